@@ -1,0 +1,187 @@
+//! Typed 32-bit handles, the arenas they index, and dense side tables.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+/// The position of a `T` in an [`Arena`].
+pub struct Id<T>(u32, PhantomData<fn() -> T>);
+
+impl<T> Id<T> {
+    pub const fn new(index: usize) -> Self {
+        Id(index as u32, PhantomData)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+// Derives would ask the same of `T`.
+impl<T> Clone for Id<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Id<T> {}
+
+impl<T> PartialEq for Id<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T> Eq for Id<T> {}
+
+impl<T> PartialOrd for Id<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> Ord for Id<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+impl<T> Hash for Id<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Id<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "#{}", self.0)
+    }
+}
+
+/// Handles that were allocated one after another.
+pub struct IdRange<T> {
+    first: Id<T>,
+    len: u32,
+}
+
+impl<T> IdRange<T> {
+    pub const EMPTY: Self = IdRange { first: Id::new(0), len: 0 };
+
+    pub fn len(self) -> usize {
+        self.len as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    pub fn at(self, index: usize) -> Id<T> {
+        debug_assert!(index < self.len());
+        Id::new(self.first.index() + index)
+    }
+
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Id<T>> + ExactSizeIterator + Clone {
+        (self.first.index()..self.first.index() + self.len()).map(Id::new)
+    }
+}
+
+impl<T> Clone for IdRange<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for IdRange<T> {}
+
+impl<T> fmt::Debug for IdRange<T> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+/// A vector that only grows and is indexed by [`Id`].
+#[derive(Clone, Debug)]
+pub struct Arena<T>(Vec<T>);
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Arena(Vec::new())
+    }
+}
+
+impl<T> Arena<T> {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The handle that the next `push` returns.
+    pub fn next_id(&self) -> Id<T> {
+        Id::new(self.0.len())
+    }
+
+    pub fn push(&mut self, item: T) -> Id<T> {
+        self.0.push(item);
+        Id::new(self.0.len() - 1)
+    }
+
+    pub fn extend(&mut self, items: impl IntoIterator<Item = T>) -> IdRange<T> {
+        let first = self.next_id();
+        self.0.extend(items);
+        IdRange { first, len: (self.0.len() - first.index()) as u32 }
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id<T>> + use<T> {
+        (0..self.0.len()).map(Id::new)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id<T>, &T)> {
+        self.0.iter().enumerate().map(|(index, item)| (Id::new(index), item))
+    }
+}
+
+impl<T> Index<Id<T>> for Arena<T> {
+    type Output = T;
+
+    fn index(&self, id: Id<T>) -> &T {
+        &self.0[id.index()]
+    }
+}
+
+impl<T> IndexMut<Id<T>> for Arena<T> {
+    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        &mut self.0[id.index()]
+    }
+}
+
+/// A dense side table. A key that was never written reads as `V::default()`.
+#[derive(Clone, Debug)]
+pub struct IdMap<K, V> {
+    values: Vec<V>,
+    absent: V,
+    key: PhantomData<fn() -> K>,
+}
+
+impl<K, V: Default> Default for IdMap<K, V> {
+    fn default() -> Self {
+        IdMap { values: Vec::new(), absent: V::default(), key: PhantomData }
+    }
+}
+
+impl<K, V> Index<Id<K>> for IdMap<K, V> {
+    type Output = V;
+
+    fn index(&self, id: Id<K>) -> &V {
+        self.values.get(id.index()).unwrap_or(&self.absent)
+    }
+}
+
+impl<K, V: Default> IndexMut<Id<K>> for IdMap<K, V> {
+    fn index_mut(&mut self, id: Id<K>) -> &mut V {
+        if id.index() >= self.values.len() {
+            self.values.resize_with((id.index() + 1).next_power_of_two().max(16), V::default);
+        }
+        &mut self.values[id.index()]
+    }
+}

@@ -1,0 +1,82 @@
+//! The stable code of each kind of error, and the name of each warning. A number is never reused.
+
+macro_rules! codes {
+    ($($name:ident = $number:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($name = $number,)*
+        }
+    };
+}
+
+codes! {
+    // 1 to 99: any stage, and the command line.
+    Unsupported = 1,
+    LimitExceeded = 2,
+
+    // 100s: the lexer and the preprocessor.
+
+    // 200s: the parser.
+
+    // 300s: names and declarations.
+
+    // 400s: expressions and statements.
+
+    // 500s: entry points and their interfaces.
+
+    // 600s: found by the passes.
+
+    // 700s: SPIR-V.
+
+    // 800s: DXIL.
+
+    // 900s: root signatures.
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "E{:04}", *self as u16)
+    }
+}
+
+/// Which compilers have a warning. `-WX` promotes only what DXC would, so that it breaks no build that passes there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Dxc,
+    Ours,
+}
+
+macro_rules! warnings {
+    ($($name:ident = $flag:literal $origin:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Warning {
+            $($name,)*
+        }
+
+        impl Warning {
+            /// The NAME of `-Wno-NAME`.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Warning::$name => $flag,)*
+                }
+            }
+
+            pub fn origin(self) -> Origin {
+                match self {
+                    $(Warning::$name => Origin::$origin,)*
+                }
+            }
+        }
+    };
+}
+
+warnings! {
+    // Syntax.
+
+    // The checker.
+    Conversion = "conversion" Dxc,
+
+    // The passes.
+
+    // The targets.
+}

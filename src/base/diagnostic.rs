@@ -1,0 +1,132 @@
+//! Errors and warnings as data. Rendering them is the command line's job.
+
+use super::{Code, Span, Warning};
+
+/// For stages that stop at their first error.
+pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Error(Code),
+    Warning(Warning),
+}
+
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+/// An edit that would mend the fault.
+#[derive(Clone, Debug)]
+pub struct Suggestion {
+    pub message: String,
+    pub span: Span,
+    pub replacement: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub kind: Kind,
+    /// One clause in HLSL's words: lower case, no full stop, code in backticks.
+    pub message: String,
+    /// Where the caret goes. The text may be empty.
+    pub primary: Label,
+    pub secondary: Vec<Label>,
+    pub notes: Vec<String>,
+    /// What to do about it.
+    pub help: Option<String>,
+    pub suggestion: Option<Suggestion>,
+}
+
+impl Diagnostic {
+    fn new(kind: Kind, span: Span, message: String) -> Diagnostic {
+        let primary = Label { span, text: String::new() };
+        Diagnostic { kind, message, primary, secondary: Vec::new(), notes: Vec::new(), help: None, suggestion: None }
+    }
+
+    pub fn error(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Kind::Error(code), span, message.into())
+    }
+
+    pub fn warning(warning: Warning, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Kind::Warning(warning), span, message.into())
+    }
+
+    /// Valid HLSL that hlslc does not compile. `what` is a noun phrase.
+    pub fn unsupported(span: Span, what: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::error(Code::Unsupported, span, format!("hlslc does not support {what} yet"))
+    }
+
+    /// Text beside the caret.
+    pub fn label(mut self, text: impl Into<String>) -> Diagnostic {
+        self.primary.text = text.into();
+        self
+    }
+
+    /// Another place that bears on the fault.
+    pub fn related(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
+        self.secondary.push(Label { span, text: text.into() });
+        self
+    }
+
+    pub fn note(mut self, text: impl Into<String>) -> Diagnostic {
+        self.notes.push(text.into());
+        self
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Diagnostic {
+        self.help = Some(text.into());
+        self
+    }
+
+    pub fn suggest(mut self, message: impl Into<String>, span: Span, replacement: impl Into<String>) -> Diagnostic {
+        self.suggestion = Some(Suggestion { message: message.into(), span, replacement: replacement.into() });
+        self
+    }
+
+    /// Offers the candidate that `written`, at `span`, most likely misspells, if there is one.
+    pub fn did_you_mean<'a>(self, span: Span, written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match closest(written, candidates) {
+            Some(name) => self.suggest(format!("did you mean `{name}`?"), span, name),
+            None => self,
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        matches!(self.kind, Kind::Error(_))
+    }
+}
+
+fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let (folded, tolerance) = (written.to_lowercase(), written.len() / 3);
+    candidates
+        .into_iter()
+        .filter(|name| *name != written && name.len().abs_diff(written.len()) <= tolerance)
+        .map(|name| (strsim::osa_distance(&folded, &name.to_lowercase()), name))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min()
+        .map(|(_, name)| name)
+}
+
+/// What a compile has reported so far.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    reported: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.is_error());
+        self.reported.push(diagnostic);
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    pub fn into_vec(self) -> Vec<Diagnostic> {
+        self.reported
+    }
+}

@@ -1,0 +1,7 @@
+//! An HLSL compiler to SPIR-V and DXIL.
+
+mod base;
+
+mod syntax;
+
+mod target;

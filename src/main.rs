@@ -1,0 +1,3 @@
+//! The `hlslc` command.
+
+fn main() {}

@@ -1,0 +1,383 @@
+//! The syntax tree: what was written, before any name means anything.
+//!
+//! Nodes live in a bump arena and are `Copy`. Built-in type names such as `float3`, `void` and `Texture2D` are ordinary
+//! identifiers here. An `Error` node stands where a syntax error was reported, so the checker keeps quiet about it.
+
+use crate::base::{Span, Symbol};
+use crate::target::Majorness;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ident {
+    /// An operator function is named by its spelling without spaces, such as `operator[]`.
+    pub name: Symbol,
+    pub span: Span,
+}
+
+/// `::a::b<c>::d`
+#[derive(Clone, Copy, Debug)]
+pub struct Path<'a> {
+    pub global: bool,
+    pub qualifiers: &'a [Segment<'a>],
+    pub last: Segment<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Segment<'a> {
+    pub ident: Ident,
+    /// `Some(&[])` is `name<>`.
+    pub args: Option<&'a [TemplateArg<'a>]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TemplateArg<'a> {
+    /// A bare path is always this, and name resolution says whether it is a type.
+    Expr(&'a Expr<'a>),
+    Type(&'a Type<'a>),
+}
+
+bitflags::bitflags! {
+    /// The keywords round a type.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Modifiers: u64 {
+        const CONST = 1;
+        const STATIC = 1 << 1;
+        const EXTERN = 1 << 2;
+        const UNIFORM = 1 << 3;
+        const GROUPSHARED = 1 << 4;
+        const SHARED = 1 << 5;
+        const VOLATILE = 1 << 6;
+        const INLINE = 1 << 7;
+        const EXPORT = 1 << 8;
+        const PRECISE = 1 << 9;
+        const IN = 1 << 10;
+        const OUT = 1 << 11;
+        const INOUT = Self::IN.bits() | Self::OUT.bits();
+        const ROW_MAJOR = 1 << 12;
+        const COLUMN_MAJOR = 1 << 13;
+        const SNORM = 1 << 14;
+        const UNORM = 1 << 15;
+        const UNSIGNED = 1 << 16;
+        const LINEAR = 1 << 17;
+        const CENTROID = 1 << 18;
+        const NOINTERPOLATION = 1 << 19;
+        const NOPERSPECTIVE = 1 << 20;
+        const SAMPLE = 1 << 21;
+        const CENTER = 1 << 22;
+        const GLOBALLYCOHERENT = 1 << 23;
+        const REORDERCOHERENT = 1 << 24;
+        const POINT = 1 << 25;
+        const LINE = 1 << 26;
+        const TRIANGLE = 1 << 27;
+        const LINEADJ = 1 << 28;
+        const TRIANGLEADJ = 1 << 29;
+        const INDICES = 1 << 30;
+        const VERTICES = 1 << 31;
+        const PRIMITIVES = 1 << 32;
+        const PAYLOAD = 1 << 33;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Type<'a> {
+    pub modifiers: Modifiers,
+    pub kind: TypeKind<'a>,
+    /// The `#pragma pack_matrix` in force here.
+    pub pack_matrix: Option<Majorness>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TypeKind<'a> {
+    /// Also `typename T::U`. A lone `unsigned` is `unsigned int`.
+    Named(Path<'a>),
+    Struct(&'a Struct<'a>),
+    Enum(&'a Enum<'a>),
+}
+
+/// `struct`, `class` or `interface`.
+#[derive(Clone, Copy, Debug)]
+pub struct Struct<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub name: Option<Path<'a>>,
+    pub bases: &'a [Path<'a>],
+    /// `None` in `struct S;` and `struct S s;`.
+    pub members: Option<&'a [Decl<'a>]>,
+    pub is_interface: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Enum<'a> {
+    pub name: Option<Path<'a>>,
+    /// `enum class`.
+    pub scoped: bool,
+    pub underlying: Option<&'a Type<'a>>,
+    pub enumerators: Option<&'a [(Ident, Option<&'a Expr<'a>>)]>,
+}
+
+/// `[name(args)]` or `[[name(args)]]`.
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute<'a> {
+    pub name: Path<'a>,
+    pub args: &'a [Expr<'a>],
+    pub span: Span,
+}
+
+/// One `[…]` of an array declarator. `[]` has no length.
+#[derive(Clone, Copy, Debug)]
+pub struct Dimension<'a> {
+    pub length: Option<&'a Expr<'a>>,
+    pub span: Span,
+}
+
+/// What follows each `:` of a declarator. The checker tells a semantic, `register(…)`, `packoffset(…)` and a bit width
+/// apart by their shape.
+pub type Annotations<'a> = &'a [Expr<'a>];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Declarator<'a> {
+    /// `None` for an unnamed parameter or bit-field.
+    pub name: Option<&'a Path<'a>>,
+    pub dimensions: &'a [Dimension<'a>],
+    pub annotations: Annotations<'a>,
+    pub init: Option<&'a Expr<'a>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Decl<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub kind: DeclKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum DeclKind<'a> {
+    /// Variables or fields. `struct S {…};` has no declarators.
+    Variables(&'a Type<'a>, &'a [Declarator<'a>]),
+    /// Also `using N = T;`.
+    Typedef(&'a Type<'a>, &'a [Declarator<'a>]),
+    Function(&'a Function<'a>),
+    Buffer(&'a Buffer<'a>),
+    Namespace(Option<Ident>, &'a [Decl<'a>]),
+    /// `template<>` has no parameters.
+    Template(&'a [TemplateParam<'a>], &'a Decl<'a>),
+    /// `template float f<float>(float);`
+    Instantiation(&'a Decl<'a>),
+    UsingNamespace(&'a Path<'a>),
+    Using(&'a Path<'a>),
+    StaticAssert(&'a [Expr<'a>]),
+    /// `operator T()`.
+    Conversion,
+    /// A lone `;`, or a `technique`.
+    Empty,
+    Error,
+}
+
+/// `cbuffer` or `tbuffer`.
+#[derive(Clone, Copy, Debug)]
+pub struct Buffer<'a> {
+    pub is_tbuffer: bool,
+    pub name: Ident,
+    pub annotations: Annotations<'a>,
+    pub members: &'a [Decl<'a>],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Function<'a> {
+    pub result: &'a Type<'a>,
+    pub name: Path<'a>,
+    pub params: &'a [Param<'a>],
+    /// `float f()[2]` returns an array.
+    pub result_dimensions: &'a [Dimension<'a>],
+    pub is_const: bool,
+    pub annotations: Annotations<'a>,
+    pub body: Option<&'a Block<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Param<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub ty: &'a Type<'a>,
+    pub declarator: Declarator<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TemplateParam<'a> {
+    pub name: Option<Ident>,
+    /// `None` for `typename`.
+    pub value_type: Option<&'a Type<'a>>,
+    pub default: Option<TemplateArg<'a>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Block<'a> {
+    pub statements: &'a [Stmt<'a>],
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stmt<'a> {
+    pub attributes: &'a [Attribute<'a>],
+    pub kind: StmtKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum StmtKind<'a> {
+    Empty,
+    Expr(&'a Expr<'a>),
+    Decl(&'a Decl<'a>),
+    Block(&'a Block<'a>),
+    If {
+        test: Test<'a>,
+        then: &'a Stmt<'a>,
+        otherwise: Option<&'a Stmt<'a>>,
+    },
+    While {
+        test: Test<'a>,
+        body: &'a Stmt<'a>,
+    },
+    DoWhile {
+        body: &'a Stmt<'a>,
+        test: &'a Expr<'a>,
+    },
+    For {
+        init: &'a Stmt<'a>,
+        test: Option<Test<'a>>,
+        step: Option<&'a Expr<'a>>,
+        body: &'a Stmt<'a>,
+    },
+    Switch {
+        test: Test<'a>,
+        body: &'a Block<'a>,
+    },
+    /// A label is a statement of its own.
+    Case(&'a Expr<'a>),
+    Default,
+    Return(Option<&'a Expr<'a>>),
+    Break,
+    Continue,
+    Discard,
+    Error,
+}
+
+/// What a branch or a loop tests.
+#[derive(Clone, Copy, Debug)]
+pub enum Test<'a> {
+    Expr(&'a Expr<'a>),
+    /// `if (int x = f())`: one variable with an initializer.
+    Decl(&'a Decl<'a>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expr<'a> {
+    pub kind: ExprKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind<'a> {
+    Literal(Literal<'a>),
+    /// An identifier alone, which most names are.
+    Name(Symbol),
+    /// A name with `::` or template arguments.
+    Path(&'a Path<'a>),
+    This,
+    Paren(&'a Expr<'a>),
+    Unary(UnaryOp, &'a Expr<'a>),
+    Binary(BinaryOp, &'a Expr<'a>, &'a Expr<'a>),
+    /// `=`, or with an operator `+=` and its kin.
+    Assign(Option<BinaryOp>, &'a Expr<'a>, &'a Expr<'a>),
+    Conditional(&'a Expr<'a>, &'a Expr<'a>, &'a Expr<'a>),
+    Comma(&'a Expr<'a>, &'a Expr<'a>),
+    /// A function or method call, or a constructor such as `float3(…)`.
+    Call(&'a Expr<'a>, &'a [Expr<'a>]),
+    Index(&'a Expr<'a>, &'a Expr<'a>),
+    Member(&'a Expr<'a>, &'a Path<'a>),
+    Cast(&'a Cast<'a>),
+    /// `sizeof(T)` with a bare path is this too.
+    SizeOf(&'a Expr<'a>),
+    SizeOfType(&'a Type<'a>),
+    /// `{ … }`, only as an initializer.
+    List(&'a [Expr<'a>]),
+    Error,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cast<'a> {
+    pub ty: &'a Type<'a>,
+    pub dimensions: &'a [Dimension<'a>],
+    pub operand: &'a Expr<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Literal<'a> {
+    Bool(bool),
+    /// `long` is an `l` or `ll` suffix. A character literal is an integer.
+    Int {
+        value: u64,
+        unsigned: bool,
+        long: bool,
+        decimal: bool,
+    },
+    Float(f64, FloatSuffix),
+    /// Adjacent strings joined, with escapes read.
+    String(&'a str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatSuffix {
+    None,
+    Half,
+    Float,
+    Double,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Plus,
+    Negate,
+    Not,
+    Complement,
+    PreIncrement,
+    PreDecrement,
+    PostIncrement,
+    PostDecrement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    Shl,
+    Shr,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    And,
+    Or,
+}
+
+impl UnaryOp {
+    pub fn spelling(self) -> &'static str {
+        ["+", "-", "!", "~", "++", "--", "++", "--"][self as usize]
+    }
+}
+
+impl BinaryOp {
+    pub fn spelling(self) -> &'static str {
+        ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=", "&&", "||"]
+            [self as usize]
+    }
+}

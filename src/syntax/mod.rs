@@ -1,0 +1,3 @@
+//! From source text to the untyped syntax tree.
+
+pub mod ast;

@@ -1,0 +1,7 @@
+//! What is being compiled for: profiles, stages and options.
+
+mod options;
+mod profile;
+
+pub use options::{LanguageVersion, Majorness, Options, RegisterClass, SpirvOptions, Target, TargetEnv, VulkanLayout};
+pub use profile::{Profile, ProfileKind, ShaderModel, Stage, Stages};

@@ -1,0 +1,126 @@
+//! Everything on the command line that changes the output. The defaults are DXC's.
+
+use std::path::PathBuf;
+
+use super::Profile;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Target {
+    #[default]
+    Dxil,
+    Spirv,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LanguageVersion {
+    V2016,
+    V2017,
+    V2018,
+    #[default]
+    V2021,
+    V202x,
+}
+
+/// The order of a matrix's elements in memory. Values have none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Majorness {
+    Row,
+    #[default]
+    Column,
+}
+
+/// The letter in `register(t0)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum RegisterClass {
+    T,
+    U,
+    B,
+    S,
+}
+
+impl RegisterClass {
+    pub fn letter(self) -> char {
+        b"tubs"[self as usize].into()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TargetEnv {
+    #[default]
+    Vulkan1_0,
+    Vulkan1_1,
+    Vulkan1_1Spirv1_4,
+    Vulkan1_2,
+    Universal1_5,
+    Vulkan1_3,
+}
+
+/// How SPIR-V buffers are packed: the `-fvk-use-*-layout` flags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum VulkanLayout {
+    #[default]
+    Relaxed,
+    Direct3D,
+    OpenGl,
+    Scalar,
+}
+
+/// One `-fvk-{b,t,u,s}-shift`.
+#[derive(Clone, Copy, Debug)]
+pub struct BindingShift {
+    pub class: RegisterClass,
+    pub amount: u32,
+    /// `None` is `all`.
+    pub space: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SpirvOptions {
+    pub env: TargetEnv,
+    pub layout: VulkanLayout,
+    pub shifts: Vec<BindingShift>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub target: Target,
+    pub profile: Profile,
+    pub entry: String,
+    pub version: LanguageVersion,
+    /// `-D`, as name and replacement.
+    pub defines: Vec<(String, String)>,
+    pub include_dirs: Vec<PathBuf>,
+    /// `-Zpr` or `-Zpc`.
+    pub majorness: Majorness,
+    /// `-enable-16bit-types`.
+    pub native_16bit: bool,
+    /// `-Ges`: legacy syntax is refused.
+    pub strict: bool,
+    /// `-Gis`: every float operation is `precise`.
+    pub ieee_strict: bool,
+    /// False under `-Od` and `-O0`.
+    pub optimise: bool,
+    /// `-rootsig-define`.
+    pub root_signature_macro: Option<String>,
+    pub spirv: SpirvOptions,
+}
+
+impl Options {
+    pub fn new(target: Target, profile: Profile) -> Options {
+        Options {
+            target,
+            profile,
+            entry: "main".into(),
+            version: LanguageVersion::default(),
+            defines: Vec::new(),
+            include_dirs: Vec::new(),
+            majorness: Majorness::default(),
+            native_16bit: false,
+            strict: false,
+            ieee_strict: false,
+            optimise: true,
+            root_signature_macro: None,
+            spirv: SpirvOptions::default(),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Shader stages, shader models, and the profiles that `-T` names.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Vertex,
+    Hull,
+    Domain,
+    Geometry,
+    Pixel,
+    Compute,
+    Mesh,
+    Amplification,
+}
+
+/// Each stage with its profile prefix and its name in `[shader("…")]`.
+const STAGES: [(Stage, &str, &str); 8] = [
+    (Stage::Vertex, "vs", "vertex"),
+    (Stage::Hull, "hs", "hull"),
+    (Stage::Domain, "ds", "domain"),
+    (Stage::Geometry, "gs", "geometry"),
+    (Stage::Pixel, "ps", "pixel"),
+    (Stage::Compute, "cs", "compute"),
+    (Stage::Mesh, "ms", "mesh"),
+    (Stage::Amplification, "as", "amplification"),
+];
+
+impl Stage {
+    pub fn prefix(self) -> &'static str {
+        STAGES[self as usize].1
+    }
+
+    pub fn name(self) -> &'static str {
+        STAGES[self as usize].2
+    }
+}
+
+bitflags::bitflags! {
+    /// A set of stages, with one bit for each in [`Stage`]'s order.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Stages: u16 {
+        const VERTEX = 1;
+        const HULL = 1 << 1;
+        const DOMAIN = 1 << 2;
+        const GEOMETRY = 1 << 3;
+        const PIXEL = 1 << 4;
+        const COMPUTE = 1 << 5;
+        const MESH = 1 << 6;
+        const AMPLIFICATION = 1 << 7;
+    }
+}
+
+impl Stages {
+    /// The stages that run in thread groups.
+    pub const GROUPS: Stages = Stages::COMPUTE.union(Stages::MESH).union(Stages::AMPLIFICATION);
+
+    pub fn has(self, stage: Stage) -> bool {
+        self.bits() >> stage as u16 & 1 != 0
+    }
+}
+
+/// Shader model 6.N, as N.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ShaderModel(pub u8);
+
+impl ShaderModel {
+    pub const NEWEST: ShaderModel = ShaderModel(8);
+}
+
+impl fmt::Display for ShaderModel {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "6.{}", self.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProfileKind {
+    Shader(Stage),
+    Library,
+    /// `rootsig_1_N`: the output is the root signature in the macro that `-E` names.
+    RootSignature {
+        minor: u8,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Profile {
+    pub kind: ProfileKind,
+    pub model: ShaderModel,
+}
+
+impl Profile {
+    /// Reads `ps_6_0` and its kin. Like DXC, it raises shader models 4 and 5 to 6.0.
+    pub fn parse(text: &str) -> Option<Profile> {
+        let (prefix, version) = text.split_once('_')?;
+        let (major, minor) = version.split_once('_')?;
+        let (major, minor): (u8, u8) = (major.parse().ok()?, minor.parse().ok()?);
+        let kind = match prefix {
+            "rootsig" if major == 1 && minor <= 1 => {
+                return Some(Profile { kind: ProfileKind::RootSignature { minor }, model: ShaderModel(0) });
+            }
+            "lib" => ProfileKind::Library,
+            _ => ProfileKind::Shader(STAGES.iter().find(|row| row.1 == prefix)?.0),
+        };
+        let model = match (major, minor) {
+            (4 | 5, 0 | 1) => ShaderModel(0),
+            (6, _) => ShaderModel(minor),
+            _ => return None,
+        };
+        let oldest = match kind {
+            ProfileKind::Shader(Stage::Mesh | Stage::Amplification) => 5,
+            ProfileKind::Library => 1,
+            _ => 0,
+        };
+        (oldest..=ShaderModel::NEWEST.0).contains(&model.0).then_some(Profile { kind, model })
+    }
+
+    pub fn stage(self) -> Option<Stage> {
+        match self.kind {
+            ProfileKind::Shader(stage) => Some(stage),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.kind {
+            ProfileKind::Shader(stage) => write!(f, "{}_6_{}", stage.prefix(), self.model.0),
+            ProfileKind::Library => write!(f, "lib_6_{}", self.model.0),
+            ProfileKind::RootSignature { minor } => write!(f, "rootsig_1_{minor}"),
+        }
+    }
+}
