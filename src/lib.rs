@@ -5,3 +5,7 @@ mod base;
 mod syntax;
 
 mod target;
+
+mod ir;
+
+mod types;

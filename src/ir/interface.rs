@@ -1,0 +1,156 @@
+//! What an application sees of a module: entry points, their inputs and outputs, and what was asked of each binding.
+
+use super::op::named;
+use super::{FunctionId, GlobalId};
+use crate::base::Span;
+use crate::target::{Majorness, Stage};
+
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub name: String,
+    pub stage: Stage,
+    /// It has no parameters and no result: it loads the inputs and stores the outputs.
+    pub function: FunctionId,
+    /// In the order of the parameters, used or not.
+    pub inputs: Vec<GlobalId>,
+    /// The return value's, then the parameters'.
+    pub outputs: Vec<GlobalId>,
+    /// `[numthreads]`.
+    pub threads: Option<[u32; 3]>,
+    pub wave_size: Option<WaveSize>,
+    /// `[earlydepthstencil]`.
+    pub early_depth_stencil: bool,
+    /// `[WaveOpsIncludeHelperLanes]`.
+    pub waves_include_helpers: bool,
+    /// The text of `[RootSignature]`.
+    pub root_signature: Option<(String, Span)>,
+    pub span: Span,
+}
+
+impl EntryPoint {
+    pub fn new(name: String, stage: Stage, function: FunctionId, span: Span) -> EntryPoint {
+        EntryPoint {
+            name,
+            stage,
+            function,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            threads: None,
+            wave_size: None,
+            early_depth_stencil: false,
+            waves_include_helpers: false,
+            root_signature: None,
+            span,
+        }
+    }
+}
+
+/// `[WaveSize(least, most, preferred)]`, with 0 for what is left out.
+#[derive(Clone, Copy, Debug)]
+pub struct WaveSize {
+    pub least: u32,
+    pub most: u32,
+    pub preferred: u32,
+}
+
+/// One input or output with its semantic. Thread and group IDs always have the type `uint3`, and `SV_GroupIndex`
+/// `uint`; any other has the type that was declared.
+#[derive(Clone, Debug, Default)]
+pub struct Varying {
+    /// As written, without its index.
+    pub semantic: String,
+    pub index: u32,
+    /// Set by the name alone: `SV_Position` into a vertex shader has it too.
+    pub system: Option<SystemValue>,
+    /// `None` when no keyword was written.
+    pub interpolation: Option<Interpolation>,
+    pub majorness: Majorness,
+    pub precise: bool,
+    /// `[[vk::location]]`.
+    pub location: Option<u32>,
+    /// `[[vk::index]]`.
+    pub blend_index: Option<u32>,
+    /// `[[vk::builtin]]`.
+    pub builtin: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    Flat,
+    Perspective(Sampling),
+    NoPerspective(Sampling),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampling {
+    Center,
+    Centroid,
+    Sample,
+}
+
+named! {
+    SystemValue {
+        Position = "SV_Position",
+        ClipDistance = "SV_ClipDistance",
+        CullDistance = "SV_CullDistance",
+        VertexId = "SV_VertexID",
+        InstanceId = "SV_InstanceID",
+        StartVertexLocation = "SV_StartVertexLocation",
+        StartInstanceLocation = "SV_StartInstanceLocation",
+        PrimitiveId = "SV_PrimitiveID",
+        RenderTargetArrayIndex = "SV_RenderTargetArrayIndex",
+        ViewportArrayIndex = "SV_ViewportArrayIndex",
+        ViewId = "SV_ViewID",
+        ShadingRate = "SV_ShadingRate",
+        IsFrontFace = "SV_IsFrontFace",
+        SampleIndex = "SV_SampleIndex",
+        Coverage = "SV_Coverage",
+        InnerCoverage = "SV_InnerCoverage",
+        Barycentrics = "SV_Barycentrics",
+        Target = "SV_Target",
+        Depth = "SV_Depth",
+        DepthGreaterEqual = "SV_DepthGreaterEqual",
+        DepthLessEqual = "SV_DepthLessEqual",
+        StencilRef = "SV_StencilRef",
+        DispatchThreadId = "SV_DispatchThreadID",
+        GroupId = "SV_GroupID",
+        GroupThreadId = "SV_GroupThreadID",
+        GroupIndex = "SV_GroupIndex",
+    }
+}
+
+/// What the source says about a resource. Each back end assigns the rest.
+#[derive(Clone, Debug, Default)]
+pub struct Binding {
+    /// The N of `register(tN)`.
+    pub register: Option<u32>,
+    /// The N of `spaceN`.
+    pub space: Option<u32>,
+    pub origin: BufferOrigin,
+    /// `globallycoherent`.
+    pub coherent: bool,
+    /// `[[vk::binding(binding, set)]]`.
+    pub vulkan: Option<(u32, Option<u32>)>,
+    /// `[[vk::counter_binding]]`.
+    pub counter_binding: Option<u32>,
+    /// `[[vk::image_format]]`.
+    pub image_format: Option<String>,
+    /// `[[vk::input_attachment_index]]`.
+    pub input_attachment: Option<u32>,
+    /// `[[vk::combinedImageSampler]]`.
+    pub combined_sampler: bool,
+}
+
+/// How a resource was declared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BufferOrigin {
+    /// As a variable of a resource type.
+    #[default]
+    Variable,
+    /// As a `cbuffer` or `tbuffer` block.
+    Block,
+    /// `$Globals`, which stands where its first member was declared.
+    Globals,
+    /// `[[vk::push_constant]]`, only when compiling for Vulkan.
+    PushConstant,
+}

@@ -1,0 +1,48 @@
+//! The SSA IR that both back ends read: structured regions with block arguments.
+//!
+//! # Control flow
+//! A function is a tree of blocks. `If`, `Loop`, `Switch` and `Scope` own blocks and have results. Every block ends in
+//! exactly one terminator, and an `Exit` carries values to the results of any enclosing construct. A value is visible
+//! in the rest of its block and in the blocks nested there, and nowhere else.
+//!
+//! A source loop is `loop { if !test { exit loop }; scope { body }; step; repeat }`, where `break` exits the loop and
+//! `continue` exits the scope. The scope is there only when the body has a `continue`.
+//!
+//! # Values
+//! Types are those that [`crate::types::Types::stored`] gives. A vector has two to four lanes. A matrix is its rows in
+//! order, whatever its majorness in memory; it may have one row or one column, and a row of one column is a scalar.
+//! Elementwise ops take scalars or vectors, all of one shape, and never matrices. The type says whether an op is
+//! signed. Structs and arrays are values too, and may hold resources until the passes have run.
+//!
+//! # Memory
+//! A *place* is a run of operands: a root, then one index for each level. A struct's index is a constant; any other is
+//! an `int` or a `uint`. A matrix is indexed by row and then by column. The root is one of:
+//! - a reference: the result of `Var` or `Access`, a global, or a parameter;
+//! - a constant or texture buffer, whose first index picks a member;
+//! - a structured buffer, whose first index picks an element.
+//!
+//! A reference never passes through a block argument and is never stored. A resource value is a `Load` from its global.
+//!
+//! # What the back ends get
+//! After the shared passes each entry point is one function without parameters, calls, `Access` or statics. Every
+//! resource operand is the result of a `Load` from a global or of `HeapResource`, and nothing else has a type that holds
+//! a resource. `Extract` and `Insert` have constant indices except on vectors. Texture offsets are constants, except in
+//! a gather. Globals that nothing uses are still listed, because Vulkan numbers every declared resource.
+
+mod builder;
+mod constant;
+pub mod eval;
+mod fold;
+mod function;
+mod interface;
+mod module;
+mod op;
+
+pub use builder::Builder;
+pub use constant::{Constant, ConstantId, Constants};
+pub use function::{
+    Args, Block, BlockId, Def, Flags, Function, FunctionId, Inst, InstId, Loc, Local, LocalId, Value, ValueKind,
+};
+pub use interface::{Binding, BufferOrigin, EntryPoint, Interpolation, Sampling, SystemValue, Varying, WaveSize};
+pub use module::{CallSite, Context, Global, GlobalId, GlobalKind, Module, NameId};
+pub use op::{Atomic, Barrier, Binary, Compare, Derivative, Effect, Hint, Image, Math, Op, Operands, Reduction, Wave};

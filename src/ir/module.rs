@@ -1,0 +1,95 @@
+//! A module: its functions, its entry points, and the tables they share.
+
+use super::{Binding, Constants, EntryPoint, Function, Loc, Value, ValueKind, Varying};
+use crate::base::{Arena, Diagnostic, Id, Span};
+use crate::types::{Ty, TyKind, Types};
+
+pub type GlobalId = Id<Global>;
+/// A variable's name.
+pub type NameId = Id<String>;
+
+#[derive(Debug, Default)]
+pub struct Module {
+    pub cx: Context,
+    pub functions: Arena<Function>,
+    pub entries: Vec<EntryPoint>,
+}
+
+/// What the functions share. It stands apart from them so that a builder can borrow it beside one function.
+#[derive(Debug, Default)]
+pub struct Context {
+    pub types: Types,
+    pub constants: Constants,
+    /// Resources come in the order of their declarations.
+    pub globals: Arena<Global>,
+    pub names: Arena<String>,
+    pub call_sites: Arena<CallSite>,
+}
+
+/// A call that was inlined.
+#[derive(Clone, Copy, Debug)]
+pub struct CallSite {
+    pub loc: Loc,
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: String,
+    pub ty: Ty,
+    pub kind: GlobalKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum GlobalKind {
+    /// One for each thread. The entry point stores its first value.
+    Static,
+    /// A constant table that is indexed at run time.
+    Table(Value),
+    GroupShared,
+    /// A scalar, a vector, a matrix or an array of those: structs are taken apart. It is only loaded.
+    Input(Varying),
+    /// The same, and only stored.
+    Output(Varying),
+    /// A resource, or an array of them of any rank.
+    Resource(Binding),
+    /// `[[vk::constant_id]]`: a scalar that is only loaded and never folds.
+    Specialization {
+        id: u32,
+        default: Value,
+    },
+}
+
+impl Context {
+    pub fn type_of(&self, function: &Function, value: Value) -> Ty {
+        match value.kind() {
+            ValueKind::Local(id) => function.locals[id].ty,
+            ValueKind::Constant(id) => self.constants.ty(id),
+            ValueKind::Global(id) => self.globals[id].ty.reference(),
+        }
+    }
+
+    /// The type of what `index` picks out of a composite.
+    pub fn part_type(&self, composite: Ty, index: Value) -> Ty {
+        self.types.part(composite, self.constants.bits(index).unwrap_or(0) as u32)
+    }
+
+    /// The type of what a place holds.
+    pub fn place_type(&self, function: &Function, place: &[Value]) -> Ty {
+        let (start, path) = match self.types.kind(self.type_of(function, place[0])) {
+            TyKind::Reference(referent) => (referent, &place[1..]),
+            TyKind::Resource(buffer) if buffer.is_structured() => (buffer.element, &place[2..]),
+            TyKind::Resource(buffer) => (buffer.element, &place[1..]),
+            other => unreachable!("a place's root is a reference or a buffer, not {other:?}"),
+        };
+        path.iter().fold(start, |ty, &index| self.part_type(ty, index))
+    }
+
+    /// Adds the calls that led to `loc`.
+    pub fn with_call_chain(&self, diagnostic: Diagnostic, loc: Loc) -> Diagnostic {
+        std::iter::successors(loc.inlined_at, |&site| self.call_sites[site].loc.inlined_at)
+            .map(|site| self.call_sites[site].loc.span)
+            .filter(|&span| span != Span::NONE)
+            .fold(diagnostic, |diagnostic, span| diagnostic.related(span, "called from here"))
+    }
+}

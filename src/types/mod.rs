@@ -1,0 +1,16 @@
+//! Interned types, and the rules that lay them out in memory.
+//!
+//! The checker and the IR share one table. Some types exist only in the checker: see [`Types::stored`].
+
+mod layout;
+mod record;
+mod resource;
+mod scalar;
+mod spelling;
+mod table;
+
+pub use layout::LayoutRule;
+pub use record::{BitField, EnumId, EnumType, Field, MajornessSource, StructId, StructType};
+pub use resource::{Access, Dimension, Norm, Resource, ResourceKind};
+pub use scalar::Scalar;
+pub use table::{Shape, Ty, TyKind, Types};

@@ -1,0 +1,39 @@
+//! Types spelt as users write them.
+
+use super::{Norm, Shape, Ty, TyKind, Types};
+use crate::target::Majorness;
+
+impl Types {
+    pub fn name(&self, ty: Ty) -> String {
+        match self.kind(ty) {
+            TyKind::Void => "void".into(),
+            TyKind::Error => "?".into(),
+            TyKind::String => "string".into(),
+            TyKind::Numeric(scalar, Shape::Scalar) => scalar.name().into(),
+            TyKind::Numeric(scalar, Shape::Vector(length)) => format!("{}{length}", scalar.name()),
+            TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => format!("{}{rows}x{columns}", scalar.name()),
+            TyKind::Array(..) => {
+                let (mut name, mut level) = (self.name(self.innermost(ty)), ty);
+                while let TyKind::Array(element, length) = self.kind(level) {
+                    name += &length.map_or("[]".into(), |length| format!("[{length}]"));
+                    level = element;
+                }
+                name
+            }
+            TyKind::Struct(id) => self[id].name.clone(),
+            TyKind::Enum(id) => self[id].name.clone(),
+            TyKind::Resource(resource) if resource.element == Ty::VOID => resource.name(),
+            TyKind::Resource(resource) => {
+                let keyword = match (resource.norm, resource.majorness) {
+                    (Some(Norm::Signed), _) => "snorm ",
+                    (Some(Norm::Unsigned), _) => "unorm ",
+                    (None, Majorness::Row) => "row_major ",
+                    (None, Majorness::Column) => "",
+                };
+                let samples = if resource.samples > 0 { format!(", {}", resource.samples) } else { String::new() };
+                format!("{}<{keyword}{}{samples}>", resource.name(), self.name(resource.element))
+            }
+            TyKind::Reference(referent) => format!("&{}", self.name(referent)),
+        }
+    }
+}

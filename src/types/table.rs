@@ -1,0 +1,339 @@
+//! The type table. A numeric type is spelt in its handle's bits and needs no entry.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::layout::LayoutCache;
+use super::{EnumId, EnumType, Field, Resource, Scalar, StructId, StructType};
+use crate::base::{Arena, IdMap};
+
+/// Equal types have equal handles.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Ty(u32);
+
+// A numeric handle is `scalar | columns << 5 | rows << 8`. A vector has no rows, and a scalar has no columns either.
+const NUMERIC_END: u32 = 1 << 11;
+const FIRST_INTERNED: u32 = NUMERIC_END + 3;
+const REFERENCE: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Scalar,
+    Vector(u8),
+    /// Rows, then columns, as in `float4x3`.
+    Matrix(u8, u8),
+}
+
+impl Shape {
+    /// A scalar for one lane, and a vector for more.
+    pub const fn of_lanes(lanes: u8) -> Shape {
+        if lanes == 1 { Shape::Scalar } else { Shape::Vector(lanes) }
+    }
+
+    /// Rows and columns. A vector is one row.
+    pub const fn grid(self) -> (u8, u8) {
+        match self {
+            Shape::Scalar => (1, 1),
+            Shape::Vector(length) => (1, length),
+            Shape::Matrix(rows, columns) => (rows, columns),
+        }
+    }
+
+    pub const fn count(self) -> u8 {
+        self.grid().0 * self.grid().1
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TyKind {
+    Void,
+    /// Of what was already reported. Only in the checker.
+    Error,
+    /// Only in the checker.
+    String,
+    Numeric(Scalar, Shape),
+    /// An unbounded array has no length.
+    Array(Ty, Option<u32>),
+    Struct(StructId),
+    /// Only in the checker.
+    Enum(EnumId),
+    Resource(Resource),
+    /// Of a variable, a global or a by-reference parameter. Only in the IR.
+    Reference(Ty),
+}
+
+impl Ty {
+    pub const VOID: Ty = Ty(NUMERIC_END);
+    pub const ERROR: Ty = Ty(NUMERIC_END + 1);
+    pub const STRING: Ty = Ty(NUMERIC_END + 2);
+    pub const BOOL: Ty = Ty::scalar(Scalar::Bool);
+    pub const INT: Ty = Ty::scalar(Scalar::I32);
+    pub const UINT: Ty = Ty::scalar(Scalar::U32);
+    pub const FLOAT: Ty = Ty::scalar(Scalar::F32);
+
+    pub const fn numeric(scalar: Scalar, shape: Shape) -> Ty {
+        let (rows, columns) = match shape {
+            Shape::Scalar => (0, 0),
+            Shape::Vector(length) => (0, length),
+            Shape::Matrix(rows, columns) => (rows, columns),
+        };
+        Ty(scalar as u32 | (columns as u32) << 5 | (rows as u32) << 8)
+    }
+
+    pub const fn scalar(scalar: Scalar) -> Ty {
+        Ty::numeric(scalar, Shape::Scalar)
+    }
+
+    /// A scalar for one lane, and a vector for more.
+    pub const fn vector(scalar: Scalar, lanes: u8) -> Ty {
+        Ty::numeric(scalar, Shape::of_lanes(lanes))
+    }
+
+    pub const fn matrix(scalar: Scalar, rows: u8, columns: u8) -> Ty {
+        Ty::numeric(scalar, Shape::Matrix(rows, columns))
+    }
+
+    pub const fn is_numeric(self) -> bool {
+        self.0 < NUMERIC_END
+    }
+
+    pub const fn as_numeric(self) -> Option<(Scalar, Shape)> {
+        if self.is_numeric() { Some((self.element(), self.shape())) } else { None }
+    }
+
+    /// Of a numeric type.
+    pub const fn element(self) -> Scalar {
+        debug_assert!(self.is_numeric());
+        Scalar::from_index(self.0 & 31)
+    }
+
+    /// Of a numeric type.
+    pub const fn shape(self) -> Shape {
+        debug_assert!(self.is_numeric());
+        match ((self.0 >> 8) as u8, (self.0 >> 5 & 7) as u8) {
+            (0, 0) => Shape::Scalar,
+            (0, length) => Shape::Vector(length),
+            (rows, columns) => Shape::Matrix(rows, columns),
+        }
+    }
+
+    /// The scalars in a numeric type.
+    pub const fn lanes(self) -> u8 {
+        self.shape().count()
+    }
+
+    /// The same shape with another element.
+    pub const fn with_element(self, scalar: Scalar) -> Ty {
+        Ty::numeric(scalar, self.shape())
+    }
+
+    pub const fn is_scalar(self) -> bool {
+        self.0 < 32
+    }
+
+    pub const fn is_vector(self) -> bool {
+        matches!(self.as_numeric(), Some((_, Shape::Vector(_))))
+    }
+
+    pub const fn is_matrix(self) -> bool {
+        matches!(self.as_numeric(), Some((_, Shape::Matrix(..))))
+    }
+
+    pub const fn reference(self) -> Ty {
+        Ty(self.0 | REFERENCE)
+    }
+
+    pub const fn referent(self) -> Option<Ty> {
+        if self.0 & REFERENCE != 0 { Some(Ty(self.0 & !REFERENCE)) } else { None }
+    }
+}
+
+impl std::fmt::Debug for Ty {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.as_numeric() {
+            Some(numeric) => numeric.fmt(f),
+            None => write!(f, "Ty({:#x})", self.0),
+        }
+    }
+}
+
+/// What a type holds at any depth. A struct's summary is made once, so that asking never walks a tree.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Contents {
+    /// Scalars and resources, saturating. An unbounded array counts as one element.
+    pub leaves: u64,
+    pub depth: u32,
+    pub has_numbers: bool,
+    pub has_resources: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Types {
+    interned: IndexSet<TyKind, FxBuildHasher>,
+    structs: Arena<StructType>,
+    contents: IdMap<StructType, Contents>,
+    enums: Arena<EnumType>,
+    pub(super) layouts: LayoutCache,
+}
+
+impl Types {
+    pub fn kind(&self, ty: Ty) -> TyKind {
+        match ty {
+            _ if ty.is_numeric() => TyKind::Numeric(ty.element(), ty.shape()),
+            Ty::VOID => TyKind::Void,
+            Ty::ERROR => TyKind::Error,
+            Ty::STRING => TyKind::String,
+            _ => ty.referent().map_or_else(|| self.interned[(ty.0 - FIRST_INTERNED) as usize], TyKind::Reference),
+        }
+    }
+
+    fn intern(&mut self, kind: TyKind) -> Ty {
+        Ty(self.interned.insert_full(kind).0 as u32 + FIRST_INTERNED)
+    }
+
+    pub fn array(&mut self, element: Ty, length: Option<u32>) -> Ty {
+        self.intern(TyKind::Array(element, length))
+    }
+
+    pub fn resource(&mut self, resource: Resource) -> Ty {
+        self.intern(TyKind::Resource(resource))
+    }
+
+    /// A struct that has no fields until `define_struct`.
+    pub fn declare_struct(&mut self, name: String, span: crate::base::Span) -> (StructId, Ty) {
+        let id = self.structs.push(StructType { name, fields: Vec::new(), span });
+        (id, self.intern(TyKind::Struct(id)))
+    }
+
+    pub fn define_struct(&mut self, id: StructId, fields: Vec<Field>) {
+        self.contents[id] =
+            fields.iter().map(|field| self.contents(field.ty)).fold(Contents::default(), |sum, part| Contents {
+                leaves: sum.leaves.saturating_add(part.leaves),
+                depth: sum.depth.max(part.depth + 1),
+                has_numbers: sum.has_numbers || part.has_numbers,
+                has_resources: sum.has_resources || part.has_resources,
+            });
+        self.structs[id].fields = fields;
+    }
+
+    pub fn declare_enum(&mut self, definition: EnumType) -> Ty {
+        let id = self.enums.push(definition);
+        self.intern(TyKind::Enum(id))
+    }
+
+    pub fn as_struct(&self, ty: Ty) -> Option<StructId> {
+        match self.kind(ty) {
+            TyKind::Struct(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn as_resource(&self, ty: Ty) -> Option<Resource> {
+        match self.kind(ty) {
+            TyKind::Resource(resource) => Some(resource),
+            _ => None,
+        }
+    }
+
+    /// The type with every level of array taken off.
+    pub fn innermost(&self, mut ty: Ty) -> Ty {
+        while let TyKind::Array(element, _) = self.kind(ty) {
+            ty = element;
+        }
+        ty
+    }
+
+    /// How many parts a composite has: a vector's lanes, a matrix's rows, an array's elements or a struct's fields.
+    pub fn part_count(&self, ty: Ty) -> Option<u32> {
+        match self.kind(ty) {
+            TyKind::Numeric(_, Shape::Vector(count) | Shape::Matrix(count, _)) => Some(count.into()),
+            TyKind::Array(_, length) => length,
+            TyKind::Struct(id) => Some(self[id].fields.len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The type of a composite's part. Only a struct looks at `index`. A row of one column is a scalar.
+    pub fn part(&self, ty: Ty, index: u32) -> Ty {
+        match self.kind(ty) {
+            TyKind::Numeric(scalar, Shape::Vector(_)) => Ty::scalar(scalar),
+            TyKind::Numeric(scalar, Shape::Matrix(_, columns)) => Ty::vector(scalar, columns),
+            TyKind::Array(element, _) => element,
+            TyKind::Struct(id) => self[id].fields[index as usize].ty,
+            other => unreachable!("only a composite has parts, not {other:?}"),
+        }
+    }
+
+    pub fn contents(&self, ty: Ty) -> Contents {
+        let numbers = |leaves| Contents { leaves, has_numbers: true, ..Contents::default() };
+        match self.kind(ty) {
+            TyKind::Numeric(_, shape) => numbers(shape.count().into()),
+            TyKind::Enum(_) => numbers(1),
+            TyKind::Resource(_) => Contents { leaves: 1, has_resources: true, ..Contents::default() },
+            TyKind::Struct(id) => self.contents[id],
+            TyKind::Array(element, length) => {
+                let one = self.contents(element);
+                Contents { leaves: one.leaves.saturating_mul(length.unwrap_or(1).into()), depth: one.depth + 1, ..one }
+            }
+            TyKind::Void | TyKind::Error | TyKind::String | TyKind::Reference(_) => Contents::default(),
+        }
+    }
+
+    /// The IR's type for one of the checker's. An enum becomes its integer and a vector of one a scalar; literal types,
+    /// a 32-bit `half` and the packed types become plain ones. A struct already holds such fields.
+    pub fn stored(&mut self, ty: Ty) -> Ty {
+        match self.kind(ty) {
+            TyKind::Numeric(scalar, Shape::Vector(1)) => Ty::scalar(scalar.stored()),
+            TyKind::Numeric(scalar, shape) => Ty::numeric(scalar.stored(), shape),
+            TyKind::Enum(id) => Ty::scalar(self[id].underlying),
+            TyKind::Array(element, length) => {
+                let element = self.stored(element);
+                self.array(element, length)
+            }
+            TyKind::Resource(resource) => {
+                let element = match resource.dimension() {
+                    Some(_) => self.texel(resource.element).unwrap_or(Ty::ERROR),
+                    None => self.stored(resource.element),
+                };
+                self.resource(Resource { element, ..resource })
+            }
+            _ => ty,
+        }
+    }
+
+    /// The scalar or vector that an image holds an element in, if the element is one to four scalars of one type.
+    pub fn texel(&self, element: Ty) -> Option<Ty> {
+        let lanes = self.contents(element).leaves;
+        let scalar = (1..=4).contains(&lanes).then(|| self.sole_scalar(element))??;
+        Some(Ty::vector(if scalar == Scalar::Bool { Scalar::U32 } else { scalar }, lanes as u8))
+    }
+
+    fn sole_scalar(&self, ty: Ty) -> Option<Scalar> {
+        match self.kind(self.innermost(ty)) {
+            TyKind::Numeric(scalar, _) => Some(scalar.stored()),
+            TyKind::Enum(id) => Some(self[id].underlying),
+            TyKind::Struct(id) => {
+                let mut scalars = self[id].fields.iter().map(|field| self.sole_scalar(field.ty));
+                let first = scalars.next()??;
+                scalars.all(|scalar| scalar == Some(first)).then_some(first)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl std::ops::Index<StructId> for Types {
+    type Output = StructType;
+
+    fn index(&self, id: StructId) -> &StructType {
+        &self.structs[id]
+    }
+}
+
+impl std::ops::Index<EnumId> for Types {
+    type Output = EnumType;
+
+    fn index(&self, id: EnumId) -> &EnumType {
+        &self.enums[id]
+    }
+}
