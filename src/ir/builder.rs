@@ -46,7 +46,8 @@ impl<'a> Builder<'a> {
 
     /// Appends an op without results, or a terminator.
     pub fn perform(&mut self, op: Op, args: &[Value]) {
-        self.append(op, args, &[]);
+        let direct = fold::through_access(self.function, op, args);
+        self.append(op, direct.as_deref().unwrap_or(args), &[]);
     }
 
     /// Appends a construct with so many empty blocks. The caller moves `block` into each and back.

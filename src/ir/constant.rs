@@ -43,7 +43,7 @@ impl Constants {
     pub fn composite(&mut self, ty: Ty, parts: &[Value]) -> Value {
         let constant = if parts.iter().all(|&part| self.is_zero(part)) {
             Constant::Zero
-        } else if parts.iter().all(|&part| self.get(part) == Some(&Constant::Undefined)) {
+        } else if parts.iter().all(|&part| self.is_undefined(part)) {
             Constant::Undefined
         } else {
             Constant::Composite(parts.into())
@@ -62,6 +62,38 @@ impl Constants {
     /// The bits of a scalar constant.
     pub fn bits(&self, value: Value) -> Option<u64> {
         if let Some(&Constant::Scalar(bits)) = self.get(value) { Some(bits) } else { None }
+    }
+
+    /// The bits of one lane of a scalar or vector constant. What is undefined reads as zero.
+    pub fn lane_bits(&self, value: Value, lane: u8) -> u64 {
+        match self.get(value) {
+            Some(Constant::Composite(lanes)) => self.bits(lanes[usize::from(lane)]),
+            _ => self.bits(value),
+        }
+        .unwrap_or(0)
+    }
+
+    /// The bits that every lane of a scalar or vector has, if it is such a constant.
+    pub fn splat_bits(&self, value: Value) -> Option<u64> {
+        match self.get(value)? {
+            Constant::Scalar(bits) => Some(*bits),
+            Constant::Zero => Some(0),
+            Constant::Composite(lanes) if lanes.iter().all(|&lane| lane == lanes[0]) => self.bits(lanes[0]),
+            _ => None,
+        }
+    }
+
+    /// The part at `index`, whose type is `ty`, of a composite constant.
+    pub fn part(&mut self, composite: Value, index: u32, ty: Ty) -> Value {
+        match self.get(composite) {
+            Some(Constant::Composite(parts)) => parts[index as usize],
+            Some(Constant::Zero) => self.zero(ty),
+            _ => self.undefined(ty),
+        }
+    }
+
+    pub fn is_undefined(&self, value: Value) -> bool {
+        self.get(value) == Some(&Constant::Undefined)
     }
 
     pub fn is_zero(&self, value: Value) -> bool {

@@ -171,6 +171,15 @@ impl Function {
         }
     }
 
+    /// The operands of the instruction that made `value`, if its op is `op`.
+    pub fn operands_of(&self, value: Value, op: Op) -> Option<&[Value]> {
+        self.producer(value).filter(|inst| inst.op == op).map(|inst| &inst.args[..])
+    }
+
+    pub fn terminator(&self, block: BlockId) -> &Inst {
+        &self.insts[*self.blocks[block].insts.last().expect("a block ends in a terminator")]
+    }
+
     /// Visits every instruction under `block` in program order, a construct before its contents.
     pub fn walk<'f>(&'f self, block: BlockId, visit: &mut impl FnMut(InstId, &'f Inst)) {
         for &id in &self.blocks[block].insts {

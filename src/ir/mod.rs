@@ -37,6 +37,8 @@ mod function;
 mod interface;
 mod module;
 mod op;
+mod text;
+mod verify;
 
 pub use builder::Builder;
 pub use constant::{Constant, ConstantId, Constants};
@@ -46,3 +48,7 @@ pub use function::{
 pub use interface::{Binding, BufferOrigin, EntryPoint, Interpolation, Sampling, SystemValue, Varying, WaveSize};
 pub use module::{CallSite, Context, Global, GlobalId, GlobalKind, Module, NameId};
 pub use op::{Atomic, Barrier, Binary, Compare, Derivative, Effect, Hint, Image, Math, Op, Operands, Reduction, Wave};
+#[cfg(test)]
+pub use text::parse;
+pub use text::print;
+pub use verify::{verify, verify_function, verify_legal};

@@ -85,6 +85,16 @@ impl Context {
         path.iter().fold(start, |ty, &index| self.part_type(ty, index))
     }
 
+    /// Whether nothing can change what lies under the root of a place.
+    pub fn is_read_only(&self, function: &Function, root: Value) -> bool {
+        match root.as_global() {
+            Some(id) => {
+                !matches!(self.globals[id].kind, GlobalKind::Static | GlobalKind::GroupShared | GlobalKind::Output(_))
+            }
+            None => self.types.as_resource(self.type_of(function, root)).is_some_and(|buffer| !buffer.is_writable()),
+        }
+    }
+
     /// Adds the calls that led to `loc`.
     pub fn with_call_chain(&self, diagnostic: Diagnostic, loc: Loc) -> Diagnostic {
         std::iter::successors(loc.inlined_at, |&site| self.call_sites[site].loc.inlined_at)

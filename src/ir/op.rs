@@ -126,6 +126,12 @@ named! {
     }
 }
 
+impl Binary {
+    pub fn commutes(self) -> bool {
+        matches!(self, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor)
+    }
+}
+
 named! {
     /// With a NaN only `Ne` holds. `bool` operands take only `Eq` and `Ne`.
     Compare {
@@ -135,6 +141,13 @@ named! {
         Le = "le",
         Gt = "gt",
         Ge = "ge",
+    }
+}
+
+impl Compare {
+    /// The comparison that holds when this one does not, NaNs aside.
+    pub fn opposite(self) -> Compare {
+        [Compare::Ne, Compare::Eq, Compare::Ge, Compare::Gt, Compare::Le, Compare::Lt][self as usize]
     }
 }
 
