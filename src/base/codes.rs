@@ -15,8 +15,24 @@ codes! {
     LimitExceeded = 2,
 
     // 100s: the lexer and the preprocessor.
+    StrayCharacter = 100,
+    Unterminated = 101,
+    InvalidLiteral = 102,
+    FileNotFound = 110,
+    InvalidDirective = 111,
+    UnbalancedConditional = 112,
+    InvalidCondition = 113,
+    ErrorDirective = 114,
+    InvalidMacro = 120,
+    MacroArguments = 121,
+    InvalidPaste = 122,
 
     // 200s: the parser.
+    MissingSyntax = 200,
+    UnexpectedSyntax = 201,
+    UnbalancedBracket = 202,
+    MisspeltKeyword = 203,
+    KeywordAsName = 204,
 
     // 300s: names and declarations.
 
@@ -72,6 +88,13 @@ macro_rules! warnings {
 
 warnings! {
     // Syntax.
+    Comment = "comment" Ours,
+    ExtraTokens = "extra-tokens" Dxc,
+    MacroRedefined = "macro-redefined" Dxc,
+    WarningDirective = "#warnings" Dxc,
+    // DXC has this one, but never promotes it.
+    PragmaMessage = "#pragma-messages" Ours,
+    UnknownPragmas = "unknown-pragmas" Ours,
 
     // The checker.
     Conversion = "conversion" Dxc,

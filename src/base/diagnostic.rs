@@ -98,7 +98,8 @@ impl Diagnostic {
     }
 }
 
-fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+/// The candidate that `written` most likely misspells.
+pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let (folded, tolerance) = (written.to_lowercase(), written.len() / 3);
     candidates
         .into_iter()

@@ -21,6 +21,20 @@ impl Limit {
 
 // Syntax.
 
+pub const FILE_SIZE: Limit = Limit { what: "bytes in one file", most: 1 << 26 };
+pub const SOURCE_SIZE: Limit = Limit { what: "bytes of source, counting each include and macro use", most: 1 << 30 };
+pub const TOKENS: Limit = Limit { what: "tokens after preprocessing", most: 1 << 24 };
+pub const INCLUDE_DEPTH: Limit = Limit { what: "nested includes", most: 200 };
+pub const INCLUDES: Limit = Limit { what: "includes", most: 1 << 16 };
+pub const MACRO_TOKENS: Limit = Limit { what: "tokens made by macros", most: 1 << 24 };
+pub const MACRO_DEPTH: Limit = Limit { what: "macro calls nested in arguments", most: 1024 };
+pub const MACRO_PARAMETERS: Limit = Limit { what: "parameters of one macro", most: 1024 };
+pub const NESTING: Limit = Limit { what: "nested brackets", most: 1024 };
+pub const QUALIFIERS: Limit = Limit { what: "`::` in one name", most: 64 };
+pub const CHAIN: Limit = Limit { what: "operators and branches in one chain", most: 1 << 15 };
+pub const SYNTAX_ERRORS: Limit = Limit { what: "syntax errors mended in one run", most: 100 };
+pub const REPAIR_WORK: Limit = Limit { what: "tokens parsed again to mend syntax errors", most: 1 << 23 };
+
 // Types.
 
 pub const TYPE_SIZE: Limit = Limit { what: "scalars in one type", most: 1 << 24 };

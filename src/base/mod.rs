@@ -3,12 +3,17 @@
 mod arena;
 mod codes;
 mod diagnostic;
+pub mod files;
 pub mod limits;
+mod source;
+mod source_map;
 mod span;
 mod symbol;
 
 pub use arena::{Arena, Id, IdMap, IdRange};
 pub use codes::{Code, Warning};
-pub use diagnostic::{Diagnostic, Diagnostics, Result};
+pub use diagnostic::{Diagnostic, Diagnostics, Result, closest};
+pub use source::SourceFile;
+pub use source_map::{Point, SourceMap};
 pub use span::Span;
-pub use symbol::{Symbol, Symbols};
+pub use symbol::{Spelling, Symbol, Symbols};

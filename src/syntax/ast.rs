@@ -376,6 +376,11 @@ impl UnaryOp {
 }
 
 impl BinaryOp {
+    /// A higher one binds more tightly. The lowest is 1.
+    pub fn precedence(self) -> u8 {
+        [9, 9, 10, 10, 10, 8, 8, 5, 3, 4, 6, 6, 7, 7, 7, 7, 2, 1][self as usize]
+    }
+
     pub fn spelling(self) -> &'static str {
         ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=", "&&", "||"]
             [self as usize]

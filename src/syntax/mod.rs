@@ -1,3 +1,66 @@
 //! From source text to the untyped syntax tree.
 
 pub mod ast;
+mod builder;
+mod classifier;
+mod lexer;
+mod literal;
+mod names;
+mod parser;
+mod preprocessor;
+mod repair;
+#[cfg(test)]
+mod tests;
+mod token;
+
+use bumpalo::Bump;
+
+use self::ast::Decl;
+use self::names::Names;
+use self::preprocessor::Effect;
+pub use self::preprocessor::{Preprocessed, preprocess};
+pub use self::repair::Damage;
+use self::repair::Repairer;
+use crate::base::{Diagnostics, SourceMap, Symbols};
+
+pub struct Parsed<'a> {
+    /// `None` after an error that leaves nothing worth checking.
+    pub declarations: Option<&'a [Decl<'a>]>,
+    pub damage: Damage,
+}
+
+/// Parses the tokens, which it takes. Each syntax error is reported and mended, and then parsing starts again.
+pub fn parse<'a>(
+    input: &mut Preprocessed,
+    arena: &'a Bump,
+    symbols: &mut Symbols,
+    sources: &SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Parsed<'a> {
+    let mut tokens = std::mem::take(&mut input.tokens);
+    let pack_matrix = input.pragmas.iter().filter_map(|pragma| match pragma.effect {
+        Effect::PackMatrix(majorness) => Some((pragma.index, majorness)),
+        _ => None,
+    });
+    let pack_matrix: Vec<_> = pack_matrix.collect();
+    let mut repairer = Repairer::new(sources, input.unreliable_from);
+    let declarations = loop {
+        if input.is_cut_short {
+            break None;
+        }
+        let mut names = Names::default();
+        if let Err(fault) = classifier::classify(&mut tokens, &mut names, symbols) {
+            diagnostics.push(*fault);
+            break None;
+        }
+        match parser::parse(&tokens, &pack_matrix, arena, symbols) {
+            Ok((declarations, faults)) => {
+                faults.into_iter().for_each(|fault| diagnostics.push(fault));
+                break Some(declarations);
+            }
+            Err(at) if repairer.mend(&mut tokens, at, &names, symbols, diagnostics) => {}
+            Err(_) => break None,
+        }
+    };
+    Parsed { declarations, damage: repairer.damage }
+}

@@ -1,0 +1,93 @@
+//! The text of one file, as the lexer reads it and as an editor shows it.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+#[derive(Debug)]
+pub struct SourceFile {
+    name: String,
+    text: String,
+    splices: Vec<u32>,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl SourceFile {
+    pub fn decode(name: String, bytes: &[u8]) -> SourceFile {
+        SourceFile::new(name, &encoding_rs::UTF_8.decode(bytes).0)
+    }
+
+    /// Joins each line that ends in a backslash to the next, so that no later stage meets a splice.
+    pub fn new(name: String, written: &str) -> SourceFile {
+        let (mut text, mut splices, mut copied) = (String::with_capacity(written.len()), Vec::new(), 0);
+        for backslash in memchr::memchr_iter(b'\\', written.as_bytes()) {
+            if let Some(rest) = written[backslash + 1..].trim_start_matches([' ', '\t', '\r']).strip_prefix('\n') {
+                text.push_str(&written[copied..backslash]);
+                splices.push(text.len() as u32);
+                copied = written.len() - rest.len();
+            }
+        }
+        text.push_str(&written[copied..]);
+        SourceFile { name, text, splices, line_starts: OnceLock::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text without its line splices. Every offset counts bytes of this.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The offsets at which two lines were joined.
+    pub fn splices(&self) -> &[u32] {
+        &self.splices
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|newline| newline as u32 + 1);
+            let mut starts: Vec<u32> = [0].into_iter().chain(after_newlines).chain(self.splices.clone()).collect();
+            starts.sort();
+            starts
+        })
+    }
+
+    /// The written line that holds `offset`, from 0, and the offset at which it starts.
+    pub fn line_of(&self, offset: u32) -> (usize, u32) {
+        let index = self.line_starts().partition_point(|&start| start <= offset) - 1;
+        (index, self.line_starts()[index])
+    }
+
+    /// A written line without its line end.
+    pub fn line(&self, index: usize) -> Option<Cow<'_, str>> {
+        let start = *self.line_starts().get(index)? as usize;
+        let Some(&end) = self.line_starts().get(index + 1) else { return Some(self.text[start..].into()) };
+        let line = &self.text[start..end as usize];
+        Some(
+            line.strip_suffix('\n')
+                .map_or_else(|| format!("{line}\\").into(), |line| line.trim_end_matches('\r').into()),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spliced_lines_are_joined_for_the_lexer_and_kept_apart_for_the_reader() {
+        let file = SourceFile::new("a".into(), "ab\\\r\ncd \\  \n\\\nef\r\ng\\h");
+        assert_eq!(file.text(), "abcd ef\r\ng\\h");
+        let lines: Vec<_> = (0..).map_while(|index| file.line(index)).collect();
+        assert_eq!(lines, ["ab\\", "cd \\", "\\", "ef", "g\\h"]);
+        assert_eq!(file.line_of(6), (3, 5));
+    }
+
+    #[test]
+    fn a_byte_order_mark_chooses_the_encoding() {
+        for bytes in [&b"\xef\xbb\xbfa\xc3\xa9"[..], b"\xff\xfea\0\xe9\0", b"\xfe\xff\0a\0\xe9", b"a\xc3\xa9"] {
+            assert_eq!(SourceFile::decode("a".into(), bytes).text(), "aé");
+        }
+    }
+}

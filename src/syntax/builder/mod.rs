@@ -1,0 +1,156 @@
+//! What the grammar's actions call to make the tree. This file has the arena, lists, paths and types.
+
+mod declarations;
+mod expressions;
+
+use std::cell::Cell;
+
+use bumpalo::Bump;
+
+pub use self::declarations::{Body, Head, Signature, Suffixes};
+pub use self::expressions::{Infix, Pending};
+use super::ast::*;
+use super::names;
+use super::token::Token;
+use crate::base::{Diagnostic, Span, Symbols, limits};
+use crate::target::Majorness;
+
+/// A list of references under construction, linked from its last item.
+#[derive(Clone, Copy)]
+pub struct List<'a, R> {
+    last: Option<R>,
+    earlier: Option<&'a List<'a, R>>,
+}
+
+impl<'a, T> List<'a, &'a T> {
+    pub const EMPTY: Self = List { last: None, earlier: None };
+
+    pub fn of(item: &'a T) -> Self {
+        List { last: Some(item), earlier: None }
+    }
+
+    fn reversed(self) -> impl Iterator<Item = &'a T> {
+        std::iter::successors(Some(self), |list| list.earlier.copied()).filter_map(|list| list.last)
+    }
+}
+
+pub struct Builder<'a, 'b> {
+    arena: &'a Bump,
+    symbols: &'b mut Symbols,
+    /// Each `#pragma pack_matrix`, with the number of tokens before it.
+    pack_matrix: &'b [(usize, Majorness)],
+    /// How many tokens the parser has read.
+    cursor: &'b Cell<usize>,
+    /// The left operands and the operators that wait for their right operands.
+    operands: Vec<(&'a Expr<'a>, Infix<'a>)>,
+    /// The attributes after the names of the current declaration.
+    trailing: List<'a, &'a Attribute<'a>>,
+    /// Mistakes that do not stop the parser.
+    pub faults: Vec<Diagnostic>,
+}
+
+impl<'a, 'b> Builder<'a, 'b> {
+    pub fn new(
+        arena: &'a Bump,
+        symbols: &'b mut Symbols,
+        pack_matrix: &'b [(usize, Majorness)],
+        cursor: &'b Cell<usize>,
+    ) -> Self {
+        Builder { arena, symbols, pack_matrix, cursor, operands: Vec::new(), trailing: List::EMPTY, faults: Vec::new() }
+    }
+
+    #[inline]
+    pub fn alloc<T>(&self, value: T) -> &'a mut T {
+        self.arena.alloc(value)
+    }
+
+    #[inline]
+    pub fn push<T>(&self, list: List<'a, &'a T>, item: &'a T) -> List<'a, &'a T> {
+        List { last: Some(item), earlier: list.last.map(|_| &*self.alloc(list)) }
+    }
+
+    pub fn join<T: Copy>(&self, first: List<'a, &'a T>, second: List<'a, &'a T>) -> List<'a, &'a T> {
+        self.slice(second).iter().fold(first, |list, item| self.push(list, item))
+    }
+
+    pub fn slice<T: Copy>(&self, list: List<'a, &'a T>) -> &'a [T] {
+        match list {
+            List { last: None, .. } => &[],
+            List { last: Some(only), earlier: None } => std::slice::from_ref(only),
+            List { last: Some(last), .. } => {
+                let items = self.arena.alloc_slice_fill_copy(list.reversed().count(), *last);
+                items.iter_mut().rev().zip(list.reversed()).for_each(|(slot, item)| *slot = *item);
+                items
+            }
+        }
+    }
+
+    #[inline]
+    fn simple_path(ident: Ident) -> Path<'a> {
+        Path { global: false, qualifiers: &[], last: Segment { ident, args: None }, span: ident.span }
+    }
+
+    #[inline]
+    pub fn path(&self, ident: Ident) -> &'a Path<'a> {
+        self.alloc(Self::simple_path(ident))
+    }
+
+    pub fn specialize(&self, ident: Ident, arguments: List<'a, &'a TemplateArg<'a>>, close: Token) -> &'a Path<'a> {
+        let last = Segment { ident, args: Some(self.slice(arguments)) };
+        self.alloc(Path { last, span: ident.span.to(close.span), ..Self::simple_path(ident) })
+    }
+
+    /// `outer::inner`, where `inner` is one segment.
+    pub fn qualify(&mut self, outer: &'a Path<'a>, inner: &'a Path<'a>) -> &'a Path<'a> {
+        let count = outer.qualifiers.len() + 1;
+        if !limits::QUALIFIERS.allows(count as u64) {
+            self.faults.push(limits::QUALIFIERS.exceeded(outer.span));
+            return inner;
+        }
+        let qualifiers =
+            self.arena.alloc_slice_fill_with(count, |index| *outer.qualifiers.get(index).unwrap_or(&outer.last));
+        self.alloc(Path { qualifiers, last: inner.last, span: outer.span.to(inner.span), ..*outer })
+    }
+
+    pub fn root(&self, scope: Token, path: &'a Path<'a>) -> &'a Path<'a> {
+        self.alloc(Path { global: true, span: scope.span.to(path.span), ..*path })
+    }
+
+    pub fn operator_name(&mut self, tokens: &[Token]) -> &'a Path<'a> {
+        let spelling: String = tokens.iter().map(|token| token.spelling(self.symbols)).collect();
+        let name = self.symbols.intern(&spelling);
+        self.path(Ident { name, span: tokens[0].span.to(tokens[tokens.len() - 1].span) })
+    }
+
+    #[inline]
+    fn ty(&self, kind: TypeKind<'a>, span: Span) -> Type<'a> {
+        let earlier = self.pack_matrix.partition_point(|&(index, _)| index < self.cursor.get());
+        let pack_matrix = self.pack_matrix[..earlier].last().map(|&(_, majorness)| majorness);
+        Type { modifiers: Modifiers::empty(), kind, pack_matrix, span }
+    }
+
+    #[inline]
+    pub fn name_type(&self, name: Ident) -> Type<'a> {
+        self.ty(TypeKind::Named(Self::simple_path(name)), name.span)
+    }
+
+    pub fn named_type(&self, path: &'a Path<'a>) -> &'a mut Type<'a> {
+        self.alloc(self.ty(TypeKind::Named(*path), path.span))
+    }
+
+    pub fn modifier(&self, token: Token) -> Modifiers {
+        names::modifier(&self.symbols[token.symbol]).expect("the classifier labels only modifiers as modifiers")
+    }
+
+    pub fn modify<'t>(&self, modifier: Token, ty: &'t mut Type<'a>) -> &'t mut Type<'a> {
+        ty.modifiers |= self.modifier(modifier);
+        ty.span.start = modifier.span.start;
+        ty
+    }
+
+    pub fn modify_after(&self, ty: &'a mut Type<'a>, modifier: Token) -> &'a mut Type<'a> {
+        ty.modifiers |= self.modifier(modifier);
+        ty.span.end = modifier.span.end;
+        ty
+    }
+}

@@ -1,0 +1,64 @@
+//! Runs the generated parser over classified tokens.
+
+use std::cell::Cell;
+
+use bumpalo::Bump;
+
+use super::ast::Decl;
+use super::builder::Builder;
+use super::token::{Kind, Token};
+use crate::base::{Diagnostic, Span, Symbols};
+use crate::target::Majorness;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused, missing_docs)]
+    grammar,
+    "/hlsl.rs"
+);
+
+/// Returns the declarations with the mistakes that did not stop the parser, or the index of the token that did.
+pub fn parse<'a>(
+    tokens: &[Token],
+    pack_matrix: &[(usize, Majorness)],
+    arena: &'a Bump,
+    symbols: &mut Symbols,
+) -> Result<(&'a [Decl<'a>], Vec<Diagnostic>), usize> {
+    let cursor = Cell::new(0);
+    let mut builder = Builder::new(arena, symbols, pack_matrix, &cursor);
+    match grammar::UnitParser::new().parse(&mut builder, Feed { tokens, cursor: &cursor, second_angle: None }) {
+        Ok(declarations) => Ok((declarations, builder.faults)),
+        Err(lalrpop_util::ParseError::UnrecognizedEof { .. }) => Err(tokens.len()),
+        Err(_) => Err(cursor.get() - 1),
+    }
+}
+
+/// The tokens as the grammar wants them: without effects syntax, and with `>>` in two where it closes two lists.
+struct Feed<'t> {
+    tokens: &'t [Token],
+    cursor: &'t Cell<usize>,
+    second_angle: Option<Span>,
+}
+
+impl Iterator for Feed<'_> {
+    type Item = Token;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        if let Some(span) = self.second_angle.take() {
+            return Some(Token::new(Kind::CloseAngle, span));
+        }
+        loop {
+            let token = *self.tokens.get(self.cursor.get())?;
+            self.cursor.set(self.cursor.get() + 1);
+            match token.kind {
+                Kind::Dropped => {}
+                Kind::CloseTwoAngles => {
+                    let Span { start, end } = token.span;
+                    self.second_angle = Some(Span::new(end - 1, end));
+                    return Some(Token::new(Kind::CloseAngle, Span::new(start, end - 1)));
+                }
+                _ => return Some(token),
+            }
+        }
+    }
+}

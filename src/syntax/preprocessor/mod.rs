@@ -1,0 +1,104 @@
+//! The C preprocessor, as DXC has it.
+
+mod condition;
+mod expander;
+mod includes;
+mod macros;
+mod pragma;
+mod predefined;
+mod print;
+mod reader;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use self::expander::Expander;
+use self::includes::Includes;
+pub use self::pragma::{Effect, Level, Pragma, WarningControl};
+use super::literal;
+use super::token::{Kind, Token};
+use crate::base::files::FileSystem;
+use crate::base::{Code, Diagnostic, Diagnostics, Result, SourceFile, SourceMap, Span, Symbols};
+use crate::target::{Options, ProfileKind};
+
+#[derive(Debug, Default)]
+pub struct Preprocessed {
+    pub tokens: Vec<Token>,
+    pub pragmas: Vec<Pragma>,
+    /// The text of the macro that `-rootsig-define`, or the `-E` of a root-signature profile, names, if it is defined.
+    pub root_signature: Option<(String, Span)>,
+    /// Every path that was read or looked for.
+    pub paths: Vec<PathBuf>,
+    /// Whether an error stopped the reading, so that the tokens are not worth parsing.
+    pub is_cut_short: bool,
+    /// The first directive that could not be obeyed. Later errors may be its doing.
+    pub unreliable_from: Option<Span>,
+    inclusions: usize,
+}
+
+pub fn preprocess(
+    path: &Path,
+    files: &dyn FileSystem,
+    options: &Options,
+    symbols: &mut Symbols,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Preprocessed {
+    let mut output = Preprocessed::default();
+    let mut includes = Includes::new(files, &options.include_dirs);
+    let mut expander = Expander::new(symbols, sources, diagnostics);
+    if let Err(fault) = read_all(path, options, &mut output, &mut includes, &mut expander) {
+        diagnostics.push(*fault);
+        output.is_cut_short = true;
+    }
+    Preprocessed { paths: includes.into_paths(), ..output }
+}
+
+fn read_all(
+    path: &Path,
+    options: &Options,
+    output: &mut Preprocessed,
+    includes: &mut Includes,
+    expander: &mut Expander,
+) -> Result<()> {
+    let main = includes.load(path, Span::NONE)?.ok_or_else(|| {
+        let fault = Diagnostic::error(Code::FileNotFound, Span::NONE, format!("there is no file `{}`", path.display()));
+        let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default().to_string_lossy());
+        match includes.nearest(folder, &name).filter(|found| *found != name) {
+            Some(found) => fault.help(format!("did you mean `{}`?", folder.join(found).display())),
+            None => fault,
+        }
+    })?;
+    for (name, builtin) in predefined::BUILTINS {
+        expander.macros.define_builtin(expander.symbols.intern(name), builtin);
+    }
+    let definitions = SourceFile::new("<command line>".into(), &predefined::definitions(options));
+    for header in [includes.add(PathBuf::new(), definitions), main] {
+        reader::read(header, Span::NONE, output, includes, expander)?;
+    }
+    let root_signature = match options.profile.kind {
+        ProfileKind::RootSignature { .. } => Some(&options.entry),
+        _ => options.root_signature_macro.as_ref(),
+    };
+    if let Some(name) = root_signature {
+        output.root_signature = macro_text(name, expander)?;
+    }
+    Ok(())
+}
+
+/// What a macro expands to, with its strings unquoted and joined.
+fn macro_text(name: &str, expander: &mut Expander) -> Result<Option<(String, Span)>> {
+    let symbol = expander.symbols.intern(name);
+    let Some(span) = expander.macros.find(symbol).map(|id| expander.macros.definitions[id].span) else {
+        return Ok(None);
+    };
+    let mut text = String::new();
+    for token in expander.expand_line(&[Token { symbol, ..Token::new(Kind::Ident, span) }])? {
+        match token.spelling(expander.symbols) {
+            string if token.kind == Kind::String => text.push_str(&literal::unquote(string)),
+            other => text.extend([if token.follows_space() { " " } else { "" }, other]),
+        }
+    }
+    Ok(Some((text, span)))
+}

@@ -1,0 +1,89 @@
+//! The macros that exist before the first line: DXC's, and those of `-D`.
+
+use std::fmt::Write;
+
+use super::macros::Builtin;
+use crate::target::{LanguageVersion, Options, ProfileKind, Stage, Target, TargetEnv};
+
+pub const BUILTINS: [(&str, Builtin); 6] = [
+    ("__LINE__", Builtin::Line),
+    ("__FILE__", Builtin::File),
+    ("__COUNTER__", Builtin::Counter),
+    ("__INCLUDE_LEVEL__", Builtin::IncludeLevel),
+    ("_Pragma", Builtin::Pragma),
+    ("__has_include", Builtin::HasInclude),
+];
+
+/// The date and time are fixed, so that the output depends on nothing but the input.
+const FIXED: &str = "\
+#define __hlslc__ 1
+#define __hlsl_dx_compiler 1
+#define __DXC_VERSION_MAJOR 1
+#define __DXC_VERSION_MINOR 9
+#define __DXC_VERSION_RELEASE 2607
+#define __DXC_VERSION_COMMITS 0
+#define __SHADER_STAGE_PIXEL 0
+#define __SHADER_STAGE_VERTEX 1
+#define __SHADER_STAGE_GEOMETRY 2
+#define __SHADER_STAGE_HULL 3
+#define __SHADER_STAGE_DOMAIN 4
+#define __SHADER_STAGE_COMPUTE 5
+#define __SHADER_STAGE_LIBRARY 6
+#define __SHADER_STAGE_MESH 13
+#define __SHADER_STAGE_AMPLIFICATION 14
+#define __DATE__ \"Jan  1 1970\"
+#define __TIME__ \"00:00:00\"
+#define __has_feature(x) 0
+#define __has_extension(x) 0
+#define __has_builtin(x) 0
+#define __has_attribute(x) 0
+";
+
+/// The text of a file that defines them all.
+pub fn definitions(options: &Options) -> String {
+    let version = match options.version {
+        LanguageVersion::V2016 => 2016,
+        LanguageVersion::V2017 => 2017,
+        LanguageVersion::V2018 => 2018,
+        LanguageVersion::V2021 => 2021,
+        LanguageVersion::V202x => 2029,
+    };
+    let stage = match options.profile.kind {
+        ProfileKind::Shader(Stage::Pixel) => 0,
+        ProfileKind::Shader(Stage::Vertex) => 1,
+        ProfileKind::Shader(Stage::Geometry) => 2,
+        ProfileKind::Shader(Stage::Hull) => 3,
+        ProfileKind::Shader(Stage::Domain) => 4,
+        ProfileKind::Shader(Stage::Compute) => 5,
+        ProfileKind::Library | ProfileKind::RootSignature { .. } => 6,
+        ProfileKind::Shader(Stage::Mesh) => 13,
+        ProfileKind::Shader(Stage::Amplification) => 14,
+    };
+    let spirv_minor = match options.spirv.env {
+        TargetEnv::Vulkan1_0 => 0,
+        TargetEnv::Vulkan1_1 => 3,
+        TargetEnv::Vulkan1_1Spirv1_4 => 4,
+        TargetEnv::Vulkan1_2 | TargetEnv::Universal1_5 => 5,
+        TargetEnv::Vulkan1_3 => 6,
+    };
+    let spirv = options.target == Target::Spirv;
+    let chosen = [
+        ("__HLSL_VERSION", version, true),
+        ("__HLSL_ENABLE_16_BIT", 1, options.native_16bit),
+        ("__SHADER_TARGET_STAGE", stage, true),
+        ("__SHADER_TARGET_MAJOR", 6, true),
+        ("__SHADER_TARGET_MINOR", options.profile.model.0.into(), true),
+        ("__spirv__", 1, spirv),
+        ("__SPIRV_MAJOR_VERSION__", 1, spirv),
+        ("__SPIRV_MINOR_VERSION__", spirv_minor, spirv),
+    ];
+    let mut text = String::from(FIXED);
+    for (name, value, _) in chosen.iter().filter(|(_, _, defined)| *defined) {
+        _ = writeln!(text, "#define {name} {value}");
+    }
+    for (name, value) in &options.defines {
+        // The empty line is for a value that ends in a backslash.
+        _ = writeln!(text, "#define {name} {}\n", value.lines().next().unwrap_or_default());
+    }
+    text
+}
