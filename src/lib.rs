@@ -2,6 +2,10 @@
 
 mod base;
 
+mod dxil;
+
+mod rootsig;
+
 mod syntax;
 
 mod target;

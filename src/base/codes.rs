@@ -45,8 +45,18 @@ codes! {
     // 700s: SPIR-V.
 
     // 800s: DXIL.
+    DxilUnavailable = 800,
+    DxilOperand = 801,
+    DxilEndlessLoop = 802,
+    DxilRegisters = 803,
+    DxilResource = 804,
+    DxilSignature = 805,
+    DxilEntryPoint = 806,
 
     // 900s: root signatures.
+    RootSignatureSyntax = 900,
+    RootSignatureInvalid = 901,
+    RootSignatureMismatch = 902,
 }
 
 impl std::fmt::Display for Code {

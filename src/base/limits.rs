@@ -44,3 +44,5 @@ pub const TEMPLATE_DEPTH: Limit = Limit { what: "nested template instantiations"
 // Passes.
 
 // Targets.
+
+pub const DXIL_SCALARS: Limit = Limit { what: "scalar values in one DXIL shader", most: 1 << 22 };

@@ -1,0 +1,88 @@
+//! The container that Direct3D loads: a list of tagged parts, signed.
+
+mod hash;
+mod pipeline_state;
+mod signature;
+
+use super::Program;
+use super::dependence::Dependence;
+use super::flags::Flags;
+use super::signature::Side;
+use crate::rootsig::RootSignature;
+use crate::target::Stage;
+
+/// A part's tag and contents.
+pub type Part = ([u8; 4], Vec<u8>);
+
+/// The signature covers everything after the magic number and itself.
+const SIGNED_FROM: usize = 20;
+const HEADER_BYTES: usize = 32;
+
+/// Appends little-endian words.
+trait Words {
+    fn words(&mut self, words: impl IntoIterator<Item = u32>);
+}
+
+impl Words for Vec<u8> {
+    fn words(&mut self, words: impl IntoIterator<Item = u32>) {
+        words.into_iter().for_each(|word| self.extend(word.to_le_bytes()));
+    }
+}
+
+fn stage_code(stage: Stage) -> u8 {
+    match stage {
+        Stage::Pixel => 0,
+        Stage::Vertex => 1,
+        Stage::Geometry => 2,
+        Stage::Hull => 3,
+        Stage::Domain => 4,
+        Stage::Compute => 5,
+        Stage::Mesh => 13,
+        Stage::Amplification => 14,
+    }
+}
+
+/// The parts that describe a shader, which come before its code.
+pub fn describe(program: &Program, flags: Flags, dependence: &Dependence, root: Option<&RootSignature>) -> Vec<Part> {
+    let mut parts = vec![
+        (*b"SFI0", flags.features().to_le_bytes().into()),
+        (*b"ISG1", signature::part(&program.signatures[Side::Input], Side::Input)),
+        (*b"OSG1", signature::part(&program.signatures[Side::Output], Side::Output)),
+        (*b"PSV0", pipeline_state::part(program, dependence)),
+    ];
+    parts.extend(root.map(root_signature));
+    parts
+}
+
+pub fn root_signature(root: &RootSignature) -> Part {
+    (*b"RTS0", root.serialise())
+}
+
+/// The parts that hold a shader's code and its hash, for shader model 6.`minor`.
+pub fn code(stage: Stage, minor: u8, bitcode: &[u8]) -> [Part; 2] {
+    const BITCODE_OFFSET: u32 = 16;
+    let (mut program, minor, length) = (Vec::with_capacity(24 + bitcode.len()), u32::from(minor), bitcode.len() as u32);
+    program.words([u32::from(stage_code(stage)) << 16 | 6 << 4 | minor, 6 + length / 4]);
+    program.words([u32::from_le_bytes(*b"DXIL"), 1 << 8 | minor, BITCODE_OFFSET, length]);
+    program.extend(bitcode);
+    [(*b"HASH", [&[0; 4][..], &hash::md5(bitcode)].concat()), (*b"DXIL", program)]
+}
+
+pub fn assemble(parts: &[&Part]) -> Vec<u8> {
+    let mut offsets = vec![(HEADER_BYTES + 4 * parts.len()) as u32];
+    parts.iter().for_each(|(_, contents)| offsets.push(offsets[offsets.len() - 1] + 8 + contents.len() as u32));
+    let total = offsets[parts.len()];
+    let mut bytes = Vec::with_capacity(total as usize);
+    bytes.extend(b"DXBC");
+    bytes.resize(SIGNED_FROM, 0);
+    bytes.words([1, total, parts.len() as u32]);
+    bytes.words(offsets[..parts.len()].iter().copied());
+    for (tag, contents) in parts {
+        bytes.extend(tag);
+        bytes.words([contents.len() as u32]);
+        bytes.extend(contents);
+    }
+    let signature = hash::signature(&bytes[SIGNED_FROM..]);
+    bytes[4..SIGNED_FROM].copy_from_slice(&signature);
+    bytes
+}

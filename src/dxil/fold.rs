@@ -1,0 +1,196 @@
+//! What becomes simpler once vectors are scalars: lanes that are constant, and the arithmetic of addresses.
+//!
+//! Constants are evaluated by the IR's own evaluator, so the two targets cannot round differently.
+
+use smallvec::SmallVec;
+
+use super::builder::Builder;
+use super::llvm::types::{self, I1, is_float};
+use super::llvm::{Binary, Cast, Kind, Predicate, Type, Value};
+use crate::base::Code;
+use crate::ir::{self, Compare};
+use crate::types::Scalar;
+
+/// The IR's scalar whose constants have the same bits as those of `ty`.
+fn scalar_of(ty: Type, signed: bool) -> Scalar {
+    let float = match types::bits(ty) {
+        1 => return Scalar::Bool,
+        16 => Scalar::F16,
+        64 => Scalar::F64,
+        _ => Scalar::F32,
+    };
+    if is_float(ty) { float } else { float.integer(signed) }
+}
+
+/// The result of an IR op on constants. `signed` applies to the integers among the operands and the result.
+pub fn evaluate(b: &mut Builder, op: ir::Op, signed: bool, operands: &[Value], result: Type) -> Option<Value> {
+    let bits: SmallVec<[u64; 3]> = operands.iter().map(|&operand| b.module.bits(operand)).collect::<Option<_>>()?;
+    let bits = ir::eval::scalar(op, scalar_of(b.ty(operands[0]), signed), scalar_of(result, signed), &bits)?;
+    Some(b.module.scalar(result, bits))
+}
+
+/// The operands of `value` if it is an instruction of this kind.
+fn operands_of<const N: usize>(b: &Builder, value: Value, kind: Kind) -> Option<[Value; N]> {
+    (b.module[value].kind == kind).then(|| b.module.operands(value).try_into().ok())?
+}
+
+/// What `value` is the logical or bitwise negation of.
+pub fn negated(b: &Builder, value: Value) -> Option<Value> {
+    operands_of(b, value, Kind::Binary(Binary::Xor))
+        .filter(|&[_, mask]| b.module.signed(mask) == Some(-1))
+        .map(|[x, _]| x)
+}
+
+pub fn binary(b: &mut Builder, op: Binary, [mut left, mut right]: [Value; 2]) -> Value {
+    let ty = b.ty(left);
+    let (meaning, signed, commutes) = match op {
+        Binary::Add => (ir::Binary::Add, false, true),
+        Binary::Sub => (ir::Binary::Sub, false, false),
+        Binary::Mul => (ir::Binary::Mul, false, true),
+        Binary::UDiv | Binary::Div => (ir::Binary::Div, op == Binary::Div, false),
+        Binary::URem | Binary::Rem => (ir::Binary::Rem, op == Binary::Rem, false),
+        Binary::Shl => (ir::Binary::Shl, false, false),
+        Binary::LShr | Binary::AShr => (ir::Binary::Shr, op == Binary::AShr, false),
+        Binary::And => (ir::Binary::And, false, true),
+        Binary::Or => (ir::Binary::Or, false, true),
+        Binary::Xor => (ir::Binary::Xor, false, true),
+    };
+    if let Some(constant) = evaluate(b, ir::Op::Binary(meaning), signed, &[left, right], ty) {
+        return constant;
+    }
+    // Constants go last, and otherwise the newer value does, so that equal sums look equal.
+    if commutes && (b.module.bits(left).is_some(), left) > (b.module.bits(right).is_some(), right) {
+        (left, right) = (right, left);
+    }
+    let simpler = if is_float(ty) { float_identity(b, op, left, right) } else { integer_identity(b, op, left, right) };
+    simpler.unwrap_or_else(|| {
+        let value = b.shared(Kind::Binary(op), ty, &[left, right]);
+        if meaning == ir::Binary::Div && !is_float(ty) && b.module.bits(right) == Some(0) {
+            b.refuse(value, Code::DxilOperand, "this divides an integer by zero, which DXIL does not allow");
+        }
+        value
+    })
+}
+
+fn float_identity(b: &mut Builder, op: Binary, left: Value, right: Value) -> Option<Value> {
+    if b.precise {
+        return None;
+    }
+    let minus =
+        |value| operands_of(b, value, Kind::Binary(Binary::Sub)).filter(|&[x, _]| b.module.real(x) == Some(0.0));
+    match (op, b.module.real(right), minus(left), minus(right)) {
+        (Binary::Add | Binary::Sub, Some(0.0), ..) | (Binary::Mul | Binary::Div, Some(1.0), ..) => Some(left),
+        (Binary::Mul, Some(0.0), ..) => Some(right),
+        (Binary::Add, _, _, Some([_, negated])) => Some(b.binary(Binary::Sub, left, negated)),
+        (Binary::Add, _, Some([_, negated]), _) => Some(b.binary(Binary::Sub, right, negated)),
+        (Binary::Sub, _, _, Some([_, negated])) => Some(b.binary(Binary::Add, left, negated)),
+        _ => None,
+    }
+}
+
+fn integer_identity(b: &mut Builder, op: Binary, left: Value, right: Value) -> Option<Value> {
+    use Binary::*;
+    let Some(bits) = b.module.bits(right) else {
+        return match op {
+            And | Or if left == right => Some(left),
+            Sub | Xor if left == right => Some(b.module.scalar(b.ty(left), 0)),
+            Shl | LShr | AShr if b.module.bits(left) == Some(0) => Some(left),
+            _ => None,
+        };
+    };
+    let all_ones = b.module.signed(right) == Some(-1);
+    let inner = operands_of(b, left, Kind::Binary(op)).and_then(|[x, first]| Some((x, first, b.module.bits(first)?)));
+    Some(match (op, bits, inner) {
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, 0, _) | (Mul | Div | UDiv, 1, _) => left,
+        (Mul | And, 0, _) => right,
+        (And, ..) if all_ones => left,
+        (Or, ..) if all_ones => right,
+        (Sub, ..) => b.binary_with(Add, left, bits.wrapping_neg()),
+        (Mul, ..) if bits.is_power_of_two() => b.binary_with(Shl, left, bits.ilog2().into()),
+        (UDiv, ..) if bits.is_power_of_two() => b.binary_with(LShr, left, bits.ilog2().into()),
+        (URem, ..) if bits.is_power_of_two() => b.binary_with(And, left, bits - 1),
+        (Add | Mul | And | Or | Xor, _, Some((x, first, _))) => {
+            let both = evaluate_pair(b, op, first, right)?;
+            b.binary(op, x, both)
+        }
+        (Shl | LShr, _, Some((x, _, first))) if first.saturating_add(bits) < types::bits(b.ty(x)).into() => {
+            b.binary_with(op, x, first + bits)
+        }
+        _ => return None,
+    })
+}
+
+fn evaluate_pair(b: &mut Builder, op: Binary, left: Value, right: Value) -> Option<Value> {
+    let (x, y) = (b.module.bits(left)?, b.module.bits(right)?);
+    let bits = match op {
+        Binary::Add => x.wrapping_add(y),
+        Binary::Mul => x.wrapping_mul(y),
+        Binary::And => x & y,
+        Binary::Or => x | y,
+        _ => x ^ y,
+    };
+    Some(b.module.scalar(b.ty(left), bits))
+}
+
+/// Each comparison of the IR, with its predicates for floats, signed integers and unsigned integers.
+const PREDICATES: [(Compare, [Predicate; 3]); 6] = {
+    use Predicate::*;
+    [
+        (Compare::Eq, [Oeq, Eq, Eq]),
+        (Compare::Ne, [Une, Ne, Ne]),
+        (Compare::Lt, [Olt, Slt, Ult]),
+        (Compare::Le, [Ole, Sle, Ule]),
+        (Compare::Gt, [Ogt, Sgt, Ugt]),
+        (Compare::Ge, [Oge, Sge, Uge]),
+    ]
+};
+
+pub fn predicate(compare: Compare, scalar: Scalar) -> Predicate {
+    PREDICATES[compare as usize].1[if scalar.is_float() { 0 } else { 2 - usize::from(scalar.is_signed()) }]
+}
+
+pub fn compare(b: &mut Builder, predicate: Predicate, [left, right]: [Value; 2]) -> Value {
+    let (meaning, forms) = PREDICATES.iter().find(|row| row.1.contains(&predicate)).expect("every predicate has a row");
+    if let Some(constant) = evaluate(b, ir::Op::Compare(*meaning), predicate == forms[1], &[left, right], I1) {
+        return constant;
+    }
+    let widened = operands_of(b, left, Kind::Cast(Cast::ZExt)).map_or(left, |[narrow]| narrow);
+    match (predicate, b.module.bits(right)) {
+        (Predicate::Ne, Some(0)) | (Predicate::Eq, Some(1)) if b.ty(widened) == I1 => widened,
+        (Predicate::Eq, Some(0)) | (Predicate::Ne, Some(1)) if b.ty(widened) == I1 => b.not(widened),
+        _ => b.shared(Kind::Compare(predicate), I1, &[left, right]),
+    }
+}
+
+pub fn cast(b: &mut Builder, op: Cast, value: Value, to: Type) -> Value {
+    let constant = match (op, b.module.bits(value)) {
+        (Cast::Bitcast | Cast::Trunc | Cast::ZExt, Some(bits)) => Some(b.module.scalar(to, bits)),
+        _ => evaluate(b, ir::Op::Convert, matches!(op, Cast::SExt | Cast::FpToSi | Cast::SiToFp), &[value], to),
+    };
+    // A cast that undoes one which lost nothing.
+    let undone = match (op, b.module[value].kind) {
+        (Cast::Bitcast, Kind::Cast(Cast::Bitcast))
+        | (Cast::Trunc, Kind::Cast(Cast::ZExt | Cast::SExt))
+        | (Cast::FpTrunc, Kind::Cast(Cast::FpExt)) => Some(b.module.operands(value)[0]),
+        _ => None,
+    };
+    constant.or(undone.filter(|&source| b.ty(source) == to)).unwrap_or_else(|| b.shared(Kind::Cast(op), to, &[value]))
+}
+
+pub fn select(b: &mut Builder, condition: Value, when_true: Value, when_false: Value) -> Value {
+    let (ty, module) = (b.ty(when_true), &b.module);
+    if module.bits(condition) == Some(1) || when_true == when_false || module.is_undef(when_false) {
+        return when_true;
+    } else if module.bits(condition) == Some(0) || module.is_undef(when_true) {
+        return when_false;
+    } else if let Some(condition) = negated(b, condition) {
+        return select(b, condition, when_false, when_true);
+    }
+    match (module.bits(when_true), module.bits(when_false)) {
+        (Some(1), Some(0)) if !is_float(ty) => b.cast(Cast::ZExt, condition, ty),
+        (Some(0), Some(1)) if ty == I1 => b.not(condition),
+        (Some(1), _) if ty == I1 => b.binary(Binary::Or, condition, when_false),
+        (_, Some(0)) if ty == I1 => b.binary(Binary::And, condition, when_true),
+        _ => b.shared(Kind::Select, ty, &[condition, when_true, when_false]),
+    }
+}

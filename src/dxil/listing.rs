@@ -1,0 +1,51 @@
+//! The comment that opens a shader's text: its signatures and its bindings.
+
+use super::Program;
+use super::signature::{Side, Signature};
+
+fn components(mask: u8) -> String {
+    "xyzw".chars().enumerate().map(|(bit, letter)| if mask >> bit & 1 != 0 { letter } else { ' ' }).collect()
+}
+
+/// Columns as wide as their widest cell. A table without rows is left out.
+fn table<const N: usize>(title: &str, heading: [&str; N], rows: Vec<[String; N]>) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].len()).fold(heading[at].len(), usize::max));
+    let lines = [heading.map(String::from), widths.map(|width| "-".repeat(width))].into_iter().chain(rows).map(|row| {
+        let cells: Vec<String> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        format!("; {}\n", cells.join("  ").trim_end())
+    });
+    format!("; {title}:\n;\n{};\n", lines.collect::<String>())
+}
+
+fn signature(title: &str, signature: &Signature) -> String {
+    let rows = signature.elements.iter().flat_map(|element| {
+        (0..element.rows).map(move |row| {
+            let register = element.start.map_or("none".into(), |(first, _)| (first + row).to_string());
+            let [mask, used] = [element.mask(), element.in_row(element.used)].map(components);
+            [
+                element.name.clone(),
+                (element.index + row).to_string(),
+                mask,
+                register,
+                element.scalar.name().into(),
+                used,
+            ]
+        })
+    });
+    table(title, ["Name", "Index", "Mask", "Register", "Format", "Used"], rows.collect())
+}
+
+pub fn preamble(program: &Program) -> String {
+    let bindings = program.resources.bound().map(|record| {
+        let register = format!("{}{}", record.class().letter(), record.register);
+        let count = record.count.map_or("unbounded".into(), |count| count.to_string());
+        [record.name.clone(), record.resource.name(), register, record.space.to_string(), count]
+    });
+    signature("Input signature", &program.signatures[Side::Input])
+        + &signature("Output signature", &program.signatures[Side::Output])
+        + &table("Resource bindings", ["Name", "Type", "Register", "Space", "Count"], bindings.collect())
+}

@@ -1,0 +1,78 @@
+//! LLVM's bitstream: nested blocks of records, packed into 32-bit words.
+
+const END_BLOCK: u32 = 0;
+const ENTER_BLOCK: u32 = 1;
+const UNABBREVIATED_RECORD: u32 = 3;
+
+/// No abbreviations are defined, so the four built-in kinds of entry are all that need a number.
+const ENTRY_WIDTH: u32 = 2;
+
+#[derive(Default)]
+pub struct Bitstream {
+    words: Vec<u32>,
+    /// Bits that do not yet fill a word.
+    pending: u64,
+    pending_bits: u32,
+    /// Where the length of each open block goes.
+    lengths: Vec<usize>,
+}
+
+impl Bitstream {
+    pub fn fixed(&mut self, value: u32, width: u32) {
+        self.pending |= u64::from(value) << self.pending_bits;
+        self.pending_bits += width;
+        if self.pending_bits >= 32 {
+            self.words.push(self.pending as u32);
+            self.pending >>= 32;
+            self.pending_bits -= 32;
+        }
+    }
+
+    /// Chunks of `width` bits, each with a top bit that says whether another follows.
+    fn variable(&mut self, mut value: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while value >= more {
+            self.fixed((value & (more - 1) | more) as u32, width);
+            value >>= width - 1;
+        }
+        self.fixed(value as u32, width);
+    }
+
+    fn align(&mut self) {
+        self.fixed(0, (32 - self.pending_bits) % 32);
+    }
+
+    pub fn enter(&mut self, block: u32) {
+        self.fixed(ENTER_BLOCK, ENTRY_WIDTH);
+        self.variable(block.into(), 8);
+        self.variable(ENTRY_WIDTH.into(), 4);
+        self.align();
+        self.lengths.push(self.words.len());
+        self.words.push(0);
+    }
+
+    pub fn leave(&mut self) {
+        self.fixed(END_BLOCK, ENTRY_WIDTH);
+        self.align();
+        let length = self.lengths.pop().expect("a block is open");
+        self.words[length] = (self.words.len() - length - 1) as u32;
+    }
+
+    pub fn record(&mut self, code: u32, fields: &[u64]) {
+        self.record_with_text(code, fields, "");
+    }
+
+    /// A record that ends with one field for each byte of `text`.
+    pub fn record_with_text(&mut self, code: u32, fields: &[u64], text: &str) {
+        self.fixed(UNABBREVIATED_RECORD, ENTRY_WIDTH);
+        self.variable(code.into(), 6);
+        self.variable((fields.len() + text.len()) as u64, 6);
+        for field in fields.iter().copied().chain(text.bytes().map(u64::from)) {
+            self.variable(field, 6);
+        }
+    }
+
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.words.into_iter().flat_map(u32::to_le_bytes).collect()
+    }
+}

@@ -1,0 +1,173 @@
+//! What a value can be, and the blocks that hold instructions. Each operator's number is the one in bitcode.
+
+use super::{Attachment, Node, Value};
+use crate::base::Id;
+use crate::dxil::ops::Op;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// The bits of an integer or a float, with the unused ones clear.
+    Scalar(u64),
+    Undef,
+    /// A constant array or struct.
+    Aggregate,
+    /// [`Kind::Element`] as a constant expression.
+    ConstantElement,
+    /// An index into the module's globals.
+    Global(u32),
+    /// An index into the module's functions.
+    Function(u32),
+
+    Binary(Binary),
+    Compare(Predicate),
+    Cast(Cast),
+    /// The condition, then the values for true and false.
+    Select,
+    /// A member of the struct that a call or a compare-exchange returned.
+    Extract(u8),
+    /// The phi at this position in this block.
+    Phi(Block, u32),
+    /// Its operand is the count, which is always 1.
+    Alloca,
+    /// `getelementptr inbounds`: a pointer, then indices.
+    Element,
+    Load,
+    /// A pointer, then the value.
+    Store,
+    Atomic(Atomic),
+    /// A pointer, the value to compare with, and the new value.
+    CompareExchange,
+    /// A call of the function with this index. The first operand is the op's number.
+    Call(Op, u32),
+
+    /// Stands for its operand until dead code is removed.
+    Alias,
+    /// A handle to the resource with this index, until registers are allocated. The operands are an index into its
+    /// array and whether that index is non-uniform.
+    Handle(u32),
+}
+
+impl Kind {
+    pub fn is_constant(self) -> bool {
+        use Kind::*;
+        matches!(self, Scalar(_) | Undef | Aggregate | ConstantElement | Global(_) | Function(_))
+    }
+}
+
+/// Floats use the signed operators.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binary {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    Div,
+    URem,
+    Rem,
+    Shl,
+    LShr,
+    AShr,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cast {
+    Trunc,
+    ZExt,
+    SExt,
+    FpToUi,
+    FpToSi,
+    UiToFp,
+    SiToFp,
+    FpTrunc,
+    FpExt,
+    Bitcast = 11,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Predicate {
+    Oeq = 1,
+    Ogt,
+    Oge,
+    Olt,
+    Ole,
+    Une = 14,
+    Eq = 32,
+    Ne,
+    Ugt,
+    Uge,
+    Ult,
+    Ule,
+    Sgt,
+    Sge,
+    Slt,
+    Sle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Atomic {
+    Xchg,
+    Add,
+    And = 3,
+    Or = 5,
+    Xor,
+    Max,
+    Min,
+    UMax,
+    UMin,
+}
+
+pub type Block = Id<BlockData>;
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub phis: Vec<Value>,
+    pub body: Vec<Value>,
+    pub terminator: Terminator,
+}
+
+impl BlockData {
+    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Value> {
+        self.phis.iter().chain(&self.body).copied()
+    }
+}
+
+/// A phi's inputs lie on the edges that lead to it, so that moving an edge takes them along.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub target: Block,
+    /// One for each phi of the target.
+    pub inputs: Vec<Value>,
+}
+
+/// A return has no edges, a jump has one, and a branch has the edges for true and false. A switch has its default
+/// first, then an edge for each of its cases.
+#[derive(Clone, Debug, Default)]
+pub struct Terminator {
+    /// The condition or the selector.
+    pub operand: Option<Value>,
+    pub edges: Vec<Edge>,
+    pub cases: Vec<Value>,
+    pub hint: Option<(Attachment, Node)>,
+}
+
+impl Terminator {
+    pub fn jump(edge: Edge) -> Terminator {
+        Terminator { edges: vec![edge], ..Terminator::default() }
+    }
+
+    pub fn branch(condition: Value, edges: [Edge; 2]) -> Terminator {
+        Terminator { operand: Some(condition), edges: edges.into(), ..Terminator::default() }
+    }
+
+    pub fn as_jump(&self) -> Option<&Edge> {
+        if let [edge] = &self.edges[..] { Some(edge) } else { None }
+    }
+
+    /// Without the inputs of phis.
+    pub fn operands(&self) -> impl Iterator<Item = Value> {
+        self.operand.iter().chain(&self.cases).copied()
+    }
+}

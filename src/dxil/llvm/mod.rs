@@ -1,0 +1,379 @@
+//! The in-memory DXIL module: the part of LLVM 3.7 that DXIL allows, with its bitcode writer and its printer.
+//!
+//! Constants, globals, functions and instructions are all [`Value`]s of one arena. Only what a defined function or
+//! named metadata reaches is written, so nothing is ever deleted: an instruction dies by leaving its block.
+
+mod bitcode;
+mod bitstream;
+mod instruction;
+mod numbering;
+mod text;
+pub mod types;
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+pub use instruction::{Atomic, Binary, Block, BlockData, Cast, Edge, Kind, Predicate, Terminator};
+pub use types::{AddressSpace, Type, TypeKind, Types};
+
+use crate::base::{Arena, Id, IdMap};
+use crate::ir::Loc;
+
+const TRIPLE: &str = "dxil-ms-dx";
+
+pub type Value = Id<Definition>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Definition {
+    pub kind: Kind,
+    pub ty: Type,
+    /// The instruction must not be reassociated or fused.
+    pub precise: bool,
+    pub loc: Loc,
+    first_operand: u32,
+    operand_count: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: String,
+    pub value: Value,
+    /// Private memory always has one, and groupshared memory never.
+    pub initializer: Option<Value>,
+    pub constant: bool,
+}
+
+/// The attribute sets of functions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attributes {
+    None,
+    Pure,
+    ReadsMemory,
+    WritesMemory,
+    NoDuplicate,
+    HelperLanesInWaves,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub value: Value,
+    pub attributes: Attributes,
+    /// Each after its dominator. A declaration has none.
+    pub blocks: Vec<Block>,
+}
+
+pub type Node = Id<Metadata>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Metadata {
+    Text(String),
+    Value(Value),
+    Tuple(Vec<Option<Node>>),
+    /// A tuple that is equal to no other, because its first operand is itself.
+    Distinct(Vec<Option<Node>>),
+}
+
+/// The kinds of metadata that an instruction can carry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attachment {
+    Precise,
+    ControlFlowHint,
+    Loop,
+}
+
+impl Attachment {
+    const ALL: [Attachment; 3] = [Attachment::Precise, Attachment::ControlFlowHint, Attachment::Loop];
+
+    fn name(self) -> &'static str {
+        ["dx.precise", "dx.controlflow.hints", "llvm.loop"][self as usize]
+    }
+}
+
+/// For each block, the edges that lead to it and where they come from.
+pub type Incoming<'m> = IdMap<BlockData, Vec<(Block, &'m Edge)>>;
+
+pub struct Module {
+    pub types: Types,
+    pub blocks: Arena<BlockData>,
+    pub globals: Vec<Global>,
+    pub functions: Vec<Function>,
+    pub named_metadata: Vec<(&'static str, Node)>,
+    /// 16-bit types are exact, and not min-precision.
+    pub native_16bit: bool,
+    definitions: Arena<Definition>,
+    operands: Vec<Value>,
+    constants: HashTable<Value>,
+    metadata: IndexSet<Metadata, FxBuildHasher>,
+    /// What a precise call carries.
+    precise: Node,
+}
+
+impl Module {
+    pub fn new(native_16bit: bool) -> Module {
+        let mut module = Module {
+            types: Types::default(),
+            blocks: Arena::default(),
+            globals: Vec::new(),
+            functions: Vec::new(),
+            named_metadata: Vec::new(),
+            native_16bit,
+            definitions: Arena::default(),
+            operands: Vec::with_capacity(1024),
+            constants: HashTable::with_capacity(128),
+            metadata: IndexSet::default(),
+            precise: Id::new(0),
+        };
+        module.precise = module.numbers([1]);
+        module
+    }
+
+    fn data_layout(&self) -> &'static str {
+        if self.native_16bit {
+            "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
+        } else {
+            "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
+        }
+    }
+
+    /// The size and alignment of a type in bytes.
+    pub fn layout(&self, ty: Type) -> (u64, u64) {
+        self.types.layout(ty, if self.native_16bit { 1 } else { 4 })
+    }
+
+    fn alignment_behind(&self, pointer: Value) -> u64 {
+        self.layout(self.types.pointee(self[pointer].ty)).1
+    }
+
+    /// A new value, which is in no block yet.
+    pub fn define(&mut self, kind: Kind, ty: Type, operands: &[Value]) -> Value {
+        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend(operands);
+        self.definitions.push(Definition {
+            kind,
+            ty,
+            precise: false,
+            loc: Loc::default(),
+            first_operand,
+            operand_count,
+        })
+    }
+
+    pub fn value_count(&self) -> usize {
+        self.definitions.len()
+    }
+
+    pub fn operands(&self, value: Value) -> &[Value] {
+        &self.operands[self[value].first_operand as usize..][..self[value].operand_count as usize]
+    }
+
+    pub fn operands_mut(&mut self, value: Value) -> &mut [Value] {
+        let Definition { first_operand, operand_count, .. } = self[value];
+        &mut self.operands[first_operand as usize..][..operand_count as usize]
+    }
+
+    /// Gives `value` another meaning, for all who use it.
+    pub fn redefine(&mut self, value: Value, kind: Kind, operands: &[Value]) {
+        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend(operands);
+        self[value] = Definition { kind, first_operand, operand_count, ..self[value] };
+    }
+
+    /// The value that `value` stands for.
+    pub fn resolve(&self, mut value: Value) -> Value {
+        while self[value].kind == Kind::Alias {
+            value = self.operands(value)[0];
+        }
+        value
+    }
+
+    /// Equal constants are one value.
+    pub fn constant(&mut self, kind: Kind, ty: Type, operands: &[Value]) -> Value {
+        let key = (kind, ty, operands);
+        let hash = FxBuildHasher.hash_one(key);
+        if let Some(&known) = self.constants.find(hash, |&known| self.identity(known) == key) {
+            return known;
+        }
+        let value = self.define(kind, ty, operands);
+        let mut constants = std::mem::take(&mut self.constants);
+        constants.insert_unique(hash, value, |&known| FxBuildHasher.hash_one(self.identity(known)));
+        self.constants = constants;
+        value
+    }
+
+    /// What two equal values share.
+    pub fn identity(&self, value: Value) -> (Kind, Type, &[Value]) {
+        (self[value].kind, self[value].ty, self.operands(value))
+    }
+
+    /// The scalar with the low bits of `bits`.
+    pub fn scalar(&mut self, ty: Type, bits: u64) -> Value {
+        self.constant(Kind::Scalar(bits & u64::MAX >> (64 - types::bits(ty))), ty, &[])
+    }
+
+    pub fn int(&mut self, value: u32) -> Value {
+        self.scalar(types::I32, value.into())
+    }
+
+    pub fn byte(&mut self, value: u8) -> Value {
+        self.scalar(types::I8, value.into())
+    }
+
+    pub fn bool(&mut self, value: bool) -> Value {
+        self.scalar(types::I1, value.into())
+    }
+
+    pub fn undef(&mut self, ty: Type) -> Value {
+        self.constant(Kind::Undef, ty, &[])
+    }
+
+    pub fn is_undef(&self, value: Value) -> bool {
+        self[value].kind == Kind::Undef
+    }
+
+    /// The bits of a scalar constant.
+    pub fn bits(&self, value: Value) -> Option<u64> {
+        if let Kind::Scalar(bits) = self[value].kind { Some(bits) } else { None }
+    }
+
+    /// An integer constant, with its sign extended.
+    pub fn signed(&self, value: Value) -> Option<i64> {
+        let bits = self.bits(value)?;
+        let unused = 64 - types::bits(self[value].ty);
+        Some((bits << unused) as i64 >> unused)
+    }
+
+    /// The value of a floating-point constant.
+    pub fn real(&self, value: Value) -> Option<f64> {
+        let (bits, ty) = (self.bits(value)?, self[value].ty);
+        types::is_float(ty).then(|| match types::bits(ty) {
+            16 => half::f16::from_bits(bits as u16).into(),
+            32 => f32::from_bits(bits as u32).into(),
+            _ => f64::from_bits(bits),
+        })
+    }
+
+    /// The constant of a floating-point type that is nearest to `value`.
+    pub fn float(&mut self, ty: Type, value: f64) -> Value {
+        let bits = match types::bits(ty) {
+            16 => half::f16::from_f64(value).to_bits().into(),
+            32 => (value as f32).to_bits().into(),
+            _ => value.to_bits(),
+        };
+        self.scalar(ty, bits)
+    }
+
+    pub fn add_global(
+        &mut self,
+        name: String,
+        ty: Type,
+        space: AddressSpace,
+        initializer: Option<Value>,
+        constant: bool,
+    ) -> Value {
+        let pointer = self.types.pointer(ty, space);
+        let value = self.define(Kind::Global(self.globals.len() as u32), pointer, &[]);
+        self.globals.push(Global { name, value, initializer, constant });
+        value
+    }
+
+    /// `signature` is the result's type, then the parameters'. Returns the function's index.
+    pub fn add_function(&mut self, name: String, signature: Vec<Type>, attributes: Attributes) -> u32 {
+        let ty = self.types.intern(TypeKind::Function(signature));
+        let (index, pointer) = (self.functions.len() as u32, self.types.pointer(ty, AddressSpace::Private));
+        let value = self.define(Kind::Function(index), pointer, &[]);
+        self.functions.push(Function { name, value, attributes, blocks: Vec::new() });
+        index
+    }
+
+    /// The blocks of every function, in order.
+    pub fn placed_blocks(&self) -> impl DoubleEndedIterator<Item = Block> {
+        self.functions.iter().flat_map(|function| &function.blocks).copied()
+    }
+
+    /// The instructions of every function in order, without terminators.
+    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Value> {
+        self.placed_blocks().flat_map(|block| self.blocks[block].instructions())
+    }
+
+    pub fn incoming(&self) -> Incoming<'_> {
+        let mut incoming = Incoming::default();
+        for block in self.placed_blocks() {
+            self.blocks[block].terminator.edges.iter().for_each(|edge| incoming[edge.target].push((block, edge)));
+        }
+        incoming
+    }
+
+    /// The variable that a pointer points into.
+    pub fn variable(&self, mut pointer: Value) -> Value {
+        while matches!(self[pointer].kind, Kind::Element | Kind::ConstantElement | Kind::Cast(_)) {
+            pointer = self.operands(pointer)[0];
+        }
+        pointer
+    }
+
+    pub fn address_space(&self, pointer: Value) -> AddressSpace {
+        match self.types[self[pointer].ty] {
+            TypeKind::Pointer(_, space) => space,
+            _ => unreachable!("only a pointer has an address space"),
+        }
+    }
+
+    fn node(&mut self, metadata: Metadata) -> Node {
+        Id::new(self.metadata.insert_full(metadata).0)
+    }
+
+    pub fn text(&mut self, text: &str) -> Node {
+        self.node(Metadata::Text(text.into()))
+    }
+
+    pub fn value_node(&mut self, value: Value) -> Node {
+        self.node(Metadata::Value(value))
+    }
+
+    pub fn scalar_node(&mut self, ty: Type, bits: u64) -> Node {
+        let value = self.scalar(ty, bits);
+        self.value_node(value)
+    }
+
+    pub fn number(&mut self, value: u32) -> Node {
+        self.scalar_node(types::I32, value.into())
+    }
+
+    pub fn tuple(&mut self, operands: impl IntoIterator<Item = impl Into<Option<Node>>>) -> Node {
+        self.node(Metadata::Tuple(operands.into_iter().map(Into::into).collect()))
+    }
+
+    pub fn numbers(&mut self, values: impl IntoIterator<Item = u32>) -> Node {
+        let operands = values.into_iter().map(|value| Some(self.number(value))).collect();
+        self.node(Metadata::Tuple(operands))
+    }
+
+    pub fn distinct(&mut self, operands: &[Node]) -> Node {
+        let itself = Id::new(self.metadata.len());
+        self.node(Metadata::Distinct([itself].iter().chain(operands).copied().map(Some).collect()))
+    }
+
+    /// Arithmetic says that it is precise by lacking the `fast` flag, and a call by this attachment.
+    fn attachment(&self, instruction: Value) -> Option<(Attachment, Node)> {
+        let Definition { kind, precise, .. } = self[instruction];
+        (precise && matches!(kind, Kind::Call(..))).then_some((Attachment::Precise, self.precise))
+    }
+}
+
+impl std::ops::Index<Value> for Module {
+    type Output = Definition;
+
+    fn index(&self, value: Value) -> &Definition {
+        &self.definitions[value]
+    }
+}
+
+impl std::ops::IndexMut<Value> for Module {
+    fn index_mut(&mut self, value: Value) -> &mut Definition {
+        &mut self.definitions[value]
+    }
+}

@@ -1,0 +1,132 @@
+//! LLVM's types, interned.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::base::Id;
+
+pub type Type = Id<TypeKind>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AddressSpace {
+    Private = 0,
+    GroupShared = 3,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Void,
+    Integer(u32),
+    Float(u32),
+    Pointer(Type, AddressSpace),
+    Array(Type, u32),
+    Vector(Type, u32),
+    /// A struct without a name is literal.
+    Struct(Option<String>, Vec<Type>),
+    /// The result, then the parameters.
+    Function(Vec<Type>),
+}
+
+impl TypeKind {
+    /// The types that this one is made of.
+    pub fn parts(&self) -> &[Type] {
+        match self {
+            TypeKind::Void | TypeKind::Integer(_) | TypeKind::Float(_) => &[],
+            TypeKind::Pointer(part, _) | TypeKind::Array(part, _) | TypeKind::Vector(part, _) => {
+                std::slice::from_ref(part)
+            }
+            TypeKind::Struct(_, parts) | TypeKind::Function(parts) => parts,
+        }
+    }
+}
+
+pub const VOID: Type = Id::new(0);
+pub const I1: Type = Id::new(1);
+pub const I8: Type = Id::new(2);
+pub const I16: Type = Id::new(3);
+pub const I32: Type = Id::new(4);
+pub const I64: Type = Id::new(5);
+pub const F16: Type = Id::new(6);
+pub const F32: Type = Id::new(7);
+pub const F64: Type = Id::new(8);
+
+/// The width of a scalar type, and 0 for any other.
+pub fn bits(ty: Type) -> u32 {
+    [0, 1, 8, 16, 32, 64, 16, 32, 64].get(ty.index()).copied().unwrap_or(0)
+}
+
+pub fn is_float(ty: Type) -> bool {
+    (F16..=F64).contains(&ty)
+}
+
+/// The integer type that is as wide as a scalar type.
+pub fn integer_like(ty: Type) -> Type {
+    if is_float(ty) { Id::new(ty.index() - F16.index() + I16.index()) } else { ty }
+}
+
+/// A type's parts always have smaller handles than it has.
+pub struct Types(IndexSet<TypeKind, FxBuildHasher>);
+
+impl Default for Types {
+    fn default() -> Types {
+        let scalars = (I1.index()..=F64.index())
+            .map(Id::new)
+            .map(|ty| if is_float(ty) { TypeKind::Float(bits(ty)) } else { TypeKind::Integer(bits(ty)) });
+        Types([TypeKind::Void].into_iter().chain(scalars).collect())
+    }
+}
+
+impl Types {
+    pub fn intern(&mut self, kind: TypeKind) -> Type {
+        Id::new(self.0.insert_full(kind).0)
+    }
+
+    pub fn pointer(&mut self, pointee: Type, space: AddressSpace) -> Type {
+        self.intern(TypeKind::Pointer(pointee, space))
+    }
+
+    pub fn array(&mut self, element: Type, length: u32) -> Type {
+        self.intern(TypeKind::Array(element, length))
+    }
+
+    pub fn named(&mut self, name: impl Into<String>, members: Vec<Type>) -> Type {
+        self.intern(TypeKind::Struct(Some(name.into()), members))
+    }
+
+    pub fn pointee(&self, pointer: Type) -> Type {
+        self[pointer].parts()[0]
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = Type> + use<> {
+        (0..self.0.len()).map(Id::new)
+    }
+
+    /// The size and alignment in bytes under DXIL's data layout, where no scalar is narrower than `narrowest` bytes.
+    pub fn layout(&self, ty: Type, narrowest: u64) -> (u64, u64) {
+        match self[ty] {
+            TypeKind::Array(element, length) | TypeKind::Vector(element, length) => {
+                let (size, alignment) = self.layout(element, narrowest);
+                (size * u64::from(length), alignment)
+            }
+            TypeKind::Struct(_, ref members) => {
+                let (size, alignment) = members.iter().fold((0u64, 1), |(end, widest), &member| {
+                    let (size, alignment) = self.layout(member, narrowest);
+                    (end.next_multiple_of(alignment) + size, widest.max(alignment))
+                });
+                (size.next_multiple_of(alignment), alignment)
+            }
+            _ => {
+                let size = if ty == I1 { 4 } else { u64::from(bits(ty) / 8).max(narrowest) };
+                (size, size)
+            }
+        }
+    }
+}
+
+impl std::ops::Index<Type> for Types {
+    type Output = TypeKind;
+
+    fn index(&self, ty: Type) -> &TypeKind {
+        &self.0[ty.index()]
+    }
+}

@@ -1,0 +1,195 @@
+//! The `dx.op` operations. A call's operands give the function its type, so a row needs no signature.
+
+use super::llvm::Attributes;
+use crate::target::{ShaderModel, Stage, Stages};
+
+/// What an op does besides giving its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Pure,
+    /// It reads memory that cannot change while the shader runs.
+    ReadsConstants,
+    Reads,
+    /// It takes differences across a quad.
+    Derivative,
+    /// It reads a texture at a level that derivatives choose.
+    ImplicitLevel,
+    /// It depends on which lanes of the wave are active.
+    Wave,
+    Writes,
+    Barrier,
+}
+
+const ANY: Stages = Stages::all();
+const PIXEL: Stages = Stages::PIXEL;
+const VERTEX: Stages = Stages::VERTEX;
+const GROUPS: Stages = Stages::GROUPS;
+const QUADS: Stages = Stages::PIXEL.union(Stages::GROUPS);
+
+macro_rules! ops {
+    ($($name:ident = $number:literal, $class:literal, $effect:ident, $model:literal, $stages:ident;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Op {
+            $($name = $number,)*
+        }
+
+        impl Op {
+            fn row(self) -> (&'static str, Effect, u8, Stages) {
+                match self {
+                    $(Op::$name => ($class, Effect::$effect, $model, $stages),)*
+                }
+            }
+        }
+    };
+}
+
+// The number, the function that is called, the effect, the first shader model 6.N, and the stages.
+ops! {
+    LoadInput = 4, "loadInput", Pure, 0, ANY;
+    StoreOutput = 5, "storeOutput", Writes, 0, ANY;
+    FAbs = 6, "unary", Pure, 0, ANY;
+    Saturate = 7, "unary", Pure, 0, ANY;
+    IsNaN = 8, "isSpecialFloat", Pure, 0, ANY;
+    IsInf = 9, "isSpecialFloat", Pure, 0, ANY;
+    Cos = 12, "unary", Pure, 0, ANY;
+    Sin = 13, "unary", Pure, 0, ANY;
+    Tan = 14, "unary", Pure, 0, ANY;
+    Acos = 15, "unary", Pure, 0, ANY;
+    Asin = 16, "unary", Pure, 0, ANY;
+    Atan = 17, "unary", Pure, 0, ANY;
+    Hcos = 18, "unary", Pure, 0, ANY;
+    Hsin = 19, "unary", Pure, 0, ANY;
+    Htan = 20, "unary", Pure, 0, ANY;
+    Exp = 21, "unary", Pure, 0, ANY;
+    Frc = 22, "unary", Pure, 0, ANY;
+    Log = 23, "unary", Pure, 0, ANY;
+    Sqrt = 24, "unary", Pure, 0, ANY;
+    Rsqrt = 25, "unary", Pure, 0, ANY;
+    RoundEven = 26, "unary", Pure, 0, ANY;
+    RoundDown = 27, "unary", Pure, 0, ANY;
+    RoundUp = 28, "unary", Pure, 0, ANY;
+    RoundToZero = 29, "unary", Pure, 0, ANY;
+    Bfrev = 30, "unary", Pure, 0, ANY;
+    Countbits = 31, "unaryBits", Pure, 0, ANY;
+    FirstbitLo = 32, "unaryBits", Pure, 0, ANY;
+    FirstbitHi = 33, "unaryBits", Pure, 0, ANY;
+    FirstbitSHi = 34, "unaryBits", Pure, 0, ANY;
+    FMax = 35, "binary", Pure, 0, ANY;
+    FMin = 36, "binary", Pure, 0, ANY;
+    IMax = 37, "binary", Pure, 0, ANY;
+    IMin = 38, "binary", Pure, 0, ANY;
+    UMax = 39, "binary", Pure, 0, ANY;
+    UMin = 40, "binary", Pure, 0, ANY;
+    FMad = 46, "tertiary", Pure, 0, ANY;
+    Fma = 47, "tertiary", Pure, 0, ANY;
+    IMad = 48, "tertiary", Pure, 0, ANY;
+    UMad = 49, "tertiary", Pure, 0, ANY;
+    Dot2 = 54, "dot2", Pure, 0, ANY;
+    Dot3 = 55, "dot3", Pure, 0, ANY;
+    Dot4 = 56, "dot4", Pure, 0, ANY;
+    CreateHandle = 57, "createHandle", ReadsConstants, 0, ANY;
+    CBufferLoadLegacy = 59, "cbufferLoadLegacy", ReadsConstants, 0, ANY;
+    Sample = 60, "sample", ImplicitLevel, 0, QUADS;
+    SampleBias = 61, "sampleBias", ImplicitLevel, 0, QUADS;
+    SampleLevel = 62, "sampleLevel", ReadsConstants, 0, ANY;
+    SampleGrad = 63, "sampleGrad", ReadsConstants, 0, ANY;
+    SampleCmp = 64, "sampleCmp", ImplicitLevel, 0, QUADS;
+    SampleCmpLevelZero = 65, "sampleCmpLevelZero", ReadsConstants, 0, ANY;
+    TextureLoad = 66, "textureLoad", Reads, 0, ANY;
+    TextureStore = 67, "textureStore", Writes, 0, ANY;
+    BufferLoad = 68, "bufferLoad", Reads, 0, ANY;
+    BufferStore = 69, "bufferStore", Writes, 0, ANY;
+    BufferUpdateCounter = 70, "bufferUpdateCounter", Writes, 0, ANY;
+    CheckAccessFullyMapped = 71, "checkAccessFullyMapped", ReadsConstants, 0, ANY;
+    GetDimensions = 72, "getDimensions", ReadsConstants, 0, ANY;
+    TextureGather = 73, "textureGather", ReadsConstants, 0, ANY;
+    TextureGatherCmp = 74, "textureGatherCmp", ReadsConstants, 0, ANY;
+    Texture2DMSGetSamplePosition = 75, "texture2DMSGetSamplePosition", ReadsConstants, 0, ANY;
+    AtomicBinOp = 78, "atomicBinOp", Writes, 0, ANY;
+    AtomicCompareExchange = 79, "atomicCompareExchange", Writes, 0, ANY;
+    Barrier = 80, "barrier", Barrier, 0, ANY;
+    CalculateLOD = 81, "calculateLOD", ImplicitLevel, 0, QUADS;
+    Discard = 82, "discard", Writes, 0, PIXEL;
+    DerivCoarseX = 83, "unary", Derivative, 0, QUADS;
+    DerivCoarseY = 84, "unary", Derivative, 0, QUADS;
+    DerivFineX = 85, "unary", Derivative, 0, QUADS;
+    DerivFineY = 86, "unary", Derivative, 0, QUADS;
+    SampleIndex = 90, "sampleIndex", Pure, 0, PIXEL;
+    Coverage = 91, "coverage", Pure, 0, PIXEL;
+    InnerCoverage = 92, "innerCoverage", Pure, 0, PIXEL;
+    ThreadId = 93, "threadId", Pure, 0, GROUPS;
+    GroupId = 94, "groupId", Pure, 0, GROUPS;
+    ThreadIdInGroup = 95, "threadIdInGroup", Pure, 0, GROUPS;
+    FlattenedThreadIdInGroup = 96, "flattenedThreadIdInGroup", Pure, 0, GROUPS;
+    MakeDouble = 101, "makeDouble", Pure, 0, ANY;
+    SplitDouble = 102, "splitDouble", Pure, 0, ANY;
+    WaveIsFirstLane = 110, "waveIsFirstLane", Wave, 0, ANY;
+    WaveGetLaneIndex = 111, "waveGetLaneIndex", ReadsConstants, 0, ANY;
+    WaveGetLaneCount = 112, "waveGetLaneCount", Pure, 0, ANY;
+    WaveAnyTrue = 113, "waveAnyTrue", Wave, 0, ANY;
+    WaveAllTrue = 114, "waveAllTrue", Wave, 0, ANY;
+    WaveActiveAllEqual = 115, "waveActiveAllEqual", Wave, 0, ANY;
+    WaveActiveBallot = 116, "waveActiveBallot", Wave, 0, ANY;
+    WaveReadLaneAt = 117, "waveReadLaneAt", Wave, 0, ANY;
+    WaveReadLaneFirst = 118, "waveReadLaneFirst", Wave, 0, ANY;
+    WaveActive = 119, "waveActiveOp", Wave, 0, ANY;
+    WaveActiveBit = 120, "waveActiveBit", Wave, 0, ANY;
+    WavePrefix = 121, "wavePrefixOp", Wave, 0, ANY;
+    QuadReadLaneAt = 122, "quadReadLaneAt", Wave, 0, QUADS;
+    QuadReadAcross = 123, "quadOp", Wave, 0, QUADS;
+    LegacyF32ToF16 = 130, "legacyF32ToF16", Pure, 0, ANY;
+    LegacyF16ToF32 = 131, "legacyF16ToF32", Pure, 0, ANY;
+    WaveAllBitCount = 135, "waveAllOp", Wave, 0, ANY;
+    WavePrefixBitCount = 136, "wavePrefixOp", Wave, 0, ANY;
+    ViewID = 138, "viewID", Pure, 1, ANY;
+    RawBufferLoad = 139, "rawBufferLoad", Reads, 2, ANY;
+    RawBufferStore = 140, "rawBufferStore", Writes, 2, ANY;
+    WaveMatch = 165, "waveMatch", Wave, 5, ANY;
+    WaveMultiPrefix = 166, "waveMultiPrefixOp", Wave, 5, ANY;
+    WaveMultiPrefixBitCount = 167, "waveMultiPrefixBitCount", Wave, 5, ANY;
+    AnnotateHandle = 216, "annotateHandle", Pure, 6, ANY;
+    CreateHandleFromBinding = 217, "createHandleFromBinding", Pure, 6, ANY;
+    CreateHandleFromHeap = 218, "createHandleFromHeap", Pure, 6, ANY;
+    IsHelperLane = 221, "isHelperLane", Reads, 6, ANY;
+    QuadVote = 222, "quadVote", Wave, 7, QUADS;
+    SampleCmpLevel = 224, "sampleCmpLevel", ReadsConstants, 7, ANY;
+    TextureStoreSample = 225, "textureStoreSample", Writes, 7, ANY;
+    SampleCmpGrad = 254, "sampleCmpGrad", ReadsConstants, 8, ANY;
+    SampleCmpBias = 255, "sampleCmpBias", ImplicitLevel, 8, QUADS;
+    StartVertexLocation = 256, "startVertexLocation", Pure, 8, VERTEX;
+    StartInstanceLocation = 257, "startInstanceLocation", Pure, 8, VERTEX;
+}
+
+impl Op {
+    pub fn class(self) -> &'static str {
+        self.row().0
+    }
+
+    pub fn effect(self) -> Effect {
+        self.row().1
+    }
+
+    pub fn takes_derivatives(self) -> bool {
+        matches!(self.effect(), Effect::Derivative | Effect::ImplicitLevel)
+    }
+
+    pub fn is_wave(self) -> bool {
+        self.effect() == Effect::Wave || matches!(self, Op::WaveGetLaneIndex | Op::WaveGetLaneCount)
+    }
+
+    /// The first shader model that has the op in `stage`, if any has.
+    pub fn first_model(self, stage: Stage) -> Option<ShaderModel> {
+        let (_, _, model, stages) = self.row();
+        let derivatives_in_groups = if self.takes_derivatives() && stage != Stage::Pixel { 6 } else { 0 };
+        stages.has(stage).then_some(ShaderModel(model.max(derivatives_in_groups)))
+    }
+
+    pub fn attributes(self) -> Attributes {
+        match self.effect() {
+            Effect::Pure | Effect::Derivative => Attributes::Pure,
+            Effect::ReadsConstants | Effect::Reads | Effect::ImplicitLevel => Attributes::ReadsMemory,
+            Effect::Wave | Effect::Writes => Attributes::WritesMemory,
+            Effect::Barrier => Attributes::NoDuplicate,
+        }
+    }
+}

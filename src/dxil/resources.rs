@@ -1,0 +1,326 @@
+//! The resources that a shader uses, as Direct3D describes them, and the ops that make handles to them.
+
+use rustc_hash::FxHashMap;
+
+use super::builder::Builder;
+use super::llvm::types::{I8, I32, I64, VOID};
+use super::llvm::{Binary, Kind, Module, Value};
+use super::ops::Op;
+use super::registers::{self, Request};
+use crate::base::{Code, Diagnostic, Result, Span};
+use crate::ir::{BufferOrigin, Context, GlobalId, GlobalKind};
+use crate::rootsig::{Binding, BindingShape};
+use crate::target::{RegisterClass, Stage};
+use crate::types::{Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, Scalar, Ty, TyKind, Types};
+
+const MOST_CONSTANT_BYTES: u32 = 65536;
+const WIDEST_STRIDE: u32 = 2048;
+
+#[derive(Debug)]
+pub struct Record {
+    /// `None` for a resource taken from a descriptor heap.
+    pub global: Option<GlobalId>,
+    pub name: String,
+    pub span: Span,
+    pub resource: Resource,
+    pub coherent: bool,
+    /// How many registers it takes. `None` is unbounded.
+    pub count: Option<u32>,
+    /// The size of a constant buffer, or the stride of a structured one.
+    pub bytes: u32,
+    alignment: u32,
+
+    /// What the live code does with it.
+    used: bool,
+    pub counter_step: Option<i64>,
+    pub has_64bit_atomics: bool,
+
+    /// Its place among the resources of its class, and its registers.
+    pub id: u32,
+    pub space: u32,
+    pub register: u32,
+}
+
+/// DXIL's number for the type of a texel's or a signature's lanes.
+pub fn component_type(scalar: Scalar, norm: Option<Norm>) -> u32 {
+    let width = if scalar.is_min_precision() { 0 } else { scalar.bits() / 32 };
+    match norm {
+        _ if scalar == Scalar::Bool => 1,
+        _ if !scalar.is_float() => 2 + 2 * width + u32::from(!scalar.is_signed()),
+        None => 8 + width,
+        Some(norm) => 11 + 2 * width + u32::from(norm == Norm::Unsigned),
+    }
+}
+
+impl Record {
+    fn new(types: &Types, ty: Ty, coherent: bool, span: Span) -> Record {
+        let resource = types.as_resource(types.innermost(ty)).expect("a resource's type");
+        let (Resource { element, majorness, .. }, mut count, mut level) = (resource, Some(1u32), ty);
+        while let TyKind::Array(inner, length) = types.kind(level) {
+            (count, level) = (count.zip(length).map(|(count, length)| count.saturating_mul(length)), inner);
+        }
+        let rule = if resource.holds_constants() { LayoutRule::Registers } else { LayoutRule::Packed };
+        let layout = types.layout(element, majorness, rule);
+        Record {
+            global: None,
+            name: types.name(ty),
+            span,
+            resource,
+            coherent: coherent && resource.is_writable(),
+            count,
+            bytes: layout.size,
+            alignment: layout.align,
+            used: false,
+            counter_step: None,
+            has_64bit_atomics: false,
+            id: 0,
+            space: 0,
+            register: 0,
+        }
+    }
+
+    pub fn class(&self) -> RegisterClass {
+        self.resource.register_class()
+    }
+
+    pub fn last_register(&self) -> u32 {
+        self.count.map_or(u32::MAX, |count| self.register + count.saturating_sub(1))
+    }
+
+    pub fn has_counter(&self) -> bool {
+        self.counter_step.is_some()
+    }
+
+    pub fn is_ordered(&self) -> bool {
+        self.resource.access == Access::RasterOrdered
+    }
+
+    /// DXIL's number for the resource's shape.
+    pub fn kind(&self) -> u32 {
+        match self.resource.kind {
+            ResourceKind::Image(Dimension::D1) => 1,
+            ResourceKind::Image(Dimension::D2) | ResourceKind::SubpassInput => 2,
+            ResourceKind::Image(Dimension::D2Ms) | ResourceKind::SubpassInputMs => 3,
+            ResourceKind::Image(Dimension::D3) => 4,
+            ResourceKind::Image(Dimension::Cube) => 5,
+            ResourceKind::Image(Dimension::D1Array) => 6,
+            ResourceKind::Image(Dimension::D2Array) => 7,
+            ResourceKind::Image(Dimension::D2MsArray) => 8,
+            ResourceKind::Image(Dimension::CubeArray) => 9,
+            ResourceKind::Image(Dimension::Buffer) => 10,
+            ResourceKind::ByteAddress => 11,
+            ResourceKind::Structured | ResourceKind::Append | ResourceKind::Consume => 12,
+            ResourceKind::ConstantBuffer => 13,
+            ResourceKind::Sampler | ResourceKind::ComparisonSampler => 14,
+            ResourceKind::TextureBuffer => 15,
+        }
+    }
+
+    /// The component type of a typed resource. 64-bit lanes and the registers of a texture buffer are read as `uint`.
+    pub fn component_type(&self) -> Option<u32> {
+        match self.resource.kind {
+            ResourceKind::Image(_) if self.resource.element.element().bits() < 64 => {
+                Some(component_type(self.resource.element.element(), self.resource.norm))
+            }
+            ResourceKind::Image(_) | ResourceKind::TextureBuffer => Some(component_type(Scalar::U32, None)),
+            _ => None,
+        }
+    }
+
+    /// The lanes of a texel.
+    pub fn component_count(&self) -> u32 {
+        self.resource.dimension().map_or(0, |_| self.resource.element.lanes().into())
+    }
+
+    /// What `annotateHandle` says about it.
+    fn properties(&self) -> [u32; 2] {
+        let resource = self.resource;
+        let alignment = if resource.is_structured() { self.alignment.ilog2() } else { 0 };
+        let last_flag = self.has_counter() || resource.kind == ResourceKind::ComparisonSampler;
+        let flags = (12..).zip([resource.is_writable(), self.is_ordered(), self.coherent, last_flag]);
+        let detail = match self.component_type().filter(|_| resource.dimension().is_some()) {
+            Some(component) => component | self.component_count() << 8 | u32::from(resource.samples) << 16,
+            None => self.bytes,
+        };
+        [flags.fold(self.kind() | alignment << 8, |word, (bit, set)| word | u32::from(set) << bit), detail]
+    }
+
+    pub fn binding(&self) -> Binding<'_> {
+        let shape = match self.component_type() {
+            Some(_) => BindingShape::Typed,
+            None if self.has_counter() => BindingShape::Counted,
+            None => BindingShape::Plain,
+        };
+        let Record { span, space, register: first, count, .. } = *self;
+        Binding { name: &self.name, span, class: self.class(), space, first, count, shape }
+    }
+
+    fn check(&self, stage: Stage) -> Result<()> {
+        let (name, resource) = (&self.name, self.resource);
+        let message = if self.is_ordered() && stage != Stage::Pixel {
+            format!("`{name}` is rasterizer-ordered, so only a pixel shader can use it")
+        } else if self.has_counter() && self.coherent {
+            format!("`{name}` cannot be `globallycoherent` and have its counter used")
+        } else if resource.kind == ResourceKind::ConstantBuffer && self.bytes > MOST_CONSTANT_BYTES {
+            format!("`{name}` takes {} bytes, and a constant buffer holds {MOST_CONSTANT_BYTES}", self.bytes)
+        } else if resource.is_structured() && self.bytes > WIDEST_STRIDE {
+            format!("an element of `{name}` takes {} bytes, and the most is {WIDEST_STRIDE}", self.bytes)
+        } else if resource.dimension().is_some() && self.bytes > 16 {
+            format!("an element of `{name}` takes {} bytes, and a texel holds 16", self.bytes)
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::error(Code::DxilResource, self.span, message).into())
+    }
+}
+
+#[derive(Default)]
+pub struct Resources {
+    records: Vec<Record>,
+    of_globals: FxHashMap<GlobalId, u32>,
+    in_heaps: FxHashMap<(Ty, bool), u32>,
+    /// The records that take registers, in the order of their IDs.
+    bound: Vec<u32>,
+}
+
+impl std::ops::Index<u32> for Resources {
+    type Output = Record;
+
+    fn index(&self, index: u32) -> &Record {
+        &self.records[index as usize]
+    }
+}
+
+impl Resources {
+    pub fn of_global(&mut self, cx: &Context, id: GlobalId) -> u32 {
+        *self.of_globals.entry(id).or_insert_with(|| {
+            let global = &cx.globals[id];
+            let record = Record::new(&cx.types, global.ty, declaration(cx, id).coherent, global.span);
+            self.records.push(Record { global: Some(id), name: global.name.clone(), ..record });
+            self.records.len() as u32 - 1
+        })
+    }
+
+    pub fn in_heap(&mut self, types: &Types, ty: Ty, coherent: bool, span: Span) -> u32 {
+        *self.in_heaps.entry((ty, coherent)).or_insert_with(|| {
+            self.records.push(Record::new(types, ty, coherent, span));
+            self.records.len() as u32 - 1
+        })
+    }
+
+    /// The record behind a handle that has not been lowered.
+    pub fn behind(&self, module: &Module, handle: Value) -> Option<&Record> {
+        if let Kind::Handle(index) = module[handle].kind { Some(&self[index]) } else { None }
+    }
+
+    pub fn bound(&self) -> impl Iterator<Item = &Record> + Clone {
+        self.bound.iter().map(|&index| &self[index])
+    }
+
+    pub fn of_class(&self, class: RegisterClass) -> impl Iterator<Item = &Record> {
+        self.bound().filter(move |record| record.class() == class)
+    }
+
+    /// Notes what the live code does with each resource, drops the rest, and gives registers to those that stay.
+    pub fn bind(&mut self, cx: &Context, module: &Module, stage: Stage) -> Result<()> {
+        module.instructions().try_for_each(|instruction| self.note_use(cx, module, instruction))?;
+        self.records.iter().filter(|record| record.used).try_for_each(|record| record.check(stage))?;
+        let mut bound: Vec<(GlobalId, u32)> = self.of_globals.iter().map(|(&id, &index)| (id, index)).collect();
+        bound.retain(|&(_, index)| self[index].used);
+        // DXC makes `$Globals` before it reads anything, and turns texture buffers into views last.
+        bound.sort_by_key(|&(id, index)| {
+            let texture_buffer = self[index].resource.kind == ResourceKind::TextureBuffer;
+            (declaration(cx, id).origin != BufferOrigin::Globals, texture_buffer, id)
+        });
+        let requests: Vec<Request> = (bound.iter())
+            .map(|&(id, index)| {
+                let (Record { name, span, count, .. }, declared) = (&self[index], declaration(cx, id));
+                let (class, space) = (self[index].class(), declared.space.unwrap_or(0));
+                Request { name, span: *span, class, space, register: declared.register, count: *count }
+            })
+            .collect();
+        let mut next_ids = [0; 4];
+        for (register, (id, index)) in registers::allocate(&requests)?.into_iter().zip(bound) {
+            let record = &mut self.records[index as usize];
+            let next_id = &mut next_ids[record.class() as usize];
+            (record.id, record.space, record.register) = (*next_id, declaration(cx, id).space.unwrap_or(0), register);
+            *next_id += 1;
+            self.bound.push(index);
+        }
+        Ok(())
+    }
+
+    fn note_use(&mut self, cx: &Context, module: &Module, instruction: Value) -> Result<()> {
+        let (kind, ty, operands) = module.identity(instruction);
+        let handle = if let Kind::Call(..) = kind { operands.get(1).copied() } else { Some(instruction) };
+        let Some(Kind::Handle(index)) = handle.map(|handle| module[handle].kind) else { return Ok(()) };
+        let record = &mut self.records[index as usize];
+        record.used = true;
+        match kind {
+            Kind::Call(Op::AtomicBinOp | Op::AtomicCompareExchange, _) => record.has_64bit_atomics |= ty == I64,
+            Kind::Call(Op::BufferUpdateCounter, _) => {
+                let step = module.signed(operands[2]);
+                let earlier = std::mem::replace(&mut record.counter_step, step);
+                if record.global.is_some() && earlier.is_some() && earlier != step {
+                    let (loc, name) = (module[instruction].loc, &record.name);
+                    let message = format!("one shader cannot both increment and decrement the counter of `{name}`");
+                    return Err(cx
+                        .with_call_chain(Diagnostic::error(Code::DxilResource, loc.span, message), loc)
+                        .into());
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Replaces each [`Kind::Handle`] with the ops that the shader model makes handles with.
+    pub fn make_handles(&self, b: &mut Builder) {
+        b.precise = false;
+        for block in b.module.placed_blocks().collect::<Vec<_>>() {
+            b.block = block;
+            for instruction in std::mem::take(&mut b.module.blocks[block].body) {
+                if let Some(record) = self.behind(&b.module, instruction) {
+                    let mark = b.mark();
+                    let made = make_handle(b, record, instruction);
+                    b.forget_since(mark);
+                    let (kind, operands) = (b.module[made].kind, b.module.operands(made).to_vec());
+                    b.module.redefine(instruction, kind, &operands);
+                    b.module.blocks[block].body.pop();
+                }
+                b.module.blocks[block].body.push(instruction);
+            }
+        }
+    }
+}
+
+fn declaration(cx: &Context, id: GlobalId) -> &crate::ir::Binding {
+    match &cx.globals[id].kind {
+        GlobalKind::Resource(binding) => binding,
+        _ => unreachable!("only a resource has a record"),
+    }
+}
+
+/// The last instruction that this appends is the handle.
+fn make_handle(b: &mut Builder, record: &Record, placeholder: Value) -> Value {
+    let (ty, [index, non_uniform]) = (b.ty(placeholder), [0, 1].map(|at| b.module.operands(placeholder)[at]));
+    let (class, register) =
+        (b.module.byte(record.class() as u8), b.binary_with(Binary::Add, index, record.register.into()));
+    let plain = if record.global.is_none() {
+        let is_sampler = b.module.bool(record.resource.is_sampler());
+        b.call(Op::CreateHandleFromHeap, VOID, ty, &[index, is_sampler, non_uniform])
+    } else if b.model.0 < 6 {
+        let id = b.module.int(record.id);
+        return b.call(Op::CreateHandle, VOID, ty, &[class, id, register, non_uniform]);
+    } else {
+        let [first, last, space] =
+            [record.register, record.last_register(), record.space].map(|word| b.module.int(word));
+        let binding = b.result_struct("ResBind", &[I32, I32, I32, I8]);
+        let binding = b.module.constant(Kind::Aggregate, binding, &[first, last, space, class]);
+        b.call(Op::CreateHandleFromBinding, VOID, ty, &[binding, register, non_uniform])
+    };
+    let (words, properties) =
+        (record.properties().map(|word| b.module.int(word)), b.result_struct("ResourceProperties", &[I32; 2]));
+    let properties = b.module.constant(Kind::Aggregate, properties, &words);
+    b.call(Op::AnnotateHandle, VOID, ty, &[plain, properties])
+}

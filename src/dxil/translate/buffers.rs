@@ -1,0 +1,281 @@
+//! Loads, stores and atomics in constant, structured and byte-address buffers.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::offset::Offset;
+use super::{Operand, scalars};
+use crate::base::Code;
+use crate::dxil::builder::{Builder, Lanes, suffix};
+use crate::dxil::llvm::types::{self, I16, I32, VOID};
+use crate::dxil::llvm::{Binary, Cast, Type, Value};
+use crate::dxil::ops::Op;
+use crate::ir::Atomic;
+use crate::target::Majorness;
+use crate::types::{LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+
+const REGISTER: u32 = 16;
+
+/// A typed place in a buffer.
+#[derive(Clone)]
+pub struct Place<'a> {
+    types: &'a Types,
+    handle: Value,
+    resource: Resource,
+    /// Which element of a structured buffer.
+    element: Option<Value>,
+    bytes: Offset,
+    ty: Ty,
+    majorness: Majorness,
+    /// From lane to lane, when this is a row of a matrix.
+    lane_step: Option<u32>,
+}
+
+impl<'a> Place<'a> {
+    /// A byte-address buffer's contents at `offset`.
+    pub fn raw(b: &mut Builder, types: &'a Types, buffer: &Operand, offset: Value, ty: Ty) -> Place<'a> {
+        let mut place = Place { ty, ..Place::whole(types, buffer) };
+        place.bytes.step(b, offset, 1);
+        place
+    }
+
+    fn whole(types: &'a Types, buffer: &Operand) -> Place<'a> {
+        let resource = types.as_resource(buffer.ty).expect("a buffer has a resource's type");
+        let (handle, bytes, ty, majorness) = (buffer.lanes[0], Offset::default(), resource.element, resource.majorness);
+        Place { types, handle, resource, element: None, bytes, ty, majorness, lane_step: None }
+    }
+
+    /// Follows `path` as far as the buffer can be addressed, and returns the rest of it: a register's lanes cannot be
+    /// indexed at run time.
+    pub fn walk<'p>(
+        b: &mut Builder,
+        types: &'a Types,
+        buffer: &Operand,
+        mut path: &'p [Value],
+    ) -> (Place<'a>, &'p [Value]) {
+        let mut place = Place::whole(types, buffer);
+        if place.resource.is_structured() {
+            (place.element, path) = (Some(b.defined(path[0])), &path[1..]);
+        }
+        while let [index, rest @ ..] = path {
+            match (b.module.bits(*index), place.step()) {
+                (Some(position), None) => place = place.part(position as u32),
+                (None, Some(step)) if place.resource.holds_constants() && step % REGISTER != 0 => break,
+                (_, step) => {
+                    place = place.part(0);
+                    place.bytes.step(b, *index, step.unwrap_or(0));
+                }
+            }
+            path = rest;
+        }
+        (place, path)
+    }
+
+    fn rule(&self) -> LayoutRule {
+        if self.resource.holds_constants() { LayoutRule::Registers } else { LayoutRule::Packed }
+    }
+
+    /// From one part to the next, unless this is a struct.
+    fn step(&self) -> Option<u32> {
+        match self.types.kind(self.ty) {
+            TyKind::Numeric(_, Shape::Matrix(..)) => Some(self.matrix_steps().0),
+            TyKind::Numeric(scalar, _) => Some(self.lane_step.unwrap_or(scalar.bytes())),
+            TyKind::Array(..) => Some(self.types.layout(self.ty, self.majorness, self.rule()).stride),
+            _ => None,
+        }
+    }
+
+    fn matrix_steps(&self) -> (u32, u32) {
+        self.types.matrix_steps(self.ty, self.majorness, self.rule())
+    }
+
+    fn part(&self, position: u32) -> Place<'a> {
+        let (offset, majorness) = match self.types.as_struct(self.ty) {
+            Some(id) => {
+                let offset = self.types.struct_layout(id, self.rule()).offsets[position as usize];
+                (offset, self.types[id].fields[position as usize].majorness)
+            }
+            None => (position * self.step().unwrap_or(0), self.majorness),
+        };
+        let (ty, lane_step) = (self.types.part(self.ty, position), self.ty.is_matrix().then(|| self.matrix_steps().1));
+        Place { bytes: self.bytes.plus(offset), ty, majorness, lane_step, ..*self }
+    }
+
+    /// Visits the scalars, vectors and matrices in this place, in logical order.
+    fn each_numeric(&self, visit: &mut impl FnMut(&Place<'a>)) {
+        if self.ty.is_numeric() {
+            return visit(self);
+        }
+        (0..self.types.part_count(self.ty).unwrap_or(0)).for_each(|position| self.part(position).each_numeric(visit));
+    }
+
+    /// How far each lane of a numeric place is from its start.
+    fn lane_offsets(&self) -> SmallVec<[u32; 16]> {
+        let (down, across) = if self.ty.is_matrix() { self.matrix_steps() } else { (0, self.step().unwrap_or(0)) };
+        let (rows, columns) = self.ty.shape().grid();
+        (0..rows.into()).flat_map(|row: u32| (0..columns.into()).map(move |at: u32| row * down + at * across)).collect()
+    }
+
+    /// The lanes of a numeric place in groups that one op can move, each with its offset.
+    fn runs(&self, most: usize) -> Vec<(u32, SmallVec<[usize; 4]>)> {
+        let (offsets, size) = (self.lane_offsets(), self.ty.element().bytes());
+        let mut lanes: SmallVec<[usize; 16]> = (0..offsets.len()).collect();
+        lanes.sort_by_key(|&lane| offsets[lane]);
+        let adjacent = lanes.chunk_by(|&before, &after| offsets[before] + size == offsets[after]);
+        adjacent.flat_map(|run| run.chunks(most)).map(|run| (offsets[run[0]], run.into())).collect()
+    }
+
+    /// The two coordinates of the byte that is `offset` further on.
+    fn coordinates(&self, b: &mut Builder, offset: u32) -> [Value; 2] {
+        let bytes = self.bytes.plus(offset).value(b);
+        self.element.map_or([bytes, b.module.undef(I32)], |element| [element, bytes])
+    }
+
+    /// The type that ops move this place's scalars in, and how many of those make one. Before shader model 6.3 a
+    /// 64-bit scalar goes as two words.
+    fn unit(&self, b: &Builder) -> (Type, usize) {
+        let ty = scalars::register_type(scalars::in_buffer(self.ty.element()));
+        if types::bits(ty) == 64 && b.model.0 < 3 { (I32, 2) } else { (ty, 1) }
+    }
+
+    fn alignment(&self, b: &mut Builder) -> Value {
+        let bytes = self.ty.element().bytes();
+        b.module.int(if self.element.is_some() { bytes } else { bytes.min(4) })
+    }
+
+    /// The value at this place, and then at the rest of the path that `walk` left.
+    pub fn load(&self, b: &mut Builder, rest: &[Value]) -> Lanes {
+        let mut lanes = Lanes::new();
+        self.each_numeric(&mut |place| {
+            let held = match place.resource.holds_constants() {
+                true => place.lane_offsets().iter().map(|&offset| place.load_constant(b, offset)).collect(),
+                false => place.load_numeric(b),
+            };
+            let scalar = place.ty.element();
+            lanes.extend(held.into_iter().map(|lane| scalars::convert(b, lane, scalars::in_buffer(scalar), scalar)));
+        });
+        scalars::follow(b, self.types, self.ty, lanes, rest)
+    }
+
+    /// Loads of one register are equal instructions, so the builder makes them one.
+    fn load_constant(&self, b: &mut Builder, offset: u32) -> Value {
+        let scalar = scalars::in_buffer(self.ty.element());
+        let ((register, within), ty) = (self.bytes.plus(offset).divide(REGISTER), scalars::register_type(scalar));
+        let index = register.value(b);
+        if self.resource.kind == ResourceKind::TextureBuffer {
+            return load_from_texels(b, self.handle, index, within, ty);
+        }
+        let lanes = (REGISTER / scalar.bytes()) as usize;
+        let call = b.call_returning(Op::CBufferLoadLegacy, ty, &[self.handle, index], |b| {
+            b.result_struct(&format!("CBufRet{}{}", suffix(ty), if lanes == 8 { ".8" } else { "" }), &vec![ty; lanes])
+        });
+        let size = self.types.layout(self.resource.element, self.majorness, LayoutRule::Registers).size;
+        if register.is_constant() && register.constant >= size.div_ceil(REGISTER).into() {
+            b.refuse(call, Code::DxilOperand, "this index lies outside the constant buffer");
+        }
+        b.extract(call, (within / scalar.bytes()) as usize)
+    }
+
+    fn load_numeric(&self, b: &mut Builder) -> Lanes {
+        let ((unit, parts), ty) = (self.unit(b), scalars::register_type(scalars::in_buffer(self.ty.element())));
+        let mut lanes: Lanes = smallvec![self.handle; self.ty.lanes().into()];
+        for (offset, run) in self.runs(4 / parts) {
+            let [first, second] = self.coordinates(b, offset);
+            let call = if b.model.0 < 2 {
+                b.call_returning(Op::BufferLoad, unit, &[self.handle, first, second], |b| b.resource_result(unit))
+            } else {
+                let arguments = [self.handle, first, second, mask(b, run.len() * parts), self.alignment(b)];
+                b.call_returning(Op::RawBufferLoad, unit, &arguments, |b| b.resource_result(unit))
+            };
+            for (&lane, units) in run.iter().zip(b.extract_first(call, run.len() * parts).chunks(parts)) {
+                lanes[lane] = if let [low, high] = *units { scalars::join(b, ty, low, high) } else { units[0] };
+            }
+        }
+        lanes
+    }
+
+    pub fn store(&self, b: &mut Builder, mut values: &[Value]) {
+        self.each_numeric(&mut |place| {
+            let (own, rest) = values.split_at(place.ty.lanes().into());
+            place.store_numeric(b, own);
+            values = rest;
+        });
+    }
+
+    fn store_numeric(&self, b: &mut Builder, values: &[Value]) {
+        let ((unit, parts), scalar) = (self.unit(b), self.ty.element());
+        for (offset, run) in self.runs(4 / parts) {
+            let mut arguments = vec![self.handle];
+            arguments.extend(self.coordinates(b, offset));
+            for &lane in &run {
+                let value = b.defined(values[lane]);
+                let value = scalars::convert(b, value, scalar, scalars::in_buffer(scalar));
+                if parts == 2 { arguments.extend(scalars::split(b, value)) } else { arguments.push(value) }
+            }
+            arguments.resize(7, b.module.undef(unit));
+            arguments.push(mask(b, run.len() * parts));
+            arguments.extend((b.model.0 >= 2).then(|| self.alignment(b)));
+            b.call(if b.model.0 < 2 { Op::BufferStore } else { Op::RawBufferStore }, unit, VOID, &arguments);
+        }
+    }
+
+    pub fn atomic(&self, b: &mut Builder, op: Atomic, operands: &[Operand]) -> Value {
+        let coordinates = self.coordinates(b, 0);
+        atomic(b, op, self.handle, &coordinates, operands)
+    }
+}
+
+/// Selects the first `lanes` lanes.
+pub fn mask(b: &mut Builder, lanes: usize) -> Value {
+    b.module.byte((1 << lanes) - 1)
+}
+
+/// A texture buffer is read as a typed buffer with one `uint4` for each register.
+fn load_from_texels(b: &mut Builder, handle: Value, register: Value, within: u32, ty: Type) -> Value {
+    let unused = b.module.undef(I32);
+    let texel = b.call_returning(Op::BufferLoad, I32, &[handle, register, unused], |b| b.resource_result(I32));
+    let word = b.extract(texel, within as usize / 4);
+    let bits = match types::bits(ty) {
+        64 => {
+            let high = b.extract(texel, within as usize / 4 + 1);
+            return scalars::join(b, ty, word, high);
+        }
+        16 => {
+            let shifted = b.binary_with(Binary::LShr, word, (within % 4 * 8).into());
+            b.cast(Cast::Trunc, shifted, I16)
+        }
+        _ => word,
+    };
+    b.cast(Cast::Bitcast, bits, ty)
+}
+
+/// An atomic in any writable resource. `operands` are the value and, for a compare-exchange, the comparand.
+pub fn atomic(b: &mut Builder, op: Atomic, handle: Value, coordinates: &[Value], operands: &[Operand]) -> Value {
+    let scalar: Scalar = operands[0].ty.element();
+    let unsigned = if scalar.is_signed() { 0 } else { 2 };
+    let code = match op {
+        Atomic::Add => Some(0),
+        Atomic::And => Some(1),
+        Atomic::Or => Some(2),
+        Atomic::Xor => Some(3),
+        Atomic::Min => Some(4 + unsigned),
+        Atomic::Max => Some(5 + unsigned),
+        Atomic::Exchange => Some(8),
+        Atomic::CompareExchange => None,
+    };
+    let mut arguments = vec![handle];
+    arguments.extend(code.map(|code| b.module.int(code)));
+    arguments.extend((0..3).map(|axis| coordinates.get(axis).copied().unwrap_or_else(|| b.module.undef(I32))));
+    arguments.extend(operands.iter().rev().map(|operand| operand.bits(b)));
+    let integer = types::integer_like(scalars::register_type(scalar));
+    let call =
+        b.call(if code.is_some() { Op::AtomicBinOp } else { Op::AtomicCompareExchange }, integer, integer, &arguments);
+    if scalar.bits() == 64 {
+        b.require_model(call, 6, "a 64-bit atomic operation");
+    }
+    b.cast(Cast::Bitcast, call, scalars::register_type(scalar))
+}
+
+pub fn step_counter(b: &mut Builder, handle: Value, step: i8) -> Value {
+    let step = b.module.byte(step as u8);
+    b.call(Op::BufferUpdateCounter, VOID, I32, &[handle, step])
+}

@@ -1,0 +1,98 @@
+//! The scalars that stand for each IR value. A composite is a run of them, so taking a part copies nothing.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::scalars;
+use crate::base::IdMap;
+use crate::dxil::builder::Builder;
+use crate::dxil::llvm::Value;
+use crate::ir::{self, Constant, Context, Local, LocalId, ValueKind};
+use crate::types::{StructId, Ty, TyKind};
+
+pub struct Values<'a> {
+    cx: &'a Context,
+    scalars: Vec<Value>,
+    locals: IdMap<Local, Range<usize>>,
+    constants: IdMap<Constant, Option<Range<usize>>>,
+    /// How many scalars come before each field of a struct.
+    field_starts: FxHashMap<StructId, Vec<usize>>,
+}
+
+impl<'a> Values<'a> {
+    pub fn new(cx: &'a Context) -> Values<'a> {
+        let (locals, constants) = (IdMap::default(), IdMap::default());
+        Values { cx, scalars: Vec::with_capacity(1024), locals, constants, field_starts: FxHashMap::default() }
+    }
+
+    pub fn total(&self) -> usize {
+        self.scalars.len()
+    }
+
+    pub fn width(&self, ty: Ty) -> usize {
+        self.cx.types.contents(ty).leaves as usize
+    }
+
+    pub fn define(&mut self, local: LocalId, scalars: &[Value]) {
+        self.scalars.extend(scalars);
+        self.locals[local] = self.scalars.len() - scalars.len()..self.scalars.len();
+    }
+
+    /// Defines `local` as the part of `composite` at `position`.
+    pub fn define_part(&mut self, b: &mut Builder, local: LocalId, composite: ir::Value, ty: Ty, position: u32) {
+        let (start, part) = (self.range(b, composite).start, self.part(ty, position));
+        self.locals[local] = start + part.start..start + part.end;
+    }
+
+    /// Where a part lies among the scalars of a composite. A position out of range is taken to be the last.
+    pub fn part(&mut self, ty: Ty, position: u32) -> Range<usize> {
+        let types = &self.cx.types;
+        let position = position.min(types.part_count(ty).unwrap_or(1).saturating_sub(1));
+        let width = self.width(types.part(ty, position));
+        let start = types.as_struct(ty).map_or(width * position as usize, |id| {
+            self.field_starts.entry(id).or_insert_with(|| {
+                let widths = types[id].fields.iter().map(|field| types.contents(field.ty).leaves as usize);
+                widths.scan(0, |next, width| Some(std::mem::replace(next, *next + width))).collect()
+            })[position as usize]
+        });
+        start..start + width
+    }
+
+    pub fn get(&mut self, b: &mut Builder, value: ir::Value) -> &[Value] {
+        let range = self.range(b, value);
+        &self.scalars[range]
+    }
+
+    fn range(&mut self, b: &mut Builder, value: ir::Value) -> Range<usize> {
+        match value.kind() {
+            ValueKind::Local(local) => self.locals[local].clone(),
+            ValueKind::Global(_) => 0..0,
+            ValueKind::Constant(id) => self.constants[id].clone().unwrap_or_else(|| {
+                let start = self.scalars.len();
+                self.flatten(b, self.cx.constants.ty(id), &self.cx.constants[id]);
+                self.constants[id].insert(start..self.scalars.len()).clone()
+            }),
+        }
+    }
+
+    fn flatten(&mut self, b: &mut Builder, ty: Ty, constant: &Constant) {
+        let cx = self.cx;
+        match (constant, cx.types.kind(ty)) {
+            (Constant::Composite(parts), _) => {
+                let parts = parts.iter().filter_map(|part| part.as_constant());
+                parts.for_each(|id| self.flatten(b, cx.constants.ty(id), &cx.constants[id]));
+            }
+            (_, TyKind::Numeric(scalar, shape)) => {
+                let lane = match *constant {
+                    Constant::Scalar(bits) => scalars::constant(b, scalar, bits),
+                    Constant::Zero => scalars::constant(b, scalar, 0),
+                    _ => b.module.undef(scalars::register_type(scalar)),
+                };
+                self.scalars.extend(std::iter::repeat_n(lane, shape.count().into()));
+            }
+            _ => (0..cx.types.part_count(ty).unwrap_or(0))
+                .for_each(|at| self.flatten(b, cx.types.part(ty, at), constant)),
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Local, static and groupshared memory, flattened into one-dimensional arrays of scalars.
+//!
+//! The variable's type alone decides the arrays. Each scalar, vector or matrix member gets one, called a column, and
+//! every array level round that member, from the outermost, becomes a digit of the index:
+//!
+//! ```text
+//! struct { float3 a; int b[2]; } s[4];    s[i].a[k]  is  a[i * 3 + k]  in  [12 x float]
+//!                                         s[i].b[j]  is  b[i * 2 + j]  in  [8 x i32]
+//! ```
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::offset::Offset;
+use super::{Operand, scalars};
+use crate::base::Code;
+use crate::dxil::builder::{Builder, Lanes};
+use crate::dxil::llvm::types::{self, I1};
+use crate::dxil::llvm::{self, AddressSpace, Cast, Kind, TypeKind, Value};
+use crate::ir::{self, Atomic};
+use crate::types::{Scalar, StructId, Ty, TyKind, Types};
+
+pub enum Storage {
+    Stack,
+    GroupShared,
+    /// A private global that starts with these scalars.
+    Initialised {
+        scalars: Lanes,
+        constant: bool,
+    },
+}
+
+/// Where a walk into a variable has got to.
+#[derive(Clone)]
+struct Cursor {
+    ty: Ty,
+    column: u32,
+    index: Offset,
+    /// The product of the lengths that were passed on the way.
+    length: u32,
+}
+
+pub struct Variables<'a> {
+    types: &'a Types,
+    variables: FxHashMap<ir::Value, Variable<'a>>,
+    /// The first column of each field of a struct, and lastly the count.
+    field_columns: FxHashMap<StructId, Rc<[u32]>>,
+}
+
+struct Variable<'a> {
+    name: &'a str,
+    ty: Ty,
+    space: Option<AddressSpace>,
+    /// The first value of each column, if it has one.
+    initial: FxHashMap<u32, Vec<Value>>,
+    constant: bool,
+    columns: FxHashMap<u32, Value>,
+}
+
+impl<'a> Variables<'a> {
+    pub fn new(types: &'a Types) -> Variables<'a> {
+        Variables { types, variables: FxHashMap::default(), field_columns: FxHashMap::default() }
+    }
+
+    pub fn knows(&self, root: ir::Value) -> bool {
+        self.variables.contains_key(&root)
+    }
+
+    pub fn declare(&mut self, b: &mut Builder, root: ir::Value, name: &'a str, ty: Ty, storage: Storage) {
+        let mut variable = Variable {
+            name,
+            ty,
+            space: None,
+            initial: FxHashMap::default(),
+            constant: false,
+            columns: FxHashMap::default(),
+        };
+        match storage {
+            Storage::Stack => {}
+            Storage::GroupShared => variable.space = Some(AddressSpace::GroupShared),
+            Storage::Initialised { scalars, constant } => {
+                (variable.space, variable.constant) = (Some(AddressSpace::Private), constant);
+                for (leaf, value) in self.leaves(Cursor::start(ty)).into_iter().zip(scalars) {
+                    let (scalar, value) = (leaf.ty.element(), b.defined(value));
+                    let value = scalars::convert(b, value, scalar, scalars::in_memory(scalar));
+                    variable.initial.entry(leaf.column).or_default().push(value);
+                }
+            }
+        }
+        self.variables.insert(root, variable);
+    }
+
+    fn field_columns(&mut self, id: StructId) -> Rc<[u32]> {
+        if !self.field_columns.contains_key(&id) {
+            let (types, mut starts) = (self.types, vec![0]);
+            for field in &types[id].fields {
+                let inner = types.as_struct(types.innermost(field.ty));
+                let count = inner.map_or(1, |inner| self.field_columns(inner)[types[inner].fields.len()]);
+                starts.push(starts[starts.len() - 1] + count);
+            }
+            self.field_columns.insert(id, starts.into());
+        }
+        Rc::clone(&self.field_columns[&id])
+    }
+
+    /// The part at a constant `position`.
+    fn part(&mut self, cursor: &Cursor, position: u32) -> Cursor {
+        let ty = self.types.part(cursor.ty, position);
+        if let TyKind::Struct(id) = self.types.kind(cursor.ty) {
+            return Cursor { ty, column: cursor.column + self.field_columns(id)[position as usize], ..cursor.clone() };
+        }
+        let count = self.types.part_count(cursor.ty).unwrap_or(1);
+        Cursor {
+            ty,
+            column: cursor.column,
+            index: cursor.index.times(count).plus(position),
+            length: cursor.length * count,
+        }
+    }
+
+    fn walk(&mut self, b: &mut Builder, root: ir::Value, path: &[Value]) -> Cursor {
+        path.iter().fold(Cursor::start(self.variables[&root].ty), |cursor, &index| {
+            let mut part = self.part(&cursor, b.module.bits(index).unwrap_or(0) as u32);
+            if b.module.bits(index).is_none() {
+                part.index.step(b, index, 1);
+            }
+            part
+        })
+    }
+
+    /// The scalars under a cursor, in logical order.
+    fn leaves(&mut self, cursor: Cursor) -> Vec<Cursor> {
+        let (mut leaves, mut pending) = (Vec::new(), vec![cursor]);
+        while let Some(cursor) = pending.pop() {
+            match self.types.part_count(cursor.ty) {
+                Some(count) => pending.extend((0..count).rev().map(|position| self.part(&cursor, position))),
+                None => leaves.push(cursor),
+            }
+        }
+        leaves
+    }
+
+    /// Makes one access to the scalar at `leaf`.
+    fn access(
+        &mut self,
+        b: &mut Builder,
+        root: ir::Value,
+        leaf: &Cursor,
+        access: impl FnOnce(&mut Builder, Value) -> Value,
+    ) -> Value {
+        let variable = self.variables.get_mut(&root).expect("a variable is declared before it is used");
+        let column = variable.columns.get(&leaf.column).copied().unwrap_or_else(|| variable.allocate(b, leaf));
+        let pointer = if leaf.length == 1 {
+            column
+        } else {
+            let element = scalars::register_type(scalars::in_memory(leaf.ty.element()));
+            let ty = b.module.types.pointer(element, b.module.address_space(column));
+            let operands = [column, b.module.int(0), leaf.index.value(b)];
+            match operands.iter().all(|&operand| b.module[operand].kind.is_constant()) {
+                true => b.module.constant(Kind::ConstantElement, ty, &operands),
+                false => b.shared(Kind::Element, ty, &operands),
+            }
+        };
+        let instruction = access(b, pointer);
+        if leaf.index.is_constant() && leaf.index.constant >= leaf.length.into() {
+            b.refuse(instruction, Code::DxilOperand, format!("this index lies outside `{}`", variable.name));
+        }
+        instruction
+    }
+
+    pub fn load(&mut self, b: &mut Builder, root: ir::Value, path: &[Value]) -> Lanes {
+        let cursor = self.walk(b, root, path);
+        let leaves = self.leaves(cursor);
+        let load = |leaf: Cursor| {
+            let (scalar, variable) = (leaf.ty.element(), &self.variables[&root]);
+            let (held, constant) = (scalars::in_memory(scalar), variable.constant);
+            let known = variable.initial.get(&leaf.column).filter(|_| constant && leaf.index.is_constant());
+            let value =
+                known.and_then(|column| column.get(leaf.index.constant as usize).copied()).unwrap_or_else(|| {
+                    let load = if constant { Builder::shared } else { Builder::append };
+                    self.access(b, root, &leaf, |b, pointer| {
+                        load(b, Kind::Load, scalars::register_type(held), &[pointer])
+                    })
+                });
+            scalars::convert(b, value, held, scalar)
+        };
+        leaves.into_iter().map(load).collect()
+    }
+
+    pub fn store(&mut self, b: &mut Builder, root: ir::Value, path: &[Value], values: &[Value]) {
+        let cursor = self.walk(b, root, path);
+        for (leaf, &value) in self.leaves(cursor).iter().zip(values) {
+            if !b.module.is_undef(value) {
+                let value = scalars::convert(b, value, leaf.ty.element(), scalars::in_memory(leaf.ty.element()));
+                self.access(b, root, leaf, |b, pointer| b.append(Kind::Store, types::VOID, &[pointer, value]));
+            }
+        }
+    }
+
+    /// `operands` are the value and, for a compare-exchange, the comparand.
+    pub fn atomic(
+        &mut self,
+        b: &mut Builder,
+        root: ir::Value,
+        path: &[Value],
+        op: Atomic,
+        operands: &[Operand],
+    ) -> Value {
+        let (leaf, scalar) = (self.walk(b, root, path), operands[0].ty.element());
+        let (held, integer) = (scalars::register_type(scalar), types::integer_like(scalars::register_type(scalar)));
+        let mut arguments: Lanes = operands.iter().rev().map(|operand| operand.bits(b)).collect();
+        let instruction = self.access(b, root, &leaf, |b, pointer| {
+            let ty = b.module.types.pointer(integer, b.module.address_space(pointer));
+            arguments.insert(0, b.cast(Cast::Bitcast, pointer, ty));
+            match read_modify_write(op, scalar) {
+                Some(op) => b.append(Kind::Atomic(op), integer, &arguments),
+                None => {
+                    let result = b.module.types.intern(TypeKind::Struct(None, vec![integer, I1]));
+                    b.append(Kind::CompareExchange, result, &arguments)
+                }
+            }
+        });
+        if b.module.address_space(arguments[0]) != AddressSpace::GroupShared {
+            b.refuse(
+                instruction,
+                Code::DxilOperand,
+                "an atomic operation needs groupshared memory or a writable resource",
+            );
+        } else if scalar.bits() == 64 {
+            b.require_model(instruction, 6, "a 64-bit atomic operation");
+        }
+        let old = if op == Atomic::CompareExchange { b.extract(instruction, 0) } else { instruction };
+        b.cast(Cast::Bitcast, old, held)
+    }
+}
+
+fn read_modify_write(op: Atomic, scalar: Scalar) -> Option<llvm::Atomic> {
+    Some(match op {
+        Atomic::Add => llvm::Atomic::Add,
+        Atomic::And => llvm::Atomic::And,
+        Atomic::Or => llvm::Atomic::Or,
+        Atomic::Xor => llvm::Atomic::Xor,
+        Atomic::Min if scalar.is_signed() => llvm::Atomic::Min,
+        Atomic::Min => llvm::Atomic::UMin,
+        Atomic::Max if scalar.is_signed() => llvm::Atomic::Max,
+        Atomic::Max => llvm::Atomic::UMax,
+        Atomic::Exchange => llvm::Atomic::Xchg,
+        Atomic::CompareExchange => return None,
+    })
+}
+
+impl Cursor {
+    fn start(ty: Ty) -> Cursor {
+        Cursor { ty, column: 0, index: Offset::default(), length: 1 }
+    }
+}
+
+impl Variable<'_> {
+    /// Makes the column that `leaf` lies in. A column of one is a plain scalar.
+    fn allocate(&mut self, b: &mut Builder, leaf: &Cursor) -> Value {
+        let element = scalars::register_type(scalars::in_memory(leaf.ty.element()));
+        let ty = if leaf.length == 1 { element } else { b.module.types.array(element, leaf.length) };
+        let column = match self.space {
+            None => {
+                let (pointer, one) = (b.module.types.pointer(ty, AddressSpace::Private), b.module.int(1));
+                b.in_prologue(|b| b.append(Kind::Alloca, pointer, &[one]))
+            }
+            Some(space) => {
+                let initializer = self.initial.get(&leaf.column).map(|scalars| match scalars[..] {
+                    [only] => only,
+                    _ => b.module.constant(Kind::Aggregate, ty, scalars),
+                });
+                let name = format!("{}.{}", self.name, b.module.globals.len());
+                b.module.add_global(name, ty, space, initializer, self.constant)
+            }
+        };
+        self.columns.insert(leaf.column, column);
+        column
+    }
+}

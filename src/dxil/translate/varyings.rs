@@ -1,0 +1,132 @@
+//! Loads of inputs and stores of outputs.
+
+use smallvec::smallvec;
+
+use super::offset::Offset;
+use super::scalars;
+use crate::base::Code;
+use crate::dxil::builder::{Builder, Lanes};
+use crate::dxil::llvm::types::{I32, VOID};
+use crate::dxil::llvm::{Type, Value};
+use crate::dxil::ops::Op;
+use crate::dxil::signature::Port;
+use crate::ir::{SystemValue, Varying};
+use crate::target::Majorness;
+use crate::types::{Scalar, Ty, TyKind, Types};
+
+/// A scalar, a vector, a matrix or an array of those, somewhere in a signature element.
+pub struct Slot<'a> {
+    types: &'a Types,
+    varying: &'a Varying,
+    port: Port,
+    ty: Ty,
+    /// Counted in scalars, vectors or matrices.
+    position: Offset,
+    /// What the path picks out of a vector or a matrix.
+    rest: &'a [Value],
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(
+        b: &mut Builder,
+        types: &'a Types,
+        varying: &'a Varying,
+        port: Port,
+        ty: Ty,
+        path: &'a [Value],
+    ) -> Slot<'a> {
+        let mut slot = Slot { types, varying, port, ty, position: Offset::default(), rest: path };
+        while let ([index, rest @ ..], TyKind::Array(element, length)) = (slot.rest, types.kind(slot.ty)) {
+            slot.position = slot.position.times(length.unwrap_or(1));
+            slot.position.step(b, *index, 1);
+            (slot.ty, slot.rest) = (element, rest);
+        }
+        slot
+    }
+
+    fn scalar(&self) -> Scalar {
+        self.types.innermost(self.ty).element()
+    }
+
+    fn held_type(&self) -> Type {
+        scalars::register_type(scalars::in_memory(self.scalar()))
+    }
+
+    /// The row and the column of each scalar, in logical order.
+    fn cells(&self) -> Vec<(Offset, u8)> {
+        let numeric = self.types.innermost(self.ty);
+        let ((rows, columns), count) = (numeric.shape().grid(), self.types.contents(self.ty).leaves as u32);
+        let transposed = numeric.is_matrix() && self.varying.majorness == Majorness::Column;
+        let (items, height) = (count / u32::from(numeric.lanes()), u32::from(if transposed { columns } else { rows }));
+        let first = self.position.times(items * height);
+        let cell = |at: u32| {
+            let (item, lane) = (at / u32::from(numeric.lanes()), (at % u32::from(numeric.lanes())) as u8);
+            let (row, column) =
+                if transposed { (lane % columns, lane / columns) } else { (lane / columns, lane % columns) };
+            (first.plus(item * height + u32::from(row)), column)
+        };
+        (0..count).map(cell).collect()
+    }
+
+    /// Calls an op that takes an element, a row, a column and `last`.
+    fn access(&self, b: &mut Builder, op: Op, result: Type, (row, column): &(Offset, u8), last: Value) -> Value {
+        let (element, index, rows) = match self.port {
+            Port::Element { index, rows } => (index, row.value(b), rows),
+            Port::Targets { first, count } => (first + (row.constant as u32).min(count - 1), b.module.int(0), count),
+            Port::Op(_) => unreachable!("a value that an op gives has no element"),
+        };
+        let arguments = [b.module.int(element), index, b.module.byte(*column), last];
+        let call = b.call(op, self.held_type(), result, &arguments);
+        if row.is_constant() && row.constant >= rows.into() {
+            b.refuse(call, Code::DxilOperand, format!("this index lies outside `{}`", self.varying.semantic));
+        } else if !row.is_constant() && matches!(self.port, Port::Targets { .. }) {
+            b.refuse(call, Code::DxilOperand, "render targets cannot be indexed at run time");
+        }
+        call
+    }
+
+    pub fn load(&self, b: &mut Builder) -> Lanes {
+        let scalar = self.scalar();
+        let (held, lanes): (Scalar, Lanes) = match self.port {
+            Port::Op(op @ (Op::ThreadId | Op::GroupId | Op::ThreadIdInGroup)) => {
+                let axes: Lanes = (0..self.ty.lanes()).map(|axis| b.module.int(axis.into())).collect();
+                (Scalar::U32, axes.into_iter().map(|axis| b.apply(op, &[axis])).collect())
+            }
+            Port::Op(op) => {
+                (Scalar::I32.integer(scalar.is_signed()), smallvec![b.call(op, I32, I32, &[]); self.cells().len()])
+            }
+            _ => {
+                let vertex = b.module.undef(I32);
+                let cells = self.cells();
+                (
+                    scalars::in_memory(scalar),
+                    cells.iter().map(|cell| self.access(b, Op::LoadInput, self.held_type(), cell, vertex)).collect(),
+                )
+            }
+        };
+        let lanes = lanes.into_iter().map(|lane| scalars::convert(b, lane, held, scalar)).collect();
+        scalars::follow(b, self.types, self.ty, lanes, self.rest)
+    }
+
+    /// What was never assigned is not written, except that a system value must be.
+    pub fn store(&self, b: &mut Builder, values: &[Value]) {
+        let (scalar, mut cells, mut ty) = (self.scalar(), self.cells(), self.ty);
+        for &index in self.rest {
+            let width = cells.len() / self.types.part_count(ty).unwrap_or(1) as usize;
+            cells = cells.into_iter().skip(b.module.bits(index).unwrap_or(0) as usize * width).take(width).collect();
+            ty = self.types.part(ty, 0);
+        }
+        let optional = matches!(self.varying.system, None | Some(SystemValue::Target));
+        for (cell, &value) in cells.iter().zip(values) {
+            if optional && b.module.is_undef(value) {
+                continue;
+            }
+            let value = b.defined(value);
+            let value = scalars::convert(b, value, scalar, scalars::in_memory(scalar));
+            let call = self.access(b, Op::StoreOutput, VOID, cell, value);
+            if self.rest.iter().any(|&index| b.module.bits(index).is_none()) {
+                b.refuse(call, Code::DxilOperand, "an output's components cannot be indexed at run time");
+            }
+        }
+    }
+}
