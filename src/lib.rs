@@ -5,6 +5,7 @@ mod base;
 mod dxil;
 
 mod rootsig;
+mod spirv;
 
 mod syntax;
 

@@ -43,6 +43,13 @@ codes! {
     // 600s: found by the passes.
 
     // 700s: SPIR-V.
+    NeedsTargetEnv = 700,
+    NeedsExtension = 701,
+    VulkanOffset = 702,
+    VulkanBinding = 703,
+    VulkanLocation = 704,
+    VulkanBuiltIn = 705,
+    ImageFormat = 706,
 
     // 800s: DXIL.
     DxilUnavailable = 800,
@@ -112,4 +119,5 @@ warnings! {
     // The passes.
 
     // The targets.
+    VulkanWaveSize = "vulkan-wave-size" Dxc,
 }

@@ -46,3 +46,10 @@ pub const TEMPLATE_DEPTH: Limit = Limit { what: "nested template instantiations"
 // Targets.
 
 pub const DXIL_SCALARS: Limit = Limit { what: "scalar values in one DXIL shader", most: 1 << 22 };
+pub const SPIRV_WORDS: Limit = Limit { what: "words in one SPIR-V instruction", most: 65535 };
+pub const SPIRV_IDS: Limit = Limit { what: "values in a SPIR-V module", most: 4_194_303 };
+pub const SPIRV_NESTING: Limit = Limit { what: "nested branches and loops in SPIR-V", most: 1023 };
+pub const SPIRV_CASES: Limit = Limit { what: "cases in a SPIR-V switch", most: 16383 };
+pub const SPIRV_MEMBERS: Limit = Limit { what: "members in a SPIR-V struct", most: 16383 };
+pub const SPIRV_FLATTENED: Limit = Limit { what: "bindings for one flattened resource array", most: 65535 };
+pub const SPIRV_LOCATIONS: Limit = Limit { what: "input or output locations", most: 4096 };

@@ -142,7 +142,7 @@ pub struct Binding {
 }
 
 /// How a resource was declared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum BufferOrigin {
     /// As a variable of a resource type.
     #[default]

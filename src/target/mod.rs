@@ -3,5 +3,7 @@
 mod options;
 mod profile;
 
-pub use options::{LanguageVersion, Majorness, Options, RegisterClass, SpirvOptions, Target, TargetEnv, VulkanLayout};
+pub use options::{
+    Descriptor, LanguageVersion, Majorness, Options, RegisterClass, SpirvOptions, Target, TargetEnv, VulkanLayout,
+};
 pub use profile::{Profile, ProfileKind, ShaderModel, Stage, Stages};

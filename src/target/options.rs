@@ -74,11 +74,65 @@ pub struct BindingShift {
     pub space: Option<u32>,
 }
 
+/// Where a Vulkan descriptor lies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Descriptor {
+    pub set: u32,
+    pub binding: u32,
+}
+
+/// One `-fvk-bind-register`.
+#[derive(Clone, Copy, Debug)]
+pub struct BoundRegister {
+    pub class: RegisterClass,
+    pub register: u32,
+    pub space: u32,
+    pub descriptor: Descriptor,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct SpirvOptions {
     pub env: TargetEnv,
     pub layout: VulkanLayout,
+    /// `-fspv-extension`: the only extensions that may be used. When it is empty, any may.
+    pub extensions: Vec<String>,
     pub shifts: Vec<BindingShift>,
+    /// `-fvk-auto-shift-bindings`: resources without a register are shifted too.
+    pub shift_unregistered: bool,
+    /// When it is not empty, it places every resource.
+    pub bound_registers: Vec<BoundRegister>,
+    /// `-fvk-bind-globals`.
+    pub globals: Option<Descriptor>,
+    /// `-fvk-bind-resource-heap`.
+    pub resource_heap: Option<Descriptor>,
+    /// `-fvk-bind-sampler-heap`.
+    pub sampler_heap: Option<Descriptor>,
+    /// `-fvk-bind-counter-heap`.
+    pub counter_heap: Option<Descriptor>,
+    /// `-fspv-flatten-resource-arrays`: each element is a variable with a binding of its own.
+    pub flatten_resource_arrays: bool,
+    /// `-fspv-preserve-bindings`: unused resources are declared.
+    pub preserve_bindings: bool,
+    /// `-fspv-preserve-interface`: unused inputs are declared.
+    pub preserve_interface: bool,
+    /// `-fvk-stage-io-order=alpha`.
+    pub alphabetical_locations: bool,
+    /// `-fvk-invert-y`.
+    pub invert_y: bool,
+    /// `-fvk-use-dx-position-w`.
+    pub reciprocal_position_w: bool,
+    /// `-fvk-support-nonzero-base-vertex`.
+    pub subtract_base_vertex: bool,
+    /// `-fvk-support-nonzero-base-instance`.
+    pub subtract_base_instance: bool,
+    /// `-fspv-use-unknown-image-format`.
+    pub unknown_image_format: bool,
+    /// `-fspv-enable-maximal-reconvergence`.
+    pub maximal_reconvergence: bool,
+    /// `-fspv-reflect`: semantics, counters and HLSL's type names are decorated.
+    pub reflect: bool,
+    /// `-fspv-entrypoint-name`.
+    pub entry_name: Option<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Scalar, Shape, StructId, Ty, TyKind, Types};
-use crate::target::Majorness;
+use crate::target::{Majorness, VulkanLayout};
 
 /// The bytes in a constant-buffer register.
 const REGISTER: u32 = 16;
@@ -23,7 +23,7 @@ pub enum LayoutRule {
     Relaxed430,
     Std140,
     Std430,
-    /// `VK_EXT_scalar_block_layout`.
+    /// `VK_EXT_scalar_block_layout`, with a struct's size rounded up as in C.
     Scalar,
 }
 
@@ -45,16 +45,35 @@ bitflags::bitflags! {
 }
 
 impl LayoutRule {
+    /// The rule for a Vulkan uniform buffer.
+    pub fn for_uniforms(layout: VulkanLayout) -> LayoutRule {
+        match layout {
+            VulkanLayout::Relaxed => LayoutRule::Relaxed140,
+            VulkanLayout::Direct3D => LayoutRule::Registers,
+            VulkanLayout::OpenGl => LayoutRule::Std140,
+            VulkanLayout::Scalar => LayoutRule::Scalar,
+        }
+    }
+
+    /// The rule for a Vulkan storage buffer or push constant.
+    pub fn for_storage(layout: VulkanLayout) -> LayoutRule {
+        match layout {
+            VulkanLayout::Relaxed => LayoutRule::Relaxed430,
+            VulkanLayout::Direct3D => LayoutRule::Packed,
+            VulkanLayout::OpenGl => LayoutRule::Std430,
+            VulkanLayout::Scalar => LayoutRule::Scalar,
+        }
+    }
+
     fn has(self, wanted: Traits) -> bool {
         let (aligns, relaxes, registers) = (Traits::ALIGNS_VECTORS, Traits::RELAXES_VECTORS, Traits::STARTS_REGISTERS);
         let traits = match self {
             LayoutRule::Registers => relaxes | registers | Traits::OPEN_ARRAYS | Traits::OPEN_STRUCTS,
-            LayoutRule::Packed => Traits::empty(),
+            LayoutRule::Packed | LayoutRule::Scalar => Traits::empty(),
             LayoutRule::Relaxed140 => aligns | relaxes | registers,
             LayoutRule::Relaxed430 => aligns | relaxes,
             LayoutRule::Std140 => aligns | registers,
             LayoutRule::Std430 => aligns,
-            LayoutRule::Scalar => Traits::OPEN_STRUCTS,
         };
         traits.contains(wanted)
     }
@@ -133,6 +152,11 @@ impl Types {
         if majorness == Majorness::Row { (stride, bytes) } else { (bytes, stride) }
     }
 
+    /// Whether `rule` lets a member of this type start at `offset`.
+    pub fn may_start_at(&self, offset: u32, ty: Ty, majorness: Majorness, rule: LayoutRule) -> bool {
+        first_fit(offset, ty, self.layout(ty, majorness, rule), rule) == offset
+    }
+
     pub fn struct_layout(&self, id: StructId, rule: LayoutRule) -> Rc<StructLayout> {
         if let Some(known) = self.layouts.borrow().get(&(id, rule)) {
             return Rc::clone(known);
@@ -172,7 +196,8 @@ fn first_fit(next: u32, ty: Ty, layout: Layout, rule: LayoutRule) -> u32 {
     let lone_vector =
         ty.as_numeric().filter(|&(scalar, shape)| rule.sees_vector(shape) || layout.stride == scalar.bytes());
     match lone_vector {
-        Some((scalar, _)) if rule.has(Traits::RELAXES_VECTORS) => {
+        // DXC's Vulkan rules do not relax vectors of 64-bit elements.
+        Some((scalar, _)) if rule.has(Traits::RELAXES_VECTORS) && (scalar.bytes() <= 4 || layout.align == 8) => {
             let offset = next.next_multiple_of(scalar.bytes());
             if offset % REGISTER + layout.size > REGISTER { offset.next_multiple_of(REGISTER) } else { offset }
         }

@@ -1,0 +1,203 @@
+//! Gives each resource its set and binding, as DXC does. Every declared resource is numbered, used or not.
+//!
+//! `[[vk::binding]]` comes first, then `register` plus its shift. The rest take the lowest free numbers of their set in
+//! the order of their declarations. The counters of `RWStructuredBuffer`s follow in the order of use, and then the heaps.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::{Code, Diagnostic, Result, Span, limits};
+use crate::ir::{Binding, BufferOrigin, Context, GlobalId, GlobalKind};
+use crate::target::{Descriptor, RegisterClass, SpirvOptions};
+use crate::types::{Resource, ResourceKind, Ty, TyKind};
+
+/// Where a resource value comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Source {
+    Declared(GlobalId),
+    /// A heap has a variable for each type that is taken from it.
+    Heap {
+        ty: Ty,
+        coherent: bool,
+    },
+}
+
+impl Source {
+    pub fn binding(self, cx: &Context) -> Option<&Binding> {
+        match self {
+            Source::Declared(id) => match &cx.globals[id].kind {
+                GlobalKind::Resource(binding) => Some(binding),
+                _ => None,
+            },
+            Source::Heap { .. } => None,
+        }
+    }
+
+    pub fn declaration(self, cx: &Context, resource: Resource) -> (&str, Option<Span>) {
+        match self {
+            Source::Declared(id) => (&cx.globals[id].name, Some(cx.globals[id].span)),
+            Source::Heap { .. } if resource.is_sampler() => ("SamplerDescriptorHeap", None),
+            Source::Heap { .. } => ("ResourceDescriptorHeap", None),
+        }
+    }
+
+    /// Of an array: its elements in all dimensions, unless it is unbounded.
+    pub fn length(self, cx: &Context) -> Option<Option<u32>> {
+        let Source::Declared(id) = self else { return Some(None) };
+        let (mut ty, mut total) = (cx.globals[id].ty, None);
+        while let TyKind::Array(element, length) = cx.types.kind(ty) {
+            total = Some(total.unwrap_or(Some(1u32)).zip(length).map(|(outer, length)| outer.saturating_mul(length)));
+            ty = element;
+        }
+        total
+    }
+
+    /// The length of an array that has a binding for each element.
+    pub fn flattened_length(self, cx: &Context, options: &SpirvOptions) -> Option<u32> {
+        self.length(cx).flatten().filter(|_| options.flatten_resource_arrays)
+    }
+}
+
+/// The resources that have a variable if they are used.
+pub fn declared(cx: &Context) -> impl Iterator<Item = (GlobalId, Resource, &Binding)> {
+    cx.globals.iter().filter_map(|(id, global)| {
+        let (binding, resource) =
+            (Source::Declared(id).binding(cx)?, cx.types.as_resource(cx.types.innermost(global.ty))?);
+        let is_empty = binding.origin != BufferOrigin::Variable && cx.types.part_count(resource.element) == Some(0);
+        (!is_empty).then_some((id, resource, binding))
+    })
+}
+
+/// Whether a buffer has a counter even if nothing steps it.
+pub fn always_counts(resource: Resource) -> bool {
+    matches!(resource.kind, ResourceKind::Append | ResourceKind::Consume)
+}
+
+/// A resource, or with `true` its counter.
+pub type Slot = (Source, bool);
+
+struct Request<'m> {
+    slot: Slot,
+    class: RegisterClass,
+    binding: &'m Binding,
+    span: Span,
+    count: u32,
+}
+
+/// The numbers that are taken.
+#[derive(Default)]
+struct Numbers {
+    taken: FxHashSet<Descriptor>,
+    /// Where the last search from a start, for so many numbers, ended.
+    searched: FxHashMap<(Descriptor, u32), u32>,
+}
+
+impl Numbers {
+    fn run(first: Descriptor, count: u32) -> impl Iterator<Item = Descriptor> {
+        (0..count).map(move |step| Descriptor { binding: first.binding.wrapping_add(step), ..first })
+    }
+
+    fn take(&mut self, first: Descriptor, count: u32) -> Descriptor {
+        self.taken.extend(Numbers::run(first, count));
+        first
+    }
+
+    fn take_next(&mut self, start: Descriptor, count: u32) -> Descriptor {
+        let mut first = Descriptor { binding: *self.searched.get(&(start, count)).unwrap_or(&start.binding), ..start };
+        while let Some(clash) = Numbers::run(first, count).find(|number| self.taken.contains(number)) {
+            first.binding = clash.binding.wrapping_add(1);
+        }
+        self.searched.insert((start, count), first.binding);
+        self.take(first, count)
+    }
+}
+
+fn shift(options: &SpirvOptions, class: RegisterClass, set: u32) -> u32 {
+    let last = |space| options.shifts.iter().rfind(|shift| shift.class == class && shift.space == space);
+    last(Some(set)).or(last(None)).map_or(0, |shift| shift.amount)
+}
+
+impl Request<'_> {
+    fn set(&self) -> u32 {
+        self.binding.vulkan.map_or(self.binding.space, |(_, set)| set).unwrap_or(0)
+    }
+
+    /// What the source or a flag asks for.
+    fn explicit(&self, options: &SpirvOptions) -> Option<Descriptor> {
+        let set = self.set();
+        let binding = match (self.slot.1, self.binding.vulkan, self.binding.register) {
+            (true, ..) => self.binding.counter_binding?,
+            (_, Some((binding, _)), _) => binding,
+            (_, _, Some(register)) => register.wrapping_add(shift(options, self.class, set)),
+            _ => return None,
+        };
+        Some(Descriptor { set, binding })
+    }
+
+    /// What `-fvk-bind-register` asks for. It must place everything.
+    fn bound(&self, options: &SpirvOptions) -> Result<Descriptor> {
+        let own = (self.class, self.binding.register, self.binding.space.unwrap_or(0));
+        let listed = options.bound_registers.iter().rfind(|row| (row.class, Some(row.register), row.space) == own);
+        let (found, lacking) = match self.binding.origin {
+            _ if self.slot.1 => (self.explicit(options), "a counter without `[[vk::counter_binding]]`"),
+            BufferOrigin::Globals => (options.globals, "`$Globals` without `-fvk-bind-globals`"),
+            _ => (listed.map(|row| row.descriptor), "a resource whose register it does not list"),
+        };
+        let message = || format!("`-fvk-bind-register` cannot place {lacking}");
+        found.ok_or_else(|| Diagnostic::error(Code::VulkanBinding, self.span, message()).into())
+    }
+}
+
+/// `used` is in the order of first use.
+pub fn assign(cx: &Context, options: &SpirvOptions, used: &[Slot]) -> Result<FxHashMap<Slot, Descriptor>> {
+    let request = |id: GlobalId, resource: Resource, binding, is_counter| {
+        let source = Source::Declared(id);
+        let is_combined = source.binding(cx).is_some_and(|binding| binding.combined_sampler);
+        let class = if is_combined { RegisterClass::T } else { resource.register_class() };
+        let count = source.flattened_length(cx, options).unwrap_or(1);
+        Request { slot: (source, is_counter), class, binding, span: cx.globals[id].span, count }
+    };
+    let mut requests = Vec::new();
+    let mut counted_on_use = FxHashMap::default();
+    for (id, resource, binding) in declared(cx).filter(|row| row.2.origin != BufferOrigin::PushConstant) {
+        requests.push(request(id, resource, binding, false));
+        if always_counts(resource) {
+            requests.push(request(id, resource, binding, true));
+        } else if resource.is_structured() {
+            counted_on_use.insert((Source::Declared(id), true), request(id, resource, binding, true));
+        }
+    }
+    requests.extend(used.iter().filter_map(|slot| counted_on_use.remove(slot)));
+
+    let (mut numbers, mut assigned) = (Numbers::default(), FxHashMap::default());
+    let mut heaps = [options.resource_heap, options.sampler_heap, options.counter_heap];
+    heaps.iter().flatten().for_each(|&heap| _ = numbers.take(heap, 1));
+    for request in &requests {
+        if !limits::SPIRV_FLATTENED.allows(request.count.into()) {
+            return Err(limits::SPIRV_FLATTENED.exceeded(request.span).into());
+        }
+        let asked =
+            if options.bound_registers.is_empty() { request.explicit(options) } else { Some(request.bound(options)?) };
+        assigned.extend(asked.map(|first| (request.slot, numbers.take(first, request.count))));
+    }
+    for request in &requests {
+        let shift = |set| if options.shift_unregistered { shift(options, request.class, set) } else { 0 };
+        assigned.entry(request.slot).or_insert_with(|| match options.globals {
+            Some(globals) if request.binding.origin == BufferOrigin::Globals => {
+                Descriptor { binding: globals.binding.wrapping_add(shift(globals.set)), ..globals }
+            }
+            _ => numbers.take_next(Descriptor { set: request.set(), binding: shift(request.set()) }, request.count),
+        });
+    }
+
+    let heap_of = |&(source, is_counter): &Slot| match source {
+        Source::Heap { .. } if is_counter => Some(2),
+        Source::Heap { ty, .. } => Some(usize::from(cx.types.as_resource(ty)?.is_sampler())),
+        Source::Declared(_) => None,
+    };
+    for (index, heap) in heaps.iter_mut().enumerate() {
+        for slot in used.iter().filter(|slot| heap_of(slot) == Some(index)) {
+            assigned.insert(*slot, *heap.get_or_insert_with(|| numbers.take_next(Descriptor::default(), 1)));
+        }
+    }
+    Ok(assigned)
+}

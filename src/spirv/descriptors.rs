@@ -1,0 +1,171 @@
+//! The SPIR-V type of each kind of descriptor, under the name that DXC gives it.
+
+use rspirv::spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::builder::Builder;
+use super::formats;
+use super::resources::View;
+use super::storage::{self, Form, Laid, Storage};
+use super::writer::Id;
+use crate::base::Result;
+use crate::ir::{Binding, BufferOrigin};
+use crate::target::VulkanLayout;
+use crate::types::{LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+
+#[derive(Clone)]
+pub struct Declared {
+    pub ty: Word,
+    pub class: StorageClass,
+    /// Of a constant buffer's struct, or of a structured buffer's element.
+    pub form: Form,
+    pub format: ImageFormat,
+}
+
+#[derive(Default)]
+pub struct Declarer {
+    storage: Storage,
+    blocks: FxHashMap<(Resource, View, BufferOrigin), Declared>,
+}
+
+impl Declarer {
+    pub fn declare(
+        &mut self,
+        b: &mut Builder,
+        resource: Resource,
+        view: View,
+        name: &str,
+        binding: &Binding,
+    ) -> Result<Declared> {
+        let (mut format, class) = (ImageFormat::Unknown, StorageClass::UniformConstant);
+        let ty = match resource.kind {
+            ResourceKind::Sampler | ResourceKind::ComparisonSampler => b.w.global(Op::TypeSampler, None, &[]),
+            ResourceKind::Image(_) | ResourceKind::SubpassInput | ResourceKind::SubpassInputMs => {
+                format = formats::format(b, resource, binding.image_format.as_deref())?;
+                let image = formats::image_type(b, resource, format)?;
+                if binding.combined_sampler { b.w.global(Op::TypeSampledImage, None, &[Id(image)]) } else { image }
+            }
+            _ => {
+                let key = (resource, view, binding.origin);
+                if !self.blocks.contains_key(&key) {
+                    let block = self.block(b, resource, view, name, binding.origin)?;
+                    self.blocks.insert(key, block);
+                }
+                return Ok(self.blocks[&key].clone());
+            }
+        };
+        Ok(Declared { ty, class, form: Form::Value, format })
+    }
+
+    fn block(
+        &mut self,
+        b: &mut Builder,
+        buffer: Resource,
+        view: View,
+        name: &str,
+        origin: BufferOrigin,
+    ) -> Result<Declared> {
+        let (types, layout) = (&b.cx.types, b.spirv().layout);
+        let is_pushed = origin == BufferOrigin::PushConstant;
+        let is_uniform = buffer.kind == ResourceKind::ConstantBuffer && !is_pushed;
+        let has_registers = buffer.kind == ResourceKind::TextureBuffer && layout == VulkanLayout::Direct3D;
+        let rule = if is_uniform || has_registers {
+            LayoutRule::for_uniforms(layout)
+        } else {
+            LayoutRule::for_storage(layout)
+        };
+        let laid = Laid { ty: buffer.element, majorness: buffer.majorness, rule, shares_tail: false };
+
+        let (ty, form, members, holds) = if view == View::Counter {
+            let int = b.ty(Ty::INT);
+            let ty = b.struct_type(&[int], "type.ACSBuffer.counter");
+            b.w.name_member(ty, 0, "counter");
+            b.w.decorate_member(ty, 0, Decoration::Offset, Some(0));
+            (ty, Form::Value, 1, Ty::INT)
+        } else if buffer.holds_constants() {
+            let id = types.as_struct(buffer.element).expect("a constant buffer holds a struct");
+            let name = match origin {
+                BufferOrigin::Variable => format!("type.{}.{}", buffer.name(), types[id].name),
+                BufferOrigin::PushConstant => format!("type.PushConstant.{}", types[id].name),
+                BufferOrigin::Block | BufferOrigin::Globals => format!("type.{name}"),
+            };
+            let form = self.storage.declare_struct(b, id, laid, &name)?;
+            let Form::Struct(ty, members) = &form else { unreachable!("a struct is held as one") };
+            (*ty, form.clone(), members.iter().flatten().count() as u32, buffer.element)
+        } else {
+            let (element, name) = match view {
+                _ if buffer.is_structured() => {
+                    (buffer.element, format!("type.{}.{}", buffer.name(), spelling(types, buffer.element)))
+                }
+                View::Units(unit) => (Ty::scalar(unit), format!("type.{}.{}", buffer.name(), unit.name())),
+                _ => (Ty::UINT, format!("type.{}", buffer.name())),
+            };
+            let laid = Laid { ty: element, ..laid };
+            let form = self.storage.form(b, laid)?;
+            // An empty struct has no size, but SPIR-V wants a stride.
+            let stride = Some(types.element_stride(element, laid.majorness, rule)).filter(|&stride| stride > 0);
+            let element_id = form.type_id(b, element);
+            let array = storage::strided_array(b, element_id, None, stride.unwrap_or(4));
+            let ty = b.struct_type(&[array], &name);
+            b.w.decorate_member(ty, 0, Decoration::Offset, Some(0));
+            storage::decorate_member(b, ty, 0, &form, laid);
+            (ty, form, 1, element)
+        };
+
+        let (class, kind, narrow) = match () {
+            () if is_pushed => (StorageClass::PushConstant, Decoration::Block, Capability::StoragePushConstant16),
+            () if is_uniform => {
+                (StorageClass::Uniform, Decoration::Block, Capability::UniformAndStorageBuffer16BitAccess)
+            }
+            () if b.version() >= 4 => {
+                (StorageClass::StorageBuffer, Decoration::Block, Capability::StorageBuffer16BitAccess)
+            }
+            () => (StorageClass::Uniform, Decoration::BufferBlock, Capability::StorageBuffer16BitAccess),
+        };
+        b.w.mark(ty, kind);
+        if b.options.native_16bit && holds_16_bits(types, holds, &mut FxHashSet::default()) {
+            b.w.need(narrow);
+        }
+        if !buffer.is_writable() && buffer.kind != ResourceKind::ConstantBuffer {
+            (0..members).for_each(|member| b.w.decorate_member(ty, member, Decoration::NonWritable, None));
+        }
+        Ok(Declared { ty, class, form, format: ImageFormat::Unknown })
+    }
+}
+
+fn holds_16_bits(types: &Types, ty: Ty, seen: &mut FxHashSet<Ty>) -> bool {
+    match types.kind(types.innermost(ty)) {
+        TyKind::Numeric(element, _) => element.bits() == 16,
+        TyKind::Struct(id) => seen.insert(ty) && types[id].fields.iter().any(|f| holds_16_bits(types, f.ty, seen)),
+        _ => false,
+    }
+}
+
+/// An element type as it stands in a block's name.
+fn spelling(types: &Types, ty: Ty) -> String {
+    let Some((element, shape)) = ty.as_numeric() else { return types.name(ty) };
+    let element = match element {
+        Scalar::F16 => "half",
+        Scalar::I16 => "short",
+        Scalar::U16 => "ushort",
+        Scalar::I64 => "int64",
+        Scalar::U64 => "uint64",
+        other => other.name(),
+    };
+    match shape {
+        Shape::Scalar => element.into(),
+        Shape::Vector(lanes) => format!("v{lanes}{element}"),
+        Shape::Matrix(rows, columns) => format!("mat{rows}v{columns}{element}"),
+    }
+}
+
+/// A resource's type for `-fspv-reflect`.
+pub fn user_type(b: &Builder, resource: Resource, origin: BufferOrigin) -> String {
+    let name = resource.name().to_lowercase();
+    match (origin, resource.kind) {
+        (BufferOrigin::Block, ResourceKind::TextureBuffer) => "tbuffer".into(),
+        (BufferOrigin::Block | BufferOrigin::Globals, _) => "cbuffer".into(),
+        _ if resource.element == Ty::VOID => name,
+        _ => format!("{name}:<{}>", b.cx.types.name(resource.element)),
+    }
+}

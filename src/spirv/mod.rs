@@ -1,0 +1,43 @@
+//! The SPIR-V back end. It reads the IR as the shared passes leave it and writes a module for Vulkan.
+//!
+//! An HLSL row is a SPIR-V column, as in DXC. [`function`] walks the IR and hands each op to the part that knows it.
+//! Those parts write through [`builder`], which knows the IR's types, to [`writer`], which alone knows rspirv.
+
+mod arithmetic;
+mod bindings;
+mod builder;
+mod builtins;
+mod composite;
+mod control;
+mod descriptors;
+mod entry;
+mod features;
+mod flow;
+mod formats;
+mod function;
+mod image;
+mod locations;
+mod math;
+mod place;
+mod raw;
+mod resources;
+mod storage;
+mod varyings;
+mod wave;
+mod writer;
+
+use crate::base::{Diagnostics, Result};
+use crate::ir::Module;
+use crate::target::Options;
+
+pub use writer::disassemble;
+
+pub fn emit(module: Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<Vec<u32>> {
+    let mut builder = builder::Builder::new(&module.cx, options);
+    let mut resources = resources::Resources::default();
+    for entry in &module.entries {
+        entry::emit(&mut builder, &mut resources, &module.functions[entry.function], entry, diagnostics)?;
+    }
+    resources.bind(&mut builder)?;
+    builder.w.finish(&options.spirv)
+}

@@ -1,0 +1,375 @@
+//! The one wrapper round rspirv. It hands out ids, holds each type and constant once, and drops what nothing uses, so
+//! its callers may write an instruction before they know that it is needed.
+
+use rspirv::binary::{Assemble, Disassemble};
+use rspirv::dr::{self, Instruction};
+use rspirv::grammar::{self, INSTRUCTION_TABLE};
+use rspirv::spirv::{
+    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, GlslStd450Op, MemoryModel, Op,
+    SourceLanguage, StorageClass, Word,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::composite::Note;
+use super::features::{self, Features};
+use crate::base::limits::{self, Limit};
+use crate::base::{Diagnostic, Result, Span};
+use crate::target::{ShaderModel, SpirvOptions};
+
+pub use rspirv::dr::Operand::{self, IdRef as Id, LiteralBit32 as Literal};
+
+pub type Words = SmallVec<[Word; 4]>;
+type Key = SmallVec<[Word; 8]>;
+
+/// What is known of an id.
+#[derive(Clone, Default)]
+struct Record {
+    ty: Word,
+    note: Note,
+    used: bool,
+    /// Of a variable outside functions.
+    class: Option<StorageClass>,
+}
+
+/// An instruction of the open function that gets an operand later.
+#[derive(Clone, Copy)]
+pub struct Position(usize);
+
+#[derive(Default)]
+pub struct Writer {
+    /// The source of what is being written.
+    pub span: Span,
+    /// While it is set, float arithmetic is marked `NoContraction`.
+    pub precise: bool,
+    features: Features,
+    records: Vec<Record>,
+    /// rspirv finds an opcode's grammar by a linear search.
+    grammar: FxHashMap<Op, &'static grammar::Instruction<'static>>,
+    interned: FxHashMap<Key, Word>,
+    marked: FxHashSet<(Word, Decoration)>,
+    exceeded: Option<Diagnostic>,
+    glsl: Word,
+    model: u8,
+    entry_points: Vec<Instruction>,
+    modes: Vec<Instruction>,
+    names: Vec<Instruction>,
+    decorations: Vec<Instruction>,
+    globals: Vec<Instruction>,
+    functions: Vec<Word>,
+    variables: Vec<Instruction>,
+    body: Vec<Instruction>,
+    block: Option<Word>,
+}
+
+pub fn ids(words: &[Word]) -> Vec<Operand> {
+    words.iter().map(|&id| Id(id)).collect()
+}
+
+fn text(text: impl Into<String>) -> Operand {
+    Operand::LiteralString(text.into())
+}
+
+impl Writer {
+    pub fn new(model: ShaderModel) -> Writer {
+        let mut writer = Writer { records: vec![Record::default()], model: model.0, ..Writer::default() };
+        writer.glsl = writer.id();
+        writer.need(Capability::Shader);
+        writer
+    }
+
+    pub fn id(&mut self) -> Word {
+        self.records.push(Record::default());
+        self.bound() - 1
+    }
+
+    /// The id that comes next.
+    pub fn bound(&self) -> Word {
+        self.records.len() as Word
+    }
+
+    pub fn type_of(&self, id: Word) -> Word {
+        self.records[id as usize].ty
+    }
+
+    pub fn note(&self, id: Word) -> &Note {
+        &self.records[id as usize].note
+    }
+
+    pub fn set_note(&mut self, id: Word, note: Note) {
+        self.records[id as usize].note = note;
+    }
+
+    /// Keeps a definition in the module although no instruction uses it.
+    pub fn keep(&mut self, id: Word) {
+        self.records[id as usize].used = true;
+    }
+
+    pub fn need(&mut self, capability: Capability) {
+        self.features.need(capability, self.span);
+    }
+
+    pub fn need_extension(&mut self, name: &'static str) {
+        self.features.need_extension(name, self.span);
+    }
+
+    /// Makes `finish` fail if `count` is over the limit.
+    pub fn hold_to(&mut self, limit: Limit, count: usize) {
+        if !limit.allows(count as u64) && self.exceeded.is_none() {
+            self.exceeded = Some(limit.exceeded(self.span));
+        }
+    }
+
+    fn instruction(&mut self, op: Op, ty: Option<Word>, id: Option<Word>, operands: Vec<Operand>) -> Instruction {
+        let strings = operands.last().map_or(0, |last| match last {
+            Operand::LiteralString(string) => string.len() / 4,
+            _ => 0,
+        });
+        self.hold_to(limits::SPIRV_WORDS, operands.len() + strings + 3);
+        let class = *self.grammar.entry(op).or_insert_with(|| INSTRUCTION_TABLE.get(op));
+        Instruction { class, result_type: ty, result_id: id, operands }
+    }
+
+    fn define(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> (Word, Instruction) {
+        let id = self.id();
+        self.records[id as usize].ty = ty.unwrap_or(0);
+        (id, self.instruction(op, ty, Some(id), operands))
+    }
+
+    /// Looks an instruction up among those of `scope`, and makes it if it is not there.
+    fn intern(&mut self, scope: [Word; 3], operands: &[Operand], make: impl FnOnce(&mut Writer) -> Word) -> Word {
+        let words = operands.iter().map(|operand| match *operand {
+            Id(word) | Literal(word) => word,
+            _ => unreachable!("an interned instruction has only ids and numbers"),
+        });
+        let key: Key = scope.into_iter().chain(words).collect();
+        if let Some(&known) = self.interned.get(&key) {
+            return known;
+        }
+        let made = make(self);
+        self.interned.insert(key, made);
+        made
+    }
+
+    /// A type or a constant that stays apart from equal ones, because it will be decorated.
+    pub fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+        let (id, instruction) = self.define(op, ty, operands);
+        self.globals.push(instruction);
+        id
+    }
+
+    /// The one type or constant with these operands.
+    pub fn global(&mut self, op: Op, ty: Option<Word>, operands: &[Operand]) -> Word {
+        self.intern([0, op as Word, ty.unwrap_or(0)], operands, |w| w.declare(op, ty, operands.to_vec()))
+    }
+
+    pub fn pointer(&mut self, class: StorageClass, pointee: Word) -> Word {
+        self.global(Op::TypePointer, None, &[Literal(class as Word), Id(pointee)])
+    }
+
+    pub fn variable(&mut self, class: StorageClass, ty: Word, initial: Option<Word>) -> Word {
+        let pointer = self.pointer(class, ty);
+        let operands = [Literal(class as Word)].into_iter().chain(initial.map(Id)).collect();
+        let (id, instruction) = self.define(Op::Variable, Some(pointer), operands);
+        if class == StorageClass::Function {
+            self.variables.push(instruction);
+        } else {
+            self.records[id as usize].class = Some(class);
+            self.globals.push(instruction);
+        }
+        id
+    }
+
+    pub fn name(&mut self, id: Word, name: impl Into<String>) {
+        let instruction = self.instruction(Op::Name, None, None, vec![Id(id), text(name)]);
+        self.names.push(instruction);
+    }
+
+    pub fn name_member(&mut self, id: Word, member: u32, name: &str) {
+        let instruction = self.instruction(Op::MemberName, None, None, vec![Id(id), Literal(member), text(name)]);
+        self.names.push(instruction);
+    }
+
+    /// `Decorate` or one of its kin.
+    pub fn annotate(&mut self, op: Op, operands: Vec<Operand>) {
+        let instruction = self.instruction(op, None, None, operands);
+        self.decorations.push(instruction);
+    }
+
+    /// A decoration without operands. A second one is ignored.
+    pub fn mark(&mut self, id: Word, decoration: Decoration) {
+        if self.marked.insert((id, decoration)) {
+            self.annotate(Op::Decorate, vec![Id(id), Literal(decoration as Word)]);
+        }
+    }
+
+    pub fn decorate(&mut self, id: Word, decoration: Decoration, value: u32) {
+        self.annotate(Op::Decorate, vec![Id(id), Literal(decoration as Word), Literal(value)]);
+    }
+
+    pub fn decorate_with_text(&mut self, id: Word, decoration: Decoration, value: String) {
+        self.need_extension(features::HLSL_FUNCTIONALITY);
+        self.annotate(Op::DecorateString, vec![Id(id), Literal(decoration as Word), text(value)]);
+    }
+
+    pub fn decorate_member(&mut self, id: Word, member: u32, decoration: Decoration, value: Option<u32>) {
+        let operands = [Id(id), Literal(member), Literal(decoration as Word)];
+        self.annotate(Op::MemberDecorate, operands.into_iter().chain(value.map(Literal)).collect());
+    }
+
+    pub fn mode(&mut self, function: Word, mode: ExecutionMode, values: &[u32]) {
+        let operands = [Id(function), Literal(mode as Word)].into_iter().chain(values.iter().map(|&v| Literal(v)));
+        let instruction = self.instruction(Op::ExecutionMode, None, None, operands.collect());
+        if !self.modes.contains(&instruction) {
+            self.modes.push(instruction);
+        }
+    }
+
+    /// The label of the open block. After a terminator there is none, and what would follow cannot be reached.
+    pub fn block(&self) -> Option<Word> {
+        self.block
+    }
+
+    pub fn open_block(&mut self, label: Word) {
+        let instruction = self.instruction(Op::Label, None, Some(label), Vec::new());
+        self.body.push(instruction);
+        self.keep(label);
+        self.block = Some(label);
+    }
+
+    /// Ends the open block and gives its label.
+    pub fn terminate(&mut self, op: Op, operands: Vec<Operand>) -> Word {
+        self.perform(op, operands);
+        self.block.take().expect("a terminator ends an open block")
+    }
+
+    /// An instruction without a result.
+    pub fn perform(&mut self, op: Op, operands: Vec<Operand>) {
+        let instruction = self.instruction(op, None, None, operands);
+        self.body.push(instruction);
+    }
+
+    pub fn emit(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
+        let (id, instruction) = self.define(op, Some(ty), operands);
+        self.body.push(instruction);
+        if self.precise && contracts(op) {
+            self.mark(id, Decoration::NoContraction);
+        }
+        id
+    }
+
+    /// A pure instruction, which an equal one in the same block stands for.
+    pub fn shared(&mut self, op: Op, ty: Word, operands: &[Operand]) -> Word {
+        let block = self.block.expect("an instruction goes into an open block");
+        self.intern([block, op as Word, ty], operands, |w| w.emit(op, ty, operands.to_vec()))
+    }
+
+    pub fn glsl(&mut self, op: GlslStd450Op, ty: Word, args: &[Word]) -> Word {
+        let operands = [Id(self.glsl), Literal(op as Word)].into_iter().chain(args.iter().map(|&arg| Id(arg)));
+        self.emit(Op::ExtInst, ty, operands.collect())
+    }
+
+    pub fn last_position(&self) -> Position {
+        Position(self.body.len() - 1)
+    }
+
+    pub fn operands_at(&mut self, position: Position) -> &mut Vec<Operand> {
+        &mut self.body[position.0].operands
+    }
+
+    /// Starts a function without parameters or a result, and its first block.
+    pub fn open_function(&mut self) -> Word {
+        let void = self.global(Op::TypeVoid, None, &[]);
+        let signature = self.global(Op::TypeFunction, None, &[Id(void)]);
+        let function = self.emit(Op::Function, void, vec![Literal(0), Id(signature)]);
+        self.keep(function);
+        let label = self.id();
+        self.open_block(label);
+        function
+    }
+
+    /// Ends the open function, and gives the variables outside it that it uses or that were kept.
+    pub fn close_function(&mut self) -> Vec<(Word, StorageClass)> {
+        self.perform(Op::FunctionEnd, Vec::new());
+        self.body.splice(2..2, self.variables.drain(..));
+        sweep(&mut self.body, &mut self.records);
+        self.body.drain(..).for_each(|instruction| instruction.assemble_into(&mut self.functions));
+        let variables = (0..).zip(&self.records).filter(|(_, record)| record.used);
+        variables.filter_map(|(id, record)| Some((id, record.class?))).collect()
+    }
+
+    pub fn entry_point(&mut self, model: ExecutionModel, function: Word, name: &str, interface: &[Word]) {
+        let mut operands = vec![Literal(model as Word), Id(function), text(name)];
+        operands.extend(ids(interface));
+        self.hold_to(limits::SPIRV_WORDS, operands.len() + name.len() / 4 + 1);
+        let instruction = self.instruction(Op::EntryPoint, None, None, operands);
+        self.entry_points.push(instruction);
+    }
+
+    pub fn finish(mut self, options: &SpirvOptions) -> Result<Vec<Word>> {
+        self.hold_to(limits::SPIRV_IDS, self.records.len());
+        if let Some(exceeded) = self.exceeded.take() {
+            return Err(exceeded.into());
+        }
+        sweep(&mut self.globals, &mut self.records);
+        let is_live = |about: &Instruction| {
+            about.operands.iter().all(|operand| !matches!(*operand, Id(id) if !self.records[id as usize].used))
+        };
+        self.names.retain(is_live);
+        self.decorations.retain(is_live);
+
+        let mut header = dr::ModuleHeader::new(self.bound());
+        header.set_version(1, features::minor_version(options.env));
+        let (capabilities, extensions) = self.features.resolve(options)?;
+        let mut module = dr::Module { header: Some(header), ..dr::Module::default() };
+        let mut make = |op, id, operands| self.instruction(op, None, id, operands);
+        module.capabilities =
+            capabilities.into_iter().map(|c| make(Op::Capability, None, vec![Operand::Capability(c)])).collect();
+        module.extensions = extensions.into_iter().map(|name| make(Op::Extension, None, vec![text(name)])).collect();
+        let memory = vec![Literal(AddressingModel::Logical as Word), Literal(MemoryModel::GLSL450 as Word)];
+        module.memory_model = Some(make(Op::MemoryModel, None, memory));
+        if self.records[self.glsl as usize].used {
+            let import = self.instruction(Op::ExtInstImport, None, Some(self.glsl), vec![text("GLSL.std.450")]);
+            module.ext_inst_imports.push(import);
+        }
+        let source = vec![Literal(SourceLanguage::HLSL as Word), Literal(600 + 10 * Word::from(self.model))];
+        module.debug_string_source.push(self.instruction(Op::Source, None, None, source));
+        module.entry_points = self.entry_points;
+        module.execution_modes = self.modes;
+        module.debug_names = self.names;
+        module.annotations = self.decorations;
+        module.types_global_values = self.globals;
+        let mut words = module.assemble();
+        words.extend(self.functions);
+        Ok(words)
+    }
+}
+
+/// Drops the definitions that nothing later uses. Whoever makes a use that comes first must `keep` the definition.
+fn sweep(instructions: &mut Vec<Instruction>, records: &mut [Record]) {
+    let is_live = |instruction: &Instruction, records: &[Record]| {
+        instruction.result_id.is_none_or(|id| records[id as usize].used)
+    };
+    for instruction in instructions.iter().rev() {
+        if is_live(instruction, records) {
+            let operands = instruction.operands.iter().filter_map(|operand| match *operand {
+                Id(id) => Some(id),
+                _ => None,
+            });
+            operands.chain(instruction.result_type).for_each(|id| records[id as usize].used = true);
+        }
+    }
+    instructions.retain(|instruction| is_live(instruction, records));
+}
+
+/// Whether a driver may fuse or reorder the op unless it is told not to.
+fn contracts(op: Op) -> bool {
+    use Op::*;
+    matches!(op, FAdd | FSub | FMul | FDiv | FRem | FNegate | Dot | VectorTimesScalar)
+        || matches!(op, VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix)
+}
+
+/// The text of a module that [`super::emit`] wrote.
+pub fn disassemble(words: &[u32]) -> String {
+    dr::load_words(words).expect("the back end writes well-formed modules").disassemble() + "\n"
+}
