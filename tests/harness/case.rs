@@ -1,0 +1,168 @@
+//! Reads the `//@` lines of an execution test. `tests/cases/README.md` describes them.
+
+use super::values::Values;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Spirv,
+    Dxil,
+}
+
+/// A `VkFormat` and the bytes of one texel.
+#[derive(Clone, Copy, Default)]
+pub struct Format(pub i32, pub u32);
+
+pub const FLOAT4: Format = Format(109, 16);
+
+/// Each element type's one-channel `VkFormat`, the step to the next number of channels, and its bytes.
+const FORMATS: [(&str, i32, i32, u32); 9] = [
+    ("uint16", 74, 7, 2),
+    ("int16", 75, 7, 2),
+    ("half", 76, 7, 2),
+    ("uint64", 110, 3, 8),
+    ("int64", 111, 3, 8),
+    ("uint", 98, 3, 4),
+    ("int", 99, 3, 4),
+    ("float", 100, 3, 4),
+    ("depth", 126, 0, 4),
+];
+
+#[derive(Clone, Copy, Default)]
+pub enum Kind {
+    /// A constant, structured or byte-address buffer.
+    #[default]
+    Memory,
+    Typed(Format),
+    /// With its width, height and mip levels.
+    Texture(Format, [u32; 3]),
+    Sampler {
+        linear: bool,
+        compares: bool,
+    },
+}
+
+/// What a buffer starts with and must end with, for each element of its array.
+#[derive(Clone, Default)]
+pub struct Contents {
+    pub before: Vec<Values>,
+    pub after: Vec<Values>,
+}
+
+#[derive(Default)]
+pub struct Resource {
+    pub class: char,
+    pub number: u32,
+    pub kind: Kind,
+    pub contents: Contents,
+    pub counter: Option<Contents>,
+}
+
+pub struct Draw {
+    pub size: [u32; 3],
+    pub vertices: u32,
+    pub pixels: Contents,
+}
+
+pub struct Case {
+    pub model: String,
+    /// The case runs once with each.
+    pub flags: Vec<String>,
+    pub targets: Vec<Target>,
+    pub groups: [u32; 3],
+    pub resources: Vec<Resource>,
+    pub push_constants: Vec<u8>,
+    pub constants: Vec<(u32, Vec<u8>)>,
+    pub draw: Option<Draw>,
+}
+
+fn number(word: &str) -> Result<u32, String> {
+    word.parse().map_err(|_| format!("`{word}` is not a number"))
+}
+
+/// `4`, `4x2` or `4x2x3`. What is left out is 1.
+fn extents(word: &str) -> Result<[u32; 3], String> {
+    let mut extents = [1; 3];
+    for (extent, part) in extents.iter_mut().zip(word.split('x')) {
+        *extent = number(part)?;
+    }
+    Ok(extents)
+}
+
+fn format(word: &str) -> Result<Format, String> {
+    let channels = |rest: &str| ["", "2", "3", "4"].iter().position(|&count| count == rest);
+    let found = FORMATS.iter().find_map(|&(name, first, step, bytes)| {
+        let more = channels(word.strip_prefix(name)?)?;
+        Some(Format(first + step * more as i32, bytes * (more as u32 + 1)))
+    });
+    found.ok_or_else(|| format!("`{word}` is not a format"))
+}
+
+/// Splits off what follows `sign`, and reads it as values.
+fn take_values(words: &mut Vec<&str>, sign: &str) -> Result<Vec<Values>, String> {
+    match words.iter().position(|&word| word == sign) {
+        Some(at) => Values::parse(&words.split_off(at)[1..]),
+        None => Ok(Vec::new()),
+    }
+}
+
+impl Case {
+    pub fn parse(source: &str) -> Result<Case, String> {
+        let mut directives: Vec<Vec<&str>> = Vec::new();
+        for line in source.lines().filter_map(|line| line.trim_start().strip_prefix("//@")) {
+            match directives.last_mut() {
+                Some(last) if line.starts_with("  ") => last.extend(line.split_whitespace()),
+                _ => directives.push(line.split_whitespace().collect()),
+            }
+        }
+        let mut case = Case {
+            model: "6_0".into(),
+            flags: Vec::new(),
+            targets: vec![Target::Spirv, Target::Dxil],
+            groups: [1; 3],
+            resources: Vec::new(),
+            push_constants: Vec::new(),
+            constants: Vec::new(),
+            draw: None,
+        };
+        directives.into_iter().try_for_each(|words| case.read(words))?;
+        if case.flags.is_empty() {
+            case.flags.push(String::new());
+        }
+        Ok(case)
+    }
+
+    fn read(&mut self, mut words: Vec<&str>) -> Result<(), String> {
+        let after = take_values(&mut words, "=>")?;
+        let contents = Contents { before: take_values(&mut words, "=")?, after };
+        let given = || contents.before.iter().flat_map(Values::bytes).collect();
+        match words[..] {
+            ["model", model] => self.model = model.replace('.', "_"),
+            ["flags", ref flags @ ..] => self.flags.push(flags.join(" ")),
+            ["only", "spirv"] => self.targets = vec![Target::Spirv],
+            ["only", "dxil"] => self.targets = vec![Target::Dxil],
+            ["groups", groups] => self.groups = extents(groups)?,
+            ["push"] => self.push_constants = given(),
+            ["constant", id] => self.constants.push((number(id)?, given())),
+            ["draw", size, vertices] => {
+                self.draw = Some(Draw { size: extents(size)?, vertices: number(vertices)?, pixels: contents });
+            }
+            ["counter"] => self.resources.last_mut().ok_or("a counter follows its buffer")?.counter = Some(contents),
+            [register, ref kind @ ..] if register.starts_with(['t', 'u', 'b', 's']) => {
+                let class = char::from(register.as_bytes()[0]);
+                let kind = match *kind {
+                    [] if class != 's' => Kind::Memory,
+                    ["buffer", texel] => Kind::Typed(format(texel)?),
+                    ["texture", texel, size] => Kind::Texture(format(texel)?, extents(size)?),
+                    [filter @ ("point" | "linear")] => Kind::Sampler { linear: filter == "linear", compares: false },
+                    [filter @ ("point" | "linear"), "less"] => {
+                        Kind::Sampler { linear: filter == "linear", compares: true }
+                    }
+                    _ => return Err(format!("`{}` is not a kind of resource", kind.join(" "))),
+                };
+                self.resources.push(Resource { class, number: number(&register[1..])?, kind, contents, counter: None });
+            }
+            _ => return Err(format!("`{}` is not a directive", words.join(" "))),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! Runs a case on lavapipe, as SPIR-V and as DXIL, and compares what it leaves in its buffers with what it expects.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde_json::{Value as Json, json};
+
+use super::case::{Case, Contents, FLOAT4, Format, Kind, Resource, Target};
+use super::{Compiled, OUTPUT, tools, try_compile};
+
+/// SPIR-V has other storage classes, interfaces and ops before and after version 1.4.
+const ENVIRONMENTS: [&str; 2] = ["vulkan1.1", "vulkan1.3"];
+
+/// What is added to a register to make its Vulkan binding. Counters take the numbers from 0.
+const SHIFTS: [(char, u32); 4] = [('b', 100), ('t', 200), ('u', 300), ('s', 400)];
+
+const RENDER_TARGET: &str = "the render target";
+
+/// Runs a shader whose `//@` lines give its inputs and its expected results. `tests/cases/README.md` describes them.
+#[track_caller]
+pub fn execute(source: &str) {
+    if let Err(failure) = try_execute(source) {
+        panic!("{failure}");
+    }
+}
+
+/// [`execute`], with a failure as text.
+pub fn try_execute(source: &str) -> Result<(), String> {
+    let case = Case::parse(source)?;
+    if expectations(&case).all(|(_, contents)| contents.after.is_empty()) {
+        return Err("the case expects nothing: it needs a `=>`".into());
+    }
+    // While one back end is being changed, the other's runs can be left out.
+    let skipped = match std::env::var("HLSLC_TEST_TARGET").as_deref() {
+        Ok("spirv") => Some(Target::Dxil),
+        Ok("dxil") => Some(Target::Spirv),
+        _ => None,
+    };
+    for flags in &case.flags {
+        for &target in case.targets.iter().filter(|&&target| Some(target) != skipped) {
+            for flags in configurations(&case, target, flags) {
+                run(&case, source, &flags)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn configurations(case: &Case, target: Target, flags: &str) -> Vec<String> {
+    if target == Target::Dxil {
+        let is_shared = |flag: &&str| !flag.starts_with("-fvk-") && !flag.starts_with("-fspv-");
+        return vec![flags.split_whitespace().filter(is_shared).collect::<Vec<_>>().join(" ")];
+    }
+    let shifts = SHIFTS.map(|(class, shift)| format!("-fvk-{class}-shift {shift} 0")).join(" ");
+    let layout = if case.targets.contains(&Target::Dxil) { "-fvk-use-dx-layout" } else { "" };
+    ENVIRONMENTS.map(|environment| format!("-spirv -fspv-target-env={environment} {layout} {shifts} {flags}")).into()
+}
+
+fn name(resource: &Resource) -> String {
+    format!("{}{}", resource.class, resource.number)
+}
+
+/// Each buffer under the runner's name for it.
+fn expectations(case: &Case) -> impl Iterator<Item = (String, &Contents)> {
+    let own = case.resources.iter().map(|resource| (name(resource), &resource.contents));
+    let counters = case.resources.iter().filter_map(|r| Some((format!("{}.counter", name(r)), r.counter.as_ref()?)));
+    own.chain(counters).chain(case.draw.iter().map(|draw| (RENDER_TARGET.into(), &draw.pixels)))
+}
+
+fn run(case: &Case, source: &str, flags: &str) -> Result<(), String> {
+    // The profile's prefix, the entry point and the `VkShaderStageFlagBits`.
+    let stages: &[_] =
+        if case.draw.is_some() { &[("vs", "vertex", 1), ("ps", "pixel", 16)] } else { &[("cs", "main", 32)] };
+    let compile = |&(prefix, entry, _)| try_compile(source, &format!("-T {prefix}_{} -E {entry} {flags}", case.model));
+    let modules: Vec<Compiled> = stages.iter().map(compile).collect::<Result<_, _>>()?;
+    let constants: Vec<Json> = case.constants.iter().map(|(id, bytes)| json!([id, hex(bytes)])).collect();
+    let shaders = stages.iter().zip(&modules).map(|((_, entry, stage), module)| {
+        json!({ "path": module.folder.path().join(OUTPUT), "stage": stage, "entry": entry, "constants": constants })
+    });
+    let mut counters = 0..;
+    let resources = case.resources.iter().map(|r| describe(r, r.counter.as_ref().and_then(|_| counters.next())));
+    let job = json!({
+        "shaders": shaders.collect::<Json>(),
+        "resources": resources.collect::<Json>(),
+        "push_constants": hex(&case.push_constants),
+        "groups": case.groups,
+        "draw": case.draw.as_ref().map(|draw| json!({
+            "target": RENDER_TARGET, "target_format": FLOAT4.0, "target_image": image(FLOAT4, draw.size),
+            "vertices": "", "stride": 4, "count": draw.vertices, "attributes": [], "topology": 3, "control_points": 3,
+        })),
+    });
+    let path = modules[0].folder.path().join("job.json");
+    fs::write(&path, job.to_string()).expect("a temporary file");
+
+    let printed = tools::run(tools::gpu_runner().arg(path)).map_err(|failure| format!("with {flags}: {failure}"))?;
+    let left: BTreeMap<String, Vec<String>> =
+        serde_json::from_str(printed.lines().last().unwrap_or_default()).expect("the runner prints JSON");
+    for (name, contents) in expectations(case) {
+        for (index, expected) in contents.after.iter().enumerate() {
+            let element = if contents.after.len() > 1 { format!("[{index}]") } else { String::new() };
+            expected
+                .check(&unhex(&left[&name][index]))
+                .map_err(|fault| format!("with {flags}:\n{name}{element} {fault}"))?;
+        }
+    }
+    Ok(())
+}
+
+fn image(format: Format, [width, height, mips]: [u32; 3]) -> Json {
+    json!({ "width": width, "height": height, "mips": mips, "texel_size": format.1 })
+}
+
+fn describe(resource: &Resource, counter_binding: Option<u32>) -> Json {
+    let is_writable = i32::from(resource.class == 'u');
+    // The `VkDescriptorType`, and what goes with it.
+    let (descriptor, format, image, sampler) = match resource.kind {
+        Kind::Sampler { linear, compares } => {
+            let (filter, clamp) = (i32::from(linear), 2);
+            let state = json!({
+                "min_filter": filter, "mag_filter": filter, "address": clamp, "compare": i32::from(compares),
+                "min_lod": 0, "max_lod": 1000, "lod_bias": 0,
+            });
+            (0, 0, None, Some(state))
+        }
+        Kind::Texture(format, size) => (2 + is_writable, format.0, Some(image(format, size)), None),
+        Kind::Typed(format) => (4 + is_writable, format.0, None, None),
+        Kind::Memory => (if resource.class == 'b' { 6 } else { 7 }, 0, None, None),
+    };
+    // An output that is given no contents starts as a pattern, so that a missing store of 0 shows.
+    let elements: Vec<String> = match &resource.contents {
+        Contents { before, .. } if !before.is_empty() => before.iter().map(|values| hex(&values.bytes())).collect(),
+        Contents { after, .. } if !after.is_empty() => after.iter().map(|values| "cd".repeat(values.size())).collect(),
+        _ => vec![String::new()],
+    };
+    let shift = SHIFTS.iter().find(|row| row.0 == resource.class).expect("every class has a shift").1;
+    json!({
+        "name": name(resource), "descriptor": descriptor, "set": 0, "binding": resource.number + shift,
+        "counter_binding": counter_binding, "register": [resource.class, 0, resource.number],
+        "format": format, "elements": elements, "image": image, "sampler": sampler,
+    })
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn unhex(text: &str) -> Vec<u8> {
+    (0..text.len()).step_by(2).map(|at| u8::from_str_radix(&text[at..at + 2], 16).expect("hex digits")).collect()
+}

@@ -1,0 +1,86 @@
+//! What the tests share. They run the `hlslc` binary as a user would, and every module that it writes is validated.
+//!
+//! Flags are one string, split at spaces. `tests/run` installs the tools that this module calls.
+
+mod case;
+mod execute;
+mod tools;
+mod values;
+
+use std::fs;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+pub use execute::{execute, try_execute};
+
+/// A module that passed validation.
+pub struct Compiled {
+    /// The output file.
+    pub bytes: Vec<u8>,
+    /// What was printed to stderr.
+    pub warnings: String,
+    folder: TempDir,
+}
+
+impl Compiled {
+    /// The text of a SPIR-V module from `spirv-dis`: ids go by their names, and no line is indented.
+    pub fn disassembly(&self) -> String {
+        let mut command = tools::spirv_tool("spirv-dis");
+        tools::run(command.args(["--no-indent", "--no-header"]).arg(self.folder.path().join(OUTPUT)))
+            .unwrap_or_else(|failure| panic!("{failure}"))
+    }
+}
+
+const SOURCE: &str = "shader.hlsl";
+const OUTPUT: &str = "shader.out";
+
+fn hlslc(source: &str, flags: &str) -> (Output, TempDir) {
+    let folder = TempDir::new().expect("a temporary folder");
+    fs::write(folder.path().join(SOURCE), source).expect("a temporary file");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
+    command.current_dir(&folder).args(flags.split_whitespace()).arg(SOURCE);
+    (command.output().expect("hlslc starts"), folder)
+}
+
+fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into()
+}
+
+fn try_compile(source: &str, flags: &str) -> Result<Compiled, String> {
+    let (output, folder) = hlslc(source, &format!("{flags} -Fo {OUTPUT}"));
+    if !output.status.success() {
+        return Err(format!("hlslc {flags}: {}\n{}", output.status, stderr(&output)));
+    }
+    let path = folder.path().join(OUTPUT);
+    tools::validate(&path, flags).map_err(|failure| format!("hlslc {flags}: {failure}"))?;
+    Ok(Compiled { bytes: fs::read(path).expect("the output was validated"), warnings: stderr(&output), folder })
+}
+
+/// Compiles and validates: SPIR-V with `spirv-val`, and DXIL with `dxv` where that is on PATH.
+#[track_caller]
+pub fn compile(source: &str, flags: &str) -> Compiled {
+    match try_compile(source, flags) {
+        Ok(compiled) => compiled,
+        Err(failure) => panic!("{failure}"),
+    }
+}
+
+/// What `--emit STAGE` prints.
+#[track_caller]
+pub fn emit(source: &str, stage: &str, flags: &str) -> String {
+    let (output, _) = hlslc(source, &format!("{flags} --emit {stage}"));
+    assert!(output.status.success(), "hlslc {flags} --emit {stage}: {}\n{}", output.status, stderr(&output));
+    String::from_utf8(output.stdout).expect("a stage is printed as UTF-8")
+}
+
+/// The diagnostics for a shader that must be refused, without a crash and without an output file.
+#[track_caller]
+pub fn refusal(source: &str, flags: &str) -> String {
+    let (output, folder) = hlslc(source, &format!("{flags} -Fo {OUTPUT}"));
+    let printed = stderr(&output);
+    assert!(!output.status.success(), "hlslc {flags} accepted the shader");
+    assert!(output.status.code().is_some() && !printed.contains("panicked"), "hlslc {flags} crashed:\n{printed}");
+    assert!(!folder.path().join(OUTPUT).exists(), "hlslc {flags} failed, but wrote its output");
+    printed
+}
