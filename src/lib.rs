@@ -13,4 +13,6 @@ mod target;
 
 mod ir;
 
+mod passes;
+
 mod types;

@@ -101,7 +101,7 @@ impl<T> fmt::Debug for IdRange<T> {
     }
 }
 
-/// A vector that only grows and is indexed by [`Id`].
+/// A vector that is indexed by [`Id`].
 #[derive(Clone, Debug)]
 pub struct Arena<T>(Vec<T>);
 
@@ -124,6 +124,15 @@ impl<T> Arena<T> {
     pub fn push(&mut self, item: T) -> Id<T> {
         self.0.push(item);
         Id::new(self.0.len() - 1)
+    }
+
+    /// Takes back the newest item, whose handle must not be in use.
+    pub fn pop(&mut self) {
+        self.0.pop();
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
     }
 
     pub fn extend(&mut self, items: impl IntoIterator<Item = T>) -> IdRange<T> {

@@ -41,6 +41,9 @@ codes! {
     // 500s: entry points and their interfaces.
 
     // 600s: found by the passes.
+    OffsetNotConstant = 600,
+    UnresolvedResource = 601,
+    CannotUnroll = 602,
 
     // 700s: SPIR-V.
     NeedsTargetEnv = 700,
@@ -117,6 +120,8 @@ warnings! {
     Conversion = "conversion" Dxc,
 
     // The passes.
+    Uninitialized = "uninitialized" Ours,
+    IndexOutOfRange = "index-out-of-range" Ours,
 
     // The targets.
     VulkanWaveSize = "vulkan-wave-size" Dxc,

@@ -43,6 +43,10 @@ pub const TEMPLATE_DEPTH: Limit = Limit { what: "nested template instantiations"
 
 // Passes.
 
+pub const EXPANSION: Limit = Limit { what: "instructions from inlining and unrolling", most: 1 << 22 };
+pub const INLINED_NESTING: Limit = Limit { what: "nested calls, branches and loops", most: 1 << 13 };
+pub const UNROLLED_TRIPS: Limit = Limit { what: "trips of an unrolled loop", most: 1 << 14 };
+
 // Targets.
 
 pub const DXIL_SCALARS: Limit = Limit { what: "scalar values in one DXIL shader", most: 1 << 22 };

@@ -44,6 +44,13 @@ impl<'a> Builder<'a> {
         })
     }
 
+    /// Takes back the newest instruction, which has one result that nothing uses.
+    pub fn retract(&mut self) {
+        self.function.blocks[self.block].insts.pop();
+        self.function.insts.pop();
+        self.function.locals.pop();
+    }
+
     /// Appends an op without results, or a terminator.
     pub fn perform(&mut self, op: Op, args: &[Value]) {
         let direct = fold::through_access(self.function, op, args);

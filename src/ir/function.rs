@@ -126,6 +126,15 @@ impl Inst {
     pub fn result(&self) -> Value {
         self.results.at(0).into()
     }
+
+    /// The last operands, which become the parameters of a block or the results of a construct.
+    pub fn passed(&self) -> &[Value] {
+        match self.op {
+            Op::Loop(_) | Op::Exit(_) | Op::Repeat | Op::Fallthrough => &self.args,
+            Op::Switch(_) => &self.args[1..],
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -177,7 +186,21 @@ impl Function {
     }
 
     pub fn terminator(&self, block: BlockId) -> &Inst {
-        &self.insts[*self.blocks[block].insts.last().expect("a block ends in a terminator")]
+        &self.insts[self.terminator_id(block)]
+    }
+
+    pub fn terminator_id(&self, block: BlockId) -> InstId {
+        *self.blocks[block].insts.last().expect("a block ends in a terminator")
+    }
+
+    pub fn result_types(&self, inst: &Inst) -> SmallVec<[Ty; 4]> {
+        inst.results.iter().map(|result| self.locals[result].ty).collect()
+    }
+
+    /// Gives an instruction new results. The old ones are no longer defined.
+    pub fn set_results(&mut self, id: InstId, types: impl IntoIterator<Item = Ty>) -> IdRange<Local> {
+        self.insts[id].results = self.locals.extend(types.into_iter().map(|ty| Local { ty, def: Def::Result(id) }));
+        self.insts[id].results
     }
 
     /// Visits every instruction under `block` in program order, a construct before its contents.

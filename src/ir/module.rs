@@ -4,6 +4,9 @@ use super::{Binding, Constants, EntryPoint, Function, Loc, Value, ValueKind, Var
 use crate::base::{Arena, Diagnostic, Id, Span};
 use crate::types::{Ty, TyKind, Types};
 
+/// Of a longer chain, a diagnostic shows the innermost calls.
+const CALLS_SHOWN: usize = 12;
+
 pub type GlobalId = Id<Global>;
 /// A variable's name.
 pub type NameId = Id<String>;
@@ -100,6 +103,7 @@ impl Context {
         std::iter::successors(loc.inlined_at, |&site| self.call_sites[site].loc.inlined_at)
             .map(|site| self.call_sites[site].loc.span)
             .filter(|&span| span != Span::NONE)
+            .take(CALLS_SHOWN)
             .fold(diagnostic, |diagnostic, span| diagnostic.related(span, "called from here"))
     }
 }

@@ -1,0 +1,66 @@
+//! Warns of indices that have become constants out of range, and removes them, because validators refuse them.
+//!
+//! It is no error: an unrolled loop may well hold `if (edge) a[i - 1]`. Such a load gives zero, and a store is dropped.
+
+use rustc_hash::FxHashSet;
+
+use super::edit::{Editor, edit};
+use super::{Unit, at, simplify};
+use crate::base::{Code, Diagnostic, Result, Warning};
+use crate::ir::{Context, Function, Inst, InstId, Op, Value};
+use crate::types::{Ty, TyKind};
+
+/// The first index that is out of range, and the type that it indexes.
+fn overrun(cx: &Context, function: &Function, inst: &Inst) -> Option<(Value, Ty)> {
+    let (mut ty, path) = match inst.op {
+        Op::Extract | Op::Insert => (cx.type_of(function, inst.args[0]), &inst.args[1..2]),
+        op => {
+            let place = inst.args.get(op.place_start()?..).filter(|place| place.len() > 1)?;
+            match cx.types.kind(cx.type_of(function, place[0])) {
+                TyKind::Resource(buffer) => (buffer.element, &place[1 + usize::from(buffer.is_structured())..]),
+                _ => (cx.place_type(function, &place[..1]), &place[1..]),
+            }
+        }
+    };
+    for &index in path {
+        if cx.constants.bits(index).zip(cx.types.part_count(ty)).is_some_and(|(index, count)| index >= count.into()) {
+            return Some((index, ty));
+        }
+        ty = cx.part_type(ty, index);
+    }
+    None
+}
+
+pub fn check(unit: &mut Unit) -> Result<()> {
+    let mut reported = FxHashSet::default();
+    while unit.find(|inst| overrun(unit.cx, unit.function, inst)).is_some() {
+        let mut error = None;
+        edit(unit.cx, unit.function, &mut |editor: &mut Editor, id: InstId| {
+            let (cx, inst) = (&*editor.b.cx, editor.inst(id));
+            let Some((index, ty)) = overrun(cx, editor.b.function, inst) else { return true };
+            let index = editor.b.ty(index).element().decode_int(cx.constants.lane_bits(index, 0));
+            let (message, loc) = (format!("index {index} is out of range for `{}`", cx.types.name(ty)), inst.loc);
+            if cx.types.contents(ty).has_resources {
+                error.get_or_insert(at(cx, loc, Diagnostic::error(Code::UnresolvedResource, loc.span, message)));
+                return true;
+            }
+            if reported.insert(loc.span) {
+                let warning = Diagnostic::warning(Warning::IndexOutOfRange, loc.span, message);
+                unit.diagnostics.push(cx.with_call_chain(warning, loc));
+            }
+            let value = match inst.op {
+                Op::Store => return false,
+                Op::Insert => inst.args[0],
+                _ => {
+                    let ty = editor.b.ty(inst.result());
+                    editor.b.cx.constants.zero(ty)
+                }
+            };
+            editor.replace_results(id, &[value]);
+            false
+        });
+        error.map_or(Ok(()), Err)?;
+        simplify::settle(unit)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! Removes whatever no effect depends on: instructions, phis, branches, whole loops, variables and their stores.
+//!
+//! DXIL gives registers only to the resources that are left, so this is as strong at `-Od` as anywhere.
+
+use super::slice::{Follow, Slice, is_private, slice};
+use crate::ir::{BlockId, Context, Effect, Function, InstId, Op, Value};
+
+pub fn remove(cx: &Context, function: &mut Function) {
+    let live = slice(function, Follow::DataAndControl, &[], |inst| match inst.op {
+        Op::Store => !is_private(cx, function, inst.args[1]),
+        Op::Return => true,
+        op => op.effect() == Effect::Writes,
+    });
+    let mut sweeper = Sweeper { renamed: vec![None; function.locals.len()], function, live };
+    let body = sweeper.function.body;
+    sweeper.sweep(body, &[]);
+}
+
+struct Sweeper<'a> {
+    function: &'a mut Function,
+    live: Slice,
+    /// Results are numbered in a run, so dropping one renames the rest.
+    renamed: Vec<Option<Value>>,
+}
+
+impl Sweeper<'_> {
+    /// `carried` says which parameters the blocks of the enclosing construct keep.
+    fn sweep(&mut self, block: BlockId, carried: &[bool]) {
+        let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
+        insts.retain(|&id| self.live.has(id) || self.function.insts[id].op.is_terminator());
+        for &id in &insts {
+            match self.function.insts[id].op {
+                Op::Exit(target) => {
+                    let mut results = self.function.insts[target].results.iter();
+                    let args = &mut self.function.insts[id].args;
+                    args.retain(|_| results.next().is_some_and(|result| self.live.has_value(result)));
+                }
+                Op::Repeat | Op::Fallthrough => self.keep_passed(id, carried),
+                Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => self.construct(id),
+                _ => {}
+            }
+            for arg in &mut self.function.insts[id].args {
+                *arg = arg.as_local().and_then(|local| self.renamed[local.index()]).unwrap_or(*arg);
+            }
+        }
+        self.function.blocks[block].insts = insts;
+    }
+
+    fn keep_passed(&mut self, id: InstId, keep: &[bool]) {
+        let args = &mut self.function.insts[id].args;
+        let mut keep = std::iter::repeat_n(&true, args.len() - keep.len()).chain(keep);
+        args.retain(|_| keep.next() == Some(&true));
+    }
+
+    fn construct(&mut self, id: InstId) {
+        let (blocks, results) = (self.function.insts[id].blocks, self.function.insts[id].results);
+        let params = &self.function.blocks[blocks.at(0)].params;
+        let carried: Vec<bool> = params.iter().map(|&param| self.live.has_value(param)).collect();
+        self.keep_passed(id, &carried);
+        for block in blocks.iter() {
+            self.function.blocks[block].params.retain(|&param| self.live.has_value(param));
+            self.sweep(block, &carried);
+        }
+        if !results.iter().all(|result| self.live.has_value(result)) {
+            let kept: Vec<_> = results.iter().filter(|&result| self.live.has_value(result)).collect();
+            let types: Vec<_> = kept.iter().map(|&result| self.function.locals[result].ty).collect();
+            for (old, new) in kept.iter().zip(self.function.set_results(id, types).iter()) {
+                self.renamed[old.index()] = Some(new.into());
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Identities of float arithmetic that ignore NaNs, infinities and the sign of zero, for ops that are not `precise`.
+//!
+//! DXC applies these too. That shows, because a resource whose value is multiplied by zero loses its register.
+
+use crate::ir::{Binary, Builder, Math, Op, Value};
+use crate::types::Ty;
+
+pub fn simplify(b: &mut Builder, op: Op, args: &[Value], ty: Ty) -> Option<Value> {
+    let is_float = matches!(op, Op::Binary(_) | Op::Math(_)) && ty.element().is_float();
+    let constants = args.iter().filter(|arg| arg.as_constant().is_some()).count();
+    if !is_float || constants == 0 || constants == args.len() {
+        return None;
+    }
+    let number = |at: usize| Some(ty.element().decode_float(b.cx.constants.splat_bits(*args.get(at)?)?));
+    let arg = |at: usize| Some(args[at]);
+    match (op, number(0), number(1), number(2)) {
+        (Op::Binary(Binary::Add), Some(0.0), ..) => arg(1),
+        (Op::Binary(Binary::Add), _, Some(0.0), _) => arg(0),
+        (
+            Op::Binary(Binary::Mul | Binary::Div) | Op::Math(Math::Dot | Math::Cross | Math::MatrixMul),
+            Some(0.0),
+            ..,
+        )
+        | (Op::Binary(Binary::Mul) | Op::Math(Math::Dot | Math::Cross | Math::MatrixMul), _, Some(0.0), _) => {
+            Some(b.cx.constants.zero(ty))
+        }
+        (Op::Math(Math::Mad), Some(0.0), ..) | (Op::Math(Math::Mad), _, Some(0.0), _) => arg(2),
+        (Op::Math(Math::Lerp), _, _, Some(0.0)) | (Op::Math(Math::Pow), _, Some(1.0), _) => arg(0),
+        (Op::Math(Math::Lerp), _, _, Some(1.0)) => arg(1),
+        _ => None,
+    }
+}

@@ -1,0 +1,34 @@
+//! Inlines every call into the entry point.
+//!
+//! Each function's own variables are promoted once, before any copy of it is made. Copying then runs from the entry
+//! point down, so constant arguments prune a callee as it is copied and a chain of calls costs only its length.
+
+use super::copy::{self, Arithmetic};
+use super::{Budget, promote};
+use crate::base::{Arena, Diagnostics, IdMap, Result};
+use crate::ir::{Context, EntryPoint, Function, FunctionId, Op};
+
+/// Promotes the variables of every function that the entry points call.
+pub fn prepare(
+    cx: &mut Context,
+    functions: &mut Arena<Function>,
+    entries: &[EntryPoint],
+    diagnostics: &mut Diagnostics,
+) {
+    let mut seen = IdMap::<Function, bool>::default();
+    let mut pending: Vec<_> = entries.iter().map(|entry| entry.function).collect();
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut seen[id], true) {
+            let function = &mut functions[id];
+            pending.extend(function.insts.iter().filter_map(|(_, inst)| match inst.op {
+                Op::Call(callee) => Some(callee),
+                _ => None,
+            }));
+            promote::run(cx, function, Some(diagnostics));
+        }
+    }
+}
+
+pub fn run(cx: &mut Context, functions: &Arena<Function>, entry: FunctionId, budget: &mut Budget) -> Result<Function> {
+    Ok(copy::run(cx, functions, &functions[entry], Arithmetic::Exact, budget)?.function)
+}

@@ -1,0 +1,129 @@
+//! The passes that both targets share. They turn lowered IR into what [`crate::ir`] promises the back ends.
+
+mod bounds;
+mod branches;
+mod copy;
+mod dead_code;
+mod edit;
+mod flow;
+mod identities;
+mod inline;
+mod non_uniform;
+mod numbering;
+mod offsets;
+mod precise;
+mod promote;
+mod resources;
+mod scopes;
+mod simplify;
+mod slice;
+mod spill;
+mod split;
+mod statics;
+mod unroll;
+
+use crate::base::{Arena, Diagnostic, Diagnostics, Result, limits};
+use crate::ir::{self, Context, Function, Inst, Loc, Module};
+use crate::target::Options;
+
+type Pass = fn(&mut Unit) -> Result<()>;
+
+/// What runs on an entry point once everything is inlined into it. A pass that changes something tidies up after itself.
+const PASSES: &[(&str, Pass)] = &[
+    ("statics", statics::localize),
+    ("precise", precise::spread),
+    ("simplify", simplify::settle),
+    ("split", split::taken_apart),
+    ("offsets", offsets::make_constant),
+    ("unroll", unroll::check),
+    ("bounds", bounds::check),
+    ("resources", resources::resolve),
+    ("non-uniform", non_uniform::mark),
+    ("branches", branches::straighten),
+    ("spill", spill::run),
+];
+
+/// Leaves one function for each entry point, and no other.
+pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
+    let Module { cx, functions, entries } = module;
+    let mut callees = std::mem::take(functions);
+    check("lowering", || callees.iter().try_for_each(|(_, function)| ir::verify_function(cx, &callees, function)));
+    inline::prepare(cx, &mut callees, entries, diagnostics);
+    for entry in entries {
+        let mut budget = Budget::default();
+        let mut function = inline::run(cx, &callees, entry.function, &mut budget)?;
+        let mut unit = Unit { cx, function: &mut function, options, diagnostics, budget };
+        unit.verify("inline");
+        for (name, pass) in PASSES {
+            pass(&mut unit)?;
+            unit.verify(name);
+        }
+        check("the last pass", || ir::verify_legal(cx, &function));
+        entry.function = functions.push(function);
+    }
+    Ok(())
+}
+
+/// For DXIL, after [`run`]: splits every struct and array that a construct gives or a block takes.
+pub fn split_all(cx: &mut Context, function: &mut Function, options: &Options) -> Result<()> {
+    let mut unit = Unit { cx, function, options, diagnostics: &mut Diagnostics::default(), budget: Budget::default() };
+    split::all(&mut unit)?;
+    unit.verify("split");
+    Ok(())
+}
+
+fn check(after: &str, verify: impl FnOnce() -> std::result::Result<(), String>) {
+    if cfg!(debug_assertions) {
+        verify().unwrap_or_else(|fault| panic!("the IR is broken after {after}: {fault}"));
+    }
+}
+
+/// An entry point on its way through the passes.
+struct Unit<'a> {
+    cx: &'a mut Context,
+    function: &'a mut Function,
+    options: &'a Options,
+    diagnostics: &'a mut Diagnostics,
+    budget: Budget,
+}
+
+impl Unit<'_> {
+    /// A quick look for work to do. It may also see instructions that were removed.
+    fn may_have(&self, test: impl Fn(&Inst) -> bool) -> bool {
+        self.function.insts.iter().any(|(_, inst)| test(inst))
+    }
+
+    /// The first instruction that `test` has something to say about.
+    fn find<T>(&self, mut test: impl FnMut(&Inst) -> Option<T>) -> Option<T> {
+        let mut found = None;
+        self.function.walk(self.function.body, &mut |_, inst| {
+            if found.is_none() {
+                found = test(inst);
+            }
+        });
+        found
+    }
+
+    fn verify(&self, after: &str) {
+        check(after, || ir::verify_function(self.cx, &Arena::default(), self.function));
+    }
+}
+
+/// The instructions that inlining, unrolling and splitting have added to one entry point.
+#[derive(Default)]
+struct Budget(u64);
+
+impl Budget {
+    fn spend(&mut self, cx: &Context, instructions: usize, loc: Loc) -> Result<()> {
+        self.0 += instructions as u64;
+        if limits::EXPANSION.allows(self.0) { Ok(()) } else { Err(at(cx, loc, limits::EXPANSION.exceeded(loc.span))) }
+    }
+}
+
+/// An error at `loc`, with the calls that led there.
+fn at(cx: &Context, loc: Loc, error: Diagnostic) -> Box<Diagnostic> {
+    Box::new(cx.with_call_chain(error, loc))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,69 @@
+//! Makes texture offsets constant, by unrolling the loops that they depend on.
+
+use super::edit::{Editor, edit};
+use super::slice::{Follow, slice};
+use super::{Unit, at, simplify, split};
+use crate::base::{Code, Diagnostic, Result};
+use crate::ir::{Binary, Hint, Image, Inst, InstId, Op, Operands, Value};
+
+/// The offset of an op that takes only a constant. A gather takes any.
+fn variable_offset(inst: &Inst) -> Option<Value> {
+    let Op::Image(Image::Sample | Image::Load, operands) = inst.op else { return None };
+    Some(inst.args[operands.position(Operands::OFFSET)?]).filter(|offset| offset.as_constant().is_none())
+}
+
+pub fn make_constant(unit: &mut Unit) -> Result<()> {
+    if !unit.may_have(|inst| variable_offset(inst).is_some()) {
+        return Ok(());
+    }
+    edit(unit.cx, unit.function, &mut add_to_coordinate);
+    simplify::tidy(unit)?;
+    while demand_unrolling(unit) {
+        simplify::settle(unit)?;
+        split::taken_apart(unit)?;
+    }
+    let Some(loc) = unit.find(|inst| variable_offset(inst).map(|_| inst.loc)) else { return Ok(()) };
+    let error = Diagnostic::error(Code::OffsetNotConstant, loc.span, "a texture offset must be constant")
+        .label("this offset is known only at run time")
+        .help("add it to the coordinate instead, divided by the size of the texture");
+    Err(at(unit.cx, loc, error))
+}
+
+/// A load counts in texels, so its offset is only more coordinate.
+fn add_to_coordinate(editor: &mut Editor, id: InstId) -> bool {
+    let inst = editor.inst(id);
+    let (Op::Image(Image::Load, operands), Some(offset)) = (inst.op, variable_offset(inst)) else { return true };
+    let [Some(coordinate_at), Some(offset_at)] =
+        [Operands::COORDINATE, Operands::OFFSET].map(|it| operands.position(it))
+    else {
+        return true;
+    };
+    let (coordinate, b) = (inst.args[coordinate_at], &mut editor.b);
+    let lanes: Vec<Value> = (0..b.ty(coordinate).lanes())
+        .map(|lane| if lane < b.ty(offset).lanes() { b.lane(offset, lane) } else { b.int(crate::types::Ty::INT, 0) })
+        .collect();
+    let step = b.vector(&lanes);
+    let moved = b.binary(Binary::Add, coordinate, step);
+    let inst = editor.inst_mut(id);
+    inst.args[coordinate_at] = moved;
+    inst.args.remove(offset_at);
+    inst.op = Op::Image(Image::Load, operands.difference(Operands::OFFSET));
+    true
+}
+
+/// Whether some offset depends on a loop that has not been tried yet.
+fn demand_unrolling(unit: &mut Unit) -> bool {
+    const DEMAND: Op = Op::Loop(Hint::Unroll(Some(u16::MAX)));
+    let function = &mut *unit.function;
+    let mut offsets = Vec::new();
+    function.walk(function.body, &mut |_, inst| offsets.extend(variable_offset(inst)));
+    let feeding = slice(function, Follow::Data, &offsets, |_| false);
+    let mut demanded = false;
+    for id in function.insts.ids().filter(|&id| feeding.has(id)) {
+        let op = &mut function.insts[id].op;
+        if matches!(op, Op::Loop(hint) if *hint != Hint::Unroll(None)) && *op != DEMAND {
+            (*op, demanded) = (DEMAND, true);
+        }
+    }
+    demanded
+}

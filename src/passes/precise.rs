@@ -1,0 +1,34 @@
+//! Spreads `precise` backwards from each store that has it, to every float op that the stored value depends on.
+
+use super::Unit;
+use super::slice::{Follow, is_private, slice};
+use crate::base::Result;
+use crate::ir::{Flags, GlobalKind, Inst, Op};
+
+pub fn spread(unit: &mut Unit) -> Result<()> {
+    let (cx, everything) = (&*unit.cx, unit.options.ieee_strict);
+    let is_root = |inst: &Inst| {
+        let kind = || inst.args[1].as_global().map(|id| &cx.globals[id].kind);
+        inst.flags.contains(Flags::PRECISE)
+            || inst.op == Op::Store && matches!(kind(), Some(GlobalKind::Output(output)) if output.precise)
+    };
+    if !everything && !unit.may_have(is_root) {
+        return Ok(());
+    }
+    let function = &mut *unit.function;
+    let feeding = slice(function, Follow::DataAndControl, &[], is_root);
+    for id in function.insts.ids() {
+        let inst = &function.insts[id];
+        let is_float = |value| cx.type_of(function, value).as_numeric().is_some_and(|(scalar, _)| scalar.is_float());
+        let precise = match inst.op {
+            Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Derivative(_) | Op::Wave(_) | Op::Convert => {
+                (everything || feeding.has(id)) && inst.args.iter().copied().chain([inst.result()]).any(is_float)
+            }
+            // Its work is done, and the variable may now be promoted.
+            Op::Store if is_private(cx, function, inst.args[1]) => false,
+            _ => continue,
+        };
+        function.insts[id].flags.set(Flags::PRECISE, precise);
+    }
+    Ok(())
+}

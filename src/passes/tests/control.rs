@@ -1,0 +1,129 @@
+//! Inlining, pruning, unrolling, dead code and the shapes of branches.
+
+use super::*;
+
+const SUM: &str = "%s: int = load %sum; %t: int = mul %s, %x; %u: int = add %t, %i; store %u, %sum";
+
+fn summing(hint: &str, end: &str) -> String {
+    format!("%sum: &int = var sum; store 0, %sum; {}; %r: int = load %sum; store %r, @int", counted(hint, end, SUM))
+}
+
+#[test]
+fn a_constant_argument_prunes_the_callee() {
+    let pick =
+        "fn pick(%which: bool, %a: int) -> int { if ^0 %which { return %a } else { exit ^0 }; discard; return 0 }";
+    assert_eq!(after(pick, "%r: int = call pick true, %x; store %r, @int"), "store %x, @int");
+}
+
+#[test]
+fn an_early_return_puts_the_rest_in_the_other_arm() {
+    let pick =
+        "fn pick(%which: bool, %a: int) -> int { if ^0 %which { return %a } else { exit ^0 }; discard; return 0 }";
+    assert_eq!(
+        after(pick, "%r: int = call pick %c, %x; store %r, @int"),
+        "%0: int = if ^0 %c { exit ^0 %x } else { discard; exit ^0 0 }; store %0, @int"
+    );
+}
+
+#[test]
+fn a_return_from_a_loop_that_is_not_last_leaves_a_scope() {
+    let body = "%hit: bool = eq %i, %n; if ^hit %hit { return } else { exit ^hit }";
+    let search = format!("fn search(%n: int) {{ {}; discard; return }}", counted("", "9", body));
+    let text = after(&search, "call search %x");
+    assert!(text.starts_with("scope ^0 { loop ^1") && text.contains("{ exit ^0 } else"), "{text}");
+}
+
+#[test]
+fn reference_parameters_and_statics_become_values() {
+    let declarations = "@total: int = static
+        fn bump(%by: &int) { %a: int = load %by; %t: int = load @total; %s: int = add %t, %a; store %s, @total
+            store 0, %by; return }";
+    let code = "store 5, @total; %v: &int[2] = var v; store %x, %v, 1; %e: &int = access %v, 1
+        call bump %e; call bump %e; %r: int = load @total; store %r, @int";
+    assert_eq!(after(declarations, code), "%0: int = add 5, %x; store %0, @int");
+}
+
+#[test]
+fn calls_that_double_end_in_a_diagnostic() {
+    let doubling = (1..40).map(|n| format!("fn f{n}() {{ call f{0}; call f{0}; return }}\n", n - 1));
+    let text =
+        format!("fn f0() {{ return }}\n{}entry pixel fn main() {{ call f39; return }}", String::from_iter(doubling));
+    let error = compile(ir::parse(&text.replace(';', "\n")), &options(Target::Spirv)).expect_err("it is too big");
+    assert!(error.message.contains("from inlining"), "{error:?}");
+}
+
+#[test]
+fn a_constant_selector_runs_its_case_and_those_it_falls_into() {
+    let code = "%v: &int = var v; store 1, %v
+        switch ^0 4
+        case 3 { store 2, %v; fallthrough }
+        case default { %a: int = load %v; %b: int = add %a, %x; store %b, %v; fallthrough }
+        case 5 { exit ^0 }
+        case 6 { discard; exit ^0 }
+        %r: int = load %v; store %r, @int";
+    assert_eq!(after("", code), "%0: int = add 1, %x; store %0, @int");
+}
+
+#[test]
+fn only_a_loop_that_asks_for_it_unrolls() {
+    assert_eq!(after("", &summing(".unroll", "3")), "%0: int = add %x, 2; store %0, @int");
+    assert!(after("", &summing("", "3")).contains("loop"));
+}
+
+#[test]
+fn a_loop_that_cannot_unroll_is_an_error_only_for_dxil() {
+    assert!(after("", &summing(".unroll", "%x")).contains("loop.unroll"));
+    let error = error(Target::Dxil, "", &summing(".unroll", "%x"));
+    assert_eq!((&*error.message, error.primary.span.start), ("cannot unroll this loop", 104));
+    assert!(after_with(&options(Target::Dxil), "", &summing(".unroll.4", "%x")).contains("loop"));
+}
+
+#[test]
+fn an_unrolled_loop_keeps_its_run_time_breaks() {
+    let body = "%hit: bool = eq %i, %x; if ^hit %hit { exit ^loop } else { exit ^hit }; store %i, @int";
+    let text = after("", &counted(".unroll", "2", body));
+    assert!(!text.contains("loop") && text.matches("if ^").count() == 2, "{text}");
+}
+
+#[test]
+fn unrolling_frees_an_array_whose_values_bound_the_next_loop() {
+    let code = format!(
+        "%a: &int[3] = var a; {}; %n: int = load %a, 1; {}",
+        counted(".unroll", "3", "store %i, %a, %i"),
+        counted(".unroll", "%n", "discard")
+    );
+    assert_eq!(after_with(&options(Target::Dxil), "", &code), "discard");
+}
+
+#[test]
+fn a_loop_whose_values_nobody_reads_goes_even_without_optimisation() {
+    let options = Options { optimise: false, ..options(Target::Dxil) };
+    let code = format!("%sum: &int = var sum; store 0, %sum; {}", counted("", "%x", SUM));
+    assert_eq!(after_with(&options, "", &code), "");
+}
+
+#[test]
+fn an_exit_that_skips_nothing_is_dead() {
+    let code = "scope ^0 { discard; if ^1 %c { exit ^0 } else { exit ^1 }; %a: int = neg %x; exit ^0 }";
+    assert_eq!(after("", code), "discard");
+}
+
+#[test]
+fn a_short_branch_becomes_a_select_unless_it_is_kept_or_convergent() {
+    let branch = |hint: &str, op: &str| {
+        let code = format!("%r: float = if{hint} ^0 %c {{ %a: float = {op} %f; exit ^0 %a }} else {{ exit ^0 1.0 }}");
+        after("", &format!("{code}; store %r, @float"))
+    };
+    assert_eq!(branch("", "neg"), "%0: float = neg %f; %1: float = select %c, %0, 1.0; store %1, @float");
+    assert!(branch(".keep", "neg").contains("if.keep"));
+    assert!(branch("", "ddx").contains("if ^0 %c { %1: float = ddx"));
+}
+
+#[test]
+fn a_wave_op_is_never_shared_with_a_branch() {
+    let code = "%a: int = wave_active_sum %x; %n: int = neg %a; store %n, @int
+        if ^0 %c { %b: int = wave_active_sum %x; %m: int = neg %a; %s: int = add %b, %m; store %s, @int; exit ^0 }
+        else { exit ^0 }";
+    let text = after("", code);
+    assert_eq!((text.matches("wave_active_sum").count(), text.matches("neg").count()), (2, 1));
+}
