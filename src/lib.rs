@@ -7,6 +7,10 @@ mod dxil;
 mod rootsig;
 mod spirv;
 
+pub mod cli;
+
+mod driver;
+
 mod syntax;
 
 mod target;

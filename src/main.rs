@@ -1,3 +1,5 @@
 //! The `hlslc` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    hlslc::cli::main()
+}

@@ -6,6 +6,11 @@ macro_rules! codes {
         pub enum Code {
             $($name = $number,)*
         }
+
+        impl Code {
+            #[cfg(test)]
+            pub const ALL: &[Code] = &[$(Code::$name,)*];
+        }
     };
 }
 
@@ -13,6 +18,8 @@ codes! {
     // 1 to 99: any stage, and the command line.
     Unsupported = 1,
     LimitExceeded = 2,
+    CommandLine = 3,
+    CannotWrite = 4,
 
     // 100s: the lexer and the preprocessor.
     StrayCharacter = 100,
@@ -90,6 +97,9 @@ macro_rules! warnings {
         }
 
         impl Warning {
+            #[cfg(test)]
+            pub const ALL: &[Warning] = &[$(Warning::$name,)*];
+
             /// The NAME of `-Wno-NAME`.
             pub fn name(self) -> &'static str {
                 match self {

@@ -120,7 +120,10 @@ pub struct Diagnostics {
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
-        self.reported.push(diagnostic);
+        // Absurd input must not fill the memory with reports. The first error is always kept.
+        if self.reported.len() < 100_000 || (diagnostic.is_error() && self.errors == 1) {
+            self.reported.push(diagnostic);
+        }
     }
 
     pub fn error_count(&self) -> usize {

@@ -11,8 +11,8 @@ mod span;
 mod symbol;
 
 pub use arena::{Arena, Id, IdMap, IdRange};
-pub use codes::{Code, Warning};
-pub use diagnostic::{Diagnostic, Diagnostics, Result, closest};
+pub use codes::{Code, Origin, Warning};
+pub use diagnostic::{Diagnostic, Diagnostics, Kind, Result, closest};
 pub use source::SourceFile;
 pub use source_map::{Point, SourceMap};
 pub use span::Span;

@@ -17,8 +17,7 @@ use bumpalo::Bump;
 
 use self::ast::Decl;
 use self::names::Names;
-use self::preprocessor::Effect;
-pub use self::preprocessor::{Preprocessed, preprocess};
+pub use self::preprocessor::{Effect, Level, Pragma, Preprocessed, WarningControl, preprocess};
 pub use self::repair::Damage;
 use self::repair::Repairer;
 use crate::base::{Diagnostics, SourceMap, Symbols};
@@ -45,9 +44,6 @@ pub fn parse<'a>(
     let pack_matrix: Vec<_> = pack_matrix.collect();
     let mut repairer = Repairer::new(sources, input.unreliable_from);
     let declarations = loop {
-        if input.is_cut_short {
-            break None;
-        }
         let mut names = Names::default();
         if let Err(fault) = classifier::classify(&mut tokens, &mut names, symbols) {
             diagnostics.push(*fault);

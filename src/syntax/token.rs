@@ -245,6 +245,17 @@ impl Kind {
         })
     }
 
+    /// What closes this bracket, before it is classified.
+    pub fn closer(self) -> Option<Kind> {
+        match self {
+            Kind::OpenParen | Kind::OpenCast => Some(Kind::CloseParen),
+            Kind::OpenBracket => Some(Kind::CloseBracket),
+            Kind::OpenBrace => Some(Kind::CloseBrace),
+            Kind::OpenAngle => Some(Kind::GREATER),
+            _ => None,
+        }
+    }
+
     pub fn is_keyword(self) -> bool {
         use Kind::*;
         matches!(self, Modifier | Bool | Break | Buffer | Case | Class | Continue | Default | Discard | Do | Else)

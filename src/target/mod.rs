@@ -4,6 +4,7 @@ mod options;
 mod profile;
 
 pub use options::{
-    Descriptor, LanguageVersion, Majorness, Options, RegisterClass, SpirvOptions, Target, TargetEnv, VulkanLayout,
+    BindingShift, BoundRegister, Descriptor, LanguageVersion, Majorness, Options, RegisterClass, SpirvOptions, Target,
+    TargetEnv, VulkanLayout,
 };
 pub use profile::{Profile, ProfileKind, ShaderModel, Stage, Stages};

@@ -116,6 +116,13 @@ impl Profile {
         (oldest..=ShaderModel::NEWEST.0).contains(&model.0).then_some(Profile { kind, model })
     }
 
+    /// Every profile of a shader or a library.
+    pub fn all() -> impl Iterator<Item = Profile> {
+        let prefixes = STAGES.iter().map(|row| row.1).chain(["lib"]);
+        let models = |prefix| (0..=ShaderModel::NEWEST.0).map(move |minor| format!("{prefix}_6_{minor}"));
+        prefixes.flat_map(models).filter_map(|name| Profile::parse(&name))
+    }
+
     pub fn stage(self) -> Option<Stage> {
         match self.kind {
             ProfileKind::Shader(stage) => Some(stage),

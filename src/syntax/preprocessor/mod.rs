@@ -26,8 +26,8 @@ use crate::target::{Options, ProfileKind};
 pub struct Preprocessed {
     pub tokens: Vec<Token>,
     pub pragmas: Vec<Pragma>,
-    /// The text of the macro that `-rootsig-define`, or the `-E` of a root-signature profile, names, if it is defined.
-    pub root_signature: Option<(String, Span)>,
+    /// The strings of the macro that `-rootsig-define`, or the `-E` of a root-signature profile, names, if it is defined.
+    pub root_signature: Option<Vec<(String, Span)>>,
     /// Every path that was read or looked for.
     pub paths: Vec<PathBuf>,
     /// Whether an error stopped the reading, so that the tokens are not worth parsing.
@@ -87,18 +87,20 @@ fn read_all(
     Ok(())
 }
 
-/// What a macro expands to, with its strings unquoted and joined.
-fn macro_text(name: &str, expander: &mut Expander) -> Result<Option<(String, Span)>> {
+/// The text of each token that a macro expands to. A string loses its quotes.
+fn macro_text(name: &str, expander: &mut Expander) -> Result<Option<Vec<(String, Span)>>> {
     let symbol = expander.symbols.intern(name);
     let Some(span) = expander.macros.find(symbol).map(|id| expander.macros.definitions[id].span) else {
         return Ok(None);
     };
-    let mut text = String::new();
-    for token in expander.expand_line(&[Token { symbol, ..Token::new(Kind::Ident, span) }])? {
-        match token.spelling(expander.symbols) {
-            string if token.kind == Kind::String => text.push_str(&literal::unquote(string)),
-            other => text.extend([if token.follows_space() { " " } else { "" }, other]),
-        }
-    }
-    Ok(Some((text, span)))
+    let name = Token {
+        symbol,
+        ..Token::new(Kind::Ident, Span::new(span.start, span.end.min(span.start + name.len() as u32)))
+    };
+    let tokens = expander.expand_line(&[name])?;
+    let text = |token: Token| match token.spelling(expander.symbols) {
+        string if token.kind == Kind::String => (literal::unquote(string), token.span),
+        other => ([if token.follows_space() { " " } else { "" }, other].concat(), token.span),
+    };
+    Ok(Some(tokens.into_iter().map(text).collect()))
 }

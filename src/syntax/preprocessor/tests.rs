@@ -212,7 +212,8 @@ fn the_root_signature_macro_is_read_after_the_file_ends() {
         &[("a", "#define RS FLAGS \", CBV(b\" SLOT \")\"\n#define FLAGS \"RootFlags(0)\"\n#define SLOT \"1\"")],
         &options,
     );
-    assert_eq!(run.output.root_signature.unwrap().0, "RootFlags(0), CBV(b1)");
+    let text: String = run.output.root_signature.unwrap().into_iter().map(|(piece, _)| piece).collect();
+    assert_eq!(text, "RootFlags(0), CBV(b1)");
 }
 
 #[test]

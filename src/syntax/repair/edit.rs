@@ -106,8 +106,10 @@ pub fn candidates(fault: &Fault, symbols: &Symbols) -> Vec<Edit> {
     }
     let earliest = at.saturating_sub(LOOKBEHIND).max(outline.clause_start(at).saturating_sub(1));
     let nearby = || (earliest..=at).rev();
-    let is_type =
-        |index: usize| outline.kind(index) == Ident && names.meanings[tokens[index].symbol].contains(Meaning::TYPE);
+    let meaning = |index: usize| {
+        if outline.kind(index) == Ident { names.meanings[tokens[index].symbol] } else { Meaning::empty() }
+    };
+    let is_type = |index: usize| meaning(index).contains(Meaning::TYPE);
 
     // Slips that are plain to see.
     let mut edits = misspelt_keywords(fault, symbols);
@@ -131,12 +133,14 @@ pub fn candidates(fault: &Fault, symbols: &Symbols) -> Vec<Edit> {
     // Then every other edit, working back from where the parser stopped.
     let in_brackets = outline.opener(at).is_some_and(|open| outline.kind(open) != OpenBrace);
     for index in nearby() {
-        edits.extend([CloseParen, CloseBracket, Kind::GREATER].map(|kind| insert(index, kind)));
+        let closer = outline.opener(index).and_then(|open| outline.kind(open).closer());
+        edits.extend(closer.filter(|&closer| closer != CloseBrace).map(|closer| insert(index, closer)));
+        let follows_template = meaning(index.wrapping_sub(1)).contains(Meaning::TEMPLATE)
+            || outline.kind(index.wrapping_sub(1)) == Template;
+        edits.extend(follows_template.then(|| insert(index, Kind::LESS)));
         edits.extend(in_brackets.then(|| insert(index, Comma)));
         edits.extend([Piece::Expression, Piece::Operator].map(|piece| Edit::Insert(index, piece)));
-        edits.extend(
-            [Equals, Semicolon, Comma, Colon, OpenParen, OpenBracket, Kind::LESS, Dot].map(|kind| insert(index, kind)),
-        );
+        edits.extend([Equals, Semicolon, Comma, Colon, OpenParen, OpenBracket, Dot].map(|kind| insert(index, kind)));
         edits.push(Edit::Insert(index, Piece::Name));
         if index < tokens.len() {
             edits.extend((index + 1 < tokens.len()).then_some(Edit::Swap(index)));

@@ -92,6 +92,8 @@ impl<'s> Repairer<'s> {
             let Some(reached) = self.reach(fault, &edit, symbols).0 else { return Some(edit) };
             let ends_line = |index: usize| outline.tokens.get(index).is_none_or(|token| token.starts_line());
             let is_line_end = edit == Edit::Insert(fault.at, Piece::Token(Kind::Semicolon)) && ends_line(fault.at);
+            let removes_boundary = edit.index() == boundary && !matches!(edit, Edit::Insert(..));
+            let boundary = if removes_boundary { outline.next_boundary(boundary + 1) } else { boundary };
             if reached > boundary + 1 || (is_line_end && reached > fault.at + 1) {
                 passable.get_or_insert(edit);
             }

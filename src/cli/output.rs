@@ -1,0 +1,57 @@
+//! Writes files whole or not at all, and text to a stream that may have been closed.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::base::{Code, Diagnostic, Result, Span};
+
+fn cannot_write(what: impl std::fmt::Display, error: io::Error) -> Box<Diagnostic> {
+    let reason = match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".into(),
+        kind => kind.to_string(),
+    };
+    Diagnostic::error(Code::CannotWrite, Span::NONE, format!("cannot write {what}: {reason}")).into()
+}
+
+/// Writes to standard output. A reader that has seen enough and closed the pipe is no error.
+pub fn print(text: &str) -> Result<()> {
+    if text.is_empty() {
+        return Ok(());
+    }
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(cannot_write("the output", error)),
+        _ => Ok(()),
+    }
+}
+
+/// Writes to standard error. If that fails there is nowhere left to say so.
+pub fn print_error(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// No file is replaced until all have been written beside their places.
+pub fn write_files<'a>(files: impl Iterator<Item = (&'a Path, &'a [u8])>) -> Result<()> {
+    let failure = |path: &Path, error| cannot_write(format_args!("`{}`", path.display()), error);
+    let staged = files.map(|(path, bytes)| stage(path, bytes).map_err(|error| failure(path, error)));
+    for (draft, place) in staged.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+        draft.persist(&place).map_err(|fault| failure(&place, fault.error))?;
+    }
+    Ok(())
+}
+
+/// Returns the draft and the file that it is to replace. A device or a pipe is written at once.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
+    let place = match fs::symlink_metadata(path) {
+        Ok(link) if link.is_symlink() && path.is_file() => fs::canonicalize(path)?,
+        Ok(other) if !other.is_file() => return fs::write(path, bytes).map(|()| None),
+        _ => path.to_owned(),
+    };
+    let folder = place.parent().unwrap_or(&place);
+    let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    draft.write_all(bytes)?;
+    Ok(Some((draft.into_temp_path(), place)))
+}

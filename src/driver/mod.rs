@@ -1,0 +1,128 @@
+//! The pipeline, from a file's name to bytes and reports. It prints nothing and writes nothing.
+
+mod report;
+mod targets;
+mod warnings;
+
+use std::path::{Path, PathBuf};
+
+use bumpalo::Bump;
+
+pub use self::report::{Location, Report, Severity};
+pub use self::warnings::WarningFlags;
+use crate::base::files::FileSystem;
+use crate::base::{Diagnostic, Diagnostics, Result, SourceMap, Span, Symbols};
+use crate::syntax::{self, Damage, Preprocessed};
+use crate::target::{Options, ProfileKind};
+use crate::{ir, passes};
+
+/// How far a compile goes. Each goal but `Check` and `Binary` gives text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Preprocessed,
+    Tokens,
+    /// Only the reports of the front end, which needs no entry point.
+    Check,
+    Ast,
+    Lowered,
+    Ir,
+    Binary,
+    /// The binary and its assembly.
+    Assembly,
+}
+
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub options: Options,
+    pub warnings: WarningFlags,
+    pub goal: Goal,
+    /// Reports stop after this many errors.
+    pub error_limit: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Product {
+    pub binary: Vec<u8>,
+    pub text: String,
+}
+
+impl From<String> for Product {
+    fn from(text: String) -> Product {
+        Product { binary: Vec::new(), text }
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    /// `None` after an error.
+    pub product: Option<Product>,
+    /// In source order.
+    pub reports: Vec<Report>,
+    /// Every path that was read or looked for.
+    pub paths: Vec<PathBuf>,
+}
+
+/// The memory of one compile. A process that is about to end saves time by not freeing it.
+#[derive(Default)]
+pub struct Session {
+    arena: Bump,
+    symbols: Symbols,
+    sources: SourceMap,
+    diagnostics: Diagnostics,
+    /// What the later stages reported, which a syntax error may explain.
+    later: Diagnostics,
+    damage: Damage,
+}
+
+impl Session {
+    pub fn compile(&mut self, path: &Path, job: &Job, files: &dyn FileSystem) -> Outcome {
+        let Session { symbols, sources, diagnostics, .. } = self;
+        let mut input = syntax::preprocess(path, files, &job.options, symbols, sources, diagnostics);
+        let product = self.run(&mut input, job).unwrap_or_else(|fault| {
+            self.later.push(*fault);
+            None
+        });
+        let mut diagnostics = std::mem::take(&mut self.diagnostics).into_vec();
+        let later = std::mem::take(&mut self.later).into_vec().into_iter();
+        diagnostics.extend(later.filter(|later| !self.damage.explains(later, &self.sources, &self.symbols)));
+        let graded = job.warnings.grade(diagnostics, &input.pragmas, &self.sources);
+        let failed = graded.iter().any(|(severity, _)| *severity == Severity::Error);
+        assert!(failed || product.is_some(), "a stage that stops has reported an error");
+        let reports = report::resolve(graded, job.error_limit, &self.sources);
+        Outcome { product: product.filter(|_| !failed), reports, paths: input.paths }
+    }
+
+    /// Returns `None` when a stage has reported an error.
+    fn run(&mut self, input: &mut Preprocessed, job: &Job) -> Result<Option<Product>> {
+        let Session { arena, symbols, sources, diagnostics, later, damage } = self;
+        let Job { options, goal, .. } = job;
+        match (goal, options.profile.kind) {
+            _ if input.is_cut_short => return Ok(None),
+            (Goal::Preprocessed, _) => return Ok(Some(input.to_source(symbols, sources).into())),
+            (Goal::Tokens, _) => return Ok(Some(input.to_list(symbols, sources).into())),
+            (_, ProfileKind::RootSignature { minor }) => {
+                return targets::root_signature(input.root_signature.as_deref(), minor, options).map(Some);
+            }
+            _ => {}
+        }
+        let parsed = syntax::parse(input, arena, symbols, sources, diagnostics);
+        *damage = parsed.damage;
+        let Some(declarations) = parsed.declarations else { return Ok(None) };
+        if *goal == Goal::Check {
+            return Ok(Some(Product::default()));
+        }
+        let lowered: Option<ir::Module> = Err(Diagnostic::unsupported(Span::NONE, "anything past parsing"))?;
+        let Some(mut module) = lowered else { return Ok(None) };
+        if *goal == Goal::Lowered {
+            return Ok(Some(ir::print(&module).into()));
+        }
+        passes::run(&mut module, options, later)?;
+        if later.error_count() > 0 {
+            return Ok(None);
+        }
+        if *goal == Goal::Ir {
+            return Ok(Some(ir::print(&module).into()));
+        }
+        targets::emit(module, input.root_signature.as_deref(), *goal == Goal::Assembly, options, later).map(Some)
+    }
+}

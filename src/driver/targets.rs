@@ -1,0 +1,49 @@
+//! The last step of the pipeline: from the IR, or from a root signature's text, to a target's bytes.
+
+use super::Product;
+use crate::base::{Code, Diagnostic, Diagnostics, Result, Span};
+use crate::ir::Module;
+use crate::rootsig::{self, RootSignature, Version};
+use crate::target::{Options, Target};
+use crate::{dxil, spirv};
+
+/// Pieces of text, each with the span of its literal.
+type Strings = [(String, Span)];
+
+fn parse_root_signature(strings: &Strings, version: Version) -> Result<RootSignature> {
+    let literals: Vec<_> = strings.iter().map(|(text, span)| rootsig::Literal { text, span: *span }).collect();
+    rootsig::parse(&literals, version)
+}
+
+/// The output of a `rootsig_1_N` profile.
+pub fn root_signature(text: Option<&Strings>, minor: u8, options: &Options) -> Result<Product> {
+    let text = text.ok_or_else(|| {
+        Diagnostic::error(Code::CommandLine, Span::NONE, format!("the macro `{}` is not defined", options.entry))
+            .help(format!("with `-T {}`, `-E` names the macro that holds the root signature", options.profile))
+    })?;
+    let binary = dxil::root_signature_container(&parse_root_signature(text, Version::from_minor(minor))?);
+    Ok(Product { binary, text: String::new() })
+}
+
+/// The text of `-rootsig-define` takes the place of the entry point's own root signature.
+pub fn emit(
+    module: Module,
+    defined_root: Option<&Strings>,
+    with_assembly: bool,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<Product> {
+    match options.target {
+        Target::Spirv => {
+            let words = spirv::emit(module, options, diagnostics)?;
+            let text = if with_assembly { spirv::disassemble(&words) } else { String::new() };
+            Ok(Product { binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(), text })
+        }
+        Target::Dxil => {
+            let own = module.entries.first().and_then(|entry| entry.root_signature.as_ref()).map(std::slice::from_ref);
+            let root = defined_root.or(own).map(|text| parse_root_signature(text, Version::default())).transpose()?;
+            let shader = dxil::emit(&module, root.as_ref(), options)?;
+            Ok(Product { binary: shader.container(), text: if with_assembly { shader.text() } else { String::new() } })
+        }
+    }
+}
