@@ -1,0 +1,106 @@
+//! The instructions inside functions, and the capabilities that they call for.
+
+use super::{Listing, assert_refused};
+
+/// A pixel shader of two vectors and a scalar.
+fn pixel(body: &str) -> String {
+    format!("float4 main(float4 a : A, float4 b : B, float s : S) : SV_Target {{ {body} }}")
+}
+
+#[test]
+fn lanes_of_vectors_move_in_one_instruction() {
+    for (body, opcode) in [
+        ("return float4(a.zy, b.xw);", "OpVectorShuffle"),
+        ("return float4(a.xy, 0, 1);", "OpVectorShuffle"),
+        ("a.yz = b.xx; return a;", "OpVectorShuffle"),
+        ("return float4(a.xyz, s);", "OpCompositeInsert"),
+        ("return a * s;", "OpVectorTimesScalar"),
+    ] {
+        let listing = Listing::of(&pixel(body), "-T ps_6_0");
+        let counts = [opcode, "OpCompositeExtract", "OpCompositeConstruct"].map(|opcode| listing.count(opcode));
+        assert_eq!(counts, [1, 0, 0], "{body}\n{listing}");
+    }
+}
+
+#[test]
+fn precise_arithmetic_is_not_contracted() {
+    assert_eq!(Listing::of(&pixel("return a * b + b;"), "-T ps_6_0").count("NoContraction"), 0);
+    let listing = Listing::of(&pixel("precise float4 r = mad(a, b, b); return r;"), "-T ps_6_0");
+    assert_eq!((listing.count("NoContraction"), listing.count("Fma")), (2, 0), "{listing}");
+}
+
+#[test]
+fn min_precision_is_relaxed_and_needs_no_narrow_type() {
+    let listing = Listing::of(&pixel("return (min16float4)a * (min16float4)b + s;"), "-T ps_6_0");
+    assert_eq!(listing.count("RelaxedPrecision"), 1, "{listing}");
+    listing.assert_lacks(&["Float16"]);
+}
+
+#[test]
+fn discard_demotes_where_it_can_and_kills_elsewhere() {
+    let source = pixel("for (int i = 0; i < s; i++) { if (a[i] < 0) continue; clip(b[i]); } return a;");
+    let ops = |flags: &str| {
+        let listing = Listing::of(&source, &format!("-T ps_6_0 {flags}"));
+        (listing.count("OpKill"), listing.count("OpDemoteToHelperInvocation"))
+    };
+    assert_eq!(ops(""), (1, 0));
+    assert_eq!(ops("-fspv-target-env=vulkan1.3"), (0, 1));
+    assert_eq!(ops("-fspv-extension=SPV_EXT_demote_to_helper_invocation"), (0, 1));
+}
+
+#[test]
+fn continue_branches_to_the_continue_target_without_a_flag() {
+    let source =
+        pixel("[loop] for (int i = 0; i < s; i++) { if (a[i] < 0) continue; if (a[i] > 9) break; b += a; } return b;");
+    let listing = Listing::of(&source, "-T ps_6_0");
+    assert_eq!((listing.count("OpSwitch"), listing.count("DontUnroll")), (0, 1), "{listing}");
+    assert!(!listing.types_of("OpPhi").contains(&"bool"), "{listing}");
+}
+
+#[test]
+fn wave_operations_need_vulkan_1_1() {
+    let source = pixel("return WaveActiveSum(a) + WaveMultiPrefixSum(s, WaveMatch(s)) + QuadReadLaneAt(b, (uint)s);");
+    assert_refused(&source, "-T ps_6_5", "-fspv-target-env=vulkan1.1");
+    Listing::of(&source, "-T ps_6_5 -fspv-target-env=vulkan1.1")
+        .assert_has(&["GroupNonUniformArithmetic", "partitioned"]);
+}
+
+#[test]
+fn derivatives_in_a_compute_shader_declare_how_threads_form_quads() {
+    let shader = |threads| {
+        format!("RWBuffer<float> b; [numthreads({threads})] void main(uint i : SV_GroupIndex) {{ b[i] = ddx(b[i]); }}")
+    };
+    Listing::of(&shader("8, 1, 1"), "-T cs_6_6").assert_has(&["%main DerivativeGroupLinear"]);
+    Listing::of(&shader("4, 2, 1"), "-T cs_6_6").assert_has(&["%main DerivativeGroupQuads"]);
+}
+
+#[test]
+fn ordered_views_are_inside_one_interlock() {
+    let source =
+        format!("RasterizerOrderedBuffer<float> list; {}", pixel("if (s > 0) list[0] += s; list[1] = s; return a;"));
+    let listing = Listing::of(&source, "-T ps_6_0");
+    let counts = ["OpBeginInvocationInterlockEXT", "OpEndInvocationInterlockEXT", "PixelInterlockOrderedEXT"];
+    assert_eq!(counts.map(|word| listing.count(word)), [1; 3], "{listing}");
+}
+
+#[test]
+fn residency_clamps_and_sample_positions_ask_for_their_capabilities() {
+    let body =
+        "uint status; float4 r = t.Sample(state, a.xy, int2(1, 0), s, status) + t.GatherBlue(state, a.xy, (int2)b.xy);
+        return r * CheckAccessFullyMapped(status) + many.GetSamplePosition(s).xyxy;";
+    let source = format!("Texture2D t; Texture2DMS<float> many; SamplerState state; {}", pixel(body));
+    let capabilities = ["SparseResidency", "MinLod", "ImageGatherExtended", "ImageQuery"];
+    Listing::of(&source, "-T ps_6_0").assert_has(&capabilities);
+}
+
+#[test]
+fn a_table_too_long_for_one_instruction_is_split_into_runs() {
+    let values: Vec<String> = (0..70_000).map(|index| (index * 3).to_string()).collect();
+    let source = format!(
+        "static const uint table[] = {{ {} }}; RWBuffer<uint> b; [numthreads(1, 1, 1)] void main() {{ b[0] = table[b[0]]; }}",
+        values.join(",")
+    );
+    let listing = Listing::of(&source, "-T cs_6_0");
+    let second_run = "OpConstantComposite %_arr_uint_uint_32768 %uint_98304 %uint_98307";
+    listing.assert_has(&[second_run, "%uint_15\n", "%uint_32767\n"]);
+}
