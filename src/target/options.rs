@@ -129,6 +129,8 @@ pub struct SpirvOptions {
     pub unknown_image_format: bool,
     /// `-fspv-enable-maximal-reconvergence`.
     pub maximal_reconvergence: bool,
+    /// `-fspv-use-legacy-buffer-matrix-order`: a matrix in a byte-address buffer is row-major, whatever its type says.
+    pub raw_matrices_by_row: bool,
     /// `-fspv-reflect`: semantics, counters and HLSL's type names are decorated.
     pub reflect: bool,
     /// `-fspv-entrypoint-name`.

@@ -127,6 +127,8 @@ const SPIRV: &[Flag] = flags! { to, with:
     "-fspv-preserve-interface": "Declare unused inputs" => to.options.spirv.preserve_interface = true;
     "-fspv-use-unknown-image-format": "Declare storage images without a format" => to.options.spirv.unknown_image_format = true;
     "-fspv-enable-maximal-reconvergence": "Ask for maximal reconvergence" => to.options.spirv.maximal_reconvergence = true;
+    "-fspv-use-legacy-buffer-matrix-order": "A byte-address buffer holds matrices row by row"
+        => to.options.spirv.raw_matrices_by_row = true;
     "-fspv-reflect": "Record semantics, counters and HLSL's type names" => to.options.spirv.reflect = true;
 };
 
@@ -140,6 +142,8 @@ const IDLE: &[Flag] = flags! { to, with:
     "-fdiagnostics-show-option": "A warning's name is always shown";
     "-disable-lifetime-markers": "No lifetime markers are written";
     "-enable_unbounded_descriptor_tables": "Unbounded arrays of resources are always allowed";
+    "-fspv-use-emulated-heap": "In SPIR-V a descriptor heap is always an unbounded array";
+    "-fspv-fix-func-call-arguments": "Every call is inlined";
 };
 
 macro_rules! refused {
@@ -162,7 +166,7 @@ pub const REFUSED: &[Flag] = refused! {
     "-dumpbin" "-link" "-recompile" "-extractrootsignature" "-setrootsignature"("FILE") "-verifyrootsignature"("FILE")
     "-getprivate"("FILE") "-setprivate"("FILE")
     "-fspv-debug"("WHAT") "-fspv-max-id"("N") "-fspv-reduce-load-size" "-fspv-use-vulkan-memory-model"
-    "-fspv-use-legacy-buffer-matrix-order" "-fspv-use-descriptor-heap" "-fspv-use-emulated-heap"
+    "-fspv-use-descriptor-heap"
 };
 
 const VERSIONS: &[(&str, LanguageVersion)] = &[
