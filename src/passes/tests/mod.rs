@@ -2,7 +2,9 @@
 
 mod aggregates;
 mod control;
+mod interpreter;
 mod memory;
+mod random;
 mod resources;
 
 use crate::base::{Diagnostic, Diagnostics, Result};
