@@ -43,7 +43,7 @@ pub const TEMPLATE_DEPTH: Limit = Limit { what: "nested template instantiations"
 
 // Passes.
 
-pub const EXPANSION: Limit = Limit { what: "instructions from inlining and unrolling", most: 1 << 22 };
+pub const EXPANSION: Limit = Limit { what: "instructions from inlining and unrolling", most: 1 << 21 };
 pub const INLINED_NESTING: Limit = Limit { what: "nested calls, branches and loops", most: 1 << 13 };
 pub const UNROLLED_TRIPS: Limit = Limit { what: "trips of an unrolled loop", most: 1 << 14 };
 

@@ -107,6 +107,8 @@ bitflags::bitflags! {
         const NON_UNIFORM = 1 << 1;
         /// On a `HeapResource` that is `globallycoherent`.
         const COHERENT = 1 << 2;
+        /// On a `Loop` that the passes have given up unrolling.
+        const ROLLED = 1 << 3;
     }
 }
 

@@ -10,8 +10,8 @@ use super::unroll::Unrolling;
 use super::{Budget, at, identities};
 use crate::base::{Arena, Id, IdMap, Result, limits};
 use crate::ir::{
-    Args, Block, BlockId, Builder, CallSite, Context, Flags, Function, FunctionId, Inst, InstId, Loc, LocalId, Op,
-    Value,
+    Args, Block, BlockId, Builder, CallSite, Context, Flags, Function, FunctionId, Inst, InstId, Loc, LocalId, Math,
+    Op, Value,
 };
 use crate::types::Ty;
 
@@ -184,7 +184,7 @@ impl<'a> Copier<'a> {
         let is_scope = match inst.op {
             Op::Call(callee) => self.call(callee, args).map(|()| true)?,
             Op::Loop(_) if source.terminator(blocks.at(0)).op == Op::Repeat => {
-                self.unroll(id, args)? || self.repeat(inst, args).map(|()| false)?
+                self.unroll(inst, args)? || self.repeat(inst, args).map(|()| false)?
             }
             Op::Scope | Op::Loop(_) => self.run_from(inst, 0, args).map(|()| true)?,
             _ if args[0].as_constant().is_some() => {
@@ -269,7 +269,7 @@ impl<'a> Copier<'a> {
     fn branch(&mut self, inst: &Inst, args: &[Value]) -> Result<()> {
         let source = self.from.source;
         let falls = inst.blocks.iter().any(|block| source.terminator(block).op == Op::Fallthrough);
-        let opposite = self.b.function.operands_of(args[0], Op::Math(crate::ir::Math::Not)).map(|args| args[0]);
+        let opposite = self.b.function.operands_of(args[0], Op::Math(Math::Not)).map(|args| args[0]);
         let swap = opposite.filter(|_| matches!(inst.op, Op::If(_)));
         let operands = if falls { args } else { &[swap.unwrap_or(args[0])] };
         let first = self.place(self.innermost().copy, inst.op, operands, inst.blocks.len());
@@ -308,19 +308,21 @@ impl<'a> Copier<'a> {
     }
 
     /// Copies a loop's body once for each trip, or leaves no trace if the trips do not come to an end.
-    fn unroll(&mut self, id: InstId, args: &[Value]) -> Result<bool> {
-        let source = self.from.source;
-        let Some(mut unrolling) = Unrolling::of(source, id) else { return Ok(false) };
-        let (body, first_inst) = (source.insts[id].blocks.at(0), self.b.function.insts.next_id());
+    fn unroll(&mut self, inst: &Inst, args: &[Value]) -> Result<bool> {
+        let Some(mut unrolling) = Unrolling::of(self.from.source, inst) else { return Ok(false) };
+        let (body, first_inst) = (inst.blocks.at(0), self.b.function.insts.next_id());
         let mut next = Some(Args::from(args));
         self.expansions += 1;
-        while let Some(args) = next.as_ref().filter(|_| unrolling.goes_on(&mut self.from.values)) {
+        while let Some(args) = &next
+            && unrolling.goes_on(&mut self.from.values, self.b.function.insts.len() - first_inst.index())
+        {
             self.bind_params(body, args);
             next = self.block(body)?;
         }
         self.expansions -= 1;
         if next.is_some() {
-            let (insts, known) = self.innermost().start;
+            let Frame { copy, start: (insts, known), .. } = *self.innermost();
+            self.b.function.insts[copy].flags.set(Flags::ROLLED, unrolling.exhausted);
             self.b.function.blocks[self.b.block].insts.truncate(insts);
             self.numbering.truncate(known);
             for frame in &mut self.frames {

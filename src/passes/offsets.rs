@@ -4,7 +4,8 @@ use super::edit::{Editor, edit};
 use super::slice::{Follow, slice};
 use super::{Unit, at, simplify, split};
 use crate::base::{Code, Diagnostic, Result};
-use crate::ir::{Binary, Hint, Image, Inst, InstId, Op, Operands, Value};
+use crate::ir::{Binary, Flags, Hint, Image, Inst, InstId, Op, Operands, Value};
+use crate::types::Ty;
 
 /// The offset of an op that takes only a constant. A gather takes any.
 fn variable_offset(inst: &Inst) -> Option<Value> {
@@ -40,7 +41,7 @@ fn add_to_coordinate(editor: &mut Editor, id: InstId) -> bool {
     };
     let (coordinate, b) = (inst.args[coordinate_at], &mut editor.b);
     let lanes: Vec<Value> = (0..b.ty(coordinate).lanes())
-        .map(|lane| if lane < b.ty(offset).lanes() { b.lane(offset, lane) } else { b.int(crate::types::Ty::INT, 0) })
+        .map(|lane| if lane < b.ty(offset).lanes() { b.lane(offset, lane) } else { b.int(Ty::INT, 0) })
         .collect();
     let step = b.vector(&lanes);
     let moved = b.binary(Binary::Add, coordinate, step);
@@ -60,9 +61,9 @@ fn demand_unrolling(unit: &mut Unit) -> bool {
     let feeding = slice(function, Follow::Data, &offsets, |_| false);
     let mut demanded = false;
     for id in function.insts.ids().filter(|&id| feeding.has(id)) {
-        let op = &mut function.insts[id].op;
+        let Inst { op, flags, .. } = &mut function.insts[id];
         if matches!(op, Op::Loop(hint) if *hint != Hint::Unroll(None)) && *op != DEMAND {
-            (*op, demanded) = (DEMAND, true);
+            (*op, *flags, demanded) = (DEMAND, Flags::empty(), true);
         }
     }
     demanded

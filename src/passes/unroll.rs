@@ -4,37 +4,43 @@ use rustc_hash::FxHashSet;
 
 use super::{Unit, at};
 use crate::base::{Code, Diagnostic, Result, limits};
-use crate::ir::{BlockId, Function, Hint, InstId, LocalId, Op, Value};
-use crate::target::Target;
+use crate::ir::{BlockId, Effect, Flags, Function, Hint, Inst, InstId, LocalId, Op, Value};
+use crate::target::{LanguageVersion, Target};
 use crate::types::Ty;
+
+/// While a run-time value also has a say in when a loop ends, an attempt stops at so many trips or instructions.
+const DOUBTFUL_TRIPS: u64 = 1 << 10;
+const DOUBTFUL_SIZE: usize = 1 << 18;
 
 /// An attempt to unroll one loop.
 pub struct Unrolling {
-    /// The truth values and selectors that decide whether a trip leaves the loop.
+    /// The truth values and selectors that change from trip to trip, and decide whether one leaves the loop.
     guards: Vec<LocalId>,
     trips: u64,
     most: u64,
+    /// It went a long way before it gave up, so it is not worth making again.
+    pub exhausted: bool,
 }
 
 impl Unrolling {
-    pub fn of(function: &Function, id: InstId) -> Option<Unrolling> {
-        let Op::Loop(Hint::Unroll(bound)) = function.insts[id].op else { return None };
+    pub fn of(function: &Function, inst: &Inst) -> Option<Unrolling> {
+        let (Op::Loop(Hint::Unroll(bound)), false) = (inst.op, inst.flags.contains(Flags::ROLLED)) else { return None };
         let mut search =
-            Guards { function, inner: FxHashSet::default(), defined: FxHashSet::default(), found: Vec::new() };
-        search.leaves(function.insts[id].blocks.at(0));
+            Guards { function, inner: FxHashSet::default(), varying: FxHashSet::default(), found: Vec::new() };
+        search.leaves(inst.blocks.at(0));
         let most = bound.map_or(u64::MAX, u64::from).min(limits::UNROLLED_TRIPS.most);
-        Some(Unrolling { guards: search.with_causes(), trips: 0, most })
+        Some(Unrolling { guards: search.with_causes(), trips: 0, most, exhausted: false })
     }
 
-    /// Whether to copy another trip, given the copies of the last one's values. It is worth it only while constants
-    /// have a say in when the loop ends. The test that ends the loop is one more trip.
-    pub fn goes_on(&mut self, values: &mut [Value]) -> bool {
-        let mut decided = self.trips == 0;
-        for &guard in &self.guards {
-            decided |= std::mem::replace(&mut values[guard.index()], guard.into()).as_constant().is_some();
-        }
+    /// Whether to copy another trip, given the copies of the last one's values and the instructions made so far.
+    /// It is worth it only while constants have a say in when the loop ends. The test that ends it is one more trip.
+    pub fn goes_on(&mut self, values: &mut [Value], size: usize) -> bool {
+        let mut take = |guard: LocalId| std::mem::replace(&mut values[guard.index()], guard.into());
+        let decided = self.guards.iter().filter(|&&guard| take(guard).as_constant().is_some()).count();
+        let is_doubtful = decided < self.guards.len() && (self.trips > DOUBTFUL_TRIPS || size > DOUBTFUL_SIZE);
+        self.exhausted = self.trips > self.most || decided > 0 && is_doubtful;
         self.trips += 1;
-        decided && self.trips <= self.most + 1
+        self.trips == 1 || decided > 0 && !self.exhausted
     }
 }
 
@@ -42,8 +48,8 @@ struct Guards<'a> {
     function: &'a Function,
     /// The constructs in the loop.
     inner: FxHashSet<InstId>,
-    /// The values of the loop that are not yet known to be guards.
-    defined: FxHashSet<LocalId>,
+    /// The values that may differ between trips.
+    varying: FxHashSet<LocalId>,
     found: Vec<Value>,
 }
 
@@ -51,10 +57,13 @@ impl Guards<'_> {
     /// Whether the block can leave the loop.
     fn leaves(&mut self, block: BlockId) -> bool {
         let (function, mut leaves) = (self.function, false);
-        self.defined.extend(&function.blocks[block].params);
+        self.varying.extend(&function.blocks[block].params);
         for &id in &function.blocks[block].insts {
             let inst = &function.insts[id];
-            self.defined.extend(inst.results.iter());
+            let varies = |arg: &Value| arg.as_local().is_some_and(|arg| self.varying.contains(&arg));
+            if inst.op.effect() != Effect::Pure || inst.args.iter().any(varies) {
+                self.varying.extend(inst.results.iter());
+            }
             self.inner.extend((!inst.blocks.is_empty()).then_some(id));
             let holds_exit = inst.blocks.iter().filter(|&inner| self.leaves(inner)).count() > 0;
             if holds_exit && matches!(inst.op, Op::If(_) | Op::Switch(_)) {
@@ -70,7 +79,7 @@ impl Guards<'_> {
     fn with_causes(mut self) -> Vec<LocalId> {
         let (function, mut guards) = (self.function, Vec::new());
         while let Some(value) = self.found.pop() {
-            let Some(local) = value.as_local().filter(|local| self.defined.remove(local)) else { continue };
+            let Some(local) = value.as_local().filter(|local| self.varying.remove(local)) else { continue };
             guards.push(local);
             if let Some(inst) = function.producer(value) {
                 let given = inst.blocks.iter().flat_map(|block| &function.terminator(block).args);
@@ -82,10 +91,11 @@ impl Guards<'_> {
     }
 }
 
-/// To Vulkan `[unroll]` is a hint. To Direct3D it is a demand, unless it gives a count.
+/// To Vulkan `[unroll]` is a hint. To Direct3D it is a demand, unless it gives a count or the language is HLSL 2016.
 pub fn check(unit: &mut Unit) -> Result<()> {
     let demand = Op::Loop(Hint::Unroll(None));
-    if unit.options.target != Target::Dxil || !unit.may_have(|inst| inst.op == demand) {
+    let demands = unit.options.target == Target::Dxil && unit.options.version > LanguageVersion::V2016;
+    if !demands || !unit.may_have(|inst| inst.op == demand) {
         return Ok(());
     }
     let Some(loc) = unit.find(|inst| (inst.op == demand).then_some(inst.loc)) else { return Ok(()) };
@@ -93,5 +103,5 @@ pub fn check(unit: &mut Unit) -> Result<()> {
         .label("its number of trips is not known at compile time")
         .note(format!("a loop unrolls when constants end it within {} trips", limits::UNROLLED_TRIPS.most))
         .help("make its bounds constant, give the most trips as `[unroll(N)]`, or write `[loop]`");
-    if unit.options.version == crate::target::LanguageVersion::V2016 { Ok(()) } else { Err(at(unit.cx, loc, error)) }
+    Err(at(unit.cx, loc, error))
 }

@@ -294,7 +294,7 @@ impl<'a> Parser<'a> {
 
     fn op(&mut self, stem: &str, suffixes: &[&str]) -> Op {
         let hint = match suffixes {
-            ["keep"] => Hint::Keep,
+            ["keep", ..] => Hint::Keep,
             ["flatten"] => Hint::Flatten,
             ["unroll", trips @ ..] => Hint::Unroll(trips.first().and_then(|trips| trips.parse().ok())),
             _ => Hint::None,

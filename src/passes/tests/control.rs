@@ -127,3 +127,9 @@ fn a_wave_op_is_never_shared_with_a_branch() {
     let text = after("", code);
     assert_eq!((text.matches("wave_active_sum").count(), text.matches("neg").count()), (2, 1));
 }
+
+#[test]
+fn a_test_that_constants_decide_but_that_never_ends_the_loop_leaves_it_rolled() {
+    let body = "%hit: bool = eq %i, -1; if ^hit %hit { exit ^loop } else { exit ^hit }; store %i, @int";
+    assert_eq!(after("", &counted(".unroll", "%x", body)).matches("store").count(), 1);
+}

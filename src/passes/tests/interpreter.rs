@@ -68,7 +68,13 @@ impl Machine<'_> {
     }
 
     /// The terminator that ends the run, and its values.
-    fn block(&mut self, f: &Function, block: BlockId, locals: &mut HashMap<Value, Data>, args: Vec<Data>) -> (Op, Vec<Data>) {
+    fn block(
+        &mut self,
+        f: &Function,
+        block: BlockId,
+        locals: &mut HashMap<Value, Data>,
+        args: Vec<Data>,
+    ) -> (Op, Vec<Data>) {
         locals.extend(f.blocks[block].params.iter().map(|&param| param.into()).zip(args));
         for &id in &f.blocks[block].insts {
             let inst = &f.insts[id];
@@ -86,7 +92,13 @@ impl Machine<'_> {
         panic!("a block ends in a terminator")
     }
 
-    fn construct(&mut self, f: &Function, id: InstId, locals: &mut HashMap<Value, Data>, mut args: Vec<Data>) -> (Op, Vec<Data>) {
+    fn construct(
+        &mut self,
+        f: &Function,
+        id: InstId,
+        locals: &mut HashMap<Value, Data>,
+        mut args: Vec<Data>,
+    ) -> (Op, Vec<Data>) {
         let blocks = f.insts[id].blocks;
         let case = |label| blocks.iter().position(|case| f.blocks[case].labels.contains(&label));
         let mut at = match f.insts[id].op {

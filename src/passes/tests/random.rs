@@ -118,7 +118,10 @@ impl Generator {
             (_, "ByteAddressBuffer", 0) => "load @one".into(),
             (_, "ByteAddressBuffer", _) => format!("load @many, {}", self.index(4)),
             (_, _, 0) => return format!("{ty}(zero)"),
-            _ => format!("construct {}", parts(ty).iter().map(|part| self.value(part, inner)).collect::<Vec<_>>().join(", ")),
+            _ => format!(
+                "construct {}",
+                parts(ty).iter().map(|part| self.value(part, inner)).collect::<Vec<_>>().join(", ")
+            ),
         };
         self.define(ty, inst)
     }
@@ -256,7 +259,8 @@ fn random_programs_give_the_same_outputs_after_the_passes() {
         let run = |module: &Module| [0, 1, 2, 7].map(|input| outputs(module, input));
         let (module, options) = (ir::parse(&text), Options { optimise: seed % 4 > 0, ..options(Target::Spirv) });
         let expected = run(&module);
-        let (mut module, _) = compile(module, &options).unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"));
+        let (mut module, _) =
+            compile(module, &options).unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"));
         assert_eq!(run(&module), expected, "seed {seed}:\n{text}\n{}", ir::print(&module));
         let function = &mut module.functions[module.entries[0].function];
         crate::passes::split_all(&mut module.cx, function, &options).expect("the types are small");
