@@ -3,5 +3,8 @@
 #[path = "../harness/mod.rs"]
 pub mod harness;
 
+mod command_line;
+mod diagnostics;
+mod explanations;
 mod spirv;
 mod techniques;
