@@ -41,7 +41,8 @@ pub fn emit(
         }
         Target::Dxil => {
             let own = module.entries.first().and_then(|entry| entry.root_signature.as_ref()).map(std::slice::from_ref);
-            let root = defined_root.or(own).map(|text| parse_root_signature(text, Version::default())).transpose()?;
+            let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
+            let root = defined_root.or(own).map(|text| parse_root_signature(text, version)).transpose()?;
             let shader = dxil::emit(&module, root.as_ref(), options)?;
             Ok(Product { binary: shader.container(), text: if with_assembly { shader.text() } else { String::new() } })
         }

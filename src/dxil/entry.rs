@@ -27,6 +27,10 @@ fn group_limits(stage: Stage) -> GroupLimits {
 pub fn check(program: &Program, module: &Module, live: &[bool]) -> Result<()> {
     let fault = thread_fault(program, module)
         .or_else(|| program.entry.wave_size.and_then(|size| wave_fault(program, size)))
+        .or_else(|| {
+            (program.options.dxil.denormals.is_some() && program.model.0 < 2)
+                .then(|| "`-denorm` needs shader model 6.2 or later".into())
+        })
         .or_else(|| memory_fault(program, module, live))
         .or_else(|| {
             let both = calls(module, |op| op == Op::Coverage) && calls(module, |op| op == Op::InnerCoverage);

@@ -7,7 +7,7 @@ use super::ops::Op;
 use super::resources::{Record, Resources};
 use super::signature::Side;
 use crate::ir::SystemValue;
-use crate::target::{Options, RegisterClass, Stage};
+use crate::target::{RegisterClass, Stage};
 use crate::types::{Dimension, ResourceKind};
 
 macro_rules! flags {
@@ -31,6 +31,7 @@ flags! {
     RAW_BUFFERS = 4 => 0,
     LOW_PRECISION = 5 => 0,
     DOUBLE_EXTENSIONS = 6 => 0x20,
+    ALL_RESOURCES_BOUND = 8 => 0,
     ARRAY_INDEX_FROM_ANY_STAGE = 9 => 0x2000,
     INNER_COVERAGE = 10 => 0x400,
     STENCIL_REFERENCE = 11 => 0x200,
@@ -78,10 +79,11 @@ impl Flags {
     }
 
     /// The module's handles must not be lowered yet.
-    pub fn of(program: &Program, module: &Module, options: &Options) -> Flags {
-        let Program { entry, signatures, resources, .. } = program;
+    pub fn of(program: &Program, module: &Module) -> Flags {
+        let Program { entry, options, signatures, resources, .. } = program;
         let mut flags = Flags::empty();
         flags.add(Flags::NO_OPTIMISATION, !options.optimise);
+        flags.add(Flags::ALL_RESOURCES_BOUND, options.dxil.all_resources_bound);
         flags.add(Flags::NATIVE_16BIT, options.native_16bit);
         flags.add(Flags::EARLY_DEPTH_STENCIL, entry.early_depth_stencil && entry.stage == Stage::Pixel);
 
@@ -91,7 +93,9 @@ impl Flags {
                 .instructions()
                 .for_each(|instruction| flags.add_instruction(module, resources, entry.stage, instruction));
         }
-        flags.set(Flags::UAVS_DO_NOT_ALIAS, flags.contains(Flags::UAVS_DO_NOT_ALIAS) && program.model.0 >= 7);
+        if program.model.0 < 7 || options.dxil.views_may_alias {
+            flags.remove(Flags::UAVS_DO_NOT_ALIAS);
+        }
 
         let views: u64 =
             resources.of_class(RegisterClass::U).map(|record| u64::from(record.count.unwrap_or(u32::MAX))).sum();

@@ -128,8 +128,8 @@ fn resource(module: &mut Module, types: &mut TypeMirror, program: &Program, reco
         ty = module.types.array(ty, record.count.unwrap_or(0));
     }
     let pointer = module.types.pointer(ty, AddressSpace::Private);
-    let symbol = module.undef(pointer);
-    let mut fields = vec![module.number(record.id), module.value_node(symbol), module.text(&record.name)];
+    let (symbol, name) = (module.undef(pointer), if program.options.dxil.strip_names { "" } else { &record.name });
+    let mut fields = vec![module.number(record.id), module.value_node(symbol), module.text(name)];
     fields.extend([record.space, record.register, record.count.unwrap_or(u32::MAX)].map(|word| module.number(word)));
     match record.class() {
         RegisterClass::T => {

@@ -44,6 +44,7 @@ const VALIDATOR_MINOR: u32 = 8;
 struct Program<'a> {
     cx: &'a Context,
     entry: &'a EntryPoint,
+    options: &'a Options,
     model: ShaderModel,
     signatures: Signatures,
     resources: Resources,
@@ -81,7 +82,7 @@ pub fn root_signature_container(root: &RootSignature) -> Vec<u8> {
 }
 
 /// Compiles a module that the shared passes have finished with.
-pub fn emit<'a>(source: &'a ir::Module, root: Option<&RootSignature>, options: &Options) -> Result<Shader<'a>> {
+pub fn emit<'a>(source: &'a ir::Module, root: Option<&RootSignature>, options: &'a Options) -> Result<Shader<'a>> {
     let (cx, model) = (&source.cx, options.profile.model);
     let ([entry], Some(Stage::Vertex | Stage::Pixel | Stage::Compute)) = (&source.entries[..], options.profile.stage())
     else {
@@ -89,7 +90,8 @@ pub fn emit<'a>(source: &'a ir::Module, root: Option<&RootSignature>, options: &
     };
     let (mut signatures, mut resources) = (Signatures::of(cx, entry, model)?, Resources::default());
     let mut b = Builder::new(llvm::Module::new(options.native_16bit), entry.stage, model);
-    let attributes = if entry.waves_include_helpers { Attributes::HelperLanesInWaves } else { Attributes::None };
+    let attributes =
+        Attributes::Defined { helpers_in_waves: entry.waves_include_helpers, denormals: options.dxil.denormals };
     let main = b.module.add_function(entry.name.clone(), vec![llvm::types::VOID], attributes);
     Translation { cx, options, signatures: &signatures, resources: &mut resources, b: &mut b }
         .function(&source.functions[entry.function], main)?;
@@ -100,18 +102,19 @@ pub fn emit<'a>(source: &'a ir::Module, root: Option<&RootSignature>, options: &
         return Err(cx.with_call_chain(Diagnostic::error(fault.code, loc.span, &fault.message), loc).into());
     }
     signatures.note_uses(&b.module)?;
-    resources.bind(cx, &b.module, entry.stage)?;
-    let program = Program { cx, entry, model, signatures, resources };
+    resources.bind(cx, &b.module, entry.stage, options)?;
+    let program = Program { cx, entry, options, model, signatures, resources };
     entry::check(&program, &b.module, &live)?;
     if let Some(root) = root {
         root.check_bindings(entry.stage, program.resources.bound().map(|record| record.binding()))?;
     }
 
-    let flags = Flags::of(&program, &b.module, options);
+    let flags = Flags::of(&program, &b.module);
     let dependence = Dependence::of(&b.module, &b.module.functions[main as usize], &program.signatures);
     program.resources.make_handles(&mut b);
     let mut module = b.module;
     metadata::describe(&mut module, &program, flags, &dependence);
+    let root = root.filter(|_| !options.dxil.strip_root_signature);
     Ok(Shader { description: container::describe(&program, flags, &dependence, root), program, module })
 }
 

@@ -17,6 +17,8 @@ pub struct Request<'a> {
     pub register: Option<u32>,
     /// `None` is unbounded.
     pub count: Option<u32>,
+    /// An unused resource only keeps others from being given its registers.
+    pub used: bool,
 }
 
 /// The registers of one class in one space.
@@ -46,33 +48,41 @@ impl Space {
     }
 }
 
-/// The first register of each request. Those that name one go first, and the rest take the lowest gap in turn.
-pub fn allocate(requests: &[Request]) -> Result<Vec<u32>> {
+/// The space and the first register of each request. Those that name a register go first, and the rest take the lowest
+/// gap in turn.
+pub fn allocate(requests: &[Request]) -> Result<Vec<(u32, u32)>> {
     let mut spaces: FxHashMap<(RegisterClass, u32), Space> = FxHashMap::default();
-    let mut registers = vec![0; requests.len()];
-    let (named, unnamed): (Vec<_>, Vec<_>) = requests.iter().enumerate().partition(|(_, each)| each.register.is_some());
-    for (index, &Request { name, span, class, space: number, register, count }) in named.into_iter().chain(unnamed) {
+    let mut places = vec![(0, 0); requests.len()];
+    let mut order: Vec<usize> = (0..requests.len()).collect();
+    order.sort_by_key(|&index| (requests[index].register.is_none(), !requests[index].used));
+    for index in order {
+        let Request { name, span, class, space: number, register, count, used } = requests[index];
         let space = spaces.entry((class, number)).or_default();
-        let first = register.map_or_else(|| space.first_fit(count), u64::from);
-        let end = count.map_or(REGISTERS, |count| first + u64::from(count.max(1)));
+        let mut first = register.map_or_else(|| space.first_fit(count), u64::from);
+        let mut end = count.map_or(REGISTERS, |count| first + u64::from(count.max(1)));
         let error = |message| Diagnostic::error(Code::DxilRegisters, span, message);
         if first >= REGISTERS || end > REGISTERS {
-            let error = error(format!(
-                "there is no room for `{name}` among the `{}` registers of space {number}",
-                class.letter()
-            ));
+            let letter = class.letter();
+            let error =
+                error(format!("there is no room for `{name}` among the `{letter}` registers of space {number}"));
             return Err(error
                 .help("an unbounded array takes every register after its first, so give it a space of its own")
                 .into());
         }
-        if let Some((&start, &(_, rival))) = space.taken.range(..end).next_back().filter(|(_, range)| range.0 > first) {
-            let (rival, shared) = (&requests[rival], format!("{}{}", class.letter(), start.max(first)));
-            let error =
-                error(format!("`{name}` and `{}` overlap at register `{shared}` of space {number}", rival.name));
-            return Err(error.related(rival.span, format!("`{}` is declared here", rival.name)).into());
+        while let Some((&start, &(rival_end, rival))) =
+            space.taken.range(..end).next_back().filter(|(_, range)| range.0 > first)
+        {
+            if used {
+                let (rival, shared) = (&requests[rival], format!("{}{}", class.letter(), start.max(first)));
+                let error =
+                    error(format!("`{name}` and `{}` overlap at register `{shared}` of space {number}", rival.name));
+                return Err(error.related(rival.span, format!("`{}` is declared here", rival.name)).into());
+            }
+            space.taken.remove(&start);
+            (first, end) = (first.min(start), end.max(rival_end));
         }
         space.taken.insert(first, (end, index));
-        registers[index] = first as u32;
+        places[index] = (number, first as u32);
     }
-    Ok(registers)
+    Ok(places)
 }

@@ -10,7 +10,7 @@ use super::registers::{self, Request};
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::ir::{BufferOrigin, Context, GlobalId, GlobalKind};
 use crate::rootsig::{Binding, BindingShape};
-use crate::target::{RegisterClass, Stage};
+use crate::target::{Options, RegisterClass, Stage};
 use crate::types::{Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, Scalar, Ty, TyKind, Types};
 
 const MOST_CONSTANT_BYTES: u32 = 65536;
@@ -222,28 +222,46 @@ impl Resources {
     }
 
     /// Notes what the live code does with each resource, drops the rest, and gives registers to those that stay.
-    pub fn bind(&mut self, cx: &Context, module: &Module, stage: Stage) -> Result<()> {
+    pub fn bind(&mut self, cx: &Context, module: &Module, stage: Stage, options: &Options) -> Result<()> {
         module.instructions().try_for_each(|instruction| self.note_use(cx, module, instruction))?;
         self.records.iter().filter(|record| record.used).try_for_each(|record| record.check(stage))?;
-        let mut bound: Vec<(GlobalId, u32)> = self.of_globals.iter().map(|(&id, &index)| (id, index)).collect();
-        bound.retain(|&(_, index)| self[index].used);
+        let mut bound: Vec<(GlobalId, u32)> = Vec::new();
+        for (id, global) in cx.globals.iter() {
+            let reserves = matches!(&global.kind, GlobalKind::Resource(declared) if declared.register.is_some());
+            if reserves && options.dxil.reserve_unused
+                || self.of_globals.get(&id).is_some_and(|&index| self[index].used)
+            {
+                bound.push((id, self.of_global(cx, id)));
+            }
+        }
         // DXC makes `$Globals` before it reads anything, and turns texture buffers into views last.
         bound.sort_by_key(|&(id, index)| {
             let texture_buffer = self[index].resource.kind == ResourceKind::TextureBuffer;
             (declaration(cx, id).origin != BufferOrigin::Globals, texture_buffer, id)
         });
-        let requests: Vec<Request> = (bound.iter())
-            .map(|&(id, index)| {
-                let (Record { name, span, count, .. }, declared) = (&self[index], declaration(cx, id));
-                let (class, space) = (self[index].class(), declared.space.unwrap_or(0));
-                Request { name, span: *span, class, space, register: declared.register, count: *count }
-            })
-            .collect();
+        let request = |&(id, index): &(GlobalId, u32)| {
+            let (record @ Record { name, span, count, used, .. }, declared) = (&self[index], declaration(cx, id));
+            let space =
+                declared.space.unwrap_or(if declared.register.is_some() { 0 } else { options.dxil.default_space });
+            Request {
+                name,
+                span: *span,
+                class: record.class(),
+                space,
+                register: declared.register,
+                count: *count,
+                used: *used,
+            }
+        };
+        let places = registers::allocate(&bound.iter().map(request).collect::<Vec<_>>())?;
         let mut next_ids = [0; 4];
-        for (register, (id, index)) in registers::allocate(&requests)?.into_iter().zip(bound) {
+        for ((space, register), (_, index)) in places.into_iter().zip(bound) {
             let record = &mut self.records[index as usize];
+            if !record.used {
+                continue;
+            }
             let next_id = &mut next_ids[record.class() as usize];
-            (record.id, record.space, record.register) = (*next_id, declaration(cx, id).space.unwrap_or(0), register);
+            (record.id, record.space, record.register) = (*next_id, space, register);
             *next_id += 1;
             self.bound.push(index);
         }

@@ -137,6 +137,26 @@ pub struct SpirvOptions {
     pub entry_name: Option<String>,
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct DxilOptions {
+    /// `-all-resources-bound`.
+    pub all_resources_bound: bool,
+    /// `-res-may-alias`.
+    pub views_may_alias: bool,
+    /// `-auto-binding-space`: the space of a resource that names neither a register nor a space.
+    pub default_space: u32,
+    /// `-flegacy-resource-reservation`: a resource that names its register keeps it even when it is unused.
+    pub reserve_unused: bool,
+    /// `-denorm`, as DXIL spells it. `None` is `any`.
+    pub denormals: Option<&'static str>,
+    /// The N of `-force-rootsig-ver rootsig_1_N`.
+    pub root_signature_minor: Option<u8>,
+    /// `-Qstrip_rootsignature`.
+    pub strip_root_signature: bool,
+    /// `-Qstrip_reflect`.
+    pub strip_names: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
     pub target: Target,
@@ -158,6 +178,7 @@ pub struct Options {
     pub optimise: bool,
     /// `-rootsig-define`.
     pub root_signature_macro: Option<String>,
+    pub dxil: DxilOptions,
     pub spirv: SpirvOptions,
 }
 
@@ -176,6 +197,7 @@ impl Options {
             ieee_strict: false,
             optimise: true,
             root_signature_macro: None,
+            dxil: DxilOptions::default(),
             spirv: SpirvOptions::default(),
         }
     }

@@ -61,7 +61,8 @@ impl Folder {
     }
 }
 
-const SHADER: &str = "#include <tint.h>\n// note\nfloat4 shade(float4 c : COLOR) : SV_Target { return c * TINT * X; }\n";
+const SHADER: &str =
+    "#include <tint.h>\n// note\nfloat4 shade(float4 c : COLOR) : SV_Target { return c * TINT * X; }\n";
 const PLAIN: &str = "float4 main() : SV_Target { return 1; }\n";
 const USUAL: &str = "-T ps_6_0 -E shade -D X=2 -I inc -Fo out a.hlsl";
 
@@ -160,7 +161,8 @@ fn preprocessed_text_compiles_to_the_same_output() {
 #[test]
 fn a_root_signature_comes_from_the_named_macro() {
     let folder = Folder::with(&[("a.hlsl", &format!("#define RS \"CBV(b0),\" \\\n \"SRV(t0)\"\n{PLAIN}"))]);
-    let has_root = |flags: &str| folder.compiled(&format!("{flags} a.hlsl -Fo out")).windows(4).any(|tag| tag == b"RTS0");
+    let has_root =
+        |flags: &str| folder.compiled(&format!("{flags} a.hlsl -Fo out")).windows(4).any(|tag| tag == b"RTS0");
     assert!(has_root("-T rootsig_1_1 -E RS") && has_root("-T ps_6_0 -rootsig-define RS"));
     assert!(!has_root("-T ps_6_0") && !has_root("-T ps_6_0 -rootsig-define OTHER"));
 }
@@ -205,7 +207,8 @@ fn a_closed_pipe_ends_quietly() {
 fn check_goes_through_every_file_and_writes_nothing() {
     let folder = Folder::with(&[("a", "int a"), ("b", "float twice(float x) { return 2 * x; }"), ("c", "int c")]);
     let output = folder.run("check a b c -fdiagnostics-format=clang");
-    let files: Vec<_> = output.stderr.lines().filter(|line| line.contains(": error: ")).map(|line| &line[..1]).collect();
+    let files: Vec<_> =
+        output.stderr.lines().filter(|line| line.contains(": error: ")).map(|line| &line[..1]).collect();
     assert_eq!((output.status, files, output.stdout.as_str()), (Some(1), vec!["a", "c"], ""));
     assert_eq!(folder.run("check b").status, Some(0));
     assert_eq!(folder.names(), ["a", "b", "c"]);
@@ -219,7 +222,8 @@ fn watch_checks_again_when_an_include_appears_or_changes() {
     let stderr = BufReader::new(child.stderr.take().unwrap());
     std::thread::spawn(move || stderr.lines().try_for_each(|line| sender.send(line.unwrap())));
     let says = |text: &str| {
-        std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(60)).ok()).any(|line| line.contains(text))
+        std::iter::from_fn(|| lines.recv_timeout(std::time::Duration::from_secs(60)).ok())
+            .any(|line| line.contains(text))
     };
     let steps = [("cannot find `h`", "static int h;"), ("`a` has no errors", "static int h"), ("expected `;`", "")];
     let missed = steps.iter().find(|(awaited, next)| !says(awaited) || fs::write(folder.path("h"), next).is_err());
@@ -235,7 +239,9 @@ fn the_help_fits_a_screen() {
 
 #[test]
 fn absurd_input_ends_in_a_limit_with_a_place() {
-    let doubling = |body: &str| (0..40).map(|n| format!("#define M{} {}\n", n + 1, body.replace('@', &format!("M{n}")))).collect::<String>();
+    let doubling = |body: &str| {
+        (0..40).map(|n| format!("#define M{} {}\n", n + 1, body.replace('@', &format!("M{n}")))).collect::<String>()
+    };
     let cases = [
         (format!("#define D(x) x##x\n#define E(x) D(x)\n{}M40", doubling("E(@)")), "tokens made by macros"),
         (format!("#define F(x) x\n{}1{}", "F(".repeat(2000), ")".repeat(2000)), "macro calls nested in arguments"),
@@ -244,6 +250,10 @@ fn absurd_input_ends_in_a_limit_with_a_place() {
     ];
     for (source, limit) in cases {
         let output = Folder::with(&[("a", &source)]).run("check a");
-        assert!(output.status == Some(1) && output.stderr.contains(limit) && output.stderr.contains("─ a:"), "{}", output.stderr);
+        assert!(
+            output.status == Some(1) && output.stderr.contains(limit) && output.stderr.contains("─ a:"),
+            "{}",
+            output.stderr
+        );
     }
 }

@@ -19,20 +19,25 @@ fn summary(source: &str, flags: &str) -> Vec<String> {
 
 #[test]
 fn every_stages_errors_come_in_source_order() {
-    let source = "float f() {\n  int a = missing;\n  int b = 1\n  return b + absent;\n}\n#error stop\nstatic int c = 09;";
+    let source =
+        "float f() {\n  int a = missing;\n  int b = 1\n  return b + absent;\n}\n#error stop\nstatic int c = 09;";
     assert_eq!(summary(source, ""), ["2 error", "3 error", "4 error", "6 error", "7 error"]);
 }
 
 #[test]
 fn a_headers_errors_come_where_it_is_included() {
     let folder = Folder::with(&[("a", "#error 1\n#include \"h\"\n#error 3"), ("h", "\n\n\n\n#error 2")]);
-    let expected = "a:1:1: error: 1 [E0114]\nh:5:1: error: 2 [E0114]\na:2:10: note: included from here\na:3:1: error: 3 [E0114]\n";
+    let expected =
+        "a:1:1: error: 1 [E0114]\nh:5:1: error: 2 [E0114]\na:2:10: note: included from here\na:3:1: error: 3 [E0114]\n";
     assert_eq!(folder.run("check a -fdiagnostics-format=clang").stderr, expected);
 }
 
 #[test]
 fn a_statement_that_is_given_up_causes_no_other_error() {
-    assert_eq!(summary("float f() {\n  float a = * / 2 3;\n  float b = a;\n  return b + absent;\n}", ""), ["2 error", "4 error"]);
+    assert_eq!(
+        summary("float f() {\n  float a = * / 2 3;\n  float b = a;\n  return b + absent;\n}", ""),
+        ["2 error", "4 error"]
+    );
 }
 
 #[test]

@@ -19,11 +19,15 @@ fn the_wrong_example_is_reported_and_the_right_one_is_clean() {
     for page in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("book/src/errors")).unwrap() {
         for entry in fs::read_to_string(page.unwrap().path()).unwrap().replace("\r\n", "\n").split("\n## ").skip(1) {
             let code = entry.split_once(": ").unwrap().0;
-            let examples: Vec<_> = entry.split("```hlsl\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+            let examples: Vec<_> =
+                entry.split("```hlsl\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
             let [wrong, right] = examples[..] else { panic!("{code} needs a wrong example and a right one") };
             let ((status, report), clean) = (run(wrong), run(right));
             let is_only_report = report.lines().filter(|line| line.starts_with(['e', 'w'])).count() == 1;
-            if !report.contains(&format!("[{code}]")) || !is_only_report || (status == Some(0)) != code.starts_with("-W") {
+            if !report.contains(&format!("[{code}]"))
+                || !is_only_report
+                || (status == Some(0)) != code.starts_with("-W")
+            {
                 faults.push(format!("{code}'s wrong example gives {status:?}:\n{report}"));
             } else {
                 insta::assert_snapshot!(code.replace('#', ""), format!("{wrong}\n{report}"), "");

@@ -35,6 +35,7 @@ pub const SECTIONS: &[(&str, &[Flag])] = &[
     ("Language", LANGUAGE),
     ("Code and outputs", CODE),
     ("Diagnostics", DIAGNOSTICS),
+    ("DXIL", DXIL),
     ("SPIR-V", SPIRV),
     ("Accepted, with nothing to do", IDLE),
 ];
@@ -89,6 +90,21 @@ const DIAGNOSTICS: &[Flag] = flags! { to, with:
     "--watch": "With `check`, check again when a file or an include changes" => to.watch = true;
     "-?": "The same as `--help`" => to.answer = Some(super::help());
     "-h": "The same as `--help`" => to.answer = Some(super::help());
+};
+
+const DXIL: &[Flag] = flags! { to, with:
+    "-all-resources-bound": "Promise the driver that every resource is bound" => to.options.dxil.all_resources_bound = true;
+    "-all_resources_bound": "The same as `-all-resources-bound`" => to.options.dxil.all_resources_bound = true;
+    "-res-may-alias": "Tell the driver that writable resources may overlap" => to.options.dxil.views_may_alias = true;
+    "-res_may_alias": "The same as `-res-may-alias`" => to.options.dxil.views_may_alias = true;
+    "-auto-binding-space" "N": "Put resources without a register in this space" => to.options.dxil.default_space = with.number(0)?;
+    "-flegacy-resource-reservation": "Keep the registers of unused resources free" => to.options.dxil.reserve_unused = true;
+    "-denorm" "MODE": "`any` (the default), `preserve` or `ftz`, for 32-bit floats"
+        => to.options.dxil.denormals = with.choice(&[("any", None), ("preserve", Some("preserve")), ("ftz", Some("ftz"))])?;
+    "-force-rootsig-ver" "PROFILE": "`rootsig_1_0`, or `rootsig_1_1` (the default)"
+        => to.options.dxil.root_signature_minor = Some(with.choice(&[("rootsig_1_0", 0), ("rootsig_1_1", 1)])?);
+    "-Qstrip_rootsignature": "Check the root signature, but leave it out" => to.options.dxil.strip_root_signature = true;
+    "-Qstrip_reflect": "Leave out the names of resources" => to.options.dxil.strip_names = true;
 };
 
 const SPIRV: &[Flag] = flags! { to, with:
@@ -156,12 +172,11 @@ pub const REFUSED: &[Flag] = refused! {
     "-Fd"("FILE") "-Fe"("FILE") "-Fh"("FILE") "-Fre"("FILE") "-Frs"("FILE") "-Fsh"("FILE") "-Vn"("NAME")
     "-M" "-MD" "-MF"("FILE") "-H" "-Vi" "-Po" "-Cc" "-Lx" "-Ni" "-No" "-Odump" "-Oconfig"("PASSES")
     "-Zi" "-Zs" "-Zsb" "-Zss" "-Gec" "-Gfa" "-Gfp"
-    "-Qembed_debug" "-Qsource_in_debug_module" "-Qstrip_reflect" "-Qstrip_rootsignature"
-    "-all-resources-bound" "-all_resources_bound" "-res-may-alias" "-res_may_alias" "-pack-optimized"
-    "-auto-binding-space"("N") "-default-linkage"("KIND") "-denorm"("MODE") "-encoding"("NAME")
-    "-exports"("NAMES") "-export-shaders-only" "-force-rootsig-ver"("PROFILE") "-validator-version"("VERSION")
+    "-Qembed_debug" "-Qsource_in_debug_module" "-pack-optimized"
+    "-default-linkage"("KIND") "-encoding"("NAME")
+    "-exports"("NAMES") "-export-shaders-only" "-validator-version"("VERSION")
     "-enable-lifetime-markers" "-enable-payload-qualifiers" "-disable-payload-qualifiers"
-    "-flegacy-macro-expansion" "-flegacy-resource-reservation" "-ignore-line-directives" "-no-legacy-cbuf-layout"
+    "-flegacy-macro-expansion" "-ignore-line-directives" "-no-legacy-cbuf-layout"
     "-ffinite-math-only" "-fno-finite-math-only" "-fcgl" "-ast-dump" "-metal"
     "-dumpbin" "-link" "-recompile" "-extractrootsignature" "-setrootsignature"("FILE") "-verifyrootsignature"("FILE")
     "-getprivate"("FILE") "-setprivate"("FILE")

@@ -3,9 +3,7 @@
 use super::bitstream::Bitstream;
 use super::numbering::Numbering;
 use super::types::{VOID, is_float};
-use super::{
-    Attachment, Attributes, Block, BlockData, Definition, Function, Kind, Metadata, Module, Type, TypeKind, Value,
-};
+use super::{Attachment, Block, BlockData, Definition, Function, Kind, Metadata, Module, Type, TypeKind, Value};
 
 mod block {
     pub const MODULE: u32 = 8;
@@ -169,17 +167,18 @@ impl Writer<'_> {
 
     fn attribute_groups(&mut self) {
         const ON_THE_FUNCTION: u64 = u32::MAX as u64;
-        const NO_UNWIND: u64 = 18;
+        const KNOWN: u64 = 0;
+        const KEY: u64 = 3;
+        const KEY_AND_VALUE: u64 = 4;
         for (group, attributes) in (1..).zip(&self.numbering.attributes) {
-            // A known attribute is 0 and its number. One that is only text is 3 and the text.
-            let (fields, text): (&[u64], _) = match attributes {
-                Attributes::None | Attributes::WritesMemory => (&[0, NO_UNWIND], ""),
-                Attributes::Pure => (&[0, NO_UNWIND, 0, 20], ""),
-                Attributes::ReadsMemory => (&[0, NO_UNWIND, 0, 21], ""),
-                Attributes::NoDuplicate => (&[0, 12, 0, NO_UNWIND], ""),
-                Attributes::HelperLanesInWaves => (&[3], "waveops-include-helper-lanes\0"),
-            };
-            self.stream.record_with_text(code::ATTRIBUTE_GROUP, &[&[group, ON_THE_FUNCTION], fields].concat(), text);
+            self.fields.extend([group, ON_THE_FUNCTION]);
+            self.fields.extend(attributes.known().iter().flat_map(|&(_, number)| [KNOWN, number]));
+            for (key, value) in attributes.textual() {
+                self.fields.push(if value.is_some() { KEY_AND_VALUE } else { KEY });
+                let texts = [key].into_iter().chain(value);
+                self.fields.extend(texts.flat_map(|text| text.bytes().chain([0])).map(u64::from));
+            }
+            self.finish_record(code::ATTRIBUTE_GROUP);
         }
     }
 

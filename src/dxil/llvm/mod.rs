@@ -49,12 +49,36 @@ pub struct Global {
 /// The attribute sets of functions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Attributes {
-    None,
     Pure,
     ReadsMemory,
     WritesMemory,
     NoDuplicate,
-    HelperLanesInWaves,
+    /// Of a function that the module defines.
+    Defined {
+        helpers_in_waves: bool,
+        denormals: Option<&'static str>,
+    },
+}
+
+impl Attributes {
+    /// Those that LLVM knows, each with its number in bitcode.
+    fn known(self) -> &'static [(&'static str, u64)] {
+        const NO_UNWIND: (&str, u64) = ("nounwind", 18);
+        match self {
+            Attributes::Pure => &[NO_UNWIND, ("readnone", 20)],
+            Attributes::ReadsMemory => &[NO_UNWIND, ("readonly", 21)],
+            Attributes::WritesMemory => &[NO_UNWIND],
+            Attributes::NoDuplicate => &[("noduplicate", 12), NO_UNWIND],
+            Attributes::Defined { .. } => &[],
+        }
+    }
+
+    /// Those that are only text: a key, and perhaps a value.
+    fn textual(self) -> Vec<(&'static str, Option<&'static str>)> {
+        let Attributes::Defined { helpers_in_waves, denormals } = self else { return Vec::new() };
+        let denormals = denormals.map(|mode| ("fp32-denorm-mode", Some(mode)));
+        denormals.into_iter().chain(helpers_in_waves.then_some(("waveops-include-helper-lanes", None))).collect()
+    }
 }
 
 #[derive(Clone, Debug)]

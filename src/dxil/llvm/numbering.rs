@@ -142,7 +142,8 @@ impl<'m> Numbering<'m> {
             self.module_values += 1;
         }
         for function in &self.functions {
-            if function.attributes != Attributes::None && !self.attributes.contains(&function.attributes) {
+            let has_any = !function.attributes.known().is_empty() || !function.attributes.textual().is_empty();
+            if has_any && !self.attributes.contains(&function.attributes) {
                 self.attributes.push(function.attributes);
             }
             let mut next = self.module_values;

@@ -5,8 +5,8 @@ use std::fmt::{self, Display, Formatter};
 use super::numbering::Numbering;
 use super::types::{F16, I1, VOID, is_float};
 use super::{
-    AddressSpace, Attachment, Attributes, Binary, BlockData, Definition, Edge, Function, Global, Kind, Metadata,
-    Module, Node, Type, TypeKind, Value,
+    AddressSpace, Attachment, Binary, BlockData, Definition, Edge, Function, Global, Kind, Metadata, Module, Node,
+    Type, TypeKind, Value,
 };
 use crate::base::IdMap;
 
@@ -96,13 +96,12 @@ impl Printer<'_> {
         numbering.functions.iter().try_for_each(|function| self.function(f, function))?;
         writeln!(f)?;
         for (number, attributes) in numbering.attributes.iter().enumerate() {
-            let words = match attributes {
-                Attributes::None | Attributes::WritesMemory => "nounwind",
-                Attributes::Pure => "nounwind readnone",
-                Attributes::ReadsMemory => "nounwind readonly",
-                Attributes::NoDuplicate => "noduplicate nounwind",
-                Attributes::HelperLanesInWaves => "\"waveops-include-helper-lanes\"",
-            };
+            let known = attributes.known().iter().map(|&(name, _)| name.to_string());
+            let textual = attributes.textual().into_iter().map(|(key, value)| match value {
+                Some(value) => format!("{}={}", quoted(key), quoted(value)),
+                None => quoted(key).to_string(),
+            });
+            let words = known.chain(textual).collect::<Vec<_>>().join(" ");
             writeln!(f, "attributes #{number} = {{ {words} }}")?;
         }
         writeln!(f)?;
