@@ -1,22 +1,16 @@
 //! An HLSL compiler to SPIR-V and DXIL.
 
 mod base;
-
-mod dxil;
-
-mod rootsig;
-mod spirv;
-
+mod builtins;
 pub mod cli;
-
 mod driver;
-
-mod syntax;
-
-mod target;
-
+mod dxil;
 mod ir;
-
+mod lower;
 mod passes;
-
+mod rootsig;
+mod sema;
+mod spirv;
+mod syntax;
+mod target;
 mod types;

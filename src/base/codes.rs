@@ -42,10 +42,53 @@ codes! {
     KeywordAsName = 204,
 
     // 300s: names and declarations.
+    UnknownName = 300,
+    UnknownMember = 301,
+    Redefinition = 302,
+    NotAType = 303,
+    NotAValue = 304,
+    NotAScope = 305,
+    IncompleteType = 306,
+    InvalidArray = 307,
+    InvalidModifier = 308,
+    InvalidDeclaration = 309,
+    InvalidAnnotation = 310,
+    InvalidAttribute = 311,
+    InvalidPackOffset = 312,
+    InvalidResourceType = 313,
+    InvalidBase = 314,
+    InvalidBitField = 315,
+    TemplateArguments = 316,
+    StaticAssertion = 317,
+    NeedsNewerLanguage = 318,
 
     // 400s: expressions and statements.
+    TypeMismatch = 400,
+    InvalidCast = 401,
+    InvalidInitializer = 402,
+    InvalidOperand = 403,
+    VectorCondition = 404,
+    InvalidSwizzle = 405,
+    NotIndexable = 406,
+    NotAssignable = 407,
+    NotConstant = 408,
+    NotCallable = 409,
+    NoMatchingCall = 410,
+    AmbiguousCall = 411,
+    NeedsObject = 412,
+    InvalidAtomic = 413,
+    MisplacedJump = 414,
+    InvalidSwitch = 415,
+    InvalidReturn = 416,
 
     // 500s: entry points and their interfaces.
+    EntryPoint = 500,
+    MissingSemantic = 501,
+    InvalidSemantic = 502,
+    ThreadCount = 503,
+    UndefinedFunction = 504,
+    Recursion = 505,
+    NeedsNewerModel = 506,
 
     // 600s: found by the passes.
     OffsetNotConstant = 600,
@@ -128,6 +171,12 @@ warnings! {
 
     // The checker.
     Conversion = "conversion" Dxc,
+    LiteralConversion = "literal-conversion" Dxc,
+    IgnoredAttributes = "ignored-attributes" Ours,
+    UnknownAttributes = "unknown-attributes" Dxc,
+    IgnoredMajorness = "ignored-majorness" Ours,
+    IgnoredInitializer = "ignored-initializer" Ours,
+    ReturnType = "return-type" Ours,
 
     // The passes.
     Uninitialized = "uninitialized" Ours,

@@ -39,6 +39,10 @@ pub const REPAIR_WORK: Limit = Limit { what: "tokens parsed again to mend syntax
 
 pub const TYPE_SIZE: Limit = Limit { what: "scalars in one type", most: 1 << 24 };
 pub const TYPE_DEPTH: Limit = Limit { what: "levels of nested types", most: 128 };
+pub const ELEMENTWISE: Limit = Limit { what: "scalars in one cast, list or byte-address access", most: 1 << 20 };
+pub const STRUCT_RESOURCES: Limit = Limit { what: "resources in one global struct", most: 4096 };
+pub const VARYINGS: Limit = Limit { what: "scalars in one input or output of a stage", most: 1024 };
+pub const TEMPLATE_INSTANCES: Limit = Limit { what: "uses of templates", most: 1 << 17 };
 pub const TEMPLATE_DEPTH: Limit = Limit { what: "nested template instantiations", most: 256 };
 
 // Passes.

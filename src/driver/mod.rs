@@ -11,10 +11,10 @@ use bumpalo::Bump;
 pub use self::report::{Location, Report, Severity};
 pub use self::warnings::WarningFlags;
 use crate::base::files::FileSystem;
-use crate::base::{Diagnostic, Diagnostics, Result, SourceMap, Span, Symbols};
+use crate::base::{Diagnostics, Result, SourceMap, Symbols};
 use crate::syntax::{self, Damage, Preprocessed};
 use crate::target::{Options, ProfileKind};
-use crate::{ir, passes};
+use crate::{ir, lower, passes, sema};
 
 /// How far a compile goes. Each goal but `Check` and `Binary` gives text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,11 +108,14 @@ impl Session {
         let parsed = syntax::parse(input, arena, symbols, sources, diagnostics);
         *damage = parsed.damage;
         let Some(declarations) = parsed.declarations else { return Ok(None) };
-        if *goal == Goal::Check {
-            return Ok(Some(Product::default()));
+        let program = sema::check(arena, declarations, symbols, options, later);
+        match goal {
+            _ if diagnostics.error_count() + later.error_count() > 0 => return Ok(None),
+            Goal::Check => return Ok(Some(Product::default())),
+            Goal::Ast => return Ok(Some(sema::print(&program, symbols).into())),
+            _ => {}
         }
-        let lowered: Option<ir::Module> = Err(Diagnostic::unsupported(Span::NONE, "anything past parsing"))?;
-        let Some(mut module) = lowered else { return Ok(None) };
+        let Some(mut module) = lower::lower(program, symbols, options, later) else { return Ok(None) };
         if *goal == Goal::Lowered {
             return Ok(Some(ir::print(&module).into()));
         }

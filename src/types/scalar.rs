@@ -86,6 +86,11 @@ impl Scalar {
         ROWS[self as usize].3
     }
 
+    /// The width that arithmetic is sure to keep.
+    pub fn precision(self) -> u32 {
+        if self.is_min_precision() { 16 } else { self.bits() }
+    }
+
     pub fn bytes(self) -> u32 {
         self.bits() / 8
     }

@@ -160,11 +160,12 @@ impl std::fmt::Debug for Ty {
 /// What a type holds at any depth. A struct's summary is made once, so that asking never walks a tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Contents {
-    /// Scalars and resources, saturating. An unbounded array counts as one element.
+    /// Scalars, bit-fields and resources, saturating. An unbounded array counts as one element.
     pub leaves: u64,
     pub depth: u32,
     pub has_numbers: bool,
     pub has_resources: bool,
+    pub has_bit_fields: bool,
 }
 
 #[derive(Debug, Default)]
@@ -206,14 +207,20 @@ impl Types {
     }
 
     pub fn define_struct(&mut self, id: StructId, fields: Vec<Field>) {
-        self.contents[id] =
-            fields.iter().map(|field| self.contents(field.ty)).fold(Contents::default(), |sum, part| Contents {
-                leaves: sum.leaves.saturating_add(part.leaves),
-                depth: sum.depth.max(part.depth + 1),
-                has_numbers: sum.has_numbers || part.has_numbers,
-                has_resources: sum.has_resources || part.has_resources,
-            });
+        let has_bit_fields = fields.iter().any(|field| !field.bit_fields.is_empty());
+        let members = fields.iter().flat_map(Field::members).map(|member| self.contents(member));
+        self.contents[id] = members.fold(Contents { has_bit_fields, ..Contents::default() }, |sum, part| Contents {
+            leaves: sum.leaves.saturating_add(part.leaves),
+            depth: sum.depth.max(part.depth + 1),
+            has_numbers: sum.has_numbers || part.has_numbers,
+            has_resources: sum.has_resources || part.has_resources,
+            has_bit_fields: sum.has_bit_fields || part.has_bit_fields,
+        });
         self.structs[id].fields = fields;
+    }
+
+    pub fn rename_struct(&mut self, id: StructId, name: String) {
+        self.structs[id].name = name;
     }
 
     pub fn declare_enum(&mut self, definition: EnumType) -> Ty {

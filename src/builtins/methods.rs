@@ -1,0 +1,309 @@
+//! The table of resource methods: who has each, the role of each parameter, and what it does.
+
+use crate::ir::{Atomic, Image, Operands};
+use crate::target::ShaderModel;
+use crate::types::{Dimension, Resource, ResourceKind, Scalar, Ty};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Method {
+    pub name: &'static str,
+    pub receivers: Receivers,
+    /// A role that makes no sense for a receiver, such as a cube's offset, drops out.
+    pub required: &'static [Role],
+    pub optional: &'static [Role],
+    pub action: Action,
+    pub model: ShaderModel,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Receivers: u32 {
+        const LINES = 1;
+        const PLANES = 1 << 1;
+        const VOLUMES = 1 << 2;
+        const CUBES = 1 << 3;
+        const MULTISAMPLED = 1 << 4;
+        const WRITABLE_MULTISAMPLED = 1 << 5;
+        /// Typed buffers and writable textures.
+        const UNFILTERED = 1 << 6;
+        const STRUCTURED = 1 << 7;
+        const WRITABLE_STRUCTURED = 1 << 8;
+        const APPEND = 1 << 9;
+        const CONSUME = 1 << 10;
+        const BYTES = 1 << 11;
+        const WRITABLE_BYTES = 1 << 12;
+        const SUBPASS = 1 << 13;
+        const SUBPASS_MULTISAMPLED = 1 << 14;
+    }
+}
+
+impl Receivers {
+    pub fn of(resource: Resource) -> Receivers {
+        let by_access = |read, write| if resource.is_writable() { write } else { read };
+        match resource.kind {
+            ResourceKind::Image(Dimension::D2Ms | Dimension::D2MsArray) => {
+                by_access(Self::MULTISAMPLED, Self::WRITABLE_MULTISAMPLED)
+            }
+            ResourceKind::Image(Dimension::Buffer) => Self::UNFILTERED,
+            ResourceKind::Image(Dimension::D1 | Dimension::D1Array) => by_access(Self::LINES, Self::UNFILTERED),
+            ResourceKind::Image(Dimension::D2 | Dimension::D2Array) => by_access(Self::PLANES, Self::UNFILTERED),
+            ResourceKind::Image(Dimension::D3) => by_access(Self::VOLUMES, Self::UNFILTERED),
+            ResourceKind::Image(Dimension::Cube | Dimension::CubeArray) => Self::CUBES,
+            ResourceKind::Structured => by_access(Self::STRUCTURED, Self::WRITABLE_STRUCTURED),
+            ResourceKind::Append => Self::APPEND,
+            ResourceKind::Consume => Self::CONSUME,
+            ResourceKind::ByteAddress => by_access(Self::BYTES, Self::WRITABLE_BYTES),
+            ResourceKind::SubpassInput => Self::SUBPASS,
+            ResourceKind::SubpassInputMs => Self::SUBPASS_MULTISAMPLED,
+            ResourceKind::Sampler | ResourceKind::ComparisonSampler => Self::empty(),
+            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer => Self::empty(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Sampler,
+    ComparisonSampler,
+    /// A sampler of either kind.
+    AnySampler,
+    Location,
+    /// A location without the array layer.
+    Direction,
+    Texel,
+    /// A texel's coordinate with its mip level last.
+    TexelAndLevel,
+    Compare,
+    Bias,
+    Level,
+    MipLevel,
+    Ddx,
+    Ddy,
+    Offset,
+    Clamp,
+    Sample,
+    Status,
+    /// An element's index or a byte offset.
+    Address,
+    /// What is stored, of the call's value type.
+    Value,
+    Original,
+    // What `GetDimensions` gives.
+    Width,
+    Height,
+    Depth,
+    Levels,
+    Samples,
+    Count,
+    Stride,
+}
+
+impl Role {
+    pub fn is_out(self) -> bool {
+        use Role::*;
+        matches!(self, Status | Original | Width | Height | Depth | Levels | Samples | Count | Stride)
+    }
+
+    fn applies_to(self, dimension: Dimension) -> bool {
+        match self {
+            Role::Offset => !dimension.is_cube(),
+            Role::Height => dimension.extents() > 1,
+            Role::Depth => dimension.extents() > 2,
+            _ => true,
+        }
+    }
+
+    /// The type of a numeric role. Those of samplers and of the value depend on more than the dimension.
+    pub fn ty(self, dimension: Dimension) -> Ty {
+        let (axes, coordinates) = (dimension.axes(), dimension.coordinates());
+        match self {
+            Role::Location => Ty::vector(Scalar::F32, coordinates),
+            Role::Direction | Role::Ddx | Role::Ddy => Ty::vector(Scalar::F32, axes),
+            Role::Texel => Ty::vector(Scalar::I32, coordinates),
+            Role::TexelAndLevel => Ty::vector(Scalar::I32, coordinates + 1),
+            Role::Offset => Ty::vector(Scalar::I32, axes),
+            Role::Compare | Role::Bias | Role::Level | Role::Clamp => Ty::FLOAT,
+            Role::MipLevel | Role::Sample => Ty::INT,
+            _ => Ty::UINT,
+        }
+    }
+
+    /// The image operand that it becomes.
+    pub fn operand(self) -> Operands {
+        match self {
+            Role::Sampler | Role::ComparisonSampler | Role::AnySampler => Operands::SAMPLER,
+            Role::Location | Role::Direction | Role::Texel | Role::TexelAndLevel => Operands::COORDINATE,
+            Role::Compare => Operands::COMPARE,
+            Role::Bias => Operands::BIAS,
+            Role::Level | Role::MipLevel => Operands::LEVEL,
+            Role::Ddx => Operands::DDX,
+            Role::Ddy => Operands::DDY,
+            Role::Offset => Operands::OFFSET,
+            Role::Clamp => Operands::MIN_LEVEL,
+            Role::Sample => Operands::SAMPLE,
+            Role::Status => Operands::STATUS,
+            _ => Operands::empty(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Image(Image),
+    /// A comparison sample at mip level 0.
+    SampleLevelZero,
+    Dimensions,
+    LoadElement,
+    /// Of so many `uint`, or with `None` of the template argument or the argument's own type.
+    LoadBytes(Option<u8>),
+    StoreBytes(Option<u8>),
+    Atomic(Atomic, Scalar),
+    Increment,
+    Decrement,
+    Append,
+    Consume,
+}
+
+impl Method {
+    /// The parameters on a receiver of this dimension, and how many of them are required.
+    pub fn roles(&self, dimension: Dimension) -> (impl Iterator<Item = Role> + Clone, usize) {
+        let present =
+            move |roles: &'static [Role]| roles.iter().copied().filter(move |role| role.applies_to(dimension));
+        (present(self.required).chain(present(self.optional)), present(self.required).count())
+    }
+
+    const fn since(self, minor: u8) -> Method {
+        Method { model: ShaderModel(minor), ..self }
+    }
+}
+
+const fn row(
+    name: &'static str,
+    receivers: Receivers,
+    required: &'static [Role],
+    optional: &'static [Role],
+    action: Action,
+) -> Method {
+    Method { name, receivers, required, optional, action, model: ShaderModel(0) }
+}
+
+const GATHERED: Receivers = Receivers::PLANES.union(Receivers::CUBES);
+const COMPARED: Receivers = GATHERED.union(Receivers::LINES);
+const SAMPLED: Receivers = COMPARED.union(Receivers::VOLUMES);
+const MIPPED: Receivers = SAMPLED.difference(Receivers::CUBES);
+const ANY_MULTISAMPLED: Receivers = Receivers::MULTISAMPLED.union(Receivers::WRITABLE_MULTISAMPLED);
+const INDEXED: Receivers = Receivers::STRUCTURED.union(Receivers::WRITABLE_STRUCTURED);
+const ANY_BYTES: Receivers = Receivers::BYTES.union(Receivers::WRITABLE_BYTES);
+
+const fn gather(name: &'static str, required: &'static [Role], channel: Image) -> Method {
+    row(name, GATHERED, required, &[Role::Offset, Role::Status], Action::Image(channel))
+}
+
+/// A gather with an offset for each of its four texels.
+const fn gather_apart(name: &'static str, required: &'static [Role], channel: Image) -> Method {
+    row(name, Receivers::PLANES, required, &[Role::Status], Action::Image(channel))
+}
+
+const fn atomic(name: &'static str, op: Atomic, scalar: Scalar) -> Method {
+    let (required, optional): (&[Role], &[Role]) = match op {
+        Atomic::CompareExchange => (&[Role::Address, Role::Value, Role::Value], &[Role::Original]),
+        _ => (&[Role::Address, Role::Value], &[Role::Original]),
+    };
+    row(name, Receivers::WRITABLE_BYTES, required, optional, Action::Atomic(op, scalar))
+}
+
+#[rustfmt::skip]
+pub static TABLE: &[Method] = {
+    use Image::{GatherAlpha, GatherBlue, GatherGreen, GatherRed};
+    use Role::*;
+    use Scalar::{F32, U32, U64};
+    const SAMPLE: Action = Action::Image(Image::Sample);
+    const LOAD: Action = Action::Image(Image::Load);
+    const PLAIN: &[Role] = &[Sampler, Location];
+    const COMPARING: &[Role] = &[ComparisonSampler, Location, Compare];
+    const APART: &[Role] = &[Sampler, Location, Offset, Offset, Offset, Offset];
+    const COMPARING_APART: &[Role] = &[ComparisonSampler, Location, Compare, Offset, Offset, Offset, Offset];
+    &[
+        row("Sample", SAMPLED, PLAIN, &[Offset, Clamp, Status], SAMPLE),
+        row("SampleLevel", SAMPLED, &[Sampler, Location, Level], &[Offset, Status], SAMPLE),
+        row("SampleBias", SAMPLED, &[Sampler, Location, Bias], &[Offset, Clamp, Status], SAMPLE),
+        row("SampleGrad", SAMPLED, &[Sampler, Location, Ddx, Ddy], &[Offset, Clamp, Status], SAMPLE),
+        row("SampleCmp", COMPARED, COMPARING, &[Offset, Clamp, Status], SAMPLE),
+        row("SampleCmpLevelZero", COMPARED, COMPARING, &[Offset, Status], Action::SampleLevelZero),
+        row("SampleCmpLevel", COMPARED, &[ComparisonSampler, Location, Compare, Level], &[Offset, Status], SAMPLE).since(7),
+        row("SampleCmpBias", COMPARED, &[ComparisonSampler, Location, Compare, Bias], &[Offset, Clamp, Status], SAMPLE).since(8),
+        row("SampleCmpGrad", COMPARED, &[ComparisonSampler, Location, Compare, Ddx, Ddy], &[Offset, Clamp, Status], SAMPLE).since(8),
+        row("CalculateLevelOfDetail", SAMPLED, &[AnySampler, Direction], &[], Action::Image(Image::ClampedLod)),
+        row("CalculateLevelOfDetailUnclamped", SAMPLED, &[AnySampler, Direction], &[], Action::Image(Image::UnclampedLod)),
+        gather("Gather", PLAIN, GatherRed),
+        gather("GatherRed", PLAIN, GatherRed),
+        gather("GatherGreen", PLAIN, GatherGreen),
+        gather("GatherBlue", PLAIN, GatherBlue),
+        gather("GatherAlpha", PLAIN, GatherAlpha),
+        gather("GatherCmp", COMPARING, GatherRed),
+        gather("GatherCmpRed", COMPARING, GatherRed),
+        gather("GatherCmpGreen", COMPARING, GatherGreen),
+        gather("GatherCmpBlue", COMPARING, GatherBlue),
+        gather("GatherCmpAlpha", COMPARING, GatherAlpha),
+        gather_apart("GatherRed", APART, GatherRed),
+        gather_apart("GatherGreen", APART, GatherGreen),
+        gather_apart("GatherBlue", APART, GatherBlue),
+        gather_apart("GatherAlpha", APART, GatherAlpha),
+        gather_apart("GatherCmpRed", COMPARING_APART, GatherRed),
+        gather_apart("GatherCmpGreen", COMPARING_APART, GatherGreen),
+        gather_apart("GatherCmpBlue", COMPARING_APART, GatherBlue),
+        gather_apart("GatherCmpAlpha", COMPARING_APART, GatherAlpha),
+        row("Load", MIPPED, &[TexelAndLevel], &[Offset, Status], LOAD),
+        row("Load", Receivers::MULTISAMPLED, &[Texel, Sample], &[Offset, Status], LOAD),
+        row("Load", Receivers::WRITABLE_MULTISAMPLED, &[Texel, Sample], &[Status], LOAD).since(7),
+        row("Load", Receivers::UNFILTERED, &[Texel], &[Status], LOAD),
+        row("Load", INDEXED, &[Address], &[], Action::LoadElement),
+        row("Load", ANY_BYTES, &[Address], &[], Action::LoadBytes(None)),
+        row("Load2", ANY_BYTES, &[Address], &[], Action::LoadBytes(Some(2))),
+        row("Load3", ANY_BYTES, &[Address], &[], Action::LoadBytes(Some(3))),
+        row("Load4", ANY_BYTES, &[Address], &[], Action::LoadBytes(Some(4))),
+        row("Store", Receivers::WRITABLE_BYTES, &[Address, Value], &[], Action::StoreBytes(None)),
+        row("Store2", Receivers::WRITABLE_BYTES, &[Address, Value], &[], Action::StoreBytes(Some(2))),
+        row("Store3", Receivers::WRITABLE_BYTES, &[Address, Value], &[], Action::StoreBytes(Some(3))),
+        row("Store4", Receivers::WRITABLE_BYTES, &[Address, Value], &[], Action::StoreBytes(Some(4))),
+        row("SubpassLoad", Receivers::SUBPASS, &[], &[], LOAD),
+        row("SubpassLoad", Receivers::SUBPASS_MULTISAMPLED, &[Sample], &[], LOAD),
+        row("GetSamplePosition", ANY_MULTISAMPLED, &[Sample], &[], Action::Image(Image::SamplePosition)),
+        row("GetDimensions", SAMPLED.union(Receivers::UNFILTERED), &[Width, Height, Depth], &[], Action::Dimensions),
+        row("GetDimensions", SAMPLED, &[MipLevel, Width, Height, Depth, Levels], &[], Action::Dimensions),
+        row("GetDimensions", ANY_MULTISAMPLED, &[Width, Height, Depth, Samples], &[], Action::Dimensions),
+        row("GetDimensions", INDEXED.union(Receivers::APPEND).union(Receivers::CONSUME), &[Count, Stride], &[], Action::Dimensions),
+        row("GetDimensions", ANY_BYTES, &[Count], &[], Action::Dimensions),
+        row("IncrementCounter", Receivers::WRITABLE_STRUCTURED, &[], &[], Action::Increment),
+        row("DecrementCounter", Receivers::WRITABLE_STRUCTURED, &[], &[], Action::Decrement),
+        row("Append", Receivers::APPEND, &[Value], &[], Action::Append),
+        row("Consume", Receivers::CONSUME, &[], &[], Action::Consume),
+        atomic("InterlockedAdd", Atomic::Add, U32),
+        atomic("InterlockedAnd", Atomic::And, U32),
+        atomic("InterlockedOr", Atomic::Or, U32),
+        atomic("InterlockedXor", Atomic::Xor, U32),
+        atomic("InterlockedMin", Atomic::Min, U32),
+        atomic("InterlockedMax", Atomic::Max, U32),
+        atomic("InterlockedExchange", Atomic::Exchange, U32),
+        atomic("InterlockedCompareExchange", Atomic::CompareExchange, U32),
+        atomic("InterlockedCompareStore", Atomic::CompareExchange, U32),
+        atomic("InterlockedAdd64", Atomic::Add, U64).since(6),
+        atomic("InterlockedAnd64", Atomic::And, U64).since(6),
+        atomic("InterlockedOr64", Atomic::Or, U64).since(6),
+        atomic("InterlockedXor64", Atomic::Xor, U64).since(6),
+        atomic("InterlockedMin64", Atomic::Min, U64).since(6),
+        atomic("InterlockedMax64", Atomic::Max, U64).since(6),
+        atomic("InterlockedExchange64", Atomic::Exchange, U64).since(6),
+        atomic("InterlockedCompareExchange64", Atomic::CompareExchange, U64).since(6),
+        atomic("InterlockedCompareStore64", Atomic::CompareExchange, U64).since(6),
+        atomic("InterlockedExchangeFloat", Atomic::Exchange, F32),
+        atomic("InterlockedCompareExchangeFloatBitwise", Atomic::CompareExchange, F32),
+        atomic("InterlockedCompareStoreFloatBitwise", Atomic::CompareExchange, F32),
+    ]
+};
+
+/// The methods that a resource has.
+pub fn of(resource: Resource) -> impl Iterator<Item = &'static Method> + Clone {
+    let receiver = Receivers::of(resource);
+    TABLE.iter().filter(move |method| method.receivers.intersects(receiver))
+}

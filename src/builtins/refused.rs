@@ -1,0 +1,80 @@
+//! Names that mean something to DXC or to GLSL, and nothing here. Using one gets an error that says which it is.
+
+/// Each feature that hlslc lacks, with the built-in names that belong to it.
+pub const FEATURES: &[(&str, &str)] = &[
+    ("geometry shaders", "PointStream LineStream TriangleStream"),
+    (
+        "tessellation",
+        "InputPatch OutputPatch Process2DQuadTessFactorsAvg Process2DQuadTessFactorsMax Process2DQuadTessFactorsMin \
+         ProcessIsolineTessFactors ProcessQuadTessFactorsAvg ProcessQuadTessFactorsMax ProcessQuadTessFactorsMin \
+         ProcessTriTessFactorsAvg ProcessTriTessFactorsMax ProcessTriTessFactorsMin",
+    ),
+    ("mesh shaders", "SetMeshOutputCounts DispatchMesh"),
+    (
+        "ray tracing",
+        "RaytracingAccelerationStructure RayQuery RayDesc BuiltInTriangleIntersectionAttributes TraceRay ReportHit \
+         CallShader IgnoreHit AcceptHitAndEndSearch DispatchRaysIndex DispatchRaysDimensions WorldRayOrigin \
+         WorldRayDirection ObjectRayOrigin ObjectRayDirection RayTMin RayTCurrent RayFlags PrimitiveIndex InstanceID \
+         InstanceIndex GeometryIndex HitKind ObjectToWorld WorldToObject ObjectToWorld3x4 WorldToObject3x4 \
+         ObjectToWorld4x3 WorldToObject4x3",
+    ),
+    (
+        "pull-model interpolation",
+        "EvaluateAttributeAtSample EvaluateAttributeCentroid EvaluateAttributeSnapped GetAttributeAtVertex",
+    ),
+    ("render-target queries", "GetRenderTargetSampleCount GetRenderTargetSamplePosition"),
+    ("sampler feedback", "FeedbackTexture2D FeedbackTexture2DArray"),
+    ("debug output", "printf abort"),
+    (
+        "work graphs",
+        "Barrier DispatchNodeInputRecord RWDispatchNodeInputRecord GroupNodeInputRecords RWGroupNodeInputRecords \
+         ThreadNodeInputRecord RWThreadNodeInputRecord EmptyNodeInput NodeOutput NodeOutputArray EmptyNodeOutput \
+         EmptyNodeOutputArray ThreadNodeOutputRecords GroupNodeOutputRecords GetRemainingRecursionLevels",
+    ),
+    (
+        "Direct3D 9 textures",
+        "sampler1D sampler2D sampler3D samplerCUBE tex1D tex1Dbias tex1Dgrad tex1Dlod tex1Dproj tex2D tex2Dbias tex2Dgrad \
+         tex2Dlod tex2Dproj tex3D tex3Dbias tex3Dgrad tex3Dlod tex3Dproj texCUBE texCUBEbias texCUBEgrad texCUBElod \
+         texCUBEproj",
+    ),
+];
+
+pub fn feature_of(name: &str) -> Option<&'static str> {
+    FEATURES.iter().find(|(_, names)| names.split(' ').any(|known| known == name)).map(|row| row.0)
+}
+
+/// GLSL's names, with HLSL's for the same thing.
+const GLSL_NAMES: &[(&str, &str)] = &[
+    ("mix", "lerp"),
+    ("fract", "frac"),
+    ("inversesqrt", "rsqrt"),
+    ("dFdx", "ddx"),
+    ("dFdy", "ddy"),
+    ("mod", "fmod"),
+    ("roundEven", "round"),
+    ("bitCount", "countbits"),
+    ("findLSB", "firstbitlow"),
+    ("findMSB", "firstbithigh"),
+    ("floatBitsToInt", "asint"),
+    ("floatBitsToUint", "asuint"),
+    ("intBitsToFloat", "asfloat"),
+    ("uintBitsToFloat", "asfloat"),
+    ("barrier", "GroupMemoryBarrierWithGroupSync"),
+    ("atomicAdd", "InterlockedAdd"),
+    ("texture", "tex.Sample(sampler, uv)"),
+    ("textureLod", "tex.SampleLevel(sampler, uv, level)"),
+    ("texelFetch", "tex.Load(int3(xy, level))"),
+    ("imageLoad", "image[xy]"),
+    ("imageStore", "image[xy] = value"),
+];
+
+/// What HLSL writes for a name from GLSL.
+pub fn from_glsl(name: &str) -> Option<String> {
+    let stems =
+        [("vec", "float"), ("ivec", "int"), ("uvec", "uint"), ("bvec", "bool"), ("dvec", "double"), ("mat", "float")];
+    let numeric = stems.iter().find_map(|&(glsl, hlsl)| {
+        let size = name.strip_prefix(glsl).filter(|size| matches!(*size, "2" | "3" | "4"))?;
+        Some(if glsl == "mat" { format!("{hlsl}{size}x{size}") } else { format!("{hlsl}{size}") })
+    });
+    numeric.or_else(|| GLSL_NAMES.iter().find(|row| row.0 == name).map(|row| row.1.into()))
+}

@@ -1,0 +1,52 @@
+//! The names of the built-in scalars, vectors and matrices.
+
+use crate::types::{Scalar, Shape, Ty};
+
+/// Each name, with its type without `-enable-16bit-types`, if it has one, and with the flag.
+const SCALARS: [(&str, Option<Scalar>, Scalar); 23] = {
+    use Scalar::*;
+    [
+        ("float", Some(F32), F32),
+        ("uint", Some(U32), U32),
+        ("int", Some(I32), I32),
+        ("bool", Some(Bool), Bool),
+        ("half", Some(Half), F16),
+        ("double", Some(F64), F64),
+        ("dword", Some(U32), U32),
+        ("min16float", Some(MinF16), F16),
+        ("min10float", Some(MinF16), F16),
+        ("min16int", Some(MinI16), I16),
+        ("min12int", Some(MinI16), I16),
+        ("min16uint", Some(MinU16), U16),
+        ("float16_t", None, F16),
+        ("float32_t", Some(F32), F32),
+        ("float64_t", Some(F64), F64),
+        ("int16_t", None, I16),
+        ("int32_t", Some(I32), I32),
+        ("int64_t", Some(I64), I64),
+        ("uint16_t", None, U16),
+        ("uint32_t", Some(U32), U32),
+        ("uint64_t", Some(U64), U64),
+        ("int8_t4_packed", Some(PackedI8), PackedI8),
+        ("uint8_t4_packed", Some(PackedU8), PackedU8),
+    ]
+};
+
+/// The type that a name such as `half3x4` stands for.
+pub fn numeric(name: &str, native_16bit: bool) -> Option<Ty> {
+    SCALARS.iter().find_map(|&(stem, without, with)| {
+        let shape = match *name.strip_prefix(stem)?.as_bytes() {
+            [] => Shape::Scalar,
+            [length @ b'1'..=b'4'] => Shape::Vector(length - b'0'),
+            [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => Shape::Matrix(rows - b'0', columns - b'0'),
+            _ => return None,
+        };
+        Some(Ty::numeric(if native_16bit { with } else { without? }, shape))
+    })
+}
+
+/// The names of the scalars, the vectors and the square matrices, for suggestions.
+pub fn common() -> impl Iterator<Item = String> {
+    let suffixes = ["", "2", "3", "4", "2x2", "3x3", "4x4"];
+    SCALARS.iter().flat_map(move |row| suffixes.map(|suffix| format!("{}{suffix}", row.0)))
+}

@@ -1,0 +1,114 @@
+//! Calls of declared functions, with copy-in and copy-out.
+
+use smallvec::SmallVec;
+
+use super::body::Body;
+use super::cast::cast;
+use super::places::Place;
+use crate::base::Span;
+use crate::ir::{Args, Op, Value};
+use crate::sema::tree::{Argument, Call, Callee, Direction, Expr, ExprKind, FunctionId, Storage};
+use crate::types::Ty;
+
+/// The variable that a place is a part of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    /// Only this function can name it.
+    Local(crate::sema::tree::LocalId),
+    /// Other threads can see it.
+    Shared,
+    Other,
+}
+
+impl<'a> Body<'_, '_, 'a> {
+    pub fn call(&mut self, call: &Call<'a>, ty: Ty, span: Span) -> Value {
+        match call.callee {
+            Callee::Function(id) => self.function_call(id, call, ty, span),
+            Callee::Intrinsic(row) => self.intrinsic(row, call.args, ty, span),
+            Callee::Method(row, majorness) => self.method(row, majorness, call, ty, span),
+        }
+    }
+
+    fn owner(&self, expr: &'a Expr<'a>) -> Owner {
+        let owner = expr.outwards().find_map(|part| match part.kind {
+            ExprKind::Index(whole, _) if self.b.cx.types.as_resource(whole.ty).is_some() => Some(Owner::Shared),
+            ExprKind::Global(id) if matches!(self.linker.program.globals[id].storage, Storage::GroupShared) => {
+                Some(Owner::Shared)
+            }
+            ExprKind::Local(id) => Some(Owner::Local(id)),
+            _ => None,
+        });
+        owner.unwrap_or(Owner::Other)
+    }
+
+    /// Whether the callee gets the argument itself. No copy can be told from none when nothing else in the call reaches
+    /// the variable. And as in DXC, atomics and barriers in the callee work on shared memory itself.
+    fn passes_in_place(&mut self, callee: FunctionId, call: &Call<'a>, arg: &Argument<'a>) -> bool {
+        let by_reference = call
+            .args
+            .iter()
+            .filter(|other| other.direction != Direction::In)
+            .map(|other| other.expr)
+            .chain(call.object);
+        match self.owner(arg.expr) {
+            _ if arg.ty != arg.expr.ty => false,
+            local @ Owner::Local(_) => by_reference.filter(|other| self.owner(other) == local).count() == 1,
+            Owner::Shared => self.linker.synchronising.includes(self.linker.program, callee),
+            Owner::Other => false,
+        }
+    }
+
+    fn reference(&mut self, place: &Place) -> Option<Value> {
+        let operands = place.operands()?;
+        let ty = self.b.cx.place_type(self.b.function, &operands).reference();
+        Some(if self.b.ty(operands[0]) == ty { operands[0] } else { self.b.emit(Op::Access, &operands, ty) })
+    }
+
+    fn copy_in(&mut self, place: &Place, ty: Ty, direction: Direction) -> Value {
+        let copy = self.variable(None, ty);
+        if direction != Direction::Out {
+            let value = self.read(place);
+            let value = cast(&mut self.b, value, ty);
+            self.b.store(value, &[copy]);
+        }
+        copy
+    }
+
+    /// Converts what a callee gave to the argument's own type, and writes it there.
+    pub fn copy_out(&mut self, value: Value, place: &Place, argument: &Expr) {
+        let ty = self.stored(argument.ty);
+        let value = cast(&mut self.b, value, ty);
+        self.write(place, value);
+    }
+
+    fn function_call(&mut self, id: FunctionId, call: &Call<'a>, ty: Ty, span: Span) -> Value {
+        let (mut args, mut copies) = (Args::new(), SmallVec::<[(Value, Place, &Expr); 2]>::new());
+        if let Some(object) = call.object {
+            let place = self.place(object);
+            let in_place = if object.assignable { self.reference(&place) } else { None };
+            args.push(in_place.unwrap_or_else(|| self.copy_in(&place, object.ty, Direction::InOut)));
+        }
+        for arg in call.args {
+            if arg.direction == Direction::In {
+                args.push(self.value(arg.expr));
+                continue;
+            }
+            let (place, ty) = (self.place(arg.expr), self.stored(arg.ty));
+            self.at(arg.expr.span);
+            let in_place =
+                if !place.precise && self.passes_in_place(id, call, arg) { self.reference(&place) } else { None };
+            args.push(in_place.unwrap_or_else(|| {
+                let copy = self.copy_in(&place, ty, arg.direction);
+                copies.push((copy, place, arg.expr));
+                copy
+            }));
+        }
+        let callee = self.linker.function(id, span);
+        let inst = self.at(span).append(Op::Call(callee), &args, &[ty][..usize::from(ty != Ty::VOID)]);
+        for (copy, place, argument) in copies {
+            let value = self.b.load(&[copy]);
+            self.copy_out(value, &place, argument);
+        }
+        if ty == Ty::VOID { self.nothing() } else { self.b.function.insts[inst].result() }
+    }
+}

@@ -1,0 +1,162 @@
+//! Elementwise casts, straight from SSA values.
+//!
+//! The source is flattened in logical order: members in order, bases first, matrices row by row. Each scalar is
+//! extracted, converted, and put in the result, with no temporary. Majorness plays no part. Constructors and
+//! initializer lists are the same thing with several sources.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::ir::{Args, Binary, Builder, Context, Function, Op, Value};
+use crate::sema::tree::Leaf;
+use crate::types::{BitField, Shape, Ty, TyKind};
+
+type Scalars = SmallVec<[Value; 16]>;
+
+/// `(to)value`, for any two types that have a cast.
+pub fn cast(b: &mut Builder, value: Value, to: Ty) -> Value {
+    let from = b.ty(value);
+    if from == to {
+        return value;
+    }
+    match (from.as_numeric(), to.as_numeric()) {
+        (Some((_, shape)), _) if shape.count() == 1 => {
+            let scalar = if from.is_matrix() { b.extract(value, 0) } else { value };
+            splat(b, scalar, to, &mut FxHashMap::default())
+        }
+        // Leading lanes and rows move together, which is the same elements in fewer instructions.
+        (Some((_, Shape::Vector(_))), Some((scalar, Shape::Scalar | Shape::Vector(_)))) => {
+            let lanes =
+                if from.lanes() == to.lanes() { value } else { b.swizzle(value, &[0, 1, 2, 3][..to.lanes().into()]) };
+            b.convert(lanes, scalar)
+        }
+        // A smaller matrix is the upper left corner.
+        (Some((_, Shape::Matrix(..))), Some((_, Shape::Matrix(..)))) => build(b, to, |b, row, ty| {
+            let row = b.extract(value, row);
+            cast(b, row, ty)
+        }),
+        _ => construct(b, &[value], to),
+    }
+}
+
+/// A value of type `to` from the leading scalars of `sources`.
+pub fn construct(b: &mut Builder, sources: &[Value], to: Ty) -> Value {
+    let (mut scalars, wanted) = (Scalars::new(), b.cx.types.contents(to).leaves as usize);
+    for &source in sources {
+        flatten(b, source, wanted, &mut scalars);
+    }
+    assemble(b, to, &mut scalars.into_iter())
+}
+
+/// The constant with these scalars.
+pub fn constant(cx: &mut Context, leaves: &[Leaf], ty: Ty) -> Value {
+    // Constants fold, so nothing is ever put in this function.
+    let mut scratch = Function::new(String::new(), crate::base::Span::NONE, Ty::VOID);
+    let scalars: Vec<Value> = leaves.iter().map(|&(scalar, bits)| cx.constants.scalar(scalar.stored(), bits)).collect();
+    assemble(&mut Builder::new(cx, &mut scratch), ty, &mut scalars.into_iter())
+}
+
+/// A composite from a value for each part's index and type.
+pub fn build(b: &mut Builder, ty: Ty, mut part: impl FnMut(&mut Builder, u32, Ty) -> Value) -> Value {
+    let count = b.cx.types.part_count(ty).expect("the type is a composite");
+    let parts: Args = (0..count).map(|index| part(b, index, b.cx.types.part(ty, index))).collect();
+    b.emit(Op::Construct, &parts, ty)
+}
+
+/// The named bit-fields in a part of a composite, if it is their unit.
+fn bit_fields(b: &Builder, composite: Ty, index: u32) -> Option<Vec<BitField>> {
+    let all = &b.cx.types[b.cx.types.as_struct(composite)?].fields[index as usize].bit_fields;
+    (!all.is_empty()).then(|| all.iter().filter(|bits| !bits.name.is_empty()).cloned().collect())
+}
+
+fn flatten(b: &mut Builder, value: Value, wanted: usize, scalars: &mut Scalars) {
+    let ty = b.ty(value);
+    let Some(count) = b.cx.types.part_count(ty) else { return scalars.push(value) };
+    for index in 0..if b.cx.types.contents(ty).leaves == 0 { 0 } else { count } {
+        if scalars.len() >= wanted {
+            break;
+        }
+        let part = b.extract(value, index);
+        match bit_fields(b, ty, index) {
+            None => flatten(b, part, wanted, scalars),
+            Some(fields) => {
+                for BitField { declared, offset, width, .. } in fields {
+                    let ty = b.cx.types.stored(declared);
+                    scalars.push(read_bits(b, part, offset, width, ty));
+                }
+            }
+        }
+    }
+}
+
+fn assemble(b: &mut Builder, ty: Ty, scalars: &mut impl Iterator<Item = Value>) -> Value {
+    let mut next = || scalars.next().expect("the checker counted the scalars");
+    match b.cx.types.kind(ty) {
+        TyKind::Resource(_) => next(),
+        TyKind::Numeric(scalar, Shape::Scalar) => b.convert(next(), scalar),
+        TyKind::Numeric(scalar, Shape::Vector(lanes)) => {
+            let mut parts: Args = (0..lanes).map(|_| next()).collect();
+            // Lanes of one type convert together.
+            if parts.iter().any(|&part| b.ty(part) != b.ty(parts[0])) {
+                parts.iter_mut().for_each(|part| *part = b.convert(*part, scalar));
+            }
+            let vector = b.vector(&parts);
+            b.convert(vector, scalar)
+        }
+        _ if b.cx.types.contents(ty).leaves == 0 => b.cx.constants.zero(ty),
+        _ => build(b, ty, |b, index, part| match bit_fields(b, ty, index) {
+            Some(fields) => pack_bits(b, part, &fields, scalars),
+            None => assemble(b, part, scalars),
+        }),
+    }
+}
+
+/// One scalar in every element. Each type is built once, however often it occurs.
+fn splat(b: &mut Builder, scalar: Value, ty: Ty, built: &mut FxHashMap<Ty, Value>) -> Value {
+    match b.cx.types.kind(ty) {
+        TyKind::Numeric(element, shape @ (Shape::Scalar | Shape::Vector(_))) => {
+            let converted = b.convert(scalar, element);
+            b.splat(converted, shape.count())
+        }
+        TyKind::Resource(_) => b.cx.constants.undefined(ty),
+        _ if b.cx.constants.is_zero(scalar) && !b.cx.types.contents(ty).has_resources => b.cx.constants.zero(ty),
+        _ if let Some(&known) = built.get(&ty) => known,
+        _ => {
+            let mut previous = None;
+            let value = build(b, ty, |b, index, part| match (bit_fields(b, ty, index), previous) {
+                (Some(fields), _) => pack_bits(b, part, &fields, &mut std::iter::repeat(scalar)),
+                (None, Some((same, value))) if same == part => value,
+                (None, _) => previous.insert((part, splat(b, scalar, part, built))).1,
+            });
+            *built.entry(ty).or_insert(value)
+        }
+    }
+}
+
+fn pack_bits(b: &mut Builder, unit: Ty, fields: &[BitField], scalars: &mut impl Iterator<Item = Value>) -> Value {
+    fields.iter().zip(scalars).fold(b.int(unit, 0), |packed, (bits, scalar)| {
+        let declared = b.cx.types.stored(bits.declared);
+        let value = b.convert(scalar, declared.element());
+        write_bits(b, packed, bits.offset, bits.width, value)
+    })
+}
+
+/// A bit-field of type `ty`, extended by its own sign.
+pub fn read_bits(b: &mut Builder, unit: Value, offset: u8, width: u8, ty: Ty) -> Value {
+    let unit = b.convert(unit, b.ty(unit).element().integer(ty.element().is_signed()));
+    let spare = i64::from(b.ty(unit).element().bits()) - i64::from(width);
+    let [up, down] = [spare - i64::from(offset), spare].map(|count| b.int(b.ty(unit), count));
+    let at_top = b.binary(Binary::Shl, unit, up);
+    let extended = b.binary(Binary::Shr, at_top, down);
+    b.convert(extended, ty.element())
+}
+
+/// The unit with one bit-field replaced.
+pub fn write_bits(b: &mut Builder, unit: Value, offset: u8, width: u8, value: Value) -> Value {
+    let (ty, mask) = (b.ty(unit), (u64::MAX >> (64 - width) << offset) as i64);
+    let [offset, inside, outside] = [offset.into(), mask, !mask].map(|number| b.int(ty, number));
+    let value = b.convert(value, ty.element());
+    let moved = b.binary(Binary::Shl, value, offset);
+    let (new, kept) = (b.binary(Binary::And, moved, inside), b.binary(Binary::And, unit, outside));
+    b.binary(Binary::Or, kept, new)
+}

@@ -1,0 +1,191 @@
+//! Gives each function and global its place in the module the first time that something names it.
+
+use std::collections::BTreeMap;
+
+use super::body::Body;
+use super::{cast, reach};
+use crate::base::{Code, Diagnostic, Diagnostics, IdMap, Span, Symbols};
+use crate::ir::{self, Binding, Builder, Context, GlobalKind, Module, Op, Value};
+use crate::sema::Program;
+use crate::sema::tree::{self, FunctionId, GlobalId, Storage};
+use crate::target::{Options, Target};
+use crate::types::{Dimension, Scalar, Ty, Types};
+
+/// Something that becomes a function of the IR.
+#[derive(Clone, Copy)]
+enum Routine {
+    Function(FunctionId),
+    Initializer(GlobalId),
+}
+
+pub struct Linker<'p, 'a> {
+    pub program: &'p Program<'a>,
+    pub symbols: &'p Symbols,
+    pub options: &'p Options,
+    pub diagnostics: &'p mut Diagnostics,
+    /// In the order of the module's functions. Those past its last are still to be lowered.
+    routines: Vec<Routine>,
+    functions: IdMap<tree::Function<'static>, Option<ir::FunctionId>>,
+    /// A reference, or for a constant its value.
+    globals: IdMap<tree::Global<'static>, Option<Value>>,
+    /// What each local stands for in its function: a reference, or the value of one that is never written.
+    pub locals: IdMap<tree::Local, Option<Value>>,
+    initializers: BTreeMap<GlobalId, ir::FunctionId>,
+    /// The statics that start as zero.
+    zeroed: Vec<Value>,
+    pub synchronising: reach::Synchronising,
+}
+
+/// DXC stores `half` texels in 16 bits even where `half` arithmetic has 32.
+fn half_format(types: &Types, ty: Ty) -> Option<&'static str> {
+    let image = types
+        .as_resource(types.innermost(ty))
+        .filter(|image| image.is_writable() || image.dimension() == Some(Dimension::Buffer))?;
+    let (_, shape) =
+        image.element.as_numeric().filter(|&(scalar, _)| scalar == Scalar::Half && image.dimension().is_some())?;
+    [Some("r16f"), Some("rg16f"), None, Some("rgba16f")].get(usize::from(shape.count()) - 1).copied().flatten()
+}
+
+impl<'p, 'a> Linker<'p, 'a> {
+    pub fn new(
+        program: &'p Program<'a>,
+        symbols: &'p Symbols,
+        options: &'p Options,
+        diagnostics: &'p mut Diagnostics,
+        cx: &mut Context,
+    ) -> Self {
+        let (routines, functions, globals, locals, initializers, zeroed, synchronising) = Default::default();
+        let mut linker = Linker {
+            program,
+            symbols,
+            options,
+            diagnostics,
+            routines,
+            functions,
+            globals,
+            locals,
+            initializers,
+            zeroed,
+            synchronising,
+        };
+        for (id, global) in program.globals.iter() {
+            if let Storage::Resource(_) | Storage::Static { has_effects: true, .. } = global.storage {
+                linker.global(cx, id);
+            }
+        }
+        linker
+    }
+
+    fn schedule(&mut self, routine: Routine) -> ir::FunctionId {
+        self.routines.push(routine);
+        ir::FunctionId::new(self.routines.len() - 1)
+    }
+
+    pub fn function(&mut self, id: FunctionId, call: Span) -> ir::FunctionId {
+        self.functions[id].unwrap_or_else(|| {
+            let function = &self.program.functions[id];
+            if function.definition.is_none() {
+                let message = format!("`{}` is called but has no body", &self.symbols[function.name.name]);
+                self.diagnostics.push(
+                    Diagnostic::error(Code::UndefinedFunction, call, message)
+                        .related(function.name.span, "declared here"),
+                );
+            }
+            let lowered = self.schedule(Routine::Function(id));
+            *self.functions[id].insert(lowered)
+        })
+    }
+
+    /// A reference to the global, or a constant's value.
+    pub fn global(&mut self, cx: &mut Context, id: GlobalId) -> Value {
+        if let Some(known) = self.globals[id] {
+            return known;
+        }
+        let global = &self.program.globals[id];
+        let ty = cx.types.stored(global.ty);
+        let kind = match &global.storage {
+            Storage::Constant(leaves) => return *self.globals[id].insert(cast::constant(cx, leaves, ty)),
+            Storage::Static { .. } => GlobalKind::Static,
+            Storage::GroupShared => GlobalKind::GroupShared,
+            Storage::Resource(binding) => {
+                let implied = || {
+                    half_format(&cx.types, global.ty).filter(|_| self.options.target == Target::Spirv).map(String::from)
+                };
+                GlobalKind::Resource(Binding {
+                    image_format: binding.image_format.clone().or_else(implied),
+                    ..(**binding).clone()
+                })
+            }
+            &Storage::Specialization { id, default } => {
+                GlobalKind::Specialization { id, default: cx.constants.scalar(ty.element(), default) }
+            }
+        };
+        let reference =
+            cx.globals.push(ir::Global { name: self.symbols[global.name].into(), ty, kind, span: global.span }).into();
+        match global.storage {
+            Storage::Static { init: Some(_), .. } => {
+                let initializer = self.schedule(Routine::Initializer(id));
+                self.initializers.insert(id, initializer);
+            }
+            Storage::Static { init: None, .. } => self.zeroed.push(reference),
+            _ => {}
+        }
+        *self.globals[id].insert(reference)
+    }
+
+    /// A static `bool` that starts false.
+    pub fn flag(&mut self, cx: &mut Context, name: String, span: Span) -> Value {
+        let reference = cx.globals.push(ir::Global { name, ty: Ty::BOOL, kind: GlobalKind::Static, span }).into();
+        self.zeroed.push(reference);
+        reference
+    }
+
+    /// Lowers everything that is named and not yet lowered.
+    pub fn lower_reached(&mut self, module: &mut Module) {
+        while let Some(&routine) = self.routines.get(module.functions.len()) {
+            let (program, cx) = (self.program, &mut module.cx);
+            let mut lowered = match routine {
+                Routine::Function(id) => {
+                    let function = &program.functions[id];
+                    ir::Function::new(
+                        self.symbols[function.name.name].into(),
+                        function.name.span,
+                        cx.types.stored(function.result),
+                    )
+                }
+                Routine::Initializer(id) => ir::Function::new(
+                    format!("{}.initializer", &self.symbols[program.globals[id].name]),
+                    program.globals[id].span,
+                    Ty::VOID,
+                ),
+            };
+            let mut body = Body::new(Builder::new(cx, &mut lowered), self);
+            match routine {
+                Routine::Function(id) => body.function(&program.functions[id]),
+                Routine::Initializer(id) => body.initializer(id),
+            }
+            module.functions.push(lowered);
+        }
+    }
+
+    /// Gives every static its first value, in the order of the declarations.
+    pub fn initialize_statics(&self, b: &mut Builder) {
+        for &reference in &self.zeroed {
+            let (ty, zero) = (b.cx.place_type(b.function, &[reference]), b.uint(0));
+            if b.cx.types.contents(ty).has_numbers {
+                let zero = cast::cast(b, zero, ty);
+                b.store(zero, &[reference]);
+            }
+        }
+        self.initializers.values().for_each(|&initializer| b.perform(Op::Call(initializer), &[]));
+    }
+
+    /// The entry point, and then every other function that was reached.
+    pub fn roots(&self, entry: FunctionId) -> Vec<FunctionId> {
+        let reached = self
+            .routines
+            .iter()
+            .filter_map(|routine| if let Routine::Function(id) = *routine { Some(id) } else { None });
+        [entry].into_iter().chain(reached).collect()
+    }
+}

@@ -1,0 +1,99 @@
+//! `Load<T>` and `Store<T>`: takes a value apart into the scalars and vectors that lie together in a byte-address buffer.
+
+use super::cast::build;
+use crate::ir::{Args, Binary, Builder, Op, Value};
+use crate::target::Majorness;
+use crate::types::{LayoutRule, Scalar, Shape, Ty, TyKind};
+
+/// A buffer, and a byte in it.
+#[derive(Clone, Copy)]
+struct Address {
+    buffer: Value,
+    base: Value,
+    offset: u32,
+    majorness: Majorness,
+}
+
+/// `bool` and the min-precision types take a whole word.
+fn in_memory(scalar: Scalar) -> Scalar {
+    match scalar {
+        Scalar::Bool | Scalar::MinU16 => Scalar::U32,
+        Scalar::MinI16 => Scalar::I32,
+        Scalar::MinF16 => Scalar::F32,
+        _ => scalar,
+    }
+}
+
+impl Address {
+    fn byte(self, b: &mut Builder) -> Value {
+        let offset = b.uint(self.offset);
+        b.binary(Binary::Add, self.base, offset)
+    }
+
+    /// Of an element, a field, or one stored vector of a matrix.
+    fn part(self, b: &Builder, composite: Ty, index: u32) -> Address {
+        let types = &b.cx.types;
+        let (offset, majorness) = match types.kind(composite) {
+            TyKind::Struct(id) => (
+                types.struct_layout(id, LayoutRule::Packed).offsets[index as usize],
+                types[id].fields[index as usize].majorness,
+            ),
+            _ => (index * types.layout(composite, self.majorness, LayoutRule::Packed).stride, self.majorness),
+        };
+        Address { offset: self.offset + offset, majorness, ..self }
+    }
+
+    /// The rows and columns of a matrix whose columns lie together.
+    fn by_columns(self, ty: Ty) -> Option<(u8, u8)> {
+        match ty.as_numeric()? {
+            (_, Shape::Matrix(rows, columns)) if self.majorness == Majorness::Column => Some((rows, columns)),
+            _ => None,
+        }
+    }
+
+    fn load(self, b: &mut Builder, ty: Ty) -> Value {
+        if let Some((rows, columns)) = self.by_columns(ty) {
+            let stored: Args = (0..columns)
+                .map(|column| self.part(b, ty, column.into()).load(b, Ty::vector(ty.element(), rows)))
+                .collect();
+            return build(b, ty, |b, row, _| {
+                let entries: Args = stored.iter().map(|&column| b.lane(column, row as u8)).collect();
+                b.vector(&entries)
+            });
+        }
+        if !ty.is_scalar() && !ty.is_vector() {
+            return build(b, ty, |b, index, part| self.part(b, ty, index).load(b, part));
+        }
+        let byte = self.byte(b);
+        let loaded = b.emit(Op::RawLoad, &[self.buffer, byte], ty.with_element(in_memory(ty.element())));
+        b.convert(loaded, ty.element())
+    }
+
+    fn store(self, b: &mut Builder, value: Value) {
+        let ty = b.ty(value);
+        if let Some((rows, columns)) = self.by_columns(ty) {
+            let rows: Args = (0..rows).map(|row| b.extract(value, row.into())).collect();
+            for column in 0..columns {
+                let entries: Args = rows.iter().map(|&row| b.lane(row, column)).collect();
+                let stored = b.vector(&entries);
+                self.part(b, ty, column.into()).store(b, stored);
+            }
+        } else if ty.is_scalar() || ty.is_vector() {
+            let (byte, stored) = (self.byte(b), b.convert(value, in_memory(ty.element())));
+            b.perform(Op::RawStore, &[self.buffer, byte, stored]);
+        } else {
+            for index in 0..b.cx.types.part_count(ty).unwrap_or(0) {
+                let part = b.extract(value, index);
+                self.part(b, ty, index).store(b, part);
+            }
+        }
+    }
+}
+
+pub fn load(b: &mut Builder, buffer: Value, base: Value, ty: Ty, majorness: Majorness) -> Value {
+    Address { buffer, base, offset: 0, majorness }.load(b, ty)
+}
+
+pub fn store(b: &mut Builder, buffer: Value, base: Value, value: Value, majorness: Majorness) {
+    Address { buffer, base, offset: 0, majorness }.store(b, value);
+}

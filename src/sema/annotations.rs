@@ -1,0 +1,200 @@
+//! What stands round a declaration: attributes before it, and semantics, registers and offsets after it.
+
+use smallvec::SmallVec;
+
+use super::tree::{Attributes, CheckedAttribute, ExprKind, Port};
+use super::type_syntax::Qualified;
+use super::{Checked, Checker};
+use crate::base::{Code, Diagnostic, Span, Warning};
+use crate::builtins::attributes::{self, Attribute, Row, Sites, Takes};
+use crate::syntax::ast::{self, Ident, Modifiers};
+use crate::target::Target;
+
+/// One `register(…)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Register {
+    /// The letter, in lower case, and the number.
+    pub slot: Option<(char, u32)>,
+    pub space: Option<u32>,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub struct Annotations<'a> {
+    pub semantic: Option<Ident>,
+    pub registers: SmallVec<[Register; 1]>,
+    /// In bytes.
+    pub pack_offset: Option<(u32, Span)>,
+    pub bit_width: Option<&'a ast::Expr<'a>>,
+}
+
+/// `t12` as `t` and 12.
+fn lettered_number(text: &str) -> Option<(char, u32)> {
+    let letter = text.chars().next().filter(char::is_ascii_alphabetic)?;
+    Some((letter.to_ascii_lowercase(), text[1..].parse().ok()?))
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn attributes(&mut self, written: &[ast::Attribute<'a>], site: Sites) -> Attributes<'a> {
+        if written.is_empty() {
+            return Attributes::default();
+        }
+        let checked: Vec<_> =
+            written.iter().filter_map(|attribute| self.attribute(attribute, site).ok().flatten()).collect();
+        Attributes(self.bump.alloc_slice_copy(&checked))
+    }
+
+    fn attribute(&mut self, written: &ast::Attribute<'a>, site: Sites) -> Checked<Option<CheckedAttribute<'a>>> {
+        let segments = written.name.qualifiers.iter().chain([&written.name.last]);
+        let name = segments.map(|segment| &self.symbols[segment.ident.name]).collect::<Vec<_>>().join("::");
+        let (span, is_vulkan) = (written.name.span, name.starts_with("vk::"));
+        let ignored =
+            |warning, reason: &str| Diagnostic::warning(warning, span, format!("`{name}` is ignored: {reason}"));
+        let diagnostic = match attributes::TABLE.iter().find(|row| row.name.eq_ignore_ascii_case(&name)) {
+            _ if is_vulkan && self.options.target != Target::Spirv => return Ok(None),
+            Some(row) if row.attribute == Attribute::Unsupported => {
+                Diagnostic::unsupported(span, format_args!("`[{name}]`"))
+            }
+            Some(row) if row.sites.intersects(site) => return self.attribute_arguments(row, written).map(Some),
+            Some(_) => ignored(Warning::IgnoredAttributes, "it has no meaning here"),
+            // Vulkan's attributes change the module, so one that is not known cannot be passed over.
+            None => match is_vulkan {
+                true => Diagnostic::unsupported(span, format_args!("`[[{name}]]`")),
+                false => ignored(Warning::UnknownAttributes, "there is no such attribute"),
+            }
+            .did_you_mean(span, &name, attributes::TABLE.iter().map(|row| row.name)),
+        };
+        self.fail(diagnostic)
+    }
+
+    fn attribute_arguments(&mut self, row: &Row, written: &ast::Attribute<'a>) -> Checked<CheckedAttribute<'a>> {
+        let mut checked = CheckedAttribute { attribute: row.attribute, integers: &[], text: "", span: written.span };
+        let wanted = match (row.takes, written.args) {
+            (Takes::Anything, _) => return Ok(checked),
+            (Takes::Text, [only]) if let ExprKind::Text(text) = self.expression(only)?.kind => {
+                return Ok(CheckedAttribute { text, span: only.span, ..checked });
+            }
+            (Takes::Integers(least, most), args) if (least..=most).contains(&args.len()) => {
+                let integers: Vec<u32> =
+                    args.iter().map(|arg| self.unsigned(arg, "an attribute's argument")).collect::<Checked<_>>()?;
+                checked.integers = self.bump.alloc_slice_copy(&integers);
+                return Ok(checked);
+            }
+            (Takes::Text, _) => "one string".into(),
+            (Takes::Integers(_, 0), _) => "no arguments".into(),
+            (Takes::Integers(1, 1), _) => "one integer".into(),
+            (Takes::Integers(least, most), _) if least == most => format!("{most} integers"),
+            (Takes::Integers(least, most), _) => format!("{least} to {most} integers"),
+        };
+        self.error(Code::InvalidAttribute, written.span, format!("`{}` takes {wanted}", row.name))
+    }
+
+    pub(super) fn unsigned(&mut self, written: &ast::Expr<'a>, what: &str) -> Checked<u32> {
+        let number = self.constant_integer(written, what)?;
+        u32::try_from(number).or_else(|_| {
+            self.error(Code::InvalidAttribute, written.span, format!("{what} must fit a `uint`, and this is {number}"))
+        })
+    }
+
+    fn word(&self, written: &ast::Expr) -> Option<&str> {
+        if let ast::ExprKind::Name(name) = written.kind { Some(&self.symbols[name]) } else { None }
+    }
+
+    pub(super) fn annotations(&mut self, written: ast::Annotations<'a>) -> Annotations<'a> {
+        let mut found = Annotations::default();
+        for annotation in written {
+            let span = annotation.span;
+            match annotation.kind {
+                ast::ExprKind::Name(name) => found.semantic = Some(Ident { name, span }),
+                ast::ExprKind::Call(keyword, args) => {
+                    match self.word(keyword).map(str::to_ascii_lowercase).as_deref() {
+                        Some("register") => found.registers.extend(self.register(args, span).ok().flatten()),
+                        Some("packoffset") => {
+                            found.pack_offset = self.pack_offset(args, span).ok().map(|offset| (offset, span))
+                        }
+                        // Payload access qualifiers, which only ray tracing reads.
+                        Some("read" | "write") => {}
+                        word => {
+                            let diagnostic = Diagnostic::error(
+                                Code::InvalidAnnotation,
+                                span,
+                                "expected a semantic, `register(…)` or `packoffset(…)`",
+                            );
+                            self.report(diagnostic.did_you_mean(
+                                keyword.span,
+                                word.unwrap_or(""),
+                                ["register", "packoffset"],
+                            ));
+                        }
+                    }
+                }
+                ast::ExprKind::Error => {}
+                _ => found.bit_width = Some(annotation),
+            }
+        }
+        found
+    }
+
+    /// `None` when it is meant for another stage, as in `register(vs, t0)`.
+    fn register(&mut self, args: &[ast::Expr<'a>], span: Span) -> Checked<Option<Register>> {
+        let (mut register, mut applies) = (Register { slot: None, space: None, span }, true);
+        for (position, arg) in args.iter().enumerate() {
+            let (word, extra) = match arg.kind {
+                ast::ExprKind::Index(word, extra) => (word, self.unsigned(extra, "a register's offset")?),
+                _ => (arg, 0),
+            };
+            let word = self.word(word).unwrap_or("");
+            if let Some(space) = word.strip_prefix("space").and_then(|number| number.parse().ok()) {
+                register.space = Some(space);
+            } else if let Some((letter, number)) =
+                lettered_number(word).filter(|(letter, _)| "btuscij".contains(*letter))
+            {
+                register.slot = Some((letter, number.saturating_add(extra)));
+            } else if position == 0 && args.len() > 1 && word.get(1..2) == Some("s") {
+                applies = self.options.profile.to_string().starts_with(word);
+            } else {
+                let diagnostic = Diagnostic::error(
+                    Code::InvalidAnnotation,
+                    arg.span,
+                    "expected a register such as `t0`, or a space such as `space1`",
+                );
+                return self.fail(
+                    diagnostic
+                        .note("the letters are `b` for constants, `t` to read, `u` to write and `s` for samplers"),
+                );
+            }
+        }
+        Ok(applies.then_some(register))
+    }
+
+    fn pack_offset(&mut self, args: &[ast::Expr<'a>], span: Span) -> Checked<u32> {
+        let offset = |arg: &ast::Expr| {
+            let (register, lane) = match arg.kind {
+                ast::ExprKind::Member(register, lane) => (register, &self.symbols[lane.last.ident.name]),
+                _ => (arg, "x"),
+            };
+            let (_, number) =
+                lettered_number(self.word(register)?).filter(|&(letter, number)| letter == 'c' && number < 4096)?;
+            let lane = ["x", "y", "z", "w", "r", "g", "b", "a"].iter().position(|&known| known == lane)?;
+            Some(16 * number + 4 * (lane as u32 % 4))
+        };
+        match args {
+            [only] if let Some(offset) = offset(only) => Ok(offset),
+            _ => self.error(
+                Code::InvalidAnnotation,
+                span,
+                "`packoffset` takes a register from `c0` to `c4095`, with a lane if you like: `c2.y`",
+            ),
+        }
+    }
+
+    pub(super) fn port(
+        &self,
+        semantic: Option<Ident>,
+        modifiers: Modifiers,
+        qualified: Qualified,
+        attributes: Attributes<'a>,
+    ) -> Port<'a> {
+        Port { semantic, modifiers, majorness: self.majorness(qualified).0, attributes }
+    }
+}

@@ -1,0 +1,319 @@
+//! Globals that the application sets: resources, and the members of constant buffers and of `$Globals`.
+
+use super::annotations::{Annotations, Register};
+use super::scopes::Entity;
+use super::tree::{Attributes, Expr, ExprKind, Global, Storage};
+use super::variables::Variable;
+use super::{Checked, Checker};
+use crate::base::{Code, Diagnostic, Span, limits};
+use crate::builtins::attributes::{Attribute, Sites};
+use crate::ir::{Binding, BufferOrigin};
+use crate::syntax::ast::{self, Ident, Modifiers};
+use crate::target::RegisterClass;
+use crate::types::{Access, Field, LayoutRule, Resource, ResourceKind, StructId, Ty, TyKind};
+
+/// A constant buffer that is still gaining members.
+struct OpenBuffer<'a> {
+    id: StructId,
+    contents: &'a Expr<'a>,
+    fields: Vec<Field>,
+}
+
+#[derive(Default)]
+pub struct Buffers<'a> {
+    /// The `cbuffer` blocks round the current declaration.
+    blocks: Vec<OpenBuffer<'a>>,
+    globals: Option<OpenBuffer<'a>>,
+}
+
+/// The resources in one variable take consecutive registers of each class.
+struct Bindings<'v, 'a> {
+    variable: &'v Variable<'a>,
+    registers: &'v [Register],
+    attributes: Attributes<'a>,
+    /// How many registers of each class are taken.
+    taken: [u32; 4],
+    count: u32,
+}
+
+fn binding(register: Option<Register>, attributes: Attributes, origin: BufferOrigin) -> Binding {
+    Binding {
+        register: register.and_then(|register| register.slot).map(|(_, number)| number),
+        space: register.and_then(|register| register.space),
+        origin,
+        coherent: false,
+        vulkan: attributes.get(Attribute::Binding).map(|given| (given.integers[0], given.integers.get(1).copied())),
+        counter_binding: attributes.integer(Attribute::CounterBinding),
+        image_format: attributes.text(Attribute::ImageFormat),
+        input_attachment: attributes.integer(Attribute::InputAttachmentIndex),
+        combined_sampler: attributes.has(Attribute::CombinedImageSampler),
+    }
+}
+
+fn register_for(registers: &[Register], class: RegisterClass) -> Option<Register> {
+    registers.iter().rfind(|register| register.slot.is_none_or(|(letter, _)| letter == class.letter())).copied()
+}
+
+impl<'a> Checker<'a, '_> {
+    /// The register of a lone resource, whose letter must suit it.
+    fn checked_register(&mut self, registers: &[Register], resource: Resource) -> Option<Register> {
+        let (class, found) = (resource.register_class(), register_for(registers, resource.register_class()));
+        if let (None, Some(wrong)) = (found, registers.first()) {
+            let message = format!("a `{}` needs a `{}` register", resource.name(), class.letter());
+            self.report(Diagnostic::error(Code::InvalidAnnotation, wrong.span, message));
+        }
+        found
+    }
+
+    fn open_buffer(&mut self, name: Ident, kind: ResourceKind, binding: Binding) -> OpenBuffer<'a> {
+        let (id, element) = self.program.types.declare_struct(self.symbols[name.name].into(), name.span);
+        let ty = self.program.types.resource(Resource::new(kind, Access::Read, element));
+        let buffer = self.resource_global(name, ty, binding);
+        OpenBuffer { id, contents: self.value(ExprKind::Contents(buffer), element, name.span), fields: Vec::new() }
+    }
+
+    fn resource_global(&mut self, name: Ident, ty: Ty, binding: Binding) -> &'a Expr<'a> {
+        let storage = Storage::Resource(Box::new(binding));
+        let id = self.program.globals.push(Global {
+            name: name.name,
+            ty,
+            storage,
+            is_const: true,
+            precise: false,
+            span: name.span,
+        });
+        self.value(ExprKind::Global(id), ty, name.span)
+    }
+
+    fn close_buffer(&mut self, buffer: OpenBuffer) {
+        let is_pinned = buffer.fields.iter().any(|field| field.pack_offset.is_some());
+        self.program.types.define_struct(buffer.id, buffer.fields);
+        if self.require_bounded_size(buffer.contents.ty, buffer.contents.span).is_ok() && is_pinned {
+            self.check_pinned_members(buffer.id);
+        }
+    }
+
+    pub(super) fn close_globals_buffer(&mut self) {
+        if let Some(buffer) = self.buffers.globals.take() {
+            self.close_buffer(buffer);
+        }
+    }
+
+    /// Members that `packoffset` placed must keep Direct3D's rules, and not overlap.
+    fn check_pinned_members(&mut self, id: StructId) {
+        let types = &self.program.types;
+        let mut pinned: Vec<_> =
+            types[id].fields.iter().filter_map(|field| Some((field.pack_offset?, field))).collect();
+        pinned.sort_by_key(|&(offset, _)| offset);
+        let (mut faults, mut previous) = (Vec::new(), None::<(u32, &Field)>);
+        for (offset, field) in pinned {
+            let layout = types.layout(field.ty, field.majorness, LayoutRule::Registers);
+            let fault = |message: String| Diagnostic::error(Code::InvalidPackOffset, field.span, message);
+            if let Some((_, other)) = previous.filter(|&(end, _)| offset < end) {
+                faults.push(
+                    fault(format!("`{}` overlaps `{}`", field.name, other.name)).related(other.span, "placed here"),
+                );
+            } else if offset % layout.align != 0 || offset % 16 != 0 && offset % 16 + layout.size > 16 {
+                faults.push(
+                    fault(format!("`{}` cannot start in this lane of a register", field.name))
+                        .note("a vector must fit in its register, and a matrix, an array or a struct starts one"),
+                );
+            }
+            previous = Some((offset + layout.size, field));
+        }
+        faults.into_iter().for_each(|fault| drop(self.report(fault)));
+    }
+
+    pub(super) fn buffer_block(
+        &mut self,
+        block: &'a ast::Buffer<'a>,
+        attributes: &[ast::Attribute<'a>],
+    ) -> Checked<()> {
+        let (attributes, annotations) =
+            (self.attributes(attributes, Sites::GLOBAL), self.annotations(block.annotations));
+        let kind = if block.is_tbuffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
+        let register = self.checked_register(&annotations.registers, Resource::new(kind, Access::Read, Ty::VOID));
+        let origin =
+            if attributes.has(Attribute::PushConstant) { BufferOrigin::PushConstant } else { BufferOrigin::Block };
+        let buffer = self.open_buffer(block.name, kind, binding(register, attributes, origin));
+        self.buffers.blocks.push(buffer);
+        self.namespace_members(block.members);
+        let buffer = self.buffers.blocks.pop().expect("the block was just pushed");
+        self.close_buffer(buffer);
+        Ok(())
+    }
+
+    pub(super) fn uniform_variable(&mut self, mut variable: Variable<'a>, attributes: Attributes<'a>) -> Checked<()> {
+        let annotations = self.annotations(variable.declarator.annotations);
+        let innermost = self.program.types.innermost(variable.qualified.ty);
+        let value = if let Some(resource) = self.program.types.as_resource(innermost) {
+            let origin = if attributes.has(Attribute::PushConstant) {
+                BufferOrigin::PushConstant
+            } else {
+                BufferOrigin::Variable
+            };
+            let register = self.checked_register(&annotations.registers, resource);
+            let coherent = variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT);
+            self.resource_global(
+                variable.name,
+                variable.qualified.ty,
+                Binding { coherent, ..binding(register, attributes, origin) },
+            )
+        } else {
+            self.warn_of_ignored_initializer(&mut variable, "the application sets a global unless it is `static`")?;
+            if attributes.has(Attribute::PushConstant) {
+                self.push_constant(&variable, attributes)?
+            } else if self.program.types.contents(innermost).has_resources {
+                self.struct_of_resources(&variable, &annotations, attributes)?
+            } else {
+                self.buffer_member(&variable, variable.qualified.ty, &annotations, attributes)
+            }
+        };
+        self.declare(variable.name, Entity::Alias(value));
+        Ok(())
+    }
+
+    fn push_constant(&mut self, variable: &Variable, attributes: Attributes) -> Checked<&'a Expr<'a>> {
+        let (element, span) = (variable.qualified.ty, variable.name.span);
+        if self.program.types.as_struct(element).is_none() || self.program.types.contents(element).has_resources {
+            return self.error(Code::InvalidDeclaration, span, "a push constant is a struct of numbers");
+        }
+        let ty = self.program.types.resource(Resource::new(ResourceKind::ConstantBuffer, Access::Read, element));
+        let buffer = self.resource_global(variable.name, ty, binding(None, attributes, BufferOrigin::PushConstant));
+        Ok(self.value(ExprKind::Contents(buffer), element, span))
+    }
+
+    /// Adds a member to the innermost `cbuffer`, or else to `$Globals`.
+    fn buffer_member(
+        &mut self,
+        variable: &Variable,
+        ty: Ty,
+        annotations: &Annotations,
+        attributes: Attributes,
+    ) -> &'a Expr<'a> {
+        let (span, is_global) = (variable.name.span, self.buffers.blocks.is_empty());
+        if is_global && self.buffers.globals.is_none() {
+            let name = Ident { name: self.symbols.intern("$Globals"), span };
+            let binding = Binding { origin: BufferOrigin::Globals, ..Binding::default() };
+            self.buffers.globals = Some(self.open_buffer(name, ResourceKind::ConstantBuffer, binding));
+        }
+        let by_register = annotations
+            .registers
+            .iter()
+            .filter_map(|register| register.slot)
+            .find(|&(letter, number)| letter == 'c' && number < 4096);
+        let pack_offset = match (is_global, annotations.pack_offset) {
+            (true, Some((_, span))) => {
+                self.report(
+                    Diagnostic::error(Code::InvalidPackOffset, span, "`packoffset` is allowed only in a `cbuffer`")
+                        .help("write `register(cN)`"),
+                );
+                None
+            }
+            (true, None) => by_register.map(|(_, number)| 16 * number),
+            (false, offset) => offset.map(|(offset, _)| offset),
+        };
+        let field = Field {
+            pack_offset,
+            ..self.field_for(variable.name, super::type_syntax::Qualified { ty, ..variable.qualified }, attributes)
+        };
+        let buffer = self.buffers.blocks.last_mut().or(self.buffers.globals.as_mut()).expect("a buffer is open");
+        buffer.fields.push(field);
+        let member = ExprKind::Field(buffer.contents, buffer.fields.len() as u32 - 1);
+        self.value(member, ty, span)
+    }
+
+    /// Each resource in the struct becomes a global of its own, and its numbers go to a constant buffer. The variable
+    /// is then a name for the struct made from those.
+    fn struct_of_resources(
+        &mut self,
+        variable: &Variable<'a>,
+        annotations: &Annotations,
+        attributes: Attributes<'a>,
+    ) -> Checked<&'a Expr<'a>> {
+        let (ty, span) = (variable.qualified.ty, variable.name.span);
+        let numbers = self
+            .without_resources(ty, span)
+            .map(|numbers| self.buffer_member(variable, numbers, annotations, attributes));
+        let mut bindings =
+            Bindings { variable, registers: &annotations.registers, attributes, taken: [0; 4], count: 0 };
+        self.assemble(ty, self.symbols[variable.name.name].into(), numbers, &mut bindings)
+    }
+
+    /// The type with every resource left out, if anything remains.
+    fn without_resources(&mut self, ty: Ty, span: Span) -> Option<Ty> {
+        let contents = self.program.types.contents(ty);
+        match self.program.types.kind(ty) {
+            _ if !contents.has_resources => Some(ty),
+            _ if !contents.has_numbers => None,
+            TyKind::Array(element, length) => {
+                self.without_resources(element, span).map(|element| self.program.types.array(element, length))
+            }
+            TyKind::Struct(id) => {
+                let record = self.program.types[id].clone();
+                let strip = |field: Field| match self.program.types.contents(field.ty).has_resources {
+                    true => self.without_resources(field.ty, span).map(|ty| Field { ty, declared: ty, ..field }),
+                    false => Some(field),
+                };
+                let fields = record.fields.into_iter().filter_map(strip).collect();
+                let (id, stripped) = self.program.types.declare_struct(record.name, span);
+                self.program.types.define_struct(id, fields);
+                Some(stripped)
+            }
+            _ => None,
+        }
+    }
+
+    fn assemble(
+        &mut self,
+        ty: Ty,
+        name: String,
+        numbers: Option<&'a Expr<'a>>,
+        bindings: &mut Bindings<'_, 'a>,
+    ) -> Checked<&'a Expr<'a>> {
+        let (types, span) = (&self.program.types, bindings.variable.name.span);
+        if let Some(numbers) = numbers.filter(|_| !types.contents(ty).has_resources) {
+            return Ok(numbers);
+        }
+        if let Some(resource) = types.as_resource(types.innermost(ty)) {
+            return self.member_resource(ty, resource, &name, bindings);
+        }
+        let (mut parts, mut kept) = (Vec::new(), 0);
+        for index in 0..types.part_count(ty).unwrap_or(0) {
+            let types = &self.program.types;
+            let (part, record) = (types.part(ty, index), types.as_struct(ty));
+            let field = record.map(|id| &types[id].fields[index as usize]);
+            let name = field.map_or_else(|| format!("{name}.{index}"), |field| format!("{name}.{}", field.name));
+            let has_numbers = types.contents(part).has_numbers || !types.contents(part).has_resources;
+            let numbers = numbers.filter(|_| has_numbers).map(|whole| {
+                let position = self.constant(crate::types::Scalar::U32, kept.into(), span);
+                let kind =
+                    if record.is_some() { ExprKind::Field(whole, kept) } else { ExprKind::Index(whole, position) };
+                kept += 1;
+                self.value(kind, types.part(whole.ty, kept - 1), span)
+            });
+            parts.push(self.assemble(part, name, numbers, bindings)?);
+        }
+        Ok(self.value(ExprKind::Assemble(self.bump.alloc_slice_copy(&parts)), ty, span))
+    }
+
+    fn member_resource(
+        &mut self,
+        ty: Ty,
+        resource: Resource,
+        name: &str,
+        bindings: &mut Bindings,
+    ) -> Checked<&'a Expr<'a>> {
+        let (class, span) = (resource.register_class(), bindings.variable.name.span);
+        if !limits::STRUCT_RESOURCES.allows(bindings.count.into()) {
+            return self.fail(limits::STRUCT_RESOURCES.exceeded(span));
+        }
+        let mut binding = binding(register_for(bindings.registers, class), bindings.attributes, BufferOrigin::Variable);
+        binding.register = binding.register.map(|first| first.saturating_add(bindings.taken[class as usize]));
+        binding.vulkan = binding.vulkan.map(|(first, set)| (first.saturating_add(bindings.count), set));
+        bindings.taken[class as usize] += self.program.types.contents(ty).leaves as u32;
+        bindings.count += 1;
+        let name = Ident { name: self.symbols.intern(name), span };
+        Ok(self.resource_global(name, ty, binding))
+    }
+}

@@ -1,0 +1,134 @@
+//! The built-in templates: `vector`, `matrix` and the resources.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::templates::Argument;
+use super::type_syntax::Qualified;
+use super::{Checked, Checker};
+use crate::base::{Code, Diagnostic, Span};
+use crate::syntax::ast::TemplateArg;
+use crate::target::Target;
+use crate::types::{Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Generic {
+    Vector,
+    Matrix,
+    Resource(Resource),
+}
+
+const FLOAT4: Ty = Ty::vector(Scalar::F32, 4);
+
+impl Generic {
+    /// The arguments that make `ty` from this template, if any do.
+    pub fn arguments_of(self, types: &Types, ty: Ty) -> Option<SmallVec<[Argument; 3]>> {
+        let (of, count) = (|ty: Ty| Argument::Type(ty.into()), |count: u8| Argument::Value(count.into()));
+        match (self, types.kind(ty)) {
+            (Generic::Vector, TyKind::Numeric(scalar, Shape::Vector(length))) => {
+                Some(smallvec![of(Ty::scalar(scalar)), count(length)])
+            }
+            (Generic::Matrix, TyKind::Numeric(scalar, Shape::Matrix(rows, columns))) => {
+                Some(smallvec![of(Ty::scalar(scalar)), count(rows), count(columns)])
+            }
+            (Generic::Resource(wanted), TyKind::Resource(given))
+                if (wanted.kind, wanted.access) == (given.kind, given.access) =>
+            {
+                Some(smallvec![
+                    Argument::Type(Qualified { norm: given.norm, ..given.element.into() }),
+                    count(given.samples)
+                ])
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn generic_type(
+        &mut self,
+        generic: Generic,
+        written: &[TemplateArg<'a>],
+        span: Span,
+    ) -> Checked<Qualified> {
+        let args: SmallVec<[Argument; 3]> =
+            written.iter().map(|&arg| self.template_argument(arg)).collect::<Checked<_>>()?;
+        match generic {
+            Generic::Vector => self.numeric_type(&args, 1, span),
+            Generic::Matrix => self.numeric_type(&args, 2, span),
+            Generic::Resource(resource) => self.resource_type(resource, &args, span).map(Qualified::from),
+        }
+    }
+
+    fn numeric_type(&mut self, args: &[Argument], rank: usize, span: Span) -> Checked<Qualified> {
+        let usage = if rank == 1 { "`vector<T, N>`" } else { "`matrix<T, Rows, Columns>`" };
+        let element = match args.first() {
+            None => Ty::FLOAT.into(),
+            Some(&Argument::Type(element)) if element.ty.is_scalar() && args.len() <= rank + 1 => element,
+            _ => {
+                return self.error(Code::TemplateArguments, span, format!("write {usage}, where `T` is a scalar type"));
+            }
+        };
+        let mut sizes = [4; 2];
+        for (size, arg) in sizes.iter_mut().zip(args.iter().skip(1)) {
+            *size = match *arg {
+                Argument::Value(count @ 1..=4) => count as u8,
+                _ => {
+                    return self.error(
+                        Code::TemplateArguments,
+                        span,
+                        format!("each size in {usage} must be from 1 to 4"),
+                    );
+                }
+            };
+        }
+        let shape = if rank == 1 { Shape::Vector(sizes[0]) } else { Shape::Matrix(sizes[0], sizes[1]) };
+        Ok(Qualified { ty: Ty::numeric(element.ty.element(), shape), ..element })
+    }
+
+    fn resource_type(&mut self, mut resource: Resource, args: &[Argument], span: Span) -> Checked<Ty> {
+        let is_subpass = matches!(resource.kind, ResourceKind::SubpassInput | ResourceKind::SubpassInputMs);
+        if is_subpass && self.options.target != Target::Spirv {
+            return self.error(
+                Code::InvalidResourceType,
+                span,
+                "subpass inputs exist only in Vulkan, so they need `-spirv`",
+            );
+        }
+        let has_texels = is_subpass || resource.dimension().is_some();
+        let is_multisampled = resource.dimension().is_some_and(|dimension| dimension.is_multisampled());
+        let is_plain = resource.is_sampler() || resource.kind == ResourceKind::ByteAddress;
+        let element = match *args {
+            [] if is_plain => return Ok(self.program.types.resource(resource)),
+            [] if has_texels => FLOAT4.into(),
+            [Argument::Type(element)] if !is_plain => element,
+            [Argument::Type(element), Argument::Value(samples @ 0..=128)] if is_multisampled => {
+                resource.samples = samples as u8;
+                element
+            }
+            _ => {
+                let takes =
+                    if is_plain { "no template arguments" } else { "one template argument, the type of its elements" };
+                return self.error(Code::TemplateArguments, span, format!("`{}` takes {takes}", resource.name()));
+            }
+        };
+        self.require_complete(element.ty, span)?;
+        let types = &self.program.types;
+        let fault = if types.contents(element.ty).has_resources || element.ty == Ty::STRING {
+            Some("a buffer or a texture holds only numbers")
+        } else if has_texels
+            && types.texel(element.ty).is_none_or(|texel| u32::from(texel.lanes()) * texel.element().bytes() > 16)
+        {
+            Some("a texel is one to four scalars of one type, in at most 16 bytes")
+        } else if resource.holds_constants() && types.as_struct(element.ty).is_none() {
+            Some("a constant buffer holds a struct")
+        } else {
+            None
+        };
+        if let Some(rule) = fault {
+            let message = format!("`{}` cannot hold `{}`", resource.name(), self.type_name(element.ty));
+            return self.fail(Diagnostic::error(Code::InvalidResourceType, span, message).note(rule));
+        }
+        let (majorness, norm) = (self.majorness(element).0, element.norm.filter(|_| has_texels));
+        Ok(self.program.types.resource(Resource { element: element.ty, majorness, norm, ..resource }))
+    }
+}

@@ -1,0 +1,152 @@
+//! Computes constant expressions, with the IR's own arithmetic.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::tree::{Callee, Expr, ExprKind, Leaf, Leaves, Storage};
+use super::{Checked, Checker};
+use crate::base::{Code, Diagnostic};
+use crate::builtins::signature::Step;
+use crate::ir::{Binary, Op, eval};
+use crate::syntax::ast;
+use crate::types::{Scalar, Shape, Ty, TyKind};
+
+/// Larger values are left for the passes to fold, so that `(Huge)0` costs nothing here.
+const MOST_LEAVES: u64 = 1 << 18;
+
+/// An elementwise op on one lane, as HLSL means it.
+pub fn apply(op: Op, operands: &[Leaf], result: Scalar) -> Option<u64> {
+    let mut bits: SmallVec<[u64; 3]> = operands.iter().map(|operand| operand.1).collect();
+    if matches!(op, Op::Binary(Binary::Shl | Binary::Shr)) {
+        bits[1] &= u64::from(result.precision()) - 1;
+    }
+    match op {
+        Op::Select => Some(if bits[0] != 0 { bits[1] } else { bits[2] }),
+        _ => eval::scalar(op, operands[0].0, result, &bits),
+    }
+}
+
+fn convert((from, bits): Leaf, to: Scalar) -> Option<Leaf> {
+    Some((to, if from == to { bits } else { eval::scalar(Op::Convert, from, to, &[bits])? }))
+}
+
+impl<'a> Checker<'a, '_> {
+    /// An integer that must be known now. `what` names it in the error.
+    pub(super) fn constant_integer(&mut self, written: &ast::Expr<'a>, what: &str) -> Checked<i64> {
+        let expr = self.expression(written)?;
+        self.integer_of(expr, what)
+    }
+
+    pub(super) fn integer_of(&mut self, expr: &'a Expr<'a>, what: &str) -> Checked<i64> {
+        match self.evaluate(expr).as_deref() {
+            Some(&[(scalar, bits)]) if !scalar.is_float() => Ok(scalar.decode_int(bits)),
+            Some(_) => self.error(
+                Code::TypeMismatch,
+                expr.span,
+                format!("{what} must be an integer, and this is `{}`", self.type_name(expr.ty)),
+            ),
+            None => {
+                let diagnostic = Diagnostic::error(Code::NotConstant, expr.span, format!("{what} must be a constant"));
+                let is_uniform = expr.outwards().any(|part| matches!(part.kind, ExprKind::Contents(_)));
+                self.fail(if is_uniform {
+                    diagnostic.help("a global is set by the application unless it is `static const`")
+                } else {
+                    diagnostic
+                })
+            }
+        }
+    }
+
+    pub(super) fn evaluate(&self, expr: &Expr) -> Option<Leaves> {
+        let contents = self.program.types.contents(expr.ty);
+        if contents.has_resources || contents.leaves > MOST_LEAVES {
+            return None;
+        }
+        match expr.kind {
+            ExprKind::Constant(bits) => Some(smallvec![(self.constant_scalar(expr.ty)?, bits)]),
+            ExprKind::Local(id) => self.body.constants.get(&id).cloned(),
+            ExprKind::Global(_) | ExprKind::Field(..) | ExprKind::Index(..) => {
+                self.evaluate_part(expr, 0, contents.leaves as usize)
+            }
+            ExprKind::Swizzle(whole, lanes) => {
+                let whole = self.evaluate(whole)?;
+                Some(lanes.iter().map(|&lane| whole[usize::from(lane)]).collect())
+            }
+            ExprKind::Cast(source) => self.evaluate_cast(self.evaluate(source)?, source.ty, expr.ty),
+            ExprKind::Construct(items) => {
+                let mut leaves = Leaves::new();
+                for item in items {
+                    leaves.extend(self.evaluate(item)?);
+                }
+                self.converted_leaves(leaves.into_iter(), expr.ty)
+            }
+            ExprKind::Apply(op, operands) => self.evaluate_lanes(op, operands.iter().copied(), expr.ty),
+            ExprKind::Choose { test, then, otherwise } => {
+                self.evaluate(if self.evaluate(test)?[0].1 != 0 { then } else { otherwise })
+            }
+            ExprKind::Call(call) => match call.callee {
+                Callee::Intrinsic(&crate::builtins::signature::Intrinsic {
+                    steps: &[Step::Op(op @ (Op::Math(_) | Op::Select))],
+                    ..
+                }) if call.args.iter().all(|arg| arg.ty.shape() == expr.ty.shape()) => {
+                    self.evaluate_lanes(op, call.args.iter().map(|arg| arg.expr), expr.ty)
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// So many leaves from `start` on, found without copying the table that they are in.
+    fn evaluate_part(&self, expr: &Expr, start: usize, count: usize) -> Option<Leaves> {
+        let types = &self.program.types;
+        let size = |ty| types.contents(ty).leaves as usize;
+        match expr.kind {
+            ExprKind::Global(id) => match self.program.globals[id].storage {
+                Storage::Constant(leaves) => Some(leaves[start..start + count].into()),
+                _ => None,
+            },
+            ExprKind::Field(whole, field) => {
+                let fields = types[types.as_struct(whole.ty)?].fields.get(..=field as usize)?;
+                let before: usize = fields[..field as usize].iter().flat_map(|field| field.members()).map(size).sum();
+                self.evaluate_part(whole, start + before, count)
+            }
+            ExprKind::Index(whole, index) if !matches!(types.kind(whole.ty), TyKind::Resource(_)) => {
+                let index = self.evaluate(index)?[0].1;
+                (index < types.part_count(whole.ty)?.into()).then_some(())?;
+                self.evaluate_part(whole, start + index as usize * size(expr.ty), count)
+            }
+            ExprKind::Index(..) => None,
+            _ => Some(self.evaluate(expr)?.get(start..start + count)?.into()),
+        }
+    }
+
+    fn converted_leaves(&self, leaves: impl Iterator<Item = Leaf>, to: Ty) -> Option<Leaves> {
+        if let Some((scalar, shape)) = to.as_numeric() {
+            return leaves.take(shape.count().into()).map(|leaf| convert(leaf, scalar)).collect();
+        }
+        // A bit-field would have to be cut to its width, which lowering does.
+        if self.program.types.contents(to).has_bit_fields {
+            return None;
+        }
+        leaves.zip(self.leaf_types(to)).map(|(leaf, ty)| convert(leaf, self.constant_scalar(ty)?)).collect()
+    }
+
+    fn evaluate_cast(&self, leaves: Leaves, from: Ty, to: Ty) -> Option<Leaves> {
+        match (from.as_numeric(), to.as_numeric()) {
+            _ if to == Ty::VOID => None,
+            _ if leaves.len() == 1 => self.converted_leaves(std::iter::repeat(leaves[0]), to),
+            (Some((_, Shape::Matrix(_, columns))), Some((_, Shape::Matrix(_, kept)))) => self
+                .converted_leaves(leaves.chunks(columns.into()).flat_map(|row| row[..kept.into()].iter().copied()), to),
+            _ => self.converted_leaves(leaves.into_iter(), to),
+        }
+    }
+
+    fn evaluate_lanes<'e>(&self, op: Op, operands: impl Iterator<Item = &'e Expr<'e>>, ty: Ty) -> Option<Leaves> {
+        let operands: SmallVec<[Leaves; 3]> = operands.map(|operand| self.evaluate(operand)).collect::<Option<_>>()?;
+        let lane = |lane: usize| {
+            let inputs: Leaves = operands.iter().map(|operand| operand[lane]).collect();
+            Some((ty.element(), apply(op, &inputs, ty.element())?))
+        };
+        (0..ty.lanes().into()).map(lane).collect()
+    }
+}

@@ -1,0 +1,161 @@
+//! Finds a template's arguments by matching the types in its declaration against the types that it is given.
+
+use super::Checker;
+use super::calls::Misfit;
+use super::names::{Builtin, Meaning};
+use super::scopes::{Entity, Wanted};
+use super::templates::{Argument, Pattern, Subject, TemplateId};
+use crate::base::Symbol;
+use crate::syntax::ast::{self, ExprKind, Path, TemplateArg, TypeKind};
+use crate::types::{Ty, TyKind};
+
+pub struct Deduction<'a> {
+    pattern: Pattern<'a>,
+    /// One for each parameter.
+    pub found: Vec<Option<Argument>>,
+    /// So many parameters were given outright.
+    explicit: usize,
+    /// A parameter that two places disagree about, with the second opinion.
+    conflict: Option<(usize, Argument)>,
+}
+
+impl<'a> Deduction<'a> {
+    pub fn new(pattern: Pattern<'a>, explicit: &[Option<Argument>]) -> Self {
+        let mut found = explicit.to_vec();
+        found.resize(pattern.params.len().max(explicit.len()), None);
+        Deduction { pattern, found, explicit: explicit.len(), conflict: None }
+    }
+
+    fn record(&mut self, name: Symbol, argument: Argument) {
+        if let Some(index) = param_index(self.pattern, name).filter(|&index| index >= self.explicit)
+            && *self.found[index].get_or_insert(argument) != argument
+        {
+            self.conflict.get_or_insert((index, argument));
+        }
+    }
+}
+
+fn param_index(pattern: Pattern, name: Symbol) -> Option<usize> {
+    pattern.params.iter().position(|param| param.name.is_some_and(|param| param.name == name))
+}
+
+fn lone_name(path: &Path) -> Option<Symbol> {
+    (path.qualifiers.is_empty() && path.last.args.is_none()).then_some(path.last.ident.name)
+}
+
+fn type_name(written: &ast::Type) -> Option<Symbol> {
+    if let TypeKind::Named(path) = &written.kind { lone_name(path) } else { None }
+}
+
+/// How many of a specialization's arguments are a parameter and nothing more.
+pub fn bare_params(pattern: Pattern, written: &[TemplateArg]) -> usize {
+    let is_bare = |arg: &&TemplateArg| matches!(arg, TemplateArg::Expr(ast::Expr { kind: ExprKind::Name(name), .. }) if param_index(pattern, *name).is_some());
+    written.iter().filter(is_bare).count()
+}
+
+/// Whether two declarations spell the same template, whatever they call its parameters.
+pub fn look_alike<'a>(first: Pattern<'a>, second: Pattern<'a>) -> bool {
+    let outline = |pattern: Pattern<'a>| {
+        let params = if let Subject::Function(function, _) = pattern.subject { function.params } else { &[] };
+        params.iter().map(move |param| match &param.ty.kind {
+            TypeKind::Named(path) => Some(param_index(pattern, path.last.ident.name).ok_or(path.last.ident.name)),
+            _ => None,
+        })
+    };
+    first.params.len() == second.params.len() && outline(first).eq(outline(second))
+}
+
+impl<'a> Checker<'a, '_> {
+    /// A rough order of function templates: one with fewer parameters of a bare `T` accepts less, and so is preferred.
+    pub(super) fn vagueness(&self, id: TemplateId) -> usize {
+        let pattern = self.templates[id].declared;
+        let Subject::Function(function, _) = pattern.subject else { return 0 };
+        let is_bare = |param: &&ast::Param| {
+            param.declarator.dimensions.is_empty()
+                && type_name(param.ty).and_then(|name| param_index(pattern, name)).is_some()
+        };
+        16 * function.params.iter().filter(is_bare).count() + pattern.params.len()
+    }
+
+    pub(super) fn deduce_call(
+        &mut self,
+        pattern: Pattern<'a>,
+        written: &ast::Function<'a>,
+        explicit: &[Option<Argument>],
+        types: &[Ty],
+    ) -> Result<Vec<Option<Argument>>, Misfit> {
+        let (least, most) =
+            (written.params.iter().take_while(|param| param.declarator.init.is_none()).count(), written.params.len());
+        if !(least..=most).contains(&types.len())
+            && !matches!(written.params, [only] if only.declarator.name.is_none() && types.is_empty())
+        {
+            return Err(Misfit::Count { least, most });
+        }
+        let mut deduction = Deduction::new(pattern, explicit);
+        let is_literal = |ty: Ty| ty.as_numeric().is_some_and(|(scalar, _)| scalar.is_literal());
+        for (param, &ty) in written.params.iter().zip(types).filter(|(_, ty)| !is_literal(**ty)) {
+            self.deduce_declarator(&mut deduction, param, ty);
+        }
+        if let Some((index, second)) = deduction.conflict {
+            let spell = |argument| match argument {
+                Some(Argument::Type(qualified)) => self.type_name(qualified.ty),
+                Some(Argument::Value(number)) => number.to_string(),
+                None => String::new(),
+            };
+            let name = pattern.params[index].name.map_or("_", |name| &self.symbols[name.name]);
+            return Err(Misfit::Other(format!(
+                "`{name}` would be both `{}` and `{}`",
+                spell(deduction.found[index]),
+                spell(Some(second))
+            )));
+        }
+        // A literal adapts to the other arguments, and decides only what they leave open. A float goes first.
+        let mut literals: Vec<_> = written.params.iter().zip(types).filter(|(_, ty)| is_literal(**ty)).collect();
+        literals.sort_by_key(|(_, ty)| !ty.element().is_float());
+        for (param, ty) in literals {
+            self.deduce_declarator(&mut deduction, param, ty.with_element(ty.element().stored()));
+        }
+        Ok(deduction.found)
+    }
+
+    fn deduce_declarator(&mut self, deduction: &mut Deduction<'a>, param: &ast::Param<'a>, mut ty: Ty) {
+        for dimension in param.declarator.dimensions {
+            let TyKind::Array(element, length) = self.program.types.kind(ty) else { return };
+            if let (Some(written), Some(length)) = (dimension.length, length) {
+                self.deduce_argument(deduction, TemplateArg::Expr(written), Argument::Value(length.into()));
+            }
+            ty = element;
+        }
+        self.deduce_argument(deduction, TemplateArg::Type(param.ty), Argument::Type(ty.into()));
+    }
+
+    pub(super) fn deduce_argument(&mut self, deduction: &mut Deduction<'a>, written: TemplateArg<'a>, given: Argument) {
+        let path = match written {
+            TemplateArg::Expr(&ast::Expr { kind: ExprKind::Name(name), .. }) => return deduction.record(name, given),
+            TemplateArg::Expr(&ast::Expr { kind: ExprKind::Path(path), .. }) => path,
+            TemplateArg::Type(ast::Type { kind: TypeKind::Named(path), .. }) => path,
+            _ => return,
+        };
+        if let Some(name) = lone_name(path) {
+            return deduction.record(name, given);
+        }
+        let (Some(inner), Argument::Type(qualified)) = (path.last.args, given) else { return };
+        let head = self.trial(|this| this.in_scope(deduction.pattern.scope, |this| this.path(path, Wanted::Template)));
+        let parts = match head {
+            Ok(Meaning::Builtin(Builtin::Generic(generic))) => {
+                generic.arguments_of(&self.program.types, qualified.ty).map(|parts| parts.to_vec())
+            }
+            Ok(Meaning::Declared(Entity::Template(template))) => {
+                let record = |ty| self.program.types.as_struct(ty).map(|id| self.records[id]);
+                let mut with_bases = std::iter::successors(record(qualified.ty), |derived| record(derived.base?));
+                with_bases
+                    .find_map(|record| record.instance_of.filter(|instance| instance.0 == template))
+                    .map(|instance| instance.1.to_vec())
+            }
+            _ => None,
+        };
+        for (&written, part) in inner.iter().zip(parts.unwrap_or_default()) {
+            self.deduce_argument(deduction, written, part);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Fits a call to a row of the intrinsic table.
+
+use super::calls::{Misfit, Params, Site};
+use super::conversion::{Cost, common_scalar, common_shape};
+use super::tree::{Callee, Direction, Expr, ExprKind, Storage};
+use super::{Checked, Checker};
+use crate::base::{Code, Diagnostic, Span, Warning};
+use crate::builtins::signature::{Form, Intrinsic, Passing, Shapes, Slot, Step};
+use crate::ir::Op;
+use crate::target::LanguageVersion;
+use crate::types::{Scalar, Shape, Ty};
+
+struct Signature {
+    params: Params,
+    result: Ty,
+    cost: Cost,
+}
+
+/// The shapes of `mul`'s operands and result. Where the inner sizes differ, the longer is cut.
+fn product_shapes(left: Shape, right: Shape) -> [Shape; 3] {
+    use Shape::{Matrix, Scalar, Vector};
+    match (left, right) {
+        (Scalar, other) => [Scalar, other, other],
+        (other, Scalar) => [other, Scalar, other],
+        (Vector(1), Vector(length)) | (Vector(length), Vector(1)) => [Vector(length), Vector(length), Scalar],
+        (Vector(a), Vector(b)) => [Vector(a.min(b)), Vector(a.min(b)), Scalar],
+        (Vector(a), Matrix(b, columns)) => [Vector(a.min(b)), Matrix(a.min(b), columns), Vector(columns)],
+        (Matrix(rows, a), Vector(b)) => [Matrix(rows, a.min(b)), Vector(a.min(b)), Vector(rows)],
+        (Matrix(rows, a), Matrix(b, columns)) => {
+            [Matrix(rows, a.min(b)), Matrix(a.min(b), columns), Matrix(rows, columns)]
+        }
+    }
+}
+
+/// Unlike an operator, an intrinsic cuts two matrices to the rows and the columns that both have.
+fn meet(left: Shape, right: Shape) -> Option<Shape> {
+    match (left, right) {
+        (Shape::Matrix(a, b), Shape::Matrix(c, d)) if left.count() > 1 && right.count() > 1 => {
+            Some(Shape::Matrix(a.min(c), b.min(d)))
+        }
+        _ => common_shape(left, right),
+    }
+}
+
+fn settle_shape(row: &Intrinsic, given: &[(Slot, Ty)]) -> Result<Shape, Misfit> {
+    let mut shapes = given
+        .iter()
+        .filter(|(slot, _)| slot.form == Form::Settled && slot.passing == Passing::In)
+        .map(|(_, ty)| ty.shape());
+    let first = shapes.next().unwrap_or(Shape::Scalar);
+    let shape = shapes
+        .try_fold(first, meet)
+        .ok_or_else(|| Misfit::Other("the arguments' shapes do not fit each other".into()))?;
+    match (row.shapes, shape) {
+        (Shapes::Vectors, Shape::Matrix(rows, columns)) if rows == 1 || columns == 1 => {
+            Ok(Shape::Vector(shape.count()))
+        }
+        (Shapes::Vectors, Shape::Matrix(..)) => Err(Misfit::Other("it takes vectors, not matrices".into())),
+        (Shapes::Matrices | Shapes::Squares, Shape::Scalar) => Ok(Shape::Matrix(1, 1)),
+        (Shapes::Matrices | Shapes::Squares, Shape::Vector(_)) => Err(Misfit::Other("it takes a matrix".into())),
+        (Shapes::Squares, Shape::Matrix(rows, columns)) => Ok(Shape::Matrix(rows.min(columns), rows.min(columns))),
+        _ => Ok(shape),
+    }
+}
+
+/// `T`, and whether only literals gave it.
+fn settle_element(row: &Intrinsic, given: &[(Slot, Ty)]) -> Result<(Scalar, bool), Misfit> {
+    let deciding = if row.params.first().is_some_and(|slot| slot.passing == Passing::Place) {
+        Passing::Place
+    } else {
+        Passing::In
+    };
+    let elements =
+        given.iter().filter(|(slot, _)| slot.element.is_none() && slot.passing == deciding).map(|(_, ty)| ty.element());
+    let Some(combined) = elements.reduce(common_scalar) else { return Ok((Scalar::F32, false)) };
+    let refusal = || Misfit::Other(format!("it takes {}, not `{}`", row.elements.description(), combined.name()));
+    Ok((row.elements.admit(combined).ok_or_else(refusal)?, combined.is_literal()))
+}
+
+impl<'a> Checker<'a, '_> {
+    fn signature(&self, row: &Intrinsic, args: &[&Expr]) -> Result<Signature, Misfit> {
+        if args.len() != row.params.len() {
+            return Err(Misfit::Count { least: row.params.len(), most: row.params.len() });
+        }
+        let mut given = smallvec::SmallVec::<[(Slot, Ty); 4]>::new();
+        for (index, (&slot, arg)) in row.params.iter().zip(args).enumerate() {
+            let not_a_number = || {
+                Misfit::Other(format!("argument {} is `{}`, which is not a number", index + 1, self.type_name(arg.ty)))
+            };
+            given.push((slot, self.as_number(arg.ty).ok_or_else(not_a_number)?));
+        }
+        let (element, is_literal) = settle_element(row, &given)?;
+        let (params, mut result): (Params, Ty) = if row.shapes == Shapes::Product {
+            let [left, right, result] =
+                product_shapes(given[0].1.shape(), given[1].1.shape()).map(|shape| Ty::numeric(element, shape));
+            ([(left, Direction::In), (right, Direction::In)].into_iter().collect(), result)
+        } else {
+            let shape = settle_shape(row, &given)?;
+            let param = |slot: &Slot| {
+                (
+                    slot.instantiate(element, shape),
+                    [Direction::In, Direction::Out, Direction::InOut][slot.passing as usize],
+                )
+            };
+            (
+                row.params.iter().map(param).collect(),
+                row.result.map_or(Ty::VOID, |slot| slot.instantiate(element, shape)),
+            )
+        };
+        // `h * sqrt(2.0)` stays `half`, as `h * 1.4` does.
+        if is_literal
+            && row.result.is_some_and(|slot| slot.element.is_none())
+            && !self.is_at_least(LanguageVersion::V202x)
+        {
+            match element {
+                Scalar::F32 => result = result.with_element(Scalar::LiteralFloat),
+                Scalar::I32 => result = result.with_element(Scalar::LiteralInt),
+                _ => {}
+            }
+        }
+        Ok(Signature { cost: self.fit(params.iter().copied(), args)?, params, result })
+    }
+
+    pub(super) fn intrinsic_cost(&self, rows: &[Intrinsic], site: Site) -> Option<Cost> {
+        rows.iter().find_map(|row| self.signature(row, site.args).ok()).map(|signature| signature.cost)
+    }
+
+    pub(super) fn intrinsic_call(&mut self, rows: &'static [Intrinsic], site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+        let Some((row, signature)) = rows.iter().find_map(|row| Some((row, self.signature(row, site.args).ok()?)))
+        else {
+            return match (rows[0].steps, site.args) {
+                // `select` also chooses between two samplers.
+                ([Step::Op(Op::Select)], &[test, then, otherwise])
+                    if self.program.types.as_resource(then.ty).is_some() =>
+                {
+                    self.conditional(test, then, otherwise, site.span)
+                }
+                _ => {
+                    let rejected = rows
+                        .iter()
+                        .filter_map(|row| Some((row.spelling(), Span::NONE, self.signature(row, site.args).err()?)));
+                    Err(self.no_match(site, rejected.collect()))
+                }
+            };
+        };
+        match (row.steps, site.args) {
+            ([Step::Op(Op::Select)], &[test, then, otherwise]) if signature.result.element().is_literal() => {
+                let operands = [(test, signature.params[0].0), (then, signature.result), (otherwise, signature.result)];
+                let operands = operands.map(|(operand, ty)| self.converted(operand, ty));
+                return Ok(self.value(
+                    ExprKind::Apply(Op::Select, self.bump.alloc(operands)),
+                    signature.result,
+                    site.span,
+                ));
+            }
+            ([Step::Atomic(_)], [destination, ..]) => self.require_shared_memory(destination)?,
+            (_, &[left, right]) if row.shapes == Shapes::Product => {
+                let cut = [left, right].map(|operand| self.as_number(operand.ty).unwrap_or(operand.ty));
+                if cut.iter().zip(&signature.params).any(|(given, (wanted, _))| wanted.lanes() < given.lanes()) {
+                    return self.truncated_product(row, &signature, site);
+                }
+            }
+            _ => {}
+        }
+        if matches!(row.steps, [Step::Atomic(_) | Step::Perform(_)]) {
+            self.body.synchronises = true;
+        }
+        self.call_node(Callee::Intrinsic(row), &signature.params, signature.result, site)
+    }
+
+    fn truncated_product(
+        &mut self,
+        row: &'static Intrinsic,
+        signature: &Signature,
+        site: Site<'_, 'a>,
+    ) -> Checked<&'a Expr<'a>> {
+        let args = [0, 1].map(|index| self.converted(site.args[index], signature.params[index].0));
+        let [given, used] =
+            [[site.args[0], site.args[1]], args].map(|pair| pair.map(|operand| self.type_name(operand.ty)));
+        let message = format!("implicit truncation in `mul` of `{}` by `{}`", given[0], given[1]);
+        let label =
+            format!("this multiplies `{}` by `{}`, and gives `{}`", used[0], used[1], self.type_name(signature.result));
+        let rule = "the left operand needs as many columns as the right one has rows";
+        self.report(Diagnostic::warning(Warning::Conversion, site.span, message).label(label).note(rule));
+        self.call_node(Callee::Intrinsic(row), &signature.params, signature.result, Site { args: &args, ..site })
+    }
+
+    /// An atomic's destination must be one scalar that other threads can see.
+    fn require_shared_memory(&mut self, destination: &'a Expr<'a>) -> Checked<()> {
+        let is_shared = destination.outwards().find_map(|part| match part.kind {
+            ExprKind::BitField { .. } => Some(false),
+            ExprKind::Texel { .. } => Some(part.ty.is_numeric() && part.ty.lanes() == 1),
+            ExprKind::Index(whole, _) if self.program.types.as_resource(whole.ty).is_some() => Some(true),
+            ExprKind::Global(id) => Some(matches!(self.program.globals[id].storage, Storage::GroupShared)),
+            ExprKind::Local(id) => Some(self.body.references.contains(&id)),
+            ExprKind::This => Some(true),
+            _ => None,
+        });
+        if is_shared == Some(true) && destination.ty.is_numeric() && destination.ty.lanes() == 1 {
+            return Ok(());
+        }
+        let message = "an atomic needs a scalar in groupshared memory, a structured buffer, or an image of scalars";
+        self.error(Code::InvalidAtomic, destination.span, message)
+    }
+}

@@ -1,0 +1,179 @@
+//! Fits a call on a resource to a row of the method table.
+
+use super::calls::{Misfit, Params, Site};
+use super::templates::Argument;
+use super::tree::{Callee, Direction, Expr};
+use super::type_syntax::Qualified;
+use super::{Checked, Checker};
+use crate::base::{Code, Diagnostic, Span};
+use crate::builtins::methods::{self, Action, Method, Role};
+use crate::ir::{Atomic, Image};
+use crate::types::{Access, Dimension, Resource, ResourceKind, Scalar, Ty};
+
+/// A call of one row on one resource.
+struct Candidate {
+    method: &'static Method,
+    params: Params,
+    required: usize,
+    result: Ty,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn method_call(&mut self, resource: Resource, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+        let explicit = match site.name.args {
+            None => None,
+            Some(&[only]) if let Argument::Type(ty) = self.template_argument(only)? => Some(ty),
+            Some(_) => {
+                return self.error(
+                    Code::TemplateArguments,
+                    site.span,
+                    "a method of a resource takes at most one template argument, a type",
+                );
+            }
+        };
+        let mut rejected = Vec::new();
+        for method in methods::of(resource) {
+            if method.name != &self.symbols[site.name.ident.name] {
+                continue;
+            }
+            let candidate = self.candidate(method, resource, explicit, site.args);
+            let (least, most) = (candidate.required, candidate.params.len());
+            let fit = match (least..=most).contains(&site.args.len()) {
+                true => self.fit(candidate.params.iter().copied(), site.args),
+                false => Err(Misfit::Count { least, most }),
+            };
+            match fit {
+                Ok(_) => return self.finish_method_call(&candidate, explicit, site),
+                Err(misfit) => rejected.push((candidate, misfit)),
+            }
+        }
+        if rejected.is_empty() {
+            return self.fail(self.unknown_method(resource, site));
+        }
+        let describe = |(candidate, misfit): (Candidate, Misfit)| {
+            (self.spell_params(candidate.method.name, &candidate.params), Span::NONE, misfit)
+        };
+        Err(self.no_match(site, rejected.into_iter().map(describe).collect()))
+    }
+
+    fn unknown_method(&self, resource: Resource, site: Site) -> Diagnostic {
+        let (name, span) = (&self.symbols[site.name.ident.name], site.name.ident.span);
+        let diagnostic =
+            Diagnostic::error(Code::UnknownMember, span, format!("`{}` has no method `{name}`", resource.name()));
+        let twin = Resource { access: if resource.is_writable() { Access::Read } else { Access::Write }, ..resource };
+        if methods::of(twin).any(|method| method.name == name) {
+            return diagnostic.note(format!("`{}` has it", twin.name()));
+        }
+        diagnostic.did_you_mean(span, name, methods::of(resource).map(|method| method.name))
+    }
+
+    /// The type of what a method loads or stores.
+    fn value_type(&self, action: Action, resource: Resource, explicit: Option<Qualified>, args: &[&Expr]) -> Ty {
+        let given = args.get(1).map(|arg| arg.ty);
+        let concrete = |ty: Ty| {
+            ty.as_numeric()
+                .filter(|(scalar, _)| scalar.is_literal())
+                .map_or(ty, |(scalar, _)| ty.with_element(scalar.stored()))
+        };
+        match action {
+            Action::LoadBytes(Some(words)) | Action::StoreBytes(Some(words)) => Ty::vector(Scalar::U32, words),
+            Action::LoadBytes(None) => explicit.map_or(Ty::UINT, |explicit| explicit.ty),
+            Action::StoreBytes(None) => {
+                explicit.map(|explicit| explicit.ty).or(given.map(concrete)).unwrap_or(Ty::UINT)
+            }
+            // The operand's sign says how the two numbers compare.
+            Action::Atomic(Atomic::Min | Atomic::Max, scalar) => {
+                Ty::scalar(scalar.integer(given.and_then(Ty::as_numeric).is_some_and(|(given, _)| given.is_signed())))
+            }
+            Action::Atomic(_, scalar) => Ty::scalar(scalar),
+            _ => resource.element,
+        }
+    }
+
+    fn candidate(
+        &mut self,
+        method: &'static Method,
+        resource: Resource,
+        explicit: Option<Qualified>,
+        args: &[&Expr],
+    ) -> Candidate {
+        let (dimension, value) = (
+            resource.dimension().unwrap_or(Dimension::Buffer),
+            self.value_type(method.action, resource, explicit, args),
+        );
+        let types = &mut self.program.types;
+        let first_compares = args
+            .first()
+            .and_then(|arg| types.as_resource(arg.ty))
+            .is_some_and(|arg| arg.kind == ResourceKind::ComparisonSampler);
+        let (roles, required) = method.roles(dimension);
+        let compares = method.required.contains(&Role::Compare);
+        let param = |role: Role| {
+            let mut sampler = |kind| types.resource(Resource::new(kind, Access::Read, Ty::VOID));
+            let ty = match role {
+                Role::ComparisonSampler => sampler(ResourceKind::ComparisonSampler),
+                Role::AnySampler if first_compares => sampler(ResourceKind::ComparisonSampler),
+                Role::Sampler | Role::AnySampler => sampler(ResourceKind::Sampler),
+                Role::Value | Role::Original => value,
+                _ => role.ty(dimension),
+            };
+            (ty, if role.is_out() { Direction::Out } else { Direction::In })
+        };
+        let params = roles.map(param).collect();
+        let result = match method.action {
+            Action::Image(Image::Sample) | Action::SampleLevelZero if compares => Ty::FLOAT,
+            Action::Image(Image::GatherRed | Image::GatherGreen | Image::GatherBlue | Image::GatherAlpha) => {
+                Ty::vector(
+                    value
+                        .as_numeric()
+                        .map(|numeric| numeric.0)
+                        .or(types.texel(value).map(Ty::element))
+                        .unwrap_or(Scalar::F32),
+                    4,
+                )
+            }
+            Action::Image(Image::ClampedLod | Image::UnclampedLod) => Ty::FLOAT,
+            Action::Image(Image::SamplePosition) => Ty::vector(Scalar::F32, 2),
+            Action::Image(_)
+            | Action::SampleLevelZero
+            | Action::LoadElement
+            | Action::LoadBytes(_)
+            | Action::Consume => value,
+            Action::Increment | Action::Decrement => Ty::UINT,
+            Action::Dimensions | Action::StoreBytes(_) | Action::Atomic(..) | Action::Append => Ty::VOID,
+        };
+        Candidate { method, params, required, result }
+    }
+
+    fn finish_method_call(
+        &mut self,
+        candidate: &Candidate,
+        explicit: Option<Qualified>,
+        site: Site<'_, 'a>,
+    ) -> Checked<&'a Expr<'a>> {
+        let moved = match candidate.method.action {
+            Action::LoadBytes(None) => candidate.result,
+            Action::StoreBytes(None) => candidate.params[1].0,
+            _ if explicit.is_some() => {
+                return self.error(
+                    Code::TemplateArguments,
+                    site.span,
+                    format!("`{}` is not a template", candidate.method.name),
+                );
+            }
+            _ => Ty::UINT,
+        };
+        self.require_complete(moved, site.span)?;
+        if self.program.types.contents(moved).has_resources || moved == Ty::STRING {
+            return self.error(
+                Code::InvalidResourceType,
+                site.span,
+                format!("a buffer holds only numbers, not `{}`", self.type_name(moved)),
+            );
+        }
+        self.body.effects +=
+            u32::from(matches!(candidate.method.action, Action::Increment | Action::Decrement | Action::Consume));
+        let majorness = self.majorness(explicit.unwrap_or(moved.into())).0;
+        self.call_node(Callee::Method(candidate.method, majorness), &candidate.params, candidate.result, site)
+    }
+}

@@ -1,0 +1,155 @@
+//! Resolves names and paths, to a declaration or else to something built in, and declares new names.
+
+use rustc_hash::FxHashMap;
+
+use super::builtin_types::Generic;
+use super::scopes::{Declared, Entity, GLOBAL_SCOPE, ScopeId, Wanted};
+use super::{Checked, Checker, Reported};
+use crate::base::{Code, Diagnostic, IdMap, Spelling, Symbol};
+use crate::builtins::signature::Intrinsic;
+use crate::builtins::{intrinsics, type_names};
+use crate::syntax::ast::{Ident, Path, Segment};
+use crate::types::{Resource, Ty, TyKind};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Builtin {
+    Type(Ty),
+    Generic(Generic),
+    Intrinsics(&'static [Intrinsic]),
+    /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
+    Heap,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Meaning<'a> {
+    Declared(Entity<'a>),
+    Builtin(Builtin),
+}
+
+/// Each name is looked for in the static tables once.
+#[derive(Default)]
+pub struct BuiltinCache {
+    /// A position in `meanings`, counted from 1.
+    positions: IdMap<Spelling, u32>,
+    meanings: Vec<Option<Builtin>>,
+    pub enum_scopes: FxHashMap<Ty, ScopeId>,
+    /// The type of a heap's entry before it is converted to a resource.
+    pub descriptor: Option<Ty>,
+}
+
+fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
+    let intrinsics = || Some(intrinsics::named(name)).filter(|rows| !rows.is_empty()).map(Builtin::Intrinsics);
+    let resource = |name| Resource::named(name).map(|resource| Builtin::Generic(Generic::Resource(resource)));
+    match name {
+        "void" => Some(Builtin::Type(Ty::VOID)),
+        "string" => Some(Builtin::Type(Ty::STRING)),
+        "vector" => Some(Builtin::Generic(Generic::Vector)),
+        "matrix" => Some(Builtin::Generic(Generic::Matrix)),
+        "sampler" => resource("SamplerState"),
+        "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => Some(Builtin::Heap),
+        _ => type_names::numeric(name, native_16bit).map(Builtin::Type).or_else(intrinsics).or_else(|| resource(name)),
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn builtin(&mut self, name: Symbol) -> Option<Builtin> {
+        let cache = &mut self.builtins;
+        if cache.positions[name] == 0 {
+            cache.meanings.push(find_builtin(&self.symbols[name], self.options.native_16bit));
+            cache.positions[name] = cache.meanings.len() as u32;
+        }
+        cache.meanings[cache.positions[name] as usize - 1]
+    }
+
+    /// A name without a qualifier, if it has a meaning.
+    pub(super) fn try_name(&mut self, name: Symbol, wanted: Wanted) -> Option<Meaning<'a>> {
+        match self.scopes.lookup(name, wanted) {
+            Some(declared) => Some(Meaning::Declared(declared.entity)),
+            None => self.builtin(name).map(Meaning::Builtin),
+        }
+    }
+
+    pub(super) fn name(&mut self, ident: Ident, wanted: Wanted) -> Checked<Meaning<'a>> {
+        match self.try_name(ident.name, wanted) {
+            Some(Meaning::Declared(Entity::Invalid)) => Err(Reported),
+            Some(meaning) => Ok(meaning),
+            None => Err(self.unknown_name(ident, wanted)),
+        }
+    }
+
+    /// What the last segment of a path names. Its template arguments are the caller's to apply.
+    pub(super) fn path(&mut self, path: &Path<'a>, wanted: Wanted) -> Checked<Meaning<'a>> {
+        let ident = path.last.ident;
+        if let [only] = path.qualifiers
+            && &self.symbols[only.ident.name] == "vk"
+            && self.scopes.lookup(only.ident.name, Wanted::TypeOrNamespace).is_none()
+        {
+            return match self.builtin(ident.name) {
+                Some(builtin) => Ok(Meaning::Builtin(builtin)),
+                None => {
+                    self.fail(Diagnostic::unsupported(path.span, format_args!("`vk::{}`", &self.symbols[ident.name])))
+                }
+            };
+        }
+        let narrowed = if path.last.args.is_some() { Wanted::Template } else { wanted };
+        let Some(scope) = self.qualifier(path)? else { return self.name(ident, narrowed) };
+        match self.scopes.member(scope, ident.name, narrowed).map(|declared| declared.entity) {
+            Some(Entity::Invalid) => Err(Reported),
+            Some(entity) => Ok(Meaning::Declared(entity)),
+            None => match self.builtin(ident.name).filter(|_| scope == GLOBAL_SCOPE) {
+                Some(builtin) => Ok(Meaning::Builtin(builtin)),
+                None => Err(self.unknown_qualified_name(path, scope)),
+            },
+        }
+    }
+
+    /// The scope that all but the last segment of a path name, if there is more than one.
+    pub(super) fn qualifier(&mut self, path: &Path<'a>) -> Checked<Option<ScopeId>> {
+        let Some((&last, qualifiers)) = path.qualifiers.split_last() else {
+            return Ok(path.global.then_some(GLOBAL_SCOPE));
+        };
+        self.scope_named(&Path { qualifiers, last, span: path.span.to(last.ident.span), ..*path }).map(Some)
+    }
+
+    pub(super) fn scope_named(&mut self, path: &Path<'a>) -> Checked<ScopeId> {
+        let meaning = self.path(path, Wanted::TypeOrNamespace)?;
+        if let Meaning::Declared(Entity::Namespace(scope)) = meaning {
+            return Ok(scope);
+        }
+        let ty = self.meaning_as_type(meaning, path.last)?.ty;
+        match self.program.types.kind(ty) {
+            TyKind::Struct(_) => self.record_scope(ty, path.span),
+            TyKind::Enum(_) => Ok(self.builtins.enum_scopes[&ty]),
+            _ => self.error(
+                Code::NotAScope,
+                path.span,
+                format!("`{}` has no members to name with `::`", self.type_name(ty)),
+            ),
+        }
+    }
+
+    /// Declares a name in the innermost block or scope, where it must be new.
+    pub(super) fn declare(&mut self, ident: Ident, entity: Entity<'a>) {
+        if let Some(earlier) = self.scopes.declare(ident.name, Declared { entity, span: ident.span }) {
+            self.redefinition(ident, earlier);
+        }
+    }
+
+    pub(super) fn redefinition(&mut self, ident: Ident, earlier: Declared) -> Reported {
+        if matches!(earlier.entity, Entity::Invalid) {
+            return Reported;
+        }
+        let message = format!("`{}` is defined twice", &self.symbols[ident.name]);
+        self.report(
+            Diagnostic::error(Code::Redefinition, ident.span, message).related(earlier.span, "first defined here"),
+        )
+    }
+
+    /// The name that a declarator introduces, which has no qualifier.
+    pub(super) fn plain_name(&mut self, path: &Path<'a>) -> Checked<Ident> {
+        match *path {
+            Path { global: false, qualifiers: [], last: Segment { ident, args: None }, .. } => Ok(ident),
+            _ => self.error(Code::InvalidDeclaration, path.span, "a plain name is needed here"),
+        }
+    }
+}

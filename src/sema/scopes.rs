@@ -1,0 +1,292 @@
+//! What each name stands for: in the blocks of the function being checked, and in namespaces, structs and enums.
+
+use rustc_hash::FxHashMap;
+
+use super::templates::TemplateId;
+use super::tree::{Expr, FunctionId, GlobalId, LocalId};
+use super::type_syntax::Qualified;
+use crate::base::{Arena, Id, IdMap, Span, Symbol};
+use crate::types::Ty;
+
+pub type ScopeId = Id<Scope>;
+pub type OverloadsId = Id<Vec<Overload>>;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Entity<'a> {
+    Local(LocalId),
+    Global(GlobalId),
+    /// A name for an expression: a scalar constant, or a member of a constant buffer.
+    Alias(&'a Expr<'a>),
+    Member(&'a Member),
+    Functions(OverloadsId),
+    Type(Qualified),
+    /// Of a struct or an alias.
+    Template(TemplateId),
+    Namespace(ScopeId),
+    /// Its declaration had an error.
+    Invalid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overload {
+    Function(FunctionId),
+    Template(TemplateId),
+    /// Its declaration had an error, so a call that matches no other says nothing.
+    Invalid,
+}
+
+/// A field of a struct, as its name finds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub owner: Ty,
+    pub field: u32,
+    pub ty: Ty,
+    /// A bit-field's offset and width.
+    pub bits: Option<(u8, u8)>,
+    pub is_const: bool,
+}
+
+/// Which entities a lookup may find. It passes over the rest, so `Light Light;` hides no type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    Anything,
+    TypeOrNamespace,
+    /// A name followed by template arguments. Inside a template, it passes over the name of the instance.
+    Template,
+}
+
+impl Entity<'_> {
+    fn is_type_like(self) -> bool {
+        matches!(self, Entity::Type(_) | Entity::Template(_) | Entity::Namespace(_))
+    }
+
+    fn is(self, wanted: Wanted) -> bool {
+        match wanted {
+            Wanted::Anything => true,
+            Wanted::TypeOrNamespace => self.is_type_like() || matches!(self, Entity::Invalid),
+            Wanted::Template => matches!(self, Entity::Template(_) | Entity::Functions(_) | Entity::Invalid),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    /// Searched after the scope itself: a struct's base, or what `using namespace` named.
+    pub imports: Vec<ScopeId>,
+    /// The struct whose members these are.
+    pub record: Option<Ty>,
+    /// It lies in a template's instance, so the bodies in it are checked on use.
+    pub is_instance: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Declared<'a> {
+    pub entity: Entity<'a>,
+    pub span: Span,
+}
+
+struct BlockName<'a> {
+    name: Symbol,
+    declared: Declared<'a>,
+    /// The position, counted from 1, of the name that it hides.
+    hides: u32,
+}
+
+/// Where names are being looked up and declared.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub scope: ScopeId,
+    /// Block names below this belong to a function whose check was interrupted.
+    floor: usize,
+    /// Where the innermost block's names begin. `None` outside a function.
+    block: Option<usize>,
+}
+
+pub struct Scopes<'a> {
+    scopes: Arena<Scope>,
+    /// A value and a type may share a name, so each has a slot.
+    members: FxHashMap<(ScopeId, Symbol), [Option<Declared<'a>>; 2]>,
+    pub overloads: Arena<Vec<Overload>>,
+    block_names: Vec<BlockName<'a>>,
+    innermost: IdMap<crate::base::Spelling, u32>,
+    pub position: Position,
+}
+
+pub const GLOBAL_SCOPE: ScopeId = Id::new(0);
+
+impl<'a> Scopes<'a> {
+    pub fn new() -> Self {
+        let mut scopes = Arena::default();
+        let position = Position { scope: scopes.push(Scope::default()), floor: 0, block: None };
+        let (members, overloads, block_names, innermost) = Default::default();
+        Scopes { scopes, members, overloads, block_names, innermost, position }
+    }
+
+    pub fn create(&mut self, parent: ScopeId) -> ScopeId {
+        let is_instance = self.scopes[parent].is_instance;
+        self.scopes.push(Scope { parent: Some(parent), is_instance, ..Scope::default() })
+    }
+
+    /// The scope round a struct or an enum declared here. In a function it is a copy of the types and constants in sight.
+    pub fn enclosing(&mut self) -> ScopeId {
+        if !self.in_function() {
+            return self.position.scope;
+        }
+        let copy = self.create(self.position.scope);
+        for BlockName { name, declared, .. } in &self.block_names[self.position.floor..] {
+            if !matches!(declared.entity, Entity::Local(_)) {
+                self.members.entry((copy, *name)).or_default()[usize::from(declared.entity.is_type_like())] =
+                    Some(*declared);
+            }
+        }
+        copy
+    }
+
+    /// The struct whose member is being declared. The scope of a template's parameters may lie in between.
+    pub fn owner(&self) -> Option<Ty> {
+        let scope = &self.scopes[self.position.scope];
+        scope.record.or_else(|| self.scopes[scope.parent.filter(|_| scope.is_instance)?].record)
+    }
+
+    pub fn in_function(&self) -> bool {
+        self.position.block.is_some()
+    }
+
+    /// Moves to `scope`, outside any function, until `restore`.
+    pub fn enter(&mut self, scope: ScopeId) -> Position {
+        std::mem::replace(&mut self.position, Position { scope, floor: self.block_names.len(), block: None })
+    }
+
+    /// Opens a block, until `close_block`.
+    pub fn open_block(&mut self) -> Position {
+        let outer = self.position;
+        self.position.block = Some(self.block_names.len());
+        outer
+    }
+
+    pub fn close_block(&mut self, outer: Position) {
+        for name in self.block_names.drain(self.position.block.expect("a block is open")..).rev() {
+            self.innermost[name.name] = name.hides;
+        }
+        self.position = outer;
+    }
+
+    pub fn restore(&mut self, position: Position) {
+        self.position = position;
+    }
+
+    /// Declares a name here. It gives what the name already stood for here, which the new meaning replaces.
+    pub fn declare(&mut self, name: Symbol, declared: Declared<'a>) -> Option<Declared<'a>> {
+        let Some(start) = self.position.block else { return self.declare_in(self.position.scope, name, declared) };
+        let hides = self.innermost[name];
+        self.block_names.push(BlockName { name, declared, hides });
+        self.innermost[name] = self.block_names.len() as u32;
+        let earlier = (hides as usize > start).then(|| self.block_names[hides as usize - 1].declared);
+        earlier.filter(|earlier| earlier.entity.is_type_like() == declared.entity.is_type_like())
+    }
+
+    pub fn declare_in(&mut self, scope: ScopeId, name: Symbol, declared: Declared<'a>) -> Option<Declared<'a>> {
+        self.members.entry((scope, name)).or_default()[usize::from(declared.entity.is_type_like())].replace(declared)
+    }
+
+    /// Lets a type be found under a name that was used, and reported, before its declaration.
+    pub fn forget_invalid(&mut self, name: Symbol) {
+        if let Some([value, _]) = self.members.get_mut(&(GLOBAL_SCOPE, name)) {
+            value.take_if(|declared| matches!(declared.entity, Entity::Invalid));
+        }
+    }
+
+    /// What `scope` itself declares.
+    pub fn own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
+        self.members.get(&(scope, name))?.iter().flatten().find(|declared| declared.entity.is(wanted)).copied()
+    }
+
+    /// What the innermost block declares, or outside a function the current scope.
+    pub fn here(&self, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
+        match self.position.block {
+            Some(start) => self.in_blocks(start, name, wanted),
+            None => self.own(self.position.scope, name, wanted),
+        }
+    }
+
+    fn in_blocks(&self, floor: usize, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
+        let mut at = self.innermost[name] as usize;
+        while at > floor {
+            let candidate = &self.block_names[at - 1];
+            if candidate.declared.entity.is(wanted) {
+                return Some(candidate.declared);
+            }
+            at = candidate.hides as usize;
+        }
+        None
+    }
+
+    /// `scope` and all that it imports at any remove, each once.
+    fn with_imports(&self, scope: ScopeId) -> Vec<ScopeId> {
+        let (mut found, mut next) = (vec![scope], 0);
+        while let Some(&importer) = found.get(next) {
+            next += 1;
+            for &import in &self.scopes[importer].imports {
+                if !found.contains(&import) {
+                    found.push(import);
+                }
+            }
+        }
+        found
+    }
+
+    /// `scope::name`.
+    pub fn member(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
+        if self.scopes[scope].imports.is_empty() {
+            return self.own(scope, name, wanted);
+        }
+        let mut found = self.with_imports(scope).into_iter().filter_map(|scope| self.own(scope, name, wanted));
+        let first = found.next()?;
+        // A struct's methods hide its base's, but the functions of several namespaces overload each other.
+        let (Entity::Functions(set), None) = (first.entity, self.scopes[scope].record) else { return Some(first) };
+        let mut merged = self.overloads[set].clone();
+        for other in found {
+            if let Entity::Functions(other) = other.entity {
+                merged.extend(&self.overloads[other]);
+            }
+        }
+        Some(Declared { entity: Entity::Functions(self.overloads.push(merged)), ..first })
+    }
+
+    /// A name without a qualifier.
+    pub fn lookup(&mut self, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
+        let (mut found, mut next) = (self.in_blocks(self.position.floor, name, wanted), Some(self.position.scope));
+        while let (None, Some(scope)) = (found, next) {
+            (found, next) = (self.member(scope, name, wanted), self.scopes[scope].parent);
+        }
+        found
+    }
+
+    /// The names that `member` could find.
+    pub fn member_names(&self, scope: ScopeId) -> Vec<Symbol> {
+        let scopes = self.with_imports(scope);
+        self.members.keys().filter(|(owner, _)| scopes.contains(owner)).map(|&(_, name)| name).collect()
+    }
+
+    /// The names that `lookup` could find.
+    pub fn visible_names(&self) -> Vec<Symbol> {
+        let outwards = std::iter::successors(Some(self.position.scope), |&scope| self.scopes[scope].parent);
+        let in_blocks = self.block_names[self.position.floor..].iter().map(|block_name| block_name.name);
+        outwards.flat_map(|scope| self.member_names(scope)).chain(in_blocks).collect()
+    }
+}
+
+impl std::ops::Index<ScopeId> for Scopes<'_> {
+    type Output = Scope;
+
+    fn index(&self, id: ScopeId) -> &Scope {
+        &self.scopes[id]
+    }
+}
+
+impl std::ops::IndexMut<ScopeId> for Scopes<'_> {
+    fn index_mut(&mut self, id: ScopeId) -> &mut Scope {
+        &mut self.scopes[id]
+    }
+}

@@ -1,0 +1,183 @@
+//! Turns a type as written, with its keywords and dimensions, into a type.
+
+use super::names::{Builtin, Meaning};
+use super::scopes::{Entity, Wanted};
+use super::{Checked, Checker, known};
+use crate::base::{Code, Diagnostic, Span, Warning, limits};
+use crate::syntax::ast::{self, Modifiers, TypeKind};
+use crate::target::Majorness;
+use crate::types::{MajornessSource, Norm, Ty, TyKind};
+
+/// A type with the keywords that a typedef or a template argument carries along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Qualified {
+    pub ty: Ty,
+    pub majorness: Option<(Majorness, MajornessSource)>,
+    pub norm: Option<Norm>,
+    pub is_const: bool,
+}
+
+impl From<Ty> for Qualified {
+    fn from(ty: Ty) -> Qualified {
+        Qualified { ty, majorness: None, norm: None, is_const: false }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn majorness(&self, qualified: Qualified) -> (Majorness, MajornessSource) {
+        let is_matrix = self.program.types.innermost(qualified.ty).is_matrix();
+        let by_flag = if is_matrix { self.options.majorness } else { Majorness::default() };
+        qualified.majorness.unwrap_or((by_flag, MajornessSource::Flag))
+    }
+
+    pub(super) fn resolve_type(&mut self, written: &ast::Type<'a>) -> Checked<Qualified> {
+        let bare = match written.kind {
+            TypeKind::Named(ref path) => self.type_named(path)?,
+            TypeKind::Struct(record) => self.struct_type(record, written.span)?.into(),
+            TypeKind::Enum(enumeration) => self.enum_type(enumeration, written.span)?.into(),
+        };
+        if written.modifiers.is_empty() && written.pack_matrix.is_none() {
+            Ok(bare)
+        } else {
+            self.qualify(bare, written)
+        }
+    }
+
+    pub(super) fn type_named(&mut self, path: &ast::Path<'a>) -> Checked<Qualified> {
+        let meaning = self.path(path, Wanted::TypeOrNamespace)?;
+        self.meaning_as_type(meaning, path.last)
+    }
+
+    pub(super) fn meaning_as_type(&mut self, meaning: Meaning<'a>, segment: ast::Segment<'a>) -> Checked<Qualified> {
+        let (name, span) = (segment.ident.name, segment.ident.span);
+        match (meaning, segment.args) {
+            (Meaning::Builtin(Builtin::Type(ty)), None) => Ok(ty.into()),
+            (Meaning::Declared(Entity::Type(qualified)), None) => known(qualified.ty).map(|_| qualified),
+            (Meaning::Builtin(Builtin::Generic(generic)), args) => {
+                self.generic_type(generic, args.unwrap_or(&[]), span)
+            }
+            (Meaning::Declared(Entity::Template(template)), Some(args)) => self.type_instance(template, args, span),
+            (Meaning::Declared(Entity::Template(_)), None) => self.error(
+                Code::TemplateArguments,
+                span,
+                format!("the template `{}` needs arguments", &self.symbols[name]),
+            ),
+            (Meaning::Builtin(Builtin::Type(_)), Some(_)) => {
+                self.error(Code::TemplateArguments, span, format!("`{}` is not a template", &self.symbols[name]))
+            }
+            _ => self.error(Code::NotAType, span, format!("`{}` is not a type", &self.symbols[name])),
+        }
+    }
+
+    fn qualify(&mut self, mut qualified: Qualified, written: &ast::Type) -> Checked<Qualified> {
+        let (modifiers, span) = (written.modifiers, written.span);
+        for pair in [Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR, Modifiers::SNORM | Modifiers::UNORM] {
+            if modifiers.contains(pair) {
+                return self.error(
+                    Code::InvalidModifier,
+                    span,
+                    format!("{} contradict each other", spell(pair, " and ")),
+                );
+            }
+        }
+        if modifiers.contains(Modifiers::UNSIGNED) {
+            qualified.ty = match qualified.ty.as_numeric() {
+                Some((scalar, _)) if scalar.is_integer() => qualified.ty.with_element(scalar.integer(false)),
+                _ => {
+                    return self.error(
+                        Code::InvalidModifier,
+                        span,
+                        format!("`{}` cannot be `unsigned`", self.type_name(qualified.ty)),
+                    );
+                }
+            };
+        }
+        let keyword = [(Modifiers::ROW_MAJOR, Majorness::Row), (Modifiers::COLUMN_MAJOR, Majorness::Column)]
+            .into_iter()
+            .find(|&(keyword, _)| modifiers.contains(keyword));
+        if self.program.types.innermost(qualified.ty).is_matrix() {
+            let by_pragma = written.pack_matrix.map(|majorness| (majorness, MajornessSource::Pragma));
+            let by_keyword = keyword.map(|(_, majorness)| (majorness, MajornessSource::Keyword));
+            qualified.majorness = by_keyword.or(qualified.majorness).or(by_pragma);
+        } else if let Some((keyword, _)) = keyword {
+            let message = format!(
+                "{} has no effect on `{}`, which is not a matrix",
+                spell(keyword, ""),
+                self.type_name(qualified.ty)
+            );
+            self.report(Diagnostic::warning(Warning::IgnoredMajorness, span, message));
+        }
+        if modifiers.intersects(Modifiers::SNORM | Modifiers::UNORM) {
+            qualified.norm = Some(if modifiers.contains(Modifiers::SNORM) { Norm::Signed } else { Norm::Unsigned });
+        }
+        qualified.is_const |= modifiers.contains(Modifiers::CONST);
+        Ok(qualified)
+    }
+
+    /// Only the outermost dimension may lack a length.
+    pub(super) fn with_dimensions(
+        &mut self,
+        element: Qualified,
+        dimensions: &[ast::Dimension<'a>],
+    ) -> Checked<Qualified> {
+        let mut ty = element.ty;
+        for dimension in dimensions.iter().rev() {
+            self.require_complete(ty, dimension.span)?;
+            let length = dimension.length.map(|length| self.array_length(length)).transpose()?;
+            ty = self.program.types.array(ty, length);
+            self.require_bounded_size(ty, dimension.span)?;
+        }
+        Ok(Qualified { ty, ..element })
+    }
+
+    fn array_length(&mut self, length: &ast::Expr<'a>) -> Checked<u32> {
+        match self.constant_integer(length, "an array's length")? {
+            count @ ..=0 => self.error(
+                Code::InvalidArray,
+                length.span,
+                format!("an array's length must be positive, and this is {count}"),
+            ),
+            count => u32::try_from(count).or_else(|_| self.fail(limits::TYPE_SIZE.exceeded(length.span))),
+        }
+    }
+
+    pub(super) fn require_bounded_size(&mut self, ty: Ty, span: Span) -> Checked<()> {
+        let contents = self.program.types.contents(ty);
+        let measures = [(limits::TYPE_SIZE, contents.leaves), (limits::TYPE_DEPTH, contents.depth.into())];
+        match measures.into_iter().find(|&(limit, count)| !limit.allows(count)) {
+            Some((limit, _)) => self.fail(limit.exceeded(span)),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a type of which there can be no value.
+    pub(super) fn require_complete(&mut self, ty: Ty, span: Span) -> Checked<()> {
+        match self.program.types.kind(known(ty)?) {
+            TyKind::Void => self.error(Code::IncompleteType, span, "there are no values of type `void`"),
+            TyKind::Array(_, None) => self.error(Code::InvalidArray, span, "this array needs a length"),
+            TyKind::Struct(id) if !self.records[id].is_complete => {
+                let record = &self.program.types[id];
+                let message = format!("`{}` is used before its definition is complete", record.name);
+                self.fail(Diagnostic::error(Code::IncompleteType, span, message).related(record.span, "declared here"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses keywords that a kind of declaration cannot have.
+    pub(super) fn forbid_modifiers(&mut self, written: &ast::Type, forbidden: Modifiers, on: &str) {
+        let found = written.modifiers & forbidden;
+        if !found.is_empty() {
+            self.report(Diagnostic::error(
+                Code::InvalidModifier,
+                written.span,
+                format!("{on} cannot be {}", spell(found, " or ")),
+            ));
+        }
+    }
+}
+
+fn spell(modifiers: Modifiers, separator: &str) -> String {
+    let words: Vec<String> = modifiers.iter_names().map(|(name, _)| format!("`{}`", name.to_lowercase())).collect();
+    words.join(separator)
+}

@@ -1,0 +1,273 @@
+//! Local, static and groupshared variables.
+
+use super::scopes::{Declared, Entity, Wanted};
+use super::statements::Statements;
+use super::tree::{Attributes, Expr, ExprKind, Global, GlobalId, Local, Stmt, Storage};
+use super::type_syntax::Qualified;
+use super::{Checked, Checker, Reported};
+use crate::base::{Code, Diagnostic, Warning};
+use crate::builtins::attributes::Attribute;
+use crate::syntax::ast::{self, Ident, Modifiers};
+use crate::target::Target;
+use crate::types::Ty;
+
+/// One declarator with the type that it gives.
+#[derive(Clone, Copy)]
+pub struct Variable<'a> {
+    pub name: Ident,
+    pub qualified: Qualified,
+    pub modifiers: Modifiers,
+    pub declarator: &'a ast::Declarator<'a>,
+}
+
+impl<'a> Checker<'a, '_> {
+    /// Runs `declare` on each declarator. A name whose declaration fails is still declared, so that its uses are quiet.
+    pub(super) fn each_variable(
+        &mut self,
+        written: &ast::Type<'a>,
+        declarators: &'a [ast::Declarator<'a>],
+        mut declare: impl FnMut(&mut Self, Variable<'a>) -> Checked<()>,
+    ) -> Checked<()> {
+        let base = self.resolve_type(written);
+        declarators.iter().fold(base.map(drop), |outcome, declarator| {
+            let name = declarator
+                .name
+                .map_or_else(|| Ident { name: self.symbols.intern(""), span: declarator.span }, |path| path.last.ident);
+            let qualified = base.and_then(|base| self.with_dimensions(base, declarator.dimensions));
+            let declared = qualified.and_then(|qualified| {
+                declare(self, Variable { name, qualified, modifiers: written.modifiers, declarator })
+            });
+            if declared.is_err() && self.scopes.here(name.name, Wanted::Anything).is_none() {
+                self.declare(name, Entity::Invalid);
+            }
+            declared.and(outcome)
+        })
+    }
+
+    /// The variable's first value. An array without a length gets one from it.
+    fn first_value(&mut self, variable: &mut Variable<'a>) -> Checked<Option<&'a Expr<'a>>> {
+        let mut init =
+            variable.declarator.init.map(|init| self.initializer(init, variable.qualified.ty)).transpose()?;
+        if let Some(init) = &mut init {
+            variable.qualified.ty = init.ty;
+            if let (ExprKind::HeapEntry { index, .. }, true) =
+                (init.kind, variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT))
+            {
+                *init = self.value(ExprKind::HeapEntry { index, coherent: true }, init.ty, init.span);
+            }
+        }
+        self.require_complete(variable.qualified.ty, variable.name.span)?;
+        Ok(init)
+    }
+
+    /// What a `const` scalar with a constant initializer stands for. It needs no storage.
+    fn scalar_constant(&self, variable: &Variable, init: Option<&'a Expr<'a>>) -> Option<&'a Expr<'a>> {
+        let init = init.filter(|init| variable.qualified.is_const && self.constant_scalar(init.ty).is_some())?;
+        Some(self.value(ExprKind::Constant(self.evaluate(init)?[0].1), init.ty, init.span))
+    }
+
+    pub(super) fn local_variables(
+        &mut self,
+        written: &ast::Type<'a>,
+        declarators: &'a [ast::Declarator<'a>],
+        out: &mut Statements<'a>,
+    ) -> Checked<()> {
+        self.forbid_modifiers(
+            written,
+            Modifiers::GROUPSHARED | Modifiers::EXTERN | Modifiers::INOUT,
+            "a local variable",
+        );
+        self.each_variable(written, declarators, |this, variable| {
+            if let Some(annotation) = variable
+                .declarator
+                .annotations
+                .iter()
+                .find(|annotation| !matches!(annotation.kind, ast::ExprKind::Name(_)))
+            {
+                return this.error(
+                    Code::InvalidAnnotation,
+                    annotation.span,
+                    "a local variable has no register or offset",
+                );
+            }
+            this.plain_name(variable.declarator.name.ok_or(Reported)?)?;
+            if variable.modifiers.contains(Modifiers::STATIC) {
+                this.static_variable(variable, Some(out))
+            } else {
+                this.local_variable(variable, out)
+            }
+        })
+    }
+
+    fn local_variable(&mut self, mut variable: Variable<'a>, out: &mut Statements<'a>) -> Checked<()> {
+        let (name, is_const) = (variable.name, variable.qualified.is_const);
+        let precise = variable.modifiers.contains(Modifiers::PRECISE);
+        let id = self.program.locals.push(Local {
+            name: Some(name.name),
+            ty: variable.qualified.ty,
+            is_const,
+            is_written: false,
+            precise,
+            span: name.span,
+        });
+        // As in C, the name is in scope in its own initializer.
+        if let Some(earlier) = self.scopes.declare(name.name, Declared { entity: Entity::Local(id), span: name.span }) {
+            let is_loop_variable =
+                matches!(earlier.entity, Entity::Local(earlier) if self.body.loop_variables.contains(&earlier));
+            if !is_loop_variable && !self.body.declares_loop_variable {
+                self.redefinition(name, earlier);
+            }
+        }
+        if self.body.declares_loop_variable {
+            self.body.loop_variables.insert(id);
+        }
+        let init = self.first_value(&mut variable).inspect_err(|_| {
+            let ty = &mut self.program.locals[id].ty;
+            let is_usable = !is_const && (ty.is_numeric() || self.program.types.part_count(*ty).is_some());
+            *ty = if is_usable { *ty } else { Ty::ERROR };
+        })?;
+        self.program.locals[id].ty = variable.qualified.ty;
+        if let Some(constant) = self.scalar_constant(&variable, init) {
+            self.scopes.declare(name.name, Declared { entity: Entity::Alias(constant), span: name.span });
+            return Ok(());
+        }
+        if let Some(leaves) = init.filter(|_| is_const).and_then(|init| self.evaluate(init)) {
+            self.body.constants.insert(id, leaves);
+        }
+        out.push(Stmt::Declare(id, init));
+        Ok(())
+    }
+
+    pub(super) fn add_global(&mut self, variable: &Variable, storage: Storage<'a>) -> GlobalId {
+        let is_const = variable.qualified.is_const || !matches!(storage, Storage::Static { .. } | Storage::GroupShared);
+        let (Ident { name, span }, precise) = (variable.name, variable.modifiers.contains(Modifiers::PRECISE));
+        self.program.globals.push(Global { name, ty: variable.qualified.ty, storage, is_const, precise, span })
+    }
+
+    /// What a static's name stands for. In a function, an initializer that is not constant goes to `out`.
+    fn static_entity(&mut self, mut variable: Variable<'a>, out: Option<&mut Statements<'a>>) -> Checked<Entity<'a>> {
+        let effects = self.body.effects;
+        let init = self.first_value(&mut variable)?;
+        if let Some(constant) = self.scalar_constant(&variable, init) {
+            return Ok(Entity::Alias(constant));
+        }
+        let leaves = init.filter(|_| variable.qualified.is_const || out.is_some()).and_then(|init| self.evaluate(init));
+        let on_first_pass = out.zip(init).filter(|_| leaves.is_none());
+        let storage = match leaves {
+            Some(leaves) if variable.qualified.is_const => Storage::Constant(self.bump.alloc_slice_copy(&leaves)),
+            // The initializer may name locals, which are not there when the entry point starts.
+            Some(leaves) => Storage::Static { init: Some(self.constant_value(&leaves, &variable)), has_effects: false },
+            None if on_first_pass.is_some() => Storage::Static { init: None, has_effects: false },
+            None => Storage::Static { init, has_effects: self.body.effects != effects },
+        };
+        let id = self.add_global(&variable, storage);
+        if let Some((out, init)) = on_first_pass {
+            out.push(Stmt::InitializeOnce(id, init));
+        }
+        Ok(Entity::Global(id))
+    }
+
+    fn constant_value(&self, leaves: &[super::tree::Leaf], variable: &Variable) -> &'a Expr<'a> {
+        let span = variable.name.span;
+        let items =
+            self.bump.alloc_slice_fill_iter(leaves.iter().map(|&(scalar, bits)| self.constant(scalar, bits, span)));
+        self.value(ExprKind::Construct(items), variable.qualified.ty, span)
+    }
+
+    pub(super) fn static_variable(&mut self, variable: Variable<'a>, out: Option<&mut Statements<'a>>) -> Checked<()> {
+        let entity = self.static_entity(variable, out)?;
+        self.declare(variable.name, entity);
+        Ok(())
+    }
+
+    /// `const float S::table[2] = { … };` gives a static member its value.
+    fn static_member_definition(&mut self, variable: Variable<'a>, path: &ast::Path<'a>) -> Checked<()> {
+        let (scope, name) = (self.qualifier(path)?.ok_or(Reported)?, variable.name);
+        let Some(Declared { entity: Entity::Global(declared), span }) =
+            self.scopes.own(scope, name.name, Wanted::Anything)
+        else {
+            return Err(self.unknown_qualified_name(path, scope));
+        };
+        let outer = self.scopes.enter(scope);
+        let defined = self.static_entity(variable, None);
+        self.scopes.restore(outer);
+        let value = self.meaning_as_value(super::names::Meaning::Declared(defined?), name)?;
+        if value.ty != self.program.globals[declared].ty {
+            let message = format!("`{}` was declared with another type", &self.symbols[name.name]);
+            return self.fail(Diagnostic::error(Code::Redefinition, name.span, message).related(span, "declared here"));
+        }
+        // Methods that were checked before this point know the member by its first declaration.
+        self.program.globals[declared].storage = match (self.evaluate(value), value.kind) {
+            (Some(leaves), _) => Storage::Constant(self.bump.alloc_slice_copy(&leaves)),
+            (None, ExprKind::Global(defined)) => std::mem::replace(
+                &mut self.program.globals[defined].storage,
+                Storage::Static { init: None, has_effects: false },
+            ),
+            (None, _) => return Err(Reported),
+        };
+        Ok(())
+    }
+
+    pub(super) fn global_variables(
+        &mut self,
+        written: &ast::Type<'a>,
+        declarators: &'a [ast::Declarator<'a>],
+        attributes: Attributes<'a>,
+    ) -> Checked<()> {
+        self.forbid_modifiers(written, Modifiers::INOUT, "a global variable");
+        self.each_variable(written, declarators, |this, variable| match variable.declarator.name.ok_or(Reported)? {
+            path if !path.qualifiers.is_empty() => this.static_member_definition(variable, path),
+            _ if variable.qualified.ty == Ty::STRING => this.string_variable(variable),
+            _ if variable.modifiers.contains(Modifiers::GROUPSHARED) => this.groupshared_variable(variable),
+            _ if attributes.has(Attribute::ConstantId) => this.specialization_constant(variable, attributes),
+            _ if variable.modifiers.contains(Modifiers::STATIC) => this.static_variable(variable, None),
+            _ => this.uniform_variable(variable, attributes),
+        })
+    }
+
+    fn string_variable(&mut self, mut variable: Variable<'a>) -> Checked<()> {
+        let text =
+            self.first_value(&mut variable)?.unwrap_or(self.value(ExprKind::Text(""), Ty::STRING, variable.name.span));
+        self.declare(variable.name, Entity::Alias(text));
+        Ok(())
+    }
+
+    pub(super) fn warn_of_ignored_initializer(&mut self, variable: &mut Variable<'a>, reason: &str) -> Checked<()> {
+        if let Some(init) = self.first_value(variable)? {
+            let message = format!("the initializer of `{}` is ignored", &self.symbols[variable.name.name]);
+            self.report(Diagnostic::warning(Warning::IgnoredInitializer, init.span, message).note(reason));
+        }
+        Ok(())
+    }
+
+    fn groupshared_variable(&mut self, mut variable: Variable<'a>) -> Checked<()> {
+        self.warn_of_ignored_initializer(&mut variable, "groupshared memory starts undefined")?;
+        if self.program.types.contents(variable.qualified.ty).has_resources {
+            return self.error(
+                Code::InvalidDeclaration,
+                variable.name.span,
+                "groupshared memory cannot hold a resource",
+            );
+        }
+        let id = self.add_global(&variable, Storage::GroupShared);
+        self.declare(variable.name, Entity::Global(id));
+        Ok(())
+    }
+
+    fn specialization_constant(&mut self, mut variable: Variable<'a>, attributes: Attributes) -> Checked<()> {
+        debug_assert_eq!(self.options.target, Target::Spirv);
+        let init = self.first_value(&mut variable)?.filter(|init| self.constant_scalar(init.ty).is_some());
+        let (Some(default), Some(id)) =
+            (init.and_then(|init| self.evaluate(init)), attributes.integer(Attribute::ConstantId))
+        else {
+            return self.error(
+                Code::InvalidDeclaration,
+                variable.name.span,
+                "a specialization constant is a scalar with a constant initializer",
+            );
+        };
+        let id = self.add_global(&variable, Storage::Specialization { id, default: default[0].1 });
+        self.declare(variable.name, Entity::Global(id));
+        Ok(())
+    }
+}
