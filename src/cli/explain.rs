@@ -6,7 +6,10 @@ use super::invocation::usage;
 use crate::base::{Result, Span};
 
 /// The pages of `book/src/errors`.
-const PAGES: &[(&str, &str)] = &[("syntax.md", include_str!("../../book/src/errors/syntax.md"))];
+const PAGES: &[(&str, &str)] = &[
+    ("syntax.md", include_str!("../../book/src/errors/syntax.md")),
+    ("spirv.md", include_str!("../../book/src/errors/spirv.md")),
+];
 
 struct Entry {
     /// `E0200`, or a warning's flag.

@@ -149,11 +149,14 @@ impl Request<'_> {
 
 /// `used` is in the order of first use.
 pub fn assign(cx: &Context, options: &SpirvOptions, used: &[Slot]) -> Result<FxHashMap<Slot, Descriptor>> {
+    // One struct of resources makes DXC set a number aside for each element of every array.
+    let counts_elements =
+        options.flatten_resource_arrays || declared(cx).any(|(id, ..)| cx.globals[id].name.contains('.'));
     let request = |id: GlobalId, resource: Resource, binding, is_counter| {
         let source = Source::Declared(id);
         let is_combined = source.binding(cx).is_some_and(|binding| binding.combined_sampler);
         let class = if is_combined { RegisterClass::T } else { resource.register_class() };
-        let count = source.flattened_length(cx, options).unwrap_or(1);
+        let count = source.length(cx).flatten().filter(|_| counts_elements).unwrap_or(1);
         Request { slot: (source, is_counter), class, binding, span: cx.globals[id].span, count }
     };
     let mut requests = Vec::new();
@@ -194,6 +197,8 @@ pub fn assign(cx: &Context, options: &SpirvOptions, used: &[Slot]) -> Result<FxH
         Source::Heap { ty, .. } => Some(usize::from(cx.types.as_resource(ty)?.is_sampler())),
         Source::Declared(_) => None,
     };
+    // A buffer that is used only for its counter still has a number.
+    let used: Vec<Slot> = used.iter().flat_map(|&slot| [(slot.0, false), slot]).collect();
     for (index, heap) in heaps.iter_mut().enumerate() {
         for slot in used.iter().filter(|slot| heap_of(slot) == Some(index)) {
             assigned.insert(*slot, *heap.get_or_insert_with(|| numbers.take_next(Descriptor::default(), 1)));

@@ -11,7 +11,7 @@ use super::writer::Id;
 use crate::base::Result;
 use crate::ir::{Binding, BufferOrigin};
 use crate::target::VulkanLayout;
-use crate::types::{LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{Access, LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
 
 #[derive(Clone)]
 pub struct Declared {
@@ -46,7 +46,9 @@ impl Declarer {
                 if binding.combined_sampler { b.w.global(Op::TypeSampledImage, None, &[Id(image)]) } else { image }
             }
             _ => {
-                let key = (resource, view, binding.origin);
+                // All counters have one type.
+                let counted = Resource::new(ResourceKind::Append, Access::Write, Ty::VOID);
+                let key = (if view == View::Counter { counted } else { resource }, view, binding.origin);
                 if !self.blocks.contains_key(&key) {
                     let block = self.block(b, resource, view, name, binding.origin)?;
                     self.blocks.insert(key, block);

@@ -65,7 +65,7 @@ impl Place {
         self.form = match self.form.take() {
             Some(Form::Columns(_, column)) if self.row.is_some() => {
                 self.indices.extend([step].into_iter().chain(self.row.take().and_then(|row| row.0)));
-                Some((*column).clone())
+                Some(if let Form::Array(_, lane) = &*column { (**lane).clone() } else { (*column).clone() })
             }
             columns @ Some(Form::Columns(..)) => {
                 self.row = Some(Row((!is_single_row(whole)).then_some(step)));

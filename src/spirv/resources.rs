@@ -110,7 +110,7 @@ impl Resources {
         };
         let id = b.w.variable(declared.class, ty, None);
         let prefix = if key.view == View::Counter { "counter.var." } else { "" };
-        b.w.name(id, key.element.map_or(format!("{prefix}{name}"), |element| format!("{prefix}{name}[{element}]")));
+        b.w.name(id, variable_name(prefix, name, key.element));
         if binding.coherent || matches!(key.source, Source::Heap { coherent: true, .. }) {
             b.w.mark(id, Decoration::Coherent);
         }
@@ -267,6 +267,17 @@ impl Resources {
         }
         Ok(())
     }
+}
+
+/// The IR names a resource in an array of structs `list.2.image`, and DXC's SPIR-V `list[2].image`.
+fn variable_name(prefix: &str, path: &str, element: Option<u32>) -> String {
+    let element = element.map(|element| element.to_string());
+    let mut steps = path.split('.').chain(element.as_deref());
+    let first = [prefix, steps.next().unwrap_or_default()].concat();
+    steps.fold(first, |name, step| match step.parse::<u32>() {
+        Ok(index) => format!("{name}[{index}]"),
+        Err(_) => format!("{name}.{step}"),
+    })
 }
 
 fn non_uniform_indexing(resource: Resource) -> Capability {

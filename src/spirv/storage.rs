@@ -20,7 +20,7 @@ pub enum Form {
     Value,
     /// A scalar or a vector of `bool`, as `uint`.
     Numbers,
-    /// An array of the elements, or of a matrix's rows.
+    /// An array of the elements, of a matrix's rows or of a vector's lanes.
     Array(Word, Rc<Form>),
     /// An array of a matrix's columns.
     Columns(Word, Rc<Form>),
@@ -214,18 +214,23 @@ impl Storage {
 
 fn matrix(b: &mut Builder, Laid { ty, majorness, rule, shares_tail }: Laid) -> Form {
     let (element, (rows, columns)) = (ty.element(), ty.shape().grid());
-    let stride = b.cx.types.layout(ty, majorness, rule).stride;
-    if is_flat(ty) && stride == element.bytes() {
+    let layout = b.cx.types.layout(ty, majorness, rule);
+    if is_flat(ty) && layout.stride == element.bytes() {
         return Form::flat(element);
     }
     // To the validator a matrix of contiguous rows takes all of its last stride, but an array ends with its last element.
     if is_spirv_matrix(ty) && !(shares_tail && majorness == Majorness::Row) {
         return Form::Value;
     }
-    let form = Form::flat(element);
     let (count, lanes) = if majorness == Majorness::Row { (rows, columns) } else { (columns, rows) };
-    let vector = form.type_id(b, Ty::vector(element, lanes));
-    let array = strided_array(b, vector, Some(count.into()), stride);
+    let (vector, mut form) = (Ty::vector(element, lanes), Form::flat(element));
+    // A vector that is packed more tightly than the layout allows is an array of its lanes.
+    if b.cx.types.layout(vector, majorness, rule).align > layout.align {
+        let lane = form.type_id(b, Ty::scalar(element));
+        form = Form::Array(strided_array(b, lane, Some(lanes.into()), element.bytes()), form.into());
+    }
+    let vector = form.type_id(b, vector);
+    let array = strided_array(b, vector, Some(count.into()), layout.stride);
     if majorness == Majorness::Row { Form::Array(array, form.into()) } else { Form::Columns(array, form.into()) }
 }
 

@@ -78,6 +78,12 @@ impl LayoutRule {
         traits.contains(wanted)
     }
 
+    /// Vulkan has only float matrices, and DXC lays out the others only by rows. No application can depend on a default
+    /// for the rest, so in a storage buffer they lie as in Direct3D.
+    fn packs_matrix(self, element: Scalar, majorness: Majorness) -> bool {
+        self == LayoutRule::Relaxed430 && !element.is_float() && majorness == Majorness::Column
+    }
+
     /// Vulkan's own rules see a matrix of one row or one column as a vector, whatever its majorness.
     fn sees_vector(self, shape: Shape) -> bool {
         match shape {
@@ -128,6 +134,9 @@ impl Types {
     pub fn layout(&self, ty: Ty, majorness: Majorness, rule: LayoutRule) -> Layout {
         match self.kind(ty) {
             TyKind::Numeric(scalar, shape) if rule.sees_vector(shape) => vector(scalar.stored(), shape.count(), rule),
+            TyKind::Numeric(scalar, _) if rule.packs_matrix(scalar, majorness) => {
+                self.layout(ty, majorness, LayoutRule::Packed)
+            }
             TyKind::Numeric(scalar, shape) => match stored_vectors(shape, majorness) {
                 (1, lanes) => vector(scalar.stored(), lanes, rule),
                 (count, lanes) => repeated(vector(scalar.stored(), lanes, rule), count.into(), rule),

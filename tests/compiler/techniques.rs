@@ -5,12 +5,14 @@ use crate::harness::{self, execute};
 use crate::spirv::Listing;
 
 const CS: &str = "-T cs_6_0";
+/// The one function that the passes leave.
+const ENTRY: &str = "main.entry";
 
 fn shader(declarations: &str, body: &str) -> String {
     format!(
-        "{declarations}
-        StructuredBuffer<int> In : register(t0);
+        "StructuredBuffer<int> In : register(t0);
         RWStructuredBuffer<int4> Out : register(u0);
+        {declarations}
         [numthreads(1, 1, 1)] void main() {{ {body} }}"
     )
 }
@@ -45,7 +47,7 @@ impl Ir {
 
 #[track_caller]
 fn assert_stays_out_of_memory(source: &str) -> Listing {
-    let (ir, listing) = (Ir::of(source, "ir", "main"), Listing::of(source, CS));
+    let (ir, listing) = (Ir::of(source, "ir", ENTRY), Listing::of(source, CS));
     assert_eq!(ir.count("var"), 0, "{}", ir.0);
     assert!(!listing.has("OpTypePointer Function"), "{listing}");
     listing
@@ -140,7 +142,7 @@ fn a_struct_that_is_only_taken_apart_has_a_phi_for_each_field() {
         "State s = (State)0; for (int i = 0; i < In[0]; i++) {{ {STEP} }} Out[0] = s.counts + s.inner.sum.xyxy + s.inner.last;"
     );
     let source = shader(&format!("//@ t0 = 4\n//@ u0 => 23*4\n{STATE}"), &body);
-    assert_eq!(Ir::of(&source, "ir", "main").carried(), ["float2", "int", "int4", "uint"]);
+    assert_eq!(Ir::of(&source, "ir", ENTRY).carried(), ["float2", "int", "int4", "uint"]);
     assert_eq!(assert_stays_out_of_memory(&source).types_of("OpPhi"), ["int", "uint", "v2float", "v4int"]);
     execute(&source);
 }
@@ -158,7 +160,7 @@ fn a_struct_that_is_also_used_whole_stays_whole() {
     let body = format!("State s = (State)0; for (int i = 0; i < In[0]; i++) {{ States[i] = s; {STEP} }}");
     let directives = "//@ t0 = 3\n//@ u1 => 0*7  0*4 float 0.5 0.5 uint 1  1*4 float 1 1 uint 3\n";
     let source = shader(&format!("{directives}{STATE}"), &body);
-    assert_eq!(Ir::of(&source, "ir", "main").carried(), ["State", "int"]);
+    assert_eq!(Ir::of(&source, "ir", ENTRY).carried(), ["State", "int"]);
     let listing = assert_stays_out_of_memory(&source);
     assert_eq!(listing.types_of("OpPhi").iter().filter(|ty| ty.starts_with("State")).count(), 1, "{listing}");
     execute(&source);

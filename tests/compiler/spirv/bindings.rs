@@ -60,7 +60,7 @@ fn an_append_counter_follows_its_buffer_and_a_stepped_one_comes_last() {
     let source = compute(
         "RWStructuredBuffer<uint> stepped; AppendStructuredBuffer<uint> list; RWStructuredBuffer<uint> plain;
          [[vk::binding(0, 1), vk::counter_binding(9)]] RWStructuredBuffer<uint> pinned;",
-        "list.Append(stepped.IncrementCounter() + plain[0] + pinned.DecrementCounter());",
+        "list.Append(stepped[stepped.IncrementCounter()] + plain[0] + pinned.DecrementCounter());",
     );
     let listing = Listing::of(&source, CS);
     let names = ["stepped", "list", "counter_var_list", "plain", "counter_var_stepped", "counter_var_pinned"];
@@ -85,6 +85,21 @@ fn the_heaps_take_the_next_free_bindings_unless_they_are_bound() {
     ]);
     let flags = format!("{CS} -fvk-bind-resource-heap 4 1 -fvk-bind-sampler-heap 0 0");
     assert_eq!(Listing::of(&source, &flags).bindings([heaps[0], heaps[1], "result"]), [(1, 4), (0, 0), (0, 1)]);
+}
+
+#[test]
+fn a_heap_is_numbered_even_if_only_a_counter_in_it_is_used() {
+    let source = compute("", "RWStructuredBuffer<uint> list = ResourceDescriptorHeap[i]; list.IncrementCounter();");
+    assert_eq!(Listing::of(&source, CS).bindings(["counter_var_ResourceDescriptorHeap"]), [(0, 1)]);
+}
+
+#[test]
+fn a_struct_of_resources_makes_every_array_count_its_elements() {
+    let source = compute(
+        "Buffer<uint> list[3]; struct S { Buffer<uint> pair[2]; RWBuffer<uint> result; }; S all[2];",
+        "all[1].result[0] = list[i][0] + all[0].pair[i][0];",
+    );
+    assert_eq!(Listing::of(&source, CS).bindings(["list", "all_0__pair", "all_1__result"]), [(0, 0), (0, 3), (0, 8)]);
 }
 
 #[test]
