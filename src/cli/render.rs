@@ -116,7 +116,7 @@ fn rich(report: &Report) -> String {
         let (file, range) = excerpts.find(at);
         Label::new(style, file, range).with_message(printable_line(&at.label))
     };
-    let includes = report.included_from.iter().take(8).map(|at| format!("included from {}:{}", at.file, at.line));
+    let includes = report.included_from.iter().map(|at| format!("included from {}:{}", at.file, at.line));
     let notes = report.notes.iter().map(|note| format!("note: {note}"));
     let help = report.help.iter().map(|help| format!("help: {help}"));
     let diagnostic = diagnostic::Diagnostic {

@@ -173,7 +173,8 @@ fn one_mistake_is_one_error_at_the_end_of_what_it_should_follow() {
         ("float a\nb = 2;", "2:8: expected `;` after `a`"),
         ("int a = ;", "2:8: expected an expression after `=`"),
         ("g(1, (a + b);", "2:13: expected `)` after `)`"),
-        ("g(a b);", "2:4: expected `,` after `a`"),
+        ("g(a b);", "2:4: expected `,` or an operator after `a`"),
+        ("g(a, b\nx = 1;", "2:7: expected `);` after `b`"),
         ("a[1 = 2;", "2:8: expected `]` after `2`"),
         ("x = a b;", "2:6: expected an operator after `a`"),
         ("float3 n normalize(v);", "2:9: expected `=` after `n`"),
@@ -191,6 +192,8 @@ fn one_mistake_is_one_error_at_the_end_of_what_it_should_follow() {
         assert_eq!(errors(&format!("void f() {{\n{statements}\n}}\nint after;")), [error], "{statements}");
     }
     assert_eq!(errors("struct S { int a; }\nvoid f() {}"), ["1:20: expected `;` after `}`"]);
+    assert_eq!(errors("struct S {\n  int a;\ncbuffer C {}"), ["2:9: expected `};` after `;`"]);
+    assert_eq!(errors("struct S { float4 p SV_Position; };"), ["1:20: expected `:` after `p`"]);
     assert_eq!(errors("main(float a) { return a; }"), ["1:1: expected a type before `main`"]);
     assert_eq!(errors("cbufer C { float a; };"), ["1:1: `cbufer` is not a keyword"]);
     assert_eq!(errors("#define ONE 1\nint a = ONE\nint b;"), ["2:12: expected `;` after `1`"]);

@@ -45,10 +45,10 @@ impl Fault<'_> {
     }
 
     /// The `}` belongs before the first line that is indented no more than the unclosed `{`.
-    fn close_brace(&self) -> Option<Edit> {
+    fn close_brace(&self) -> Vec<Edit> {
         let start = self.outline.item_start(self.at.saturating_sub(1));
         let (end, open) = self.first_misfit(start, |indentation, brace| indentation < brace.statement);
-        let (open, mut depth) = (open?, 0);
+        let (Some(open), mut depth) = (open, 0) else { return Vec::new() };
         let is_outside = |&index: &usize| {
             let kind = self.outline.kind(index);
             let is_outside = depth == 0
@@ -59,7 +59,11 @@ impl Fault<'_> {
         };
         // Where a block is not indented at all, the indentation tells nothing.
         let place = (open.index + 1..end).find(is_outside).filter(|&place| place > open.index + 1);
-        Some(Edit::Insert(place.unwrap_or(end), Piece::Token(Kind::CloseBrace)))
+        let (place, brace) = (place.unwrap_or(end), Piece::Token(Kind::CloseBrace));
+        // A struct's `;` may be there without its `}`, or be missing too.
+        let lone_semicolon = (self.outline.clause_start(place.saturating_sub(1)) + 1 == place).then(|| Edit::Insert(place - 1, brace));
+        let both = Edit::Insert(place, Piece::Pair(Kind::CloseBrace, Kind::Semicolon));
+        [Edit::Insert(place, brace)].into_iter().chain(lone_semicolon).chain([both]).collect()
     }
 
     /// A `}` that is indented more than its `{` is one too many, or its own `{` belongs above the lines that it closes.
@@ -85,7 +89,7 @@ pub fn candidates(fault: &Fault) -> Vec<Edit> {
     let nearby = || (outline.clause_start(*at)..=*at).rev().take(8);
     let (missing, surplus, by_indentation) = match outline.unclosed_braces {
         0 => return Vec::new(),
-        1.. => (Kind::CloseBrace, Kind::OpenBrace, fault.close_brace().into_iter().collect()),
+        1.. => (Kind::CloseBrace, Kind::OpenBrace, fault.close_brace()),
         _ => (Kind::OpenBrace, Kind::CloseBrace, fault.open_brace()),
     };
     let insertions = nearby().map(|index| Edit::Insert(index, Piece::Token(missing)));

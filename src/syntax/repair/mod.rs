@@ -4,6 +4,7 @@
 //! nothing for this. When no edit helps, the statement is given up.
 
 mod braces;
+mod candidates;
 mod damage;
 mod edit;
 mod outline;
@@ -35,7 +36,7 @@ pub struct Repairer<'s> {
 
 /// One syntax error.
 struct Fault<'f> {
-    outline: Outline<'f>,
+    outline: &'f Outline<'f>,
     /// The index of the token that the parser refused, which is one past the last at the end of the file.
     at: usize,
     names: &'f Names,
@@ -58,7 +59,7 @@ impl<'s> Repairer<'s> {
     ) -> bool {
         let at = tokens[..at].iter().filter(|token| token.kind != Kind::Dropped).count();
         tokens.retain(|token| token.kind != Kind::Dropped);
-        let fault = Fault { outline: Outline::new(tokens), at, names, sources: self.sources };
+        let fault = Fault { outline: &Outline::new(tokens), at, names, sources: self.sources };
         let edit = self.best_edit(&fault, symbols).unwrap_or_else(|| {
             let wanted = [Piece::Expression, Piece::Token(Kind::Semicolon), Piece::Name];
             let wanted = wanted.into_iter().find(|&piece| self.reach(&fault, &Edit::Insert(at, piece), symbols).1);
@@ -75,17 +76,19 @@ impl<'s> Repairer<'s> {
         self.damage.record(&fault, &edit);
         // A statement that has already been given up is not the cause.
         let is_stuck = matches!(&edit, Edit::GiveUp(range, _) if range.is_empty() || is_known && range.len() <= 2);
+        // Where the braces do not balance, no statement's end can be trusted.
+        let is_lost = matches!(edit, Edit::GiveUp(..)) && fault.outline.unclosed_braces != 0;
         *tokens = edit.apply(tokens, 0..tokens.len(), symbols);
         self.repairs += 1;
         self.work += tokens.len() as u64;
-        !is_stuck && limits::SYNTAX_ERRORS.allows(self.repairs) && limits::REPAIR_WORK.allows(self.work)
+        !is_stuck && !is_lost && limits::SYNTAX_ERRORS.allows(self.repairs) && limits::REPAIR_WORK.allows(self.work)
     }
 
     /// The first candidate that is beyond doubt, or else the first that gets the parser to another statement.
     fn best_edit(&mut self, fault: &Fault, symbols: &mut Symbols) -> Option<Edit> {
         let (outline, boundary) = (&fault.outline, fault.outline.next_boundary(fault.at));
         let mut passable = None;
-        for edit in edit::candidates(fault, symbols) {
+        for edit in candidates::candidates(fault, symbols) {
             if !limits::REPAIR_WORK.allows(self.work) {
                 break;
             }

@@ -93,7 +93,7 @@ impl<'t> Outline<'t> {
         (0..index).rev().find(|&earlier| self.is_boundary(earlier)).map_or(0, |boundary| boundary + 1)
     }
 
-    fn opens_initializer(&self, brace: usize) -> bool {
+    pub fn opens_initializer(&self, brace: usize) -> bool {
         let before = (0..brace).rev().map(|earlier| self.kind(earlier)).find(|&kind| kind != Kind::OpenBrace);
         matches!(before, Some(Kind::Equals | Kind::Comma))
     }

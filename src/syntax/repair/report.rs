@@ -6,10 +6,11 @@ use crate::base::{Code, Diagnostic, Span, Symbols};
 use crate::syntax::token::{Kind, Token};
 
 impl Piece {
-    fn text(self) -> Option<&'static str> {
+    fn text(self) -> Option<String> {
         match self {
-            Piece::Token(kind) => kind.punctuation(),
-            Piece::Keyword(keyword) => Some(keyword),
+            Piece::Token(kind) => kind.punctuation().map(String::from),
+            Piece::Pair(first, second) => Some([first.punctuation()?, second.punctuation()?].concat()),
+            Piece::Keyword(keyword) => Some(keyword.into()),
             _ => None,
         }
     }
@@ -20,7 +21,7 @@ impl Piece {
             Piece::Name => "a name".into(),
             Piece::Type => "a type".into(),
             Piece::Operator => "an operator".into(),
-            Piece::Token(_) | Piece::Keyword(_) => format!("`{}`", self.text().unwrap_or_default()),
+            _ => format!("`{}`", self.text().unwrap_or_default()),
         }
     }
 }
@@ -109,21 +110,27 @@ impl Reporter<'_> {
         } else {
             (self.gap(index), format!("after {}", self.quoted(index - 1)))
         };
-        let is_bracket = piece.text().is_some_and(|text| "()[]{}<>".contains(text));
+        // Between two arguments, either would do.
+        let is_ambiguous = piece == Piece::Token(Kind::Comma) && self.fault.outline.is_in_function(index);
+        let wanted = if is_ambiguous { "`,` or an operator".into() } else { piece.noun() };
+        let is_bracket = piece.text().is_some_and(|text| text.starts_with(['(', ')', '[', ']', '{', '}', '<', '>']));
         let code = if is_bracket { Code::UnbalancedBracket } else { Code::MissingSyntax };
         let fault =
-            self.with_opener(Diagnostic::error(code, span, format!("expected {} {place}", piece.noun())), index, piece);
+            self.with_opener(Diagnostic::error(code, span, format!("expected {wanted} {place}")), index, piece);
         match piece.text() {
-            Some(text) => fault.suggest(format!("add `{text}`"), span, text),
-            None => fault,
+            Some(text) if !is_ambiguous => fault.suggest(format!("add `{text}`"), span, text),
+            _ => fault,
         }
     }
 
     /// Points at the bracket that `piece` would close at `index`.
     fn with_opener(&self, fault: Diagnostic, index: usize, piece: Piece) -> Diagnostic {
         let opener = match piece {
-            Piece::Token(Kind::CloseBrace) => self.fault.outline.open_braces(index).next(),
-            Piece::Token(Kind::CloseParen | Kind::CloseBracket | Kind::GREATER) => self.fault.outline.opener(index),
+            Piece::Token(kind) | Piece::Pair(kind, _) => match kind {
+                Kind::CloseBrace => self.fault.outline.open_braces(index).next(),
+                Kind::CloseParen | Kind::CloseBracket | Kind::GREATER => self.fault.outline.opener(index),
+                _ => None,
+            },
             _ => None,
         };
         match opener {
