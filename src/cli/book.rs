@@ -17,3 +17,20 @@ pub fn assert_section(page: &str, name: &str, text: &str) {
         assert!(section == text, "{page} is out of date; `UPDATE_BOOK=1 cargo test --lib` rewrites it");
     }
 }
+
+/// A row of `limits.rs`, such as `what: "nested includes", most: 1 << 8 }`, as a row of the book.
+fn limit_row(definition: &str) -> Option<String> {
+    let (what, rest) = definition.split_once('"')?.1.split_once('"')?;
+    let most = rest.split_once("most:")?.1.split([',', '}']).next()?.replace(['_', ' '], "");
+    let (base, shift) = most.split_once("<<").unwrap_or((&most, "0"));
+    let digits = (base.parse::<u64>().ok()? << shift.parse::<u32>().ok()?).to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    Some(format!("| {} | {what} |\n", groups.join(",")))
+}
+
+#[test]
+fn the_book_states_every_limit() {
+    let definitions = include_str!("../base/limits.rs").split("pub const ").skip(1);
+    let rows: String = definitions.map(|definition| limit_row(definition).expect("a limit is a number")).collect();
+    assert_section("limits.md", "limits", &format!("| At most | Of |\n|--:|---|\n{rows}"));
+}

@@ -6,5 +6,6 @@ pub mod harness;
 mod command_line;
 mod diagnostics;
 mod explanations;
+mod mistakes;
 mod spirv;
 mod techniques;

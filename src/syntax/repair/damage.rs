@@ -45,7 +45,9 @@ impl Damage {
             if matches!(edit, Edit::GiveUp(..)) { statement.end } else { outline.next_boundary(edit.index()) + 1 };
         let tokens = &outline.tokens[statement.start..end.min(outline.tokens.len())];
         let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else { return };
-        let start = sources.order(first.span);
+        // What is inserted before a statement lies at the end of the token before it.
+        let before = outline.tokens.get(statement.start.wrapping_sub(1)).filter(|_| edit.index() == statement.start);
+        let start = sources.order(before.map_or(first.span, |token| Span::new(token.span.end, token.span.end)));
         if !outline.is_in_function(statement.start) || outline.unclosed_braces != 0 {
             self.doubtful_from.get_or_insert_with(|| start.clone());
         }
