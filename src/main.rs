@@ -1,5 +1,5 @@
 //! The `hlslc` command.
 
-fn main() -> std::process::ExitCode {
+fn main()  {
     hlslc::cli::main()
 }

@@ -12,7 +12,6 @@ mod watch;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use self::invocation::{Command, Invocation};
 use crate::base::Result;
@@ -31,18 +30,27 @@ enum Status {
     Internal = 70,
 }
 
-/// Runs the command with the process's arguments.
-pub fn main() -> ExitCode {
-    std::panic::set_hook(Box::new(report_panic));
-    let run = || run(std::env::args_os().skip(1).collect());
-    let status = match std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run) {
-        Ok(thread) => thread.join().unwrap_or(Status::Internal),
+impl Status {
+    /// Ends the process from any thread, without waiting for stacks and heaps to be taken down.
+    fn exit(self) -> ! {
+        std::process::exit(self as i32)
+    }
+}
+
+/// Runs the command with the process's arguments, and ends the process.
+pub fn main() -> ! {
+    std::panic::set_hook(Box::new(|panic| {
+        report_panic(panic);
+        Status::Internal.exit()
+    }));
+    let run = || run(std::env::args_os().skip(1).collect()).exit();
+    match std::thread::Builder::new().stack_size(STACK_SIZE).spawn(run) {
+        Ok(thread) => _ = thread.join(),
         Err(error) => {
-            output::print_error(&format!("error: cannot reserve a stack of {} MiB: {error}\n", STACK_SIZE >> 20));
-            Status::Internal
+            output::print_error(&format!("error: cannot reserve a stack of {} MiB: {error}\n", STACK_SIZE >> 20))
         }
-    };
-    ExitCode::from(status as u8)
+    }
+    Status::Internal.exit()
 }
 
 fn report_panic(panic: &std::panic::PanicHookInfo) {

@@ -38,9 +38,22 @@ pub fn write_files<'a>(files: impl Iterator<Item = (&'a Path, &'a [u8])>) -> Res
     let failure = |path: &Path, error| cannot_write(format_args!("`{}`", path.display()), error);
     let staged = files.map(|(path, bytes)| stage(path, bytes).map_err(|error| failure(path, error)));
     for (draft, place) in staged.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-        draft.persist(&place).map_err(|fault| failure(&place, fault.error))?;
+        replace(draft, &place).map_err(|error| failure(&place, error))?;
     }
     Ok(())
+}
+
+fn replace(draft: TempPath, place: &Path) -> io::Result<()> {
+    // A rename over an old file makes ext4 write the new one to the disk at once, which takes as long as a small
+    // compile. An exchange is as atomic, and dropping the draft then removes the old file.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, &*draft, CWD, place, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    draft.persist(place).map_err(|fault| fault.error)
 }
 
 /// Returns the draft and the file that it is to replace. A device or a pipe is written at once.

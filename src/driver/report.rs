@@ -94,7 +94,8 @@ impl Report {
         let related = macros.chain(secondary.into_iter().map(|label| (label.span, label.text)));
         // What a macro made has no one place where it could be edited.
         let editable = suggestion.as_ref().filter(|suggestion| sources.site(suggestion.span) == suggestion.span);
-        let mut included_from: Vec<_> = sources.includes(primary.span).filter_map(|span| Location::new(span, "", sources)).collect();
+        let mut included_from: Vec<_> =
+            sources.includes(primary.span).filter_map(|span| Location::new(span, "", sources)).collect();
         included_from.dedup_by(|outer, inner| (&outer.file, outer.line) == (&inner.file, inner.line));
         Report {
             severity,

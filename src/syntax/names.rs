@@ -181,6 +181,8 @@ impl Names {
         }
     }
 
+    #[cold]
+    #[inline(never)]
     fn meet(&mut self, symbol: Symbol, text: &str) -> Word {
         self.meanings[symbol] = builtin_meaning(text);
         self.words[symbol] = match modifier(text) {

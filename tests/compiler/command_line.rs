@@ -78,7 +78,7 @@ fn every_spelling_of_the_flags_gives_the_same_output() {
     for spelling in [
         "a.hlsl -Tps_6_0 -Eshade -DX=2 -Iinc -Foout",
         "/T ps_6_0 /E shade /D X=2 /I inc /Fo out /nologo /Zpc a.hlsl",
-        "/Tps_6_0 /Eshade /DX=4/2 /I./inc /Fo./out -HV2021 -- a.hlsl",
+        "/Tps_6_0 /Eshade /DX=(4/2) /I./inc /Fo./out -HV2021 -- a.hlsl",
         "-T=vs_6_0 -T ps_6_0 -Od -O3 -E shade -D X=2 -I inc -Fo out a.hlsl",
         "@flags a.hlsl",
         &format!("-T ps_6_0 -E shade -D X=2 /I{absolute}inc /Fo {absolute}out {absolute}a.hlsl"),

@@ -33,7 +33,9 @@ impl Sample {
         assert_eq!(folder.run(&format!("check a.hlsl {flags}")).stderr, "", "{}", path.display());
         let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(end, _)| end + 1)).collect();
         let locate = |row: &str| {
-            let [line, column, _, spelling] = row.strip_prefix("a.hlsl:")?.splitn(4, [':', '\t']).collect::<Vec<_>>()[..] else {
+            let [line, column, _, spelling] =
+                row.strip_prefix("a.hlsl:")?.splitn(4, [':', '\t']).collect::<Vec<_>>()[..]
+            else {
                 return None;
             };
             let line: usize = line.parse().ok()?;
@@ -53,7 +55,9 @@ impl Sample {
             let word = &text[token.clone()];
             let (end, slipped) = match kind {
                 0 => (token.end, if text[..token.start].ends_with(' ') { "" } else { " " }.to_owned()),
-                1 if token.end <= next.start => (next.end, [" ", &text[next.clone()], " ", &text[token.end..next.start], word, " "].concat()),
+                1 if token.end <= next.start => {
+                    (next.end, [" ", &text[next.clone()], " ", &text[token.end..next.start], word, " "].concat())
+                }
                 2 if word.len() > 2 && word.starts_with(char::is_alphabetic) => {
                     let (mut letters, at) = (word.chars().collect::<Vec<_>>(), random.below(word.len() - 1));
                     letters.swap(at, at + 1);
@@ -69,7 +73,8 @@ impl Sample {
 #[test]
 fn nine_in_ten_slips_give_one_error_that_shows_their_line() {
     let (folder, root) = (Folder::with(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("samples"));
-    let mut paths: Vec<_> = fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(root).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
     paths.sort();
     paths.iter().for_each(|path| folder.write(path.file_name().unwrap().to_str().unwrap(), fs::read(path).unwrap()));
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "hlsl"));
@@ -85,7 +90,9 @@ fn nine_in_ten_slips_give_one_error_that_shows_their_line() {
         let reports = output.stderr.lines().map(|report| serde_json::from_str::<Value>(report).unwrap());
         let errors: Vec<Value> = reports.filter(|report| report["severity"] == "error").collect();
         // A misspelt declaration is noticed where the name is used, and the report quotes both lines.
-        let is_near = |place: &Value| place["span"]["file"] == "a.hlsl" && place["span"]["line"].as_u64().unwrap().abs_diff(line) <= 1;
+        let is_near = |place: &Value| {
+            place["span"]["file"] == "a.hlsl" && place["span"]["line"].as_u64().unwrap().abs_diff(line) <= 1
+        };
         match &errors[..] {
             [] => continue,
             [only] if is_near(&only["primary"]) || only["related"].as_array().unwrap().iter().any(is_near) => {}

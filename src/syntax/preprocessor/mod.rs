@@ -45,7 +45,8 @@ pub fn preprocess(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
-    let mut output = Preprocessed::default();
+    // Room that is never touched costs nothing, and growing into it copies nothing.
+    let mut output = Preprocessed { tokens: Vec::with_capacity(1 << 16), ..Preprocessed::default() };
     let mut includes = Includes::new(files, &options.include_dirs);
     let mut expander = Expander::new(symbols, sources, diagnostics);
     if let Err(fault) = read_all(path, options, &mut output, &mut includes, &mut expander) {

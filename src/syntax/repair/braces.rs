@@ -61,7 +61,8 @@ impl Fault<'_> {
         let place = (open.index + 1..end).find(is_outside).filter(|&place| place > open.index + 1);
         let (place, brace) = (place.unwrap_or(end), Piece::Token(Kind::CloseBrace));
         // A struct's `;` may be there without its `}`, or be missing too.
-        let lone_semicolon = (self.outline.clause_start(place.saturating_sub(1)) + 1 == place).then(|| Edit::Insert(place - 1, brace));
+        let lone_semicolon =
+            (self.outline.clause_start(place.saturating_sub(1)) + 1 == place).then(|| Edit::Insert(place - 1, brace));
         let both = Edit::Insert(place, Piece::Pair(Kind::CloseBrace, Kind::Semicolon));
         [Edit::Insert(place, brace)].into_iter().chain(lone_semicolon).chain([both]).collect()
     }

@@ -72,7 +72,8 @@ impl Guesses<'_> {
     }
 
     fn means(&self, index: usize, meaning: Meaning) -> bool {
-        self.kind(index) == Kind::Ident && self.fault.names.meanings[self.fault.outline.tokens[index].symbol].contains(meaning)
+        self.kind(index) == Kind::Ident
+            && self.fault.names.meanings[self.fault.outline.tokens[index].symbol].contains(meaning)
     }
 
     /// What closes the parenthesis, square bracket or angle that is open at `index`.
@@ -85,7 +86,8 @@ impl Guesses<'_> {
         let Fault { outline, at, .. } = *self.fault;
         for end in [Some(at), outline.open_braces(at).next(), outline.opener(at)].into_iter().flatten() {
             for index in (outline.clause_start(end)..=end).take(4 * LOOKBEHIND) {
-                let written = Some(self.text(index)).filter(|&text| self.kind(index) == Kind::Ident && names::modifier(text).is_none());
+                let written = Some(self.text(index))
+                    .filter(|&text| self.kind(index) == Kind::Ident && names::modifier(text).is_none());
                 let Some(written) = written.filter(|_| !self.means(index, Meaning::TYPE)) else { continue };
                 let short = ["if", "in", "do"].into_iter().find(|keyword| keyword.chars().rev().eq(written.chars()));
                 let keyword = closest(written, names::keywords()).or(short);
@@ -97,7 +99,8 @@ impl Guesses<'_> {
     fn line_end(&mut self, index: usize) {
         if self.fault.outline.tokens.get(index).is_none_or(|next| next.starts_line() || next.kind == Kind::CloseBrace) {
             self.edits.push(insert(index, Kind::Semicolon));
-            self.edits.extend(self.closer(index).map(|closer| Edit::Insert(index, Piece::Pair(closer, Kind::Semicolon))));
+            self.edits
+                .extend(self.closer(index).map(|closer| Edit::Insert(index, Piece::Pair(closer, Kind::Semicolon))));
         }
     }
 
@@ -108,7 +111,8 @@ impl Guesses<'_> {
         let [kind, before] = [index, previous].map(|index| self.kind(index));
         let is_type = |index| self.means(index, Meaning::TYPE);
         let is_semantic = |text: &str| {
-            matches!(text, "register" | "packoffset") || text.bytes().take(2).filter(u8::is_ascii_uppercase).count() == 2
+            matches!(text, "register" | "packoffset")
+                || text.bytes().take(2).filter(u8::is_ascii_uppercase).count() == 2
         };
         let ends_declarator = before == CloseParen || self.kind(earlier) == Ident && before == Ident;
         let is_global = !self.fault.outline.is_in_function(index);
@@ -120,7 +124,10 @@ impl Guesses<'_> {
             (kind == OpenBracket && before == Ident && is_type(earlier), insert(index, OpenParen)),
             (kind == Colon && before == Number, Edit::Insert(previous, Piece::Keyword("case"))),
             ((kind == Ident || kind.is_keyword()) && self.text(index) == self.text(previous), Edit::Delete(index)),
-            (kind == OpenParen && before == Ident && !is_type(previous) && is_global, Edit::Insert(previous, Piece::Type)),
+            (
+                kind == OpenParen && before == Ident && !is_type(previous) && is_global,
+                Edit::Insert(previous, Piece::Type),
+            ),
             (kind.is_keyword() && before == Ident, Edit::Swap(previous)),
             (is_type(index) && before == OpenParen && self.kind(index + 1) != CloseParen, Edit::Swap(previous)),
             (kind == Ident && matches!(before, Equals | Colon) && is_type(earlier), Edit::Swap(previous)),
@@ -146,7 +153,8 @@ impl Guesses<'_> {
         if let Some(token) = self.fault.outline.tokens.get(index) {
             let meant = CONFUSED.iter().filter(|(written, _)| *written == token.kind);
             self.edits.extend(meant.map(|&(_, meant)| Edit::Replace(index, Piece::Token(meant))));
-            self.edits.extend((index == self.fault.at && token.kind.punctuation().is_some()).then_some(Edit::Delete(index)));
+            self.edits
+                .extend((index == self.fault.at && token.kind.punctuation().is_some()).then_some(Edit::Delete(index)));
         }
     }
 

@@ -115,8 +115,7 @@ impl Reporter<'_> {
         let wanted = if is_ambiguous { "`,` or an operator".into() } else { piece.noun() };
         let is_bracket = piece.text().is_some_and(|text| text.starts_with(['(', ')', '[', ']', '{', '}', '<', '>']));
         let code = if is_bracket { Code::UnbalancedBracket } else { Code::MissingSyntax };
-        let fault =
-            self.with_opener(Diagnostic::error(code, span, format!("expected {wanted} {place}")), index, piece);
+        let fault = self.with_opener(Diagnostic::error(code, span, format!("expected {wanted} {place}")), index, piece);
         match piece.text() {
             Some(text) if !is_ambiguous => fault.suggest(format!("add `{text}`"), span, text),
             _ => fault,
