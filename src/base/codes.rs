@@ -177,6 +177,7 @@ warnings! {
     IgnoredMajorness = "ignored-majorness" Ours,
     IgnoredInitializer = "ignored-initializer" Ours,
     ReturnType = "return-type" Ours,
+    MissingDeclarations = "missing-declarations" Dxc,
 
     // The passes.
     Uninitialized = "uninitialized" Ours,

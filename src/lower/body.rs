@@ -126,7 +126,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
 
     fn statement(&mut self, statement: &Stmt<'a>) {
         match *statement {
-            Stmt::Expr(expr) => drop(self.value(expr)),
+            Stmt::Expr(expr) => _ = self.value(expr),
             Stmt::Declare(id, init) => {
                 let first = init.map(|init| self.value(init));
                 self.declare(id, first);

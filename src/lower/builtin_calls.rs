@@ -6,7 +6,7 @@ use super::body::Body;
 use super::cast::cast;
 use super::expressions::by_rows;
 use super::places::{Place, Root};
-use super::raw_buffers;
+use super::raw_buffers::Address;
 use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::methods::{Action, Method, Role};
 use crate::builtins::signature::{Intrinsic, Step};
@@ -114,7 +114,7 @@ impl<'a> Body<'_, '_, 'a> {
         {
             return self.b.cx.constants.undefined(ty);
         }
-        let b = self.at(span);
+        let (options, b) = (self.linker.options, self.at(span));
         // The result, if there is one, and then the outputs.
         let mut results: Args = match row.action {
             Action::Image(op) => image(b, op, object, inputs, !outputs.is_empty(), ty),
@@ -127,9 +127,9 @@ impl<'a> Body<'_, '_, 'a> {
                 .map(|role| dimension(b, object, resource, role, values.first().copied()))
                 .collect(),
             Action::LoadElement => smallvec![b.load(&[object, values[0]])],
-            Action::LoadBytes(_) => smallvec![raw_buffers::load(b, object, values[0], ty, majorness)],
+            Action::LoadBytes(_) => smallvec![Address::new(object, values[0], majorness, options).load(b, ty)],
             Action::StoreBytes(_) => {
-                raw_buffers::store(b, object, values[0], values[1], majorness);
+                Address::new(object, values[0], majorness, options).store(b, values[1]);
                 Args::new()
             }
             Action::Atomic(op, _) => {

@@ -2,16 +2,18 @@
 
 use super::cast::build;
 use crate::ir::{Args, Binary, Builder, Op, Value};
-use crate::target::Majorness;
+use crate::target::{Majorness, Options, Target};
 use crate::types::{LayoutRule, Scalar, Shape, Ty, TyKind};
 
 /// A buffer, and a byte in it.
 #[derive(Clone, Copy)]
-struct Address {
+pub struct Address {
     buffer: Value,
     base: Value,
     offset: u32,
     majorness: Majorness,
+    /// Every matrix lies row by row, whatever it declares.
+    is_by_rows: bool,
 }
 
 /// `bool` and the min-precision types take a whole word.
@@ -25,6 +27,11 @@ fn in_memory(scalar: Scalar) -> Scalar {
 }
 
 impl Address {
+    pub fn new(buffer: Value, base: Value, majorness: Majorness, options: &Options) -> Address {
+        let is_by_rows = options.target == Target::Spirv && options.spirv.raw_matrices_by_row;
+        Address { buffer, base, offset: 0, majorness: if is_by_rows { Majorness::Row } else { majorness }, is_by_rows }
+    }
+
     fn byte(self, b: &mut Builder) -> Value {
         let offset = b.uint(self.offset);
         b.binary(Binary::Add, self.base, offset)
@@ -40,7 +47,11 @@ impl Address {
             ),
             _ => (index * types.layout(composite, self.majorness, LayoutRule::Packed).stride, self.majorness),
         };
-        Address { offset: self.offset + offset, majorness, ..self }
+        Address {
+            offset: self.offset + offset,
+            majorness: if self.is_by_rows { Majorness::Row } else { majorness },
+            ..self
+        }
     }
 
     /// The rows and columns of a matrix whose columns lie together.
@@ -51,7 +62,7 @@ impl Address {
         }
     }
 
-    fn load(self, b: &mut Builder, ty: Ty) -> Value {
+    pub fn load(self, b: &mut Builder, ty: Ty) -> Value {
         if let Some((rows, columns)) = self.by_columns(ty) {
             let stored: Args = (0..columns)
                 .map(|column| self.part(b, ty, column.into()).load(b, Ty::vector(ty.element(), rows)))
@@ -69,7 +80,7 @@ impl Address {
         b.convert(loaded, ty.element())
     }
 
-    fn store(self, b: &mut Builder, value: Value) {
+    pub fn store(self, b: &mut Builder, value: Value) {
         let ty = b.ty(value);
         if let Some((rows, columns)) = self.by_columns(ty) {
             let rows: Args = (0..rows).map(|row| b.extract(value, row.into())).collect();
@@ -88,12 +99,4 @@ impl Address {
             }
         }
     }
-}
-
-pub fn load(b: &mut Builder, buffer: Value, base: Value, ty: Ty, majorness: Majorness) -> Value {
-    Address { buffer, base, offset: 0, majorness }.load(b, ty)
-}
-
-pub fn store(b: &mut Builder, buffer: Value, base: Value, value: Value, majorness: Majorness) {
-    Address { buffer, base, offset: 0, majorness }.store(b, value);
 }

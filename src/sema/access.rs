@@ -74,7 +74,7 @@ impl<'a> Checker<'a, '_> {
         match self.scopes.member(scope, ident.name, Wanted::Anything).filter(|_| is_own) {
             Some(Declared { entity, .. }) => Ok(entity),
             None if self.has_invalid_members(object) => Err(super::Reported),
-            None => Err(self.unknown_member(&self.type_name(object), ident, &self.scopes.member_names(own_scope))),
+            None => Err(self.unknown_member(&self.type_name(object), ident, Some(own_scope).filter(|_| is_own))),
         }
     }
 
@@ -98,7 +98,7 @@ impl<'a> Checker<'a, '_> {
                     format!("`{}` is a method, so it must be called", &self.symbols[ident.name]),
                 )
             }
-            _ => Err(self.unknown_member(&self.type_name(object.ty), ident, &[])),
+            _ => Err(self.unknown_member(&self.type_name(object.ty), ident, None)),
         }
     }
 

@@ -121,7 +121,9 @@ impl<'a> Checker<'a, '_> {
             }
             previous = Some((offset + layout.size, field));
         }
-        faults.into_iter().for_each(|fault| drop(self.report(fault)));
+        for fault in faults {
+            self.report(fault);
+        }
     }
 
     pub(super) fn buffer_block(

@@ -63,7 +63,7 @@ impl<'a> Checker<'a, '_> {
                 return self.method_call(resource, site);
             }
             if self.program.types.as_struct(object.ty).is_none() {
-                return Err(self.unknown_member(&self.type_name(object.ty), name.last.ident, &[]));
+                return Err(self.unknown_member(&self.type_name(object.ty), name.last.ident, None));
             }
             return match self.struct_member(object.ty, name)? {
                 Entity::Functions(set) => self.function_call(set, site),
@@ -72,6 +72,11 @@ impl<'a> Checker<'a, '_> {
                     self.call_value(member, &args, span)
                 }
             };
+        }
+        if let ast::ExprKind::Name(name) = callee.kind
+            && self.try_name(name, Wanted::Anything).is_none()
+        {
+            return self.call_by_arguments(Ident { name, span: callee.span }, written, span);
         }
         let named = self.named(callee);
         if let Ok(Some((meaning, name))) = named
@@ -91,6 +96,24 @@ impl<'a> Checker<'a, '_> {
                 self.call_value(value, &args, span)
             }
         }
+    }
+
+    /// A function that is not in sight may still be in the namespace of an argument's type.
+    fn call_by_arguments(&mut self, ident: Ident, written: &[ast::Expr<'a>], span: Span) -> Checked<&'a Expr<'a>> {
+        let (args, mut overloads) = (self.expressions(written), SmallVec::new());
+        let site = Site {
+            name: Segment { ident, args: None },
+            object: None,
+            args: args.as_deref().unwrap_or(&[]),
+            written,
+            span,
+        };
+        self.associated_overloads(site, &mut overloads);
+        if overloads.is_empty() {
+            return Err(self.unknown_name(ident, Wanted::Anything));
+        }
+        let set = self.scopes.overloads.push(overloads.into_vec());
+        self.function_call(set, site)
     }
 
     fn call_value(&mut self, value: &'a Expr<'a>, args: &[&'a Expr<'a>], span: Span) -> Checked<&'a Expr<'a>> {

@@ -40,7 +40,7 @@ impl<'a> Checker<'a, '_> {
         for (name, bits) in enumerators {
             let entity = Entity::Alias(self.value(ExprKind::Constant(bits), ty, name.span));
             match self.scopes.declare_in(scope, name.name, Declared { entity, span: name.span }) {
-                Some(earlier) => drop(self.redefinition(name, earlier)),
+                Some(earlier) => _ = self.redefinition(name, earlier),
                 None if written.scoped => {}
                 None => self.declare(name, entity),
             }

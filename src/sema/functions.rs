@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::scopes::{Declared, Entity, Overload, ScopeId, Wanted};
 use super::statements::Body;
-use super::tree::{Definition, Direction, Function, FunctionId, Local, Param};
-use super::{Checked, Checker, Reported, flow};
+use super::tree::{Definition, Direction, Expr, ExprKind, Function, FunctionId, Local, Param};
+use super::{Checked, Checker, flow};
 use crate::base::{Code, Diagnostic, Span, Warning};
 use crate::builtins::attributes::Sites;
 use crate::syntax::ast::{self, Ident, Modifiers};
@@ -129,10 +129,18 @@ impl<'a> Checker<'a, '_> {
             ty: qualified.ty,
             direction,
             is_const: qualified.is_const,
-            default: declarator.init.and_then(|init| self.initializer(init, qualified.ty).ok()),
+            default: declarator.init.and_then(|init| self.default_argument(init, qualified.ty)),
             port: self.port(annotations.semantic, modifiers, qualified, attributes),
             span: name.map_or(written.ty.span, |name| name.span),
         }
+    }
+
+    /// In a template's instance, a default that does not suit the type is only a default that no call can use.
+    fn default_argument(&mut self, written: &ast::Expr<'a>, ty: Ty) -> Option<&'a Expr<'a>> {
+        if self.scopes[self.scopes.position.scope].is_instance {
+            return self.trial(|this| this.initializer(written, ty)).ok();
+        }
+        Some(self.initializer(written, ty).unwrap_or(self.value(ExprKind::Text(""), ty, written.span)))
     }
 
     pub(super) fn add_overload(&mut self, name: Ident, overload: Overload) {
@@ -236,7 +244,7 @@ impl<'a> Checker<'a, '_> {
         let types = &self.program.types;
         let is_resource_table = matches!(types.kind(param.ty), TyKind::Array(_, None))
             && types.as_resource(types.innermost(param.ty)).is_some();
-        let is_usable = is_resource_table || self.require_complete(param.ty, param.span).map_err(|Reported| ()).is_ok();
+        let is_usable = is_resource_table || self.require_complete(param.ty, param.span).is_ok();
         let (ty, precise) =
             (if is_usable { param.ty } else { Ty::ERROR }, param.port.modifiers.contains(Modifiers::PRECISE));
         Local { name: param.name, ty, is_const: param.is_const, is_written: false, precise, span: param.span }

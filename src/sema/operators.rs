@@ -252,6 +252,11 @@ impl<'a> Checker<'a, '_> {
         value: &ast::Expr<'a>,
         span: Span,
     ) -> Checked<&'a Expr<'a>> {
+        if let Some((meaning, segment)) = self.named(written)?.filter(|(meaning, _)| meaning.is_type()) {
+            let name = self.meaning_as_type(meaning, segment).map(|qualified| self.type_name(qualified.ty))?;
+            self.body.lacks_name = true;
+            return self.error(Code::NotAValue, written.span, format!("expected a variable's name after `{name}`"));
+        }
         let (target, value) = (self.expression(written), self.expression(value));
         let (target, value) = (target?, value?);
         if let (Some(op), false) = (op, target.ty.is_numeric())

@@ -6,6 +6,7 @@ use super::templates::TemplateId;
 use super::tree::{Expr, FunctionId, GlobalId, LocalId};
 use super::type_syntax::Qualified;
 use crate::base::{Arena, Id, IdMap, Span, Symbol};
+use crate::syntax::ast::Ident;
 use crate::types::Ty;
 
 pub type ScopeId = Id<Scope>;
@@ -84,6 +85,12 @@ pub struct Scope {
 pub struct Declared<'a> {
     pub entity: Entity<'a>,
     pub span: Span,
+}
+
+impl Declared<'_> {
+    fn valid_name(self, name: Symbol) -> Option<Ident> {
+        (!matches!(self.entity, Entity::Invalid)).then_some(Ident { name, span: self.span })
+    }
 }
 
 struct BlockName<'a> {
@@ -263,16 +270,21 @@ impl<'a> Scopes<'a> {
         found
     }
 
-    /// The names that `member` could find.
-    pub fn member_names(&self, scope: ScopeId) -> Vec<Symbol> {
+    /// The names that `member` could find, in the order of their declarations.
+    pub fn member_names(&self, scope: ScopeId) -> Vec<Ident> {
         let scopes = self.with_imports(scope);
-        self.members.keys().filter(|(owner, _)| scopes.contains(owner)).map(|&(_, name)| name).collect()
+        let members = self.members.iter().filter(|((owner, _), _)| scopes.contains(owner));
+        let mut names: Vec<Ident> =
+            members.filter_map(|(&(_, name), slots)| slots.iter().flatten().next()?.valid_name(name)).collect();
+        names.sort_by_key(|name| name.span.start);
+        names
     }
 
     /// The names that `lookup` could find.
-    pub fn visible_names(&self) -> Vec<Symbol> {
+    pub fn visible_names(&self) -> Vec<Ident> {
         let outwards = std::iter::successors(Some(self.position.scope), |&scope| self.scopes[scope].parent);
-        let in_blocks = self.block_names[self.position.floor..].iter().map(|block_name| block_name.name);
+        let in_blocks =
+            self.block_names[self.position.floor..].iter().filter_map(|known| known.declared.valid_name(known.name));
         outwards.flat_map(|scope| self.member_names(scope)).chain(in_blocks).collect()
     }
 }

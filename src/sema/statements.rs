@@ -27,6 +27,8 @@ pub struct Body {
     pub effects: u32,
     /// Some statement is missing from the tree, because it had an error.
     pub has_errors: bool,
+    /// A declaration had no name, so the next unknown name is probably the one that it lacks.
+    pub lacks_name: bool,
     /// The declaration being checked is a `for` loop's, and outlives the loop.
     pub declares_loop_variable: bool,
     /// Those variables. Another declaration in their block may take their name.

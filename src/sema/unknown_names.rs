@@ -1,8 +1,8 @@
 //! Says why a name has no meaning, and what was probably meant.
 
-use super::scopes::{Declared, Entity, ScopeId, Wanted};
+use super::scopes::{Declared, Entity, GLOBAL_SCOPE, ScopeId, Scopes, Wanted};
 use super::{Checker, Reported};
-use crate::base::{Code, Diagnostic, Symbol};
+use crate::base::{Code, Diagnostic};
 use crate::builtins::{intrinsics, refused, type_names};
 use crate::syntax::ast::{Ident, Path};
 use crate::types::Resource;
@@ -10,7 +10,7 @@ use crate::types::Resource;
 /// A search for a misspelling reads every name, so it stops once there are more errors than anyone reads.
 const MOST_SEARCHES: usize = 100;
 
-impl Checker<'_, '_> {
+impl<'a> Checker<'a, '_> {
     pub(super) fn unknown_name(&mut self, ident: Ident, wanted: Wanted) -> Reported {
         let name = &self.symbols[ident.name];
         let noun = if wanted == Wanted::TypeOrNamespace { "type" } else { "name" };
@@ -30,34 +30,54 @@ impl Checker<'_, '_> {
         } else if let Some(hlsl) = refused::from_glsl(name) {
             let advice = format!("`{name}` is GLSL; HLSL writes `{hlsl}`");
             if hlsl.contains(['(', '[']) { unknown.help(advice) } else { unknown.suggest(advice, ident.span, hlsl) }
-        } else if self.diagnostics.error_count() < MOST_SEARCHES {
+        } else {
             let types: Vec<String> = type_names::common().chain(Resource::names()).chain(["void".into()]).collect();
             let functions = intrinsics::TABLE.iter().map(|row| row.name).filter(|_| wanted != Wanted::TypeOrNamespace);
-            let declared = self.scopes.visible_names();
-            let declared = declared.iter().map(|&name| &self.symbols[name]);
-            unknown.did_you_mean(ident.span, name, declared.chain(functions).chain(types.iter().map(String::as_str)))
-        } else {
-            unknown
+            let builtins = functions.chain(types.iter().map(String::as_str));
+            self.with_likely_name(unknown, ident, Scopes::visible_names, builtins)
         };
         // One misspelt declaration is one error, however often the name is used.
-        if !self.templates.is_trying() && diagnostic.kind != crate::base::Kind::Error(Code::NotAType) {
-            let invalid = Declared { entity: Entity::Invalid, span: ident.span };
-            if self.scopes.lookup(ident.name, Wanted::Anything).is_none() {
-                self.scopes.declare_in(super::scopes::GLOBAL_SCOPE, ident.name, invalid);
-            }
+        if !self.templates.is_trying() && self.scopes.lookup(ident.name, Wanted::Anything).is_none() {
+            self.scopes.declare_in(GLOBAL_SCOPE, ident.name, Declared { entity: Entity::Invalid, span: ident.span });
         }
-        self.report(diagnostic)
+        if std::mem::take(&mut self.body.lacks_name) { Reported } else { self.report(diagnostic) }
+    }
+
+    /// Suggests the name that `ident` misspells. It shows that name's declaration, which may be the misspelt one.
+    fn with_likely_name<'n>(
+        &'n self,
+        diagnostic: Diagnostic,
+        ident: Ident,
+        declared: impl FnOnce(&Scopes<'a>) -> Vec<Ident>,
+        builtins: impl Iterator<Item = &'n str>,
+    ) -> Diagnostic {
+        if self.diagnostics.error_count() >= MOST_SEARCHES {
+            return diagnostic;
+        }
+        let declared = declared(&self.scopes);
+        let names = declared.iter().map(|known| &self.symbols[known.name]).chain(builtins);
+        let diagnostic = diagnostic.did_you_mean(ident.span, &self.symbols[ident.name], names);
+        let chosen = diagnostic.suggestion.as_ref().map(|suggestion| &*suggestion.replacement);
+        match declared.iter().rfind(|known| Some(&self.symbols[known.name]) == chosen) {
+            Some(known) => diagnostic.related(known.span, format!("`{}` is declared here", &self.symbols[known.name])),
+            None => diagnostic,
+        }
     }
 
     pub(super) fn unknown_qualified_name(&mut self, path: &Path, scope: ScopeId) -> Reported {
         let owner = path.qualifiers.last().map_or("::", |segment| &self.symbols[segment.ident.name]).to_owned();
-        self.unknown_member(&owner, path.last.ident, &self.scopes.member_names(scope))
+        self.unknown_member(&owner, path.last.ident, Some(scope))
     }
 
-    pub(super) fn unknown_member(&mut self, owner: &str, ident: Ident, members: &[Symbol]) -> Reported {
-        let name = &self.symbols[ident.name];
-        let unknown = Diagnostic::error(Code::UnknownMember, ident.span, format!("`{owner}` has no member `{name}`"));
-        let diagnostic = unknown.did_you_mean(ident.span, name, members.iter().map(|&member| &self.symbols[member]));
+    /// `scope` holds the owner's members, if it has any.
+    pub(super) fn unknown_member(&mut self, owner: &str, ident: Ident, scope: Option<ScopeId>) -> Reported {
+        let message = format!("`{owner}` has no member `{}`", &self.symbols[ident.name]);
+        let members = |scopes: &Scopes| scope.map_or_else(Vec::new, |scope| scopes.member_names(scope));
+        let unknown = Diagnostic::error(Code::UnknownMember, ident.span, message);
+        let diagnostic = self.with_likely_name(unknown, ident, members, std::iter::empty());
+        if let Some(scope) = scope.filter(|_| !self.templates.is_trying()) {
+            self.scopes.declare_in(scope, ident.name, Declared { entity: Entity::Invalid, span: ident.span });
+        }
         self.report(diagnostic)
     }
 }

@@ -7,7 +7,7 @@ use super::type_syntax::Qualified;
 use super::{Checked, Checker, Reported};
 use crate::base::{Code, Diagnostic, Warning};
 use crate::builtins::attributes::Attribute;
-use crate::syntax::ast::{self, Ident, Modifiers};
+use crate::syntax::ast::{self, Ident, Modifiers, TypeKind};
 use crate::target::Target;
 use crate::types::Ty;
 
@@ -29,6 +29,14 @@ impl<'a> Checker<'a, '_> {
         mut declare: impl FnMut(&mut Self, Variable<'a>) -> Checked<()>,
     ) -> Checked<()> {
         let base = self.resolve_type(written);
+        let names_nothing =
+            matches!(written.kind, TypeKind::Named(_) | TypeKind::Struct(ast::Struct { name: None, .. }));
+        if declarators.is_empty() && names_nothing && base.is_ok() {
+            self.report(
+                Diagnostic::warning(Warning::MissingDeclarations, written.span, "this declares nothing")
+                    .help("give it a name"),
+            );
+        }
         declarators.iter().fold(base.map(drop), |outcome, declarator| {
             let name = declarator
                 .name
