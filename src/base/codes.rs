@@ -89,6 +89,7 @@ codes! {
     UndefinedFunction = 504,
     Recursion = 505,
     NeedsNewerModel = 506,
+    OtherTarget = 507,
 
     // 600s: found by the passes.
     OffsetNotConstant = 600,
@@ -178,6 +179,7 @@ warnings! {
     IgnoredInitializer = "ignored-initializer" Ours,
     ReturnType = "return-type" Ours,
     MissingDeclarations = "missing-declarations" Dxc,
+    HiddenByIntrinsic = "hidden-by-intrinsic" Ours,
 
     // The passes.
     Uninitialized = "uninitialized" Ours,

@@ -8,9 +8,10 @@ use super::signature::Step::{self, Each, Perform, Whole};
 use super::signature::{Form, Intrinsic, Passing, Slot};
 use super::{bits, geometry, numeric};
 use crate::ir::Reduction::{self, Sum};
-use crate::ir::{Atomic, Barrier, Binary, Builder, Derivative, Math, Op, Value, Wave};
+use crate::ir::{Atomic, Barrier, Binary, Builder, Derivative, Direct3d, Interpolant, Math, Op, Value, Vulkan, Wave};
 use crate::target::ShaderModel;
-use crate::types::Scalar::{Bool, F16, F32, F64, I16, I32, PackedI8, PackedU8, U16, U32};
+use crate::target::Target::{Dxil, Spirv};
+use crate::types::Scalar::{Bool, F16, F32, F64, I16, I32, PackedI8, PackedU8, U16, U32, U64};
 
 /// The overloads of a name.
 pub fn named(name: &str) -> &'static [Intrinsic] {
@@ -30,6 +31,8 @@ const FLOATS: Slot = T.of(F32);
 const DOUBLES: Slot = T.of(F64);
 const BOOL: Slot = BOOLS.lanes(1);
 const UINT: Slot = UINTS.lanes(1);
+const FLAGS: Slot = UINT.passed(Passing::Constant);
+const ADDRESS: Slot = T1.of(U64);
 const UINT4: Slot = UINTS.lanes(4);
 const SIGNED_BYTES: Slot = T1.of(PackedI8);
 const UNSIGNED_BYTES: Slot = T1.of(PackedU8);
@@ -41,7 +44,7 @@ const FLOAT_MEMORY: Elements = Elements::Atomic { integers: false, float: true }
 const ANY_MEMORY: Elements = Elements::Atomic { integers: true, float: true };
 
 const fn void(name: &'static str, elements: Elements, params: &'static [Slot], steps: &'static [Step]) -> Intrinsic {
-    Intrinsic { name, elements, shapes: Shapes::Any, params, result: None, model: ShaderModel(0), steps }
+    Intrinsic { name, elements, shapes: Shapes::Any, params, result: None, model: ShaderModel(0), only: None, steps }
 }
 
 const fn row(
@@ -78,6 +81,44 @@ fn barrier<const BITS: u8>(builder: &mut Builder, _: &[Value]) {
     builder.perform(Op::Barrier(Barrier::from_bits_retain(BITS)), &[]);
 }
 
+/// `Barrier(memory, semantics)`. A barrier on device memory at the group's scope is widened to the device's.
+fn barrier_by_flags(builder: &mut Builder, args: &[Value]) {
+    let [memory, semantics] = [0, 1].map(|index| builder.cx.constants.bits(args[index]).unwrap_or(0));
+    let is_scoped = semantics & 6 != 0;
+    let mut barrier = Barrier::empty();
+    barrier.set(Barrier::SYNC, semantics & 1 != 0);
+    barrier.set(Barrier::DEVICE_MEMORY, is_scoped && memory & 1 != 0);
+    // Direct3D has no way to wait for the group without fencing some memory.
+    barrier.set(Barrier::GROUP_MEMORY, is_scoped && memory & 2 != 0 || barrier == Barrier::SYNC);
+    if !barrier.is_empty() {
+        builder.perform(Op::Barrier(barrier), &[]);
+    }
+}
+
+/// The named integers that intrinsics and resources take.
+pub static CONSTANTS: &[(&str, u32)] = &[
+    ("UAV_MEMORY", 1),
+    ("GROUP_SHARED_MEMORY", 2),
+    ("NODE_INPUT_MEMORY", 4),
+    ("NODE_OUTPUT_MEMORY", 8),
+    ("ALL_MEMORY", 15),
+    ("GROUP_SYNC", 1),
+    ("GROUP_SCOPE", 2),
+    ("DEVICE_SCOPE", 4),
+    ("SAMPLER_FEEDBACK_MIN_MIP", 0),
+    ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
+    ("vk::CrossDeviceScope", 0),
+    ("vk::DeviceScope", 1),
+    ("vk::WorkgroupScope", 2),
+    ("vk::SubgroupScope", 3),
+    ("vk::InvocationScope", 4),
+    ("vk::QueueFamilyScope", 5),
+];
+
+const fn interpolate(at: Interpolant) -> Step {
+    Step::Op(Op::Interpolate(at))
+}
+
 const BITCAST: &[Step] = &[Each(bits::reinterpret)];
 
 #[rustfmt::skip]
@@ -85,10 +126,17 @@ pub static TABLE: &[Intrinsic] = &[
     row("AddUint64", Any, &[UINTS, UINTS], UINTS, &[Each(bits::add_uint64)]).on(Vectors),
     void("AllMemoryBarrier", Any, &[], &[Perform(barrier::<{ GROUP | DEVICE }>)]),
     void("AllMemoryBarrierWithGroupSync", Any, &[], &[Perform(barrier::<{ GROUP | DEVICE | SYNC }>)]),
+    void("Barrier", Any, &[FLAGS, FLAGS], &[Perform(barrier_by_flags)]).since(8),
     row("CheckAccessFullyMapped", Any, &[UINT], BOOL, &[Step::Op(Op::IsFullyMapped)]),
     row("D3DCOLORtoUBYTE4", Any, &[FLOATS.lanes(4)], INTS.lanes(4), &[Each(numeric::color_to_bytes)]),
     void("DeviceMemoryBarrier", Any, &[], &[Perform(barrier::<DEVICE>)]),
     void("DeviceMemoryBarrierWithGroupSync", Any, &[], &[Perform(barrier::<{ DEVICE | SYNC }>)]),
+    row("EvaluateAttributeAtSample", Floats, &[T, UINT], T, &[interpolate(Interpolant::Sample)]),
+    row("EvaluateAttributeCentroid", Floats, &[T], T, &[interpolate(Interpolant::Centroid)]),
+    row("EvaluateAttributeSnapped", Floats, &[T, INTS.lanes(2)], T, &[interpolate(Interpolant::Snapped)]),
+    row("GetAttributeAtVertex", Numbers, &[T, UINT], T, &[interpolate(Interpolant::Vertex)]).since(1),
+    row("GetRenderTargetSampleCount", Any, &[], UINT, &[Step::Op(Op::Direct3d(Direct3d::RenderTargetSamples))]).only(Dxil),
+    row("GetRenderTargetSamplePosition", Any, &[INTS.lanes(1)], FLOATS.lanes(2), &[Step::Op(Op::Direct3d(Direct3d::RenderTargetSamplePosition))]).only(Dxil),
     void("GroupMemoryBarrier", Any, &[], &[Perform(barrier::<GROUP>)]),
     void("GroupMemoryBarrierWithGroupSync", Any, &[], &[Perform(barrier::<{ GROUP | SYNC }>)]),
     void("InterlockedAdd", INTEGER_MEMORY, &[DESTINATION, T1], &[atomic(Atomic::Add)]),
@@ -217,6 +265,7 @@ pub static TABLE: &[Intrinsic] = &[
     row("pack_s8", NarrowIntegers, &[T4], SIGNED_BYTES, &[Each(bits::pack)]).since(6),
     row("pack_u8", NarrowIntegers, &[T4], UNSIGNED_BYTES, &[Each(bits::pack)]).since(6),
     row("pow", Floats, &[T, T], T, &[Each(numeric::pow)]),
+    void("printf", Any, &[], &[Step::Print]).only(Spirv),
     row("radians", Floats, &[T], T, &[Each(numeric::radians)]),
     row("rcp", FloatsAndDouble, &[T], T, &[Each(numeric::reciprocal)]),
     row("reflect", Floats, &[T, T], T, &[Each(geometry::reflect)]).on(Vectors),
@@ -241,6 +290,9 @@ pub static TABLE: &[Intrinsic] = &[
     row("unpack_s8s32", Any, &[SIGNED_BYTES], T4.of(I32), &[Each(bits::unpack)]).since(6),
     row("unpack_u8u16", Any, &[UNSIGNED_BYTES], T4.of(U16), &[Each(bits::unpack)]).since(6),
     row("unpack_u8u32", Any, &[UNSIGNED_BYTES], UINT4, &[Each(bits::unpack)]).since(6),
+    void("vk::RawBufferLoad", Any, &[ADDRESS], &[Step::AddressLoad]).only(Spirv),
+    void("vk::RawBufferStore", Any, &[ADDRESS], &[Step::AddressStore]).only(Spirv),
+    row("vk::ReadClock", Any, &[FLAGS], T1.of(U64), &[Step::Op(Op::Vulkan(Vulkan::Clock))]).only(Spirv),
 ];
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The table of resource methods: who has each, the role of each parameter, and what it does.
 
 use crate::ir::{Atomic, Image, Operands};
-use crate::target::ShaderModel;
+use crate::target::{ShaderModel, Target};
 use crate::types::{Dimension, Resource, ResourceKind, Scalar, Ty};
 
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +13,8 @@ pub struct Method {
     pub optional: &'static [Role],
     pub action: Action,
     pub model: ShaderModel,
+    /// The only target that has it.
+    pub only: Option<Target>,
 }
 
 bitflags::bitflags! {
@@ -34,6 +36,7 @@ bitflags::bitflags! {
         const WRITABLE_BYTES = 1 << 12;
         const SUBPASS = 1 << 13;
         const SUBPASS_MULTISAMPLED = 1 << 14;
+        const FEEDBACK = 1 << 15;
     }
 }
 
@@ -50,6 +53,7 @@ impl Receivers {
             ResourceKind::Image(Dimension::D3) => by_access(Self::VOLUMES, Self::UNFILTERED),
             ResourceKind::Image(Dimension::Cube | Dimension::CubeArray) => Self::CUBES,
             ResourceKind::Structured => by_access(Self::STRUCTURED, Self::WRITABLE_STRUCTURED),
+            ResourceKind::Feedback(_) => Self::FEEDBACK,
             ResourceKind::Append => Self::APPEND,
             ResourceKind::Consume => Self::CONSUME,
             ResourceKind::ByteAddress => by_access(Self::BYTES, Self::WRITABLE_BYTES),
@@ -67,6 +71,8 @@ pub enum Role {
     ComparisonSampler,
     /// A sampler of either kind.
     AnySampler,
+    /// The texture that a feedback texture stands for.
+    Texture,
     Location,
     /// A location without the array layer.
     Direction,
@@ -133,6 +139,7 @@ impl Role {
         match self {
             Role::Sampler | Role::ComparisonSampler | Role::AnySampler => Operands::SAMPLER,
             Role::Location | Role::Direction | Role::Texel | Role::TexelAndLevel => Operands::COORDINATE,
+            Role::Texture => Operands::TEXTURE,
             Role::Compare => Operands::COMPARE,
             Role::Bias => Operands::BIAS,
             Role::Level | Role::MipLevel => Operands::LEVEL,
@@ -172,6 +179,10 @@ impl Method {
         (present(self.required).chain(present(self.optional)), present(self.required).count())
     }
 
+    const fn only(self, target: Target) -> Method {
+        Method { only: Some(target), ..self }
+    }
+
     const fn since(self, minor: u8) -> Method {
         Method { model: ShaderModel(minor), ..self }
     }
@@ -184,7 +195,7 @@ const fn row(
     optional: &'static [Role],
     action: Action,
 ) -> Method {
-    Method { name, receivers, required, optional, action, model: ShaderModel(0) }
+    Method { name, receivers, required, optional, action, model: ShaderModel(0), only: None }
 }
 
 const GATHERED: Receivers = Receivers::PLANES.union(Receivers::CUBES);
@@ -202,6 +213,10 @@ const fn gather(name: &'static str, required: &'static [Role], channel: Image) -
 /// A gather with an offset for each of its four texels.
 const fn gather_apart(name: &'static str, required: &'static [Role], channel: Image) -> Method {
     row(name, Receivers::PLANES, required, &[Role::Status], Action::Image(channel))
+}
+
+const fn feedback(name: &'static str, required: &'static [Role], optional: &'static [Role]) -> Method {
+    row(name, Receivers::FEEDBACK, required, optional, Action::Image(Image::Feedback)).since(5).only(Target::Dxil)
 }
 
 const fn atomic(name: &'static str, op: Atomic, scalar: Scalar) -> Method {
@@ -253,15 +268,25 @@ pub static TABLE: &[Method] = {
         gather_apart("GatherCmpGreen", COMPARING_APART, GatherGreen),
         gather_apart("GatherCmpBlue", COMPARING_APART, GatherBlue),
         gather_apart("GatherCmpAlpha", COMPARING_APART, GatherAlpha),
+        row("GatherRaw", Receivers::PLANES, PLAIN, &[Offset, Status], Action::Image(Image::GatherRaw)).since(7).only(Target::Dxil),
+        feedback("WriteSamplerFeedback", &[Texture, Sampler, Location], &[Clamp]),
+        feedback("WriteSamplerFeedbackBias", &[Texture, Sampler, Location, Bias], &[Clamp]),
+        feedback("WriteSamplerFeedbackGrad", &[Texture, Sampler, Location, Ddx, Ddy], &[Clamp]),
+        feedback("WriteSamplerFeedbackLevel", &[Texture, Sampler, Location, Level], &[]),
         row("Load", MIPPED, &[TexelAndLevel], &[Offset, Status], LOAD),
         row("Load", Receivers::MULTISAMPLED, &[Texel, Sample], &[Offset, Status], LOAD),
         row("Load", Receivers::WRITABLE_MULTISAMPLED, &[Texel, Sample], &[Status], LOAD).since(7),
         row("Load", Receivers::UNFILTERED, &[Texel], &[Status], LOAD),
         row("Load", INDEXED, &[Address], &[], Action::LoadElement),
+        row("Load", INDEXED, &[Address, Status], &[], Action::LoadElement).only(Target::Dxil),
         row("Load", ANY_BYTES, &[Address], &[], Action::LoadBytes(None)),
+        row("Load", ANY_BYTES, &[Address, Status], &[], Action::LoadBytes(None)).only(Target::Dxil),
         row("Load2", ANY_BYTES, &[Address], &[], Action::LoadBytes(Some(2))),
+        row("Load2", ANY_BYTES, &[Address, Status], &[], Action::LoadBytes(Some(2))).only(Target::Dxil),
         row("Load3", ANY_BYTES, &[Address], &[], Action::LoadBytes(Some(3))),
+        row("Load3", ANY_BYTES, &[Address, Status], &[], Action::LoadBytes(Some(3))).only(Target::Dxil),
         row("Load4", ANY_BYTES, &[Address], &[], Action::LoadBytes(Some(4))),
+        row("Load4", ANY_BYTES, &[Address, Status], &[], Action::LoadBytes(Some(4))).only(Target::Dxil),
         row("Store", Receivers::WRITABLE_BYTES, &[Address, Value], &[], Action::StoreBytes(None)),
         row("Store2", Receivers::WRITABLE_BYTES, &[Address, Value], &[], Action::StoreBytes(Some(2))),
         row("Store3", Receivers::WRITABLE_BYTES, &[Address, Value], &[], Action::StoreBytes(Some(3))),

@@ -18,16 +18,10 @@ pub const FEATURES: &[(&str, &str)] = &[
          InstanceIndex GeometryIndex HitKind ObjectToWorld WorldToObject ObjectToWorld3x4 WorldToObject3x4 \
          ObjectToWorld4x3 WorldToObject4x3",
     ),
-    (
-        "pull-model interpolation",
-        "EvaluateAttributeAtSample EvaluateAttributeCentroid EvaluateAttributeSnapped GetAttributeAtVertex",
-    ),
-    ("render-target queries", "GetRenderTargetSampleCount GetRenderTargetSamplePosition"),
-    ("sampler feedback", "FeedbackTexture2D FeedbackTexture2DArray"),
-    ("debug output", "printf abort"),
+    ("`abort`", "abort"),
     (
         "work graphs",
-        "Barrier DispatchNodeInputRecord RWDispatchNodeInputRecord GroupNodeInputRecords RWGroupNodeInputRecords \
+        "DispatchNodeInputRecord RWDispatchNodeInputRecord GroupNodeInputRecords RWGroupNodeInputRecords \
          ThreadNodeInputRecord RWThreadNodeInputRecord EmptyNodeInput NodeOutput NodeOutputArray EmptyNodeOutput \
          EmptyNodeOutputArray ThreadNodeOutputRecords GroupNodeOutputRecords GetRemainingRecursionLevels",
     ),

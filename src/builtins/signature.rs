@@ -3,7 +3,7 @@
 //! A call settles one element type `T` and one shape from its arguments. Each slot of the row is made from those.
 
 use crate::ir::{Atomic, Builder, Op, Value};
-use crate::target::ShaderModel;
+use crate::target::{ShaderModel, Target};
 use crate::types::{Scalar, Shape, Ty};
 
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,8 @@ pub struct Intrinsic {
     pub params: &'static [Slot],
     pub result: Option<Slot>,
     pub model: ShaderModel,
+    /// The only target that has it.
+    pub only: Option<Target>,
     /// How the result is made, if there is one, and then each `out` parameter. They get the `in` arguments.
     pub steps: &'static [Step],
 }
@@ -32,6 +34,11 @@ pub enum Step {
     Perform(fn(&mut Builder, &[Value])),
     /// On the place in the first argument. The old value goes to the `out` parameter, if there is one.
     Atomic(Atomic),
+    /// A format, and then any number of scalars and vectors.
+    Print,
+    /// Of any type that has a size. An alignment may follow the row's parameters.
+    AddressLoad,
+    AddressStore,
 }
 
 /// The element types that `T` may be.
@@ -133,6 +140,8 @@ pub enum Form {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passing {
     In,
+    /// Its value must be known when the shader is compiled.
+    Constant,
     Out,
     /// The memory itself, whose type alone settles `T`.
     Place,
@@ -172,10 +181,14 @@ impl Intrinsic {
         Intrinsic { model: ShaderModel(minor), ..self }
     }
 
+    pub const fn only(self, target: Target) -> Intrinsic {
+        Intrinsic { only: Some(target), ..self }
+    }
+
     /// As the reference shows it, such as `T lerp(T, T, T)`.
     pub fn spelling(&self) -> String {
         let slot = |slot: &Slot| {
-            let passing = ["", "out ", "inout "][slot.passing as usize];
+            let passing = ["", "const ", "out ", "inout "][slot.passing as usize];
             match (slot.element.map(Scalar::name), slot.form) {
                 (None, Form::Settled) => format!("{passing}T"),
                 (Some(name), Form::Settled) => format!("{passing}{name}<>"),
@@ -185,6 +198,12 @@ impl Intrinsic {
             }
         };
         let params: Vec<String> = self.params.iter().map(slot).collect();
+        match self.steps {
+            [Step::Print] => return format!("void {}(string, …)", self.name),
+            [Step::AddressLoad] => return format!("T {}<T = uint>(uint64_t, const uint alignment = 4)", self.name),
+            [Step::AddressStore] => return format!("void {}<T>(uint64_t, T, const uint alignment = 4)", self.name),
+            _ => {}
+        }
         format!("{} {}({})", self.result.as_ref().map_or("void".into(), slot), self.name, params.join(", "))
     }
 }

@@ -47,7 +47,10 @@ pub use function::{
 };
 pub use interface::{Binding, BufferOrigin, EntryPoint, Interpolation, Sampling, SystemValue, Varying, WaveSize};
 pub use module::{CallSite, Context, Global, GlobalId, GlobalKind, Module, NameId};
-pub use op::{Atomic, Barrier, Binary, Compare, Derivative, Effect, Hint, Image, Math, Op, Operands, Reduction, Wave};
+pub use op::{
+    Atomic, Barrier, Binary, Compare, Derivative, Direct3d, Effect, Hint, Image, Interpolant, Math, Op, Operands,
+    Reduction, Vulkan, Wave,
+};
 #[cfg(test)]
 pub use text::parse;
 pub use text::print;

@@ -83,6 +83,14 @@ pub enum Op {
     /// Not a terminator: the lane goes on as a helper.
     Discard,
     IsHelperLane,
+    /// `value, [operand]`: an input of a pixel shader, interpolated elsewhere. After the passes, the value is a scalar or
+    /// a vector straight from a `Load` of the input.
+    Interpolate(Interpolant),
+
+    Direct3d(Direct3d),
+    Vulkan(Vulkan),
+    /// Vulkan's debug `printf` with this format, and a scalar or a vector for each of its fields.
+    Print(NameId),
 
     /// One operand for each parameter. A result unless the function returns `void`.
     Call(FunctionId),
@@ -259,6 +267,10 @@ named! {
         GatherGreen = "gather_green",
         GatherBlue = "gather_blue",
         GatherAlpha = "gather_alpha",
+        /// Of an image of `uint` scalars of any width.
+        GatherRaw = "gather_raw",
+        /// On a feedback texture: the operands of a sample, and the `TEXTURE` that it stands for. No result.
+        Feedback = "feedback",
         /// An `int` `COORDINATE`. A read-only texture has a `LEVEL` or a `SAMPLE`. A subpass input has no coordinate.
         Load = "load",
         /// An `int` `COORDINATE` and a `TEXEL` of the image's element type. No result.
@@ -292,8 +304,9 @@ bitflags::bitflags! {
         const MIN_LEVEL = 1 << 8;
         const SAMPLE = 1 << 9;
         const TEXEL = 1 << 10;
+        const TEXTURE = 1 << 11;
         /// Not an operand: the op has a second result.
-        const STATUS = 1 << 11;
+        const STATUS = 1 << 12;
     }
 }
 
@@ -313,6 +326,42 @@ named! {
         CoarseY = "ddy_coarse",
         FineX = "ddx_fine",
         FineY = "ddy_fine",
+    }
+}
+
+named! {
+    Interpolant {
+        Centroid = "at_centroid",
+        /// The operand is a `uint` sample index.
+        Sample = "at_sample",
+        /// The operand is an `int2` offset from the centre, in sixteenths of a pixel.
+        Snapped = "at_offset",
+        /// The operand is a `uint` from 0 to 2: one vertex's own value, of a `nointerpolation` input.
+        Vertex = "at_vertex",
+    }
+}
+
+named! {
+    /// What Vulkan lacks. Lowering makes these only for DXIL, as it does [`Image::GatherRaw`] and [`Image::Feedback`].
+    Direct3d {
+        /// Gives a `uint`.
+        RenderTargetSamples = "render_target_samples",
+        /// `int` sample. Gives a `float2`.
+        RenderTargetSamplePosition = "render_target_sample_position",
+        /// `buffer, index or byte offset`: the `uint` status of a load from a structured or a byte-address buffer.
+        LoadStatus = "load_status",
+    }
+}
+
+named! {
+    /// What Direct3D lacks. Lowering makes these only for SPIR-V.
+    Vulkan {
+        /// `uint64_t address, constant uint alignment`. Gives what `RawLoad` may.
+        AddressLoad = "address_load",
+        /// `address, alignment, value`
+        AddressStore = "address_store",
+        /// A constant `uint` scope. Gives a `uint64_t`.
+        Clock = "clock",
     }
 }
 
@@ -399,7 +448,10 @@ impl Op {
             Op::Construct | Op::Extract | Op::Insert | Op::Swizzle(_) | Op::Access => Effect::Pure,
             Op::BufferLength | Op::IsFullyMapped | Op::HeapResource | Op::NonUniform => Effect::Pure,
             Op::Image(Image::Size | Image::Levels | Image::Samples | Image::SamplePosition, _) => Effect::Pure,
-            Op::Image(Image::Store, _) => Effect::Writes,
+            Op::Image(Image::Store | Image::Feedback, _) => Effect::Writes,
+            Op::Interpolate(_) | Op::Direct3d(_) => Effect::Pure,
+            // Nothing is known of the memory behind an address, and a clock never reads the same twice.
+            Op::Vulkan(_) | Op::Print(_) => Effect::Writes,
             Op::Image(Image::Sample, has) if !has.intersects(Operands::LEVEL.union(Operands::DDX)) => {
                 Effect::Convergent
             }

@@ -10,8 +10,8 @@ use super::raw_buffers::Address;
 use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::methods::{Action, Method, Role};
 use crate::builtins::signature::{Intrinsic, Step};
-use crate::ir::{Args, Atomic, Builder, Image, Op, Operands, Value};
-use crate::sema::tree::{Argument, Call, Direction};
+use crate::ir::{Args, Atomic, Builder, Direct3d, Image, Op, Operands, Value};
+use crate::sema::tree::{Argument, Call, Direction, ExprKind};
 use crate::target::{Majorness, ShaderModel, Target};
 use crate::types::{Dimension, LayoutRule, Resource, Scalar, Ty};
 
@@ -27,9 +27,15 @@ fn atomic_operands(inputs: &[Value]) -> impl Iterator<Item = Value> {
 }
 
 impl<'a> Body<'_, '_, 'a> {
-    /// Vulkan has no shader models, so only DXIL is held to one.
-    pub fn require_model(&mut self, needed: ShaderModel, what: impl std::fmt::Display, span: Span) {
+    /// Refuses what the target lacks. Vulkan has no shader models, so only DXIL is held to one.
+    pub fn require(&mut self, needed: ShaderModel, only: Option<Target>, what: impl std::fmt::Display, span: Span) {
         let options = self.linker.options;
+        if only.is_some_and(|only| only != options.target) {
+            let (has, lacks) = if options.target == Target::Dxil { ("SPIR-V", "DXIL") } else { ("DXIL", "SPIR-V") };
+            let error =
+                Diagnostic::error(Code::OtherTarget, span, format!("{what} exists in {has}, and not in {lacks}"));
+            self.linker.diagnostics.push(error.help("`#ifdef __spirv__` tells the targets apart"));
+        }
         if options.target == Target::Dxil && options.profile.model < needed {
             let message = format!("{what} needs shader model {needed}, and the profile is `{}`", options.profile);
             let newer = crate::target::Profile { model: needed, ..options.profile };
@@ -50,19 +56,40 @@ impl<'a> Body<'_, '_, 'a> {
         (inputs, outputs)
     }
 
-    pub fn intrinsic(&mut self, row: &Intrinsic, args: &[Argument<'a>], ty: Ty, span: Span) -> Value {
+    pub fn intrinsic(
+        &mut self,
+        row: &Intrinsic,
+        majorness: Majorness,
+        args: &[Argument<'a>],
+        ty: Ty,
+        span: Span,
+    ) -> Value {
         let (inputs, outputs) = self.arguments(args);
-        self.require_model(row.model, format_args!("`{}`", row.name), span);
+        self.require(row.model, row.only, format_args!("`{}`", row.name), span);
         let make = |b: &mut Builder, step: Step, ty: Ty| match step {
             Step::Op(op) => by_rows(b, &inputs, ty, |b, args, ty| b.emit(op, args, ty)),
             Step::Each(expansion) => by_rows(b, &inputs, ty, expansion),
             Step::Whole(expansion) => expansion(b, &inputs, ty),
-            Step::Perform(_) | Step::Atomic(_) => unreachable!("`{}` has that step alone", row.name),
+            _ => unreachable!("`{}` has that step alone", row.name),
         };
         self.at(span);
         match *row.steps {
             [Step::Perform(perform)] => perform(&mut self.b, &inputs),
             [Step::Atomic(op)] => self.atomic(op, &inputs, &outputs),
+            [Step::Print] => {
+                let ExprKind::Text(format) = args[0].expr.kind else { unreachable!("the format is a literal") };
+                let format = self.b.cx.names.push(format.into());
+                self.b.perform(Op::Print(format), &inputs[1..]);
+            }
+            [Step::AddressLoad] if self.can_take_apart(ty, span) => {
+                return Address::physical(&self.b, inputs[0], inputs[1], majorness, self.linker.options)
+                    .load(&mut self.b, ty);
+            }
+            [Step::AddressStore] if self.can_take_apart(self.b.ty(inputs[1]), span) => {
+                Address::physical(&self.b, inputs[0], inputs[2], majorness, self.linker.options)
+                    .store(&mut self.b, inputs[1]);
+            }
+            [Step::AddressLoad | Step::AddressStore] => return self.b.cx.constants.undefined(ty),
             _ => {
                 let mut steps = row.steps.iter().copied();
                 let result = row.result.and_then(|_| steps.next()).map(|step| make(&mut self.b, step, ty));
@@ -104,8 +131,8 @@ impl<'a> Body<'_, '_, 'a> {
         let object = self.value(call.object.expect("a method has an object"));
         let resource = self.b.cx.types.as_resource(self.b.ty(object)).expect("the object is a resource");
         let (values, outputs) = self.arguments(call.args);
-        self.require_model(row.model, format_args!("`{}`", row.name), span);
-        let roles = row.roles(resource.dimension().unwrap_or(Dimension::Buffer)).0.take(call.args.len());
+        self.require(row.model, row.only, format_args!("`{}`", row.name), span);
+        let roles = row.roles(resource.addressing().unwrap_or(Dimension::Buffer)).0.take(call.args.len());
         let inputs: Inputs = roles.clone().filter(|role| !role.is_out()).zip(values.iter().copied()).collect();
         let is_moved_whole =
             |moved: Ty| matches!(row.action, Action::LoadBytes(_) | Action::StoreBytes(_)).then_some(moved);
@@ -148,6 +175,9 @@ impl<'a> Body<'_, '_, 'a> {
                 smallvec![b.load(&[object, index])]
             }
         };
+        if matches!(row.action, Action::LoadElement | Action::LoadBytes(_)) && !outputs.is_empty() {
+            results.push(self.b.emit(Op::Direct3d(Direct3d::LoadStatus), &[object, values[0]], Ty::UINT));
+        }
         let result = if ty == Ty::VOID { self.nothing() } else { results.remove(0) };
         for (value, (place, arg)) in results.into_iter().zip(&outputs) {
             self.copy_out(value, place, arg.expr);
@@ -167,6 +197,13 @@ fn image(b: &mut Builder, op: Image, image: Value, mut inputs: Inputs, has_statu
     inputs.sort_by_key(|(role, _)| role.operand().bits());
     let status = if has_status { Operands::STATUS } else { Operands::empty() };
     let operands = inputs.iter().fold(status, |operands, (role, _)| operands | role.operand());
+    if op == Image::Feedback {
+        b.perform(
+            Op::Image(op, operands),
+            &[image].into_iter().chain(inputs.iter().map(|input| input.1)).collect::<Args>(),
+        );
+        return Args::new();
+    }
     let is_texel = !matches!(op, Image::ClampedLod | Image::UnclampedLod | Image::SamplePosition)
         && (op != Image::Sample || !operands.contains(Operands::COMPARE));
     let given =

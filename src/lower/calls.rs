@@ -24,7 +24,7 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn call(&mut self, call: &Call<'a>, ty: Ty, span: Span) -> Value {
         match call.callee {
             Callee::Function(id) => self.function_call(id, call, ty, span),
-            Callee::Intrinsic(row) => self.intrinsic(row, call.args, ty, span),
+            Callee::Intrinsic(row, majorness) => self.intrinsic(row, majorness, call.args, ty, span),
             Callee::Method(row, majorness) => self.method(row, majorness, call, ty, span),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::cast::{self, cast};
+use super::places::Place;
 use crate::base::{Span, limits};
 use crate::ir::{Args, Binary, Builder, Flags, Hint, Op, Value, eval};
 use crate::sema::tree::{Expr, ExprKind};
@@ -54,7 +55,7 @@ impl<'a> Body<'_, '_, 'a> {
             ExprKind::HeapEntry { .. } if self.b.cx.types.as_resource(ty).is_none() => self.b.cx.constants.zero(ty),
             ExprKind::HeapEntry { index, coherent } => {
                 let index = self.value(index);
-                self.require_model(crate::target::ShaderModel(6), "a descriptor heap", span);
+                self.require(crate::target::ShaderModel(6), None, "a descriptor heap", span);
                 self.b.flags.set(Flags::COHERENT, coherent);
                 let resource = self.at(span).emit(Op::HeapResource, &[index], ty);
                 self.b.flags.remove(Flags::COHERENT);
@@ -86,21 +87,7 @@ impl<'a> Body<'_, '_, 'a> {
                 apply(self.at(span), op, &operands, ty)
             }
             ExprKind::Choose { test, then, otherwise } => self.choose(test, [then, otherwise], ty),
-            ExprKind::Assign(target, source) => {
-                let (value, place) = (self.value(source), self.place(target));
-                self.at(span);
-                self.write(&place, value)
-            }
-            ExprKind::Update { target, op, operand, gives_old } => {
-                let (operand, place) = (self.value(operand), self.place(target));
-                self.at(span);
-                let (old, working) = (self.read(&place), self.b.ty(operand));
-                let widened = cast(&mut self.b, old, working);
-                let result = apply(&mut self.b, Op::Binary(op), &[widened, operand], working);
-                let result = cast(&mut self.b, result, ty);
-                let new = self.write(&place, result);
-                if gives_old { old } else { new }
-            }
+            ExprKind::Assign(..) | ExprKind::Update { .. } => self.assignment(expr).0,
             ExprKind::Sequence(first, second) => {
                 self.value(first);
                 self.value(second)
@@ -112,6 +99,24 @@ impl<'a> Body<'_, '_, 'a> {
                 self.read(&place)
             }
         }
+    }
+
+    /// The value of an assignment, and the place that it wrote. As in DXC, the right side is evaluated first.
+    pub fn assignment(&mut self, expr: &Expr<'a>) -> (Value, Place) {
+        let (target, source, update) = match expr.kind {
+            ExprKind::Update { target, op, operand, gives_old } => (target, operand, Some((op, gives_old))),
+            ExprKind::Assign(target, source) => (target, source, None),
+            _ => unreachable!("the expression is an assignment"),
+        };
+        let (operand, place) = (self.value(source), self.place(target));
+        self.at(expr.span);
+        let Some((op, gives_old)) = update else { return (self.write(&place, operand), place) };
+        let (old, working) = (self.read(&place), self.b.ty(operand));
+        let (ty, widened) = (self.b.ty(old), cast(&mut self.b, old, working));
+        let result = apply(&mut self.b, Op::Binary(op), &[widened, operand], working);
+        let result = cast(&mut self.b, result, ty);
+        let new = self.write(&place, result);
+        (if gives_old { old } else { new }, place)
     }
 
     /// A literal in a list keeps its 64 bits until it meets the element that it initializes.

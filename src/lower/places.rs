@@ -199,6 +199,7 @@ impl<'a> Body<'_, '_, 'a> {
                 let (at, element) = (self.b.convert(at, Scalar::I32), self.stored(expr.ty));
                 Place::new(Root::Texel { image, at, plane, element }, element)
             }
+            ExprKind::Assign(..) | ExprKind::Update { gives_old: false, .. } => self.assignment(expr).1,
             _ => self.temporary(expr),
         }
     }

@@ -1,19 +1,27 @@
-//! `Load<T>` and `Store<T>`: takes a value apart into the scalars and vectors that lie together in a byte-address buffer.
+//! `Load<T>` and `Store<T>`: takes a value apart into the scalars and vectors that lie together in memory.
 
 use super::cast::build;
-use crate::ir::{Args, Binary, Builder, Op, Value};
+use crate::ir::{Args, Binary, Builder, Op, Value, Vulkan};
 use crate::target::{Majorness, Options, Target};
 use crate::types::{LayoutRule, Scalar, Shape, Ty, TyKind};
 
-/// A buffer, and a byte in it.
+/// A byte in a buffer, and how what starts there is laid out.
 #[derive(Clone, Copy)]
 pub struct Address {
-    buffer: Value,
+    memory: Memory,
     base: Value,
     offset: u32,
+    rule: LayoutRule,
     majorness: Majorness,
     /// Every matrix lies row by row, whatever it declares.
     is_by_rows: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Memory {
+    Buffer(Value),
+    /// The base is a device address with this alignment.
+    Physical(u32),
 }
 
 /// `bool` and the min-precision types take a whole word.
@@ -29,23 +37,44 @@ fn in_memory(scalar: Scalar) -> Scalar {
 impl Address {
     pub fn new(buffer: Value, base: Value, majorness: Majorness, options: &Options) -> Address {
         let is_by_rows = options.target == Target::Spirv && options.spirv.raw_matrices_by_row;
-        Address { buffer, base, offset: 0, majorness: if is_by_rows { Majorness::Row } else { majorness }, is_by_rows }
+        let majorness = if is_by_rows { Majorness::Row } else { majorness };
+        Address { memory: Memory::Buffer(buffer), base, offset: 0, rule: LayoutRule::Packed, majorness, is_by_rows }
     }
 
-    fn byte(self, b: &mut Builder) -> Value {
-        let offset = b.uint(self.offset);
-        b.binary(Binary::Add, self.base, offset)
+    /// A device address holds what a storage buffer would.
+    pub fn physical(b: &Builder, base: Value, alignment: Value, majorness: Majorness, options: &Options) -> Address {
+        let memory = Memory::Physical(b.cx.constants.bits(alignment).expect("the checker folds an alignment") as u32);
+        Address {
+            memory,
+            base,
+            offset: 0,
+            rule: LayoutRule::for_storage(options.spirv.layout),
+            majorness,
+            is_by_rows: false,
+        }
+    }
+
+    /// The ops that load and store a scalar or a vector here, and their first two operands.
+    fn access(self, b: &mut Builder, element: Scalar) -> ([Op; 2], [Value; 2]) {
+        let offset = b.int(b.ty(self.base), self.offset.into());
+        let byte = b.binary(Binary::Add, self.base, offset);
+        match self.memory {
+            Memory::Buffer(buffer) => ([Op::RawLoad, Op::RawStore], [buffer, byte]),
+            Memory::Physical(alignment) => {
+                let alignment = (1 << (alignment | self.offset).trailing_zeros()).max(element.bytes());
+                ([Vulkan::AddressLoad, Vulkan::AddressStore].map(Op::Vulkan), [byte, b.uint(alignment)])
+            }
+        }
     }
 
     /// Of an element, a field, or one stored vector of a matrix.
     fn part(self, b: &Builder, composite: Ty, index: u32) -> Address {
         let types = &b.cx.types;
         let (offset, majorness) = match types.kind(composite) {
-            TyKind::Struct(id) => (
-                types.struct_layout(id, LayoutRule::Packed).offsets[index as usize],
-                types[id].fields[index as usize].majorness,
-            ),
-            _ => (index * types.layout(composite, self.majorness, LayoutRule::Packed).stride, self.majorness),
+            TyKind::Struct(id) => {
+                (types.struct_layout(id, self.rule).offsets[index as usize], types[id].fields[index as usize].majorness)
+            }
+            _ => (index * types.layout(composite, self.majorness, self.rule).stride, self.majorness),
         };
         Address {
             offset: self.offset + offset,
@@ -75,8 +104,8 @@ impl Address {
         if !ty.is_scalar() && !ty.is_vector() {
             return build(b, ty, |b, index, part| self.part(b, ty, index).load(b, part));
         }
-        let byte = self.byte(b);
-        let loaded = b.emit(Op::RawLoad, &[self.buffer, byte], ty.with_element(in_memory(ty.element())));
+        let ([load, _], operands) = self.access(b, ty.element());
+        let loaded = b.emit(load, &operands, ty.with_element(in_memory(ty.element())));
         b.convert(loaded, ty.element())
     }
 
@@ -90,8 +119,9 @@ impl Address {
                 self.part(b, ty, column.into()).store(b, stored);
             }
         } else if ty.is_scalar() || ty.is_vector() {
-            let (byte, stored) = (self.byte(b), b.convert(value, in_memory(ty.element())));
-            b.perform(Op::RawStore, &[self.buffer, byte, stored]);
+            let ([_, store], [first, second]) = self.access(b, ty.element());
+            let stored = b.convert(value, in_memory(ty.element()));
+            b.perform(store, &[first, second, stored]);
         } else {
             for index in 0..b.cx.types.part_count(ty).unwrap_or(0) {
                 let part = b.extract(value, index);

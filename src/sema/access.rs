@@ -9,6 +9,7 @@ use super::{Checked, Checker, known};
 use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::methods;
 use crate::syntax::ast::{self, Ident, Path};
+use crate::target::LanguageVersion;
 use crate::types::{Dimension, Resource, ResourceKind, Scalar, Shape, Ty, TyKind};
 
 type Lanes = SmallVec<[u8; 4]>;
@@ -97,6 +98,11 @@ impl<'a> Checker<'a, '_> {
                     ident.span,
                     format!("`{}` is a method, so it must be called", &self.symbols[ident.name]),
                 )
+            }
+            TyKind::Array(_, Some(length))
+                if &self.symbols[ident.name] == "Length" && !self.is_at_least(LanguageVersion::V2017) =>
+            {
+                Ok(self.constant(Scalar::U32, length.into(), span))
             }
             _ => Err(self.unknown_member(&self.type_name(object.ty), ident, None)),
         }

@@ -94,11 +94,23 @@ impl<'a> Checker<'a, '_> {
                 "subpass inputs exist only in Vulkan, so they need `-spirv`",
             );
         }
+        let is_feedback = matches!(resource.kind, ResourceKind::Feedback(_));
+        if is_feedback && self.options.target != Target::Dxil {
+            return self.error(Code::InvalidResourceType, span, "Vulkan has no feedback textures");
+        }
         let has_texels = is_subpass || resource.dimension().is_some();
         let is_multisampled = resource.dimension().is_some_and(|dimension| dimension.is_multisampled());
         let is_plain = resource.is_sampler() || resource.kind == ResourceKind::ByteAddress;
         let element = match *args {
             [] if is_plain => return Ok(self.program.types.resource(resource)),
+            [Argument::Value(kind @ 0..=1)] if is_feedback => {
+                return Ok(self.program.types.resource(Resource { samples: kind as u8, ..resource }));
+            }
+            _ if is_feedback => {
+                let message =
+                    "a feedback texture takes `SAMPLER_FEEDBACK_MIN_MIP` or `SAMPLER_FEEDBACK_MIP_REGION_USED`";
+                return self.error(Code::TemplateArguments, span, message);
+            }
             [] if has_texels => FLOAT4.into(),
             [Argument::Type(element)] if !is_plain => element,
             [Argument::Type(element), Argument::Value(samples @ 0..=128)] if is_multisampled => {

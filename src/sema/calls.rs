@@ -7,7 +7,7 @@ use super::names::{Builtin, Meaning};
 use super::scopes::{Entity, Overload, OverloadsId, Wanted};
 use super::tree::{Argument, Call, Callee, Direction, Expr, ExprKind, FunctionId};
 use super::{Checked, Checker, Reported, known};
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Diagnostic, Span, Warning};
 use crate::builtins::signature::Intrinsic;
 use crate::syntax::ast::{self, Ident, Segment};
 use crate::types::Ty;
@@ -35,6 +35,8 @@ pub enum Misfit {
 #[derive(Clone, Copy)]
 pub struct Site<'s, 'a> {
     pub name: Segment<'a>,
+    /// It names a namespace or a struct before `::`.
+    pub is_qualified: bool,
     pub object: Option<&'a Expr<'a>>,
     pub args: &'s [&'a Expr<'a>],
     /// Empty for an operator.
@@ -58,7 +60,7 @@ impl<'a> Checker<'a, '_> {
         if let ast::ExprKind::Member(object, name) = callee.kind {
             let (object, args) = (self.expression(object), self.expressions(written));
             let (object, args) = (self.through_buffer(object?), args?);
-            let site = Site { name: name.last, object: Some(object), args: &args, written, span };
+            let site = Site { name: name.last, is_qualified: false, object: Some(object), args: &args, written, span };
             if let Some(resource) = self.program.types.as_resource(object.ty) {
                 return self.method_call(resource, site);
             }
@@ -87,7 +89,8 @@ impl<'a> Checker<'a, '_> {
         }
         let args = self.expressions(written);
         let (named, args) = (named?, args?);
-        let site = |name| Site { name, object: None, args: &args, written, span };
+        let is_qualified = matches!(callee.kind, ast::ExprKind::Path(path) if !path.qualifiers.is_empty());
+        let site = |name| Site { name, is_qualified, object: None, args: &args, written, span };
         match named {
             Some((Meaning::Builtin(Builtin::Intrinsics(rows)), name)) => self.intrinsic_call(rows, site(name)),
             Some((Meaning::Declared(Entity::Functions(set)), name)) => self.function_call(set, site(name)),
@@ -103,6 +106,7 @@ impl<'a> Checker<'a, '_> {
         let (args, mut overloads) = (self.expressions(written), SmallVec::new());
         let site = Site {
             name: Segment { ident, args: None },
+            is_qualified: false,
             object: None,
             args: args.as_deref().unwrap_or(&[]),
             written,
@@ -141,7 +145,14 @@ impl<'a> Checker<'a, '_> {
         };
         Some(self.function_call(
             set,
-            Site { name: Segment { ident, args: None }, object: Some(object), args, written: &[], span },
+            Site {
+                name: Segment { ident, args: None },
+                is_qualified: false,
+                object: Some(object),
+                args,
+                written: &[],
+                span,
+            },
         ))
     }
 
@@ -164,7 +175,6 @@ impl<'a> Checker<'a, '_> {
 
     fn try_overload(&mut self, overload: Overload, site: Site<'_, 'a>) -> Result<(Rank, FunctionId), Misfit> {
         let (id, vagueness) = match overload {
-            Overload::Invalid => return Err(Misfit::Invalid),
             Overload::Function(_) if site.name.args.is_some() => {
                 return Err(Misfit::Other("it is not a template".into()));
             }
@@ -186,10 +196,10 @@ impl<'a> Checker<'a, '_> {
         ))
     }
 
-    /// The intrinsics that a declared function overloads.
-    fn shadowed_intrinsics(&mut self, site: Site) -> &'static [Intrinsic] {
+    /// The intrinsics with a declared function's name. As in DXC, one that fits is chosen however well the function does.
+    fn rival_intrinsics(&mut self, site: Site) -> &'static [Intrinsic] {
         match self.builtin(site.name.ident.name) {
-            Some(Builtin::Intrinsics(rows)) if site.object.is_none() && site.name.args.is_none() => rows,
+            Some(Builtin::Intrinsics(rows)) if !site.is_qualified => rows,
             _ => &[],
         }
     }
@@ -209,19 +219,30 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    fn is_member(&self, overload: Overload) -> bool {
+        match overload {
+            Overload::Function(id) => !self.program.functions[id].is_free,
+            Overload::Template(id) => self.scopes[self.templates[id].declared.scope].record.is_some(),
+        }
+    }
+
     fn function_call(&mut self, set: OverloadsId, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
         let mut overloads: SmallVec<[Overload; 8]> = self.scopes.overloads[set][..].into();
-        let is_method =
-            |overload: &Overload| matches!(*overload, Overload::Function(id) if !self.program.functions[id].is_free);
-        if !overloads.iter().any(is_method) {
+        let is_member = site.object.is_some() || overloads.iter().any(|&overload| self.is_member(overload));
+        if !is_member && !site.is_qualified {
             self.associated_overloads(site, &mut overloads);
         }
         let tried: SmallVec<[_; 4]> = overloads.iter().map(|&overload| self.try_overload(overload, site)).collect();
         let best = tried.iter().flatten().min().copied();
-        let intrinsics = self.shadowed_intrinsics(site);
-        if let Some(cost) = self.intrinsic_cost(intrinsics, site)
-            && best.is_none_or(|((declared, _), _)| cost < declared)
-        {
+        let intrinsics = if is_member { &[] } else { self.rival_intrinsics(site) };
+        if let Some(cost) = self.intrinsic_cost(intrinsics, site) {
+            if let Some((_, id)) = best.filter(|&((declared, _), _)| declared <= cost) {
+                let (signature, span) = self.describe(Overload::Function(id));
+                let message = format!("this calls the intrinsic, and not `{signature}`");
+                let warning =
+                    Diagnostic::warning(Warning::HiddenByIntrinsic, site.span, message).related(span, "declared here");
+                self.report(warning.help("give the function another name"));
+            }
             return self.intrinsic_call(intrinsics, site);
         }
         let Some((rank, id)) = best else {
@@ -329,7 +350,6 @@ impl<'a> Checker<'a, '_> {
                 let name = self.templates[id].name;
                 (format!("template {}", &self.symbols[name.name]), name.span)
             }
-            Overload::Invalid => (String::new(), Span::NONE),
         }
     }
 

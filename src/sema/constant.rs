@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::tree::{Callee, Expr, ExprKind, Leaf, Leaves, Storage};
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic};
-use crate::builtins::signature::Step;
+use crate::builtins::signature::{Intrinsic, Step};
 use crate::ir::{Binary, Op, eval};
 use crate::syntax::ast;
 use crate::types::{Scalar, Shape, Ty, TyKind};
@@ -84,10 +84,9 @@ impl<'a> Checker<'a, '_> {
                 self.evaluate(if self.evaluate(test)?[0].1 != 0 { then } else { otherwise })
             }
             ExprKind::Call(call) => match call.callee {
-                Callee::Intrinsic(&crate::builtins::signature::Intrinsic {
-                    steps: &[Step::Op(op @ (Op::Math(_) | Op::Select))],
-                    ..
-                }) if call.args.iter().all(|arg| arg.ty.shape() == expr.ty.shape()) => {
+                Callee::Intrinsic(&Intrinsic { steps: &[Step::Op(op @ (Op::Math(_) | Op::Select))], .. }, _)
+                    if call.args.iter().all(|arg| arg.ty.shape() == expr.ty.shape()) =>
+                {
                     self.evaluate_lanes(op, call.args.iter().map(|arg| arg.expr), expr.ty)
                 }
                 _ => None,

@@ -65,7 +65,7 @@ impl<'a> Checker<'a, '_> {
             }
             DeclKind::Using(path) => self.using(path),
             DeclKind::StaticAssert(args) => self.static_assertion(args, span),
-            DeclKind::Conversion => self.fail(Diagnostic::unsupported(span, "conversion operators")),
+            DeclKind::Conversion => self.error(Code::InvalidDeclaration, span, "HLSL has no conversion operators"),
             DeclKind::Error => Err(Reported),
         }
     }
@@ -97,7 +97,7 @@ impl<'a> Checker<'a, '_> {
                     self.add_overload(ident, overload);
                 }
             }
-            Meaning::Declared(entity) => drop(self.scopes.declare(ident.name, Declared { entity, span: ident.span })),
+            Meaning::Declared(entity) => _ = self.scopes.declare(ident.name, Declared { entity, span: ident.span }),
             Meaning::Builtin(_) => {}
         }
         Ok(())

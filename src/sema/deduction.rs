@@ -113,7 +113,7 @@ impl<'a> Checker<'a, '_> {
         let mut literals: Vec<_> = written.params.iter().zip(types).filter(|(_, ty)| is_literal(**ty)).collect();
         literals.sort_by_key(|(_, ty)| !ty.element().is_float());
         for (param, ty) in literals {
-            self.deduce_declarator(&mut deduction, param, ty.with_element(ty.element().stored()));
+            self.deduce_declarator(&mut deduction, param, ty.concrete());
         }
         Ok(deduction.found)
     }

@@ -127,35 +127,37 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn meaning_as_value(&mut self, meaning: Meaning<'a>, ident: Ident) -> Checked<&'a Expr<'a>> {
         let span = ident.span;
-        let what =
-            match meaning {
-                Meaning::Declared(Entity::Local(id)) => {
-                    let local = self.program.locals[id];
-                    return Ok(self.place(ExprKind::Local(id), known(local.ty)?, span, !local.is_const));
+        let what = match meaning {
+            Meaning::Declared(Entity::Local(id)) => {
+                let local = self.program.locals[id];
+                return Ok(self.place(ExprKind::Local(id), known(local.ty)?, span, !local.is_const));
+            }
+            Meaning::Declared(Entity::Global(id)) => {
+                let global = &self.program.globals[id];
+                return Ok(self.place(ExprKind::Global(id), global.ty, span, !global.is_const));
+            }
+            Meaning::Declared(Entity::Alias(expr)) => return Ok(self.bump.alloc(Expr { span, ..*expr })),
+            Meaning::Declared(Entity::Member(member)) => {
+                if self
+                    .body
+                    .this
+                    .is_none_or(|(this, _)| this != member.owner && self.base_distance(this, member.owner).is_none())
+                {
+                    let message = format!("the member `{}` needs an object", &self.symbols[ident.name]);
+                    return self.error(Code::NeedsObject, span, message);
                 }
-                Meaning::Declared(Entity::Global(id)) => {
-                    let global = &self.program.globals[id];
-                    return Ok(self.place(ExprKind::Global(id), global.ty, span, !global.is_const));
-                }
-                Meaning::Declared(Entity::Alias(expr)) => return Ok(self.bump.alloc(Expr { span, ..*expr })),
-                Meaning::Declared(Entity::Member(member)) => {
-                    if self.body.this.is_none_or(|(this, _)| {
-                        this != member.owner && self.base_distance(this, member.owner).is_none()
-                    }) {
-                        let message = format!("the member `{}` needs an object", &self.symbols[ident.name]);
-                        return self.error(Code::NeedsObject, span, message);
-                    }
-                    let this = self.this(span)?;
-                    return self.field(this, member, span);
-                }
-                Meaning::Declared(Entity::Invalid) => return Err(Reported),
-                Meaning::Declared(Entity::Functions(_)) | Meaning::Builtin(Builtin::Intrinsics(_)) => {
-                    "a function, so it must be called"
-                }
-                Meaning::Declared(Entity::Namespace(_)) => "a namespace, not a value",
-                Meaning::Builtin(Builtin::Heap) => "a descriptor heap, so it must be indexed",
-                _ => "a type, not a value",
-            };
+                let this = self.this(span)?;
+                return self.field(this, member, span);
+            }
+            Meaning::Builtin(Builtin::Constant(number)) => return Ok(self.constant(Scalar::U32, number.into(), span)),
+            Meaning::Declared(Entity::Invalid) => return Err(Reported),
+            Meaning::Declared(Entity::Functions(_)) | Meaning::Builtin(Builtin::Intrinsics(_)) => {
+                "a function, so it must be called"
+            }
+            Meaning::Declared(Entity::Namespace(_)) => "a namespace, not a value",
+            Meaning::Builtin(Builtin::Heap) => "a descriptor heap, so it must be indexed",
+            _ => "a type, not a value",
+        };
         self.error(Code::NotAValue, span, format!("`{}` is {what}", &self.symbols[ident.name]))
     }
 
@@ -174,15 +176,16 @@ impl<'a> Checker<'a, '_> {
         let adapts = !self.is_at_least(LanguageVersion::V202x);
         match literal {
             Literal::Bool(truth) => self.constant(Scalar::Bool, truth.into(), span),
-            Literal::Int { value, unsigned: false, long: false, .. } if adapts => {
+            Literal::Int { value, unsigned: false, long: 0, .. } if adapts => {
                 self.constant(Scalar::LiteralInt, value, span)
             }
             Literal::Int { value, unsigned, long, decimal } => {
+                let is_wide = long > u8::from(adapts);
                 // As in C, the first type that holds the number. Only a suffix makes a decimal unsigned.
                 let fits = |scalar: &Scalar| {
                     let has_sign = if scalar.is_signed() { !unsigned } else { unsigned || !decimal };
                     has_sign
-                        && (!long || scalar.bits() == 64)
+                        && (!is_wide || scalar.bits() == 64)
                         && value.leading_zeros() >= 64 - scalar.bits() + u32::from(scalar.is_signed())
                 };
                 self.constant(

@@ -2,12 +2,13 @@
 
 use super::calls::{Misfit, Params, Site};
 use super::conversion::{Cost, common_scalar, common_shape};
+use super::initializers::Exprs;
 use super::tree::{Callee, Direction, Expr, ExprKind, Storage};
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span, Warning};
 use crate::builtins::signature::{Form, Intrinsic, Passing, Shapes, Slot, Step};
 use crate::ir::Op;
-use crate::target::LanguageVersion;
+use crate::target::{LanguageVersion, Majorness};
 use crate::types::{Scalar, Shape, Ty};
 
 struct Signature {
@@ -99,7 +100,7 @@ impl<'a> Checker<'a, '_> {
             let param = |slot: &Slot| {
                 (
                     slot.instantiate(element, shape),
-                    [Direction::In, Direction::Out, Direction::InOut][slot.passing as usize],
+                    [Direction::In, Direction::In, Direction::Out, Direction::InOut][slot.passing as usize],
                 )
             };
             (
@@ -126,6 +127,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn intrinsic_call(&mut self, rows: &'static [Intrinsic], site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+        match rows[0].steps {
+            [Step::Print] => return self.print(&rows[0], site),
+            [Step::AddressLoad | Step::AddressStore] => return self.address_access(&rows[0], site),
+            _ => {}
+        }
         let Some((row, signature)) = rows.iter().find_map(|row| Some((row, self.signature(row, site.args).ok()?)))
         else {
             return match (rows[0].steps, site.args) {
@@ -165,7 +171,61 @@ impl<'a> Checker<'a, '_> {
         if matches!(row.steps, [Step::Atomic(_) | Step::Perform(_)]) {
             self.body.synchronises = true;
         }
-        self.call_node(Callee::Intrinsic(row), &signature.params, signature.result, site)
+        let mut args = Exprs::from(site.args);
+        for (arg, _) in args.iter_mut().zip(row.params).filter(|(_, slot)| slot.passing == Passing::Constant) {
+            *arg = self.folded(arg, "this argument")?;
+        }
+        self.call_node(
+            Callee::Intrinsic(row, Majorness::default()),
+            &signature.params,
+            signature.result,
+            Site { args: &args, ..site },
+        )
+    }
+
+    fn folded(&mut self, arg: &'a Expr<'a>, what: &str) -> Checked<&'a Expr<'a>> {
+        let number = self.integer_of(arg, what)?;
+        Ok(self.constant(Scalar::U32, Scalar::U32.encode_int(number), arg.span))
+    }
+
+    fn print(&mut self, row: &'static Intrinsic, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+        let field = |arg: &&Expr| self.as_number(arg.ty).filter(|ty| !ty.is_matrix()).map(Ty::concrete);
+        let fields: Option<Vec<Ty>> = site.args.iter().skip(1).map(field).collect();
+        let (Some(Expr { kind: ExprKind::Text(_), .. }), Some(fields)) = (site.args.first(), fields) else {
+            let misfit = Misfit::Other("it takes a string literal, and then scalars and vectors".into());
+            return Err(self.no_match(site, vec![(row.spelling(), Span::NONE, misfit)]));
+        };
+        let params: Params = [Ty::STRING].into_iter().chain(fields).map(|ty| (ty, Direction::In)).collect();
+        self.call_node(Callee::Intrinsic(row, Majorness::default()), &params, Ty::VOID, site)
+    }
+
+    /// `vk::RawBufferLoad` and `vk::RawBufferStore`. The alignment always becomes the last argument.
+    fn address_access(&mut self, row: &'static Intrinsic, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+        let stores = matches!(row.steps, [Step::AddressStore]);
+        let least = 1 + usize::from(stores);
+        if !(least..=least + 1).contains(&site.args.len()) {
+            return Err(
+                self.no_match(site, vec![(row.spelling(), Span::NONE, Misfit::Count { least, most: least + 1 })])
+            );
+        }
+        let moved =
+            self.type_argument(site)?.unwrap_or(if stores { site.args[1].ty.concrete() } else { Ty::UINT }.into());
+        self.require_storable(moved.ty, site.span)?;
+        let alignment = self.folded(
+            site.args.get(least).copied().unwrap_or(self.constant(Scalar::U32, 4, site.span)),
+            "an alignment",
+        )?;
+        if !matches!(alignment.kind, ExprKind::Constant(bytes) if bytes.is_power_of_two()) {
+            return self.error(Code::InvalidOperand, alignment.span, "an alignment must be a power of two");
+        }
+        let args: Exprs = site.args[..least].iter().copied().chain([alignment]).collect();
+        let params: Params = [Ty::scalar(Scalar::U64), moved.ty][..least]
+            .iter()
+            .chain([&Ty::UINT])
+            .map(|&ty| (ty, Direction::In))
+            .collect();
+        let callee = Callee::Intrinsic(row, self.majorness(moved).0);
+        self.call_node(callee, &params, if stores { Ty::VOID } else { moved.ty }, Site { args: &args, ..site })
     }
 
     fn truncated_product(
@@ -182,7 +242,12 @@ impl<'a> Checker<'a, '_> {
             format!("this multiplies `{}` by `{}`, and gives `{}`", used[0], used[1], self.type_name(signature.result));
         let rule = "the left operand needs as many columns as the right one has rows";
         self.report(Diagnostic::warning(Warning::Conversion, site.span, message).label(label).note(rule));
-        self.call_node(Callee::Intrinsic(row), &signature.params, signature.result, Site { args: &args, ..site })
+        self.call_node(
+            Callee::Intrinsic(row, Majorness::default()),
+            &signature.params,
+            signature.result,
+            Site { args: &args, ..site },
+        )
     }
 
     /// An atomic's destination must be one scalar that other threads can see.

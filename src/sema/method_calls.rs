@@ -20,17 +20,7 @@ struct Candidate {
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn method_call(&mut self, resource: Resource, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
-        let explicit = match site.name.args {
-            None => None,
-            Some(&[only]) if let Argument::Type(ty) = self.template_argument(only)? => Some(ty),
-            Some(_) => {
-                return self.error(
-                    Code::TemplateArguments,
-                    site.span,
-                    "a method of a resource takes at most one template argument, a type",
-                );
-            }
-        };
+        let explicit = self.type_argument(site)?;
         let mut rejected = Vec::new();
         for method in methods::of(resource) {
             if method.name != &self.symbols[site.name.ident.name] {
@@ -70,16 +60,11 @@ impl<'a> Checker<'a, '_> {
     /// The type of what a method loads or stores.
     fn value_type(&self, action: Action, resource: Resource, explicit: Option<Qualified>, args: &[&Expr]) -> Ty {
         let given = args.get(1).map(|arg| arg.ty);
-        let concrete = |ty: Ty| {
-            ty.as_numeric()
-                .filter(|(scalar, _)| scalar.is_literal())
-                .map_or(ty, |(scalar, _)| ty.with_element(scalar.stored()))
-        };
         match action {
             Action::LoadBytes(Some(words)) | Action::StoreBytes(Some(words)) => Ty::vector(Scalar::U32, words),
             Action::LoadBytes(None) => explicit.map_or(Ty::UINT, |explicit| explicit.ty),
             Action::StoreBytes(None) => {
-                explicit.map(|explicit| explicit.ty).or(given.map(concrete)).unwrap_or(Ty::UINT)
+                explicit.map(|explicit| explicit.ty).or(given.map(Ty::concrete)).unwrap_or(Ty::UINT)
             }
             // The operand's sign says how the two numbers compare.
             Action::Atomic(Atomic::Min | Atomic::Max, scalar) => {
@@ -98,14 +83,12 @@ impl<'a> Checker<'a, '_> {
         args: &[&Expr],
     ) -> Candidate {
         let (dimension, value) = (
-            resource.dimension().unwrap_or(Dimension::Buffer),
+            resource.addressing().unwrap_or(Dimension::Buffer),
             self.value_type(method.action, resource, explicit, args),
         );
         let types = &mut self.program.types;
-        let first_compares = args
-            .first()
-            .and_then(|arg| types.as_resource(arg.ty))
-            .is_some_and(|arg| arg.kind == ResourceKind::ComparisonSampler);
+        let first = args.first().and_then(|arg| types.as_resource(arg.ty));
+        let first_compares = first.is_some_and(|arg| arg.kind == ResourceKind::ComparisonSampler);
         let (roles, required) = method.roles(dimension);
         let compares = method.required.contains(&Role::Compare);
         let param = |role: Role| {
@@ -114,6 +97,12 @@ impl<'a> Checker<'a, '_> {
                 Role::ComparisonSampler => sampler(ResourceKind::ComparisonSampler),
                 Role::AnySampler if first_compares => sampler(ResourceKind::ComparisonSampler),
                 Role::Sampler | Role::AnySampler => sampler(ResourceKind::Sampler),
+                Role::Texture => {
+                    let element = first
+                        .filter(|given| given.dimension().is_some())
+                        .map_or(Ty::vector(Scalar::F32, 4), |given| given.element);
+                    types.resource(Resource::new(ResourceKind::Image(dimension), Access::Read, element))
+                }
                 Role::Value | Role::Original => value,
                 _ => role.ty(dimension),
             };
@@ -122,17 +111,18 @@ impl<'a> Checker<'a, '_> {
         let params = roles.map(param).collect();
         let result = match method.action {
             Action::Image(Image::Sample) | Action::SampleLevelZero if compares => Ty::FLOAT,
-            Action::Image(Image::GatherRed | Image::GatherGreen | Image::GatherBlue | Image::GatherAlpha) => {
-                Ty::vector(
-                    value
-                        .as_numeric()
-                        .map(|numeric| numeric.0)
-                        .or(types.texel(value).map(Ty::element))
-                        .unwrap_or(Scalar::F32),
-                    4,
-                )
-            }
+            Action::Image(
+                Image::GatherRed | Image::GatherGreen | Image::GatherBlue | Image::GatherAlpha | Image::GatherRaw,
+            ) => Ty::vector(
+                value
+                    .as_numeric()
+                    .map(|numeric| numeric.0)
+                    .or(types.texel(value).map(Ty::element))
+                    .unwrap_or(Scalar::F32),
+                4,
+            ),
             Action::Image(Image::ClampedLod | Image::UnclampedLod) => Ty::FLOAT,
+            Action::Image(Image::Feedback) => Ty::VOID,
             Action::Image(Image::SamplePosition) => Ty::vector(Scalar::F32, 2),
             Action::Image(_)
             | Action::SampleLevelZero
@@ -143,6 +133,29 @@ impl<'a> Checker<'a, '_> {
             Action::Dimensions | Action::StoreBytes(_) | Action::Atomic(..) | Action::Append => Ty::VOID,
         };
         Candidate { method, params, required, result }
+    }
+
+    pub(super) fn require_storable(&mut self, ty: Ty, span: Span) -> Checked<()> {
+        self.require_complete(ty, span)?;
+        if self.program.types.contents(ty).has_resources || ty == Ty::STRING {
+            return self.error(
+                Code::InvalidResourceType,
+                span,
+                format!("a buffer holds only numbers, not `{}`", self.type_name(ty)),
+            );
+        }
+        Ok(())
+    }
+
+    /// The `T` of `Load<T>` and its kin.
+    pub(super) fn type_argument(&mut self, site: Site<'_, 'a>) -> Checked<Option<Qualified>> {
+        match site.name.args {
+            None | Some([]) => Ok(None),
+            Some(&[only]) if let Argument::Type(ty) = self.template_argument(only)? => Ok(Some(ty)),
+            Some(_) => {
+                self.error(Code::TemplateArguments, site.span, "this takes at most one template argument, a type")
+            }
+        }
     }
 
     fn finish_method_call(
@@ -163,13 +176,12 @@ impl<'a> Checker<'a, '_> {
             }
             _ => Ty::UINT,
         };
-        self.require_complete(moved, site.span)?;
-        if self.program.types.contents(moved).has_resources || moved == Ty::STRING {
-            return self.error(
-                Code::InvalidResourceType,
-                site.span,
-                format!("a buffer holds only numbers, not `{}`", self.type_name(moved)),
-            );
+        self.require_storable(moved, site.span)?;
+        let is_raw = |ty: Ty| ty.is_scalar() && ty.element().is_integer() && !ty.element().is_signed();
+        let element =
+            site.object.and_then(|object| self.program.types.as_resource(object.ty)).map(|image| image.element);
+        if candidate.method.action == Action::Image(Image::GatherRaw) && !element.is_some_and(is_raw) {
+            return self.error(Code::InvalidResourceType, site.span, "`GatherRaw` needs a texture of unsigned scalars");
         }
         self.body.effects +=
             u32::from(matches!(candidate.method.action, Action::Increment | Action::Decrement | Action::Consume));

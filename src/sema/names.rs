@@ -16,6 +16,7 @@ pub enum Builtin {
     Type(Ty),
     Generic(Generic),
     Intrinsics(&'static [Intrinsic]),
+    Constant(u32),
     /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
     Heap,
 }
@@ -40,6 +41,7 @@ pub struct BuiltinCache {
 fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
     let intrinsics = || Some(intrinsics::named(name)).filter(|rows| !rows.is_empty()).map(Builtin::Intrinsics);
     let resource = |name| Resource::named(name).map(|resource| Builtin::Generic(Generic::Resource(resource)));
+    let constant = || intrinsics::CONSTANTS.iter().find(|row| row.0 == name).map(|row| Builtin::Constant(row.1));
     match name {
         "void" => Some(Builtin::Type(Ty::VOID)),
         "string" => Some(Builtin::Type(Ty::STRING)),
@@ -47,7 +49,11 @@ fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
         "matrix" => Some(Builtin::Generic(Generic::Matrix)),
         "sampler" => resource("SamplerState"),
         "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => Some(Builtin::Heap),
-        _ => type_names::numeric(name, native_16bit).map(Builtin::Type).or_else(intrinsics).or_else(|| resource(name)),
+        _ => type_names::numeric(name, native_16bit)
+            .map(Builtin::Type)
+            .or_else(intrinsics)
+            .or_else(|| resource(name))
+            .or_else(constant),
     }
 }
 
@@ -84,7 +90,9 @@ impl<'a> Checker<'a, '_> {
             && &self.symbols[only.ident.name] == "vk"
             && self.scopes.lookup(only.ident.name, Wanted::TypeOrNamespace).is_none()
         {
-            return match self.builtin(ident.name) {
+            let qualified = self.symbols.intern(&format!("vk::{}", &self.symbols[ident.name]));
+            let is_subpass = self.symbols[ident.name].starts_with("Subpass");
+            return match self.builtin(if is_subpass { ident.name } else { qualified }) {
                 Some(builtin) => Ok(Meaning::Builtin(builtin)),
                 None => {
                     self.fail(Diagnostic::unsupported(path.span, format_args!("`vk::{}`", &self.symbols[ident.name])))

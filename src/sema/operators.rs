@@ -270,7 +270,7 @@ impl<'a> Checker<'a, '_> {
             None => {
                 self.body.effects += 1;
                 let value = self.coerce(value, target.ty)?;
-                Ok(self.value(ExprKind::Assign(target, value), target.ty, span))
+                Ok(self.place(ExprKind::Assign(target, value), target.ty, span, true))
             }
         }
     }
@@ -294,7 +294,7 @@ impl<'a> Checker<'a, '_> {
             if class == Class::Shift { self.converted(value, second.with_element(ty.element())) } else { value };
         let operand = self.coerce(operand, ty)?;
         self.body.effects += 1;
-        Ok(self.value(ExprKind::Update { target, op: binary, operand, gives_old }, target.ty, span))
+        Ok(self.place(ExprKind::Update { target, op: binary, operand, gives_old }, target.ty, span, !gives_old))
     }
 
     pub(super) fn note_write(&mut self, target: &'a Expr<'a>) {

@@ -164,7 +164,7 @@ impl<'a> Printer<'_, 'a> {
             ExprKind::Call(call) => {
                 let name = match call.callee {
                     Callee::Function(id) => &self.symbols[self.program.functions[id].name.name],
-                    Callee::Intrinsic(row) => row.name,
+                    Callee::Intrinsic(row, _) => row.name,
                     Callee::Method(row, _) => row.name,
                 };
                 (format!("call {name}"), call.object.into_iter().chain(call.args.iter().map(|arg| arg.expr)).collect())

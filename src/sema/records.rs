@@ -113,6 +113,7 @@ impl<'a> Checker<'a, '_> {
         written: &'a ast::Struct<'a>,
         parent: ScopeId,
     ) -> Checked<()> {
+        self.attributes(written.attributes, Sites::OTHER);
         let scope = self.scopes.create(parent);
         self.scopes[scope].record = Some(ty);
         (self.records[id].scope, self.records[id].is_interface) = (Some(scope), written.is_interface);

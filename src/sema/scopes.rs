@@ -32,8 +32,6 @@ pub enum Entity<'a> {
 pub enum Overload {
     Function(FunctionId),
     Template(TemplateId),
-    /// Its declaration had an error, so a call that matches no other says nothing.
-    Invalid,
 }
 
 /// A field of a struct, as its name finds it.

@@ -197,9 +197,9 @@ impl<'a> Checker<'a, '_> {
         let single = selector.ty.as_numeric().filter(|(_, shape)| shape.count() == 1).map(|(scalar, _)| scalar);
         let scalar = match self.constant_scalar(selector.ty).or(single).map(Scalar::stored) {
             Some(scalar @ (Scalar::U32 | Scalar::I64 | Scalar::U64)) => scalar,
-            Some(scalar) if !scalar.is_float() => Scalar::I32,
-            _ => {
-                let message = format!("a `switch` needs an integer, and this is `{}`", self.type_name(selector.ty));
+            Some(_) => Scalar::I32,
+            None => {
+                let message = format!("a `switch` needs a scalar, and this is `{}`", self.type_name(selector.ty));
                 return self.error(Code::InvalidSwitch, selector.span, message);
             }
         };

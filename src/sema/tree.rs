@@ -306,8 +306,8 @@ pub struct Call<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Callee {
     Function(FunctionId),
-    Intrinsic(&'static Intrinsic),
-    /// With the majorness of a matrix that it loads or stores.
+    /// Both are followed by the majorness of a matrix that they load or store.
+    Intrinsic(&'static Intrinsic, Majorness),
     Method(&'static Method, Majorness),
 }
 

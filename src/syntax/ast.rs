@@ -315,11 +315,11 @@ pub struct Cast<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Literal<'a> {
     Bool(bool),
-    /// `long` is an `l` or `ll` suffix. A character literal is an integer.
+    /// `long` counts the `l`s of the suffix. A character literal is an integer.
     Int {
         value: u64,
         unsigned: bool,
-        long: bool,
+        long: u8,
         decimal: bool,
     },
     Float(f64, FloatSuffix),

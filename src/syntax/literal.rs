@@ -28,10 +28,12 @@ pub fn number(text: &str, span: Span) -> Result<Literal<'static>> {
     }
     let (unsigned, long) = match suffix {
         _ if whole.is_empty() => return Err(invalid(span, format!("`{text}` has no digits"))),
-        "" => (false, false),
-        "u" | "U" => (true, false),
-        "l" | "L" | "ll" | "LL" => (false, true),
-        _ if ["ul", "lu", "ull", "llu"].iter().any(|known| known.eq_ignore_ascii_case(suffix)) => (true, true),
+        "" => (false, 0),
+        "u" | "U" => (true, 0),
+        "l" | "L" | "ll" | "LL" => (false, suffix.len() as u8),
+        _ if ["ul", "lu", "ull", "llu"].iter().any(|known| known.eq_ignore_ascii_case(suffix)) => {
+            (true, suffix.len() as u8 - 1)
+        }
         _ => {
             let fault = invalid(span, format!("`{suffix}` is not a suffix of an integer"));
             return Err(match suffix {
@@ -121,7 +123,7 @@ pub fn character(text: &str, span: Span) -> Result<Literal<'static>> {
         return Err(invalid(span, format!("{text} is not a character; a string goes in double quotes")));
     }
     let value = characters.chars().fold(0, |value, c| value << 8 | u64::from(c));
-    Ok(Literal::Int { value, unsigned: false, long: false, decimal: true })
+    Ok(Literal::Int { value, unsigned: false, long: 0, decimal: true })
 }
 
 #[cfg(test)]
@@ -131,7 +133,7 @@ mod tests {
     fn read(text: &str) -> String {
         match number(text, Span::NONE) {
             Ok(Literal::Int { value, unsigned, long, .. }) => {
-                format!("{value}{}{}", if unsigned { "u" } else { "" }, if long { "l" } else { "" })
+                format!("{value}{}{}", if unsigned { "u" } else { "" }, if long > 0 { "l" } else { "" })
             }
             Ok(Literal::Float(value, suffix)) => format!("{value} {suffix:?}"),
             other => other.unwrap_err().message,

@@ -12,7 +12,7 @@ pub struct Resource {
     /// Of an element that is a matrix or an array of them. Otherwise the default.
     pub majorness: Majorness,
     pub norm: Option<Norm>,
-    /// The N of `Texture2DMS<T, N>`, or 0.
+    /// The N of `Texture2DMS<T, N>`, the number of a feedback texture's type, or 0.
     pub samples: u8,
 }
 
@@ -30,6 +30,8 @@ pub enum ResourceKind {
     ByteAddress,
     /// A texture or a typed buffer.
     Image(Dimension),
+    /// Direct3D only: `FeedbackTexture2D` and its array.
+    Feedback(Dimension),
     /// Vulkan only.
     SubpassInput,
     /// Vulkan only.
@@ -97,7 +99,7 @@ impl Dimension {
 }
 
 /// Each kind's name after its access prefix, and whether it comes in `RW` and `RasterizerOrdered` forms.
-const NAMES: [(&str, ResourceKind, bool); 20] = {
+const NAMES: [(&str, ResourceKind, bool); 22] = {
     use Dimension::*;
     use ResourceKind::*;
     [
@@ -119,6 +121,8 @@ const NAMES: [(&str, ResourceKind, bool); 20] = {
         ("Texture3D", Image(D3), true),
         ("TextureCube", Image(Cube), false),
         ("TextureCubeArray", Image(CubeArray), false),
+        ("FeedbackTexture2D", Feedback(D2), false),
+        ("FeedbackTexture2DArray", Feedback(D2Array), false),
         ("SubpassInput", SubpassInput, false),
         ("SubpassInputMS", SubpassInputMs, false),
     ]
@@ -136,8 +140,8 @@ impl Resource {
         let prefixed = PREFIXES.iter().find_map(|&(prefix, access)| Some((name.strip_prefix(prefix)?, access)));
         let (stem, access) = prefixed.unwrap_or((name, Access::Read));
         let &(_, kind, _) = NAMES.iter().find(|row| row.0 == stem && (row.2 || access == Access::Read))?;
-        let counted = matches!(kind, ResourceKind::Append | ResourceKind::Consume);
-        Some(Resource::new(kind, if counted { Access::Write } else { access }, Ty::VOID))
+        let writes = matches!(kind, ResourceKind::Append | ResourceKind::Consume | ResourceKind::Feedback(_));
+        Some(Resource::new(kind, if writes { Access::Write } else { access }, Ty::VOID))
     }
 
     /// Every name that `named` knows.
@@ -177,6 +181,11 @@ impl Resource {
             ResourceKind::Image(dimension) => Some(dimension),
             _ => None,
         }
+    }
+
+    /// The dimension of an image, or of the one that a feedback texture stands for.
+    pub fn addressing(self) -> Option<Dimension> {
+        if let ResourceKind::Feedback(dimension) = self.kind { Some(dimension) } else { self.dimension() }
     }
 
     pub fn register_class(self) -> RegisterClass {

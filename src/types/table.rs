@@ -127,6 +127,11 @@ impl Ty {
         Ty::numeric(scalar, self.shape())
     }
 
+    /// The type that a literal has when nothing asks for another. Any other type is itself.
+    pub fn concrete(self) -> Ty {
+        if self.is_numeric() && self.element().is_literal() { self.with_element(self.element().stored()) } else { self }
+    }
+
     pub const fn is_scalar(self) -> bool {
         self.0 < 32
     }

@@ -53,6 +53,10 @@ fn plain_ops() -> Vec<Op> {
     ops.extend(crate::ir::Compare::ALL.iter().copied().map(Compare));
     ops.extend(crate::ir::Math::ALL.iter().copied().map(Math));
     ops.extend(crate::ir::Derivative::ALL.iter().copied().map(Derivative));
+    ops.extend(crate::ir::Interpolant::ALL.iter().copied().map(Interpolate));
+    ops.extend(crate::ir::Direct3d::ALL.iter().copied().map(Direct3d));
+    ops.extend(crate::ir::Vulkan::ALL.iter().copied().map(Vulkan));
+
     ops
 }
 

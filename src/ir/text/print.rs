@@ -182,6 +182,7 @@ impl Printer<'_> {
                 lanes[..count.into()].iter().map(|&lane| char::from(b"xyzw"[usize::from(lane)])).collect()
             }
             Op::Var(name) => self.module.cx.names[name].clone(),
+            Op::Print(format) => format!("{:?}", self.module.cx.names[format]),
             Op::Call(callee) => self.module.functions[callee].name.clone(),
             Op::Exit(construct) => format!("^{}", self.labels.of(construct)),
             _ if inst.blocks.is_empty() => String::new(),

@@ -2,7 +2,10 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Atomic, Binary, Compare, Context, Function, Image, Inst, Math, Op, Operands, Value, Wave};
+use crate::ir::{
+    Atomic, Binary, Compare, Context, Direct3d, Function, Image, Inst, Interpolant, Math, Op, Operands, Value, Vulkan,
+    Wave,
+};
 use crate::types::{Resource, ResourceKind, Scalar, Shape, Ty, TyKind};
 
 type Tys = SmallVec<[Ty; 8]>;
@@ -74,6 +77,18 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
         (Op::NonUniform, &[index], &[ty]) => index == ty && is_lanes(ty),
         (Op::Derivative(_), &[value], &[ty]) => value == ty && is_lanes(ty) && ty.element().is_float(),
         (Op::Wave(op), _, &[ty]) => args.iter().all(|&arg| is_lanes(arg)) && wave(op, &args) == Some(ty),
+        (Op::Interpolate(at), &[value, ref rest @ ..], &[ty]) => {
+            value == ty && is_lanes(ty) && rest.len() == usize::from(at != Interpolant::Centroid)
+        }
+        (Op::Direct3d(Direct3d::RenderTargetSamples), [], [Ty::UINT]) => true,
+        (Op::Direct3d(Direct3d::RenderTargetSamplePosition), [Ty::INT], &[ty]) => ty == Ty::vector(Scalar::F32, 2),
+        (Op::Direct3d(Direct3d::LoadStatus), &[_, at], [Ty::UINT]) => (is_bytes || is_structured) && is_index(at),
+        (Op::Vulkan(Vulkan::AddressLoad), &[address, Ty::UINT], &[ty])
+        | (Op::Vulkan(Vulkan::AddressStore), &[address, Ty::UINT, ty], []) => {
+            address == Ty::scalar(Scalar::U64) && is_raw(ty)
+        }
+        (Op::Vulkan(Vulkan::Clock), [Ty::UINT], &[ty]) => ty == Ty::scalar(Scalar::U64),
+        (Op::Print(_), fields, []) => fields.iter().all(|&field| is_lanes(field)),
         (Op::Barrier(_) | Op::Discard | Op::Unreachable, [], []) => true,
         _ => false,
     }
@@ -187,7 +202,7 @@ fn wave(op: Wave, args: &[Ty]) -> Option<Ty> {
 
 fn image(cx: &Context, image: Resource, op: Image, has: Operands, args: &[Ty], results: &[Ty]) -> bool {
     let is_subpass = matches!(image.kind, ResourceKind::SubpassInput | ResourceKind::SubpassInputMs);
-    let Some(dimension) = image.dimension() else { return is_subpass && op == Image::Load };
+    let Some(dimension) = image.addressing() else { return is_subpass && op == Image::Load };
     let number = if has.contains(Operands::SAMPLER) { Scalar::F32 } else { Scalar::I32 };
     let finds_lod = matches!(op, Image::ClampedLod | Image::UnclampedLod);
     let operands = has.difference(Operands::STATUS);
@@ -199,11 +214,12 @@ fn image(cx: &Context, image: Resource, op: Image, has: Operands, args: &[Ty], r
         Operands::DDX | Operands::DDY => ty == Ty::vector(Scalar::F32, dimension.axes()),
         Operands::OFFSET => ty == Ty::vector(Scalar::I32, dimension.axes()),
         Operands::SAMPLE => ty == Ty::INT,
+        Operands::TEXTURE => cx.types.as_resource(ty).and_then(Resource::dimension) == Some(dimension),
         Operands::TEXEL => ty == image.element,
         _ => ty == Ty::FLOAT,
     };
     let result = match op {
-        Image::Store => None,
+        Image::Store | Image::Feedback => None,
         Image::Size => Some(Ty::vector(Scalar::U32, dimension.extents())),
         Image::Levels | Image::Samples => Some(Ty::UINT),
         Image::SamplePosition => Some(Ty::vector(Scalar::F32, 2)),
