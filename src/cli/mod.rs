@@ -7,6 +7,8 @@ mod explain;
 mod flags;
 mod invocation;
 mod output;
+#[cfg(test)]
+mod reference;
 mod render;
 mod watch;
 

@@ -1,5 +1,7 @@
 //! The pipeline, from a file's name to bytes and reports. It prints nothing and writes nothing.
 
+#[cfg(test)]
+mod every_row;
 mod report;
 mod targets;
 mod warnings;

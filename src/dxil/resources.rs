@@ -113,6 +113,7 @@ impl Record {
             ResourceKind::ConstantBuffer => 13,
             ResourceKind::Sampler | ResourceKind::ComparisonSampler => 14,
             ResourceKind::TextureBuffer => 15,
+            ResourceKind::Feedback(dimension) => 17 + u32::from(dimension.is_array()),
         }
     }
 

@@ -194,6 +194,9 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Exit(target) => control::exit(self, target, ids()),
             Op::Repeat => self.control.flow.repeat(&mut b.w, &ids()),
             Op::Fallthrough => control::fall_through(self, ids()),
+            Op::Interpolate(_) | Op::Vulkan(_) | Op::Print(_) => {
+                return Err(Diagnostic::unsupported(b.w.span, "this intrinsic in SPIR-V").into());
+            }
             Op::Call(_) => return Err(Diagnostic::unsupported(b.w.span, "calls that are not inlined in SPIR-V").into()),
             other => unreachable!("{other:?} has a result, a place or blocks"),
         }

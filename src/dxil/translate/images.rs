@@ -23,6 +23,7 @@ pub fn image(b: &mut Builder, op: Image, has: Operands, types: &Types, operands:
         Image::GatherGreen => call.gather(1),
         Image::GatherBlue => call.gather(2),
         Image::GatherAlpha => call.gather(3),
+        Image::GatherRaw | Image::Feedback => unreachable!("`instruction` refuses {op:?}"),
         Image::Load => call.load(),
         Image::Store => call.store(),
         Image::Size => {

@@ -254,6 +254,9 @@ impl<'a> Walk<'a> {
             }
             (Op::Construct | Op::NonUniform, _) => self.scalars(&inst.args),
             (Op::Call(_) | Op::Access, _) => unreachable!("the passes leave no calls"),
+            (Op::Interpolate(_) | Op::Direct3d(_) | Op::Image(ir::Image::GatherRaw | ir::Image::Feedback, _), _) => {
+                return Err(crate::base::Diagnostic::unsupported(inst.loc.span, "this intrinsic in DXIL").into());
+            }
             (_, Some(start)) => self.access(inst, start)?,
             _ => {
                 let operands = self.operands(&inst.args);
@@ -337,6 +340,8 @@ impl<'a> Walk<'a> {
             Op::Construct | Op::NonUniform | Op::Var(_) | Op::Access | Op::Load | Op::Store | Op::Atomic(_) => {
                 unreachable!("`instruction` deals with {:?}", inst.op)
             }
+            Op::Interpolate(_) | Op::Direct3d(_) => unreachable!("`instruction` refuses {:?}", inst.op),
+            Op::Vulkan(_) | Op::Print(_) => unreachable!("lowering makes these only for SPIR-V"),
             Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => unreachable!("not a plain op"),
             Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => unreachable!("a terminator"),
         }
