@@ -95,6 +95,8 @@ codes! {
     OffsetNotConstant = 600,
     UnresolvedResource = 601,
     CannotUnroll = 602,
+    WrongStage = 603,
+    PrivateAtomic = 604,
 
     // 700s: SPIR-V.
     NeedsTargetEnv = 700,

@@ -89,7 +89,7 @@ pub enum Sampling {
 }
 
 named! {
-    SystemValue {
+    listed SystemValue {
         Position = "SV_Position",
         ClipDistance = "SV_ClipDistance",
         CullDistance = "SV_CullDistance",

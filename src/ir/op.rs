@@ -2,9 +2,15 @@
 
 use super::{FunctionId, InstId, NameId};
 
-/// An enum whose variants have names in the IR's text.
+/// An enum whose variants have names in the IR's text. Only the tests' parser needs a list of them, unless it is `listed`.
 macro_rules! named {
-    ($(#[$meta:meta])* $type:ident { $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)* }) => {
+    ($(#[$meta:meta])* $type:ident { $($variants:tt)* }) => {
+        named! { @when [test] $(#[$meta])* $type { $($variants)* } }
+    };
+    (listed $type:ident { $($variants:tt)* }) => {
+        named! { @when [true] $type { $($variants)* } }
+    };
+    (@when [$listed:tt] $(#[$meta:meta])* $type:ident { $($(#[$variant_meta:meta])* $variant:ident = $name:literal,)* }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $type {
@@ -12,6 +18,7 @@ macro_rules! named {
         }
 
         impl $type {
+            #[cfg($listed)]
             pub const ALL: &[$type] = &[$($type::$variant,)*];
 
             pub fn name(self) -> &'static str {

@@ -7,12 +7,14 @@ use super::copy::{self, Arithmetic};
 use super::{Budget, promote};
 use crate::base::{Arena, Diagnostics, IdMap, Result};
 use crate::ir::{Context, EntryPoint, Function, FunctionId, Op};
+use crate::target::Options;
 
 /// Promotes the variables of every function that the entry points call.
 pub fn prepare(
     cx: &mut Context,
     functions: &mut Arena<Function>,
     entries: &[EntryPoint],
+    options: &Options,
     diagnostics: &mut Diagnostics,
 ) {
     let mut seen = IdMap::<Function, bool>::default();
@@ -24,7 +26,7 @@ pub fn prepare(
                 Op::Call(callee) => Some(callee),
                 _ => None,
             }));
-            promote::run(cx, function, Some(diagnostics));
+            promote::run(cx, function, options.target, Some(diagnostics));
         }
     }
 }

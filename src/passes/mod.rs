@@ -19,12 +19,13 @@ mod simplify;
 mod slice;
 mod spill;
 mod split;
+mod stages;
 mod statics;
 mod unroll;
 
 use crate::base::{Arena, Diagnostic, Diagnostics, Result, limits};
 use crate::ir::{self, Context, Function, Inst, Loc, Module};
-use crate::target::Options;
+use crate::target::{Options, Stage};
 
 type Pass = fn(&mut Unit) -> Result<()>;
 
@@ -33,7 +34,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("statics", statics::localize),
     ("precise", precise::spread),
     ("simplify", simplify::settle),
-    ("split", split::taken_apart),
+    ("split", split::run),
     ("offsets", offsets::make_constant),
     ("unroll", unroll::check),
     ("bounds", bounds::check),
@@ -41,18 +42,19 @@ const PASSES: &[(&str, Pass)] = &[
     ("non-uniform", non_uniform::mark),
     ("branches", branches::straighten),
     ("spill", spill::run),
+    ("stages", stages::check),
 ];
 
 /// Leaves one function for each entry point, and no other.
 pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
+    check("lowering", || ir::verify(module));
     let Module { cx, functions, entries } = module;
     let mut callees = std::mem::take(functions);
-    check("lowering", || callees.iter().try_for_each(|(_, function)| ir::verify_function(cx, &callees, function)));
-    inline::prepare(cx, &mut callees, entries, diagnostics);
+    inline::prepare(cx, &mut callees, entries, options, diagnostics);
     for entry in entries {
         let mut budget = Budget::default();
         let mut function = inline::run(cx, &callees, entry.function, &mut budget)?;
-        let mut unit = Unit { cx, function: &mut function, options, diagnostics, budget };
+        let mut unit = Unit { cx, function: &mut function, stage: entry.stage, options, diagnostics, budget };
         unit.verify("inline");
         for (name, pass) in PASSES {
             pass(&mut unit)?;
@@ -61,14 +63,6 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
         check("the last pass", || ir::verify_legal(cx, &function));
         entry.function = functions.push(function);
     }
-    Ok(())
-}
-
-/// For DXIL, after [`run`]: splits every struct and array that a construct gives or a block takes.
-pub fn split_all(cx: &mut Context, function: &mut Function, options: &Options) -> Result<()> {
-    let mut unit = Unit { cx, function, options, diagnostics: &mut Diagnostics::default(), budget: Budget::default() };
-    split::all(&mut unit)?;
-    unit.verify("split");
     Ok(())
 }
 
@@ -82,6 +76,7 @@ fn check(after: &str, verify: impl FnOnce() -> std::result::Result<(), String>) 
 struct Unit<'a> {
     cx: &'a mut Context,
     function: &'a mut Function,
+    stage: Stage,
     options: &'a Options,
     diagnostics: &'a mut Diagnostics,
     budget: Budget,

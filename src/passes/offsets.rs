@@ -21,7 +21,7 @@ pub fn make_constant(unit: &mut Unit) -> Result<()> {
     simplify::tidy(unit)?;
     while demand_unrolling(unit) {
         simplify::settle(unit)?;
-        split::taken_apart(unit)?;
+        split::run(unit)?;
     }
     let Some(loc) = unit.find(|inst| variable_offset(inst).map(|_| inst.loc)) else { return Ok(()) };
     let error = Diagnostic::error(Code::OffsetNotConstant, loc.span, "a texture offset must be constant")

@@ -23,7 +23,7 @@ pub fn resolve(unit: &mut Unit) -> Result<()> {
     }
     if expand_indexing(unit)? {
         simplify::settle(unit)?;
-        split::taken_apart(unit)?;
+        split::run(unit)?;
     }
     if let Some(mut merges) = Merges::of(unit)? {
         edit(unit.cx, unit.function, &mut |editor: &mut Editor, id| merges.rewrite(editor, id));

@@ -8,10 +8,10 @@ use crate::base::{Arena, Result};
 const ROUNDS: usize = 16;
 
 pub fn settle(unit: &mut Unit) -> Result<()> {
-    promote::run(unit.cx, unit.function, None);
+    promote::run(unit.cx, unit.function, unit.options.target, None);
     for _ in 0..ROUNDS {
         let again = once(unit)?;
-        if !promote::run(unit.cx, unit.function, None) && !again {
+        if !promote::run(unit.cx, unit.function, unit.options.target, None) && !again {
             break;
         }
     }

@@ -13,21 +13,14 @@ use crate::types::{Ty, TyKind};
 const SHORT: u32 = 64;
 
 /// Splits those that are only taken apart and rebuilt, and those that hold resources.
-pub fn taken_apart(unit: &mut Unit) -> Result<()> {
-    while round(unit, false)? {
+pub fn run(unit: &mut Unit) -> Result<()> {
+    while round(unit)? {
         simplify::settle(unit)?;
     }
     Ok(())
 }
 
-pub fn all(unit: &mut Unit) -> Result<()> {
-    while round(unit, true)? {
-        simplify::tidy(unit)?;
-    }
-    Ok(())
-}
-
-fn round(unit: &mut Unit, always: bool) -> Result<bool> {
+fn round(unit: &mut Unit) -> Result<bool> {
     let (cx, function) = (&*unit.cx, &*unit.function);
     let is_aggregate = |ty: Ty| !ty.is_numeric() && cx.types.part_count(ty).is_some();
     let is_phi = |local: &Local| !matches!(local.def, Def::Result(id) if function.insts[id].blocks.is_empty());
@@ -38,7 +31,7 @@ fn round(unit: &mut Unit, always: bool) -> Result<bool> {
     let wanted = |phi: LocalId| {
         let ty = function.locals[phi].ty;
         let is_long = matches!(cx.types.kind(ty), TyKind::Array(_, Some(length)) if length > SHORT);
-        is_aggregate(ty) && (always || cx.types.contents(ty).has_resources || !is_long && !whole.contains(&phi.into()))
+        is_aggregate(ty) && (cx.types.contents(ty).has_resources || !is_long && !whole.contains(&phi.into()))
     };
     let (mut splitter, mut chosen) = (Splitter::default(), Vec::new());
     function.walk(function.body, &mut |_, inst| {

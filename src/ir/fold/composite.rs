@@ -5,6 +5,8 @@ use crate::types::Ty;
 
 /// An insert copies a construct only up to this many parts, so that a run of inserts stays linear.
 const SMALL: u32 = 16;
+/// An extract looks through this many inserts, for the same reason. Resources must be traced, so they have no limit.
+const SEARCHED: u32 = 128;
 
 /// The index as a number, if it is a constant within the composite.
 fn position(b: &Builder, composite: Value, index: Value) -> Option<u32> {
@@ -54,7 +56,11 @@ fn is_spelt_out(b: &Builder, composite: Value) -> bool {
 pub fn extract(b: &mut Builder, composite: Value, index: Value, ty: Ty) -> Option<Value> {
     let at = position(b, composite, index);
     let mut source = composite;
-    while let Some(&[base, written, part]) = b.function.operands_of(source, Op::Insert) {
+    for searched in 0.. {
+        let Some(&[base, written, part]) = b.function.operands_of(source, Op::Insert) else { break };
+        if searched == SEARCHED && !b.cx.types.contents(b.ty(composite)).has_resources {
+            return None;
+        }
         match (at, position(b, base, written)) {
             _ if written == index => return Some(part),
             (Some(at), Some(written)) if at == written => return Some(part),

@@ -8,7 +8,7 @@ mod print;
 pub use parse::{parse, parse_unverified};
 pub use print::print;
 
-use super::{Hint, Op};
+use super::{Hint, Op, Wave};
 
 /// The word that starts an instruction. Flags follow it after dots; names, labels and lanes after a space.
 fn mnemonic(op: Op) -> String {
@@ -24,10 +24,15 @@ fn mnemonic(op: Op) -> String {
         Op::Compare(op) => op.name().into(),
         Op::Math(op) => op.name().into(),
         Op::Derivative(op) => op.name().into(),
+<<<<<<< HEAD
         Op::Interpolate(op) => op.name().into(),
         Op::Direct3d(op) => op.name().into(),
         Op::Vulkan(op) => op.name().into(),
         Op::Print(_) => "print".into(),
+=======
+        Op::Atomic(op) => format!("atomic_{}", op.name()),
+        Op::Wave(Wave::Active(op)) => format!("wave_active_{}", op.name()),
+>>>>>>> 3dcf352 (Refuse what a stage cannot do, and explain the late errors)
         Op::Swizzle(_) => "swizzle".into(),
         Op::Var(_) => "var".into(),
         Op::Call(_) => "call".into(),

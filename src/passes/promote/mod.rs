@@ -11,12 +11,13 @@ use smallvec::SmallVec;
 use super::edit::{Editor, Visitor, edit};
 use crate::base::Diagnostics;
 use crate::ir::{Args, BlockId, Builder, Context, Function, InstId, NameId, Op, Value};
+use crate::target::Target;
 use plan::{Home, Plan};
 use unset::UnsetReads;
 
 /// Whether anything changed. Given `diagnostics`, it warns of variables that are read before they are set.
-pub fn run(cx: &mut Context, function: &mut Function, diagnostics: Option<&mut Diagnostics>) -> bool {
-    let Some(plan) = Plan::of(cx, function) else { return false };
+pub fn run(cx: &mut Context, function: &mut Function, target: Target, diagnostics: Option<&mut Diagnostics>) -> bool {
+    let Some(plan) = Plan::of(cx, function, target) else { return false };
     let slots = vec![Slot::default(); plan.nodes.len()];
     let unset = diagnostics.map(UnsetReads::new);
     let (trail, frames, changes) = (Vec::new(), Vec::new(), Vec::new());

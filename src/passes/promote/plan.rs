@@ -5,11 +5,14 @@
 use std::ops::Range;
 
 use crate::base::IdMap;
-use crate::ir::{BlockId, Context, Flags, Function, Inst, Local, Op, Value};
+use crate::ir::{BlockId, Context, Flags, Function, GlobalKind, Inst, Local, Op, Value};
+use crate::target::Target;
 use crate::types::{Ty, TyKind};
 
 /// An array of more scalars than this is never split.
 const LARGE: u64 = 1024;
+/// A struct of up to this many scalars stays whole if it is used whole. Each read of it may search its inserts.
+const SMALL: u64 = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Home {
@@ -38,6 +41,8 @@ pub struct Node {
     /// Stores of the whole node. One that may not run counts twice.
     stores: u8,
     stored_in_part: bool,
+    /// It is copied in one piece to a buffer or to groupshared memory.
+    used_whole: bool,
     /// Something other than a plain load or store reaches the variable.
     pinned: bool,
 }
@@ -46,12 +51,14 @@ pub struct Node {
 pub struct Plan {
     pub nodes: Vec<Node>,
     roots: IdMap<Local, Option<u32>>,
+    /// DXIL has no use for a whole struct.
+    target: Target,
 }
 
 impl Plan {
     /// `None` when every variable stays as it is.
-    pub fn of(cx: &Context, function: &Function) -> Option<Plan> {
-        let (mut plan, mut variables) = (Plan::default(), Vec::new());
+    pub fn of(cx: &Context, function: &Function, target: Target) -> Option<Plan> {
+        let (mut plan, mut variables) = (Plan { target, ..Plan::default() }, Vec::new());
         plan.survey(cx, function, function.body, 0, &mut variables);
         variables.iter().for_each(|&root| plan.decide(cx, root, 0));
         variables.iter().any(|&root| plan.nodes[root].home != Home::Memory).then_some(plan)
@@ -90,6 +97,7 @@ impl Plan {
             indexed,
             stores: 0,
             stored_in_part: false,
+            used_whole: false,
             pinned: false,
         });
     }
@@ -104,9 +112,9 @@ impl Plan {
                     self.roots[variable] = Some(self.nodes.len() as u32);
                     self.add(function.locals[variable].ty.referent().expect("a variable is a reference"), depth);
                 }
-                Op::Load => self.touch(cx, &inst.args, None),
+                Op::Load => _ = self.touch(cx, &inst.args, None),
                 // `precise` is spread from the store, so the store must last until then.
-                Op::Store if !inst.flags.contains(Flags::PRECISE) => self.touch(cx, &inst.args[1..], Some(depth)),
+                Op::Store if !inst.flags.contains(Flags::PRECISE) => self.store(cx, function, inst, depth),
                 Op::Store | Op::Access | Op::Atomic(_) | Op::Call(_) => self.pin(inst),
                 _ => inst.blocks.iter().for_each(|inner| self.survey(cx, function, inner, depth + 1, variables)),
             }
@@ -121,13 +129,28 @@ impl Plan {
         }
     }
 
-    /// Follows a load, or a store in a block at that depth.
-    fn touch(&mut self, cx: &Context, place: &[Value], store: Option<u32>) {
-        let Some(mut at) = self.tree(place[0]) else { return };
+    fn store(&mut self, cx: &Context, function: &Function, inst: &Inst, depth: u32) {
+        let (value, root) = (inst.args[0], inst.args[1]);
+        self.touch(cx, &inst.args[1..], Some(depth));
+        let is_shared = || match root.as_global() {
+            Some(id) => matches!(cx.globals[id].kind, GlobalKind::GroupShared),
+            None => cx.type_of(function, root).referent().is_none(),
+        };
+        if self.target == Target::Spirv
+            && is_shared()
+            && let Some(source) = function.operands_of(value, Op::Load).and_then(|place| self.touch(cx, place, None))
+        {
+            self.nodes[source].used_whole = true;
+        }
+    }
+
+    /// Follows a load, or a store in a block at that depth. Gives the node if the place is exactly one.
+    fn touch(&mut self, cx: &Context, place: &[Value], store: Option<u32>) -> Option<usize> {
+        let mut at = self.tree(place[0])?;
         for &index in &place[1..] {
             let Node { ty, depth, .. } = self.nodes[at];
             let count = match cx.types.kind(ty) {
-                TyKind::Numeric(..) => return,
+                TyKind::Numeric(..) => return None,
                 TyKind::Array(..) if cx.types.contents(ty).leaves > LARGE => 0,
                 _ => cx.types.part_count(ty).unwrap_or(0),
             };
@@ -135,7 +158,7 @@ impl Plan {
                 let how = if store.is_some() { Indexed::Written } else { Indexed::Read };
                 let indexed = &mut self.nodes[at].indexed;
                 *indexed = if how > *indexed { how } else { *indexed };
-                return;
+                return None;
             };
             if self.nodes[at].parts.is_empty() {
                 let first = self.nodes.len() as u32;
@@ -147,6 +170,14 @@ impl Plan {
         }
         let node = &mut self.nodes[at];
         node.stores = node.stores.saturating_add(store.map_or(0, |depth| 1 + u8::from(depth != node.depth)));
+        Some(at)
+    }
+
+    fn has_memory(&self, at: usize) -> bool {
+        match self.nodes[at].home {
+            Home::Parts => self.parts(at).any(|part| self.has_memory(part)),
+            home => home == Home::Memory,
+        }
     }
 
     fn decide(&mut self, cx: &Context, at: usize, stores_above: u8) {
@@ -155,9 +186,10 @@ impl Plan {
         self.nodes[at].home = match node.indexed {
             _ if node.pinned => Home::Memory,
             Indexed::Never => {
-                let (parts, stored_in_part) = (self.parts(at), node.stored_in_part);
+                let stays_whole = node.used_whole && cx.types.contents(node.ty).leaves <= SMALL;
+                let (parts, splits) = (self.parts(at), node.stored_in_part && !stays_whole);
                 parts.clone().for_each(|part| self.decide(cx, part, stores));
-                let splits = stored_in_part || self.nodes[parts].iter().any(|part| part.home != Home::Value);
+                let splits = splits || parts.into_iter().any(|part| self.has_memory(part));
                 if splits { Home::Parts } else { Home::Value }
             }
             // No target can keep a resource in memory.

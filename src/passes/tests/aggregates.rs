@@ -26,7 +26,7 @@ fn an_array_of_one_element_is_changed_without_memory() {
         store %f, %v, 0u, 1u, 0; %new: Outer = load %v; store %new, %b, 1"
     );
     let text = after(TYPES, &code);
-    assert!(text.contains("float[1] = construct %f") && !text.contains("var"), "{text}");
+    assert!(text.contains("float[1] = insert %3, 0, %f") && !text.contains("var"), "{text}");
 }
 
 #[test]
@@ -65,14 +65,17 @@ fn a_struct_that_is_only_taken_apart_goes_round_a_loop_field_by_field() {
 }
 
 #[test]
-fn a_struct_that_is_used_whole_stays_whole_until_all_are_split() {
-    let options = options(Target::Dxil);
-    let module = module(TYPES, &carried(&format!("{BUFFER}; store %r, %b, 0")));
-    let (mut module, _) = compile(module, &options).expect("the passes succeed");
-    assert!(body(&module).starts_with("%0: Outer = loop ^0 Outer(zero) (%1: Outer)"), "{}", body(&module));
-    let function = &mut module.functions[module.entries[0].function];
-    crate::passes::split_all(&mut module.cx, function, &options).expect("the struct is small");
-    assert!(body(&module).contains("(%2: int64_t, %3: int)"), "{}", body(&module));
+fn a_struct_that_is_also_used_whole_stays_whole() {
+    let text = after(TYPES, &carried(&format!("{BUFFER}; store %r, %b, 0")));
+    assert!(text.starts_with("%0: Outer = loop ^0 Outer(zero) (%1: Outer)"), "{text}");
+}
+
+#[test]
+fn a_variable_that_is_stored_whole_splits_only_for_dxil() {
+    let body = "%s: Outer = load %v; store %s, %b, %i; store %i, %v, 1u";
+    let code = format!("{BUFFER}; %v: &Outer = var v; store Outer(zero), %v; {}", counted("", "%x", body));
+    assert!(after(TYPES, &code).contains("loop ^0 Outer(zero), 0 ("));
+    assert!(after_with(&options(Target::Dxil), TYPES, &code).contains("loop ^0 0, 0 ("));
 }
 
 #[test]

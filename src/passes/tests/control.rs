@@ -133,3 +133,14 @@ fn a_test_that_constants_decide_but_that_never_ends_the_loop_leaves_it_rolled() 
     let body = "%hit: bool = eq %i, -1; if ^hit %hit { exit ^loop } else { exit ^hit }; store %i, @int";
     assert_eq!(after("", &counted(".unroll", "%x", body)).matches("store").count(), 1);
 }
+
+#[test]
+fn a_vertex_shader_may_hold_a_discard_only_where_it_is_never_reached() {
+    let vertex = |condition| {
+        let mut module = module("", &format!("if ^0 {condition} {{ discard; exit ^0 }} else {{ exit ^0 }}"));
+        module.entries[0].stage = crate::target::Stage::Vertex;
+        compile(module, &options(Target::Spirv)).map(|_| ()).map_err(|error| error.message)
+    };
+    assert_eq!(vertex("false"), Ok(()));
+    assert_eq!(vertex("%c"), Err("a vertex shader cannot use `discard` or `clip`".into()));
+}

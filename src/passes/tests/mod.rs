@@ -24,7 +24,8 @@ fn options(target: Target) -> Options {
 
 /// A semicolon ends a line, and `body` is that of the entry point. It starts on line 100.
 fn module(declarations: &str, body: &str) -> Module {
-    let head = format!("{GLOBALS}\n{}\nentry pixel fn main() {{", declarations.replace(';', "\n"));
+    let stage = if declarations.contains("groupshared") { "compute" } else { "pixel" };
+    let head = format!("{GLOBALS}\n{}\nentry {stage} fn main() {{", declarations.replace(';', "\n"));
     let head = format!("{head}\n%x: int = load @x\n%f: float = load @f\n%c: bool = load @c");
     let padding = "\n".repeat(100 - head.lines().count());
     ir::parse(&format!("{head}{padding}{}\nreturn\n}}", body.replace(';', "\n")))

@@ -241,7 +241,7 @@ fn program(seed: u64) -> String {
         generator.functions.push(signature);
     }
     generator.result = None;
-    generator.line("entry pixel fn main() {\nstore Inner(zero), @own\nstore int[4](zero), @shared".into());
+    generator.line("entry compute fn main() {\nstore Inner(zero), @own\nstore int[4](zero), @shared".into());
     for ty in ["int", "Outer", "ByteAddressBuffer"] {
         let value = generator.value(ty, 1);
         generator.declare(ty, value);
@@ -259,11 +259,7 @@ fn random_programs_give_the_same_outputs_after_the_passes() {
         let run = |module: &Module| [0, 1, 2, 7].map(|input| outputs(module, input));
         let (module, options) = (ir::parse(&text), Options { optimise: seed % 4 > 0, ..options(Target::Spirv) });
         let expected = run(&module);
-        let (mut module, _) =
-            compile(module, &options).unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"));
+        let (module, _) = compile(module, &options).unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"));
         assert_eq!(run(&module), expected, "seed {seed}:\n{text}\n{}", ir::print(&module));
-        let function = &mut module.functions[module.entries[0].function];
-        crate::passes::split_all(&mut module.cx, function, &options).expect("the types are small");
-        assert_eq!(run(&module), expected, "seed {seed}, with every phi split");
     }
 }
