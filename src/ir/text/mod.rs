@@ -24,15 +24,12 @@ fn mnemonic(op: Op) -> String {
         Op::Compare(op) => op.name().into(),
         Op::Math(op) => op.name().into(),
         Op::Derivative(op) => op.name().into(),
-<<<<<<< HEAD
         Op::Interpolate(op) => op.name().into(),
         Op::Direct3d(op) => op.name().into(),
         Op::Vulkan(op) => op.name().into(),
         Op::Print(_) => "print".into(),
-=======
         Op::Atomic(op) => format!("atomic_{}", op.name()),
         Op::Wave(Wave::Active(op)) => format!("wave_active_{}", op.name()),
->>>>>>> 3dcf352 (Refuse what a stage cannot do, and explain the late errors)
         Op::Swizzle(_) => "swizzle".into(),
         Op::Var(_) => "var".into(),
         Op::Call(_) => "call".into(),
