@@ -97,6 +97,7 @@ codes! {
     CannotUnroll = 602,
     WrongStage = 603,
     PrivateAtomic = 604,
+    NotAnInput = 605,
 
     // 700s: SPIR-V.
     NeedsTargetEnv = 700,

@@ -8,6 +8,7 @@ mod edit;
 mod flow;
 mod identities;
 mod inline;
+mod interpolants;
 mod non_uniform;
 mod numbering;
 mod offsets;
@@ -39,10 +40,11 @@ const PASSES: &[(&str, Pass)] = &[
     ("unroll", unroll::check),
     ("bounds", bounds::check),
     ("resources", resources::resolve),
+    ("stages", stages::check),
+    ("interpolants", interpolants::trace),
     ("non-uniform", non_uniform::mark),
     ("branches", branches::straighten),
     ("spill", spill::run),
-    ("stages", stages::check),
 ];
 
 /// Leaves one function for each entry point, and no other.

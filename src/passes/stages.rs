@@ -13,6 +13,7 @@ fn demand(cx: &Context, inst: &Inst) -> Option<(&'static str, Stages, &'static s
     const GROUPS: &str = "only compute shaders run in thread groups";
     Some(match inst.op {
         Op::Discard => ("`discard` or `clip`", Stages::PIXEL, "only a pixel shader has a pixel to discard"),
+        Op::Interpolate(_) => ("interpolation", Stages::PIXEL, "only a pixel shader's inputs are interpolated"),
         Op::Derivative(_) | Op::Image(Image::ClampedLod | Image::UnclampedLod, _) => {
             ("derivatives", QUADS, "derivatives come from neighbouring pixels, which this stage does not have")
         }

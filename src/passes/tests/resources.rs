@@ -102,3 +102,14 @@ fn the_offset_of_a_load_is_added_to_its_coordinate() {
             .contains("%2: int2 = add int2(4, 4), %1; %3: float4 = image_load.coordinate.level %0, %2, 0")
     );
 }
+
+#[test]
+fn a_swizzle_of_an_input_is_interpolated_before_it_is_swizzled() {
+    let code = "%m: float2x3 = load @basis; %row: float3 = extract %m, 1u; %zx: float2 = swizzle zx %row
+        %at: float2 = at_centroid %zx; %d: float = dot %at, %at; store %d, @float";
+    let text = after("@basis: float2x3 = input B 0", code);
+    assert!(
+        text.starts_with("%0: float3 = load @basis, 1u; %1: float3 = at_centroid %0; %2: float2 = swizzle zx %1"),
+        "{text}"
+    );
+}
