@@ -1,5 +1,5 @@
 //! The `hlslc` command.
 
-fn main()  {
+fn main() {
     hlslc::cli::main()
 }

@@ -183,6 +183,7 @@ warnings! {
     ReturnType = "return-type" Ours,
     MissingDeclarations = "missing-declarations" Dxc,
     HiddenByIntrinsic = "hidden-by-intrinsic" Ours,
+    UnwrittenOut = "unwritten-out" Ours,
 
     // The passes.
     Uninitialized = "uninitialized" Ours,

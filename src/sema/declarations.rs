@@ -5,7 +5,7 @@ use super::scopes::{Declared, Entity, Wanted};
 use super::statements::Statements;
 use super::tree::ExprKind;
 use super::{Checked, Checker, Reported};
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Span};
 use crate::builtins::attributes::Sites;
 use crate::syntax::ast::{self, DeclKind, Ident};
 use crate::types::Ty;

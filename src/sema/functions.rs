@@ -236,6 +236,17 @@ impl<'a> Checker<'a, '_> {
                     .related(source.written.result.span, "it returns this"),
             );
         }
+        for (param, local) in function.params.iter().zip(params.iter()).filter(|_| !has_errors) {
+            if let (Direction::Out, Some(name), false) =
+                (param.direction, param.name, self.program.locals[local].is_written)
+            {
+                let message = format!("the `out` parameter `{}` is never written", &self.symbols[name]);
+                self.report(
+                    Diagnostic::warning(Warning::UnwrittenOut, param.span, message)
+                        .help("write it, or make it `inout`"),
+                );
+            }
+        }
         let (statements, calls) = (self.bump.alloc_slice_copy(&statements), self.bump.alloc_slice_copy(&calls));
         self.program.functions[id].definition = Some(Definition { params, statements, calls, synchronises });
     }

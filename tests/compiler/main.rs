@@ -3,9 +3,11 @@
 #[path = "../harness/mod.rs"]
 pub mod harness;
 
+mod checker;
 mod command_line;
 mod diagnostics;
 mod explanations;
 mod mistakes;
+mod project;
 mod spirv;
 mod techniques;
