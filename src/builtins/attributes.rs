@@ -22,6 +22,8 @@ pub enum Attribute {
     Index,
     Builtin,
     Offset,
+    /// One of Vulkan's modes for a pixel shader, which the attribute's name tells apart.
+    PixelMode,
     /// Advice that cannot change a result, or a setting of a stage that another entry point has.
     Inert,
     /// It would change the output, and is not built.
@@ -68,6 +70,10 @@ const NOTHING: Takes = Takes::Integers(0, 0);
 const INTEGER: Takes = Takes::Integers(1, 1);
 const VARYING: Sites = Sites::FIELD.union(Sites::PARAMETER).union(Sites::FUNCTION);
 
+const fn pixel_mode(name: &'static str) -> Row {
+    row(name, Attribute::PixelMode, Sites::FUNCTION, NOTHING)
+}
+
 const fn inert(name: &'static str, sites: Sites) -> Row {
     row(name, Attribute::Inert, sites, Takes::Anything)
 }
@@ -93,6 +99,15 @@ pub static TABLE: &[Row] = &[
     row("vk::index", Attribute::Index, VARYING, INTEGER),
     row("vk::builtin", Attribute::Builtin, VARYING, Takes::Text),
     row("vk::offset", Attribute::Offset, Sites::FIELD.union(Sites::GLOBAL), INTEGER),
+    pixel_mode("vk::post_depth_coverage"),
+    pixel_mode("vk::early_and_late_tests"),
+    pixel_mode("vk::depth_unchanged"),
+    pixel_mode("vk::stencil_ref_unchanged_front"),
+    pixel_mode("vk::stencil_ref_greater_equal_front"),
+    pixel_mode("vk::stencil_ref_less_equal_front"),
+    pixel_mode("vk::stencil_ref_unchanged_back"),
+    pixel_mode("vk::stencil_ref_greater_equal_back"),
+    pixel_mode("vk::stencil_ref_less_equal_back"),
     inert("fastopt", Sites::LOOP),
     inert("allow_uav_condition", Sites::LOOP),
     inert("forcecase", Sites::BRANCH),

@@ -20,6 +20,10 @@ pub const FEATURES: &[(&str, &str)] = &[
     ),
     ("`abort`", "abort"),
     (
+        "FXC's effects",
+        "BlendState DepthStencilState RasterizerState RenderTargetView DepthStencilView VertexShader PixelShader ComputeShader",
+    ),
+    (
         "work graphs",
         "DispatchNodeInputRecord RWDispatchNodeInputRecord GroupNodeInputRecords RWGroupNodeInputRecords \
          ThreadNodeInputRecord RWThreadNodeInputRecord EmptyNodeInput NodeOutput NodeOutputArray EmptyNodeOutput \

@@ -22,6 +22,8 @@ pub struct EntryPoint {
     pub early_depth_stencil: bool,
     /// `[WaveOpsIncludeHelperLanes]`.
     pub waves_include_helpers: bool,
+    /// The names of a pixel shader's attributes such as `vk::early_and_late_tests`.
+    pub vulkan_modes: Vec<String>,
     /// The text of `[RootSignature]`.
     pub root_signature: Option<(String, Span)>,
     pub span: Span,
@@ -39,6 +41,7 @@ impl EntryPoint {
             wave_size: None,
             early_depth_stencil: false,
             waves_include_helpers: false,
+            vulkan_modes: Vec::new(),
             root_signature: None,
             span,
         }

@@ -20,7 +20,9 @@ pub fn find(program: &Program, symbols: &Symbols, options: &Options) -> Result<(
         None => return Err(Diagnostic::unsupported(Span::NONE, "libraries").into()),
     };
     let defined = || program.functions.iter().filter(|(_, function)| function.is_free && function.definition.is_some());
-    let mut named = defined().filter(|(_, function)| symbols[function.name.name] == options.entry);
+    let named = || defined().filter(|(_, function)| symbols[function.name.name] == options.entry);
+    let is_global = named().any(|(_, function)| !function.is_in_namespace);
+    let mut named = named().filter(|(_, function)| function.is_in_namespace != is_global);
     let error = match (named.next(), named.next()) {
         (Some((id, _)), None) => return Ok((id, stage)),
         (Some((_, first)), Some((_, second))) => {
@@ -99,6 +101,8 @@ pub fn wrap(
     b.perform(Op::Return, &[]);
     let (inputs, outputs) = interface.finish();
     let attributes = function.port.attributes;
+    let pixel_modes =
+        attributes.0.iter().filter(|given| given.attribute == Attribute::PixelMode && stage == Stage::Pixel);
     EntryPoint {
         inputs,
         outputs,
@@ -113,6 +117,7 @@ pub fn wrap(
             WaveSize { least, most, preferred }
         }),
         early_depth_stencil: stage == Stage::Pixel && attributes.has(Attribute::EarlyDepthStencil),
+        vulkan_modes: pixel_modes.map(|given| given.text.into()).collect(),
         waves_include_helpers: attributes.has(Attribute::WaveOpsIncludeHelperLanes),
         root_signature: attributes.get(Attribute::RootSignature).map(|given| (given.text.into(), given.span)),
         ..EntryPoint::new(name, stage, module.functions.push(wrapper), span)

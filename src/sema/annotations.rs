@@ -68,7 +68,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn attribute_arguments(&mut self, row: &Row, written: &ast::Attribute<'a>) -> Checked<CheckedAttribute<'a>> {
-        let mut checked = CheckedAttribute { attribute: row.attribute, integers: &[], text: "", span: written.span };
+        let mut checked =
+            CheckedAttribute { attribute: row.attribute, integers: &[], text: row.name, span: written.span };
         let wanted = match (row.takes, written.args) {
             (Takes::Anything, _) => return Ok(checked),
             (Takes::Text, [only]) if let ExprKind::Text(text) = self.expression(only)?.kind => {

@@ -26,12 +26,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<()> {
         match declaration.kind {
             DeclKind::Variables(written, declarators) => self.local_variables(written, declarators, out),
-            DeclKind::Function(_) => {
-                let outer = self.scopes.enter(self.scopes.position.scope);
-                let outcome = self.declaration(declaration);
-                self.scopes.restore(outer);
-                outcome
-            }
+            DeclKind::Function(_) => self.in_scope(self.scopes.namespace(), |this| this.declaration(declaration)),
             _ => self.declaration(declaration),
         }
     }

@@ -197,9 +197,8 @@ impl<'a> Checker<'a, '_> {
             Literal::Float(number, suffix) => {
                 let scalar = match suffix {
                     FloatSuffix::None if adapts => Scalar::LiteralFloat,
-                    FloatSuffix::None | FloatSuffix::Float => Scalar::F32,
                     FloatSuffix::Half if self.options.native_16bit => Scalar::F16,
-                    FloatSuffix::Half => Scalar::Half,
+                    FloatSuffix::None | FloatSuffix::Half | FloatSuffix::Float => Scalar::F32,
                     FloatSuffix::Double => Scalar::F64,
                 };
                 self.constant(scalar, scalar.encode_float(number), span)

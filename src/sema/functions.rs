@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::scopes::{Declared, Entity, Overload, ScopeId, Wanted};
+use super::scopes::{Declared, Entity, GLOBAL_SCOPE, Overload, ScopeId, Wanted};
 use super::statements::Body;
 use super::tree::{Definition, Direction, Expr, ExprKind, Function, FunctionId, Local, Param};
 use super::{Checked, Checker, flow};
@@ -91,6 +91,7 @@ impl<'a> Checker<'a, '_> {
             this: owner.filter(|_| !modifiers.contains(Modifiers::STATIC)),
             is_const: written.is_const,
             is_free: owner.is_none() && !self.scopes[self.scopes.position.scope].is_instance,
+            is_in_namespace: self.scopes.position.scope != GLOBAL_SCOPE,
             definition: None,
         }
     }

@@ -167,9 +167,16 @@ impl<'a> Checker<'a, '_> {
         }
         let shape = self.meeting_shape(left, right, (first.shape(), second.shape()), spelling, span)?;
         let ty = Ty::numeric(working_scalar(class, first.element(), second.element()), shape);
+        // As in DXC, flags of one enum combine to that enum.
+        let enumeration = Some(left.ty).filter(|&same| same == right.ty && !same.is_numeric());
         let (left, right) = (self.operand(left, ty), self.operand(right, ty));
-        let result = if matches!(ir_op, Op::Compare(_)) { ty.with_element(Scalar::Bool) } else { ty };
-        Ok(self.apply(ir_op, &[left, right], result, span))
+        if matches!(ir_op, Op::Compare(_)) {
+            return Ok(self.apply(ir_op, &[left, right], ty.with_element(Scalar::Bool), span));
+        }
+        Ok(self.converted(
+            self.apply(ir_op, &[left, right], ty, span),
+            enumeration.filter(|_| class != Class::Logical).unwrap_or(ty),
+        ))
     }
 
     /// Converts an operand to the type that an operator works in. Only a truncation is worth a warning.

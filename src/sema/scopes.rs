@@ -154,6 +154,14 @@ impl<'a> Scopes<'a> {
         scope.record.or_else(|| self.scopes[scope.parent.filter(|_| scope.is_instance)?].record)
     }
 
+    /// The innermost namespace round the current position.
+    pub fn namespace(&self) -> ScopeId {
+        let mut outwards = std::iter::successors(Some(self.position.scope), |&scope| self.scopes[scope].parent);
+        outwards
+            .find(|&scope| self.scopes[scope].record.is_none() && !self.scopes[scope].is_instance)
+            .unwrap_or(GLOBAL_SCOPE)
+    }
+
     pub fn in_function(&self) -> bool {
         self.position.block.is_some()
     }

@@ -69,8 +69,9 @@ pub type Leaves = SmallVec<[Leaf; 4]>;
 pub struct CheckedAttribute<'a> {
     pub attribute: Attribute,
     pub integers: &'a [u32],
+    /// Its string, or without one its name.
     pub text: &'a str,
-    /// Of the text, if there is any.
+    /// Of the string, if there is one.
     pub span: Span,
 }
 
@@ -134,6 +135,7 @@ pub struct Function<'a> {
     pub is_const: bool,
     /// Neither a member nor a template, so `-E` may name it.
     pub is_free: bool,
+    pub is_in_namespace: bool,
     pub definition: Option<Definition<'a>>,
 }
 

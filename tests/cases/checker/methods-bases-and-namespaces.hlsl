@@ -38,5 +38,6 @@ void main() {
   Out[5] = shapes::abs(-1);
   using namespace shapes;
   Out[6] = Base::limit;
-  Out[7] = High;
+  Level flags = Low | High;
+  Out[7] = flags;
 }
