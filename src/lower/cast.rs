@@ -41,7 +41,7 @@ pub fn cast(b: &mut Builder, value: Value, to: Ty) -> Value {
 
 /// A value of type `to` from the leading scalars of `sources`.
 pub fn construct(b: &mut Builder, sources: &[Value], to: Ty) -> Value {
-    let (mut scalars, wanted) = (Scalars::new(), b.cx.types.contents(to).leaves as usize);
+    let (mut scalars, wanted) = (Scalars::new(), b.cx.types.contents(to).elements as usize);
     for &source in sources {
         flatten(b, source, wanted, &mut scalars);
     }
@@ -72,7 +72,7 @@ fn bit_fields(b: &Builder, composite: Ty, index: u32) -> Option<Vec<BitField>> {
 fn flatten(b: &mut Builder, value: Value, wanted: usize, scalars: &mut Scalars) {
     let ty = b.ty(value);
     let Some(count) = b.cx.types.part_count(ty) else { return scalars.push(value) };
-    for index in 0..if b.cx.types.contents(ty).leaves == 0 { 0 } else { count } {
+    for index in 0..if b.cx.types.contents(ty).elements == 0 { 0 } else { count } {
         if scalars.len() >= wanted {
             break;
         }
@@ -103,7 +103,7 @@ fn assemble(b: &mut Builder, ty: Ty, scalars: &mut impl Iterator<Item = Value>) 
             let vector = b.vector(&parts);
             b.convert(vector, scalar)
         }
-        _ if b.cx.types.contents(ty).leaves == 0 => b.cx.constants.zero(ty),
+        _ if b.cx.types.contents(ty).elements == 0 => b.cx.constants.zero(ty),
         _ => build(b, ty, |b, index, part| match bit_fields(b, ty, index) {
             Some(fields) => pack_bits(b, part, &fields, scalars),
             None => assemble(b, part, scalars),

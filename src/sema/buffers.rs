@@ -313,7 +313,7 @@ impl<'a> Checker<'a, '_> {
         let mut binding = binding(register_for(bindings.registers, class), bindings.attributes, BufferOrigin::Variable);
         binding.register = binding.register.map(|first| first.saturating_add(bindings.taken[class as usize]));
         binding.vulkan = binding.vulkan.map(|(first, set)| (first.saturating_add(bindings.count), set));
-        bindings.taken[class as usize] += self.program.types.contents(ty).leaves as u32;
+        bindings.taken[class as usize] += self.program.types.contents(ty).elements as u32;
         bindings.count += 1;
         let name = Ident { name: self.symbols.intern(name), span };
         Ok(self.resource_global(name, ty, binding))

@@ -128,7 +128,10 @@ impl<'a> Checker<'a, '_> {
         let fault = if types.contents(element.ty).has_resources || element.ty == Ty::STRING {
             Some("a buffer or a texture holds only numbers")
         } else if has_texels
-            && types.texel(element.ty).is_none_or(|texel| u32::from(texel.lanes()) * texel.element().bytes() > 16)
+            && types
+                .texel(element.ty)
+                .filter(|_| !types.contents(element.ty).has_bit_fields)
+                .is_none_or(|texel| u32::from(texel.lanes()) * texel.element().bytes() > 16)
         {
             Some("a texel is one to four scalars of one type, in at most 16 bytes")
         } else if resource.holds_constants() && types.as_struct(element.ty).is_none() {

@@ -71,7 +71,7 @@ impl<'a> Checker<'a, '_> {
         let is_aggregate = is_flexible(from) || types.as_struct(from).is_some() && types.as_struct(to).is_some();
         is_aggregate
             && is_flexible(to)
-            && types.contents(from).leaves == types.contents(to).leaves
+            && types.contents(from).elements == types.contents(to).elements
             && stored_leaves(from).eq(stored_leaves(to))
     }
 
@@ -137,23 +137,24 @@ impl<'a> Checker<'a, '_> {
             format!(
                 "`{}` has {} elements and `{}` has {}",
                 types.name(from),
-                source.leaves,
+                source.elements,
                 types.name(to),
-                target.leaves
+                target.elements
             )
         };
         let is_data = |ty| !matches!(types.kind(ty), TyKind::Void | TyKind::String | TyKind::Array(_, None));
         if !is_data(from) || !is_data(to) {
             Some("only numbers, structs and arrays can be cast".into())
         } else if from.is_numeric() && to.is_numeric() {
-            Some(if source.leaves < target.leaves {
+            Some(if source.elements < target.elements {
                 counts()
             } else {
                 format!("{}, but their shapes do not fit", counts())
             })
-        } else if source.leaves == 1 && self.constant_scalar(from).is_some() || from.is_numeric() && from.lanes() == 1 {
+        } else if source.elements == 1 && self.constant_scalar(from).is_some() || from.is_numeric() && from.lanes() == 1
+        {
             types.as_resource(to).map(|_| "a number does not convert to a resource".into())
-        } else if source.leaves < target.leaves {
+        } else if source.elements < target.elements {
             Some(counts())
         } else if source.has_resources || target.has_resources {
             let mut pairs = self.leaf_types(from).into_iter().zip(self.leaf_types(to));

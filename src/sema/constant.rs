@@ -58,14 +58,14 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn evaluate(&self, expr: &Expr) -> Option<Leaves> {
         let contents = self.program.types.contents(expr.ty);
-        if contents.has_resources || contents.leaves > MOST_LEAVES {
+        if contents.has_resources || contents.elements > MOST_LEAVES {
             return None;
         }
         match expr.kind {
             ExprKind::Constant(bits) => Some(smallvec![(self.constant_scalar(expr.ty)?, bits)]),
             ExprKind::Local(id) => self.body.constants.get(&id).cloned(),
             ExprKind::Global(_) | ExprKind::Field(..) | ExprKind::Index(..) => {
-                self.evaluate_part(expr, 0, contents.leaves as usize)
+                self.evaluate_part(expr, 0, contents.elements as usize)
             }
             ExprKind::Swizzle(whole, lanes) => {
                 let whole = self.evaluate(whole)?;
@@ -98,7 +98,7 @@ impl<'a> Checker<'a, '_> {
     /// So many leaves from `start` on, found without copying the table that they are in.
     fn evaluate_part(&self, expr: &Expr, start: usize, count: usize) -> Option<Leaves> {
         let types = &self.program.types;
-        let size = |ty| types.contents(ty).leaves as usize;
+        let size = |ty| types.contents(ty).elements as usize;
         match expr.kind {
             ExprKind::Global(id) => match self.program.globals[id].storage {
                 Storage::Constant(leaves) => Some(leaves[start..start + count].into()),

@@ -15,7 +15,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn leaf_types(&self, ty: Ty) -> Vec<Ty> {
         let types = &self.program.types;
         match types.kind(ty) {
-            _ if types.contents(ty).leaves == 0 => Vec::new(),
+            _ if types.contents(ty).elements == 0 => Vec::new(),
             TyKind::Numeric(scalar, shape) => vec![Ty::scalar(scalar); shape.count().into()],
             TyKind::Array(element, length) => self.leaf_types(element).repeat(length.unwrap_or(1) as usize),
             TyKind::Struct(id) => {
@@ -49,7 +49,7 @@ impl<'a> Checker<'a, '_> {
         self.list_items(std::slice::from_ref(written), &mut items)?;
         let mut ty = known(ty)?;
         if let TyKind::Array(element, None) = self.program.types.kind(ty) {
-            let each = self.program.types.contents(element).leaves.max(1);
+            let each = self.program.types.contents(element).elements.max(1);
             let length = self.count_leaves(&items).div_ceil(each).clamp(1, u32::MAX.into());
             ty = self.program.types.array(element, Some(length as u32));
             self.require_bounded_size(ty, written.span)?;
@@ -61,7 +61,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn count_leaves(&self, items: &[&Expr]) -> u64 {
-        items.iter().map(|item| self.program.types.contents(item.ty).leaves).sum()
+        items.iter().map(|item| self.program.types.contents(item.ty).elements).sum()
     }
 
     /// `T(args)`. `is_spelt_out` tells `float3(0)`, which DXC refuses, from a template's `T(0)`.
@@ -114,10 +114,10 @@ impl<'a> Checker<'a, '_> {
             }
         }
         let given = self.count_leaves(&items);
-        if given != wanted.leaves {
+        if given != wanted.elements {
             let name = self.type_name(ty);
             let verb = if given == 1 { "is" } else { "are" };
-            let message = format!("`{name}` has {} elements, but {given} {verb} given", wanted.leaves);
+            let message = format!("`{name}` has {} elements, but {given} {verb} given", wanted.elements);
             let diagnostic = Diagnostic::error(Code::InvalidInitializer, span, message);
             return self.fail(if given == 1 {
                 diagnostic.help(format!("a cast copies one scalar to all: `({name})x`"))

@@ -165,8 +165,10 @@ impl std::fmt::Debug for Ty {
 /// What a type holds at any depth. A struct's summary is made once, so that asking never walks a tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Contents {
-    /// Scalars, bit-fields and resources, saturating. An unbounded array counts as one element.
+    /// Scalars and resources as they are stored, saturating. An unbounded array counts as one element.
     pub leaves: u64,
+    /// The same as a cast counts them: each named bit-field is one, and its unit none.
+    pub elements: u64,
     pub depth: u32,
     pub has_numbers: bool,
     pub has_resources: bool,
@@ -212,14 +214,20 @@ impl Types {
     }
 
     pub fn define_struct(&mut self, id: StructId, fields: Vec<Field>) {
-        let has_bit_fields = fields.iter().any(|field| !field.bit_fields.is_empty());
-        let members = fields.iter().flat_map(Field::members).map(|member| self.contents(member));
-        self.contents[id] = members.fold(Contents { has_bit_fields, ..Contents::default() }, |sum, part| Contents {
-            leaves: sum.leaves.saturating_add(part.leaves),
-            depth: sum.depth.max(part.depth + 1),
-            has_numbers: sum.has_numbers || part.has_numbers,
-            has_resources: sum.has_resources || part.has_resources,
-            has_bit_fields: sum.has_bit_fields || part.has_bit_fields,
+        self.contents[id] = fields.iter().fold(Contents::default(), |sum, field| {
+            let (part, is_unit) = (self.contents(field.ty), !field.bit_fields.is_empty());
+            Contents {
+                leaves: sum.leaves.saturating_add(part.leaves),
+                elements: sum.elements.saturating_add(if is_unit {
+                    field.members().count() as u64
+                } else {
+                    part.elements
+                }),
+                depth: sum.depth.max(part.depth + 1),
+                has_numbers: sum.has_numbers || part.has_numbers,
+                has_resources: sum.has_resources || part.has_resources,
+                has_bit_fields: sum.has_bit_fields || part.has_bit_fields || is_unit,
+            }
         });
         self.structs[id].fields = fields;
     }
@@ -277,15 +285,17 @@ impl Types {
     }
 
     pub fn contents(&self, ty: Ty) -> Contents {
-        let numbers = |leaves| Contents { leaves, has_numbers: true, ..Contents::default() };
+        let numbers = |leaves| Contents { leaves, elements: leaves, has_numbers: true, ..Contents::default() };
         match self.kind(ty) {
             TyKind::Numeric(_, shape) => numbers(shape.count().into()),
             TyKind::Enum(_) => numbers(1),
-            TyKind::Resource(_) => Contents { leaves: 1, has_resources: true, ..Contents::default() },
+            TyKind::Resource(_) => Contents { leaves: 1, elements: 1, has_resources: true, ..Contents::default() },
             TyKind::Struct(id) => self.contents[id],
             TyKind::Array(element, length) => {
                 let one = self.contents(element);
-                Contents { leaves: one.leaves.saturating_mul(length.unwrap_or(1).into()), depth: one.depth + 1, ..one }
+                let [leaves, elements] =
+                    [one.leaves, one.elements].map(|count| count.saturating_mul(length.unwrap_or(1).into()));
+                Contents { leaves, elements, depth: one.depth + 1, ..one }
             }
             TyKind::Void | TyKind::Error | TyKind::String | TyKind::Reference(_) => Contents::default(),
         }
