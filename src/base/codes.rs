@@ -39,7 +39,9 @@ codes! {
     UnexpectedSyntax = 201,
     UnbalancedBracket = 202,
     MisspeltKeyword = 203,
-    KeywordAsName = 204,
+        KeywordAsName = 204,
+    ForeignSyntax = 205,
+
 
     // 300s: names and declarations.
     UnknownName = 300,
@@ -171,7 +173,7 @@ warnings! {
     WarningDirective = "#warnings" Dxc,
     // DXC has this one, but never promotes it.
     PragmaMessage = "#pragma-messages" Ours,
-    UnknownPragmas = "unknown-pragmas" Ours,
+    UnknownPragmas = "unknown-pragmas" Dxc,
 
     // The checker.
     Conversion = "conversion" Dxc,

@@ -194,6 +194,9 @@ fn one_mistake_is_one_error_at_the_end_of_what_it_should_follow() {
     assert_eq!(errors("struct S { int a; }\nvoid f() {}"), ["1:20: expected `;` after `}`"]);
     assert_eq!(errors("struct S {\n  int a;\ncbuffer C {}"), ["2:9: expected `};` after `;`"]);
     assert_eq!(errors("struct S { float4 p SV_Position; };"), ["1:20: expected `:` after `p`"]);
+        assert_eq!(errors("struct S { public: int a; };"), ["1:12: HLSL has no `public`"]);
+    assert_eq!(errors("layout(location = 0) in vec3 p;"), ["1:1: HLSL has no `layout`"]);
+    assert_eq!(errors("static signed int a;"), ["1:8: HLSL has no `signed`"]);
     assert_eq!(errors("main(float a) { return a; }"), ["1:1: expected a type before `main`"]);
     assert_eq!(errors("cbufer C { float a; };"), ["1:1: `cbufer` is not a keyword"]);
     assert_eq!(errors("#define ONE 1\nint a = ONE\nint b;"), ["2:12: expected `;` after `1`"]);
@@ -227,4 +230,29 @@ fn a_tree_is_never_deeper_than_the_limits() {
     }
     let wide = format!("int a[] = {{ {0} }}; g({0} 1); {1}", "-1, ".repeat(40_000), "x = -x; ".repeat(40_000));
     assert_eq!(body(wide), [""; 0]);
+}
+
+#[test]
+fn scrambled_text_ends_in_reports_that_have_a_place() {
+    let text = "#define M(a, ...) a ## b #a __VA_ARGS__\n#if defined ( X ) || 1 + 2\n#line 7 \"x\"\n#else\n#endif\n\
+        template < typename T > struct S : B { T a [ 2 ] : SEM ; T operator ( ) ( ) { return a ; } } ;\n\
+        [ [ vk :: binding ( 0 ) ] ] cbuffer C { vector < float , 3 > v ; } enum E { A = 1 , } ;\n\
+        technique T { } void f ( in S < S < int >> s ) {\n  for ( int i = 0 ; i < 'a' ; i ++ ) {\n    \
+        if ( ( T ) - i ) M ( x , 1.f ) ; else s . g < 1 > ( \"é\" ) ;\n  }\n} /* \\\n */ // \" ' @ _Pragma ( \"once\" )";
+    let pieces: Vec<&str> = text.split_inclusive([' ', '\n']).collect();
+    let mut state = 1u64;
+    let mut below = |bound: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % bound
+    };
+    for _ in 0..150 {
+        let mut scrambled = pieces.clone();
+        for _ in 0..1 + below(4) {
+            let start = below(scrambled.len());
+            let end = scrambled.len().min(start + [0, 1, 1, 3, 30][below(5)]);
+            scrambled.splice(start..end, (0..1 + below(2)).map(|_| pieces[below(pieces.len())]).collect::<Vec<_>>());
+        }
+        let text = scrambled.concat();
+        assert!(errors(&text).len() <= 20, "{text}");
+    }
 }

@@ -37,6 +37,8 @@ const FIXED: &str = "\
 #define __has_extension(x) 0
 #define __has_builtin(x) 0
 #define __has_attribute(x) 0
+#define __has_cpp_attribute(x) 0
+
 ";
 
 /// The text of a file that defines them all.

@@ -225,7 +225,12 @@ impl Reader<'_, '_> {
             _ => {}
         }
         let fault = Diagnostic::error(Code::InvalidDirective, name.span, format!("`#{written}` is not a directive"));
-        let meant = if written == "elseif" { Some("elif") } else { closest(written, DIRECTIVES.map(|row| row.0)) };
+        let meant = match written {
+            "elseif" => Some("elif"),
+            "elifdef" => Some("elif defined"),
+            "elifndef" => Some("elif !defined"),
+            _ => closest(written, DIRECTIVES.map(|row| row.0)),
+        };
         match meant {
             Some(meant) => {
                 expander.diagnostics.push(fault.suggest(format!("did you mean `#{meant}`?"), name.span, meant))
@@ -235,7 +240,7 @@ impl Reader<'_, '_> {
                 self.read_line(expander.symbols);
             }
         }
-        meant.and_then(Directive::named)
+        Directive::named(meant?.split(' ').next()?)
     }
 
     fn macro_name(&mut self, directive: Span, expander: &mut Expander) -> Option<Token> {

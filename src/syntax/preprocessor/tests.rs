@@ -146,6 +146,11 @@ fn a_dead_branch_may_hold_anything_but_keeps_its_comments() {
 }
 
 #[test]
+fn an_unclosed_quote_ends_at_its_line() {
+    expands("#if 0\n'\n#endif\n#define Q \"é\nlive", "live");
+}
+
+#[test]
 fn the_predefined_macros_describe_the_compile() {
     let options = Options { defines: vec![("X".into(), "1 + 2".into()), ("F(a)".into(), "a".into())], ..options() };
     let text = "__HLSL_VERSION __SHADER_TARGET_STAGE __SHADER_STAGE_COMPUTE __SHADER_TARGET_MINOR __spirv__ F(X)";

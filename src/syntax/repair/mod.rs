@@ -7,6 +7,7 @@ mod braces;
 mod candidates;
 mod damage;
 mod edit;
+mod foreign;
 mod outline;
 mod report;
 
@@ -60,7 +61,8 @@ impl<'s> Repairer<'s> {
         let at = tokens[..at].iter().filter(|token| token.kind != Kind::Dropped).count();
         tokens.retain(|token| token.kind != Kind::Dropped);
         let fault = Fault { outline: &Outline::new(tokens), at, names, sources: self.sources };
-        let edit = self.best_edit(&fault, symbols).unwrap_or_else(|| {
+        let habit = foreign::habit(&fault, symbols);
+        let edit = habit.is_none().then(|| self.best_edit(&fault, symbols)).flatten().unwrap_or_else(|| {
             let wanted = [Piece::Expression, Piece::Token(Kind::Semicolon), Piece::Name];
             let wanted = wanted.into_iter().find(|&piece| self.reach(&fault, &Edit::Insert(at, piece), symbols).1);
             Edit::GiveUp(fault.outline.statement(at), wanted)
@@ -69,7 +71,7 @@ impl<'s> Repairer<'s> {
         let is_known = fault.outline.tokens[statement.start..tokens.len().min(at + 1)]
             .iter()
             .any(|token| token.kind == Kind::Invalid);
-        let report = report::describe(&fault, &edit, symbols);
+        let report = habit.unwrap_or_else(|| report::describe(&fault, &edit, symbols));
         if !is_known && !self.damage.is_unreliable(report.primary.span, self.sources) {
             diagnostics.push(report);
         }
