@@ -36,8 +36,13 @@ fn find_keywords(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols)
                 tokens[index].kind = kind;
                 templates.extend((kind == Kind::Template).then_some(index));
             }
-            Word::SoftModifier if word(1).is_none() => {}
-            Word::SoftModifier => tokens[index].kind = Kind::Modifier,
+            Word::ModifierOr(otherwise) => {
+                let ahead = |offset: usize| tokens.get(index + offset).map(|next| next.kind);
+                let has_attribute = ahead(1) == Some(Kind::OpenBracket) && ahead(2) == ahead(1);
+                let may_be_name = otherwise == Kind::Ident;
+                let leads_type = word(1).is_some() || !may_be_name && (has_attribute || ahead(1) == Some(Kind::Scope));
+                tokens[index].kind = if leads_type { Kind::Modifier } else { otherwise };
+            }
             Word::Unsigned => {
                 let is_type = |next: &Token| {
                     names.word(next.symbol, symbols);

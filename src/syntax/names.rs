@@ -99,6 +99,15 @@ const SOFT: Modifiers = Modifiers::PRECISE
     .union(Modifiers::PRIMITIVES)
     .union(Modifiers::PAYLOAD);
 
+/// The modifiers that people take for names. They are reserved, but mean nothing unless a type follows.
+const EVERYDAY: Modifiers = Modifiers::POINT
+    .union(Modifiers::LINE)
+    .union(Modifiers::TRIANGLE)
+    .union(Modifiers::LINEAR)
+    .union(Modifiers::CENTROID)
+    .union(Modifiers::SHARED)
+    .union(Modifiers::INOUT);
+
 pub fn keywords() -> impl Iterator<Item = &'static str> {
     KEYWORDS.iter().chain(MODIFIERS).copied()
 }
@@ -160,7 +169,9 @@ pub enum Word {
     NotMet,
     Name,
     Keyword(Kind),
-    SoftModifier,
+        /// A modifier before another word, and otherwise a token of this kind.
+    ModifierOr(Kind),
+
     /// A modifier before a type, and otherwise `uint`.
     Unsigned,
 }
@@ -187,7 +198,8 @@ impl Names {
         self.meanings[symbol] = builtin_meaning(text);
         self.words[symbol] = match modifier(text) {
             Some(Modifiers::UNSIGNED) => Word::Unsigned,
-            Some(modifier) if SOFT.contains(modifier) => Word::SoftModifier,
+            Some(modifier) if SOFT.contains(modifier) => Word::ModifierOr(Kind::Ident),
+            Some(modifier) if EVERYDAY.contains(modifier) => Word::ModifierOr(Kind::Reserved),
             Some(_) => Word::Keyword(Kind::Modifier),
             None => keyword(text).map_or(Word::Name, Word::Keyword),
         };

@@ -144,7 +144,10 @@ pub enum Kind {
     CloseTwoAngles,
     /// Effects syntax, which the parser never sees.
     Dropped,
-    Modifier,
+        Modifier,
+    /// A modifier where a name would stand, which no rule accepts.
+    Reserved,
+
     Bool,
     Break,
     Buffer,
@@ -261,7 +264,7 @@ impl Kind {
         matches!(self, Modifier | Bool | Break | Buffer | Case | Class | Continue | Default | Discard | Do | Else)
             || matches!(self, Enum | For | If | Interface | Namespace | Operator | Return | SamplerState | SizeOf)
             || matches!(self, StaticAssert | Struct | Switch | Technique | Template | This | Typedef | Typename)
-            || matches!(self, Using | While)
+            || matches!(self, Using | While | Reserved)
     }
 }
 

@@ -44,7 +44,8 @@ pub fn candidates(fault: &Fault, symbols: &Symbols) -> Vec<Edit> {
     let mut guesses = Guesses { fault, symbols, edits: Vec::new() };
     guesses.misspelt_keywords();
     guesses.edits.extend(braces::candidates(fault));
-    nearby().take(3).filter(|&index| index > start).for_each(|index| guesses.line_end(index));
+    let may_end = |&index: &usize| index > start || outline.kind(index.wrapping_sub(1)) == Kind::CloseBrace;
+    nearby().filter(may_end).for_each(|index| guesses.line_end(index));
     nearby().for_each(|index| guesses.telling_signs(index));
     nearby().for_each(|index| guesses.common(index));
     // The mistake may be the `;` or the brace before this statement too.
@@ -122,6 +123,7 @@ impl Guesses<'_> {
             (kind == OpenBracket && self.text(index + 1) == "vk", insert(index, OpenBracket)),
             (kind == Ident && ends_declarator && is_semantic(self.text(index)) && is_global, insert(index, Colon)),
             (kind == OpenBracket && before == Ident && is_type(earlier), insert(index, OpenParen)),
+            (kind == Ident && is_type(previous) && self.kind(earlier) == OpenParen && !is_global, Edit::Insert(earlier, Piece::Keyword("for"))),
             (kind == Colon && before == Number, Edit::Insert(previous, Piece::Keyword("case"))),
             ((kind == Ident || kind.is_keyword()) && self.text(index) == self.text(previous), Edit::Delete(index)),
             (
