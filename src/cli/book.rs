@@ -2,10 +2,14 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Mutex;
 
 /// Compares `text` with what `page` has between `<!-- name -->` and `<!-- /name -->`. With `UPDATE_BOOK` set, rewrites it.
 #[track_caller]
 pub fn assert_section(page: &str, name: &str, text: &str) {
+    // Two tests may rewrite sections of one page.
+    static PAGES: Mutex<()> = Mutex::new(());
+    let _guard = PAGES.lock();
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("book/src").join(page);
     let (open, close) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
     let old = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");

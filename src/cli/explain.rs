@@ -8,9 +8,10 @@ use crate::base::{Result, Span};
 /// The pages of `book/src/errors`.
 const PAGES: &[(&str, &str)] = &[
     ("syntax.md", include_str!("../../book/src/errors/syntax.md")),
-    ("passes.md", include_str!("../../book/src/errors/passes.md")),
     ("checker.md", include_str!("../../book/src/errors/checker.md")),
+    ("passes.md", include_str!("../../book/src/errors/passes.md")),
     ("spirv.md", include_str!("../../book/src/errors/spirv.md")),
+    ("dxil.md", include_str!("../../book/src/errors/dxil.md")),
 ];
 
 struct Entry {

@@ -169,7 +169,7 @@ pub enum Word {
     NotMet,
     Name,
     Keyword(Kind),
-        /// A modifier before another word, and otherwise a token of this kind.
+    /// A modifier before another word, and otherwise a token of this kind.
     ModifierOr(Kind),
 
     /// A modifier before a type, and otherwise `uint`.

@@ -194,10 +194,10 @@ fn one_mistake_is_one_error_at_the_end_of_what_it_should_follow() {
     assert_eq!(errors("struct S { int a; }\nvoid f() {}"), ["1:20: expected `;` after `}`"]);
     assert_eq!(errors("struct S {\n  int a;\ncbuffer C {}"), ["2:9: expected `};` after `;`"]);
     assert_eq!(errors("struct S { float4 p SV_Position; };"), ["1:20: expected `:` after `p`"]);
-        assert_eq!(errors("struct S { public: int a; };"), ["1:12: HLSL has no `public`"]);
+    assert_eq!(errors("struct S { public: int a; };"), ["1:12: HLSL has no `public`"]);
     assert_eq!(errors("layout(location = 0) in vec3 p;"), ["1:1: HLSL has no `layout`"]);
     assert_eq!(errors("static signed int a;"), ["1:8: HLSL has no `signed`"]);
-        assert_eq!(errors("struct S {}\nTexture2D<float4> t;"), ["1:12: expected `;` after `}`"]);
+    assert_eq!(errors("struct S {}\nTexture2D<float4> t;"), ["1:12: expected `;` after `}`"]);
     assert_eq!(errors("main(float a) { return a; }"), ["1:1: expected a type before `main`"]);
     assert_eq!(errors("cbufer C { float a; };"), ["1:1: `cbufer` is not a keyword"]);
     assert_eq!(errors("#define ONE 1\nint a = ONE\nint b;"), ["2:12: expected `;` after `1`"]);
@@ -246,7 +246,7 @@ fn scrambled_text_ends_in_reports_that_have_a_place() {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (state >> 33) as usize % bound
     };
-    for _ in 0..std::env::var("N").map_or(150, |n| n.parse().unwrap()) {
+    for _ in 0..150 {
         let mut scrambled = pieces.clone();
         for _ in 0..1 + below(4) {
             let start = below(scrambled.len());

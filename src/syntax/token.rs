@@ -144,7 +144,7 @@ pub enum Kind {
     CloseTwoAngles,
     /// Effects syntax, which the parser never sees.
     Dropped,
-        Modifier,
+    Modifier,
     /// A modifier where a name would stand, which no rule accepts.
     Reserved,
 

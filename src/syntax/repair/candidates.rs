@@ -123,7 +123,10 @@ impl Guesses<'_> {
             (kind == OpenBracket && self.text(index + 1) == "vk", insert(index, OpenBracket)),
             (kind == Ident && ends_declarator && is_semantic(self.text(index)) && is_global, insert(index, Colon)),
             (kind == OpenBracket && before == Ident && is_type(earlier), insert(index, OpenParen)),
-            (kind == Ident && is_type(previous) && self.kind(earlier) == OpenParen && !is_global, Edit::Insert(earlier, Piece::Keyword("for"))),
+            (
+                kind == Ident && is_type(previous) && self.kind(earlier) == OpenParen && !is_global,
+                Edit::Insert(earlier, Piece::Keyword("for")),
+            ),
             (kind == Colon && before == Number, Edit::Insert(previous, Piece::Keyword("case"))),
             ((kind == Ident || kind.is_keyword()) && self.text(index) == self.text(previous), Edit::Delete(index)),
             (

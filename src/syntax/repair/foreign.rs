@@ -32,7 +32,10 @@ pub fn habit(fault: &Fault, symbols: &Symbols) -> Option<Diagnostic> {
     for index in (start..tokens.len().min(at + 1)).filter(|&index| index == start || index + 2 >= at) {
         let word = tokens[index].spelling(symbols);
         // Any of these words may be a variable's name, but then an operator or a `;` follows it.
-        let leads = matches!(outline.kind(index + 1), Kind::Ident | Kind::Modifier | Kind::Colon | Kind::OpenParen | Kind::OpenBrace);
+        let leads = matches!(
+            outline.kind(index + 1),
+            Kind::Ident | Kind::Modifier | Kind::Colon | Kind::OpenParen | Kind::OpenBrace
+        );
         if let Some(advice) = advice(word).filter(|_| leads && tokens[index].kind == Kind::Ident) {
             return report(index, format!("HLSL has no `{word}`"), advice);
         }
@@ -40,9 +43,11 @@ pub fn habit(fault: &Fault, symbols: &Symbols) -> Option<Diagnostic> {
     let previous = tokens.get(at.wrapping_sub(1))?;
     let follows_type = previous.kind == Kind::Ident && names.meanings[previous.symbol].contains(Meaning::TYPE);
     match (previous.kind, outline.kind(at)) {
-        (_, Kind::Binary(BinaryOp::BitAnd | BinaryOp::Mul)) if follows_type => {
-            report(at, "HLSL has no references and no pointers".into(), "a parameter that is written is `out` or `inout`")
-        }
+        (_, Kind::Binary(BinaryOp::BitAnd | BinaryOp::Mul)) if follows_type => report(
+            at,
+            "HLSL has no references and no pointers".into(),
+            "a parameter that is written is `out` or `inout`",
+        ),
         (Kind::Sign(BinaryOp::Sub), Kind::GREATER) => report(at - 1, "HLSL has no `->`".into(), "write `.`"),
         _ => None,
     }
