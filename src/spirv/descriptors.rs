@@ -76,7 +76,7 @@ impl Declarer {
         } else {
             LayoutRule::for_storage(layout)
         };
-        let laid = Laid { ty: buffer.element, majorness: buffer.majorness, rule, shares_tail: false };
+        let laid = Laid::new(buffer.element, buffer.majorness, rule);
 
         let (ty, form, members, holds) = if view == View::Counter {
             let int = b.ty(Ty::INT);
@@ -102,12 +102,13 @@ impl Declarer {
                 View::Units(unit) => (Ty::scalar(unit), format!("type.{}.{}", buffer.name(), unit.name())),
                 _ => (Ty::UINT, format!("type.{}", buffer.name())),
             };
-            let laid = Laid { ty: element, ..laid };
-            let form = self.storage.form(b, laid)?;
             // An empty struct has no size, but SPIR-V wants a stride.
-            let stride = Some(types.element_stride(element, laid.majorness, rule)).filter(|&stride| stride > 0);
+            let stride =
+                Some(types.element_stride(element, laid.majorness, rule)).filter(|&stride| stride > 0).unwrap_or(4);
+            let laid = laid.elements(element, None, stride);
+            let form = self.storage.form(b, laid)?;
             let element_id = form.type_id(b, element);
-            let array = storage::strided_array(b, element_id, None, stride.unwrap_or(4));
+            let array = storage::strided_array(b, element_id, None, stride);
             let ty = b.struct_type(&[array], &name);
             b.w.decorate_member(ty, 0, Decoration::Offset, Some(0));
             storage::decorate_member(b, ty, 0, &form, laid);

@@ -6,7 +6,7 @@ use rspirv::spirv::{Decoration, Op, Word};
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::convert;
-use super::builder::{Builder, Typed, is_flat, is_spirv_matrix};
+use super::builder::{Builder, Typed, is_flat, is_single_row, is_spirv_matrix};
 use super::composite;
 use super::writer::{Id, Words};
 use crate::base::{Code, Diagnostic, Result};
@@ -139,7 +139,33 @@ pub struct Laid {
     pub majorness: Majorness,
     pub rule: LayoutRule,
     /// The next member lies in the rest of this one's last register.
-    pub shares_tail: bool,
+    shares_tail: bool,
+    /// A bit for each byte of a register at which it may start. Only `Relaxed430` looks at it.
+    phases: u16,
+}
+
+impl Laid {
+    /// At the start of a buffer.
+    pub fn new(ty: Ty, majorness: Majorness, rule: LayoutRule) -> Laid {
+        Laid { ty, majorness, rule, shares_tail: false, phases: 1 }
+    }
+
+    /// A part that lies at each of these offsets.
+    fn part(self, ty: Ty, offsets: impl Iterator<Item = u32>) -> Laid {
+        let phases = offsets.take(16).fold(0, |phases, offset| phases | self.phases.rotate_left(offset % 16));
+        Laid { ty, phases: if self.rule == LayoutRule::Relaxed430 { phases } else { 1 }, ..self }
+    }
+
+    /// The elements of an array with this stride.
+    pub fn elements(self, ty: Ty, length: Option<u32>, stride: u32) -> Laid {
+        self.part(ty, (0..length.unwrap_or(u32::MAX)).map(|index| index.wrapping_mul(stride)))
+    }
+
+    /// DXC keeps a vector within 16 bytes of its struct, but Vulkan wants it within 16 bytes of the buffer.
+    fn straddles(self) -> bool {
+        let (size, last_phase) = (self.ty.element().bytes() * u32::from(self.ty.lanes()), self.phases.ilog2());
+        is_flat(self.ty) && last_phase > 0 && last_phase + size > 16
+    }
 }
 
 /// The buffer types that have been declared.
@@ -155,11 +181,13 @@ impl Storage {
         }
         let types = &b.cx.types;
         let form = match types.kind(laid.ty) {
+            TyKind::Numeric(..) if laid.straddles() => lanes(b, laid.ty),
             TyKind::Numeric(..) if laid.ty.is_matrix() => matrix(b, laid),
             TyKind::Numeric(element, _) => Form::flat(element),
             TyKind::Array(ty, length) => {
-                let element = self.form(b, Laid { ty, ..laid })?;
-                let (id, stride) = (element.type_id(b, ty), types.layout(laid.ty, laid.majorness, laid.rule).stride);
+                let stride = types.layout(laid.ty, laid.majorness, laid.rule).stride;
+                let element = self.form(b, laid.elements(ty, length, stride))?;
+                let id = element.type_id(b, ty);
                 Form::Array(strided_array(b, id, length, stride), element.into())
             }
             TyKind::Struct(id) => self.declare_struct(b, id, laid, &types[id].name)?,
@@ -192,7 +220,8 @@ impl Storage {
             }
             let shares_tail = rule == LayoutRule::Registers
                 && next.map_or(laid.shares_tail, |&next| layout.offsets[next] < end.next_multiple_of(16));
-            forms[index] = Some(self.form(b, Laid { ty: field.ty, majorness: field.majorness, rule, shares_tail })?);
+            let member = Laid { majorness: field.majorness, shares_tail, ..laid.part(field.ty, [offset].into_iter()) };
+            forms[index] = Some(self.form(b, member)?);
         }
 
         let present = || forms.iter().enumerate().filter_map(|(index, form)| Some((index, form.as_ref()?)));
@@ -212,7 +241,15 @@ impl Storage {
     }
 }
 
-fn matrix(b: &mut Builder, Laid { ty, majorness, rule, shares_tail }: Laid) -> Form {
+/// A vector, or a matrix of one row or column, that lies where Vulkan allows only an array of scalars.
+fn lanes(b: &mut Builder, ty: Ty) -> Form {
+    let (element, lane) = (ty.element(), Form::flat(ty.element()));
+    let lane_id = lane.type_id(b, Ty::scalar(element));
+    let array = strided_array(b, lane_id, Some(ty.lanes().into()), element.bytes());
+    if is_single_row(ty) { Form::Columns(array, lane.into()) } else { Form::Array(array, lane.into()) }
+}
+
+fn matrix(b: &mut Builder, Laid { ty, majorness, rule, shares_tail, .. }: Laid) -> Form {
     let (element, (rows, columns)) = (ty.element(), ty.shape().grid());
     let layout = b.cx.types.layout(ty, majorness, rule);
     if is_flat(ty) && layout.stride == element.bytes() {
@@ -222,13 +259,10 @@ fn matrix(b: &mut Builder, Laid { ty, majorness, rule, shares_tail }: Laid) -> F
     if is_spirv_matrix(ty) && !(shares_tail && majorness == Majorness::Row) {
         return Form::Value;
     }
-    let (count, lanes) = if majorness == Majorness::Row { (rows, columns) } else { (columns, rows) };
-    let (vector, mut form) = (Ty::vector(element, lanes), Form::flat(element));
-    // A vector that is packed more tightly than the layout allows is an array of its lanes.
-    if b.cx.types.layout(vector, majorness, rule).align > layout.align {
-        let lane = form.type_id(b, Ty::scalar(element));
-        form = Form::Array(strided_array(b, lane, Some(lanes.into()), element.bytes()), form.into());
-    }
+    let (count, length) = if majorness == Majorness::Row { (rows, columns) } else { (columns, rows) };
+    let vector = Ty::vector(element, length);
+    let is_aligned = b.cx.types.layout(vector, majorness, rule).align <= layout.align;
+    let form = if is_aligned { Form::flat(element) } else { lanes(b, vector) };
     let vector = form.type_id(b, vector);
     let array = strided_array(b, vector, Some(count.into()), layout.stride);
     if majorness == Majorness::Row { Form::Array(array, form.into()) } else { Form::Columns(array, form.into()) }
