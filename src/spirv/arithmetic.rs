@@ -58,7 +58,11 @@ pub fn compare(b: &mut Builder, op: Compare, left: Typed, right: Word) -> Typed 
 
 /// The same bits as another type of the same total width.
 pub fn bitcast(b: &mut Builder, value: Typed, to: Ty) -> Typed {
-    if b.ty(value.ty) == b.ty(to) { Typed::new(value.id, to) } else { b.op(Op::Bitcast, to, &[value.id]) }
+    match value.bits {
+        _ if b.ty(value.ty) == b.ty(to) => Typed::new(value.id, to),
+        Some(bits) if to.is_scalar() => b.scalar(to.element(), bits),
+        _ => b.op(Op::Bitcast, to, &[value.id]),
+    }
 }
 
 pub fn convert(b: &mut Builder, value: Typed, to: Scalar) -> Typed {

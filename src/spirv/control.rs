@@ -8,7 +8,10 @@ use super::flow::{self, Flow, Kind, Level};
 use super::function::Emitter;
 use super::writer::{Id, Literal, Words};
 use crate::base::{Result, limits};
-use crate::ir::{BlockId, Effect, Function, Hint, Inst, InstId, Math, Op};
+use crate::ir::{BlockId, Effect, Function, Hint, Inst, InstId, Math, Op, Value};
+
+/// A chain of so many `else if`s is written flat. SPIR-V limits nesting, and tools are slow long before that limit.
+const LONG_CHAIN: usize = 32;
 
 /// What control flow needs to remember while a function is written.
 #[derive(Default)]
@@ -56,12 +59,14 @@ fn continuing_scope(function: &Function, body: BlockId) -> Option<InstId> {
     (function.insts[end].op == Op::Repeat && function.insts[scope].op == Op::Scope).then_some(scope)
 }
 
-/// The exit that is all of a block, and its target.
-fn bare_exit(function: &Function, block: BlockId) -> Option<(InstId, &Inst)> {
-    match (function.blocks[block].insts.len(), terminator(function, block)) {
-        (1, exit @ &Inst { op: Op::Exit(target), .. }) => Some((target, exit)),
-        _ => None,
-    }
+/// The arm of an `If` that ends in another `If` and passes its results on, as in `else if`, and that other `If`.
+fn next_link(function: &Function, id: InstId) -> Option<(BlockId, InstId)> {
+    function.insts[id].blocks.iter().rev().find_map(|arm| {
+        let &[.., link, end] = &function.blocks[arm].insts[..] else { return None };
+        let (inner, exit) = (&function.insts[link], &function.insts[end]);
+        let passes_on = exit.op == Op::Exit(id) && inner.results.iter().map(Value::from).eq(exit.args.iter().copied());
+        (matches!(inner.op, Op::If(_)) && passes_on).then_some((arm, link))
+    })
 }
 
 fn selection_control(hint: Hint) -> SelectionControl {
@@ -93,42 +98,92 @@ pub fn branch(e: &mut Emitter, id: InstId, inst: &Inst, hint: Hint) -> Result<()
         condition = negation.args[0];
         arms.reverse();
     }
-    let condition = e.value(condition).id;
-    let wrapped = e.control.left_from_within.contains(&id);
-    // An arm that only exits needs no block. An exit to a scope that runs in line cannot be here, in another construct.
-    let exits = arms.map(|arm| bare_exit(e.function, arm));
-    for (index, &(target, exit)) in exits.iter().enumerate().filter_map(|(index, exit)| Some((index, exit.as_ref()?))) {
-        if !wrapped && target != id && e.control.flow.is_loop_test(e.control.levels[&target]) {
-            let values = e.ids(&exit.args);
-            e.control.flow.test_loop(&mut e.b.w, condition, index == 0, e.control.levels[&target], values);
+    let (function, condition) = (e.function, e.value(condition).id);
+    // Each link of a long chain leaves the construct round the first, and the next link follows it instead of nesting.
+    let links = std::iter::successors(next_link(function, id), |&(_, link)| next_link(function, link));
+    let inherited = e.control.levels.get(&id).copied();
+    let is_chained = inherited.is_some() || links.take(LONG_CHAIN).count() == LONG_CHAIN;
+    if !is_chained && !e.control.left_from_within.contains(&id) {
+        return plain_branch(e, id, condition, arms, hint);
+    }
+    let wrapper = inherited.unwrap_or_else(|| e.control.flow.open_once(e.b));
+    e.control.levels.insert(id, wrapper);
+    let level = e.control.flow.select(&mut e.b.w, Kind::If, selection_control(hint));
+    let following = next_link(function, id).filter(|_| is_chained);
+    let is_following = |arm| following.is_some_and(|link| link.0 == arm);
+    let routes = arms.map(|arm| if is_following(arm) { Route::Exit(level, &[]) } else { route(e, arm) });
+    write_arms(e, condition, routes)?;
+    e.control.flow.close(e.b);
+    if let Some((arm, link)) = following {
+        e.control.levels.insert(link, wrapper);
+        e.block(arm)?;
+    }
+    if inherited.is_none() {
+        close(e, inst);
+    }
+    Ok(())
+}
+
+/// An `If` that only its own arms exit.
+fn plain_branch(e: &mut Emitter, id: InstId, condition: Word, arms: [BlockId; 2], hint: Hint) -> Result<()> {
+    for index in 0..2 {
+        if let Route::Exit(target, values) = route(e, arms[index])
+            && e.control.flow.is_loop_test(target)
+        {
+            let values = e.ids(values);
+            e.control.flow.test_loop(&mut e.b.w, condition, index == 0, target, values);
             return e.block(arms[1 - index]);
         }
     }
-    let wrapper = wrapped.then(|| e.control.flow.open_once(e.b));
     let level = e.control.flow.select(&mut e.b.w, Kind::If, selection_control(hint));
-    e.control.levels.insert(id, wrapper.unwrap_or(level));
-    let mut direct = exits.map(|exit| exit.map(|(target, exit)| (e.control.levels[&target], exit)));
-    if let [Some(first), Some(second)] = direct
-        && e.control.flow.next_stop(first.0) == e.control.flow.next_stop(second.0)
-    {
-        direct[0] = None;
+    e.control.levels.insert(id, level);
+    let routes = arms.map(|arm| route(e, arm));
+    write_arms(e, condition, routes)?;
+    close(e, &e.function.insts[id]);
+    Ok(())
+}
+
+/// Where one side of a conditional branch leads.
+#[derive(Clone, Copy)]
+enum Route<'m> {
+    Block(BlockId),
+    /// An arm that only exits needs no block.
+    Exit(Level, &'m [Value]),
+}
+
+fn route<'m>(e: &Emitter<'_, 'm>, arm: BlockId) -> Route<'m> {
+    let exit = terminator(e.function, arm);
+    match exit.op {
+        Op::Exit(target) if e.function.blocks[arm].insts.len() == 1 => {
+            e.control.levels.get(&target).map_or(Route::Block(arm), |&level| Route::Exit(level, &exit.args))
+        }
+        _ => Route::Block(arm),
     }
-    let labels = direct.map(|exit| match exit {
-        Some((target, exit)) => {
-            let values = e.ids(&exit.args);
+}
+
+fn write_arms(e: &mut Emitter, condition: Word, routes: [Route; 2]) -> Result<()> {
+    // The two sides must have different labels.
+    let stops =
+        routes.map(|route| if let Route::Exit(to, _) = route { Some(e.control.flow.next_stop(to)) } else { None });
+    let is_direct = [stops[0].is_some() && stops[0] != stops[1], stops[1].is_some()];
+    let labels = [0, 1].map(|index| match routes[index] {
+        Route::Exit(target, values) if is_direct[index] => {
+            let values = e.ids(values);
             e.control.flow.edge(&e.b.w, target, values)
         }
-        None => e.b.w.id(),
+        _ => e.b.w.id(),
     });
     e.control.flow.branch(&mut e.b.w, Spirv::BranchConditional, &[condition, labels[0], labels[1]]);
-    for index in (0..2).filter(|&index| direct[index].is_none()) {
+    for index in (0..2).filter(|&index| !is_direct[index]) {
         e.b.w.open_block(labels[index]);
-        e.block(arms[index])?;
+        match routes[index] {
+            Route::Block(arm) => e.block(arm)?,
+            Route::Exit(target, values) => {
+                let values = e.ids(values);
+                e.control.flow.exit(&mut e.b.w, target, values);
+            }
+        }
     }
-    if wrapped {
-        e.control.flow.close(e.b);
-    }
-    close(e, inst);
     Ok(())
 }
 

@@ -7,7 +7,6 @@ use super::builder::Builder;
 use super::formats;
 use super::resources::View;
 use super::storage::{self, Form, Laid, Storage};
-use super::writer::Id;
 use crate::base::Result;
 use crate::ir::{Binding, BufferOrigin};
 use crate::target::VulkanLayout;
@@ -39,11 +38,13 @@ impl Declarer {
     ) -> Result<Declared> {
         let (mut format, class) = (ImageFormat::Unknown, StorageClass::UniformConstant);
         let ty = match resource.kind {
-            ResourceKind::Sampler | ResourceKind::ComparisonSampler => b.w.global(Op::TypeSampler, None, &[]),
+            ResourceKind::Sampler | ResourceKind::ComparisonSampler => {
+                b.w.named_type(Op::TypeSampler, &[], "type.sampler")
+            }
             ResourceKind::Image(_) | ResourceKind::SubpassInput | ResourceKind::SubpassInputMs => {
                 format = formats::format(b, resource, binding.image_format.as_deref())?;
                 let image = formats::image_type(b, resource, format)?;
-                if binding.combined_sampler { b.w.global(Op::TypeSampledImage, None, &[Id(image)]) } else { image }
+                if binding.combined_sampler { formats::sampled_image_type(b, image) } else { image }
             }
             _ => {
                 // All counters have one type.

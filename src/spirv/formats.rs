@@ -129,9 +129,15 @@ pub fn image_type(b: &mut Builder, image: Resource, format: ImageFormat) -> Resu
     let multisampled = dimension.map_or(image.kind == ResourceKind::SubpassInputMs, Dimension::is_multisampled);
     // HLSL does not say whether an image holds depths.
     let (depth, usage) = (2, if writable || dimension.is_none() { 2 } else { 1 });
-    let traits = [dim as Word, depth, dimension.is_some_and(Dimension::is_array).into(), multisampled.into(), usage];
+    let is_array = dimension.is_some_and(Dimension::is_array);
+    let traits = [dim as Word, depth, is_array.into(), multisampled.into(), usage];
     let element = b.ty(Ty::scalar(element));
     let operands: Vec<_> =
         [Id(element)].into_iter().chain(traits.into_iter().chain([format as Word]).map(Literal)).collect();
-    Ok(b.w.global(Op::TypeImage, None, &operands))
+    let stem = ["1d", "2d", "3d", "cube", "rect", "buffer", "subpass"][dim as usize];
+    Ok(b.w.named_type(Op::TypeImage, &operands, &format!("type.{stem}.image{}", if is_array { ".array" } else { "" })))
+}
+
+pub fn sampled_image_type(b: &mut Builder, image: Word) -> Word {
+    b.w.named_type(Op::TypeSampledImage, &[Id(image)], "type.sampled.image")
 }

@@ -72,7 +72,7 @@ fn with_sampler(b: &mut Builder, resources: &mut Resources, loaded: &Loaded, acc
         return Ok(combined);
     }
     let (state, image_type) = (load_descriptor(b, resources, sampler)?, b.w.type_of(loaded.image));
-    let ty = b.w.global(Op::TypeSampledImage, None, &[Id(image_type)]);
+    let ty = formats::sampled_image_type(b, image_type);
     let both = b.w.shared(Op::SampledImage, ty, &[Id(loaded.image), Id(state)]);
     Ok(marked(b, both, access.image.non_uniform || sampler.non_uniform))
 }

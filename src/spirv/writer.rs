@@ -163,6 +163,15 @@ impl Writer {
         self.intern([0, op as Word, ty.unwrap_or(0)], operands, |w| w.declare(op, ty, operands.to_vec()))
     }
 
+    /// The one type with these operands, which has a name.
+    pub fn named_type(&mut self, op: Op, operands: &[Operand], name: &str) -> Word {
+        self.intern([0, op as Word, 0], operands, |w| {
+            let id = w.declare(op, None, operands.to_vec());
+            w.name(id, name);
+            id
+        })
+    }
+
     pub fn pointer(&mut self, class: StorageClass, pointee: Word) -> Word {
         self.global(Op::TypePointer, None, &[Literal(class as Word), Id(pointee)])
     }

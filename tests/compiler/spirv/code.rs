@@ -58,6 +58,18 @@ fn continue_branches_to_the_continue_target_without_a_flag() {
 }
 
 #[test]
+fn a_chain_of_branches_deeper_than_spirv_may_nest_is_written_flat() {
+    let links: String =
+        (0..1100).map(|n| format!("if (x == {n}) {{ if (Out[0] == 9) continue; x = Out[4] + {n}; }} else ")).collect();
+    let directives = "//@ only spirv\n//@ u0 = 0 31 1099 2000 5 => 5 36 1104 7 5";
+    let source = format!(
+        "{directives}\nRWStructuredBuffer<uint> Out : register(u0);
+        [numthreads(1, 1, 1)] void main() {{ for (uint i = 0; i < Out[4] - 1; i++) {{ uint x = Out[i]; {links} x = 7; Out[i] = x; }} }}"
+    );
+    crate::harness::execute(&source);
+}
+
+#[test]
 fn wave_operations_need_vulkan_1_1() {
     let source = pixel("return WaveActiveSum(a) + WaveMultiPrefixSum(s, WaveMatch(s)) + QuadReadLaneAt(b, (uint)s);");
     assert_refused(&source, "-T ps_6_5", "-fspv-target-env=vulkan1.1");
