@@ -51,6 +51,12 @@ impl Source {
         total
     }
 
+    /// Whether it is an array of arrays.
+    pub fn has_dimensions(self, cx: &Context) -> bool {
+        let element = |ty| if let TyKind::Array(element, _) = cx.types.kind(ty) { Some(element) } else { None };
+        matches!(self, Source::Declared(id) if element(cx.globals[id].ty).and_then(element).is_some())
+    }
+
     /// The length of an array that has a binding for each element.
     pub fn flattened_length(self, cx: &Context, options: &SpirvOptions) -> Option<u32> {
         self.length(cx).flatten().filter(|_| options.flatten_resource_arrays)

@@ -209,7 +209,7 @@ impl<'m> Builder<'m> {
 
     pub fn glsl(&mut self, op: GlslStd450Op, ty: Ty, args: &[Word]) -> Typed {
         let type_id = self.ty(ty);
-        Typed::new(self.w.glsl(op, type_id, args), ty)
+        Typed::new(self.w.extended("GLSL.std.450", op as Word, type_id, args), ty)
     }
 
     /// A 32-bit index times `scale`, plus `step`. Constants fold.

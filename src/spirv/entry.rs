@@ -37,7 +37,7 @@ pub fn emit<'m>(
     }
     let (id, name) = (b.w.open_function(), b.spirv().entry_name.as_ref().unwrap_or(&point.name));
     b.w.name(id, name);
-    let mut entry = Entry { point, varyings: Varyings::new(b, point)?, id };
+    let mut entry = Entry { point, varyings: Varyings::new(b, point, function)?, id };
     entry.declare_modes(b);
     if b.spirv().preserve_bindings {
         resources.keep_all(b)?;

@@ -33,6 +33,8 @@ fn origin(capability: Capability) -> Option<(&'static str, Option<u8>)> {
         DeviceGroup => ("SPV_KHR_device_group", Some(3)),
         MultiView => ("SPV_KHR_multiview", Some(3)),
         ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", Some(5)),
+        PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", Some(5)),
+        ShaderClockKHR => ("SPV_KHR_shader_clock", None),
         DemoteToHelperInvocation => (DEMOTE, Some(6)),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", None),
         ShaderViewportMaskNV => ("SPV_NV_viewport_array2", None),

@@ -10,7 +10,7 @@ use super::entry::Entry;
 use super::place::{self, Place};
 use super::resources::{Handle, Resources};
 use super::writer::Words;
-use super::{arithmetic, features, image, math, raw, wave};
+use super::{arithmetic, features, image, math, raw, vulkan, wave};
 use crate::base::{Diagnostic, IdMap, Result, Span};
 use crate::ir::{BlockId, Flags, Function, GlobalId, GlobalKind, Inst, InstId, Local, LocalId, Op, Value, ValueKind};
 use crate::types::Ty;
@@ -170,6 +170,13 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 b.w.need(Capability::DemoteToHelperInvocation);
                 b.op(Spirv::IsHelperInvocationEXT, ty, &[])
             }
+            Op::Interpolate(at) => {
+                let load = self.function.producer(inst.args[0]).expect("the passes leave a load of an input");
+                let input = load.args[0].as_global().expect("the passes leave a load of an input");
+                let path = self.values(&load.args[1..]);
+                self.entry.varyings.interpolate(self.b, input, &path, at, args.get(1).copied())?
+            }
+            Op::Vulkan(op) => return vulkan::emit(b, op, &args, ty),
             _ => return self.statement(inst, &args, ty).map(|()| None),
         }))
     }
@@ -183,6 +190,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 self.handles.insert(inst.result(), Handle::in_heap(b, ty, args[0], inst.flags));
             }
             Op::RawStore => raw::store(b, self.resources, self.handles[&inst.args[0]], args[1], args[2])?,
+            Op::Print(format) => vulkan::print(b, &b.cx.names[format], &ids()),
             Op::Barrier(barrier) => wave::barrier(b, barrier),
             Op::Discard if b.version() >= 6 || features::is_listed(b.spirv(), features::DEMOTE) => {
                 b.w.need(Capability::DemoteToHelperInvocation);
@@ -194,11 +202,8 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Exit(target) => control::exit(self, target, ids()),
             Op::Repeat => self.control.flow.repeat(&mut b.w, &ids()),
             Op::Fallthrough => control::fall_through(self, ids()),
-            Op::Interpolate(_) | Op::Vulkan(_) | Op::Print(_) => {
-                return Err(Diagnostic::unsupported(b.w.span, "this intrinsic in SPIR-V").into());
-            }
             Op::Call(_) => return Err(Diagnostic::unsupported(b.w.span, "calls that are not inlined in SPIR-V").into()),
-            other => unreachable!("{other:?} has a result, a place or blocks"),
+            other => unreachable!("{other:?} has a result, a place or blocks, or is only for DXIL"),
         }
         Ok(())
     }

@@ -23,6 +23,7 @@ mod raw;
 mod resources;
 mod storage;
 mod varyings;
+mod vulkan;
 mod wave;
 mod writer;
 

@@ -101,6 +101,13 @@ impl Resources {
         let declared = self.declarer.declare(b, resource, key.view, name, binding)?;
         let ty = match key.source.length(b.cx) {
             Some(length) if key.element.is_none() => {
+                if resource.is_structured() && resource.is_writable() && key.source.has_dimensions(b.cx) {
+                    let message =
+                        "Vulkan has no binding for an array of writable structured buffers with several dimensions";
+                    let error = Diagnostic::error(Code::VulkanBinding, b.w.span, message);
+                    let help = "declare one dimension and compute the index, or use `-fspv-flatten-resource-arrays`";
+                    return Err(error.help(help).into());
+                }
                 if length.is_none() {
                     b.w.need(Capability::RuntimeDescriptorArray);
                 }

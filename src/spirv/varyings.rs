@@ -2,8 +2,8 @@
 //!
 //! A built-in variable has Vulkan's type, whatever the shader declares, so it is converted scalar by scalar.
 
-use rspirv::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
-use rustc_hash::FxHashMap;
+use rspirv::spirv::{BuiltIn, Capability, Decoration, GlslStd450Op, Op, StorageClass, Word};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arithmetic::convert;
 use super::builder::{Builder, Typed, is_flat};
@@ -12,8 +12,10 @@ use super::locations;
 use super::place::{self, Place};
 use super::storage::Form;
 use super::writer::Words;
-use crate::base::Result;
-use crate::ir::{Context, EntryPoint, Global, GlobalId, GlobalKind, Interpolation, Sampling, Varying};
+use crate::base::{Diagnostic, Result};
+use crate::ir::{
+    Context, EntryPoint, Function, Global, GlobalId, GlobalKind, Interpolant, Interpolation, Sampling, Varying,
+};
 use crate::target::Stage;
 use crate::types::{Scalar, Ty};
 
@@ -28,6 +30,8 @@ pub struct Varyings {
     stage: Stage,
     homes: FxHashMap<GlobalId, Home>,
     located: FxHashMap<GlobalId, Word>,
+    /// The inputs that are an array of the primitive's three vertices.
+    per_vertex: FxHashSet<GlobalId>,
     builtins: FxHashMap<(BuiltIn, StorageClass), Word>,
     lengths: FxHashMap<(BuiltIn, StorageClass), u32>,
 }
@@ -54,9 +58,15 @@ fn form(b: &mut Builder, ty: Ty) -> Form {
 }
 
 impl Varyings {
-    pub fn new(b: &mut Builder, entry: &EntryPoint) -> Result<Varyings> {
+    pub fn new(b: &mut Builder, entry: &EntryPoint, function: &Function) -> Result<Varyings> {
+        let mut per_vertex = FxHashSet::default();
+        function.walk(function.body, &mut |_, inst| {
+            if inst.op == crate::ir::Op::Interpolate(Interpolant::Vertex) {
+                per_vertex.extend(function.producer(inst.args[0]).and_then(|load| load.args[0].as_global()));
+            }
+        });
         let (homes, located, builtins, lengths) = Default::default();
-        let (mut this, cx) = (Varyings { stage: entry.stage, homes, located, builtins, lengths }, b.cx);
+        let (mut this, cx) = (Varyings { stage: entry.stage, homes, located, per_vertex, builtins, lengths }, b.cx);
         for (side, is_input) in [(&entry.inputs, true), (&entry.outputs, false)] {
             let (mut plain, mut special) = (Vec::new(), Vec::new());
             for &id in side {
@@ -97,13 +107,18 @@ impl Varyings {
         let (variable, element) = match self.homes[&id] {
             Home::BuiltIn(spec, _) => (self.builtin(b, spec, class), spec.ty.element()),
             Home::Location(location) => {
-                let ty = form(b, global.ty).type_id(b, global.ty);
+                let (one, is_per_vertex) = (form(b, global.ty).type_id(b, global.ty), self.per_vertex.contains(&id));
+                let ty = if is_per_vertex { b.array_type(one, Some(3)) } else { one };
                 let (variable, element) = (b.w.variable(class, ty, None), b.cx.types.innermost(global.ty).element());
                 let side = if class == StorageClass::Input { "in" } else { "out" };
                 b.w.name(variable, format!("{side}.var.{}", locations::semantic(global, varying)));
                 b.w.decorate(variable, Decoration::Location, location);
                 varying.blend_index.into_iter().for_each(|index| b.w.decorate(variable, Decoration::Index, index));
                 b.relax(variable, global.ty);
+                if is_per_vertex {
+                    b.w.need(Capability::FragmentBarycentricKHR);
+                    b.w.mark(variable, Decoration::PerVertexKHR);
+                }
                 if element.bits() == 16 {
                     b.w.need(Capability::StorageInputOutput16);
                 }
@@ -111,7 +126,7 @@ impl Varyings {
             }
         };
         if variable >= first_new {
-            if (self.stage == Stage::Pixel) == (class == StorageClass::Input) {
+            if (self.stage == Stage::Pixel) == (class == StorageClass::Input) && !self.per_vertex.contains(&id) {
                 decorate_interpolation(b, variable, element, varying.interpolation, self.homes[&id]);
             }
             if b.spirv().reflect {
@@ -148,10 +163,46 @@ impl Varyings {
         self.read(b, Spec::new(builtin, Ty::UINT, None))
     }
 
+    /// A place in a varying that has a location. Unless a vertex is named, it is the provoking one's.
+    fn place(&mut self, b: &mut Builder, id: GlobalId, vertex: Option<Typed>, path: &[Typed]) -> Place {
+        let ((global, _, class), variable) = (parts(b.cx, id), self.variable(b, id));
+        let vertex = self.per_vertex.contains(&id).then(|| vertex.map_or(b.uint(0), |index| place::index(b, index)));
+        Place::new(class, variable, global.ty).within(vertex, form(b, global.ty)).at(b, path)
+    }
+
+    /// A scalar or a vector of an input, elsewhere than at the pixel's own position.
+    pub fn interpolate(
+        &mut self,
+        b: &mut Builder,
+        id: GlobalId,
+        path: &[Typed],
+        at: Interpolant,
+        operand: Option<Typed>,
+    ) -> Result<Typed> {
+        let (global, varying, _) = parts(b.cx, id);
+        let ty = path.iter().fold(global.ty, |whole, _| b.cx.types.part(whole, 0));
+        let is_flat = !ty.element().is_float() || varying.interpolation == Some(Interpolation::Flat);
+        let refuse = |what| Err(Diagnostic::unsupported(b.w.span, format!("evaluating {what} in SPIR-V")).into());
+        let (op, operand) = match (at, operand) {
+            _ if matches!(self.homes[&id], Home::BuiltIn(..)) => return refuse("a system value"),
+            (Interpolant::Vertex, vertex) => return Ok(self.place(b, id, vertex, path).load(b)),
+            _ if is_flat => return Ok(self.load(b, id, path)),
+            _ if ty.element().bits() != 32 => return refuse("an input that is not a 32-bit float"),
+            (Interpolant::Snapped, Some(offset)) => (GlslStd450Op::InterpolateAtOffset, Some(in_pixels(b, offset))),
+            (Interpolant::Sample, sample) => (GlslStd450Op::InterpolateAtSample, sample),
+            _ => (GlslStd450Op::InterpolateAtCentroid, None),
+        };
+        b.w.need(Capability::InterpolationFunction);
+        let pointee = b.ty(ty);
+        let pointer = self.place(b, id, None, path).pointer(b, pointee);
+        let args: Words = [pointer].into_iter().chain(operand.map(|operand| operand.id)).collect();
+        Ok(b.glsl(op, ty, &args))
+    }
+
     pub fn load(&mut self, b: &mut Builder, id: GlobalId, path: &[Typed]) -> Typed {
         let ((global, _, class), variable) = (parts(b.cx, id), self.variable(b, id));
         let Home::BuiltIn(spec, start) = self.homes[&id] else {
-            return Place::new(class, variable, global.ty).within([], form(b, global.ty)).at(b, path).load(b);
+            return self.place(b, id, None, path).load(b);
         };
         let whole = self.load_builtin(b, spec, start, global.ty, Place::new(class, variable, spec.ty));
         match path.iter().map(|step| step.bits).collect::<Option<Vec<u64>>>() {
@@ -163,7 +214,7 @@ impl Varyings {
     pub fn store(&mut self, b: &mut Builder, id: GlobalId, path: &[Typed], mut value: Typed) {
         let ((global, _, class), variable) = (parts(b.cx, id), self.variable(b, id));
         let Home::BuiltIn(spec, start) = self.homes[&id] else {
-            return Place::new(class, variable, global.ty).within([], form(b, global.ty)).at(b, path).store(b, value);
+            return self.place(b, id, None, path).store(b, value);
         };
         let place = Place::new(class, variable, spec.ty);
         if !path.is_empty() {
@@ -224,6 +275,14 @@ impl Varyings {
         let base = self.read(b, base);
         b.op(Op::ISub, value.ty, &[value.id, base.id])
     }
+}
+
+/// Direct3D's offset is a signed number of sixteenths in its low four bits.
+fn in_pixels(b: &mut Builder, offset: Typed) -> Typed {
+    let (start, width) = (b.uint(0), b.uint(4));
+    let steps = b.op(Op::BitFieldSExtract, offset.ty, &[offset.id, start, width]);
+    let (steps, step) = (convert(b, steps, Scalar::F32), b.scalar(Scalar::F32, Scalar::F32.encode_float(1.0 / 16.0)));
+    b.op(Op::VectorTimesScalar, steps.ty, &[steps.id, step.id])
 }
 
 /// A copy in memory, which can be indexed at run time.

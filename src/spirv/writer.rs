@@ -5,8 +5,8 @@ use rspirv::binary::{Assemble, Disassemble};
 use rspirv::dr::{self, Instruction};
 use rspirv::grammar::{self, INSTRUCTION_TABLE};
 use rspirv::spirv::{
-    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, GlslStd450Op, MemoryModel, Op,
-    SourceLanguage, StorageClass, Word,
+    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel, Op, SourceLanguage,
+    StorageClass, Word,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -49,10 +49,12 @@ pub struct Writer {
     interned: FxHashMap<Key, Word>,
     marked: FxHashSet<(Word, Decoration)>,
     exceeded: Option<Diagnostic>,
-    glsl: Word,
+    /// The sets of extended instructions.
+    imports: Vec<(&'static str, Word)>,
     model: u8,
     entry_points: Vec<Instruction>,
     modes: Vec<Instruction>,
+    strings: Vec<Instruction>,
     names: Vec<Instruction>,
     decorations: Vec<Instruction>,
     globals: Vec<Instruction>,
@@ -73,7 +75,6 @@ fn text(text: impl Into<String>) -> Operand {
 impl Writer {
     pub fn new(model: ShaderModel) -> Writer {
         let mut writer = Writer { records: vec![Record::default()], model: model.0, ..Writer::default() };
-        writer.glsl = writer.id();
         writer.need(Capability::Shader);
         writer
     }
@@ -273,9 +274,22 @@ impl Writer {
         self.intern([block, op as Word, ty], operands, |w| w.emit(op, ty, operands.to_vec()))
     }
 
-    pub fn glsl(&mut self, op: GlslStd450Op, ty: Word, args: &[Word]) -> Word {
-        let operands = [Id(self.glsl), Literal(op as Word)].into_iter().chain(args.iter().map(|&arg| Id(arg)));
+    /// An instruction of an extended set.
+    pub fn extended(&mut self, set: &'static str, op: Word, ty: Word, args: &[Word]) -> Word {
+        let known = self.imports.iter().find(|import| import.0 == set).map(|import| import.1);
+        let import = known.unwrap_or_else(|| {
+            let id = self.id();
+            self.imports.push((set, id));
+            id
+        });
+        let operands = [Id(import), Literal(op)].into_iter().chain(args.iter().map(|&arg| Id(arg)));
         self.emit(Op::ExtInst, ty, operands.collect())
+    }
+
+    pub fn string(&mut self, string: &str) -> Word {
+        let (id, instruction) = self.define(Op::String, None, vec![text(string)]);
+        self.strings.push(instruction);
+        id
     }
 
     pub fn last_position(&self) -> Position {
@@ -331,18 +345,23 @@ impl Writer {
         header.set_version(1, features::minor_version(options.env));
         let (capabilities, extensions) = self.features.resolve(options)?;
         let mut module = dr::Module { header: Some(header), ..dr::Module::default() };
+        let has_addresses = capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
+        let addressing =
+            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        let source = vec![Literal(SourceLanguage::HLSL as Word), Literal(600 + 10 * Word::from(self.model))];
+        let mut imports = std::mem::take(&mut self.imports);
+        imports.retain(|import| self.records[import.1 as usize].used);
+        module.debug_string_source = std::mem::take(&mut self.strings);
+
         let mut make = |op, id, operands| self.instruction(op, None, id, operands);
         module.capabilities =
             capabilities.into_iter().map(|c| make(Op::Capability, None, vec![Operand::Capability(c)])).collect();
         module.extensions = extensions.into_iter().map(|name| make(Op::Extension, None, vec![text(name)])).collect();
-        let memory = vec![Literal(AddressingModel::Logical as Word), Literal(MemoryModel::GLSL450 as Word)];
-        module.memory_model = Some(make(Op::MemoryModel, None, memory));
-        if self.records[self.glsl as usize].used {
-            let import = self.instruction(Op::ExtInstImport, None, Some(self.glsl), vec![text("GLSL.std.450")]);
-            module.ext_inst_imports.push(import);
-        }
-        let source = vec![Literal(SourceLanguage::HLSL as Word), Literal(600 + 10 * Word::from(self.model))];
-        module.debug_string_source.push(self.instruction(Op::Source, None, None, source));
+        module.ext_inst_imports =
+            imports.into_iter().map(|(set, id)| make(Op::ExtInstImport, Some(id), vec![text(set)])).collect();
+        let models = vec![Operand::AddressingModel(addressing), Operand::MemoryModel(MemoryModel::GLSL450)];
+        module.memory_model = Some(make(Op::MemoryModel, None, models));
+        module.debug_string_source.push(make(Op::Source, None, source));
         module.entry_points = self.entry_points;
         module.execution_modes = self.modes;
         module.debug_names = self.names;

@@ -113,6 +113,13 @@ fn a_flattened_array_takes_a_binding_for_each_element() {
 }
 
 #[test]
+fn an_array_of_arrays_of_writable_structured_buffers_must_be_flattened() {
+    let source = compute("RWStructuredBuffer<uint> grid[2][3];", "grid[1][2][0] = 1;");
+    assert_refused(&source, CS, "several dimensions");
+    assert_eq!(Listing::of(&source, &format!("{CS} -fspv-flatten-resource-arrays")).bindings(["grid_5_"]), [(0, 5)]);
+}
+
+#[test]
 fn a_combined_sampler_is_one_variable() {
     let source = "[[vk::combinedImageSampler]] Texture2D t : register(t2); [[vk::combinedImageSampler]] SamplerState s : register(s2);
         float4 main(float2 uv : UV) : SV_Target { return t.Sample(s, uv) + t.Load(0); }";

@@ -57,16 +57,40 @@ fn continue_branches_to_the_continue_target_without_a_flag() {
     assert!(!listing.types_of("OpPhi").contains(&"bool"), "{listing}");
 }
 
+/// A loop round so many `else if`s.
+fn chain(length: u32) -> String {
+    let link = |n| format!("if (x == {n}) {{ if (Out[0] == 9) continue; x = Out[4] + {n}; }} else ");
+    let links: String = (0..length).map(link).collect();
+    let body = format!("for (uint i = 0; i < Out[4] - 1; i++) {{ uint x = Out[i]; {links} x = 7; Out[i] = x; }}");
+    format!("RWStructuredBuffer<uint> Out : register(u0); [numthreads(1, 1, 1)] void main() {{ {body} }}")
+}
+
 #[test]
 fn a_chain_of_branches_deeper_than_spirv_may_nest_is_written_flat() {
-    let links: String =
-        (0..1100).map(|n| format!("if (x == {n}) {{ if (Out[0] == 9) continue; x = Out[4] + {n}; }} else ")).collect();
-    let directives = "//@ only spirv\n//@ u0 = 0 31 1099 2000 5 => 5 36 1104 7 5";
-    let source = format!(
-        "{directives}\nRWStructuredBuffer<uint> Out : register(u0);
-        [numthreads(1, 1, 1)] void main() {{ for (uint i = 0; i < Out[4] - 1; i++) {{ uint x = Out[i]; {links} x = 7; Out[i] = x; }} }}"
-    );
-    crate::harness::execute(&source);
+    assert_eq!(Listing::of(&chain(1100), "-T cs_6_0").count("OpSwitch"), 1);
+    // lavapipe miscounts beyond 80 levels, however they are written.
+    assert_eq!(Listing::of(&chain(60), "-T cs_6_0").count("OpSwitch"), 1);
+    crate::harness::execute(&format!("//@ u0 = 0 31 59 2000 5 => 5 36 64 7 5\n{}", chain(60)));
+}
+
+#[test]
+fn an_input_is_evaluated_through_a_pointer_or_read_from_one_vertex() {
+    let source = "float4 main(float4 a : A, nointerpolation float4 b : B, nointerpolation int i : I) : SV_Target {
+        return EvaluateAttributeCentroid(a) + EvaluateAttributeAtSample(a.y, i) + b + GetAttributeAtVertex(b, 2); }";
+    let listing = Listing::of(source, "-T ps_6_1");
+    listing.assert_has(&["InterpolateAtCentroid %in_var_A", "InterpolateAtSample", "%in_var_B PerVertexKHR"]);
+    listing.assert_has(&["%in_var_B %uint_0", "%in_var_B %uint_2"]);
+}
+
+#[test]
+fn raw_addresses_clocks_and_printing_bring_their_extensions() {
+    let source = r#"uint64_t at; [numthreads(1, 1, 1)] void main() { float3 v = vk::RawBufferLoad<float3>(at, 16);
+        vk::RawBufferStore<uint64_t>(at + 16, vk::ReadClock(vk::SubgroupScope), 8); printf("v is %v3f", v); }"#;
+    let extensions = ["SPV_KHR_physical_storage_buffer", "SPV_KHR_non_semantic_info"];
+    let listing = Listing::of(source, "-T cs_6_0");
+    listing.assert_has(&extensions);
+    listing.assert_has(&["PhysicalStorageBuffer64", "Aligned 16", "Aligned 8", "OpReadClockKHR", "v is %v3f"]);
+    Listing::of(source, "-T cs_6_0 -fspv-target-env=vulkan1.3").assert_lacks(&extensions);
 }
 
 #[test]

@@ -1,0 +1,56 @@
+//! The intrinsics that only Vulkan has: memory at a raw address, clocks, and `printf`.
+
+use rspirv::spirv::{Capability, MemoryAccess, NonsemanticDebugprintfOp, Op, Scope, StorageClass, Word};
+
+use super::builder::{Builder, Typed};
+use super::writer::{Id, Literal, Operand, Words};
+use crate::base::{Code, Diagnostic, Result};
+use crate::ir::Vulkan;
+use crate::types::Ty;
+
+pub fn emit(b: &mut Builder, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Option<Typed>> {
+    match op {
+        Vulkan::AddressLoad => {
+            let ([pointer, aligned, bytes], type_id) = (access(b, args[0], args[1], ty), b.ty(ty));
+            Ok(Some(Typed::new(b.w.emit(Op::Load, type_id, vec![pointer, aligned, bytes]), ty)))
+        }
+        Vulkan::AddressStore => {
+            let [pointer, aligned, bytes] = access(b, args[0], args[1], args[2].ty);
+            b.w.perform(Op::Store, vec![pointer, Id(args[2].id), aligned, bytes]);
+            Ok(None)
+        }
+        Vulkan::Clock => {
+            if ![Scope::Device, Scope::Subgroup].iter().any(|&scope| args[0].bits == Some(scope as u64)) {
+                let message = "Vulkan has a clock only for `vk::DeviceScope` and `vk::SubgroupScope`";
+                return Err(Diagnostic::error(Code::Unsupported, b.w.span, message).into());
+            }
+            b.w.need(Capability::ShaderClockKHR);
+            Ok(Some(b.op(Op::ReadClockKHR, ty, &[args[0].id])))
+        }
+    }
+}
+
+/// A pointer to a `ty` at `address`, and the two operands that state its alignment.
+fn access(b: &mut Builder, address: Typed, alignment: Typed, ty: Ty) -> [Operand; 3] {
+    b.w.need(Capability::PhysicalStorageBufferAddresses);
+    if ty.element().bits() == 16 {
+        b.w.need(Capability::StorageBuffer16BitAccess);
+    }
+    let pointee = b.ty(ty);
+    let pointer = b.w.pointer(StorageClass::PhysicalStorageBuffer, pointee);
+    let pointer = b.w.emit(Op::ConvertUToPtr, pointer, vec![Id(address.id)]);
+    // It must be a power of two, and Vulkan has no scalar that is not aligned to its size.
+    let promised = alignment.bits.unwrap_or(0) as u32;
+    let bytes = (promised & promised.wrapping_neg()).max(ty.element().bytes());
+    [Id(pointer), Literal(MemoryAccess::ALIGNED.bits()), Literal(bytes)]
+}
+
+pub fn print(b: &mut Builder, format: &str, values: &[Word]) {
+    if b.version() < 6 {
+        b.w.need_extension("SPV_KHR_non_semantic_info");
+    }
+    let (void, format) = (b.w.global(Op::TypeVoid, None, &[]), b.w.string(format));
+    let args: Words = [format].iter().chain(values).copied().collect();
+    let call = b.w.extended("NonSemantic.DebugPrintf", NonsemanticDebugprintfOp::DebugPrintf as Word, void, &args);
+    b.w.keep(call);
+}
