@@ -6,6 +6,7 @@ pub mod cli;
 mod driver;
 mod dxil;
 mod ir;
+mod layout;
 mod lower;
 mod passes;
 mod rootsig;

@@ -187,6 +187,9 @@ warnings! {
     HiddenByIntrinsic = "hidden-by-intrinsic" Ours,
     UnwrittenOut = "unwritten-out" Ours,
 
+    // Layouts.
+    DxcLayout = "dxc-layout" Ours,
+
     // The passes.
     Uninitialized = "uninitialized" Ours,
     IndexOutOfRange = "index-out-of-range" Ours,

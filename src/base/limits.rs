@@ -45,6 +45,11 @@ pub const VARYINGS: Limit = Limit { what: "scalars in one input or output of a s
 pub const TEMPLATE_INSTANCES: Limit = Limit { what: "uses of templates", most: 1 << 17 };
 pub const TEMPLATE_DEPTH: Limit = Limit { what: "nested template instantiations", most: 256 };
 
+// Layout reports.
+
+pub const LAYOUT_LINES: Limit = Limit { what: "members or cells in a layout report", most: 1 << 16 };
+pub const DECODED: Limit = Limit { what: "scalars decoded from one dump", most: 1 << 22 };
+
 // Passes.
 
 pub const EXPANSION: Limit = Limit { what: "instructions from inlining and unrolling", most: 1 << 21 };

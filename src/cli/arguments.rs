@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction};
 
-use super::explain;
 use super::flags::{self, Action, Flag, Values};
 use super::invocation::{Command, Invocation, usage};
+use super::{explain, layout};
 use crate::base::files::{Disk, FileSystem};
 use crate::base::{Diagnostic, Result, SourceFile, Span, closest};
 
@@ -49,6 +49,7 @@ pub fn parse(arguments: Vec<OsString>, invocation: &mut Invocation) -> Result<Co
     match (invocation.answer.take(), words.first().and_then(|word| word.to_str())) {
         (Some(answer), _) => Ok(Command::Print(answer)),
         (_, Some("check")) => invocation.check(words.split_off(1)),
+        (_, Some("layout")) => layout::command(invocation, words.split_off(1)),
         (_, Some("explain")) => {
             explain::explain(words.get(1).map(|code| code.to_string_lossy()).as_deref()).map(Command::Print)
         }
@@ -74,11 +75,15 @@ fn parser(used: &[&'static Flag]) -> clap::Command {
 /// Returns each flag that is used, in order, and the arguments as clap spells them.
 fn translate(arguments: Vec<OsString>) -> Result<(Vec<&'static Flag>, Vec<OsString>)> {
     let (mut used, mut spelt, mut words) = (Vec::new(), Vec::new(), vec!["--".into()]);
-    let mut arguments = arguments.into_iter();
+    let mut arguments = arguments.into_iter().peekable();
     while let Some(argument) = arguments.next() {
         if argument == "--" {
             words.extend(arguments.by_ref());
         } else if let Some((flag, joined)) = recognise(&argument)? {
+            // A value in brackets may be left out. Then the next word is a flag or a file.
+            let is_bare = |next: &OsString| !next.to_string_lossy().contains(['-', '/', '\\', '.']);
+            let is_left_out = flag.values.starts_with('[') && !arguments.peek().is_some_and(is_bare);
+            let joined = joined.or(is_left_out.then(OsString::new));
             let values: Vec<OsString> = joined.into_iter().chain(arguments.by_ref()).take(flag.value_count()).collect();
             if values.len() < flag.value_count() {
                 return Err(usage(format!("`{}` must be followed by {}", flag.name, flag.values)).into());

@@ -10,6 +10,7 @@ const PAGES: &[(&str, &str)] = &[
     ("syntax.md", include_str!("../../book/src/errors/syntax.md")),
     ("checker.md", include_str!("../../book/src/errors/checker.md")),
     ("passes.md", include_str!("../../book/src/errors/passes.md")),
+    ("layout.md", include_str!("../../book/src/errors/layout.md")),
     ("spirv.md", include_str!("../../book/src/errors/spirv.md")),
     ("dxil.md", include_str!("../../book/src/errors/dxil.md")),
 ];

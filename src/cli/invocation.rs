@@ -2,15 +2,18 @@
 
 use std::path::PathBuf;
 
+use super::layout;
 use super::render::Style;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::driver::{Goal, Job, WarningFlags};
+use crate::layout::Configuration;
 use crate::target::{LanguageVersion, Options, Profile, ProfileKind, ShaderModel, Target};
 
 pub enum Command {
     Print(String),
     Compile(PathBuf, Job),
     Check(Vec<PathBuf>, Job),
+    Layout(PathBuf, Job, Vec<Configuration>),
 }
 
 pub struct Invocation {
@@ -25,6 +28,7 @@ pub struct Invocation {
     pub text_path: Option<PathBuf>,
     pub preprocessed_path: Option<PathBuf>,
     pub watch: bool,
+    pub layout: layout::Request,
     /// The text of `--help` or `--version`.
     pub answer: Option<String>,
 }
@@ -43,6 +47,7 @@ impl Default for Invocation {
             text_path: None,
             preprocessed_path: None,
             watch: false,
+            layout: layout::Request::default(),
             answer: None,
         }
     }
@@ -53,7 +58,10 @@ pub fn usage(message: impl Into<String>) -> Diagnostic {
 }
 
 impl Invocation {
-    fn job(&self, goal: Goal) -> Result<Job> {
+    pub fn job(&self, goal: Goal) -> Result<Job> {
+        if goal != Goal::Layout {
+            self.layout.require_unused()?;
+        }
         let Options { native_16bit, profile, version, .. } = self.options;
         if native_16bit && (profile.model < ShaderModel(2) || version < LanguageVersion::V2018) {
             return Err(usage("`-enable-16bit-types` needs shader model 6.2 and `-HV 2018`, or later ones").into());

@@ -6,6 +6,7 @@ mod book;
 mod explain;
 mod flags;
 mod invocation;
+mod layout;
 mod output;
 #[cfg(test)]
 mod reference;
@@ -84,6 +85,7 @@ fn run(arguments: Vec<OsString>) -> Status {
     let result = match command {
         Ok(Command::Print(text)) => output::print(&text).map(|()| Status::Success),
         Ok(Command::Compile(path, job)) => compile(&path, &job, &invocation),
+        Ok(Command::Layout(path, job, configurations)) => layout::run(&path, job, &configurations, &invocation),
         Ok(Command::Check(paths, job)) if invocation.watch => {
             watch::watch(&paths, |path| check(path, &job, &invocation), invocation.style)
         }

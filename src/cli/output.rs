@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use anstream::{AutoStream, ColorChoice};
 use tempfile::TempPath;
 
 use crate::base::{Code, Diagnostic, Result, Span};
@@ -21,7 +22,15 @@ pub fn print(text: &str) -> Result<()> {
     if text.is_empty() {
         return Ok(());
     }
-    let mut stdout = io::stdout().lock();
+    print_to(io::stdout().lock(), text)
+}
+
+/// [`print`], keeping the text's colour codes only where they are wanted.
+pub fn print_coloured(text: &str, choice: ColorChoice) -> Result<()> {
+    print_to(AutoStream::new(io::stdout().lock(), choice), text)
+}
+
+fn print_to(mut stdout: impl Write, text: &str) -> Result<()> {
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(cannot_write("the output", error)),
         _ => Ok(()),

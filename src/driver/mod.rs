@@ -14,17 +14,20 @@ pub use self::report::{Location, Report, Severity};
 pub use self::warnings::WarningFlags;
 use crate::base::files::FileSystem;
 use crate::base::{Diagnostics, Result, SourceMap, Symbols};
+use crate::layout::{self, Survey};
 use crate::syntax::{self, Damage, Preprocessed};
 use crate::target::{Options, ProfileKind};
 use crate::{ir, lower, passes, sema};
 
-/// How far a compile goes. Each goal but `Check` and `Binary` gives text.
+/// How far a compile goes. Each goal but `Check`, `Layout` and `Binary` gives text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     Preprocessed,
     Tokens,
     /// Only the reports of the front end, which needs no entry point.
     Check,
+    /// As `Check`, and leaves a survey of the buffers in the session.
+    Layout,
     Ast,
     Lowered,
     Ir,
@@ -74,6 +77,7 @@ pub struct Session {
     /// What the later stages reported, which a syntax error may explain.
     later: Diagnostics,
     damage: Damage,
+    pub survey: Option<Survey>,
 }
 
 impl Session {
@@ -96,7 +100,7 @@ impl Session {
 
     /// Returns `None` when a stage has reported an error.
     fn run(&mut self, input: &mut Preprocessed, job: &Job) -> Result<Option<Product>> {
-        let Session { arena, symbols, sources, diagnostics, later, damage } = self;
+        let Session { arena, symbols, sources, diagnostics, later, damage, survey } = self;
         let Job { options, goal, .. } = job;
         match (goal, options.profile.kind) {
             _ if input.is_cut_short => return Ok(None),
@@ -111,8 +115,15 @@ impl Session {
         *damage = parsed.damage;
         let Some(declarations) = parsed.declarations else { return Ok(None) };
         let program = sema::check(arena, declarations, symbols, options, later);
+        if diagnostics.error_count() + later.error_count() > 0 {
+            return Ok(None);
+        }
+        layout::warn_of_differences(&program, options, later);
         match goal {
-            _ if diagnostics.error_count() + later.error_count() > 0 => return Ok(None),
+            Goal::Layout => {
+                *survey = Some(Survey::new(program, symbols, sources, options));
+                return Ok(Some(Product::default()));
+            }
             Goal::Check => return Ok(Some(Product::default())),
             Goal::Ast => return Ok(Some(sema::print(&program, symbols).into())),
             _ => {}

@@ -3,7 +3,7 @@
 use super::cast::build;
 use crate::ir::{Args, Binary, Builder, Op, Value, Vulkan};
 use crate::target::{Majorness, Options, Target};
-use crate::types::{LayoutRule, Scalar, Shape, Ty, TyKind};
+use crate::types::{LayoutRule, ResourceKind, Scalar, Shape, Ty, TyKind};
 
 /// A byte in a buffer, and how what starts there is laid out.
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ impl Address {
             memory,
             base,
             offset: 0,
-            rule: LayoutRule::for_storage(options.spirv.layout),
+            rule: LayoutRule::for_buffer(ResourceKind::ByteAddress, false, options.spirv.layout),
             majorness,
             is_by_rows: false,
         }

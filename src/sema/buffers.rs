@@ -1,5 +1,7 @@
 //! Globals that the application sets: resources, and the members of constant buffers and of `$Globals`.
 
+use rustc_hash::FxHashMap;
+
 use super::annotations::{Annotations, Register};
 use super::scopes::Entity;
 use super::tree::{Attributes, Expr, ExprKind, Global, Storage};
@@ -10,7 +12,7 @@ use crate::builtins::attributes::{Attribute, Sites};
 use crate::ir::{Binding, BufferOrigin};
 use crate::syntax::ast::{self, Ident, Modifiers};
 use crate::target::RegisterClass;
-use crate::types::{Access, Field, LayoutRule, Resource, ResourceKind, StructId, Ty, TyKind};
+use crate::types::{Access, Field, LayoutRule, MajornessSource, Resource, ResourceKind, StructId, Ty, TyKind};
 
 /// A constant buffer that is still gaining members.
 struct OpenBuffer<'a> {
@@ -24,6 +26,8 @@ pub struct Buffers<'a> {
     /// The `cbuffer` blocks round the current declaration.
     blocks: Vec<OpenBuffer<'a>>,
     globals: Option<OpenBuffer<'a>>,
+    /// For each type of buffer of matrices, what decided its majorness where it was last written.
+    pub element_majorness: FxHashMap<Ty, MajornessSource>,
 }
 
 /// The resources in one variable take consecutive registers of each class.
@@ -66,7 +70,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn open_buffer(&mut self, name: Ident, kind: ResourceKind, binding: Binding) -> OpenBuffer<'a> {
-        let (id, element) = self.program.types.declare_struct(self.symbols[name.name].into(), name.span);
+        let (id, element) = self.program.types.declare_block(self.symbols[name.name].into(), name.span);
         let ty = self.program.types.resource(Resource::new(kind, Access::Read, element));
         let buffer = self.resource_global(name, ty, binding);
         OpenBuffer { id, contents: self.value(ExprKind::Contents(buffer), element, name.span), fields: Vec::new() }
@@ -82,6 +86,8 @@ impl<'a> Checker<'a, '_> {
             precise: false,
             span: name.span,
         });
+        let source = self.buffers.element_majorness.get(&self.program.types.innermost(ty));
+        self.program.element_majorness.extend(source.map(|&source| (id, source)));
         self.value(ExprKind::Global(id), ty, name.span)
     }
 

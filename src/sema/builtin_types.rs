@@ -7,8 +7,8 @@ use super::type_syntax::Qualified;
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span};
 use crate::syntax::ast::TemplateArg;
-use crate::target::Target;
-use crate::types::{Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+use crate::target::{Majorness, Target};
+use crate::types::{MajornessSource, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Generic {
@@ -143,7 +143,25 @@ impl<'a> Checker<'a, '_> {
             let message = format!("`{}` cannot hold `{}`", resource.name(), self.type_name(element.ty));
             return self.fail(Diagnostic::error(Code::InvalidResourceType, span, message).note(rule));
         }
-        let (majorness, norm) = (self.majorness(element).0, element.norm.filter(|_| has_texels));
-        Ok(self.program.types.resource(Resource { element: element.ty, majorness, norm, ..resource }))
+        let norm = element.norm.filter(|_| has_texels);
+        Ok(self.ordered_resource(Resource { element: element.ty, norm, ..resource }, self.majorness(element)))
+    }
+
+    fn ordered_resource(&mut self, resource: Resource, (majorness, source): (Majorness, MajornessSource)) -> Ty {
+        let ty = self.program.types.resource(Resource { majorness, ..resource });
+        if self.program.types.innermost(resource.element).is_matrix() {
+            self.buffers.element_majorness.insert(ty, source);
+        }
+        ty
+    }
+
+    /// `#pragma pack_matrix` reaches the elements of a buffer whose type has just been written, unless they have a keyword.
+    pub(super) fn with_packed_elements(&mut self, ty: Ty, pragma: Majorness) -> Ty {
+        match (self.program.types.as_resource(ty), self.buffers.element_majorness.get(&ty)) {
+            (Some(resource), Some(MajornessSource::Flag)) => {
+                self.ordered_resource(resource, (pragma, MajornessSource::Pragma))
+            }
+            _ => ty,
+        }
     }
 }

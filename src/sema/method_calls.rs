@@ -2,7 +2,7 @@
 
 use super::calls::{Misfit, Params, Site};
 use super::templates::Argument;
-use super::tree::{Callee, Direction, Expr};
+use super::tree::{Callee, Direction, Expr, RawAccess};
 use super::type_syntax::Qualified;
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span};
@@ -186,6 +186,10 @@ impl<'a> Checker<'a, '_> {
         self.body.effects +=
             u32::from(matches!(candidate.method.action, Action::Increment | Action::Decrement | Action::Consume));
         let majorness = self.majorness(explicit.unwrap_or(moved.into())).0;
+        if !moved.is_numeric() || moved.is_matrix() {
+            let is_load = candidate.method.action == Action::LoadBytes(None);
+            self.program.raw_accesses.push(RawAccess { ty: moved, majorness, is_load, span: site.span });
+        }
         self.call_node(Callee::Method(candidate.method, majorness), &candidate.params, candidate.result, site)
     }
 }

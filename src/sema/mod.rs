@@ -31,11 +31,13 @@ pub mod tree;
 mod type_syntax;
 mod unknown_names;
 mod variables;
+mod walk;
 
 use bumpalo::Bump;
 
 pub use print::print;
 pub use tree::Program;
+pub use walk::Node;
 
 use crate::base::{Code, Diagnostic, Diagnostics, IdMap, Span, Symbols};
 use crate::syntax::ast;

@@ -1,5 +1,6 @@
 //! The typed tree. Every name is resolved and every conversion is a node, so lowering decides nothing.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::base::{Arena, Id, IdMap, IdRange, Span, Symbol};
@@ -9,7 +10,7 @@ use crate::builtins::signature::Intrinsic;
 use crate::ir::{Binary, Binding, Hint, Op};
 use crate::syntax::ast::{Ident, Modifiers};
 use crate::target::Majorness;
-use crate::types::{Scalar, StructType, Ty, Types};
+use crate::types::{MajornessSource, Scalar, StructType, Ty, Types};
 
 pub type FunctionId = Id<Function<'static>>;
 pub type GlobalId = Id<Global<'static>>;
@@ -24,6 +25,18 @@ pub struct Program<'a> {
     pub locals: Arena<Local>,
     /// One for each field of each struct.
     pub field_ports: IdMap<StructType, &'a [Port<'a>]>,
+    /// What decided the majorness of each buffer whose elements are matrices.
+    pub element_majorness: FxHashMap<GlobalId, MajornessSource>,
+    pub raw_accesses: Vec<RawAccess>,
+}
+
+/// A byte-address buffer's `Load<T>` or `Store<T>` of more than a vector.
+#[derive(Clone, Copy, Debug)]
+pub struct RawAccess {
+    pub ty: Ty,
+    pub majorness: Majorness,
+    pub is_load: bool,
+    pub span: Span,
 }
 
 /// An arena whose handles do not carry the lifetime of its items.

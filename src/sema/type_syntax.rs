@@ -107,6 +107,11 @@ impl<'a> Checker<'a, '_> {
             );
             self.report(Diagnostic::warning(Warning::IgnoredMajorness, span, message));
         }
+        if let (Some(pragma), TypeKind::Named(path)) = (written.pack_matrix, &written.kind)
+            && path.last.args.is_some()
+        {
+            qualified.ty = self.with_packed_elements(qualified.ty, pragma);
+        }
         if modifiers.intersects(Modifiers::SNORM | Modifiers::UNORM) {
             qualified.norm = Some(if modifiers.contains(Modifiers::SNORM) { Norm::Signed } else { Norm::Unsigned });
         }

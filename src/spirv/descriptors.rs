@@ -9,7 +9,6 @@ use super::resources::View;
 use super::storage::{self, Form, Laid, Storage};
 use crate::base::Result;
 use crate::ir::{Binding, BufferOrigin};
-use crate::target::VulkanLayout;
 use crate::types::{Access, LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
 
 #[derive(Clone)]
@@ -71,12 +70,7 @@ impl Declarer {
         let (types, layout) = (&b.cx.types, b.spirv().layout);
         let is_pushed = origin == BufferOrigin::PushConstant;
         let is_uniform = buffer.kind == ResourceKind::ConstantBuffer && !is_pushed;
-        let has_registers = buffer.kind == ResourceKind::TextureBuffer && layout == VulkanLayout::Direct3D;
-        let rule = if is_uniform || has_registers {
-            LayoutRule::for_uniforms(layout)
-        } else {
-            LayoutRule::for_storage(layout)
-        };
+        let rule = LayoutRule::for_buffer(buffer.kind, is_pushed, layout);
         let laid = Laid::new(buffer.element, buffer.majorness, rule);
 
         let (ty, form, members, holds) = if view == View::Counter {

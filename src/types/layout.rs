@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Scalar, Shape, StructId, Ty, TyKind, Types};
+use super::{ResourceKind, Scalar, Shape, StructId, Ty, TyKind, Types};
 use crate::target::{Majorness, VulkanLayout};
 
 /// The bytes in a constant-buffer register.
@@ -45,23 +45,18 @@ bitflags::bitflags! {
 }
 
 impl LayoutRule {
-    /// The rule for a Vulkan uniform buffer.
-    pub fn for_uniforms(layout: VulkanLayout) -> LayoutRule {
-        match layout {
-            VulkanLayout::Relaxed => LayoutRule::Relaxed140,
-            VulkanLayout::Direct3D => LayoutRule::Registers,
-            VulkanLayout::OpenGl => LayoutRule::Std140,
-            VulkanLayout::Scalar => LayoutRule::Scalar,
-        }
-    }
-
-    /// The rule for a Vulkan storage buffer or push constant.
-    pub fn for_storage(layout: VulkanLayout) -> LayoutRule {
-        match layout {
-            VulkanLayout::Relaxed => LayoutRule::Relaxed430,
-            VulkanLayout::Direct3D => LayoutRule::Packed,
-            VulkanLayout::OpenGl => LayoutRule::Std430,
-            VulkanLayout::Scalar => LayoutRule::Scalar,
+    /// The rule for a kind of buffer. DXIL's is that of [`VulkanLayout::Direct3D`].
+    pub fn for_buffer(kind: ResourceKind, is_push_constant: bool, layout: VulkanLayout) -> LayoutRule {
+        let (uniform, storage) = match layout {
+            VulkanLayout::Relaxed => (LayoutRule::Relaxed140, LayoutRule::Relaxed430),
+            VulkanLayout::Direct3D => (LayoutRule::Registers, LayoutRule::Packed),
+            VulkanLayout::OpenGl => (LayoutRule::Std140, LayoutRule::Std430),
+            VulkanLayout::Scalar => (LayoutRule::Scalar, LayoutRule::Scalar),
+        };
+        match kind {
+            ResourceKind::ConstantBuffer if !is_push_constant => uniform,
+            ResourceKind::TextureBuffer if layout == VulkanLayout::Direct3D => uniform,
+            _ => storage,
         }
     }
 
@@ -163,7 +158,17 @@ impl Types {
 
     /// Whether `rule` lets a member of this type start at `offset`.
     pub fn may_start_at(&self, offset: u32, ty: Ty, majorness: Majorness, rule: LayoutRule) -> bool {
-        first_fit(offset, ty, self.layout(ty, majorness, rule), rule) == offset
+        self.first_offset(offset, ty, majorness, rule) == offset
+    }
+
+    /// Where a member of this type starts after one that ends at `next`.
+    pub fn first_offset(&self, next: u32, ty: Ty, majorness: Majorness, rule: LayoutRule) -> u32 {
+        first_fit(next, ty, self.layout(ty, majorness, rule), rule)
+    }
+
+    /// Whether a member of this type may start at any scalar from which it crosses into no other register.
+    pub fn stays_in_register(&self, ty: Ty, majorness: Majorness, rule: LayoutRule) -> bool {
+        relaxed_scalar(ty, self.layout(ty, majorness, rule), rule).is_some()
     }
 
     pub fn struct_layout(&self, id: StructId, rule: LayoutRule) -> Rc<StructLayout> {
@@ -183,8 +188,16 @@ impl Types {
             fields.iter().zip(&layouts).filter_map(|(field, layout)| Some(field.pack_offset? + layout.size));
         let mut end = pinned_ends.max().unwrap_or(0);
         let (mut next, mut align, mut offsets) = (end, 1, Vec::with_capacity(fields.len()));
+        // A block's own members of minimum and of full precision share no register. DXC does not count arrays as either.
+        let (parts_precisions, mut was_minimum) = (rule == LayoutRule::Registers && self[id].is_block, false);
         for (field, &layout) in fields.iter().zip(&layouts) {
             let pinned = field.vulkan_offset.or(field.pack_offset);
+            if parts_precisions && pinned.is_none() && layout.size > 0 && self.innermost(field.ty) == field.ty {
+                let is_minimum = field.ty.as_numeric().is_some_and(|(scalar, _)| scalar.is_min_precision());
+                if std::mem::replace(&mut was_minimum, is_minimum) != is_minimum {
+                    next = next.next_multiple_of(REGISTER);
+                }
+            }
             let offset = pinned.unwrap_or_else(|| first_fit(next, field.ty, layout, rule));
             if field.pack_offset.is_none() {
                 next = offset.saturating_add(layout.size);
@@ -200,16 +213,18 @@ impl Types {
     }
 }
 
+/// The scalar of a member that `rule` aligns only to that, unless it would then cross a register.
+fn relaxed_scalar(ty: Ty, layout: Layout, rule: LayoutRule) -> Option<Scalar> {
+    let (scalar, shape) = ty.as_numeric()?;
+    let is_lone_vector = rule.sees_vector(shape) || layout.stride == scalar.bytes();
+    // DXC's Vulkan rules do not relax vectors of 64-bit elements.
+    (is_lone_vector && rule.has(Traits::RELAXES_VECTORS) && (scalar.bytes() <= 4 || layout.align == 8))
+        .then_some(scalar)
+}
+
 /// The first offset from `next` on where a member may lie.
 fn first_fit(next: u32, ty: Ty, layout: Layout, rule: LayoutRule) -> u32 {
-    let lone_vector =
-        ty.as_numeric().filter(|&(scalar, shape)| rule.sees_vector(shape) || layout.stride == scalar.bytes());
-    match lone_vector {
-        // DXC's Vulkan rules do not relax vectors of 64-bit elements.
-        Some((scalar, _)) if rule.has(Traits::RELAXES_VECTORS) && (scalar.bytes() <= 4 || layout.align == 8) => {
-            let offset = next.next_multiple_of(scalar.bytes());
-            if offset % REGISTER + layout.size > REGISTER { offset.next_multiple_of(REGISTER) } else { offset }
-        }
-        _ => next.next_multiple_of(layout.align),
-    }
+    let Some(scalar) = relaxed_scalar(ty, layout, rule) else { return next.next_multiple_of(layout.align) };
+    let offset = next.next_multiple_of(scalar.bytes());
+    if offset % REGISTER + layout.size > REGISTER { offset.next_multiple_of(REGISTER) } else { offset }
 }

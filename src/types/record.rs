@@ -12,6 +12,8 @@ pub struct StructType {
     pub name: String,
     /// A base is the first field.
     pub fields: Vec<Field>,
+    /// It holds the members of a `cbuffer`, a `tbuffer` or `$Globals`.
+    pub is_block: bool,
     pub span: Span,
 }
 

@@ -209,8 +209,15 @@ impl Types {
 
     /// A struct that has no fields until `define_struct`.
     pub fn declare_struct(&mut self, name: String, span: crate::base::Span) -> (StructId, Ty) {
-        let id = self.structs.push(StructType { name, fields: Vec::new(), span });
+        let id = self.structs.push(StructType { name, fields: Vec::new(), is_block: false, span });
         (id, self.intern(TyKind::Struct(id)))
+    }
+
+    /// [`declare_struct`](Self::declare_struct) for the members of a `cbuffer`, a `tbuffer` or `$Globals`.
+    pub fn declare_block(&mut self, name: String, span: crate::base::Span) -> (StructId, Ty) {
+        let (id, ty) = self.declare_struct(name, span);
+        self.structs[id].is_block = true;
+        (id, ty)
     }
 
     pub fn define_struct(&mut self, id: StructId, fields: Vec<Field>) {
@@ -232,6 +239,12 @@ impl Types {
         self.structs[id].fields = fields;
     }
 
+    /// Every struct, in the order of their declarations.
+    pub fn structs(&self) -> impl Iterator<Item = Ty> {
+        let handles = (FIRST_INTERNED..).map(Ty).zip(&self.interned);
+        handles.filter_map(|(ty, kind)| matches!(kind, TyKind::Struct(_)).then_some(ty))
+    }
+
     pub fn rename_struct(&mut self, id: StructId, name: String) {
         self.structs[id].name = name;
     }
@@ -246,6 +259,10 @@ impl Types {
             TyKind::Struct(id) => Some(id),
             _ => None,
         }
+    }
+
+    pub fn is_block(&self, ty: Ty) -> bool {
+        self.as_struct(ty).is_some_and(|id| self[id].is_block)
     }
 
     pub fn as_resource(&self, ty: Ty) -> Option<Resource> {

@@ -7,6 +7,7 @@ mod checker;
 mod command_line;
 mod diagnostics;
 mod explanations;
+mod layout;
 mod mistakes;
 mod project;
 mod spirv;

@@ -102,6 +102,7 @@ hlslc compiles HLSL to DXIL or SPIR-V, and takes DXC's command line.
   hlslc -T ps_6_0 -E main lit.hlsl -Fo lit.dxil          compile for Direct3D 12
   hlslc -T ps_6_0 -E main lit.hlsl -Fo lit.spv -spirv    compile for Vulkan
   hlslc check lit.hlsl common.hlsli --watch              report errors as you edit
+  hlslc layout lit.hlsl --compare dx,vk                  see where buffers' members lie
   hlslc explain E0200                                    learn about an error
 ";
 

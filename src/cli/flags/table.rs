@@ -7,6 +7,7 @@ use anstream::ColorChoice;
 use super::{Action, Flag, Values};
 use crate::base::{Result, Span};
 use crate::cli::invocation::{Invocation, usage};
+use crate::cli::layout::{self, View};
 use crate::cli::render::Format;
 use crate::driver::Goal;
 use crate::target::{
@@ -37,6 +38,7 @@ pub const SECTIONS: &[(&str, &[Flag])] = &[
     ("Diagnostics", DIAGNOSTICS),
     ("DXIL", DXIL),
     ("SPIR-V", SPIRV),
+    ("Layout reports", LAYOUT),
     ("Accepted, with nothing to do", IDLE),
 ];
 
@@ -51,7 +53,8 @@ const COMMON: &[Flag] = flags! { to, with:
     "-HV" "YEAR": "The version of HLSL: 2016, 2017, 2018, 2021 (the default) or 202x"
         => to.options.version = with.choice(VERSIONS)?;
     "-WX": "Make errors of the warnings that DXC has too" => to.warnings.as_errors = true;
-    "--emit" "STAGE": "Print `tokens`, `ast`, `lowered`, `ir` or `asm`" => to.goal = Some(with.choice(STAGES)?);
+    "--emit" "STAGE": "Print `tokens`, `ast`, `lowered`, `ir` or `asm`; for `layout`, `c`, `rust`, `json` or `svg`"
+        => emit(to, with)?;
     "--help": "Show the common flags" => to.answer = Some(super::help());
     "--flags": "Show every flag" => to.answer = Some(super::every_flag());
     "--version": "Show the version" => to.answer = Some(format!("hlslc {}\n", env!("CARGO_PKG_VERSION")));
@@ -59,7 +62,8 @@ const COMMON: &[Flag] = flags! { to, with:
 
 const LANGUAGE: &[Flag] = flags! { to, with:
     "-Zpr": "Store matrices row by row" => to.options.majorness = Majorness::Row;
-    "-Zpc": "Store matrices column by column, which is the default" => to.options.majorness = Majorness::Column;
+    "-Zpc": "Store matrices column by column, which is the default"
+        => (to.options.majorness, to.layout.names_majorness) = (Majorness::Column, true);
     "-enable-16bit-types": "Make `half` 16 bits wide and allow `int16_t` and its kin" => to.options.native_16bit = true;
     "-Ges": "Refuse legacy syntax" => to.options.strict = true;
     "-rootsig-define" "MACRO": "Take the root signature from this macro, if it is defined"
@@ -148,6 +152,21 @@ const SPIRV: &[Flag] = flags! { to, with:
     "-fspv-reflect": "Record semantics, counters and HLSL's type names" => to.options.spirv.reflect = true;
 };
 
+const LAYOUT: &[Flag] = flags! { to, with:
+    "--type" "NAME": "Keep to this struct or buffer" => to.layout.name = Some(with.text(0)?.into());
+    "--as" "KIND": "Keep to `constant` buffers, `structured` buffers or `push` constants"
+        => to.layout.kind = Some(with.choice(layout::KINDS)?);
+    "--map": "Draw the 16-byte rows" => to.layout.views.push(("--map", View::Plain(crate::layout::map)));
+    "--compare" "[LIST]": "Put configurations such as `dx,vk+row` side by side, or all of them"
+        => to.layout.views.push((with.flag, View::Compare(with.text(0)?.into())));
+    "--check" "LIST": "Fail if the bytes of any buffer differ between these configurations"
+        => to.layout.views.push((with.flag, View::Check(with.text(0)?.into())));
+    "--explain" "MEMBER": "Say which rule put it there, and what each cast of it reads"
+        => to.layout.views.push((with.flag, View::Explain(with.text(0)?.into())));
+    "--decode" "FILE": "Print the values that the shader would see in this raw dump"
+        => to.layout.views.push((with.flag, View::Decode(with.path())));
+};
+
 const IDLE: &[Flag] = flags! { to, with:
     "-nologo": "There is no banner";
     "-Vd": "There is no separate validator to turn off, and DXIL is always signed";
@@ -191,6 +210,17 @@ const VERSIONS: &[(&str, LanguageVersion)] = &[
     ("2021", LanguageVersion::V2021),
     ("202x", LanguageVersion::V202x),
 ];
+
+/// `--emit` names a stage of the compiler, or a format of `hlslc layout`.
+fn emit(to: &mut Invocation, with: Values) -> Result<()> {
+    match with.choice(layout::FORMATS) {
+        Ok(report) => to.layout.views.push((with.flag, View::Plain(report))),
+        Err(_) => to.goal = Some(with.choice(STAGES).map_err(|fault| fault.note(LAYOUT_FORMATS))?),
+    }
+    Ok(())
+}
+
+const LAYOUT_FORMATS: &str = "with `hlslc layout`, it takes `c`, `rust`, `json` or `svg`";
 
 const STAGES: &[(&str, Goal)] = &[
     ("tokens", Goal::Tokens),

@@ -1,0 +1,113 @@
+//! `hlslc layout`: its flags, and the surveys that each of its reports needs.
+
+use std::path::{Path, PathBuf};
+
+use super::invocation::{Command, Invocation, usage};
+use super::{Status, output, render};
+use crate::base::files::{Disk, FileSystem};
+use crate::base::{Result, Span, limits};
+use crate::driver::{Goal, Job, Session};
+use crate::layout::{self, BufferKind, Configuration, Survey};
+
+/// A report that needs one survey and nothing else.
+pub type Plain = fn(&Survey) -> Result<String>;
+
+pub const FORMATS: &[(&str, Plain)] =
+    &[("c", layout::c), ("rust", layout::rust), ("json", layout::json), ("svg", layout::svg)];
+
+pub const KINDS: &[(&str, BufferKind)] =
+    &[("constant", BufferKind::Constant), ("structured", BufferKind::Structured), ("push", BufferKind::Push)];
+
+pub enum View {
+    Plain(Plain),
+    /// With the list of configurations as it was written.
+    Compare(String),
+    Check(String),
+    Explain(String),
+    Decode(PathBuf),
+}
+
+/// What the flags of `hlslc layout` have said.
+#[derive(Default)]
+pub struct Request {
+    /// Each with its flag.
+    pub views: Vec<(&'static str, View)>,
+    pub name: Option<String>,
+    pub kind: Option<BufferKind>,
+    /// `-Zpc`, which changes nothing but the reason that is given for a majorness.
+    pub names_majorness: bool,
+}
+
+impl Request {
+    /// The other commands take none of these flags.
+    pub fn require_unused(&self) -> Result<()> {
+        let selecting = [self.name.as_ref().map(|_| "--type"), self.kind.map(|_| "--as")];
+        match self.views.iter().map(|&(flag, _)| flag).chain(selecting.into_iter().flatten()).next() {
+            Some(flag) => Err(usage(format!("this `{flag}` goes with `hlslc layout`")).into()),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The command, with every configuration that it has to survey.
+pub fn command(invocation: &Invocation, files: Vec<PathBuf>) -> Result<Command> {
+    let Ok([file]) = <[PathBuf; 1]>::try_from(files) else { return Err(usage("`hlslc layout` takes one file").into()) };
+    let Invocation { goal, binary_path, text_path, watch, options, layout: request, .. } = invocation;
+    if goal.is_some() || binary_path.is_some() || text_path.is_some() || *watch {
+        let fault = usage("`hlslc layout` prints one report, so it takes no flag that asks for another output");
+        return Err(fault.help("its `--emit` takes `c`, `rust`, `json` or `svg`").into());
+    }
+    let mut flagged = Configuration::of(options);
+    flagged.majorness = flagged.majorness.or(request.names_majorness.then_some(options.majorness));
+    let configurations = match &request.views[..] {
+        [(first, _), (second, _), ..] => {
+            return Err(usage(format!("`{first}` and `{second}` each ask for a report; name one")).into());
+        }
+        [(_, View::Compare(list) | View::Check(list))] => flagged.list(list)?,
+        [(_, View::Explain(_))] => [flagged].into_iter().chain(flagged.with_each_majorness()).collect(),
+        _ => vec![flagged],
+    };
+    Ok(Command::Layout(file, invocation.job(Goal::Layout)?, configurations))
+}
+
+pub fn run(path: &Path, mut job: Job, configurations: &[Configuration], invocation: &Invocation) -> Result<Status> {
+    let (request, mut surveys) = (&invocation.layout, Vec::new());
+    for &configuration in configurations {
+        // Each is read afresh, because macros and `[[vk::...]]` attributes depend on the target.
+        configuration.apply(&mut job.options);
+        let mut session = Session::default();
+        let outcome = session.compile(path, &job, &Disk);
+        let survey = outcome.product.and(session.survey);
+        if survey.is_none() || surveys.is_empty() {
+            invocation.style.show(&outcome.reports);
+        }
+        let Some(mut survey) = survey else { return Ok(Status::Failure) };
+        survey.configuration = configuration;
+        survey.select(request.name.as_deref(), request.kind)?;
+        surveys.push(survey);
+    }
+    let mut agrees = true;
+    let text = match request.views.first().map_or(&View::Plain(layout::table), |(_, view)| view) {
+        View::Plain(report) => report(&surveys[0])?,
+        View::Compare(_) => layout::compare(&surveys),
+        View::Check(_) => {
+            let text;
+            (text, agrees) = layout::check(&mut surveys);
+            text
+        }
+        View::Explain(member) => render::printable(&layout::explain(&surveys[0], [&surveys[1], &surveys[2]], member)?),
+        View::Decode(dump) => layout::decode(&surveys[0], &read_dump(dump)?)?,
+    };
+    output::print_coloured(&text, invocation.style.color)?;
+    Ok(if agrees { Status::Success } else { Status::Failure })
+}
+
+fn read_dump(path: &Path) -> Result<Vec<u8>> {
+    let bytes =
+        Disk.read(path).map_err(|error| usage(format!("cannot read `{}`: {}", path.display(), error.kind())))?;
+    if limits::FILE_SIZE.allows(bytes.len() as u64) {
+        Ok(bytes)
+    } else {
+        Err(limits::FILE_SIZE.exceeded(Span::NONE).into())
+    }
+}
