@@ -170,7 +170,7 @@ warnings! {
     Comment = "comment" Ours,
     ExtraTokens = "extra-tokens" Dxc,
     MacroRedefined = "macro-redefined" Dxc,
-    WarningDirective = "#warnings" Dxc,
+    Directive = "#warnings" Dxc,
     // DXC has this one, but never promotes it.
     PragmaMessage = "#pragma-messages" Ours,
     UnknownPragmas = "unknown-pragmas" Dxc,

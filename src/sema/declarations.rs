@@ -48,7 +48,7 @@ impl<'a> Checker<'a, '_> {
             DeclKind::Namespace(name, members) => self.namespace(name, members),
             DeclKind::Template(params, inner) => self.template(params, inner, declaration.attributes, span),
             // A template is instantiated where it is used, so asking for an instance changes nothing.
-            DeclKind::Instantiation(_) | DeclKind::Empty => Ok(()),
+            DeclKind::Instantiation | DeclKind::Empty => Ok(()),
             DeclKind::UsingNamespace(path) => {
                 let (import, importer) = (self.scope_named(path)?, self.scopes.position.scope);
                 if self.scopes.in_function() {

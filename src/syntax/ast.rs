@@ -162,8 +162,8 @@ pub enum DeclKind<'a> {
     Namespace(Option<Ident>, &'a [Decl<'a>]),
     /// `template<>` has no parameters.
     Template(&'a [TemplateParam<'a>], &'a Decl<'a>),
-    /// `template float f<float>(float);`
-    Instantiation(&'a Decl<'a>),
+    /// `template float f<float>(float);`, which changes nothing, since templates are instantiated on use.
+    Instantiation,
     UsingNamespace(&'a Path<'a>),
     Using(&'a Path<'a>),
     StaticAssert(&'a [Expr<'a>]),

@@ -172,10 +172,10 @@ fn one_mistake_is_one_error_at_the_end_of_what_it_should_follow() {
         ("a = 1\nb = 2;", "2:6: expected `;` after `1`"),
         ("float a\nb = 2;", "2:8: expected `;` after `a`"),
         ("int a = ;", "2:8: expected an expression after `=`"),
-        ("g(1, (a + b);", "2:13: expected `)` after `)`"),
+        ("g(1, (a + b);", "2:13: expected `)` to close the `(`"),
         ("g(a b);", "2:4: expected `,` or an operator after `a`"),
-        ("g(a, b\nx = 1;", "2:7: expected `);` after `b`"),
-        ("a[1 = 2;", "2:8: expected `]` after `2`"),
+        ("g(a, b\nx = 1;", "2:7: expected `);` to close the `(`"),
+        ("a[1 = 2;", "2:8: expected `]` to close the `[`"),
         ("x = a b;", "2:6: expected an operator after `a`"),
         ("float3 n normalize(v);", "2:9: expected `=` after `n`"),
         ("x = (a + b));", "2:12: this `)` closes nothing"),
@@ -183,7 +183,7 @@ fn one_mistake_is_one_error_at_the_end_of_what_it_should_follow() {
         ("for (int i = 0, i < 2; i++) x;", "2:15: expected `;`, found `,`"),
         ("whlie (a) { x; }", "2:1: `whlie` is not a keyword"),
         ("float line = 1; x = line * 2;", "2:7: `line` is a keyword, so it cannot be a name"),
-        ("vector<float, 3 v;", "2:16: expected `>` after `3`"),
+        ("vector<float, 3 v;", "2:16: expected `>` to close the `<`"),
         ("x = a @ b;", "2:7: `@` is not allowed outside comments and strings"),
         ("x = \"abc;", "2:5: this string has no closing `\"` on its line"),
         ("x = * / % 2;", "2:5: expected an expression, found `*`"),
@@ -192,7 +192,7 @@ fn one_mistake_is_one_error_at_the_end_of_what_it_should_follow() {
         assert_eq!(errors(&format!("void f() {{\n{statements}\n}}\nint after;")), [error], "{statements}");
     }
     assert_eq!(errors("struct S { int a; }\nvoid f() {}"), ["1:20: expected `;` after `}`"]);
-    assert_eq!(errors("struct S {\n  int a;\ncbuffer C {}"), ["2:9: expected `};` after `;`"]);
+    assert_eq!(errors("struct S {\n  int a;\ncbuffer C {}"), ["2:9: expected `};` to close the `{`"]);
     assert_eq!(errors("struct S { float4 p SV_Position; };"), ["1:20: expected `:` after `p`"]);
     assert_eq!(errors("struct S { public: int a; };"), ["1:12: HLSL has no `public`"]);
     assert_eq!(errors("layout(location = 0) in vec3 p;"), ["1:1: HLSL has no `layout`"]);
@@ -206,9 +206,9 @@ fn one_mistake_is_one_error_at_the_end_of_what_it_should_follow() {
 #[test]
 fn indentation_shows_where_a_brace_is_missing() {
     let text = "void f() {\n  if (a) {\n    x = 1;\n  }\n  y = 2;\n}\nvoid g() {\n  z = 3;\n}\n";
-    assert_eq!(errors(&text.replace("  }\n", "")), ["3:11: expected `}` after `;`"]);
-    assert_eq!(errors(&text.replace("2;\n}", "2;")), ["5:9: expected `}` after `;`"]);
-    assert_eq!(errors(&text.replace("3;\n}", "3;")), ["8:9: expected `}` after `;`"]);
+    assert_eq!(errors(&text.replace("  }\n", "")), ["3:11: expected `}` to close the `{`"]);
+    assert_eq!(errors(&text.replace("2;\n}", "2;")), ["5:9: expected `}` to close the `{`"]);
+    assert_eq!(errors(&text.replace("3;\n}", "3;")), ["8:9: expected `}` to close the `{`"]);
     assert_eq!(errors(&text.replace("(a) {", "(a)")), ["2:9: expected `{` after `)`"]);
     assert_eq!(errors(&text.replace("f() {", "f()")), ["1:9: expected `{` after `)`"]);
     assert_eq!(errors(&text.replace("  }\n", "  }\n  }\n")), ["5:3: this `}` closes nothing"]);

@@ -139,11 +139,11 @@ impl Reader<'_, '_> {
     }
 
     /// Reports a mistake after which the shader is not the one that was meant.
-    fn damaged(&mut self, fault: Box<Diagnostic>, expander: &mut Expander) {
+    fn damaged(&mut self, fault: Diagnostic, expander: &mut Expander) {
         if fault.is_error() {
             self.output.unreliable_from.get_or_insert(fault.primary.span);
         }
-        expander.diagnostics.push(*fault);
+        expander.diagnostics.push(fault);
     }
 
     fn read_line(&mut self, symbols: &mut Symbols) {
@@ -208,7 +208,7 @@ impl Reader<'_, '_> {
                 let message = text.map_or_else(|| format!("`#{}`", &expander.symbols[name.symbol]), str::to_owned);
                 expander.diagnostics.push(match directive {
                     Directive::Error => Diagnostic::error(Code::ErrorDirective, span, message),
-                    _ => Diagnostic::warning(Warning::WarningDirective, span, message),
+                    _ => Diagnostic::warning(Warning::Directive, span, message),
                 });
             }
         }
@@ -236,7 +236,7 @@ impl Reader<'_, '_> {
                 expander.diagnostics.push(fault.suggest(format!("did you mean `#{meant}`?"), name.span, meant))
             }
             None => {
-                self.damaged(fault.into(), expander);
+                self.damaged(fault, expander);
                 self.read_line(expander.symbols);
             }
         }
@@ -249,7 +249,7 @@ impl Reader<'_, '_> {
             return Some(name);
         }
         let span = if name.kind == Kind::End { directive } else { name.span };
-        self.damaged(Diagnostic::error(Code::InvalidMacro, span, "expected a macro's name").into(), expander);
+        self.damaged(Diagnostic::error(Code::InvalidMacro, span, "expected a macro's name"), expander);
         self.read_line(expander.symbols);
         None
     }
@@ -260,7 +260,7 @@ impl Reader<'_, '_> {
         match expander.macros.define(name, &self.line, expander.symbols) {
             Ok(None) => {}
             Ok(Some(warning)) => expander.diagnostics.push(warning),
-            Err(fault) => self.damaged(fault, expander),
+            Err(fault) => self.damaged(*fault, expander),
         }
     }
 
@@ -293,7 +293,7 @@ impl Reader<'_, '_> {
         let tokens = expander.expand_condition(&self.line)?;
         let mut state = State { macros: &expander.macros, symbols: expander.symbols, includes: self.includes };
         Ok(condition::evaluate(directive, &tokens, expander.symbols, &mut state).unwrap_or_else(|fault| {
-            self.damaged(fault, expander);
+            self.damaged(*fault, expander);
             false
         }))
     }

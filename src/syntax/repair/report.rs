@@ -104,11 +104,13 @@ impl Reporter<'_> {
         let leads = index == 0 || (index < self.tokens.len() && matches!(piece, Piece::Type | Piece::Keyword(_)));
         let starts_attribute =
             piece == Piece::Token(Kind::OpenBracket) && self.tokens.get(index).is_some_and(|next| next.starts_line());
-        let (span, place) = if leads || starts_attribute {
-            let start = self.tokens[index].span.start;
-            (Span::new(start, start), format!("before {}", self.quoted(index)))
-        } else {
-            (self.gap(index), format!("after {}", self.quoted(index - 1)))
+        let (span, place) = match self.opener(index, piece) {
+            Some(open) => (self.gap(index), format!("to close the {}", self.quoted(open))),
+            None if leads || starts_attribute => {
+                let start = self.tokens[index].span.start;
+                (Span::new(start, start), format!("before {}", self.quoted(index)))
+            }
+            None => (self.gap(index), format!("after {}", self.quoted(index - 1))),
         };
         // Between two arguments, either would do.
         let is_ambiguous = piece == Piece::Token(Kind::Comma) && self.fault.outline.is_in_function(index);
@@ -122,18 +124,19 @@ impl Reporter<'_> {
         }
     }
 
-    /// Points at the bracket that `piece` would close at `index`.
-    fn with_opener(&self, fault: Diagnostic, index: usize, piece: Piece) -> Diagnostic {
-        let opener = match piece {
-            Piece::Token(kind) | Piece::Pair(kind, _) => match kind {
-                Kind::CloseBrace => self.fault.outline.open_braces(index).next(),
-                Kind::CloseParen | Kind::CloseBracket | Kind::GREATER => self.fault.outline.opener(index),
-                _ => None,
-            },
+    /// The bracket that `piece` would close at `index`.
+    fn opener(&self, index: usize, piece: Piece) -> Option<usize> {
+        let (Piece::Token(kind) | Piece::Pair(kind, _)) = piece else { return None };
+        match kind {
+            Kind::CloseBrace => self.fault.outline.open_braces(index).next(),
+            Kind::CloseParen | Kind::CloseBracket | Kind::GREATER => self.fault.outline.opener(index),
             _ => None,
-        };
-        match opener {
-            Some(open) => fault.related(self.tokens[open].span, format!("this {} is not closed", self.quoted(open))),
+        }
+    }
+
+    fn with_opener(&self, fault: Diagnostic, index: usize, piece: Piece) -> Diagnostic {
+        match self.opener(index, piece) {
+            Some(open) => fault.related(self.tokens[open].span, "opened here"),
             None => fault,
         }
     }
