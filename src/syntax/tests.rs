@@ -198,6 +198,8 @@ fn one_mistake_is_one_error_at_the_end_of_what_it_should_follow() {
     assert_eq!(errors("layout(location = 0) in vec3 p;"), ["1:1: HLSL has no `layout`"]);
     assert_eq!(errors("static signed int a;"), ["1:8: HLSL has no `signed`"]);
     assert_eq!(errors("struct S {}\nTexture2D<float4> t;"), ["1:12: expected `;` after `}`"]);
+    assert_eq!(errors("void f() {\n  x;\n\n  .uv = x;\n}"), ["4:3: expected an expression before `.`"]);
+    assert_eq!(errors("S f(V) v {}"), ["1:7: expected a function's body, or `:` and a semantic, after `)`"]);
     assert_eq!(errors("main(float a) { return a; }"), ["1:1: expected a type before `main`"]);
     assert_eq!(errors("cbufer C { float a; };"), ["1:1: `cbufer` is not a keyword"]);
     assert_eq!(errors("#define ONE 1\nint a = ONE\nint b;"), ["2:12: expected `;` after `1`"]);

@@ -102,24 +102,34 @@ impl Reporter<'_> {
 
     fn missing(&self, index: usize, piece: Piece) -> Diagnostic {
         let leads = index == 0 || (index < self.tokens.len() && matches!(piece, Piece::Type | Piece::Keyword(_)));
-        let starts_attribute =
-            piece == Piece::Token(Kind::OpenBracket) && self.tokens.get(index).is_some_and(|next| next.starts_line());
+        let outline = self.fault.outline;
+        let is_operand = matches!(piece, Piece::Expression | Piece::Name) && outline.clause_start(index) == index;
+        let starts_statement = (is_operand || piece == Piece::Token(Kind::OpenBracket))
+            && self.tokens.get(index).is_some_and(|next| next.starts_line());
         let (span, place) = match self.opener(index, piece) {
             Some(open) => (self.gap(index), format!("to close the {}", self.quoted(open))),
-            None if leads || starts_attribute => {
+            None if leads || starts_statement => {
                 let start = self.tokens[index].span.start;
                 (Span::new(start, start), format!("before {}", self.quoted(index)))
             }
             None => (self.gap(index), format!("after {}", self.quoted(index - 1))),
         };
-        // Between two arguments, either would do.
-        let is_ambiguous = piece == Piece::Token(Kind::Comma) && self.fault.outline.is_in_function(index);
-        let wanted = if is_ambiguous { "`,` or an operator".into() } else { piece.noun() };
+        // Where either of two things would do, both are named and no edit is offered.
+        let either = match piece {
+            Piece::Token(Kind::Comma) if outline.is_in_function(index) => Some("`,` or an operator"),
+            Piece::Token(Kind::Colon)
+                if outline.kind(index.wrapping_sub(1)) == Kind::CloseParen && !outline.is_in_function(index) =>
+            {
+                Some("a function's body, or `:` and a semantic,")
+            }
+            _ => None,
+        };
+        let wanted = either.map_or_else(|| piece.noun(), String::from);
         let is_bracket = piece.text().is_some_and(|text| text.starts_with(['(', ')', '[', ']', '{', '}', '<', '>']));
         let code = if is_bracket { Code::UnbalancedBracket } else { Code::MissingSyntax };
         let fault = self.with_opener(Diagnostic::error(code, span, format!("expected {wanted} {place}")), index, piece);
         match piece.text() {
-            Some(text) if !is_ambiguous => fault.suggest(format!("add `{text}`"), span, text),
+            Some(text) if either.is_none() => fault.suggest(format!("add `{text}`"), span, text),
             _ => fault,
         }
     }
