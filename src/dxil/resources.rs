@@ -28,7 +28,6 @@ pub struct Record {
     pub count: Option<u32>,
     /// The size of a constant buffer, or the stride of a structured one.
     pub bytes: u32,
-    alignment: u32,
 
     /// What the live code does with it.
     used: bool,
@@ -60,7 +59,6 @@ impl Record {
             (count, level) = (count.zip(length).map(|(count, length)| count.saturating_mul(length)), inner);
         }
         let rule = if resource.holds_constants() { LayoutRule::Registers } else { LayoutRule::Packed };
-        let layout = types.layout(element, majorness, rule);
         Record {
             global: None,
             name: types.name(ty),
@@ -68,8 +66,7 @@ impl Record {
             resource,
             coherent: coherent && resource.is_writable(),
             count,
-            bytes: layout.size,
-            alignment: layout.align,
+            bytes: types.layout(element, majorness, rule).size,
             used: false,
             counter_step: None,
             has_64bit_atomics: false,
@@ -136,14 +133,13 @@ impl Record {
     /// What `annotateHandle` says about it.
     fn properties(&self) -> [u32; 2] {
         let resource = self.resource;
-        let alignment = if resource.is_structured() { self.alignment.ilog2() } else { 0 };
         let last_flag = self.has_counter() || resource.kind == ResourceKind::ComparisonSampler;
         let flags = (12..).zip([resource.is_writable(), self.is_ordered(), self.coherent, last_flag]);
         let detail = match self.component_type().filter(|_| resource.dimension().is_some()) {
             Some(component) => component | self.component_count() << 8 | u32::from(resource.samples) << 16,
             None => self.bytes,
         };
-        [flags.fold(self.kind() | alignment << 8, |word, (bit, set)| word | u32::from(set) << bit), detail]
+        [flags.fold(self.kind(), |word, (bit, set)| word | u32::from(set) << bit), detail]
     }
 
     pub fn binding(&self) -> Binding<'_> {

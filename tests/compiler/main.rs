@@ -6,6 +6,7 @@ pub mod harness;
 mod checker;
 mod command_line;
 mod diagnostics;
+mod dxil;
 mod explanations;
 mod layout;
 mod mistakes;

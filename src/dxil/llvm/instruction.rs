@@ -158,10 +158,6 @@ impl Terminator {
         Terminator { edges: vec![edge], ..Terminator::default() }
     }
 
-    pub fn branch(condition: Value, edges: [Edge; 2]) -> Terminator {
-        Terminator { operand: Some(condition), edges: edges.into(), ..Terminator::default() }
-    }
-
     pub fn as_jump(&self) -> Option<&Edge> {
         if let [edge] = &self.edges[..] { Some(edge) } else { None }
     }
