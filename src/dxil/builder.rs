@@ -115,6 +115,14 @@ impl Builder {
         self.faults.push(Fault { instruction, code, message: message.into() });
     }
 
+    /// Stands for a value that cannot be had.
+    pub fn refused(&mut self, ty: Type, code: Code, message: String) -> Value {
+        let zero = self.module.scalar(ty, 0);
+        let value = self.append(Kind::Binary(Binary::Add), ty, &[zero, zero]);
+        self.refuse(value, code, message);
+        value
+    }
+
     /// Refuses `instruction` before shader model 6.`minor`.
     pub fn require_model(&mut self, instruction: Value, minor: u8, what: &str) {
         if self.model.0 < minor {

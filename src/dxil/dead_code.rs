@@ -119,7 +119,8 @@ pub fn narrow_loads(module: &mut Module) {
         match module[instruction].kind {
             Kind::Extract(member) => {
                 let width = &mut widths[module.operands(instruction)[0]];
-                *width = (member + 1).max(*width);
+                // The status follows the four lanes, and needs one of them loaded.
+                *width = (member % 4 + 1).max(*width);
             }
             Kind::Call(Op::RawBufferLoad, _) => {
                 module.operands_mut(instruction)[MASK] = module.byte((1 << widths[instruction]) - 1);

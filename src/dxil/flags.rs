@@ -172,9 +172,10 @@ impl Flags {
         match (op, record) {
             (CheckAccessFullyMapped, _) => *self |= Flags::TILED_RESOURCES,
             (InnerCoverage, _) => *self |= Flags::INNER_COVERAGE,
+            (AttributeAtVertex, _) => *self |= Flags::BARYCENTRICS,
             (ViewID, _) => *self |= Flags::VIEW_ID,
             (StartVertexLocation | StartInstanceLocation, _) => *self |= Flags::EXTENDED_COMMAND_INFO,
-            (SampleCmpLevel | TextureStoreSample, _) => *self |= Flags::ADVANCED_TEXTURE_OPS,
+            (SampleCmpLevel | TextureStoreSample | TextureGatherRaw, _) => *self |= Flags::ADVANCED_TEXTURE_OPS,
             (SampleLevel | SampleCmpLevelZero, _) => self.add(Flags::ADVANCED_TEXTURE_OPS, varies(&arguments[6..9])),
             (Sample | SampleBias | SampleGrad | SampleCmp | SampleCmpBias | SampleCmpGrad, _) => {
                 let clamp = arguments[arguments.len() - 1];

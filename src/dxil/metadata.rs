@@ -18,6 +18,7 @@ use crate::types::{ResourceKind, Shape, Ty, TyKind, Types};
 mod tag {
     pub const ELEMENT_TYPE: u32 = 0;
     pub const STRIDE: u32 = 1;
+    pub const FEEDBACK_TYPE: u32 = 2;
     pub const ATOMICS_64: u32 = 3;
     pub const INDEXED_COLUMNS: u32 = 2;
     pub const USED_COLUMNS: u32 = 3;
@@ -148,6 +149,7 @@ fn resource(module: &mut Module, types: &mut TypeMirror, program: &Program, reco
     let extra = [
         (tag::ELEMENT_TYPE, record.component_type()),
         (tag::STRIDE, record.resource.is_structured().then_some(record.bytes)),
+        (tag::FEEDBACK_TYPE, record.feedback_type()),
         (tag::ATOMICS_64, record.has_64bit_atomics.then_some(1)),
     ];
     let extra = extra.map(|(tag, value)| (tag, value.map(|value| module.number(value))));

@@ -125,6 +125,10 @@ impl Record {
         }
     }
 
+    pub fn feedback_type(&self) -> Option<u32> {
+        matches!(self.resource.kind, ResourceKind::Feedback(_)).then_some(self.resource.samples.into())
+    }
+
     /// The lanes of a texel.
     pub fn component_count(&self) -> u32 {
         self.resource.dimension().map_or(0, |_| self.resource.element.lanes().into())
@@ -137,13 +141,13 @@ impl Record {
         let flags = (12..).zip([resource.is_writable(), self.is_ordered(), self.coherent, last_flag]);
         let detail = match self.component_type().filter(|_| resource.dimension().is_some()) {
             Some(component) => component | self.component_count() << 8 | u32::from(resource.samples) << 16,
-            None => self.bytes,
+            None => self.feedback_type().unwrap_or(self.bytes),
         };
         [flags.fold(self.kind(), |word, (bit, set)| word | u32::from(set) << bit), detail]
     }
 
     pub fn binding(&self) -> Binding<'_> {
-        let shape = match self.component_type() {
+        let shape = match self.component_type().or(self.feedback_type()) {
             Some(_) => BindingShape::Typed,
             None if self.has_counter() => BindingShape::Counted,
             None => BindingShape::Plain,

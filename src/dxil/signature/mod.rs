@@ -179,7 +179,10 @@ pub struct Access {
 impl Access {
     pub fn of(module: &Module, instruction: Value) -> Option<Access> {
         let side = match module[instruction].kind {
-            Kind::Call(Op::LoadInput, _) => Side::Input,
+            Kind::Call(
+                Op::LoadInput | Op::EvalCentroid | Op::EvalSampleIndex | Op::EvalSnapped | Op::AttributeAtVertex,
+                _,
+            ) => Side::Input,
             Kind::Call(Op::StoreOutput, _) => Side::Output,
             _ => return None,
         };

@@ -6,7 +6,7 @@ use super::offset::Offset;
 use super::{Operand, scalars};
 use crate::base::Code;
 use crate::dxil::builder::{Builder, Lanes, suffix};
-use crate::dxil::llvm::types::{self, I16, I32, VOID};
+use crate::dxil::llvm::types::{self, I1, I16, I32, VOID};
 use crate::dxil::llvm::{Binary, Cast, Type, Value};
 use crate::dxil::ops::Op;
 use crate::ir::Atomic;
@@ -175,17 +175,30 @@ impl<'a> Place<'a> {
         b.extract(call, (within / scalar.bytes()) as usize)
     }
 
+    fn load_units(&self, b: &mut Builder, offset: u32, unit: Type, count: usize) -> Value {
+        let [first, second] = self.coordinates(b, offset);
+        if b.model.0 < 2 {
+            return b.call_returning(Op::BufferLoad, unit, &[self.handle, first, second], |b| b.resource_result(unit));
+        }
+        let arguments = [self.handle, first, second, mask(b, count), self.alignment(b)];
+        b.call_returning(Op::RawBufferLoad, unit, &arguments, |b| b.resource_result(unit))
+    }
+
+    /// The status of a load of the first word at an element's index or at a byte offset.
+    pub fn status_at(b: &mut Builder, types: &Types, buffer: &Operand, position: Value) -> Value {
+        let mut place = Place::raw(b, types, buffer, position, Ty::UINT);
+        if place.resource.is_structured() {
+            (place.element, place.bytes) = (Some(b.defined(position)), Offset::default());
+        }
+        let call = place.load_units(b, 0, I32, 1);
+        status(b, call)
+    }
+
     fn load_numeric(&self, b: &mut Builder) -> Lanes {
         let ((unit, parts), ty) = (self.unit(b), scalars::register_type(scalars::in_buffer(self.ty.element())));
         let mut lanes: Lanes = smallvec![self.handle; self.ty.lanes().into()];
         for (offset, run) in self.runs(4 / parts) {
-            let [first, second] = self.coordinates(b, offset);
-            let call = if b.model.0 < 2 {
-                b.call_returning(Op::BufferLoad, unit, &[self.handle, first, second], |b| b.resource_result(unit))
-            } else {
-                let arguments = [self.handle, first, second, mask(b, run.len() * parts), self.alignment(b)];
-                b.call_returning(Op::RawBufferLoad, unit, &arguments, |b| b.resource_result(unit))
-            };
+            let call = self.load_units(b, offset, unit, run.len() * parts);
             for (&lane, units) in run.iter().zip(b.extract_first(call, run.len() * parts).chunks(parts)) {
                 lanes[lane] = if let [low, high] = *units { scalars::join(b, ty, low, high) } else { units[0] };
             }
@@ -222,6 +235,13 @@ impl<'a> Place<'a> {
         let coordinates = self.coordinates(b, 0);
         atomic(b, op, self.handle, &coordinates, operands)
     }
+}
+
+/// A load's raw status may be used only by the op that tests it, so the status that HLSL sees is that op's answer.
+pub fn status(b: &mut Builder, load: Value) -> Value {
+    let raw = b.extract(load, 4);
+    let mapped = b.call(Op::CheckAccessFullyMapped, I32, I1, &[raw]);
+    b.cast(Cast::ZExt, mapped, I32)
 }
 
 /// Selects the first `lanes` lanes.

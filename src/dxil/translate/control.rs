@@ -1,13 +1,19 @@
 //! Structured constructs as a control-flow graph. Every value that crosses an edge is a scalar phi.
+//!
+//! A loop, a switch, and a branch within a switch are left only through the block that follows them. An exit that goes
+//! further stops there, and a flag sends it on. DXIL would allow one long branch, but whoever reads it must then find
+//! the structure again, and dxil-spirv often cannot.
+
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use crate::dxil::builder::{Builder, Lanes};
 use crate::dxil::llvm::types::I32;
 use crate::dxil::llvm::{AddressSpace, Attachment, Block, Edge, Kind, Node, Predicate, Terminator, Type, Value};
-use crate::ir::{Hint, InstId};
+use crate::ir::{Hint, InstId, Op};
 
-/// A block that is not placed yet, and what the edges to it so far agree on.
+/// A block that is not placed yet.
 pub struct Join {
     block: Block,
     /// The blocks whose edges lead here, with each edge's position.
@@ -24,6 +30,31 @@ impl Join {
         let edges = &mut b.module.blocks[b.block].terminator.edges;
         self.edges.push((b.block, edges.len()));
         edges.push(Edge { target: self.block, inputs });
+    }
+
+    /// Lets edges that are bound for different `targets` share the block. Each then brings, for every target in order,
+    /// whether it is bound there and that target's values. Returns how many values each target has.
+    fn widen(&self, b: &mut Builder, targets: &[usize]) -> BTreeMap<usize, usize> {
+        let mut blanks: BTreeMap<usize, Vec<Value>> = BTreeMap::new();
+        for (&(from, position), &target) in self.edges.iter().zip(targets) {
+            blanks.entry(target).or_insert_with(|| {
+                let inputs = b.module.blocks[from].terminator.edges[position].inputs.clone();
+                // A constant can stand on every edge, and then needs no phi.
+                let blank =
+                    |input: Value| if b.module.bits(input).is_some() { input } else { b.module.undef(b.ty(input)) };
+                inputs.into_iter().map(blank).collect()
+            });
+        }
+        let flags = [false, true].map(|flag| b.module.bool(flag));
+        for (&(from, position), &bound) in self.edges.iter().zip(targets) {
+            let inputs = &mut b.module.blocks[from].terminator.edges[position].inputs;
+            let own = std::mem::take(inputs);
+            for (&target, blank) in &blanks {
+                inputs.push(flags[usize::from(target == bound)]);
+                inputs.extend(if target == bound { &own } else { blank });
+            }
+        }
+        blanks.into_iter().map(|(target, blank)| (target, blank.len())).collect()
     }
 
     /// Goes on in the block and returns the values that arrive there, unless nothing leads to it.
@@ -55,21 +86,29 @@ fn add_phi(b: &mut Builder, ty: Type) -> Value {
 }
 
 struct Loop {
-    /// How many constructs are open inside it, counting itself and those round it.
+    /// Its place among the open constructs.
     depth: usize,
     header: Block,
     latch: Join,
     /// The count of wave ops when it began.
     waves: usize,
-    /// The depth of the outermost construct that an exit inside it leaves.
-    outermost_exit: usize,
 }
 
-/// The constructs that are open.
+/// An open construct.
+struct Frame {
+    end: Join,
+    /// For each edge to `end`, the depth of the construct that the exit is bound for.
+    targets: Vec<usize>,
+    /// The depth of the innermost construct that an exit from here cannot pass without stopping.
+    first_stop: usize,
+    /// It is a switch, or lies in one with no loop between.
+    in_switch: bool,
+}
+
 #[derive(Default)]
 pub struct Flow {
-    /// Where each ends, from the outermost, which is the function.
-    ends: Vec<Join>,
+    /// From the outermost, which is the function.
+    frames: Vec<Frame>,
     depths: FxHashMap<InstId, usize>,
     loops: Vec<Loop>,
     pub waves: usize,
@@ -82,30 +121,64 @@ impl Flow {
     }
 
     /// Opens a construct, or the function for `None`.
-    pub fn open(&mut self, b: &mut Builder, construct: Option<InstId>) {
-        self.depths.extend(construct.map(|construct| (construct, self.ends.len())));
-        self.ends.push(Join::new(b));
+    pub fn open(&mut self, b: &mut Builder, construct: Option<(InstId, Op)>) {
+        let (depth, outer) = (self.frames.len(), self.frames.last());
+        let (first_stop, in_switch) = match (construct, outer) {
+            (Some((_, Op::Loop(_))), _) | (_, None) => (depth, false),
+            (Some((_, Op::Switch(_))), _) | (_, Some(Frame { in_switch: true, .. })) => (depth, true),
+            (_, Some(outer)) => (outer.first_stop, false),
+        };
+        self.depths.extend(construct.map(|(id, _)| (id, depth)));
+        self.frames.push(Frame { end: Join::new(b), targets: Vec::new(), first_stop, in_switch });
     }
 
     /// Goes on after the innermost construct and returns its results, unless nothing leaves it that way.
     pub fn close(&mut self, b: &mut Builder) -> Option<Lanes> {
-        self.ends.pop().expect("a construct is open").enter(b)
+        let Frame { end, targets, .. } = self.frames.pop().expect("a construct is open");
+        let own = self.frames.len();
+        if targets.iter().all(|&target| target == own) {
+            return end.enter(b);
+        }
+        let widths = end.widen(b, &targets);
+        let arrived = end.enter(b)?;
+        let mut rest = &arrived[..];
+        for (position, (&target, &width)) in widths.iter().enumerate() {
+            let (flag, values) = (rest[0], rest[1..=width].to_vec());
+            rest = &rest[1 + width..];
+            if target == own {
+                return Some(values.into());
+            } else if position + 1 == widths.len() {
+                self.leave(b, target, values, false);
+                break;
+            }
+            let (mut onward, mut next) = (Join::new(b), Join::new(b));
+            onward.add_edge(b, Vec::new());
+            next.add_edge(b, Vec::new());
+            b.module.blocks[b.block].terminator.operand = Some(flag);
+            onward.enter(b);
+            self.leave(b, target, values, widths.contains_key(&own));
+            next.enter(b);
+        }
+        None
     }
 
     /// Leaves a construct, or the function for `None`. `plain` says that the source does nothing else on this path.
-    ///
+    pub fn exit(&mut self, b: &mut Builder, construct: Option<InstId>, results: Vec<Value>, plain: bool) {
+        self.leave(b, construct.map_or(0, |construct| self.depths[&construct]), results, plain);
+    }
+
     /// A block that can only leave a loop is not part of the loop, so a driver may hold its lanes back until all have
     /// left. That would change what a wave op sees. So, as in DXC, such a block gets an edge back into the loop that is
     /// never taken.
-    pub fn exit(&mut self, b: &mut Builder, construct: Option<InstId>, results: Vec<Value>, plain: bool) {
-        let depth = construct.map_or(0, |construct| self.depths[&construct]);
-        self.ends[depth].add_edge(b, results);
-        let Some(innermost) = self.loops.last_mut().filter(|innermost| depth < innermost.depth) else { return };
-        innermost.outermost_exit = innermost.outermost_exit.min(depth);
-        if self.waves > innermost.waves && !plain {
-            let types: Vec<Type> = b.module.blocks[innermost.header].phis.iter().map(|&phi| b.ty(phi)).collect();
+    fn leave(&mut self, b: &mut Builder, target: usize, results: Vec<Value>, plain: bool) {
+        let stop = self.frames.last().map_or(0, |frame| frame.first_stop).max(target);
+        self.frames[stop].end.add_edge(b, results);
+        self.frames[stop].targets.push(target);
+        let Some(left) = self.loops.last_mut().filter(|innermost| innermost.depth == stop) else { return };
+        if self.waves > left.waves && !plain {
+            let types: Vec<Type> = b.module.blocks[left.header].phis.iter().map(|&phi| b.ty(phi)).collect();
             let unused = types.into_iter().map(|ty| b.module.undef(ty)).collect();
-            innermost.latch.add_edge(b, unused);
+            left.latch.add_edge(b, unused);
             let always = *self.always.get_or_insert_with(|| b.in_prologue(opaque_truth));
             b.module.blocks[b.block].terminator.operand = Some(always);
         }
@@ -116,8 +189,8 @@ impl Flow {
         let (header, types) = (b.new_block(), first.iter().map(|&value| b.ty(value)).collect::<Vec<_>>());
         b.module.blocks[b.block].terminator = Terminator::jump(Edge { target: header, inputs: first });
         b.enter(header);
-        let (depth, latch) = (self.ends.len(), Join::new(b));
-        self.loops.push(Loop { depth, header, latch, waves: self.waves, outermost_exit: depth });
+        let (depth, latch) = (self.frames.len() - 1, Join::new(b));
+        self.loops.push(Loop { depth, header, latch, waves: self.waves });
         types.into_iter().map(|ty| add_phi(b, ty)).collect()
     }
 
@@ -127,7 +200,7 @@ impl Flow {
 
     /// Adds the loop's back edge. Returns whether anything leaves the loop.
     pub fn finish_loop(&mut self, b: &mut Builder, hint: Hint) -> bool {
-        let Loop { depth, header, latch, outermost_exit, .. } = self.loops.pop().expect("a loop is open");
+        let Loop { depth, header, latch, .. } = self.loops.pop().expect("a loop is open");
         if let Some(next) = latch.enter(b) {
             let hint = (hint == Hint::Keep).then(|| {
                 let text = b.module.text("llvm.loop.unroll.disable");
@@ -137,10 +210,7 @@ impl Flow {
             let back = Terminator::jump(Edge { target: header, inputs: next.into_vec() });
             b.module.blocks[b.block].terminator = Terminator { hint, ..back };
         }
-        if let Some(outer) = self.loops.last_mut() {
-            outer.outermost_exit = outer.outermost_exit.min(outermost_exit);
-        }
-        outermost_exit < depth
+        !self.frames[depth].targets.is_empty()
     }
 }
 

@@ -5,8 +5,8 @@ use smallvec::smallvec;
 use super::{Operand, buffers, scalars};
 use crate::base::Code;
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::llvm::types::{self, F32, I1, I32, VOID};
-use crate::dxil::llvm::{Cast, Type, Value};
+use crate::dxil::llvm::types::{self, F32, I32, VOID};
+use crate::dxil::llvm::{Type, Value};
 use crate::dxil::ops::Op;
 use crate::ir::{Image, Operands};
 use crate::types::{Dimension, Resource, Types};
@@ -14,8 +14,9 @@ use crate::types::{Dimension, Resource, Types};
 /// The lanes of the result, and then the status if it was asked for.
 pub fn image(b: &mut Builder, op: Image, has: Operands, types: &Types, operands: &[Operand]) -> Lanes {
     let resource = types.as_resource(operands[0].ty).expect("an image has a resource's type");
-    let dimension = resource.dimension().expect("only an image has image ops");
+    let dimension = resource.addressing().expect("only an image has image ops");
     let mut call = Call { b, has, resource, dimension, operands, arguments: vec![operands[0].lanes[0]] };
+    call.optional(Operands::TEXTURE);
     call.optional(Operands::SAMPLER);
     match op {
         Image::Sample => call.sample(),
@@ -23,7 +24,8 @@ pub fn image(b: &mut Builder, op: Image, has: Operands, types: &Types, operands:
         Image::GatherGreen => call.gather(1),
         Image::GatherBlue => call.gather(2),
         Image::GatherAlpha => call.gather(3),
-        Image::GatherRaw | Image::Feedback => unreachable!("`instruction` refuses {op:?}"),
+        Image::GatherRaw => call.gather_raw(),
+        Image::Feedback => call.write_feedback(),
         Image::Load => call.load(),
         Image::Store => call.store(),
         Image::Size => {
@@ -41,11 +43,15 @@ pub fn image(b: &mut Builder, op: Image, has: Operands, types: &Types, operands:
         }
         Image::SamplePosition => {
             call.optional(Operands::SAMPLE);
-            let result = |b: &mut Builder| b.result_struct("SamplePos", &[F32; 2]);
-            let position = call.b.call_returning(Op::Texture2DMSGetSamplePosition, VOID, &call.arguments, result);
-            call.b.extract_first(position, 2)
+            sample_position(call.b, Op::Texture2DMSGetSamplePosition, &call.arguments)
         }
     }
+}
+
+/// The position of one of the samples of a texture, or of the render target.
+pub fn sample_position(b: &mut Builder, op: Op, arguments: &[Value]) -> Lanes {
+    let position = b.call_returning(op, VOID, arguments, |b| b.result_struct("SamplePos", &[F32; 2]));
+    b.extract_first(position, 2)
 }
 
 /// The extents of any resource, and lastly its count of levels or samples.
@@ -102,7 +108,6 @@ impl Call<'_> {
         self.b.call_returning(op, unit, &self.arguments, |b| b.resource_result(unit))
     }
 
-    /// The raw status may be used only by the op that tests it, so the status that HLSL sees is that op's answer.
     fn results(&mut self, call: Value, count: usize) -> Lanes {
         let (ty, b) = (scalars::register_type(self.resource.element.element()), &mut *self.b);
         let mut lanes = b.extract_first(call, count);
@@ -110,11 +115,7 @@ impl Call<'_> {
             lanes = lanes.chunks(2).map(|words| scalars::join(b, ty, words[0], words[words.len() - 1])).collect();
             lanes.resize(count, b.module.undef(ty));
         }
-        if self.has.contains(Operands::STATUS) {
-            let status = b.extract(call, 4);
-            let mapped = b.call(Op::CheckAccessFullyMapped, I32, I1, &[status]);
-            lanes.push(b.cast(Cast::ZExt, mapped, I32));
-        }
+        lanes.extend(self.has.contains(Operands::STATUS).then(|| buffers::status(b, call)));
         lanes
     }
 
@@ -144,13 +145,7 @@ impl Call<'_> {
             self.b.module.real(bias).map_or(bias, |constant| self.b.module.float(F32, constant.clamp(-16.0, 15.99)))
         }));
         self.arguments.extend(level.filter(|_| op != Op::SampleCmpLevelZero));
-        if self.has.contains(Operands::DDX) {
-            self.padded(Operands::DDX, 3, F32);
-            self.padded(Operands::DDY, 3, F32);
-        }
-        if level.is_none() {
-            self.padded(Operands::MIN_LEVEL, 1, F32);
-        }
+        self.gradients_and_clamp();
         let scalar = self.resource.element.element();
         let call = match compares {
             true => self.b.call_returning(op, F32, &self.arguments, |b| b.resource_result(F32)),
@@ -167,6 +162,41 @@ impl Call<'_> {
             self.b.require_model(call, 7, "sampling a texture of integers");
         }
         self.results(call, if compares { 1 } else { 4 })
+    }
+
+    fn gradients_and_clamp(&mut self) {
+        if self.has.contains(Operands::DDX) {
+            self.padded(Operands::DDX, 3, F32);
+            self.padded(Operands::DDY, 3, F32);
+        }
+        if !self.has.contains(Operands::LEVEL) {
+            self.padded(Operands::MIN_LEVEL, 1, F32);
+        }
+    }
+
+    fn write_feedback(&mut self) -> Lanes {
+        let forms = [
+            (Operands::BIAS, Op::WriteSamplerFeedbackBias),
+            (Operands::LEVEL, Op::WriteSamplerFeedbackLevel),
+            (Operands::DDX, Op::WriteSamplerFeedbackGrad),
+        ];
+        let op = forms.iter().find(|form| self.has.contains(form.0)).map_or(Op::WriteSamplerFeedback, |form| form.1);
+        self.padded(Operands::COORDINATE, 4, F32);
+        self.optional(Operands::BIAS);
+        self.optional(Operands::LEVEL);
+        self.gradients_and_clamp();
+        self.b.call(op, VOID, VOID, &self.arguments);
+        Lanes::new()
+    }
+
+    /// Alone among image ops, this one has a form for 64 bits.
+    fn gather_raw(&mut self) -> Lanes {
+        self.sampling_position(2);
+        let (ty, b) = (scalars::register_type(self.resource.element.element()), &mut *self.b);
+        let call = b.call_returning(Op::TextureGatherRaw, ty, &self.arguments, |b| b.resource_result(ty));
+        let mut lanes = b.extract_first(call, 4);
+        lanes.extend(self.has.contains(Operands::STATUS).then(|| buffers::status(b, call)));
+        lanes
     }
 
     fn gather(&mut self, channel: u32) -> Lanes {

@@ -29,7 +29,7 @@ use super::ops;
 use super::resources::Resources;
 use super::signature::Signatures;
 use crate::base::{Code, Diagnostic, Result, limits};
-use crate::ir::{self, BlockId, Context, Flags, Function, GlobalKind, Hint, Inst, InstId, LocalId, Op};
+use crate::ir::{self, BlockId, Context, Direct3d, Flags, Function, GlobalKind, Hint, Inst, InstId, LocalId, Op};
 use crate::target::{Options, Stage};
 use crate::types::{Ty, TyKind};
 
@@ -173,7 +173,7 @@ impl<'a> Walk<'a> {
     /// The construct's results, or `None` if what follows it cannot be reached.
     fn construct(&mut self, id: InstId, inst: &Inst) -> Result<Option<Lanes>> {
         let arguments = self.scalars(&inst.args);
-        self.flow.open(self.b, Some(id));
+        self.flow.open(self.b, Some((id, inst.op)));
         match inst.op {
             Op::If(hint) => self.branch(id, inst, arguments[0], hint)?,
             Op::Switch(hint) => self.switch(inst, &arguments, hint)?,
@@ -254,9 +254,7 @@ impl<'a> Walk<'a> {
             }
             (Op::Construct | Op::NonUniform, _) => self.scalars(&inst.args),
             (Op::Call(_) | Op::Access, _) => unreachable!("the passes leave no calls"),
-            (Op::Interpolate(_) | Op::Direct3d(_) | Op::Image(ir::Image::GatherRaw | ir::Image::Feedback, _), _) => {
-                return Err(crate::base::Diagnostic::unsupported(inst.loc.span, "this intrinsic in DXIL").into());
-            }
+            (Op::Interpolate(point), _) => self.interpolate(inst, point),
             (_, Some(start)) => self.access(inst, start)?,
             _ => {
                 let operands = self.operands(&inst.args);
@@ -337,14 +335,37 @@ impl<'a> Walk<'a> {
                 Lanes::new()
             }
             Op::IsHelperLane => smallvec![is_helper_lane(b, &mut self.discarded)],
-            Op::Construct | Op::NonUniform | Op::Var(_) | Op::Access | Op::Load | Op::Store | Op::Atomic(_) => {
+            Op::Construct
+            | Op::NonUniform
+            | Op::Interpolate(_)
+            | Op::Var(_)
+            | Op::Access
+            | Op::Load
+            | Op::Store
+            | Op::Atomic(_) => {
                 unreachable!("`instruction` deals with {:?}", inst.op)
             }
-            Op::Interpolate(_) | Op::Direct3d(_) => unreachable!("`instruction` refuses {:?}", inst.op),
+            Op::Direct3d(Direct3d::RenderTargetSamples) => {
+                smallvec![b.call(ops::Op::RenderTargetGetSampleCount, VOID, I32, &[])]
+            }
+            Op::Direct3d(Direct3d::RenderTargetSamplePosition) => {
+                let sample = b.defined(lane(0, 0));
+                images::sample_position(b, ops::Op::RenderTargetGetSamplePosition, &[sample])
+            }
+            Op::Direct3d(Direct3d::LoadStatus) => smallvec![Place::status_at(b, types, &operands[0], lane(1, 0))],
             Op::Vulkan(_) | Op::Print(_) => unreachable!("lowering makes these only for SPIR-V"),
             Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => unreachable!("not a plain op"),
             Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => unreachable!("a terminator"),
         }
+    }
+
+    fn interpolate(&mut self, inst: &Inst, point: ir::Interpolant) -> Lanes {
+        let place = &self.function.producer(inst.args[0]).expect("the passes make the operand a load").args;
+        let id = place[0].as_global().expect("of an input");
+        let (global, path, operand) = (&self.cx.globals[id], self.indices(&place[1..]), self.scalars(&inst.args[1..]));
+        let GlobalKind::Input(varying) = &global.kind else { unreachable!("only an input is interpolated") };
+        Slot::new(self.b, &self.cx.types, varying, self.signatures.port(id), global.ty, &path)
+            .interpolate(self.b, point, &operand)
     }
 
     /// A load, a store or an atomic, whose place starts at operand `start`.

@@ -10,7 +10,7 @@ use crate::dxil::llvm::types::{I32, VOID};
 use crate::dxil::llvm::{Type, Value};
 use crate::dxil::ops::Op;
 use crate::dxil::signature::Port;
-use crate::ir::{SystemValue, Varying};
+use crate::ir::{Interpolant, Interpolation, SystemValue, Varying};
 use crate::target::Majorness;
 use crate::types::{Scalar, Ty, TyKind, Types};
 
@@ -68,14 +68,14 @@ impl<'a> Slot<'a> {
         (0..count).map(cell).collect()
     }
 
-    /// Calls an op that takes an element, a row, a column and `last`.
-    fn access(&self, b: &mut Builder, op: Op, result: Type, (row, column): &(Offset, u8), last: Value) -> Value {
+    /// Calls an op that takes an element, a row, a column and then `more`.
+    fn access(&self, b: &mut Builder, op: Op, result: Type, (row, column): &(Offset, u8), more: &[Value]) -> Value {
         let (element, index, rows) = match self.port {
             Port::Element { index, rows } => (index, row.value(b), rows),
             Port::Targets { first, count } => (first + (row.constant as u32).min(count - 1), b.module.int(0), count),
             Port::Op(_) => unreachable!("a value that an op gives has no element"),
         };
-        let arguments = [b.module.int(element), index, b.module.byte(*column), last];
+        let arguments = [&[b.module.int(element), index, b.module.byte(*column)], more].concat();
         let call = b.call(op, self.held_type(), result, &arguments);
         if row.is_constant() && row.constant >= rows.into() {
             b.refuse(call, Code::DxilOperand, format!("this index lies outside `{}`", self.varying.semantic));
@@ -100,11 +100,47 @@ impl<'a> Slot<'a> {
                 let cells = self.cells();
                 (
                     scalars::in_memory(scalar),
-                    cells.iter().map(|cell| self.access(b, Op::LoadInput, self.held_type(), cell, vertex)).collect(),
+                    cells.iter().map(|cell| self.access(b, Op::LoadInput, self.held_type(), cell, &[vertex])).collect(),
                 )
             }
         };
         let lanes = lanes.into_iter().map(|lane| scalars::convert(b, lane, held, scalar)).collect();
+        scalars::follow(b, self.types, self.ty, lanes, self.rest)
+    }
+
+    /// Reads the input at another point than its own. `operand` says which.
+    pub fn interpolate(&self, b: &mut Builder, point: Interpolant, operand: &[Value]) -> Lanes {
+        let (scalar, mut more) = (self.scalar(), operand.iter().map(|&lane| b.defined(lane)).collect::<Lanes>());
+        let flat = self.varying.interpolation.map_or(!scalar.is_float(), |written| written == Interpolation::Flat);
+        let vertex = more.first().and_then(|&vertex| b.module.bits(vertex)).filter(|&vertex| vertex < 3);
+        let (op, fault) = match point {
+            Interpolant::Vertex if !flat => {
+                (Op::AttributeAtVertex, Some("must be `nointerpolation` to be read at a vertex"))
+            }
+            Interpolant::Vertex => {
+                (Op::AttributeAtVertex, vertex.is_none().then_some("can be read only at vertex 0, 1 or 2"))
+            }
+            _ if flat || self.varying.system == Some(SystemValue::Position) => {
+                (Op::EvalCentroid, Some("cannot be evaluated"))
+            }
+            Interpolant::Centroid => (Op::EvalCentroid, None),
+            Interpolant::Sample => (Op::EvalSampleIndex, None),
+            Interpolant::Snapped => (Op::EvalSnapped, None),
+        };
+        if op == Op::AttributeAtVertex {
+            more[0] = b.module.byte(vertex.unwrap_or(0) as u8);
+        }
+        let fault = fault.or(matches!(self.port, Port::Op(_)).then_some("is not interpolated"));
+        let read = |cell| {
+            let value = match fault {
+                Some(fault) => {
+                    b.refused(self.held_type(), Code::DxilOperand, format!("`{}` {fault}", self.varying.semantic))
+                }
+                None => self.access(b, op, self.held_type(), cell, &more),
+            };
+            scalars::convert(b, value, scalars::in_memory(scalar), scalar)
+        };
+        let lanes = self.cells().iter().map(read).collect();
         scalars::follow(b, self.types, self.ty, lanes, self.rest)
     }
 
@@ -123,7 +159,7 @@ impl<'a> Slot<'a> {
             }
             let value = b.defined(value);
             let value = scalars::convert(b, value, scalar, scalars::in_memory(scalar));
-            let call = self.access(b, Op::StoreOutput, VOID, cell, value);
+            let call = self.access(b, Op::StoreOutput, VOID, cell, &[value]);
             if self.rest.iter().any(|&index| b.module.bits(index).is_none()) {
                 b.refuse(call, Code::DxilOperand, "an output's components cannot be indexed at run time");
             }
