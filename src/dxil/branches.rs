@@ -3,9 +3,8 @@
 //! Nothing here gives a loop a second back edge or a second way in, so lanes still meet where the source says.
 
 use super::builder::Builder;
-use super::llvm::types::VOID;
 use super::llvm::{Attachment, Binary, Block, BlockData, Edge, Kind, Terminator, Value};
-use super::ops::{Effect, Op};
+use super::ops::Effect;
 use crate::base::IdMap;
 
 /// The most instructions that may run for nothing, and the most selects, when a branch is removed.
@@ -111,19 +110,14 @@ impl Graph<'_> {
         }
     }
 
-    fn is_discard(&self, instruction: Value) -> bool {
-        matches!(self.b.module[instruction].kind, Kind::Call(Op::Discard, _))
-    }
-
-    /// Runs both arms of a branch that does little, and selects between their results. An arm that only discards
-    /// becomes a conditional discard.
+    /// Runs both arms of a branch that does little, and selects between their results.
     fn speculate(&mut self, block: Block) -> Option<()> {
         let terminator = &self.b.module.blocks[block].terminator;
         let ([first, second], condition) = (<&[Edge; 2]>::try_from(&terminator.edges[..]).ok()?, terminator.operand?);
         let pinned = !terminator.cases.is_empty() || matches!(terminator.hint, Some((Attachment::ControlFlowHint, _)));
         let cheap = |body: &[Value]| {
             let most = if pinned { 0 } else { MOST_SPECULATED };
-            body.len() <= most && body.iter().all(|&each| self.is_harmless(each) || self.is_discard(each))
+            body.len() <= most && body.iter().all(|&each| self.is_harmless(each))
         };
         let onward =
             |edge: &Edge| self.way_through(edge.target, cheap).filter(|_| self.entries[edge.target] == 1).cloned();
@@ -136,17 +130,9 @@ impl Graph<'_> {
 
         let (mark, condition) = (self.b.mark(), self.b.module.resolve(condition));
         (self.b.block, self.b.precise) = (block, false);
-        for (side, arm) in arms.into_iter().enumerate() {
-            for instruction in self.remove(arm).body {
-                if self.is_discard(instruction) {
-                    let taken = if side == 0 { condition } else { self.b.not(condition) };
-                    let both = self.b.binary(Binary::And, taken, self.b.module.operands(instruction)[1]);
-                    self.b.loc = self.b.module[instruction].loc;
-                    self.b.call(Op::Discard, VOID, VOID, &[both]);
-                } else {
-                    self.data(block).body.push(instruction);
-                }
-            }
+        for arm in arms {
+            let body = self.remove(arm).body;
+            self.data(block).body.extend(body);
         }
         let inputs = pairs().map(|(&x, &y)| self.b.select(condition, x, y)).collect();
         self.b.forget_since(mark);

@@ -1,5 +1,7 @@
 //! Which inputs each output depends on. Direct3D uses this to tell what differs among the views of a multi-view draw.
 
+use std::collections::BinaryHeap;
+
 use super::llvm::{Block, BlockData, Definition, Function, Incoming, Kind, Module, Value};
 use super::ops::Op;
 use super::signature::{Access, Side, Signatures};
@@ -31,38 +33,55 @@ fn components(signatures: &Signatures, access: &Access) -> impl Iterator<Item = 
         .flat_map(move |start| rows.clone().map(move |row| (start.0 + row) * 4 + u32::from(start.1 + column)))
 }
 
-/// For each block, the blocks whose branches decide whether it runs.
-fn controllers(module: &Module, function: &Function) -> IdMap<BlockData, Vec<Block>> {
-    // Blocks are in an order where only back edges go backwards, so post-dominators can be met by their positions.
-    let (order, end) = (&function.blocks, function.blocks.len());
-    let mut positions: IdMap<BlockData, usize> = IdMap::default();
-    order.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
-    let successors = |at: usize| module.blocks[order[at]].terminator.edges.iter().map(|edge| positions[edge.target]);
-
-    // A back edge is taken to lead past the loop's last block, which can only add dependences.
-    let mut post_dominators = vec![end; end + 1];
-    for at in (0..end).rev() {
-        let meet = |mut x: usize, mut y: usize| {
-            while x != y {
-                if x < y { x = post_dominators[x] } else { y = post_dominators[y] }
-            }
-            x
+/// The blocks that lead to `last`, each before those that it was reached from, walking backwards.
+fn backward_order(incoming: &Incoming, last: Block) -> Vec<Block> {
+    let (mut order, mut path, mut seen) = (Vec::new(), vec![(last, 0)], IdMap::<BlockData, bool>::default());
+    while let Some((block, next)) = path.pop() {
+        seen[block] = true;
+        let Some(&(from, _)) = incoming[block].get(next) else {
+            order.push(block);
+            continue;
         };
-        post_dominators[at] = successors(at).filter(|&next| next > at).reduce(meet).unwrap_or(end);
+        path.push((block, next + 1));
+        path.extend((!seen[from]).then_some((from, 0)));
+    }
+    order.reverse();
+    order
+}
+
+/// For each block, the blocks whose branches decide whether it runs. Post-dominators are found as Cooper, Harvey and
+/// Kennedy find dominators.
+fn controllers(module: &Module, function: &Function, incoming: &Incoming) -> IdMap<BlockData, Vec<Block>> {
+    let edges = |block: Block| &module.blocks[block].terminator.edges;
+    let last = function.blocks.iter().find(|&&block| edges(block).is_empty()).expect("a function has one return");
+    let (order, mut positions) = (backward_order(incoming, *last), IdMap::<BlockData, usize>::default());
+    order.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
+    let successors = |at: usize| edges(order[at]).iter().map(|edge| positions[edge.target]);
+
+    const UNKNOWN: usize = usize::MAX;
+    let (mut post_dominators, mut changed) = (vec![UNKNOWN; order.len()], true);
+    post_dominators[0] = 0;
+    while std::mem::take(&mut changed) {
+        for at in 1..order.len() {
+            let meet = |mut x: usize, mut y: usize| {
+                while x != y {
+                    (x, y) = (post_dominators[x.max(y)], x.min(y));
+                }
+                x
+            };
+            let met = successors(at).filter(|&next| post_dominators[next] != UNKNOWN).reduce(meet).unwrap_or(UNKNOWN);
+            changed |= std::mem::replace(&mut post_dominators[at], met) != met;
+        }
     }
 
     let mut controllers: IdMap<BlockData, Vec<Block>> = IdMap::default();
-    for at in (0..end).filter(|&at| successors(at).count() > 1) {
-        for mut next in successors(at).filter(|&next| next > at) {
-            while next < post_dominators[at] && controllers[order[next]].last() != Some(&order[at]) {
-                controllers[order[next]].push(order[at]);
+    for (at, &block) in order.iter().enumerate() {
+        for mut next in successors(at) {
+            while next != post_dominators[at] && controllers[order[next]].last() != Some(&block) {
+                controllers[order[next]].push(block);
                 next = post_dominators[next];
             }
         }
-    }
-    // Whatever decides that a loop repeats decides that its header runs.
-    for at in 0..end {
-        successors(at).filter(|&next| next <= at).for_each(|header| controllers[order[header]].push(order[at]));
     }
     controllers
 }
@@ -85,7 +104,7 @@ struct Spread<'m> {
     values: IdMap<Definition, Outputs>,
     blocks: IdMap<BlockData, Outputs>,
     /// The newest value goes first, so that in straight code each is visited once.
-    pending: std::collections::BinaryHeap<Value>,
+    pending: BinaryHeap<Value>,
 }
 
 impl Spread<'_> {
@@ -145,15 +164,16 @@ impl Dependence {
         if signatures[Side::Output].scalars() == 0 {
             return Dependence { on_view: module.instructions().find(is_view).map(|_| 0), on_inputs };
         }
+        let incoming = module.incoming();
         let mut spread = Spread {
             module,
-            incoming: module.incoming(),
-            controllers: controllers(module, function),
+            controllers: controllers(module, function, &incoming),
+            incoming,
             homes: IdMap::default(),
             writes: IdMap::default(),
             values: IdMap::default(),
             blocks: IdMap::default(),
-            pending: Default::default(),
+            pending: BinaryHeap::new(),
         };
         let mut reads = Vec::new();
         for &block in &function.blocks {

@@ -34,7 +34,12 @@ pub fn run(command: &mut Command) -> Result<String, String> {
 pub fn validate(module: &Path, flags: &str) -> Result<(), String> {
     let flags: Vec<&str> = flags.split_whitespace().collect();
     if !flags.contains(&"-spirv") {
-        return validate_dxil(module);
+        // The validator takes only containers that hold a shader.
+        return if flags.iter().any(|flag| flag.starts_with("rootsig_")) && !flags.contains(&"-force-rootsig-ver") {
+            Ok(())
+        } else {
+            validate_dxil(module)
+        };
     }
     let environment = match flags.iter().rev().find_map(|flag| flag.strip_prefix("-fspv-target-env=")) {
         None => "vulkan1.0",

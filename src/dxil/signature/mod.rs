@@ -276,6 +276,21 @@ impl Layout<'_> {
         }
     }
 
+    /// Direct3D may pass `SV_ViewID` to a pixel shader as one more element.
+    fn check_room_for_view(&mut self, globals: &[GlobalId]) -> Result<()> {
+        let is_view =
+            |global: &&Global| matches!(&global.kind, GlobalKind::Input(it) if it.system == Some(SystemValue::ViewId));
+        let view = globals.iter().map(|&id| &self.cx.globals[id]).find(is_view).filter(|_| self.stage == Stage::Pixel);
+        let shape = Shape { rank: Rank::Generated, rows: 1, columns: 1, format: (1, 32), is_distance: false };
+        match view.filter(|_| self.packer.pack(shape).is_none()) {
+            Some(view) => {
+                Err(Diagnostic::error(Code::DxilSignature, view.span, "the other inputs leave no room for `SV_ViewID`")
+                    .into())
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The input assembler gives each element rows of its own.
     fn place(&mut self, element: &Element, role: Role) -> Option<(u32, u8)> {
         if (self.stage, self.side) == (Stage::Vertex, Side::Input) {
@@ -311,6 +326,7 @@ impl Signatures {
                 signatures.ports.insert(id, layout.add(&cx.globals[id])?);
             }
             layout.signature.check_overlaps()?;
+            layout.check_room_for_view(globals)?;
             signatures.sides[side as usize] = layout.signature;
         }
         signatures.check_pixel_rules()?;

@@ -48,8 +48,11 @@ fn arrays_of_vectors_and_matrices_become_arrays_of_scalars() {
 
 #[test]
 fn a_struct_that_holds_an_array_keeps_the_arrays_own_indices() {
-    let text =
-        compute("struct S { float4 first; int2 items[3]; }; groupshared S s;", "s.items[2].y = i; s.first.z = 1;", "");
+    let text = compute(
+        "struct S { float4 first; int2 items[3]; }; groupshared S s;",
+        "s.items[2].y = i; s.first.z = 1; Out[0] = s.items[i].x + s.first[i];",
+        "",
+    );
     assert_eq!(shared_types(&text), ["[4 x float]", "[6 x i32]"]);
     assert!(lines(&text, "store i32")[0].contains("i32 0, i32 5)"), "{text}");
     assert!(lines(&text, "store float")[0].contains("i32 0, i32 2)"), "{text}");
@@ -57,8 +60,11 @@ fn a_struct_that_holds_an_array_keeps_the_arrays_own_indices() {
 
 #[test]
 fn an_array_of_structs_of_arrays_has_one_array_for_each_member() {
-    let text =
-        compute("struct S { float3 a[2]; int b[5]; }; groupshared S s[4];", "s[3].a[1].y = 1; s[2].b[4] = i;", "");
+    let text = compute(
+        "struct S { float3 a[2]; int b[5]; }; groupshared S s[4];",
+        "s[3].a[1].y = 1; s[2].b[4] = i; Out[0] = s[i].a[0].x + s[i].b[0];",
+        "",
+    );
     assert_eq!(shared_types(&text), ["[20 x i32]", "[24 x float]"]);
     assert!(lines(&text, "store float")[0].contains(&format!("i32 0, i32 {})", (3 * 2 + 1) * 3 + 1)), "{text}");
     assert!(lines(&text, "store i32")[0].contains(&format!("i32 0, i32 {})", 2 * 5 + 4)), "{text}");
@@ -67,7 +73,11 @@ fn an_array_of_structs_of_arrays_has_one_array_for_each_member() {
 #[test]
 fn the_type_of_the_storage_decides_its_arrays_and_not_the_access() {
     for access in ["a[i] = i;", "a[1].x = i;", "a[i][i] = i;", "a = (int2[3])i;"] {
-        assert_eq!(shared_types(&compute("groupshared int2 a[3];", access, "")), ["[6 x i32]"], "{access}");
+        assert_eq!(
+            shared_types(&compute("groupshared int2 a[3];", &format!("{access} Out[0] = a[In[0]].x;"), "")),
+            ["[6 x i32]"],
+            "{access}"
+        );
     }
 }
 
@@ -147,9 +157,18 @@ fn branch_and_loop_attributes_reach_the_driver() {
 }
 
 #[test]
-fn clip_is_a_conditional_discard() {
-    let text = assembly("float main(float a : A) : SV_Target { clip(a); return a; }", "-T ps_6_0");
-    assert_eq!((lines(&text, "discard(i32 82, i1 %").len(), lines(&text, "br ").len()), (1, 0), "{text}");
+fn a_return_from_nested_loops_leaves_each_through_one_block() {
+    let body = "for (int a = 0; a < In[0]; a++) { for (int b = 0; b < In[1]; b++) { if (In[b] == a) return; Out[b] = a; } Out[a] += 1; }";
+    let text = compute("", body, "");
+    assert_eq!(lines(&text, "phi i1").len(), 1, "{text}");
+}
+
+#[test]
+fn a_branch_that_does_little_becomes_a_select_unless_it_is_marked() {
+    let source =
+        |mark: &str| format!("float main(float2 v : V) : SV_Target {{ {mark} if (v.x > 0) v.y *= 3; return v.y; }}");
+    let branches = |mark| lines(&assembly(&source(mark), "-T ps_6_0"), "br i1").len();
+    assert_eq!([branches(""), branches("[branch]")], [0, 1]);
 }
 
 #[test]

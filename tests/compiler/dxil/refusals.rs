@@ -53,8 +53,7 @@ fn a_resource_that_the_validator_refuses_is_marked_at_its_declaration() {
 
 #[test]
 fn a_group_that_is_too_big_is_refused() {
-    let source =
-        "groupshared float4 g[2049];\n[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { g[i] = 0; } // here";
+    let source = "groupshared float4 g[2049]; RWBuffer<float4> b;\n[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { g[i] = 0; b[0] = g[1]; } // here";
     assert_refused(source, "-T cs_6_0", "32784 bytes");
     assert_refused("[numthreads(64, 32, 1)] void main() {} // here", "-T cs_6_0", "1024");
     let source = "RWBuffer<float> b; [numthreads(3, 2, 1)] void main() { b[0] = ddx(b[1]); } // here";
@@ -67,12 +66,13 @@ fn a_signature_that_the_validator_refuses_is_marked() {
         ("float4 a[20] : A, float4 b[13] : B", "", "32 rows"),
         ("float4 a : SV_ClipDistance0, float4 b : SV_ClipDistance1, float c : SV_CullDistance", "", "two rows"),
         ("float a[2] : A0, float b : a1", "", "1"),
+        ("float4 a[32] : A, uint v : SV_ViewID", "", "no room"),
         ("double a : A", "", "64-bit"),
         ("linear uint a : A", "", "interpolat"),
         ("out float a : SV_Depth, out float b : SV_DepthLessEqual", "a = b = 0;", "second depth"),
         ("float4 p : SV_Position, out float d : SV_DepthLessEqual", "d = p.z;", "centroid"),
     ];
     for (parameters, body, message) in rows {
-        assert_refused(&format!("void main({parameters}) {{ {body} }} // here"), "-T ps_6_0", message);
+        assert_refused(&format!("void main({parameters}) {{ {body} }} // here"), "-T ps_6_1", message);
     }
 }

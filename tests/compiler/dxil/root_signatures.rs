@@ -58,7 +58,7 @@ fn the_macro_takes_the_place_of_the_attribute() {
 fn a_fault_is_marked_at_its_word_in_its_own_literal() {
     let source = "#define RS \"CBV(b0),\" \\\n  \"SRV(t0, spaec = 1)\"";
     let printed = harness::refusal(source, "-T rootsig_1_1 -E RS");
-    assert!(printed.contains("shader.hlsl:2:12") && printed.contains("`space`"), "{printed}");
+    assert!(printed.contains(&format!("│ {}----- ", " ".repeat(11))) && printed.contains("`space`"), "{printed}");
 }
 
 #[test]
