@@ -125,7 +125,7 @@ impl<'a> Checker<'a, '_> {
         };
         self.require_complete(element.ty, span)?;
         let types = &self.program.types;
-        let fault = if types.contents(element.ty).has_resources || element.ty == Ty::STRING {
+        let fault = if types.contents(element.ty).has_resources {
             Some("a buffer or a texture holds only numbers")
         } else if has_texels
             && types

@@ -209,7 +209,7 @@ impl<'a> Checker<'a, '_> {
 
     fn size_of(&mut self, ty: Ty, span: Span) -> Checked<&'a Expr<'a>> {
         self.require_complete(ty, span)?;
-        if self.program.types.contents(ty).has_resources || ty == Ty::STRING {
+        if self.program.types.contents(ty).has_resources {
             let message = format!("`{}` has no size", self.type_name(ty));
             return self.fail(
                 Diagnostic::error(Code::InvalidOperand, span, message)

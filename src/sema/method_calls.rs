@@ -137,7 +137,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn require_storable(&mut self, ty: Ty, span: Span) -> Checked<()> {
         self.require_complete(ty, span)?;
-        if self.program.types.contents(ty).has_resources || ty == Ty::STRING {
+        if self.program.types.contents(ty).has_resources {
             return self.error(
                 Code::InvalidResourceType,
                 span,

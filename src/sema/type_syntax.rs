@@ -159,7 +159,8 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn require_complete(&mut self, ty: Ty, span: Span) -> Checked<()> {
         match self.program.types.kind(known(ty)?) {
             TyKind::Void => self.error(Code::IncompleteType, span, "there are no values of type `void`"),
-            TyKind::Array(_, None) => self.error(Code::InvalidArray, span, "this array needs a length"),
+            TyKind::String => self.error(Code::IncompleteType, span, "only a global can be a `string`"),
+TyKind::Array(_, None) => self.error(Code::InvalidArray, span, "this array needs a length"),
             TyKind::Struct(id) if !self.records[id].is_complete => {
                 let record = &self.program.types[id];
                 let message = format!("`{}` is used before its definition is complete", record.name);

@@ -64,7 +64,10 @@ impl<'a> Checker<'a, '_> {
                 *init = self.value(ExprKind::HeapEntry { index, coherent: true }, init.ty, init.span);
             }
         }
-        self.require_complete(variable.qualified.ty, variable.name.span)?;
+        // A static member may be of its own struct, whose definition has not ended.
+        if self.scopes.in_function() || self.scopes.owner() != Some(variable.qualified.ty) || init.is_some() {
+            self.require_complete(variable.qualified.ty, variable.name.span)?;
+        }
         Ok(init)
     }
 
@@ -233,9 +236,9 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    fn string_variable(&mut self, mut variable: Variable<'a>) -> Checked<()> {
-        let text =
-            self.first_value(&mut variable)?.unwrap_or(self.value(ExprKind::Text(""), Ty::STRING, variable.name.span));
+    fn string_variable(&mut self, variable: Variable<'a>) -> Checked<()> {
+        let text = variable.declarator.init.map(|init| self.initializer(init, Ty::STRING)).transpose()?;
+let text = text.unwrap_or(self.value(ExprKind::Text(""), Ty::STRING, variable.name.span));
         self.declare(variable.name, Entity::Alias(text));
         Ok(())
     }

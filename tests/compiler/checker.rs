@@ -105,6 +105,19 @@ fn templates_without_end_meet_a_limit() {
 }
 
 #[test]
+fn only_a_global_is_a_string() {
+    compile(&pixel("string author = \"someone\";", ""), PIXEL);
+    only_error("void log(string text) {}", "");
+    only_error("", "string text = \"local\";");
+}
+
+#[test]
+fn a_static_member_may_be_of_its_own_struct() {
+    let color = "struct Color { float4 value; static const Color white; }; const Color Color::white = { 1, 1, 1, 1 };";
+    assert_eq!(compile(&pixel(color, "v = Color::white.value;"), PIXEL).bytes, compile(&pixel("", "v = 1;"), PIXEL).bytes);
+}
+
+#[test]
 fn what_is_not_built_is_refused_by_name() {
     assert!(only_error("", "RayQuery<0> query;").contains("ray tracing"));
     assert!(refusal("[maxvertexcount(1)] void main() {}", "-T gs_6_0").contains("geometry shaders"));
