@@ -160,7 +160,7 @@ impl<'a> Checker<'a, '_> {
         match self.program.types.kind(known(ty)?) {
             TyKind::Void => self.error(Code::IncompleteType, span, "there are no values of type `void`"),
             TyKind::String => self.error(Code::IncompleteType, span, "only a global can be a `string`"),
-TyKind::Array(_, None) => self.error(Code::InvalidArray, span, "this array needs a length"),
+            TyKind::Array(_, None) => self.error(Code::InvalidArray, span, "this array needs a length"),
             TyKind::Struct(id) if !self.records[id].is_complete => {
                 let record = &self.program.types[id];
                 let message = format!("`{}` is used before its definition is complete", record.name);

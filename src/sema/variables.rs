@@ -28,6 +28,17 @@ impl<'a> Checker<'a, '_> {
         declarators: &'a [ast::Declarator<'a>],
         mut declare: impl FnMut(&mut Self, Variable<'a>) -> Checked<()>,
     ) -> Checked<()> {
+        if let (TypeKind::Named(ast::Path { qualifiers: [], last: ast::Segment { ident, args: None }, .. }), []) =
+            (written.kind, declarators)
+            && self.try_name(ident.name, Wanted::TypeOrNamespace).is_none()
+        {
+            self.scopes.declare(ident.name, Declared { entity: Entity::Invalid, span: ident.span });
+            return self.error(
+                Code::NotAType,
+                ident.span,
+                format!("expected a type before `{}`", &self.symbols[ident.name]),
+            );
+        }
         let base = self.resolve_type(written);
         let names_nothing =
             matches!(written.kind, TypeKind::Named(_) | TypeKind::Struct(ast::Struct { name: None, .. }));
@@ -238,7 +249,7 @@ impl<'a> Checker<'a, '_> {
 
     fn string_variable(&mut self, variable: Variable<'a>) -> Checked<()> {
         let text = variable.declarator.init.map(|init| self.initializer(init, Ty::STRING)).transpose()?;
-let text = text.unwrap_or(self.value(ExprKind::Text(""), Ty::STRING, variable.name.span));
+        let text = text.unwrap_or(self.value(ExprKind::Text(""), Ty::STRING, variable.name.span));
         self.declare(variable.name, Entity::Alias(text));
         Ok(())
     }

@@ -105,6 +105,12 @@ fn templates_without_end_meet_a_limit() {
 }
 
 #[test]
+fn a_declaration_without_a_type_says_so() {
+    let report = only_error("struct Bone { row_major pose; };", "Bone bone; v = bone.pose[0];");
+    assert!(report.contains("expected a type before `pose`"), "{report}");
+}
+
+#[test]
 fn only_a_global_is_a_string() {
     compile(&pixel("string author = \"someone\";", ""), PIXEL);
     only_error("void log(string text) {}", "");
@@ -114,7 +120,10 @@ fn only_a_global_is_a_string() {
 #[test]
 fn a_static_member_may_be_of_its_own_struct() {
     let color = "struct Color { float4 value; static const Color white; }; const Color Color::white = { 1, 1, 1, 1 };";
-    assert_eq!(compile(&pixel(color, "v = Color::white.value;"), PIXEL).bytes, compile(&pixel("", "v = 1;"), PIXEL).bytes);
+    assert_eq!(
+        compile(&pixel(color, "v = Color::white.value;"), PIXEL).bytes,
+        compile(&pixel("", "v = 1;"), PIXEL).bytes
+    );
 }
 
 #[test]
