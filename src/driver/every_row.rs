@@ -146,7 +146,13 @@ fn every_intrinsic_compiles_for_every_element_type_that_it_takes() {
                 shapes(row).iter().for_each(|&shape| call_intrinsic(&mut shader, row, element, shape));
                 calls += 1;
             }
-            failures.extend(shader.check(model, native_16bit, row.only));
+            // Vulkan cannot evaluate a 16-bit input anywhere but at the pixel.
+            let is_evaluated = matches!(row.steps, &[Step::Op(Op::Interpolate(at))] if at != Interpolant::Vertex);
+            failures.extend(shader.check(
+                model,
+                native_16bit,
+                row.only.or((is_evaluated && native_16bit).then_some(Target::Dxil)),
+            ));
         }
         assert!(calls > 0, "`{}` was not called", row.name);
     }

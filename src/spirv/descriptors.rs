@@ -9,7 +9,7 @@ use super::resources::View;
 use super::storage::{self, Form, Laid, Storage};
 use crate::base::Result;
 use crate::ir::{Binding, BufferOrigin};
-use crate::types::{Access, LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{Access, Dimension, LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
 
 #[derive(Clone)]
 pub struct Declared {
@@ -43,7 +43,7 @@ impl Declarer {
             ResourceKind::Image(_) | ResourceKind::SubpassInput | ResourceKind::SubpassInputMs => {
                 format = formats::format(b, resource, binding.image_format.as_deref())?;
                 let image = formats::image_type(b, resource, format)?;
-                if binding.combined_sampler { formats::sampled_image_type(b, image) } else { image }
+                if combines(resource, binding) { formats::sampled_image_type(b, image) } else { image }
             }
             _ => {
                 // All counters have one type.
@@ -129,6 +129,13 @@ impl Declarer {
         }
         Ok(Declared { ty, class, form, format: ImageFormat::Unknown })
     }
+}
+
+/// Whether `[[vk::combinedImageSampler]]` has an effect. It has none on what cannot be sampled.
+pub fn combines(resource: Resource, binding: &Binding) -> bool {
+    let is_texture =
+        !resource.is_writable() && resource.dimension().is_some_and(|dimension| dimension != Dimension::Buffer);
+    binding.combined_sampler && (is_texture || resource.is_sampler())
 }
 
 fn holds_16_bits(types: &Types, ty: Ty, seen: &mut FxHashSet<Ty>) -> bool {

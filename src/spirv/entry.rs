@@ -6,10 +6,25 @@ use super::builder::Builder;
 use super::function::Emitter;
 use super::resources::Resources;
 use super::varyings::Varyings;
-use crate::base::{Diagnostic, Diagnostics, Result, Warning};
+use crate::base::{Code, Diagnostic, Diagnostics, Result, Warning};
 use crate::ir::{Context, EntryPoint, Function, GlobalKind, Inst, SystemValue};
 use crate::target::{ShaderModel, Stage};
 use crate::types::Access;
+
+const EARLY_AND_LATE: &str = "SPV_AMD_shader_early_and_late_fragment_tests";
+
+/// The attributes of a pixel shader that stand for an execution mode.
+const ATTRIBUTE_MODES: [(&str, ExecutionMode); 9] = [
+    ("vk::post_depth_coverage", ExecutionMode::PostDepthCoverage),
+    ("vk::early_and_late_tests", ExecutionMode::EarlyAndLateFragmentTestsAMD),
+    ("vk::depth_unchanged", ExecutionMode::DepthUnchanged),
+    ("vk::stencil_ref_unchanged_front", ExecutionMode::StencilRefUnchangedFrontAMD),
+    ("vk::stencil_ref_greater_equal_front", ExecutionMode::StencilRefGreaterFrontAMD),
+    ("vk::stencil_ref_less_equal_front", ExecutionMode::StencilRefLessFrontAMD),
+    ("vk::stencil_ref_unchanged_back", ExecutionMode::StencilRefUnchangedBackAMD),
+    ("vk::stencil_ref_greater_equal_back", ExecutionMode::StencilRefGreaterBackAMD),
+    ("vk::stencil_ref_less_equal_back", ExecutionMode::StencilRefLessBackAMD),
+];
 
 pub struct Entry<'m> {
     pub point: &'m EntryPoint,
@@ -39,6 +54,7 @@ pub fn emit<'m>(
     b.w.name(id, name);
     let mut entry = Entry { point, varyings: Varyings::new(b, point, function)?, id };
     entry.declare_modes(b);
+    entry.declare_attribute_modes(b)?;
     if b.spirv().preserve_bindings {
         resources.keep_all(b)?;
     }
@@ -69,7 +85,12 @@ pub fn emit<'m>(
     // Before SPIR-V 1.4 an entry point lists only its inputs and outputs.
     let lists_all = b.version() >= 4;
     let is_listed = |class| lists_all || matches!(class, StorageClass::Input | StorageClass::Output);
-    let interface: Vec<Word> = b.w.close_function().into_iter().filter(|v| is_listed(v.1)).map(|v| v.0).collect();
+    let variables = b.w.close_function();
+    if variables.iter().filter(|variable| variable.1 == StorageClass::PushConstant).count() > 1 {
+        let error = Diagnostic::error(Code::VulkanBinding, point.span, "this uses more than one push constant block");
+        return Err(error.help("put the members of all in one struct").into());
+    }
+    let interface: Vec<Word> = variables.into_iter().filter(|v| is_listed(v.1)).map(|v| v.0).collect();
     b.w.entry_point(model, id, name, &interface);
     Ok(())
 }
@@ -112,6 +133,31 @@ impl Entry<'_> {
         if let Some(threads) = self.point.threads.filter(|_| self.point.stage == Stage::Compute) {
             b.w.mode(self.id, ExecutionMode::LocalSize, &threads);
         }
+    }
+
+    fn declare_attribute_modes(&self, b: &mut Builder) -> Result<()> {
+        let written = || ATTRIBUTE_MODES.iter().filter(|row| self.point.vulkan_modes.iter().any(|name| name == row.0));
+        let bounds_depth =
+            self.has(b.cx, SystemValue::DepthGreaterEqual) || self.has(b.cx, SystemValue::DepthLessEqual);
+        for (ending, others) in [("_front", 0), ("_back", 0), ("depth_unchanged", usize::from(bounds_depth))] {
+            if let Some((name, _)) = written().filter(|row| row.0.ends_with(ending)).nth(1 - others) {
+                let message = format!("`[[{name}]]` contradicts another promise about the same value");
+                return Err(Diagnostic::error(Code::InvalidAnnotation, self.point.span, message).into());
+            }
+        }
+        for &(_, mode) in written() {
+            b.w.mode(self.id, mode, &[]);
+            match mode {
+                ExecutionMode::PostDepthCoverage => b.w.need(Capability::SampleMaskPostDepthCoverage),
+                ExecutionMode::DepthUnchanged => {}
+                ExecutionMode::EarlyAndLateFragmentTestsAMD => b.w.need_extension(EARLY_AND_LATE),
+                _ => {
+                    b.w.need(Capability::StencilExportEXT);
+                    b.w.need_extension(EARLY_AND_LATE);
+                }
+            }
+        }
+        Ok(())
     }
 
     fn declare_interlock(&self, b: &mut Builder) {

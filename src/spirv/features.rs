@@ -34,6 +34,7 @@ fn origin(capability: Capability) -> Option<(&'static str, Option<u8>)> {
         MultiView => ("SPV_KHR_multiview", Some(3)),
         ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", Some(5)),
         PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", Some(5)),
+        SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", None),
         ShaderClockKHR => ("SPV_KHR_shader_clock", None),
         DemoteToHelperInvocation => (DEMOTE, Some(6)),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", None),

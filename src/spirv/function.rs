@@ -75,6 +75,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
             }
             self.b.w.precise = inst.flags.contains(Flags::PRECISE) || self.b.options.ieee_strict;
             self.instruction(id, inst)?;
+            self.b.w.check_limits()?;
         }
         Ok(())
     }

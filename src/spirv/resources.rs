@@ -50,7 +50,7 @@ impl Handle {
     }
 
     pub fn is_combined(self, b: &Builder) -> bool {
-        self.source.binding(b.cx).is_some_and(|binding| binding.combined_sampler)
+        self.source.binding(b.cx).is_some_and(|binding| descriptors::combines(self.resource, binding))
     }
 }
 
@@ -107,6 +107,11 @@ impl Resources {
                     let error = Diagnostic::error(Code::VulkanBinding, b.w.span, message);
                     let help = "declare one dimension and compute the index, or use `-fspv-flatten-resource-arrays`";
                     return Err(error.help(help).into());
+                }
+                if declared.class == StorageClass::PushConstant {
+                    return Err(
+                        Diagnostic::error(Code::VulkanBinding, b.w.span, "a push constant cannot be an array").into()
+                    );
                 }
                 if length.is_none() {
                     b.w.need(Capability::RuntimeDescriptorArray);

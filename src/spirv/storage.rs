@@ -9,7 +9,7 @@ use super::arithmetic::convert;
 use super::builder::{Builder, Typed, is_flat, is_single_row, is_spirv_matrix};
 use super::composite;
 use super::writer::{Id, Words};
-use crate::base::{Code, Diagnostic, Result};
+use crate::base::{Code, Diagnostic, Result, limits};
 use crate::target::Majorness;
 use crate::types::{LayoutRule, Scalar, StructId, Ty, TyKind};
 
@@ -65,10 +65,21 @@ impl Form {
         b.version() >= 4 && !ty.is_numeric() && matches!(self, Form::Array(..)) && self.is_congruent(b, ty)
     }
 
+    /// Whether the module has room for converting an array element by element. If it has not, that is reported.
+    fn is_convertible(&self, b: &mut Builder, ty: Ty) -> bool {
+        !matches!(self, Form::Array(..)) || {
+            let needed = b.cx.types.contents(ty).leaves.saturating_add(b.w.bound().into());
+            b.w.hold_to(limits::SPIRV_IDS, needed as usize)
+        }
+    }
+
     /// The value that `stored` stands for.
     pub fn decode(&self, b: &mut Builder, ty: Ty, stored: Word) -> Typed {
         if self.copies_logically(b, ty) {
             return b.op(Op::CopyLogical, ty, &[stored]);
+        }
+        if !self.is_convertible(b, ty) {
+            return b.undefined(ty);
         }
         let types = &b.cx.types;
         let part = |b: &mut Builder, form: &Form, ty: Ty, index: u32| {
@@ -102,6 +113,9 @@ impl Form {
         let type_id = self.type_id(b, value.ty);
         if self.copies_logically(b, value.ty) {
             return b.w.emit(Op::CopyLogical, type_id, vec![Id(value.id)]);
+        }
+        if !self.is_convertible(b, value.ty) {
+            return composite::undefined(&mut b.w, type_id);
         }
         let part = |b: &mut Builder, form: &Form, index: u32| {
             let part = b.part(value, index);

@@ -48,7 +48,7 @@ pub struct Writer {
     grammar: FxHashMap<Op, &'static grammar::Instruction<'static>>,
     interned: FxHashMap<Key, Word>,
     marked: FxHashSet<(Word, Decoration)>,
-    exceeded: Option<Diagnostic>,
+    exceeded: Option<Box<Diagnostic>>,
     /// The sets of extended instructions.
     imports: Vec<(&'static str, Word)>,
     model: u8,
@@ -114,11 +114,18 @@ impl Writer {
         self.features.need_extension(name, self.span);
     }
 
-    /// Makes `finish` fail if `count` is over the limit.
-    pub fn hold_to(&mut self, limit: Limit, count: usize) {
-        if !limit.allows(count as u64) && self.exceeded.is_none() {
-            self.exceeded = Some(limit.exceeded(self.span));
+    /// Whether `count` is within the limit. If it is not, the next `check_limits` fails.
+    pub fn hold_to(&mut self, limit: Limit, count: usize) -> bool {
+        let allowed = limit.allows(count as u64);
+        if !allowed && self.exceeded.is_none() {
+            self.exceeded = Some(limit.exceeded(self.span).into());
         }
+        allowed
+    }
+
+    pub fn check_limits(&mut self) -> Result<()> {
+        self.hold_to(limits::SPIRV_IDS, self.records.len());
+        self.exceeded.take().map_or(Ok(()), Err)
     }
 
     fn instruction(&mut self, op: Op, ty: Option<Word>, id: Option<Word>, operands: Vec<Operand>) -> Instruction {
@@ -330,10 +337,7 @@ impl Writer {
     }
 
     pub fn finish(mut self, options: &SpirvOptions) -> Result<Vec<Word>> {
-        self.hold_to(limits::SPIRV_IDS, self.records.len());
-        if let Some(exceeded) = self.exceeded.take() {
-            return Err(exceeded.into());
-        }
+        self.check_limits()?;
         sweep(&mut self.globals, &mut self.records);
         let is_live = |about: &Instruction| {
             about.operands.iter().all(|operand| !matches!(*operand, Id(id) if !self.records[id as usize].used))

@@ -120,6 +120,13 @@ fn an_array_of_arrays_of_writable_structured_buffers_must_be_flattened() {
 }
 
 #[test]
+fn an_entry_point_uses_one_push_constant_block_at_most() {
+    let declarations =
+        "struct S { uint x; }; [[vk::push_constant]] S a; [[vk::push_constant]] S b; RWBuffer<uint> result;";
+    assert_refused(&compute(declarations, "result[0] = a.x + b.x;"), CS, "more than one push constant");
+}
+
+#[test]
 fn a_combined_sampler_is_one_variable() {
     let source = "[[vk::combinedImageSampler]] Texture2D t : register(t2); [[vk::combinedImageSampler]] SamplerState s : register(s2);
         float4 main(float2 uv : UV) : SV_Target { return t.Sample(s, uv) + t.Load(0); }";

@@ -130,6 +130,20 @@ fn residency_clamps_and_sample_positions_ask_for_their_capabilities() {
 }
 
 #[test]
+fn a_copy_too_large_for_a_module_is_refused() {
+    let source = "struct S { bool flags[3000][3000]; }; RWStructuredBuffer<S> list; [numthreads(1, 1, 1)] void main() { list[0] = list[1]; }";
+    assert_refused(source, "-T cs_6_0", "values in a SPIR-V module");
+}
+
+#[test]
+fn the_assembly_shows_constants_of_every_width() {
+    let source = "RWByteAddressBuffer b; [numthreads(1, 1, 1)] void main() { switch (b.Load<int64_t>(0)) {
+        case 0x500000000ll: b.Store<half>(0, b.Load<half>(2) * 1.5h); break; default: b.Store<double>(8, b.Load<double>(0) + 2.25l); } }";
+    let text = crate::harness::emit(source, "asm", "-T cs_6_2 -spirv -enable-16bit-types");
+    assert!(["OpSwitch", "21474836480", "2.25"].iter().all(|word| text.contains(word)), "{text}");
+}
+
+#[test]
 fn a_table_too_long_for_one_instruction_is_split_into_runs() {
     let values: Vec<String> = (0..70_000).map(|index| (index * 3).to_string()).collect();
     let source = format!(

@@ -97,6 +97,18 @@ fn a_layer_from_a_vertex_shader_needs_an_extension_before_vulkan_1_2() {
 }
 
 #[test]
+fn a_pixel_shaders_promises_become_execution_modes_unless_they_clash() {
+    let shader =
+        |attributes: &str| format!("[[vk::early_and_late_tests]] {attributes} float main() : SV_Depth {{ return 1; }}");
+    let promises = "[[vk::depth_unchanged]] [[vk::stencil_ref_unchanged_front]] [[vk::stencil_ref_less_equal_back]]";
+    let modes =
+        ["EarlyAndLateFragmentTestsAMD", "DepthUnchanged", "StencilRefUnchangedFrontAMD", "StencilRefLessBackAMD"];
+    Listing::of(&shader(promises), "-T ps_6_0").assert_has(&modes);
+    assert_refused(&shader(&format!("{promises} [[vk::stencil_ref_unchanged_back]]")), "-T ps_6_0", "contradicts");
+    assert_refused(&shader(promises).replace("SV_Depth", "SV_DepthLessEqual"), "-T ps_6_0", "contradicts");
+}
+
+#[test]
 fn the_base_vertex_and_instance_are_subtracted_on_request() {
     let source = "float main(uint v : SV_VertexID, uint i : SV_InstanceID) : X { return v * i; }";
     assert_eq!(Listing::of(source, "-T vs_6_0").count("OpISub"), 0);
