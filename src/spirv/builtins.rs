@@ -30,10 +30,13 @@ impl Spec {
 pub const BASE_VERTEX: Spec = Spec::new(BuiltIn::BaseVertex, Ty::UINT, Some(Capability::DrawParameters));
 pub const BASE_INSTANCE: Spec = Spec::new(BuiltIn::BaseInstance, Ty::UINT, Some(Capability::DrawParameters));
 
-const VERTEX_INPUT: (Option<Stage>, bool) = (Some(Stage::Vertex), true);
+/// The only stage that has a variable, if there is one, and whether it is an input.
+type Side = (Option<Stage>, bool);
 
-/// The names in `[[vk::builtin]]`, each with the only stage that has it, and whether it is an input.
-const NAMED: [(&str, Spec, (Option<Stage>, bool)); 7] = [
+const VERTEX_INPUT: Side = (Some(Stage::Vertex), true);
+
+/// The names in `[[vk::builtin]]`.
+const NAMED: [(&str, Spec, Side); 7] = [
     ("PointSize", Spec::new(BuiltIn::PointSize, Ty::FLOAT, None), (Some(Stage::Vertex), false)),
     ("HelperInvocation", Spec::new(BuiltIn::HelperInvocation, Ty::BOOL, None), (Some(Stage::Pixel), true)),
     ("BaseVertex", BASE_VERTEX, VERTEX_INPUT),

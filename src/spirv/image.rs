@@ -85,7 +85,9 @@ pub fn emit(b: &mut Builder, resources: &mut Resources, access: Access) -> Resul
     let gather = |b: &mut Builder, channel: u32| match compare {
         None => Ok(([Op::ImageGather, Op::ImageSparseGather], Some(b.uint(channel)))),
         Some(_) if channel == 0 => Ok(([Op::ImageDrefGather, Op::ImageSparseDrefGather], compare)),
-        Some(_) => Err(Diagnostic::unsupported(b.w.span, "a comparing gather of a channel other than red in SPIR-V")),
+        Some(_) => {
+            Err(Box::new(Diagnostic::unsupported(b.w.span, "a comparing gather of a channel other than red in SPIR-V")))
+        }
     };
     let ([plain, sparse], last) = match access.op {
         Image::Sample => {
