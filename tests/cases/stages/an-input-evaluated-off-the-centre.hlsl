@@ -5,7 +5,7 @@ float4 vertex(uint id : SV_VertexID, out float2 uv : UV) : SV_Position {
   return float4(uv * float2(2, -2) + float2(-1, 1), 0, 1);
 }
 
-float4 pixel(float2 uv : UV, float4 position : SV_Position) : SV_Target {
+float4 pixel(float4 position : SV_Position, float2 uv : UV) : SV_Target {
   return float4(EvaluateAttributeSnapped(uv, int2(4, -4)), EvaluateAttributeCentroid(uv.x),
                 EvaluateAttributeSnapped(uv, int2(0, 8)).y);
 }
