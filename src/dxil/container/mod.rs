@@ -1,6 +1,7 @@
 //! The container that Direct3D loads: a list of tagged parts, signed.
 
 mod hash;
+mod order;
 mod pipeline_state;
 mod signature;
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::Words;
+use super::{Words, order};
 use crate::dxil::signature::{Side, Signature, facts};
 use crate::types::Scalar;
 
@@ -42,7 +42,7 @@ pub fn part(signature: &Signature, side: Side) -> Vec<u8> {
             [0, name, element.index + row, facts(element.system).name, component.into(), register, masks, precision]
         }));
     }
-    records.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));
+    order::sort(&mut records, |&[stream, name, _, _, _, register, ..]| (stream, register, name));
     let mut bytes = Vec::new();
     bytes.words([count, HEADER_BYTES].into_iter().chain(records.into_iter().flatten()));
     names.keys().for_each(|name| bytes.extend(name.bytes().chain([0])));
