@@ -139,6 +139,9 @@ impl Session {
         if *goal == Goal::Ir {
             return Ok(Some(ir::print(&module).into()));
         }
-        targets::emit(module, input.root_signature.as_deref(), *goal == Goal::Assembly, options, later).map(Some)
+        // The macro of `-rootsig-define` takes the place of the entry point's own root signature.
+        let own_root = || module.entries.first()?.root_signature.map(|span| input.strings_from(span, symbols));
+        let root = input.root_signature.clone().or_else(own_root);
+        targets::emit(module, root.as_deref(), *goal == Goal::Assembly, options, later).map(Some)
     }
 }

@@ -25,10 +25,9 @@ pub fn root_signature(text: Option<&Strings>, minor: u8, options: &Options) -> R
     Ok(Product { binary, text: String::new() })
 }
 
-/// The text of `-rootsig-define` takes the place of the entry point's own root signature.
 pub fn emit(
     module: Module,
-    defined_root: Option<&Strings>,
+    root: Option<&Strings>,
     with_assembly: bool,
     options: &Options,
     diagnostics: &mut Diagnostics,
@@ -40,9 +39,8 @@ pub fn emit(
             Ok(Product { binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(), text })
         }
         Target::Dxil => {
-            let own = module.entries.first().and_then(|entry| entry.root_signature.as_ref()).map(std::slice::from_ref);
             let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
-            let root = defined_root.or(own).map(|text| parse_root_signature(text, version)).transpose()?;
+            let root = root.map(|text| parse_root_signature(text, version)).transpose()?;
             let shader = dxil::emit(&module, root.as_ref(), options)?;
             Ok(Product { binary: shader.container(), text: if with_assembly { shader.text() } else { String::new() } })
         }

@@ -24,8 +24,8 @@ pub struct EntryPoint {
     pub waves_include_helpers: bool,
     /// The names of a pixel shader's attributes such as `vk::early_and_late_tests`.
     pub vulkan_modes: Vec<String>,
-    /// The text of `[RootSignature]`.
-    pub root_signature: Option<(String, Span)>,
+    /// Where `[RootSignature]` is. Its strings are read from the tokens, which know where each word lies.
+    pub root_signature: Option<Span>,
     pub span: Span,
 }
 

@@ -119,7 +119,7 @@ pub fn wrap(
         early_depth_stencil: stage == Stage::Pixel && attributes.has(Attribute::EarlyDepthStencil),
         vulkan_modes: pixel_modes.map(|given| given.text.into()).collect(),
         waves_include_helpers: attributes.has(Attribute::WaveOpsIncludeHelperLanes),
-        root_signature: attributes.get(Attribute::RootSignature).map(|given| (given.text.into(), given.span)),
+        root_signature: attributes.get(Attribute::RootSignature).map(|given| given.span),
         ..EntryPoint::new(name, stage, module.functions.push(wrapper), span)
     }
 }

@@ -58,5 +58,6 @@ pub fn parse<'a>(
             Err(_) => break None,
         }
     };
+    input.tokens = tokens;
     Parsed { declarations, damage: repairer.damage }
 }

@@ -19,7 +19,13 @@ fn partition<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Copy) {
     let (first, middle, last) = (1, items.len() / 2, items.len() - 1);
     let less = |x: usize, y: usize| key(&items[x]) < key(&items[y]);
     let (low, high) = if less(first, middle) { (first, middle) } else { (middle, first) };
-    let median = if less(high, last) { high } else if less(low, last) { last } else { low };
+    let median = if less(high, last) {
+        high
+    } else if less(low, last) {
+        last
+    } else {
+        low
+    };
     items.swap(0, median);
 
     let (pivot, mut left, mut right) = (key(&items[0]), 1, last);

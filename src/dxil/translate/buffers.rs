@@ -7,13 +7,15 @@ use super::{Operand, scalars};
 use crate::base::Code;
 use crate::dxil::builder::{Builder, Lanes, suffix};
 use crate::dxil::llvm::types::{self, I1, I16, I32, VOID};
-use crate::dxil::llvm::{Binary, Cast, Type, Value};
+use crate::dxil::llvm::{Binary, Cast, Kind, Type, Value};
 use crate::dxil::ops::Op;
 use crate::ir::Atomic;
 use crate::target::Majorness;
 use crate::types::{LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
 
 const REGISTER: u32 = 16;
+/// How many instructions back a load is looked for, when its status is wanted.
+const NEARBY: usize = 64;
 
 /// A typed place in a buffer.
 #[derive(Clone)]
@@ -184,13 +186,18 @@ impl<'a> Place<'a> {
         b.call_returning(Op::RawBufferLoad, unit, &arguments, |b| b.resource_result(unit))
     }
 
-    /// The status of a load of the first word at an element's index or at a byte offset.
+    /// The status of a load at an element's index or at a byte offset: of the one just made, if there is one.
     pub fn status_at(b: &mut Builder, types: &Types, buffer: &Operand, position: Value) -> Value {
         let mut place = Place::raw(b, types, buffer, position, Ty::UINT);
         if place.resource.is_structured() {
             (place.element, place.bytes) = (Some(b.defined(position)), Offset::default());
         }
-        let call = place.load_units(b, 0, I32, 1);
+        let (first, recent) = (place.coordinates(b, 0)[0], b.module.blocks[b.block].body.iter().rev().take(NEARBY));
+        let loads_there = |&call: &Value| {
+            matches!(b.module[call].kind, Kind::Call(Op::BufferLoad | Op::RawBufferLoad, _))
+                && b.module.operands(call)[1..3] == [place.handle, first]
+        };
+        let call = recent.copied().find(loads_there).unwrap_or_else(|| place.load_units(b, 0, I32, 1));
         status(b, call)
     }
 

@@ -37,6 +37,16 @@ pub struct Preprocessed {
     inclusions: usize,
 }
 
+impl Preprocessed {
+    /// The first run of adjacent strings from the token that `span` starts with, each without its quotes.
+    pub fn strings_from(&self, span: Span, symbols: &Symbols) -> Vec<(String, Span)> {
+        let rest = self.tokens.iter().skip_while(|token| token.span.start != span.start);
+        let strings =
+            rest.skip_while(|token| token.kind != Kind::String).take_while(|token| token.kind == Kind::String);
+        strings.map(|token| (literal::unquote(token.spelling(symbols)), token.span)).collect()
+    }
+}
+
 pub fn preprocess(
     path: &Path,
     files: &dyn FileSystem,

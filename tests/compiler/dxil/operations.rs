@@ -87,3 +87,12 @@ fn a_helper_lane_is_known_by_its_coverage_before_shader_model_6_6() {
     let text = assembly(&shader("if (v.x < 0) discard; r = IsHelperLane();"), "-T ps_6_0");
     assert_eq!(["coverage.i32", "store i32 1", "load i32"].map(|what| lines(&text, what).len()), [1; 3], "{text}");
 }
+
+#[test]
+fn a_load_with_a_status_is_one_load() {
+    let text = assembly(
+        &shader("uint status; r = bytes.Load4(u.x, status); r += CheckAccessFullyMapped(status);"),
+        "-T ps_6_0",
+    );
+    assert_eq!(lines(&text, "@dx.op.bufferLoad").len(), 1, "{text}");
+}

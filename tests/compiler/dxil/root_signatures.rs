@@ -62,6 +62,12 @@ fn a_fault_is_marked_at_its_word_in_its_own_literal() {
 }
 
 #[test]
+fn a_fault_in_the_attribute_is_marked_on_its_own_line() {
+    let source = "[RootSignature(\"CBV(b0),\"\n  \"SRV(t0, spaec = 1)\")] // here\nvoid main() {}";
+    assert_refused(source, "-T ps_6_0", ":12: ");
+}
+
+#[test]
 fn a_root_signature_that_breaks_a_rule_is_refused() {
     let rows = [
         ("CBV(t0)", "a `b` register"),

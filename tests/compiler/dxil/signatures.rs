@@ -80,10 +80,10 @@ fn usage_masks_list_what_is_read_and_what_is_never_written() {
 #[test]
 fn a_long_signature_with_one_name_has_the_validators_order() {
     let parameters: Vec<String> = (0..20).map(|index| format!("float2 t{index} : T{index}")).collect();
-    let indices: Vec<u32> = words(Container::of(&format!("void main({}) {{}}", parameters.join(", ")), "-T ps_6_0").part("ISG1"))
-        [2..]
-        .chunks_exact(8)
-        .map(|record| record[2])
-        .collect();
+    let indices: Vec<u32> =
+        words(Container::of(&format!("void main({}) {{}}", parameters.join(", ")), "-T ps_6_0").part("ISG1"))[2..]
+            .chunks_exact(8)
+            .map(|record| record[2])
+            .collect();
     assert_eq!(indices, [1, 0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]);
 }
