@@ -37,10 +37,14 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn list_items(&mut self, list: &[ast::Expr<'a>], items: &mut Exprs<'a>) -> Checked<()> {
-        list.iter().fold(Ok(()), |outcome, item| match item.kind {
-            ast::ExprKind::List(inner) => self.list_items(inner, items).and(outcome),
-            _ => self.expression(item).map(|item| items.push(item)).and(outcome),
-        })
+        let mut outcome = Ok(());
+        for item in list {
+            outcome = outcome.and(match item.kind {
+                ast::ExprKind::List(inner) => self.list_items(inner, items),
+                _ => self.expression(item).map(|item| items.push(item)),
+            });
+        }
+        outcome
     }
 
     /// The first value of something of type `ty`. If that is an array without a length, the value's type has one.

@@ -12,7 +12,6 @@ mod coercion;
 mod constant;
 mod conversion;
 mod declarations;
-mod deduction;
 mod enums;
 mod expressions;
 mod flow;

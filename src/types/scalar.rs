@@ -65,6 +65,7 @@ const ROWS: [(Scalar, &str, Class, u32, Scalar); 18] = {
 };
 
 impl Scalar {
+    #[cfg(test)]
     pub fn all() -> impl Iterator<Item = Scalar> {
         ROWS.iter().map(|row| row.0)
     }

@@ -1,12 +1,15 @@
 //! Declares templates and makes their instances. A template is kept as syntax, and checked again for each instance in a
 //! scope that binds its parameters.
 
+mod deduction;
+mod functions;
+mod types;
+
 use rustc_hash::FxHashMap;
 
-use super::calls::{Misfit, Site};
-use super::deduction::Deduction;
+use super::calls::Misfit;
 use super::expressions::TypeOrValue;
-use super::functions::{Source, has_same_params};
+use super::functions::Source;
 use super::names::Meaning;
 use super::scopes::{Declared, Entity, Overload, ScopeId, Wanted};
 use super::tree::{FunctionId, Table};
@@ -14,7 +17,6 @@ use super::type_syntax::Qualified;
 use super::{Checked, Checker, Reported};
 use crate::base::{Arena, Code, Diagnostic, Id, Span, limits};
 use crate::syntax::ast::{self, DeclKind, Ident, TemplateArg, TemplateParam, TypeKind};
-use crate::types::Ty;
 
 pub type TemplateId = Id<Template<'static>>;
 
@@ -219,7 +221,7 @@ impl<'a> Checker<'a, '_> {
     fn declare_template(&mut self, name: Ident, pattern: Pattern<'a>) -> Checked<()> {
         let defined = pattern.subject.has_body().then_some(pattern);
         let awaits_this = |id: &TemplateId| {
-            self.templates[*id].defined.is_none() && super::deduction::look_alike(self.templates[*id].declared, pattern)
+            self.templates[*id].defined.is_none() && deduction::look_alike(self.templates[*id].declared, pattern)
         };
         let earlier = match self.scopes.here(name.name, Wanted::Template).map(|earlier| earlier.entity) {
             Some(Entity::Template(id)) => Some(id).filter(|id| defined.is_none() || awaits_this(id)),
@@ -306,230 +308,5 @@ impl<'a> Checker<'a, '_> {
 
     fn rebind(&mut self, pattern: Pattern<'a>, args: &[Argument], span: Span) -> Checked<ScopeId> {
         Ok(self.bind(pattern, &args.iter().copied().map(Some).collect::<Vec<_>>(), span)?.0)
-    }
-
-    /// `Name<args>` of a struct or an alias.
-    pub(super) fn type_instance(
-        &mut self,
-        id: TemplateId,
-        written: &[TemplateArg<'a>],
-        span: Span,
-    ) -> Checked<Qualified> {
-        let (given, declared) = (self.written_arguments(written)?, self.templates[id].declared);
-        let (scope, args) = self.bind(declared, &given, span)?;
-        let known = self.templates.types.get(&(id, args)).copied();
-        let is_settled = |known: &Qualified| {
-            self.program.types.as_struct(known.ty).is_none_or(|id| self.records[id].scope.is_some())
-        };
-        if let Some(known) = known.filter(is_settled) {
-            return Ok(known);
-        }
-        let origin = self.new_origin(span)?;
-        self.under_origin(origin, |this| match declared.subject {
-            Subject::Alias(ty, dimensions) => {
-                let aliased = this.in_scope(scope, |this| {
-                    this.resolve_type(ty).and_then(|element| this.with_dimensions(element, dimensions))
-                })?;
-                this.templates.types.insert((id, args), aliased);
-                Ok(aliased)
-            }
-            _ => this.struct_instance(id, args, known.map(|known| known.ty), span).map(Qualified::from),
-        })
-    }
-
-    fn struct_instance(&mut self, id: TemplateId, args: &'a [Argument], known: Option<Ty>, span: Span) -> Checked<Ty> {
-        let ty = known.unwrap_or_else(|| {
-            let spell = |arg: &Argument| match *arg {
-                Argument::Type(qualified) => self.type_name(qualified.ty),
-                Argument::Value(number) => number.to_string(),
-            };
-            let (name, list) = (self.templates[id].name, args.iter().map(spell).collect::<Vec<_>>().join(", "));
-            // Names of nested instances would double at each level.
-            let list = if list.len() > 256 { "…" } else { &list };
-            self.program.types.declare_struct(format!("{}<{list}>", &self.symbols[name.name]), name.span).1
-        });
-        let record = self.program.types.as_struct(ty).expect("the instance is a struct");
-        self.templates.types.insert((id, args), ty.into());
-        self.records[record].instance_of = Some((id, args));
-        let chosen = match (self.specialization(id, args, span)?, self.templates[id].defined) {
-            (Some(specialized), _) => Some(specialized),
-            (None, Some(pattern)) => Some((pattern, self.rebind(pattern, args, span)?)),
-            (None, None) => None,
-        };
-        if let Some((Pattern { subject: Subject::Struct(written @ ast::Struct { members: Some(_), .. }), .. }, scope)) =
-            chosen
-        {
-            // An error inside a struct is an error, even if a call is only being tried.
-            let trial = self.templates.trial.take();
-            let outcome = self.define_struct(record, ty, written, scope);
-            self.templates.trial = trial;
-            outcome?;
-        }
-        Ok(ty)
-    }
-
-    /// The most specific specialization that matches, with the scope that binds its parameters.
-    fn specialization(
-        &mut self,
-        id: TemplateId,
-        args: &[Argument],
-        span: Span,
-    ) -> Checked<Option<(Pattern<'a>, ScopeId)>> {
-        let mut matches = Vec::new();
-        for pattern in self.templates[id].extras.clone() {
-            let Subject::Struct(ast::Struct {
-                name: Some(ast::Path { last: ast::Segment { args: Some(written), .. }, .. }),
-                ..
-            }) = pattern.subject
-            else {
-                continue;
-            };
-            let mut deduction = Deduction::new(pattern, &[]);
-            let bound = self.trial(|this| {
-                written
-                    .iter()
-                    .zip(args)
-                    .for_each(|(&written, &arg)| this.deduce_argument(&mut deduction, written, arg));
-                let (scope, _) = this.bind(pattern, &deduction.found, span)?;
-                let spelt = this.in_scope(scope, |this| this.written_arguments(written))?;
-                Ok((this.bind(this.templates[id].declared, &spelt, span)?.1 == args).then_some(scope))
-            });
-            matches.extend(bound.ok().flatten().map(|scope| {
-                ((pattern.params.len(), super::deduction::bare_params(pattern, written)), pattern, scope)
-            }));
-        }
-        matches.sort_by_key(|&(vagueness, pattern, _)| (vagueness, !pattern.subject.has_body()));
-        match matches[..] {
-            [(first, ..), (second, rival, _), ..] if first == second && rival.subject.has_body() => {
-                self.error(Code::TemplateArguments, span, "several specializations match these arguments equally well")
-            }
-            _ => Ok(matches.first().map(|&(_, pattern, scope)| (pattern, scope))),
-        }
-    }
-
-    /// The instance that a call selects. Only its signature is checked.
-    pub(super) fn function_instance(&mut self, id: TemplateId, site: Site<'_, 'a>) -> Result<FunctionId, Misfit> {
-        let explicit = self.written_arguments(site.name.args.unwrap_or(&[])).map_err(|Reported| Misfit::Invalid)?;
-        let types: Vec<Ty> = site.args.iter().map(|arg| arg.ty).collect();
-        self.deduced_instance(id, &explicit, &types, site.span)
-    }
-
-    fn deduced_instance(
-        &mut self,
-        id: TemplateId,
-        explicit: &[Option<Argument>],
-        types: &[Ty],
-        span: Span,
-    ) -> Result<FunctionId, Misfit> {
-        let pattern = self.templates[id].declared;
-        let Subject::Function(written, attributes) = pattern.subject else { unreachable!("an overload is a function") };
-        let found = self.deduce_call(pattern, written, explicit, types)?;
-        let (function, args) = self.trial(|this| {
-            let (scope, args) = this.bind(pattern, &found, span)?;
-            let known = this.templates.functions.get(&(id, args)).copied();
-            Ok((known.ok_or_else(|| this.in_scope(scope, |this| this.function_signature(written, attributes))), args))
-        })?;
-        Ok(function.unwrap_or_else(|signature| {
-            let function = self.program.functions.push(signature);
-            self.templates.functions.insert((id, args), function);
-            self.templates.unwanted.insert(function, (id, args));
-            function
-        }))
-    }
-
-    /// `template<> T f<…>(…) { … }`
-    fn specialize_function(
-        &mut self,
-        written: &'a ast::Function<'a>,
-        attributes: &[ast::Attribute<'a>],
-    ) -> Checked<()> {
-        let (name, signature) = (written.name.last, self.function_signature(written, attributes));
-        let explicit = self.written_arguments(name.args.unwrap_or(&[]))?;
-        let types: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
-        let mut candidates: Vec<(usize, FunctionId)> = Vec::new();
-        for overload in self.own_overloads(name.ident).to_vec() {
-            candidates.extend(match overload {
-                Overload::Template(id) => self
-                    .deduced_instance(id, &explicit, &types, name.ident.span)
-                    .ok()
-                    .map(|found| (self.vagueness(id), found)),
-                Overload::Function(method)
-                    if self.templates.sources.remove(&method).is_some()
-                        || name.args.is_none() && !self.program.functions[method].is_free =>
-                {
-                    Some((0, method))
-                }
-                _ => None,
-            });
-        }
-        let is_same =
-            |candidate: &(usize, FunctionId)| has_same_params(&self.program.functions[candidate.1], &signature);
-        let Some((_, id)) = candidates.into_iter().filter(is_same).min() else {
-            return self.error(
-                Code::TemplateArguments,
-                name.ident.span,
-                format!("no template `{}` has this signature", &self.symbols[name.ident.name]),
-            );
-        };
-        self.templates.unwanted.remove(&id);
-        self.join(id, signature)?;
-        self.attach_body(id, Source { written, scope: self.scopes.position.scope })?;
-        if let Some(source) = self.templates.sources.remove(&id) {
-            self.check_body(id, source);
-        }
-        Ok(())
-    }
-
-    /// Notes that a function is called, so that its body is checked if it has waited for that.
-    pub(super) fn want_body(&mut self, id: FunctionId, span: Span) {
-        let function = &self.program.functions[id];
-        if function.definition.is_none()
-            && !function.is_free
-            && let Ok(origin) = self.new_origin(span)
-        {
-            self.templates.wanted.push((id, origin));
-        }
-    }
-
-    pub(super) fn check_wanted_bodies(&mut self) {
-        let errors = self.diagnostics.error_count();
-        while let Some((id, origin)) = self.templates.wanted.pop() {
-            if self.program.functions[id].definition.is_none() {
-                self.under_origin(origin, |this| {
-                    match this.templates.sources.remove(&id).or_else(|| this.instance_source(id)) {
-                        Some(source) => this.check_body(id, source),
-                        None => this.templates.awaited.push((id, origin)),
-                    }
-                });
-            }
-            // A template that calls ever more instances of itself would repeat its error in each.
-            if self.diagnostics.error_count() > errors + SHOWN_ORIGINS {
-                self.templates.wanted.clear();
-            }
-        }
-    }
-
-    pub(super) fn check_awaited_bodies(&mut self) {
-        self.templates.wanted = std::mem::take(&mut self.templates.awaited);
-        self.check_wanted_bodies();
-    }
-
-    /// The body of a function template's instance, or of a method defined outside its struct template.
-    fn instance_source(&mut self, id: FunctionId) -> Option<Source<'a>> {
-        let function = self.program.functions[id];
-        if let Some(&(template, args)) = self.templates.unwanted.get(&id) {
-            let pattern = self.templates[template].defined?;
-            let Subject::Function(written, _) = pattern.subject else { return None };
-            return Some(Source { written, scope: self.rebind(pattern, args, function.name.span).ok()? });
-        }
-        let record = self.records[self.program.types.as_struct(function.this?)?];
-        let (template, args) = record.instance_of?;
-        self.templates[template].extras.clone().into_iter().find_map(|pattern| {
-            let Subject::Function(written, attributes) = pattern.subject else { return None };
-            (written.name.last.ident.name == function.name.name).then_some(())?;
-            let scope = self.rebind(Pattern { scope: record.scope?, ..pattern }, args, function.name.span).ok()?;
-            let signature = self.in_scope(scope, |this| this.function_signature(written, attributes));
-            has_same_params(&signature, &function).then_some(Source { written, scope })
-        })
     }
 }

@@ -1,11 +1,11 @@
 //! Finds a template's arguments by matching the types in its declaration against the types that it is given.
 
-use super::Checker;
-use super::calls::Misfit;
-use super::names::{Builtin, Meaning};
-use super::scopes::{Entity, Wanted};
-use super::templates::{Argument, Pattern, Subject, TemplateId};
+use super::{Argument, Pattern, Subject, TemplateId};
 use crate::base::Symbol;
+use crate::sema::Checker;
+use crate::sema::calls::Misfit;
+use crate::sema::names::{Builtin, Meaning};
+use crate::sema::scopes::{Entity, Wanted};
 use crate::syntax::ast::{self, ExprKind, Path, TemplateArg, TypeKind};
 use crate::types::{Ty, TyKind};
 
@@ -67,7 +67,7 @@ pub fn look_alike<'a>(first: Pattern<'a>, second: Pattern<'a>) -> bool {
 
 impl<'a> Checker<'a, '_> {
     /// A rough order of function templates: one with fewer parameters of a bare `T` accepts less, and so is preferred.
-    pub(super) fn vagueness(&self, id: TemplateId) -> usize {
+    pub(in crate::sema) fn vagueness(&self, id: TemplateId) -> usize {
         let pattern = self.templates[id].declared;
         let Subject::Function(function, _) = pattern.subject else { return 0 };
         let is_bare = |param: &&ast::Param| {

@@ -1,0 +1,143 @@
+//! Instances of function templates. A call makes the signature, and the body is checked after the current declaration.
+
+use super::{Argument, Pattern, SHOWN_ORIGINS, Subject, TemplateId};
+use crate::base::{Code, Span};
+use crate::sema::calls::{Misfit, Site};
+use crate::sema::functions::{Source, has_same_params};
+use crate::sema::scopes::Overload;
+use crate::sema::tree::FunctionId;
+use crate::sema::{Checked, Checker, Reported};
+use crate::syntax::ast;
+use crate::types::Ty;
+
+impl<'a> Checker<'a, '_> {
+    /// The instance that a call selects. Only its signature is checked.
+    pub(in crate::sema) fn function_instance(
+        &mut self,
+        id: TemplateId,
+        site: Site<'_, 'a>,
+    ) -> Result<FunctionId, Misfit> {
+        let explicit = self.written_arguments(site.name.args.unwrap_or(&[])).map_err(|Reported| Misfit::Invalid)?;
+        let types: Vec<Ty> = site.args.iter().map(|arg| arg.ty).collect();
+        self.deduced_instance(id, &explicit, &types, site.span)
+    }
+
+    fn deduced_instance(
+        &mut self,
+        id: TemplateId,
+        explicit: &[Option<Argument>],
+        types: &[Ty],
+        span: Span,
+    ) -> Result<FunctionId, Misfit> {
+        let pattern = self.templates[id].declared;
+        let Subject::Function(written, attributes) = pattern.subject else { unreachable!("an overload is a function") };
+        let found = self.deduce_call(pattern, written, explicit, types)?;
+        let (function, args) = self.trial(|this| {
+            let (scope, args) = this.bind(pattern, &found, span)?;
+            let known = this.templates.functions.get(&(id, args)).copied();
+            Ok((known.ok_or_else(|| this.in_scope(scope, |this| this.function_signature(written, attributes))), args))
+        })?;
+        Ok(function.unwrap_or_else(|signature| {
+            let function = self.program.functions.push(signature);
+            self.templates.functions.insert((id, args), function);
+            self.templates.unwanted.insert(function, (id, args));
+            function
+        }))
+    }
+
+    /// `template<> T f<…>(…) { … }`
+    pub(super) fn specialize_function(
+        &mut self,
+        written: &'a ast::Function<'a>,
+        attributes: &[ast::Attribute<'a>],
+    ) -> Checked<()> {
+        let (name, signature) = (written.name.last, self.function_signature(written, attributes));
+        let explicit = self.written_arguments(name.args.unwrap_or(&[]))?;
+        let types: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
+        let mut candidates: Vec<(usize, FunctionId)> = Vec::new();
+        for overload in self.own_overloads(name.ident).to_vec() {
+            candidates.extend(match overload {
+                Overload::Template(id) => self
+                    .deduced_instance(id, &explicit, &types, name.ident.span)
+                    .ok()
+                    .map(|found| (self.vagueness(id), found)),
+                Overload::Function(method)
+                    if self.templates.sources.remove(&method).is_some()
+                        || name.args.is_none() && !self.program.functions[method].is_free =>
+                {
+                    Some((0, method))
+                }
+                _ => None,
+            });
+        }
+        let is_same =
+            |candidate: &(usize, FunctionId)| has_same_params(&self.program.functions[candidate.1], &signature);
+        let Some((_, id)) = candidates.into_iter().filter(is_same).min() else {
+            return self.error(
+                Code::TemplateArguments,
+                name.ident.span,
+                format!("no template `{}` has this signature", &self.symbols[name.ident.name]),
+            );
+        };
+        self.templates.unwanted.remove(&id);
+        self.join(id, signature)?;
+        self.attach_body(id, Source { written, scope: self.scopes.position.scope })?;
+        if let Some(source) = self.templates.sources.remove(&id) {
+            self.check_body(id, source);
+        }
+        Ok(())
+    }
+
+    /// Notes that a function is called, so that its body is checked if it has waited for that.
+    pub(in crate::sema) fn want_body(&mut self, id: FunctionId, span: Span) {
+        let function = &self.program.functions[id];
+        if function.definition.is_none()
+            && !function.is_free
+            && let Ok(origin) = self.new_origin(span)
+        {
+            self.templates.wanted.push((id, origin));
+        }
+    }
+
+    pub(in crate::sema) fn check_wanted_bodies(&mut self) {
+        let errors = self.diagnostics.error_count();
+        while let Some((id, origin)) = self.templates.wanted.pop() {
+            if self.program.functions[id].definition.is_none() {
+                self.under_origin(origin, |this| {
+                    match this.templates.sources.remove(&id).or_else(|| this.instance_source(id)) {
+                        Some(source) => this.check_body(id, source),
+                        None => this.templates.awaited.push((id, origin)),
+                    }
+                });
+            }
+            // A template that calls ever more instances of itself would repeat its error in each.
+            if self.diagnostics.error_count() > errors + SHOWN_ORIGINS {
+                self.templates.wanted.clear();
+            }
+        }
+    }
+
+    pub(in crate::sema) fn check_awaited_bodies(&mut self) {
+        self.templates.wanted = std::mem::take(&mut self.templates.awaited);
+        self.check_wanted_bodies();
+    }
+
+    /// The body of a function template's instance, or of a method defined outside its struct template.
+    fn instance_source(&mut self, id: FunctionId) -> Option<Source<'a>> {
+        let function = self.program.functions[id];
+        if let Some(&(template, args)) = self.templates.unwanted.get(&id) {
+            let pattern = self.templates[template].defined?;
+            let Subject::Function(written, _) = pattern.subject else { return None };
+            return Some(Source { written, scope: self.rebind(pattern, args, function.name.span).ok()? });
+        }
+        let record = self.records[self.program.types.as_struct(function.this?)?];
+        let (template, args) = record.instance_of?;
+        self.templates[template].extras.clone().into_iter().find_map(|pattern| {
+            let Subject::Function(written, attributes) = pattern.subject else { return None };
+            (written.name.last.ident.name == function.name.name).then_some(())?;
+            let scope = self.rebind(Pattern { scope: record.scope?, ..pattern }, args, function.name.span).ok()?;
+            let signature = self.in_scope(scope, |this| this.function_signature(written, attributes));
+            has_same_params(&signature, &function).then_some(Source { written, scope })
+        })
+    }
+}
