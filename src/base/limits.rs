@@ -38,6 +38,7 @@ pub const REPAIR_WORK: Limit = Limit { what: "tokens parsed again to mend syntax
 // Types.
 
 pub const TYPE_SIZE: Limit = Limit { what: "scalars in one type", most: 1 << 24 };
+pub const TYPE_BYTES: Limit = Limit { what: "bytes in a type with `[[vk::offset]]`", most: 1 << 30 };
 pub const TYPE_DEPTH: Limit = Limit { what: "levels of nested types", most: 128 };
 pub const ELEMENTWISE: Limit = Limit { what: "scalars in one cast, list or byte-address access", most: 1 << 20 };
 pub const STRUCT_RESOURCES: Limit = Limit { what: "resources in one global struct", most: 4096 };

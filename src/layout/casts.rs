@@ -149,7 +149,7 @@ pub fn trace(surveys: [&Survey; 2], index: usize) -> Option<String> {
     for ((result, column), row) in results.iter().zip(&by_column).zip(&by_row).take(SHOWN) {
         rows.push(vec![result.path.clone(), column.path.clone(), bytes(column), bytes(row)]);
     }
-    let rest = match operand.types.contents(cast.to).leaves.saturating_sub(SHOWN as u64) {
+    let rest = match operand.types.contents(cast.to).elements.saturating_sub(SHOWN as u64) {
         0 => String::new(),
         rest => format!("  and {rest} more\n"),
     };

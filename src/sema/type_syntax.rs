@@ -6,7 +6,7 @@ use super::{Checked, Checker, known};
 use crate::base::{Code, Diagnostic, Span, Warning, limits};
 use crate::syntax::ast::{self, Modifiers, TypeKind};
 use crate::target::Majorness;
-use crate::types::{MajornessSource, Norm, Ty, TyKind};
+use crate::types::{LayoutRule, MajornessSource, Norm, Ty, TyKind};
 
 /// A type with the keywords that a typedef or a template argument carries along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -148,7 +148,16 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn require_bounded_size(&mut self, ty: Ty, span: Span) -> Checked<()> {
         let contents = self.program.types.contents(ty);
-        let measures = [(limits::TYPE_SIZE, contents.leaves), (limits::TYPE_DEPTH, contents.depth.into())];
+        // Only an explicit offset can make a type far larger than its scalars. No rule is looser than std140.
+        let bytes = match contents.has_vulkan_offsets {
+            true => self.program.types.layout(ty, Majorness::default(), LayoutRule::Std140).size,
+            false => 0,
+        };
+        let measures = [
+            (limits::TYPE_SIZE, contents.leaves),
+            (limits::TYPE_DEPTH, contents.depth.into()),
+            (limits::TYPE_BYTES, bytes.into()),
+        ];
         match measures.into_iter().find(|&(limit, count)| !limit.allows(count)) {
             Some((limit, _)) => self.fail(limit.exceeded(span)),
             None => Ok(()),

@@ -104,6 +104,11 @@ pub struct StructLayout {
 
 pub(super) type LayoutCache = RefCell<FxHashMap<(StructId, LayoutRule), Rc<StructLayout>>>;
 
+/// Sizes saturate, so that the checker can measure a type that `[[vk::offset]]` has made absurd, and refuse it.
+fn round_up(offset: u32, align: u32) -> u32 {
+    offset.checked_next_multiple_of(align).unwrap_or(u32::MAX)
+}
+
 fn vector(scalar: Scalar, lanes: u8, rule: LayoutRule) -> Layout {
     let (bytes, lanes) = (scalar.bytes(), u32::from(lanes));
     let align = if rule.has(Traits::ALIGNS_VECTORS) { bytes * lanes.next_power_of_two() } else { bytes };
@@ -113,7 +118,7 @@ fn vector(scalar: Scalar, lanes: u8, rule: LayoutRule) -> Layout {
 fn repeated(element: Layout, count: u32, rule: LayoutRule) -> Layout {
     let starts_register = rule.has(Traits::STARTS_REGISTERS) && element.size > 0;
     let align = if starts_register { element.align.max(REGISTER) } else { element.align };
-    let stride = element.size.next_multiple_of(align);
+    let stride = round_up(element.size, align);
     let spare = if rule.has(Traits::OPEN_ARRAYS) { stride - element.size } else { 0 };
     Layout { size: stride.saturating_mul(count).saturating_sub(spare), align, stride }
 }
@@ -184,8 +189,10 @@ impl Types {
         let fields = &self[id].fields;
         let layouts: Vec<Layout> = fields.iter().map(|field| self.layout(field.ty, field.majorness, rule)).collect();
         // Members without a `packoffset` follow all those that have one.
-        let pinned_ends =
-            fields.iter().zip(&layouts).filter_map(|(field, layout)| Some(field.pack_offset? + layout.size));
+        let pinned_ends = fields
+            .iter()
+            .zip(&layouts)
+            .filter_map(|(field, layout)| Some(layout.size.saturating_add(field.pack_offset?)));
         let mut end = pinned_ends.max().unwrap_or(0);
         let (mut next, mut align, mut offsets) = (end, 1, Vec::with_capacity(fields.len()));
         // A block's own members of minimum and of full precision share no register. DXC does not count arrays as either.
@@ -195,7 +202,7 @@ impl Types {
             if parts_precisions && pinned.is_none() && layout.size > 0 && self.innermost(field.ty) == field.ty {
                 let is_minimum = field.ty.as_numeric().is_some_and(|(scalar, _)| scalar.is_min_precision());
                 if std::mem::replace(&mut was_minimum, is_minimum) != is_minimum {
-                    next = next.next_multiple_of(REGISTER);
+                    next = round_up(next, REGISTER);
                 }
             }
             let offset = pinned.unwrap_or_else(|| first_fit(next, field.ty, layout, rule));
@@ -208,7 +215,7 @@ impl Types {
         if rule.has(Traits::STARTS_REGISTERS) && end > 0 {
             align = align.max(REGISTER);
         }
-        let size = if rule.has(Traits::OPEN_STRUCTS) { end } else { end.next_multiple_of(align) };
+        let size = if rule.has(Traits::OPEN_STRUCTS) { end } else { round_up(end, align) };
         StructLayout { layout: Layout { size, align, stride: 0 }, offsets }
     }
 }
@@ -224,7 +231,7 @@ fn relaxed_scalar(ty: Ty, layout: Layout, rule: LayoutRule) -> Option<Scalar> {
 
 /// The first offset from `next` on where a member may lie.
 fn first_fit(next: u32, ty: Ty, layout: Layout, rule: LayoutRule) -> u32 {
-    let Some(scalar) = relaxed_scalar(ty, layout, rule) else { return next.next_multiple_of(layout.align) };
-    let offset = next.next_multiple_of(scalar.bytes());
-    if offset % REGISTER + layout.size > REGISTER { offset.next_multiple_of(REGISTER) } else { offset }
+    let Some(scalar) = relaxed_scalar(ty, layout, rule) else { return round_up(next, layout.align) };
+    let offset = round_up(next, scalar.bytes());
+    if offset % REGISTER + layout.size > REGISTER { round_up(offset, REGISTER) } else { offset }
 }

@@ -173,6 +173,7 @@ pub struct Contents {
     pub has_numbers: bool,
     pub has_resources: bool,
     pub has_bit_fields: bool,
+    pub has_vulkan_offsets: bool,
 }
 
 #[derive(Debug, Default)]
@@ -234,6 +235,7 @@ impl Types {
                 has_numbers: sum.has_numbers || part.has_numbers,
                 has_resources: sum.has_resources || part.has_resources,
                 has_bit_fields: sum.has_bit_fields || part.has_bit_fields || is_unit,
+                has_vulkan_offsets: sum.has_vulkan_offsets || part.has_vulkan_offsets || field.vulkan_offset.is_some(),
             }
         });
         self.structs[id].fields = fields;

@@ -183,3 +183,13 @@ fn a_struct_of_millions_of_members_is_refused() {
     let output = run(&format!("struct S0 {{ float x; }}; {doubled} StructuredBuffer<S22> b;"), "");
     assert_has(&output.stderr, &["more than the limit"]);
 }
+
+#[test]
+fn an_offset_that_would_overflow_is_refused() {
+    for source in [
+        "struct S { [[vk::offset(4294967290)]] float4 a; float4 b; }; ConstantBuffer<S> s;",
+        "struct S { [[vk::offset(1048576)]] float a; }; cbuffer C { S many[8192]; float b; };",
+    ] {
+        assert_has(&run(source, "-spirv").stderr, &["more than the limit", "a.hlsl:1"]);
+    }
+}
