@@ -31,7 +31,14 @@ impl<'a> Builder<'a> {
         let id = self.function.insts.next_id();
         let results = self.function.locals.extend(results.iter().map(|&ty| Local { ty, def: Def::Result(id) }));
         let (flags, loc) = (self.flags, self.loc);
-        self.function.insts.push(Inst { op, args: args.into(), results, blocks: IdRange::EMPTY, flags, loc });
+        self.function.insts.push(Inst {
+            op,
+            args: super::Args::from_slice(args),
+            results,
+            blocks: IdRange::EMPTY,
+            flags,
+            loc,
+        });
         self.function.blocks[self.block].insts.push(id);
         id
     }

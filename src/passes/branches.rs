@@ -1,7 +1,7 @@
 //! Turns a branch whose arms do only a little arithmetic into selects.
 
 use super::edit::{Editor, Visitor, edit};
-use super::{Unit, scopes, simplify};
+use super::{Unit, scopes};
 use crate::base::Result;
 use crate::ir::{Args, Binary, Builder, Effect, Hint, Inst, InstId, Math, Op};
 
@@ -15,7 +15,8 @@ pub fn straighten(unit: &mut Unit) -> Result<()> {
     let dissolved = scopes::dissolve(unit.cx, unit.function);
     let mut flattener = Flattener { changed: false };
     edit(unit.cx, unit.function, &mut flattener);
-    if dissolved || flattener.changed { simplify::tidy(unit) } else { Ok(()) }
+    unit.unsettled |= dissolved || flattener.changed;
+    Ok(())
 }
 
 /// What it costs to run an instruction that was not asked for, if that is safe.

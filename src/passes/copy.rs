@@ -13,13 +13,15 @@ use crate::ir::{
     Args, Block, BlockId, Builder, CallSite, Context, Flags, Function, FunctionId, Inst, InstId, Loc, LocalId, Math,
     Op, Value,
 };
+use crate::target::Target;
 use crate::types::Ty;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Arithmetic {
-    Exact,
-    /// `precise` has been spread, so float ops without it may be simplified.
-    Relaxed,
+/// What a copy may do besides what is exact and asked for.
+#[derive(Clone, Copy)]
+pub struct Policy {
+    /// Float ops without `precise` may be simplified, because it has been spread or there is none.
+    pub relaxed: bool,
+    pub target: Target,
 }
 
 pub struct Copy {
@@ -32,7 +34,7 @@ pub fn run(
     cx: &mut Context,
     callees: &Arena<Function>,
     source: &Function,
-    arithmetic: Arithmetic,
+    policy: Policy,
     budget: &mut Budget,
 ) -> Result<Copy> {
     let mut function = Function::new(source.name.clone(), source.span, source.result);
@@ -46,9 +48,10 @@ pub fn run(
         spare_maps: IdMap::default(),
         frames: Vec::new(),
         numbering: Numbering::with_capacity(size),
-        arithmetic,
+        policy,
         budget,
         expansions: 0,
+        loops: 0,
         unsettled: false,
     };
     copier.block(source.body)?;
@@ -91,10 +94,12 @@ struct Copier<'a> {
     spare_maps: IdMap<Function, Option<Vec<Value>>>,
     frames: Vec<Frame>,
     numbering: Numbering,
-    arithmetic: Arithmetic,
+    policy: Policy,
     budget: &'a mut Budget,
     /// The calls and unrolled loops round the current instruction.
     expansions: u32,
+    /// How many loops have been copied as loops.
+    loops: u32,
     unsettled: bool,
 }
 
@@ -149,7 +154,7 @@ impl<'a> Copier<'a> {
             0 => self.numbering.perform(b, inst.op, args),
             1 => {
                 let (result, ty) = (inst.results.at(0), source.locals[inst.results.at(0)].ty);
-                let relaxed = self.arithmetic == Arithmetic::Relaxed && !inst.flags.contains(Flags::PRECISE);
+                let relaxed = self.policy.relaxed && !inst.flags.contains(Flags::PRECISE);
                 let simpler = if relaxed { identities::simplify(b, inst.op, args, ty) } else { None };
                 self.from.values[result.index()] = simpler.unwrap_or_else(|| self.numbering.emit(b, inst.op, args, ty));
             }
@@ -296,7 +301,8 @@ impl<'a> Copier<'a> {
         for &at in &carried {
             self.from.values[params[at].index()] = self.b.function.add_param(to, source.locals[params[at]].ty);
         }
-        self.numbering.forget_memory();
+        self.loops += 1;
+        self.numbering.enter_loop(&self.b, source, from, &self.from.values);
         let Some(next) = self.nested(from, to, Op::Repeat)? else {
             self.unsettled = true;
             return Ok(());
@@ -309,12 +315,16 @@ impl<'a> Copier<'a> {
 
     /// Copies a loop's body once for each trip, or leaves no trace if the trips do not come to an end.
     fn unroll(&mut self, inst: &Inst, args: &[Value]) -> Result<bool> {
-        let Some(mut unrolling) = Unrolling::of(self.from.source, inst) else { return Ok(false) };
+        let Some(mut unrolling) = Unrolling::of(self.from.source, inst, self.policy.target) else { return Ok(false) };
         let (body, first_inst) = (inst.blocks.at(0), self.b.function.insts.next_id());
-        let mut next = Some(Args::from(args));
+        let (mut next, loops) = (Some(Args::from(args)), self.loops);
         self.expansions += 1;
         while let Some(args) = &next
-            && unrolling.goes_on(&mut self.from.values, self.b.function.insts.len() - first_inst.index())
+            && unrolling.goes_on(
+                &mut self.from.values,
+                self.b.function.insts.len() - first_inst.index(),
+                self.loops > loops,
+            )
         {
             self.bind_params(body, args);
             next = self.block(body)?;

@@ -3,8 +3,8 @@
 //! Each function's own variables are promoted once, before any copy of it is made. Copying then runs from the entry
 //! point down, so constant arguments prune a callee as it is copied and a chain of calls costs only its length.
 
-use super::copy::{self, Arithmetic};
-use super::{Budget, promote};
+use super::copy::{self, Copy, Policy};
+use super::{Budget, precise, promote};
 use crate::base::{Arena, Diagnostics, IdMap, Result};
 use crate::ir::{Context, EntryPoint, Function, FunctionId, Op};
 use crate::target::Options;
@@ -31,6 +31,15 @@ pub fn prepare(
     }
 }
 
-pub fn run(cx: &mut Context, functions: &Arena<Function>, entry: FunctionId, budget: &mut Budget) -> Result<Function> {
-    Ok(copy::run(cx, functions, &functions[entry], Arithmetic::Exact, budget)?.function)
+pub fn run(
+    cx: &mut Context,
+    functions: &Arena<Function>,
+    entry: FunctionId,
+    options: &Options,
+    budget: &mut Budget,
+) -> Result<Copy> {
+    let is_precise = functions.iter().any(|(_, function)| precise::is_asked_for(cx, function, options));
+    let policy = Policy { relaxed: options.optimise && !is_precise, target: options.target };
+    let copy = copy::run(cx, functions, &functions[entry], policy, budget)?;
+    Ok(Copy { unsettled: copy.unsettled || is_precise, ..copy })
 }

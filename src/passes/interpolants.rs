@@ -30,7 +30,7 @@ pub fn trace(unit: &mut Unit) -> Result<()> {
         editor.replace_results(id, &[value]);
         false
     });
-    let Some(loc) = untraced else { return simplify::tidy(unit) };
+    let Some(loc) = untraced else { return simplify::settle(unit) };
     let error = Diagnostic::error(Code::NotAnInput, loc.span, "only an input of the pixel shader can be interpolated")
         .label("the first argument is not a plain copy of one")
         .help("interpolate the input itself, and compute with the result");

@@ -30,11 +30,11 @@ use crate::target::{Options, Stage};
 
 type Pass = fn(&mut Unit) -> Result<()>;
 
-/// What runs on an entry point once everything is inlined into it. A pass that changes something tidies up after itself.
+/// What runs on an entry point once everything is inlined into it.
 const PASSES: &[(&str, Pass)] = &[
     ("statics", statics::localize),
     ("precise", precise::spread),
-    ("simplify", simplify::settle),
+    ("simplify", simplify::run),
     ("split", split::run),
     ("offsets", offsets::make_constant),
     ("unroll", unroll::check),
@@ -45,6 +45,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("non-uniform", non_uniform::mark),
     ("branches", branches::straighten),
     ("spill", spill::run),
+    ("finish", simplify::finish),
 ];
 
 /// Leaves one function for each entry point, and no other.
@@ -55,8 +56,9 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
     inline::prepare(cx, &mut callees, entries, options, diagnostics);
     for entry in entries {
         let mut budget = Budget::default();
-        let mut function = inline::run(cx, &callees, entry.function, &mut budget)?;
-        let mut unit = Unit { cx, function: &mut function, stage: entry.stage, options, diagnostics, budget };
+        let copy::Copy { mut function, unsettled } = inline::run(cx, &callees, entry.function, options, &mut budget)?;
+        let mut unit =
+            Unit { cx, function: &mut function, stage: entry.stage, options, diagnostics, budget, unsettled };
         unit.verify("inline");
         for (name, pass) in PASSES {
             pass(&mut unit)?;
@@ -82,6 +84,8 @@ struct Unit<'a> {
     options: &'a Options,
     diagnostics: &'a mut Diagnostics,
     budget: Budget,
+    /// Another copy through the folder would find something to do.
+    unsettled: bool,
 }
 
 impl Unit<'_> {

@@ -5,9 +5,9 @@
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::ir::{Args, Builder, Effect, Flags, GlobalKind, Op, Value};
+use crate::ir::{Args, BlockId, Builder, Effect, Flags, Function, GlobalKind, LocalId, Op, Value, Wave};
 use crate::types::Ty;
 
 /// Up to this many scalars, a struct is read from a writable buffer whole.
@@ -41,6 +41,7 @@ pub struct Numbering {
     device_written: u32,
     /// When other threads' writes last became visible.
     synchronized: u32,
+    /// When a loop began that could write anything.
     forgotten: u32,
     /// When each aggregate was loaded.
     loaded: FxHashMap<Value, u32>,
@@ -73,10 +74,28 @@ impl Numbering {
         }
     }
 
-    /// For the start of a loop, whose later trips see writes that have not been copied yet.
-    pub fn forget_memory(&mut self) {
+    /// Notes the writes in the body of a loop in `source` before it is copied, because its later trips see them all.
+    /// `copies` holds the copy of each value from before the loop.
+    pub fn enter_loop(&mut self, b: &Builder, source: &Function, body: BlockId, copies: &[Value]) {
         self.clock += 1;
-        self.forgotten = self.clock;
+        // Shared memory is always read again, since the loop may be waiting for another thread.
+        self.synchronized = self.clock;
+        let (mut own_variables, mut is_opaque) = (FxHashSet::default(), false);
+        source.walk(body, &mut |_, inst| match (inst.op, inst.args.get(1)) {
+            _ if is_opaque => {}
+            (Op::Var(_), _) => _ = own_variables.insert(inst.result()),
+            (Op::Call(_) | Op::Access, _) => is_opaque = true,
+            (Op::Store, Some(root)) if own_variables.contains(root) => {}
+            (Op::Store, Some(&root)) if b.cx.type_of(source, root).referent().is_some() => {
+                let root = root.as_local().map_or(root, |local| copies[local.index()]);
+                let root = b.function.operands_of(root, Op::Access).map_or(root, |place| place[0]);
+                self.written.insert(root, self.clock);
+            }
+            _ => {}
+        });
+        if is_opaque {
+            self.forgotten = self.clock;
+        }
     }
 
     fn version(&self, memory: Memory) -> u32 {
@@ -105,7 +124,10 @@ impl Numbering {
                 let (ty, flags) = (b.ty(value), Flags::empty());
                 // A load stays a load until the `precise` on its store has been spread.
                 if !b.flags.contains(Flags::PRECISE) {
-                    self.known.insert(Key { op: Op::Load, ty, flags, version: self.clock, args: place.into() }, value);
+                    self.known.insert(
+                        Key { op: Op::Load, ty, flags, version: self.clock, args: Args::from_slice(place) },
+                        value,
+                    );
                 }
             }
             // Direct3D drops a store that is out of bounds, so a load after it may give something else.
@@ -131,7 +153,7 @@ impl Numbering {
             None => b.emit(op, args, ty),
         };
         self.note_write(op);
-        let is_newest = |local: crate::ir::LocalId| local >= first_new && local.index() + 1 == b.function.locals.len();
+        let is_newest = |local: LocalId| local >= first_new && local.index() + 1 == b.function.locals.len();
         let Some(key) = value.as_local().filter(|&local| is_newest(local)).and_then(|_| self.key(b, value, ty)) else {
             return value;
         };
@@ -160,12 +182,13 @@ impl Numbering {
     fn key(&self, b: &Builder, value: Value, ty: Ty) -> Option<Key> {
         let inst = b.function.producer(value)?;
         let version = match (inst.op.effect(), inst.op) {
+            (_, Op::Wave(Wave::GetLaneCount | Wave::GetLaneIndex)) => 0,
             (_, Op::Var(_) | Op::IsHelperLane | Op::Wave(_)) | (Effect::Writes | Effect::Control, _) => return None,
             (Effect::Pure, _) => 0,
             (Effect::Reads, _) => self.version(memory(b, inst.args[0])),
             (Effect::Convergent, _) => b.block.index() as u32,
         };
-        let mut args = inst.args.clone();
+        let mut args = Args::from_slice(&inst.args);
         if matches!(inst.op, Op::Binary(op) if op.commutes()) && args[0] > args[1] {
             args.swap(0, 1);
         }

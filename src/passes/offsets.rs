@@ -2,9 +2,10 @@
 
 use super::edit::{Editor, edit};
 use super::slice::{Follow, slice};
+use super::unroll::DEMAND;
 use super::{Unit, at, simplify, split};
 use crate::base::{Code, Diagnostic, Result};
-use crate::ir::{Binary, Flags, Hint, Image, Inst, InstId, Op, Operands, Value};
+use crate::ir::{Binary, Flags, Image, Inst, InstId, Op, Operands, Value};
 use crate::types::Ty;
 
 /// The offset of an op that takes only a constant. A gather takes any.
@@ -18,7 +19,7 @@ pub fn make_constant(unit: &mut Unit) -> Result<()> {
         return Ok(());
     }
     edit(unit.cx, unit.function, &mut add_to_coordinate);
-    simplify::tidy(unit)?;
+    simplify::settle(unit)?;
     while demand_unrolling(unit) {
         simplify::settle(unit)?;
         split::run(unit)?;
@@ -54,7 +55,6 @@ fn add_to_coordinate(editor: &mut Editor, id: InstId) -> bool {
 
 /// Whether some offset depends on a loop that has not been tried yet.
 fn demand_unrolling(unit: &mut Unit) -> bool {
-    const DEMAND: Op = Op::Loop(Hint::Unroll(Some(u16::MAX)));
     let function = &mut *unit.function;
     let mut offsets = Vec::new();
     function.walk(function.body, &mut |_, inst| offsets.extend(variable_offset(inst)));
@@ -62,7 +62,7 @@ fn demand_unrolling(unit: &mut Unit) -> bool {
     let mut demanded = false;
     for id in function.insts.ids().filter(|&id| feeding.has(id)) {
         let Inst { op, flags, .. } = &mut function.insts[id];
-        if matches!(op, Op::Loop(hint) if *hint != Hint::Unroll(None)) && *op != DEMAND {
+        if matches!(op, Op::Loop(_)) && *op != DEMAND {
             (*op, *flags, demanded) = (DEMAND, Flags::empty(), true);
         }
     }

@@ -3,20 +3,26 @@
 use super::Unit;
 use super::slice::{Follow, is_private, slice};
 use crate::base::Result;
-use crate::ir::{Flags, GlobalKind, Inst, Op};
+use crate::ir::{Context, Flags, Function, GlobalKind, Inst, Op};
+use crate::target::Options;
+
+fn is_root(cx: &Context, inst: &Inst) -> bool {
+    let kind = || inst.args[1].as_global().map(|id| &cx.globals[id].kind);
+    inst.flags.contains(Flags::PRECISE)
+        || inst.op == Op::Store && matches!(kind(), Some(GlobalKind::Output(output)) if output.precise)
+}
+
+pub fn is_asked_for(cx: &Context, function: &Function, options: &Options) -> bool {
+    options.ieee_strict || function.insts.iter().any(|(_, inst)| is_root(cx, inst))
+}
 
 pub fn spread(unit: &mut Unit) -> Result<()> {
     let (cx, everything) = (&*unit.cx, unit.options.ieee_strict);
-    let is_root = |inst: &Inst| {
-        let kind = || inst.args[1].as_global().map(|id| &cx.globals[id].kind);
-        inst.flags.contains(Flags::PRECISE)
-            || inst.op == Op::Store && matches!(kind(), Some(GlobalKind::Output(output)) if output.precise)
-    };
-    if !everything && !unit.may_have(is_root) {
+    if !is_asked_for(cx, unit.function, unit.options) {
         return Ok(());
     }
     let function = &mut *unit.function;
-    let feeding = slice(function, Follow::DataAndControl, &[], is_root);
+    let feeding = slice(function, Follow::DataAndControl, &[], |inst| is_root(cx, inst));
     for id in function.insts.ids() {
         let inst = &function.insts[id];
         let is_float = |value| cx.type_of(function, value).as_numeric().is_some_and(|(scalar, _)| scalar.is_float());

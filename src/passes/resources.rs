@@ -27,7 +27,7 @@ pub fn resolve(unit: &mut Unit) -> Result<()> {
     }
     if let Some(mut merges) = Merges::of(unit)? {
         edit(unit.cx, unit.function, &mut |editor: &mut Editor, id| merges.rewrite(editor, id));
-        simplify::tidy(unit)?;
+        simplify::settle(unit)?;
     }
     let (cx, function) = (&*unit.cx, &*unit.function);
     let Some(inst) = unit.find(|inst| (!is_resolved(cx, function, inst)).then(|| inst.clone())) else { return Ok(()) };

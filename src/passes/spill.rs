@@ -5,8 +5,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Unit;
 use super::edit::{Editor, Visitor, edit};
-use super::{Unit, dead_code};
 use crate::base::Result;
 use crate::ir::{Args, BlockId, Builder, Compare, Global, GlobalKind, Inst, InstId, Op, Value};
 
@@ -27,7 +27,7 @@ pub fn run(unit: &mut Unit) -> Result<()> {
         }
     });
     edit(unit.cx, unit.function, &mut spiller);
-    dead_code::remove(unit.cx, unit.function);
+    unit.unsettled = true;
     Ok(())
 }
 

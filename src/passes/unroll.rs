@@ -8,6 +8,9 @@ use crate::ir::{BlockId, Effect, Flags, Function, Hint, Inst, InstId, LocalId, O
 use crate::target::{LanguageVersion, Target};
 use crate::types::Ty;
 
+/// A loop that must unroll for the module to be legal.
+pub const DEMAND: Op = Op::Loop(Hint::Unroll(Some(u16::MAX)));
+
 /// While a run-time value also has a say in when a loop ends, an attempt stops at so many trips or instructions.
 const DOUBTFUL_TRIPS: u64 = 1 << 10;
 const DOUBTFUL_SIZE: usize = 1 << 18;
@@ -18,29 +21,32 @@ pub struct Unrolling {
     guards: Vec<LocalId>,
     trips: u64,
     most: u64,
+    /// To Vulkan `[unroll]` is a hint, and copies of an inner loop are not worth it. The driver gets the hint instead.
+    copies_loops: bool,
     /// It went a long way before it gave up, so it is not worth making again.
     pub exhausted: bool,
 }
 
 impl Unrolling {
-    pub fn of(function: &Function, inst: &Inst) -> Option<Unrolling> {
+    pub fn of(function: &Function, inst: &Inst, target: Target) -> Option<Unrolling> {
         let (Op::Loop(Hint::Unroll(bound)), false) = (inst.op, inst.flags.contains(Flags::ROLLED)) else { return None };
         let mut search =
             Guards { function, inner: FxHashSet::default(), varying: FxHashSet::default(), found: Vec::new() };
         search.leaves(inst.blocks.at(0));
         let most = bound.map_or(u64::MAX, u64::from).min(limits::UNROLLED_TRIPS.most);
-        Some(Unrolling { guards: search.with_causes(), trips: 0, most, exhausted: false })
+        let copies_loops = target == Target::Dxil || inst.op == DEMAND;
+        Some(Unrolling { guards: search.with_causes(), trips: 0, most, copies_loops, exhausted: false })
     }
 
     /// Whether to copy another trip, given the copies of the last one's values and the instructions made so far.
     /// It is worth it only while constants have a say in when the loop ends. The test that ends it is one more trip.
-    pub fn goes_on(&mut self, values: &mut [Value], size: usize) -> bool {
+    pub fn goes_on(&mut self, values: &mut [Value], size: usize, holds_loop: bool) -> bool {
         let mut take = |guard: LocalId| std::mem::replace(&mut values[guard.index()], guard.into());
         let decided = self.guards.iter().filter(|&&guard| take(guard).as_constant().is_some()).count();
         let is_doubtful = decided < self.guards.len() && (self.trips > DOUBTFUL_TRIPS || size > DOUBTFUL_SIZE);
         self.exhausted = self.trips > self.most || decided > 0 && is_doubtful;
         self.trips += 1;
-        self.trips == 1 || decided > 0 && !self.exhausted
+        self.trips == 1 || decided > 0 && !self.exhausted && (self.copies_loops || !holds_loop)
     }
 }
 

@@ -144,3 +144,11 @@ fn a_vertex_shader_may_hold_a_discard_only_where_it_is_never_reached() {
     assert_eq!(vertex("false"), Ok(()));
     assert_eq!(vertex("%c"), Err("a vertex shader cannot use `discard` or `clip`".into()));
 }
+
+#[test]
+fn a_loop_that_holds_a_loop_unrolls_only_for_dxil() {
+    let inner = "loop ^inner { %v: int = wave_active_sum %x; %stop: bool = eq %v, %i
+        if ^stop %stop { exit ^inner } else { exit ^stop }; discard; repeat }";
+    let loops = |target| after_with(&options(target), "", &counted(".unroll", "3", inner)).matches("loop").count();
+    assert_eq!((loops(Target::Spirv), loops(Target::Dxil)), (2, 3));
+}

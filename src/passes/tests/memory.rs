@@ -83,3 +83,14 @@ fn filling_a_vector_lane_by_lane_does_not_warn() {
     let code = "%v: &int2 = var v; %a: int2 = load %v; %b: int2 = insert %a, 0u, %x; store %b, %v";
     assert_eq!(warnings("", code), []);
 }
+
+#[test]
+fn a_loop_reads_an_array_copy_from_its_source_unless_it_writes_there() {
+    let spills = |write: &str| {
+        let body = format!("%e: int = extract %copy, %i; store %e, @int; {write}");
+        let code = "%v: &int[4] = var v; store 1, %v, %x; %copy: int[4] = load %v";
+        after("", &format!("{code}; {}", counted("", "4", &body))).contains("var indexed")
+    };
+    assert!(!spills(""));
+    assert!(spills("store 2, %v, %x"));
+}
