@@ -11,5 +11,6 @@ mod explanations;
 mod layout;
 mod mistakes;
 mod project;
+mod random;
 mod spirv;
 mod techniques;

@@ -68,6 +68,8 @@ pub struct Case {
     /// The case runs once with each.
     pub flags: Vec<String>,
     pub targets: Vec<Target>,
+    /// The versions of Vulkan that SPIR-V is compiled for.
+    pub vulkan: Vec<String>,
     pub groups: [u32; 3],
     pub resources: Vec<Resource>,
     pub push_constants: Vec<u8>,
@@ -118,6 +120,8 @@ impl Case {
             model: "6_0".into(),
             flags: Vec::new(),
             targets: vec![Target::Spirv, Target::Dxil],
+            // SPIR-V has other storage classes, interfaces and ops before and after its version 1.4.
+            vulkan: vec!["1.1".into(), "1.3".into()],
             groups: [1; 3],
             resources: Vec::new(),
             push_constants: Vec::new(),
@@ -140,6 +144,7 @@ impl Case {
             ["flags", ref flags @ ..] => self.flags.push(flags.join(" ")),
             ["only", "spirv"] => self.targets = vec![Target::Spirv],
             ["only", "dxil"] => self.targets = vec![Target::Dxil],
+            ["vulkan", version] => self.vulkan = vec![version.into()],
             ["groups", groups] => self.groups = extents(groups)?,
             ["push"] => self.push_constants = given(),
             ["constant", id] => self.constants.push((number(id)?, given())),

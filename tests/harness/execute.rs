@@ -8,9 +8,6 @@ use serde_json::{Value as Json, json};
 use super::case::{Case, Contents, FLOAT4, Format, Kind, Resource, Target};
 use super::{Compiled, OUTPUT, tools, try_compile};
 
-/// SPIR-V has other storage classes, interfaces and ops before and after version 1.4.
-const ENVIRONMENTS: [&str; 2] = ["vulkan1.1", "vulkan1.3"];
-
 /// What is added to a register to make its Vulkan binding. Counters take the numbers from 0.
 const SHIFTS: [(char, u32); 4] = [('b', 100), ('t', 200), ('u', 300), ('s', 400)];
 
@@ -53,7 +50,10 @@ fn configurations(case: &Case, target: Target, flags: &str) -> Vec<String> {
     }
     let shifts = SHIFTS.map(|(class, shift)| format!("-fvk-{class}-shift {shift} 0")).join(" ");
     let layout = if case.targets.contains(&Target::Dxil) { "-fvk-use-dx-layout" } else { "" };
-    ENVIRONMENTS.map(|environment| format!("-spirv -fspv-target-env={environment} {layout} {shifts} {flags}")).into()
+    case.vulkan
+        .iter()
+        .map(|version| format!("-spirv -fspv-target-env=vulkan{version} {layout} {shifts} {flags}"))
+        .collect()
 }
 
 fn name(resource: &Resource) -> String {

@@ -38,7 +38,9 @@ const OUTPUT: &str = "shader.out";
 fn hlslc(source: &str, flags: &str) -> (Output, TempDir) {
     let folder = TempDir::new().expect("a temporary folder");
     fs::write(folder.path().join(SOURCE), source).expect("a temporary file");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
+    // Another compiler, such as dxc, can give a second opinion on a test.
+    let compiler = std::env::var_os("HLSLC_TEST_COMPILER").unwrap_or_else(|| env!("CARGO_BIN_EXE_hlslc").into());
+    let mut command = Command::new(compiler);
     command.current_dir(&folder).args(flags.split_whitespace()).arg(SOURCE);
     (command.output().expect("hlslc starts"), folder)
 }

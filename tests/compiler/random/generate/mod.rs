@@ -1,0 +1,219 @@
+//! Makes a program from a seed. Variables and functions are made when something wants one.
+//!
+//! The order of evaluation never matters, by construction. All else that could make a program undefined depends on
+//! values, so the interpreter runs it after each outermost statement, and a statement that it objects to is drawn again.
+
+mod expressions;
+mod places;
+mod statements;
+
+use std::rc::Rc;
+
+use super::interpret;
+use super::tree::{Expr, GROUPS, Op, Program, Statement, Storage, Variable, VariableId};
+use super::types::{Majorness, Number, Scalar, Shape, Struct, Type, UINT};
+
+/// A program's outermost statements, and how deep constructs nest in them.
+const SIZES: [(usize, usize); 6] = [(3, 1), (3, 1), (2, 2), (3, 2), (3, 2), (2, 3)];
+
+/// The most scalars in a type.
+const LARGEST: usize = 14;
+
+/// A static that only `ticks++` names, at most once in a statement. It shows an operand that is evaluated twice.
+const TICKS: VariableId = 0;
+
+#[derive(Clone, Copy)]
+struct Visible {
+    id: VariableId,
+    is_writable: bool,
+    /// A loop's counter stays below this.
+    bound: Option<usize>,
+}
+
+/// What is known about the function that is being made.
+#[derive(Clone, Default)]
+struct Frame {
+    locals: Vec<Visible>,
+    result: Option<Type>,
+    is_pure: bool,
+    /// The calls between the program's body and this function.
+    calls: usize,
+    may_break: bool,
+    may_continue: bool,
+    may_tick: bool,
+}
+
+#[derive(Clone, Default)]
+struct Generator {
+    state: u64,
+    program: Program,
+    /// The program's scalars and types are few, so that they meet often.
+    scalars: Vec<Scalar>,
+    types: Vec<Type>,
+    globals: Vec<Visible>,
+    frame: Frame,
+}
+
+pub fn program(seed: u64, has_16_bits: bool) -> Program {
+    let mut generator = Generator { state: seed, ..Generator::default() };
+    generator.program.seed = seed;
+    generator.choose_types(has_16_bits);
+    generator.choose_globals();
+    generator.extend(Generator::declaration);
+    let (statements, depth) = generator.pick(&SIZES);
+    for _ in 1..statements {
+        generator.extend(|generator| generator.statement(depth));
+    }
+    let changed = generator.frame.locals.iter().chain(&generator.globals).filter(|visible| visible.is_writable);
+    for id in changed.map(|visible| visible.id).chain([TICKS]).collect::<Vec<_>>() {
+        if !matches!(generator.program.variables[id].storage, Storage::Structured { .. }) {
+            generator.extend(|generator| vec![generator.observe(id)]);
+        }
+    }
+    generator.program
+}
+
+impl Generator {
+    /// SplitMix64.
+    fn below(&mut self, end: usize) -> usize {
+        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mix = |bits: u64, (shift, factor): (u32, u64)| (bits ^ bits >> shift).wrapping_mul(factor);
+        let rounds = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)];
+        (rounds.into_iter().fold(self.state, mix) % end as u64) as usize
+    }
+
+    fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
+    fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut items: Vec<T> = items.into_iter().collect();
+        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+        items
+    }
+
+    /// Adds to the program's body the first statements from `draw` that keep it defined.
+    fn extend(&mut self, draw: impl Fn(&mut Generator) -> Vec<Statement>) {
+        let before = self.clone();
+        for _ in 0..20 {
+            let statements = draw(self);
+            self.program.body.extend(statements);
+            if interpret::run(&self.program).is_ok() {
+                return;
+            }
+            *self = Generator { state: self.state, ..before.clone() };
+        }
+    }
+
+    fn choose_types(&mut self, has_16_bits: bool) {
+        use Scalar::*;
+        let rare = [Int64, Uint64, Double, Int16, Uint16, Half];
+        self.scalars =
+            vec![self.pick(&[Int, Float]), self.pick(&[Int, Uint, Float]), self.pick(&[Bool, Int, Uint, Float])];
+        if has_16_bits || self.one_in(4) {
+            let first = if has_16_bits { self.pick(&[0, 3, 3]) } else { 0 };
+            self.scalars[1] = self.pick(&rare[first..first + 3]);
+        }
+        let (scalar, rows, columns) = (self.scalar(), 2 + self.below(2), 2 + self.below(2));
+        self.types = vec![Type::Numeric(scalar, Shape::Matrix(rows, columns)), self.numeric()];
+        for _ in 0..3 {
+            let ty =
+                std::iter::repeat_with(|| self.aggregate()).find(|ty| ty.count() <= LARGEST).expect("it never ends");
+            if matches!(ty, Type::Struct(_)) {
+                self.program.structs.push(ty.clone());
+            }
+            self.types.push(ty);
+        }
+    }
+
+    fn aggregate(&mut self) -> Type {
+        if self.one_in(2) {
+            return Type::Array(Rc::new(self.ty()), self.pick(&[1, 2, 2, 3, 3, 4, 5]));
+        }
+        let members = (0..1 + self.below(3)).map(|_| {
+            let (ty, majorness) = (self.ty(), self.pick(&[None, None, Some(Majorness::Row), Some(Majorness::Column)]));
+            let majorness = majorness.filter(|_| ty.holds_matrices());
+            (ty, majorness)
+        });
+        let members = members.collect();
+        Type::Struct(Rc::new(Struct { name: format!("S{}", self.program.structs.len()), members }))
+    }
+
+    fn scalar(&mut self) -> Scalar {
+        self.pick(&self.scalars.clone())
+    }
+
+    fn numeric(&mut self) -> Type {
+        let shape = match self.below(8) {
+            0..3 => Shape::Scalar,
+            3..7 => Shape::Vector(self.pick(&[1, 2, 2, 3, 3, 4, 4])),
+            _ => self.pick(&[(1, 1), (1, 3), (2, 1), (4, 1), (2, 2), (2, 4), (4, 2)].map(|(r, c)| Shape::Matrix(r, c))),
+        };
+        Type::Numeric(self.scalar(), shape)
+    }
+
+    fn ty(&mut self) -> Type {
+        if self.one_in(3) { self.numeric() } else { self.pick(&self.types.clone()) }
+    }
+
+    /// Mostly small, so that most arithmetic is defined.
+    fn number(&mut self, scalar: Scalar) -> Number {
+        let sign = if !scalar.is_unsigned() && self.one_in(6) { -1 } else { 1 };
+        match scalar {
+            Scalar::Bool => self.below(2) as Number,
+            _ if scalar.is_float() => sign * self.below(20) as Number * scalar.one() / 2,
+            _ if self.one_in(60) => sign * self.below(1 << (8 * scalar.bytes() - 1)) as Number,
+            _ => sign * self.below(12) as Number,
+        }
+    }
+
+    fn variable(&mut self, ty: &Type, storage: Storage) -> VariableId {
+        let count = match storage {
+            Storage::Local | Storage::GroupShared => 0,
+            Storage::Static | Storage::StaticConst | Storage::ConstantBuffer => 1,
+            Storage::Structured { .. } | Storage::ByteAddress { .. } => GROUPS,
+        };
+        let initial = (0..count).map(|_| ty.leaves().into_iter().map(|leaf| self.number(leaf)).collect()).collect();
+        self.program.variables.push(Variable { ty: ty.clone(), storage, initial });
+        self.program.variables.len() - 1
+    }
+
+    fn name(&self, id: VariableId) -> Expr {
+        Expr::new(&self.program.variables[id].ty, Op::Variable(id), [])
+    }
+
+    fn choose_globals(&mut self) {
+        use Storage::*;
+        self.program.variables.push(Variable { ty: UINT, storage: Static, initial: vec![vec![0]] });
+        let (input, output) = (Structured { writable: false }, Structured { writable: true });
+        let choices: [&[Storage]; 3] = [
+            &[input, input, ByteAddress { writable: false }],
+            &[ConstantBuffer, ConstantBuffer, StaticConst, Static, Static],
+            &[output, output, ByteAddress { writable: true }, Static, GroupShared],
+        ];
+        for storages in choices {
+            let storage = self.pick(storages);
+            let suits = |ty: &&Type| match storage {
+                Structured { .. } | ByteAddress { .. } => !matches!(ty, Type::Array(..)) && ty.count() > 1,
+                _ => true,
+            };
+            let ty = self.pick(&self.types.iter().filter(suits).cloned().collect::<Vec<_>>());
+            let name = self.global(&ty, storage);
+            if storage == GroupShared {
+                self.program.body.push(Statement::Evaluate(name.assign(Expr::literal(Scalar::Int, 0).cast(&ty))));
+            }
+        }
+    }
+
+    fn global(&mut self, ty: &Type, storage: Storage) -> Expr {
+        let is_writable =
+            matches!(storage, Storage::Structured { writable: true } | Storage::Static | Storage::GroupShared);
+        let id = self.variable(ty, storage);
+        self.globals.push(Visible { id, is_writable, bound: None });
+        self.name(id)
+    }
+}
