@@ -188,7 +188,7 @@ impl Flags {
                 self.add(Flags::ADVANCED_TEXTURE_OPS, op == TextureLoad && varies(&arguments[5..]));
                 self.add(Flags::TYPED_LOAD_FORMATS, record.resource.is_writable() && record.component_count() > 1);
             }
-            (AtomicBinOp | AtomicCompareExchange, Some(record)) if ty == I64 => {
+            (AtomicBinary | AtomicCompareExchange, Some(record)) if ty == I64 => {
                 self.add(Flags::TYPED_ATOMICS_64, record.resource.dimension().is_some());
                 self.add(Flags::HEAP_ATOMICS_64, record.global.is_none());
             }

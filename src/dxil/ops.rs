@@ -107,7 +107,7 @@ ops! {
     Texture2DMSGetSamplePosition = 75, "texture2DMSGetSamplePosition", ReadsConstants, 0, ANY;
     RenderTargetGetSamplePosition = 76, "renderTargetGetSamplePosition", ReadsConstants, 0, PIXEL;
     RenderTargetGetSampleCount = 77, "renderTargetGetSampleCount", ReadsConstants, 0, PIXEL;
-    AtomicBinOp = 78, "atomicBinOp", Writes, 0, ANY;
+    AtomicBinary = 78, "atomicBinOp", Writes, 0, ANY;
     AtomicCompareExchange = 79, "atomicCompareExchange", Writes, 0, ANY;
     Barrier = 80, "barrier", Barrier, 0, ANY;
     CalculateLOD = 81, "calculateLOD", ImplicitLevel, 0, QUADS;

@@ -276,7 +276,7 @@ impl Resources {
         let record = &mut self.records[index as usize];
         record.used = true;
         match kind {
-            Kind::Call(Op::AtomicBinOp | Op::AtomicCompareExchange, _) => record.has_64bit_atomics |= ty == I64,
+            Kind::Call(Op::AtomicBinary | Op::AtomicCompareExchange, _) => record.has_64bit_atomics |= ty == I64,
             Kind::Call(Op::BufferUpdateCounter, _) => {
                 let step = module.signed(operands[2]);
                 let earlier = std::mem::replace(&mut record.counter_step, step);

@@ -295,7 +295,7 @@ pub fn atomic(b: &mut Builder, op: Atomic, handle: Value, coordinates: &[Value],
     arguments.extend(operands.iter().rev().map(|operand| operand.bits(b)));
     let integer = types::integer_like(scalars::register_type(scalar));
     let call =
-        b.call(if code.is_some() { Op::AtomicBinOp } else { Op::AtomicCompareExchange }, integer, integer, &arguments);
+        b.call(if code.is_some() { Op::AtomicBinary } else { Op::AtomicCompareExchange }, integer, integer, &arguments);
     if scalar.bits() == 64 {
         b.require_model(call, 6, "a 64-bit atomic operation");
     }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::llvm::types::I32;
+use crate::dxil::llvm::types::{I32, I64};
 use crate::dxil::llvm::{AddressSpace, Attachment, Block, Edge, Kind, Node, Predicate, Terminator, Type, Value};
 use crate::ir::{Hint, InstId, Op};
 
@@ -230,4 +230,19 @@ pub fn branch_hint(b: &mut Builder, hint: Hint) -> Option<(Attachment, Node)> {
     let code = [Hint::Keep, Hint::Flatten].iter().position(|&known| known == hint)?;
     let operands = [b.module.text("dx.controlflow.hints"), b.module.number(code as u32 + 1)];
     Some((Attachment::ControlFlowHint, b.module.distinct(&operands)))
+}
+
+/// A switch's operand and its cases. dxil-spirv has no 64-bit switch, so that goes by the position of the label instead.
+pub fn selector(b: &mut Builder, value: Value, labels: impl Iterator<Item = u64>) -> (Value, Vec<Value>) {
+    if b.ty(value) != I64 {
+        return (value, labels.map(|label| b.module.scalar(b.ty(value), label)).collect());
+    }
+    let mut chosen = b.module.int(0);
+    let positions = (1..).zip(labels).map(|(position, label)| {
+        let (position, matches) = (b.module.int(position), b.compare_with(Predicate::Eq, value, label));
+        chosen = b.select(matches, position, chosen);
+        position
+    });
+    let positions = positions.collect();
+    (chosen, positions)
 }

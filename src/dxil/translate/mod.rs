@@ -223,8 +223,7 @@ impl<'a> Walk<'a> {
         labels.sort_by_key(|(label, _)| label.is_some());
         labels.iter().for_each(|&(_, case)| cases[case].add_edge(self.b, arguments[1..].to_vec()));
         if labels.len() > 1 {
-            let ty = self.b.ty(selector);
-            let values = labels.iter().filter_map(|&(label, _)| Some(self.b.module.scalar(ty, label?))).collect();
+            let (selector, values) = control::selector(self.b, selector, labels.iter().filter_map(|&(label, _)| label));
             let hint = control::branch_hint(self.b, hint);
             let terminator = &mut self.b.module.blocks[self.b.block].terminator;
             (terminator.operand, terminator.cases, terminator.hint) = (Some(selector), values, hint);
