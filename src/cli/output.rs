@@ -25,7 +25,7 @@ pub fn print(text: &str) -> Result<()> {
     print_to(io::stdout().lock(), text)
 }
 
-/// [`print`], keeping the text's colour codes only where they are wanted.
+/// [`print()`], keeping the text's colour codes only where they are wanted.
 pub fn print_coloured(text: &str, choice: ColorChoice) -> Result<()> {
     print_to(AutoStream::new(io::stdout().lock(), choice), text)
 }
