@@ -9,6 +9,9 @@ use crate::driver::Report;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
+/// A file's time comes from a coarse clock, so it can be this much earlier than the write.
+const CLOCK_LAG: Duration = Duration::from_millis(50);
+
 /// What changes when a file is saved, made or removed.
 type Stamp = Option<(SystemTime, u64)>;
 
@@ -25,7 +28,7 @@ pub fn watch(files: &[PathBuf], check: impl Fn(&Path) -> (Status, Vec<PathBuf>),
             if !stamps.is_empty() && stamps.iter().all(|(path, last)| stamp(path) == *last) {
                 continue;
             }
-            let started = SystemTime::now();
+            let started = SystemTime::now() - CLOCK_LAG;
             let (status, paths) = check(file);
             // A file that was saved while it was being checked is checked again.
             let is_settled = |(modified, _): &(SystemTime, u64)| !(started..=SystemTime::now()).contains(modified);
