@@ -91,6 +91,7 @@ impl Way {
 #[test]
 fn random_programs_give_what_their_interpreter_gives() {
     let seeds: Vec<u64> = seeds().collect();
+    let mut failures = String::new();
     for shader in seeds.chunk_by(|a, b| a / PER_SHADER == b / PER_SHADER) {
         let programs: Vec<Program> = shader.iter().map(|&seed| generate::program(seed, dialect(seed).1)).collect();
         let range = |programs: &[Program]| programs[0].seed..programs[0].seed + programs.len() as u64;
@@ -104,7 +105,8 @@ fn random_programs_give_what_their_interpreter_gives() {
                 report += &format!("HLSLC_PROGRAMS={:?} ({}) fails {failure}\n", range(culprits), path.display());
             }
         }
-        assert!(report.is_empty(), "{report}\nA program that runs alone is reduced to a small case.");
-        println!("seeds {:?} agree", range(&programs));
+        println!("seeds {:?} {}", range(&programs), if report.is_empty() { "agree" } else { "DISAGREE" });
+        failures += &report;
     }
+    assert!(failures.is_empty(), "{failures}\nA program that runs alone is reduced to a small case.");
 }
