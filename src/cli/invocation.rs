@@ -7,7 +7,7 @@ use super::render::Style;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::driver::{Goal, Job, WarningFlags};
 use crate::layout::Configuration;
-use crate::target::{LanguageVersion, Options, Profile, ProfileKind, ShaderModel, Target};
+use crate::target::{DebugLevel, LanguageVersion, Options, Profile, ProfileKind, ShaderModel, SpirvDebug, Target};
 
 pub enum Command {
     Print(String),
@@ -27,6 +27,7 @@ pub struct Invocation {
     pub binary_path: Option<PathBuf>,
     pub text_path: Option<PathBuf>,
     pub preprocessed_path: Option<PathBuf>,
+    pub strip_debug: bool,
     pub watch: bool,
     pub layout: layout::Request,
     /// The text of `--help` or `--version`.
@@ -46,6 +47,7 @@ impl Default for Invocation {
             binary_path: None,
             text_path: None,
             preprocessed_path: None,
+            strip_debug: false,
             watch: false,
             layout: layout::Request::default(),
             answer: None,
@@ -66,7 +68,15 @@ impl Invocation {
         if native_16bit && (profile.model < ShaderModel(2) || version < LanguageVersion::V2018) {
             return Err(usage("`-enable-16bit-types` needs shader model 6.2 and `-HV 2018`, or later ones").into());
         }
-        Ok(Job { options: self.options.clone(), warnings: self.warnings.clone(), goal, error_limit: self.error_limit })
+        let mut options = self.options.clone();
+        let debug = &mut options.debug;
+        if debug.level == DebugLevel::Full {
+            debug.embed |= !self.strip_debug;
+            if debug.spirv.is_empty() {
+                debug.spirv = SpirvDebug::all() - SpirvDebug::VULKAN;
+            }
+        }
+        Ok(Job { options, warnings: self.warnings.clone(), goal, error_limit: self.error_limit })
     }
 
     pub fn check(&self, files: Vec<PathBuf>) -> Result<Command> {

@@ -49,11 +49,26 @@ pub struct Job {
 pub struct Product {
     pub binary: Vec<u8>,
     pub text: String,
+    /// DXIL with `-Zi` or `-Zs`.
+    pub pdb: Option<Pdb>,
+    /// DXIL: the container that `-Fre` writes.
+    pub reflection_container: Option<Vec<u8>>,
+    /// DXIL that has a root signature, stripped or not: the container that `-Frs` writes.
+    pub root_signature: Option<Vec<u8>>,
+    /// DXIL: what `-Fsh` writes.
+    pub hash: Option<Vec<u8>>,
+}
+
+#[derive(Debug)]
+pub struct Pdb {
+    /// The name that the container records.
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 impl From<String> for Product {
     fn from(text: String) -> Product {
-        Product { binary: Vec::new(), text }
+        Product { text, ..Product::default() }
     }
 }
 
@@ -142,6 +157,6 @@ impl Session {
         // The macro of `-rootsig-define` takes the place of the entry point's own root signature.
         let own_root = || module.entries.first()?.root_signature.map(|span| input.strings_from(span, symbols));
         let root = input.root_signature.clone().or_else(own_root);
-        targets::emit(module, root.as_deref(), *goal == Goal::Assembly, options, later).map(Some)
+        targets::emit(module, root.as_deref(), job, later).map(Some)
     }
 }

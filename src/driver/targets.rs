@@ -1,6 +1,6 @@
 //! The last step of the pipeline: from the IR, or from a root signature's text, to a target's bytes.
 
-use super::Product;
+use super::{Goal, Job, Product};
 use crate::base::{Code, Diagnostic, Diagnostics, Result, Span};
 use crate::ir::Module;
 use crate::rootsig::{self, RootSignature, Version};
@@ -22,27 +22,23 @@ pub fn root_signature(text: Option<&Strings>, minor: u8, options: &Options) -> R
             .help(format!("with `-T {}`, `-E` names the macro that holds the root signature", options.profile))
     })?;
     let binary = dxil::root_signature_container(&parse_root_signature(text, Version::from_minor(minor))?);
-    Ok(Product { binary, text: String::new() })
+    Ok(Product { binary, ..Product::default() })
 }
 
-pub fn emit(
-    module: Module,
-    root: Option<&Strings>,
-    with_assembly: bool,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Result<Product> {
+pub fn emit(module: Module, root: Option<&Strings>, job: &Job, diagnostics: &mut Diagnostics) -> Result<Product> {
+    let (options, with_assembly) = (&job.options, job.goal == Goal::Assembly);
     match options.target {
         Target::Spirv => {
             let words = spirv::emit(module, options, diagnostics)?;
             let text = if with_assembly { spirv::disassemble(&words) } else { String::new() };
-            Ok(Product { binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(), text })
+            Ok(Product { binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(), ..text.into() })
         }
         Target::Dxil => {
             let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
             let root = root.map(|text| parse_root_signature(text, version)).transpose()?;
             let shader = dxil::emit(&module, root.as_ref(), options)?;
-            Ok(Product { binary: shader.container(), text: if with_assembly { shader.text() } else { String::new() } })
+            let text = if with_assembly { shader.text() } else { String::new() };
+            Ok(Product { binary: shader.container(), ..text.into() })
         }
     }
 }

@@ -3,8 +3,5 @@
 mod options;
 mod profile;
 
-pub use options::{
-    BindingShift, BoundRegister, Descriptor, LanguageVersion, Majorness, Options, RegisterClass, SpirvOptions, Target,
-    TargetEnv, VulkanLayout,
-};
+pub use options::*;
 pub use profile::{Profile, ProfileKind, ShaderModel, Stage, Stages};

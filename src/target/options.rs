@@ -135,6 +135,12 @@ pub struct SpirvOptions {
     pub reflect: bool,
     /// `-fspv-entrypoint-name`.
     pub entry_name: Option<String>,
+    /// `-fspv-use-vulkan-memory-model`.
+    pub vulkan_memory_model: bool,
+    /// `-fspv-max-id`: a module that needs a greater bound is an error.
+    pub max_id: Option<u32>,
+    /// `-ffinite-math-only`: `min`, `max` and `clamp` need not look after NaNs.
+    pub finite_math: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -155,6 +161,86 @@ pub struct DxilOptions {
     pub strip_root_signature: bool,
     /// `-Qstrip_reflect`.
     pub strip_names: bool,
+    /// `-validator-version`, as major and minor. 0.0 asks for a container that no validator is to see.
+    pub validator_version: Option<(u32, u32)>,
+    /// `-pack-optimized`: signatures are packed as tightly as they can be, whatever their order.
+    pub pack_optimised: bool,
+}
+
+/// What `-Gfa` and `-Gfp` ask of each `if` that has no attribute of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlowControl {
+    Flatten,
+    Branch,
+}
+
+/// One name in `-exports`.
+#[derive(Clone, Debug)]
+pub struct Export {
+    pub name: String,
+    /// The same as `name`, unless it was given as `name=function`.
+    pub function: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct LibraryOptions {
+    /// `-exports`. When it is not empty, nothing else is exported.
+    pub exports: Vec<Export>,
+    /// `-export-shaders-only`.
+    pub shaders_only: bool,
+    /// `-default-linkage external`: a function that is not `static` is exported without being marked so.
+    pub external_by_default: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DebugLevel {
+    #[default]
+    None,
+    /// `-Zs`: a PDB with only the sources and the flags.
+    Sources,
+    /// `-Zi`, or any `-fspv-debug`.
+    Full,
+}
+
+bitflags::bitflags! {
+    /// What `-fspv-debug` has named, with all that each name implies. `-Zi` alone gives the first four.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct SpirvDebug: u8 {
+        const FILE = 1;
+        const SOURCE = 1 << 1;
+        const LINE = 1 << 2;
+        const TOOL = 1 << 3;
+        /// `NonSemantic.Shader.DebugInfo.100`.
+        const VULKAN = 1 << 4;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DebugOptions {
+    pub level: DebugLevel,
+    pub spirv: SpirvDebug,
+    /// The container holds the debug module: `-Qembed_debug`, or `-Zi` with neither `-Fd` nor `-Qstrip_debug`.
+    pub embed: bool,
+    /// `-Qsource_in_debug_module`.
+    pub source_in_module: bool,
+    /// `-Zss`: the shader's hash covers its sources too.
+    pub hash_sources: bool,
+    /// The file that `-Fd` names. Without one, the PDB is named by the shader's hash.
+    pub pdb_name: Option<String>,
+    /// The flags that change the code, as DXC spells them, for a debugger to compile with again.
+    pub arguments: Vec<String>,
+}
+
+bitflags::bitflags! {
+    /// What is wanted beside the binary. Nothing else is made, because each costs time.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Extras: u8 {
+        const REFLECTION = 1;
+        const PDB = 1 << 1;
+        const REFLECTION_CONTAINER = 1 << 2;
+        const ROOT_SIGNATURE = 1 << 3;
+        const HASH = 1 << 4;
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -178,6 +264,19 @@ pub struct Options {
     pub optimise: bool,
     /// `-rootsig-define`.
     pub root_signature_macro: Option<String>,
+    /// `-Gec`: Direct3D 9's semantics are understood, and uniform globals may be assigned to.
+    pub backward_compatible: bool,
+    /// `-flegacy-macro-expansion`: the operands of `##` are expanded first, as in FXC.
+    pub legacy_macro_expansion: bool,
+    /// `-ignore-line-directives`.
+    pub ignore_line_directives: bool,
+    pub flow_control: Option<FlowControl>,
+    /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. Without either, they are on from shader model 6.7.
+    pub payload_qualifiers: Option<bool>,
+    pub library: LibraryOptions,
+    pub debug: DebugOptions,
+    pub extras: Extras,
+
     pub dxil: DxilOptions,
     pub spirv: SpirvOptions,
 }
@@ -197,6 +296,15 @@ impl Options {
             ieee_strict: false,
             optimise: true,
             root_signature_macro: None,
+            backward_compatible: false,
+            legacy_macro_expansion: false,
+            ignore_line_directives: false,
+            flow_control: None,
+            payload_qualifiers: None,
+            library: LibraryOptions::default(),
+            debug: DebugOptions::default(),
+            extras: Extras::empty(),
+
             dxil: DxilOptions::default(),
             spirv: SpirvOptions::default(),
         }

@@ -11,8 +11,8 @@ use crate::cli::layout::{self, View};
 use crate::cli::render::Format;
 use crate::driver::Goal;
 use crate::target::{
-    BindingShift, BoundRegister, Descriptor, LanguageVersion, Majorness, Profile, RegisterClass, Target, TargetEnv,
-    VulkanLayout,
+    BindingShift, BoundRegister, DebugLevel, Descriptor, Export, FlowControl, LanguageVersion, Majorness, Profile,
+    RegisterClass, SpirvDebug, Target, TargetEnv, VulkanLayout,
 };
 
 /// A row is a name, the words for its values, its help, and either a statement or a field with its new value.
@@ -36,6 +36,8 @@ pub const SECTIONS: &[(&str, &[Flag])] = &[
     ("Language", LANGUAGE),
     ("Code and outputs", CODE),
     ("Diagnostics", DIAGNOSTICS),
+    ("Debug information", DEBUG),
+    ("Libraries", LIBRARIES),
     ("DXIL", DXIL),
     ("SPIR-V", SPIRV),
     ("Layout reports", LAYOUT),
@@ -66,6 +68,9 @@ const LANGUAGE: &[Flag] = flags! { to, with:
         => (to.options.majorness, to.layout.names_majorness) = (Majorness::Column, true);
     "-enable-16bit-types": "Make `half` 16 bits wide and allow `int16_t` and its kin" => to.options.native_16bit = true;
     "-Ges": "Refuse legacy syntax" => to.options.strict = true;
+        "-Gec": "Allow Direct3D 9's semantics and assignments to uniform globals" => to.options.backward_compatible = true;
+    "-flegacy-macro-expansion": "Expand the operands of `##` first, as FXC does" => to.options.legacy_macro_expansion = true;
+    "-ignore-line-directives": "Ignore `#line`" => to.options.ignore_line_directives = true;
     "-rootsig-define" "MACRO": "Take the root signature from this macro, if it is defined"
         => to.options.root_signature_macro = Some(with.text(0)?.into());
 };
@@ -77,6 +82,10 @@ const CODE: &[Flag] = flags! { to, with:
     "-O2": "The same as `-O3`" => to.options.optimise = true;
     "-O3": "Optimise, which is the default" => to.options.optimise = true;
     "-Gis": "Make every float operation `precise`" => to.options.ieee_strict = true;
+        "-Gfa": "Treat an `if` that has no attribute as `[flatten]`" => to.options.flow_control = Some(FlowControl::Flatten);
+    "-Gfp": "Treat an `if` that has no attribute as `[branch]`" => to.options.flow_control = Some(FlowControl::Branch);
+    "-ffinite-math-only": "In SPIR-V, let `min`, `max` and `clamp` ignore NaNs" => to.options.spirv.finite_math = true;
+    "-fno-finite-math-only": "Undo `-ffinite-math-only`" => to.options.spirv.finite_math = false;
     "-Fc" "FILE": "Write the assembly, or the text of `--emit`" => to.text_path = Some(with.path());
     "-P": "Only preprocess, into the shader's name with the extension `.i`" => to.goal = Some(Goal::Preprocessed);
     "-Fi" "FILE": "Name the output of `-P`" => to.preprocessed_path = Some(with.path());
@@ -96,6 +105,29 @@ const DIAGNOSTICS: &[Flag] = flags! { to, with:
     "-h": "The same as `--help`" => to.answer = Some(super::help());
 };
 
+const DEBUG: &[Flag] = flags! { to, with:
+    "-Zi": "Record the source, its lines and the names of variables" => to.options.debug.level = DebugLevel::Full;
+    "-Zs": "Make a small PDB, with only the sources and the flags" => to.options.debug.level = DebugLevel::Sources;
+    "-Qembed_debug": "Keep the debug information in the container, even with `-Fd`" => to.options.debug.embed = true;
+    "-Qstrip_debug": "Leave the debug information out of the container" => to.strip_debug = true;
+    "-Qsource_in_debug_module": "Put the sources in the PDB's module, where older tools look"
+        => to.options.debug.source_in_module = true;
+    "-Zss": "Let the shader's hash cover its sources" => to.options.debug.hash_sources = true;
+    "-Zsb": "Let the shader's hash cover only its code, which is the default" => to.options.debug.hash_sources = false;
+    "-fspv-debug" "WHAT": "`-Zi` for SPIR-V, limited to `file`, `source`, `line` or `tool`; or `vulkan` or `vulkan-with-source`"
+        => spirv_debug(to, with)?;
+};
+
+const LIBRARIES: &[Flag] = flags! { to, with:
+    "-exports" "NAMES": "Export only these: `a;b` names two functions, and `x,y=a` exports `a` as `x` and as `y`"
+        => to.options.library.exports.extend(exports(with)?);
+    "-export-shaders-only": "Export only the entry points" => to.options.library.shaders_only = true;
+    "-default-linkage" "KIND": "With `external`, export every function that is not `static`; the default is `internal`"
+        => to.options.library.external_by_default = with.choice(&[("internal", false), ("external", true)])?;
+    "-enable-payload-qualifiers": "Obey payload access qualifiers in shader model 6.6" => to.options.payload_qualifiers = Some(true);
+    "-disable-payload-qualifiers": "Ignore payload access qualifiers" => to.options.payload_qualifiers = Some(false);
+};
+
 const DXIL: &[Flag] = flags! { to, with:
     "-all-resources-bound": "Promise the driver that every resource is bound" => to.options.dxil.all_resources_bound = true;
     "-all_resources_bound": "The same as `-all-resources-bound`" => to.options.dxil.all_resources_bound = true;
@@ -107,6 +139,10 @@ const DXIL: &[Flag] = flags! { to, with:
         => to.options.dxil.denormals = with.choice(&[("any", None), ("preserve", Some("preserve")), ("ftz", Some("ftz"))])?;
     "-force-rootsig-ver" "PROFILE": "`rootsig_1_0`, or `rootsig_1_1` (the default)"
         => to.options.dxil.root_signature_minor = Some(with.choice(&[("rootsig_1_0", 0), ("rootsig_1_1", 1)])?);
+        "-validator-version" "VERSION": "Write the container for this version of the validator, such as `1.7`"
+        => to.options.dxil.validator_version = Some(validator_version(with)?);
+    "-pack-optimized": "Pack signatures tightly; the stages that meet must declare the same one" => to.options.dxil.pack_optimised = true;
+    "-pack-prefix-stable": "Pack signatures in order, which is the default" => to.options.dxil.pack_optimised = false;
     "-Qstrip_rootsignature": "Check the root signature, but leave it out" => to.options.dxil.strip_root_signature = true;
     "-Qstrip_reflect": "Leave out the names of resources" => to.options.dxil.strip_names = true;
 };
@@ -149,6 +185,8 @@ const SPIRV: &[Flag] = flags! { to, with:
     "-fspv-enable-maximal-reconvergence": "Ask for maximal reconvergence" => to.options.spirv.maximal_reconvergence = true;
     "-fspv-use-legacy-buffer-matrix-order": "A byte-address buffer holds matrices row by row"
         => to.options.spirv.raw_matrices_by_row = true;
+        "-fspv-use-vulkan-memory-model": "Use Vulkan's memory model" => to.options.spirv.vulkan_memory_model = true;
+    "-fspv-max-id" "N": "Refuse a module that needs more ids than this" => to.options.spirv.max_id = Some(u32::from_str_radix(with.text(0)?.trim_start_matches("0x"), 16).map_err(|_| with.invalid(0, "a hexadecimal number"))?);
     "-fspv-reflect": "Record semantics, counters and HLSL's type names" => to.options.spirv.reflect = true;
 };
 
@@ -170,10 +208,11 @@ const LAYOUT: &[Flag] = flags! { to, with:
 const IDLE: &[Flag] = flags! { to, with:
     "-nologo": "There is no banner";
     "-Vd": "There is no separate validator to turn off, and DXIL is always signed";
-    "-Qstrip_debug": "No debug information is written";
+
     "-Qstrip_priv": "No private data is written";
     "-Qunused-arguments": "No flag is reported as unused";
-    "-pack-prefix-stable": "Signatures are always packed this way";
+        "-fspv-reduce-load-size": "Only the parts of a value that are used are loaded";
+
     "-fdiagnostics-show-option": "A warning's name is always shown";
     "-disable-lifetime-markers": "No lifetime markers are written";
     "-enable_unbounded_descriptor_tables": "Unbounded arrays of resources are always allowed";
@@ -190,16 +229,10 @@ macro_rules! refused {
 pub const REFUSED: &[Flag] = refused! {
     "-Fd"("FILE") "-Fe"("FILE") "-Fh"("FILE") "-Fre"("FILE") "-Frs"("FILE") "-Fsh"("FILE") "-Vn"("NAME")
     "-M" "-MD" "-MF"("FILE") "-H" "-Vi" "-Po" "-Cc" "-Lx" "-Ni" "-No" "-Odump" "-Oconfig"("PASSES")
-    "-Zi" "-Zs" "-Zsb" "-Zss" "-Gec" "-Gfa" "-Gfp"
-    "-Qembed_debug" "-Qsource_in_debug_module" "-pack-optimized"
-    "-default-linkage"("KIND") "-encoding"("NAME")
-    "-exports"("NAMES") "-export-shaders-only" "-validator-version"("VERSION")
-    "-enable-lifetime-markers" "-enable-payload-qualifiers" "-disable-payload-qualifiers"
-    "-flegacy-macro-expansion" "-ignore-line-directives" "-no-legacy-cbuf-layout"
-    "-ffinite-math-only" "-fno-finite-math-only" "-fcgl" "-ast-dump" "-metal"
+        "-encoding"("NAME") "-enable-lifetime-markers" "-no-legacy-cbuf-layout" "-fcgl" "-ast-dump" "-metal"
     "-dumpbin" "-link" "-recompile" "-extractrootsignature" "-setrootsignature"("FILE") "-verifyrootsignature"("FILE")
     "-getprivate"("FILE") "-setprivate"("FILE")
-    "-fspv-debug"("WHAT") "-fspv-max-id"("N") "-fspv-reduce-load-size" "-fspv-use-vulkan-memory-model"
+
     "-fspv-use-descriptor-heap"
 };
 
@@ -285,4 +318,36 @@ fn bound_register(with: Values) -> Result<BoundRegister> {
     let (class, register) =
         [T, U, B, S].into_iter().find_map(read).ok_or_else(|| with.invalid(0, "a register such as `t0`"))?;
     Ok(BoundRegister { class, register, space: with.number(1)?, descriptor: descriptor(with, 2)? })
+}
+
+fn spirv_debug(to: &mut Invocation, with: Values) -> Result<()> {
+    let source = SpirvDebug::FILE | SpirvDebug::SOURCE;
+    let vulkan = SpirvDebug::FILE | SpirvDebug::LINE | SpirvDebug::VULKAN;
+    to.options.debug.level = DebugLevel::Full;
+    to.options.debug.spirv |= with.choice(&[
+        ("file", SpirvDebug::FILE),
+        ("source", source),
+        ("line", source | SpirvDebug::LINE),
+        ("tool", SpirvDebug::TOOL),
+        ("vulkan", vulkan),
+        ("vulkan-with-source", vulkan | source),
+    ])?;
+    Ok(())
+}
+
+fn exports(with: Values) -> Result<Vec<Export>> {
+    let mut exports = Vec::new();
+    for item in with.text(0)?.split(';').filter(|item| !item.is_empty()) {
+        let (names, function) = item.split_once('=').unwrap_or((item, item));
+        if function.is_empty() || function.contains([',', '=']) || names.split(',').any(str::is_empty) {
+            return Err(with.invalid(0, "a list such as `a;x,y=b`").into());
+        }
+        exports.extend(names.split(',').map(|name| Export { name: name.into(), function: function.into() }));
+    }
+    Ok(exports)
+}
+
+fn validator_version(with: Values) -> Result<(u32, u32)> {
+    let numbers = |(major, minor): (&str, &str)| major.parse().ok().zip(minor.parse().ok());
+    with.text(0)?.split_once('.').and_then(numbers).ok_or_else(|| with.invalid(0, "a version such as `1.7`").into())
 }
