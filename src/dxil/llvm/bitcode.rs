@@ -3,7 +3,7 @@
 use super::bitstream::Bitstream;
 use super::numbering::Numbering;
 use super::types::{VOID, is_float};
-use super::{Attachment, Block, BlockData, Definition, Function, Kind, Metadata, Module, Type, TypeKind, Value};
+use super::{Attachment, Block, BlockData, Cast, Definition, Function, Kind, Metadata, Module, Type, TypeKind, Value};
 
 mod block {
     pub const MODULE: u32 = 8;
@@ -45,6 +45,7 @@ mod code {
     pub const CONSTANT_INTEGER: u32 = 4;
     pub const CONSTANT_FLOAT: u32 = 6;
     pub const CONSTANT_AGGREGATE: u32 = 7;
+    pub const CONSTANT_CAST: u32 = 11;
     pub const CONSTANT_ELEMENT: u32 = 20;
     pub const CONSTANT_DATA: u32 = 22;
     pub const METADATA_STRING: u32 = 1;
@@ -59,9 +60,12 @@ mod code {
     pub const FUNCTION_BLOCK_COUNT: u32 = 1;
     pub const FUNCTION_BINARY: u32 = 2;
     pub const FUNCTION_CAST: u32 = 3;
+    pub const FUNCTION_EXTRACT_LANE: u32 = 6;
+    pub const FUNCTION_INSERT_LANE: u32 = 7;
     pub const FUNCTION_RETURN: u32 = 10;
     pub const FUNCTION_BRANCH: u32 = 11;
     pub const FUNCTION_SWITCH: u32 = 12;
+    pub const FUNCTION_UNREACHABLE: u32 = 15;
     pub const FUNCTION_PHI: u32 = 16;
     pub const FUNCTION_ALLOCA: u32 = 19;
     pub const FUNCTION_LOAD: u32 = 20;
@@ -172,7 +176,7 @@ impl Writer<'_> {
         const KEY_AND_VALUE: u64 = 4;
         for (group, attributes) in (1..).zip(&self.numbering.attributes) {
             self.fields.extend([group, ON_THE_FUNCTION]);
-            self.fields.extend(attributes.known().iter().flat_map(|&(_, number)| [KNOWN, number]));
+            self.fields.extend(attributes.known().flat_map(|(_, number)| [KNOWN, number]));
             for (key, value) in attributes.textual() {
                 self.fields.push(if value.is_some() { KEY_AND_VALUE } else { KEY });
                 let texts = [key].into_iter().chain(value);
@@ -223,8 +227,9 @@ impl Writer<'_> {
             self.record(code::MODULE_GLOBAL, [self.pointee(global.value), flags, initializer, linkage, alignment, 0]);
         }
         for function in &numbering.functions {
-            let attributes = numbering.attribute_set(function.attributes).map_or(0, |index| index as u64 + 1);
-            let fields = [self.pointee(function.value), 0, function.blocks.is_empty().into(), 0, attributes];
+            let attributes = numbering.attribute_set(function).map_or(0, |index| index as u64 + 1);
+            let linkage = if function.internal { INTERNAL_LINKAGE } else { 0 };
+            let fields = [self.pointee(function.value), 0, function.blocks.is_empty().into(), linkage, attributes];
             self.record(code::MODULE_FUNCTION, fields.into_iter().chain([0; 10]));
         }
     }
@@ -246,6 +251,10 @@ impl Writer<'_> {
                 }
                 Kind::Aggregate => {
                     self.record(code::CONSTANT_AGGREGATE, operands.iter().map(|&element| numbering.value(element)));
+                }
+                Kind::ConstantCast => {
+                    let (from, value) = (numbering.ty(module[operands[0]].ty), numbering.value(operands[0]));
+                    self.record(code::CONSTANT_CAST, [Cast::Bitcast as u64, from, value]);
                 }
                 Kind::ConstantElement => {
                     self.fields.push(self.pointee(operands[0]));
@@ -271,16 +280,17 @@ impl Writer<'_> {
                 Metadata::Distinct(operands) => self.record(code::METADATA_DISTINCT, operands.iter().map(optional)),
             }
         }
-        for &(name, node) in &module.named_metadata {
+        for (name, nodes) in module.named_lists() {
             self.stream.record_with_text(code::METADATA_NAME, &[], name);
-            self.record(code::METADATA_NAMED_NODE, [number(node)]);
+            self.record(code::METADATA_NAMED_NODE, nodes.map(number));
         }
     }
 
     fn function(&mut self, function: &Function) {
         let (module, numbering) = (self.module, self.numbering);
         self.record(code::FUNCTION_BLOCK_COUNT, [function.blocks.len() as u64]);
-        let (mut next_value, mut attachments) = (u64::from(numbering.module_values), Vec::new());
+        let mut next_value = u64::from(numbering.module_values) + function.parameters.len() as u64;
+        let mut attachments = Vec::new();
         for block in function.blocks.iter().map(|&block| &module.blocks[block]) {
             for instruction in block.instructions() {
                 self.instruction(instruction, next_value);
@@ -317,6 +327,8 @@ impl Writer<'_> {
             Kind::Cast(op) => self.record(code::FUNCTION_CAST, all.chain([numbering.ty(ty), op as u64])),
             Kind::Select => self.record(code::FUNCTION_SELECT, [1, 2, 0].map(|index| relative(operands[index]))),
             Kind::Extract(member) => self.record(code::FUNCTION_EXTRACT, all.chain([member.into()])),
+            Kind::ExtractLane => self.record(code::FUNCTION_EXTRACT_LANE, all),
+            Kind::InsertLane => self.record(code::FUNCTION_INSERT_LANE, all),
             Kind::Phi(block, position) => {
                 let distance = |value| signed(next_value as i64 - numbering.value(value) as i64);
                 let edges =
@@ -342,7 +354,7 @@ impl Writer<'_> {
                 let ordering = [0, SEQUENTIALLY_CONSISTENT, CROSS_THREAD, SEQUENTIALLY_CONSISTENT, 0];
                 self.record(code::FUNCTION_COMPARE_EXCHANGE, all.chain(ordering));
             }
-            Kind::Call(_, callee) => {
+            Kind::Call(_, callee) | Kind::CallFunction(callee) => {
                 let callee = module.functions[callee as usize].value;
                 self.fields.extend([0, EXPLICIT_CALL_TYPE, self.pointee(callee), relative(callee)]);
                 self.record(code::FUNCTION_CALL, all);
@@ -355,8 +367,10 @@ impl Writer<'_> {
         let (numbering, terminator) = (self.numbering, &block.terminator);
         let relative = terminator.operand.map(|value| next_value - numbering.value(value));
         let mut targets = terminator.edges.iter().map(|edge| numbering.block(edge.target));
-        if terminator.edges.is_empty() {
-            self.record(code::FUNCTION_RETURN, []);
+        if terminator.unreachable {
+            self.record(code::FUNCTION_UNREACHABLE, []);
+        } else if terminator.edges.is_empty() {
+            self.record(code::FUNCTION_RETURN, relative);
         } else if let Some(&case) = terminator.cases.first() {
             self.fields.extend([numbering.ty(self.module[case].ty)].into_iter().chain(relative).chain(targets.next()));
             let cases = terminator.cases.iter().zip(targets);

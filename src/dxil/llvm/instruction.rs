@@ -9,14 +9,18 @@ pub enum Kind {
     /// The bits of an integer or a float, with the unused ones clear.
     Scalar(u64),
     Undef,
-    /// A constant array or struct.
+    /// A constant array, vector or struct.
     Aggregate,
     /// [`Kind::Element`] as a constant expression.
     ConstantElement,
+    /// A bitcast of a pointer, as a constant expression.
+    ConstantCast,
     /// An index into the module's globals.
     Global(u32),
     /// An index into the module's functions.
     Function(u32),
+    /// The parameter at this position.
+    Parameter(u32),
 
     Binary(Binary),
     Compare(Predicate),
@@ -25,6 +29,10 @@ pub enum Kind {
     Select,
     /// A member of the struct that a call or a compare-exchange returned.
     Extract(u8),
+    /// A vector, then an `i32` index.
+    ExtractLane,
+    /// A vector, the scalar, then an `i32` index.
+    InsertLane,
     /// The phi at this position in this block.
     Phi(Block, u32),
     /// Its operand is the count, which is always 1.
@@ -39,6 +47,8 @@ pub enum Kind {
     CompareExchange,
     /// A call of the function with this index. The first operand is the op's number.
     Call(Op, u32),
+    /// A call of the function with this index, which is no op. The operands are the arguments.
+    CallFunction(u32),
 
     /// Stands for its operand until dead code is removed.
     Alias,
@@ -48,9 +58,14 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The index of the function that an instruction calls.
+    pub fn callee(self) -> Option<u32> {
+        if let Kind::Call(_, callee) | Kind::CallFunction(callee) = self { Some(callee) } else { None }
+    }
+
     pub fn is_constant(self) -> bool {
         use Kind::*;
-        matches!(self, Scalar(_) | Undef | Aggregate | ConstantElement | Global(_) | Function(_))
+        matches!(self, Scalar(_) | Undef | Aggregate | ConstantElement | ConstantCast | Global(_) | Function(_))
     }
 }
 
@@ -146,11 +161,13 @@ pub struct Edge {
 /// first, then an edge for each of its cases.
 #[derive(Clone, Debug, Default)]
 pub struct Terminator {
-    /// The condition or the selector.
+    /// The condition, the selector, or what is returned.
     pub operand: Option<Value>,
     pub edges: Vec<Edge>,
     pub cases: Vec<Value>,
     pub hint: Option<(Attachment, Node)>,
+    /// It has no edges and does not return either.
+    pub unreachable: bool,
 }
 
 impl Terminator {

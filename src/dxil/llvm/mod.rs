@@ -3,6 +3,7 @@
 //! Constants, globals, functions and instructions are all [`Value`]s of one arena. Only what a defined function or
 //! named metadata reaches is written, so nothing is ever deleted: an instruction dies by leaving its block.
 
+mod attributes;
 mod bitcode;
 mod bitstream;
 mod instruction;
@@ -16,6 +17,7 @@ use hashbrown::HashTable;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+pub use attributes::Attributes;
 pub use instruction::{Atomic, Binary, Block, BlockData, Cast, Edge, Kind, Predicate, Terminator};
 pub use types::{AddressSpace, Type, TypeKind, Types};
 
@@ -32,6 +34,8 @@ pub struct Definition {
     pub ty: Type,
     /// The instruction must not be reassociated or fused.
     pub precise: bool,
+    /// On a [`Kind::Element`]: its index differs among lanes.
+    pub non_uniform: bool,
     pub loc: Loc,
     first_operand: u32,
     operand_count: u32,
@@ -41,51 +45,22 @@ pub struct Definition {
 pub struct Global {
     pub name: String,
     pub value: Value,
-    /// Private memory always has one, and groupshared memory never.
+    /// One without is external, as groupshared memory and the resources of a library are.
     pub initializer: Option<Value>,
     pub constant: bool,
-}
-
-/// The attribute sets of functions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attributes {
-    Pure,
-    ReadsMemory,
-    WritesMemory,
-    NoDuplicate,
-    /// Of a function that the module defines.
-    Defined {
-        helpers_in_waves: bool,
-        denormals: Option<&'static str>,
-    },
-}
-
-impl Attributes {
-    /// Those that LLVM knows, each with its number in bitcode.
-    fn known(self) -> &'static [(&'static str, u64)] {
-        const NO_UNWIND: (&str, u64) = ("nounwind", 18);
-        match self {
-            Attributes::Pure => &[NO_UNWIND, ("readnone", 20)],
-            Attributes::ReadsMemory => &[NO_UNWIND, ("readonly", 21)],
-            Attributes::WritesMemory => &[NO_UNWIND],
-            Attributes::NoDuplicate => &[("noduplicate", 12), NO_UNWIND],
-            Attributes::Defined { .. } => &[],
-        }
-    }
-
-    /// Those that are only text: a key, and perhaps a value.
-    fn textual(self) -> Vec<(&'static str, Option<&'static str>)> {
-        let Attributes::Defined { helpers_in_waves, denormals } = self else { return Vec::new() };
-        let denormals = denormals.map(|mode| ("fp32-denorm-mode", Some(mode)));
-        denormals.into_iter().chain(helpers_in_waves.then_some(("waveops-include-helper-lanes", None))).collect()
-    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,
     pub value: Value,
+    pub parameters: Vec<Value>,
     pub attributes: Attributes,
+    /// No other module can call it.
+    pub internal: bool,
+    /// Besides what `attributes` says.
+    pub no_unwind: bool,
+    pub no_inline: bool,
     /// Each after its dominator. A declaration has none.
     pub blocks: Vec<Block>,
 }
@@ -107,13 +82,15 @@ pub enum Attachment {
     Precise,
     ControlFlowHint,
     Loop,
+    NonUniform,
 }
 
 impl Attachment {
-    const ALL: [Attachment; 3] = [Attachment::Precise, Attachment::ControlFlowHint, Attachment::Loop];
+    const ALL: [Attachment; 4] =
+        [Attachment::Precise, Attachment::ControlFlowHint, Attachment::Loop, Attachment::NonUniform];
 
     fn name(self) -> &'static str {
-        ["dx.precise", "dx.controlflow.hints", "llvm.loop"][self as usize]
+        ["dx.precise", "dx.controlflow.hints", "llvm.loop", "dx.nonuniform"][self as usize]
     }
 }
 
@@ -125,6 +102,7 @@ pub struct Module {
     pub blocks: Arena<BlockData>,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
+    /// Neighbours with one name are the operands of one list.
     pub named_metadata: Vec<(&'static str, Node)>,
     /// 16-bit types are exact, and not min-precision.
     pub native_16bit: bool,
@@ -132,8 +110,8 @@ pub struct Module {
     operands: Vec<Value>,
     constants: HashTable<Value>,
     metadata: IndexSet<Metadata, FxBuildHasher>,
-    /// What a precise call carries.
-    precise: Node,
+    /// What an attachment that is only a mark carries.
+    mark: Node,
 }
 
 impl Module {
@@ -149,9 +127,9 @@ impl Module {
             operands: Vec::with_capacity(1024),
             constants: HashTable::with_capacity(128),
             metadata: IndexSet::default(),
-            precise: Id::new(0),
+            mark: Id::new(0),
         };
-        module.precise = module.numbers([1]);
+        module.mark = module.numbers([1]);
         module
     }
 
@@ -180,6 +158,7 @@ impl Module {
             kind,
             ty,
             precise: false,
+            non_uniform: false,
             loc: Loc::default(),
             first_operand,
             operand_count,
@@ -306,10 +285,20 @@ impl Module {
 
     /// `signature` is the result's type, then the parameters'. Returns the function's index.
     pub fn add_function(&mut self, name: String, signature: Vec<Type>, attributes: Attributes) -> u32 {
-        let ty = self.types.intern(TypeKind::Function(signature));
+        let parameters = (0..).zip(&signature[1..]).map(|(at, &ty)| self.define(Kind::Parameter(at), ty, &[]));
+        let (parameters, ty) = (parameters.collect(), self.types.intern(TypeKind::Function(signature)));
         let (index, pointer) = (self.functions.len() as u32, self.types.pointer(ty, AddressSpace::Private));
         let value = self.define(Kind::Function(index), pointer, &[]);
-        self.functions.push(Function { name, value, attributes, blocks: Vec::new() });
+        self.functions.push(Function {
+            name,
+            value,
+            parameters,
+            attributes,
+            internal: false,
+            no_unwind: false,
+            no_inline: false,
+            blocks: Vec::new(),
+        });
         index
     }
 
@@ -381,10 +370,17 @@ impl Module {
         self.node(Metadata::Distinct([itself].iter().chain(operands).copied().map(Some).collect()))
     }
 
+    fn named_lists(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = Node> + Clone)> {
+        self.named_metadata.chunk_by(|a, b| a.0 == b.0).map(|list| (list[0].0, list.iter().map(|named| named.1)))
+    }
+
     /// Arithmetic says that it is precise by lacking the `fast` flag, and a call by this attachment.
     fn attachment(&self, instruction: Value) -> Option<(Attachment, Node)> {
-        let Definition { kind, precise, .. } = self[instruction];
-        (precise && matches!(kind, Kind::Call(..))).then_some((Attachment::Precise, self.precise))
+        match self[instruction] {
+            Definition { kind: Kind::Call(..), precise: true, .. } => Some((Attachment::Precise, self.mark)),
+            Definition { non_uniform: true, .. } => Some((Attachment::NonUniform, self.mark)),
+            _ => None,
+        }
     }
 }
 

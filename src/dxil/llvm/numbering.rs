@@ -1,9 +1,8 @@
 //! Finds what a module uses, and numbers it in the order that bitcode lists it.
 
+use super::attributes::AttributeSet;
 use super::types::VOID;
-use super::{
-    Attributes, BlockData, Definition, Function, Global, Incoming, Kind, Metadata, Module, Node, Type, TypeKind, Value,
-};
+use super::{BlockData, Definition, Function, Global, Incoming, Kind, Metadata, Module, Node, Type, TypeKind, Value};
 use crate::base::IdMap;
 
 #[derive(Default)]
@@ -11,14 +10,14 @@ pub struct Numbering<'m> {
     pub types: Vec<Type>,
     pub globals: Vec<&'m Global>,
     pub functions: Vec<&'m Function>,
-    pub attributes: Vec<Attributes>,
+    pub attributes: Vec<AttributeSet>,
     /// Each after its operands.
     pub constants: Vec<Value>,
     /// Each after its operands, other than itself.
     pub nodes: Vec<Node>,
     pub type_numbers: IdMap<TypeKind, u32>,
     pub node_numbers: IdMap<Metadata, u32>,
-    /// A function's instructions follow the module's values, so the functions share those numbers.
+    /// A function's parameters and instructions follow the module's values, so the functions share those numbers.
     pub value_numbers: Vec<u32>,
     pub block_numbers: IdMap<BlockData, u32>,
     /// How many globals, functions and constants there are.
@@ -72,7 +71,7 @@ impl Usage<'_> {
         for instruction in block.instructions() {
             self.types[module[instruction].ty] = true;
             module.operands(instruction).iter().for_each(|&operand| self.value(operand));
-            if let Kind::Call(_, callee) = module[instruction].kind {
+            if let Some(callee) = module[instruction].kind.callee() {
                 self.value(module.functions[callee as usize].value);
             }
             module.attachment(instruction).into_iter().for_each(|(_, node)| self.node(node));
@@ -142,11 +141,13 @@ impl<'m> Numbering<'m> {
             self.module_values += 1;
         }
         for function in &self.functions {
-            let has_any = !function.attributes.known().is_empty() || !function.attributes.textual().is_empty();
-            if has_any && !self.attributes.contains(&function.attributes) {
-                self.attributes.push(function.attributes);
-            }
+            let new_set = AttributeSet::of(function).filter(|set| !self.attributes.contains(set));
+            self.attributes.extend(new_set);
             let mut next = self.module_values;
+            for parameter in &function.parameters {
+                self.value_numbers[parameter.index()] = next;
+                next += 1;
+            }
             for (number, &block) in (0..).zip(&function.blocks) {
                 self.block_numbers[block] = number;
                 for instruction in module.blocks[block].instructions() {
@@ -157,7 +158,8 @@ impl<'m> Numbering<'m> {
         }
     }
 
-    pub fn attribute_set(&self, attributes: Attributes) -> Option<usize> {
-        self.attributes.iter().position(|&known| known == attributes)
+    pub fn attribute_set(&self, function: &Function) -> Option<usize> {
+        let set = AttributeSet::of(function)?;
+        self.attributes.iter().position(|&known| known == set)
     }
 }

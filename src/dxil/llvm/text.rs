@@ -67,7 +67,8 @@ impl Display for Module {
         let numbering = Numbering::of(self);
         let (mut values, mut blocks, mut nodes) = (IdMap::default(), IdMap::default(), IdMap::default());
         for function in &numbering.functions {
-            let mut next = 0;
+            (0..).zip(&function.parameters).for_each(|(number, &parameter)| values[parameter] = number);
+            let mut next = function.parameters.len() as u32;
             for &block in &function.blocks {
                 blocks[block] = next;
                 next += 1;
@@ -96,8 +97,8 @@ impl Printer<'_> {
         numbering.functions.iter().try_for_each(|function| self.function(f, function))?;
         writeln!(f)?;
         for (number, attributes) in numbering.attributes.iter().enumerate() {
-            let known = attributes.known().iter().map(|&(name, _)| name.to_string());
-            let textual = attributes.textual().into_iter().map(|(key, value)| match value {
+            let known = attributes.known().map(|(name, _)| name.to_string());
+            let textual = attributes.textual().map(|(key, value)| match value {
                 Some(value) => format!("{}={}", quoted(key), quoted(value)),
                 None => quoted(key).to_string(),
             });
@@ -105,10 +106,9 @@ impl Printer<'_> {
             writeln!(f, "attributes #{number} = {{ {words} }}")?;
         }
         writeln!(f)?;
-        module
-            .named_metadata
-            .iter()
-            .try_for_each(|&(name, node)| writeln!(f, "!{name} = !{{{}}}", self.node(Some(node))))?;
+        for (name, nodes) in module.named_lists() {
+            writeln!(f, "!{name} = !{{{}}}", list(nodes.map(|node| self.node(Some(node)))))?;
+        }
         writeln!(f)?;
         for &node in &numbering.nodes {
             let (prefix, operands) = match &module.metadata[node.index()] {
@@ -174,10 +174,14 @@ impl Printer<'_> {
             (Kind::Aggregate, ..) if matches!(module.types[ty], TypeKind::Array(..)) => {
                 format!("[{}]", self.typed(operands))
             }
+            (Kind::Aggregate, ..) if matches!(module.types[ty], TypeKind::Vector(..)) => {
+                format!("<{}>", self.typed(operands))
+            }
             (Kind::Aggregate, ..) => format!("{{ {} }}", self.typed(operands)),
             (Kind::ConstantElement, ..) => {
                 format!("getelementptr inbounds ({}, {})", self.pointee(operands[0]), self.typed(operands))
             }
+            (Kind::ConstantCast, ..) => format!("bitcast ({} to {})", self.typed(operands), self.ty(ty)),
             (Kind::Global(index), ..) => format!("@{}", name(&module.globals[index as usize].name)),
             (Kind::Function(index), ..) => format!("@{}", name(&module.functions[index as usize].name)),
             _ => format!("%{}", self.values[value]),
@@ -195,20 +199,26 @@ impl Printer<'_> {
 
     fn global(&self, f: &mut Formatter, global: &Global) -> fmt::Result {
         let (name, alignment) = (self.value(global.value), self.module.alignment_behind(global.value));
-        let Some(initializer) = global.initializer else {
-            let (space, ty) = (address_space(AddressSpace::GroupShared), self.pointee(global.value));
-            return write!(f, "\n{name} = external{space} global {ty}, align {alignment}\n");
-        };
         let kind = if global.constant { "constant" } else { "global" };
+        let Some(initializer) = global.initializer else {
+            let (space, ty) = (address_space(self.module.address_space(global.value)), self.pointee(global.value));
+            return write!(f, "\n{name} = external{space} {kind} {ty}, align {alignment}\n");
+        };
         write!(f, "\n{name} = internal {kind} {}, align {alignment}\n", self.typed(&[initializer]))
     }
 
     fn function(&self, f: &mut Formatter, function: &Function) -> fmt::Result {
         let module = self.module;
         let parts = module.types[module.types.pointee(module[function.value].ty)].parts();
-        let keyword = if function.blocks.is_empty() { "declare" } else { "define" };
+        let keyword = if function.blocks.is_empty() {
+            "declare"
+        } else if function.internal {
+            "define internal"
+        } else {
+            "define"
+        };
         write!(f, "\n{keyword} {} {}({})", self.ty(parts[0]), self.value(function.value), self.types(&parts[1..]))?;
-        self.numbering.attribute_set(function.attributes).into_iter().try_for_each(|set| write!(f, " #{set}"))?;
+        self.numbering.attribute_set(function).into_iter().try_for_each(|set| write!(f, " #{set}"))?;
         for (position, &block) in function.blocks.iter().enumerate() {
             match position {
                 0 => writeln!(f, " {{")?,
@@ -254,6 +264,8 @@ impl Printer<'_> {
             Kind::Cast(op) => format!("{} {all} to {}", spelling(op), self.ty(ty)),
             Kind::Select => format!("select {all}"),
             Kind::Extract(member) => format!("extractvalue {all}, {member}"),
+            Kind::ExtractLane => format!("extractelement {all}"),
+            Kind::InsertLane => format!("insertelement {all}"),
             Kind::Phi(block, position) => {
                 let edges =
                     self.numbering.incoming[block].iter().map(|&(from, edge)| (edge.inputs[position as usize], from));
@@ -268,7 +280,7 @@ impl Printer<'_> {
             Kind::Store => format!("store {}, align {}", self.typed(&[operands[1], operands[0]]), alignment()),
             Kind::Atomic(op) => format!("atomicrmw {} {all} seq_cst", spelling(op)),
             Kind::CompareExchange => format!("cmpxchg {all} seq_cst seq_cst"),
-            Kind::Call(_, callee) => {
+            Kind::Call(_, callee) | Kind::CallFunction(callee) => {
                 format!("call {} {}({all})", self.ty(ty), self.value(module.functions[callee as usize].value))
             }
             _ => unreachable!("a finished block holds only instructions, not {kind:?}"),
@@ -279,7 +291,8 @@ impl Printer<'_> {
         let (terminator, label) = (&block.terminator, |edge: &Edge| format!("label %{}", self.blocks[edge.target]));
         let operand = terminator.operand.map(|operand| self.typed(&[operand]));
         match (&terminator.edges[..], operand) {
-            ([], _) => "ret void".into(),
+            _ if terminator.unreachable => "unreachable".into(),
+            ([], result) => format!("ret {}", result.as_deref().unwrap_or("void")),
             ([default, targets @ ..], Some(selector)) if !terminator.cases.is_empty() => {
                 let cases = terminator.cases.iter().zip(targets);
                 let cases: Vec<_> =

@@ -115,6 +115,7 @@ impl Types {
                 });
                 (size.next_multiple_of(alignment), alignment)
             }
+            TypeKind::Pointer(..) => (4, 4),
             _ => {
                 let size = if ty == I1 { 4 } else { u64::from(bits(ty) / 8).max(narrowest) };
                 (size, size)
