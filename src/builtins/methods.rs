@@ -60,7 +60,9 @@ impl Receivers {
             ResourceKind::SubpassInput => Self::SUBPASS,
             ResourceKind::SubpassInputMs => Self::SUBPASS_MULTISAMPLED,
             ResourceKind::Sampler | ResourceKind::ComparisonSampler => Self::empty(),
-            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer => Self::empty(),
+            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer | ResourceKind::AccelerationStructure => {
+                Self::empty()
+            }
         }
     }
 }

@@ -46,6 +46,9 @@ pub fn rule(value: SystemValue) -> Rule {
         Depth | DepthGreaterEqual | DepthLessEqual => (none, pixel, Ty::FLOAT, 0, 0),
         StencilRef => (none, pixel, Ty::UINT, 0, 0),
         DispatchThreadId | GroupId | GroupThreadId => (groups, none, uint3, 0, 0),
+        OutputControlPointId | DomainLocation | TessFactor | InsideTessFactor | GsInstanceId | CullPrimitive => {
+            (none, none, Ty::UINT, 0, 0)
+        }
         GroupIndex => (groups, none, Ty::UINT, 0, 0),
     };
     Rule { inputs, outputs, ty, last_index, model: ShaderModel(minor) }

@@ -110,6 +110,7 @@ impl Record {
             ResourceKind::ConstantBuffer => 13,
             ResourceKind::Sampler | ResourceKind::ComparisonSampler => 14,
             ResourceKind::TextureBuffer => 15,
+            ResourceKind::AccelerationStructure => 16,
             ResourceKind::Feedback(dimension) => 17 + u32::from(dimension.is_array()),
         }
     }

@@ -1,7 +1,7 @@
 //! What an application sees of a module: entry points, their inputs and outputs, and what was asked of each binding.
 
 use super::op::named;
-use super::{FunctionId, GlobalId};
+use super::{FunctionId, Geometry, GlobalId, Mesh, Prototype, Tessellation};
 use crate::base::Span;
 use crate::target::{Majorness, Stage};
 
@@ -15,7 +15,13 @@ pub struct EntryPoint {
     pub inputs: Vec<GlobalId>,
     /// The return value's, then the parameters'.
     pub outputs: Vec<GlobalId>,
-    /// `[numthreads]`.
+    /// Each [`super::GlobalKind::Passed`], in the order of the parameters.
+    pub passed: Vec<GlobalId>,
+    pub geometry: Option<Geometry>,
+    pub tessellation: Option<Tessellation>,
+    pub mesh: Option<Mesh>,
+    pub prototype: Prototype,
+    /// `[numthreads]`, of a compute, a mesh or an amplification shader.
     pub threads: Option<[u32; 3]>,
     pub wave_size: Option<WaveSize>,
     /// `[earlydepthstencil]`.
@@ -32,11 +38,16 @@ pub struct EntryPoint {
 impl EntryPoint {
     pub fn new(name: String, stage: Stage, function: FunctionId, span: Span) -> EntryPoint {
         EntryPoint {
+            prototype: Prototype::new(name.clone(), span),
             name,
             stage,
             function,
             inputs: Vec::new(),
             outputs: Vec::new(),
+            passed: Vec::new(),
+            geometry: None,
+            tessellation: None,
+            mesh: None,
             threads: None,
             wave_size: None,
             early_depth_stencil: false,
@@ -63,6 +74,12 @@ pub struct Varying {
     /// As written, without its index.
     pub semantic: String,
     pub index: u32,
+    /// The semantic index of each row, where they do not count up from `index`. Only for DXIL, where each field of an
+    /// array of structs is one varying.
+    pub indices: Vec<u32>,
+    pub rate: Rate,
+    /// Of a geometry shader's output.
+    pub stream: u8,
     /// Set by the name alone: `SV_Position` into a vertex shader has it too.
     pub system: Option<SystemValue>,
     /// `None` when no keyword was written.
@@ -75,6 +92,20 @@ pub struct Varying {
     pub blend_index: Option<u32>,
     /// `[[vk::builtin]]`.
     pub builtin: Option<String>,
+}
+
+/// How many of a varying there are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rate {
+    #[default]
+    Single,
+    /// The outermost level of its array picks a vertex or a control point, and takes no semantic indices.
+    Vertex,
+    /// The same for a mesh shader's primitives.
+    Primitive,
+    /// One for the whole patch, from a hull shader's patch function to a domain shader. Tessellation factors are this,
+    /// and the system values that the pipeline itself gives, such as `SV_PrimitiveID`, are `Single`.
+    Patch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,7 +149,13 @@ named! {
         DispatchThreadId = "SV_DispatchThreadID",
         GroupId = "SV_GroupID",
         GroupThreadId = "SV_GroupThreadID",
-        GroupIndex = "SV_GroupIndex",
+                GroupIndex = "SV_GroupIndex",
+        OutputControlPointId = "SV_OutputControlPointID",
+        DomainLocation = "SV_DomainLocation",
+        TessFactor = "SV_TessFactor",
+        InsideTessFactor = "SV_InsideTessFactor",
+        GsInstanceId = "SV_GSInstanceID",
+        CullPrimitive = "SV_CullPrimitive",
     }
 }
 
@@ -156,4 +193,6 @@ pub enum BufferOrigin {
     Globals,
     /// `[[vk::push_constant]]`, only when compiling for Vulkan.
     PushConstant,
+    /// `[[vk::shader_record_ext]]`, only when compiling for Vulkan.
+    ShaderRecord,
 }

@@ -28,15 +28,23 @@
 //! resource operand is the result of a `Load` from a global or of `HeapResource`, and nothing else has a type that holds
 //! a resource. `Extract` and `Insert` have constant indices except on vectors. Texture offsets are constants, except in
 //! a gather. Globals that nothing uses are still listed, because Vulkan numbers every declared resource.
+//!
+//! A hull shader's patch function and each of a library's exports is such a function too, though an export has its
+//! parameters and its result. `[noinline]` is inlined like the rest. No instruction names a [`GlobalKind::Bundle`].
+//! Entry points share resources and groupshared variables, and each has inputs and outputs of its own.
 
 mod builder;
 mod constant;
 pub mod eval;
 mod fold;
 mod function;
+mod inline;
 mod interface;
+mod library;
+
 mod module;
 mod op;
+mod pipeline;
 mod text;
 mod verify;
 
@@ -45,11 +53,19 @@ pub use constant::{Constant, ConstantId, Constants};
 pub use function::{
     Args, Block, BlockId, Def, Flags, Function, FunctionId, Inst, InstId, Loc, Local, LocalId, Value, ValueKind,
 };
-pub use interface::{Binding, BufferOrigin, EntryPoint, Interpolation, Sampling, SystemValue, Varying, WaveSize};
+pub use inline::{Decoration, DecorationOperands, InlineId, InlineInstruction, InlineSpirv};
+pub use interface::{Binding, BufferOrigin, EntryPoint, Interpolation, Rate, Sampling, SystemValue, Varying, WaveSize};
+pub use library::{
+    Direction, Export, ImportId, Library, Parameter, PayloadAccess, Prototype, Subobject, SubobjectKind,
+};
 pub use module::{CallSite, Context, Global, GlobalId, GlobalKind, Module, NameId};
 pub use op::{
     Atomic, Barrier, Binary, Compare, Derivative, Direct3d, Effect, Hint, Image, Interpolant, Math, Op, Operands,
     Reduction, Vulkan, Wave,
+};
+pub use pipeline::{
+    Domain, Emit, Geometry, Hull, Mesh, Partitioning, Passed, Primitive, Ray, RaySource, RayValue, Tessellated,
+    Tessellation,
 };
 #[cfg(test)]
 pub use text::parse;

@@ -1,6 +1,6 @@
 //! A module: its functions, its entry points, and the tables they share.
 
-use super::{Binding, Constants, EntryPoint, Function, Loc, Value, ValueKind, Varying};
+use super::{Binding, Constants, EntryPoint, Function, InlineSpirv, Library, Loc, Passed, Value, ValueKind, Varying};
 use crate::base::{Arena, Diagnostic, Id, Span};
 use crate::types::{Ty, TyKind, Types};
 
@@ -15,7 +15,9 @@ pub type NameId = Id<String>;
 pub struct Module {
     pub cx: Context,
     pub functions: Arena<Function>,
+    /// In the order of their definitions. Only a library has more or fewer than one.
     pub entries: Vec<EntryPoint>,
+    pub library: Library,
 }
 
 /// What the functions share. It stands apart from them so that a builder can borrow it beside one function.
@@ -27,11 +29,14 @@ pub struct Context {
     pub globals: Arena<Global>,
     pub names: Arena<String>,
     pub call_sites: Arena<CallSite>,
+    pub inline: InlineSpirv,
 }
 
 /// A call that was inlined.
 #[derive(Clone, Copy, Debug)]
 pub struct CallSite {
+    /// In the module as it was lowered.
+    pub callee: super::FunctionId,
     pub loc: Loc,
 }
 
@@ -52,8 +57,17 @@ pub enum GlobalKind {
     GroupShared,
     /// A scalar, a vector, a matrix or an array of those: structs are taken apart. It is only loaded.
     Input(Varying),
-    /// The same, and only stored.
+    /// The same, and only stored, except that a hull shader's patch function loads the points.
     Output(Varying),
+    /// An array of vertices, or a stream's vertex, as the source sees it. It stands for these varyings, which hold its
+    /// leaves in order, until the passes have followed every access through the calls.
+    Bundle(Vec<GlobalId>),
+    Passed(Passed),
+    /// A variable in this SPIR-V storage class: `[[vk::ext_storage_class]]`, or with a `BuiltIn` decoration
+    /// `[[vk::ext_builtin_input]]` and `[[vk::ext_builtin_output]]`.
+    Inline {
+        storage_class: u32,
+    },
     /// A resource, or an array of them of any rank.
     Resource(Binding),
     /// `[[vk::constant_id]]`: a scalar that is only loaded and never folds.
@@ -91,9 +105,14 @@ impl Context {
     /// Whether nothing can change what lies under the root of a place.
     pub fn is_read_only(&self, function: &Function, root: Value) -> bool {
         match root.as_global() {
-            Some(id) => {
-                !matches!(self.globals[id].kind, GlobalKind::Static | GlobalKind::GroupShared | GlobalKind::Output(_))
-            }
+            Some(id) => match &self.globals[id].kind {
+                GlobalKind::Static | GlobalKind::GroupShared | GlobalKind::Output(_) | GlobalKind::Inline { .. } => {
+                    false
+                }
+                GlobalKind::Bundle(leaves) => leaves.iter().all(|&leaf| self.is_read_only(function, leaf.into())),
+                GlobalKind::Passed(passed) => matches!(passed, Passed::HitAttributes | Passed::MeshPayload),
+                _ => true,
+            },
             None => self.types.as_resource(self.type_of(function, root)).is_some_and(|buffer| !buffer.is_writable()),
         }
     }

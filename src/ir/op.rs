@@ -1,6 +1,6 @@
 //! Every operation, with its operands and its result.
 
-use super::{FunctionId, InstId, NameId};
+use super::{Emit, FunctionId, ImportId, InlineId, InstId, NameId, Ray, RaySource, RayValue};
 
 /// An enum whose variants have names in the IR's text. Only the tests' parser needs a list of them, unless it is `listed`.
 macro_rules! named {
@@ -94,13 +94,29 @@ pub enum Op {
     /// a vector straight from a `Load` of the input.
     Interpolate(Interpolant),
 
+    Emit(Emit),
+    Ray(Ray),
+    /// `[query]`. The result's type is [`RayValue::ty`].
+    RayValue(RaySource, RayValue),
+
     Direct3d(Direct3d),
+
     Vulkan(Vulkan),
     /// Vulkan's debug `printf` with this format, and a scalar or a vector for each of its fields.
     Print(NameId),
+    /// One operand for each parameter, and a result unless it gives `void`. The operand of a `[[vk::ext_reference]]`
+    /// parameter is a reference, which may be the result of an `Access` even after the passes.
+    Inline(InlineId),
+
+    /// `value, constant path…`: for a debugger, that part of the variable holds the value from here on. Its location is
+    /// the variable's declaration.
+    Show(NameId),
 
     /// One operand for each parameter. A result unless the function returns `void`.
     Call(FunctionId),
+    /// Calls a function that a library does not define. The operands are the values of the `in` and `inout`
+    /// parameters. The results are the function's own, if it has one, and then those of `out` and `inout`.
+    Import(ImportId),
 
     /// `condition`. Owns the block for true and the block for false.
     If(Hint),
@@ -368,7 +384,11 @@ named! {
         /// `address, alignment, value`
         AddressStore = "address_store",
         /// A constant `uint` scope. Gives a `uint64_t`.
-        Clock = "clock",
+                Clock = "clock",
+        /// Constant `uint`s: the number of one of the entry point's execution modes, and its literals. No result.
+        ExecutionMode = "execution_mode",
+        /// The same, with constants of any type whose ids are the operands.
+        ExecutionModeId = "execution_mode_id",
     }
 }
 
@@ -456,9 +476,12 @@ impl Op {
             Op::BufferLength | Op::IsFullyMapped | Op::HeapResource | Op::NonUniform => Effect::Pure,
             Op::Image(Image::Size | Image::Levels | Image::Samples | Image::SamplePosition, _) => Effect::Pure,
             Op::Image(Image::Store | Image::Feedback, _) => Effect::Writes,
-            Op::Interpolate(_) | Op::Direct3d(_) => Effect::Pure,
+            Op::Interpolate(_) | Op::Direct3d(_) | Op::Show(_) => Effect::Pure,
             // Nothing is known of the memory behind an address, and a clock never reads the same twice.
-            Op::Vulkan(_) | Op::Print(_) => Effect::Writes,
+            Op::Vulkan(_) | Op::Print(_) | Op::Inline(_) | Op::Import(_) => Effect::Writes,
+            Op::RayValue(RaySource::Pipeline, value) if value != RayValue::T => Effect::Pure,
+            Op::RayValue(..) | Op::Ray(Ray::NewQuery) => Effect::Reads,
+            Op::Ray(_) | Op::Emit(_) => Effect::Writes,
             Op::Image(Image::Sample, has) if !has.intersects(Operands::LEVEL.union(Operands::DDX)) => {
                 Effect::Convergent
             }

@@ -110,6 +110,7 @@ impl Survey {
             (BufferOrigin::Block, BufferKind::Texture) => format!("tbuffer {name}"),
             (BufferOrigin::Block, _) => format!("cbuffer {name}"),
             (BufferOrigin::PushConstant, _) => format!("push constant {name}"),
+            (BufferOrigin::ShaderRecord, _) => format!("shader record {name}"),
             (BufferOrigin::Variable, _) => format!("{} {name}", self.types.name(ty)),
         };
         let is_block = self.types.is_block(resource.element);

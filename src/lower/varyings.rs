@@ -180,6 +180,7 @@ impl<'l, 'p, 'a> Interface<'l, 'p, 'a> {
             location: self.location,
             blend_index: port.attributes.integer(Attribute::Index),
             builtin: port.attributes.text(Attribute::Builtin),
+            ..Varying::default()
         };
         self.location = self.location.map(|location| location + count);
         let ty = self.checked_type(&b.cx.types, &varying, piece, span)?;

@@ -244,7 +244,7 @@ impl<'a> Copier<'a> {
         let callee = Activation {
             source,
             values: self.spare_maps[id].take().unwrap_or_else(|| unmapped(source)),
-            inlined_at: Some(self.b.cx.call_sites.push(CallSite { loc: self.b.loc })),
+            inlined_at: Some(self.b.cx.call_sites.push(CallSite { callee: id, loc: self.b.loc })),
             returns_to: Some(self.frames.len() - 1),
         };
         let caller = std::mem::replace(&mut self.from, callee);

@@ -51,7 +51,7 @@ const PASSES: &[(&str, Pass)] = &[
 /// Leaves one function for each entry point, and no other.
 pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
     check("lowering", || ir::verify(module));
-    let Module { cx, functions, entries } = module;
+    let Module { cx, functions, entries, .. } = module;
     let mut callees = std::mem::take(functions);
     inline::prepare(cx, &mut callees, entries, options, diagnostics);
     for entry in entries {

@@ -183,6 +183,7 @@ impl Numbering {
         let inst = b.function.producer(value)?;
         let version = match (inst.op.effect(), inst.op) {
             (_, Op::Wave(Wave::GetLaneCount | Wave::GetLaneIndex)) => 0,
+            (Effect::Reads, Op::Ray(_) | Op::RayValue(..)) => return None,
             (_, Op::Var(_) | Op::IsHelperLane | Op::Wave(_)) | (Effect::Writes | Effect::Control, _) => return None,
             (Effect::Pure, _) => 0,
             (Effect::Reads, _) => self.version(memory(b, inst.args[0])),

@@ -7,6 +7,7 @@ use crate::base::{Arena, Id, IdMap, IdRange, Span, Symbol};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::methods::Method;
 use crate::builtins::signature::Intrinsic;
+pub use crate::ir::Direction;
 use crate::ir::{Binary, Binding, Hint, Op};
 use crate::syntax::ast::{Ident, Modifiers};
 use crate::target::Majorness;
@@ -116,13 +117,6 @@ pub struct Port<'a> {
     pub modifiers: Modifiers,
     pub majorness: Majorness,
     pub attributes: Attributes<'a>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    In,
-    Out,
-    InOut,
 }
 
 #[derive(Clone, Copy, Debug)]

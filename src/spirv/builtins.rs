@@ -122,6 +122,12 @@ fn for_system_value(system: SystemValue, interpolation: Option<Interpolation>, s
         Sv::DispatchThreadId => uint3(GlobalInvocationId),
         Sv::GroupId => uint3(WorkgroupId),
         Sv::GroupThreadId => uint3(LocalInvocationId),
+        Sv::OutputControlPointId
+        | Sv::DomainLocation
+        | Sv::TessFactor
+        | Sv::InsideTessFactor
+        | Sv::GsInstanceId
+        | Sv::CullPrimitive => return None,
         Sv::GroupIndex => uint(LocalInvocationIndex, None),
     })
 }

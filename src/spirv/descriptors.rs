@@ -84,6 +84,7 @@ impl Declarer {
             let name = match origin {
                 BufferOrigin::Variable => format!("type.{}.{}", buffer.name(), types[id].name),
                 BufferOrigin::PushConstant => format!("type.PushConstant.{}", types[id].name),
+                BufferOrigin::ShaderRecord => format!("type.ConstantBuffer.{}", types[id].name),
                 BufferOrigin::Block | BufferOrigin::Globals => format!("type.{name}"),
             };
             let form = self.storage.declare_struct(b, id, laid, &name)?;

@@ -86,6 +86,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Loop(hint) => control::repetition(self, id, inst, hint)?,
             Op::Switch(hint) => control::switch(self, id, inst, hint)?,
             Op::Scope => control::scope(self, id, inst)?,
+            Op::Show(_) => {}
             _ => {
                 let first_new = self.b.w.bound();
                 let result = self.operation(inst);

@@ -10,6 +10,9 @@ use crate::types::Ty;
 
 pub fn emit(b: &mut Builder, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Option<Typed>> {
     match op {
+        Vulkan::ExecutionMode | Vulkan::ExecutionModeId => {
+            Err(crate::base::Diagnostic::unsupported(b.w.span, "inline SPIR-V").into())
+        }
         Vulkan::AddressLoad => {
             let ([pointer, aligned, bytes], type_id) = (access(b, args[0], args[1], ty), b.ty(ty));
             Ok(Some(Typed::new(b.w.emit(Op::Load, type_id, vec![pointer, aligned, bytes]), ty)))

@@ -12,10 +12,16 @@ pub enum Stage {
     Compute,
     Mesh,
     Amplification,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
 }
 
 /// Each stage with its profile prefix and its name in `[shader("…")]`.
-const STAGES: [(Stage, &str, &str); 8] = [
+const STAGES: [(Stage, &str, &str); 14] = [
     (Stage::Vertex, "vs", "vertex"),
     (Stage::Hull, "hs", "hull"),
     (Stage::Domain, "ds", "domain"),
@@ -24,9 +30,19 @@ const STAGES: [(Stage, &str, &str); 8] = [
     (Stage::Compute, "cs", "compute"),
     (Stage::Mesh, "ms", "mesh"),
     (Stage::Amplification, "as", "amplification"),
+    (Stage::RayGeneration, "lib", "raygeneration"),
+    (Stage::Intersection, "lib", "intersection"),
+    (Stage::AnyHit, "lib", "anyhit"),
+    (Stage::ClosestHit, "lib", "closesthit"),
+    (Stage::Miss, "lib", "miss"),
+    (Stage::Callable, "lib", "callable"),
 ];
 
 impl Stage {
+    pub fn all() -> impl Iterator<Item = Stage> + Clone {
+        STAGES.iter().map(|row| row.0)
+    }
+
     pub fn prefix(self) -> &'static str {
         STAGES[self as usize].1
     }
@@ -38,7 +54,7 @@ impl Stage {
 
 bitflags::bitflags! {
     /// A set of stages, with one bit for each in [`Stage`]'s order.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Stages: u16 {
         const VERTEX = 1;
         const HULL = 1 << 1;
@@ -48,12 +64,25 @@ bitflags::bitflags! {
         const COMPUTE = 1 << 5;
         const MESH = 1 << 6;
         const AMPLIFICATION = 1 << 7;
+        const RAY_GENERATION = 1 << 8;
+        const INTERSECTION = 1 << 9;
+        const ANY_HIT = 1 << 10;
+        const CLOSEST_HIT = 1 << 11;
+        const MISS = 1 << 12;
+        const CALLABLE = 1 << 13;
     }
 }
 
 impl Stages {
     /// The stages that run in thread groups.
     pub const GROUPS: Stages = Stages::COMPUTE.union(Stages::MESH).union(Stages::AMPLIFICATION);
+
+    /// The stages of a ray tracing pipeline.
+    pub const RAYS: Stages = Stages::from_bits_retain(0b11_1111 << 8);
+
+    pub const fn of(stage: Stage) -> Stages {
+        Stages::from_bits_retain(1 << stage as u16)
+    }
 
     pub fn has(self, stage: Stage) -> bool {
         self.bits() >> stage as u16 & 1 != 0
@@ -118,7 +147,7 @@ impl Profile {
 
     /// Every profile of a shader or a library.
     pub fn all() -> impl Iterator<Item = Profile> {
-        let prefixes = STAGES.iter().map(|row| row.1).chain(["lib"]);
+        let prefixes = STAGES.iter().map(|row| row.1).take_while(|&prefix| prefix != "lib").chain(["lib"]);
         let models = |prefix| (0..=ShaderModel::NEWEST.0).map(move |minor| format!("{prefix}_6_{minor}"));
         prefixes.flat_map(models).filter_map(|name| Profile::parse(&name))
     }

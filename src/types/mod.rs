@@ -3,6 +3,7 @@
 //! The checker and the IR share one table. Some types exist only in the checker: see [`Types::stored`].
 
 mod layout;
+mod object;
 mod record;
 mod resource;
 mod scalar;
@@ -10,6 +11,7 @@ mod spelling;
 mod table;
 
 pub use layout::LayoutRule;
+pub use object::{Object, SpirvOperand, SpirvType, Topology};
 pub use record::{BitField, EnumId, EnumType, Field, MajornessSource, StructId, StructType};
 pub use resource::{Access, Dimension, Norm, Resource, ResourceKind};
 pub use scalar::Scalar;

@@ -14,6 +14,8 @@ pub struct Resource {
     pub norm: Option<Norm>,
     /// The N of `Texture2DMS<T, N>`, the number of a feedback texture's type, or 0.
     pub samples: u8,
+    /// Vulkan only: `vk::SampledTexture2D` and its kin. Such an image is its own sampler in an image op.
+    pub has_sampler: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +32,7 @@ pub enum ResourceKind {
     ByteAddress,
     /// A texture or a typed buffer.
     Image(Dimension),
+    AccelerationStructure,
     /// Direct3D only: `FeedbackTexture2D` and its array.
     Feedback(Dimension),
     /// Vulkan only.
@@ -99,7 +102,7 @@ impl Dimension {
 }
 
 /// Each kind's name after its access prefix, and whether it comes in `RW` and `RasterizerOrdered` forms.
-const NAMES: [(&str, ResourceKind, bool); 22] = {
+const NAMES: [(&str, ResourceKind, bool); 23] = {
     use Dimension::*;
     use ResourceKind::*;
     [
@@ -121,6 +124,7 @@ const NAMES: [(&str, ResourceKind, bool); 22] = {
         ("Texture3D", Image(D3), true),
         ("TextureCube", Image(Cube), false),
         ("TextureCubeArray", Image(CubeArray), false),
+        ("RaytracingAccelerationStructure", AccelerationStructure, false),
         ("FeedbackTexture2D", Feedback(D2), false),
         ("FeedbackTexture2DArray", Feedback(D2Array), false),
         ("SubpassInput", SubpassInput, false),
@@ -132,11 +136,17 @@ const PREFIXES: [(&str, Access); 2] = [("RW", Access::Write), ("RasterizerOrdere
 
 impl Resource {
     pub fn new(kind: ResourceKind, access: Access, element: Ty) -> Resource {
-        Resource { kind, access, element, majorness: Majorness::default(), norm: None, samples: 0 }
+        Resource { kind, access, element, majorness: Majorness::default(), norm: None, samples: 0, has_sampler: false }
     }
 
     /// The resource that a name such as `RWTexture2D` stands for, still without an element.
     pub fn named(name: &str) -> Option<Resource> {
+        if let Some(plain) = name.strip_prefix("vk::Sampled").filter(|plain| plain.starts_with("Texture")) {
+            return Some(Resource {
+                has_sampler: true,
+                ..Resource::named(plain).filter(|it| it.dimension().is_some())?
+            });
+        }
         let prefixed = PREFIXES.iter().find_map(|&(prefix, access)| Some((name.strip_prefix(prefix)?, access)));
         let (stem, access) = prefixed.unwrap_or((name, Access::Read));
         let &(_, kind, _) = NAMES.iter().find(|row| row.0 == stem && (row.2 || access == Access::Read))?;
@@ -156,7 +166,7 @@ impl Resource {
     pub fn name(self) -> String {
         let &(stem, _, writable) = NAMES.iter().find(|row| row.1 == self.kind).expect("every kind has a name");
         let prefix = PREFIXES.iter().find(|row| writable && row.1 == self.access).map_or("", |row| row.0);
-        format!("{prefix}{stem}")
+        format!("{}{stem}", if self.has_sampler { "vk::Sampled" } else { prefix })
     }
 
     pub fn is_writable(self) -> bool {

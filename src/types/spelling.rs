@@ -1,6 +1,6 @@
 //! Types spelt as users write them.
 
-use super::{Norm, Shape, Ty, TyKind, Types};
+use super::{Norm, Object, Shape, Ty, TyKind, Types};
 use crate::target::Majorness;
 
 impl Types {
@@ -33,6 +33,18 @@ impl Types {
                 let samples = if resource.samples > 0 { format!(", {}", resource.samples) } else { String::new() };
                 format!("{}<{keyword}{}{samples}>", resource.name(), self.name(resource.element))
             }
+            TyKind::Object(Object::Stream(topology, vertex)) => {
+                format!("{}<{}>", topology.stream_name(), self.name(vertex))
+            }
+            TyKind::Object(Object::Patch { is_output, point, count }) => {
+                format!("{}Patch<{}, {count}>", if is_output { "Output" } else { "Input" }, self.name(point))
+            }
+            TyKind::Object(Object::RayQuery(flags)) => format!("RayQuery<{flags}>"),
+            TyKind::Object(Object::Pointer(pointee, 0)) => format!("vk::BufferPointer<{}>", self.name(pointee)),
+            TyKind::Object(Object::Pointer(pointee, alignment)) => {
+                format!("vk::BufferPointer<{}, {alignment}>", self.name(pointee))
+            }
+            TyKind::Spirv(index) => format!("vk::SpirvType<{}, …>", self.spirv_type(index).opcode),
             TyKind::Reference(referent) => format!("&{}", self.name(referent)),
         }
     }

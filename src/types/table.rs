@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::layout::LayoutCache;
-use super::{EnumId, EnumType, Field, Resource, Scalar, StructId, StructType};
+use super::{EnumId, EnumType, Field, Object, Resource, Scalar, SpirvType, StructId, StructType};
 use crate::base::{Arena, IdMap};
 
 /// Equal types have equal handles.
@@ -58,6 +58,11 @@ pub enum TyKind {
     /// Only in the checker.
     Enum(EnumId),
     Resource(Resource),
+    /// Only in the checker.
+    Object(Object),
+    /// Only for SPIR-V. [`Types::spirv_type`] gives its definition.
+    Spirv(u32),
+
     /// Of a variable, a global or a by-reference parameter. Only in the IR.
     Reference(Ty),
 }
@@ -172,6 +177,8 @@ pub struct Contents {
     pub depth: u32,
     pub has_numbers: bool,
     pub has_resources: bool,
+    /// Streams, patches, ray queries or types of SPIR-V's own, as they were declared.
+    pub has_objects: bool,
     pub has_bit_fields: bool,
     pub has_vulkan_offsets: bool,
 }
@@ -182,6 +189,7 @@ pub struct Types {
     structs: Arena<StructType>,
     contents: IdMap<StructType, Contents>,
     enums: Arena<EnumType>,
+    spirv_types: IndexSet<SpirvType, FxBuildHasher>,
     pub(super) layouts: LayoutCache,
 }
 
@@ -206,6 +214,19 @@ impl Types {
 
     pub fn resource(&mut self, resource: Resource) -> Ty {
         self.intern(TyKind::Resource(resource))
+    }
+
+    pub fn object(&mut self, object: Object) -> Ty {
+        self.intern(TyKind::Object(object))
+    }
+
+    pub fn declare_spirv_type(&mut self, definition: SpirvType) -> Ty {
+        let index = self.spirv_types.insert_full(definition).0;
+        self.intern(TyKind::Spirv(index as u32))
+    }
+
+    pub fn spirv_type(&self, index: u32) -> &SpirvType {
+        &self.spirv_types[index as usize]
     }
 
     /// A struct that has no fields until `define_struct`.
@@ -234,6 +255,7 @@ impl Types {
                 depth: sum.depth.max(part.depth + 1),
                 has_numbers: sum.has_numbers || part.has_numbers,
                 has_resources: sum.has_resources || part.has_resources,
+                has_objects: sum.has_objects || self.contents(field.declared).has_objects,
                 has_bit_fields: sum.has_bit_fields || part.has_bit_fields || is_unit,
                 has_vulkan_offsets: sum.has_vulkan_offsets || part.has_vulkan_offsets || field.vulkan_offset.is_some(),
             }
@@ -274,6 +296,13 @@ impl Types {
         }
     }
 
+    pub fn as_object(&self, ty: Ty) -> Option<Object> {
+        match self.kind(ty) {
+            TyKind::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
     /// The type with every level of array taken off.
     pub fn innermost(&self, mut ty: Ty) -> Ty {
         while let TyKind::Array(element, _) = self.kind(ty) {
@@ -307,7 +336,10 @@ impl Types {
         let numbers = |leaves| Contents { leaves, elements: leaves, has_numbers: true, ..Contents::default() };
         match self.kind(ty) {
             TyKind::Numeric(_, shape) => numbers(shape.count().into()),
-            TyKind::Enum(_) => numbers(1),
+            TyKind::Enum(_) | TyKind::Object(Object::Pointer(..)) => numbers(1),
+            TyKind::Object(_) | TyKind::Spirv(_) => {
+                Contents { leaves: 1, elements: 1, has_objects: true, ..Contents::default() }
+            }
             TyKind::Resource(_) => Contents { leaves: 1, elements: 1, has_resources: true, ..Contents::default() },
             TyKind::Struct(id) => self.contents[id],
             TyKind::Array(element, length) => {
@@ -337,6 +369,12 @@ impl Types {
                     None => self.stored(resource.element),
                 };
                 self.resource(Resource { element, ..resource })
+            }
+            TyKind::Object(Object::Stream(..) | Object::RayQuery(_)) => Ty::UINT,
+            TyKind::Object(Object::Pointer(..)) => Ty::scalar(Scalar::U64),
+            TyKind::Object(Object::Patch { point, count, .. }) => {
+                let point = self.stored(point);
+                self.array(point, Some(count))
             }
             _ => ty,
         }

@@ -245,7 +245,10 @@ impl<'a> Walk<'a> {
     fn instruction(&mut self, inst: &'a Inst) -> Result<()> {
         let result = inst.results.iter().next().map_or(Ty::VOID, |result| self.function.locals[result].ty);
         let lanes = match (inst.op, inst.op.place_start()) {
-            (Op::Var(_), _) => return Ok(()),
+            (Op::Var(_) | Op::Show(_), _) => return Ok(()),
+            (Op::Emit(_) | Op::Ray(_) | Op::RayValue(..) | Op::Import(_), _) => {
+                return Err(Diagnostic::unsupported(inst.loc.span, "this operation in DXIL").into());
+            }
             (Op::Extract, _) if self.cx.constants.bits(inst.args[1]).is_some() => {
                 let (ty, position) = (self.ty(inst.args[0]), self.cx.constants.bits(inst.args[1]).unwrap_or(0) as u32);
                 self.values.define_part(self.b, inst.results.at(0), inst.args[0], ty, position);
@@ -337,6 +340,11 @@ impl<'a> Walk<'a> {
             Op::Construct
             | Op::NonUniform
             | Op::Interpolate(_)
+            | Op::Emit(_)
+            | Op::Ray(_)
+            | Op::RayValue(..)
+            | Op::Import(_)
+            | Op::Show(_)
             | Op::Var(_)
             | Op::Access
             | Op::Load
@@ -352,7 +360,7 @@ impl<'a> Walk<'a> {
                 images::sample_position(b, ops::Op::RenderTargetGetSamplePosition, &[sample])
             }
             Op::Direct3d(Direct3d::LoadStatus) => smallvec![Place::status_at(b, types, &operands[0], lane(1, 0))],
-            Op::Vulkan(_) | Op::Print(_) => unreachable!("lowering makes these only for SPIR-V"),
+            Op::Vulkan(_) | Op::Print(_) | Op::Inline(_) => unreachable!("lowering makes these only for SPIR-V"),
             Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => unreachable!("not a plain op"),
             Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => unreachable!("a terminator"),
         }
@@ -384,6 +392,9 @@ impl<'a> Walk<'a> {
                     });
                 }
                 GlobalKind::Static | GlobalKind::Table(_) | GlobalKind::GroupShared => {}
+                GlobalKind::Passed(_) | GlobalKind::Bundle(_) | GlobalKind::Inline { .. } => {
+                    return Err(Diagnostic::unsupported(inst.loc.span, "this variable in DXIL").into());
+                }
             }
         }
         let Some(ty) = self.ty(root).referent() else {

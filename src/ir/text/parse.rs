@@ -56,6 +56,11 @@ fn plain_ops() -> Vec<Op> {
     ops.extend(crate::ir::Interpolant::ALL.iter().copied().map(Interpolate));
     ops.extend(crate::ir::Direct3d::ALL.iter().copied().map(Direct3d));
     ops.extend(crate::ir::Vulkan::ALL.iter().copied().map(Vulkan));
+    ops.extend(crate::ir::Emit::ALL.iter().copied().map(Emit));
+    ops.extend(crate::ir::Ray::ALL.iter().copied().map(Ray));
+    for &source in crate::ir::RaySource::ALL {
+        ops.extend(crate::ir::RayValue::ALL.iter().map(|&value| RayValue(source, value)));
+    }
 
     ops
 }
@@ -207,6 +212,9 @@ impl<'a> Parser<'a> {
         let kind = match self.next() {
             "static" => GlobalKind::Static,
             "groupshared" => GlobalKind::GroupShared,
+            word if let Some(&passed) = crate::ir::Passed::ALL.iter().find(|passed| passed.name() == word) => {
+                GlobalKind::Passed(passed)
+            }
             "table" => GlobalKind::Table(self.value()),
             "input" => GlobalKind::Input(self.varying()),
             "output" => GlobalKind::Output(self.varying()),

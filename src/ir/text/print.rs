@@ -75,6 +75,9 @@ fn global(cx: &Context, global: &Global) -> String {
     let kind = match &global.kind {
         GlobalKind::Static => "static".into(),
         GlobalKind::GroupShared => "groupshared".into(),
+        GlobalKind::Bundle(_) => "bundle".into(),
+        GlobalKind::Passed(passed) => passed.name().into(),
+        GlobalKind::Inline { storage_class } => format!("inline {storage_class}"),
         GlobalKind::Table(contents) => format!("table {}", constant(cx, *contents)),
         GlobalKind::Input(varying) => format!("input {} {}", varying.semantic, varying.index),
         GlobalKind::Output(varying) => format!("output {} {}", varying.semantic, varying.index),
@@ -182,7 +185,7 @@ impl Printer<'_> {
                 lanes[..count.into()].iter().map(|&lane| char::from(b"xyzw"[usize::from(lane)])).collect()
             }
             Op::Var(name) => self.module.cx.names[name].clone(),
-            Op::Print(format) => format!("{:?}", self.module.cx.names[format]),
+            Op::Print(format) | Op::Show(format) => format!("{:?}", self.module.cx.names[format]),
             Op::Call(callee) => self.module.functions[callee].name.clone(),
             Op::Exit(construct) => format!("^{}", self.labels.of(construct)),
             _ if inst.blocks.is_empty() => String::new(),

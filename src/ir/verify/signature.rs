@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::ir::{
-    Atomic, Binary, Compare, Context, Direct3d, Function, Image, Inst, Interpolant, Math, Op, Operands, Value, Vulkan,
-    Wave,
+    Atomic, Binary, Compare, Context, Direct3d, Emit, Function, Image, Inst, Interpolant, Math, Op, Operands, Ray,
+    RaySource, Value, Vulkan, Wave,
 };
 use crate::types::{Resource, ResourceKind, Scalar, Shape, Ty, TyKind};
 
@@ -88,8 +88,35 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
             address == Ty::scalar(Scalar::U64) && is_raw(ty)
         }
         (Op::Vulkan(Vulkan::Clock), [Ty::UINT], &[ty]) => ty == Ty::scalar(Scalar::U64),
+        (Op::Vulkan(Vulkan::ExecutionMode | Vulkan::ExecutionModeId), [Ty::UINT, ..], []) => true,
+        (Op::Inline(_) | Op::Import(_), ..) | (Op::Show(_), _, []) => true,
+        (Op::Emit(Emit::Append), [Ty::UINT, _], [])
+        | (Op::Emit(Emit::Vertex | Emit::EndStrip), [Ty::UINT], [])
+        | (Op::Emit(Emit::MeshCounts), [Ty::UINT, Ty::UINT], [])
+        | (Op::Emit(Emit::DispatchMesh), [Ty::UINT, Ty::UINT, Ty::UINT, _], []) => true,
+        (Op::Ray(op), ..) => ray(op, &args, &results),
+        (Op::RayValue(RaySource::Pipeline, value), [], &[ty]) | (Op::RayValue(_, value), [Ty::UINT], &[ty]) => {
+            ty == value.ty()
+        }
         (Op::Print(_), fields, []) => fields.iter().all(|&field| is_lanes(field)),
         (Op::Barrier(_) | Op::Discard | Op::Unreachable, [], []) => true,
+        _ => false,
+    }
+}
+
+fn ray(op: Ray, args: &[Ty], results: &[Ty]) -> bool {
+    const U: Ty = Ty::UINT;
+    const F: Ty = Ty::FLOAT;
+    const F3: Ty = Ty::vector(Scalar::F32, 3);
+    match (op, args, results) {
+        (Ray::Trace, &[_, U, U, U, U, U, F3, F, F3, F, payload], &[result]) | (Ray::Call, &[U, payload], &[result]) => {
+            payload == result
+        }
+        (Ray::ReportHit, &[F, U, _], [Ty::BOOL]) | (Ray::IgnoreHit | Ray::AcceptHit, [], []) => true,
+        (Ray::NewQuery, &[U], &[U]) | (Ray::StartQuery, &[U, _, U, U, F3, F, F3, F], []) => true,
+        (Ray::Proceed, &[U], [Ty::BOOL])
+        | (Ray::Abort | Ray::CommitTriangle, &[U], [])
+        | (Ray::CommitProcedural, &[U, F], []) => true,
         _ => false,
     }
 }
@@ -207,7 +234,7 @@ fn image(cx: &Context, image: Resource, op: Image, has: Operands, args: &[Ty], r
     let finds_lod = matches!(op, Image::ClampedLod | Image::UnclampedLod);
     let operands = has.difference(Operands::STATUS);
     let fits = |(operand, &ty): (Operands, &Ty)| match operand {
-        Operands::SAMPLER => cx.types.as_resource(ty).is_some_and(Resource::is_sampler),
+        Operands::SAMPLER => cx.types.as_resource(ty).is_some_and(|it| it.is_sampler() || it.has_sampler),
         Operands::COORDINATE if finds_lod => ty == Ty::vector(number, dimension.axes()),
         Operands::COORDINATE => ty == Ty::vector(number, dimension.coordinates()),
         Operands::LEVEL => ty == Ty::scalar(number),
