@@ -66,7 +66,7 @@ pub struct Shader<'a> {
 impl Shader<'_> {
     /// The signed container.
     pub fn container(&self) -> Vec<u8> {
-        let code = container::code(self.program.entry.stage, self.program.model.0, &self.module.bitcode());
+        let code = container::code(container::kind(&self.program), self.program.model.0, &self.module.bitcode());
         container::assemble(&self.description.iter().chain(&code).collect::<Vec<_>>())
     }
 

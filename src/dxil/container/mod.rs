@@ -1,16 +1,14 @@
 //! The container that Direct3D loads: a list of tagged parts, signed.
 
+mod description;
 mod hash;
 mod order;
 mod pipeline_state;
 mod signature;
 
-use super::Program;
-use super::dependence::Dependence;
-use super::flags::Flags;
-use super::signature::Side;
+pub use description::*;
+
 use crate::rootsig::RootSignature;
-use crate::target::Stage;
 
 /// A part's tag and contents.
 pub type Part = ([u8; 4], Vec<u8>);
@@ -20,7 +18,7 @@ const SIGNED_FROM: usize = 20;
 const HEADER_BYTES: usize = 32;
 
 /// Appends little-endian words.
-trait Words {
+pub trait Words {
     fn words(&mut self, words: impl IntoIterator<Item = u32>);
 }
 
@@ -30,46 +28,15 @@ impl Words for Vec<u8> {
     }
 }
 
-fn stage_code(stage: Stage) -> u8 {
-    match stage {
-        Stage::Pixel => 0,
-        Stage::Vertex => 1,
-        Stage::Geometry => 2,
-        Stage::Hull => 3,
-        Stage::Domain => 4,
-        Stage::Compute => 5,
-        Stage::RayGeneration => 7,
-        Stage::Intersection => 8,
-        Stage::AnyHit => 9,
-        Stage::ClosestHit => 10,
-        Stage::Miss => 11,
-        Stage::Callable => 12,
-        Stage::Mesh => 13,
-        Stage::Amplification => 14,
-    }
-}
-
-/// The parts that describe a shader, which come before its code.
-pub fn describe(program: &Program, flags: Flags, dependence: &Dependence, root: Option<&RootSignature>) -> Vec<Part> {
-    let mut parts = vec![
-        (*b"SFI0", flags.features().to_le_bytes().into()),
-        (*b"ISG1", signature::part(&program.signatures[Side::Input], Side::Input)),
-        (*b"OSG1", signature::part(&program.signatures[Side::Output], Side::Output)),
-        (*b"PSV0", pipeline_state::part(program, dependence)),
-    ];
-    parts.extend(root.map(root_signature));
-    parts
-}
-
 pub fn root_signature(root: &RootSignature) -> Part {
     (*b"RTS0", root.serialise())
 }
 
 /// The parts that hold a shader's code and its hash, for shader model 6.`minor`.
-pub fn code(stage: Stage, minor: u8, bitcode: &[u8]) -> [Part; 2] {
+pub fn code(kind: u8, minor: u8, bitcode: &[u8]) -> [Part; 2] {
     const BITCODE_OFFSET: u32 = 16;
     let (mut program, minor, length) = (Vec::with_capacity(24 + bitcode.len()), u32::from(minor), bitcode.len() as u32);
-    program.words([u32::from(stage_code(stage)) << 16 | 6 << 4 | minor, 6 + length / 4]);
+    program.words([u32::from(kind) << 16 | 6 << 4 | minor, 6 + length / 4]);
     program.words([u32::from_le_bytes(*b"DXIL"), 1 << 8 | minor, BITCODE_OFFSET, length]);
     program.extend(bitcode);
     [(*b"HASH", [&[0; 4][..], &hash::md5(bitcode)].concat()), (*b"DXIL", program)]
