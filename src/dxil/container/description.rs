@@ -21,6 +21,12 @@ pub fn stage_code(stage: Stage) -> u8 {
         Stage::Hull => 3,
         Stage::Domain => 4,
         Stage::Compute => 5,
+        Stage::RayGeneration => 7,
+        Stage::Intersection => 8,
+        Stage::AnyHit => 9,
+        Stage::ClosestHit => 10,
+        Stage::Miss => 11,
+        Stage::Callable => 12,
         Stage::Mesh => 13,
         Stage::Amplification => 14,
     }
