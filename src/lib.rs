@@ -1,7 +1,23 @@
-//! An HLSL compiler to SPIR-V and DXIL.
+//! An HLSL compiler to SPIR-V and signed DXIL.
+//!
+//! [`compile`] turns a source into bytes, reflection and diagnostics. It reads no file itself, prints nothing and keeps
+//! no state, so any number of threads may call it at once. Turn the default features off to leave out the command.
+//!
+//! ```
+//! use hlslc::{Options, Target};
+//!
+//! let source = "float4 main() : SV_Target { return BRIGHTNESS; }";
+//! let options = Options::new(Target::Spirv).define("BRIGHTNESS", 0.5);
+//! let output = hlslc::compile("grey.hlsl", source, &options, |path| std::fs::read(path))?;
+//! assert_eq!(output.binary[..4], 0x0723_0203_u32.to_le_bytes());
+//! # Ok::<(), hlslc::Error>(())
+//! ```
 
+mod api;
 mod base;
 mod builtins;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
 mod driver;
 mod dxil;
@@ -15,3 +31,7 @@ mod spirv;
 mod syntax;
 mod target;
 mod types;
+
+pub use api::{Diagnostic, Error, ErrorKind, Location, Options, Output, compile};
+pub use driver::{Pdb, Severity};
+pub use target::Target;

@@ -2,8 +2,8 @@
 //!
 //! An entry is a heading, `## CODE: title`, and then prose with a wrong example and a right one.
 
-use super::invocation::usage;
 use crate::base::{Result, Span};
+use crate::driver::flags::usage;
 
 /// The pages of `book/src/errors`.
 const PAGES: &[(&str, &str)] = &[

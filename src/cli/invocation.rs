@@ -1,119 +1,147 @@
 //! What the flags have said, and the command that they add up to.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
+use super::compile::Task;
 use super::layout;
+use super::outputs::{Kind, Outputs};
+use super::permute::{self, Axis};
 use super::render::Style;
-use crate::base::{Code, Diagnostic, Result, Span};
-use crate::driver::{Goal, Job, WarningFlags};
+use crate::base::Result;
+use crate::driver::flags::usage;
+use crate::driver::{Goal, Job, Request};
 use crate::layout::Configuration;
-use crate::target::{DebugLevel, LanguageVersion, Options, Profile, ProfileKind, ShaderModel, SpirvDebug, Target};
+use crate::target::{DebugLevel, Target};
 
 pub enum Command {
     Print(String),
-    Compile(PathBuf, Job),
-    Check(Vec<PathBuf>, Job),
-    Layout(PathBuf, Job, Vec<Configuration>),
+    Compile(Task),
+    Batch(Vec<Task>),
+    Check(Vec<PathBuf>, Box<Job>),
+    Layout(PathBuf, Box<Job>, Vec<Configuration>),
 }
 
+#[derive(Default)]
 pub struct Invocation {
-    pub options: Options,
-    pub has_profile: bool,
-    pub warnings: WarningFlags,
-    pub error_limit: usize,
+    pub request: Request,
+    pub outputs: Outputs,
     pub style: Style,
-    /// From `--emit` or `-P`.
+    /// From `--emit` or `-P`, until the command is known.
     pub goal: Option<Goal>,
-    pub binary_path: Option<PathBuf>,
-    pub text_path: Option<PathBuf>,
+    /// `-o` or `--out-dir`, which DXC does not have.
+    pub is_short_form: bool,
     pub preprocessed_path: Option<PathBuf>,
-    pub strip_debug: bool,
+    pub wants_depfile: bool,
+    pub extracts_root_signature: bool,
+    pub axes: Vec<Axis>,
+    /// 0 is one for each core.
+    pub threads: usize,
     pub watch: bool,
     pub layout: layout::Request,
     /// The text of `--help` or `--version`.
     pub answer: Option<String>,
 }
 
-impl Default for Invocation {
-    /// Without `-T`, a file is read as a library, which may use anything.
-    fn default() -> Self {
-        Invocation {
-            options: Options::new(Target::Dxil, Profile { kind: ProfileKind::Library, model: ShaderModel::NEWEST }),
-            has_profile: false,
-            warnings: WarningFlags::default(),
-            error_limit: 20,
-            style: Style::default(),
-            goal: None,
-            binary_path: None,
-            text_path: None,
-            preprocessed_path: None,
-            strip_debug: false,
-            watch: false,
-            layout: layout::Request::default(),
-            answer: None,
-        }
-    }
-}
-
-pub fn usage(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(Code::CommandLine, Span::NONE, message)
-}
-
 impl Invocation {
-    pub fn job(&self, goal: Goal) -> Result<Job> {
-        if goal != Goal::Layout {
-            self.layout.require_unused()?;
-        }
-        let Options { native_16bit, profile, version, .. } = self.options;
-        if native_16bit && (profile.model < ShaderModel(2) || version < LanguageVersion::V2018) {
-            return Err(usage("`-enable-16bit-types` needs shader model 6.2 and `-HV 2018`, or later ones").into());
-        }
-        let mut options = self.options.clone();
-        let debug = &mut options.debug;
-        if debug.level == DebugLevel::Full {
-            debug.embed |= !self.strip_debug;
-            if debug.spirv.is_empty() {
-                debug.spirv = SpirvDebug::all() - SpirvDebug::VULKAN;
-            }
-        }
-        Ok(Job { options, warnings: self.warnings.clone(), goal, error_limit: self.error_limit })
+    /// Whether any flag asks for what only a compile makes.
+    pub fn names_output(&self) -> bool {
+        self.goal.is_some() || !self.outputs.is_empty() || self.wants_depfile || !self.axes.is_empty()
     }
 
     pub fn check(&self, files: Vec<PathBuf>) -> Result<Command> {
+        self.layout.require_unused()?;
         if files.is_empty() {
             return Err(usage("`hlslc check` needs a file").into());
         }
-        if self.goal.is_some() || self.binary_path.is_some() || self.text_path.is_some() {
+        if self.names_output() {
             return Err(usage("`hlslc check` writes nothing, so it takes no flag that names an output").into());
         }
-        Ok(Command::Check(files, self.job(Goal::Check)?))
+        Ok(Command::Check(files, self.request.job(Goal::Check)?.into()))
     }
 
     pub fn compile(&mut self, files: Vec<PathBuf>) -> Result<Command> {
-        let file = match &files[..] {
+        self.layout.require_unused()?;
+        let first = match &files[..] {
             _ if self.watch => return Err(usage("`--watch` goes with `hlslc check`").into()),
-            [file] => file.clone(),
             [] => return Err(usage("no shader is named").help("`hlslc --help` shows how to compile one").into()),
-            [first, second, ..] => {
+            [first, second, ..] if !self.outputs.has_folder() => {
                 let message = format!("both `{}` and `{}` are named as the shader", first.display(), second.display());
-                return Err(usage(message).into());
+                return Err(usage(message).help("to compile several, name a folder with `--out-dir`").into());
             }
+            [first, ..] => first,
         };
-        let wants_only_binary = self.binary_path.is_some() && self.text_path.is_none();
-        let goal = self.goal.unwrap_or(if wants_only_binary { Goal::Binary } else { Goal::Assembly });
-        if !self.has_profile && !matches!(goal, Goal::Preprocessed | Goal::Tokens | Goal::Ast) {
-            return Err(usage("no profile is named")
-                .help("name the stage and the shader model, as in `-T ps_6_0`")
-                .into());
+        self.request.infers_entry = self.is_short_form;
+        self.choose_target()?;
+        self.choose_outputs(first)?;
+        self.request.job(Goal::Check)?;
+        if files.len() == 1 && self.axes.is_empty() {
+            return Ok(Command::Compile(Task::new(first.clone(), Vec::new(), self)));
         }
-        if goal == Goal::Preprocessed {
-            self.binary_path = None;
-            self.text_path = Some(self.preprocessed_path.take().unwrap_or_else(|| file.with_extension("i")));
-        } else if self.binary_path.is_some() && !matches!(goal, Goal::Binary | Goal::Assembly) {
-            return Err(usage("this `--emit` stops before there is anything for `-Fo`")
-                .help("`-Fc` saves the text")
-                .into());
+        if self.outputs.prints_text() {
+            return Err(usage("there is no place for the outputs").help("name a folder with `--out-dir`").into());
         }
-        Ok(Command::Compile(file, self.job(goal)?))
+        let (combinations, mut tasks) = (permute::combinations(&self.axes, files.len())?, Vec::new());
+        for file in files {
+            tasks.extend(combinations.iter().map(|settings| Task::new(file.clone(), settings.clone(), self)));
+        }
+        Task::require_distinct_places(&tasks)?;
+        Ok(Command::Batch(tasks))
+    }
+
+    /// DXC pays no heed to an output's extension, so a command line that it would take has only `-spirv` to go by.
+    fn choose_target(&mut self) -> Result<()> {
+        let is_dxcs = !self.is_short_form && self.request.has("-T");
+        let Some(path) = self.outputs.file(Kind::Binary).filter(|_| !is_dxcs) else { return Ok(()) };
+        let extension = path.extension().and_then(OsStr::to_str).map(str::to_lowercase);
+        match (extension.as_deref(), self.request.options.target) {
+            (Some("spv"), Target::Dxil) => self.request.set("-spirv", &[]),
+            (Some("dxil" | "cso"), Target::Spirv) => {
+                Err(usage(format!("`{}` is a name for DXIL, and `-spirv` asks for SPIR-V", path.display())).into())
+            }
+            (Some(other), Target::Dxil) if self.is_short_form && !matches!(other, "dxil" | "cso") => {
+                let fault = usage(format!("the extension of `{}` does not tell the target", path.display()));
+                Err(fault.help("use `.spv` for Vulkan, or `.dxil` or `.cso` for Direct3D; `-Fo` takes any name").into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Settles which files are written, and how far the compile must go for them.
+    fn choose_outputs(&mut self, source: &Path) -> Result<()> {
+        let Invocation { request, outputs, .. } = self;
+        if self.goal == Some(Goal::Preprocessed) {
+            outputs.retain(|kind| matches!(kind, Kind::Reports | Kind::Depfile));
+            outputs.name(Kind::Text, self.preprocessed_path.take().unwrap_or_else(|| source.with_extension("i")));
+        }
+        if self.wants_depfile && !outputs.has(Kind::Depfile) {
+            outputs.depfile_beside_output = self.is_short_form || outputs.has_folder() || !self.axes.is_empty();
+            outputs.name(Kind::Depfile, source.with_extension("d"));
+        }
+        if self.extracts_root_signature {
+            let place = outputs.file(Kind::Binary).ok_or_else(|| usage("`-extractrootsignature` needs `-Fo`"))?;
+            outputs.name(Kind::RootSignature, place.to_owned());
+            outputs.retain(|kind| kind != Kind::Binary);
+            outputs.is_quiet = true;
+        }
+        let wants_text = outputs.prints_text() || outputs.has(Kind::Text);
+        let goal = *self.goal.get_or_insert(if wants_text { Goal::Assembly } else { Goal::Binary });
+        for kind in outputs.kinds() {
+            let (flag, options) = (kind.flag(), &mut request.options);
+            options.extras |= kind.extras();
+            if kind.needs_binary() && !matches!(goal, Goal::Binary | Goal::Assembly) {
+                let fault = usage(format!("this `--emit` stops before there is anything for `{flag}`"));
+                return Err(fault.help("`-Fc` saves the text").into());
+            }
+            if kind.needs_dxil() && options.target == Target::Spirv {
+                return Err(usage(format!("`{flag}` writes a part of DXIL, and the target is SPIR-V")).into());
+            }
+            if kind == Kind::Pdb && options.debug.level == DebugLevel::None {
+                return Err(usage("`-Fd` needs `-Zi` or `-Zs`").into());
+            }
+        }
+        request.parts_debug |= outputs.has(Kind::Pdb);
+        self.goal = Some(if outputs.only_dependencies { Goal::Preprocessed } else { goal });
+        Ok(())
     }
 }

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::invocation::{Command, Invocation, usage};
-use super::{Status, output, render};
+use super::invocation::{Command, Invocation};
+use super::{Status, write};
 use crate::base::files::{Disk, FileSystem};
 use crate::base::{Result, Span, limits};
+use crate::driver::flags::usage;
+use crate::driver::text::printable;
 use crate::driver::{Goal, Job, Session};
 use crate::layout::{self, BufferKind, Configuration, Survey};
 
@@ -34,8 +36,6 @@ pub struct Request {
     pub views: Vec<(&'static str, View)>,
     pub name: Option<String>,
     pub kind: Option<BufferKind>,
-    /// `-Zpc`, which changes nothing but the reason that is given for a majorness.
-    pub names_majorness: bool,
 }
 
 impl Request {
@@ -52,13 +52,13 @@ impl Request {
 /// The command, with every configuration that it has to survey.
 pub fn command(invocation: &Invocation, files: Vec<PathBuf>) -> Result<Command> {
     let Ok([file]) = <[PathBuf; 1]>::try_from(files) else { return Err(usage("`hlslc layout` takes one file").into()) };
-    let Invocation { goal, binary_path, text_path, watch, options, layout: request, .. } = invocation;
-    if goal.is_some() || binary_path.is_some() || text_path.is_some() || *watch {
+    let (options, request) = (&invocation.request.options, &invocation.layout);
+    if invocation.names_output() || invocation.watch {
         let fault = usage("`hlslc layout` prints one report, so it takes no flag that asks for another output");
         return Err(fault.help("its `--emit` takes `c`, `rust`, `json` or `svg`").into());
     }
     let mut flagged = Configuration::of(options);
-    flagged.majorness = flagged.majorness.or(request.names_majorness.then_some(options.majorness));
+    flagged.majorness = flagged.majorness.or(invocation.request.has("-Zpc").then_some(options.majorness));
     let configurations = match &request.views[..] {
         [(first, _), (second, _), ..] => {
             return Err(usage(format!("`{first}` and `{second}` each ask for a report; name one")).into());
@@ -67,7 +67,7 @@ pub fn command(invocation: &Invocation, files: Vec<PathBuf>) -> Result<Command> 
         [(_, View::Explain(_))] => [flagged].into_iter().chain(flagged.with_each_majorness()).collect(),
         _ => vec![flagged],
     };
-    Ok(Command::Layout(file, invocation.job(Goal::Layout)?, configurations))
+    Ok(Command::Layout(file, invocation.request.job(Goal::Layout)?.into(), configurations))
 }
 
 pub fn run(path: &Path, mut job: Job, configurations: &[Configuration], invocation: &Invocation) -> Result<Status> {
@@ -95,10 +95,10 @@ pub fn run(path: &Path, mut job: Job, configurations: &[Configuration], invocati
             (text, agrees) = layout::check(&mut surveys);
             text
         }
-        View::Explain(member) => render::printable(&layout::explain(&surveys[0], [&surveys[1], &surveys[2]], member)?),
+        View::Explain(member) => printable(&layout::explain(&surveys[0], [&surveys[1], &surveys[2]], member)?),
         View::Decode(dump) => layout::decode(&surveys[0], &read_dump(dump)?)?,
     };
-    output::print_coloured(&text, invocation.style.color)?;
+    write::print_coloured(&text, invocation.style.color)?;
     Ok(if agrees { Status::Success } else { Status::Failure })
 }
 

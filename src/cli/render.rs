@@ -10,6 +10,7 @@ use codespan_reporting::files::{self, Files};
 use codespan_reporting::term::{self, termcolor};
 use serde_json::json;
 
+use crate::driver::text::{one_line, printable, printable_line};
 use crate::driver::{Location, Report, Severity};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,59 +34,24 @@ impl Style {
         if reports.is_empty() {
             return;
         }
-        let render = |report| match self.format {
+        let mut stderr = AutoStream::new(std::io::stderr(), self.color);
+        let is_plain = stderr.current_choice() == ColorChoice::Never;
+        _ = stderr.write_all(if is_plain { self.plain_text(reports) } else { self.text(reports) }.as_bytes());
+    }
+
+    pub fn plain_text(self, reports: &[Report]) -> String {
+        anstream::adapter::strip_str(&self.text(reports)).to_string()
+    }
+
+    fn text(self, reports: &[Report]) -> String {
+        let render = |report: &Report| match self.format {
             Format::Rich => rich(report),
-            Format::Clang => one_line(report, |at| format!("{}:{}:{}", at.file, at.line, at.column)),
+            Format::Clang => report.to_string(),
             Format::Msvc => one_line(report, |at| format!("{}({},{})", at.file, at.line, at.column)),
             Format::Json => as_json(report),
         };
-        let text: String = reports.iter().map(render).collect();
-        let mut stderr = AutoStream::new(std::io::stderr(), self.color);
-        let is_plain = stderr.current_choice() == ColorChoice::Never;
-        _ = stderr.write_all(if is_plain { anstream::adapter::strip_str(&text).to_string() } else { text }.as_bytes());
+        reports.iter().map(render).collect()
     }
-}
-
-/// The text without the characters that a terminal would obey, or that would reorder the line.
-pub fn printable(text: &str) -> String {
-    let replace = |c: char| match c {
-        '\t' | '\n' => c,
-        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER),
-        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    text.chars().map(replace).collect()
-}
-
-fn printable_line(text: &str) -> String {
-    printable(text).replace('\n', " ")
-}
-
-impl Severity {
-    fn name(self) -> &'static str {
-        match self {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        }
-    }
-}
-
-/// A line for the report and one for each note, in the form that editors and build tools match.
-fn one_line(report: &Report, place: impl Fn(&Location) -> String) -> String {
-    let mut text = String::new();
-    let mut line = |at: Option<&Location>, severity: Severity, message: &str| {
-        let line = format!("{}: {}: {message}", at.map_or_else(|| "hlslc".into(), &place), severity.name());
-        _ = writeln!(text, "{}", printable_line(&line));
-    };
-    let here = report.location.as_ref();
-    let label = here.filter(|at| !at.label.is_empty()).map_or(String::new(), |at| format!(": {}", at.label));
-    let code = report.code.as_ref().map_or(String::new(), |code| format!(" [{code}]"));
-    line(here, report.severity, &format!("{}{label}{code}", report.message));
-    report.related.iter().for_each(|at| line(Some(at), Severity::Note, &at.label));
-    report.included_from.iter().for_each(|at| line(Some(at), Severity::Note, "included from here"));
-    report.notes.iter().chain(&report.help).for_each(|note| line(here, Severity::Note, note));
-    text
 }
 
 fn as_json(report: &Report) -> String {

@@ -1,9 +1,14 @@
 //! The pipeline, from a file's name to bytes and reports. It prints nothing and writes nothing.
 
+mod entries;
 #[cfg(test)]
 mod every_row;
+pub mod flags;
+mod inference;
 mod report;
+mod request;
 mod targets;
+pub mod text;
 mod warnings;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +16,7 @@ use std::path::{Path, PathBuf};
 use bumpalo::Bump;
 
 pub use self::report::{Location, Report, Severity};
+pub use self::request::Request;
 pub use self::warnings::WarningFlags;
 use crate::base::files::FileSystem;
 use crate::base::{Diagnostics, Result, SourceMap, Symbols};
@@ -19,7 +25,10 @@ use crate::syntax::{self, Damage, Preprocessed};
 use crate::target::{Options, ProfileKind};
 use crate::{ir, lower, passes, sema};
 
-/// How far a compile goes. Each goal but `Check`, `Layout` and `Binary` gives text.
+/// The checker and the passes recurse over trees whose depth the limits bound. Only what is touched costs memory.
+pub const STACK_SIZE: usize = 512 << 20;
+
+/// How far a compile goes. Each goal but `Check`, `Entries`, `Layout` and `Binary` gives text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     Preprocessed,
@@ -28,6 +37,9 @@ pub enum Goal {
     Check,
     /// As `Check`, and leaves a survey of the buffers in the session.
     Layout,
+    /// As `Check`, and leaves the functions that could be entry points in the session.
+    Entries,
+
     Ast,
     Lowered,
     Ir,
@@ -59,10 +71,13 @@ pub struct Product {
     pub hash: Option<Vec<u8>>,
 }
 
-#[derive(Debug)]
+/// A shader's debug information, as a file for PIX and RenderDoc.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Pdb {
-    /// The name that the container records.
+    /// The name that the container records, by which a debugger looks for the file.
     pub name: String,
+    /// The file's contents.
     pub bytes: Vec<u8>,
 }
 
@@ -93,10 +108,13 @@ pub struct Session {
     later: Diagnostics,
     damage: Damage,
     pub survey: Option<Survey>,
+    candidates: Vec<entries::Candidate>,
 }
 
 impl Session {
     pub fn compile(&mut self, path: &Path, job: &Job, files: &dyn FileSystem) -> Outcome {
+        let is_fault = |(name, value): &(String, String)| name == "__HLSLC_FAULT" && value == "1";
+        debug_assert!(!job.options.defines.iter().any(is_fault), "a test has asked for a fault");
         let Session { symbols, sources, diagnostics, .. } = self;
         let mut input = syntax::preprocess(path, files, &job.options, symbols, sources, diagnostics);
         let product = self.run(&mut input, job).unwrap_or_else(|fault| {
@@ -115,7 +133,7 @@ impl Session {
 
     /// Returns `None` when a stage has reported an error.
     fn run(&mut self, input: &mut Preprocessed, job: &Job) -> Result<Option<Product>> {
-        let Session { arena, symbols, sources, diagnostics, later, damage, survey } = self;
+        let Session { arena, symbols, sources, diagnostics, later, damage, survey, candidates } = self;
         let Job { options, goal, .. } = job;
         match (goal, options.profile.kind) {
             _ if input.is_cut_short => return Ok(None),
@@ -137,6 +155,10 @@ impl Session {
         match goal {
             Goal::Layout => {
                 *survey = Some(Survey::new(program, symbols, sources, options));
+                return Ok(Some(Product::default()));
+            }
+            Goal::Entries => {
+                *candidates = entries::candidates(&program, symbols);
                 return Ok(Some(Product::default()));
             }
             Goal::Check => return Ok(Some(Product::default())),

@@ -11,10 +11,15 @@ const CONTEXT: usize = 100;
 /// How many of the macros that led to a location are shown.
 const MACROS_SHOWN: usize = 5;
 
+/// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
+    /// Nothing is compiled.
     Error,
+    /// The shader compiles, but may not do what was meant.
     Warning,
+    /// A remark on the other diagnostics.
     Note,
 }
 

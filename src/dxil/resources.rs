@@ -243,8 +243,11 @@ impl Resources {
         });
         let request = |&(id, index): &(GlobalId, u32)| {
             let (record @ Record { name, span, count, used, .. }, declared) = (&self[index], declaration(cx, id));
-            let space =
-                declared.space.unwrap_or(if declared.register.is_some() { 0 } else { options.dxil.default_space });
+            let space = declared.space.unwrap_or(if declared.register.is_some() {
+                0
+            } else {
+                options.dxil.default_space.unwrap_or(0)
+            });
             Request {
                 name,
                 span: *span,

@@ -4,10 +4,14 @@ use std::path::PathBuf;
 
 use super::Profile;
 
+/// The form of the compiled shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Target {
+    /// A signed container, for Direct3D 12.
     #[default]
     Dxil,
+    /// A module for Vulkan.
     Spirv,
 }
 
@@ -150,7 +154,7 @@ pub struct DxilOptions {
     /// `-res-may-alias`.
     pub views_may_alias: bool,
     /// `-auto-binding-space`: the space of a resource that names neither a register nor a space.
-    pub default_space: u32,
+    pub default_space: Option<u32>,
     /// `-flegacy-resource-reservation`: a resource that names its register keeps it even when it is unused.
     pub reserve_unused: bool,
     /// `-denorm`, as DXIL spells it. `None` is `any`.

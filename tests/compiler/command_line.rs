@@ -122,7 +122,6 @@ fn a_wrong_command_line_exits_with_2_and_says_what_was_meant() {
         ("-T ps6.2 a.hlsl", "did you mean `ps_6_2`?"),
         ("-T ps_6_0 -fspv-target-env=vulkan11 a.hlsl", "did you mean `vulkan1.1`?"),
         ("a.hlsl -T", "`-T` must be followed by PROFILE"),
-        ("a.hlsl", "no profile is named"),
         ("-T ps_6_0", "no shader is named"),
         ("-T ps_6_0 -Zpr -Zpc a.hlsl", "`-Zpr` and `-Zpc` contradict each other"),
         ("-T ps_6_0 -enable-16bit-types a.hlsl", "needs shader model 6.2"),

@@ -1,71 +1,51 @@
-//! Every flag: its spelling, what it does, and its line in the help and in the book.
+//! The flags that change a compile: each one's spelling, what it does, and its line in the help and in the book.
 
 use std::num::NonZero;
 
-use anstream::ColorChoice;
-
-use super::{Action, Flag, Values};
-use crate::base::{Result, Span};
-use crate::cli::invocation::{Invocation, usage};
-use crate::cli::layout::{self, View};
-use crate::cli::render::Format;
-use crate::driver::Goal;
+use super::{Flag, Given, Usage, flags, usage};
+use crate::base::{Diagnostic, Result, Span};
+use crate::driver::Request;
 use crate::target::{
     BindingShift, BoundRegister, DebugLevel, Descriptor, Export, FlowControl, LanguageVersion, Majorness, Profile,
     RegisterClass, SpirvDebug, Target, TargetEnv, VulkanLayout,
 };
 
-/// A row is a name, the words for its values, its help, and either a statement or a field with its new value.
-macro_rules! flags {
-    ($to:ident, $with:ident: $($name:literal $($values:literal)? : $help:literal $(=> $effect:expr)?;)*) => {
-        &[$(flags!(@row $to $with $name [$($values)?] $help [$($effect)?]),)*]
-    };
-    (@row $to:ident $with:ident $name:literal [] $help:literal [$effect:expr]) => {
-        Flag { name: $name, values: "", help: $help, action: Action::Set(|$to| $effect) }
-    };
-    (@row $to:ident $with:ident $name:literal [$values:literal] $help:literal [$effect:expr]) => {
-        Flag { name: $name, values: $values, help: $help, action: Action::Read(|$to, $with| { $effect; Ok(()) }) }
-    };
-    (@row $to:ident $with:ident $name:literal [$($values:literal)?] $help:literal []) => {
-        Flag { name: $name, values: concat!($($values)?), help: $help, action: Action::Nothing }
-    };
+pub fn all() -> impl Iterator<Item = &'static Flag<Request>> {
+    SECTIONS.iter().flat_map(|(_, flags)| *flags).chain(REFUSED)
 }
 
-pub const SECTIONS: &[(&str, &[Flag])] = &[
-    ("Common flags", COMMON),
+pub fn named(name: &str) -> &'static Flag<Request> {
+    all().find(|flag| flag.usage.name == name).expect("the flag is in the table")
+}
+
+pub const SECTIONS: &[(&str, &[Flag<Request>])] = &[
+    ("What to compile", COMMON),
     ("Language", LANGUAGE),
-    ("Code and outputs", CODE),
-    ("Diagnostics", DIAGNOSTICS),
+    ("Code", CODE),
+    ("Warnings", DIAGNOSTICS),
     ("Debug information", DEBUG),
     ("Libraries", LIBRARIES),
     ("DXIL", DXIL),
     ("SPIR-V", SPIRV),
-    ("Layout reports", LAYOUT),
     ("Accepted, with nothing to do", IDLE),
 ];
 
-const COMMON: &[Flag] = flags! { to, with:
+const COMMON: &[Flag<Request>] = flags! { to, with:
     "-T" "PROFILE": "The stage and the shader model, such as `vs_6_0` or `cs_6_6`"
-        => (to.options.profile, to.has_profile) = (profile(with)?, true);
+        => to.options.profile = profile(with)?;
     "-E" "NAME": "The entry point; `main` by default" => to.options.entry = with.text(0)?.into();
     "-D" "NAME[=VALUE]": "Define a macro, as 1 if no value is given" => to.options.defines.push(definition(with)?);
     "-I" "FOLDER": "Look for includes in this folder too" => to.options.include_dirs.push(with.path());
-    "-Fo" "FILE": "Write the binary. With no output named, the assembly is printed" => to.binary_path = Some(with.path());
     "-spirv": "Compile to SPIR-V instead of DXIL" => to.options.target = Target::Spirv;
     "-HV" "YEAR": "The version of HLSL: 2016, 2017, 2018, 2021 (the default) or 202x"
         => to.options.version = with.choice(VERSIONS)?;
     "-WX": "Make errors of the warnings that DXC has too" => to.warnings.as_errors = true;
-    "--emit" "STAGE": "Print `tokens`, `ast`, `lowered`, `ir` or `asm`; for `layout`, `c`, `rust`, `json` or `svg`"
-        => emit(to, with)?;
-    "--help": "Show the common flags" => to.answer = Some(super::help());
-    "--flags": "Show every flag" => to.answer = Some(super::every_flag());
-    "--version": "Show the version" => to.answer = Some(format!("hlslc {}\n", env!("CARGO_PKG_VERSION")));
 };
 
-const LANGUAGE: &[Flag] = flags! { to, with:
+const LANGUAGE: &[Flag<Request>] = flags! { to, with:
     "-Zpr": "Store matrices row by row" => to.options.majorness = Majorness::Row;
     "-Zpc": "Store matrices column by column, which is the default"
-        => (to.options.majorness, to.layout.names_majorness) = (Majorness::Column, true);
+        => to.options.majorness = Majorness::Column;
     "-enable-16bit-types": "Make `half` 16 bits wide and allow `int16_t` and its kin" => to.options.native_16bit = true;
     "-Ges": "Refuse legacy syntax" => to.options.strict = true;
         "-Gec": "Allow Direct3D 9's semantics and assignments to uniform globals" => to.options.backward_compatible = true;
@@ -75,7 +55,7 @@ const LANGUAGE: &[Flag] = flags! { to, with:
         => to.options.root_signature_macro = Some(with.text(0)?.into());
 };
 
-const CODE: &[Flag] = flags! { to, with:
+const CODE: &[Flag<Request>] = flags! { to, with:
     "-Od": "Optimise only as far as the target needs" => to.options.optimise = false;
     "-O0": "The same as `-Od`" => to.options.optimise = false;
     "-O1": "The same as `-O3`" => to.options.optimise = true;
@@ -86,30 +66,22 @@ const CODE: &[Flag] = flags! { to, with:
     "-Gfp": "Treat an `if` that has no attribute as `[branch]`" => to.options.flow_control = Some(FlowControl::Branch);
     "-ffinite-math-only": "In SPIR-V, let `min`, `max` and `clamp` ignore NaNs" => to.options.spirv.finite_math = true;
     "-fno-finite-math-only": "Undo `-ffinite-math-only`" => to.options.spirv.finite_math = false;
-    "-Fc" "FILE": "Write the assembly, or the text of `--emit`" => to.text_path = Some(with.path());
-    "-P": "Only preprocess, into the shader's name with the extension `.i`" => to.goal = Some(Goal::Preprocessed);
-    "-Fi" "FILE": "Name the output of `-P`" => to.preprocessed_path = Some(with.path());
 };
 
-const DIAGNOSTICS: &[Flag] = flags! { to, with:
+const DIAGNOSTICS: &[Flag<Request>] = flags! { to, with:
     "-W" "NAME": "`-Wno-NAME` hides a warning, `-Werror=NAME` promotes it, `-Wno-error=NAME` spares it"
         => to.warnings.set(with.text(0)?);
     "-no-warnings": "Hide every warning" => to.warnings.silent = true;
     "-w": "The same as `-no-warnings`" => to.warnings.silent = true;
     "-ferror-limit" "N": "Stop after this many errors: 20 by default, and never if it is 0"
         => to.error_limit = NonZero::new(with.number(0)? as usize).map_or(usize::MAX, NonZero::get);
-    "-fdiagnostics-format" "FORMAT": "`rich` (the default), `clang`, `msvc` or `json`" => to.style.format = with.choice(FORMATS)?;
-    "--color" "WHEN": "`auto` (the default), `always` or `never`" => to.style.color = with.choice(COLORS)?;
-    "--watch": "With `check`, check again when a file or an include changes" => to.watch = true;
-    "-?": "The same as `--help`" => to.answer = Some(super::help());
-    "-h": "The same as `--help`" => to.answer = Some(super::help());
 };
 
-const DEBUG: &[Flag] = flags! { to, with:
+const DEBUG: &[Flag<Request>] = flags! { to, with:
     "-Zi": "Record the source, its lines and the names of variables" => to.options.debug.level = DebugLevel::Full;
     "-Zs": "Make a small PDB, with only the sources and the flags" => to.options.debug.level = DebugLevel::Sources;
     "-Qembed_debug": "Keep the debug information in the container, even with `-Fd`" => to.options.debug.embed = true;
-    "-Qstrip_debug": "Leave the debug information out of the container" => to.strip_debug = true;
+    "-Qstrip_debug": "Leave the debug information out of the container" => to.parts_debug = true;
     "-Qsource_in_debug_module": "Put the sources in the PDB's module, where older tools look"
         => to.options.debug.source_in_module = true;
     "-Zss": "Let the shader's hash cover its sources" => to.options.debug.hash_sources = true;
@@ -118,7 +90,7 @@ const DEBUG: &[Flag] = flags! { to, with:
         => spirv_debug(to, with)?;
 };
 
-const LIBRARIES: &[Flag] = flags! { to, with:
+const LIBRARIES: &[Flag<Request>] = flags! { to, with:
     "-exports" "NAMES": "Export only these: `a;b` names two functions, and `x,y=a` exports `a` as `x` and as `y`"
         => to.options.library.exports.extend(exports(with)?);
     "-export-shaders-only": "Export only the entry points" => to.options.library.shaders_only = true;
@@ -128,12 +100,10 @@ const LIBRARIES: &[Flag] = flags! { to, with:
     "-disable-payload-qualifiers": "Ignore payload access qualifiers" => to.options.payload_qualifiers = Some(false);
 };
 
-const DXIL: &[Flag] = flags! { to, with:
+const DXIL: &[Flag<Request>] = flags! { to, with:
     "-all-resources-bound": "Promise the driver that every resource is bound" => to.options.dxil.all_resources_bound = true;
-    "-all_resources_bound": "The same as `-all-resources-bound`" => to.options.dxil.all_resources_bound = true;
     "-res-may-alias": "Tell the driver that writable resources may overlap" => to.options.dxil.views_may_alias = true;
-    "-res_may_alias": "The same as `-res-may-alias`" => to.options.dxil.views_may_alias = true;
-    "-auto-binding-space" "N": "Put resources without a register in this space" => to.options.dxil.default_space = with.number(0)?;
+    "-auto-binding-space" "N": "Put resources without a register in this space" => to.options.dxil.default_space = Some(with.number(0)?);
     "-flegacy-resource-reservation": "Keep the registers of unused resources free" => to.options.dxil.reserve_unused = true;
     "-denorm" "MODE": "`any` (the default), `preserve` or `ftz`, for 32-bit floats"
         => to.options.dxil.denormals = with.choice(&[("any", None), ("preserve", Some("preserve")), ("ftz", Some("ftz"))])?;
@@ -147,7 +117,7 @@ const DXIL: &[Flag] = flags! { to, with:
     "-Qstrip_reflect": "Leave out the names of resources" => to.options.dxil.strip_names = true;
 };
 
-const SPIRV: &[Flag] = flags! { to, with:
+const SPIRV: &[Flag<Request>] = flags! { to, with:
     "-fspv-target-env" "ENV": "`vulkan1.0` (the default) to `vulkan1.3`, `vulkan1.1spirv1.4` or `universal1.5`"
         => to.options.spirv.env = with.choice(ENVIRONMENTS)?;
     "-fspv-extension" "NAME": "Allow only the extensions so named; `KHR` names all of Khronos's"
@@ -186,55 +156,55 @@ const SPIRV: &[Flag] = flags! { to, with:
     "-fspv-use-legacy-buffer-matrix-order": "A byte-address buffer holds matrices row by row"
         => to.options.spirv.raw_matrices_by_row = true;
         "-fspv-use-vulkan-memory-model": "Use Vulkan's memory model" => to.options.spirv.vulkan_memory_model = true;
-    "-fspv-max-id" "N": "Refuse a module that needs more ids than this" => to.options.spirv.max_id = Some(u32::from_str_radix(with.text(0)?.trim_start_matches("0x"), 16).map_err(|_| with.invalid(0, "a hexadecimal number"))?);
+    "-fspv-max-id" "N": "Refuse a module that needs more ids than this, in hexadecimal" => to.options.spirv.max_id = Some(hexadecimal(with)?);
     "-fspv-reflect": "Record semantics, counters and HLSL's type names" => to.options.spirv.reflect = true;
 };
 
-const LAYOUT: &[Flag] = flags! { to, with:
-    "--type" "NAME": "Keep to this struct or buffer" => to.layout.name = Some(with.text(0)?.into());
-    "--as" "KIND": "Keep to `constant` buffers, `structured` buffers or `push` constants"
-        => to.layout.kind = Some(with.choice(layout::KINDS)?);
-    "--map": "Draw the 16-byte rows" => to.layout.views.push(("--map", View::Plain(crate::layout::map)));
-    "--compare" "[LIST]": "Put configurations such as `dx,vk+row` side by side, or all of them"
-        => to.layout.views.push((with.flag, View::Compare(with.text(0)?.into())));
-    "--check" "LIST": "Fail if the bytes of any buffer differ between these configurations"
-        => to.layout.views.push((with.flag, View::Check(with.text(0)?.into())));
-    "--explain" "MEMBER": "Say which rule put it there, and what each cast of it reads"
-        => to.layout.views.push((with.flag, View::Explain(with.text(0)?.into())));
-    "--decode" "FILE": "Print the values that the shader would see in this raw dump"
-        => to.layout.views.push((with.flag, View::Decode(with.path())));
-};
-
-const IDLE: &[Flag] = flags! { to, with:
+const IDLE: &[Flag<Request>] = flags! { to, with:
     "-nologo": "There is no banner";
+    "-v": "There is nothing more to say";
+    "-verbose": "The same as `-v`";
     "-Vd": "There is no separate validator to turn off, and DXIL is always signed";
-
+    "-encoding" "utf8": "Text is UTF-8 unless a byte-order mark says otherwise" => with.choice(&[("utf8", ())])?;
     "-Qstrip_priv": "No private data is written";
     "-Qunused-arguments": "No flag is reported as unused";
-        "-fspv-reduce-load-size": "Only the parts of a value that are used are loaded";
-
     "-fdiagnostics-show-option": "A warning's name is always shown";
+    "-fdisable-loc-tracking": "Places in the source cost nothing to keep";
+    "-enable-lifetime-markers": "Lifetime markers guide DXC's optimiser, and none are written";
     "-disable-lifetime-markers": "No lifetime markers are written";
+    "-no-legacy-cbuf-layout": "DXC ignores it too";
     "-enable_unbounded_descriptor_tables": "Unbounded arrays of resources are always allowed";
     "-fspv-use-emulated-heap": "In SPIR-V a descriptor heap is always an unbounded array";
-    "-fspv-fix-func-call-arguments": "Every call is inlined";
+    "-fspv-fix-func-call-arguments": "No call passes a pointer into an aggregate";
+    "-fspv-reduce-load-size": "It adds a pass to spirv-opt, which hlslc does not run";
 };
 
 macro_rules! refused {
-    ($($name:literal $(($values:literal))?)*) => {
-        &[$(Flag { name: $name, values: concat!($($values)?), help: "", action: Action::Refuse },)*]
+    ($($help:literal: $($name:literal $(($values:literal))?)*;)*) => {
+        &[$($(Flag { usage: Usage { name: $name, values: concat!($($values)?), help: $help }, apply: refuse },)*)*]
     };
 }
 
-pub const REFUSED: &[Flag] = refused! {
-    "-Fd"("FILE") "-Fe"("FILE") "-Fh"("FILE") "-Fre"("FILE") "-Frs"("FILE") "-Fsh"("FILE") "-Vn"("NAME")
-    "-M" "-MD" "-MF"("FILE") "-H" "-Vi" "-Po" "-Cc" "-Lx" "-Ni" "-No" "-Odump" "-Oconfig"("PASSES")
-        "-encoding"("NAME") "-enable-lifetime-markers" "-no-legacy-cbuf-layout" "-fcgl" "-ast-dump" "-metal"
-    "-dumpbin" "-link" "-recompile" "-extractrootsignature" "-setrootsignature"("FILE") "-verifyrootsignature"("FILE")
-    "-getprivate"("FILE") "-setprivate"("FILE")
-
-    "-fspv-use-descriptor-heap"
+/// DXC's flags whose job hlslc does not do, by the reason.
+pub const REFUSED: &[Flag<Request>] = refused! {
+    "hlslc reads only source": "-dumpbin" "-link" "-recompile" "-getprivate"("FILE") "-setprivate"("FILE")
+        "-setrootsignature"("FILE") "-verifyrootsignature"("FILE");
+    "hlslc writes one form of assembly": "-Cc" "-Lx" "-Ni" "-No";
+    "hlslc has neither LLVM's passes nor spirv-opt's": "-Odump" "-Oconfig"("PASSES") "-fspv-print-all" "-fcgl"
+        "-fnew-inlining-behavior" "-ftime-report" "-ftime-trace"("[FILE]") "-ftime-trace-granularity"("N");
+    "`--emit ast` prints the checked program": "-ast-dump";
+    "`-M` lists the includes": "-H" "-Vi";
+    "hlslc's reports are its own": "-verify"("[PREFIXES]") "-fno-diagnostics-show-option";
+    "hlslc does not rewrite HLSL": "-decl-global-cb" "-extract-entry-uniforms" "-global-extern-by-default"
+        "-keep-user-macro" "-line-directive" "-remove-unused-functions" "-remove-unused-globals" "-skip-fn-body"
+        "-skip-static" "-unchanged";
+    "hlslc writes only DXIL and SPIR-V": "-metal";
+    "hlslc emulates descriptor heaps with arrays": "-fspv-use-descriptor-heap";
 };
+
+fn refuse(_: &mut Request, with: &Given) -> Result<()> {
+    Err(Diagnostic::unsupported(Span::NONE, format_args!("`{}`", with.flag.name)).note(with.flag.help).into())
+}
 
 const VERSIONS: &[(&str, LanguageVersion)] = &[
     ("2016", LanguageVersion::V2016),
@@ -243,31 +213,6 @@ const VERSIONS: &[(&str, LanguageVersion)] = &[
     ("2021", LanguageVersion::V2021),
     ("202x", LanguageVersion::V202x),
 ];
-
-/// `--emit` names a stage of the compiler, or a format of `hlslc layout`.
-fn emit(to: &mut Invocation, with: Values) -> Result<()> {
-    match with.choice(layout::FORMATS) {
-        Ok(report) => to.layout.views.push((with.flag, View::Plain(report))),
-        Err(_) => to.goal = Some(with.choice(STAGES).map_err(|fault| fault.note(LAYOUT_FORMATS))?),
-    }
-    Ok(())
-}
-
-const LAYOUT_FORMATS: &str = "with `hlslc layout`, it takes `c`, `rust`, `json` or `svg`";
-
-const STAGES: &[(&str, Goal)] = &[
-    ("tokens", Goal::Tokens),
-    ("ast", Goal::Ast),
-    ("lowered", Goal::Lowered),
-    ("ir", Goal::Ir),
-    ("asm", Goal::Assembly),
-];
-
-const FORMATS: &[(&str, Format)] =
-    &[("rich", Format::Rich), ("clang", Format::Clang), ("msvc", Format::Msvc), ("json", Format::Json)];
-
-const COLORS: &[(&str, ColorChoice)] =
-    &[("auto", ColorChoice::Auto), ("always", ColorChoice::Always), ("never", ColorChoice::Never)];
 
 const ENVIRONMENTS: &[(&str, TargetEnv)] = &[
     ("vulkan1.0", TargetEnv::Vulkan1_0),
@@ -278,7 +223,7 @@ const ENVIRONMENTS: &[(&str, TargetEnv)] = &[
     ("universal1.5", TargetEnv::Universal1_5),
 ];
 
-fn profile(with: Values) -> Result<Profile> {
+fn profile(with: &Given) -> Result<Profile> {
     let written = with.text(0)?;
     Profile::parse(written).ok_or_else(|| {
         let names: Vec<String> = Profile::all().map(|profile| profile.to_string()).collect();
@@ -296,22 +241,22 @@ fn profile(with: Values) -> Result<Profile> {
     })
 }
 
-fn definition(with: Values) -> Result<(String, String)> {
+fn definition(with: &Given) -> Result<(String, String)> {
     let (name, value) = with.text(0)?.split_once('=').unwrap_or((with.text(0)?, "1"));
     Ok((name.into(), value.into()))
 }
 
-fn shift(to: &mut Invocation, class: RegisterClass, with: Values) -> Result<()> {
+fn shift(to: &mut Request, class: RegisterClass, with: &Given) -> Result<()> {
     let space = if with.text(1)?.eq_ignore_ascii_case("all") { None } else { Some(with.number(1)?) };
     to.options.spirv.shifts.push(BindingShift { class, amount: with.number(0)?, space });
     Ok(())
 }
 
-fn descriptor(with: Values, first: usize) -> Result<Descriptor> {
+fn descriptor(with: &Given, first: usize) -> Result<Descriptor> {
     Ok(Descriptor { binding: with.number(first)?, set: with.number(first + 1)? })
 }
 
-fn bound_register(with: Values) -> Result<BoundRegister> {
+fn bound_register(with: &Given) -> Result<BoundRegister> {
     use RegisterClass::*;
     let written = with.text(0)?.to_lowercase();
     let read = |class: RegisterClass| Some((class, written.strip_prefix(class.letter())?.parse().ok()?));
@@ -320,7 +265,7 @@ fn bound_register(with: Values) -> Result<BoundRegister> {
     Ok(BoundRegister { class, register, space: with.number(1)?, descriptor: descriptor(with, 2)? })
 }
 
-fn spirv_debug(to: &mut Invocation, with: Values) -> Result<()> {
+fn spirv_debug(to: &mut Request, with: &Given) -> Result<()> {
     let source = SpirvDebug::FILE | SpirvDebug::SOURCE;
     let vulkan = SpirvDebug::FILE | SpirvDebug::LINE | SpirvDebug::VULKAN;
     to.options.debug.level = DebugLevel::Full;
@@ -335,7 +280,7 @@ fn spirv_debug(to: &mut Invocation, with: Values) -> Result<()> {
     Ok(())
 }
 
-fn exports(with: Values) -> Result<Vec<Export>> {
+fn exports(with: &Given) -> Result<Vec<Export>> {
     let mut exports = Vec::new();
     for item in with.text(0)?.split(';').filter(|item| !item.is_empty()) {
         let (names, function) = item.split_once('=').unwrap_or((item, item));
@@ -347,7 +292,12 @@ fn exports(with: Values) -> Result<Vec<Export>> {
     Ok(exports)
 }
 
-fn validator_version(with: Values) -> Result<(u32, u32)> {
+fn validator_version(with: &Given) -> Result<(u32, u32)> {
     let numbers = |(major, minor): (&str, &str)| major.parse().ok().zip(minor.parse().ok());
     with.text(0)?.split_once('.').and_then(numbers).ok_or_else(|| with.invalid(0, "a version such as `1.7`").into())
+}
+
+fn hexadecimal(with: &Given) -> Result<u32> {
+    let digits = with.text(0)?.trim_start_matches("0x");
+    u32::from_str_radix(digits, 16).map_err(|_| with.invalid(0, "a hexadecimal number").into())
 }

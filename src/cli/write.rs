@@ -1,5 +1,6 @@
 //! Writes files whole or not at all, and text to a stream that may have been closed.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ fn cannot_write(what: impl std::fmt::Display, error: io::Error) -> Box<Diagnosti
 }
 
 /// Writes to standard output. A reader that has seen enough and closed the pipe is no error.
-pub fn print(text: &str) -> Result<()> {
+pub fn print(text: &[u8]) -> Result<()> {
     if text.is_empty() {
         return Ok(());
     }
@@ -27,11 +28,11 @@ pub fn print(text: &str) -> Result<()> {
 
 /// [`print()`], keeping the text's colour codes only where they are wanted.
 pub fn print_coloured(text: &str, choice: ColorChoice) -> Result<()> {
-    print_to(AutoStream::new(io::stdout().lock(), choice), text)
+    print_to(AutoStream::new(io::stdout().lock(), choice), text.as_bytes())
 }
 
-fn print_to(mut stdout: impl Write, text: &str) -> Result<()> {
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+fn print_to(mut stdout: impl Write, text: &[u8]) -> Result<()> {
+    match stdout.write_all(text).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(cannot_write("the output", error)),
         _ => Ok(()),
     }
@@ -42,10 +43,14 @@ pub fn print_error(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
+pub fn folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|error| cannot_write(format_args!("the folder `{}`", path.display()), error))
+}
+
 /// No file is replaced until all have been written beside their places.
-pub fn write_files<'a>(files: impl Iterator<Item = (&'a Path, &'a [u8])>) -> Result<()> {
+pub fn files(files: &[(PathBuf, Cow<[u8]>)]) -> Result<()> {
     let failure = |path: &Path, error| cannot_write(format_args!("`{}`", path.display()), error);
-    let staged = files.map(|(path, bytes)| stage(path, bytes).map_err(|error| failure(path, error)));
+    let staged = files.iter().map(|(path, bytes)| stage(path, bytes).map_err(|error| failure(path, error)));
     for (draft, place) in staged.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
         replace(draft, &place).map_err(|error| failure(&place, error))?;
     }

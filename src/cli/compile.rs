@@ -1,0 +1,169 @@
+//! One compile of the command: from a source's name to its files.
+
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::invocation::Invocation;
+use super::outputs::{Kind, Place};
+use super::permute::Setting;
+use super::{depfile, header, write};
+use crate::base::files::Disk;
+use crate::base::{Code, Diagnostic, Result, Span};
+use crate::driver::flags::usage;
+use crate::driver::{Goal, Outcome, Product, Report, Request, Session};
+
+pub struct Task {
+    pub source: PathBuf,
+    /// A value for each macro of `--permute`.
+    pub settings: Vec<Setting>,
+    places: Vec<Place>,
+}
+
+pub struct Finished {
+    /// Those that are still to be shown.
+    pub reports: Vec<Report>,
+    pub succeeded: bool,
+    /// Of the binary, when there are permutations to compare.
+    pub digest: Option<u64>,
+}
+
+impl Task {
+    pub fn new(source: PathBuf, settings: Vec<Setting>, invocation: &Invocation) -> Task {
+        let places = invocation.outputs.places(&source, &suffix(&settings), invocation.request.options.target);
+        Task { source, settings, places }
+    }
+
+    /// How a message names it.
+    pub fn title(&self) -> String {
+        let settings: Vec<String> = self.settings.iter().map(Setting::to_string).collect();
+        let with = if settings.is_empty() { "" } else { " with " };
+        format!("`{}`{with}{}", self.source.display(), settings.join(" "))
+    }
+
+    /// The file that a build system knows it by.
+    pub fn output(&self) -> &Path {
+        self.places.last().filter(|place| place.kind > Kind::Depfile).map_or(&self.source, |place| &place.path)
+    }
+
+    pub fn require_distinct_places(tasks: &[Task]) -> Result<()> {
+        let mut owners = FxHashMap::default();
+        for task in tasks {
+            let is_shared =
+                |place: &&Place| place.path.starts_with("/dev") || place.kind == Kind::Pdb && place.is_in_folder;
+            for Place { path, .. } in task.places.iter().filter(|place| !is_shared(place)) {
+                let mut key = path.as_os_str().to_owned();
+                if cfg!(any(windows, target_os = "macos")) {
+                    key.make_ascii_lowercase();
+                }
+                if let Some(other) = owners.insert(key, task) {
+                    let (first, second) = (other.title(), task.title());
+                    return Err(usage(format!("both {first} and {second} would write `{}`", path.display())).into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn run(&self, invocation: &Invocation, session: &mut Session) -> Finished {
+        let (mut reports, mut digest) = (Vec::new(), None);
+        let mut compile = || -> Result<bool> {
+            let mut request = self.request(invocation)?;
+            let goal = invocation.goal.unwrap_or(Goal::Binary);
+            let Outcome { product, reports: found, paths } = request.compile(session, &self.source, goal, &Disk)?;
+            reports = found;
+            let Some(product) = product else { return Ok(false) };
+            if !self.settings.is_empty() {
+                let mut hasher = DefaultHasher::new();
+                (if product.binary.is_empty() { product.text.as_bytes() } else { &product.binary }).hash(&mut hasher);
+                digest = Some(hasher.finish());
+            }
+            self.deliver(&product, &paths, &request.options.entry, invocation).map(|()| true)
+        };
+        let mut succeeded = compile().unwrap_or_else(|fault| {
+            reports.push(Report::unplaced(*fault));
+            false
+        });
+        if let Some(place) = self.places.iter().find(|place| place.kind == Kind::Reports) {
+            let text = invocation.style.plain_text(&reports);
+            match make_folder(place).and_then(|()| write::files(&[(place.path.clone(), text.as_bytes().into())])) {
+                Ok(()) => reports.clear(),
+                Err(fault) => {
+                    reports.push(Report::unplaced(*fault));
+                    succeeded = false;
+                }
+            }
+        }
+        Finished { reports, succeeded, digest }
+    }
+
+    fn request(&self, invocation: &Invocation) -> Result<Request> {
+        let mut request = invocation.request.clone();
+        for setting in self.settings.iter().filter(|setting| !setting.value.is_empty()) {
+            request.set("-D", &[&setting.to_string()])?;
+        }
+        let pdb = self.places.iter().find(|place| place.kind == Kind::Pdb && !place.is_in_folder);
+        request.options.debug.pdb_name = pdb.map(|place| place.path.to_string_lossy().into());
+        Ok(request)
+    }
+
+    fn deliver(&self, product: &Product, paths: &[PathBuf], entry: &str, invocation: &Invocation) -> Result<()> {
+        let outputs = &invocation.outputs;
+        let rule = || depfile::rule(self.output(), &self.source, paths, outputs.empty_rules);
+        let is_wanted = |kind| kind == Kind::Depfile || kind != Kind::Reports && !outputs.only_dependencies;
+        let mut files = Vec::new();
+        for place in self.places.iter().filter(|place| is_wanted(place.kind)) {
+            let mut path = place.path.clone();
+            let contents: Option<Cow<[u8]>> = match place.kind {
+                Kind::Binary => Some(product.binary[..].into()),
+                Kind::Text => Some(product.text.as_bytes().into()),
+                Kind::Header => {
+                    let name = outputs.variable.clone().unwrap_or_else(|| format!("g_{entry}"));
+                    Some(header::text(&(name + &suffix(&self.settings)), &product.binary).into_bytes().into())
+                }
+                Kind::Depfile => Some(rule()?.into()),
+                Kind::Reflection => None,
+                Kind::ReflectionContainer => product.reflection_container.as_deref().map(Cow::from),
+                Kind::RootSignature => product.root_signature.as_deref().map(Cow::from),
+                Kind::Hash => product.hash.as_deref().map(Cow::from),
+                Kind::Pdb => product.pdb.as_ref().map(|pdb| {
+                    if place.is_in_folder {
+                        path.set_file_name(&pdb.name);
+                    }
+                    pdb.bytes[..].into()
+                }),
+                Kind::Reports => continue,
+            };
+            files.push((path, contents.ok_or_else(|| nothing_for(place.kind))?));
+            make_folder(place)?;
+        }
+        write::files(&files)?;
+        if outputs.only_dependencies && !outputs.has(Kind::Depfile) {
+            write::print(&rule()?)?;
+        } else if outputs.prints_text() {
+            write::print(product.text.as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+fn suffix(settings: &[Setting]) -> String {
+    settings.iter().map(Setting::suffix).collect()
+}
+
+fn make_folder(place: &Place) -> Result<()> {
+    place.path.parent().filter(|_| place.is_in_folder).map_or(Ok(()), write::folder)
+}
+
+fn nothing_for(kind: Kind) -> Diagnostic {
+    let fault =
+        Diagnostic::error(Code::CannotWrite, Span::NONE, format!("there is nothing for `{}` to write", kind.flag()));
+    match kind {
+        Kind::RootSignature => {
+            fault.help("give the entry point a `[RootSignature]`, or name one with `-rootsig-define`")
+        }
+        _ => fault.note("this profile does not make it"),
+    }
+}

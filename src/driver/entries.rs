@@ -1,0 +1,143 @@
+//! Which functions of a program could be entry points, of which stages, and the choice among them.
+
+use rustc_hash::FxHashSet;
+
+use crate::base::{Code, Diagnostic, Result, Span, Symbols};
+use crate::builtins::attributes::Attribute;
+use crate::builtins::semantics;
+use crate::sema::Program;
+use crate::sema::tree::{Direction, Function, Port};
+use crate::target::{ProfileKind, Stage, Stages};
+use crate::types::Ty;
+
+/// How many candidates a message lists.
+const MOST_LISTED: usize = 16;
+
+/// A function that `-E` could name.
+pub struct Candidate {
+    name: String,
+    span: Span,
+    /// Those that it could be. None, if nothing marks it as an entry point.
+    stages: Stages,
+    is_called: bool,
+}
+
+pub struct Choice {
+    /// A library has none.
+    pub entry: Option<String>,
+    pub kind: ProfileKind,
+}
+
+pub fn candidates(program: &Program, symbols: &Symbols) -> Vec<Candidate> {
+    let calls = program.functions.iter().filter_map(|(_, function)| function.definition).flat_map(|body| body.calls);
+    let called: FxHashSet<_> = calls.map(|&(callee, _)| callee).collect();
+    let defined = program.functions.iter().filter(|(_, function)| function.is_free && function.definition.is_some());
+    let candidate = |(id, function): (_, &Function)| Candidate {
+        name: symbols[function.name.name].into(),
+        span: function.name.span,
+        stages: by_attributes(function).map_or_else(|| by_semantics(function, program, symbols), Stages::of),
+        is_called: called.contains(&id),
+    };
+    defined.map(candidate).collect()
+}
+
+fn by_attributes(function: &Function) -> Option<Stage> {
+    let attributes = function.port.attributes;
+    let named = Stage::all().find(|stage| attributes.0.iter().any(|given| given.text == stage.name()));
+    named.or(attributes.has(Attribute::NumThreads).then_some(Stage::Compute))
+}
+
+/// Only vertex and pixel shaders have no attribute of their own.
+fn by_semantics(function: &Function, program: &Program, symbols: &Symbols) -> Stages {
+    let mut open = vec![(function.result, function.port, true)];
+    for param in function.params {
+        open.extend((param.direction != Direction::Out).then_some((param.ty, param.port, false)));
+        open.extend((param.direction != Direction::In).then_some((param.ty, param.port, true)));
+    }
+    open.retain(|&(ty, ..)| ty != Ty::VOID);
+    let mut stages = if open.is_empty() { Stages::empty() } else { Stages::VERTEX | Stages::PIXEL };
+    let (mut seen, mut writes) = (FxHashSet::default(), false);
+    while let Some((ty, Port { semantic, .. }, is_output)) = open.pop() {
+        writes |= is_output;
+        match (semantic, program.types.as_struct(program.types.innermost(ty))) {
+            (Some(semantic), _) => stages &= stages_with(&symbols[semantic.name], is_output),
+            (None, Some(id)) if seen.insert((id, is_output)) => {
+                let fields = program.types[id].fields.iter().zip(program.field_ports[id]);
+                open.extend(fields.map(|(field, &port)| (field.ty, port, is_output)));
+            }
+            (None, Some(_)) => {}
+            (None, None) => return Stages::empty(),
+        }
+    }
+    // A vertex shader that writes nothing is of no use, and a pixel shader may still discard or write to a resource.
+    if !writes && stages.has(Stage::Pixel) { Stages::PIXEL } else { stages }
+}
+
+fn stages_with(semantic: &str, is_output: bool) -> Stages {
+    let (name, _) = semantics::split_index(semantic);
+    let Some(value) = semantics::system_value(name) else {
+        // In Direct3D 9 a pixel shader wrote these, so they say nothing.
+        let is_legacy = ["COLOR", "DEPTH"].iter().any(|legacy| name.eq_ignore_ascii_case(legacy));
+        return if is_output && !is_legacy { Stages::VERTEX } else { Stages::all() };
+    };
+    let rule = semantics::rule(value);
+    let ordinary = Stages::all().iter().filter(|&stage| semantics::is_ordinary(value, stage, is_output));
+    ordinary.fold(if is_output { rule.outputs } else { rule.inputs }, Stages::union)
+}
+
+/// `named` is what `-E` said, and `stage` what `-T` said.
+pub fn choose(candidates: &[Candidate], named: Option<&str>, stage: Option<Stage>) -> Result<Choice> {
+    if let Some(candidate) = candidates.iter().find(|candidate| candidate.name == named.unwrap_or("main")) {
+        return candidate.choice(stage);
+    }
+    let wanted = stage.map_or(Stages::all(), Stages::of);
+    let likely: Vec<_> = candidates.iter().filter(|each| each.stages.intersects(wanted) && !each.is_called).collect();
+    let fault = match (named, &likely[..]) {
+        (None, [only]) => return only.choice(stage),
+        // Ray tracing shaders exist only in libraries, which hold any number.
+        (None, several) if several.iter().any(|each| each.stages.intersects(Stages::RAYS)) => {
+            return Ok(Choice { entry: None, kind: ProfileKind::Library });
+        }
+        (None, []) => error(Span::NONE, "there is no entry point").note(
+            "an entry point is `main`, or has `[shader]`, `[numthreads]`, or a semantic on each input and output",
+        ),
+        (None, several) => error(Span::NONE, format!("{} functions could be the entry point", several.len())),
+        (Some(name), _) => error(Span::NONE, format!("there is no entry point `{name}`")).did_you_mean(
+            Span::NONE,
+            name,
+            candidates.iter().map(|each| each.name.as_str()),
+        ),
+    };
+    let list = |fault: Diagnostic, each: &&Candidate| {
+        let stages: Vec<_> = each.stages().map(Stage::name).collect();
+        fault.help(format!("`-E {}` compiles the {} shader", each.name, stages.join(" or ")))
+    };
+    Err(likely.iter().take(MOST_LISTED).fold(fault, list).into())
+}
+
+fn error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::EntryPoint, span, message)
+}
+
+impl Candidate {
+    fn stages(&self) -> impl Iterator<Item = Stage> {
+        Stage::all().filter(|&stage| self.stages.has(stage))
+    }
+
+    fn choice(&self, named: Option<Stage>) -> Result<Choice> {
+        let stages: Vec<Stage> = named.map_or_else(|| self.stages().collect(), |stage| vec![stage]);
+        match stages[..] {
+            [stage] if Stages::RAYS.has(stage) => Ok(Choice { entry: None, kind: ProfileKind::Library }),
+            [stage] => Ok(Choice { entry: Some(self.name.clone()), kind: ProfileKind::Shader(stage) }),
+            _ => {
+                let fault = error(self.span, format!("nothing tells which stage `{}` is for", self.name));
+                let choices =
+                    if stages.is_empty() { &[Stage::Vertex, Stage::Pixel, Stage::Compute][..] } else { &stages };
+                let list = |fault: Diagnostic, stage: &Stage| {
+                    fault.help(format!("`-T {}_6_0` compiles it as a {} shader", stage.prefix(), stage.name()))
+                };
+                Err(choices.iter().fold(fault, list).into())
+            }
+        }
+    }
+}
