@@ -1,8 +1,8 @@
 //! Relabels tokens so that an LR(1) grammar can parse HLSL without a symbol table.
 //!
-//! It finds keywords, the `(` of a cast, the `<` and `>` of a template list, and effects syntax. A wrong guess is never
-//! wrong code, because the checker rejects a cast to a value and a type used as a value. It also bounds the depth of
-//! the tree, so that later stages may recurse.
+//! It finds keywords, the `(` of a cast, the `<` and `>` of a template list, effects syntax, and parentheses round a
+//! declared name. A wrong guess is never wrong code, because the checker rejects a cast to a value and a type used as a
+//! value. It also bounds the depth of the tree, so that later stages may recurse.
 
 use super::names::{self, Meaning, Names, Word};
 use super::token::{Flags, Kind, Token};
@@ -48,7 +48,9 @@ fn find_keywords(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols)
                     names.word(next.symbol, symbols);
                     names.meanings[next.symbol].contains(Meaning::TYPE) || word(2).is_some()
                 };
-                if word(1).is_some_and(is_type) {
+                let follows_int =
+                    index > 0 && tokens[index - 1].kind == Kind::Ident && &symbols[tokens[index - 1].symbol] == "int";
+                if follows_int || word(1).is_some_and(is_type) {
                     tokens[index].kind = Kind::Modifier;
                 } else {
                     tokens[index].symbol = symbols.intern("uint");
@@ -58,6 +60,11 @@ fn find_keywords(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols)
         }
     }
     templates
+}
+
+fn ends_declarator(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(kind, Semicolon | Comma | Equals | OpenBracket | Colon | CloseParen | Kind::GREATER)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -154,8 +161,9 @@ impl Classifier<'_> {
 
     fn run(&mut self) -> Result<()> {
         for index in 0..self.tokens.len() {
-            match self.tokens[index].kind {
+            match self.kind(index) {
                 Kind::Ident => self.name(index),
+                Kind::OpenParen if self.drop_declarator_parens(index) => {}
                 Kind::OpenParen => self.open(self.paren(index), index)?,
                 Kind::OpenBracket => self.open(Bracket::Square, index)?,
                 Kind::OpenBrace => self.open(self.brace(index), index)?,
@@ -305,14 +313,13 @@ impl Classifier<'_> {
             Comma | CloseBrace | Modifier => declaration != Declaration::Unknown,
             _ => false,
         };
-        if !follows_type
-            || !matches!(
-                self.kind(index + 1),
-                Semicolon | Comma | Equals | OpenBracket | Colon | CloseParen | Kind::GREATER
-            )
-        {
-            return;
+        if follows_type && ends_declarator(self.kind(index + 1)) {
+            self.declare_name(index);
         }
+    }
+
+    fn declare_name(&mut self, index: usize) {
+        let declaration = self.frame.declaration;
         if declaration == Declaration::Typedef {
             self.names.meanings[self.tokens[index].symbol] = Meaning::TYPE;
             return;
@@ -322,6 +329,49 @@ impl Classifier<'_> {
         }
         if !self.meaning(index).is_empty() {
             self.hide(index, Meaning::empty());
+        }
+    }
+
+    /// Reads `float (x);` as `float x;`, since C++ takes for a declaration whatever can be one.
+    fn drop_declarator_parens(&mut self, open: usize) -> bool {
+        if !self.expects_declarator(open) {
+            return false;
+        }
+        let depth = (open..open + LOOKAHEAD).take_while(|&index| self.kind(index) == Kind::OpenParen).count();
+        let (name, close) = (open + depth, self.skip_attributes(open + depth + 1));
+        let is_declarator = self.kind(name) == Kind::Ident
+            && (close..close + depth).all(|index| self.kind(index) == Kind::CloseParen)
+            && (ends_declarator(self.kind(close + depth)) || self.kind(close + depth) == Kind::OpenParen);
+        if is_declarator {
+            self.drop(open..name);
+            self.drop(close..close + depth);
+            if self.kind(close + depth) != Kind::OpenParen {
+                self.declare_name(name);
+            }
+        }
+        is_declarator
+    }
+
+    /// Whether `index` follows the type or a comma of a declaration.
+    #[inline]
+    fn expects_declarator(&self, index: usize) -> bool {
+        use Kind::*;
+        let last = index.wrapping_sub(1);
+        if !self.meaning(last).contains(Meaning::TYPE) {
+            return self.kind(last) == Comma && self.frame.declaration != Declaration::Unknown;
+        }
+        // A function may hide a struct, but not a built-in type.
+        let is_surely_type = || names::is_numeric_type(&self.symbols[self.tokens[last].symbol]);
+        match self.before(last) {
+            Modifier | Typedef => self.frame.is_braced(),
+            End | Semicolon | OpenBrace | CloseBrace => {
+                self.frame.is_braced() && self.frame.bracket != Bracket::Initializer && is_surely_type()
+            }
+            // Parameters follow a type and a name, and arguments a name alone.
+            OpenParen | Comma if self.frame.bracket == Bracket::List => {
+                self.before(self.frame.opener.wrapping_sub(1)) == Ident && is_surely_type()
+            }
+            _ => false,
         }
     }
 
@@ -345,7 +395,8 @@ impl Classifier<'_> {
 
     fn declare_type(&mut self, keyword: usize) {
         let index = self.skip_attributes(keyword + 1);
-        if self.kind(index) != Kind::Ident || self.kind(index + 1) == Kind::Scope {
+        let is_dependent = self.kind(keyword) == Kind::Typename && self.kind(index + 1) == Kind::LESS;
+        if self.kind(index) != Kind::Ident || self.kind(index + 1) == Kind::Scope || is_dependent {
             return;
         }
         if self.frame.bracket == Bracket::TemplateParameters {
@@ -437,7 +488,7 @@ impl Classifier<'_> {
         let (mut index, mut marked, mut named) = (open + 1, false, None);
         while index < close {
             match self.kind(index) {
-                Modifier | Struct | Enum | Typename => marked = true,
+                Modifier | Struct | Class | Enum | Typename => marked = true,
                 Ident if named.is_none() || matches!(self.before(index), Scope | Template) => {
                     let in_enum =
                         self.before(index) == Scope && self.meaning(index.wrapping_sub(2)).contains(Meaning::ENUM);

@@ -123,7 +123,7 @@ bitflags::bitflags! {
 }
 
 /// `float`, `float3` or `float3x3`, and their kin.
-fn is_numeric_type(text: &str) -> bool {
+pub fn is_numeric_type(text: &str) -> bool {
     let is_scalar = |name: &[u8]| {
         matches!(name, b"bool" | b"int" | b"uint" | b"dword" | b"half" | b"float" | b"double")
             || matches!(name, b"min10float" | b"min16float" | b"min12int" | b"min16int" | b"min16uint")

@@ -110,6 +110,24 @@ fn a_variable_hides_a_type_for_as_long_as_it_is_in_scope() {
 }
 
 #[test]
+fn a_declared_name_may_stand_in_parentheses() {
+    let text = "static T (g); float (h)(); float f(float (a)) { float (x); int ((y))[2], (z[3]) = {}; const uint (w) = 1; }";
+    with_tree(&format!("typedef int (T); {text}"), |declarations, sources, reports| {
+        assert!(reports.is_empty(), "{reports:?}");
+        let names = |stmt: &Stmt| match stmt.kind {
+            StmtKind::Decl(Decl { kind: DeclKind::Variables(_, names), .. }) => {
+                names.iter().map(|each| sources.text(each.name.unwrap().span)).collect::<String>()
+            }
+            _ => panic!("not a declaration"),
+        };
+        assert!(last_body(declarations).iter().map(names).eq(["x", "yz", "w"]));
+    });
+    expression("float(x) + g(float(y), float(z))", "[float(x) + g(float(y); float(z))]");
+    expression("float a[] = { float(x), float(y) }; T(x)", "T(x)");
+    expression("for (; float(x);) {} int (T); (T)-1", "[T - 1]");
+}
+
+#[test]
 fn an_angle_opens_a_list_only_after_a_template() {
     expression("g(a < b, c > d)", "g([a < b]; [c > d])");
     expression("b.Load<T>(0) + (s.Load < 3)", "[b.Load<T>(0) + [s.Load < 3]]");
@@ -158,6 +176,8 @@ fn the_awkward_corners_of_the_language_parse() {
         "void f([[vk::location(0)]] float x) { a[b[0]] = 1; [unroll][[x]] for (;;) [branch] if (int y = 1) do ; while (0); }",
         "float g <string UIName = \"x\"; int n = 1;> = 2; SamplerState s { Filter = POINT; };",
         "sampler s = sampler_state { Texture = <t>; }; technique11 T { pass P { SetPixelShader(compile ps_2_0 f()); } }",
+        "[] void f() { [[]] for (;;) [] ; int unsigned u = sizeof(struct S) + (class S)0; } Buffer<struct S> b;",
+        "template<int, int> struct A; template<class T, typename T::U n, class V = typename A<T, 1>::U> struct S { using typename T::U; A<1, 2> a; };",
         "enum class E : uint { A = 1, B, }; int x[][2] = { { 1, 2 }, {}, }; float f()[2]; int S::f() { return this.a; }",
     ];
     for text in cases {

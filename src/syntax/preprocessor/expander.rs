@@ -44,6 +44,7 @@ pub struct Expander<'a> {
     pub symbols: &'a mut Symbols,
     pub sources: &'a mut SourceMap,
     pub diagnostics: &'a mut Diagnostics,
+    pub ignore_line_directives: bool,
     /// The next token is the last.
     pending: Vec<Token>,
     /// A stack that holds the arguments and the replacement of each invocation under way.
@@ -63,6 +64,7 @@ impl<'a> Expander<'a> {
             symbols,
             sources,
             diagnostics,
+            ignore_line_directives: false,
             pending,
             workspace,
             defined: None,

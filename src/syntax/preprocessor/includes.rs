@@ -20,6 +20,17 @@ pub struct Header {
     pub guard: Option<Symbol>,
 }
 
+/// The headers that DXC holds inside itself, and what each is for.
+const BUILT_INTO_DXC: &[(&str, &str)] = &[
+    ("vk/spirv.h", "inline SPIR-V"),
+    ("vk/opcode_selector.h", "inline SPIR-V"),
+    ("vk/khr/cooperative_matrix.h", "cooperative matrices"),
+    ("dx/linalg.h", "linear algebra in shader model 6.10"),
+    ("vector_utils", "templates for long vectors"),
+    ("enable_if", "templates"),
+    ("type_traits", "templates"),
+];
+
 /// The operand of `#include`.
 pub struct HeaderName {
     /// With forward slashes.
@@ -125,6 +136,11 @@ impl<'a> Includes<'a> {
 
     pub fn not_found(&self, name: &HeaderName) -> Diagnostic {
         let fault = Diagnostic::error(Code::FileNotFound, name.span, format!("cannot find `{}`", name.text));
+        if let Some((_, purpose)) = BUILT_INTO_DXC.iter().find(|(header, _)| *header == name.text) {
+            return fault
+                .note(format!("DXC has a built-in header of this name, for {purpose}, and hlslc has none"))
+                .help("name a folder that holds a copy with `-I`");
+        }
         let nearby = self.search_path(false).into_iter().find_map(|folder| self.nearest(&folder, &name.text));
         match nearby {
             Some(found) => {

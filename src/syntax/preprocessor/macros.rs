@@ -45,6 +45,8 @@ pub struct Macros {
     bindings: IdMap<Spelling, Option<Id<Macro>>>,
     pub definitions: Arena<Macro>,
     pub bodies: Vec<Token>,
+    /// Whether an argument is expanded before `##` joins it, as FXC has it.
+    pub expand_pasted: bool,
 }
 
 fn invalid(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
@@ -105,7 +107,8 @@ impl Macros {
             } else if let Some(symbol) = parameter(&token) {
                 let neighbours = [body.get(index.wrapping_sub(1)), body.get(index + 1)];
                 let pasted = neighbours.iter().flatten().any(|neighbour| neighbour.kind == Kind::Paste);
-                let substitution = if pasted { Substitution::AsWritten } else { Substitution::Expanded };
+                let substitution =
+                    if pasted && !self.expand_pasted { Substitution::AsWritten } else { Substitution::Expanded };
                 Token { kind: Kind::Parameter(substitution), symbol, ..token }
             } else {
                 token

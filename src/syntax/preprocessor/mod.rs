@@ -59,6 +59,8 @@ pub fn preprocess(
     let mut output = Preprocessed { tokens: Vec::with_capacity(1 << 16), ..Preprocessed::default() };
     let mut includes = Includes::new(files, &options.include_dirs);
     let mut expander = Expander::new(symbols, sources, diagnostics);
+    expander.macros.expand_pasted = options.legacy_macro_expansion;
+    expander.ignore_line_directives = options.ignore_line_directives;
     if let Err(fault) = read_all(path, options, &mut output, &mut includes, &mut expander) {
         diagnostics.push(*fault);
         output.is_cut_short = true;

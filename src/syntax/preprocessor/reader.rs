@@ -359,6 +359,7 @@ impl Reader<'_, '_> {
         let tokens = expander.expand_line(&self.line)?;
         let line = tokens.first().and_then(|number| number.spelling(expander.symbols).parse::<i32>().ok());
         match (line, tokens.get(1)) {
+            (Some(_), _) if expander.ignore_line_directives => {}
             (Some(line), name @ (None | Some(Token { kind: Kind::String, .. }))) => {
                 let name = name.map(|name| literal::unquote(&expander.symbols[name.symbol]));
                 expander.sources.renumber(end, line as u32, name.as_deref());

@@ -270,3 +270,25 @@ fn each_mistake_is_one_report() {
         assert_eq!(run(text).messages(), [message]);
     }
 }
+
+#[test]
+fn legacy_expansion_expands_the_operands_of_a_paste() {
+    let files = [("a", "#define N 3\n#define SLOT(a, b) a ## b #b\nSLOT(t, N) SLOT(, N)")];
+    assert_eq!(run_with(&files, &options()).words(), r#"tN "N" 3 "N""#);
+    assert_eq!(run_with(&files, &Options { legacy_macro_expansion: true, ..options() }).words(), r#"t3 "N" 3 "N""#);
+}
+
+#[test]
+fn line_directives_can_be_ignored() {
+    let files = [("a", "#line 70 \"b\"\n__LINE__ __FILE__")];
+    assert_eq!(run_with(&files, &options()).words(), r#"70 "b""#);
+    assert_eq!(run_with(&files, &Options { ignore_line_directives: true, ..options() }).words(), r#"2 "a""#);
+}
+
+#[test]
+fn a_header_built_into_dxc_is_refused_by_name_unless_a_folder_has_it() {
+    let main = ("a", "#include <vk/spirv.h>");
+    assert!(run_with(&[main], &options()).reports[0].notes[0].contains("DXC has a built-in header"));
+    let options = Options { include_dirs: vec!["dxc".into()], ..options() };
+    assert_eq!(run_with(&[main, ("dxc/vk/spirv.h", "found")], &options).words(), "found");
+}
