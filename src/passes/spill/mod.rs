@@ -1,10 +1,13 @@
 //! Removes run-time indices from `Extract` and `Insert`, except on vectors.
 //!
 //! A matrix's row is chosen by selects. An array goes to memory, once, where it is made: a constant to a table, and
-//! any other to a variable.
+//! any other to a variable, unless it only repeats an array in a read-only buffer.
+
+mod view;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::view::View;
 use super::Unit;
 use super::edit::{Editor, Visitor, edit};
 use crate::base::Result;
@@ -37,6 +40,7 @@ struct Spiller {
     arrays: FxHashSet<Value>,
     /// Where a value can be loaded from. Nothing writes there again.
     places: FxHashMap<Value, Args>,
+    views: FxHashMap<Value, View>,
 }
 
 impl Visitor for Spiller {
@@ -59,6 +63,7 @@ impl Visitor for Spiller {
             (None, Some(place)) if !is_known || !self.arrays.contains(&composite) => self.load(b, place.clone(), index),
             _ if is_known => return true,
             _ if ty.is_matrix() => select_row(b, composite, index, part),
+            (None, _) if let Some(view) = self.views.get(&composite) => view.element(b, index),
             (None, _) => {
                 let place = self.table(b, composite);
                 self.load(b, place, index)
@@ -86,7 +91,10 @@ impl Visitor for Spiller {
 impl Spiller {
     fn spill(&mut self, b: &mut Builder, value: Value) {
         if self.arrays.contains(&value) {
-            self.places.insert(value, [variable(b, value)][..].into());
+            match View::of(b, value) {
+                Some(view) => _ = self.views.insert(value, view),
+                None => _ = self.places.insert(value, [variable(b, value)][..].into()),
+            }
         }
     }
 
