@@ -111,7 +111,8 @@ fn a_variable_hides_a_type_for_as_long_as_it_is_in_scope() {
 
 #[test]
 fn a_declared_name_may_stand_in_parentheses() {
-    let text = "static T (g); float (h)(); float f(float (a)) { float (x); int ((y))[2], (z[3]) = {}; const uint (w) = 1; }";
+    let text =
+        "static T (g); float (h)(); float f(float (a)) { float (x); int ((y))[2], (z[3]) = {}; const uint (w) = 1; }";
     with_tree(&format!("typedef int (T); {text}"), |declarations, sources, reports| {
         assert!(reports.is_empty(), "{reports:?}");
         let names = |stmt: &Stmt| match stmt.kind {
