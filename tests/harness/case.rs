@@ -1,6 +1,9 @@
 //! Reads the `//@` lines of an execution test. `tests/cases/README.md` describes them.
 
-use super::values::Values;
+use serde_json::{Value as Json, json};
+
+use super::pipeline::Pipeline;
+use super::values::{Values, hex};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
@@ -11,8 +14,6 @@ pub enum Target {
 /// A `VkFormat` and the bytes of one texel.
 #[derive(Clone, Copy, Default)]
 pub struct Format(pub i32, pub u32);
-
-pub const FLOAT4: Format = Format(109, 16);
 
 /// Each element type's one-channel `VkFormat`, the step to the next number of channels, and its bytes.
 const FORMATS: [(&str, i32, i32, u32); 9] = [
@@ -39,6 +40,8 @@ pub enum Kind {
         linear: bool,
         compares: bool,
     },
+    /// An acceleration structure.
+    Scene,
 }
 
 /// What a buffer starts with and must end with, for each element of its array.
@@ -48,6 +51,13 @@ pub struct Contents {
     pub after: Vec<Values>,
 }
 
+impl Contents {
+    /// All that follows the `=`, in hexadecimal.
+    pub fn given(&self) -> String {
+        self.before.iter().map(|values| hex(&values.bytes())).collect()
+    }
+}
+
 #[derive(Default)]
 pub struct Resource {
     pub class: char,
@@ -55,12 +65,8 @@ pub struct Resource {
     pub kind: Kind,
     pub contents: Contents,
     pub counter: Option<Contents>,
-}
-
-pub struct Draw {
-    pub size: [u32; 3],
-    pub vertices: u32,
-    pub pixels: Contents,
+    /// Those of a scene, as the runner takes them.
+    pub instances: Vec<Json>,
 }
 
 pub struct Case {
@@ -72,17 +78,17 @@ pub struct Case {
     pub vulkan: Vec<String>,
     pub groups: [u32; 3],
     pub resources: Vec<Resource>,
-    pub push_constants: Vec<u8>,
-    pub constants: Vec<(u32, Vec<u8>)>,
-    pub draw: Option<Draw>,
+    pub push_constants: String,
+    pub constants: Vec<(u32, String)>,
+    pub pipeline: Pipeline,
 }
 
-fn number(word: &str) -> Result<u32, String> {
+pub fn number(word: &str) -> Result<u32, String> {
     word.parse().map_err(|_| format!("`{word}` is not a number"))
 }
 
 /// `4`, `4x2` or `4x2x3`. What is left out is 1.
-fn extents(word: &str) -> Result<[u32; 3], String> {
+pub fn extents(word: &str) -> Result<[u32; 3], String> {
     let mut extents = [1; 3];
     for (extent, part) in extents.iter_mut().zip(word.split('x')) {
         *extent = number(part)?;
@@ -124,9 +130,9 @@ impl Case {
             vulkan: vec!["1.1".into(), "1.3".into()],
             groups: [1; 3],
             resources: Vec::new(),
-            push_constants: Vec::new(),
+            push_constants: String::new(),
             constants: Vec::new(),
-            draw: None,
+            pipeline: Pipeline::default(),
         };
         directives.into_iter().try_for_each(|words| case.read(words))?;
         if case.flags.is_empty() {
@@ -138,7 +144,6 @@ impl Case {
     fn read(&mut self, mut words: Vec<&str>) -> Result<(), String> {
         let after = take_values(&mut words, "=>")?;
         let contents = Contents { before: take_values(&mut words, "=")?, after };
-        let given = || contents.before.iter().flat_map(Values::bytes).collect();
         match words[..] {
             ["model", model] => self.model = model.replace('.', "_"),
             ["flags", ref flags @ ..] => self.flags.push(flags.join(" ")),
@@ -146,16 +151,22 @@ impl Case {
             ["only", "dxil"] => self.targets = vec![Target::Dxil],
             ["vulkan", version] => self.vulkan = vec![version.into()],
             ["groups", groups] => self.groups = extents(groups)?,
-            ["push"] => self.push_constants = given(),
-            ["constant", id] => self.constants.push((number(id)?, given())),
-            ["draw", size, vertices] => {
-                self.draw = Some(Draw { size: extents(size)?, vertices: number(vertices)?, pixels: contents });
+            ["push"] => self.push_constants = contents.given(),
+            ["constant", id] => self.constants.push((number(id)?, contents.given())),
+            ["instance", ref settings @ ..] => self.instances()?.push(instance(settings, &contents)?),
+            [shape @ ("triangles" | "boxes"), ref opacity @ ..] if matches!(opacity, [] | ["opaque"]) => {
+                let geometry = json!({ "is_procedural": shape == "boxes", "is_opaque": !opacity.is_empty(), "data": contents.given() });
+                let instance = self.instances()?.last_mut().ok_or("a geometry follows its instance")?;
+                instance["geometries"].as_array_mut().expect("a list").push(geometry);
             }
             ["counter"] => self.resources.last_mut().ok_or("a counter follows its buffer")?.counter = Some(contents),
-            [register, ref kind @ ..] if register.starts_with(['t', 'u', 'b', 's']) => {
+            [register, ref kind @ ..]
+                if register.strip_prefix(['t', 'u', 'b', 's']).is_some_and(|rest| number(rest).is_ok()) =>
+            {
                 let class = char::from(register.as_bytes()[0]);
                 let kind = match *kind {
                     [] if class != 's' => Kind::Memory,
+                    ["scene"] => Kind::Scene,
                     ["buffer", texel] => Kind::Typed(format(texel)?),
                     ["texture", texel, size] => Kind::Texture(format(texel)?, extents(size)?),
                     [filter @ ("point" | "linear")] => Kind::Sampler { linear: filter == "linear", compares: false },
@@ -164,10 +175,36 @@ impl Case {
                     }
                     _ => return Err(format!("`{}` is not a kind of resource", kind.join(" "))),
                 };
-                self.resources.push(Resource { class, number: number(&register[1..])?, kind, contents, counter: None });
+                self.resources.push(Resource {
+                    class,
+                    number: number(&register[1..])?,
+                    kind,
+                    contents,
+                    ..Resource::default()
+                });
             }
-            _ => return Err(format!("`{}` is not a directive", words.join(" "))),
+            _ => self.pipeline.read(&words, contents)?,
         }
         Ok(())
     }
+
+    fn instances(&mut self) -> Result<&mut Vec<Json>, String> {
+        let scene = self.resources.last_mut().filter(|resource| matches!(resource.kind, Kind::Scene));
+        Ok(&mut scene.ok_or("an instance follows its scene")?.instances)
+    }
+}
+
+/// `settings` are pairs such as `mask 3`, and `transform` is the identity where none is given.
+fn instance(settings: &[&str], transform: &Contents) -> Result<Json, String> {
+    let identity = || (0..12).map(|at| hex(&f32::from(at % 5 == 0).to_le_bytes())).collect();
+    let transform: String = if transform.before.is_empty() { identity() } else { transform.given() };
+    let mut instance =
+        json!({ "transform": transform, "id": 0, "mask": 255, "hit_group": 0, "flags": 0, "geometries": [] });
+    for pair in settings.chunks(2) {
+        match *pair {
+            [name @ ("id" | "mask" | "hit_group" | "flags"), value] => instance[name] = json!(number(value)?),
+            _ => return Err(format!("`{}` is not a setting of an instance", pair.join(" "))),
+        }
+    }
+    Ok(instance)
 }

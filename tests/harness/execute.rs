@@ -5,13 +5,12 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 
-use super::case::{Case, Contents, FLOAT4, Format, Kind, Resource, Target};
-use super::{Compiled, OUTPUT, tools, try_compile};
+use super::case::{Case, Contents, Format, Kind, Resource, Target};
+use super::values::{hex, unhex};
+use super::{OUTPUT, tools, try_compile};
 
 /// What is added to a register to make its Vulkan binding. Counters take the numbers from 0.
 const SHIFTS: [(char, u32); 4] = [('b', 100), ('t', 200), ('u', 300), ('s', 400)];
-
-const RENDER_TARGET: &str = "the render target";
 
 /// Runs a shader whose `//@` lines give its inputs and its expected results. `tests/cases/README.md` describes them.
 #[track_caller]
@@ -64,30 +63,29 @@ fn name(resource: &Resource) -> String {
 fn expectations(case: &Case) -> impl Iterator<Item = (String, &Contents)> {
     let own = case.resources.iter().map(|resource| (name(resource), &resource.contents));
     let counters = case.resources.iter().filter_map(|r| Some((format!("{}.counter", name(r)), r.counter.as_ref()?)));
-    own.chain(counters).chain(case.draw.iter().map(|draw| (RENDER_TARGET.into(), &draw.pixels)))
+    own.chain(counters).chain(case.pipeline.attachments.iter().map(|(name, contents)| (name.to_string(), contents)))
 }
 
 fn run(case: &Case, source: &str, flags: &str) -> Result<(), String> {
-    // The profile's prefix, the entry point and the `VkShaderStageFlagBits`.
-    let stages: &[_] =
-        if case.draw.is_some() { &[("vs", "vertex", 1), ("ps", "pixel", 16)] } else { &[("cs", "main", 32)] };
-    let compile = |&(prefix, entry, _)| try_compile(source, &format!("-T {prefix}_{} -E {entry} {flags}", case.model));
-    let modules: Vec<Compiled> = stages.iter().map(compile).collect::<Result<_, _>>()?;
-    let constants: Vec<Json> = case.constants.iter().map(|(id, bytes)| json!([id, hex(bytes)])).collect();
-    let shaders = stages.iter().zip(&modules).map(|((_, entry, stage), module)| {
-        json!({ "path": module.folder.path().join(OUTPUT), "stage": stage, "entry": entry, "constants": constants })
-    });
+    let (mut modules, mut shaders) = (Vec::new(), Vec::new());
+    for stage in case.pipeline.stages() {
+        // One library holds all the stages of ray tracing.
+        if stage.prefix != "lib" || modules.is_empty() {
+            let entry = if stage.prefix == "lib" { String::new() } else { format!("-E {}", stage.entry) };
+            modules.push(try_compile(source, &format!("-T {}_{} {entry} {flags}", stage.prefix, case.model))?);
+        }
+        let path = modules[modules.len() - 1].folder.path().join(OUTPUT);
+        shaders.push(json!({ "path": path, "stage": stage.bit, "entry": stage.entry, "constants": case.constants }));
+    }
     let mut counters = 0..;
     let resources = case.resources.iter().map(|r| describe(r, r.counter.as_ref().and_then(|_| counters.next())));
     let job = json!({
-        "shaders": shaders.collect::<Json>(),
+        "shaders": shaders,
         "resources": resources.collect::<Json>(),
-        "push_constants": hex(&case.push_constants),
+        "push_constants": case.push_constants,
         "groups": case.groups,
-        "draw": case.draw.as_ref().map(|draw| json!({
-            "target": RENDER_TARGET, "target_format": FLOAT4.0, "target_image": image(FLOAT4, draw.size),
-            "vertices": "", "stride": 4, "count": draw.vertices, "attributes": [], "topology": 3, "control_points": 3,
-        })),
+        "draw": case.pipeline.draw,
+        "trace": case.pipeline.trace,
     });
     let path = modules[0].folder.path().join("job.json");
     fs::write(&path, job.to_string()).expect("a temporary file");
@@ -124,6 +122,7 @@ fn describe(resource: &Resource, counter_binding: Option<u32>) -> Json {
         }
         Kind::Texture(format, size) => (2 + is_writable, format.0, Some(image(format, size)), None),
         Kind::Typed(format) => (4 + is_writable, format.0, None, None),
+        Kind::Scene => (1_000_150_000, 0, None, None),
         Kind::Memory => (if resource.class == 'b' { 6 } else { 7 }, 0, None, None),
     };
     // An output that is given no contents starts as a pattern, so that a missing store of 0 shows.
@@ -136,14 +135,6 @@ fn describe(resource: &Resource, counter_binding: Option<u32>) -> Json {
     json!({
         "name": name(resource), "descriptor": descriptor, "set": 0, "binding": resource.number + shift,
         "counter_binding": counter_binding, "register": [resource.class, 0, resource.number],
-        "format": format, "elements": elements, "image": image, "sampler": sampler,
+        "format": format, "elements": elements, "image": image, "sampler": sampler, "instances": resource.instances,
     })
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn unhex(text: &str) -> Vec<u8> {
-    (0..text.len()).step_by(2).map(|at| u8::from_str_radix(&text[at..at + 2], 16).expect("hex digits")).collect()
 }

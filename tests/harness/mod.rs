@@ -4,6 +4,7 @@
 
 mod case;
 mod execute;
+mod pipeline;
 mod tools;
 mod values;
 
@@ -36,7 +37,8 @@ const SOURCE: &str = "shader.hlsl";
 const OUTPUT: &str = "shader.out";
 
 fn hlslc(source: &str, flags: &str) -> (Output, TempDir) {
-    let folder = TempDir::new().expect("a temporary folder");
+    let mut folder = TempDir::new().expect("a temporary folder");
+    folder.disable_cleanup(std::env::var_os("HLSLC_TEST_KEEP").is_some());
     fs::write(folder.path().join(SOURCE), source).expect("a temporary file");
     // Another compiler, such as dxc, can give a second opinion on a test.
     let compiler = std::env::var_os("HLSLC_TEST_COMPILER").unwrap_or_else(|| env!("CARGO_BIN_EXE_hlslc").into());

@@ -9,10 +9,11 @@ enum Class {
     Float,
 }
 
-const TYPES: [(&str, Class, usize); 9] = [
+const TYPES: [(&str, Class, usize); 10] = [
     ("int", Class::Signed, 4),
     ("uint", Class::Unsigned, 4),
     ("float", Class::Float, 4),
+    ("byte", Class::Unsigned, 1),
     ("int16", Class::Signed, 2),
     ("uint16", Class::Unsigned, 2),
     ("half", Class::Float, 2),
@@ -70,6 +71,14 @@ impl Value {
 
 #[derive(Clone, Default)]
 pub struct Values(Vec<Value>);
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn unhex(text: &str) -> Vec<u8> {
+    (0..text.len()).step_by(2).map(|at| u8::from_str_radix(&text[at..at + 2], 16).expect("hex digits")).collect()
+}
 
 impl Values {
     /// One `Values` for each element of an array of resources. The type carries over a `|`.

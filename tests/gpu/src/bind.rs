@@ -1,7 +1,9 @@
 //! Creates a job's resources and their descriptor sets.
 
-use crate::gpu::{Buffer, Gpu, Texture};
+use crate::gpu::{Buffer, Gpu};
 use crate::job::{Job, Resource, Sampler};
+use crate::scene;
+use crate::texture::Texture;
 use anyhow::{Context, Result};
 use ash::vk::{self, DescriptorType as Type};
 
@@ -10,6 +12,15 @@ use ash::vk::{self, DescriptorType as Type};
 pub struct Outputs {
     pub buffers: Vec<(String, Buffer)>,
     pub textures: Vec<Texture>,
+}
+
+impl Outputs {
+    pub fn keep(&mut self, name: &str, texture: Texture) -> vk::ImageView {
+        let view = texture.view;
+        self.buffers.push((name.into(), texture.staging));
+        self.textures.push(texture);
+        view
+    }
 }
 
 pub fn all(gpu: &Gpu, job: &Job, point: vk::PipelineBindPoint, outputs: &mut Outputs) -> Result<vk::PipelineLayout> {
@@ -32,8 +43,8 @@ pub fn all(gpu: &Gpu, job: &Job, point: vk::PipelineBindPoint, outputs: &mut Out
     let layout = unsafe { device.create_pipeline_layout(&info, None)? };
 
     if !layouts.is_empty() {
-        let sizes: Vec<_> =
-            (0..8).map(|t| vk::DescriptorPoolSize { ty: Type::from_raw(t), descriptor_count: 1024 }).collect();
+        let kinds = (0..8).map(Type::from_raw).chain([Type::ACCELERATION_STRUCTURE_KHR]);
+        let sizes: Vec<_> = kinds.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 1024 }).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(32).pool_sizes(&sizes);
         let pool = unsafe { device.create_descriptor_pool(&info, None)? };
         let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts);
@@ -73,12 +84,15 @@ fn element(gpu: &Gpu, r: &Resource, index: usize, set: vk::DescriptorSet, output
                 } else {
                     vk::ImageUsageFlags::SAMPLED
                 };
-                let texture = gpu.texture(data, r.image.context("a texture without a size")?, format, usage)?;
-                info = info.image_view(texture.view);
-                outputs.buffers.push((r.name.clone(), texture.staging));
-                outputs.textures.push(texture);
+                let texture = Texture::new(gpu, data, r.image.context("a texture without a size")?, format, usage)?;
+                info = info.image_view(outputs.keep(&r.name, texture));
             }
             update(write.image_info(&[info]));
+        }
+        Type::ACCELERATION_STRUCTURE_KHR => {
+            let scene = [scene::build(gpu, &r.instances)?];
+            let mut info = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&scene);
+            update(write.descriptor_count(1).push_next(&mut info));
         }
         _ => {
             // Direct3D rounds constant buffers up to 256 bytes.

@@ -1,12 +1,16 @@
 //! A Vulkan device with every feature on, one command buffer, and host-visible storage.
 //! The process runs one pipeline and exits, so nothing is freed.
 
-use crate::job::Image;
 use anyhow::{Context, Result};
-use ash::vk;
+use ash::vk::{self, BufferUsageFlags as Usage};
+use std::ffi::CStr;
+
+/// The extensions that are turned on have one of these in their names.
+const EXTENSIONS: [&str; 4] = ["shader", "_ray_", "acceleration_structure", "deferred_host"];
 
 pub struct Gpu {
     _entry: ash::Entry,
+    pub instance: ash::Instance,
     pub device: ash::Device,
     pub commands: vk::CommandBuffer,
     memory_type: u32,
@@ -15,6 +19,7 @@ pub struct Gpu {
 #[derive(Clone, Copy)]
 pub struct Buffer {
     pub handle: vk::Buffer,
+    pub address: vk::DeviceAddress,
     mapped: *const u8,
     len: usize,
 }
@@ -23,13 +28,6 @@ impl Buffer {
     pub fn read(&self) -> &[u8] {
         unsafe { std::slice::from_raw_parts(self.mapped, self.len) }
     }
-}
-
-pub struct Texture {
-    pub view: vk::ImageView,
-    pub staging: Buffer,
-    image: vk::Image,
-    regions: Vec<vk::BufferImageCopy>,
 }
 
 impl Gpu {
@@ -46,13 +44,24 @@ impl Gpu {
             let mut v11 = vk::PhysicalDeviceVulkan11Features::default();
             let mut v12 = vk::PhysicalDeviceVulkan12Features::default();
             let mut v13 = vk::PhysicalDeviceVulkan13Features::default();
-            let mut features =
-                vk::PhysicalDeviceFeatures2::default().push_next(&mut v11).push_next(&mut v12).push_next(&mut v13);
+            let mut mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT::default();
+            let mut scenes = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default();
+            let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default();
+            let mut rays = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default();
+            let mut features = vk::PhysicalDeviceFeatures2::default()
+                .push_next(&mut v11)
+                .push_next(&mut v12)
+                .push_next(&mut v13)
+                .push_next(&mut mesh)
+                .push_next(&mut scenes)
+                .push_next(&mut queries)
+                .push_next(&mut rays);
             instance.get_physical_device_features2(physical, &mut features);
             let extensions = instance.enumerate_device_extension_properties(physical)?;
+            let is_wanted = |name: &CStr| EXTENSIONS.iter().any(|word| name.to_string_lossy().contains(word));
             let names: Vec<_> = extensions
                 .iter()
-                .filter(|e| e.extension_name_as_c_str().is_ok_and(|n| n.to_string_lossy().contains("shader")))
+                .filter(|e| e.extension_name_as_c_str().is_ok_and(is_wanted))
                 .map(|e| e.extension_name.as_ptr())
                 .collect();
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
@@ -70,19 +79,33 @@ impl Gpu {
             let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             let commands = device.allocate_command_buffers(&info)?[0];
             device.begin_command_buffer(commands, &Default::default())?;
-            Ok(Self { _entry: entry, device, commands, memory_type: memory_type.context("no host memory")? as u32 })
+            Ok(Self {
+                _entry: entry,
+                instance,
+                device,
+                commands,
+                memory_type: memory_type.context("no host memory")? as u32,
+            })
         }
     }
 
-    fn allocate(&self, size: u64) -> Result<vk::DeviceMemory> {
-        let info = vk::MemoryAllocateInfo::default().allocation_size(size).memory_type_index(self.memory_type);
+    pub fn allocate(&self, size: u64) -> Result<vk::DeviceMemory> {
+        let mut flags = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = vk::MemoryAllocateInfo::default()
+            .allocation_size(size)
+            .memory_type_index(self.memory_type)
+            .push_next(&mut flags);
         Ok(unsafe { self.device.allocate_memory(&info, None)? })
     }
 
     /// A buffer that starts with `data` and is zero-padded to at least `min_size`.
     pub fn buffer(&self, data: &[u8], min_size: usize) -> Result<Buffer> {
         let size = data.len().max(min_size);
-        let usage = vk::BufferUsageFlags::from_raw(0xff);
+        let usage = Usage::from_raw(0xff)
+            | Usage::SHADER_DEVICE_ADDRESS
+            | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+            | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR
+            | Usage::SHADER_BINDING_TABLE_KHR;
         unsafe {
             let handle =
                 self.device.create_buffer(&vk::BufferCreateInfo::default().size(size as u64).usage(usage), None)?;
@@ -91,84 +114,8 @@ impl Gpu {
             let mapped = self.device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?.cast::<u8>();
             mapped.write_bytes(0, size);
             mapped.copy_from(data.as_ptr(), data.len());
-            Ok(Buffer { handle, mapped, len: data.len() })
-        }
-    }
-
-    /// A 2D image in the general layout, filled with `data`, mip after mip.
-    pub fn texture(
-        &self,
-        data: &[u8],
-        shape: Image,
-        format: vk::Format,
-        usage: vk::ImageUsageFlags,
-    ) -> Result<Texture> {
-        let aspect =
-            if format == vk::Format::D32_SFLOAT { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-        let extent = |mip: u32| vk::Extent3D {
-            width: (shape.width >> mip).max(1),
-            height: (shape.height >> mip).max(1),
-            depth: 1,
-        };
-        let mut offset = 0;
-        let regions: Vec<_> = (0..shape.mips)
-            .map(|mip| {
-                let layers = vk::ImageSubresourceLayers::default().aspect_mask(aspect).mip_level(mip).layer_count(1);
-                let region = vk::BufferImageCopy::default()
-                    .buffer_offset(offset)
-                    .image_subresource(layers)
-                    .image_extent(extent(mip));
-                offset += u64::from(extent(mip).width * extent(mip).height * shape.texel_size);
-                region
-            })
-            .collect();
-        let staging = self.buffer(data, 4)?;
-        let range = vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(shape.mips).layer_count(1);
-        let info = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
-            .format(format)
-            .extent(extent(0))
-            .mip_levels(shape.mips)
-            .array_layers(1)
-            .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(usage | vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST);
-        unsafe {
-            let image = self.device.create_image(&info, None)?;
-            let memory = self.allocate(self.device.get_image_memory_requirements(image).size)?;
-            self.device.bind_image_memory(image, memory, 0)?;
-            let general = [vk::ImageMemoryBarrier2::default()
-                .image(image)
-                .subresource_range(range)
-                .new_layout(vk::ImageLayout::GENERAL)
-                .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)];
-            self.device
-                .cmd_pipeline_barrier2(self.commands, &vk::DependencyInfo::default().image_memory_barriers(&general));
-            self.device.cmd_copy_buffer_to_image(
-                self.commands,
-                staging.handle,
-                image,
-                vk::ImageLayout::GENERAL,
-                &regions,
-            );
-            let info = vk::ImageViewCreateInfo::default()
-                .image(image)
-                .view_type(vk::ImageViewType::TYPE_2D)
-                .format(format)
-                .subresource_range(range);
-            Ok(Texture { view: self.device.create_image_view(&info, None)?, staging, image, regions })
-        }
-    }
-
-    pub fn download(&self, texture: &Texture) {
-        let Texture { image, staging, regions, .. } = texture;
-        unsafe {
-            self.device.cmd_copy_image_to_buffer(
-                self.commands,
-                *image,
-                vk::ImageLayout::GENERAL,
-                staging.handle,
-                regions,
-            )
+            let address = self.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(handle));
+            Ok(Buffer { handle, address, mapped, len: data.len() })
         }
     }
 

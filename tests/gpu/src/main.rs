@@ -1,4 +1,5 @@
 //! `gpu-run JOB.json` runs a pipeline and prints its buffers as JSON, name to hex strings.
+//! `gpu-run --translate DXIL SPIRV` writes what dxil-spirv makes of a container.
 //! It is a crate of its own because it calls Vulkan, and because dxil-spirv needs CMake and a C++ compiler.
 
 mod bind;
@@ -6,6 +7,9 @@ mod draw;
 mod dxil;
 mod gpu;
 mod job;
+mod scene;
+mod texture;
+mod trace;
 
 use anyhow::{Result, bail};
 use ash::vk;
@@ -18,20 +22,31 @@ use std::fs;
 fn main() -> Result<()> {
     match &std::env::args().collect::<Vec<_>>()[1..] {
         [job] => run(&serde_json::from_slice(&fs::read(job)?)?),
-        _ => bail!("usage: gpu-run JOB.json"),
+        [flag, from, to] if flag == "--translate" => save(to, &dxil::translate(&fs::read(from)?)?),
+        _ => bail!("usage: gpu-run JOB.json, or gpu-run --translate DXIL SPIRV"),
     }
+}
+
+fn save(path: &str, module: &[u32]) -> Result<()> {
+    Ok(fs::write(path, module.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())?)
 }
 
 fn run(job: &Job) -> Result<()> {
     let gpu = Gpu::open()?;
-    let stages = job.shaders.iter().map(|shader| stage(&gpu, shader, job)).collect::<Result<Vec<_>>>()?;
-    let point = if job.draw.is_some() { vk::PipelineBindPoint::GRAPHICS } else { vk::PipelineBindPoint::COMPUTE };
+    let mut linker = dxil::Linker::new(job);
+    let stages = job.shaders.iter().map(|shader| stage(&gpu, shader, &mut linker)).collect::<Result<Vec<_>>>()?;
+    let point = match (&job.draw, &job.trace) {
+        (Some(_), _) => vk::PipelineBindPoint::GRAPHICS,
+        (_, Some(_)) => vk::PipelineBindPoint::RAY_TRACING_KHR,
+        _ => vk::PipelineBindPoint::COMPUTE,
+    };
     let mut outputs = bind::Outputs::default();
     let layout = bind::all(&gpu, job, point, &mut outputs)?;
 
-    match &job.draw {
-        Some(draw) => draw::record(&gpu, draw, &stages, layout, &mut outputs)?,
-        None => unsafe {
+    match (&job.draw, &job.trace) {
+        (Some(draw), _) => draw::record(&gpu, draw, job.groups, &stages, layout, &mut outputs)?,
+        (_, Some(tables)) => trace::record(&gpu, tables, job.groups, &stages, layout)?,
+        _ => unsafe {
             let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
             let pipeline =
                 gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None).map_err(|e| e.1)?[0];
@@ -41,7 +56,7 @@ fn run(job: &Job) -> Result<()> {
         },
     }
     gpu.barrier();
-    outputs.textures.iter().for_each(|texture| gpu.download(texture));
+    outputs.textures.iter().for_each(|texture| texture.download(&gpu));
     gpu.finish()?;
 
     let mut contents: BTreeMap<&str, Vec<String>> = BTreeMap::new();
@@ -53,10 +68,13 @@ fn run(job: &Job) -> Result<()> {
     std::process::exit(0)
 }
 
-fn stage(gpu: &Gpu, shader: &Shader, job: &Job) -> Result<vk::PipelineShaderStageCreateInfo<'static>> {
+fn stage(gpu: &Gpu, shader: &Shader, linker: &mut dxil::Linker) -> Result<vk::PipelineShaderStageCreateInfo<'static>> {
     let bytes = fs::read(&shader.path)?;
     let (words, entry) = if bytes.starts_with(b"DXBC") {
-        (dxil::to_spirv(&bytes, job)?, "main")
+        let words = linker.translate(&bytes, shader)?;
+        // For whoever has to find out why the driver refuses it.
+        save(&format!("{}.{}.spv", shader.path, shader.entry), &words)?;
+        (words, "main")
     } else {
         (ash::util::read_spv(&mut std::io::Cursor::new(&bytes))?, shader.entry.as_str())
     };

@@ -1,0 +1,13 @@
+// This is Direct3D's rule. In SPIR-V each location holds a row whatever the order, as it does with DXC.
+//@ only dxil
+//@ flags -Zpc -DORDER=
+//@ flags -Zpr -DORDER=column_major
+//@ topology points
+//@ vertices WORLD0 WORLD1 WORLD2 = float 1 2 3 4  5 6 7 8  9 10 11 12
+//@ draw 1x1 1 => float 5 2 9 10
+float4 vertex(ORDER float2x3 world : WORLD, out float4 color : COLOR) : SV_Position {
+  color = float4(world[0][1], world[1][0], world._13, world._23);
+  return float4(0, 0, 0, 1);
+}
+
+float4 pixel(float4 position : SV_Position, float4 color : COLOR) : SV_Target { return color; }
