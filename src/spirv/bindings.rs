@@ -51,10 +51,9 @@ impl Source {
         total
     }
 
-    /// Whether it is an array of arrays.
-    pub fn has_dimensions(self, cx: &Context) -> bool {
-        let element = |ty| if let TyKind::Array(element, _) = cx.types.kind(ty) { Some(element) } else { None };
-        matches!(self, Source::Declared(id) if element(cx.globals[id].ty).and_then(element).is_some())
+    /// `globallycoherent`.
+    pub fn is_coherent(self, cx: &Context) -> bool {
+        matches!(self, Source::Heap { coherent: true, .. }) || self.binding(cx).is_some_and(|binding| binding.coherent)
     }
 
     /// The length of an array that has a binding for each element.
@@ -73,6 +72,10 @@ pub fn declared(cx: &Context) -> impl Iterator<Item = (GlobalId, Resource, &Bind
     })
 }
 
+pub fn has_descriptor(binding: &Binding) -> bool {
+    !matches!(binding.origin, BufferOrigin::PushConstant | BufferOrigin::ShaderRecord)
+}
+
 /// Whether a buffer has a counter even if nothing steps it.
 pub fn always_counts(resource: Resource) -> bool {
     matches!(resource.kind, ResourceKind::Append | ResourceKind::Consume)
@@ -87,6 +90,8 @@ struct Request<'m> {
     binding: &'m Binding,
     span: Span,
     count: u32,
+    /// `-auto-binding-space`.
+    default_set: u32,
 }
 
 /// The numbers that are taken.
@@ -124,7 +129,7 @@ fn shift(options: &SpirvOptions, class: RegisterClass, set: u32) -> u32 {
 
 impl Request<'_> {
     fn set(&self) -> u32 {
-        self.binding.vulkan.map_or(self.binding.space, |(_, set)| set).unwrap_or(0)
+        self.binding.vulkan.map_or(self.binding.space, |(_, set)| set).unwrap_or(self.default_set)
     }
 
     /// What the source or a flag asks for.
@@ -141,7 +146,7 @@ impl Request<'_> {
 
     /// What `-fvk-bind-register` asks for. It must place everything.
     fn bound(&self, options: &SpirvOptions) -> Result<Descriptor> {
-        let own = (self.class, self.binding.register, self.binding.space.unwrap_or(0));
+        let own = (self.class, self.binding.register, self.binding.space.unwrap_or(self.default_set));
         let listed = options.bound_registers.iter().rfind(|row| (row.class, Some(row.register), row.space) == own);
         let (found, lacking) = match self.binding.origin {
             _ if self.slot.1 => (self.explicit(options), "a counter without `[[vk::counter_binding]]`"),
@@ -154,7 +159,12 @@ impl Request<'_> {
 }
 
 /// `used` is in the order of first use.
-pub fn assign(cx: &Context, options: &SpirvOptions, used: &[Slot]) -> Result<FxHashMap<Slot, Descriptor>> {
+pub fn assign(
+    cx: &Context,
+    options: &SpirvOptions,
+    default_set: u32,
+    used: &[Slot],
+) -> Result<FxHashMap<Slot, Descriptor>> {
     // One struct of resources makes DXC set a number aside for each element of every array.
     let counts_elements =
         options.flatten_resource_arrays || declared(cx).any(|(id, ..)| cx.globals[id].name.contains('.'));
@@ -163,11 +173,11 @@ pub fn assign(cx: &Context, options: &SpirvOptions, used: &[Slot]) -> Result<FxH
         let is_combined = source.binding(cx).is_some_and(|binding| binding.combined_sampler);
         let class = if is_combined { RegisterClass::T } else { resource.register_class() };
         let count = source.length(cx).flatten().filter(|_| counts_elements).unwrap_or(1);
-        Request { slot: (source, is_counter), class, binding, span: cx.globals[id].span, count }
+        Request { slot: (source, is_counter), class, binding, span: cx.globals[id].span, count, default_set }
     };
     let mut requests = Vec::new();
     let mut counted_on_use = FxHashMap::default();
-    for (id, resource, binding) in declared(cx).filter(|row| row.2.origin != BufferOrigin::PushConstant) {
+    for (id, resource, binding) in declared(cx).filter(|row| has_descriptor(row.2)) {
         requests.push(request(id, resource, binding, false));
         if always_counts(resource) {
             requests.push(request(id, resource, binding, true));

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::composite::{self, Note};
-use super::features;
 use super::writer::{Id, Literal, Words, Writer, ids};
+use super::{features, inline};
 use crate::base::{IdMap, limits};
 use crate::ir::{Constant, ConstantId, Context};
 use crate::target::{Options, SpirvOptions};
@@ -53,7 +53,11 @@ pub fn is_spirv_matrix(ty: Ty) -> bool {
 
 impl<'m> Builder<'m> {
     pub fn new(cx: &'m Context, options: &'m Options) -> Builder<'m> {
-        let w = Writer::new(options.profile.model);
+        let mut w = Writer::new(options.profile.model, options.spirv.max_id);
+        w.features.take_inline(&cx.inline);
+        if options.spirv.vulkan_memory_model {
+            w.need(Capability::VulkanMemoryModel);
+        }
         Builder { w, cx, options, types: FxHashMap::default(), constants: IdMap::default() }
     }
 
@@ -64,6 +68,11 @@ impl<'m> Builder<'m> {
     /// The N of SPIR-V 1.N.
     pub fn version(&self) -> u8 {
         features::minor_version(self.spirv().env)
+    }
+
+    /// Whether the module is in Vulkan's memory model, where each access says which other threads it is coherent with.
+    pub fn has_memory_model(&self) -> bool {
+        self.w.features.has(Capability::VulkanMemoryModel)
     }
 
     pub fn ty(&mut self, ty: Ty) -> Word {
@@ -99,9 +108,14 @@ impl<'m> Builder<'m> {
                 let fields = &types[id].fields;
                 let members: Vec<Word> = fields.iter().map(|field| self.ty(field.ty)).collect();
                 let made = self.struct_type(&members, &types[id].name);
-                (0..).zip(fields).for_each(|(index, field)| self.w.name_member(made, index, &field.name));
+                for (index, field) in (0..).zip(fields) {
+                    self.w.name_member(made, index, &field.name);
+                    inline::decorate_field(self, made, index, id, index);
+                }
                 made
             }
+            TyKind::Spirv(index) => inline::declare_type(self, types.spirv_type(index)),
+            TyKind::Void => self.w.global(Op::TypeVoid, None, &[]),
             other => unreachable!("no value has the type {other:?}"),
         }
     }
@@ -209,7 +223,7 @@ impl<'m> Builder<'m> {
 
     pub fn glsl(&mut self, op: GlslStd450Op, ty: Ty, args: &[Word]) -> Typed {
         let type_id = self.ty(ty);
-        Typed::new(self.w.extended("GLSL.std.450", op as Word, type_id, args), ty)
+        Typed::new(self.w.extended("GLSL.std.450", op as Word, type_id, args.iter().copied().map(Id)), ty)
     }
 
     /// A 32-bit index times `scale`, plus `step`. Constants fold.

@@ -3,8 +3,8 @@
 use rspirv::spirv::{BuiltIn, Capability};
 
 use crate::base::{Code, Diagnostic, Result, Span};
-use crate::ir::{Interpolation, SystemValue, Varying};
-use crate::target::Stage;
+use crate::ir::{Interpolation, Rate, SystemValue, Varying};
+use crate::target::{Stage, Stages};
 use crate::types::{Scalar, Ty};
 
 #[derive(Clone, Copy)]
@@ -12,43 +12,57 @@ pub struct Spec {
     pub builtin: BuiltIn,
     /// Of the variable, or of its elements.
     pub ty: Ty,
-    /// All the varyings that name it share one array, with an element for each of their scalars.
-    pub is_array: bool,
+    /// The least length of an array. All the varyings that name it share it, with an element for each of their scalars.
+    pub length: Option<u32>,
     pub needs: Option<Capability>,
 }
 
 impl Spec {
     pub const fn new(builtin: BuiltIn, ty: Ty, needs: Option<Capability>) -> Spec {
-        Spec { builtin, ty, is_array: false, needs }
+        Spec { builtin, ty, length: None, needs }
     }
 
-    const fn array(builtin: BuiltIn, ty: Ty, needs: Option<Capability>) -> Spec {
-        Spec { builtin, ty, is_array: true, needs }
+    const fn array(builtin: BuiltIn, ty: Ty, length: u32, needs: Option<Capability>) -> Spec {
+        Spec { builtin, ty, length: Some(length), needs }
+    }
+
+    /// Whether two reads of it may differ: a ray tracing shader can move to another wave, and so on.
+    pub fn is_volatile(self, stage: Stage) -> bool {
+        match self.builtin {
+            BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId => Stages::RAYS.has(stage),
+            BuiltIn::RayTmaxKHR => stage == Stage::Intersection,
+            builtin => builtin == BuiltIn::HelperInvocation,
+        }
     }
 }
 
 pub const BASE_VERTEX: Spec = Spec::new(BuiltIn::BaseVertex, Ty::UINT, Some(Capability::DrawParameters));
 pub const BASE_INSTANCE: Spec = Spec::new(BuiltIn::BaseInstance, Ty::UINT, Some(Capability::DrawParameters));
 
-/// The only stage that has a variable, if there is one, and whether it is an input.
-type Side = (Option<Stage>, bool);
+/// The stages that take an array of vertices.
+const TAKE_VERTICES: Stages = Stages::HULL.union(Stages::DOMAIN).union(Stages::GEOMETRY);
+/// The stages that can be the last before the rasterizer.
+pub const RASTERIZED: Stages = Stages::VERTEX.union(Stages::DOMAIN).union(Stages::GEOMETRY).union(Stages::MESH);
 
-const VERTEX_INPUT: Side = (Some(Stage::Vertex), true);
-
-/// The names in `[[vk::builtin]]`.
-const NAMED: [(&str, Spec, Side); 7] = [
-    ("PointSize", Spec::new(BuiltIn::PointSize, Ty::FLOAT, None), (Some(Stage::Vertex), false)),
-    ("HelperInvocation", Spec::new(BuiltIn::HelperInvocation, Ty::BOOL, None), (Some(Stage::Pixel), true)),
-    ("BaseVertex", BASE_VERTEX, VERTEX_INPUT),
-    ("BaseInstance", BASE_INSTANCE, VERTEX_INPUT),
-    ("DrawIndex", Spec::new(BuiltIn::DrawIndex, Ty::UINT, Some(Capability::DrawParameters)), VERTEX_INPUT),
-    ("DeviceIndex", Spec::new(BuiltIn::DeviceIndex, Ty::UINT, Some(Capability::DeviceGroup)), (None, true)),
-    (
-        "ViewportMaskNV",
-        Spec::array(BuiltIn::ViewportMaskNV, Ty::INT, Some(Capability::ShaderViewportMaskNV)),
-        (Some(Stage::Vertex), false),
-    ),
-];
+/// The names in `[[vk::builtin]]`, with the stages that have each as an input and as an output.
+const NAMED: [(&str, Spec, Stages, Stages); 7] = {
+    let (none, draws) = (Stages::empty(), Stages::VERTEX.union(Stages::MESH).union(Stages::AMPLIFICATION));
+    let viewports = Spec::array(BuiltIn::ViewportMaskNV, Ty::INT, 1, Some(Capability::ShaderViewportMaskNV));
+    [
+        (
+            "PointSize",
+            Spec::new(BuiltIn::PointSize, Ty::FLOAT, None),
+            TAKE_VERTICES.union(Stages::PIXEL),
+            RASTERIZED.union(Stages::HULL),
+        ),
+        ("HelperInvocation", Spec::new(BuiltIn::HelperInvocation, Ty::BOOL, None), Stages::PIXEL, none),
+        ("BaseVertex", BASE_VERTEX, Stages::VERTEX, none),
+        ("BaseInstance", BASE_INSTANCE, Stages::VERTEX, none),
+        ("DrawIndex", Spec::new(BuiltIn::DrawIndex, Ty::UINT, Some(Capability::DrawParameters)), draws, none),
+        ("DeviceIndex", Spec::new(BuiltIn::DeviceIndex, Ty::UINT, Some(Capability::DeviceGroup)), Stages::all(), none),
+        ("ViewportMaskNV", viewports, none, RASTERIZED),
+    ]
+};
 
 /// Where a varying stands, and the N of SPIR-V 1.N.
 #[derive(Clone, Copy)]
@@ -58,14 +72,21 @@ pub struct Site {
     pub version: u8,
 }
 
+/// Whether a pixel shader may declare it, to share a struct with the stage before, although Vulkan has no such input.
+pub fn is_absent(spec: Spec, site: Site) -> bool {
+    site.stage == Stage::Pixel && matches!(spec.builtin, BuiltIn::PointSize | BuiltIn::CullPrimitiveEXT)
+}
+
 /// `None` for a varying that has a location.
 pub fn spec(varying: &Varying, site: Site, span: Span) -> Result<Option<Spec>> {
     let Some(name) = &varying.builtin else {
-        return Ok(varying.system.and_then(|system| for_system_value(system, varying.interpolation, site)));
+        return Ok(varying.system.and_then(|system| for_system_value(system, varying, site)));
     };
     let message = match NAMED.iter().find(|row| row.0 == name) {
-        Some(&(_, spec, (stage, is_input))) if is_input == site.is_input && stage.is_none_or(|s| s == site.stage) => {
-            return Ok(Some(spec));
+        Some(&(_, spec, inputs, outputs)) if (if site.is_input { inputs } else { outputs }).has(site.stage) => {
+            // `SPV_NV_mesh_shader` has the mask without the extension that brought it.
+            let is_own = site.stage == Stage::Mesh && spec.builtin == BuiltIn::ViewportMaskNV;
+            return Ok(Some(Spec { needs: spec.needs.filter(|_| !is_own), ..spec }));
         }
         Some(_) => {
             let side = if site.is_input { "input" } else { "output" };
@@ -76,15 +97,29 @@ pub fn spec(varying: &Varying, site: Site, span: Span) -> Result<Option<Spec>> {
     Err(Diagnostic::error(Code::VulkanBuiltIn, span, message).into())
 }
 
-fn for_system_value(system: SystemValue, interpolation: Option<Interpolation>, site: Site) -> Option<Spec> {
+/// A mesh shader's indices, of primitives with this type.
+pub fn indices(corners: Ty, is_nv: bool) -> Spec {
+    use BuiltIn::*;
+    let builtin = [PrimitivePointIndicesEXT, PrimitiveLineIndicesEXT, PrimitiveTriangleIndicesEXT];
+    if is_nv {
+        Spec::array(PrimitiveIndicesNV, Ty::UINT, 1, None)
+    } else {
+        Spec::new(builtin[usize::from(corners.lanes()) - 1], Ty::vector(Scalar::U32, corners.lanes()), None)
+    }
+}
+
+fn for_system_value(system: SystemValue, varying: &Varying, site: Site) -> Option<Spec> {
     use BuiltIn::*;
     use SystemValue as Sv;
     let (is_pixel, from_vertex_buffer) = (site.stage == Stage::Pixel, site.stage == Stage::Vertex && site.is_input);
+    // Between the other stages, what only the rasterizer heeds is an ordinary value.
+    let meets_rasterizer = if site.is_input { is_pixel } else { RASTERIZED.has(site.stage) };
     let uint = |builtin, needs| Spec::new(builtin, Ty::UINT, needs);
     let uint3 = |builtin| Spec::new(builtin, Ty::vector(Scalar::U32, 3), None);
-    let routing = |in_pixel, in_core| match site.version {
-        _ if is_pixel => Some(in_pixel),
-        5.. => Some(in_core),
+    let routing = |in_geometry, in_core| match (site.stage, site.version) {
+        (Stage::Mesh, _) => None,
+        (Stage::Pixel | Stage::Geometry, _) => Some(in_geometry),
+        (_, 5..) => Some(in_core),
         _ => Some(Capability::ShaderViewportIndexLayerEXT),
     };
     Some(match system {
@@ -93,13 +128,18 @@ fn for_system_value(system: SystemValue, interpolation: Option<Interpolation>, s
         Sv::StartVertexLocation => BASE_VERTEX,
         Sv::StartInstanceLocation => BASE_INSTANCE,
         Sv::ViewId => uint(ViewIndex, Some(Capability::MultiView)),
-        _ if from_vertex_buffer => return None,
+        Sv::TessFactor => Spec::array(TessLevelOuter, Ty::FLOAT, 4, None),
+        Sv::InsideTessFactor => Spec::array(TessLevelInner, Ty::FLOAT, 2, None),
+        _ if from_vertex_buffer || varying.rate == Rate::Patch => return None,
         Sv::VertexId | Sv::InstanceId | Sv::Target => return None,
-        Sv::PrimitiveId | Sv::IsFrontFace if !is_pixel => return None,
+        Sv::PrimitiveId if site.stage == Stage::Vertex || varying.rate == Rate::Vertex => return None,
+        Sv::IsFrontFace if !is_pixel => return None,
+        Sv::RenderTargetArrayIndex | Sv::ViewportArrayIndex | Sv::ShadingRate if !meets_rasterizer => return None,
+        Sv::ShadingRate if site.stage == Stage::Domain || varying.rate == Rate::Vertex => return None,
         Sv::Position => Spec::new(if is_pixel { FragCoord } else { Position }, Ty::vector(Scalar::F32, 4), None),
-        Sv::ClipDistance => Spec::array(ClipDistance, Ty::FLOAT, Some(Capability::ClipDistance)),
-        Sv::CullDistance => Spec::array(CullDistance, Ty::FLOAT, Some(Capability::CullDistance)),
-        Sv::PrimitiveId => uint(PrimitiveId, Some(Capability::Geometry)),
+        Sv::ClipDistance => Spec::array(ClipDistance, Ty::FLOAT, 1, Some(Capability::ClipDistance)),
+        Sv::CullDistance => Spec::array(CullDistance, Ty::FLOAT, 1, Some(Capability::CullDistance)),
+        Sv::PrimitiveId => uint(PrimitiveId, is_pixel.then_some(Capability::Geometry)),
         Sv::RenderTargetArrayIndex => uint(Layer, routing(Capability::Geometry, Capability::ShaderLayer)),
         Sv::ViewportArrayIndex => {
             uint(ViewportIndex, routing(Capability::MultiViewport, Capability::ShaderViewportIndex))
@@ -108,12 +148,15 @@ fn for_system_value(system: SystemValue, interpolation: Option<Interpolation>, s
             if is_pixel { ShadingRateKHR } else { PrimitiveShadingRateKHR },
             Some(Capability::FragmentShadingRateKHR),
         ),
+        Sv::CullPrimitive => Spec::new(CullPrimitiveEXT, Ty::BOOL, Some(Capability::MeshShadingEXT)),
+        Sv::OutputControlPointId | Sv::GsInstanceId => uint(InvocationId, None),
+        Sv::DomainLocation => Spec::new(TessCoord, Ty::vector(Scalar::F32, 3), None),
         Sv::IsFrontFace => Spec::new(FrontFacing, Ty::BOOL, None),
         Sv::SampleIndex => uint(SampleId, Some(Capability::SampleRateShading)),
-        Sv::Coverage => Spec::array(SampleMask, Ty::UINT, None),
+        Sv::Coverage => Spec::array(SampleMask, Ty::UINT, 1, None),
         Sv::InnerCoverage => Spec::new(FullyCoveredEXT, Ty::BOOL, Some(Capability::FragmentFullyCoveredEXT)),
         Sv::Barycentrics => {
-            let is_linear = matches!(interpolation, Some(Interpolation::NoPerspective(_)));
+            let is_linear = matches!(varying.interpolation, Some(Interpolation::NoPerspective(_)));
             let builtin = if is_linear { BaryCoordNoPerspKHR } else { BaryCoordKHR };
             Spec::new(builtin, Ty::vector(Scalar::F32, 3), Some(Capability::FragmentBarycentricKHR))
         }
@@ -122,12 +165,6 @@ fn for_system_value(system: SystemValue, interpolation: Option<Interpolation>, s
         Sv::DispatchThreadId => uint3(GlobalInvocationId),
         Sv::GroupId => uint3(WorkgroupId),
         Sv::GroupThreadId => uint3(LocalInvocationId),
-        Sv::OutputControlPointId
-        | Sv::DomainLocation
-        | Sv::TessFactor
-        | Sv::InsideTessFactor
-        | Sv::GsInstanceId
-        | Sv::CullPrimitive => return None,
         Sv::GroupIndex => uint(LocalInvocationIndex, None),
     })
 }

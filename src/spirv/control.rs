@@ -1,14 +1,15 @@
 //! Maps the IR's constructs and terminators onto SPIR-V's, which [`super::flow`] keeps.
 
-use rspirv::spirv::{LoopControl, Op as Spirv, SelectionControl, Word};
+use rspirv::spirv::{BuiltIn, LoopControl, Op as Spirv, SelectionControl, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
 use super::flow::{self, Flow, Kind, Level};
 use super::function::Emitter;
-use super::writer::{Id, Literal, Words};
+use super::writer::{Id, Literal, Operand, Words};
 use crate::base::{Result, limits};
 use crate::ir::{BlockId, Effect, Function, Hint, Inst, InstId, Math, Op, Value};
+use crate::types::Ty;
 
 /// A chain of so many `else if`s is written flat. SPIR-V limits nesting, and tools are slow long before that limit.
 const LONG_CHAIN: usize = 32;
@@ -25,6 +26,8 @@ pub struct Control {
     levels: FxHashMap<InstId, Level>,
     /// The values for the next case, when the one just written falls through.
     falling: Option<Words>,
+    /// The construct that a `Return` leaves, when more follows the function.
+    returns_to: Option<Level>,
 }
 
 impl Control {
@@ -151,7 +154,7 @@ enum Route<'m> {
     Exit(Level, &'m [Value]),
 }
 
-fn route<'m>(e: &Emitter<'_, 'm>, arm: BlockId) -> Route<'m> {
+fn route<'a>(e: &Emitter<'a, '_>, arm: BlockId) -> Route<'a> {
     let exit = terminator(e.function, arm);
     match exit.op {
         Op::Exit(target) if e.function.blocks[arm].insts.len() == 1 => {
@@ -255,8 +258,50 @@ pub fn fall_through(e: &mut Emitter, values: Words) {
     e.control.falling = Some(values);
 }
 
-/// `Return`, `Unreachable` or `Kill`.
-pub fn stop(e: &mut Emitter, op: Spirv) {
+pub fn leave_function(e: &mut Emitter, result: &[Word]) {
+    match (e.control.returns_to, result) {
+        (Some(level), _) => e.control.flow.exit(&mut e.b.w, level, Words::new()),
+        (None, &[value]) => stop_with(e, Spirv::ReturnValue, vec![Id(value)]),
+        (None, _) => stop(e, Spirv::Return),
+    }
+}
+
+/// A terminator that leads to no block.
+pub fn stop_with(e: &mut Emitter, op: Spirv, operands: Vec<Operand>) {
     e.control.flow.leave_header(&mut e.b.w);
-    e.b.w.terminate(op, Vec::new());
+    e.b.w.terminate(op, operands);
+}
+
+pub fn stop(e: &mut Emitter, op: Spirv) {
+    stop_with(e, op, Vec::new());
+}
+
+/// Writes the whole function so that it runs on into what is written next.
+pub fn body_without_return(e: &mut Emitter) -> Result<()> {
+    let (function, mut returns) = (e.function, 0);
+    function.walk(function.body, &mut |_, inst| returns += usize::from(inst.op == Op::Return));
+    if returns == 1 && function.terminator(function.body).op == Op::Return {
+        let insts = &function.blocks[function.body].insts;
+        return e.run(&insts[..insts.len() - 1]);
+    }
+    e.control.returns_to = Some(e.control.flow.open_once(e.b));
+    e.block(function.body)?;
+    e.control.flow.close(e.b);
+    Ok(())
+}
+
+/// Writes `body` for the thread whose built-in `index` is 0.
+pub fn in_first_thread(e: &mut Emitter, index: BuiltIn, body: impl FnOnce(&mut Emitter) -> Result<()>) -> Result<()> {
+    let operands = [e.entry.varyings.read_number(e.b, index).id, e.b.uint(0)];
+    let is_first = e.b.op(Spirv::IEqual, Ty::BOOL, &operands).id;
+    let level = e.control.flow.select(&mut e.b.w, Kind::If, SelectionControl::NONE);
+    let (first, others) = (e.b.w.id(), e.control.flow.edge(&e.b.w, level, Words::new()));
+    e.control.flow.branch(&mut e.b.w, Spirv::BranchConditional, &[is_first, first, others]);
+    e.b.w.open_block(first);
+    body(e)?;
+    if e.b.w.block().is_some() {
+        e.control.flow.exit(&mut e.b.w, level, Words::new());
+    }
+    e.control.flow.close(e.b);
+    Ok(())
 }

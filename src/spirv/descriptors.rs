@@ -4,9 +4,9 @@ use rspirv::spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word}
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
-use super::formats;
 use super::resources::View;
 use super::storage::{self, Form, Laid, Storage};
+use super::{bindings, formats, rays};
 use crate::base::Result;
 use crate::ir::{Binding, BufferOrigin};
 use crate::types::{Access, Dimension, LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
@@ -40,6 +40,13 @@ impl Declarer {
             ResourceKind::Sampler | ResourceKind::ComparisonSampler => {
                 b.w.named_type(Op::TypeSampler, &[], "type.sampler")
             }
+            ResourceKind::AccelerationStructure => {
+                // Either extension brings the type.
+                if !b.w.features.has(rays::capability(b)) {
+                    b.w.need(Capability::RayQueryKHR);
+                }
+                b.w.named_type(Op::TypeAccelerationStructureKHR, &[], "accelerationStructureNV")
+            }
             ResourceKind::Image(_) | ResourceKind::SubpassInput | ResourceKind::SubpassInputMs => {
                 format = formats::format(b, resource, binding.image_format.as_deref())?;
                 let image = formats::image_type(b, resource, format)?;
@@ -50,7 +57,7 @@ impl Declarer {
                 let counted = Resource::new(ResourceKind::Append, Access::Write, Ty::VOID);
                 let key = (if view == View::Counter { counted } else { resource }, view, binding.origin);
                 if !self.blocks.contains_key(&key) {
-                    let block = self.block(b, resource, view, name, binding.origin)?;
+                    let block = self.block(b, resource, view, name, binding)?;
                     self.blocks.insert(key, block);
                 }
                 return Ok(self.blocks[&key].clone());
@@ -59,16 +66,29 @@ impl Declarer {
         Ok(Declared { ty, class, form: Form::Value, format })
     }
 
+    /// A mesh payload as `SPV_NV_mesh_shader` has it: laid out like a structured buffer's element.
+    pub fn task_block(&mut self, b: &mut Builder, ty: Ty) -> Result<Form> {
+        let (types, rule) = (&b.cx.types, LayoutRule::for_buffer(ResourceKind::Structured, false, b.spirv().layout));
+        let id = types.as_struct(ty).expect("a payload is a struct");
+        let form = self.storage.declare_struct(b, id, Laid::new(ty, Default::default(), rule), &types[id].name)?;
+        let Form::Struct(block, members) = &form else { unreachable!("a struct is held as one") };
+        b.w.mark(*block, Decoration::Block);
+        for (member, _) in members.iter().flatten() {
+            b.w.decorate_member(*block, *member, Decoration::PerTaskNV, None);
+        }
+        Ok(form)
+    }
+
     fn block(
         &mut self,
         b: &mut Builder,
         buffer: Resource,
         view: View,
         name: &str,
-        origin: BufferOrigin,
+        binding: &Binding,
     ) -> Result<Declared> {
-        let (types, layout) = (&b.cx.types, b.spirv().layout);
-        let is_pushed = origin == BufferOrigin::PushConstant;
+        let (types, layout, origin) = (&b.cx.types, b.spirv().layout, binding.origin);
+        let is_pushed = !bindings::has_descriptor(binding);
         let is_uniform = buffer.kind == ResourceKind::ConstantBuffer && !is_pushed;
         let rule = LayoutRule::for_buffer(buffer.kind, is_pushed, layout);
         let laid = Laid::new(buffer.element, buffer.majorness, rule);
@@ -84,6 +104,7 @@ impl Declarer {
             let name = match origin {
                 BufferOrigin::Variable => format!("type.{}.{}", buffer.name(), types[id].name),
                 BufferOrigin::PushConstant => format!("type.PushConstant.{}", types[id].name),
+                BufferOrigin::ShaderRecord if types[id].name == name => format!("type.ShaderRecordBufferKHR.{name}"),
                 BufferOrigin::ShaderRecord => format!("type.ConstantBuffer.{}", types[id].name),
                 BufferOrigin::Block | BufferOrigin::Globals => format!("type.{name}"),
             };
@@ -112,6 +133,10 @@ impl Declarer {
         };
 
         let (class, kind, narrow) = match () {
+            () if origin == BufferOrigin::ShaderRecord => {
+                b.w.need(rays::capability(b));
+                (StorageClass::ShaderRecordBufferKHR, Decoration::Block, Capability::StorageBuffer16BitAccess)
+            }
             () if is_pushed => (StorageClass::PushConstant, Decoration::Block, Capability::StoragePushConstant16),
             () if is_uniform => {
                 (StorageClass::Uniform, Decoration::Block, Capability::UniformAndStorageBuffer16BitAccess)
@@ -136,7 +161,7 @@ impl Declarer {
 pub fn combines(resource: Resource, binding: &Binding) -> bool {
     let is_texture =
         !resource.is_writable() && resource.dimension().is_some_and(|dimension| dimension != Dimension::Buffer);
-    binding.combined_sampler && (is_texture || resource.is_sampler())
+    resource.has_sampler || binding.combined_sampler && (is_texture || resource.is_sampler())
 }
 
 fn holds_16_bits(types: &Types, ty: Ty, seen: &mut FxHashSet<Ty>) -> bool {

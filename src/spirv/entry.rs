@@ -1,98 +1,142 @@
-//! An entry point: its function, its execution modes, and the variables that it lists.
+//! An entry point: its function, and the variables that it lists.
 
-use rspirv::spirv::{Capability, ExecutionMode, ExecutionModel, Op as Spirv, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Capability, ExecutionModel, Op as Spirv, StorageClass, Word};
 
 use super::builder::Builder;
 use super::function::Emitter;
+use super::modes::Modes;
 use super::resources::Resources;
 use super::varyings::Varyings;
-use crate::base::{Code, Diagnostic, Diagnostics, Result, Warning};
-use crate::ir::{Context, EntryPoint, Function, GlobalKind, Inst, SystemValue};
-use crate::target::{ShaderModel, Stage};
-use crate::types::Access;
+use super::{control, features, primitives, rays, wave};
+use crate::base::{Arena, Code, Diagnostic, Diagnostics, Result, Warning};
+use crate::ir::{Context, EntryPoint, Function, GlobalId, Inst};
+use crate::target::Stage;
+use crate::types::{Access, Ty};
 
-const EARLY_AND_LATE: &str = "SPV_AMD_shader_early_and_late_fragment_tests";
-
-/// The attributes of a pixel shader that stand for an execution mode.
-const ATTRIBUTE_MODES: [(&str, ExecutionMode); 9] = [
-    ("vk::post_depth_coverage", ExecutionMode::PostDepthCoverage),
-    ("vk::early_and_late_tests", ExecutionMode::EarlyAndLateFragmentTestsAMD),
-    ("vk::depth_unchanged", ExecutionMode::DepthUnchanged),
-    ("vk::stencil_ref_unchanged_front", ExecutionMode::StencilRefUnchangedFrontAMD),
-    ("vk::stencil_ref_greater_equal_front", ExecutionMode::StencilRefGreaterFrontAMD),
-    ("vk::stencil_ref_less_equal_front", ExecutionMode::StencilRefLessFrontAMD),
-    ("vk::stencil_ref_unchanged_back", ExecutionMode::StencilRefUnchangedBackAMD),
-    ("vk::stencil_ref_greater_equal_back", ExecutionMode::StencilRefGreaterBackAMD),
-    ("vk::stencil_ref_less_equal_back", ExecutionMode::StencilRefLessBackAMD),
+/// The storage classes that an entry point may have only one variable of, and what to do about a second.
+const SINGULAR: [(StorageClass, &str, &str); 4] = [
+    (StorageClass::PushConstant, "push constant block", "put the members of all in one struct"),
+    (StorageClass::ShaderRecordBufferKHR, "shader record", "put the members of all in one struct"),
+    (StorageClass::HitAttributeKHR, "type of hit attributes", "report every hit with the same struct"),
+    (StorageClass::TaskPayloadWorkgroupEXT, "mesh payload", "give every `DispatchMesh` the same variable"),
 ];
 
-pub struct Entry<'m> {
-    pub point: &'m EntryPoint,
+/// What the ops of one SPIR-V function share. For an exported function it is the default.
+#[derive(Default)]
+pub struct Entry {
     pub varyings: Varyings,
-    id: Word,
+    pub modes: Modes,
+    /// How many streams a geometry shader has.
+    pub streams: usize,
+    /// The groupshared variable that an amplification shader passes on.
+    pub payload: Option<GlobalId>,
 }
 
-pub fn emit<'m>(
-    b: &mut Builder<'m>,
+fn model(b: &mut Builder, stage: Stage) -> ExecutionModel {
+    use ExecutionModel::*;
+    let (is_nv, ray_tracing) = (features::has_nv_meshes(b.spirv()), rays::capability(b));
+    let (model, capability) = match stage {
+        Stage::Vertex => (Vertex, Capability::Shader),
+        Stage::Hull => (TessellationControl, Capability::Tessellation),
+        Stage::Domain => (TessellationEvaluation, Capability::Tessellation),
+        Stage::Geometry => (Geometry, Capability::Geometry),
+        Stage::Pixel => (Fragment, Capability::Shader),
+        Stage::Compute => (GLCompute, Capability::Shader),
+        Stage::Mesh if is_nv => (MeshNV, Capability::MeshShadingNV),
+        Stage::Mesh => (MeshEXT, Capability::MeshShadingEXT),
+        Stage::Amplification if is_nv => (TaskNV, Capability::MeshShadingNV),
+        Stage::Amplification => (TaskEXT, Capability::MeshShadingEXT),
+        Stage::RayGeneration => (RayGenerationKHR, ray_tracing),
+        Stage::Intersection => (IntersectionKHR, ray_tracing),
+        Stage::AnyHit => (AnyHitKHR, ray_tracing),
+        Stage::ClosestHit => (ClosestHitKHR, ray_tracing),
+        Stage::Miss => (MissKHR, ray_tracing),
+        Stage::Callable => (CallableKHR, ray_tracing),
+    };
+    b.w.need(capability);
+    model
+}
+
+pub fn emit(
+    b: &mut Builder,
     resources: &mut Resources,
-    function: &'m Function,
-    point: &'m EntryPoint,
+    functions: &Arena<Function>,
+    point: &EntryPoint,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
     b.w.span = point.span;
-    let model = match point.stage {
-        Stage::Vertex => ExecutionModel::Vertex,
-        Stage::Pixel => ExecutionModel::Fragment,
-        Stage::Compute => ExecutionModel::GLCompute,
-        other => return Err(Diagnostic::unsupported(point.span, format!("{} shaders", other.name())).into()),
-    };
+    let (model, function) = (model(b, point.stage), &functions[point.function]);
     if point.wave_size.is_some() {
         let warning = Diagnostic::warning(Warning::VulkanWaveSize, point.span, "SPIR-V cannot ask for a wave size");
         diagnostics.push(warning.help("set it in the pipeline, with `VK_EXT_subgroup_size_control`"));
     }
-    let (id, name) = (b.w.open_function(), b.spirv().entry_name.as_ref().unwrap_or(&point.name));
+    let renamed = b.spirv().entry_name.as_ref().filter(|_| b.options.profile.stage().is_some());
+    let (void, name) = (b.ty(Ty::VOID), renamed.unwrap_or(&point.name));
+    let (id, _) = b.w.open_function(void, &[]);
     b.w.name(id, name);
-    let mut entry = Entry { point, varyings: Varyings::new(b, point, function)?, id };
-    entry.declare_modes(b);
-    entry.declare_attribute_modes(b)?;
+    let mut entry = Entry {
+        varyings: Varyings::new(b, point, function)?,
+        modes: Modes::declare(b, point, id)?,
+        streams: point.geometry.as_ref().map_or(0, |geometry| geometry.streams.len()),
+        payload: primitives::shared_payload(function),
+    };
     if b.spirv().preserve_bindings {
         resources.keep_all(b)?;
     }
 
-    let insts = &function.blocks[function.body].insts[..];
-    let is_ordered = |&id: &_| touches_ordered_view(b.cx, function, &function.insts[id]);
-    let first = (point.stage == Stage::Pixel).then(|| insts.iter().position(is_ordered)).flatten();
-    match first.zip(first.and_then(|_| insts.iter().rposition(is_ordered))) {
-        // The interlock must be taken once, outside all control flow.
-        Some((first, last)) => {
-            entry.declare_interlock(b);
-            let mut emitter = Emitter::new(b, resources, &mut entry, function);
-            for (run, then) in [
-                (&insts[..first], Spirv::BeginInvocationInterlockEXT),
-                (&insts[first..=last], Spirv::EndInvocationInterlockEXT),
-            ] {
-                emitter.run(run)?;
-                if emitter.b.w.block().is_some() {
-                    emitter.b.w.perform(then, Vec::new());
-                }
-            }
-            emitter.run(&insts[last + 1..])?;
-        }
-        None => Emitter::new(b, resources, &mut entry, function).run(insts)?,
+    let mut emitter = Emitter::new(b, resources, &mut entry, function);
+    match point.tessellation.as_ref().and_then(|tessellation| tessellation.hull.as_ref()) {
+        Some(hull) => hull_shader(emitter, &functions[hull.patch_function])?,
+        None if point.stage == Stage::Pixel => pixel_shader(emitter, point)?,
+        None => emitter.block(function.body)?,
     }
 
     b.w.span = point.span;
-    // Before SPIR-V 1.4 an entry point lists only its inputs and outputs.
-    let lists_all = b.version() >= 4;
-    let is_listed = |class| lists_all || matches!(class, StorageClass::Input | StorageClass::Output);
     let variables = b.w.close_function();
-    if variables.iter().filter(|variable| variable.1 == StorageClass::PushConstant).count() > 1 {
-        let error = Diagnostic::error(Code::VulkanBinding, point.span, "this uses more than one push constant block");
-        return Err(error.help("put the members of all in one struct").into());
+    for (class, what, help) in SINGULAR {
+        if variables.iter().filter(|variable| variable.1 == class).count() > 1 {
+            let error = Diagnostic::error(Code::VulkanBinding, point.span, format!("this uses more than one {what}"));
+            return Err(error.help(help).into());
+        }
     }
+    // Before SPIR-V 1.4 an entry point lists only its inputs and outputs.
+    let is_listed = |class| b.version() >= 4 || matches!(class, StorageClass::Input | StorageClass::Output);
     let interface: Vec<Word> = variables.into_iter().filter(|v| is_listed(v.1)).map(|v| v.0).collect();
     b.w.entry_point(model, id, name, &interface);
     Ok(())
+}
+
+/// Every thread makes its point, and then the first runs the patch function.
+fn hull_shader(mut points: Emitter, patch_function: &Function) -> Result<()> {
+    control::body_without_return(&mut points)?;
+    if points.b.w.block().is_none() {
+        return Ok(());
+    }
+    wave::patch_barrier(points.b);
+    let mut patch = Emitter::new(points.b, points.resources, points.entry, patch_function);
+    control::in_first_thread(&mut patch, BuiltIn::InvocationId, control::body_without_return)?;
+    control::stop(&mut patch, Spirv::Return);
+    Ok(())
+}
+
+/// The interlock for rasterizer-ordered views must be taken once, outside all control flow.
+fn pixel_shader(mut e: Emitter, point: &EntryPoint) -> Result<()> {
+    let (cx, function) = (e.b.cx, e.function);
+    let insts = &function.blocks[function.body].insts[..];
+    let is_ordered = |&id: &_| touches_ordered_view(cx, function, &function.insts[id]);
+    let Some(first) = insts.iter().position(is_ordered) else { return e.run(insts) };
+    let last = insts.iter().rposition(is_ordered).unwrap_or(first);
+    e.entry.modes.use_interlock(e.b, point);
+    for (run, then) in [
+        (&insts[..first], Spirv::BeginInvocationInterlockEXT),
+        (&insts[first..=last], Spirv::EndInvocationInterlockEXT),
+    ] {
+        e.run(run)?;
+        if e.b.w.block().is_some() {
+            e.b.w.perform(then, Vec::new());
+        }
+    }
+    e.run(&insts[last + 1..])
 }
 
 /// Whether the instruction, or one inside it, has a rasterizer-ordered view as an operand.
@@ -104,104 +148,4 @@ fn touches_ordered_view(cx: &Context, function: &Function, inst: &Inst) -> bool 
     let mut found = touches(inst);
     inst.blocks.iter().for_each(|block| function.walk(block, &mut |_, inner| found |= touches(inner)));
     found
-}
-
-impl Entry<'_> {
-    fn has(&self, cx: &Context, system: SystemValue) -> bool {
-        self.point.inputs.iter().chain(&self.point.outputs).any(|&global| match &cx.globals[global].kind {
-            GlobalKind::Input(varying) | GlobalKind::Output(varying) => varying.system == Some(system),
-            _ => false,
-        })
-    }
-
-    fn declare_modes(&self, b: &mut Builder) {
-        let (greater, less) =
-            (self.has(b.cx, SystemValue::DepthGreaterEqual), self.has(b.cx, SystemValue::DepthLessEqual));
-        let modes = [
-            (ExecutionMode::OriginUpperLeft, self.point.stage == Stage::Pixel),
-            (ExecutionMode::EarlyFragmentTests, self.point.stage == Stage::Pixel && self.point.early_depth_stencil),
-            (ExecutionMode::DepthReplacing, greater || less || self.has(b.cx, SystemValue::Depth)),
-            (ExecutionMode::DepthGreater, greater),
-            (ExecutionMode::DepthLess, less),
-            (ExecutionMode::StencilRefReplacingEXT, self.has(b.cx, SystemValue::StencilRef)),
-            (ExecutionMode::MaximallyReconvergesKHR, b.spirv().maximal_reconvergence),
-        ];
-        modes.into_iter().filter(|mode| mode.1).for_each(|(mode, _)| b.w.mode(self.id, mode, &[]));
-        if b.spirv().maximal_reconvergence {
-            b.w.need_extension("SPV_KHR_maximal_reconvergence");
-        }
-        if let Some(threads) = self.point.threads.filter(|_| self.point.stage == Stage::Compute) {
-            b.w.mode(self.id, ExecutionMode::LocalSize, &threads);
-        }
-    }
-
-    fn declare_attribute_modes(&self, b: &mut Builder) -> Result<()> {
-        let written = || ATTRIBUTE_MODES.iter().filter(|row| self.point.vulkan_modes.iter().any(|name| name == row.0));
-        let bounds_depth =
-            self.has(b.cx, SystemValue::DepthGreaterEqual) || self.has(b.cx, SystemValue::DepthLessEqual);
-        for (ending, others) in [("_front", 0), ("_back", 0), ("depth_unchanged", usize::from(bounds_depth))] {
-            if let Some((name, _)) = written().filter(|row| row.0.ends_with(ending)).nth(1 - others) {
-                let message = format!("`[[{name}]]` contradicts another promise about the same value");
-                return Err(Diagnostic::error(Code::InvalidAnnotation, self.point.span, message).into());
-            }
-        }
-        for &(_, mode) in written() {
-            b.w.mode(self.id, mode, &[]);
-            match mode {
-                ExecutionMode::PostDepthCoverage => b.w.need(Capability::SampleMaskPostDepthCoverage),
-                ExecutionMode::DepthUnchanged => {}
-                ExecutionMode::EarlyAndLateFragmentTestsAMD => b.w.need_extension(EARLY_AND_LATE),
-                _ => {
-                    b.w.need(Capability::StencilExportEXT);
-                    b.w.need_extension(EARLY_AND_LATE);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn declare_interlock(&self, b: &mut Builder) {
-        let (mode, capability) = if self.has(b.cx, SystemValue::SampleIndex) {
-            (ExecutionMode::SampleInterlockOrderedEXT, Capability::FragmentShaderSampleInterlockEXT)
-        } else if self.has(b.cx, SystemValue::ShadingRate) {
-            (ExecutionMode::ShadingRateInterlockOrderedEXT, Capability::FragmentShaderShadingRateInterlockEXT)
-        } else {
-            (ExecutionMode::PixelInterlockOrderedEXT, Capability::FragmentShaderPixelInterlockEXT)
-        };
-        b.w.need(capability);
-        b.w.mode(self.id, mode, &[]);
-    }
-
-    /// How a compute shader's threads form quads, if they do: four in a row, or two by two.
-    fn quads(&self) -> Option<(ExecutionMode, Capability)> {
-        match self.point.threads.filter(|_| self.point.stage == Stage::Compute)? {
-            [x, 1, 1] if x % 4 == 0 => {
-                Some((ExecutionMode::DerivativeGroupLinearKHR, Capability::ComputeDerivativeGroupLinearKHR))
-            }
-            [x, y, _] if x % 2 == 0 && y % 2 == 0 => {
-                Some((ExecutionMode::DerivativeGroupQuadsKHR, Capability::ComputeDerivativeGroupQuadsKHR))
-            }
-            _ => None,
-        }
-    }
-
-    pub fn use_derivatives(&self, b: &mut Builder) -> Result<()> {
-        if self.point.stage != Stage::Pixel {
-            let what = "derivatives outside pixel shaders and thread groups that divide into quads";
-            let (mode, capability) = self.quads().ok_or_else(|| Diagnostic::unsupported(b.w.span, what))?;
-            b.w.need(capability);
-            b.w.mode(self.id, mode, &[]);
-        }
-        Ok(())
-    }
-
-    /// From shader model 6.6, a quad operation in a two-dimensional group works on the threads that derivatives do.
-    pub fn use_quads(&self, b: &mut Builder) {
-        if let Some((mode @ ExecutionMode::DerivativeGroupQuadsKHR, capability)) = self.quads()
-            && b.options.profile.model >= ShaderModel(6)
-        {
-            b.w.need(capability);
-            b.w.mode(self.id, mode, &[]);
-        }
-    }
 }

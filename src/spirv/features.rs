@@ -1,12 +1,18 @@
 //! The capabilities that a module uses, and the extensions and the SPIR-V version that they call for.
 
-use rspirv::spirv::Capability;
+use indexmap::IndexSet;
+use rspirv::spirv::{Capability, Word};
 
 use crate::base::{Code, Diagnostic, Result, Span};
+use crate::ir::InlineSpirv;
 use crate::target::{SpirvOptions, TargetEnv};
 
 pub const DEMOTE: &str = "SPV_EXT_demote_to_helper_invocation";
 pub const HLSL_FUNCTIONALITY: &str = "SPV_GOOGLE_hlsl_functionality1";
+pub const DECORATE_STRING: &str = "SPV_GOOGLE_decorate_string";
+pub const NV_RAY_TRACING: &str = "SPV_NV_ray_tracing";
+const MESHES: &str = "SPV_EXT_mesh_shader";
+const NV_MESHES: &str = "SPV_NV_mesh_shader";
 const COMPUTE_DERIVATIVES: &str = "SPV_KHR_compute_shader_derivatives";
 const NV_COMPUTE_DERIVATIVES: &str = "SPV_NV_compute_shader_derivatives";
 
@@ -49,8 +55,39 @@ fn origin(capability: Capability) -> Option<(&'static str, Option<u8>)> {
         Int64ImageEXT => ("SPV_EXT_shader_image_int64", None),
         GroupNonUniformPartitionedEXT => ("SPV_NV_shader_subgroup_partitioned", None),
         ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => (COMPUTE_DERIVATIVES, None),
+        QuadControlKHR => ("SPV_KHR_quad_control", None),
+        DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve => ("SPV_KHR_float_controls", Some(4)),
+        VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", Some(5)),
+        MeshShadingEXT => (MESHES, None),
+        MeshShadingNV => (NV_MESHES, None),
+        RayQueryKHR => ("SPV_KHR_ray_query", None),
+        RayTracingKHR => ("SPV_KHR_ray_tracing", None),
+        RayTracingNV => (NV_RAY_TRACING, None),
         _ => return None,
     })
+}
+
+/// What to say if the target environment is too old for a capability, or of the wrong kind.
+fn env_error(capability: Capability, env: TargetEnv, span: Span) -> Option<Diagnostic> {
+    let (version, in_1_1, in_1_4) = (minor_version(env), "vulkan1.1` or later", "vulkan1.1spirv1.4` or later");
+    let (message, wanted) = match capability {
+        Capability::GroupNonUniform if version < 3 => ("wave operations need Vulkan 1.1", in_1_1),
+        Capability::VulkanMemoryModel if version < 3 => ("Vulkan's memory model needs Vulkan 1.1", in_1_1),
+        Capability::RayTracingKHR if version < 4 => ("ray tracing shaders need SPIR-V 1.4", in_1_4),
+        Capability::MeshShadingEXT if version < 4 => ("`SPV_EXT_mesh_shader` needs SPIR-V 1.4", in_1_4),
+        Capability::Linkage if env != TargetEnv::Universal1_5 => {
+            ("Vulkan cannot load a library that exports functions or has no entry point", "universal1.5`, for a linker")
+        }
+        _ => return None,
+    };
+    Some(
+        Diagnostic::error(Code::NeedsTargetEnv, span, message).help(format!("compile with `-fspv-target-env={wanted}")),
+    )
+}
+
+/// Whether mesh shaders use NVIDIA's extension. As in DXC, they do if it is asked for or if the newer one cannot be had.
+pub fn has_nv_meshes(options: &SpirvOptions) -> bool {
+    !is_listed(options, MESHES) && (is_listed(options, NV_MESHES) || minor_version(options.env) < 4)
 }
 
 /// Whether `-fspv-extension` names the extension. `KHR` stands for all of Khronos's own.
@@ -63,9 +100,21 @@ pub fn is_listed(options: &SpirvOptions, extension: &str) -> bool {
 pub struct Features {
     capabilities: Vec<(Capability, Span)>,
     extensions: Vec<(&'static str, Span)>,
+    /// What inline SPIR-V asks for, which no option rules out.
+    inline_capabilities: Vec<Word>,
+    inline_extensions: Vec<String>,
 }
 
 impl Features {
+    pub fn take_inline(&mut self, inline: &InlineSpirv) {
+        (self.inline_capabilities, self.inline_extensions) = (inline.capabilities.clone(), inline.extensions.clone());
+    }
+
+    pub fn has(&self, capability: Capability) -> bool {
+        self.capabilities.iter().any(|known| known.0 == capability)
+            || self.inline_capabilities.contains(&(capability as Word))
+    }
+
     pub fn need(&mut self, capability: Capability, span: Span) {
         if self.capabilities.iter().all(|known| known.0 != capability) {
             self.capabilities.push((capability, span));
@@ -79,12 +128,11 @@ impl Features {
     }
 
     /// What the module declares, or an error at the first use of something that the options rule out.
-    pub fn resolve(&mut self, options: &SpirvOptions) -> Result<(Vec<Capability>, Vec<&'static str>)> {
+    pub fn resolve(&mut self, options: &SpirvOptions) -> Result<(IndexSet<Word>, IndexSet<String>)> {
         let version = minor_version(options.env);
         for (capability, span) in self.capabilities.clone() {
-            if capability == Capability::GroupNonUniform && version < 3 {
-                let error = Diagnostic::error(Code::NeedsTargetEnv, span, "wave operations need Vulkan 1.1");
-                return Err(error.help("compile with `-fspv-target-env=vulkan1.1` or later").into());
+            if let Some(error) = env_error(capability, options.env, span) {
+                return Err(error.into());
             }
             match origin(capability) {
                 Some((COMPUTE_DERIVATIVES, _)) if is_listed(options, NV_COMPUTE_DERIVATIVES) => {
@@ -94,15 +142,19 @@ impl Features {
                 _ => {}
             }
         }
+        let written = self.inline_capabilities.iter().filter_map(|&number| origin(Capability::from_u32(number)?));
+        let implied = written.filter(|(_, core)| core.is_none_or(|core| version < core)).map(|(name, _)| name.into());
+        let inline: IndexSet<String> = self.inline_extensions.iter().cloned().chain(implied).collect();
         // As in DXC, the list does not govern what `IsHelperLane` and `-fspv-reflect` ask for by name.
-        let is_allowed = |name: &str| {
-            options.extensions.is_empty() || is_listed(options, name) || name == DEMOTE || name.contains("GOOGLE")
-        };
+        let is_exempt = |name: &str| name == DEMOTE || name.contains("GOOGLE") || inline.contains(name);
+        let is_allowed = |name: &str| options.extensions.is_empty() || is_listed(options, name) || is_exempt(name);
         if let Some(&(name, span)) = self.extensions.iter().find(|needed| !is_allowed(needed.0)) {
             let message = format!("this needs `{name}`, which `-fspv-extension` does not list");
             let error = Diagnostic::error(Code::NeedsExtension, span, message);
             return Err(error.help(format!("add `-fspv-extension={name}`")).into());
         }
-        Ok((self.capabilities.iter().map(|row| row.0).collect(), self.extensions.iter().map(|row| row.0).collect()))
+        let capabilities =
+            self.capabilities.iter().map(|row| row.0 as Word).chain(self.inline_capabilities.iter().copied());
+        Ok((capabilities.collect(), self.extensions.iter().map(|row| row.0.into()).chain(inline).collect()))
     }
 }

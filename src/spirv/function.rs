@@ -8,21 +8,25 @@ use super::builder::{Builder, Typed};
 use super::control::{self, Control};
 use super::entry::Entry;
 use super::place::{self, Place};
+use super::queries::{self, Queries};
 use super::resources::{Handle, Resources};
 use super::writer::Words;
-use super::{arithmetic, features, image, math, raw, vulkan, wave};
+use super::{arithmetic, features, image, inline, math, primitives, raw, rays, vulkan, wave};
 use crate::base::{Diagnostic, IdMap, Result, Span};
-use crate::ir::{BlockId, Flags, Function, GlobalId, GlobalKind, Inst, InstId, Local, LocalId, Op, Value, ValueKind};
+use crate::ir::{
+    BlockId, Flags, Function, GlobalKind, Inst, InstId, Local, LocalId, Op, Passed, RaySource, Value, ValueKind,
+};
 use crate::types::Ty;
 
 pub type Values = SmallVec<[Typed; 4]>;
 
 pub struct Emitter<'a, 'm> {
     pub b: &'a mut Builder<'m>,
-    pub function: &'m Function,
+    pub function: &'a Function,
     pub control: Control,
-    resources: &'a mut Resources,
-    entry: &'a mut Entry<'m>,
+    pub queries: Queries,
+    pub resources: &'a mut Resources,
+    pub entry: &'a mut Entry,
     locals: IdMap<Local, Word>,
     /// A resource has no id: it is found anew at each use.
     handles: FxHashMap<Value, Handle>,
@@ -32,11 +36,11 @@ impl<'a, 'm> Emitter<'a, 'm> {
     pub fn new(
         b: &'a mut Builder<'m>,
         resources: &'a mut Resources,
-        entry: &'a mut Entry<'m>,
-        function: &'m Function,
+        entry: &'a mut Entry,
+        function: &'a Function,
     ) -> Self {
         let (control, locals, handles) = (Control::new(function), IdMap::default(), FxHashMap::default());
-        Emitter { b, function, control, resources, entry, locals, handles }
+        Emitter { b, function, control, queries: Queries::new(function), resources, entry, locals, handles }
     }
 
     pub fn value(&mut self, value: Value) -> Typed {
@@ -47,7 +51,11 @@ impl<'a, 'm> Emitter<'a, 'm> {
         }
     }
 
-    fn values(&mut self, values: &[Value]) -> Values {
+    pub fn handle(&self, resource: Value) -> Handle {
+        self.handles[&resource]
+    }
+
+    pub fn values(&mut self, values: &[Value]) -> Values {
         values.iter().map(|&value| self.value(value)).collect()
     }
 
@@ -80,13 +88,14 @@ impl<'a, 'm> Emitter<'a, 'm> {
         Ok(())
     }
 
-    fn instruction(&mut self, id: InstId, inst: &'m Inst) -> Result<()> {
+    fn instruction(&mut self, id: InstId, inst: &'a Inst) -> Result<()> {
         match inst.op {
             Op::If(hint) => control::branch(self, id, inst, hint)?,
             Op::Loop(hint) => control::repetition(self, id, inst, hint)?,
             Op::Switch(hint) => control::switch(self, id, inst, hint)?,
             Op::Scope => control::scope(self, id, inst)?,
-            Op::Show(_) => {}
+            // An inline instruction finds for itself the place that an `Access` names.
+            Op::Show(_) | Op::Access => {}
             _ => {
                 let first_new = self.b.w.bound();
                 let result = self.operation(inst);
@@ -104,10 +113,18 @@ impl<'a, 'm> Emitter<'a, 'm> {
     }
 
     /// Writes an op that owns no blocks, and gives its first result if that has an id.
-    fn operation(&mut self, inst: &'m Inst) -> Result<Option<Typed>> {
+    fn operation(&mut self, inst: &'a Inst) -> Result<Option<Typed>> {
         let ty = inst.results.iter().next().map_or(Ty::VOID, |result| self.function.locals[result].ty);
         if let Some(start) = inst.op.place_start() {
             return self.memory(inst, start, ty);
+        }
+        match inst.op {
+            Op::Emit(op) => return primitives::emit(self, op, inst).map(|()| None),
+            Op::Ray(op) => return rays::emit(self, op, inst),
+            Op::RayValue(RaySource::Pipeline, value) => return rays::value(self, value).map(Some),
+            Op::RayValue(source, value) => return Ok(Some(queries::value(self, source, value, inst.args[0]))),
+            Op::Inline(id) => return inline::instruction(self, id, inst, ty),
+            _ => {}
         }
         let args = self.values(&inst.args);
         let ids = || args.iter().map(|arg| arg.id).collect::<Words>();
@@ -152,7 +169,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 let sampler = operands.position(crate::ir::Operands::SAMPLER).map(handle);
                 let access = image::Access { op, image: handle(0), sampler, operands, args: &args, ty };
                 if inst.op.effect() == crate::ir::Effect::Convergent {
-                    self.entry.use_derivatives(b)?;
+                    self.entry.modes.use_derivatives(b)?;
                 }
                 let (texel, status) = image::emit(b, self.resources, access)?;
                 self.define(inst.results.iter().skip(1), status.as_slice());
@@ -164,7 +181,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
             }
 
             Op::Derivative(op) => {
-                self.entry.use_derivatives(b)?;
+                self.entry.modes.use_derivatives(b)?;
                 wave::derivative(b, op, args[0])
             }
             Op::Wave(op) => wave::emit(b, self.entry, op, &args, ty),
@@ -178,7 +195,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 let path = self.values(&load.args[1..]);
                 self.entry.varyings.interpolate(self.b, input, &path, at, args.get(1).copied())?
             }
-            Op::Vulkan(op) => return vulkan::emit(b, op, &args, ty),
+            Op::Vulkan(op) => return vulkan::emit(self, op, &args, ty),
             _ => return self.statement(inst, &args, ty).map(|()| None),
         }))
     }
@@ -199,12 +216,14 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 b.w.perform(Spirv::DemoteToHelperInvocation, Vec::new());
             }
             Op::Discard => control::stop(self, Spirv::Kill),
-            Op::Return => control::stop(self, Spirv::Return),
+            Op::Return => control::leave_function(self, &ids()),
             Op::Unreachable => control::stop(self, Spirv::Unreachable),
             Op::Exit(target) => control::exit(self, target, ids()),
             Op::Repeat => self.control.flow.repeat(&mut b.w, &ids()),
             Op::Fallthrough => control::fall_through(self, ids()),
-            Op::Call(_) => return Err(Diagnostic::unsupported(b.w.span, "calls that are not inlined in SPIR-V").into()),
+            Op::Import(_) => {
+                return Err(Diagnostic::unsupported(b.w.span, "calling a function without a body in SPIR-V").into());
+            }
             other => unreachable!("{other:?} has a result, a place or blocks, or is only for DXIL"),
         }
         Ok(())
@@ -214,27 +233,26 @@ impl<'a, 'm> Emitter<'a, 'm> {
     fn memory(&mut self, inst: &Inst, start: usize, ty: Ty) -> Result<Option<Typed>> {
         let (operands, root) = (self.values(&inst.args[..start]), inst.args[start]);
         let path = self.values(&inst.args[start + 1..]);
-        let place = match root.kind() {
-            ValueKind::Global(global) => match self.b.cx.globals[global].kind {
-                GlobalKind::Resource(_) => {
+        if let Some(global) = root.as_global() {
+            match (&self.b.cx.globals[global].kind, operands.first()) {
+                (GlobalKind::Resource(_), _) => {
                     self.handles.insert(inst.result(), Handle::declared(self.b, global, &path, inst.flags));
                     return Ok(None);
                 }
-                GlobalKind::Specialization { .. } => return Ok(Some(self.resources.specialization(self.b, global))),
-                GlobalKind::Input(_) | GlobalKind::Output(_) => {
-                    return Ok(self.varying(global, &path, operands.first()));
+                (GlobalKind::Specialization { .. }, _) => {
+                    return Ok(Some(self.resources.specialization(self.b, global)));
                 }
-                _ => self.resources.memory(self.b, global, &path)?,
-            },
-            _ => match self.handles.get(&root) {
-                Some(&buffer) => self.resources.contents(self.b, buffer, &path)?,
-                None => {
-                    let variable = self.value(root);
-                    let referent = variable.ty.referent().expect("a place's root is a reference or a buffer");
-                    Place::new(StorageClass::Function, variable.id, referent).at(self.b, &path)
+                (GlobalKind::Output(_) | GlobalKind::Passed(Passed::Indices), Some(&value)) => {
+                    self.entry.varyings.store(self.b, global, &path, value);
+                    return Ok(None);
                 }
-            },
-        };
+                (GlobalKind::Input(_) | GlobalKind::Output(_) | GlobalKind::Passed(Passed::Indices), _) => {
+                    return Ok(Some(self.entry.varyings.load(self.b, global, &path)));
+                }
+                _ => {}
+            }
+        }
+        let place = self.place(root, &path)?;
         Ok(match inst.op {
             Op::Load => Some(place.load(self.b)),
             Op::Store => {
@@ -242,17 +260,51 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 None
             }
             Op::Atomic(op) => Some(place.atomic(self.b, op, &operands, ty)?),
-            other => unreachable!("the passes leave no {other:?}"),
+            other => unreachable!("{other:?} has no place"),
         })
     }
 
-    fn varying(&mut self, global: GlobalId, path: &[Typed], stored: Option<&Typed>) -> Option<Typed> {
-        match stored {
-            Some(&value) => {
-                self.entry.varyings.store(self.b, global, path, value);
-                None
+    pub fn place(&mut self, root: Value, path: &[Typed]) -> Result<Place> {
+        let Some(id) = root.as_global() else {
+            if let Some(&buffer) = self.handles.get(&root) {
+                return self.resources.contents(self.b, buffer, path);
             }
-            None => Some(self.entry.varyings.load(self.b, global, path)),
+            let variable = self.value(root);
+            let referent = variable.ty.referent().expect("a place's root is a reference or a buffer");
+            return Ok(Place::new(StorageClass::Function, variable.id, referent).at(self.b, path));
+        };
+        let (global, b) = (&self.b.cx.globals[id], &mut *self.b);
+        let class = match global.kind {
+            GlobalKind::GroupShared if self.entry.payload == Some(id) && !features::has_nv_meshes(b.spirv()) => {
+                StorageClass::TaskPayloadWorkgroupEXT
+            }
+            GlobalKind::GroupShared => StorageClass::Workgroup,
+            GlobalKind::Static | GlobalKind::Table(_) => StorageClass::Private,
+            GlobalKind::Passed(Passed::RayPayload) => StorageClass::IncomingRayPayloadKHR,
+            GlobalKind::Passed(Passed::CallableData) => StorageClass::IncomingCallableDataKHR,
+            GlobalKind::Passed(Passed::HitAttributes) => StorageClass::HitAttributeKHR,
+            GlobalKind::Passed(Passed::MeshPayload) => {
+                return Ok(self.resources.mesh_payload(b, global.ty, StorageClass::Input)?.at(b, path));
+            }
+            GlobalKind::Inline { storage_class } => StorageClass::from_u32(storage_class)
+                .ok_or_else(|| Diagnostic::unsupported(global.span, format!("the storage class {storage_class}")))?,
+            GlobalKind::Input(_) | GlobalKind::Output(_) if self.entry.varyings.is_located(id) => {
+                return Ok(self.entry.varyings.place(b, id, None, path));
+            }
+            GlobalKind::Resource(_) => {
+                let ty = path.iter().fold(global.ty, |whole, _| b.cx.types.part(whole, 0));
+                if b.cx.types.as_resource(ty).is_none() {
+                    return Err(Diagnostic::unsupported(b.w.span, "a reference to an array of resources").into());
+                }
+                let handle = Handle::declared(b, id, path, Flags::empty());
+                return self.resources.descriptor(b, handle);
+            }
+            _ => return Err(Diagnostic::unsupported(b.w.span, format!("a reference to `{}`", global.name)).into()),
+        };
+        let place = self.resources.memory(b, id, class, path)?;
+        if class == StorageClass::Input {
+            self.entry.varyings.decorate_inline_input(b, place.variable(), global.ty);
         }
+        Ok(place)
     }
 }

@@ -1,6 +1,6 @@
 //! Sampling, loading, storing and querying images.
 
-use rspirv::spirv::{Capability, Decoration, ImageFormat, ImageOperands, Op, Scope, StorageClass, Word};
+use rspirv::spirv::{Capability, Decoration, ImageFormat, ImageOperands, Op, StorageClass, Word};
 
 use super::arithmetic::convert;
 use super::builder::{Builder, Typed};
@@ -42,7 +42,7 @@ struct Loaded {
     format: ImageFormat,
 }
 
-fn load_descriptor(b: &mut Builder, resources: &mut Resources, handle: Handle) -> Result<Word> {
+pub fn load_descriptor(b: &mut Builder, resources: &mut Resources, handle: Handle) -> Result<Word> {
     let (pointer, variable) = resources.pointer(b, handle, View::Own)?;
     let loaded = b.w.shared(Op::Load, variable.element, &[Id(pointer)]);
     Ok(marked(b, loaded, handle.non_uniform))
@@ -151,6 +151,9 @@ fn optional_operands(b: &mut Builder, access: Access) -> Vec<Operand> {
         let lanes = b.scalars(offset);
         lanes.iter().all(|lane| matches!(b.w.note(lane.id), Note::ScalarConstant))
     });
+    let scope = access.image.shared_with(b).filter(|_| b.has_memory_model()).map(|scope| b.uint(scope as u32));
+    let way =
+        if access.op == Image::Store { ImageOperands::MAKE_TEXEL_AVAILABLE } else { ImageOperands::MAKE_TEXEL_VISIBLE };
     // In the order of their bits.
     let rows = [
         (ImageOperands::BIAS, access.get(Operands::BIAS)),
@@ -160,6 +163,7 @@ fn optional_operands(b: &mut Builder, access: Access) -> Vec<Operand> {
         (if is_constant { ImageOperands::CONST_OFFSET } else { ImageOperands::OFFSET }, offset.map(|o| o.id)),
         (ImageOperands::SAMPLE, access.get(Operands::SAMPLE)),
         (ImageOperands::MIN_LOD, access.get(Operands::MIN_LEVEL)),
+        (way | ImageOperands::NON_PRIVATE_TEXEL, scope),
     ];
     let mask: ImageOperands = rows.iter().filter(|row| row.1.is_some()).map(|row| row.0).collect();
     if mask.contains(ImageOperands::OFFSET) {
@@ -249,5 +253,5 @@ pub fn atomic(
     let texel = b.w.pointer(StorageClass::Image, pointee);
     let texel = b.w.emit(Op::ImageTexelPointer, texel, ids(&[pointer, coordinate.id, sample]));
     let texel = marked(b, texel, image.non_uniform);
-    place::atomic(b, op, ty.element().is_signed(), texel, Scope::Device, operands)
+    place::atomic(b, op, ty.element().is_signed(), texel, place::device_scope(b), operands)
 }

@@ -15,17 +15,22 @@ pub fn emit(b: &mut Builder, function: Math, args: &[Typed], ty: Ty) -> Typed {
     let (x, element) = (args[0], args[0].ty.element());
     let ids: Words = args.iter().map(|arg| arg.id).collect();
     let numeric = |[float, signed, unsigned]: [Glsl; 3]| by_class(element, [float, signed, unsigned, unsigned]);
+    // The N forms treat a NaN as Direct3D does.
+    let [min, max, clamp] = if b.spirv().finite_math {
+        [Glsl::FMin, Glsl::FMax, Glsl::FClamp]
+    } else {
+        [Glsl::NMin, Glsl::NMax, Glsl::NClamp]
+    };
     let glsl = match function {
         Math::Neg => return b.op(if element.is_float() { Op::FNegate } else { Op::SNegate }, ty, &ids),
         Math::Not => return b.op(if element == Scalar::Bool { Op::LogicalNot } else { Op::Not }, ty, &ids),
         Math::Abs => numeric([Glsl::FAbs, Glsl::SAbs, Glsl::SAbs]),
-        // The N forms treat a NaN as Direct3D does.
-        Math::Min => numeric([Glsl::NMin, Glsl::SMin, Glsl::UMin]),
-        Math::Max => numeric([Glsl::NMax, Glsl::SMax, Glsl::UMax]),
-        Math::Clamp => numeric([Glsl::NClamp, Glsl::SClamp, Glsl::UClamp]),
+        Math::Min => numeric([min, Glsl::SMin, Glsl::UMin]),
+        Math::Max => numeric([max, Glsl::SMax, Glsl::UMax]),
+        Math::Clamp => numeric([clamp, Glsl::SClamp, Glsl::UClamp]),
         Math::Saturate => {
             let (zero, one) = (b.splat(ty, 0), b.splat(ty, 1));
-            return b.glsl(Glsl::NClamp, ty, &[x.id, zero, one]);
+            return b.glsl(clamp, ty, &[x.id, zero, one]);
         }
         Math::Mad if b.w.precise || !element.is_float() => {
             let product = binary(b, Binary::Mul, x, args[1]);

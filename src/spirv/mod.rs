@@ -11,16 +11,23 @@ mod composite;
 mod control;
 mod descriptors;
 mod entry;
+mod exports;
 mod features;
 mod flow;
 mod formats;
 mod function;
 mod image;
+mod inline;
 mod locations;
 mod math;
+mod modes;
 mod place;
+mod primitives;
+mod queries;
 mod raw;
+mod rays;
 mod resources;
+mod scalars;
 mod storage;
 mod varyings;
 mod vulkan;
@@ -37,7 +44,10 @@ pub fn emit(module: Module, options: &Options, diagnostics: &mut Diagnostics) ->
     let mut builder = builder::Builder::new(&module.cx, options);
     let mut resources = resources::Resources::default();
     for entry in &module.entries {
-        entry::emit(&mut builder, &mut resources, &module.functions[entry.function], entry, diagnostics)?;
+        entry::emit(&mut builder, &mut resources, &module.functions, entry, diagnostics)?;
+    }
+    for export in &module.library.exports {
+        exports::emit(&mut builder, &mut resources, &module.functions[export.function], &export.prototype)?;
     }
     resources.bind(&mut builder)?;
     builder.w.finish(&options.spirv)

@@ -1,11 +1,11 @@
 //! Access chains, and the loads, stores and atomics through them. An access touches only the bytes of its own place.
 
-use rspirv::spirv::{Capability, Decoration, Op, Scope, StorageClass, Word};
+use rspirv::spirv::{Capability, Decoration, MemoryAccess, Op, Scope, StorageClass, Word};
 use smallvec::SmallVec;
 
 use super::builder::{Builder, Typed, is_single_row};
 use super::storage::Form;
-use super::writer::{Id, Operand, Words};
+use super::writer::{Id, Literal, Operand, Words};
 use crate::base::{Diagnostic, Result};
 use crate::ir::Atomic;
 use crate::types::Ty;
@@ -22,6 +22,9 @@ pub struct Place {
     row: Option<Row>,
     /// The buffer's descriptor differs among lanes.
     pub non_uniform: bool,
+    /// The threads that see each other's accesses. Only Vulkan's memory model wants this, and the next, at each access.
+    pub shared_with: Option<Scope>,
+    is_volatile: bool,
 }
 
 /// A column of one element is a scalar, and takes no index.
@@ -41,9 +44,27 @@ pub fn index(b: &mut Builder, index: Typed) -> Word {
     index.bits.map_or(index.id, |bits| b.uint(bits as u32))
 }
 
+/// The widest scope. In Vulkan's memory model `Device` is a feature of its own, and Direct3D promises no more than this.
+pub fn device_scope(b: &Builder) -> Scope {
+    if b.has_memory_model() { Scope::QueueFamily } else { Scope::Device }
+}
+
 impl Place {
     pub fn new(class: StorageClass, variable: Word, ty: Ty) -> Place {
-        Place { class, variable, indices: Words::new(), ty, form: Some(Form::Value), row: None, non_uniform: false }
+        let (indices, row, non_uniform, is_volatile) = Default::default();
+        let shared_with = (class == StorageClass::Workgroup).then_some(Scope::Workgroup);
+        Place { class, variable, indices, ty, form: Some(Form::Value), row, non_uniform, shared_with, is_volatile }
+    }
+
+    pub fn variable(&self) -> Word {
+        self.variable
+    }
+
+    pub fn volatile(self, b: &mut Builder) -> Place {
+        if !b.has_memory_model() {
+            b.w.mark(self.variable, Decoration::Volatile);
+        }
+        Place { is_volatile: true, ..self }
     }
 
     /// Starts further in: at what these SPIR-V indices reach, which holds a value in this form.
@@ -109,6 +130,24 @@ impl Place {
         pointer
     }
 
+    /// A pointer to what the place holds.
+    pub fn address(&self, b: &mut Builder) -> Word {
+        let pointee = self.form.as_ref().unwrap_or(&Form::Value).type_id(b, self.ty);
+        self.pointer(b, pointee)
+    }
+
+    /// `operands`, and then the memory operands of an access that makes itself known in this way.
+    fn access(&self, b: &mut Builder, mut operands: Vec<Operand>, way: MemoryAccess) -> Vec<Operand> {
+        match self.shared_with {
+            Some(scope) if b.has_memory_model() => {
+                operands.extend([Literal((way | MemoryAccess::NON_PRIVATE_POINTER).bits()), Id(b.uint(scope as u32))])
+            }
+            _ if self.is_volatile && b.has_memory_model() => operands.push(Literal(MemoryAccess::VOLATILE.bits())),
+            _ => {}
+        }
+        operands
+    }
+
     pub fn load(&self, b: &mut Builder) -> Typed {
         if let Some(elements) = self.scattered(b) {
             let lanes: Words = elements.iter().map(|element| element.load(b).id).collect();
@@ -117,7 +156,8 @@ impl Place {
         let Some(form) = &self.form else { return b.undefined(self.ty) };
         let type_id = form.type_id(b, self.ty);
         let pointer = self.pointer(b, type_id);
-        let stored = b.w.emit(Op::Load, type_id, vec![Id(pointer)]);
+        let operands = self.access(b, vec![Id(pointer)], MemoryAccess::MAKE_POINTER_VISIBLE);
+        let stored = b.w.emit(Op::Load, type_id, operands);
         form.decode(b, self.ty, stored)
     }
 
@@ -128,7 +168,8 @@ impl Place {
         } else if let Some(form) = &self.form {
             let (stored, type_id) = (form.encode(b, value), form.type_id(b, self.ty));
             let pointer = self.pointer(b, type_id);
-            b.w.perform(Op::Store, vec![Id(pointer), Id(stored)]);
+            let operands = self.access(b, vec![Id(pointer), Id(stored)], MemoryAccess::MAKE_POINTER_AVAILABLE);
+            b.w.perform(Op::Store, operands);
         }
     }
 
@@ -136,7 +177,8 @@ impl Place {
     pub fn atomic(&self, b: &mut Builder, op: Atomic, operands: &[Typed], ty: Ty) -> Result<Typed> {
         let type_id = b.ty(ty);
         let pointer = self.pointer(b, type_id);
-        let scope = if self.class == StorageClass::Workgroup { Scope::Workgroup } else { Scope::Device };
+        let is_group_memory = matches!(self.class, StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT);
+        let scope = if is_group_memory { Scope::Workgroup } else { device_scope(b) };
         atomic(b, op, ty.element().is_signed(), pointer, scope, operands)
     }
 }

@@ -3,7 +3,7 @@
 //! A byte-address buffer is an array of `uint`. A 16-bit access and a 64-bit atomic go through a second variable on the
 //! same binding, whose elements have that width, so that neither touches its neighbours.
 
-use rspirv::spirv::{Op, Scope};
+use rspirv::spirv::Op;
 
 use super::arithmetic::bitcast;
 use super::builder::{Builder, Typed};
@@ -91,7 +91,7 @@ pub fn atomic(
     let (place, unit_id) = (units(b, resources, buffer, unit, offset, 1)?.remove(0), b.ty(Ty::scalar(unit)));
     let pointer = place.pointer(b, unit_id);
     let operands: Vec<Typed> = operands.iter().map(|&operand| bitcast(b, operand, Ty::scalar(unit))).collect();
-    let old = place::atomic(b, op, ty.element().is_signed(), pointer, Scope::Device, &operands)?;
+    let old = place::atomic(b, op, ty.element().is_signed(), pointer, place::device_scope(b), &operands)?;
     Ok(bitcast(b, old, ty))
 }
 

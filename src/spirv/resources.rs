@@ -1,19 +1,19 @@
 //! The variables outside functions, other than inputs and outputs. Each is declared when it is first used.
 
 use indexmap::IndexMap;
-use rspirv::spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word};
+use rspirv::spirv::{Capability, Decoration, ImageFormat, Op, Scope, StorageClass, Word};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bindings::{self, Source};
 use super::builder::{Builder, Typed};
-use super::composite;
 use super::descriptors::{self, Declarer};
 use super::place::{self, Place};
 use super::storage::Form;
 use super::writer::{Id, Literal, Words};
+use super::{composite, features, inline};
 use crate::base::{Code, Diagnostic, Result, limits};
 use crate::ir::{Binding, BufferOrigin, Constant, Flags, GlobalId, GlobalKind};
-use crate::types::{Dimension, Resource, Scalar, Ty};
+use crate::types::{Access, Dimension, Resource, Scalar, Ty};
 
 /// A constant table that is too long for one instruction is an array of runs of this many elements.
 const RUN: u32 = 1 << 15;
@@ -50,7 +50,18 @@ impl Handle {
     }
 
     pub fn is_combined(self, b: &Builder) -> bool {
-        self.source.binding(b.cx).is_some_and(|binding| descriptors::combines(self.resource, binding))
+        self.resource.has_sampler
+            || self.source.binding(b.cx).is_some_and(|binding| descriptors::combines(self.resource, binding))
+    }
+
+    /// The threads that see what one of them writes, after a barrier.
+    pub fn shared_with(self, b: &Builder) -> Option<Scope> {
+        let scope = if self.source.is_coherent(b.cx) || self.resource.access == Access::RasterOrdered {
+            place::device_scope(b)
+        } else {
+            Scope::Workgroup
+        };
+        self.resource.is_writable().then_some(scope)
     }
 }
 
@@ -86,7 +97,10 @@ pub struct Variable {
 pub struct Resources {
     declarer: Declarer,
     variables: IndexMap<Key, Variable, FxBuildHasher>,
-    others: FxHashMap<GlobalId, Word>,
+    others: FxHashMap<(GlobalId, StorageClass), Word>,
+    constants: FxHashMap<GlobalId, Word>,
+    /// What goes to other stages, by its type. A variable's place here is its location.
+    passed: IndexMap<(StorageClass, Ty), Place, FxBuildHasher>,
 }
 
 impl Resources {
@@ -101,17 +115,9 @@ impl Resources {
         let declared = self.declarer.declare(b, resource, key.view, name, binding)?;
         let ty = match key.source.length(b.cx) {
             Some(length) if key.element.is_none() => {
-                if resource.is_structured() && resource.is_writable() && key.source.has_dimensions(b.cx) {
-                    let message =
-                        "Vulkan has no binding for an array of writable structured buffers with several dimensions";
-                    let error = Diagnostic::error(Code::VulkanBinding, b.w.span, message);
-                    let help = "declare one dimension and compute the index, or use `-fspv-flatten-resource-arrays`";
-                    return Err(error.help(help).into());
-                }
-                if declared.class == StorageClass::PushConstant {
-                    return Err(
-                        Diagnostic::error(Code::VulkanBinding, b.w.span, "a push constant cannot be an array").into()
-                    );
+                if !bindings::has_descriptor(binding) {
+                    let message = "a push constant or a shader record cannot be an array";
+                    return Err(Diagnostic::error(Code::VulkanBinding, b.w.span, message).into());
                 }
                 if length.is_none() {
                     b.w.need(Capability::RuntimeDescriptorArray);
@@ -123,7 +129,10 @@ impl Resources {
         let id = b.w.variable(declared.class, ty, None);
         let prefix = if key.view == View::Counter { "counter.var." } else { "" };
         b.w.name(id, variable_name(prefix, name, key.element));
-        if binding.coherent || matches!(key.source, Source::Heap { coherent: true, .. }) {
+        if let (Source::Declared(global), View::Own) = (key.source, key.view) {
+            inline::decorate_global(b, id, global);
+        }
+        if key.source.is_coherent(b.cx) && !b.has_memory_model() {
             b.w.mark(id, Decoration::Coherent);
         }
         if let Some(index) = binding.input_attachment {
@@ -132,7 +141,7 @@ impl Resources {
         if declared.class == StorageClass::UniformConstant {
             b.relax(id, resource.element);
         }
-        if b.spirv().reflect && key.view == View::Own && binding.origin != BufferOrigin::PushConstant {
+        if b.spirv().reflect && key.view == View::Own && bindings::has_descriptor(binding) {
             b.w.need_extension("SPV_GOOGLE_user_type");
             let text = descriptors::user_type(b, resource, binding.origin);
             b.w.decorate_with_text(id, Decoration::UserTypeGOOGLE, text);
@@ -155,6 +164,7 @@ impl Resources {
         let variable = self.variable(b, Key { source: handle.source, view, element }, handle.resource)?;
         let index = index.map(|index| place::index(b, index));
         let mut place = Place::new(variable.class, variable.id, ty).within(index, variable.form.clone());
+        place.shared_with = handle.shared_with(b);
         if handle.non_uniform {
             b.w.need(Capability::ShaderNonUniform);
             b.w.need(non_uniform_indexing(handle.resource));
@@ -165,6 +175,12 @@ impl Resources {
 
     pub fn place(&mut self, b: &mut Builder, handle: Handle, view: View, ty: Ty) -> Result<Place> {
         Ok(self.locate(b, handle, view, ty)?.0)
+    }
+
+    /// The place of the descriptor.
+    pub fn descriptor(&mut self, b: &mut Builder, handle: Handle) -> Result<Place> {
+        let (place, variable) = self.locate(b, handle, View::Own, Ty::VOID)?;
+        Ok(place.within([], Form::Struct(variable.element, [].into())))
     }
 
     /// A pointer to the descriptor.
@@ -182,17 +198,43 @@ impl Resources {
         Ok(place.within([b.uint(0), place::index(b, path[0])], variable.form).at(b, &path[1..]))
     }
 
-    /// A place in a static, a table or groupshared memory.
-    pub fn memory(&mut self, b: &mut Builder, id: GlobalId, path: &[Typed]) -> Result<Place> {
+    /// The variable that takes a value of this type to another stage of a ray's pipeline, and its location.
+    pub fn passed(&mut self, b: &mut Builder, class: StorageClass, ty: Ty) -> (Place, u32) {
+        let slot = self.passed.entry((class, ty));
+        let location = slot.index() as u32;
+        let place = slot.or_insert_with(|| {
+            let variable = place::variable(b, class, ty, None);
+            if matches!(class, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR) {
+                b.w.decorate(variable, Decoration::Location, location);
+            }
+            Place::new(class, variable, ty)
+        });
+        (place.clone(), location)
+    }
+
+    /// The payload of an amplification shader, which is an `Output`, or of a mesh shader.
+    pub fn mesh_payload(&mut self, b: &mut Builder, ty: Ty, side: StorageClass) -> Result<Place> {
+        if !features::has_nv_meshes(b.spirv()) {
+            return Ok(self.passed(b, StorageClass::TaskPayloadWorkgroupEXT, ty).0);
+        }
+        if !self.passed.contains_key(&(side, ty)) {
+            let form = self.declarer.task_block(b, ty)?;
+            let block = form.type_id(b, ty);
+            let variable = b.w.variable(side, block, None);
+            self.passed.insert((side, ty), Place::new(side, variable, ty).within([], form));
+        }
+        Ok(self.passed[&(side, ty)].clone())
+    }
+
+    /// A place in a global that holds a value in its own type.
+    pub fn memory(&mut self, b: &mut Builder, id: GlobalId, class: StorageClass, path: &[Typed]) -> Result<Place> {
         let global = &b.cx.globals[id];
-        let is_shared = matches!(global.kind, GlobalKind::GroupShared);
-        let class = if is_shared { StorageClass::Workgroup } else { StorageClass::Private };
         let table = if let GlobalKind::Table(value) = global.kind { value.as_constant() } else { None };
         let long = table.and_then(|table| match &b.cx.constants[table] {
             Constant::Composite(parts) if !limits::SPIRV_WORDS.allows(parts.len() as u64 + 3) => Some(parts),
             _ => None,
         });
-        let variable = *self.others.entry(id).or_insert_with(|| {
+        let variable = *self.others.entry((id, class)).or_insert_with(|| {
             let variable = match long {
                 Some(parts) => table_of_runs(b, parts),
                 None => {
@@ -201,6 +243,7 @@ impl Resources {
                 }
             };
             b.w.name(variable, &global.name);
+            inline::decorate_global(b, variable, id);
             variable
         });
         if long.is_none() {
@@ -216,7 +259,7 @@ impl Resources {
 
     pub fn specialization(&mut self, b: &mut Builder, id: GlobalId) -> Typed {
         let global = &b.cx.globals[id];
-        let constant = *self.others.entry(id).or_insert_with(|| {
+        let constant = *self.constants.entry(id).or_insert_with(|| {
             let GlobalKind::Specialization { id, default } = global.kind else { unreachable!("the caller checked") };
             let (element, bits) = (global.ty.element(), b.cx.constants.bits(default).unwrap_or(0));
             let (op, operands) = match element {
@@ -235,7 +278,7 @@ impl Resources {
     /// Declares every resource, used or not.
     pub fn keep_all(&mut self, b: &mut Builder) -> Result<()> {
         for (id, resource, binding) in bindings::declared(b.cx) {
-            if binding.combined_sampler && resource.is_sampler() {
+            if binding.combined_sampler && resource.is_sampler() || binding.origin == BufferOrigin::ShaderRecord {
                 continue;
             }
             let source = Source::Declared(id);
@@ -256,7 +299,7 @@ impl Resources {
     pub fn bind(self, b: &mut Builder) -> Result<()> {
         let used: Vec<(Source, bool)> =
             self.variables.keys().map(|key| (key.source, key.view == View::Counter)).collect();
-        let descriptors = bindings::assign(b.cx, b.spirv(), &used)?;
+        let descriptors = bindings::assign(b.cx, b.spirv(), b.options.dxil.default_space.unwrap_or(0), &used)?;
         for (&key, variable) in &self.variables {
             if let Some(descriptor) = descriptors.get(&(key.source, key.view == View::Counter)) {
                 b.w.decorate(variable.id, Decoration::DescriptorSet, descriptor.set);
@@ -293,7 +336,7 @@ fn variable_name(prefix: &str, path: &str, element: Option<u32>) -> String {
 }
 
 fn non_uniform_indexing(resource: Resource) -> Capability {
-    use crate::types::ResourceKind::{ConstantBuffer, Image, SubpassInput, SubpassInputMs};
+    use crate::types::ResourceKind::{AccelerationStructure, ConstantBuffer, Image, SubpassInput, SubpassInputMs};
     match (resource.kind, resource.is_writable()) {
         (Image(Dimension::Buffer), false) => Capability::UniformTexelBufferArrayNonUniformIndexing,
         (Image(Dimension::Buffer), true) => Capability::StorageTexelBufferArrayNonUniformIndexing,
@@ -301,6 +344,7 @@ fn non_uniform_indexing(resource: Resource) -> Capability {
         (Image(_), true) => Capability::StorageImageArrayNonUniformIndexing,
         (SubpassInput | SubpassInputMs, _) => Capability::InputAttachmentArrayNonUniformIndexing,
         (ConstantBuffer, _) => Capability::UniformBufferArrayNonUniformIndexing,
+        (AccelerationStructure, _) => Capability::ShaderNonUniform,
         _ if resource.is_sampler() => Capability::SampledImageArrayNonUniformIndexing,
         _ => Capability::StorageBufferArrayNonUniformIndexing,
     }

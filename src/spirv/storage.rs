@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::arithmetic::convert;
 use super::builder::{Builder, Typed, is_flat, is_single_row, is_spirv_matrix};
-use super::composite;
 use super::writer::{Id, Words};
-use crate::base::{Code, Diagnostic, Result, limits};
+use super::{composite, inline};
+use crate::base::{Code, Diagnostic, Result};
 use crate::target::Majorness;
 use crate::types::{LayoutRule, Scalar, StructId, Ty, TyKind};
 
@@ -67,10 +67,7 @@ impl Form {
 
     /// Whether the module has room for converting an array element by element. If it has not, that is reported.
     fn is_convertible(&self, b: &mut Builder, ty: Ty) -> bool {
-        !matches!(self, Form::Array(..)) || {
-            let needed = b.cx.types.contents(ty).leaves.saturating_add(b.w.bound().into());
-            b.w.hold_to(limits::SPIRV_IDS, needed as usize)
-        }
+        !matches!(self, Form::Array(..)) || b.w.has_room(b.cx.types.contents(ty).leaves)
     }
 
     /// The value that `stored` stands for.
@@ -205,6 +202,7 @@ impl Storage {
                 Form::Array(strided_array(b, id, length, stride), element.into())
             }
             TyKind::Struct(id) => self.declare_struct(b, id, laid, &types[id].name)?,
+            TyKind::Spirv(_) => Form::Value,
             other => unreachable!("no buffer holds {other:?}"),
         };
         self.forms.insert(laid, form.clone());
@@ -244,6 +242,7 @@ impl Storage {
         for (member, (index, form)) in (0..).zip(present()) {
             let field = &fields[index];
             b.w.name_member(made, member, &field.name);
+            inline::decorate_field(b, made, member, id, index as u32);
             b.w.decorate_member(made, member, Decoration::Offset, Some(layout.offsets[index]));
             decorate_member(b, made, member, form, Laid { ty: field.ty, majorness: field.majorness, ..laid });
         }

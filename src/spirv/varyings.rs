@@ -1,6 +1,4 @@
 //! An entry point's inputs and outputs. An input is declared when it is first read; an output always is.
-//!
-//! A built-in variable has Vulkan's type, whatever the shader declares, so it is converted scalar by scalar.
 
 use rspirv::spirv::{BuiltIn, Capability, Decoration, GlslStd450Op, Op, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,32 +6,49 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::arithmetic::convert;
 use super::builder::{Builder, Typed, is_flat};
 use super::builtins::{self, Site, Spec};
-use super::locations;
+use super::locations::{self, Location, Order, is_arrayed};
 use super::place::{self, Place};
+use super::scalars::Scalars;
 use super::storage::Form;
 use super::writer::Words;
+use super::{features, inline};
 use crate::base::{Diagnostic, Result};
 use crate::ir::{
-    Context, EntryPoint, Function, Global, GlobalId, GlobalKind, Interpolant, Interpolation, Sampling, Varying,
+    Context, EntryPoint, Function, Global, GlobalId, GlobalKind, Interpolant, Interpolation, Passed, Rate, Sampling,
+    SystemValue, Varying,
 };
 use crate::target::Stage;
 use crate::types::{Scalar, Ty};
 
 #[derive(Clone, Copy)]
 enum Home {
-    Location(u32),
-    /// With the element where the varying starts, if the variable is an array.
-    BuiltIn(Spec, u32),
+    /// `None` where inline SPIR-V says what the variable is.
+    Location(Option<Location>),
+    /// `start` is where the varying starts if the variable is an array. An arrayed one has an outer array round that.
+    BuiltIn { spec: Spec, start: u32, is_arrayed: bool },
+    /// It reads as zero.
+    Absent,
 }
 
+/// What the varyings in one built-in variable make of it.
+#[derive(Clone, Copy, Default)]
+struct Shape {
+    scalars: u32,
+    /// How many vertices or primitives have a part of it.
+    outer: Option<u32>,
+    stream: u8,
+}
+
+/// The default is for an exported function, which has only built-in inputs.
+#[derive(Default)]
 pub struct Varyings {
-    stage: Stage,
+    stage: Option<Stage>,
     homes: FxHashMap<GlobalId, Home>,
-    located: FxHashMap<GlobalId, Word>,
-    /// The inputs that are an array of the primitive's three vertices.
+    variables: FxHashMap<GlobalId, Word>,
+    /// The inputs of a pixel shader that are an array of the primitive's three vertices.
     per_vertex: FxHashSet<GlobalId>,
     builtins: FxHashMap<(BuiltIn, StorageClass), Word>,
-    lengths: FxHashMap<(BuiltIn, StorageClass), u32>,
+    shapes: FxHashMap<(BuiltIn, StorageClass), Shape>,
 }
 
 fn parts(cx: &Context, id: GlobalId) -> (&Global, &Varying, StorageClass) {
@@ -57,117 +72,220 @@ fn form(b: &mut Builder, ty: Ty) -> Form {
     Form::Array(b.array_type(inner_id, b.cx.types.part_count(ty)), inner.into())
 }
 
+fn order(b: &Builder, Site { stage, is_input, .. }: Site) -> Order {
+    match (stage, is_input) {
+        _ if b.spirv().alphabetical_locations => Order::Alphabetical,
+        (Stage::Vertex, true) | (Stage::Pixel, false) => Order::Declared,
+        _ if b.options.dxil.pack_optimised => Order::Packed,
+        // The two stages may declare the points and the patch's own values in either order.
+        (Stage::Hull, false) | (Stage::Domain, true) => Order::Alphabetical,
+        _ => Order::Declared,
+    }
+}
+
 impl Varyings {
     pub fn new(b: &mut Builder, entry: &EntryPoint, function: &Function) -> Result<Varyings> {
-        let mut per_vertex = FxHashSet::default();
+        let (mut this, cx) = (Varyings { stage: Some(entry.stage), ..Varyings::default() }, b.cx);
         function.walk(function.body, &mut |_, inst| {
             if inst.op == crate::ir::Op::Interpolate(Interpolant::Vertex) {
-                per_vertex.extend(function.producer(inst.args[0]).and_then(|load| load.args[0].as_global()));
+                this.per_vertex.extend(function.producer(inst.args[0]).and_then(|load| load.args[0].as_global()));
             }
         });
-        let (homes, located, builtins, lengths) = Default::default();
-        let (mut this, cx) = (Varyings { stage: entry.stage, homes, located, per_vertex, builtins, lengths }, b.cx);
         for (side, is_input) in [(&entry.inputs, true), (&entry.outputs, false)] {
-            let (mut plain, mut special) = (Vec::new(), Vec::new());
-            for &id in side {
-                let (global, varying, _) = parts(cx, id);
-                match builtins::spec(varying, Site { stage: entry.stage, is_input, version: b.version() }, global.span)?
-                {
-                    Some(spec) => special.push((id, spec)),
-                    None => plain.push(id),
-                }
-            }
-            special.sort_by_key(|&(id, _)| parts(cx, id).1.index);
-            for (id, spec) in special {
-                let length = this.lengths.entry((spec.builtin, parts(cx, id).2)).or_default();
-                this.homes.insert(id, Home::BuiltIn(spec, *length));
-                *length += cx.types.contents(cx.globals[id].ty).leaves as u32;
-            }
-            let listed: Vec<_> = plain.iter().map(|&id| (parts(cx, id).0, parts(cx, id).1)).collect();
-            let numbers = locations::assign(&cx.types, &listed, b.spirv().alphabetical_locations)?;
-            this.homes.extend(plain.into_iter().zip(numbers.into_iter().map(Home::Location)));
+            this.house(b, side, Site { stage: entry.stage, is_input, version: b.version() })?;
         }
         // Declaring `SV_SampleIndex` is enough to run the shader for each sample.
-        let is_kept = |id: &GlobalId| parts(cx, *id).1.system == Some(crate::ir::SystemValue::SampleIndex);
         let preserve = b.spirv().preserve_interface;
-        for &id in entry.inputs.iter().filter(|id| preserve || is_kept(id)).chain(&entry.outputs) {
-            let variable = this.variable(b, id);
+        let is_kept = |&&id: &&GlobalId| preserve || parts(cx, id).1.system == Some(SystemValue::SampleIndex);
+        for &id in entry.inputs.iter().filter(is_kept).chain(&entry.outputs) {
+            if !matches!(this.homes[&id], Home::Absent) {
+                let variable = this.variable(b, id);
+                b.w.keep(variable);
+            }
+        }
+        for &id in entry.passed.iter().filter(|&&id| matches!(cx.globals[id].kind, GlobalKind::Passed(Passed::Indices)))
+        {
+            let (ty, is_nv) = (cx.globals[id].ty, features::has_nv_meshes(b.spirv()));
+            let spec = builtins::indices(cx.types.part(ty, 0), is_nv);
+            this.join(cx, id, spec, StorageClass::Output, !is_nv);
+            let variable = this.builtin_variable(b, spec, StorageClass::Output);
+            this.variables.insert(id, variable);
             b.w.keep(variable);
         }
         Ok(this)
     }
 
+    /// Finds a home for each input, or for each output.
+    fn house(&mut self, b: &Builder, side: &[GlobalId], site: Site) -> Result<()> {
+        let (cx, mut plain, mut special) = (b.cx, Vec::new(), Vec::new());
+        for &id in side {
+            let (global, varying, class) = parts(cx, id);
+            if [Decoration::BuiltIn, Decoration::Location].iter().any(|&it| inline::has_decoration(b, id, it)) {
+                self.homes.insert(id, Home::Location(None));
+                continue;
+            }
+            // A built-in variable belongs to the first stream that names it.
+            let is_own = |spec: &Spec| {
+                let shape = Shape { stream: varying.stream, ..Shape::default() };
+                self.shapes.entry((spec.builtin, class)).or_insert(shape).stream == varying.stream
+            };
+            match builtins::spec(varying, site, global.span)?.filter(is_own) {
+                Some(spec) if builtins::is_absent(spec, site) => _ = self.homes.insert(id, Home::Absent),
+                Some(spec) => special.push((id, spec)),
+                None => plain.push(id),
+            }
+        }
+        special.sort_by_key(|&(id, _)| parts(cx, id).1.index);
+        for (id, spec) in special {
+            let (_, varying, class) = parts(cx, id);
+            self.join(cx, id, spec, class, is_arrayed(varying));
+        }
+        let listed: Vec<_> = plain.iter().map(|&id| (parts(cx, id).0, parts(cx, id).1)).collect();
+        let locations = locations::assign(&cx.types, &listed, order(b, site))?;
+        self.homes.extend(plain.into_iter().zip(locations.into_iter().map(|at| Home::Location(Some(at)))));
+        Ok(())
+    }
+
+    /// Puts a varying in a built-in variable, after those that are there.
+    fn join(&mut self, cx: &Context, id: GlobalId, spec: Spec, class: StorageClass, is_arrayed: bool) {
+        let (shape, mut ty) = (self.shapes.entry((spec.builtin, class)).or_default(), cx.globals[id].ty);
+        if is_arrayed {
+            (shape.outer, ty) = (cx.types.part_count(ty), cx.types.part(ty, 0));
+        }
+        let start = if spec.length.is_some() { shape.scalars } else { 0 };
+        self.homes.insert(id, Home::BuiltIn { spec, start, is_arrayed });
+        shape.scalars += cx.types.contents(ty).leaves as u32;
+    }
+
     fn variable(&mut self, b: &mut Builder, id: GlobalId) -> Word {
-        if let Some(&known) = self.located.get(&id) {
+        if let Some(&known) = self.variables.get(&id) {
             return known;
         }
-        let (global, varying, class) = parts(b.cx, id);
-        let in_use = std::mem::replace(&mut b.w.span, global.span);
-        let first_new = b.w.bound();
-        let (variable, element) = match self.homes[&id] {
-            Home::BuiltIn(spec, _) => (self.builtin(b, spec, class), spec.ty.element()),
-            Home::Location(location) => {
-                let (one, is_per_vertex) = (form(b, global.ty).type_id(b, global.ty), self.per_vertex.contains(&id));
-                let ty = if is_per_vertex { b.array_type(one, Some(3)) } else { one };
-                let (variable, element) = (b.w.variable(class, ty, None), b.cx.types.innermost(global.ty).element());
-                let side = if class == StorageClass::Input { "in" } else { "out" };
-                b.w.name(variable, format!("{side}.var.{}", locations::semantic(global, varying)));
-                b.w.decorate(variable, Decoration::Location, location);
-                varying.blend_index.into_iter().for_each(|index| b.w.decorate(variable, Decoration::Index, index));
-                b.relax(variable, global.ty);
-                if is_per_vertex {
-                    b.w.need(Capability::FragmentBarycentricKHR);
-                    b.w.mark(variable, Decoration::PerVertexKHR);
-                }
-                if element.bits() == 16 {
-                    b.w.need(Capability::StorageInputOutput16);
-                }
-                (variable, if element == Scalar::Bool { Scalar::U32 } else { element })
-            }
+        let ((global, varying, class), home) = (parts(b.cx, id), self.homes[&id]);
+        let (in_use, first_new) = (std::mem::replace(&mut b.w.span, global.span), b.w.bound());
+        let (variable, element) = match home {
+            Home::BuiltIn { spec, .. } => (self.builtin_variable(b, spec, class), spec.ty.element()),
+            Home::Location(location) => self.located_variable(b, id, location),
+            Home::Absent => unreachable!("nothing asks for the variable of an absent input"),
         };
         if variable >= first_new {
-            if (self.stage == Stage::Pixel) == (class == StorageClass::Input) && !self.per_vertex.contains(&id) {
-                decorate_interpolation(b, variable, element, varying.interpolation, self.homes[&id]);
+            if let (Some(Stage::Pixel), StorageClass::Input)
+            | (Some(Stage::Vertex | Stage::Mesh), StorageClass::Output) = (self.stage, class)
+            {
+                decorate_interpolation(b, variable, element, varying.interpolation, home);
+            }
+            match varying.rate {
+                Rate::Patch => b.w.mark(variable, Decoration::Patch),
+                Rate::Primitive => b.w.mark(variable, Decoration::PerPrimitiveEXT),
+                Rate::Single | Rate::Vertex => {}
+            }
+            if varying.stream > 0 {
+                b.w.need(Capability::GeometryStreams);
+                b.w.decorate(variable, Decoration::Stream, varying.stream.into());
             }
             if b.spirv().reflect {
                 b.w.decorate_with_text(variable, Decoration::UserSemantic, locations::semantic(global, varying));
             }
+            inline::decorate_global(b, variable, id);
         }
         b.w.span = in_use;
-        self.located.insert(id, variable);
+        self.variables.insert(id, variable);
         variable
     }
 
-    fn builtin(&mut self, b: &mut Builder, spec: Spec, class: StorageClass) -> Word {
+    /// Gives the variable and the type of its scalars.
+    fn located_variable(&self, b: &mut Builder, id: GlobalId, location: Option<Location>) -> (Word, Scalar) {
+        let (global, varying, class) = parts(b.cx, id);
+        let (one, is_per_vertex) = (form(b, global.ty).type_id(b, global.ty), self.per_vertex.contains(&id));
+        let ty = if is_per_vertex { b.array_type(one, Some(3)) } else { one };
+        let (variable, element) = (b.w.variable(class, ty, None), b.cx.types.innermost(global.ty).element());
+        let side = if class == StorageClass::Input { "in" } else { "out" };
+        b.w.name(variable, format!("{side}.var.{}", locations::semantic(global, varying)));
+        if let Some(Location { first, component }) = location {
+            b.w.decorate(variable, Decoration::Location, first);
+            if component > 0 {
+                b.w.decorate(variable, Decoration::Component, component);
+            }
+        }
+        varying.blend_index.into_iter().for_each(|index| b.w.decorate(variable, Decoration::Index, index));
+        b.relax(variable, global.ty);
+        if is_per_vertex {
+            b.w.need(Capability::FragmentBarycentricKHR);
+            b.w.mark(variable, Decoration::PerVertexKHR);
+        }
+        if element.bits() == 16 {
+            b.w.need(Capability::StorageInputOutput16);
+        }
+        (variable, if element == Scalar::Bool { Scalar::U32 } else { element })
+    }
+
+    fn builtin_variable(&mut self, b: &mut Builder, spec: Spec, class: StorageClass) -> Word {
         let key = (spec.builtin, class);
         *self.builtins.entry(key).or_insert_with(|| {
             spec.needs.into_iter().for_each(|capability| b.w.need(capability));
+            let shape = self.shapes.get(&key).copied().unwrap_or_default();
+            let lengths = spec.length.map(|least| least.max(shape.scalars)).into_iter().chain(shape.outer);
             let element = b.ty(spec.ty);
-            let ty = if spec.is_array { b.array_type(element, Some(self.lengths[&key])) } else { element };
+            let ty = lengths.fold(element, |inner, length| b.array_type(inner, Some(length)));
             let variable = b.w.variable(class, ty, None);
             b.w.decorate(variable, Decoration::BuiltIn, spec.builtin as u32);
             variable
         })
     }
 
-    fn read(&mut self, b: &mut Builder, spec: Spec) -> Typed {
-        let variable = self.builtin(b, spec, StorageClass::Input);
-        if self.stage == Stage::Pixel {
-            b.w.mark(variable, Decoration::Flat);
-        }
-        Place::new(StorageClass::Input, variable, spec.ty).load(b)
+    /// The place of a built-in variable, or of its first element.
+    pub fn builtin(&mut self, b: &mut Builder, spec: Spec, class: StorageClass) -> Place {
+        let variable = self.builtin_variable(b, spec, class);
+        let place = Place::new(class, variable, spec.ty);
+        if self.stage.is_some_and(|stage| spec.is_volatile(stage)) { place.volatile(b) } else { place }
     }
 
-    /// The lane's index or the wave's size.
-    pub fn wave_constant(&mut self, b: &mut Builder, builtin: BuiltIn) -> Typed {
+    /// A built-in input that no varying stands for.
+    pub fn read(&mut self, b: &mut Builder, spec: Spec) -> Typed {
+        if self.stage == Some(Stage::Pixel) {
+            let variable = self.builtin_variable(b, spec, StorageClass::Input);
+            b.w.mark(variable, Decoration::Flat);
+        }
+        self.builtin(b, spec, StorageClass::Input).load(b)
+    }
+
+    /// A pixel shader's integers must be flat, whoever declares them.
+    pub fn decorate_inline_input(&self, b: &mut Builder, variable: Word, ty: Ty) {
+        let is_integer = b.cx.types.innermost(ty).as_numeric().is_some_and(|(element, _)| element.is_integer());
+        if self.stage == Some(Stage::Pixel) && is_integer {
+            b.w.mark(variable, Decoration::Flat);
+        }
+    }
+
+    /// Reads a built-in `uint`, such as the lane's index.
+    pub fn read_number(&mut self, b: &mut Builder, builtin: BuiltIn) -> Typed {
         self.read(b, Spec::new(builtin, Ty::UINT, None))
     }
 
+    /// Whether the varying is a variable with its own type, and so has a [`Varyings::place`].
+    pub fn is_located(&self, id: GlobalId) -> bool {
+        matches!(self.homes[&id], Home::Location(_))
+    }
+
     /// A place in a varying that has a location. Unless a vertex is named, it is the provoking one's.
-    fn place(&mut self, b: &mut Builder, id: GlobalId, vertex: Option<Typed>, path: &[Typed]) -> Place {
+    pub fn place(&mut self, b: &mut Builder, id: GlobalId, vertex: Option<Typed>, path: &[Typed]) -> Place {
         let ((global, _, class), variable) = (parts(b.cx, id), self.variable(b, id));
         let vertex = self.per_vertex.contains(&id).then(|| vertex.map_or(b.uint(0), |index| place::index(b, index)));
         Place::new(class, variable, global.ty).within(vertex, form(b, global.ty)).at(b, path)
+    }
+
+    /// The part at `path` of a varying that is in a built-in variable.
+    fn scalars(&mut self, b: &mut Builder, id: GlobalId, mut path: &[Typed]) -> Scalars {
+        let Home::BuiltIn { spec, start, is_arrayed } = self.homes[&id] else { unreachable!("the caller checked") };
+        let (global, _) = (&b.cx.globals[id], self.variable(b, id));
+        let is_input = matches!(global.kind, GlobalKind::Input(_));
+        let mut place = self.builtin(b, spec, if is_input { StorageClass::Input } else { StorageClass::Output });
+        let mut ty = global.ty;
+        if is_arrayed {
+            place = place.within([place::index(b, path[0])], Form::Value);
+            (ty, path) = (b.cx.types.part(ty, 0), &path[1..]);
+        }
+        Scalars::new(b, spec, place, start, ty, path)
     }
 
     /// A scalar or a vector of an input, elsewhere than at the pixel's own position.
@@ -184,7 +302,7 @@ impl Varyings {
         let is_flat = !ty.element().is_float() || varying.interpolation == Some(Interpolation::Flat);
         let refuse = |what| Err(Diagnostic::unsupported(b.w.span, format!("evaluating {what} in SPIR-V")).into());
         let (op, operand) = match (at, operand) {
-            _ if matches!(self.homes[&id], Home::BuiltIn(..)) => return refuse("a system value"),
+            _ if !self.is_located(id) => return refuse("a system value"),
             (Interpolant::Vertex, vertex) => return Ok(self.place(b, id, vertex, path).load(b)),
             _ if is_flat => return Ok(self.load(b, id, path)),
             _ if ty.element().bits() != 32 => return refuse("an input that is not a 32-bit float"),
@@ -193,76 +311,51 @@ impl Varyings {
             _ => (GlslStd450Op::InterpolateAtCentroid, None),
         };
         b.w.need(Capability::InterpolationFunction);
-        let pointee = b.ty(ty);
-        let pointer = self.place(b, id, None, path).pointer(b, pointee);
+        let pointer = self.place(b, id, None, path).address(b);
         let args: Words = [pointer].into_iter().chain(operand.map(|operand| operand.id)).collect();
         Ok(b.glsl(op, ty, &args))
     }
 
     pub fn load(&mut self, b: &mut Builder, id: GlobalId, path: &[Typed]) -> Typed {
-        let ((global, _, class), variable) = (parts(b.cx, id), self.variable(b, id));
-        let Home::BuiltIn(spec, start) = self.homes[&id] else {
-            return self.place(b, id, None, path).load(b);
-        };
-        let whole = self.load_builtin(b, spec, start, global.ty, Place::new(class, variable, spec.ty));
-        match path.iter().map(|step| step.bits).collect::<Option<Vec<u64>>>() {
-            Some(steps) => steps.into_iter().fold(whole, |part, index| b.part(part, index as u32)),
-            None => spilled(b, whole).at(b, path).load(b),
-        }
-    }
-
-    pub fn store(&mut self, b: &mut Builder, id: GlobalId, path: &[Typed], mut value: Typed) {
-        let ((global, _, class), variable) = (parts(b.cx, id), self.variable(b, id));
-        let Home::BuiltIn(spec, start) = self.homes[&id] else {
-            return self.place(b, id, None, path).store(b, value);
-        };
-        let place = Place::new(class, variable, spec.ty);
-        if !path.is_empty() {
-            let before = self.load_builtin(b, spec, start, global.ty, place.clone());
-            let copy = spilled(b, before);
-            copy.clone().at(b, path).store(b, value);
-            value = copy.load(b);
-        }
-        let element = spec.ty.element();
-        let scalars: Words = b.scalars(value).into_iter().map(|scalar| convert(b, scalar, element).id).collect();
-        if spec.is_array {
-            for (index, scalar) in (start..).zip(scalars) {
-                place.clone().within([b.uint(index)], Form::Value).store(b, Typed::new(scalar, spec.ty));
+        let (types, ty) = (&b.cx.types, b.cx.globals[id].ty);
+        match self.homes[&id] {
+            Home::Location(_) => self.place(b, id, None, path).load(b),
+            Home::Absent => {
+                let part = path.iter().fold(ty, |whole, _| types.part(whole, 0));
+                b.assemble(part, &mut |b, element| b.scalar(element, 0).id)
             }
-        } else {
-            let zero = b.splat(Ty::scalar(element), 0);
-            let lanes: Words = scalars.into_iter().chain([zero; 4]).take(spec.ty.lanes().into()).collect();
-            let whole = b.compose(spec.ty, &lanes);
-            let adjusted = self.adjusted(b, spec, whole);
-            place.store(b, adjusted);
+            Home::BuiltIn { is_arrayed: true, .. } if path.is_empty() => {
+                let vertex = |index: u32| {
+                    let index = b.scalar(Scalar::U32, index.into());
+                    self.load(b, id, &[index]).id
+                };
+                let vertices: Words = (0..types.part_count(ty).unwrap_or(0)).map(vertex).collect();
+                b.compose(ty, &vertices)
+            }
+            Home::BuiltIn { spec, .. } => self.scalars(b, id, path).load(b, |b, value| self.adjusted(b, spec, value)),
         }
     }
 
-    fn load_builtin(&mut self, b: &mut Builder, spec: Spec, start: u32, ty: Ty, place: Place) -> Typed {
-        let scalars = if spec.is_array {
-            let count = b.cx.types.contents(ty).leaves as u32;
-            (start..start + count).map(|index| place.clone().within([b.uint(index)], Form::Value).load(b)).collect()
-        } else {
-            let whole = place.load(b);
-            let adjusted = self.adjusted(b, spec, whole);
-            b.scalars(adjusted)
-        };
-        let mut scalars = scalars.into_iter();
-        b.assemble(ty, &mut |b, element| match scalars.next() {
-            Some(scalar) => convert(b, scalar, element).id,
-            None => b.splat(Ty::scalar(element), 0),
-        })
+    pub fn store(&mut self, b: &mut Builder, id: GlobalId, path: &[Typed], value: Typed) {
+        match self.homes[&id] {
+            Home::BuiltIn { is_arrayed: true, .. } if path.is_empty() => {
+                for index in 0..b.cx.types.part_count(value.ty).unwrap_or(0) {
+                    let (step, part) = (b.scalar(Scalar::U32, index.into()), b.part(value, index));
+                    self.store(b, id, &[step], part);
+                }
+            }
+            Home::BuiltIn { is_arrayed, .. } => {
+                let flips = b.spirv().invert_y && self.stage.is_some_and(|stage| builtins::RASTERIZED.has(stage));
+                self.scalars(b, id, path).store(b, value, path.len() == usize::from(is_arrayed), flips);
+            }
+            _ => self.place(b, id, None, path).store(b, value),
+        }
     }
 
-    /// Applies the flag that turns Vulkan's value of a built-in variable into Direct3D's, or back.
+    /// Applies the flag that turns Vulkan's value of a built-in input into Direct3D's.
     fn adjusted(&mut self, b: &mut Builder, spec: Spec, value: Typed) -> Typed {
         let options = b.spirv();
         let base = match spec.builtin {
-            BuiltIn::Position if options.invert_y => {
-                let y = b.part(value, 1);
-                let negated = b.op(Op::FNegate, y.ty, &[y.id]);
-                return b.with_part(value, 1, negated.id);
-            }
             BuiltIn::FragCoord if options.reciprocal_position_w => {
                 let (one, w) = (b.splat(Ty::FLOAT, 1), b.part(value, 3));
                 let reciprocal = b.op(Op::FDiv, w.ty, &[one, w.id]);
@@ -283,13 +376,6 @@ fn in_pixels(b: &mut Builder, offset: Typed) -> Typed {
     let steps = b.op(Op::BitFieldSExtract, offset.ty, &[offset.id, start, width]);
     let (steps, step) = (convert(b, steps, Scalar::F32), b.scalar(Scalar::F32, Scalar::F32.encode_float(1.0 / 16.0)));
     b.op(Op::VectorTimesScalar, steps.ty, &[steps.id, step.id])
-}
-
-/// A copy in memory, which can be indexed at run time.
-fn spilled(b: &mut Builder, value: Typed) -> Place {
-    let copy = Place::new(StorageClass::Function, place::variable(b, StorageClass::Function, value.ty, None), value.ty);
-    copy.store(b, value);
-    copy
 }
 
 fn decorate_interpolation(b: &mut Builder, variable: Word, element: Scalar, mode: Option<Interpolation>, home: Home) {

@@ -3,15 +3,19 @@
 use rspirv::spirv::{Capability, MemoryAccess, NonsemanticDebugprintfOp, Op, Scope, StorageClass, Word};
 
 use super::builder::{Builder, Typed};
-use super::writer::{Id, Literal, Operand, Words};
+use super::function::Emitter;
+use super::inline;
+use super::writer::{Id, Literal, Operand};
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::Vulkan;
 use crate::types::Ty;
 
-pub fn emit(b: &mut Builder, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Option<Typed>> {
+pub fn emit(e: &mut Emitter, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Option<Typed>> {
+    let b = &mut *e.b;
     match op {
         Vulkan::ExecutionMode | Vulkan::ExecutionModeId => {
-            Err(crate::base::Diagnostic::unsupported(b.w.span, "inline SPIR-V").into())
+            inline::mode(e, op == Vulkan::ExecutionModeId, args);
+            Ok(None)
         }
         Vulkan::AddressLoad => {
             let ([pointer, aligned, bytes], type_id) = (access(b, args[0], args[1], ty), b.ty(ty));
@@ -52,8 +56,8 @@ pub fn print(b: &mut Builder, format: &str, values: &[Word]) {
     if b.version() < 6 {
         b.w.need_extension("SPV_KHR_non_semantic_info");
     }
-    let (void, format) = (b.w.global(Op::TypeVoid, None, &[]), b.w.string(format));
-    let args: Words = [format].iter().chain(values).copied().collect();
-    let call = b.w.extended("NonSemantic.DebugPrintf", NonsemanticDebugprintfOp::DebugPrintf as Word, void, &args);
+    let (void, format) = (b.ty(Ty::VOID), b.w.string(format));
+    let args = [format].into_iter().chain(values.iter().copied()).map(Id);
+    let call = b.w.extended("NonSemantic.DebugPrintf", NonsemanticDebugprintfOp::DebugPrintf as Word, void, args);
     b.w.keep(call);
 }

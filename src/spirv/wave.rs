@@ -5,6 +5,7 @@ use rspirv::spirv::{BuiltIn, Capability, GroupOperation, MemorySemantics, Op, Sc
 use super::arithmetic::{by_class, convert};
 use super::builder::{Builder, Typed};
 use super::entry::Entry;
+use super::place;
 use super::writer::{Id, Literal, ids};
 use crate::ir::{Barrier, Derivative, Reduction, Wave};
 use crate::types::{Scalar, Ty};
@@ -16,8 +17,8 @@ pub fn emit(b: &mut Builder, entry: &mut Entry, op: Wave, args: &[Typed], ty: Ty
     b.w.need(GroupNonUniform);
     let arg = |index: usize| args[index].id;
     match op {
-        Wave::GetLaneIndex => entry.varyings.wave_constant(b, BuiltIn::SubgroupLocalInvocationId),
-        Wave::GetLaneCount => entry.varyings.wave_constant(b, BuiltIn::SubgroupSize),
+        Wave::GetLaneIndex => entry.varyings.read_number(b, BuiltIn::SubgroupLocalInvocationId),
+        Wave::GetLaneCount => entry.varyings.read_number(b, BuiltIn::SubgroupSize),
         Wave::IsFirstLane => across(b, Op::GroupNonUniformElect, GroupNonUniform, ty, None, &[]),
         Wave::AnyTrue => across(b, Op::GroupNonUniformAny, GroupNonUniformVote, ty, None, &[arg(0)]),
         Wave::AllTrue => across(b, Op::GroupNonUniformAll, GroupNonUniformVote, ty, None, &[arg(0)]),
@@ -49,14 +50,14 @@ pub fn emit(b: &mut Builder, entry: &mut Entry, op: Wave, args: &[Typed], ty: Ty
             b.op(Op::GroupNonUniformPartitionEXT, ty, &[arg(0)])
         }
         Wave::QuadReadLaneAt => {
-            entry.use_quads(b);
+            entry.modes.use_quads(b);
             if let Some(bits) = args[1].bits {
                 let lane = b.uint(bits as u32);
                 let op = Op::GroupNonUniformQuadBroadcast;
                 return across(b, op, Capability::GroupNonUniformQuad, ty, None, &[arg(0), lane]);
             }
             // A broadcast takes only an index that all lanes agree on.
-            let (own, quads) = (entry.varyings.wave_constant(b, BuiltIn::SubgroupLocalInvocationId), b.uint(!3));
+            let (own, quads) = (entry.varyings.read_number(b, BuiltIn::SubgroupLocalInvocationId), b.uint(!3));
             let first = b.op(Op::BitwiseAnd, Ty::UINT, &[own.id, quads]).id;
             let lane = b.op(Op::IAdd, Ty::UINT, &[first, arg(1)]).id;
             across(b, Op::GroupNonUniformShuffle, GroupNonUniformShuffle, ty, None, &[arg(0), lane])
@@ -83,7 +84,7 @@ fn ballot(b: &mut Builder, condition: Word) -> Typed {
 }
 
 fn swap(b: &mut Builder, entry: &Entry, value: Typed, direction: u32) -> Typed {
-    entry.use_quads(b);
+    entry.modes.use_quads(b);
     let direction = b.uint(direction);
     across(b, Op::GroupNonUniformQuadSwap, Capability::GroupNonUniformQuad, value.ty, None, &[value.id, direction])
 }
@@ -131,7 +132,7 @@ pub fn barrier(b: &mut Builder, barrier: Barrier) {
     }
     if barrier.contains(Barrier::DEVICE_MEMORY) {
         memory |= MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY | MemorySemantics::ACQUIRE_RELEASE;
-        scope = Scope::Device;
+        scope = place::device_scope(b);
     }
     let [group, scope, semantics] = [Scope::Workgroup as u32, scope as u32, memory.bits()].map(|number| b.uint(number));
     if barrier.contains(Barrier::SYNC) {
@@ -139,4 +140,16 @@ pub fn barrier(b: &mut Builder, barrier: Barrier) {
     } else if !memory.is_empty() {
         b.w.perform(Op::MemoryBarrier, ids(&[scope, semantics]));
     }
+}
+
+/// Waits until every thread of a hull shader has stored its point.
+pub fn patch_barrier(b: &mut Builder) {
+    let visible = MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE | MemorySemantics::ACQUIRE_RELEASE;
+    // The older memory model orders outputs at any barrier.
+    let (scope, memory) = match b.has_memory_model() {
+        true => (Scope::Workgroup, MemorySemantics::OUTPUT_MEMORY | visible),
+        false => (Scope::Invocation, MemorySemantics::empty()),
+    };
+    let operands = [Scope::Workgroup as u32, scope as u32, memory.bits()].map(|number| b.uint(number));
+    b.w.perform(Op::ControlBarrier, ids(&operands));
 }

@@ -1,14 +1,14 @@
 //! The one wrapper round rspirv. It hands out ids, holds each type and constant once, and drops what nothing uses, so
 //! its callers may write an instruction before they know that it is needed.
 
+use indexmap::IndexSet;
 use rspirv::binary::{Assemble, Disassemble};
 use rspirv::dr::{self, Instruction};
 use rspirv::grammar::{self, INSTRUCTION_TABLE};
 use rspirv::spirv::{
-    AddressingModel, Capability, Decoration, ExecutionMode, ExecutionModel, MemoryModel, Op, SourceLanguage,
-    StorageClass, Word,
+    AddressingModel, Capability, Decoration, ExecutionModel, MemoryModel, Op, SourceLanguage, StorageClass, Word,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::composite::Note;
@@ -42,7 +42,7 @@ pub struct Writer {
     pub span: Span,
     /// While it is set, float arithmetic is marked `NoContraction`.
     pub precise: bool,
-    features: Features,
+    pub features: Features,
     records: Vec<Record>,
     /// rspirv finds an opcode's grammar by a linear search.
     grammar: FxHashMap<Op, &'static grammar::Instruction<'static>>,
@@ -50,15 +50,19 @@ pub struct Writer {
     marked: FxHashSet<(Word, Decoration)>,
     exceeded: Option<Box<Diagnostic>>,
     /// The sets of extended instructions.
-    imports: Vec<(&'static str, Word)>,
+    imports: Vec<(String, Word)>,
+    /// `-fspv-max-id`.
+    most_ids: Option<u32>,
     model: u8,
     entry_points: Vec<Instruction>,
-    modes: Vec<Instruction>,
+    modes: IndexSet<Instruction, FxBuildHasher>,
     strings: Vec<Instruction>,
     names: Vec<Instruction>,
     decorations: Vec<Instruction>,
     globals: Vec<Instruction>,
     functions: Vec<Word>,
+    /// The variables outside the open function that it lists even if it does not use them.
+    kept: Vec<Word>,
     variables: Vec<Instruction>,
     body: Vec<Instruction>,
     block: Option<Word>,
@@ -68,13 +72,30 @@ pub fn ids(words: &[Word]) -> Vec<Operand> {
     words.iter().map(|&id| Id(id)).collect()
 }
 
+/// The op with this number. One that rspirv does not know is a `Nop` with the number as its last operand.
+pub fn by_number(opcode: Word, operands: &mut Vec<Operand>) -> Op {
+    Op::from_u32(opcode).unwrap_or_else(|| {
+        operands.push(Literal(opcode));
+        Op::Nop
+    })
+}
+
+fn assemble(instruction: &Instruction, words: &mut Vec<Word>) {
+    let start = words.len();
+    instruction.assemble_into(words);
+    if instruction.class.opcode == Op::Nop && !instruction.operands.is_empty() {
+        let opcode = words.pop().expect("it has an operand");
+        words[start] = ((words.len() - start) as Word) << 16 | opcode & 0xffff;
+    }
+}
+
 fn text(text: impl Into<String>) -> Operand {
     Operand::LiteralString(text.into())
 }
 
 impl Writer {
-    pub fn new(model: ShaderModel) -> Writer {
-        let mut writer = Writer { records: vec![Record::default()], model: model.0, ..Writer::default() };
+    pub fn new(model: ShaderModel, most_ids: Option<u32>) -> Writer {
+        let mut writer = Writer { records: vec![Record::default()], model: model.0, most_ids, ..Writer::default() };
         writer.need(Capability::Shader);
         writer
     }
@@ -103,7 +124,9 @@ impl Writer {
 
     /// Keeps a definition in the module although no instruction uses it.
     pub fn keep(&mut self, id: Word) {
-        self.records[id as usize].used = true;
+        let record = &mut self.records[id as usize];
+        record.used = true;
+        self.kept.extend(record.class.map(|_| id));
     }
 
     pub fn need(&mut self, capability: Capability) {
@@ -123,8 +146,14 @@ impl Writer {
         allowed
     }
 
+    /// Whether so many more ids are within the limit.
+    pub fn has_room(&mut self, more: u64) -> bool {
+        let limit = Limit { most: self.most_ids.map_or(limits::SPIRV_IDS.most, u64::from), ..limits::SPIRV_IDS };
+        self.hold_to(limit, self.records.len().saturating_add(more as usize))
+    }
+
     pub fn check_limits(&mut self) -> Result<()> {
-        self.hold_to(limits::SPIRV_IDS, self.records.len());
+        self.has_room(0);
         self.exceeded.take().map_or(Ok(()), Err)
     }
 
@@ -234,12 +263,10 @@ impl Writer {
         self.annotate(Op::MemberDecorate, operands.into_iter().chain(value.map(Literal)).collect());
     }
 
-    pub fn mode(&mut self, function: Word, mode: ExecutionMode, values: &[u32]) {
-        let operands = [Id(function), Literal(mode as Word)].into_iter().chain(values.iter().map(|&v| Literal(v)));
-        let instruction = self.instruction(Op::ExecutionMode, None, None, operands.collect());
-        if !self.modes.contains(&instruction) {
-            self.modes.push(instruction);
-        }
+    pub fn mode(&mut self, op: Op, function: Word, operands: impl Iterator<Item = Operand>) {
+        let instruction = self.instruction(op, None, None, [Id(function)].into_iter().chain(operands).collect());
+        mentioned(&instruction).for_each(|id| self.keep(id));
+        self.modes.insert(instruction);
     }
 
     /// The label of the open block. After a terminator there is none, and what would follow cannot be reached.
@@ -282,15 +309,14 @@ impl Writer {
     }
 
     /// An instruction of an extended set.
-    pub fn extended(&mut self, set: &'static str, op: Word, ty: Word, args: &[Word]) -> Word {
+    pub fn extended(&mut self, set: &str, op: Word, ty: Word, args: impl IntoIterator<Item = Operand>) -> Word {
         let known = self.imports.iter().find(|import| import.0 == set).map(|import| import.1);
         let import = known.unwrap_or_else(|| {
             let id = self.id();
-            self.imports.push((set, id));
+            self.imports.push((set.into(), id));
             id
         });
-        let operands = [Id(import), Literal(op)].into_iter().chain(args.iter().map(|&arg| Id(arg)));
-        self.emit(Op::ExtInst, ty, operands.collect())
+        self.emit(Op::ExtInst, ty, [Id(import), Literal(op)].into_iter().chain(args).collect())
     }
 
     pub fn string(&mut self, string: &str) -> Word {
@@ -307,25 +333,29 @@ impl Writer {
         &mut self.body[position.0].operands
     }
 
-    /// Starts a function without parameters or a result, and its first block.
-    pub fn open_function(&mut self) -> Word {
-        let void = self.global(Op::TypeVoid, None, &[]);
-        let signature = self.global(Op::TypeFunction, None, &[Id(void)]);
-        let function = self.emit(Op::Function, void, vec![Literal(0), Id(signature)]);
-        self.keep(function);
+    /// Starts a function with these types, and its first block. Gives the function and its parameters.
+    pub fn open_function(&mut self, result: Word, params: &[Word]) -> (Word, Words) {
+        let signature = self.global(Op::TypeFunction, None, &ids(&[&[result], params].concat()));
+        let function = self.emit(Op::Function, result, vec![Literal(0), Id(signature)]);
+        let params: Words = params.iter().map(|&ty| self.emit(Op::FunctionParameter, ty, Vec::new())).collect();
+        params.iter().chain([&function]).for_each(|&id| self.keep(id));
         let label = self.id();
         self.open_block(label);
-        function
+        (function, params)
     }
 
-    /// Ends the open function, and gives the variables outside it that it uses or that were kept.
+    /// Ends the open function, and gives the variables outside it that it uses or that were kept for it.
     pub fn close_function(&mut self) -> Vec<(Word, StorageClass)> {
         self.perform(Op::FunctionEnd, Vec::new());
-        self.body.splice(2..2, self.variables.drain(..));
+        let start = 1 + self.body.iter().position(|it| it.class.opcode == Op::Label).expect("a function has a block");
+        self.body.splice(start..start, self.variables.drain(..));
         sweep(&mut self.body, &mut self.records);
-        self.body.drain(..).for_each(|instruction| instruction.assemble_into(&mut self.functions));
-        let variables = (0..).zip(&self.records).filter(|(_, record)| record.used);
-        variables.filter_map(|(id, record)| Some((id, record.class?))).collect()
+        let used = self.body.iter().flat_map(mentioned).chain(self.kept.drain(..));
+        let mut variables: Vec<_> = used.filter_map(|id| Some((id, self.records[id as usize].class?))).collect();
+        variables.sort_unstable();
+        variables.dedup();
+        self.body.drain(..).for_each(|instruction| assemble(&instruction, &mut self.functions));
+        variables
     }
 
     pub fn entry_point(&mut self, model: ExecutionModel, function: Word, name: &str, interface: &[Word]) {
@@ -339,17 +369,21 @@ impl Writer {
     pub fn finish(mut self, options: &SpirvOptions) -> Result<Vec<Word>> {
         self.check_limits()?;
         sweep(&mut self.globals, &mut self.records);
-        let is_live = |about: &Instruction| {
-            about.operands.iter().all(|operand| !matches!(*operand, Id(id) if !self.records[id as usize].used))
-        };
+        let is_live = |about: &Instruction| mentioned(about).all(|id| self.records[id as usize].used);
         self.names.retain(is_live);
         self.decorations.retain(is_live);
 
         let mut header = dr::ModuleHeader::new(self.bound());
         header.set_version(1, features::minor_version(options.env));
+        if self.entry_points.is_empty() {
+            // Only a module that is made for a linker may lack them.
+            self.need(Capability::Linkage);
+        }
         let (capabilities, extensions) = self.features.resolve(options)?;
         let mut module = dr::Module { header: Some(header), ..dr::Module::default() };
-        let has_addresses = capabilities.contains(&Capability::PhysicalStorageBufferAddresses);
+        let has_addresses = self.features.has(Capability::PhysicalStorageBufferAddresses);
+        let memory =
+            if self.features.has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
         let addressing =
             if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
         let source = vec![Literal(SourceLanguage::HLSL as Word), Literal(600 + 10 * Word::from(self.model))];
@@ -358,23 +392,27 @@ impl Writer {
         module.debug_string_source = std::mem::take(&mut self.strings);
 
         let mut make = |op, id, operands| self.instruction(op, None, id, operands);
-        module.capabilities =
-            capabilities.into_iter().map(|c| make(Op::Capability, None, vec![Operand::Capability(c)])).collect();
+        module.capabilities = capabilities.into_iter().map(|c| make(Op::Capability, None, vec![Literal(c)])).collect();
         module.extensions = extensions.into_iter().map(|name| make(Op::Extension, None, vec![text(name)])).collect();
         module.ext_inst_imports =
             imports.into_iter().map(|(set, id)| make(Op::ExtInstImport, Some(id), vec![text(set)])).collect();
-        let models = vec![Operand::AddressingModel(addressing), Operand::MemoryModel(MemoryModel::GLSL450)];
+        let models = vec![Operand::AddressingModel(addressing), Operand::MemoryModel(memory)];
         module.memory_model = Some(make(Op::MemoryModel, None, models));
         module.debug_string_source.push(make(Op::Source, None, source));
         module.entry_points = self.entry_points;
-        module.execution_modes = self.modes;
+        module.execution_modes = self.modes.into_iter().collect();
         module.debug_names = self.names;
         module.annotations = self.decorations;
-        module.types_global_values = self.globals;
         let mut words = module.assemble();
+        self.globals.iter().for_each(|instruction| assemble(instruction, &mut words));
         words.extend(self.functions);
         Ok(words)
     }
+}
+
+/// The ids among an instruction's operands.
+fn mentioned(instruction: &Instruction) -> impl Iterator<Item = Word> {
+    instruction.operands.iter().filter_map(|operand| if let Id(id) = *operand { Some(id) } else { None })
 }
 
 /// Drops the definitions that nothing later uses. Whoever makes a use that comes first must `keep` the definition.
@@ -384,11 +422,7 @@ fn sweep(instructions: &mut Vec<Instruction>, records: &mut [Record]) {
     };
     for instruction in instructions.iter().rev() {
         if is_live(instruction, records) {
-            let operands = instruction.operands.iter().filter_map(|operand| match *operand {
-                Id(id) => Some(id),
-                _ => None,
-            });
-            operands.chain(instruction.result_type).for_each(|id| records[id as usize].used = true);
+            mentioned(instruction).chain(instruction.result_type).for_each(|id| records[id as usize].used = true);
         }
     }
     instructions.retain(|instruction| is_live(instruction, records));
@@ -401,7 +435,10 @@ fn contracts(op: Op) -> bool {
         || matches!(op, VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix)
 }
 
-/// The text of a module that [`super::emit`] wrote.
+/// The text of a module that [`super::emit`] wrote. Inline SPIR-V may hold what rspirv cannot read.
 pub fn disassemble(words: &[u32]) -> String {
-    dr::load_words(words).expect("the back end writes well-formed modules").disassemble() + "\n"
+    match dr::load_words(words) {
+        Ok(module) => module.disassemble() + "\n",
+        Err(error) => format!("; This module's inline SPIR-V cannot be listed: {error}\n"),
+    }
 }

@@ -113,9 +113,11 @@ fn a_flattened_array_takes_a_binding_for_each_element() {
 }
 
 #[test]
-fn an_array_of_arrays_of_writable_structured_buffers_must_be_flattened() {
-    let source = compute("RWStructuredBuffer<uint> grid[2][3];", "grid[1][2][0] = 1;");
-    assert_refused(&source, CS, "several dimensions");
+fn an_array_of_arrays_of_writable_structured_buffers_is_one_binding_and_so_are_its_counters() {
+    let source = compute("RWStructuredBuffer<uint> grid[2][3];", "grid[1][2][0] = grid[1][1].IncrementCounter();");
+    let listing = Listing::of(&source, CS);
+    assert_eq!(listing.bindings(["grid", "counter_var_grid"]), [(0, 0), (0, 1)]);
+    listing.assert_has(&["%grid %uint_5", "%counter_var_grid %uint_4", "%type_ACSBuffer_counter %uint_6"]);
     assert_eq!(Listing::of(&source, &format!("{CS} -fspv-flatten-resource-arrays")).bindings(["grid_5_"]), [(0, 5)]);
 }
 

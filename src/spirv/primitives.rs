@@ -1,0 +1,94 @@
+//! The ops with which geometry, mesh and amplification shaders give their results, and the mesh payload.
+//!
+//! `SPV_NV_mesh_shader` has variables where `SPV_EXT_mesh_shader` has instructions, and a payload with a layout.
+
+use rspirv::spirv::{BuiltIn, Capability, Op as Spirv, StorageClass};
+
+use super::builder::Typed;
+use super::builtins::Spec;
+use super::function::Emitter;
+use super::writer::ids;
+use super::{control, features, wave};
+use crate::base::Result;
+use crate::ir::{Barrier, Emit, Function, GlobalId, Inst, Op};
+use crate::types::Ty;
+
+/// The groupshared variable that `DispatchMesh` passes on.
+pub fn shared_payload(function: &Function) -> Option<GlobalId> {
+    let mut found = None;
+    function.walk(function.body, &mut |_, inst| {
+        if inst.op == Op::Emit(Emit::DispatchMesh) {
+            found = found.or(inst.args[3].as_global());
+        }
+    });
+    found
+}
+
+pub fn emit(e: &mut Emitter, op: Emit, inst: &Inst) -> Result<()> {
+    let is_nv = features::has_nv_meshes(e.b.spirv());
+    match op {
+        Emit::Vertex | Emit::EndStrip if e.entry.streams > 1 => {
+            e.b.w.need(Capability::GeometryStreams);
+            let stream = e.ids(&inst.args);
+            let op = if op == Emit::Vertex { Spirv::EmitStreamVertex } else { Spirv::EndStreamPrimitive };
+            e.b.w.perform(op, ids(&stream));
+        }
+        Emit::Vertex => e.b.w.perform(Spirv::EmitVertex, Vec::new()),
+        Emit::EndStrip => e.b.w.perform(Spirv::EndPrimitive, Vec::new()),
+        Emit::MeshCounts if is_nv => {
+            let primitives = e.value(inst.args[1]);
+            set_count(e, BuiltIn::PrimitiveCountNV, primitives);
+        }
+        Emit::MeshCounts => {
+            let counts = e.ids(&inst.args);
+            e.b.w.perform(Spirv::SetMeshOutputsEXT, ids(&counts));
+        }
+        Emit::DispatchMesh => dispatch(e, inst, is_nv)?,
+        Emit::Append => unreachable!("the passes leave no `Append`"),
+    }
+    Ok(())
+}
+
+fn set_count(e: &mut Emitter, builtin: BuiltIn, count: Typed) {
+    e.entry.varyings.builtin(e.b, Spec::new(builtin, Ty::UINT, None), StorageClass::Output).store(e.b, count);
+}
+
+/// As in Direct3D, the group waits here, and the first thread's arguments count.
+fn dispatch(e: &mut Emitter, inst: &Inst, is_nv: bool) -> Result<()> {
+    let (mut operands, given) = (e.ids(&inst.args[..3]), inst.args[3]);
+    let shared = given.as_global().map(|_| e.place(given, &[])).transpose()?;
+    let barrier = Barrier::SYNC | Barrier::GROUP_MEMORY;
+    if shared.is_some() {
+        wave::barrier(e.b, barrier);
+    }
+    let passed = e.b.cx.type_of(e.function, given);
+    let ty = passed.referent().unwrap_or(passed);
+    let payload = match &shared {
+        Some(shared) if !is_nv && given.as_global() == e.entry.payload => shared.clone(),
+        _ => {
+            let payload = e.resources.mesh_payload(e.b, ty, StorageClass::Output)?;
+            control::in_first_thread(e, BuiltIn::LocalInvocationIndex, |e| {
+                let value = match &shared {
+                    Some(shared) => shared.load(e.b),
+                    None => e.value(given),
+                };
+                payload.store(e.b, value);
+                if is_nv {
+                    let area = e.b.op(Spirv::IMul, Ty::UINT, &operands[..2]);
+                    let groups = e.b.op(Spirv::IMul, Ty::UINT, &[area.id, operands[2]]);
+                    set_count(e, BuiltIn::TaskCountNV, groups);
+                }
+                Ok(())
+            })?;
+            wave::barrier(e.b, barrier);
+            payload
+        }
+    };
+    if is_nv {
+        control::stop(e, Spirv::Return);
+    } else {
+        operands.push(payload.address(e.b));
+        control::stop_with(e, Spirv::EmitMeshTasksEXT, ids(&operands));
+    }
+    Ok(())
+}
