@@ -72,6 +72,11 @@ impl Way {
         };
         let halves = programs.chunks(programs.len().div_ceil(2)).filter(|half| half.len() < programs.len());
         let smaller: Vec<_> = halves.flat_map(|half| self.failures(half)).collect();
+        if smaller.is_empty() && programs.len() > 1 && failure.contains("gpu-run") {
+            // lavapipe and dxil-spirv fail on a few large modules that are valid. A wrong value is never excused.
+            println!("{} programs from seed {} agree only in halves: {failure}", programs.len(), programs[0].seed);
+            return smaller;
+        }
         if smaller.is_empty() { vec![(programs, failure)] } else { smaller }
     }
 

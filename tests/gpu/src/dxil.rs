@@ -2,6 +2,7 @@
 
 use crate::job::{Job, Shader, fixed_binding};
 use crate::trace::RECORD_WORDS;
+use crate::words::{mend_switches, per_primitive_locations};
 use anyhow::{Context, Result};
 use ash::vk::ShaderStageFlags as Stage;
 use dxil_spirv::binding::*;
@@ -99,25 +100,13 @@ impl<'a> Linker<'a> {
     }
 }
 
-fn per_primitive_locations(module: &[u32]) -> Vec<u32> {
-    const DECORATE: u32 = 71;
-    const LOCATION: u32 = 30;
-    const PER_PRIMITIVE: u32 = 5271;
-    let (mut rest, mut decorations) = (&module[5..], Vec::new());
-    while let Some(instruction) = rest.first().copied().and_then(|first| rest.split_off(..first as usize >> 16)) {
-        decorations.extend((instruction[0] & 0xffff == DECORATE).then(|| &instruction[1..]));
-    }
-    let is_wanted = |words: &&&[u32]| words[1] == LOCATION && decorations.contains(&&[words[0], PER_PRIMITIVE][..]);
-    decorations.iter().filter(is_wanted).map(|words| words[2]).collect()
-}
-
 fn parse(container: &[u8]) -> Result<ParsedBlob> {
     ParsedBlob::parse(container).context("dxil-spirv cannot read the container")
 }
 
 fn finish(converter: &Converter) -> Result<Vec<u32>> {
     converter.run().context("dxil-spirv cannot translate the shader")?;
-    Ok(converter.compiled_spirv()?)
+    Ok(mend_switches(&converter.compiled_spirv()?))
 }
 
 fn at(set: u32, binding: u32, descriptor_type: VulkanDescriptorType) -> VulkanBinding {

@@ -10,6 +10,7 @@ mod job;
 mod scene;
 mod texture;
 mod trace;
+mod words;
 
 use anyhow::{Result, bail};
 use ash::vk;
