@@ -115,7 +115,7 @@ impl Plan {
                 Op::Load => _ = self.touch(cx, &inst.args, None),
                 // `precise` is spread from the store, so the store must last until then.
                 Op::Store if !inst.flags.contains(Flags::PRECISE) => self.store(cx, function, inst, depth),
-                Op::Store | Op::Access | Op::Atomic(_) | Op::Call(_) => self.pin(inst),
+                Op::Store | Op::Access | Op::Atomic(_) | Op::Call(_) | Op::Inline(_) => self.pin(inst),
                 _ => inst.blocks.iter().for_each(|inner| self.survey(cx, function, inner, depth + 1, variables)),
             }
         }
