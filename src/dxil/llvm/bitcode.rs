@@ -1,9 +1,12 @@
 //! Writes a module as LLVM 3.7 bitcode.
 
 use super::bitstream::Bitstream;
+use super::debug::Location;
 use super::numbering::Numbering;
 use super::types::{VOID, is_float};
-use super::{Attachment, Block, BlockData, Cast, Definition, Function, Kind, Metadata, Module, Type, TypeKind, Value};
+use super::{
+    Attachment, Block, BlockData, Cast, Definition, Function, Kind, Metadata, Module, Node, Type, TypeKind, Value,
+};
 
 mod block {
     pub const MODULE: u32 = 8;
@@ -35,6 +38,7 @@ mod code {
     pub const TYPE_HALF: u32 = 10;
     pub const TYPE_ARRAY: u32 = 11;
     pub const TYPE_VECTOR: u32 = 12;
+    pub const TYPE_METADATA: u32 = 16;
     pub const TYPE_LITERAL_STRUCT: u32 = 18;
     pub const TYPE_NAME: u32 = 19;
     pub const TYPE_NAMED_STRUCT: u32 = 20;
@@ -72,7 +76,9 @@ mod code {
     pub const FUNCTION_EXTRACT: u32 = 26;
     pub const FUNCTION_COMPARE: u32 = 28;
     pub const FUNCTION_SELECT: u32 = 29;
+    pub const FUNCTION_SAME_LOCATION: u32 = 33;
     pub const FUNCTION_CALL: u32 = 34;
+    pub const FUNCTION_LOCATION: u32 = 35;
     pub const FUNCTION_ATOMIC: u32 = 38;
     pub const FUNCTION_ELEMENT: u32 = 43;
     pub const FUNCTION_STORE: u32 = 44;
@@ -108,7 +114,15 @@ struct Writer<'m> {
 
 impl Module {
     pub fn bitcode(&self) -> Vec<u8> {
-        let numbering = &Numbering::of(self);
+        self.write(&Numbering::of(self, &self.named_metadata, true))
+    }
+
+    /// The module without its code, and with this named metadata in place of its own.
+    pub fn declarations_bitcode(&self, named: &[(&'static str, Node)]) -> Vec<u8> {
+        self.write(&Numbering::of(self, named, false))
+    }
+
+    fn write(&self, numbering: &Numbering) -> Vec<u8> {
         let mut writer = Writer { module: self, numbering, stream: Bitstream::default(), fields: Vec::new() };
         writer.stream.fixed(MAGIC, 32);
         writer.block(block::MODULE, Writer::module);
@@ -164,7 +178,7 @@ impl Writer<'_> {
                 writer.stream.record_with_text(code::SYMBOL, &[numbering.value(value)], name);
             }
         });
-        for function in numbering.functions.iter().filter(|function| !function.blocks.is_empty()) {
+        for function in numbering.functions.iter().filter(|function| numbering.defines(function)) {
             self.block(block::FUNCTION, |writer| writer.function(function));
         }
     }
@@ -193,6 +207,7 @@ impl Writer<'_> {
             let kind = &self.module.types[ty];
             let (code, before, after) = match *kind {
                 TypeKind::Void => (code::TYPE_VOID, None, None),
+                TypeKind::Metadata => (code::TYPE_METADATA, None, None),
                 TypeKind::Integer(bits) => (code::TYPE_INTEGER, Some(bits), None),
                 TypeKind::Float(16) => (code::TYPE_HALF, None, None),
                 TypeKind::Float(32) => (code::TYPE_FLOAT, None, None),
@@ -228,8 +243,9 @@ impl Writer<'_> {
         }
         for function in &numbering.functions {
             let attributes = numbering.attribute_set(function).map_or(0, |index| index as u64 + 1);
-            let linkage = if function.internal { INTERNAL_LINKAGE } else { 0 };
-            let fields = [self.pointee(function.value), 0, function.blocks.is_empty().into(), linkage, attributes];
+            let is_defined = numbering.defines(function);
+            let linkage = if function.internal && is_defined { INTERNAL_LINKAGE } else { 0 };
+            let fields = [self.pointee(function.value), 0, (!is_defined).into(), linkage, attributes];
             self.record(code::MODULE_FUNCTION, fields.into_iter().chain([0; 10]));
         }
     }
@@ -267,10 +283,19 @@ impl Writer<'_> {
     }
 
     fn metadata(&mut self) {
+        let numbering = self.numbering;
+        self.nodes(&numbering.nodes);
+        for (name, nodes) in numbering.named_lists() {
+            self.stream.record_with_text(code::METADATA_NAME, &[], name);
+            self.record(code::METADATA_NAMED_NODE, nodes.map(|node| numbering.node_numbers[node].into()));
+        }
+    }
+
+    fn nodes(&mut self, nodes: &[Node]) {
         let (module, numbering) = (self.module, self.numbering);
         let number = |node| u64::from(numbering.node_numbers[node]);
         let optional = |node: &Option<_>| node.map_or(0, |node| number(node) + 1);
-        for node in &numbering.nodes {
+        for node in nodes {
             match &module.metadata[node.index()] {
                 Metadata::Text(text) => self.stream.record_with_text(code::METADATA_STRING, &[], text),
                 &Metadata::Value(value) => {
@@ -278,11 +303,8 @@ impl Writer<'_> {
                 }
                 Metadata::Tuple(operands) => self.record(code::METADATA_NODE, operands.iter().map(optional)),
                 Metadata::Distinct(operands) => self.record(code::METADATA_DISTINCT, operands.iter().map(optional)),
+                Metadata::Debug(debug) => self.record(debug.form as u32, debug.record(number)),
             }
-        }
-        for (name, nodes) in module.named_lists() {
-            self.stream.record_with_text(code::METADATA_NAME, &[], name);
-            self.record(code::METADATA_NAMED_NODE, nodes.map(number));
         }
     }
 
@@ -290,14 +312,20 @@ impl Writer<'_> {
         let (module, numbering) = (self.module, self.numbering);
         self.record(code::FUNCTION_BLOCK_COUNT, [function.blocks.len() as u64]);
         let mut next_value = u64::from(numbering.module_values) + function.parameters.len() as u64;
-        let mut attachments = Vec::new();
-        for block in function.blocks.iter().map(|&block| &module.blocks[block]) {
+        let (mut attachments, mut last_location) = (Vec::new(), None);
+        if let nodes @ [_, ..] = &numbering.local_nodes[function.value][..] {
+            self.block(block::METADATA, |writer| writer.nodes(nodes));
+        }
+        for &id in &function.blocks {
+            let block = &module.blocks[id];
             for instruction in block.instructions() {
                 self.instruction(instruction, next_value);
+                self.location(module.locations.instructions[instruction], &mut last_location);
                 next_value += u64::from(module[instruction].ty != VOID);
                 attachments.push(module.attachment(instruction));
             }
             self.terminator(block, next_value);
+            self.location(module.locations.terminators[id], &mut last_location);
             attachments.push(block.terminator.hint);
         }
         if attachments.iter().any(Option::is_some) {
@@ -310,6 +338,19 @@ impl Writer<'_> {
         }
     }
 
+    /// Of the instruction just written.
+    fn location(&mut self, location: Option<Location>, last: &mut Option<Location>) {
+        let Some(own @ Location { line, column, scope, inlined_at }) = location else { return };
+        if last.replace(own) == location {
+            return self.record(code::FUNCTION_SAME_LOCATION, []);
+        }
+        let optional = |node: Option<Node>| node.map_or(0, |node| self.numbering.node_numbers[node] + 1);
+        self.record(
+            code::FUNCTION_LOCATION,
+            [line, column, optional(Some(scope)), optional(inlined_at)].map(u64::from),
+        );
+    }
+
     /// Only a phi refers forwards, so no operand needs its type spelled out.
     fn instruction(&mut self, instruction: Value, next_value: u64) {
         const EXPLICIT_CALL_TYPE: u64 = 1 << 15;
@@ -317,7 +358,10 @@ impl Writer<'_> {
         let (module, numbering) = (self.module, self.numbering);
         let Definition { kind, ty, precise, .. } = module[instruction];
         let operands = module.operands(instruction);
-        let relative = |value: Value| next_value - numbering.value(value);
+        let relative = |value: Value| match module[value].kind {
+            Kind::Metadata(node) => (next_value as u32).wrapping_sub(numbering.node_numbers[node]).into(),
+            _ => next_value - numbering.value(value),
+        };
         let all = operands.iter().copied().map(relative);
         let fast = || (is_float(module[operands[0]].ty) && !precise).then_some(ALL_FAST_MATH_FLAGS);
         let access = || [alignment(module.alignment_behind(operands[0])), 0];

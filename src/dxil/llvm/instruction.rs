@@ -21,6 +21,8 @@ pub enum Kind {
     Function(u32),
     /// The parameter at this position.
     Parameter(u32),
+    /// An argument of a debug intrinsic.
+    Metadata(Node),
 
     Binary(Binary),
     Compare(Predicate),

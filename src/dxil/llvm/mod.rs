@@ -6,6 +6,7 @@
 mod attributes;
 mod bitcode;
 mod bitstream;
+pub mod debug;
 mod instruction;
 mod numbering;
 mod text;
@@ -74,6 +75,7 @@ pub enum Metadata {
     Tuple(Vec<Option<Node>>),
     /// A tuple that is equal to no other, because its first operand is itself.
     Distinct(Vec<Option<Node>>),
+    Debug(Box<debug::DebugNode>),
 }
 
 /// The kinds of metadata that an instruction can carry.
@@ -106,6 +108,7 @@ pub struct Module {
     pub named_metadata: Vec<(&'static str, Node)>,
     /// 16-bit types are exact, and not min-precision.
     pub native_16bit: bool,
+    pub locations: debug::Locations,
     definitions: Arena<Definition>,
     operands: Vec<Value>,
     constants: HashTable<Value>,
@@ -123,6 +126,7 @@ impl Module {
             functions: Vec::new(),
             named_metadata: Vec::new(),
             native_16bit,
+            locations: Default::default(),
             definitions: Arena::default(),
             operands: Vec::with_capacity(1024),
             constants: HashTable::with_capacity(128),
@@ -370,8 +374,11 @@ impl Module {
         self.node(Metadata::Distinct([itself].iter().chain(operands).copied().map(Some).collect()))
     }
 
-    fn named_lists(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = Node> + Clone)> {
-        self.named_metadata.chunk_by(|a, b| a.0 == b.0).map(|list| (list[0].0, list.iter().map(|named| named.1)))
+    pub fn tuple_operands(&self, tuple: Node) -> &[Option<Node>] {
+        match &self.metadata[tuple.index()] {
+            Metadata::Tuple(operands) => operands,
+            other => unreachable!("{other:?} is no tuple"),
+        }
     }
 
     /// Arithmetic says that it is precise by lacking the `fast` flag, and a call by this attachment.

@@ -2,7 +2,9 @@
 
 use super::attributes::AttributeSet;
 use super::types::VOID;
-use super::{BlockData, Definition, Function, Global, Incoming, Kind, Metadata, Module, Node, Type, TypeKind, Value};
+use super::{
+    Block, BlockData, Definition, Function, Global, Incoming, Kind, Metadata, Module, Node, Type, TypeKind, Value,
+};
 use crate::base::IdMap;
 
 #[derive(Default)]
@@ -23,6 +25,11 @@ pub struct Numbering<'m> {
     /// How many globals, functions and constants there are.
     pub module_values: u32,
     pub incoming: Incoming<'m>,
+    /// For the value of each function, the nodes that stand for its own values. Their numbers follow the module's.
+    pub local_nodes: IdMap<Definition, Vec<Node>>,
+    named: &'m [(&'static str, Node)],
+    /// Without it, every function is only declared.
+    has_code: bool,
 }
 
 struct Usage<'m> {
@@ -31,12 +38,16 @@ struct Usage<'m> {
     types: IdMap<TypeKind, bool>,
     nodes: IdMap<Metadata, bool>,
     constants: Vec<Value>,
+    local_nodes: Vec<Node>,
 }
 
 impl Usage<'_> {
     fn value(&mut self, value: Value) {
         let module = self.module;
         let Definition { kind, ty, .. } = module[value];
+        if let Kind::Metadata(node) = kind {
+            return self.node(node);
+        }
         if !kind.is_constant() || std::mem::replace(&mut self.values[value.index()], true) {
             return;
         }
@@ -59,15 +70,21 @@ impl Usage<'_> {
         }
         match &self.module.metadata[node.index()] {
             Metadata::Text(_) => {}
+            Metadata::Value(_) if self.module.local_value(node).is_some() => self.local_nodes.push(node),
             Metadata::Value(value) => self.value(*value),
+            Metadata::Debug(debug) => debug.nodes().for_each(|operand| self.node(operand)),
             Metadata::Tuple(operands) | Metadata::Distinct(operands) => {
                 operands.iter().flatten().for_each(|&operand| self.node(operand));
             }
         }
     }
 
-    fn block(&mut self, block: &BlockData) {
+    fn block(&mut self, block: Block) {
         let module = self.module;
+        for location in module.locations_in(block).flatten() {
+            [location.scope].into_iter().chain(location.inlined_at).for_each(|node| self.node(node));
+        }
+        let block = &module.blocks[block];
         for instruction in block.instructions() {
             self.types[module[instruction].ty] = true;
             module.operands(instruction).iter().for_each(|&operand| self.value(operand));
@@ -100,15 +117,19 @@ impl Module {
 }
 
 impl<'m> Numbering<'m> {
-    pub fn of(module: &'m Module) -> Numbering<'m> {
-        let values = vec![false; module.value_count()];
-        let mut used =
-            Usage { module, values, types: IdMap::default(), nodes: IdMap::default(), constants: Vec::new() };
+    pub fn of(module: &'m Module, named: &'m [(&'static str, Node)], has_code: bool) -> Numbering<'m> {
+        let (values, (types, nodes, constants, local_nodes)) = (vec![false; module.value_count()], Default::default());
+        let (mut used, mut local_nodes) =
+            (Usage { module, values, types, nodes, constants, local_nodes }, IdMap::default());
         for function in module.functions.iter().filter(|function| !function.blocks.is_empty()) {
             used.value(function.value);
-            function.blocks.iter().for_each(|&block| used.block(&module.blocks[block]));
+            function.blocks.iter().filter(|_| has_code).for_each(|&block| used.block(block));
+            if !used.local_nodes.is_empty() {
+                used.local_nodes.iter().for_each(|&node| used.nodes[node] = false);
+                local_nodes[function.value] = std::mem::take(&mut used.local_nodes);
+            }
         }
-        module.named_metadata.iter().for_each(|&(_, node)| used.node(node));
+        named.iter().for_each(|&(_, node)| used.node(node));
         for ty in module.types.ids().rev() {
             if used.types[ty] {
                 module.types[ty].parts().iter().for_each(|&part| used.types[part] = true);
@@ -124,7 +145,10 @@ impl<'m> Numbering<'m> {
             functions: module.functions.iter().filter(|function| used.values[function.value.index()]).collect(),
             nodes: (0..module.metadata.len()).map(Node::new).filter(|&node| used.nodes[node]).collect(),
             constants,
-            incoming: module.incoming(),
+            incoming: if has_code { module.incoming() } else { Incoming::default() },
+            local_nodes,
+            named,
+            has_code,
             value_numbers: vec![0; module.value_count()],
             ..Numbering::default()
         };
@@ -143,6 +167,11 @@ impl<'m> Numbering<'m> {
         for function in &self.functions {
             let new_set = AttributeSet::of(function).filter(|set| !self.attributes.contains(set));
             self.attributes.extend(new_set);
+            if !self.defines(function) {
+                continue;
+            }
+            let local_nodes = (self.nodes.len() as u32..).zip(&self.local_nodes[function.value]);
+            local_nodes.for_each(|(number, &node)| self.node_numbers[node] = number);
             let mut next = self.module_values;
             for parameter in &function.parameters {
                 self.value_numbers[parameter.index()] = next;
@@ -156,6 +185,14 @@ impl<'m> Numbering<'m> {
                 }
             }
         }
+    }
+
+    pub fn defines(&self, function: &Function) -> bool {
+        self.has_code && !function.blocks.is_empty()
+    }
+
+    pub fn named_lists(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = Node> + Clone)> {
+        self.named.chunk_by(|a, b| a.0 == b.0).map(|list| (list[0].0, list.iter().map(|named| named.1)))
     }
 
     pub fn attribute_set(&self, function: &Function) -> Option<usize> {

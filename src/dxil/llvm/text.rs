@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::debug::{Field, Form, Location};
 use super::numbering::Numbering;
 use super::types::{F16, I1, VOID, is_float};
 use super::{
@@ -64,7 +65,7 @@ struct Printer<'m> {
 
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let numbering = Numbering::of(self);
+        let numbering = Numbering::of(self, &self.named_metadata, true);
         let (mut values, mut blocks, mut nodes) = (IdMap::default(), IdMap::default(), IdMap::default());
         for function in &numbering.functions {
             (0..).zip(&function.parameters).for_each(|(number, &parameter)| values[parameter] = number);
@@ -78,7 +79,7 @@ impl Display for Module {
                 }
             }
         }
-        let is_tuple = |node: &&Node| matches!(self.metadata[node.index()], Metadata::Tuple(_) | Metadata::Distinct(_));
+        let is_tuple = |node: &&Node| !matches!(self.metadata[node.index()], Metadata::Text(_) | Metadata::Value(_));
         numbering.nodes.iter().filter(is_tuple).enumerate().for_each(|(number, &node)| nodes[node] = number);
         Printer { module: self, numbering, values, blocks, nodes }.module(f)
     }
@@ -106,7 +107,7 @@ impl Printer<'_> {
             writeln!(f, "attributes #{number} = {{ {words} }}")?;
         }
         writeln!(f)?;
-        for (name, nodes) in module.named_lists() {
+        for (name, nodes) in numbering.named_lists() {
             writeln!(f, "!{name} = !{{{}}}", list(nodes.map(|node| self.node(Some(node)))))?;
         }
         writeln!(f)?;
@@ -114,11 +115,36 @@ impl Printer<'_> {
             let (prefix, operands) = match &module.metadata[node.index()] {
                 Metadata::Tuple(operands) => ("", operands),
                 Metadata::Distinct(operands) => ("distinct ", operands),
+                Metadata::Debug(debug) => {
+                    let prefix = if debug.distinct.is_some() { "distinct " } else { "" };
+                    writeln!(f, "!{} = {prefix}{}", self.nodes[node], self.debug(debug.form, &debug.fields))?;
+                    continue;
+                }
                 Metadata::Text(_) | Metadata::Value(_) => continue,
             };
             writeln!(f, "!{} = {prefix}!{{{}}}", self.nodes[node], list(operands.iter().map(|&node| self.node(node))))?;
         }
         Ok(())
+    }
+
+    fn debug(&self, form: Form, fields: &[(&str, Field)]) -> String {
+        let fields = fields.iter().map(|&(name, field)| {
+            let value = match field {
+                Field::Number(number) => number.to_string(),
+                Field::Flag(flag) => flag.to_string(),
+                Field::Word(word, _) => word.into(),
+                Field::Node(node) => match &self.module.metadata[node.index()] {
+                    Metadata::Text(text) => quoted(text).to_string(),
+                    _ => self.node(Some(node)),
+                },
+            };
+            if name.is_empty() { value } else { format!("{name}: {value}") }
+        });
+        format!("!DI{form:?}({})", list(fields))
+    }
+
+    fn located(&self, location: Option<Location>) -> String {
+        location.map_or(String::new(), |location| format!(", !dbg {}", self.debug(Form::Location, &location.fields())))
     }
 
     fn members(&self, members: &[Type]) -> String {
@@ -132,6 +158,7 @@ impl Printer<'_> {
     fn ty(&self, ty: Type) -> String {
         match &self.module.types[ty] {
             TypeKind::Void => "void".into(),
+            TypeKind::Metadata => "metadata".into(),
             TypeKind::Integer(bits) => format!("i{bits}"),
             TypeKind::Float(16) => "half".into(),
             TypeKind::Float(32) => "float".into(),
@@ -169,6 +196,7 @@ impl Printer<'_> {
                 }
             }
             (_, _, Some(integer)) => integer.to_string(),
+            (Kind::Metadata(node), ..) => self.node(Some(node)),
             (Kind::Undef, ..) => "undef".into(),
             (Kind::Aggregate, ..) if module.is_zero(value) => "zeroinitializer".into(),
             (Kind::Aggregate, ..) if matches!(module.types[ty], TypeKind::Array(..)) => {
@@ -193,7 +221,7 @@ impl Printer<'_> {
         match &self.module.metadata[node.index()] {
             Metadata::Text(text) => format!("!{}", quoted(text)),
             Metadata::Value(value) => self.typed(&[*value]),
-            Metadata::Tuple(_) | Metadata::Distinct(_) => format!("!{}", self.nodes[node]),
+            _ => format!("!{}", self.nodes[node]),
         }
     }
 
@@ -224,14 +252,15 @@ impl Printer<'_> {
                 0 => writeln!(f, " {{")?,
                 _ => writeln!(f, "\n; <label>:{}", self.blocks[block])?,
             }
-            let block = &module.blocks[block];
+            let (block, end) = (&module.blocks[block], self.located(module.locations.terminators[block]));
             for instruction in block.instructions() {
                 let result =
                     if module[instruction].ty == VOID { String::new() } else { self.value(instruction) + " = " };
                 write!(
                     f,
-                    "  {result}{}{}",
+                    "  {result}{}{}{}",
                     self.instruction(instruction),
+                    self.located(module.locations.instructions[instruction]),
                     self.attached(module.attachment(instruction))
                 )?;
                 match module[instruction].kind {
@@ -239,7 +268,7 @@ impl Printer<'_> {
                     _ => writeln!(f)?,
                 }
             }
-            writeln!(f, "  {}{}", self.terminator(block), self.attached(block.terminator.hint))?;
+            writeln!(f, "  {}{end}{}", self.terminator(block), self.attached(block.terminator.hint))?;
         }
         writeln!(f, "{}", if function.blocks.is_empty() { "" } else { "}" })
     }

@@ -16,6 +16,7 @@ pub enum AddressSpace {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     Void,
+    Metadata,
     Integer(u32),
     Float(u32),
     Pointer(Type, AddressSpace),
@@ -31,7 +32,7 @@ impl TypeKind {
     /// The types that this one is made of.
     pub fn parts(&self) -> &[Type] {
         match self {
-            TypeKind::Void | TypeKind::Integer(_) | TypeKind::Float(_) => &[],
+            TypeKind::Void | TypeKind::Metadata | TypeKind::Integer(_) | TypeKind::Float(_) => &[],
             TypeKind::Pointer(part, _) | TypeKind::Array(part, _) | TypeKind::Vector(part, _) => {
                 std::slice::from_ref(part)
             }

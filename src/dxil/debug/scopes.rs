@@ -1,0 +1,137 @@
+//! The files, functions, inlined calls and variables that locations refer to.
+
+use rustc_hash::FxHashMap;
+
+use super::types::DebugTypes;
+use crate::base::Id;
+use crate::dxil::llvm::debug::{Field, Form, Location};
+use crate::dxil::llvm::{Module, Node, Value};
+use crate::ir::{CallSite, Context, DebugTable, FunctionId, Loc, NameId};
+use crate::reflect::Locator;
+use crate::types::Ty;
+
+const PROTOTYPED: Field = Field::Word("DIFlagPrototyped", 1 << 8);
+const LOCAL: Field = Field::Word("DW_TAG_auto_variable", 0x100);
+const ARGUMENT: Field = Field::Word("DW_TAG_arg_variable", 0x101);
+/// Columns past this do not fit LLVM's 16 bits.
+const LAST_COLUMN: u32 = u16::MAX as u32;
+
+pub struct Scopes<'a> {
+    cx: &'a Context,
+    table: &'a DebugTable,
+    locator: Locator<'a>,
+    types: DebugTypes<'a>,
+    optimised: bool,
+    /// The source's function that the DXIL function being described stands for.
+    root: FunctionId,
+    /// Each function's node, and its file.
+    routines: FxHashMap<FunctionId, (Node, usize)>,
+    subprograms: Vec<Node>,
+    locations: FxHashMap<Loc, Option<Location>>,
+    calls: FxHashMap<Id<CallSite>, Node>,
+}
+
+impl<'a> Scopes<'a> {
+    pub fn new(cx: &'a Context, table: &'a DebugTable, locator: Locator<'a>, optimised: bool) -> Scopes<'a> {
+        let ((routines, subprograms, locations, calls), types) = (Default::default(), DebugTypes::new(&cx.types));
+        let root = FunctionId::new(0);
+        Scopes { cx, table, locator, types, optimised, root, routines, subprograms, locations, calls }
+    }
+
+    /// Goes on to a function that the module defines. Where it is inlined too, that is another subprogram.
+    pub fn enter(&mut self, module: &mut Module, root: FunctionId, function: Value) {
+        self.routines.remove(&self.root);
+        self.locations.clear();
+        self.calls.clear();
+        let subprogram = self.subprogram(module, root, Some(function));
+        self.routines.insert(root, subprogram);
+        self.root = root;
+    }
+
+    fn file(&self, module: &mut Module, file: usize) -> Node {
+        let fields = [("filename", module.text(self.locator.name(file)).into()), ("directory", module.text("").into())];
+        module.debug_node(Form::File, &fields)
+    }
+
+    fn subprogram(&mut self, module: &mut Module, id: FunctionId, function: Option<Value>) -> (Node, usize) {
+        let routine = self.table.routine(id);
+        let position = self.locator.position(routine.span);
+        let result = (routine.result != Ty::VOID).then(|| self.types.node(module, routine.result));
+        let (file, types) = (self.file(module, position.file).into(), module.tuple([result]).into());
+        let mut fields = vec![
+            ("name", module.text(&routine.name).into()),
+            ("scope", file),
+            ("file", file),
+            ("line", position.line.into()),
+            ("type", module.debug_node(Form::SubroutineType, &[("types", types)]).into()),
+            ("isDefinition", Field::Flag(true)),
+            ("scopeLine", position.line.into()),
+            ("flags", PROTOTYPED),
+            ("isOptimized", Field::Flag(self.optimised)),
+        ];
+        fields.extend(function.map(|function| ("function", module.value_node(function).into())));
+        self.subprograms.push(module.distinct_debug_node(Form::Subprogram, &fields));
+        (self.subprograms[self.subprograms.len() - 1], position.file)
+    }
+
+    fn routine(&mut self, module: &mut Module, id: FunctionId) -> (Node, usize) {
+        self.routines.get(&id).copied().unwrap_or_else(|| {
+            let made = self.subprogram(module, id, None);
+            *self.routines.entry(id).or_insert(made)
+        })
+    }
+
+    /// `None` for what has no source.
+    pub fn location(&mut self, module: &mut Module, loc: Loc) -> Option<Location> {
+        self.locations.get(&loc).copied().unwrap_or_else(|| {
+            let made = Some(self.locate(module, loc)).filter(|location| location.line > 0);
+            *self.locations.entry(loc).or_insert(made)
+        })
+    }
+
+    fn locate(&mut self, module: &mut Module, loc: Loc) -> Location {
+        let (position, frame) = (self.locator.position(loc.span), self.table.frame(self.cx, self.root, loc.inlined_at));
+        let (mut scope, own_file) = self.routine(module, frame.routine);
+        if position.file != own_file {
+            let file = self.file(module, position.file).into();
+            let fields = [("scope", scope.into()), ("file", file), ("discriminator", 0.into())];
+            scope = module.debug_node(Form::LexicalBlockFile, &fields);
+        }
+        let inlined_at = frame.inlined_at.map(|site| {
+            self.calls.get(&site).copied().unwrap_or_else(|| {
+                let call = self.locate(module, self.cx.call_sites[site].loc);
+                *self.calls.entry(site).or_insert(module.distinct_debug_node(Form::Location, &call.fields()))
+            })
+        });
+        Location { line: position.line, column: position.column.min(LAST_COLUMN), scope, inlined_at }
+    }
+
+    /// `declared` is where the variable is declared.
+    pub fn variable(&mut self, module: &mut Module, name: NameId, declared: Loc) -> Node {
+        let (variable, position) = (self.table.variables[&name], self.locator.position(declared.span));
+        let routine = self.table.frame(self.cx, self.root, declared.inlined_at).routine;
+        let mut fields = vec![
+            ("tag", if variable.argument.is_some() { ARGUMENT } else { LOCAL }),
+            ("name", module.text(&self.cx.names[name]).into()),
+            ("scope", self.routine(module, routine).0.into()),
+            ("file", self.file(module, position.file).into()),
+            ("line", position.line.into()),
+            ("type", self.types.node(module, variable.ty).into()),
+        ];
+        fields.extend(variable.argument.map(|argument| ("arg", argument.into())));
+        module.debug_node(Form::LocalVariable, &fields)
+    }
+
+    pub fn compile_unit(self, module: &mut Module) -> Node {
+        let fields = [
+            ("language", Field::Word("DW_LANG_C_plus_plus", 4)),
+            ("file", self.file(module, 0).into()),
+            ("producer", module.text(crate::reflect::PRODUCER).into()),
+            ("isOptimized", Field::Flag(self.optimised)),
+            ("emissionKind", 1.into()),
+            ("enums", module.numbers([]).into()),
+            ("subprograms", module.tuple(self.subprograms).into()),
+        ];
+        module.distinct_debug_node(Form::CompileUnit, &fields)
+    }
+}

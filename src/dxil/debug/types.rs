@@ -1,0 +1,150 @@
+//! The IR's types as DWARF describes them, in the shapes that debuggers know from DXC.
+//!
+//! A variable is laid out by C's rules with its matrices by rows. That is only a way to name its scalars.
+
+use rustc_hash::FxHashMap;
+
+use crate::dxil::llvm::debug::{Field, Form};
+use crate::dxil::llvm::{Module, Node};
+use crate::target::Majorness;
+use crate::types::{LayoutRule, Scalar, Shape, Ty, TyKind, Types};
+
+const ARRAY: Field = Field::Word("DW_TAG_array_type", 0x01);
+const CLASS: Field = Field::Word("DW_TAG_class_type", 0x02);
+const MEMBER: Field = Field::Word("DW_TAG_member", 0x0d);
+const STRUCTURE: Field = Field::Word("DW_TAG_structure_type", 0x13);
+const TYPEDEF: Field = Field::Word("DW_TAG_typedef", 0x16);
+const INHERITANCE: Field = Field::Word("DW_TAG_inheritance", 0x1c);
+const BASE_TYPE: Field = Field::Word("DW_TAG_base_type", 0x24);
+const VALUE_PARAMETER: Field = Field::Word("DW_TAG_template_value_parameter", 0x30);
+
+const RULE: LayoutRule = LayoutRule::Packed;
+
+pub fn size_in_bits(types: &Types, ty: Ty) -> u64 {
+    8 * u64::from(types.layout(ty, Majorness::Row, RULE).size)
+}
+
+/// The type of a composite's part, and the bit that it starts at.
+pub fn part(types: &Types, ty: Ty, index: u32) -> (Ty, u64) {
+    let part = types.part(ty, index);
+    let offset = match types.as_struct(ty) {
+        Some(id) => 8 * u64::from(types.struct_layout(id, RULE).offsets[index as usize]),
+        None => u64::from(index) * size_in_bits(types, part),
+    };
+    (part, offset)
+}
+
+/// Adds the first bit and the width of each scalar of a value that starts at `start`.
+pub fn pieces(types: &Types, ty: Ty, start: u64, found: &mut Vec<(u64, u64)>) {
+    let Some(count) = types.part_count(ty) else { return found.push((start, ty.element().precision().into())) };
+    for (part, offset) in (0..count).map(|index| part(types, ty, index)) {
+        pieces(types, part, start + offset, found);
+    }
+}
+
+pub struct DebugTypes<'a> {
+    types: &'a Types,
+    known: FxHashMap<Ty, Node>,
+}
+
+impl<'a> DebugTypes<'a> {
+    pub fn new(types: &'a Types) -> DebugTypes<'a> {
+        DebugTypes { types, known: FxHashMap::default() }
+    }
+
+    pub fn node(&mut self, module: &mut Module, ty: Ty) -> Node {
+        if let Some(&known) = self.known.get(&ty) {
+            return known;
+        }
+        let made = match self.types.kind(ty) {
+            TyKind::Numeric(scalar, Shape::Scalar) => basic(module, scalar),
+            TyKind::Numeric(scalar, shape) => self.numeric(module, ty, scalar, shape),
+            TyKind::Array(..) => self.array(module, ty),
+            _ => self.structure(module, ty),
+        };
+        *self.known.entry(ty).or_insert(made)
+    }
+
+    fn extent(&self, ty: Ty) -> [(&'static str, Field); 2] {
+        let align = 8 * self.types.layout(ty, Majorness::Row, RULE).align;
+        [("size", Field::Number(size_in_bits(self.types, ty))), ("align", align.into())]
+    }
+
+    fn composite(&self, module: &mut Module, ty: Ty, fields: &[(&'static str, Field)], elements: Vec<Node>) -> Node {
+        let elements = [("elements", module.tuple(elements).into())];
+        module.debug_node(Form::CompositeType, &[fields, &self.extent(ty), &elements].concat())
+    }
+
+    fn member(&mut self, module: &mut Module, tag: Field, name: &str, ty: Ty, offset: u64) -> Node {
+        let (name, base) = (module.text(name).into(), self.node(module, ty).into());
+        let fields = [("tag", tag), ("name", name), ("baseType", base), ("offset", Field::Number(offset))];
+        module.debug_node(Form::DerivedType, &[&fields[..], &self.extent(ty)].concat())
+    }
+
+    /// A name such as `float4` for an instance of the `vector` or the `matrix` template.
+    fn numeric(&mut self, module: &mut Module, ty: Ty, scalar: Scalar, shape: Shape) -> Node {
+        let (element, (rows, columns)) = (Ty::scalar(scalar), shape.grid());
+        let (template, counts) = match shape {
+            Shape::Matrix(..) => ("matrix", vec![("row_count", rows), ("col_count", columns)]),
+            _ => ("vector", vec![("element_count", columns)]),
+        };
+        let members = (0..shape.count()).map(|at| {
+            let name = match shape {
+                Shape::Matrix(..) => format!("_{}{}", at / columns + 1, at % columns + 1),
+                _ => ["x", "y", "z", "w"][usize::from(at)].into(),
+            };
+            self.member(module, MEMBER, &name, element, u64::from(at) * u64::from(scalar.bits()))
+        });
+        let members = members.collect();
+
+        let fields = [("name", module.text("element").into()), ("type", self.node(module, element).into())];
+        let (mut arguments, int) =
+            (vec![module.debug_node(Form::TemplateTypeParameter, &fields)], self.node(module, Ty::INT));
+        let mut name = format!("{template}<{}", scalar.name());
+        for (parameter, count) in counts {
+            name += &format!(", {count}");
+            let (parameter, count) = (module.text(parameter).into(), module.number(count.into()).into());
+            let fields = [("tag", VALUE_PARAMETER), ("name", parameter), ("type", int.into()), ("value", count)];
+            arguments.push(module.debug_node(Form::TemplateValueParameter, &fields));
+        }
+        let (name, arguments) = (module.text(&(name + ">")).into(), module.tuple(arguments).into());
+        let class =
+            self.composite(module, ty, &[("tag", CLASS), ("name", name), ("templateParams", arguments)], members);
+        let name = module.text(&self.types.name(ty)).into();
+        module.debug_node(Form::DerivedType, &[("tag", TYPEDEF), ("name", name), ("baseType", class.into())])
+    }
+
+    fn array(&mut self, module: &mut Module, ty: Ty) -> Node {
+        let (mut ranges, mut level) = (Vec::new(), ty);
+        while let TyKind::Array(element, length) = self.types.kind(level) {
+            ranges.push(module.debug_node(Form::Subrange, &[("count", length.unwrap_or(0).into())]));
+            level = element;
+        }
+        let element = self.node(module, level).into();
+        self.composite(module, ty, &[("tag", ARRAY), ("baseType", element)], ranges)
+    }
+
+    /// A struct, or a resource as one without members.
+    fn structure(&mut self, module: &mut Module, ty: Ty) -> Node {
+        let types = self.types;
+        let members = (0..).zip(types.as_struct(ty).map_or(&[][..], |id| &types[id].fields)).map(|(index, field)| {
+            let tag = if field.is_base { INHERITANCE } else { MEMBER };
+            self.member(module, tag, &crate::reflect::member_name(field), field.ty, part(types, ty, index).1)
+        });
+        let members = members.collect();
+        let name = module.text(&types.name(ty)).into();
+        self.composite(module, ty, &[("tag", STRUCTURE), ("name", name)], members)
+    }
+}
+
+fn basic(module: &mut Module, scalar: Scalar) -> Node {
+    let encoding = match scalar {
+        Scalar::Bool => Field::Word("DW_ATE_boolean", 2),
+        _ if scalar.is_float() => Field::Word("DW_ATE_float", 4),
+        _ if scalar.is_signed() => Field::Word("DW_ATE_signed", 5),
+        _ => Field::Word("DW_ATE_unsigned", 7),
+    };
+    let (name, size, align) = (module.text(scalar.name()).into(), scalar.precision().into(), scalar.bits().into());
+    let fields = [("tag", BASE_TYPE), ("name", name), ("size", size), ("align", align), ("encoding", encoding)];
+    module.debug_node(Form::BasicType, &fields)
+}

@@ -1,0 +1,194 @@
+//! `dx.typeAnnotations`: the LLVM type of each buffer's contents, and what HLSL says of each field.
+//!
+//! A reader takes a constant buffer's offsets from the annotations, and a structured buffer's from the type, so the
+//! types hold matrices as memory does, and every scalar at its width in a buffer.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::dxil::llvm::types::{F16, F32, F64, I1, I16, I32, I64};
+use crate::dxil::llvm::{Module, Node, Type, TypeKind};
+use crate::dxil::resources::component_type;
+use crate::ir::{Context, GlobalId};
+use crate::reflect::Usage;
+use crate::target::Majorness;
+use crate::types::{Field, LayoutRule, Resource, Scalar, Shape, StructId, Ty, TyKind};
+
+mod tag {
+    pub const STRUCTS: u32 = 0;
+    pub const MATRIX: u32 = 2;
+    pub const OFFSET: u32 = 3;
+    pub const NAME: u32 = 6;
+    pub const COMPONENT_TYPE: u32 = 7;
+    pub const USED: u32 = 9;
+    pub const BIT_FIELDS: u32 = 11;
+    pub const BIT_WIDTH: u32 = 12;
+    pub const VECTOR_SIZE: u32 = 13;
+}
+
+/// Tags, each followed by its value.
+type Tagged = SmallVec<[Node; 10]>;
+
+pub struct Annotator<'a> {
+    pub module: &'a mut Module,
+    cx: &'a Context,
+    usage: &'a Usage,
+    /// Of structs, and of resources other than constant buffers.
+    known: FxHashMap<Ty, Type>,
+    names: FxHashSet<String>,
+    /// A value of each type, followed by its annotation.
+    annotations: Vec<Node>,
+}
+
+impl<'a> Annotator<'a> {
+    pub fn new(module: &'a mut Module, cx: &'a Context, usage: &'a Usage) -> Annotator<'a> {
+        let (known, names, annotations) = Default::default();
+        Annotator { module, cx, usage, known, names, annotations }
+    }
+
+    pub fn finish(self) -> Option<Node> {
+        let tag = self.module.number(tag::STRUCTS);
+        (!self.annotations.is_empty()).then(|| self.module.tuple([tag].into_iter().chain(self.annotations)))
+    }
+
+    pub fn resource(&mut self, id: GlobalId) -> Type {
+        let (types, global, usage) = (&self.cx.types, &self.cx.globals[id], self.usage);
+        let ty = types.innermost(global.ty);
+        let resource = types.as_resource(ty).expect("a resource's type");
+        let one = match types.as_struct(resource.element) {
+            Some(block) if types[block].is_block => self.structure(block, &global.name, |at| usage.has_member(id, at)),
+            _ if resource.holds_constants() => self.wrapper(&global.name, &global.name, resource),
+            _ => self.known.get(&ty).copied().unwrap_or_else(|| {
+                let made = self.view(ty, resource);
+                *self.known.entry(ty).or_insert(made)
+            }),
+        };
+        self.arrays(global.ty, one)
+    }
+
+    fn view(&mut self, ty: Ty, resource: Resource) -> Type {
+        let name = format!("class.{}", self.cx.types.name(ty));
+        if resource.is_structured() {
+            return self.wrapper(&name, "h", resource);
+        }
+        let texel = if resource.element.is_numeric() { self.ty(resource.element, Majorness::Row) } else { I32 };
+        self.named(&name, vec![texel])
+    }
+
+    /// A struct whose one field is a buffer's element.
+    fn wrapper(&mut self, name: &str, field: &str, buffer: Resource) -> Type {
+        let field = Field { majorness: buffer.majorness, ..Field::new(field, buffer.element, Default::default()) };
+        let size = self.cx.types.layout(field.ty, field.majorness, LayoutRule::Registers).size;
+        self.annotated(name, size, &[field], &[0], |_| false)
+    }
+
+    fn structure(&mut self, id: StructId, name: &str, is_used: impl Fn(u32) -> bool) -> Type {
+        let (types, laid) = (&self.cx.types, self.cx.types.struct_layout(id, LayoutRule::Registers));
+        self.annotated(name, laid.layout.size, &types[id].fields, &laid.offsets, is_used)
+    }
+
+    fn annotated(
+        &mut self,
+        name: &str,
+        size: u32,
+        fields: &[Field],
+        offsets: &[u32],
+        is_used: impl Fn(u32) -> bool,
+    ) -> Type {
+        let (mut members, mut annotation) = (Vec::with_capacity(fields.len()), Vec::with_capacity(fields.len() + 1));
+        annotation.push(self.module.number(size));
+        for ((at, field), &offset) in (0..).zip(fields).zip(offsets) {
+            members.push(self.ty(field.declared, field.majorness));
+            annotation.push(self.field(field, offset, is_used(at)));
+        }
+        let ty = self.named(name, members);
+        let value = self.module.undef(ty);
+        self.annotations.extend([self.module.value_node(value), self.module.tuple(annotation)]);
+        ty
+    }
+
+    /// Readers take the prefix off. It keeps these types apart from the code's own.
+    fn named(&mut self, name: &str, members: Vec<Type>) -> Type {
+        let mut name = format!("hostlayout.{name}");
+        while !self.names.insert(name.clone()) {
+            name = format!("{name}.{}", self.names.len());
+        }
+        self.module.types.named(name, members)
+    }
+
+    /// `innermost` inside the array levels of `ty`.
+    fn arrays(&mut self, ty: Ty, innermost: Type) -> Type {
+        let TyKind::Array(element, length) = self.cx.types.kind(ty) else { return innermost };
+        let element = self.arrays(element, innermost);
+        self.module.types.array(element, length.unwrap_or(0))
+    }
+
+    fn ty(&mut self, ty: Ty, majorness: Majorness) -> Type {
+        let (types, inner) = (&self.cx.types, self.cx.types.innermost(ty));
+        let one = match types.kind(inner) {
+            TyKind::Numeric(scalar, shape) => self.numeric(scalar, shape, majorness),
+            TyKind::Enum(id) => stored(types[id].underlying),
+            TyKind::Struct(id) => self.known.get(&inner).copied().unwrap_or_else(|| {
+                let made = self.structure(id, &format!("struct.{}", types[id].name), |_| false);
+                *self.known.entry(inner).or_insert(made)
+            }),
+            _ => self.module.types.intern(TypeKind::Struct(None, Vec::new())),
+        };
+        self.arrays(ty, one)
+    }
+
+    fn numeric(&mut self, scalar: Scalar, shape: Shape, majorness: Majorness) -> Type {
+        let (vectors, lanes) = match shape {
+            Shape::Scalar => return stored(scalar),
+            Shape::Matrix(rows, columns) if majorness == Majorness::Column => (columns, rows),
+            _ => shape.grid(),
+        };
+        let vector = self.module.types.intern(TypeKind::Vector(stored(scalar), lanes.into()));
+        if vectors == 1 { vector } else { self.module.types.array(vector, vectors.into()) }
+    }
+
+    fn field(&mut self, field: &Field, offset: u32, is_used: bool) -> Node {
+        let mut tagged = self.member(if field.bit_fields.is_empty() { &field.name } else { "" }, field.ty, offset);
+        let module = &mut *self.module;
+        match self.cx.types.innermost(field.declared).as_numeric() {
+            Some((_, Shape::Vector(lanes))) => {
+                tagged.extend([tag::VECTOR_SIZE, lanes.into()].map(|it| module.number(it)))
+            }
+            Some((_, Shape::Matrix(rows, columns))) => {
+                let orientation = if field.majorness == Majorness::Row { 1 } else { 2 };
+                tagged.extend([module.number(tag::MATRIX), module.numbers([rows.into(), columns.into(), orientation])]);
+            }
+            _ => {}
+        }
+        if is_used {
+            tagged.extend([module.number(tag::USED), module.scalar_node(I1, 1)]);
+        }
+        if !field.bit_fields.is_empty() {
+            let bit_fields = field.bit_fields.iter().map(|bits| {
+                let mut tagged = self.member(&bits.name, field.ty, bits.offset.into());
+                tagged.extend([tag::BIT_WIDTH, bits.width.into()].map(|word| self.module.number(word)));
+                self.module.tuple(tagged)
+            });
+            let bit_fields: Vec<_> = bit_fields.collect();
+            tagged.extend([self.module.number(tag::BIT_FIELDS), self.module.tuple(bit_fields)]);
+        }
+        self.module.tuple(tagged)
+    }
+
+    fn member(&mut self, name: &str, ty: Ty, offset: u32) -> Tagged {
+        let (module, mut tagged) = (&mut *self.module, Tagged::new());
+        if !name.is_empty() {
+            tagged.extend([module.number(tag::NAME), module.text(name)]);
+        }
+        tagged.extend([tag::OFFSET, offset].map(|word| module.number(word)));
+        if let Some((scalar, _)) = self.cx.types.innermost(ty).as_numeric() {
+            tagged.extend([tag::COMPONENT_TYPE, component_type(scalar, None)].map(|word| module.number(word)));
+        }
+        tagged
+    }
+}
+
+fn stored(scalar: Scalar) -> Type {
+    let widths = if scalar.is_float() { [F16, F32, F64] } else { [I16, I32, I64] };
+    widths[scalar.stored().bits() as usize / 32]
+}

@@ -1,0 +1,56 @@
+//! Turns spans into the files, lines and columns that a debugger shows.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::base::{SourceFile, SourceMap, Span};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// An index into the locator's files, of which the first is the one that was compiled.
+    pub file: usize,
+    /// Both count from 1, and are 0 for what has no source.
+    pub line: u32,
+    pub column: u32,
+}
+
+pub struct Locator<'a> {
+    sources: &'a SourceMap,
+    /// Every file that was read, and then the names that only a `#line` has given.
+    files: IndexMap<&'a str, Option<&'a SourceFile>, FxBuildHasher>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(sources: &'a SourceMap) -> Locator<'a> {
+        let written = sources.files().filter(|file| !file.name().starts_with('<'));
+        Locator { sources, files: written.map(|file| (file.name(), Some(file))).collect() }
+    }
+
+    /// Where a span starts, or where the macro that made it was used.
+    pub fn position(&mut self, span: Span) -> Position {
+        let Some(point) = self.sources.point(self.sources.site(span).start) else { return Position::default() };
+        let column = point.offset as u32 + 1;
+        // A `#line` cannot move code within a file whose text is there to be shown.
+        if let Some(Some(_)) = self.files.get(point.name) {
+            let file = self.files.get_index_of(point.file.name()).unwrap_or(0);
+            return Position { file, line: point.index as u32 + 1, column };
+        }
+        Position { file: self.files.insert_full(point.name, None).0, line: point.line, column }
+    }
+
+    pub fn name(&self, file: usize) -> &'a str {
+        self.files.get_index(file).map_or("", |(name, _)| name)
+    }
+
+    /// The name and the text of each file that was read, in the order of their indices.
+    pub fn texts(&self) -> impl Iterator<Item = (&'a str, String)> {
+        self.files.iter().map_while(|(&name, &file)| Some((name, as_written(file?))))
+    }
+}
+
+/// Puts back the line splices that the lexer does not see.
+fn as_written(file: &SourceFile) -> String {
+    let cuts = || file.splices().iter().map(|&splice| splice as usize);
+    let pieces = [0].into_iter().chain(cuts()).zip(cuts().chain([file.text().len()]));
+    pieces.map(|(start, end)| &file.text()[start..end]).collect::<Vec<_>>().join("\\\n")
+}
