@@ -6,10 +6,10 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::fold;
 use super::llvm::types::{self, F16, I1, I32, VOID};
-use super::llvm::{Binary, Block, BlockData, Cast, Kind, Module, Predicate, Type, Value};
+use super::llvm::{AddressSpace, Binary, Block, BlockData, Cast, Kind, Module, Predicate, Type, TypeKind, Value};
 use super::ops::{Effect, Op};
+use super::{fold, kind};
 use crate::base::Code;
 use crate::ir::Loc;
 use crate::target::{ShaderModel, Stage};
@@ -26,7 +26,8 @@ pub struct Fault {
 
 pub struct Builder {
     pub module: Module,
-    pub stage: Stage,
+    /// Of the function being built. An exported function has none.
+    pub stage: Option<Stage>,
     pub model: ShaderModel,
     /// Where instructions go, and what they are stamped with.
     pub block: Block,
@@ -40,14 +41,16 @@ pub struct Builder {
     available: HashTable<Value>,
     history: Vec<Value>,
     callees: FxHashMap<(&'static str, Type), u32>,
+    /// The private variables that stand for no source variable.
+    hidden: FxHashMap<&'static str, Value>,
 }
 
 impl Builder {
-    pub fn new(module: Module, stage: Stage, model: ShaderModel) -> Builder {
+    pub fn new(module: Module, model: ShaderModel) -> Builder {
         let nowhere = module.blocks.next_id();
         Builder {
             module,
-            stage,
+            stage: None,
             model,
             block: nowhere,
             loc: Loc::default(),
@@ -58,14 +61,25 @@ impl Builder {
             available: HashTable::with_capacity(256),
             history: Vec::new(),
             callees: FxHashMap::default(),
+            hidden: FxHashMap::default(),
         }
     }
 
-    pub fn start_function(&mut self, function: u32) {
+    pub fn start_function(&mut self, function: u32, stage: Option<Stage>) {
         self.forget_all();
-        self.function = function as usize;
+        (self.function, self.stage) = (function as usize, stage);
         self.prologue = self.new_block();
         self.enter(self.prologue);
+    }
+
+    /// Those of the function being built.
+    pub fn parameters(&self) -> Vec<Value> {
+        self.module.functions[self.function].parameters.clone()
+    }
+
+    pub fn result_type(&self, function: u32) -> Type {
+        let types = &self.module.types;
+        types[types.pointee(self.ty(self.module.functions[function as usize].value))].parts()[0]
     }
 
     pub fn new_block(&mut self) -> Block {
@@ -145,6 +159,7 @@ impl Builder {
             let (kind, ty, operands) = self.module.identity(value);
             let has = |wanted: fn(Type) -> bool| operands.iter().any(|&operand| wanted(self.ty(operand)));
             self.module[value].precise |= match kind {
+                Kind::CallFunction(_) | Kind::InsertLane => false,
                 Kind::Call(..) => {
                     ty != VOID && has(types::is_float) && (self.module.native_16bit || !has(|ty| ty == F16))
                 }
@@ -220,6 +235,33 @@ impl Builder {
         (0..count).map(|member| self.extract(aggregate, member)).collect()
     }
 
+    /// A variable on the stack.
+    pub fn allocate(&mut self, ty: Type) -> Value {
+        let (pointer, one) = (self.module.types.pointer(ty, AddressSpace::Private), self.module.int(1));
+        self.in_prologue(|b| b.append(Kind::Alloca, pointer, &[one]))
+    }
+
+    /// The private variable with this name, which all functions share.
+    pub fn hidden_variable(&mut self, name: &'static str, initial: Value, constant: bool) -> Value {
+        let (ty, module) = (self.ty(initial), &mut self.module);
+        let add = || module.add_global(name.into(), ty, AddressSpace::Private, Some(initial), constant);
+        *self.hidden.entry(name).or_insert_with(add)
+    }
+
+    /// A pointer to the `ty` that a pointer and its indices lead to.
+    pub fn element(&mut self, ty: Type, operands: &[Value]) -> Value {
+        let ty = self.module.types.pointer(ty, self.module.address_space(operands[0]));
+        match operands.iter().all(|&operand| self.module[operand].kind.is_constant()) {
+            true => self.module.constant(Kind::ConstantElement, ty, operands),
+            false => self.shared(Kind::Element, ty, operands),
+        }
+    }
+
+    pub fn handle_type(&mut self) -> Type {
+        let byte_pointer = self.module.types.pointer(types::I8, AddressSpace::Private);
+        self.result_struct("Handle", &[byte_pointer])
+    }
+
     /// One of the structs that ops return.
     pub fn result_struct(&mut self, name: &str, members: &[Type]) -> Type {
         self.module.types.named(format!("dx.types.{name}"), members.into())
@@ -245,13 +287,15 @@ impl Builder {
         let callee = self.callees.get(&(op.class(), overload)).copied().unwrap_or_else(|| {
             let signature =
                 [result(self)].into_iter().chain(operands.iter().map(|&operand| self.ty(operand))).collect();
-            let name = format!("dx.op.{}{}", op.class(), suffix(overload));
+            let name = match &self.module.types[overload] {
+                TypeKind::Struct(Some(name), _) => format!("dx.op.{}.{name}", op.class()),
+                _ => format!("dx.op.{}{}", op.class(), suffix(overload)),
+            };
             let callee = self.module.add_function(name, signature, op.attributes());
             self.callees.insert((op.class(), overload), callee);
             callee
         });
-        let types = &self.module.types;
-        let ty = types[types.pointee(self.ty(self.module.functions[callee as usize].value))].parts()[0];
+        let ty = self.result_type(callee);
         let call = match op.effect() {
             Effect::Pure | Effect::ReadsConstants => self.shared(Kind::Call(op, callee), ty, &operands),
             _ => self.append(Kind::Call(op, callee), ty, &operands),
@@ -281,9 +325,9 @@ impl Builder {
         }
         let what = if op.takes_derivatives() { "an operation that takes derivatives" } else { "this operation" };
         match first {
-            Some(first) => self.require_model(call, first.0, &format!("in a {} shader, {what}", self.stage.name())),
+            Some(first) => self.require_model(call, first.0, &format!("in {}, {what}", kind::described(self.stage))),
             None => {
-                self.refuse(call, Code::DxilUnavailable, format!("a {} shader cannot use {what}", self.stage.name()))
+                self.refuse(call, Code::DxilUnavailable, format!("{} cannot use {what}", kind::described(self.stage)))
             }
         }
     }

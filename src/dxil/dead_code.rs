@@ -57,7 +57,7 @@ struct Marker<'m> {
     incoming: Incoming<'m>,
     live: Vec<bool>,
     pending: Vec<Value>,
-    /// The stores to each private variable that nothing live loads from, so far.
+    /// The stores to each private variable that nothing live reads, so far.
     stores: IdMap<Definition, Vec<Value>>,
 }
 
@@ -79,14 +79,23 @@ impl Marker<'_> {
                         self.reach(self.incoming[block][edge].1.inputs[position as usize]);
                     }
                 }
-                Kind::Load => {
-                    let variable = module.variable(module.operands(value)[0]);
-                    std::mem::take(&mut self.stores[variable]).into_iter().for_each(|store| self.reach(store));
+                Kind::Load
+                | Kind::Call(Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh, _)
+                | Kind::CallFunction(_) => {
+                    for variable in module.operands(value).iter().map(|&operand| module.variable(operand)) {
+                        std::mem::take(&mut self.stores[variable]).into_iter().for_each(|store| self.reach(store));
+                    }
                 }
                 _ => {}
             }
         }
     }
+}
+
+/// Whether only this module can read what a pointer points to.
+fn is_private(module: &Module, pointer: Value) -> bool {
+    module.address_space(pointer) == AddressSpace::Private
+        && !matches!(module[module.variable(pointer)].kind, Kind::Parameter(_))
 }
 
 fn mark(module: &Module) -> Vec<bool> {
@@ -96,11 +105,11 @@ fn mark(module: &Module) -> Vec<bool> {
         block.terminator.operand.into_iter().for_each(|operand| marker.reach(operand));
         for &instruction in &block.body {
             match (module[instruction].kind, module.operands(instruction)) {
-                (Kind::Store, &[pointer, _]) if module.address_space(pointer) == AddressSpace::Private => {
+                (Kind::Store, &[pointer, _]) if is_private(module, pointer) => {
                     marker.stores[module.variable(pointer)].push(instruction);
                 }
-                (Kind::Call(op, _), _) if !matches!(op.effect(), Effect::Writes | Effect::Barrier) => {}
-                (Kind::Store | Kind::Atomic(_) | Kind::CompareExchange | Kind::Call(..), _) => {
+                (Kind::Call(op, _), _) if !matches!(op.effect(), Effect::Writes | Effect::Barrier | Effect::Ends) => {}
+                (Kind::Store | Kind::Atomic(_) | Kind::CompareExchange | Kind::Call(..) | Kind::CallFunction(_), _) => {
                     marker.reach(instruction)
                 }
                 _ => {}

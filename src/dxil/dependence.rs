@@ -2,31 +2,56 @@
 
 use std::collections::BinaryHeap;
 
+use super::Entry;
 use super::llvm::{Block, BlockData, Definition, Function, Incoming, Kind, Module, Value};
 use super::ops::Op;
-use super::signature::{Access, Side, Signatures};
+use super::signature::{Access, STREAMS, Side, Signatures};
 use crate::base::IdMap;
+use crate::target::Stage;
 
-/// A bit for each component of the output signature.
+/// A bit for each component of one stream, or of the patch constants or primitives.
 type Outputs = u128;
 
-#[derive(Debug, Default)]
-pub struct Dependence {
-    /// What depends on `SV_ViewID`, if the shader reads it.
-    pub on_view: Option<Outputs>,
-    /// What depends on each component of the input signature.
-    pub on_inputs: Vec<Outputs>,
+/// What one set of outputs depends on.
+#[derive(Debug)]
+pub struct Table {
+    /// How many components there are in the set.
+    pub outputs: u32,
+    on_view: Outputs,
+    /// What depends on each component of each signature, by [`Side`].
+    on: [Vec<Outputs>; 3],
 }
 
-/// The first so many `components` of a set, as 32-bit words.
-pub fn words(outputs: Outputs, components: u32) -> impl Iterator<Item = u32> {
-    (0..components.div_ceil(32)).map(move |word| (outputs >> (32 * word)) as u32)
+impl Table {
+    fn words(&self, set: Outputs) -> impl Iterator<Item = u32> + use<> {
+        (0..self.outputs.div_ceil(32)).map(move |word| (set >> (32 * word)) as u32)
+    }
+
+    /// The outputs that depend on `SV_ViewID`, as 32-bit words.
+    pub fn on_view(&self) -> impl Iterator<Item = u32> {
+        self.words(self.on_view)
+    }
+
+    /// The same for each component of a signature, as if it had a multiple of `unit` components.
+    pub fn on(&self, side: Side, unit: usize) -> impl Iterator<Item = u32> {
+        let sets = &self.on[side as usize];
+        let padded = sets.iter().copied().chain(std::iter::repeat(0)).take(sets.len().next_multiple_of(unit));
+        padded.flat_map(|set| self.words(set))
+    }
+}
+
+#[derive(Debug)]
+pub struct Dependence {
+    /// Four in a geometry shader, and otherwise one.
+    pub streams: Vec<Table>,
+    /// Of a hull shader's patch constants, or a mesh shader's primitives.
+    pub patch: Option<Table>,
 }
 
 /// The components that an access may touch.
 fn components(signatures: &Signatures, access: &Access) -> impl Iterator<Item = u32> + use<> {
-    let element = &signatures[access.side].elements[access.element];
-    let (rows, column) = (access.row.map_or(0..element.rows, |row| row..row + 1), access.column);
+    let element = signatures.element(access);
+    let (rows, column) = (access.row.map_or(0..element.rows(), |row| row..row + 1), access.column);
     element
         .start
         .into_iter()
@@ -157,12 +182,13 @@ impl Spread<'_> {
     }
 }
 
-impl Dependence {
-    pub fn of(module: &Module, function: &Function, signatures: &Signatures) -> Dependence {
-        let is_view = |&instruction: &Value| matches!(module[instruction].kind, Kind::Call(Op::ViewID, _));
-        let mut on_inputs = vec![0; signatures[Side::Input].scalars() as usize];
-        if signatures[Side::Output].scalars() == 0 {
-            return Dependence { on_view: module.instructions().find(is_view).map(|_| 0), on_inputs };
+impl Table {
+    /// Of what `function` writes to one stream of one signature.
+    fn of(module: &Module, function: &Function, signatures: &Signatures, side: Side, stream: u8) -> Table {
+        let on = Side::ALL.map(|side| vec![0; signatures[side].scalars(0) as usize]);
+        let mut table = Table { outputs: signatures[side].scalars(stream), on_view: 0, on };
+        if table.outputs == 0 {
+            return table;
         }
         let incoming = module.incoming();
         let mut spread = Spread {
@@ -175,7 +201,7 @@ impl Dependence {
             blocks: IdMap::default(),
             pending: BinaryHeap::new(),
         };
-        let mut reads = Vec::new();
+        let (mut reads, mut views) = (Vec::new(), Vec::new());
         for &block in &function.blocks {
             for instruction in module.blocks[block].instructions() {
                 spread.homes[instruction] = Some(block);
@@ -183,8 +209,12 @@ impl Dependence {
                     (Kind::Store | Kind::Atomic(_) | Kind::CompareExchange, _) => {
                         spread.writes[module.variable(module.operands(instruction)[0])].push(instruction);
                     }
-                    (_, Some(access)) if access.side == Side::Input => reads.push((instruction, access)),
-                    (_, Some(access)) => {
+                    (Kind::Call(Op::TraceRayInline | Op::CommitProceduralHit, _), _) => {
+                        spread.writes[module.operands(instruction)[1]].push(instruction);
+                    }
+                    (Kind::Call(Op::ViewID, _), _) => views.push(instruction),
+                    (_, Some(access)) if !access.writes => reads.push((instruction, access)),
+                    (_, Some(access)) if (access.side, signatures.element(&access).stream) == (side, stream) => {
                         spread.reach(Node::Value(instruction), components(signatures, &access).map(|at| 1 << at).sum());
                     }
                     _ => {}
@@ -193,9 +223,41 @@ impl Dependence {
         }
         spread.drain();
         for (read, access) in reads {
-            components(signatures, &access).for_each(|component| on_inputs[component as usize] |= spread.values[read]);
+            let sets = &mut table.on[access.side as usize];
+            components(signatures, &access).for_each(|component| sets[component as usize] |= spread.values[read]);
         }
-        let on_view = module.instructions().filter(is_view).map(|read| spread.values[read]).reduce(|x, y| x | y);
-        Dependence { on_view, on_inputs }
+        table.on_view = views.into_iter().fold(0, |set, read| set | spread.values[read]);
+        table
+    }
+
+    /// Patch constants that depend on a control point depend on all that it does.
+    fn look_through(&mut self, points: &Table) {
+        let [on_inputs, on_points, _] = &mut self.on;
+        let through = |set: Outputs| {
+            (0..).zip(&*on_points).filter(|(at, _)| set >> at & 1 != 0).fold(0, |all, (_, each)| all | each)
+        };
+        self.on_view |= through(points.on_view);
+        on_inputs.iter_mut().zip(&points.on[Side::Input as usize]).for_each(|(own, &set)| *own |= through(set));
+    }
+}
+
+impl Dependence {
+    pub fn of(module: &Module, entry: &Entry) -> Dependence {
+        let (stage, signatures) = (entry.point.stage, &entry.signatures);
+        let table = |function: u32, side, stream| {
+            Table::of(module, &module.functions[function as usize], signatures, side, stream)
+        };
+        let streams = 0..if stage == Stage::Geometry { STREAMS } else { 1 };
+        let streams: Vec<Table> = streams.map(|stream| table(entry.function, Side::Output, stream)).collect();
+        let patch = matches!(stage, Stage::Hull | Stage::Mesh).then(|| {
+            let mut patch = table(entry.patch_function.unwrap_or(entry.function), Side::Patch, 0);
+            patch.look_through(&streams[0]);
+            patch
+        });
+        Dependence { streams, patch }
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.streams.iter().chain(&self.patch)
     }
 }

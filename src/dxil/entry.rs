@@ -1,11 +1,14 @@
 //! Direct3D's limits on an entry point as a whole.
 
-use super::Program;
-use super::llvm::{AddressSpace, Kind, Module};
+use super::flags::Flags;
+use super::llvm::{Kind, Module};
 use super::ops::Op;
+use super::{Entry, Program, kind, mesh, state};
 use crate::base::{Code, Diagnostic, Result};
-use crate::ir::WaveSize;
+use crate::ir::{Domain, WaveSize};
 use crate::target::Stage;
+
+const MOST_MESH_PAYLOAD_BYTES: u32 = 16 << 10;
 
 /// What a stage's thread group may have.
 struct GroupLimits {
@@ -23,28 +26,41 @@ fn group_limits(stage: Stage) -> GroupLimits {
     }
 }
 
-/// `live` says which values the code uses.
-pub fn check(program: &Program, module: &Module, live: &[bool]) -> Result<()> {
-    let fault = thread_fault(program, module)
-        .or_else(|| program.entry.wave_size.and_then(|size| wave_fault(program, size)))
+/// Returns the bytes of groupshared memory that it uses.
+pub fn check(program: &Program, entry: &Entry, module: &Module) -> Result<u32> {
+    let (point, usage) = (entry.point, program.usage_of(entry.function));
+    let functions = [entry.function].into_iter().chain(entry.patch_function);
+    let group_bytes = functions.map(|function| program.usage_of(function).group_bytes(module)).sum();
+    let calls = |op: Op| {
+        let code =
+            module.functions[entry.function as usize].blocks.iter().flat_map(|&block| &module.blocks[block].body);
+        code.copied().filter(move |&call| matches!(module[call].kind, Kind::Call(called, _) if called == op))
+    };
+    let fault = thread_fault(entry, usage.takes_derivatives)
+        .or_else(|| point.wave_size.and_then(|size| wave_fault(program, point.stage, size)))
         .or_else(|| {
             (program.options.dxil.denormals.is_some() && program.model.0 < 2)
                 .then(|| "`-denorm` needs shader model 6.2 or later".into())
         })
-        .or_else(|| memory_fault(program, module, live))
+        .or_else(|| memory_fault(entry, group_bytes))
+        .or_else(|| state::fault(point, &entry.signatures, entry.payload_bytes))
         .or_else(|| {
-            let both = calls(module, |op| op == Op::Coverage) && calls(module, |op| op == Op::InnerCoverage);
+            let axes = if point.tessellation.as_ref()?.domain == Domain::Quad { 2 } else { 3 };
+            let outside = calls(Op::DomainLocation).any(|call| module.bits(module.operands(call)[1]) >= Some(axes));
+            outside.then(|| format!("`SV_DomainLocation` has only {axes} components in this domain"))
+        })
+        .or_else(|| {
+            let both = usage.flags.contains(Flags::INNER_COVERAGE) && calls(Op::Coverage).next().is_some();
             both.then(|| "a shader cannot read both `SV_Coverage` and `SV_InnerCoverage`".into())
         });
-    fault.map_or(Ok(()), |message| Err(Diagnostic::error(Code::DxilEntryPoint, program.entry.span, message).into()))
+    match fault {
+        Some(message) => Err(Diagnostic::error(Code::DxilEntryPoint, point.span, message).into()),
+        None => mesh::check(program, entry, module).map(|()| group_bytes as u32),
+    }
 }
 
-fn calls(module: &Module, wanted: impl Fn(Op) -> bool) -> bool {
-    module.instructions().any(|instruction| matches!(module[instruction].kind, Kind::Call(op, _) if wanted(op)))
-}
-
-fn thread_fault(program: &Program, module: &Module) -> Option<String> {
-    let (limits, threads @ [x, y, z]) = (group_limits(program.entry.stage), program.threads()?);
+fn thread_fault(entry: &Entry, takes_derivatives: bool) -> Option<String> {
+    let (limits, threads @ [x, y, z]) = (group_limits(entry.point.stage), entry.threads()?);
     if let Some(axis) = (0..3).find(|&axis| !(1..=limits.axes[axis]).contains(&threads[axis])) {
         return Some(format!("`numthreads` must be from 1 to {} along {}", limits.axes[axis], ["x", "y", "z"][axis]));
     }
@@ -56,13 +72,13 @@ fn thread_fault(program: &Program, module: &Module) -> Option<String> {
         ));
     }
     let forms_quads = if y * z == 1 { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 };
-    (!forms_quads && calls(module, Op::takes_derivatives))
+    (!forms_quads && takes_derivatives)
         .then(|| "derivatives need quads: in `numthreads`, x and y must be even, or x a multiple of 4 and alone".into())
 }
 
-fn wave_fault(program: &Program, WaveSize { least, most, preferred }: WaveSize) -> Option<String> {
+fn wave_fault(program: &Program, stage: Stage, WaveSize { least, most, preferred }: WaveSize) -> Option<String> {
     let valid = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
-    let fault = if program.entry.stage != Stage::Compute {
+    let fault = if stage != Stage::Compute {
         "is only for compute shaders"
     } else if program.model.0 < 6 {
         "needs shader model 6.6 or later"
@@ -78,14 +94,16 @@ fn wave_fault(program: &Program, WaveSize { least, most, preferred }: WaveSize) 
     Some(format!("`WaveSize` {fault}"))
 }
 
-fn memory_fault(program: &Program, module: &Module, live: &[bool]) -> Option<String> {
-    let globals = module.globals.iter().map(|global| global.value);
-    let shared =
-        globals.filter(|&global| live[global.index()] && module.address_space(global) == AddressSpace::GroupShared);
-    let bytes: u64 = shared.map(|global| module.layout(module.types.pointee(module[global].ty)).0).sum();
-    let (stage, most) = (program.entry.stage.name(), group_limits(program.entry.stage).shared_bytes);
-    (bytes > most).then(|| match most {
-        0 => format!("a {stage} shader cannot use groupshared memory"),
-        _ => format!("this shader uses {bytes} bytes of groupshared memory, and a {stage} shader has {most}"),
+fn memory_fault(entry: &Entry, bytes: u64) -> Option<String> {
+    let (stage, payload) = (entry.point.stage, entry.payload_bytes);
+    Some(match group_limits(stage).shared_bytes {
+        0 if bytes > 0 => format!("{} cannot use groupshared memory", kind::described(stage)),
+        most if bytes > most => {
+            format!("this shader uses {bytes} bytes of groupshared memory, and {} has {most}", kind::described(stage))
+        }
+        1.. if payload > MOST_MESH_PAYLOAD_BYTES => {
+            format!("the payload takes {payload} bytes, and the most is {MOST_MESH_PAYLOAD_BYTES}")
+        }
+        _ => return None,
     })
 }

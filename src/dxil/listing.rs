@@ -1,7 +1,9 @@
 //! The comment that opens a shader's text: its signatures and its bindings.
 
 use super::Program;
+use super::resources::UNBOUND;
 use super::signature::{Side, Signature};
+use crate::target::Stage;
 
 fn components(mask: u8) -> String {
     "xyzw".chars().enumerate().map(|(bit, letter)| if mask >> bit & 1 != 0 { letter } else { ' ' }).collect()
@@ -23,17 +25,10 @@ fn table<const N: usize>(title: &str, heading: [&str; N], rows: Vec<[String; N]>
 
 fn signature(title: &str, signature: &Signature) -> String {
     let rows = signature.elements.iter().flat_map(|element| {
-        (0..element.rows).map(move |row| {
+        (0..).zip(&element.indices).map(move |(row, index)| {
             let register = element.start.map_or("none".into(), |(first, _)| (first + row).to_string());
             let [mask, used] = [element.mask(), element.in_row(element.used)].map(components);
-            [
-                element.name.clone(),
-                (element.index + row).to_string(),
-                mask,
-                register,
-                element.scalar.name().into(),
-                used,
-            ]
+            [element.name.clone(), index.to_string(), mask, register, element.scalar.name().into(), used]
         })
     });
     table(title, ["Name", "Index", "Mask", "Register", "Format", "Used"], rows.collect())
@@ -41,11 +36,14 @@ fn signature(title: &str, signature: &Signature) -> String {
 
 pub fn preamble(program: &Program) -> String {
     let bindings = program.resources.bound().map(|record| {
-        let register = format!("{}{}", record.class().letter(), record.register);
+        let number = |number: u32| if number == UNBOUND { "?".into() } else { number.to_string() };
+        let register = format!("{}{}", record.class().letter(), number(record.register));
         let count = record.count.map_or("unbounded".into(), |count| count.to_string());
-        [record.name.clone(), record.resource.name(), register, record.space.to_string(), count]
+        [record.name.clone(), record.resource.name(), register, number(record.space), count]
     });
-    signature("Input signature", &program.signatures[Side::Input])
-        + &signature("Output signature", &program.signatures[Side::Output])
+    let patch = if program.stage() == Some(Stage::Mesh) { "Primitive signature" } else { "Patch constant signature" };
+    let titled = ["Input signature", "Output signature", patch].into_iter().zip(Side::ALL);
+    let signatures = titled.filter_map(|(title, side)| Some(signature(title, &program.shader()?.signatures[side])));
+    signatures.collect::<String>()
         + &table("Resource bindings", ["Name", "Type", "Register", "Space", "Count"], bindings.collect())
 }

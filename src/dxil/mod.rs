@@ -16,47 +16,45 @@ mod dependence;
 mod entry;
 mod flags;
 mod fold;
+mod functions;
+mod handles;
+mod kind;
 mod listing;
 mod llvm;
+mod mangling;
+mod mesh;
 mod metadata;
+mod mirror;
 mod ops;
+mod program;
 mod registers;
 mod resources;
+mod runtime_data;
 mod signature;
+mod state;
+mod subobjects;
 mod translate;
+mod usage;
 
 use self::builder::Builder;
 use self::dependence::Dependence;
 use self::flags::Flags;
-use self::llvm::Attributes;
+use self::functions::Symbols;
+use self::mirror::TypeMirror;
+use self::program::{Entry, Program};
 use self::resources::Resources;
-use self::signature::Signatures;
-use self::translate::Translation;
-use crate::base::{Diagnostic, Result, Span};
-use crate::ir::{self, Context, EntryPoint};
+use self::subobjects::Subobject;
+use self::usage::Usage;
+use crate::base::{Code, Diagnostic, Result, Span};
+use crate::ir;
 use crate::rootsig::RootSignature;
-use crate::target::{Options, ShaderModel, Stage, Stages};
+use crate::target::Options;
 
-/// Modules say that they are for validator 1.8, the first that knows every shader model here.
-const VALIDATOR_MINOR: u32 = 8;
+/// Libraries before this are only for linking offline.
+const FIRST_LIBRARY_MODEL: u8 = 3;
+const FIRST_VALIDATOR_WITH_SUBOBJECTS: u8 = 4;
 
-/// What is known about a shader besides its code.
-struct Program<'a> {
-    cx: &'a Context,
-    entry: &'a EntryPoint,
-    options: &'a Options,
-    model: ShaderModel,
-    signatures: Signatures,
-    resources: Resources,
-}
-
-impl Program<'_> {
-    fn threads(&self) -> Option<[u32; 3]> {
-        self.entry.threads.filter(|_| Stages::GROUPS.has(self.entry.stage))
-    }
-}
-
-/// A finished shader.
+/// A finished shader or library.
 pub struct Shader<'a> {
     program: Program<'a>,
     module: llvm::Module,
@@ -66,7 +64,7 @@ pub struct Shader<'a> {
 impl Shader<'_> {
     /// The signed container.
     pub fn container(&self) -> Vec<u8> {
-        let code = container::code(container::kind(&self.program), self.program.model.0, &self.module.bitcode());
+        let code = container::code(&self.program, &self.module.bitcode());
         container::assemble(&self.description.iter().chain(&code).collect::<Vec<_>>())
     }
 
@@ -83,39 +81,67 @@ pub fn root_signature_container(root: &RootSignature) -> Vec<u8> {
 
 /// Compiles a module that the shared passes have finished with.
 pub fn emit<'a>(source: &'a ir::Module, root: Option<&RootSignature>, options: &'a Options) -> Result<Shader<'a>> {
-    let (cx, model) = (&source.cx, options.profile.model);
-    let ([entry], Some(Stage::Vertex | Stage::Pixel | Stage::Compute)) = (&source.entries[..], options.profile.stage())
-    else {
-        return Err(Diagnostic::unsupported(Span::NONE, format_args!("DXIL for `{}`", options.profile)).into());
+    let (cx, library, model) = (&source.cx, &source.library, options.profile.model);
+    let validator = program::validator(options)?;
+    if options.profile.stage().is_none() && model.0 < FIRST_LIBRARY_MODEL {
+        let error = Diagnostic::unsupported(Span::NONE, format_args!("DXIL for `{}`", options.profile));
+        return Err(error.help("Direct3D loads libraries from `lib_6_3` on").into());
+    } else if let Some(first) = library.subobjects.first().filter(|_| validator < FIRST_VALIDATOR_WITH_SUBOBJECTS) {
+        return Err(Diagnostic::error(Code::DxilUnavailable, first.span, "a subobject needs validator 1.4").into());
+    }
+    let mut program = Program {
+        cx,
+        library,
+        options,
+        model,
+        validator,
+        entries: Vec::new(),
+        resources: Resources::default(),
+        subobjects: library.subobjects.iter().map(|it| Subobject::of(it, options)).collect::<Result<_>>()?,
+        usages: Vec::new(),
+        flags: Flags::empty(),
+        dependence: None,
     };
-    let (mut signatures, mut resources) = (Signatures::of(cx, entry, model)?, Resources::default());
-    let mut b = Builder::new(llvm::Module::new(options.native_16bit), entry.stage, model);
-    let attributes =
-        Attributes::Defined { helpers_in_waves: entry.waves_include_helpers, denormals: options.dxil.denormals };
-    let main = b.module.add_function(entry.name.clone(), vec![llvm::types::VOID], attributes);
-    Translation { cx, options, signatures: &signatures, resources: &mut resources, b: &mut b }
-        .function(&source.functions[entry.function], main)?;
+    let mut b = Builder::new(llvm::Module::new(options.native_16bit), model);
+    let (mut mirror, mut symbols) = (TypeMirror::new(&cx.types), Symbols::default());
+    functions::translate(source, &mut program, &mut b, &mut mirror, &mut symbols)?;
 
     let live = clean_up(&mut b, options);
     if let Some(fault) = b.faults.iter().find(|fault| live[fault.instruction.index()]) {
         let loc = b.module[fault.instruction].loc;
         return Err(cx.with_call_chain(Diagnostic::error(fault.code, loc.span, &fault.message), loc).into());
     }
-    signatures.note_uses(&b.module)?;
-    resources.bind(cx, &b.module, entry.stage, options)?;
-    let program = Program { cx, entry, options, model, signatures, resources };
-    entry::check(&program, &b.module, &live)?;
-    if let Some(root) = root {
-        root.check_bindings(entry.stage, program.resources.bound().map(|record| record.binding()))?;
+    derive(&mut program, &b.module)?;
+    let root = root.zip(program.stage());
+    if let Some((root, stage)) = root {
+        root.check_bindings(stage, program.resources.bound().map(|record| record.binding()))?;
     }
 
-    let flags = Flags::of(&program, &b.module);
-    let dependence = Dependence::of(&b.module, &b.module.functions[main as usize], &program.signatures);
-    program.resources.make_handles(&mut b);
+    if program.stage().is_none() {
+        program.resources.declare(cx, &mut b, &mut mirror, &mut symbols);
+    }
+    handles::make(&mut b, &program.resources);
     let mut module = b.module;
-    metadata::describe(&mut module, &program, flags, &dependence);
-    let root = root.filter(|_| !options.dxil.strip_root_signature);
-    Ok(Shader { description: container::describe(&program, flags, &dependence, root), program, module })
+    metadata::describe(&mut module, &program, &mut mirror);
+    let root = root.map(|(root, _)| root).filter(|_| !options.dxil.strip_root_signature);
+    Ok(Shader { description: container::describe(&program, &module, root), program, module })
+}
+
+/// Finds what the live code uses, and holds it to Direct3D's limits.
+fn derive(program: &mut Program, module: &llvm::Module) -> Result<()> {
+    for entry in &mut program.entries {
+        let functions = [entry.function].into_iter().chain(entry.patch_function);
+        let blocks = functions.flat_map(|function| &module.functions[function as usize].blocks);
+        entry.signatures.note_uses(module, blocks.flat_map(|&block| module.blocks[block].instructions()))?;
+    }
+    program.resources.bind(program.cx, module, program.options)?;
+    program.usages = Usage::of_all(program, module);
+    program.flags = Flags::of_module(program, &program.usages);
+    for index in 0..program.entries.len() {
+        program.entries[index].group_bytes = entry::check(program, &program.entries[index], module)?;
+    }
+    program.dependence = program.shader().map(|entry| Dependence::of(module, entry));
+    Ok(())
 }
 
 /// Dead lanes can empty a branch, and a branch that goes can leave its condition dead. Returns which values are live.

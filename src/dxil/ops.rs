@@ -1,7 +1,8 @@
 //! The `dx.op` operations. A call's operands give the function its type, so a row needs no signature.
 
+use super::kind::Kinds;
 use super::llvm::Attributes;
-use crate::target::{ShaderModel, Stage, Stages};
+use crate::target::{ShaderModel, Stage};
 
 /// What an op does besides giving its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,15 +17,36 @@ pub enum Effect {
     ImplicitLevel,
     /// It depends on which lanes of the wave are active.
     Wave,
+    /// It makes something new each time, which need not be made if nothing uses it.
+    Allocates,
     Writes,
     Barrier,
+    /// It ends the shader.
+    Ends,
 }
 
-const ANY: Stages = Stages::all();
-const PIXEL: Stages = Stages::PIXEL;
-const VERTEX: Stages = Stages::VERTEX;
-const GROUPS: Stages = Stages::GROUPS;
-const QUADS: Stages = Stages::PIXEL.union(Stages::GROUPS);
+const ANY: Kinds = Kinds::all();
+const PIXEL: Kinds = Kinds::PIXEL;
+const VERTEX: Kinds = Kinds::VERTEX;
+const GEOMETRY: Kinds = Kinds::GEOMETRY;
+const HULL: Kinds = Kinds::HULL;
+const DOMAIN: Kinds = Kinds::DOMAIN;
+const MESH: Kinds = Kinds::MESH;
+const AMPLIFICATION: Kinds = Kinds::AMPLIFICATION;
+const ANY_HIT: Kinds = Kinds::ANY_HIT;
+const GROUPS: Kinds = Kinds::GROUPS;
+const PATCHES: Kinds = HULL.union(DOMAIN);
+const PRIMITIVES: Kinds = PATCHES.union(GEOMETRY);
+const VIEWS: Kinds = PRIMITIVES.union(VERTEX).union(PIXEL).union(MESH);
+// An exported function may use the rest too, and that narrows what it can be linked into.
+const FEEDBACK: Kinds = Kinds::LIBRARY.union(PIXEL);
+const QUADS: Kinds = FEEDBACK.union(GROUPS);
+const RAYS: Kinds = Kinds::LIBRARY.union(Kinds::RAYS);
+const INTERSECTION: Kinds = Kinds::LIBRARY.union(Kinds::INTERSECTION);
+const HITS: Kinds = INTERSECTION.union(ANY_HIT).union(Kinds::CLOSEST_HIT);
+const TRACED: Kinds = HITS.union(Kinds::MISS);
+const CALLERS: Kinds = RAYS.difference(Kinds::INTERSECTION).difference(ANY_HIT);
+const TRACERS: Kinds = CALLERS.difference(Kinds::CALLABLE);
 
 macro_rules! ops {
     ($($name:ident = $number:literal, $class:literal, $effect:ident, $model:literal, $stages:ident;)*) => {
@@ -34,7 +56,7 @@ macro_rules! ops {
         }
 
         impl Op {
-            fn row(self) -> (&'static str, Effect, u8, Stages) {
+            fn row(self) -> (&'static str, Effect, u8, Kinds) {
                 match self {
                     $(Op::$name => ($class, Effect::$effect, $model, $stages),)*
                 }
@@ -126,8 +148,17 @@ ops! {
     GroupId = 94, "groupId", Pure, 0, GROUPS;
     ThreadIdInGroup = 95, "threadIdInGroup", Pure, 0, GROUPS;
     FlattenedThreadIdInGroup = 96, "flattenedThreadIdInGroup", Pure, 0, GROUPS;
+    EmitStream = 97, "emitStream", Writes, 0, GEOMETRY;
+    CutStream = 98, "cutStream", Writes, 0, GEOMETRY;
+    GsInstanceID = 100, "gsInstanceID", Pure, 0, GEOMETRY;
     MakeDouble = 101, "makeDouble", Pure, 0, ANY;
     SplitDouble = 102, "splitDouble", Pure, 0, ANY;
+    LoadOutputControlPoint = 103, "loadOutputControlPoint", Pure, 0, PATCHES;
+    LoadPatchConstant = 104, "loadPatchConstant", Pure, 0, PATCHES;
+    DomainLocation = 105, "domainLocation", Pure, 0, DOMAIN;
+    StorePatchConstant = 106, "storePatchConstant", Writes, 0, HULL;
+    OutputControlPointID = 107, "outputControlPointID", Pure, 0, HULL;
+    PrimitiveID = 108, "primitiveID", Pure, 0, PRIMITIVES;
     WaveIsFirstLane = 110, "waveIsFirstLane", Wave, 0, ANY;
     WaveGetLaneIndex = 111, "waveGetLaneIndex", ReadsConstants, 0, ANY;
     WaveGetLaneCount = 112, "waveGetLaneCount", Pure, 0, ANY;
@@ -147,16 +178,81 @@ ops! {
     WaveAllBitCount = 135, "waveAllOp", Wave, 0, ANY;
     WavePrefixBitCount = 136, "wavePrefixOp", Wave, 0, ANY;
     AttributeAtVertex = 137, "attributeAtVertex", Pure, 1, PIXEL;
-    ViewID = 138, "viewID", Pure, 1, ANY;
+    ViewID = 138, "viewID", Pure, 1, VIEWS;
     RawBufferLoad = 139, "rawBufferLoad", Reads, 2, ANY;
     RawBufferStore = 140, "rawBufferStore", Writes, 2, ANY;
+    InstanceID = 141, "instanceID", Pure, 3, HITS;
+    InstanceIndex = 142, "instanceIndex", Pure, 3, HITS;
+    HitKind = 143, "hitKind", Pure, 3, HITS;
+    RayFlags = 144, "rayFlags", Pure, 3, TRACED;
+    DispatchRaysIndex = 145, "dispatchRaysIndex", Pure, 3, RAYS;
+    DispatchRaysDimensions = 146, "dispatchRaysDimensions", Pure, 3, RAYS;
+    WorldRayOrigin = 147, "worldRayOrigin", Pure, 3, TRACED;
+    WorldRayDirection = 148, "worldRayDirection", Pure, 3, TRACED;
+    ObjectRayOrigin = 149, "objectRayOrigin", Pure, 3, HITS;
+    ObjectRayDirection = 150, "objectRayDirection", Pure, 3, HITS;
+    ObjectToWorld = 151, "objectToWorld", Pure, 3, HITS;
+    WorldToObject = 152, "worldToObject", Pure, 3, HITS;
+    RayTMin = 153, "rayTMin", Pure, 3, TRACED;
+    RayTCurrent = 154, "rayTCurrent", Reads, 3, TRACED;
+    IgnoreHit = 155, "ignoreHit", Ends, 3, ANY_HIT;
+    AcceptHitAndEndSearch = 156, "acceptHitAndEndSearch", Ends, 3, ANY_HIT;
+    TraceRay = 157, "traceRay", Writes, 3, TRACERS;
+    ReportHit = 158, "reportHit", Writes, 3, INTERSECTION;
+    CallShader = 159, "callShader", Writes, 3, CALLERS;
+    CreateHandleForLib = 160, "createHandleForLib", ReadsConstants, 3, ANY;
+    PrimitiveIndex = 161, "primitiveIndex", Pure, 3, HITS;
     WaveMatch = 165, "waveMatch", Wave, 5, ANY;
     WaveMultiPrefix = 166, "waveMultiPrefixOp", Wave, 5, ANY;
     WaveMultiPrefixBitCount = 167, "waveMultiPrefixBitCount", Wave, 5, ANY;
-    WriteSamplerFeedback = 174, "writeSamplerFeedback", Writes, 5, PIXEL;
-    WriteSamplerFeedbackBias = 175, "writeSamplerFeedbackBias", Writes, 5, PIXEL;
+    SetMeshOutputCounts = 168, "setMeshOutputCounts", Writes, 5, MESH;
+    EmitIndices = 169, "emitIndices", Writes, 5, MESH;
+    GetMeshPayload = 170, "getMeshPayload", ReadsConstants, 5, MESH;
+    StoreVertexOutput = 171, "storeVertexOutput", Writes, 5, MESH;
+    StorePrimitiveOutput = 172, "storePrimitiveOutput", Writes, 5, MESH;
+    DispatchMesh = 173, "dispatchMesh", Writes, 5, AMPLIFICATION;
+    WriteSamplerFeedback = 174, "writeSamplerFeedback", Writes, 5, FEEDBACK;
+    WriteSamplerFeedbackBias = 175, "writeSamplerFeedbackBias", Writes, 5, FEEDBACK;
     WriteSamplerFeedbackLevel = 176, "writeSamplerFeedbackLevel", Writes, 5, ANY;
     WriteSamplerFeedbackGrad = 177, "writeSamplerFeedbackGrad", Writes, 5, ANY;
+    AllocateRayQuery = 178, "allocateRayQuery", Allocates, 5, ANY;
+    TraceRayInline = 179, "rayQuery_TraceRayInline", Writes, 5, ANY;
+    Proceed = 180, "rayQuery_Proceed", Writes, 5, ANY;
+    Abort = 181, "rayQuery_Abort", Writes, 5, ANY;
+    CommitTriangleHit = 182, "rayQuery_CommitNonOpaqueTriangleHit", Writes, 5, ANY;
+    CommitProceduralHit = 183, "rayQuery_CommitProceduralPrimitiveHit", Writes, 5, ANY;
+    CommittedStatus = 184, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidateType = 185, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidateObjectToWorld = 186, "rayQuery_StateMatrix", Reads, 5, ANY;
+    CandidateWorldToObject = 187, "rayQuery_StateMatrix", Reads, 5, ANY;
+    CommittedObjectToWorld = 188, "rayQuery_StateMatrix", Reads, 5, ANY;
+    CommittedWorldToObject = 189, "rayQuery_StateMatrix", Reads, 5, ANY;
+    CandidateNonOpaque = 190, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidateFrontFace = 191, "rayQuery_StateScalar", Reads, 5, ANY;
+    CommittedFrontFace = 192, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidateBarycentrics = 193, "rayQuery_StateVector", Reads, 5, ANY;
+    CommittedBarycentrics = 194, "rayQuery_StateVector", Reads, 5, ANY;
+    QueryRayFlags = 195, "rayQuery_StateScalar", Reads, 5, ANY;
+    QueryWorldRayOrigin = 196, "rayQuery_StateVector", Reads, 5, ANY;
+    QueryWorldRayDirection = 197, "rayQuery_StateVector", Reads, 5, ANY;
+    QueryRayTMin = 198, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidateRayT = 199, "rayQuery_StateScalar", Reads, 5, ANY;
+    CommittedRayT = 200, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidateInstanceIndex = 201, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidateInstanceID = 202, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidateGeometryIndex = 203, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidatePrimitiveIndex = 204, "rayQuery_StateScalar", Reads, 5, ANY;
+    CandidateObjectRayOrigin = 205, "rayQuery_StateVector", Reads, 5, ANY;
+    CandidateObjectRayDirection = 206, "rayQuery_StateVector", Reads, 5, ANY;
+    CommittedInstanceIndex = 207, "rayQuery_StateScalar", Reads, 5, ANY;
+    CommittedInstanceID = 208, "rayQuery_StateScalar", Reads, 5, ANY;
+    CommittedGeometryIndex = 209, "rayQuery_StateScalar", Reads, 5, ANY;
+    CommittedPrimitiveIndex = 210, "rayQuery_StateScalar", Reads, 5, ANY;
+    CommittedObjectRayOrigin = 211, "rayQuery_StateVector", Reads, 5, ANY;
+    CommittedObjectRayDirection = 212, "rayQuery_StateVector", Reads, 5, ANY;
+    GeometryIndex = 213, "geometryIndex", Pure, 5, HITS;
+    CandidateContribution = 214, "rayQuery_StateScalar", Reads, 5, ANY;
+    CommittedContribution = 215, "rayQuery_StateScalar", Reads, 5, ANY;
     AnnotateHandle = 216, "annotateHandle", Pure, 6, ANY;
     CreateHandleFromBinding = 217, "createHandleFromBinding", Pure, 6, ANY;
     CreateHandleFromHeap = 218, "createHandleFromHeap", Pure, 6, ANY;
@@ -188,18 +284,26 @@ impl Op {
         self.effect() == Effect::Wave || matches!(self, Op::WaveGetLaneIndex | Op::WaveGetLaneCount)
     }
 
-    /// The first shader model that has the op in `stage`, if any has.
-    pub fn first_model(self, stage: Stage) -> Option<ShaderModel> {
-        let (_, _, model, stages) = self.row();
-        let derivatives_in_groups = if self.takes_derivatives() && stage != Stage::Pixel { 6 } else { 0 };
-        stages.has(stage).then_some(ShaderModel(model.max(derivatives_in_groups)))
+    pub fn model(self) -> u8 {
+        self.row().2
+    }
+
+    pub fn kinds(self) -> Kinds {
+        self.row().3
+    }
+
+    /// The first shader model that has the op in a stage or in an exported function, if any has.
+    pub fn first_model(self, stage: Option<Stage>) -> Option<ShaderModel> {
+        let derivatives_in_groups = if self.takes_derivatives() && GROUPS.has(stage) { 6 } else { 0 };
+        self.kinds().has(stage).then_some(ShaderModel(self.model().max(derivatives_in_groups)))
     }
 
     pub fn attributes(self) -> Attributes {
         match self.effect() {
             Effect::Pure | Effect::Derivative => Attributes::Pure,
             Effect::ReadsConstants | Effect::Reads | Effect::ImplicitLevel => Attributes::ReadsMemory,
-            Effect::Wave | Effect::Writes => Attributes::WritesMemory,
+            Effect::Ends => Attributes::NoReturn,
+            Effect::Wave | Effect::Allocates | Effect::Writes => Attributes::WritesMemory,
             Effect::Barrier => Attributes::NoDuplicate,
         }
     }

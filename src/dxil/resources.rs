@@ -1,10 +1,13 @@
-//! The resources that a shader uses, as Direct3D describes them, and the ops that make handles to them.
+//! The resources that a shader uses, as Direct3D describes them.
 
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
-use super::llvm::types::{I8, I32, I64, VOID};
-use super::llvm::{Binary, Kind, Module, Value};
+use super::functions::Symbols;
+use super::llvm::types::I64;
+use super::llvm::{AddressSpace, Kind, Module, Type, Value};
+use super::mangling;
+use super::mirror::TypeMirror;
 use super::ops::Op;
 use super::registers::{self, Request};
 use crate::base::{Code, Diagnostic, Result, Span};
@@ -15,6 +18,8 @@ use crate::types::{Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, 
 
 const MOST_CONSTANT_BYTES: u32 = 65536;
 const WIDEST_STRIDE: u32 = 2048;
+/// As the space or the register of a library's resource: the linker is to choose.
+pub const UNBOUND: u32 = u32::MAX;
 
 #[derive(Debug)]
 pub struct Record {
@@ -26,6 +31,7 @@ pub struct Record {
     pub coherent: bool,
     /// How many registers it takes. `None` is unbounded.
     pub count: Option<u32>,
+    pub is_array: bool,
     /// The size of a constant buffer, or the stride of a structured one.
     pub bytes: u32,
 
@@ -38,6 +44,8 @@ pub struct Record {
     pub id: u32,
     pub space: u32,
     pub register: u32,
+    /// The variable that stands for it in a library.
+    pub symbol: Option<Value>,
 }
 
 /// DXIL's number for the type of a texel's or a signature's lanes.
@@ -66,6 +74,8 @@ impl Record {
             resource,
             coherent: coherent && resource.is_writable(),
             count,
+            is_array: level != ty,
+            symbol: None,
             bytes: types.layout(element, majorness, rule).size,
             used: false,
             counter_step: None,
@@ -81,7 +91,7 @@ impl Record {
     }
 
     pub fn last_register(&self) -> u32 {
-        self.count.map_or(u32::MAX, |count| self.register + count.saturating_sub(1))
+        self.count.map_or(u32::MAX, |count| self.register.wrapping_add(count.saturating_sub(1)))
     }
 
     pub fn has_counter(&self) -> bool {
@@ -136,7 +146,7 @@ impl Record {
     }
 
     /// What `annotateHandle` says about it.
-    fn properties(&self) -> [u32; 2] {
+    pub fn properties(&self) -> [u32; 2] {
         let resource = self.resource;
         let last_flag = self.has_counter() || resource.kind == ResourceKind::ComparisonSampler;
         let flags = (12..).zip([resource.is_writable(), self.is_ordered(), self.coherent, last_flag]);
@@ -145,6 +155,18 @@ impl Record {
             None => self.feedback_type().unwrap_or(self.bytes),
         };
         [flags.fold(self.kind(), |word, (bit, set)| word | u32::from(set) << bit), detail]
+    }
+
+    /// `element`, or an array of it if the resource is one. An array of any rank is one range.
+    pub fn spread(&self, module: &mut Module, element: Type) -> Type {
+        if self.is_array { module.types.array(element, self.count.unwrap_or(0)) } else { element }
+    }
+
+    /// The LLVM type that it is declared with.
+    pub fn declared_type(&self, cx: &Context, module: &mut Module, mirror: &mut TypeMirror) -> Type {
+        let declared = cx.globals[self.global.expect("a bound resource is a global")].ty;
+        let element = mirror.mirror(module, cx.types.innermost(declared));
+        self.spread(module, element)
     }
 
     pub fn binding(&self) -> Binding<'_> {
@@ -157,9 +179,9 @@ impl Record {
         Binding { name: &self.name, span, class: self.class(), space, first, count, shape }
     }
 
-    fn check(&self, stage: Stage) -> Result<()> {
+    fn check(&self, stage: Option<Stage>) -> Result<()> {
         let (name, resource) = (&self.name, self.resource);
-        let message = if self.is_ordered() && stage != Stage::Pixel {
+        let message = if self.is_ordered() && stage.is_some_and(|stage| stage != Stage::Pixel) {
             format!("`{name}` is rasterizer-ordered, so only a pixel shader can use it")
         } else if self.has_counter() && self.coherent {
             format!("`{name}` cannot be `globallycoherent` and have its counter used")
@@ -223,9 +245,16 @@ impl Resources {
         self.bound().filter(move |record| record.class() == class)
     }
 
+    /// The bound records with their indices, in the order of a container's lists.
+    pub fn listed(&self) -> impl Iterator<Item = (u32, &Record)> {
+        let of_class = |class| self.bound.iter().copied().zip(self.bound()).filter(move |it| it.1.class() == class);
+        [RegisterClass::B, RegisterClass::S, RegisterClass::T, RegisterClass::U].into_iter().flat_map(of_class)
+    }
+
     /// Notes what the live code does with each resource, drops the rest, and gives registers to those that stay.
-    pub fn bind(&mut self, cx: &Context, module: &Module, stage: Stage, options: &Options) -> Result<()> {
-        module.instructions().try_for_each(|instruction| self.note_use(cx, module, instruction))?;
+    pub fn bind(&mut self, cx: &Context, module: &Module, options: &Options) -> Result<()> {
+        let stage = options.profile.stage();
+        module.instructions().try_for_each(|instruction| self.note_use(cx, module, instruction, stage))?;
         self.records.iter().filter(|record| record.used).try_for_each(|record| record.check(stage))?;
         let mut bound: Vec<(GlobalId, u32)> = Vec::new();
         for (id, global) in cx.globals.iter() {
@@ -258,9 +287,17 @@ impl Resources {
                 used: *used,
             }
         };
-        let places = registers::allocate(&bound.iter().map(request).collect::<Vec<_>>())?;
+        // A library leaves to the linker what names no register, unless it is given a space for that.
+        let allocates = stage.is_some() || options.dxil.default_space.is_some();
+        let is_placed = |&(id, _): &(GlobalId, u32)| allocates || declaration(cx, id).register.is_some();
+        let requests: Vec<Request> = bound.iter().filter(|each| is_placed(each)).map(request).collect();
+        let mut places = registers::allocate(&requests)?.into_iter();
         let mut next_ids = [0; 4];
-        for ((space, register), (_, index)) in places.into_iter().zip(bound) {
+        for each @ (id, index) in bound {
+            let declared = declaration(cx, id);
+            let open_space =
+                declared.space.unwrap_or(if declared.origin == BufferOrigin::Globals { 0 } else { UNBOUND });
+            let (space, register) = is_placed(&each).then(|| places.next()).flatten().unwrap_or((open_space, UNBOUND));
             let record = &mut self.records[index as usize];
             if !record.used {
                 continue;
@@ -273,7 +310,7 @@ impl Resources {
         Ok(())
     }
 
-    fn note_use(&mut self, cx: &Context, module: &Module, instruction: Value) -> Result<()> {
+    fn note_use(&mut self, cx: &Context, module: &Module, instruction: Value, stage: Option<Stage>) -> Result<()> {
         let (kind, ty, operands) = module.identity(instruction);
         let handle = if let Kind::Call(..) = kind { operands.get(1).copied() } else { Some(instruction) };
         let Some(Kind::Handle(index)) = handle.map(|handle| module[handle].kind) else { return Ok(()) };
@@ -284,7 +321,7 @@ impl Resources {
             Kind::Call(Op::BufferUpdateCounter, _) => {
                 let step = module.signed(operands[2]);
                 let earlier = std::mem::replace(&mut record.counter_step, step);
-                if record.global.is_some() && earlier.is_some() && earlier != step {
+                if stage.is_some() && record.global.is_some() && earlier.is_some() && earlier != step {
                     let (loc, name) = (module[instruction].loc, &record.name);
                     let message = format!("one shader cannot both increment and decrement the counter of `{name}`");
                     return Err(cx
@@ -297,22 +334,19 @@ impl Resources {
         Ok(())
     }
 
-    /// Replaces each [`Kind::Handle`] with the ops that the shader model makes handles with.
-    pub fn make_handles(&self, b: &mut Builder) {
-        b.precise = false;
-        for block in b.module.placed_blocks().collect::<Vec<_>>() {
-            b.block = block;
-            for instruction in std::mem::take(&mut b.module.blocks[block].body) {
-                if let Some(record) = self.behind(&b.module, instruction) {
-                    let mark = b.mark();
-                    let made = make_handle(b, record, instruction);
-                    b.forget_since(mark);
-                    let (kind, operands) = (b.module[made].kind, b.module.operands(made).to_vec());
-                    b.module.redefine(instruction, kind, &operands);
-                    b.module.blocks[block].body.pop();
-                }
-                b.module.blocks[block].body.push(instruction);
-            }
+    /// Gives each resource of a library its variable. From shader model 6.6 that holds a handle.
+    pub fn declare(&mut self, cx: &Context, b: &mut Builder, mirror: &mut TypeMirror, symbols: &mut Symbols) {
+        for &index in &self.bound {
+            let (record, handle) = (&mut self.records[index as usize], b.handle_type());
+            let ty = match b.model.0 {
+                ..6 => record.declared_type(cx, &mut b.module, mirror),
+                _ => record.spread(&mut b.module, handle),
+            };
+            let name = match record.global.filter(|_| !record.resource.holds_constants()) {
+                Some(id) => mangling::variable(&cx.types, &record.name, cx.globals[id].ty),
+                None => record.name.clone(),
+            };
+            record.symbol = Some(b.module.add_global(symbols.claim(name), ty, AddressSpace::Private, None, true));
         }
     }
 }
@@ -322,28 +356,4 @@ fn declaration(cx: &Context, id: GlobalId) -> &crate::ir::Binding {
         GlobalKind::Resource(binding) => binding,
         _ => unreachable!("only a resource has a record"),
     }
-}
-
-/// The last instruction that this appends is the handle.
-fn make_handle(b: &mut Builder, record: &Record, placeholder: Value) -> Value {
-    let (ty, [index, non_uniform]) = (b.ty(placeholder), [0, 1].map(|at| b.module.operands(placeholder)[at]));
-    let (class, register) =
-        (b.module.byte(record.class() as u8), b.binary_with(Binary::Add, index, record.register.into()));
-    let plain = if record.global.is_none() {
-        let is_sampler = b.module.bool(record.resource.is_sampler());
-        b.call(Op::CreateHandleFromHeap, VOID, ty, &[index, is_sampler, non_uniform])
-    } else if b.model.0 < 6 {
-        let id = b.module.int(record.id);
-        return b.call(Op::CreateHandle, VOID, ty, &[class, id, register, non_uniform]);
-    } else {
-        let [first, last, space] =
-            [record.register, record.last_register(), record.space].map(|word| b.module.int(word));
-        let binding = b.result_struct("ResBind", &[I32, I32, I32, I8]);
-        let binding = b.module.constant(Kind::Aggregate, binding, &[first, last, space, class]);
-        b.call(Op::CreateHandleFromBinding, VOID, ty, &[binding, register, non_uniform])
-    };
-    let (words, properties) =
-        (record.properties().map(|word| b.module.int(word)), b.result_struct("ResourceProperties", &[I32; 2]));
-    let properties = b.module.constant(Kind::Aggregate, properties, &words);
-    b.call(Op::AnnotateHandle, VOID, ty, &[plain, properties])
 }

@@ -82,7 +82,7 @@ impl Range {
     }
 }
 
-fn invalid(span: Span, message: &str) -> Diagnostic {
+pub(super) fn invalid(span: Span, message: &str) -> Diagnostic {
     Diagnostic::error(Code::RootSignatureInvalid, span, message)
 }
 
@@ -122,9 +122,6 @@ fn check_sampler(sampler: &StaticSampler) -> Result<()> {
 
 impl RootSignature {
     pub(super) fn check(&self) -> Result<()> {
-        if self.flags & keywords::LOCAL_ROOT_SIGNATURE != 0 {
-            return Err(invalid(self.span, "a global root signature cannot have `LOCAL_ROOT_SIGNATURE`").into());
-        }
         self.claims()?;
         for parameter in &self.parameters {
             if let ParameterKind::Table(ranges) = &parameter.kind {

@@ -6,7 +6,8 @@ mod order;
 mod pipeline_state;
 mod signature;
 
-pub use description::*;
+pub use description::{describe, kind};
+pub use hash::md5;
 
 use crate::rootsig::RootSignature;
 
@@ -32,14 +33,20 @@ pub fn root_signature(root: &RootSignature) -> Part {
     (*b"RTS0", root.serialise())
 }
 
-/// The parts that hold a shader's code and its hash, for shader model 6.`minor`.
-pub fn code(kind: u8, minor: u8, bitcode: &[u8]) -> [Part; 2] {
+/// Bitcode after the header that says what kind of program it is, for shader model 6.`minor`.
+pub fn program(kind: u8, minor: u8, bitcode: &[u8]) -> Vec<u8> {
     const BITCODE_OFFSET: u32 = 16;
     let (mut program, minor, length) = (Vec::with_capacity(24 + bitcode.len()), u32::from(minor), bitcode.len() as u32);
     program.words([u32::from(kind) << 16 | 6 << 4 | minor, 6 + length / 4]);
     program.words([u32::from_le_bytes(*b"DXIL"), 1 << 8 | minor, BITCODE_OFFSET, length]);
     program.extend(bitcode);
-    [(*b"HASH", [&[0; 4][..], &hash::md5(bitcode)].concat()), (*b"DXIL", program)]
+    program
+}
+
+/// The parts that hold a shader's code and, from validator 1.5, its hash.
+pub fn code(shader: &super::Program, bitcode: &[u8]) -> Vec<Part> {
+    let hash = (shader.validator >= 5).then(|| (*b"HASH", [&[0; 4][..], &md5(bitcode)].concat()));
+    hash.into_iter().chain([(*b"DXIL", program(kind(shader), shader.model.0, bitcode))]).collect()
 }
 
 pub fn assemble(parts: &[&Part]) -> Vec<u8> {

@@ -4,15 +4,17 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{Words, order};
-use crate::dxil::signature::{Side, Signature, facts};
+use crate::dxil::signature::{Element, Signature, facts};
+use crate::ir::{Domain, SystemValue};
 use crate::types::Scalar;
 
 const HEADER_BYTES: u32 = 8;
 const RECORD_BYTES: u32 = 32;
 
 /// Direct3D's `D3D_REGISTER_COMPONENT_TYPE` and `D3D_MIN_PRECISION`.
-pub fn type_codes(scalar: Scalar) -> (u8, u32) {
+pub fn type_codes(scalar: Scalar, validator: u8) -> (u8, u32) {
     match scalar {
+        Scalar::Bool if validator < 5 => (0, 0),
         Scalar::I32 => (2, 0),
         Scalar::F32 => (3, 0),
         Scalar::U16 => (4, 0),
@@ -25,27 +27,52 @@ pub fn type_codes(scalar: Scalar) -> (u8, u32) {
     }
 }
 
-pub fn part(signature: &Signature, side: Side) -> Vec<u8> {
-    let count: u32 = signature.elements.iter().map(|element| element.rows).sum();
+/// Direct3D's `D3D_NAME` for one row of an element.
+fn system_name(element: &Element, row: u32, domain: Option<Domain>) -> u32 {
+    match (element.system, domain) {
+        (Some(SystemValue::TessFactor), Some(Domain::Quad)) => 11,
+        (Some(SystemValue::InsideTessFactor), Some(Domain::Quad)) => 12,
+        (Some(SystemValue::TessFactor), Some(Domain::Triangle)) => 13,
+        (Some(SystemValue::InsideTessFactor), Some(Domain::Triangle)) => 14,
+        (Some(SystemValue::TessFactor), Some(Domain::Isoline)) => 16 - row,
+        (system, _) => facts(system).name,
+    }
+}
+
+/// An input lists the components that are read, and an output those that are never written.
+fn usage(element: &Element, is_read: bool, validator: u8) -> u8 {
+    match (is_read, validator) {
+        (true, ..5) => 0,
+        (false, ..5) => !element.mask(),
+        (true, _) => element.in_row(element.used),
+        (false, _) => element.in_row(element.used) ^ 0xf,
+    }
+}
+
+pub fn part(signature: &Signature, is_read: bool, domain: Option<Domain>, validator: u8) -> Vec<u8> {
+    let count: u32 = signature.elements.iter().map(Element::rows).sum();
     let mut next_name = HEADER_BYTES + RECORD_BYTES * count;
-    let mut names: IndexMap<&str, u32, FxBuildHasher> = IndexMap::default();
+    let mut names: IndexMap<(&str, usize), u32, FxBuildHasher> = IndexMap::default();
     let mut records = Vec::new();
-    for element in &signature.elements {
+    for (id, element) in signature.elements.iter().enumerate() {
+        // Before validator 1.7 only system values share their names.
+        let copy = if validator < 7 && element.system.is_none() { id } else { 0 };
         let end = next_name + element.name.len() as u32 + 1;
-        let name = *names.entry(&element.name).or_insert_with(|| std::mem::replace(&mut next_name, end));
-        // An input lists the components that are read, and an output those that are never written.
-        let usage = element.in_row(element.used) ^ if side == Side::Input { 0 } else { 0xf };
-        let (masks, (component, precision)) =
-            (u32::from_le_bytes([element.mask(), usage, 0, 0]), type_codes(element.scalar));
-        records.extend((0..element.rows).map(|row| {
+        let name = *names.entry((&element.name, copy)).or_insert_with(|| std::mem::replace(&mut next_name, end));
+        let masks = u32::from_le_bytes([element.mask(), usage(element, is_read, validator), 0, 0]);
+        let (component, precision) = type_codes(element.scalar, validator);
+        records.extend((0..).zip(&element.indices).map(|(row, &index)| {
             let register = element.start.map_or(u32::MAX, |(first, _)| first + row);
-            [0, name, element.index + row, facts(element.system).name, component.into(), register, masks, precision]
+            let system = system_name(element, row, domain);
+            [element.stream.into(), name, index, system, component.into(), register, masks, precision]
         }));
     }
     order::sort(&mut records, |&[stream, name, _, _, _, register, ..]| (stream, register, name));
     let mut bytes = Vec::new();
     bytes.words([count, HEADER_BYTES].into_iter().chain(records.into_iter().flatten()));
-    names.keys().for_each(|name| bytes.extend(name.bytes().chain([0])));
-    bytes.resize(bytes.len().next_multiple_of(4), 0);
+    names.keys().for_each(|(name, _)| bytes.extend(name.bytes().chain([0])));
+    if validator >= 7 {
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+    }
     bytes
 }

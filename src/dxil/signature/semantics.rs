@@ -1,13 +1,51 @@
 //! What each system value is in DXIL, at each place where a stage can have it.
 
 use crate::dxil::ops::Op;
-use crate::ir::SystemValue;
+use crate::ir::{Rate, SystemValue};
 use crate::target::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Input,
     Output,
+    /// The patch constants that a hull shader writes and a domain shader reads, or a mesh shader's primitives.
+    Patch,
+}
+
+impl Side {
+    pub const ALL: [Side; 3] = [Side::Input, Side::Output, Side::Patch];
+}
+
+/// The places that differ in what a semantic means there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Point {
+    VertexInput,
+    /// A vertex or a control point, on its way from one stage to the next.
+    Between,
+    PatchConstant,
+    /// What the pipeline tells an invocation of this stage about itself.
+    Invocation(Stage),
+    GeometryOutput,
+    MeshVertex,
+    MeshPrimitive,
+    PixelInput,
+    PixelOutput,
+}
+
+impl Point {
+    pub fn of(stage: Stage, is_output: bool, rate: Rate) -> Point {
+        match (stage, is_output, rate) {
+            (.., Rate::Patch) => Point::PatchConstant,
+            (.., Rate::Primitive) => Point::MeshPrimitive,
+            (Stage::Vertex, false, _) => Point::VertexInput,
+            (Stage::Pixel, false, _) => Point::PixelInput,
+            (Stage::Pixel, true, _) => Point::PixelOutput,
+            (Stage::Geometry, true, _) => Point::GeometryOutput,
+            (Stage::Mesh, true, _) => Point::MeshVertex,
+            (Stage::Vertex | Stage::Hull | Stage::Domain, true, _) | (.., Rate::Vertex) => Point::Between,
+            _ => Point::Invocation(stage),
+        }
+    }
 }
 
 /// How a semantic appears in a signature.
@@ -19,6 +57,8 @@ pub enum Role {
     /// Made by the rasteriser.
     Generated,
     Distance,
+    /// A tessellation factor.
+    Factor,
     /// It takes the row that its index names.
     Target,
     /// In the signature, but in no row.
@@ -27,40 +67,58 @@ pub enum Role {
     Shadow(Op),
     /// Not in the signature: read by this op.
     Absent(Op),
+    /// Not in the signature, and always zero.
+    Zero,
 }
 
 /// The role of a semantic and the first shader model 6.N that allows it there.
-pub fn role(system: Option<SystemValue>, stage: Stage, side: Side) -> Option<(Role, u8)> {
-    use Side::{Input, Output};
-    use Stage::{Compute, Pixel, Vertex};
+pub fn role(system: Option<SystemValue>, point: Point) -> Option<(Role, u8)> {
+    use Point::*;
+    use Stage::{Amplification, Compute, Domain, Geometry, Hull, Mesh};
     use SystemValue::*;
-    let between_stages = matches!((stage, side), (Vertex, Output) | (Pixel, Input));
     let Some(system) = system else {
-        return (between_stages || stage == Vertex).then_some((Role::Arbitrary, 0));
+        return (!matches!(point, Invocation(_) | PixelOutput)).then_some((Role::Arbitrary, 0));
     };
-    Some(match (system, stage, side) {
-        (Position | RenderTargetArrayIndex | ViewportArrayIndex | ClipDistance | CullDistance, Vertex, Input) => {
-            (Role::Arbitrary, 0)
+    let (on_the_way, in_group) = (
+        matches!(point, Between | GeometryOutput | PixelInput),
+        matches!(point, Invocation(Compute | Mesh | Amplification)),
+    );
+    Some(match (system, point) {
+        (
+            Position | RenderTargetArrayIndex | ViewportArrayIndex | ClipDistance | CullDistance,
+            VertexInput | PatchConstant,
+        ) => (Role::Arbitrary, 0),
+        (VertexId | InstanceId, VertexInput) => (Role::System, 0),
+        (StartVertexLocation, VertexInput) => (Role::Absent(Op::StartVertexLocation), 8),
+        (StartInstanceLocation, VertexInput) => (Role::Absent(Op::StartInstanceLocation), 8),
+        (ViewId, VertexInput | PixelInput | Invocation(Hull | Domain | Geometry | Mesh)) => {
+            (Role::Absent(Op::ViewID), 1)
         }
-        (VertexId | InstanceId, Vertex, Input) => (Role::System, 0),
-        (StartVertexLocation, Vertex, Input) => (Role::Absent(Op::StartVertexLocation), 8),
-        (StartInstanceLocation, Vertex, Input) => (Role::Absent(Op::StartInstanceLocation), 8),
-        (ViewId, Vertex | Pixel, Input) => (Role::Absent(Op::ViewID), 1),
-        (InstanceId, ..) if between_stages => (Role::Arbitrary, 0),
-        (Position | RenderTargetArrayIndex | ViewportArrayIndex, ..) if between_stages => (Role::System, 0),
-        (ShadingRate, ..) if between_stages => (Role::System, 4),
-        (ClipDistance | CullDistance, ..) if between_stages => (Role::Distance, 0),
-        (PrimitiveId | IsFrontFace, Pixel, Input) => (Role::Generated, 0),
-        (SampleIndex, Pixel, Input) => (Role::Shadow(Op::SampleIndex), 0),
-        (Coverage, Pixel, Input) => (Role::Absent(Op::Coverage), 0),
-        (InnerCoverage, Pixel, Input) => (Role::Absent(Op::InnerCoverage), 0),
-        (Barycentrics, Pixel, Input) => (Role::Unpacked, 1),
-        (Target, Pixel, Output) => (Role::Target, 0),
-        (Coverage | Depth | DepthGreaterEqual | DepthLessEqual | StencilRef, Pixel, Output) => (Role::Unpacked, 0),
-        (DispatchThreadId, Compute, Input) => (Role::Absent(Op::ThreadId), 0),
-        (GroupId, Compute, Input) => (Role::Absent(Op::GroupId), 0),
-        (GroupThreadId, Compute, Input) => (Role::Absent(Op::ThreadIdInGroup), 0),
-        (GroupIndex, Compute, Input) => (Role::Absent(Op::FlattenedThreadIdInGroup), 0),
+        (InstanceId, _) if on_the_way => (Role::Arbitrary, 0),
+        (Position | RenderTargetArrayIndex | ViewportArrayIndex, _) if on_the_way => (Role::System, 0),
+        (ShadingRate, _) if on_the_way => (Role::System, 4),
+        (ClipDistance | CullDistance, _) if on_the_way || point == MeshVertex => (Role::Distance, 0),
+        (TessFactor | InsideTessFactor, PatchConstant) => (Role::Factor, 0),
+        (OutputControlPointId, Invocation(Hull)) => (Role::Absent(Op::OutputControlPointID), 0),
+        (DomainLocation, Invocation(Domain)) => (Role::Absent(Op::DomainLocation), 0),
+        (PrimitiveId, Invocation(Hull | Domain)) => (Role::Absent(Op::PrimitiveID), 0),
+        (PrimitiveId, Invocation(Geometry)) => (Role::Shadow(Op::PrimitiveID), 0),
+        (GsInstanceId, Invocation(Geometry)) => (Role::Absent(Op::GsInstanceID), 0),
+        (Position, MeshVertex) => (Role::System, 0),
+        (RenderTargetArrayIndex | ViewportArrayIndex | PrimitiveId | ShadingRate, MeshPrimitive) => (Role::System, 0),
+        (CullPrimitive, MeshPrimitive) => (Role::Unpacked, 0),
+        (CullPrimitive, PixelInput) => (Role::Zero, 0),
+        (PrimitiveId | IsFrontFace, GeometryOutput | PixelInput) => (Role::Generated, 0),
+        (SampleIndex, PixelInput) => (Role::Shadow(Op::SampleIndex), 0),
+        (Coverage, PixelInput) => (Role::Absent(Op::Coverage), 0),
+        (InnerCoverage, PixelInput) => (Role::Absent(Op::InnerCoverage), 0),
+        (Barycentrics, PixelInput) => (Role::Unpacked, 1),
+        (Target, PixelOutput) => (Role::Target, 0),
+        (Coverage | Depth | DepthGreaterEqual | DepthLessEqual | StencilRef, PixelOutput) => (Role::Unpacked, 0),
+        (DispatchThreadId, _) if in_group => (Role::Absent(Op::ThreadId), 0),
+        (GroupId, _) if in_group => (Role::Absent(Op::GroupId), 0),
+        (GroupThreadId, _) if in_group => (Role::Absent(Op::ThreadIdInGroup), 0),
+        (GroupIndex, _) if in_group => (Role::Absent(Op::FlattenedThreadIdInGroup), 0),
         _ => return None,
     })
 }
@@ -72,6 +130,8 @@ pub enum Form {
     Floats(u8),
     /// One unsigned integer.
     Count,
+    /// One `bool`.
+    Flag,
     Any,
 }
 
@@ -104,8 +164,12 @@ pub fn facts(system: Option<SystemValue>) -> Facts {
         Some(DepthLessEqual) => (18, 68, Form::Floats(1), 0),
         Some(DepthGreaterEqual) => (19, 67, Form::Floats(1), 0),
         Some(StencilRef) => (20, 69, Form::Count, 0),
+        // The names of these two depend on the domain.
+        Some(TessFactor) => (25, 0, Form::Floats(1), 3),
+        Some(InsideTessFactor) => (26, 0, Form::Floats(1), 1),
         Some(Barycentrics) => (28, 23, Form::Floats(3), 1),
         Some(ShadingRate) => (29, 24, Form::Count, 0),
+        Some(CullPrimitive) => (30, 25, Form::Flag, 0),
         _ => (0, 0, Form::Any, u32::MAX),
     };
     Facts { kind, name, form, highest_index }

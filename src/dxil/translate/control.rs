@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::dxil::builder::{Builder, Lanes};
 use crate::dxil::llvm::types::{I32, I64};
-use crate::dxil::llvm::{AddressSpace, Attachment, Block, Edge, Kind, Node, Predicate, Terminator, Type, Value};
+use crate::dxil::llvm::{Attachment, Block, Edge, Kind, Node, Predicate, Terminator, Type, Value};
 use crate::ir::{Hint, InstId, Op};
 
 /// A block that is not placed yet.
@@ -92,6 +92,8 @@ struct Loop {
     latch: Join,
     /// The count of wave ops when it began.
     waves: usize,
+    /// An op in it ends the shader.
+    ends: bool,
 }
 
 /// An open construct.
@@ -184,13 +186,19 @@ impl Flow {
         }
     }
 
+    /// Ends the block after an op that does not return.
+    pub fn end_shader(&mut self, b: &mut Builder) {
+        b.module.blocks[b.block].terminator.unreachable = true;
+        self.loops.last_mut().into_iter().for_each(|innermost| innermost.ends = true);
+    }
+
     /// Starts a loop's header, just after `open`, and returns its parameters.
     pub fn start_loop(&mut self, b: &mut Builder, first: Vec<Value>) -> Lanes {
         let (header, types) = (b.new_block(), first.iter().map(|&value| b.ty(value)).collect::<Vec<_>>());
         b.module.blocks[b.block].terminator = Terminator::jump(Edge { target: header, inputs: first });
         b.enter(header);
         let (depth, latch) = (self.frames.len() - 1, Join::new(b));
-        self.loops.push(Loop { depth, header, latch, waves: self.waves });
+        self.loops.push(Loop { depth, header, latch, waves: self.waves, ends: false });
         types.into_iter().map(|ty| add_phi(b, ty)).collect()
     }
 
@@ -200,7 +208,7 @@ impl Flow {
 
     /// Adds the loop's back edge. Returns whether anything leaves the loop.
     pub fn finish_loop(&mut self, b: &mut Builder, hint: Hint) -> bool {
-        let Loop { depth, header, latch, .. } = self.loops.pop().expect("a loop is open");
+        let Loop { depth, header, latch, ends, .. } = self.loops.pop().expect("a loop is open");
         if let Some(next) = latch.enter(b) {
             let hint = (hint == Hint::Keep).then(|| {
                 let text = b.module.text("llvm.loop.unroll.disable");
@@ -210,7 +218,8 @@ impl Flow {
             let back = Terminator::jump(Edge { target: header, inputs: next.into_vec() });
             b.module.blocks[b.block].terminator = Terminator { hint, ..back };
         }
-        !self.frames[depth].targets.is_empty()
+        self.loops.last_mut().into_iter().for_each(|outer| outer.ends |= ends);
+        ends || !self.frames[depth].targets.is_empty()
     }
 }
 
@@ -218,9 +227,8 @@ impl Flow {
 fn opaque_truth(b: &mut Builder) -> Value {
     let (ty, zero) = (b.module.types.array(I32, 1), b.module.int(0));
     let contents = b.module.constant(Kind::Aggregate, ty, &[zero]);
-    let global = b.module.add_global("dx.break.cond".into(), ty, AddressSpace::Private, Some(contents), true);
-    let pointer = b.module.types.pointer(I32, AddressSpace::Private);
-    let element = b.module.constant(Kind::ConstantElement, pointer, &[global, zero, zero]);
+    let global = b.hidden_variable("dx.break.cond", contents, true);
+    let element = b.element(I32, &[global, zero, zero]);
     let loaded = b.append(Kind::Load, I32, &[element]);
     b.compare(Predicate::Eq, loaded, zero)
 }

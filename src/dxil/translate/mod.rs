@@ -2,36 +2,46 @@
 
 mod buffers;
 mod control;
+mod exposed;
 mod images;
+mod linkage;
 mod math;
 mod offset;
+mod places;
+mod rays;
 mod scalars;
 mod values;
 mod variables;
 mod varyings;
 mod waves;
 
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-pub use scalars::{in_buffer, register_type};
+pub use linkage::signature;
+pub use scalars::{in_memory, register_type};
+pub use waves::DEVICE_BARRIER;
 
 use self::buffers::Place;
 use self::control::{Flow, Join};
-use self::offset::Offset;
+use self::exposed::Exposed;
+use self::linkage::Received;
 use self::values::Values;
-use self::variables::{Storage, Variables};
-use self::varyings::Slot;
+use self::variables::Variables;
 use super::builder::{Builder, Lanes};
-use super::fold;
-use super::llvm::types::{self, I1, I32, VOID};
-use super::llvm::{AddressSpace, Binary, Cast, Kind, Predicate, Value};
-use super::ops;
+use super::llvm::types::{self, I32, VOID};
+use super::llvm::{AddressSpace, Cast, Predicate, Value};
+use super::mirror::{Form, TypeMirror};
 use super::resources::Resources;
 use super::signature::Signatures;
-use crate::base::{Code, Diagnostic, Result, limits};
-use crate::ir::{self, BlockId, Context, Direct3d, Flags, Function, GlobalKind, Hint, Inst, InstId, LocalId, Op};
-use crate::target::{Options, Stage};
-use crate::types::{Ty, TyKind};
+use super::{fold, ops};
+use crate::base::{Arena, Code, Diagnostic, Result, limits};
+use crate::ir::{
+    self, BlockId, Context, Direct3d, Emit, EntryPoint, Flags, Function, FunctionId, GlobalId, GlobalKind, Hint, Inst,
+    InstId, LocalId, Op, Passed, Prototype, Ray,
+};
+use crate::target::{Majorness, Options};
+use crate::types::Ty;
 
 /// An IR value that has been translated.
 struct Operand {
@@ -47,58 +57,128 @@ impl Operand {
     }
 }
 
-/// What the functions of one shader share.
-pub struct Translation<'a> {
-    pub cx: &'a Context,
-    pub options: &'a Options,
-    pub signatures: &'a Signatures,
-    pub resources: &'a mut Resources,
-    pub b: &'a mut Builder,
+/// Whose code a function is.
+#[derive(Clone, Copy)]
+pub enum Root<'a> {
+    /// With what the function's parameters point to.
+    Entry(&'a EntryPoint, &'a Signatures, &'a [Passed]),
+    Export(&'a Prototype),
 }
 
-impl Translation<'_> {
-    /// Fills the DXIL function with this index from `function`.
-    pub fn function(&mut self, function: &Function, index: u32) -> Result<()> {
-        let Translation { cx, options, signatures, .. } = *self;
-        let b = &mut *self.b;
-        b.start_function(index);
+/// What the functions of one module share.
+pub struct Translation<'a, 'b> {
+    source: &'a ir::Module,
+    options: &'a Options,
+    resources: &'b mut Resources,
+    b: &'b mut Builder,
+    mirror: &'b mut TypeMirror<'a>,
+    /// The DXIL function for each of the library's imports.
+    imports: Vec<u32>,
+    variables: Variables<'a>,
+    exposed: FxHashMap<ir::Value, Exposed<'a>>,
+}
+
+impl<'a, 'b> Translation<'a, 'b> {
+    pub fn new(
+        source: &'a ir::Module,
+        options: &'a Options,
+        resources: &'b mut Resources,
+        b: &'b mut Builder,
+        mirror: &'b mut TypeMirror<'a>,
+        imports: Vec<u32>,
+    ) -> Translation<'a, 'b> {
+        let (variables, exposed) = (Variables::new(&source.cx.types), FxHashMap::default());
+        Translation { source, options, resources, b, mirror, imports, variables, exposed }
+    }
+
+    /// Keeps a groupshared variable whole, because it is a mesh payload.
+    pub fn expose(&mut self, id: GlobalId) {
+        let (cx, module, space) = (&self.source.cx, &mut self.b.module, AddressSpace::GroupShared);
+        self.exposed.entry(id.into()).or_insert_with(|| {
+            let global = &cx.globals[id];
+            let held = self.mirror.in_form(module, global.ty, Form::Arrays(space));
+            let root = module.add_global(format!("{}.{}", global.name, module.globals.len()), held, space, None, false);
+            Exposed::new(&cx.types, root, global.ty, Majorness::default())
+        });
+    }
+
+    /// Fills the DXIL function with this index.
+    pub fn function(&mut self, function: FunctionId, index: u32, root: Root) -> Result<()> {
+        let (cx, b, function) = (&self.source.cx, &mut *self.b, &self.source.functions[function]);
+        b.start_function(index, if let Root::Entry(entry, ..) = root { Some(entry.stage) } else { None });
+        (b.loc, b.precise) = (function.span.into(), false);
         let mut start = Join::new(b);
         start.add_edge(b, Vec::new());
         start.enter(b);
+        self.variables.forget_locals();
+        self.exposed.retain(|root, _| root.as_global().is_some());
         let mut walk = Walk {
             cx,
             function,
-            signatures,
+            root,
+            prototypes: &self.source.library.imports,
+            imports: &self.imports,
             resources: self.resources,
             b,
-            all_precise: options.ieee_strict,
+            mirror: self.mirror,
+            all_precise: self.options.ieee_strict,
             values: Values::new(cx),
-            variables: Variables::new(&cx.types),
+            variables: &mut self.variables,
+            exposed: &mut self.exposed,
             flow: Flow::default(),
-            discarded: None,
         };
+        walk.receive();
         walk.flow.open(walk.b, None);
         walk.block(function.body, false)?;
-        walk.flow.close(walk.b);
+        if let (Some(result), Root::Export(prototype)) = (walk.flow.close(walk.b), root) {
+            linkage::give_result(walk.b, walk.mirror, prototype, &result);
+        }
         Ok(())
     }
 }
 
-struct Walk<'a> {
+struct Walk<'a, 'w> {
     cx: &'a Context,
     function: &'a Function,
-    signatures: &'a Signatures,
-    resources: &'a mut Resources,
-    b: &'a mut Builder,
+    root: Root<'w>,
+    prototypes: &'a Arena<Prototype>,
+    imports: &'w [u32],
+    resources: &'w mut Resources,
+    b: &'w mut Builder,
+    mirror: &'w mut TypeMirror<'a>,
     all_precise: bool,
     values: Values<'a>,
-    variables: Variables<'a>,
+    variables: &'w mut Variables<'a>,
+    /// The roots of places that are not flattened.
+    exposed: &'w mut FxHashMap<ir::Value, Exposed<'a>>,
     flow: Flow,
-    /// Before shader model 6.6, the variable that says whether this lane has discarded.
-    discarded: Option<Value>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Walk<'a, '_> {
+    /// Gives the DXIL function's parameters to what stands for them in the IR.
+    fn receive(&mut self) {
+        match self.root {
+            Root::Entry(entry, _, parameters) => {
+                for (&passed, pointer) in parameters.iter().zip(self.b.parameters()) {
+                    let is_it =
+                        |id: &&GlobalId| matches!(self.cx.globals[**id].kind, GlobalKind::Passed(it) if it == passed);
+                    let &id = entry.passed.iter().find(is_it).expect("the function was declared from these");
+                    let memory = Exposed::new(&self.cx.types, pointer, self.cx.globals[id].ty, Majorness::default());
+                    self.exposed.insert(id.into(), memory);
+                }
+            }
+            Root::Export(prototype) => {
+                let received = linkage::receive(self.b, self.mirror, prototype);
+                for (&local, received) in self.function.blocks[self.function.body].params.iter().zip(received) {
+                    match received {
+                        Received::Value(lanes) => self.values.define(local, &lanes),
+                        Received::Reference(memory) => _ = self.exposed.insert(local.into(), memory),
+                    }
+                }
+            }
+        }
+    }
+
     fn ty(&self, value: ir::Value) -> Ty {
         self.cx.type_of(self.function, value)
     }
@@ -141,7 +221,15 @@ impl<'a> Walk<'a> {
                     let results = self.scalars(&inst.args).into_vec();
                     self.flow.exit(self.b, Some(construct), results, plain);
                 }
-                Op::Return | Op::Unreachable => self.flow.exit(self.b, None, Vec::new(), plain),
+                Op::Return | Op::Unreachable => {
+                    let result = self.returned(inst);
+                    self.flow.exit(self.b, None, result, plain);
+                }
+                Op::Ray(Ray::IgnoreHit | Ray::AcceptHit) => {
+                    self.instruction(inst)?;
+                    self.flow.end_shader(self.b);
+                    break;
+                }
                 Op::Repeat => {
                     let next = self.scalars(&inst.args).into_vec();
                     self.flow.repeat(self.b, next);
@@ -156,6 +244,14 @@ impl<'a> Walk<'a> {
         }
         self.b.forget_since(mark);
         Ok(fallthrough)
+    }
+
+    /// What cannot be reached returns what is undefined.
+    fn returned(&mut self, inst: &Inst) -> Vec<Value> {
+        match inst.op {
+            Op::Unreachable => self.values.undefined(self.b, self.function.result),
+            _ => self.scalars(&inst.args).into_vec(),
+        }
     }
 
     /// One instruction can stand for as many scalars as its types hold, so those are counted before it is translated.
@@ -246,8 +342,10 @@ impl<'a> Walk<'a> {
         let result = inst.results.iter().next().map_or(Ty::VOID, |result| self.function.locals[result].ty);
         let lanes = match (inst.op, inst.op.place_start()) {
             (Op::Var(_) | Op::Show(_), _) => return Ok(()),
-            (Op::Emit(_) | Op::Ray(_) | Op::RayValue(..) | Op::Import(_), _) => {
-                return Err(Diagnostic::unsupported(inst.loc.span, "this operation in DXIL").into());
+            (Op::Emit(op), _) => (self.emit(op, inst), Lanes::new()).1,
+            (Op::Import(id), _) => {
+                let inputs = self.scalars(&inst.args);
+                linkage::call(self.b, self.mirror, &self.prototypes[id], self.imports[id.index()], &inputs)
             }
             (Op::Extract, _) if self.cx.constants.bits(inst.args[1]).is_some() => {
                 let (ty, position) = (self.ty(inst.args[0]), self.cx.constants.bits(inst.args[1]).unwrap_or(0) as u32);
@@ -265,6 +363,35 @@ impl<'a> Walk<'a> {
         };
         self.define(inst.results.iter(), &lanes);
         Ok(())
+    }
+
+    fn emit(&mut self, op: Emit, inst: &Inst) {
+        let (operands, b) = (self.operands(&inst.args), &mut *self.b);
+        match op {
+            Emit::Vertex | Emit::EndStrip => {
+                let stream = b.module.byte(b.module.bits(operands[0].lanes[0]).unwrap_or(0) as u8);
+                b.call(
+                    if op == Emit::Vertex { ops::Op::EmitStream } else { ops::Op::CutStream },
+                    VOID,
+                    VOID,
+                    &[stream],
+                );
+            }
+            Emit::MeshCounts => {
+                let counts = rays::arguments(b, &operands);
+                b.call(ops::Op::SetMeshOutputCounts, VOID, VOID, &counts);
+            }
+            Emit::DispatchMesh => {
+                let payload = self.exposed.get(&inst.args[3]).cloned().unwrap_or_else(|| {
+                    let form = Form::Arrays(AddressSpace::Private);
+                    let memory = Exposed::allocate(b, self.mirror, operands[3].ty, Majorness::default(), form);
+                    memory.store(b, &operands[3].lanes);
+                    memory
+                });
+                rays::call_with_struct(b, ops::Op::DispatchMesh, VOID, &operands[..3], payload.root);
+            }
+            Emit::Append => unreachable!("the passes turn it into stores"),
+        }
     }
 
     /// An op that has no place.
@@ -318,7 +445,7 @@ impl<'a> Walk<'a> {
                 let resource =
                     self.resources.in_heap(types, result, inst.flags.contains(Flags::COHERENT), inst.loc.span);
                 let index = b.defined(lane(0, 0));
-                smallvec![handle(b, resource, index, inst.flags)]
+                smallvec![places::handle(b, resource, index, inst.flags)]
             }
             Op::Derivative(op) => lanes().map(|i| math::derivative(b, op, lane(0, i))).collect(),
             Op::Wave(op) => {
@@ -329,20 +456,14 @@ impl<'a> Walk<'a> {
                 waves::barrier(b, barrier);
                 Lanes::new()
             }
-            Op::Discard => {
-                let (always, one) = (b.module.bool(true), b.module.int(1));
-                b.call(ops::Op::Discard, VOID, VOID, &[always]);
-                let discarded = discarded_flag(b, &mut self.discarded);
-                b.append(Kind::Store, VOID, &[discarded, one]);
-                Lanes::new()
-            }
-            Op::IsHelperLane => smallvec![is_helper_lane(b, &mut self.discarded)],
+            Op::Discard => (waves::discard(b), Lanes::new()).1,
+            Op::IsHelperLane => smallvec![waves::is_helper_lane(b)],
+            Op::Ray(op) => rays::ray(b, self.mirror, op, operands),
+            Op::RayValue(source, value) => rays::value(b, source, value, operands),
             Op::Construct
             | Op::NonUniform
             | Op::Interpolate(_)
             | Op::Emit(_)
-            | Op::Ray(_)
-            | Op::RayValue(..)
             | Op::Import(_)
             | Op::Show(_)
             | Op::Var(_)
@@ -365,126 +486,4 @@ impl<'a> Walk<'a> {
             Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => unreachable!("a terminator"),
         }
     }
-
-    fn interpolate(&mut self, inst: &Inst, point: ir::Interpolant) -> Lanes {
-        let place = &self.function.producer(inst.args[0]).expect("the passes make the operand a load").args;
-        let id = place[0].as_global().expect("of an input");
-        let (global, path, operand) = (&self.cx.globals[id], self.indices(&place[1..]), self.scalars(&inst.args[1..]));
-        let GlobalKind::Input(varying) = &global.kind else { unreachable!("only an input is interpolated") };
-        Slot::new(self.b, &self.cx.types, varying, self.signatures.port(id), global.ty, &path)
-            .interpolate(self.b, point, &operand)
-    }
-
-    /// A load, a store or an atomic, whose place starts at operand `start`.
-    fn access(&mut self, inst: &Inst, start: usize) -> Result<Lanes> {
-        let (cx, root) = (self.cx, inst.args[start]);
-        let (operands, path) = (self.operands(&inst.args[..start]), self.indices(&inst.args[start + 1..]));
-        if let Some(id) = root.as_global() {
-            let global = &cx.globals[id];
-            match &global.kind {
-                GlobalKind::Resource(_) => return Ok(smallvec![self.global_handle(id, &path, inst.flags)]),
-                GlobalKind::Specialization { default, .. } => return Ok(self.scalars(&[*default])),
-                GlobalKind::Input(varying) | GlobalKind::Output(varying) => {
-                    let slot = Slot::new(self.b, &cx.types, varying, self.signatures.port(id), global.ty, &path);
-                    return Ok(match operands.first() {
-                        Some(value) => (slot.store(self.b, &value.lanes), Lanes::new()).1,
-                        None => slot.load(self.b),
-                    });
-                }
-                GlobalKind::Static | GlobalKind::Table(_) | GlobalKind::GroupShared => {}
-                GlobalKind::Passed(_) | GlobalKind::Bundle(_) | GlobalKind::Inline { .. } => {
-                    return Err(Diagnostic::unsupported(inst.loc.span, "this variable in DXIL").into());
-                }
-            }
-        }
-        let Some(ty) = self.ty(root).referent() else {
-            let buffer = self.operands(&[root]);
-            let (place, rest) = Place::walk(self.b, &cx.types, &buffer[0], &path);
-            return Ok(match inst.op {
-                Op::Store => (place.store(self.b, &operands[0].lanes), Lanes::new()).1,
-                Op::Atomic(op) => smallvec![place.atomic(self.b, op, &operands)],
-                _ => place.load(self.b, rest),
-            });
-        };
-        if !self.variables.knows(root) && self.declare(root, ty, inst) {
-            return Ok(Lanes::new());
-        }
-        Ok(match inst.op {
-            Op::Store => (self.variables.store(self.b, root, &path, &operands[0].lanes), Lanes::new()).1,
-            Op::Atomic(op) => smallvec![self.variables.atomic(self.b, root, &path, op, &operands)],
-            _ => self.variables.load(self.b, root, &path),
-        })
-    }
-
-    /// Declares a variable at its first access. Returns true if that access is a store which became its initializer.
-    fn declare(&mut self, root: ir::Value, ty: Ty, access: &Inst) -> bool {
-        let (cx, global) = (self.cx, root.as_global().map(|id| &self.cx.globals[id]));
-        let name = match (global, self.function.producer(root).map(|inst| inst.op)) {
-            (Some(global), _) => global.name.as_str(),
-            (_, Some(Op::Var(name))) => &cx.names[name],
-            _ => unreachable!("the passes leave no other reference"),
-        };
-        let stores_constant =
-            access.op == Op::Store && access.args.len() == 2 && access.args[0].as_constant().is_some();
-        let initialises = global.is_none() && stores_constant && !ty.is_numeric() && !self.flow.in_loop();
-        let storage = match global.map(|global| &global.kind) {
-            Some(&GlobalKind::Table(contents)) => {
-                Storage::Initialised { scalars: self.scalars(&[contents]), constant: true }
-            }
-            Some(GlobalKind::GroupShared) => Storage::GroupShared,
-            _ if initialises => Storage::Initialised { scalars: self.scalars(&access.args[..1]), constant: false },
-            _ => Storage::Stack,
-        };
-        self.variables.declare(self.b, root, name, ty, storage);
-        initialises
-    }
-
-    /// A handle to an element of a global. An array of any rank is one range of registers.
-    fn global_handle(&mut self, id: ir::GlobalId, path: &[Value], flags: Flags) -> Value {
-        let (global, types) = (&self.cx.globals[id], &self.cx.types);
-        let (mut ty, mut offset) = (global.ty, Offset::default());
-        for &index in path {
-            let TyKind::Array(element, length) = types.kind(ty) else { break };
-            (ty, offset) = (element, offset.times(length.unwrap_or(1)));
-            offset.step(self.b, index, 1);
-        }
-        let (resource, index) = (self.resources.of_global(self.cx, id), offset.value(self.b));
-        let handle = handle(self.b, resource, index, flags);
-        if offset.is_constant() && self.resources[resource].count.is_some_and(|count| offset.constant >= count.into()) {
-            self.b.refuse(handle, Code::DxilOperand, format!("this index lies outside `{}`", global.name));
-        }
-        handle
-    }
-}
-
-/// A handle with a constant index is made once, at the start of the function.
-fn handle(b: &mut Builder, resource: u32, index: Value, flags: Flags) -> Value {
-    let (constant, byte_pointer) =
-        (b.module.bits(index).is_some(), b.module.types.pointer(types::I8, AddressSpace::Private));
-    let operands = [index, b.module.bool(!constant && flags.contains(Flags::NON_UNIFORM))];
-    let ty = b.result_struct("Handle", &[byte_pointer]);
-    let make = |b: &mut Builder| b.shared(Kind::Handle(resource), ty, &operands);
-    if constant { b.in_prologue(make) } else { make(b) }
-}
-
-/// Stores to the flag die with it when nothing asks for it.
-fn discarded_flag(b: &mut Builder, flag: &mut Option<Value>) -> Value {
-    *flag.get_or_insert_with(|| {
-        let zero = b.module.int(0);
-        b.module.add_global("discarded".into(), I32, AddressSpace::Private, Some(zero), false)
-    })
-}
-
-/// Before shader model 6.6 there is no op for it: a helper is a lane that covers no sample, or has discarded.
-fn is_helper_lane(b: &mut Builder, discarded: &mut Option<Value>) -> Value {
-    if b.model.0 >= 6 {
-        return b.call(ops::Op::IsHelperLane, I1, I1, &[]);
-    } else if b.stage != Stage::Pixel {
-        return b.module.bool(false);
-    }
-    let (coverage, flag) = (b.call(ops::Op::Coverage, I32, I32, &[]), discarded_flag(b, discarded));
-    let discarded = b.append(Kind::Load, I32, &[flag]);
-    let (uncovered, discarded) =
-        (b.compare_with(Predicate::Eq, coverage, 0), b.compare_with(Predicate::Ne, discarded, 0));
-    b.binary(Binary::Or, uncovered, discarded)
 }

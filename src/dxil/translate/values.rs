@@ -59,6 +59,12 @@ impl<'a> Values<'a> {
         start..start + width
     }
 
+    pub fn undefined(&mut self, b: &mut Builder, ty: Ty) -> Vec<Value> {
+        let start = self.scalars.len();
+        self.flatten(b, ty, &Constant::Undefined);
+        self.scalars.split_off(start)
+    }
+
     pub fn get(&mut self, b: &mut Builder, value: ir::Value) -> &[Value] {
         let range = self.range(b, value);
         &self.scalars[range]

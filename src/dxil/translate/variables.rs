@@ -63,6 +63,11 @@ impl<'a> Variables<'a> {
         Variables { types, variables: FxHashMap::default(), field_columns: FxHashMap::default() }
     }
 
+    /// Globals stay, for the next function to share.
+    pub fn forget_locals(&mut self) {
+        self.variables.retain(|root, _| root.as_global().is_some());
+    }
+
     pub fn knows(&self, root: ir::Value) -> bool {
         self.variables.contains_key(&root)
     }
@@ -155,12 +160,8 @@ impl<'a> Variables<'a> {
             column
         } else {
             let element = scalars::register_type(scalars::in_memory(leaf.ty.element()));
-            let ty = b.module.types.pointer(element, b.module.address_space(column));
             let operands = [column, b.module.int(0), leaf.index.value(b)];
-            match operands.iter().all(|&operand| b.module[operand].kind.is_constant()) {
-                true => b.module.constant(Kind::ConstantElement, ty, &operands),
-                false => b.shared(Kind::Element, ty, &operands),
-            }
+            b.element(element, &operands)
         };
         let instruction = access(b, pointer);
         if leaf.index.is_constant() && leaf.index.constant >= leaf.length.into() {
@@ -207,32 +208,39 @@ impl<'a> Variables<'a> {
         op: Atomic,
         operands: &[Operand],
     ) -> Value {
-        let (leaf, scalar) = (self.walk(b, root, path), operands[0].ty.element());
-        let (held, integer) = (scalars::register_type(scalar), types::integer_like(scalars::register_type(scalar)));
-        let mut arguments: Lanes = operands.iter().rev().map(|operand| operand.bits(b)).collect();
-        let instruction = self.access(b, root, &leaf, |b, pointer| {
-            let ty = b.module.types.pointer(integer, b.module.address_space(pointer));
-            arguments.insert(0, b.cast(Cast::Bitcast, pointer, ty));
-            match read_modify_write(op, scalar) {
-                Some(op) => b.append(Kind::Atomic(op), integer, &arguments),
-                None => {
-                    let result = b.module.types.intern(TypeKind::Struct(None, vec![integer, I1]));
-                    b.append(Kind::CompareExchange, result, &arguments)
-                }
-            }
-        });
-        if b.module.address_space(arguments[0]) != AddressSpace::GroupShared {
-            b.refuse(
-                instruction,
-                Code::DxilOperand,
-                "an atomic operation needs groupshared memory or a writable resource",
-            );
-        } else if scalar.bits() == 64 {
-            b.require_model(instruction, 6, "a 64-bit atomic operation");
-        }
-        let old = if op == Atomic::CompareExchange { b.extract(instruction, 0) } else { instruction };
-        b.cast(Cast::Bitcast, old, held)
+        let leaf = self.walk(b, root, path);
+        atomic(b, op, operands, |b, access| self.access(b, root, &leaf, access))
     }
+}
+
+/// An atomic in groupshared memory. `reach` runs what it is given on a pointer to the scalar.
+pub fn atomic(
+    b: &mut Builder,
+    op: Atomic,
+    operands: &[Operand],
+    reach: impl FnOnce(&mut Builder, &mut dyn FnMut(&mut Builder, Value) -> Value) -> Value,
+) -> Value {
+    let scalar = operands[0].ty.element();
+    let (held, integer) = (scalars::register_type(scalar), types::integer_like(scalars::register_type(scalar)));
+    let mut arguments: Lanes = operands.iter().rev().map(|operand| operand.bits(b)).collect();
+    let instruction = reach(b, &mut |b, pointer| {
+        let ty = b.module.types.pointer(integer, b.module.address_space(pointer));
+        arguments.insert(0, b.cast(Cast::Bitcast, pointer, ty));
+        match read_modify_write(op, scalar) {
+            Some(op) => b.append(Kind::Atomic(op), integer, &arguments),
+            None => {
+                let result = b.module.types.intern(TypeKind::Struct(None, vec![integer, I1]));
+                b.append(Kind::CompareExchange, result, &arguments)
+            }
+        }
+    });
+    if b.module.address_space(arguments[0]) != AddressSpace::GroupShared {
+        b.refuse(instruction, Code::DxilOperand, "an atomic operation needs groupshared memory or a writable resource");
+    } else if scalar.bits() == 64 {
+        b.require_model(instruction, 6, "a 64-bit atomic operation");
+    }
+    let old = if op == Atomic::CompareExchange { b.extract(instruction, 0) } else { instruction };
+    b.cast(Cast::Bitcast, old, held)
 }
 
 fn read_modify_write(op: Atomic, scalar: Scalar) -> Option<llvm::Atomic> {
@@ -262,10 +270,7 @@ impl Variable<'_> {
         let element = scalars::register_type(scalars::in_memory(leaf.ty.element()));
         let ty = if leaf.length == 1 { element } else { b.module.types.array(element, leaf.length) };
         let column = match self.space {
-            None => {
-                let (pointer, one) = (b.module.types.pointer(ty, AddressSpace::Private), b.module.int(1));
-                b.in_prologue(|b| b.append(Kind::Alloca, pointer, &[one]))
-            }
+            None => b.allocate(ty),
             Some(space) => {
                 let initializer = self.initial.get(&leaf.column).map(|scalars| match scalars[..] {
                     [only] => only,

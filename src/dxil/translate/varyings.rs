@@ -1,17 +1,17 @@
 //! Loads of inputs and stores of outputs.
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::offset::Offset;
 use super::scalars;
 use crate::base::Code;
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::llvm::types::{I32, VOID};
+use crate::dxil::llvm::types::{F32, I32, VOID};
 use crate::dxil::llvm::{Type, Value};
 use crate::dxil::ops::Op;
-use crate::dxil::signature::Port;
-use crate::ir::{Interpolant, Interpolation, SystemValue, Varying};
-use crate::target::Majorness;
+use crate::dxil::signature::{Port, Side};
+use crate::ir::{Interpolant, Interpolation, Rate, SystemValue, Varying};
+use crate::target::{Majorness, Stage};
 use crate::types::{Scalar, Ty, TyKind, Types};
 
 /// A scalar, a vector, a matrix or an array of those, somewhere in a signature element.
@@ -19,6 +19,8 @@ pub struct Slot<'a> {
     types: &'a Types,
     varying: &'a Varying,
     port: Port,
+    /// The vertex or the primitive, where there are several, and how many there are.
+    vertex: Option<(Value, u32)>,
     ty: Ty,
     /// Counted in scalars, vectors or matrices.
     position: Offset,
@@ -27,15 +29,29 @@ pub struct Slot<'a> {
 }
 
 impl<'a> Slot<'a> {
-    pub fn new(
+    /// The slots that `path` leads to, which are several only for a whole array of vertices.
+    pub fn all(
         b: &mut Builder,
         types: &'a Types,
         varying: &'a Varying,
         port: Port,
         ty: Ty,
         path: &'a [Value],
-    ) -> Slot<'a> {
-        let mut slot = Slot { types, varying, port, ty, position: Offset::default(), rest: path };
+    ) -> SmallVec<[Slot<'a>; 1]> {
+        let slot = |vertex, ty, rest| Slot { types, varying, port, vertex, ty, position: Offset::default(), rest };
+        if !matches!(varying.rate, Rate::Vertex | Rate::Primitive) {
+            return smallvec![slot(None, ty, path).descend(b)];
+        }
+        let (count, ty) = (types.part_count(ty).unwrap_or(0), types.part(ty, 0));
+        match path {
+            [vertex, rest @ ..] => smallvec![slot(Some((*vertex, count)), ty, rest).descend(b)],
+            [] => (0..count).map(|vertex| slot(Some((b.module.int(vertex), count)), ty, path)).collect(),
+        }
+    }
+
+    /// Follows the path through the arrays.
+    fn descend(self, b: &mut Builder) -> Slot<'a> {
+        let (types, mut slot) = (self.types, self);
         while let ([index, rest @ ..], TyKind::Array(element, length)) = (slot.rest, types.kind(slot.ty)) {
             slot.position = slot.position.times(length.unwrap_or(1));
             slot.position.step(b, *index, 1);
@@ -71,13 +87,15 @@ impl<'a> Slot<'a> {
     /// Calls an op that takes an element, a row, a column and then `more`.
     fn access(&self, b: &mut Builder, op: Op, result: Type, (row, column): &(Offset, u8), more: &[Value]) -> Value {
         let (element, index, rows) = match self.port {
-            Port::Element { index, rows } => (index, row.value(b), rows),
+            Port::Element { index, rows, .. } => (index, row.value(b), rows),
             Port::Targets { first, count } => (first + (row.constant as u32).min(count - 1), b.module.int(0), count),
-            Port::Op(_) => unreachable!("a value that an op gives has no element"),
+            Port::Op(_) | Port::Zero => unreachable!("a value that an op gives has no element"),
         };
         let arguments = [&[b.module.int(element), index, b.module.byte(*column)], more].concat();
         let call = b.call(op, self.held_type(), result, &arguments);
-        if row.is_constant() && row.constant >= rows.into() {
+        let past_vertices =
+            self.vertex.is_some_and(|(vertex, count)| b.module.bits(vertex).is_some_and(|at| at >= count.into()));
+        if past_vertices || row.is_constant() && row.constant >= rows.into() {
             b.refuse(call, Code::DxilOperand, format!("this index lies outside `{}`", self.varying.semantic));
         } else if !row.is_constant() && matches!(self.port, Port::Targets { .. }) {
             b.refuse(call, Code::DxilOperand, "render targets cannot be indexed at run time");
@@ -92,16 +110,23 @@ impl<'a> Slot<'a> {
                 let axes: Lanes = (0..self.ty.lanes()).map(|axis| b.module.int(axis.into())).collect();
                 (Scalar::U32, axes.into_iter().map(|axis| b.apply(op, &[axis])).collect())
             }
+            Port::Op(op @ Op::DomainLocation) => {
+                let axes: Lanes = (0..self.cells().len()).map(|axis| b.module.byte(axis as u8)).collect();
+                (Scalar::F32, axes.into_iter().map(|axis| b.call(op, F32, F32, &[axis])).collect())
+            }
+            Port::Zero => (Scalar::U32, smallvec![b.module.int(0); self.cells().len()]),
             Port::Op(op) => {
                 (Scalar::I32.integer(scalar.is_signed()), smallvec![b.call(op, I32, I32, &[]); self.cells().len()])
             }
             _ => {
-                let vertex = b.module.undef(I32);
-                let cells = self.cells();
-                (
-                    scalars::in_memory(scalar),
-                    cells.iter().map(|cell| self.access(b, Op::LoadInput, self.held_type(), cell, &[vertex])).collect(),
-                )
+                let vertex = self.vertex.map_or_else(|| b.module.undef(I32), |(vertex, _)| vertex);
+                let (op, more) = match self.port {
+                    Port::Element { side: Side::Patch, .. } => (Op::LoadPatchConstant, None),
+                    Port::Element { side: Side::Output, .. } => (Op::LoadOutputControlPoint, Some(vertex)),
+                    _ => (Op::LoadInput, Some(vertex)),
+                };
+                let load = |cell| self.access(b, op, self.held_type(), cell, more.as_slice());
+                (scalars::in_memory(scalar), self.cells().iter().map(load).collect())
             }
         };
         let lanes = lanes.into_iter().map(|lane| scalars::convert(b, lane, held, scalar)).collect();
@@ -130,7 +155,7 @@ impl<'a> Slot<'a> {
         if op == Op::AttributeAtVertex {
             more[0] = b.module.byte(vertex.unwrap_or(0) as u8);
         }
-        let fault = fault.or(matches!(self.port, Port::Op(_)).then_some("is not interpolated"));
+        let fault = fault.or(matches!(self.port, Port::Op(_) | Port::Zero).then_some("is not interpolated"));
         let read = |cell| {
             let value = match fault {
                 Some(fault) => {
@@ -153,16 +178,38 @@ impl<'a> Slot<'a> {
             ty = self.types.part(ty, 0);
         }
         let optional = matches!(self.varying.system, None | Some(SystemValue::Target));
+        let vertex = self.vertex.map(|(vertex, _)| vertex).filter(|_| b.stage == Some(Stage::Mesh));
+        let op = match (matches!(self.port, Port::Element { side: Side::Patch, .. }), vertex) {
+            (false, None) => Op::StoreOutput,
+            (true, None) => Op::StorePatchConstant,
+            (false, Some(_)) => Op::StoreVertexOutput,
+            (true, Some(_)) => Op::StorePrimitiveOutput,
+        };
         for (cell, &value) in cells.iter().zip(values) {
             if optional && b.module.is_undef(value) {
                 continue;
             }
             let value = b.defined(value);
             let value = scalars::convert(b, value, scalar, scalars::in_memory(scalar));
-            let call = self.access(b, Op::StoreOutput, VOID, cell, &[value]);
+            let more: Lanes = [value].into_iter().chain(vertex).collect();
+            let call = self.access(b, op, VOID, cell, &more);
             if self.rest.iter().any(|&index| b.module.bits(index).is_none()) {
                 b.refuse(call, Code::DxilOperand, "an output's components cannot be indexed at run time");
             }
+        }
+    }
+}
+
+/// Stores the corners of the primitive that `path` picks, or of every one. `ty` is the array of them all.
+pub fn store_indices(b: &mut Builder, types: &Types, ty: Ty, path: &[Value], values: &[Value]) {
+    let corners = if path.len() > 1 { 1 } else { types.part(ty, 0).lanes().into() };
+    for (position, corners) in (0..).zip(values.chunks(corners)) {
+        let mut arguments = vec![path.first().copied().unwrap_or_else(|| b.module.int(position))];
+        arguments.extend(corners.iter().map(|&corner| b.defined(corner)));
+        arguments.resize(4, b.module.int(0));
+        let call = b.call(Op::EmitIndices, VOID, VOID, &arguments);
+        if path.len() > 1 {
+            b.refuse(call, Code::DxilOperand, "the indices of a primitive must be written all at once");
         }
     }
 }

@@ -5,11 +5,13 @@ use smallvec::smallvec;
 use super::{Operand, scalars};
 use crate::base::Code;
 use crate::dxil::builder::{Builder, Lanes};
+use crate::dxil::kind::{self, Kinds};
 use crate::dxil::llvm::types::{I1, I32, VOID};
 use crate::dxil::llvm::{Binary, Type, Value};
+use crate::dxil::llvm::{Kind, Predicate};
 use crate::dxil::ops::Op;
 use crate::ir::{Barrier, Reduction, Wave};
-use crate::target::Stages;
+use crate::target::Stage;
 use crate::types::Scalar;
 
 pub fn wave(b: &mut Builder, wave: Wave, operands: &[Operand]) -> Lanes {
@@ -83,12 +85,41 @@ fn quad_vote(b: &mut Builder, all: bool, vote: Value) -> Value {
     )
 }
 
+/// The mode of the one barrier that needs no group.
+pub const DEVICE_BARRIER: u32 = 2;
+
 pub fn barrier(b: &mut Builder, barrier: Barrier) {
-    let modes = [(Barrier::SYNC, 1), (Barrier::DEVICE_MEMORY, 2), (Barrier::GROUP_MEMORY, 8)];
+    let modes = [(Barrier::SYNC, 1), (Barrier::DEVICE_MEMORY, DEVICE_BARRIER), (Barrier::GROUP_MEMORY, 8)];
     let mode = b.module.int(modes.iter().filter(|row| barrier.contains(row.0)).map(|row| row.1).sum());
     let call = b.call(Op::Barrier, VOID, VOID, &[mode]);
-    if barrier != Barrier::DEVICE_MEMORY && !Stages::GROUPS.has(b.stage) {
-        let message = format!("this barrier needs a thread group, which a {} shader does not have", b.stage.name());
+    if barrier != Barrier::DEVICE_MEMORY && !(Kinds::GROUPS | Kinds::LIBRARY).has(b.stage) {
+        let message = format!("this barrier needs a thread group, which {} does not have", kind::described(b.stage));
         b.refuse(call, Code::DxilUnavailable, message);
     }
+}
+
+/// Stores to the flag die with it when nothing asks for it.
+fn discarded_flag(b: &mut Builder) -> Value {
+    let zero = b.module.int(0);
+    b.hidden_variable("discarded.flag", zero, false)
+}
+
+pub fn discard(b: &mut Builder) {
+    let (always, one, discarded) = (b.module.bool(true), b.module.int(1), discarded_flag(b));
+    b.call(Op::Discard, VOID, VOID, &[always]);
+    b.append(Kind::Store, VOID, &[discarded, one]);
+}
+
+/// Before shader model 6.6 there is no op for it: a helper is a lane that covers no sample, or has discarded.
+pub fn is_helper_lane(b: &mut Builder) -> Value {
+    if b.model.0 >= 6 || b.stage.is_none() {
+        return b.call(Op::IsHelperLane, I1, I1, &[]);
+    } else if b.stage != Some(Stage::Pixel) {
+        return b.module.bool(false);
+    }
+    let (coverage, flag) = (b.call(Op::Coverage, I32, I32, &[]), discarded_flag(b));
+    let discarded = b.append(Kind::Load, I32, &[flag]);
+    let (uncovered, discarded) =
+        (b.compare_with(Predicate::Eq, coverage, 0), b.compare_with(Predicate::Ne, discarded, 0));
+    b.binary(Binary::Or, uncovered, discarded)
 }

@@ -1,0 +1,156 @@
+//! Declares the functions of a DXIL module, and has each translated.
+
+use rustc_hash::FxHashSet;
+
+use super::builder::Builder;
+use super::kind::Kinds;
+use super::llvm::types::VOID;
+use super::llvm::{AddressSpace, Attributes, Type};
+use super::mirror::{Form, TypeMirror};
+use super::program::{Entry, Program};
+use super::signature::Signatures;
+use super::state::State;
+use super::translate::{self, Root, Translation};
+use super::{kind, mangling};
+use crate::base::{Code, Diagnostic, Result};
+use crate::ir::{self, Context, Emit, EntryPoint, GlobalKind, Op, Passed};
+use crate::target::Stage;
+use crate::types::Ty;
+
+/// The names of a module's functions and external variables.
+#[derive(Default)]
+pub struct Symbols(FxHashSet<String>);
+
+impl Symbols {
+    /// `name`, with a number after it if it is taken.
+    pub fn claim(&mut self, mut name: String) -> String {
+        while !self.0.insert(name.clone()) {
+            name = format!("{name}.{}", self.0.len());
+        }
+        name
+    }
+}
+
+/// What a ray tracing stage is passed.
+fn parameters(stage: Stage) -> &'static [Passed] {
+    match stage {
+        Stage::AnyHit | Stage::ClosestHit => &[Passed::RayPayload, Passed::HitAttributes],
+        Stage::Miss => &[Passed::RayPayload],
+        Stage::Callable => &[Passed::CallableData],
+        _ => &[],
+    }
+}
+
+fn passed_type(cx: &Context, entry: &EntryPoint, wanted: Passed) -> Option<Ty> {
+    let mut globals = entry.passed.iter().map(|&id| &cx.globals[id]);
+    globals.find(|global| matches!(global.kind, GlobalKind::Passed(passed) if passed == wanted)).map(|it| it.ty)
+}
+
+/// What an amplification shader gives `DispatchMesh`.
+fn dispatched(source: &ir::Module, entry: &EntryPoint) -> Option<(ir::Value, Ty)> {
+    let (function, mut payload) = (&source.functions[entry.function], None);
+    if entry.stage == Stage::Amplification {
+        function.walk(function.body, &mut |_, inst| {
+            payload = payload.or((inst.op == Op::Emit(Emit::DispatchMesh)).then(|| inst.args[3]));
+        });
+    }
+    let ty = source.cx.type_of(function, payload?);
+    Some((payload?, ty.referent().unwrap_or(ty)))
+}
+
+struct Declarer<'a, 'b> {
+    source: &'a ir::Module,
+    program: &'b Program<'a>,
+    b: &'b mut Builder,
+    mirror: &'b mut TypeMirror<'a>,
+    symbols: &'b mut Symbols,
+}
+
+impl<'a> Declarer<'a, '_> {
+    fn add(&mut self, name: String, signature: Vec<Type>, entry: Option<&EntryPoint>) -> u32 {
+        let helpers_in_waves = entry.is_some_and(|entry| entry.waves_include_helpers);
+        let attributes = Attributes::Defined { helpers_in_waves, denormals: self.program.options.dxil.denormals };
+        let function = self.b.module.add_function(self.symbols.claim(name), signature, attributes);
+        self.b.module.functions[function as usize].no_unwind = entry.is_none_or(|it| Kinds::RAYS.has(it.stage));
+        function
+    }
+
+    fn linked(&mut self, prototype: &ir::Prototype) -> Result<u32> {
+        let signature = translate::signature(&mut self.b.module, self.mirror, prototype)?;
+        Ok(self.add(mangling::function(&self.source.cx.types, prototype), signature, None))
+    }
+
+    fn size(&mut self, ty: Option<Ty>, form: Form) -> u32 {
+        ty.map_or(0, |ty| self.mirror.size(&mut self.b.module, ty, form).try_into().unwrap_or(u32::MAX))
+    }
+
+    fn entry(&mut self, point: &'a EntryPoint) -> Result<Entry<'a>> {
+        let (cx, is_ray) = (&self.source.cx, Kinds::RAYS.has(point.stage));
+        let (mut signature, mut bytes) = (vec![VOID], [0; 2]);
+        for (&passed, bytes) in parameters(point.stage).iter().zip(&mut bytes) {
+            let ty =
+                passed_type(cx, point, passed).filter(|&ty| cx.types.as_struct(ty).is_some()).ok_or_else(|| {
+                    let (shader, what) = (kind::described(point.stage), passed.name().replace('_', " "));
+                    Diagnostic::error(
+                        Code::DxilEntryPoint,
+                        point.span,
+                        format!("{shader} needs a struct for its {what}"),
+                    )
+                })?;
+            let held = self.mirror.mirror(&mut self.b.module, ty);
+            signature.push(self.b.module.types.pointer(held, AddressSpace::Private));
+            *bytes = self.size(Some(ty), Form::Vectors);
+        }
+        if !is_ray {
+            let sent = dispatched(self.source, point).map(|(_, ty)| ty);
+            bytes[0] =
+                self.size(passed_type(cx, point, Passed::MeshPayload).or(sent), Form::Arrays(AddressSpace::Private));
+        }
+        let name = if is_ray { mangling::function(&cx.types, &point.prototype) } else { point.name.clone() };
+        Ok(Entry {
+            point,
+            function: self.add(name, signature, Some(point)),
+            patch_function: None,
+            signatures: Signatures::of(cx, point, self.program.options)?,
+            state: State::of(point),
+            payload_bytes: bytes[0],
+            attribute_bytes: bytes[1],
+            group_bytes: 0,
+        })
+    }
+}
+
+/// Fills the module, and gives `program` its entries.
+pub fn translate<'a>(
+    source: &'a ir::Module,
+    program: &mut Program<'a>,
+    b: &mut Builder,
+    mirror: &mut TypeMirror<'a>,
+    symbols: &mut Symbols,
+) -> Result<()> {
+    let (mut declarer, library) = (Declarer { source, program, b, mirror, symbols }, &source.library);
+    let mut entries = source.entries.iter().map(|point| declarer.entry(point)).collect::<Result<Vec<_>>>()?;
+    let exports = library.exports.iter().map(|it| declarer.linked(&it.prototype)).collect::<Result<Vec<_>>>()?;
+    let imports = library.imports.iter().map(|(_, it)| declarer.linked(it)).collect::<Result<Vec<_>>>()?;
+    let hull = |entry: &Entry<'a>| entry.point.tessellation.as_ref()?.hull.as_ref();
+    for entry in &mut entries {
+        let name = hull(entry).map(|hull| mangling::function(&source.cx.types, &hull.patch_prototype));
+        entry.patch_function = name.map(|name| declarer.add(name, vec![VOID], Some(entry.point)));
+    }
+
+    let payloads = source.entries.iter().filter_map(|point| dispatched(source, point)?.0.as_global());
+    let mut translation = Translation::new(source, program.options, &mut program.resources, b, mirror, imports);
+    payloads.for_each(|global| translation.expose(global));
+    for entry in &entries {
+        let root = Root::Entry(entry.point, &entry.signatures, parameters(entry.point.stage));
+        translation.function(entry.point.function, entry.function, root)?;
+        if let Some((hull, index)) = hull(entry).zip(entry.patch_function) {
+            translation.function(hull.patch_function, index, root)?;
+        }
+    }
+    for (export, index) in library.exports.iter().zip(exports) {
+        translation.function(export.function, index, Root::Export(&export.prototype))?;
+    }
+    program.entries = entries;
+    Ok(())
+}

@@ -1,0 +1,165 @@
+//! The names that a library's functions and resources are linked by, which follow Microsoft's C++ scheme.
+
+use crate::ir::{Direction, Parameter, Prototype};
+use crate::types::{Dimension, Object, Scalar, Shape, Ty, TyKind, Types};
+
+/// Tells LLVM to leave the name as it is.
+const PREFIX: &str = "\u{1}?";
+/// One digit refers back to an earlier name or parameter.
+const REMEMBERED: usize = 10;
+
+/// The name that the source gave, without scopes or types.
+pub fn plain(name: &str) -> &str {
+    name.strip_prefix(PREFIX).and_then(|rest| rest.split('@').next()).unwrap_or(name)
+}
+
+pub fn function(types: &Types, prototype: &Prototype) -> String {
+    let mut mangler = Mangler::new(types, PREFIX);
+    mangler.scoped(prototype.namespaces.iter().chain([&prototype.name]).map(String::as_str));
+    mangler.text += if prototype.result.is_scalar() || prototype.result == Ty::VOID { "YA" } else { "YA?A" };
+    mangler.ty(prototype.result);
+    let mut earlier = Vec::new();
+    for &Parameter { ty, direction, is_const, .. } in &prototype.params {
+        let (start, is_array) = (mangler.text.len(), matches!(types.kind(ty), TyKind::Array(..)));
+        let key @ (_, writes, is_const) = (ty, direction != Direction::In, is_const && is_array);
+        if let Some(position) = earlier.iter().position(|&known| known == key) {
+            mangler.text += &position.to_string();
+            continue;
+        }
+        mangler.extents(ty);
+        mangler.text += match types.kind(ty) {
+            TyKind::Array(..) if writes => "$$CA",
+            TyKind::Array(..) if is_const => "$$CB",
+            TyKind::Numeric(..) | TyKind::Enum(_) if writes => "AIA",
+            _ => "",
+        };
+        mangler.ty(types.innermost(ty));
+        if mangler.text.len() - start > 1 && earlier.len() < REMEMBERED {
+            earlier.push(key);
+        }
+    }
+    mangler.text + if prototype.params.is_empty() { "XZ" } else { "@Z" }
+}
+
+pub fn variable(types: &Types, name: &str, ty: Ty) -> String {
+    let mut mangler = Mangler::new(types, PREFIX);
+    mangler.qualified(name);
+    mangler.text += if types.innermost(ty) == ty { "3" } else { "3PA" };
+    mangler.ty(types.innermost(ty));
+    mangler.text + "A"
+}
+
+struct Mangler<'a> {
+    types: &'a Types,
+    text: String,
+    names: Vec<String>,
+}
+
+impl<'a> Mangler<'a> {
+    fn new(types: &'a Types, start: &str) -> Mangler<'a> {
+        Mangler { types, text: start.into(), names: Vec::new() }
+    }
+
+    fn name(&mut self, name: &str) {
+        match self.names.iter().position(|known| known == name) {
+            Some(position) => self.text += &position.to_string(),
+            None => {
+                self.text.extend([name, "@"]);
+                self.names.extend((self.names.len() < REMEMBERED).then(|| name.into()));
+            }
+        }
+    }
+
+    /// `path` goes from the outermost scope in.
+    fn scoped<'p>(&mut self, path: impl DoubleEndedIterator<Item = &'p str>) {
+        path.rev().for_each(|name| self.name(name));
+        self.text.push('@');
+    }
+
+    fn qualified(&mut self, name: &str) {
+        self.scoped(name.split("::").collect::<Vec<_>>().into_iter());
+    }
+
+    fn number(&mut self, number: u32) {
+        if (1..=10).contains(&number) {
+            return self.text += &(number - 1).to_string();
+        }
+        let digits = format!("{number:x}").chars().filter_map(|digit| digit.to_digit(16)).collect::<Vec<_>>();
+        self.text.extend(digits.into_iter().map(|digit| char::from(b'A' + digit as u8)).chain(['@']));
+    }
+
+    /// The rank and the lengths of an array.
+    fn extents(&mut self, mut ty: Ty) {
+        let mut lengths = Vec::new();
+        while let TyKind::Array(element, length) = self.types.kind(ty) {
+            lengths.push(length.unwrap_or(0));
+            ty = element;
+        }
+        if !lengths.is_empty() {
+            self.text.push('Y');
+            [lengths.len() as u32].into_iter().chain(lengths).for_each(|number| self.number(number));
+        }
+    }
+
+    /// An instance of a built-in template. Its arguments remember names of their own.
+    fn instance(&mut self, template: &str, element: Option<Ty>, numbers: &[u32]) {
+        let mut inner = Mangler::new(self.types, "?$");
+        inner.name(template);
+        element.into_iter().for_each(|element| inner.ty(element));
+        for &number in numbers {
+            inner.text += "$0";
+            inner.number(number);
+        }
+        self.text.push('V');
+        self.scoped([inner.text.as_str()].into_iter());
+    }
+
+    fn ty(&mut self, ty: Ty) {
+        match self.types.kind(ty) {
+            TyKind::Numeric(scalar, Shape::Scalar) => self.text += scalar_code(scalar),
+            TyKind::Numeric(scalar, Shape::Vector(lanes)) => {
+                self.instance("vector", Some(Ty::scalar(scalar)), &[lanes.into()])
+            }
+            TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => {
+                self.instance("matrix", Some(Ty::scalar(scalar)), &[rows.into(), columns.into()])
+            }
+            TyKind::Array(..) => {
+                self.extents(ty);
+                self.ty(self.types.innermost(ty));
+            }
+            TyKind::Resource(resource) if resource.element != Ty::VOID => {
+                let samples = resource.dimension().is_some_and(Dimension::is_multisampled).then_some(resource.samples);
+                self.instance(&resource.name(), Some(resource.element), samples.map(u32::from).as_slice())
+            }
+            TyKind::Object(Object::Patch { is_output, point, count }) => {
+                self.instance(if is_output { "OutputPatch" } else { "InputPatch" }, Some(point), &[count])
+            }
+            TyKind::Void => self.text.push('X'),
+            kind => {
+                self.text += if matches!(kind, TyKind::Enum(_)) { "W4" } else { "U" };
+                self.qualified(&self.types.name(ty));
+            }
+        }
+    }
+}
+
+fn scalar_code(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Bool => "_N",
+        Scalar::MinI16 => "$min16i@",
+        Scalar::I16 => "F",
+        Scalar::MinU16 => "$min16ui@",
+        Scalar::U16 => "G",
+        Scalar::I32 | Scalar::LiteralInt => "H",
+        Scalar::PackedI8 => "$i8_4pk@",
+        Scalar::PackedU8 => "$ui8_4pk@",
+        Scalar::U32 => "I",
+        Scalar::I64 => "_J",
+        Scalar::U64 => "_K",
+        Scalar::MinF16 => "$min16f@",
+        Scalar::F16 => "$f16@",
+        Scalar::Half => "$halff@",
+        Scalar::F32 | Scalar::LiteralFloat => "M",
+        Scalar::F64 => "N",
+    }
+}
