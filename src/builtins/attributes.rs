@@ -24,10 +24,32 @@ pub enum Attribute {
     Offset,
     /// One of Vulkan's modes for a pixel shader, which the attribute's name tells apart.
     PixelMode,
-    /// Advice that cannot change a result, or a setting of a stage that another entry point has.
+    Shader,
+    Domain,
+    Partitioning,
+    OutputTopology,
+    OutputControlPoints,
+    PatchConstantFunc,
+    MaxTessFactor,
+    MaxVertexCount,
+    Instance,
+    ClipPlanes,
+    RayPayload,
+    ShaderRecord,
+    ExecutionMode,
+    Instruction,
+    Capability,
+    Extension,
+    Reference,
+    Literal,
+    Decorate,
+    DecorateId,
+    DecorateString,
+    StorageClass,
+    BuiltinInput,
+    BuiltinOutput,
+    /// Advice that cannot change a result.
     Inert,
-    /// It would change the output, and is not built.
-    Unsupported,
 }
 
 bitflags::bitflags! {
@@ -40,8 +62,9 @@ bitflags::bitflags! {
         const GLOBAL = 1 << 3;
         const FIELD = 1 << 4;
         const PARAMETER = 1 << 5;
+        const STRUCT = 1 << 6;
         /// Any other declaration or statement.
-        const OTHER = 1 << 6;
+        const OTHER = 1 << 7;
     }
 }
 
@@ -50,6 +73,14 @@ pub enum Takes {
     /// At least and at most so many.
     Integers(usize, usize),
     Text,
+    /// One number, which may have a fraction.
+    Number,
+    /// An integer, and then at most so many strings.
+    Texts(usize),
+    /// An integer, and then constant scalars.
+    Constants,
+    /// At most so many `float4` that the application sets.
+    Planes(usize),
     Anything,
 }
 
@@ -69,6 +100,8 @@ const fn row(name: &'static str, attribute: Attribute, sites: Sites, takes: Take
 const NOTHING: Takes = Takes::Integers(0, 0);
 const INTEGER: Takes = Takes::Integers(1, 1);
 const VARYING: Sites = Sites::FIELD.union(Sites::PARAMETER).union(Sites::FUNCTION);
+
+const DECORATED: Sites = VARYING.union(Sites::GLOBAL);
 
 const fn pixel_mode(name: &'static str) -> Row {
     row(name, Attribute::PixelMode, Sites::FUNCTION, NOTHING)
@@ -113,15 +146,29 @@ pub static TABLE: &[Row] = &[
     inert("forcecase", Sites::BRANCH),
     inert("call", Sites::BRANCH),
     inert("noinline", Sites::FUNCTION),
-    inert("shader", Sites::FUNCTION),
-    inert("domain", Sites::FUNCTION),
-    inert("partitioning", Sites::FUNCTION),
-    inert("outputtopology", Sites::FUNCTION),
-    inert("outputcontrolpoints", Sites::FUNCTION),
-    inert("patchconstantfunc", Sites::FUNCTION),
-    inert("maxtessfactor", Sites::FUNCTION),
-    inert("maxvertexcount", Sites::FUNCTION),
-    inert("instance", Sites::FUNCTION),
-    inert("raypayload", Sites::OTHER),
-    row("clipplanes", Attribute::Unsupported, Sites::FUNCTION, Takes::Anything),
+    inert("vk::aliased_pointer", Sites::all()),
+    row("shader", Attribute::Shader, Sites::FUNCTION, Takes::Text),
+    row("domain", Attribute::Domain, Sites::FUNCTION, Takes::Text),
+    row("partitioning", Attribute::Partitioning, Sites::FUNCTION, Takes::Text),
+    row("outputtopology", Attribute::OutputTopology, Sites::FUNCTION, Takes::Text),
+    row("outputcontrolpoints", Attribute::OutputControlPoints, Sites::FUNCTION, INTEGER),
+    row("patchconstantfunc", Attribute::PatchConstantFunc, Sites::FUNCTION, Takes::Text),
+    row("maxtessfactor", Attribute::MaxTessFactor, Sites::FUNCTION, Takes::Number),
+    row("maxvertexcount", Attribute::MaxVertexCount, Sites::FUNCTION, INTEGER),
+    row("instance", Attribute::Instance, Sites::FUNCTION, INTEGER),
+    row("clipplanes", Attribute::ClipPlanes, Sites::FUNCTION, Takes::Planes(6)),
+    row("raypayload", Attribute::RayPayload, Sites::STRUCT, NOTHING),
+    row("vk::shader_record_ext", Attribute::ShaderRecord, Sites::GLOBAL, NOTHING),
+    row("vk::spvexecutionmode", Attribute::ExecutionMode, Sites::FUNCTION, INTEGER),
+    row("vk::ext_instruction", Attribute::Instruction, Sites::FUNCTION, Takes::Texts(1)),
+    row("vk::ext_capability", Attribute::Capability, Sites::all(), INTEGER),
+    row("vk::ext_extension", Attribute::Extension, Sites::all(), Takes::Text),
+    row("vk::ext_reference", Attribute::Reference, Sites::PARAMETER, NOTHING),
+    row("vk::ext_literal", Attribute::Literal, Sites::PARAMETER, NOTHING),
+    row("vk::ext_decorate", Attribute::Decorate, DECORATED, Takes::Integers(1, 8)),
+    row("vk::ext_decorate_id", Attribute::DecorateId, DECORATED, Takes::Constants),
+    row("vk::ext_decorate_string", Attribute::DecorateString, DECORATED, Takes::Texts(8)),
+    row("vk::ext_storage_class", Attribute::StorageClass, Sites::GLOBAL, INTEGER),
+    row("vk::ext_builtin_input", Attribute::BuiltinInput, Sites::GLOBAL, INTEGER),
+    row("vk::ext_builtin_output", Attribute::BuiltinOutput, Sites::GLOBAL, INTEGER),
 ];

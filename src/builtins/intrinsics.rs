@@ -95,26 +95,6 @@ fn barrier_by_flags(builder: &mut Builder, args: &[Value]) {
     }
 }
 
-/// The named integers that intrinsics and resources take.
-pub static CONSTANTS: &[(&str, u32)] = &[
-    ("UAV_MEMORY", 1),
-    ("GROUP_SHARED_MEMORY", 2),
-    ("NODE_INPUT_MEMORY", 4),
-    ("NODE_OUTPUT_MEMORY", 8),
-    ("ALL_MEMORY", 15),
-    ("GROUP_SYNC", 1),
-    ("GROUP_SCOPE", 2),
-    ("DEVICE_SCOPE", 4),
-    ("SAMPLER_FEEDBACK_MIN_MIP", 0),
-    ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
-    ("vk::CrossDeviceScope", 0),
-    ("vk::DeviceScope", 1),
-    ("vk::WorkgroupScope", 2),
-    ("vk::SubgroupScope", 3),
-    ("vk::InvocationScope", 4),
-    ("vk::QueueFamilyScope", 5),
-];
-
 const fn interpolate(at: Interpolant) -> Step {
     Step::Op(Op::Interpolate(at))
 }
@@ -293,6 +273,10 @@ pub static TABLE: &[Intrinsic] = &[
     void("vk::RawBufferLoad", Any, &[ADDRESS], &[Step::AddressLoad]).only(Spirv),
     void("vk::RawBufferStore", Any, &[ADDRESS], &[Step::AddressStore]).only(Spirv),
     row("vk::ReadClock", Any, &[FLAGS], T1.of(U64), &[Step::Op(Op::Vulkan(Vulkan::Clock))]).only(Spirv),
+    void("vk::ext_execution_mode", Any, &[FLAGS], &[Step::Mode(Vulkan::ExecutionMode)]).only(Spirv),
+    void("vk::ext_execution_mode_id", Any, &[FLAGS], &[Step::Mode(Vulkan::ExecutionModeId)]).only(Spirv),
+    void("vk::reinterpret_pointer_cast", Any, &[], &[Step::PointerCast { is_checked: false }]).only(Spirv),
+    void("vk::static_pointer_cast", Any, &[], &[Step::PointerCast { is_checked: true }]).only(Spirv),
 ];
 
 #[cfg(test)]

@@ -112,8 +112,10 @@ impl Role {
         matches!(self, Status | Original | Width | Height | Depth | Levels | Samples | Count | Stride)
     }
 
-    fn applies_to(self, dimension: Dimension) -> bool {
+    fn applies_to(self, resource: Resource) -> bool {
+        let dimension = resource.addressing().unwrap_or(Dimension::Buffer);
         match self {
+            Role::Sampler | Role::ComparisonSampler | Role::AnySampler => !resource.has_sampler,
             Role::Offset => !dimension.is_cube(),
             Role::Height => dimension.extents() > 1,
             Role::Depth => dimension.extents() > 2,
@@ -174,10 +176,9 @@ pub enum Action {
 }
 
 impl Method {
-    /// The parameters on a receiver of this dimension, and how many of them are required.
-    pub fn roles(&self, dimension: Dimension) -> (impl Iterator<Item = Role> + Clone, usize) {
-        let present =
-            move |roles: &'static [Role]| roles.iter().copied().filter(move |role| role.applies_to(dimension));
+    /// The parameters on this receiver, and how many of them are required.
+    pub fn roles(&self, resource: Resource) -> (impl Iterator<Item = Role> + Clone + use<>, usize) {
+        let present = move |roles: &'static [Role]| roles.iter().copied().filter(move |role| role.applies_to(resource));
         (present(self.required).chain(present(self.optional)), present(self.required).count())
     }
 

@@ -3,11 +3,14 @@
 
 pub mod attributes;
 mod bits;
+pub mod constants;
 mod geometry;
 pub mod intrinsics;
 pub mod methods;
 mod numeric;
 pub mod refused;
+pub mod routines;
 pub mod semantics;
 pub mod signature;
+pub mod tessellation;
 pub mod type_names;

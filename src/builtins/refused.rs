@@ -2,23 +2,11 @@
 
 /// Each feature that hlslc lacks, with the built-in names that belong to it.
 pub const FEATURES: &[(&str, &str)] = &[
-    ("geometry shaders", "PointStream LineStream TriangleStream"),
-    (
-        "tessellation",
-        "InputPatch OutputPatch Process2DQuadTessFactorsAvg Process2DQuadTessFactorsMax Process2DQuadTessFactorsMin \
-         ProcessIsolineTessFactors ProcessQuadTessFactorsAvg ProcessQuadTessFactorsMax ProcessQuadTessFactorsMin \
-         ProcessTriTessFactorsAvg ProcessTriTessFactorsMax ProcessTriTessFactorsMin",
-    ),
-    ("mesh shaders", "SetMeshOutputCounts DispatchMesh"),
-    (
-        "ray tracing",
-        "RaytracingAccelerationStructure RayQuery RayDesc BuiltInTriangleIntersectionAttributes TraceRay ReportHit \
-         CallShader IgnoreHit AcceptHitAndEndSearch DispatchRaysIndex DispatchRaysDimensions WorldRayOrigin \
-         WorldRayDirection ObjectRayOrigin ObjectRayDirection RayTMin RayTCurrent RayFlags PrimitiveIndex InstanceID \
-         InstanceIndex GeometryIndex HitKind ObjectToWorld WorldToObject ObjectToWorld3x4 WorldToObject3x4 \
-         ObjectToWorld4x3 WorldToObject4x3",
-    ),
     ("`abort`", "abort"),
+    (
+        "shader model 6.9",
+        "RAY_FLAG_FORCE_OMM_2_STATE RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS",
+    ),
     (
         "FXC's effects",
         "BlendState DepthStencilState RasterizerState RenderTargetView DepthStencilView VertexShader PixelShader ComputeShader",

@@ -1,16 +1,79 @@
-//! Which stages read and write each system value, and the type it must have.
+//! Where each system value may pass, and the type it must have.
 
 use crate::ir::SystemValue;
 use crate::target::{ShaderModel, Stages};
 use crate::types::{Scalar, Ty};
 
+bitflags::bitflags! {
+    /// The places where a value enters or leaves a stage.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Points: u32 {
+        const VERTEX_INPUT = 1;
+        const VERTEX_OUTPUT = 1 << 1;
+        /// One vertex of the primitive or the patch that a geometry, a hull or a domain shader gets.
+        const INCOMING_VERTEX = 1 << 2;
+        const HULL_INPUT = 1 << 3;
+        const HULL_OUTPUT = 1 << 4;
+        const PATCH_INPUT = 1 << 5;
+        const PATCH_OUTPUT = 1 << 6;
+        const DOMAIN_INPUT = 1 << 7;
+        const DOMAIN_OUTPUT = 1 << 8;
+        const GEOMETRY_INPUT = 1 << 9;
+        const GEOMETRY_OUTPUT = 1 << 10;
+        const PIXEL_INPUT = 1 << 11;
+        const PIXEL_OUTPUT = 1 << 12;
+        /// Of a compute or an amplification shader.
+        const COMPUTE_INPUT = 1 << 13;
+        const MESH_INPUT = 1 << 14;
+        const MESH_VERTEX = 1 << 15;
+        const MESH_PRIMITIVE = 1 << 16;
+    }
+}
+
+impl Points {
+    pub const GROUP_INPUTS: Points = Points::COMPUTE_INPUT.union(Points::MESH_INPUT);
+    /// Where only the pipeline gives values, so every semantic is a system value.
+    pub const SYSTEM_ONLY: Points =
+        Points::GROUP_INPUTS.union(Points::HULL_INPUT).union(Points::PATCH_INPUT).union(Points::GEOMETRY_INPUT);
+    /// The way of a vertex to the rasterizer and on to a pixel, unless a mesh shader makes it.
+    const RASTERIZED: Points = Points::VERTEX_OUTPUT
+        .union(Points::INCOMING_VERTEX)
+        .union(Points::HULL_OUTPUT)
+        .union(Points::DOMAIN_OUTPUT)
+        .union(Points::GEOMETRY_OUTPUT)
+        .union(Points::PIXEL_INPUT);
+
+    /// The stages that have one of these points as an output, or else as an input.
+    fn stages(self, is_output: bool) -> Stages {
+        use Points as P;
+        let sides = [
+            (Stages::VERTEX, P::VERTEX_INPUT, P::VERTEX_OUTPUT),
+            (Stages::HULL, P::INCOMING_VERTEX | P::HULL_INPUT | P::PATCH_INPUT, P::HULL_OUTPUT | P::PATCH_OUTPUT),
+            (Stages::DOMAIN, P::INCOMING_VERTEX | P::DOMAIN_INPUT, P::DOMAIN_OUTPUT),
+            (Stages::GEOMETRY, P::INCOMING_VERTEX | P::GEOMETRY_INPUT, P::GEOMETRY_OUTPUT),
+            (Stages::PIXEL, P::PIXEL_INPUT, P::PIXEL_OUTPUT),
+            (Stages::COMPUTE | Stages::AMPLIFICATION, P::COMPUTE_INPUT, P::empty()),
+            (Stages::MESH, P::MESH_INPUT, P::MESH_VERTEX | P::MESH_PRIMITIVE),
+        ];
+        sides
+            .into_iter()
+            .filter(|row| self.intersects(if is_output { row.2 } else { row.1 }))
+            .map(|row| row.0)
+            .collect()
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Rule {
+    pub points: Points,
+    /// The stages of those points.
     pub inputs: Stages,
     pub outputs: Stages,
+    /// Where it has no meaning of its own and passes like any other semantic, as `SV_Position` does into a vertex shader.
+    pub ordinary: Points,
     /// The widest type. A declaration may have fewer lanes, or another element of the same class.
     pub ty: Ty,
-    /// The highest semantic index.
+    /// The highest semantic index. One that has a higher index than 0 may be an array.
     pub last_index: u32,
     pub model: ShaderModel,
 }
@@ -26,43 +89,48 @@ pub fn split_index(semantic: &str) -> (&str, u32) {
 }
 
 pub fn rule(value: SystemValue) -> Rule {
+    use Points as P;
     use SystemValue::*;
-    let (none, vertex, pixel, groups) = (Stages::empty(), Stages::VERTEX, Stages::PIXEL, Stages::GROUPS);
-    let (float4, uint3, any_index) = (Ty::vector(Scalar::F32, 4), Ty::vector(Scalar::U32, 3), u32::MAX);
-    let (inputs, outputs, ty, last_index, minor) = match value {
-        Position => (pixel, vertex, float4, 0, 0),
-        ClipDistance | CullDistance => (pixel, vertex, float4, any_index, 0),
-        VertexId => (vertex, none, Ty::UINT, 0, 0),
-        InstanceId => (vertex, none, Ty::UINT, 0, 0),
-        StartVertexLocation | StartInstanceLocation => (vertex, none, Ty::UINT, 0, 8),
-        PrimitiveId | SampleIndex | InnerCoverage => (pixel, none, Ty::UINT, 0, 0),
-        RenderTargetArrayIndex | ViewportArrayIndex => (pixel, vertex, Ty::UINT, 0, 0),
-        ViewId => (vertex | pixel, none, Ty::UINT, 0, 1),
-        ShadingRate => (pixel, vertex, Ty::UINT, 0, 4),
-        IsFrontFace => (pixel, none, Ty::BOOL, 0, 0),
-        Coverage => (pixel, pixel, Ty::UINT, 0, 0),
-        Barycentrics => (pixel, none, Ty::vector(Scalar::F32, 3), 1, 1),
-        Target => (none, pixel, float4, 7, 0),
-        Depth | DepthGreaterEqual | DepthLessEqual => (none, pixel, Ty::FLOAT, 0, 0),
-        StencilRef => (none, pixel, Ty::UINT, 0, 0),
-        DispatchThreadId | GroupId | GroupThreadId => (groups, none, uint3, 0, 0),
-        OutputControlPointId | DomainLocation | TessFactor | InsideTessFactor | GsInstanceId | CullPrimitive => {
-            (none, none, Ty::UINT, 0, 0)
-        }
-        GroupIndex => (groups, none, Ty::UINT, 0, 0),
+    let (float4, float3, uint3) = (Ty::vector(Scalar::F32, 4), Ty::vector(Scalar::F32, 3), Ty::vector(Scalar::U32, 3));
+    let (constants, of_primitive) =
+        (P::PATCH_OUTPUT | P::DOMAIN_INPUT, P::HULL_INPUT | P::PATCH_INPUT | P::DOMAIN_INPUT | P::GEOMETRY_INPUT);
+    let (points, ty, last_index, minor) = match value {
+        Position => (P::RASTERIZED | P::MESH_VERTEX, float4, 0, 0),
+        ClipDistance | CullDistance => (P::RASTERIZED | P::MESH_VERTEX, float4, u32::MAX, 0),
+        VertexId | InstanceId => (P::VERTEX_INPUT, Ty::UINT, 0, 0),
+        StartVertexLocation | StartInstanceLocation => (P::VERTEX_INPUT, Ty::UINT, 0, 8),
+        PrimitiveId => (of_primitive | P::GEOMETRY_OUTPUT | P::PIXEL_INPUT | P::MESH_PRIMITIVE, Ty::UINT, 0, 0),
+        SampleIndex | InnerCoverage => (P::PIXEL_INPUT, Ty::UINT, 0, 0),
+        RenderTargetArrayIndex | ViewportArrayIndex => (P::RASTERIZED | P::MESH_PRIMITIVE, Ty::UINT, 0, 0),
+        ViewId => (of_primitive | P::VERTEX_INPUT | P::PIXEL_INPUT | P::MESH_INPUT, Ty::UINT, 0, 1),
+        ShadingRate => (P::RASTERIZED | P::MESH_PRIMITIVE, Ty::UINT, 0, 4),
+        IsFrontFace => (P::GEOMETRY_OUTPUT | P::PIXEL_INPUT, Ty::BOOL, 0, 0),
+        Coverage => (P::PIXEL_INPUT | P::PIXEL_OUTPUT, Ty::UINT, 0, 0),
+        Barycentrics => (P::PIXEL_INPUT, float3, 1, 1),
+        Target => (P::PIXEL_OUTPUT, float4, 7, 0),
+        Depth | DepthGreaterEqual | DepthLessEqual => (P::PIXEL_OUTPUT, Ty::FLOAT, 0, 0),
+        StencilRef => (P::PIXEL_OUTPUT, Ty::UINT, 0, 0),
+        DispatchThreadId | GroupId | GroupThreadId => (P::GROUP_INPUTS, uint3, 0, 0),
+        GroupIndex => (P::GROUP_INPUTS, Ty::UINT, 0, 0),
+        OutputControlPointId => (P::HULL_INPUT, Ty::UINT, 0, 0),
+        DomainLocation => (P::DOMAIN_INPUT, float3, 0, 0),
+        TessFactor => (constants, Ty::FLOAT, 3, 0),
+        InsideTessFactor => (constants, Ty::FLOAT, 1, 0),
+        GsInstanceId => (P::GEOMETRY_INPUT, Ty::UINT, 0, 0),
+        CullPrimitive => (P::MESH_PRIMITIVE | P::PIXEL_INPUT, Ty::BOOL, 0, 5),
     };
-    Rule { inputs, outputs, ty, last_index, model: ShaderModel(minor) }
+    let ordinary = match value {
+        Position | ClipDistance | CullDistance | RenderTargetArrayIndex | ViewportArrayIndex => {
+            constants | P::VERTEX_INPUT
+        }
+        InstanceId => P::RASTERIZED,
+        _ => P::empty(),
+    };
+    let (inputs, outputs) = (points.stages(false), points.stages(true));
+    Rule { points, inputs, outputs, ordinary, ty, last_index, model: ShaderModel(minor) }
 }
 
-/// Whether the value passes like any other semantic where it has no meaning of its own, as `SV_Position` does into a
-/// vertex shader.
-pub fn is_ordinary(value: SystemValue, stage: Stages, output: bool) -> bool {
-    use SystemValue::*;
-    match value {
-        Position | ClipDistance | CullDistance | RenderTargetArrayIndex | ViewportArrayIndex => {
-            stage == Stages::VERTEX && !output
-        }
-        InstanceId => stage == if output { Stages::VERTEX } else { Stages::PIXEL },
-        _ => false,
-    }
+/// Whether one of these stages passes the value like any other semantic.
+pub fn is_ordinary(value: SystemValue, stages: Stages, is_output: bool) -> bool {
+    rule(value).ordinary.stages(is_output).intersects(stages)
 }

@@ -2,7 +2,7 @@
 //!
 //! A call settles one element type `T` and one shape from its arguments. Each slot of the row is made from those.
 
-use crate::ir::{Atomic, Builder, Op, Value};
+use crate::ir::{Atomic, Builder, Op, Value, Vulkan};
 use crate::target::{ShaderModel, Target};
 use crate::types::{Scalar, Shape, Ty};
 
@@ -39,6 +39,12 @@ pub enum Step {
     /// Of any type that has a size. An alignment may follow the row's parameters.
     AddressLoad,
     AddressStore,
+    /// Any number of constants follow the mode.
+    Mode(Vulkan),
+    /// From one buffer pointer to another. A checked one may only go to a base, or to a looser alignment.
+    PointerCast {
+        is_checked: bool,
+    },
 }
 
 /// The element types that `T` may be.
@@ -199,6 +205,8 @@ impl Intrinsic {
         };
         let params: Vec<String> = self.params.iter().map(slot).collect();
         match self.steps {
+            [Step::Mode(_)] => return format!("void {}(const uint, …)", self.name),
+            [Step::PointerCast { .. }] => return format!("vk::BufferPointer<T, A> {}<T, A = 0>(pointer)", self.name),
             [Step::Print] => return format!("void {}(string, …)", self.name),
             [Step::AddressLoad] => return format!("T {}<T = uint>(uint64_t, const uint alignment = 4)", self.name),
             [Step::AddressStore] => return format!("void {}<T>(uint64_t, T, const uint alignment = 4)", self.name),

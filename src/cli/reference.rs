@@ -3,10 +3,11 @@
 use super::book::assert_section;
 use crate::builtins::attributes::{self, Attribute};
 use crate::builtins::methods::{self, Method, Receivers, Role};
+use crate::builtins::routines::{self, Param};
 use crate::builtins::signature::{Elements, Shapes};
 use crate::builtins::{intrinsics, refused, semantics};
 use crate::ir::SystemValue;
-use crate::target::{ShaderModel, Stages, Target};
+use crate::target::{ShaderModel, Target};
 use crate::types::{Resource, Types};
 
 fn table(heading: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
@@ -76,20 +77,35 @@ fn the_book_lists_every_resource_and_method() {
 }
 
 #[test]
+fn the_book_lists_every_function_of_the_pipeline() {
+    let types = Types::default();
+    let rows = routines::TABLE.iter().map(|row| {
+        let param = |param: &Param| match *param {
+            Param::In(ty) => types.name(ty),
+            Param::Out(ty) => format!("out {}", types.name(ty)),
+            Param::Structure => "RaytracingAccelerationStructure".into(),
+            Param::Ray => "RayDesc".into(),
+            Param::Vertex => "vertex".into(),
+            Param::Data => "struct".into(),
+            Param::Payload => "inout struct".into(),
+        };
+        let (owner, params) = (["", "stream.", "query."][row.receiver as usize], row.params.iter().map(param));
+        let params = params.collect::<Vec<_>>().join(", ");
+        vec![format!("`{} {owner}{}({params})`", types.name(row.result), row.name), needs(row.model, None)]
+    });
+    assert_section("reference.md", "pipeline", &table("Function | Needs", rows));
+}
+
+#[test]
 fn the_book_lists_every_system_value_and_attribute() {
-    let built = Stages::VERTEX | Stages::PIXEL | Stages::COMPUTE;
     let rows = SystemValue::ALL.iter().map(|&value| {
         let rule = semantics::rule(value);
         let (name, ty) = (format!("`{}`", value.name()), format!("`{}`", Types::default().name(rule.ty)));
-        vec![name, ty, flag_names(rule.inputs & built), flag_names(rule.outputs & built), needs(rule.model, None)]
+        vec![name, ty, flag_names(rule.inputs), flag_names(rule.outputs), needs(rule.model, None)]
     });
     assert_section("reference.md", "semantics", &table("Semantic | Type | Input of | Output of | Needs", rows));
     let rows = attributes::TABLE.iter().map(|row| {
-        let effect = match row.attribute {
-            Attribute::Inert => "none",
-            Attribute::Unsupported => "refused",
-            _ => "as in DXC",
-        };
+        let effect = if row.attribute == Attribute::Inert { "none" } else { "as in DXC" };
         vec![format!("`{}`", row.name), flag_names(row.sites), effect.into()]
     });
     assert_section("reference.md", "attributes", &table("Attribute | Stands on | Effect", rows));

@@ -125,7 +125,8 @@ fn shapes(row: &Intrinsic) -> &'static [Shape] {
 fn every_intrinsic_compiles_for_every_element_type_that_it_takes() {
     use Scalar::*;
     let mut failures = Vec::new();
-    for row in intrinsics::TABLE {
+    // Modes and pointer casts take no numbers. The execution cases have them.
+    for row in intrinsics::TABLE.iter().filter(|row| !matches!(row.steps, [Step::Mode(_) | Step::PointerCast { .. }])) {
         let slots = || row.params.iter().chain(&row.result);
         let is_16bit = slots().any(|slot| slot.element.is_some_and(|scalar| scalar.bits() == 16));
         // The first shader has the row's own shader model, and the second all that the newest adds.
@@ -175,7 +176,7 @@ fn call_method(shader: &mut Shader, row: &Method, type_name: &str, resource: Res
         Action::Atomic(_, scalar) => Ty::scalar(scalar),
         _ => Ty::vector(Scalar::F32, 4),
     };
-    let (roles, required) = row.roles(dimension);
+    let (roles, required) = row.roles(resource);
     let (mut args, mut outputs, mut checks) = (Vec::new(), Vec::new(), String::new());
     let has_result = !matches!(
         row.action,

@@ -79,10 +79,11 @@ pub enum SubobjectKind {
     StateObjectConfig {
         flags: u32,
     },
-    /// The span is that of its strings, as in [`super::EntryPoint::root_signature`].
+
     RootSignature {
         is_local: bool,
-        text: Span,
+        text: String,
+        span: Span,
     },
     Association {
         subobject: String,

@@ -34,6 +34,7 @@
 //! Entry points share resources and groupshared variables, and each has inputs and outputs of its own.
 
 mod builder;
+mod bundle;
 mod constant;
 pub mod eval;
 mod fold;
@@ -49,6 +50,7 @@ mod text;
 mod verify;
 
 pub use builder::Builder;
+pub use bundle::{Bundle, Leaves};
 pub use constant::{Constant, ConstantId, Constants};
 pub use function::{
     Args, Block, BlockId, Def, Flags, Function, FunctionId, Inst, InstId, Loc, Local, LocalId, Value, ValueKind,

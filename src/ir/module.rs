@@ -61,7 +61,7 @@ pub enum GlobalKind {
     Output(Varying),
     /// An array of vertices, or a stream's vertex, as the source sees it. It stands for these varyings, which hold its
     /// leaves in order, until the passes have followed every access through the calls.
-    Bundle(Vec<GlobalId>),
+    Bundle(super::Bundle),
     Passed(Passed),
     /// A variable in this SPIR-V storage class: `[[vk::ext_storage_class]]`, or with a `BuiltIn` decoration
     /// `[[vk::ext_builtin_input]]` and `[[vk::ext_builtin_output]]`.
@@ -109,7 +109,7 @@ impl Context {
                 GlobalKind::Static | GlobalKind::GroupShared | GlobalKind::Output(_) | GlobalKind::Inline { .. } => {
                     false
                 }
-                GlobalKind::Bundle(leaves) => leaves.iter().all(|&leaf| self.is_read_only(function, leaf.into())),
+                GlobalKind::Bundle(bundle) => bundle.is_read_only,
                 GlobalKind::Passed(passed) => matches!(passed, Passed::HitAttributes | Passed::MeshPayload),
                 _ => true,
             },

@@ -4,6 +4,7 @@ use super::linker::Linker;
 use crate::base::{Span, Symbol};
 use crate::ir::{BlockId, Builder, Flags, Hint, InstId, Op, Value};
 use crate::sema::tree::{Case, Direction, Expr, ExprKind, Function, GlobalId, LocalId, Loop, Stmt, Storage};
+use crate::target::FlowControl;
 use crate::types::Ty;
 
 pub struct Body<'b, 'p, 'a> {
@@ -47,6 +48,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         let entry = self.b.block;
         self.this = function.this.map(|owner| self.b.function.add_param(entry, owner.reference()));
         self.has_precise_result = function.port.modifiers.contains(crate::syntax::ast::Modifiers::PRECISE);
+        super::inline_spirv::require(self.b.cx, function);
         let Some(definition) = function.definition else { return };
         for (param, local) in function.params.iter().zip(definition.params.iter()) {
             let ty = self.stored(param.ty);
@@ -66,8 +68,12 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
     }
 
     pub fn initializer(&mut self, id: GlobalId) {
-        if let Storage::Static { init: Some(init), .. } = self.linker.program.globals[id].storage {
+        let global = &self.linker.program.globals[id];
+        if let Storage::Static { init: Some(init), .. } = global.storage {
             self.initialize(id, init);
+        } else {
+            let reference = self.linker.global(self.b.cx, id);
+            self.start_queries(global.ty, &mut smallvec::smallvec![reference]);
         }
         self.b.perform(Op::Return, &[]);
     }
@@ -88,8 +94,9 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         let ty = self.stored(local.ty);
         let reference = self.linker.locals[id].unwrap_or_else(|| self.variable(local.name, ty));
         self.linker.locals[id] = Some(reference);
-        if let Some(first) = first {
-            self.store(first, &[reference], local.precise);
+        match first {
+            Some(first) => self.store(first, &[reference], local.precise),
+            None => self.start_queries(local.ty, &mut smallvec::smallvec![reference]),
         }
     }
 
@@ -149,6 +156,11 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
             }
             Stmt::If { hint, test, then, otherwise } => {
                 let condition = self.value(test);
+                let hint = match (hint, self.linker.options.flow_control) {
+                    (Hint::None, Some(FlowControl::Flatten)) => Hint::Flatten,
+                    (Hint::None, Some(FlowControl::Branch)) => Hint::Keep,
+                    _ => hint,
+                };
                 let (branch, arms) = self.at(test.span).open(Op::If(hint), &[condition], &[], 2);
                 self.fill_with(arms.at(0), Op::Exit(branch), then);
                 self.fill_with(arms.at(1), Op::Exit(branch), otherwise);

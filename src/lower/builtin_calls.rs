@@ -76,6 +76,7 @@ impl<'a> Body<'_, '_, 'a> {
         match *row.steps {
             [Step::Perform(perform)] => perform(&mut self.b, &inputs),
             [Step::Atomic(op)] => self.atomic(op, &inputs, &outputs),
+            [Step::Mode(op)] => self.b.perform(Op::Vulkan(op), &inputs),
             [Step::Print] => {
                 let ExprKind::Text(format) = args[0].expr.kind else { unreachable!("the format is a literal") };
                 let format = self.b.cx.names.push(format.into());
@@ -116,10 +117,10 @@ impl<'a> Body<'_, '_, 'a> {
                 self.b.emit(Op::Atomic(op), &atomic_operands(inputs).chain(place).collect::<Args>(), ty)
             }
             _ => {
-                return self
-                    .linker
-                    .diagnostics
-                    .push(Diagnostic::unsupported(outputs[0].1.expr.span, "an atomic on one sample of a texel"));
+                return self.linker.diagnostics.push(Diagnostic::unsupported(
+                    outputs[0].1.expr.span,
+                    "an atomic on one sample of a texel, or through a pointer",
+                ));
             }
         };
         if let Some((place, original)) = outputs.get(1) {
@@ -132,8 +133,11 @@ impl<'a> Body<'_, '_, 'a> {
         let resource = self.b.cx.types.as_resource(self.b.ty(object)).expect("the object is a resource");
         let (values, outputs) = self.arguments(call.args);
         self.require(row.model, row.only, format_args!("`{}`", row.name), span);
-        let roles = row.roles(resource.addressing().unwrap_or(Dimension::Buffer)).0.take(call.args.len());
-        let inputs: Inputs = roles.clone().filter(|role| !role.is_out()).zip(values.iter().copied()).collect();
+        let roles = row.roles(resource).0.take(call.args.len());
+        let mut inputs: Inputs = roles.clone().filter(|role| !role.is_out()).zip(values.iter().copied()).collect();
+        if resource.has_sampler && row.required.first().is_some_and(|role| role.operand() == Operands::SAMPLER) {
+            inputs.insert(0, (Role::Sampler, object));
+        }
         let is_moved_whole =
             |moved: Ty| matches!(row.action, Action::LoadBytes(_) | Action::StoreBytes(_)).then_some(moved);
         if is_moved_whole(values.get(1).map_or(ty, |&value| self.b.ty(value)))

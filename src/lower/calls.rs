@@ -6,7 +6,8 @@ use super::body::Body;
 use super::cast::cast;
 use super::places::Place;
 use crate::base::Span;
-use crate::ir::{Args, Op, Value};
+use crate::builtins::attributes::Attribute;
+use crate::ir::{Args, ImportId, InstId, Op, Value};
 use crate::sema::tree::{Argument, Call, Callee, Direction, Expr, ExprKind, FunctionId, Storage};
 use crate::types::Ty;
 
@@ -23,7 +24,15 @@ enum Owner {
 impl<'a> Body<'_, '_, 'a> {
     pub fn call(&mut self, call: &Call<'a>, ty: Ty, span: Span) -> Value {
         match call.callee {
-            Callee::Function(id) => self.function_call(id, call, ty, span),
+            Callee::Function(id) => {
+                let function = &self.linker.program.functions[id];
+                match (function.port.attributes.get(Attribute::Instruction), self.linker.import(&self.b.cx.types, id)) {
+                    (Some(given), _) => self.instruction(function, given, call, ty, span),
+                    (None, Some(import)) => self.import_call(import, call, ty, span),
+                    (None, None) => self.function_call(id, call, ty, span),
+                }
+            }
+            Callee::Routine(row) => self.routine(row, call, ty, span),
             Callee::Intrinsic(row, majorness) => self.intrinsic(row, majorness, call.args, ty, span),
             Callee::Method(row, majorness) => self.method(row, majorness, call, ty, span),
         }
@@ -58,13 +67,13 @@ impl<'a> Body<'_, '_, 'a> {
         }
     }
 
-    fn reference(&mut self, place: &Place) -> Option<Value> {
+    pub fn reference(&mut self, place: &Place) -> Option<Value> {
         let operands = place.operands()?;
         let ty = self.b.cx.place_type(self.b.function, &operands).reference();
         Some(if self.b.ty(operands[0]) == ty { operands[0] } else { self.b.emit(Op::Access, &operands, ty) })
     }
 
-    fn copy_in(&mut self, place: &Place, ty: Ty, direction: Direction) -> Value {
+    pub fn copy_in(&mut self, place: &Place, ty: Ty, direction: Direction) -> Value {
         let copy = self.variable(None, ty);
         if direction != Direction::Out {
             let value = self.read(place);
@@ -105,10 +114,43 @@ impl<'a> Body<'_, '_, 'a> {
         }
         let callee = self.linker.function(id, span);
         let inst = self.at(span).append(Op::Call(callee), &args, &[ty][..usize::from(ty != Ty::VOID)]);
+        self.finish_call(inst, copies)
+    }
+
+    /// Copies each variable back to its argument, and gives the call's result.
+    pub fn finish_call(
+        &mut self,
+        call: InstId,
+        copies: impl IntoIterator<Item = (Value, Place, &'a Expr<'a>)>,
+    ) -> Value {
         for (copy, place, argument) in copies {
             let value = self.b.load(&[copy]);
             self.copy_out(value, &place, argument);
         }
-        if ty == Ty::VOID { self.nothing() } else { self.b.function.insts[inst].result() }
+        let result = self.b.function.insts[call].results.iter().next();
+        result.map_or_else(|| self.nothing(), Value::from)
+    }
+
+    fn import_call(&mut self, import: ImportId, call: &Call<'a>, ty: Ty, span: Span) -> Value {
+        let (mut args, mut outputs, mut types) =
+            (Args::new(), Vec::new(), Vec::from_iter((ty != Ty::VOID).then_some(ty)));
+        for arg in call.args {
+            let (place, ty) = (self.place(arg.expr), self.stored(arg.ty));
+            if arg.direction != Direction::Out {
+                let value = self.read(&place);
+                args.push(cast(&mut self.b, value, ty));
+            }
+            if arg.direction != Direction::In {
+                types.push(ty);
+                outputs.push((place, arg.expr));
+            }
+        }
+        let inst = self.at(span).append(Op::Import(import), &args, &types);
+        let mut results = self.b.function.insts[inst].results.iter().map(Value::from);
+        let result = if ty == Ty::VOID { None } else { results.next() };
+        for (value, (place, argument)) in results.zip(&outputs) {
+            self.copy_out(value, place, argument);
+        }
+        result.unwrap_or_else(|| self.nothing())
     }
 }

@@ -92,7 +92,7 @@ fn flatten(b: &mut Builder, value: Value, wanted: usize, scalars: &mut Scalars) 
 fn assemble(b: &mut Builder, ty: Ty, scalars: &mut impl Iterator<Item = Value>) -> Value {
     let mut next = || scalars.next().expect("the checker counted the scalars");
     match b.cx.types.kind(ty) {
-        TyKind::Resource(_) => next(),
+        TyKind::Resource(_) | TyKind::Spirv(_) => next(),
         TyKind::Numeric(scalar, Shape::Scalar) => b.convert(next(), scalar),
         TyKind::Numeric(scalar, Shape::Vector(lanes)) => {
             let mut parts: Args = (0..lanes).map(|_| next()).collect();

@@ -1,143 +1,328 @@
-//! Finds the entry point, and wraps it in a function that passes its parameters through the stage's inputs and outputs.
+//! Wraps an entry point in a function that passes its parameters through the stage's inputs and outputs.
 
+use super::body::Body;
 use super::linker::Linker;
-use super::varyings::Interface;
-use crate::base::{Code, Diagnostic, Result, Span, Symbols};
+use super::roots::Root;
+use super::settings::{self, Settings};
+use super::varyings::{Interface, Piece, Slot};
+use super::{inline_spirv, library};
+use crate::base::{Code, Diagnostic, Result, Span};
 use crate::builtins::attributes::Attribute;
-use crate::ir::{self, Args, Builder, EntryPoint, Module, Op, WaveSize};
-use crate::sema::Program;
-use crate::sema::tree::{Direction, Function, FunctionId};
-use crate::target::{Options, Stage, Target};
-use crate::types::Ty;
+use crate::builtins::semantics::Points;
+use crate::ir::{
+    self, Args, Builder, Bundle, EntryPoint, Global, GlobalId, GlobalKind, Leaves, Math, Module, Op, Passed,
+    SystemValue, Value,
+};
+use crate::sema::tree::{Direction, FunctionId, Param, Port};
+use crate::syntax::ast::Modifiers;
+use crate::target::{Stage, Stages, Target};
+use crate::types::{Object, Ty};
 
-/// Direct3D's bounds on a thread group: along each axis, and in all.
-const MOST_THREADS: ([u32; 3], u32) = ([1024, 1024, 64], 1024);
-
-pub fn find(program: &Program, symbols: &Symbols, options: &Options) -> Result<(FunctionId, Stage)> {
-    let stage = match options.profile.stage() {
-        Some(stage @ (Stage::Vertex | Stage::Pixel | Stage::Compute)) => stage,
-        Some(stage) => return Err(Diagnostic::unsupported(Span::NONE, format_args!("{} shaders", stage.name())).into()),
-        None => return Err(Diagnostic::unsupported(Span::NONE, "libraries").into()),
-    };
-    let defined = || program.functions.iter().filter(|(_, function)| function.is_free && function.definition.is_some());
-    let named = || defined().filter(|(_, function)| symbols[function.name.name] == options.entry);
-    let is_global = named().any(|(_, function)| !function.is_in_namespace);
-    let mut named = named().filter(|(_, function)| function.is_in_namespace != is_global);
-    let error = match (named.next(), named.next()) {
-        (Some((id, _)), None) => return Ok((id, stage)),
-        (Some((_, first)), Some((_, second))) => {
-            let message = format!("the entry point `{}` is overloaded", options.entry);
-            Diagnostic::error(Code::EntryPoint, second.name.span, message).related(first.name.span, "also defined here")
-        }
-        (None, _) => {
-            let error =
-                Diagnostic::error(Code::EntryPoint, Span::NONE, format!("there is no entry point `{}`", options.entry));
-            let has_interface = |function: &Function| {
-                function.port.semantic.is_some()
-                    || function.port.attributes.has(Attribute::NumThreads)
-                    || function.params.iter().any(|param| param.port.semantic.is_some())
-            };
-            let name = |(_, function): (_, &Function)| &symbols[function.name.name];
-            let likely: Vec<String> = defined()
-                .filter(|(_, function)| has_interface(function))
-                .map(name)
-                .take(8)
-                .map(|name| format!("`{name}`"))
-                .collect();
-            let error = error.did_you_mean(Span::NONE, &options.entry, defined().map(name));
-            if likely.is_empty() {
-                error.help("name a function with `-E`")
-            } else {
-                error.help(format!("name one with `-E`, such as {}", likely.join(" or ")))
-            }
-        }
-    };
-    Err(error.into())
+/// Where a stage's plain parameters come in, and where its results go out, if it has any.
+fn points(stage: Stage) -> (Points, Option<Points>) {
+    match stage {
+        Stage::Vertex => (Points::VERTEX_INPUT, Some(Points::VERTEX_OUTPUT)),
+        Stage::Hull => (Points::HULL_INPUT, Some(Points::HULL_OUTPUT)),
+        Stage::Domain => (Points::DOMAIN_INPUT, Some(Points::DOMAIN_OUTPUT)),
+        Stage::Geometry => (Points::GEOMETRY_INPUT, None),
+        Stage::Pixel => (Points::PIXEL_INPUT, Some(Points::PIXEL_OUTPUT)),
+        Stage::Mesh => (Points::MESH_INPUT, None),
+        _ => (Points::COMPUTE_INPUT, None),
+    }
 }
 
+/// The parameters of a ray tracing stage.
+fn ray_params(stage: Stage) -> (&'static [Passed], &'static str) {
+    match stage {
+        Stage::AnyHit | Stage::ClosestHit => {
+            (&[Passed::RayPayload, Passed::HitAttributes], "an `inout` payload, and then the hit's attributes")
+        }
+        Stage::Miss => (&[Passed::RayPayload], "one `inout` payload"),
+        Stage::Callable => (&[Passed::CallableData], "one `inout` struct"),
+        _ => (&[], "no parameters"),
+    }
+}
+
+/// The entry point, unless an error is reported.
 pub fn wrap(
     linker: &mut Linker,
     module: &mut Module,
-    source: FunctionId,
-    callee: ir::FunctionId,
+    root: &Root,
     stage: Stage,
-) -> EntryPoint {
-    let function = &linker.program.functions[source];
-    let (name, span) = (String::from(&linker.symbols[function.name.name]), function.name.span);
-    let mut wrapper = ir::Function::new(format!("{name}.entry"), span, Ty::VOID);
-    let mut b = Builder::new(&mut module.cx, &mut wrapper);
-    linker.initialize_statics(&mut b);
-    let mut interface = Interface::new(linker, stage);
-    let mut args = Args::new();
-    for param in function.params {
-        let (ty, name) = (b.cx.types.stored(param.ty), param.name.map_or("", |name| &interface.linker.symbols[name]));
-        let input =
-            (param.direction != Direction::Out).then(|| interface.read(&mut b, ty, param.port, name, param.span));
-        args.push(input.filter(|_| param.direction == Direction::In).unwrap_or_else(|| {
-            let name = b.cx.names.push(name.into());
-            let variable = b.emit(Op::Var(name), &[], ty.reference());
-            input.inspect(|&input| b.store(input, &[variable]));
-            variable
-        }));
+    patch: Option<FunctionId>,
+) -> Result<EntryPoint> {
+    let function = &linker.program.functions[root.function];
+    let mut entry = EntryPoint::new(root.name.clone(), stage, module.functions.next_id(), function.name.span);
+    entry.prototype = library::prototype(linker.symbols, function, &root.name);
+    Settings { function, stage, types: &module.cx.types, target: linker.options.target }.read(&mut entry)?;
+    let mut interface = Interface::new(stage);
+    let mut wrap = |source: FunctionId, points, entry: &mut EntryPoint, interface: &mut Interface| {
+        let name = linker.program.functions[source].name;
+        let mut function = ir::Function::new(format!("{}.entry", &linker.symbols[name.name]), name.span, Ty::VOID);
+        let body = Body::new(Builder::new(&mut module.cx, &mut function), linker);
+        Wrapper { body, interface, entry, points }.fill(source)?;
+        Result::Ok((
+            module.functions.push(function),
+            library::prototype(linker.symbols, &linker.program.functions[source], &linker.symbols[name.name]),
+        ))
+    };
+    wrap(root.function, points(stage), &mut entry, &mut interface)?;
+    if let Some(patch) = patch {
+        interface.is_shared = true;
+        let wrapped = wrap(patch, (Points::PATCH_INPUT, Some(Points::PATCH_OUTPUT)), &mut entry, &mut interface)?;
+        let hull = entry
+            .tessellation
+            .as_mut()
+            .and_then(|it| it.hull.as_mut())
+            .expect("only a hull shader has a patch function");
+        (hull.patch_function, hull.patch_prototype) = wrapped;
     }
-    b.loc = Span::NONE.into();
-    let result = Some(b.cx.types.stored(function.result)).filter(|&ty| ty != Ty::VOID);
-    let call = b.append(Op::Call(callee), &args, result.as_slice());
-    if result.is_some() {
-        let value = b.function.insts[call].result();
-        interface.write(&mut b, value, function.port, &name, span);
-    }
-    for (param, &variable) in function.params.iter().zip(&args).filter(|(param, _)| param.direction != Direction::In) {
-        b.loc = param.span.into();
-        let value = b.load(&[variable]);
-        interface.write(
-            &mut b,
-            value,
-            param.port,
-            param.name.map_or("", |name| &interface.linker.symbols[name]),
-            param.span,
-        );
-    }
-    b.perform(Op::Return, &[]);
-    let (inputs, outputs) = interface.finish();
-    let attributes = function.port.attributes;
-    let pixel_modes =
-        attributes.0.iter().filter(|given| given.attribute == Attribute::PixelMode && stage == Stage::Pixel);
-    EntryPoint {
-        inputs,
-        outputs,
-        threads: (stage == Stage::Compute).then(|| {
-            threads(function, linker.options).unwrap_or_else(|error| {
-                linker.diagnostics.push(*error);
-                [1; 3]
-            })
-        }),
-        wave_size: attributes.get(Attribute::WaveSize).map(|given| {
-            let [least, most, preferred] = [0, 1, 2].map(|index| given.integers.get(index).copied().unwrap_or(0));
-            WaveSize { least, most, preferred }
-        }),
-        early_depth_stencil: stage == Stage::Pixel && attributes.has(Attribute::EarlyDepthStencil),
-        vulkan_modes: pixel_modes.map(|given| given.text.into()).collect(),
-        waves_include_helpers: attributes.has(Attribute::WaveOpsIncludeHelperLanes),
-        root_signature: attributes.get(Attribute::RootSignature).map(|given| given.span),
-        ..EntryPoint::new(name, stage, module.functions.push(wrapper), span)
-    }
+    Ok(EntryPoint { inputs: interface.inputs, outputs: interface.outputs, ..entry })
 }
 
-fn threads(function: &Function, options: &Options) -> Result<[u32; 3]> {
-    let Some(given) = function.port.attributes.get(Attribute::NumThreads) else {
-        let error =
-            Diagnostic::error(Code::ThreadCount, function.name.span, "a compute shader needs `[numthreads(x, y, z)]`");
-        return Err(error.into());
-    };
-    let size = [0, 1, 2].map(|axis| given.integers[axis]);
-    let (axes, total) = MOST_THREADS;
-    let fits = size.iter().zip(axes).all(|(&count, most)| count <= most) && size.iter().product::<u32>() <= total;
-    if size.contains(&0) || options.target == Target::Dxil && !fits {
-        let rule = format!("a group has 1 to {total} threads, and at most {} along z", axes[2]);
-        return Err(Diagnostic::error(Code::ThreadCount, given.span, "this thread group's size is out of range")
-            .note(rule)
-            .into());
+struct Wrapper<'w, 'b, 'p, 'a> {
+    body: Body<'b, 'p, 'a>,
+    interface: &'w mut Interface,
+    entry: &'w mut EntryPoint,
+    points: (Points, Option<Points>),
+}
+
+fn implied<'a>(ty: Ty, semantic: &'static str, span: Span) -> Piece<'static, 'a> {
+    Piece { ty, port: Port::default(), name: semantic, implied: Some(semantic), span }
+}
+
+fn error<T>(span: Span, message: String) -> Result<T> {
+    Err(Diagnostic::error(Code::EntryPoint, span, message).into())
+}
+
+impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
+    fn fill(&mut self, source: FunctionId) -> Result<()> {
+        let (function, stage) = (&self.body.linker.program.functions[source], self.entry.stage);
+        let (passed, takes) = ray_params(stage);
+        if Stages::RAYS.has(stage)
+            && (function.params.len() > passed.len()
+                || function.params.len() < passed.len() && self.target() == Target::Dxil)
+        {
+            return error(function.name.span, format!("{} takes {takes}", stage.description()));
+        }
+        self.body.linker.initialize_statics(&mut self.body.b);
+        inline_spirv::enter(&mut self.body, function.port.attributes);
+        let (mut args, mut outputs) = (Args::new(), Vec::new());
+        for (index, param) in function.params.iter().enumerate() {
+            self.body.at(param.span);
+            args.push(match passed.get(index) {
+                Some(&passed) => self.pass_whole(param, passed, takes)?,
+                None => match self.special_argument(param)? {
+                    Some(argument) => argument,
+                    None => self.plain_argument(param, &mut outputs),
+                },
+            });
+        }
+        let (callee, result) =
+            (self.body.linker.function(source, function.name.span), self.body.stored(function.result));
+        let call =
+            self.body.at(Span::NONE).append(Op::Call(callee), &args, &[result][..usize::from(result != Ty::VOID)]);
+        if result != Ty::VOID {
+            let name = &self.body.linker.symbols[function.name.name];
+            let value = self.body.b.function.insts[call].result();
+            self.write(
+                Piece { ty: result, port: function.port, name, implied: None, span: function.name.span },
+                value,
+            )?;
+        }
+        for (piece, variable) in outputs {
+            let value = self.body.at(piece.span).load(&[variable]);
+            self.write(piece, value)?;
+        }
+        if let Some(planes) = function.port.attributes.get(Attribute::ClipPlanes).filter(|_| stage == Stage::Vertex) {
+            self.clip(planes.others, planes.span)?;
+        }
+        if self.points.0 == Points::HULL_INPUT {
+            self.output_point();
+        }
+        self.body.b.perform(Op::Return, &[]);
+        Ok(())
     }
-    Ok(size)
+
+    fn target(&self) -> Target {
+        self.body.linker.options.target
+    }
+
+    fn piece(&mut self, param: &Param<'a>, ty: Ty) -> Piece<'p, 'a> {
+        let name = param.name.map_or("", |name| &self.body.linker.symbols[name]);
+        Piece { ty: self.body.stored(ty), port: param.port, name, implied: None, span: param.span }
+    }
+
+    fn declare(&mut self, piece: Piece<'_, 'a>, slot: Slot) -> Option<Vec<GlobalId>> {
+        self.interface.declare(self.body.linker, self.body.b.cx, piece, slot)
+    }
+
+    fn read(&mut self, piece: Piece<'_, 'a>) -> Value {
+        match self.declare(piece, Slot::single(self.points.0, false)) {
+            Some(leaves) => Leaves::new(piece.ty, &leaves, None, self.target()).load(&mut self.body.b),
+            None => self.body.b.cx.constants.undefined(piece.ty),
+        }
+    }
+
+    /// Which of a hull shader's points this run makes.
+    fn output_point(&mut self) -> Value {
+        self.read(implied(Ty::UINT, "SV_OutputControlPointID", self.entry.span))
+    }
+
+    fn write(&mut self, piece: Piece<'_, 'a>, value: Value) -> Result<()> {
+        let hull = self.entry.tessellation.as_ref().and_then(|it| it.hull.as_ref());
+        let (slot, vertex) = match (self.points.1, hull.map(|hull| hull.output_points)) {
+            (Some(Points::HULL_OUTPUT), Some(0)) => {
+                return error(piece.span, "a hull shader with no output points has no outputs".into());
+            }
+            (Some(Points::HULL_OUTPUT), Some(count)) => {
+                (Slot::each(Points::HULL_OUTPUT, true, count), Some(self.output_point()))
+            }
+            (Some(point), _) => (Slot::single(point, true), None),
+            (None, _) if self.body.b.cx.types.contents(piece.ty).leaves == 0 => return Ok(()),
+            (None, _) => {
+                return error(
+                    piece.span,
+                    format!("{} cannot give `{}` as an output", self.entry.stage.description(), piece.name),
+                );
+            }
+        };
+        if let Some(leaves) = self.declare(piece, slot) {
+            Leaves::new(piece.ty, &leaves, vertex, self.target()).store(&mut self.body.b, value);
+        }
+        Ok(())
+    }
+
+    /// A parameter with a semantic. Each `out` one is added to `outputs`, with its variable.
+    fn plain_argument(&mut self, param: &Param<'a>, outputs: &mut Vec<(Piece<'p, 'a>, Value)>) -> Value {
+        let piece = self.piece(param, param.ty);
+        let input = (param.direction != Direction::Out).then(|| self.read(piece));
+        let argument = self.argument(param, input);
+        outputs.extend((param.direction != Direction::In).then_some((piece, argument)));
+        argument
+    }
+
+    /// The value itself, or a variable that starts with it.
+    fn argument(&mut self, param: &Param, value: Option<Value>) -> Value {
+        value.filter(|_| param.direction == Direction::In).unwrap_or_else(|| {
+            let ty = self.body.stored(param.ty);
+            let variable = self.body.variable(param.name, ty);
+            value.inspect(|&value| self.body.b.store(value, &[variable]));
+            variable
+        })
+    }
+
+    fn global(&mut self, param: &Param<'a>, ty: Ty, kind: GlobalKind) -> GlobalId {
+        let Piece { ty, name, span, .. } = self.piece(param, ty);
+        self.body.b.cx.globals.push(Global { name: name.into(), ty, kind, span })
+    }
+
+    /// The global itself where the function writes it, and else its value.
+    fn global_argument(&mut self, param: &Param, global: GlobalId) -> Value {
+        if !self.body.b.cx.is_read_only(self.body.b.function, global.into()) {
+            return global.into();
+        }
+        let value = self.body.b.load(&[global.into()]);
+        self.argument(param, Some(value))
+    }
+
+    fn pass_whole(&mut self, param: &Param<'a>, passed: Passed, takes: &str) -> Result<Value> {
+        let direction = match passed {
+            Passed::RayPayload | Passed::CallableData => Direction::InOut,
+            Passed::HitAttributes | Passed::MeshPayload => Direction::In,
+            Passed::Indices => Direction::Out,
+        };
+        if param.direction != direction || passed != Passed::Indices && !self.body.b.cx.types.is_plain_struct(param.ty)
+        {
+            let error = Diagnostic::error(
+                Code::EntryPoint,
+                param.span,
+                format!("{} takes {takes}", self.entry.stage.description()),
+            );
+            return Err(error.note("what a stage passes whole is a struct of numbers").into());
+        }
+        let global = self.global(param, param.ty, GlobalKind::Passed(passed));
+        self.entry.passed.push(global);
+        Ok(self.global_argument(param, global))
+    }
+
+    /// An array of vertices or primitives.
+    fn pass_array(&mut self, param: &Param<'a>, point: Points, is_output: bool) -> Value {
+        let (array, types) = (self.body.stored(param.ty), &self.body.b.cx.types);
+        let (element, count) = (types.part(array, 0), types.part_count(array).expect("the settings found an array"));
+        let piece = self.piece(param, element);
+        let leaves = self.declare(piece, Slot::each(point, is_output, count)).unwrap_or_default();
+        let is_read_only = !is_output || point == Points::HULL_OUTPUT;
+        let bundle = self.global(param, array, GlobalKind::Bundle(Bundle { leaves, is_read_only }));
+        self.global_argument(param, bundle)
+    }
+
+    /// `None` for a parameter that only has semantics.
+    fn special_argument(&mut self, param: &Param<'a>) -> Result<Option<Value>> {
+        let (modifiers, stage, types) = (param.port.modifiers, self.entry.stage, &self.body.b.cx.types);
+        let is_mesh = |keyword| stage == Stage::Mesh && modifiers.contains(keyword);
+        Ok(Some(match (types.as_object(param.ty), &mut self.entry.tessellation, &self.entry.geometry) {
+            (Some(Object::Stream(_, vertex)), _, Some(geometry)) => {
+                let stream = geometry.streams.len() as u8;
+                let piece = self.piece(param, vertex);
+                let leaves = self
+                    .declare(piece, Slot { stream, ..Slot::single(Points::GEOMETRY_OUTPUT, true) })
+                    .unwrap_or_default();
+                let bundle = self.global(param, vertex, GlobalKind::Bundle(Bundle { leaves, is_read_only: false }));
+                self.entry.geometry.as_mut().expect("it was just seen").streams.push(bundle);
+                let number = self.body.b.uint(stream.into());
+                self.argument(param, Some(number))
+            }
+            (Some(Object::Patch { is_output, count, .. }), Some(tessellation), _)
+                if is_output == (stage == Stage::Domain) =>
+            {
+                if ![0, count].contains(&std::mem::replace(&mut tessellation.input_points, count)) {
+                    return error(param.span, "this patch's length differs from that of the one before".into());
+                }
+                self.pass_array(param, Points::INCOMING_VERTEX, false)
+            }
+            (Some(Object::Patch { is_output: true, .. }), ..) if self.interface.is_shared => {
+                self.pass_array(param, Points::HULL_OUTPUT, true)
+            }
+            _ if types.contents(param.ty).has_objects => {
+                return error(param.span, format!("{} cannot take a `{}`", stage.description(), types.name(param.ty)));
+            }
+            (_, _, Some(_)) if settings::primitive(param).is_some() => {
+                self.pass_array(param, Points::INCOMING_VERTEX, false)
+            }
+            _ if is_mesh(Modifiers::VERTICES) => self.pass_array(param, Points::MESH_VERTEX, true),
+            _ if is_mesh(Modifiers::PRIMITIVES) => self.pass_array(param, Points::MESH_PRIMITIVE, true),
+            _ if is_mesh(Modifiers::INDICES) => self.pass_whole(param, Passed::Indices, "`out indices`")?,
+            _ if is_mesh(Modifiers::PAYLOAD) => self.pass_whole(param, Passed::MeshPayload, "an `in payload`")?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// `[clipplanes]`: the distances of the position from the planes are outputs too.
+    fn clip(&mut self, planes: &[&'a crate::sema::tree::Expr<'a>], span: Span) -> Result<()> {
+        let b = &self.body.b;
+        let is_position = |root: Value| {
+            root.as_global().is_some_and(|id| matches!(&b.cx.globals[id].kind, GlobalKind::Output(it) if it.system == Some(SystemValue::Position)))
+        };
+        let stored = b
+            .function
+            .insts
+            .iter()
+            .find(|(_, inst)| inst.op == Op::Store && is_position(inst.args[1]))
+            .map(|(_, inst)| inst.args[0]);
+        let Some(position) = stored.filter(|&position| b.ty(position).lanes() == 4) else {
+            return error(span, "`[clipplanes]` needs a `float4` output with `SV_Position`".into());
+        };
+        let position = self.body.b.convert(position, crate::types::Scalar::F32);
+        for (planes, semantic) in planes.chunks(4).zip(["SV_ClipDistance0", "SV_ClipDistance1"]) {
+            let distance = |plane| {
+                let plane = self.body.value(plane);
+                self.body.b.emit(Op::Math(Math::Dot), &[position, plane], Ty::FLOAT)
+            };
+            let distances: Args = planes.iter().copied().map(distance).collect();
+            let distances = self.body.b.vector(&distances);
+            self.write(implied(self.body.b.ty(distances), semantic, span), distances)?;
+        }
+        Ok(())
+    }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::body::Body;
-use super::{cast, reach};
-use crate::base::{Code, Diagnostic, Diagnostics, IdMap, Span, Symbols};
-use crate::ir::{self, Binding, Builder, Context, GlobalKind, Module, Op, Value};
+use super::{cast, inline_spirv, library, reach};
+use crate::base::{Arena, Code, Diagnostic, Diagnostics, IdMap, Span, Symbols};
+use crate::ir::{self, Binding, Builder, Context, GlobalKind, ImportId, Module, Op, Partitioning, Prototype, Value};
 use crate::sema::Program;
 use crate::sema::tree::{self, FunctionId, GlobalId, Storage};
 use crate::target::{Options, Target};
@@ -34,6 +34,10 @@ pub struct Linker<'p, 'a> {
     /// The statics that start as zero.
     zeroed: Vec<Value>,
     pub synchronising: reach::Synchronising,
+    pub imports: Arena<Prototype>,
+    imported: IdMap<tree::Function<'static>, Option<ImportId>>,
+    /// That of every hull shader in the module.
+    pub partitioning: Option<Partitioning>,
 }
 
 /// DXC stores `half` texels in 16 bits even where `half` arithmetic has 32.
@@ -67,6 +71,9 @@ impl<'p, 'a> Linker<'p, 'a> {
             initializers,
             zeroed,
             synchronising,
+            imports: Arena::default(),
+            imported: IdMap::default(),
+            partitioning: None,
         };
         for (id, global) in program.globals.iter() {
             if let Storage::Resource(_) | Storage::Static { has_effects: true, .. } = global.storage {
@@ -96,6 +103,18 @@ impl<'p, 'a> Linker<'p, 'a> {
         })
     }
 
+    /// A function that a DXIL library calls and leaves to another.
+    pub fn import(&mut self, types: &Types, id: FunctionId) -> Option<ImportId> {
+        let (function, options) = (&self.program.functions[id], self.options);
+        let is_linked = options.target == Target::Dxil && options.profile.stage().is_none();
+        if is_linked && function.is_free && function.definition.is_none() && self.imported[id].is_none() {
+            library::require_linkable(types, function).unwrap_or_else(|error| self.diagnostics.push(*error));
+            self.imported[id] =
+                Some(self.imports.push(library::prototype(self.symbols, function, &self.symbols[function.name.name])));
+        }
+        self.imported[id]
+    }
+
     /// A reference to the global, or a constant's value.
     pub fn global(&mut self, cx: &mut Context, id: GlobalId) -> Value {
         if let Some(known) = self.globals[id] {
@@ -107,6 +126,7 @@ impl<'p, 'a> Linker<'p, 'a> {
             Storage::Constant(leaves) => return *self.globals[id].insert(cast::constant(cx, leaves, ty)),
             Storage::Static { .. } => GlobalKind::Static,
             Storage::GroupShared => GlobalKind::GroupShared,
+            &Storage::Inline(storage_class) => GlobalKind::Inline { storage_class },
             Storage::Resource(binding) => {
                 let implied = || {
                     half_format(&cx.types, global.ty).filter(|_| self.options.target == Target::Spirv).map(String::from)
@@ -120,15 +140,17 @@ impl<'p, 'a> Linker<'p, 'a> {
                 GlobalKind::Specialization { id, default: cx.constants.scalar(ty.element(), default) }
             }
         };
-        let reference =
-            cx.globals.push(ir::Global { name: self.symbols[global.name].into(), ty, kind, span: global.span }).into();
-        match global.storage {
-            Storage::Static { init: Some(_), .. } => {
-                let initializer = self.schedule(Routine::Initializer(id));
-                self.initializers.insert(id, initializer);
-            }
-            Storage::Static { init: None, .. } => self.zeroed.push(reference),
-            _ => {}
+        let lowered =
+            cx.globals.push(ir::Global { name: self.symbols[global.name].into(), ty, kind, span: global.span });
+        inline_spirv::decorate(cx, lowered, global.attributes);
+        let reference = lowered.into();
+        if let Storage::Static { init: None, .. } = global.storage {
+            self.zeroed.push(reference);
+        }
+        if matches!(global.storage, Storage::Static { init, .. } if init.is_some() || cx.types.contents(global.ty).has_objects)
+        {
+            let initializer = self.schedule(Routine::Initializer(id));
+            self.initializers.insert(id, initializer);
         }
         *self.globals[id].insert(reference)
     }
@@ -180,12 +202,16 @@ impl<'p, 'a> Linker<'p, 'a> {
         self.initializers.values().for_each(|&initializer| b.perform(Op::Call(initializer), &[]));
     }
 
-    /// The entry point, and then every other function that was reached.
-    pub fn roots(&self, entry: FunctionId) -> Vec<FunctionId> {
-        let reached = self
-            .routines
+    /// Every function that was reached, starting with the roots.
+    pub fn reached(&self) -> Vec<FunctionId> {
+        self.routines
             .iter()
-            .filter_map(|routine| if let Routine::Function(id) = *routine { Some(id) } else { None });
-        [entry].into_iter().chain(reached).collect()
+            .filter_map(|routine| if let Routine::Function(id) = *routine { Some(id) } else { None })
+            .collect()
+    }
+
+    /// What those were lowered to.
+    pub fn bodies(&self) -> impl Iterator<Item = ir::FunctionId> {
+        self.reached().into_iter().filter_map(|id| self.functions[id])
     }
 }

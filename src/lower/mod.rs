@@ -1,4 +1,4 @@
-//! Lowers the typed tree to the IR: the entry point, and only what it reaches.
+//! Lowers the typed tree to the IR: the entry points and the exports, and only what they reach.
 
 mod body;
 mod builtin_calls;
@@ -6,18 +6,28 @@ mod calls;
 mod cast;
 mod entry;
 mod expressions;
+mod inline_spirv;
+mod library;
 mod linker;
 mod places;
 mod raw_buffers;
 mod reach;
+mod roots;
+mod routine_calls;
+mod settings;
 mod varyings;
 
-use crate::base::{Diagnostics, Symbols};
-use crate::ir::Module;
+use self::linker::Linker;
+use self::settings::Settings;
+use crate::base::{Diagnostics, Result, Symbols};
+use crate::builtins::semantics;
+use crate::ir::{Module, SystemValue};
 use crate::sema::Program;
-use crate::target::Options;
+use crate::sema::tree::{Direction, Function, FunctionId, Port};
+use crate::target::{Options, Stage, Target};
+use crate::types::{Ty, Types};
 
-/// The module for the entry point that the options name, unless an error is reported.
+/// The module for the options' profile, unless an error is reported.
 pub fn lower(
     mut program: Program,
     symbols: &Symbols,
@@ -27,12 +37,57 @@ pub fn lower(
     let errors = diagnostics.error_count();
     let mut module = Module::default();
     module.cx.types = std::mem::take(&mut program.types);
-    let (source, stage) = entry::find(&program, symbols, options).map_err(|error| diagnostics.push(*error)).ok()?;
-    let mut linker = linker::Linker::new(&program, symbols, options, diagnostics, &mut module.cx);
-    let callee = linker.function(source, program.functions[source].name.span);
-    linker.lower_reached(&mut module);
-    let entry = entry::wrap(&mut linker, &mut module, source, callee, stage);
-    module.entries.push(entry);
-    reach::refuse_recursion(&program, symbols, linker.roots(source), diagnostics);
+    let outcome = fill(&mut Linker::new(&program, symbols, options, diagnostics, &mut module.cx), &mut module);
+    outcome.unwrap_or_else(|error| diagnostics.push(*error));
     (diagnostics.error_count() == errors).then_some(module)
+}
+
+fn fill(linker: &mut Linker, module: &mut Module) -> Result<()> {
+    let (program, symbols, options) = (linker.program, linker.symbols, linker.options);
+    let roots = roots::find(program, symbols, options)?;
+    let (mut patches, mut partitionings, mut exported) = (Vec::new(), Vec::new(), Vec::new());
+    for root in &roots {
+        let (function, types) = (&program.functions[root.function], &module.cx.types);
+        let lowered = linker.function(root.function, function.name.span);
+        exported.extend(root.stage.is_none().then_some(lowered));
+        patches.push(None::<FunctionId>);
+        if let Some(stage @ Stage::Hull) = root.stage {
+            partitionings.push(Settings { function, stage, types, target: options.target }.partitioning()?);
+            let patch = roots::patch_function(program, symbols, function, |it| gives_factors(linker, types, it))?;
+            linker.function(patch, function.name.span);
+            *patches.last_mut().expect("it was just pushed") = Some(patch);
+        }
+    }
+    linker.partitioning = partitionings.first().copied().filter(|first| partitionings.iter().all(|it| it == first));
+    linker.lower_reached(module);
+    reach::refuse_recursion(program, symbols, linker.reached(), linker.diagnostics);
+    if !exported.is_empty() {
+        library::refuse_shared_statics(linker, module, exported)?;
+    }
+    for (root, patch) in roots.iter().zip(patches) {
+        let outcome = match root.stage {
+            Some(stage) => entry::wrap(linker, module, root, stage, patch).map(|entry| module.entries.push(entry)),
+            None => library::export(linker, module, root).map(|export| module.library.exports.push(export)),
+        };
+        outcome.unwrap_or_else(|error| linker.diagnostics.push(*error));
+    }
+    if options.profile.stage().is_none() {
+        library::describe(linker, module);
+    }
+    if options.target == Target::Spirv {
+        inline_spirv::decorate_types(linker, &mut module.cx);
+    }
+    Ok(())
+}
+
+fn gives_factors(linker: &Linker, types: &Types, function: &Function) -> bool {
+    let is_factor = |port: &Port| {
+        let name = port.semantic.map(|semantic| semantics::split_index(&linker.symbols[semantic.name]).0);
+        name.and_then(semantics::system_value) == Some(SystemValue::TessFactor)
+    };
+    let has_factor = |ty: Ty, port: &Port| {
+        is_factor(port) || types.as_struct(ty).is_some_and(|id| linker.program.field_ports[id].iter().any(is_factor))
+    };
+    has_factor(function.result, &function.port)
+        || function.params.iter().any(|param| param.direction != Direction::In && has_factor(param.ty, &param.port))
 }

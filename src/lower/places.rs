@@ -7,10 +7,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::body::Body;
 use super::cast::{self, cast};
+use super::raw_buffers::Address;
 use crate::ir::{Args, Binary, Builder, Image, Op, Operands, Value};
 use crate::sema::tree::{Expr, ExprKind};
 use crate::syntax::ast::Modifiers;
-use crate::types::{Dimension, Scalar, Shape, Ty};
+use crate::types::{Dimension, Object, Scalar, Shape, Ty};
 
 #[derive(Clone)]
 pub struct Place {
@@ -23,8 +24,10 @@ pub struct Place {
     pub precise: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Root {
+    /// Behind a buffer pointer. It has no path: each index moves the address.
+    Address(Address),
     Value(Value),
     /// A reference or a buffer.
     Memory(Value),
@@ -63,8 +66,10 @@ impl Place {
     }
 
     fn descend(mut self, b: &mut Builder, index: Value) -> Place {
-        self.ty = b.cx.part_type(self.ty, index);
+        let whole = self.ty;
+        self.ty = b.cx.part_type(whole, index);
         match &mut self.root {
+            Root::Address(address) => *address = address.indexed(b, whole, index),
             Root::Value(value) => *value = b.emit(Op::Extract, &[*value, index], self.ty),
             _ => self.path.push(index),
         }
@@ -170,6 +175,12 @@ impl<'a> Body<'_, '_, 'a> {
                 self.named(value, program.globals[id].precise)
             }
             ExprKind::This => self.named(self.this.expect("`this` is in a method"), false),
+            ExprKind::Contents(pointer)
+                if let Some(Object::Pointer(_, alignment)) = self.b.cx.types.as_object(pointer.ty) =>
+            {
+                let (base, ty) = (self.value(pointer), self.stored(expr.ty));
+                Place::new(Root::Address(Address::pointee(&mut self.b, base, ty, alignment, self.linker.options)), ty)
+            }
             ExprKind::Contents(buffer) => Place::new(Root::Memory(self.value(buffer)), expr.ty),
             ExprKind::Field(whole, field) => {
                 let ports = self.b.cx.types.as_struct(whole.ty).map_or(&[][..], |id| program.field_ports[id]);
@@ -210,9 +221,13 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     fn read_whole(&mut self, place: &Place) -> Value {
+        if matches!(place.root, Root::Address(_)) && !self.can_take_apart(place.ty, self.b.loc.span) {
+            return self.b.cx.constants.undefined(place.ty);
+        }
         let b = &mut self.b;
         match place.root {
             Root::Value(value) => value,
+            Root::Address(address) => address.load(b, place.ty),
             Root::Memory(root) => {
                 b.emit(Op::Load, &[root].iter().chain(&place.path).copied().collect::<Args>(), place.ty)
             }
@@ -248,6 +263,10 @@ impl<'a> Body<'_, '_, 'a> {
 
     fn write_whole(&mut self, place: &Place, value: Value) {
         match place.root {
+            Root::Address(address) if self.can_take_apart(place.ty, self.b.loc.span) => {
+                address.store(&mut self.b, value)
+            }
+            Root::Address(_) => {}
             Root::Value(_) => unreachable!("the checker allows no assignment to a value"),
             Root::Memory(root) => {
                 self.store(value, &[root].iter().chain(&place.path).copied().collect::<Args>(), place.precise)

@@ -15,6 +15,8 @@ pub struct Address {
     majorness: Majorness,
     /// Every matrix lies row by row, whatever it declares.
     is_by_rows: bool,
+    /// The bytes between the lanes of a matrix's row, where its columns lie together.
+    lane_step: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +40,15 @@ impl Address {
     pub fn new(buffer: Value, base: Value, majorness: Majorness, options: &Options) -> Address {
         let is_by_rows = options.target == Target::Spirv && options.spirv.raw_matrices_by_row;
         let majorness = if is_by_rows { Majorness::Row } else { majorness };
-        Address { memory: Memory::Buffer(buffer), base, offset: 0, rule: LayoutRule::Packed, majorness, is_by_rows }
+        Address {
+            memory: Memory::Buffer(buffer),
+            base,
+            offset: 0,
+            rule: LayoutRule::Packed,
+            majorness,
+            is_by_rows,
+            lane_step: None,
+        }
     }
 
     /// A device address holds what a storage buffer would.
@@ -51,7 +61,40 @@ impl Address {
             rule: LayoutRule::for_buffer(ResourceKind::ByteAddress, false, options.spirv.layout),
             majorness,
             is_by_rows: false,
+            lane_step: None,
         }
+    }
+
+    /// What a buffer pointer points at. An alignment of 0 is the type's own.
+    pub fn pointee(b: &mut Builder, base: Value, ty: Ty, alignment: u32, options: &Options) -> Address {
+        let natural = b.cx.types.layout(ty, options.majorness, LayoutRule::Packed).align;
+        let alignment = b.uint(if alignment == 0 { natural } else { alignment });
+        Address::physical(b, base, alignment, options.majorness, options)
+    }
+
+    /// Of a part of a composite behind a pointer.
+    pub fn indexed(self, b: &mut Builder, composite: Ty, index: Value) -> Address {
+        let types = &b.cx.types;
+        let (step, lane_step) = match types.kind(composite) {
+            TyKind::Struct(_) => return self.part(b, composite, b.cx.constants.bits(index).unwrap_or(0) as u32),
+            TyKind::Numeric(_, Shape::Matrix(..)) => {
+                let (row, column) = types.matrix_steps(composite, self.majorness, self.rule);
+                (row, (self.majorness == Majorness::Column).then_some(column))
+            }
+            TyKind::Numeric(scalar, _) => (self.lane_step.unwrap_or(in_memory(scalar).bytes()), None),
+            _ => (types.layout(composite, self.majorness, self.rule).stride, None),
+        };
+        let (index, bytes) = (b.convert(index, Scalar::U64), b.int(b.ty(self.base), step.into()));
+        let (distance, known) = (b.binary(Binary::Mul, index, bytes), b.cx.constants.bits(index));
+        let Memory::Physical(alignment) = self.memory else { unreachable!("only a pointer's target is indexed") };
+        let moved = alignment | known.map_or(step, |index| (index as u32).wrapping_mul(step));
+        let memory = Memory::Physical(1 << moved.trailing_zeros());
+        Address { memory, base: b.binary(Binary::Add, self.base, distance), lane_step, ..self }
+    }
+
+    fn lane(self, b: &mut Builder, vector: Ty, lane: u32) -> Address {
+        let lane = b.uint(lane);
+        self.indexed(b, vector, lane)
     }
 
     /// The ops that load and store a scalar or a vector here, and their first two operands.
@@ -101,7 +144,9 @@ impl Address {
                 b.vector(&entries)
             });
         }
-        if !ty.is_scalar() && !ty.is_vector() {
+        if self.lane_step.is_some() && ty.is_vector() {
+            return build(b, ty, |b, lane, scalar| self.lane(b, ty, lane).load(b, scalar));
+        } else if !ty.is_scalar() && !ty.is_vector() {
             return build(b, ty, |b, index, part| self.part(b, ty, index).load(b, part));
         }
         let ([load, _], operands) = self.access(b, ty.element());
@@ -117,6 +162,11 @@ impl Address {
                 let entries: Args = rows.iter().map(|&row| b.lane(row, column)).collect();
                 let stored = b.vector(&entries);
                 self.part(b, ty, column.into()).store(b, stored);
+            }
+        } else if self.lane_step.is_some() && ty.is_vector() {
+            for lane in 0..ty.lanes() {
+                let scalar = b.lane(value, lane);
+                self.lane(b, ty, lane.into()).store(b, scalar);
             }
         } else if ty.is_scalar() || ty.is_vector() {
             let ([_, store], [first, second]) = self.access(b, ty.element());

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::cast::{build, cast};
+use super::inline_spirv;
 use super::linker::Linker;
 use crate::base::{Code, Diagnostic, Result, Span, limits};
 use crate::builtins::attributes::Attribute;
-use crate::builtins::semantics;
-use crate::ir::{Builder, Flags, Global, GlobalId, GlobalKind, Interpolation, Sampling, SystemValue, Value, Varying};
+use crate::builtins::semantics::{self, Points};
+use crate::ir::{Context, Global, GlobalId, GlobalKind, Interpolation, Rate, Sampling, SystemValue, Varying};
 use crate::sema::tree::Port;
 use crate::syntax::ast::Modifiers;
-use crate::target::{Majorness, Stage, Stages, Target};
+use crate::target::{Majorness, Options, Stage, Target};
 use crate::types::{Shape, Ty, TyKind, Types};
 
 const INTERPOLATION: Modifiers = Modifiers::LINEAR
@@ -20,38 +20,62 @@ const INTERPOLATION: Modifiers = Modifiers::LINEAR
     .union(Modifiers::SAMPLE)
     .union(Modifiers::CENTER);
 
-pub struct Interface<'l, 'p, 'a> {
-    pub linker: &'l mut Linker<'p, 'a>,
+pub struct Interface {
     stage: Stage,
-    /// The inputs, then the outputs.
-    sides: [Side; 2],
-    /// A semantic on a struct numbers all that is in it. This is the next piece's, while one is in force.
-    inherited: Option<(String, u32, Span)>,
-    /// So does `[[vk::location]]`.
-    location: Option<u32>,
+    pub inputs: Vec<GlobalId>,
+    pub outputs: Vec<GlobalId>,
+    /// By signature, upper-case name and first index: the end of the indices, and who has them.
+    taken: BTreeMap<(Signature, String, u32), (u32, GlobalId)>,
+    /// A patch function is being declared, which sees the varyings that its hull shader has.
+    pub is_shared: bool,
 }
 
-#[derive(Default)]
-struct Side {
-    globals: Vec<GlobalId>,
-    /// By upper-case name and first index: the end of the indices, and who has them.
-    taken: BTreeMap<(String, u32), (u32, GlobalId)>,
+/// The varyings among which a semantic must be unique: by direction, rate and stream.
+type Signature = (bool, Option<Rate>, u8);
+
+/// Where a parameter or a result passes.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub point: Points,
+    pub is_output: bool,
+    pub rate: Rate,
+    /// How many vertices or primitives there are, if it is one of several.
+    pub count: Option<u32>,
+    pub stream: u8,
 }
 
 /// A parameter, a result or a part of one.
 #[derive(Clone, Copy)]
-struct Piece<'n, 'a> {
-    ty: Ty,
-    port: Port<'a>,
-    name: &'n str,
-    span: Span,
-    is_output: bool,
+pub struct Piece<'n, 'a> {
+    pub ty: Ty,
+    pub port: Port<'a>,
+    pub name: &'n str,
+    /// The semantic of one that the source does not spell out.
+    pub implied: Option<&'static str>,
+    pub span: Span,
 }
 
-/// How many semantic indices a numeric type or an array of them takes.
+/// The walk over one parameter or result.
+struct Declaration<'d, 'p, 'a> {
+    interface: &'d mut Interface,
+    linker: &'d mut Linker<'p, 'a>,
+    cx: &'d mut Context,
+    slot: Slot,
+    leaves: Vec<GlobalId>,
+    /// A semantic on a struct numbers all that is in it. While one is in force: its name, and the indices it has given.
+    inherited: Option<(String, u32, Span)>,
+    /// So does `[[vk::location]]`.
+    location: Option<u32>,
+    /// For DXIL, the arrays of structs round the piece: the length of each, and the indices from an element to the next.
+    arrays: Vec<(u32, u32)>,
+}
+
+/// How many semantic indices a type takes.
 fn rows(types: &Types, ty: Ty, majorness: Majorness) -> u32 {
     match types.kind(ty) {
         TyKind::Array(element, length) => length.unwrap_or(1).saturating_mul(rows(types, element, majorness)),
+        TyKind::Struct(_) if types.contents(ty).leaves == 0 => 0,
+        TyKind::Struct(id) => types[id].fields.iter().map(|field| rows(types, field.ty, field.majorness)).sum(),
         TyKind::Numeric(_, Shape::Matrix(rows, columns)) => {
             if majorness == Majorness::Row { rows } else { columns }.into()
         }
@@ -70,185 +94,249 @@ fn interpolation(modifiers: Modifiers) -> Option<Interpolation> {
     }
 }
 
-impl<'l, 'p, 'a> Interface<'l, 'p, 'a> {
-    pub fn new(linker: &'l mut Linker<'p, 'a>, stage: Stage) -> Self {
-        Interface { linker, stage, sides: Default::default(), inherited: None, location: None }
+impl Slot {
+    pub fn single(point: Points, is_output: bool) -> Slot {
+        Slot { point, is_output, rate: Rate::Single, count: None, stream: 0 }
     }
 
-    /// The inputs and the outputs.
-    pub fn finish(self) -> (Vec<GlobalId>, Vec<GlobalId>) {
-        self.sides.map(|side| side.globals).into()
+    pub fn each(point: Points, is_output: bool, count: u32) -> Slot {
+        let rate = if point == Points::MESH_PRIMITIVE { Rate::Primitive } else { Rate::Vertex };
+        Slot { rate, count: Some(count), ..Slot::single(point, is_output) }
     }
 
-    pub fn read(&mut self, b: &mut Builder, ty: Ty, port: Port<'a>, name: &str, span: Span) -> Value {
-        self.pass(b, Piece { ty, port, name, span, is_output: false }, None)
+    fn side(self) -> &'static str {
+        if self.is_output { "output" } else { "input" }
     }
 
-    pub fn write(&mut self, b: &mut Builder, value: Value, port: Port<'a>, name: &str, span: Span) {
-        self.pass(b, Piece { ty: b.ty(value), port, name, span, is_output: true }, Some(value));
+    /// As in "cannot be …".
+    fn description(self, stage: Stage) -> String {
+        let whose = match self.rate {
+            Rate::Vertex => "each vertex of ",
+            Rate::Primitive => "each primitive of ",
+            _ if self.point.intersects(Points::PATCH_INPUT | Points::PATCH_OUTPUT) => "the patch function of ",
+            _ => "",
+        };
+        format!("an {} of {whose}{}", self.side(), stage.description())
+    }
+}
+
+impl Interface {
+    pub fn new(stage: Stage) -> Self {
+        Interface { stage, inputs: Vec::new(), outputs: Vec::new(), taken: BTreeMap::new(), is_shared: false }
     }
 
-    /// Stores `output`, or without one loads the piece.
-    fn pass(&mut self, b: &mut Builder, piece: Piece<'_, 'a>, output: Option<Value>) -> Value {
-        let starts_numbering = self.inherited.is_none() && piece.port.semantic.is_some();
-        if let Some(semantic) = piece.port.semantic.filter(|_| starts_numbering) {
-            self.inherited = Some((self.linker.symbols[semantic.name].into(), 0, semantic.span));
+    /// The varyings of a parameter or a result, unless an error is reported.
+    pub fn declare<'a>(
+        &mut self,
+        linker: &mut Linker<'_, 'a>,
+        cx: &mut Context,
+        piece: Piece<'_, 'a>,
+        slot: Slot,
+    ) -> Option<Vec<GlobalId>> {
+        let errors = linker.diagnostics.error_count();
+        let (leaves, inherited, location, arrays) = Default::default();
+        let mut declaration = Declaration { interface: self, linker, cx, slot, leaves, inherited, location, arrays };
+        declaration.piece(piece);
+        let leaves = declaration.leaves;
+        (linker.diagnostics.error_count() == errors).then_some(leaves)
+    }
+}
+
+impl<'a> Declaration<'_, '_, 'a> {
+    fn piece(&mut self, piece: Piece<'_, 'a>) {
+        let contents = self.cx.types.contents(piece.ty);
+        if !limits::VARYINGS.allows(contents.leaves) {
+            return self.linker.diagnostics.push(limits::VARYINGS.exceeded(piece.span));
+        } else if contents.leaves == 0 {
+            return;
+        }
+        let written = piece.port.semantic.map(|semantic| (&self.linker.symbols[semantic.name], semantic.span));
+        let semantic = written.or(piece.implied.map(|name| (name, piece.span))).filter(|_| self.inherited.is_none());
+        if let Some((name, span)) = semantic {
+            self.inherited = Some((name.into(), 0, span));
+            let mut stride = rows(&self.cx.types, piece.ty, piece.port.majorness);
+            for array in self.arrays.iter_mut().rev() {
+                (array.1, stride) = (stride, stride * array.0);
+            }
         }
         let location = piece.port.attributes.integer(Attribute::Location).filter(|_| self.location.is_none());
         self.location = self.location.or(location);
-        let passed = match b.cx.types.contents(piece.ty) {
-            contents if !limits::VARYINGS.allows(contents.leaves) => Err(limits::VARYINGS.exceeded(piece.span).into()),
-            contents if contents.leaves == 0 => Ok(b.cx.constants.zero(piece.ty)),
-            _ if b.cx.types.as_struct(b.cx.types.innermost(piece.ty)).is_some() => {
-                Ok(self.pass_parts(b, piece, output))
+        match self.cx.types.kind(piece.ty) {
+            TyKind::Struct(id) => self.fields(id, piece),
+            TyKind::Array(element, Some(length))
+                if self.cx.types.as_struct(self.cx.types.innermost(element)).is_some() =>
+            {
+                self.elements(Piece { ty: element, ..piece }, length);
             }
-            _ => self.pass_whole(b, piece, output),
-        };
-        self.inherited.take_if(|_| starts_numbering);
+            _ => match self.leaf(piece) {
+                Ok(global) => self.leaves.push(global),
+                Err(error) => self.linker.diagnostics.push(*error),
+            },
+        }
+        self.inherited.take_if(|_| semantic.is_some());
         self.location.take_if(|_| location.is_some());
-        passed.unwrap_or_else(|error| {
-            self.linker.diagnostics.push(*error);
-            b.cx.constants.undefined(piece.ty)
-        })
     }
 
-    fn pass_parts(&mut self, b: &mut Builder, whole: Piece<'_, 'a>, output: Option<Value>) -> Value {
-        let record = b.cx.types.as_struct(whole.ty);
-        build(b, whole.ty, |b, index, ty| {
-            let field = record.map(|id| {
-                (b.cx.types[id].fields[index as usize].clone(), self.linker.program.field_ports[id][index as usize])
-            });
-            let part = match &field {
-                Some((field, port)) => {
-                    // A field's own interpolation wins over its struct's.
-                    let inherited = if port.modifiers.intersects(INTERPOLATION) {
-                        Modifiers::PRECISE
-                    } else {
-                        INTERPOLATION | Modifiers::PRECISE
-                    };
-                    let port = Port { modifiers: port.modifiers | whole.port.modifiers & inherited, ..*port };
-                    Piece { ty, port, name: &field.name, span: field.span, ..whole }
-                }
-                None => Piece { ty, ..whole },
-            };
-            let output = output.map(|value| b.extract(value, index));
-            self.pass(b, part, output)
-        })
+    fn fields(&mut self, id: crate::types::StructId, whole: Piece<'_, 'a>) {
+        for (field, port) in self.cx.types[id].fields.clone().iter().zip(self.linker.program.field_ports[id]) {
+            // A field's own interpolation wins over its struct's.
+            let has_own = port.modifiers.intersects(INTERPOLATION);
+            let inherited = if has_own { Modifiers::PRECISE } else { INTERPOLATION | Modifiers::PRECISE };
+            let port = Port { modifiers: port.modifiers | whole.port.modifiers & inherited, ..*port };
+            self.piece(Piece { ty: field.ty, port, name: &field.name, implied: None, span: field.span });
+        }
     }
 
-    fn pass_whole(&mut self, b: &mut Builder, piece: Piece<'_, 'a>, output: Option<Value>) -> Result<Value> {
-        b.loc = piece.span.into();
-        let global = self.declare(b, piece)?;
-        let Some(value) = output else {
-            let loaded = b.load(&[global.into()]);
-            return Ok(cast(b, loaded, piece.ty));
-        };
-        b.flags.set(Flags::PRECISE, piece.port.modifiers.contains(Modifiers::PRECISE));
-        b.store(value, &[global.into()]);
-        b.flags.remove(Flags::PRECISE);
-        Ok(value)
+    fn elements(&mut self, element: Piece<'_, 'a>, length: u32) {
+        if self.linker.options.target == Target::Spirv {
+            return (0..length).for_each(|_| self.piece(element));
+        }
+        let stride = rows(&self.cx.types, element.ty, element.port.majorness);
+        self.arrays.push((length, stride));
+        self.piece(element);
+        self.arrays.pop();
+        if let Some((_, used, _)) = &mut self.inherited {
+            *used += (length - 1) * stride;
+        }
     }
 
-    fn declare(&mut self, b: &mut Builder, piece: Piece<'_, 'a>) -> Result<GlobalId> {
-        let (port, side) = (piece.port, if piece.is_output { "output" } else { "input" });
-        if !b.cx.types.innermost(piece.ty).is_numeric() {
-            let message = format!("a `{}` cannot be an {side} of a stage", b.cx.types.name(piece.ty));
+    fn leaf(&mut self, piece: Piece<'_, 'a>) -> Result<GlobalId> {
+        let (port, slot, stage, types) = (piece.port, self.slot, self.interface.stage, &mut self.cx.types);
+        if !types.innermost(piece.ty).is_numeric() {
+            let message = format!("a `{}` cannot be an {} of a stage", types.name(piece.ty), slot.side());
             return Err(Diagnostic::error(Code::InvalidSemantic, piece.span, message)
                 .help("declare it as a global")
                 .into());
         }
         let Some((written, used, span)) = &mut self.inherited else {
-            let example = if piece.is_output && self.stage == Stage::Pixel { "SV_Target" } else { "TEXCOORD0" };
-            let error = Diagnostic::error(
-                Code::MissingSemantic,
-                piece.span,
-                format!("the {side} `{}` has no semantic", piece.name),
-            );
+            let example = if slot.point == Points::PIXEL_OUTPUT { "SV_Target" } else { "TEXCOORD0" };
+            let message = format!("the {} `{}` has no semantic", slot.side(), piece.name);
+            let error = Diagnostic::error(Code::MissingSemantic, piece.span, message);
             return Err(error.help(format!("say what it is after a colon, as in `: {example}`")).into());
         };
-        let (count, (semantic, first)) = (rows(&b.cx.types, piece.ty, port.majorness), semantics::split_index(written));
+        let (count, (semantic, first)) = (rows(types, piece.ty, port.majorness), semantics::split_index(written));
         let (index, span) = (first.saturating_add(*used), *span);
         let name = if *used == 0 { written.clone() } else { format!("{semantic}{index}") };
         *used += count;
+        let (mut ty, mut indices) = (piece.ty, (0..count).map(|row| index.saturating_add(row)).collect::<Vec<_>>());
+        for &(length, stride) in self.arrays.iter().rev() {
+            let element = |at: u32| indices.iter().map(move |index| index.saturating_add(at * stride));
+            (ty, indices) = (types.array(ty, Some(length)), (0..length).flat_map(element).collect());
+        }
+        let last = indices[indices.len() - 1];
+        let system = semantics::system_value(semantic);
+        let is_constant =
+            !matches!(system, Some(SystemValue::DomainLocation | SystemValue::PrimitiveId | SystemValue::ViewId))
+                && slot.point.intersects(Points::PATCH_OUTPUT | Points::DOMAIN_INPUT);
         let varying = Varying {
             semantic: semantic.into(),
             index,
-            system: semantics::system_value(semantic),
+            indices: if last - index + 1 > indices.len() as u32 { indices } else { Vec::new() },
+            rate: if is_constant { Rate::Patch } else { slot.rate },
+            stream: slot.stream,
+            system,
             interpolation: interpolation(port.modifiers),
             majorness: port.majorness,
             precise: port.modifiers.contains(Modifiers::PRECISE),
             location: self.location,
             blend_index: port.attributes.integer(Attribute::Index),
             builtin: port.attributes.text(Attribute::Builtin),
-            ..Varying::default()
         };
         self.location = self.location.map(|location| location + count);
-        let ty = self.checked_type(&b.cx.types, &varying, piece, span)?;
-        // Vulkan goes by location, so there only the same first index is a clash.
-        let end = index.saturating_add(if self.linker.options.target == Target::Dxil { count } else { 1 });
-        let (key, side) = (varying.semantic.to_ascii_uppercase(), &mut self.sides[usize::from(piece.is_output)]);
-        let before = side.taken.range((key.clone(), 0)..(key.clone(), end)).next_back();
-        if let Some((_, &(_, other))) = before.filter(|(_, taken)| taken.0 > index) {
-            let error = Diagnostic::error(Code::InvalidSemantic, span, format!("the semantic `{name}` is used twice"));
-            return if self.stage == Stage::Compute {
-                Ok(other)
-            } else {
-                Err(error.related(b.cx.globals[other].span, "first used here").into())
-            };
-        }
-        let kind = if piece.is_output { GlobalKind::Output(varying) } else { GlobalKind::Input(varying) };
-        let global = b.cx.globals.push(Global { name, ty, kind, span });
-        side.taken.insert((key, index), (end, global));
-        side.globals.push(global);
+        let ty = checked_type(types, self.linker.options, &varying, (ty, last), (stage, slot), span)?;
+        let ty = slot.count.map_or(ty, |count| types.array(ty, Some(count)));
+        let kind =
+            if slot.is_output { GlobalKind::Output(varying.clone()) } else { GlobalKind::Input(varying.clone()) };
+        let global = self.claim(Global { name, ty, kind, span }, &varying, last)?;
+        inline_spirv::decorate(self.cx, global, port.attributes);
         Ok(global)
     }
 
-    /// The type of the varying's global, if this stage has such a varying.
-    fn checked_type(&self, types: &Types, varying: &Varying, piece: Piece, span: Span) -> Result<Ty> {
-        let (options, stage) = (self.linker.options, Stages::from_bits_retain(1 << self.stage as u16));
-        let error =
-            |rule: String| Diagnostic::error(Code::InvalidSemantic, span, format!("`{}` {rule}", varying.semantic));
-        let misplaced = || {
-            error(format!(
-                "cannot be an {} of a {} shader",
-                if piece.is_output { "output" } else { "input" },
-                self.stage.name()
-            ))
+    /// Adds the varying, unless its semantic is taken. Then it is the earlier one, if the two may be one.
+    fn claim(&mut self, global: Global, varying: &Varying, last: u32) -> Result<GlobalId> {
+        let (interface, slot) = (&mut *self.interface, self.slot);
+        let signature = (slot.is_output, Some(varying.rate).filter(|&rate| rate > Rate::Vertex), slot.stream);
+        let key = |index| (signature, varying.semantic.to_ascii_uppercase(), index);
+        let runs: Vec<(u32, u32)> = match self.linker.options.target {
+            // Vulkan goes by location, so there only the same first index is a clash.
+            Target::Spirv => vec![(varying.index, varying.index.saturating_add(1))],
+            Target::Dxil if varying.indices.is_empty() => vec![(varying.index, last.saturating_add(1))],
+            Target::Dxil => varying.indices.iter().map(|&index| (index, index.saturating_add(1))).collect(),
         };
-        let system = match varying.system {
-            _ if varying.builtin.is_some() => return Ok(piece.ty),
-            Some(system) if semantics::is_ordinary(system, stage, piece.is_output) => return Ok(piece.ty),
-            Some(system) => system,
-            None if varying.semantic.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) => {
-                let names = SystemValue::ALL.iter().map(|system| system.name());
-                return Err(error("is not a system value of this stage".into())
-                    .did_you_mean(span, &varying.semantic, names)
-                    .into());
+        let clash = runs.iter().find_map(|&(start, end)| {
+            interface
+                .taken
+                .range(key(0)..key(end))
+                .next_back()
+                .filter(|(_, taken)| taken.0 > start)
+                .map(|(_, taken)| taken.1)
+        });
+        let error = |rule: &str| {
+            Diagnostic::error(Code::InvalidSemantic, global.span, format!("the semantic `{}` {rule}", global.name))
+        };
+        let may_repeat = Points::SYSTEM_ONLY.contains(slot.point) || interface.is_shared && slot.rate == Rate::Vertex;
+        match clash.map(|other| (other, &self.cx.globals[other])) {
+            Some((other, earlier)) if may_repeat && earlier.ty == global.ty => Ok(other),
+            Some((_, earlier)) => {
+                let rule = if may_repeat { "has two types" } else { "is used twice" };
+                Err(error(rule).related(earlier.span, "first used here").into())
             }
-            None if self.stage == Stage::Compute => return Err(misplaced().into()),
-            None if self.stage == Stage::Pixel && piece.is_output && options.target == Target::Dxil => {
-                return Err(misplaced().suggest("a colour goes to `SV_Target`", span, "SV_Target").into());
+            None if interface.is_shared && slot.point == Points::HULL_OUTPUT => {
+                Err(error("is not among the hull shader's outputs").into())
             }
-            None => return Ok(piece.ty),
-        };
-        let (rule, element) = (semantics::rule(system), types.innermost(piece.ty));
-        let is_list = matches!(system, SystemValue::Target | SystemValue::ClipDistance | SystemValue::CullDistance);
-        let suits = match system {
-            SystemValue::Target => true,
-            SystemValue::Position if options.target == Target::Dxil && element.lanes() != 4 => false,
-            _ if rule.ty.element().is_float() => element.element().is_float(),
-            _ => self.stage == Stage::Compute || options.target == Target::Spirv || !element.element().is_float(),
-        };
-        if !if piece.is_output { rule.outputs } else { rule.inputs }.has(self.stage) {
-            Err(misplaced().into())
-        } else if options.target == Target::Dxil && options.profile.model < rule.model {
-            Err(error(format!("needs shader model {}", rule.model)).into())
-        } else if varying.index.saturating_add(rows(types, piece.ty, varying.majorness) - 1) > rule.last_index {
-            Err(error(format!("has no index above {}", rule.last_index)).into())
-        } else if !suits || !is_list && (element != piece.ty || element.lanes() > rule.ty.lanes()) {
-            Err(error(format!("is a `{}`, not a `{}`", types.name(rule.ty), types.name(piece.ty))).into())
-        } else {
-            Ok(if self.stage == Stage::Compute { rule.ty } else { piece.ty })
+            None => {
+                let id = self.cx.globals.push(global);
+                interface.taken.extend(runs.into_iter().map(|(start, end)| (key(start), (end, id))));
+                if slot.is_output { &mut interface.outputs } else { &mut interface.inputs }.push(id);
+                Ok(id)
+            }
         }
+    }
+}
+
+/// The type of the varying's global, if this stage has such a varying. `last` is its highest semantic index.
+fn checked_type(
+    types: &Types,
+    options: &Options,
+    varying: &Varying,
+    (ty, last): (Ty, u32),
+    (stage, slot): (Stage, Slot),
+    span: Span,
+) -> Result<Ty> {
+    let error = |rule: String| Diagnostic::error(Code::InvalidSemantic, span, format!("`{}` {rule}", varying.semantic));
+    let misplaced = || error(format!("cannot be {}", slot.description(stage)));
+    let (is_given, is_dxil) = (Points::SYSTEM_ONLY.contains(slot.point), options.target == Target::Dxil);
+    let system = match varying.system {
+        _ if varying.builtin.is_some() => return Ok(ty),
+        Some(system) if semantics::rule(system).ordinary.contains(slot.point) => return Ok(ty),
+        Some(system) => system,
+        None if varying.semantic.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) => {
+            let names = SystemValue::ALL.iter().map(|system| system.name());
+            return Err(error("is not a system value".into()).did_you_mean(span, &varying.semantic, names).into());
+        }
+        None if is_given => return Err(misplaced().into()),
+        None if slot.point == Points::PIXEL_OUTPUT && is_dxil => {
+            return Err(misplaced().suggest("a colour goes to `SV_Target`", span, "SV_Target").into());
+        }
+        None => return Ok(ty),
+    };
+    let (rule, element) = (semantics::rule(system), types.innermost(ty));
+    let is_list = rule.last_index > 0 && system != SystemValue::Barycentrics;
+    let suits = match system {
+        SystemValue::Target => true,
+        SystemValue::Position if is_dxil && element.lanes() != 4 => false,
+        _ if rule.ty.element().is_float() => element.element().is_float(),
+        _ => is_given && !element.is_matrix() || !is_given && (!is_dxil || !element.element().is_float()),
+    };
+    if !rule.points.contains(slot.point) {
+        Err(misplaced().into())
+    } else if is_dxil && options.profile.model < rule.model {
+        Err(error(format!("needs shader model {}", rule.model)).into())
+    } else if last > rule.last_index {
+        Err(error(format!("has no index above {}", rule.last_index)).into())
+    } else if !suits || !is_list && (element != ty || element.lanes() > rule.ty.lanes()) {
+        Err(error(format!("is a `{}`, not a `{}`", types.name(rule.ty), types.name(ty))).into())
+    } else {
+        Ok(if is_given { rule.ty } else { ty })
     }
 }

@@ -54,6 +54,9 @@ pub fn run(
         loops: 0,
         unsettled: false,
     };
+    for &param in &source.blocks[source.body].params {
+        copier.from.values[param.index()] = copier.b.function.add_param(copier.b.block, source.locals[param].ty);
+    }
     copier.block(source.body)?;
     let unsettled = copier.unsettled;
     Ok(Copy { function, unsettled })
@@ -142,6 +145,10 @@ impl<'a> Copier<'a> {
                     }
                 }
                 Op::Access => self.access(inst, &args),
+                Op::Inline(_) => {
+                    args.iter_mut().for_each(|arg| *arg = self.placed(*arg));
+                    self.plain(inst, &args);
+                }
                 _ => self.plain(inst, &args),
             }
         }
@@ -160,6 +167,7 @@ impl<'a> Copier<'a> {
             }
             _ => {
                 let copy = b.append(inst.op, args, &source.result_types(inst));
+                self.numbering.note_write(inst.op);
                 let results: Args = b.function.insts[copy].results.iter().map(Value::from).collect();
                 self.bind(inst.results.iter(), &results);
             }
@@ -172,6 +180,15 @@ impl<'a> Copier<'a> {
         let reference = self.b.emit(Op::Access, args, self.from.source.locals[inst.results.at(0)].ty);
         self.b.function.blocks[self.b.block].insts.truncate(length);
         self.bind(inst.results.iter(), &[reference]);
+    }
+
+    /// An inline instruction does take an `Access`, so it gets one that is in the block.
+    fn placed(&mut self, operand: Value) -> Value {
+        let Some(place) = self.b.function.operands_of(operand, Op::Access).map(Args::from_slice) else {
+            return operand;
+        };
+        let access = self.b.append(Op::Access, &place, &[self.b.ty(operand)]);
+        self.b.function.insts[access].result()
     }
 
     fn exit(&mut self, frame: usize, args: &[Value]) {

@@ -6,19 +6,19 @@
 use super::copy::{self, Copy, Policy};
 use super::{Budget, precise, promote};
 use crate::base::{Arena, Diagnostics, IdMap, Result};
-use crate::ir::{Context, EntryPoint, Function, FunctionId, Op};
+use crate::ir::{Context, Function, FunctionId, Op};
 use crate::target::Options;
 
-/// Promotes the variables of every function that the entry points call.
+/// Promotes the variables of every function that these roots call, and says whether any of them has `precise`.
 pub fn prepare(
     cx: &mut Context,
     functions: &mut Arena<Function>,
-    entries: &[EntryPoint],
+    mut pending: Vec<FunctionId>,
     options: &Options,
     diagnostics: &mut Diagnostics,
-) {
+) -> bool {
     let mut seen = IdMap::<Function, bool>::default();
-    let mut pending: Vec<_> = entries.iter().map(|entry| entry.function).collect();
+
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut seen[id], true) {
             let function = &mut functions[id];
@@ -29,6 +29,7 @@ pub fn prepare(
             promote::run(cx, function, options.target, Some(diagnostics));
         }
     }
+    functions.iter().any(|(_, function)| precise::is_asked_for(cx, function, options))
 }
 
 pub fn run(
@@ -36,9 +37,9 @@ pub fn run(
     functions: &Arena<Function>,
     entry: FunctionId,
     options: &Options,
+    is_precise: bool,
     budget: &mut Budget,
 ) -> Result<Copy> {
-    let is_precise = functions.iter().any(|(_, function)| precise::is_asked_for(cx, function, options));
     let policy = Policy { relaxed: options.optimise && !is_precise, target: options.target };
     let copy = copy::run(cx, functions, &functions[entry], policy, budget)?;
     Ok(Copy { unsettled: copy.unsettled || is_precise, ..copy })

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod branches;
+mod bundles;
 mod copy;
 mod dead_code;
 mod edit;
@@ -25,7 +26,7 @@ mod statics;
 mod unroll;
 
 use crate::base::{Arena, Diagnostic, Diagnostics, Result, limits};
-use crate::ir::{self, Context, Function, Inst, Loc, Module};
+use crate::ir::{self, Context, EntryPoint, Function, FunctionId, GlobalId, Inst, Library, Loc, Module};
 use crate::target::{Options, Stage};
 
 type Pass = fn(&mut Unit) -> Result<()>;
@@ -35,6 +36,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("statics", statics::localize),
     ("precise", precise::spread),
     ("simplify", simplify::run),
+    ("bundles", bundles::split),
     ("split", split::run),
     ("offsets", offsets::make_constant),
     ("unroll", unroll::check),
@@ -48,24 +50,47 @@ const PASSES: &[(&str, Pass)] = &[
     ("finish", simplify::finish),
 ];
 
-/// Leaves one function for each entry point, and no other.
+/// A function that the module keeps, and what its passes know of it.
+struct Root<'m> {
+    function: &'m mut FunctionId,
+    stage: Option<Stage>,
+    streams: &'m [GlobalId],
+}
+
+fn roots<'m>(entries: &'m mut [EntryPoint], library: &'m mut Library) -> Vec<Root<'m>> {
+    let mut roots = Vec::new();
+    for EntryPoint { function, stage, geometry, tessellation, .. } in entries {
+        let (stage, streams) = (Some(*stage), geometry.as_ref().map_or(&[][..], |geometry| &geometry.streams));
+        roots.push(Root { function, stage, streams });
+        let hull = tessellation.as_mut().and_then(|tessellation| tessellation.hull.as_mut());
+        roots.extend(hull.map(|hull| Root { function: &mut hull.patch_function, stage, streams }));
+    }
+    roots.extend(library.exports.iter_mut().map(|export| Root {
+        function: &mut export.function,
+        stage: None,
+        streams: &[],
+    }));
+    roots
+}
+
+/// Leaves one function for each entry point, patch function and export, and no other.
 pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
     check("lowering", || ir::verify(module));
-    let Module { cx, functions, entries, .. } = module;
-    let mut callees = std::mem::take(functions);
-    inline::prepare(cx, &mut callees, entries, options, diagnostics);
-    for entry in entries {
+    let Module { cx, functions, entries, library } = module;
+    let (mut callees, roots) = (std::mem::take(functions), roots(entries, library));
+    let is_precise =
+        inline::prepare(cx, &mut callees, roots.iter().map(|root| *root.function).collect(), options, diagnostics);
+    for Root { function: id, stage, streams } in roots {
         let mut budget = Budget::default();
-        let copy::Copy { mut function, unsettled } = inline::run(cx, &callees, entry.function, options, &mut budget)?;
-        let mut unit =
-            Unit { cx, function: &mut function, stage: entry.stage, options, diagnostics, budget, unsettled };
+        let copy::Copy { mut function, unsettled } = inline::run(cx, &callees, *id, options, is_precise, &mut budget)?;
+        let mut unit = Unit { cx, function: &mut function, stage, streams, options, diagnostics, budget, unsettled };
         unit.verify("inline");
         for (name, pass) in PASSES {
             pass(&mut unit)?;
             unit.verify(name);
         }
         check("the last pass", || ir::verify_legal(cx, &function));
-        entry.function = functions.push(function);
+        *id = functions.push(function);
     }
     Ok(())
 }
@@ -80,7 +105,9 @@ fn check(after: &str, verify: impl FnOnce() -> std::result::Result<(), String>) 
 struct Unit<'a> {
     cx: &'a mut Context,
     function: &'a mut Function,
-    stage: Stage,
+    /// `None` in an export, which any stage may call.
+    stage: Option<Stage>,
+    streams: &'a [GlobalId],
     options: &'a Options,
     diagnostics: &'a mut Diagnostics,
     budget: Budget,

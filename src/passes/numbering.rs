@@ -84,7 +84,7 @@ impl Numbering {
         source.walk(body, &mut |_, inst| match (inst.op, inst.args.get(1)) {
             _ if is_opaque => {}
             (Op::Var(_), _) => _ = own_variables.insert(inst.result()),
-            (Op::Call(_) | Op::Access, _) => is_opaque = true,
+            (Op::Call(_) | Op::Access | Op::Inline(_), _) => is_opaque = true,
             (Op::Store, Some(root)) if own_variables.contains(root) => {}
             (Op::Store, Some(&root)) if b.cx.type_of(source, root).referent().is_some() => {
                 let root = root.as_local().map_or(root, |local| copies[local.index()]);
@@ -135,11 +135,12 @@ impl Numbering {
         }
     }
 
-    fn note_write(&mut self, op: Op) {
+    pub fn note_write(&mut self, op: Op) {
         if op.effect() == Effect::Writes {
             self.clock += 1;
             match op {
                 Op::RawStore | Op::Image(..) | Op::Discard => self.device_written = self.clock,
+                Op::Inline(_) => self.forgotten = self.clock,
                 _ => self.synchronized = self.clock,
             }
         }

@@ -60,7 +60,7 @@ impl Slice {
 pub fn is_private(cx: &Context, function: &Function, root: Value) -> bool {
     match root.as_global() {
         Some(id) => matches!(cx.globals[id].kind, GlobalKind::GroupShared),
-        None => cx.type_of(function, root).referent().is_some(),
+        None => function.producer(root).is_some() && cx.type_of(function, root).referent().is_some(),
     }
 }
 
@@ -178,7 +178,8 @@ impl Slicer<'_> {
             }
             return self.need(id);
         }
-        let (id, at) = self.params[&phi];
+        // An export's own parameters depend on nothing.
+        let Some(&(id, at)) = self.params.get(&phi) else { return };
         self.need(id);
         self.need_value(function.insts[id].passed()[at]);
         // The cases of a switch all take the same parameters.

@@ -12,19 +12,16 @@ pub fn localize(unit: &mut Unit) -> Result<()> {
     let body = std::mem::take(&mut b.function.blocks[b.block].insts);
     let mut variables = IdMap::<Global, Option<Value>>::default();
     for id in b.function.insts.ids() {
-        let inst = &b.function.insts[id];
-        let Some((root, global)) = inst.op.place_start().and_then(|root| Some((root, inst.args[root].as_global()?)))
-        else {
-            continue;
-        };
-        if let Global { kind: GlobalKind::Static, name, ty, span } = &b.cx.globals[global] {
+        for at in 0..b.function.insts[id].args.len() {
+            let Some(global) = b.function.insts[id].args[at].as_global() else { continue };
+            let Global { kind: GlobalKind::Static, name, ty, span } = &b.cx.globals[global] else { continue };
             let (ty, span) = (ty.reference(), *span);
             if variables[global].is_none() {
                 let name = b.cx.names.push(name.clone());
                 b.loc = span.into();
                 variables[global] = Some(b.emit(Op::Var(name), &[], ty));
             }
-            b.function.insts[id].args[root] = variables[global].expect("the variable was just made");
+            b.function.insts[id].args[at] = variables[global].expect("the variable was just made");
         }
     }
     b.function.blocks[b.block].insts.extend(body);

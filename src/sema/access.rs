@@ -10,7 +10,7 @@ use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::methods;
 use crate::syntax::ast::{self, Ident, Path};
 use crate::target::LanguageVersion;
-use crate::types::{Dimension, Resource, ResourceKind, Scalar, Shape, Ty, TyKind};
+use crate::types::{Dimension, Object, Resource, ResourceKind, Scalar, Shape, Ty, TyKind};
 
 type Lanes = SmallVec<[u8; 4]>;
 
@@ -98,6 +98,9 @@ impl<'a> Checker<'a, '_> {
                     ident.span,
                     format!("`{}` is a method, so it must be called", &self.symbols[ident.name]),
                 )
+            }
+            TyKind::Object(Object::Patch { count, .. }) if &self.symbols[ident.name] == "Length" => {
+                Ok(self.constant(Scalar::U32, count.into(), span))
             }
             TyKind::Array(_, Some(length))
                 if &self.symbols[ident.name] == "Length" && !self.is_at_least(LanguageVersion::V2017) =>
@@ -216,7 +219,9 @@ impl<'a> Checker<'a, '_> {
             TyKind::Numeric(scalar, Shape::Matrix(_, columns)) => {
                 (Ty::numeric(scalar, Shape::Vector(columns)), whole.assignable)
             }
-            TyKind::Array(element, _) => (element, whole.assignable),
+            TyKind::Array(element, _) | TyKind::Object(Object::Patch { point: element, .. }) => {
+                (element, whole.assignable)
+            }
             TyKind::Resource(buffer) if buffer.kind == ResourceKind::Structured => {
                 (buffer.element, buffer.is_writable())
             }

@@ -2,13 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::tree::{Attributes, CheckedAttribute, ExprKind, Port};
+use super::tree::{Attributes, CheckedAttribute, Expr, ExprKind, Port};
 use super::type_syntax::Qualified;
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span, Warning};
 use crate::builtins::attributes::{self, Attribute, Row, Sites, Takes};
+use crate::ir::PayloadAccess;
 use crate::syntax::ast::{self, Ident, Modifiers};
-use crate::target::Target;
+use crate::target::{Stages, Target};
+use crate::types::{Scalar, Ty};
 
 /// One `register(…)`.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +28,7 @@ pub struct Annotations<'a> {
     /// In bytes.
     pub pack_offset: Option<(u32, Span)>,
     pub bit_width: Option<&'a ast::Expr<'a>>,
+    pub access: PayloadAccess,
 }
 
 /// `t12` as `t` and 12.
@@ -52,10 +55,9 @@ impl<'a> Checker<'a, '_> {
             |warning, reason: &str| Diagnostic::warning(warning, span, format!("`{name}` is ignored: {reason}"));
         let diagnostic = match attributes::TABLE.iter().find(|row| row.name.eq_ignore_ascii_case(&name)) {
             _ if is_vulkan && self.options.target != Target::Spirv => return Ok(None),
-            Some(row) if row.attribute == Attribute::Unsupported => {
-                Diagnostic::unsupported(span, format_args!("`[{name}]`"))
-            }
+
             Some(row) if row.sites.intersects(site) => return self.attribute_arguments(row, written).map(Some),
+            Some(_) if name.starts_with("vk::ext_") => Diagnostic::unsupported(span, format_args!("`[[{name}]]` here")),
             Some(_) => ignored(Warning::IgnoredAttributes, "it has no meaning here"),
             // Vulkan's attributes change the module, so one that is not known cannot be passed over.
             None => match is_vulkan {
@@ -68,8 +70,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn attribute_arguments(&mut self, row: &Row, written: &ast::Attribute<'a>) -> Checked<CheckedAttribute<'a>> {
-        let mut checked =
-            CheckedAttribute { attribute: row.attribute, integers: &[], text: row.name, span: written.span };
+        let mut checked = CheckedAttribute {
+            attribute: row.attribute,
+            integers: &[],
+            others: &[],
+            text: row.name,
+            span: written.span,
+        };
         let wanted = match (row.takes, written.args) {
             (Takes::Anything, _) => return Ok(checked),
             (Takes::Text, [only]) if let ExprKind::Text(text) = self.expression(only)?.kind => {
@@ -81,6 +88,34 @@ impl<'a> Checker<'a, '_> {
                 checked.integers = self.bump.alloc_slice_copy(&integers);
                 return Ok(checked);
             }
+            (Takes::Number, [only]) => {
+                let number = self.expression(only)?;
+                let number = self.coerce(number, Ty::FLOAT)?;
+                return Ok(CheckedAttribute { others: self.bump.alloc([self.folded_scalar(number)?]), ..checked });
+            }
+            (Takes::Texts(_) | Takes::Constants, [first, rest @ ..]) => {
+                checked.integers = self.bump.alloc([self.unsigned(first, "an attribute's argument")?]);
+                let mut others = self.expressions(rest)?;
+                match row.takes {
+                    Takes::Texts(most) if others.len() > most || others.iter().any(|text| text.ty != Ty::STRING) => {
+                        return self.error(
+                            Code::InvalidAttribute,
+                            written.span,
+                            format!("`{}` takes an integer, and then text", row.name),
+                        );
+                    }
+                    Takes::Texts(_) => {}
+                    _ => others = others.into_iter().map(|other| self.folded_scalar(other)).collect::<Checked<_>>()?,
+                }
+                return Ok(CheckedAttribute { others: self.bump.alloc_slice_copy(&others), ..checked });
+            }
+            (Takes::Planes(most), args) if args.len() <= most => {
+                let planes: Vec<_> = args.iter().map(|plane| self.clip_plane(plane)).collect::<Checked<_>>()?;
+                return Ok(CheckedAttribute { others: self.bump.alloc_slice_copy(&planes), ..checked });
+            }
+            (Takes::Number, _) => "one number".into(),
+            (Takes::Texts(_) | Takes::Constants, _) => "an integer first".into(),
+            (Takes::Planes(most), _) => format!("at most {most} planes"),
             (Takes::Text, _) => "one string".into(),
             (Takes::Integers(_, 0), _) => "no arguments".into(),
             (Takes::Integers(1, 1), _) => "one integer".into(),
@@ -88,6 +123,55 @@ impl<'a> Checker<'a, '_> {
             (Takes::Integers(least, most), _) => format!("{least} to {most} integers"),
         };
         self.error(Code::InvalidAttribute, written.span, format!("`{}` takes {wanted}", row.name))
+    }
+
+    fn clip_plane(&mut self, written: &ast::Expr<'a>) -> Checked<&'a Expr<'a>> {
+        let effects = self.body.effects;
+        let plane = self.expression(written)?;
+        let is_uniform = plane.outwards().any(|part| matches!(part.kind, ExprKind::Contents(_)));
+        let has_fixed_index = |part: &Expr| !matches!(part.kind, ExprKind::Index(_, index) if !matches!(index.kind, ExprKind::Constant(_)));
+        if !is_uniform || self.body.effects != effects || !plane.outwards().all(has_fixed_index) {
+            return self.error(Code::InvalidAttribute, written.span, "a clip plane is a `float4` in a constant buffer");
+        }
+        self.coerce(plane, Ty::vector(Scalar::F32, 4))
+    }
+
+    /// A scalar whose value is known, as a constant.
+    pub(super) fn folded_scalar(&mut self, expr: &'a Expr<'a>) -> Checked<&'a Expr<'a>> {
+        let expr = self.converted(expr, expr.ty.concrete());
+        match self.constant_scalar(expr.ty).and_then(|_| self.evaluate(expr)) {
+            Some(leaves) => Ok(self.value(ExprKind::Constant(leaves[0].1), expr.ty, expr.span)),
+            None => self.error(
+                Code::NotConstant,
+                expr.span,
+                "this must be a scalar that is known when the shader is compiled",
+            ),
+        }
+    }
+
+    pub(super) fn type_attributes(&mut self, ty: Ty, written: &[ast::Attribute<'a>], site: Sites) {
+        let attributes = self.attributes(written, site);
+        self.program.payloads.extend(attributes.has(Attribute::RayPayload).then_some(ty));
+        self.program.type_attributes.extend((!attributes.0.is_empty()).then_some((ty, attributes)));
+    }
+
+    /// The stages in `read(…)` or `write(…)`.
+    fn payload_stages(&mut self, args: &[ast::Expr<'a>]) -> Stages {
+        const STAGES: [(&str, Stages); 4] = [
+            ("caller", Stages::RAY_GENERATION),
+            ("anyhit", Stages::ANY_HIT),
+            ("closesthit", Stages::CLOSEST_HIT),
+            ("miss", Stages::MISS),
+        ];
+        let stage = |arg: &ast::Expr<'a>| match STAGES.iter().find(|row| self.word(arg) == Some(row.0)) {
+            Some(row) => row.1,
+            None => {
+                let message = "expected `caller`, `anyhit`, `closesthit` or `miss`";
+                self.report(Diagnostic::error(Code::InvalidAnnotation, arg.span, message));
+                Stages::empty()
+            }
+        };
+        args.iter().map(stage).collect()
     }
 
     pub(super) fn unsigned(&mut self, written: &ast::Expr<'a>, what: &str) -> Checked<u32> {
@@ -113,8 +197,8 @@ impl<'a> Checker<'a, '_> {
                         Some("packoffset") => {
                             found.pack_offset = self.pack_offset(args, span).ok().map(|offset| (offset, span))
                         }
-                        // Payload access qualifiers, which only ray tracing reads.
-                        Some("read" | "write") => {}
+                        Some("read") => found.access.read |= self.payload_stages(args),
+                        Some("write") => found.access.write |= self.payload_stages(args),
                         word => {
                             let diagnostic = Diagnostic::error(
                                 Code::InvalidAnnotation,
@@ -196,6 +280,12 @@ impl<'a> Checker<'a, '_> {
         qualified: Qualified,
         attributes: Attributes<'a>,
     ) -> Port<'a> {
-        Port { semantic, modifiers, majorness: self.majorness(qualified).0, attributes }
+        Port {
+            semantic,
+            modifiers,
+            majorness: self.majorness(qualified).0,
+            attributes,
+            access: PayloadAccess::default(),
+        }
     }
 }

@@ -54,6 +54,12 @@ fn binding(register: Option<Register>, attributes: Attributes, origin: BufferOri
     }
 }
 
+fn vulkan_origin(attributes: Attributes) -> Option<BufferOrigin> {
+    let origins =
+        [(Attribute::PushConstant, BufferOrigin::PushConstant), (Attribute::ShaderRecord, BufferOrigin::ShaderRecord)];
+    origins.into_iter().find(|row| attributes.has(row.0)).map(|row| row.1)
+}
+
 fn register_for(registers: &[Register], class: RegisterClass) -> Option<Register> {
     registers.iter().rfind(|register| register.slot.is_none_or(|(letter, _)| letter == class.letter())).copied()
 }
@@ -82,6 +88,7 @@ impl<'a> Checker<'a, '_> {
             name: name.name,
             ty,
             storage,
+            attributes: Attributes::default(),
             is_const: true,
             precise: false,
             span: name.span,
@@ -141,8 +148,7 @@ impl<'a> Checker<'a, '_> {
             (self.attributes(attributes, Sites::GLOBAL), self.annotations(block.annotations));
         let kind = if block.is_tbuffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
         let register = self.checked_register(&annotations.registers, Resource::new(kind, Access::Read, Ty::VOID));
-        let origin =
-            if attributes.has(Attribute::PushConstant) { BufferOrigin::PushConstant } else { BufferOrigin::Block };
+        let origin = vulkan_origin(attributes).unwrap_or(BufferOrigin::Block);
         let buffer = self.open_buffer(block.name, kind, binding(register, attributes, origin));
         self.buffers.blocks.push(buffer);
         self.namespace_members(block.members);
@@ -155,11 +161,16 @@ impl<'a> Checker<'a, '_> {
         let annotations = self.annotations(variable.declarator.annotations);
         let innermost = self.program.types.innermost(variable.qualified.ty);
         let value = if let Some(resource) = self.program.types.as_resource(innermost) {
-            let origin = if attributes.has(Attribute::PushConstant) {
-                BufferOrigin::PushConstant
-            } else {
-                BufferOrigin::Variable
-            };
+            let origin = vulkan_origin(attributes).unwrap_or(BufferOrigin::Variable);
+            if origin == BufferOrigin::ShaderRecord
+                && (resource.kind != ResourceKind::ConstantBuffer || innermost != variable.qualified.ty)
+            {
+                return self.error(
+                    Code::InvalidDeclaration,
+                    variable.name.span,
+                    "a shader record is one constant buffer",
+                );
+            }
             let register = self.checked_register(&annotations.registers, resource);
             let coherent = variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT);
             self.resource_global(
@@ -169,25 +180,38 @@ impl<'a> Checker<'a, '_> {
             )
         } else {
             self.warn_of_ignored_initializer(&mut variable, "the application sets a global unless it is `static`")?;
-            if attributes.has(Attribute::PushConstant) {
-                self.push_constant(&variable, attributes)?
+            if let Some(origin) = vulkan_origin(attributes) {
+                self.push_constant(&variable, attributes, origin)?
+            } else if self.program.types.contents(innermost).has_objects && !self.is_storable(innermost) {
+                let message = format!("the application cannot set a `{}`", self.type_name(innermost));
+                return self.fail(
+                    Diagnostic::error(Code::InvalidDeclaration, variable.name.span, message).help("make it `static`"),
+                );
             } else if self.program.types.contents(innermost).has_resources {
                 self.struct_of_resources(&variable, &annotations, attributes)?
             } else {
                 self.buffer_member(&variable, variable.qualified.ty, &annotations, attributes)
             }
         };
+        if let ExprKind::Global(id) = value.kind {
+            self.program.globals[id].attributes = attributes;
+        }
         self.declare(variable.name, Entity::Alias(value));
         Ok(())
     }
 
-    fn push_constant(&mut self, variable: &Variable, attributes: Attributes) -> Checked<&'a Expr<'a>> {
+    fn push_constant(
+        &mut self,
+        variable: &Variable,
+        attributes: Attributes,
+        origin: BufferOrigin,
+    ) -> Checked<&'a Expr<'a>> {
         let (element, span) = (variable.qualified.ty, variable.name.span);
         if self.program.types.as_struct(element).is_none() || self.program.types.contents(element).has_resources {
             return self.error(Code::InvalidDeclaration, span, "a push constant is a struct of numbers");
         }
         let ty = self.program.types.resource(Resource::new(ResourceKind::ConstantBuffer, Access::Read, element));
-        let buffer = self.resource_global(variable.name, ty, binding(None, attributes, BufferOrigin::PushConstant));
+        let buffer = self.resource_global(variable.name, ty, binding(None, attributes, origin));
         Ok(self.value(ExprKind::Contents(buffer), element, span))
     }
 

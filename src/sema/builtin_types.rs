@@ -15,6 +15,7 @@ pub enum Generic {
     Vector,
     Matrix,
     Resource(Resource),
+    Object(super::objects::ObjectTemplate),
 }
 
 const FLOAT4: Ty = Ty::vector(Scalar::F32, 4);
@@ -24,6 +25,7 @@ impl Generic {
     pub fn arguments_of(self, types: &Types, ty: Ty) -> Option<SmallVec<[Argument; 3]>> {
         let (of, count) = (|ty: Ty| Argument::Type(ty.into()), |count: u8| Argument::Value(count.into()));
         match (self, types.kind(ty)) {
+            (Generic::Object(template), TyKind::Object(object)) => template.arguments_of(object),
             (Generic::Vector, TyKind::Numeric(scalar, Shape::Vector(length))) => {
                 Some(smallvec![of(Ty::scalar(scalar)), count(length)])
             }
@@ -31,7 +33,8 @@ impl Generic {
                 Some(smallvec![of(Ty::scalar(scalar)), count(rows), count(columns)])
             }
             (Generic::Resource(wanted), TyKind::Resource(given))
-                if (wanted.kind, wanted.access) == (given.kind, given.access) =>
+                if (wanted.kind, wanted.access, wanted.has_sampler)
+                    == (given.kind, given.access, given.has_sampler) =>
             {
                 Some(smallvec![
                     Argument::Type(Qualified { norm: given.norm, ..given.element.into() }),
@@ -53,6 +56,7 @@ impl<'a> Checker<'a, '_> {
         let args: SmallVec<[Argument; 3]> =
             written.iter().map(|&arg| self.template_argument(arg)).collect::<Checked<_>>()?;
         match generic {
+            Generic::Object(template) => self.object_type(template, &args, span).map(Qualified::from),
             Generic::Vector => self.numeric_type(&args, 1, span),
             Generic::Matrix => self.numeric_type(&args, 2, span),
             Generic::Resource(resource) => self.resource_type(resource, &args, span).map(Qualified::from),
@@ -94,13 +98,21 @@ impl<'a> Checker<'a, '_> {
                 "subpass inputs exist only in Vulkan, so they need `-spirv`",
             );
         }
+        if resource.has_sampler && self.options.target != Target::Spirv {
+            return self.error(
+                Code::OtherTarget,
+                span,
+                format!("`{}` exists in SPIR-V, and not in DXIL", resource.name()),
+            );
+        }
         let is_feedback = matches!(resource.kind, ResourceKind::Feedback(_));
         if is_feedback && self.options.target != Target::Dxil {
             return self.error(Code::InvalidResourceType, span, "Vulkan has no feedback textures");
         }
         let has_texels = is_subpass || resource.dimension().is_some();
         let is_multisampled = resource.dimension().is_some_and(|dimension| dimension.is_multisampled());
-        let is_plain = resource.is_sampler() || resource.kind == ResourceKind::ByteAddress;
+        let is_plain = resource.is_sampler()
+            || matches!(resource.kind, ResourceKind::ByteAddress | ResourceKind::AccelerationStructure);
         let element = match *args {
             [] if is_plain => return Ok(self.program.types.resource(resource)),
             [Argument::Value(kind @ 0..=1)] if is_feedback => {
@@ -125,7 +137,7 @@ impl<'a> Checker<'a, '_> {
         };
         self.require_complete(element.ty, span)?;
         let types = &self.program.types;
-        let fault = if types.contents(element.ty).has_resources {
+        let fault = if !self.is_storable(element.ty) {
             Some("a buffer or a texture holds only numbers")
         } else if has_texels
             && types

@@ -8,6 +8,7 @@ use super::scopes::{Entity, Overload, OverloadsId, Wanted};
 use super::tree::{Argument, Call, Callee, Direction, Expr, ExprKind, FunctionId};
 use super::{Checked, Checker, Reported, known};
 use crate::base::{Code, Diagnostic, Span, Warning};
+use crate::builtins::attributes::Attribute;
 use crate::builtins::signature::Intrinsic;
 use crate::syntax::ast::{self, Ident, Segment};
 use crate::types::Ty;
@@ -64,6 +65,9 @@ impl<'a> Checker<'a, '_> {
             if let Some(resource) = self.program.types.as_resource(object.ty) {
                 return self.method_call(resource, site);
             }
+            if let Some(builtin) = self.program.types.as_object(object.ty) {
+                return self.object_call(builtin, site);
+            }
             if self.program.types.as_struct(object.ty).is_none() {
                 return Err(self.unknown_member(&self.type_name(object.ty), name.last.ident, None));
             }
@@ -93,6 +97,7 @@ impl<'a> Checker<'a, '_> {
         let site = |name| Site { name, is_qualified, object: None, args: &args, written, span };
         match named {
             Some((Meaning::Builtin(Builtin::Intrinsics(rows)), name)) => self.intrinsic_call(rows, site(name)),
+            Some((Meaning::Builtin(Builtin::Routine(row)), name)) => self.routine_call(row, site(name)),
             Some((Meaning::Declared(Entity::Functions(set)), name)) => self.function_call(set, site(name)),
             _ => {
                 let value = self.expression(callee)?;
@@ -245,6 +250,11 @@ impl<'a> Checker<'a, '_> {
             }
             return self.intrinsic_call(intrinsics, site);
         }
+        if let Some(Builtin::Routine(row)) = self.builtin(site.name.ident.name).filter(|_| best.is_none() && !is_member)
+            && self.routine_params(row, site).1.is_ok()
+        {
+            return self.routine_call(row, site);
+        }
         let Some((rank, id)) = best else {
             let rejected = overloads.iter().zip(tried).filter_map(|(&overload, tried)| {
                 let (signature, span) = self.describe(overload);
@@ -292,7 +302,15 @@ impl<'a> Checker<'a, '_> {
         };
         object.inspect(|object| self.note_write(object));
         let defaults = function.params[site.args.len()..].iter().filter_map(|param| param.default);
-        let args: SmallVec<[&Expr; 8]> = site.args.iter().copied().chain(defaults).collect();
+        let mut args: SmallVec<[&Expr; 8]> = site.args.iter().copied().chain(defaults).collect();
+        for (arg, param) in args.iter_mut().zip(function.params) {
+            if param.port.attributes.has(Attribute::Literal) {
+                *arg = self.folded_scalar(arg)?;
+            } else if param.port.attributes.has(Attribute::Reference) {
+                self.note_write(arg);
+                self.body.synchronises = true;
+            }
+        }
         let params: Params = function.params.iter().map(|param| (param.ty, param.direction)).collect();
         self.body.calls.push((id, site.span));
         self.body.effects += 1;

@@ -143,7 +143,7 @@ impl<'a> Checker<'a, '_> {
             )
         };
         let is_data = |ty| !matches!(types.kind(ty), TyKind::Void | TyKind::String | TyKind::Array(_, None));
-        if !is_data(from) || !is_data(to) {
+        if !is_data(from) || !is_data(to) || source.has_objects || target.has_objects {
             Some("only numbers, structs and arrays can be cast".into())
         } else if from.is_numeric() && to.is_numeric() {
             Some(if source.elements < target.elements {

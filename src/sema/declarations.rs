@@ -34,11 +34,14 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn declaration(&mut self, declaration: &'a ast::Decl<'a>) -> Checked<()> {
         let span = declaration.span;
         match declaration.kind {
+            DeclKind::Variables(written, declarators) if let Some(outcome) = self.subobjects(written, declarators) => {
+                outcome
+            }
             DeclKind::Variables(written, declarators) => {
                 let attributes = self.attributes(declaration.attributes, Sites::GLOBAL);
                 self.global_variables(written, declarators, attributes)
             }
-            DeclKind::Typedef(written, declarators) => self.typedef(written, declarators),
+            DeclKind::Typedef(written, declarators) => self.typedef(written, declarators, declaration.attributes),
             DeclKind::Function(function) => {
                 let id = self.declare_function(function, declaration.attributes)?;
                 self.define_function(id);
@@ -71,6 +74,7 @@ impl<'a> Checker<'a, '_> {
             Some(Declared { entity: Entity::Namespace(reopened), .. }) => reopened,
             _ => {
                 let scope = self.scopes.create(parent);
+                self.scopes[scope].name = name.map(|name| name.name);
                 match name {
                     Some(name) => self.declare(name, Entity::Namespace(scope)),
                     None => self.scopes[parent].imports.push(scope),
@@ -98,8 +102,14 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    fn typedef(&mut self, written: &ast::Type<'a>, declarators: &[ast::Declarator<'a>]) -> Checked<()> {
+    fn typedef(
+        &mut self,
+        written: &ast::Type<'a>,
+        declarators: &[ast::Declarator<'a>],
+        attributes: &[ast::Attribute<'a>],
+    ) -> Checked<()> {
         let base = self.resolve_type(written);
+        base.inspect(|base| self.type_attributes(base.ty, attributes, Sites::OTHER)).ok();
         for declarator in declarators {
             let name = self.plain_name(declarator.name.ok_or(Reported)?)?;
             let aliased =

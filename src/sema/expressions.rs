@@ -21,7 +21,7 @@ impl Meaning<'_> {
         matches!(
             self,
             Meaning::Declared(Entity::Type(_) | Entity::Template(_))
-                | Meaning::Builtin(Builtin::Type(_) | Builtin::Generic(_))
+                | Meaning::Builtin(Builtin::Type(_) | Builtin::Generic(_) | Builtin::Struct(_))
         )
     }
 }
@@ -151,9 +151,8 @@ impl<'a> Checker<'a, '_> {
             }
             Meaning::Builtin(Builtin::Constant(number)) => return Ok(self.constant(Scalar::U32, number.into(), span)),
             Meaning::Declared(Entity::Invalid) => return Err(Reported),
-            Meaning::Declared(Entity::Functions(_)) | Meaning::Builtin(Builtin::Intrinsics(_)) => {
-                "a function, so it must be called"
-            }
+            Meaning::Declared(Entity::Functions(_))
+            | Meaning::Builtin(Builtin::Intrinsics(_) | Builtin::Routine(_)) => "a function, so it must be called",
             Meaning::Declared(Entity::Namespace(_)) => "a namespace, not a value",
             Meaning::Builtin(Builtin::Heap) => "a descriptor heap, so it must be indexed",
             _ => "a type, not a value",
@@ -209,7 +208,7 @@ impl<'a> Checker<'a, '_> {
 
     fn size_of(&mut self, ty: Ty, span: Span) -> Checked<&'a Expr<'a>> {
         self.require_complete(ty, span)?;
-        if self.program.types.contents(ty).has_resources {
+        if !self.is_storable(ty) {
             let message = format!("`{}` has no size", self.type_name(ty));
             return self.fail(
                 Diagnostic::error(Code::InvalidOperand, span, message)

@@ -92,6 +92,7 @@ impl<'a> Checker<'a, '_> {
             is_const: written.is_const,
             is_free: owner.is_none() && !self.scopes[self.scopes.position.scope].is_instance,
             is_in_namespace: self.scopes.position.scope != GLOBAL_SCOPE,
+            namespaces: self.bump.alloc_slice_copy(&self.scopes.namespaces()),
             definition: None,
         }
     }
@@ -200,6 +201,7 @@ impl<'a> Checker<'a, '_> {
             let function = &mut self.program.functions[id];
             function.params = self.bump.alloc_slice_fill_iter(later.params.iter().zip(earlier.params).map(merge));
             function.port = later.port;
+            function.port.modifiers |= earlier.port.modifiers & (Modifiers::EXPORT | Modifiers::STATIC);
             function.port.semantic = later.port.semantic.or(earlier.port.semantic);
             function.port.attributes.0 =
                 self.bump.alloc_slice_copy(&[later.port.attributes.0, earlier.port.attributes.0].concat());
@@ -238,8 +240,10 @@ impl<'a> Checker<'a, '_> {
             );
         }
         for (param, local) in function.params.iter().zip(params.iter()).filter(|_| !has_errors) {
+            // A mesh shader that makes nothing has nothing to write.
             if let (Direction::Out, Some(name), false) =
                 (param.direction, param.name, self.program.locals[local].is_written)
+                && !param.port.modifiers.intersects(Modifiers::VERTICES | Modifiers::PRIMITIVES | Modifiers::INDICES)
             {
                 let message = format!("the `out` parameter `{}` is never written", &self.symbols[name]);
                 self.report(

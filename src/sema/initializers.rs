@@ -92,7 +92,7 @@ impl<'a> Checker<'a, '_> {
 
     fn construct(&mut self, ty: Ty, mut items: Exprs<'a>, span: Span) -> Checked<&'a Expr<'a>> {
         let wanted = self.program.types.contents(ty);
-        let mut has_resources = wanted.has_resources;
+        let mut has_resources = wanted.has_resources || wanted.has_objects;
         for item in &mut items {
             match self.program.types.kind(item.ty) {
                 TyKind::Void | TyKind::String | TyKind::Array(_, None) => {
@@ -114,7 +114,7 @@ impl<'a> Checker<'a, '_> {
                             .help("cast it to its resource type"),
                     );
                 }
-                _ => has_resources |= self.program.types.contents(item.ty).has_resources,
+                _ => has_resources |= !self.is_storable(item.ty) || self.program.types.contents(item.ty).has_objects,
             }
         }
         let given = self.count_leaves(&items);

@@ -1,15 +1,17 @@
 //! Fits a call to a row of the intrinsic table.
 
+use super::builtin_types::Generic;
 use super::calls::{Misfit, Params, Site};
 use super::conversion::{Cost, common_scalar, common_shape};
 use super::initializers::Exprs;
+use super::objects::ObjectTemplate;
 use super::tree::{Callee, Direction, Expr, ExprKind, Storage};
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span, Warning};
 use crate::builtins::signature::{Form, Intrinsic, Passing, Shapes, Slot, Step};
 use crate::ir::Op;
 use crate::target::{LanguageVersion, Majorness};
-use crate::types::{Scalar, Shape, Ty};
+use crate::types::{Object, Scalar, Shape, Ty};
 
 struct Signature {
     params: Params,
@@ -129,6 +131,8 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn intrinsic_call(&mut self, rows: &'static [Intrinsic], site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
         match rows[0].steps {
             [Step::Print] => return self.print(&rows[0], site),
+            [Step::Mode(_)] if !site.args.is_empty() => return self.execution_mode(&rows[0], site),
+            &[Step::PointerCast { is_checked }] => return self.pointer_cast(&rows[0], is_checked, site),
             [Step::AddressLoad | Step::AddressStore] => return self.address_access(&rows[0], site),
             _ => {}
         }
@@ -199,6 +203,33 @@ impl<'a> Checker<'a, '_> {
         self.call_node(Callee::Intrinsic(row, Majorness::default()), &params, Ty::VOID, site)
     }
 
+    fn execution_mode(&mut self, row: &'static Intrinsic, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+        let args: Exprs = site.args.iter().map(|arg| self.folded_scalar(arg)).collect::<Checked<_>>()?;
+        let are_ids = matches!(row.steps, [Step::Mode(crate::ir::Vulkan::ExecutionModeId)]);
+        let param =
+            |(index, arg): (usize, &&Expr)| (if are_ids && index > 0 { arg.ty } else { Ty::UINT }, Direction::In);
+        let params: Params = args.iter().enumerate().map(param).collect();
+        self.call_node(Callee::Intrinsic(row, Majorness::default()), &params, Ty::VOID, Site { args: &args, ..site })
+    }
+
+    fn pointer_cast(&mut self, row: &Intrinsic, is_checked: bool, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+        let to =
+            self.generic_type(Generic::Object(ObjectTemplate::Pointer), site.name.args.unwrap_or(&[]), site.span)?.ty;
+        let pointee = |ty| {
+            if let Some(Object::Pointer(pointee, _)) = self.program.types.as_object(ty) { Some(pointee) } else { None }
+        };
+        let reason = match (site.args, pointee(to)) {
+            ([pointer], Some(wanted)) if let Some(given) = pointee(pointer.ty) => {
+                if !is_checked || given == wanted || self.base_distance(given, wanted).is_some() {
+                    return Ok(self.value(ExprKind::Cast(pointer), to, site.span));
+                }
+                format!("`{}` is not a base of `{}`", self.type_name(wanted), self.type_name(given))
+            }
+            _ => "it takes one buffer pointer".into(),
+        };
+        Err(self.no_match(site, vec![(row.spelling(), Span::NONE, Misfit::Other(reason))]))
+    }
+
     /// `vk::RawBufferLoad` and `vk::RawBufferStore`. The alignment always becomes the last argument.
     fn address_access(&mut self, row: &'static Intrinsic, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
         let stores = matches!(row.steps, [Step::AddressStore]);
@@ -259,6 +290,7 @@ impl<'a> Checker<'a, '_> {
             ExprKind::Global(id) => Some(matches!(self.program.globals[id].storage, Storage::GroupShared)),
             ExprKind::Local(id) => Some(self.body.references.contains(&id)),
             ExprKind::This => Some(true),
+            ExprKind::Contents(_) => Some(part.assignable),
             _ => None,
         });
         if is_shared == Some(true) && destination.ty.is_numeric() && destination.ty.lanes() == 1 {

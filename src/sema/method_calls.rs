@@ -89,7 +89,7 @@ impl<'a> Checker<'a, '_> {
         let types = &mut self.program.types;
         let first = args.first().and_then(|arg| types.as_resource(arg.ty));
         let first_compares = first.is_some_and(|arg| arg.kind == ResourceKind::ComparisonSampler);
-        let (roles, required) = method.roles(dimension);
+        let (roles, required) = method.roles(resource);
         let compares = method.required.contains(&Role::Compare);
         let param = |role: Role| {
             let mut sampler = |kind| types.resource(Resource::new(kind, Access::Read, Ty::VOID));
@@ -137,7 +137,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn require_storable(&mut self, ty: Ty, span: Span) -> Checked<()> {
         self.require_complete(ty, span)?;
-        if self.program.types.contents(ty).has_resources {
+        if !self.is_storable(ty) {
             return self.error(
                 Code::InvalidResourceType,
                 span,

@@ -3,19 +3,23 @@
 use rustc_hash::FxHashMap;
 
 use super::builtin_types::Generic;
+use super::objects::ObjectTemplate;
 use super::scopes::{Declared, Entity, GLOBAL_SCOPE, ScopeId, Wanted};
 use super::{Checked, Checker, Reported};
 use crate::base::{Code, Diagnostic, IdMap, Spelling, Symbol};
+use crate::builtins::routines::{self, Routine};
 use crate::builtins::signature::Intrinsic;
-use crate::builtins::{intrinsics, type_names};
+use crate::builtins::{constants, intrinsics, type_names};
 use crate::syntax::ast::{Ident, Path, Segment};
-use crate::types::{Resource, Ty, TyKind};
+use crate::types::{Resource, SpirvOperand, Ty, TyKind};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Builtin {
     Type(Ty),
     Generic(Generic),
     Intrinsics(&'static [Intrinsic]),
+    Routine(&'static Routine),
+    Struct(&'static constants::Struct),
     Constant(u32),
     /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
     Heap,
@@ -36,12 +40,15 @@ pub struct BuiltinCache {
     pub enum_scopes: FxHashMap<Ty, ScopeId>,
     /// The type of a heap's entry before it is converted to a resource.
     pub descriptor: Option<Ty>,
+    pub structs: FxHashMap<&'static str, Ty>,
+    /// Each `vk::integral_constant` and `vk::Literal`.
+    pub operands: Vec<(Ty, SpirvOperand)>,
 }
 
 fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
     let intrinsics = || Some(intrinsics::named(name)).filter(|rows| !rows.is_empty()).map(Builtin::Intrinsics);
     let resource = |name| Resource::named(name).map(|resource| Builtin::Generic(Generic::Resource(resource)));
-    let constant = || intrinsics::CONSTANTS.iter().find(|row| row.0 == name).map(|row| Builtin::Constant(row.1));
+    let constant = || constants::INTEGERS.iter().find(|row| row.0 == name).map(|row| Builtin::Constant(row.1));
     match name {
         "void" => Some(Builtin::Type(Ty::VOID)),
         "string" => Some(Builtin::Type(Ty::STRING)),
@@ -53,6 +60,10 @@ fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
             .map(Builtin::Type)
             .or_else(intrinsics)
             .or_else(|| resource(name))
+            .or_else(|| routines::function(name).map(Builtin::Routine))
+            .or_else(|| ObjectTemplate::named(name).map(|template| Builtin::Generic(Generic::Object(template))))
+            .or_else(|| constants::STRUCTS.into_iter().find(|row| row.name == name).map(Builtin::Struct))
+            .or_else(|| constants::INTEGER_TYPES.contains(&name).then_some(Builtin::Type(Ty::UINT)))
             .or_else(constant),
     }
 }
@@ -67,11 +78,23 @@ impl<'a> Checker<'a, '_> {
         cache.meanings[cache.positions[name] as usize - 1]
     }
 
+    /// What `vk::name` is.
+    fn vulkan_builtin(&mut self, name: Symbol) -> Option<Builtin> {
+        let qualified = self.symbols.intern(&format!("vk::{}", &self.symbols[name]));
+        self.builtin(if self.symbols[name].starts_with("Subpass") { name } else { qualified })
+    }
+
     /// A name without a qualifier, if it has a meaning.
     pub(super) fn try_name(&mut self, name: Symbol, wanted: Wanted) -> Option<Meaning<'a>> {
         match self.scopes.lookup(name, wanted) {
             Some(declared) => Some(Meaning::Declared(declared.entity)),
-            None => self.builtin(name).map(Meaning::Builtin),
+            None => {
+                let in_vulkan = |this: &mut Self| {
+                    let outermost = *this.scopes.namespaces().first()?;
+                    (&this.symbols[outermost] == "vk").then(|| this.vulkan_builtin(name))?
+                };
+                self.builtin(name).or_else(|| in_vulkan(self)).map(Meaning::Builtin)
+            }
         }
     }
 
@@ -86,18 +109,22 @@ impl<'a> Checker<'a, '_> {
     /// What the last segment of a path names. Its template arguments are the caller's to apply.
     pub(super) fn path(&mut self, path: &Path<'a>, wanted: Wanted) -> Checked<Meaning<'a>> {
         let ident = path.last.ident;
+        // A header may add to `vk`, so the built-in names come after the declared ones.
         if let [only] = path.qualifiers
             && &self.symbols[only.ident.name] == "vk"
-            && self.scopes.lookup(only.ident.name, Wanted::TypeOrNamespace).is_none()
         {
-            let qualified = self.symbols.intern(&format!("vk::{}", &self.symbols[ident.name]));
-            let is_subpass = self.symbols[ident.name].starts_with("Subpass");
-            return match self.builtin(if is_subpass { ident.name } else { qualified }) {
-                Some(builtin) => Ok(Meaning::Builtin(builtin)),
-                None => {
-                    self.fail(Diagnostic::unsupported(path.span, format_args!("`vk::{}`", &self.symbols[ident.name])))
-                }
+            let declared = match self.scopes.lookup(only.ident.name, Wanted::TypeOrNamespace).map(|found| found.entity)
+            {
+                Some(Entity::Namespace(scope)) => self.scopes.member(scope, ident.name, Wanted::Anything).is_some(),
+                other => other.is_some(),
             };
+            if !declared {
+                return match self.vulkan_builtin(ident.name) {
+                    Some(builtin) => Ok(Meaning::Builtin(builtin)),
+                    None => self
+                        .fail(Diagnostic::unsupported(path.span, format_args!("`vk::{}`", &self.symbols[ident.name]))),
+                };
+            }
         }
         let narrowed = if path.last.args.is_some() { Wanted::Template } else { wanted };
         let Some(scope) = self.qualifier(path)? else { return self.name(ident, narrowed) };

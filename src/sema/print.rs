@@ -21,6 +21,7 @@ pub fn print(program: &Program, symbols: &Symbols) -> String {
                 None,
             ),
             Storage::GroupShared => ("groupshared".into(), None),
+            Storage::Inline(class) => (format!("storage class {class}"), None),
             Storage::Resource(_) => ("resource".into(), None),
             Storage::Specialization { id, .. } => (format!("specialization constant {id}"), None),
         };
@@ -166,6 +167,7 @@ impl<'a> Printer<'_, 'a> {
                     Callee::Function(id) => &self.symbols[self.program.functions[id].name.name],
                     Callee::Intrinsic(row, _) => row.name,
                     Callee::Method(row, _) => row.name,
+                    Callee::Routine(row) => row.name,
                 };
                 (format!("call {name}"), call.object.into_iter().chain(call.args.iter().map(|arg| arg.expr)).collect())
             }

@@ -113,7 +113,7 @@ impl<'a> Checker<'a, '_> {
         written: &'a ast::Struct<'a>,
         parent: ScopeId,
     ) -> Checked<()> {
-        self.attributes(written.attributes, Sites::OTHER);
+        self.type_attributes(ty, written.attributes, Sites::STRUCT);
         let scope = self.scopes.create(parent);
         self.scopes[scope].record = Some(ty);
         (self.records[id].scope, self.records[id].is_interface) = (Some(scope), written.is_interface);
@@ -214,7 +214,7 @@ impl<'a> Checker<'a, '_> {
         attributes: Attributes<'a>,
         storage: &mut Storage<'a>,
     ) -> Checked<()> {
-        let Variable { name, qualified, modifiers, declarator } = variable;
+        let Variable { name, qualified, modifiers, declarator, .. } = variable;
         self.require_complete(qualified.ty, name.span)?;
         if let Some(init) = declarator.init {
             return self.error(Code::InvalidDeclaration, init.span, "a field cannot have an initializer");
@@ -236,7 +236,10 @@ impl<'a> Checker<'a, '_> {
         };
         if let Some(field) = field {
             storage.fields.push(field);
-            storage.ports.push(self.port(annotations.semantic, modifiers, qualified, attributes));
+            storage.ports.push(Port {
+                access: annotations.access,
+                ..self.port(annotations.semantic, modifiers, qualified, attributes)
+            });
         }
         if declarator.name.is_some() {
             let member = Member {

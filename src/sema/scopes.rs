@@ -71,6 +71,8 @@ impl Entity<'_> {
 #[derive(Debug, Default)]
 pub struct Scope {
     pub parent: Option<ScopeId>,
+    /// Of a namespace.
+    pub name: Option<Symbol>,
     /// Searched after the scope itself: a struct's base, or what `using namespace` named.
     pub imports: Vec<ScopeId>,
     /// The struct whose members these are.
@@ -160,6 +162,14 @@ impl<'a> Scopes<'a> {
         outwards
             .find(|&scope| self.scopes[scope].record.is_none() && !self.scopes[scope].is_instance)
             .unwrap_or(GLOBAL_SCOPE)
+    }
+
+    /// The names of the namespaces round the current position, from the outermost in.
+    pub fn namespaces(&self) -> Vec<Symbol> {
+        let outwards = std::iter::successors(Some(self.position.scope), |&scope| self.scopes[scope].parent);
+        let mut names: Vec<Symbol> = outwards.filter_map(|scope| self.scopes[scope].name).collect();
+        names.reverse();
+        names
     }
 
     pub fn in_function(&self) -> bool {

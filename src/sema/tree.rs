@@ -6,9 +6,10 @@ use smallvec::SmallVec;
 use crate::base::{Arena, Id, IdMap, IdRange, Span, Symbol};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::methods::Method;
+use crate::builtins::routines::Routine;
 use crate::builtins::signature::Intrinsic;
 pub use crate::ir::Direction;
-use crate::ir::{Binary, Binding, Hint, Op};
+use crate::ir::{Binary, Binding, Hint, Op, PayloadAccess, Subobject};
 use crate::syntax::ast::{Ident, Modifiers};
 use crate::target::Majorness;
 use crate::types::{MajornessSource, Scalar, StructType, Ty, Types};
@@ -29,6 +30,11 @@ pub struct Program<'a> {
     /// What decided the majorness of each buffer whose elements are matrices.
     pub element_majorness: FxHashMap<GlobalId, MajornessSource>,
     pub raw_accesses: Vec<RawAccess>,
+    pub subobjects: Vec<Subobject>,
+    /// The `[raypayload]` structs.
+    pub payloads: Vec<Ty>,
+    /// The attributes of each struct, and of each alias of a type, that has any.
+    pub type_attributes: Vec<(Ty, Attributes<'a>)>,
 }
 
 /// A byte-address buffer's `Load<T>` or `Store<T>` of more than a vector.
@@ -85,6 +91,8 @@ pub struct CheckedAttribute<'a> {
     pub integers: &'a [u32],
     /// Its string, or without one its name.
     pub text: &'a str,
+    /// The arguments that are neither of those, with constants folded.
+    pub others: &'a [&'a Expr<'a>],
     /// Of the string, if there is one.
     pub span: Span,
 }
@@ -117,6 +125,7 @@ pub struct Port<'a> {
     pub modifiers: Modifiers,
     pub majorness: Majorness,
     pub attributes: Attributes<'a>,
+    pub access: PayloadAccess,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -143,6 +152,8 @@ pub struct Function<'a> {
     /// Neither a member nor a template, so `-E` may name it.
     pub is_free: bool,
     pub is_in_namespace: bool,
+    /// The named namespaces round it, from the outermost in.
+    pub namespaces: &'a [Symbol],
     pub definition: Option<Definition<'a>>,
 }
 
@@ -172,6 +183,7 @@ pub struct Global<'a> {
     pub name: Symbol,
     pub ty: Ty,
     pub storage: Storage<'a>,
+    pub attributes: Attributes<'a>,
     pub is_const: bool,
     pub precise: bool,
     pub span: Span,
@@ -187,6 +199,8 @@ pub enum Storage<'a> {
     Constant(&'a [Leaf]),
     GroupShared,
     Resource(Box<Binding>),
+    /// In this SPIR-V storage class.
+    Inline(u32),
     Specialization {
         id: u32,
         default: u64,
@@ -264,7 +278,7 @@ pub enum ExprKind<'a> {
     },
     /// Of an array, a vector, a matrix or a structured buffer.
     Index(&'a Expr<'a>, &'a Expr<'a>),
-    /// The struct in a constant buffer.
+    /// The struct in a constant buffer, or what a buffer pointer points at.
     Contents(&'a Expr<'a>),
     /// `image[at]`, with the level or the sample of `.mips[]` and `.sample[]`.
     Texel {
@@ -318,6 +332,7 @@ pub enum Callee {
     /// Both are followed by the majorness of a matrix that they load or store.
     Intrinsic(&'static Intrinsic, Majorness),
     Method(&'static Method, Majorness),
+    Routine(&'static Routine),
 }
 
 /// An `in` argument already has the parameter's type. Any other is a place, converted on the way in and out.

@@ -52,6 +52,7 @@ impl<'a> Checker<'a, '_> {
         let (name, span) = (segment.ident.name, segment.ident.span);
         match (meaning, segment.args) {
             (Meaning::Builtin(Builtin::Type(ty)), None) => Ok(ty.into()),
+            (Meaning::Builtin(Builtin::Struct(row)), None) => Ok(self.builtin_struct(row).into()),
             (Meaning::Declared(Entity::Type(qualified)), None) => known(qualified.ty).map(|_| qualified),
             (Meaning::Builtin(Builtin::Generic(generic)), args) => {
                 self.generic_type(generic, args.unwrap_or(&[]), span)

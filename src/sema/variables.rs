@@ -18,6 +18,19 @@ pub struct Variable<'a> {
     pub qualified: Qualified,
     pub modifiers: Modifiers,
     pub declarator: &'a ast::Declarator<'a>,
+    /// Of a global.
+    pub attributes: Attributes<'a>,
+}
+
+/// The SPIR-V storage class that a global's attributes give it.
+fn storage_class(attributes: Attributes) -> Option<u32> {
+    const INPUT: u32 = 1;
+    const OUTPUT: u32 = 3;
+    let built_in = |attribute, class| attributes.has(attribute).then_some(class);
+    attributes
+        .integer(Attribute::StorageClass)
+        .or(built_in(Attribute::BuiltinInput, INPUT))
+        .or(built_in(Attribute::BuiltinOutput, OUTPUT))
 }
 
 impl<'a> Checker<'a, '_> {
@@ -54,7 +67,16 @@ impl<'a> Checker<'a, '_> {
                 .map_or_else(|| Ident { name: self.symbols.intern(""), span: declarator.span }, |path| path.last.ident);
             let qualified = base.and_then(|base| self.with_dimensions(base, declarator.dimensions));
             let declared = qualified.and_then(|qualified| {
-                declare(self, Variable { name, qualified, modifiers: written.modifiers, declarator })
+                declare(
+                    self,
+                    Variable {
+                        name,
+                        qualified,
+                        modifiers: written.modifiers,
+                        declarator,
+                        attributes: Attributes::default(),
+                    },
+                )
             });
             if declared.is_err() && self.scopes.here(name.name, Wanted::Anything).is_none() {
                 self.declare(name, Entity::Invalid);
@@ -160,10 +182,19 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    pub(super) fn add_global(&mut self, variable: &Variable, storage: Storage<'a>) -> GlobalId {
-        let is_const = variable.qualified.is_const || !matches!(storage, Storage::Static { .. } | Storage::GroupShared);
+    pub(super) fn add_global(&mut self, variable: &Variable<'a>, storage: Storage<'a>) -> GlobalId {
+        let is_const = variable.qualified.is_const
+            || !matches!(storage, Storage::Static { .. } | Storage::GroupShared | Storage::Inline(_));
         let (Ident { name, span }, precise) = (variable.name, variable.modifiers.contains(Modifiers::PRECISE));
-        self.program.globals.push(Global { name, ty: variable.qualified.ty, storage, is_const, precise, span })
+        self.program.globals.push(Global {
+            name,
+            ty: variable.qualified.ty,
+            storage,
+            attributes: variable.attributes,
+            is_const,
+            precise,
+            span,
+        })
     }
 
     /// What a static's name stands for. In a function, an initializer that is not constant goes to `out`.
@@ -237,14 +268,25 @@ impl<'a> Checker<'a, '_> {
         attributes: Attributes<'a>,
     ) -> Checked<()> {
         self.forbid_modifiers(written, Modifiers::INOUT, "a global variable");
-        self.each_variable(written, declarators, |this, variable| match variable.declarator.name.ok_or(Reported)? {
-            path if !path.qualifiers.is_empty() => this.static_member_definition(variable, path),
-            _ if variable.qualified.ty == Ty::STRING => this.string_variable(variable),
-            _ if variable.modifiers.contains(Modifiers::GROUPSHARED) => this.groupshared_variable(variable),
-            _ if attributes.has(Attribute::ConstantId) => this.specialization_constant(variable, attributes),
-            _ if variable.modifiers.contains(Modifiers::STATIC) => this.static_variable(variable, None),
-            _ => this.uniform_variable(variable, attributes),
+        self.each_variable(written, declarators, |this, variable| {
+            let variable = Variable { attributes, ..variable };
+            match variable.declarator.name.ok_or(Reported)? {
+                path if !path.qualifiers.is_empty() => this.static_member_definition(variable, path),
+                _ if variable.qualified.ty == Ty::STRING => this.string_variable(variable),
+                _ if let Some(class) = storage_class(attributes) => this.inline_variable(variable, class),
+                _ if variable.modifiers.contains(Modifiers::GROUPSHARED) => this.groupshared_variable(variable),
+                _ if attributes.has(Attribute::ConstantId) => this.specialization_constant(variable, attributes),
+                _ if variable.modifiers.contains(Modifiers::STATIC) => this.static_variable(variable, None),
+                _ => this.uniform_variable(variable, attributes),
+            }
         })
+    }
+
+    fn inline_variable(&mut self, mut variable: Variable<'a>, storage_class: u32) -> Checked<()> {
+        self.warn_of_ignored_initializer(&mut variable, "the variable's storage class gives it its value")?;
+        let id = self.add_global(&variable, Storage::Inline(storage_class));
+        self.declare(variable.name, Entity::Global(id));
+        Ok(())
     }
 
     fn string_variable(&mut self, variable: Variable<'a>) -> Checked<()> {
@@ -264,12 +306,8 @@ impl<'a> Checker<'a, '_> {
 
     fn groupshared_variable(&mut self, mut variable: Variable<'a>) -> Checked<()> {
         self.warn_of_ignored_initializer(&mut variable, "groupshared memory starts undefined")?;
-        if self.program.types.contents(variable.qualified.ty).has_resources {
-            return self.error(
-                Code::InvalidDeclaration,
-                variable.name.span,
-                "groupshared memory cannot hold a resource",
-            );
+        if !self.is_storable(variable.qualified.ty) {
+            return self.error(Code::InvalidDeclaration, variable.name.span, "groupshared memory holds only numbers");
         }
         let id = self.add_global(&variable, Storage::GroupShared);
         self.declare(variable.name, Entity::Global(id));

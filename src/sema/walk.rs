@@ -19,8 +19,15 @@ impl<'a> Program<'a> {
             }
         }
         for definition in self.functions.iter().filter_map(|(_, function)| function.definition) {
-            statements(definition.statements, visit);
+            definition.walk(visit);
         }
+    }
+}
+
+impl<'a> super::tree::Definition<'a> {
+    /// Visits each node of the body before its children.
+    pub fn walk(self, visit: Visit<'_, 'a>) {
+        statements(self.statements, visit);
     }
 }
 

@@ -43,6 +43,11 @@ impl Stage {
         STAGES.iter().map(|row| row.0)
     }
 
+    /// Such as "a pixel shader".
+    pub fn description(self) -> String {
+        format!("{} {} shader", if self.name().starts_with(['a', 'i']) { "an" } else { "a" }, self.name())
+    }
+
     pub fn prefix(self) -> &'static str {
         STAGES[self as usize].1
     }

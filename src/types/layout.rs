@@ -142,6 +142,10 @@ impl Types {
                 (count, lanes) => repeated(vector(scalar.stored(), lanes, rule), count.into(), rule),
             },
             TyKind::Enum(id) => vector(self[id].underlying, 1, rule),
+            TyKind::Object(super::Object::Pointer(..)) => vector(Scalar::U64, 1, rule),
+            TyKind::Spirv(index) if let Some((size, align)) = self.spirv_type(index).extent => {
+                Layout { size, align, stride: 0 }
+            }
             TyKind::Array(element, length) => {
                 repeated(self.layout(element, majorness, rule), length.unwrap_or(0), rule)
             }

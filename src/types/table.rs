@@ -296,6 +296,11 @@ impl Types {
         }
     }
 
+    /// Whether it is a struct that holds nothing but numbers.
+    pub fn is_plain_struct(&self, ty: Ty) -> bool {
+        self.as_struct(ty).is_some_and(|id| !self.contents[id].has_resources && !self.contents[id].has_objects)
+    }
+
     pub fn as_object(&self, ty: Ty) -> Option<Object> {
         match self.kind(ty) {
             TyKind::Object(object) => Some(object),

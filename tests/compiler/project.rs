@@ -61,7 +61,9 @@ fn dependencies_point_one_way() {
 
 #[test]
 fn every_sample_compiles_for_both_targets_without_a_warning() {
-    let samples = files(&root().join("samples"));
+    let folder = root().join("samples");
+    let mut samples = files(&folder);
+    samples.retain(|sample| sample.parent() == Some(&folder) && sample.extension().is_some_and(|it| it == "hlsl"));
     assert!(samples.len() >= 4);
     for sample in samples {
         let source = fs::read_to_string(&sample).unwrap();

@@ -40,6 +40,10 @@ fn legal(cx: &Context, function: &Function, inst: &Inst) -> Verdict {
     for &arg in &inst.args {
         let is_static = arg.as_global().is_some_and(|id| matches!(cx.globals[id].kind, GlobalKind::Static));
         ensure(!is_static, "a static is left")?;
+        ensure(
+            !arg.as_global().is_some_and(|id| matches!(cx.globals[id].kind, GlobalKind::Bundle(_))),
+            "a bundle is left",
+        )?;
         ensure(!has_resources(ty(arg)) || function.producer(arg).is_some(), "a resource has no source")?;
     }
     for result in inst.results.iter().map(|id| function.locals[id].ty) {
@@ -48,7 +52,10 @@ fn legal(cx: &Context, function: &Function, inst: &Inst) -> Verdict {
         ensure(is_resolved || !has_resources(result.referent().unwrap_or(result)), "a resource is not resolved")?;
     }
     match inst.op {
-        Op::Call(_) | Op::Access | Op::NonUniform => Err("only the shared passes know this op".into()),
+        Op::Access if cx.inline.instructions.iter().next().is_some() => Ok(()),
+        Op::Call(_) | Op::Access | Op::NonUniform | Op::Emit(super::Emit::Append) => {
+            Err("only the shared passes know this op".into())
+        }
         Op::Extract | Op::Insert if !ty(inst.args[0]).is_vector() => {
             ensure(cx.constants.bits(inst.args[1]).is_some(), "the index is not constant")
         }

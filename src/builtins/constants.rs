@@ -1,0 +1,73 @@
+//! The named integers that intrinsics and resources take, and the structs that ray tracing declares.
+
+use crate::types::{Scalar, Ty};
+
+pub static INTEGERS: &[(&str, u32)] = &[
+    ("UAV_MEMORY", 1),
+    ("GROUP_SHARED_MEMORY", 2),
+    ("NODE_INPUT_MEMORY", 4),
+    ("NODE_OUTPUT_MEMORY", 8),
+    ("ALL_MEMORY", 15),
+    ("GROUP_SYNC", 1),
+    ("GROUP_SCOPE", 2),
+    ("DEVICE_SCOPE", 4),
+    ("SAMPLER_FEEDBACK_MIN_MIP", 0),
+    ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
+    ("RAY_FLAG_NONE", 0),
+    ("RAY_FLAG_FORCE_OPAQUE", 1),
+    ("RAY_FLAG_FORCE_NON_OPAQUE", 1 << 1),
+    ("RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH", 1 << 2),
+    ("RAY_FLAG_SKIP_CLOSEST_HIT_SHADER", 1 << 3),
+    ("RAY_FLAG_CULL_BACK_FACING_TRIANGLES", 1 << 4),
+    ("RAY_FLAG_CULL_FRONT_FACING_TRIANGLES", 1 << 5),
+    ("RAY_FLAG_CULL_OPAQUE", 1 << 6),
+    ("RAY_FLAG_CULL_NON_OPAQUE", 1 << 7),
+    ("RAY_FLAG_SKIP_TRIANGLES", 1 << 8),
+    ("RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 1 << 9),
+    ("RAYQUERY_FLAG_NONE", 0),
+    ("COMMITTED_NOTHING", 0),
+    ("COMMITTED_TRIANGLE_HIT", 1),
+    ("COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2),
+    ("CANDIDATE_NON_OPAQUE_TRIANGLE", 0),
+    ("CANDIDATE_PROCEDURAL_PRIMITIVE", 1),
+    ("HIT_KIND_NONE", 0),
+    ("HIT_KIND_TRIANGLE_FRONT_FACE", 254),
+    ("HIT_KIND_TRIANGLE_BACK_FACE", 255),
+    // The misspelling is Direct3D's.
+    ("STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 1),
+    ("STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 1),
+    ("STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 2),
+    ("STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 2),
+    ("STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS", 4),
+    ("RAYTRACING_PIPELINE_FLAG_NONE", 0),
+    ("RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 1 << 8),
+    ("RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 1 << 9),
+    ("vk::CrossDeviceScope", 0),
+    ("vk::DeviceScope", 1),
+    ("vk::WorkgroupScope", 2),
+    ("vk::SubgroupScope", 3),
+    ("vk::InvocationScope", 4),
+    ("vk::QueueFamilyScope", 5),
+];
+
+/// The names of sets of those integers. Each is a `uint`.
+pub static INTEGER_TYPES: &[&str] =
+    &["RAY_FLAG", "RAYQUERY_FLAG", "COMMITTED_STATUS", "CANDIDATE_TYPE", "MEMORY_TYPE_FLAG", "BARRIER_SEMANTIC_FLAG"];
+
+#[derive(Debug)]
+pub struct Struct {
+    pub name: &'static str,
+    pub fields: &'static [(&'static str, Ty)],
+}
+
+const FLOAT3: Ty = Ty::vector(Scalar::F32, 3);
+
+pub static RAY: Struct = Struct {
+    name: "RayDesc",
+    fields: &[("Origin", FLOAT3), ("TMin", Ty::FLOAT), ("Direction", FLOAT3), ("TMax", Ty::FLOAT)],
+};
+
+pub static STRUCTS: [&Struct; 2] = [
+    &RAY,
+    &Struct { name: "BuiltInTriangleIntersectionAttributes", fields: &[("barycentrics", Ty::vector(Scalar::F32, 2))] },
+];

@@ -1,0 +1,205 @@
+//! The table of functions and methods through which a shader works the pipeline. Each has one fixed signature.
+
+use super::tessellation::{Factors, Summary};
+use crate::ir::{Emit, Op, Ray, RaySource, RayValue};
+use crate::target::ShaderModel;
+use crate::types::{Object, Scalar, Shape, Ty};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Routine {
+    pub name: &'static str,
+    pub receiver: Receiver,
+    pub params: &'static [Param],
+    pub result: Ty,
+    pub action: Action,
+    pub model: ShaderModel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Receiver {
+    None,
+    Stream,
+    Query,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Param {
+    In(Ty),
+    Out(Ty),
+    Structure,
+    /// A `RayDesc`, whose fields become an operand each.
+    Ray,
+    /// The element of the stream.
+    Vertex,
+    /// Any struct of numbers.
+    Data,
+    /// The same, `inout`. The op gives its new value.
+    Payload,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Action {
+    /// On the object, if there is one, and the arguments.
+    Op(Op),
+    /// The same, of an op that gives the transpose of the result.
+    Transposed(Op),
+    Factors(Factors),
+}
+
+/// The function with this name.
+pub fn function(name: &str) -> Option<&'static Routine> {
+    TABLE.iter().find(|row| row.receiver == Receiver::None && row.name == name)
+}
+
+pub fn methods(object: Object) -> impl Iterator<Item = &'static Routine> + Clone {
+    let receiver = match object {
+        Object::Stream(..) => Some(Receiver::Stream),
+        Object::RayQuery(_) => Some(Receiver::Query),
+        Object::Patch { .. } | Object::Pointer(..) => None,
+    };
+    TABLE.iter().filter(move |row| Some(row.receiver) == receiver)
+}
+
+const UINT: Param = Param::In(Ty::UINT);
+const FLOAT: Param = Param::In(Ty::FLOAT);
+
+const fn row(name: &'static str, receiver: Receiver, params: &'static [Param], op: Op, minor: u8) -> Routine {
+    let result = match op {
+        Op::RayValue(_, value) => value.ty(),
+        Op::Ray(Ray::Proceed | Ray::ReportHit) => Ty::BOOL,
+        _ => Ty::VOID,
+    };
+    Routine { name, receiver, params, result, action: Action::Op(op), model: ShaderModel(minor) }
+}
+
+const fn pipeline(name: &'static str, params: &'static [Param], op: Ray) -> Routine {
+    row(name, Receiver::None, params, Op::Ray(op), 3)
+}
+
+const fn query(name: &'static str, params: &'static [Param], op: Ray) -> Routine {
+    row(name, Receiver::Query, params, Op::Ray(op), 5)
+}
+
+const fn current(name: &'static str, value: RayValue) -> Routine {
+    let minor = if matches!(value, RayValue::GeometryIndex) { 5 } else { 3 };
+    row(name, Receiver::None, &[], Op::RayValue(RaySource::Pipeline, value), minor)
+}
+
+const fn candidate(name: &'static str, value: RayValue) -> Routine {
+    row(name, Receiver::Query, &[], Op::RayValue(RaySource::Candidate, value), 5)
+}
+
+const fn committed(name: &'static str, value: RayValue) -> Routine {
+    row(name, Receiver::Query, &[], Op::RayValue(RaySource::Committed, value), 5)
+}
+
+const fn transposed(plain: Routine) -> Routine {
+    let Action::Op(op) = plain.action else { panic!("only an op is transposed") };
+    Routine { result: Ty::matrix(Scalar::F32, 4, 3), action: Action::Transposed(op), ..plain }
+}
+
+const fn factors(name: &'static str, params: &'static [Param], factors: Factors) -> Routine {
+    let (receiver, action) = (Receiver::None, Action::Factors(factors));
+    Routine { name, receiver, params, result: Ty::VOID, action, model: ShaderModel(0) }
+}
+
+const fn floats(lanes: u8) -> Ty {
+    Ty::numeric(Scalar::F32, Shape::of_lanes(lanes))
+}
+
+/// The raw edges and the inside's scale, and then the rounded edges and the inside, rounded and not.
+const fn factor_params(edges: u8, scales: u8, inside: u8) -> [Param; 5] {
+    let inside = Param::Out(floats(inside));
+    [Param::In(floats(edges)), Param::In(floats(scales)), Param::Out(floats(edges)), inside, inside]
+}
+
+#[rustfmt::skip]
+pub static TABLE: &[Routine] = {
+    use Factors::{Axes, Whole};
+    use RayValue::*;
+    use Summary::{Average, Max, Min};
+    const TRIANGLE: &[Param] = &factor_params(3, 1, 1);
+    const QUAD: &[Param] = &factor_params(4, 1, 2);
+    const QUAD_2D: &[Param] = &factor_params(4, 2, 2);
+    &[
+        row("Append", Receiver::Stream, &[Param::Vertex], Op::Emit(Emit::Append), 0),
+        row("RestartStrip", Receiver::Stream, &[], Op::Emit(Emit::EndStrip), 0),
+        row("SetMeshOutputCounts", Receiver::None, &[UINT, UINT], Op::Emit(Emit::MeshCounts), 5),
+        row("DispatchMesh", Receiver::None, &[UINT, UINT, UINT, Param::Data], Op::Emit(Emit::DispatchMesh), 5),
+        factors("ProcessIsolineTessFactors", &[FLOAT, FLOAT, Param::Out(Ty::FLOAT), Param::Out(Ty::FLOAT)], Factors::Isoline),
+        factors("ProcessTriTessFactorsAvg", TRIANGLE, Whole(Average)),
+        factors("ProcessTriTessFactorsMax", TRIANGLE, Whole(Max)),
+        factors("ProcessTriTessFactorsMin", TRIANGLE, Whole(Min)),
+        factors("ProcessQuadTessFactorsAvg", QUAD, Whole(Average)),
+        factors("ProcessQuadTessFactorsMax", QUAD, Whole(Max)),
+        factors("ProcessQuadTessFactorsMin", QUAD, Whole(Min)),
+        factors("Process2DQuadTessFactorsAvg", QUAD_2D, Axes(Average)),
+        factors("Process2DQuadTessFactorsMax", QUAD_2D, Axes(Max)),
+        factors("Process2DQuadTessFactorsMin", QUAD_2D, Axes(Min)),
+        pipeline("TraceRay", &[Param::Structure, UINT, UINT, UINT, UINT, UINT, Param::Ray, Param::Payload], Ray::Trace),
+        pipeline("CallShader", &[UINT, Param::Payload], Ray::Call),
+        pipeline("ReportHit", &[FLOAT, UINT, Param::Data], Ray::ReportHit),
+        pipeline("IgnoreHit", &[], Ray::IgnoreHit),
+        pipeline("AcceptHitAndEndSearch", &[], Ray::AcceptHit),
+        current("DispatchRaysIndex", DispatchIndex),
+        current("DispatchRaysDimensions", DispatchSize),
+        current("HitKind", HitKind),
+        current("RayFlags", Flags),
+        current("WorldRayOrigin", WorldOrigin),
+        current("WorldRayDirection", WorldDirection),
+        current("RayTMin", TMin),
+        current("RayTCurrent", T),
+        current("ObjectRayOrigin", ObjectOrigin),
+        current("ObjectRayDirection", ObjectDirection),
+        current("InstanceIndex", InstanceIndex),
+        current("InstanceID", InstanceId),
+        current("GeometryIndex", GeometryIndex),
+        current("PrimitiveIndex", PrimitiveIndex),
+        current("ObjectToWorld", ObjectToWorld),
+        current("ObjectToWorld3x4", ObjectToWorld),
+        transposed(current("ObjectToWorld4x3", ObjectToWorld)),
+        current("WorldToObject", WorldToObject),
+        current("WorldToObject3x4", WorldToObject),
+        transposed(current("WorldToObject4x3", WorldToObject)),
+        query("TraceRayInline", &[Param::Structure, UINT, UINT, Param::Ray], Ray::StartQuery),
+        query("Proceed", &[], Ray::Proceed),
+        query("Abort", &[], Ray::Abort),
+        query("CommitNonOpaqueTriangleHit", &[], Ray::CommitTriangle),
+        query("CommitProceduralPrimitiveHit", &[FLOAT], Ray::CommitProcedural),
+        committed("RayFlags", Flags),
+        committed("WorldRayOrigin", WorldOrigin),
+        committed("WorldRayDirection", WorldDirection),
+        committed("RayTMin", TMin),
+        candidate("CandidateType", Status),
+        candidate("CandidateProceduralPrimitiveNonOpaque", IsNonOpaque),
+        candidate("CandidateTriangleRayT", T),
+        candidate("CandidateTriangleBarycentrics", Barycentrics),
+        candidate("CandidateTriangleFrontFace", IsFrontFace),
+        candidate("CandidateObjectRayOrigin", ObjectOrigin),
+        candidate("CandidateObjectRayDirection", ObjectDirection),
+        candidate("CandidateInstanceIndex", InstanceIndex),
+        candidate("CandidateInstanceID", InstanceId),
+        candidate("CandidateInstanceContributionToHitGroupIndex", HitGroupOffset),
+        candidate("CandidateGeometryIndex", GeometryIndex),
+        candidate("CandidatePrimitiveIndex", PrimitiveIndex),
+        candidate("CandidateObjectToWorld3x4", ObjectToWorld),
+        transposed(candidate("CandidateObjectToWorld4x3", ObjectToWorld)),
+        candidate("CandidateWorldToObject3x4", WorldToObject),
+        transposed(candidate("CandidateWorldToObject4x3", WorldToObject)),
+        committed("CommittedStatus", Status),
+        committed("CommittedRayT", T),
+        committed("CommittedTriangleBarycentrics", Barycentrics),
+        committed("CommittedTriangleFrontFace", IsFrontFace),
+        committed("CommittedObjectRayOrigin", ObjectOrigin),
+        committed("CommittedObjectRayDirection", ObjectDirection),
+        committed("CommittedInstanceIndex", InstanceIndex),
+        committed("CommittedInstanceID", InstanceId),
+        committed("CommittedInstanceContributionToHitGroupIndex", HitGroupOffset),
+        committed("CommittedGeometryIndex", GeometryIndex),
+        committed("CommittedPrimitiveIndex", PrimitiveIndex),
+        committed("CommittedObjectToWorld3x4", ObjectToWorld),
+        transposed(committed("CommittedObjectToWorld4x3", ObjectToWorld)),
+        committed("CommittedWorldToObject3x4", WorldToObject),
+        transposed(committed("CommittedWorldToObject4x3", WorldToObject)),
+    ]
+};
