@@ -36,6 +36,7 @@
 mod builder;
 mod bundle;
 mod constant;
+mod debug;
 pub mod eval;
 mod fold;
 mod function;
@@ -52,6 +53,7 @@ mod verify;
 pub use builder::Builder;
 pub use bundle::{Bundle, Leaves};
 pub use constant::{Constant, ConstantId, Constants};
+pub use debug::DebugTable;
 pub use function::{
     Args, Block, BlockId, Def, Flags, Function, FunctionId, Inst, InstId, Loc, Local, LocalId, Value, ValueKind,
 };

@@ -30,6 +30,8 @@ pub struct Context {
     pub names: Arena<String>,
     pub call_sites: Arena<CallSite>,
     pub inline: InlineSpirv,
+    /// Only when a debugger is to be told of variables and calls.
+    pub debug: Option<super::DebugTable>,
 }
 
 /// A call that was inlined.

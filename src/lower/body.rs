@@ -50,13 +50,17 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         self.has_precise_result = function.port.modifiers.contains(crate::syntax::ast::Modifiers::PRECISE);
         super::inline_spirv::require(self.b.cx, function);
         let Some(definition) = function.definition else { return };
-        for (param, local) in function.params.iter().zip(definition.params.iter()) {
+        if let Some(this) = self.this {
+            self.b.show_variable("this", this, None);
+        }
+        for ((param, local), position) in function.params.iter().zip(definition.params.iter()).zip(1..) {
             let ty = self.stored(param.ty);
             if param.direction == Direction::In {
                 let value = self.b.function.add_param(entry, ty);
-                self.declare(local, Some(value));
+                self.declare(local, Some(value), Some(position));
             } else {
-                self.linker.locals[local] = Some(self.b.function.add_param(entry, ty.reference()));
+                let reference = self.b.function.add_param(entry, ty.reference());
+                self.bind(local, reference, Some(position));
             }
         }
         self.statements(definition.statements);
@@ -83,17 +87,34 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         self.store(value, &[reference], self.linker.program.globals[id].precise);
     }
 
-    /// A local that is never written again is a name for its first value, and needs no variable.
-    fn declare(&mut self, id: LocalId, first: Option<Value>) {
+    /// Makes a local stand for a value or a reference. `argument` is a parameter's position, for a debugger.
+    fn bind(&mut self, id: LocalId, subject: Value, argument: Option<u32>) -> Value {
         let local = self.linker.program.locals[id];
-        if first.is_some() && !local.is_written && !local.precise && self.linker.locals[id].is_none() {
-            self.linker.locals[id] = first;
+        if let Some(name) = local.name.filter(|_| self.b.cx.debug.is_some()) {
+            let outer = std::mem::replace(&mut self.b.loc, local.span.into());
+            self.b.show_variable(&self.linker.symbols[name], subject, argument);
+            self.b.loc = outer;
+        }
+        *self.linker.locals[id].insert(subject)
+    }
+
+    /// A local that is never written again is a name for its first value, and needs no variable.
+    fn declare(&mut self, id: LocalId, first: Option<Value>, argument: Option<u32>) {
+        let local = self.linker.program.locals[id];
+        if let Some(first) = first
+            && !local.is_written
+            && !local.precise
+            && self.linker.locals[id].is_none()
+        {
+            self.bind(id, first, argument);
             return;
         }
         self.at(local.span);
         let ty = self.stored(local.ty);
-        let reference = self.linker.locals[id].unwrap_or_else(|| self.variable(local.name, ty));
-        self.linker.locals[id] = Some(reference);
+        let reference = self.linker.locals[id].unwrap_or_else(|| {
+            let variable = self.variable(local.name, ty);
+            self.bind(id, variable, argument)
+        });
         match first {
             Some(first) => self.store(first, &[reference], local.precise),
             None => self.start_queries(local.ty, &mut smallvec::smallvec![reference]),
@@ -136,7 +157,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
             Stmt::Expr(expr) => _ = self.value(expr),
             Stmt::Declare(id, init) => {
                 let first = init.map(|init| self.value(init));
-                self.declare(id, first);
+                self.declare(id, first, None);
             }
             Stmt::InitializeOnce(id, init) => {
                 let name = format!("{}.is_set", &self.linker.symbols[self.linker.program.globals[id].name]);
@@ -220,7 +241,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         // A variable of one case is in scope in the later ones.
         for statement in cases.iter().rev().skip(1).flat_map(|case| case.body) {
             if let Stmt::Declare(id, _) = *statement {
-                self.declare(id, None);
+                self.declare(id, None, None);
             }
         }
         let has_default = cases.iter().any(|case| case.labels.contains(&None));

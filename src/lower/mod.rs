@@ -37,8 +37,10 @@ pub fn lower(
     let errors = diagnostics.error_count();
     let mut module = Module::default();
     module.cx.types = std::mem::take(&mut program.types);
+    module.cx.debug = crate::ir::DebugTable::for_options(options);
     let outcome = fill(&mut Linker::new(&program, symbols, options, diagnostics, &mut module.cx), &mut module);
     outcome.unwrap_or_else(|error| diagnostics.push(*error));
+    module.note_routines();
     (diagnostics.error_count() == errors).then_some(module)
 }
 

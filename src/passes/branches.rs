@@ -23,7 +23,7 @@ pub fn straighten(unit: &mut Unit) -> Result<()> {
 fn cost(b: &Builder, inst: &Inst) -> Option<u32> {
     let is_constant = |at: usize| inst.args[at].as_constant().is_some();
     match inst.op {
-        Op::Construct | Op::Swizzle(_) | Op::Bitcast => Some(0),
+        Op::Construct | Op::Swizzle(_) | Op::Bitcast | Op::Show(_) => Some(0),
         Op::Extract | Op::Insert => is_constant(1).then_some(0),
         Op::Binary(Binary::Div | Binary::Rem) => {
             (b.ty(inst.args[0]).element().is_float() || is_constant(1)).then_some(2)
@@ -70,7 +70,9 @@ impl Visitor for Flattener {
         b.function.blocks[b.block].insts.pop();
         let [when_true, when_false] = [0, 1].map(|arm| {
             let given = b.function.terminator(arms.at(arm)).args.clone();
-            let insts = std::mem::take(&mut b.function.blocks[arms.at(arm)].insts);
+            let mut insts = std::mem::take(&mut b.function.blocks[arms.at(arm)].insts);
+            // A variable does not take the value of an arm that runs for nothing.
+            insts.retain(|&id| !matches!(b.function.insts[id].op, Op::Show(_)));
             b.function.blocks[b.block].insts.extend(&insts[..insts.len() - 1]);
             given
         });

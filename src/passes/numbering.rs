@@ -148,6 +148,11 @@ impl Numbering {
 
     /// The value of an op with one result.
     pub fn emit(&mut self, b: &mut Builder, op: Op, args: &[Value], ty: Ty) -> Value {
+        if let Some(original) = self.original(b, op, args) {
+            let extract =
+                |whole, &index| self.emit(b, Op::Extract, &[whole, index], b.cx.part_type(b.ty(whole), index));
+            return args[1..].iter().fold(original, extract);
+        }
         let first_new = b.function.locals.next_id();
         let value = match self.narrowed(b, op, args) {
             Some(place) => b.emit(Op::Load, &place, ty),
@@ -169,6 +174,16 @@ impl Numbering {
                 *slot.insert(value)
             }
         }
+    }
+
+    /// For a load from part of a variable that now holds a copy of read-only memory: the load that was copied.
+    fn original(&self, b: &Builder, op: Op, args: &[Value]) -> Option<Value> {
+        let ty = (op == Op::Load && args.len() > 1).then(|| b.ty(args[0]).referent())??;
+        let version = self.version(Memory::Private(args[0]));
+        let &whole =
+            self.known.get(&Key { op, ty, flags: Flags::empty(), version, args: Args::from_slice(&args[..1]) })?;
+        let source = b.function.operands_of(whole, Op::Load)?[0];
+        (memory(b, args[0]) == Memory::Private(args[0]) && memory(b, source) == Memory::ReadOnly).then_some(whole)
     }
 
     /// The place of what an `Extract` takes from an aggregate that memory still holds.

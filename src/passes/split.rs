@@ -66,7 +66,7 @@ fn used_whole(unit: &Unit) -> rustc_hash::FxHashSet<Value> {
             inst.args[..inst.args.len() - inst.passed().len()].iter().copied().filter(|&arg| is_aggregate(arg));
         match inst.op {
             Op::Extract | Op::Insert if inst.args[1].as_constant().is_none() => needed.extend(operands),
-            Op::Extract => {}
+            Op::Extract | Op::Show(_) => {}
             Op::Insert | Op::Construct => operands.for_each(|arg| made_from.add(inst.result(), arg)),
             _ => needed.extend(operands),
         }

@@ -19,7 +19,9 @@ pub fn localize(unit: &mut Unit) -> Result<()> {
             if variables[global].is_none() {
                 let name = b.cx.names.push(name.clone());
                 b.loc = span.into();
-                variables[global] = Some(b.emit(Op::Var(name), &[], ty));
+                let variable = b.emit(Op::Var(name), &[], ty);
+                b.show_variable(&b.cx.names[name].clone(), variable, None);
+                variables[global] = Some(variable);
             }
             b.function.insts[id].args[at] = variables[global].expect("the variable was just made");
         }

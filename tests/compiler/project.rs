@@ -17,8 +17,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("lower", &["syntax", "types", "ir", "builtins", "sema"]),
     ("passes", &["types", "ir"]),
     ("rootsig", &[]),
-    ("spirv", &["types", "ir", "passes"]),
-    ("dxil", &["types", "ir", "passes", "rootsig"]),
+    ("reflect", &["types", "ir"]),
+    ("spirv", &["types", "ir", "passes", "reflect"]),
+    ("dxil", &["types", "ir", "passes", "reflect", "rootsig"]),
     ("layout", &["syntax", "types", "ir", "builtins", "sema"]),
 ];
 

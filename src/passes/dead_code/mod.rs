@@ -2,16 +2,20 @@
 //!
 //! DXIL gives registers only to the resources that are left, so this is as strong at `-Od` as anywhere.
 
-use super::slice::{Follow, Slice, is_private, slice};
-use crate::ir::{BlockId, Context, Effect, Function, InstId, Op, Value};
+mod shown;
 
-pub fn remove(cx: &Context, function: &mut Function) {
+use super::slice::{Follow, Slice, is_private, slice};
+use crate::base::IdMap;
+use crate::ir::{BlockId, Context, Effect, Function, Inst, InstId, Op, Value};
+
+pub fn remove(cx: &mut Context, function: &mut Function) {
     let live = slice(function, Follow::DataAndControl, &[], |inst| match inst.op {
         Op::Store => !is_private(cx, function, inst.args[1]),
         Op::Return => true,
         op => op.effect() == Effect::Writes,
     });
-    let mut sweeper = Sweeper { renamed: vec![None; function.locals.len()], function, live };
+    let shown = if cx.debug.is_some() { shown::salvage(cx, function, &live) } else { IdMap::default() };
+    let mut sweeper = Sweeper { renamed: vec![None; function.locals.len()], function, live, shown };
     let body = sweeper.function.body;
     sweeper.sweep(body, &[]);
 }
@@ -19,6 +23,8 @@ pub fn remove(cx: &Context, function: &mut Function) {
 struct Sweeper<'a> {
     function: &'a mut Function,
     live: Slice,
+    /// What stays only for a debugger.
+    shown: IdMap<Inst, bool>,
     /// Results are numbered in a run, so dropping one renames the rest.
     renamed: Vec<Option<Value>>,
 }
@@ -27,7 +33,7 @@ impl Sweeper<'_> {
     /// `carried` says which parameters the blocks of the enclosing construct keep.
     fn sweep(&mut self, block: BlockId, carried: &[bool]) {
         let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
-        insts.retain(|&id| self.live.has(id) || self.function.insts[id].op.is_terminator());
+        insts.retain(|&id| self.live.has(id) || self.shown[id] || self.function.insts[id].op.is_terminator());
         for &id in &insts {
             match self.function.insts[id].op {
                 Op::Exit(target) => {

@@ -4,6 +4,7 @@
 //! the trail, so a branch costs what it assigns, however many variables there are.
 
 mod plan;
+mod shown;
 mod unset;
 
 use smallvec::SmallVec;
@@ -13,15 +14,19 @@ use crate::base::Diagnostics;
 use crate::ir::{Args, BlockId, Builder, Context, Function, InstId, NameId, Op, Value};
 use crate::target::Target;
 use plan::{Home, Plan};
+use shown::Shown;
 use unset::UnsetReads;
 
 /// Whether anything changed. Given `diagnostics`, it warns of variables that are read before they are set.
 pub fn run(cx: &mut Context, function: &mut Function, target: Target, diagnostics: Option<&mut Diagnostics>) -> bool {
+    if cx.debug.is_some() {
+        shown::watch_parameters(cx, function);
+    }
     let Some(plan) = Plan::of(cx, function, target) else { return false };
     let slots = vec![Slot::default(); plan.nodes.len()];
     let unset = diagnostics.map(UnsetReads::new);
     let (trail, frames, changes) = (Vec::new(), Vec::new(), Vec::new());
-    edit(cx, function, &mut Promoter { plan: &plan, slots, trail, frames, changes, unset });
+    edit(cx, function, &mut Promoter { plan: &plan, slots, trail, frames, changes, unset, shown: Shown::default() });
     true
 }
 
@@ -55,6 +60,7 @@ struct Promoter<'a> {
     /// The new values that exits carry.
     changes: Vec<(usize, Value)>,
     unset: Option<UnsetReads<'a>>,
+    shown: Shown,
 }
 
 impl Visitor for Promoter<'_> {
@@ -63,6 +69,7 @@ impl Visitor for Promoter<'_> {
             let node = self.frames[self.frames.len() - 1].carried[at];
             let param = editor.b.function.add_param(block, self.plan.nodes[node].ty);
             self.set(node, param);
+            self.shown.whole(&mut editor.b, node, param);
         }
     }
 
@@ -89,6 +96,13 @@ impl Visitor for Promoter<'_> {
                 let args = args();
                 let (node, path) = self.plan.locate(editor.b.cx, &args[1..]).expect("the variable is promoted");
                 self.write(&mut editor.b, node, path, args[0]);
+                return false;
+            }
+            Op::Show(name) => {
+                let Some(root) = self.plan.root(inst.args[0]) else { return true };
+                let show = inst.clone();
+                self.shown.follow(&mut editor.b, self.plan, root, &show, name);
+                self.show_memory(&mut editor.b, root);
                 return false;
             }
             Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => self.open(&mut editor.b, id),
@@ -133,6 +147,17 @@ impl Promoter<'_> {
         }
     }
 
+    fn show_memory(&self, b: &mut Builder, node: usize) {
+        match self.plan.nodes[node].home {
+            Home::Value => {}
+            Home::Parts => self.plan.parts(node).for_each(|part| self.show_memory(b, part)),
+            Home::Memory => {
+                let variable = self.get(b, node);
+                self.shown.whole(b, node, variable);
+            }
+        }
+    }
+
     fn place(&self, b: &mut Builder, node: usize, path: &[Value]) -> Args {
         [self.get(b, node)].iter().chain(path).copied().collect()
     }
@@ -153,10 +178,15 @@ impl Promoter<'_> {
 
     fn write(&mut self, b: &mut Builder, node: usize, path: &[Value], value: Value) {
         match self.plan.nodes[node].home {
-            Home::Value if path.is_empty() => self.set(node, value),
+            Home::Value if path.is_empty() => {
+                self.set(node, value);
+                self.shown.whole(b, node, value);
+            }
             Home::Value => {
                 let whole = self.get(b, node);
-                self.set(node, insert(b, whole, path, value));
+                let whole = insert(b, whole, path, value);
+                self.set(node, whole);
+                self.shown.stored(b, node, whole, path, value);
             }
             Home::Parts => {
                 for (part, index) in self.plan.parts(node).zip(0..) {
@@ -258,7 +288,10 @@ impl Promoter<'_> {
         let added = merged.iter().map(|&node| self.plan.nodes[node].ty);
         let mut results = b.function.set_results(frame.id, types.into_iter().chain(added)).iter();
         old.iter().zip(&mut results).for_each(|(old, new)| editor.replace(old, new.into()));
-        merged.into_iter().zip(results).for_each(|(node, result)| self.set(node, result.into()));
+        for (node, result) in merged.into_iter().zip(results) {
+            self.set(node, result.into());
+            self.shown.whole(&mut editor.b, node, result.into());
+        }
     }
 }
 
