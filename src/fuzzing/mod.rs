@@ -5,19 +5,20 @@
 #[cfg(test)]
 mod tests;
 
+use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
 use bumpalo::Bump;
 
 use crate::base::files::FileSystem;
-use crate::base::{Diagnostics, SourceMap, Symbols};
-use crate::driver::{Goal, Job, Outcome, Session, Severity};
+use crate::base::{Diagnostics, Result, SourceMap, Symbols};
+use crate::driver::flags::{self, table};
+use crate::driver::{Goal, Job, Request, STACK_SIZE, Session, Severity};
 use crate::syntax;
-use crate::target::{LanguageVersion, Majorness, Options, Profile, Target, TargetEnv, VulkanLayout};
+use crate::target::{DebugLevel, Extras};
 
 const MAIN: &str = "main.hlsl";
-const STACK_SIZE: usize = 512 << 20;
 
 /// A word that shows a stage to be in the text, with the stage's profile and the entry point it has when there is no `main`.
 const STAGES: &[(&str, &str, &str)] = &[
@@ -32,24 +33,8 @@ const STAGES: &[(&str, &str, &str)] = &[
     ("SV_Position", "vs", "vertex"),
 ];
 
-type Switch = fn(&mut Options);
-
-/// Flags, which take effect wherever they stand in the text.
-const SWITCHES: &[(&str, Switch)] = &[
-    ("-Od", |options| options.optimise = false),
-    ("-Zpr", |options| options.majorness = Majorness::Row),
-    ("-Gis", |options| options.ieee_strict = true),
-    ("-HV 2018", |options| options.version = LanguageVersion::V2018),
-    ("-HV 202x", |options| options.version = LanguageVersion::V202x),
-    ("-enable-16bit-types", |options| options.native_16bit = true),
-    ("-fvk-use-dx-layout", |options| options.spirv.layout = VulkanLayout::Direct3D),
-    ("-fvk-use-scalar-layout", |options| options.spirv.layout = VulkanLayout::Scalar),
-    ("-fspv-reflect", |options| options.spirv.reflect = true),
-    ("-fspv-flatten-resource-arrays", |options| options.spirv.flatten_resource_arrays = true),
-    ("vulkan 1.1", |options| options.spirv.env = TargetEnv::Vulkan1_1),
-];
-
-/// The input is the main file, and what follows its first form feed is every file that it includes.
+/// The input is the main file, and what follows its first form feed is every file that it includes. Its first
+/// `//@ flags` line gives flags, as in the execution tests.
 struct Input<'a>(&'a [u8]);
 
 impl FileSystem for Input<'_> {
@@ -64,20 +49,25 @@ impl Input<'_> {
         memchr::memmem::find(self.0, word.as_bytes()).is_some()
     }
 
-    fn options(&self, target: Target, profile: &str) -> Options {
-        let mut options = Options::new(target, Profile::parse(profile).expect("the tables here name real profiles"));
-        options.spirv.env = TargetEnv::Vulkan1_3;
-        SWITCHES.iter().filter(|(flag, _)| self.has(flag)).for_each(|(_, switch)| switch(&mut options));
-        options
+    fn job(&self, flags: &str, goal: Goal) -> Result<Job> {
+        let text = String::from_utf8_lossy(self.0);
+        let own = text.lines().find_map(|line| line.strip_prefix("//@ flags")).unwrap_or("");
+        let words = flags.split_whitespace().chain(own.split_whitespace()).map(OsString::from).collect();
+        let known: Vec<_> = table::all().map(|flag| &flag.usage).collect();
+        let mut request = Request::default();
+        flags::split(words, &known)?.0.into_iter().try_for_each(|given| request.apply(given))?;
+        request.options.extras = Extras::all();
+        request.options.extras.set(Extras::PDB, request.options.debug.level != DebugLevel::None);
+        request.job(goal)
     }
 
     /// A compile gives its product or an error, and never both.
-    fn run(&self, options: Options, goal: Goal) -> Outcome {
-        let job = Job { options, warnings: Default::default(), goal, error_limit: 20 };
+    fn is_accepted(&self, flags: &str, goal: Goal) -> bool {
+        let Ok(job) = self.job(flags, goal) else { return false };
         let outcome = Session::default().compile(Path::new(MAIN), &job, self);
         let failed = outcome.reports.iter().any(|report| report.severity == Severity::Error);
         assert_eq!(failed, outcome.product.is_none());
-        outcome
+        !failed
     }
 }
 
@@ -91,7 +81,7 @@ fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 /// Preprocesses the input and prints the result. Returns whether it was accepted, as the others do.
 pub fn preprocess(bytes: &[u8]) -> bool {
     let input = Input(bytes);
-    with_deep_stack(|| input.run(input.options(Target::Dxil, "cs_6_0"), Goal::Preprocessed).product.is_some())
+    with_deep_stack(|| input.is_accepted("", Goal::Preprocessed))
 }
 
 /// Parses the input, mending its syntax errors. The parser gives up only after an error.
@@ -99,7 +89,7 @@ pub fn parse(bytes: &[u8]) -> bool {
     let input = Input(bytes);
     with_deep_stack(|| {
         let (mut symbols, mut sources, mut faults) = (Symbols::default(), SourceMap::default(), Diagnostics::default());
-        let options = input.options(Target::Dxil, "cs_6_0");
+        let Ok(Job { options, .. }) = input.job("", Goal::Check) else { return false };
         let mut tokens = syntax::preprocess(Path::new(MAIN), &input, &options, &mut symbols, &mut sources, &mut faults);
         let has_tree = !tokens.is_cut_short
             && syntax::parse(&mut tokens, &Bump::new(), &mut symbols, &sources, &mut faults).declarations.is_some();
@@ -113,8 +103,8 @@ pub fn root_signature(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes).replace(['\n', '\r'], " ");
     let source = format!("#define main \"{text}\"\n");
     let input = Input(source.as_bytes());
-    let accepts = |profile| input.run(input.options(Target::Dxil, profile), Goal::Binary).product.is_some();
-    with_deep_stack(|| accepts("rootsig_1_0") | accepts("rootsig_1_1"))
+    let accepts = |flags| input.is_accepted(flags, Goal::Binary);
+    with_deep_stack(|| accepts("-T rootsig_1_0") | accepts("-T rootsig_1_1"))
 }
 
 /// Compiles each stage of the input for both targets, with its assembly. The IR verifier runs after every pass.
@@ -122,13 +112,10 @@ pub fn compile(bytes: &[u8]) -> bool {
     const { assert!(cfg!(debug_assertions) || cfg!(test), "the IR verifier needs debug assertions") };
     let input = Input(bytes);
     let model = if input.has("model 6") { "6_8" } else { "6_5" };
-    let accepts = |&(_, prefix, entry): &(&str, &str, &str), target| {
-        let entry = if input.has("main") { "main" } else { entry }.into();
-        let options = Options { entry, ..input.options(target, &format!("{prefix}_{model}")) };
-        input.run(options, Goal::Assembly).product.is_some()
-    };
     let stages = STAGES.iter().filter(|(word, ..)| input.has(word));
-    with_deep_stack(|| {
-        stages.fold(false, |any, stage| any | accepts(stage, Target::Spirv) | accepts(stage, Target::Dxil))
-    })
+    let commands = stages.flat_map(|&(_, prefix, entry)| {
+        let entry = if input.has("main") { "main" } else { entry };
+        ["", "-spirv -fspv-target-env=vulkan1.3"].map(|target| format!("-T {prefix}_{model} -E {entry} {target}"))
+    });
+    with_deep_stack(|| commands.filter(|flags| input.is_accepted(flags, Goal::Assembly)).count() > 0)
 }
