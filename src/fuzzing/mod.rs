@@ -2,6 +2,7 @@
 //!
 //! `tests/fuzz` hands these functions to libFuzzer, and the tests here give them damaged shaders.
 
+mod mutation;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use std::path::Path;
 
 use bumpalo::Bump;
 
+pub use self::mutation::mutate;
 use crate::base::files::FileSystem;
 use crate::base::{Diagnostics, Result, SourceMap, Symbols};
 use crate::driver::flags::{self, table};

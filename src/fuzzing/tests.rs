@@ -3,28 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use super::mutation::Random;
 use super::*;
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % end
-    }
-
-    /// Replaces one word by another of the text. Half the time it is one that stands before the same character, which
-    /// often leaves the syntax whole.
-    fn damage(&mut self, text: &str) -> String {
-        let mut pieces: Vec<&str> = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        let at = self.below(pieces.len());
-        let any = self.below(2) == 0;
-        let choices: Vec<&str> =
-            pieces.iter().copied().filter(|piece| any || piece.chars().last() == pieces[at].chars().last()).collect();
-        pieces[at] = choices[self.below(choices.len())];
-        pieces.concat()
-    }
-}
 
 fn shaders(folder: PathBuf) -> Vec<String> {
     let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
@@ -46,7 +26,7 @@ fn survives_damage(target: fn(&[u8]) -> bool, seeds: &[String], tries: usize) {
     let mut random = Random(1);
     let mut accepted = 0;
     for seed in seeds.iter().cycle().take(tries) {
-        let text = (0..1 + random.below(3)).fold(seed.clone(), |text, _| random.damage(&text));
+        let text = (0..1 + random.below(3)).fold(seed.clone(), |text, _| mutate(&text, random.below(1 << 30) as u64));
         let verdict = std::panic::catch_unwind(|| target(text.as_bytes()));
         accepted += usize::from(verdict.unwrap_or_else(|_| panic!("the input was:\n{text}")));
     }
