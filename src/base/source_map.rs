@@ -96,6 +96,11 @@ impl SourceMap {
         renumberings.push(Renumbering { index: file.line_of(offset).0 + 1, line, name });
     }
 
+    /// The file of each inclusion, in order.
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().map(|inclusion| &*inclusion.file)
+    }
+
     fn stretch(&self, position: u32) -> Option<&Stretch> {
         self.stretches[..self.stretches.partition_point(|stretch| stretch.start <= position)].last()
     }
