@@ -94,3 +94,35 @@ fn a_loop_reads_an_array_copy_from_its_source_unless_it_writes_there() {
     assert!(!spills(""));
     assert!(spills("store 2, %v, %x"));
 }
+
+const CONSTANTS: &str = "struct C { a: int[4], b: int[4], pairs: int2[2] }; @constants: ConstantBuffer<C> = resource";
+
+#[test]
+fn a_variable_that_holds_a_copy_of_constants_is_read_from_them_until_it_is_written() {
+    let code = |between: &str| {
+        format!(
+            "%k: ConstantBuffer<C> = load @constants; %a: int[4] = load %k, 0u; %b: int[4] = load %k, 1u
+            %v: &int[4] = var v; store %a, %v; store %b, %v; {between}; %e: int = load %v, %x; store %e, @int"
+        )
+    };
+    assert!(after(CONSTANTS, &code("")).ends_with("@constants; %1: int = load %0, 1u, %x; store %1, @int"));
+    let maybe = "if.keep ^0 %c { store %a, %v; exit ^0 } else { exit ^0 }";
+    let in_loop = counted("", "%x", "%n: int = load %v, %i; store %n, @int; store %a, %v");
+    for write in ["store 1, %v, 2", maybe, &in_loop] {
+        assert!(!after(CONSTANTS, &code(write)).contains("load %0, 1u, %"), "{write}");
+    }
+}
+
+#[test]
+fn an_array_that_repeats_the_lanes_of_constants_in_order_is_not_copied() {
+    let code = |parts: &str| {
+        format!(
+            "%k: ConstantBuffer<C> = load @constants; %p: int2 = load %k, 2u, 0u; %q: int2 = load %k, 2u, 1u
+            %0: int = extract %p, 0u; %1: int = extract %p, 1u; %2: int = extract %q, 0u
+            %a: int[3] = construct {parts}; %e: int = extract %a, %x; store %e, @int"
+        )
+    };
+    let read = "%2: uint = div %1, 2u; %3: int2 = load %0, 2u, %2; %4: uint = rem %1, 2u; %5: int = extract %3, %4";
+    assert!(after(CONSTANTS, &code("%0, %1, %2")).contains(read));
+    assert!(after(CONSTANTS, &code("%0, %2, %1")).contains("var indexed"));
+}
