@@ -41,8 +41,13 @@ impl Subobject {
         use Setting::*;
         let (kind, settings) = match source.kind.clone() {
             SubobjectKind::StateObjectConfig { flags } => (Kind::StateObjectConfig, vec![Number(flags)]),
-            SubobjectKind::RootSignature { .. } => {
-                return Err(crate::base::Diagnostic::unsupported(source.span, "a root signature subobject").into());
+            SubobjectKind::RootSignature { is_local, text, span } => {
+                let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
+                let (kind, parse): (_, fn(&[Literal], Version) -> _) = match is_local {
+                    true => (Kind::LocalRootSignature, rootsig::parse_local),
+                    false => (Kind::GlobalRootSignature, rootsig::parse),
+                };
+                (kind, vec![Bytes(parse(&[Literal { text: &text, span }], version)?.serialise())])
             }
             SubobjectKind::Association { subobject, exports } => {
                 (Kind::Association, vec![Name(subobject), Names(exports)])

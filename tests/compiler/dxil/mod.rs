@@ -3,10 +3,14 @@
 mod bindings;
 mod code;
 mod container;
+mod libraries;
 mod operations;
+mod rays;
 mod refusals;
 mod root_signatures;
 mod signatures;
+mod stages;
+mod validators;
 
 use crate::harness;
 

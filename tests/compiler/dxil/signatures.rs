@@ -3,7 +3,7 @@
 use super::{Container, words};
 
 /// Each row of each element, as `NAME0 3.yz`, in the part's order.
-fn rows(part: &[u8]) -> Vec<String> {
+pub fn rows(part: &[u8]) -> Vec<String> {
     let all = words(part);
     let spell = |record: &[u32]| {
         let name = part[record[1] as usize..].iter().take_while(|&&byte| byte != 0).map(|&byte| char::from(byte));
@@ -86,4 +86,19 @@ fn a_long_signature_with_one_name_has_the_validators_order() {
             .map(|record| record[2])
             .collect();
     assert_eq!(indices, [1, 0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]);
+}
+
+#[test]
+fn optimised_packing_places_the_widest_first_and_fills_beside_distances() {
+    let parameters = "float a : A, float2 b : B, float c : SV_ClipDistance, float3 d : D, float4 e : E";
+    let rows = pixel_inputs(parameters, "-pack-optimized");
+    assert_eq!(rows, ["E0 0.xyzw", "A0 1.w", "D0 1.xyz", "B0 2.xy", "SV_ClipDistance0 2.z"]);
+}
+
+#[test]
+fn each_field_of_an_array_of_structs_is_one_element_with_strided_indices() {
+    let source =
+        "struct S { float2 a; float2 b; }; float main(S s[2] : T3, uint i : I) : SV_Target { return s[i].b.y; }";
+    let container = Container::of(source, "-T ps_6_0");
+    assert_eq!(rows(container.part("ISG1")), ["T3 0.xy", "T4 0.zw", "T5 1.xy", "T6 1.zw", "I0 2.x"]);
 }
