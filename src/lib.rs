@@ -21,6 +21,8 @@ mod builtins;
 pub mod cli;
 mod driver;
 mod dxil;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod ir;
 mod layout;
 mod lower;
