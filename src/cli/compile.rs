@@ -105,7 +105,8 @@ impl Task {
             request.set("-D", &[&setting.to_string()])?;
         }
         let pdb = self.places.iter().find(|place| place.kind == Kind::Pdb && !place.is_in_folder);
-        request.options.debug.pdb_name = pdb.map(|place| place.path.to_string_lossy().into());
+        let debug = &mut request.options.debug;
+        debug.pdb_name = pdb.map(|place| debug.recorded_name(&place.path.to_string_lossy()));
         Ok(request)
     }
 

@@ -16,8 +16,12 @@ pub fn script(shell: Option<&str>) -> Result<String> {
     let shell =
         shell.ok_or_else(|| usage("`hlslc completions` takes `bash`, `zsh`, `fish`, `powershell` or `elvish`"))?;
     let flags = flags::sections().into_iter().flat_map(|(_, flags)| flags).filter(|flag| flag.name != "-?");
+    let [check, layout, explain, completions] = ["check", "layout", "explain", "completions"].map(clap::Command::new);
     let files = Arg::new("FILE").action(ArgAction::Append).value_hint(ValueHint::FilePath);
-    let mut command = clap::Command::new("hlslc").disable_help_flag(true).args(flags.map(argument)).arg(files);
+    let arguments: Vec<Arg> = flags.map(argument).chain([files]).collect();
+    let with_arguments = |command: clap::Command| command.disable_help_flag(true).args(&arguments);
+    let commands = [with_arguments(check), with_arguments(layout), explain, completions];
+    let mut command = with_arguments(clap::Command::new("hlslc")).disable_help_subcommand(true).subcommands(commands);
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "hlslc", &mut script);
     // The second form is fish's.

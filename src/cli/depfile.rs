@@ -27,7 +27,7 @@ fn escaped(path: &Path) -> Result<Vec<u8>> {
             b' ' | b'#' | b':' => text.extend([b'\\', byte]),
             b'$' => text.extend(b"$$"),
             // These end the list or start a recipe, and no escape is understood by both tools.
-            0..b' ' | b'\x7f' | b';' | b'|' | b'\\' | b'<' | b'>' | b'`' | b'^' => {
+            0..b' ' | b'\x7f' | b';' | b'|' | b'\\' => {
                 let message = format!("a depfile cannot name `{}`", path.display());
                 let note = format!("Make and Ninja do not both read {:?} as a part of a name", char::from(byte));
                 return Err(Diagnostic::error(Code::CannotWrite, Span::NONE, message).note(note).into());

@@ -24,7 +24,7 @@ const SECTIONS: &[(&str, &[Flag<Invocation>])] = &[
 ];
 
 const OUTPUTS: &[Flag<Invocation>] = flags! { to, with:
-    "-o" "FILE": "Write the binary: SPIR-V to a `.spv`, DXIL to a `.dxil` or `.cso`"
+    "-o" "FILE": "Write SPIR-V to a `.spv`, or DXIL to a `.dxil` or `.cso`"
         => short_form(to, with.path());
     "-Fo" "FILE": "Write the binary. With no output named, the assembly is printed" => to.outputs.name(Kind::Binary, with.path());
     "-Fc" "FILE": "Write the assembly, or the text of `--emit`" => to.outputs.name(Kind::Text, with.path());
@@ -46,7 +46,7 @@ const OUTPUTS: &[Flag<Invocation>] = flags! { to, with:
 
 const DEPENDENCIES: &[Flag<Invocation>] = flags! { to, with:
     "-M": "Print the files that the shader reads, as a rule for Make, and compile nothing" => to.outputs.only_dependencies = true;
-    "-MD": "Write that rule to a `.d` file as well as compiling" => to.wants_depfile = true;
+    "-MD": "Write a `.d` file for Make or Ninja, as well as compiling" => to.wants_depfile = true;
     "-MF" "FILE": "The same as `-MD`, and name the file" => to.outputs.name(Kind::Depfile, with.path());
     "-MP": "Add an empty rule for each include, so that Make survives its removal" => to.outputs.empty_rules = true;
 };

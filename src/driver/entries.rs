@@ -1,12 +1,12 @@
 //! Which functions of a program could be entry points, of which stages, and the choice among them.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::{Code, Diagnostic, Result, Span, Symbols};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::semantics;
-use crate::sema::Program;
-use crate::sema::tree::{Direction, Function, Port};
+use crate::sema::tree::{Call, Callee, Definition, Direction, Expr, ExprKind, Function, FunctionId, Port};
+use crate::sema::{Node, Program};
 use crate::target::{ProfileKind, Stage, Stages};
 use crate::types::Ty;
 
@@ -19,7 +19,8 @@ pub struct Candidate {
     span: Span,
     /// Those that it could be. None, if nothing marks it as an entry point.
     stages: Stages,
-    is_called: bool,
+    /// Nothing calls it, and it lacks no semantic.
+    is_likely: bool,
 }
 
 pub struct Choice {
@@ -28,27 +29,68 @@ pub struct Choice {
     pub kind: ProfileKind,
 }
 
+type Callers = FxHashMap<FunctionId, Vec<FunctionId>>;
+
+fn definitions<'a>(program: &Program<'a>) -> impl Iterator<Item = (FunctionId, Definition<'a>)> {
+    program.functions.iter().filter_map(|(id, function)| Some((id, function.definition?)))
+}
+
 pub fn candidates(program: &Program, symbols: &Symbols) -> Vec<Candidate> {
-    let calls = program.functions.iter().filter_map(|(_, function)| function.definition).flat_map(|body| body.calls);
-    let called: FxHashSet<_> = calls.map(|&(callee, _)| callee).collect();
+    let mut callers = Callers::default();
+    for (id, definition) in definitions(program) {
+        definition.calls.iter().for_each(|&(callee, _)| callers.entry(callee).or_default().push(id));
+    }
+    let dispatchers = dispatchers(program, &callers);
     let defined = program.functions.iter().filter(|(_, function)| function.is_free && function.definition.is_some());
-    let candidate = |(id, function): (_, &Function)| Candidate {
-        name: symbols[function.name.name].into(),
-        span: function.name.span,
-        stages: by_attributes(function).map_or_else(|| by_semantics(function, program, symbols), Stages::of),
-        is_called: called.contains(&id),
+    let candidate = |(id, function): (_, &Function)| {
+        let marked = by_attributes(function, dispatchers.contains(&id)).map(|stage| (Stages::of(stage), true));
+        let (stages, is_whole) = marked.unwrap_or_else(|| by_semantics(function, program, symbols));
+        let is_likely = is_whole && !callers.contains_key(&id);
+        Candidate { name: symbols[function.name.name].into(), span: function.name.span, stages, is_likely }
     };
     defined.map(candidate).collect()
 }
 
-fn by_attributes(function: &Function) -> Option<Stage> {
+fn by_attributes(function: &Function, is_dispatcher: bool) -> Option<Stage> {
     let attributes = function.port.attributes;
-    let named = Stage::all().find(|stage| attributes.0.iter().any(|given| given.text == stage.name()));
-    named.or(attributes.has(Attribute::NumThreads).then_some(Stage::Compute))
+    if let Some(given) = attributes.get(Attribute::Shader) {
+        return Stage::all().find(|stage| stage.name() == given.text);
+    }
+    // A hull shader has `[domain]` too, and a mesh shader has `[numthreads]`.
+    let marks = [
+        (Attribute::MaxVertexCount, Stage::Geometry),
+        (Attribute::PatchConstantFunc, Stage::Hull),
+        (Attribute::Domain, Stage::Domain),
+        (Attribute::OutputTopology, Stage::Mesh),
+        (Attribute::NumThreads, if is_dispatcher { Stage::Amplification } else { Stage::Compute }),
+    ];
+    marks.into_iter().find(|&(attribute, _)| attributes.has(attribute)).map(|(_, stage)| stage)
 }
 
-/// Only vertex and pixel shaders have no attribute of their own.
-fn by_semantics(function: &Function, program: &Program, symbols: &Symbols) -> Stages {
+/// The functions that call `DispatchMesh`, themselves or through others.
+fn dispatchers(program: &Program, callers: &Callers) -> FxHashSet<FunctionId> {
+    let (mut found, mut open) = (FxHashSet::default(), Vec::new());
+    for (id, definition) in definitions(program) {
+        definition.walk(&mut |node| {
+            if let Node::Expression(Expr {
+                kind: ExprKind::Call(Call { callee: Callee::Routine(routine), .. }), ..
+            }) = node
+                && routine.name == "DispatchMesh"
+            {
+                open.push(id);
+            }
+        });
+    }
+    while let Some(id) = open.pop() {
+        if found.insert(id) {
+            open.extend(callers.get(&id).into_iter().flatten());
+        }
+    }
+    found
+}
+
+/// Only vertex and pixel shaders have no attribute of their own. Also says whether each input and output has a semantic.
+fn by_semantics(function: &Function, program: &Program, symbols: &Symbols) -> (Stages, bool) {
     let mut open = vec![(function.result, function.port, true)];
     for param in function.params {
         open.extend((param.direction != Direction::Out).then_some((param.ty, param.port, false)));
@@ -56,7 +98,7 @@ fn by_semantics(function: &Function, program: &Program, symbols: &Symbols) -> St
     }
     open.retain(|&(ty, ..)| ty != Ty::VOID);
     let mut stages = if open.is_empty() { Stages::empty() } else { Stages::VERTEX | Stages::PIXEL };
-    let (mut seen, mut writes) = (FxHashSet::default(), false);
+    let (mut seen, mut writes, mut is_whole) = (FxHashSet::default(), false, true);
     while let Some((ty, Port { semantic, .. }, is_output)) = open.pop() {
         writes |= is_output;
         match (semantic, program.types.as_struct(program.types.innermost(ty))) {
@@ -66,11 +108,11 @@ fn by_semantics(function: &Function, program: &Program, symbols: &Symbols) -> St
                 open.extend(fields.map(|(field, &port)| (field.ty, port, is_output)));
             }
             (None, Some(_)) => {}
-            (None, None) => return Stages::empty(),
+            (None, None) => is_whole = false,
         }
     }
     // A vertex shader that writes nothing is of no use, and a pixel shader may still discard or write to a resource.
-    if !writes && stages.has(Stage::Pixel) { Stages::PIXEL } else { stages }
+    (if !writes && stages.has(Stage::Pixel) { Stages::PIXEL } else { stages }, is_whole)
 }
 
 fn stages_with(semantic: &str, is_output: bool) -> Stages {
@@ -91,7 +133,7 @@ pub fn choose(candidates: &[Candidate], named: Option<&str>, stage: Option<Stage
         return candidate.choice(stage);
     }
     let wanted = stage.map_or(Stages::all(), Stages::of);
-    let likely: Vec<_> = candidates.iter().filter(|each| each.stages.intersects(wanted) && !each.is_called).collect();
+    let likely: Vec<_> = candidates.iter().filter(|each| each.stages.intersects(wanted) && each.is_likely).collect();
     let fault = match (named, &likely[..]) {
         (None, [only]) => return only.choice(stage),
         // Ray tracing shaders exist only in libraries, which hold any number.
@@ -110,7 +152,7 @@ pub fn choose(candidates: &[Candidate], named: Option<&str>, stage: Option<Stage
     };
     let list = |fault: Diagnostic, each: &&Candidate| {
         let stages: Vec<_> = each.stages().map(Stage::name).collect();
-        fault.help(format!("`-E {}` compiles the {} shader", each.name, stages.join(" or ")))
+        fault.note(format!("`-E {}` compiles the {} shader", each.name, stages.join(" or ")))
     };
     Err(likely.iter().take(MOST_LISTED).fold(fault, list).into())
 }
@@ -134,7 +176,7 @@ impl Candidate {
                 let choices =
                     if stages.is_empty() { &[Stage::Vertex, Stage::Pixel, Stage::Compute][..] } else { &stages };
                 let list = |fault: Diagnostic, stage: &Stage| {
-                    fault.help(format!("`-T {}_6_0` compiles it as a {} shader", stage.prefix(), stage.name()))
+                    fault.note(format!("`-T {}_6_0` compiles it as a {} shader", stage.prefix(), stage.name()))
                 };
                 Err(choices.iter().fold(fault, list).into())
             }

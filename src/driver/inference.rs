@@ -8,7 +8,8 @@ use crate::base::files::FileSystem;
 use crate::base::{Code, Diagnostic, Result};
 use crate::target::{Profile, ProfileKind, ShaderModel, Target};
 
-const ENVIRONMENTS: [&str; 4] = ["vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3"];
+/// `None` is the default, Vulkan 1.0.
+const ENVIRONMENTS: [Option<&str>; 4] = [None, Some("vulkan1.1"), Some("vulkan1.2"), Some("vulkan1.3")];
 
 impl Request {
     /// What is inferred is added to the request, as if its flags had been given. Only wrong flags give `Err`.
@@ -57,21 +58,8 @@ impl Request {
 
     /// The requests to try in turn, from the one that most machines can run.
     fn attempts(&self, kind: ProfileKind) -> Result<Vec<Request>> {
-        let with = |request: &Request, flag, value: &str| {
-            let mut request = request.clone();
-            request.set(flag, &[value]).map(|()| request)
-        };
         if self.has("-T") {
             return Ok(vec![self.clone()]);
-        }
-        if self.options.target == Target::Spirv {
-            // SPIR-V has no shader models, so the newest takes nothing away.
-            let mut request = with(self, "-T", &Profile { kind, model: ShaderModel::NEWEST }.to_string())?;
-            request.options.payload_qualifiers.get_or_insert(false);
-            return match self.has("-fspv-target-env") {
-                true => Ok(vec![request]),
-                false => ENVIRONMENTS.iter().map(|name| with(&request, "-fspv-target-env", name)).collect(),
-            };
         }
         let oldest = match kind {
             // Older libraries are for DXC's offline linker only.
@@ -80,7 +68,21 @@ impl Request {
             _ => 0,
         };
         let profiles = Profile::all().filter(|profile| profile.kind == kind && profile.model >= ShaderModel(oldest));
-        profiles.map(|profile| with(self, "-T", &profile.to_string())).collect()
+        let mut profiles: Vec<String> = profiles.map(|profile| profile.to_string()).collect();
+        let mut environments = &[None][..];
+        if self.options.target == Target::Spirv {
+            // Here a shader model only allows and forbids, so those between the ends have nothing to offer.
+            profiles.drain(1..profiles.len() - 1);
+            if !self.has("-fspv-target-env") {
+                environments = &ENVIRONMENTS;
+            }
+        }
+        let attempt = |profile: &str, environment: Option<&str>| {
+            let mut request = self.clone();
+            request.set("-T", &[profile])?;
+            environment.map_or(Ok(()), |name| request.set("-fspv-target-env", &[name])).map(|()| request)
+        };
+        profiles.iter().flat_map(|profile| environments.iter().map(move |&name| attempt(profile, name))).collect()
     }
 }
 

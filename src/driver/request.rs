@@ -66,7 +66,12 @@ impl Request {
         let mut options = self.options.clone();
         let debug = &mut options.debug;
         if debug.level != DebugLevel::None {
-            debug.arguments = self.given.iter().flat_map(Given::words).collect();
+            let words = |given: &Given| match given.flag.name {
+                "-fdebug-prefix-map" => Vec::new(),
+                "-I" => vec!["-I".into(), debug.recorded_name(&given.values[0].to_string_lossy())],
+                _ => given.words(),
+            };
+            debug.arguments = self.given.iter().flat_map(words).collect();
         }
         if debug.level == DebugLevel::Full {
             debug.embed |= !self.parts_debug;

@@ -1,6 +1,7 @@
 //! Everything on the command line that changes the output. The defaults are DXC's.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use super::Profile;
 
@@ -233,6 +234,22 @@ pub struct DebugOptions {
     pub pdb_name: Option<String>,
     /// The flags that change the code, as DXC spells them, for a debugger to compile with again.
     pub arguments: Vec<String>,
+    /// `-fdebug-prefix-map`, as a folder and what to call it.
+    pub prefixes: Vec<(PathBuf, String)>,
+}
+
+impl DebugOptions {
+    /// The name under which a path is recorded. The longest of the `prefixes` wins.
+    pub fn recorded_name(&self, path: &str) -> String {
+        let rests = self.prefixes.iter().filter_map(|(old, new)| Some((new, Path::new(path).strip_prefix(old).ok()?)));
+        match rests.min_by_key(|(_, rest)| rest.as_os_str().len()) {
+            Some((new, rest)) => {
+                let parts = [new.into()].into_iter().chain(rest.iter().map(OsStr::to_string_lossy));
+                parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
+            }
+            None => path.into(),
+        }
+    }
 }
 
 bitflags::bitflags! {

@@ -1,5 +1,10 @@
 //! Flags, files and exit codes.
 
+mod faults;
+mod inference;
+mod library;
+mod terminal;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
@@ -53,8 +58,56 @@ impl Folder {
         fs::read(self.path("out")).unwrap()
     }
 
+    #[track_caller]
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    #[track_caller]
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// What a run that succeeds prints.
+    #[track_caller]
+    fn passes(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        assert!(output.status == Some(0) && output.stderr.is_empty(), "{arguments}: {}", output.stderr);
+        output.stdout
+    }
+
+    #[track_caller]
+    fn fails(&self, arguments: &str, status: i32, parts: &[&str]) {
+        let Output { status: actual, stderr, .. } = self.run(arguments);
+        assert!(actual == Some(status) && parts.iter().all(|part| stderr.contains(part)), "{arguments}: {stderr}");
+    }
+
+    /// Runs a script of bash, with this build of hlslc on the PATH.
+    fn shell(&self, script: &str) -> Output {
+        let own = std::path::Path::new(env!("CARGO_BIN_EXE_hlslc")).parent().unwrap().to_owned();
+        let path = std::env::var_os("PATH").unwrap();
+        let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&path))).unwrap();
+        let mut command = Command::new("bash");
+        command.args(["-ec", script]).current_dir(&self.0).env("PATH", path).stdin(Stdio::null());
+        let output = command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into());
+        Output { status: output.status.code(), stdout, stderr }
+    }
+
+    /// What a script that succeeds prints.
+    #[track_caller]
+    fn shell_passes(&self, script: &str) -> String {
+        let output = self.shell(script);
+        assert_eq!(output.status, Some(0), "{script}\n{}{}", output.stdout, output.stderr);
+        output.stdout
+    }
+
     fn names(&self) -> Vec<String> {
-        let entries = fs::read_dir(&self.0).unwrap();
+        self.names_in("")
+    }
+
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
@@ -85,6 +138,14 @@ fn every_spelling_of_the_flags_gives_the_same_output() {
     ] {
         assert!(folder.compiled(spelling) == expected, "{spelling}");
     }
+}
+
+#[test]
+fn empty_words_and_underscores_in_flags_are_taken_as_dxc_takes_them() {
+    let folder = project();
+    let expected = folder.compiled(&format!("{USUAL} -all-resources-bound"));
+    folder.shell_passes(&format!("hlslc '' {USUAL} '' /all_resources_bound -Fo out2"));
+    assert!(folder.read("out2") == expected);
 }
 
 #[test]
@@ -127,6 +188,19 @@ fn a_wrong_command_line_exits_with_2_and_says_what_was_meant() {
         ("-T ps_6_0 -enable-16bit-types a.hlsl", "needs shader model 6.2"),
         ("-T ps_6_0 -fvk-t-shift one 0 a.hlsl", "`-fvk-t-shift` takes a number, not `one`"),
         ("-T ps_6_0 -dumpbin a.hlsl", "does not support `-dumpbin`"),
+        ("-T ps_6_0 -Zi -Zs a.hlsl", "`-Zi` and `-Zs` contradict each other"),
+        ("-T ps_6_0 -Qembed_debug a.hlsl", "`-Qembed_debug` needs `-Zi`"),
+        ("-T ps_6_0 -Fd a.pdb a.hlsl", "`-Fd` needs `-Zi` or `-Zs`"),
+        ("-T ps_6_0 -spirv -Fre out a.hlsl", "`-Fre` writes a part of DXIL"),
+        ("-T ps_6_0 -Fh out -Vn a[]={0};b a.hlsl", "`-Vn` takes a C identifier"),
+        ("-T lib_6_3 -exports a,b a.hlsl", "`-exports` takes a list"),
+        ("-T ps_6_0 a.hlsl b.hlsl -Fo out", "`--out-dir`"),
+        ("a.hlsl -o a.dxil -spirv", "is a name for DXIL"),
+        ("a.hlsl -o a.out", "`.spv` for Vulkan, or `.dxil` or `.cso`"),
+        ("a.hlsl --permute X=1,2", "there is no place for the outputs"),
+        ("a.hlsl -o a.spv --permute X", "a macro and its values"),
+        ("a.hlsl -o a.spv --permute X=1 --permute X=2", "names `X` twice"),
+        ("completions csh", "`bash`, `zsh`"),
         ("check a.hlsl -Fo out", "writes nothing"),
         ("explain E9999", "there is no error or warning `E9999`"),
     ];
@@ -167,42 +241,6 @@ fn a_root_signature_comes_from_the_named_macro() {
 }
 
 #[test]
-fn a_failure_leaves_every_old_output_and_no_draft() {
-    let folder = Folder::with(&[("good", PLAIN), ("bad", "float4 main("), ("out", "old")]);
-    for arguments in ["-T ps_6_0 bad -Fo out", "-T ps_6_0 good -Fo out -Fc missing/text"] {
-        assert_eq!(folder.run(arguments).status, Some(1));
-        assert_eq!(fs::read(folder.path("out")).unwrap(), b"old");
-        assert_eq!(folder.names(), ["bad", "good", "out"]);
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn an_output_that_is_not_a_plain_file_stays_what_it_is() {
-    use std::os::unix::fs::{FileTypeExt, symlink};
-    let folder = Folder::with(&[("a.hlsl", PLAIN), ("real", "old")]);
-    let expected = folder.compiled("-T ps_6_0 a.hlsl -Fo out");
-    symlink("real", folder.path("link")).unwrap();
-    assert_eq!(folder.run("-T ps_6_0 a.hlsl -Fo link").status, Some(0));
-    assert!(folder.path("link").is_symlink() && fs::read(folder.path("real")).unwrap() == expected);
-
-    let pipe = folder.path("pipe");
-    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-    let reader = std::thread::spawn(move || fs::read(pipe).unwrap());
-    assert_eq!(folder.run("-T ps_6_0 a.hlsl -Fo pipe").status, Some(0));
-    assert!(folder.path("pipe").metadata().unwrap().file_type().is_fifo() && reader.join().unwrap() == expected);
-}
-
-#[test]
-fn a_closed_pipe_ends_quietly() {
-    let folder = Folder::with(&[("a", &"word ".repeat(100_000))]);
-    let mut child = folder.command("--emit tokens a").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
-}
-
-#[test]
 fn check_goes_through_every_file_and_writes_nothing() {
     let folder = Folder::with(&[("a", "int a"), ("b", "float twice(float x) { return 2 * x; }"), ("c", "int c")]);
     let output = folder.run("check a b c -fdiagnostics-format=clang");
@@ -228,12 +266,6 @@ fn watch_checks_again_when_an_include_appears_or_changes() {
     let missed = steps.iter().find(|(awaited, next)| !says(awaited) || fs::write(folder.path("h"), next).is_err());
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!(missed, None);
-}
-
-#[test]
-fn the_help_fits_a_screen() {
-    let help = project().run("--help").stdout;
-    assert!(help.contains("-T PROFILE") && help.lines().count() <= 24 && help.lines().all(|line| line.len() <= 100));
 }
 
 #[test]

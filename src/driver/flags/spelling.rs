@@ -23,7 +23,8 @@ pub fn split(arguments: Vec<OsString>, known: &[&'static Usage]) -> Result<(Vec<
                 return Err(usage(format!("`{}` must be followed by {}", flag.name, flag.values)).into());
             }
             given.push(Given { flag, values });
-        } else {
+        } else if !argument.is_empty() {
+            // Scripts pass an empty word where they have no flag to give.
             words.push(argument);
         }
     }

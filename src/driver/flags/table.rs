@@ -1,6 +1,7 @@
 //! The flags that change a compile: each one's spelling, what it does, and its line in the help and in the book.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 
 use super::{Flag, Given, Usage, flags, usage};
 use crate::base::{Diagnostic, Result, Span};
@@ -31,7 +32,7 @@ pub const SECTIONS: &[(&str, &[Flag<Request>])] = &[
 ];
 
 const COMMON: &[Flag<Request>] = flags! { to, with:
-    "-T" "PROFILE": "The stage and the shader model, such as `vs_6_0` or `cs_6_6`"
+    "-T" "PROFILE": "The stage and the shader model, such as `ps_6_0`"
         => to.options.profile = profile(with)?;
     "-E" "NAME": "The entry point; `main` by default" => to.options.entry = with.text(0)?.into();
     "-D" "NAME[=VALUE]": "Define a macro, as 1 if no value is given" => to.options.defines.push(definition(with)?);
@@ -78,7 +79,7 @@ const DIAGNOSTICS: &[Flag<Request>] = flags! { to, with:
 };
 
 const DEBUG: &[Flag<Request>] = flags! { to, with:
-    "-Zi": "Record the source, its lines and the names of variables" => to.options.debug.level = DebugLevel::Full;
+    "-Zi": "Record the source, its lines and its variables" => to.options.debug.level = DebugLevel::Full;
     "-Zs": "Make a small PDB, with only the sources and the flags" => to.options.debug.level = DebugLevel::Sources;
     "-Qembed_debug": "Keep the debug information in the container, even with `-Fd`" => to.options.debug.embed = true;
     "-Qstrip_debug": "Leave the debug information out of the container" => to.parts_debug = true;
@@ -86,6 +87,8 @@ const DEBUG: &[Flag<Request>] = flags! { to, with:
         => to.options.debug.source_in_module = true;
     "-Zss": "Let the shader's hash cover its sources" => to.options.debug.hash_sources = true;
     "-Zsb": "Let the shader's hash cover only its code, which is the default" => to.options.debug.hash_sources = false;
+        "-fdebug-prefix-map" "OLD=NEW": "Record the paths under the folder OLD as if they were under NEW"
+        => to.options.debug.prefixes.push(prefix(with)?);
     "-fspv-debug" "WHAT": "`-Zi` for SPIR-V, limited to `file`, `source`, `line` or `tool`; or `vulkan` or `vulkan-with-source`"
         => spirv_debug(to, with)?;
 };
@@ -300,4 +303,9 @@ fn validator_version(with: &Given) -> Result<(u32, u32)> {
 fn hexadecimal(with: &Given) -> Result<u32> {
     let digits = with.text(0)?.trim_start_matches("0x");
     u32::from_str_radix(digits, 16).map_err(|_| with.invalid(0, "a hexadecimal number").into())
+}
+
+fn prefix(with: &Given) -> Result<(PathBuf, String)> {
+    let (old, new) = with.text(0)?.rsplit_once('=').ok_or_else(|| with.invalid(0, "`OLD=NEW`"))?;
+    Ok((old.into(), new.into()))
 }
