@@ -10,10 +10,10 @@ use smallvec::SmallVec;
 use super::composite::{self, Note};
 use super::writer::{Id, Literal, Words, Writer, ids};
 use super::{features, inline};
-use crate::base::{IdMap, limits};
+use crate::base::{IdMap, Span, limits};
 use crate::ir::{Constant, ConstantId, Context};
-use crate::target::{Options, SpirvOptions};
-use crate::types::{Scalar, Shape, Ty, TyKind};
+use crate::target::{Options, SpirvOptions, Stage};
+use crate::types::{Scalar, Shape, StructId, Ty, TyKind, Types};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Typed {
@@ -33,6 +33,8 @@ pub struct Builder<'m> {
     pub w: Writer,
     pub cx: &'m Context,
     pub options: &'m Options,
+    /// Of the entry point that is being written. An exported function has none.
+    pub stage: Option<Stage>,
     types: FxHashMap<Ty, Word>,
     constants: IdMap<Constant, Word>,
 }
@@ -51,14 +53,21 @@ pub fn is_spirv_matrix(ty: Ty) -> bool {
     ty.is_matrix() && !is_flat(ty) && ty.element().is_float()
 }
 
+/// As in DXC, an instance of a template has the template's name.
+pub fn struct_name(types: &Types, id: StructId) -> &str {
+    types[id].name.split('<').next().unwrap_or_default()
+}
+
 impl<'m> Builder<'m> {
-    pub fn new(cx: &'m Context, options: &'m Options) -> Builder<'m> {
+    /// `start` is where to report what the options alone rule out.
+    pub fn new(cx: &'m Context, options: &'m Options, start: Span) -> Builder<'m> {
         let mut w = Writer::new(options.profile.model, options.spirv.max_id);
+        w.span = start;
         w.features.take_inline(&cx.inline);
         if options.spirv.vulkan_memory_model {
             w.need(Capability::VulkanMemoryModel);
         }
-        Builder { w, cx, options, types: FxHashMap::default(), constants: IdMap::default() }
+        Builder { w, cx, options, stage: None, types: FxHashMap::default(), constants: IdMap::default() }
     }
 
     pub fn spirv(&self) -> &'m SpirvOptions {
@@ -107,7 +116,7 @@ impl<'m> Builder<'m> {
             TyKind::Struct(id) => {
                 let fields = &types[id].fields;
                 let members: Vec<Word> = fields.iter().map(|field| self.ty(field.ty)).collect();
-                let made = self.struct_type(&members, &types[id].name);
+                let made = self.struct_type(&members, struct_name(types, id));
                 for (index, field) in (0..).zip(fields) {
                     self.w.name_member(made, index, &field.name);
                     inline::decorate_field(self, made, index, id, index);

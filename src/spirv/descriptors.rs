@@ -3,7 +3,7 @@
 use rspirv::spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builder::Builder;
+use super::builder::{Builder, struct_name};
 use super::resources::View;
 use super::storage::{self, Form, Laid, Storage};
 use super::{bindings, formats, rays};
@@ -70,7 +70,8 @@ impl Declarer {
     pub fn task_block(&mut self, b: &mut Builder, ty: Ty) -> Result<Form> {
         let (types, rule) = (&b.cx.types, LayoutRule::for_buffer(ResourceKind::Structured, false, b.spirv().layout));
         let id = types.as_struct(ty).expect("a payload is a struct");
-        let form = self.storage.declare_struct(b, id, Laid::new(ty, Default::default(), rule), &types[id].name)?;
+        let form =
+            self.storage.declare_struct(b, id, Laid::new(ty, Default::default(), rule), struct_name(types, id))?;
         let Form::Struct(block, members) = &form else { unreachable!("a struct is held as one") };
         b.w.mark(*block, Decoration::Block);
         for (member, _) in members.iter().flatten() {
@@ -102,10 +103,10 @@ impl Declarer {
         } else if buffer.holds_constants() {
             let id = types.as_struct(buffer.element).expect("a constant buffer holds a struct");
             let name = match origin {
-                BufferOrigin::Variable => format!("type.{}.{}", buffer.name(), types[id].name),
-                BufferOrigin::PushConstant => format!("type.PushConstant.{}", types[id].name),
+                BufferOrigin::Variable => format!("type.{}.{}", buffer.name(), struct_name(types, id)),
+                BufferOrigin::PushConstant => format!("type.PushConstant.{}", struct_name(types, id)),
                 BufferOrigin::ShaderRecord if types[id].name == name => format!("type.ShaderRecordBufferKHR.{name}"),
-                BufferOrigin::ShaderRecord => format!("type.ConstantBuffer.{}", types[id].name),
+                BufferOrigin::ShaderRecord => format!("type.ConstantBuffer.{}", struct_name(types, id)),
                 BufferOrigin::Block | BufferOrigin::Globals => format!("type.{name}"),
             };
             let form = self.storage.declare_struct(b, id, laid, &name)?;
@@ -174,7 +175,9 @@ fn holds_16_bits(types: &Types, ty: Ty, seen: &mut FxHashSet<Ty>) -> bool {
 
 /// An element type as it stands in a block's name.
 fn spelling(types: &Types, ty: Ty) -> String {
-    let Some((element, shape)) = ty.as_numeric() else { return types.name(ty) };
+    let Some((element, shape)) = ty.as_numeric() else {
+        return types.as_struct(ty).map_or_else(|| types.name(ty), |id| struct_name(types, id).into());
+    };
     let element = match element {
         Scalar::F16 => "half",
         Scalar::I16 => "short",

@@ -64,7 +64,7 @@ pub fn emit(
     point: &EntryPoint,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
-    b.w.span = point.span;
+    (b.w.span, b.stage) = (point.span, Some(point.stage));
     let (model, function) = (model(b, point.stage), &functions[point.function]);
     if point.wave_size.is_some() {
         let warning = Diagnostic::warning(Warning::VulkanWaveSize, point.span, "SPIR-V cannot ask for a wave size");

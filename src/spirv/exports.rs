@@ -13,7 +13,7 @@ use crate::ir::{Function, Prototype};
 use crate::types::Ty;
 
 pub fn emit(b: &mut Builder, resources: &mut Resources, function: &Function, prototype: &Prototype) -> Result<()> {
-    b.w.span = prototype.span;
+    (b.w.span, b.stage) = (prototype.span, None);
     b.w.need(Capability::Linkage);
     let params = &function.blocks[function.body].params;
     let declared = || params.iter().map(|&param| function.locals[param].ty);

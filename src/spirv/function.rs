@@ -301,10 +301,6 @@ impl<'a, 'm> Emitter<'a, 'm> {
             }
             _ => return Err(Diagnostic::unsupported(b.w.span, format!("a reference to `{}`", global.name)).into()),
         };
-        let place = self.resources.memory(b, id, class, path)?;
-        if class == StorageClass::Input {
-            self.entry.varyings.decorate_inline_input(b, place.variable(), global.ty);
-        }
-        Ok(place)
+        self.resources.memory(b, id, class, path)
     }
 }

@@ -41,7 +41,9 @@ use crate::target::Options;
 pub use writer::disassemble;
 
 pub fn emit(module: Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<Vec<u32>> {
-    let mut builder = builder::Builder::new(&module.cx, options);
+    let spans = module.entries.iter().map(|entry| entry.span);
+    let start = spans.chain(module.library.exports.iter().map(|export| export.prototype.span)).next();
+    let mut builder = builder::Builder::new(&module.cx, options, start.unwrap_or_default());
     let mut resources = resources::Resources::default();
     for entry in &module.entries {
         entry::emit(&mut builder, &mut resources, &module.functions, entry, diagnostics)?;

@@ -26,7 +26,7 @@ const ATTRIBUTE_MODES: [(&str, ExecutionMode); 9] = [
 /// The default is for an exported function, which has no modes and leaves derivatives to its callers.
 #[derive(Default)]
 pub struct Modes {
-    entry: Option<(Word, Stage)>,
+    function: Option<Word>,
     threads: Option<[u32; 3]>,
 }
 
@@ -39,7 +39,7 @@ fn has(cx: &Context, point: &EntryPoint, system: SystemValue) -> bool {
 
 impl Modes {
     pub fn declare(b: &mut Builder, point: &EntryPoint, function: Word) -> Result<Modes> {
-        let modes = Modes { entry: Some((function, point.stage)), threads: point.threads };
+        let modes = Modes { function: Some(function), threads: point.threads };
         if let Some(threads) = point.threads {
             modes.add(b, ExecutionMode::LocalSize, &threads);
         }
@@ -54,7 +54,7 @@ impl Modes {
 
     /// `op` is `ExecutionMode` or `ExecutionModeId`, and the mode is the first of the operands.
     pub fn add_any(&self, b: &mut Builder, op: Op, operands: impl Iterator<Item = Operand>) {
-        if let Some((function, _)) = self.entry {
+        if let Some(function) = self.function {
             b.w.mode(op, function, operands);
         }
     }
@@ -189,7 +189,7 @@ impl Modes {
     }
 
     pub fn use_derivatives(&self, b: &mut Builder) -> Result<()> {
-        if self.entry.is_some_and(|(_, stage)| stage != Stage::Pixel) {
+        if b.stage.is_some_and(|stage| stage != Stage::Pixel) {
             let what = "derivatives outside pixel shaders and thread groups that divide into quads";
             let quads = self.quads().ok_or_else(|| Diagnostic::unsupported(b.w.span, what))?;
             self.add_with(b, quads, &[]);

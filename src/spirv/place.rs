@@ -56,10 +56,6 @@ impl Place {
         Place { class, variable, indices, ty, form: Some(Form::Value), row, non_uniform, shared_with, is_volatile }
     }
 
-    pub fn variable(&self) -> Word {
-        self.variable
-    }
-
     pub fn volatile(self, b: &mut Builder) -> Place {
         if !b.has_memory_model() {
             b.w.mark(self.variable, Decoration::Volatile);

@@ -13,6 +13,7 @@ use super::writer::{Id, Literal, Words};
 use super::{composite, features, inline};
 use crate::base::{Code, Diagnostic, Result, limits};
 use crate::ir::{Binding, BufferOrigin, Constant, Flags, GlobalId, GlobalKind};
+use crate::target::{Stage, Stages};
 use crate::types::{Access, Dimension, Resource, Scalar, Ty};
 
 /// A constant table that is too long for one instruction is an array of runs of this many elements.
@@ -56,12 +57,13 @@ impl Handle {
 
     /// The threads that see what one of them writes, after a barrier.
     pub fn shared_with(self, b: &Builder) -> Option<Scope> {
-        let scope = if self.source.is_coherent(b.cx) || self.resource.access == Access::RasterOrdered {
-            place::device_scope(b)
-        } else {
-            Scope::Workgroup
-        };
-        self.resource.is_writable().then_some(scope)
+        match self.resource.access {
+            Access::Read => None,
+            Access::Write if !self.source.is_coherent(b.cx) => {
+                b.stage.filter(|&stage| Stages::GROUPS.has(stage)).map(|_| Scope::Workgroup)
+            }
+            Access::Write | Access::RasterOrdered => Some(place::device_scope(b)),
+        }
     }
 }
 
@@ -244,6 +246,11 @@ impl Resources {
             };
             b.w.name(variable, &global.name);
             inline::decorate_global(b, variable, id);
+            let is_integer =
+                b.cx.types.innermost(global.ty).as_numeric().is_some_and(|(element, _)| element.is_integer());
+            if is_integer && class == StorageClass::Input && b.stage == Some(Stage::Pixel) {
+                b.w.mark(variable, Decoration::Flat);
+            }
             variable
         });
         if long.is_none() {

@@ -6,7 +6,7 @@ use rspirv::spirv::{Decoration, Op, Word};
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::convert;
-use super::builder::{Builder, Typed, is_flat, is_single_row, is_spirv_matrix};
+use super::builder::{Builder, Typed, is_flat, is_single_row, is_spirv_matrix, struct_name};
 use super::writer::{Id, Words};
 use super::{composite, inline};
 use crate::base::{Code, Diagnostic, Result};
@@ -201,7 +201,7 @@ impl Storage {
                 let id = element.type_id(b, ty);
                 Form::Array(strided_array(b, id, length, stride), element.into())
             }
-            TyKind::Struct(id) => self.declare_struct(b, id, laid, &types[id].name)?,
+            TyKind::Struct(id) => self.declare_struct(b, id, laid, struct_name(types, id))?,
             TyKind::Spirv(_) => Form::Value,
             other => unreachable!("no buffer holds {other:?}"),
         };

@@ -42,7 +42,6 @@ struct Shape {
 /// The default is for an exported function, which has only built-in inputs.
 #[derive(Default)]
 pub struct Varyings {
-    stage: Option<Stage>,
     homes: FxHashMap<GlobalId, Home>,
     variables: FxHashMap<GlobalId, Word>,
     /// The inputs of a pixel shader that are an array of the primitive's three vertices.
@@ -85,7 +84,7 @@ fn order(b: &Builder, Site { stage, is_input, .. }: Site) -> Order {
 
 impl Varyings {
     pub fn new(b: &mut Builder, entry: &EntryPoint, function: &Function) -> Result<Varyings> {
-        let (mut this, cx) = (Varyings { stage: Some(entry.stage), ..Varyings::default() }, b.cx);
+        let (mut this, cx) = (Varyings::default(), b.cx);
         function.walk(function.body, &mut |_, inst| {
             if inst.op == crate::ir::Op::Interpolate(Interpolant::Vertex) {
                 this.per_vertex.extend(function.producer(inst.args[0]).and_then(|load| load.args[0].as_global()));
@@ -170,7 +169,7 @@ impl Varyings {
         };
         if variable >= first_new {
             if let (Some(Stage::Pixel), StorageClass::Input)
-            | (Some(Stage::Vertex | Stage::Mesh), StorageClass::Output) = (self.stage, class)
+            | (Some(Stage::Vertex | Stage::Mesh), StorageClass::Output) = (b.stage, class)
             {
                 decorate_interpolation(b, variable, element, varying.interpolation, home);
             }
@@ -237,24 +236,16 @@ impl Varyings {
     pub fn builtin(&mut self, b: &mut Builder, spec: Spec, class: StorageClass) -> Place {
         let variable = self.builtin_variable(b, spec, class);
         let place = Place::new(class, variable, spec.ty);
-        if self.stage.is_some_and(|stage| spec.is_volatile(stage)) { place.volatile(b) } else { place }
+        if b.stage.is_some_and(|stage| spec.is_volatile(stage)) { place.volatile(b) } else { place }
     }
 
     /// A built-in input that no varying stands for.
     pub fn read(&mut self, b: &mut Builder, spec: Spec) -> Typed {
-        if self.stage == Some(Stage::Pixel) {
+        if b.stage == Some(Stage::Pixel) {
             let variable = self.builtin_variable(b, spec, StorageClass::Input);
             b.w.mark(variable, Decoration::Flat);
         }
         self.builtin(b, spec, StorageClass::Input).load(b)
-    }
-
-    /// A pixel shader's integers must be flat, whoever declares them.
-    pub fn decorate_inline_input(&self, b: &mut Builder, variable: Word, ty: Ty) {
-        let is_integer = b.cx.types.innermost(ty).as_numeric().is_some_and(|(element, _)| element.is_integer());
-        if self.stage == Some(Stage::Pixel) && is_integer {
-            b.w.mark(variable, Decoration::Flat);
-        }
     }
 
     /// Reads a built-in `uint`, such as the lane's index.
@@ -345,7 +336,7 @@ impl Varyings {
                 }
             }
             Home::BuiltIn { is_arrayed, .. } => {
-                let flips = b.spirv().invert_y && self.stage.is_some_and(|stage| builtins::RASTERIZED.has(stage));
+                let flips = b.spirv().invert_y && b.stage.is_some_and(|stage| builtins::RASTERIZED.has(stage));
                 self.scalars(b, id, path).store(b, value, path.len() == usize::from(is_arrayed), flips);
             }
             _ => self.place(b, id, None, path).store(b, value),

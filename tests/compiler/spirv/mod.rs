@@ -2,8 +2,12 @@
 
 mod bindings;
 mod code;
+mod flags;
+mod inline;
 mod interface;
 mod layouts;
+mod primitives;
+mod rays;
 
 use crate::harness;
 
