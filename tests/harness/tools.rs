@@ -73,7 +73,9 @@ pub fn gpu_runner() -> Command {
     let lavapipe = drivers.filter(|entry| entry.file_name().to_string_lossy().starts_with("lvp_icd"));
     let mut command = Command::new(folder().join("gpu/debug/gpu-run"));
     command.env("VK_DRIVER_FILES", env::join_paths(lavapipe.map(|entry| entry.path())).expect("plain paths"));
-    command.env("LP_NATIVE_VECTOR_WIDTH", "256").env("MESA_SHADER_CACHE_DISABLE", "true");
+    command.env("LP_NATIVE_VECTOR_WIDTH", "256");
+    // Without a cache, lavapipe compiles its own shaders for building scenes in every run.
+    command.env("MESA_SHADER_CACHE_DIR", folder().join("mesa")).env("MESA_SHADER_CACHE_MAX_SIZE", "200M");
     let loader = prefix().join("lib/libvulkan.so.1");
     if loader.exists() {
         command.env("VULKAN_LOADER", loader);

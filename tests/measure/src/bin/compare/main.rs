@@ -110,16 +110,15 @@ fn run(command: &mut Command) -> Result<String> {
 }
 
 /// One shader as both compilers made it. DXIL has been translated.
-struct Trial<'a> {
-    folder: &'a Path,
+struct Trial {
     interface: Interface,
     vertex: Option<Shader>,
     peer: Shader,
     ours: Shader,
 }
 
-impl<'a> Trial<'a> {
-    fn new(compile: &Compile, compilers: &Compilers, folder: &'a Path, is_pixel: bool) -> Result<Self> {
+impl Trial {
+    fn new(compile: &Compile, compilers: &Compilers, folder: &Path, is_pixel: bool) -> Result<Self> {
         let mut interface = Interface::default();
         let mut load = |path: PathBuf| -> Result<Shader> {
             let module = load_as_spirv(&path)?;
@@ -139,7 +138,7 @@ impl<'a> Trial<'a> {
             fs::write(&source, inputs::vertex_shader(&interface))?;
             run(Command::new(&compilers.peer).args(["-spirv", "-T", "vs_6_0", "-Fo"]).args([&vertex, &source]))?;
         }
-        Ok(Trial { folder, interface, vertex: is_pixel.then(|| shader(&vertex, 0x1, "main")), peer, ours })
+        Ok(Trial { interface, vertex: is_pixel.then(|| shader(&vertex, 0x1, "main")), peer, ours })
     }
 
     fn inputs(&self, seed: usize, nudge: Option<u64>) -> Inputs {
@@ -150,13 +149,8 @@ impl<'a> Trial<'a> {
         let job = Job { shaders: self.vertex.iter().chain([shader]).cloned().collect(), ..inputs.job.clone() };
         let path = Path::new(&shader.path).with_extension("json");
         fs::write(&path, serde_json::to_vec(&job)?)?;
-        let mut runner = tools::gpu_runner();
-        // With one thread, groups run in order and races repeat. The cache spares the later seeds a compile.
-        runner
-            .env("LP_NUM_THREADS", "1")
-            .env("MESA_SHADER_CACHE_DISABLE", "false")
-            .env("MESA_SHADER_CACHE_DIR", self.folder);
-        let printed = run(runner.arg(path))?;
+        // With one thread, groups run in order and races repeat.
+        let printed = run(tools::gpu_runner().env("LP_NUM_THREADS", "1").arg(path))?;
         Ok(results::words(inputs, &serde_json::from_str(printed.lines().last().unwrap_or_default())?))
     }
 
