@@ -16,7 +16,11 @@ pub fn plain(name: &str) -> &str {
 pub fn function(types: &Types, prototype: &Prototype) -> String {
     let mut mangler = Mangler::new(types, PREFIX);
     mangler.scoped(prototype.namespaces.iter().chain([&prototype.name]).map(String::as_str));
-    mangler.text += if prototype.result.is_scalar() || prototype.result == Ty::VOID { "YA" } else { "YA?A" };
+    mangler.text += match types.kind(prototype.result) {
+        TyKind::Void | TyKind::Numeric(_, Shape::Scalar) => "YA",
+        TyKind::Array(..) => "YA$$B",
+        _ => "YA?A",
+    };
     mangler.ty(prototype.result);
     let mut earlier = Vec::new();
     for &Parameter { ty, direction, is_const, .. } in &prototype.params {

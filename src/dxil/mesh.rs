@@ -28,17 +28,18 @@ pub fn check(program: &Program, entry: &Entry, module: &Module) -> Result<()> {
     let (mut pending, mut seen): (Vec<Block>, IdMap<BlockData, bool>) = (vec![blocks[0]], IdMap::default());
     while let Some(block) = pending.pop() {
         let block = &module.blocks[block];
-        let before = block.body.iter().position(is_call);
+
         let writes = |&instruction: &Value| {
             matches!(
                 module[instruction].kind,
                 Kind::Call(Op::StoreVertexOutput | Op::StorePrimitiveOutput | Op::EmitIndices, _)
             )
         };
-        if let Some(store) = block.body[..before.unwrap_or(block.body.len())].iter().copied().find(writes) {
-            return refuse(Some(store), format!("`{name}` must be called on every path to this output"));
-        } else if before.is_some() {
+        // The validator does not look at the order within a block.
+        if block.body.iter().any(is_call) {
             continue;
+        } else if let Some(store) = block.body.iter().copied().find(writes) {
+            return refuse(Some(store), format!("`{name}` must be called on every path to this output"));
         } else if block.terminator.edges.is_empty() && op == Op::DispatchMesh {
             return refuse(first, format!("`{name}` must be called on every path through the shader"));
         }

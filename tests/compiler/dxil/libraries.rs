@@ -61,6 +61,7 @@ fn functions_have_microsofts_names() {
         ("export void f(out float2x3 m) { m = 0; }", "?f@@YAXAIAV?$matrix@M$01$02@@@Z"),
         ("struct S { int i; }; export S f(S a, inout S b) { return a; }", "?f@@YA?AUS@@U1@U1@@Z"),
         ("export void f(const float a[3], inout int b[17][2]) {}", "?f@@YAXY02$$CBMY1BB@1$$CAH@Z"),
+        ("typedef int A[2]; export A f() { return (A)0; }", "?f@@YA$$BY01HXZ"),
         ("enum E { A }; namespace N { export void f(E e) {} }", "?f@N@@YAXW4E@@@Z"),
     ];
     for (source, name) in rows {
