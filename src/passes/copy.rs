@@ -332,7 +332,9 @@ impl<'a> Copier<'a> {
 
     /// Copies a loop's body once for each trip, or leaves no trace if the trips do not come to an end.
     fn unroll(&mut self, inst: &Inst, args: &[Value]) -> Result<bool> {
-        let Some(mut unrolling) = Unrolling::of(self.from.source, inst, self.policy.target) else { return Ok(false) };
+        let Some(mut unrolling) = Unrolling::of(self.b.cx, self.from.source, inst, self.policy.target) else {
+            return Ok(false);
+        };
         let (body, first_inst) = (inst.blocks.at(0), self.b.function.insts.next_id());
         let (mut next, loops) = (Some(Args::from(args)), self.loops);
         self.expansions += 1;

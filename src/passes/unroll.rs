@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Unit, at};
 use crate::base::{Code, Diagnostic, Result, limits};
-use crate::ir::{BlockId, Effect, Flags, Function, Hint, Inst, InstId, LocalId, Op, Value};
+use crate::ir::{Binary, BlockId, Context, Effect, Flags, Function, Hint, Inst, InstId, LocalId, Op, Value};
 use crate::target::{LanguageVersion, Target};
 use crate::types::Ty;
 
@@ -15,12 +15,16 @@ pub const DEMAND: Op = Op::Loop(Hint::Unroll(Some(u16::MAX)));
 const DOUBTFUL_TRIPS: u64 = 1 << 10;
 const DOUBTFUL_SIZE: usize = 1 << 18;
 
+/// For Vulkan, a loop that is not a plain count is left to the driver if its copies take more instructions than this.
+const HINTED_SIZE: usize = 64;
+
 /// An attempt to unroll one loop.
 pub struct Unrolling {
     /// The truth values and selectors that change from trip to trip, and decide whether one leaves the loop.
     guards: Vec<LocalId>,
     trips: u64,
     most: u64,
+    most_size: usize,
     /// To Vulkan `[unroll]` is a hint, and copies of an inner loop are not worth it. The driver gets the hint instead.
     copies_loops: bool,
     /// It went a long way before it gave up, so it is not worth making again.
@@ -28,14 +32,16 @@ pub struct Unrolling {
 }
 
 impl Unrolling {
-    pub fn of(function: &Function, inst: &Inst, target: Target) -> Option<Unrolling> {
+    pub fn of(cx: &Context, function: &Function, inst: &Inst, target: Target) -> Option<Unrolling> {
         let (Op::Loop(Hint::Unroll(bound)), false) = (inst.op, inst.flags.contains(Flags::ROLLED)) else { return None };
         let mut search =
             Guards { function, inner: FxHashSet::default(), varying: FxHashSet::default(), found: Vec::new() };
         search.leaves(inst.blocks.at(0));
         let most = bound.map_or(u64::MAX, u64::from).min(limits::UNROLLED_TRIPS.most);
         let copies_loops = target == Target::Dxil || inst.op == DEMAND;
-        Some(Unrolling { guards: search.with_causes(), trips: 0, most, copies_loops, exhausted: false })
+        let is_wanted = copies_loops || search.is_plain_count(inst.blocks.at(0)) || search.picks_resources(cx);
+        let most_size = if is_wanted { usize::MAX } else { HINTED_SIZE };
+        Some(Unrolling { guards: search.with_causes(), trips: 0, most, most_size, copies_loops, exhausted: false })
     }
 
     /// Whether to copy another trip, given the copies of the last one's values and the instructions made so far.
@@ -44,7 +50,7 @@ impl Unrolling {
         let mut take = |guard: LocalId| std::mem::replace(&mut values[guard.index()], guard.into());
         let decided = self.guards.iter().filter(|&&guard| take(guard).as_constant().is_some()).count();
         let is_doubtful = decided < self.guards.len() && (self.trips > DOUBTFUL_TRIPS || size > DOUBTFUL_SIZE);
-        self.exhausted = self.trips > self.most || decided > 0 && is_doubtful;
+        self.exhausted = self.trips > self.most || decided > 0 && (is_doubtful || size > self.most_size);
         self.trips += 1;
         self.trips == 1 || decided > 0 && !self.exhausted && (self.copies_loops || !holds_loop)
     }
@@ -79,6 +85,38 @@ impl Guards<'_> {
             leaves |= holds_exit || is_exit;
         }
         leaves
+    }
+
+    /// Whether the loop only steps an integer to a bound, with no `continue` and no plain loop inside. DXC unrolls these.
+    fn is_plain_count(&self, body: BlockId) -> bool {
+        let (function, &[guard]) = (self.function, &self.found[..]) else { return false };
+        let (block, end) = (&function.blocks[body], function.terminator(body));
+        let test = function.producer(guard).filter(|test| matches!(test.op, Op::Compare(_)));
+        let counts = |(&param, &next): (&LocalId, &Value)| {
+            let step = function.producer(next).filter(|step| matches!(step.op, Op::Binary(Binary::Add | Binary::Sub)));
+            [test, step].iter().all(|inst| inst.is_some_and(|inst| inst.args.contains(&param.into())))
+                && function.locals[param].ty.element().is_integer()
+        };
+        let continues = block.insts.iter().rev().map(|&id| &function.insts[id]).find(|inst| !inst.blocks.is_empty());
+        let is_rolled = |&id: &InstId| matches!(function.insts[id].op, Op::Loop(Hint::None | Hint::Keep));
+        end.op == Op::Repeat
+            && block.params.iter().zip(&end.args).any(counts)
+            && continues.is_none_or(|last| last.op != Op::Scope)
+            && !self.inner.iter().any(is_rolled)
+    }
+
+    /// Whether the trips take different resources out of an array with a length, which may need a constant index.
+    fn picks_resources(&self, cx: &Context) -> bool {
+        let (function, types) = (self.function, &cx.types);
+        let varies = |arg: &Value| arg.as_local().is_some_and(|arg| self.varying.contains(&arg));
+        let picks = |inst: &Inst| {
+            let whole = cx.type_of(function, inst.args[0]);
+            types.part_count(whole.referent().unwrap_or(whole)).is_some() && inst.args[1..].iter().any(varies)
+        };
+        let resources = self.varying.iter().filter(|&&local| types.contents(function.locals[local].ty).has_resources);
+        resources
+            .filter_map(|&local| function.producer(local.into()))
+            .any(|inst| matches!(inst.op, Op::Load | Op::Extract | Op::Insert) && picks(inst))
     }
 
     /// Adds the truth values that the guards are made of, as `i < 4` is in `i < 4 && !done`.
