@@ -1,10 +1,11 @@
 //! Finds and reads included files, and knows which of them need not be read again.
 
+use std::hash::BuildHasher;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::expander::spell;
 use crate::base::files::FileSystem;
@@ -14,8 +15,7 @@ use crate::syntax::token::{Kind, Token};
 pub struct Header {
     path: PathBuf,
     pub file: Arc<SourceFile>,
-    /// Whether it has said `#pragma once`.
-    pub once: bool,
+
     /// The macro of an `#ifndef` round the whole file.
     pub guard: Option<Symbol>,
 }
@@ -30,6 +30,15 @@ const BUILT_INTO_DXC: &[(&str, &str)] = &[
     ("enable_if", "templates"),
     ("type_traits", "templates"),
 ];
+
+impl Header {
+    /// What two paths to one file have in common, and other files seldom do. It reads only the ends of the text.
+    fn fingerprint(&self) -> u64 {
+        let text = self.file.text().as_bytes();
+        let end = text.len().min(128);
+        FxBuildHasher.hash_one((text.len(), &text[..end], &text[text.len() - end..]))
+    }
+}
 
 /// The operand of `#include`.
 pub struct HeaderName {
@@ -64,13 +73,16 @@ pub struct Includes<'a> {
     pub headers: Arena<Header>,
     /// Every path that has been tried.
     tried: FxHashMap<PathBuf, Option<Id<Header>>>,
+    /// The files that have said `#pragma once`, by their fingerprints.
+    spent: FxHashMap<u64, Vec<Id<Header>>>,
     /// The files being read, outermost first.
     pub open: Vec<Id<Header>>,
 }
 
 impl<'a> Includes<'a> {
     pub fn new(files: &'a dyn FileSystem, folders: &'a [PathBuf]) -> Includes<'a> {
-        Includes { files, folders, headers: Arena::default(), tried: FxHashMap::default(), open: Vec::new() }
+        let (headers, tried, spent, open) = Default::default();
+        Includes { files, folders, headers, tried, spent, open }
     }
 
     /// Every path whose contents, or whose absence, the result depends on.
@@ -79,7 +91,7 @@ impl<'a> Includes<'a> {
     }
 
     pub fn add(&mut self, path: PathBuf, file: SourceFile) -> Id<Header> {
-        self.headers.push(Header { path, file: Arc::new(file), once: false, guard: None })
+        self.headers.push(Header { path, file: Arc::new(file), guard: None })
     }
 
     /// Reads the file at `path`, if there is one.
@@ -124,14 +136,18 @@ impl<'a> Includes<'a> {
         Ok(None)
     }
 
+    /// Obeys a `#pragma once`.
+    pub fn spend(&mut self, id: Id<Header>) {
+        self.spent.entry(self.headers[id].fingerprint()).or_default().push(id);
+    }
+
     /// Whether the file has said `#pragma once`, under this path or another.
-    pub fn is_spent(&mut self, id: Id<Header>) -> bool {
+    pub fn is_spent(&self, id: Id<Header>) -> bool {
         let header = &self.headers[id];
-        let is_alias = |other: &Header| {
-            other.once && other.file.text() == header.file.text() && self.files.same_file(&other.path, &header.path)
-        };
-        self.headers[id].once = header.once || self.headers.iter().any(|(_, other)| is_alias(other));
-        self.headers[id].once
+        let is_alias =
+            |other: &Header| other.file.text() == header.file.text() && self.files.same_file(&other.path, &header.path);
+        let mut alike = self.spent.get(&header.fingerprint()).into_iter().flatten();
+        alike.any(|&other| other == id || is_alias(&self.headers[other]))
     }
 
     pub fn not_found(&self, name: &HeaderName) -> Diagnostic {

@@ -385,7 +385,7 @@ impl Reader<'_, '_> {
             self.line = expander.expand_line(&self.line)?;
         }
         match pragma::effect(&self.line, span, expander.symbols) {
-            Ok(Effect::Once) => self.includes.headers[self.header].once = true,
+            Ok(Effect::Once) => self.includes.spend(self.header),
             Ok(Effect::Message(text)) => {
                 expander.diagnostics.push(Diagnostic::warning(Warning::PragmaMessage, span, text))
             }
