@@ -27,6 +27,7 @@ mod ir;
 mod layout;
 mod lower;
 mod passes;
+mod reflect;
 mod rootsig;
 mod sema;
 mod spirv;

@@ -125,7 +125,7 @@ impl Task {
                     Some(header::text(&(name + &suffix(&self.settings)), &product.binary).into_bytes().into())
                 }
                 Kind::Depfile => Some(rule()?.into()),
-                Kind::Reflection => None,
+                Kind::Reflection => product.reflection.as_ref().map(|it| it.to_json().into_bytes().into()),
                 Kind::ReflectionContainer => product.reflection_container.as_deref().map(Cow::from),
                 Kind::RootSignature => product.root_signature.as_deref().map(Cow::from),
                 Kind::Hash => product.hash.as_deref().map(Cow::from),

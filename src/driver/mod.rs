@@ -61,6 +61,7 @@ pub struct Job {
 pub struct Product {
     pub binary: Vec<u8>,
     pub text: String,
+    pub reflection: Option<crate::reflect::record::Reflection>,
     /// DXIL with `-Zi` or `-Zs`.
     pub pdb: Option<Pdb>,
     /// DXIL: the container that `-Fre` writes.
@@ -179,6 +180,6 @@ impl Session {
         // The macro of `-rootsig-define` takes the place of the entry point's own root signature.
         let own_root = || module.entries.first()?.root_signature.map(|span| input.strings_from(span, symbols));
         let root = input.root_signature.clone().or_else(own_root);
-        targets::emit(module, root.as_deref(), job, later).map(Some)
+        targets::emit(module, root.as_deref(), job, sources, later).map(Some)
     }
 }

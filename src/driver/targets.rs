@@ -1,10 +1,11 @@
 //! The last step of the pipeline: from the IR, or from a root signature's text, to a target's bytes.
 
-use super::{Goal, Job, Product};
-use crate::base::{Code, Diagnostic, Diagnostics, Result, Span};
+use super::{Goal, Job, Pdb, Product};
+use crate::base::{Code, Diagnostic, Diagnostics, Result, SourceMap, Span};
 use crate::ir::Module;
+use crate::reflect;
 use crate::rootsig::{self, RootSignature, Version};
-use crate::target::{Options, Target};
+use crate::target::{Extras, Options, Target};
 use crate::{dxil, spirv};
 
 /// Pieces of text, each with the span of its literal.
@@ -25,20 +26,44 @@ pub fn root_signature(text: Option<&Strings>, minor: u8, options: &Options) -> R
     Ok(Product { binary, ..Product::default() })
 }
 
-pub fn emit(module: Module, root: Option<&Strings>, job: &Job, diagnostics: &mut Diagnostics) -> Result<Product> {
+pub fn emit(
+    module: Module,
+    root: Option<&Strings>,
+    job: &Job,
+    sources: &SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Result<Product> {
     let (options, with_assembly) = (&job.options, job.goal == Goal::Assembly);
+    let wants = |extra| options.extras.contains(extra);
+
     match options.target {
         Target::Spirv => {
             let words = spirv::emit(module, options, diagnostics)?;
-            let text = if with_assembly { spirv::disassemble(&words) } else { String::new() };
-            Ok(Product { binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(), ..text.into() })
+            Ok(Product {
+                binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+                text: if with_assembly { spirv::disassemble(&words) } else { String::new() },
+
+                ..Product::default()
+            })
         }
         Target::Dxil => {
             let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
             let root = root.map(|text| parse_root_signature(text, version)).transpose()?;
-            let shader = dxil::emit(&module, root.as_ref(), options)?;
-            let text = if with_assembly { shader.text() } else { String::new() };
-            Ok(Product { binary: shader.container(), ..text.into() })
+            let mut shader = dxil::emit(&module, root.as_ref(), options)?;
+            let package = shader.package(&module, sources);
+            Ok(Product {
+                binary: package.container,
+                text: if with_assembly { shader.text() } else { String::new() },
+                reflection: wants(Extras::REFLECTION)
+                    .then(|| reflect::describe(&module, &shader.placements(), options)),
+                pdb: package.pdb.map(|(name, bytes)| Pdb { name, bytes }),
+                reflection_container: package.reflection,
+                root_signature: root
+                    .as_ref()
+                    .filter(|_| wants(Extras::ROOT_SIGNATURE))
+                    .map(dxil::root_signature_container),
+                hash: wants(Extras::HASH).then_some(package.hash),
+            })
         }
     }
 }

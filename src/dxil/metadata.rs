@@ -42,7 +42,7 @@ mod tag {
 /// `types` must be the mirror that has made this module's types so far.
 pub fn describe(module: &mut Module, program: &Program, types: &mut TypeMirror) {
     let model = u32::from(program.model.0);
-    let compiler = module.text(concat!("hlslc ", env!("CARGO_PKG_VERSION")));
+    let compiler = module.text(crate::reflect::PRODUCER);
     let shader_model =
         [module.text(program.stage().map_or("lib", Stage::prefix)), module.number(6), module.number(model)];
     let (major, minor) = program.options.dxil.validator_version.unwrap_or((1, program.validator.into()));
@@ -228,7 +228,7 @@ fn resource(module: &mut Module, types: &mut TypeMirror, program: &Program, reco
         Some(symbol) => module.constant(Kind::ConstantCast, pointer, &[symbol]),
         None => module.undef(pointer),
     };
-    let name = if program.options.dxil.strip_names && program.stage().is_some() { "" } else { &record.name };
+    let name = if program.stage().is_some() { "" } else { &record.name };
     let mut fields = vec![module.number(record.id), module.value_node(symbol), module.text(name)];
     fields.extend([record.space, record.register, record.count.unwrap_or(u32::MAX)].map(|word| module.number(word)));
     match record.class() {

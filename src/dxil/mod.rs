@@ -12,6 +12,7 @@ mod branches;
 mod builder;
 mod container;
 mod dead_code;
+mod debug;
 mod dependence;
 mod entry;
 mod flags;
@@ -26,7 +27,9 @@ mod mesh;
 mod metadata;
 mod mirror;
 mod ops;
+mod package;
 mod program;
+mod reflection;
 mod registers;
 mod resources;
 mod runtime_data;
@@ -62,12 +65,6 @@ pub struct Shader<'a> {
 }
 
 impl Shader<'_> {
-    /// The signed container.
-    pub fn container(&self) -> Vec<u8> {
-        let code = container::code(&self.program, &self.module.bitcode());
-        container::assemble(&self.description.iter().chain(&code).collect::<Vec<_>>())
-    }
-
     /// The module as LLVM assembly, after a comment that lists its interface.
     pub fn text(&self) -> String {
         listing::preamble(&self.program) + &self.module.to_string()

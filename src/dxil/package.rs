@@ -30,13 +30,12 @@ impl Shader<'_> {
         let (options, kind) = (program.options, container::kind(program));
         let (wanted, level) = (options.extras, options.debug.level);
         let program_part = |tag: &[u8; 4], bitcode: &[u8]| (*tag, container::program(kind, program.model.0, bitcode));
-        let is_known_to = |first| options.dxil.validator_version.is_none_or(|it| it >= first || it == (0, 0));
 
         let code = module.bitcode();
         let described = reflection::named_metadata(module, program, &Usage::of(source));
         let statistics = program_part(b"STAT", &reflection::statistics(module, &described));
 
-        let locator = (level != DebugLevel::None).then(|| Locator::new(source_map));
+        let locator = (level != DebugLevel::None).then(|| Locator::new(source_map, options));
         let sources = locator.as_ref().map(|locator| Sources::new(locator, options));
         let hashed_sources = sources.as_ref().filter(|_| options.debug.hash_sources).map(Sources::part);
         let digest = match &hashed_sources {
@@ -49,7 +48,10 @@ impl Shader<'_> {
 
         let mut embedded = None;
         if let (DebugLevel::Full, Some(locator), Some(sources)) = (level, locator, &sources) {
-            module.named_metadata = described;
+            // A library's own records have their names, and the globals that its code loads.
+            if program.stage().is_some() {
+                module.named_metadata = described;
+            }
             debug::annotate(module, program.cx, locator, options.optimise);
             sources.embed(module);
             embedded = options.debug.embed.then(|| program_part(b"ILDB", &module.bitcode()));
@@ -70,8 +72,8 @@ impl Shader<'_> {
         let rest = [
             embedded.as_ref(),
             Some(&statistics).filter(|_| !options.dxil.strip_names),
-            name_part.as_ref().filter(|_| is_known_to((1, 1))),
-            Some(&hash).filter(|_| is_known_to((1, 5))),
+            name_part.as_ref().filter(|_| program.validator >= 1),
+            Some(&hash).filter(|_| program.validator >= 5),
             Some(&code),
         ];
         let container = container::assemble(&description.iter().chain(rest.into_iter().flatten()).collect::<Vec<_>>());

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::{SourceFile, SourceMap, Span};
+use crate::target::Options;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
@@ -16,14 +17,16 @@ pub struct Position {
 
 pub struct Locator<'a> {
     sources: &'a SourceMap,
-    /// Every file that was read, and then the names that only a `#line` has given.
-    files: IndexMap<&'a str, Option<&'a SourceFile>, FxBuildHasher>,
+    options: &'a Options,
+    /// Every file that was read, and then the names that only a `#line` has given, with the name to record for each.
+    files: IndexMap<&'a str, (String, Option<&'a SourceFile>), FxBuildHasher>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(sources: &'a SourceMap) -> Locator<'a> {
+    pub fn new(sources: &'a SourceMap, options: &'a Options) -> Locator<'a> {
         let written = sources.files().filter(|file| !file.name().starts_with('<'));
-        Locator { sources, files: written.map(|file| (file.name(), Some(file))).collect() }
+        let files = written.map(|file| (file.name(), (options.debug.recorded_name(file.name()), Some(file)))).collect();
+        Locator { sources, options, files }
     }
 
     /// Where a span starts, or where the macro that made it was used.
@@ -31,20 +34,21 @@ impl<'a> Locator<'a> {
         let Some(point) = self.sources.point(self.sources.site(span).start) else { return Position::default() };
         let column = point.offset as u32 + 1;
         // A `#line` cannot move code within a file whose text is there to be shown.
-        if let Some(Some(_)) = self.files.get(point.name) {
+        if let Some((_, Some(_))) = self.files.get(point.name) {
             let file = self.files.get_index_of(point.file.name()).unwrap_or(0);
             return Position { file, line: point.index as u32 + 1, column };
         }
-        Position { file: self.files.insert_full(point.name, None).0, line: point.line, column }
+        let (file, _) = self.files.insert_full(point.name, (self.options.debug.recorded_name(point.name), None));
+        Position { file, line: point.line, column }
     }
 
-    pub fn name(&self, file: usize) -> &'a str {
-        self.files.get_index(file).map_or("", |(name, _)| name)
+    pub fn name(&self, file: usize) -> &str {
+        self.files.get_index(file).map_or("", |(_, (name, _))| name)
     }
 
     /// The name and the text of each file that was read, in the order of their indices.
-    pub fn texts(&self) -> impl Iterator<Item = (&'a str, String)> {
-        self.files.iter().map_while(|(&name, &file)| Some((name, as_written(file?))))
+    pub fn texts(&self) -> impl Iterator<Item = (String, String)> {
+        self.files.values().map_while(|(name, file)| Some((name.clone(), as_written((*file)?))))
     }
 }
 

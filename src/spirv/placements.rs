@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::bindings::{Slot, Source};
 use super::builder::Builder;
+use super::locations::Location;
 use crate::ir::GlobalId;
 use crate::reflect::record::Binding;
 use crate::target::{Descriptor, Extras};
@@ -30,8 +31,8 @@ pub fn note_descriptors(b: &mut Builder, descriptors: &FxHashMap<Slot, Descripto
     }
 }
 
-pub fn note_locations(b: &mut Builder, varyings: &[GlobalId], locations: &[u32]) {
+pub fn note_locations(b: &mut Builder, varyings: &[GlobalId], locations: &[Location]) {
     if b.options.extras.contains(Extras::REFLECTION) {
-        b.placements.varyings.extend(varyings.iter().zip(locations).map(|(&id, &location)| (id, (location, 0))));
+        b.placements.varyings.extend(varyings.iter().zip(locations).map(|(&id, at)| (id, (at.first, at.component))));
     }
 }

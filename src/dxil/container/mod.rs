@@ -43,12 +43,6 @@ pub fn program(kind: u8, minor: u8, bitcode: &[u8]) -> Vec<u8> {
     program
 }
 
-/// The parts that hold a shader's code and, from validator 1.5, its hash.
-pub fn code(shader: &super::Program, bitcode: &[u8]) -> Vec<Part> {
-    let hash = (shader.validator >= 5).then(|| (*b"HASH", [&[0; 4][..], &md5(bitcode)].concat()));
-    hash.into_iter().chain([(*b"DXIL", program(kind(shader), shader.model.0, bitcode))]).collect()
-}
-
 pub fn assemble(parts: &[&Part]) -> Vec<u8> {
     let mut offsets = vec![(HEADER_BYTES + 4 * parts.len()) as u32];
     parts.iter().for_each(|(_, contents)| offsets.push(offsets[offsets.len() - 1] + 8 + contents.len() as u32));

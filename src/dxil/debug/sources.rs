@@ -7,7 +7,7 @@ use crate::target::Options;
 
 pub struct Sources<'a> {
     /// Each name and text, the compiled file's first.
-    files: Vec<(&'a str, String)>,
+    files: Vec<(String, String)>,
     defines: &'a [(String, String)],
     arguments: &'a [String],
 }
@@ -27,7 +27,7 @@ impl<'a> Sources<'a> {
 
     /// For the module in a PDB that has a `SRCI` part. Its readers want the lists even so.
     pub fn blank() -> Sources<'a> {
-        Sources { files: vec![("", String::new())], defines: &[], arguments: &[] }
+        Sources { files: vec![Default::default()], defines: &[], arguments: &[] }
     }
 
     /// Gives the module these sources in place of any that it has.
@@ -36,11 +36,11 @@ impl<'a> Sources<'a> {
             let texts: Vec<_> = texts.into_iter().map(|text| module.text(text.as_ref())).collect();
             module.tuple(texts)
         }
-        let contents = self.files.iter().map(|(name, text)| ("dx.source.contents", texts(module, [*name, text])));
+        let contents = self.files.iter().map(|(name, text)| ("dx.source.contents", texts(module, [name, text])));
         let mut named: Vec<_> = contents.collect();
         named.extend([
             ("dx.source.defines", texts(module, self.defines.iter().map(|(name, value)| format!("{name}={value}")))),
-            ("dx.source.mainFileName", texts(module, [self.files[0].0])),
+            ("dx.source.mainFileName", texts(module, [&self.files[0].0])),
             ("dx.source.args", texts(module, self.arguments)),
         ]);
         module.named_metadata.retain(|list| !list.0.starts_with("dx.source."));
@@ -50,7 +50,7 @@ impl<'a> Sources<'a> {
     pub fn part(&self) -> Vec<u8> {
         let (count, mut names, mut contents) = (self.files.len() as u32, Vec::new(), Vec::new());
         for (name, text) in &self.files {
-            let [name_size, text_size] = [*name, text].map(|text| text.len() as u32 + 1);
+            let [name_size, text_size] = [name, text].map(|text| text.len() as u32 + 1);
             names.extend(sized(&[0, name_size, text_size], &terminated(name)));
             contents.extend(sized(&[0, text_size], &terminated(text)));
         }
@@ -69,7 +69,7 @@ impl<'a> Sources<'a> {
 
     /// Each flag without its dash, and its value. The compiled file is the value of a flag without a name.
     fn pairs(&self) -> Vec<[&str; 2]> {
-        let mut pairs = vec![["", self.files[0].0]];
+        let mut pairs = vec![["", &self.files[0].0]];
         for word in self.arguments {
             match (word.strip_prefix('-'), pairs.last_mut()) {
                 (None, Some([_, value @ ""])) => *value = word,

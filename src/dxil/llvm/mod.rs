@@ -109,6 +109,7 @@ pub struct Module {
     /// 16-bit types are exact, and not min-precision.
     pub native_16bit: bool,
     pub locations: debug::Locations,
+    pub trace: super::debug::Trace,
     definitions: Arena<Definition>,
     operands: Vec<Value>,
     constants: HashTable<Value>,
@@ -127,6 +128,7 @@ impl Module {
             named_metadata: Vec::new(),
             native_16bit,
             locations: Default::default(),
+            trace: Default::default(),
             definitions: Arena::default(),
             operands: Vec::with_capacity(1024),
             constants: HashTable::with_capacity(128),

@@ -3,9 +3,10 @@
 //! A reader takes a constant buffer's offsets from the annotations, and a structured buffer's from the type, so the
 //! types hold matrices as memory does, and every scalar at its width in a buffer.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::base::Span;
 use crate::dxil::llvm::types::{F16, F32, F64, I1, I16, I32, I64};
 use crate::dxil::llvm::{Module, Node, Type, TypeKind};
 use crate::dxil::resources::component_type;
@@ -35,7 +36,8 @@ pub struct Annotator<'a> {
     usage: &'a Usage,
     /// Of structs, and of resources other than constant buffers.
     known: FxHashMap<Ty, Type>,
-    names: FxHashSet<String>,
+    /// Each type by its name, with its annotation if it has one.
+    names: FxHashMap<String, (Type, Option<Node>)>,
     /// A value of each type, followed by its annotation.
     annotations: Vec<Node>,
 }
@@ -72,12 +74,12 @@ impl<'a> Annotator<'a> {
             return self.wrapper(&name, "h", resource);
         }
         let texel = if resource.element.is_numeric() { self.ty(resource.element, Majorness::Row) } else { I32 };
-        self.named(&name, vec![texel])
+        self.named(&name, vec![texel], None)
     }
 
     /// A struct whose one field is a buffer's element.
     fn wrapper(&mut self, name: &str, field: &str, buffer: Resource) -> Type {
-        let field = Field { majorness: buffer.majorness, ..Field::new(field, buffer.element, Default::default()) };
+        let field = Field { majorness: buffer.majorness, ..Field::new(field, buffer.element, Span::NONE) };
         let size = self.cx.types.layout(field.ty, field.majorness, LayoutRule::Registers).size;
         self.annotated(name, size, &[field], &[0], |_| false)
     }
@@ -101,19 +103,26 @@ impl<'a> Annotator<'a> {
             members.push(self.ty(field.declared, field.majorness));
             annotation.push(self.field(field, offset, is_used(at)));
         }
-        let ty = self.named(name, members);
-        let value = self.module.undef(ty);
-        self.annotations.extend([self.module.value_node(value), self.module.tuple(annotation)]);
-        ty
+        let annotation = self.module.tuple(annotation);
+        self.named(name, members, Some(annotation))
     }
 
     /// Readers take the prefix off. It keeps these types apart from the code's own.
-    fn named(&mut self, name: &str, members: Vec<Type>) -> Type {
+    fn named(&mut self, name: &str, members: Vec<Type>, annotation: Option<Node>) -> Type {
         let mut name = format!("hostlayout.{name}");
-        while !self.names.insert(name.clone()) {
+        while let Some(&(rival, its_annotation)) = self.names.get(&name) {
+            if its_annotation == annotation && self.module.types[rival].parts() == members {
+                return rival;
+            }
             name = format!("{name}.{}", self.names.len());
         }
-        self.module.types.named(name, members)
+        let ty = self.module.types.named(&name, members);
+        self.names.insert(name, (ty, annotation));
+        if let Some(annotation) = annotation {
+            let value = self.module.undef(ty);
+            self.annotations.extend([self.module.value_node(value), annotation]);
+        }
+        ty
     }
 
     /// `innermost` inside the array levels of `ty`.
@@ -129,7 +138,8 @@ impl<'a> Annotator<'a> {
             TyKind::Numeric(scalar, shape) => self.numeric(scalar, shape, majorness),
             TyKind::Enum(id) => stored(types[id].underlying),
             TyKind::Struct(id) => self.known.get(&inner).copied().unwrap_or_else(|| {
-                let made = self.structure(id, &format!("struct.{}", types[id].name), |_| false);
+                let name = if types[id].name.starts_with('(') { "anon" } else { &types[id].name };
+                let made = self.structure(id, &format!("struct.{}", name), |_| false);
                 *self.known.entry(inner).or_insert(made)
             }),
             _ => self.module.types.intern(TypeKind::Struct(None, Vec::new())),

@@ -7,9 +7,11 @@ mod counters;
 
 use self::annotations::Annotator;
 use self::counters::counters;
-use super::Program;
 use super::llvm::{AddressSpace, Module, Node};
+use super::program::{Entry, Program};
 use super::resources::Record;
+use super::signature::{Port, Side};
+use crate::ir::GlobalId;
 
 use crate::reflect::record::Binding;
 use crate::reflect::{Placements, Usage};
@@ -44,8 +46,7 @@ pub fn named_metadata(module: &mut Module, program: &Program, usage: &Usage) -> 
         operands[RESOURCES] = operands[RESOURCES].and(Some(described));
         *entry = module.tuple(operands);
     }
-    let position = named.iter().position(|list| list.0 == "dx.typeAnnotations").unwrap_or(position + 1);
-    named.splice(position..position, annotations.map(|node| ("dx.typeAnnotations", node)));
+    named.extend(annotations.map(|node| ("dx.typeAnnotations", node)));
     named
 }
 
@@ -77,5 +78,16 @@ pub fn placements(program: &Program) -> Placements {
         placements.counters.extend(record.global.filter(|_| record.has_counter()).map(|id| (id, binding)));
     }
 
+    for Entry { point, signatures, .. } in &program.entries {
+        let start = |&id: &GlobalId| {
+            let (side, index) = match signatures.port(id) {
+                Port::Element { side, index, .. } => (side, index),
+                Port::Targets { first, .. } => (Side::Output, first),
+                _ => return None,
+            };
+            signatures[side].elements[index as usize].start.map(|(row, column)| (id, (row, column.into())))
+        };
+        placements.varyings.extend(point.inputs.iter().chain(&point.outputs).filter_map(start));
+    }
     placements
 }

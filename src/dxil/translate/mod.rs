@@ -10,6 +10,7 @@ mod offset;
 mod places;
 mod rays;
 mod scalars;
+mod shown;
 mod values;
 mod variables;
 mod varyings;
@@ -133,6 +134,7 @@ impl<'a, 'b> Translation<'a, 'b> {
         if let (Some(result), Root::Export(prototype)) = (walk.flow.close(walk.b), root) {
             linkage::give_result(walk.b, walk.mirror, prototype, &result);
         }
+        walk.finish_showing(index);
         Ok(())
     }
 }
@@ -341,7 +343,8 @@ impl<'a> Walk<'a, '_> {
     fn instruction(&mut self, inst: &'a Inst) -> Result<()> {
         let result = inst.results.iter().next().map_or(Ty::VOID, |result| self.function.locals[result].ty);
         let lanes = match (inst.op, inst.op.place_start()) {
-            (Op::Var(_) | Op::Show(_), _) => return Ok(()),
+            (Op::Var(_), _) => return Ok(()),
+            (Op::Show(name), _) => (self.show(name, inst), Lanes::new()).1,
             (Op::Emit(op), _) => (self.emit(op, inst), Lanes::new()).1,
             (Op::Import(id), _) => {
                 let inputs = self.scalars(&inst.args);

@@ -4,7 +4,7 @@ use super::Walk;
 use crate::dxil::debug::{Shown, Subject};
 use crate::ir::{Inst, NameId};
 
-impl Walk<'_> {
+impl Walk<'_, '_> {
     pub fn show(&mut self, name: NameId, inst: &Inst) {
         let subject = match self.ty(inst.args[0]).referent() {
             Some(_) => Subject::Reference(inst.args[0]),

@@ -72,6 +72,12 @@ impl<'a> Variables<'a> {
         self.variables.contains_key(&root)
     }
 
+    /// The one column of a variable that holds no struct.
+    pub fn sole_column(&self, root: ir::Value) -> Option<Value> {
+        let variable = self.variables.get(&root).filter(|variable| self.types.innermost(variable.ty).is_numeric())?;
+        variable.columns.get(&0).copied()
+    }
+
     pub fn declare(&mut self, b: &mut Builder, root: ir::Value, name: &'a str, ty: Ty, storage: Storage) {
         let mut variable = Variable {
             name,

@@ -24,7 +24,7 @@ pub fn rewrite(functions: &[Word], form: &mut impl Form) -> Vec<Word> {
     let (mut function, mut current, mut told, mut follows_merge) = (None, None, None, false);
     for instruction in instructions(functions) {
         match opcode(instruction) {
-            Some(Op::Nop) => {
+            Some(Op::NoLine) if instruction.len() > 1 => {
                 let mark = Mark::read(&instruction[1..]);
                 function.take().into_iter().for_each(|id| form.function(&mut code, id, mark.function));
                 match mark.shown {

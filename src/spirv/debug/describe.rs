@@ -68,7 +68,7 @@ impl<'a> Describer<'a> {
         table: &'a DebugTable,
         locator: Locator<'a>,
         additions: &'a mut Additions,
-        texts: &[(&str, String)],
+        texts: &[(String, String)],
         arguments: &'a str,
     ) -> Describer<'a> {
         let (set, void, root) = (additions.id(), additions.global(Op::TypeVoid, None, &[]), FunctionId::new(0));

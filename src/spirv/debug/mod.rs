@@ -1,6 +1,6 @@
 //! Debug information for SPIR-V: sources, lines, and with `NonSemantic.Shader.DebugInfo.100` functions and variables.
 //!
-//! While the code is written, [`mark`] leaves an `OpNop` with operands before each IR instruction's own. Once the module
+//! While the code is written, [`mark`] leaves an `OpNoLine` with operands before each IR instruction's own. Once the module
 //! is finished, and what nothing uses has gone, [`annotate`] replaces those with what a debugger reads.
 
 mod code;
@@ -18,7 +18,7 @@ use crate::ir::{Context, Inst, Loc, NameId, Op};
 use crate::reflect::{Locator, PRODUCER};
 use crate::target::{Options, SpirvDebug};
 
-/// An `OpNop`'s operands, as words.
+/// An `OpNoLine`'s operands, as words.
 struct Mark<'a> {
     /// The span of the function that it is in.
     function: Span,
@@ -58,7 +58,7 @@ pub fn mark(e: &mut Emitter, inst: &Inst) {
     if cx.debug.is_some() {
         e.b.w.need_extension("SPV_KHR_non_semantic_info");
     }
-    e.b.w.perform(Spirv::Nop, operands);
+    e.b.w.perform(Spirv::NoLine, operands);
 }
 
 impl Mark<'_> {
@@ -75,8 +75,8 @@ impl Mark<'_> {
 
 /// The module with what the options ask for in place of its marks.
 pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Options) -> Vec<Word> {
-    let (wanted, locator) = (options.debug.spirv, Locator::new(sources));
-    let (mut additions, main) = (Additions::to(module), locator.name(0));
+    let (wanted, locator) = (options.debug.spirv, Locator::new(sources, options));
+    let (mut additions, main) = (Additions::to(module), locator.name(0).to_owned());
     let mut texts: Vec<_> = locator.texts().filter(|_| wanted.contains(SpirvDebug::FILE)).collect();
     if !wanted.contains(SpirvDebug::SOURCE) {
         texts.iter_mut().for_each(|(_, text)| text.clear());
@@ -102,7 +102,7 @@ pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Op
 }
 
 /// An `OpSource` for each file.
-fn name_sources(additions: &mut Additions, module: &[Word], texts: &[(&str, String)]) {
+fn name_sources(additions: &mut Additions, module: &[Word], texts: &[(String, String)]) {
     let version =
         instructions(&module[sections::HEADER..]).find(|it| opcode(it) == Some(Spirv::Source)).map_or(0, |it| it[2]);
     for (name, source) in texts {

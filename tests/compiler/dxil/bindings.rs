@@ -49,7 +49,7 @@ fn the_automatic_space_is_for_resources_that_name_nothing() {
 fn loose_globals_take_the_first_free_constant_buffer_wherever_they_stand() {
     let text = super::assembly(
         "cbuffer C { float c; }; float loose; float main() : SV_Target { return c * loose; }",
-        "-T ps_6_0",
+        "-T ps_6_0 -Zi -Qembed_debug",
     );
     assert!(text.contains("!\"$Globals\", i32 0, i32 0,") && text.contains("!\"C\", i32 0, i32 1,"), "{text}");
 }

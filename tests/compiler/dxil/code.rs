@@ -176,8 +176,7 @@ fn flags_reach_the_metadata() {
     let source = "RWBuffer<float> named; [numthreads(1, 1, 1)] void main() { named[0] = 1; }";
     let text = |flags: &str| assembly(source, &format!("-T cs_6_7 {flags}"));
     let (no_aliasing, all_bound) = (1u64 << 33, 1 << 8);
-    assert!(text("").contains(&format!("i32 0, i64 {no_aliasing},")) && text("").contains("!\"named\""));
+    assert!(text("").contains(&format!("i32 0, i64 {no_aliasing},")));
     assert!(text("-all-resources-bound -res-may-alias").contains(&format!("i32 0, i64 {all_bound},")));
     assert!(text("-denorm ftz").contains("\"fp32-denorm-mode\"=\"ftz\""));
-    assert!(!text("-Qstrip_reflect").contains("!\"named\""));
 }

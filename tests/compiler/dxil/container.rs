@@ -7,9 +7,9 @@ const EMPTY: &str = "[numthreads(8, 4, 2)] void main() {}";
 #[test]
 fn the_parts_come_in_dxcs_order_and_fill_the_container() {
     let container = Container::of(EMPTY, "-T cs_6_0");
-    assert_eq!(container.tags(), ["SFI0", "ISG1", "OSG1", "PSV0", "HASH", "DXIL"]);
+    assert_eq!(container.tags(), ["SFI0", "ISG1", "OSG1", "PSV0", "STAT", "HASH", "DXIL"]);
     let size = 32 + container.parts().map(|(_, contents)| 4 + 8 + contents.len()).sum::<usize>();
-    assert_eq!(words(&container.0[20..32]), [1, size as u32, 6]);
+    assert_eq!(words(&container.0[20..32]), [1, size as u32, 7]);
     assert_eq!(container.0.len(), size);
 }
 
