@@ -13,6 +13,11 @@
 //! # Ok::<(), hlslc::Error>(())
 //! ```
 
+#![cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, unused_imports, reason = "only the command reaches the layout reports and `--emit`")
+)]
+
 mod api;
 mod base;
 mod builtins;
