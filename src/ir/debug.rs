@@ -17,6 +17,8 @@ const MOST_SHOWN: u64 = 256;
 #[derive(Debug, Default)]
 pub struct DebugTable {
     pub variables: FxHashMap<NameId, Variable>,
+    /// The statements that are the scope of a variable.
+    pub blocks: Vec<Span>,
     /// Every function that was lowered, although the passes inline it.
     routines: Vec<Routine>,
     by_span: FxHashMap<Span, FunctionId>,

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::Blocks;
 use crate::base::{SourceFile, SourceMap, Span};
 use crate::target::Options;
 
@@ -27,6 +28,10 @@ impl<'a> Locator<'a> {
         let written = sources.files().filter(|file| !file.name().starts_with('<'));
         let files = written.map(|file| (file.name(), (options.debug.recorded_name(file.name()), Some(file)))).collect();
         Locator { sources, options, files }
+    }
+
+    pub fn blocks(&self, statements: &[Span]) -> Blocks<'a> {
+        Blocks::new(self.sources, statements)
     }
 
     /// Where a span starts, or where the macro that made it was used.

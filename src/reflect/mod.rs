@@ -1,11 +1,13 @@
 //! What tools are told of a shader on either target: its interface, and where its code came from.
 
+mod blocks;
 mod describe;
 mod json;
 mod locator;
 pub mod record;
 mod usage;
 
+pub use blocks::Blocks;
 pub use describe::{Placements, describe};
 pub use locator::{Locator, Position};
 pub use usage::Usage;

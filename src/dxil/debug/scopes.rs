@@ -7,7 +7,7 @@ use crate::base::Id;
 use crate::dxil::llvm::debug::{Field, Form, Location};
 use crate::dxil::llvm::{Module, Node, Value};
 use crate::ir::{CallSite, Context, DebugTable, FunctionId, Loc, NameId};
-use crate::reflect::Locator;
+use crate::reflect::{Blocks, Locator, Position};
 use crate::types::Ty;
 
 const PROTOTYPED: Field = Field::Word("DIFlagPrototyped", 1 << 8);
@@ -20,12 +20,13 @@ pub struct Scopes<'a> {
     cx: &'a Context,
     table: &'a DebugTable,
     locator: Locator<'a>,
+    blocks: Blocks<'a>,
     types: DebugTypes<'a>,
     optimised: bool,
     /// The source's function that the DXIL function being described stands for.
     root: FunctionId,
-    /// Each function's node, and its file.
-    routines: FxHashMap<FunctionId, (Node, usize)>,
+    /// The node and the file of each function, and of each block in it.
+    scopes: FxHashMap<(FunctionId, Option<usize>), (Node, usize)>,
     subprograms: Vec<Node>,
     locations: FxHashMap<Loc, Option<Location>>,
     calls: FxHashMap<Id<CallSite>, Node>,
@@ -33,19 +34,15 @@ pub struct Scopes<'a> {
 
 impl<'a> Scopes<'a> {
     pub fn new(cx: &'a Context, table: &'a DebugTable, locator: Locator<'a>, optimised: bool) -> Scopes<'a> {
-        let ((routines, subprograms, locations, calls), types) = (Default::default(), DebugTypes::new(&cx.types));
-        let root = FunctionId::new(0);
-        Scopes { cx, table, locator, types, optimised, root, routines, subprograms, locations, calls }
+        let ((scopes, subprograms, locations, calls), types) = (Default::default(), DebugTypes::new(&cx.types));
+        let (root, blocks) = (FunctionId::new(0), locator.blocks(&table.blocks));
+        Scopes { cx, table, locator, blocks, types, optimised, root, scopes, subprograms, locations, calls }
     }
 
-    /// Goes on to a function that the module defines. Where it is inlined too, that is another subprogram.
+    /// Goes on to a function that the module defines. It shares no scope with the others, although it may inline them.
     pub fn enter(&mut self, module: &mut Module, root: FunctionId, function: Value) {
-        self.routines.remove(&self.root);
-        self.locations.clear();
-        self.calls.clear();
-        let subprogram = self.subprogram(module, root, Some(function));
-        self.routines.insert(root, subprogram);
-        self.root = root;
+        (self.root, self.locations, self.calls) = (root, FxHashMap::default(), FxHashMap::default());
+        self.scopes = FxHashMap::from_iter([((root, None), self.subprogram(module, root, Some(function)))]);
     }
 
     fn file(&self, module: &mut Module, file: usize) -> Node {
@@ -74,11 +71,27 @@ impl<'a> Scopes<'a> {
         (self.subprograms[self.subprograms.len() - 1], position.file)
     }
 
-    fn routine(&mut self, module: &mut Module, id: FunctionId) -> (Node, usize) {
-        self.routines.get(&id).copied().unwrap_or_else(|| {
-            let made = self.subprogram(module, id, None);
-            *self.routines.entry(id).or_insert(made)
-        })
+    fn scope(&mut self, module: &mut Module, routine: FunctionId, block: Option<usize>) -> (Node, usize) {
+        if let Some(&known) = self.scopes.get(&(routine, block)) {
+            return known;
+        }
+        let made = match block {
+            None => self.subprogram(module, routine, None),
+            Some(block) => {
+                let (parent, _) = self.scope(module, routine, self.blocks[block].parent);
+                let Position { file, line, column } = self.locator.position(self.blocks[block].span);
+                let place = [
+                    ("file", self.file(module, file).into()),
+                    ("line", line.into()),
+                    ("column", column.min(LAST_COLUMN).into()),
+                ];
+                (
+                    module.distinct_debug_node(Form::LexicalBlock, &[&[("scope", parent.into())], &place[..]].concat()),
+                    file,
+                )
+            }
+        };
+        *self.scopes.entry((routine, block)).or_insert(made)
     }
 
     /// `None` for what has no source.
@@ -91,7 +104,7 @@ impl<'a> Scopes<'a> {
 
     fn locate(&mut self, module: &mut Module, loc: Loc) -> Location {
         let (position, frame) = (self.locator.position(loc.span), self.table.frame(self.cx, self.root, loc.inlined_at));
-        let (mut scope, own_file) = self.routine(module, frame.routine);
+        let (mut scope, own_file) = self.scope(module, frame.routine, self.blocks.round(loc.span));
         if position.file != own_file {
             let file = self.file(module, position.file).into();
             let fields = [("scope", scope.into()), ("file", file), ("discriminator", 0.into())];
@@ -113,7 +126,7 @@ impl<'a> Scopes<'a> {
         let mut fields = vec![
             ("tag", if variable.argument.is_some() { ARGUMENT } else { LOCAL }),
             ("name", module.text(&self.cx.names[name]).into()),
-            ("scope", self.routine(module, routine).0.into()),
+            ("scope", self.scope(module, routine, self.blocks.round(declared.span)).0.into()),
             ("file", self.file(module, position.file).into()),
             ("line", position.line.into()),
             ("type", self.types.node(module, variable.ty).into()),

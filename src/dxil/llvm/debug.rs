@@ -15,6 +15,7 @@ pub enum Form {
     SubroutineType = 19,
     CompileUnit = 20,
     Subprogram = 21,
+    LexicalBlock = 22,
     LexicalBlockFile = 23,
     TemplateTypeParameter = 25,
     TemplateValueParameter = 26,
@@ -44,6 +45,7 @@ impl Form {
                 "scope name linkageName file line type isLocal isDefinition scopeLine containingType virtuality \
                  virtualIndex flags isOptimized function templateParams declaration variables"
             }
+            Form::LexicalBlock => "scope file line column",
             Form::LexicalBlockFile => "scope file discriminator",
             Form::TemplateTypeParameter => "name type",
             Form::TemplateValueParameter => "tag name type value",

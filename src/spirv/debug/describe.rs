@@ -8,7 +8,7 @@ use super::sections::{Additions, LONGEST_TEXT, pieces, push, text};
 use super::{Mark, Subject};
 use crate::base::{Id, Span};
 use crate::ir::{CallSite, Context, DebugTable, FunctionId, Loc, NameId};
-use crate::reflect::{Locator, PRODUCER, member_name};
+use crate::reflect::{Blocks, Locator, PRODUCER, member_name};
 use crate::spirv::builder::{is_flat, is_single_row, is_spirv_matrix};
 use crate::target::Majorness;
 use crate::types::{LayoutRule, Scalar, Ty, TyKind};
@@ -25,6 +25,7 @@ enum Debug {
     TypeComposite = 10,
     TypeMember = 11,
     Function = 20,
+    LexicalBlock = 21,
     Scope = 23,
     InlinedAt = 25,
     LocalVariable = 26,
@@ -47,6 +48,7 @@ pub struct Describer<'a> {
     cx: &'a Context,
     table: &'a DebugTable,
     locator: Locator<'a>,
+    blocks: Blocks<'a>,
     additions: &'a mut Additions,
     arguments: &'a str,
     set: Word,
@@ -56,10 +58,14 @@ pub struct Describer<'a> {
     root: FunctionId,
     files: FxHashMap<usize, Word>,
     types: FxHashMap<Ty, Word>,
-    routines: FxHashMap<FunctionId, Word>,
+    /// Each function, and each block in it.
+    scopes: FxHashMap<(FunctionId, Option<usize>), Word>,
     calls: FxHashMap<Id<CallSite>, Word>,
     /// The variables that have been given a value.
     has_value: FxHashSet<NameId>,
+    /// What the open block has last been told.
+    told_scope: Vec<Word>,
+    told_place: Option<[Word; 3]>,
 }
 
 impl<'a> Describer<'a> {
@@ -73,7 +79,8 @@ impl<'a> Describer<'a> {
     ) -> Describer<'a> {
         let (set, void, root) = (additions.id(), additions.global(Op::TypeVoid, None, &[]), FunctionId::new(0));
         push(&mut additions.imports, Op::ExtInstImport, [set].into_iter().chain(text(SET)));
-        let (files, types, routines, calls, has_value) = Default::default();
+        let ((files, types, scopes, calls, has_value, told_scope, told_place), blocks) =
+            (Default::default(), locator.blocks(&table.blocks));
         let mut this = Describer {
             cx,
             table,
@@ -84,11 +91,14 @@ impl<'a> Describer<'a> {
             void,
             unit: 0,
             root,
+            blocks,
             files,
             types,
-            routines,
+            scopes,
             calls,
             has_value,
+            told_scope,
+            told_place,
         };
         texts.iter().enumerate().for_each(|(file, (_, text))| _ = this.file_with(file, text));
         let ([version, dwarf, language], main) = (this.uints([1, 4, SourceLanguage::HLSL as u32]), this.file(0));
@@ -195,17 +205,30 @@ impl<'a> Describer<'a> {
     }
 
     fn routine(&mut self, id: FunctionId) -> Word {
-        self.routines.get(&id).copied().unwrap_or_else(|| {
-            let (routine, flags) = (self.table.routine(id), self.additions.uint(PUBLIC));
-            let (name, result) = (self.additions.string(&routine.name), self.ty(routine.result));
-            let (ty, [source, line, column]) =
-                (self.global(Debug::TypeFunction, &[flags, result]), self.place(routine.span));
-            let made = self.distinct(Debug::Function, &[name, ty, source, line, column, self.unit, name, flags, line]);
-            *self.routines.entry(id).or_insert(made)
-        })
+        let (routine, flags) = (self.table.routine(id), self.additions.uint(PUBLIC));
+        let (name, result) = (self.additions.string(&routine.name), self.ty(routine.result));
+        let (ty, [source, line, column]) =
+            (self.global(Debug::TypeFunction, &[flags, result]), self.place(routine.span));
+        self.distinct(Debug::Function, &[name, ty, source, line, column, self.unit, name, flags, line])
     }
 
-    /// The function that code is in, and then the call that inlined it if one did.
+    /// A function, or a block in it.
+    fn block(&mut self, routine: FunctionId, block: Option<usize>) -> Word {
+        if let Some(&known) = self.scopes.get(&(routine, block)) {
+            return known;
+        }
+        let made = match block {
+            None => self.routine(routine),
+            Some(block) => {
+                let parent = self.block(routine, self.blocks[block].parent);
+                let [source, line, column] = self.place(self.blocks[block].span);
+                self.distinct(Debug::LexicalBlock, &[source, line, column, parent])
+            }
+        };
+        *self.scopes.entry((routine, block)).or_insert(made)
+    }
+
+    /// The function or the block that code is in, and then the call that inlined it if one did.
     fn scope(&mut self, loc: Loc) -> Vec<Word> {
         let frame = self.table.frame(self.cx, self.root, loc.inlined_at);
         let call = frame.inlined_at.map(|site| {
@@ -216,13 +239,14 @@ impl<'a> Describer<'a> {
                 *self.calls.entry(site).or_insert(made)
             })
         });
-        [self.routine(frame.routine)].into_iter().chain(call).collect()
+        [self.block(frame.routine, self.blocks.round(loc.span))].into_iter().chain(call).collect()
     }
 
-    fn enter(&mut self, code: &mut Vec<Word>, loc: Loc, previous: Option<Loc>) {
+    fn enter(&mut self, code: &mut Vec<Word>, loc: Loc) {
         let scope = self.scope(loc);
-        if previous.is_none_or(|previous| self.scope(previous) != scope) {
+        if scope != self.told_scope {
             self.local(code, Debug::Scope, &scope);
+            self.told_scope = scope;
         }
     }
 }
@@ -231,34 +255,36 @@ impl Form for Describer<'_> {
     fn function(&mut self, code: &mut Vec<Word>, id: Word, span: Span) {
         self.root = self.table.root(span);
         self.calls.clear();
-        let routine = self.routine(self.root);
+        let routine = self.block(self.root, None);
         self.local(code, Debug::FunctionDefinition, &[routine, id]);
         let [producer, arguments] = [PRODUCER, self.arguments].map(|text| self.additions.string(text));
         self.global(Debug::EntryPoint, &[routine, self.unit, producer, arguments]);
     }
 
-    fn locate(&mut self, code: &mut Vec<Word>, loc: Loc, previous: Option<Loc>) {
-        self.enter(code, loc, previous);
+    fn forget(&mut self) {
+        (self.told_scope, self.told_place) = Default::default();
+    }
+
+    fn locate(&mut self, code: &mut Vec<Word>, loc: Loc) {
+        self.enter(code, loc);
         let place @ [source, line, column] = self.place(loc.span);
-        if previous.is_none_or(|previous| self.place(previous.span) != place) {
+        if self.told_place.replace(place) != Some(place) {
             self.local(code, Debug::Line, &[source, line, line, column, column]);
         }
     }
 
-    fn show(&mut self, code: &mut Vec<Word>, &Mark { loc, ref shown, .. }: &Mark, previous: &mut Option<Loc>) {
+    fn show(&mut self, code: &mut Vec<Word>, &Mark { loc, ref shown, .. }: &Mark) {
         let Some(shown) =
             shown.as_ref().filter(|it| it.kind != Subject::Undefined || self.has_value.contains(&it.name))
         else {
             return;
         };
         self.has_value.insert(shown.name);
-        self.enter(code, loc, *previous);
-        // The line stays as it was.
-        *previous = Some(Loc { span: previous.map_or(Span::NONE, |previous| previous.span), ..loc });
+        self.enter(code, loc);
 
         let variable = self.table.variables[&shown.name];
         let (name, [source, line, column]) = (self.additions.string(&self.cx.names[shown.name]), self.place(loc.span));
-        let (ty, parent, flags) = (self.ty(variable.ty), self.scope(loc)[0], self.additions.uint(LOCAL));
+        let (ty, parent, flags) = (self.ty(variable.ty), self.told_scope[0], self.additions.uint(LOCAL));
         let mut operands = vec![name, ty, source, line, column, parent, flags];
         operands.extend(variable.argument.map(|argument| self.additions.uint(argument)));
         let (local, expression) = (self.global(Debug::LocalVariable, &operands), self.global(Debug::Expression, &[]));

@@ -95,7 +95,7 @@ pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Op
         }
         None => {
             name_sources(&mut additions, module, &texts);
-            code::rewrite(functions, &mut code::Lines { locator, additions: &mut additions })
+            code::rewrite(functions, &mut code::Lines { locator, additions: &mut additions, told: None })
         }
     };
     additions.join(module, &code)
