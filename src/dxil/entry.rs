@@ -10,19 +10,12 @@ use crate::target::Stage;
 
 const MOST_MESH_PAYLOAD_BYTES: u32 = 16 << 10;
 
-/// What a stage's thread group may have.
-struct GroupLimits {
-    axes: [u32; 3],
-    threads: u64,
-    shared_bytes: u64,
-}
-
-fn group_limits(stage: Stage) -> GroupLimits {
+/// The bytes of groupshared memory that a stage has.
+fn shared_bytes(stage: Stage) -> u64 {
     match stage {
-        Stage::Compute => GroupLimits { axes: [1024, 1024, 64], threads: 1024, shared_bytes: 32 << 10 },
-        Stage::Amplification => GroupLimits { axes: [128; 3], threads: 128, shared_bytes: 32 << 10 },
-        Stage::Mesh => GroupLimits { axes: [128; 3], threads: 128, shared_bytes: 28 << 10 },
-        _ => GroupLimits { axes: [0; 3], threads: 0, shared_bytes: 0 },
+        Stage::Compute | Stage::Amplification => 32 << 10,
+        Stage::Mesh => 28 << 10,
+        _ => 0,
     }
 }
 
@@ -60,17 +53,7 @@ pub fn check(program: &Program, entry: &Entry, module: &Module) -> Result<u32> {
 }
 
 fn thread_fault(entry: &Entry, takes_derivatives: bool) -> Option<String> {
-    let (limits, threads @ [x, y, z]) = (group_limits(entry.point.stage), entry.threads()?);
-    if let Some(axis) = (0..3).find(|&axis| !(1..=limits.axes[axis]).contains(&threads[axis])) {
-        return Some(format!("`numthreads` must be from 1 to {} along {}", limits.axes[axis], ["x", "y", "z"][axis]));
-    }
-    if u64::from(x * y * z) > limits.threads {
-        return Some(format!(
-            "`numthreads` asks for {} threads, and a group has at most {}",
-            x * y * z,
-            limits.threads
-        ));
-    }
+    let [x, y, z] = entry.threads()?;
     let forms_quads = if y * z == 1 { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 };
     (!forms_quads && takes_derivatives)
         .then(|| "derivatives need quads: in `numthreads`, x and y must be even, or x a multiple of 4 and alone".into())
@@ -96,7 +79,7 @@ fn wave_fault(program: &Program, stage: Stage, WaveSize { least, most, preferred
 
 fn memory_fault(entry: &Entry, bytes: u64) -> Option<String> {
     let (stage, payload) = (entry.point.stage, entry.payload_bytes);
-    Some(match group_limits(stage).shared_bytes {
+    Some(match shared_bytes(stage) {
         0 if bytes > 0 => format!("{} cannot use groupshared memory", kind::described(stage)),
         most if bytes > most => {
             format!("this shader uses {bytes} bytes of groupshared memory, and {} has {most}", kind::described(stage))

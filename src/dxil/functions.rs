@@ -6,13 +6,13 @@ use super::builder::Builder;
 use super::kind::Kinds;
 use super::llvm::types::VOID;
 use super::llvm::{AddressSpace, Attributes, Type};
+use super::mangling;
 use super::mirror::{Form, TypeMirror};
 use super::program::{Entry, Program};
 use super::signature::Signatures;
 use super::state::State;
 use super::translate::{self, Root, Translation};
-use super::{kind, mangling};
-use crate::base::{Code, Diagnostic, Result};
+use crate::base::Result;
 use crate::ir::{self, Context, Emit, EntryPoint, GlobalKind, Op, Passed};
 use crate::target::Stage;
 use crate::types::Ty;
@@ -75,9 +75,9 @@ impl<'a> Declarer<'a, '_> {
         function
     }
 
-    fn linked(&mut self, prototype: &ir::Prototype) -> Result<u32> {
-        let signature = translate::signature(&mut self.b.module, self.mirror, prototype)?;
-        Ok(self.add(mangling::function(&self.source.cx.types, prototype), signature, None))
+    fn linked(&mut self, prototype: &ir::Prototype) -> u32 {
+        let signature = translate::signature(&mut self.b.module, self.mirror, prototype);
+        self.add(mangling::function(&self.source.cx.types, prototype), signature, None)
     }
 
     fn size(&mut self, ty: Option<Ty>, form: Form) -> u32 {
@@ -88,15 +88,7 @@ impl<'a> Declarer<'a, '_> {
         let (cx, is_ray) = (&self.source.cx, Kinds::RAYS.has(point.stage));
         let (mut signature, mut bytes) = (vec![VOID], [0; 2]);
         for (&passed, bytes) in parameters(point.stage).iter().zip(&mut bytes) {
-            let ty =
-                passed_type(cx, point, passed).filter(|&ty| cx.types.as_struct(ty).is_some()).ok_or_else(|| {
-                    let (shader, what) = (kind::described(point.stage), passed.name().replace('_', " "));
-                    Diagnostic::error(
-                        Code::DxilEntryPoint,
-                        point.span,
-                        format!("{shader} needs a struct for its {what}"),
-                    )
-                })?;
+            let ty = passed_type(cx, point, passed).expect("lowering asks for each of a stage's parameters");
             let held = self.mirror.mirror(&mut self.b.module, ty);
             signature.push(self.b.module.types.pointer(held, AddressSpace::Private));
             *bytes = self.size(Some(ty), Form::Vectors);
@@ -130,8 +122,8 @@ pub fn translate<'a>(
 ) -> Result<()> {
     let (mut declarer, library) = (Declarer { source, program, b, mirror, symbols }, &source.library);
     let mut entries = source.entries.iter().map(|point| declarer.entry(point)).collect::<Result<Vec<_>>>()?;
-    let exports = library.exports.iter().map(|it| declarer.linked(&it.prototype)).collect::<Result<Vec<_>>>()?;
-    let imports = library.imports.iter().map(|(_, it)| declarer.linked(it)).collect::<Result<Vec<_>>>()?;
+    let exports: Vec<u32> = library.exports.iter().map(|export| declarer.linked(&export.prototype)).collect();
+    let imports = library.imports.iter().map(|(_, prototype)| declarer.linked(prototype)).collect();
     let hull = |entry: &Entry<'a>| entry.point.tessellation.as_ref()?.hull.as_ref();
     for entry in &mut entries {
         let name = hull(entry).map(|hull| mangling::function(&source.cx.types, &hull.patch_prototype));

@@ -71,8 +71,5 @@ pub fn number(stage: impl Into<Option<Stage>>) -> u8 {
 
 /// As in "a pixel shader cannot".
 pub fn described(stage: impl Into<Option<Stage>>) -> String {
-    match stage.into().map(Stage::name) {
-        Some(name) => format!("{} {name} shader", if name.starts_with(['a', 'i']) { "an" } else { "a" }),
-        None => "an exported function".into(),
-    }
+    stage.into().map_or("an exported function".into(), Stage::description)
 }

@@ -1,14 +1,11 @@
 //! What a stage tells the fixed hardware round it, in DXIL's numbers, and Direct3D's limits on that.
 
 use super::signature::{Element, Side, Signatures};
-use crate::ir::{Domain, EntryPoint, SystemValue, Tessellated, Tessellation};
-use crate::types::Topology;
+use crate::ir::{EntryPoint, SystemValue, Tessellation};
 
 const MOST_POINTS: u32 = 32;
 const MOST_FACTOR: f32 = 64.0;
-const MOST_INSTANCES: u32 = 32;
 const MOST_EMITTED_SCALARS: u64 = 1024;
-const MOST_MESH_ITEMS: u32 = 256;
 const MOST_MESH_ROWS: u32 = 32;
 const MOST_MESH_OUTPUT_BYTES: u64 = 32 << 10;
 const MOST_MESH_BYTES: u64 = 47 << 10;
@@ -53,23 +50,19 @@ impl State {
     }
 }
 
-/// The first limit that an entry point breaks.
+/// The first limit that an entry point breaks, of those that its attributes alone do not show.
 pub fn fault(entry: &EntryPoint, signatures: &Signatures, payload_bytes: u32) -> Option<String> {
     let scalars = |side: Side| -> u64 {
         signatures[side].elements.iter().map(|element| u64::from(element.rows() * u32::from(element.columns))).sum()
     };
     if let Some(geometry) = &entry.geometry {
         let (vertices, each) = (geometry.max_vertices, scalars(Side::Output));
-        Some(if u64::from(vertices) * each.max(1) > MOST_EMITTED_SCALARS {
+        Some(if u64::from(vertices) * each > MOST_EMITTED_SCALARS {
             format!(
                 "{vertices} vertices of {each} scalars are more than the {MOST_EMITTED_SCALARS} scalars that can be emitted"
             )
-        } else if !(1..=MOST_INSTANCES).contains(&geometry.instances) {
-            format!("`instance` must be from 1 to {MOST_INSTANCES}")
         } else if geometry.streams.is_empty() {
             "a geometry shader needs an output stream".into()
-        } else if geometry.streams.len() > 1 && geometry.output != Topology::Point {
-            "where there are several streams, each must be a `PointStream`".into()
         } else {
             return None;
         })
@@ -77,9 +70,7 @@ pub fn fault(entry: &EntryPoint, signatures: &Signatures, payload_bytes: u32) ->
         let rows = signatures[Side::Output].rows(0) + signatures[Side::Patch].rows(0);
         let bytes = |side, count: u32| 4 * scalars(side) * u64::from(count).next_multiple_of(32);
         let output = bytes(Side::Output, mesh.max_vertices) + bytes(Side::Patch, mesh.max_primitives);
-        Some(if mesh.max_vertices.max(mesh.max_primitives) > MOST_MESH_ITEMS {
-            format!("a mesh has at most {MOST_MESH_ITEMS} vertices and as many primitives")
-        } else if rows > MOST_MESH_ROWS {
+        Some(if rows > MOST_MESH_ROWS {
             format!("a vertex and a primitive take {rows} rows together, and the most is {MOST_MESH_ROWS}")
         } else if output > MOST_MESH_OUTPUT_BYTES {
             format!("this mesh takes {output} bytes, and the most is {MOST_MESH_OUTPUT_BYTES}")
@@ -106,18 +97,6 @@ fn tessellation_fault(tessellation: &Tessellation, constants: &[Element]) -> Opt
             _ => return Some(format!("the `{domain}` domain needs `{name}` on one `float[{count}]`")),
         }
     }
-    if *input_points > MOST_POINTS {
-        return Some(format!("a patch has at most {MOST_POINTS} control points"));
-    }
-    let hull = hull.as_ref()?;
-    let makes_lines = hull.topology == Tessellated::Line;
-    Some(if !(1..=MOST_POINTS).contains(&hull.output_points) {
-        format!("`outputcontrolpoints` must be from 1 to {MOST_POINTS}")
-    } else if hull.max_factor.is_some_and(|factor| !(1.0..=MOST_FACTOR).contains(&factor)) {
-        format!("`maxtessfactor` must be from 1 to {MOST_FACTOR}")
-    } else if hull.topology != Tessellated::Point && makes_lines != (*domain == Domain::Isoline) {
-        format!("the `{}` domain cannot have the topology `{}`", domain.name(), hull.topology.name())
-    } else {
-        return None;
-    })
+    let is_sized = *input_points <= MOST_POINTS && hull.as_ref().is_none_or(|hull| hull.output_points > 0);
+    (!is_sized).then(|| format!("a patch has from 1 to {MOST_POINTS} control points"))
 }

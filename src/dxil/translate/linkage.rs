@@ -5,7 +5,7 @@
 
 use super::exposed::{self, Exposed};
 use super::scalars::register_type;
-use crate::base::{Code, Diagnostic, Result};
+
 use crate::dxil::builder::{Builder, Lanes};
 use crate::dxil::llvm::types::VOID;
 use crate::dxil::llvm::{AddressSpace, Kind, Module, Type, TypeKind, Value};
@@ -35,14 +35,8 @@ fn value_type(module: &mut Module, mirror: &mut TypeMirror, ty: Ty) -> Type {
 }
 
 /// The result's type, then the parameters'.
-pub fn signature(module: &mut Module, mirror: &mut TypeMirror, prototype: &Prototype) -> Result<Vec<Type>> {
+pub fn signature(module: &mut Module, mirror: &mut TypeMirror, prototype: &Prototype) -> Vec<Type> {
     let (types, result) = (mirror.source, result_parameter(mirror.source, prototype));
-    let mut all = prototype.params.iter().map(|parameter| parameter.ty).chain([prototype.result]);
-    if let Some(ty) = all.find(|&ty| types.contents(ty).has_resources || types.contents(ty).has_objects) {
-        let message =
-            format!("`{}` is linked between libraries, so it cannot pass `{}`", prototype.name, types.name(ty));
-        return Err(Diagnostic::error(Code::DxilResource, prototype.span, message).into());
-    }
     let mut signature = vec![if result.is_some() { VOID } else { value_type(module, mirror, prototype.result) }];
     for parameter in result.iter().chain(&prototype.params) {
         signature.push(match by_pointer(types, parameter) {
@@ -53,7 +47,7 @@ pub fn signature(module: &mut Module, mirror: &mut TypeMirror, prototype: &Proto
             false => value_type(module, mirror, parameter.ty),
         });
     }
-    Ok(signature)
+    signature
 }
 
 /// The validator allows no `extractvalue` on a matrix, so it is made and taken apart in memory.
