@@ -251,7 +251,7 @@ impl<'a> Walk<'a, '_> {
     /// What cannot be reached returns what is undefined.
     fn returned(&mut self, inst: &Inst) -> Vec<Value> {
         match inst.op {
-            Op::Unreachable => self.values.undefined(self.b, self.function.result),
+            Op::Unreachable => self.values.filled(self.b, self.function.result, &ir::Constant::Undefined),
             _ => self.scalars(&inst.args).into_vec(),
         }
     }

@@ -59,9 +59,10 @@ impl<'a> Values<'a> {
         start..start + width
     }
 
-    pub fn undefined(&mut self, b: &mut Builder, ty: Ty) -> Vec<Value> {
+    /// The scalars of a value that is zero or undefined throughout.
+    pub fn filled(&mut self, b: &mut Builder, ty: Ty, with: &Constant) -> Vec<Value> {
         let start = self.scalars.len();
-        self.flatten(b, ty, &Constant::Undefined);
+        self.flatten(b, ty, with);
         self.scalars.split_off(start)
     }
 
