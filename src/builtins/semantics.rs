@@ -117,7 +117,7 @@ pub fn rule(value: SystemValue) -> Rule {
         TessFactor => (constants, Ty::FLOAT, 3, 0),
         InsideTessFactor => (constants, Ty::FLOAT, 1, 0),
         GsInstanceId => (P::GEOMETRY_INPUT, Ty::UINT, 0, 0),
-        CullPrimitive => (P::MESH_PRIMITIVE | P::PIXEL_INPUT, Ty::BOOL, 0, 5),
+        CullPrimitive => (P::MESH_PRIMITIVE | P::PIXEL_INPUT, Ty::BOOL, 0, 0),
     };
     let ordinary = match value {
         Position | ClipDistance | CullDistance | RenderTargetArrayIndex | ViewportArrayIndex => {

@@ -38,7 +38,8 @@ pub enum Op {
     Select,
     /// By value, lane by lane. Float to integer truncates, and `bool` is "not equal to zero".
     Convert,
-    /// Between elements of one width, lane by lane.
+    /// Between elements of one width, lane by lane. Until the passes have run, it also gives a resource or an array of
+    /// them another spelling of its type: with or without `unorm`, or without a length.
     Bitcast,
 
     /// One operand for each part: a vector's scalars, a matrix's rows, an array's elements or a struct's fields.

@@ -108,7 +108,7 @@ impl<'a> Body<'_, '_, 'a> {
                 if !place.precise && self.passes_in_place(id, call, arg) { self.reference(&place) } else { None };
             args.push(in_place.unwrap_or_else(|| {
                 let copy = self.copy_in(&place, ty, arg.direction);
-                copies.push((copy, place, arg.expr));
+                copies.extend(arg.expr.assignable.then_some((copy, place, arg.expr)));
                 copy
             }));
         }

@@ -19,6 +19,12 @@ pub fn cast(b: &mut Builder, value: Value, to: Ty) -> Value {
     if from == to {
         return value;
     }
+    let types = &b.cx.types;
+    if types.as_resource(to).is_some() && types.as_resource(from).is_some()
+        || matches!(types.kind(to), TyKind::Array(_, None))
+    {
+        return b.emit(Op::Bitcast, &[value], to);
+    }
     match (from.as_numeric(), to.as_numeric()) {
         (Some((_, shape)), _) if shape.count() == 1 => {
             let scalar = if from.is_matrix() { b.extract(value, 0) } else { value };
@@ -46,6 +52,13 @@ pub fn construct(b: &mut Builder, sources: &[Value], to: Ty) -> Value {
         flatten(b, source, wanted, &mut scalars);
     }
     assemble(b, to, &mut scalars.into_iter())
+}
+
+/// All the scalars of a value, in logical order.
+pub fn scalars(b: &mut Builder, value: Value) -> Scalars {
+    let mut scalars = Scalars::new();
+    flatten(b, value, usize::MAX, &mut scalars);
+    scalars
 }
 
 /// The constant with these scalars.
@@ -92,7 +105,8 @@ fn flatten(b: &mut Builder, value: Value, wanted: usize, scalars: &mut Scalars) 
 fn assemble(b: &mut Builder, ty: Ty, scalars: &mut impl Iterator<Item = Value>) -> Value {
     let mut next = || scalars.next().expect("the checker counted the scalars");
     match b.cx.types.kind(ty) {
-        TyKind::Resource(_) | TyKind::Spirv(_) => next(),
+        TyKind::Resource(_) => cast(b, next(), ty),
+        TyKind::Spirv(_) => next(),
         TyKind::Numeric(scalar, Shape::Scalar) => b.convert(next(), scalar),
         TyKind::Numeric(scalar, Shape::Vector(lanes)) => {
             let mut parts: Args = (0..lanes).map(|_| next()).collect();

@@ -6,7 +6,7 @@ use super::places::Place;
 use crate::base::{Span, limits};
 use crate::ir::{Args, Binary, Builder, Flags, Hint, Op, Value, eval};
 use crate::sema::tree::{Expr, ExprKind};
-use crate::types::{Scalar, Ty};
+use crate::types::{Object, Scalar, Ty};
 
 /// Applies `each` to the arguments, or row by row if the result is a matrix.
 pub fn by_rows(b: &mut Builder, args: &[Value], ty: Ty, each: impl Fn(&mut Builder, &[Value], Ty) -> Value) -> Value {
@@ -70,6 +70,9 @@ impl<'a> Body<'_, '_, 'a> {
                     cast(self.at(span), value, ty)
                 }
             }
+            ExprKind::Construct([]) if let Some(Object::RayQuery(flags)) = self.b.cx.types.as_object(expr.ty) => {
+                self.new_query(flags, span)
+            }
             ExprKind::Construct(items) => {
                 let sources: Args = items.iter().map(|item| self.unnarrowed(item)).collect();
                 if self.can_take_apart(ty, span) {
@@ -108,6 +111,14 @@ impl<'a> Body<'_, '_, 'a> {
             ExprKind::Assign(target, source) => (target, source, None),
             _ => unreachable!("the expression is an assignment"),
         };
+        if let ExprKind::Cast(whole) = target.kind {
+            let (value, place) = (self.value(source), self.place(whole));
+            if self.can_take_apart(self.b.ty(value), expr.span) {
+                let scalars = cast::scalars(self.at(expr.span), value);
+                self.write_leading(place.clone(), &mut scalars.into_iter().peekable());
+            }
+            return (value, place);
+        }
         let (operand, place) = (self.value(source), self.place(target));
         self.at(expr.span);
         let Some((op, gives_old)) = update else { return (self.write(&place, operand), place) };

@@ -210,7 +210,7 @@ impl<'a> Body<'_, '_, 'a> {
                 let (at, element) = (self.b.convert(at, Scalar::I32), self.stored(expr.ty));
                 Place::new(Root::Texel { image, at, plane, element }, element)
             }
-            ExprKind::Assign(..) | ExprKind::Update { gives_old: false, .. } => self.assignment(expr).1,
+            ExprKind::Assign(..) | ExprKind::Update { .. } if expr.assignable => self.assignment(expr).1,
             _ => self.temporary(expr),
         }
     }
@@ -279,6 +279,20 @@ impl<'a> Body<'_, '_, 'a> {
                 let stored = b.cx.types.as_resource(b.ty(image)).expect("a texel is in an image").element;
                 args.push(cast(b, texel, stored));
                 b.perform(Op::Image(Image::Store, operands | Operands::TEXEL), &args);
+            }
+        }
+    }
+
+    /// Writes the scalars to the first ones of an aggregate, and leaves the rest alone.
+    pub fn write_leading(&mut self, place: Place, scalars: &mut std::iter::Peekable<impl Iterator<Item = Value>>) {
+        let Some(count) = self.b.cx.types.part_count(place.ty) else {
+            return scalars.next().into_iter().for_each(|scalar| self.write_whole(&place, scalar));
+        };
+        for index in 0..count {
+            if scalars.peek().is_some() {
+                let index = self.b.uint(index);
+                let part = place.clone().descend(&mut self.b, index);
+                self.write_leading(part, scalars);
             }
         }
     }

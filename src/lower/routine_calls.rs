@@ -71,15 +71,19 @@ impl<'a> Body<'_, '_, 'a> {
         self.read(&place)
     }
 
+    pub fn new_query(&mut self, flags: u32, span: Span) -> Value {
+        self.require(crate::target::ShaderModel(5), None, "a `RayQuery`", span);
+        let flags = self.b.uint(flags);
+        self.at(span).emit(Op::Ray(Ray::NewQuery), &[flags], Ty::UINT)
+    }
+
     /// Gives each ray query in a new variable a query of its own. `declared` is the checker's type for the place.
     pub fn start_queries(&mut self, declared: Ty, place: &mut Args) {
         let types = &self.b.cx.types;
         let parts: Vec<Ty> = match types.kind(declared) {
             _ if !types.contents(declared).has_objects => return,
             TyKind::Object(Object::RayQuery(flags)) => {
-                self.require(crate::target::ShaderModel(5), None, "a `RayQuery`", self.b.loc.span);
-                let flags = self.b.uint(flags);
-                let query = self.b.emit(Op::Ray(Ray::NewQuery), &[flags], Ty::UINT);
+                let query = self.new_query(flags, self.b.loc.span);
                 return self.b.store(query, place);
             }
             TyKind::Array(element, length) => vec![element; length.unwrap_or(0) as usize],

@@ -18,6 +18,10 @@ use crate::types::{Scalar, Ty};
 const MOST_INDICES: usize = 3;
 
 pub fn resolve(unit: &mut Unit) -> Result<()> {
+    if unit.may_have(|inst| inst.op == Op::Bitcast && holds_resources(unit.cx, unit.function, inst.args[0])) {
+        edit(unit.cx, unit.function, &mut see_through_casts);
+        simplify::settle(unit)?;
+    }
     if !unit.may_have(|inst| !is_resolved(unit.cx, unit.function, inst)) {
         return Ok(());
     }
@@ -43,6 +47,31 @@ pub fn resolve(unit: &mut Unit) -> Result<()> {
     })
 }
 
+/// Gives each use of a resource the type that it was declared with.
+fn see_through_casts(editor: &mut Editor, id: InstId) -> bool {
+    let (inst, b) = (editor.inst(id).clone(), &mut editor.b);
+    let original = |&arg: &Value| {
+        let cast = b.function.operands_of(arg, Op::Bitcast).filter(|_| holds_resources(b.cx, b.function, arg));
+        cast.map_or(arg, |args| args[0])
+    };
+    let args: Args = inst.args.iter().map(original).collect();
+    if inst.op == Op::Extract && args != inst.args {
+        let element = b.emit(Op::Extract, &args, b.cx.part_type(b.ty(args[0]), args[1]));
+        let ty = b.ty(inst.result());
+        let element = if b.ty(element) == ty { element } else { b.emit(Op::Bitcast, &[element], ty) };
+        editor.replace_results(id, &[element]);
+        return false;
+    } else if !moves(&inst) {
+        editor.inst_mut(id).args = args;
+    }
+    true
+}
+
+/// Whether it only passes its operands on.
+fn moves(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Construct | Op::Extract | Op::Insert) || !inst.passed().is_empty()
+}
+
 fn unresolved(cx: &Context, loc: Loc, why: &str, help: &str) -> Box<Diagnostic> {
     at(
         cx,
@@ -65,8 +94,8 @@ fn is_source(inst: &Inst) -> bool {
 /// Whether each resource that the instruction takes is a single one, straight from its source.
 fn is_resolved(cx: &Context, function: &Function, inst: &Inst) -> bool {
     let mut resources = inst.args.iter().filter(|&&arg| holds_resources(cx, function, arg));
-    let moves = matches!(inst.op, Op::Construct | Op::Extract | Op::Insert) || !inst.passed().is_empty();
-    resources.all(|&arg| !moves && function.producer(arg).is_some_and(is_source))
+
+    resources.all(|&arg| !moves(inst) && function.producer(arg).is_some_and(is_source))
 }
 
 /// Turns a run-time index into a local array of resources into a choice among its elements.

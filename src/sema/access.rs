@@ -214,6 +214,16 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn element(&mut self, whole: &'a Expr<'a>, index: &'a Expr<'a>, span: Span) -> Checked<&'a Expr<'a>> {
+        // A row of a matrix's corner is a part of the matrix.
+        if let (ExprKind::Cast(matrix), Some((scalar, Shape::Matrix(_, columns)))) = (whole.kind, whole.ty.as_numeric())
+            && matrix.assignable
+            && matrix.ty.is_matrix()
+            && matrix.ty.element() == scalar
+            && matrix.ty.lanes() > 1
+        {
+            let row = self.element(matrix, index, span)?;
+            return Ok(self.converted(row, Ty::numeric(scalar, Shape::Vector(columns))));
+        }
         let (ty, assignable) = match self.program.types.kind(whole.ty) {
             TyKind::Numeric(scalar, Shape::Vector(_)) => (Ty::scalar(scalar), whole.assignable),
             TyKind::Numeric(scalar, Shape::Matrix(_, columns)) => {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::conversion::Cost;
 use super::names::{Builtin, Meaning};
-use super::scopes::{Entity, Overload, OverloadsId, Wanted};
+use super::scopes::{Entity, GLOBAL_SCOPE, Overload, OverloadsId, Wanted};
 use super::tree::{Argument, Call, Callee, Direction, Expr, ExprKind, FunctionId};
 use super::{Checked, Checker, Reported, known};
 use crate::base::{Code, Diagnostic, Span, Warning};
@@ -38,6 +38,8 @@ pub struct Site<'s, 'a> {
     pub name: Segment<'a>,
     /// It names a namespace or a struct before `::`.
     pub is_qualified: bool,
+    /// An argument depends on a template's parameters.
+    pub is_dependent: bool,
     pub object: Option<&'a Expr<'a>>,
     pub args: &'s [&'a Expr<'a>],
     /// Empty for an operator.
@@ -61,7 +63,15 @@ impl<'a> Checker<'a, '_> {
         if let ast::ExprKind::Member(object, name) = callee.kind {
             let (object, args) = (self.expression(object), self.expressions(written));
             let (object, args) = (self.through_buffer(object?), args?);
-            let site = Site { name: name.last, is_qualified: false, object: Some(object), args: &args, written, span };
+            let site = Site {
+                name: name.last,
+                is_qualified: false,
+                is_dependent: true,
+                object: Some(object),
+                args: &args,
+                written,
+                span,
+            };
             if let Some(resource) = self.program.types.as_resource(object.ty) {
                 return self.method_call(resource, site);
             }
@@ -91,10 +101,11 @@ impl<'a> Checker<'a, '_> {
             let ty = self.meaning_as_type(meaning, name)?.ty;
             return self.constructor(ty, written, matches!(meaning, Meaning::Builtin(_)), span);
         }
+        let uses = self.scopes.dependent_uses;
         let args = self.expressions(written);
-        let (named, args) = (named?, args?);
+        let (named, args, is_dependent) = (named?, args?, self.scopes.dependent_uses != uses);
         let is_qualified = matches!(callee.kind, ast::ExprKind::Path(path) if !path.qualifiers.is_empty());
-        let site = |name| Site { name, is_qualified, object: None, args: &args, written, span };
+        let site = |name| Site { name, is_qualified, is_dependent, object: None, args: &args, written, span };
         match named {
             Some((Meaning::Builtin(Builtin::Intrinsics(rows)), name)) => self.intrinsic_call(rows, site(name)),
             Some((Meaning::Builtin(Builtin::Routine(row)), name)) => self.routine_call(row, site(name)),
@@ -112,6 +123,7 @@ impl<'a> Checker<'a, '_> {
         let site = Site {
             name: Segment { ident, args: None },
             is_qualified: false,
+            is_dependent: true,
             object: None,
             args: args.as_deref().unwrap_or(&[]),
             written,
@@ -153,6 +165,7 @@ impl<'a> Checker<'a, '_> {
             Site {
                 name: Segment { ident, args: None },
                 is_qualified: false,
+                is_dependent: true,
                 object: Some(object),
                 args,
                 written: &[],
@@ -212,8 +225,8 @@ impl<'a> Checker<'a, '_> {
     /// The functions of this name in the namespaces of the arguments' types.
     fn associated_overloads(&mut self, site: Site, overloads: &mut SmallVec<[Overload; 8]>) {
         for arg in site.args.iter().filter(|arg| !arg.ty.is_numeric() && site.object.is_none()) {
-            let home = self.program.types.as_struct(arg.ty).and_then(|id| self.scopes[self.records[id].scope?].parent);
-            if let Some(home) = home.filter(|&home| self.scopes[home].record.is_none())
+            let record = self.program.types.as_struct(arg.ty).and_then(|id| self.records[id].scope);
+            if let Some(home) = record.map(|scope| self.scopes.namespace_of(scope))
                 && let Some(Entity::Functions(set)) =
                     self.scopes.own(home, site.name.ident.name, Wanted::Anything).map(|found| found.entity)
             {
@@ -221,6 +234,27 @@ impl<'a> Checker<'a, '_> {
                     self.scopes.overloads[set].iter().copied().filter(|known| !overloads.contains(known)).collect();
                 overloads.extend(unseen);
             }
+        }
+    }
+
+    /// In a template, a function that follows it is found only through the namespace of an argument's type, and only
+    /// if the call depends on the parameters. The built-in templates, such as `vector`, are in the global namespace.
+    fn hide_late_overloads(&mut self, site: Site, overloads: &mut SmallVec<[Overload; 8]>) {
+        let mut associated = SmallVec::new();
+        if site.is_dependent && !site.is_qualified {
+            self.associated_overloads(site, &mut associated);
+            let types = &self.program.types;
+            let is_built_in = |arg: &&Expr| !arg.ty.is_scalar() && types.as_struct(types.innermost(arg.ty)).is_none();
+            if let Some(Entity::Functions(set)) =
+                self.scopes.own(GLOBAL_SCOPE, site.name.ident.name, Wanted::Anything).map(|found| found.entity)
+                && site.args.iter().any(is_built_in)
+            {
+                associated.extend_from_slice(&self.scopes.overloads[set]);
+            }
+        }
+        let is_seen = |overload: &Overload| !self.scopes.is_late(*overload) || associated.contains(overload);
+        if overloads.iter().any(is_seen) {
+            overloads.retain(|overload| is_seen(overload));
         }
     }
 
@@ -236,6 +270,9 @@ impl<'a> Checker<'a, '_> {
         let is_member = site.object.is_some() || overloads.iter().any(|&overload| self.is_member(overload));
         if !is_member && !site.is_qualified {
             self.associated_overloads(site, &mut overloads);
+        }
+        if !is_member && self.scopes[self.scopes.position.scope].is_instance {
+            self.hide_late_overloads(site, &mut overloads);
         }
         let tried: SmallVec<[_; 4]> = overloads.iter().map(|&overload| self.try_overload(overload, site)).collect();
         let best = tried.iter().flatten().min().copied();
@@ -341,7 +378,16 @@ impl<'a> Checker<'a, '_> {
             let expr = if direction == Direction::In {
                 self.coerce(arg, ty)?
             } else {
-                self.require_assignable(arg, site.written.get(index))?;
+                // A global resource may stand for an `inout` one. It is not written back.
+                let is_global = arg.outwards().any(|part| matches!(part.kind, ExprKind::Global(_)));
+                if arg.assignable
+                    || !(is_global
+                        && direction == Direction::InOut
+                        && matches!(callee, Callee::Function(_))
+                        && self.program.types.contents(ty).has_resources)
+                {
+                    self.require_assignable(arg, site.written.get(index))?;
+                }
                 if self.base_distance(arg.ty, ty).is_some() { self.as_base(arg, ty) } else { arg }
             };
             args.push(Argument { expr, ty, direction });

@@ -43,6 +43,9 @@ impl<'a> Checker<'a, '_> {
                 self.conversion_cost(buffer.element, to)
             }
             (TyKind::Resource(from), TyKind::Resource(to)) => self.are_interchangeable(from, to).then_some(TIE_BREAK),
+            (TyKind::Array(from, _), TyKind::Array(to, None)) if types.as_resource(to).is_some() => {
+                self.conversion_cost(from, to).map(|cost| cost + TIE_BREAK)
+            }
             _ => match self.base_distance(from, to) {
                 Some(levels) => Some(TRUNCATION + Cost::from(levels)),
                 None => self.converts_flat(from, to).then_some(TIE_BREAK),
@@ -50,11 +53,11 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Resource types that differ only in what the IR does not tell apart, such as `half` and `float`.
+    /// Resource types that are read and written alike, such as those of `half`, `float` and `unorm float`.
     fn are_interchangeable(&self, from: Resource, to: Resource) -> bool {
         let stored =
             |element: Ty| element.as_numeric().map_or(element, |(scalar, _)| element.with_element(scalar.stored()));
-        let essence = |resource: Resource| Resource { element: stored(resource.element), ..resource };
+        let essence = |resource: Resource| Resource { element: stored(resource.element), norm: None, ..resource };
         essence(from) == essence(to)
     }
 

@@ -146,6 +146,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn add_overload(&mut self, name: Ident, overload: Overload) {
+        self.scopes.note_overload(overload);
         match self.scopes.here(name.name, Wanted::Template) {
             Some(Declared { entity: Entity::Functions(set), .. }) => self.scopes.overloads[set].push(overload),
             _ => {
@@ -221,6 +222,9 @@ impl<'a> Checker<'a, '_> {
         let locals: SmallVec<[Local; 8]> = function.params.iter().map(|param| self.param_local(param)).collect();
         let params = self.program.locals.extend(locals);
         for ((param, written), local) in function.params.iter().zip(source.written.params).zip(params.iter()) {
+            if self.scopes[source.scope].is_instance && self.names_dependent_type(written) {
+                self.body.dependent.insert(local);
+            }
             if let Some(name) = written.declarator.name {
                 self.declare(name.last.ident, Entity::Local(local));
             }
@@ -254,6 +258,14 @@ impl<'a> Checker<'a, '_> {
         }
         let (statements, calls) = (self.bump.alloc_slice_copy(&statements), self.bump.alloc_slice_copy(&calls));
         self.program.functions[id].definition = Some(Definition { params, statements, calls, synchronises });
+    }
+
+    fn names_dependent_type(&mut self, param: &ast::Param<'a>) -> bool {
+        let uses = self.scopes.dependent_uses;
+        let _ = self.trial(|this| {
+            this.resolve_type(param.ty).and_then(|ty| this.with_dimensions(ty, param.declarator.dimensions))
+        });
+        self.scopes.dependent_uses != uses
     }
 
     fn param_local(&mut self, param: &Param) -> Local {

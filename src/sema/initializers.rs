@@ -6,7 +6,7 @@ use super::tree::{Expr, ExprKind};
 use super::{Checked, Checker, Reported, known};
 use crate::base::{Code, Diagnostic, Span};
 use crate::syntax::ast;
-use crate::types::{Ty, TyKind};
+use crate::types::{Object, Ty, TyKind};
 
 pub type Exprs<'a> = SmallVec<[&'a Expr<'a>; 8]>;
 
@@ -80,6 +80,9 @@ impl<'a> Checker<'a, '_> {
         match args[..] {
             [only] if !ty.is_numeric() || ty.lanes() == 1 || !is_spelt_out => self.cast(only, ty, span),
             _ if ty.is_numeric() => self.construct(ty, args, span),
+            [] if matches!(self.program.types.as_object(ty), Some(Object::RayQuery(_))) => {
+                Ok(self.value(ExprKind::Construct(&[]), ty, span))
+            }
             _ => {
                 let message = format!("`{}` has no constructor", self.type_name(ty));
                 self.fail(

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::builtin_types::Generic;
 use super::objects::ObjectTemplate;
 use super::scopes::{Declared, Entity, GLOBAL_SCOPE, ScopeId, Wanted};
+use super::templates::Subject;
 use super::{Checked, Checker, Reported};
 use crate::base::{Code, Diagnostic, IdMap, Spelling, Symbol};
 use crate::builtins::routines::{self, Routine};
@@ -106,8 +107,20 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// What the last segment of a path names. Its template arguments are the caller's to apply.
+    /// What the last segment of a path names. Its template arguments are the caller's to apply, unless it is a variable.
     pub(super) fn path(&mut self, path: &Path<'a>, wanted: Wanted) -> Checked<Meaning<'a>> {
+        match (self.last_segment(path, wanted)?, path.last.args) {
+            (Meaning::Declared(Entity::Template(id)), Some(args))
+                if wanted == Wanted::Anything
+                    && matches!(self.templates[id].declared.subject, Subject::Variable(..)) =>
+            {
+                self.variable_instance(id, args, path.span).map(Meaning::Declared)
+            }
+            (meaning, _) => Ok(meaning),
+        }
+    }
+
+    fn last_segment(&mut self, path: &Path<'a>, wanted: Wanted) -> Checked<Meaning<'a>> {
         let ident = path.last.ident;
         // A header may add to `vk`, so the built-in names come after the declared ones.
         if let [only] = path.qualifiers

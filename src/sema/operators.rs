@@ -271,6 +271,14 @@ impl<'a> Checker<'a, '_> {
         {
             return call;
         }
+        if let (None, ExprKind::Cast(whole)) = (op, target.kind)
+            && self.is_leading_part(target.ty, whole.ty)
+        {
+            self.require_assignable(whole, Some(written))?;
+            self.body.effects += 1;
+            let value = self.coerce(value, target.ty)?;
+            return Ok(self.value(ExprKind::Assign(target, value), target.ty, span));
+        }
         self.require_assignable(target, Some(written))?;
         match op {
             Some(op) => self.update(op, target, value, false, span),
@@ -280,6 +288,15 @@ impl<'a> Checker<'a, '_> {
                 Ok(self.place(ExprKind::Assign(target, value), target.ty, span, true))
             }
         }
+    }
+
+    /// Whether a cast of an aggregate to `part` only names its first scalars, so that they can be assigned to.
+    fn is_leading_part(&self, part: Ty, whole: Ty) -> bool {
+        let contents = self.program.types.contents(whole);
+        !whole.is_numeric()
+            && self.is_storable(whole)
+            && !contents.has_bit_fields
+            && self.leaf_types(whole).starts_with(&self.leaf_types(part))
     }
 
     fn update(

@@ -93,7 +93,9 @@ impl<'a> Checker<'a, '_> {
             }
             Some(earlier) => return Err(self.redefinition(name, earlier)),
             None => {
-                let (id, ty) = self.program.types.declare_struct(self.symbols[name.name].into(), name.span);
+                let parts: Vec<&str> =
+                    self.scopes.namespaces().into_iter().chain([name.name]).map(|part| &self.symbols[part]).collect();
+                let (id, ty) = self.program.types.declare_struct(parts.join("::"), name.span);
                 self.scopes.declare(name.name, Declared { entity: Entity::Type(ty.into()), span: name.span });
                 self.scopes.forget_invalid(name.name);
                 (id, ty)

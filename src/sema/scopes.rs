@@ -28,7 +28,7 @@ pub enum Entity<'a> {
     Invalid,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Overload {
     Function(FunctionId),
     Template(TemplateId),
@@ -79,6 +79,8 @@ pub struct Scope {
     pub record: Option<Ty>,
     /// It lies in a template's instance, so the bodies in it are checked on use.
     pub is_instance: bool,
+    /// In an instance: how many templates stood before its own. What namespaces gained after that is out of its sight.
+    pub horizon: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -118,6 +120,13 @@ pub struct Scopes<'a> {
     block_names: Vec<BlockName<'a>>,
     innermost: IdMap<crate::base::Spelling, u32>,
     pub position: Position,
+    /// How many templates have been declared.
+    pub clock: u32,
+    /// The clock at the first declaration of each name and overload that follows a template.
+    name_times: FxHashMap<(ScopeId, Symbol), u32>,
+    overload_times: FxHashMap<Overload, u32>,
+    /// Counts the uses of what depends on a template's parameters.
+    pub dependent_uses: u32,
 }
 
 pub const GLOBAL_SCOPE: ScopeId = Id::new(0);
@@ -126,13 +135,45 @@ impl<'a> Scopes<'a> {
     pub fn new() -> Self {
         let mut scopes = Arena::default();
         let position = Position { scope: scopes.push(Scope::default()), floor: 0, block: None };
-        let (members, overloads, block_names, innermost) = Default::default();
-        Scopes { scopes, members, overloads, block_names, innermost, position }
+        let (members, overloads, block_names, innermost, name_times, overload_times) = Default::default();
+        Scopes {
+            scopes,
+            members,
+            overloads,
+            block_names,
+            innermost,
+            position,
+            clock: 0,
+            name_times,
+            overload_times,
+            dependent_uses: 0,
+        }
     }
 
     pub fn create(&mut self, parent: ScopeId) -> ScopeId {
-        let is_instance = self.scopes[parent].is_instance;
-        self.scopes.push(Scope { parent: Some(parent), is_instance, ..Scope::default() })
+        let Scope { is_instance, horizon, .. } = self.scopes[parent];
+        self.scopes.push(Scope { parent: Some(parent), is_instance, horizon, ..Scope::default() })
+    }
+
+    /// The horizon of a template that is declared here and now.
+    pub fn horizon(&self) -> u32 {
+        self.scopes[self.position.scope].horizon.unwrap_or(self.clock)
+    }
+
+    pub fn note_overload(&mut self, overload: Overload) {
+        if self.clock > 0 {
+            self.overload_times.entry(overload).or_insert(self.clock);
+        }
+    }
+
+    /// Whether it was declared after the template whose instance is being checked.
+    pub fn is_late(&self, overload: Overload) -> bool {
+        self.overload_times.get(&overload).is_some_and(|&time| time > self.horizon())
+    }
+
+    fn is_late_name(&self, scope: ScopeId, name: Symbol) -> bool {
+        let is_namespace = self.scopes[scope].record.is_none() && !self.scopes[scope].is_instance;
+        is_namespace && self.name_times.get(&(scope, name)).is_some_and(|&time| time > self.horizon())
     }
 
     /// The scope round a struct or an enum declared here. In a function it is a copy of the types and constants in sight.
@@ -158,7 +199,11 @@ impl<'a> Scopes<'a> {
 
     /// The innermost namespace round the current position.
     pub fn namespace(&self) -> ScopeId {
-        let mut outwards = std::iter::successors(Some(self.position.scope), |&scope| self.scopes[scope].parent);
+        self.namespace_of(self.position.scope)
+    }
+
+    pub fn namespace_of(&self, scope: ScopeId) -> ScopeId {
+        let mut outwards = std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent);
         outwards
             .find(|&scope| self.scopes[scope].record.is_none() && !self.scopes[scope].is_instance)
             .unwrap_or(GLOBAL_SCOPE)
@@ -210,6 +255,9 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn declare_in(&mut self, scope: ScopeId, name: Symbol, declared: Declared<'a>) -> Option<Declared<'a>> {
+        if self.clock > 0 && !self.members.contains_key(&(scope, name)) {
+            self.name_times.insert((scope, name), self.clock);
+        }
         self.members.entry((scope, name)).or_default()[usize::from(declared.entity.is_type_like())].replace(declared)
     }
 
@@ -279,11 +327,25 @@ impl<'a> Scopes<'a> {
 
     /// A name without a qualifier.
     pub fn lookup(&mut self, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
-        let (mut found, mut next) = (self.in_blocks(self.position.floor, name, wanted), Some(self.position.scope));
-        while let (None, Some(scope)) = (found, next) {
-            (found, next) = (self.member(scope, name, wanted), self.scopes[scope].parent);
+        let in_instance = self.scopes[self.position.scope].is_instance;
+        if let Some(found) = self.in_blocks(self.position.floor, name, wanted) {
+            self.dependent_uses += u32::from(in_instance && !matches!(found.entity, Entity::Local(_)));
+            return Some(found);
         }
-        found
+        // A name that a template could not see is still better than none.
+        let (mut late, mut next) = (None, Some(self.position.scope));
+        while let Some(scope) = next {
+            match self.member(scope, name, wanted) {
+                Some(found) if in_instance && self.is_late_name(scope, name) => late = late.or(Some(found)),
+                Some(found) => {
+                    self.dependent_uses += u32::from(self.scopes[scope].is_instance);
+                    return Some(found);
+                }
+                None => {}
+            }
+            next = self.scopes[scope].parent;
+        }
+        late
     }
 
     /// The names that `member` could find, in the order of their declarations.

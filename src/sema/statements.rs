@@ -21,6 +21,8 @@ pub struct Body {
     pub references: Vec<LocalId>,
     /// The values of `const` locals that are not scalars.
     pub constants: FxHashMap<LocalId, Leaves>,
+    /// The locals whose types depend on a template's parameters.
+    pub dependent: FxHashSet<LocalId>,
     pub calls: Vec<(FunctionId, Span)>,
     pub synchronises: bool,
     /// Counts the calls and assignments, so that an initializer can tell whether it had any.
@@ -45,6 +47,22 @@ struct Target {
 }
 
 pub type Statements<'a> = Vec<Stmt<'a>>;
+
+/// The body of a switch so far.
+struct Cases<'a> {
+    scalar: Scalar,
+    seen: FxHashMap<Option<u64>, Span>,
+    /// Each case's labels and statements, after those that come before any label.
+    list: Vec<(Vec<Option<u64>>, Statements<'a>)>,
+}
+
+/// Whether it is a label, or plain braces round one.
+fn has_label(statement: &ast::Stmt) -> bool {
+    match statement.kind {
+        StmtKind::Block(block) => block.statements.iter().any(has_label),
+        kind => matches!(kind, StmtKind::Case(_) | StmtKind::Default),
+    }
+}
 
 fn hint(attributes: Attributes) -> Hint {
     match attributes.0.iter().find(|given| given.attribute != Attribute::Inert) {
@@ -215,32 +233,43 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Stmt<'a>> {
         let selector = self.selector(test, out);
         let scalar = selector.map_or(Scalar::I64, |selector| selector.ty.element());
-        let is_label = |statement: &ast::Stmt| matches!(statement.kind, StmtKind::Case(_) | StmtKind::Default);
-        let (mut cases, mut seen, mut rest) = (Vec::new(), FxHashMap::default(), block.statements);
-        self.with_target(false, |this| {
-            while !rest.is_empty() {
-                let (labels, after) = rest.split_at(rest.iter().take_while(|statement| is_label(statement)).count());
-                let (statements, next) =
-                    after.split_at(after.iter().take_while(|statement| !is_label(statement)).count());
-                let values: Vec<Option<u64>> =
-                    labels.iter().filter_map(|label| this.label(label, scalar, &mut seen).ok()).collect();
-                let mut body = Vec::new();
-                this.statements(statements, &mut body);
-                if labels.is_empty() {
-                    // Nothing runs before the first label, but its variables exist.
-                    out.extend(body.iter().filter_map(|statement| {
-                        if let Stmt::Declare(id, _) = *statement { Some(Stmt::Declare(id, None)) } else { None }
-                    }));
-                } else {
-                    cases.push(Case {
-                        labels: this.bump.alloc_slice_copy(&values),
-                        body: this.bump.alloc_slice_copy(&body),
-                    });
+        let mut cases = Cases { scalar, seen: FxHashMap::default(), list: vec![(Vec::new(), Vec::new())] };
+        self.with_target(false, |this| this.cases(block.statements, &mut cases));
+        // Nothing runs before the first label, but its variables exist.
+        let declared = |statement: &Stmt<'a>| {
+            if let Stmt::Declare(id, _) = *statement { Some(Stmt::Declare(id, None)) } else { None }
+        };
+        out.extend(cases.list[0].1.iter().filter_map(declared));
+        let case = |(labels, body): &(Vec<_>, Statements<'a>)| Case {
+            labels: self.bump.alloc_slice_copy(labels),
+            body: self.bump.alloc_slice_copy(body),
+        };
+        Ok(Stmt::Switch {
+            hint,
+            selector: selector?,
+            cases: self.bump.alloc_slice_fill_iter(cases.list[1..].iter().map(case)),
+        })
+    }
+
+    fn cases(&mut self, statements: &'a [ast::Stmt<'a>], cases: &mut Cases<'a>) {
+        for run in statements.chunk_by(|first, second| !has_label(first) && !has_label(second)) {
+            let last = cases.list.len() - 1;
+            match run[0].kind {
+                _ if !has_label(&run[0]) => self.statements(run, &mut cases.list[last].1),
+                StmtKind::Block(block) => {
+                    let outside = self.scopes.open_block();
+                    self.cases(block.statements, cases);
+                    self.scopes.close_block(outside);
                 }
-                rest = next;
+                _ => {
+                    if last == 0 || !cases.list[last].1.is_empty() {
+                        cases.list.push((Vec::new(), Vec::new()));
+                    }
+                    let value = self.label(&run[0], cases.scalar, &mut cases.seen);
+                    cases.list.last_mut().expect("there is a case").0.extend(value);
+                }
             }
-        });
-        Ok(Stmt::Switch { hint, selector: selector?, cases: self.bump.alloc_slice_copy(&cases) })
+        }
     }
 
     fn label(

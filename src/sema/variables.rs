@@ -1,6 +1,6 @@
 //! Local, static and groupshared variables.
 
-use super::scopes::{Declared, Entity, Wanted};
+use super::scopes::{Declared, Entity, ScopeId, Wanted};
 use super::statements::Statements;
 use super::tree::{Attributes, Expr, ExprKind, Global, GlobalId, Local, Stmt, Storage};
 use super::type_syntax::Qualified;
@@ -18,6 +18,8 @@ pub struct Variable<'a> {
     pub qualified: Qualified,
     pub modifiers: Modifiers,
     pub declarator: &'a ast::Declarator<'a>,
+    /// Its type depends on a template's parameters.
+    pub is_dependent: bool,
     /// Of a global.
     pub attributes: Attributes<'a>,
 }
@@ -52,7 +54,9 @@ impl<'a> Checker<'a, '_> {
                 format!("expected a type before `{}`", &self.symbols[ident.name]),
             );
         }
-        let base = self.resolve_type(written);
+        let (uses, is_deduced) = (self.scopes.dependent_uses, self.is_auto(written));
+        let base = if is_deduced { Ok(Ty::VOID.into()) } else { self.resolve_type(written) };
+        let is_dependent = self.scopes.dependent_uses != uses;
         let names_nothing =
             matches!(written.kind, TypeKind::Named(_) | TypeKind::Struct(ast::Struct { name: None, .. }));
         if declarators.is_empty() && names_nothing && base.is_ok() {
@@ -65,15 +69,21 @@ impl<'a> Checker<'a, '_> {
             let name = declarator
                 .name
                 .map_or_else(|| Ident { name: self.symbols.intern(""), span: declarator.span }, |path| path.last.ident);
-            let qualified = base.and_then(|base| self.with_dimensions(base, declarator.dimensions));
+            let uses = self.scopes.dependent_uses;
+            let qualified = match is_deduced {
+                true => self.deduced_type(written, declarator),
+                false => base.and_then(|base| self.with_dimensions(base, declarator.dimensions)),
+            };
+            let (is_dependent, modifiers) = (is_dependent || self.scopes.dependent_uses != uses, written.modifiers);
             let declared = qualified.and_then(|qualified| {
                 declare(
                     self,
                     Variable {
                         name,
                         qualified,
-                        modifiers: written.modifiers,
+                        modifiers,
                         declarator,
+                        is_dependent,
                         attributes: Attributes::default(),
                     },
                 )
@@ -83,6 +93,24 @@ impl<'a> Checker<'a, '_> {
             }
             declared.and(outcome)
         })
+    }
+
+    fn is_auto(&mut self, written: &ast::Type<'a>) -> bool {
+        let TypeKind::Named(ast::Path { qualifiers: [], last, .. }) = written.kind else { return false };
+        &self.symbols[last.ident.name] == "auto" && self.try_name(last.ident.name, Wanted::TypeOrNamespace).is_none()
+    }
+
+    /// The type of an `auto` variable. Its initializer is checked again when it is declared.
+    fn deduced_type(&mut self, written: &ast::Type<'a>, declarator: &ast::Declarator<'a>) -> Checked<Qualified> {
+        let Some(init) = declarator.init.filter(|_| declarator.dimensions.is_empty()) else {
+            return self.error(
+                Code::InvalidDeclaration,
+                declarator.span,
+                "an `auto` variable is a name with an initializer",
+            );
+        };
+        let value = self.trial(|this| this.expression(init)).or_else(|_| self.expression(init))?;
+        Ok(Qualified { is_const: written.modifiers.contains(Modifiers::CONST), ..value.ty.concrete().into() })
     }
 
     /// The variable's first value. An array without a length gets one from it.
@@ -154,6 +182,7 @@ impl<'a> Checker<'a, '_> {
             precise,
             span: name.span,
         });
+        self.body.dependent.extend(variable.is_dependent.then_some(id));
         // As in C, the name is in scope in its own initializer.
         if let Some(earlier) = self.scopes.declare(name.name, Declared { entity: Entity::Local(id), span: name.span }) {
             let is_loop_variable =
@@ -198,7 +227,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// What a static's name stands for. In a function, an initializer that is not constant goes to `out`.
-    fn static_entity(&mut self, mut variable: Variable<'a>, out: Option<&mut Statements<'a>>) -> Checked<Entity<'a>> {
+    pub(super) fn static_entity(
+        &mut self,
+        mut variable: Variable<'a>,
+        out: Option<&mut Statements<'a>>,
+    ) -> Checked<Entity<'a>> {
         let effects = self.body.effects;
         let init = self.first_value(&mut variable)?;
         if let Some(constant) = self.scalar_constant(&variable, init) {
@@ -235,15 +268,18 @@ impl<'a> Checker<'a, '_> {
 
     /// `const float S::table[2] = { … };` gives a static member its value.
     fn static_member_definition(&mut self, variable: Variable<'a>, path: &ast::Path<'a>) -> Checked<()> {
-        let (scope, name) = (self.qualifier(path)?.ok_or(Reported)?, variable.name);
+        let scope = self.qualifier(path)?.ok_or(Reported)?;
+        self.in_scope(scope, |this| this.define_static_member(variable, scope))
+    }
+
+    pub(super) fn define_static_member(&mut self, variable: Variable<'a>, scope: ScopeId) -> Checked<()> {
+        let name = variable.name;
         let Some(Declared { entity: Entity::Global(declared), span }) =
             self.scopes.own(scope, name.name, Wanted::Anything)
         else {
-            return Err(self.unknown_qualified_name(path, scope));
+            return Err(self.unknown_qualified_name(variable.declarator.name.ok_or(Reported)?, scope));
         };
-        let outer = self.scopes.enter(scope);
         let defined = self.static_entity(variable, None);
-        self.scopes.restore(outer);
         let value = self.meaning_as_value(super::names::Meaning::Declared(defined?), name)?;
         if value.ty != self.program.globals[declared].ty {
             let message = format!("`{}` was declared with another type", &self.symbols[name.name]);

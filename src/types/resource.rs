@@ -142,9 +142,10 @@ impl Resource {
     /// The resource that a name such as `RWTexture2D` stands for, still without an element.
     pub fn named(name: &str) -> Option<Resource> {
         if let Some(plain) = name.strip_prefix("vk::Sampled").filter(|plain| plain.starts_with("Texture")) {
+            let plain = plain.replace("CUBE", "Cube");
             return Some(Resource {
                 has_sampler: true,
-                ..Resource::named(plain).filter(|it| it.dimension().is_some())?
+                ..Resource::named(&plain).filter(|it| it.dimension().is_some())?
             });
         }
         let prefixed = PREFIXES.iter().find_map(|&(prefix, access)| Some((name.strip_prefix(prefix)?, access)));
@@ -166,7 +167,11 @@ impl Resource {
     pub fn name(self) -> String {
         let &(stem, _, writable) = NAMES.iter().find(|row| row.1 == self.kind).expect("every kind has a name");
         let prefix = PREFIXES.iter().find(|row| writable && row.1 == self.access).map_or("", |row| row.0);
-        format!("{}{stem}", if self.has_sampler { "vk::Sampled" } else { prefix })
+        if self.has_sampler {
+            format!("vk::Sampled{}", stem.replace("Cube", "CUBE"))
+        } else {
+            format!("{prefix}{stem}")
+        }
     }
 
     pub fn is_writable(self) -> bool {

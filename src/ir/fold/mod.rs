@@ -10,6 +10,7 @@ use crate::types::Ty;
 /// A value equal to the op's result, if there is a simpler one.
 pub fn fold(builder: &mut Builder, op: Op, args: &[Value], ty: Ty) -> Option<Value> {
     match op {
+        Op::Bitcast if !ty.is_numeric() => None,
         Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Select | Op::Convert | Op::Bitcast => {
             constant::evaluate(builder, op, args, ty).or_else(|| arithmetic::simplify(builder, op, args, ty))
         }

@@ -44,6 +44,7 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
             let (from, to) = (from.element(), to.element());
             inst.op == Op::Convert || from.bits() == to.bits() && from != Scalar::Bool && to != Scalar::Bool
         }
+        (Op::Bitcast, &[from], &[to]) => cx.types.contents(from).has_resources && cx.types.contents(to).has_resources,
         (Op::Construct, parts, &[ty]) => {
             cx.types.part_count(ty) == Some(parts.len() as u32)
                 && parts.iter().zip(0..).all(|(&part, index)| part == cx.types.part(ty, index))

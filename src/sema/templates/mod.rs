@@ -4,6 +4,7 @@
 mod deduction;
 mod functions;
 mod types;
+mod variables;
 
 use rustc_hash::FxHashMap;
 
@@ -32,6 +33,8 @@ pub struct Pattern<'a> {
     pub params: &'a [TemplateParam<'a>],
     pub subject: Subject<'a>,
     pub scope: ScopeId,
+    /// See [`super::scopes::Scope::horizon`].
+    horizon: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +42,7 @@ pub enum Subject<'a> {
     Function(&'a ast::Function<'a>, &'a [ast::Attribute<'a>]),
     Struct(&'a ast::Struct<'a>),
     Alias(&'a ast::Type<'a>, &'a [ast::Dimension<'a>]),
+    Variable(&'a ast::Type<'a>, &'a ast::Declarator<'a>),
 }
 
 pub struct Template<'a> {
@@ -46,8 +50,10 @@ pub struct Template<'a> {
     /// The first declaration, which has the default arguments.
     pub declared: Pattern<'a>,
     defined: Option<Pattern<'a>>,
-    /// A struct's specializations, and the methods defined outside it.
+    /// Its specializations, and the members that are defined outside it.
     extras: Vec<Pattern<'a>>,
+    /// The scope and the arguments of each struct that is made from it, and not from a specialization.
+    instances: Vec<(ScopeId, &'a [Argument])>,
 }
 
 /// Why an instance is being made.
@@ -66,6 +72,7 @@ pub struct Templates<'a> {
     declared: Table<Template<'static>, Template<'a>>,
     types: FxHashMap<(TemplateId, &'a [Argument]), Qualified>,
     functions: FxHashMap<(TemplateId, &'a [Argument]), FunctionId>,
+    variables: FxHashMap<(TemplateId, &'a [Argument]), Entity<'a>>,
     /// What each function instance was made from, until its body is wanted.
     unwanted: FxHashMap<FunctionId, (TemplateId, &'a [Argument])>,
     pub sources: FxHashMap<FunctionId, Source<'a>>,
@@ -114,7 +121,16 @@ impl<'a> Subject<'a> {
         match self {
             Subject::Function(function, _) => function.body.is_some(),
             Subject::Struct(record) => record.members.is_some(),
-            Subject::Alias(..) => true,
+            Subject::Alias(..) | Subject::Variable(..) => true,
+        }
+    }
+
+    /// The arguments after the name of a specialization.
+    fn specialized(self) -> Option<&'a [TemplateArg<'a>]> {
+        match self {
+            Subject::Struct(record) => record.name?.last.args,
+            Subject::Variable(_, declarator) => declarator.name?.last.args,
+            Subject::Function(..) | Subject::Alias(..) => None,
         }
     }
 }
@@ -185,19 +201,33 @@ impl<'a> Checker<'a, '_> {
             DeclKind::Typedef(ty, [ast::Declarator { name: Some(name), dimensions, .. }]) => {
                 (Subject::Alias(ty, dimensions), *name)
             }
+            DeclKind::Variables(ty, [declarator @ ast::Declarator { name: Some(name), .. }])
+                if !name.qualifiers.is_empty() || ty.modifiers.contains(ast::Modifiers::STATIC) =>
+            {
+                (Subject::Variable(ty, declarator), *name)
+            }
             DeclKind::Error => return Err(Reported),
             _ => {
-                return self
-                    .fail(Diagnostic::unsupported(span, "templates of anything but a function, a struct or an alias"));
+                return self.fail(Diagnostic::unsupported(
+                    span,
+                    "templates of anything but a function, a struct, an alias or a static",
+                ));
             }
         };
-        let pattern = Pattern { params, subject, scope: self.scopes.position.scope };
-        match (subject, path.qualifiers.last()) {
-            (Subject::Function(..), Some(&owner)) if owner.args.is_some() && !params.is_empty() => self.add_extra(
-                &ast::Path { qualifiers: &path.qualifiers[..path.qualifiers.len() - 1], last: owner, ..*path },
-                pattern,
-            ),
-            (Subject::Struct(_), _) if path.last.args.is_some() => self.add_extra(path, pattern),
+        let pattern = Pattern { params, subject, scope: self.scopes.position.scope, horizon: self.scopes.horizon() };
+        let outcome = match (subject, path.qualifiers.last()) {
+            (Subject::Variable(ty, declarator), Some(_)) if params.is_empty() && path.last.args.is_none() => {
+                self.global_variables(ty, std::slice::from_ref(declarator), Default::default())
+            }
+            (Subject::Function(..) | Subject::Variable(..), Some(&owner))
+                if owner.args.is_some() && !params.is_empty() =>
+            {
+                self.add_extra(
+                    &ast::Path { qualifiers: &path.qualifiers[..path.qualifiers.len() - 1], last: owner, ..*path },
+                    pattern,
+                )
+            }
+            _ if subject.specialized().is_some() => self.add_extra(path, pattern),
             _ => {
                 let scope = self.qualifier(path)?.unwrap_or(pattern.scope);
                 self.in_scope(scope, |this| match subject {
@@ -207,15 +237,26 @@ impl<'a> Checker<'a, '_> {
                     _ => this.declare_template(path.last.ident, Pattern { scope, ..pattern }),
                 })
             }
-        }
+        };
+        self.scopes.clock += 1;
+        outcome
     }
 
     fn add_extra(&mut self, path: &ast::Path<'a>, pattern: Pattern<'a>) -> Checked<()> {
         let Meaning::Declared(Entity::Template(id)) = self.path(path, Wanted::Template)? else {
             return self.error(Code::TemplateArguments, path.span, "this is not a struct template");
         };
+        let is_variable = |pattern: Pattern| matches!(pattern.subject, Subject::Variable(..));
+        let is_specialization = pattern.subject.specialized().is_some();
+        if is_specialization && is_variable(pattern) != is_variable(self.templates[id].declared) {
+            return self.error(Code::TemplateArguments, path.span, "this specializes another kind of template");
+        }
         self.templates.declared[id].extras.push(pattern);
-        Ok(())
+        self.templates[id]
+            .instances
+            .clone()
+            .into_iter()
+            .try_for_each(|instance| self.define_instance_member(pattern, instance))
     }
 
     fn declare_template(&mut self, name: Ident, pattern: Pattern<'a>) -> Checked<()> {
@@ -235,7 +276,13 @@ impl<'a> Checker<'a, '_> {
             self.templates.declared[id].defined = self.templates[id].defined.or(defined);
             return Ok(());
         }
-        let id = self.templates.declared.push(Template { name, declared: pattern, defined, extras: Vec::new() });
+        let id = self.templates.declared.push(Template {
+            name,
+            declared: pattern,
+            defined,
+            extras: Vec::new(),
+            instances: Vec::new(),
+        });
         match pattern.subject {
             Subject::Function(..) => self.add_overload(name, Overload::Template(id)),
             _ => self.declare(name, Entity::Template(id)),
@@ -258,7 +305,7 @@ impl<'a> Checker<'a, '_> {
             );
         }
         let scope = self.scopes.create(pattern.scope);
-        self.scopes[scope].is_instance = true;
+        (self.scopes[scope].is_instance, self.scopes[scope].horizon) = (true, Some(pattern.horizon));
         let bind_each = |this: &mut Self| -> Checked<Vec<Argument>> {
             pattern
                 .params

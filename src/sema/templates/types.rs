@@ -28,6 +28,7 @@ impl<'a> Checker<'a, '_> {
         }
         let origin = self.new_origin(span)?;
         self.under_origin(origin, |this| match declared.subject {
+            Subject::Variable(..) => this.error(Code::NotAType, span, "this is a variable, not a type"),
             Subject::Alias(ty, dimensions) => {
                 let aliased = this.in_scope(scope, |this| {
                     this.resolve_type(ty).and_then(|element| this.with_dimensions(element, dimensions))
@@ -53,7 +54,8 @@ impl<'a> Checker<'a, '_> {
         let record = self.program.types.as_struct(ty).expect("the instance is a struct");
         self.templates.types.insert((id, args), ty.into());
         self.records[record].instance_of = Some((id, args));
-        let chosen = match (self.specialization(id, args, span)?, self.templates[id].defined) {
+        let specialized = self.specialization(id, args, span)?;
+        let chosen = match (specialized, self.templates[id].defined) {
             (Some(specialized), _) => Some(specialized),
             (None, Some(pattern)) => Some((pattern, self.rebind(pattern, args, span)?)),
             (None, None) => None,
@@ -67,11 +69,19 @@ impl<'a> Checker<'a, '_> {
             self.templates.trial = trial;
             outcome?;
         }
+        if let Some(scope) = self.records[record].scope.filter(|_| specialized.is_none()) {
+            self.templates.declared[id].instances.push((scope, args));
+            self.templates[id]
+                .extras
+                .clone()
+                .into_iter()
+                .try_for_each(|extra| self.define_instance_member(extra, (scope, args)))?;
+        }
         Ok(ty)
     }
 
     /// The most specific specialization that matches, with the scope that binds its parameters.
-    fn specialization(
+    pub(super) fn specialization(
         &mut self,
         id: TemplateId,
         args: &[Argument],
@@ -79,13 +89,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Option<(Pattern<'a>, ScopeId)>> {
         let mut matches = Vec::new();
         for pattern in self.templates[id].extras.clone() {
-            let Subject::Struct(ast::Struct {
-                name: Some(ast::Path { last: ast::Segment { args: Some(written), .. }, .. }),
-                ..
-            }) = pattern.subject
-            else {
-                continue;
-            };
+            let Some(written) = pattern.subject.specialized() else { continue };
             let mut deduction = Deduction::new(pattern, &[]);
             let bound = self.trial(|this| {
                 written
