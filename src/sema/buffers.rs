@@ -229,6 +229,9 @@ impl<'a> Checker<'a, '_> {
             let binding = Binding { origin: BufferOrigin::Globals, ..Binding::default() };
             self.buffers.globals = Some(self.open_buffer(name, ResourceKind::ConstantBuffer, binding));
         }
+        if is_global {
+            self.note_qualifier(self.scopes.namespace(), span);
+        }
         let by_register = annotations
             .registers
             .iter()

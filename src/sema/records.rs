@@ -93,9 +93,7 @@ impl<'a> Checker<'a, '_> {
             }
             Some(earlier) => return Err(self.redefinition(name, earlier)),
             None => {
-                let parts: Vec<&str> =
-                    self.scopes.namespaces().into_iter().chain([name.name]).map(|part| &self.symbols[part]).collect();
-                let (id, ty) = self.program.types.declare_struct(parts.join("::"), name.span);
+                let (id, ty) = self.program.types.declare_struct(self.symbols[name.name].into(), name.span);
                 self.scopes.declare(name.name, Declared { entity: Entity::Type(ty.into()), span: name.span });
                 self.scopes.forget_invalid(name.name);
                 (id, ty)
@@ -108,6 +106,19 @@ impl<'a> Checker<'a, '_> {
         Ok(ty)
     }
 
+    /// Notes the namespaces and structs round a declaration in `scope`, which Direct3D's reflection has in its name.
+    pub(super) fn note_qualifier(&mut self, scope: ScopeId, declaration: Span) {
+        self.program.types.qualifiers.remove(&declaration);
+        for scope in std::iter::successors(Some(&self.scopes[scope]), |scope| Some(&self.scopes[scope.parent?])) {
+            let types = &mut self.program.types;
+            if let Some(name) =
+                scope.name.map(|name| self.symbols[name].into()).or(scope.record.map(|it| types.name(it)))
+            {
+                types.qualifiers.entry(declaration).or_default().insert_str(0, &(name + "::"));
+            }
+        }
+    }
+
     pub(super) fn define_struct(
         &mut self,
         id: StructId,
@@ -116,6 +127,7 @@ impl<'a> Checker<'a, '_> {
         parent: ScopeId,
     ) -> Checked<()> {
         self.type_attributes(ty, written.attributes, Sites::STRUCT);
+        self.note_qualifier(parent, self.program.types[id].span);
         let scope = self.scopes.create(parent);
         self.scopes[scope].record = Some(ty);
         (self.records[id].scope, self.records[id].is_interface) = (Some(scope), written.is_interface);

@@ -191,6 +191,8 @@ pub struct Types {
     enums: Arena<EnumType>,
     spirv_types: IndexSet<SpirvType, FxBuildHasher>,
     pub(super) layouts: LayoutCache,
+    /// Such as `Outer::`, by the span of a struct or of a uniform global that is not declared at the top level.
+    pub qualifiers: rustc_hash::FxHashMap<crate::base::Span, String>,
 }
 
 impl Types {
