@@ -10,8 +10,9 @@ use super::{Goal, Job, Session, WarningFlags};
 use crate::base::files::Memory;
 use crate::builtins::intrinsics;
 use crate::builtins::methods::{self, Action, Method, Role};
+use crate::builtins::routines::{self, Param, Receiver, Routine};
 use crate::builtins::signature::{Form, Intrinsic, Passing, Shapes, Step};
-use crate::ir::{Image, Interpolant, Op};
+use crate::ir::{Emit, Image, Interpolant, Op, Ray, RaySource};
 use crate::target::{Options, Profile, Target, TargetEnv};
 use crate::types::{Dimension, Resource, ResourceKind, Scalar, Shape, Ty, Types};
 
@@ -232,6 +233,79 @@ fn every_method_compiles_on_every_resource_that_has_it() {
         }
         assert!(!shader.body.is_empty(), "no resource has `{}`", row.name);
         failures.extend(shader.check(model, false, only));
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// The start of an entry point that may call the routine, and its profile.
+fn caller_of(row: &Routine) -> (&'static str, &'static str) {
+    const HULL: &str = r#"
+        struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+        void body();
+        Factors patch() { body(); return (Factors)1; }
+        [domain("tri")] [partitioning("fractional_odd")] [outputtopology("point")] [outputcontrolpoints(1)]
+        [patchconstantfunc("patch")] Vertex main(InputPatch<Vertex, 1> points) { return points[0]; }
+        void body()"#;
+    match row.action {
+        routines::Action::Factors(_) => ("hs", HULL),
+        routines::Action::Op(op) | routines::Action::Transposed(op) => match op {
+            Op::Emit(Emit::MeshCounts) => (
+                "ms",
+                r#"[numthreads(1, 1, 1)] [outputtopology("line")] void main(out vertices Vertex v[2], out indices uint2 i[1])"#,
+            ),
+            Op::Emit(Emit::DispatchMesh) => ("as", "[numthreads(1, 1, 1)] void main()"),
+            Op::Emit(_) => ("gs", "[maxvertexcount(3)] void main(point Vertex v[1], inout LineStream<Vertex> stream)"),
+            Op::Ray(Ray::Trace | Ray::Call) => ("lib", r#"[shader("raygeneration")] void main()"#),
+            Op::Ray(Ray::ReportHit) => ("lib", r#"[shader("intersection")] void main()"#),
+            Op::Ray(Ray::IgnoreHit | Ray::AcceptHit) | Op::RayValue(RaySource::Pipeline, _) => {
+                ("lib", r#"[shader("anyhit")] void main(inout Data payload, Data attributes)"#)
+            }
+            _ => ("cs", "[numthreads(1, 1, 1)] void main()"),
+        },
+    }
+}
+
+#[test]
+fn every_function_of_the_pipeline_compiles_in_a_stage_that_has_it() {
+    const GLOBALS: &str =
+        "RaytracingAccelerationStructure scene; struct Data { float2 x; }; struct Vertex { float4 at : SV_Position; };";
+    let mut failures = Vec::new();
+    for rows in routines::TABLE.chunk_by(|a, b| a.receiver == Receiver::Query && b.receiver == Receiver::Query) {
+        let mut shader = Shader::default();
+        if rows[0].receiver == Receiver::Query {
+            shader.body += "RayQuery<0> query;\n";
+        }
+        for row in rows {
+            let mut outputs = Vec::new();
+            let argument = |(index, param): (usize, &Param)| match *param {
+                Param::In(ty) => format!("take<{}>()", name(ty)),
+                Param::Out(_) | Param::Payload => {
+                    outputs.push((
+                        if let Param::Out(ty) = *param { name(ty) } else { "Data".into() },
+                        format!("out{index}"),
+                    ));
+                    format!("out{index}")
+                }
+                Param::Structure => "scene".into(),
+                Param::Ray => "take<RayDesc>()".into(),
+                Param::Vertex => "take<Vertex>()".into(),
+                Param::Data => "take<Data>()".into(),
+            };
+            let args: Vec<String> = row.params.iter().enumerate().map(argument).collect();
+            let callee = format!("{}{}", ["", "stream.", "query."][row.receiver as usize], row.name);
+            shader.call(&callee, &args, &outputs, row.result != Ty::VOID);
+        }
+        let (prefix, head) = caller_of(&rows[0]);
+        let source = format!("{PRELUDE}{GLOBALS}\n{head} {{\n{}}}\n", shader.body);
+        for target in [Target::Dxil, Target::Spirv] {
+            let mut options = Options::new(target, Profile::parse(&format!("{prefix}_6_{}", rows[0].model.0)).unwrap());
+            options.spirv.env = TargetEnv::Vulkan1_3;
+            failures.extend(
+                compile_and_validate(&source, options)
+                    .err()
+                    .map(|fault| format!("{target:?} {}: {fault}", rows[0].name)),
+            );
+        }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

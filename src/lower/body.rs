@@ -98,6 +98,17 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         *self.linker.locals[id].insert(subject)
     }
 
+    /// The variable of a local, which is made the first time that it is asked for.
+    fn storage(&mut self, id: LocalId, argument: Option<u32>) -> Value {
+        let local = self.linker.program.locals[id];
+        self.at(local.span);
+        self.linker.locals[id].unwrap_or_else(|| {
+            let ty = self.stored(local.ty);
+            let variable = self.variable(local.name, ty);
+            self.bind(id, variable, argument)
+        })
+    }
+
     /// A local that is never written again is a name for its first value, and needs no variable.
     fn declare(&mut self, id: LocalId, first: Option<Value>, argument: Option<u32>) {
         let local = self.linker.program.locals[id];
@@ -109,12 +120,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
             self.bind(id, first, argument);
             return;
         }
-        self.at(local.span);
-        let ty = self.stored(local.ty);
-        let reference = self.linker.locals[id].unwrap_or_else(|| {
-            let variable = self.variable(local.name, ty);
-            self.bind(id, variable, argument)
-        });
+        let reference = self.storage(id, argument);
         match first {
             Some(first) => self.store(first, &[reference], local.precise),
             None => self.start_queries(local.ty, &mut smallvec::smallvec![reference]),
@@ -156,6 +162,10 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         match *statement {
             Stmt::Expr(expr) => _ = self.value(expr),
             Stmt::Declare(id, init) => {
+                // Its own initializer may be what writes it.
+                if self.linker.program.locals[id].is_written {
+                    self.storage(id, None);
+                }
                 let first = init.map(|init| self.value(init));
                 self.declare(id, first, None);
             }
