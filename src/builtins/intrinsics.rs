@@ -4,7 +4,7 @@ use super::signature::Elements::{
     self, Any, Floats, FloatsAndDouble, Integers, NarrowIntegers, NarrowSigned, Numbers, Unsigned, Width,
 };
 use super::signature::Shapes::{self, Matrices, Product, Squares, Vectors};
-use super::signature::Step::{self, Each, Perform, Whole};
+use super::signature::Step::{self, Each, Native, Perform, Whole};
 use super::signature::{Form, Intrinsic, Passing, Slot};
 use super::{bits, geometry, numeric};
 use crate::ir::Reduction::{self, Sum};
@@ -204,9 +204,9 @@ pub static TABLE: &[Intrinsic] = &[
     row("determinant", Floats, &[T], T1, &[Whole(geometry::determinant)]).on(Squares),
     row("distance", Floats, &[T, T], T1, &[Each(geometry::distance)]).on(Vectors),
     row("dot", Numbers, &[T, T], T1, &[Each(geometry::dot)]).on(Vectors),
-    row("dot2add", Any, &[T.of(F16).lanes(2), T.of(F16).lanes(2), FLOATS.lanes(1)], FLOATS.lanes(1), &[Each(geometry::dot2_add)]).since(4),
-    row("dot4add_i8packed", Any, &[UINT, UINT, INTS.lanes(1)], INTS.lanes(1), &[Each(bits::dot4_add)]).since(4),
-    row("dot4add_u8packed", Any, &[UINT, UINT, UINT], UINT, &[Each(bits::dot4_add)]).since(4),
+    row("dot2add", Any, &[T.of(F16).lanes(2), T.of(F16).lanes(2), FLOATS.lanes(1)], FLOATS.lanes(1), &[Native(Direct3d::Dot2Add, geometry::dot2_add)]).since(4),
+    row("dot4add_i8packed", Any, &[UINT, UINT, INTS.lanes(1)], INTS.lanes(1), &[Native(Direct3d::Dot4Add, bits::dot4_add)]).since(4),
+    row("dot4add_u8packed", Any, &[UINT, UINT, UINT], UINT, &[Native(Direct3d::Dot4Add, bits::dot4_add)]).since(4),
     row("dst", Numbers, &[T4, T4], T4, &[Each(geometry::dst)]),
     row("exp", Floats, &[T], T, &[math(Math::Exp)]),
     row("exp2", Floats, &[T], T, &[math(Math::Exp2)]),
@@ -240,10 +240,10 @@ pub static TABLE: &[Intrinsic] = &[
     row("mul", Numbers, &[T, T], T, &[Whole(geometry::mul)]).on(Product),
     row("normalize", Floats, &[T], T, &[Each(geometry::normalize)]).on(Vectors),
     row("or", Any, &[BOOLS, BOOLS], BOOLS, &[Step::Op(Op::Binary(Binary::Or))]),
-    row("pack_clamp_s8", NarrowSigned, &[T4], SIGNED_BYTES, &[Each(bits::pack_clamped::<-128, 127>)]).since(6),
-    row("pack_clamp_u8", NarrowSigned, &[T4], UNSIGNED_BYTES, &[Each(bits::pack_clamped::<0, 255>)]).since(6),
-    row("pack_s8", NarrowIntegers, &[T4], SIGNED_BYTES, &[Each(bits::pack)]).since(6),
-    row("pack_u8", NarrowIntegers, &[T4], UNSIGNED_BYTES, &[Each(bits::pack)]).since(6),
+    row("pack_clamp_s8", NarrowSigned, &[T4], SIGNED_BYTES, &[Native(Direct3d::PackClampSigned, bits::pack_clamped::<-128, 127>)]).since(6),
+    row("pack_clamp_u8", NarrowSigned, &[T4], UNSIGNED_BYTES, &[Native(Direct3d::PackClampUnsigned, bits::pack_clamped::<0, 255>)]).since(6),
+    row("pack_s8", NarrowIntegers, &[T4], SIGNED_BYTES, &[Native(Direct3d::Pack, bits::pack)]).since(6),
+    row("pack_u8", NarrowIntegers, &[T4], UNSIGNED_BYTES, &[Native(Direct3d::Pack, bits::pack)]).since(6),
     row("pow", Floats, &[T, T], T, &[Each(numeric::pow)]),
     void("printf", Any, &[], &[Step::Print]).only(Spirv),
     row("radians", Floats, &[T], T, &[Each(numeric::radians)]),
@@ -266,10 +266,10 @@ pub static TABLE: &[Intrinsic] = &[
     row("tanh", Floats, &[T], T, &[math(Math::Tanh)]),
     row("transpose", Any, &[T], Slot { form: Form::Transposed, ..T }, &[Whole(geometry::transpose)]).on(Matrices),
     row("trunc", Floats, &[T], T, &[math(Math::Trunc)]),
-    row("unpack_s8s16", Any, &[SIGNED_BYTES], T4.of(I16), &[Each(bits::unpack)]).since(6),
-    row("unpack_s8s32", Any, &[SIGNED_BYTES], T4.of(I32), &[Each(bits::unpack)]).since(6),
-    row("unpack_u8u16", Any, &[UNSIGNED_BYTES], T4.of(U16), &[Each(bits::unpack)]).since(6),
-    row("unpack_u8u32", Any, &[UNSIGNED_BYTES], UINT4, &[Each(bits::unpack)]).since(6),
+    row("unpack_s8s16", Any, &[SIGNED_BYTES], T4.of(I16), &[Native(Direct3d::Unpack, bits::unpack)]).since(6),
+    row("unpack_s8s32", Any, &[SIGNED_BYTES], T4.of(I32), &[Native(Direct3d::Unpack, bits::unpack)]).since(6),
+    row("unpack_u8u16", Any, &[UNSIGNED_BYTES], T4.of(U16), &[Native(Direct3d::Unpack, bits::unpack)]).since(6),
+    row("unpack_u8u32", Any, &[UNSIGNED_BYTES], UINT4, &[Native(Direct3d::Unpack, bits::unpack)]).since(6),
     void("vk::RawBufferLoad", Any, &[ADDRESS], &[Step::AddressLoad]).only(Spirv),
     void("vk::RawBufferStore", Any, &[ADDRESS], &[Step::AddressStore]).only(Spirv),
     row("vk::ReadClock", Any, &[FLAGS], T1.of(U64), &[Step::Op(Op::Vulkan(Vulkan::Clock))]).only(Spirv),

@@ -2,7 +2,7 @@
 //!
 //! A call settles one element type `T` and one shape from its arguments. Each slot of the row is made from those.
 
-use crate::ir::{Atomic, Builder, Op, Value, Vulkan};
+use crate::ir::{Atomic, Builder, Direct3d, Op, Value, Vulkan};
 use crate::target::{ShaderModel, Target};
 use crate::types::{Scalar, Shape, Ty};
 
@@ -28,6 +28,8 @@ pub enum Step {
     /// On a matrix it is applied to each row, as is `Each`.
     Op(Op),
     Each(Expansion),
+    /// An op that only DXIL has, and the arithmetic for SPIR-V and for constants.
+    Native(Direct3d, Expansion),
     /// Gets matrices whole.
     Whole(Expansion),
     /// Gives no value.

@@ -202,6 +202,9 @@ ops! {
     CallShader = 159, "callShader", Writes, 3, CALLERS;
     CreateHandleForLib = 160, "createHandleForLib", ReadsConstants, 3, ANY;
     PrimitiveIndex = 161, "primitiveIndex", Pure, 3, HITS;
+    Dot2AddHalf = 162, "dot2AddHalf", Pure, 4, ANY;
+    Dot4AddI8Packed = 163, "dot4AddPacked", Pure, 4, ANY;
+    Dot4AddU8Packed = 164, "dot4AddPacked", Pure, 4, ANY;
     WaveMatch = 165, "waveMatch", Wave, 5, ANY;
     WaveMultiPrefix = 166, "waveMultiPrefixOp", Wave, 5, ANY;
     WaveMultiPrefixBitCount = 167, "waveMultiPrefixBitCount", Wave, 5, ANY;
@@ -256,6 +259,8 @@ ops! {
     AnnotateHandle = 216, "annotateHandle", Pure, 6, ANY;
     CreateHandleFromBinding = 217, "createHandleFromBinding", Pure, 6, ANY;
     CreateHandleFromHeap = 218, "createHandleFromHeap", Pure, 6, ANY;
+    Unpack4x8 = 219, "unpack4x8", Pure, 6, ANY;
+    Pack4x8 = 220, "pack4x8", Pure, 6, ANY;
     IsHelperLane = 221, "isHelperLane", Reads, 6, ANY;
     QuadVote = 222, "quadVote", Wave, 7, QUADS;
     TextureGatherRaw = 223, "textureGatherRaw", ReadsConstants, 7, ANY;

@@ -1,5 +1,7 @@
 //! The resources that a shader uses, as Direct3D describes them.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
@@ -14,7 +16,7 @@ use crate::base::{Code, Diagnostic, Result, Span};
 use crate::ir::{BufferOrigin, Context, GlobalId, GlobalKind};
 use crate::rootsig::{Binding, BindingShape};
 use crate::target::{Options, RegisterClass, Stage};
-use crate::types::{Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, Scalar, Ty, TyKind, Types};
+use crate::types::{Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, Scalar, StructId, Ty, TyKind, Types};
 
 const MOST_CONSTANT_BYTES: u32 = 65536;
 const WIDEST_STRIDE: u32 = 2048;
@@ -265,11 +267,7 @@ impl Resources {
                 bound.push((id, self.of_global(cx, id)));
             }
         }
-        // DXC makes `$Globals` before it reads anything, and turns texture buffers into views last.
-        bound.sort_by_key(|&(id, index)| {
-            let texture_buffer = self[index].resource.kind == ResourceKind::TextureBuffer;
-            (declaration(cx, id).origin != BufferOrigin::Globals, texture_buffer, id)
-        });
+        bound.sort_by_key(|&(id, index)| (turn(cx, id, &self[index]), id));
         let request = |&(id, index): &(GlobalId, u32)| {
             let (record @ Record { name, span, count, used, .. }, declared) = (&self[index], declaration(cx, id));
             let space = declared.space.unwrap_or(if declared.register.is_some() {
@@ -348,6 +346,18 @@ impl Resources {
             };
             record.symbol = Some(b.module.add_global(symbols.claim(name), ty, AddressSpace::Private, None, true));
         }
+    }
+}
+
+/// DXC makes `$Globals` before it reads anything. After the plain resources it takes apart the structs that hold some,
+/// then each `cbuffer` from its end, and it turns texture buffers into views last.
+fn turn(cx: &Context, id: GlobalId, record: &Record) -> (u8, Option<(StructId, Reverse<GlobalId>)>) {
+    let declared = declaration(cx, id);
+    match declared.block.filter(|_| !record.resource.holds_constants()) {
+        _ if declared.origin == BufferOrigin::Globals => (0, None),
+        _ if record.resource.kind == ResourceKind::TextureBuffer => (4, None),
+        Some(block) => (3, Some((block, Reverse(id)))),
+        None => (1 + u8::from(record.name.contains('.')), None),
     }
 }
 

@@ -4,6 +4,7 @@ use super::op::named;
 use super::{FunctionId, Geometry, GlobalId, Mesh, Prototype, Tessellation};
 use crate::base::Span;
 use crate::target::{Majorness, Stage};
+use crate::types::StructId;
 
 #[derive(Clone, Debug)]
 pub struct EntryPoint {
@@ -167,6 +168,8 @@ pub struct Binding {
     /// The N of `spaceN`.
     pub space: Option<u32>,
     pub origin: BufferOrigin,
+    /// The members of the `cbuffer` or the `tbuffer` whose braces it was declared in.
+    pub block: Option<StructId>,
     /// `globallycoherent`.
     pub coherent: bool,
     /// `[[vk::binding(binding, set)]]`.

@@ -374,6 +374,14 @@ named! {
         RenderTargetSamplePosition = "render_target_sample_position",
         /// `buffer, index or byte offset`: the `uint` status of a load from a structured or a byte-address buffer.
         LoadStatus = "load_status",
+        /// From here on, the operands and the result are those of an intrinsic that SPIR-V gets as plain arithmetic.
+        Dot2Add = "dot2add",
+        /// The result's type says whether the bytes are signed, as it does for `Unpack`.
+        Dot4Add = "dot4add",
+        Pack = "pack",
+        PackClampSigned = "pack_clamp_s8",
+        PackClampUnsigned = "pack_clamp_u8",
+        Unpack = "unpack",
     }
 }
 

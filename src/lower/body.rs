@@ -90,7 +90,8 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
     /// Makes a local stand for a value or a reference. `argument` is a parameter's position, for a debugger.
     fn bind(&mut self, id: LocalId, subject: Value, argument: Option<u32>) -> Value {
         let local = self.linker.program.locals[id];
-        if let Some(name) = local.name.filter(|_| self.b.cx.debug.is_some()) {
+        if let (Some(name), Some(table)) = (local.name, &mut self.b.cx.debug) {
+            table.blocks.extend(local.scope);
             let outer = std::mem::replace(&mut self.b.loc, local.span.into());
             self.b.show_variable(&self.linker.symbols[name], subject, argument);
             self.b.loc = outer;

@@ -66,10 +66,13 @@ impl<'a> Body<'_, '_, 'a> {
     ) -> Value {
         let (inputs, outputs) = self.arguments(args);
         self.require(row.model, row.only, format_args!("`{}`", row.name), span);
+        let is_native =
+            self.linker.options.target == Target::Dxil && inputs.iter().any(|input| input.as_constant().is_none());
         let make = |b: &mut Builder, step: Step, ty: Ty| match step {
+            Step::Native(op, _) if is_native => b.emit(Op::Direct3d(op), &inputs, ty),
             Step::Op(op) => by_rows(b, &inputs, ty, |b, args, ty| b.emit(op, args, ty)),
             Step::Each(expansion) => by_rows(b, &inputs, ty, expansion),
-            Step::Whole(expansion) => expansion(b, &inputs, ty),
+            Step::Whole(expansion) | Step::Native(_, expansion) => expansion(b, &inputs, ty),
             _ => unreachable!("`{}` has that step alone", row.name),
         };
         self.at(span);

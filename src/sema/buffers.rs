@@ -45,6 +45,7 @@ fn binding(register: Option<Register>, attributes: Attributes, origin: BufferOri
         register: register.and_then(|register| register.slot).map(|(_, number)| number),
         space: register.and_then(|register| register.space),
         origin,
+        block: None,
         coherent: false,
         vulkan: attributes.get(Attribute::Binding).map(|given| (given.integers[0], given.integers.get(1).copied())),
         counter_binding: attributes.integer(Attribute::CounterBinding),
@@ -83,7 +84,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn resource_global(&mut self, name: Ident, ty: Ty, binding: Binding) -> &'a Expr<'a> {
-        let storage = Storage::Resource(Box::new(binding));
+        let block = self.buffers.blocks.last().map(|block| block.id);
+        let storage = Storage::Resource(Box::new(Binding { block, ..binding }));
         let id = self.program.globals.push(Global {
             name: name.name,
             ty,

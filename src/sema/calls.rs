@@ -229,6 +229,7 @@ impl<'a> Checker<'a, '_> {
             if let Some(home) = record.map(|scope| self.scopes.namespace_of(scope))
                 && let Some(Entity::Functions(set)) =
                     self.scopes.own(home, site.name.ident.name, Wanted::Anything).map(|found| found.entity)
+                && !overloads.starts_with(&self.scopes.overloads[set])
             {
                 let unseen: SmallVec<[Overload; 8]> =
                     self.scopes.overloads[set].iter().copied().filter(|known| !overloads.contains(known)).collect();

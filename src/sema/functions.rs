@@ -275,7 +275,15 @@ impl<'a> Checker<'a, '_> {
         let is_usable = is_resource_table || self.require_complete(param.ty, param.span).is_ok();
         let (ty, precise) =
             (if is_usable { param.ty } else { Ty::ERROR }, param.port.modifiers.contains(Modifiers::PRECISE));
-        Local { name: param.name, ty, is_const: param.is_const, is_written: false, precise, span: param.span }
+        Local {
+            name: param.name,
+            ty,
+            is_const: param.is_const,
+            is_written: false,
+            precise,
+            span: param.span,
+            scope: None,
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! What each name stands for: in the blocks of the function being checked, and in namespaces, structs and enums.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::templates::TemplateId;
 use super::tree::{Expr, FunctionId, GlobalId, LocalId};
@@ -294,15 +295,11 @@ impl<'a> Scopes<'a> {
     }
 
     /// `scope` and all that it imports at any remove, each once.
-    fn with_imports(&self, scope: ScopeId) -> Vec<ScopeId> {
-        let (mut found, mut next) = (vec![scope], 0);
-        while let Some(&importer) = found.get(next) {
+    fn with_imports(&self, scope: ScopeId) -> IndexSet<ScopeId, FxBuildHasher> {
+        let (mut found, mut next) = (IndexSet::from_iter([scope]), 0);
+        while let Some(&importer) = found.get_index(next) {
             next += 1;
-            for &import in &self.scopes[importer].imports {
-                if !found.contains(&import) {
-                    found.push(import);
-                }
-            }
+            found.extend(&self.scopes[importer].imports);
         }
         found
     }

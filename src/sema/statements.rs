@@ -35,6 +35,8 @@ pub struct Body {
     pub declares_loop_variable: bool,
     /// Those variables. Another declaration in their block may take their name.
     pub loop_variables: FxHashSet<LocalId>,
+    /// The innermost statement round the current one that is no declaration.
+    pub scope: Option<Span>,
     /// The loops and switches round the current statement.
     targets: Vec<Target>,
 }
@@ -79,7 +81,10 @@ impl<'a> Checker<'a, '_> {
     /// Checks statements in the block that is open.
     pub(super) fn statements(&mut self, written: &'a [ast::Stmt<'a>], out: &mut Statements<'a>) {
         for statement in written {
+            let outer = self.body.scope;
+            self.body.scope = if let StmtKind::Decl(_) = statement.kind { outer } else { Some(statement.span) };
             self.body.has_errors |= self.statement(statement, out).is_err();
+            self.body.scope = outer;
         }
     }
 

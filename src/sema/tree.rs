@@ -176,6 +176,8 @@ pub struct Local {
     pub is_written: bool,
     pub precise: bool,
     pub span: Span,
+    /// The statement that it is declared in, unless that is the function's body.
+    pub scope: Option<Span>,
 }
 
 #[derive(Clone, Debug)]

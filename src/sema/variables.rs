@@ -181,6 +181,7 @@ impl<'a> Checker<'a, '_> {
             is_written: false,
             precise,
             span: name.span,
+            scope: self.body.scope,
         });
         self.body.dependent.extend(variable.is_dependent.then_some(id));
         // As in C, the name is in scope in its own initializer.

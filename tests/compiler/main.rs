@@ -13,4 +13,5 @@ mod mistakes;
 mod project;
 mod random;
 mod spirv;
+mod stages;
 mod techniques;

@@ -7,6 +7,7 @@ mod images;
 mod linkage;
 mod math;
 mod offset;
+mod packed;
 mod places;
 mod rays;
 mod scalars;
@@ -27,6 +28,7 @@ use self::buffers::Place;
 use self::control::{Flow, Join};
 use self::exposed::Exposed;
 use self::linkage::Received;
+use self::packed::Narrowing;
 use self::values::Values;
 use self::variables::Variables;
 use super::builder::{Builder, Lanes};
@@ -56,6 +58,11 @@ impl Operand {
         let value = b.defined(self.lanes[0]);
         b.cast(Cast::Bitcast, value, types::integer_like(b.ty(value)))
     }
+}
+
+/// Every scalar of these operands in order, for an op that takes no `undef`.
+fn arguments(b: &mut Builder, operands: &[Operand]) -> Lanes {
+    operands.iter().flat_map(|operand| &operand.lanes).map(|&lane| b.defined(lane)).collect()
 }
 
 /// Whose code a function is.
@@ -381,7 +388,7 @@ impl<'a> Walk<'a, '_> {
                 );
             }
             Emit::MeshCounts => {
-                let counts = rays::arguments(b, &operands);
+                let counts = arguments(b, &operands);
                 b.call(ops::Op::SetMeshOutputCounts, VOID, VOID, &counts);
             }
             Emit::DispatchMesh => {
@@ -484,6 +491,15 @@ impl<'a> Walk<'a, '_> {
                 images::sample_position(b, ops::Op::RenderTargetGetSamplePosition, &[sample])
             }
             Op::Direct3d(Direct3d::LoadStatus) => smallvec![Place::status_at(b, types, &operands[0], lane(1, 0))],
+            Op::Direct3d(Direct3d::Dot2Add) => smallvec![packed::dot(b, ops::Op::Dot2AddHalf, operands)],
+            Op::Direct3d(Direct3d::Dot4Add) => {
+                let op = if result.element().is_signed() { ops::Op::Dot4AddI8Packed } else { ops::Op::Dot4AddU8Packed };
+                smallvec![packed::dot(b, op, operands)]
+            }
+            Op::Direct3d(Direct3d::Pack) => smallvec![packed::pack(b, Narrowing::Truncate, operands)],
+            Op::Direct3d(Direct3d::PackClampUnsigned) => smallvec![packed::pack(b, Narrowing::ClampUnsigned, operands)],
+            Op::Direct3d(Direct3d::PackClampSigned) => smallvec![packed::pack(b, Narrowing::ClampSigned, operands)],
+            Op::Direct3d(Direct3d::Unpack) => packed::unpack(b, lane(0, 0), result.element()),
             Op::Vulkan(_) | Op::Print(_) | Op::Inline(_) => unreachable!("lowering makes these only for SPIR-V"),
             Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => unreachable!("not a plain op"),
             Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => unreachable!("a terminator"),

@@ -2,8 +2,8 @@
 
 use smallvec::smallvec;
 
-use super::Operand;
 use super::exposed::Exposed;
+use super::{Operand, arguments};
 use crate::dxil::builder::{Builder, Lanes};
 use crate::dxil::llvm::types::{I1, I32, VOID};
 use crate::dxil::llvm::{Type, Value};
@@ -12,11 +12,6 @@ use crate::dxil::ops::Op;
 use crate::ir::{Ray, RaySource, RayValue};
 use crate::target::Majorness;
 use crate::types::Shape;
-
-/// Every scalar of these operands, in order.
-pub fn arguments(b: &mut Builder, operands: &[Operand]) -> Lanes {
-    operands.iter().flat_map(|operand| &operand.lanes).map(|&lane| b.defined(lane)).collect()
-}
 
 /// Calls an op whose last argument points to a struct, and which is named after that struct.
 pub fn call_with_struct(b: &mut Builder, op: Op, result: Type, operands: &[Operand], pointer: Value) -> Value {

@@ -83,6 +83,10 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
         }
         (Op::Direct3d(Direct3d::RenderTargetSamples), [], [Ty::UINT]) => true,
         (Op::Direct3d(Direct3d::RenderTargetSamplePosition), [Ty::INT], &[ty]) => ty == Ty::vector(Scalar::F32, 2),
+        (Op::Direct3d(Direct3d::Dot2Add), &[a, b, Ty::FLOAT], [Ty::FLOAT]) => [a, b] == [Ty::vector(Scalar::F16, 2); 2],
+        (Op::Direct3d(Direct3d::Dot4Add), &[Ty::UINT, Ty::UINT, sum], &[ty]) => ty == sum,
+        (Op::Direct3d(Direct3d::Pack | Direct3d::PackClampSigned | Direct3d::PackClampUnsigned), &[ty], [Ty::UINT])
+        | (Op::Direct3d(Direct3d::Unpack), [Ty::UINT], &[ty]) => ty.is_vector() && ty.lanes() == 4,
         (Op::Direct3d(Direct3d::LoadStatus), &[_, at], [Ty::UINT]) => (is_bytes || is_structured) && is_index(at),
         (Op::Vulkan(Vulkan::AddressLoad), &[address, Ty::UINT], &[ty])
         | (Op::Vulkan(Vulkan::AddressStore), &[address, Ty::UINT, ty], []) => {

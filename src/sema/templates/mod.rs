@@ -73,6 +73,8 @@ pub struct Templates<'a> {
     types: FxHashMap<(TemplateId, &'a [Argument]), Qualified>,
     functions: FxHashMap<(TemplateId, &'a [Argument]), FunctionId>,
     variables: FxHashMap<(TemplateId, &'a [Argument]), Entity<'a>>,
+    /// The arguments of each explicit specialization that has been tried, by its place among the template's extras.
+    explicit: FxHashMap<(TemplateId, usize), &'a [Argument]>,
     /// What each function instance was made from, until its body is wanted.
     unwanted: FxHashMap<FunctionId, (TemplateId, &'a [Argument])>,
     pub sources: FxHashMap<FunctionId, Source<'a>>,

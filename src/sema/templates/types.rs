@@ -88,7 +88,11 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Checked<Option<(Pattern<'a>, ScopeId)>> {
         let mut matches = Vec::new();
-        for pattern in self.templates[id].extras.clone() {
+        for place in 0..self.templates[id].extras.len() {
+            if self.templates.explicit.get(&(id, place)).is_some_and(|&own| own != args) {
+                continue;
+            }
+            let pattern = self.templates[id].extras[place];
             let Some(written) = pattern.subject.specialized() else { continue };
             let mut deduction = Deduction::new(pattern, &[]);
             let bound = self.trial(|this| {
@@ -98,7 +102,9 @@ impl<'a> Checker<'a, '_> {
                     .for_each(|(&written, &arg)| this.deduce_argument(&mut deduction, written, arg));
                 let (scope, _) = this.bind(pattern, &deduction.found, span)?;
                 let spelt = this.in_scope(scope, |this| this.written_arguments(written))?;
-                Ok((this.bind(this.templates[id].declared, &spelt, span)?.1 == args).then_some(scope))
+                let (_, own) = this.bind(this.templates[id].declared, &spelt, span)?;
+                this.templates.explicit.extend(pattern.params.is_empty().then_some(((id, place), own)));
+                Ok((own == args).then_some(scope))
             });
             matches.extend(bound.ok().flatten().map(|scope| {
                 ((pattern.params.len(), super::deduction::bare_params(pattern, written)), pattern, scope)

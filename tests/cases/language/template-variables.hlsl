@@ -17,7 +17,7 @@ void main() {
   Out[1] = is_same<int, int>;
   Out[2] = Table<int>::entries[1];
   Out[3] = Table<float>::entries[1];
-  Out[4] = twice<twice<2> >;
+  Out[4] = twice<4>;
   auto half_of = 4.5;
   const auto both = float2(half_of, half_of);
   Out[5] = both.x + both.y;

@@ -58,3 +58,11 @@ fn loose_globals_take_the_first_free_constant_buffer_wherever_they_stand() {
 fn an_array_of_any_rank_is_one_range() {
     assert_eq!(bindings("Buffer<float4> a[2][3], b;", "a[1][i][0] + b[0]", ""), ["t0-5.0", "t6.0"]);
 }
+
+#[test]
+fn members_of_structs_follow_plain_resources_and_those_in_a_cbuffer_come_last_first() {
+    let declarations =
+        "cbuffer C { Buffer<float4> a[4], b[3]; }; struct S { Buffer<float4> m; }; S s; Buffer<float4> c[2];";
+    let expected = ["t0-1.0", "t2.0", "t3-5.0", "t6-9.0"];
+    assert_eq!(bindings(declarations, "a[i][0] + b[i][0] + s.m[0] + c[i][0]", ""), expected);
+}

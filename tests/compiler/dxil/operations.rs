@@ -96,3 +96,17 @@ fn a_load_with_a_status_is_one_load() {
     );
     assert_eq!(lines(&text, "@dx.op.bufferLoad").len(), 1, "{text}");
 }
+
+#[test]
+fn packed_arithmetic_is_one_op_each() {
+    let source = "RWBuffer<uint> b; [numthreads(1, 1, 1)] void main() {
+        b[0] = dot4add_i8packed(b[0], b[1], 5) + dot2add(half2(b[2], 1), half2(b[3], 2), 3);
+        b[1] = pack_clamp_s8(unpack_s8s16(b[4]));
+    }";
+    let text = assembly(source, "-T cs_6_6 -enable-16bit-types");
+    for call in
+        ["dot4AddPacked.i32(i32 163, i32 5,", "(i32 162, float 3.0", "unpack4x8.i16(i32 219, i8 1,", "(i32 220, i8 2,"]
+    {
+        assert_eq!(lines(&text, call).len(), 1, "`{call}` in {text}");
+    }
+}
