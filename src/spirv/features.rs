@@ -103,6 +103,8 @@ pub struct Features {
     /// What inline SPIR-V asks for, which no option rules out.
     inline_capabilities: Vec<Word>,
     inline_extensions: Vec<String>,
+    /// For each thing that inline SPIR-V uses, the capabilities of which it needs one.
+    choices: IndexSet<Vec<Capability>>,
 }
 
 impl Features {
@@ -119,6 +121,11 @@ impl Features {
         if self.capabilities.iter().all(|known| known.0 != capability) {
             self.capabilities.push((capability, span));
         }
+    }
+
+    /// The one that suits the options best is declared, unless the module has another by the end.
+    pub fn need_one_of(&mut self, choices: Vec<Capability>) {
+        self.choices.insert(choices);
     }
 
     pub fn need_extension(&mut self, name: &'static str, span: Span) {
@@ -140,6 +147,16 @@ impl Features {
                 }
                 Some((name, core)) if core.is_none_or(|core| version < core) => self.need_extension(name, span),
                 _ => {}
+            }
+        }
+        let is_foreign =
+            |choice| origin(choice).is_some_and(|(name, _)| name.starts_with("SPV_NV_") && !is_listed(options, name));
+        let unfitness = |&choice: &Capability| {
+            (choice == Capability::Kernel, env_error(choice, options.env, Span::NONE).is_some(), is_foreign(choice))
+        };
+        for choices in std::mem::take(&mut self.choices) {
+            if !choices.iter().any(|&choice| self.has(choice)) {
+                self.inline_capabilities.extend(choices.into_iter().min_by_key(unfitness).map(|choice| choice as Word));
             }
         }
         let written = self.inline_capabilities.iter().filter_map(|&number| origin(Capability::from_u32(number)?));

@@ -1,6 +1,6 @@
 //! Inline SPIR-V: the instructions, types, modes and decorations that the source gives by number.
 
-use rspirv::grammar::reflect;
+use rspirv::grammar::{INSTRUCTION_TABLE, reflect};
 use rspirv::spirv::{self, Op, Word};
 
 use super::builder::{Builder, Typed};
@@ -24,6 +24,7 @@ pub fn instruction(e: &mut Emitter, id: InlineId, inst: &Inst, ty: Ty) -> Result
         e.b.w.extended(set, declared.opcode, type_id, operands)
     } else {
         let op = writer::by_number(declared.opcode, &mut operands);
+        e.b.w.features.need_one_of(INSTRUCTION_TABLE.get(op).capabilities.into());
         if reflect::is_block_terminator(op) {
             control::stop_with(e, op, operands);
             return Ok(None);
@@ -59,8 +60,15 @@ pub fn mode(e: &mut Emitter, has_ids: bool, args: &[Typed]) {
         Some(bits) if index == 0 || !has_ids => Literal(bits as Word),
         _ => Id(arg.id),
     };
+    let known = args[0].bits.and_then(|number| spirv::ExecutionMode::from_u32(number as Word));
+    enable(e.b, known.map(Operand::ExecutionMode));
     let op = if has_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
     e.entry.modes.add_any(e.b, op, args.iter().enumerate().map(operand));
+}
+
+/// As in DXC, the source need not name the capability of a mode, a decoration or a built-in variable.
+fn enable(b: &mut Builder, known: Option<Operand>) {
+    known.into_iter().for_each(|operand| b.w.features.need_one_of(operand.required_capabilities()));
 }
 
 pub fn declare_type(b: &mut Builder, ty: &SpirvType) -> Word {
@@ -97,11 +105,19 @@ pub fn decorate_field(b: &mut Builder, ty: Word, member: u32, id: StructId, fiel
 
 fn decorate(b: &mut Builder, target: Word, member: Option<u32>, decorations: &[Decoration]) {
     for Decoration { number, operands } in decorations {
+        let known = spirv::Decoration::from_u32(*number);
+        enable(b, known.map(Operand::Decoration));
         let ([on_whole, on_member], rest): (_, Vec<Operand>) = match operands {
             DecorationOperands::Literals(words) => {
-                if let (true, None, Some(known)) = (words.is_empty(), member, spirv::Decoration::from_u32(*number)) {
-                    b.w.mark(target, known);
-                    continue;
+                match (known, &words[..]) {
+                    (Some(spirv::Decoration::BuiltIn), &[builtin]) => {
+                        enable(b, spirv::BuiltIn::from_u32(builtin).map(Operand::BuiltIn))
+                    }
+                    (Some(known), []) if member.is_none() => {
+                        b.w.mark(target, known);
+                        continue;
+                    }
+                    _ => {}
                 }
                 ([Op::Decorate, Op::MemberDecorate], words.iter().copied().map(Literal).collect())
             }

@@ -154,3 +154,23 @@ fn a_table_too_long_for_one_instruction_is_split_into_runs() {
     let second_run = "OpConstantComposite %_arr_uint_uint_32768 %uint_98304 %uint_98307";
     listing.assert_has(&[second_run, "%uint_15\n", "%uint_32767\n"]);
 }
+
+#[test]
+fn a_long_loop_that_is_not_a_plain_count_keeps_its_unroll_hint_for_the_driver() {
+    let hints = |header: &str, skip: &str| {
+        let body = format!("[unroll] for ({header}) {{ {skip} a = sin(a * b + i) * cos(a - s); }} return a;");
+        let listing = Listing::of(&pixel(&body), "-T ps_6_0");
+        (listing.count("OpLoopMerge"), listing.count("Unroll"))
+    };
+    assert_eq!(hints("int i = 0; i < 30; i++", ""), (0, 0));
+    assert_eq!(hints("int i = 0; i < 30; i++", "if (a.x > 0) continue;"), (1, 1));
+    assert_eq!(hints("uint i = 1 << 30; i > 0; i /= 2", ""), (1, 1));
+    assert_eq!(hints("uint i = 2; i > 0; i /= 2", ""), (0, 0));
+}
+
+#[test]
+fn a_loop_over_an_array_of_resources_always_unrolls() {
+    let source = "Buffer<float4> parts[32]; float4 main(float4 a : A) : SV_Target {
+        [unroll] for (int i = 0; i < 32; i++) { if (a.x > 0) continue; a = sin(a * parts[i][0]); } return a; }";
+    assert_eq!(Listing::of(source, "-T ps_6_0 -fspv-flatten-resource-arrays").count("OpImageFetch"), 32);
+}

@@ -30,7 +30,7 @@ fn a_decoration_that_places_a_varying_takes_no_location_from_the_others() {
 
 #[test]
 fn a_built_in_input_is_a_variable_and_flat_in_a_pixel_shader() {
-    let source = "[[vk::ext_builtin_input(18), vk::ext_capability(35)]] static const uint sample_id;
+    let source = "[[vk::ext_builtin_input(18)]] static const uint sample_id;
         uint main() : SV_Target { return sample_id; }";
     Listing::of(source, "-T ps_6_0").assert_has(&["BuiltIn SampleId", " Flat", "OpCapability SampleRateShading"]);
 }
@@ -45,9 +45,13 @@ fn a_type_that_equals_one_of_the_compilers_own_is_declared_once() {
 }
 
 #[test]
-fn an_execution_mode_is_given_by_its_number() {
-    let source = "float main() : SV_Target { vk::ext_execution_mode(9); return 0; }";
-    Listing::of(source, "-T ps_6_0").assert_has(&["%main EarlyFragmentTests"]);
+fn an_execution_mode_is_given_by_its_number_and_brings_its_capability() {
+    let source = "float main() : SV_Target { vk::ext_execution_mode(9); vk::ext_execution_mode(4446); return 0; }";
+    Listing::of(source, "-T ps_6_0").assert_has(&[
+        "%main EarlyFragmentTests",
+        "%main PostDepthCoverage",
+        "SPV_KHR_post_depth_coverage",
+    ]);
 }
 
 #[test]
