@@ -3,7 +3,7 @@
 use super::{Goal, Job, Pdb, Product};
 use crate::base::{Code, Diagnostic, Diagnostics, Result, SourceMap, Span};
 use crate::ir::Module;
-use crate::reflect;
+use crate::reflect::{self, Placements};
 use crate::rootsig::{self, RootSignature, Version};
 use crate::target::{Extras, Options, Target};
 use crate::{dxil, spirv};
@@ -35,14 +35,17 @@ pub fn emit(
 ) -> Result<Product> {
     let (options, with_assembly) = (&job.options, job.goal == Goal::Assembly);
     let wants = |extra| options.extras.contains(extra);
-
+    let reflect = |placements: Placements| reflect::describe(&module, &placements, options);
     match options.target {
         Target::Spirv => {
-            let words = spirv::emit(module, options, diagnostics)?;
+            let (mut words, placements) = spirv::emit(&module, options, diagnostics)?;
+            if !options.debug.spirv.is_empty() {
+                words = spirv::annotate(&words, &module.cx, sources, options);
+            }
             Ok(Product {
                 binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(),
                 text: if with_assembly { spirv::disassemble(&words) } else { String::new() },
-
+                reflection: wants(Extras::REFLECTION).then(|| reflect(placements)),
                 ..Product::default()
             })
         }
@@ -54,8 +57,7 @@ pub fn emit(
             Ok(Product {
                 binary: package.container,
                 text: if with_assembly { shader.text() } else { String::new() },
-                reflection: wants(Extras::REFLECTION)
-                    .then(|| reflect::describe(&module, &shader.placements(), options)),
+                reflection: wants(Extras::REFLECTION).then(|| reflect(shader.placements())),
                 pdb: package.pdb.map(|(name, bytes)| Pdb { name, bytes }),
                 reflection_container: package.reflection,
                 root_signature: root

@@ -12,6 +12,7 @@ use super::writer::{Id, Literal, Words, Writer, ids};
 use super::{features, inline};
 use crate::base::{IdMap, Span, limits};
 use crate::ir::{Constant, ConstantId, Context};
+use crate::reflect::Placements;
 use crate::target::{Options, SpirvOptions, Stage};
 use crate::types::{Scalar, Shape, StructId, Ty, TyKind, Types};
 
@@ -33,6 +34,8 @@ pub struct Builder<'m> {
     pub w: Writer,
     pub cx: &'m Context,
     pub options: &'m Options,
+    /// Filled in only when reflection is asked for.
+    pub placements: Placements,
     /// Of the entry point that is being written. An exported function has none.
     pub stage: Option<Stage>,
     types: FxHashMap<Ty, Word>,
@@ -67,7 +70,15 @@ impl<'m> Builder<'m> {
         if options.spirv.vulkan_memory_model {
             w.need(Capability::VulkanMemoryModel);
         }
-        Builder { w, cx, options, stage: None, types: FxHashMap::default(), constants: IdMap::default() }
+        Builder {
+            w,
+            cx,
+            options,
+            placements: Placements::default(),
+            stage: None,
+            types: FxHashMap::default(),
+            constants: IdMap::default(),
+        }
     }
 
     pub fn spirv(&self) -> &'m SpirvOptions {

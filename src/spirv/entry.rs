@@ -75,7 +75,7 @@ pub fn emit(
     let (id, _) = b.w.open_function(void, &[]);
     b.w.name(id, name);
     let mut entry = Entry {
-        varyings: Varyings::new(b, point, function)?,
+        varyings: Varyings::new(b, point, functions)?,
         modes: Modes::declare(b, point, id)?,
         streams: point.geometry.as_ref().map_or(0, |geometry| geometry.streams.len()),
         payload: primitives::shared_payload(function),

@@ -152,7 +152,12 @@ impl Features {
         let is_foreign =
             |choice| origin(choice).is_some_and(|(name, _)| name.starts_with("SPV_NV_") && !is_listed(options, name));
         let unfitness = |&choice: &Capability| {
-            (choice == Capability::Kernel, env_error(choice, options.env, Span::NONE).is_some(), is_foreign(choice))
+            (
+                choice == Capability::Kernel,
+                env_error(choice, options.env, Span::NONE).is_some(),
+                is_foreign(choice),
+                choice,
+            )
         };
         for choices in std::mem::take(&mut self.choices) {
             if !choices.iter().any(|&choice| self.has(choice)) {

@@ -11,11 +11,12 @@ use super::place::{self, Place};
 use super::queries::{self, Queries};
 use super::resources::{Handle, Resources};
 use super::writer::Words;
-use super::{arithmetic, features, image, inline, math, primitives, raw, rays, vulkan, wave};
+use super::{arithmetic, debug, features, image, inline, math, primitives, raw, rays, vulkan, wave};
 use crate::base::{Diagnostic, IdMap, Result, Span};
 use crate::ir::{
     BlockId, Flags, Function, GlobalKind, Inst, InstId, Local, LocalId, Op, Passed, RaySource, Value, ValueKind,
 };
+use crate::target::SpirvDebug;
 use crate::types::Ty;
 
 pub type Values = SmallVec<[Typed; 4]>;
@@ -80,6 +81,9 @@ impl<'a, 'm> Emitter<'a, 'm> {
             let inst = &self.function.insts[id];
             if inst.loc.span != Span::NONE {
                 self.b.w.span = inst.loc.span;
+            }
+            if self.b.options.debug.spirv.contains(SpirvDebug::LINE) {
+                debug::mark(self, inst);
             }
             self.b.w.precise = inst.flags.contains(Flags::PRECISE) || self.b.options.ieee_strict;
             self.instruction(id, inst)?;

@@ -9,6 +9,7 @@ mod builder;
 mod builtins;
 mod composite;
 mod control;
+mod debug;
 mod descriptors;
 mod entry;
 mod exports;
@@ -22,6 +23,7 @@ mod locations;
 mod math;
 mod modes;
 mod place;
+mod placements;
 mod primitives;
 mod queries;
 mod raw;
@@ -36,11 +38,13 @@ mod writer;
 
 use crate::base::{Diagnostics, Result};
 use crate::ir::Module;
+use crate::reflect::Placements;
 use crate::target::Options;
 
+pub use debug::annotate;
 pub use writer::disassemble;
 
-pub fn emit(module: Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<Vec<u32>> {
+pub fn emit(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<(Vec<u32>, Placements)> {
     let spans = module.entries.iter().map(|entry| entry.span);
     let start = spans.chain(module.library.exports.iter().map(|export| export.prototype.span)).next();
     let mut builder = builder::Builder::new(&module.cx, options, start.unwrap_or_default());
@@ -52,5 +56,5 @@ pub fn emit(module: Module, options: &Options, diagnostics: &mut Diagnostics) ->
         exports::emit(&mut builder, &mut resources, &module.functions[export.function], &export.prototype)?;
     }
     resources.bind(&mut builder)?;
-    builder.w.finish(&options.spirv)
+    Ok((builder.w.finish(&options.spirv)?, builder.placements))
 }

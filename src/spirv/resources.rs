@@ -307,6 +307,7 @@ impl Resources {
         let used: Vec<(Source, bool)> =
             self.variables.keys().map(|key| (key.source, key.view == View::Counter)).collect();
         let descriptors = bindings::assign(b.cx, b.spirv(), b.options.dxil.default_space.unwrap_or(0), &used)?;
+        super::placements::note_descriptors(b, &descriptors);
         for (&key, variable) in &self.variables {
             if let Some(descriptor) = descriptors.get(&(key.source, key.view == View::Counter)) {
                 b.w.decorate(variable.id, Decoration::DescriptorSet, descriptor.set);

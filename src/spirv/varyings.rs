@@ -12,10 +12,10 @@ use super::scalars::Scalars;
 use super::storage::Form;
 use super::writer::Words;
 use super::{features, inline};
-use crate::base::{Diagnostic, Result};
+use crate::base::{Arena, Diagnostic, Result};
 use crate::ir::{
-    Context, EntryPoint, Function, Global, GlobalId, GlobalKind, Interpolant, Interpolation, Passed, Rate, Sampling,
-    SystemValue, Varying,
+    self, Context, EntryPoint, Function, Global, GlobalId, GlobalKind, Interpolant, Interpolation, Passed, Rate,
+    Sampling, SystemValue, Varying,
 };
 use crate::target::Stage;
 use crate::types::{Scalar, Ty};
@@ -59,6 +59,10 @@ fn parts(cx: &Context, id: GlobalId) -> (&Global, &Varying, StorageClass) {
     }
 }
 
+fn is_vertex_input(cx: &Context, id: GlobalId) -> bool {
+    matches!(&cx.globals[id].kind, GlobalKind::Input(varying) if varying.rate == Rate::Vertex)
+}
+
 /// Inputs and outputs have no layout, but they hold `bool` as `uint`.
 fn form(b: &mut Builder, ty: Ty) -> Form {
     let element = b.cx.types.innermost(ty).element();
@@ -83,19 +87,35 @@ fn order(b: &Builder, Site { stage, is_input, .. }: Site) -> Order {
 }
 
 impl Varyings {
-    pub fn new(b: &mut Builder, entry: &EntryPoint, function: &Function) -> Result<Varyings> {
+    pub fn new(b: &mut Builder, entry: &EntryPoint, functions: &Arena<Function>) -> Result<Varyings> {
         let (mut this, cx) = (Varyings::default(), b.cx);
-        function.walk(function.body, &mut |_, inst| {
-            if inst.op == crate::ir::Op::Interpolate(Interpolant::Vertex) {
-                this.per_vertex.extend(function.producer(inst.args[0]).and_then(|load| load.args[0].as_global()));
-            }
-        });
+        let (hull, mut picks_vertex) = (entry.tessellation.as_ref().and_then(|it| it.hull.as_ref()), false);
+        for function in
+            [entry.function].into_iter().chain(hull.map(|hull| hull.patch_function)).map(|id| &functions[id])
+        {
+            function.walk(function.body, &mut |_, inst| match (inst.op, &inst.args[..]) {
+                (ir::Op::Interpolate(Interpolant::Vertex), &[value, ..]) => {
+                    this.per_vertex.extend(function.producer(value).and_then(|load| load.args[0].as_global()))
+                }
+                (ir::Op::Load, &[root, ref path @ ..])
+                    if root.as_global().is_some_and(|id| is_vertex_input(cx, id)) =>
+                {
+                    picks_vertex |= path.first().is_none_or(|index| index.as_constant().is_none())
+                }
+                _ => {}
+            });
+        }
         for (side, is_input) in [(&entry.inputs, true), (&entry.outputs, false)] {
             this.house(b, side, Site { stage: entry.stage, is_input, version: b.version() })?;
         }
-        // Declaring `SV_SampleIndex` is enough to run the shader for each sample.
+        // Declaring `SV_SampleIndex` is enough to run the shader for each sample. And where a vertex is picked at run
+        // time, DXC keeps all that a vertex has, so applications expect to find it.
         let preserve = b.spirv().preserve_interface;
-        let is_kept = |&&id: &&GlobalId| preserve || parts(cx, id).1.system == Some(SystemValue::SampleIndex);
+        let is_kept = |&&id: &&GlobalId| {
+            preserve
+                || parts(cx, id).1.system == Some(SystemValue::SampleIndex)
+                || picks_vertex && is_vertex_input(cx, id)
+        };
         for &id in entry.inputs.iter().filter(is_kept).chain(&entry.outputs) {
             if !matches!(this.homes[&id], Home::Absent) {
                 let variable = this.variable(b, id);
@@ -115,7 +135,7 @@ impl Varyings {
     }
 
     /// Finds a home for each input, or for each output.
-    fn house(&mut self, b: &Builder, side: &[GlobalId], site: Site) -> Result<()> {
+    fn house(&mut self, b: &mut Builder, side: &[GlobalId], site: Site) -> Result<()> {
         let (cx, mut plain, mut special) = (b.cx, Vec::new(), Vec::new());
         for &id in side {
             let (global, varying, class) = parts(cx, id);
@@ -141,6 +161,7 @@ impl Varyings {
         }
         let listed: Vec<_> = plain.iter().map(|&id| (parts(cx, id).0, parts(cx, id).1)).collect();
         let locations = locations::assign(&cx.types, &listed, order(b, site))?;
+        super::placements::note_locations(b, &plain, &locations);
         self.homes.extend(plain.into_iter().zip(locations.into_iter().map(|at| Home::Location(Some(at)))));
         Ok(())
     }

@@ -58,6 +58,14 @@ fn a_geometry_shader_takes_an_array_for_each_semantic() {
 }
 
 #[test]
+fn unused_parts_of_a_vertex_are_declared_only_where_a_vertex_is_picked_at_run_time() {
+    let source = "[maxvertexcount(1)] void main(line V v[2], uint i : SV_PrimitiveID, inout PointStream<V> s)
+        { V only = (V)0; only.z = v[INDEX].z; s.Append(only); }";
+    listing(source, "-T gs_6_0 -D INDEX=1").assert_lacks(&["in_var_A"]);
+    assert_eq!(listing(source, "-T gs_6_0 -D INDEX=i").locations(["in_var_A"]), [1]);
+}
+
+#[test]
 fn inverting_y_changes_a_position_that_goes_out_and_not_one_that_comes_in() {
     let source = "[maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) { s.Append(v[0]); }";
     assert_eq!(listing(source, "-T gs_6_0 -fvk-invert-y").count("OpFNegate"), 1);
