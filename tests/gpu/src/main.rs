@@ -20,6 +20,9 @@ use std::collections::BTreeMap;
 use std::ffi::CString;
 use std::fs;
 
+/// A shader that never ends must not hang its test. This counts the processor's time, so a busy machine does no harm.
+const MOST_SECONDS: u64 = 30;
+
 fn main() -> Result<()> {
     match &std::env::args().collect::<Vec<_>>()[1..] {
         [job] => run(&serde_json::from_slice(&fs::read(job)?)?),
@@ -33,6 +36,7 @@ fn save(path: &str, module: &[u32]) -> Result<()> {
 }
 
 fn run(job: &Job) -> Result<()> {
+    rlimit::Resource::CPU.set(MOST_SECONDS, MOST_SECONDS)?;
     let gpu = Gpu::open()?;
     let mut linker = dxil::Linker::new(job);
     let stages = job.shaders.iter().map(|shader| stage(&gpu, shader, &mut linker)).collect::<Result<Vec<_>>>()?;

@@ -149,8 +149,8 @@ impl Trial {
         let job = Job { shaders: self.vertex.iter().chain([shader]).cloned().collect(), ..inputs.job.clone() };
         let path = Path::new(&shader.path).with_extension("json");
         fs::write(&path, serde_json::to_vec(&job)?)?;
-        // With one thread, groups run in order and races repeat.
-        let printed = run(tools::gpu_runner().env("LP_NUM_THREADS", "1").arg(path))?;
+        // With one thread, groups run in order and races repeat. LLVM's optimiser would take most of the time.
+        let printed = run(tools::gpu_runner().env("LP_NUM_THREADS", "1").env("GALLIVM_PERF", "nopt").arg(path))?;
         Ok(results::words(inputs, &serde_json::from_str(printed.lines().last().unwrap_or_default())?))
     }
 
