@@ -68,7 +68,9 @@ impl Contender {
                 ([&mapping[..], &own].concat(), preprocessor_flags(compile))
             }
             Role::Slang => {
+                // Slang optimises with spirv-opt, which its wheel lacks.
                 let own = vec![
+                    "-O0",
                     "-lang",
                     "hlsl",
                     file,
