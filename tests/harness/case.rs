@@ -28,6 +28,12 @@ const FORMATS: [(&str, i32, i32, u32); 9] = [
     ("depth", 126, 0, 4),
 ];
 
+#[derive(Clone, Copy)]
+pub struct Sampler {
+    pub linear: bool,
+    pub compares: bool,
+}
+
 #[derive(Clone, Copy, Default)]
 pub enum Kind {
     /// A constant, structured or byte-address buffer.
@@ -36,10 +42,9 @@ pub enum Kind {
     Typed(Format),
     /// With its width, height and mip levels.
     Texture(Format, [u32; 3]),
-    Sampler {
-        linear: bool,
-        compares: bool,
-    },
+    Sampler(Sampler),
+    /// A texture and a sampler in one descriptor.
+    Combined(Format, [u32; 3], Sampler),
     /// An acceleration structure.
     Scene,
 }
@@ -103,6 +108,15 @@ fn format(word: &str) -> Result<Format, String> {
         Some(Format(first + step * more as i32, bytes * (more as u32 + 1)))
     });
     found.ok_or_else(|| format!("`{word}` is not a format"))
+}
+
+fn sampler(words: &[&str]) -> Result<Sampler, String> {
+    match *words {
+        [filter @ ("point" | "linear")] | [filter @ ("point" | "linear"), "less"] => {
+            Ok(Sampler { linear: filter == "linear", compares: words.len() == 2 })
+        }
+        _ => Err(format!("`{}` is not a kind of resource", words.join(" "))),
+    }
 }
 
 /// Splits off what follows `sign`, and reads it as values.
@@ -169,11 +183,10 @@ impl Case {
                     ["scene"] => Kind::Scene,
                     ["buffer", texel] => Kind::Typed(format(texel)?),
                     ["texture", texel, size] => Kind::Texture(format(texel)?, extents(size)?),
-                    [filter @ ("point" | "linear")] => Kind::Sampler { linear: filter == "linear", compares: false },
-                    [filter @ ("point" | "linear"), "less"] => {
-                        Kind::Sampler { linear: filter == "linear", compares: true }
+                    ["texture", texel, size, ref rest @ ..] => {
+                        Kind::Combined(format(texel)?, extents(size)?, sampler(rest)?)
                     }
-                    _ => return Err(format!("`{}` is not a kind of resource", kind.join(" "))),
+                    _ => Kind::Sampler(sampler(kind)?),
                 };
                 self.resources.push(Resource {
                     class,

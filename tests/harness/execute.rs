@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 
-use super::case::{Case, Contents, Format, Kind, Resource, Target};
+use super::case::{Case, Contents, Format, Kind, Resource, Sampler, Target};
 use super::values::{hex, unhex};
 use super::{OUTPUT, tools, try_compile};
 
@@ -108,18 +108,20 @@ fn image(format: Format, [width, height, mips]: [u32; 3]) -> Json {
     json!({ "width": width, "height": height, "mips": mips, "texel_size": format.1 })
 }
 
+fn sampler(Sampler { linear, compares }: Sampler) -> Json {
+    let (filter, clamp) = (i32::from(linear), 2);
+    json!({
+        "min_filter": filter, "mag_filter": filter, "address": clamp, "compare": i32::from(compares),
+        "min_lod": 0, "max_lod": 1000, "lod_bias": 0,
+    })
+}
+
 fn describe(resource: &Resource, counter_binding: Option<u32>) -> Json {
     let is_writable = i32::from(resource.class == 'u');
     // The `VkDescriptorType`, and what goes with it.
     let (descriptor, format, image, sampler) = match resource.kind {
-        Kind::Sampler { linear, compares } => {
-            let (filter, clamp) = (i32::from(linear), 2);
-            let state = json!({
-                "min_filter": filter, "mag_filter": filter, "address": clamp, "compare": i32::from(compares),
-                "min_lod": 0, "max_lod": 1000, "lod_bias": 0,
-            });
-            (0, 0, None, Some(state))
-        }
+        Kind::Sampler(state) => (0, 0, None, Some(sampler(state))),
+        Kind::Combined(format, size, state) => (1, format.0, Some(image(format, size)), Some(sampler(state))),
         Kind::Texture(format, size) => (2 + is_writable, format.0, Some(image(format, size)), None),
         Kind::Typed(format) => (4 + is_writable, format.0, None, None),
         Kind::Scene => (1_000_150_000, 0, None, None),
@@ -136,5 +138,6 @@ fn describe(resource: &Resource, counter_binding: Option<u32>) -> Json {
         "name": name(resource), "descriptor": descriptor, "set": 0, "binding": resource.number + shift,
         "counter_binding": counter_binding, "register": [resource.class, 0, resource.number],
         "format": format, "elements": elements, "image": image, "sampler": sampler, "instances": resource.instances,
+        "pointers": resource.contents.before.first().map_or(&[][..], |values| &values.pointers),
     })
 }

@@ -70,7 +70,11 @@ impl Value {
 }
 
 #[derive(Clone, Default)]
-pub struct Values(Vec<Value>);
+pub struct Values {
+    list: Vec<Value>,
+    /// The offset of each address among them, and the register of the buffer that it points into.
+    pub pointers: Vec<(usize, String)>,
+}
 
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
@@ -91,24 +95,30 @@ impl Values {
                 next = Value { class, size, ..next };
             } else if let Some(tolerance) = word.strip_prefix('~') {
                 next.tolerance = tolerance.parse().map_err(|_| bad())?;
+            } else if let Some(pointer) = word.strip_prefix('&') {
+                let (register, offset) = pointer.split_once('+').unwrap_or((pointer, "0"));
+                let (values, bits) =
+                    (elements.last_mut().expect("there is a first"), Some(offset.parse().map_err(|_| bad())?));
+                values.pointers.push((values.size(), register.into()));
+                values.list.push(Value { class: Class::Unsigned, size: 8, bits, tolerance: 0.0 });
             } else if word == "|" {
                 elements.push(Values::default());
             } else {
                 let (text, count) = word.split_once('*').unwrap_or((word, "1"));
                 let bits = if text == "_" { None } else { Some(next.encode(text).ok_or_else(bad)?) };
                 let values = std::iter::repeat_n(Value { bits, ..next }, count.parse().map_err(|_| bad())?);
-                elements.last_mut().expect("there is a first").0.extend(values);
+                elements.last_mut().expect("there is a first").list.extend(values);
             }
         }
         Ok(elements)
     }
 
     pub fn size(&self) -> usize {
-        self.0.iter().map(|value| value.size).sum()
+        self.list.iter().map(|value| value.size).sum()
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        self.0.iter().flat_map(|value| value.bits.unwrap_or(0).to_le_bytes().into_iter().take(value.size)).collect()
+        self.list.iter().flat_map(|value| value.bits.unwrap_or(0).to_le_bytes().into_iter().take(value.size)).collect()
     }
 
     /// Says where `actual` first differs, and what all of it holds.
@@ -120,10 +130,10 @@ impl Values {
             let bytes = actual.split_off(..value.size).expect("the sizes agree");
             bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
         };
-        let found: Vec<(Value, u64)> = self.0.iter().map(|value| (*value, read(value))).collect();
+        let found: Vec<(Value, u64)> = self.list.iter().map(|value| (*value, read(value))).collect();
         let Some(index) = found.iter().position(|&(value, bits)| !value.accepts(bits)) else { return Ok(()) };
         let shown: Vec<String> = found.iter().map(|&(value, bits)| value.show(bits)).collect();
-        let expected = self.0[index].show(self.0[index].bits.unwrap_or(0));
+        let expected = self.list[index].show(self.list[index].bits.unwrap_or(0));
         Err(format!(
             "has {} as value {index}, but {expected} is expected\n  it holds: {}",
             shown[index],

@@ -15,6 +15,10 @@ pub struct Outputs {
 }
 
 impl Outputs {
+    fn buffer(&self, name: &str) -> Result<Buffer> {
+        Ok(self.buffers.iter().find(|each| each.0 == name).with_context(|| format!("no buffer is `{name}`"))?.1)
+    }
+
     pub fn keep(&mut self, name: &str, texture: Texture) -> vk::ImageView {
         let view = texture.view;
         self.buffers.push((name.into(), texture.staging));
@@ -52,6 +56,11 @@ pub fn all(gpu: &Gpu, job: &Job, point: vk::PipelineBindPoint, outputs: &mut Out
         for resource in &job.resources {
             for index in 0..resource.elements.len() {
                 element(gpu, resource, index, sets[resource.set as usize], outputs)?;
+            }
+        }
+        for resource in &job.resources {
+            for (offset, target) in &resource.pointers {
+                outputs.buffer(&resource.name)?.add(*offset, outputs.buffer(target)?.address);
             }
         }
         unsafe { device.cmd_bind_descriptor_sets(gpu.commands, point, layout, 0, &sets, &[]) };

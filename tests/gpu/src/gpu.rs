@@ -20,11 +20,17 @@ pub struct Gpu {
 pub struct Buffer {
     pub handle: vk::Buffer,
     pub address: vk::DeviceAddress,
-    mapped: *const u8,
+    mapped: *mut u8,
     len: usize,
 }
 
 impl Buffer {
+    /// Adds to the 64-bit number at that offset.
+    pub fn add(&self, offset: usize, term: u64) {
+        let number = u64::from_le_bytes(*self.read()[offset..].first_chunk().expect("the number is inside"));
+        unsafe { self.mapped.add(offset).cast::<u64>().write_unaligned(number + term) }
+    }
+
     pub fn read(&self) -> &[u8] {
         unsafe { std::slice::from_raw_parts(self.mapped, self.len) }
     }

@@ -41,6 +41,9 @@ pub struct Resource {
     /// What an acceleration structure holds.
     #[serde(default)]
     pub instances: Vec<Instance>,
+    /// The offsets of 64-bit numbers in the buffer, and the buffer whose address is added to each.
+    #[serde(default)]
+    pub pointers: Vec<(usize, String)>,
 }
 
 #[derive(Serialize, Deserialize, Clone, Copy)]
