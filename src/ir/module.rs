@@ -54,6 +54,9 @@ pub struct Global {
 pub enum GlobalKind {
     /// One for each thread. The entry point stores its first value.
     Static,
+    /// A static of a DXIL library whose exports change theirs. It starts as zero, keeps its value from call to call, and
+    /// reaches the back end.
+    Kept,
     /// A constant table that is indexed at run time.
     Table(Value),
     GroupShared,
@@ -108,9 +111,11 @@ impl Context {
     pub fn is_read_only(&self, function: &Function, root: Value) -> bool {
         match root.as_global() {
             Some(id) => match &self.globals[id].kind {
-                GlobalKind::Static | GlobalKind::GroupShared | GlobalKind::Output(_) | GlobalKind::Inline { .. } => {
-                    false
-                }
+                GlobalKind::Static
+                | GlobalKind::Kept
+                | GlobalKind::GroupShared
+                | GlobalKind::Output(_)
+                | GlobalKind::Inline { .. } => false,
                 GlobalKind::Bundle(bundle) => bundle.is_read_only,
                 GlobalKind::Passed(passed) => matches!(passed, Passed::HitAttributes | Passed::MeshPayload),
                 _ => true,

@@ -12,6 +12,8 @@ pub struct Body<'b, 'p, 'a> {
     pub linker: &'b mut Linker<'p, 'a>,
     /// A reference to a method's object.
     pub this: Option<Value>,
+/// The `groupshared` parameters.
+pub shared: Vec<LocalId>,
     /// The constructs that `break` and `continue` leave.
     breaks: Option<InstId>,
     continues: Option<InstId>,
@@ -20,7 +22,7 @@ pub struct Body<'b, 'p, 'a> {
 
 impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
     pub fn new(b: Builder<'b>, linker: &'b mut Linker<'p, 'a>) -> Self {
-        Body { b, linker, this: None, breaks: None, continues: None, has_precise_result: false }
+        Body { b, linker, this: None, shared: Vec::new(), breaks: None, continues: None, has_precise_result: false }
     }
 
     /// The IR's type for one of the checker's.
@@ -59,7 +61,8 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
                 let value = self.b.function.add_param(entry, ty);
                 self.declare(local, Some(value), Some(position));
             } else {
-                let reference = self.b.function.add_param(entry, ty.reference());
+                self.shared.extend(param.is_shared().then_some(local));
+let reference = self.b.function.add_param(entry, ty.reference());
                 self.bind(local, reference, Some(position));
             }
         }

@@ -44,7 +44,8 @@ impl<'a> Body<'_, '_, 'a> {
             ExprKind::Global(id) if matches!(self.linker.program.globals[id].storage, Storage::GroupShared) => {
                 Some(Owner::Shared)
             }
-            ExprKind::Local(id) => Some(Owner::Local(id)),
+            ExprKind::Local(id) if self.shared.contains(&id) => Some(Owner::Shared),
+ExprKind::Local(id) => Some(Owner::Local(id)),
             _ => None,
         });
         owner.unwrap_or(Owner::Other)
@@ -97,7 +98,7 @@ impl<'a> Body<'_, '_, 'a> {
             let in_place = if object.assignable { self.reference(&place) } else { None };
             args.push(in_place.unwrap_or_else(|| self.copy_in(&place, object.ty, Direction::InOut)));
         }
-        for arg in call.args {
+        for (arg, param) in call.args.iter().zip(self.linker.program.functions[id].params) {
             if arg.direction == Direction::In {
                 args.push(self.value(arg.expr));
                 continue;
@@ -105,7 +106,7 @@ impl<'a> Body<'_, '_, 'a> {
             let (place, ty) = (self.place(arg.expr), self.stored(arg.ty));
             self.at(arg.expr.span);
             let in_place =
-                if !place.precise && self.passes_in_place(id, call, arg) { self.reference(&place) } else { None };
+                if param.is_shared() || !place.precise && self.passes_in_place(id, call, arg) { self.reference(&place) } else { None };
             args.push(in_place.unwrap_or_else(|| {
                 let copy = self.copy_in(&place, ty, arg.direction);
                 copies.extend(arg.expr.assignable.then_some((copy, place, arg.expr)));

@@ -33,6 +33,8 @@ pub struct Linker<'p, 'a> {
     initializers: BTreeMap<GlobalId, ir::FunctionId>,
     /// The statics that start as zero.
     zeroed: Vec<Value>,
+    /// Where statics are kept, the `bool` that says that they have their first values.
+    pub ready: Option<Value>,
     pub synchronising: reach::Synchronising,
     pub imports: Arena<Prototype>,
     imported: IdMap<tree::Function<'static>, Option<ImportId>>,
@@ -70,6 +72,7 @@ impl<'p, 'a> Linker<'p, 'a> {
             locals,
             initializers,
             zeroed,
+            ready: None,
             synchronising,
             imports: Arena::default(),
             imported: IdMap::default(),
@@ -192,14 +195,37 @@ impl<'p, 'a> Linker<'p, 'a> {
 
     /// Gives every static its first value, in the order of the declarations.
     pub fn initialize_statics(&self, b: &mut Builder) {
+        let is_kept = |b: &Builder, id: ir::GlobalId| matches!(b.cx.globals[id].kind, GlobalKind::Kept);
         for &reference in &self.zeroed {
             let (ty, zero) = (b.cx.place_type(b.function, &[reference]), b.uint(0));
-            if b.cx.types.contents(ty).has_numbers {
+            if b.cx.types.contents(ty).has_numbers && !reference.as_global().is_some_and(|id| is_kept(b, id)) {
                 let zero = cast::cast(b, zero, ty);
                 b.store(zero, &[reference]);
             }
         }
-        self.initializers.values().for_each(|&initializer| b.perform(Op::Call(initializer), &[]));
+        for (id, initializer) in self.initialized() {
+            let Some(ready) = self.ready.filter(|_| is_kept(b, id)) else {
+                b.perform(Op::Call(initializer), &[]);
+                continue;
+            };
+            let (outer, is_ready) = (b.block, b.load(&[ready]));
+            let (branch, arms) = b.open(Op::If(ir::Hint::None), &[is_ready], &[], 2);
+            b.block = arms.at(0);
+            b.perform(Op::Exit(branch), &[]);
+            b.block = arms.at(1);
+            b.perform(Op::Call(initializer), &[]);
+            b.perform(Op::Exit(branch), &[]);
+            b.block = outer;
+        }
+        if let Some(ready) = self.ready {
+            let set = b.int(Ty::BOOL, 1);
+            b.store(set, &[ready]);
+        }
+    }
+
+    /// Each static that has an initializer, with the function that runs it.
+    pub fn initialized(&self) -> impl Iterator<Item = (ir::GlobalId, ir::FunctionId)> {
+        self.initializers.iter().filter_map(|(&id, &initializer)| Some((self.globals[id]?.as_global()?, initializer)))
     }
 
     /// Every function that was reached, starting with the roots.

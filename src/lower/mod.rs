@@ -64,7 +64,7 @@ fn fill(linker: &mut Linker, module: &mut Module) -> Result<()> {
     linker.lower_reached(module);
     reach::refuse_recursion(program, symbols, linker.reached(), linker.diagnostics);
     if !exported.is_empty() {
-        library::refuse_shared_statics(linker, module, exported)?;
+        library::share_statics(linker, module, exported)?;
     }
     for (root, patch) in roots.iter().zip(patches) {
         let outcome = match root.stage {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::conversion::Cost;
 use super::names::{Builtin, Meaning};
 use super::scopes::{Entity, GLOBAL_SCOPE, Overload, OverloadsId, Wanted};
-use super::tree::{Argument, Call, Callee, Direction, Expr, ExprKind, FunctionId};
+use super::tree::{Argument, Call, Callee, Direction, Expr, ExprKind, FunctionId, Storage};
 use super::{Checked, Checker, Reported, known};
 use crate::base::{Code, Diagnostic, Span, Warning};
 use crate::builtins::attributes::Attribute;
@@ -344,6 +344,9 @@ impl<'a> Checker<'a, '_> {
         for (arg, param) in args.iter_mut().zip(function.params) {
             if param.port.attributes.has(Attribute::Literal) {
                 *arg = self.folded_scalar(arg)?;
+            } else if param.is_shared() && !(arg.ty == param.ty && self.is_groupshared(arg)) {
+                let message = format!("this parameter takes a `{}` in groupshared memory", self.type_name(param.ty));
+                return self.fail(Diagnostic::error(Code::TypeMismatch, arg.span, message).related(param.span, "declared here"));
             } else if param.port.attributes.has(Attribute::Reference) {
                 self.note_write(arg);
                 self.body.synchronises = true;
@@ -364,6 +367,15 @@ impl<'a> Checker<'a, '_> {
             .object
             .filter(|unused| object.is_none() && unused.outwards().any(|part| matches!(part.kind, ExprKind::Call(_))));
         Ok(unused.map_or(call, |unused| self.value(ExprKind::Sequence(unused, call), call.ty, site.span)))
+    }
+
+    fn is_groupshared(&self, place: &'a Expr<'a>) -> bool {
+        let is_whole = !matches!(place.kind, ExprKind::BitField { .. } | ExprKind::Swizzle(_, [_, _, ..]));
+        is_whole && place.outwards().any(|part| match part.kind {
+            ExprKind::Global(id) => matches!(self.program.globals[id].storage, Storage::GroupShared),
+            ExprKind::Local(id) => self.body.shared.contains(&id),
+            _ => false,
+        })
     }
 
     /// The node for a call whose arguments are known to fit.

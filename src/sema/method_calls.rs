@@ -137,7 +137,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn require_storable(&mut self, ty: Ty, span: Span) -> Checked<()> {
         self.require_complete(ty, span)?;
-        if !self.is_storable(ty) {
+        if !self.is_storable(ty) || self.program.types.contents(ty).has_objects {
             return self.error(
                 Code::InvalidResourceType,
                 span,

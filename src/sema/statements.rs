@@ -19,7 +19,9 @@ pub struct Body {
     pub this: Option<(Ty, bool)>,
     /// The `out` and `inout` parameters.
     pub references: Vec<LocalId>,
-    /// The values of `const` locals that are not scalars.
+    /// Those that are `groupshared`.
+pub shared: Vec<LocalId>,
+/// The values of `const` locals that are not scalars.
     pub constants: FxHashMap<LocalId, Leaves>,
     /// The locals whose types depend on a template's parameters.
     pub dependent: FxHashSet<LocalId>,

@@ -139,6 +139,13 @@ pub struct Param<'a> {
     pub span: Span,
 }
 
+impl Param<'_> {
+    /// A `groupshared` parameter is the argument itself, never a copy.
+    pub fn is_shared(&self) -> bool {
+        self.port.modifiers.contains(Modifiers::GROUPSHARED)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Function<'a> {
     pub name: Ident,

@@ -140,3 +140,9 @@ fn a_typedef_keeps_the_majorness_of_the_pragma_at_its_declaration() {
     let by_keyword = compile(&pixel("cbuffer C { row_major float4x4 m; }", "v = mul(m, v);"), PIXEL);
     assert_eq!(compile(&pixel(source, "v = mul(m, v);"), PIXEL).bytes, by_keyword.bytes);
 }
+
+#[test]
+fn a_type_of_spirvs_own_cannot_be_loaded_from_an_address() {
+    let own = "typedef vk::SpirvType<21, 4, 4, vk::Literal<vk::integral_constant<uint, 32> >, vk::Literal<vk::integral_constant<bool, false> > > Word;";
+    assert!(only_error(own, "Word word = vk::RawBufferLoad<Word>(0);").contains("holds only numbers"));
+}

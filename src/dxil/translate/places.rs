@@ -8,7 +8,7 @@ use super::offset::Offset;
 use super::variables::Storage;
 use super::varyings::{self, Slot};
 use super::{Root, Walk};
-use crate::base::{Code, Diagnostic, Result};
+use crate::base::{Code, Diagnostic, Result, limits};
 use crate::dxil::builder::{Builder, Lanes};
 use crate::dxil::llvm::{AddressSpace, Kind, Value};
 use crate::dxil::mirror::Form;
@@ -60,7 +60,10 @@ impl<'a> Walk<'a, '_> {
                     slots.iter().zip(values).for_each(|(slot, values)| slot.store(self.b, values));
                     return Ok(Lanes::new());
                 }
-                GlobalKind::Static | GlobalKind::Table(_) | GlobalKind::GroupShared => {}
+                GlobalKind::Kept if !limits::DXIL_SCALARS.allows(cx.types.contents(global.ty).leaves) => {
+                    return Err(limits::DXIL_SCALARS.exceeded(global.span).into());
+                }
+                GlobalKind::Static | GlobalKind::Kept | GlobalKind::Table(_) | GlobalKind::GroupShared => {}
                 GlobalKind::Passed(Passed::Indices) => {
                     let Some(value) = operands.first() else {
                         let message = "a mesh shader cannot read the indices that it writes";
@@ -124,6 +127,10 @@ impl<'a> Walk<'a, '_> {
             Some(&GlobalKind::Table(contents)) => {
                 Storage::Initialised { scalars: self.scalars(&[contents]), constant: true }
             }
+            Some(GlobalKind::Kept) => Storage::Initialised {
+                scalars: self.values.filled(self.b, ty, &ir::Constant::Zero).into(),
+                constant: false,
+            },
             Some(GlobalKind::GroupShared) => Storage::GroupShared,
             _ if initialises => Storage::Initialised { scalars: self.scalars(&access.args[..1]), constant: false },
             _ => Storage::Stack,

@@ -74,6 +74,7 @@ fn global(cx: &Context, global: &Global) -> String {
     let number = |word: &str, number: Option<u32>| number.map_or(String::new(), |number| format!(" {word} {number}"));
     let kind = match &global.kind {
         GlobalKind::Static => "static".into(),
+        GlobalKind::Kept => "kept".into(),
         GlobalKind::GroupShared => "groupshared".into(),
         GlobalKind::Bundle(_) => "bundle".into(),
         GlobalKind::Passed(passed) => passed.name().into(),

@@ -140,6 +140,18 @@ fn an_exports_local_array_starts_afresh_on_each_call() {
 }
 
 #[test]
+fn a_static_that_an_export_changes_is_kept_and_gets_its_first_value_once() {
+    let source = "uint start; static uint count = start, history[4];
+        export uint next() { history[count % 4] = 1; return count++; }
+        export uint seen(uint i) { return history[i]; }";
+    let text = assembly(source, "-T lib_6_3");
+    assert!(text.contains("internal global [4 x i32] zeroinitializer"), "{text}");
+    let next = text.split("define").nth(1).expect("the first function");
+    let at = |what: &str| next.find(what).unwrap_or_else(|| panic!("no `{what}` in {text}"));
+    assert!(at("@statics.ready") < at("br i1") && at("br i1") < at("cbufferLoadLegacy"), "{text}");
+}
+
+#[test]
 fn functions_share_groupshared_memory() {
     let source = "groupshared float g[4]; export void set(uint i) { g[i] = 1; } export float get() { return g[2]; }";
     assert_eq!(assembly(source, "-T lib_6_3").lines().filter(|line| line.starts_with('@')).count(), 1);
