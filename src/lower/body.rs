@@ -12,8 +12,8 @@ pub struct Body<'b, 'p, 'a> {
     pub linker: &'b mut Linker<'p, 'a>,
     /// A reference to a method's object.
     pub this: Option<Value>,
-/// The `groupshared` parameters.
-pub shared: Vec<LocalId>,
+    /// The `groupshared` parameters.
+    pub shared: Vec<LocalId>,
     /// The constructs that `break` and `continue` leave.
     breaks: Option<InstId>,
     continues: Option<InstId>,
@@ -62,7 +62,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
                 self.declare(local, Some(value), Some(position));
             } else {
                 self.shared.extend(param.is_shared().then_some(local));
-let reference = self.b.function.add_param(entry, ty.reference());
+                let reference = self.b.function.add_param(entry, ty.reference());
                 self.bind(local, reference, Some(position));
             }
         }

@@ -45,7 +45,7 @@ impl<'a> Body<'_, '_, 'a> {
                 Some(Owner::Shared)
             }
             ExprKind::Local(id) if self.shared.contains(&id) => Some(Owner::Shared),
-ExprKind::Local(id) => Some(Owner::Local(id)),
+            ExprKind::Local(id) => Some(Owner::Local(id)),
             _ => None,
         });
         owner.unwrap_or(Owner::Other)
@@ -105,8 +105,11 @@ ExprKind::Local(id) => Some(Owner::Local(id)),
             }
             let (place, ty) = (self.place(arg.expr), self.stored(arg.ty));
             self.at(arg.expr.span);
-            let in_place =
-                if param.is_shared() || !place.precise && self.passes_in_place(id, call, arg) { self.reference(&place) } else { None };
+            let in_place = if param.is_shared() || !place.precise && self.passes_in_place(id, call, arg) {
+                self.reference(&place)
+            } else {
+                None
+            };
             args.push(in_place.unwrap_or_else(|| {
                 let copy = self.copy_in(&place, ty, arg.direction);
                 copies.extend(arg.expr.assignable.then_some((copy, place, arg.expr)));

@@ -346,7 +346,9 @@ impl<'a> Checker<'a, '_> {
                 *arg = self.folded_scalar(arg)?;
             } else if param.is_shared() && !(arg.ty == param.ty && self.is_groupshared(arg)) {
                 let message = format!("this parameter takes a `{}` in groupshared memory", self.type_name(param.ty));
-                return self.fail(Diagnostic::error(Code::TypeMismatch, arg.span, message).related(param.span, "declared here"));
+                return self.fail(
+                    Diagnostic::error(Code::TypeMismatch, arg.span, message).related(param.span, "declared here"),
+                );
             } else if param.port.attributes.has(Attribute::Reference) {
                 self.note_write(arg);
                 self.body.synchronises = true;
@@ -371,11 +373,12 @@ impl<'a> Checker<'a, '_> {
 
     fn is_groupshared(&self, place: &'a Expr<'a>) -> bool {
         let is_whole = !matches!(place.kind, ExprKind::BitField { .. } | ExprKind::Swizzle(_, [_, _, ..]));
-        is_whole && place.outwards().any(|part| match part.kind {
-            ExprKind::Global(id) => matches!(self.program.globals[id].storage, Storage::GroupShared),
-            ExprKind::Local(id) => self.body.shared.contains(&id),
-            _ => false,
-        })
+        is_whole
+            && place.outwards().any(|part| match part.kind {
+                ExprKind::Global(id) => matches!(self.program.globals[id].storage, Storage::GroupShared),
+                ExprKind::Local(id) => self.body.shared.contains(&id),
+                _ => false,
+            })
     }
 
     /// The node for a call whose arguments are known to fit.

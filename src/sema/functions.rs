@@ -110,17 +110,13 @@ impl<'a> Checker<'a, '_> {
 
     fn param(&mut self, written: &ast::Param<'a>) -> Param<'a> {
         let (declarator, modifiers) = (&written.declarator, written.ty.modifiers);
-        self.forbid_modifiers(
-            written.ty,
-            Modifiers::STATIC | Modifiers::EXTERN,
-            "a parameter",
-        );
+        self.forbid_modifiers(written.ty, Modifiers::STATIC | Modifiers::EXTERN, "a parameter");
         let qualified =
             self.resolve_type(written.ty).and_then(|base| self.with_dimensions(base, declarator.dimensions));
         let qualified = qualified.unwrap_or(Ty::ERROR.into());
         let direction = match modifiers & Modifiers::INOUT {
             _ if modifiers.contains(Modifiers::GROUPSHARED) => Direction::InOut,
-Modifiers::INOUT => Direction::InOut,
+            Modifiers::INOUT => Direction::InOut,
             Modifiers::OUT => Direction::Out,
             _ => Direction::In,
         };
@@ -230,7 +226,7 @@ Modifiers::INOUT => Direction::InOut,
                 self.declare(name.last.ident, Entity::Local(local));
             }
             self.body.references.extend((param.direction != Direction::In).then_some(local));
-self.body.shared.extend(param.is_shared().then_some(local));
+            self.body.shared.extend(param.is_shared().then_some(local));
         }
         let mut statements = Vec::new();
         self.statements(block.statements, &mut statements);

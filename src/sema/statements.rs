@@ -20,8 +20,8 @@ pub struct Body {
     /// The `out` and `inout` parameters.
     pub references: Vec<LocalId>,
     /// Those that are `groupshared`.
-pub shared: Vec<LocalId>,
-/// The values of `const` locals that are not scalars.
+    pub shared: Vec<LocalId>,
+    /// The values of `const` locals that are not scalars.
     pub constants: FxHashMap<LocalId, Leaves>,
     /// The locals whose types depend on a template's parameters.
     pub dependent: FxHashSet<LocalId>,
