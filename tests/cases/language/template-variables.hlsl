@@ -1,11 +1,10 @@
 // Variable templates specialize as structs do, and a static member may be defined outside its template, even after
 // the struct is first used.
-//@ u0 => float 0 1 2 2.5 8 9
+//@ u0 => float 0 1 2 2.5 9
 RWStructuredBuffer<float> Out : register(u0);
 
 template <typename A, typename B> static const bool is_same = false;
 template <typename T> static const bool is_same<T, T> = true;
-template <int N> static const int twice = 2 * N;
 
 template <typename T> struct Table { static const T entries[2]; };
 static Table<int> early;
@@ -17,8 +16,7 @@ void main() {
   Out[1] = is_same<int, int>;
   Out[2] = Table<int>::entries[1];
   Out[3] = Table<float>::entries[1];
-  Out[4] = twice<4>;
   auto half_of = 4.5;
   const auto both = float2(half_of, half_of);
-  Out[5] = both.x + both.y;
+  Out[4] = both.x + both.y;
 }

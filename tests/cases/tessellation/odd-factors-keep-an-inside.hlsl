@@ -1,6 +1,7 @@
-// Edges are clamped to 1 to 63. An inside factor below 3 falls back to the unscaled mean of its edges, up to 3.
+// Edges are clamped to 1 to 63. An inside factor below 3 falls back to the unscaled mean of its edges, and then to
+// the other axis, each up to 3.
 //@ t0 = float 0.5 4 10 100
-//@ u1 => float 1 4 10 63  2.5 10  2.5 3  1 4
+//@ u1 => float 1 4 10 63  3 10  2.5 3  1 4
 //@ stages vertex hull domain pixel
 //@ topology patches 1
 //@ draw 1x1 1 => float 0*4
