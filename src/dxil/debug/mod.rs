@@ -6,7 +6,8 @@ mod sources;
 mod trace;
 mod types;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use self::pdb::pdb;
 use self::scopes::Scopes;
@@ -28,7 +29,12 @@ pub fn annotate(module: &mut Module, cx: &Context, locator: Locator, optimised: 
     let value = intrinsic("llvm.dbg.value", vec![VOID, metadata, I64, metadata, metadata]);
     let declare = intrinsic("llvm.dbg.declare", vec![VOID, metadata, metadata, metadata]);
     let mut placed = IdMap::default();
-    module.instructions().for_each(|instruction| placed[instruction] = true);
+    for instruction in module.instructions() {
+        placed[instruction] = true;
+        if module[instruction].kind == Kind::Load {
+            placed[module.variable(module.operands(instruction)[0])] = true;
+        }
+    }
 
     let (traces, scopes) = (std::mem::take(&mut module.trace).functions, Scopes::new(cx, table, locator, optimised));
     let mut annotator = Annotator { module, cx, table, scopes, placed, value, declare };
@@ -42,12 +48,15 @@ pub fn annotate(module: &mut Module, cx: &Context, locator: Locator, optimised: 
     module.named_metadata.splice(0..0, [("llvm.dbg.cu", unit)].into_iter().chain(flags));
 }
 
+/// The calls at one place: the last for each variable, by its inlined call and its first bit.
+type Calls = IndexMap<(Node, Option<Node>, u64), Value, FxBuildHasher>;
+
 struct Annotator<'a> {
     module: &'a mut Module,
     cx: &'a Context,
     table: &'a DebugTable,
     scopes: Scopes<'a>,
-    /// The instructions of the finished code.
+    /// The instructions of the finished code, and the globals that it reads.
     placed: IdMap<Definition, bool>,
     /// The indices of the two intrinsics.
     value: u32,
@@ -62,28 +71,32 @@ impl Annotator<'_> {
             return;
         }
         self.scopes.enter(self.module, self.table.root(traced.span), value);
-        let (mut calls, mut has_value) = (FxHashMap::<Anchor, Vec<Value>>::default(), FxHashSet::default());
+        let (mut calls, mut has_value) = (FxHashMap::<Anchor, Calls>::default(), FxHashSet::default());
         for (shown, anchor) in traced.shown.iter().zip(traced.anchors(self.module, &self.placed)) {
             if let Some(anchor) = anchor {
                 self.show(shown, &mut has_value, calls.entry(anchor).or_default());
             }
         }
+        let mut calls_at = |anchor| calls.remove(&anchor).into_iter().flat_map(Calls::into_values);
         for block in blocks {
-            let (mut body, mut last) = (calls.remove(&Anchor::Start(block)).unwrap_or_default(), None);
+            let (mut body, mut last): (Vec<_>, _) = (calls_at(Anchor::Start(block)).collect(), None);
             for instruction in std::mem::take(&mut self.module.blocks[block].body) {
                 if self.module[instruction].kind != Kind::Alloca {
                     let location = self.scopes.location(self.module, self.module[instruction].loc);
                     (self.module.locations.instructions[instruction], last) = (location, location.or(last));
                 }
-                let [before, after] = [Anchor::Before, Anchor::After].map(|side| calls.remove(&side(instruction)));
-                body.extend(before.into_iter().flatten().chain([instruction]).chain(after.into_iter().flatten()));
+                body.extend(
+                    calls_at(Anchor::Before(instruction))
+                        .chain([instruction])
+                        .chain(calls_at(Anchor::After(instruction))),
+                );
             }
             (self.module.blocks[block].body, self.module.locations.terminators[block]) = (body, last);
         }
     }
 
     /// Adds a call for each scalar. One that has died needs a call only if `has_value` says that it had a value before.
-    fn show(&mut self, shown: &Shown, has_value: &mut FxHashSet<(Node, u64)>, calls: &mut Vec<Value>) {
+    fn show(&mut self, shown: &Shown, has_value: &mut FxHashSet<(Node, u64)>, calls: &mut Calls) {
         let Some(location) = self.scopes.location(self.module, shown.declared) else { return };
         let (source, whole) = (&self.cx.types, self.table.variables[&shown.name].ty);
         let (ty, start) = shown.path.iter().fold((whole, 0), |(ty, start), &index| {
@@ -92,6 +105,12 @@ impl Annotator<'_> {
         });
         let (callee, values, pieces) = match &shown.subject {
             Subject::Reference(_) => return,
+            &Subject::Memory(global) if self.module[global].kind != Kind::Alloca => {
+                if self.placed[global] && shown.path.is_empty() {
+                    self.scopes.add_global(self.module, shown.name, shown.declared, global);
+                }
+                return;
+            }
             Subject::Memory(pointer) => {
                 (self.declare, std::slice::from_ref(pointer), vec![(start, types::size_in_bits(source, ty))])
             }
@@ -128,7 +147,7 @@ impl Annotator<'_> {
             }
             let call = module.define(Kind::CallFunction(callee), VOID, &operands);
             module.locations.instructions[call] = Some(location);
-            calls.push(call);
+            calls.insert((variable, location.inlined_at, start), call);
         }
     }
 }

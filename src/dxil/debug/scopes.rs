@@ -28,15 +28,17 @@ pub struct Scopes<'a> {
     /// The node and the file of each function, and of each block in it.
     scopes: FxHashMap<(FunctionId, Option<usize>), (Node, usize)>,
     subprograms: Vec<Node>,
+    globals: Vec<Node>,
     locations: FxHashMap<Loc, Option<Location>>,
     calls: FxHashMap<Id<CallSite>, Node>,
 }
 
 impl<'a> Scopes<'a> {
     pub fn new(cx: &'a Context, table: &'a DebugTable, locator: Locator<'a>, optimised: bool) -> Scopes<'a> {
-        let ((scopes, subprograms, locations, calls), types) = (Default::default(), DebugTypes::new(&cx.types));
+        let ((scopes, subprograms, globals, locations, calls), types) =
+            (Default::default(), DebugTypes::new(&cx.types));
         let (root, blocks) = (FunctionId::new(0), locator.blocks(&table.blocks));
-        Scopes { cx, table, locator, blocks, types, optimised, root, scopes, subprograms, locations, calls }
+        Scopes { cx, table, locator, blocks, types, optimised, root, scopes, subprograms, globals, locations, calls }
     }
 
     /// Goes on to a function that the module defines. It shares no scope with the others, although it may inline them.
@@ -119,20 +121,31 @@ impl<'a> Scopes<'a> {
         Location { line: position.line, column: position.column.min(LAST_COLUMN), scope, inlined_at }
     }
 
-    /// `declared` is where the variable is declared.
-    pub fn variable(&mut self, module: &mut Module, name: NameId, declared: Loc) -> Node {
-        let (variable, position) = (self.table.variables[&name], self.locator.position(declared.span));
+    /// What every kind of variable has. `declared` is where it is declared.
+    fn declaration(&mut self, module: &mut Module, name: NameId, declared: Loc) -> Vec<(&'static str, Field)> {
+        let position = self.locator.position(declared.span);
         let routine = self.table.frame(self.cx, self.root, declared.inlined_at).routine;
-        let mut fields = vec![
-            ("tag", if variable.argument.is_some() { ARGUMENT } else { LOCAL }),
+        vec![
             ("name", module.text(&self.cx.names[name]).into()),
             ("scope", self.scope(module, routine, self.blocks.round(declared.span)).0.into()),
             ("file", self.file(module, position.file).into()),
             ("line", position.line.into()),
-            ("type", self.types.node(module, variable.ty).into()),
-        ];
-        fields.extend(variable.argument.map(|argument| ("arg", argument.into())));
+            ("type", self.types.node(module, self.table.variables[&name].ty).into()),
+        ]
+    }
+
+    pub fn variable(&mut self, module: &mut Module, name: NameId, declared: Loc) -> Node {
+        let (mut fields, argument) = (self.declaration(module, name, declared), self.table.variables[&name].argument);
+        fields.insert(0, ("tag", if argument.is_some() { ARGUMENT } else { LOCAL }));
+        fields.extend(argument.map(|argument| ("arg", argument.into())));
         module.debug_node(Form::LocalVariable, &fields)
+    }
+
+    /// Describes a variable that lives in a global, as C's static locals do.
+    pub fn add_global(&mut self, module: &mut Module, name: NameId, declared: Loc, global: Value) {
+        let (mut fields, yes) = (self.declaration(module, name, declared), Field::Flag(true));
+        fields.extend([("isLocal", yes), ("isDefinition", yes), ("variable", module.value_node(global).into())]);
+        self.globals.push(module.debug_node(Form::GlobalVariable, &fields));
     }
 
     pub fn compile_unit(self, module: &mut Module) -> Node {
@@ -144,6 +157,7 @@ impl<'a> Scopes<'a> {
             ("emissionKind", 1.into()),
             ("enums", module.numbers([]).into()),
             ("subprograms", module.tuple(self.subprograms).into()),
+            ("globals", module.tuple(self.globals).into()),
         ];
         module.distinct_debug_node(Form::CompileUnit, &fields)
     }

@@ -13,7 +13,7 @@ pub enum Subject {
     Scalars(Vec<Value>),
     /// A variable that may not have memory yet.
     Reference(ir::Value),
-    /// An `alloca` that holds all the scalars in order.
+    /// An `alloca` that holds all the scalars in order, or a global if they start as constants.
     Memory(Value),
 }
 
@@ -59,7 +59,7 @@ impl Trace {
         let mut shown = std::mem::take(&mut self.open);
         for Shown { subject, .. } in &mut shown {
             if let Subject::Reference(root) = *subject
-                && let Some(pointer) = memory(root).filter(|&pointer| module[pointer].kind == Kind::Alloca)
+                && let Some(pointer) = memory(root)
             {
                 *subject = Subject::Memory(pointer);
             }

@@ -19,6 +19,7 @@ pub enum Form {
     LexicalBlockFile = 23,
     TemplateTypeParameter = 25,
     TemplateValueParameter = 26,
+    GlobalVariable = 27,
     LocalVariable = 28,
     Expression = 29,
 }
@@ -49,6 +50,7 @@ impl Form {
             Form::LexicalBlockFile => "scope file discriminator",
             Form::TemplateTypeParameter => "name type",
             Form::TemplateValueParameter => "tag name type value",
+            Form::GlobalVariable => "scope name linkageName file line type isLocal isDefinition variable declaration",
             Form::LocalVariable => "tag scope name file line type arg flags",
             Form::Expression => "",
         };

@@ -58,6 +58,14 @@ impl<'a> Annotator<'a> {
         let ty = types.innermost(global.ty);
         let resource = types.as_resource(ty).expect("a resource's type");
         let one = match types.as_struct(resource.element) {
+            Some(block) if global.name == "$Globals" => {
+                let qualify = |field: &Field| Field { name: self.qualified(&field.name, field.span), ..field.clone() };
+                let (fields, laid): (Vec<_>, _) = (
+                    types[block].fields.iter().map(qualify).collect(),
+                    types.struct_layout(block, LayoutRule::Registers),
+                );
+                self.annotated(&global.name, laid.layout.size, &fields, &laid.offsets, |at| usage.has_member(id, at))
+            }
             Some(block) if types[block].is_block => self.structure(block, &global.name, |at| usage.has_member(id, at)),
             _ if resource.holds_constants() => self.wrapper(&global.name, &global.name, resource),
             _ => self.known.get(&ty).copied().unwrap_or_else(|| {
@@ -66,6 +74,10 @@ impl<'a> Annotator<'a> {
             }),
         };
         self.arrays(global.ty, one)
+    }
+
+    fn qualified(&self, name: &str, declaration: Span) -> String {
+        [self.cx.types.qualifiers.get(&declaration).map_or("", String::as_str), name].concat()
     }
 
     fn view(&mut self, ty: Ty, resource: Resource) -> Type {
@@ -139,7 +151,7 @@ impl<'a> Annotator<'a> {
             TyKind::Enum(id) => stored(types[id].underlying),
             TyKind::Struct(id) => self.known.get(&inner).copied().unwrap_or_else(|| {
                 let name = if types[id].name.starts_with('(') { "anon" } else { &types[id].name };
-                let made = self.structure(id, &format!("struct.{}", name), |_| false);
+                let made = self.structure(id, &format!("struct.{}", self.qualified(name, types[id].span)), |_| false);
                 *self.known.entry(inner).or_insert(made)
             }),
             _ => self.module.types.intern(TypeKind::Struct(None, Vec::new())),
