@@ -35,6 +35,11 @@ pub fn check(program: &Program, entry: &Entry, module: &Module) -> Result<u32> {
             (program.options.dxil.denormals.is_some() && program.model.0 < 2)
                 .then(|| "`-denorm` needs shader model 6.2 or later".into())
         })
+        .or_else(|| {
+            let has_several = point.geometry.as_ref()?.streams.len() > 1;
+            (has_several && program.stage().is_none())
+                .then(|| "in a library, a geometry shader can have only one stream".into())
+        })
         .or_else(|| memory_fault(entry, group_bytes))
         .or_else(|| state::fault(point, &entry.signatures, entry.payload_bytes))
         .or_else(|| {

@@ -5,13 +5,13 @@ use rustc_hash::FxHashSet;
 use super::builder::Builder;
 use super::kind::Kinds;
 use super::llvm::types::VOID;
-use super::llvm::{AddressSpace, Attributes, Type};
-use super::mangling;
+use super::llvm::{AddressSpace, Attributes, Kind, Module, Type};
 use super::mirror::{Form, TypeMirror};
 use super::program::{Entry, Program};
 use super::signature::Signatures;
 use super::state::State;
 use super::translate::{self, Root, Translation};
+use super::{mangling, ops};
 use crate::base::Result;
 use crate::ir::{self, Context, Emit, EntryPoint, GlobalKind, Op, Passed};
 use crate::target::Stage;
@@ -143,6 +143,19 @@ pub fn translate<'a>(
     for (export, index) in library.exports.iter().zip(exports) {
         translation.function(export.function, index, Root::Export(&export.prototype))?;
     }
+    if program.stage().is_none() {
+        entries
+            .iter()
+            .filter_map(|entry| entry.patch_function)
+            .for_each(|patch| hide_if_it_reads_points(&mut b.module, patch));
+    }
     program.entries = entries;
     Ok(())
+}
+
+/// The validator takes every function that a library shows for an entry point, where control points cannot be read.
+fn hide_if_it_reads_points(module: &mut Module, function: u32) {
+    let mut code = module.functions[function as usize].blocks.iter().flat_map(|&block| &module.blocks[block].body);
+    let reads = code.any(|&call| matches!(module[call].kind, Kind::Call(ops::Op::LoadOutputControlPoint, _)));
+    module.functions[function as usize].internal = reads;
 }

@@ -1,6 +1,7 @@
 //! The names that a library's functions and resources are linked by, which follow Microsoft's C++ scheme.
 
-use crate::ir::{Direction, Parameter, Prototype};
+use crate::base::Span;
+use crate::ir::{Direction, Global, Parameter, Prototype};
 use crate::types::{Dimension, Object, Scalar, Shape, Ty, TyKind, Types};
 
 /// Tells LLVM to leave the name as it is.
@@ -45,9 +46,9 @@ pub fn function(types: &Types, prototype: &Prototype) -> String {
     mangler.text + if prototype.params.is_empty() { "XZ" } else { "@Z" }
 }
 
-pub fn variable(types: &Types, name: &str, ty: Ty) -> String {
+pub fn variable(types: &Types, &Global { ref name, ty, span, .. }: &Global) -> String {
     let mut mangler = Mangler::new(types, PREFIX);
-    mangler.qualified(name);
+    mangler.qualified(name, span);
     mangler.text += if types.innermost(ty) == ty { "3" } else { "3PA" };
     mangler.ty(types.innermost(ty));
     mangler.text + "A"
@@ -80,8 +81,10 @@ impl<'a> Mangler<'a> {
         self.text.push('@');
     }
 
-    fn qualified(&mut self, name: &str) {
-        self.scoped(name.split("::").collect::<Vec<_>>().into_iter());
+    /// A name with the scopes of what is declared at `span`.
+    fn qualified(&mut self, name: &str, span: Span) {
+        let scopes = self.types.qualifiers.get(&span).map_or("", String::as_str).split_terminator("::");
+        self.scoped(scopes.chain([name]).collect::<Vec<_>>().into_iter());
     }
 
     fn number(&mut self, number: u32) {
@@ -141,7 +144,10 @@ impl<'a> Mangler<'a> {
             TyKind::Void => self.text.push('X'),
             kind => {
                 self.text += if matches!(kind, TyKind::Enum(_)) { "W4" } else { "U" };
-                self.qualified(&self.types.name(ty));
+                self.qualified(
+                    &self.types.name(ty),
+                    self.types.as_struct(ty).map_or(Span::NONE, |id| self.types[id].span),
+                );
             }
         }
     }

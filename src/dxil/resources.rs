@@ -270,11 +270,12 @@ impl Resources {
         bound.sort_by_key(|&(id, index)| (turn(cx, id, &self[index]), id));
         let request = |&(id, index): &(GlobalId, u32)| {
             let (record @ Record { name, span, count, used, .. }, declared) = (&self[index], declaration(cx, id));
-            let space = declared.space.unwrap_or(if declared.register.is_some() {
-                0
-            } else {
-                options.dxil.default_space.unwrap_or(0)
-            });
+            let space =
+                declared.space.unwrap_or(if declared.register.is_some() || declared.origin == BufferOrigin::Globals {
+                    0
+                } else {
+                    options.dxil.default_space.unwrap_or(0)
+                });
             Request {
                 name,
                 span: *span,
@@ -341,7 +342,7 @@ impl Resources {
                 _ => record.spread(&mut b.module, handle),
             };
             let name = match record.global.filter(|_| !record.resource.holds_constants()) {
-                Some(id) => mangling::variable(&cx.types, &record.name, cx.globals[id].ty),
+                Some(id) => mangling::variable(&cx.types, &cx.globals[id]),
                 None => record.name.clone(),
             };
             record.symbol = Some(b.module.add_global(symbols.claim(name), ty, AddressSpace::Private, None, true));

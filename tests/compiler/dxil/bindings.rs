@@ -43,6 +43,7 @@ fn legacy_reservation_keeps_the_registers_of_unused_resources() {
 fn the_automatic_space_is_for_resources_that_name_nothing() {
     let declarations = "Buffer<float4> a, b : register(t0), c : register(space1);";
     assert_eq!(bindings(declarations, "a[0] + b[0] + c[0]", "-auto-binding-space 7"), ["t0.7", "t0.0", "t0.1"]);
+    assert_eq!(bindings("float g; cbuffer C { float c; };", "g + c", "-auto-binding-space 7"), ["b0.0", "b0.7"]);
 }
 
 #[test]

@@ -92,6 +92,21 @@ fn a_domain_shaders_outputs_depend_on_patch_constants_too() {
 }
 
 #[test]
+fn a_patch_function_in_a_library_is_internal_if_it_reads_control_points() {
+    let text = assembly(&hull("tri", "point", TRIANGLE, "[shader(\"hull\")]"), "-T lib_6_3");
+    assert!(text.contains("define internal void @\"\\01?patch@@"), "{text}");
+}
+
+#[test]
+fn a_library_cannot_have_several_streams() {
+    let source = format!(
+        "{VERTEX}[shader(\"geometry\")] [maxvertexcount(2)] \
+        void main(point V v[1], inout PointStream<V> a, inout PointStream<V> b) {{ a.Append(v[0]); b.Append(v[0]); }} // here"
+    );
+    assert_refused(&source, "-T lib_6_3", "one stream");
+}
+
+#[test]
 fn tessellation_beyond_direct3ds_limits_is_refused() {
     let rows = [
         (hull("quad", "point", TRIANGLE, ""), "`float[4]`"),
