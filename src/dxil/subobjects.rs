@@ -43,11 +43,12 @@ impl Subobject {
             SubobjectKind::StateObjectConfig { flags } => (Kind::StateObjectConfig, vec![Number(flags)]),
             SubobjectKind::RootSignature { is_local, text, span } => {
                 let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
-                let (kind, parse): (_, fn(&[Literal], Version) -> _) = match is_local {
-                    true => (Kind::LocalRootSignature, rootsig::parse_local),
-                    false => (Kind::GlobalRootSignature, rootsig::parse),
+                let mut root = rootsig::parse(&[Literal { text: &text, span }], version)?;
+                let kind = match is_local {
+                    true => (root.make_local(), Kind::LocalRootSignature).1,
+                    false => root.require_global().map(|()| Kind::GlobalRootSignature)?,
                 };
-                (kind, vec![Bytes(parse(&[Literal { text: &text, span }], version)?.serialise())])
+                (kind, vec![Bytes(root.serialise())])
             }
             SubobjectKind::Association { subobject, exports } => {
                 (Kind::Association, vec![Name(subobject), Names(exports)])

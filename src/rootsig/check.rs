@@ -82,7 +82,7 @@ impl Range {
     }
 }
 
-pub(super) fn invalid(span: Span, message: &str) -> Diagnostic {
+fn invalid(span: Span, message: &str) -> Diagnostic {
     Diagnostic::error(Code::RootSignatureInvalid, span, message)
 }
 
@@ -121,6 +121,18 @@ fn check_sampler(sampler: &StaticSampler) -> Result<()> {
 }
 
 impl RootSignature {
+    /// Marks it as a ray tracing shader's own, whether it says so or not.
+    pub fn make_local(&mut self) {
+        self.flags |= keywords::LOCAL_ROOT_SIGNATURE;
+    }
+
+    pub fn require_global(&self) -> Result<()> {
+        match self.flags & keywords::LOCAL_ROOT_SIGNATURE {
+            0 => Ok(()),
+            _ => Err(invalid(self.span, "a global root signature cannot have `LOCAL_ROOT_SIGNATURE`").into()),
+        }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         self.claims()?;
         for parameter in &self.parameters {
@@ -165,6 +177,7 @@ impl RootSignature {
 
     /// Checks that a shader of `stage` can reach all of `bindings` through this root signature.
     pub fn check_bindings<'a>(&self, stage: Stage, bindings: impl IntoIterator<Item = Binding<'a>>) -> Result<()> {
+        self.require_global()?;
         let (claims, (visibility, denial)) = (self.claims()?, keywords::stage_access(stage));
         for Binding { name, span, class, space, first, count, shape } in bindings {
             let last = first.saturating_add(count.unwrap_or(1).saturating_sub(1));

@@ -6,7 +6,7 @@ mod parse;
 mod serialise;
 
 pub use check::{Binding, BindingShape};
-pub use parse::{Literal, parse, parse_local};
+pub use parse::{Literal, parse};
 
 use crate::base::Span;
 use crate::target::RegisterClass;

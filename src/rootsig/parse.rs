@@ -1,6 +1,5 @@
 //! Reads the text of a root signature.
 
-use super::check::invalid;
 use super::keywords::{self, Words};
 use super::{APPEND, Parameter, ParameterKind, Range, RootSignature, StaticSampler, UNBOUNDED, Version};
 use crate::base::{Code, Diagnostic, Result, Span};
@@ -16,20 +15,6 @@ pub struct Literal<'a> {
 
 /// Parses a root signature, and checks it as far as can be done without a shader.
 pub fn parse(literals: &[Literal], version: Version) -> Result<RootSignature> {
-    let root = parse_any(literals, version)?;
-    if root.flags & keywords::LOCAL_ROOT_SIGNATURE != 0 {
-        return Err(invalid(root.span, "a global root signature cannot have `LOCAL_ROOT_SIGNATURE`").into());
-    }
-    Ok(root)
-}
-
-/// The same for a ray tracing shader's own arguments. It is marked as local whether it says so or not.
-pub fn parse_local(literals: &[Literal], version: Version) -> Result<RootSignature> {
-    let root = parse_any(literals, version)?;
-    Ok(RootSignature { flags: root.flags | keywords::LOCAL_ROOT_SIGNATURE, ..root })
-}
-
-fn parse_any(literals: &[Literal], version: Version) -> Result<RootSignature> {
     let text: String = literals.iter().map(|literal| literal.text).collect();
     let mut end = 0;
     let ends = literals.iter().map(|literal| (end += literal.text.len(), end).1).collect();

@@ -88,7 +88,6 @@ fn a_root_signature_that_breaks_a_rule_is_refused() {
         ("SRV(t0, flags = DATA_STATIC | DATA_VOLATILE)", "only one"),
         ("SRV(t0, space = 4294967280)", "reserved"),
         ("StaticSampler(s0, maxAnisotropy = 17)", "maxAnisotropy"),
-        ("RootFlags(LOCAL_ROOT_SIGNATURE)", "global"),
     ];
     for (text, message) in rows {
         assert_refused(&format!("#define RS \"{text}\" // here"), "-T rootsig_1_1 -E RS", message);
@@ -132,4 +131,12 @@ fn a_root_descriptor_carries_neither_a_format_nor_a_counter() {
         let source = format!("{ty}<uint> b; // here\n[RootSignature(\"UAV(u0)\")] void main() {{ {statement}; }}");
         assert_refused(&source, "-T ps_6_0", lacks);
     }
+}
+
+#[test]
+fn a_local_root_signature_can_stand_alone_but_not_in_a_shader() {
+    let text = "\"RootFlags(LOCAL_ROOT_SIGNATURE)\"";
+    let alone = Container::of(&format!("#define main {text}"), "-T rootsig_1_1");
+    assert_eq!(words(alone.part("RTS0"))[5], 0x80);
+    assert_refused(&format!("[RootSignature({text})] void main() {{}} // here"), "-T vs_6_0", "LOCAL_ROOT_SIGNATURE");
 }
