@@ -16,6 +16,7 @@ pub fn mark(unit: &mut Unit) -> Result<()> {
     each_edge(function, &mut |value, phi| feeds.add(value, phi.into()));
     function.walk(function.body, &mut |_, inst| match inst.op {
         Op::NonUniform => marks.push(inst.result()),
+        Op::Show(_) => {}
         Op::Store if is_variable(inst.args[1]) => feeds.add(inst.args[0], inst.args[1]),
         op if op.effect() == Effect::Pure || op == Op::Load && is_variable(inst.args[0]) => {
             let numbers = inst.args.iter().filter(|&&arg| cx.types.as_resource(cx.type_of(function, arg)).is_none());
