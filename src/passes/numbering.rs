@@ -51,6 +51,8 @@ fn memory(b: &Builder, root: Value) -> Memory {
     match root.as_global().map(|id| &b.cx.globals[id].kind) {
         _ if b.cx.is_read_only(b.function, root) => Memory::ReadOnly,
         Some(GlobalKind::GroupShared) => Memory::GroupShared(root),
+        // Another library can change it, by calling an export.
+        Some(GlobalKind::Kept) => Memory::Device,
         _ if b.ty(root).referent().is_some() => Memory::Private(root),
         _ => Memory::Device,
     }
