@@ -82,6 +82,17 @@ pub fn system_value(semantic: &str) -> Option<SystemValue> {
     SystemValue::ALL.iter().copied().find(|known| known.name().eq_ignore_ascii_case(semantic))
 }
 
+/// What Direct3D 9 meant by a semantic at this point, under `-Gec`.
+pub fn modern_name(semantic: &str, point: Points) -> Option<&'static str> {
+    const LEGACY: [(&str, Points, SystemValue); 4] = [
+        ("POSITION", Points::VERTEX_OUTPUT, SystemValue::Position),
+        ("VPOS", Points::PIXEL_INPUT, SystemValue::Position),
+        ("COLOR", Points::PIXEL_OUTPUT, SystemValue::Target),
+        ("DEPTH", Points::PIXEL_OUTPUT, SystemValue::Depth),
+    ];
+    LEGACY.iter().find(|row| row.1 == point && row.0.eq_ignore_ascii_case(semantic)).map(|row| row.2.name())
+}
+
 /// `TEXCOORD3` as `TEXCOORD` and 3.
 pub fn split_index(semantic: &str) -> (&str, u32) {
     let name = semantic.trim_end_matches(|character: char| character.is_ascii_digit());

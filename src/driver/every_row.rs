@@ -268,7 +268,7 @@ fn caller_of(row: &Routine) -> (&'static str, &'static str) {
 #[test]
 fn every_function_of_the_pipeline_compiles_in_a_stage_that_has_it() {
     const GLOBALS: &str =
-        "RaytracingAccelerationStructure scene; struct Data { float2 x; }; struct Vertex { float4 at : SV_Position; };";
+        "RaytracingAccelerationStructure scene; struct Data { float2 x; }; struct Vertex { float4 at : AT; };";
     let mut failures = Vec::new();
     for rows in routines::TABLE.chunk_by(|a, b| a.receiver == Receiver::Query && b.receiver == Receiver::Query) {
         let mut shader = Shader::default();

@@ -23,7 +23,11 @@ impl State {
     pub fn of(entry: &EntryPoint) -> State {
         match (&entry.geometry, &entry.tessellation, entry.mesh) {
             (Some(geometry), ..) => State::Geometry {
-                primitive: [1, 2, 3, 6, 7][geometry.input as usize],
+                primitive: match geometry.patch {
+                    None => [1, 2, 3, 6, 7][geometry.input as usize],
+                    Some(0) => 0,
+                    Some(points) => 7 + points,
+                },
                 vertices: geometry.max_vertices,
                 streams: (1 << geometry.streams.len()) - 1,
                 topology: [1, 3, 5][geometry.output as usize],

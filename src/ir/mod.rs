@@ -25,9 +25,10 @@
 //!
 //! # What the back ends get
 //! After the shared passes each entry point is one function without parameters, calls, `Access` or statics. Every
-//! resource operand is the result of a `Load` from a global or of `HeapResource`, and nothing else has a type that holds
-//! a resource. `Extract` and `Insert` have constant indices except on vectors. Texture offsets are constants, except in
-//! a gather. Globals that nothing uses are still listed, because Vulkan numbers every declared resource.
+//! resource operand is the result of a `Load` from a global, of `HeapResource` or of `Inline`, and nothing else has a
+//! type that holds a resource. `Extract` and `Insert` have constant indices except on vectors. Texture offsets are
+//! constants, except in a gather. Globals that nothing uses are still listed, because Vulkan numbers every declared
+//! resource.
 //!
 //! A hull shader's patch function and each of a library's exports is such a function too, though an export has its
 //! parameters and its result. `[noinline]` is inlined like the rest. No instruction names a [`GlobalKind::Bundle`].

@@ -68,6 +68,8 @@ pub enum Op {
     RawStore,
     /// `buffer, byte offset, value, [comparand]`
     RawAtomic(Atomic),
+    /// `uint64_t address, value, [comparand]`, only for SPIR-V.
+    AddressAtomic(Atomic),
     /// `buffer`: the elements in a structured buffer, or the bytes in a byte-address buffer.
     BufferLength,
     /// `buffer`: the counter's value before the step.
@@ -487,7 +489,7 @@ impl Op {
             Op::Image(Image::Store | Image::Feedback, _) => Effect::Writes,
             Op::Interpolate(_) | Op::Direct3d(_) | Op::Show(_) => Effect::Pure,
             // Nothing is known of the memory behind an address, and a clock never reads the same twice.
-            Op::Vulkan(_) | Op::Print(_) | Op::Inline(_) | Op::Import(_) => Effect::Writes,
+            Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) | Op::Import(_) => Effect::Writes,
             Op::RayValue(RaySource::Pipeline, value) if value != RayValue::T => Effect::Pure,
             Op::RayValue(..) | Op::Ray(Ray::NewQuery) => Effect::Reads,
             Op::Ray(_) | Op::Emit(_) => Effect::Writes,

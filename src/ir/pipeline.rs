@@ -8,6 +8,8 @@ use crate::types::{Scalar, Topology, Ty};
 #[derive(Clone, Debug)]
 pub struct Geometry {
     pub input: Primitive,
+    /// Only for DXIL: a patch of this many control points comes in instead, or for 0 no vertices at all.
+    pub patch: Option<u32>,
     /// Of every stream. Lines and triangles come in strips.
     pub output: Topology,
     /// `[maxvertexcount]`.

@@ -116,13 +116,17 @@ impl<'a> Body<'_, '_, 'a> {
                 &[image, at].into_iter().chain(atomic_operands(inputs)).collect::<Args>(),
                 ty,
             ),
+            (Root::Address(address), _) if destination.is_whole() => {
+                let args: Args = [address.byte(&mut self.b)].into_iter().chain(atomic_operands(inputs)).collect();
+                self.b.emit(Op::AddressAtomic(op), &args, ty)
+            }
             (_, Some(place)) => {
                 self.b.emit(Op::Atomic(op), &atomic_operands(inputs).chain(place).collect::<Args>(), ty)
             }
             _ => {
                 return self.linker.diagnostics.push(Diagnostic::unsupported(
                     outputs[0].1.expr.span,
-                    "an atomic on one sample of a texel, or through a pointer",
+                    "an atomic on one sample of a texel, or on a swizzle behind a pointer",
                 ));
             }
         };

@@ -284,6 +284,11 @@ impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
             (Some(Object::Patch { is_output: true, .. }), ..) if self.interface.is_shared => {
                 self.pass_array(param, Points::HULL_OUTPUT, true)
             }
+            (Some(Object::Patch { is_output: false, count, .. }), _, Some(geometry))
+                if geometry.patch == Some(count) =>
+            {
+                self.pass_array(param, Points::INCOMING_VERTEX, false)
+            }
             _ if types.contents(param.ty).has_objects => {
                 return error(param.span, format!("{} cannot take a `{}`", stage.description(), types.name(param.ty)));
             }

@@ -76,6 +76,11 @@ impl Place {
         self
     }
 
+    /// Whether it is all of what its root and path name, and not some lanes or bits of that.
+    pub fn is_whole(&self) -> bool {
+        matches!(self.view, View::Whole)
+    }
+
     /// One scalar of a numeric place, by its position row by row.
     fn scalar(self, b: &mut Builder, position: Value) -> Place {
         let whole = Place { view: View::Whole, ..self };

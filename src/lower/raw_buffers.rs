@@ -97,10 +97,15 @@ impl Address {
         self.indexed(b, vector, lane)
     }
 
+    /// The byte offset or the device address.
+    pub fn byte(self, b: &mut Builder) -> Value {
+        let offset = b.int(b.ty(self.base), self.offset.into());
+        b.binary(Binary::Add, self.base, offset)
+    }
+
     /// The ops that load and store a scalar or a vector here, and their first two operands.
     fn access(self, b: &mut Builder, element: Scalar) -> ([Op; 2], [Value; 2]) {
-        let offset = b.int(b.ty(self.base), self.offset.into());
-        let byte = b.binary(Binary::Add, self.base, offset);
+        let byte = self.byte(b);
         match self.memory {
             Memory::Buffer(buffer) => ([Op::RawLoad, Op::RawStore], [buffer, byte]),
             Memory::Physical(alignment) => {

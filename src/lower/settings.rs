@@ -122,9 +122,21 @@ impl<'a> Settings<'_, 'a> {
     fn geometry(&self) -> Result<Geometry> {
         let params = self.function.params;
         let mut arrays = params.iter().filter_map(|param| Some((primitive(param)?, param)));
-        let Some((input, _)) = arrays.clone().next() else {
-            let message = "a geometry shader needs an array of vertices, such as `triangle Vertex input[3]`";
-            return error(self.function.name.span, message);
+        let points = |param: &Param| match self.types.as_object(param.ty) {
+            Some(Object::Patch { is_output: false, count, .. }) => {
+                Some(self.bounded(count, 1..=32, "a patch's length", param.span))
+            }
+            _ => None,
+        };
+        let (input, patch) = match arrays.clone().next() {
+            Some((input, _)) => (input, None),
+            None if self.target == Target::Dxil => {
+                (Primitive::Point, Some(params.iter().find_map(points).unwrap_or(Ok(0))?))
+            }
+            None => {
+                let message = "a geometry shader needs an array of vertices, such as `triangle Vertex input[3]`";
+                return error(self.function.name.span, message);
+            }
         };
         let is_whole = |param: &Param| {
             !param.ty.is_numeric()
@@ -148,6 +160,7 @@ impl<'a> Settings<'_, 'a> {
         let is_instanced = self.function.port.attributes.has(Attribute::Instance);
         Ok(Geometry {
             input,
+            patch,
             output: streams.first().map_or(Topology::Point, |stream| stream.0),
             max_vertices: self.count(Attribute::MaxVertexCount, 0..=1024)?,
             instances: if is_instanced { self.count(Attribute::Instance, 1..=32)? } else { 1 },

@@ -215,6 +215,8 @@ impl<'a> Declaration<'_, '_, 'a> {
             return Err(error.help(format!("say what it is after a colon, as in `: {example}`")).into());
         };
         let (count, (semantic, first)) = (rows(types, piece.ty, port.majorness), semantics::split_index(written));
+        let is_legacy = self.linker.options.backward_compatible && self.linker.options.target == Target::Dxil;
+        let semantic = semantics::modern_name(semantic, slot.point).filter(|_| is_legacy).unwrap_or(semantic);
         let (index, span) = (first.saturating_add(*used), *span);
         let name = if *used == 0 { written.clone() } else { format!("{semantic}{index}") };
         *used += count;

@@ -95,7 +95,9 @@ fn is_source(inst: &Inst) -> bool {
 fn is_resolved(cx: &Context, function: &Function, inst: &Inst) -> bool {
     let mut resources = inst.args.iter().filter(|&&arg| holds_resources(cx, function, arg));
 
-    resources.all(|&arg| !moves(inst) && function.producer(arg).is_some_and(is_source))
+    resources.all(|&arg| {
+        !moves(inst) && function.producer(arg).is_some_and(|it| is_source(it) || matches!(it.op, Op::Inline(_)))
+    })
 }
 
 /// Turns a run-time index into a local array of resources into a choice among its elements.

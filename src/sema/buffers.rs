@@ -11,7 +11,7 @@ use crate::base::{Code, Diagnostic, Span, limits};
 use crate::builtins::attributes::{Attribute, Sites};
 use crate::ir::{Binding, BufferOrigin};
 use crate::syntax::ast::{self, Ident, Modifiers};
-use crate::target::RegisterClass;
+use crate::target::{LanguageVersion, RegisterClass};
 use crate::types::{Access, Field, LayoutRule, MajornessSource, Resource, ResourceKind, StructId, Ty, TyKind};
 
 /// A constant buffer that is still gaining members.
@@ -192,7 +192,14 @@ impl<'a> Checker<'a, '_> {
             } else if self.program.types.contents(innermost).has_resources {
                 self.struct_of_resources(&variable, &annotations, attributes)?
             } else {
-                self.buffer_member(&variable, variable.qualified.ty, &annotations, attributes)
+                let member = self.buffer_member(&variable, variable.qualified.ty, &annotations, attributes);
+                // Under `-Gec` in HLSL 2016, the shader may change its own copy.
+                if self.options.backward_compatible && !self.is_at_least(LanguageVersion::V2017) {
+                    let copy = self.add_global(&variable, Storage::Static { init: Some(member), has_effects: false });
+                    self.declare(variable.name, Entity::Global(copy));
+                    return Ok(());
+                }
+                member
             }
         };
         if let ExprKind::Global(id) = value.kind {

@@ -127,7 +127,13 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Ray(op) => return rays::emit(self, op, inst),
             Op::RayValue(RaySource::Pipeline, value) => return rays::value(self, value).map(Some),
             Op::RayValue(source, value) => return Ok(Some(queries::value(self, source, value, inst.args[0]))),
-            Op::Inline(id) => return inline::instruction(self, id, inst, ty),
+            Op::Inline(id) => {
+                let result = inline::instruction(self, id, inst, ty)?;
+                if let Some(made) = result.filter(|_| self.b.cx.types.as_resource(ty).is_some()) {
+                    self.handles.insert(inst.result(), Handle::made(self.b, made));
+                }
+                return Ok(result);
+            }
             _ => {}
         }
         let args = self.values(&inst.args);
@@ -165,6 +171,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
 
             Op::RawLoad => raw::load(b, self.resources, handle(0), args[1], ty)?,
             Op::RawAtomic(op) => raw::atomic(b, self.resources, handle(0), op, args[1], &args[2..])?,
+            Op::AddressAtomic(op) => vulkan::atomic(b, op, args[0], &args[1..])?,
             Op::BufferLength => raw::length(b, self.resources, handle(0))?,
             Op::IncrementCounter => raw::step_counter(b, self.resources, handle(0), 1)?,
             Op::DecrementCounter => raw::step_counter(b, self.resources, handle(0), -1)?,

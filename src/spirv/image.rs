@@ -43,6 +43,9 @@ struct Loaded {
 }
 
 pub fn load_descriptor(b: &mut Builder, resources: &mut Resources, handle: Handle) -> Result<Word> {
+    if let Some(made) = handle.made {
+        return Ok(made);
+    }
     let (pointer, variable) = resources.pointer(b, handle, View::Own)?;
     let loaded = b.w.shared(Op::Load, variable.element, &[Id(pointer)]);
     Ok(marked(b, loaded, handle.non_uniform))
@@ -57,7 +60,10 @@ fn marked(b: &mut Builder, id: Word, non_uniform: bool) -> Word {
 
 fn load_image(b: &mut Builder, resources: &mut Resources, handle: Handle) -> Result<Loaded> {
     let descriptor = load_descriptor(b, resources, handle)?;
-    let format = resources.pointer(b, handle, View::Own)?.1.format;
+    let format = match handle.made {
+        Some(_) => formats::format(b, handle.resource, None)?,
+        None => resources.pointer(b, handle, View::Own)?.1.format,
+    };
     if !handle.is_combined(b) {
         return Ok(Loaded { image: descriptor, combined: None, format });
     }

@@ -19,7 +19,10 @@ pub fn instruction(e: &mut Emitter, id: InlineId, inst: &Inst, ty: Ty) -> Result
             None => operands.push(Id(operand(e, arg)?)),
         }
     }
-    let type_id = e.b.ty(ty);
+    let type_id = match e.b.cx.types.as_resource(ty) {
+        Some(resource) => e.resources.descriptor_type(e.b, resource)?,
+        None => e.b.ty(ty),
+    };
     let result = if let Some(set) = &declared.set {
         e.b.w.extended(set, declared.opcode, type_id, operands)
     } else {

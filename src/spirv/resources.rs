@@ -27,6 +27,8 @@ pub struct Handle {
     /// Into the array, whose dimensions are flattened to one.
     index: Option<Typed>,
     pub non_uniform: bool,
+    /// The descriptor itself, if an inline instruction gave it.
+    pub made: Option<Word>,
 }
 
 impl Handle {
@@ -44,10 +46,14 @@ impl Handle {
         Handle::new(b, ty, Source::Heap { ty, coherent: flags.contains(Flags::COHERENT) }, Some(index), flags)
     }
 
+    pub fn made(b: &Builder, Typed { id, ty, .. }: Typed) -> Handle {
+        Handle { made: Some(id), ..Handle::new(b, ty, Source::Heap { ty, coherent: false }, None, Flags::empty()) }
+    }
+
     fn new(b: &Builder, ty: Ty, source: Source, index: Option<Typed>, flags: Flags) -> Handle {
         let resource = b.cx.types.as_resource(ty).expect("a handle is of one resource");
         let non_uniform = flags.contains(Flags::NON_UNIFORM) && index.is_some_and(|index| index.bits.is_none());
-        Handle { resource, source, index, non_uniform }
+        Handle { resource, source, index, non_uniform, made: None }
     }
 
     pub fn is_combined(self, b: &Builder) -> bool {
@@ -155,6 +161,9 @@ impl Resources {
 
     /// The variable behind a handle, and the place of its descriptor, with the type that the caller will find there.
     fn locate(&mut self, b: &mut Builder, handle: Handle, view: View, ty: Ty) -> Result<(Place, Variable)> {
+        if handle.made.is_some() {
+            return Err(Diagnostic::unsupported(b.w.span, "this use of a resource that inline SPIR-V gives").into());
+        }
         let (mut index, mut element) = (handle.index, None);
         if let Some(length) = handle.source.flattened_length(b.cx, b.spirv()) {
             let Some(bits) = index.take().and_then(|index| index.bits).filter(|&bits| bits < length.into()) else {
@@ -177,6 +186,10 @@ impl Resources {
 
     pub fn place(&mut self, b: &mut Builder, handle: Handle, view: View, ty: Ty) -> Result<Place> {
         Ok(self.locate(b, handle, view, ty)?.0)
+    }
+
+    pub fn descriptor_type(&mut self, b: &mut Builder, resource: Resource) -> Result<Word> {
+        Ok(self.declarer.declare(b, resource, View::Own, "", &Binding::default())?.ty)
     }
 
     /// The place of the descriptor.

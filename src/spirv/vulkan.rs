@@ -4,10 +4,10 @@ use rspirv::spirv::{Capability, MemoryAccess, NonsemanticDebugprintfOp, Op, Scop
 
 use super::builder::{Builder, Typed};
 use super::function::Emitter;
-use super::inline;
 use super::writer::{Id, Literal, Operand};
+use super::{inline, place};
 use crate::base::{Code, Diagnostic, Result};
-use crate::ir::Vulkan;
+use crate::ir::{Atomic, Vulkan};
 use crate::types::Ty;
 
 pub fn emit(e: &mut Emitter, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Option<Typed>> {
@@ -37,19 +37,27 @@ pub fn emit(e: &mut Emitter, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Optio
     }
 }
 
-/// A pointer to a `ty` at `address`, and the two operands that state its alignment.
-fn access(b: &mut Builder, address: Typed, alignment: Typed, ty: Ty) -> [Operand; 3] {
+pub fn atomic(b: &mut Builder, op: Atomic, address: Typed, operands: &[Typed]) -> Result<Typed> {
+    let (pointer, scope) = (pointer(b, address, operands[0].ty), place::device_scope(b));
+    place::atomic(b, op, operands[0].ty.element().is_signed(), pointer, scope, operands)
+}
+
+fn pointer(b: &mut Builder, address: Typed, ty: Ty) -> Word {
     b.w.need(Capability::PhysicalStorageBufferAddresses);
     if ty.element().bits() == 16 {
         b.w.need(Capability::StorageBuffer16BitAccess);
     }
     let pointee = b.ty(ty);
     let pointer = b.w.pointer(StorageClass::PhysicalStorageBuffer, pointee);
-    let pointer = b.w.emit(Op::ConvertUToPtr, pointer, vec![Id(address.id)]);
+    b.w.emit(Op::ConvertUToPtr, pointer, vec![Id(address.id)])
+}
+
+/// A pointer to a `ty` at `address`, and the two operands that state its alignment.
+fn access(b: &mut Builder, address: Typed, alignment: Typed, ty: Ty) -> [Operand; 3] {
     // It must be a power of two, and Vulkan has no scalar that is not aligned to its size.
     let promised = alignment.bits.unwrap_or(0) as u32;
     let bytes = (promised & promised.wrapping_neg()).max(ty.element().bytes());
-    [Id(pointer), Literal(MemoryAccess::ALIGNED.bits()), Literal(bytes)]
+    [Id(pointer(b, address, ty)), Literal(MemoryAccess::ALIGNED.bits()), Literal(bytes)]
 }
 
 pub fn print(b: &mut Builder, format: &str, values: &[Word]) {

@@ -128,17 +128,9 @@ fn a_static_member_may_be_of_its_own_struct() {
 
 #[test]
 fn what_is_not_built_is_refused_by_name() {
-    assert!(only_error("", "RayQuery<0> query;").contains("ray tracing"));
-    assert!(refusal("[maxvertexcount(1)] void main() {}", "-T gs_6_0").contains("geometry shaders"));
-    assert!(refusal("export void f() {}", "-T lib_6_3").contains("libraries"));
-}
-
-#[test]
-fn a_typedef_keeps_the_majorness_of_the_pragma_at_its_declaration() {
-    let source =
-        "#pragma pack_matrix(row_major)\ntypedef float4x4 M;\n#pragma pack_matrix(column_major)\ncbuffer C { M m; }";
-    let by_keyword = compile(&pixel("cbuffer C { row_major float4x4 m; }", "v = mul(m, v);"), PIXEL);
-    assert_eq!(compile(&pixel(source, "v = mul(m, v);"), PIXEL).bytes, by_keyword.bytes);
+    assert!(only_error("", "EmptyNodeInput input;").contains("work graphs"));
+    assert!(refusal("[shader(\"node\")] void f() {}", "-T lib_6_8").contains("work graphs"));
+    assert!(only_error("BlendState blending;", "").contains("FXC's effects"));
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn dependencies_point_one_way() {
         let is_allowed = |import: &str| match LAYERS.iter().find(|layer| layer.0 == name) {
             _ if import == name || import == "base" => true,
             Some((_, allowed)) => allowed.contains(&import) || import == "target" && name != "base",
-            None => name == "cli" || name == "driver" && import != "cli",
+            None => name == "cli" || name == "fuzzing" || name == "driver" && import != "cli",
         };
         for file in files(&entry.path()).into_iter().filter(|file| !file.ends_with("tests.rs")) {
             let text = fs::read_to_string(&file).unwrap();

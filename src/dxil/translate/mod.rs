@@ -500,7 +500,9 @@ impl<'a> Walk<'a, '_> {
             Op::Direct3d(Direct3d::PackClampUnsigned) => smallvec![packed::pack(b, Narrowing::ClampUnsigned, operands)],
             Op::Direct3d(Direct3d::PackClampSigned) => smallvec![packed::pack(b, Narrowing::ClampSigned, operands)],
             Op::Direct3d(Direct3d::Unpack) => packed::unpack(b, lane(0, 0), result.element()),
-            Op::Vulkan(_) | Op::Print(_) | Op::Inline(_) => unreachable!("lowering makes these only for SPIR-V"),
+            Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) => {
+                unreachable!("lowering makes these only for SPIR-V")
+            }
             Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => unreachable!("not a plain op"),
             Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => unreachable!("a terminator"),
         }

@@ -48,7 +48,9 @@ fn plain_ops() -> Vec<Op> {
     ops.extend([ReadLaneFirst, ActiveCountBits, PrefixCountBits, MultiPrefixCountBits, Match, QuadAny].map(Wave));
     ops.extend([QuadAll, QuadReadLaneAt, QuadReadAcrossX, QuadReadAcrossY, QuadReadAcrossDiagonal].map(Wave));
     ops.extend(Reduction::ALL.iter().flat_map(|&op| [Active(op), Prefix(op), MultiPrefix(op)].map(Wave)));
-    ops.extend(crate::ir::Atomic::ALL.iter().flat_map(|&op| [Atomic(op), RawAtomic(op), ImageAtomic(op)]));
+    ops.extend(
+        crate::ir::Atomic::ALL.iter().flat_map(|&op| [Atomic(op), RawAtomic(op), AddressAtomic(op), ImageAtomic(op)]),
+    );
     ops.extend(crate::ir::Binary::ALL.iter().copied().map(Binary));
     ops.extend(crate::ir::Compare::ALL.iter().copied().map(Compare));
     ops.extend(crate::ir::Math::ALL.iter().copied().map(Math));

@@ -47,7 +47,8 @@ fn legal(cx: &Context, function: &Function, inst: &Inst) -> Verdict {
         ensure(!has_resources(ty(arg)) || function.producer(arg).is_some(), "a resource has no source")?;
     }
     for result in inst.results.iter().map(|id| function.locals[id].ty) {
-        let is_source = inst.op == Op::HeapResource || inst.op == Op::Load && inst.args[0].as_global().is_some();
+        let is_source = matches!(inst.op, Op::HeapResource | Op::Inline(_))
+            || inst.op == Op::Load && inst.args[0].as_global().is_some();
         let is_resolved = is_source && cx.types.as_resource(result).is_some();
         ensure(is_resolved || !has_resources(result.referent().unwrap_or(result)), "a resource is not resolved")?;
     }

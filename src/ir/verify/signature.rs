@@ -66,6 +66,9 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
         (Op::RawLoad, &[_, offset], &[ty]) => is_bytes && is_index(offset) && is_raw(ty),
         (Op::RawStore, &[_, offset, ty], []) => is_bytes && is_index(offset) && is_raw(ty) && is_writable(),
         (Op::RawAtomic(op), &[_, offset, ref rest @ ..], &[ty]) => is_bytes && is_index(offset) && atomic(op, rest, ty),
+        (Op::AddressAtomic(op), &[address, ref rest @ ..], &[ty]) => {
+            address == Ty::scalar(Scalar::U64) && atomic(op, rest, ty)
+        }
         (Op::BufferLength, [_], [Ty::UINT]) => is_bytes || is_structured,
         (Op::IncrementCounter | Op::DecrementCounter, [_], [Ty::UINT]) => is_structured && is_writable(),
         (Op::Image(op, has), [_, rest @ ..], _) => resource.is_some_and(|it| image(cx, it, op, has, rest, &results)),

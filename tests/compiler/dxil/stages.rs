@@ -53,6 +53,16 @@ fn each_stream_has_rows_of_its_own() {
 }
 
 #[test]
+fn a_geometry_shader_may_take_a_patch_or_no_vertices() {
+    let primitive = |input: &str, vertex: &str| {
+        let source =
+            format!("{VERTEX}[maxvertexcount(1)] void main({input} inout PointStream<V> s) {{ s.Append({vertex}); }}");
+        stage_info(&Container::of(&source, "-T gs_6_0"))[0]
+    };
+    assert_eq!([primitive("InputPatch<V, 5> v,", "v[4]"), primitive("", "(V)0")], [12, 0]);
+}
+
+#[test]
 fn edge_factors_take_the_last_column_and_leave_the_rest_to_other_constants() {
     let container = Container::of(&hull("tri", "triangle_ccw", &format!("{TRIANGLE} float3 x : X;"), ""), "-T hs_6_0");
     let factors = ["SV_TessFactor0 0.w", "X0 0.xyz", "SV_TessFactor1 1.w", "SV_TessFactor2 2.w"];

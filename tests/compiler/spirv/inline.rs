@@ -62,3 +62,19 @@ fn a_sampled_texture_is_one_combined_descriptor() {
     assert_eq!(listing.bindings(["picture"]), [(0, 3)]);
     assert_eq!(["OpTypeSampledImage", "OpImage", "OpSampledImage"].map(|opcode| listing.count(opcode)), [1, 1, 0]);
 }
+
+#[test]
+fn an_instruction_can_give_a_resource() {
+    let source = "[[vk::ext_instruction(4447)]] RaytracingAccelerationStructure at(uint64_t address); uint64_t scene;
+        bool main() : SV_Target { RayQuery<0> q; q.TraceRayInline(at(scene), 0, 1, (RayDesc)1); return q.Proceed(); }";
+    let listing = Listing::of(source, "-T ps_6_5");
+    assert_eq!(listing.types_of("OpConvertUToAccelerationStructureKHR"), ["accelerationStructureNV"]);
+    listing.assert_lacks(&["Heap"]);
+}
+
+#[test]
+fn an_atomic_reaches_through_a_buffer_pointer() {
+    let source = "struct Tally { float3 pad; int least; }; vk::BufferPointer<Tally> tally;
+        int main() : SV_Target { int old; InterlockedMin(tally.Get().least, -1, old); return old; }";
+    Listing::of(source, "-T ps_6_0").assert_has(&["%ulong_12", "%_ptr_PhysicalStorageBuffer_int", "OpAtomicSMin"]);
+}
