@@ -1,11 +1,13 @@
 //! Finds the functions that a module is made for: the entry point, or a library's shaders and exports.
 
+use rustc_hash::FxHashMap;
+
 use crate::base::{Code, Diagnostic, Result, Span, Symbols};
 use crate::builtins::attributes::Attribute;
 use crate::sema::Program;
 use crate::sema::tree::{Function, FunctionId};
 use crate::syntax::ast::Modifiers;
-use crate::target::{Options, ShaderModel, Stage, Stages};
+use crate::target::{Options, ShaderModel, Stage, Stages, Target};
 
 #[derive(Clone)]
 pub struct Root {
@@ -26,7 +28,24 @@ pub fn find(program: &Program, symbols: &Symbols, options: &Options) -> Result<V
             let function = entry_point(program, symbols, &options.entry)?;
             Ok(vec![Root { function, name: options.entry.clone(), stage: Some(stage) }])
         }
-        None => library(program, symbols, options),
+        None => {
+            let roots = library(program, symbols, options)?;
+            let mut shaders = FxHashMap::default();
+            for root in roots.iter().filter(|root| root.stage.is_some()) {
+                let function = &program.functions[root.function];
+                // Vulkan knows an entry point by its bare name.
+                let namespaces = if options.target == Target::Dxil { function.namespaces } else { &[] };
+                if let Some(first) = shaders.insert((namespaces, &root.name), function.name.span) {
+                    let error = Diagnostic::error(
+                        Code::EntryPoint,
+                        function.name.span,
+                        format!("two shaders are named `{}`", root.name),
+                    );
+                    return Err(error.related(first, "the first is here").into());
+                }
+            }
+            Ok(roots)
+        }
     }
 }
 

@@ -68,6 +68,8 @@ struct Declaration<'d, 'p, 'a> {
     location: Option<u32>,
     /// For DXIL, the arrays of structs round the piece: the length of each, and the indices from an element to the next.
     arrays: Vec<(u32, u32)>,
+    /// For SPIR-V, which element the piece is in, of the arrays of structs that have no semantic of their own.
+    element: u32,
 }
 
 /// How many semantic indices a type takes.
@@ -135,7 +137,8 @@ impl Interface {
     ) -> Option<Vec<GlobalId>> {
         let errors = linker.diagnostics.error_count();
         let (leaves, inherited, location, arrays) = Default::default();
-        let mut declaration = Declaration { interface: self, linker, cx, slot, leaves, inherited, location, arrays };
+        let mut declaration =
+            Declaration { interface: self, linker, cx, slot, leaves, inherited, location, arrays, element: 0 };
         declaration.piece(piece);
         let leaves = declaration.leaves;
         (linker.diagnostics.error_count() == errors).then_some(leaves)
@@ -153,8 +156,8 @@ impl<'a> Declaration<'_, '_, 'a> {
         let written = piece.port.semantic.map(|semantic| (&self.linker.symbols[semantic.name], semantic.span));
         let semantic = written.or(piece.implied.map(|name| (name, piece.span))).filter(|_| self.inherited.is_none());
         if let Some((name, span)) = semantic {
-            self.inherited = Some((name.into(), 0, span));
             let mut stride = rows(&self.cx.types, piece.ty, piece.port.majorness);
+            self.inherited = Some((name.into(), self.element * stride, span));
             for array in self.arrays.iter_mut().rev() {
                 (array.1, stride) = (stride, stride * array.0);
             }
@@ -189,7 +192,13 @@ impl<'a> Declaration<'_, '_, 'a> {
 
     fn elements(&mut self, element: Piece<'_, 'a>, length: u32) {
         if self.linker.options.target == Target::Spirv {
-            return (0..length).for_each(|_| self.piece(element));
+            let outer = self.element;
+            for index in 0..length {
+                self.element = outer * length + index;
+                self.piece(element);
+            }
+            self.element = outer;
+            return;
         }
         let stride = rows(&self.cx.types, element.ty, element.port.majorness);
         self.arrays.push((length, stride));

@@ -137,3 +137,19 @@ fn direct3d_9_semantics_and_writable_uniforms_need_backward_compatibility() {
     }
     assert!(refusal(old, "-T ps_6_0 -HV 2016").contains("cannot assign"));
 }
+
+#[test]
+fn two_shaders_of_a_library_cannot_share_a_name() {
+    let source = r#"[shader("miss")] void f(inout P p) {} [shader("miss")] void f(inout V v) {}"#;
+    refuses("lib_6_3", source, "two shaders are named `f`");
+}
+
+#[test]
+fn a_field_in_an_array_of_structs_counts_up_from_its_own_semantic() {
+    let source =
+        "struct S { float a : A; float2 b[2] : B4; }; float4 main(S s[2]) : SV_Target { return s[1].a + s[1].b[1].y; }";
+    let ir = emit(source, "ir", "-T ps_6_0 -spirv");
+    assert!(ir.contains("float = input A 1") && ir.contains("float2[2] = input B 6"), "{ir}");
+    let ir = emit(source, "ir", "-T ps_6_0");
+    assert!(ir.contains("float[2] = input A 0") && ir.contains("float2[2][2] = input B 4"), "{ir}");
+}
