@@ -1,0 +1,71 @@
+//! Past a limit, the error names it and the line.
+
+use hlslc::{ErrorKind, Options, Target};
+
+/// `count` copies of `text`, where `@` counts from 0 and `$` from 1.
+fn each(count: usize, text: &str) -> String {
+    (0..count).map(|at| text.replace('@', &at.to_string()).replace('$', &(at + 1).to_string())).collect()
+}
+
+/// The error for a shader with `declarations` on line 1 and `body` on line 3, as `line: message`.
+fn error(target: Target, declarations: &str, body: &str) -> String {
+    let source = format!(
+        "{declarations}\nRWBuffer<uint> data; [numthreads(1, 1, 1)] void main(uint x : SV_GroupIndex) {{\n{body}\ndata[0] = x; }}"
+    );
+    let include = |_: &_| Ok(vec![b' '; (1 << 26) + 1]);
+    let error = hlslc::compile("a.hlsl", source, &Options::new(target).profile("cs_6_0"), include).unwrap_err();
+    assert_eq!(error.kind, ErrorKind::Shader, "{error}");
+    let first = &error.diagnostics[0];
+    format!("{}: {}", first.location.as_ref().expect("the error has a place").line, first.message)
+}
+
+#[track_caller]
+fn exceeds(target: Target, declarations: &str, body: &str, line: u32, limit: &str) {
+    assert_eq!(error(target, declarations, body), format!("{line}: more than the limit of {limit}"));
+}
+
+#[test]
+fn the_preprocessor_and_the_parser_name_their_limits() {
+    let exceeds = |declarations: &str, body: &str, line, limit| exceeds(Target::Dxil, declarations, body, line, limit);
+    exceeds("#include \"huge\"", "", 1, "67108864 bytes in one file");
+    exceeds("#include \"a.hlsl\"", "", 1, "200 nested includes");
+    exceeds(&format!("#define F({}z)", each(1024, "p@,")), "", 1, "1024 parameters of one macro");
+    exceeds("#define F(a) a", &(each(1030, "F(") + &each(1030, ")")), 3, "1024 macro calls nested in arguments");
+    exceeds("", &each(1024, "{"), 3, "1024 nested brackets");
+    exceeds("", &(each(70, "N::") + "x;"), 3, "64 `::` in one name");
+    exceeds("", &(each(40_000, "x + ") + "x;"), 3, "32768 operators and branches in one chain");
+}
+
+#[test]
+fn the_checker_names_its_limits() {
+    let exceeds = |declarations: &str, body: &str, line, limit| exceeds(Target::Dxil, declarations, body, line, limit);
+    exceeds("", "uint a[65536][65536];", 3, "16777216 scalars in one type");
+    exceeds(
+        &format!("struct S0 {{ int a; }};{}", each(130, "struct S$ { S@ a; };")),
+        "",
+        1,
+        "128 levels of nested types",
+    );
+    exceeds(
+        "static int a[1 << 21];",
+        "uint b[1 << 21] = (uint[1 << 21])a;",
+        3,
+        "1048576 scalars in one cast, list or byte-address access",
+    );
+    exceeds("template<uint N> uint f() { return f<N + 1>(); }", "x = f<0>();", 1, "256 nested template instantiations");
+}
+
+#[test]
+fn inlining_names_its_limits() {
+    let doubling = format!("uint f0(uint v) {{ return v; }}{}", each(40, "uint f$(uint v) { return f@(f@(v)); }"));
+    exceeds(Target::Dxil, &doubling, "x = f40(x);", 1, "2097152 instructions from inlining and unrolling");
+    let chain = format!("void f0() {{}}{}", each(8200, "void f$() { f@(); }"));
+    exceeds(Target::Dxil, &chain, "f8200();", 1, "8192 nested calls, branches and loops");
+}
+
+#[test]
+fn spirv_names_the_limits_of_its_format() {
+    let exceeds = |body: String, limit| exceeds(Target::Spirv, "", &body, 3, limit);
+    exceeds(format!("switch (x) {{ {} x = data[1]; }}", each(16_384, "case @:")), "16383 cases in a SPIR-V switch");
+    exceeds(each(1030, "while (data[@] > x) ") + "x++;", "1023 nested branches and loops in SPIR-V");
+}
