@@ -18,6 +18,7 @@ impl SourceFile {
 
     /// Joins each line that ends in a backslash to the next, so that no later stage meets a splice.
     pub fn new(name: String, written: &str) -> SourceFile {
+        let written = &*with_line_feeds(written);
         let (mut text, mut splices, mut copied) = (String::with_capacity(written.len()), Vec::new(), 0);
         for backslash in memchr::memchr_iter(b'\\', written.as_bytes()) {
             if let Some(rest) = written[backslash + 1..].trim_start_matches([' ', '\t', '\r']).strip_prefix('\n') {
@@ -71,6 +72,17 @@ impl SourceFile {
     }
 }
 
+/// A carriage return by itself ends a line, as it does in editors and in DXC.
+fn with_line_feeds(written: &str) -> Cow<'_, str> {
+    let mut text = Cow::from(written);
+    for at in memchr::memchr_iter(b'\r', written.as_bytes()) {
+        if !matches!(written.as_bytes()[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]) {
+            text.to_mut().replace_range(at..=at, "\n");
+        }
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -82,6 +94,11 @@ mod tests {
         let lines: Vec<_> = (0..).map_while(|index| file.line(index)).collect();
         assert_eq!(lines, ["ab\\", "cd \\", "\\", "ef", "g\\h"]);
         assert_eq!(file.line_of(6), (3, 5));
+    }
+
+    #[test]
+    fn a_carriage_return_ends_a_line_unless_a_line_feed_does() {
+        assert_eq!(SourceFile::new("a".into(), "a\r\rb\\\rc\r\nd\r\r\n").text(), "a\n\nbc\r\nd\r\r\n");
     }
 
     #[test]
