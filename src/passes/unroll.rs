@@ -142,9 +142,15 @@ pub fn check(unit: &mut Unit) -> Result<()> {
     if !demands || !unit.may_have(|inst| inst.op == demand) {
         return Ok(());
     }
-    let Some(loc) = unit.find(|inst| (inst.op == demand).then_some(inst.loc)) else { return Ok(()) };
+    let Some((loc, flags)) = unit.find(|inst| (inst.op == demand).then_some((inst.loc, inst.flags))) else {
+        return Ok(());
+    };
+    let cause = match flags.contains(Flags::ROLLED) {
+        true => "it makes too many trips",
+        false => "its number of trips is not known at compile time",
+    };
     let error = Diagnostic::error(Code::CannotUnroll, loc.span, "cannot unroll this loop")
-        .label("its number of trips is not known at compile time")
+        .label(cause)
         .note(format!("a loop unrolls when constants end it within {} trips", limits::UNROLLED_TRIPS.most))
         .help("make its bounds constant, give the most trips as `[unroll(N)]`, or write `[loop]`");
     Err(at(unit.cx, loc, error))
