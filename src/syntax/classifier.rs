@@ -14,7 +14,8 @@ const LOOKAHEAD: usize = 256;
 pub fn classify(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols) -> Result<()> {
     let templates = find_keywords(tokens, names, symbols);
     let file = Frame::new(Bracket::Namespace, 0, 0);
-    let mut classifier = Classifier { tokens, names, symbols, frame: file, outer: Vec::new(), hidden: Vec::new() };
+    let mut classifier =
+        Classifier { tokens, names, symbols, frame: file, outer: Vec::new(), hidden: Vec::new(), template_name: 0 };
     // A method may use a template that its struct declares later.
     templates.into_iter().for_each(|index| classifier.declare_template(index));
     classifier.run()
@@ -143,6 +144,8 @@ struct Classifier<'a> {
     outer: Vec<Frame>,
     /// The meanings that variables and template parameters have hidden.
     hidden: Vec<(Symbol, Meaning)>,
+    /// The index of the name that the latest `template<…>` declares.
+    template_name: usize,
 }
 
 impl Classifier<'_> {
@@ -327,7 +330,7 @@ impl Classifier<'_> {
         if declaration == Declaration::Unknown && self.frame.bracket != Bracket::List && !self.frame.is_angled() {
             self.frame.declaration = Declaration::Variables;
         }
-        if !self.meaning(index).is_empty() {
+        if !self.meaning(index).is_empty() && index != self.template_name {
             self.hide(index, Meaning::empty());
         }
     }
@@ -421,6 +424,7 @@ impl Classifier<'_> {
         };
         if let Some(name) = name.filter(|&name| self.kind(name) == Ident) {
             self.names.meanings[self.tokens[name].symbol] |= Meaning::TEMPLATE;
+            self.template_name = name;
         }
     }
 

@@ -133,6 +133,7 @@ fn an_angle_opens_a_list_only_after_a_template() {
     expression("g(a < b, c > d)", "g([a < b]; [c > d])");
     expression("b.Load<T>(0) + (s.Load < 3)", "[b.Load<T>(0) + [s.Load < 3]]");
     expression("float vector; g(vector < a, b > c)", "g([vector < a]; [b > c])");
+    reads("template<int N> static const int v = 2 * N; void f() { v<v<2> > + 1; }", "[v<v<2> > + 1]");
     reads("template<int N> int g(); void f() { g<(8 >> 1)>() >> 1; }", "[g<(8 >> 1)>() >> 1]");
     reads("template<class X> int g(); void f() { g<vector<int, 2>>(); }", "g<vector<int, 2>>()");
 }
