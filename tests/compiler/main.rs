@@ -9,6 +9,7 @@ mod diagnostics;
 mod dxil;
 mod explanations;
 mod layout;
+mod limits;
 mod mistakes;
 mod project;
 mod random;
