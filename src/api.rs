@@ -6,6 +6,7 @@ use std::{fmt, io};
 use crate::base::files::FileSystem;
 use crate::driver::flags::{self, table, usage};
 use crate::driver::{Goal, Pdb, Report, Request, Session, Severity};
+use crate::reflection::Reflection;
 use crate::target::{DebugLevel, Extras, Target};
 
 /// How to compile. What is not named is found from the shader, as by `hlslc FILE -o OUTPUT`.
@@ -72,6 +73,8 @@ impl Options {
 pub struct Output {
     /// A signed DXIL container, or SPIR-V in little-endian words.
     pub binary: Vec<u8>,
+    /// Its bindings, layouts, inputs and outputs. A root signature alone has none of them.
+    pub reflection: Reflection,
     /// The debug information of DXIL, under `-Zi` or `-Zs`.
     pub pdb: Option<Pdb>,
     /// In source order.
@@ -151,6 +154,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl Error {
     fn internal(message: String) -> Error {
         let report = Report { severity: Severity::Error, ..Report::note(format!("internal error: {message}")) };
@@ -197,7 +201,12 @@ fn run(files: &Files, options: &Options) -> Result<Output, Error> {
     })?;
     let diagnostics = outcome.reports.into_iter().map(Diagnostic::new).collect();
     match outcome.product {
-        Some(product) => Ok(Output { binary: product.binary, pdb: product.pdb, warnings: diagnostics }),
+        Some(product) => Ok(Output {
+            binary: product.binary,
+            reflection: product.reflection.unwrap_or_default(),
+            pdb: product.pdb,
+            warnings: diagnostics,
+        }),
         None => Err(Error { kind: ErrorKind::Shader, diagnostics }),
     }
 }

@@ -43,3 +43,8 @@ mod types;
 pub use api::{Diagnostic, Error, ErrorKind, Location, Options, Output, compile};
 pub use driver::{Pdb, Severity};
 pub use target::Target;
+
+/// What an application needs to know of a compiled shader, on either target.
+pub mod reflection {
+    pub use crate::reflect::record::*;
+}

@@ -52,15 +52,21 @@ impl Task {
         let mut owners = FxHashMap::default();
         for task in tasks {
             let is_shared =
-                |place: &&Place| place.path.starts_with("/dev") || place.kind == Kind::Pdb && place.is_in_folder;
+                |place: &&Place| write::is_device(&place.path) || place.kind == Kind::Pdb && place.is_in_folder;
             for Place { path, .. } in task.places.iter().filter(|place| !is_shared(place)) {
+                if *path == task.source {
+                    return Err(usage(format!("`{}` is both the shader and an output", path.display())).into());
+                }
                 let mut key = path.as_os_str().to_owned();
                 if cfg!(any(windows, target_os = "macos")) {
                     key.make_ascii_lowercase();
                 }
                 if let Some(other) = owners.insert(key, task) {
-                    let (first, second) = (other.title(), task.title());
-                    return Err(usage(format!("both {first} and {second} would write `{}`", path.display())).into());
+                    let writers = match std::ptr::eq(other, task) {
+                        true => "two flags".into(),
+                        false => format!("both {} and {}", other.title(), task.title()),
+                    };
+                    return Err(usage(format!("{writers} would write `{}`", path.display())).into());
                 }
             }
         }
@@ -126,7 +132,7 @@ impl Task {
                 }
                 Kind::Depfile => Some(rule()?.into()),
                 Kind::Reflection => product.reflection.as_ref().map(|it| it.to_json().into_bytes().into()),
-                Kind::ReflectionContainer => product.reflection_container.as_deref().map(Cow::from),
+                Kind::ReflectionPart => product.reflection_container.as_deref().map(Cow::from),
                 Kind::RootSignature => product.root_signature.as_deref().map(Cow::from),
                 Kind::Hash => product.hash.as_deref().map(Cow::from),
                 Kind::Pdb => product.pdb.as_ref().map(|pdb| {

@@ -33,7 +33,7 @@ const OUTPUTS: &[Flag<Invocation>] = flags! { to, with:
     "--reflect" "FILE": "Write the bindings, layouts, inputs and outputs as JSON" => to.outputs.name(Kind::Reflection, with.path());
     "-Fe" "FILE": "Write the warnings and errors there instead of printing them" => to.outputs.name(Kind::Reports, with.path());
     "-Fd" "FILE": "DXIL: write the PDB of `-Zi` or `-Zs`; in `FOLDER/` it is named by its hash" => to.outputs.name(Kind::Pdb, with.path());
-    "-Fre" "FILE": "DXIL: write the reflection in a container of its own" => to.outputs.name(Kind::ReflectionContainer, with.path());
+    "-Fre" "FILE": "DXIL: write the reflection part, even if it is stripped" => to.outputs.name(Kind::ReflectionPart, with.path());
     "-Frs" "FILE": "DXIL: write the root signature in a container of its own" => to.outputs.name(Kind::RootSignature, with.path());
     "-Fsh" "FILE": "DXIL: write the shader's hash" => to.outputs.name(Kind::Hash, with.path());
     "-extractrootsignature": "DXIL: make `-Fo` write only the root signature" => to.extracts_root_signature = true;
@@ -203,6 +203,34 @@ mod tests {
         let mut names: Vec<_> = all().into_iter().map(Usage::bare_name).collect();
         names.sort();
         assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+    }
+
+    #[test]
+    fn every_flag_in_the_help_of_dxc_1_9_has_a_row() {
+        let names = "--version -Cc -D -E -Fc -Fd -Fe -Fh -Fi -Fo -Fre -Frs -Fsh -Gec -Ges -Gfa -Gfp -Gis -H -HV -I -Lx -M -MD \
+            -MF -Ni -No -O0 -O1 -O2 -O3 -Oconfig -Od -Odump -P -Po -Qembed_debug -Qsource_in_debug_module \
+            -Qstrip_debug -Qstrip_priv -Qstrip_reflect -Qstrip_rootsignature -Qunused-arguments -T -Vd -Vi -Vn -WX \
+            -Zi -Zpc -Zpr -Zs -Zsb -Zss -all-resources-bound -auto-binding-space -decl-global-cb -default-linkage \
+            -denorm -disable-payload-qualifiers -dumpbin -enable-16bit-types -enable-lifetime-markers \
+            -enable-payload-qualifiers -encoding -export-shaders-only -exports -extract-entry-uniforms \
+            -extractrootsignature -fdiagnostics-format -fdiagnostics-show-option -fdisable-loc-tracking \
+            -ffinite-math-only -flegacy-macro-expansion -flegacy-resource-reservation -fnew-inlining-behavior \
+            -fno-diagnostics-show-option -fno-finite-math-only -force-rootsig-ver -fspv-debug \
+            -fspv-enable-maximal-reconvergence -fspv-entrypoint-name -fspv-extension -fspv-flatten-resource-arrays \
+            -fspv-max-id -fspv-preserve-bindings -fspv-preserve-interface -fspv-print-all -fspv-reduce-load-size \
+            -fspv-reflect -fspv-target-env -fspv-use-descriptor-heap -fspv-use-emulated-heap \
+            -fspv-use-legacy-buffer-matrix-order -fspv-use-unknown-image-format -fspv-use-vulkan-memory-model \
+            -ftime-report -ftime-trace -ftime-trace-granularity -fvk-auto-shift-bindings -fvk-b-shift \
+            -fvk-bind-counter-heap -fvk-bind-globals -fvk-bind-register -fvk-bind-resource-heap \
+            -fvk-bind-sampler-heap -fvk-invert-y -fvk-s-shift -fvk-support-nonzero-base-instance \
+            -fvk-support-nonzero-base-vertex -fvk-t-shift -fvk-u-shift -fvk-use-dx-layout -fvk-use-dx-position-w \
+            -fvk-use-gl-layout -fvk-use-scalar-layout -getprivate -global-extern-by-default -help \
+            -ignore-line-directives -keep-user-macro -line-directive -link -metal -no-warnings -pack-optimized \
+            -pack-prefix-stable -recompile -remove-unused-functions -remove-unused-globals -res-may-alias \
+            -rootsig-define -setprivate -setrootsignature -skip-fn-body -skip-static -spirv -unchanged -v -verbose \
+            -verify -verifyrootsignature";
+        let is_missing = |name: &&str| all().iter().all(|flag| flag.bare_name() != name.trim_start_matches('-'));
+        assert_eq!(names.split(' ').filter(is_missing).collect::<Vec<_>>(), [""; 0]);
     }
 
     #[test]

@@ -71,12 +71,18 @@ impl Invocation {
             }
             [first, ..] => first,
         };
+        if self.is_short_form && self.goal == Some(Goal::Preprocessed) {
+            return Err(usage("`-P` makes no binary for `-o` or `--out-dir`")
+                .help("name its output with `-Fi`")
+                .into());
+        }
         self.request.infers_entry = self.is_short_form;
         self.choose_target()?;
         self.choose_outputs(first)?;
         self.request.job(Goal::Check)?;
         if files.len() == 1 && self.axes.is_empty() {
-            return Ok(Command::Compile(Task::new(first.clone(), Vec::new(), self)));
+            let task = Task::new(first.clone(), Vec::new(), self);
+            return Task::require_distinct_places(std::slice::from_ref(&task)).map(|()| Command::Compile(task));
         }
         if self.outputs.prints_text() {
             return Err(usage("there is no place for the outputs").help("name a folder with `--out-dir`").into());

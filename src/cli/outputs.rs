@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, is_separator};
 
+use super::write;
 use crate::target::{Extras, Target};
 
 /// In the order in which the files are replaced. The binary is last, so that a build that was killed finds it stale.
@@ -14,7 +15,7 @@ pub enum Kind {
     Pdb,
     Hash,
     RootSignature,
-    ReflectionContainer,
+    ReflectionPart,
     Reflection,
     Text,
     Header,
@@ -30,7 +31,7 @@ impl Kind {
             Kind::Pdb => ("-Fd", "pdb", Extras::PDB),
             Kind::Hash => ("-Fsh", "hash", Extras::HASH),
             Kind::RootSignature => ("-Frs", "rootsig", Extras::ROOT_SIGNATURE),
-            Kind::ReflectionContainer => ("-Fre", "refl", Extras::REFLECTION_CONTAINER),
+            Kind::ReflectionPart => ("-Fre", "refl", Extras::REFLECTION_CONTAINER),
             Kind::Reflection => ("--reflect", "json", Extras::REFLECTION),
             Kind::Text => ("-Fc", "txt", Extras::empty()),
             Kind::Header => ("-Fh", "h", Extras::empty()),
@@ -118,8 +119,7 @@ impl Outputs {
 
     /// As in DXC, the small side files do not keep the assembly from being printed.
     pub fn prints_text(&self) -> bool {
-        let is_small =
-            |kind| matches!(kind, Kind::Reports | Kind::Hash | Kind::RootSignature | Kind::ReflectionContainer);
+        let is_small = |kind| matches!(kind, Kind::Reports | Kind::Hash | Kind::RootSignature | Kind::ReflectionPart);
         !self.is_quiet && !self.only_dependencies && self.kinds().all(is_small)
     }
 
@@ -139,7 +139,7 @@ impl Outputs {
             let folder = as_folder(path);
             let path = match folder {
                 Some(folder) => folder.join(named(stem, Some(extension.as_ref()))),
-                None if suffix.is_empty() || path.starts_with("/dev") => path.clone(),
+                None if suffix.is_empty() || write::is_device(path) => path.clone(),
                 None => path.with_file_name(named(path.file_stem(), path.extension())),
             };
             Place { kind, path, is_in_folder: folder.is_some() }

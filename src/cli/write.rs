@@ -43,6 +43,11 @@ pub fn print_error(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
+/// Whether the path names a device, such as the one that discards all.
+pub fn is_device(path: &Path) -> bool {
+    if cfg!(windows) { path.as_os_str().eq_ignore_ascii_case("NUL") } else { path.parent() == Some(Path::new("/dev")) }
+}
+
 pub fn folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|error| cannot_write(format_args!("the folder `{}`", path.display()), error))
 }
@@ -73,6 +78,7 @@ fn replace(draft: TempPath, place: &Path) -> io::Result<()> {
 /// Returns the draft and the file that it is to replace. A device or a pipe is written at once.
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
     let place = match fs::symlink_metadata(path) {
+        _ if is_device(path) => return fs::write(path, bytes).map(|()| None),
         Ok(link) if link.is_symlink() && path.is_file() => fs::canonicalize(path)?,
         Ok(other) if !other.is_file() => return fs::write(path, bytes).map(|()| None),
         _ => path.to_owned(),

@@ -277,8 +277,6 @@ pub struct Options {
     pub majorness: Majorness,
     /// `-enable-16bit-types`.
     pub native_16bit: bool,
-    /// `-Ges`: legacy syntax is refused.
-    pub strict: bool,
     /// `-Gis`: every float operation is `precise`.
     pub ieee_strict: bool,
     /// False under `-Od` and `-O0`.
@@ -313,7 +311,6 @@ impl Options {
             include_dirs: Vec::new(),
             majorness: Majorness::default(),
             native_16bit: false,
-            strict: false,
             ieee_strict: false,
             optimise: true,
             root_signature_macro: None,

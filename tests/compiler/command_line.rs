@@ -1,8 +1,11 @@
 //! Flags, files and exit codes.
 
+mod batches;
+mod builds;
 mod faults;
 mod inference;
 mod library;
+mod outputs;
 mod terminal;
 
 use std::fs;
@@ -195,6 +198,9 @@ fn a_wrong_command_line_exits_with_2_and_says_what_was_meant() {
         ("-T ps_6_0 -Fh out -Vn a[]={0};b a.hlsl", "`-Vn` takes a C identifier"),
         ("-T lib_6_3 -exports a,b a.hlsl", "`-exports` takes a list"),
         ("-T ps_6_0 a.hlsl b.hlsl -Fo out", "`--out-dir`"),
+        ("-T ps_6_0 a.hlsl -Fo a.hlsl", "both the shader and an output"),
+        ("-T ps_6_0 a.hlsl -Fo out -Fh out", "two flags would write `out`"),
+        ("-P a.hlsl --out-dir out", "name its output with `-Fi`"),
         ("a.hlsl -o a.dxil -spirv", "is a name for DXIL"),
         ("a.hlsl -o a.out", "`.spv` for Vulkan, or `.dxil` or `.cso`"),
         ("a.hlsl --permute X=1,2", "there is no place for the outputs"),

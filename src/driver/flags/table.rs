@@ -48,7 +48,6 @@ const LANGUAGE: &[Flag<Request>] = flags! { to, with:
     "-Zpc": "Store matrices column by column, which is the default"
         => to.options.majorness = Majorness::Column;
     "-enable-16bit-types": "Make `half` 16 bits wide and allow `int16_t` and its kin" => to.options.native_16bit = true;
-    "-Ges": "Refuse legacy syntax" => to.options.strict = true;
         "-Gec": "Allow Direct3D 9's semantics and assignments to uniform globals" => to.options.backward_compatible = true;
     "-flegacy-macro-expansion": "Expand the operands of `##` first, as FXC does" => to.options.legacy_macro_expansion = true;
     "-ignore-line-directives": "Ignore `#line`" => to.options.ignore_line_directives = true;
@@ -117,7 +116,7 @@ const DXIL: &[Flag<Request>] = flags! { to, with:
     "-pack-optimized": "Pack signatures tightly; the stages that meet must declare the same one" => to.options.dxil.pack_optimised = true;
     "-pack-prefix-stable": "Pack signatures in order, which is the default" => to.options.dxil.pack_optimised = false;
     "-Qstrip_rootsignature": "Check the root signature, but leave it out" => to.options.dxil.strip_root_signature = true;
-    "-Qstrip_reflect": "Leave out the names of resources" => to.options.dxil.strip_names = true;
+    "-Qstrip_reflect": "Leave out the reflection part" => to.options.dxil.strip_names = true;
 };
 
 const SPIRV: &[Flag<Request>] = flags! { to, with:
@@ -165,6 +164,7 @@ const SPIRV: &[Flag<Request>] = flags! { to, with:
 
 const IDLE: &[Flag<Request>] = flags! { to, with:
     "-nologo": "There is no banner";
+    "-Ges": "DXC ignores it too";
     "-v": "There is nothing more to say";
     "-verbose": "The same as `-v`";
     "-Vd": "There is no separate validator to turn off, and DXIL is always signed";

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::rc::Rc;
 
+use hlslc::reflection::Binding;
 use hlslc::{ErrorKind, Options, Severity, Target, compile};
 
 use super::{PLAIN, SHADER, USUAL, project};
@@ -36,6 +37,27 @@ fn the_callback_is_asked_for_plain_paths_on_the_calling_thread() {
     };
     compile("src/a.hlsl", source, &Options::new(Target::Dxil).profile("ps_6_0").include_dir("lib"), include).unwrap();
     assert_eq!(asked, ["src/h", "lib/h", "lib/h"].map(Path::new));
+}
+
+#[test]
+fn reflection_gives_each_targets_bindings() {
+    let source = "RWBuffer<uint> counts : register(u3, space1); [numthreads(8, 2, 1)] void count() { counts[0] = 1; }";
+    for (target, binding) in [
+        (Target::Dxil, Binding::Register { class: 'u', register: 3, space: 1 }),
+        (Target::Spirv, Binding::Descriptor { set: 1, binding: 3 }),
+    ] {
+        let found = compile("a.hlsl", source, &Options::new(target), no_includes).unwrap().reflection;
+        let (entry, resource) = (&found.entry_points[0], &found.resources[0]);
+        assert_eq!((&entry.name[..], &entry.stage[..], entry.threads), ("count", "compute", Some([8, 2, 1])));
+        assert_eq!((&resource.name[..], resource.binding), ("counts", Some(binding)));
+    }
+}
+
+#[test]
+fn a_pdb_comes_only_with_debug_information() {
+    let pdb =
+        |flags: &[&str]| compile("a.hlsl", PLAIN, &Options::new(Target::Dxil).flags(flags), no_includes).unwrap().pdb;
+    assert!(pdb(&[]).is_none() && pdb(&["-Zs"]).unwrap().name.ends_with(".pdb"));
 }
 
 #[test]
