@@ -87,7 +87,9 @@ impl<'a> Checker<'a, '_> {
                 Callee::Intrinsic(&Intrinsic { steps: &[Step::Op(op @ (Op::Math(_) | Op::Select))], .. }, _)
                     if call.args.iter().all(|arg| arg.ty.shape() == expr.ty.shape()) =>
                 {
-                    self.evaluate_lanes(op, call.args.iter().map(|arg| arg.expr), expr.ty)
+                    // A call on literals has a literal's type, but it works on 32 bits.
+                    let leaves = self.evaluate_lanes(op, call.args.iter().map(|arg| arg.expr), expr.ty.concrete())?;
+                    self.converted_leaves(leaves.into_iter(), expr.ty)
                 }
                 _ => None,
             },
