@@ -17,6 +17,9 @@ use crate::ir::{self, Context, Emit, EntryPoint, GlobalKind, Op, Passed};
 use crate::target::Stage;
 use crate::types::Ty;
 
+/// The validator holds the size that is declared against that of the pointer to the payload.
+const LEAST_MESH_PAYLOAD_BYTES: u32 = 4;
+
 /// The names of a module's functions and external variables.
 #[derive(Default)]
 pub struct Symbols(FxHashSet<String>);
@@ -80,8 +83,8 @@ impl<'a> Declarer<'a, '_> {
         self.add(mangling::function(&self.source.cx.types, prototype), signature, None)
     }
 
-    fn size(&mut self, ty: Option<Ty>, form: Form) -> u32 {
-        ty.map_or(0, |ty| self.mirror.size(&mut self.b.module, ty, form).try_into().unwrap_or(u32::MAX))
+    fn size(&mut self, ty: Ty, form: Form) -> u32 {
+        self.mirror.size(&mut self.b.module, ty, form).try_into().unwrap_or(u32::MAX)
     }
 
     fn entry(&mut self, point: &'a EntryPoint) -> Result<Entry<'a>> {
@@ -91,12 +94,12 @@ impl<'a> Declarer<'a, '_> {
             let ty = passed_type(cx, point, passed).expect("lowering asks for each of a stage's parameters");
             let held = self.mirror.mirror(&mut self.b.module, ty);
             signature.push(self.b.module.types.pointer(held, AddressSpace::Private));
-            *bytes = self.size(Some(ty), Form::Vectors);
+            *bytes = self.size(ty, Form::Vectors);
         }
         if !is_ray {
             let sent = dispatched(self.source, point).map(|(_, ty)| ty);
-            bytes[0] =
-                self.size(passed_type(cx, point, Passed::MeshPayload).or(sent), Form::Arrays(AddressSpace::Private));
+            let size = |ty| self.size(ty, Form::Arrays(AddressSpace::Private)).max(LEAST_MESH_PAYLOAD_BYTES);
+            bytes[0] = passed_type(cx, point, Passed::MeshPayload).or(sent).map_or(0, size);
         }
         let name = if is_ray { mangling::function(&cx.types, &point.prototype) } else { point.name.clone() };
         Ok(Entry {

@@ -160,7 +160,7 @@ ops! {
     OutputControlPointID = 107, "outputControlPointID", Pure, 0, HULL;
     PrimitiveID = 108, "primitiveID", Pure, 0, PRIMITIVES;
     WaveIsFirstLane = 110, "waveIsFirstLane", Wave, 0, ANY;
-    WaveGetLaneIndex = 111, "waveGetLaneIndex", ReadsConstants, 0, ANY;
+    WaveGetLaneIndex = 111, "waveGetLaneIndex", Reads, 0, ANY;
     WaveGetLaneCount = 112, "waveGetLaneCount", Pure, 0, ANY;
     WaveAnyTrue = 113, "waveAnyTrue", Wave, 0, ANY;
     WaveAllTrue = 114, "waveAllTrue", Wave, 0, ANY;

@@ -44,9 +44,12 @@ impl Subobject {
             SubobjectKind::RootSignature { is_local, text, span } => {
                 let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
                 let mut root = rootsig::parse(&[Literal { text: &text, span }], version)?;
-                let kind = match is_local {
-                    true => (root.make_local(), Kind::LocalRootSignature).1,
-                    false => root.require_global().map(|()| Kind::GlobalRootSignature)?,
+                let kind = if is_local {
+                    root.make_local();
+                    Kind::LocalRootSignature
+                } else {
+                    root.require_global()?;
+                    Kind::GlobalRootSignature
                 };
                 (kind, vec![Bytes(root.serialise())])
             }

@@ -352,7 +352,10 @@ impl<'a> Walk<'a, '_> {
         let lanes = match (inst.op, inst.op.place_start()) {
             (Op::Var(_), _) => return Ok(()),
             (Op::Show(name), _) => (self.show(name, inst), Lanes::new()).1,
-            (Op::Emit(op), _) => (self.emit(op, inst), Lanes::new()).1,
+            (Op::Emit(op), _) => {
+                self.emit(op, inst);
+                return Ok(());
+            }
             (Op::Import(id), _) => {
                 let inputs = self.scalars(&inst.args);
                 linkage::call(self.b, self.mirror, &self.prototypes[id], self.imports[id.index()], &inputs)
@@ -466,7 +469,10 @@ impl<'a> Walk<'a, '_> {
                 waves::barrier(b, barrier);
                 Lanes::new()
             }
-            Op::Discard => (waves::discard(b), Lanes::new()).1,
+            Op::Discard => {
+                waves::discard(b);
+                Lanes::new()
+            }
             Op::IsHelperLane => smallvec![waves::is_helper_lane(b)],
             Op::Ray(op) => rays::ray(b, self.mirror, op, operands),
             Op::RayValue(source, value) => rays::value(b, source, value, operands),

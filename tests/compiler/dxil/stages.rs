@@ -200,3 +200,9 @@ fn an_amplification_shader_must_dispatch_on_every_path_and_within_the_limit() {
     assert_refused(&shader(1, "if (i > 0)"), "-T as_6_5", "every path");
     assert_refused(&shader(4097, ""), "-T as_6_5", "16384");
 }
+
+#[test]
+fn an_empty_payload_is_declared_as_one_word() {
+    let source = "struct E {}; [numthreads(1, 1, 1)] void main() { E e; DispatchMesh(1, 1, 1, e); }";
+    assert_eq!(stage_info(&Container::of(source, "-T as_6_5"))[0], 4);
+}
