@@ -91,6 +91,16 @@ fn implied<'a>(ty: Ty, semantic: &'static str, span: Span) -> Piece<'static, 'a>
     Piece { ty, port: Port::default(), name: semantic, implied: Some(semantic), span }
 }
 
+/// `[clipplanes]` has at most six, and each gives a distance of its own.
+const PLANE_DISTANCES: [&str; 6] = [
+    "SV_ClipDistance0",
+    "SV_ClipDistance1",
+    "SV_ClipDistance2",
+    "SV_ClipDistance3",
+    "SV_ClipDistance4",
+    "SV_ClipDistance5",
+];
+
 fn error<T>(span: Span, message: String) -> Result<T> {
     Err(Diagnostic::error(Code::EntryPoint, span, message).into())
 }
@@ -319,14 +329,10 @@ impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
             return error(span, "`[clipplanes]` needs a `float4` output with `SV_Position`".into());
         };
         let position = self.body.b.convert(position, crate::types::Scalar::F32);
-        for (planes, semantic) in planes.chunks(4).zip(["SV_ClipDistance0", "SV_ClipDistance1"]) {
-            let distance = |plane| {
-                let plane = self.body.value(plane);
-                self.body.b.emit(Op::Math(Math::Dot), &[position, plane], Ty::FLOAT)
-            };
-            let distances: Args = planes.iter().copied().map(distance).collect();
-            let distances = self.body.b.vector(&distances);
-            self.write(implied(self.body.b.ty(distances), semantic, span), distances)?;
+        for (plane, semantic) in planes.iter().zip(PLANE_DISTANCES) {
+            let plane = self.body.value(plane);
+            let distance = self.body.b.emit(Op::Math(Math::Dot), &[position, plane], Ty::FLOAT);
+            self.write(implied(Ty::FLOAT, semantic, span), distance)?;
         }
         Ok(())
     }

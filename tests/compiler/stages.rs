@@ -108,10 +108,7 @@ fn clip_planes_become_distances_from_the_position() {
         let flags = format!("-T vs_6_0 {target}");
         compile(source, &flags);
         let ir = emit(source, "ir", &flags);
-        assert!(
-            ir.contains("float4 = output SV_ClipDistance 0") && ir.contains("float = output SV_ClipDistance 1"),
-            "{ir}"
-        );
+        assert!((0..5).all(|index| ir.contains(&format!("float = output SV_ClipDistance {index}"))), "{ir}");
         assert_eq!(ir.matches(" = dot ").count(), 5, "{ir}");
     }
 }
