@@ -12,9 +12,12 @@ use super::{Status, write};
 use crate::driver::STACK_SIZE;
 use crate::driver::text::printable;
 
+/// Takes the report of a fault.
+type Waiter = Box<dyn FnOnce(String)>;
+
 thread_local! {
     /// Who is waiting for this thread's result, if the process is to outlive a fault on it.
-    static WAITER: Cell<Option<Box<dyn FnOnce(String)>>> = const { Cell::new(None) };
+    static WAITER: Cell<Option<Waiter>> = const { Cell::new(None) };
 }
 
 pub fn install_hook() {

@@ -79,13 +79,13 @@ const DIAGNOSTICS: &[Flag<Request>] = flags! { to, with:
 
 const DEBUG: &[Flag<Request>] = flags! { to, with:
     "-Zi": "Record the source, its lines and its variables" => to.options.debug.level = DebugLevel::Full;
-    "-Zs": "Make a small PDB, with only the sources and the flags" => to.options.debug.level = DebugLevel::Sources;
-    "-Qembed_debug": "Keep the debug information in the container, even with `-Fd`" => to.options.debug.embed = true;
-    "-Qstrip_debug": "Leave the debug information out of the container" => to.parts_debug = true;
-    "-Qsource_in_debug_module": "Put the sources in the PDB's module, where older tools look"
+    "-Zs": "DXIL: make a small PDB, with only the sources and the flags" => to.options.debug.level = DebugLevel::Sources;
+    "-Qembed_debug": "DXIL: keep the debug information in the container, even with `-Fd`" => to.options.debug.embed = true;
+    "-Qstrip_debug": "DXIL: leave the debug information out of the container" => to.parts_debug = true;
+    "-Qsource_in_debug_module": "DXIL: put the sources in the PDB's module, where older tools look"
         => to.options.debug.source_in_module = true;
-    "-Zss": "Let the shader's hash cover its sources" => to.options.debug.hash_sources = true;
-    "-Zsb": "Let the shader's hash cover only its code, which is the default" => to.options.debug.hash_sources = false;
+    "-Zss": "DXIL: let the shader's hash cover its sources" => to.options.debug.hash_sources = true;
+    "-Zsb": "DXIL: let the shader's hash cover only its code, which is the default" => to.options.debug.hash_sources = false;
         "-fdebug-prefix-map" "OLD=NEW": "Record the paths under the folder OLD as if they were under NEW"
         => to.options.debug.prefixes.push(prefix(with)?);
     "-fspv-debug" "WHAT": "`-Zi` for SPIR-V, limited to `file`, `source`, `line` or `tool`; or `vulkan` or `vulkan-with-source`"
@@ -104,7 +104,7 @@ const LIBRARIES: &[Flag<Request>] = flags! { to, with:
 
 const DXIL: &[Flag<Request>] = flags! { to, with:
     "-all-resources-bound": "Promise the driver that every resource is bound" => to.options.dxil.all_resources_bound = true;
-    "-res-may-alias": "Tell the driver that writable resources may overlap" => to.options.dxil.views_may_alias = true;
+    "-res-may-alias": "From shader model 6.7, tell the driver that writable resources may overlap" => to.options.dxil.views_may_alias = true;
     "-auto-binding-space" "N": "Put resources without a register in this space" => to.options.dxil.default_space = Some(with.number(0)?);
     "-flegacy-resource-reservation": "Keep the registers of unused resources free" => to.options.dxil.reserve_unused = true;
     "-denorm" "MODE": "`any` (the default), `preserve` or `ftz`, for 32-bit floats"
