@@ -40,7 +40,7 @@ pub fn emit(
         Target::Spirv => {
             let (mut words, placements) = spirv::emit(&module, options, diagnostics)?;
             if !options.debug.spirv.is_empty() {
-                words = spirv::annotate(&words, &module.cx, sources, options);
+                words = spirv::annotate(&words, &module.cx, sources, options)?;
             }
             Ok(Product {
                 binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(),

@@ -25,7 +25,7 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub fn new(sources: &'a SourceMap, options: &'a Options) -> Locator<'a> {
-        let written = sources.files().filter(|file| !file.name().starts_with('<'));
+        let written = sources.files().filter(|file| file.name() != "<command line>");
         let files = written.map(|file| (file.name(), (options.debug.recorded_name(file.name()), Some(file)))).collect();
         Locator { sources, options, files }
     }

@@ -37,7 +37,8 @@ pub fn part(types: &Types, ty: Ty, index: u32) -> (Ty, u64) {
 /// Adds the first bit and the width of each scalar of a value that starts at `start`.
 pub fn pieces(types: &Types, ty: Ty, start: u64, found: &mut Vec<(u64, u64)>) {
     let Some(count) = types.part_count(ty) else { return found.push((start, ty.element().precision().into())) };
-    for (part, offset) in (0..count).map(|index| part(types, ty, index)) {
+    for (part, offset) in (0..count).take_while(|_| types.contents(ty).has_numbers).map(|index| part(types, ty, index))
+    {
         pieces(types, part, start + offset, found);
     }
 }

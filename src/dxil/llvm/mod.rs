@@ -114,6 +114,8 @@ pub struct Module {
     operands: Vec<Value>,
     constants: HashTable<Value>,
     metadata: IndexSet<Metadata, FxBuildHasher>,
+    /// The nodes of the lowest numbers, which as tags are most of all metadata.
+    small_numbers: [Option<Node>; 16],
     /// What an attachment that is only a mark carries.
     mark: Node,
 }
@@ -133,6 +135,7 @@ impl Module {
             operands: Vec::with_capacity(1024),
             constants: HashTable::with_capacity(128),
             metadata: IndexSet::default(),
+            small_numbers: [None; 16],
             mark: Id::new(0),
         };
         module.mark = module.numbers([1]);
@@ -359,7 +362,14 @@ impl Module {
     }
 
     pub fn number(&mut self, value: u32) -> Node {
-        self.scalar_node(types::I32, value.into())
+        if let Some(&Some(known)) = self.small_numbers.get(value as usize) {
+            return known;
+        }
+        let node = self.scalar_node(types::I32, value.into());
+        if let Some(slot) = self.small_numbers.get_mut(value as usize) {
+            *slot = Some(node);
+        }
+        node
     }
 
     pub fn tuple(&mut self, operands: impl IntoIterator<Item = impl Into<Option<Node>>>) -> Node {

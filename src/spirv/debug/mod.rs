@@ -5,15 +5,18 @@
 
 mod code;
 mod describe;
+mod load;
 mod sections;
 
 use rspirv::spirv::{Op as Spirv, SourceLanguage, Word};
 
 use self::describe::Describer;
+pub use self::load::load;
 use self::sections::{Additions, LONGEST_TEXT, instructions, opcode, pieces, push, text};
 use super::function::Emitter;
 use super::writer::{Id, Literal};
-use crate::base::{Id as Handle, SourceMap, Span};
+use crate::base::limits::{Limit, SPIRV_IDS};
+use crate::base::{Id as Handle, Result, SourceMap, Span};
 use crate::ir::{Context, Inst, Loc, NameId, Op};
 use crate::reflect::{Locator, PRODUCER};
 use crate::target::{Options, SpirvDebug};
@@ -74,7 +77,7 @@ impl Mark<'_> {
 }
 
 /// The module with what the options ask for in place of its marks.
-pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Options) -> Vec<Word> {
+pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Options) -> Result<Vec<Word>> {
     let (wanted, locator) = (options.debug.spirv, Locator::new(sources, options));
     let (mut additions, main) = (Additions::to(module), locator.name(0).to_owned());
     let mut texts: Vec<_> = locator.texts().filter(|_| wanted.contains(SpirvDebug::FILE)).collect();
@@ -98,7 +101,11 @@ pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Op
             code::rewrite(functions, &mut code::Lines { locator, additions: &mut additions, told: None })
         }
     };
-    additions.join(module, &code)
+    let limit = Limit { most: options.spirv.max_id.map_or(SPIRV_IDS.most, u64::from), ..SPIRV_IDS };
+    if !limit.allows(additions.bound.into()) {
+        return Err(limit.exceeded(Span::NONE).into());
+    }
+    Ok(additions.join(module, &code))
 }
 
 /// An `OpSource` for each file.

@@ -48,7 +48,7 @@ pub fn pieces(mut text: &str, longest: usize) -> Vec<&str> {
 
 #[derive(Default)]
 pub struct Additions {
-    bound: Word,
+    pub bound: Word,
     pub imports: Vec<Word>,
     strings: Vec<Word>,
     /// They replace the module's own `OpSource`.

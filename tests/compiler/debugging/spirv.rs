@@ -90,6 +90,21 @@ fn a_variable_is_shown_with_each_value_that_it_takes() {
 }
 
 #[test]
+fn the_listing_has_the_debug_instructions() {
+    let listing = harness::emit(SOURCE, "asm", "-T cs_6_0 -spirv -fspv-debug=vulkan");
+    let extended = |text: &str| text.matches("OpExtInst ").count();
+    assert_eq!(extended(&listing), extended(&Module::of(SOURCE, "-T cs_6_0 -fspv-debug=vulkan").0));
+}
+
+#[test]
+fn debug_instructions_count_towards_the_most_ids() {
+    let bound = crate::reflection::word(&harness::compile(SOURCE, "-T cs_6_0 -spirv").bytes, 12);
+    let flags = format!("-T cs_6_0 -spirv -fspv-max-id={bound:x}");
+    harness::compile(SOURCE, &flags);
+    assert!(harness::refusal(SOURCE, &format!("{flags} -fspv-debug=vulkan")).contains(&bound.to_string()));
+}
+
+#[test]
 fn a_source_that_is_too_long_for_one_instruction_is_continued() {
     let source = format!("/*{}*/\n{SOURCE}", "é".repeat(150_000));
     for (flag, continuation) in
