@@ -5,6 +5,7 @@ pub mod harness;
 
 mod checker;
 mod command_line;
+mod debugging;
 mod diagnostics;
 mod dxil;
 mod explanations;
@@ -13,6 +14,7 @@ mod limits;
 mod mistakes;
 mod project;
 mod random;
+mod reflection;
 mod spirv;
 mod stages;
 mod techniques;
