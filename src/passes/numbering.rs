@@ -200,7 +200,9 @@ impl Numbering {
     fn key(&self, b: &Builder, value: Value, ty: Ty) -> Option<Key> {
         let inst = b.function.producer(value)?;
         let version = match (inst.op.effect(), inst.op) {
-            (_, Op::Wave(Wave::GetLaneCount | Wave::GetLaneIndex)) => 0,
+            (_, Op::Wave(Wave::GetLaneCount)) => 0,
+            // Lanes may be dealt into new waves while a ray is traced or another shader is called.
+            (_, Op::Wave(Wave::GetLaneIndex)) => self.version(Memory::Device),
             (Effect::Reads, Op::Ray(_) | Op::RayValue(..)) => return None,
             (_, Op::Var(_) | Op::IsHelperLane | Op::Wave(_)) | (Effect::Writes | Effect::Control, _) => return None,
             (Effect::Pure, _) => 0,

@@ -80,3 +80,14 @@ fn an_op_of_another_stage_is_refused() {
     let source = format!("{SCENE}[shader(\"raygeneration\")] void start() {{\nresults[0] = RayTMin(); // here\n}}");
     assert_refused(&source, "-T lib_6_3", "raygeneration");
 }
+
+#[test]
+fn a_lanes_index_is_read_again_after_a_trace() {
+    let source = format!(
+        "{SCENE}struct P {{ float t; }}; [shader(\"raygeneration\")] void start() {{
+            P p = {{ WaveGetLaneIndex() + WaveGetLaneIndex() }};
+            TraceRay(scene, 0, 255, 0, 1, 0, (RayDesc)0, p); results[WaveGetLaneIndex()] = p.t;
+        }}"
+    );
+    assert_eq!(lines(&assembly(&source, "-T lib_6_3"), "waveGetLaneIndex").len(), 2);
+}
