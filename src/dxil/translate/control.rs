@@ -78,6 +78,25 @@ impl Join {
     }
 }
 
+/// Runs what `build` makes only if `condition` holds.
+pub fn when(b: &mut Builder, condition: Value, build: impl FnOnce(&mut Builder)) {
+    match b.module.bits(condition) {
+        Some(0) => {}
+        Some(_) => build(b),
+        None => {
+            let (mut arm, mut end, mark) = (Join::new(b), Join::new(b), b.mark());
+            arm.add_edge(b, Vec::new());
+            end.add_edge(b, Vec::new());
+            b.module.blocks[b.block].terminator.operand = Some(condition);
+            arm.enter(b);
+            build(b);
+            b.forget_since(mark);
+            end.add_edge(b, Vec::new());
+            end.enter(b);
+        }
+    }
+}
+
 fn add_phi(b: &mut Builder, ty: Type) -> Value {
     let position = b.module.blocks[b.block].phis.len() as u32;
     let phi = b.module.define(Kind::Phi(b.block, position), ty, &[]);

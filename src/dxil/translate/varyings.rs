@@ -3,11 +3,11 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::offset::Offset;
-use super::scalars;
+use super::{control, scalars};
 use crate::base::Code;
 use crate::dxil::builder::{Builder, Lanes};
 use crate::dxil::llvm::types::{F32, I32, VOID};
-use crate::dxil::llvm::{Type, Value};
+use crate::dxil::llvm::{Predicate, Type, Value};
 use crate::dxil::ops::Op;
 use crate::dxil::signature::{Port, Side};
 use crate::ir::{Interpolant, Interpolation, Rate, SystemValue, Varying};
@@ -169,14 +169,23 @@ impl<'a> Slot<'a> {
         scalars::follow(b, self.types, self.ty, lanes, self.rest)
     }
 
-    /// What was never assigned is not written, except that a system value must be.
     pub fn store(&self, b: &mut Builder, values: &[Value]) {
-        let (scalar, mut cells, mut ty) = (self.scalar(), self.cells(), self.ty);
-        for &index in self.rest {
-            let width = cells.len() / self.types.part_count(ty).unwrap_or(1) as usize;
-            cells = cells.into_iter().skip(b.module.bits(index).unwrap_or(0) as usize * width).take(width).collect();
-            ty = self.types.part(ty, 0);
+        self.store_part(b, self.ty, &self.cells(), self.rest, values);
+    }
+
+    /// An op's column is a constant, so a part that is picked at run time takes a branch for each that it may be.
+    fn store_part(&self, b: &mut Builder, ty: Ty, cells: &[(Offset, u8)], path: &[Value], values: &[Value]) {
+        let [index, rest @ ..] = path else { return self.store_cells(b, cells, values) };
+        let width = cells.len() / self.types.part_count(ty).unwrap_or(1) as usize;
+        for (position, cells) in (0..).zip(cells.chunks(width)) {
+            let is_picked = b.compare_with(Predicate::Eq, *index, position);
+            control::when(b, is_picked, |b| self.store_part(b, self.types.part(ty, 0), cells, rest, values));
         }
+    }
+
+    /// What was never assigned is not written, except that a system value must be.
+    fn store_cells(&self, b: &mut Builder, cells: &[(Offset, u8)], values: &[Value]) {
+        let scalar = self.scalar();
         let optional = matches!(self.varying.system, None | Some(SystemValue::Target));
         let vertex = self.vertex.map(|(vertex, _)| vertex).filter(|_| b.stage == Some(Stage::Mesh));
         let op = match (matches!(self.port, Port::Element { side: Side::Patch, .. }), vertex) {
@@ -192,10 +201,7 @@ impl<'a> Slot<'a> {
             let value = b.defined(value);
             let value = scalars::convert(b, value, scalar, scalars::in_memory(scalar));
             let more: Lanes = [value].into_iter().chain(vertex).collect();
-            let call = self.access(b, op, VOID, cell, &more);
-            if self.rest.iter().any(|&index| b.module.bits(index).is_none()) {
-                b.refuse(call, Code::DxilOperand, "an output's components cannot be indexed at run time");
-            }
+            self.access(b, op, VOID, cell, &more);
         }
     }
 }

@@ -177,6 +177,14 @@ fn a_groupshared_payload_stays_one_struct_and_takes_atomics() {
 }
 
 #[test]
+fn a_component_of_a_vertex_that_is_picked_at_run_time_is_written_alone() {
+    let text = assembly(&mesh(4, "SetMeshOutputCounts(4, 2); v[0].p = 0; v[1].t[i] = 7;"), "-T ms_6_5");
+    let stores = lines(&text, "float 7.0");
+    assert!(stores.len() == 2 && stores[0].contains("i8 0,") && stores[1].contains("i8 1,"), "{text}");
+    assert_eq!(lines(&text, "br i1").len(), 2);
+}
+
+#[test]
 fn a_mesh_must_be_sized_once_before_it_is_written() {
     let rows = [
         (4, "if (i == 0) SetMeshOutputCounts(4, 2);\nv[i].p = 0; // here\n", "every path"),
