@@ -437,7 +437,7 @@ fn contracts(op: Op) -> bool {
 
 /// The text of a module that [`super::emit`] wrote. Inline SPIR-V may hold what rspirv cannot read.
 pub fn disassemble(words: &[u32]) -> String {
-    match dr::load_words(words) {
+    match super::debug::load(words) {
         Ok(module) => module.disassemble() + "\n",
         Err(error) => format!("; This module's inline SPIR-V cannot be listed: {error}\n"),
     }
