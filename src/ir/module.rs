@@ -1,5 +1,7 @@
 //! A module: its functions, its entry points, and the tables they share.
 
+use rustc_hash::FxHashSet;
+
 use super::{Binding, Constants, EntryPoint, Function, InlineSpirv, Library, Loc, Passed, Value, ValueKind, Varying};
 use crate::base::{Arena, Diagnostic, Id, Span};
 use crate::types::{Ty, TyKind, Types};
@@ -30,6 +32,8 @@ pub struct Context {
     pub names: Arena<String>,
     pub call_sites: Arena<CallSite>,
     pub inline: InlineSpirv,
+    /// For SPIR-V, the globals that fed lanes which nothing read. DXC may keep them, so they are still declared.
+    pub unread: FxHashSet<GlobalId>,
     /// Only when a debugger is to be told of variables and calls.
     pub debug: Option<super::DebugTable>,
 }

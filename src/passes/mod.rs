@@ -10,6 +10,7 @@ mod flow;
 mod identities;
 mod inline;
 mod interpolants;
+mod lanes;
 mod non_uniform;
 mod numbering;
 mod offsets;
@@ -45,6 +46,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("stages", stages::check),
     ("interpolants", interpolants::trace),
     ("non-uniform", non_uniform::mark),
+    ("lanes", lanes::prune),
     ("branches", branches::straighten),
     ("spill", spill::run),
     ("finish", simplify::finish),

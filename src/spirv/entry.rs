@@ -9,7 +9,7 @@ use super::resources::Resources;
 use super::varyings::Varyings;
 use super::{control, features, primitives, rays, wave};
 use crate::base::{Arena, Code, Diagnostic, Diagnostics, Result, Warning};
-use crate::ir::{Context, EntryPoint, Function, GlobalId, Inst};
+use crate::ir::{Context, EntryPoint, Function, GlobalId, Inst, Mesh};
 use crate::target::Stage;
 use crate::types::{Access, Ty};
 
@@ -28,6 +28,7 @@ pub struct Entry {
     pub modes: Modes,
     /// How many streams a geometry shader has.
     pub streams: usize,
+    pub mesh: Option<Mesh>,
     /// The groupshared variable that an amplification shader passes on.
     pub payload: Option<GlobalId>,
 }
@@ -78,11 +79,10 @@ pub fn emit(
         varyings: Varyings::new(b, point, functions)?,
         modes: Modes::declare(b, point, id)?,
         streams: point.geometry.as_ref().map_or(0, |geometry| geometry.streams.len()),
+        mesh: point.mesh,
         payload: primitives::shared_payload(function),
     };
-    if b.spirv().preserve_bindings {
-        resources.keep_all(b)?;
-    }
+    resources.keep_unused(b)?;
 
     let mut emitter = Emitter::new(b, resources, &mut entry, function);
     match point.tessellation.as_ref().and_then(|tessellation| tessellation.hull.as_ref()) {

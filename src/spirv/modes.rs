@@ -41,6 +41,14 @@ impl Modes {
     pub fn declare(b: &mut Builder, point: &EntryPoint, function: Word) -> Result<Modes> {
         let modes = Modes { function: Some(function), threads: point.threads };
         if let Some(threads) = point.threads {
+            if threads.into_iter().try_fold(1, u32::checked_mul).is_none() {
+                return Err(Diagnostic::error(
+                    Code::ThreadCount,
+                    point.span,
+                    "this thread group's size is out of range",
+                )
+                .into());
+            }
             modes.add(b, ExecutionMode::LocalSize, &threads);
         }
         if point.stage == Stage::Pixel {
@@ -142,8 +150,9 @@ impl Modes {
         }
         if let Some(mesh) = point.mesh {
             self.add(b, [OutputPoints, OutputLinesEXT, OutputTrianglesEXT][mesh.topology as usize], &[]);
-            self.add(b, OutputVertices, &[mesh.max_vertices]);
-            self.add(b, OutputPrimitivesEXT, &[mesh.max_primitives]);
+            // Vulkan wants room for one of each, even in a shader that gives none.
+            self.add(b, OutputVertices, &[mesh.max_vertices.max(1)]);
+            self.add(b, OutputPrimitivesEXT, &[mesh.max_primitives.max(1)]);
         }
         let Some(tessellation) = &point.tessellation else { return };
         self.add(b, [Isolines, Triangles, Quads][tessellation.domain as usize], &[]);

@@ -9,7 +9,7 @@ use super::builtins::Spec;
 use super::function::Emitter;
 use super::writer::ids;
 use super::{control, features, wave};
-use crate::base::Result;
+use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{Barrier, Emit, Function, GlobalId, Inst, Op};
 use crate::types::Ty;
 
@@ -40,11 +40,26 @@ pub fn emit(e: &mut Emitter, op: Emit, inst: &Inst) -> Result<()> {
             set_count(e, BuiltIn::PrimitiveCountNV, primitives);
         }
         Emit::MeshCounts => {
+            check_counts(e, inst)?;
             let counts = e.ids(&inst.args);
             e.b.w.perform(Spirv::SetMeshOutputsEXT, ids(&counts));
         }
         Emit::DispatchMesh => dispatch(e, inst, is_nv)?,
         Emit::Append => unreachable!("the passes leave no `Append`"),
+    }
+    Ok(())
+}
+
+/// A constant count beyond the arrays makes the module invalid.
+fn check_counts(e: &Emitter, inst: &Inst) -> Result<()> {
+    let Some(mesh) = e.entry.mesh else { return Ok(()) };
+    for (&count, (most, what)) in
+        inst.args.iter().zip([(mesh.max_vertices, "vertices"), (mesh.max_primitives, "primitives")])
+    {
+        if let Some(count) = e.b.cx.constants.bits(count).filter(|&count| count > most.max(1).into()) {
+            let message = format!("this asks for {count} {what}, but the shader's outputs hold {most}");
+            return Err(Diagnostic::error(Code::EntryPoint, e.b.w.span, message).into());
+        }
     }
     Ok(())
 }

@@ -295,9 +295,16 @@ impl Resources {
         Typed::new(constant, global.ty)
     }
 
-    /// Declares every resource, used or not.
-    pub fn keep_all(&mut self, b: &mut Builder) -> Result<()> {
-        for (id, resource, binding) in bindings::declared(b.cx) {
+    /// Declares the resources that applications expect to find even if no instruction uses them.
+    pub fn keep_unused(&mut self, b: &mut Builder) -> Result<()> {
+        let (cx, keeps_all) = (b.cx, b.spirv().preserve_bindings);
+        if !keeps_all && cx.unread.is_empty() {
+            return Ok(());
+        }
+        let is_kept = |row: &(GlobalId, Resource, &Binding)| {
+            keeps_all || cx.unread.contains(&row.0) && bindings::has_descriptor(row.2)
+        };
+        for (id, resource, binding) in bindings::declared(cx).filter(is_kept) {
             if binding.combined_sampler && resource.is_sampler() || binding.origin == BufferOrigin::ShaderRecord {
                 continue;
             }

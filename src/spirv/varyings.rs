@@ -113,6 +113,7 @@ impl Varyings {
         let preserve = b.spirv().preserve_interface;
         let is_kept = |&&id: &&GlobalId| {
             preserve
+                || cx.unread.contains(&id)
                 || parts(cx, id).1.system == Some(SystemValue::SampleIndex)
                 || picks_vertex && is_vertex_input(cx, id)
         };

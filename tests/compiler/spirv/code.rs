@@ -174,3 +174,16 @@ fn a_loop_over_an_array_of_resources_always_unrolls() {
         [unroll] for (int i = 0; i < 32; i++) { if (a.x > 0) continue; a = sin(a * parts[i][0]); } return a; }";
     assert_eq!(Listing::of(source, "-T ps_6_0 -fspv-flatten-resource-arrays").count("OpImageFetch"), 32);
 }
+
+#[test]
+fn what_feeds_only_unread_lanes_is_dropped_but_its_bindings_stay() {
+    let source = "Buffer<float4> tint; float main(float4 a : A, float3 b : B, uint n : N) : SV_Target {
+        float4 color = a;
+        for (uint i = 0; i < n; i++) { color.rgb += sin(b) * tint[i].rgb; color.a = cos(color.a); color *= 2; }
+        return color.LANE; }";
+    let alpha = Listing::of(source, "-T ps_6_0 -D LANE=a");
+    assert_eq!(["Sin", "OpImageFetch", "Cos"].map(|op| alpha.count(op)), [0, 0, 1], "{alpha}");
+    assert_eq!((alpha.bindings(["tint"]), alpha.locations(["in_var_B"])), ([(0, 0)], [1]));
+    let red = Listing::of(source, "-T ps_6_0 -D LANE=r");
+    assert_eq!(["Sin", "OpImageFetch", "Cos"].map(|op| red.count(op)), [1, 1, 0], "{red}");
+}

@@ -69,3 +69,8 @@ fn packing_shares_locations_among_numbers_of_one_kind() {
     assert_eq!(outputs.map(|name| listing.decoration(name, "Component")), [None, None, None, Some(2), Some(3)]);
     assert_eq!(listing.locations(["in_var_V", "in_var_W"]), [0, 1]);
 }
+
+#[test]
+fn the_threads_of_a_group_must_be_countable() {
+    assert_refused("[numthreads(2, 1, 2147483648)] void main() {}", "-T cs_6_0", "size is out of range");
+}

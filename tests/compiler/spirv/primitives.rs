@@ -148,3 +148,15 @@ fn a_pixel_shader_may_declare_what_only_the_stage_before_has() {
     listing.assert_lacks(&["PointSize"]);
     assert_eq!(listing.locations(["in_var_A"]), [0]);
 }
+
+#[test]
+fn a_mesh_has_room_for_one_vertex_at_least_and_for_every_constant_count() {
+    let (flags, attributes) =
+        ("-T ms_6_5 -fspv-target-env=vulkan1.2", r#"[numthreads(1, 1, 1)] [outputtopology("line")]"#);
+    Listing::of(&format!("{attributes} void main() {{}}"), flags)
+        .assert_has(&["OutputVertices 1", "OutputPrimitivesEXT 1"]);
+    let source = format!(
+        "{VERTEX} {attributes} void main(out vertices V v[3], out indices uint2 l[1]) {{ SetMeshOutputCounts(4, 1); }}"
+    );
+    assert_refused(&source, flags, "asks for 4 vertices");
+}
