@@ -63,6 +63,7 @@ fn functions_have_microsofts_names() {
         ("export void f(const float a[3], inout int b[17][2]) {}", "?f@@YAXY02$$CBMY1BB@1$$CAH@Z"),
         ("typedef int A[2]; export A f() { return (A)0; }", "?f@@YA$$BY01HXZ"),
         ("enum E { A }; namespace N { export void f(E e) {} }", "?f@N@@YAXW4E@@@Z"),
+        ("namespace N { struct S { int i; }; export void f(S s) {} }", "?f@N@@YAXUS@1@@Z"),
     ];
     for (source, name) in rows {
         let data = RuntimeData::of(source, "-T lib_6_3");
