@@ -126,7 +126,7 @@ fn shapes(row: &Intrinsic) -> &'static [Shape] {
 fn every_intrinsic_compiles_for_every_element_type_that_it_takes() {
     use Scalar::*;
     let mut failures = Vec::new();
-    // Modes and pointer casts take no numbers. The execution cases have them.
+    // Modes and pointer casts take no numbers. The tests of inline SPIR-V and of pointers have them.
     for row in intrinsics::TABLE.iter().filter(|row| !matches!(row.steps, [Step::Mode(_) | Step::PointerCast { .. }])) {
         let slots = || row.params.iter().chain(&row.result);
         let is_16bit = slots().any(|slot| slot.element.is_some_and(|scalar| scalar.bits() == 16));

@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::linker::Linker;
 use super::roots::Root;
-use super::settings::{self, Settings};
+use super::settings::{self, Settings, error};
 use super::varyings::{Interface, Piece, Slot};
 use super::{inline_spirv, library};
 use crate::base::{Code, Diagnostic, Result, Span};
@@ -101,10 +101,6 @@ const PLANE_DISTANCES: [&str; 6] = [
     "SV_ClipDistance5",
 ];
 
-fn error<T>(span: Span, message: String) -> Result<T> {
-    Err(Diagnostic::error(Code::EntryPoint, span, message).into())
-}
-
 impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
     fn fill(&mut self, source: FunctionId) -> Result<()> {
         let (function, stage) = (&self.body.linker.program.functions[source], self.entry.stage);
@@ -183,7 +179,7 @@ impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
         let hull = self.entry.tessellation.as_ref().and_then(|it| it.hull.as_ref());
         let (slot, vertex) = match (self.points.1, hull.map(|hull| hull.output_points)) {
             (Some(Points::HULL_OUTPUT), Some(0)) => {
-                return error(piece.span, "a hull shader with no output points has no outputs".into());
+                return error(piece.span, "a hull shader with no output points has no outputs");
             }
             (Some(Points::HULL_OUTPUT), Some(count)) => {
                 (Slot::each(Points::HULL_OUTPUT, true, count), Some(self.output_point()))
@@ -287,7 +283,7 @@ impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
                 if is_output == (stage == Stage::Domain) =>
             {
                 if ![0, count].contains(&std::mem::replace(&mut tessellation.input_points, count)) {
-                    return error(param.span, "this patch's length differs from that of the one before".into());
+                    return error(param.span, "this patch's length differs from that of the one before");
                 }
                 self.pass_array(param, Points::INCOMING_VERTEX, false)
             }
@@ -326,7 +322,7 @@ impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
             .find(|(_, inst)| inst.op == Op::Store && is_position(inst.args[1]))
             .map(|(_, inst)| inst.args[0]);
         let Some(position) = stored.filter(|&position| b.ty(position).lanes() == 4) else {
-            return error(span, "`[clipplanes]` needs a `float4` output with `SV_Position`".into());
+            return error(span, "`[clipplanes]` needs a `float4` output with `SV_Position`");
         };
         let position = self.body.b.convert(position, crate::types::Scalar::F32);
         for (plane, semantic) in planes.iter().zip(PLANE_DISTANCES) {

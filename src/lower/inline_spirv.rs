@@ -65,11 +65,12 @@ pub fn decorate(cx: &mut Context, global: GlobalId, attributes: Attributes) {
 /// What a function asks for by being reached.
 pub fn require(cx: &mut Context, function: &Function) {
     read(cx, function.port.attributes);
+    function.params.iter().for_each(|param| _ = read(cx, param.port.attributes));
 }
 
-/// What the types and their fields ask for.
+/// What the types, their fields and the variables that are no globals of the module ask for.
 pub fn decorate_types(linker: &Linker, cx: &mut Context) {
-    for &(_, attributes) in &linker.program.type_attributes {
+    for &attributes in &linker.program.requirements {
         read(cx, attributes);
     }
     for id in cx.types.structs().filter_map(|ty| cx.types.as_struct(ty)).collect::<Vec<_>>() {

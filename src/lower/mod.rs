@@ -17,6 +17,8 @@ mod routine_calls;
 mod settings;
 mod varyings;
 
+use rustc_hash::FxHashSet;
+
 use self::linker::Linker;
 use self::settings::Settings;
 use crate::base::{Diagnostics, Result, Symbols};
@@ -82,14 +84,21 @@ fn fill(linker: &mut Linker, module: &mut Module) -> Result<()> {
     Ok(())
 }
 
+/// Whether a result or an output has `SV_TessFactor` on it or on any field in it.
 fn gives_factors(linker: &Linker, types: &Types, function: &Function) -> bool {
-    let is_factor = |port: &Port| {
+    let outputs = function.params.iter().filter(|param| param.direction != Direction::In);
+    let mut open: Vec<(Ty, Port)> = outputs.map(|param| (param.ty, param.port)).collect();
+    open.push((function.result, function.port));
+    let mut seen = FxHashSet::default();
+    while let Some((ty, port)) = open.pop() {
         let name = port.semantic.map(|semantic| semantics::split_index(&linker.symbols[semantic.name]).0);
-        name.and_then(semantics::system_value) == Some(SystemValue::TessFactor)
-    };
-    let has_factor = |ty: Ty, port: &Port| {
-        is_factor(port) || types.as_struct(ty).is_some_and(|id| linker.program.field_ports[id].iter().any(is_factor))
-    };
-    has_factor(function.result, &function.port)
-        || function.params.iter().any(|param| param.direction != Direction::In && has_factor(param.ty, &param.port))
+        if name.and_then(semantics::system_value) == Some(SystemValue::TessFactor) {
+            return true;
+        } else if let Some(id) = types.as_struct(types.innermost(ty)).filter(|&id| seen.insert(id)) {
+            open.extend(
+                types[id].fields.iter().zip(linker.program.field_ports[id]).map(|(field, &port)| (field.ty, port)),
+            );
+        }
+    }
+    false
 }

@@ -34,7 +34,7 @@ pub struct Settings<'s, 'a> {
     pub target: Target,
 }
 
-fn error<T>(span: Span, message: impl Into<String>) -> Result<T> {
+pub fn error<T>(span: Span, message: impl Into<String>) -> Result<T> {
     Err(Diagnostic::error(Code::EntryPoint, span, message).into())
 }
 

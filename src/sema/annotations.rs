@@ -152,7 +152,19 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn type_attributes(&mut self, ty: Ty, written: &[ast::Attribute<'a>], site: Sites) {
         let attributes = self.attributes(written, site);
         self.program.payloads.extend(attributes.has(Attribute::RayPayload).then_some(ty));
-        self.program.type_attributes.extend((!attributes.0.is_empty()).then_some((ty, attributes)));
+        self.note_requirements(attributes);
+    }
+
+    pub(super) fn note_requirements(&mut self, attributes: Attributes<'a>) {
+        self.program.requirements.extend((!attributes.0.is_empty()).then_some(attributes));
+    }
+
+    /// Of a local's attributes, only those of inline SPIR-V could change the module.
+    pub(super) fn local_attributes(&mut self, written: &[ast::Attribute<'a>]) {
+        let is_inline = |given: &&ast::Attribute| self.symbols[given.name.last.ident.name].starts_with("ext_");
+        let inline: Vec<_> = written.iter().filter(is_inline).copied().collect();
+        let attributes = self.attributes(&inline, Sites::OTHER);
+        self.note_requirements(attributes);
     }
 
     /// The stages in `read(…)` or `write(…)`.

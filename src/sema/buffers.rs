@@ -202,9 +202,14 @@ impl<'a> Checker<'a, '_> {
                 member
             }
         };
+        let mut decorations = [Attribute::Decorate, Attribute::DecorateId, Attribute::DecorateString].into_iter();
         if let ExprKind::Global(id) = value.kind {
             self.program.globals[id].attributes = attributes;
+        } else if let Some(given) = decorations.find_map(|decoration| attributes.get(decoration)) {
+            return self
+                .fail(Diagnostic::unsupported(given.span, "a decoration on a uniform that is not one resource"));
         }
+        self.note_requirements(attributes);
         self.declare(variable.name, Entity::Alias(value));
         Ok(())
     }

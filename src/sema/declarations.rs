@@ -25,7 +25,10 @@ impl<'a> Checker<'a, '_> {
         out: &mut Statements<'a>,
     ) -> Checked<()> {
         match declaration.kind {
-            DeclKind::Variables(written, declarators) => self.local_variables(written, declarators, out),
+            DeclKind::Variables(written, declarators) => {
+                self.local_attributes(declaration.attributes);
+                self.local_variables(written, declarators, out)
+            }
             DeclKind::Function(_) => self.in_scope(self.scopes.namespace(), |this| this.declaration(declaration)),
             _ => self.declaration(declaration),
         }

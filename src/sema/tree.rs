@@ -33,8 +33,8 @@ pub struct Program<'a> {
     pub subobjects: Vec<Subobject>,
     /// The `[raypayload]` structs.
     pub payloads: Vec<Ty>,
-    /// The attributes of each struct, and of each alias of a type, that has any.
-    pub type_attributes: Vec<(Ty, Attributes<'a>)>,
+    /// The attributes of types, locals and uniforms. The capabilities and extensions among them hold for the module.
+    pub requirements: Vec<Attributes<'a>>,
 }
 
 /// A byte-address buffer's `Load<T>` or `Store<T>` of more than a vector.

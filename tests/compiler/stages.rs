@@ -150,3 +150,12 @@ fn a_field_in_an_array_of_structs_counts_up_from_its_own_semantic() {
     let ir = emit(source, "ir", "-T ps_6_0");
     assert!(ir.contains("float[2] = input A 0") && ir.contains("float2[2][2] = input B 4"), "{ir}");
 }
+
+#[test]
+fn among_overloads_the_patch_function_is_the_one_with_factors_at_any_depth() {
+    let overloads =
+        "struct Outer { Factors inner; }; Outer patch() { return (Outer)1; } float patch(int n) { return n; }";
+    for target in BOTH {
+        compile(&format!("{TYPES}{overloads}{HULL}"), &format!("-T hs_6_0 {target}"));
+    }
+}

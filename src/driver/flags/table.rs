@@ -157,7 +157,7 @@ const SPIRV: &[Flag<Request>] = flags! { to, with:
     "-fspv-enable-maximal-reconvergence": "Ask for maximal reconvergence" => to.options.spirv.maximal_reconvergence = true;
     "-fspv-use-legacy-buffer-matrix-order": "A byte-address buffer holds matrices row by row"
         => to.options.spirv.raw_matrices_by_row = true;
-        "-fspv-use-vulkan-memory-model": "Use Vulkan's memory model" => to.options.spirv.vulkan_memory_model = true;
+    "-fspv-use-vulkan-memory-model": "Use Vulkan's memory model" => to.options.spirv.vulkan_memory_model = true;
     "-fspv-max-id" "N": "Refuse a module that needs more ids than this, in hexadecimal" => to.options.spirv.max_id = Some(hexadecimal(with)?);
     "-fspv-reflect": "Record semantics, counters and HLSL's type names" => to.options.spirv.reflect = true;
 };
