@@ -64,8 +64,7 @@ struct Declaration<'d, 'p, 'a> {
     leaves: Vec<GlobalId>,
     /// A semantic on a struct numbers all that is in it. While one is in force: its name, and the indices it has given.
     inherited: Option<(String, u32, Span)>,
-    /// So does `[[vk::location]]`.
-    location: Option<u32>,
+
     /// For DXIL, the arrays of structs round the piece: the length of each, and the indices from an element to the next.
     arrays: Vec<(u32, u32)>,
     /// For SPIR-V, which element the piece is in, of the arrays of structs that have no semantic of their own.
@@ -136,9 +135,8 @@ impl Interface {
         slot: Slot,
     ) -> Option<Vec<GlobalId>> {
         let errors = linker.diagnostics.error_count();
-        let (leaves, inherited, location, arrays) = Default::default();
-        let mut declaration =
-            Declaration { interface: self, linker, cx, slot, leaves, inherited, location, arrays, element: 0 };
+        let (leaves, inherited, arrays) = Default::default();
+        let mut declaration = Declaration { interface: self, linker, cx, slot, leaves, inherited, arrays, element: 0 };
         declaration.piece(piece);
         let leaves = declaration.leaves;
         (linker.diagnostics.error_count() == errors).then_some(leaves)
@@ -162,8 +160,6 @@ impl<'a> Declaration<'_, '_, 'a> {
                 (array.1, stride) = (stride, stride * array.0);
             }
         }
-        let location = piece.port.attributes.integer(Attribute::Location).filter(|_| self.location.is_none());
-        self.location = self.location.or(location);
         match self.cx.types.kind(piece.ty) {
             TyKind::Struct(id) => self.fields(id, piece),
             TyKind::Array(element, Some(length))
@@ -177,7 +173,6 @@ impl<'a> Declaration<'_, '_, 'a> {
             },
         }
         self.inherited.take_if(|_| semantic.is_some());
-        self.location.take_if(|_| location.is_some());
     }
 
     fn fields(&mut self, id: crate::types::StructId, whole: Piece<'_, 'a>) {
@@ -249,11 +244,11 @@ impl<'a> Declaration<'_, '_, 'a> {
             interpolation: interpolation(port.modifiers),
             majorness: port.majorness,
             precise: port.modifiers.contains(Modifiers::PRECISE),
-            location: self.location,
+            location: port.attributes.integer(Attribute::Location),
             blend_index: port.attributes.integer(Attribute::Index),
             builtin: port.attributes.text(Attribute::Builtin),
         };
-        self.location = self.location.map(|location| location + count);
+
         let ty = checked_type(types, self.linker.options, &varying, (ty, last), (stage, slot), span)?;
         let ty = slot.count.map_or(ty, |count| types.array(ty, Some(count)));
         let kind =

@@ -123,3 +123,16 @@ fn the_entry_point_can_be_renamed_and_made_to_reconverge() {
     let listing = Listing::of("[numthreads(2, 3, 4)] void main() {}", flags);
     listing.assert_has(&[r#"OpEntryPoint GLCompute %go "go""#, "LocalSize 2 3 4", "MaximallyReconvergesKHR"]);
 }
+
+#[test]
+fn a_location_counts_only_on_what_becomes_a_variable() {
+    let shader = |a: &str, b: &str| {
+        format!(
+            "struct V {{ {a} float4x2 a : A; {b} float b : B; }};
+            float main([[vk::location(2)]] V v) : SV_Target {{ return v.a[3].x + v.b; }}"
+        )
+    };
+    let locations = |a, b| Listing::of(&shader(a, b), "-T ps_6_0").locations(["in_var_A", "in_var_B"]);
+    assert_eq!(locations("", ""), [0, 4]);
+    assert_eq!(locations("[[vk::location(5)]]", "[[vk::location(1)]]"), [5, 1]);
+}
