@@ -95,8 +95,13 @@ impl<'a> Body<'_, '_, 'a> {
         let (mut args, mut copies) = (Args::new(), SmallVec::<[(Value, Place, &Expr); 2]>::new());
         if let Some(object) = call.object {
             let place = self.place(object);
-            let in_place = if object.assignable { self.reference(&place) } else { None };
-            args.push(in_place.unwrap_or_else(|| self.copy_in(&place, object.ty, Direction::InOut)));
+            // `precise` is on the store that copies the object back.
+            let in_place = if object.assignable && !place.precise { self.reference(&place) } else { None };
+            args.push(in_place.unwrap_or_else(|| {
+                let copy = self.copy_in(&place, object.ty, Direction::InOut);
+                copies.extend((object.assignable && place.precise).then_some((copy, place, object)));
+                copy
+            }));
         }
         for (arg, param) in call.args.iter().zip(self.linker.program.functions[id].params) {
             if arg.direction == Direction::In {

@@ -30,6 +30,13 @@ fn precise_arithmetic_is_not_contracted() {
 }
 
 #[test]
+fn precise_reaches_into_the_methods_that_write_a_variable() {
+    let source = "struct S { float x; void set(float a, float b) { x = a * b + 1; } };
+        float main(float a : A, float b : B) : SV_Target { precise S s; s.set(a, b); return s.x; }";
+    assert_eq!(Listing::of(source, "-T ps_6_0").count("NoContraction"), 2);
+}
+
+#[test]
 fn min_precision_is_relaxed_and_needs_no_narrow_type() {
     let listing = Listing::of(&pixel("return (min16float4)a * (min16float4)b + s;"), "-T ps_6_0");
     assert_eq!(listing.count("RelaxedPrecision"), 1, "{listing}");
