@@ -4,6 +4,7 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
 use super::arithmetic::{binary, bitcast, by_class};
 use super::builder::{Builder, Typed};
+use super::composite;
 use super::writer::Words;
 use crate::ir::{Binary, Math};
 use crate::types::{Scalar, Ty};
@@ -49,6 +50,10 @@ pub fn emit(b: &mut Builder, function: Math, args: &[Typed], ty: Ty) -> Typed {
         Math::Exp2 => Glsl::Exp2,
         Math::Log => Glsl::Log,
         Math::Log2 => Glsl::Log2,
+        // The exponent may have become constant only by inlining.
+        Math::Pow if composite::splatted(&b.w, ids[1]).unwrap_or(ids[1]) == b.splat(Ty::scalar(element), 2) => {
+            return binary(b, Binary::Mul, x, x);
+        }
         Math::Pow => Glsl::Pow,
         Math::Sin => Glsl::Sin,
         Math::Cos => Glsl::Cos,
