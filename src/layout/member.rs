@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::target::Majorness;
-use crate::types::{Field, LayoutRule, MajornessSource, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{Field, LayoutRule, MajornessSource, Object, Scalar, Shape, Ty, TyKind, Types};
 
 #[derive(Clone)]
 pub struct Member<'t> {
@@ -122,11 +122,12 @@ impl<'t> Member<'t> {
         dimensions
     }
 
-    /// The scalar and the shape of a number or an enum, or of an array of them.
+    /// The scalar and the shape of a number, an enum or a buffer pointer, or of an array of them.
     pub fn numbers(&self) -> Option<(Scalar, Shape)> {
         match self.types.kind(self.types.innermost(self.ty)) {
             TyKind::Numeric(scalar, shape) => Some((scalar.stored(), shape)),
             TyKind::Enum(id) => Some((self.types[id].underlying, Shape::Scalar)),
+            TyKind::Object(Object::Pointer(..)) => Some((Scalar::U64, Shape::Scalar)),
             _ => None,
         }
     }

@@ -15,13 +15,18 @@ pub enum BufferKind {
     Constant,
     Texture,
     Structured,
+    /// Push constants, or a shader record, which has their layout.
     Push,
 }
 
 impl BufferKind {
     fn of(resource: Resource, origin: BufferOrigin) -> Option<BufferKind> {
         match resource.kind {
-            ResourceKind::ConstantBuffer if origin == BufferOrigin::PushConstant => Some(BufferKind::Push),
+            ResourceKind::ConstantBuffer
+                if matches!(origin, BufferOrigin::PushConstant | BufferOrigin::ShaderRecord) =>
+            {
+                Some(BufferKind::Push)
+            }
             ResourceKind::ConstantBuffer => Some(BufferKind::Constant),
             ResourceKind::TextureBuffer => Some(BufferKind::Texture),
             _ => resource.is_structured().then_some(BufferKind::Structured),

@@ -193,3 +193,17 @@ fn an_offset_that_would_overflow_is_refused() {
         assert_has(&run(source, "-spirv").stderr, &["more than the limit", "a.hlsl:1"]);
     }
 }
+
+#[test]
+fn a_shader_record_is_laid_out_like_push_constants() {
+    let source = "struct R { float a[2]; float b; }; [[vk::shader_record_ext]] ConstantBuffer<R> r;";
+    assert_eq!(offsets(source, "-spirv"), [0, 8]);
+    assert_eq!(offsets(source, ""), [0, 20]);
+}
+
+#[test]
+fn a_buffer_pointer_is_a_64_bit_address() {
+    let source = "struct P { vk::BufferPointer<float> at; }; [[vk::push_constant]] P p;";
+    assert_has(&report(source, "-spirv"), &["total: 8 bytes, of which 0 are padding"]);
+    assert_has(&report(source, "-spirv --emit c"), &["uint64_t at;"]);
+}
