@@ -64,10 +64,9 @@ struct Describer<'a> {
 
 impl Describer<'_> {
     fn entry_point(&self, entry: &ir::EntryPoint) -> EntryPoint {
-        let renamed = self.options.spirv.entry_name.as_ref().filter(|_| self.options.target == Target::Spirv);
         let varyings = |ids: &[GlobalId]| ids.iter().filter_map(|&id| self.varying(id)).collect();
         EntryPoint {
-            name: renamed.unwrap_or(&entry.name).clone(),
+            name: self.options.entry_name(&entry.name).into(),
             stage: entry.stage.name().into(),
             threads: entry.threads,
             inputs: varyings(&entry.inputs),

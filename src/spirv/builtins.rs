@@ -90,7 +90,7 @@ pub fn spec(varying: &Varying, site: Site, span: Span) -> Result<Option<Spec>> {
         }
         Some(_) => {
             let side = if site.is_input { "input" } else { "output" };
-            format!("`{name}` cannot be an {side} of a {} shader", site.stage.name())
+            format!("`{name}` cannot be an {side} of {}", site.stage.description())
         }
         None => format!("`{name}` is not a built-in variable that `[[vk::builtin]]` can name"),
     };

@@ -71,8 +71,7 @@ pub fn emit(
         let warning = Diagnostic::warning(Warning::VulkanWaveSize, point.span, "SPIR-V cannot ask for a wave size");
         diagnostics.push(warning.help("set it in the pipeline, with `VK_EXT_subgroup_size_control`"));
     }
-    let renamed = b.spirv().entry_name.as_ref().filter(|_| b.options.profile.stage().is_some());
-    let (void, name) = (b.ty(Ty::VOID), renamed.unwrap_or(&point.name));
+    let (void, name) = (b.ty(Ty::VOID), b.options.entry_name(&point.name));
     let (id, _) = b.w.open_function(void, &[]);
     b.w.name(id, name);
     let mut entry = Entry {

@@ -327,4 +327,10 @@ impl Options {
             spirv: SpirvOptions::default(),
         }
     }
+
+    /// What the binary calls an entry point. `-fspv-entrypoint-name` does not apply to a library.
+    pub fn entry_name<'a>(&'a self, declared: &'a str) -> &'a str {
+        let is_renamed = self.target == Target::Spirv && self.profile.stage().is_some();
+        self.spirv.entry_name.as_deref().filter(|_| is_renamed).unwrap_or(declared)
+    }
 }

@@ -146,3 +146,12 @@ fn a_library_lists_each_entry_point() {
         assert_eq!(record["resources"][0]["used"], true);
     }
 }
+
+#[test]
+fn an_entry_point_has_the_name_that_the_module_gives_it() {
+    let source = r#"[shader("compute")] [numthreads(1, 1, 1)] void main() {}"#;
+    for (profile, name) in [("cs_6_0", "other"), ("lib_6_3", "main")] {
+        let record = reflect(source, &format!("-T {profile} -spirv -fspv-entrypoint-name=other"));
+        assert_eq!(record["entry_points"][0]["name"], name);
+    }
+}
