@@ -13,22 +13,20 @@
 //! # Ok::<(), hlslc::Error>(())
 //! ```
 
-#![cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, unused_imports, reason = "only the command reaches the layout reports and `--emit`")
-)]
-
 mod api;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads and writes files"))]
 mod base;
 mod builtins;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command stops at a stage"))]
 mod driver;
 mod dxil;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod ir;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports, reason = "only the command asks for a report"))]
 mod layout;
 mod lower;
 mod passes;
@@ -46,5 +44,7 @@ pub use target::Target;
 
 /// What an application needs to know of a compiled shader, on either target.
 pub mod reflection {
-    pub use crate::reflect::record::*;
+    pub use crate::reflect::record::{
+        Binding, Constant, EntryPoint, Member, Reflection, Resource, Struct, Type, Varying,
+    };
 }
