@@ -9,9 +9,7 @@ use crate::base::{Diagnostic, Diagnostics, Span, Warning};
 use crate::sema::Program;
 use crate::sema::tree::{RawAccess, Storage};
 use crate::target::{Majorness, Options, Target};
-use crate::types::{Field, LayoutRule, Scalar, StructId, Ty, Types};
-
-const REGISTER: u32 = 16;
+use crate::types::{Field, LayoutRule, REGISTER, Scalar, StructId, Ty, Types};
 
 struct Inspector<'i> {
     types: &'i Types,

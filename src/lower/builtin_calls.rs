@@ -145,11 +145,8 @@ impl<'a> Body<'_, '_, 'a> {
         if resource.has_sampler && row.required.first().is_some_and(|role| role.operand() == Operands::SAMPLER) {
             inputs.insert(0, (Role::Sampler, object));
         }
-        let is_moved_whole =
-            |moved: Ty| matches!(row.action, Action::LoadBytes(_) | Action::StoreBytes(_)).then_some(moved);
-        if is_moved_whole(values.get(1).map_or(ty, |&value| self.b.ty(value)))
-            .is_some_and(|moved| !self.can_take_apart(moved, span))
-        {
+        let moved = values.get(1).map_or(ty, |&value| self.b.ty(value));
+        if matches!(row.action, Action::LoadBytes(_) | Action::StoreBytes(_)) && !self.can_take_apart(moved, span) {
             return self.b.cx.constants.undefined(ty);
         }
         let (options, b) = (self.linker.options, self.at(span));

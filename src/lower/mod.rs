@@ -25,7 +25,7 @@ use crate::base::{Diagnostics, Result, Symbols};
 use crate::builtins::semantics;
 use crate::ir::{Module, SystemValue};
 use crate::sema::Program;
-use crate::sema::tree::{Direction, Function, FunctionId, Port};
+use crate::sema::tree::{Direction, Function, Port};
 use crate::target::{Options, Stage, Target};
 use crate::types::{Ty, Types};
 
@@ -54,13 +54,14 @@ fn fill(linker: &mut Linker, module: &mut Module) -> Result<()> {
         let (function, types) = (&program.functions[root.function], &module.cx.types);
         let lowered = linker.function(root.function, function.name.span);
         exported.extend(root.stage.is_none().then_some(lowered));
-        patches.push(None::<FunctionId>);
+        let mut patch = None;
         if let Some(stage @ Stage::Hull) = root.stage {
             partitionings.push(Settings { function, stage, types, target: options.target }.partitioning()?);
-            let patch = roots::patch_function(program, symbols, function, |it| gives_factors(linker, types, it))?;
-            linker.function(patch, function.name.span);
-            *patches.last_mut().expect("it was just pushed") = Some(patch);
+            let found = roots::patch_function(program, symbols, function, |it| gives_factors(linker, types, it))?;
+            linker.function(found, function.name.span);
+            patch = Some(found);
         }
+        patches.push(patch);
     }
     linker.partitioning = partitionings.first().copied().filter(|first| partitionings.iter().all(|it| it == first));
     linker.lower_reached(module);

@@ -26,16 +26,6 @@ enum Memory {
     Physical(u32),
 }
 
-/// `bool` and the min-precision types take a whole word.
-fn in_memory(scalar: Scalar) -> Scalar {
-    match scalar {
-        Scalar::Bool | Scalar::MinU16 => Scalar::U32,
-        Scalar::MinI16 => Scalar::I32,
-        Scalar::MinF16 => Scalar::F32,
-        _ => scalar,
-    }
-}
-
 impl Address {
     pub fn new(buffer: Value, base: Value, majorness: Majorness, options: &Options) -> Address {
         let is_by_rows = options.target == Target::Spirv && options.spirv.raw_matrices_by_row;
@@ -81,7 +71,7 @@ impl Address {
                 let (row, column) = types.matrix_steps(composite, self.majorness, self.rule);
                 (row, (self.majorness == Majorness::Column).then_some(column))
             }
-            TyKind::Numeric(scalar, _) => (self.lane_step.unwrap_or(in_memory(scalar).bytes()), None),
+            TyKind::Numeric(scalar, _) => (self.lane_step.unwrap_or(scalar.in_buffer().bytes()), None),
             _ => (types.layout(composite, self.majorness, self.rule).stride, None),
         };
         let (index, bytes) = (b.convert(index, Scalar::U64), b.int(b.ty(self.base), step.into()));
@@ -155,7 +145,7 @@ impl Address {
             return build(b, ty, |b, index, part| self.part(b, ty, index).load(b, part));
         }
         let ([load, _], operands) = self.access(b, ty.element());
-        let loaded = b.emit(load, &operands, ty.with_element(in_memory(ty.element())));
+        let loaded = b.emit(load, &operands, ty.with_element(ty.element().in_buffer()));
         b.convert(loaded, ty.element())
     }
 
@@ -175,7 +165,7 @@ impl Address {
             }
         } else if ty.is_scalar() || ty.is_vector() {
             let ([_, store], [first, second]) = self.access(b, ty.element());
-            let stored = b.convert(value, in_memory(ty.element()));
+            let stored = b.convert(value, ty.element().in_buffer());
             b.perform(store, &[first, second, stored]);
         } else {
             for index in 0..b.cx.types.part_count(ty).unwrap_or(0) {

@@ -21,6 +21,14 @@ pub enum Source {
     },
 }
 
+/// The heaps' names, in the order in which they are numbered.
+pub const HEAPS: [&str; 3] = ["ResourceDescriptorHeap", "SamplerDescriptorHeap", "counter.var.ResourceDescriptorHeap"];
+
+/// Which of the [`HEAPS`] holds a resource of this type, or its counter.
+pub fn heap(cx: &Context, ty: Ty, is_counter: bool) -> usize {
+    if is_counter { 2 } else { cx.types.as_resource(ty).is_some_and(Resource::is_sampler).into() }
+}
+
 impl Source {
     pub fn binding(self, cx: &Context) -> Option<&Binding> {
         match self {
@@ -32,11 +40,10 @@ impl Source {
         }
     }
 
-    pub fn declaration(self, cx: &Context, resource: Resource) -> (&str, Option<Span>) {
+    pub fn declaration(self, cx: &Context) -> (&str, Option<Span>) {
         match self {
             Source::Declared(id) => (&cx.globals[id].name, Some(cx.globals[id].span)),
-            Source::Heap { .. } if resource.is_sampler() => ("SamplerDescriptorHeap", None),
-            Source::Heap { .. } => ("ResourceDescriptorHeap", None),
+            Source::Heap { ty, .. } => (HEAPS[heap(cx, ty, false)], None),
         }
     }
 
@@ -209,8 +216,7 @@ pub fn assign(
     }
 
     let heap_of = |&(source, is_counter): &Slot| match source {
-        Source::Heap { .. } if is_counter => Some(2),
-        Source::Heap { ty, .. } => Some(usize::from(cx.types.as_resource(ty)?.is_sampler())),
+        Source::Heap { ty, .. } => Some(heap(cx, ty, is_counter)),
         Source::Declared(_) => None,
     };
     // A buffer that is used only for its counter still has a number.

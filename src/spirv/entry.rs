@@ -4,6 +4,7 @@ use rspirv::spirv::{BuiltIn, Capability, ExecutionModel, Op as Spirv, StorageCla
 
 use super::builder::Builder;
 use super::function::Emitter;
+use super::globals::Globals;
 use super::modes::Modes;
 use super::resources::Resources;
 use super::varyings::Varyings;
@@ -61,6 +62,7 @@ fn model(b: &mut Builder, stage: Stage) -> ExecutionModel {
 pub fn emit(
     b: &mut Builder,
     resources: &mut Resources,
+    globals: &mut Globals,
     functions: &Arena<Function>,
     point: &EntryPoint,
     diagnostics: &mut Diagnostics,
@@ -83,7 +85,7 @@ pub fn emit(
     };
     resources.keep_unused(b)?;
 
-    let mut emitter = Emitter::new(b, resources, &mut entry, function);
+    let mut emitter = Emitter::new(b, resources, globals, &mut entry, function);
     match point.tessellation.as_ref().and_then(|tessellation| tessellation.hull.as_ref()) {
         Some(hull) => hull_shader(emitter, &functions[hull.patch_function])?,
         None if point.stage == Stage::Pixel => pixel_shader(emitter, point)?,
@@ -112,7 +114,7 @@ fn hull_shader(mut points: Emitter, patch_function: &Function) -> Result<()> {
         return Ok(());
     }
     wave::patch_barrier(points.b);
-    let mut patch = Emitter::new(points.b, points.resources, points.entry, patch_function);
+    let mut patch = Emitter::new(points.b, points.resources, points.globals, points.entry, patch_function);
     control::in_first_thread(&mut patch, BuiltIn::InvocationId, control::body_without_return)?;
     control::stop(&mut patch, Spirv::Return);
     Ok(())

@@ -5,6 +5,7 @@ use rspirv::spirv::{Capability, Decoration, LinkageType, Op, StorageClass, Word}
 use super::builder::Builder;
 use super::entry::Entry;
 use super::function::Emitter;
+use super::globals::Globals;
 use super::place::Place;
 use super::resources::Resources;
 use super::writer::{Id, Literal, Operand};
@@ -12,7 +13,13 @@ use crate::base::{Diagnostic, Result};
 use crate::ir::{Function, Prototype};
 use crate::types::Ty;
 
-pub fn emit(b: &mut Builder, resources: &mut Resources, function: &Function, prototype: &Prototype) -> Result<()> {
+pub fn emit(
+    b: &mut Builder,
+    resources: &mut Resources,
+    globals: &mut Globals,
+    function: &Function,
+    prototype: &Prototype,
+) -> Result<()> {
     (b.w.span, b.stage) = (prototype.span, None);
     b.w.need(Capability::Linkage);
     let params = &function.blocks[function.body].params;
@@ -38,7 +45,7 @@ pub fn emit(b: &mut Builder, resources: &mut Resources, function: &Function, pro
         *arg = Place::new(StorageClass::Function, *arg, ty).load(b).id;
     }
     let mut entry = Entry::default();
-    let mut emitter = Emitter::new(b, resources, &mut entry, function);
+    let mut emitter = Emitter::new(b, resources, globals, &mut entry, function);
     emitter.define(params.iter().copied(), &args);
     emitter.block(function.body)?;
     b.w.close_function();

@@ -7,11 +7,12 @@ use smallvec::SmallVec;
 use super::builder::{Builder, Typed};
 use super::control::{self, Control};
 use super::entry::Entry;
+use super::globals::Globals;
 use super::place::{self, Place};
 use super::queries::{self, Queries};
 use super::resources::{Handle, Resources};
 use super::writer::Words;
-use super::{arithmetic, debug, features, image, inline, math, primitives, raw, rays, vulkan, wave};
+use super::{arithmetic, debug, features, image, inline, interpolation, math, primitives, raw, rays, vulkan, wave};
 use crate::base::{Diagnostic, IdMap, Result, Span};
 use crate::ir::{
     BlockId, Flags, Function, GlobalKind, Inst, InstId, Local, LocalId, Op, Passed, RaySource, Value, ValueKind,
@@ -27,6 +28,7 @@ pub struct Emitter<'a, 'm> {
     pub control: Control,
     pub queries: Queries,
     pub resources: &'a mut Resources,
+    pub globals: &'a mut Globals,
     pub entry: &'a mut Entry,
     locals: IdMap<Local, Word>,
     /// A resource has no id: it is found anew at each use.
@@ -37,11 +39,12 @@ impl<'a, 'm> Emitter<'a, 'm> {
     pub fn new(
         b: &'a mut Builder<'m>,
         resources: &'a mut Resources,
+        globals: &'a mut Globals,
         entry: &'a mut Entry,
         function: &'a Function,
     ) -> Self {
         let (control, locals, handles) = (Control::new(function), IdMap::default(), FxHashMap::default());
-        Emitter { b, function, control, queries: Queries::new(function), resources, entry, locals, handles }
+        Emitter { b, function, control, queries: Queries::new(function), resources, globals, entry, locals, handles }
     }
 
     pub fn value(&mut self, value: Value) -> Typed {
@@ -204,7 +207,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 let load = self.function.producer(inst.args[0]).expect("the passes leave a load of an input");
                 let input = load.args[0].as_global().expect("the passes leave a load of an input");
                 let path = self.values(&load.args[1..]);
-                self.entry.varyings.interpolate(self.b, input, &path, at, args.get(1).copied())?
+                interpolation::evaluate(self.b, &mut self.entry.varyings, input, &path, at, args.get(1).copied())?
             }
             Op::Vulkan(op) => return vulkan::emit(self, op, &args, ty),
             _ => return self.statement(inst, &args, ty).map(|()| None),
@@ -251,7 +254,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                     return Ok(None);
                 }
                 (GlobalKind::Specialization { .. }, _) => {
-                    return Ok(Some(self.resources.specialization(self.b, global)));
+                    return Ok(Some(self.globals.specialization(self.b, global)));
                 }
                 (GlobalKind::Output(_) | GlobalKind::Passed(Passed::Indices), Some(&value)) => {
                     self.entry.varyings.store(self.b, global, &path, value);
@@ -295,7 +298,10 @@ impl<'a, 'm> Emitter<'a, 'm> {
             GlobalKind::Passed(Passed::CallableData) => StorageClass::IncomingCallableDataKHR,
             GlobalKind::Passed(Passed::HitAttributes) => StorageClass::HitAttributeKHR,
             GlobalKind::Passed(Passed::MeshPayload) => {
-                return Ok(self.resources.mesh_payload(b, global.ty, StorageClass::Input)?.at(b, path));
+                return Ok(self
+                    .globals
+                    .mesh_payload(b, &mut self.resources.declarer, global.ty, StorageClass::Input)?
+                    .at(b, path));
             }
             GlobalKind::Inline { storage_class } => StorageClass::from_u32(storage_class)
                 .ok_or_else(|| Diagnostic::unsupported(global.span, format!("the storage class {storage_class}")))?,
@@ -312,6 +318,6 @@ impl<'a, 'm> Emitter<'a, 'm> {
             }
             _ => return Err(Diagnostic::unsupported(b.w.span, format!("a reference to `{}`", global.name)).into()),
         };
-        self.resources.memory(b, id, class, path)
+        self.globals.memory(b, id, class, path)
     }
 }

@@ -1,10 +1,19 @@
-//! Reads a module for its listing. rspirv's own loader refuses an `OpExtInst` outside functions.
+//! A finished module as text.
 
-use rspirv::binary::{Consumer, ParseAction, ParseResult, parse_words};
+use rspirv::binary::{Consumer, Disassemble, ParseAction, ParseResult, parse_words};
 use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
 use rspirv::spirv::{Op, Word};
 
-pub fn load(words: &[Word]) -> ParseResult<Module> {
+/// The text of a module that [`super::emit`] wrote. Inline SPIR-V may hold what rspirv cannot read.
+pub fn disassemble(words: &[u32]) -> String {
+    match load(words) {
+        Ok(module) => module.disassemble() + "\n",
+        Err(error) => format!("; This module's inline SPIR-V cannot be listed: {error}\n"),
+    }
+}
+
+/// rspirv's own loader refuses an `OpExtInst` outside functions.
+fn load(words: &[Word]) -> ParseResult<Module> {
     let mut reader = Reader { loader: Loader::new(), is_in_functions: false, extended: Vec::new() };
     parse_words(words, &mut reader)?;
     let mut module = reader.loader.module();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::base::limits::SPIRV_LOCATIONS;
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{Global, Rate, SystemValue, Varying};
-use crate::types::{Scalar, Ty, TyKind, Types};
+use crate::types::{Ty, TyKind, Types};
 
 /// How the varyings without a fixed location follow each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,9 +97,12 @@ pub fn assign(types: &Types, varyings: &[(&Global, &Varying)], order: Order) -> 
         next = next.max(first + count);
         if order == Order::Packed && fixed(varying).is_none() {
             let element = types.innermost(global.ty).element();
-            let bits = if element == Scalar::Bool { 32 } else { element.bits() };
-            locations[at] =
-                shelves.put((varying.rate, varying.stream, element.is_float(), bits), count as usize, components);
+
+            locations[at] = shelves.put(
+                (varying.rate, varying.stream, element.is_float(), element.bits()),
+                count as usize,
+                components,
+            );
             continue;
         }
         for location in first..first + count {

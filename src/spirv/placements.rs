@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::bindings::{Slot, Source};
+use super::bindings::{HEAPS, Slot, Source, heap};
 use super::builder::Builder;
 use super::locations::Location;
 use crate::ir::GlobalId;
@@ -15,19 +15,11 @@ pub fn note_descriptors(b: &mut Builder, descriptors: &FxHashMap<Slot, Descripto
     }
     for (&(source, is_counter), &Descriptor { set, binding }) in descriptors {
         let binding = Binding::Descriptor { set, binding };
-        let heap = match source {
-            Source::Declared(id) => {
-                let placed = if is_counter { &mut b.placements.counters } else { &mut b.placements.resources };
-                placed.insert(id, binding);
-                continue;
-            }
-            Source::Heap { .. } if is_counter => "counter.var.ResourceDescriptorHeap",
-            Source::Heap { ty, .. } if b.cx.types.as_resource(ty).is_some_and(|it| it.is_sampler()) => {
-                "SamplerDescriptorHeap"
-            }
-            Source::Heap { .. } => "ResourceDescriptorHeap",
+        match source {
+            Source::Declared(id) if is_counter => b.placements.counters.insert(id, binding),
+            Source::Declared(id) => b.placements.resources.insert(id, binding),
+            Source::Heap { ty, .. } => b.placements.heaps.insert(HEAPS[heap(b.cx, ty, is_counter)], binding),
         };
-        b.placements.heaps.insert(heap, binding);
     }
 }
 

@@ -81,7 +81,7 @@ fn dispatch(e: &mut Emitter, inst: &Inst, is_nv: bool) -> Result<()> {
     let payload = match &shared {
         Some(shared) if !is_nv && given.as_global() == e.entry.payload => shared.clone(),
         _ => {
-            let payload = e.resources.mesh_payload(e.b, ty, StorageClass::Output)?;
+            let payload = e.globals.mesh_payload(e.b, &mut e.resources.declarer, ty, StorageClass::Output)?;
             control::in_first_thread(e, BuiltIn::LocalInvocationIndex, |e| {
                 let value = match &shared {
                     Some(shared) => shared.load(e.b),

@@ -34,7 +34,7 @@ pub fn emit(e: &mut Emitter, op: Ray, inst: &Inst) -> Result<Option<Typed>> {
         }
         Ray::ReportHit => {
             let (hit, attributes) = (e.ids(&inst.args[..2]), e.value(inst.args[2]));
-            e.resources.passed(e.b, StorageClass::HitAttributeKHR, attributes.ty).0.store(e.b, attributes);
+            e.globals.passed(e.b, StorageClass::HitAttributeKHR, attributes.ty).0.store(e.b, attributes);
             let accepted = e.b.op(Op::ReportIntersectionKHR, Ty::BOOL, &hit);
             e.b.w.keep(accepted.id);
             Some(accepted)
@@ -59,7 +59,7 @@ fn call(e: &mut Emitter, op: Op, class: StorageClass, inst: &Inst, structure: Op
     let (&data, args) = inst.args.split_last().expect("the op has a payload");
     let mut operands: Words = structure.into_iter().chain(e.ids(&args[structure.iter().len()..])).collect();
     let data = e.value(data);
-    let (place, location) = e.resources.passed(e.b, class, data.ty);
+    let (place, location) = e.globals.passed(e.b, class, data.ty);
     place.store(e.b, data);
     operands.push(if matches!(op, Op::TraceNV | Op::ExecuteCallableNV) {
         e.b.uint(location)

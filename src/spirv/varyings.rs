@@ -1,9 +1,8 @@
 //! An entry point's inputs and outputs. An input is declared when it is first read; an output always is.
 
-use rspirv::spirv::{BuiltIn, Capability, Decoration, GlslStd450Op, Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arithmetic::convert;
 use super::builder::{Builder, Typed, is_flat};
 use super::builtins::{self, Site, Spec};
 use super::locations::{self, Location, Order, is_arrayed};
@@ -11,11 +10,10 @@ use super::place::{self, Place};
 use super::scalars::Scalars;
 use super::storage::Form;
 use super::writer::Words;
-use super::{features, inline};
-use crate::base::{Arena, Diagnostic, Result};
+use super::{features, inline, interpolation};
+use crate::base::{Arena, Result};
 use crate::ir::{
-    self, Context, EntryPoint, Function, Global, GlobalId, GlobalKind, Interpolant, Interpolation, Passed, Rate,
-    Sampling, SystemValue, Varying,
+    self, Context, EntryPoint, Function, Global, GlobalId, GlobalKind, Interpolant, Passed, Rate, SystemValue, Varying,
 };
 use crate::target::Stage;
 use crate::types::{Scalar, Ty};
@@ -50,7 +48,7 @@ pub struct Varyings {
     shapes: FxHashMap<(BuiltIn, StorageClass), Shape>,
 }
 
-fn parts(cx: &Context, id: GlobalId) -> (&Global, &Varying, StorageClass) {
+pub fn parts(cx: &Context, id: GlobalId) -> (&Global, &Varying, StorageClass) {
     let global = &cx.globals[id];
     match &global.kind {
         GlobalKind::Input(varying) => (global, varying, StorageClass::Input),
@@ -193,7 +191,7 @@ impl Varyings {
             if let (Some(Stage::Pixel), StorageClass::Input)
             | (Some(Stage::Vertex | Stage::Mesh), StorageClass::Output) = (b.stage, class)
             {
-                decorate_interpolation(b, variable, element, varying.interpolation, home);
+                interpolation::decorate(b, variable, element, varying.interpolation, self.is_located(id));
             }
             match varying.rate {
                 Rate::Patch => b.w.mark(variable, Decoration::Patch),
@@ -301,34 +299,6 @@ impl Varyings {
         Scalars::new(b, spec, place, start, ty, path)
     }
 
-    /// A scalar or a vector of an input, elsewhere than at the pixel's own position.
-    pub fn interpolate(
-        &mut self,
-        b: &mut Builder,
-        id: GlobalId,
-        path: &[Typed],
-        at: Interpolant,
-        operand: Option<Typed>,
-    ) -> Result<Typed> {
-        let (global, varying, _) = parts(b.cx, id);
-        let ty = path.iter().fold(global.ty, |whole, _| b.cx.types.part(whole, 0));
-        let is_flat = !ty.element().is_float() || varying.interpolation == Some(Interpolation::Flat);
-        let refuse = |what| Err(Diagnostic::unsupported(b.w.span, format!("evaluating {what} in SPIR-V")).into());
-        let (op, operand) = match (at, operand) {
-            _ if !self.is_located(id) => return refuse("a system value"),
-            (Interpolant::Vertex, vertex) => return Ok(self.place(b, id, vertex, path).load(b)),
-            _ if is_flat => return Ok(self.load(b, id, path)),
-            _ if ty.element().bits() != 32 => return refuse("an input that is not a 32-bit float"),
-            (Interpolant::Snapped, Some(offset)) => (GlslStd450Op::InterpolateAtOffset, Some(in_pixels(b, offset))),
-            (Interpolant::Sample, sample) => (GlslStd450Op::InterpolateAtSample, sample),
-            _ => (GlslStd450Op::InterpolateAtCentroid, None),
-        };
-        b.w.need(Capability::InterpolationFunction);
-        let pointer = self.place(b, id, None, path).address(b);
-        let args: Words = [pointer].into_iter().chain(operand.map(|operand| operand.id)).collect();
-        Ok(b.glsl(op, ty, &args))
-    }
-
     pub fn load(&mut self, b: &mut Builder, id: GlobalId, path: &[Typed]) -> Typed {
         let (types, ty) = (&b.cx.types, b.cx.globals[id].ty);
         match self.homes[&id] {
@@ -380,36 +350,5 @@ impl Varyings {
         };
         let base = self.read(b, base);
         b.op(Op::ISub, value.ty, &[value.id, base.id])
-    }
-}
-
-/// Direct3D's offset is a signed number of sixteenths in its low four bits.
-fn in_pixels(b: &mut Builder, offset: Typed) -> Typed {
-    let (start, width) = (b.uint(0), b.uint(4));
-    let steps = b.op(Op::BitFieldSExtract, offset.ty, &[offset.id, start, width]);
-    let (steps, step) = (convert(b, steps, Scalar::F32), b.scalar(Scalar::F32, Scalar::F32.encode_float(1.0 / 16.0)));
-    b.op(Op::VectorTimesScalar, steps.ty, &[steps.id, step.id])
-}
-
-fn decorate_interpolation(b: &mut Builder, variable: Word, element: Scalar, mode: Option<Interpolation>, home: Home) {
-    // A built-in variable's name already says whether it is corrected for perspective.
-    let is_located = matches!(home, Home::Location(_));
-    let sampling = match mode {
-        _ if element.is_integer() || element == Scalar::F64 => return b.w.mark(variable, Decoration::Flat),
-        Some(Interpolation::Flat) if is_located => return b.w.mark(variable, Decoration::Flat),
-        Some(Interpolation::Flat) | None => return,
-        Some(Interpolation::NoPerspective(sampling)) if is_located => {
-            b.w.mark(variable, Decoration::NoPerspective);
-            sampling
-        }
-        Some(Interpolation::Perspective(sampling) | Interpolation::NoPerspective(sampling)) => sampling,
-    };
-    match sampling {
-        Sampling::Center => {}
-        Sampling::Centroid => b.w.mark(variable, Decoration::Centroid),
-        Sampling::Sample => {
-            b.w.need(Capability::SampleRateShading);
-            b.w.mark(variable, Decoration::Sample);
-        }
     }
 }

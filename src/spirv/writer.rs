@@ -2,7 +2,7 @@
 //! its callers may write an instruction before they know that it is needed.
 
 use indexmap::IndexSet;
-use rspirv::binary::{Assemble, Disassemble};
+use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction};
 use rspirv::grammar::{self, INSTRUCTION_TABLE};
 use rspirv::spirv::{
@@ -70,6 +70,11 @@ pub struct Writer {
 
 pub fn ids(words: &[Word]) -> Vec<Operand> {
     words.iter().map(|&id| Id(id)).collect()
+}
+
+/// `asked` is `-fspv-max-id`.
+pub fn id_limit(asked: Option<u32>) -> Limit {
+    Limit { most: asked.map_or(limits::SPIRV_IDS.most, u64::from), ..limits::SPIRV_IDS }
 }
 
 /// The op with this number. One that rspirv does not know is a `Nop` with the number as its last operand.
@@ -148,8 +153,7 @@ impl Writer {
 
     /// Whether so many more ids are within the limit.
     pub fn has_room(&mut self, more: u64) -> bool {
-        let limit = Limit { most: self.most_ids.map_or(limits::SPIRV_IDS.most, u64::from), ..limits::SPIRV_IDS };
-        self.hold_to(limit, self.records.len().saturating_add(more as usize))
+        self.hold_to(id_limit(self.most_ids), self.records.len().saturating_add(more as usize))
     }
 
     pub fn check_limits(&mut self) -> Result<()> {
@@ -433,12 +437,4 @@ fn contracts(op: Op) -> bool {
     use Op::*;
     matches!(op, FAdd | FSub | FMul | FDiv | FRem | FNegate | Dot | VectorTimesScalar)
         || matches!(op, VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix)
-}
-
-/// The text of a module that [`super::emit`] wrote. Inline SPIR-V may hold what rspirv cannot read.
-pub fn disassemble(words: &[u32]) -> String {
-    match super::debug::load(words) {
-        Ok(module) => module.disassemble() + "\n",
-        Err(error) => format!("; This module's inline SPIR-V cannot be listed: {error}\n"),
-    }
 }

@@ -9,7 +9,7 @@ use super::{ResourceKind, Scalar, Shape, StructId, Ty, TyKind, Types};
 use crate::target::{Majorness, VulkanLayout};
 
 /// The bytes in a constant-buffer register.
-const REGISTER: u32 = 16;
+pub const REGISTER: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum LayoutRule {

@@ -10,7 +10,7 @@ mod scalar;
 mod spelling;
 mod table;
 
-pub use layout::LayoutRule;
+pub use layout::{LayoutRule, REGISTER};
 pub use object::{Object, SpirvOperand, SpirvType, Topology};
 pub use record::{BitField, EnumId, EnumType, Field, MajornessSource, StructId, StructType};
 pub use resource::{Access, Dimension, Norm, Resource, ResourceKind};

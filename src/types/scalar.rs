@@ -101,6 +101,16 @@ impl Scalar {
         ROWS[self as usize].4
     }
 
+    /// What a buffer holds this one as. `bool` and the min-precision types take a whole word.
+    pub fn in_buffer(self) -> Scalar {
+        match self {
+            Scalar::Bool | Scalar::MinU16 => Scalar::U32,
+            Scalar::MinI16 => Scalar::I32,
+            Scalar::MinF16 => Scalar::F32,
+            _ => self,
+        }
+    }
+
     pub fn is_float(self) -> bool {
         self.class() == Class::Float
     }

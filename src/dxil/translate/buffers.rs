@@ -11,9 +11,8 @@ use crate::dxil::llvm::{Binary, Cast, Kind, Type, Value};
 use crate::dxil::ops::Op;
 use crate::ir::Atomic;
 use crate::target::Majorness;
-use crate::types::{LayoutRule, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{LayoutRule, REGISTER, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
 
-const REGISTER: u32 = 16;
 /// How many instructions back a load is looked for, when its status is wanted.
 const NEARBY: usize = 64;
 
@@ -135,7 +134,7 @@ impl<'a> Place<'a> {
     /// The type that ops move this place's scalars in, and how many of those make one. Before shader model 6.3 a
     /// 64-bit scalar goes as two words.
     fn unit(&self, b: &Builder) -> (Type, usize) {
-        let ty = scalars::register_type(scalars::in_buffer(self.ty.element()));
+        let ty = scalars::register_type(self.ty.element().in_buffer());
         if types::bits(ty) == 64 && b.model.0 < 3 { (I32, 2) } else { (ty, 1) }
     }
 
@@ -153,14 +152,14 @@ impl<'a> Place<'a> {
                 false => place.load_numeric(b),
             };
             let scalar = place.ty.element();
-            lanes.extend(held.into_iter().map(|lane| scalars::convert(b, lane, scalars::in_buffer(scalar), scalar)));
+            lanes.extend(held.into_iter().map(|lane| scalars::convert(b, lane, scalar.in_buffer(), scalar)));
         });
         scalars::follow(b, self.types, self.ty, lanes, rest)
     }
 
     /// Loads of one register are equal instructions, so the builder makes them one.
     fn load_constant(&self, b: &mut Builder, offset: u32) -> Value {
-        let scalar = scalars::in_buffer(self.ty.element());
+        let scalar = self.ty.element().in_buffer();
         let ((register, within), ty) = (self.bytes.plus(offset).divide(REGISTER), scalars::register_type(scalar));
         let index = register.value(b);
         if self.resource.kind == ResourceKind::TextureBuffer {
@@ -202,7 +201,7 @@ impl<'a> Place<'a> {
     }
 
     fn load_numeric(&self, b: &mut Builder) -> Lanes {
-        let ((unit, parts), ty) = (self.unit(b), scalars::register_type(scalars::in_buffer(self.ty.element())));
+        let ((unit, parts), ty) = (self.unit(b), scalars::register_type(self.ty.element().in_buffer()));
         let mut lanes: Lanes = smallvec![self.handle; self.ty.lanes().into()];
         for (offset, run) in self.runs(4 / parts) {
             let call = self.load_units(b, offset, unit, run.len() * parts);
@@ -228,7 +227,7 @@ impl<'a> Place<'a> {
             arguments.extend(self.coordinates(b, offset));
             for &lane in &run {
                 let value = b.defined(values[lane]);
-                let value = scalars::convert(b, value, scalar, scalars::in_buffer(scalar));
+                let value = scalars::convert(b, value, scalar, scalar.in_buffer());
                 if parts == 2 { arguments.extend(scalars::split(b, value)) } else { arguments.push(value) }
             }
             arguments.resize(7, b.module.undef(unit));

@@ -1,9 +1,11 @@
 //! Turns an IR function into scalar DXIL, in one walk.
 
 mod buffers;
+mod constructs;
 mod control;
 mod exposed;
 mod images;
+mod instructions;
 mod linkage;
 mod math;
 mod offset;
@@ -18,30 +20,26 @@ mod varyings;
 mod waves;
 
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 pub use linkage::signature;
 pub use scalars::{in_memory, register_type};
 pub use waves::DEVICE_BARRIER;
 
-use self::buffers::Place;
 use self::control::{Flow, Join};
 use self::exposed::Exposed;
 use self::linkage::Received;
-use self::packed::Narrowing;
 use self::values::Values;
 use self::variables::Variables;
 use super::builder::{Builder, Lanes};
-use super::llvm::types::{self, I32, VOID};
-use super::llvm::{AddressSpace, Cast, Predicate, Value};
+use super::llvm::{AddressSpace, Cast, Value, types};
 use super::mirror::{Form, TypeMirror};
 use super::resources::Resources;
 use super::signature::Signatures;
-use super::{fold, ops};
-use crate::base::{Arena, Code, Diagnostic, Result, limits};
+use crate::base::{Arena, Result, limits};
 use crate::ir::{
-    self, BlockId, Context, Direct3d, Emit, EntryPoint, Flags, Function, FunctionId, GlobalId, GlobalKind, Hint, Inst,
-    InstId, LocalId, Op, Passed, Prototype, Ray,
+    self, BlockId, Context, EntryPoint, Flags, Function, FunctionId, GlobalId, GlobalKind, Inst, LocalId, Op, Passed,
+    Prototype, Ray,
 };
 use crate::target::{Majorness, Options};
 use crate::types::Ty;
@@ -273,244 +271,5 @@ impl<'a> Walk<'a, '_> {
             return Ok(());
         }
         Err(self.cx.with_call_chain(limits::DXIL_SCALARS.exceeded(inst.loc.span), inst.loc).into())
-    }
-
-    /// The construct's results, or `None` if what follows it cannot be reached.
-    fn construct(&mut self, id: InstId, inst: &Inst) -> Result<Option<Lanes>> {
-        let arguments = self.scalars(&inst.args);
-        self.flow.open(self.b, Some((id, inst.op)));
-        match inst.op {
-            Op::If(hint) => self.branch(id, inst, arguments[0], hint)?,
-            Op::Switch(hint) => self.switch(inst, &arguments, hint)?,
-            Op::Loop(hint) => {
-                let (body, parameters) = (inst.blocks.at(0), self.flow.start_loop(self.b, arguments.into_vec()));
-                self.define(self.function.blocks[body].params.iter().copied(), &parameters);
-                self.block(body, false)?;
-                if !self.flow.finish_loop(self.b, hint) {
-                    let message = "this loop never ends, which DXIL does not allow";
-                    let error = Diagnostic::error(Code::DxilEndlessLoop, inst.loc.span, message);
-                    return Err(self.cx.with_call_chain(error, inst.loc).into());
-                }
-            }
-            _ => _ = self.block(inst.blocks.at(0), false)?,
-        }
-        Ok(self.flow.close(self.b))
-    }
-
-    fn branch(&mut self, id: InstId, inst: &Inst, condition: Value, hint: Hint) -> Result<()> {
-        let condition = self.b.defined(condition);
-        if let Some(bits) = self.b.module.bits(condition) {
-            return self.block(inst.blocks.at(usize::from(bits == 0)), false).map(drop);
-        }
-        let (mut arms, negated) = ([Join::new(self.b), Join::new(self.b)], fold::negated(self.b, condition));
-        for side in if negated.is_some() { [1, 0] } else { [0, 1] } {
-            arms[side].add_edge(self.b, Vec::new());
-        }
-        let hint = control::branch_hint(self.b, hint);
-        let terminator = &mut self.b.module.blocks[self.b.block].terminator;
-        (terminator.operand, terminator.hint) = (Some(negated.unwrap_or(condition)), hint);
-        for (side, arm) in arms.into_iter().enumerate() {
-            let [own, other] = [side, 1 - side].map(|side| &self.function.blocks[inst.blocks.at(side)].insts);
-            let other_goes_on = other.last().is_some_and(|&last| self.function.insts[last].op == Op::Exit(id));
-            arm.enter(self.b);
-            self.block(inst.blocks.at(side), own.len() == 1 && other_goes_on)?;
-        }
-        Ok(())
-    }
-
-    fn switch(&mut self, inst: &Inst, arguments: &[Value], hint: Hint) -> Result<()> {
-        let (function, selector) = (self.function, self.b.defined(arguments[0]));
-        let mut cases: Vec<Join> = inst.blocks.iter().map(|_| Join::new(self.b)).collect();
-        let blocks = inst.blocks.iter().enumerate();
-        let mut labels: Vec<(Option<u64>, usize)> = blocks
-            .flat_map(|(case, block)| function.blocks[block].labels.iter().map(move |&label| (label, case)))
-            .collect();
-        labels.sort_by_key(|(label, _)| label.is_some());
-        labels.iter().for_each(|&(_, case)| cases[case].add_edge(self.b, arguments[1..].to_vec()));
-        if labels.len() > 1 {
-            let (selector, values) = control::selector(self.b, selector, labels.iter().filter_map(|&(label, _)| label));
-            let hint = control::branch_hint(self.b, hint);
-            let terminator = &mut self.b.module.blocks[self.b.block].terminator;
-            (terminator.operand, terminator.cases, terminator.hint) = (Some(selector), values, hint);
-        }
-        let mut fallthrough: Option<&Inst> = None;
-        for (mut case, block) in cases.into_iter().zip(inst.blocks.iter()) {
-            if let Some(inst) = fallthrough.take() {
-                let inputs = self.scalars(&inst.args).into_vec();
-                case.add_edge(self.b, inputs);
-            }
-            if let Some(parameters) = case.enter(self.b) {
-                self.define(function.blocks[block].params.iter().copied(), &parameters);
-                fallthrough = self.block(block, false)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn instruction(&mut self, inst: &'a Inst) -> Result<()> {
-        let result = inst.results.iter().next().map_or(Ty::VOID, |result| self.function.locals[result].ty);
-        let lanes = match (inst.op, inst.op.place_start()) {
-            (Op::Var(_), _) => return Ok(()),
-            (Op::Show(name), _) => (self.show(name, inst), Lanes::new()).1,
-            (Op::Emit(op), _) => {
-                self.emit(op, inst);
-                return Ok(());
-            }
-            (Op::Import(id), _) => {
-                let inputs = self.scalars(&inst.args);
-                linkage::call(self.b, self.mirror, &self.prototypes[id], self.imports[id.index()], &inputs)
-            }
-            (Op::Extract, _) if self.cx.constants.bits(inst.args[1]).is_some() => {
-                let (ty, position) = (self.ty(inst.args[0]), self.cx.constants.bits(inst.args[1]).unwrap_or(0) as u32);
-                self.values.define_part(self.b, inst.results.at(0), inst.args[0], ty, position);
-                return Ok(());
-            }
-            (Op::Construct | Op::NonUniform, _) => self.scalars(&inst.args),
-            (Op::Call(_) | Op::Access, _) => unreachable!("the passes leave no calls"),
-            (Op::Interpolate(point), _) => self.interpolate(inst, point),
-            (_, Some(start)) => self.access(inst, start)?,
-            _ => {
-                let operands = self.operands(&inst.args);
-                self.operate(inst, &operands, result)
-            }
-        };
-        self.define(inst.results.iter(), &lanes);
-        Ok(())
-    }
-
-    fn emit(&mut self, op: Emit, inst: &Inst) {
-        let (operands, b) = (self.operands(&inst.args), &mut *self.b);
-        match op {
-            Emit::Vertex | Emit::EndStrip => {
-                let stream = b.module.byte(b.module.bits(operands[0].lanes[0]).unwrap_or(0) as u8);
-                b.call(
-                    if op == Emit::Vertex { ops::Op::EmitStream } else { ops::Op::CutStream },
-                    VOID,
-                    VOID,
-                    &[stream],
-                );
-            }
-            Emit::MeshCounts => {
-                let counts = arguments(b, &operands);
-                b.call(ops::Op::SetMeshOutputCounts, VOID, VOID, &counts);
-            }
-            Emit::DispatchMesh => {
-                let payload = self.exposed.get(&inst.args[3]).cloned().unwrap_or_else(|| {
-                    let form = Form::Arrays(AddressSpace::Private);
-                    let memory = Exposed::allocate(b, self.mirror, operands[3].ty, Majorness::default(), form);
-                    memory.store(b, &operands[3].lanes);
-                    memory
-                });
-                rays::call_with_struct(b, ops::Op::DispatchMesh, VOID, &operands[..3], payload.root);
-            }
-            Emit::Append => unreachable!("the passes turn it into stores"),
-        }
-    }
-
-    /// An op that has no place.
-    fn operate(&mut self, inst: &Inst, operands: &[Operand], result: Ty) -> Lanes {
-        let (b, types) = (&mut *self.b, &self.cx.types);
-        let (lane, from) = (|operand: usize, lane: usize| operands[operand].lanes[lane], || operands[0].ty.element());
-        let lanes = || 0..usize::from(result.lanes());
-        match inst.op {
-            Op::Binary(op) => lanes().map(|i| scalars::binary(b, op, from(), lane(0, i), lane(1, i))).collect(),
-            Op::Compare(op) => {
-                lanes().map(|i| b.compare(fold::predicate(op, from()), lane(0, i), lane(1, i))).collect()
-            }
-            Op::Math(op) => math::math(b, op, operands, result),
-            Op::Select => lanes().map(|i| b.select(lane(0, i), lane(1, i), lane(2, i))).collect(),
-            Op::Convert => lanes().map(|i| scalars::convert(b, lane(0, i), from(), result.element())).collect(),
-            Op::Bitcast => lanes().map(|i| scalars::bitcast(b, lane(0, i), from(), result.element())).collect(),
-            Op::Swizzle(positions) => lanes().map(|i| lane(0, positions[i].into())).collect(),
-            Op::Extract => scalars::follow(b, types, operands[0].ty, operands[0].lanes.clone(), &operands[1].lanes),
-            Op::Insert => {
-                let (mut composite, part) = (operands[0].lanes.clone(), &operands[2].lanes);
-                match b.module.bits(lane(1, 0)) {
-                    Some(position) => composite[self.values.part(result, position as u32)].copy_from_slice(part),
-                    None => (0..).zip(&mut composite).for_each(|(position, old)| {
-                        let here = b.compare_with(Predicate::Eq, lane(1, 0), position);
-                        *old = b.select(here, part[0], *old);
-                    }),
-                }
-                composite
-            }
-            Op::RawLoad => Place::raw(b, types, &operands[0], lane(1, 0), result).load(b, &[]),
-            Op::RawStore => {
-                Place::raw(b, types, &operands[0], lane(1, 0), operands[2].ty).store(b, &operands[2].lanes);
-                Lanes::new()
-            }
-            Op::RawAtomic(op) => {
-                smallvec![Place::raw(b, types, &operands[0], lane(1, 0), result).atomic(b, op, &operands[2..])]
-            }
-            Op::BufferLength => {
-                let sizes = images::dimensions(b, lane(0, 0), None);
-                b.extract_first(sizes, 1)
-            }
-            Op::IncrementCounter => smallvec![buffers::step_counter(b, lane(0, 0), 1)],
-            Op::DecrementCounter => smallvec![buffers::step_counter(b, lane(0, 0), -1)],
-            Op::Image(op, has) => images::image(b, op, has, types, operands),
-            Op::ImageAtomic(op) => {
-                let coordinates: Lanes = operands[1].lanes.iter().map(|&lane| b.defined(lane)).collect();
-                smallvec![buffers::atomic(b, op, lane(0, 0), &coordinates, &operands[2..])]
-            }
-            Op::IsFullyMapped => smallvec![b.compare_with(Predicate::Ne, lane(0, 0), 0)],
-            Op::HeapResource => {
-                let resource =
-                    self.resources.in_heap(types, result, inst.flags.contains(Flags::COHERENT), inst.loc.span);
-                let index = b.defined(lane(0, 0));
-                smallvec![places::handle(b, resource, index, inst.flags)]
-            }
-            Op::Derivative(op) => lanes().map(|i| math::derivative(b, op, lane(0, i))).collect(),
-            Op::Wave(op) => {
-                self.flow.waves += usize::from(!matches!(op, ir::Wave::GetLaneIndex | ir::Wave::GetLaneCount));
-                waves::wave(b, op, operands)
-            }
-            Op::Barrier(barrier) => {
-                waves::barrier(b, barrier);
-                Lanes::new()
-            }
-            Op::Discard => {
-                waves::discard(b);
-                Lanes::new()
-            }
-            Op::IsHelperLane => smallvec![waves::is_helper_lane(b)],
-            Op::Ray(op) => rays::ray(b, self.mirror, op, operands),
-            Op::RayValue(source, value) => rays::value(b, source, value, operands),
-            Op::Construct
-            | Op::NonUniform
-            | Op::Interpolate(_)
-            | Op::Emit(_)
-            | Op::Import(_)
-            | Op::Show(_)
-            | Op::Var(_)
-            | Op::Access
-            | Op::Load
-            | Op::Store
-            | Op::Atomic(_) => {
-                unreachable!("`instruction` deals with {:?}", inst.op)
-            }
-            Op::Direct3d(Direct3d::RenderTargetSamples) => {
-                smallvec![b.call(ops::Op::RenderTargetGetSampleCount, VOID, I32, &[])]
-            }
-            Op::Direct3d(Direct3d::RenderTargetSamplePosition) => {
-                let sample = b.defined(lane(0, 0));
-                images::sample_position(b, ops::Op::RenderTargetGetSamplePosition, &[sample])
-            }
-            Op::Direct3d(Direct3d::LoadStatus) => smallvec![Place::status_at(b, types, &operands[0], lane(1, 0))],
-            Op::Direct3d(Direct3d::Dot2Add) => smallvec![packed::dot(b, ops::Op::Dot2AddHalf, operands)],
-            Op::Direct3d(Direct3d::Dot4Add) => {
-                let op = if result.element().is_signed() { ops::Op::Dot4AddI8Packed } else { ops::Op::Dot4AddU8Packed };
-                smallvec![packed::dot(b, op, operands)]
-            }
-            Op::Direct3d(Direct3d::Pack) => smallvec![packed::pack(b, Narrowing::Truncate, operands)],
-            Op::Direct3d(Direct3d::PackClampUnsigned) => smallvec![packed::pack(b, Narrowing::ClampUnsigned, operands)],
-            Op::Direct3d(Direct3d::PackClampSigned) => smallvec![packed::pack(b, Narrowing::ClampSigned, operands)],
-            Op::Direct3d(Direct3d::Unpack) => packed::unpack(b, lane(0, 0), result.element()),
-            Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) => {
-                unreachable!("lowering makes these only for SPIR-V")
-            }
-            Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => unreachable!("not a plain op"),
-            Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => unreachable!("a terminator"),
-        }
     }
 }

@@ -86,7 +86,10 @@ impl<'a> Walk<'a, '_> {
         if let Some(memory) = self.exposed.get(&root) {
             let place = memory.walk(self.b, &path);
             return Ok(match inst.op {
-                Op::Store => (place.store(self.b, &operands[0].lanes), Lanes::new()).1,
+                Op::Store => {
+                    place.store(self.b, &operands[0].lanes);
+                    Lanes::new()
+                }
                 Op::Atomic(op) => smallvec![place.atomic(self.b, op, &operands)],
                 _ => place.load(self.b),
             });
@@ -95,7 +98,10 @@ impl<'a> Walk<'a, '_> {
             let buffer = self.operands(&[root]);
             let (place, rest) = Place::walk(self.b, &cx.types, &buffer[0], &path);
             return Ok(match inst.op {
-                Op::Store => (place.store(self.b, &operands[0].lanes), Lanes::new()).1,
+                Op::Store => {
+                    place.store(self.b, &operands[0].lanes);
+                    Lanes::new()
+                }
                 Op::Atomic(op) => smallvec![place.atomic(self.b, op, &operands)],
                 _ => place.load(self.b, rest),
             });
@@ -104,7 +110,10 @@ impl<'a> Walk<'a, '_> {
             return Ok(Lanes::new());
         }
         Ok(match inst.op {
-            Op::Store => (self.variables.store(self.b, root, &path, &operands[0].lanes), Lanes::new()).1,
+            Op::Store => {
+                self.variables.store(self.b, root, &path, &operands[0].lanes);
+                Lanes::new()
+            }
             Op::Atomic(op) => smallvec![self.variables.atomic(self.b, root, &path, op, &operands)],
             _ => self.variables.load(self.b, root, &path),
         })

@@ -25,16 +25,6 @@ pub fn in_memory(scalar: Scalar) -> Scalar {
     if scalar == Scalar::Bool { Scalar::U32 } else { scalar }
 }
 
-/// What holds a scalar in a buffer.
-pub fn in_buffer(scalar: Scalar) -> Scalar {
-    match scalar {
-        Scalar::MinF16 => Scalar::F32,
-        Scalar::MinI16 => Scalar::I32,
-        Scalar::MinU16 | Scalar::Bool => Scalar::U32,
-        _ => scalar,
-    }
-}
-
 pub fn constant(b: &mut Builder, scalar: Scalar, bits: u64) -> Value {
     match scalar {
         Scalar::MinF16 => b.module.float(F16, scalar.decode_float(bits)),
@@ -64,9 +54,9 @@ pub fn convert(b: &mut Builder, value: Value, from: Scalar, to: Scalar) -> Value
 
 /// A min-precision value has the bits of its 32-bit form.
 pub fn bitcast(b: &mut Builder, value: Value, from: Scalar, to: Scalar) -> Value {
-    let wide = convert(b, value, from, in_buffer(from));
-    let cast = b.cast(Cast::Bitcast, wide, register_type(in_buffer(to)));
-    convert(b, cast, in_buffer(to), to)
+    let wide = convert(b, value, from, from.in_buffer());
+    let cast = b.cast(Cast::Bitcast, wide, register_type(to.in_buffer()));
+    convert(b, cast, to.in_buffer(), to)
 }
 
 pub fn binary(b: &mut Builder, op: ir::Binary, scalar: Scalar, left: Value, right: Value) -> Value {

@@ -15,7 +15,7 @@ use crate::target::Stage;
 use crate::types::Scalar;
 
 pub fn wave(b: &mut Builder, wave: Wave, operands: &[Operand]) -> Lanes {
-    let arguments: Lanes = operands.iter().flat_map(|operand| &operand.lanes).map(|&lane| b.defined(lane)).collect();
+    let arguments = super::arguments(b, operands);
     let mut whole = |op, result| smallvec![b.call(op, VOID, result, &arguments)];
     match wave {
         Wave::GetLaneIndex => whole(Op::WaveGetLaneIndex, I32),

@@ -5,17 +5,14 @@
 
 mod code;
 mod describe;
-mod load;
 mod sections;
 
 use rspirv::spirv::{Op as Spirv, SourceLanguage, Word};
 
 use self::describe::Describer;
-pub use self::load::load;
 use self::sections::{Additions, LONGEST_TEXT, instructions, opcode, pieces, push, text};
 use super::function::Emitter;
-use super::writer::{Id, Literal};
-use crate::base::limits::{Limit, SPIRV_IDS};
+use super::writer::{Id, Literal, id_limit};
 use crate::base::{Id as Handle, Result, SourceMap, Span};
 use crate::ir::{Context, Inst, Loc, NameId, Op};
 use crate::reflect::{Locator, PRODUCER};
@@ -101,7 +98,7 @@ pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Op
             code::rewrite(functions, &mut code::Lines { locator, additions: &mut additions, told: None })
         }
     };
-    let limit = Limit { most: options.spirv.max_id.map_or(SPIRV_IDS.most, u64::from), ..SPIRV_IDS };
+    let limit = id_limit(options.spirv.max_id);
     if !limit.allows(additions.bound.into()) {
         return Err(limit.exceeded(Span::NONE).into());
     }
