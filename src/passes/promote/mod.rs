@@ -3,6 +3,7 @@
 //! The walk keeps each part's current value, and a trail of what each open block has changed. An exit looks only at
 //! the trail, so a branch costs what it assigns, however many variables there are.
 
+mod merges;
 mod plan;
 mod shown;
 mod unset;

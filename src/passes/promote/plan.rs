@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::merges::{self, Size};
 use crate::base::IdMap;
 use crate::ir::{BlockId, Context, Flags, Function, GlobalKind, Inst, Local, Op, Value};
 use crate::target::Target;
@@ -53,6 +54,9 @@ pub struct Plan {
     roots: IdMap<Local, Option<u32>>,
     /// DXIL has no use for a whole struct.
     target: Target,
+    pub size: Size,
+    /// How many values have more than one store, or one that may not run.
+    pub reassigned: u64,
 }
 
 impl Plan {
@@ -61,6 +65,7 @@ impl Plan {
         let (mut plan, mut variables) = (Plan { target, ..Plan::default() }, Vec::new());
         plan.survey(cx, function, function.body, 0, &mut variables);
         variables.iter().for_each(|&root| plan.decide(cx, root, 0));
+        merges::limit(&mut plan, cx, function);
         variables.iter().any(|&root| plan.nodes[root].home != Home::Memory).then_some(plan)
     }
 
@@ -103,6 +108,9 @@ impl Plan {
     }
 
     fn survey(&mut self, cx: &Context, function: &Function, block: BlockId, depth: u32, variables: &mut Vec<usize>) {
+        self.size.blocks += 1;
+        self.size.instructions += function.blocks[block].insts.len() as u64;
+        self.size.operands += function.terminator(block).args.len() as u64;
         for &id in &function.blocks[block].insts {
             let inst = &function.insts[id];
             match inst.op {
@@ -198,5 +206,6 @@ impl Plan {
             Indexed::Read if stores <= 1 && !node.stored_in_part => Home::Value,
             _ => Home::Memory,
         };
+        self.reassigned += u64::from(stores > 1 && self.nodes[at].home == Home::Value);
     }
 }

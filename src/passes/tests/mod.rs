@@ -4,6 +4,7 @@ mod aggregates;
 mod control;
 mod interpreter;
 mod memory;
+mod merges;
 mod random;
 mod resources;
 
