@@ -101,27 +101,27 @@ impl<T> fmt::Debug for IdRange<T> {
     }
 }
 
-/// A vector that is indexed by [`Id`].
+/// A vector that is indexed by [`Id`]. Where `T` has a lifetime, `K` is `T` without it, so that handles carry none.
 #[derive(Clone, Debug)]
-pub struct Arena<T>(Vec<T>);
+pub struct Arena<T, K = T>(Vec<T>, PhantomData<fn() -> K>);
 
-impl<T> Default for Arena<T> {
+impl<T, K> Default for Arena<T, K> {
     fn default() -> Self {
-        Arena(Vec::new())
+        Arena(Vec::new(), PhantomData)
     }
 }
 
-impl<T> Arena<T> {
+impl<T, K> Arena<T, K> {
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
     /// The handle that the next `push` returns.
-    pub fn next_id(&self) -> Id<T> {
+    pub fn next_id(&self) -> Id<K> {
         Id::new(self.0.len())
     }
 
-    pub fn push(&mut self, item: T) -> Id<T> {
+    pub fn push(&mut self, item: T) -> Id<K> {
         self.0.push(item);
         Id::new(self.0.len() - 1)
     }
@@ -135,31 +135,31 @@ impl<T> Arena<T> {
         self.0.reserve(more);
     }
 
-    pub fn extend(&mut self, items: impl IntoIterator<Item = T>) -> IdRange<T> {
+    pub fn extend(&mut self, items: impl IntoIterator<Item = T>) -> IdRange<K> {
         let first = self.next_id();
         self.0.extend(items);
         IdRange { first, len: (self.0.len() - first.index()) as u32 }
     }
 
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id<T>> + use<T> {
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id<K>> + use<T, K> {
         (0..self.0.len()).map(Id::new)
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id<T>, &T)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id<K>, &T)> {
         self.0.iter().enumerate().map(|(index, item)| (Id::new(index), item))
     }
 }
 
-impl<T> Index<Id<T>> for Arena<T> {
+impl<T, K> Index<Id<K>> for Arena<T, K> {
     type Output = T;
 
-    fn index(&self, id: Id<T>) -> &T {
+    fn index(&self, id: Id<K>) -> &T {
         &self.0[id.index()]
     }
 }
 
-impl<T> IndexMut<Id<T>> for Arena<T> {
-    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+impl<T, K> IndexMut<Id<K>> for Arena<T, K> {
+    fn index_mut(&mut self, id: Id<K>) -> &mut T {
         &mut self.0[id.index()]
     }
 }

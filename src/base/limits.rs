@@ -45,6 +45,8 @@ pub const STRUCT_RESOURCES: Limit = Limit { what: "resources in one global struc
 pub const VARYINGS: Limit = Limit { what: "scalars in one input or output of a stage", most: 1024 };
 pub const TEMPLATE_INSTANCES: Limit = Limit { what: "uses of templates", most: 1 << 17 };
 pub const TEMPLATE_DEPTH: Limit = Limit { what: "nested template instantiations", most: 256 };
+pub const OVERLOADS_TRIED: Limit = Limit { what: "overloads compared with calls and declarations", most: 1 << 25 };
+pub const TEMPLATES_TRIED: Limit = Limit { what: "templates and specializations tried", most: 1 << 20 };
 
 // Layout reports.
 

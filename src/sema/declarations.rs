@@ -57,11 +57,13 @@ impl<'a> Checker<'a, '_> {
             DeclKind::Instantiation | DeclKind::Empty => Ok(()),
             DeclKind::UsingNamespace(path) => {
                 let (import, importer) = (self.scope_named(path)?, self.scopes.position.scope);
+                if !self.scopes[import].is_namespace {
+                    return self.error(Code::NotAScope, path.span, "this is a type, not a namespace");
+                }
                 if self.scopes.in_function() {
                     self.scopes.position.scope = self.scopes.create(importer);
                 }
-                let importer = self.scopes.position.scope;
-                self.scopes[importer].imports.push(import);
+                self.scopes.import(self.scopes.position.scope, import);
                 Ok(())
             }
             DeclKind::Using(path) => self.using(path),
@@ -77,10 +79,10 @@ impl<'a> Checker<'a, '_> {
             Some(Declared { entity: Entity::Namespace(reopened), .. }) => reopened,
             _ => {
                 let scope = self.scopes.create(parent);
-                self.scopes[scope].name = name.map(|name| name.name);
+                (self.scopes[scope].name, self.scopes[scope].is_namespace) = (name.map(|name| name.name), true);
                 match name {
                     Some(name) => self.declare(name, Entity::Namespace(scope)),
-                    None => self.scopes[parent].imports.push(scope),
+                    None => self.scopes.import(parent, scope),
                 }
                 scope
             }
@@ -95,7 +97,7 @@ impl<'a> Checker<'a, '_> {
         let ident = path.last.ident;
         match self.path(path, Wanted::Anything)? {
             Meaning::Declared(Entity::Functions(set)) => {
-                for overload in self.scopes.overloads[set].clone() {
+                for overload in self.scopes.overloads[set].all.clone() {
                     self.add_overload(ident, overload);
                 }
             }

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::scopes::{Declared, Entity, GLOBAL_SCOPE, Overload, ScopeId, Wanted};
+use super::overloads::{Overload, OverloadSet, Overloads, Reach};
+use super::scopes::{Declared, Entity, GLOBAL_SCOPE, ScopeId, Wanted};
 use super::statements::Body;
 use super::tree::{Definition, Direction, Expr, ExprKind, Function, FunctionId, Local, Param};
 use super::{Checked, Checker, flow};
@@ -143,29 +144,34 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn add_overload(&mut self, name: Ident, overload: Overload) {
-        self.scopes.note_overload(overload);
-        match self.scopes.here(name.name, Wanted::Template) {
-            Some(Declared { entity: Entity::Functions(set), .. }) => self.scopes.overloads[set].push(overload),
-            _ => {
-                let set = self.scopes.overloads.push(vec![overload]);
-                self.declare(name, Entity::Functions(set));
-            }
-        }
+        self.scopes.note_overload(name.name, overload);
+        let is_member = match overload {
+            Overload::Function(id) => !self.program.functions[id].is_free,
+            Overload::Template(id) => self.scopes[self.templates[id].declared.scope].record.is_some(),
+        };
+        let set = self.scopes.here(name.name, Wanted::Template).and_then(Declared::functions).unwrap_or_else(|| {
+            let set = self.scopes.overloads.push(OverloadSet::default());
+            self.declare(name, Entity::Functions(set));
+            set
+        });
+        self.scopes.overloads[set].all.push(overload);
+        self.scopes.overloads[set].has_members |= is_member;
     }
 
-    /// The overloads that the current scope itself has under a name.
-    pub(super) fn own_overloads(&self, name: Ident) -> &[Overload] {
-        match self.scopes.here(name.name, Wanted::Template) {
-            Some(Declared { entity: Entity::Functions(set), .. }) => &self.scopes.overloads[set],
-            _ => &[],
-        }
+    /// Of the overloads that the current scope itself has under a name: the templates, and any with these parameters.
+    pub(super) fn own_overloads(&mut self, name: Ident, params: &[Param]) -> Checked<Overloads> {
+        let set = self.scopes.here(name.name, Wanted::Template).and_then(Declared::functions);
+        let types = params.iter().map(|param| param.ty);
+        let overloads = set.map_or_else(Overloads::new, |set| self.shortlist(set, types, Reach::Exact));
+        self.count_comparisons(overloads.len(), name.span).map(|()| overloads)
     }
 
     fn join_or_add(&mut self, function: Function<'a>, must_exist: bool) -> Checked<FunctionId> {
-        let earlier = self.own_overloads(function.name).iter().find_map(|&overload| match overload {
-            Overload::Function(id) if has_same_params(&self.program.functions[id], &function) => Some(id),
-            _ => None,
-        });
+        let earlier =
+            self.own_overloads(function.name, function.params)?.into_iter().find_map(|overload| match overload {
+                Overload::Function(id) if has_same_params(&self.program.functions[id], &function) => Some(id),
+                _ => None,
+            });
         match earlier {
             Some(id) => self.join(id, function).map(|()| id),
             None if must_exist => {

@@ -1,10 +1,11 @@
 //! Fits a call to a row of the intrinsic table.
 
 use super::builtin_types::Generic;
-use super::calls::{Misfit, Params, Site};
+use super::calls::{Params, Site};
 use super::conversion::{Cost, common_scalar, common_shape};
 use super::initializers::Exprs;
 use super::objects::ObjectTemplate;
+use super::overloads::Misfit;
 use super::tree::{Callee, Direction, Expr, ExprKind, Storage};
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span, Warning};

@@ -1,6 +1,7 @@
 //! Fits a call on a resource to a row of the method table.
 
-use super::calls::{Misfit, Params, Site};
+use super::calls::{Params, Site};
+use super::overloads::Misfit;
 use super::templates::Argument;
 use super::tree::{Callee, Direction, Expr, RawAccess};
 use super::type_syntax::Qualified;

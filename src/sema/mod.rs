@@ -22,6 +22,7 @@ mod method_calls;
 mod names;
 mod objects;
 mod operators;
+mod overloads;
 mod print;
 mod records;
 mod routine_calls;
@@ -53,6 +54,8 @@ struct Reported;
 
 type Checked<T> = Result<T, Reported>;
 
+const EXPLAINED_ERRORS: usize = 100;
+
 struct Checker<'a, 'c> {
     bump: &'a Bump,
     symbols: &'c mut Symbols,
@@ -65,6 +68,7 @@ struct Checker<'a, 'c> {
     templates: templates::Templates<'a>,
     buffers: buffers::Buffers<'a>,
     body: statements::Body,
+    effort: overloads::Effort,
 }
 
 /// Checks a translation unit. The program is whole only if no error was reported.
@@ -87,6 +91,7 @@ pub fn check<'a>(
         templates: templates::Templates::default(),
         buffers: buffers::Buffers::default(),
         body: statements::Body::default(),
+        effort: overloads::Effort::default(),
     };
     checker.namespace_members(unit);
     checker.check_awaited_bodies();
@@ -108,6 +113,11 @@ impl<'a> Checker<'a, '_> {
 
     fn error<T>(&mut self, code: Code, span: Span, message: impl Into<String>) -> Checked<T> {
         self.fail(Diagnostic::error(code, span, message))
+    }
+
+    /// To explain an error may take reading every name or overload, which stops once there are more than anyone reads.
+    fn explains_errors(&self) -> bool {
+        self.diagnostics.error_count() < EXPLAINED_ERRORS
     }
 
     fn is_at_least(&self, version: LanguageVersion) -> bool {

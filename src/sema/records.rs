@@ -43,7 +43,7 @@ impl<'a> Checker<'a, '_> {
         self.program.types.as_struct(ty).is_some_and(|id| self.records[id].has_invalid_members)
     }
 
-    fn base_of(&self, ty: Ty) -> Option<Ty> {
+    pub(super) fn base_of(&self, ty: Ty) -> Option<Ty> {
         self.records[self.program.types.as_struct(ty)?].base
     }
 
@@ -188,7 +188,7 @@ impl<'a> Checker<'a, '_> {
             return self.error(Code::InvalidBase, path.span, "a struct can have only one base");
         }
         let (scope, base_scope) = (self.scopes.position.scope, self.record_scope(base, path.span)?);
-        self.scopes[scope].imports.push(base_scope);
+        self.scopes.import(scope, base_scope);
         storage.fields.push(Field { is_base: true, ..Field::new(self.type_name(base), base, path.span) });
         storage.ports.push(Port::default());
         Ok(())

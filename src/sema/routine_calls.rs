@@ -1,6 +1,7 @@
 //! Fits a call to a row of the table of pipeline functions, or to the method of a buffer pointer.
 
-use super::calls::{Misfit, Params, Site};
+use super::calls::{Params, Site};
+use super::overloads::Misfit;
 use super::tree::{Callee, Direction, Expr, ExprKind};
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span};

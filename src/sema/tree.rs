@@ -21,9 +21,9 @@ pub type LocalId = Id<Local>;
 #[derive(Default)]
 pub struct Program<'a> {
     pub types: Types,
-    pub functions: Table<Function<'static>, Function<'a>>,
+    pub functions: Arena<Function<'a>, Function<'static>>,
     /// In the order of their declarations.
-    pub globals: Table<Global<'static>, Global<'a>>,
+    pub globals: Arena<Global<'a>, Global<'static>>,
     pub locals: Arena<Local>,
     /// One for each field of each struct.
     pub field_ports: IdMap<StructType, &'a [Port<'a>]>,
@@ -44,40 +44,6 @@ pub struct RawAccess {
     pub majorness: Majorness,
     pub is_load: bool,
     pub span: Span,
-}
-
-/// An arena whose handles do not carry the lifetime of its items.
-pub struct Table<K, T>(Vec<T>, std::marker::PhantomData<fn() -> K>);
-
-impl<K, T> Default for Table<K, T> {
-    fn default() -> Self {
-        Table(Vec::new(), std::marker::PhantomData)
-    }
-}
-
-impl<K, T> Table<K, T> {
-    pub fn push(&mut self, item: T) -> Id<K> {
-        self.0.push(item);
-        Id::new(self.0.len() - 1)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (Id<K>, &T)> {
-        self.0.iter().enumerate().map(|(index, item)| (Id::new(index), item))
-    }
-}
-
-impl<K, T> std::ops::Index<Id<K>> for Table<K, T> {
-    type Output = T;
-
-    fn index(&self, id: Id<K>) -> &T {
-        &self.0[id.index()]
-    }
-}
-
-impl<K, T> std::ops::IndexMut<Id<K>> for Table<K, T> {
-    fn index_mut(&mut self, id: Id<K>) -> &mut T {
-        &mut self.0[id.index()]
-    }
 }
 
 /// One scalar of a constant.

@@ -7,9 +7,6 @@ use crate::builtins::{intrinsics, refused, type_names};
 use crate::syntax::ast::{Ident, Path};
 use crate::types::Resource;
 
-/// A search for a misspelling reads every name, so it stops once there are more errors than anyone reads.
-const MOST_SEARCHES: usize = 100;
-
 impl<'a> Checker<'a, '_> {
     pub(super) fn unknown_name(&mut self, ident: Ident, wanted: Wanted) -> Reported {
         let name = &self.symbols[ident.name];
@@ -51,7 +48,7 @@ impl<'a> Checker<'a, '_> {
         declared: impl FnOnce(&Scopes<'a>) -> Vec<Ident>,
         builtins: impl Iterator<Item = &'n str>,
     ) -> Diagnostic {
-        if self.diagnostics.error_count() >= MOST_SEARCHES {
+        if !self.explains_errors() {
             return diagnostic;
         }
         let declared = declared(&self.scopes);

@@ -3,7 +3,7 @@
 use hlslc::{ErrorKind, Options, Target};
 
 /// `count` copies of `text`, where `@` counts from 0 and `$` from 1.
-fn each(count: usize, text: &str) -> String {
+pub fn each(count: usize, text: &str) -> String {
     (0..count).map(|at| text.replace('@', &at.to_string()).replace('$', &(at + 1).to_string())).collect()
 }
 
@@ -53,6 +53,12 @@ fn the_checker_names_its_limits() {
         "1048576 scalars in one cast, list or byte-address access",
     );
     exceeds("template<uint N> uint f() { return f<N + 1>(); }", "x = f<0>();", 1, "256 nested template instantiations");
+}
+
+#[test]
+fn templates_of_one_name_meet_a_limit_when_each_call_tries_them_all() {
+    let templates = each(1024, "template<class T> void f(T a, T b[$]) {}") + "void f() {}";
+    exceeds(Target::Dxil, &templates, &each(1025, "f();"), 3, "1048576 templates and specializations tried");
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod explanations;
 mod layout;
 mod limits;
 mod mistakes;
+mod overloads;
 mod project;
 mod random;
 mod reflection;

@@ -1,17 +1,19 @@
 //! What each name stands for: in the blocks of the function being checked, and in namespaces, structs and enums.
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+mod imports;
 
+use rustc_hash::FxHashMap;
+
+use super::overloads::{Overload, OverloadSet, OverloadsId};
 use super::templates::TemplateId;
-use super::tree::{Expr, FunctionId, GlobalId, LocalId};
+use super::tree::{Expr, GlobalId, LocalId};
 use super::type_syntax::Qualified;
 use crate::base::{Arena, Id, IdMap, Span, Symbol};
 use crate::syntax::ast::Ident;
 use crate::types::Ty;
+use imports::{Imports, ScopeSet};
 
 pub type ScopeId = Id<Scope>;
-pub type OverloadsId = Id<Vec<Overload>>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Entity<'a> {
@@ -27,12 +29,6 @@ pub enum Entity<'a> {
     Namespace(ScopeId),
     /// Its declaration had an error.
     Invalid,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Overload {
-    Function(FunctionId),
-    Template(TemplateId),
 }
 
 /// A field of a struct, as its name finds it.
@@ -75,7 +71,10 @@ pub struct Scope {
     /// Of a namespace.
     pub name: Option<Symbol>,
     /// Searched after the scope itself: a struct's base, or what `using namespace` named.
-    pub imports: Vec<ScopeId>,
+    imports: ScopeSet,
+    is_imported: bool,
+    /// A namespace other than the global one.
+    pub is_namespace: bool,
     /// The struct whose members these are.
     pub record: Option<Ty>,
     /// It lies in a template's instance, so the bodies in it are checked on use.
@@ -91,6 +90,10 @@ pub struct Declared<'a> {
 }
 
 impl Declared<'_> {
+    pub fn functions(self) -> Option<OverloadsId> {
+        if let Entity::Functions(set) = self.entity { Some(set) } else { None }
+    }
+
     fn valid_name(self, name: Symbol) -> Option<Ident> {
         (!matches!(self.entity, Entity::Invalid)).then_some(Ident { name, span: self.span })
     }
@@ -117,7 +120,8 @@ pub struct Scopes<'a> {
     scopes: Arena<Scope>,
     /// A value and a type may share a name, so each has a slot.
     members: FxHashMap<(ScopeId, Symbol), [Option<Declared<'a>>; 2]>,
-    pub overloads: Arena<Vec<Overload>>,
+    imports: Imports<'a>,
+    pub overloads: Arena<OverloadSet>,
     block_names: Vec<BlockName<'a>>,
     innermost: IdMap<crate::base::Spelling, u32>,
     pub position: Position,
@@ -140,6 +144,7 @@ impl<'a> Scopes<'a> {
         Scopes {
             scopes,
             members,
+            imports: Imports::default(),
             overloads,
             block_names,
             innermost,
@@ -161,7 +166,8 @@ impl<'a> Scopes<'a> {
         self.scopes[self.position.scope].horizon.unwrap_or(self.clock)
     }
 
-    pub fn note_overload(&mut self, overload: Overload) {
+    pub fn note_overload(&mut self, name: Symbol, overload: Overload) {
+        self.imports.note_change(name);
         if self.clock > 0 {
             self.overload_times.entry(overload).or_insert(self.clock);
         }
@@ -256,10 +262,17 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn declare_in(&mut self, scope: ScopeId, name: Symbol, declared: Declared<'a>) -> Option<Declared<'a>> {
-        if self.clock > 0 && !self.members.contains_key(&(scope, name)) {
-            self.name_times.insert((scope, name), self.clock);
-        }
-        self.members.entry((scope, name)).or_default()[usize::from(declared.entity.is_type_like())].replace(declared)
+        self.imports.note_change(name);
+        let slots = self.members.entry((scope, name)).or_insert_with(|| {
+            if self.clock > 0 {
+                self.name_times.insert((scope, name), self.clock);
+            }
+            if self.scopes[scope].is_namespace {
+                self.imports.note_declarer(name, scope);
+            }
+            [None; 2]
+        });
+        slots[usize::from(declared.entity.is_type_like())].replace(declared)
     }
 
     /// Lets a type be found under a name that was used, and reported, before its declaration.
@@ -294,34 +307,6 @@ impl<'a> Scopes<'a> {
         None
     }
 
-    /// `scope` and all that it imports at any remove, each once.
-    fn with_imports(&self, scope: ScopeId) -> IndexSet<ScopeId, FxBuildHasher> {
-        let (mut found, mut next) = (IndexSet::from_iter([scope]), 0);
-        while let Some(&importer) = found.get_index(next) {
-            next += 1;
-            found.extend(&self.scopes[importer].imports);
-        }
-        found
-    }
-
-    /// `scope::name`.
-    pub fn member(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
-        if self.scopes[scope].imports.is_empty() {
-            return self.own(scope, name, wanted);
-        }
-        let mut found = self.with_imports(scope).into_iter().filter_map(|scope| self.own(scope, name, wanted));
-        let first = found.next()?;
-        // A struct's methods hide its base's, but the functions of several namespaces overload each other.
-        let (Entity::Functions(set), None) = (first.entity, self.scopes[scope].record) else { return Some(first) };
-        let mut merged = self.overloads[set].clone();
-        for other in found {
-            if let Entity::Functions(other) = other.entity {
-                merged.extend(&self.overloads[other]);
-            }
-        }
-        Some(Declared { entity: Entity::Functions(self.overloads.push(merged)), ..first })
-    }
-
     /// A name without a qualifier.
     pub fn lookup(&mut self, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
         let in_instance = self.scopes[self.position.scope].is_instance;
@@ -347,8 +332,8 @@ impl<'a> Scopes<'a> {
 
     /// The names that `member` could find, in the order of their declarations.
     pub fn member_names(&self, scope: ScopeId) -> Vec<Ident> {
-        let scopes = self.with_imports(scope);
-        let members = self.members.iter().filter(|((owner, _), _)| scopes.contains(owner));
+        let imported = self.reachable(scope);
+        let members = self.members.iter().filter(|((owner, _), _)| *owner == scope || imported.contains(owner));
         let mut names: Vec<Ident> =
             members.filter_map(|(&(_, name), slots)| slots.iter().flatten().next()?.valid_name(name)).collect();
         names.sort_by_key(|name| name.span.start);

@@ -3,8 +3,8 @@
 use super::{Argument, Pattern, Subject, TemplateId};
 use crate::base::Symbol;
 use crate::sema::Checker;
-use crate::sema::calls::Misfit;
 use crate::sema::names::{Builtin, Meaning};
+use crate::sema::overloads::Misfit;
 use crate::sema::scopes::{Entity, Wanted};
 use crate::syntax::ast::{self, ExprKind, Path, TemplateArg, TypeKind};
 use crate::types::{Ty, TyKind};

@@ -2,9 +2,9 @@
 
 use super::{Argument, Pattern, SHOWN_ORIGINS, Subject, TemplateId};
 use crate::base::{Code, Span};
-use crate::sema::calls::{Misfit, Site};
+use crate::sema::calls::Site;
 use crate::sema::functions::{Source, has_same_params};
-use crate::sema::scopes::Overload;
+use crate::sema::overloads::{Misfit, Overload};
 use crate::sema::tree::FunctionId;
 use crate::sema::{Checked, Checker, Reported};
 use crate::syntax::ast;
@@ -55,12 +55,15 @@ impl<'a> Checker<'a, '_> {
         let explicit = self.written_arguments(name.args.unwrap_or(&[]))?;
         let types: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
         let mut candidates: Vec<(usize, FunctionId)> = Vec::new();
-        for overload in self.own_overloads(name.ident).to_vec() {
+        let overloads = self.own_overloads(name.ident, signature.params)?;
+        self.count_deductions(overloads.iter().filter_map(|overload| overload.as_template()).count(), name.ident.span)?;
+        for overload in overloads {
             candidates.extend(match overload {
                 Overload::Template(id) => self
                     .deduced_instance(id, &explicit, &types, name.ident.span)
                     .ok()
                     .map(|found| (self.vagueness(id), found)),
+                Overload::Function(method) if !has_same_params(&self.program.functions[method], &signature) => None,
                 Overload::Function(method)
                     if self.templates.sources.remove(&method).is_some()
                         || name.args.is_none() && !self.program.functions[method].is_free =>
@@ -132,9 +135,9 @@ impl<'a> Checker<'a, '_> {
         }
         let record = self.records[self.program.types.as_struct(function.this?)?];
         let (template, args) = record.instance_of?;
-        self.templates[template].extras.clone().into_iter().find_map(|pattern| {
+        self.templates[template].methods.get(&function.name.name)?.clone().into_iter().find_map(|pattern| {
             let Subject::Function(written, attributes) = pattern.subject else { return None };
-            (written.name.last.ident.name == function.name.name).then_some(())?;
+
             let scope = self.rebind(Pattern { scope: record.scope?, ..pattern }, args, function.name.span).ok()?;
             let signature = self.in_scope(scope, |this| this.function_signature(written, attributes));
             has_same_params(&signature, &function).then_some(Source { written, scope })

@@ -8,15 +8,15 @@ mod variables;
 
 use rustc_hash::FxHashMap;
 
-use super::calls::Misfit;
 use super::expressions::TypeOrValue;
 use super::functions::Source;
 use super::names::Meaning;
-use super::scopes::{Declared, Entity, Overload, ScopeId, Wanted};
-use super::tree::{FunctionId, Table};
+use super::overloads::{Misfit, Overload};
+use super::scopes::{Declared, Entity, ScopeId, Wanted};
+use super::tree::FunctionId;
 use super::type_syntax::Qualified;
 use super::{Checked, Checker, Reported};
-use crate::base::{Arena, Code, Diagnostic, Id, Span, limits};
+use crate::base::{Arena, Code, Diagnostic, Id, Span, Symbol, limits};
 use crate::syntax::ast::{self, DeclKind, Ident, TemplateArg, TemplateParam, TypeKind};
 
 pub type TemplateId = Id<Template<'static>>;
@@ -50,8 +50,11 @@ pub struct Template<'a> {
     /// The first declaration, which has the default arguments.
     pub declared: Pattern<'a>,
     defined: Option<Pattern<'a>>,
-    /// Its specializations, and the members that are defined outside it.
-    extras: Vec<Pattern<'a>>,
+    specializations: types::Specializations<'a>,
+    /// The static members that are defined outside it.
+    statics: Vec<Pattern<'a>>,
+    /// The methods that are defined outside it, by name.
+    methods: FxHashMap<Symbol, Vec<Pattern<'a>>>,
     /// The scope and the arguments of each struct that is made from it, and not from a specialization.
     instances: Vec<(ScopeId, &'a [Argument])>,
 }
@@ -69,12 +72,10 @@ const SHOWN_ORIGINS: usize = 4;
 
 #[derive(Default)]
 pub struct Templates<'a> {
-    declared: Table<Template<'static>, Template<'a>>,
+    declared: Arena<Template<'a>, Template<'static>>,
     types: FxHashMap<(TemplateId, &'a [Argument]), Qualified>,
     functions: FxHashMap<(TemplateId, &'a [Argument]), FunctionId>,
     variables: FxHashMap<(TemplateId, &'a [Argument]), Entity<'a>>,
-    /// The arguments of each explicit specialization that has been tried, by its place among the template's extras.
-    explicit: FxHashMap<(TemplateId, usize), &'a [Argument]>,
     /// What each function instance was made from, until its body is wanted.
     unwanted: FxHashMap<FunctionId, (TemplateId, &'a [Argument])>,
     pub sources: FxHashMap<FunctionId, Source<'a>>,
@@ -253,26 +254,37 @@ impl<'a> Checker<'a, '_> {
         if is_specialization && is_variable(pattern) != is_variable(self.templates[id].declared) {
             return self.error(Code::TemplateArguments, path.span, "this specializes another kind of template");
         }
-        self.templates.declared[id].extras.push(pattern);
-        self.templates[id]
-            .instances
-            .clone()
-            .into_iter()
-            .try_for_each(|instance| self.define_instance_member(pattern, instance))
+        let template = &mut self.templates.declared[id];
+        match pattern.subject {
+            _ if is_specialization => template.specializations.push(pattern),
+            Subject::Function(written, _) => {
+                template.methods.entry(written.name.last.ident.name).or_default().push(pattern)
+            }
+            _ => {
+                template.statics.push(pattern);
+                template
+                    .instances
+                    .clone()
+                    .into_iter()
+                    .try_for_each(|instance| self.define_instance_member(pattern, instance))?;
+            }
+        }
+        Ok(())
     }
 
     fn declare_template(&mut self, name: Ident, pattern: Pattern<'a>) -> Checked<()> {
         let defined = pattern.subject.has_body().then_some(pattern);
-        let awaits_this = |id: &TemplateId| {
-            self.templates[*id].defined.is_none() && deduction::look_alike(self.templates[*id].declared, pattern)
+        let awaits_this = |this: &Self, id: TemplateId| {
+            this.templates[id].defined.is_none() && deduction::look_alike(this.templates[id].declared, pattern)
         };
         let earlier = match self.scopes.here(name.name, Wanted::Template).map(|earlier| earlier.entity) {
-            Some(Entity::Template(id)) => Some(id).filter(|id| defined.is_none() || awaits_this(id)),
-            _ => self
-                .own_overloads(name)
-                .iter()
-                .filter_map(|&known| if let Overload::Template(id) = known { Some(id) } else { None })
-                .find(awaits_this),
+            Some(Entity::Template(id)) => Some(id).filter(|&id| defined.is_none() || awaits_this(self, id)),
+            Some(Entity::Functions(set)) => {
+                let templates = self.templates_in(set);
+                self.count_comparisons(templates.len(), name.span)?;
+                templates.into_iter().find(|&id| awaits_this(self, id))
+            }
+            _ => None,
         };
         if let Some(id) = earlier {
             self.templates.declared[id].defined = self.templates[id].defined.or(defined);
@@ -282,7 +294,9 @@ impl<'a> Checker<'a, '_> {
             name,
             declared: pattern,
             defined,
-            extras: Vec::new(),
+            specializations: Default::default(),
+            statics: Vec::new(),
+            methods: FxHashMap::default(),
             instances: Vec::new(),
         });
         match pattern.subject {

@@ -1,5 +1,8 @@
 //! Instances of struct and alias templates, and the choice among a struct's specializations.
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 use super::deduction::Deduction;
 use super::{Argument, Pattern, Subject, TemplateId};
 use crate::base::{Code, Span};
@@ -8,6 +11,40 @@ use crate::sema::type_syntax::Qualified;
 use crate::sema::{Checked, Checker};
 use crate::syntax::ast::{self, TemplateArg};
 use crate::types::Ty;
+
+/// The specializations of one template. Once an explicit one has been tried, its arguments alone find it.
+#[derive(Default)]
+pub struct Specializations<'a> {
+    /// Each, with its arguments if they are known.
+    all: Vec<(Pattern<'a>, Option<&'a [Argument]>)>,
+    /// The places of those whose arguments may be unknown, which each use must try.
+    open: Vec<usize>,
+    explicit: FxHashMap<&'a [Argument], SmallVec<[usize; 1]>>,
+}
+
+impl<'a> Specializations<'a> {
+    pub fn push(&mut self, pattern: Pattern<'a>) {
+        self.open.push(self.all.len());
+        self.all.push((pattern, None));
+    }
+
+    /// The places of those that may match, in order.
+    fn candidates(&mut self, args: &[Argument]) -> Vec<usize> {
+        self.open.retain(|&place| self.all[place].1.is_none());
+        let mut places: Vec<usize> =
+            self.open.iter().chain(self.explicit.get(args).into_iter().flatten()).copied().collect();
+        places.sort();
+        places
+    }
+
+    fn note_arguments(&mut self, place: usize, args: &'a [Argument]) {
+        let (pattern, known) = &mut self.all[place];
+        if pattern.params.is_empty() && known.is_none() {
+            *known = Some(args);
+            self.explicit.entry(args).or_default().push(place);
+        }
+    }
+}
 
 impl<'a> Checker<'a, '_> {
     /// `Name<args>` of a struct or an alias.
@@ -72,10 +109,10 @@ impl<'a> Checker<'a, '_> {
         if let Some(scope) = self.records[record].scope.filter(|_| specialized.is_none()) {
             self.templates.declared[id].instances.push((scope, args));
             self.templates[id]
-                .extras
+                .statics
                 .clone()
                 .into_iter()
-                .try_for_each(|extra| self.define_instance_member(extra, (scope, args)))?;
+                .try_for_each(|member| self.define_instance_member(member, (scope, args)))?;
         }
         Ok(ty)
     }
@@ -87,13 +124,13 @@ impl<'a> Checker<'a, '_> {
         args: &[Argument],
         span: Span,
     ) -> Checked<Option<(Pattern<'a>, ScopeId)>> {
-        let mut matches = Vec::new();
-        for place in 0..self.templates[id].extras.len() {
-            if self.templates.explicit.get(&(id, place)).is_some_and(|&own| own != args) {
+        let (places, mut matches) = (self.templates.declared[id].specializations.candidates(args), Vec::new());
+        self.count_deductions(places.len(), span)?;
+        for place in places {
+            let (pattern, known) = self.templates[id].specializations.all[place];
+            let Some(written) = pattern.subject.specialized().filter(|_| known.is_none_or(|own| own == args)) else {
                 continue;
-            }
-            let pattern = self.templates[id].extras[place];
-            let Some(written) = pattern.subject.specialized() else { continue };
+            };
             let mut deduction = Deduction::new(pattern, &[]);
             let bound = self.trial(|this| {
                 written
@@ -103,7 +140,7 @@ impl<'a> Checker<'a, '_> {
                 let (scope, _) = this.bind(pattern, &deduction.found, span)?;
                 let spelt = this.in_scope(scope, |this| this.written_arguments(written))?;
                 let (_, own) = this.bind(this.templates[id].declared, &spelt, span)?;
-                this.templates.explicit.extend(pattern.params.is_empty().then_some(((id, place), own)));
+                this.templates.declared[id].specializations.note_arguments(place, own);
                 Ok((own == args).then_some(scope))
             });
             matches.extend(bound.ok().flatten().map(|scope| {

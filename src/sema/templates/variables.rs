@@ -37,13 +37,13 @@ impl<'a> Checker<'a, '_> {
         made
     }
 
-    /// Gives one instance's member its value, if the pattern is the definition of a static member.
+    /// Gives one instance's member its value, from the definition of a static member.
     pub(super) fn define_instance_member(
         &mut self,
         pattern: Pattern<'a>,
         (record, args): (ScopeId, &[Argument]),
     ) -> Checked<()> {
-        let Subject::Variable(ty, declarator) = pattern.subject else { return Ok(()) };
+        let Subject::Variable(ty, declarator) = pattern.subject else { unreachable!("a static is a variable") };
         let scope = self.rebind(Pattern { scope: record, ..pattern }, args, declarator.span)?;
         self.in_scope(scope, |this| {
             this.each_variable(ty, std::slice::from_ref(declarator), |this, variable| {

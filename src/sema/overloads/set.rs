@@ -1,0 +1,203 @@
+//! The overloads of one name. Where they are many, an index by parameter type finds the few that a call could choose.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::base::limits::{self, Limit};
+use crate::base::{Id, Span};
+use crate::sema::templates::TemplateId;
+use crate::sema::tree::{Direction, FunctionId, Param};
+use crate::sema::{Checked, Checker, Reported};
+use crate::target::LanguageVersion;
+use crate::types::{Ty, TyKind};
+
+pub type OverloadsId = Id<OverloadSet>;
+pub type Overloads = SmallVec<[Overload; 8]>;
+
+/// So many candidates are quicker to try than to index, and no limit counts them.
+const FEW: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Overload {
+    Function(FunctionId),
+    Template(TemplateId),
+}
+
+impl Overload {
+    pub fn as_template(self) -> Option<TemplateId> {
+        if let Overload::Template(id) = self { Some(id) } else { None }
+    }
+}
+
+#[derive(Default)]
+pub struct OverloadSet {
+    /// In the order of their declarations.
+    pub all: Vec<Overload>,
+    /// Some belong to a struct.
+    pub has_members: bool,
+    index: Option<Box<Index>>,
+}
+
+/// Lists of places in [`OverloadSet::all`].
+#[derive(Default)]
+struct Index {
+    /// It covers so many, from the first.
+    count: usize,
+    known: FxHashSet<Overload>,
+    /// These have no types until they are tried.
+    templates: Vec<usize>,
+    /// By a parameter's position and its key.
+    keyed: FxHashMap<(usize, Ty), Vec<usize>>,
+    /// By the position of a parameter that also takes arguments with other keys.
+    lenient: FxHashMap<usize, Vec<usize>>,
+}
+
+/// Which functions a shortlist is sure to have. It may have others, and it has every template.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Those that take the arguments at no cost.
+    Exact,
+    /// Those that take the arguments.
+    Convertible,
+    All,
+}
+
+/// How many candidates have been tried in the lists that are not short.
+#[derive(Default)]
+pub struct Effort {
+    functions: u64,
+    templates: u64,
+}
+
+impl OverloadSet {
+    pub fn union<'s>(sets: impl Iterator<Item = &'s OverloadSet> + Clone) -> Self {
+        let has_members = sets.clone().any(|set| set.has_members);
+        OverloadSet { all: sets.flat_map(|set| &set.all).copied().collect(), has_members, index: None }
+    }
+
+    /// Whether every shortlist is the whole set.
+    pub fn is_small(&self) -> bool {
+        self.all.len() <= FEW
+    }
+
+    pub fn contains(&self, overload: Overload) -> bool {
+        match &self.index {
+            Some(index) => index.known.contains(&overload) || self.all[index.count..].contains(&overload),
+            None => self.all.contains(&overload),
+        }
+    }
+}
+
+impl Checker<'_, '_> {
+    /// The overloads that are worth trying for arguments of these types, in order.
+    pub(in crate::sema) fn shortlist(
+        &mut self,
+        set: OverloadsId,
+        types: impl Iterator<Item = Ty>,
+        reach: Reach,
+    ) -> Overloads {
+        if self.scopes.overloads[set].is_small() || reach == Reach::All {
+            return self.scopes.overloads[set].all[..].into();
+        }
+        let index = self.updated_index(set);
+        let lists_for = |(position, ty): (usize, Ty)| -> SmallVec<[&Vec<usize>; 2]> {
+            let keys = std::iter::successors(Some(self.key(ty)), |&ty| self.base_of(ty));
+            // A literal suits several types at no cost.
+            let lenient = index.lenient.get(&position).filter(|_| reach == Reach::Convertible || ty != ty.concrete());
+            keys.filter_map(|key| index.keyed.get(&(position, key))).chain(lenient).collect()
+        };
+        // A function must take every argument, so the one that fewest take decides.
+        let telling = types.enumerate().filter(|&(_, ty)| !self.is_wildcard(ty));
+        let shortest = telling.map(lists_for).min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>());
+        let all = &self.scopes.overloads[set].all;
+        let shortlist = shortest.map_or_else(
+            || all[..].into(),
+            |lists| {
+                let mut places: Vec<usize> = lists.into_iter().flatten().chain(&index.templates).copied().collect();
+                places.sort();
+                places.dedup();
+                places.into_iter().map(|place| all[place]).collect()
+            },
+        );
+        self.scopes.overloads[set].index = Some(index);
+        shortlist
+    }
+
+    /// The templates among the overloads.
+    pub(in crate::sema) fn templates_in(&mut self, set: OverloadsId) -> Vec<TemplateId> {
+        // No function takes `void`, which leaves only them.
+        let overloads = self.shortlist(set, [Ty::VOID].into_iter(), Reach::Exact);
+        overloads.into_iter().filter_map(Overload::as_template).collect()
+    }
+
+    /// Takes the index out of the set.
+    fn updated_index(&mut self, set: OverloadsId) -> Box<Index> {
+        let mut index = self.scopes.overloads[set].index.take().unwrap_or_default();
+        let all = &self.scopes.overloads[set].all;
+        for (place, &overload) in all.iter().enumerate().skip(index.count) {
+            index.known.insert(overload);
+            let Overload::Function(id) = overload else {
+                index.templates.push(place);
+                continue;
+            };
+            for (position, param) in self.program.functions[id].params.iter().enumerate() {
+                index.keyed.entry((position, self.key(param.ty))).or_default().push(place);
+                if !self.is_strict(param) {
+                    index.lenient.entry(position).or_default().push(place);
+                }
+            }
+        }
+        index.count = all.len();
+        index
+    }
+
+    /// A buffer goes by its struct, since a constant buffer converts to that at no cost.
+    fn key(&self, ty: Ty) -> Ty {
+        let element = self.program.types.as_resource(ty).map(|resource| resource.element);
+        element.filter(|&element| self.program.types.as_struct(element).is_some()).unwrap_or(ty)
+    }
+
+    /// Whether it takes only wildcards, and arguments whose key is its own or derives from its own.
+    fn is_strict(&self, param: &Param) -> bool {
+        let is_in = param.direction == Direction::In;
+        match self.program.types.kind(param.ty) {
+            TyKind::Enum(_) => is_in,
+            TyKind::Resource(_) => is_in && self.key(param.ty) != param.ty,
+            TyKind::Struct(id) => {
+                let record = &self.records[id];
+                let is_nominal = self.is_at_least(LanguageVersion::V2021) && !record.is_anonymous;
+                is_nominal && (is_in || record.is_complete && record.base.is_none())
+            }
+            _ => false,
+        }
+    }
+
+    /// A heap's entry suits any resource, and an unnamed struct takes the `out` value of any struct like it.
+    fn is_wildcard(&self, ty: Ty) -> bool {
+        Some(ty) == self.builtins.descriptor
+            || self.program.types.as_struct(ty).is_some_and(|id| self.records[id].is_anonymous)
+    }
+
+    /// Counts candidates that are about to be compared with a call or a declaration.
+    pub(in crate::sema) fn count_comparisons(&mut self, count: usize, span: Span) -> Checked<()> {
+        self.spend(|effort| &mut effort.functions, limits::OVERLOADS_TRIED, count, span)
+    }
+
+    /// Counts templates or specializations whose arguments are about to be deduced.
+    pub(in crate::sema) fn count_deductions(&mut self, count: usize, span: Span) -> Checked<()> {
+        self.spend(|effort| &mut effort.templates, limits::TEMPLATES_TRIED, count, span)
+    }
+
+    fn spend(&mut self, total: fn(&mut Effort) -> &mut u64, limit: Limit, count: usize, span: Span) -> Checked<()> {
+        if count <= FEW {
+            return Ok(());
+        }
+        let total = total(&mut self.effort);
+        let before = std::mem::replace(total, *total + count as u64);
+        match (limit.allows(before), limit.allows(*total)) {
+            (_, true) => Ok(()),
+            (true, false) => self.fail(limit.exceeded(span)),
+            (false, false) => Err(Reported),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! A name with many overloads, specializations or namespaces means what it would with few.
+
+use crate::harness::{compile, refusal};
+use crate::limits::each;
+
+const COMPUTE: &str = "-T cs_6_0 -spirv";
+
+fn shader(declarations: &str, body: &str) -> String {
+    format!("RWBuffer<uint> data; {declarations}\n[numthreads(1, 1, 1)] void main() {{ {body} }}")
+}
+
+/// Enough overloads of `f` that calls go through the index.
+fn crowd() -> String {
+    each(40, "struct S@ { uint a[3]; }; uint f(S@ s) { return 100 + @; }")
+}
+
+#[track_caller]
+fn gives(flags: &str, declarations: &str, locals: &str, expression: &str, value: u32) {
+    let bytes = |declarations, body: String| compile(&shader(declarations, &body), &format!("{COMPUTE} {flags}")).bytes;
+    let (found, expected) = (format!("{locals} data[0] = {expression};"), format!("data[0] = {value};"));
+    assert!(bytes(declarations, found) == bytes("", expected), "`{expression}` is not {value}");
+}
+
+#[test]
+fn every_conversion_finds_its_overload_among_many() {
+    let rows = [
+        ("", "S7 v;", 107),
+        ("struct D : S7 {}; struct E : D {};", "E v;", 107),
+        ("struct D : S7 {}; struct E : D {}; uint f(D d) { return 1; }", "E v;", 1),
+        ("ConstantBuffer<S7> v;", "", 107),
+        ("uint f(float x) { return 1; } uint f(int x) { return 2; }", "half v = 0;", 1),
+        ("enum E { v }; uint f(int2 x) { return 1; }", "", 1),
+        ("enum E { v }; uint f(int x) { return 1; } uint f(E x) { return 2; }", "", 2),
+        ("enum E { e }; uint f(out E x) { x = e; return 1; }", "int v;", 1),
+        ("struct B { int b; }; struct D : B {}; uint f(out D d) { d.b = 0; return 1; }", "B v;", 1),
+        ("struct B { int b; }; uint f(out B b) { b.b = 0; return 1; }", "struct { int b; } v;", 1),
+        ("uint f(int a[2][2]) { return 1; }", "int v[4];", 1),
+        ("uint f(int x, int y = 0) { return 1; }", "int v = 0;", 1),
+        ("template<class T> uint f(T t) { return 1; }", "int v = 0;", 1),
+        ("template<class T> uint f(T t) { return 1; }", "S7 v;", 107),
+        ("namespace N { struct T {}; uint f(T t) { return 1; } }", "N::T v;", 1),
+    ];
+    for (declarations, locals, value) in rows {
+        gives("", &(crowd() + declarations), locals, "f(v)", value);
+    }
+}
+
+#[test]
+fn before_2021_a_struct_finds_an_overload_for_one_like_it() {
+    let declarations = crowd() + "struct A { float x; }; struct B { float y; }; uint f(A a) { return 1; }";
+    gives("-HV 2018", &declarations, "B b; S7 s;", "f(b) + f(s)", 108);
+}
+
+#[test]
+fn a_definition_joins_its_prototype_among_many() {
+    gives("", &(each(40, "struct S@; uint f(S@ s);") + &crowd()), "S7 s;", "f(s)", 107);
+    assert!(refusal(&shader(&(crowd() + "uint f(S7 s) { return 0; }"), ""), COMPUTE).contains("defined twice"));
+}
+
+#[test]
+fn a_failed_call_lists_all_of_many_overloads() {
+    assert_eq!(refusal(&shader(&crowd(), "f(1);"), COMPUTE).matches("does not fit").count(), 40);
+    let twins = crowd() + "uint f(S7 s, int more = 0) { return 0; }";
+    assert!(refusal(&shader(&twins, "S7 s; f(s);"), COMPUTE).contains("equally well"));
+}
+
+/// If each use tried them all, these would pass the limits on candidates.
+#[test]
+fn a_use_tries_only_the_candidates_that_its_types_allow() {
+    let calls = each(6000, "struct S@ {}; void f(S@ s, float x);") + &each(6000, "void g(S@ s) { f(s, 1); }");
+    compile(&shader(&calls, ""), COMPUTE);
+    let specializations = each(1100, "template<> struct T<@> { static const uint v = @; };");
+    let declarations = format!("template<int N> struct T {{ static const uint v = 1; }}; {specializations}");
+    gives("", &declarations, &each(1100, "T<@> t@;"), "T<1000>::v + T<2000>::v", 1001);
+}
+
+#[test]
+fn specializing_a_method_leaves_its_overloads_their_bodies() {
+    let declarations = "template<class T> struct S { uint f(int x) { return 1; } uint f(float x) { return 2; } };
+        template<> uint S<int>::f(int x) { return 30; }";
+    gives("", declarations, "S<int> s;", "s.f(1) + s.f(1.5)", 32);
+}
+
+#[test]
+fn a_lookup_sees_what_the_namespaces_have_gained_since_the_last() {
+    let declarations = "namespace A { uint f(int x) { return 1; } } namespace B { uint f(bool x) { return 2; } }
+        namespace Both { using namespace A; using namespace B; } using namespace Both;
+        uint first() { return f(1); }
+        namespace B { uint f(float x) { return 20; } }
+        uint second() { return f(1.5); }
+        namespace C { uint f(uint x) { return 300; } } namespace A { using namespace C; using namespace Both; }";
+    gives("", declarations, "", "first() + second() + f(1u)", 321);
+}
+
+#[test]
+fn only_the_namespaces_in_use_are_searched() {
+    let namespaces = each(40, "namespace N@ { static const uint c = @, c@ = @; }");
+    gives("", &namespaces, "using namespace N7;", "c + c7", 14);
+    assert!(refusal(&shader(&namespaces, "using namespace N7; data[0] = c8;"), COMPUTE).contains("unknown name `c8`"));
+    assert!(refusal(&shader("struct S {}; using namespace S;", ""), COMPUTE).contains("not a namespace"));
+}
