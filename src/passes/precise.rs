@@ -1,7 +1,7 @@
 //! Spreads `precise` backwards from each store that has it, to every float op that the stored value depends on.
 
 use super::Unit;
-use super::slice::{Follow, is_private, slice};
+use super::slice::{Follow, is_groupshared, is_variable, slice};
 use crate::base::Result;
 use crate::ir::{Context, Flags, Function, GlobalKind, Inst, Op};
 use crate::target::Options;
@@ -31,7 +31,7 @@ pub fn spread(unit: &mut Unit) -> Result<()> {
                 (everything || feeding.has(id)) && inst.args.iter().copied().chain([inst.result()]).any(is_float)
             }
             // Its work is done, and the variable may now be promoted.
-            Op::Store if is_private(cx, function, inst.args[1]) => false,
+            Op::Store if is_variable(cx, function, inst.args[1]) || is_groupshared(cx, inst.args[1]) => false,
             _ => continue,
         };
         function.insts[id].flags.set(Flags::PRECISE, precise);

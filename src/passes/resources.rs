@@ -37,7 +37,7 @@ pub fn resolve(unit: &mut Unit) -> Result<()> {
     let Some(inst) = unit.find(|inst| (!is_resolved(cx, function, inst)).then(|| inst.clone())) else { return Ok(()) };
     let is_unset = inst.args.iter().any(|&arg| arg.as_constant().is_some() && holds_resources(cx, function, arg));
     Err(match is_unset {
-        true => unresolved(cx, inst.loc, "it is used before it is set", "assign it a global resource first"),
+        true => unset(cx, inst.loc),
         false => unresolved(
             cx,
             inst.loc,
@@ -70,6 +70,10 @@ fn see_through_casts(editor: &mut Editor, id: InstId) -> bool {
 /// Whether it only passes its operands on.
 fn moves(inst: &Inst) -> bool {
     matches!(inst.op, Op::Construct | Op::Extract | Op::Insert) || !inst.passed().is_empty()
+}
+
+fn unset(cx: &Context, loc: Loc) -> Box<Diagnostic> {
+    unresolved(cx, loc, "it is used before it is set", "assign it a global resource first")
 }
 
 fn unresolved(cx: &Context, loc: Loc, why: &str, help: &str) -> Box<Diagnostic> {
@@ -200,12 +204,7 @@ impl Merges {
                 numbers.sort_unstable();
                 numbers.dedup();
                 if numbers.is_empty() {
-                    return Err(unresolved(
-                        cx,
-                        inst.loc,
-                        "it is used before it is set",
-                        "assign it a global resource first",
-                    ));
+                    return Err(unset(cx, inst.loc));
                 }
                 copies = copies.saturating_mul(numbers.len());
                 phis.entry(arg).and_modify(|phi| phi.1 = numbers);

@@ -16,7 +16,7 @@ pub fn run(unit: &mut Unit) -> Result<()> {
         copy(unit)?;
     }
     unit.unsettled = false;
-    dead_code::remove(unit.cx, unit.function);
+    dead_code::remove(unit);
     Ok(())
 }
 
@@ -30,7 +30,7 @@ pub fn settle(unit: &mut Unit) -> Result<()> {
 pub fn finish(unit: &mut Unit) -> Result<()> {
     if unit.unsettled {
         copy(unit)?;
-        dead_code::remove(unit.cx, unit.function);
+        dead_code::remove(unit);
     }
     Ok(())
 }

@@ -56,12 +56,13 @@ impl Slice {
     }
 }
 
-/// Whether only this shader's own loads can see a store to the root.
-pub fn is_private(cx: &Context, function: &Function, root: Value) -> bool {
-    match root.as_global() {
-        Some(id) => matches!(cx.globals[id].kind, GlobalKind::GroupShared),
-        None => function.producer(root).is_some() && cx.type_of(function, root).referent().is_some(),
-    }
+/// Whether the root of a place is one of the function's own variables.
+pub fn is_variable(cx: &Context, function: &Function, root: Value) -> bool {
+    function.producer(root).is_some() && cx.type_of(function, root).referent().is_some()
+}
+
+pub fn is_groupshared(cx: &Context, root: Value) -> bool {
+    root.as_global().is_some_and(|id| matches!(cx.globals[id].kind, GlobalKind::GroupShared))
 }
 
 /// The slice of the instructions that `is_root` picks, and of `values`.

@@ -4,13 +4,18 @@
 
 mod shown;
 
-use super::slice::{Follow, Slice, is_private, slice};
+use super::Unit;
+use super::slice::{Follow, Slice, is_groupshared, is_variable, slice};
 use crate::base::IdMap;
-use crate::ir::{BlockId, Context, Effect, Function, Inst, InstId, Op, Value};
+use crate::ir::{BlockId, Effect, Function, Inst, InstId, Op, Value};
 
-pub fn remove(cx: &mut Context, function: &mut Function) {
+pub fn remove(unit: &mut Unit) {
+    // An export's caller, and a function of another library, run in the same group and may load what this one stores.
+    let shares_group = unit.stage.is_none() || unit.may_have(|inst| matches!(inst.op, Op::Import(_)));
+    let (cx, function) = (&mut *unit.cx, &mut *unit.function);
     let live = slice(function, Follow::DataAndControl, &[], |inst| match inst.op {
-        Op::Store => !is_private(cx, function, inst.args[1]),
+        Op::Store if is_groupshared(cx, inst.args[1]) => shares_group,
+        Op::Store => !is_variable(cx, function, inst.args[1]),
         Op::Return => true,
         op => op.effect() == Effect::Writes,
     });

@@ -159,6 +159,18 @@ fn functions_share_groupshared_memory() {
 }
 
 #[test]
+fn a_store_to_groupshared_memory_stays_where_another_function_can_load_it() {
+    let stores = |code: &str| {
+        let source = format!("groupshared uint g; export uint get() {{ return g; }} void elsewhere(); {code}");
+        lines(&assembly(&source, "-T lib_6_3"), "store i32").len()
+    };
+    let shader = r#"[shader("compute")] [numthreads(8, 1, 1)] void main(uint x : SV_GroupIndex)"#;
+    assert_eq!(stores("export void put(uint x) { g = x; }"), 1);
+    assert_eq!(stores(&format!("{shader} {{ g = x; elsewhere(); }}")), 1);
+    assert_eq!(stores(&format!("{shader} {{ g = x; }}")), 0);
+}
+
+#[test]
 fn subobjects_are_listed_in_order_and_a_local_root_signature_says_that_it_is_local() {
     let source = r#"LocalRootSignature local = { "SRV(t1)" };
         ProceduralPrimitiveHitGroup group = { "", "closest", "sphere" };
