@@ -6,7 +6,7 @@ use std::backtrace::{Backtrace, BacktraceStatus};
 use std::cell::Cell;
 use std::ffi::OsString;
 use std::sync::mpsc;
-use std::thread;
+use std::{io, thread};
 
 use super::{Status, write};
 use crate::driver::STACK_SIZE;
@@ -42,13 +42,28 @@ pub fn isolate<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> 
         WAITER.set(Some(Box::new(move |report| _ = waiter.send(Err(report)))));
         _ = sender.send(Ok(work()));
     };
-    spawn(run)?;
+    spawn(run).map_err(no_stack)?;
     receiver.recv().expect("the thread or its hook answers")
 }
 
-pub fn spawn(work: impl FnOnce() + Send + 'static) -> Result<thread::JoinHandle<()>, String> {
-    let failure = |error| format!("error: cannot reserve a stack of {} MiB: {error}\n", STACK_SIZE >> 20);
-    thread::Builder::new().stack_size(STACK_SIZE).spawn(work).map_err(failure)
+/// Runs `work`, which ends the process, with room for a compile. Returns only the report of why it could not.
+pub fn on_deep_stack(work: fn() -> !) -> String {
+    cfg_select! {
+        // Starting a thread, with a heap of its own, takes a twentieth of a small compile.
+        all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
+            let stack = corosensei::stack::DefaultStack::new(STACK_SIZE);
+            stack.map_or_else(no_stack, |stack| corosensei::on_stack(stack, || work()))
+        }
+        _ => spawn(move || work()).map_or_else(no_stack, |thread| thread.join().expect("the hook never returns")),
+    }
+}
+
+fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<thread::JoinHandle<T>> {
+    thread::Builder::new().stack_size(STACK_SIZE).spawn(work)
+}
+
+fn no_stack(error: io::Error) -> String {
+    format!("error: cannot reserve a stack of {} MiB: {error}\n", STACK_SIZE >> 20)
 }
 
 fn describe(panic: &std::panic::PanicHookInfo) -> String {

@@ -48,10 +48,8 @@ impl Status {
 pub fn main() -> ! {
     fault::install_hook();
     // Windows' shells leave `*.hlsl` for the program to expand. Elsewhere these are the arguments as they came.
-    match fault::spawn(|| run(wild::args_os().skip(1).collect()).exit()) {
-        Ok(thread) => _ = thread.join(),
-        Err(report) => write::print_error(&report),
-    }
+    let report = fault::on_deep_stack(|| run(wild::args_os().skip(1).collect()).exit());
+    write::print_error(&report);
     Status::Internal.exit()
 }
 
