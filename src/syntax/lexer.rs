@@ -36,7 +36,6 @@ impl<'t> Lexer<'t> {
         Lexer { scanner: Kind::lexer(text), splices, origin, at_line_start: true, faults: Vec::new() }
     }
 
-    #[inline]
     pub fn next(&mut self, symbols: &mut Symbols) -> Token {
         self.token(false, symbols)
     }
@@ -47,7 +46,7 @@ impl<'t> Lexer<'t> {
     }
 
     #[inline(always)]
-    fn token(&mut self, within_line: bool, symbols: &mut Symbols) -> Token {
+    pub fn token(&mut self, within_line: bool, symbols: &mut Symbols) -> Token {
         let previous_end = self.scanner.span().end;
         loop {
             let (kind, symbol) = match self.scanner.next() {

@@ -25,7 +25,7 @@ pub fn parse<'a>(
 ) -> Result<(&'a [Decl<'a>], Vec<Diagnostic>), usize> {
     let cursor = Cell::new(0);
     let mut builder = Builder::new(arena, symbols, pack_matrix, &cursor);
-    match grammar::UnitParser::new().parse(&mut builder, Feed { tokens, cursor: &cursor, second_angle: None }) {
+    match grammar::UnitParser::new().parse(&mut builder, Feed { tokens, cursor: &cursor, arena, second_angle: None }) {
         Ok(declarations) => Ok((declarations, builder.faults)),
         Err(lalrpop_util::ParseError::UnrecognizedEof { .. }) => Err(tokens.len()),
         Err(_) => Err(cursor.get() - 1),
@@ -36,27 +36,33 @@ pub fn parse<'a>(
 struct Feed<'t> {
     tokens: &'t [Token],
     cursor: &'t Cell<usize>,
-    second_angle: Option<Span>,
+    arena: &'t Bump,
+    second_angle: Option<&'t Token>,
 }
 
-impl Iterator for Feed<'_> {
-    type Item = Token;
+impl<'t> Feed<'t> {
+    /// Returns the first half.
+    #[cold]
+    fn split(&mut self, Span { start, end }: Span) -> &'t Token {
+        self.second_angle = Some(self.arena.alloc(Token::new(Kind::CloseAngle, Span::new(end - 1, end))));
+        self.arena.alloc(Token::new(Kind::CloseAngle, Span::new(start, end - 1)))
+    }
+}
+
+impl<'t> Iterator for Feed<'t> {
+    type Item = &'t Token;
 
     #[inline]
-    fn next(&mut self) -> Option<Token> {
-        if let Some(span) = self.second_angle.take() {
-            return Some(Token::new(Kind::CloseAngle, span));
+    fn next(&mut self) -> Option<&'t Token> {
+        if self.second_angle.is_some() {
+            return self.second_angle.take();
         }
         loop {
-            let token = *self.tokens.get(self.cursor.get())?;
+            let token = self.tokens.get(self.cursor.get())?;
             self.cursor.set(self.cursor.get() + 1);
             match token.kind {
                 Kind::Dropped => {}
-                Kind::CloseTwoAngles => {
-                    let Span { start, end } = token.span;
-                    self.second_angle = Some(Span::new(end - 1, end));
-                    return Some(Token::new(Kind::CloseAngle, Span::new(start, end - 1)));
-                }
+                Kind::CloseTwoAngles => return Some(self.split(token.span)),
                 _ => return Some(token),
             }
         }

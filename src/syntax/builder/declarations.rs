@@ -55,7 +55,7 @@ impl<'a> Builder<'a, '_> {
 
     pub fn modify_head(
         &self,
-        modifier: Token,
+        modifier: &Token,
         more: Option<Attributes<'a>>,
         head: &'a mut Head<'a>,
     ) -> &'a mut Head<'a> {
@@ -68,7 +68,7 @@ impl<'a> Builder<'a, '_> {
 
     pub fn record(
         &self,
-        keyword: Token,
+        keyword: &Token,
         attributes: Option<Attributes<'a>>,
         name: Option<&'a Path<'a>>,
         bases: Option<List<'a, &'a Path<'a>>>,
@@ -87,8 +87,8 @@ impl<'a> Builder<'a, '_> {
 
     pub fn enumeration(
         &self,
-        keyword: Token,
-        scoped: Option<Token>,
+        keyword: &Token,
+        scoped: Option<&Token>,
         name: Option<&'a Path<'a>>,
         underlying: Option<&'a mut Type<'a>>,
         enumerators: Option<List<'a, &'a (Ident, Option<&'a Expr<'a>>)>>,
@@ -114,9 +114,9 @@ impl<'a> Builder<'a, '_> {
     pub fn dimension(
         &self,
         suffixes: Option<&'a mut Suffixes<'a>>,
-        open: Token,
+        open: &Token,
         length: Option<&'a Expr<'a>>,
-        close: Token,
+        close: &Token,
     ) -> &'a mut Suffixes<'a> {
         let span = open.span.to(close.span);
         let suffixes = self.extend(suffixes, span);
@@ -128,7 +128,7 @@ impl<'a> Builder<'a, '_> {
         &self,
         suffixes: Option<&'a mut Suffixes<'a>>,
         attributes: Attributes<'a>,
-        close: Token,
+        close: &Token,
     ) -> &'a mut Suffixes<'a> {
         let suffixes = self.extend(suffixes, close.span);
         suffixes.attributes = self.join(suffixes.attributes, attributes);
@@ -182,7 +182,7 @@ impl<'a> Builder<'a, '_> {
         &mut self,
         head: &'a Head<'a>,
         names: List<'a, &'a Declarator<'a>>,
-        end: Token,
+        end: &Token,
     ) -> &'a mut Decl<'a> {
         let attributes = self.with_trailing(head.attributes);
         let kind = DeclKind::Variables(&head.ty, self.slice(names));
@@ -191,10 +191,10 @@ impl<'a> Builder<'a, '_> {
 
     pub fn typedef(
         &mut self,
-        keyword: Token,
+        keyword: &Token,
         head: &'a Head<'a>,
         names: List<'a, &'a Declarator<'a>>,
-        end: Token,
+        end: &Token,
     ) -> &'a mut Decl<'a> {
         let attributes = self.with_trailing(head.attributes);
         let kind = DeclKind::Typedef(&head.ty, self.slice(names));
@@ -204,12 +204,12 @@ impl<'a> Builder<'a, '_> {
     /// `using name = ty;`
     pub fn alias(
         &mut self,
-        keyword: Token,
+        keyword: &Token,
         name: Ident,
         attributes: Option<Attributes<'a>>,
         ty: &'a Type<'a>,
         suffixes: Option<&'a mut Suffixes<'a>>,
-        end: Token,
+        end: &Token,
     ) -> &'a mut Decl<'a> {
         let head = self.alloc(Head { ty: *ty, attributes: attributes.unwrap_or(List::EMPTY) });
         let declarator = self.declarator(Some(self.path(name)), suffixes, None);
@@ -217,18 +217,18 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// A bit-field without a name.
-    pub fn padding(&mut self, ty: &'a Type<'a>, width: &'a Expr<'a>, end: Token) -> &'a Decl<'a> {
+    pub fn padding(&mut self, ty: &'a Type<'a>, width: &'a Expr<'a>, end: &Token) -> &'a Decl<'a> {
         let declarator = self.declarator(None, Some(self.annotation(None, width)), None);
         self.variables(self.head(*ty), List::of(declarator), end)
     }
 
     pub fn buffer(
         &self,
-        keyword: Token,
+        keyword: &Token,
         name: Ident,
         annotations: List<'a, &'a Expr<'a>>,
         members: List<'a, &'a Decl<'a>>,
-        end: Token,
+        end: &Token,
     ) -> &'a mut Decl<'a> {
         let is_tbuffer = &self.symbols[keyword.symbol] == "tbuffer";
         let buffer = Buffer { is_tbuffer, name, annotations: self.slice(annotations), members: self.slice(members) };
@@ -300,7 +300,7 @@ impl<'a> Builder<'a, '_> {
         self.alloc(Stmt { attributes: &[], kind, span })
     }
 
-    pub fn expr_stmt(&self, value: &'a Expr<'a>, end: Token) -> &'a mut Stmt<'a> {
+    pub fn expr_stmt(&self, value: &'a Expr<'a>, end: &Token) -> &'a mut Stmt<'a> {
         let kind = if let ExprKind::Error = value.kind { StmtKind::Error } else { StmtKind::Expr(value) };
         self.stmt(kind, value.span.to(end.span))
     }
@@ -318,7 +318,7 @@ impl<'a> Builder<'a, '_> {
         stmt
     }
 
-    pub fn block(&self, open: Token, statements: List<'a, &'a Stmt<'a>>, close: Token) -> &'a Block<'a> {
+    pub fn block(&self, open: &Token, statements: List<'a, &'a Stmt<'a>>, close: &Token) -> &'a Block<'a> {
         self.alloc(Block { statements: self.slice(statements), span: open.span.to(close.span) })
     }
 

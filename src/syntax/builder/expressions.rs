@@ -16,7 +16,7 @@ pub enum Infix<'a> {
 
 impl Infix<'_> {
     #[inline]
-    pub fn of(token: Token) -> Self {
+    pub fn of(token: &Token) -> Self {
         match token.kind {
             Kind::Binary(op) | Kind::Sign(op) => Infix::Binary(op),
             Kind::Compound(op) => Infix::Assign(Some(op)),
@@ -71,7 +71,7 @@ impl<'a> Builder<'a, '_> {
         right
     }
 
-    pub fn prefix(&self, operator: Token, operand: &'a Expr<'a>) -> &'a Expr<'a> {
+    pub fn prefix(&self, operator: &Token, operand: &'a Expr<'a>) -> &'a Expr<'a> {
         let op = match operator.kind {
             Kind::Sign(BinaryOp::Add) => UnaryOp::Plus,
             Kind::Sign(_) => UnaryOp::Negate,
@@ -85,7 +85,7 @@ impl<'a> Builder<'a, '_> {
 
     pub fn cast(
         &self,
-        open: Token,
+        open: &Token,
         ty: &'a Type<'a>,
         suffixes: Option<&'a mut Suffixes<'a>>,
         operand: &'a Expr<'a>,
@@ -94,20 +94,20 @@ impl<'a> Builder<'a, '_> {
         self.expr(ExprKind::Cast(cast), open.span.to(operand.span))
     }
 
-    pub fn size_of(&self, keyword: Token, operand: &'a Expr<'a>) -> &'a Expr<'a> {
+    pub fn size_of(&self, keyword: &Token, operand: &'a Expr<'a>) -> &'a Expr<'a> {
         let inner = if let ExprKind::Paren(inner) = operand.kind { inner } else { operand };
         self.expr(ExprKind::SizeOf(inner), keyword.span.to(operand.span))
     }
 
-    pub fn call(&self, callee: &'a Expr<'a>, arguments: List<'a, &'a Expr<'a>>, close: Token) -> &'a Expr<'a> {
+    pub fn call(&self, callee: &'a Expr<'a>, arguments: List<'a, &'a Expr<'a>>, close: &Token) -> &'a Expr<'a> {
         self.expr(ExprKind::Call(callee, self.slice(arguments)), callee.span.to(close.span))
     }
 
-    pub fn list(&self, open: Token, items: List<'a, &'a Expr<'a>>, close: Token) -> &'a Expr<'a> {
+    pub fn list(&self, open: &Token, items: List<'a, &'a Expr<'a>>, close: &Token) -> &'a Expr<'a> {
         self.expr(ExprKind::List(self.slice(items)), open.span.to(close.span))
     }
 
-    pub fn literal(&mut self, token: Token) -> &'a Expr<'a> {
+    pub fn literal(&mut self, token: &Token) -> &'a Expr<'a> {
         let text = &self.symbols[token.symbol];
         let literal = match token.kind {
             Kind::Number => literal::number(text, token.span),

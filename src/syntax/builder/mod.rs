@@ -95,7 +95,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.alloc(Self::simple_path(ident))
     }
 
-    pub fn specialize(&self, ident: Ident, arguments: List<'a, &'a TemplateArg<'a>>, close: Token) -> &'a Path<'a> {
+    pub fn specialize(&self, ident: Ident, arguments: List<'a, &'a TemplateArg<'a>>, close: &Token) -> &'a Path<'a> {
         let last = Segment { ident, args: Some(self.slice(arguments)) };
         self.alloc(Path { last, span: ident.span.to(close.span), ..Self::simple_path(ident) })
     }
@@ -112,11 +112,11 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.alloc(Path { qualifiers, last: inner.last, span: outer.span.to(inner.span), ..*outer })
     }
 
-    pub fn root(&self, scope: Token, path: &'a Path<'a>) -> &'a Path<'a> {
+    pub fn root(&self, scope: &Token, path: &'a Path<'a>) -> &'a Path<'a> {
         self.alloc(Path { global: true, span: scope.span.to(path.span), ..*path })
     }
 
-    pub fn operator_name(&mut self, tokens: &[Token]) -> &'a Path<'a> {
+    pub fn operator_name(&mut self, tokens: &[&Token]) -> &'a Path<'a> {
         let spelling: String = tokens.iter().map(|token| token.spelling(self.symbols)).collect();
         let name = self.symbols.intern(&spelling);
         self.path(Ident { name, span: tokens[0].span.to(tokens[tokens.len() - 1].span) })
@@ -138,17 +138,17 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.alloc(self.ty(TypeKind::Named(*path), path.span))
     }
 
-    pub fn modifier(&self, token: Token) -> Modifiers {
+    pub fn modifier(&self, token: &Token) -> Modifiers {
         names::modifier(&self.symbols[token.symbol]).expect("the classifier labels only modifiers as modifiers")
     }
 
-    pub fn modify<'t>(&self, modifier: Token, ty: &'t mut Type<'a>) -> &'t mut Type<'a> {
+    pub fn modify<'t>(&self, modifier: &Token, ty: &'t mut Type<'a>) -> &'t mut Type<'a> {
         ty.modifiers |= self.modifier(modifier);
         ty.span.start = modifier.span.start;
         ty
     }
 
-    pub fn modify_after(&self, ty: &'a mut Type<'a>, modifier: Token) -> &'a mut Type<'a> {
+    pub fn modify_after(&self, ty: &'a mut Type<'a>, modifier: &Token) -> &'a mut Type<'a> {
         ty.modifiers |= self.modifier(modifier);
         ty.span.end = modifier.span.end;
         ty

@@ -115,7 +115,7 @@ impl Input for Reader<'_, '_> {
 impl Reader<'_, '_> {
     fn read_tokens(&mut self, expander: &mut Expander) -> Result<()> {
         loop {
-            let token = expander.pop().unwrap_or_else(|| self.lexer.next(expander.symbols));
+            let token = expander.pop().unwrap_or_else(|| self.pass_plain_tokens(expander));
             let kept = match token.kind {
                 Kind::Ident => expander.expand(token, self)?,
                 Kind::Hash if token.starts_line() && self.lexer.has_just_read(token) => {
@@ -135,6 +135,23 @@ impl Reader<'_, '_> {
                     return Err(limits::TOKENS.exceeded(token.span).into());
                 }
             }
+        }
+    }
+
+    /// Most tokens go straight from the file to the output. Returns the first that may need more than that.
+    #[inline(never)]
+    fn pass_plain_tokens(&mut self, expander: &mut Expander) -> Token {
+        let (symbols, macros, tokens) = (&mut *expander.symbols, &expander.macros, &mut self.output.tokens);
+        loop {
+            let token = self.lexer.token(false, symbols);
+            let is_plain = match token.kind {
+                Kind::Ident => macros.find(token.symbol).is_none(),
+                kind => !matches!(kind, Kind::Hash | Kind::End),
+            };
+            if !is_plain || !limits::TOKENS.allows(tokens.len() as u64 + 1) {
+                return token;
+            }
+            tokens.push(token);
         }
     }
 
