@@ -47,10 +47,17 @@ impl Status {
 /// Runs the command with the process's arguments, and ends the process.
 pub fn main() -> ! {
     fault::install_hook();
+    keep_freed_memory();
     // Windows' shells leave `*.hlsl` for the program to expand. Elsewhere these are the arguments as they came.
     let report = fault::on_deep_stack(|| run(wild::args_os().skip(1).collect()).exit());
     write::print_error(&report);
     Status::Internal.exit()
+}
+
+/// glibc gives large blocks back to the system when they are freed, and each page then costs a fault again. Once it has
+/// seen a block freed, it keeps all that are no larger.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }
 
 /// What is leaked here lasts until the process ends, which gives memory back faster than freeing it would.

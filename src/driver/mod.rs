@@ -101,7 +101,8 @@ pub struct Outcome {
 /// The memory of one compile. A process that is about to end saves time by not freeing it.
 #[derive(Default)]
 pub struct Session {
-    arena: Bump,
+    /// The syntax tree and the typed tree. The second starts in the memory that the tokens leave.
+    arenas: [Bump; 2],
     symbols: Symbols,
     sources: SourceMap,
     diagnostics: Diagnostics,
@@ -134,7 +135,7 @@ impl Session {
 
     /// Returns `None` when a stage has reported an error.
     fn run(&mut self, input: &mut Preprocessed, job: &Job) -> Result<Option<Product>> {
-        let Session { arena, symbols, sources, diagnostics, later, damage, survey, candidates } = self;
+        let Session { arenas, symbols, sources, diagnostics, later, damage, survey, candidates } = self;
         let Job { options, goal, .. } = job;
         match (goal, options.profile.kind) {
             _ if input.is_cut_short => return Ok(None),
@@ -145,10 +146,10 @@ impl Session {
             }
             _ => {}
         }
-        let parsed = syntax::parse(input, arena, symbols, sources, diagnostics);
+        let parsed = syntax::parse(input, &arenas[0], symbols, sources, diagnostics);
         *damage = parsed.damage;
         let Some(declarations) = parsed.declarations else { return Ok(None) };
-        let program = sema::check(arena, declarations, symbols, options, later);
+        let program = sema::check(&arenas[1], declarations, symbols, options, later);
         if diagnostics.error_count() + later.error_count() > 0 {
             return Ok(None);
         }
@@ -167,6 +168,8 @@ impl Session {
             _ => {}
         }
         let Some(mut module) = lower::lower(program, symbols, options, later) else { return Ok(None) };
+        // The passes and the back end take over the trees' pages, which costs less than touching new ones.
+        *arenas = Default::default();
         if *goal == Goal::Lowered {
             return Ok(Some(ir::print(&module).into()));
         }

@@ -38,9 +38,9 @@ struct Claim<'a> {
     root_descriptor: bool,
 }
 
-/// Claims that do not overlap, by visibility, class, space and first register.
+/// Claims that do not overlap, for each visibility, by class, space and first register.
 #[derive(Default)]
-struct Claims<'a>(BTreeMap<(u32, RegisterClass, u32, u32), Claim<'a>>);
+struct Claims<'a>([BTreeMap<(RegisterClass, u32, u32), Claim<'a>>; keywords::VISIBILITIES.values.len()]);
 
 impl<'a> Claims<'a> {
     fn overlapping(
@@ -51,8 +51,8 @@ impl<'a> Claims<'a> {
         first: u32,
         last: u32,
     ) -> Option<Claim<'a>> {
-        let (_, claim) = self.0.range((visibility, class, space, 0)..=(visibility, class, space, last)).next_back()?;
-        (claim.range.last() >= first).then_some(*claim)
+        let (_, claim) = self.0[visibility as usize].range(..=(class, space, last)).next_back()?;
+        ((claim.range.class, claim.range.space) == (class, space) && claim.range.last() >= first).then_some(*claim)
     }
 }
 
@@ -170,7 +170,7 @@ impl RootSignature {
                 let message = format!("the root signature binds `{}{register}` in space {space} twice", class.letter());
                 return Err(invalid(span, &message).related(rival.range.span, "first bound here").into());
             }
-            claims.0.insert((claim.visibility, class, space, first), claim);
+            claims.0[claim.visibility as usize].insert((class, space, first), claim);
         }
         Ok(claims)
     }

@@ -92,7 +92,8 @@ impl<'a> Parser<'a> {
     fn advance(&mut self) {
         let rest = self.text[self.end..].trim_start();
         self.start = self.text.len() - rest.len();
-        let word = rest.find(|c: char| c.is_whitespace() || ",()=|".contains(c)).unwrap_or(rest.len());
+        let word =
+            rest.find(|c: char| matches!(c, ',' | '(' | ')' | '=' | '|') || c.is_whitespace()).unwrap_or(rest.len());
         self.end = self.start + word.max(1).min(rest.len());
     }
 

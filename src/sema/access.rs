@@ -63,8 +63,8 @@ impl<'a> Checker<'a, '_> {
 
     /// What a struct declares under a name, which may be qualified by one of its bases.
     pub(super) fn struct_member(&mut self, object: Ty, name: &Path<'a>) -> Checked<Entity<'a>> {
-        let ident = name.last.ident;
-        let own_scope = self.record_scope(object, name.span)?;
+        let ident = name.ident;
+        let own_scope = self.record_scope(object, name.span())?;
         let outer = self.scopes.enter(own_scope);
         let qualifier = self.qualifier(name);
         self.scopes.restore(outer);
@@ -80,7 +80,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn member_access(&mut self, object: &'a Expr<'a>, name: &Path<'a>, span: Span) -> Checked<&'a Expr<'a>> {
-        let ident = name.last.ident;
+        let ident = name.ident;
         if object.ty.is_numeric() {
             return self.swizzle(object, ident, span);
         }
@@ -165,7 +165,7 @@ impl<'a> Checker<'a, '_> {
         }
         if let ast::ExprKind::Index(planes, plane) = whole.kind
             && let ast::ExprKind::Member(object, name) = planes.kind
-            && matches!(&self.symbols[name.last.ident.name], "mips" | "sample")
+            && matches!(&self.symbols[name.ident.name], "mips" | "sample")
         {
             let (object, plane, index) = (self.expression(object), self.expression(plane), self.expression(index));
             return self.plane_subscript(object?, name, plane?, index?, span);
@@ -199,14 +199,14 @@ impl<'a> Checker<'a, '_> {
             .program
             .types
             .as_resource(object.ty)
-            .filter(|&image| planes(image) == Some(&self.symbols[name.last.ident.name]))
+            .filter(|&image| planes(image) == Some(&self.symbols[name.ident.name]))
         {
             Some(image) => {
                 let plane = self.coerce(plane, Ty::INT)?;
                 self.texel(object, image, at, Some(plane), span)
             }
             None => {
-                let planes = self.member_access(object, name, object.span.to(name.span))?;
+                let planes = self.member_access(object, name, object.span.to(name.span()))?;
                 let plane = self.element(planes, plane, span)?;
                 self.element(plane, at, span)
             }

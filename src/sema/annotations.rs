@@ -48,9 +48,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn attribute(&mut self, written: &ast::Attribute<'a>, site: Sites) -> Checked<Option<CheckedAttribute<'a>>> {
-        let segments = written.name.qualifiers.iter().chain([&written.name.last]);
+        let segments = written.name.qualifiers().iter().copied().chain([written.name.last()]);
         let name = segments.map(|segment| &self.symbols[segment.ident.name]).collect::<Vec<_>>().join("::");
-        let (span, is_vulkan) = (written.name.span, name.starts_with("vk::"));
+        let (span, is_vulkan) = (written.name.span(), name.starts_with("vk::"));
         let ignored =
             |warning, reason: &str| Diagnostic::warning(warning, span, format!("`{name}` is ignored: {reason}"));
         let diagnostic = match attributes::TABLE.iter().find(|row| row.name.eq_ignore_ascii_case(&name)) {
@@ -161,14 +161,14 @@ impl<'a> Checker<'a, '_> {
 
     /// Of a local's attributes, only those of inline SPIR-V could change the module.
     pub(super) fn local_attributes(&mut self, written: &[ast::Attribute<'a>]) {
-        let is_inline = |given: &&ast::Attribute| self.symbols[given.name.last.ident.name].starts_with("ext_");
+        let is_inline = |given: &&ast::Attribute| self.symbols[given.name.ident.name].starts_with("ext_");
         let inline: Vec<_> = written.iter().filter(is_inline).copied().collect();
         let attributes = self.attributes(&inline, Sites::OTHER);
         self.note_requirements(attributes);
     }
 
     /// The stages in `read(…)` or `write(…)`.
-    fn payload_stages(&mut self, args: &[ast::Expr<'a>]) -> Stages {
+    fn payload_stages(&mut self, args: &[&'a ast::Expr<'a>]) -> Stages {
         const STAGES: [(&str, Stages); 4] = [
             ("caller", Stages::RAY_GENERATION),
             ("anyhit", Stages::ANY_HIT),
@@ -183,7 +183,7 @@ impl<'a> Checker<'a, '_> {
                 Stages::empty()
             }
         };
-        args.iter().map(stage).collect()
+        args.iter().copied().map(stage).collect()
     }
 
     pub(super) fn unsigned(&mut self, written: &ast::Expr<'a>, what: &str) -> Checked<u32> {
@@ -233,9 +233,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `None` when it is meant for another stage, as in `register(vs, t0)`.
-    fn register(&mut self, args: &[ast::Expr<'a>], span: Span) -> Checked<Option<Register>> {
+    fn register(&mut self, args: &[&'a ast::Expr<'a>], span: Span) -> Checked<Option<Register>> {
         let (mut register, mut applies) = (Register { slot: None, space: None, span }, true);
-        for (position, arg) in args.iter().enumerate() {
+        for (position, &arg) in args.iter().enumerate() {
             let (word, extra) = match arg.kind {
                 ast::ExprKind::Index(word, extra) => (word, self.unsigned(extra, "a register's offset")?),
                 _ => (arg, 0),
@@ -264,10 +264,10 @@ impl<'a> Checker<'a, '_> {
         Ok(applies.then_some(register))
     }
 
-    fn pack_offset(&mut self, args: &[ast::Expr<'a>], span: Span) -> Checked<u32> {
+    fn pack_offset(&mut self, args: &[&'a ast::Expr<'a>], span: Span) -> Checked<u32> {
         let offset = |arg: &ast::Expr| {
             let (register, lane) = match arg.kind {
-                ast::ExprKind::Member(register, lane) => (register, &self.symbols[lane.last.ident.name]),
+                ast::ExprKind::Member(register, lane) => (register, &self.symbols[lane.ident.name]),
                 _ => (arg, "x"),
             };
             let (_, number) =

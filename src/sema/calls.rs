@@ -25,7 +25,7 @@ pub struct Site<'s, 'a> {
     pub object: Option<&'a Expr<'a>>,
     pub args: &'s [&'a Expr<'a>],
     /// Empty for an operator.
-    pub written: &'s [ast::Expr<'a>],
+    pub written: &'s [&'a ast::Expr<'a>],
     pub span: Span,
 }
 
@@ -33,14 +33,14 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn call(
         &mut self,
         callee: &ast::Expr<'a>,
-        written: &[ast::Expr<'a>],
+        written: &[&'a ast::Expr<'a>],
         span: Span,
     ) -> Checked<&'a Expr<'a>> {
         if let ast::ExprKind::Member(object, name) = callee.kind {
             let (object, args) = (self.expression(object), self.expressions(written));
             let (object, args) = (self.through_buffer(object?), args?);
             let site = Site {
-                name: name.last,
+                name: name.last(),
                 is_qualified: false,
                 is_dependent: true,
                 object: Some(object),
@@ -55,7 +55,7 @@ impl<'a> Checker<'a, '_> {
                 return self.object_call(builtin, site);
             }
             if self.program.types.as_struct(object.ty).is_none() {
-                return Err(self.unknown_member(&self.type_name(object.ty), name.last.ident, None));
+                return Err(self.unknown_member(&self.type_name(object.ty), name.ident, None));
             }
             return match self.struct_member(object.ty, name)? {
                 Entity::Functions(set) => self.function_call(set, site),
@@ -80,7 +80,7 @@ impl<'a> Checker<'a, '_> {
         let uses = self.scopes.dependent_uses;
         let args = self.expressions(written);
         let (named, args, is_dependent) = (named?, args?, self.scopes.dependent_uses != uses);
-        let is_qualified = matches!(callee.kind, ast::ExprKind::Path(path) if !path.qualifiers.is_empty());
+        let is_qualified = matches!(callee.kind, ast::ExprKind::Path(path) if !path.qualifiers().is_empty());
         let site = |name| Site { name, is_qualified, is_dependent, object: None, args: &args, written, span };
         match named {
             Some((Meaning::Builtin(Builtin::Intrinsics(rows)), name)) => self.intrinsic_call(rows, site(name)),
@@ -94,7 +94,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// A function that is not in sight may still be in the namespace of an argument's type.
-    fn call_by_arguments(&mut self, ident: Ident, written: &[ast::Expr<'a>], span: Span) -> Checked<&'a Expr<'a>> {
+    fn call_by_arguments(&mut self, ident: Ident, written: &[&'a ast::Expr<'a>], span: Span) -> Checked<&'a Expr<'a>> {
         let args = self.expressions(written);
         let site = Site {
             name: Segment { ident, args: None },
@@ -234,7 +234,7 @@ impl<'a> Checker<'a, '_> {
                         && matches!(callee, Callee::Function(_))
                         && self.program.types.contents(ty).has_resources)
                 {
-                    self.require_assignable(arg, site.written.get(index))?;
+                    self.require_assignable(arg, site.written.get(index).copied())?;
                 }
                 if self.base_distance(arg.ty, ty).is_some() { self.as_base(arg, ty) } else { arg }
             };

@@ -11,7 +11,7 @@ use crate::syntax::ast::{self, DeclKind, Ident};
 use crate::types::Ty;
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn namespace_members(&mut self, members: &'a [ast::Decl<'a>]) {
+    pub(super) fn namespace_members(&mut self, members: &[&'a ast::Decl<'a>]) {
         for member in members {
             // Each error is reported where it is found, and the next declaration is checked all the same.
             let _: Checked<()> = self.declaration(member);
@@ -58,7 +58,7 @@ impl<'a> Checker<'a, '_> {
             DeclKind::UsingNamespace(path) => {
                 let (import, importer) = (self.scope_named(path)?, self.scopes.position.scope);
                 if !self.scopes[import].is_namespace {
-                    return self.error(Code::NotAScope, path.span, "this is a type, not a namespace");
+                    return self.error(Code::NotAScope, path.span(), "this is a type, not a namespace");
                 }
                 if self.scopes.in_function() {
                     self.scopes.position.scope = self.scopes.create(importer);
@@ -73,7 +73,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn namespace(&mut self, name: Option<Ident>, members: &'a [ast::Decl<'a>]) -> Checked<()> {
+    fn namespace(&mut self, name: Option<Ident>, members: &[&'a ast::Decl<'a>]) -> Checked<()> {
         let parent = self.scopes.position.scope;
         let scope = match name.and_then(|name| self.scopes.own(parent, name.name, Wanted::TypeOrNamespace)) {
             Some(Declared { entity: Entity::Namespace(reopened), .. }) => reopened,
@@ -94,7 +94,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn using(&mut self, path: &ast::Path<'a>) -> Checked<()> {
-        let ident = path.last.ident;
+        let ident = path.ident;
         match self.path(path, Wanted::Anything)? {
             Meaning::Declared(Entity::Functions(set)) => {
                 for overload in self.scopes.overloads[set].all.clone() {
@@ -128,7 +128,7 @@ impl<'a> Checker<'a, '_> {
         base.map(drop)
     }
 
-    fn static_assertion(&mut self, args: &[ast::Expr<'a>], span: Span) -> Checked<()> {
+    fn static_assertion(&mut self, args: &[&'a ast::Expr<'a>], span: Span) -> Checked<()> {
         let (test, message) = match args {
             [test] => (test, String::new()),
             [test, message] if let ExprKind::Text(text) = self.expression(message)?.kind => (test, format!(": {text}")),

@@ -9,7 +9,7 @@ use crate::types::{EnumType, Scalar, Ty, TyKind};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn enum_type(&mut self, written: &ast::Enum<'a>, span: Span) -> Checked<Ty> {
-        let name = written.name.as_ref().map(|path| path.last.ident);
+        let name = written.name.as_ref().map(|path| path.ident);
         let earlier = name.and_then(|name| match written.enumerators {
             Some(_) => self.scopes.here(name.name, Wanted::TypeOrNamespace),
             None => self.scopes.lookup(name.name, Wanted::TypeOrNamespace),
@@ -60,7 +60,7 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         };
-        let ident = written.name.as_ref().map(|path| path.last.ident);
+        let ident = written.name.as_ref().map(|path| path.ident);
         let name = ident.map_or("(unnamed enum)", |ident| &self.symbols[ident.name]).into();
         let ty = self.program.types.declare_enum(EnumType { name, underlying, scoped: written.scoped });
         self.builtins.enum_scopes.insert(ty, self.scopes.create(self.scopes.position.scope));

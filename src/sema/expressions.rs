@@ -37,7 +37,7 @@ impl<'a> Checker<'a, '_> {
             }
             ast::ExprKind::Path(path) => {
                 let meaning = self.path(path, Wanted::Anything)?;
-                self.meaning_as_value(meaning, Ident { span, ..path.last.ident })
+                self.meaning_as_value(meaning, Ident { span, ..path.ident })
             }
             ast::ExprKind::This => self.this(span),
             ast::ExprKind::Paren(inner) => self.expression(inner),
@@ -89,7 +89,7 @@ impl<'a> Checker<'a, '_> {
                 let ident = Ident { name, span: written.span };
                 Ok(Some((self.name(ident, Wanted::Anything)?, Segment { ident, args: None })))
             }
-            ast::ExprKind::Path(path) => Ok(Some((self.path(path, Wanted::Anything)?, path.last))),
+            ast::ExprKind::Path(path) => Ok(Some((self.path(path, Wanted::Anything)?, path.last()))),
             ast::ExprKind::Paren(inner) => self.named(inner),
             _ => Ok(None),
         }

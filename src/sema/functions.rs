@@ -42,7 +42,7 @@ impl<'a> Checker<'a, '_> {
         if source.written.body.is_none() {
             return Ok(());
         }
-        let (function, name) = (&mut self.program.functions[id], source.written.name.last.ident);
+        let (function, name) = (&mut self.program.functions[id], source.written.name.ident);
         if function.definition.is_some() || self.templates.sources.insert(id, source).is_some() {
             let earlier = Declared { entity: Entity::Namespace(source.scope), span: function.name.span };
             return Err(self.redefinition(name, earlier));
@@ -65,7 +65,7 @@ impl<'a> Checker<'a, '_> {
         written: &ast::Function<'a>,
         attributes: &[ast::Attribute<'a>],
     ) -> Function<'a> {
-        let (name, modifiers) = (written.name.last.ident, written.result.modifiers);
+        let (name, modifiers) = (written.name.ident, written.result.modifiers);
         self.forbid_modifiers(written.result, Modifiers::GROUPSHARED | Modifiers::INOUT, "a function's result");
         let result = self
             .resolve_type(written.result)
@@ -123,7 +123,7 @@ impl<'a> Checker<'a, '_> {
         };
         let (attributes, annotations) =
             (self.attributes(written.attributes, Sites::PARAMETER), self.annotations(declarator.annotations));
-        let name = declarator.name.map(|path| path.last.ident);
+        let name = declarator.name.map(|path| path.ident);
         Param {
             name: name.map(|name| name.name),
             ty: qualified.ty,
@@ -229,7 +229,7 @@ impl<'a> Checker<'a, '_> {
                 self.body.dependent.insert(local);
             }
             if let Some(name) = written.declarator.name {
-                self.declare(name.last.ident, Entity::Local(local));
+                self.declare(name.ident, Entity::Local(local));
             }
             self.body.references.extend((param.direction != Direction::In).then_some(local));
             self.body.shared.extend(param.is_shared().then_some(local));

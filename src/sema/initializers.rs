@@ -31,12 +31,12 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Checks each expression, so that every fault among them is reported.
-    pub(super) fn expressions(&mut self, written: &[ast::Expr<'a>]) -> Checked<Exprs<'a>> {
+    pub(super) fn expressions(&mut self, written: &[&'a ast::Expr<'a>]) -> Checked<Exprs<'a>> {
         let checked: Exprs = written.iter().filter_map(|expr| self.expression(expr).ok()).collect();
         if checked.len() == written.len() { Ok(checked) } else { Err(Reported) }
     }
 
-    fn list_items(&mut self, list: &[ast::Expr<'a>], items: &mut Exprs<'a>) -> Checked<()> {
+    fn list_items(&mut self, list: &[&ast::Expr<'a>], items: &mut Exprs<'a>) -> Checked<()> {
         let mut outcome = Ok(());
         for item in list {
             outcome = outcome.and(match item.kind {
@@ -50,7 +50,7 @@ impl<'a> Checker<'a, '_> {
     /// The first value of something of type `ty`. If that is an array without a length, the value's type has one.
     pub(super) fn initializer(&mut self, written: &ast::Expr<'a>, ty: Ty) -> Checked<&'a Expr<'a>> {
         let mut items = Exprs::new();
-        self.list_items(std::slice::from_ref(written), &mut items)?;
+        self.list_items(&[written], &mut items)?;
         let mut ty = known(ty)?;
         if let TyKind::Array(element, None) = self.program.types.kind(ty) {
             let each = self.program.types.contents(element).elements.max(1);
@@ -72,7 +72,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn constructor(
         &mut self,
         ty: Ty,
-        args: &[ast::Expr<'a>],
+        args: &[&'a ast::Expr<'a>],
         is_spelt_out: bool,
         span: Span,
     ) -> Checked<&'a Expr<'a>> {

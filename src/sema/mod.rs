@@ -74,7 +74,7 @@ struct Checker<'a, 'c> {
 /// Checks a translation unit. The program is whole only if no error was reported.
 pub fn check<'a>(
     bump: &'a Bump,
-    unit: &'a [ast::Decl<'a>],
+    unit: &[&'a ast::Decl<'a>],
     symbols: &mut Symbols,
     options: &Options,
     diagnostics: &mut Diagnostics,

@@ -11,7 +11,7 @@ use crate::base::{Code, Diagnostic, IdMap, Spelling, Symbol};
 use crate::builtins::routines::{self, Routine};
 use crate::builtins::signature::Intrinsic;
 use crate::builtins::{constants, intrinsics, type_names};
-use crate::syntax::ast::{Ident, Path, Segment};
+use crate::syntax::ast::{Ident, Path};
 use crate::types::{Resource, SpirvOperand, Ty, TyKind};
 
 #[derive(Clone, Copy, Debug)]
@@ -109,21 +109,24 @@ impl<'a> Checker<'a, '_> {
 
     /// What the last segment of a path names. Its template arguments are the caller's to apply, unless it is a variable.
     pub(super) fn path(&mut self, path: &Path<'a>, wanted: Wanted) -> Checked<Meaning<'a>> {
-        match (self.last_segment(path, wanted)?, path.last.args) {
+        if let Some(ident) = path.as_plain() {
+            return self.name(ident, wanted);
+        }
+        match (self.last_segment(path, wanted)?, path.args()) {
             (Meaning::Declared(Entity::Template(id)), Some(args))
                 if wanted == Wanted::Anything
                     && matches!(self.templates[id].declared.subject, Subject::Variable(..)) =>
             {
-                self.variable_instance(id, args, path.span).map(Meaning::Declared)
+                self.variable_instance(id, args, path.span()).map(Meaning::Declared)
             }
             (meaning, _) => Ok(meaning),
         }
     }
 
     fn last_segment(&mut self, path: &Path<'a>, wanted: Wanted) -> Checked<Meaning<'a>> {
-        let ident = path.last.ident;
+        let ident = path.ident;
         // A header may add to `vk`, so the built-in names come after the declared ones.
-        if let [only] = path.qualifiers
+        if let [only] = path.qualifiers()
             && &self.symbols[only.ident.name] == "vk"
         {
             let declared = match self.scopes.lookup(only.ident.name, Wanted::TypeOrNamespace).map(|found| found.entity)
@@ -134,12 +137,14 @@ impl<'a> Checker<'a, '_> {
             if !declared {
                 return match self.vulkan_builtin(ident.name) {
                     Some(builtin) => Ok(Meaning::Builtin(builtin)),
-                    None => self
-                        .fail(Diagnostic::unsupported(path.span, format_args!("`vk::{}`", &self.symbols[ident.name]))),
+                    None => self.fail(Diagnostic::unsupported(
+                        path.span(),
+                        format_args!("`vk::{}`", &self.symbols[ident.name]),
+                    )),
                 };
             }
         }
-        let narrowed = if path.last.args.is_some() { Wanted::Template } else { wanted };
+        let narrowed = if path.args().is_some() { Wanted::Template } else { wanted };
         let Some(scope) = self.qualifier(path)? else { return self.name(ident, narrowed) };
         match self.scopes.member(scope, ident.name, narrowed).map(|declared| declared.entity) {
             Some(Entity::Invalid) => Err(Reported),
@@ -153,10 +158,8 @@ impl<'a> Checker<'a, '_> {
 
     /// The scope that all but the last segment of a path name, if there is more than one.
     pub(super) fn qualifier(&mut self, path: &Path<'a>) -> Checked<Option<ScopeId>> {
-        let Some((&last, qualifiers)) = path.qualifiers.split_last() else {
-            return Ok(path.global.then_some(GLOBAL_SCOPE));
-        };
-        self.scope_named(&Path { qualifiers, last, span: path.span.to(last.ident.span), ..*path }).map(Some)
+        let Some(outer) = path.outer(self.bump) else { return Ok(path.rest().global.then_some(GLOBAL_SCOPE)) };
+        self.scope_named(&outer).map(Some)
     }
 
     pub(super) fn scope_named(&mut self, path: &Path<'a>) -> Checked<ScopeId> {
@@ -164,13 +167,13 @@ impl<'a> Checker<'a, '_> {
         if let Meaning::Declared(Entity::Namespace(scope)) = meaning {
             return Ok(scope);
         }
-        let ty = self.meaning_as_type(meaning, path.last)?.ty;
+        let ty = self.meaning_as_type(meaning, path.last())?.ty;
         match self.program.types.kind(ty) {
-            TyKind::Struct(_) => self.record_scope(ty, path.span),
+            TyKind::Struct(_) => self.record_scope(ty, path.span()),
             TyKind::Enum(_) => Ok(self.builtins.enum_scopes[&ty]),
             _ => self.error(
                 Code::NotAScope,
-                path.span,
+                path.span(),
                 format!("`{}` has no members to name with `::`", self.type_name(ty)),
             ),
         }
@@ -195,9 +198,7 @@ impl<'a> Checker<'a, '_> {
 
     /// The name that a declarator introduces, which has no qualifier.
     pub(super) fn plain_name(&mut self, path: &Path<'a>) -> Checked<Ident> {
-        match *path {
-            Path { global: false, qualifiers: [], last: Segment { ident, args: None }, .. } => Ok(ident),
-            _ => self.error(Code::InvalidDeclaration, path.span, "a plain name is needed here"),
-        }
+        path.as_plain()
+            .map_or_else(|| self.error(Code::InvalidDeclaration, path.span(), "a plain name is needed here"), Ok)
     }
 }

@@ -78,7 +78,7 @@ impl<'a> Checker<'a, '_> {
             self.records[id].is_anonymous = true;
             return self.define_struct(id, ty, written, parent).map(|()| ty);
         };
-        let (name, is_plain) = (path.last.ident, path.qualifiers.is_empty() && path.last.args.is_none());
+        let (name, is_plain) = (path.ident, path.qualifiers().is_empty() && path.args().is_none());
         let earlier = match written.members {
             _ if !is_plain => Some(Declared { entity: Entity::Type(self.type_named(path)?), span }),
             Some(_) => self.scopes.here(name.name, Wanted::TypeOrNamespace),
@@ -132,7 +132,7 @@ impl<'a> Checker<'a, '_> {
         self.scopes[scope].record = Some(ty);
         (self.records[id].scope, self.records[id].is_interface) = (Some(scope), written.is_interface);
         let (outer, outer_body) = (self.scopes.enter(scope), std::mem::take(&mut self.body));
-        if let Some(name) = written.name.map(|path| path.last.ident) {
+        if let Some(name) = written.name.map(|path| path.ident) {
             self.declare(name, Entity::Type(ty.into()));
         }
         let (mut storage, mut methods) = (Storage { owner: ty, fields: Vec::new(), ports: Vec::new() }, Vec::new());
@@ -174,22 +174,22 @@ impl<'a> Checker<'a, '_> {
         let Some(base_id) = self.program.types.as_struct(base) else {
             return self.error(
                 Code::InvalidBase,
-                path.span,
+                path.span(),
                 format!("a base must be a struct, and `{}` is not", self.type_name(base)),
             );
         };
-        self.require_complete(base, path.span)?;
+        self.require_complete(base, path.span())?;
         // An interface has no data, and the struct defines each of its methods again.
         if self.records[base_id].is_interface {
             return Ok(());
         }
         if self.records[id].base.replace(base).is_some() {
             self.records[id].base = Some(storage.fields[0].ty);
-            return self.error(Code::InvalidBase, path.span, "a struct can have only one base");
+            return self.error(Code::InvalidBase, path.span(), "a struct can have only one base");
         }
-        let (scope, base_scope) = (self.scopes.position.scope, self.record_scope(base, path.span)?);
+        let (scope, base_scope) = (self.scopes.position.scope, self.record_scope(base, path.span())?);
         self.scopes.import(scope, base_scope);
-        storage.fields.push(Field { is_base: true, ..Field::new(self.type_name(base), base, path.span) });
+        storage.fields.push(Field { is_base: true, ..Field::new(self.type_name(base), base, path.span()) });
         storage.ports.push(Port::default());
         Ok(())
     }
@@ -244,7 +244,7 @@ impl<'a> Checker<'a, '_> {
             is_constant && self.scopes[self.scopes.position.scope].is_instance
         });
         let field = self.field_for(name, qualified, attributes);
-        let (field, bits) = match annotations.bit_width.or(named_width) {
+        let (field, bits) = match annotations.bit_width.or(named_width.copied()) {
             Some(width) => self.bit_field(field, width, &mut storage.fields).map(|(unit, bits)| (unit, Some(bits)))?,
             None => (Some(field), None),
         };

@@ -63,7 +63,7 @@ struct Cases<'a> {
 /// Whether it is a label, or plain braces round one.
 fn has_label(statement: &ast::Stmt) -> bool {
     match statement.kind {
-        StmtKind::Block(block) => block.statements.iter().any(has_label),
+        StmtKind::Block(block) => block.statements.iter().copied().any(has_label),
         kind => matches!(kind, StmtKind::Case(_) | StmtKind::Default),
     }
 }
@@ -81,7 +81,7 @@ fn hint(attributes: Attributes) -> Hint {
 
 impl<'a> Checker<'a, '_> {
     /// Checks statements in the block that is open.
-    pub(super) fn statements(&mut self, written: &'a [ast::Stmt<'a>], out: &mut Statements<'a>) {
+    pub(super) fn statements(&mut self, written: &[&'a ast::Stmt<'a>], out: &mut Statements<'a>) {
         for statement in written {
             let outer = self.body.scope;
             self.body.scope = if let StmtKind::Decl(_) = statement.kind { outer } else { Some(statement.span) };
@@ -100,7 +100,7 @@ impl<'a> Checker<'a, '_> {
 
     fn substatement(&mut self, written: &'a ast::Stmt<'a>) -> &'a [Stmt<'a>] {
         let mut out = Vec::new();
-        self.in_block(|this| this.statements(std::slice::from_ref(written), &mut out));
+        self.in_block(|this| this.statements(&[written], &mut out));
         self.bump.alloc_slice_copy(&out)
     }
 
@@ -178,7 +178,7 @@ impl<'a> Checker<'a, '_> {
                 let ast::DeclKind::Variables(_, [ast::Declarator { name: Some(name), .. }]) = declaration.kind else {
                     return Err(Reported);
                 };
-                self.expression(&ast::Expr { kind: ast::ExprKind::Path(name), span: name.span })
+                self.expression(&ast::Expr { kind: ast::ExprKind::Path(name), span: name.span() })
             }
         }
     }
@@ -258,11 +258,11 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    fn cases(&mut self, statements: &'a [ast::Stmt<'a>], cases: &mut Cases<'a>) {
+    fn cases(&mut self, statements: &[&'a ast::Stmt<'a>], cases: &mut Cases<'a>) {
         for run in statements.chunk_by(|first, second| !has_label(first) && !has_label(second)) {
             let last = cases.list.len() - 1;
             match run[0].kind {
-                _ if !has_label(&run[0]) => self.statements(run, &mut cases.list[last].1),
+                _ if !has_label(run[0]) => self.statements(run, &mut cases.list[last].1),
                 StmtKind::Block(block) => {
                     let outside = self.scopes.open_block();
                     self.cases(block.statements, cases);
@@ -272,7 +272,7 @@ impl<'a> Checker<'a, '_> {
                     if last == 0 || !cases.list[last].1.is_empty() {
                         cases.list.push((Vec::new(), Vec::new()));
                     }
-                    let value = self.label(&run[0], cases.scalar, &mut cases.seen);
+                    let value = self.label(run[0], cases.scalar, &mut cases.seen);
                     cases.list.last_mut().expect("there is a case").0.extend(value);
                 }
             }

@@ -4,7 +4,7 @@ use super::tree::ExprKind;
 use super::{Checked, Checker, Reported};
 use crate::base::{Code, Span};
 use crate::ir::{Subobject, SubobjectKind};
-use crate::syntax::ast::{self, TypeKind};
+use crate::syntax::ast::{self};
 
 enum Item<'a> {
     Text(&'a str, Span),
@@ -65,9 +65,9 @@ impl<'a> Checker<'a, '_> {
         ty: &ast::Type<'a>,
         declarators: &[ast::Declarator<'a>],
     ) -> Option<Checked<()>> {
-        let TypeKind::Named(ast::Path { qualifiers: [], last, .. }) = ty.kind else { return None };
-        let &row = SUBOBJECTS.iter().find(|row| row.0 == &self.symbols[last.ident.name])?;
-        let is_hidden = self.try_name(last.ident.name, super::scopes::Wanted::TypeOrNamespace).is_some();
+        let name = ty.plain_name()?;
+        let &row = SUBOBJECTS.iter().find(|row| row.0 == &self.symbols[name.name])?;
+        let is_hidden = self.try_name(name.name, super::scopes::Wanted::TypeOrNamespace).is_some();
         (!is_hidden).then(|| declarators.iter().try_for_each(|declarator| self.subobject(row, declarator)))
     }
 
@@ -81,7 +81,7 @@ impl<'a> Checker<'a, '_> {
             ExprKind::Text(text) => Ok(Item::Text(text, item.span)),
             _ => self.unsigned(item, "a subobject's number").map(Item::Number),
         };
-        let Some(kind) = kind(type_name, &written.iter().map(item).collect::<Checked<Vec<_>>>()?) else {
+        let Some(kind) = kind(type_name, &written.iter().copied().map(item).collect::<Checked<Vec<_>>>()?) else {
             return self.error(Code::InvalidInitializer, name.span, format!("a `{type_name}` needs `= {{ {takes} }}`"));
         };
         let text: &str = self.bump.alloc_str(&self.symbols[name.name]);

@@ -45,7 +45,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn type_named(&mut self, path: &ast::Path<'a>) -> Checked<Qualified> {
         let meaning = self.path(path, Wanted::TypeOrNamespace)?;
-        self.meaning_as_type(meaning, path.last)
+        self.meaning_as_type(meaning, path.last())
     }
 
     pub(super) fn meaning_as_type(&mut self, meaning: Meaning<'a>, segment: ast::Segment<'a>) -> Checked<Qualified> {
@@ -109,7 +109,7 @@ impl<'a> Checker<'a, '_> {
             self.report(Diagnostic::warning(Warning::IgnoredMajorness, span, message));
         }
         if let (Some(pragma), TypeKind::Named(path)) = (written.pack_matrix, &written.kind)
-            && path.last.args.is_some()
+            && path.args().is_some()
         {
             qualified.ty = self.with_packed_elements(qualified.ty, pragma);
         }

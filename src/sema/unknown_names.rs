@@ -62,8 +62,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn unknown_qualified_name(&mut self, path: &Path, scope: ScopeId) -> Reported {
-        let owner = path.qualifiers.last().map_or("::", |segment| &self.symbols[segment.ident.name]).to_owned();
-        self.unknown_member(&owner, path.last.ident, Some(scope))
+        let owner = path.qualifiers().last().map_or("::", |segment| &self.symbols[segment.ident.name]).to_owned();
+        self.unknown_member(&owner, path.ident, Some(scope))
     }
 
     /// `scope` holds the owner's members, if it has any.

@@ -43,8 +43,7 @@ impl<'a> Checker<'a, '_> {
         declarators: &'a [ast::Declarator<'a>],
         mut declare: impl FnMut(&mut Self, Variable<'a>) -> Checked<()>,
     ) -> Checked<()> {
-        if let (TypeKind::Named(ast::Path { qualifiers: [], last: ast::Segment { ident, args: None }, .. }), []) =
-            (written.kind, declarators)
+        if let (Some(ident), []) = (written.plain_name(), declarators)
             && self.try_name(ident.name, Wanted::TypeOrNamespace).is_none()
         {
             self.scopes.declare(ident.name, Declared { entity: Entity::Invalid, span: ident.span });
@@ -68,7 +67,7 @@ impl<'a> Checker<'a, '_> {
         declarators.iter().fold(base.map(drop), |outcome, declarator| {
             let name = declarator
                 .name
-                .map_or_else(|| Ident { name: self.symbols.intern(""), span: declarator.span }, |path| path.last.ident);
+                .map_or_else(|| Ident { name: self.symbols.intern(""), span: declarator.span }, |path| path.ident);
             let uses = self.scopes.dependent_uses;
             let qualified = match is_deduced {
                 true => self.deduced_type(written, declarator),
@@ -96,8 +95,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn is_auto(&mut self, written: &ast::Type<'a>) -> bool {
-        let TypeKind::Named(ast::Path { qualifiers: [], last, .. }) = written.kind else { return false };
-        &self.symbols[last.ident.name] == "auto" && self.try_name(last.ident.name, Wanted::TypeOrNamespace).is_none()
+        let Some(Ident { name, .. }) = written.plain_name() else { return false };
+        &self.symbols[name] == "auto" && self.try_name(name, Wanted::TypeOrNamespace).is_none()
     }
 
     /// The type of an `auto` variable. Its initializer is checked again when it is declared.
@@ -308,7 +307,7 @@ impl<'a> Checker<'a, '_> {
         self.each_variable(written, declarators, |this, variable| {
             let variable = Variable { attributes, ..variable };
             match variable.declarator.name.ok_or(Reported)? {
-                path if !path.qualifiers.is_empty() => this.static_member_definition(variable, path),
+                path if !path.qualifiers().is_empty() => this.static_member_definition(variable, path),
                 _ if variable.qualified.ty == Ty::STRING => this.string_variable(variable),
                 _ if let Some(class) = storage_class(attributes) => this.inline_variable(variable, class),
                 _ if variable.modifiers.contains(Modifiers::GROUPSHARED) => this.groupshared_variable(variable),

@@ -3,6 +3,8 @@
 //! Nodes live in a bump arena and are `Copy`. Built-in type names such as `float3`, `void` and `Texture2D` are ordinary
 //! identifiers here. An `Error` node stands where a syntax error was reported, so the checker keeps quiet about it.
 
+use bumpalo::Bump;
+
 use crate::base::{Span, Symbol};
 use crate::target::Majorness;
 
@@ -13,13 +15,66 @@ pub struct Ident {
     pub span: Span,
 }
 
-/// `::a::b<c>::d`
+/// `::a::b<c>::d`. Nearly every path is a name alone, so the rest is kept out of line.
 #[derive(Clone, Copy, Debug)]
 pub struct Path<'a> {
+    /// The last name.
+    pub ident: Ident,
+    rest: Option<&'a Qualification<'a>>,
+}
+
+/// What a path has besides its last name.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Qualification<'a> {
+    /// It starts with `::`.
     pub global: bool,
     pub qualifiers: &'a [Segment<'a>],
-    pub last: Segment<'a>,
+    pub args: Option<&'a [TemplateArg<'a>]>,
+    /// Of the whole path.
     pub span: Span,
+}
+
+impl<'a> Path<'a> {
+    pub fn plain(ident: Ident) -> Self {
+        Path { ident, rest: None }
+    }
+
+    pub fn new(arena: &'a Bump, ident: Ident, rest: Qualification<'a>) -> Self {
+        let is_plain = !rest.global && rest.qualifiers.is_empty() && rest.args.is_none();
+        Path { ident, rest: (!is_plain).then(|| &*arena.alloc(rest)) }
+    }
+
+    pub fn as_plain(self) -> Option<Ident> {
+        self.rest.is_none().then_some(self.ident)
+    }
+
+    pub fn rest(self) -> Qualification<'a> {
+        self.rest.copied().unwrap_or(Qualification { span: self.ident.span, ..Qualification::default() })
+    }
+
+    pub fn qualifiers(self) -> &'a [Segment<'a>] {
+        self.rest().qualifiers
+    }
+
+    /// Of the last name.
+    pub fn args(self) -> Option<&'a [TemplateArg<'a>]> {
+        self.rest().args
+    }
+
+    pub fn span(self) -> Span {
+        self.rest().span
+    }
+
+    pub fn last(self) -> Segment<'a> {
+        Segment { ident: self.ident, args: self.args() }
+    }
+
+    /// All but the last segment, if there is more than one.
+    pub fn outer(self, arena: &'a Bump) -> Option<Self> {
+        let (&Segment { ident, args }, qualifiers) = self.qualifiers().split_last()?;
+        let span = self.span().to(ident.span);
+        Some(Path::new(arena, ident, Qualification { qualifiers, args, span, ..self.rest() }))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -87,6 +142,13 @@ pub struct Type<'a> {
     pub span: Span,
 }
 
+impl Type<'_> {
+    /// Its name, if it is written as a name alone.
+    pub fn plain_name(&self) -> Option<Ident> {
+        if let TypeKind::Named(path) = self.kind { path.as_plain() } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum TypeKind<'a> {
     /// Also `typename T::U`. A lone `unsigned` is `unsigned int`.
@@ -102,7 +164,7 @@ pub struct Struct<'a> {
     pub name: Option<Path<'a>>,
     pub bases: &'a [Path<'a>],
     /// `None` in `struct S;` and `struct S s;`.
-    pub members: Option<&'a [Decl<'a>]>,
+    pub members: Option<&'a [&'a Decl<'a>]>,
     pub is_interface: bool,
 }
 
@@ -119,7 +181,7 @@ pub struct Enum<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Attribute<'a> {
     pub name: Path<'a>,
-    pub args: &'a [Expr<'a>],
+    pub args: &'a [&'a Expr<'a>],
     pub span: Span,
 }
 
@@ -132,7 +194,7 @@ pub struct Dimension<'a> {
 
 /// What follows each `:` of a declarator. The checker tells a semantic, `register(…)`, `packoffset(…)` and a bit width
 /// apart by their shape.
-pub type Annotations<'a> = &'a [Expr<'a>];
+pub type Annotations<'a> = &'a [&'a Expr<'a>];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Declarator<'a> {
@@ -159,14 +221,14 @@ pub enum DeclKind<'a> {
     Typedef(&'a Type<'a>, &'a [Declarator<'a>]),
     Function(&'a Function<'a>),
     Buffer(&'a Buffer<'a>),
-    Namespace(Option<Ident>, &'a [Decl<'a>]),
+    Namespace(Option<Ident>, &'a [&'a Decl<'a>]),
     /// `template<>` has no parameters.
     Template(&'a [TemplateParam<'a>], &'a Decl<'a>),
     /// `template float f<float>(float);`, which changes nothing, since templates are instantiated on use.
     Instantiation,
     UsingNamespace(&'a Path<'a>),
     Using(&'a Path<'a>),
-    StaticAssert(&'a [Expr<'a>]),
+    StaticAssert(&'a [&'a Expr<'a>]),
     /// `operator T()`.
     Conversion,
     /// A lone `;`, or a `technique`.
@@ -180,7 +242,7 @@ pub struct Buffer<'a> {
     pub is_tbuffer: bool,
     pub name: Ident,
     pub annotations: Annotations<'a>,
-    pub members: &'a [Decl<'a>],
+    pub members: &'a [&'a Decl<'a>],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -213,7 +275,7 @@ pub struct TemplateParam<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Block<'a> {
-    pub statements: &'a [Stmt<'a>],
+    pub statements: &'a [&'a Stmt<'a>],
     pub span: Span,
 }
 
@@ -293,7 +355,7 @@ pub enum ExprKind<'a> {
     Conditional(&'a Expr<'a>, &'a Expr<'a>, &'a Expr<'a>),
     Comma(&'a Expr<'a>, &'a Expr<'a>),
     /// A function or method call, or a constructor such as `float3(…)`.
-    Call(&'a Expr<'a>, &'a [Expr<'a>]),
+    Call(&'a Expr<'a>, &'a [&'a Expr<'a>]),
     Index(&'a Expr<'a>, &'a Expr<'a>),
     Member(&'a Expr<'a>, &'a Path<'a>),
     Cast(&'a Cast<'a>),
@@ -301,7 +363,7 @@ pub enum ExprKind<'a> {
     SizeOf(&'a Expr<'a>),
     SizeOfType(&'a Type<'a>),
     /// `{ … }`, only as an initializer.
-    List(&'a [Expr<'a>]),
+    List(&'a [&'a Expr<'a>]),
     Error,
 }
 

@@ -24,7 +24,7 @@ use crate::base::{Diagnostics, SourceMap, Symbols};
 
 pub struct Parsed<'a> {
     /// `None` after an error that leaves nothing worth checking.
-    pub declarations: Option<&'a [Decl<'a>]>,
+    pub declarations: Option<&'a [&'a Decl<'a>]>,
     pub damage: Damage,
 }
 
@@ -58,6 +58,6 @@ pub fn parse<'a>(
             Err(_) => break None,
         }
     };
-    input.tokens = tokens;
+    input.keep_strings(tokens);
     Parsed { declarations, damage: repairer.damage }
 }

@@ -22,7 +22,7 @@ pub fn parse<'a>(
     pack_matrix: &[(usize, Majorness)],
     arena: &'a Bump,
     symbols: &mut Symbols,
-) -> Result<(&'a [Decl<'a>], Vec<Diagnostic>), usize> {
+) -> Result<(&'a [&'a Decl<'a>], Vec<Diagnostic>), usize> {
     let cursor = Cell::new(0);
     let mut builder = Builder::new(arena, symbols, pack_matrix, &cursor);
     match grammar::UnitParser::new().parse(&mut builder, Feed { tokens, cursor: &cursor, arena, second_angle: None }) {

@@ -8,7 +8,7 @@ use crate::base::Diagnostic;
 use crate::base::files::Memory;
 use crate::target::{Majorness, Options, Profile, Target};
 
-fn with_tree<T>(text: &str, look: impl FnOnce(&[Decl], &SourceMap, Vec<Diagnostic>) -> T) -> T {
+fn with_tree<T>(text: &str, look: impl FnOnce(&[&Decl], &SourceMap, Vec<Diagnostic>) -> T) -> T {
     let (mut symbols, mut sources, mut diagnostics, arena) = Default::default();
     let (files, options) = ([("a", text)], Options::new(Target::Dxil, Profile::parse("ps_6_0").unwrap()));
     let mut tokens =
@@ -40,15 +40,15 @@ fn shape(expr: &Expr, sources: &SourceMap) -> String {
         }
         ExprKind::Conditional(test, then, otherwise) => format!("[{} ? {} : {}]", of(test), of(then), of(otherwise)),
         ExprKind::Call(callee, arguments) => {
-            format!("{}({})", of(callee), arguments.iter().map(of).collect::<Vec<_>>().join("; "))
+            format!("{}({})", of(callee), arguments.iter().copied().map(of).collect::<Vec<_>>().join("; "))
         }
         ExprKind::Cast(cast) => format!("[{} as {}]", of(cast.operand), sources.text(cast.ty.span)),
         _ => sources.text(expr.span).into(),
     }
 }
 
-fn last_body<'a>(declarations: &[Decl<'a>]) -> &'a [Stmt<'a>] {
-    let mut last = declarations.last().unwrap();
+fn last_body<'a>(declarations: &[&Decl<'a>]) -> &'a [&'a Stmt<'a>] {
+    let mut last = *declarations.last().unwrap();
     while let DeclKind::Template(_, inner) = last.kind {
         last = inner;
     }
@@ -117,11 +117,11 @@ fn a_declared_name_may_stand_in_parentheses() {
         assert!(reports.is_empty(), "{reports:?}");
         let names = |stmt: &Stmt| match stmt.kind {
             StmtKind::Decl(Decl { kind: DeclKind::Variables(_, names), .. }) => {
-                names.iter().map(|each| sources.text(each.name.unwrap().span)).collect::<String>()
+                names.iter().map(|each| sources.text(each.name.unwrap().span())).collect::<String>()
             }
             _ => panic!("not a declaration"),
         };
-        assert!(last_body(declarations).iter().map(names).eq(["x", "yz", "w"]));
+        assert!(last_body(declarations).iter().copied().map(names).eq(["x", "yz", "w"]));
     });
     expression("float(x) + g(float(y), float(z))", "[float(x) + g(float(y); float(z))]");
     expression("float a[] = { float(x), float(y) }; T(x)", "T(x)");
@@ -151,7 +151,7 @@ fn a_type_records_the_pack_matrix_in_force() {
         "float2x2 a;\n#pragma pack_matrix(row_major)\nfloat2x2 b;\n#pragma pack_matrix(column_major)\nfloat2x2 c;";
     with_tree(text, |declarations, _, _| {
         let packing = |decl: &Decl| if let DeclKind::Variables(ty, _) = decl.kind { ty.pack_matrix } else { panic!() };
-        assert!(declarations.iter().map(packing).eq([None, Some(Majorness::Row), Some(Majorness::Column)]));
+        assert!(declarations.iter().copied().map(packing).eq([None, Some(Majorness::Row), Some(Majorness::Column)]));
     });
 }
 

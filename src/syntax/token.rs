@@ -199,8 +199,9 @@ fn rest_of_number(lexer: &mut Lexer<Kind>) {
     let (mut has_point, mut length) = (lexer.slice().starts_with('.'), 0);
     loop {
         match rest[length..] {
+            [b'0'..=b'9', ..] => length += 1,
             [letter, b'+' | b'-', ..] if letter.to_ascii_lowercase() == exponent => length += 2,
-            [b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => length += 1,
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => length += 1,
             [b'.', b'x' | b'r', ..] => break,
             [b'.', ..] if !has_point => (has_point, length) = (true, length + 1),
             [b'#', b'I', b'N', b'F', ..] if has_point => length += 4,

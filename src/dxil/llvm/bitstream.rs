@@ -38,6 +38,17 @@ impl Bitstream {
         self.fixed(value as u32, width);
     }
 
+    /// As [`Bitstream::variable`] with six bits, which nearly always takes one chunk or two.
+    #[inline]
+    fn field(&mut self, value: u64) {
+        if value >= 1 << 10 {
+            return self.variable(value, 6);
+        }
+        let (low, high) = (value as u32 & 31, value as u32 >> 5);
+        let more = u32::from(high != 0);
+        self.fixed(low | more << 5 | high << 6, 6 << more);
+    }
+
     fn align(&mut self) {
         self.fixed(0, (32 - self.pending_bits) % 32);
     }
@@ -65,11 +76,10 @@ impl Bitstream {
     /// A record that ends with one field for each byte of `text`.
     pub fn record_with_text(&mut self, code: u32, fields: &[u64], text: &str) {
         self.fixed(UNABBREVIATED_RECORD, ENTRY_WIDTH);
-        self.variable(code.into(), 6);
-        self.variable((fields.len() + text.len()) as u64, 6);
-        for field in fields.iter().copied().chain(text.bytes().map(u64::from)) {
-            self.variable(field, 6);
-        }
+        self.field(code.into());
+        self.field((fields.len() + text.len()) as u64);
+        fields.iter().for_each(|&field| self.field(field));
+        text.bytes().for_each(|byte| self.field(byte.into()));
     }
 
     pub fn into_bytes(self) -> Vec<u8> {

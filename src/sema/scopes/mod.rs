@@ -2,13 +2,14 @@
 
 mod imports;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::overloads::{Overload, OverloadSet, OverloadsId};
 use super::templates::TemplateId;
 use super::tree::{Expr, GlobalId, LocalId};
 use super::type_syntax::Qualified;
-use crate::base::{Arena, Id, IdMap, Span, Symbol};
+use crate::base::{Arena, Id, IdMap, Span, Spelling, Symbol};
 use crate::syntax::ast::Ident;
 use crate::types::Ty;
 use imports::{Imports, ScopeSet};
@@ -119,11 +120,13 @@ pub struct Position {
 pub struct Scopes<'a> {
     scopes: Arena<Scope>,
     /// A value and a type may share a name, so each has a slot.
-    members: FxHashMap<(ScopeId, Symbol), [Option<Declared<'a>>; 2]>,
+    members: IndexMap<(ScopeId, Symbol), [Option<Declared<'a>>; 2], FxBuildHasher>,
+    /// The names that any scope has. Most others are built in, and are sought in none.
+    is_member: IdMap<Spelling, bool>,
     imports: Imports<'a>,
     pub overloads: Arena<OverloadSet>,
     block_names: Vec<BlockName<'a>>,
-    innermost: IdMap<crate::base::Spelling, u32>,
+    innermost: IdMap<Spelling, u32>,
     pub position: Position,
     /// How many templates have been declared.
     pub clock: u32,
@@ -140,10 +143,11 @@ impl<'a> Scopes<'a> {
     pub fn new() -> Self {
         let mut scopes = Arena::default();
         let position = Position { scope: scopes.push(Scope::default()), floor: 0, block: None };
-        let (members, overloads, block_names, innermost, name_times, overload_times) = Default::default();
+        let (members, is_member, overloads, block_names, innermost, name_times, overload_times) = Default::default();
         Scopes {
             scopes,
             members,
+            is_member,
             imports: Imports::default(),
             overloads,
             block_names,
@@ -191,6 +195,7 @@ impl<'a> Scopes<'a> {
         let copy = self.create(self.position.scope);
         for BlockName { name, declared, .. } in &self.block_names[self.position.floor..] {
             if !matches!(declared.entity, Entity::Local(_)) {
+                self.is_member[*name] = true;
                 self.members.entry((copy, *name)).or_default()[usize::from(declared.entity.is_type_like())] =
                     Some(*declared);
             }
@@ -263,6 +268,7 @@ impl<'a> Scopes<'a> {
 
     pub fn declare_in(&mut self, scope: ScopeId, name: Symbol, declared: Declared<'a>) -> Option<Declared<'a>> {
         self.imports.note_change(name);
+        self.is_member[name] = true;
         let slots = self.members.entry((scope, name)).or_insert_with(|| {
             if self.clock > 0 {
                 self.name_times.insert((scope, name), self.clock);
@@ -315,7 +321,7 @@ impl<'a> Scopes<'a> {
             return Some(found);
         }
         // A name that a template could not see is still better than none.
-        let (mut late, mut next) = (None, Some(self.position.scope));
+        let (mut late, mut next) = (None, self.is_member[name].then_some(self.position.scope));
         while let Some(scope) = next {
             match self.member(scope, name, wanted) {
                 Some(found) if in_instance && self.is_late_name(scope, name) => late = late.or(Some(found)),

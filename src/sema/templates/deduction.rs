@@ -40,7 +40,7 @@ fn param_index(pattern: Pattern, name: Symbol) -> Option<usize> {
 }
 
 fn lone_name(path: &Path) -> Option<Symbol> {
-    (path.qualifiers.is_empty() && path.last.args.is_none()).then_some(path.last.ident.name)
+    (path.qualifiers().is_empty() && path.args().is_none()).then_some(path.ident.name)
 }
 
 fn type_name(written: &ast::Type) -> Option<Symbol> {
@@ -58,7 +58,7 @@ pub fn look_alike<'a>(first: Pattern<'a>, second: Pattern<'a>) -> bool {
     let outline = |pattern: Pattern<'a>| {
         let params = if let Subject::Function(function, _) = pattern.subject { function.params } else { &[] };
         params.iter().map(move |param| match &param.ty.kind {
-            TypeKind::Named(path) => Some(param_index(pattern, path.last.ident.name).ok_or(path.last.ident.name)),
+            TypeKind::Named(path) => Some(param_index(pattern, path.ident.name).ok_or(path.ident.name)),
             _ => None,
         })
     };
@@ -139,7 +139,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(name) = lone_name(path) {
             return deduction.record(name, given);
         }
-        let (Some(inner), Argument::Type(qualified)) = (path.last.args, given) else { return };
+        let (Some(inner), Argument::Type(qualified)) = (path.args(), given) else { return };
         let head = self.trial(|this| this.in_scope(deduction.pattern.scope, |this| this.path(path, Wanted::Template)));
         let parts = match head {
             Ok(Meaning::Builtin(Builtin::Generic(generic))) => {

@@ -51,7 +51,7 @@ impl<'a> Checker<'a, '_> {
         written: &'a ast::Function<'a>,
         attributes: &[ast::Attribute<'a>],
     ) -> Checked<()> {
-        let (name, signature) = (written.name.last, self.function_signature(written, attributes));
+        let (name, signature) = (written.name.last(), self.function_signature(written, attributes));
         let explicit = self.written_arguments(name.args.unwrap_or(&[]))?;
         let types: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
         let mut candidates: Vec<(usize, FunctionId)> = Vec::new();

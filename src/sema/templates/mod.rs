@@ -131,8 +131,8 @@ impl<'a> Subject<'a> {
     /// The arguments after the name of a specialization.
     fn specialized(self) -> Option<&'a [TemplateArg<'a>]> {
         match self {
-            Subject::Struct(record) => record.name?.last.args,
-            Subject::Variable(_, declarator) => declarator.name?.last.args,
+            Subject::Struct(record) => record.name?.args(),
+            Subject::Variable(_, declarator) => declarator.name?.args(),
             Subject::Function(..) | Subject::Alias(..) => None,
         }
     }
@@ -205,7 +205,7 @@ impl<'a> Checker<'a, '_> {
                 (Subject::Alias(ty, dimensions), *name)
             }
             DeclKind::Variables(ty, [declarator @ ast::Declarator { name: Some(name), .. }])
-                if !name.qualifiers.is_empty() || ty.modifiers.contains(ast::Modifiers::STATIC) =>
+                if !name.qualifiers().is_empty() || ty.modifiers.contains(ast::Modifiers::STATIC) =>
             {
                 (Subject::Variable(ty, declarator), *name)
             }
@@ -218,17 +218,14 @@ impl<'a> Checker<'a, '_> {
             }
         };
         let pattern = Pattern { params, subject, scope: self.scopes.position.scope, horizon: self.scopes.horizon() };
-        let outcome = match (subject, path.qualifiers.last()) {
-            (Subject::Variable(ty, declarator), Some(_)) if params.is_empty() && path.last.args.is_none() => {
+        let outcome = match (subject, path.outer(self.bump)) {
+            (Subject::Variable(ty, declarator), Some(_)) if params.is_empty() && path.args().is_none() => {
                 self.global_variables(ty, std::slice::from_ref(declarator), Default::default())
             }
-            (Subject::Function(..) | Subject::Variable(..), Some(&owner))
-                if owner.args.is_some() && !params.is_empty() =>
+            (Subject::Function(..) | Subject::Variable(..), Some(owner))
+                if owner.args().is_some() && !params.is_empty() =>
             {
-                self.add_extra(
-                    &ast::Path { qualifiers: &path.qualifiers[..path.qualifiers.len() - 1], last: owner, ..*path },
-                    pattern,
-                )
+                self.add_extra(&owner, pattern)
             }
             _ if subject.specialized().is_some() => self.add_extra(path, pattern),
             _ => {
@@ -237,7 +234,7 @@ impl<'a> Checker<'a, '_> {
                     Subject::Function(function, attributes) if params.is_empty() => {
                         this.specialize_function(function, attributes)
                     }
-                    _ => this.declare_template(path.last.ident, Pattern { scope, ..pattern }),
+                    _ => this.declare_template(path.ident, Pattern { scope, ..pattern }),
                 })
             }
         };
@@ -247,19 +244,17 @@ impl<'a> Checker<'a, '_> {
 
     fn add_extra(&mut self, path: &ast::Path<'a>, pattern: Pattern<'a>) -> Checked<()> {
         let Meaning::Declared(Entity::Template(id)) = self.path(path, Wanted::Template)? else {
-            return self.error(Code::TemplateArguments, path.span, "this is not a struct template");
+            return self.error(Code::TemplateArguments, path.span(), "this is not a struct template");
         };
         let is_variable = |pattern: Pattern| matches!(pattern.subject, Subject::Variable(..));
         let is_specialization = pattern.subject.specialized().is_some();
         if is_specialization && is_variable(pattern) != is_variable(self.templates[id].declared) {
-            return self.error(Code::TemplateArguments, path.span, "this specializes another kind of template");
+            return self.error(Code::TemplateArguments, path.span(), "this specializes another kind of template");
         }
         let template = &mut self.templates.declared[id];
         match pattern.subject {
             _ if is_specialization => template.specializations.push(pattern),
-            Subject::Function(written, _) => {
-                template.methods.entry(written.name.last.ident.name).or_default().push(pattern)
-            }
+            Subject::Function(written, _) => template.methods.entry(written.name.ident.name).or_default().push(pattern),
             _ => {
                 template.statics.push(pattern);
                 template

@@ -45,7 +45,7 @@ impl Body<'_> {
 
 impl<'a> Builder<'a, '_> {
     pub fn attribute(&self, name: &'a Path<'a>, arguments: List<'a, &'a Expr<'a>>, end: Span) -> &'a Attribute<'a> {
-        self.alloc(Attribute { name: *name, args: self.slice(arguments), span: name.span.to(end) })
+        self.alloc(Attribute { name: *name, args: self.references(arguments), span: name.span().to(end) })
     }
 
     #[inline]
@@ -79,7 +79,7 @@ impl<'a> Builder<'a, '_> {
             attributes: self.slice(attributes.unwrap_or(List::EMPTY)),
             name: name.copied(),
             bases: self.slice(bases.unwrap_or(List::EMPTY)),
-            members: members.map(|members| self.slice(members)),
+            members: members.map(|members| self.references(members)),
             is_interface: keyword.kind == Kind::Interface,
         });
         self.head(self.ty(TypeKind::Struct(record), keyword.span.to(end)))
@@ -152,12 +152,12 @@ impl<'a> Builder<'a, '_> {
         suffixes: Option<&'a mut Suffixes<'a>>,
         init: Option<&'a Expr<'a>>,
     ) -> &'a Declarator<'a> {
-        let parts = [name.map(|name| name.span), suffixes.as_ref().map(|all| all.span), init.map(|init| init.span)];
+        let parts = [name.map(|name| name.span()), suffixes.as_ref().map(|all| all.span), init.map(|init| init.span)];
         let span = parts.into_iter().flatten().reduce(Span::to).unwrap_or_default();
         let declarator = self.alloc(Declarator { name, dimensions: &[], annotations: &[], init, span });
         if let Some(suffixes) = suffixes {
             declarator.dimensions = self.slice(suffixes.dimensions);
-            declarator.annotations = self.slice(suffixes.annotations);
+            declarator.annotations = self.references(suffixes.annotations);
             self.trailing = self.join(self.trailing, suffixes.attributes);
         }
         declarator
@@ -231,7 +231,8 @@ impl<'a> Builder<'a, '_> {
         end: &Token,
     ) -> &'a mut Decl<'a> {
         let is_tbuffer = &self.symbols[keyword.symbol] == "tbuffer";
-        let buffer = Buffer { is_tbuffer, name, annotations: self.slice(annotations), members: self.slice(members) };
+        let buffer =
+            Buffer { is_tbuffer, name, annotations: self.references(annotations), members: self.references(members) };
         self.decl(DeclKind::Buffer(self.alloc(buffer)), keyword.span.to(end.span))
     }
 
@@ -266,7 +267,7 @@ impl<'a> Builder<'a, '_> {
             params: self.slice(parameters),
             result_dimensions: self.dimensions(suffixes.as_deref()),
             is_const: qualifiers.contains(Modifiers::CONST),
-            annotations: self.slice(annotations),
+            annotations: self.references(annotations),
             body: None,
         };
         let attributes = self.join(head.attributes, suffixes.map_or(List::EMPTY, |suffixes| suffixes.attributes));
@@ -319,7 +320,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn block(&self, open: &Token, statements: List<'a, &'a Stmt<'a>>, close: &Token) -> &'a Block<'a> {
-        self.alloc(Block { statements: self.slice(statements), span: open.span.to(close.span) })
+        self.alloc(Block { statements: self.references(statements), span: open.span.to(close.span) })
     }
 
     /// The variable of `if (int x = f())`.

@@ -100,11 +100,11 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn call(&self, callee: &'a Expr<'a>, arguments: List<'a, &'a Expr<'a>>, close: &Token) -> &'a Expr<'a> {
-        self.expr(ExprKind::Call(callee, self.slice(arguments)), callee.span.to(close.span))
+        self.expr(ExprKind::Call(callee, self.references(arguments)), callee.span.to(close.span))
     }
 
     pub fn list(&self, open: &Token, items: List<'a, &'a Expr<'a>>, close: &Token) -> &'a Expr<'a> {
-        self.expr(ExprKind::List(self.slice(items)), open.span.to(close.span))
+        self.expr(ExprKind::List(self.references(items)), open.span.to(close.span))
     }
 
     pub fn literal(&mut self, token: &Token) -> &'a Expr<'a> {

@@ -85,35 +85,43 @@ impl<'a, 'b> Builder<'a, 'b> {
         }
     }
 
-    #[inline]
-    fn simple_path(ident: Ident) -> Path<'a> {
-        Path { global: false, qualifiers: &[], last: Segment { ident, args: None }, span: ident.span }
+    /// As [`Builder::slice`], for items that are many and large.
+    pub fn references<T>(&self, list: List<'a, &'a T>) -> &'a [&'a T] {
+        let Some(last) = list.last else { return &[] };
+        let items = self.arena.alloc_slice_fill_copy(list.reversed().count(), last);
+        items.iter_mut().rev().zip(list.reversed()).for_each(|(slot, item)| *slot = item);
+        items
     }
 
     #[inline]
     pub fn path(&self, ident: Ident) -> &'a Path<'a> {
-        self.alloc(Self::simple_path(ident))
+        self.alloc(Path::plain(ident))
+    }
+
+    fn path_with(&self, ident: Ident, rest: Qualification<'a>) -> &'a Path<'a> {
+        self.alloc(Path::new(self.arena, ident, rest))
     }
 
     pub fn specialize(&self, ident: Ident, arguments: List<'a, &'a TemplateArg<'a>>, close: &Token) -> &'a Path<'a> {
-        let last = Segment { ident, args: Some(self.slice(arguments)) };
-        self.alloc(Path { last, span: ident.span.to(close.span), ..Self::simple_path(ident) })
+        let (args, span) = (Some(self.slice(arguments)), ident.span.to(close.span));
+        self.path_with(ident, Qualification { args, span, ..Qualification::default() })
     }
 
     /// `outer::inner`, where `inner` is one segment.
     pub fn qualify(&mut self, outer: &'a Path<'a>, inner: &'a Path<'a>) -> &'a Path<'a> {
-        let count = outer.qualifiers.len() + 1;
+        let count = outer.qualifiers().len() + 1;
         if !limits::QUALIFIERS.allows(count as u64) {
-            self.faults.push(limits::QUALIFIERS.exceeded(outer.span));
+            self.faults.push(limits::QUALIFIERS.exceeded(outer.span()));
             return inner;
         }
         let qualifiers =
-            self.arena.alloc_slice_fill_with(count, |index| *outer.qualifiers.get(index).unwrap_or(&outer.last));
-        self.alloc(Path { qualifiers, last: inner.last, span: outer.span.to(inner.span), ..*outer })
+            self.arena.alloc_slice_fill_with(count, |index| *outer.qualifiers().get(index).unwrap_or(&outer.last()));
+        let span = outer.span().to(inner.span());
+        self.path_with(inner.ident, Qualification { qualifiers, args: inner.args(), span, ..outer.rest() })
     }
 
     pub fn root(&self, scope: &Token, path: &'a Path<'a>) -> &'a Path<'a> {
-        self.alloc(Path { global: true, span: scope.span.to(path.span), ..*path })
+        self.path_with(path.ident, Qualification { global: true, span: scope.span.to(path.span()), ..path.rest() })
     }
 
     pub fn operator_name(&mut self, tokens: &[&Token]) -> &'a Path<'a> {
@@ -131,11 +139,11 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     #[inline]
     pub fn name_type(&self, name: Ident) -> Type<'a> {
-        self.ty(TypeKind::Named(Self::simple_path(name)), name.span)
+        self.ty(TypeKind::Named(Path::plain(name)), name.span)
     }
 
     pub fn named_type(&self, path: &'a Path<'a>) -> &'a mut Type<'a> {
-        self.alloc(self.ty(TypeKind::Named(*path), path.span))
+        self.alloc(self.ty(TypeKind::Named(*path), path.span()))
     }
 
     pub fn modifier(&self, token: &Token) -> Modifiers {

@@ -38,6 +38,17 @@ pub struct Preprocessed {
 }
 
 impl Preprocessed {
+    /// Gives back the memory of the tokens that [`Preprocessed::strings_from`] has no use for.
+    pub(super) fn keep_strings(&mut self, tokens: Vec<Token>) {
+        let mut kept = 0;
+        for (index, _) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::String) {
+            let parens = tokens[kept.min(index)..index].iter().rev().take_while(|token| token.kind == Kind::OpenParen);
+            let (start, end) = (index - parens.count(), tokens.len().min(index + 2));
+            self.tokens.extend(&tokens[start.max(kept)..end]);
+            kept = end;
+        }
+    }
+
     /// The first run of adjacent strings from the token that `span` starts with, each without its quotes.
     pub fn strings_from(&self, span: Span, symbols: &Symbols) -> Vec<(String, Span)> {
         let rest = self.tokens.iter().skip_while(|token| token.span.start != span.start);
