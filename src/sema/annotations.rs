@@ -294,7 +294,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Port<'a> {
         Port {
             semantic,
-            modifiers,
+            modifiers: if qualified.is_coherent { modifiers | Modifiers::GLOBALLYCOHERENT } else { modifiers },
             majorness: self.majorness(qualified).0,
             attributes,
             access: PayloadAccess::default(),

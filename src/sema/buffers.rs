@@ -10,7 +10,7 @@ use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span, limits};
 use crate::builtins::attributes::{Attribute, Sites};
 use crate::ir::{Binding, BufferOrigin};
-use crate::syntax::ast::{self, Ident, Modifiers};
+use crate::syntax::ast::{self, Ident};
 use crate::target::{LanguageVersion, RegisterClass};
 use crate::types::{Access, Field, LayoutRule, MajornessSource, Resource, ResourceKind, StructId, Ty, TyKind};
 
@@ -85,13 +85,14 @@ impl<'a> Checker<'a, '_> {
 
     fn resource_global(&mut self, name: Ident, ty: Ty, binding: Binding) -> &'a Expr<'a> {
         let block = self.buffers.blocks.last().map(|block| block.id);
-        let storage = Storage::Resource(Box::new(Binding { block, ..binding }));
+        let (is_coherent, storage) = (binding.coherent, Storage::Resource(Box::new(Binding { block, ..binding })));
         let id = self.program.globals.push(Global {
             name: name.name,
             ty,
             storage,
             attributes: Attributes::default(),
             is_const: true,
+            is_coherent,
             precise: false,
             span: name.span,
         });
@@ -174,7 +175,7 @@ impl<'a> Checker<'a, '_> {
                 );
             }
             let register = self.checked_register(&annotations.registers, resource);
-            let coherent = variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT);
+            let coherent = variable.qualified.is_coherent;
             self.resource_global(
                 variable.name,
                 variable.qualified.ty,
@@ -324,9 +325,7 @@ impl<'a> Checker<'a, '_> {
         if let Some(numbers) = numbers.filter(|_| !types.contents(ty).has_resources) {
             return Ok(numbers);
         }
-        if let Some(resource) = types.as_resource(types.innermost(ty)) {
-            return self.member_resource(ty, resource, &name, bindings);
-        }
+
         let (mut parts, mut kept) = (Vec::new(), 0);
         for index in 0..types.part_count(ty).unwrap_or(0) {
             let types = &self.program.types;
@@ -341,7 +340,12 @@ impl<'a> Checker<'a, '_> {
                 kept += 1;
                 self.value(kind, types.part(whole.ty, kept - 1), span)
             });
-            parts.push(self.assemble(part, name, numbers, bindings)?);
+            parts.push(match types.as_resource(types.innermost(part)) {
+                Some(resource) => {
+                    self.member_resource(part, resource, &name, self.is_coherent_field(ty, index), bindings)?
+                }
+                None => self.assemble(part, name, numbers, bindings)?,
+            });
         }
         Ok(self.value(ExprKind::Assemble(self.bump.alloc_slice_copy(&parts)), ty, span))
     }
@@ -351,6 +355,7 @@ impl<'a> Checker<'a, '_> {
         ty: Ty,
         resource: Resource,
         name: &str,
+        coherent: bool,
         bindings: &mut Bindings,
     ) -> Checked<&'a Expr<'a>> {
         let (class, span) = (resource.register_class(), bindings.variable.name.span);
@@ -363,6 +368,6 @@ impl<'a> Checker<'a, '_> {
         bindings.taken[class as usize] += self.program.types.contents(ty).elements as u32;
         bindings.count += 1;
         let name = Ident { name: self.symbols.intern(name), span };
-        Ok(self.resource_global(name, ty, binding))
+        Ok(self.resource_global(name, ty, Binding { coherent, ..binding }))
     }
 }

@@ -74,8 +74,9 @@ impl<'a> Checker<'a, '_> {
         if let Ok(Some((meaning, name))) = named
             && meaning.is_type()
         {
-            let ty = self.meaning_as_type(meaning, name)?.ty;
-            return self.constructor(ty, written, matches!(meaning, Meaning::Builtin(_)), span);
+            let to = self.meaning_as_type(meaning, name)?;
+            let made = self.constructor(to.ty, written, matches!(meaning, Meaning::Builtin(_)), span)?;
+            return Ok(self.with_coherence(made, to.is_coherent));
         }
         let uses = self.scopes.dependent_uses;
         let args = self.expressions(written);
@@ -174,6 +175,7 @@ impl<'a> Checker<'a, '_> {
         let defaults = function.params[site.args.len()..].iter().filter_map(|param| param.default);
         let mut args: SmallVec<[&Expr; 8]> = site.args.iter().copied().chain(defaults).collect();
         for (arg, param) in args.iter_mut().zip(function.params) {
+            *arg = self.with_coherence(arg, param.port.is_coherent());
             if param.port.attributes.has(Attribute::Literal) {
                 *arg = self.folded_scalar(arg)?;
             } else if param.is_shared() && !(arg.ty == param.ty && self.is_groupshared(arg)) {

@@ -64,8 +64,8 @@ impl<'a> Checker<'a, '_> {
             }
             ast::ExprKind::Cast(cast) => {
                 let to = self.resolve_type(cast.ty).and_then(|element| self.with_dimensions(element, cast.dimensions));
-                let operand = self.expression(cast.operand)?;
-                self.cast(operand, to?.ty, span)
+                let (operand, to) = (self.expression(cast.operand)?, to?);
+                self.cast(self.with_coherence(operand, to.is_coherent), to.ty, span)
             }
             ast::ExprKind::SizeOf(operand) => match self.type_or_value(operand)? {
                 TypeOrValue::Type(qualified) => self.size_of(qualified.ty, span),

@@ -218,6 +218,7 @@ impl<'a> Checker<'a, '_> {
         let this = function.this.map(|owner| (owner, function.is_const));
         let outer_body = std::mem::take(&mut self.body);
         (self.body.result, self.body.this) = (Some(function.result), this);
+        self.body.has_coherent_result = function.port.is_coherent();
         let (outer, outside) = (self.scopes.enter(source.scope), self.scopes.open_block());
         if function.result != Ty::VOID && self.require_complete(function.result, source.written.result.span).is_err() {
             self.body.result = Some(Ty::ERROR);
@@ -284,6 +285,7 @@ impl<'a> Checker<'a, '_> {
             ty,
             is_const: param.is_const,
             is_written: false,
+            is_coherent: param.port.is_coherent(),
             precise,
             span: param.span,
             scope: None,

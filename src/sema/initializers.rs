@@ -145,6 +145,9 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         }
+        if wanted.has_resources {
+            self.give_to_fields(ty, &mut items);
+        }
         Ok(match items[..] {
             [only] if only.ty == ty => self.bump.alloc(Expr { assignable: false, ..*only }),
             _ => self.value(ExprKind::Construct(self.bump.alloc_slice_copy(&items)), ty, span),

@@ -9,6 +9,7 @@ mod buffers;
 mod builtin_types;
 mod calls;
 mod coercion;
+mod coherence;
 mod constant;
 mod conversion;
 mod declarations;

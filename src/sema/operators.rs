@@ -284,6 +284,7 @@ impl<'a> Checker<'a, '_> {
             Some(op) => self.update(op, target, value, false, span),
             None => {
                 self.body.effects += 1;
+                let value = self.with_coherence(value, !target.ty.is_numeric() && self.is_coherent_place(target));
                 let value = self.coerce(value, target.ty)?;
                 Ok(self.place(ExprKind::Assign(target, value), target.ty, span, true))
             }

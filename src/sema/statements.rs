@@ -15,6 +15,7 @@ use crate::types::{Scalar, Ty};
 #[derive(Default)]
 pub struct Body {
     pub result: Option<Ty>,
+    pub has_coherent_result: bool,
     /// The object's type, and whether the method is `const`.
     pub this: Option<(Ty, bool)>,
     /// The `out` and `inout` parameters.
@@ -321,7 +322,10 @@ impl<'a> Checker<'a, '_> {
             (Some(value), Ty::VOID) => {
                 self.error(Code::InvalidReturn, value.span, "a `void` function cannot return a value")
             }
-            (Some(value), result) => Ok(Stmt::Return(Some(self.coerce(value, result)?))),
+            (Some(value), result) => {
+                let value = self.with_coherence(value, self.body.has_coherent_result);
+                Ok(Stmt::Return(Some(self.coerce(value, result)?)))
+            }
             (None, result) => self.error(
                 Code::InvalidReturn,
                 span,

@@ -94,6 +94,12 @@ pub struct Port<'a> {
     pub access: PayloadAccess,
 }
 
+impl Port<'_> {
+    pub fn is_coherent(&self) -> bool {
+        self.modifiers.contains(Modifiers::GLOBALLYCOHERENT)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Param<'a> {
     pub name: Option<Symbol>,
@@ -147,6 +153,7 @@ pub struct Local {
     pub is_const: bool,
     /// Something besides its initializer may change it.
     pub is_written: bool,
+    pub is_coherent: bool,
     pub precise: bool,
     pub span: Span,
     /// The statement that it is declared in, unless that is the function's body.
@@ -160,6 +167,7 @@ pub struct Global<'a> {
     pub storage: Storage<'a>,
     pub attributes: Attributes<'a>,
     pub is_const: bool,
+    pub is_coherent: bool,
     pub precise: bool,
     pub span: Span,
 }

@@ -6,7 +6,7 @@ use super::{Checked, Checker, known};
 use crate::base::{Code, Diagnostic, Span, Warning, limits};
 use crate::syntax::ast::{self, Modifiers, TypeKind};
 use crate::target::Majorness;
-use crate::types::{LayoutRule, MajornessSource, Norm, Ty, TyKind};
+use crate::types::{LayoutRule, MajornessSource, Norm, Resource, Ty, TyKind};
 
 /// A type with the keywords that a typedef or a template argument carries along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,11 +15,13 @@ pub struct Qualified {
     pub majorness: Option<(Majorness, MajornessSource)>,
     pub norm: Option<Norm>,
     pub is_const: bool,
+    /// `globallycoherent`.
+    pub is_coherent: bool,
 }
 
 impl From<Ty> for Qualified {
     fn from(ty: Ty) -> Qualified {
-        Qualified { ty, majorness: None, norm: None, is_const: false }
+        Qualified { ty, majorness: None, norm: None, is_const: false, is_coherent: false }
     }
 }
 
@@ -70,7 +72,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn qualify(&mut self, mut qualified: Qualified, written: &ast::Type) -> Checked<Qualified> {
+    pub(super) fn qualify(&mut self, mut qualified: Qualified, written: &ast::Type) -> Checked<Qualified> {
         let (modifiers, span) = (written.modifiers, written.span);
         for pair in [Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR, Modifiers::SNORM | Modifiers::UNORM] {
             if modifiers.contains(pair) {
@@ -115,6 +117,16 @@ impl<'a> Checker<'a, '_> {
         }
         if modifiers.intersects(Modifiers::SNORM | Modifiers::UNORM) {
             qualified.norm = Some(if modifiers.contains(Modifiers::SNORM) { Norm::Signed } else { Norm::Unsigned });
+        }
+        if modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
+            let types = &self.program.types;
+            if !types.as_resource(types.innermost(qualified.ty)).is_some_and(Resource::is_writable) {
+                let message = format!("`{}` cannot be `globallycoherent`", self.type_name(qualified.ty));
+                return self.fail(
+                    Diagnostic::error(Code::InvalidModifier, span, message).note("only a writable resource can"),
+                );
+            }
+            qualified.is_coherent = true;
         }
         qualified.is_const |= modifiers.contains(Modifiers::CONST);
         Ok(qualified)

@@ -109,7 +109,8 @@ impl<'a> Checker<'a, '_> {
             );
         };
         let value = self.trial(|this| this.expression(init)).or_else(|_| self.expression(init))?;
-        Ok(Qualified { is_const: written.modifiers.contains(Modifiers::CONST), ..value.ty.concrete().into() })
+        let modifiers = written.modifiers & (Modifiers::CONST | Modifiers::GLOBALLYCOHERENT);
+        self.qualify(value.ty.concrete().into(), &ast::Type { modifiers, pack_matrix: None, ..*written })
     }
 
     /// The variable's first value. An array without a length gets one from it.
@@ -118,11 +119,7 @@ impl<'a> Checker<'a, '_> {
             variable.declarator.init.map(|init| self.initializer(init, variable.qualified.ty)).transpose()?;
         if let Some(init) = &mut init {
             variable.qualified.ty = init.ty;
-            if let (ExprKind::HeapEntry { index, .. }, true) =
-                (init.kind, variable.modifiers.contains(Modifiers::GLOBALLYCOHERENT))
-            {
-                *init = self.value(ExprKind::HeapEntry { index, coherent: true }, init.ty, init.span);
-            }
+            *init = self.with_coherence(init, variable.qualified.is_coherent);
         }
         // A static member may be of its own struct, whose definition has not ended.
         if self.scopes.in_function() || self.scopes.owner() != Some(variable.qualified.ty) || init.is_some() {
@@ -178,6 +175,7 @@ impl<'a> Checker<'a, '_> {
             ty: variable.qualified.ty,
             is_const,
             is_written: false,
+            is_coherent: variable.qualified.is_coherent,
             precise,
             span: name.span,
             scope: self.body.scope,
@@ -221,6 +219,7 @@ impl<'a> Checker<'a, '_> {
             storage,
             attributes: variable.attributes,
             is_const,
+            is_coherent: variable.qualified.is_coherent,
             precise,
             span,
         })

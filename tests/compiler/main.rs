@@ -4,6 +4,7 @@
 pub mod harness;
 
 mod checker;
+mod coherence;
 mod command_line;
 mod debugging;
 mod diagnostics;

@@ -140,13 +140,18 @@ impl<'a> Subject<'a> {
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn template_argument(&mut self, written: TemplateArg<'a>) -> Checked<Argument> {
-        match written {
-            TemplateArg::Type(ty) => self.resolve_type(ty).map(Argument::Type),
+        let (qualified, span) = match written {
+            TemplateArg::Type(ty) => (self.resolve_type(ty)?, ty.span),
             TemplateArg::Expr(expr) => match self.type_or_value(expr)? {
-                TypeOrValue::Type(ty) => Ok(Argument::Type(ty)),
-                TypeOrValue::Value(value) => self.integer_of(value, "a template argument").map(Argument::Value),
+                TypeOrValue::Type(ty) => (ty, expr.span),
+                TypeOrValue::Value(value) => return self.integer_of(value, "a template argument").map(Argument::Value),
             },
+        };
+        if qualified.is_coherent {
+            let fault = Diagnostic::unsupported(span, "`globallycoherent` in a template's argument");
+            return self.fail(fault.help("write the keyword inside the template"));
         }
+        Ok(Argument::Type(qualified))
     }
 
     /// Runs `attempt` with its errors turned into the result.
