@@ -216,6 +216,10 @@ impl<'a> Body<'_, '_, 'a> {
                 Place::new(Root::Texel { image, at, plane, element }, element)
             }
             ExprKind::Assign(..) | ExprKind::Update { .. } if expr.assignable => self.assignment(expr).1,
+            ExprKind::Sequence(first, second) if expr.assignable => {
+                self.value(first);
+                self.place(second)
+            }
             _ => self.temporary(expr),
         }
     }

@@ -88,7 +88,7 @@ impl<'a> Checker<'a, '_> {
         match self.program.types.kind(object.ty) {
             TyKind::Struct(_) => match self.struct_member(object.ty, name)? {
                 Entity::Member(member) => self.field(object, member, span),
-                other => self.meaning_as_value(Meaning::Declared(other), ident),
+                other => self.meaning_as_value(Meaning::Declared(other), ident).map(|it| self.after_object(object, it)),
             },
             TyKind::Resource(resource)
                 if methods::of(resource).any(|method| method.name == &self.symbols[ident.name]) =>
@@ -109,6 +109,14 @@ impl<'a> Checker<'a, '_> {
             }
             _ => Err(self.unknown_member(&self.type_name(object.ty), ident, None)),
         }
+    }
+
+    /// A static member has no use for its object, which is evaluated all the same.
+    pub(super) fn after_object(&self, object: &'a Expr<'a>, member: &'a Expr<'a>) -> &'a Expr<'a> {
+        if !object.may_have_effects() {
+            return member;
+        }
+        self.place(ExprKind::Sequence(object, member), member.ty, object.span.to(member.span), member.assignable)
     }
 
     pub(super) fn field(&mut self, object: &'a Expr<'a>, member: &Member, span: Span) -> Checked<&'a Expr<'a>> {

@@ -198,11 +198,7 @@ impl<'a> Checker<'a, '_> {
             known(function.result)?,
             Site { object, args: &args, ..site },
         )?;
-        // A static method has no use for its object, which is evaluated all the same.
-        let unused = site
-            .object
-            .filter(|unused| object.is_none() && unused.outwards().any(|part| matches!(part.kind, ExprKind::Call(_))));
-        Ok(unused.map_or(call, |unused| self.value(ExprKind::Sequence(unused, call), call.ty, site.span)))
+        Ok(site.object.filter(|_| object.is_none()).map_or(call, |unused| self.after_object(unused, call)))
     }
 
     fn is_groupshared(&self, place: &'a Expr<'a>) -> bool {

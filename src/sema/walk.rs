@@ -31,6 +31,20 @@ impl<'a> super::tree::Definition<'a> {
     }
 }
 
+impl<'a> Expr<'a> {
+    /// Whether it holds an assignment or a call.
+    pub(super) fn may_have_effects(&'a self) -> bool {
+        let mut found = false;
+        expression(self, &mut |node| {
+            found |= matches!(
+                node,
+                Node::Expression(Expr { kind: ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Call(_), .. })
+            );
+        });
+        found
+    }
+}
+
 fn statements<'a>(list: &'a [Stmt<'a>], visit: Visit<'_, 'a>) {
     for statement in list {
         visit(Node::Statement(statement));
