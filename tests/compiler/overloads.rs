@@ -99,3 +99,16 @@ fn only_the_namespaces_in_use_are_searched() {
     assert!(refusal(&shader(&namespaces, "using namespace N7; data[0] = c8;"), COMPUTE).contains("unknown name `c8`"));
     assert!(refusal(&shader("struct S {}; using namespace S;", ""), COMPUTE).contains("not a namespace"));
 }
+
+#[test]
+fn a_namespace_in_use_hides_nothing_between_it_and_the_using() {
+    let common = "namespace A { uint f(int x) { return 1; } static const uint c = 1; } uint f(float x) { return 20; }";
+    gives("", common, "using namespace A;", "f(1) + f(1.5)", 21);
+    let outside = "namespace N { using namespace A; uint g() { return f(1) + f(1.5); } }";
+    gives("", &format!("{common} {outside}"), "", "N::g()", 21);
+    let nearer = "namespace N { static const uint c = 300; uint g() { using namespace A; return c; } }";
+    gives("", &format!("{common} {nearer}"), "", "N::g()", 300);
+    let inside =
+        "namespace N { namespace B { uint f(int x) { return 4; } } uint g() { using namespace B; return f(1.5); } }";
+    gives("", &format!("{common} {inside}"), "", "N::g()", 4);
+}

@@ -4,11 +4,11 @@
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Declared, Entity, ScopeId, Scopes, Wanted};
 use crate::base::Symbol;
-use crate::sema::overloads::OverloadSet;
+use crate::sema::overloads::{OverloadSet, OverloadsId};
 
 pub type ScopeSet = IndexSet<ScopeId, FxBuildHasher>;
 
@@ -20,6 +20,8 @@ pub struct Imports<'a> {
     /// The namespaces that declare each name, other than the global one.
     declarers: FxHashMap<Symbol, SmallVec<[ScopeId; 2]>>,
     views: FxHashMap<ScopeId, View<'a>>,
+    /// For each name, the sets of overloads that were last joined, and their union.
+    unions: FxHashMap<Symbol, (SmallVec<[OverloadsId; 2]>, OverloadsId)>,
 }
 
 /// What searches from one scope have worked out.
@@ -37,6 +39,7 @@ impl<'a> Imports<'a> {
 
     /// The name has gained a meaning or an overload.
     pub fn note_change(&mut self, name: Symbol) {
+        self.unions.remove(&name);
         self.views.values_mut().for_each(|view| _ = view.merged.remove(&name));
     }
 
@@ -108,16 +111,52 @@ impl<'a> Scopes<'a> {
             return Some(merged);
         }
         let others = self.likely_declarers(scope, name).into_iter().filter(|&other| other != scope);
-        let mut found = own.into_iter().chain(others.filter_map(|other| self.own(other, name, wanted))).peekable();
+        let found = self.joined([scope].into_iter().chain(others), name, wanted)?;
+        if found.functions().is_some() {
+            self.imports.view(scope).merged.insert(name, (wanted, found));
+        }
+        Some(found)
+    }
+
+    /// What a name without a qualifier finds in `scope`, on its way outwards.
+    ///
+    /// As in C++, a namespace in use lends its names to the nearest scope round both it and the `using`. Until then it
+    /// is `waiting`, so that it hides nothing on the way.
+    pub(super) fn in_sight(
+        &mut self,
+        scope: ScopeId,
+        name: Symbol,
+        wanted: Wanted,
+        waiting: &mut ScopeSet,
+    ) -> Option<Declared<'a>> {
+        let here = &self.scopes[scope];
+        if here.record.is_some() || waiting.is_empty() && (here.imports.is_empty() || here.parent.is_none()) {
+            return self.member(scope, name, wanted);
+        }
+        waiting.extend(self.likely_declarers(scope, name));
+        let mut lenders: SmallVec<[ScopeId; 2]> = smallvec![scope];
+        waiting.retain(|&namespace| {
+            let is_inside =
+                std::iter::successors(Some(namespace), |&inner| self.scopes[inner].parent).any(|it| it == scope);
+            lenders.extend((is_inside && namespace != scope).then_some(namespace));
+            !is_inside
+        });
+        self.joined(lenders.into_iter(), name, wanted)
+    }
+
+    /// What the first of `scopes` to declare the name has, with the overloads of the rest.
+    fn joined(&mut self, scopes: impl Iterator<Item = ScopeId>, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
+        let mut found = scopes.filter_map(|scope| self.own(scope, name, wanted)).peekable();
         let first = *found.peek()?;
         let sets: SmallVec<[_; 2]> = found.filter_map(Declared::functions).collect();
         if first.functions().is_none() || sets.len() == 1 {
             return Some(first);
         }
-        let set = OverloadSet::union(sets.iter().map(|&set| &self.overloads[set]));
-        let merged = Declared { entity: Entity::Functions(self.overloads.push(set)), ..first };
-        self.imports.view(scope).merged.insert(name, (wanted, merged));
-        Some(merged)
+        if self.imports.unions.get(&name).is_none_or(|known| known.0 != sets) {
+            let union = OverloadSet::union(sets.iter().map(|&set| &self.overloads[set]));
+            self.imports.unions.insert(name, (sets, self.overloads.push(union)));
+        }
+        Some(Declared { entity: Entity::Functions(self.imports.unions[&name].1), ..first })
     }
 }
 

@@ -322,8 +322,9 @@ impl<'a> Scopes<'a> {
         }
         // A name that a template could not see is still better than none.
         let (mut late, mut next) = (None, self.is_member[name].then_some(self.position.scope));
+        let mut waiting = ScopeSet::default();
         while let Some(scope) = next {
-            match self.member(scope, name, wanted) {
+            match self.in_sight(scope, name, wanted, &mut waiting) {
                 Some(found) if in_instance && self.is_late_name(scope, name) => late = late.or(Some(found)),
                 Some(found) => {
                     self.dependent_uses += u32::from(self.scopes[scope].is_instance);
