@@ -40,6 +40,8 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn attach_body(&mut self, id: FunctionId, source: Source<'a>) -> Checked<()> {
         if source.written.body.is_none() {
+            let scope = &self.scopes[source.scope];
+            self.templates.owners.extend(scope.record.filter(|_| scope.is_instance).map(|owner| (id, owner)));
             return Ok(());
         }
         let (function, name) = (&mut self.program.functions[id], source.written.name.ident);

@@ -112,3 +112,30 @@ fn a_namespace_in_use_hides_nothing_between_it_and_the_using() {
         "namespace N { namespace B { uint f(int x) { return 4; } } uint g() { using namespace B; return f(1.5); } }";
     gives("", &format!("{common} {inside}"), "", "N::g()", 4);
 }
+
+#[test]
+fn the_specialization_that_leaves_least_open_wins_however_many_parameters_it_has() {
+    let declarations = "template<class A, class B> struct S { static const uint v = 0; };
+        template<class A> struct S<A, int> { static const uint v = 1; };
+        template<class T, int N> struct S<vector<T, N>, int> { static const uint v = 2; };
+        template<class T> struct S<vector<T, 4>, int> { static const uint v = 3; };
+        template<> struct S<float2x2, int> { static const uint v = 4; };";
+    for (first, value) in [("float", 1), ("float3", 2), ("float4", 3), ("row_major float2x2", 4)] {
+        gives("", declarations, "", &format!("S<{first}, int>::v"), value);
+    }
+}
+
+#[test]
+fn a_templates_definition_joins_the_prototype_with_its_parameters() {
+    let declarations = "template<class T> uint f(vector<T, 2> a); template<class T> uint f(vector<T, 3> a);
+        template<class T> uint g(T a); template<class T> uint g(T a[2]) { return 100; }
+        template<class U> uint f(vector<U, 3> a) { return 30; } template<class T> uint f(vector<T, 2> a) { return 2; }
+        template<class T> uint g(T a) { return 400; } template<class U> uint g(U again);";
+    gives("", declarations, "", "f(int2(0, 0)) + f(int3(0, 0, 0)) + g(1)", 432);
+}
+
+#[test]
+fn a_static_method_may_be_defined_outside_its_template() {
+    let declarations = "template<int N> struct S { static uint f(); }; template<int N> uint S<N>::f() { return N; }";
+    gives("", declarations, "", "S<4>::f()", 4);
+}

@@ -35,7 +35,7 @@ impl<'a> Deduction<'a> {
     }
 }
 
-fn param_index(pattern: Pattern, name: Symbol) -> Option<usize> {
+pub fn param_index(pattern: Pattern, name: Symbol) -> Option<usize> {
     pattern.params.iter().position(|param| param.name.is_some_and(|param| param.name == name))
 }
 
@@ -45,24 +45,6 @@ fn lone_name(path: &Path) -> Option<Symbol> {
 
 fn type_name(written: &ast::Type) -> Option<Symbol> {
     if let TypeKind::Named(path) = &written.kind { lone_name(path) } else { None }
-}
-
-/// How many of a specialization's arguments are a parameter and nothing more.
-pub fn bare_params(pattern: Pattern, written: &[TemplateArg]) -> usize {
-    let is_bare = |arg: &&TemplateArg| matches!(arg, TemplateArg::Expr(ast::Expr { kind: ExprKind::Name(name), .. }) if param_index(pattern, *name).is_some());
-    written.iter().filter(is_bare).count()
-}
-
-/// Whether two declarations spell the same template, whatever they call its parameters.
-pub fn look_alike<'a>(first: Pattern<'a>, second: Pattern<'a>) -> bool {
-    let outline = |pattern: Pattern<'a>| {
-        let params = if let Subject::Function(function, _) = pattern.subject { function.params } else { &[] };
-        params.iter().map(move |param| match &param.ty.kind {
-            TypeKind::Named(path) => Some(param_index(pattern, path.ident.name).ok_or(path.ident.name)),
-            _ => None,
-        })
-    };
-    first.params.len() == second.params.len() && outline(first).eq(outline(second))
 }
 
 impl<'a> Checker<'a, '_> {

@@ -133,7 +133,7 @@ impl<'a> Checker<'a, '_> {
             let Subject::Function(written, _) = pattern.subject else { return None };
             return Some(Source { written, scope: self.rebind(pattern, args, function.name.span).ok()? });
         }
-        let record = self.records[self.program.types.as_struct(function.this?)?];
+        let record = self.records[self.program.types.as_struct(*self.templates.owners.get(&id)?)?];
         let (template, args) = record.instance_of?;
         self.templates[template].methods.get(&function.name.name)?.clone().into_iter().find_map(|pattern| {
             let Subject::Function(written, attributes) = pattern.subject else { return None };

@@ -3,6 +3,7 @@
 
 mod deduction;
 mod functions;
+mod outline;
 mod types;
 mod variables;
 
@@ -18,6 +19,7 @@ use super::type_syntax::Qualified;
 use super::{Checked, Checker, Reported};
 use crate::base::{Arena, Code, Diagnostic, Id, Span, Symbol, limits};
 use crate::syntax::ast::{self, DeclKind, Ident, TemplateArg, TemplateParam, TypeKind};
+use crate::types::Ty;
 
 pub type TemplateId = Id<Template<'static>>;
 
@@ -79,6 +81,8 @@ pub struct Templates<'a> {
     /// What each function instance was made from, until its body is wanted.
     unwanted: FxHashMap<FunctionId, (TemplateId, &'a [Argument])>,
     pub sources: FxHashMap<FunctionId, Source<'a>>,
+    /// The instance of each method that its struct template only declares.
+    pub owners: FxHashMap<FunctionId, Ty>,
     /// Called, and to be checked after the current declaration.
     wanted: Vec<(FunctionId, Id<Origin>)>,
     /// Called before the template had a body.
@@ -275,14 +279,16 @@ impl<'a> Checker<'a, '_> {
     fn declare_template(&mut self, name: Ident, pattern: Pattern<'a>) -> Checked<()> {
         let defined = pattern.subject.has_body().then_some(pattern);
         let awaits_this = |this: &Self, id: TemplateId| {
-            this.templates[id].defined.is_none() && deduction::look_alike(this.templates[id].declared, pattern)
+            this.templates[id].defined.is_none() && outline::look_alike(this.templates[id].declared, pattern)
         };
         let earlier = match self.scopes.here(name.name, Wanted::Template).map(|earlier| earlier.entity) {
             Some(Entity::Template(id)) => Some(id).filter(|&id| defined.is_none() || awaits_this(self, id)),
             Some(Entity::Functions(set)) => {
                 let templates = self.templates_in(set);
                 self.count_comparisons(templates.len(), name.span)?;
-                templates.into_iter().find(|&id| awaits_this(self, id))
+                templates
+                    .into_iter()
+                    .find(|&id| awaits_this(self, id) || outline::repeats(self.templates[id].declared, pattern))
             }
             _ => None,
         };

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::deduction::Deduction;
+use super::outline::openness;
 use super::{Argument, Pattern, Subject, TemplateId};
 use crate::base::{Code, Span};
 use crate::sema::scopes::ScopeId;
@@ -124,11 +125,12 @@ impl<'a> Checker<'a, '_> {
         args: &[Argument],
         span: Span,
     ) -> Checked<Option<(Pattern<'a>, ScopeId)>> {
-        let (places, mut matches) = (self.templates.declared[id].specializations.candidates(args), Vec::new());
+        let wanted = self.without_majorness(args);
+        let (places, mut matches) = (self.templates.declared[id].specializations.candidates(wanted), Vec::new());
         self.count_deductions(places.len(), span)?;
         for place in places {
             let (pattern, known) = self.templates[id].specializations.all[place];
-            let Some(written) = pattern.subject.specialized().filter(|_| known.is_none_or(|own| own == args)) else {
+            let Some(written) = pattern.subject.specialized().filter(|_| known.is_none_or(|own| own == wanted)) else {
                 continue;
             };
             let mut deduction = Deduction::new(pattern, &[]);
@@ -140,19 +142,31 @@ impl<'a> Checker<'a, '_> {
                 let (scope, _) = this.bind(pattern, &deduction.found, span)?;
                 let spelt = this.in_scope(scope, |this| this.written_arguments(written))?;
                 let (_, own) = this.bind(this.templates[id].declared, &spelt, span)?;
+                let own = this.without_majorness(own);
                 this.templates.declared[id].specializations.note_arguments(place, own);
-                Ok((own == args).then_some(scope))
+                Ok((own == wanted).then_some(scope))
             });
-            matches.extend(bound.ok().flatten().map(|scope| {
-                ((pattern.params.len(), super::deduction::bare_params(pattern, written)), pattern, scope)
-            }));
+            matches.extend(
+                bound
+                    .ok()
+                    .flatten()
+                    .map(|scope| ((openness(pattern, written), !pattern.subject.has_body()), pattern, scope)),
+            );
         }
-        matches.sort_by_key(|&(vagueness, pattern, _)| (vagueness, !pattern.subject.has_body()));
-        match matches[..] {
+        matches.sort_by(|first, second| first.0.cmp(&second.0));
+        match &matches[..] {
             [(first, ..), (second, rival, _), ..] if first == second && rival.subject.has_body() => {
                 self.error(Code::TemplateArguments, span, "several specializations match these arguments equally well")
             }
             _ => Ok(matches.first().map(|&(_, pattern, scope)| (pattern, scope))),
         }
+    }
+
+    /// The order of a matrix in memory has no say in the choice of a specialization.
+    fn without_majorness(&self, args: &[Argument]) -> &'a [Argument] {
+        self.bump.alloc_slice_fill_iter(args.iter().map(|&arg| match arg {
+            Argument::Type(qualified) => Argument::Type(Qualified { majorness: None, ..qualified }),
+            Argument::Value(_) => arg,
+        }))
     }
 }
