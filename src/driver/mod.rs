@@ -39,7 +39,6 @@ pub enum Goal {
     Layout,
     /// As `Check`, and leaves the functions that could be entry points in the session.
     Entries,
-
     Ast,
     Lowered,
     Ir,

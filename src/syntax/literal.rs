@@ -116,14 +116,14 @@ pub fn quote(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-/// Several characters make one integer, the first in its highest byte.
-pub fn character(text: &str, span: Span) -> Result<Literal<'static>> {
+/// Several characters make one integer, the first in its highest byte. One alone is a signed byte.
+pub fn character(text: &str, span: Span) -> Result<i32> {
     let characters = unquote(text);
     if !(1..=4).contains(&characters.chars().count()) || characters.chars().any(|c| u32::from(c) > 0xff) {
         return Err(invalid(span, format!("{text} is not a character; a string goes in double quotes")));
     }
-    let value = characters.chars().fold(0, |value, c| value << 8 | u64::from(c));
-    Ok(Literal::Int { value, unsigned: false, long: 0, decimal: true })
+    let value = characters.chars().fold(0, |value, c| value << 8 | c as i32);
+    Ok(if characters.chars().count() == 1 { (value as i8).into() } else { value })
 }
 
 #[cfg(test)]

@@ -171,7 +171,6 @@ pub enum Word {
     Keyword(Kind),
     /// A modifier before another word, and otherwise a token of this kind.
     ModifierOr(Kind),
-
     /// A modifier before a type, and otherwise `uint`.
     Unsigned,
 }

@@ -72,6 +72,11 @@ fn expression(text: &str, expected: &str) {
 }
 
 #[test]
+fn a_character_above_127_is_negative() {
+    expression(r"'\xff' + 'a'", r"[[- '\xff'] + 'a']");
+}
+
+#[test]
 fn operators_group_by_cs_precedence() {
     expression("a - b - c * d % e", "[[a - b] - [[c * d] % e]]");
     expression(

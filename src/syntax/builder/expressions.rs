@@ -109,16 +109,22 @@ impl<'a> Builder<'a, '_> {
 
     pub fn literal(&mut self, token: &Token) -> &'a Expr<'a> {
         let text = &self.symbols[token.symbol];
-        let literal = match token.kind {
-            Kind::Number => literal::number(text, token.span),
-            Kind::Character => literal::character(text, token.span),
-            _ => Ok(Literal::Bool(text == "true")),
+        let kind = match token.kind {
+            Kind::Number => literal::number(text, token.span).map(ExprKind::Literal),
+            Kind::Character => literal::character(text, token.span).map(|value| self.integer(value, token.span)),
+            _ => Ok(ExprKind::Literal(Literal::Bool(text == "true"))),
         };
-        let kind = literal.map(ExprKind::Literal).unwrap_or_else(|fault| {
+        let kind = kind.unwrap_or_else(|fault| {
             self.faults.push(*fault);
             ExprKind::Error
         });
         self.expr(kind, token.span)
+    }
+
+    fn integer(&self, value: i32, span: Span) -> ExprKind<'a> {
+        let magnitude = Literal::Int { value: value.unsigned_abs().into(), unsigned: false, long: 0, decimal: true };
+        let magnitude = ExprKind::Literal(magnitude);
+        if value < 0 { ExprKind::Unary(UnaryOp::Negate, self.expr(magnitude, span)) } else { magnitude }
     }
 
     pub fn string(&self, pieces: List<'a, &'a Token>) -> &'a Expr<'a> {

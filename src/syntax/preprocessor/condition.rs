@@ -106,7 +106,10 @@ impl Evaluator<'_> {
         let literal = match token.kind {
             Ident => return self.name(token).map(Value::from),
             Number => literal::number(&self.symbols[token.symbol], token.span)?,
-            Character => literal::character(&self.symbols[token.symbol], token.span)?,
+            Character => {
+                let value = literal::character(&self.symbols[token.symbol], token.span)?;
+                return Ok(Value { bits: value as u64, unsigned: false });
+            }
             OpenParen => {
                 let value = self.nested(|this| this.conditional(live))?;
                 return self.expect(CloseParen, "`)`").map(|_| value);

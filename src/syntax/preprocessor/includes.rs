@@ -15,7 +15,6 @@ use crate::syntax::token::{Kind, Token};
 pub struct Header {
     path: PathBuf,
     pub file: Arc<SourceFile>,
-
     /// The macro of an `#ifndef` round the whole file.
     pub guard: Option<Symbol>,
 }

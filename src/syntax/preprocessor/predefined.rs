@@ -57,7 +57,6 @@ pub fn definitions(options: &Options) -> String {
         ProfileKind::Shader(Stage::Hull) => 3,
         ProfileKind::Shader(Stage::Domain) => 4,
         ProfileKind::Shader(Stage::Compute) => 5,
-
         ProfileKind::Shader(Stage::Mesh) => 13,
         ProfileKind::Shader(Stage::Amplification) => 14,
         // A library, which is also the only home of the ray tracing stages.

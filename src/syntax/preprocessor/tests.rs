@@ -124,6 +124,7 @@ fn conditions_follow_c() {
         "(0 ? 1 / 0 : 2) == 2",
         "defined A && defined(A) && !defined B && B == 0 && IS",
         "true && !false && 'a' == 97 && ~0 == -1",
+        r"'\xff' == -1 && '\x7f' == 127 && '\x01\xff' == 511",
         "(-9223372036854775807 - 1) / -1",
         "__has_include(\"a.hlsl\") && !__has_include(<b.h>) && defined(__has_include)",
     ];
