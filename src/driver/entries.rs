@@ -119,7 +119,7 @@ fn stages_with(semantic: &str, is_output: bool) -> Stages {
     let (name, _) = semantics::split_index(semantic);
     let Some(value) = semantics::system_value(name) else {
         // In Direct3D 9 a pixel shader wrote these, so they say nothing.
-        let is_legacy = ["COLOR", "DEPTH"].iter().any(|legacy| name.eq_ignore_ascii_case(legacy));
+        let is_legacy = semantics::modern_name(name, semantics::Points::PIXEL_OUTPUT).is_some();
         return if is_output && !is_legacy { Stages::VERTEX } else { Stages::all() };
     };
     let rule = semantics::rule(value);

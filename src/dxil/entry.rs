@@ -32,7 +32,7 @@ pub fn check(program: &Program, entry: &Entry, module: &Module) -> Result<u32> {
     let fault = thread_fault(entry, usage.takes_derivatives)
         .or_else(|| point.wave_size.and_then(|size| wave_fault(program, point.stage, size)))
         .or_else(|| {
-            (program.options.dxil.denormals.is_some() && program.model.0 < 2)
+            (program.options.denormals.is_some() && program.model.0 < 2)
                 .then(|| "`-denorm` needs shader model 6.2 or later".into())
         })
         .or_else(|| {

@@ -72,7 +72,7 @@ struct Declarer<'a, 'b> {
 impl<'a> Declarer<'a, '_> {
     fn add(&mut self, name: String, signature: Vec<Type>, entry: Option<&EntryPoint>) -> u32 {
         let helpers_in_waves = entry.is_some_and(|entry| entry.waves_include_helpers);
-        let attributes = Attributes::Defined { helpers_in_waves, denormals: self.program.options.dxil.denormals };
+        let attributes = Attributes::Defined { helpers_in_waves, denormals: self.program.options.denormals };
         let function = self.b.module.add_function(self.symbols.claim(name), signature, attributes);
         self.b.module.functions[function as usize].no_unwind = entry.is_none_or(|it| Kinds::RAYS.has(it.stage));
         function

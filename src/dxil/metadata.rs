@@ -61,7 +61,7 @@ pub fn describe(module: &mut Module, program: &Program, types: &mut TypeMirror) 
     let mut entries: Vec<&Entry> = program.entries.iter().collect();
     entries.sort_by_key(|entry| &module.functions[entry.function as usize].name);
     let library = program.stage().is_none().then(|| {
-        let space = program.options.dxil.default_space.map(|space| module.numbers([space]));
+        let space = program.options.default_space.map(|space| module.numbers([space]));
         let properties = [flag_property(module, program.flags), (tag::DEFAULT_SPACE, space)];
         let fields = [None, Some(module.text("")), None, resources, tagged(module, &properties)];
         module.tuple(fields)

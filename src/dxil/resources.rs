@@ -274,7 +274,7 @@ impl Resources {
                 declared.space.unwrap_or(if declared.register.is_some() || declared.origin == BufferOrigin::Globals {
                     0
                 } else {
-                    options.dxil.default_space.unwrap_or(0)
+                    options.default_space.unwrap_or(0)
                 });
             Request {
                 name,
@@ -287,7 +287,7 @@ impl Resources {
             }
         };
         // A library leaves to the linker what names no register, unless it is given a space for that.
-        let allocates = stage.is_some() || options.dxil.default_space.is_some();
+        let allocates = stage.is_some() || options.default_space.is_some();
         let is_placed = |&(id, _): &(GlobalId, u32)| allocates || declaration(cx, id).register.is_some();
         let requests: Vec<Request> = bound.iter().filter(|each| is_placed(each)).map(request).collect();
         let mut places = registers::allocate(&requests)?.into_iter();

@@ -88,7 +88,7 @@ impl Modes {
         if b.options.ieee_strict {
             self.add_with(b, (ExecutionMode::SignedZeroInfNanPreserve, Capability::SignedZeroInfNanPreserve), &[32]);
         }
-        match b.options.dxil.denormals {
+        match b.options.denormals {
             Some("preserve") => self.add_with(b, (ExecutionMode::DenormPreserve, Capability::DenormPreserve), &[32]),
             Some(_) => self.add_with(b, (ExecutionMode::DenormFlushToZero, Capability::DenormFlushToZero), &[32]),
             None => {}

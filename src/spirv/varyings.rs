@@ -77,7 +77,7 @@ fn order(b: &Builder, Site { stage, is_input, .. }: Site) -> Order {
     match (stage, is_input) {
         _ if b.spirv().alphabetical_locations => Order::Alphabetical,
         (Stage::Vertex, true) | (Stage::Pixel, false) => Order::Declared,
-        _ if b.options.dxil.pack_optimised => Order::Packed,
+        _ if b.options.pack_optimised => Order::Packed,
         // The two stages may declare the points and the patch's own values in either order.
         (Stage::Hull, false) | (Stage::Domain, true) => Order::Alphabetical,
         _ => Order::Declared,

@@ -154,12 +154,8 @@ pub struct DxilOptions {
     pub all_resources_bound: bool,
     /// `-res-may-alias`.
     pub views_may_alias: bool,
-    /// `-auto-binding-space`: the space of a resource that names neither a register nor a space.
-    pub default_space: Option<u32>,
     /// `-flegacy-resource-reservation`: a resource that names its register keeps it even when it is unused.
     pub reserve_unused: bool,
-    /// `-denorm`, as DXIL spells it. `None` is `any`.
-    pub denormals: Option<&'static str>,
     /// The N of `-force-rootsig-ver rootsig_1_N`.
     pub root_signature_minor: Option<u8>,
     /// `-Qstrip_rootsignature`.
@@ -168,8 +164,6 @@ pub struct DxilOptions {
     pub strip_names: bool,
     /// `-validator-version`, as major and minor. 0.0 asks for a container that no validator is to see.
     pub validator_version: Option<(u32, u32)>,
-    /// `-pack-optimized`: signatures are packed as tightly as they can be, whatever their order.
-    pub pack_optimised: bool,
 }
 
 /// What `-Gfa` and `-Gfp` ask of each `if` that has no attribute of its own.
@@ -292,6 +286,12 @@ pub struct Options {
     pub flow_control: Option<FlowControl>,
     /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. Without either, they are on from shader model 6.7.
     pub payload_qualifiers: Option<bool>,
+    /// `-auto-binding-space`: the space of a resource that names neither a register nor a space.
+    pub default_space: Option<u32>,
+    /// `-denorm`, as DXIL spells it. `None` is `any`.
+    pub denormals: Option<&'static str>,
+    /// `-pack-optimized`: signatures are packed as tightly as they can be, whatever their order.
+    pub pack_optimised: bool,
     pub library: LibraryOptions,
     pub debug: DebugOptions,
     pub extras: Extras,
@@ -319,6 +319,9 @@ impl Options {
             ignore_line_directives: false,
             flow_control: None,
             payload_qualifiers: None,
+            default_space: None,
+            denormals: None,
+            pack_optimised: false,
             library: LibraryOptions::default(),
             debug: DebugOptions::default(),
             extras: Extras::empty(),

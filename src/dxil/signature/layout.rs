@@ -188,7 +188,7 @@ impl Signatures {
                 view = Some(declared.global.span);
             }
         }
-        let packing = if options.dxil.pack_optimised { packing::optimised } else { packing::prefix_stable };
+        let packing = if options.pack_optimised { packing::optimised } else { packing::prefix_stable };
         for (side, signature) in Side::ALL.into_iter().zip(&mut signatures.sides) {
             let packing = if (entry.stage, side) == (Stage::Vertex, Side::Input) { one_below_another } else { packing };
             (0..STREAMS).try_for_each(|stream| signature.pack(stream, packing))?;
