@@ -34,7 +34,8 @@ impl<'a> Checker<'a, '_> {
         let found = self.deduce_call(pattern, written, explicit, types)?;
         let (function, args) = self.trial(|this| {
             let (scope, args) = this.bind(pattern, &found, span)?;
-            let known = this.templates.functions.get(&(id, args)).copied();
+            let specialized = this.templates.specialized.get(&(id, this.without_majorness(args)));
+            let known = specialized.or(this.templates.functions.get(&(id, args))).copied();
             Ok((known.ok_or_else(|| this.in_scope(scope, |this| this.function_signature(written, attributes))), args))
         })?;
         Ok(function.unwrap_or_else(|signature| {
@@ -82,7 +83,9 @@ impl<'a> Checker<'a, '_> {
                 format!("no template `{}` has this signature", &self.symbols[name.ident.name]),
             );
         };
-        self.templates.unwanted.remove(&id);
+        if let Some((template, args)) = self.templates.unwanted.remove(&id) {
+            self.templates.specialized.insert((template, self.without_majorness(args)), id);
+        }
         self.join(id, signature)?;
         self.attach_body(id, Source { written, scope: self.scopes.position.scope })?;
         if let Some(source) = self.templates.sources.remove(&id) {

@@ -77,6 +77,8 @@ pub struct Templates<'a> {
     declared: Arena<Template<'a>, Template<'static>>,
     types: FxHashMap<(TemplateId, &'a [Argument]), Qualified>,
     functions: FxHashMap<(TemplateId, &'a [Argument]), FunctionId>,
+    /// The explicit specializations of functions, by their arguments without majorness.
+    specialized: FxHashMap<(TemplateId, &'a [Argument]), FunctionId>,
     variables: FxHashMap<(TemplateId, &'a [Argument]), Entity<'a>>,
     /// What each function instance was made from, until its body is wanted.
     unwanted: FxHashMap<FunctionId, (TemplateId, &'a [Argument])>,

@@ -163,7 +163,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The order of a matrix in memory has no say in the choice of a specialization.
-    fn without_majorness(&self, args: &[Argument]) -> &'a [Argument] {
+    pub(super) fn without_majorness(&self, args: &[Argument]) -> &'a [Argument] {
         self.bump.alloc_slice_fill_iter(args.iter().map(|&arg| match arg {
             Argument::Type(qualified) => Argument::Type(Qualified { majorness: None, ..qualified }),
             Argument::Value(_) => arg,
