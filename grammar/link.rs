@@ -44,10 +44,17 @@ fn statically(folder: &Path, linker: &str) -> io::Result<Vec<String>> {
 /// The kernel maps 64 KiB of the file for each place that is touched, so the functions that compiles run go together,
 /// with their jump tables. `tests/measure/order` writes the list. A name in it that has gone does no harm.
 ///
+/// The hash in a name tells the instances of a generic function apart, but changes with the version of Rust or of a
+/// dependency. So the names are then tried again with any hash.
+///
 /// A linker that does not know `INSERT` keeps its own order.
 fn in_order(folder: &Path, linker: &str) -> io::Result<Vec<String>> {
-    let sections = |name| format!("*(.text.{name} .text.unlikely.{name} .rodata.{name})\n");
-    let sections: String = include_str!("link_order.txt").lines().map(sections).collect();
+    let sections = |name: &str| format!("*(.text.{name} .text.unlikely.{name} .rodata.{name})\n");
+    let exact = include_str!("link_order.txt").lines();
+    let mut any_hash: Vec<_> =
+        exact.clone().filter_map(|name| Some(format!("{}17h*", name.rsplit_once("17h")?.0))).collect();
+    any_hash.dedup();
+    let sections: String = exact.chain(any_hash.iter().map(String::as_str)).map(sections).collect();
     let [script, source] = ["order.ld", "empty.c"].map(|name| folder.join(name));
     fs::write(&script, format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;\n"))?;
     fs::write(&source, "int main(void) {}")?;

@@ -39,53 +39,64 @@ pub struct Diagnostic {
     pub suggestion: Option<Suggestion>,
 }
 
+// Marking these cold moves every error path out of the way of the code that compiles run.
 impl Diagnostic {
+    #[cold]
     fn new(kind: Kind, span: Span, message: String) -> Diagnostic {
         let primary = Label { span, text: String::new() };
         Diagnostic { kind, message, primary, secondary: Vec::new(), notes: Vec::new(), help: None, suggestion: None }
     }
 
+    #[cold]
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Kind::Error(code), span, message.into())
     }
 
+    #[cold]
     pub fn warning(warning: Warning, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Kind::Warning(warning), span, message.into())
     }
 
     /// Valid HLSL that hlslc does not compile. `what` is a noun phrase.
+    #[cold]
     pub fn unsupported(span: Span, what: impl std::fmt::Display) -> Diagnostic {
         Diagnostic::error(Code::Unsupported, span, format!("hlslc does not support {what} yet"))
     }
 
     /// Text beside the caret.
+    #[cold]
     pub fn label(mut self, text: impl Into<String>) -> Diagnostic {
         self.primary.text = text.into();
         self
     }
 
     /// Another place that bears on the fault.
+    #[cold]
     pub fn related(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
         self.secondary.push(Label { span, text: text.into() });
         self
     }
 
+    #[cold]
     pub fn note(mut self, text: impl Into<String>) -> Diagnostic {
         self.notes.push(text.into());
         self
     }
 
+    #[cold]
     pub fn help(mut self, text: impl Into<String>) -> Diagnostic {
         self.help = Some(text.into());
         self
     }
 
+    #[cold]
     pub fn suggest(mut self, message: impl Into<String>, span: Span, replacement: impl Into<String>) -> Diagnostic {
         self.suggestion = Some(Suggestion { message: message.into(), span, replacement: replacement.into() });
         self
     }
 
     /// Offers the candidate that `written`, at `span`, most likely misspells, if there is one.
+    #[cold]
     pub fn did_you_mean<'a>(self, span: Span, written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match closest(written, candidates) {
             Some(name) => self.suggest(format!("did you mean `{name}`?"), span, name),

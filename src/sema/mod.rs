@@ -101,6 +101,7 @@ pub fn check<'a>(
 }
 
 impl<'a> Checker<'a, '_> {
+    #[cold]
     fn report(&mut self, diagnostic: Diagnostic) -> Reported {
         if let Some(diagnostic) = self.templates.in_context(diagnostic) {
             self.diagnostics.push(diagnostic);
@@ -108,10 +109,12 @@ impl<'a> Checker<'a, '_> {
         Reported
     }
 
+    #[cold]
     fn fail<T>(&mut self, diagnostic: Diagnostic) -> Checked<T> {
         Err(self.report(diagnostic))
     }
 
+    #[cold]
     fn error<T>(&mut self, code: Code, span: Span, message: impl Into<String>) -> Checked<T> {
         self.fail(Diagnostic::error(code, span, message))
     }
