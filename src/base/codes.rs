@@ -63,6 +63,7 @@ codes! {
     TemplateArguments = 316,
     StaticAssertion = 317,
     NeedsNewerLanguage = 318,
+    AmbiguousName = 319,
 
     // 400s: expressions and statements.
     TypeMismatch = 400,

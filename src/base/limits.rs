@@ -14,6 +14,7 @@ impl Limit {
         count <= self.most
     }
 
+    #[cold]
     pub fn exceeded(self, span: Span) -> Diagnostic {
         Diagnostic::error(Code::LimitExceeded, span, format!("more than the limit of {} {}", self.most, self.what))
     }
@@ -47,6 +48,7 @@ pub const TEMPLATE_INSTANCES: Limit = Limit { what: "uses of templates", most: 1
 pub const TEMPLATE_DEPTH: Limit = Limit { what: "nested template instantiations", most: 256 };
 pub const OVERLOADS_TRIED: Limit = Limit { what: "overloads compared with calls and declarations", most: 1 << 25 };
 pub const TEMPLATES_TRIED: Limit = Limit { what: "templates and specializations tried", most: 1 << 20 };
+pub const NAMESPACES_SEARCHED: Limit = Limit { what: "namespaces and overloads searched for `using`", most: 1 << 23 };
 
 // Layout reports.
 

@@ -151,7 +151,7 @@ impl<'a> Checker<'a, '_> {
                 return self.field(this, member, span);
             }
             Meaning::Builtin(Builtin::Constant(number)) => return Ok(self.constant(Scalar::U32, number.into(), span)),
-            Meaning::Declared(Entity::Invalid) => return Err(Reported),
+            Meaning::Declared(Entity::Invalid | Entity::Ambiguous(_)) => return Err(Reported),
             Meaning::Declared(Entity::Functions(_))
             | Meaning::Builtin(Builtin::Intrinsics(_) | Builtin::Routine(_)) => "a function, so it must be called",
             Meaning::Declared(Entity::Namespace(_)) => "a namespace, not a value",

@@ -7,7 +7,7 @@ use super::objects::ObjectTemplate;
 use super::scopes::{Declared, Entity, GLOBAL_SCOPE, ScopeId, Wanted};
 use super::templates::Subject;
 use super::{Checked, Checker, Reported};
-use crate::base::{Code, Diagnostic, IdMap, Spelling, Symbol};
+use crate::base::{Code, Diagnostic, IdMap, Span, Spelling, Symbol, limits};
 use crate::builtins::routines::{self, Routine};
 use crate::builtins::signature::Intrinsic;
 use crate::builtins::{constants, intrinsics, type_names};
@@ -89,22 +89,42 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn try_name(&mut self, name: Symbol, wanted: Wanted) -> Option<Meaning<'a>> {
         match self.scopes.lookup(name, wanted) {
             Some(declared) => Some(Meaning::Declared(declared.entity)),
-            None => {
-                let in_vulkan = |this: &mut Self| {
-                    let outermost = *this.scopes.namespaces().first()?;
-                    (&this.symbols[outermost] == "vk").then(|| this.vulkan_builtin(name))?
-                };
-                self.builtin(name).or_else(|| in_vulkan(self)).map(Meaning::Builtin)
-            }
+            None => self.unqualified_builtin(name).map(Meaning::Builtin),
         }
     }
 
+    fn unqualified_builtin(&mut self, name: Symbol) -> Option<Builtin> {
+        self.builtin(name).or_else(|| {
+            let outermost = *self.scopes.namespaces().first()?;
+            (&self.symbols[outermost] == "vk").then(|| self.vulkan_builtin(name))?
+        })
+    }
+
     pub(super) fn name(&mut self, ident: Ident, wanted: Wanted) -> Checked<Meaning<'a>> {
-        match self.try_name(ident.name, wanted) {
-            Some(Meaning::Declared(Entity::Invalid)) => Err(Reported),
-            Some(meaning) => Ok(meaning),
-            None => Err(self.unknown_name(ident, wanted)),
+        let found = self.scopes.lookup(ident.name, wanted);
+        let meaning = self.accept(ident, found)?.or_else(|| self.unqualified_builtin(ident.name).map(Meaning::Builtin));
+        meaning.ok_or_else(|| self.unknown_name(ident, wanted))
+    }
+
+    /// What a search of the scopes has found, unless it cannot be used.
+    #[inline]
+    fn accept(&mut self, ident: Ident, found: Option<Declared<'a>>) -> Checked<Option<Meaning<'a>>> {
+        match found {
+            _ if self.scopes.is_exhausted() => match self.scopes.give_up() {
+                true => self.fail(limits::NAMESPACES_SEARCHED.exceeded(ident.span)),
+                false => Err(Reported),
+            },
+            Some(Declared { entity: Entity::Invalid, .. }) => Err(Reported),
+            Some(Declared { entity: Entity::Ambiguous(rival), span }) => Err(self.ambiguous_name(ident, [span, rival])),
+            _ => Ok(found.map(|declared| Meaning::Declared(declared.entity))),
         }
+    }
+
+    #[cold]
+    fn ambiguous_name(&mut self, ident: Ident, [first, second]: [Span; 2]) -> Reported {
+        let message = format!("`{}` has two meanings here", &self.symbols[ident.name]);
+        let fault = Diagnostic::error(Code::AmbiguousName, ident.span, message);
+        self.report(fault.related(first, "one").related(second, "the other").help("write its namespace before it"))
     }
 
     /// What the last segment of a path names. Its template arguments are the caller's to apply, unless it is a variable.
@@ -146,9 +166,9 @@ impl<'a> Checker<'a, '_> {
         }
         let narrowed = if path.args().is_some() { Wanted::Template } else { wanted };
         let Some(scope) = self.qualifier(path)? else { return self.name(ident, narrowed) };
-        match self.scopes.member(scope, ident.name, narrowed).map(|declared| declared.entity) {
-            Some(Entity::Invalid) => Err(Reported),
-            Some(entity) => Ok(Meaning::Declared(entity)),
+        let found = self.scopes.member(scope, ident.name, narrowed);
+        match self.accept(ident, found)? {
+            Some(meaning) => Ok(meaning),
             None => match self.builtin(ident.name).filter(|_| scope == GLOBAL_SCOPE) {
                 Some(builtin) => Ok(Meaning::Builtin(builtin)),
                 None => Err(self.unknown_qualified_name(path, scope)),

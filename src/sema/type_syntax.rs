@@ -118,6 +118,9 @@ impl<'a> Checker<'a, '_> {
         if modifiers.intersects(Modifiers::SNORM | Modifiers::UNORM) {
             qualified.norm = Some(if modifiers.contains(Modifiers::SNORM) { Norm::Signed } else { Norm::Unsigned });
         }
+        if modifiers.contains(Modifiers::REORDERCOHERENT) {
+            return self.fail(Diagnostic::unsupported(span, "shader model 6.9's `reordercoherent`"));
+        }
         if modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
             let types = &self.program.types;
             if !types.as_resource(types.innermost(qualified.ty)).is_some_and(Resource::is_writable) {

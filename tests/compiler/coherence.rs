@@ -82,3 +82,8 @@ fn the_keyword_is_refused_where_it_would_be_lost() {
         assert!(refusal(&shader(declarations, ""), FLAGS).contains(words), "{declarations}");
     }
 }
+
+#[test]
+fn reordercoherent_is_refused_and_not_dropped() {
+    assert!(refusal(&shader("reordercoherent B b;", "b.Store(0, 1)"), FLAGS).contains("`reordercoherent`"));
+}

@@ -62,6 +62,13 @@ fn templates_of_one_name_meet_a_limit_when_each_call_tries_them_all() {
 }
 
 #[test]
+fn lookups_meet_a_limit_when_each_must_go_through_all_the_namespaces_again() {
+    let chain = each(3000, "namespace N$ { using namespace N@; } using namespace N$; static int v@ = c;");
+    let declarations = format!("namespace Far {{ static int c; }} namespace N0 {{ using namespace Far; }} {chain}");
+    exceeds(Target::Dxil, &declarations, "", 1, "8388608 namespaces and overloads searched for `using`");
+}
+
+#[test]
 fn inlining_names_its_limits() {
     let doubling = format!("uint f0(uint v) {{ return v; }}{}", each(40, "uint f$(uint v) { return f@(f@(v)); }"));
     exceeds(Target::Dxil, &doubling, "x = f40(x);", 1, "2097152 instructions from inlining and unrolling");

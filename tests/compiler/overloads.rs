@@ -139,3 +139,32 @@ fn a_static_method_may_be_defined_outside_its_template() {
     let declarations = "template<int N> struct S { static uint f(); }; template<int N> uint S<N>::f() { return N; }";
     gives("", declarations, "", "S<4>::f()", 4);
 }
+
+#[test]
+fn a_name_that_two_namespaces_in_sight_disagree_about_is_refused() {
+    let used = "namespace A { static const uint c = 1; } using namespace A;";
+    let rivals = [
+        "namespace B { static const uint c = 2; } using namespace B;",
+        "namespace B { uint c(); } using namespace B;",
+        "namespace { static const uint c = 2; }",
+        "static const uint c = 2;",
+    ];
+    for rival in rivals {
+        let declarations = format!("{used} {rival}");
+        assert!(refusal(&shader(&declarations, "data[0] = c;"), COMPUTE).contains("`c` has two meanings"), "{rival}");
+        gives("", &declarations, "", "A::c", 1);
+    }
+    gives("", &format!("{used} static const uint c = 2;"), "", "::c", 2);
+    gives("", &format!("{used} namespace B {{ using A::c; }} using namespace B;"), "", "c", 1);
+    gives("", "namespace A { typedef uint T; } typedef uint T; using namespace A;", "", "T(3)", 3);
+}
+
+#[test]
+fn majorness_has_no_say_in_the_choice_of_a_functions_specialization() {
+    for pragma in ["", "_Pragma(\"pack_matrix(row_major)\")"] {
+        let declarations = format!(
+            "{pragma} template<class T> uint f(T m) {{ return 1; }} template<> uint f<float2x2>(float2x2 m) {{ return 20; }}"
+        );
+        gives("", &declarations, "float2x2 m = 0;", "f(m) + f<float2x2>(m) + f<column_major float2x2>(m)", 60);
+    }
+}

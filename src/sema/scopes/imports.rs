@@ -7,13 +7,16 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Declared, Entity, ScopeId, Scopes, Wanted};
-use crate::base::Symbol;
+use crate::base::{Symbol, limits};
 use crate::sema::overloads::{OverloadSet, OverloadsId};
 
 pub type ScopeSet = IndexSet<ScopeId, FxBuildHasher>;
 
 /// So many scopes keep their views. A lookup passes through only a few that import anything.
 const MOST_VIEWS: usize = 16;
+
+/// A search through no more than this does not count toward the limit.
+const SHORT_SEARCH: usize = 16;
 
 #[derive(Default)]
 pub struct Imports<'a> {
@@ -22,6 +25,10 @@ pub struct Imports<'a> {
     views: FxHashMap<ScopeId, View<'a>>,
     /// For each name, the sets of overloads that were last joined, and their union.
     unions: FxHashMap<Symbol, (SmallVec<[OverloadsId; 2]>, OverloadsId)>,
+    /// The namespaces and overloads that long searches have gone through.
+    searched: u64,
+    /// They passed their limit, and no more are made.
+    has_given_up: bool,
 }
 
 /// What searches from one scope have worked out.
@@ -41,6 +48,10 @@ impl<'a> Imports<'a> {
     pub fn note_change(&mut self, name: Symbol) {
         self.unions.remove(&name);
         self.views.values_mut().for_each(|view| _ = view.merged.remove(&name));
+    }
+
+    fn count(&mut self, searched: usize) {
+        self.searched += if searched > SHORT_SEARCH { searched as u64 } else { 0 };
     }
 
     fn view(&mut self, scope: ScopeId) -> &mut View<'a> {
@@ -65,6 +76,16 @@ impl<'a> Scopes<'a> {
         }
     }
 
+    /// Whether the searches so far have passed their limit.
+    pub fn is_exhausted(&self) -> bool {
+        !limits::NAMESPACES_SEARCHED.allows(self.imports.searched)
+    }
+
+    /// Searches no namespace in use from now on. Returns false if it had stopped already.
+    pub fn give_up(&mut self) -> bool {
+        !std::mem::replace(&mut self.imports.has_given_up, true)
+    }
+
     /// All that `scope` imports at any remove, the nearest first. So its own imports lead, in their order.
     pub(super) fn reachable(&self, scope: ScopeId) -> ScopeSet {
         let (mut found, mut next) = (self.scopes[scope].imports.clone(), 0);
@@ -77,18 +98,26 @@ impl<'a> Scopes<'a> {
 
     /// The namespaces in sight of `scope` that may declare the name, the nearest first.
     fn likely_declarers(&mut self, scope: ScopeId, name: Symbol) -> SmallVec<[ScopeId; 2]> {
-        let Some(declarers) = self.imports.declarers.get(&name) else { return SmallVec::new() };
+        let declarers = self.imports.declarers.get(&name).filter(|_| !self.imports.has_given_up);
+        let Some(declarers) = declarers else { return SmallVec::new() };
         let direct = &self.scopes[scope].imports;
         let is_remote = |declarer: &ScopeId| self.scopes[*declarer].is_imported && !direct.contains(declarer);
         if declarers.len() <= direct.len() && !declarers.iter().any(is_remote) {
-            return in_order_of(direct, declarers);
+            let found = in_order_of(direct, declarers);
+            self.imports.count(declarers.len());
+            return found;
         }
-        let reachable = self.imports.view(scope).reachable.take().unwrap_or_else(|| self.reachable(scope));
+        let reachable = self.imports.view(scope).reachable.take().unwrap_or_else(|| {
+            let reachable = self.reachable(scope);
+            self.imports.count(reachable.iter().map(|&it| 1 + self.scopes[it].imports.len()).sum());
+            reachable
+        });
         let declarers = &self.imports.declarers[&name];
         let found = match declarers.len() < reachable.len() {
             true => in_order_of(&reachable, declarers),
             false => reachable.iter().copied().collect(),
         };
+        self.imports.count(declarers.len().min(reachable.len()));
         self.imports.view(scope).reachable = Some(reachable);
         found
     }
@@ -103,9 +132,11 @@ impl<'a> Scopes<'a> {
         if self.scopes[scope].record.is_some() {
             return own.or_else(|| self.reachable(scope).into_iter().find_map(|base| self.own(base, name, wanted)));
         }
-        if own.is_some_and(|own| own.functions().is_none()) {
-            return own;
-        }
+        own.filter(|own| own.functions().is_none()).or_else(|| self.with_imports(scope, name, wanted))
+    }
+
+    /// What a namespace and all that it uses have, as equals.
+    fn with_imports(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
         let known = self.imports.views.get(&scope).and_then(|view| view.merged.get(&name));
         if let Some(&(_, merged)) = known.filter(|known| known.0 == wanted) {
             return Some(merged);
@@ -130,8 +161,10 @@ impl<'a> Scopes<'a> {
         waiting: &mut ScopeSet,
     ) -> Option<Declared<'a>> {
         let here = &self.scopes[scope];
-        if here.record.is_some() || waiting.is_empty() && (here.imports.is_empty() || here.parent.is_none()) {
+        if here.record.is_some() || waiting.is_empty() && here.imports.is_empty() {
             return self.member(scope, name, wanted);
+        } else if waiting.is_empty() && here.parent.is_none() {
+            return self.with_imports(scope, name, wanted);
         }
         waiting.extend(self.likely_declarers(scope, name));
         let mut lenders: SmallVec<[ScopeId; 2]> = smallvec![scope];
@@ -146,14 +179,21 @@ impl<'a> Scopes<'a> {
 
     /// What the first of `scopes` to declare the name has, with the overloads of the rest.
     fn joined(&mut self, scopes: impl Iterator<Item = ScopeId>, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
-        let mut found = scopes.filter_map(|scope| self.own(scope, name, wanted)).peekable();
-        let first = *found.peek()?;
-        let sets: SmallVec<[_; 2]> = found.filter_map(Declared::functions).collect();
+        let found: SmallVec<[_; 2]> = scopes.filter_map(|scope| self.own(scope, name, wanted)).collect();
+        let (&first, others) = found.split_first()?;
+        // An instance of a template would also see the directives that came after the template.
+        if let Some(rival) = others.iter().find(|other| !first.entity.agrees_with(other.entity))
+            && !self.scopes[self.position.scope].is_instance
+        {
+            return Some(Declared { entity: Entity::Ambiguous(rival.span), ..first });
+        }
+        let sets: SmallVec<[_; 2]> = found.into_iter().filter_map(Declared::functions).collect();
         if first.functions().is_none() || sets.len() == 1 {
             return Some(first);
         }
         if self.imports.unions.get(&name).is_none_or(|known| known.0 != sets) {
             let union = OverloadSet::union(sets.iter().map(|&set| &self.overloads[set]));
+            self.imports.count(union.all.len());
             self.imports.unions.insert(name, (sets, self.overloads.push(union)));
         }
         Some(Declared { entity: Entity::Functions(self.imports.unions[&name].1), ..first })

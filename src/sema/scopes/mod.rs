@@ -28,6 +28,8 @@ pub enum Entity<'a> {
     /// Of a struct or an alias.
     Template(TemplateId),
     Namespace(ScopeId),
+    /// Another namespace in sight gives the name another meaning, here.
+    Ambiguous(Span),
     /// Its declaration had an error.
     Invalid,
 }
@@ -55,6 +57,19 @@ pub enum Wanted {
 impl Entity<'_> {
     fn is_type_like(self) -> bool {
         matches!(self, Entity::Type(_) | Entity::Template(_) | Entity::Namespace(_))
+    }
+
+    /// Whether one lookup may find both: they are one thing, or they overload each other.
+    fn agrees_with(self, other: Self) -> bool {
+        match (self, other) {
+            (Entity::Functions(_), Entity::Functions(_)) | (Entity::Invalid, _) | (_, Entity::Invalid) => true,
+            (Entity::Global(one), Entity::Global(other)) => one == other,
+            (Entity::Alias(one), Entity::Alias(other)) => std::ptr::eq(one, other),
+            (Entity::Type(one), Entity::Type(other)) => one.ty == other.ty,
+            (Entity::Template(one), Entity::Template(other)) => one == other,
+            (Entity::Namespace(one), Entity::Namespace(other)) => one == other,
+            _ => false,
+        }
     }
 
     fn is(self, wanted: Wanted) -> bool {
