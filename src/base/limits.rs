@@ -58,6 +58,7 @@ pub const DECODED: Limit = Limit { what: "scalars decoded from one dump", most: 
 // Passes.
 
 pub const EXPANSION: Limit = Limit { what: "instructions from inlining and unrolling", most: 1 << 21 };
+pub const MERGED_VALUES: Limit = Limit { what: "members and resources merged where branches meet", most: 1 << 22 };
 pub const INLINED_NESTING: Limit = Limit { what: "nested calls, branches and loops", most: 1 << 13 };
 pub const UNROLLED_TRIPS: Limit = Limit { what: "trips of an unrolled loop", most: 1 << 14 };
 

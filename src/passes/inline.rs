@@ -16,9 +16,8 @@ pub fn prepare(
     mut pending: Vec<FunctionId>,
     options: &Options,
     diagnostics: &mut Diagnostics,
-) -> bool {
+) -> Result<bool> {
     let mut seen = IdMap::<Function, bool>::default();
-
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut seen[id], true) {
             let function = &mut functions[id];
@@ -26,10 +25,10 @@ pub fn prepare(
                 Op::Call(callee) => Some(callee),
                 _ => None,
             }));
-            promote::run(cx, function, options.target, Some(diagnostics));
+            promote::run(cx, function, options.target, Some(diagnostics))?;
         }
     }
-    functions.iter().any(|(_, function)| precise::is_asked_for(cx, function, options))
+    Ok(functions.iter().any(|(_, function)| precise::is_asked_for(cx, function, options)))
 }
 
 pub fn run(

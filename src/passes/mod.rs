@@ -81,7 +81,7 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
     let Module { cx, functions, entries, library } = module;
     let (mut callees, roots) = (std::mem::take(functions), roots(entries, library));
     let is_precise =
-        inline::prepare(cx, &mut callees, roots.iter().map(|root| *root.function).collect(), options, diagnostics);
+        inline::prepare(cx, &mut callees, roots.iter().map(|root| *root.function).collect(), options, diagnostics)?;
     for Root { function: id, stage, streams } in roots {
         let mut budget = Budget::default();
         let copy::Copy { mut function, unsettled } = inline::run(cx, &callees, *id, options, is_precise, &mut budget)?;

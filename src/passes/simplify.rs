@@ -10,7 +10,7 @@ const ROUNDS: usize = 16;
 /// Goes on from where inlining, or the last round, left off.
 pub fn run(unit: &mut Unit) -> Result<()> {
     for _ in 0..ROUNDS {
-        if !promote::run(unit.cx, unit.function, unit.options.target, None) && !unit.unsettled {
+        if !promote::run(unit.cx, unit.function, unit.options.target, None)? && !unit.unsettled {
             break;
         }
         copy(unit)?;

@@ -4,8 +4,8 @@
 
 use super::edit::{Editor, Visitor, edit};
 use super::flow::{Graph, each_edge};
-use super::{Unit, simplify};
-use crate::base::{IdMap, Result};
+use super::{Unit, at, simplify};
+use crate::base::{IdMap, Result, limits};
 use crate::ir::{Args, BlockId, Builder, Def, InstId, Local, LocalId, Op, Value};
 use crate::types::{Ty, TyKind};
 
@@ -41,14 +41,22 @@ fn round(unit: &mut Unit) -> Result<bool> {
         let phis = positions.flat_map(params).chain(inst.results.iter().filter(|&result| wanted(result)));
         chosen.extend(phis.map(|phi| (phi, inst.loc)));
     });
-    for &(phi, loc) in &chosen {
-        unit.budget.spend(cx, 2 * cx.types.part_count(function.locals[phi].ty).unwrap_or(0) as usize, loc)?;
+    if chosen.is_empty() {
+        return Ok(false);
+    }
+    let (mut edges, mut operands) = (IdMap::<Local, u64>::default(), 0);
+    each_edge(function, &mut |_, phi| edges[phi] += 1);
+    for (phi, loc) in chosen {
+        let parts = cx.types.part_count(function.locals[phi].ty).unwrap_or(0);
+        unit.budget.spend(cx, 2 * parts as usize, loc)?;
+        operands += edges[phi] * u64::from(parts);
+        if !limits::MERGED_VALUES.allows(operands) {
+            return Err(at(cx, loc, limits::MERGED_VALUES.exceeded(loc.span)));
+        }
         splitter.splits[phi] = true;
     }
-    if !chosen.is_empty() {
-        edit(unit.cx, unit.function, &mut splitter);
-    }
-    Ok(!chosen.is_empty())
+    edit(unit.cx, unit.function, &mut splitter);
+    Ok(true)
 }
 
 /// The aggregates that something needs in one piece.

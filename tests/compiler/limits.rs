@@ -69,6 +69,22 @@ fn lookups_meet_a_limit_when_each_must_go_through_all_the_namespaces_again() {
 }
 
 #[test]
+fn what_every_exit_must_pass_on_meets_a_limit() {
+    let limit = "4194304 members and resources merged where branches meet";
+    let (locals, cases) = (each(2100, "Buffer<uint> r@ = b[0];"), each(2100, "case @: r@ = b[@]; break;"));
+    exceeds(Target::Spirv, "Buffer<uint> b[];", &format!("{locals} switch (x) {{ {cases} }}"), 3, limit);
+
+    let returns = format!(
+        "struct S {{ {} }}; RWStructuredBuffer<S> all; S f(uint x) {{ S s = all[0]; switch (x) {{ {} }} return all[1]; }}",
+        each(2100, "uint m@;"),
+        each(2100, "case @: all[@].m0 = x; return s;")
+    );
+    for (target, body) in [(Target::Spirv, "x = f(x).m7;"), (Target::Dxil, "all[2] = f(x);")] {
+        assert!(error(target, &returns, body).ends_with(limit), "{body}");
+    }
+}
+
+#[test]
 fn inlining_names_its_limits() {
     let doubling = format!("uint f0(uint v) {{ return v; }}{}", each(40, "uint f$(uint v) { return f@(f@(v)); }"));
     exceeds(Target::Dxil, &doubling, "x = f40(x);", 1, "2097152 instructions from inlining and unrolling");

@@ -132,6 +132,7 @@ impl<'a, 'b> Translation<'a, 'b> {
             variables: &mut self.variables,
             exposed: &mut self.exposed,
             flow: Flow::default(),
+            merged: 0,
         };
         walk.receive();
         walk.flow.open(walk.b, None);
@@ -159,6 +160,8 @@ struct Walk<'a, 'w> {
     /// The roots of places that are not flattened.
     exposed: &'w mut FxHashMap<ir::Value, Exposed<'a>>,
     flow: Flow,
+    /// The scalars of the structs and arrays that have been passed from block to block.
+    merged: usize,
 }
 
 impl<'a> Walk<'a, '_> {
@@ -262,14 +265,19 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// One instruction can stand for as many scalars as its types hold, so those are counted before it is translated.
-    fn check_size(&self, inst: &Inst) -> Result<()> {
-        let results = inst.results.iter().map(|result| self.function.locals[result].ty);
+    fn check_size(&mut self, inst: &Inst) -> Result<()> {
+        let local_type = |local: LocalId| self.function.locals[local].ty;
+        let width = |ty: Ty| if ty.is_numeric() { 0 } else { self.values.width(ty) };
         let constants = inst.args.iter().filter_map(|arg| Some(self.cx.constants.ty(arg.as_constant()?)));
-        let coming: usize =
-            results.chain(constants).filter(|ty| !ty.is_numeric()).map(|ty| self.values.width(ty)).sum();
-        if limits::DXIL_SCALARS.allows((self.values.total().max(self.b.module.value_count()) + coming) as u64) {
-            return Ok(());
+        let coming: usize = inst.results.iter().map(local_type).chain(constants).map(width).sum();
+        if matches!(inst.op, Op::Exit(_) | Op::Fallthrough) {
+            self.merged += inst.args.iter().filter_map(|arg| arg.as_local()).map(local_type).map(width).sum::<usize>();
         }
-        Err(self.cx.with_call_chain(limits::DXIL_SCALARS.exceeded(inst.loc.span), inst.loc).into())
+        let values = self.values.total().max(self.b.module.value_count()) + coming;
+        let counts = [(limits::DXIL_SCALARS, values), (limits::MERGED_VALUES, self.merged)];
+        match counts.into_iter().find(|&(limit, count)| !limit.allows(count as u64)) {
+            Some((limit, _)) => Err(self.cx.with_call_chain(limit.exceeded(inst.loc.span), inst.loc).into()),
+            None => Ok(()),
+        }
     }
 }

@@ -4,8 +4,9 @@
 //! in proportion to its size, and the parts that do not fit stay in memory.
 
 use super::plan::{Home, Plan};
-use crate::base::IdMap;
-use crate::ir::{BlockId, Context, Function, Inst, Op};
+use crate::base::{IdMap, Result, limits};
+use crate::ir::{BlockId, Context, Function, Inst, Loc, Op};
+use crate::passes::at;
 
 /// Any function may pass so many operands between its blocks, which is far more than real shaders do.
 const ALLOWANCE: u64 = 1 << 16;
@@ -24,30 +25,33 @@ pub struct Size {
 }
 
 /// Leaves in memory the parts that are too costly to merge.
-pub fn limit(plan: &mut Plan, cx: &Context, function: &Function) {
+pub fn limit(plan: &mut Plan, cx: &Context, function: &Function) -> Result<()> {
     let Size { instructions, blocks, operands } = plan.size;
     let mut budget = (ALLOWANCE + PER_INSTRUCTION * instructions).saturating_sub(operands);
     if blocks * plan.reassigned <= budget {
-        return;
+        return Ok(());
     }
+    let ((costs, busiest), mut unavoidable) = (costs(plan, cx, function), 0);
     // The latest variables go first, since a loop's counter is among them and unrolling needs it as a value.
-    for (node, cost) in costs(plan, cx, function).into_iter().enumerate().rev().filter(|&(_, cost)| cost > CHEAP) {
+    for (node, cost) in costs.into_iter().enumerate().rev().filter(|&(_, cost)| cost > CHEAP) {
         match budget.checked_sub(cost) {
             Some(rest) => budget = rest,
             // No target can keep a resource in memory.
-            None if cx.types.contents(plan.nodes[node].ty).has_resources => {}
+            None if cx.types.contents(plan.nodes[node].ty).has_resources => unavoidable += cost,
             None => plan.nodes[node].home = Home::Memory,
         }
     }
+    let limit = limits::MERGED_VALUES;
+    if limit.allows(unavoidable) { Ok(()) } else { Err(at(cx, busiest, limit.exceeded(busiest.span))) }
 }
 
-/// At most how many operands each node adds.
-fn costs(plan: &Plan, cx: &Context, function: &Function) -> Vec<u64> {
+/// At most how many operands each node adds, and where the construct with the most edges is.
+fn costs(plan: &Plan, cx: &Context, function: &Function) -> (Vec<u64>, Loc) {
     let mut walk = Walk {
         plan,
         cx,
         function,
-        constructs: vec![Construct { parent: 0, edges: 0 }],
+        constructs: vec![Construct { parent: 0, edges: 0, loc: function.terminator(function.body).loc }],
         numbers: IdMap::default(),
         open: vec![0],
         latest: vec![0; plan.nodes.len()],
@@ -62,13 +66,15 @@ fn costs(plan: &Plan, cx: &Context, function: &Function) -> Vec<u64> {
     for Merge { node, inner, outer } in walk.merges {
         costs[node] += edges_within[inner] - edges_within[outer];
     }
-    costs
+    let busiest = walk.constructs.iter().max_by_key(|construct| construct.edges).expect("the function is one");
+    (costs, busiest.loc)
 }
 
 struct Construct {
     parent: usize,
     /// The terminators that lead to it.
     edges: u64,
+    loc: Loc,
 }
 
 /// A store makes the constructs from `inner` out to `outer`, but not that one, merge a node.
@@ -105,7 +111,7 @@ impl Walk<'_> {
                 _ if !inst.blocks.is_empty() => {
                     self.numbers[id] = self.constructs.len();
                     self.open.push(self.constructs.len());
-                    self.constructs.push(Construct { parent: innermost, edges: 0 });
+                    self.constructs.push(Construct { parent: innermost, edges: 0, loc: inst.loc });
                     inst.blocks.iter().for_each(|inner| self.block(inner));
                     self.open.pop();
                 }
@@ -118,7 +124,6 @@ impl Walk<'_> {
         match self.plan.nodes[node].home {
             Home::Value => {
                 // The constructs that were open at the node's last store merge it already.
-
                 let latest = std::mem::replace(&mut self.latest[node], inner);
                 let shared = self.open.partition_point(|&number| number <= latest) - 1;
                 let outer = self.open[shared.max(self.plan.nodes[node].depth as usize)];

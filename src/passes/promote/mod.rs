@@ -11,7 +11,7 @@ mod unset;
 use smallvec::SmallVec;
 
 use super::edit::{Editor, Visitor, edit};
-use crate::base::Diagnostics;
+use crate::base::{Diagnostics, Result};
 use crate::ir::{Args, BlockId, Builder, Context, Function, InstId, NameId, Op, Value};
 use crate::target::Target;
 use plan::{Home, Plan};
@@ -19,16 +19,21 @@ use shown::Shown;
 use unset::UnsetReads;
 
 /// Whether anything changed. Given `diagnostics`, it warns of variables that are read before they are set.
-pub fn run(cx: &mut Context, function: &mut Function, target: Target, diagnostics: Option<&mut Diagnostics>) -> bool {
+pub fn run(
+    cx: &mut Context,
+    function: &mut Function,
+    target: Target,
+    diagnostics: Option<&mut Diagnostics>,
+) -> Result<bool> {
     if cx.debug.is_some() {
         shown::watch_parameters(cx, function);
     }
-    let Some(plan) = Plan::of(cx, function, target) else { return false };
+    let Some(plan) = Plan::of(cx, function, target)? else { return Ok(false) };
     let slots = vec![Slot::default(); plan.nodes.len()];
     let unset = diagnostics.map(UnsetReads::new);
     let (trail, frames, changes) = (Vec::new(), Vec::new(), Vec::new());
     edit(cx, function, &mut Promoter { plan: &plan, slots, trail, frames, changes, unset, shown: Shown::default() });
-    true
+    Ok(true)
 }
 
 #[derive(Clone, Copy, Default)]

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::merges::{self, Size};
-use crate::base::IdMap;
+use crate::base::{IdMap, Result};
 use crate::ir::{BlockId, Context, Flags, Function, GlobalKind, Inst, Local, Op, Value};
 use crate::target::Target;
 use crate::types::{Ty, TyKind};
@@ -61,12 +61,12 @@ pub struct Plan {
 
 impl Plan {
     /// `None` when every variable stays as it is.
-    pub fn of(cx: &Context, function: &Function, target: Target) -> Option<Plan> {
+    pub fn of(cx: &Context, function: &Function, target: Target) -> Result<Option<Plan>> {
         let (mut plan, mut variables) = (Plan { target, ..Plan::default() }, Vec::new());
         plan.survey(cx, function, function.body, 0, &mut variables);
         variables.iter().for_each(|&root| plan.decide(cx, root, 0));
-        merges::limit(&mut plan, cx, function);
-        variables.iter().any(|&root| plan.nodes[root].home != Home::Memory).then_some(plan)
+        merges::limit(&mut plan, cx, function)?;
+        Ok(variables.iter().any(|&root| plan.nodes[root].home != Home::Memory).then_some(plan))
     }
 
     /// The tree of a variable that does not stay as it is.
