@@ -42,21 +42,25 @@ fn statically(folder: &Path, linker: &str) -> io::Result<Vec<String>> {
 }
 
 /// The kernel maps 64 KiB of the file for each place that is touched, so the functions that compiles run go together,
-/// with their jump tables. `tests/measure/order` writes the list. A name in it that has gone does no harm.
+/// with their jump tables and the C library's members. `tests/measure/order` writes the list. A name in it that has gone
+/// does no harm.
 ///
 /// The hash in a name tells the instances of a generic function apart, but changes with the version of Rust or of a
 /// dependency. So the names are then tried again with any hash.
 ///
 /// A linker that does not know `INSERT` keeps its own order.
 fn in_order(folder: &Path, linker: &str) -> io::Result<Vec<String>> {
-    let sections = |name: &str| format!("*(.text.{name} .text.unlikely.{name} .rodata.{name})\n");
+    let sections = |name: &str| match name.ends_with(".o") {
+        true => format!("*libc.a:{name}(.text* .rodata*)\n"),
+        false => format!("*(.text.{name} .text.unlikely.{name} .rodata.{name})\n"),
+    };
     let exact = include_str!("link_order.txt").lines();
     let mut any_hash: Vec<_> =
         exact.clone().filter_map(|name| Some(format!("{}17h*", name.rsplit_once("17h")?.0))).collect();
     any_hash.dedup();
     let sections: String = exact.chain(any_hash.iter().map(String::as_str)).map(sections).collect();
     let [script, source] = ["order.ld", "empty.c"].map(|name| folder.join(name));
-    fs::write(&script, format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;\n"))?;
+    fs::write(&script, format!("SECTIONS {{ .text.hot : {{\n*crt*.o(.text)\n{sections}}} }} INSERT BEFORE .text;\n"))?;
     fs::write(&source, "int main(void) {}")?;
     let argument = format!("-T{}", script.display());
     let trial = Command::new(linker).arg(&argument).arg(&source).arg("-o").arg(source.with_extension("")).output();
