@@ -203,7 +203,7 @@ impl<'a> Checker<'a, '_> {
             let span = annotation.span;
             match annotation.kind {
                 ast::ExprKind::Name(name) => found.semantic = Some(Ident { name, span }),
-                ast::ExprKind::Call(keyword, args) => {
+                ast::ExprKind::Call(&ast::Call { callee: keyword, args }) => {
                     match self.word(keyword).map(str::to_ascii_lowercase).as_deref() {
                         Some("register") => found.registers.extend(self.register(args, span).ok().flatten()),
                         Some("packoffset") => {

@@ -47,7 +47,7 @@ impl<'a> Checker<'a, '_> {
                 self.binary(op, left?, right?, span)
             }
             ast::ExprKind::Assign(op, target, value) => self.assignment(op, target, value, span),
-            ast::ExprKind::Conditional(test, then, otherwise) => {
+            ast::ExprKind::Conditional(&[test, then, otherwise]) => {
                 let (test, then, otherwise) =
                     (self.expression(test), self.expression(then), self.expression(otherwise));
                 self.conditional(test?, then?, otherwise?, span)
@@ -56,7 +56,8 @@ impl<'a> Checker<'a, '_> {
                 let (first, second) = (self.expression(first), self.expression(second)?);
                 Ok(self.value(ExprKind::Sequence(first?, second), second.ty, span))
             }
-            ast::ExprKind::Call(callee, args) => self.call(callee, args, span),
+            ast::ExprKind::String(text) => Ok(self.value(ExprKind::Text(text), Ty::STRING, span)),
+            ast::ExprKind::Call(&ast::Call { callee, args }) => self.call(callee, args, span),
             ast::ExprKind::Index(whole, index) => self.subscript(whole, index, span),
             ast::ExprKind::Member(object, name) => {
                 let object = self.expression(object)?;
@@ -173,7 +174,7 @@ impl<'a> Checker<'a, '_> {
         self.value(ExprKind::Constant(bits), Ty::scalar(scalar), span)
     }
 
-    fn literal(&mut self, literal: Literal<'a>, span: Span) -> &'a Expr<'a> {
+    fn literal(&mut self, literal: Literal, span: Span) -> &'a Expr<'a> {
         let adapts = !self.is_at_least(LanguageVersion::V202x);
         match literal {
             Literal::Bool(truth) => self.constant(Scalar::Bool, truth.into(), span),
@@ -204,7 +205,6 @@ impl<'a> Checker<'a, '_> {
                 };
                 self.constant(scalar, scalar.encode_float(number), span)
             }
-            Literal::String(text) => self.value(ExprKind::Text(text), Ty::STRING, span),
         }
     }
 

@@ -139,6 +139,7 @@ impl<'a> Checker<'a, '_> {
         )
     }
 
+    #[cold]
     fn type_name(&self, ty: Ty) -> String {
         self.program.types.name(ty)
     }

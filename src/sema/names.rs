@@ -46,6 +46,7 @@ pub struct BuiltinCache {
     pub operands: Vec<(Ty, SpirvOperand)>,
 }
 
+#[inline(never)]
 fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
     let intrinsics = || Some(intrinsics::named(name)).filter(|rows| !rows.is_empty()).map(Builtin::Intrinsics);
     let resource = |name| Resource::named(name).map(|resource| Builtin::Generic(Generic::Resource(resource)));

@@ -8,6 +8,7 @@ use crate::syntax::ast::{Ident, Path};
 use crate::types::Resource;
 
 impl<'a> Checker<'a, '_> {
+    #[cold]
     pub(super) fn unknown_name(&mut self, ident: Ident, wanted: Wanted) -> Reported {
         let name = &self.symbols[ident.name];
         let noun = if wanted == Wanted::TypeOrNamespace { "type" } else { "name" };

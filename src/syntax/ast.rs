@@ -341,7 +341,9 @@ pub struct Expr<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum ExprKind<'a> {
-    Literal(Literal<'a>),
+    Literal(Literal),
+    /// Adjacent strings joined, with escapes read.
+    String(&'a str),
     /// An identifier alone, which most names are.
     Name(Symbol),
     /// A name with `::` or template arguments.
@@ -352,10 +354,10 @@ pub enum ExprKind<'a> {
     Binary(BinaryOp, &'a Expr<'a>, &'a Expr<'a>),
     /// `=`, or with an operator `+=` and its kin.
     Assign(Option<BinaryOp>, &'a Expr<'a>, &'a Expr<'a>),
-    Conditional(&'a Expr<'a>, &'a Expr<'a>, &'a Expr<'a>),
+    Conditional(&'a [&'a Expr<'a>; 3]),
     Comma(&'a Expr<'a>, &'a Expr<'a>),
     /// A function or method call, or a constructor such as `float3(…)`.
-    Call(&'a Expr<'a>, &'a [&'a Expr<'a>]),
+    Call(&'a Call<'a>),
     Index(&'a Expr<'a>, &'a Expr<'a>),
     Member(&'a Expr<'a>, &'a Path<'a>),
     Cast(&'a Cast<'a>),
@@ -367,6 +369,15 @@ pub enum ExprKind<'a> {
     Error,
 }
 
+// Expressions are most of the tree, and each page of it costs a fault.
+const _: () = assert!(size_of::<Expr>() <= 32);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Call<'a> {
+    pub callee: &'a Expr<'a>,
+    pub args: &'a [&'a Expr<'a>],
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Cast<'a> {
     pub ty: &'a Type<'a>,
@@ -375,7 +386,7 @@ pub struct Cast<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Literal<'a> {
+pub enum Literal {
     Bool(bool),
     /// `long` counts the `l`s of the suffix. A character literal is an integer.
     Int {
@@ -385,8 +396,6 @@ pub enum Literal<'a> {
         decimal: bool,
     },
     Float(f64, FloatSuffix),
-    /// Adjacent strings joined, with escapes read.
-    String(&'a str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

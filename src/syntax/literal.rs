@@ -12,7 +12,7 @@ fn digits(text: &str, radix: u32) -> (&str, &str) {
     text.split_at(text.bytes().position(|byte| !char::from(byte).is_digit(radix)).unwrap_or(text.len()))
 }
 
-pub fn number(text: &str, span: Span) -> Result<Literal<'static>> {
+pub fn number(text: &str, span: Span) -> Result<Literal> {
     let (radix, body) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
@@ -62,7 +62,7 @@ fn float_suffix(suffix: &str) -> Option<FloatSuffix> {
     }
 }
 
-fn decimal_float(text: &str, span: Span) -> Result<Literal<'static>> {
+fn decimal_float(text: &str, span: Span) -> Result<Literal> {
     let length = text.bytes().position(|byte| !matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E' | b'+' | b'-'));
     let (number, suffix) = text.split_at(length.unwrap_or(text.len()));
     let (number, suffix) = suffix.strip_prefix("#INF").map_or((number, suffix), |suffix| ("inf", suffix));
@@ -72,7 +72,7 @@ fn decimal_float(text: &str, span: Span) -> Result<Literal<'static>> {
     value.map(|value| Literal::Float(value, kind)).map_err(|_| invalid(span, format!("`{text}` is not a number")))
 }
 
-fn hexadecimal_float(body: &str) -> Option<Literal<'static>> {
+fn hexadecimal_float(body: &str) -> Option<Literal> {
     let (mantissa, rest) = body.split_once(['p', 'P'])?;
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let suffix = digits(rest.trim_start_matches(['+', '-']), 10).1;

@@ -38,8 +38,8 @@ fn shape(expr: &Expr, sources: &SourceMap) -> String {
         ExprKind::Assign(op, left, right) => {
             format!("[{} {}= {}]", of(left), op.map_or("", BinaryOp::spelling), of(right))
         }
-        ExprKind::Conditional(test, then, otherwise) => format!("[{} ? {} : {}]", of(test), of(then), of(otherwise)),
-        ExprKind::Call(callee, arguments) => {
+        ExprKind::Conditional(&[test, then, otherwise]) => format!("[{} ? {} : {}]", of(test), of(then), of(otherwise)),
+        ExprKind::Call(&Call { callee, args: arguments }) => {
             format!("{}({})", of(callee), arguments.iter().copied().map(of).collect::<Vec<_>>().join("; "))
         }
         ExprKind::Cast(cast) => format!("[{} as {}]", of(cast.operand), sources.text(cast.ty.span)),

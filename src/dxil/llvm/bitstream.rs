@@ -38,15 +38,25 @@ impl Bitstream {
         self.fixed(value as u32, width);
     }
 
-    /// As [`Bitstream::variable`] with six bits, which nearly always takes one chunk or two.
-    #[inline]
-    fn field(&mut self, value: u64) {
-        if value >= 1 << 10 {
-            return self.variable(value, 6);
+    /// Writes each as [`Bitstream::variable`] does with six bits. Nearly all take one chunk or two, so they go in pairs.
+    fn fields<T: Copy + Into<u64>>(&mut self, fields: &[T]) {
+        let chunks = |value: u64| {
+            let (low, high) = (value as u32 & 31, value as u32 >> 5);
+            let more = u32::from(high != 0);
+            (low | more << 5 | high << 6, 6 << more)
+        };
+        let (pairs, last) = fields.as_chunks();
+        for &[first, second] in pairs {
+            let (first, second) = (first.into(), second.into());
+            if first | second < 1 << 10 {
+                let ((first, width), (second, more)) = (chunks(first), chunks(second));
+                self.fixed(first | second << width, width + more);
+            } else {
+                self.variable(first, 6);
+                self.variable(second, 6);
+            }
         }
-        let (low, high) = (value as u32 & 31, value as u32 >> 5);
-        let more = u32::from(high != 0);
-        self.fixed(low | more << 5 | high << 6, 6 << more);
+        last.iter().for_each(|&field| self.variable(field.into(), 6));
     }
 
     fn align(&mut self) {
@@ -76,10 +86,9 @@ impl Bitstream {
     /// A record that ends with one field for each byte of `text`.
     pub fn record_with_text(&mut self, code: u32, fields: &[u64], text: &str) {
         self.fixed(UNABBREVIATED_RECORD, ENTRY_WIDTH);
-        self.field(code.into());
-        self.field((fields.len() + text.len()) as u64);
-        fields.iter().for_each(|&field| self.field(field));
-        text.bytes().for_each(|byte| self.field(byte.into()));
+        self.fields(&[code.into(), (fields.len() + text.len()) as u64]);
+        self.fields(fields);
+        self.fields(text.as_bytes());
     }
 
     pub fn into_bytes(self) -> Vec<u8> {

@@ -64,7 +64,7 @@ impl<'a> Builder<'a, '_> {
             let kind = match infix {
                 Infix::Binary(op) => ExprKind::Binary(op, left, right),
                 Infix::Assign(op) => ExprKind::Assign(op, left, right),
-                Infix::Conditional(middle) => ExprKind::Conditional(left, middle, right),
+                Infix::Conditional(middle) => ExprKind::Conditional(self.alloc([left, middle, right])),
             };
             right = self.expr(kind, left.span.to(right.span));
         }
@@ -100,7 +100,8 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn call(&self, callee: &'a Expr<'a>, arguments: List<'a, &'a Expr<'a>>, close: &Token) -> &'a Expr<'a> {
-        self.expr(ExprKind::Call(callee, self.references(arguments)), callee.span.to(close.span))
+        let call = self.alloc(Call { callee, args: self.references(arguments) });
+        self.expr(ExprKind::Call(call), callee.span.to(close.span))
     }
 
     pub fn list(&self, open: &Token, items: List<'a, &'a Expr<'a>>, close: &Token) -> &'a Expr<'a> {
@@ -131,6 +132,6 @@ impl<'a> Builder<'a, '_> {
         let pieces = self.slice(pieces);
         let text: String = pieces.iter().map(|piece| literal::unquote(&self.symbols[piece.symbol])).collect();
         let span = pieces[0].span.to(pieces[pieces.len() - 1].span);
-        self.expr(ExprKind::Literal(Literal::String(self.arena.alloc_str(&text))), span)
+        self.expr(ExprKind::String(self.arena.alloc_str(&text)), span)
     }
 }

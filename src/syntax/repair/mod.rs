@@ -50,6 +50,7 @@ impl<'s> Repairer<'s> {
     }
 
     /// Reports the error at token `at`, mends and unclassifies the tokens, and returns whether to parse them again.
+    #[cold]
     pub fn mend(
         &mut self,
         tokens: &mut Vec<Token>,
