@@ -160,6 +160,34 @@ fn a_name_that_two_namespaces_in_sight_disagree_about_is_refused() {
 }
 
 #[test]
+fn a_template_sees_only_the_directives_and_the_names_that_came_before_it() {
+    let spaces = "namespace A { static const uint c = 1; uint g(float v) { return 1; } }
+                  namespace B { static const uint c = 2; uint g(uint v) { return 2; } }";
+    let rows = [
+        ("using namespace A;", "c", "using namespace B;", 1),
+        ("using namespace A;", "c", "static const uint c = 3;", 1),
+        ("using namespace A;", "::c", "static const uint c = 3;", 1),
+        ("using namespace A;", "g(v)", "using namespace B;", 1),
+        ("using namespace A; using namespace B;", "g(v)", "", 2),
+        ("namespace C { using namespace A; } using namespace C;", "c", "namespace C { using namespace B; }", 1),
+        ("namespace C { using namespace A; }", "C::g(v)", "namespace C { using namespace B; }", 1),
+        ("namespace C { using namespace B; } using namespace C;", "c", "using namespace B; using namespace A;", 2),
+        ("namespace C {} using namespace C; using namespace A;", "c", "namespace C { static const uint c = 3; }", 1),
+    ];
+    for (before, result, after, value) in rows {
+        let declarations = format!("{spaces} {before} template<class T> uint f(T v) {{ return {result}; }} {after}");
+        gives("", &declarations, "", "f(0u)", value);
+    }
+    let inner = "static const uint c = 1; namespace N { namespace In { static const uint c = 2; }
+                 template<class T> uint f(T v) { return c; } using namespace In;
+                 template<class T> uint h(T v) { return c; } }";
+    gives("", inner, "", "N::f(0) * 100 + N::h(0) * 10 + N::f(0u)", 121);
+
+    let both = format!("{spaces} using namespace A; using namespace B; template<class T> uint f(T v) {{ return c; }}");
+    assert!(refusal(&shader(&both, "data[0] = f(0);"), COMPUTE).contains("`c` has two meanings"));
+}
+
+#[test]
 fn majorness_has_no_say_in_the_choice_of_a_functions_specialization() {
     for pragma in ["", "_Pragma(\"pack_matrix(row_major)\")"] {
         let declarations = format!(

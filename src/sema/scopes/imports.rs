@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Declared, Entity, ScopeId, Scopes, Wanted};
+use super::{Declared, Entity, Query, ScopeId, Scopes};
 use crate::base::{Symbol, limits};
 use crate::sema::overloads::{OverloadSet, OverloadsId};
 
@@ -22,6 +22,10 @@ const SHORT_SEARCH: usize = 16;
 pub struct Imports<'a> {
     /// The namespaces that declare each name, other than the global one.
     declarers: FxHashMap<Symbol, SmallVec<[ScopeId; 2]>>,
+    /// The clock at each directive that follows a template, by its scope and the namespace that it names.
+    times: FxHashMap<(ScopeId, ScopeId), u32>,
+    /// The greatest of `times`. All later horizons see the same directives.
+    latest: u32,
     views: FxHashMap<ScopeId, View<'a>>,
     /// For each name, the sets of overloads that were last joined, and their union.
     unions: FxHashMap<Symbol, (SmallVec<[OverloadsId; 2]>, OverloadsId)>,
@@ -34,9 +38,10 @@ pub struct Imports<'a> {
 /// What searches from one scope have worked out.
 #[derive(Default)]
 struct View<'a> {
-    reachable: Option<ScopeSet>,
+    /// With the horizon that it holds for.
+    reachable: Option<(u32, ScopeSet)>,
     /// The functions that several namespaces have under one name.
-    merged: FxHashMap<Symbol, (Wanted, Declared<'a>)>,
+    merged: FxHashMap<Symbol, (Query, Declared<'a>)>,
 }
 
 impl<'a> Imports<'a> {
@@ -48,6 +53,10 @@ impl<'a> Imports<'a> {
     pub fn note_change(&mut self, name: Symbol) {
         self.unions.remove(&name);
         self.views.values_mut().for_each(|view| _ = view.merged.remove(&name));
+    }
+
+    fn is_late(&self, importer: ScopeId, imported: ScopeId, horizon: u32) -> bool {
+        horizon < self.latest && self.times.get(&(importer, imported)).is_some_and(|&time| time > horizon)
     }
 
     fn count(&mut self, searched: usize) {
@@ -68,6 +77,10 @@ impl<'a> Scopes<'a> {
         if !self.scopes[importer].imports.insert(imported) {
             return;
         }
+        if self.is_timed(importer) {
+            self.imports.times.insert((importer, imported), self.clock);
+            self.imports.latest = self.clock;
+        }
         self.scopes[imported].is_imported = true;
         if self.scopes[importer].is_imported {
             self.imports.views.clear();
@@ -87,29 +100,39 @@ impl<'a> Scopes<'a> {
     }
 
     /// All that `scope` imports at any remove, the nearest first. So its own imports lead, in their order.
-    pub(super) fn reachable(&self, scope: ScopeId) -> ScopeSet {
-        let (mut found, mut next) = (self.scopes[scope].imports.clone(), 0);
+    pub(super) fn reachable(&self, scope: ScopeId, horizon: u32) -> ScopeSet {
+        let imports = |importer: ScopeId| {
+            self.scopes[importer]
+                .imports
+                .iter()
+                .copied()
+                .filter(move |&it| !self.imports.is_late(importer, it, horizon))
+        };
+        let (mut found, mut next): (ScopeSet, _) = (imports(scope).collect(), 0);
         while let Some(&importer) = found.get_index(next) {
             next += 1;
-            found.extend(&self.scopes[importer].imports);
+            found.extend(imports(importer));
         }
         found
     }
 
     /// The namespaces in sight of `scope` that may declare the name, the nearest first.
-    fn likely_declarers(&mut self, scope: ScopeId, name: Symbol) -> SmallVec<[ScopeId; 2]> {
+    fn likely_declarers(&mut self, scope: ScopeId, Query { name, horizon, .. }: Query) -> SmallVec<[ScopeId; 2]> {
         let declarers = self.imports.declarers.get(&name).filter(|_| !self.imports.has_given_up);
         let Some(declarers) = declarers else { return SmallVec::new() };
         let direct = &self.scopes[scope].imports;
-        let is_remote = |declarer: &ScopeId| self.scopes[*declarer].is_imported && !direct.contains(declarer);
+        let is_direct = |it: ScopeId| direct.contains(&it) && !self.imports.is_late(scope, it, horizon);
+        let is_remote = |&declarer: &ScopeId| self.scopes[declarer].is_imported && !is_direct(declarer);
         if declarers.len() <= direct.len() && !declarers.iter().any(is_remote) {
             let found = in_order_of(direct, declarers);
             self.imports.count(declarers.len());
             return found;
         }
-        let reachable = self.imports.view(scope).reachable.take().unwrap_or_else(|| {
-            let reachable = self.reachable(scope);
-            self.imports.count(reachable.iter().map(|&it| 1 + self.scopes[it].imports.len()).sum());
+        let horizon = horizon.min(self.imports.latest);
+        let known = self.imports.view(scope).reachable.take().filter(|known| known.0 == horizon);
+        let reachable = known.map(|known| known.1).unwrap_or_else(|| {
+            let reachable = self.reachable(scope, horizon);
+            self.imports.count(reachable.iter().chain([&scope]).map(|&it| self.scopes[it].imports.len()).sum());
             reachable
         });
         let declarers = &self.imports.declarers[&name];
@@ -118,33 +141,34 @@ impl<'a> Scopes<'a> {
             false => reachable.iter().copied().collect(),
         };
         self.imports.count(declarers.len().min(reachable.len()));
-        self.imports.view(scope).reachable = Some(reachable);
+        self.imports.view(scope).reachable = Some((horizon, reachable));
         found
     }
 
-    /// `scope::name`.
-    pub fn member(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
-        let own = self.own(scope, name, wanted);
+    /// What `scope` has, or else what it imports.
+    pub(super) fn within(&mut self, scope: ScopeId, query: Query) -> Option<Declared<'a>> {
+        let own = self.own_in_time(scope, query);
         if self.scopes[scope].imports.is_empty() {
             return own;
         }
         // A struct's methods hide its base's, but the functions of several namespaces overload each other.
         if self.scopes[scope].record.is_some() {
-            return own.or_else(|| self.reachable(scope).into_iter().find_map(|base| self.own(base, name, wanted)));
+            let bases = || self.reachable(scope, query.horizon).into_iter();
+            return own.or_else(|| bases().find_map(|base| self.own_in_time(base, query)));
         }
-        own.filter(|own| own.functions().is_none()).or_else(|| self.with_imports(scope, name, wanted))
+        own.filter(|own| own.functions().is_none()).or_else(|| self.with_imports(scope, query))
     }
 
     /// What a namespace and all that it uses have, as equals.
-    fn with_imports(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
-        let known = self.imports.views.get(&scope).and_then(|view| view.merged.get(&name));
-        if let Some(&(_, merged)) = known.filter(|known| known.0 == wanted) {
+    fn with_imports(&mut self, scope: ScopeId, query: Query) -> Option<Declared<'a>> {
+        let known = self.imports.views.get(&scope).and_then(|view| view.merged.get(&query.name));
+        if let Some(&(_, merged)) = known.filter(|known| known.0 == query) {
             return Some(merged);
         }
-        let others = self.likely_declarers(scope, name).into_iter().filter(|&other| other != scope);
-        let found = self.joined([scope].into_iter().chain(others), name, wanted)?;
+        let others = self.likely_declarers(scope, query).into_iter().filter(|&other| other != scope);
+        let found = self.joined([scope].into_iter().chain(others), query)?;
         if found.functions().is_some() {
-            self.imports.view(scope).merged.insert(name, (wanted, found));
+            self.imports.view(scope).merged.insert(query.name, (query, found));
         }
         Some(found)
     }
@@ -153,20 +177,14 @@ impl<'a> Scopes<'a> {
     ///
     /// As in C++, a namespace in use lends its names to the nearest scope round both it and the `using`. Until then it
     /// is `waiting`, so that it hides nothing on the way.
-    pub(super) fn in_sight(
-        &mut self,
-        scope: ScopeId,
-        name: Symbol,
-        wanted: Wanted,
-        waiting: &mut ScopeSet,
-    ) -> Option<Declared<'a>> {
+    pub(super) fn in_sight(&mut self, scope: ScopeId, query: Query, waiting: &mut ScopeSet) -> Option<Declared<'a>> {
         let here = &self.scopes[scope];
         if here.record.is_some() || waiting.is_empty() && here.imports.is_empty() {
-            return self.member(scope, name, wanted);
+            return self.within(scope, query);
         } else if waiting.is_empty() && here.parent.is_none() {
-            return self.with_imports(scope, name, wanted);
+            return self.with_imports(scope, query);
         }
-        waiting.extend(self.likely_declarers(scope, name));
+        waiting.extend(self.likely_declarers(scope, query));
         let mut lenders: SmallVec<[ScopeId; 2]> = smallvec![scope];
         waiting.retain(|&namespace| {
             let is_inside =
@@ -174,17 +192,15 @@ impl<'a> Scopes<'a> {
             lenders.extend((is_inside && namespace != scope).then_some(namespace));
             !is_inside
         });
-        self.joined(lenders.into_iter(), name, wanted)
+        self.joined(lenders.into_iter(), query)
     }
 
     /// What the first of `scopes` to declare the name has, with the overloads of the rest.
-    fn joined(&mut self, scopes: impl Iterator<Item = ScopeId>, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
-        let found: SmallVec<[_; 2]> = scopes.filter_map(|scope| self.own(scope, name, wanted)).collect();
+    fn joined(&mut self, scopes: impl Iterator<Item = ScopeId>, query: Query) -> Option<Declared<'a>> {
+        let name = query.name;
+        let found: SmallVec<[_; 2]> = scopes.filter_map(|scope| self.own_in_time(scope, query)).collect();
         let (&first, others) = found.split_first()?;
-        // An instance of a template would also see the directives that came after the template.
-        if let Some(rival) = others.iter().find(|other| !first.entity.agrees_with(other.entity))
-            && !self.scopes[self.position.scope].is_instance
-        {
+        if let Some(rival) = others.iter().find(|other| !first.entity.agrees_with(other.entity)) {
             return Some(Declared { entity: Entity::Ambiguous(rival.span), ..first });
         }
         let sets: SmallVec<[_; 2]> = found.into_iter().filter_map(Declared::functions).collect();

@@ -54,6 +54,16 @@ pub enum Wanted {
     Template,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Query {
+    name: Symbol,
+    wanted: Wanted,
+    /// Names and directives that came after this time on the clock are out of sight.
+    horizon: u32,
+}
+
+const NO_HORIZON: u32 = u32::MAX;
+
 impl Entity<'_> {
     fn is_type_like(self) -> bool {
         matches!(self, Entity::Type(_) | Entity::Template(_) | Entity::Namespace(_))
@@ -197,9 +207,21 @@ impl<'a> Scopes<'a> {
         self.overload_times.get(&overload).is_some_and(|&time| time > self.horizon())
     }
 
-    fn is_late_name(&self, scope: ScopeId, name: Symbol) -> bool {
-        let is_namespace = self.scopes[scope].record.is_none() && !self.scopes[scope].is_instance;
-        is_namespace && self.name_times.get(&(scope, name)).is_some_and(|&time| time > self.horizon())
+    /// Whether what `scope` gains now is out of some template's sight. An instance sees all of a struct, and of itself.
+    fn is_timed(&self, scope: ScopeId) -> bool {
+        self.clock > 0 && self.scopes[scope].record.is_none() && !self.scopes[scope].is_instance
+    }
+
+    /// An instance searches what its template could see. Failing that, a later name is still better than none.
+    fn search(
+        &mut self,
+        name: Symbol,
+        wanted: Wanted,
+        find: impl Fn(&mut Self, Query) -> Option<Declared<'a>>,
+    ) -> Option<Declared<'a>> {
+        let horizon = self.scopes[self.position.scope].horizon;
+        let early = horizon.and_then(|horizon| find(self, Query { name, wanted, horizon }));
+        early.or_else(|| find(self, Query { name, wanted, horizon: NO_HORIZON }))
     }
 
     /// The scope round a struct or an enum declared here. In a function it is a copy of the types and constants in sight.
@@ -284,8 +306,9 @@ impl<'a> Scopes<'a> {
     pub fn declare_in(&mut self, scope: ScopeId, name: Symbol, declared: Declared<'a>) -> Option<Declared<'a>> {
         self.imports.note_change(name);
         self.is_member[name] = true;
+        let is_timed = self.is_timed(scope);
         let slots = self.members.entry((scope, name)).or_insert_with(|| {
-            if self.clock > 0 {
+            if is_timed {
                 self.name_times.insert((scope, name), self.clock);
             }
             if self.scopes[scope].is_namespace {
@@ -306,6 +329,12 @@ impl<'a> Scopes<'a> {
     /// What `scope` itself declares.
     pub fn own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
         self.members.get(&(scope, name))?.iter().flatten().find(|declared| declared.entity.is(wanted)).copied()
+    }
+
+    /// What `scope` itself had declared by the query's horizon.
+    fn own_in_time(&self, scope: ScopeId, Query { name, wanted, horizon }: Query) -> Option<Declared<'a>> {
+        let is_late = || self.name_times.get(&(scope, name)).is_some_and(|&time| time > horizon);
+        self.own(scope, name, wanted).filter(|_| horizon == NO_HORIZON || !is_late())
     }
 
     /// What the innermost block declares, or outside a function the current scope.
@@ -335,26 +364,28 @@ impl<'a> Scopes<'a> {
             self.dependent_uses += u32::from(in_instance && !matches!(found.entity, Entity::Local(_)));
             return Some(found);
         }
-        // A name that a template could not see is still better than none.
-        let (mut late, mut next) = (None, self.is_member[name].then_some(self.position.scope));
-        let mut waiting = ScopeSet::default();
-        while let Some(scope) = next {
-            match self.in_sight(scope, name, wanted, &mut waiting) {
-                Some(found) if in_instance && self.is_late_name(scope, name) => late = late.or(Some(found)),
-                Some(found) => {
-                    self.dependent_uses += u32::from(self.scopes[scope].is_instance);
-                    return Some(found);
-                }
-                None => {}
+        if self.is_member[name] { self.search(name, wanted, Self::outwards) } else { None }
+    }
+
+    fn outwards(&mut self, query: Query) -> Option<Declared<'a>> {
+        let (mut scope, mut waiting) = (self.position.scope, ScopeSet::default());
+        loop {
+            if let Some(found) = self.in_sight(scope, query, &mut waiting) {
+                self.dependent_uses += u32::from(self.scopes[scope].is_instance);
+                return Some(found);
             }
-            next = self.scopes[scope].parent;
+            scope = self.scopes[scope].parent?;
         }
-        late
+    }
+
+    /// `scope::name`.
+    pub fn member(&mut self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
+        self.search(name, wanted, |this, query| this.within(scope, query))
     }
 
     /// The names that `member` could find, in the order of their declarations.
     pub fn member_names(&self, scope: ScopeId) -> Vec<Ident> {
-        let imported = self.reachable(scope);
+        let imported = self.reachable(scope, NO_HORIZON);
         let members = self.members.iter().filter(|((owner, _), _)| *owner == scope || imported.contains(owner));
         let mut names: Vec<Ident> =
             members.filter_map(|(&(_, name), slots)| slots.iter().flatten().next()?.valid_name(name)).collect();
