@@ -62,6 +62,18 @@ fn templates_of_one_name_meet_a_limit_when_each_call_tries_them_all() {
 }
 
 #[test]
+fn overloads_meet_a_limit_when_each_call_tries_them_all() {
+    let overloads = each(8200, "void f(uint a[$]) {}") + "void f() {}";
+    exceeds(
+        Target::Dxil,
+        &overloads,
+        &each(4200, "f();"),
+        3,
+        "33554432 overloads compared with calls and declarations",
+    );
+}
+
+#[test]
 fn lookups_meet_a_limit_when_each_must_go_through_all_the_namespaces_again() {
     let chain = each(3000, "namespace N$ { using namespace N@; } using namespace N$; static int v@ = c;");
     let declarations = format!("namespace Far {{ static int c; }} namespace N0 {{ using namespace Far; }} {chain}");
