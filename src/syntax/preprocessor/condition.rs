@@ -72,6 +72,14 @@ impl Evaluator<'_> {
         value
     }
 
+    fn sequence(&mut self, live: bool) -> Result<Value> {
+        let mut value = self.conditional(live)?;
+        while self.take_if(|kind| kind == Kind::Comma).is_some() {
+            value = self.conditional(live)?;
+        }
+        Ok(value)
+    }
+
     /// `live` is false in an operand that `&&`, `||` or `?:` does not evaluate.
     fn conditional(&mut self, live: bool) -> Result<Value> {
         let test = self.binary(0, live)?;
@@ -111,7 +119,7 @@ impl Evaluator<'_> {
                 return Ok(Value { bits: value as u64, unsigned: false });
             }
             OpenParen => {
-                let value = self.nested(|this| this.conditional(live))?;
+                let value = self.nested(|this| this.sequence(live))?;
                 return self.expect(CloseParen, "`)`").map(|_| value);
             }
             prefix => {
