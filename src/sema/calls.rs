@@ -14,12 +14,22 @@ use crate::types::Ty;
 /// What a call asks of each argument.
 pub type Params = SmallVec<[(Ty, Direction); 8]>;
 
+/// How a call names its function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// `f`, which also finds the intrinsics and the functions in the arguments' namespaces.
+    Plain,
+    /// `::f`, which finds an intrinsic only if no declared function fits.
+    Global,
+    /// `N::f` or `(f)`.
+    Qualified,
+}
+
 /// A call as written, with its arguments checked.
 #[derive(Clone, Copy)]
 pub struct Site<'s, 'a> {
     pub name: Segment<'a>,
-    /// It names a namespace or a struct before `::`.
-    pub is_qualified: bool,
+    pub naming: Naming,
     /// An argument depends on a template's parameters.
     pub is_dependent: bool,
     pub object: Option<&'a Expr<'a>>,
@@ -41,7 +51,7 @@ impl<'a> Checker<'a, '_> {
             let (object, args) = (self.through_buffer(object?), args?);
             let site = Site {
                 name: name.last(),
-                is_qualified: false,
+                naming: Naming::Plain,
                 is_dependent: true,
                 object: Some(object),
                 args: &args,
@@ -81,10 +91,20 @@ impl<'a> Checker<'a, '_> {
         let uses = self.scopes.dependent_uses;
         let args = self.expressions(written);
         let (named, args, is_dependent) = (named?, args?, self.scopes.dependent_uses != uses);
-        let is_qualified = matches!(callee.kind, ast::ExprKind::Path(path) if !path.qualifiers().is_empty());
-        let site = |name| Site { name, is_qualified, is_dependent, object: None, args: &args, written, span };
+        let naming = match callee.kind {
+            ast::ExprKind::Path(path) if !path.qualifiers().is_empty() => Naming::Qualified,
+            ast::ExprKind::Path(path) if path.rest().global => Naming::Global,
+            ast::ExprKind::Paren(_) => Naming::Qualified,
+            _ => Naming::Plain,
+        };
+        let site = |name| Site { name, naming, is_dependent, object: None, args: &args, written, span };
         match named {
-            Some((Meaning::Builtin(Builtin::Intrinsics(rows)), name)) => self.intrinsic_call(rows, site(name)),
+            Some((Meaning::Builtin(Builtin::Intrinsics(rows)), name)) => {
+                match self.associated_sets(site(name))?.first() {
+                    Some(&set) => self.function_call(set, site(name)),
+                    None => self.intrinsic_call(rows, site(name)),
+                }
+            }
             Some((Meaning::Builtin(Builtin::Routine(row)), name)) => self.routine_call(row, site(name)),
             Some((Meaning::Declared(Entity::Functions(set)), name)) => self.function_call(set, site(name)),
             _ => {
@@ -99,14 +119,14 @@ impl<'a> Checker<'a, '_> {
         let args = self.expressions(written);
         let site = Site {
             name: Segment { ident, args: None },
-            is_qualified: false,
+            naming: Naming::Plain,
             is_dependent: true,
             object: None,
             args: args.as_deref().unwrap_or(&[]),
             written,
             span,
         };
-        match self.associated_sets(site).first() {
+        match self.associated_sets(site)?.first() {
             Some(&set) => self.function_call(set, site),
             None => Err(self.unknown_name(ident, Wanted::Anything)),
         }
@@ -139,7 +159,7 @@ impl<'a> Checker<'a, '_> {
             set,
             Site {
                 name: Segment { ident, args: None },
-                is_qualified: false,
+                naming: Naming::Plain,
                 is_dependent: true,
                 object: Some(object),
                 args,

@@ -1,5 +1,7 @@
 //! Sends each kind of declaration to its check, and handles namespaces, aliases and assertions.
 
+use rustc_hash::FxHashSet;
+
 use super::names::Meaning;
 use super::scopes::{Declared, Entity, Wanted};
 use super::statements::Statements;
@@ -29,7 +31,7 @@ impl<'a> Checker<'a, '_> {
                 self.local_attributes(declaration.attributes);
                 self.local_variables(written, declarators, out)
             }
-            DeclKind::Function(_) => self.in_scope(self.scopes.namespace(), |this| this.declaration(declaration)),
+            DeclKind::Function(function) => self.local_prototype(function, declaration.attributes),
             _ => self.declaration(declaration),
         }
     }
@@ -97,11 +99,21 @@ impl<'a> Checker<'a, '_> {
         let ident = path.ident;
         match self.path(path, Wanted::Anything)? {
             Meaning::Declared(Entity::Functions(set)) => {
-                for overload in self.scopes.overloads[set].all.clone() {
-                    self.add_overload(ident, overload);
+                let here = self.scopes.here(ident.name, Wanted::Template).and_then(Declared::functions);
+                let mut known: FxHashSet<_> =
+                    here.iter().flat_map(|&here| self.scopes.overloads[here].all.clone()).collect();
+                for overload in self.scopes.overloads[set].as_of(self.scopes.horizon()) {
+                    if known.insert(overload) {
+                        self.add_overload(ident, overload);
+                    }
                 }
             }
-            Meaning::Declared(entity) => _ = self.scopes.declare(ident.name, Declared { entity, span: ident.span }),
+            Meaning::Declared(entity) => {
+                let earlier = self.scopes.declare(ident.name, Declared { entity, span: ident.span });
+                if let Some(earlier) = earlier.filter(|earlier| !earlier.entity.agrees_with(entity)) {
+                    return Err(self.redefinition(ident, earlier));
+                }
+            }
             Meaning::Builtin(_) => {}
         }
         Ok(())

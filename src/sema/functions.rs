@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::overloads::{Overload, OverloadSet, Overloads, Reach};
+use super::overloads::{Overload, OverloadSet, Overloads, OverloadsId, Reach};
 use super::scopes::{Declared, Entity, GLOBAL_SCOPE, ScopeId, Wanted};
 use super::statements::Body;
 use super::tree::{Definition, Direction, Expr, ExprKind, Function, FunctionId, Local, Param};
@@ -36,6 +36,21 @@ impl<'a> Checker<'a, '_> {
         self.scopes.restore(outer);
         self.attach_body(id?, Source { written, scope })?;
         id
+    }
+
+    /// A prototype in a block declares a function of the namespace, and hides the others of its name, as in C++.
+    pub(super) fn local_prototype(
+        &mut self,
+        written: &'a ast::Function<'a>,
+        attributes: &[ast::Attribute<'a>],
+    ) -> Checked<()> {
+        let id = self.in_scope(self.scopes.namespace(), |this| this.declare_function(written, attributes))?;
+        let (name, overload) = (written.name.ident, Overload::Function(id));
+        let known = self.scopes.here(name.name, Wanted::Template).and_then(Declared::functions);
+        let known = known.filter(|&set| self.scopes.overloads[set].contains(overload));
+        let set = known.unwrap_or_else(|| self.add_overload(name, overload));
+        self.scopes.overloads[set].has_local_prototypes = true;
+        Ok(())
     }
 
     pub(super) fn attach_body(&mut self, id: FunctionId, source: Source<'a>) -> Checked<()> {
@@ -145,8 +160,7 @@ impl<'a> Checker<'a, '_> {
         Some(self.initializer(written, ty).unwrap_or(self.value(ExprKind::Text(""), ty, written.span)))
     }
 
-    pub(super) fn add_overload(&mut self, name: Ident, overload: Overload) {
-        self.scopes.note_overload(name.name, overload);
+    pub(super) fn add_overload(&mut self, name: Ident, overload: Overload) -> OverloadsId {
         let is_member = match overload {
             Overload::Function(id) => !self.program.functions[id].is_free,
             Overload::Template(id) => self.scopes[self.templates[id].declared.scope].record.is_some(),
@@ -156,8 +170,9 @@ impl<'a> Checker<'a, '_> {
             self.declare(name, Entity::Functions(set));
             set
         });
-        self.scopes.overloads[set].all.push(overload);
+        self.scopes.add_overload(name.name, set, overload);
         self.scopes.overloads[set].has_members |= is_member;
+        set
     }
 
     /// Of the overloads that the current scope itself has under a name: the templates, and any with these parameters.

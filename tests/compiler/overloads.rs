@@ -160,6 +160,86 @@ fn a_name_that_two_namespaces_in_sight_disagree_about_is_refused() {
 }
 
 #[test]
+fn a_call_sees_the_functions_in_the_namespaces_of_its_arguments_types() {
+    let types = "enum E { e }; namespace M { enum F { f }; struct S { int a; }; } struct D : M::S {};
+                 template<class T> struct W { T t; }; typedef M::S Pair[2];";
+    let rows = [
+        ("float3", "", 2),
+        ("float2x2", "", 2),
+        ("E", "", 2),
+        ("SamplerState", "", 2),
+        ("StructuredBuffer<M::S>", "", 2),
+        ("StructuredBuffer<M::S>", "M", 2),
+        ("M::F", "M", 2),
+        ("Pair", "M", 2),
+        ("D", "M", 2),
+        ("W<M::S>", "M", 2),
+        ("uint", "", 1),
+        ("float3", "M", 1),
+        ("M::F", "", 1),
+    ];
+    for (ty, home, value) in rows {
+        let function = format!("uint g({ty} v) {{ return 2; }}");
+        let function = if home.is_empty() { function } else { format!("namespace {home} {{ {function} }}") };
+        let hiding = "namespace N { uint g(float v) { return 1; }";
+        let plain = format!("{types} {function} {hiding} uint h({ty} v) {{ return g(v); }} }}");
+        let generic = format!("{types} {hiding} template<class T> uint h(T v) {{ return g(v); }} }} {function}");
+        for declarations in [plain, generic] {
+            gives("", &format!("{declarations} {ty} v;"), "", "N::h(v)", value);
+        }
+    }
+    gives("", "namespace M { struct S { int a; }; uint abs(S s) { return 5; } }", "M::S s;", "abs(s) + abs(-1)", 6);
+}
+
+#[test]
+fn parentheses_a_method_or_a_local_prototype_keep_the_arguments_namespaces_out_of_sight() {
+    let rows = [
+        ("namespace", "return (g)(v);", 1),
+        ("struct", "return g(v);", 1),
+        ("namespace", "uint g(float v); uint g(float v); return g(v);", 1),
+        ("namespace", "{ uint g(float v); } return g(v);", 2),
+        ("namespace", "using N::g; return g(v);", 2),
+    ];
+    for (keyword, body, value) in rows {
+        let inner = format!("static uint g(float v) {{ return 1; }} static uint h(float3 v) {{ {body} }}");
+        gives("", &format!("uint g(float3 v) {{ return 2; }} {keyword} N {{ {inner} }};"), "", "N::h(0)", value);
+    }
+    let base = "namespace M { struct S {}; } template<class T> struct W {}; struct D : W<M::S> {};
+                namespace M { uint g(D d, int n) { return 2; } } uint g(D d, float n) { return 1; }";
+    gives("", base, "D d;", "g(d, (int)1)", 1);
+}
+
+#[test]
+fn a_qualified_name_stops_at_the_nearest_namespaces_that_have_it() {
+    let spaces = "namespace Far { uint g(uint v) { return 1; } static const uint c = 1; }
+                  namespace Near { using namespace Far; uint g(float v) { return 2; } static const uint c = 2; }
+                  namespace Empty { using namespace Near; } namespace Both { using namespace Near; using namespace Far; }";
+    gives("", spaces, "", "Near::g(0u) * 1000 + Empty::g(0u) * 100 + Both::g(0u) * 10 + Empty::c", 2212);
+    gives("", &format!("{spaces} using namespace Empty;"), "", "::g(0u) * 10 + g(0u)", 21);
+}
+
+#[test]
+fn a_leading_scope_prefers_a_declared_function_to_an_intrinsic() {
+    gives("", "uint max(uint a, uint b) { return 7; }", "", "::max(1u, 2u)", 7);
+    gives("", "struct S { int a; }; S max(S a, S b) { return a; }", "", "::max(1u, 2u)", 2);
+}
+
+#[test]
+fn a_using_declaration_may_be_repeated_but_not_replace_a_name() {
+    let space = "namespace A { static const uint c = 1; uint g() { return 20; } }";
+    gives("", &format!("{space} using A::c; using A::c; using A::g; using A::g;"), "", "c + g()", 21);
+    let both = format!("{space} static const uint c = 2; using A::c;");
+    assert!(refusal(&shader(&both, ""), COMPUTE).contains("`c` is defined twice"));
+}
+
+#[test]
+fn a_local_prototype_hides_overloads_only_in_its_block() {
+    let declarations = "uint g(float v) { return 1; } uint g(uint v) { return 2; }
+                        template<class T> uint f(T v) { return g(v); } uint h(float v) { uint g(uint v); return g(v); }";
+    gives("", declarations, "", "h(0) * 10 + f(0u)", 22);
+}
+
+#[test]
 fn a_template_sees_only_the_directives_and_the_names_that_came_before_it() {
     let spaces = "namespace A { static const uint c = 1; uint g(float v) { return 1; } }
                   namespace B { static const uint c = 2; uint g(uint v) { return 2; } }";
@@ -169,6 +249,8 @@ fn a_template_sees_only_the_directives_and_the_names_that_came_before_it() {
         ("using namespace A;", "::c", "static const uint c = 3;", 1),
         ("using namespace A;", "g(v)", "using namespace B;", 1),
         ("using namespace A; using namespace B;", "g(v)", "", 2),
+        ("using namespace A; using namespace B;", "g(v)", "namespace C { using B::g; }", 2),
+        ("using A::g;", "g(v)", "using B::g;", 1),
         ("namespace C { using namespace A; } using namespace C;", "c", "namespace C { using namespace B; }", 1),
         ("namespace C { using namespace A; }", "C::g(v)", "namespace C { using namespace B; }", 1),
         ("namespace C { using namespace B; } using namespace C;", "c", "using namespace B; using namespace A;", 2),

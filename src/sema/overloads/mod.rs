@@ -1,5 +1,6 @@
 //! Chooses among the functions of one name: gathers the candidates, and picks the cheapest.
 
+mod associated;
 mod report;
 mod set;
 
@@ -9,10 +10,9 @@ use smallvec::{SmallVec, smallvec};
 pub use report::Misfit;
 pub use set::{Effort, Overload, OverloadSet, Overloads, OverloadsId, Reach};
 
-use super::calls::Site;
+use super::calls::{Naming, Site};
 use super::conversion::Cost;
 use super::names::Builtin;
-use super::scopes::{GLOBAL_SCOPE, ScopeId, Wanted};
 use super::tree::{Direction, Expr, FunctionId};
 use super::{Checked, Checker};
 use crate::base::{Diagnostic, Warning};
@@ -77,52 +77,29 @@ impl<'a> Checker<'a, '_> {
     /// The intrinsics with a declared function's name. As in DXC, one that fits is chosen however well the function does.
     fn rival_intrinsics(&mut self, site: Site) -> &'static [Intrinsic] {
         match self.builtin(site.name.ident.name) {
-            Some(Builtin::Intrinsics(rows)) if !site.is_qualified => rows,
+            Some(Builtin::Intrinsics(rows)) if site.naming != Naming::Qualified => rows,
             _ => &[],
         }
     }
 
-    fn own_set(&self, scope: ScopeId, site: Site) -> Option<OverloadsId> {
-        self.scopes.own(scope, site.name.ident.name, Wanted::Anything)?.functions()
+    fn is_seen(&self, overload: Overload, sets: &Sets, seen_late: &Sets) -> bool {
+        sets.iter().any(|&set| self.scopes.overloads[set].had(overload, self.scopes.horizon()))
+            || seen_late.iter().any(|&set| self.scopes.overloads[set].contains(overload))
     }
 
-    /// The functions of this name in the namespaces of the arguments' types.
-    pub(super) fn associated_sets(&self, site: Site) -> Sets {
-        let structs = site.args.iter().filter(|arg| !arg.ty.is_numeric() && site.object.is_none());
-        let records = structs.filter_map(|arg| self.records[self.program.types.as_struct(arg.ty)?].scope);
-        records.filter_map(|record| self.own_set(self.scopes.namespace_of(record), site)).collect()
-    }
-
-    /// In a template, a function that follows it is found only through the namespace of an argument's type, and only
-    /// if the call depends on the parameters. The built-in templates, such as `vector`, are in the global namespace.
-    fn sets_seen_late(&self, site: Site) -> Sets {
-        if !site.is_dependent || site.is_qualified {
-            return Sets::new();
-        }
-        let (types, mut sets) = (&self.program.types, self.associated_sets(site));
-        let is_built_in = |arg: &&Expr| !arg.ty.is_scalar() && types.as_struct(types.innermost(arg.ty)).is_none();
-        sets.extend(self.own_set(GLOBAL_SCOPE, site).filter(|_| site.args.iter().any(is_built_in)));
-        sets
-    }
-
-    fn is_seen(&self, overload: Overload, seen_late: &Sets) -> bool {
-        !self.scopes.is_late(overload) || seen_late.iter().any(|&set| self.scopes.overloads[set].contains(overload))
-    }
-
-    fn pool(&self, set: OverloadsId, is_member: bool, site: Site) -> Pool {
+    fn pool(&mut self, set: OverloadsId, is_member: bool, site: Site) -> Checked<Pool> {
+        let is_closed = is_member || self.scopes.overloads[set].has_local_prototypes;
+        let associated = if is_closed { Sets::new() } else { self.associated_sets(site)? };
         let mut sets: Sets = smallvec![set];
-        if !is_member && !site.is_qualified {
-            for associated in self.associated_sets(site) {
-                sets.extend((!sets.contains(&associated)).then_some(associated));
-            }
-        }
-        let in_instance = !is_member && self.scopes[self.scopes.position.scope].is_instance;
-        // Functions that the template could not see are still better than none.
+        sets.extend(associated.iter().copied().filter(|&other| other != set));
+        let in_instance = !is_closed && self.scopes[self.scopes.position.scope].is_instance;
+        // A function that follows a template is found only through an argument, and only if the call depends on the
+        // template's parameters. But functions that the template could not see are still better than none.
         let mut overloads = sets.iter().rev().flat_map(|&set| &self.scopes.overloads[set].all);
         let seen_late = in_instance
-            .then(|| self.sets_seen_late(site))
-            .filter(|seen_late| overloads.any(|&overload| self.is_seen(overload, seen_late)));
-        Pool { sets, seen_late }
+            .then(|| if site.is_dependent { associated } else { Sets::new() })
+            .filter(|seen_late| overloads.any(|&overload| self.is_seen(overload, &sets, seen_late)));
+        Ok(Pool { sets, seen_late })
     }
 
     fn candidates(&mut self, pool: &Pool, site: Site, reach: Reach) -> Checked<Overloads> {
@@ -137,7 +114,7 @@ impl<'a> Checker<'a, '_> {
         }
         self.count_comparisons(candidates.len(), site.span)?;
         if let Some(seen_late) = &pool.seen_late {
-            candidates.retain(|&mut overload| self.is_seen(overload, seen_late));
+            candidates.retain(|&mut overload| self.is_seen(overload, &pool.sets, seen_late));
         }
         Ok(candidates)
     }
@@ -164,14 +141,15 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn function_call(&mut self, set: OverloadsId, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
         let is_member = site.object.is_some() || self.scopes.overloads[set].has_members;
-        let pool = self.pool(set, is_member, site);
+        let pool = self.pool(set, is_member, site)?;
         let mut tried = self.try_candidates(&pool, site, Reach::Exact, &[])?;
         let is_whole = pool.sets.iter().all(|&set| self.scopes.overloads[set].is_small());
         if !is_whole && !fitting(&tried).any(|((cost, _), _)| cost == 0) {
             tried = self.try_candidates(&pool, site, Reach::Convertible, &tried)?;
         }
         let best = fitting(&tried).min();
-        let intrinsics = if is_member { &[] } else { self.rival_intrinsics(site) };
+        let is_settled = is_member || site.naming == Naming::Global && best.is_some();
+        let intrinsics = if is_settled { &[] } else { self.rival_intrinsics(site) };
         if let Some(cost) = self.intrinsic_cost(intrinsics, site) {
             if let Some((_, id)) = best.filter(|&((declared, _), _)| declared <= cost) {
                 let (signature, span) = self.describe(Overload::Function(id));

@@ -35,6 +35,10 @@ pub struct OverloadSet {
     pub all: Vec<Overload>,
     /// Some belong to a struct.
     pub has_members: bool,
+    /// Some have a prototype in a block, so the arguments of a call bring no others into sight.
+    pub has_local_prototypes: bool,
+    /// The clock when each joined the set, if any template stood before it.
+    times: FxHashMap<Overload, u32>,
     index: Option<Box<Index>>,
 }
 
@@ -70,9 +74,39 @@ pub struct Effort {
 }
 
 impl OverloadSet {
-    pub fn union<'s>(sets: impl Iterator<Item = &'s OverloadSet> + Clone) -> Self {
-        let has_members = sets.clone().any(|set| set.has_members);
-        OverloadSet { all: sets.flat_map(|set| &set.all).copied().collect(), has_members, index: None }
+    pub fn union<'s>(sets: impl Iterator<Item = &'s OverloadSet>) -> Self {
+        let mut union = OverloadSet::default();
+        for set in sets {
+            union.has_members |= set.has_members;
+            for &overload in &set.all {
+                let time = set.time(overload);
+                union.all.push(overload);
+                union.times.entry(overload).and_modify(|known| *known = time.min(*known)).or_insert(time);
+            }
+        }
+        union
+    }
+
+    pub fn add(&mut self, overload: Overload, time: u32) {
+        self.all.push(overload);
+        if time > 0 {
+            self.times.entry(overload).or_insert(time);
+        }
+    }
+
+    fn time(&self, overload: Overload) -> u32 {
+        self.times.get(&overload).copied().unwrap_or(0)
+    }
+
+    /// Whether it had the overload by a template's horizon.
+    pub fn had(&self, overload: Overload, horizon: u32) -> bool {
+        self.time(overload) <= horizon && self.contains(overload)
+    }
+
+    /// Those that it had by a template's horizon. Failing any, the later ones are better than none.
+    pub fn as_of(&self, horizon: u32) -> Vec<Overload> {
+        let early: Vec<_> = self.all.iter().copied().filter(|&overload| self.time(overload) <= horizon).collect();
+        if early.is_empty() { self.all.clone() } else { early }
     }
 
     /// Whether every shortlist is the whole set.

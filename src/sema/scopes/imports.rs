@@ -35,13 +35,22 @@ pub struct Imports<'a> {
     has_given_up: bool,
 }
 
+/// Which of the namespaces in use lend a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lenders {
+    /// To a name without a qualifier.
+    All,
+    /// To `scope::name`.
+    Nearest,
+}
+
 /// What searches from one scope have worked out.
 #[derive(Default)]
 struct View<'a> {
     /// With the horizon that it holds for.
     reachable: Option<(u32, ScopeSet)>,
     /// The functions that several namespaces have under one name.
-    merged: FxHashMap<Symbol, (Query, Declared<'a>)>,
+    merged: FxHashMap<Symbol, ((Query, Lenders), Declared<'a>)>,
 }
 
 impl<'a> Imports<'a> {
@@ -101,6 +110,14 @@ impl<'a> Scopes<'a> {
 
     /// All that `scope` imports at any remove, the nearest first. So its own imports lead, in their order.
     pub(super) fn reachable(&self, scope: ScopeId, horizon: u32) -> ScopeSet {
+        self.reachable_through(scope, horizon, |_| true)
+    }
+
+    fn count_walk(&mut self, scope: ScopeId, reached: &ScopeSet) {
+        self.imports.count(reached.iter().chain([&scope]).map(|&it| self.scopes[it].imports.len()).sum());
+    }
+
+    fn reachable_through(&self, scope: ScopeId, horizon: u32, is_open: impl Fn(ScopeId) -> bool) -> ScopeSet {
         let imports = |importer: ScopeId| {
             self.scopes[importer]
                 .imports
@@ -111,7 +128,9 @@ impl<'a> Scopes<'a> {
         let (mut found, mut next): (ScopeSet, _) = (imports(scope).collect(), 0);
         while let Some(&importer) = found.get_index(next) {
             next += 1;
-            found.extend(imports(importer));
+            if is_open(importer) {
+                found.extend(imports(importer));
+            }
         }
         found
     }
@@ -132,7 +151,7 @@ impl<'a> Scopes<'a> {
         let known = self.imports.view(scope).reachable.take().filter(|known| known.0 == horizon);
         let reachable = known.map(|known| known.1).unwrap_or_else(|| {
             let reachable = self.reachable(scope, horizon);
-            self.imports.count(reachable.iter().chain([&scope]).map(|&it| self.scopes[it].imports.len()).sum());
+            self.count_walk(scope, &reachable);
             reachable
         });
         let declarers = &self.imports.declarers[&name];
@@ -151,24 +170,39 @@ impl<'a> Scopes<'a> {
         if self.scopes[scope].imports.is_empty() {
             return own;
         }
-        // A struct's methods hide its base's, but the functions of several namespaces overload each other.
         if self.scopes[scope].record.is_some() {
             let bases = || self.reachable(scope, query.horizon).into_iter();
             return own.or_else(|| bases().find_map(|base| self.own_in_time(base, query)));
         }
-        own.filter(|own| own.functions().is_none()).or_else(|| self.with_imports(scope, query))
+        own.or_else(|| self.merged(scope, query, Lenders::Nearest))
     }
 
-    /// What a namespace and all that it uses have, as equals.
-    fn with_imports(&mut self, scope: ScopeId, query: Query) -> Option<Declared<'a>> {
+    /// The namespaces that `scope` uses and that have the name. What such a namespace uses in turn is hidden.
+    fn nearest_declarers(&mut self, scope: ScopeId, query: Query) -> SmallVec<[ScopeId; 2]> {
+        let mut declarers = self.likely_declarers(scope, query);
+        declarers.retain(|&mut it| self.own_in_time(it, query).is_some());
+        if declarers.len() > 1 {
+            let nearest = self.reachable_through(scope, query.horizon, |it| self.own_in_time(it, query).is_none());
+            self.count_walk(scope, &nearest);
+            declarers.retain(|it| nearest.contains(it));
+        }
+        declarers
+    }
+
+    /// What a namespace and those that it uses have, as equals.
+    fn merged(&mut self, scope: ScopeId, query: Query, lenders: Lenders) -> Option<Declared<'a>> {
         let known = self.imports.views.get(&scope).and_then(|view| view.merged.get(&query.name));
-        if let Some(&(_, merged)) = known.filter(|known| known.0 == query) {
+        if let Some(&(_, merged)) = known.filter(|known| known.0 == (query, lenders)) {
             return Some(merged);
         }
-        let others = self.likely_declarers(scope, query).into_iter().filter(|&other| other != scope);
+        let others = match lenders {
+            Lenders::All => self.likely_declarers(scope, query),
+            Lenders::Nearest => self.nearest_declarers(scope, query),
+        };
+        let others = others.into_iter().filter(|&other| other != scope);
         let found = self.joined([scope].into_iter().chain(others), query)?;
         if found.functions().is_some() {
-            self.imports.view(scope).merged.insert(query.name, (query, found));
+            self.imports.view(scope).merged.insert(query.name, ((query, lenders), found));
         }
         Some(found)
     }
@@ -182,7 +216,7 @@ impl<'a> Scopes<'a> {
         if here.record.is_some() || waiting.is_empty() && here.imports.is_empty() {
             return self.within(scope, query);
         } else if waiting.is_empty() && here.parent.is_none() {
-            return self.with_imports(scope, query);
+            return self.merged(scope, query, Lenders::All);
         }
         waiting.extend(self.likely_declarers(scope, query));
         let mut lenders: SmallVec<[ScopeId; 2]> = smallvec![scope];

@@ -70,7 +70,7 @@ impl Entity<'_> {
     }
 
     /// Whether one lookup may find both: they are one thing, or they overload each other.
-    fn agrees_with(self, other: Self) -> bool {
+    pub fn agrees_with(self, other: Self) -> bool {
         match (self, other) {
             (Entity::Functions(_), Entity::Functions(_)) | (Entity::Invalid, _) | (_, Entity::Invalid) => true,
             (Entity::Global(one), Entity::Global(other)) => one == other,
@@ -155,9 +155,8 @@ pub struct Scopes<'a> {
     pub position: Position,
     /// How many templates have been declared.
     pub clock: u32,
-    /// The clock at the first declaration of each name and overload that follows a template.
+    /// The clock at the first declaration of each name that follows a template.
     name_times: FxHashMap<(ScopeId, Symbol), u32>,
-    overload_times: FxHashMap<Overload, u32>,
     /// Counts the uses of what depends on a template's parameters.
     pub dependent_uses: u32,
 }
@@ -168,7 +167,7 @@ impl<'a> Scopes<'a> {
     pub fn new() -> Self {
         let mut scopes = Arena::default();
         let position = Position { scope: scopes.push(Scope::default()), floor: 0, block: None };
-        let (members, is_member, overloads, block_names, innermost, name_times, overload_times) = Default::default();
+        let (members, is_member, overloads, block_names, innermost, name_times) = Default::default();
         Scopes {
             scopes,
             members,
@@ -180,7 +179,6 @@ impl<'a> Scopes<'a> {
             position,
             clock: 0,
             name_times,
-            overload_times,
             dependent_uses: 0,
         }
     }
@@ -195,16 +193,10 @@ impl<'a> Scopes<'a> {
         self.scopes[self.position.scope].horizon.unwrap_or(self.clock)
     }
 
-    pub fn note_overload(&mut self, name: Symbol, overload: Overload) {
+    pub fn add_overload(&mut self, name: Symbol, set: OverloadsId, overload: Overload) {
         self.imports.note_change(name);
-        if self.clock > 0 {
-            self.overload_times.entry(overload).or_insert(self.clock);
-        }
-    }
-
-    /// Whether it was declared after the template whose instance is being checked.
-    pub fn is_late(&self, overload: Overload) -> bool {
-        self.overload_times.get(&overload).is_some_and(|&time| time > self.horizon())
+        let time = if self.in_function() { 0 } else { self.clock };
+        self.overloads[set].add(overload, time);
     }
 
     /// Whether what `scope` gains now is out of some template's sight. An instance sees all of a struct, and of itself.
@@ -324,6 +316,11 @@ impl<'a> Scopes<'a> {
         if let Some([value, _]) = self.members.get_mut(&(GLOBAL_SCOPE, name)) {
             value.take_if(|declared| matches!(declared.entity, Entity::Invalid));
         }
+    }
+
+    /// Whether any namespace, struct or enum has the name.
+    pub fn is_declared_anywhere(&self, name: Symbol) -> bool {
+        self.is_member[name]
     }
 
     /// What `scope` itself declares.

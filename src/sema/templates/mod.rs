@@ -308,7 +308,7 @@ impl<'a> Checker<'a, '_> {
             instances: Vec::new(),
         });
         match pattern.subject {
-            Subject::Function(..) => self.add_overload(name, Overload::Template(id)),
+            Subject::Function(..) => _ = self.add_overload(name, Overload::Template(id)),
             _ => self.declare(name, Entity::Template(id)),
         }
         Ok(())
