@@ -33,7 +33,7 @@ impl<'a> Checker<'a, '_> {
             return Some(0);
         }
         if let (Some(number), true) = (self.as_number(from), to.is_numeric()) {
-            let cost = || conversion::cost(number, to) + TIE_BREAK * Cost::from(number != from);
+            let cost = || if number == from { conversion::cost(from, to) } else { conversion::enum_cost(number, to) };
             return conversion::shape_converts(number.shape(), to.shape()).then(cost);
         }
         let types = &self.program.types;

@@ -64,6 +64,8 @@ const fn kind_of_change(rank: u32) -> Cost {
     SPLAT << (7 * rank)
 }
 pub const TRUNCATION: Cost = kind_of_change(7);
+/// Of a function that DXC would not consider. It is chosen only if nothing else fits.
+pub const LAST_RESORT: Cost = TRUNCATION << 8;
 /// Breaks ties in favour of the exact shape, and of the type that a literal has when nothing asks for another.
 pub const TIE_BREAK: Cost = 1;
 
@@ -80,6 +82,14 @@ pub fn cost(from: Ty, to: Ty) -> Cost {
         std::cmp::Ordering::Greater => TRUNCATION,
     };
     target_side + source_side + reshaping + TIE_BREAK * Cost::from(source.is_literal() && source.stored() != target)
+}
+
+/// DXC counts any conversion of an enum as a cast, and one to `bool` as two. Here the underlying type breaks the tie.
+pub fn enum_cost(underlying: Ty, to: Ty) -> Cost {
+    let (target, cast) = (to.element(), kind_of_change(6));
+    let casts = if target == Scalar::Bool { cast + kind_of_change(5) } else { cast };
+    let distance = Cost::from(target != underlying.element()) + Cost::from(target.is_float());
+    casts + cost(Ty::scalar(target), to) + TIE_BREAK * distance
 }
 
 #[cfg(test)]

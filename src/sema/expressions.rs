@@ -131,7 +131,7 @@ impl<'a> Checker<'a, '_> {
         let what = match meaning {
             Meaning::Declared(Entity::Local(id)) => {
                 let local = self.program.locals[id];
-                self.scopes.dependent_uses += u32::from(self.body.dependent.contains(&id));
+                self.scopes.position.dependent_uses += u32::from(self.body.dependent.contains(&id));
                 return Ok(self.place(ExprKind::Local(id), known(local.ty)?, span, !local.is_const));
             }
             Meaning::Declared(Entity::Global(id)) => {
@@ -163,7 +163,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn this(&mut self, span: Span) -> Checked<&'a Expr<'a>> {
-        self.scopes.dependent_uses += u32::from(self.scopes[self.scopes.position.scope].is_instance);
+        self.scopes.position.dependent_uses += u32::from(self.scopes[self.scopes.position.scope].is_instance);
         match self.body.this {
             Some((ty, is_const)) => Ok(self.place(ExprKind::This, ty, span, !is_const)),
             None => self.error(Code::NeedsObject, span, "`this` exists only in a method that is not static"),

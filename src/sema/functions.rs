@@ -283,11 +283,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn names_dependent_type(&mut self, param: &ast::Param<'a>) -> bool {
-        let uses = self.scopes.dependent_uses;
+        let uses = self.scopes.position.dependent_uses;
         let _ = self.trial(|this| {
             this.resolve_type(param.ty).and_then(|ty| this.with_dimensions(ty, param.declarator.dimensions))
         });
-        self.scopes.dependent_uses != uses
+        self.scopes.position.dependent_uses != uses
     }
 
     fn param_local(&mut self, param: &Param) -> Local {

@@ -170,7 +170,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn inherit(&mut self, id: StructId, path: &ast::Path<'a>, storage: &mut Storage<'a>) -> Checked<()> {
+        let uses = self.scopes.position.dependent_uses;
         let base = self.type_named(path)?.ty;
+        let is_dependent = self.scopes.position.dependent_uses != uses;
         let Some(base_id) = self.program.types.as_struct(base) else {
             return self.error(
                 Code::InvalidBase,
@@ -189,6 +191,7 @@ impl<'a> Checker<'a, '_> {
         }
         let (scope, base_scope) = (self.scopes.position.scope, self.record_scope(base, path.span())?);
         self.scopes.import(scope, base_scope);
+        self.scopes[scope].has_dependent_base = is_dependent && self.scopes[scope].is_instance;
         storage.fields.push(Field { is_base: true, ..Field::new(self.type_name(base), base, path.span()) });
         storage.ports.push(Port::default());
         Ok(())

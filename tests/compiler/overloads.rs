@@ -233,6 +233,65 @@ fn a_using_declaration_may_be_repeated_but_not_replace_a_name() {
 }
 
 #[test]
+fn an_inout_parameter_costs_both_conversions_and_wants_a_variable() {
+    let rows = [
+        ("inout int4", "uint", "int v = 0;", "v", 2),
+        ("inout int", "inout bool", "uint64_t v = 0;", "v", 1),
+        ("inout uint", "float", "", "1u", 2),
+        ("out uint", "float", "const uint v = 0;", "v", 2),
+        ("inout uint", "float", "uint v = 0;", "v", 1),
+    ];
+    for (first, second, locals, argument, value) in rows {
+        let declarations = format!("uint g({first} p) {{ p = 0; return 1; }} uint g({second} p) {{ return 2; }}");
+        gives("", &declarations, locals, &format!("g({argument})"), value);
+    }
+}
+
+#[test]
+fn an_enum_converts_to_every_number_alike_but_bool() {
+    for (first, second, value) in
+        [("int3", "float", 2), ("float3", "bool", 1), ("float", "uint", 2), ("int", "uint", 1)]
+    {
+        let declarations =
+            format!("enum E {{ e }}; uint g({first} p) {{ return 1; }} uint g({second} p) {{ return 2; }}");
+        gives("", &declarations, "", "g(e)", value);
+    }
+}
+
+#[test]
+fn a_template_whose_pattern_needs_a_conversion_is_the_last_resort() {
+    let loose = "template<class T, int N> uint g(T a, vector<float, N> b) { return 1; }";
+    let both = format!("{loose} template<class T> uint g(T a, int b) {{ return 2; }}");
+    gives("", &both, "int3 i = 0; float3 f = 0;", "g(i, i) * 10 + g(i, f)", 21);
+    gives("", loose, "int3 i = 0;", "g(i, i)", 1);
+}
+
+#[test]
+fn a_specialization_may_be_for_arrays_or_for_const() {
+    let declarations = "template<class T> struct Z { static const uint c = 1; };
+        template<class T, int N> struct Z<T[N]> { static const uint c = N * 10 + sizeof(T); };
+        template<class T, int N> struct Z<T[N][2]> { static const uint c = N; };
+        template<class T, class U> struct Same { static const uint c = 0; };
+        template<class T> struct Same<const T, T> { static const uint c = 1; };";
+    let rows =
+        [("Z<int>", 1), ("Z<float2[3]>", 38), ("Z<int[5][2]>", 5), ("Same<const int, int>", 1), ("Same<int, int>", 0)];
+    for (ty, value) in rows {
+        gives("", declarations, "", &format!("{ty}::c"), value);
+    }
+}
+
+#[test]
+fn a_plain_name_passes_over_a_base_that_depends_on_the_templates_parameters() {
+    let base = "static const uint c = 1; template<class T> struct B { T m; static const uint c = 2, d = 3; };";
+    for (argument, name, value) in
+        [("T", "c", 1), ("int", "c", 2), ("T", "B<T>::c", 2), ("T", "this.c", 2), ("T", "d", 3)]
+    {
+        let derived = format!("template<class T> struct D : B<{argument}> {{ uint f() {{ return {name}; }} }};");
+        gives("", &format!("{base} {derived}"), "D<int> v;", "v.f()", value);
+    }
+}
+
+#[test]
 fn a_local_prototype_hides_overloads_only_in_its_block() {
     let declarations = "uint g(float v) { return 1; } uint g(uint v) { return 2; }
                         template<class T> uint f(T v) { return g(v); } uint h(float v) { uint g(uint v); return g(v); }";

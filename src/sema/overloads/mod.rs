@@ -11,9 +11,9 @@ pub use report::Misfit;
 pub use set::{Effort, Overload, OverloadSet, Overloads, OverloadsId, Reach};
 
 use super::calls::{Naming, Site};
-use super::conversion::Cost;
+use super::conversion::{Cost, LAST_RESORT};
 use super::names::Builtin;
-use super::tree::{Direction, Expr, FunctionId};
+use super::tree::{Direction, Expr, FunctionId, Param};
 use super::{Checked, Checker};
 use crate::base::{Diagnostic, Warning};
 use crate::builtins::signature::Intrinsic;
@@ -45,7 +45,7 @@ impl<'a> Checker<'a, '_> {
                 Direction::In => inwards(),
                 _ if is_base() => inwards(),
                 Direction::Out => outwards(),
-                Direction::InOut => outwards().and(inwards()),
+                Direction::InOut => outwards().zip(inwards()).map(|(out, back)| out + back),
             };
             cost.map(|cost| total.saturating_add(cost)).ok_or(Misfit::Argument { index, wanted })
         })
@@ -68,10 +68,13 @@ impl<'a> Checker<'a, '_> {
         let is_mutable =
             site.object.map_or(self.body.this.is_some_and(|(_, is_const)| !is_const), |object| object.assignable);
         let constness = usize::from(self.program.functions[id].is_const == is_mutable);
-        Ok((
-            (self.fit(params.iter().map(|param| (param.ty, param.direction)), site.args)?, 2 * vagueness + constness),
-            id,
-        ))
+        let cost = self.fit(params.iter().map(|param| (param.ty, param.direction)), site.args)?;
+        let writes_a_value = |(param, arg): (&Param, &&Expr)| {
+            matches!(param.direction, Direction::Out | Direction::InOut) && arg.ty.is_numeric() && !arg.assignable
+        };
+        let is_last_resort = params.iter().zip(site.args).any(writes_a_value)
+            || overload.as_template().is_some_and(|template| self.converts_a_pattern(template, params, site));
+        Ok(((cost.saturating_add(LAST_RESORT * Cost::from(is_last_resort)), 2 * vagueness + constness), id))
     }
 
     /// The intrinsics with a declared function's name. As in DXC, one that fits is chosen however well the function does.

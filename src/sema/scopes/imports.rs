@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Declared, Entity, Query, ScopeId, Scopes};
+use super::{Declared, Entity, NO_HORIZON, Query, ScopeId, Scopes};
 use crate::base::{Symbol, limits};
 use crate::sema::overloads::{OverloadSet, OverloadsId};
 
@@ -213,7 +213,9 @@ impl<'a> Scopes<'a> {
     /// is `waiting`, so that it hides nothing on the way.
     pub(super) fn in_sight(&mut self, scope: ScopeId, query: Query, waiting: &mut ScopeSet) -> Option<Declared<'a>> {
         let here = &self.scopes[scope];
-        if here.record.is_some() || waiting.is_empty() && here.imports.is_empty() {
+        if here.has_dependent_base && query.horizon != NO_HORIZON {
+            return self.own_in_time(scope, query);
+        } else if here.record.is_some() || waiting.is_empty() && here.imports.is_empty() {
             return self.within(scope, query);
         } else if waiting.is_empty() && here.parent.is_none() {
             return self.merged(scope, query, Lenders::All);

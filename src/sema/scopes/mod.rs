@@ -105,6 +105,8 @@ pub struct Scope {
     pub record: Option<Ty>,
     /// It lies in a template's instance, so the bodies in it are checked on use.
     pub is_instance: bool,
+    /// Its base depends on a template's parameters, so the template could not see the base's members.
+    pub has_dependent_base: bool,
     /// In an instance: how many templates stood before its own. What namespaces gained after that is out of its sight.
     pub horizon: Option<u32>,
 }
@@ -140,6 +142,8 @@ pub struct Position {
     floor: usize,
     /// Where the innermost block's names begin. `None` outside a function.
     block: Option<usize>,
+    /// Counts the uses from here of what depends on a template's parameters.
+    pub dependent_uses: u32,
 }
 
 pub struct Scopes<'a> {
@@ -157,8 +161,6 @@ pub struct Scopes<'a> {
     pub clock: u32,
     /// The clock at the first declaration of each name that follows a template.
     name_times: FxHashMap<(ScopeId, Symbol), u32>,
-    /// Counts the uses of what depends on a template's parameters.
-    pub dependent_uses: u32,
 }
 
 pub const GLOBAL_SCOPE: ScopeId = Id::new(0);
@@ -166,7 +168,7 @@ pub const GLOBAL_SCOPE: ScopeId = Id::new(0);
 impl<'a> Scopes<'a> {
     pub fn new() -> Self {
         let mut scopes = Arena::default();
-        let position = Position { scope: scopes.push(Scope::default()), floor: 0, block: None };
+        let position = Position { scope: scopes.push(Scope::default()), floor: 0, block: None, dependent_uses: 0 };
         let (members, is_member, overloads, block_names, innermost, name_times) = Default::default();
         Scopes {
             scopes,
@@ -179,7 +181,6 @@ impl<'a> Scopes<'a> {
             position,
             clock: 0,
             name_times,
-            dependent_uses: 0,
         }
     }
 
@@ -264,7 +265,10 @@ impl<'a> Scopes<'a> {
 
     /// Moves to `scope`, outside any function, until `restore`.
     pub fn enter(&mut self, scope: ScopeId) -> Position {
-        std::mem::replace(&mut self.position, Position { scope, floor: self.block_names.len(), block: None })
+        std::mem::replace(
+            &mut self.position,
+            Position { scope, floor: self.block_names.len(), block: None, dependent_uses: 0 },
+        )
     }
 
     /// Opens a block, until `close_block`.
@@ -358,7 +362,7 @@ impl<'a> Scopes<'a> {
     pub fn lookup(&mut self, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
         let in_instance = self.scopes[self.position.scope].is_instance;
         if let Some(found) = self.in_blocks(self.position.floor, name, wanted) {
-            self.dependent_uses += u32::from(in_instance && !matches!(found.entity, Entity::Local(_)));
+            self.position.dependent_uses += u32::from(in_instance && !matches!(found.entity, Entity::Local(_)));
             return Some(found);
         }
         if self.is_member[name] { self.search(name, wanted, Self::outwards) } else { None }
@@ -368,7 +372,7 @@ impl<'a> Scopes<'a> {
         let (mut scope, mut waiting) = (self.position.scope, ScopeSet::default());
         loop {
             if let Some(found) = self.in_sight(scope, query, &mut waiting) {
-                self.dependent_uses += u32::from(self.scopes[scope].is_instance);
+                self.position.dependent_uses += u32::from(self.scopes[scope].is_instance);
                 return Some(found);
             }
             scope = self.scopes[scope].parent?;

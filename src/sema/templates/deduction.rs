@@ -3,9 +3,12 @@
 use super::{Argument, Pattern, Subject, TemplateId};
 use crate::base::Symbol;
 use crate::sema::Checker;
+use crate::sema::calls::Site;
 use crate::sema::names::{Builtin, Meaning};
 use crate::sema::overloads::Misfit;
 use crate::sema::scopes::{Entity, Wanted};
+use crate::sema::tree::Param;
+use crate::sema::type_syntax::Qualified;
 use crate::syntax::ast::{self, ExprKind, Path, TemplateArg, TypeKind};
 use crate::types::{Ty, TyKind};
 
@@ -45,6 +48,31 @@ fn lone_name(path: &Path) -> Option<Symbol> {
 
 fn type_name(written: &ast::Type) -> Option<Symbol> {
     if let TypeKind::Named(path) = &written.kind { lone_name(path) } else { None }
+}
+
+/// The element and the lengths of what may be an array type, the outermost first.
+pub fn split_array(mut written: TemplateArg) -> (TemplateArg, Vec<TemplateArg>) {
+    let mut lengths = Vec::new();
+    while let TemplateArg::Expr(&ast::Expr { kind: ExprKind::Index(element, length), .. }) = written {
+        lengths.push(TemplateArg::Expr(length));
+        written = TemplateArg::Expr(element);
+    }
+    lengths.reverse();
+    (written, lengths)
+}
+
+/// Whether matching `written` would find one of the parameters after the `explicit` ones.
+fn deduces(pattern: Pattern, explicit: usize, written: TemplateArg) -> bool {
+    let is_open = |name| param_index(pattern, name).is_some_and(|index| index >= explicit);
+    match written {
+        TemplateArg::Expr(&ast::Expr { kind: ExprKind::Name(name), .. }) => is_open(name),
+        TemplateArg::Expr(&ast::Expr { kind: ExprKind::Path(path), .. })
+        | TemplateArg::Type(ast::Type { kind: TypeKind::Named(path), .. }) => {
+            lone_name(path).is_some_and(is_open)
+                || path.args().into_iter().flatten().any(|&inner| deduces(pattern, explicit, inner))
+        }
+        _ => false,
+    }
 }
 
 impl<'a> Checker<'a, '_> {
@@ -111,11 +139,47 @@ impl<'a> Checker<'a, '_> {
         self.deduce_argument(deduction, TemplateArg::Type(param.ty), Argument::Type(ty.into()));
     }
 
-    pub(super) fn deduce_argument(&mut self, deduction: &mut Deduction<'a>, written: TemplateArg<'a>, given: Argument) {
+    /// Matches `T[N][2]`, which is parsed as subscripts.
+    fn deduce_array(&mut self, deduction: &mut Deduction<'a>, written: TemplateArg<'a>, mut given: Qualified) {
+        let (element, lengths) = split_array(written);
+        for written in lengths {
+            let TyKind::Array(inner, Some(length)) = self.program.types.kind(given.ty) else { return };
+            self.deduce_argument(deduction, written, Argument::Value(length.into()));
+            given.ty = inner;
+        }
+        self.deduce_argument(deduction, element, Argument::Type(given));
+    }
+
+    /// Whether an argument must be converted for a parameter such as `vector<T, 3>`, which C++ matches exactly.
+    pub(in crate::sema) fn converts_a_pattern(&self, id: TemplateId, params: &[Param], site: Site) -> bool {
+        let (pattern, explicit) = (self.templates[id].declared, site.name.args.map_or(0, <[_]>::len));
+        let Subject::Function(function, _) = pattern.subject else { return false };
+        function.params.iter().zip(params).zip(site.args).any(|((written, param), arg)| {
+            let lengths = written.declarator.dimensions.iter().filter_map(|it| it.length).map(TemplateArg::Expr);
+            let is_bare = written.declarator.dimensions.is_empty() && type_name(written.ty).is_some();
+            arg.ty.concrete() != param.ty
+                && !is_bare
+                && self.base_distance(arg.ty, param.ty).is_none()
+                && lengths.chain([TemplateArg::Type(written.ty)]).any(|part| deduces(pattern, explicit, part))
+        })
+    }
+
+    pub(super) fn deduce_argument(
+        &mut self,
+        deduction: &mut Deduction<'a>,
+        written: TemplateArg<'a>,
+        mut given: Argument,
+    ) {
+        if let (TemplateArg::Type(written), Argument::Type(given)) = (written, &mut given) {
+            given.is_const &= !written.modifiers.contains(ast::Modifiers::CONST);
+        }
         let path = match written {
             TemplateArg::Expr(&ast::Expr { kind: ExprKind::Name(name), .. }) => return deduction.record(name, given),
             TemplateArg::Expr(&ast::Expr { kind: ExprKind::Path(path), .. }) => path,
             TemplateArg::Type(ast::Type { kind: TypeKind::Named(path), .. }) => path,
+            TemplateArg::Expr(&ast::Expr { kind: ExprKind::Index(..), .. }) if let Argument::Type(array) = given => {
+                return self.deduce_array(deduction, written, array);
+            }
             _ => return,
         };
         if let Some(name) = lone_name(path) {

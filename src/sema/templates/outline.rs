@@ -1,6 +1,6 @@
 //! Compares declarations of templates by how their types are spelt, since those have no meaning without arguments.
 
-use super::deduction::param_index;
+use super::deduction::{param_index, split_array};
 use super::{Pattern, Subject};
 use crate::base::Symbol;
 use crate::syntax::ast::{self, ExprKind, Literal, Path, TemplateArg, TypeKind};
@@ -47,6 +47,12 @@ impl<'a> Outline<'a> {
             TemplateArg::Expr(&ast::Expr { kind: ExprKind::Name(name), .. }) => self.name(name),
             TemplateArg::Expr(&ast::Expr { kind: ExprKind::Literal(Literal::Int { value, .. }), .. }) => {
                 Word::Integer(value)
+            }
+            TemplateArg::Expr(&ast::Expr { kind: ExprKind::Index(..), .. }) => {
+                let (element, lengths) = split_array(written);
+                let depth = depth + lengths.len();
+                lengths.into_iter().chain([element]).for_each(|part| self.argument(part, depth));
+                Word::Other
             }
             _ => Word::Other,
         };
