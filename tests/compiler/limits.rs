@@ -74,6 +74,14 @@ fn overloads_meet_a_limit_when_each_call_tries_them_all() {
 }
 
 #[test]
+fn calls_meet_a_limit_when_each_searches_the_namespaces_of_a_deeply_nested_type() {
+    let nested = each(6000, "typedef W<T@> T$;");
+    let declarations = format!("template<class T> struct W {{}}; struct T0 {{}}; {nested} void f(T6000 t) {{}}");
+    let body = format!("T6000 t; {}", each(2000, "f(t);"));
+    exceeds(Target::Dxil, &declarations, &body, 3, "33554432 overloads compared with calls and declarations");
+}
+
+#[test]
 fn lookups_meet_a_limit_when_each_must_go_through_all_the_namespaces_again() {
     let chain = each(3000, "namespace N$ { using namespace N@; } using namespace N$; static int v@ = c;");
     let declarations = format!("namespace Far {{ static int c; }} namespace N0 {{ using namespace Far; }} {chain}");

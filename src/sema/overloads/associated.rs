@@ -10,6 +10,11 @@ use crate::sema::templates::Argument;
 use crate::sema::{Checked, Checker};
 use crate::types::{Object, Resource, Ty, TyKind};
 
+/// A long walk is counted as it goes, so that it stops at the limit.
+const TYPES_AT_A_TIME: usize = 32;
+/// About what a step of the walk costs.
+const COMPARISONS_PER_TYPE: usize = 4;
+
 type Pending = SmallVec<[Ty; 8]>;
 
 impl Checker<'_, '_> {
@@ -20,17 +25,22 @@ impl Checker<'_, '_> {
             return Ok(sets);
         }
         let mut pending: Pending = site.args.iter().rev().map(|arg| arg.ty).collect();
-        let mut seen = FxHashSet::default();
+        let (mut seen, mut counted) = (FxHashSet::default(), 0);
         while let Some(ty) = pending.pop() {
-            if ty.is_numeric() || seen.insert(ty) {
-                for home in self.homes(ty, &mut pending) {
-                    let set = self.scopes.own(home, name, Wanted::Anything).and_then(Declared::functions);
-                    sets.extend(set.filter(|set| !sets.contains(set)));
-                }
+            if !ty.is_numeric() && !seen.insert(ty) {
+                continue;
+            }
+            for home in self.homes(ty, &mut pending) {
+                let set = self.scopes.own(home, name, Wanted::Anything).and_then(Declared::functions);
+                sets.extend(set.filter(|set| !sets.contains(set)));
+            }
+            if seen.len() > counted + TYPES_AT_A_TIME {
+                self.count_comparisons((seen.len() - counted) * COMPARISONS_PER_TYPE, site.span)?;
+                counted = seen.len();
             }
         }
         // Each set will be compared with the others, for the functions that they share.
-        self.count_comparisons(seen.len() + sets.len().pow(2), site.span).map(|()| sets)
+        self.count_comparisons(sets.len().pow(2), site.span).map(|()| sets)
     }
 
     /// The namespaces that declare a type and its bases. Its element or its template's arguments join `pending`.
