@@ -50,6 +50,11 @@ fn statically(folder: &Path, linker: &str) -> io::Result<Vec<String>> {
 ///
 /// A linker that does not know `INSERT` keeps its own order.
 fn in_order(folder: &Path, linker: &str) -> io::Result<Vec<String>> {
+    // The entry point, the switch of stacks, and the stubs of the C library's indirect functions.
+    const FIRST: &str = "*crt*.o(.text) *(.text.main) *.rcgu.o(.text) *(.iplt)";
+    // Large tables that few compiles read, which would part those that all do.
+    const LAST: &str = "*libm*.a:*(.rodata) \
+        *(.rodata.*encoding_rs* .rodata.*spirv* .rodata.*unicode* .rodata.*zmij* .rodata.*Debug*)";
     let sections = |name: &str| match name.ends_with(".o") {
         true => format!("*libc.a:{name}(.text* .rodata*)\n"),
         false => format!("*(.text.{name} .text.unlikely.{name} .rodata.{name})\n"),
@@ -60,7 +65,8 @@ fn in_order(folder: &Path, linker: &str) -> io::Result<Vec<String>> {
     any_hash.dedup();
     let sections: String = exact.chain(any_hash.iter().map(String::as_str)).map(sections).collect();
     let [script, source] = ["order.ld", "empty.c"].map(|name| folder.join(name));
-    fs::write(&script, format!("SECTIONS {{ .text.hot : {{\n*crt*.o(.text)\n{sections}}} }} INSERT BEFORE .text;\n"))?;
+    let hot = format!("SECTIONS {{ .text.hot : {{\n{FIRST}\n{sections}}} }} INSERT BEFORE .text;\n");
+    fs::write(&script, format!("{hot}SECTIONS {{ .rodata.cold : {{ {LAST} }} }} INSERT AFTER .rodata;\n"))?;
     fs::write(&source, "int main(void) {}")?;
     let argument = format!("-T{}", script.display());
     let trial = Command::new(linker).arg(&argument).arg(&source).arg("-o").arg(source.with_extension("")).output();

@@ -112,6 +112,10 @@ impl<T, K> Default for Arena<T, K> {
 }
 
 impl<T, K> Arena<T, K> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Arena(Vec::with_capacity(capacity), PhantomData)
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }
@@ -187,10 +191,19 @@ impl<K, V> Index<Id<K>> for IdMap<K, V> {
 }
 
 impl<K, V: Default> IndexMut<Id<K>> for IdMap<K, V> {
+    #[inline]
     fn index_mut(&mut self, id: Id<K>) -> &mut V {
         if id.index() >= self.values.len() {
-            self.values.resize_with((id.index() + 1).next_power_of_two().max(16), V::default);
+            return grow_to_hold(&mut self.values, id.index());
         }
         &mut self.values[id.index()]
     }
+}
+
+#[cold]
+#[inline(never)]
+fn grow_to_hold<V: Default>(values: &mut Vec<V>, index: usize) -> &mut V {
+    const FIRST_BYTES: usize = 256;
+    values.resize_with((index + 1).next_power_of_two().max(FIRST_BYTES / size_of::<V>()), V::default);
+    &mut values[index]
 }

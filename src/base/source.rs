@@ -74,9 +74,15 @@ impl SourceFile {
 
 /// A carriage return by itself ends a line, as it does in editors and in DXC.
 fn with_line_feeds(written: &str) -> Cow<'_, str> {
-    let mut text = Cow::from(written);
-    for at in memchr::memchr_iter(b'\r', written.as_bytes()) {
-        if !matches!(written.as_bytes()[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]) {
+    let (mut text, bytes) = (Cow::from(written), written.as_bytes());
+    // One sweep without a branch clears a file that Windows saved, sooner than a stop at each of its lines.
+    let returns = &bytes[memchr::memchr(b'\r', bytes).unwrap_or(bytes.len())..];
+    let pairs = returns.iter().zip(returns.get(1..).unwrap_or_default());
+    if pairs.fold(!written.ends_with('\r'), |paired, (&this, &next)| paired & ((this != b'\r') | (next == b'\n'))) {
+        return text;
+    }
+    for at in memchr::memchr_iter(b'\r', bytes) {
+        if !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]) {
             text.to_mut().replace_range(at..=at, "\n");
         }
     }
@@ -99,6 +105,7 @@ mod tests {
     #[test]
     fn a_carriage_return_ends_a_line_unless_a_line_feed_does() {
         assert_eq!(SourceFile::new("a".into(), "a\r\rb\\\rc\r\nd\r\r\n").text(), "a\n\nbc\r\nd\r\r\n");
+        assert_eq!(SourceFile::new("a".into(), "a\r\nb\r").text(), "a\r\nb\n");
     }
 
     #[test]

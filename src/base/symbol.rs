@@ -1,7 +1,7 @@
 //! Interned text: identifiers and the spellings of literals.
 
 use std::hash::BuildHasher;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -18,35 +18,68 @@ pub struct Spelling {
     end: u32,
 }
 
-#[derive(Default)]
+impl Spelling {
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
 pub struct Symbols {
     text: String,
     spellings: Arena<Spelling>,
     table: HashTable<(u64, Symbol)>,
 }
 
-/// The text itself if it fits in seven bytes, as most does, with its length above it. Otherwise a hash with the top bit set.
+/// The longest text that is its own key. The key of a longer one is a hash with the top bit set.
+const SHORT: usize = 7;
+
+/// The bytes of a short text, with its length above them.
 #[inline]
-fn key(text: &[u8]) -> u64 {
+fn short_key(text: &[u8]) -> u64 {
     let length = text.len();
     let bytes = match (text.first_chunk(), text.last_chunk()) {
-        _ if length > 7 => return FxBuildHasher.hash_one(text) | LONG,
         (Some(&first), Some(&last)) => {
             u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (length - 4))
         }
-        _ => text.iter().fold(0, |bytes, &byte| bytes << 8 | u64::from(byte)),
+        _ if length == 0 => 0,
+        _ => u64::from(u32::from_le_bytes([text[0], text[length / 2], text[length - 1], 0])),
     };
     bytes | (length as u64) << 56
 }
 
-const LONG: u64 = 1 << 63;
+impl Default for Symbols {
+    /// With room for the predefined macros and a small shader.
+    fn default() -> Symbols {
+        const FIRST: usize = 200;
+        Symbols {
+            text: String::with_capacity(8 * FIRST),
+            spellings: Arena::with_capacity(FIRST),
+            table: HashTable::with_capacity(FIRST),
+        }
+    }
+}
 
 impl Symbols {
-    #[inline]
+    pub fn count(&self) -> usize {
+        self.spellings.len()
+    }
+
     pub fn intern(&mut self, text: &str) -> Symbol {
-        let key = key(text.as_bytes());
-        let is_it = |&(known, symbol): &(u64, Symbol)| known == key && (key & LONG == 0 || &self[symbol] == text);
-        match self.table.find(FxBuildHasher.hash_one(key), is_it) {
+        if text.len() > SHORT {
+            return self.intern_long(text);
+        }
+        self.find_or_add(short_key(text.as_bytes()), text, |_, _| true)
+    }
+
+    #[inline(never)]
+    fn intern_long(&mut self, text: &str) -> Symbol {
+        let is_it = |this: &Self, symbol| &this.text.as_bytes()[this.spellings[symbol].range()] == text.as_bytes();
+        self.find_or_add(FxBuildHasher.hash_one(text.as_bytes()) | 1 << 63, text, is_it)
+    }
+
+    #[inline]
+    fn find_or_add(&mut self, key: u64, text: &str, is_it: impl Fn(&Self, Symbol) -> bool) -> Symbol {
+        match self.table.find(FxBuildHasher.hash_one(key), |&(known, symbol)| known == key && is_it(self, symbol)) {
             Some(&(_, symbol)) => symbol,
             None => self.add(key, text),
         }
@@ -66,8 +99,7 @@ impl Index<Symbol> for Symbols {
     type Output = str;
 
     fn index(&self, symbol: Symbol) -> &str {
-        let Spelling { start, end } = self.spellings[symbol];
-        &self.text[start as usize..end as usize]
+        &self.text[self.spellings[symbol].range()]
     }
 }
 

@@ -79,6 +79,7 @@ pub struct Rule {
 }
 
 pub fn system_value(semantic: &str) -> Option<SystemValue> {
+    semantic.get(..3).filter(|prefix| prefix.eq_ignore_ascii_case("SV_"))?;
     SystemValue::ALL.iter().copied().find(|known| known.name().eq_ignore_ascii_case(semantic))
 }
 

@@ -34,15 +34,15 @@ const SCALARS: [(&str, Option<Scalar>, Scalar); 23] = {
 
 /// The type that a name such as `half3x4` stands for.
 pub fn numeric(name: &str, native_16bit: bool) -> Option<Ty> {
-    SCALARS.iter().find_map(|&(stem, without, with)| {
-        let shape = match *name.strip_prefix(stem)?.as_bytes() {
-            [] => Shape::Scalar,
-            [length @ b'1'..=b'4'] => Shape::Vector(length - b'0'),
-            [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => Shape::Matrix(rows - b'0', columns - b'0'),
-            _ => return None,
-        };
-        Some(Ty::numeric(if native_16bit { with } else { without? }, shape))
-    })
+    let (stem, shape) = match name.as_bytes() {
+        [stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            (stem, Shape::Matrix(rows - b'0', columns - b'0'))
+        }
+        [stem @ .., length @ b'1'..=b'4'] => (stem, Shape::Vector(length - b'0')),
+        stem => (stem, Shape::Scalar),
+    };
+    let &(_, without, with) = SCALARS.iter().find(|row| row.0.as_bytes() == stem)?;
+    Some(Ty::numeric(if native_16bit { with } else { without? }, shape))
 }
 
 /// The names of the scalars, the vectors and the square matrices, for suggestions.

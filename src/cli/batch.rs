@@ -15,6 +15,7 @@ use super::invocation::Invocation;
 use super::render::Style;
 use super::{Status, fault, write};
 use crate::base::Result;
+use crate::base::files::Disk;
 use crate::driver::flags::usage;
 use crate::driver::text::printable;
 use crate::driver::{Report, Session};
@@ -25,7 +26,7 @@ pub fn run(tasks: &'static [Task], invocation: &'static Invocation) -> Result<St
     let (sender, results) = mpsc::channel();
     pool.spawn(move || {
         tasks.iter().enumerate().par_bridge().for_each(|(index, task)| {
-            _ = sender.send((index, fault::isolate(move || task.run(invocation, &mut Session::default()))));
+            _ = sender.send((index, fault::isolate(move || task.run(invocation, &mut Session::default(), &Disk))));
         })
     });
     let (mut log, mut waiting, mut next) = (Log::new(tasks.len(), invocation.style), BTreeMap::new(), 0);

@@ -10,7 +10,7 @@ use super::invocation::Invocation;
 use super::outputs::{Kind, Place};
 use super::permute::Setting;
 use super::{depfile, header, write};
-use crate::base::files::Disk;
+use crate::base::files::FileSystem;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::driver::flags::usage;
 use crate::driver::{Goal, Outcome, Product, Report, Request, Session};
@@ -73,12 +73,12 @@ impl Task {
         Ok(())
     }
 
-    pub fn run(&self, invocation: &Invocation, session: &mut Session) -> Finished {
+    pub fn run(&self, invocation: &Invocation, session: &mut Session, files: &dyn FileSystem) -> Finished {
         let (mut reports, mut digest) = (Vec::new(), None);
         let mut compile = || -> Result<bool> {
             let mut request = self.request(invocation)?;
             let goal = invocation.goal.unwrap_or(Goal::Binary);
-            let Outcome { product, reports: found, paths } = request.compile(session, &self.source, goal, &Disk)?;
+            let Outcome { product, reports: found, paths } = request.compile(session, &self.source, goal, files)?;
             reports = found;
             let Some(product) = product else { return Ok(false) };
             if !self.settings.is_empty() {

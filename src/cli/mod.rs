@@ -11,6 +11,7 @@ mod explain;
 mod fault;
 mod flags;
 mod header;
+mod heap;
 mod invocation;
 mod layout;
 mod outputs;
@@ -47,17 +48,11 @@ impl Status {
 /// Runs the command with the process's arguments, and ends the process.
 pub fn main() -> ! {
     fault::install_hook();
-    keep_freed_memory();
+    heap::keep_freed_memory();
     // Windows' shells leave `*.hlsl` for the program to expand. Elsewhere these are the arguments as they came.
     let report = fault::on_deep_stack(|| run(wild::args_os().skip(1).collect()).exit());
     write::print_error(&report);
     Status::Internal.exit()
-}
-
-/// glibc gives large blocks back to the system when they are freed, and each page then costs a fault again. Once it has
-/// seen a block freed, it keeps all that are no larger.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }
 
 /// What is leaked here lasts until the process ends, which gives memory back faster than freeing it would.
@@ -72,7 +67,7 @@ fn run(arguments: Vec<OsString>) -> Status {
     let result = match command {
         Ok(Command::Print(text)) => write::print(text.as_bytes()).map(|()| Status::Success),
         Ok(Command::Compile(task)) => {
-            let finished = task.run(invocation, Box::leak(Box::default()));
+            let finished = task.run(invocation, Box::leak(Box::default()), &heap::MeteredDisk::default());
             invocation.style.show(&finished.reports);
             Ok(if finished.succeeded { Status::Success } else { Status::Failure })
         }

@@ -35,6 +35,7 @@ fn definitions<'a>(program: &Program<'a>) -> impl Iterator<Item = (FunctionId, D
     program.functions.iter().filter_map(|(id, function)| Some((id, function.definition?)))
 }
 
+#[inline(never)]
 pub fn candidates(program: &Program, symbols: &Symbols) -> Vec<Candidate> {
     let mut callers = Callers::default();
     for (id, definition) in definitions(program) {

@@ -21,7 +21,7 @@ pub use self::warnings::WarningFlags;
 use crate::base::files::FileSystem;
 use crate::base::{Diagnostics, Result, SourceMap, Symbols};
 use crate::layout::{self, Survey};
-use crate::syntax::{self, Damage, Preprocessed};
+use crate::syntax::{self, Damage, Parsed, Preprocessed};
 use crate::target::{Options, ProfileKind};
 use crate::{ir, lower, passes, sema};
 
@@ -110,6 +110,7 @@ pub struct Session {
     damage: Damage,
     pub survey: Option<Survey>,
     candidates: Vec<entries::Candidate>,
+    module: Option<ir::Module>,
 }
 
 impl Session {
@@ -134,7 +135,7 @@ impl Session {
 
     /// Returns `None` when a stage has reported an error.
     fn run(&mut self, input: &mut Preprocessed, job: &Job) -> Result<Option<Product>> {
-        let Session { arenas, symbols, sources, diagnostics, later, damage, survey, candidates } = self;
+        let Session { arenas, symbols, sources, diagnostics, later, damage, survey, candidates, module } = self;
         let Job { options, goal, .. } = job;
         match (goal, options.profile.kind) {
             _ if input.is_cut_short => return Ok(None),
@@ -145,9 +146,10 @@ impl Session {
             }
             _ => {}
         }
-        let parsed = syntax::parse(input, &arenas[0], symbols, sources, diagnostics);
-        *damage = parsed.damage;
-        let Some(declarations) = parsed.declarations else { return Ok(None) };
+        let Parsed { declarations, strings, damage: found } =
+            syntax::parse(input, &arenas[0], symbols, sources, diagnostics);
+        *damage = found;
+        let Some(declarations) = declarations else { return Ok(None) };
         let program = sema::check(&arenas[1], declarations, symbols, options, later);
         if diagnostics.error_count() + later.error_count() > 0 {
             return Ok(None);
@@ -166,21 +168,22 @@ impl Session {
             Goal::Ast => return Ok(Some(sema::print(&program, symbols).into())),
             _ => {}
         }
-        let Some(mut module) = lower::lower(program, symbols, options, later) else { return Ok(None) };
+        *module = lower::lower(program, symbols, options, later);
+        let Some(module) = module else { return Ok(None) };
         // The passes and the back end take over the trees' pages, which costs less than touching new ones.
         *arenas = Default::default();
         if *goal == Goal::Lowered {
-            return Ok(Some(ir::print(&module).into()));
+            return Ok(Some(ir::print(module).into()));
         }
-        passes::run(&mut module, options, later)?;
+        passes::run(module, options, later)?;
         if later.error_count() > 0 {
             return Ok(None);
         }
         if *goal == Goal::Ir {
-            return Ok(Some(ir::print(&module).into()));
+            return Ok(Some(ir::print(module).into()));
         }
         // The macro of `-rootsig-define` takes the place of the entry point's own root signature.
-        let own_root = || module.entries.first()?.root_signature.map(|span| input.strings_from(span, symbols));
+        let own_root = || module.entries.first()?.root_signature.map(|span| strings.pieces(span, symbols));
         let root = input.root_signature.clone().or_else(own_root);
         targets::emit(module, root.as_deref(), job, sources, later).map(Some)
     }

@@ -27,7 +27,7 @@ pub fn root_signature(text: Option<&Strings>, minor: u8, options: &Options) -> R
 }
 
 pub fn emit(
-    module: Module,
+    module: &Module,
     root: Option<&Strings>,
     job: &Job,
     sources: &SourceMap,
@@ -35,10 +35,10 @@ pub fn emit(
 ) -> Result<Product> {
     let (options, with_assembly) = (&job.options, job.goal == Goal::Assembly);
     let wants = |extra| options.extras.contains(extra);
-    let reflect = |placements: Placements| reflect::describe(&module, &placements, options);
+    let reflect = |placements: Placements| reflect::describe(module, &placements, options);
     match options.target {
         Target::Spirv => {
-            let (mut words, placements) = spirv::emit(&module, options, diagnostics)?;
+            let (mut words, placements) = spirv::emit(module, options, diagnostics)?;
             if !options.debug.spirv.is_empty() {
                 words = spirv::annotate(&words, &module.cx, sources, options)?;
             }
@@ -52,8 +52,8 @@ pub fn emit(
         Target::Dxil => {
             let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
             let root = root.map(|text| parse_root_signature(text, version)).transpose()?;
-            let mut shader = dxil::emit(&module, root.as_ref(), options)?;
-            let package = shader.package(&module, sources);
+            let mut shader = dxil::emit(module, root.as_ref(), options)?;
+            let package = shader.package(module, sources);
             Ok(Product {
                 binary: package.container,
                 text: if with_assembly { shader.text() } else { String::new() },

@@ -67,16 +67,17 @@ impl WarningFlags {
         let place = |span: Span| (span == Span::NONE, sources.order(span));
         let mut placed: Vec<_> = diagnostics.into_iter().map(|each| (place(each.primary.span), each)).collect();
         placed.sort_by(|first, second| first.0.cmp(&second.0));
-        let (mut pragmas, mut in_force, mut saved) = (pragmas.iter().peekable(), Vec::new(), Vec::new());
+        let controls = pragmas.iter().filter_map(|pragma| match &pragma.effect {
+            Effect::Warnings(control) => Some((place(pragma.span), control)),
+            _ => None,
+        });
+        let (mut controls, mut in_force, mut saved) = (controls.peekable(), Vec::new(), Vec::new());
         let grade = |(here, diagnostic): (_, Diagnostic)| {
-            while let Some(pragma) = pragmas.next_if(|pragma| place(pragma.span) <= here) {
-                match &pragma.effect {
-                    Effect::Warnings(WarningControl::Push) => saved.push(in_force.len()),
-                    Effect::Warnings(WarningControl::Pop) => in_force.truncate(saved.pop().unwrap_or(usize::MAX)),
-                    Effect::Warnings(WarningControl::Set(name, level)) => {
-                        in_force.push((name.clone(), Setting::Level(*level)))
-                    }
-                    _ => {}
+            while let Some((_, control)) = controls.next_if(|(there, _)| *there <= here) {
+                match control {
+                    WarningControl::Push => saved.push(in_force.len()),
+                    WarningControl::Pop => in_force.truncate(saved.pop().unwrap_or(usize::MAX)),
+                    WarningControl::Set(name, level) => in_force.push((name.clone(), Setting::Level(*level))),
                 }
             }
             match diagnostic.kind {

@@ -41,6 +41,7 @@ pub struct Builder {
     available: HashTable<Value>,
     history: Vec<Value>,
     callees: FxHashMap<(&'static str, Type), u32>,
+    handle_type: Option<Type>,
     /// The private variables that stand for no source variable.
     hidden: FxHashMap<&'static str, Value>,
 }
@@ -61,6 +62,7 @@ impl Builder {
             available: HashTable::with_capacity(256),
             history: Vec::new(),
             callees: FxHashMap::default(),
+            handle_type: None,
             hidden: FxHashMap::default(),
         }
     }
@@ -258,8 +260,11 @@ impl Builder {
     }
 
     pub fn handle_type(&mut self) -> Type {
-        let byte_pointer = self.module.types.pointer(types::I8, AddressSpace::Private);
-        self.result_struct("Handle", &[byte_pointer])
+        self.handle_type.unwrap_or_else(|| {
+            let byte_pointer = self.module.types.pointer(types::I8, AddressSpace::Private);
+            let ty = self.result_struct("Handle", &[byte_pointer]);
+            *self.handle_type.insert(ty)
+        })
     }
 
     /// One of the structs that ops return.

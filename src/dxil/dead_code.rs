@@ -25,11 +25,7 @@ pub fn remove(module: &mut Module) -> Vec<bool> {
         (0..).zip(&phis).for_each(|(position, &phi)| module[phi].kind = Kind::Phi(block, position));
         module.blocks[block].phis = phis;
     }
-    for instruction in module.instructions().collect::<Vec<_>>() {
-        for position in 0..module.operands(instruction).len() {
-            module.operands_mut(instruction)[position] = module.resolve(module.operands(instruction)[position]);
-        }
-    }
+    module.resolve_operands();
     live
 }
 

@@ -121,7 +121,7 @@ enum Node {
 /// Spreads sets of outputs backwards, to everything that they depend on.
 struct Spread<'m> {
     module: &'m Module,
-    incoming: Incoming<'m>,
+    incoming: &'m Incoming<'m>,
     controllers: IdMap<BlockData, Vec<Block>>,
     homes: IdMap<Definition, Option<Block>>,
     /// The writes to each variable.
@@ -135,6 +135,7 @@ struct Spread<'m> {
 impl Spread<'_> {
     fn reach(&mut self, node: Node, outputs: Outputs) {
         match node {
+            Node::Value(value) if self.module.bits(value).is_some() => {}
             Node::Value(value) if outputs & !self.values[value] != 0 => {
                 self.values[value] |= outputs;
                 self.pending.push(value);
@@ -172,7 +173,7 @@ impl Spread<'_> {
                 self.reach(Node::Value(self.writes[value][position]), outputs);
             }
             if let Kind::Phi(block, position) = self.module[value].kind {
-                for (from, edge) in self.incoming[block].clone() {
+                for &(from, edge) in &self.incoming[block] {
                     self.reach(Node::Value(edge.inputs[position as usize]), outputs);
                     self.reach(Node::Block(from), outputs);
                     self.reach_condition(from, outputs);
@@ -190,10 +191,10 @@ impl Table {
         if table.outputs == 0 {
             return table;
         }
-        let incoming = module.incoming();
+        let incoming = &module.incoming();
         let mut spread = Spread {
             module,
-            controllers: controllers(module, function, &incoming),
+            controllers: controllers(module, function, incoming),
             incoming,
             homes: IdMap::default(),
             writes: IdMap::default(),

@@ -66,6 +66,7 @@ pub struct Shader<'a> {
 
 impl Shader<'_> {
     /// The module as LLVM assembly, after a comment that lists its interface.
+    #[inline(never)]
     pub fn text(&self) -> String {
         listing::preamble(&self.program) + &self.module.to_string()
     }
@@ -144,13 +145,15 @@ fn derive(program: &mut Program, module: &llvm::Module) -> Result<()> {
 /// Dead lanes can empty a branch, and a branch that goes can leave its condition dead. Returns which values are live.
 fn clean_up(b: &mut Builder, options: &Options) -> Vec<bool> {
     b.forget_all();
-    dead_code::remove(&mut b.module);
-    for function in 0..b.module.functions.len() {
-        if !b.module.functions[function].blocks.is_empty() {
-            branches::simplify(b, function, options.optimise);
+    let mut live = dead_code::remove(&mut b.module);
+    if b.module.functions.iter().any(|function| function.blocks.len() > 1) {
+        for function in 0..b.module.functions.len() {
+            if !b.module.functions[function].blocks.is_empty() {
+                branches::simplify(b, function, options.optimise);
+            }
         }
+        live = dead_code::remove(&mut b.module);
     }
-    let live = dead_code::remove(&mut b.module);
     dead_code::narrow_loads(&mut b.module);
     live
 }

@@ -79,6 +79,7 @@ fn module_part(program: &Program, tag: &[u8; 4], bitcode: &[u8]) -> Part {
 }
 
 /// Under `-Zs` it has the reflection in place of a debug module.
+#[inline(never)]
 fn pdb(program: &Program, module: &mut Module, identity: &Identity, sources: &Sources, statistics: &Part) -> Vec<u8> {
     let has_module = program.options.debug.level == DebugLevel::Full;
     let is_in_module = has_module && program.options.debug.source_in_module;

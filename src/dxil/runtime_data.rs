@@ -115,6 +115,7 @@ fn table(records: Vec<Vec<u32>>) -> Vec<u8> {
     bytes
 }
 
+#[inline(never)]
 pub fn part(program: &Program, module: &Module) -> Vec<u8> {
     let mut pools = Pools::default();
     pools.text("");

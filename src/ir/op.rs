@@ -22,7 +22,8 @@ macro_rules! named {
             pub const ALL: &[$type] = &[$($type::$variant,)*];
 
             pub fn name(self) -> &'static str {
-                [$($name,)*][self as usize]
+                const NAMES: &[&str] = &[$($name,)*];
+                NAMES[self as usize]
             }
         }
     };

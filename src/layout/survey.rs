@@ -91,6 +91,7 @@ pub struct Survey {
 }
 
 impl Survey {
+    #[inline(never)]
     pub fn new(program: Program, symbols: &Symbols, sources: &SourceMap, options: &Options) -> Survey {
         let (casts, heap_types) = casts::find(&program, sources);
         let Program { types, globals, element_majorness, .. } = program;

@@ -40,6 +40,7 @@ pub fn require_linkable(types: &Types, function: &Function) -> Result<()> {
     }
 }
 
+#[inline(never)]
 pub fn export(linker: &mut Linker, module: &mut Module, root: &Root) -> Result<Export> {
     let source = &linker.program.functions[root.function];
     require_linkable(&module.cx.types, source)?;
@@ -86,6 +87,7 @@ fn find_static(
 
 /// Each root has statics of its own. That is right for an export only if nothing changes those that it uses, so otherwise
 /// the library keeps them from call to call. A resource cannot be kept, and is found again by each root.
+#[inline(never)]
 pub fn share_statics(linker: &mut Linker, module: &mut Module, exported: Vec<ir::FunctionId>) -> Result<()> {
     let mut is_changed = IdMap::<ir::Global, bool>::default();
     for function in linker.bodies() {
@@ -114,6 +116,7 @@ pub fn share_statics(linker: &mut Linker, module: &mut Module, exported: Vec<ir:
 }
 
 /// The subobjects, and the access to payloads where the profile records that.
+#[inline(never)]
 pub fn describe(linker: &mut Linker, module: &mut Module) {
     let (program, options, library) = (linker.program, linker.options, &mut module.library);
     library.subobjects.clone_from(&program.subobjects);

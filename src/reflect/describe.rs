@@ -21,6 +21,7 @@ pub struct Placements {
     pub varyings: FxHashMap<GlobalId, (u32, u32)>,
 }
 
+#[inline(never)]
 pub fn describe(module: &Module, placements: &Placements, options: &Options) -> Reflection {
     let (cx, usage) = (&module.cx, Usage::of(module));
     let layouts = Layouts { types: &cx.types, structs: Vec::new(), known: FxHashMap::default() };

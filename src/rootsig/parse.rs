@@ -1,5 +1,7 @@
 //! Reads the text of a root signature.
 
+use std::fmt::Display;
+
 use super::keywords::{self, Words};
 use super::{APPEND, Parameter, ParameterKind, Range, RootSignature, StaticSampler, UNBOUNDED, Version};
 use crate::base::{Code, Diagnostic, Result, Span};
@@ -18,7 +20,7 @@ pub fn parse(literals: &[Literal], version: Version) -> Result<RootSignature> {
     let text: String = literals.iter().map(|literal| literal.text).collect();
     let mut end = 0;
     let ends = literals.iter().map(|literal| (end += literal.text.len(), end).1).collect();
-    let mut parser = Parser { literals, ends, text: &text, start: 0, end: 0, version };
+    let mut parser = Parser { literals, ends, text: &text, token: "", start: 0, version };
     parser.advance();
     let span = literals.first().map_or(Span::NONE, |literal| literal.span);
     let mut root = RootSignature { version, flags: 0, parameters: Vec::new(), samplers: Vec::new(), span };
@@ -82,23 +84,20 @@ struct Parser<'a> {
     /// Where each literal ends in `text`.
     ends: Vec<usize>,
     text: &'a str,
-    /// The current token, which is empty at the end of the text.
+    /// It is empty at the end of the text.
+    token: &'a str,
+    /// Where the token starts.
     start: usize,
-    end: usize,
     version: Version,
 }
 
 impl<'a> Parser<'a> {
     fn advance(&mut self) {
-        let rest = self.text[self.end..].trim_start();
+        let rest = self.text[self.start + self.token.len()..].trim_start();
         self.start = self.text.len() - rest.len();
         let word =
             rest.find(|c: char| matches!(c, ',' | '(' | ')' | '=' | '|') || c.is_whitespace()).unwrap_or(rest.len());
-        self.end = self.start + word.max(1).min(rest.len());
-    }
-
-    fn token(&self) -> &'a str {
-        &self.text[self.start..self.end]
+        self.token = &rest[..word.max(1).min(rest.len())];
     }
 
     /// The token itself where its literal is written without escapes, and otherwise the whole literal.
@@ -109,7 +108,7 @@ impl<'a> Parser<'a> {
             return span;
         }
         let position = |offset: usize| span.end - 1 - self.ends[index].saturating_sub(offset) as u32;
-        Span::new(position(self.start), position(self.end).max(position(self.start) + 1))
+        Span::new(position(self.start), position(self.start + self.token.len()).max(position(self.start) + 1))
     }
 
     fn error(&self, message: String) -> Box<Diagnostic> {
@@ -117,15 +116,15 @@ impl<'a> Parser<'a> {
     }
 
     fn expected<'b>(&self, what: &str, candidates: impl IntoIterator<Item = &'b str>) -> Box<Diagnostic> {
-        let message = match self.token() {
+        let message = match self.token {
             "" => format!("expected {what}, but the root signature ends here"),
             token => format!("expected {what} in the root signature, found `{token}`"),
         };
-        self.error(message).did_you_mean(self.span(), self.token(), candidates).into()
+        self.error(message).did_you_mean(self.span(), self.token, candidates).into()
     }
 
     fn eat(&mut self, word: &str) -> bool {
-        let found = self.token().eq_ignore_ascii_case(word);
+        let found = self.token.eq_ignore_ascii_case(word);
         if found {
             self.advance();
         }
@@ -151,9 +150,9 @@ impl<'a> Parser<'a> {
 
     fn root_signature(&mut self, root: &mut RootSignature) -> Result<()> {
         let mut flags = None;
-        while !self.token().is_empty() {
+        while !self.token.is_empty() {
             let span = self.span();
-            if self.token().eq_ignore_ascii_case("RootFlags") {
+            if self.token.eq_ignore_ascii_case("RootFlags") {
                 self.once(&flags, "`RootFlags`")?;
                 self.advance();
                 self.expect("(")?;
@@ -165,7 +164,7 @@ impl<'a> Parser<'a> {
             } else {
                 root.parameters.push(self.parameter()?);
             }
-            if !self.token().is_empty() {
+            if !self.token.is_empty() {
                 self.expect(",")?;
             }
         }
@@ -196,7 +195,7 @@ impl<'a> Parser<'a> {
                 let (range, [_, count, flags, offset]) = parser.clause(class, span, TABLE_RANGE)?;
                 ranges.push(Range { count, flags, offset, ..range });
                 Ok(())
-            } else if parser.token().eq_ignore_ascii_case(VISIBILITY.0) {
+            } else if parser.token.eq_ignore_ascii_case(VISIBILITY.0) {
                 parser.setting(VISIBILITY, &mut visibility)
             } else {
                 let words = CLAUSES.iter().map(|clause| clause.0).chain([VISIBILITY.0]);
@@ -216,7 +215,7 @@ impl<'a> Parser<'a> {
         let (mut register, mut written) = (None, [None; N]);
         let wanted = || format!("a `{}` register", class.letter());
         self.list(|parser| {
-            let token = parser.token();
+            let token = parser.token;
             if let Some(index) = settings.iter().position(|setting| setting.0.eq_ignore_ascii_case(token)) {
                 return parser.setting(settings[index], &mut written[index]);
             }
@@ -237,12 +236,12 @@ impl<'a> Parser<'a> {
         Ok((Range { class, first, count: 1, space: values[0], flags: 0, offset: APPEND, span }, values))
     }
 
-    fn once(&self, earlier: &Option<u32>, what: &str) -> Result<()> {
+    fn once(&self, earlier: &Option<u32>, what: impl Display) -> Result<()> {
         if earlier.is_some() { Err(self.error(format!("{what} is given twice"))) } else { Ok(()) }
     }
 
     fn setting(&mut self, (name, form, _): Setting, value: &mut Option<u32>) -> Result<()> {
-        self.once(value, &format!("`{name}`"))?;
+        self.once(value, format_args!("`{name}`"))?;
         if matches!(form, Form::Flags(_)) && self.version == Version::V1_0 {
             return Err(self.error("`flags` needs root signature version 1.1".into()));
         }
@@ -250,21 +249,21 @@ impl<'a> Parser<'a> {
         self.expect("=")?;
         *value = Some(match form {
             Form::NumberOr(word) if self.eat(word) => UNBOUNDED,
-            Form::NumberOr(word) => self.read(&format!("a number or `{word}`"), |token| token.parse().ok())?,
+            Form::NumberOr(word) => self.read(format_args!("a number or `{word}`"), |token| token.parse().ok())?,
             Form::Number => self.read("a whole number", |token| token.parse().ok())?,
             Form::Float => self.read("a number", |token| {
                 let number: f32 = token.strip_suffix(['f', 'F']).unwrap_or(token).parse().ok()?;
                 number.is_finite().then_some(number.to_bits())
             })?,
-            Form::Filter => self.word(&keywords::FILTERS, keywords::filter(self.token()))?,
-            Form::One(words) => self.word(words, words.value(self.token()))?,
+            Form::Filter => self.word(&keywords::FILTERS, keywords::filter(self.token))?,
+            Form::One(words) => self.word(words, words.value(self.token))?,
             Form::Flags(words) => self.flags(words)?,
         });
         Ok(())
     }
 
-    fn read(&mut self, what: &str, meaning: impl Fn(&str) -> Option<u32>) -> Result<u32> {
-        let value = meaning(self.token()).ok_or_else(|| self.expected(what, []))?;
+    fn read(&mut self, what: impl Display, meaning: impl Fn(&str) -> Option<u32>) -> Result<u32> {
+        let value = meaning(self.token).ok_or_else(|| self.expected(&what.to_string(), []))?;
         self.advance();
         Ok(value)
     }
@@ -279,9 +278,9 @@ impl<'a> Parser<'a> {
         if self.eat("0") {
             return Ok(0);
         }
-        let mut flags = self.word(words, words.value(self.token()))?;
+        let mut flags = self.word(words, words.value(self.token))?;
         while self.eat("|") {
-            flags |= self.word(words, words.value(self.token()))?;
+            flags |= self.word(words, words.value(self.token))?;
         }
         Ok(flags)
     }

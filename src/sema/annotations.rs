@@ -79,8 +79,8 @@ impl<'a> Checker<'a, '_> {
         };
         let wanted = match (row.takes, written.args) {
             (Takes::Anything, _) => return Ok(checked),
-            (Takes::Text, [only]) if let ExprKind::Text(text) = self.expression(only)?.kind => {
-                return Ok(CheckedAttribute { text, span: only.span, ..checked });
+            (Takes::Text, [only]) if let &Expr { kind: ExprKind::Text(text), span, .. } = self.expression(only)? => {
+                return Ok(CheckedAttribute { text, span, ..checked });
             }
             (Takes::Integers(least, most), args) if (least..=most).contains(&args.len()) => {
                 let integers: Vec<u32> =

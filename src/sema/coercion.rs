@@ -11,20 +11,13 @@ use crate::types::{Resource, Scalar, Shape, Ty, TyKind};
 impl<'a> Checker<'a, '_> {
     /// The numeric type that a value of `ty` may be used as without a cast.
     pub(super) fn as_number(&self, ty: Ty) -> Option<Ty> {
-        match self.program.types.kind(ty) {
-            TyKind::Numeric(..) => Some(ty),
-            TyKind::Enum(id) if !self.program.types[id].scoped => Some(Ty::scalar(self.program.types[id].underlying)),
-            _ => None,
-        }
+        let unscoped = || self.program.types.as_enum(ty).filter(|it| !it.scoped);
+        if ty.is_numeric() { Some(ty) } else { Some(Ty::scalar(unscoped()?.underlying)) }
     }
 
     /// The scalar that encodes a constant of this type.
     pub(super) fn constant_scalar(&self, ty: Ty) -> Option<Scalar> {
-        match self.program.types.kind(ty) {
-            TyKind::Numeric(scalar, Shape::Scalar) => Some(scalar),
-            TyKind::Enum(id) => Some(self.program.types[id].underlying),
-            _ => None,
-        }
+        if ty.is_scalar() { Some(ty.element()) } else { Some(self.program.types.as_enum(ty)?.underlying) }
     }
 
     /// What an implicit conversion costs an overload, if there is one.
@@ -181,11 +174,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The node for a conversion that is known to be allowed.
+    #[inline]
     pub(super) fn converted(&mut self, expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
+        if expr.ty == to { expr } else { self.conversion(expr, to) }
+    }
+
+    fn conversion(&mut self, expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
         let (from, span) = (expr.ty, expr.span);
-        if from == to {
-            return expr;
-        }
         if let (ExprKind::Constant(bits), Some(source)) = (expr.kind, self.constant_scalar(from))
             && let Some(target) = self.constant_scalar(to).or(to.as_numeric().map(|numeric| numeric.0))
             && let Some(bits) =

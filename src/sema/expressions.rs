@@ -2,7 +2,7 @@
 
 use super::names::{Builtin, Meaning};
 use super::scopes::{Entity, Wanted};
-use super::tree::{Expr, ExprKind};
+use super::tree::{Expr, ExprKind, LocalId};
 use super::type_syntax::Qualified;
 use super::{Checked, Checker, Reported, known};
 use crate::base::{Code, Diagnostic, Span};
@@ -31,6 +31,7 @@ impl<'a> Checker<'a, '_> {
         let span = written.span;
         match written.kind {
             ast::ExprKind::Literal(literal) => Ok(self.literal(literal, span)),
+            ast::ExprKind::Name(name) if let Some(id) = self.scopes.local(name) => self.local(id, span),
             ast::ExprKind::Name(name) => {
                 let meaning = self.name(Ident { name, span }, Wanted::Anything)?;
                 self.meaning_as_value(meaning, Ident { name, span })
@@ -129,11 +130,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn meaning_as_value(&mut self, meaning: Meaning<'a>, ident: Ident) -> Checked<&'a Expr<'a>> {
         let span = ident.span;
         let what = match meaning {
-            Meaning::Declared(Entity::Local(id)) => {
-                let local = self.program.locals[id];
-                self.scopes.position.dependent_uses += u32::from(self.body.dependent.contains(&id));
-                return Ok(self.place(ExprKind::Local(id), known(local.ty)?, span, !local.is_const));
-            }
+            Meaning::Declared(Entity::Local(id)) => return self.local(id, span),
             Meaning::Declared(Entity::Global(id)) => {
                 let global = &self.program.globals[id];
                 return Ok(self.place(ExprKind::Global(id), global.ty, span, !global.is_const));
@@ -160,6 +157,12 @@ impl<'a> Checker<'a, '_> {
             _ => "a type, not a value",
         };
         self.error(Code::NotAValue, span, format!("`{}` is {what}", &self.symbols[ident.name]))
+    }
+
+    fn local(&mut self, id: LocalId, span: Span) -> Checked<&'a Expr<'a>> {
+        let local = &self.program.locals[id];
+        self.scopes.position.dependent_uses += u32::from(self.body.dependent.contains(&id));
+        Ok(self.place(ExprKind::Local(id), known(local.ty)?, span, !local.is_const))
     }
 
     pub(super) fn this(&mut self, span: Span) -> Checked<&'a Expr<'a>> {

@@ -82,11 +82,11 @@ pub fn check<'a>(
 ) -> Program<'a> {
     let mut checker = Checker {
         bump,
+        scopes: scopes::Scopes::new(symbols.count()),
         symbols,
         options,
         diagnostics,
         program: Program::default(),
-        scopes: scopes::Scopes::new(),
         builtins: names::BuiltinCache::default(),
         records: IdMap::default(),
         templates: templates::Templates::default(),

@@ -64,12 +64,9 @@ impl<'a> Checker<'a, '_> {
         let leaf = |operand: &&Expr| {
             if let ExprKind::Constant(bits) = operand.kind { Some((operand.ty.element(), bits)) } else { None }
         };
-        match operands
-            .iter()
-            .map(leaf)
-            .collect::<Option<Leaves>>()
-            .and_then(|leaves| constant::apply(op, &leaves, ty.element()))
-        {
+        let leaves = || operands.iter().filter_map(leaf).collect::<Leaves>();
+        let is_constant = operands.iter().all(|operand| leaf(operand).is_some());
+        match is_constant.then(|| constant::apply(op, &leaves(), ty.element())).flatten() {
             Some(bits) => self.value(ExprKind::Constant(bits), ty, span),
             None => self.value(ExprKind::Apply(op, self.bump.alloc_slice_copy(operands)), ty, span),
         }

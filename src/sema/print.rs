@@ -11,6 +11,7 @@ struct Printer<'p, 'a> {
     depth: usize,
 }
 
+#[inline(never)]
 pub fn print(program: &Program, symbols: &Symbols) -> String {
     let mut printer = Printer { program, symbols, text: String::new(), depth: 0 };
     for (_, global) in program.globals.iter() {

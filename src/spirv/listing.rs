@@ -5,6 +5,7 @@ use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
 use rspirv::spirv::{Op, Word};
 
 /// The text of a module that [`super::emit`] wrote. Inline SPIR-V may hold what rspirv cannot read.
+#[inline(never)]
 pub fn disassemble(words: &[u32]) -> String {
     match load(words) {
         Ok(module) => module.disassemble() + "\n",

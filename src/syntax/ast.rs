@@ -249,7 +249,7 @@ pub struct Buffer<'a> {
 pub struct Function<'a> {
     pub result: &'a Type<'a>,
     pub name: Path<'a>,
-    pub params: &'a [Param<'a>],
+    pub params: &'a [&'a Param<'a>],
     /// `float f()[2]` returns an array.
     pub result_dimensions: &'a [Dimension<'a>],
     pub is_const: bool,
@@ -442,18 +442,21 @@ pub enum BinaryOp {
 
 impl UnaryOp {
     pub fn spelling(self) -> &'static str {
-        ["+", "-", "!", "~", "++", "--", "++", "--"][self as usize]
+        const SPELLINGS: [&str; 8] = ["+", "-", "!", "~", "++", "--", "++", "--"];
+        SPELLINGS[self as usize]
     }
 }
 
 impl BinaryOp {
     /// A higher one binds more tightly. The lowest is 1.
     pub fn precedence(self) -> u8 {
-        [9, 9, 10, 10, 10, 8, 8, 5, 3, 4, 6, 6, 7, 7, 7, 7, 2, 1][self as usize]
+        const LEVELS: [u8; 18] = [9, 9, 10, 10, 10, 8, 8, 5, 3, 4, 6, 6, 7, 7, 7, 7, 2, 1];
+        LEVELS[self as usize]
     }
 
     pub fn spelling(self) -> &'static str {
-        ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=", "&&", "||"]
-            [self as usize]
+        const SPELLINGS: [&str; 18] =
+            ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=", "&&", "||"];
+        SPELLINGS[self as usize]
     }
 }

@@ -26,7 +26,8 @@ fn find_keywords(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols)
     let mut templates = Vec::new();
     for index in 0..tokens.len() {
         let token = tokens[index];
-        if token.kind != Kind::Ident {
+        // One branch, which is seldom taken, is cheaper than two that cannot be foreseen.
+        if (token.kind != Kind::Ident) | names.is_known_name(token.symbol) {
             continue;
         }
         let word = |offset: usize| tokens.get(index + offset).filter(|next| next.kind == Kind::Ident);
@@ -234,7 +235,8 @@ impl Classifier<'_> {
 
     fn open(&mut self, bracket: Bracket, index: usize) -> Result<()> {
         self.lengthen_chain(index)?;
-        self.outer.push(std::mem::replace(&mut self.frame, Frame::new(bracket, index, self.hidden.len())));
+        self.outer.push(self.frame);
+        self.frame = Frame::new(bracket, index, self.hidden.len());
         if limits::NESTING.allows(self.outer.len() as u64) {
             return Ok(());
         }

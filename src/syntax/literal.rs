@@ -1,7 +1,32 @@
 //! The values of numbers, characters and strings.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use super::ast::{FloatSuffix, Literal};
-use crate::base::{Code, Diagnostic, Result, Span};
+use super::token::Token;
+use crate::base::{Code, Diagnostic, Result, Span, Symbols};
+
+/// The adjacent literals that made each string of the tree, so that a root signature's errors can point into them.
+#[derive(Default)]
+pub struct Strings {
+    pieces: Vec<Token>,
+    /// The span of each string, and where its pieces are.
+    wholes: Vec<(Span, Range<usize>)>,
+}
+
+impl Strings {
+    pub(super) fn add(&mut self, span: Span, pieces: &[Token]) {
+        self.wholes.push((span, self.pieces.len()..self.pieces.len() + pieces.len()));
+        self.pieces.extend_from_slice(pieces);
+    }
+
+    /// Those of the string at `span`, each without its quotes.
+    pub fn pieces(&self, span: Span, symbols: &Symbols) -> Vec<(String, Span)> {
+        let range = self.wholes.iter().find(|whole| whole.0 == span).map_or(0..0, |whole| whole.1.clone());
+        self.pieces[range].iter().map(|piece| (unquote(&symbols[piece.symbol]).into(), piece.span)).collect()
+    }
+}
 
 fn invalid(span: Span, message: String) -> Box<Diagnostic> {
     Diagnostic::error(Code::InvalidLiteral, span, message).into()
@@ -84,8 +109,8 @@ fn hexadecimal_float(body: &str) -> Option<Literal> {
 }
 
 /// What lies between the quotes of a string or a character, with its escapes read.
-pub fn unquote(quoted: &str) -> String {
-    let (mut rest, mut text) = (&quoted[1..quoted.len() - 1], String::with_capacity(quoted.len()));
+pub fn unquote(quoted: &str) -> Cow<'_, str> {
+    let (mut rest, mut text) = (&quoted[1..quoted.len() - 1], String::new());
     while let Some((before, escape)) = rest.split_once('\\') {
         text.push_str(before);
         let mut after = escape.chars();
@@ -108,7 +133,7 @@ pub fn unquote(quoted: &str) -> String {
         text.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
         rest = after;
     }
-    text + rest
+    if text.is_empty() { rest.into() } else { (text + rest).into() }
 }
 
 /// A string literal that reads as `text`.

@@ -16,6 +16,7 @@ mod token;
 use bumpalo::Bump;
 
 use self::ast::Decl;
+use self::literal::Strings;
 use self::names::Names;
 pub use self::preprocessor::{Effect, Level, Pragma, Preprocessed, WarningControl, preprocess};
 pub use self::repair::Damage;
@@ -25,6 +26,7 @@ use crate::base::{Diagnostics, SourceMap, Symbols};
 pub struct Parsed<'a> {
     /// `None` after an error that leaves nothing worth checking.
     pub declarations: Option<&'a [&'a Decl<'a>]>,
+    pub strings: Strings,
     pub damage: Damage,
 }
 
@@ -43,21 +45,21 @@ pub fn parse<'a>(
     });
     let pack_matrix: Vec<_> = pack_matrix.collect();
     let mut repairer = Repairer::new(sources, input.unreliable_from);
-    let declarations = loop {
+    let unit = loop {
         let mut names = Names::default();
         if let Err(fault) = classifier::classify(&mut tokens, &mut names, symbols) {
             diagnostics.push(*fault);
             break None;
         }
         match parser::parse(&tokens, &pack_matrix, arena, symbols) {
-            Ok((declarations, faults)) => {
+            Ok(parser::Unit { declarations, strings, faults }) => {
                 faults.into_iter().for_each(|fault| diagnostics.push(fault));
-                break Some(declarations);
+                break Some((declarations, strings));
             }
             Err(at) if repairer.mend(&mut tokens, at, &names, symbols, diagnostics) => {}
             Err(_) => break None,
         }
     };
-    input.keep_strings(tokens);
-    Parsed { declarations, damage: repairer.damage }
+    let (declarations, strings) = unit.unzip();
+    Parsed { declarations, strings: strings.unwrap_or_default(), damage: repairer.damage }
 }

@@ -191,6 +191,11 @@ impl Names {
         }
     }
 
+    #[inline]
+    pub fn is_known_name(&self, symbol: Symbol) -> bool {
+        matches!(self.words[symbol], Word::Name)
+    }
+
     #[cold]
     #[inline(never)]
     fn meet(&mut self, symbol: Symbol, text: &str) -> Word {

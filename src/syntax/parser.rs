@@ -6,6 +6,7 @@ use bumpalo::Bump;
 
 use super::ast::Decl;
 use super::builder::Builder;
+use super::literal::Strings;
 use super::token::{Kind, Token};
 use crate::base::{Diagnostic, Span, Symbols};
 use crate::target::Majorness;
@@ -16,17 +17,24 @@ lalrpop_util::lalrpop_mod!(
     "/hlsl.rs"
 );
 
-/// Returns the declarations with the mistakes that did not stop the parser, or the index of the token that did.
+pub struct Unit<'a> {
+    pub declarations: &'a [&'a Decl<'a>],
+    pub strings: Strings,
+    /// The mistakes that did not stop the parser.
+    pub faults: Vec<Diagnostic>,
+}
+
+/// An error is the index of the token that stopped the parser.
 pub fn parse<'a>(
     tokens: &[Token],
     pack_matrix: &[(usize, Majorness)],
     arena: &'a Bump,
     symbols: &mut Symbols,
-) -> Result<(&'a [&'a Decl<'a>], Vec<Diagnostic>), usize> {
+) -> Result<Unit<'a>, usize> {
     let cursor = Cell::new(0);
     let mut builder = Builder::new(arena, symbols, pack_matrix, &cursor);
     match grammar::UnitParser::new().parse(&mut builder, Feed { tokens, cursor: &cursor, arena, second_angle: None }) {
-        Ok(declarations) => Ok((declarations, builder.faults)),
+        Ok(declarations) => Ok(Unit { declarations, strings: builder.strings, faults: builder.faults }),
         Err(lalrpop_util::ParseError::UnrecognizedEof { .. }) => Err(tokens.len()),
         Err(_) => Err(cursor.get() - 1),
     }

@@ -198,10 +198,9 @@ fn rest_of_number(lexer: &mut Lexer<Kind>) {
     let exponent = if lexer.slice() == "0" && matches!(rest.first(), Some(b'x' | b'X')) { b'p' } else { b'e' };
     let (mut has_point, mut length) = (lexer.slice().starts_with('.'), 0);
     loop {
+        length += rest[length..].iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
         match rest[length..] {
-            [b'0'..=b'9', ..] => length += 1,
-            [letter, b'+' | b'-', ..] if letter.to_ascii_lowercase() == exponent => length += 2,
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => length += 1,
+            [b'+' | b'-', ..] if rest[..length].last().map(u8::to_ascii_lowercase) == Some(exponent) => length += 1,
             [b'.', b'x' | b'r', ..] => break,
             [b'.', ..] if !has_point => (has_point, length) = (true, length + 1),
             [b'#', b'I', b'N', b'F', ..] if has_point => length += 4,

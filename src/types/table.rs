@@ -124,12 +124,15 @@ impl Ty {
 
     /// The scalars in a numeric type.
     pub const fn lanes(self) -> u8 {
-        self.shape().count()
+        debug_assert!(self.is_numeric());
+        let (rows, columns) = ((self.0 >> 8) as u8, (self.0 >> 5 & 7) as u8);
+        (rows + (rows == 0) as u8) * (columns + (columns == 0) as u8)
     }
 
     /// The same shape with another element.
     pub const fn with_element(self, scalar: Scalar) -> Ty {
-        Ty::numeric(scalar, self.shape())
+        debug_assert!(self.is_numeric());
+        Ty(self.0 & !31 | scalar as u32)
     }
 
     /// The type that a literal has when nothing asks for another. Any other type is itself.
@@ -142,11 +145,11 @@ impl Ty {
     }
 
     pub const fn is_vector(self) -> bool {
-        matches!(self.as_numeric(), Some((_, Shape::Vector(_))))
+        !self.is_scalar() && self.0 < 1 << 8
     }
 
     pub const fn is_matrix(self) -> bool {
-        matches!(self.as_numeric(), Some((_, Shape::Matrix(..))))
+        self.is_numeric() && self.0 >= 1 << 8
     }
 
     pub const fn reference(self) -> Ty {
@@ -183,6 +186,12 @@ pub struct Contents {
     pub has_vulkan_offsets: bool,
 }
 
+impl Contents {
+    fn numbers(count: u64) -> Contents {
+        Contents { leaves: count, elements: count, has_numbers: true, ..Contents::default() }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Types {
     interned: IndexSet<TyKind, FxBuildHasher>,
@@ -204,6 +213,11 @@ impl Types {
             Ty::STRING => TyKind::String,
             _ => ty.referent().map_or_else(|| self.interned[(ty.0 - FIRST_INTERNED) as usize], TyKind::Reference),
         }
+    }
+
+    /// The kind of a type that has an entry, which is quicker to ask of one that may be numeric.
+    fn entry(&self, ty: Ty) -> Option<&TyKind> {
+        self.interned.get_index(ty.0.wrapping_sub(FIRST_INTERNED) as usize)
     }
 
     fn intern(&mut self, kind: TyKind) -> Ty {
@@ -281,8 +295,15 @@ impl Types {
     }
 
     pub fn as_struct(&self, ty: Ty) -> Option<StructId> {
-        match self.kind(ty) {
+        match *self.entry(ty)? {
             TyKind::Struct(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn as_enum(&self, ty: Ty) -> Option<&EnumType> {
+        match *self.entry(ty)? {
+            TyKind::Enum(id) => Some(&self[id]),
             _ => None,
         }
     }
@@ -292,7 +313,7 @@ impl Types {
     }
 
     pub fn as_resource(&self, ty: Ty) -> Option<Resource> {
-        match self.kind(ty) {
+        match *self.entry(ty)? {
             TyKind::Resource(resource) => Some(resource),
             _ => None,
         }
@@ -304,7 +325,7 @@ impl Types {
     }
 
     pub fn as_object(&self, ty: Ty) -> Option<Object> {
-        match self.kind(ty) {
+        match *self.entry(ty)? {
             TyKind::Object(object) => Some(object),
             _ => None,
         }
@@ -312,7 +333,7 @@ impl Types {
 
     /// The type with every level of array taken off.
     pub fn innermost(&self, mut ty: Ty) -> Ty {
-        while let TyKind::Array(element, _) = self.kind(ty) {
+        while let Some(&TyKind::Array(element, _)) = self.entry(ty) {
             ty = element;
         }
         ty
@@ -339,11 +360,18 @@ impl Types {
         }
     }
 
+    #[inline]
     pub fn contents(&self, ty: Ty) -> Contents {
-        let numbers = |leaves| Contents { leaves, elements: leaves, has_numbers: true, ..Contents::default() };
-        match self.kind(ty) {
-            TyKind::Numeric(_, shape) => numbers(shape.count().into()),
-            TyKind::Enum(_) | TyKind::Object(Object::Pointer(..)) => numbers(1),
+        match self.entry(ty) {
+            _ if ty.is_numeric() => Contents::numbers(ty.lanes().into()),
+            Some(kind) => self.contents_of_entry(kind),
+            None => Contents::default(),
+        }
+    }
+
+    fn contents_of_entry(&self, kind: &TyKind) -> Contents {
+        match *kind {
+            TyKind::Enum(_) | TyKind::Object(Object::Pointer(..)) => Contents::numbers(1),
             TyKind::Object(_) | TyKind::Spirv(_) => {
                 Contents { leaves: 1, elements: 1, has_objects: true, ..Contents::default() }
             }
@@ -355,7 +383,9 @@ impl Types {
                     [one.leaves, one.elements].map(|count| count.saturating_mul(length.unwrap_or(1).into()));
                 Contents { leaves, elements, depth: one.depth + 1, ..one }
             }
-            TyKind::Void | TyKind::Error | TyKind::String | TyKind::Reference(_) => Contents::default(),
+            TyKind::Void | TyKind::Error | TyKind::String | TyKind::Numeric(..) | TyKind::Reference(_) => {
+                unreachable!("{kind:?} is spelt in its handle")
+            }
         }
     }
 

@@ -76,6 +76,8 @@ pub fn gpu_runner() -> Command {
     command.env("LP_NATIVE_VECTOR_WIDTH", "256");
     // Without a cache, lavapipe compiles its own shaders for building scenes in every run.
     command.env("MESA_SHADER_CACHE_DIR", folder().join("mesa")).env("MESA_SHADER_CACHE_MAX_SIZE", "200M");
+    // Without this, two first runs on a machine race to make a folder, and the one that loses crashes.
+    command.env("XDG_RUNTIME_DIR", env::temp_dir());
     let loader = prefix().join("lib/libvulkan.so.1");
     if loader.exists() {
         command.env("VULKAN_LOADER", loader);

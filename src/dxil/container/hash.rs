@@ -20,23 +20,33 @@ const SINES: [u32; 64] = [
 const ROTATIONS: [[u32; 4]; 4] = [[7, 12, 17, 22], [5, 9, 14, 20], [4, 11, 16, 23], [6, 10, 15, 21]];
 
 fn compress(state: &mut [u32; 4], block: &[u8; BLOCK]) {
-    let (words, _) = block.as_chunks::<4>();
-    let mut registers = *state;
-    let mut round = |round: usize, first: usize, step: usize, mix: fn(u32, u32, u32) -> u32| {
-        for index in 0..16 {
-            let [a, b, c, d] = registers;
-            let word = u32::from_le_bytes(words[(first + step * index) % 16]);
-            let sum = a.wrapping_add(word).wrapping_add(SINES[16 * round + index]).wrapping_add(mix(b, c, d));
-            registers = [d, b.wrapping_add(sum.rotate_left(ROTATIONS[round][index % 4])), b, c];
-        }
-    };
-    round(0, 0, 1, |b, c, d| b & c | !b & d);
-    round(1, 1, 5, |b, c, d| b & d | c & !d);
-    round(2, 5, 3, |b, c, d| b ^ c ^ d);
-    round(3, 0, 7, |b, c, d| c ^ (b | !d));
+    let (words, _) = block.as_chunks();
+    let registers = round::<0>(*state, |index| words[index], |b, c, d| b & c | !b & d);
+    let registers = round::<1>(registers, |index| words[(1 + 5 * index) % 16], |b, c, d| b & d | c & !d);
+    let registers = round::<2>(registers, |index| words[(5 + 3 * index) % 16], |b, c, d| b ^ c ^ d);
+    let registers = round::<3>(registers, |index| words[7 * index % 16], |b, c, d| c ^ (b | !d));
     for (word, register) in state.iter_mut().zip(registers) {
         *word = word.wrapping_add(register);
     }
+}
+
+/// Its sixteen steps go in fours, so that each register keeps its place and each rotation is a constant.
+fn round<const ROUND: usize>(
+    [mut a, mut b, mut c, mut d]: [u32; 4],
+    word: impl Fn(usize) -> [u8; 4],
+    mix: impl Fn(u32, u32, u32) -> u32,
+) -> [u32; 4] {
+    let step = |index: usize, [a, b, c, d]: [u32; 4]| {
+        let sum = a.wrapping_add(u32::from_le_bytes(word(index))).wrapping_add(SINES[16 * ROUND + index]);
+        b.wrapping_add(sum.wrapping_add(mix(b, c, d)).rotate_left(ROTATIONS[ROUND][index % 4]))
+    };
+    for four in 0..4 {
+        a = step(4 * four, [a, b, c, d]);
+        d = step(4 * four + 1, [d, a, b, c]);
+        c = step(4 * four + 2, [c, d, a, b]);
+        b = step(4 * four + 3, [b, c, d, a]);
+    }
+    [a, b, c, d]
 }
 
 /// Digests the whole blocks of `data`, then the blocks that `finish` makes of the rest. `finish` gets the rest with

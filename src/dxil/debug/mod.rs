@@ -22,6 +22,7 @@ use crate::ir::{Context, DebugTable};
 use crate::reflect::Locator;
 
 /// Makes `module` a debug module, but for its sources.
+#[inline(never)]
 pub fn annotate(module: &mut Module, cx: &Context, locator: Locator, optimised: bool) {
     let table = cx.debug.as_ref().expect("lowering has made a table for `-Zi`");
     let metadata = module.types.intern(TypeKind::Metadata);

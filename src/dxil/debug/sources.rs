@@ -21,6 +21,7 @@ enum Section {
 }
 
 impl<'a> Sources<'a> {
+    #[inline(never)]
     pub fn new(locator: &Locator<'a>, options: &'a Options) -> Sources<'a> {
         Sources { files: locator.texts().collect(), defines: &options.defines, arguments: &options.debug.arguments }
     }

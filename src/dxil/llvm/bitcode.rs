@@ -123,7 +123,7 @@ impl Module {
     }
 
     fn write(&self, numbering: &Numbering) -> Vec<u8> {
-        let mut writer = Writer { module: self, numbering, stream: Bitstream::default(), fields: Vec::new() };
+        let mut writer = Writer { module: self, numbering, stream: Bitstream::new(), fields: Vec::with_capacity(32) };
         writer.stream.fixed(MAGIC, 32);
         writer.block(block::MODULE, Writer::module);
         writer.stream.into_bytes()

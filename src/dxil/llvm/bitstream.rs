@@ -7,9 +7,15 @@ const UNABBREVIATED_RECORD: u32 = 3;
 /// No abbreviations are defined, so the four built-in kinds of entry are all that need a number.
 const ENTRY_WIDTH: u32 = 2;
 
-#[derive(Default)]
+/// A value below 1024 as one or two chunks of six bits, and their width.
+fn chunks(value: u64) -> (u32, u32) {
+    let (low, high) = (value as u32 & 31, value as u32 >> 5);
+    let more = u32::from(high != 0);
+    (low | more << 5 | high << 6, 6 << more)
+}
+
 pub struct Bitstream {
-    words: Vec<u32>,
+    words: Vec<[u8; 4]>,
     /// Bits that do not yet fill a word.
     pending: u64,
     pending_bits: u32,
@@ -18,11 +24,16 @@ pub struct Bitstream {
 }
 
 impl Bitstream {
+    /// With room for a small module.
+    pub fn new() -> Bitstream {
+        Bitstream { words: Vec::with_capacity(512), pending: 0, pending_bits: 0, lengths: Vec::new() }
+    }
+
     pub fn fixed(&mut self, value: u32, width: u32) {
         self.pending |= u64::from(value) << self.pending_bits;
         self.pending_bits += width;
         if self.pending_bits >= 32 {
-            self.words.push(self.pending as u32);
+            self.words.push((self.pending as u32).to_le_bytes());
             self.pending >>= 32;
             self.pending_bits -= 32;
         }
@@ -40,11 +51,6 @@ impl Bitstream {
 
     /// Writes each as [`Bitstream::variable`] does with six bits. Nearly all take one chunk or two, so they go in pairs.
     fn fields<T: Copy + Into<u64>>(&mut self, fields: &[T]) {
-        let chunks = |value: u64| {
-            let (low, high) = (value as u32 & 31, value as u32 >> 5);
-            let more = u32::from(high != 0);
-            (low | more << 5 | high << 6, 6 << more)
-        };
         let (pairs, last) = fields.as_chunks();
         for &[first, second] in pairs {
             let (first, second) = (first.into(), second.into());
@@ -69,29 +75,35 @@ impl Bitstream {
         self.variable(ENTRY_WIDTH.into(), 4);
         self.align();
         self.lengths.push(self.words.len());
-        self.words.push(0);
+        self.words.push([0; 4]);
     }
 
     pub fn leave(&mut self) {
         self.fixed(END_BLOCK, ENTRY_WIDTH);
         self.align();
         let length = self.lengths.pop().expect("a block is open");
-        self.words[length] = (self.words.len() - length - 1) as u32;
+        self.words[length] = ((self.words.len() - length - 1) as u32).to_le_bytes();
     }
 
     pub fn record(&mut self, code: u32, fields: &[u64]) {
-        self.record_with_text(code, fields, "");
+        self.start_record(code, fields.len());
+        self.fields(fields);
     }
 
     /// A record that ends with one field for each byte of `text`.
     pub fn record_with_text(&mut self, code: u32, fields: &[u64], text: &str) {
-        self.fixed(UNABBREVIATED_RECORD, ENTRY_WIDTH);
-        self.fields(&[code.into(), (fields.len() + text.len()) as u64]);
+        self.start_record(code, fields.len() + text.len());
         self.fields(fields);
         self.fields(text.as_bytes());
     }
 
+    fn start_record(&mut self, code: u32, length: usize) {
+        let (code, width) = chunks(code.into());
+        self.fixed(UNABBREVIATED_RECORD | code << ENTRY_WIDTH, ENTRY_WIDTH + width);
+        self.variable(length as u64, 6);
+    }
+
     pub fn into_bytes(self) -> Vec<u8> {
-        self.words.into_iter().flat_map(u32::to_le_bytes).collect()
+        self.words.into_flattened()
     }
 }

@@ -16,7 +16,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use attributes::Attributes;
 pub use instruction::{Atomic, Binary, Block, BlockData, Cast, Edge, Kind, Predicate, Terminator};
@@ -112,6 +112,8 @@ pub struct Module {
     pub trace: super::debug::Trace,
     definitions: Arena<Definition>,
     operands: Vec<Value>,
+    scalars: FxHashMap<(Type, u64), Value>,
+    /// Those that are no scalars.
     constants: HashTable<Value>,
     metadata: IndexSet<Metadata, FxBuildHasher>,
     /// The nodes of the lowest numbers, which as tags are most of all metadata.
@@ -131,10 +133,11 @@ impl Module {
             native_16bit,
             locations: Default::default(),
             trace: Default::default(),
-            definitions: Arena::default(),
+            definitions: Arena::with_capacity(256),
             operands: Vec::with_capacity(1024),
-            constants: HashTable::with_capacity(128),
-            metadata: IndexSet::default(),
+            scalars: FxHashMap::with_capacity_and_hasher(100, FxBuildHasher),
+            constants: HashTable::new(),
+            metadata: IndexSet::with_capacity_and_hasher(100, FxBuildHasher),
             small_numbers: [None; 16],
             mark: Id::new(0),
         };
@@ -196,14 +199,22 @@ impl Module {
 
     /// The value that `value` stands for.
     pub fn resolve(&self, mut value: Value) -> Value {
-        while self[value].kind == Kind::Alias {
+        while let Kind::Alias = self[value].kind {
             value = self.operands(value)[0];
         }
         value
     }
 
+    /// Replaces every operand by the value that it stands for.
+    pub fn resolve_operands(&mut self) {
+        for position in 0..self.operands.len() {
+            self.operands[position] = self.resolve(self.operands[position]);
+        }
+    }
+
     /// Equal constants are one value.
     pub fn constant(&mut self, kind: Kind, ty: Type, operands: &[Value]) -> Value {
+        debug_assert!(!matches!(kind, Kind::Scalar(_)), "a scalar has a table of its own");
         let key = (kind, ty, operands);
         let hash = FxBuildHasher.hash_one(key);
         if let Some(&known) = self.constants.find(hash, |&known| self.identity(known) == key) {
@@ -223,7 +234,12 @@ impl Module {
 
     /// The scalar with the low bits of `bits`.
     pub fn scalar(&mut self, ty: Type, bits: u64) -> Value {
-        self.constant(Kind::Scalar(bits & u64::MAX >> (64 - types::bits(ty))), ty, &[])
+        let bits = bits & u64::MAX >> (64 - types::bits(ty));
+        self.scalars.get(&(ty, bits)).copied().unwrap_or_else(|| {
+            let value = self.define(Kind::Scalar(bits), ty, &[]);
+            self.scalars.insert((ty, bits), value);
+            value
+        })
     }
 
     pub fn int(&mut self, value: u32) -> Value {
@@ -243,7 +259,7 @@ impl Module {
     }
 
     pub fn is_undef(&self, value: Value) -> bool {
-        self[value].kind == Kind::Undef
+        matches!(self[value].kind, Kind::Undef)
     }
 
     /// The bits of a scalar constant.

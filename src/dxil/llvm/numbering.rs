@@ -104,13 +104,13 @@ impl Module {
     pub(super) fn is_zero(&self, constant: Value) -> bool {
         match self[constant].kind {
             Kind::Aggregate => self.operands(constant).iter().all(|&element| self.is_zero(element)),
-            kind => kind == Kind::Scalar(0),
+            kind => matches!(kind, Kind::Scalar(0)),
         }
     }
 
     /// Whether a constant is an array that is written as plain numbers. LLVM 3.7 has no such form for halves.
     pub(super) fn is_data(&self, constant: Value) -> bool {
-        self[constant].kind == Kind::Aggregate
+        matches!(self[constant].kind, Kind::Aggregate)
             && matches!(self.types[self[constant].ty], TypeKind::Array(element, _) if element != super::types::F16)
             && self.operands(constant).iter().all(|&element| self.bits(element).is_some())
     }

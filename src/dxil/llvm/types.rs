@@ -53,7 +53,8 @@ pub const F64: Type = Id::new(8);
 
 /// The width of a scalar type, and 0 for any other.
 pub fn bits(ty: Type) -> u32 {
-    [0, 1, 8, 16, 32, 64, 16, 32, 64].get(ty.index()).copied().unwrap_or(0)
+    const BITS: [u32; 9] = [0, 1, 8, 16, 32, 64, 16, 32, 64];
+    BITS.get(ty.index()).copied().unwrap_or(0)
 }
 
 pub fn is_float(ty: Type) -> bool {

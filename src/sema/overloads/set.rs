@@ -32,7 +32,7 @@ impl Overload {
 #[derive(Default)]
 pub struct OverloadSet {
     /// In the order of their declarations.
-    pub all: Vec<Overload>,
+    pub all: SmallVec<[Overload; 2]>,
     /// Some belong to a struct.
     pub has_members: bool,
     /// Some have a prototype in a block, so the arguments of a call bring no others into sight.
@@ -106,7 +106,7 @@ impl OverloadSet {
     /// Those that it had by a template's horizon. Failing any, the later ones are better than none.
     pub fn as_of(&self, horizon: u32) -> Vec<Overload> {
         let early: Vec<_> = self.all.iter().copied().filter(|&overload| self.time(overload) <= horizon).collect();
-        if early.is_empty() { self.all.clone() } else { early }
+        if early.is_empty() { self.all.to_vec() } else { early }
     }
 
     /// Whether every shortlist is the whole set.

@@ -166,13 +166,14 @@ pub struct Scopes<'a> {
 pub const GLOBAL_SCOPE: ScopeId = Id::new(0);
 
 impl<'a> Scopes<'a> {
-    pub fn new() -> Self {
+    /// About half of the symbols turn out to be members of some scope.
+    pub fn new(symbols: usize) -> Self {
         let mut scopes = Arena::default();
         let position = Position { scope: scopes.push(Scope::default()), floor: 0, block: None, dependent_uses: 0 };
-        let (members, is_member, overloads, block_names, innermost, name_times) = Default::default();
+        let (is_member, overloads, block_names, innermost, name_times) = Default::default();
         Scopes {
             scopes,
-            members,
+            members: IndexMap::with_capacity_and_hasher(symbols / 2, FxBuildHasher),
             is_member,
             imports: Imports::default(),
             overloads,
@@ -356,6 +357,15 @@ impl<'a> Scopes<'a> {
             at = candidate.hides as usize;
         }
         None
+    }
+
+    /// The variable that a name is, if a block's innermost declaration of it is one. Most names in a function are.
+    #[inline]
+    pub fn local(&self, name: Symbol) -> Option<LocalId> {
+        match self.in_blocks(self.position.floor, name, Wanted::Anything)?.entity {
+            Entity::Local(id) if !self.is_exhausted() => Some(id),
+            _ => None,
+        }
     }
 
     /// A name without a qualifier.

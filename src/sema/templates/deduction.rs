@@ -84,7 +84,7 @@ impl<'a> Checker<'a, '_> {
             param.declarator.dimensions.is_empty()
                 && type_name(param.ty).and_then(|name| param_index(pattern, name)).is_some()
         };
-        16 * function.params.iter().filter(is_bare).count() + pattern.params.len()
+        16 * function.params.iter().copied().filter(is_bare).count() + pattern.params.len()
     }
 
     pub(super) fn deduce_call(

@@ -74,6 +74,7 @@ impl Mark<'_> {
 }
 
 /// The module with what the options ask for in place of its marks.
+#[inline(never)]
 pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Options) -> Result<Vec<Word>> {
     let (wanted, locator) = (options.debug.spirv, Locator::new(sources, options));
     let (mut additions, main) = (Additions::to(module), locator.name(0).to_owned());

@@ -152,9 +152,21 @@ impl<'a> Builder<'a, '_> {
         suffixes: Option<&'a mut Suffixes<'a>>,
         init: Option<&'a Expr<'a>>,
     ) -> &'a Declarator<'a> {
-        let parts = [name.map(|name| name.span()), suffixes.as_ref().map(|all| all.span), init.map(|init| init.span)];
-        let span = parts.into_iter().flatten().reduce(Span::to).unwrap_or_default();
-        let declarator = self.alloc(Declarator { name, dimensions: &[], annotations: &[], init, span });
+        let declarator = self.assemble(name, suffixes, init);
+        self.alloc(declarator)
+    }
+
+    #[inline]
+    fn assemble(
+        &mut self,
+        name: Option<&'a Path<'a>>,
+        suffixes: Option<&'a mut Suffixes<'a>>,
+        init: Option<&'a Expr<'a>>,
+    ) -> Declarator<'a> {
+        let (first, middle, last) =
+            (name.map(|name| name.span()), suffixes.as_ref().map(|all| all.span), init.map(|init| init.span));
+        let span = first.or(middle).or(last).unwrap_or_default().to(last.or(middle).or(first).unwrap_or_default());
+        let mut declarator = Declarator { name, dimensions: &[], annotations: &[], init, span };
         if let Some(suffixes) = suffixes {
             declarator.dimensions = self.slice(suffixes.dimensions);
             declarator.annotations = self.references(suffixes.annotations);
@@ -165,8 +177,10 @@ impl<'a> Builder<'a, '_> {
 
     #[inline]
     fn with_trailing(&mut self, attributes: Attributes<'a>) -> &'a [Attribute<'a>] {
-        let trailing = std::mem::replace(&mut self.trailing, List::EMPTY);
-        self.slice(self.join(attributes, trailing))
+        match std::mem::replace(&mut self.trailing, List::EMPTY) {
+            trailing if trailing.is_empty() => self.slice(attributes),
+            trailing => self.slice(self.join(attributes, trailing)),
+        }
     }
 
     pub fn decl(&self, kind: DeclKind<'a>, span: Span) -> &'a mut Decl<'a> {
@@ -244,7 +258,7 @@ impl<'a> Builder<'a, '_> {
         suffixes: Option<&'a mut Suffixes<'a>>,
         default: Option<&'a Expr<'a>>,
     ) -> &'a Param<'a> {
-        let mut declarator = *self.declarator(name.map(|name| self.path(name)), suffixes, default);
+        let mut declarator = self.assemble(name.map(|name| self.path(name)), suffixes, default);
         if declarator.span == Span::NONE {
             declarator.span = ty.span;
         }
@@ -264,7 +278,7 @@ impl<'a> Builder<'a, '_> {
         let function = Function {
             result: &head.ty,
             name: *name,
-            params: self.slice(parameters),
+            params: self.references(parameters),
             result_dimensions: self.dimensions(suffixes.as_deref()),
             is_const: qualifiers.contains(Modifiers::CONST),
             annotations: self.references(annotations),

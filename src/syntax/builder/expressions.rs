@@ -128,10 +128,11 @@ impl<'a> Builder<'a, '_> {
         if value < 0 { ExprKind::Unary(UnaryOp::Negate, self.expr(magnitude, span)) } else { magnitude }
     }
 
-    pub fn string(&self, pieces: List<'a, &'a Token>) -> &'a Expr<'a> {
+    pub fn string(&mut self, pieces: List<'a, &'a Token>) -> &'a Expr<'a> {
         let pieces = self.slice(pieces);
         let text: String = pieces.iter().map(|piece| literal::unquote(&self.symbols[piece.symbol])).collect();
         let span = pieces[0].span.to(pieces[pieces.len() - 1].span);
+        self.strings.add(span, pieces);
         self.expr(ExprKind::String(self.arena.alloc_str(&text)), span)
     }
 }

@@ -10,6 +10,7 @@ use bumpalo::Bump;
 pub use self::declarations::{Body, Head, Signature, Suffixes};
 pub use self::expressions::{Infix, Pending};
 use super::ast::*;
+use super::literal::Strings;
 use super::names;
 use super::token::Token;
 use crate::base::{Diagnostic, Span, Symbols, limits};
@@ -27,6 +28,10 @@ impl<'a, T> List<'a, &'a T> {
 
     pub fn of(item: &'a T) -> Self {
         List { last: Some(item), earlier: None }
+    }
+
+    fn is_empty(self) -> bool {
+        self.last.is_none()
     }
 
     fn reversed(self) -> impl Iterator<Item = &'a T> {
@@ -47,6 +52,7 @@ pub struct Builder<'a, 'b> {
     trailing: List<'a, &'a Attribute<'a>>,
     /// Mistakes that do not stop the parser.
     pub faults: Vec<Diagnostic>,
+    pub strings: Strings,
 }
 
 impl<'a, 'b> Builder<'a, 'b> {
@@ -56,7 +62,16 @@ impl<'a, 'b> Builder<'a, 'b> {
         pack_matrix: &'b [(usize, Majorness)],
         cursor: &'b Cell<usize>,
     ) -> Self {
-        Builder { arena, symbols, pack_matrix, cursor, operands: Vec::new(), trailing: List::EMPTY, faults: Vec::new() }
+        Builder {
+            arena,
+            symbols,
+            pack_matrix,
+            cursor,
+            operands: Vec::new(),
+            trailing: List::EMPTY,
+            faults: Vec::new(),
+            strings: Strings::default(),
+        }
     }
 
     #[inline]
@@ -73,23 +88,25 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.slice(second).iter().fold(first, |list, item| self.push(list, item))
     }
 
+    #[inline]
     pub fn slice<T: Copy>(&self, list: List<'a, &'a T>) -> &'a [T] {
         match list {
             List { last: None, .. } => &[],
             List { last: Some(only), earlier: None } => std::slice::from_ref(only),
-            List { last: Some(last), .. } => {
-                let items = self.arena.alloc_slice_fill_copy(list.reversed().count(), *last);
-                items.iter_mut().rev().zip(list.reversed()).for_each(|(slot, item)| *slot = *item);
-                items
-            }
+            List { last: Some(last), .. } => self.gather(list, *last, |item| *item),
         }
     }
 
     /// As [`Builder::slice`], for items that are many and large.
+    #[inline]
     pub fn references<T>(&self, list: List<'a, &'a T>) -> &'a [&'a T] {
-        let Some(last) = list.last else { return &[] };
-        let items = self.arena.alloc_slice_fill_copy(list.reversed().count(), last);
-        items.iter_mut().rev().zip(list.reversed()).for_each(|(slot, item)| *slot = item);
+        list.last.map_or(&[], |last| self.gather(list, last, |item| item))
+    }
+
+    #[inline(never)]
+    fn gather<T, U: Copy>(&self, list: List<'a, &'a T>, filler: U, kept: impl Fn(&'a T) -> U) -> &'a [U] {
+        let items = self.arena.alloc_slice_fill_copy(list.reversed().count(), filler);
+        items.iter_mut().rev().zip(list.reversed()).for_each(|(slot, item)| *slot = kept(item));
         items
     }
 

@@ -37,27 +37,6 @@ pub struct Preprocessed {
     inclusions: usize,
 }
 
-impl Preprocessed {
-    /// Gives back the memory of the tokens that [`Preprocessed::strings_from`] has no use for.
-    pub(super) fn keep_strings(&mut self, tokens: Vec<Token>) {
-        let mut kept = 0;
-        for (index, _) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::String) {
-            let parens = tokens[kept.min(index)..index].iter().rev().take_while(|token| token.kind == Kind::OpenParen);
-            let (start, end) = (index - parens.count(), tokens.len().min(index + 2));
-            self.tokens.extend(&tokens[start.max(kept)..end]);
-            kept = end;
-        }
-    }
-
-    /// The first run of adjacent strings from the token that `span` starts with, each without its quotes.
-    pub fn strings_from(&self, span: Span, symbols: &Symbols) -> Vec<(String, Span)> {
-        let rest = self.tokens.iter().skip_while(|token| token.span.start != span.start);
-        let strings =
-            rest.skip_while(|token| token.kind != Kind::String).take_while(|token| token.kind == Kind::String);
-        strings.map(|token| (literal::unquote(token.spelling(symbols)), token.span)).collect()
-    }
-}
-
 pub fn preprocess(
     path: &Path,
     files: &dyn FileSystem,
@@ -66,8 +45,7 @@ pub fn preprocess(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
-    // Room that is never touched costs nothing, and growing into it copies nothing.
-    let mut output = Preprocessed { tokens: Vec::with_capacity(1 << 16), ..Preprocessed::default() };
+    let mut output = Preprocessed::default();
     let mut includes = Includes::new(files, &options.include_dirs);
     let mut expander = Expander::new(symbols, sources, diagnostics);
     expander.macros.expand_pasted = options.legacy_macro_expansion;
@@ -123,7 +101,7 @@ fn macro_text(name: &str, expander: &mut Expander) -> Result<Option<Vec<(String,
     };
     let tokens = expander.expand_line(&[name])?;
     let text = |token: Token| match token.spelling(expander.symbols) {
-        string if token.kind == Kind::String => (literal::unquote(string), token.span),
+        string if token.kind == Kind::String => (literal::unquote(string).into(), token.span),
         other => ([if token.follows_space() { " " } else { "" }, other].concat(), token.span),
     };
     Ok(Some(tokens.into_iter().map(text).collect()))

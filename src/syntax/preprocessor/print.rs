@@ -50,6 +50,7 @@ fn start_of(span: Span, sources: &SourceMap) -> Option<Point<'_>> {
 
 impl Preprocessed {
     /// The output of `-P`.
+    #[inline(never)]
     pub fn to_source(&self, symbols: &Symbols, sources: &SourceMap) -> String {
         let (mut page, mut pragmas) = (Page::default(), self.pragmas.iter().peekable());
         for index in 0..=self.tokens.len() {
@@ -83,6 +84,7 @@ impl Preprocessed {
     }
 
     /// The output of `--emit tokens`.
+    #[inline(never)]
     pub fn to_list(&self, symbols: &Symbols, sources: &SourceMap) -> String {
         let mut text = String::new();
         for token in &self.tokens {

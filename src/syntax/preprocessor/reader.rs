@@ -11,6 +11,9 @@ use crate::syntax::lexer::Lexer;
 use crate::syntax::literal;
 use crate::syntax::token::{Kind, Token};
 
+/// About what real shaders have, with their comments and dead branches.
+const BYTES_PER_TOKEN: usize = 6;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Directive {
     Define,
@@ -82,6 +85,7 @@ pub fn read(
     let file = includes.headers[header].file.clone();
     let lexer = Lexer::new(file.text(), file.splices(), expander.sources.add_file(file.clone(), included_at)?);
     includes.open.push(header);
+    output.tokens.reserve(file.text().len() / BYTES_PER_TOKEN);
     let at_top = lexer.peek() == Kind::Hash;
     let mut reader = Reader { output, includes, header, lexer, conditionals: Vec::new(), line: Vec::new(), at_top };
     reader.read_tokens(expander)?;
@@ -148,10 +152,11 @@ impl Reader<'_, '_> {
                 Kind::Ident => macros.find(token.symbol).is_none(),
                 kind => !matches!(kind, Kind::Hash | Kind::End),
             };
-            if !is_plain || !limits::TOKENS.allows(tokens.len() as u64 + 1) {
-                return token;
-            }
+            // To push only the plain ones would make each token on the stack and then copy it, which stalls the CPU.
             tokens.push(token);
+            if !is_plain || !limits::TOKENS.allows(tokens.len() as u64) {
+                return tokens.pop().expect("a token was just pushed");
+            }
         }
     }
 
@@ -390,7 +395,7 @@ impl Reader<'_, '_> {
     }
 
     fn pragma_operator(&mut self, operator: Token, expander: &mut Expander) -> Result<()> {
-        let text = literal::unquote(&expander.symbols[operator.symbol]);
+        let text = literal::unquote(&expander.symbols[operator.symbol]).into_owned();
         let mut lexer = Lexer::new(&text, &[], 0);
         let tokens = std::iter::repeat_with(|| Token { span: operator.span, ..lexer.next(expander.symbols) });
         self.line = tokens.take_while(|token| token.kind != Kind::End).collect();

@@ -51,6 +51,7 @@ impl<'s> Repairer<'s> {
 
     /// Reports the error at token `at`, mends and unclassifies the tokens, and returns whether to parse them again.
     #[cold]
+    #[inline(never)]
     pub fn mend(
         &mut self,
         tokens: &mut Vec<Token>,

@@ -73,3 +73,11 @@ fn under_cmake_two_checkouts_give_the_same_debug_information() {
     });
     assert!(first == second && String::from_utf8_lossy(&first).contains("./shaders/tonemap.hlsl"));
 }
+
+#[test]
+fn a_source_large_enough_for_huge_pages_gives_the_same_bytes() {
+    let shader = "float4 main(float4 colour : COLOR) : SV_Target { return colour * 2; }\n";
+    let padded = format!("{shader}{}", "// Only a comment.\n".repeat(20_000));
+    let bytes = |source: &str| crate::harness::compile(source, "-T ps_6_0").bytes;
+    assert_eq!(bytes(&padded), bytes(shader));
+}

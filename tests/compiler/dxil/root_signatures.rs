@@ -55,6 +55,14 @@ fn the_macro_takes_the_place_of_the_attribute() {
 }
 
 #[test]
+fn each_attribute_has_its_own_literals() {
+    let source = "#define BOTH(start) [RootSignature(start \"b1)\")] void first() {} \
+        [RootSignature((start \"b2)\"))] void second() {}\nBOTH(\"CBV(\")";
+    let register = |entry: &str| words(Container::of(source, &format!("-T ps_6_0 -E {entry}")).part("RTS0"))[9];
+    assert_eq!([register("first"), register("second")], [1, 2]);
+}
+
+#[test]
 fn a_fault_is_marked_at_its_word_in_its_own_literal() {
     let source = "#define RS \"CBV(b0),\" \\\n  \"SRV(t0, spaec = 1)\"";
     let printed = harness::refusal(source, "-T rootsig_1_1 -E RS");
