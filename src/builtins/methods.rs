@@ -230,6 +230,11 @@ const fn atomic(name: &'static str, op: Atomic, scalar: Scalar) -> Method {
     row(name, Receivers::WRITABLE_BYTES, required, optional, Action::Atomic(op, scalar))
 }
 
+/// A comparing exchange that does not give back what was there.
+const fn compare_store(name: &'static str, scalar: Scalar) -> Method {
+    Method { optional: &[], ..atomic(name, Atomic::CompareExchange, scalar) }
+}
+
 #[rustfmt::skip]
 pub static TABLE: &[Method] = {
     use Image::{GatherAlpha, GatherBlue, GatherGreen, GatherRed};
@@ -314,7 +319,7 @@ pub static TABLE: &[Method] = {
         atomic("InterlockedMax", Atomic::Max, U32),
         atomic("InterlockedExchange", Atomic::Exchange, U32),
         atomic("InterlockedCompareExchange", Atomic::CompareExchange, U32),
-        atomic("InterlockedCompareStore", Atomic::CompareExchange, U32),
+        compare_store("InterlockedCompareStore", U32),
         atomic("InterlockedAdd64", Atomic::Add, U64).since(6),
         atomic("InterlockedAnd64", Atomic::And, U64).since(6),
         atomic("InterlockedOr64", Atomic::Or, U64).since(6),
@@ -323,10 +328,10 @@ pub static TABLE: &[Method] = {
         atomic("InterlockedMax64", Atomic::Max, U64).since(6),
         atomic("InterlockedExchange64", Atomic::Exchange, U64).since(6),
         atomic("InterlockedCompareExchange64", Atomic::CompareExchange, U64).since(6),
-        atomic("InterlockedCompareStore64", Atomic::CompareExchange, U64).since(6),
+        compare_store("InterlockedCompareStore64", U64).since(6),
         atomic("InterlockedExchangeFloat", Atomic::Exchange, F32),
         atomic("InterlockedCompareExchangeFloatBitwise", Atomic::CompareExchange, F32),
-        atomic("InterlockedCompareStoreFloatBitwise", Atomic::CompareExchange, F32),
+        compare_store("InterlockedCompareStoreFloatBitwise", F32),
     ]
 };
 

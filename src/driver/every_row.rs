@@ -8,10 +8,10 @@ use std::path::Path;
 
 use super::{Goal, Job, Session, WarningFlags};
 use crate::base::files::Memory;
-use crate::builtins::intrinsics;
 use crate::builtins::methods::{self, Action, Method, Role};
 use crate::builtins::routines::{self, Param, Receiver, Routine};
 use crate::builtins::signature::{Form, Intrinsic, Passing, Shapes, Step};
+use crate::builtins::{constants, intrinsics};
 use crate::ir::{Emit, Image, Interpolant, Op, Ray, RaySource};
 use crate::target::{Options, Profile, Target, TargetEnv};
 use crate::types::{Dimension, Resource, ResourceKind, Scalar, Shape, Ty, Types};
@@ -158,6 +158,13 @@ fn every_intrinsic_compiles_for_every_element_type_that_it_takes() {
         }
         assert!(calls > 0, "`{}` was not called", row.name);
     }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn the_parser_knows_every_named_integer_type() {
+    let body = constants::INTEGER_TYPES.iter().map(|name| format!("keep<uint>(({name})-1);\n")).collect();
+    let failures = Shader { body, ..Shader::default() }.check(8, false, None);
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

@@ -89,25 +89,22 @@ impl<'a> Checker<'a, '_> {
         Ok(Qualified { ty: Ty::numeric(element.ty.element(), shape), ..element })
     }
 
+    /// Refuses the type `name` on any target but `only`.
+    pub(super) fn require_target(&mut self, only: Target, name: &str, span: Span) -> Checked<()> {
+        if only == self.options.target {
+            return Ok(());
+        }
+        let (has, lacks) = if only == Target::Spirv { ("SPIR-V", "DXIL") } else { ("DXIL", "SPIR-V") };
+        self.error(Code::OtherTarget, span, format!("`{name}` exists in {has}, and not in {lacks}"))
+    }
+
     fn resource_type(&mut self, mut resource: Resource, args: &[Argument], span: Span) -> Checked<Ty> {
         let is_subpass = matches!(resource.kind, ResourceKind::SubpassInput | ResourceKind::SubpassInputMs);
-        if is_subpass && self.options.target != Target::Spirv {
-            return self.error(
-                Code::InvalidResourceType,
-                span,
-                "subpass inputs exist only in Vulkan, so they need `-spirv`",
-            );
-        }
-        if resource.has_sampler && self.options.target != Target::Spirv {
-            return self.error(
-                Code::OtherTarget,
-                span,
-                format!("`{}` exists in SPIR-V, and not in DXIL", resource.name()),
-            );
-        }
         let is_feedback = matches!(resource.kind, ResourceKind::Feedback(_));
-        if is_feedback && self.options.target != Target::Dxil {
-            return self.error(Code::InvalidResourceType, span, "Vulkan has no feedback textures");
+        if is_subpass || resource.has_sampler {
+            self.require_target(Target::Spirv, &resource.name(), span)?;
+        } else if is_feedback {
+            self.require_target(Target::Dxil, &resource.name(), span)?;
         }
         let has_texels = is_subpass || resource.dimension().is_some();
         let is_multisampled = resource.dimension().is_some_and(|dimension| dimension.is_multisampled());

@@ -68,8 +68,8 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn object_type(&mut self, template: ObjectTemplate, args: &[Argument], span: Span) -> Checked<Ty> {
         use Argument::{Type, Value};
         let &(name, _, takes) = TEMPLATES.iter().find(|row| row.1 == template).expect("every template has a row");
-        if name.starts_with("vk::") && self.options.target != Target::Spirv {
-            return self.error(Code::OtherTarget, span, format!("`{name}` exists in SPIR-V, and not in DXIL"));
+        if name.starts_with("vk::") {
+            self.require_target(Target::Spirv, name, span)?;
         }
         let object = match (template, args) {
             (ObjectTemplate::Stream(topology), &[Type(vertex)]) => {

@@ -153,6 +153,8 @@ fn builtin_meaning(text: &str) -> Meaning {
         "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast" => Meaning::TEMPLATE,
         "void" | "ByteAddressBuffer" | "SamplerState" | "SamplerComparisonState" | "RayDesc" => Meaning::TYPE,
         "RaytracingAccelerationStructure" | "BuiltInTriangleIntersectionAttributes" => Meaning::TYPE,
+        "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Meaning::TYPE,
+        "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Meaning::TYPE,
         _ if is_numeric_type(text) => Meaning::TYPE,
         _ => Meaning::empty(),
     }

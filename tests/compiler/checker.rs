@@ -153,3 +153,19 @@ fn an_attribute_of_inline_spirv_is_obeyed_or_refused() {
         assert!(compile(&source, PIXEL).bytes.windows(name.len()).any(|bytes| bytes == name), "{source}");
     }
 }
+
+#[test]
+fn a_type_of_the_other_target_is_named_as_one() {
+    let rows =
+        [("SubpassInput t;", "-T ps_6_5"), ("FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> t;", "-T ps_6_5 -spirv")];
+    for (declarations, flags) in rows {
+        let report = refusal(&pixel(declarations, ""), flags);
+        assert!(report.contains("error[E0507]"), "{report}");
+    }
+}
+
+#[test]
+fn a_comparing_store_gives_no_original() {
+    let report = only_error("RWByteAddressBuffer b;", "uint was; b.InterlockedCompareStore(0, 1, 2, was);");
+    assert!(report.contains("InterlockedCompareStore"), "{report}");
+}

@@ -337,3 +337,9 @@ fn majorness_has_no_say_in_the_choice_of_a_functions_specialization() {
         gives("", &declarations, "float2x2 m = 0;", "f(m) + f<float2x2>(m) + f<column_major float2x2>(m)", 60);
     }
 }
+
+#[test]
+fn a_global_name_is_not_the_template_parameter_that_it_resembles() {
+    let declarations = "struct T { uint a; }; template <typename T> uint g(::T s, T v) { return s.a + v; }";
+    gives("", declarations, "T s = { 3 };", "g(s, 4u)", 7);
+}

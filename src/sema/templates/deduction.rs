@@ -9,7 +9,7 @@ use crate::sema::overloads::Misfit;
 use crate::sema::scopes::{Entity, Wanted};
 use crate::sema::tree::Param;
 use crate::sema::type_syntax::Qualified;
-use crate::syntax::ast::{self, ExprKind, Path, TemplateArg, TypeKind};
+use crate::syntax::ast::{self, ExprKind, TemplateArg, TypeKind};
 use crate::types::{Ty, TyKind};
 
 pub struct Deduction<'a> {
@@ -42,14 +42,6 @@ pub fn param_index(pattern: Pattern, name: Symbol) -> Option<usize> {
     pattern.params.iter().position(|param| param.name.is_some_and(|param| param.name == name))
 }
 
-fn lone_name(path: &Path) -> Option<Symbol> {
-    (path.qualifiers().is_empty() && path.args().is_none()).then_some(path.ident.name)
-}
-
-fn type_name(written: &ast::Type) -> Option<Symbol> {
-    if let TypeKind::Named(path) = &written.kind { lone_name(path) } else { None }
-}
-
 /// The element and the lengths of what may be an array type, the outermost first.
 pub fn split_array(mut written: TemplateArg) -> (TemplateArg, Vec<TemplateArg>) {
     let mut lengths = Vec::new();
@@ -68,7 +60,7 @@ fn deduces(pattern: Pattern, explicit: usize, written: TemplateArg) -> bool {
         TemplateArg::Expr(&ast::Expr { kind: ExprKind::Name(name), .. }) => is_open(name),
         TemplateArg::Expr(&ast::Expr { kind: ExprKind::Path(path), .. })
         | TemplateArg::Type(ast::Type { kind: TypeKind::Named(path), .. }) => {
-            lone_name(path).is_some_and(is_open)
+            path.as_plain().is_some_and(|ident| is_open(ident.name))
                 || path.args().into_iter().flatten().any(|&inner| deduces(pattern, explicit, inner))
         }
         _ => false,
@@ -82,7 +74,7 @@ impl<'a> Checker<'a, '_> {
         let Subject::Function(function, _) = pattern.subject else { return 0 };
         let is_bare = |param: &&ast::Param| {
             param.declarator.dimensions.is_empty()
-                && type_name(param.ty).and_then(|name| param_index(pattern, name)).is_some()
+                && param.ty.plain_name().and_then(|ident| param_index(pattern, ident.name)).is_some()
         };
         16 * function.params.iter().copied().filter(is_bare).count() + pattern.params.len()
     }
@@ -156,7 +148,7 @@ impl<'a> Checker<'a, '_> {
         let Subject::Function(function, _) = pattern.subject else { return false };
         function.params.iter().zip(params).zip(site.args).any(|((written, param), arg)| {
             let lengths = written.declarator.dimensions.iter().filter_map(|it| it.length).map(TemplateArg::Expr);
-            let is_bare = written.declarator.dimensions.is_empty() && type_name(written.ty).is_some();
+            let is_bare = written.declarator.dimensions.is_empty() && written.ty.plain_name().is_some();
             arg.ty.concrete() != param.ty
                 && !is_bare
                 && self.base_distance(arg.ty, param.ty).is_none()
@@ -182,8 +174,8 @@ impl<'a> Checker<'a, '_> {
             }
             _ => return,
         };
-        if let Some(name) = lone_name(path) {
-            return deduction.record(name, given);
+        if let Some(ident) = path.as_plain() {
+            return deduction.record(ident.name, given);
         }
         let (Some(inner), Argument::Type(qualified)) = (path.args(), given) else { return };
         let head = self.trial(|this| this.in_scope(deduction.pattern.scope, |this| this.path(path, Wanted::Template)));
