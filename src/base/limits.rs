@@ -1,6 +1,6 @@
 //! Every limit on what a shader may ask for. Each is far above what real shaders use.
 
-use super::{Code, Diagnostic, Span};
+use super::{Code, Diagnostic, Result, Span};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
@@ -12,6 +12,11 @@ pub struct Limit {
 impl Limit {
     pub fn allows(self, count: u64) -> bool {
         count <= self.most
+    }
+
+    #[inline]
+    pub fn check(self, count: u64, span: Span) -> Result<()> {
+        if self.allows(count) { Ok(()) } else { Err(self.exceeded(span).into()) }
     }
 
     #[cold]

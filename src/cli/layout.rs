@@ -105,9 +105,6 @@ pub fn run(path: &Path, mut job: Job, configurations: &[Configuration], invocati
 fn read_dump(path: &Path) -> Result<Vec<u8>> {
     let bytes =
         Disk.read(path).map_err(|error| usage(format!("cannot read `{}`: {}", path.display(), error.kind())))?;
-    if limits::FILE_SIZE.allows(bytes.len() as u64) {
-        Ok(bytes)
-    } else {
-        Err(limits::FILE_SIZE.exceeded(Span::NONE).into())
-    }
+    limits::FILE_SIZE.check(bytes.len() as u64, Span::NONE)?;
+    Ok(bytes)
 }

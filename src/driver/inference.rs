@@ -37,8 +37,8 @@ impl Request {
             return Ok(outcome);
         }
         let named = self.has("-E").then_some(self.options.entry.as_str());
-        let (entry, kind) = match entries::choose(&session.candidates, named, self.options.profile.stage()) {
-            Ok(Choice { entry, kind }) => (entry, kind),
+        let Choice { entry, kind } = match entries::choose(&session.candidates, named, self.options.profile.stage()) {
+            Ok(choice) => choice,
             Err(fault) => return Ok(session.fail(outcome, *fault)),
         };
         entry.map_or(Ok(()), |entry| self.set("-E", &[&entry]))?;

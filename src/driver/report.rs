@@ -65,8 +65,7 @@ impl Location {
             let line = point.file.line(point.index).unwrap_or_default();
             line.get(..point.offset).unwrap_or(&line).chars().count() + 1
         };
-        // The nearest boundary of a character that is not past the offset.
-        let floor = |offset: usize| (0..=offset.min(line.len())).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
+        let floor = |offset| line.floor_char_boundary(offset);
         let marked = floor(start.offset)..floor(if end.index == start.index { end.offset } else { line.len() });
         let (from, to) = match line.len() {
             length if length <= 3 * CONTEXT => (0, length),

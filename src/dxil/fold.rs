@@ -110,7 +110,7 @@ fn integer_identity(b: &mut Builder, op: Binary, left: Value, right: Value) -> O
         (UDiv, ..) if bits.is_power_of_two() => b.binary_with(LShr, left, bits.ilog2().into()),
         (URem, ..) if bits.is_power_of_two() => b.binary_with(And, left, bits - 1),
         (Add | Mul | And | Or | Xor, _, Some((x, first, _))) => {
-            let both = evaluate_pair(b, op, first, right)?;
+            let both = b.binary(op, first, right);
             b.binary(op, x, both)
         }
         (Shl | LShr, _, Some((x, _, first))) if first.saturating_add(bits) < types::bits(b.ty(x)).into() => {
@@ -118,18 +118,6 @@ fn integer_identity(b: &mut Builder, op: Binary, left: Value, right: Value) -> O
         }
         _ => return None,
     })
-}
-
-fn evaluate_pair(b: &mut Builder, op: Binary, left: Value, right: Value) -> Option<Value> {
-    let (x, y) = (b.module.bits(left)?, b.module.bits(right)?);
-    let bits = match op {
-        Binary::Add => x.wrapping_add(y),
-        Binary::Mul => x.wrapping_mul(y),
-        Binary::And => x & y,
-        Binary::Or => x | y,
-        _ => x ^ y,
-    };
-    Some(b.module.scalar(b.ty(left), bits))
 }
 
 /// Each comparison of the IR, with its predicates for floats, signed integers and unsigned integers.

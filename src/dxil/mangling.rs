@@ -96,12 +96,8 @@ impl<'a> Mangler<'a> {
     }
 
     /// The rank and the lengths of an array.
-    fn extents(&mut self, mut ty: Ty) {
-        let mut lengths = Vec::new();
-        while let TyKind::Array(element, length) = self.types.kind(ty) {
-            lengths.push(length.unwrap_or(0));
-            ty = element;
-        }
+    fn extents(&mut self, ty: Ty) {
+        let lengths: Vec<_> = self.types.dimensions(ty).map(|(_, length)| length.unwrap_or(0)).collect();
         if !lengths.is_empty() {
             self.text.push('Y');
             [lengths.len() as u32].into_iter().chain(lengths).for_each(|number| self.number(number));

@@ -16,7 +16,7 @@ use crate::base::{Code, Diagnostic, Result, Span};
 use crate::ir::{BufferOrigin, Context, GlobalId, GlobalKind};
 use crate::rootsig::{Binding, BindingShape};
 use crate::target::{Options, RegisterClass, Stage};
-use crate::types::{Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, Scalar, StructId, Ty, TyKind, Types};
+use crate::types::{Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, Scalar, StructId, Ty, Types};
 
 const MOST_CONSTANT_BYTES: u32 = 65536;
 const WIDEST_STRIDE: u32 = 2048;
@@ -64,10 +64,7 @@ pub fn component_type(scalar: Scalar, norm: Option<Norm>) -> u32 {
 impl Record {
     fn new(types: &Types, ty: Ty, coherent: bool, span: Span) -> Record {
         let resource = types.as_resource(types.innermost(ty)).expect("a resource's type");
-        let (Resource { element, majorness, .. }, mut count, mut level) = (resource, Some(1u32), ty);
-        while let TyKind::Array(inner, length) = types.kind(level) {
-            (count, level) = (count.zip(length).map(|(count, length)| count.saturating_mul(length)), inner);
-        }
+        let (Resource { element, majorness, .. }, count) = (resource, types.flat_length(ty));
         let rule = if resource.holds_constants() { LayoutRule::Registers } else { LayoutRule::Packed };
         Record {
             global: None,
@@ -76,7 +73,7 @@ impl Record {
             resource,
             coherent: coherent && resource.is_writable(),
             count,
-            is_array: level != ty,
+            is_array: types.innermost(ty) != ty,
             symbol: None,
             bytes: types.layout(element, majorness, rule).size,
             used: false,

@@ -26,6 +26,11 @@ impl<'a> Builder<'a> {
         self.cx.type_of(self.function, value)
     }
 
+    /// Appends a call, which has no result if `ty` is `void`.
+    pub fn call(&mut self, op: Op, args: &[Value], ty: Ty) -> InstId {
+        self.append(op, args, &[ty][..usize::from(ty != Ty::VOID)])
+    }
+
     /// Appends an instruction as it is.
     pub fn append(&mut self, op: Op, args: &[Value], results: &[Ty]) -> InstId {
         let id = self.function.insts.next_id();
@@ -107,6 +112,20 @@ impl<'a> Builder<'a> {
     pub fn extract(&mut self, composite: Value, index: u32) -> Value {
         let (ty, index) = (self.cx.types.part(self.ty(composite), index), self.uint(index));
         self.emit(Op::Extract, &[composite, index], ty)
+    }
+
+    pub fn extract_at(&mut self, composite: Value, index: Value) -> Value {
+        self.emit(Op::Extract, &[composite, index], self.cx.part_type(self.ty(composite), index))
+    }
+
+    /// `whole` with the part at `path` replaced.
+    pub fn insert_at(&mut self, whole: Value, path: &[Value], mut part: Value) -> Value {
+        let Some((&index, deeper)) = path.split_first() else { return part };
+        if !deeper.is_empty() {
+            let inner = self.extract_at(whole, index);
+            part = self.insert_at(inner, deeper, part);
+        }
+        self.emit(Op::Insert, &[whole, index, part], self.ty(whole))
     }
 
     /// A lane of a vector. A scalar is its own only lane.

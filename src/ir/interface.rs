@@ -68,8 +68,8 @@ pub struct WaveSize {
     pub preferred: u32,
 }
 
-/// One input or output with its semantic. Thread and group IDs always have the type `uint3`, and `SV_GroupIndex`
-/// `uint`; any other has the type that was declared.
+/// One input or output with its semantic. What only the system can give, such as a thread's ID, has a fixed type. Any
+/// other has the type that was declared.
 #[derive(Clone, Debug, Default)]
 pub struct Varying {
     /// As written, without its index.

@@ -24,7 +24,8 @@
 //! A reference never passes through a block argument and is never stored. A resource value is a `Load` from its global.
 //!
 //! # What the back ends get
-//! After the shared passes each entry point is one function without parameters, calls, `Access` or statics. Every
+//! After the shared passes each entry point is one function without parameters, calls, `Access` or statics. The
+//! exceptions are an `Access` that an `Inline` takes, and the statics that a DXIL library keeps. Every
 //! resource operand is the result of a `Load` from a global, of `HeapResource` or of `Inline`, and nothing else has a
 //! type that holds a resource. `Extract` and `Insert` have constant indices except on vectors. Texture offsets are
 //! constants, except in a gather. Globals that nothing uses are still listed, because Vulkan numbers every declared

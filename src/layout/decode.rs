@@ -21,9 +21,7 @@ pub fn decode(survey: &Survey, dump: &[u8]) -> Result<String> {
         }
         let is_repeated = buffer.kind == BufferKind::Structured && stride > 0;
         let count = if is_repeated { (length - needed) / stride + 1 } else { 1 };
-        if !limits::DECODED.allows(count * survey.types.contents(buffer.element).elements) {
-            return Err(limits::DECODED.exceeded(Span::NONE).into());
-        }
+        limits::DECODED.check(count * survey.types.contents(buffer.element).elements, Span::NONE)?;
         let (whole, mut rows) = (survey.whole(buffer), vec![["offset", "member", "value"].map(String::from).into()]);
         for index in 0..count as u32 {
             read(&if is_repeated { whole.element(index) } else { whole.clone() }, dump, &mut rows);

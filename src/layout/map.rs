@@ -37,9 +37,7 @@ impl Grid {
     pub fn new(survey: &Survey, buffer: &Buffer) -> Result<Grid> {
         let mut cells = Vec::new();
         survey.contents(buffer).cells(true, limits::LAYOUT_LINES.most as usize, &mut cells);
-        if !limits::LAYOUT_LINES.allows(cells.len() as u64 + 1) {
-            return Err(limits::LAYOUT_LINES.exceeded(Span::NONE).into());
-        }
+        limits::LAYOUT_LINES.check(cells.len() as u64 + 1, Span::NONE)?;
         cells.sort_by_key(|cell| cell.bytes.start);
         // The heading has the buffer's name, so its members need not repeat it.
         let stem = format!("{}.", survey.contents(buffer).path);

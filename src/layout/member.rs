@@ -114,12 +114,8 @@ impl<'t> Member<'t> {
 
     /// The length and the stride of each level of array, outermost first.
     pub fn dimensions(&self) -> Vec<(Option<u32>, u64)> {
-        let (mut dimensions, mut level) = (Vec::new(), self.ty);
-        while let TyKind::Array(element, length) = self.types.kind(level) {
-            dimensions.push((length, self.types.layout(level, self.majorness, self.rule).stride.into()));
-            level = element;
-        }
-        dimensions
+        let stride = |level| self.types.layout(level, self.majorness, self.rule).stride.into();
+        self.types.dimensions(self.ty).map(|(level, length)| (length, stride(level))).collect()
     }
 
     /// The scalar and the shape of a number, an enum or a buffer pointer, or of an array of them.

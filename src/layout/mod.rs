@@ -1,7 +1,8 @@
 //! `hlslc layout`: where each member of a buffer lies, and why.
 //!
 //! A [`Survey`] is a shader's buffers under one [`Configuration`]. Each report is a function from surveys to text.
-//! No file here knows a packing rule: every number is asked of [`crate::types::Types`], as code generation asks it.
+//! Every number of ours is asked of [`crate::types::Types`], as code generation asks it. Only `dxc` knows a rule of its
+//! own, DXC's, and an ordinary compile calls it too.
 
 mod advice;
 mod casts;

@@ -122,7 +122,7 @@ impl<'a> Body<'_, '_, 'a> {
             }));
         }
         let callee = self.linker.function(id, span);
-        let inst = self.at(span).append(Op::Call(callee), &args, &[ty][..usize::from(ty != Ty::VOID)]);
+        let inst = self.at(span).call(Op::Call(callee), &args, ty);
         self.finish_call(inst, copies)
     }
 

@@ -111,7 +111,7 @@ impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
         {
             return error(function.name.span, format!("{} takes {takes}", stage.description()));
         }
-        self.body.linker.initialize_statics(&mut self.body.b);
+        super::statics::initialize(self.body.linker, &mut self.body.b);
         inline_spirv::enter(&mut self.body, function.port.attributes);
         let (mut args, mut outputs) = (Args::new(), Vec::new());
         for (index, param) in function.params.iter().enumerate() {
@@ -126,8 +126,7 @@ impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
         }
         let (callee, result) =
             (self.body.linker.function(source, function.name.span), self.body.stored(function.result));
-        let call =
-            self.body.at(Span::NONE).append(Op::Call(callee), &args, &[result][..usize::from(result != Ty::VOID)]);
+        let call = self.body.at(Span::NONE).call(Op::Call(callee), &args, result);
         if result != Ty::VOID {
             let name = &self.body.linker.symbols[function.name.name];
             let value = self.body.b.function.insts[call].result();

@@ -119,7 +119,7 @@ impl<'a> Body<'_, '_, 'a> {
             decorations: read(self.b.cx, function.port.attributes),
         };
         let op = Op::Inline(self.b.cx.inline.instructions.push(instruction));
-        let inst = self.at(span).append(op, &operands, &[ty][..usize::from(ty != Ty::VOID)]);
+        let inst = self.at(span).call(op, &operands, ty);
         self.finish_call(inst, copies)
     }
 }

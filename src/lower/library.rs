@@ -2,10 +2,11 @@
 
 use super::linker::Linker;
 use super::roots::Root;
-use crate::base::{Diagnostic, IdMap, Result, Span, Symbols};
-use crate::ir::{self, Args, Builder, Export, GlobalKind, Module, Op, Parameter, Prototype};
+use super::statics;
+use crate::base::{Diagnostic, Result, Span, Symbols};
+use crate::ir::{self, Args, Builder, Export, Module, Op, Parameter, Prototype};
 use crate::sema::tree::{Direction, Function, Param};
-use crate::target::{ShaderModel, Target};
+use crate::target::ShaderModel;
 use crate::types::{Ty, Types};
 
 pub fn prototype(symbols: &Symbols, function: &Function, name: &str) -> Prototype {
@@ -52,67 +53,12 @@ pub fn export(linker: &mut Linker, module: &mut Module, root: &Root) -> Result<E
         b.function.add_param(b.block, if param.direction == Direction::In { ty } else { ty.reference() })
     };
     let args: Args = source.params.iter().map(param).collect();
-    linker.initialize_statics(&mut b);
+    statics::initialize(linker, &mut b);
     b.loc = Span::NONE.into();
-    let call = b.append(Op::Call(callee), &args, &[result][..usize::from(result != Ty::VOID)]);
+    let call = b.call(Op::Call(callee), &args, result);
     let results: Args = b.function.insts[call].results.iter().map(Into::into).collect();
     b.perform(Op::Return, &results);
     Ok(Export { function: module.functions.push(function), prototype: prototype(linker.symbols, source, &root.name) })
-}
-
-fn statics<'m>(module: &'m Module, inst: &'m ir::Inst) -> impl Iterator<Item = ir::GlobalId> {
-    let globals = inst.args.iter().filter_map(|arg| arg.as_global());
-    globals.filter(|&id| matches!(module.cx.globals[id].kind, GlobalKind::Static))
-}
-
-/// A use of a static that `is_wanted`, in these functions or in what they call.
-fn find_static(
-    module: &Module,
-    mut pending: Vec<ir::FunctionId>,
-    is_wanted: impl Fn(ir::GlobalId) -> bool,
-) -> Option<(ir::GlobalId, Span)> {
-    let mut seen = IdMap::<ir::Function, bool>::default();
-    while let Some(function) = pending.pop() {
-        for (_, inst) in module.functions[function].insts.iter().filter(|_| !seen[function]) {
-            if let Some(id) = statics(module, inst).find(|&id| is_wanted(id)) {
-                return Some((id, inst.loc.span));
-            } else if let Op::Call(callee) = inst.op {
-                pending.push(callee);
-            }
-        }
-        seen[function] = true;
-    }
-    None
-}
-
-/// Each root has statics of its own. That is right for an export only if nothing changes those that it uses, so otherwise
-/// the library keeps them from call to call. A resource cannot be kept, and is found again by each root.
-#[inline(never)]
-pub fn share_statics(linker: &mut Linker, module: &mut Module, exported: Vec<ir::FunctionId>) -> Result<()> {
-    let mut is_changed = IdMap::<ir::Global, bool>::default();
-    for function in linker.bodies() {
-        let writes = module.functions[function].insts.iter().filter(|(_, inst)| inst.op != Op::Load);
-        writes.flat_map(|(_, inst)| statics(module, inst)).for_each(|id| is_changed[id] = true);
-    }
-    if find_static(module, exported.clone(), |id| is_changed[id]).is_none() {
-        return Ok(());
-    }
-    let is_dxil = linker.options.target == Target::Dxil;
-    let can_keep = |id: ir::GlobalId| is_dxil && !module.cx.types.contents(module.cx.globals[id].ty).has_resources;
-    let repeated = linker.initialized().filter(|&(id, _)| !can_keep(id)).map(|(_, initializer)| initializer);
-    let lost = find_static(module, exported, |id| is_changed[id] && !can_keep(id))
-        .or_else(|| find_static(module, repeated.collect(), |id| is_changed[id] && can_keep(id)));
-    if let Some((id, span)) = lost {
-        let what =
-            format!("this use of `{}`, a static that changes, in a library with exports", module.cx.globals[id].name);
-        return Err(Diagnostic::unsupported(span, what).into());
-    }
-    let is_static = |id: &ir::GlobalId| matches!(module.cx.globals[*id].kind, GlobalKind::Static);
-    let kept: Vec<_> = module.cx.globals.ids().filter(is_static).filter(|&id| can_keep(id)).collect();
-    kept.into_iter().for_each(|id| module.cx.globals[id].kind = GlobalKind::Kept);
-    let ready = ir::Global { name: "statics.ready".into(), ty: Ty::BOOL, kind: GlobalKind::Kept, span: Span::NONE };
-    linker.ready = Some(module.cx.globals.push(ready).into());
-    Ok(())
 }
 
 /// The subobjects, and the access to payloads where the profile records that.

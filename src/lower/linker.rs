@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::body::Body;
 use super::{cast, inline_spirv, library, reach};
 use crate::base::{Arena, Code, Diagnostic, Diagnostics, IdMap, Span, Symbols};
-use crate::ir::{self, Binding, Builder, Context, GlobalKind, ImportId, Module, Op, Partitioning, Prototype, Value};
+use crate::ir::{self, Binding, Builder, Context, GlobalKind, ImportId, Module, Partitioning, Prototype, Value};
 use crate::sema::Program;
 use crate::sema::tree::{self, FunctionId, GlobalId, Storage};
 use crate::target::{Options, Target};
@@ -32,7 +32,7 @@ pub struct Linker<'p, 'a> {
     pub locals: IdMap<tree::Local, Option<Value>>,
     initializers: BTreeMap<GlobalId, ir::FunctionId>,
     /// The statics that start as zero.
-    zeroed: Vec<Value>,
+    pub zeroed: Vec<Value>,
     /// Where statics are kept, the `bool` that says that they have their first values.
     pub ready: Option<Value>,
     pub synchronising: reach::Synchronising,
@@ -190,36 +190,6 @@ impl<'p, 'a> Linker<'p, 'a> {
                 Routine::Initializer(id) => body.initializer(id),
             }
             module.functions.push(lowered);
-        }
-    }
-
-    /// Gives every static its first value, in the order of the declarations.
-    pub fn initialize_statics(&self, b: &mut Builder) {
-        let is_kept = |b: &Builder, id: ir::GlobalId| matches!(b.cx.globals[id].kind, GlobalKind::Kept);
-        for &reference in &self.zeroed {
-            let (ty, zero) = (b.cx.place_type(b.function, &[reference]), b.uint(0));
-            if b.cx.types.contents(ty).has_numbers && !reference.as_global().is_some_and(|id| is_kept(b, id)) {
-                let zero = cast::cast(b, zero, ty);
-                b.store(zero, &[reference]);
-            }
-        }
-        for (id, initializer) in self.initialized() {
-            let Some(ready) = self.ready.filter(|_| is_kept(b, id)) else {
-                b.perform(Op::Call(initializer), &[]);
-                continue;
-            };
-            let (outer, is_ready) = (b.block, b.load(&[ready]));
-            let (branch, arms) = b.open(Op::If(ir::Hint::None), &[is_ready], &[], 2);
-            b.block = arms.at(0);
-            b.perform(Op::Exit(branch), &[]);
-            b.block = arms.at(1);
-            b.perform(Op::Call(initializer), &[]);
-            b.perform(Op::Exit(branch), &[]);
-            b.block = outer;
-        }
-        if let Some(ready) = self.ready {
-            let set = b.int(Ty::BOOL, 1);
-            b.store(set, &[ready]);
         }
     }
 

@@ -15,6 +15,7 @@ mod reach;
 mod roots;
 mod routine_calls;
 mod settings;
+mod statics;
 mod varyings;
 
 use rustc_hash::FxHashSet;
@@ -67,7 +68,7 @@ fn fill(linker: &mut Linker, module: &mut Module) -> Result<()> {
     linker.lower_reached(module);
     reach::refuse_recursion(program, symbols, linker.reached(), linker.diagnostics);
     if !exported.is_empty() {
-        library::share_statics(linker, module, exported)?;
+        statics::share(linker, module, exported)?;
     }
     for (root, patch) in roots.iter().zip(patches) {
         let outcome = match root.stage {

@@ -132,14 +132,6 @@ impl Place {
     }
 }
 
-/// `whole` with the part at `path` replaced.
-fn inserted(b: &mut Builder, whole: Value, path: &[Value], part: Value) -> Value {
-    let Some((&index, deeper)) = path.split_first() else { return part };
-    let inner = b.emit(Op::Extract, &[whole, index], b.cx.part_type(b.ty(whole), index));
-    let inner = inserted(b, inner, deeper, part);
-    b.emit(Op::Insert, &[whole, index, inner], b.ty(whole))
-}
-
 fn load_texel(b: &mut Builder, image: Value, at: Value, plane: Option<Value>, element: Ty) -> Value {
     let resource = b.cx.types.as_resource(b.ty(image)).expect("a texel is in an image");
     let (operands, args) = texel_operands(b, image, at, plane);
@@ -240,11 +232,10 @@ impl<'a> Body<'_, '_, 'a> {
             Root::Memory(root) => {
                 b.emit(Op::Load, &[root].iter().chain(&place.path).copied().collect::<Args>(), place.ty)
             }
-            Root::Texel { image, at, plane, element } => {
-                place.path.iter().fold(load_texel(b, image, at, plane, element), |whole, &index| {
-                    b.emit(Op::Extract, &[whole, index], b.cx.part_type(b.ty(whole), index))
-                })
-            }
+            Root::Texel { image, at, plane, element } => place
+                .path
+                .iter()
+                .fold(load_texel(b, image, at, plane, element), |whole, &index| b.extract_at(whole, index)),
         }
     }
 
@@ -283,7 +274,7 @@ impl<'a> Body<'_, '_, 'a> {
             Root::Texel { image, at, plane, element } => {
                 let b = &mut self.b;
                 let old = if place.path.is_empty() { value } else { load_texel(b, image, at, plane, element) };
-                let texel = inserted(b, old, &place.path, value);
+                let texel = b.insert_at(old, &place.path, value);
                 let (operands, mut args) = texel_operands(b, image, at, plane);
                 let stored = b.cx.types.as_resource(b.ty(image)).expect("a texel is in an image").element;
                 args.push(cast(b, texel, stored));
@@ -321,7 +312,7 @@ impl<'a> Body<'_, '_, 'a> {
                 for (from, &lane) in lanes.iter().enumerate() {
                     let entry = Place::new(Root::Memory(texel), place.ty).lane(&mut self.b, lane);
                     let scalar = self.b.extract(value, from as u32);
-                    texel = inserted(&mut self.b, texel, &entry.path, scalar);
+                    texel = self.b.insert_at(texel, &entry.path, scalar);
                 }
                 self.write_whole(place, texel);
             }

@@ -56,7 +56,7 @@ fn see_through_casts(editor: &mut Editor, id: InstId) -> bool {
     };
     let args: Args = inst.args.iter().map(original).collect();
     if inst.op == Op::Extract && args != inst.args {
-        let element = b.emit(Op::Extract, &args, b.cx.part_type(b.ty(args[0]), args[1]));
+        let element = b.extract_at(args[0], args[1]);
         let ty = b.ty(inst.result());
         let element = if b.ty(element) == ty { element } else { b.emit(Op::Bitcast, &[element], ty) };
         editor.replace_results(id, &[element]);

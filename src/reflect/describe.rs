@@ -8,7 +8,7 @@ use super::Usage;
 use super::record::{Binding, Constant, EntryPoint, Member, Reflection, Resource, Struct, Type, Varying};
 use crate::ir::{self, BufferOrigin, Global, GlobalId, GlobalKind, Module};
 use crate::target::{Majorness, Options, Target, VulkanLayout};
-use crate::types::{LayoutRule, StructId, Ty, TyKind, Types};
+use crate::types::{LayoutRule, StructId, Ty, Types};
 
 /// What only a back end knows.
 #[derive(Default)]
@@ -47,12 +47,6 @@ pub fn describe(module: &Module, placements: &Placements, options: &Options) -> 
 fn plain_resource(name: &str, kind: String, count: Option<u32>, binding: Option<Binding>) -> Resource {
     let (counter, element, stride, used_members) = Default::default();
     Resource { name: name.into(), kind, count, binding, counter, used: true, element, stride, used_members }
-}
-
-/// Each level of array round a type, from the outermost, with its length.
-fn dimensions(types: &Types, ty: Ty) -> impl Iterator<Item = (Ty, Option<u32>)> {
-    let level = |ty| if let TyKind::Array(_, length) = types.kind(ty) { Some((ty, length)) } else { None };
-    std::iter::successors(level(ty), move |&(outer, _)| level(types.part(outer, 0)))
 }
 
 struct Describer<'a> {
@@ -106,7 +100,7 @@ impl Describer<'_> {
             _ => None,
         };
         let binding = own_place.or(self.placements.resources.get(&id).copied());
-        let count = dimensions(types, global.ty).try_fold(1u32, |all, (_, length)| Some(all.saturating_mul(length?)));
+        let count = types.flat_length(global.ty);
         let layout = match self.options.target {
             Target::Spirv => self.options.spirv.layout,
             Target::Dxil => VulkanLayout::Direct3D,
@@ -144,9 +138,9 @@ impl Layouts<'_> {
         let layout = |ty| types.layout(ty, majorness, rule);
         Type {
             name: types.name(inner),
-            lengths: dimensions(types, ty).map(|(_, length)| length.unwrap_or(0)).collect(),
+            lengths: types.dimensions(ty).map(|(_, length)| length.unwrap_or(0)).collect(),
             size: layout(ty).size,
-            array_stride: dimensions(types, ty).last().map(|(array, _)| layout(array).stride),
+            array_stride: types.dimensions(ty).last().map(|(array, _)| layout(array).stride),
             matrix_stride: inner.is_matrix().then(|| layout(inner).stride),
             row_major: inner.is_matrix() && majorness == Majorness::Row,
             structure: types.as_struct(inner).map(|id| self.structure(id, rule)),

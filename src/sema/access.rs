@@ -65,13 +65,8 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn struct_member(&mut self, object: Ty, name: &Path<'a>) -> Checked<Entity<'a>> {
         let ident = name.ident;
         let own_scope = self.record_scope(object, name.span())?;
-        let outer = self.scopes.enter(own_scope);
-        let qualifier = self.qualifier(name);
-        self.scopes.restore(outer);
-        let scope = qualifier?.unwrap_or(own_scope);
-        let is_own = self.scopes[scope]
-            .record
-            .is_some_and(|owner| owner == object || self.base_distance(object, owner).is_some());
+        let scope = self.in_scope(own_scope, |this| this.qualifier(name))?.unwrap_or(own_scope);
+        let is_own = self.scopes[scope].record.is_some_and(|owner| self.is_or_derives_from(object, owner));
         match self.scopes.member(scope, ident.name, Wanted::Anything).filter(|_| is_own) {
             Some(Declared { entity, .. }) => Ok(entity),
             None if self.has_invalid_members(object) => Err(super::Reported),

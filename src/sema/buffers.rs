@@ -129,7 +129,7 @@ impl<'a> Checker<'a, '_> {
                 faults.push(
                     fault(format!("`{}` overlaps `{}`", field.name, other.name)).related(other.span, "placed here"),
                 );
-            } else if offset % layout.align != 0 || offset % 16 != 0 && offset % 16 + layout.size > 16 {
+            } else if !types.may_start_at(offset, field.ty, field.majorness, LayoutRule::Registers) {
                 faults.push(
                     fault(format!("`{}` cannot start in this lane of a register", field.name))
                         .note("a vector must fit in its register, and a matrix, an array or a struct starts one"),

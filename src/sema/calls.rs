@@ -174,12 +174,7 @@ impl<'a> Checker<'a, '_> {
         let object = match (function.this, site.object) {
             (None, _) => None,
             (Some(owner), Some(object)) => Some(self.as_base(object, owner)),
-            (Some(owner), None)
-                if self
-                    .body
-                    .this
-                    .is_some_and(|(this, _)| this == owner || self.base_distance(this, owner).is_some()) =>
-            {
+            (Some(owner), None) if self.body.this.is_some_and(|(this, _)| self.is_or_derives_from(this, owner)) => {
                 let this = self.this(site.span)?;
                 Some(self.as_base(this, owner))
             }

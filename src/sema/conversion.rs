@@ -56,7 +56,7 @@ fn distance(narrow: Scalar, wide: Scalar) -> Option<u32> {
     }
 }
 
-/// Costs add up over a call's arguments, with a byte for each kind of change so that the worse kind always decides.
+/// Costs add up over a call's arguments, with seven bits for each kind of change so that the worse kind always decides.
 pub type Cost = u64;
 
 const SPLAT: Cost = 1 << 4;

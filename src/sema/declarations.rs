@@ -89,9 +89,7 @@ impl<'a> Checker<'a, '_> {
                 scope
             }
         };
-        let outer = self.scopes.enter(scope);
-        self.namespace_members(members);
-        self.scopes.restore(outer);
+        self.in_scope(scope, |this| this.namespace_members(members));
         Ok(())
     }
 

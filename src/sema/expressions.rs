@@ -137,11 +137,7 @@ impl<'a> Checker<'a, '_> {
             }
             Meaning::Declared(Entity::Alias(expr)) => return Ok(self.bump.alloc(Expr { span, ..*expr })),
             Meaning::Declared(Entity::Member(member)) => {
-                if self
-                    .body
-                    .this
-                    .is_none_or(|(this, _)| this != member.owner && self.base_distance(this, member.owner).is_none())
-                {
+                if self.body.this.is_none_or(|(this, _)| !self.is_or_derives_from(this, member.owner)) {
                     let message = format!("the member `{}` needs an object", &self.symbols[ident.name]);
                     return self.error(Code::NeedsObject, span, message);
                 }

@@ -221,7 +221,7 @@ impl<'a> Checker<'a, '_> {
         };
         let reason = match (site.args, pointee(to)) {
             ([pointer], Some(wanted)) if let Some(given) = pointee(pointer.ty) => {
-                if !is_checked || given == wanted || self.base_distance(given, wanted).is_some() {
+                if !is_checked || self.is_or_derives_from(given, wanted) {
                     return Ok(self.value(ExprKind::Cast(pointer), to, site.span));
                 }
                 format!("`{}` is not a base of `{}`", self.type_name(wanted), self.type_name(given))

@@ -71,6 +71,21 @@ fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
 }
 
 impl<'a> Checker<'a, '_> {
+    pub(super) fn in_scope<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scopes.enter(scope);
+        let result = check(self);
+        self.scopes.restore(outer);
+        result
+    }
+
+    /// Runs `check` in a block of its own.
+    pub(super) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scopes.open_block();
+        let result = check(self);
+        self.scopes.close_block(outer);
+        result
+    }
+
     pub(super) fn builtin(&mut self, name: Symbol) -> Option<Builtin> {
         let cache = &mut self.builtins;
         if cache.positions[name] == 0 {

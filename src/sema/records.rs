@@ -54,6 +54,10 @@ impl<'a> Checker<'a, '_> {
             .map(|steps| steps as u32 + 1)
     }
 
+    pub(super) fn is_or_derives_from(&self, ty: Ty, base: Ty) -> bool {
+        ty == base || self.base_distance(ty, base).is_some()
+    }
+
     /// The part of an object that is `base`, which it is or derives from.
     pub(super) fn as_base(&self, mut object: &'a Expr<'a>, base: Ty) -> &'a Expr<'a> {
         while let Some(next) = self.base_of(object.ty).filter(|_| object.ty != base) {

@@ -91,14 +91,6 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Runs `check` in a block of its own.
-    fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.scopes.open_block();
-        let result = check(self);
-        self.scopes.close_block(outer);
-        result
-    }
-
     fn substatement(&mut self, written: &'a ast::Stmt<'a>) -> &'a [Stmt<'a>] {
         let mut out = Vec::new();
         self.in_block(|this| this.statements(&[written], &mut out));
@@ -264,11 +256,7 @@ impl<'a> Checker<'a, '_> {
             let last = cases.list.len() - 1;
             match run[0].kind {
                 _ if !has_label(run[0]) => self.statements(run, &mut cases.list[last].1),
-                StmtKind::Block(block) => {
-                    let outside = self.scopes.open_block();
-                    self.cases(block.statements, cases);
-                    self.scopes.close_block(outside);
-                }
+                StmtKind::Block(block) => self.in_block(|this| this.cases(block.statements, cases)),
                 _ => {
                     if last == 0 || !cases.list[last].1.is_empty() {
                         cases.list.push((Vec::new(), Vec::new()));

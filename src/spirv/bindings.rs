@@ -50,12 +50,8 @@ impl Source {
     /// Of an array: its elements in all dimensions, unless it is unbounded.
     pub fn length(self, cx: &Context) -> Option<Option<u32>> {
         let Source::Declared(id) = self else { return Some(None) };
-        let (mut ty, mut total) = (cx.globals[id].ty, None);
-        while let TyKind::Array(element, length) = cx.types.kind(ty) {
-            total = Some(total.unwrap_or(Some(1u32)).zip(length).map(|(outer, length)| outer.saturating_mul(length)));
-            ty = element;
-        }
-        total
+        let ty = cx.globals[id].ty;
+        matches!(cx.types.kind(ty), TyKind::Array(..)).then(|| cx.types.flat_length(ty))
     }
 
     /// `globallycoherent`.
@@ -198,9 +194,7 @@ pub fn assign(
     let mut heaps = [options.resource_heap, options.sampler_heap, options.counter_heap];
     heaps.iter().flatten().for_each(|&heap| _ = numbers.take(heap, 1));
     for request in &requests {
-        if !limits::SPIRV_FLATTENED.allows(request.count.into()) {
-            return Err(limits::SPIRV_FLATTENED.exceeded(request.span).into());
-        }
+        limits::SPIRV_FLATTENED.check(request.count.into(), request.span)?;
         let asked =
             if options.bound_registers.is_empty() { request.explicit(options) } else { Some(request.bound(options)?) };
         assigned.extend(asked.map(|first| (request.slot, numbers.take(first, request.count))));

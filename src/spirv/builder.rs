@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::composite::{self, Note};
+use super::inline;
 use super::writer::{Id, Literal, Words, Writer, ids};
-use super::{features, inline};
 use crate::base::{IdMap, Span, limits};
 use crate::ir::{Constant, ConstantId, Context};
 use crate::reflect::Placements;
@@ -87,7 +87,7 @@ impl<'m> Builder<'m> {
 
     /// The N of SPIR-V 1.N.
     pub fn version(&self) -> u8 {
-        features::minor_version(self.spirv().env)
+        self.spirv().env.spirv_minor()
     }
 
     /// Whether the module is in Vulkan's memory model, where each access says which other threads it is coherent with.

@@ -35,7 +35,7 @@ impl Control {
         let mut control = Control::default();
         function.walk(function.body, &mut |id, inst| {
             for block in inst.blocks.iter() {
-                if let Op::Exit(target) = terminator(function, block).op
+                if let Op::Exit(target) = function.terminator(block).op
                     && target != id
                 {
                     control.left_from_within.insert(target);
@@ -47,10 +47,6 @@ impl Control {
         });
         control
     }
-}
-
-fn terminator(function: &Function, block: BlockId) -> &Inst {
-    &function.insts[*function.blocks[block].insts.last().expect("a block has a terminator")]
 }
 
 /// The scope in a loop's body after which the loop repeats without a branch.
@@ -155,7 +151,7 @@ enum Route<'m> {
 }
 
 fn route<'a>(e: &Emitter<'a, '_>, arm: BlockId) -> Route<'a> {
-    let exit = terminator(e.function, arm);
+    let exit = e.function.terminator(arm);
     match exit.op {
         Op::Exit(target) if e.function.blocks[arm].insts.len() == 1 => {
             e.control.levels.get(&target).map_or(Route::Block(arm), |&level| Route::Exit(level, &exit.args))

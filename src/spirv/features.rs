@@ -16,17 +16,6 @@ const NV_MESHES: &str = "SPV_NV_mesh_shader";
 const COMPUTE_DERIVATIVES: &str = "SPV_KHR_compute_shader_derivatives";
 const NV_COMPUTE_DERIVATIVES: &str = "SPV_NV_compute_shader_derivatives";
 
-/// The N of SPIR-V 1.N.
-pub fn minor_version(env: TargetEnv) -> u8 {
-    match env {
-        TargetEnv::Vulkan1_0 => 0,
-        TargetEnv::Vulkan1_1 => 3,
-        TargetEnv::Vulkan1_1Spirv1_4 => 4,
-        TargetEnv::Vulkan1_2 | TargetEnv::Universal1_5 => 5,
-        TargetEnv::Vulkan1_3 => 6,
-    }
-}
-
 /// The extension that a capability comes from, and the minor version that took it in, if one has.
 fn origin(capability: Capability) -> Option<(&'static str, Option<u8>)> {
     use Capability::*;
@@ -69,7 +58,7 @@ fn origin(capability: Capability) -> Option<(&'static str, Option<u8>)> {
 
 /// What to say if the target environment is too old for a capability, or of the wrong kind.
 fn env_error(capability: Capability, env: TargetEnv, span: Span) -> Option<Diagnostic> {
-    let (version, in_1_1, in_1_4) = (minor_version(env), "vulkan1.1` or later", "vulkan1.1spirv1.4` or later");
+    let (version, in_1_1, in_1_4) = (env.spirv_minor(), "vulkan1.1` or later", "vulkan1.1spirv1.4` or later");
     let (message, wanted) = match capability {
         Capability::GroupNonUniform if version < 3 => ("wave operations need Vulkan 1.1", in_1_1),
         Capability::VulkanMemoryModel if version < 3 => ("Vulkan's memory model needs Vulkan 1.1", in_1_1),
@@ -87,7 +76,7 @@ fn env_error(capability: Capability, env: TargetEnv, span: Span) -> Option<Diagn
 
 /// Whether mesh shaders use NVIDIA's extension. As in DXC, they do if it is asked for or if the newer one cannot be had.
 pub fn has_nv_meshes(options: &SpirvOptions) -> bool {
-    !is_listed(options, MESHES) && (is_listed(options, NV_MESHES) || minor_version(options.env) < 4)
+    !is_listed(options, MESHES) && (is_listed(options, NV_MESHES) || options.env.spirv_minor() < 4)
 }
 
 /// Whether `-fspv-extension` names the extension. `KHR` stands for all of Khronos's own.
@@ -136,7 +125,7 @@ impl Features {
 
     /// What the module declares, or an error at the first use of something that the options rule out.
     pub fn resolve(&mut self, options: &SpirvOptions) -> Result<(IndexSet<Word>, IndexSet<String>)> {
-        let version = minor_version(options.env);
+        let version = options.env.spirv_minor();
         for (capability, span) in self.capabilities.clone() {
             if let Some(error) = env_error(capability, options.env, span) {
                 return Err(error.into());

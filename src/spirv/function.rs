@@ -170,7 +170,6 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 b.w.name(variable, &b.cx.names[name]);
                 Typed::new(variable, ty)
             }
-            Op::NonUniform => args[0],
 
             Op::RawLoad => raw::load(b, self.resources, handle(0), args[1], ty)?,
             Op::RawAtomic(op) => raw::atomic(b, self.resources, handle(0), op, args[1], &args[2..])?,
@@ -210,7 +209,25 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 interpolation::evaluate(self.b, &mut self.entry.varyings, input, &path, at, args.get(1).copied())?
             }
             Op::Vulkan(op) => return vulkan::emit(self, op, &args, ty),
-            _ => return self.statement(inst, &args, ty).map(|()| None),
+            Op::HeapResource
+            | Op::RawStore
+            | Op::Print(_)
+            | Op::Barrier(_)
+            | Op::Discard
+            | Op::Import(_)
+            | Op::Return
+            | Op::Unreachable
+            | Op::Exit(_)
+            | Op::Repeat
+            | Op::Fallthrough => return self.statement(inst, &args, ty).map(|()| None),
+            Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope | Op::Show(_) | Op::Access => {
+                unreachable!("`instruction` deals with {:?}", inst.op)
+            }
+            Op::Load | Op::Store | Op::Atomic(_) | Op::Emit(_) | Op::Ray(_) | Op::RayValue(..) | Op::Inline(_) => {
+                unreachable!("written above")
+            }
+            Op::Call(_) | Op::NonUniform => unreachable!("the passes leave no {:?}", inst.op),
+            Op::Direct3d(_) => unreachable!("lowering makes these only for DXIL"),
         }))
     }
 
@@ -238,7 +255,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Import(_) => {
                 return Err(Diagnostic::unsupported(b.w.span, "calling a function without a body in SPIR-V").into());
             }
-            other => unreachable!("{other:?} has a result, a place or blocks, or is only for DXIL"),
+            other => unreachable!("{other:?} is not a statement"),
         }
         Ok(())
     }

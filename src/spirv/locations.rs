@@ -91,9 +91,7 @@ pub fn assign(types: &Types, varyings: &[(&Global, &Varying)], order: Order) -> 
         let (global, varying) = varyings[at];
         let (count, components) = extent(types, if is_arrayed(varying) { types.part(global.ty, 0) } else { global.ty });
         let first = fixed(varying).unwrap_or(next);
-        if !SPIRV_LOCATIONS.allows(u64::from(first) + u64::from(count)) {
-            return Err(SPIRV_LOCATIONS.exceeded(global.span).into());
-        }
+        SPIRV_LOCATIONS.check(u64::from(first) + u64::from(count), global.span)?;
         next = next.max(first + count);
         if order == Order::Packed && fixed(varying).is_none() {
             let element = types.innermost(global.ty).element();

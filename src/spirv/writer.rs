@@ -378,7 +378,7 @@ impl Writer {
         self.decorations.retain(is_live);
 
         let mut header = dr::ModuleHeader::new(self.bound());
-        header.set_version(1, features::minor_version(options.env));
+        header.set_version(1, options.env.spirv_minor());
         if self.entry_points.is_empty() {
             // Only a module that is made for a linker may lack them.
             self.need(Capability::Linkage);

@@ -60,6 +60,19 @@ pub enum TargetEnv {
     Vulkan1_3,
 }
 
+impl TargetEnv {
+    /// The N of SPIR-V 1.N.
+    pub fn spirv_minor(self) -> u8 {
+        match self {
+            TargetEnv::Vulkan1_0 => 0,
+            TargetEnv::Vulkan1_1 => 3,
+            TargetEnv::Vulkan1_1Spirv1_4 => 4,
+            TargetEnv::Vulkan1_2 | TargetEnv::Universal1_5 => 5,
+            TargetEnv::Vulkan1_3 => 6,
+        }
+    }
+}
+
 /// How SPIR-V buffers are packed: the `-fvk-use-*-layout` flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum VulkanLayout {

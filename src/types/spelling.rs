@@ -13,12 +13,9 @@ impl Types {
             TyKind::Numeric(scalar, Shape::Vector(length)) => format!("{}{length}", scalar.name()),
             TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => format!("{}{rows}x{columns}", scalar.name()),
             TyKind::Array(..) => {
-                let (mut name, mut level) = (self.name(self.innermost(ty)), ty);
-                while let TyKind::Array(element, length) = self.kind(level) {
-                    name += &length.map_or("[]".into(), |length| format!("[{length}]"));
-                    level = element;
-                }
-                name
+                let bracket =
+                    |(_, length): (Ty, Option<u32>)| length.map_or("[]".into(), |length| format!("[{length}]"));
+                std::iter::once(self.name(self.innermost(ty))).chain(self.dimensions(ty).map(bracket)).collect()
             }
             TyKind::Struct(id) => self[id].name.clone(),
             TyKind::Enum(id) => self[id].name.clone(),

@@ -339,6 +339,17 @@ impl Types {
         ty
     }
 
+    /// Each level of array round a type, from the outermost, with its length.
+    pub fn dimensions(&self, ty: Ty) -> impl Iterator<Item = (Ty, Option<u32>)> {
+        let level = |ty| if let TyKind::Array(_, length) = self.kind(ty) { Some((ty, length)) } else { None };
+        std::iter::successors(level(ty), move |&(outer, _)| level(self.part(outer, 0)))
+    }
+
+    /// An array's elements in all dimensions, unless it is unbounded. Any other type has one.
+    pub fn flat_length(&self, ty: Ty) -> Option<u32> {
+        self.dimensions(ty).try_fold(1u32, |all, (_, length)| Some(all.saturating_mul(length?)))
+    }
+
     /// How many parts a composite has: a vector's lanes, a matrix's rows, an array's elements or a struct's fields.
     pub fn part_count(&self, ty: Ty) -> Option<u32> {
         match self.kind(ty) {

@@ -66,6 +66,11 @@ const CODE: &[Flag<Request>] = flags! { to, with:
     "-Gfp": "Treat an `if` that has no attribute as `[branch]`" => to.options.flow_control = Some(FlowControl::Branch);
     "-ffinite-math-only": "In SPIR-V, let `min`, `max` and `clamp` ignore NaNs" => to.options.spirv.finite_math = true;
     "-fno-finite-math-only": "Undo `-ffinite-math-only`" => to.options.spirv.finite_math = false;
+    "-auto-binding-space" "N": "Put resources without a register in this space" => to.options.default_space = Some(with.number(0)?);
+    "-denorm" "MODE": "`any` (the default), `preserve` or `ftz`, for 32-bit floats"
+        => to.options.denormals = with.choice(&[("any", None), ("preserve", Some("preserve")), ("ftz", Some("ftz"))])?;
+    "-pack-optimized": "Pack signatures tightly; the stages that meet must declare the same one" => to.options.pack_optimised = true;
+    "-pack-prefix-stable": "Pack signatures in order, which is the default" => to.options.pack_optimised = false;
 };
 
 const DIAGNOSTICS: &[Flag<Request>] = flags! { to, with:
@@ -105,16 +110,11 @@ const LIBRARIES: &[Flag<Request>] = flags! { to, with:
 const DXIL: &[Flag<Request>] = flags! { to, with:
     "-all-resources-bound": "Promise the driver that every resource is bound" => to.options.dxil.all_resources_bound = true;
     "-res-may-alias": "From shader model 6.7, tell the driver that writable resources may overlap" => to.options.dxil.views_may_alias = true;
-    "-auto-binding-space" "N": "Put resources without a register in this space" => to.options.default_space = Some(with.number(0)?);
     "-flegacy-resource-reservation": "Keep the registers of unused resources free" => to.options.dxil.reserve_unused = true;
-    "-denorm" "MODE": "`any` (the default), `preserve` or `ftz`, for 32-bit floats"
-        => to.options.denormals = with.choice(&[("any", None), ("preserve", Some("preserve")), ("ftz", Some("ftz"))])?;
     "-force-rootsig-ver" "PROFILE": "`rootsig_1_0`, or `rootsig_1_1` (the default)"
         => to.options.dxil.root_signature_minor = Some(with.choice(&[("rootsig_1_0", 0), ("rootsig_1_1", 1)])?);
         "-validator-version" "VERSION": "Write the container for this version of the validator, such as `1.7`"
         => to.options.dxil.validator_version = Some(validator_version(with)?);
-    "-pack-optimized": "Pack signatures tightly; the stages that meet must declare the same one" => to.options.pack_optimised = true;
-    "-pack-prefix-stable": "Pack signatures in order, which is the default" => to.options.pack_optimised = false;
     "-Qstrip_rootsignature": "Check the root signature, but leave it out" => to.options.dxil.strip_root_signature = true;
     "-Qstrip_reflect": "Leave out the reflection part" => to.options.dxil.strip_names = true;
 };

@@ -116,12 +116,9 @@ impl<'a> DebugTypes<'a> {
     }
 
     fn array(&mut self, module: &mut Module, ty: Ty) -> Node {
-        let (mut ranges, mut level) = (Vec::new(), ty);
-        while let TyKind::Array(element, length) = self.types.kind(level) {
-            ranges.push(module.debug_node(Form::Subrange, &[("count", length.unwrap_or(0).into())]));
-            level = element;
-        }
-        let element = self.node(module, level).into();
+        let lengths = self.types.dimensions(ty).map(|(_, length)| length.unwrap_or(0));
+        let ranges = lengths.map(|length| module.debug_node(Form::Subrange, &[("count", length.into())])).collect();
+        let element = self.node(module, self.types.innermost(ty)).into();
         self.composite(module, ty, &[("tag", ARRAY), ("baseType", element)], ranges)
     }
 

@@ -38,8 +38,8 @@ impl<'a> Walk<'a, '_> {
                 self.values.define_part(self.b, inst.results.at(0), inst.args[0], ty, position);
                 return Ok(());
             }
-            (Op::Construct | Op::NonUniform, _) => self.scalars(&inst.args),
-            (Op::Call(_) | Op::Access, _) => unreachable!("the passes leave no calls"),
+            (Op::Construct, _) => self.scalars(&inst.args),
+            (Op::Call(_) | Op::Access | Op::NonUniform, _) => unreachable!("the passes leave no {:?}", inst.op),
             (Op::Interpolate(point), _) => self.interpolate(inst, point),
             (_, Some(start)) => self.access(inst, start)?,
             _ => {

@@ -9,7 +9,7 @@ use crate::types::{Scalar, Ty, Types};
 
 /// The type that holds a scalar in a register. Min-precision arithmetic is done in 16 bits.
 pub fn register_type(scalar: Scalar) -> Type {
-    match (scalar.is_float(), if scalar.is_min_precision() { 16 } else { scalar.bits() }) {
+    match (scalar.is_float(), scalar.precision()) {
         _ if scalar == Scalar::Bool => I1,
         (true, 16) => F16,
         (true, 32) => F32,

@@ -170,7 +170,7 @@ impl Promoter<'_> {
 
     fn read(&self, b: &mut Builder, node: usize, path: &[Value]) -> Value {
         match self.plan.nodes[node].home {
-            Home::Value => path.iter().fold(self.get(b, node), |whole, &index| extract(b, whole, index)),
+            Home::Value => path.iter().fold(self.get(b, node), |whole, &index| b.extract_at(whole, index)),
             Home::Parts => {
                 let parts: Args = self.plan.parts(node).map(|part| self.read(b, part, &[])).collect();
                 b.emit(Op::Construct, &parts, self.plan.nodes[node].ty)
@@ -190,7 +190,7 @@ impl Promoter<'_> {
             }
             Home::Value => {
                 let whole = self.get(b, node);
-                let whole = insert(b, whole, path, value);
+                let whole = b.insert_at(whole, path, value);
                 self.set(node, whole);
                 self.shown.stored(b, node, whole, path, value);
             }
@@ -299,19 +299,4 @@ impl Promoter<'_> {
             self.shown.whole(&mut editor.b, node, result.into());
         }
     }
-}
-
-fn extract(b: &mut Builder, whole: Value, index: Value) -> Value {
-    b.emit(Op::Extract, &[whole, index], b.cx.part_type(b.ty(whole), index))
-}
-
-fn insert(b: &mut Builder, whole: Value, path: &[Value], value: Value) -> Value {
-    let part = match path {
-        [index, rest @ ..] if !rest.is_empty() => {
-            let inner = extract(b, whole, *index);
-            insert(b, inner, rest, value)
-        }
-        _ => value,
-    };
-    b.emit(Op::Insert, &[whole, path[0], part], b.ty(whole))
 }

@@ -30,7 +30,7 @@ impl View {
             return loaded;
         }
         let lane = b.binary(Binary::Rem, index, lanes);
-        b.emit(Op::Extract, &[loaded, lane], b.cx.part_type(b.ty(loaded), lane))
+        b.extract_at(loaded, lane)
     }
 }
 

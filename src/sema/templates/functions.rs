@@ -41,7 +41,7 @@ impl<'a> Checker<'a, '_> {
         Ok(function.unwrap_or_else(|signature| {
             let function = self.program.functions.push(signature);
             self.templates.functions.insert((id, args), function);
-            self.templates.unwanted.insert(function, (id, args));
+            self.templates.made_from.insert(function, (id, args));
             function
         }))
     }
@@ -83,7 +83,7 @@ impl<'a> Checker<'a, '_> {
                 format!("no template `{}` has this signature", &self.symbols[name.ident.name]),
             );
         };
-        if let Some((template, args)) = self.templates.unwanted.remove(&id) {
+        if let Some((template, args)) = self.templates.made_from.remove(&id) {
             self.templates.specialized.insert((template, self.without_majorness(args)), id);
         }
         self.join(id, signature)?;
@@ -131,7 +131,7 @@ impl<'a> Checker<'a, '_> {
     /// The body of a function template's instance, or of a method defined outside its struct template.
     fn instance_source(&mut self, id: FunctionId) -> Option<Source<'a>> {
         let function = self.program.functions[id];
-        if let Some(&(template, args)) = self.templates.unwanted.get(&id) {
+        if let Some(&(template, args)) = self.templates.made_from.get(&id) {
             let pattern = self.templates[template].defined?;
             let Subject::Function(written, _) = pattern.subject else { return None };
             return Some(Source { written, scope: self.rebind(pattern, args, function.name.span).ok()? });

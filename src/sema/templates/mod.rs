@@ -80,8 +80,8 @@ pub struct Templates<'a> {
     /// The explicit specializations of functions, by their arguments without majorness.
     specialized: FxHashMap<(TemplateId, &'a [Argument]), FunctionId>,
     variables: FxHashMap<(TemplateId, &'a [Argument]), Entity<'a>>,
-    /// What each function instance was made from, until its body is wanted.
-    unwanted: FxHashMap<FunctionId, (TemplateId, &'a [Argument])>,
+    /// What each function instance was made from, unless it has been specialized.
+    made_from: FxHashMap<FunctionId, (TemplateId, &'a [Argument])>,
     pub sources: FxHashMap<FunctionId, Source<'a>>,
     /// The instance of each method that its struct template only declares.
     pub owners: FxHashMap<FunctionId, Ty>,
@@ -168,13 +168,6 @@ impl<'a> Checker<'a, '_> {
             Some(fault) => Err(Misfit::Other(fault)),
             None => result.map_err(|Reported| Misfit::Invalid),
         }
-    }
-
-    pub(super) fn in_scope<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.scopes.enter(scope);
-        let result = check(self);
-        self.scopes.restore(outer);
-        result
     }
 
     fn new_origin(&mut self, span: Span) -> Checked<Id<Origin>> {

@@ -100,9 +100,7 @@ pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Op
         }
     };
     let limit = id_limit(options.spirv.max_id);
-    if !limit.allows(additions.bound.into()) {
-        return Err(limit.exceeded(Span::NONE).into());
-    }
+    limit.check(additions.bound.into(), Span::NONE)?;
     Ok(additions.join(module, &code))
 }
 

@@ -64,9 +64,7 @@ impl Evaluator<'_> {
 
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
         self.depth += 1;
-        if !limits::NESTING.allows(self.depth) {
-            return Err(limits::NESTING.exceeded(self.previous.span).into());
-        }
+        limits::NESTING.check(self.depth, self.previous.span)?;
         let value = read(self);
         self.depth -= 1;
         value

@@ -129,9 +129,7 @@ impl<'a> Expander<'a> {
             return Ok(range);
         };
         self.depth += 1;
-        if !limits::MACRO_DEPTH.allows(self.depth) {
-            return Err(limits::MACRO_DEPTH.exceeded(name.span).into());
-        }
+        limits::MACRO_DEPTH.check(self.depth, name.span)?;
         self.pending.push(Token::new(Kind::End, name.span));
         self.pending.extend(self.workspace[range].iter().rev());
         let (start, mut after_defined) = (self.workspace.len(), false);

@@ -148,9 +148,7 @@ fn read_parameters<'t>(
         if names.contains(&name) {
             return Err(invalid(span, format!("the macro has two parameters named `{}`", &symbols[name])));
         }
-        if !limits::MACRO_PARAMETERS.allows(names.len() as u64 + 1) {
-            return Err(limits::MACRO_PARAMETERS.exceeded(span).into());
-        }
+        limits::MACRO_PARAMETERS.check(names.len() as u64 + 1, span)?;
         names.push(name);
         variadic = parameter.iter().any(|token| token.kind == Kind::Ellipsis);
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::macros::Builtin;
-use crate::target::{LanguageVersion, Options, ProfileKind, Stage, Target, TargetEnv};
+use crate::target::{LanguageVersion, Options, ProfileKind, Stage, Target};
 
 pub const BUILTINS: [(&str, Builtin); 6] = [
     ("__LINE__", Builtin::Line),
@@ -62,13 +62,6 @@ pub fn definitions(options: &Options) -> String {
         // A library, which is also the only home of the ray tracing stages.
         _ => 6,
     };
-    let spirv_minor = match options.spirv.env {
-        TargetEnv::Vulkan1_0 => 0,
-        TargetEnv::Vulkan1_1 => 3,
-        TargetEnv::Vulkan1_1Spirv1_4 => 4,
-        TargetEnv::Vulkan1_2 | TargetEnv::Universal1_5 => 5,
-        TargetEnv::Vulkan1_3 => 6,
-    };
     let spirv = options.target == Target::Spirv;
     let chosen = [
         ("__HLSL_VERSION", version, true),
@@ -78,7 +71,7 @@ pub fn definitions(options: &Options) -> String {
         ("__SHADER_TARGET_MINOR", options.profile.model.0.into(), true),
         ("__spirv__", 1, spirv),
         ("__SPIRV_MAJOR_VERSION__", 1, spirv),
-        ("__SPIRV_MINOR_VERSION__", spirv_minor, spirv),
+        ("__SPIRV_MINOR_VERSION__", options.spirv.env.spirv_minor().into(), spirv),
     ];
     let mut text = String::from(FIXED);
     for (name, value, _) in chosen.iter().filter(|(_, _, defined)| *defined) {

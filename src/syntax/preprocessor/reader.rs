@@ -135,9 +135,7 @@ impl Reader<'_, '_> {
             };
             if let Some(token) = kept {
                 self.output.tokens.push(token);
-                if !limits::TOKENS.allows(self.output.tokens.len() as u64) {
-                    return Err(limits::TOKENS.exceeded(token.span).into());
-                }
+                limits::TOKENS.check(self.output.tokens.len() as u64, token.span)?;
             }
         }
     }

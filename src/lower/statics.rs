@@ -1,0 +1,93 @@
+//! When static variables get their first values, and when a library keeps them from call to call.
+
+use super::cast;
+use super::linker::Linker;
+use crate::base::{Diagnostic, IdMap, Result, Span};
+use crate::ir::{self, Builder, GlobalKind, Module, Op};
+use crate::target::Target;
+use crate::types::Ty;
+
+/// Gives every static its first value, in the order of the declarations.
+pub fn initialize(linker: &Linker, b: &mut Builder) {
+    let is_kept = |b: &Builder, id: ir::GlobalId| matches!(b.cx.globals[id].kind, GlobalKind::Kept);
+    for &reference in &linker.zeroed {
+        let (ty, zero) = (b.cx.place_type(b.function, &[reference]), b.uint(0));
+        if b.cx.types.contents(ty).has_numbers && !reference.as_global().is_some_and(|id| is_kept(b, id)) {
+            let zero = cast::cast(b, zero, ty);
+            b.store(zero, &[reference]);
+        }
+    }
+    for (id, initializer) in linker.initialized() {
+        let Some(ready) = linker.ready.filter(|_| is_kept(b, id)) else {
+            b.perform(Op::Call(initializer), &[]);
+            continue;
+        };
+        let (outer, is_ready) = (b.block, b.load(&[ready]));
+        let (branch, arms) = b.open(Op::If(ir::Hint::None), &[is_ready], &[], 2);
+        b.block = arms.at(0);
+        b.perform(Op::Exit(branch), &[]);
+        b.block = arms.at(1);
+        b.perform(Op::Call(initializer), &[]);
+        b.perform(Op::Exit(branch), &[]);
+        b.block = outer;
+    }
+    if let Some(ready) = linker.ready {
+        let set = b.int(Ty::BOOL, 1);
+        b.store(set, &[ready]);
+    }
+}
+
+fn used_by<'m>(module: &'m Module, inst: &'m ir::Inst) -> impl Iterator<Item = ir::GlobalId> {
+    let globals = inst.args.iter().filter_map(|arg| arg.as_global());
+    globals.filter(|&id| matches!(module.cx.globals[id].kind, GlobalKind::Static))
+}
+
+/// A use of a static that `is_wanted`, in these functions or in what they call.
+fn find_use(
+    module: &Module,
+    mut pending: Vec<ir::FunctionId>,
+    is_wanted: impl Fn(ir::GlobalId) -> bool,
+) -> Option<(ir::GlobalId, Span)> {
+    let mut seen = IdMap::<ir::Function, bool>::default();
+    while let Some(function) = pending.pop() {
+        for (_, inst) in module.functions[function].insts.iter().filter(|_| !seen[function]) {
+            if let Some(id) = used_by(module, inst).find(|&id| is_wanted(id)) {
+                return Some((id, inst.loc.span));
+            } else if let Op::Call(callee) = inst.op {
+                pending.push(callee);
+            }
+        }
+        seen[function] = true;
+    }
+    None
+}
+
+/// Each root has statics of its own. That is right for an export only if nothing changes those that it uses, so otherwise
+/// the library keeps them from call to call. A resource cannot be kept, and is found again by each root.
+#[inline(never)]
+pub fn share(linker: &mut Linker, module: &mut Module, exported: Vec<ir::FunctionId>) -> Result<()> {
+    let mut is_changed = IdMap::<ir::Global, bool>::default();
+    for function in linker.bodies() {
+        let writes = module.functions[function].insts.iter().filter(|(_, inst)| inst.op != Op::Load);
+        writes.flat_map(|(_, inst)| used_by(module, inst)).for_each(|id| is_changed[id] = true);
+    }
+    if find_use(module, exported.clone(), |id| is_changed[id]).is_none() {
+        return Ok(());
+    }
+    let is_dxil = linker.options.target == Target::Dxil;
+    let can_keep = |id: ir::GlobalId| is_dxil && !module.cx.types.contents(module.cx.globals[id].ty).has_resources;
+    let repeated = linker.initialized().filter(|&(id, _)| !can_keep(id)).map(|(_, initializer)| initializer);
+    let lost = find_use(module, exported, |id| is_changed[id] && !can_keep(id))
+        .or_else(|| find_use(module, repeated.collect(), |id| is_changed[id] && can_keep(id)));
+    if let Some((id, span)) = lost {
+        let what =
+            format!("this use of `{}`, a static that changes, in a library with exports", module.cx.globals[id].name);
+        return Err(Diagnostic::unsupported(span, what).into());
+    }
+    let is_static = |id: &ir::GlobalId| matches!(module.cx.globals[*id].kind, GlobalKind::Static);
+    let kept: Vec<_> = module.cx.globals.ids().filter(is_static).filter(|&id| can_keep(id)).collect();
+    kept.into_iter().for_each(|id| module.cx.globals[id].kind = GlobalKind::Kept);
+    let ready = ir::Global { name: "statics.ready".into(), ty: Ty::BOOL, kind: GlobalKind::Kept, span: Span::NONE };
+    linker.ready = Some(module.cx.globals.push(ready).into());
+    Ok(())
+}
