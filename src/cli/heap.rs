@@ -10,8 +10,9 @@ use crate::base::files::{Disk, FileSystem};
 /// The largest block that glibc is taught to keep.
 const KEPT: usize = 16 << 20;
 
-/// Clearing one huge page takes as long as some hundred faults, which less source than this does not repay.
-const LARGE_SOURCE: usize = 64 << 10;
+/// How much heap is asked for in huge pages, once so much source has been read. Clearing one huge page takes as long
+/// as some hundred faults, which less source does not repay. Generated code takes some sixty times its size.
+const HUGE_HEAPS: [(usize, usize); 2] = [(64 << 10, 14 << 20), (1 << 20, 448 << 20)];
 
 /// glibc gives large blocks back to the system when they are freed, and each page then costs a fault again. Once it has
 /// seen a block freed, it keeps all that are no larger.
@@ -19,18 +20,29 @@ pub fn keep_freed_memory() {
     drop(black_box(Vec::<u8>::with_capacity(KEPT)));
 }
 
-/// Makes the heap go on from the start of a huge page, and asks for more of them after it. It is only a hint.
-fn use_huge_pages() {
-    #[cfg(target_os = "linux")]
-    {
-        const HUGE_PAGE: usize = 2 << 20;
-        let mut block = Vec::<u8>::with_capacity(KEPT - HUGE_PAGE);
-        kevy_madvise::advise_hugepage(block.as_ptr(), block.capacity());
-        // What lies before the first huge page stays taken, and is never touched.
-        block.shrink_to(block.as_ptr().align_offset(HUGE_PAGE));
-        std::mem::forget(black_box(block));
+/// Makes the heap go on from the start of a huge page, and asks for `bytes` of them. It is only a hint.
+#[cfg(target_os = "linux")]
+fn use_huge_pages(bytes: usize) {
+    const HUGE_PAGE: usize = 2 << 20;
+    // A larger block would not come from the heap.
+    const BLOCK: usize = KEPT - HUGE_PAGE;
+    let take = |_| {
+        let mut block = Vec::<u8>::new();
+        block.try_reserve_exact(BLOCK).ok().map(|()| block)
+    };
+    let mut blocks: Vec<_> = (0..bytes / BLOCK).map_while(take).collect();
+    blocks.iter().for_each(|block| kevy_madvise::advise_hugepage(block.as_ptr(), BLOCK));
+    // What lies before the first huge page stays taken, and is never touched.
+    if let Some(mut first) = (!blocks.is_empty()).then(|| blocks.remove(0)) {
+        first.shrink_to(first.as_ptr().align_offset(HUGE_PAGE));
+        std::mem::forget(black_box(first));
     }
+    // So does the last of several blocks, or glibc would give them all back.
+    std::mem::forget(black_box(blocks.pop()));
 }
+
+#[cfg(not(target_os = "linux"))]
+fn use_huge_pages(_: usize) {}
 
 /// The disk, which moves the heap to huge pages once it has given a large source.
 #[derive(Default)]
@@ -42,8 +54,9 @@ impl FileSystem for MeteredDisk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let bytes = Disk.read(path)?;
         let before = self.bytes_read.replace(self.bytes_read.get() + bytes.len());
-        if (before..self.bytes_read.get()).contains(&LARGE_SOURCE) {
-            use_huge_pages();
+        let passed = HUGE_HEAPS.iter().rfind(|(source, _)| (before..self.bytes_read.get()).contains(source));
+        if let Some(&(_, heap)) = passed {
+            use_huge_pages(heap);
         }
         Ok(bytes)
     }
