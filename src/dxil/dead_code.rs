@@ -1,6 +1,6 @@
 //! Removes the scalar instructions whose results nothing uses: dead lanes, and what only they needed.
 
-use super::llvm::{AddressSpace, Definition, Incoming, Kind, Module, Value};
+use super::llvm::{AddressSpace, Definition, Incoming, Kind, Module, Value, ValueList};
 use super::ops::{Effect, Op};
 use crate::base::IdMap;
 
@@ -31,7 +31,7 @@ pub fn remove(module: &mut Module) -> Vec<bool> {
 
 /// A phi whose inputs are itself and one other value is that value, as when a loop carries a lane without changing it.
 fn forward_trivial_phis(module: &mut Module) {
-    let inputs: Vec<(Value, Vec<Value>)> = {
+    let inputs: Vec<(Value, ValueList)> = {
         let incoming = module.incoming();
         let phis = module
             .placed_blocks()

@@ -141,8 +141,8 @@ impl Inst {
 
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    pub params: Vec<LocalId>,
-    pub insts: Vec<InstId>,
+    pub params: SmallVec<[LocalId; 4]>,
+    pub insts: SmallVec<[InstId; 4]>,
     /// In a switch: the selector values that lead here, as constants of the selector's type. `None` is `default`.
     pub labels: Vec<Option<u64>>,
 }

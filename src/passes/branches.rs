@@ -72,8 +72,8 @@ impl Visitor for Flattener {
             let given = b.function.terminator(arms.at(arm)).args.clone();
             let mut insts = std::mem::take(&mut b.function.blocks[arms.at(arm)].insts);
             // A variable does not take the value of an arm that runs for nothing.
-            insts.retain(|&id| !matches!(b.function.insts[id].op, Op::Show(_)));
-            b.function.blocks[b.block].insts.extend(&insts[..insts.len() - 1]);
+            insts.retain(|&mut id| !matches!(b.function.insts[id].op, Op::Show(_)));
+            b.function.blocks[b.block].insts.extend_from_slice(&insts[..insts.len() - 1]);
             given
         });
         let select = |(when_true, when_false)| {

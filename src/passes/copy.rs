@@ -370,7 +370,7 @@ impl<'a> Copier<'a> {
                 Some(std::mem::take(&mut self.b.function.insts[only].args))
             }
             _ => {
-                let contents = insts.split_off(frame.start.0);
+                let contents = insts.drain(frame.start.0..).collect();
                 let block = BlockId::new(self.place(frame.copy, Op::Scope, &[], 1));
                 self.b.function.blocks[block].insts = contents;
                 self.numbering.truncate(frame.start.1);

@@ -1,5 +1,7 @@
 //! One walk that changes a function in place. Values are replaced through aliases, so no pass needs use lists.
 
+use smallvec::SmallVec;
+
 use crate::base::IdMap;
 use crate::ir::{Args, BlockId, Builder, Context, Function, Hint, Inst, InstId, Local, LocalId, Op, Value};
 use crate::types::Ty;
@@ -73,7 +75,7 @@ impl Editor<'_> {
 
     fn walk(&mut self, block: BlockId, visitor: &mut impl Visitor) {
         let insts = &mut self.b.function.blocks[block].insts;
-        let insts = std::mem::replace(insts, Vec::with_capacity(insts.len()));
+        let insts = std::mem::replace(insts, SmallVec::with_capacity(insts.len()));
         self.b.block = block;
         visitor.enter(self, block);
         for id in insts {

@@ -51,7 +51,7 @@ fn sink(b: &mut Builder, block: BlockId, scope: InstId) -> bool {
     } else if let [only] = own_exits[..] {
         let arm = blocks.iter().find(|&arm| function.terminator_id(arm) == only);
         let Some(arm) = arm.filter(|_| is_branch && results.is_empty()) else { return false };
-        let rest = function.blocks[block].insts.split_off(position + 1);
+        let rest: Vec<_> = function.blocks[block].insts.drain(position + 1..).collect();
         function.blocks[arm].insts.pop();
         function.blocks[arm].insts.extend(rest);
     } else if !own_exits.is_empty() {

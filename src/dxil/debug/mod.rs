@@ -92,7 +92,7 @@ impl Annotator<'_> {
                         .chain(calls_at(Anchor::After(instruction))),
                 );
             }
-            (self.module.blocks[block].body, self.module.locations.terminators[block]) = (body, last);
+            (self.module.blocks[block].body, self.module.locations.terminators[block]) = (body.into(), last);
         }
     }
 

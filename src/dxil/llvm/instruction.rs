@@ -1,5 +1,7 @@
 //! What a value can be, and the blocks that hold instructions. Each operator's number is the one in bitcode.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Attachment, Node, Value};
 use crate::base::Id;
 use crate::dxil::ops::Op;
@@ -138,10 +140,13 @@ pub enum Atomic {
 
 pub type Block = Id<BlockData>;
 
+/// Most blocks and edges hold so few values that they need no allocation.
+pub type ValueList = SmallVec<[Value; 4]>;
+
 #[derive(Clone, Debug, Default)]
 pub struct BlockData {
-    pub phis: Vec<Value>,
-    pub body: Vec<Value>,
+    pub phis: ValueList,
+    pub body: ValueList,
     pub terminator: Terminator,
 }
 
@@ -156,7 +161,7 @@ impl BlockData {
 pub struct Edge {
     pub target: Block,
     /// One for each phi of the target.
-    pub inputs: Vec<Value>,
+    pub inputs: ValueList,
 }
 
 /// A return has no edges, a jump has one, and a branch has the edges for true and false. A switch has its default
@@ -165,7 +170,7 @@ pub struct Edge {
 pub struct Terminator {
     /// The condition, the selector, or what is returned.
     pub operand: Option<Value>,
-    pub edges: Vec<Edge>,
+    pub edges: SmallVec<[Edge; 2]>,
     pub cases: Vec<Value>,
     pub hint: Option<(Attachment, Node)>,
     /// It has no edges and does not return either.
@@ -174,7 +179,7 @@ pub struct Terminator {
 
 impl Terminator {
     pub fn jump(edge: Edge) -> Terminator {
-        Terminator { edges: vec![edge], ..Terminator::default() }
+        Terminator { edges: smallvec![edge], ..Terminator::default() }
     }
 
     pub fn as_jump(&self) -> Option<&Edge> {

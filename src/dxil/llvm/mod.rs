@@ -7,6 +7,7 @@ mod attributes;
 mod bitcode;
 mod bitstream;
 pub mod debug;
+mod incoming;
 mod instruction;
 mod numbering;
 mod text;
@@ -19,10 +20,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use attributes::Attributes;
-pub use instruction::{Atomic, Binary, Block, BlockData, Cast, Edge, Kind, Predicate, Terminator};
+pub use incoming::Incoming;
+pub use instruction::{Atomic, Binary, Block, BlockData, Cast, Edge, Kind, Predicate, Terminator, ValueList};
 pub use types::{AddressSpace, Type, TypeKind, Types};
 
-use crate::base::{Arena, Id, IdMap};
+use crate::base::{Arena, Id};
 use crate::ir::Loc;
 
 const TRIPLE: &str = "dxil-ms-dx";
@@ -95,9 +97,6 @@ impl Attachment {
         ["dx.precise", "dx.controlflow.hints", "llvm.loop", "dx.nonuniform"][self as usize]
     }
 }
-
-/// For each block, the edges that lead to it and where they come from.
-pub type Incoming<'m> = IdMap<BlockData, Vec<(Block, &'m Edge)>>;
 
 pub struct Module {
     pub types: Types,
@@ -335,14 +334,6 @@ impl Module {
     /// The instructions of every function in order, without terminators.
     pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Value> {
         self.placed_blocks().flat_map(|block| self.blocks[block].instructions())
-    }
-
-    pub fn incoming(&self) -> Incoming<'_> {
-        let mut incoming = Incoming::default();
-        for block in self.placed_blocks() {
-            self.blocks[block].terminator.edges.iter().for_each(|edge| incoming[edge.target].push((block, edge)));
-        }
-        incoming
     }
 
     /// The variable that a pointer points into.

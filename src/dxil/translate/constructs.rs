@@ -17,7 +17,7 @@ impl Walk<'_, '_> {
             Op::If(hint) => self.branch(id, inst, arguments[0], hint)?,
             Op::Switch(hint) => self.switch(inst, &arguments, hint)?,
             Op::Loop(hint) => {
-                let (body, parameters) = (inst.blocks.at(0), self.flow.start_loop(self.b, arguments.into_vec()));
+                let (body, parameters) = (inst.blocks.at(0), self.flow.start_loop(self.b, arguments));
                 self.define(self.function.blocks[body].params.iter().copied(), &parameters);
                 self.block(body, false)?;
                 if !self.flow.finish_loop(self.b, hint) {
@@ -38,7 +38,7 @@ impl Walk<'_, '_> {
         }
         let (mut arms, negated) = ([Join::new(self.b), Join::new(self.b)], fold::negated(self.b, condition));
         for side in if negated.is_some() { [1, 0] } else { [0, 1] } {
-            arms[side].add_edge(self.b, Vec::new());
+            arms[side].add_edge(self.b, Lanes::new());
         }
         let hint = control::branch_hint(self.b, hint);
         let terminator = &mut self.b.module.blocks[self.b.block].terminator;
@@ -60,7 +60,7 @@ impl Walk<'_, '_> {
             .flat_map(|(case, block)| function.blocks[block].labels.iter().map(move |&label| (label, case)))
             .collect();
         labels.sort_by_key(|(label, _)| label.is_some());
-        labels.iter().for_each(|&(_, case)| cases[case].add_edge(self.b, arguments[1..].to_vec()));
+        labels.iter().for_each(|&(_, case)| cases[case].add_edge(self.b, arguments[1..].into()));
         if labels.len() > 1 {
             let (selector, values) = control::selector(self.b, selector, labels.iter().filter_map(|&(label, _)| label));
             let hint = control::branch_hint(self.b, hint);
@@ -70,7 +70,7 @@ impl Walk<'_, '_> {
         let mut fallthrough: Option<&Inst> = None;
         for (mut case, block) in cases.into_iter().zip(inst.blocks.iter()) {
             if let Some(inst) = fallthrough.take() {
-                let inputs = self.scalars(&inst.args).into_vec();
+                let inputs = self.scalars(&inst.args);
                 case.add_edge(self.b, inputs);
             }
             if let Some(parameters) = case.enter(self.b) {

@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::dxil::builder::{Builder, Lanes};
 use crate::dxil::llvm::types::{I32, I64};
@@ -17,16 +18,16 @@ use crate::ir::{Hint, InstId, Op};
 pub struct Join {
     block: Block,
     /// The blocks whose edges lead here, with each edge's position.
-    edges: Vec<(Block, usize)>,
+    edges: SmallVec<[(Block, usize); 2]>,
 }
 
 impl Join {
     pub fn new(b: &mut Builder) -> Join {
-        Join { block: b.new_block(), edges: Vec::new() }
+        Join { block: b.new_block(), edges: SmallVec::new() }
     }
 
     /// Adds an edge to the current block's terminator.
-    pub fn add_edge(&mut self, b: &mut Builder, inputs: Vec<Value>) {
+    pub fn add_edge(&mut self, b: &mut Builder, inputs: Lanes) {
         let edges = &mut b.module.blocks[b.block].terminator.edges;
         self.edges.push((b.block, edges.len()));
         edges.push(Edge { target: self.block, inputs });
@@ -35,7 +36,7 @@ impl Join {
     /// Lets edges that are bound for different `targets` share the block. Each then brings, for every target in order,
     /// whether it is bound there and that target's values. Returns how many values each target has.
     fn widen(&self, b: &mut Builder, targets: &[usize]) -> BTreeMap<usize, usize> {
-        let mut blanks: BTreeMap<usize, Vec<Value>> = BTreeMap::new();
+        let mut blanks: BTreeMap<usize, Lanes> = BTreeMap::new();
         for (&(from, position), &target) in self.edges.iter().zip(targets) {
             blanks.entry(target).or_insert_with(|| {
                 let inputs = b.module.blocks[from].terminator.edges[position].inputs.clone();
@@ -51,7 +52,7 @@ impl Join {
             let own = std::mem::take(inputs);
             for (&target, blank) in &blanks {
                 inputs.push(flags[usize::from(target == bound)]);
-                inputs.extend(if target == bound { &own } else { blank });
+                inputs.extend_from_slice(if target == bound { &own } else { blank });
             }
         }
         blanks.into_iter().map(|(target, blank)| (target, blank.len())).collect()
@@ -62,7 +63,7 @@ impl Join {
         let &(first, position) = self.edges.first()?;
         b.enter(self.block);
         let mut values = Lanes::from_slice(&b.module.blocks[first].terminator.edges[position].inputs);
-        let mut differs = vec![false; values.len()];
+        let mut differs: SmallVec<[bool; 16]> = smallvec![false; values.len()];
         for &(from, position) in &self.edges[1..] {
             let inputs = &b.module.blocks[from].terminator.edges[position].inputs;
             differs.iter_mut().zip(inputs.iter().zip(&values)).for_each(|(differs, (x, y))| *differs |= x != y);
@@ -85,13 +86,13 @@ pub fn when(b: &mut Builder, condition: Value, build: impl FnOnce(&mut Builder))
         Some(_) => build(b),
         None => {
             let (mut arm, mut end, mark) = (Join::new(b), Join::new(b), b.mark());
-            arm.add_edge(b, Vec::new());
-            end.add_edge(b, Vec::new());
+            arm.add_edge(b, Lanes::new());
+            end.add_edge(b, Lanes::new());
             b.module.blocks[b.block].terminator.operand = Some(condition);
             arm.enter(b);
             build(b);
             b.forget_since(mark);
-            end.add_edge(b, Vec::new());
+            end.add_edge(b, Lanes::new());
             end.enter(b);
         }
     }
@@ -119,7 +120,7 @@ struct Loop {
 struct Frame {
     end: Join,
     /// For each edge to `end`, the depth of the construct that the exit is bound for.
-    targets: Vec<usize>,
+    targets: SmallVec<[usize; 2]>,
     /// The depth of the innermost construct that an exit from here cannot pass without stopping.
     first_stop: usize,
     /// It is a switch, or lies in one with no loop between.
@@ -150,7 +151,7 @@ impl Flow {
             (_, Some(outer)) => (outer.first_stop, false),
         };
         self.depths.extend(construct.map(|(id, _)| (id, depth)));
-        self.frames.push(Frame { end: Join::new(b), targets: Vec::new(), first_stop, in_switch });
+        self.frames.push(Frame { end: Join::new(b), targets: SmallVec::new(), first_stop, in_switch });
     }
 
     /// Goes on after the innermost construct and returns its results, unless nothing leaves it that way.
@@ -164,17 +165,17 @@ impl Flow {
         let arrived = end.enter(b)?;
         let mut rest = &arrived[..];
         for (position, (&target, &width)) in widths.iter().enumerate() {
-            let (flag, values) = (rest[0], rest[1..=width].to_vec());
+            let (flag, values) = (rest[0], Lanes::from_slice(&rest[1..=width]));
             rest = &rest[1 + width..];
             if target == own {
-                return Some(values.into());
+                return Some(values);
             } else if position + 1 == widths.len() {
                 self.leave(b, target, values, false);
                 break;
             }
             let (mut onward, mut next) = (Join::new(b), Join::new(b));
-            onward.add_edge(b, Vec::new());
-            next.add_edge(b, Vec::new());
+            onward.add_edge(b, Lanes::new());
+            next.add_edge(b, Lanes::new());
             b.module.blocks[b.block].terminator.operand = Some(flag);
             onward.enter(b);
             self.leave(b, target, values, widths.contains_key(&own));
@@ -184,14 +185,14 @@ impl Flow {
     }
 
     /// Leaves a construct, or the function for `None`. `plain` says that the source does nothing else on this path.
-    pub fn exit(&mut self, b: &mut Builder, construct: Option<InstId>, results: Vec<Value>, plain: bool) {
+    pub fn exit(&mut self, b: &mut Builder, construct: Option<InstId>, results: Lanes, plain: bool) {
         self.leave(b, construct.map_or(0, |construct| self.depths[&construct]), results, plain);
     }
 
     /// A block that can only leave a loop is not part of the loop, so a driver may hold its lanes back until all have
     /// left. That would change what a wave op sees. So, as in DXC, such a block gets an edge back into the loop that is
     /// never taken.
-    fn leave(&mut self, b: &mut Builder, target: usize, results: Vec<Value>, plain: bool) {
+    fn leave(&mut self, b: &mut Builder, target: usize, results: Lanes, plain: bool) {
         let stop = self.frames.last().map_or(0, |frame| frame.first_stop).max(target);
         self.frames[stop].end.add_edge(b, results);
         self.frames[stop].targets.push(target);
@@ -212,8 +213,8 @@ impl Flow {
     }
 
     /// Starts a loop's header, just after `open`, and returns its parameters.
-    pub fn start_loop(&mut self, b: &mut Builder, first: Vec<Value>) -> Lanes {
-        let (header, types) = (b.new_block(), first.iter().map(|&value| b.ty(value)).collect::<Vec<_>>());
+    pub fn start_loop(&mut self, b: &mut Builder, first: Lanes) -> Lanes {
+        let (header, types) = (b.new_block(), first.iter().map(|&value| b.ty(value)).collect::<SmallVec<[_; 4]>>());
         b.module.blocks[b.block].terminator = Terminator::jump(Edge { target: header, inputs: first });
         b.enter(header);
         let (depth, latch) = (self.frames.len() - 1, Join::new(b));
@@ -221,7 +222,7 @@ impl Flow {
         types.into_iter().map(|ty| add_phi(b, ty)).collect()
     }
 
-    pub fn repeat(&mut self, b: &mut Builder, next: Vec<Value>) {
+    pub fn repeat(&mut self, b: &mut Builder, next: Lanes) {
         self.loops.last_mut().expect("only a loop repeats").latch.add_edge(b, next);
     }
 
@@ -234,7 +235,7 @@ impl Flow {
                 let request = b.module.tuple([text]);
                 (Attachment::Loop, b.module.distinct(&[request]))
             });
-            let back = Terminator::jump(Edge { target: header, inputs: next.into_vec() });
+            let back = Terminator::jump(Edge { target: header, inputs: next });
             b.module.blocks[b.block].terminator = Terminator { hint, ..back };
         }
         self.loops.last_mut().into_iter().for_each(|outer| outer.ends |= ends);

@@ -114,7 +114,7 @@ impl<'a, 'b> Translation<'a, 'b> {
         b.start_function(index, if let Root::Entry(entry, ..) = root { Some(entry.stage) } else { None });
         (b.loc, b.precise) = (function.span.into(), false);
         let mut start = Join::new(b);
-        start.add_edge(b, Vec::new());
+        start.add_edge(b, Lanes::new());
         start.enter(b);
         self.variables.forget_locals();
         self.exposed.retain(|root, _| root.as_global().is_some());
@@ -228,7 +228,7 @@ impl<'a> Walk<'a, '_> {
             (self.b.loc, self.b.precise) = (inst.loc, self.all_precise || inst.flags.contains(Flags::PRECISE));
             match inst.op {
                 Op::Exit(construct) => {
-                    let results = self.scalars(&inst.args).into_vec();
+                    let results = self.scalars(&inst.args);
                     self.flow.exit(self.b, Some(construct), results, plain);
                 }
                 Op::Return | Op::Unreachable => {
@@ -241,7 +241,7 @@ impl<'a> Walk<'a, '_> {
                     break;
                 }
                 Op::Repeat => {
-                    let next = self.scalars(&inst.args).into_vec();
+                    let next = self.scalars(&inst.args);
                     self.flow.repeat(self.b, next);
                 }
                 Op::Fallthrough => fallthrough = Some(inst),
@@ -257,10 +257,10 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// What cannot be reached returns what is undefined.
-    fn returned(&mut self, inst: &Inst) -> Vec<Value> {
+    fn returned(&mut self, inst: &Inst) -> Lanes {
         match inst.op {
-            Op::Unreachable => self.values.filled(self.b, self.function.result, &ir::Constant::Undefined),
-            _ => self.scalars(&inst.args).into_vec(),
+            Op::Unreachable => self.values.filled(self.b, self.function.result, &ir::Constant::Undefined).into(),
+            _ => self.scalars(&inst.args),
         }
     }
 

@@ -28,7 +28,7 @@ fn folded(body: &str) -> String {
     let mut needed = Vec::new();
     let mut insts = std::mem::take(&mut function.blocks[source.body].insts);
     insts.reverse();
-    insts.retain(|&id| {
+    insts.retain(|&mut id| {
         let inst = &function.insts[id];
         let keep = inst.op == Op::Return || needed.contains(&inst.result());
         needed.extend(inst.args.iter().filter(|_| keep));

@@ -38,7 +38,7 @@ impl Sweeper<'_> {
     /// `carried` says which parameters the blocks of the enclosing construct keep.
     fn sweep(&mut self, block: BlockId, carried: &[bool]) {
         let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
-        insts.retain(|&id| self.live.has(id) || self.shown[id] || self.function.insts[id].op.is_terminator());
+        insts.retain(|&mut id| self.live.has(id) || self.shown[id] || self.function.insts[id].op.is_terminator());
         for &id in &insts {
             match self.function.insts[id].op {
                 Op::Exit(target) => {
@@ -69,7 +69,7 @@ impl Sweeper<'_> {
         let carried: Vec<bool> = params.iter().map(|&param| self.live.has_value(param)).collect();
         self.keep_passed(id, &carried);
         for block in blocks.iter() {
-            self.function.blocks[block].params.retain(|&param| self.live.has_value(param));
+            self.function.blocks[block].params.retain(|&mut param| self.live.has_value(param));
             self.sweep(block, &carried);
         }
         if !results.iter().all(|result| self.live.has_value(result)) {
