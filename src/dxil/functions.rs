@@ -1,7 +1,5 @@
 //! Declares the functions of a DXIL module, and has each translated.
 
-use rustc_hash::FxHashSet;
-
 use super::builder::Builder;
 use super::kind::Kinds;
 use super::llvm::types::VOID;
@@ -11,54 +9,21 @@ use super::program::{Entry, Program};
 use super::signature::Signatures;
 use super::state::State;
 use super::translate::{self, Root, Translation};
+use super::unique_names::UniqueNames;
 use super::{mangling, ops};
 use crate::base::Result;
-use crate::ir::{self, Context, Emit, EntryPoint, GlobalKind, Op, Passed};
-use crate::target::Stage;
+use crate::ir::{self, EntryPoint, GlobalKind, Passed};
 use crate::types::Ty;
 
 /// The validator holds the size that is declared against that of the pointer to the payload.
 const LEAST_MESH_PAYLOAD_BYTES: u32 = 4;
 
-/// The names of a module's functions and external variables.
-#[derive(Default)]
-pub struct Symbols(FxHashSet<String>);
-
-impl Symbols {
-    /// `name`, with a number after it if it is taken.
-    pub fn claim(&mut self, mut name: String) -> String {
-        while !self.0.insert(name.clone()) {
-            name = format!("{name}.{}", self.0.len());
-        }
-        name
-    }
-}
-
-/// What a ray tracing stage is passed.
-fn parameters(stage: Stage) -> &'static [Passed] {
-    match stage {
-        Stage::AnyHit | Stage::ClosestHit => &[Passed::RayPayload, Passed::HitAttributes],
-        Stage::Miss => &[Passed::RayPayload],
-        Stage::Callable => &[Passed::CallableData],
-        _ => &[],
-    }
-}
-
-fn passed_type(cx: &Context, entry: &EntryPoint, wanted: Passed) -> Option<Ty> {
-    let mut globals = entry.passed.iter().map(|&id| &cx.globals[id]);
-    globals.find(|global| matches!(global.kind, GlobalKind::Passed(passed) if passed == wanted)).map(|it| it.ty)
-}
-
 /// What an amplification shader gives `DispatchMesh`.
 fn dispatched(source: &ir::Module, entry: &EntryPoint) -> Option<(ir::Value, Ty)> {
-    let (function, mut payload) = (&source.functions[entry.function], None);
-    if entry.stage == Stage::Amplification {
-        function.walk(function.body, &mut |_, inst| {
-            payload = payload.or((inst.op == Op::Emit(Emit::DispatchMesh)).then(|| inst.args[3]));
-        });
-    }
-    let ty = source.cx.type_of(function, payload?);
-    Some((payload?, ty.referent().unwrap_or(ty)))
+    let function = &source.functions[entry.function];
+    let payload = entry.mesh_payload(function)?;
+    let ty = source.cx.type_of(function, payload);
+    Some((payload, ty.referent().unwrap_or(ty)))
 }
 
 struct Declarer<'a, 'b> {
@@ -66,7 +31,7 @@ struct Declarer<'a, 'b> {
     program: &'b Program<'a>,
     b: &'b mut Builder,
     mirror: &'b mut TypeMirror<'a>,
-    symbols: &'b mut Symbols,
+    symbols: &'b mut UniqueNames,
 }
 
 impl<'a> Declarer<'a, '_> {
@@ -90,8 +55,8 @@ impl<'a> Declarer<'a, '_> {
     fn entry(&mut self, point: &'a EntryPoint) -> Result<Entry<'a>> {
         let (cx, is_ray) = (&self.source.cx, Kinds::RAYS.has(point.stage));
         let (mut signature, mut bytes) = (vec![VOID], [0; 2]);
-        for (&passed, bytes) in parameters(point.stage).iter().zip(&mut bytes) {
-            let ty = passed_type(cx, point, passed).expect("lowering asks for each of a stage's parameters");
+        for (&id, bytes) in point.ray_parameters().iter().zip(&mut bytes) {
+            let ty = cx.globals[id].ty;
             let held = self.mirror.mirror(&mut self.b.module, ty);
             signature.push(self.b.module.types.pointer(held, AddressSpace::Private));
             *bytes = self.size(ty, Form::Vectors);
@@ -99,7 +64,9 @@ impl<'a> Declarer<'a, '_> {
         if !is_ray {
             let sent = dispatched(self.source, point).map(|(_, ty)| ty);
             let size = |ty| self.size(ty, Form::Arrays(AddressSpace::Private)).max(LEAST_MESH_PAYLOAD_BYTES);
-            bytes[0] = passed_type(cx, point, Passed::MeshPayload).or(sent).map_or(0, size);
+            let mut passed = point.passed.iter().map(|&id| &cx.globals[id]);
+            let received = passed.find(|global| matches!(global.kind, GlobalKind::Passed(Passed::MeshPayload)));
+            bytes[0] = received.map(|global| global.ty).or(sent).map_or(0, size);
         }
         let name = if is_ray { mangling::function(&cx.types, &point.prototype) } else { point.name.clone() };
         Ok(Entry {
@@ -121,7 +88,7 @@ pub fn translate<'a>(
     program: &mut Program<'a>,
     b: &mut Builder,
     mirror: &mut TypeMirror<'a>,
-    symbols: &mut Symbols,
+    symbols: &mut UniqueNames,
 ) -> Result<()> {
     let (mut declarer, library) = (Declarer { source, program, b, mirror, symbols }, &source.library);
     let mut entries = source.entries.iter().map(|point| declarer.entry(point)).collect::<Result<Vec<_>>>()?;
@@ -137,7 +104,7 @@ pub fn translate<'a>(
     let mut translation = Translation::new(source, program.options, &mut program.resources, b, mirror, imports);
     payloads.for_each(|global| translation.expose(global));
     for entry in &entries {
-        let root = Root::Entry(entry.point, &entry.signatures, parameters(entry.point.stage));
+        let root = Root::Entry(entry.point, &entry.signatures);
         translation.function(entry.point.function, entry.function, root)?;
         if let Some((hull, index)) = hull(entry).zip(entry.patch_function) {
             translation.function(hull.patch_function, index, root)?;

@@ -33,23 +33,7 @@ impl Kinds {
     pub const RAYS: Kinds = Kinds::from_bits_retain(0b11_1111 << 7);
 
     pub fn of(stage: Option<Stage>) -> Kinds {
-        match stage {
-            Some(Stage::Pixel) => Kinds::PIXEL,
-            Some(Stage::Vertex) => Kinds::VERTEX,
-            Some(Stage::Geometry) => Kinds::GEOMETRY,
-            Some(Stage::Hull) => Kinds::HULL,
-            Some(Stage::Domain) => Kinds::DOMAIN,
-            Some(Stage::Compute) => Kinds::COMPUTE,
-            None => Kinds::LIBRARY,
-            Some(Stage::RayGeneration) => Kinds::RAY_GENERATION,
-            Some(Stage::Intersection) => Kinds::INTERSECTION,
-            Some(Stage::AnyHit) => Kinds::ANY_HIT,
-            Some(Stage::ClosestHit) => Kinds::CLOSEST_HIT,
-            Some(Stage::Miss) => Kinds::MISS,
-            Some(Stage::Callable) => Kinds::CALLABLE,
-            Some(Stage::Mesh) => Kinds::MESH,
-            Some(Stage::Amplification) => Kinds::AMPLIFICATION,
-        }
+        Kinds::from_bits_retain(1 << Stage::number(stage))
     }
 
     pub fn known_to_validator(minor: u8) -> Kinds {
@@ -66,7 +50,7 @@ impl Kinds {
 }
 
 pub fn number(stage: impl Into<Option<Stage>>) -> u8 {
-    Kinds::of(stage.into()).bits().trailing_zeros() as u8
+    Stage::number(stage.into())
 }
 
 /// As in "a pixel shader cannot".

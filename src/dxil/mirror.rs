@@ -1,10 +1,11 @@
 //! The LLVM types that stand for HLSL's: in metadata, and in the memory that one shader hands to another.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::llvm::types::I32;
 use super::llvm::{AddressSpace, Module, Type, TypeKind};
 use super::translate::{in_memory, register_type};
+use super::unique_names::UniqueNames;
 use crate::types::{Shape, Ty, TyKind, Types};
 
 /// How vectors and matrices are spelt.
@@ -21,12 +22,12 @@ pub enum Form {
 pub struct TypeMirror<'a> {
     pub source: &'a Types,
     known: FxHashMap<(Ty, Form), Type>,
-    names: FxHashSet<String>,
+    names: UniqueNames,
 }
 
 impl<'a> TypeMirror<'a> {
     pub fn new(source: &'a Types) -> TypeMirror<'a> {
-        TypeMirror { source, known: FxHashMap::default(), names: FxHashSet::default() }
+        TypeMirror { source, known: FxHashMap::default(), names: UniqueNames::default() }
     }
 
     pub fn mirror(&mut self, module: &mut Module, ty: Ty) -> Type {
@@ -85,10 +86,7 @@ impl<'a> TypeMirror<'a> {
     }
 
     /// Structs from different scopes can have one name, which LLVM does not allow.
-    fn named(&mut self, module: &mut Module, mut name: String, members: Vec<Type>) -> Type {
-        while !self.names.insert(name.clone()) {
-            name = format!("{name}.{}", self.names.len());
-        }
-        module.types.named(name, members)
+    fn named(&mut self, module: &mut Module, name: String, members: Vec<Type>) -> Type {
+        module.types.named(self.names.claim(name), members)
     }
 }

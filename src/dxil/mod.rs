@@ -37,16 +37,17 @@ mod signature;
 mod state;
 mod subobjects;
 mod translate;
+mod unique_names;
 mod usage;
 
 use self::builder::Builder;
 use self::dependence::Dependence;
 use self::flags::Flags;
-use self::functions::Symbols;
 use self::mirror::TypeMirror;
 use self::program::{Entry, Program};
 use self::resources::Resources;
 use self::subobjects::Subobject;
+use self::unique_names::UniqueNames;
 use self::usage::Usage;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::ir;
@@ -101,7 +102,7 @@ pub fn emit<'a>(source: &'a ir::Module, root: Option<&RootSignature>, options: &
         dependence: None,
     };
     let mut b = Builder::new(llvm::Module::new(options.native_16bit), model);
-    let (mut mirror, mut symbols) = (TypeMirror::new(&cx.types), Symbols::default());
+    let (mut mirror, mut symbols) = (TypeMirror::new(&cx.types), UniqueNames::default());
     functions::translate(source, &mut program, &mut b, &mut mirror, &mut symbols)?;
 
     let live = clean_up(&mut b, options);

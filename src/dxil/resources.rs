@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
-use super::functions::Symbols;
 use super::llvm::types::I64;
 use super::llvm::{AddressSpace, Kind, Module, Type, Value};
 use super::mangling;
 use super::mirror::TypeMirror;
 use super::ops::Op;
 use super::registers::{self, Request};
+use super::unique_names::UniqueNames;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::ir::{BufferOrigin, Context, GlobalId, GlobalKind};
 use crate::rootsig::{Binding, BindingShape};
@@ -331,7 +331,7 @@ impl Resources {
     }
 
     /// Gives each resource of a library its variable. From shader model 6.6 that holds a handle.
-    pub fn declare(&mut self, cx: &Context, b: &mut Builder, mirror: &mut TypeMirror, symbols: &mut Symbols) {
+    pub fn declare(&mut self, cx: &Context, b: &mut Builder, mirror: &mut TypeMirror, symbols: &mut UniqueNames) {
         for &index in &self.bound {
             let (record, handle) = (&mut self.records[index as usize], b.handle_type());
             let ty = match b.model.0 {

@@ -1,9 +1,9 @@
 //! What an application sees of a module: entry points, their inputs and outputs, and what was asked of each binding.
 
 use super::op::named;
-use super::{FunctionId, Geometry, GlobalId, Mesh, Prototype, Tessellation};
+use super::{Emit, Function, FunctionId, Geometry, GlobalId, Mesh, Op, Prototype, Tessellation, Value};
 use crate::base::Span;
-use crate::target::{Majorness, Stage};
+use crate::target::{Majorness, Stage, Stages};
 use crate::types::StructId;
 
 #[derive(Clone, Debug)]
@@ -37,6 +37,22 @@ pub struct EntryPoint {
 }
 
 impl EntryPoint {
+    /// What a ray tracing stage is passed. Other stages have none.
+    pub fn ray_parameters(&self) -> &[GlobalId] {
+        if Stages::RAYS.has(self.stage) { &self.passed } else { &[] }
+    }
+
+    /// What an amplification shader, whose code is `function`, gives `DispatchMesh`.
+    pub fn mesh_payload(&self, function: &Function) -> Option<Value> {
+        let mut payload = None;
+        if self.stage == Stage::Amplification {
+            function.walk(function.body, &mut |_, inst| {
+                payload = payload.or((inst.op == Op::Emit(Emit::DispatchMesh)).then(|| inst.args[3]));
+            });
+        }
+        payload
+    }
+
     pub fn new(name: String, stage: Stage, function: FunctionId, span: Span) -> EntryPoint {
         EntryPoint {
             prototype: Prototype::new(name.clone(), span),

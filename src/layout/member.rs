@@ -164,23 +164,20 @@ impl<'t> Member<'t> {
             TyKind::Struct(id) => id,
             _ => return Vec::new(),
         };
-        let (fields, layout) = (&types[id].fields, types.struct_layout(id, rule));
-        let start = |index: usize| self.offset + u64::from(layout.offsets[index]);
-        let size = |index: usize| u64::from(types.layout(fields[index].ty, fields[index].majorness, rule).size);
-        let mut by_offset: Vec<usize> = (0..fields.len()).filter(|&index| size(index) > 0).collect();
-        by_offset.sort_by_key(|&index| start(index));
+        let (fields, by_offset) = (&types[id].fields, types.fields_by_offset(id, rule));
+        let absolute = |offset: u32| self.offset + u64::from(offset);
 
         let mut children = Vec::new();
-        for (position, &index) in by_offset.iter().enumerate() {
-            let (field, offset) = (&fields[index], start(index));
-            let previous = by_offset[..position].last().map(|&last| (&fields[last], start(last) + size(last)));
-            let next = by_offset.get(position + 1).map_or(self.offset + self.size(), |&next| start(next));
+        for (position, &(index, ref bytes)) in by_offset.iter().enumerate() {
+            let (field, offset) = (&fields[index], absolute(bytes.start));
+            let previous = by_offset[..position].last().map(|(last, bytes)| (&fields[*last], absolute(bytes.end)));
+            let next = by_offset.get(position + 1).map_or(self.offset + self.size(), |next| absolute(next.1.start));
             let fault = match previous {
                 Some((other, end)) if end > offset => Some(format!("overlaps `{}`", other.name)),
-                _ if types.may_start_at(layout.offsets[index], field.ty, field.majorness, rule) => None,
+                _ if types.may_start_at(bytes.start, field.ty, field.majorness, rule) => None,
                 _ => Some(format!("cannot start at byte {offset}")),
             };
-            let padding = next.saturating_sub(offset + size(index));
+            let padding = next.saturating_sub(absolute(bytes.end));
             let placement = Placement { owner: self.ty, index, field, previous, padding, fault };
             let child = |name: &str, ty, bits| {
                 let path = if self.stem.is_empty() { name.into() } else { format!("{}.{name}", self.stem) };
@@ -192,7 +189,7 @@ impl<'t> Member<'t> {
             if field.bit_fields.is_empty() {
                 children.push((index, child(&field.name, field.declared, None)));
             }
-            for bits in field.bit_fields.iter().filter(|bits| !bits.name.is_empty()) {
+            for bits in field.named_bit_fields() {
                 children.push((index, child(&bits.name, bits.declared, Some(bits.offset..bits.offset + bits.width))));
             }
         }

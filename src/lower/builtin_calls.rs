@@ -30,11 +30,8 @@ impl<'a> Body<'_, '_, 'a> {
     /// Refuses what the target lacks. Vulkan has no shader models, so only DXIL is held to one.
     pub fn require(&mut self, needed: ShaderModel, only: Option<Target>, what: impl std::fmt::Display, span: Span) {
         let options = self.linker.options;
-        if only.is_some_and(|only| only != options.target) {
-            let (has, lacks) = if options.target == Target::Dxil { ("SPIR-V", "DXIL") } else { ("DXIL", "SPIR-V") };
-            let error =
-                Diagnostic::error(Code::OtherTarget, span, format!("{what} exists in {has}, and not in {lacks}"));
-            self.linker.diagnostics.push(error.help("`#ifdef __spirv__` tells the targets apart"));
+        if let Some(only) = only.filter(|&only| only != options.target) {
+            self.linker.diagnostics.push(only.alone_has(&what, span));
         }
         if options.target == Target::Dxil && options.profile.model < needed {
             let message = format!("{what} needs shader model {needed}, and the profile is `{}`", options.profile);

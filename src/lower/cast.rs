@@ -78,8 +78,8 @@ pub fn build(b: &mut Builder, ty: Ty, mut part: impl FnMut(&mut Builder, u32, Ty
 
 /// The named bit-fields in a part of a composite, if it is their unit.
 fn bit_fields(b: &Builder, composite: Ty, index: u32) -> Option<Vec<BitField>> {
-    let all = &b.cx.types[b.cx.types.as_struct(composite)?].fields[index as usize].bit_fields;
-    (!all.is_empty()).then(|| all.iter().filter(|bits| !bits.name.is_empty()).cloned().collect())
+    let field = &b.cx.types[b.cx.types.as_struct(composite)?].fields[index as usize];
+    (!field.bit_fields.is_empty()).then(|| field.named_bit_fields().cloned().collect())
 }
 
 fn flatten(b: &mut Builder, value: Value, wanted: usize, scalars: &mut Scalars) {

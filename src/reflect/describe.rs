@@ -121,7 +121,7 @@ impl Describer<'_> {
 
 /// The field, or each named bit-field that it holds with its bits.
 pub fn names(field: &crate::types::Field) -> impl Iterator<Item = (&String, Option<std::ops::Range<u32>>)> {
-    let named = field.bit_fields.iter().filter(|bits| !bits.name.is_empty());
+    let named = field.named_bit_fields();
     let bit_fields = named.map(|bits| (&bits.name, Some(bits.offset.into()..u32::from(bits.offset + bits.width))));
     field.bit_fields.is_empty().then_some((&field.name, None)).into_iter().chain(bit_fields)
 }

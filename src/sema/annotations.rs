@@ -12,6 +12,11 @@ use crate::syntax::ast::{self, Ident, Modifiers};
 use crate::target::{Stages, Target};
 use crate::types::{Scalar, Ty};
 
+/// Whether it is one of the `cN` of a constant buffer.
+pub fn is_constant_register(&(letter, number): &(char, u32)) -> bool {
+    letter == 'c' && number < 4096
+}
+
 /// One `register(…)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Register {
@@ -270,8 +275,7 @@ impl<'a> Checker<'a, '_> {
                 ast::ExprKind::Member(register, lane) => (register, &self.symbols[lane.ident.name]),
                 _ => (arg, "x"),
             };
-            let (_, number) =
-                lettered_number(self.word(register)?).filter(|&(letter, number)| letter == 'c' && number < 4096)?;
+            let (_, number) = lettered_number(self.word(register)?).filter(is_constant_register)?;
             let lane = ["x", "y", "z", "w", "r", "g", "b", "a"].iter().position(|&known| known == lane)?;
             Some(16 * number + 4 * (lane as u32 % 4))
         };

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::annotations::{Annotations, Register};
+use super::annotations::{Annotations, Register, is_constant_register};
 use super::scopes::Entity;
 use super::tree::{Attributes, Expr, ExprKind, Global, Storage};
 use super::variables::Variable;
@@ -247,11 +247,7 @@ impl<'a> Checker<'a, '_> {
         if is_global {
             self.note_qualifier(self.scopes.namespace(), span);
         }
-        let by_register = annotations
-            .registers
-            .iter()
-            .filter_map(|register| register.slot)
-            .find(|&(letter, number)| letter == 'c' && number < 4096);
+        let by_register = annotations.registers.iter().filter_map(|register| register.slot).find(is_constant_register);
         let pack_offset = match (is_global, annotations.pack_offset) {
             (true, Some((_, span))) => {
                 self.report(

@@ -94,8 +94,7 @@ impl<'a> Checker<'a, '_> {
         if only == self.options.target {
             return Ok(());
         }
-        let (has, lacks) = if only == Target::Spirv { ("SPIR-V", "DXIL") } else { ("DXIL", "SPIR-V") };
-        self.error(Code::OtherTarget, span, format!("`{name}` exists in {has}, and not in {lacks}"))
+        self.fail(only.alone_has(format_args!("`{name}`"), span))
     }
 
     fn resource_type(&mut self, mut resource: Resource, args: &[Argument], span: Span) -> Checked<Ty> {

@@ -88,9 +88,8 @@ impl<'a> Checker<'a, '_> {
             let made = self.constructor(to.ty, written, matches!(meaning, Meaning::Builtin(_)), span)?;
             return Ok(self.with_coherence(made, to.is_coherent));
         }
-        let uses = self.scopes.position.dependent_uses;
-        let args = self.expressions(written);
-        let (named, args, is_dependent) = (named?, args?, self.scopes.position.dependent_uses != uses);
+        let (args, is_dependent) = self.noting_dependence(|this| this.expressions(written));
+        let (named, args) = (named?, args?);
         let naming = match callee.kind {
             ast::ExprKind::Path(path) if !path.qualifiers().is_empty() => Naming::Qualified,
             ast::ExprKind::Path(path) if path.rest().global => Naming::Global,

@@ -2,9 +2,9 @@
 
 use super::conversion::{self, Cost, TIE_BREAK, TRUNCATION};
 use super::tree::{Expr, ExprKind};
-use super::{Checked, Checker, known};
+use super::{Checked, Checker, constant, known};
 use crate::base::{Code, Diagnostic, Span, Warning};
-use crate::ir::{Op, eval};
+use crate::ir::Op;
 use crate::target::LanguageVersion;
 use crate::types::{Resource, Scalar, Shape, Ty, TyKind};
 
@@ -183,8 +183,7 @@ impl<'a> Checker<'a, '_> {
         let (from, span) = (expr.ty, expr.span);
         if let (ExprKind::Constant(bits), Some(source)) = (expr.kind, self.constant_scalar(from))
             && let Some(target) = self.constant_scalar(to).or(to.as_numeric().map(|numeric| numeric.0))
-            && let Some(bits) =
-                if source == target { Some(bits) } else { eval::scalar(Op::Convert, source, target, &[bits]) }
+            && let Some((_, bits)) = constant::convert((source, bits), target)
         {
             let is_whole = self.constant_scalar(to).is_some();
             let constant = self.value(ExprKind::Constant(bits), if is_whole { to } else { Ty::scalar(target) }, span);

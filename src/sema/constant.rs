@@ -25,7 +25,7 @@ pub fn apply(op: Op, operands: &[Leaf], result: Scalar) -> Option<u64> {
     }
 }
 
-fn convert((from, bits): Leaf, to: Scalar) -> Option<Leaf> {
+pub(super) fn convert((from, bits): Leaf, to: Scalar) -> Option<Leaf> {
     Some((to, if from == to { bits } else { eval::scalar(Op::Convert, from, to, &[bits])? }))
 }
 

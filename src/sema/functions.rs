@@ -283,11 +283,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn names_dependent_type(&mut self, param: &ast::Param<'a>) -> bool {
-        let uses = self.scopes.position.dependent_uses;
-        let _ = self.trial(|this| {
+        let resolve = |this: &mut Self| {
             this.resolve_type(param.ty).and_then(|ty| this.with_dimensions(ty, param.declarator.dimensions))
-        });
-        self.scopes.position.dependent_uses != uses
+        };
+        self.noting_dependence(|this| this.trial(resolve)).1
     }
 
     fn param_local(&mut self, param: &Param) -> Local {

@@ -174,9 +174,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn inherit(&mut self, id: StructId, path: &ast::Path<'a>, storage: &mut Storage<'a>) -> Checked<()> {
-        let uses = self.scopes.position.dependent_uses;
-        let base = self.type_named(path)?.ty;
-        let is_dependent = self.scopes.position.dependent_uses != uses;
+        let (base, is_dependent) = self.noting_dependence(|this| this.type_named(path));
+        let base = base?.ty;
         let Some(base_id) = self.program.types.as_struct(base) else {
             return self.error(
                 Code::InvalidBase,

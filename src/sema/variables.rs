@@ -53,9 +53,9 @@ impl<'a> Checker<'a, '_> {
                 format!("expected a type before `{}`", &self.symbols[ident.name]),
             );
         }
-        let (uses, is_deduced) = (self.scopes.position.dependent_uses, self.is_auto(written));
-        let base = if is_deduced { Ok(Ty::VOID.into()) } else { self.resolve_type(written) };
-        let is_dependent = self.scopes.position.dependent_uses != uses;
+        let is_deduced = self.is_auto(written);
+        let (base, is_dependent) =
+            self.noting_dependence(|this| if is_deduced { Ok(Ty::VOID.into()) } else { this.resolve_type(written) });
         let names_nothing =
             matches!(written.kind, TypeKind::Named(_) | TypeKind::Struct(ast::Struct { name: None, .. }));
         if declarators.is_empty() && names_nothing && base.is_ok() {
@@ -68,13 +68,11 @@ impl<'a> Checker<'a, '_> {
             let name = declarator
                 .name
                 .map_or_else(|| Ident { name: self.symbols.intern(""), span: declarator.span }, |path| path.ident);
-            let uses = self.scopes.position.dependent_uses;
-            let qualified = match is_deduced {
-                true => self.deduced_type(written, declarator),
-                false => base.and_then(|base| self.with_dimensions(base, declarator.dimensions)),
-            };
-            let (is_dependent, modifiers) =
-                (is_dependent || self.scopes.position.dependent_uses != uses, written.modifiers);
+            let (qualified, has_dependent_part) = self.noting_dependence(|this| match is_deduced {
+                true => this.deduced_type(written, declarator),
+                false => base.and_then(|base| this.with_dimensions(base, declarator.dimensions)),
+            });
+            let (is_dependent, modifiers) = (is_dependent || has_dependent_part, written.modifiers);
             let declared = qualified.and_then(|qualified| {
                 declare(
                     self,

@@ -8,7 +8,7 @@ use super::globals::Globals;
 use super::modes::Modes;
 use super::resources::Resources;
 use super::varyings::Varyings;
-use super::{control, features, primitives, rays, wave};
+use super::{control, features, rays, wave};
 use crate::base::{Arena, Code, Diagnostic, Diagnostics, Result, Warning};
 use crate::ir::{Context, EntryPoint, Function, GlobalId, Inst, Mesh};
 use crate::target::Stage;
@@ -81,7 +81,7 @@ pub fn emit(
         modes: Modes::declare(b, point, id)?,
         streams: point.geometry.as_ref().map_or(0, |geometry| geometry.streams.len()),
         mesh: point.mesh,
-        payload: primitives::shared_payload(function),
+        payload: point.mesh_payload(function).and_then(|payload| payload.as_global()),
     };
     resources.keep_unused(b)?;
 

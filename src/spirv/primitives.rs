@@ -10,19 +10,8 @@ use super::function::Emitter;
 use super::writer::ids;
 use super::{control, features, wave};
 use crate::base::{Code, Diagnostic, Result};
-use crate::ir::{Barrier, Emit, Function, GlobalId, Inst, Op};
+use crate::ir::{Barrier, Emit, Inst};
 use crate::types::Ty;
-
-/// The groupshared variable that `DispatchMesh` passes on.
-pub fn shared_payload(function: &Function) -> Option<GlobalId> {
-    let mut found = None;
-    function.walk(function.body, &mut |_, inst| {
-        if inst.op == Op::Emit(Emit::DispatchMesh) {
-            found = found.or(inst.args[3].as_global());
-        }
-    });
-    found
-}
 
 pub fn emit(e: &mut Emitter, op: Emit, inst: &Inst) -> Result<()> {
     let is_nv = features::has_nv_meshes(e.b.spirv());

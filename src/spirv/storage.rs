@@ -1,5 +1,6 @@
 //! The types that values have in buffers, and the conversions to and from them. Majorness has an effect only here.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rspirv::spirv::{Decoration, Op, Word};
@@ -213,25 +214,22 @@ impl Storage {
     pub fn declare_struct(&mut self, b: &mut Builder, id: StructId, laid: Laid, name: &str) -> Result<Form> {
         let (types, rule) = (&b.cx.types, laid.rule);
         let (fields, layout) = (&types[id].fields, types.struct_layout(id, rule));
-        let size = |index: usize| types.layout(fields[index].ty, fields[index].majorness, rule).size;
-        let mut by_offset: Vec<usize> = (0..fields.len()).filter(|&index| size(index) > 0).collect();
-        by_offset.sort_by_key(|&index| layout.offsets[index]);
+        let by_offset = types.fields_by_offset(id, rule);
 
         let mut forms: Vec<Option<Form>> = vec![None; fields.len()];
-        for (position, &index) in by_offset.iter().enumerate() {
-            let (field, offset) = (&fields[index], layout.offsets[index]);
-            let (end, next) = (offset.saturating_add(size(index)), by_offset.get(position + 1));
+        for (position, &(index, Range { start: offset, end })) in by_offset.iter().enumerate() {
+            let (field, next) = (&fields[index], by_offset.get(position + 1).map(|&(next, _)| next));
             if !types.may_start_at(offset, field.ty, field.majorness, rule) {
                 let message = format!("`{}` cannot start at byte {offset} in this layout", field.name);
                 return Err(Diagnostic::error(Code::VulkanOffset, field.span, message).into());
             }
-            if let Some(&next) = next.filter(|&&next| layout.offsets[next] < end) {
+            if let Some(next) = next.filter(|&next| layout.offsets[next] < end) {
                 let message = format!("`{}` overlaps `{}`", fields[next].name, field.name);
                 let error = Diagnostic::error(Code::VulkanOffset, fields[next].span, message);
                 return Err(error.related(field.span, format!("this takes bytes {offset} to {}", end - 1)).into());
             }
             let shares_tail = rule == LayoutRule::Registers
-                && next.map_or(laid.shares_tail, |&next| layout.offsets[next] < end.next_multiple_of(16));
+                && next.map_or(laid.shares_tail, |next| layout.offsets[next] < end.next_multiple_of(16));
             let member = Laid { majorness: field.majorness, shares_tail, ..laid.part(field.ty, [offset].into_iter()) };
             forms[index] = Some(self.form(b, member)?);
         }

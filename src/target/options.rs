@@ -1,9 +1,11 @@
 //! Everything on the command line that changes the output. The defaults are DXC's.
 
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::Profile;
+use crate::base::{Code, Diagnostic, Span};
 
 /// The form of the compiled shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,6 +16,15 @@ pub enum Target {
     Dxil,
     /// A module for Vulkan.
     Spirv,
+}
+
+impl Target {
+    /// The error for a use of `what`, which only this target has, on the other.
+    pub(crate) fn alone_has(self, what: impl Display, span: Span) -> Diagnostic {
+        let (has, lacks) = if self == Target::Spirv { ("SPIR-V", "DXIL") } else { ("DXIL", "SPIR-V") };
+        Diagnostic::error(Code::OtherTarget, span, format!("{what} exists in {has}, and not in {lacks}"))
+            .help("`#ifdef __spirv__` tells the targets apart")
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -20,22 +20,22 @@ pub enum Stage {
     Callable,
 }
 
-/// Each stage with its profile prefix and its name in `[shader("…")]`.
-const STAGES: [(Stage, &str, &str); 14] = [
-    (Stage::Vertex, "vs", "vertex"),
-    (Stage::Hull, "hs", "hull"),
-    (Stage::Domain, "ds", "domain"),
-    (Stage::Geometry, "gs", "geometry"),
-    (Stage::Pixel, "ps", "pixel"),
-    (Stage::Compute, "cs", "compute"),
-    (Stage::Mesh, "ms", "mesh"),
-    (Stage::Amplification, "as", "amplification"),
-    (Stage::RayGeneration, "lib", "raygeneration"),
-    (Stage::Intersection, "lib", "intersection"),
-    (Stage::AnyHit, "lib", "anyhit"),
-    (Stage::ClosestHit, "lib", "closesthit"),
-    (Stage::Miss, "lib", "miss"),
-    (Stage::Callable, "lib", "callable"),
+/// Each stage with its profile prefix, its name in `[shader("…")]` and Direct3D's number for it.
+const STAGES: [(Stage, &str, &str, u8); 14] = [
+    (Stage::Vertex, "vs", "vertex", 1),
+    (Stage::Hull, "hs", "hull", 3),
+    (Stage::Domain, "ds", "domain", 4),
+    (Stage::Geometry, "gs", "geometry", 2),
+    (Stage::Pixel, "ps", "pixel", 0),
+    (Stage::Compute, "cs", "compute", 5),
+    (Stage::Mesh, "ms", "mesh", 13),
+    (Stage::Amplification, "as", "amplification", 14),
+    (Stage::RayGeneration, "lib", "raygeneration", 7),
+    (Stage::Intersection, "lib", "intersection", 8),
+    (Stage::AnyHit, "lib", "anyhit", 9),
+    (Stage::ClosestHit, "lib", "closesthit", 10),
+    (Stage::Miss, "lib", "miss", 11),
+    (Stage::Callable, "lib", "callable", 12),
 ];
 
 impl Stage {
@@ -55,11 +55,16 @@ impl Stage {
     pub fn name(self) -> &'static str {
         STAGES[self as usize].2
     }
+
+    /// Direct3D's number for a stage, or for a library's own code.
+    pub fn number(stage: Option<Stage>) -> u8 {
+        stage.map_or(6, |stage| STAGES[stage as usize].3)
+    }
 }
 
 bitflags::bitflags! {
     /// A set of stages, with one bit for each in [`Stage`]'s order.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Stages: u16 {
         const VERTEX = 1;
         const HULL = 1 << 1;

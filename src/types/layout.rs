@@ -1,6 +1,7 @@
 //! Where each member, element and matrix entry lies in a buffer. Every offset in the compiler comes from here.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -187,6 +188,19 @@ impl Types {
         let made = Rc::new(self.place_fields(id, rule));
         self.layouts.borrow_mut().insert((id, rule), Rc::clone(&made));
         made
+    }
+
+    /// The position and the bytes of each field that takes room, from the lowest offset.
+    pub fn fields_by_offset(&self, id: StructId, rule: LayoutRule) -> Vec<(usize, Range<u32>)> {
+        let layout = self.struct_layout(id, rule);
+        let fields = self[id].fields.iter().zip(&layout.offsets).enumerate();
+        let mut placed: Vec<_> = fields
+            .map(|(index, (field, &start))| (index, start, self.layout(field.ty, field.majorness, rule).size))
+            .filter(|&(_, _, size)| size > 0)
+            .map(|(index, start, size)| (index, start..start.saturating_add(size)))
+            .collect();
+        placed.sort_by_key(|(_, bytes)| bytes.start);
+        placed
     }
 
     fn place_fields(&self, id: StructId, rule: LayoutRule) -> StructLayout {

@@ -38,9 +38,14 @@ pub struct Field {
 }
 
 impl Field {
+    /// Its bit-fields, without those that are only padding.
+    pub fn named_bit_fields(&self) -> impl Iterator<Item = &BitField> {
+        self.bit_fields.iter().filter(|bits| !bits.name.is_empty())
+    }
+
     /// The declared type of each member that it holds: itself, or its named bit-fields.
     pub fn members(&self) -> impl Iterator<Item = Ty> {
-        let named = self.bit_fields.iter().filter(|bits| !bits.name.is_empty()).map(|bits| bits.declared);
+        let named = self.named_bit_fields().map(|bits| bits.declared);
         self.bit_fields.is_empty().then_some(self.declared).into_iter().chain(named)
     }
 

@@ -35,7 +35,7 @@ impl<'a> Declared<'a> {
         }
     }
 
-    fn role(&self, options: &Options) -> Result<Role> {
+    fn role(&self) -> Result<Role> {
         let name = &self.varying.semantic;
         let place = match self.point {
             Point::PatchConstant => "a patch constant",
@@ -45,12 +45,10 @@ impl<'a> Declared<'a> {
             Point::Between => "in an input vertex",
             _ => "an input",
         };
-        let message = match semantics::role(self.varying.system, self.point) {
-            Some((role, minor)) if minor <= options.profile.model.0 => return Ok(role),
-            Some((_, minor)) => format!("`{name}` needs shader model 6.{minor} or later"),
-            None => format!("`{name}` cannot be {place} of {}", kind::described(self.stage)),
-        };
-        Err(Diagnostic::error(Code::DxilSignature, self.global.span, message).into())
+        semantics::role(self.varying.system, self.point).ok_or_else(|| {
+            let message = format!("`{name}` cannot be {place} of {}", kind::described(self.stage));
+            Diagnostic::error(Code::DxilSignature, self.global.span, message).into()
+        })
     }
 
     fn element(&self, cx: &Context, role: Role) -> Element {
@@ -174,7 +172,7 @@ impl Signatures {
         let (mut signatures, mut view) = (Signatures::default(), None);
         for &id in entry.inputs.iter().chain(&entry.outputs) {
             let declared = Declared::new(&cx.globals[id], entry.stage);
-            let port = match declared.role(options)? {
+            let port = match declared.role()? {
                 Role::Absent(op) => Port::Op(op),
                 Role::Zero => Port::Zero,
                 role => {

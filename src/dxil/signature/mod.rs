@@ -103,9 +103,7 @@ impl Element {
             _ if self.name.len() > LONGEST_SEMANTIC => format!("is longer than {LONGEST_SEMANTIC} characters"),
             _ if self.scalar.bits() == 64 => "cannot have a 64-bit type".into(),
             _ if self.indices.len() > ROWS => format!("takes more than the {ROWS} rows of a signature"),
-            _ if self.indices.iter().any(|&index| index > facts.highest_index) || !self.indices.is_sorted() => {
-                format!("cannot have an index above {}", facts.highest_index)
-            }
+            _ if !self.indices.is_sorted() => format!("cannot have an index above {}", u32::MAX),
             Form::Floats(0) if !float => "must have a floating-point type".into(),
             Form::Floats(1) if !float || self.columns != 1 => "must be a `float`".into(),
             Form::Floats(lanes @ 2..) if !float || self.columns != lanes => format!("must be a `float{lanes}`"),

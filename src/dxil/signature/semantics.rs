@@ -71,13 +71,13 @@ pub enum Role {
     Zero,
 }
 
-/// The role of a semantic and the first shader model 6.N that allows it there.
-pub fn role(system: Option<SystemValue>, point: Point) -> Option<(Role, u8)> {
+/// `None` where DXIL has no such semantic. Lowering has checked its shader model and its indices.
+pub fn role(system: Option<SystemValue>, point: Point) -> Option<Role> {
     use Point::*;
     use Stage::{Amplification, Compute, Domain, Geometry, Hull, Mesh};
     use SystemValue::*;
     let Some(system) = system else {
-        return (!matches!(point, Invocation(_) | PixelOutput)).then_some((Role::Arbitrary, 0));
+        return (!matches!(point, Invocation(_) | PixelOutput)).then_some(Role::Arbitrary);
     };
     let (on_the_way, in_group) = (
         matches!(point, Between | GeometryOutput | PixelInput),
@@ -87,38 +87,36 @@ pub fn role(system: Option<SystemValue>, point: Point) -> Option<(Role, u8)> {
         (
             Position | RenderTargetArrayIndex | ViewportArrayIndex | ClipDistance | CullDistance,
             VertexInput | PatchConstant,
-        ) => (Role::Arbitrary, 0),
-        (VertexId | InstanceId, VertexInput) => (Role::System, 0),
-        (StartVertexLocation, VertexInput) => (Role::Absent(Op::StartVertexLocation), 8),
-        (StartInstanceLocation, VertexInput) => (Role::Absent(Op::StartInstanceLocation), 8),
-        (ViewId, VertexInput | PixelInput | Invocation(Hull | Domain | Geometry | Mesh)) => {
-            (Role::Absent(Op::ViewID), 1)
-        }
-        (InstanceId, _) if on_the_way => (Role::Arbitrary, 0),
-        (Position | RenderTargetArrayIndex | ViewportArrayIndex, _) if on_the_way => (Role::System, 0),
-        (ShadingRate, _) if on_the_way => (Role::System, 4),
-        (ClipDistance | CullDistance, _) if on_the_way || point == MeshVertex => (Role::Distance, 0),
-        (TessFactor | InsideTessFactor, PatchConstant) => (Role::Factor, 0),
-        (OutputControlPointId, Invocation(Hull)) => (Role::Absent(Op::OutputControlPointID), 0),
-        (DomainLocation, Invocation(Domain)) => (Role::Absent(Op::DomainLocation), 0),
-        (PrimitiveId, Invocation(Hull | Domain)) => (Role::Absent(Op::PrimitiveID), 0),
-        (PrimitiveId, Invocation(Geometry)) => (Role::Shadow(Op::PrimitiveID), 0),
-        (GsInstanceId, Invocation(Geometry)) => (Role::Absent(Op::GsInstanceID), 0),
-        (Position, MeshVertex) => (Role::System, 0),
-        (RenderTargetArrayIndex | ViewportArrayIndex | PrimitiveId | ShadingRate, MeshPrimitive) => (Role::System, 0),
-        (CullPrimitive, MeshPrimitive) => (Role::Unpacked, 0),
-        (CullPrimitive, PixelInput) => (Role::Zero, 0),
-        (PrimitiveId | IsFrontFace, GeometryOutput | PixelInput) => (Role::Generated, 0),
-        (SampleIndex, PixelInput) => (Role::Shadow(Op::SampleIndex), 0),
-        (Coverage, PixelInput) => (Role::Absent(Op::Coverage), 0),
-        (InnerCoverage, PixelInput) => (Role::Absent(Op::InnerCoverage), 0),
-        (Barycentrics, PixelInput) => (Role::Unpacked, 1),
-        (Target, PixelOutput) => (Role::Target, 0),
-        (Coverage | Depth | DepthGreaterEqual | DepthLessEqual | StencilRef, PixelOutput) => (Role::Unpacked, 0),
-        (DispatchThreadId, _) if in_group => (Role::Absent(Op::ThreadId), 0),
-        (GroupId, _) if in_group => (Role::Absent(Op::GroupId), 0),
-        (GroupThreadId, _) if in_group => (Role::Absent(Op::ThreadIdInGroup), 0),
-        (GroupIndex, _) if in_group => (Role::Absent(Op::FlattenedThreadIdInGroup), 0),
+        ) => Role::Arbitrary,
+        (VertexId | InstanceId, VertexInput) => Role::System,
+        (StartVertexLocation, VertexInput) => Role::Absent(Op::StartVertexLocation),
+        (StartInstanceLocation, VertexInput) => Role::Absent(Op::StartInstanceLocation),
+        (ViewId, VertexInput | PixelInput | Invocation(Hull | Domain | Geometry | Mesh)) => Role::Absent(Op::ViewID),
+        (InstanceId, _) if on_the_way => Role::Arbitrary,
+        (Position | RenderTargetArrayIndex | ViewportArrayIndex, _) if on_the_way => Role::System,
+        (ShadingRate, _) if on_the_way => Role::System,
+        (ClipDistance | CullDistance, _) if on_the_way || point == MeshVertex => Role::Distance,
+        (TessFactor | InsideTessFactor, PatchConstant) => Role::Factor,
+        (OutputControlPointId, Invocation(Hull)) => Role::Absent(Op::OutputControlPointID),
+        (DomainLocation, Invocation(Domain)) => Role::Absent(Op::DomainLocation),
+        (PrimitiveId, Invocation(Hull | Domain)) => Role::Absent(Op::PrimitiveID),
+        (PrimitiveId, Invocation(Geometry)) => Role::Shadow(Op::PrimitiveID),
+        (GsInstanceId, Invocation(Geometry)) => Role::Absent(Op::GsInstanceID),
+        (Position, MeshVertex) => Role::System,
+        (RenderTargetArrayIndex | ViewportArrayIndex | PrimitiveId | ShadingRate, MeshPrimitive) => Role::System,
+        (CullPrimitive, MeshPrimitive) => Role::Unpacked,
+        (CullPrimitive, PixelInput) => Role::Zero,
+        (PrimitiveId | IsFrontFace, GeometryOutput | PixelInput) => Role::Generated,
+        (SampleIndex, PixelInput) => Role::Shadow(Op::SampleIndex),
+        (Coverage, PixelInput) => Role::Absent(Op::Coverage),
+        (InnerCoverage, PixelInput) => Role::Absent(Op::InnerCoverage),
+        (Barycentrics, PixelInput) => Role::Unpacked,
+        (Target, PixelOutput) => Role::Target,
+        (Coverage | Depth | DepthGreaterEqual | DepthLessEqual | StencilRef, PixelOutput) => Role::Unpacked,
+        (DispatchThreadId, _) if in_group => Role::Absent(Op::ThreadId),
+        (GroupId, _) if in_group => Role::Absent(Op::GroupId),
+        (GroupThreadId, _) if in_group => Role::Absent(Op::ThreadIdInGroup),
+        (GroupIndex, _) if in_group => Role::Absent(Op::FlattenedThreadIdInGroup),
         _ => return None,
     })
 }
@@ -141,36 +139,35 @@ pub struct Facts {
     /// Its number in a signature part, which is Direct3D's `D3D_NAME`.
     pub name: u32,
     pub form: Form,
-    pub highest_index: u32,
 }
 
 /// Only of a system value that can be in a signature.
 pub fn facts(system: Option<SystemValue>) -> Facts {
     use SystemValue::*;
-    let (kind, name, form, highest_index) = match system {
-        Some(VertexId) => (1, 6, Form::Count, 0),
-        Some(InstanceId) => (2, 8, Form::Count, 0),
-        Some(Position) => (3, 1, Form::Floats(4), 0),
-        Some(RenderTargetArrayIndex) => (4, 4, Form::Count, 0),
-        Some(ViewportArrayIndex) => (5, 5, Form::Count, 0),
-        Some(ClipDistance) => (6, 2, Form::Floats(0), u32::MAX),
-        Some(CullDistance) => (7, 3, Form::Floats(0), u32::MAX),
-        Some(PrimitiveId) => (10, 7, Form::Count, 0),
-        Some(SampleIndex) => (12, 10, Form::Count, 0),
-        Some(IsFrontFace) => (13, 9, Form::Count, 0),
-        Some(Coverage) => (14, 66, Form::Count, 0),
-        Some(Target) => (16, 64, Form::Any, 7),
-        Some(Depth) => (17, 65, Form::Floats(1), 0),
-        Some(DepthLessEqual) => (18, 68, Form::Floats(1), 0),
-        Some(DepthGreaterEqual) => (19, 67, Form::Floats(1), 0),
-        Some(StencilRef) => (20, 69, Form::Count, 0),
+    let (kind, name, form) = match system {
+        Some(VertexId) => (1, 6, Form::Count),
+        Some(InstanceId) => (2, 8, Form::Count),
+        Some(Position) => (3, 1, Form::Floats(4)),
+        Some(RenderTargetArrayIndex) => (4, 4, Form::Count),
+        Some(ViewportArrayIndex) => (5, 5, Form::Count),
+        Some(ClipDistance) => (6, 2, Form::Floats(0)),
+        Some(CullDistance) => (7, 3, Form::Floats(0)),
+        Some(PrimitiveId) => (10, 7, Form::Count),
+        Some(SampleIndex) => (12, 10, Form::Count),
+        Some(IsFrontFace) => (13, 9, Form::Count),
+        Some(Coverage) => (14, 66, Form::Count),
+        Some(Target) => (16, 64, Form::Any),
+        Some(Depth) => (17, 65, Form::Floats(1)),
+        Some(DepthLessEqual) => (18, 68, Form::Floats(1)),
+        Some(DepthGreaterEqual) => (19, 67, Form::Floats(1)),
+        Some(StencilRef) => (20, 69, Form::Count),
         // The names of these two depend on the domain.
-        Some(TessFactor) => (25, 0, Form::Floats(1), 3),
-        Some(InsideTessFactor) => (26, 0, Form::Floats(1), 1),
-        Some(Barycentrics) => (28, 23, Form::Floats(3), 1),
-        Some(ShadingRate) => (29, 24, Form::Count, 0),
-        Some(CullPrimitive) => (30, 25, Form::Flag, 0),
-        _ => (0, 0, Form::Any, u32::MAX),
+        Some(TessFactor) => (25, 0, Form::Floats(1)),
+        Some(InsideTessFactor) => (26, 0, Form::Floats(1)),
+        Some(Barycentrics) => (28, 23, Form::Floats(3)),
+        Some(ShadingRate) => (29, 24, Form::Count),
+        Some(CullPrimitive) => (30, 25, Form::Flag),
+        _ => (0, 0, Form::Any),
     };
-    Facts { kind, name, form, highest_index }
+    Facts { kind, name, form }
 }

@@ -38,8 +38,7 @@ use super::resources::Resources;
 use super::signature::Signatures;
 use crate::base::{Arena, Result, limits};
 use crate::ir::{
-    self, BlockId, Context, EntryPoint, Flags, Function, FunctionId, GlobalId, GlobalKind, Inst, LocalId, Op, Passed,
-    Prototype, Ray,
+    self, BlockId, Context, EntryPoint, Flags, Function, FunctionId, GlobalId, Inst, LocalId, Op, Prototype, Ray,
 };
 use crate::target::{Majorness, Options};
 use crate::types::Ty;
@@ -66,8 +65,7 @@ fn arguments(b: &mut Builder, operands: &[Operand]) -> Lanes {
 /// Whose code a function is.
 #[derive(Clone, Copy)]
 pub enum Root<'a> {
-    /// With what the function's parameters point to.
-    Entry(&'a EntryPoint, &'a Signatures, &'a [Passed]),
+    Entry(&'a EntryPoint, &'a Signatures),
     Export(&'a Prototype),
 }
 
@@ -111,7 +109,7 @@ impl<'a, 'b> Translation<'a, 'b> {
     /// Fills the DXIL function with this index.
     pub fn function(&mut self, function: FunctionId, index: u32, root: Root) -> Result<()> {
         let (cx, b, function) = (&self.source.cx, &mut *self.b, &self.source.functions[function]);
-        b.start_function(index, if let Root::Entry(entry, ..) = root { Some(entry.stage) } else { None });
+        b.start_function(index, if let Root::Entry(entry, _) = root { Some(entry.stage) } else { None });
         (b.loc, b.precise) = (function.span.into(), false);
         let mut start = Join::new(b);
         start.add_edge(b, Lanes::new());
@@ -168,11 +166,8 @@ impl<'a> Walk<'a, '_> {
     /// Gives the DXIL function's parameters to what stands for them in the IR.
     fn receive(&mut self) {
         match self.root {
-            Root::Entry(entry, _, parameters) => {
-                for (&passed, pointer) in parameters.iter().zip(self.b.parameters()) {
-                    let is_it =
-                        |id: &&GlobalId| matches!(self.cx.globals[**id].kind, GlobalKind::Passed(it) if it == passed);
-                    let &id = entry.passed.iter().find(is_it).expect("the function was declared from these");
+            Root::Entry(entry, _) => {
+                for (&id, pointer) in entry.ray_parameters().iter().zip(self.b.parameters()) {
                     let memory = Exposed::new(&self.cx.types, pointer, self.cx.globals[id].ty, Majorness::default());
                     self.exposed.insert(id.into(), memory);
                 }

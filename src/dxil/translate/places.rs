@@ -22,7 +22,7 @@ impl<'a> Walk<'a, '_> {
     where
         'a: 'p,
     {
-        let Root::Entry(_, signatures, _) = self.root else { unreachable!("only an entry point has varyings") };
+        let Root::Entry(_, signatures) = self.root else { unreachable!("only an entry point has varyings") };
         Slot::all(self.b, &self.cx.types, varying, signatures.port(id), self.cx.globals[id].ty, path)
     }
 

@@ -170,6 +170,14 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Runs `check`, and tells whether it used anything that depends on a template's parameters.
+    #[inline]
+    pub(super) fn noting_dependence<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let uses = self.scopes.position.dependent_uses;
+        let result = check(self);
+        (result, self.scopes.position.dependent_uses != uses)
+    }
+
     fn new_origin(&mut self, span: Span) -> Checked<Id<Origin>> {
         let parent = self.templates.origin;
         let depth = parent.map_or(1, |parent| self.templates.origins[parent].depth + 1);

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::macros::Builtin;
-use crate::target::{LanguageVersion, Options, ProfileKind, Stage, Target};
+use crate::target::{LanguageVersion, Options, ProfileKind, Stage, Stages, Target};
 
 pub const BUILTINS: [(&str, Builtin); 6] = [
     ("__LINE__", Builtin::Line),
@@ -51,22 +51,15 @@ pub fn definitions(options: &Options) -> String {
         LanguageVersion::V202x => 2029,
     };
     let stage = match options.profile.kind {
-        ProfileKind::Shader(Stage::Pixel) => 0,
-        ProfileKind::Shader(Stage::Vertex) => 1,
-        ProfileKind::Shader(Stage::Geometry) => 2,
-        ProfileKind::Shader(Stage::Hull) => 3,
-        ProfileKind::Shader(Stage::Domain) => 4,
-        ProfileKind::Shader(Stage::Compute) => 5,
-        ProfileKind::Shader(Stage::Mesh) => 13,
-        ProfileKind::Shader(Stage::Amplification) => 14,
+        ProfileKind::Shader(stage) if !Stages::RAYS.has(stage) => Some(stage),
         // A library, which is also the only home of the ray tracing stages.
-        _ => 6,
+        _ => None,
     };
     let spirv = options.target == Target::Spirv;
     let chosen = [
         ("__HLSL_VERSION", version, true),
         ("__HLSL_ENABLE_16_BIT", 1, options.native_16bit),
-        ("__SHADER_TARGET_STAGE", stage, true),
+        ("__SHADER_TARGET_STAGE", Stage::number(stage).into(), true),
         ("__SHADER_TARGET_MAJOR", 6, true),
         ("__SHADER_TARGET_MINOR", options.profile.model.0.into(), true),
         ("__spirv__", 1, spirv),
