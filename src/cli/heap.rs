@@ -26,19 +26,18 @@ fn use_huge_pages(bytes: usize) {
     const HUGE_PAGE: usize = 2 << 20;
     // A larger block would not come from the heap.
     const BLOCK: usize = KEPT - HUGE_PAGE;
-    let take = |_| {
+    let take = || {
         let mut block = Vec::<u8>::new();
-        block.try_reserve_exact(BLOCK).ok().map(|()| block)
+        block.try_reserve_exact(BLOCK).ok()?;
+        kevy_madvise::advise_hugepage(block.as_ptr(), BLOCK);
+        Some(block)
     };
-    let mut blocks: Vec<_> = (0..bytes / BLOCK).map_while(take).collect();
-    blocks.iter().for_each(|block| kevy_madvise::advise_hugepage(block.as_ptr(), BLOCK));
+    let Some(mut first) = take() else { return };
+    let mut rest: Vec<_> = std::iter::from_fn(take).take(bytes / BLOCK - 1).collect();
     // What lies before the first huge page stays taken, and is never touched.
-    if let Some(mut first) = (!blocks.is_empty()).then(|| blocks.remove(0)) {
-        first.shrink_to(first.as_ptr().align_offset(HUGE_PAGE));
-        std::mem::forget(black_box(first));
-    }
-    // So does the last of several blocks, or glibc would give them all back.
-    std::mem::forget(black_box(blocks.pop()));
+    first.shrink_to(first.as_ptr().align_offset(HUGE_PAGE));
+    // So does the last of several blocks, or glibc would give them all back to the system.
+    std::mem::forget(black_box((first, rest.pop())));
 }
 
 #[cfg(not(target_os = "linux"))]

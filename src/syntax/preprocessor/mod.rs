@@ -22,9 +22,6 @@ use crate::base::files::FileSystem;
 use crate::base::{Code, Diagnostic, Diagnostics, Result, SourceFile, SourceMap, Span, Symbols};
 use crate::target::{Options, ProfileKind};
 
-/// Room that is never touched costs nothing, but to move a full vector touches new pages.
-const FIRST_TOKENS: usize = 16 << 10;
-
 #[derive(Debug, Default)]
 pub struct Preprocessed {
     pub tokens: Vec<Token>,
@@ -75,7 +72,6 @@ fn read_all(
             None => fault,
         }
     })?;
-    output.tokens.reserve(FIRST_TOKENS);
     for (name, builtin) in predefined::BUILTINS {
         expander.macros.define_builtin(expander.symbols.intern(name), builtin);
     }
