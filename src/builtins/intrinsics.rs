@@ -3,7 +3,7 @@
 use super::signature::Elements::{
     self, Any, Floats, FloatsAndDouble, Integers, NarrowIntegers, NarrowSigned, Numbers, Unsigned, Width,
 };
-use super::signature::Shapes::{self, Matrices, Product, Squares, Vectors};
+use super::signature::Shapes::{self, Matrices, Pairs, Product, Squares, Vectors};
 use super::signature::Step::{self, Each, Native, Perform, Whole};
 use super::signature::{Form, Intrinsic, Passing, Slot};
 use super::{bits, geometry, numeric};
@@ -103,7 +103,7 @@ const BITCAST: &[Step] = &[Each(bits::reinterpret)];
 
 #[rustfmt::skip]
 pub static TABLE: &[Intrinsic] = &[
-    row("AddUint64", Any, &[UINTS, UINTS], UINTS, &[Each(bits::add_uint64)]).on(Vectors),
+    row("AddUint64", Any, &[UINTS, UINTS], UINTS, &[Each(bits::add_uint64)]).on(Pairs),
     void("AllMemoryBarrier", Any, &[], &[Perform(barrier::<{ GROUP | DEVICE }>)]),
     void("AllMemoryBarrierWithGroupSync", Any, &[], &[Perform(barrier::<{ GROUP | DEVICE | SYNC }>)]),
     void("Barrier", Any, &[FLAGS, FLAGS], &[Perform(barrier_by_flags)]).since(8),

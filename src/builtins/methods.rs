@@ -182,6 +182,13 @@ impl Method {
         (present(self.required).chain(present(self.optional)), present(self.required).count())
     }
 
+    /// Whether the role is one number on every receiver. A location on a line is rather a vector of one.
+    pub fn takes_scalar(&self, role: Role) -> bool {
+        use Role::*;
+        matches!(role, Compare | Bias | Level | MipLevel | Clamp | Sample | Address)
+            || role == Value && matches!(self.action, Action::Atomic(..))
+    }
+
     const fn only(self, target: Target) -> Method {
         Method { only: Some(target), ..self }
     }

@@ -124,6 +124,8 @@ pub enum Shapes {
     Any,
     /// Scalars too.
     Vectors,
+    /// Two lanes or four.
+    Pairs,
     Matrices,
     Squares,
     /// `mul`, whose operands have shapes of their own.

@@ -40,6 +40,7 @@ fn the_book_lists_every_intrinsic() {
         let shapes = match row.shapes {
             Shapes::Any => "",
             Shapes::Vectors => "; scalars and vectors",
+            Shapes::Pairs => "; vectors of two lanes or four",
             Shapes::Matrices => "; matrices",
             Shapes::Squares => "; square matrices",
             Shapes::Product => "; each operand has its own shape",
@@ -47,6 +48,8 @@ fn the_book_lists_every_intrinsic() {
         let is_generic = row.params.iter().any(|slot| slot.element.is_none());
         let elements = if is_generic || row.elements != Elements::Any {
             format!("{}{shapes}", row.elements.description())
+        } else if row.shapes == Shapes::Pairs {
+            shapes.trim_start_matches("; ").into()
         } else {
             String::new()
         };

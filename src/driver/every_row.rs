@@ -116,6 +116,7 @@ fn shapes(row: &Intrinsic) -> &'static [Shape] {
         _ if row.name == "AddUint64" => &[Shape::Vector(2), Shape::Vector(4)],
         Shapes::Any => &[Shape::Scalar, Shape::Vector(3), Shape::Matrix(2, 3)],
         Shapes::Vectors => &[Shape::Scalar, Shape::Vector(3)],
+        Shapes::Pairs => &[Shape::Vector(2), Shape::Vector(4)],
         Shapes::Matrices => &[Shape::Matrix(2, 3), Shape::Matrix(1, 4)],
         Shapes::Squares => &[Shape::Matrix(1, 1), Shape::Matrix(2, 2), Shape::Matrix(3, 3), Shape::Matrix(4, 4)],
         Shapes::Product => &[Shape::Scalar, Shape::Vector(3), Shape::Matrix(3, 3)],

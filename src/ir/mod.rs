@@ -45,7 +45,6 @@ mod function;
 mod inline;
 mod interface;
 mod library;
-
 mod module;
 mod op;
 mod pipeline;

@@ -60,6 +60,9 @@ fn settle_shape(row: &Intrinsic, given: &[(Slot, Ty)]) -> Result<Shape, Misfit> 
             Ok(Shape::Vector(shape.count()))
         }
         (Shapes::Vectors, Shape::Matrix(..)) => Err(Misfit::Other("it takes vectors, not matrices".into())),
+        (Shapes::Pairs, _) if !matches!(shape, Shape::Vector(2 | 4)) => {
+            Err(Misfit::Other("it takes vectors of two lanes or four".into()))
+        }
         (Shapes::Matrices | Shapes::Squares, Shape::Scalar) => Ok(Shape::Matrix(1, 1)),
         (Shapes::Matrices | Shapes::Squares, Shape::Vector(_)) => Err(Misfit::Other("it takes a matrix".into())),
         (Shapes::Squares, Shape::Matrix(rows, columns)) => Ok(Shape::Matrix(rows.min(columns), rows.min(columns))),
@@ -111,6 +114,7 @@ impl<'a> Checker<'a, '_> {
                 row.result.map_or(Ty::VOID, |slot| slot.instantiate(element, shape)),
             )
         };
+        self.keep_lanes(row.params.iter().map(|slot| slot.form == Form::Fixed(Shape::Scalar)), &params, args)?;
         // `h * sqrt(2.0)` stays `half`, as `h * 1.4` does.
         if is_literal
             && row.result.is_some_and(|slot| slot.element.is_none())
@@ -123,6 +127,23 @@ impl<'a> Checker<'a, '_> {
             }
         }
         Ok(Signature { cost: self.fit(params.iter().copied(), args)?, params, result })
+    }
+
+    /// A built-in cuts no argument down to a parameter that is always a scalar. `WaveActiveAnyTrue(v > 0)` would test
+    /// only `v.x`.
+    pub(super) fn keep_lanes(
+        &self,
+        is_scalar: impl Iterator<Item = bool>,
+        params: &Params,
+        args: &[&Expr],
+    ) -> Result<(), Misfit> {
+        let is_cut = |(is_scalar, arg): (bool, &&Expr)| {
+            is_scalar && arg.ty.as_numeric().is_some_and(|(_, shape)| shape.count() > 1)
+        };
+        match is_scalar.zip(args).position(is_cut) {
+            Some(index) => Err(Misfit::Argument { index, wanted: params[index].0 }),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn intrinsic_cost(&self, rows: &[Intrinsic], site: Site) -> Option<Cost> {

@@ -30,7 +30,13 @@ impl<'a> Checker<'a, '_> {
             let candidate = self.candidate(method, resource, explicit, site.args);
             let (least, most) = (candidate.required, candidate.params.len());
             let fit = match (least..=most).contains(&site.args.len()) {
-                true => self.fit(candidate.params.iter().copied(), site.args),
+                true => self
+                    .keep_lanes(
+                        method.roles(resource).0.map(|role| method.takes_scalar(role)),
+                        &candidate.params,
+                        site.args,
+                    )
+                    .and_then(|()| self.fit(candidate.params.iter().copied(), site.args)),
                 false => Err(Misfit::Count { least, most }),
             };
             match fit {

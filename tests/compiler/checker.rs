@@ -61,6 +61,32 @@ fn a_failed_cast_gives_both_element_counts() {
 }
 
 #[test]
+fn a_built_in_cuts_no_vector_to_a_scalar_parameter() {
+    let resources = "Texture2D t; Texture1D ramp; SamplerState s; RWByteAddressBuffer b; RWBuffer<int> n;";
+    let calls = [
+        "WaveActiveAnyTrue(v > 0)",
+        "refract(v, v, v.xy)",
+        "InterlockedAdd(n[0], int2(1, 2))",
+        "t.SampleLevel(s, v.xy, v.zw)",
+        "b.Load(uint2(0, 4))",
+        "b.InterlockedOr(0, uint2(1, 2))",
+    ];
+    for call in calls {
+        assert!(only_error(resources, &format!("{call};")).contains("E0410"), "{call}");
+    }
+    let warnings = compile(&pixel(resources, "v = ramp.Sample(s, v.xy);"), PIXEL).warnings;
+    assert!(warnings.contains("truncation"), "{warnings}");
+}
+
+#[test]
+fn add_uint64_takes_whole_pairs_of_words() {
+    for lanes in ["x", "xyz"] {
+        let body = format!("v.{lanes} = AddUint64(asuint(v.{lanes}), 1);");
+        assert!(only_error("", &body).contains("two lanes or four"), "{body}");
+    }
+}
+
+#[test]
 fn a_truncating_product_shows_both_shapes() {
     let warnings = compile(&pixel("float3x3 m;", "v.xyz = mul(m, v);"), PIXEL).warnings;
     assert!(warnings.contains("`float3x3` by `float4`") && warnings.contains("`float3x3` by `float3`"), "{warnings}");
