@@ -56,7 +56,7 @@ fn in_order(folder: &Path, linker: &str) -> io::Result<Vec<String>> {
     const LAST: &str = "*libm*.a:*(.rodata) \
         *(.rodata.*encoding_rs* .rodata.*spirv* .rodata.*unicode* .rodata.*zmij* .rodata.*Debug*)";
     let sections = |name: &str| match name.ends_with(".o") {
-        true => format!("*libc.a:{name}(.text* .rodata*)\n"),
+        true => format!("*.a:{name}(.text*) *libc.a:{name}(.rodata*)\n"),
         false => format!("*(.text.{name} .text.unlikely.{name} .rodata.{name})\n"),
     };
     let exact = include_str!("link_order.txt").lines();
