@@ -28,8 +28,8 @@
 //! exceptions are an `Access` that an `Inline` takes, and the statics that a DXIL library keeps. Every
 //! resource operand is the result of a `Load` from a global, of `HeapResource` or of `Inline`, and nothing else has a
 //! type that holds a resource. `Extract` and `Insert` have constant indices except on vectors. Texture offsets are
-//! constants, except in a gather. Globals that nothing uses are still listed, because Vulkan numbers every declared
-//! resource.
+//! constants, except in a gather and, in DXIL from shader model 6.7, a sample. Globals that nothing uses are still
+//! listed, because Vulkan numbers every declared resource.
 //!
 //! A hull shader's patch function and each of a library's exports is such a function too, though an export has its
 //! parameters and its result. `[noinline]` is inlined like the rest. No instruction names a [`GlobalKind::Bundle`].

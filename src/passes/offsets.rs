@@ -6,9 +6,13 @@ use super::unroll::DEMAND;
 use super::{Unit, at, simplify, split};
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{Binary, Flags, Image, Inst, InstId, Op, Operands, Value};
+use crate::target::{ShaderModel, Target};
 use crate::types::Ty;
 
-/// The offset of an op that takes only a constant. A gather takes any.
+/// From this model on an offset may vary, and its low four bits count as a signed number.
+const VARIABLE_FROM: ShaderModel = ShaderModel(7);
+
+/// The offset of a sample or a load, unless it is constant. A gather takes any.
 fn variable_offset(inst: &Inst) -> Option<Value> {
     let Op::Image(Image::Sample | Image::Load, operands) = inst.op else { return None };
     Some(inst.args[operands.position(Operands::OFFSET)?]).filter(|offset| offset.as_constant().is_none())
@@ -18,11 +22,16 @@ pub fn make_constant(unit: &mut Unit) -> Result<()> {
     if !unit.may_have(|inst| variable_offset(inst).is_some()) {
         return Ok(());
     }
-    edit(unit.cx, unit.function, &mut add_to_coordinate);
+    let may_vary = unit.options.profile.model >= VARIABLE_FROM;
+    edit(unit.cx, unit.function, &mut |editor: &mut Editor, id| add_to_coordinate(editor, id, may_vary));
     simplify::settle(unit)?;
     while demand_unrolling(unit) {
         simplify::settle(unit)?;
         split::run(unit)?;
+    }
+    // Not every device takes an offset that varies, so the loops are unrolled even then. Vulkan takes none.
+    if may_vary && unit.options.target == Target::Dxil {
+        return Ok(());
     }
     let Some(loc) = unit.find(|inst| variable_offset(inst).map(|_| inst.loc)) else { return Ok(()) };
     let error = Diagnostic::error(Code::OffsetNotConstant, loc.span, "a texture offset must be constant")
@@ -32,7 +41,7 @@ pub fn make_constant(unit: &mut Unit) -> Result<()> {
 }
 
 /// A load counts in texels, so its offset is only more coordinate.
-fn add_to_coordinate(editor: &mut Editor, id: InstId) -> bool {
+fn add_to_coordinate(editor: &mut Editor, id: InstId, wraps: bool) -> bool {
     let inst = editor.inst(id);
     let (Op::Image(Image::Load, operands), Some(offset)) = (inst.op, variable_offset(inst)) else { return true };
     let [Some(coordinate_at), Some(offset_at)] =
@@ -44,7 +53,11 @@ fn add_to_coordinate(editor: &mut Editor, id: InstId) -> bool {
     let lanes: Vec<Value> = (0..b.ty(coordinate).lanes())
         .map(|lane| if lane < b.ty(offset).lanes() { b.lane(offset, lane) } else { b.int(Ty::INT, 0) })
         .collect();
-    let step = b.vector(&lanes);
+    let mut step = b.vector(&lanes);
+    if wraps {
+        let high_bits = b.int(b.ty(step), 28);
+        step = [Binary::Shl, Binary::Shr].into_iter().fold(step, |step, shift| b.binary(shift, step, high_bits));
+    }
     let moved = b.binary(Binary::Add, coordinate, step);
     let inst = editor.inst_mut(id);
     inst.args[coordinate_at] = moved;

@@ -60,7 +60,7 @@ fn legal(cx: &Context, function: &Function, inst: &Inst) -> Verdict {
         Op::Extract | Op::Insert if !ty(inst.args[0]).is_vector() => {
             ensure(cx.constants.bits(inst.args[1]).is_some(), "the index is not constant")
         }
-        Op::Image(Image::Sample | Image::Load, operands) => {
+        Op::Image(Image::Load, operands) => {
             let offset = operands.position(Operands::OFFSET).map(|at| inst.args[at]);
             ensure(offset.is_none_or(|offset| offset.as_constant().is_some()), "the offset is not constant")
         }
