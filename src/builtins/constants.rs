@@ -2,8 +2,10 @@
 
 use crate::types::{Scalar, Ty};
 
+pub const UAV_MEMORY: u32 = 1;
+
 pub static INTEGERS: &[(&str, u32)] = &[
-    ("UAV_MEMORY", 1),
+    ("UAV_MEMORY", UAV_MEMORY),
     ("GROUP_SHARED_MEMORY", 2),
     ("NODE_INPUT_MEMORY", 4),
     ("NODE_OUTPUT_MEMORY", 8),

@@ -113,7 +113,6 @@ fn shapes(row: &Intrinsic) -> &'static [Shape] {
         || matches!(row.steps, [Step::AddressLoad | Step::AddressStore]);
     match row.shapes {
         _ if !is_settled => &[Shape::Scalar],
-        _ if row.name == "AddUint64" => &[Shape::Vector(2), Shape::Vector(4)],
         Shapes::Any => &[Shape::Scalar, Shape::Vector(3), Shape::Matrix(2, 3)],
         Shapes::Vectors => &[Shape::Scalar, Shape::Vector(3)],
         Shapes::Pairs => &[Shape::Vector(2), Shape::Vector(4)],

@@ -9,10 +9,11 @@ use super::overloads::Misfit;
 use super::tree::{Callee, Direction, Expr, ExprKind, Storage};
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span, Warning};
+use crate::builtins::constants::UAV_MEMORY;
 use crate::builtins::signature::{Form, Intrinsic, Passing, Shapes, Slot, Step};
 use crate::ir::Op;
 use crate::target::{LanguageVersion, Majorness};
-use crate::types::{Object, Scalar, Shape, Ty};
+use crate::types::{Object, Resource, Scalar, Shape, Ty};
 
 struct Signature {
     params: Params,
@@ -166,6 +167,15 @@ impl<'a> Checker<'a, '_> {
                     if self.program.types.as_resource(then.ty).is_some() =>
                 {
                     self.conditional(test, then, otherwise, site.span)
+                }
+                // `Barrier` also takes a writable resource, and then fences them all.
+                (_, &[memory, semantics])
+                    if rows[0].name == "Barrier"
+                        && self.program.types.as_resource(memory.ty).is_some_and(Resource::is_writable) =>
+                {
+                    let all = self.constant(Scalar::U32, UAV_MEMORY.into(), memory.span);
+                    let barrier = self.intrinsic_call(rows, Site { args: &[all, semantics], ..site })?;
+                    Ok(self.value(ExprKind::Sequence(memory, barrier), Ty::VOID, site.span))
                 }
                 _ => {
                     let rejected = rows
