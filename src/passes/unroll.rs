@@ -34,9 +34,7 @@ pub struct Unrolling {
 impl Unrolling {
     pub fn of(cx: &Context, function: &Function, inst: &Inst, target: Target) -> Option<Unrolling> {
         let (Op::Loop(Hint::Unroll(bound)), false) = (inst.op, inst.flags.contains(Flags::ROLLED)) else { return None };
-        let mut search =
-            Guards { function, inner: FxHashSet::default(), varying: FxHashSet::default(), found: Vec::new() };
-        search.leaves(inst.blocks.at(0));
+        let search = Guards::of(function, inst);
         let most = bound.map_or(u64::MAX, u64::from).min(limits::UNROLLED_TRIPS.most);
         let copies_loops = target == Target::Dxil || inst.op == DEMAND;
         let is_wanted = copies_loops || search.is_plain_count(inst.blocks.at(0)) || search.picks_resources(cx);
@@ -65,7 +63,14 @@ struct Guards<'a> {
     found: Vec<Value>,
 }
 
-impl Guards<'_> {
+impl<'a> Guards<'a> {
+    fn of(function: &'a Function, inst: &Inst) -> Guards<'a> {
+        let mut search =
+            Guards { function, inner: FxHashSet::default(), varying: FxHashSet::default(), found: Vec::new() };
+        search.leaves(inst.blocks.at(0));
+        search
+    }
+
     /// Whether the block can leave the loop.
     fn leaves(&mut self, block: BlockId) -> bool {
         let (function, mut leaves) = (self.function, false);
@@ -135,6 +140,21 @@ impl Guards<'_> {
     }
 }
 
+/// Whether the shader works out where the loop ends, as in `i < (n & 3)`. DXC proves that some of these make few trips,
+/// and unrolls them.
+fn has_computed_end(function: &Function, inst: &Inst) -> bool {
+    fn is_computed(function: &Function, value: Value) -> bool {
+        function.producer(value).is_some_and(|inst| match inst.op {
+            Op::Convert | Op::Extract => is_computed(function, inst.args[0]),
+            op => matches!(op, Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Select) || !inst.blocks.is_empty(),
+        })
+    }
+    (Guards::of(function, inst).with_causes().into_iter())
+        .filter_map(|guard| function.producer(guard.into()).filter(|test| matches!(test.op, Op::Compare(_))))
+        .flat_map(|test| &test.args)
+        .any(|&operand| is_computed(function, operand))
+}
+
 /// To Vulkan `[unroll]` is a hint. To Direct3D it is a demand, unless it gives a count or the language is HLSL 2016.
 pub fn check(unit: &mut Unit) -> Result<()> {
     let demand = Op::Loop(Hint::Unroll(None));
@@ -142,7 +162,10 @@ pub fn check(unit: &mut Unit) -> Result<()> {
     if !demands || !unit.may_have(|inst| inst.op == demand) {
         return Ok(());
     }
-    let Some((loc, flags)) = unit.find(|inst| (inst.op == demand).then_some((inst.loc, inst.flags))) else {
+    let fails = |inst: &Inst| {
+        inst.op == demand && (inst.flags.contains(Flags::ROLLED) || !has_computed_end(unit.function, inst))
+    };
+    let Some((loc, flags)) = unit.find(|inst| fails(inst).then_some((inst.loc, inst.flags))) else {
         return Ok(());
     };
     let cause = match flags.contains(Flags::ROLLED) {
