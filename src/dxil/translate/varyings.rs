@@ -6,8 +6,8 @@ use super::offset::Offset;
 use super::{control, scalars};
 use crate::base::Code;
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::llvm::types::{F32, I8, I32, VOID};
-use crate::dxil::llvm::{Cast, Predicate, Type, Value};
+use crate::dxil::llvm::types::{F32, I32, VOID};
+use crate::dxil::llvm::{Predicate, Type, Value};
 use crate::dxil::ops::Op;
 use crate::dxil::signature::{Port, Side};
 use crate::ir::{Interpolant, Interpolation, Rate, SystemValue, Varying};
@@ -137,14 +137,13 @@ impl<'a> Slot<'a> {
     pub fn interpolate(&self, b: &mut Builder, point: Interpolant, operand: &[Value]) -> Lanes {
         let (scalar, mut more) = (self.scalar(), operand.iter().map(|&lane| b.defined(lane)).collect::<Lanes>());
         let flat = self.varying.interpolation.map_or(!scalar.is_float(), |written| written == Interpolation::Flat);
+        let vertex = more.first().and_then(|&vertex| b.module.bits(vertex)).filter(|&vertex| vertex < 3);
         let (op, fault) = match point {
             Interpolant::Vertex if !flat => {
                 (Op::AttributeAtVertex, Some("must be `nointerpolation` to be read at a vertex"))
             }
             Interpolant::Vertex => {
-                let is_outside = b.module.bits(more[0]).is_some_and(|vertex| vertex > 2);
-                more[0] = b.cast(Cast::Trunc, more[0], I8);
-                (Op::AttributeAtVertex, is_outside.then_some("can be read only at vertex 0, 1 or 2"))
+                (Op::AttributeAtVertex, vertex.is_none().then_some("can be read only at a constant vertex: 0, 1 or 2"))
             }
             _ if flat || self.varying.system == Some(SystemValue::Position) => {
                 (Op::EvalCentroid, Some("cannot be evaluated"))
@@ -153,6 +152,9 @@ impl<'a> Slot<'a> {
             Interpolant::Sample => (Op::EvalSampleIndex, None),
             Interpolant::Snapped => (Op::EvalSnapped, None),
         };
+        if op == Op::AttributeAtVertex {
+            more[0] = b.module.byte(vertex.unwrap_or(0) as u8);
+        }
         let fault = fault.or(matches!(self.port, Port::Op(_) | Port::Zero).then_some("is not interpolated"));
         let read = |cell| {
             let value = match fault {

@@ -49,7 +49,6 @@ const ROWS: &[(u8, &str, &str)] = &[
     (0, "r = EvaluateAttributeSnapped(v, u.xy);", "evalSnapped.f32(i32 87,"),
     (0, "r = EvaluateAttributeAtSample(v.y, u.x) + EvaluateAttributeCentroid(v);", "evalSampleIndex.f32(i32 88,"),
     (1, "r = GetAttributeAtVertex(u.z, 2);", "attributeAtVertex.i32(i32 137, i32 1, i32 0, i8 2, i8 2)"),
-    (1, "r = GetAttributeAtVertex(u.z, u.x);", "attributeAtVertex.i32(i32 137, i32 1, i32 0, i8 2, i8 %"),
     (0, "r.xy = GetRenderTargetSamplePosition(GetRenderTargetSampleCount());", "(i32 76,"),
     (0, "uint status; r = bytes.Load(u.x, status); r.x = CheckAccessFullyMapped(status);", "(i32 71,"),
     (0, "r = WaveActiveBallot(v.x > 0);", "waveActiveBallot(i32 116,"),
