@@ -204,6 +204,6 @@ impl<K, V: Default> IndexMut<Id<K>> for IdMap<K, V> {
 #[inline(never)]
 fn grow_to_hold<V: Default>(values: &mut Vec<V>, index: usize) -> &mut V {
     const FIRST_BYTES: usize = 256;
-    values.resize_with((index + 1).next_power_of_two().max(FIRST_BYTES / size_of::<V>()), V::default);
+    values.resize_with((index + 1 + index / 4).max(FIRST_BYTES / size_of::<V>()), V::default);
     &mut values[index]
 }

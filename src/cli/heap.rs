@@ -12,7 +12,7 @@ const KEPT: usize = 16 << 20;
 
 /// How much heap is asked for in huge pages, once so much source has been read. Clearing one huge page takes as long
 /// as some hundred faults, which less source does not repay. Generated code takes some sixty times its size.
-const HUGE_HEAPS: [(usize, usize); 2] = [(64 << 10, 14 << 20), (1 << 20, 448 << 20)];
+const HUGE_HEAPS: [(usize, usize); 3] = [(64 << 10, 14 << 20), (512 << 10, 84 << 20), (1 << 20, 448 << 20)];
 
 /// glibc gives large blocks back to the system when they are freed, and each page then costs a fault again. Once it has
 /// seen a block freed, it keeps all that are no larger.

@@ -165,7 +165,7 @@ impl Function {
     pub fn new(name: String, span: Span, result: Ty) -> Function {
         let mut blocks = Arena::default();
         let body = blocks.push(Block::default());
-        Function { name, span, result, body, blocks, insts: Arena::with_capacity(16), locals: Arena::with_capacity(16) }
+        Function { name, span, result, body, blocks, insts: Arena::with_capacity(4), locals: Arena::with_capacity(8) }
     }
 
     pub fn add_param(&mut self, block: BlockId, ty: Ty) -> Value {

@@ -82,9 +82,14 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
     let (mut callees, roots) = (std::mem::take(functions), roots(entries, library));
     let is_precise =
         inline::prepare(cx, &mut callees, roots.iter().map(|root| *root.function).collect(), options, diagnostics)?;
-    for Root { function: id, stage, streams } in roots {
+    let mut roots = roots.into_iter().peekable();
+    while let Some(Root { function: id, stage, streams }) = roots.next() {
         let mut budget = Budget::default();
         let copy::Copy { mut function, unsettled } = inline::run(cx, &callees, *id, options, is_precise, &mut budget)?;
+        if roots.peek().is_none() {
+            // The passes take over their pages.
+            callees = Arena::default();
+        }
         let mut unit = Unit { cx, function: &mut function, stage, streams, options, diagnostics, budget, unsettled };
         unit.verify("inline");
         for (name, pass) in PASSES {
