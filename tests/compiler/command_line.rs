@@ -152,6 +152,14 @@ fn empty_words_and_underscores_in_flags_are_taken_as_dxc_takes_them() {
 }
 
 #[test]
+fn a_flag_and_its_value_may_be_one_word_with_spaces_between() {
+    let folder = project();
+    let expected = folder.compiled(USUAL);
+    folder.shell_passes("hlslc '-T ps_6_0' '/E  shade' '-D X=( 2 )' '-HV 2021' '-I ' inc '-Fo with space' a.hlsl");
+    assert!(folder.read("with space") == expected);
+}
+
+#[test]
 fn every_way_of_saving_a_file_gives_the_same_output() {
     let folder = project();
     let expected = folder.compiled(USUAL);

@@ -31,9 +31,13 @@ pub fn split(arguments: Vec<OsString>, known: &[&'static Usage]) -> Result<(Vec<
     Ok((given, words))
 }
 
-/// The value in `Tps_6_0`, `emit=ir` or `j4`. Without an `=`, only DXC's capitalised flags and numbers are joined.
+/// The value in `Tps_6_0`, `T ps_6_0`, `emit=ir` or `j4`. With no `=` or space before it, a value is joined only to DXC's
+/// capitalised flags, or if it is a number.
 fn joined_value<'t>(flag: &Usage, text: &'t str) -> Option<&'t str> {
     let rest = text.strip_prefix(flag.bare_name()).filter(|_| flag.value_count() == 1)?;
+    if rest.starts_with(' ') {
+        return Some(rest.trim_start_matches(' '));
+    }
     let is_joined = flag.bare_name().starts_with(char::is_uppercase) || rest.parse::<u32>().is_ok();
     rest.strip_prefix('=').or(is_joined.then_some(rest))
 }
@@ -43,7 +47,7 @@ fn recognise(argument: &OsStr, known: &[&'static Usage]) -> Result<Option<(&'sta
     let written = argument.to_string_lossy();
     let Some(text) = written.strip_prefix("--").or_else(|| written.strip_prefix(['-', '/'])) else { return Ok(None) };
     let flags = || known.iter().copied();
-    if let Some(flag) = flags().find(|flag| flag.bare_name() == text) {
+    if let Some(flag) = flags().find(|flag| flag.bare_name() == text.trim_end_matches(' ')) {
         return Ok(Some((flag, None)));
     }
     let joined = flags().filter_map(|flag| Some((flag, joined_value(flag, text)?))).min_by_key(|(_, rest)| rest.len());
