@@ -15,8 +15,8 @@ pub use self::sources::Sources;
 use self::trace::{Anchor, Traced};
 pub use self::trace::{Shown, Subject, Trace};
 use super::llvm::debug::{Field, Form};
-use super::llvm::types::{I64, VOID};
-use super::llvm::{Attributes, Definition, Kind, Module, Node, TypeKind, Value};
+use super::llvm::types::{I64, METADATA, VOID};
+use super::llvm::{Attributes, Definition, Kind, Module, Node, Value};
 use crate::base::IdMap;
 use crate::ir::{Context, DebugTable};
 use crate::reflect::Locator;
@@ -25,10 +25,9 @@ use crate::reflect::Locator;
 #[inline(never)]
 pub fn annotate(module: &mut Module, cx: &Context, locator: Locator, optimised: bool) {
     let table = cx.debug.as_ref().expect("lowering has made a table for `-Zi`");
-    let metadata = module.types.intern(TypeKind::Metadata);
     let mut intrinsic = |name: &str, signature| module.add_function(name.into(), signature, Attributes::Pure);
-    let value = intrinsic("llvm.dbg.value", vec![VOID, metadata, I64, metadata, metadata]);
-    let declare = intrinsic("llvm.dbg.declare", vec![VOID, metadata, metadata, metadata]);
+    let value = intrinsic("llvm.dbg.value", vec![VOID, METADATA, I64, METADATA, METADATA]);
+    let declare = intrinsic("llvm.dbg.declare", vec![VOID, METADATA, METADATA, METADATA]);
     let mut placed = IdMap::default();
     for instruction in module.instructions() {
         placed[instruction] = true;
@@ -141,8 +140,7 @@ impl Annotator<'_> {
                 variable,
                 module.debug_node(Form::Expression, if is_whole { &[] } else { &piece }),
             ];
-            let metadata = module.types.intern(TypeKind::Metadata);
-            let mut operands = nodes.map(|node| module.define(Kind::Metadata(node), metadata, &[])).to_vec();
+            let mut operands = nodes.map(|node| module.define(Kind::Metadata(node), METADATA, &[])).to_vec();
             if callee == self.value {
                 operands.insert(1, module.scalar(I64, 0));
             }

@@ -19,7 +19,6 @@ const LAST_COLUMN: u32 = u16::MAX as u32;
 pub struct Scopes<'a> {
     cx: &'a Context,
     table: &'a DebugTable,
-    locator: Locator<'a>,
     blocks: Blocks<'a>,
     types: DebugTypes<'a>,
     optimised: bool,
@@ -35,10 +34,10 @@ pub struct Scopes<'a> {
 
 impl<'a> Scopes<'a> {
     pub fn new(cx: &'a Context, table: &'a DebugTable, locator: Locator<'a>, optimised: bool) -> Scopes<'a> {
-        let ((scopes, subprograms, globals, locations, calls), types) =
-            (Default::default(), DebugTypes::new(&cx.types));
+        let (scopes, subprograms, globals, locations, calls) = Default::default();
         let (root, blocks) = (FunctionId::new(0), locator.blocks(&table.blocks));
-        Scopes { cx, table, locator, blocks, types, optimised, root, scopes, subprograms, globals, locations, calls }
+        let types = DebugTypes::new(&cx.types, locator);
+        Scopes { cx, table, blocks, types, optimised, root, scopes, subprograms, globals, locations, calls }
     }
 
     /// Goes on to a function that the module defines. It shares no scope with the others, although it may inline them.
@@ -47,16 +46,11 @@ impl<'a> Scopes<'a> {
         self.scopes = FxHashMap::from_iter([((root, None), self.subprogram(module, root, Some(function)))]);
     }
 
-    fn file(&self, module: &mut Module, file: usize) -> Node {
-        let fields = [("filename", module.text(self.locator.name(file)).into()), ("directory", module.text("").into())];
-        module.debug_node(Form::File, &fields)
-    }
-
     fn subprogram(&mut self, module: &mut Module, id: FunctionId, function: Option<Value>) -> (Node, usize) {
         let routine = self.table.routine(id);
-        let position = self.locator.position(routine.span);
+        let position = self.types.locator.position(routine.span);
         let result = (routine.result != Ty::VOID).then(|| self.types.node(module, routine.result));
-        let (file, types) = (self.file(module, position.file).into(), module.tuple([result]).into());
+        let (file, types) = (self.types.file(module, position.file).into(), module.tuple([result]).into());
         let mut fields = vec![
             ("name", module.text(&routine.name).into()),
             ("scope", file),
@@ -81,9 +75,9 @@ impl<'a> Scopes<'a> {
             None => self.subprogram(module, routine, None),
             Some(block) => {
                 let (parent, _) = self.scope(module, routine, self.blocks[block].parent);
-                let Position { file, line, column } = self.locator.position(self.blocks[block].span);
+                let Position { file, line, column } = self.types.locator.position(self.blocks[block].span);
                 let place = [
-                    ("file", self.file(module, file).into()),
+                    ("file", self.types.file(module, file).into()),
                     ("line", line.into()),
                     ("column", column.min(LAST_COLUMN).into()),
                 ];
@@ -105,10 +99,11 @@ impl<'a> Scopes<'a> {
     }
 
     fn locate(&mut self, module: &mut Module, loc: Loc) -> Location {
-        let (position, frame) = (self.locator.position(loc.span), self.table.frame(self.cx, self.root, loc.inlined_at));
+        let (position, frame) =
+            (self.types.locator.position(loc.span), self.table.frame(self.cx, self.root, loc.inlined_at));
         let (mut scope, own_file) = self.scope(module, frame.routine, self.blocks.round(loc.span));
         if position.file != own_file {
-            let file = self.file(module, position.file).into();
+            let file = self.types.file(module, position.file).into();
             let fields = [("scope", scope.into()), ("file", file), ("discriminator", 0.into())];
             scope = module.debug_node(Form::LexicalBlockFile, &fields);
         }
@@ -123,12 +118,12 @@ impl<'a> Scopes<'a> {
 
     /// What every kind of variable has. `declared` is where it is declared.
     fn declaration(&mut self, module: &mut Module, name: NameId, declared: Loc) -> Vec<(&'static str, Field)> {
-        let position = self.locator.position(declared.span);
+        let position = self.types.locator.position(declared.span);
         let routine = self.table.frame(self.cx, self.root, declared.inlined_at).routine;
         vec![
             ("name", module.text(&self.cx.names[name]).into()),
             ("scope", self.scope(module, routine, self.blocks.round(declared.span)).0.into()),
-            ("file", self.file(module, position.file).into()),
+            ("file", self.types.file(module, position.file).into()),
             ("line", position.line.into()),
             ("type", self.types.node(module, self.table.variables[&name].ty).into()),
         ]
@@ -151,7 +146,7 @@ impl<'a> Scopes<'a> {
     pub fn compile_unit(self, module: &mut Module) -> Node {
         let fields = [
             ("language", Field::Word("DW_LANG_C_plus_plus", 4)),
-            ("file", self.file(module, 0).into()),
+            ("file", self.types.file(module, 0).into()),
             ("producer", module.text(crate::reflect::PRODUCER).into()),
             ("isOptimized", Field::Flag(self.optimised)),
             ("emissionKind", 1.into()),

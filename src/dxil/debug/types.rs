@@ -4,8 +4,10 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::Span;
 use crate::dxil::llvm::debug::{Field, Form};
 use crate::dxil::llvm::{Module, Node};
+use crate::reflect::Locator;
 use crate::target::Majorness;
 use crate::types::{LayoutRule, Scalar, Shape, Ty, TyKind, Types};
 
@@ -45,12 +47,30 @@ pub fn pieces(types: &Types, ty: Ty, start: u64, found: &mut Vec<(u64, u64)>) {
 
 pub struct DebugTypes<'a> {
     types: &'a Types,
+    pub locator: Locator<'a>,
     known: FxHashMap<Ty, Node>,
 }
 
 impl<'a> DebugTypes<'a> {
-    pub fn new(types: &'a Types) -> DebugTypes<'a> {
-        DebugTypes { types, known: FxHashMap::default() }
+    pub fn new(types: &'a Types, locator: Locator<'a>) -> DebugTypes<'a> {
+        DebugTypes { types, locator, known: FxHashMap::default() }
+    }
+
+    pub fn file(&self, module: &mut Module, file: usize) -> Node {
+        let fields = [("filename", module.text(self.locator.name(file)).into()), ("directory", module.text("").into())];
+        module.debug_node(Form::File, &fields)
+    }
+
+    /// The fields that start every named type and member. LLVM's verifier refuses a class that names no file, so what
+    /// is built in is said to be in the compiled file, as in DXC.
+    fn heading(&mut self, module: &mut Module, tag: Field, name: &str, declared: Span) -> Vec<(&'static str, Field)> {
+        let position = self.locator.position(declared);
+        let name = module.text(name).into();
+        let mut fields = vec![("tag", tag), ("name", name), ("file", self.file(module, position.file).into())];
+        if position.line > 0 {
+            fields.push(("line", position.line.into()));
+        }
+        fields
     }
 
     pub fn node(&mut self, module: &mut Module, ty: Ty) -> Node {
@@ -76,10 +96,10 @@ impl<'a> DebugTypes<'a> {
         module.debug_node(Form::CompositeType, &[fields, &self.extent(ty), &elements].concat())
     }
 
-    fn member(&mut self, module: &mut Module, tag: Field, name: &str, ty: Ty, offset: u64) -> Node {
-        let (name, base) = (module.text(name).into(), self.node(module, ty).into());
-        let fields = [("tag", tag), ("name", name), ("baseType", base), ("offset", Field::Number(offset))];
-        module.debug_node(Form::DerivedType, &[&fields[..], &self.extent(ty)].concat())
+    fn member(&mut self, module: &mut Module, mut fields: Vec<(&'static str, Field)>, ty: Ty, offset: u64) -> Node {
+        fields.extend([("baseType", self.node(module, ty).into()), ("offset", Field::Number(offset))]);
+        fields.extend(self.extent(ty));
+        module.debug_node(Form::DerivedType, &fields)
     }
 
     /// A name such as `float4` for an instance of the `vector` or the `matrix` template.
@@ -94,7 +114,8 @@ impl<'a> DebugTypes<'a> {
                 Shape::Matrix(..) => format!("_{}{}", at / columns + 1, at % columns + 1),
                 _ => ["x", "y", "z", "w"][usize::from(at)].into(),
             };
-            self.member(module, MEMBER, &name, element, u64::from(at) * u64::from(scalar.bits()))
+            let heading = self.heading(module, MEMBER, &name, Span::NONE);
+            self.member(module, heading, element, u64::from(at) * u64::from(scalar.bits()))
         });
         let members = members.collect();
 
@@ -108,11 +129,11 @@ impl<'a> DebugTypes<'a> {
             let fields = [("tag", VALUE_PARAMETER), ("name", parameter), ("type", int.into()), ("value", count)];
             arguments.push(module.debug_node(Form::TemplateValueParameter, &fields));
         }
-        let (name, arguments) = (module.text(&(name + ">")).into(), module.tuple(arguments).into());
-        let class =
-            self.composite(module, ty, &[("tag", CLASS), ("name", name), ("templateParams", arguments)], members);
-        let name = module.text(&self.types.name(ty)).into();
-        module.debug_node(Form::DerivedType, &[("tag", TYPEDEF), ("name", name), ("baseType", class.into())])
+        let mut class = self.heading(module, CLASS, &(name + ">"), Span::NONE);
+        class.push(("templateParams", module.tuple(arguments).into()));
+        let mut alias = self.heading(module, TYPEDEF, &self.types.name(ty), Span::NONE);
+        alias.push(("baseType", self.composite(module, ty, &class, members).into()));
+        module.debug_node(Form::DerivedType, &alias)
     }
 
     fn array(&mut self, module: &mut Module, ty: Ty) -> Node {
@@ -127,11 +148,13 @@ impl<'a> DebugTypes<'a> {
         let types = self.types;
         let members = (0..).zip(types.as_struct(ty).map_or(&[][..], |id| &types[id].fields)).map(|(index, field)| {
             let tag = if field.is_base { INHERITANCE } else { MEMBER };
-            self.member(module, tag, &crate::reflect::member_name(field), field.ty, part(types, ty, index).1)
+            let heading = self.heading(module, tag, &crate::reflect::member_name(field), field.span);
+            self.member(module, heading, field.ty, part(types, ty, index).1)
         });
         let members = members.collect();
-        let name = module.text(&types.name(ty)).into();
-        self.composite(module, ty, &[("tag", STRUCTURE), ("name", name)], members)
+        let declared = types.as_struct(ty).map_or(Span::NONE, |id| types[id].span);
+        let heading = self.heading(module, STRUCTURE, &types.name(ty), declared);
+        self.composite(module, ty, &heading, members)
     }
 }
 

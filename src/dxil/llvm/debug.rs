@@ -1,6 +1,6 @@
 //! LLVM's debug metadata, and the source locations of instructions.
 
-use super::{Block, BlockData, Definition, Metadata, Module, Node, Value};
+use super::{BlockData, Definition, Metadata, Module, Node, Value};
 use crate::base::IdMap;
 
 /// The kinds of debug node, each with its number in bitcode.
@@ -140,12 +140,6 @@ impl Module {
     pub fn distinct_debug_node(&mut self, form: Form, fields: &[(&'static str, Field)]) -> Node {
         let distinct = Some(self.metadata.len());
         self.node(Metadata::Debug(Box::new(DebugNode { form, distinct, fields: fields.into() })))
-    }
-
-    /// The location of each instruction of a block, and then of its terminator.
-    pub(super) fn locations_in(&self, block: Block) -> impl Iterator<Item = Option<Location>> {
-        let instructions = self.blocks[block].instructions().map(|value| self.locations.instructions[value]);
-        instructions.chain([self.locations.terminators[block]])
     }
 
     /// The instruction or the parameter that a node stands for, which only its own function can name.

@@ -41,7 +41,7 @@ pub enum Kind {
     Phi(Block, u32),
     /// Its operand is the count, which is always 1.
     Alloca,
-    /// `getelementptr inbounds`: a pointer, then indices.
+    /// `getelementptr`: a pointer, then indices.
     Element,
     Load,
     /// A pointer, then the value.

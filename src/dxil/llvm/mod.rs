@@ -5,7 +5,6 @@
 
 mod attributes;
 mod bitcode;
-mod bitstream;
 pub mod debug;
 mod incoming;
 mod instruction;
@@ -90,9 +89,6 @@ pub enum Attachment {
 }
 
 impl Attachment {
-    const ALL: [Attachment; 4] =
-        [Attachment::Precise, Attachment::ControlFlowHint, Attachment::Loop, Attachment::NonUniform];
-
     fn name(self) -> &'static str {
         ["dx.precise", "dx.controlflow.hints", "llvm.loop", "dx.nonuniform"][self as usize]
     }
@@ -349,6 +345,12 @@ impl Module {
             TypeKind::Pointer(_, space) => space,
             _ => unreachable!("only a pointer has an address space"),
         }
+    }
+
+    /// Whether a [`Kind::Element`] promises to stay inside its variable. In groupshared memory it must not: there a
+    /// load out of range gives 0 and a store is dropped, and `inbounds` would make both undefined.
+    fn is_in_bounds(&self, element: Value) -> bool {
+        self.address_space(element) != AddressSpace::GroupShared
     }
 
     fn node(&mut self, metadata: Metadata) -> Node {

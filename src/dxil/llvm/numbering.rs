@@ -1,101 +1,205 @@
-//! Finds what a module uses, and numbers it in the order that bitcode lists it.
+//! Finds what a module uses, and lists it in the order that LLVM's writer would.
+//!
+//! Types and metadata are numbered as they are first met: in the globals, the functions' signatures, the initializers,
+//! the named metadata and then the code. A constant belongs to the module if an initializer or metadata uses it, and
+//! otherwise to each function that does. vkd3d depends on that, since it reads the module's constants before it knows
+//! its globals.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
 
 use super::attributes::AttributeSet;
-use super::types::VOID;
+use super::debug::Location;
+use super::types::{F16, I1, LABEL, METADATA, VOID};
 use super::{
-    Block, BlockData, Definition, Function, Global, Incoming, Kind, Metadata, Module, Node, Type, TypeKind, Value,
+    Attachment, Block, BlockData, Function, Global, Incoming, Kind, Metadata, Module, Node, Type, TypeKind, Value,
 };
 use crate::base::IdMap;
 
 #[derive(Default)]
 pub struct Numbering<'m> {
+    /// Each after its parts.
     pub types: Vec<Type>,
     pub globals: Vec<&'m Global>,
     pub functions: Vec<&'m Function>,
     pub attributes: Vec<AttributeSet>,
-    /// Each after its operands.
+    /// The kinds of attachment that the code has.
+    pub attachments: Vec<Attachment>,
+    /// The module's own constants.
     pub constants: Vec<Value>,
     /// Each after its operands, other than itself.
     pub nodes: Vec<Node>,
     pub type_numbers: IdMap<TypeKind, u32>,
     pub node_numbers: IdMap<Metadata, u32>,
-    /// A function's parameters and instructions follow the module's values, so the functions share those numbers.
-    pub value_numbers: Vec<u32>,
     pub block_numbers: IdMap<BlockData, u32>,
-    /// How many globals, functions and constants there are.
-    pub module_values: u32,
     pub incoming: Incoming<'m>,
-    /// For the value of each function, the nodes that stand for its own values. Their numbers follow the module's.
-    pub local_nodes: IdMap<Definition, Vec<Node>>,
+    /// What belongs to each function that is defined, by the function's value.
+    pub locals: FxHashMap<Value, Locals>,
     named: &'m [(&'static str, Node)],
     /// Without it, every function is only declared.
     has_code: bool,
 }
 
-struct Usage<'m> {
-    module: &'m Module,
-    values: Vec<bool>,
-    types: IdMap<TypeKind, bool>,
-    nodes: IdMap<Metadata, bool>,
-    constants: Vec<Value>,
-    local_nodes: Vec<Node>,
+/// What is written in one function's block, besides its instructions.
+#[derive(Default)]
+pub struct Locals {
+    pub constants: Vec<Value>,
+    /// The nodes that stand for the function's parameters and instructions. Their numbers follow the module's.
+    pub nodes: Vec<Node>,
+    /// Each with the position of its instruction in the function.
+    pub attachments: Vec<(u32, Attachment, Node)>,
 }
 
-impl Usage<'_> {
-    fn value(&mut self, value: Value) {
-        let module = self.module;
-        let Definition { kind, ty, .. } = module[value];
-        if let Kind::Metadata(node) = kind {
-            return self.node(node);
-        }
-        if !kind.is_constant() || std::mem::replace(&mut self.values[value.index()], true) {
-            return;
-        }
-        self.types[ty] = true;
-        match kind {
-            Kind::Global(index) => module.globals[index as usize].initializer.into_iter().for_each(|v| self.value(v)),
-            Kind::Function(_) => {}
-            _ => {
-                if !module.is_data(value) && !module.is_zero(value) {
-                    module.operands(value).iter().for_each(|&operand| self.value(operand));
-                }
-                self.constants.push(value);
-            }
+/// Something that gets its number when it is first met.
+#[derive(Clone, Copy)]
+enum Mention {
+    Type(Type),
+    Node(Node),
+    Constant(Value),
+}
+
+/// Constants in the order of their first use, each after its operands, with the number of uses of each.
+struct ConstantPool {
+    constants: Vec<Value>,
+    uses: Vec<u32>,
+}
+
+impl ConstantPool {
+    fn new(module: &Module) -> ConstantPool {
+        ConstantPool { constants: Vec::new(), uses: vec![0; module.value_count()] }
+    }
+
+    /// Empties the pool, and returns each constant with its number of uses.
+    fn take(&mut self) -> Vec<(Value, u32)> {
+        let uses = &mut self.uses;
+        self.constants.drain(..).map(|constant| (constant, std::mem::take(&mut uses[constant.index()]))).collect()
+    }
+}
+
+/// A walk that notes what is used. The globals and functions in use are numbered before all else, so the numbers have
+/// to wait until the walk is over.
+struct Walk<'m> {
+    module: &'m Module,
+    mentions: Vec<Mention>,
+    seen_types: IdMap<TypeKind, bool>,
+    seen_nodes: IdMap<Metadata, bool>,
+    /// Whether each global and function is used, by its value.
+    used_symbols: Vec<bool>,
+    code_constants: ConstantPool,
+}
+
+impl Walk<'_> {
+    fn ty(&mut self, ty: Type) {
+        if !std::mem::replace(&mut self.seen_types[ty], true) {
+            self.mentions.push(Mention::Type(ty));
         }
     }
 
     fn node(&mut self, node: Node) {
-        if std::mem::replace(&mut self.nodes[node], true) {
+        if std::mem::replace(&mut self.seen_nodes[node], true) {
             return;
         }
         match &self.module.metadata[node.index()] {
             Metadata::Text(_) => {}
-            Metadata::Value(_) if self.module.local_value(node).is_some() => self.local_nodes.push(node),
-            Metadata::Value(value) => self.value(*value),
+            &Metadata::Value(value) => {
+                self.symbols_in(value);
+                self.mentions.push(Mention::Constant(value));
+            }
             Metadata::Debug(debug) => debug.nodes().for_each(|operand| self.node(operand)),
             Metadata::Tuple(operands) | Metadata::Distinct(operands) => {
                 operands.iter().flatten().for_each(|&operand| self.node(operand));
             }
         }
+        self.mentions.push(Mention::Node(node));
     }
 
-    fn block(&mut self, block: Block) {
+    /// Notes the global or the function that a constant points into.
+    fn symbols_in(&mut self, constant: Value) {
+        match self.module[constant].kind {
+            Kind::Global(_) | Kind::Function(_) => self.used_symbols[constant.index()] = true,
+            Kind::ConstantElement | Kind::ConstantCast => self.symbols_in(self.module.operands(constant)[0]),
+            _ => {}
+        }
+    }
+
+    fn operand(&mut self, operand: Value, locals: &mut Locals) {
         let module = self.module;
-        for location in module.locations_in(block).flatten() {
-            [location.scope].into_iter().chain(location.inlined_at).for_each(|node| self.node(node));
-        }
-        let block = &module.blocks[block];
-        for instruction in block.instructions() {
-            self.types[module[instruction].ty] = true;
-            module.operands(instruction).iter().for_each(|&operand| self.value(operand));
-            if let Some(callee) = module[instruction].kind.callee() {
-                self.value(module.functions[callee as usize].value);
+        match module[operand].kind {
+            Kind::Metadata(node) if module.local_value(node).is_none() => self.node(node),
+            Kind::Metadata(node) => {
+                if !std::mem::replace(&mut self.seen_nodes[node], true) {
+                    locals.nodes.push(node);
+                }
             }
-            module.attachment(instruction).into_iter().for_each(|(_, node)| self.node(node));
+            Kind::Global(_) | Kind::Function(_) => self.used_symbols[operand.index()] = true,
+            kind if kind.is_constant() => {
+                self.code_constants.uses[operand.index()] += 1;
+                if self.code_constants.uses[operand.index()] == 1 {
+                    self.ty(module[operand].ty);
+                    module.written_operands(operand).iter().for_each(|&part| self.operand(part, locals));
+                    self.code_constants.constants.push(operand);
+                }
+            }
+            _ => {}
         }
-        block.terminator.operands().for_each(|operand| self.value(operand));
-        block.terminator.edges.iter().flat_map(|edge| &edge.inputs).for_each(|&input| self.value(input));
-        block.terminator.hint.into_iter().for_each(|(_, node)| self.node(node));
+    }
+
+    fn function(&mut self, function: &Function, incoming: &Incoming) -> Locals {
+        let module = self.module;
+        let mut locals = Locals::default();
+        let mut position = 0;
+        for &block in &function.blocks {
+            for instruction in module.blocks[block].instructions() {
+                self.instruction(instruction, block, incoming, &mut locals);
+                self.metadata_of(position, module.attachment(instruction), &mut locals);
+                self.location(module.locations.instructions[instruction]);
+                position += 1;
+            }
+            let terminator = &module.blocks[block].terminator;
+            terminator.operands().for_each(|operand| self.operand(operand, &mut locals));
+            if !terminator.edges.is_empty() {
+                self.ty(LABEL);
+            }
+            self.ty(VOID);
+            self.metadata_of(position, terminator.hint, &mut locals);
+            self.location(module.locations.terminators[block]);
+            position += 1;
+        }
+        locals
+    }
+
+    /// Visits the operands in the order that LLVM keeps them.
+    fn instruction(&mut self, instruction: Value, block: Block, incoming: &Incoming, locals: &mut Locals) {
+        let module = self.module;
+        let (kind, ty, operands) = module.identity(instruction);
+        match kind {
+            Kind::Phi(_, position) => {
+                for (_, edge) in &incoming[block] {
+                    self.operand(edge.inputs[position as usize], locals);
+                }
+            }
+            Kind::Store => operands.iter().rev().for_each(|&operand| self.operand(operand, locals)),
+            _ => operands.iter().for_each(|&operand| self.operand(operand, locals)),
+        }
+        if let Some(callee) = kind.callee() {
+            self.used_symbols[module.functions[callee as usize].value.index()] = true;
+        }
+        self.ty(ty);
+    }
+
+    fn metadata_of(&mut self, position: u32, attachment: Option<(Attachment, Node)>, locals: &mut Locals) {
+        if let Some((kind, node)) = attachment {
+            self.node(node);
+            locals.attachments.push((position, kind, node));
+        }
+    }
+
+    fn location(&mut self, location: Option<Location>) {
+        if let Some(location) = location {
+            self.node(location.scope);
+            location.inlined_at.into_iter().for_each(|call| self.node(call));
+        }
     }
 }
 
@@ -108,83 +212,143 @@ impl Module {
         }
     }
 
-    /// Whether a constant is an array that is written as plain numbers. LLVM 3.7 has no such form for halves.
+    /// Whether a constant is an array or a vector that is written as plain numbers. LLVM 3.7 has no such form for halves
+    /// or for single bits.
     pub(super) fn is_data(&self, constant: Value) -> bool {
+        let (TypeKind::Array(element, _) | TypeKind::Vector(element, _)) = self.types[self[constant].ty] else {
+            return false;
+        };
         matches!(self[constant].kind, Kind::Aggregate)
-            && matches!(self.types[self[constant].ty], TypeKind::Array(element, _) if element != super::types::F16)
+            && ![F16, I1].contains(&element)
             && self.operands(constant).iter().all(|&element| self.bits(element).is_some())
+    }
+
+    /// The constants that a constant's record refers to.
+    fn written_operands(&self, constant: Value) -> &[Value] {
+        match self[constant].kind {
+            Kind::Aggregate if self.is_data(constant) || self.is_zero(constant) => &[],
+            _ => self.operands(constant),
+        }
     }
 }
 
 impl<'m> Numbering<'m> {
     pub fn of(module: &'m Module, named: &'m [(&'static str, Node)], has_code: bool) -> Numbering<'m> {
-        let (values, (types, nodes, constants, local_nodes)) = (vec![false; module.value_count()], Default::default());
-        let (mut used, mut local_nodes) =
-            (Usage { module, values, types, nodes, constants, local_nodes }, IdMap::default());
+        let incoming = if has_code { module.incoming() } else { Incoming::default() };
+        let mut numbering = Numbering { incoming, named, has_code, ..Numbering::default() };
+        let mut walk = Walk {
+            module,
+            mentions: Vec::with_capacity(256),
+            seen_types: IdMap::default(),
+            seen_nodes: IdMap::default(),
+            used_symbols: vec![false; module.value_count()],
+            code_constants: ConstantPool::new(module),
+        };
+        walk.ty(METADATA);
+        named.iter().for_each(|&(_, node)| walk.node(node));
+        let mut bodies = Vec::new();
         for function in module.functions.iter().filter(|function| !function.blocks.is_empty()) {
-            used.value(function.value);
-            function.blocks.iter().filter(|_| has_code).for_each(|&block| used.block(block));
-            if !used.local_nodes.is_empty() {
-                used.local_nodes.iter().for_each(|&node| used.nodes[node] = false);
-                local_nodes[function.value] = std::mem::take(&mut used.local_nodes);
-            }
-        }
-        named.iter().for_each(|&(_, node)| used.node(node));
-        for ty in module.types.ids().rev() {
-            if used.types[ty] {
-                module.types[ty].parts().iter().for_each(|&part| used.types[part] = true);
+            walk.used_symbols[function.value.index()] = true;
+            if has_code {
+                let locals = walk.function(function, &numbering.incoming);
+                bodies.push((function, locals, walk.code_constants.take()));
             }
         }
 
-        // Grouping scalars by type saves a record for each change of type.
-        let mut constants = used.constants;
-        constants.sort_by_key(|&constant| module.bits(constant).map_or(usize::MAX, |_| module[constant].ty.index()));
-        let mut numbering = Numbering {
-            types: module.types.ids().filter(|&ty| used.types[ty]).collect(),
-            globals: module.globals.iter().filter(|global| used.values[global.value.index()]).collect(),
-            functions: module.functions.iter().filter(|function| used.values[function.value.index()]).collect(),
-            nodes: (0..module.metadata.len()).map(Node::new).filter(|&node| used.nodes[node]).collect(),
-            constants,
-            incoming: if has_code { module.incoming() } else { Incoming::default() },
-            local_nodes,
-            named,
-            has_code,
-            value_numbers: vec![0; module.value_count()],
-            ..Numbering::default()
-        };
-        numbering.assign(module);
+        numbering.globals = module.globals.iter().filter(|global| walk.used_symbols[global.value.index()]).collect();
+        numbering.functions = module.functions.iter().filter(|it| walk.used_symbols[it.value.index()]).collect();
+        let mut pool = walk.code_constants;
+        numbering.number_module(module, &walk.mentions, &mut pool);
+        for (function, mut locals, mut constants) in bodies {
+            constants.retain(|(constant, _)| pool.uses[constant.index()] == 0);
+            locals.constants = numbering.sorted(module, constants);
+            numbering.number_function(function, locals);
+        }
+        numbering.constants = numbering.sorted(module, pool.take());
         numbering
     }
 
-    fn assign(&mut self, module: &Module) {
-        (0..).zip(&self.types).for_each(|(number, &ty)| self.type_numbers[ty] = number);
-        (0..).zip(&self.nodes).for_each(|(number, &node)| self.node_numbers[node] = number);
+    fn number_module(&mut self, module: &Module, mentions: &[Mention], pool: &mut ConstantPool) {
+        let mut has_number = IdMap::default();
         let globals = self.globals.iter().map(|global| global.value);
-        for value in globals.chain(self.functions.iter().map(|function| function.value)).chain(self.constants.clone()) {
-            self.value_numbers[value.index()] = self.module_values;
-            self.module_values += 1;
-        }
-        for function in &self.functions {
-            let new_set = AttributeSet::of(function).filter(|set| !self.attributes.contains(set));
-            self.attributes.extend(new_set);
-            if !self.defines(function) {
-                continue;
-            }
-            let local_nodes = (self.nodes.len() as u32..).zip(&self.local_nodes[function.value]);
-            local_nodes.for_each(|(number, &node)| self.node_numbers[node] = number);
-            let mut next = self.module_values;
-            for parameter in &function.parameters {
-                self.value_numbers[parameter.index()] = next;
-                next += 1;
-            }
-            for (number, &block) in (0..).zip(&function.blocks) {
-                self.block_numbers[block] = number;
-                for instruction in module.blocks[block].instructions() {
-                    self.value_numbers[instruction.index()] = next;
-                    next += u32::from(module[instruction].ty != VOID);
+        let symbols = globals.chain(self.functions.iter().map(|function| function.value));
+        let initializers = self.globals.iter().filter_map(|global| global.initializer);
+        let declarations: Vec<Mention> = symbols.chain(initializers).map(Mention::Constant).collect();
+        for &mention in declarations.iter().chain(mentions) {
+            match mention {
+                Mention::Type(ty) => self.add_type(module, ty, &mut has_number),
+                Mention::Constant(constant) => self.add_constant(module, constant, pool, &mut has_number),
+                Mention::Node(node) => {
+                    self.node_numbers[node] = self.nodes.len() as u32;
+                    self.nodes.push(node);
                 }
             }
         }
+        for set in self.functions.iter().filter_map(|function| AttributeSet::of(function)) {
+            if !self.attributes.contains(&set) {
+                self.attributes.push(set);
+            }
+        }
+    }
+
+    fn add_type(&mut self, module: &Module, ty: Type, has_number: &mut IdMap<TypeKind, bool>) {
+        if std::mem::replace(&mut has_number[ty], true) {
+            return;
+        }
+        for &part in module.types[ty].parts() {
+            self.add_type(module, part, has_number);
+        }
+        self.type_numbers[ty] = self.types.len() as u32;
+        self.types.push(ty);
+    }
+
+    fn add_constant(
+        &mut self,
+        module: &Module,
+        constant: Value,
+        pool: &mut ConstantPool,
+        has_number: &mut IdMap<TypeKind, bool>,
+    ) {
+        self.add_type(module, module[constant].ty, has_number);
+        if matches!(module[constant].kind, Kind::Global(_) | Kind::Function(_)) {
+            return;
+        }
+        pool.uses[constant.index()] += 1;
+        if pool.uses[constant.index()] == 1 {
+            for &operand in module.written_operands(constant) {
+                self.add_constant(module, operand, pool, has_number);
+            }
+            pool.constants.push(constant);
+        }
+    }
+
+    /// Integers come first, since other constants have them as indices. Then constants go by their type, which saves a
+    /// record for each change of type, and the most used of a type come first.
+    fn sorted(&self, module: &Module, mut constants: Vec<(Value, u32)>) -> Vec<Value> {
+        let is_integer = |ty: Type| match module.types[ty] {
+            TypeKind::Vector(lane, _) => matches!(module.types[lane], TypeKind::Integer(_)),
+            ref kind => matches!(kind, TypeKind::Integer(_)),
+        };
+        constants.sort_by_cached_key(|&(constant, uses)| {
+            let ty = module[constant].ty;
+            (!is_integer(ty), self.type_numbers[ty], Reverse(uses))
+        });
+        constants.into_iter().map(|(constant, _)| constant).collect()
+    }
+
+    fn number_function(&mut self, function: &Function, locals: Locals) {
+        for (number, &node) in (self.nodes.len() as u32..).zip(&locals.nodes) {
+            self.node_numbers[node] = number;
+        }
+        for (number, &block) in (0..).zip(&function.blocks) {
+            self.block_numbers[block] = number;
+        }
+        for &(_, kind, _) in &locals.attachments {
+            if !self.attachments.contains(&kind) {
+                self.attachments.push(kind);
+            }
+        }
+        self.locals.insert(function.value, locals);
     }
 
     pub fn defines(&self, function: &Function) -> bool {

@@ -159,6 +159,7 @@ impl Printer<'_> {
         match &self.module.types[ty] {
             TypeKind::Void => "void".into(),
             TypeKind::Metadata => "metadata".into(),
+            TypeKind::Label => "label".into(),
             TypeKind::Integer(bits) => format!("i{bits}"),
             TypeKind::Float(16) => "half".into(),
             TypeKind::Float(32) => "float".into(),
@@ -304,7 +305,10 @@ impl Printer<'_> {
             Kind::Alloca => {
                 format!("alloca {}, align {}", self.pointee(instruction), module.alignment_behind(instruction))
             }
-            Kind::Element => format!("getelementptr inbounds {}, {all}", self.pointee(operands[0])),
+            Kind::Element => {
+                let promise = if module.is_in_bounds(instruction) { " inbounds" } else { "" };
+                format!("getelementptr{promise} {}, {all}", self.pointee(operands[0]))
+            }
             Kind::Load => format!("load {}, {all}, align {}", self.ty(ty), alignment()),
             Kind::Store => format!("store {}, align {}", self.typed(&[operands[1], operands[0]]), alignment()),
             Kind::Atomic(op) => format!("atomicrmw {} {all} seq_cst", spelling(op)),

@@ -17,6 +17,8 @@ pub enum AddressSpace {
 pub enum TypeKind {
     Void,
     Metadata,
+    /// The type of a block, which a branch has as an operand.
+    Label,
     Integer(u32),
     Float(u32),
     Pointer(Type, AddressSpace),
@@ -32,7 +34,7 @@ impl TypeKind {
     /// The types that this one is made of.
     pub fn parts(&self) -> &[Type] {
         match self {
-            TypeKind::Void | TypeKind::Metadata | TypeKind::Integer(_) | TypeKind::Float(_) => &[],
+            TypeKind::Void | TypeKind::Metadata | TypeKind::Label | TypeKind::Integer(_) | TypeKind::Float(_) => &[],
             TypeKind::Pointer(part, _) | TypeKind::Array(part, _) | TypeKind::Vector(part, _) => {
                 std::slice::from_ref(part)
             }
@@ -50,6 +52,8 @@ pub const I64: Type = Id::new(5);
 pub const F16: Type = Id::new(6);
 pub const F32: Type = Id::new(7);
 pub const F64: Type = Id::new(8);
+pub const METADATA: Type = Id::new(9);
+pub const LABEL: Type = Id::new(10);
 
 /// The width of a scalar type, and 0 for any other.
 pub fn bits(ty: Type) -> u32 {
@@ -74,7 +78,7 @@ impl Default for Types {
         let scalars = (I1.index()..=F64.index())
             .map(Id::new)
             .map(|ty| if is_float(ty) { TypeKind::Float(bits(ty)) } else { TypeKind::Integer(bits(ty)) });
-        Types([TypeKind::Void].into_iter().chain(scalars).collect())
+        Types([TypeKind::Void].into_iter().chain(scalars).chain([TypeKind::Metadata, TypeKind::Label]).collect())
     }
 }
 
@@ -97,10 +101,6 @@ impl Types {
 
     pub fn pointee(&self, pointer: Type) -> Type {
         self[pointer].parts()[0]
-    }
-
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = Type> + use<> {
-        (0..self.0.len()).map(Id::new)
     }
 
     /// The size and alignment in bytes under DXIL's data layout, where no scalar is narrower than `narrowest` bytes.

@@ -63,6 +63,18 @@ fn an_inlined_instruction_has_its_own_line_and_that_of_its_call() {
 }
 
 #[test]
+fn every_named_type_names_a_file_and_a_struct_its_line() {
+    let module = Module::of(SOURCE, "-T cs_6_0");
+    let is_type = |line: &&str| line.contains("!DICompositeType(") || line.contains("!DIDerivedType(");
+    let named: Vec<&str> = module.0.lines().filter(is_type).filter(|line| line.contains("name: ")).collect();
+    assert!(named.iter().any(|line| line.contains("DW_TAG_class_type")));
+    for line in &named {
+        assert_eq!(field(module.node(field(line, "file")), "filename"), "\"shader.hlsl\"", "{line}");
+    }
+    assert_eq!(field(named.iter().find(|line| line.contains("\"Pair\"")).unwrap(), "line"), "3");
+}
+
+#[test]
 fn a_variable_is_shown_with_each_value_that_it_takes() {
     let module = Module::of(SOURCE, "-T cs_6_0");
     assert_eq!(module.shown("doubled"), ["fmul"]);

@@ -1,6 +1,8 @@
 //! DXIL: the container, the code, and what an application sees of both.
 
 mod bindings;
+mod bitcode;
+pub mod bitstream;
 mod code;
 mod container;
 mod libraries;

@@ -7,6 +7,7 @@ mod record;
 use std::fs;
 
 use crate::command_line::Folder;
+use crate::dxil::bitstream::Block;
 
 /// Compiles `a.hlsl`, and gives the files with these names.
 #[track_caller]
@@ -30,10 +31,7 @@ pub fn part<'a>(container: &'a [u8], tag: &str) -> Option<&'a [u8]> {
     parts(container).into_iter().find(|part| part.0 == tag).map(|part| part.1)
 }
 
-/// Whether bitcode holds this text. Each letter is two chunks of six bits, and the text may start at any bit.
-pub fn bitcode_has(bitcode: &[u8], text: &str) -> bool {
-    let chunks = text.bytes().flat_map(|byte| [byte & 31 | 32, byte >> 5]);
-    let wanted: Vec<u8> = chunks.flat_map(|chunk| (0..6).map(move |bit| chunk >> bit & 1)).collect();
-    let bits: Vec<u8> = bitcode.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1)).collect();
-    bits.windows(wanted.len()).any(|window| window == wanted)
+/// Whether the module in a part holds this text.
+pub fn bitcode_has(part: &[u8], text: &str) -> bool {
+    Block::module(part).has_text(text)
 }
