@@ -55,9 +55,10 @@ impl Options {
 
     fn request(&self) -> crate::base::Result<Request> {
         let known: Vec<_> = table::all().map(|flag| &flag.usage).collect();
-        let (given, words) = flags::split(self.flags.clone(), &known)?;
-        if let Some(word) = words.first() {
-            return Err(usage(format!("`{}` is not a flag", word.display())).into());
+        let flags::Arguments { given, words } = flags::split(self.flags.clone(), &known)?;
+        if let Some(word) = words.into_iter().next() {
+            let not_a_flag = || usage(format!("`{}` is not a flag", word.text.display()));
+            return Err(word.unknown_flag.unwrap_or_else(not_a_flag).into());
         }
         let mut request = Request { infers_entry: true, ..Request::default() };
         given.into_iter().try_for_each(|given| request.apply(given))?;

@@ -14,6 +14,11 @@ pub trait FileSystem {
         first == second
     }
 
+    /// Whether a path that could not be read is known to lead to a file. It is not if its folder may not be searched.
+    fn is_visible(&self, _path: &Path) -> bool {
+        true
+    }
+
     /// The names in a folder, to suggest one when an include is missing.
     fn list(&self, _folder: &Path) -> Vec<String> {
         Vec::new()
@@ -34,6 +39,10 @@ impl FileSystem for Disk {
 
     fn same_file(&self, first: &Path, second: &Path) -> bool {
         matches!((fs::canonicalize(first), fs::canonicalize(second)), (Ok(first), Ok(second)) if first == second)
+    }
+
+    fn is_visible(&self, path: &Path) -> bool {
+        path.exists()
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::compile::{Finished, Task};
 use super::invocation::Invocation;
 use super::render::Style;
-use super::{Status, fault, write};
+use super::{Status, collisions, fault, write};
 use crate::base::Result;
 use crate::base::files::Disk;
 use crate::driver::flags::usage;
@@ -21,6 +21,7 @@ use crate::driver::text::printable;
 use crate::driver::{Report, Session};
 
 pub fn run(tasks: &'static [Task], invocation: &'static Invocation) -> Result<Status> {
+    collisions::check_headers_of_batch(tasks, invocation)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(invocation.threads.min(tasks.len())).build();
     let pool = pool.map_err(|error| usage(format!("cannot start threads: {error}")).help("ask for fewer with `-j`"))?;
     let (sender, results) = mpsc::channel();

@@ -4,22 +4,20 @@ use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-
 use super::invocation::Invocation;
 use super::outputs::{Kind, Place};
 use super::permute::Setting;
-use super::{depfile, header, write};
+use super::{collisions, depfile, header, write};
 use crate::base::files::FileSystem;
 use crate::base::{Code, Diagnostic, Result, Span};
-use crate::driver::flags::usage;
-use crate::driver::{Goal, Outcome, Product, Report, Request, Session};
+use crate::driver::text::printable_line;
+use crate::driver::{Goal, Product, Report, Request, Session};
 
 pub struct Task {
     pub source: PathBuf,
     /// A value for each macro of `--permute`.
     pub settings: Vec<Setting>,
-    places: Vec<Place>,
+    pub places: Vec<Place>,
 }
 
 pub struct Finished {
@@ -48,39 +46,16 @@ impl Task {
         self.places.last().filter(|place| place.kind > Kind::Depfile).map_or(&self.source, |place| &place.path)
     }
 
-    pub fn require_distinct_places(tasks: &[Task]) -> Result<()> {
-        let mut owners = FxHashMap::default();
-        for task in tasks {
-            let is_shared =
-                |place: &&Place| write::is_device(&place.path) || place.kind == Kind::Pdb && place.is_in_folder;
-            for Place { path, .. } in task.places.iter().filter(|place| !is_shared(place)) {
-                if *path == task.source {
-                    return Err(usage(format!("`{}` is both the shader and an output", path.display())).into());
-                }
-                let mut key = path.as_os_str().to_owned();
-                if cfg!(any(windows, target_os = "macos")) {
-                    key.make_ascii_lowercase();
-                }
-                if let Some(other) = owners.insert(key, task) {
-                    let writers = match std::ptr::eq(other, task) {
-                        true => "two flags".into(),
-                        false => format!("both {} and {}", other.title(), task.title()),
-                    };
-                    return Err(usage(format!("{writers} would write `{}`", path.display())).into());
-                }
-            }
-        }
-        Ok(())
-    }
-
     pub fn run(&self, invocation: &Invocation, session: &mut Session, files: &dyn FileSystem) -> Finished {
         let (mut reports, mut digest) = (Vec::new(), None);
+        let mut paths = Vec::new();
         let mut compile = || -> Result<bool> {
             let mut request = self.request(invocation)?;
             let goal = invocation.goal.unwrap_or(Goal::Binary);
-            let Outcome { product, reports: found, paths } = request.compile(session, &self.source, goal, files)?;
-            reports = found;
-            let Some(product) = product else { return Ok(false) };
+            let outcome = request.compile(session, &self.source, goal, files)?;
+            reports = outcome.reports;
+            paths = outcome.paths;
+            let Some(product) = outcome.product else { return Ok(false) };
             if !self.settings.is_empty() {
                 let mut hasher = DefaultHasher::new();
                 (if product.binary.is_empty() { product.text.as_bytes() } else { &product.binary }).hash(&mut hasher);
@@ -94,7 +69,8 @@ impl Task {
         });
         if let Some(place) = self.places.iter().find(|place| place.kind == Kind::Reports) {
             let text = invocation.style.plain_text(&reports);
-            match make_folder(place).and_then(|()| write::files(&[(place.path.clone(), text.as_bytes().into())])) {
+            let log = [(place.path.clone(), text.as_bytes().into())];
+            match make_folder(place).and_then(|()| write_unless_read(&log, &paths)) {
                 Ok(()) => reports.clear(),
                 Err(fault) => {
                     reports.push(Report::unplaced(*fault));
@@ -105,7 +81,7 @@ impl Task {
         Finished { reports, succeeded, digest }
     }
 
-    fn request(&self, invocation: &Invocation) -> Result<Request> {
+    pub fn request(&self, invocation: &Invocation) -> Result<Request> {
         let mut request = invocation.request.clone();
         for setting in self.settings.iter().filter(|setting| !setting.value.is_empty()) {
             request.set("-D", &[&setting.to_string()])?;
@@ -127,8 +103,8 @@ impl Task {
                 Kind::Binary => Some(product.binary[..].into()),
                 Kind::Text => Some(product.text.as_bytes().into()),
                 Kind::Header => {
-                    let name = outputs.variable.clone().unwrap_or_else(|| format!("g_{entry}"));
-                    Some(header::text(&(name + &suffix(&self.settings)), &product.binary).into_bytes().into())
+                    let name = header::array_name(outputs.variable.as_deref(), entry, &suffix(&self.settings));
+                    Some(header::text(&name, &product.binary).into_bytes().into())
                 }
                 Kind::Depfile => Some(rule()?.into()),
                 Kind::Reflection => product.reflection.as_ref().map(|it| it.to_json().into_bytes().into()),
@@ -143,10 +119,19 @@ impl Task {
                 }),
                 Kind::Reports => continue,
             };
-            files.push((path, contents.ok_or_else(|| nothing_for(place.kind))?));
+            // A build passes `-Frs` and its kin for every shader, and DXC writes them only for those that have the part.
+            let is_optional = matches!(place.kind, Kind::RootSignature | Kind::Hash | Kind::ReflectionPart);
+            match contents {
+                Some(contents) => files.push((path, contents)),
+                None if is_optional && !outputs.extracts_root_signature => continue,
+                None => return Err(nothing_for(place.kind).into()),
+            }
             make_folder(place)?;
         }
-        write::files(&files)?;
+        write_unless_read(&files, paths)?;
+        if outputs.lists_includes {
+            write::print(include_list(&self.source, paths).as_bytes())?;
+        }
         if outputs.only_dependencies && !outputs.has(Kind::Depfile) {
             write::print(&rule()?)?;
         } else if outputs.prints_text() {
@@ -160,13 +145,28 @@ fn suffix(settings: &[Setting]) -> String {
     settings.iter().map(Setting::suffix).collect()
 }
 
+fn write_unless_read(files: &[(PathBuf, Cow<[u8]>)], read: &[PathBuf]) -> Result<()> {
+    collisions::check_includes(files.iter().map(|(path, _)| path.as_path()), read)?;
+    write::files(files)
+}
+
+/// The text of `-H`, in DXC's words, because build tools search it for a shader's dependencies.
+fn include_list(source: &Path, tried: &[PathBuf]) -> String {
+    let mut text = String::new();
+    for (index, path) in tried.iter().filter(|path| *path != source && path.is_file()).enumerate() {
+        let path = if path.starts_with(".") { path.clone() } else { Path::new(".").join(path) };
+        text += &format!("; Opening file [{}], stack top [{index}]\n", printable_line(&path.to_string_lossy()));
+    }
+    text
+}
+
 fn make_folder(place: &Place) -> Result<()> {
     place.path.parent().filter(|_| place.is_in_folder).map_or(Ok(()), write::folder)
 }
 
 fn nothing_for(kind: Kind) -> Diagnostic {
-    let fault =
-        Diagnostic::error(Code::CannotWrite, Span::NONE, format!("there is nothing for `{}` to write", kind.flag()));
+    let flag = if kind == Kind::RootSignature { "-extractrootsignature" } else { kind.flag() };
+    let fault = Diagnostic::error(Code::CannotWrite, Span::NONE, format!("there is nothing for `{flag}` to write"));
     match kind {
         Kind::RootSignature => {
             fault.help("give the entry point a `[RootSignature]`, or name one with `-rootsig-define`")

@@ -29,17 +29,18 @@ const OUTPUTS: &[Flag<Invocation>] = flags! { to, with:
     "-Fo" "FILE": "Write the binary. With no output named, the assembly is printed" => to.outputs.name(Kind::Binary, with.path());
     "-Fc" "FILE": "Write the assembly, or the text of `--emit`" => to.outputs.name(Kind::Text, with.path());
     "-Fh" "FILE": "Write the binary as an array in a C header" => to.outputs.name(Kind::Header, with.path());
-    "-Vn" "NAME": "Name that array; the default is `g_` and the entry point" => to.outputs.variable = Some(header::variable(with)?);
+    "-Vn" "NAME": "Name that array, perhaps as `ns::name`; the default is `g_` and the entry point" => to.outputs.variable = Some(header::variable(with)?);
     "--reflect" "FILE": "Write the bindings, layouts, inputs and outputs as JSON" => to.outputs.name(Kind::Reflection, with.path());
     "-Fe" "FILE": "Write the warnings and errors there instead of printing them" => to.outputs.name(Kind::Reports, with.path());
     "-Fd" "FILE": "DXIL: write the PDB of `-Zi` or `-Zs`; in `FOLDER/` it is named by its hash" => to.outputs.name(Kind::Pdb, with.path());
     "-Fre" "FILE": "DXIL: write the reflection part, even if it is stripped" => to.outputs.name(Kind::ReflectionPart, with.path());
-    "-Frs" "FILE": "DXIL: write the root signature in a container of its own" => to.outputs.name(Kind::RootSignature, with.path());
+    "-Frs" "FILE": "DXIL: write the root signature, if there is one, in a container of its own" => to.outputs.name(Kind::RootSignature, with.path());
     "-Fsh" "FILE": "DXIL: write the shader's hash" => to.outputs.name(Kind::Hash, with.path());
-    "-extractrootsignature": "DXIL: make `-Fo` write only the root signature" => to.extracts_root_signature = true;
-    "-P": "Only preprocess, into the shader's name with the extension `.i`" => to.goal = Some(Goal::Preprocessed);
+    "-extractrootsignature": "DXIL: make `-Fo` write only the root signature" => to.outputs.extracts_root_signature = true;
+    "-P": "Only preprocess, into the file named next, or else into the shader's name with the extension `.i`"
+        => to.goal = Some(Goal::Preprocessed);
+    "-Po": "The same as `-P`" => to.goal = Some(Goal::Preprocessed);
     "-Fi" "FILE": "Name the output of `-P`" => to.preprocessed_path = Some(with.path());
-    "-Po" "FILE": "The same as `-P -Fi FILE`" => (to.goal, to.preprocessed_path) = (Some(Goal::Preprocessed), Some(with.path()));
     "--emit" "STAGE": "Print `tokens`, `ast`, `lowered`, `ir` or `asm`; for `layout`, `c`, `rust`, `json` or `svg`"
         => emit(to, with)?;
 };
@@ -48,6 +49,8 @@ const DEPENDENCIES: &[Flag<Invocation>] = flags! { to, with:
     "-M": "Print the files that the shader reads, as a rule for Make, and compile nothing" => to.outputs.only_dependencies = true;
     "-MD": "Write a `.d` file for Make or Ninja, as well as compiling" => to.wants_depfile = true;
     "-MF" "FILE": "The same as `-MD`, and name the file" => to.outputs.name(Kind::Depfile, with.path());
+    "-H": "Print the name of each include that is opened" => to.outputs.lists_includes = true;
+    "-Vi": "The same as `-H`" => to.outputs.lists_includes = true;
     "-MP": "Add an empty rule for each include, so that Make survives its removal" => to.outputs.empty_rules = true;
 };
 
@@ -60,13 +63,15 @@ const BATCHES: &[Flag<Invocation>] = flags! { to, with:
 };
 
 const TERMINAL: &[Flag<Invocation>] = flags! { to, with:
-    "-fdiagnostics-format" "FORMAT": "`rich` (the default), `clang`, `msvc` or `json`" => to.style.format = with.choice(FORMATS)?;
+    "-fdiagnostics-format" "FORMAT": "`rich` (the default), `clang`, `msvc`, `msvc-fallback`, `vi` or `json`"
+        => to.style.format = with.choice(FORMATS)?;
     "--color" "WHEN": "`auto` (the default), `always` or `never`" => to.style.color = with.choice(COLORS)?;
     "--watch": "With `check`, check again when a file or an include changes" => to.watch = true;
     "--help": "Show the common flags" => to.answer = Some(help());
     "-h": "The same as `--help`" => to.answer = Some(help());
     "-?": "The same as `--help`" => to.answer = Some(help());
     "--flags": "Show every flag" => to.answer = Some(every_flag());
+    "--help-hidden": "The same as `--flags`" => to.answer = Some(every_flag());
     "--version": "Show the version" => to.answer = Some(format!("hlslc {}\n", env!("CARGO_PKG_VERSION")));
 };
 
@@ -104,8 +109,14 @@ const STAGES: &[(&str, Goal)] = &[
     ("asm", Goal::Assembly),
 ];
 
-const FORMATS: &[(&str, Format)] =
-    &[("rich", Format::Rich), ("clang", Format::Clang), ("msvc", Format::Msvc), ("json", Format::Json)];
+const FORMATS: &[(&str, Format)] = &[
+    ("rich", Format::Rich),
+    ("clang", Format::Clang),
+    ("msvc", Format::Msvc),
+    ("msvc-fallback", Format::Msvc),
+    ("vi", Format::Vi),
+    ("json", Format::Json),
+];
 
 const COLORS: &[(&str, ColorChoice)] =
     &[("auto", ColorChoice::Auto), ("always", ColorChoice::Always), ("never", ColorChoice::Never)];
@@ -206,7 +217,7 @@ mod tests {
     }
 
     #[test]
-    fn every_flag_in_the_help_of_dxc_1_9_has_a_row() {
+    fn every_flag_of_dxc_1_9_has_a_row() {
         let names = "--version -Cc -D -E -Fc -Fd -Fe -Fh -Fi -Fo -Fre -Frs -Fsh -Gec -Ges -Gfa -Gfp -Gis -H -HV -I -Lx -M -MD \
             -MF -Ni -No -O0 -O1 -O2 -O3 -Oconfig -Od -Odump -P -Po -Qembed_debug -Qsource_in_debug_module \
             -Qstrip_debug -Qstrip_priv -Qstrip_reflect -Qstrip_rootsignature -Qunused-arguments -T -Vd -Vi -Vn -WX \
@@ -229,8 +240,15 @@ mod tests {
             -pack-prefix-stable -recompile -remove-unused-functions -remove-unused-globals -res-may-alias \
             -rootsig-define -setprivate -setrootsignature -skip-fn-body -skip-static -spirv -unchanged -v -verbose \
             -verify -verifyrootsignature";
+        let hidden = "--all-warnings --help-hidden -Qkeep_reflect_in_dxil -Qpdb_in_private -Qstrip_reflect_from_dxil \
+            -ast-dump -ast-dump-implicit -binding-table-define -disable-exception-handling -disable-lifetime-markers \
+            -external -external-fn -fcgl -fdiagnostics-color -ferror-limit -force-zero-store-lifetimes \
+            -fspv-fix-func-call-arguments -fvk-stage-io-order -ignore-opt-semdefs -ignore-semdef \
+            -import-binding-table -memdep-block-scan-limit -no-legacy-cbuf-layout -nologo -not_use_legacy_cbuf_load \
+            -opt-disable -opt-enable -opt-select -override-semdef -preserve-intermediate-values \
+            -print-after -print-after-all -print-before -print-before-all -skip-serialization -validator-version -vkbr";
         let is_missing = |name: &&str| all().iter().all(|flag| flag.bare_name() != name.trim_start_matches('-'));
-        assert_eq!(names.split(' ').filter(is_missing).collect::<Vec<_>>(), [""; 0]);
+        assert_eq!(names.split(' ').chain(hidden.split(' ')).filter(is_missing).collect::<Vec<_>>(), [""; 0]);
     }
 
     #[test]

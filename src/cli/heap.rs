@@ -64,6 +64,10 @@ impl FileSystem for MeteredDisk {
         Disk.same_file(first, second)
     }
 
+    fn is_visible(&self, path: &Path) -> bool {
+        Disk.is_visible(path)
+    }
+
     fn list(&self, folder: &Path) -> Vec<String> {
         Disk.list(folder)
     }

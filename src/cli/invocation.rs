@@ -4,13 +4,13 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::compile::Task;
-use super::layout;
 use super::outputs::{Kind, Outputs};
 use super::permute::{self, Axis};
 use super::render::Style;
+use super::{collisions, layout};
 use crate::base::Result;
 use crate::driver::flags::usage;
-use crate::driver::{Goal, Job, Request};
+use crate::driver::{Goal, Job, Report, Request};
 use crate::layout::Configuration;
 use crate::target::{DebugLevel, Target};
 
@@ -33,7 +33,10 @@ pub struct Invocation {
     pub is_short_form: bool,
     pub preprocessed_path: Option<PathBuf>,
     pub wants_depfile: bool,
-    pub extracts_root_signature: bool,
+    /// The files that `@` has named.
+    pub response_files: Vec<PathBuf>,
+    /// What is doubtful about the command line itself.
+    pub warnings: Vec<Report>,
     pub axes: Vec<Axis>,
     /// 0 is one for each core.
     pub threads: usize,
@@ -82,7 +85,8 @@ impl Invocation {
         self.request.job(Goal::Check)?;
         if files.len() == 1 && self.axes.is_empty() {
             let task = Task::new(first.clone(), Vec::new(), self);
-            return Task::require_distinct_places(std::slice::from_ref(&task)).map(|()| Command::Compile(task));
+            collisions::check_command_line(std::slice::from_ref(&task), self)?;
+            return Ok(Command::Compile(task));
         }
         if self.outputs.prints_text() {
             return Err(usage("there is no place for the outputs").help("name a folder with `--out-dir`").into());
@@ -91,7 +95,7 @@ impl Invocation {
         for file in files {
             tasks.extend(combinations.iter().map(|settings| Task::new(file.clone(), settings.clone(), self)));
         }
-        Task::require_distinct_places(&tasks)?;
+        collisions::check_command_line(&tasks, self)?;
         Ok(Command::Batch(tasks))
     }
 
@@ -124,11 +128,14 @@ impl Invocation {
             outputs.depfile_beside_output = self.is_short_form || outputs.has_folder() || !self.axes.is_empty();
             outputs.name(Kind::Depfile, source.with_extension("d"));
         }
-        if self.extracts_root_signature {
+        if outputs.extracts_root_signature {
             let place = outputs.file(Kind::Binary).ok_or_else(|| usage("`-extractrootsignature` needs `-Fo`"))?;
             outputs.name(Kind::RootSignature, place.to_owned());
             outputs.retain(|kind| kind != Kind::Binary);
-            outputs.is_quiet = true;
+        }
+        if outputs.has(Kind::Depfile) && outputs.kinds().all(|kind| !kind.needs_binary() && kind != Kind::Text) {
+            // A build that asks for nothing else may be leaving out flags that only a compile needs, as DXC allows.
+            outputs.only_dependencies = true;
         }
         let wants_text = outputs.prints_text() || outputs.has(Kind::Text);
         let goal = *self.goal.get_or_insert(if wants_text { Goal::Assembly } else { Goal::Binary });

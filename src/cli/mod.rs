@@ -4,9 +4,11 @@ mod arguments;
 mod batch;
 #[cfg(test)]
 mod book;
+mod collisions;
 mod compile;
 mod completions;
 mod depfile;
+mod destination;
 mod explain;
 mod fault;
 mod flags;
@@ -64,6 +66,9 @@ fn run(arguments: Vec<OsString>) -> Status {
         invocation.style.show(&[Report::unplaced(*fault)]);
         status
     };
+    if !invocation.request.warnings.silent {
+        invocation.style.show(&invocation.warnings);
+    }
     let result = match command {
         Ok(Command::Print(text)) => write::print(text.as_bytes()).map(|()| Status::Success),
         Ok(Command::Compile(task)) => {

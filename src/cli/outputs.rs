@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf, is_separator};
 
-use super::write;
+use super::destination::Destination;
 use crate::target::{Extras, Target};
 
 /// In the order in which the files are replaced. The binary is last, so that a build that was killed finds it stale.
@@ -52,7 +52,7 @@ impl Kind {
     }
 
     pub fn needs_dxil(self) -> bool {
-        !(self.extras() - Extras::REFLECTION).is_empty()
+        matches!(self, Kind::Pdb | Kind::ReflectionPart)
     }
 }
 
@@ -71,12 +71,14 @@ pub struct Outputs {
     pub variable: Option<String>,
     /// `-M`.
     pub only_dependencies: bool,
+    /// `-H`.
+    pub lists_includes: bool,
+    /// `-extractrootsignature`. Unlike `-Frs`, it fails if there is none.
+    pub extracts_root_signature: bool,
     /// `-MP`.
     pub empty_rules: bool,
     /// DXC puts the file of `-MD` beside the source, where the compiles of one source would overwrite each other's.
     pub depfile_beside_output: bool,
-    /// Nothing is printed, whatever is named.
-    pub is_quiet: bool,
 }
 
 /// The folder that `path` names by ending in a separator. Scripts from Windows use a backslash on any system.
@@ -120,7 +122,7 @@ impl Outputs {
     /// As in DXC, the small side files do not keep the assembly from being printed.
     pub fn prints_text(&self) -> bool {
         let is_small = |kind| matches!(kind, Kind::Reports | Kind::Hash | Kind::RootSignature | Kind::ReflectionPart);
-        !self.is_quiet && !self.only_dependencies && self.kinds().all(is_small)
+        !self.extracts_root_signature && !self.only_dependencies && self.kinds().all(is_small)
     }
 
     /// The files of one compile. `suffix` tells it from the others of its source, and goes before each extension.
@@ -139,7 +141,7 @@ impl Outputs {
             let folder = as_folder(path);
             let path = match folder {
                 Some(folder) => folder.join(named(stem, Some(extension.as_ref()))),
-                None if suffix.is_empty() || write::is_device(path) => path.clone(),
+                None if suffix.is_empty() || Destination::of(path).is_stream() => path.clone(),
                 None => path.with_file_name(named(path.file_stem(), path.extension())),
             };
             Place { kind, path, is_in_folder: folder.is_some() }

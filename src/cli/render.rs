@@ -19,6 +19,7 @@ pub enum Format {
     Rich,
     Clang,
     Msvc,
+    Vi,
     Json,
 }
 
@@ -48,6 +49,7 @@ impl Style {
             Format::Rich => rich(report),
             Format::Clang => report.to_string(),
             Format::Msvc => one_line(report, |at| format!("{}({},{})", at.file, at.line, at.column)),
+            Format::Vi => one_line(report, |at| format!("{} +{}:{}", at.file, at.line, at.column)),
             Format::Json => as_json(report),
         };
         reports.iter().map(render).collect()

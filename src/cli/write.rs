@@ -1,18 +1,20 @@
 //! Writes files whole or not at all, and text to a stream that may have been closed.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use tempfile::TempPath;
 
+use super::destination::Destination;
 use crate::base::{Code, Diagnostic, Result, Span};
 
 fn cannot_write(what: impl std::fmt::Display, error: io::Error) -> Box<Diagnostic> {
     let reason = match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".into(),
+        _ if error.get_ref().is_some() && error.kind() == io::ErrorKind::Other => error.to_string(),
         kind => kind.to_string(),
     };
     Diagnostic::error(Code::CannotWrite, Span::NONE, format!("cannot write {what}: {reason}")).into()
@@ -43,48 +45,109 @@ pub fn print_error(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// Whether the path names a device, such as the one that discards all.
-pub fn is_device(path: &Path) -> bool {
-    if cfg!(windows) { path.as_os_str().eq_ignore_ascii_case("NUL") } else { path.parent() == Some(Path::new("/dev")) }
-}
-
 pub fn folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|error| cannot_write(format_args!("the folder `{}`", path.display()), error))
+}
+
+/// An output that is ready to be put in its place.
+enum Staged {
+    /// A temporary file that is to be renamed to the path.
+    Draft(TempPath, PathBuf),
+    /// The file holds these bytes already. Writing them again in place gives it a new time and tells any watcher, and
+    /// cannot leave it half changed. On ext4 that is several times quicker than a rename, which flushes the new file.
+    Unchanged(PathBuf),
+    /// A stream, or a file that may be written in a folder that may not.
+    Direct(Destination),
 }
 
 /// No file is replaced until all have been written beside their places.
 pub fn files(files: &[(PathBuf, Cow<[u8]>)]) -> Result<()> {
     let failure = |path: &Path, error| cannot_write(format_args!("`{}`", path.display()), error);
-    let staged = files.iter().map(|(path, bytes)| stage(path, bytes).map_err(|error| failure(path, error)));
-    for (draft, place) in staged.collect::<Result<Vec<_>>>()?.into_iter().flatten() {
-        replace(draft, &place).map_err(|error| failure(&place, error))?;
+    let mut outputs = Vec::new();
+    for (name, bytes) in files {
+        outputs.push((name, bytes, stage(name, bytes).map_err(|error| failure(name, error))?));
+    }
+    // A direct write can still fail, so those come before any file is replaced.
+    outputs.sort_by_key(|(_, _, staged)| !matches!(staged, Staged::Direct(_)));
+    for (name, bytes, staged) in outputs {
+        commit(staged, bytes).map_err(|error| failure(name, error))?;
     }
     Ok(())
 }
 
-fn replace(draft: TempPath, place: &Path) -> io::Result<()> {
-    // A rename over an old file makes ext4 write the new one to the disk at once, which takes as long as a small
-    // compile. An exchange is as atomic, and dropping the draft then removes the old file.
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, &*draft, CWD, place, RenameFlags::EXCHANGE).is_ok() {
-            return Ok(());
+fn stage(name: &Path, bytes: &[u8]) -> io::Result<Staged> {
+    let (path, old) = match Destination::of(name) {
+        Destination::File { path, old } => (path, old),
+        stream => return Ok(Staged::Direct(stream)),
+    };
+    if let Some(old) = &old {
+        require_writable(&path, old)?;
+        if old.len() == bytes.len() as u64 && !bytes.is_empty() && fs::read(&path).is_ok_and(|held| held == bytes) {
+            return Ok(Staged::Unchanged(path));
         }
     }
-    draft.persist(place).map_err(|fault| fault.error)
+    let folder = path.parent().unwrap_or(&path);
+    let mut draft = match tempfile::Builder::new().make_in(folder, |name| File::create_new(name)) {
+        Err(error) if old.is_some() && error.kind() == io::ErrorKind::PermissionDenied => {
+            return Ok(Staged::Direct(Destination::File { path, old }));
+        }
+        result => result?,
+    };
+    if let Some(old) = &old {
+        inherit(draft.as_file(), old);
+    }
+    draft.write_all(bytes)?;
+    Ok(Staged::Draft(draft.into_temp_path(), path))
 }
 
-/// Returns the draft and the file that it is to replace. A device or a pipe is written at once.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
-    let place = match fs::symlink_metadata(path) {
-        _ if is_device(path) => return fs::write(path, bytes).map(|()| None),
-        Ok(link) if link.is_symlink() && path.is_file() => fs::canonicalize(path)?,
-        Ok(other) if !other.is_file() => return fs::write(path, bytes).map(|()| None),
-        _ => path.to_owned(),
+fn commit(staged: Staged, bytes: &[u8]) -> io::Result<()> {
+    match staged {
+        // A watcher reports a plain rename as the file's arrival. An exchange of the two names would be quicker, but is
+        // reported as the file moving away.
+        Staged::Draft(draft, path) => match draft.persist(&path).map_err(|failed| failed.error) {
+            // A file that is mounted by itself, as into a container, cannot be renamed over.
+            Err(error) if error.kind() == io::ErrorKind::ResourceBusy => fs::write(path, bytes),
+            result => result,
+        },
+        Staged::Unchanged(path) => File::options().write(true).open(path)?.write_all(bytes),
+        Staged::Direct(destination) => write_directly(destination, bytes),
+    }
+}
+
+/// A rename asks only for the folder's permission, so the file's own has to be checked. Version control systems such
+/// as Perforce protect a file by making it read-only.
+fn require_writable(path: &Path, old: &Metadata) -> io::Result<()> {
+    if old.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    // Closing a file that was opened for writing tells a watcher on Linux that it has changed, so there it is not opened.
+    #[cfg(target_os = "linux")]
+    rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?;
+    #[cfg(not(target_os = "linux"))]
+    File::options().write(true).open(path)?;
+    Ok(())
+}
+
+/// Gives the draft what it can of the old file's owner and mode. Only root may give a file away, and some file systems
+/// have no modes, so a refusal is not an error.
+fn inherit(draft: &File, old: &Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(draft, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(draft, None, Some(old.gid())));
+    }
+    _ = draft.set_permissions(old.permissions());
+}
+
+fn write_directly(destination: Destination, bytes: &[u8]) -> io::Result<()> {
+    let result = match destination {
+        Destination::StandardOutput => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        Destination::StandardError => io::stderr().write_all(bytes),
+        Destination::Stream(path) => File::options().append(true).open(path)?.write_all(bytes),
+        Destination::File { path, .. } => fs::write(path, bytes),
     };
-    let folder = place.parent().unwrap_or(&place);
-    let mut draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    draft.write_all(bytes)?;
-    Ok(Some((draft.into_temp_path(), place)))
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
 }

@@ -8,14 +8,13 @@ use crate::base::Result;
 use crate::target::{DebugLevel, LanguageVersion, Options, Profile, ProfileKind, ShaderModel, SpirvDebug, Target};
 
 /// The flags of which a compile may have only one.
-const EXCLUSIVE: [&[&str]; 7] = [
+const EXCLUSIVE: [&[&str]; 6] = [
     &["-Zpr", "-Zpc"],
     &["-Zi", "-Zs"],
     &["-Zss", "-Zsb"],
     &["-Gfa", "-Gfp"],
     &["-pack-optimized", "-pack-prefix-stable"],
-    &["-enable-payload-qualifiers", "-disable-payload-qualifiers"],
-    &["-fvk-use-dx-layout", "-fvk-use-gl-layout", "-fvk-use-scalar-layout"],
+    &["-fvk-use-dx-layout", "-fvk-use-gl-layout"],
 ];
 
 #[derive(Clone)]
@@ -62,8 +61,11 @@ impl Request {
     }
 
     pub fn job(&self, goal: Goal) -> Result<Job> {
-        self.check()?;
         let mut options = self.options.clone();
+        if options.backward_compatible && !self.has("-HV") {
+            options.version = LanguageVersion::V2016;
+        }
+        self.check(&options)?;
         let debug = &mut options.debug;
         if debug.level != DebugLevel::None {
             let words = |given: &Given| match given.flag.name {
@@ -82,18 +84,22 @@ impl Request {
         Ok(Job { options, warnings: self.warnings.clone(), goal, error_limit: self.error_limit })
     }
 
-    fn check(&self) -> Result<()> {
+    fn check(&self, options: &Options) -> Result<()> {
         for group in EXCLUSIVE {
             let mut used = group.iter().filter(|name| self.has(name));
             if let (Some(first), Some(second)) = (used.next(), used.next()) {
                 return Err(usage(format!("`{first}` and `{second}` contradict each other")).into());
             }
         }
-        let Options { native_16bit, profile, version, debug, .. } = &self.options;
+        let Options { native_16bit, profile, version, debug, .. } = options;
         let needs = [
             (
                 *native_16bit && (profile.model < ShaderModel(2) || *version < LanguageVersion::V2018),
                 "`-enable-16bit-types` needs shader model 6.2 and `-HV 2018`, or later ones",
+            ),
+            (
+                options.backward_compatible && *version > LanguageVersion::V2016,
+                "`-Gec` means HLSL 2016, and `-HV` names a later version",
             ),
             (debug.embed && debug.level != DebugLevel::Full, "`-Qembed_debug` needs `-Zi`"),
             (debug.hash_sources && debug.level == DebugLevel::None, "`-Zss` needs `-Zi` or `-Zs`"),

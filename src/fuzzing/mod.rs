@@ -57,7 +57,7 @@ impl Input<'_> {
         let words = flags.split_whitespace().chain(own.split_whitespace()).map(OsString::from).collect();
         let known: Vec<_> = table::all().map(|flag| &flag.usage).collect();
         let mut request = Request::default();
-        flags::split(words, &known)?.0.into_iter().try_for_each(|given| request.apply(given))?;
+        flags::split(words, &known)?.given.into_iter().try_for_each(|given| request.apply(given))?;
         request.options.extras = Extras::all();
         request.options.extras.set(Extras::PDB, request.options.debug.level != DebugLevel::None);
         request.job(goal)

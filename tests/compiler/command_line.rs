@@ -3,6 +3,9 @@
 mod batches;
 mod builds;
 mod faults;
+#[cfg(unix)]
+mod files;
+mod flags;
 mod inference;
 mod library;
 mod outputs;

@@ -6,7 +6,7 @@ pub mod table;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-pub use self::spelling::split;
+pub use self::spelling::{Arguments, Word, split};
 use crate::base::{Code, Diagnostic, Result, Span};
 
 /// How a flag is written and described.
@@ -92,7 +92,7 @@ impl Given {
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
         let written = self.text(0)?;
-        choices.iter().find(|(name, _)| *name == written).map(|(_, value)| *value).ok_or_else(|| {
+        choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(written)).map(|(_, value)| *value).ok_or_else(|| {
             let names: Vec<String> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
             let fault = self.invalid(0, &format!("one of {}", names.join(", ")));
             fault.did_you_mean(Span::NONE, written, choices.iter().map(|(name, _)| *name)).into()

@@ -35,8 +35,8 @@ const COMMON: &[Flag<Request>] = flags! { to, with:
     "-T" "PROFILE": "The stage and the shader model, such as `ps_6_0`"
         => to.options.profile = profile(with)?;
     "-E" "NAME": "The entry point; `main` by default" => to.options.entry = with.text(0)?.into();
-    "-D" "NAME[=VALUE]": "Define a macro, as 1 if no value is given" => to.options.defines.push(definition(with)?);
-    "-I" "FOLDER": "Look for includes in this folder too" => to.options.include_dirs.push(with.path());
+    "-D" "NAME[=VALUE]": "Define a macro, as 1 if no value is given" => to.options.defines.extend(definition(with)?);
+    "-I" "FOLDER": "Look for includes in this folder too" => to.options.include_dirs.push(include_folder(with));
     "-spirv": "Compile to SPIR-V instead of DXIL" => to.options.target = Target::Spirv;
     "-HV" "YEAR": "The version of HLSL: 2016, 2017, 2018, 2021 (the default) or 202x"
         => to.options.version = with.choice(VERSIONS)?;
@@ -48,7 +48,8 @@ const LANGUAGE: &[Flag<Request>] = flags! { to, with:
     "-Zpc": "Store matrices column by column, which is the default"
         => to.options.majorness = Majorness::Column;
     "-enable-16bit-types": "Make `half` 16 bits wide and allow `int16_t` and its kin" => to.options.native_16bit = true;
-        "-Gec": "Allow Direct3D 9's semantics and assignments to uniform globals" => to.options.backward_compatible = true;
+    "-Gec": "Compile as HLSL 2016, and allow Direct3D 9's semantics and assignments to uniform globals"
+        => to.options.backward_compatible = true;
     "-flegacy-macro-expansion": "Expand the operands of `##` first, as FXC does" => to.options.legacy_macro_expansion = true;
     "-ignore-line-directives": "Ignore `#line`" => to.options.ignore_line_directives = true;
     "-rootsig-define" "MACRO": "Take the root signature from this macro, if it is defined"
@@ -76,8 +77,10 @@ const CODE: &[Flag<Request>] = flags! { to, with:
 const DIAGNOSTICS: &[Flag<Request>] = flags! { to, with:
     "-W" "NAME": "`-Wno-NAME` hides a warning, `-Werror=NAME` promotes it, `-Wno-error=NAME` spares it"
         => to.warnings.set(with.text(0)?);
+    "--all-warnings": "The same as `-Wall`" => to.warnings.set("all");
     "-no-warnings": "Hide every warning" => to.warnings.silent = true;
     "-w": "The same as `-no-warnings`" => to.warnings.silent = true;
+    "-Qunused-arguments": "Ignore unknown flags";
     "-ferror-limit" "N": "Stop after this many errors: 20 by default, and never if it is 0"
         => to.error_limit = NonZero::new(with.number(0)? as usize).map_or(usize::MAX, NonZero::get);
 };
@@ -93,7 +96,7 @@ const DEBUG: &[Flag<Request>] = flags! { to, with:
     "-Zsb": "DXIL: let the shader's hash cover only its code, which is the default" => to.options.debug.hash_sources = false;
         "-fdebug-prefix-map" "OLD=NEW": "Record the paths under the folder OLD as if they were under NEW"
         => to.options.debug.prefixes.push(prefix(with)?);
-    "-fspv-debug" "WHAT": "`-Zi` for SPIR-V, limited to `file`, `source`, `line` or `tool`; or `vulkan` or `vulkan-with-source`"
+    "-fspv-debug" "WHAT": "`-Zi` for SPIR-V, limited to `file`, `source`, `line` or `tool`; or `vulkan`, `vulkan-with-source`, `rich` or `rich-with-source`"
         => spirv_debug(to, with)?;
 };
 
@@ -103,8 +106,8 @@ const LIBRARIES: &[Flag<Request>] = flags! { to, with:
     "-export-shaders-only": "Export only the entry points" => to.options.library.shaders_only = true;
     "-default-linkage" "KIND": "With `external`, export every function that is not `static`; the default is `internal`"
         => to.options.library.external_by_default = with.choice(&[("internal", false), ("external", true)])?;
-    "-enable-payload-qualifiers": "Obey payload access qualifiers in shader model 6.6" => to.options.payload_qualifiers = Some(true);
-    "-disable-payload-qualifiers": "Ignore payload access qualifiers" => to.options.payload_qualifiers = Some(false);
+    "-enable-payload-qualifiers": "Obey payload access qualifiers in shader model 6.6" => to.options.payload_qualifiers.get_or_insert(true);
+    "-disable-payload-qualifiers": "Ignore payload access qualifiers, even with the flag above" => to.options.payload_qualifiers = Some(false);
 };
 
 const DXIL: &[Flag<Request>] = flags! { to, with:
@@ -116,7 +119,8 @@ const DXIL: &[Flag<Request>] = flags! { to, with:
         "-validator-version" "VERSION": "Write the container for this version of the validator, such as `1.7`"
         => to.options.dxil.validator_version = Some(validator_version(with)?);
     "-Qstrip_rootsignature": "Check the root signature, but leave it out" => to.options.dxil.strip_root_signature = true;
-    "-Qstrip_reflect": "Leave out the reflection part" => to.options.dxil.strip_names = true;
+    "-Qstrip_reflect": "Leave out the reflection part" => to.options.dxil.strip_names = !to.has("-Qkeep_reflect_in_dxil");
+    "-Qkeep_reflect_in_dxil": "Keep the reflection part, even with `-Qstrip_reflect`" => to.options.dxil.strip_names = false;
 };
 
 const SPIRV: &[Flag<Request>] = flags! { to, with:
@@ -128,13 +132,16 @@ const SPIRV: &[Flag<Request>] = flags! { to, with:
         => to.options.spirv.entry_name = Some(with.text(0)?.into());
     "-fvk-use-dx-layout": "Pack buffers as Direct3D does" => to.options.spirv.layout = VulkanLayout::Direct3D;
     "-fvk-use-gl-layout": "Pack buffers by std140 and std430" => to.options.spirv.layout = VulkanLayout::OpenGl;
-    "-fvk-use-scalar-layout": "Pack buffers with scalar alignment" => to.options.spirv.layout = VulkanLayout::Scalar;
+    "-fvk-use-scalar-layout": "Pack buffers with scalar alignment, unless one of the two above is given"
+        => if to.options.spirv.layout == VulkanLayout::Relaxed { to.options.spirv.layout = VulkanLayout::Scalar };
     "-fvk-b-shift" "N SPACE": "Add N to the bindings of `b` registers in a space, or in `all`" => shift(to, RegisterClass::B, with)?;
     "-fvk-t-shift" "N SPACE": "The same for `t` registers" => shift(to, RegisterClass::T, with)?;
     "-fvk-u-shift" "N SPACE": "The same for `u` registers" => shift(to, RegisterClass::U, with)?;
     "-fvk-s-shift" "N SPACE": "The same for `s` registers" => shift(to, RegisterClass::S, with)?;
     "-fvk-auto-shift-bindings": "Shift resources that have no register too" => to.options.spirv.shift_unregistered = true;
     "-fvk-bind-register" "REGISTER SPACE BINDING SET": "Place one register; then every register must be placed"
+        => to.options.spirv.bound_registers.push(bound_register(with)?);
+    "-vkbr" "REGISTER SPACE BINDING SET": "The same as `-fvk-bind-register`"
         => to.options.spirv.bound_registers.push(bound_register(with)?);
     "-fvk-bind-globals" "BINDING SET": "Place `$Globals`" => to.options.spirv.globals = Some(descriptor(with, 0)?);
     "-fvk-bind-resource-heap" "BINDING SET": "Place `ResourceDescriptorHeap`"
@@ -170,12 +177,38 @@ const IDLE: &[Flag<Request>] = flags! { to, with:
     "-Vd": "There is no separate validator to turn off, and DXIL is always signed";
     "-encoding" "utf8": "Text is UTF-8 unless a byte-order mark says otherwise" => with.choice(&[("utf8", ())])?;
     "-Qstrip_priv": "No private data is written";
-    "-Qunused-arguments": "No flag is reported as unused";
+    "-Qstrip_reflect_from_dxil": "Reflection is always in a part of its own";
     "-fdiagnostics-show-option": "A warning's name is always shown";
+    "-fno-diagnostics-show-option": "A warning's name is always shown";
+    "-fdiagnostics-color": "DXC ignores it too; `--color` chooses";
+    "-Cc": "The assembly has one form, without colours";
+    "-Lx": "The assembly has one form, with decimal literals";
+    "-Ni": "The assembly has one form, without instruction numbers";
+    "-No": "The assembly has one form, without byte offsets";
+    "-disable-exception-handling": "An internal error is always reported, with exit code 70";
     "-fdisable-loc-tracking": "Places in the source cost nothing to keep";
     "-enable-lifetime-markers": "Lifetime markers guide DXC's optimiser, and none are written";
     "-disable-lifetime-markers": "No lifetime markers are written";
+    "-force-zero-store-lifetimes": "No lifetime markers are written, and no stores in their place";
+    "-opt-disable" "PASS": "It turns off one of DXC's LLVM passes, which hlslc does not run";
+    "-opt-enable" "PASS": "It turns on one of those passes";
+    "-opt-select" "PASS VARIANT": "It chooses a variant of one of those passes";
+    "-memdep-block-scan-limit" "N": "It limits one of those passes";
+    "-fnew-inlining-behavior": "It makes those passes inline later";
+    "-preserve-intermediate-values": "It adds instructions that compute nothing, for a debugger to stop at";
+    "-print-before" "PASS": "There are no LLVM passes to print; `--emit` shows hlslc's stages";
+    "-print-after" "PASS": "The same as `-print-before`";
+    "-print-before-all": "The same as `-print-before`";
+    "-print-after-all": "The same as `-print-before`";
+    "-fspv-print-all": "There are no passes of spirv-opt to print";
+    "-ftime-report": "There are no LLVM timers to report";
+    "-ftime-trace" "[FILE]": "There are no LLVM timers to trace, so no file is written";
+    "-ftime-trace-granularity" "N": "The same as `-ftime-trace`";
+    "-ignore-semdef" "NAME": "Semantic defines exist only for a program that extends DXC through its API";
+    "-override-semdef" "NAME=VALUE": "The same as `-ignore-semdef`";
+    "-ignore-opt-semdefs": "The same as `-ignore-semdef`";
     "-no-legacy-cbuf-layout": "DXC ignores it too";
+    "-not_use_legacy_cbuf_load": "DXC ignores it too";
     "-enable_unbounded_descriptor_tables": "Unbounded arrays of resources are always allowed";
     "-fspv-use-emulated-heap": "In SPIR-V a descriptor heap is always an unbounded array";
     "-fspv-fix-func-call-arguments": "No call passes a pointer into an aggregate";
@@ -190,14 +223,14 @@ macro_rules! refused {
 
 /// DXC's flags whose job hlslc does not do, by the reason.
 pub const REFUSED: &[Flag<Request>] = refused! {
-    "hlslc reads only source": "-dumpbin" "-link" "-recompile" "-getprivate"("FILE") "-setprivate"("FILE")
+    "hlslc reads only source": "-dumpbin" "-link" "-recompile" "-getprivate"("FILE")
         "-setrootsignature"("FILE") "-verifyrootsignature"("FILE");
-    "hlslc writes one form of assembly": "-Cc" "-Lx" "-Ni" "-No";
-    "hlslc has neither LLVM's passes nor spirv-opt's": "-Odump" "-Oconfig"("PASSES") "-fspv-print-all" "-fcgl"
-        "-fnew-inlining-behavior" "-ftime-report" "-ftime-trace"("[FILE]") "-ftime-trace-granularity"("N");
-    "`--emit ast` prints the checked program": "-ast-dump";
-    "`-M` lists the includes": "-H" "-Vi";
-    "hlslc's reports are its own": "-verify"("[PREFIXES]") "-fno-diagnostics-show-option";
+    "hlslc writes no private data into a container": "-setprivate"("FILE") "-Qpdb_in_private";
+    "hlslc takes registers only from the source": "-import-binding-table"("FILE") "-binding-table-define"("MACRO");
+    "hlslc has neither LLVM's passes nor spirv-opt's": "-Odump" "-Oconfig"("PASSES") "-fcgl" "-skip-serialization";
+    "hlslc loads no other compiler": "-external"("FILE") "-external-fn"("NAME");
+    "`--emit ast` prints the checked program": "-ast-dump" "-ast-dump-implicit";
+    "hlslc's reports are its own": "-verify"("[PREFIXES]");
     "hlslc does not rewrite HLSL": "-decl-global-cb" "-extract-entry-uniforms" "-global-extern-by-default"
         "-keep-user-macro" "-line-directive" "-remove-unused-functions" "-remove-unused-globals" "-skip-fn-body"
         "-skip-static" "-unchanged";
@@ -228,7 +261,7 @@ const ENVIRONMENTS: &[(&str, TargetEnv)] = &[
 
 fn profile(with: &Given) -> Result<Profile> {
     let written = with.text(0)?;
-    Profile::parse(written).ok_or_else(|| {
+    Profile::parse(&written.to_ascii_lowercase()).ok_or_else(|| {
         let names: Vec<String> = Profile::all().map(|profile| profile.to_string()).collect();
         // `ps_60` and `ps6.0` are nearer to `ps_6_0` than their spelling says.
         let letters = |name: &str| name.to_lowercase().replace(['_', '.', '-'], "");
@@ -244,9 +277,19 @@ fn profile(with: &Given) -> Result<Profile> {
     })
 }
 
-fn definition(with: &Given) -> Result<(String, String)> {
-    let (name, value) = with.text(0)?.split_once('=').unwrap_or((with.text(0)?, "1"));
-    Ok((name.into(), value.into()))
+/// `None` for an empty value, which DXC skips.
+fn definition(with: &Given) -> Result<Option<(String, String)>> {
+    let text = with.text(0)?;
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    Ok((!text.is_empty()).then(|| (name.into(), value.into())))
+}
+
+/// As in an `#include`, a backslash separates folders on every system.
+fn include_folder(with: &Given) -> PathBuf {
+    match with.values[0].to_str() {
+        Some(text) if !cfg!(windows) => text.replace('\\', "/").into(),
+        _ => with.path(),
+    }
 }
 
 fn shift(to: &mut Request, class: RegisterClass, with: &Given) -> Result<()> {
@@ -279,6 +322,9 @@ fn spirv_debug(to: &mut Request, with: &Given) -> Result<()> {
         ("tool", SpirvDebug::TOOL),
         ("vulkan", vulkan),
         ("vulkan-with-source", vulkan | source),
+        // For these two DXC writes `OpenCL.DebugInfo.100`, which Vulkan does not load.
+        ("rich", vulkan),
+        ("rich-with-source", vulkan | source),
     ])?;
     Ok(())
 }
@@ -301,8 +347,8 @@ fn validator_version(with: &Given) -> Result<(u32, u32)> {
 }
 
 fn hexadecimal(with: &Given) -> Result<u32> {
-    let digits = with.text(0)?.trim_start_matches("0x");
-    u32::from_str_radix(digits, 16).map_err(|_| with.invalid(0, "a hexadecimal number").into())
+    let digits = with.text(0)?.to_ascii_lowercase();
+    u32::from_str_radix(digits.trim_start_matches("0x"), 16).map_err(|_| with.invalid(0, "a hexadecimal number").into())
 }
 
 fn prefix(with: &Given) -> Result<(PathBuf, String)> {

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::expander::spell;
@@ -70,8 +71,8 @@ pub struct Includes<'a> {
     files: &'a dyn FileSystem,
     folders: &'a [PathBuf],
     pub headers: Arena<Header>,
-    /// Every path that has been tried.
-    tried: FxHashMap<PathBuf, Option<Id<Header>>>,
+    /// Every path that has been tried, in order.
+    tried: IndexMap<PathBuf, Option<Id<Header>>, FxBuildHasher>,
     /// The files that have said `#pragma once`, by their fingerprints.
     spent: FxHashMap<u64, Vec<Id<Header>>>,
     /// The files being read, outermost first.
@@ -128,8 +129,13 @@ impl<'a> Includes<'a> {
             return self.load(Path::new(&name.text), name.span);
         }
         for folder in self.search_path(name.angled) {
-            if let Some(header) = self.load(&folder.join(&name.text), name.span)? {
-                return Ok(Some(header));
+            let path = folder.join(&name.text);
+            match self.load(&path, name.span) {
+                Ok(None) => {}
+                // A folder that cannot be searched is passed over. A file that is there but cannot be read is an error,
+                // since going on would silently take another file of that name.
+                Err(_) if !self.files.is_visible(&path) => {}
+                found => return found,
             }
         }
         Ok(None)

@@ -67,7 +67,29 @@ fn side_files_hold_the_parts_that_were_stripped() {
     assert!(folder.read("re").starts_with(b"STAT") && &folder.read("re")[8..] == part(&whole, "STAT").unwrap());
     assert_eq!(Some(&folder.read("sh")[..]), part(&stripped, "HASH"));
     assert!(folder.compiled("-T ps_6_0 a.hlsl -extractrootsignature -Fo out") == folder.read("rs"));
-    folder.fails("-T ps_6_0 plain.hlsl -Fo out -Frs rs", 1, &["nothing for `-Frs`", "[RootSignature]"]);
+    folder.fails("-T ps_6_0 plain.hlsl -Fo out -extractrootsignature", 1, &["nothing for", "[RootSignature]"]);
+}
+
+#[test]
+fn a_side_file_is_left_out_when_there_is_no_part_for_it() {
+    let folder = Folder::with(&[("a.hlsl", PLAIN)]);
+    folder.compiled("-T ps_6_0 a.hlsl -Fo out -Frs rs");
+    folder.compiled("-T ps_6_0 a.hlsl -Fo out -spirv -Frs rs -Fsh sh");
+    assert_eq!(folder.names(), ["a.hlsl", "out"]);
+}
+
+#[test]
+fn a_header_may_define_an_array_that_a_namespace_declares() {
+    let folder = project();
+    folder.compiled(&format!("{USUAL} -Fh a.h -Vn game::shaders::sky"));
+    assert!(folder.text("a.h").starts_with("const unsigned char game::shaders::sky[] = {"));
+}
+
+#[test]
+fn a_depfile_alone_needs_only_the_preprocessor() {
+    let folder = project();
+    folder.passes("-T ps_6_0 -I inc a.hlsl -MD");
+    assert_eq!(folder.text("a.d"), "a.hlsl: a.hlsl \\\n inc/tint.h\n");
 }
 
 #[test]
