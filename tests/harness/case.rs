@@ -86,6 +86,8 @@ pub struct Case {
     pub push_constants: String,
     pub constants: Vec<(u32, String)>,
     pub pipeline: Pipeline,
+    /// What vkd3d gets wrong in this case, with DXC's output too.
+    pub vkd3d_fault: Option<String>,
 }
 
 pub fn number(word: &str) -> Result<u32, String> {
@@ -147,6 +149,7 @@ impl Case {
             push_constants: String::new(),
             constants: Vec::new(),
             pipeline: Pipeline::default(),
+            vkd3d_fault: None,
         };
         directives.into_iter().try_for_each(|words| case.read(words))?;
         if case.flags.is_empty() {
@@ -163,6 +166,7 @@ impl Case {
             ["flags", ref flags @ ..] => self.flags.push(flags.join(" ")),
             ["only", "spirv"] => self.targets = vec![Target::Spirv],
             ["only", "dxil"] => self.targets = vec![Target::Dxil],
+            ["vkd3d", _, ..] => self.vkd3d_fault = Some(words.join(" ")),
             ["vulkan", version] => self.vulkan = vec![version.into()],
             ["groups", groups] => self.groups = extents(groups)?,
             ["push"] => self.push_constants = contents.given(),

@@ -1,7 +1,9 @@
 //! Runs a case on lavapipe, as SPIR-V and as DXIL, and compares what it leaves in its buffers with what it expects.
+//! DXIL gets there through dxil-spirv, and for a compute shader also through Direct3D 12 on vkd3d.
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::process::Command;
 
 use serde_json::{Value as Json, json};
 
@@ -11,6 +13,14 @@ use super::{OUTPUT, tools, try_compile};
 
 /// What is added to a register to make its Vulkan binding. Counters take the numbers from 0.
 const SHIFTS: [(char, u32); 4] = [('b', 100), ('t', 200), ('u', 300), ('s', 400)];
+
+/// How a run ended that did not fail.
+pub enum Outcome {
+    /// Every buffer holds what is expected.
+    Passed,
+    /// It could not run, for this reason.
+    Skipped(String),
+}
 
 /// Runs a shader whose `//@` lines give its inputs and its expected results. `tests/cases/README.md` describes them.
 #[track_caller]
@@ -35,11 +45,34 @@ pub fn try_execute(source: &str) -> Result<(), String> {
     for flags in &case.flags {
         for &target in case.targets.iter().filter(|&&target| Some(target) != skipped) {
             for flags in configurations(&case, target, flags) {
-                run(&case, source, &flags)?;
+                if let Outcome::Skipped(reason) = run(&case, source, &flags, tools::gpu_runner())? {
+                    return Err(format!("with {flags}: {reason}"));
+                }
             }
         }
     }
     Ok(())
+}
+
+/// Runs a case's DXIL through Direct3D 12. `None` stands for a case that has no compute shader in DXIL.
+pub fn try_execute_on_direct3d(source: &str) -> Option<Result<Outcome, String>> {
+    let case = Case::parse(source).ok()?;
+    if !case.targets.contains(&Target::Dxil) || case.pipeline.stages()[0].prefix != "cs" {
+        return None;
+    }
+    let skipped = |reason: &str| Some(Ok(Outcome::Skipped(reason.into())));
+    if std::env::var("HLSLC_TEST_TARGET").as_deref() == Ok("spirv") {
+        return skipped("HLSLC_TEST_TARGET is spirv");
+    }
+    for flags in case.flags.iter().flat_map(|flags| configurations(&case, Target::Dxil, flags)) {
+        let Some(runner) = tools::direct3d_runner() else { return skipped("vkd3d is not installed") };
+        match (run(&case, source, &flags, runner), &case.vkd3d_fault) {
+            (Ok(Outcome::Passed), _) => {}
+            (Err(_), Some(fault)) => return skipped(fault),
+            (other, _) => return Some(other),
+        }
+    }
+    Some(Ok(Outcome::Passed))
 }
 
 fn configurations(case: &Case, target: Target, flags: &str) -> Vec<String> {
@@ -66,7 +99,7 @@ fn expectations(case: &Case) -> impl Iterator<Item = (String, &Contents)> {
     own.chain(counters).chain(case.pipeline.attachments.iter().map(|(name, contents)| (name.to_string(), contents)))
 }
 
-fn run(case: &Case, source: &str, flags: &str) -> Result<(), String> {
+fn run(case: &Case, source: &str, flags: &str, mut runner: Command) -> Result<Outcome, String> {
     let (mut modules, mut shaders) = (Vec::new(), Vec::new());
     for stage in case.pipeline.stages() {
         // One library holds all the stages of ray tracing.
@@ -90,9 +123,12 @@ fn run(case: &Case, source: &str, flags: &str) -> Result<(), String> {
     let path = modules[0].folder.path().join("job.json");
     fs::write(&path, job.to_string()).expect("a temporary file");
 
-    let printed = tools::run(tools::gpu_runner().arg(path)).map_err(|failure| format!("with {flags}: {failure}"))?;
+    let printed = tools::run(runner.arg(path)).map_err(|failure| format!("with {flags}: {failure}"))?;
     let left: BTreeMap<String, Vec<String>> =
-        serde_json::from_str(printed.lines().last().unwrap_or_default()).expect("the runner prints JSON");
+        match serde_json::from_str(printed.lines().last().unwrap_or_default()).expect("the runner prints JSON") {
+            Json::String(reason) => return Ok(Outcome::Skipped(reason)),
+            buffers => serde_json::from_value(buffers).expect("the runner prints buffers"),
+        };
     for (name, contents) in expectations(case) {
         for (index, expected) in contents.after.iter().enumerate() {
             let element = if contents.after.len() > 1 { format!("[{index}]") } else { String::new() };
@@ -101,7 +137,7 @@ fn run(case: &Case, source: &str, flags: &str) -> Result<(), String> {
                 .map_err(|fault| format!("with {flags}:\n{name}{element} {fault}"))?;
         }
     }
-    Ok(())
+    Ok(Outcome::Passed)
 }
 
 fn image(format: Format, [width, height, mips]: [u32; 3]) -> Json {

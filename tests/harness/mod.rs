@@ -13,7 +13,7 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
-pub use execute::{execute, try_execute};
+pub use execute::{Outcome, execute, try_execute, try_execute_on_direct3d};
 
 /// A module that passed validation.
 pub struct Compiled {

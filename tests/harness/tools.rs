@@ -67,11 +67,25 @@ fn validate_dxil(container: &Path) -> Result<(), String> {
     if read(&signed)?[4..20] == ours[4..20] { Ok(()) } else { Err("the hash is not the validator's".into()) }
 }
 
-/// The runner, held to lavapipe with eight lanes in a wave, so that every machine gives the same answers.
+/// The runner for Vulkan.
 pub fn gpu_runner() -> Command {
+    on_lavapipe(Command::new(folder().join("gpu/debug/gpu-run")))
+}
+
+/// The runner for Direct3D 12, if `tests/run` could get vkd3d on this machine.
+pub fn direct3d_runner() -> Option<Command> {
+    let launcher = Some(folder().join("vkd3d/run")).filter(|launcher| launcher.exists())?;
+    let mut command = on_lavapipe(Command::new(launcher));
+    command.arg(folder().join("gpu/debug/direct3d-run")).env("VULKAN_LIBRARIES", prefix().join("lib"));
+    // Without these, vkd3d does not say why it refuses a shader.
+    command.env("VKD3D_DEBUG", "warn").env("VKD3D_SHADER_DEBUG", "warn");
+    Some(command)
+}
+
+/// Holds a runner to lavapipe with eight lanes in a wave, so that every machine gives the same answers.
+fn on_lavapipe(mut command: Command) -> Command {
     let drivers = fs::read_dir(prefix().join("share/vulkan/icd.d")).into_iter().flatten().flatten();
     let lavapipe = drivers.filter(|entry| entry.file_name().to_string_lossy().starts_with("lvp_icd"));
-    let mut command = Command::new(folder().join("gpu/debug/gpu-run"));
     command.env("VK_DRIVER_FILES", env::join_paths(lavapipe.map(|entry| entry.path())).expect("plain paths"));
     command.env("LP_NATIVE_VECTOR_WIDTH", "256");
     // Without a cache, lavapipe compiles its own shaders for building scenes in every run.
