@@ -243,11 +243,16 @@ impl Builder {
         self.in_prologue(|b| b.append(Kind::Alloca, pointer, &[one]))
     }
 
-    /// The private variable with this name, which all functions share.
-    pub fn hidden_variable(&mut self, name: &'static str, initial: Value, constant: bool) -> Value {
-        let (ty, module) = (self.ty(initial), &mut self.module);
-        let add = || module.add_global(name.into(), ty, AddressSpace::Private, Some(initial), constant);
-        *self.hidden.entry(name).or_insert_with(add)
+    /// A pointer to the private integer with this name, which starts as 0 and which all functions share.
+    pub fn hidden_variable(&mut self, name: &'static str, constant: bool) -> Value {
+        let module = &mut self.module;
+        let zero = module.int(0);
+        let global = *self.hidden.entry(name).or_insert_with(|| {
+            let ty = module.types.array(I32, 1);
+            let initial = module.constant(Kind::Aggregate, ty, &[zero]);
+            module.add_global(name.into(), ty, AddressSpace::Private, Some(initial), constant)
+        });
+        self.element(I32, &[global, zero, zero])
     }
 
     /// A pointer to the `ty` that a pointer and its indices lead to.

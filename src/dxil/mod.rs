@@ -121,6 +121,7 @@ pub fn emit<'a>(source: &'a ir::Module, root: Option<&RootSignature>, options: &
     }
     handles::make(&mut b, &program.resources);
     let mut module = b.module;
+    module.put_allocas_first();
     metadata::describe(&mut module, &program, &mut mirror);
     let root = root.map(|(root, _)| root).filter(|_| !options.dxil.strip_root_signature);
     Ok(Shader { description: container::describe(&program, &module, root), program, module })

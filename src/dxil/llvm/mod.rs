@@ -327,6 +327,13 @@ impl Module {
         self.functions.iter().flat_map(|function| &function.blocks).copied()
     }
 
+    /// Moves the `alloca`s of each function to its very start, where DXC has them.
+    pub fn put_allocas_first(&mut self) {
+        for &entry in self.functions.iter().filter_map(|function| function.blocks.first()) {
+            self.blocks[entry].body.sort_by_key(|&instruction| self.definitions[instruction].kind != Kind::Alloca);
+        }
+    }
+
     /// The instructions of every function in order, without terminators.
     pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Value> {
         self.placed_blocks().flat_map(|block| self.blocks[block].instructions())

@@ -245,12 +245,9 @@ impl Flow {
 
 /// True, in a way that no optimiser before the driver's last sees through. Tools know the global by its name.
 fn opaque_truth(b: &mut Builder) -> Value {
-    let (ty, zero) = (b.module.types.array(I32, 1), b.module.int(0));
-    let contents = b.module.constant(Kind::Aggregate, ty, &[zero]);
-    let global = b.hidden_variable("dx.break.cond", contents, true);
-    let element = b.element(I32, &[global, zero, zero]);
-    let loaded = b.append(Kind::Load, I32, &[element]);
-    b.compare(Predicate::Eq, loaded, zero)
+    let condition = b.hidden_variable("dx.break.cond", true);
+    let loaded = b.append(Kind::Load, I32, &[condition]);
+    b.compare_with(Predicate::Eq, loaded, 0)
 }
 
 /// The metadata for `[branch]` or `[flatten]`.

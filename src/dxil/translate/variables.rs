@@ -39,6 +39,8 @@ struct Cursor {
     index: Offset,
     /// The product of the lengths that were passed on the way.
     length: u32,
+    /// Whether any of the way led through an array, a vector or a matrix.
+    is_indexed: bool,
 }
 
 pub struct Variables<'a> {
@@ -127,6 +129,7 @@ impl<'a> Variables<'a> {
             column: cursor.column,
             index: cursor.index.times(count).plus(position),
             length: cursor.length * count,
+            is_indexed: true,
         }
     }
 
@@ -162,7 +165,7 @@ impl<'a> Variables<'a> {
     ) -> Value {
         let variable = self.variables.get_mut(&root).expect("a variable is declared before it is used");
         let column = variable.columns.get(&leaf.column).copied().unwrap_or_else(|| variable.allocate(b, leaf));
-        let pointer = if leaf.length == 1 {
+        let pointer = if variable.is_scalar(leaf) {
             column
         } else {
             let element = scalars::register_type(scalars::in_memory(leaf.ty.element()));
@@ -266,22 +269,26 @@ fn read_modify_write(op: Atomic, scalar: Scalar) -> Option<llvm::Atomic> {
 
 impl Cursor {
     fn start(ty: Ty) -> Cursor {
-        Cursor { ty, column: 0, index: Offset::default(), length: 1 }
+        Cursor { ty, column: 0, index: Offset::default(), length: 1, is_indexed: false }
     }
 }
 
 impl Variable<'_> {
-    /// Makes the column that `leaf` lies in. A column of one is a plain scalar.
+    /// Whether the column that `leaf` lies in is a plain scalar. In a shader from DXC only groupshared memory has those,
+    /// and vkd3d refuses them elsewhere.
+    fn is_scalar(&self, leaf: &Cursor) -> bool {
+        self.space == Some(AddressSpace::GroupShared) && !leaf.is_indexed
+    }
+
+    /// Makes the column that `leaf` lies in.
     fn allocate(&mut self, b: &mut Builder, leaf: &Cursor) -> Value {
         let element = scalars::register_type(scalars::in_memory(leaf.ty.element()));
-        let ty = if leaf.length == 1 { element } else { b.module.types.array(element, leaf.length) };
+        let ty = if self.is_scalar(leaf) { element } else { b.module.types.array(element, leaf.length) };
         let column = match self.space {
             None => b.allocate(ty),
             Some(space) => {
-                let initializer = self.initial.get(&leaf.column).map(|scalars| match scalars[..] {
-                    [only] => only,
-                    _ => b.module.constant(Kind::Aggregate, ty, scalars),
-                });
+                let initial = self.initial.get(&leaf.column);
+                let initializer = initial.map(|scalars| b.module.constant(Kind::Aggregate, ty, scalars));
                 let name = format!("{}.{}", self.name, b.module.globals.len());
                 b.module.add_global(name, ty, space, initializer, self.constant)
             }

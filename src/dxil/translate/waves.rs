@@ -100,8 +100,7 @@ pub fn barrier(b: &mut Builder, barrier: Barrier) {
 
 /// Stores to the flag die with it when nothing asks for it.
 fn discarded_flag(b: &mut Builder) -> Value {
-    let zero = b.module.int(0);
-    b.hidden_variable("discarded.flag", zero, false)
+    b.hidden_variable("discarded.flag", false)
 }
 
 pub fn discard(b: &mut Builder) {

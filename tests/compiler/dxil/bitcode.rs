@@ -1,7 +1,7 @@
 //! The form of the bitcode. Drivers' readers have seen nothing but DXC's, so each test states what DXC's always has.
 
-use super::Container;
 use super::bitstream::Block;
+use super::{Container, assembly, lines};
 
 const BLOCK_INFO: u64 = 0;
 const ATTRIBUTES: u64 = 9;
@@ -114,6 +114,23 @@ fn the_records_that_llvm_abbreviates_are_abbreviated() {
     assert_eq!(abbreviated(module.child(METADATA)), [1, 4]);
     // Pointers, arrays, names, named structs and functions.
     assert_eq!(abbreviated(module.child(TYPES)), [8, 11, 19, 20, 21]);
+}
+
+#[test]
+fn private_memory_is_always_an_array_and_its_allocas_come_first() {
+    let source = "struct Pair { uint one[1]; uint two[2]; }; static Pair kept; groupshared uint single[1], plain;
+        RWBuffer<uint> Out;
+        [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {
+            Pair local = { Out[0], Out[1], Out[2] };
+            kept.one[i] = kept.two[i] = local.two[i] = single[i] = plain = i;
+            GroupMemoryBarrierWithGroupSync();
+            Out[0] = kept.one[Out[3]] + local.one[i] + local.two[Out[4]] + single[i] + plain;
+        }";
+    let text = assembly(source, "-T cs_6_0");
+    let private = text.lines().filter(|line| line.contains("= internal") || line.contains("= alloca"));
+    assert!(private.clone().count() > 0 && private.clone().all(|line| line.contains(" x i32]")), "{text}");
+    assert!(text.contains("addrspace(3) global [1 x i32]") && text.contains("addrspace(3) global i32"), "{text}");
+    assert!(lines(&text, "").is_sorted_by_key(|line| !line.contains("= alloca")), "{text}");
 }
 
 #[test]
