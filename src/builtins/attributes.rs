@@ -52,6 +52,13 @@ pub enum Attribute {
     Inert,
 }
 
+impl Attribute {
+    /// The name in its first row.
+    pub fn name(self) -> &'static str {
+        TABLE.iter().find(|row| row.attribute == self).expect("every attribute has a row").name
+    }
+}
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Sites: u8 {

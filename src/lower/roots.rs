@@ -58,6 +58,10 @@ fn named(program: &Program, symbols: &Symbols, name: &str) -> Vec<FunctionId> {
 
 fn entry_point(program: &Program, symbols: &Symbols, wanted: &str) -> Result<FunctionId> {
     let error = match named(program, symbols, wanted)[..] {
+        [only, ..] if program.functions[only].is_in_namespace => {
+            let message = format!("the entry point `{wanted}` must be outside every namespace");
+            Diagnostic::error(Code::EntryPoint, program.functions[only].name.span, message)
+        }
         [only] => return Ok(only),
         [first, second, ..] => {
             let [first, second] = [first, second].map(|id| program.functions[id].name.span);

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::base::{Code, Diagnostic, Result, Span};
-use crate::builtins::attributes::{self, Attribute};
+use crate::builtins::attributes::Attribute;
 use crate::ir::{
     Domain, EntryPoint, Geometry, Hull, Mesh, Partitioning, Primitive, Prototype, Tessellated, Tessellation, WaveSize,
 };
@@ -36,10 +36,6 @@ pub struct Settings<'s, 'a> {
 
 pub fn error<T>(span: Span, message: impl Into<String>) -> Result<T> {
     Err(Diagnostic::error(Code::EntryPoint, span, message).into())
-}
-
-fn spelling(attribute: Attribute) -> &'static str {
-    attributes::TABLE.iter().find(|row| row.attribute == attribute).expect("every attribute has a row").name
 }
 
 impl<'a> Settings<'_, 'a> {
@@ -75,7 +71,7 @@ impl<'a> Settings<'_, 'a> {
             Some(given) => Ok(given),
             None => error(
                 self.function.name.span,
-                format!("{} needs `[{}(…)]`", self.stage.description(), spelling(attribute)),
+                format!("{} needs `[{}(…)]`", self.stage.description(), attribute.name()),
             ),
         }
     }
@@ -87,7 +83,7 @@ impl<'a> Settings<'_, 'a> {
             return Ok(choice);
         }
         let names: Vec<String> = choices.iter().map(|&choice| format!("`{}`", name(choice))).collect();
-        error(given.span, format!("`{}` takes one of {}", spelling(attribute), names.join(", ")))
+        error(given.span, format!("`{}` takes one of {}", attribute.name(), names.join(", ")))
     }
 
     /// Vulkan's upper bounds are each device's own, so only Direct3D's are checked.
@@ -100,7 +96,7 @@ impl<'a> Settings<'_, 'a> {
 
     fn count(&self, attribute: Attribute, range: RangeInclusive<u32>) -> Result<u32> {
         let given = self.needed(attribute)?;
-        self.bounded(given.integers[0], range, &format!("`{}`", spelling(attribute)), given.span)
+        self.bounded(given.integers[0], range, &format!("`{}`", attribute.name()), given.span)
     }
 
     fn threads(&self) -> Result<[u32; 3]> {

@@ -232,9 +232,8 @@ impl<'a> Checker<'a, '_> {
             TyKind::Numeric(scalar, Shape::Matrix(_, columns)) => {
                 (Ty::numeric(scalar, Shape::Vector(columns)), whole.assignable)
             }
-            TyKind::Array(element, _) | TyKind::Object(Object::Patch { point: element, .. }) => {
-                (element, whole.assignable)
-            }
+            TyKind::Array(element, _) => (element, whole.assignable),
+            TyKind::Object(Object::Patch { point, .. }) => (point, false),
             TyKind::Resource(buffer) if buffer.kind == ResourceKind::Structured => {
                 (buffer.element, buffer.is_writable())
             }
@@ -243,6 +242,7 @@ impl<'a> Checker<'a, '_> {
             _ => return self.not_indexable(whole),
         };
         let index = self.index(index)?;
+        self.note_index(whole.ty, index);
         Ok(self.place(ExprKind::Index(whole, index), ty, span, assignable))
     }
 

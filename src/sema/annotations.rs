@@ -23,6 +23,8 @@ pub struct Register {
     /// The letter, in lower case, and the number.
     pub slot: Option<(char, u32)>,
     pub space: Option<u32>,
+    /// It names a profile, as `register(ps, t0)` does.
+    pub has_profile: bool,
     pub span: Span,
 }
 
@@ -34,6 +36,9 @@ pub struct Annotations<'a> {
     pub pack_offset: Option<(u32, Span)>,
     pub bit_width: Option<&'a ast::Expr<'a>>,
     pub access: PayloadAccess,
+    /// How many times `read(…)` and `write(…)` were written.
+    pub reads: u32,
+    pub writes: u32,
 }
 
 /// `t12` as `t` and 12.
@@ -49,7 +54,9 @@ impl<'a> Checker<'a, '_> {
         }
         let checked: Vec<_> =
             written.iter().filter_map(|attribute| self.attribute(attribute, site).ok().flatten()).collect();
-        Attributes(self.bump.alloc_slice_copy(&checked))
+        let attributes = Attributes(self.bump.alloc_slice_copy(&checked));
+        self.check_attributes(attributes);
+        attributes
     }
 
     fn attribute(&mut self, written: &ast::Attribute<'a>, site: Sites) -> Checked<Option<CheckedAttribute<'a>>> {
@@ -63,6 +70,9 @@ impl<'a> Checker<'a, '_> {
 
             Some(row) if row.sites.intersects(site) => return self.attribute_arguments(row, written).map(Some),
             Some(_) if name.starts_with("vk::ext_") => Diagnostic::unsupported(span, format_args!("`[[{name}]]` here")),
+            Some(_) if is_vulkan => {
+                Diagnostic::error(Code::InvalidAttribute, span, format!("`[[{name}]]` has no meaning here"))
+            }
             Some(_) => ignored(Warning::IgnoredAttributes, "it has no meaning here"),
             // Vulkan's attributes change the module, so one that is not known cannot be passed over.
             None => match is_vulkan {
@@ -214,8 +224,14 @@ impl<'a> Checker<'a, '_> {
                         Some("packoffset") => {
                             found.pack_offset = self.pack_offset(args, span).ok().map(|offset| (offset, span))
                         }
-                        Some("read") => found.access.read |= self.payload_stages(args),
-                        Some("write") => found.access.write |= self.payload_stages(args),
+                        Some("read") => {
+                            found.access.read |= self.payload_stages(args);
+                            found.reads += 1;
+                        }
+                        Some("write") => {
+                            found.access.write |= self.payload_stages(args);
+                            found.writes += 1;
+                        }
                         word => {
                             let diagnostic = Diagnostic::error(
                                 Code::InvalidAnnotation,
@@ -239,7 +255,7 @@ impl<'a> Checker<'a, '_> {
 
     /// `None` when it is meant for another stage, as in `register(vs, t0)`.
     fn register(&mut self, args: &[&'a ast::Expr<'a>], span: Span) -> Checked<Option<Register>> {
-        let (mut register, mut applies) = (Register { slot: None, space: None, span }, true);
+        let (mut register, mut applies) = (Register { slot: None, space: None, has_profile: false, span }, true);
         for (position, &arg) in args.iter().enumerate() {
             let (word, extra) = match arg.kind {
                 ast::ExprKind::Index(word, extra) => (word, self.unsigned(extra, "a register's offset")?),
@@ -254,6 +270,7 @@ impl<'a> Checker<'a, '_> {
                 register.slot = Some((letter, number.saturating_add(extra)));
             } else if position == 0 && args.len() > 1 && word.get(1..2) == Some("s") {
                 applies = self.options.profile.to_string().starts_with(word);
+                register.has_profile = true;
             } else {
                 let diagnostic = Diagnostic::error(
                     Code::InvalidAnnotation,
@@ -302,6 +319,7 @@ impl<'a> Checker<'a, '_> {
             majorness: self.majorness(qualified).0,
             attributes,
             access: PayloadAccess::default(),
+            has_access: false,
         }
     }
 }

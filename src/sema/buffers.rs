@@ -30,6 +30,13 @@ pub struct Buffers<'a> {
     pub element_majorness: FxHashMap<Ty, MajornessSource>,
 }
 
+impl Buffers<'_> {
+    /// Whether a number that is declared here goes to `$Globals`.
+    pub fn is_at_top_level(&self) -> bool {
+        self.blocks.is_empty()
+    }
+}
+
 /// The resources in one variable take consecutive registers of each class.
 struct Bindings<'v, 'a> {
     variable: &'v Variable<'a>,
@@ -149,6 +156,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<()> {
         let (attributes, annotations) =
             (self.attributes(attributes, Sites::GLOBAL), self.annotations(block.annotations));
+        self.check_block_annotations(&annotations);
         let kind = if block.is_tbuffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
         let register = self.checked_register(&annotations.registers, Resource::new(kind, Access::Read, Ty::VOID));
         let origin = vulkan_origin(attributes).unwrap_or(BufferOrigin::Block);
@@ -162,6 +170,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn uniform_variable(&mut self, mut variable: Variable<'a>, attributes: Attributes<'a>) -> Checked<()> {
         let annotations = self.annotations(variable.declarator.annotations);
+        self.check_uniform_annotations(&variable, &annotations);
         let innermost = self.program.types.innermost(variable.qualified.ty);
         let value = if let Some(resource) = self.program.types.as_resource(innermost) {
             let origin = vulkan_origin(attributes).unwrap_or(BufferOrigin::Variable);
@@ -193,6 +202,7 @@ impl<'a> Checker<'a, '_> {
             } else if self.program.types.contents(innermost).has_resources {
                 self.struct_of_resources(&variable, &annotations, attributes)?
             } else {
+                self.check_global_constant(&annotations);
                 let member = self.buffer_member(&variable, variable.qualified.ty, &annotations, attributes);
                 // Under `-Gec` in HLSL 2016, the shader may change its own copy.
                 if self.options.backward_compatible && !self.is_at_least(LanguageVersion::V2017) {

@@ -135,13 +135,8 @@ impl<'a> Checker<'a, '_> {
         let types = &self.program.types;
         let fault = if !self.is_storable(element.ty) {
             Some("a buffer or a texture holds only numbers")
-        } else if has_texels
-            && types
-                .texel(element.ty)
-                .filter(|_| !types.contents(element.ty).has_bit_fields)
-                .is_none_or(|texel| u32::from(texel.lanes()) * texel.element().bytes() > 16)
-        {
-            Some("a texel is one to four scalars of one type, in at most 16 bytes")
+        } else if has_texels && !self.is_texel(element.ty) {
+            Some("a texel is a scalar or a vector of at most 16 bytes")
         } else if resource.holds_constants() && types.as_struct(element.ty).is_none() {
             Some("a constant buffer holds a struct")
         } else {
@@ -153,6 +148,16 @@ impl<'a> Checker<'a, '_> {
         }
         let norm = element.norm.filter(|_| has_texels);
         Ok(self.ordered_resource(Resource { element: element.ty, norm, ..resource }, self.majorness(element)))
+    }
+
+    fn is_texel(&self, ty: Ty) -> bool {
+        let is_plain = ty.is_scalar() || ty.is_vector() || self.program.types.as_enum(ty).is_some();
+        is_plain
+            && self
+                .program
+                .types
+                .texel(ty)
+                .is_some_and(|texel| u32::from(texel.lanes()) * texel.element().bytes() <= 16)
     }
 
     fn ordered_resource(&mut self, resource: Resource, (majorness, source): (Majorness, MajornessSource)) -> Ty {

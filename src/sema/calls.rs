@@ -39,6 +39,10 @@ pub struct Site<'s, 'a> {
     pub span: Span,
 }
 
+fn is_variable(kind: ExprKind) -> bool {
+    matches!(kind, ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This | ExprKind::Contents(_))
+}
+
 impl<'a> Checker<'a, '_> {
     pub(super) fn call(
         &mut self,
@@ -198,6 +202,12 @@ impl<'a> Checker<'a, '_> {
                     Diagnostic::error(Code::TypeMismatch, arg.span, message).related(param.span, "declared here"),
                 );
             } else if param.port.attributes.has(Attribute::Reference) {
+                if !arg.outwards().any(|part| is_variable(part.kind)) {
+                    let message = "a `[[vk::ext_reference]]` parameter takes a variable or a part of one, not a value";
+                    return self.fail(
+                        Diagnostic::error(Code::NotAssignable, arg.span, message).related(param.span, "declared here"),
+                    );
+                }
                 self.note_write(arg);
                 self.body.synchronises = true;
             }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::names::Meaning;
+use super::rules::Declaration;
 use super::scopes::{Declared, Entity, Wanted};
 use super::statements::Statements;
 use super::tree::ExprKind;
@@ -123,6 +124,7 @@ impl<'a> Checker<'a, '_> {
         declarators: &[ast::Declarator<'a>],
         attributes: &[ast::Attribute<'a>],
     ) -> Checked<()> {
+        self.check_specifiers(written, Declaration::Typedef);
         let base = self.resolve_type(written);
         base.inspect(|base| self.type_attributes(base.ty, attributes, Sites::OTHER)).ok();
         for declarator in declarators {

@@ -3,11 +3,12 @@
 use smallvec::SmallVec;
 
 use super::overloads::{Overload, OverloadSet, Overloads, OverloadsId, Reach};
+use super::rules::Declaration;
 use super::scopes::{Declared, Entity, GLOBAL_SCOPE, ScopeId, Wanted};
 use super::statements::Body;
 use super::tree::{Definition, Direction, Expr, ExprKind, Function, FunctionId, Local, Param};
-use super::{Checked, Checker, flow};
-use crate::base::{Code, Diagnostic, Span, Warning};
+use super::{Checked, Checker};
+use crate::base::{Code, Diagnostic, Warning};
 use crate::builtins::attributes::Sites;
 use crate::syntax::ast::{self, Ident, Modifiers};
 use crate::types::{Ty, TyKind};
@@ -83,7 +84,7 @@ impl<'a> Checker<'a, '_> {
         attributes: &[ast::Attribute<'a>],
     ) -> Function<'a> {
         let (name, modifiers) = (written.name.ident, written.result.modifiers);
-        self.forbid_modifiers(written.result, Modifiers::GROUPSHARED | Modifiers::INOUT, "a function's result");
+        self.check_specifiers(written.result, Declaration::Function);
         let result = self
             .resolve_type(written.result)
             .and_then(|result| self.with_dimensions(result, written.result_dimensions));
@@ -93,6 +94,9 @@ impl<'a> Checker<'a, '_> {
         let mut params: SmallVec<[Param; 8]> = written.params.iter().map(|param| self.param(param)).collect();
         if matches!(params[..], [Param { name: None, ty: Ty::VOID, .. }]) {
             params.clear();
+        }
+        for param in &params {
+            self.check_direction(param);
         }
         let owner = self.scopes.owner();
         if self.symbols[name.name]
@@ -128,7 +132,7 @@ impl<'a> Checker<'a, '_> {
 
     fn param(&mut self, written: &ast::Param<'a>) -> Param<'a> {
         let (declarator, modifiers) = (&written.declarator, written.ty.modifiers);
-        self.forbid_modifiers(written.ty, Modifiers::STATIC | Modifiers::EXTERN, "a parameter");
+        self.check_specifiers(written.ty, Declaration::Parameter);
         let qualified =
             self.resolve_type(written.ty).and_then(|base| self.with_dimensions(base, declarator.dimensions));
         let qualified = qualified.unwrap_or(Ty::ERROR.into());
@@ -256,15 +260,14 @@ impl<'a> Checker<'a, '_> {
         self.statements(block.statements, &mut statements);
         self.scopes.close_block(outside);
         self.scopes.restore(outer);
-        let Body { calls, synchronises, has_errors, .. } = std::mem::replace(&mut self.body, outer_body);
-        if ![Ty::VOID, Ty::ERROR].contains(&function.result) && !has_errors && flow::can_complete(&statements) {
-            let message = format!("`{}` can end without returning a value", &self.symbols[function.name.name]);
-            let end = Span::new(block.span.end.saturating_sub(1), block.span.end);
-            self.report(
-                Diagnostic::warning(Warning::ReturnType, end, message)
-                    .related(source.written.result.span, "it returns this"),
-            );
+        let Body { synchronises, has_errors, .. } = self.body;
+        let statements = self.bump.alloc_slice_copy(&statements);
+        let calls = self.bump.alloc_slice_copy(&self.body.calls);
+        let definition = Definition { params, statements, calls, synchronises };
+        if !has_errors {
+            self.check_whole_body(&function, definition, source.written);
         }
+        self.body = outer_body;
         for (param, local) in function.params.iter().zip(params.iter()).filter(|_| !has_errors) {
             // A mesh shader that makes nothing has nothing to write.
             if let (Direction::Out, Some(name), false) =
@@ -278,8 +281,7 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         }
-        let (statements, calls) = (self.bump.alloc_slice_copy(&statements), self.bump.alloc_slice_copy(&calls));
-        self.program.functions[id].definition = Some(Definition { params, statements, calls, synchronises });
+        self.program.functions[id].definition = Some(definition);
     }
 
     fn names_dependent_type(&mut self, param: &ast::Param<'a>) -> bool {

@@ -152,6 +152,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn intrinsic_call(&mut self, rows: &'static [Intrinsic], site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+        if rows[0].name == "Barrier" {
+            self.check_barrier_flags(site.args)?;
+        }
         match rows[0].steps {
             [Step::Print] => return self.print(&rows[0], site),
             [Step::Mode(_)] if !site.args.is_empty() => return self.execution_mode(&rows[0], site),

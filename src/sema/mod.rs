@@ -27,6 +27,7 @@ mod overloads;
 mod print;
 mod records;
 mod routine_calls;
+mod rules;
 mod scopes;
 mod statements;
 mod subobjects;

@@ -12,6 +12,7 @@ use crate::builtins::routines::{self, Routine};
 use crate::builtins::signature::Intrinsic;
 use crate::builtins::{constants, intrinsics, type_names};
 use crate::syntax::ast::{Ident, Path};
+use crate::target::ShaderModel;
 use crate::types::{Resource, SpirvOperand, Ty, TyKind};
 
 #[derive(Clone, Copy, Debug)]
@@ -220,6 +221,16 @@ impl<'a> Checker<'a, '_> {
         if let Some(earlier) = self.scopes.declare(ident.name, Declared { entity, span: ident.span }) {
             self.redefinition(ident, earlier);
         }
+    }
+
+    /// From shader model 6.6 on, the descriptor heaps are globals, so no other global can take their names.
+    pub(super) fn check_global_name(&mut self, ident: Ident) -> Checked<()> {
+        let is_heap = matches!(&self.symbols[ident.name], "ResourceDescriptorHeap" | "SamplerDescriptorHeap");
+        if is_heap && self.options.profile.model >= ShaderModel(6) && self.scopes.position.scope == GLOBAL_SCOPE {
+            let message = format!("`{}` is built in from shader model 6.6 on", &self.symbols[ident.name]);
+            return self.error(Code::Redefinition, ident.span, message);
+        }
+        Ok(())
     }
 
     pub(super) fn redefinition(&mut self, ident: Ident, earlier: Declared) -> Reported {

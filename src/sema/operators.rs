@@ -311,6 +311,10 @@ impl<'a> Checker<'a, '_> {
             self.operand_type(target, op.spelling(), needs_integer)?,
             self.operand_type(value, op.spelling(), needs_integer)?,
         );
+        if first.element() == Scalar::Bool && class != Class::Bitwise {
+            let message = format!("a `bool` cannot be updated with `{}`", op.spelling());
+            return self.fail(Diagnostic::error(Code::InvalidOperand, span, message).help("use `|=`, `&=` or `^=`"));
+        }
         let ty = first.with_element(working_scalar(class, first.element(), second.element()));
         let operand =
             if class == Class::Shift { self.converted(value, second.with_element(ty.element())) } else { value };
@@ -337,6 +341,9 @@ impl<'a> Checker<'a, '_> {
         let reason = target.outwards().find_map(|part| match part.kind {
             ExprKind::Swizzle(whole, _) if whole.assignable => Some("the swizzle names an element twice".into()),
             ExprKind::Contents(_) => Some("it is in a constant buffer, which only the application writes".into()),
+            ExprKind::Index(whole, _) if self.program.types.as_object(whole.ty).is_some() => {
+                Some("the points of a patch are read-only".into())
+            }
             ExprKind::Index(whole, _) | ExprKind::Texel { image: whole, .. } => {
                 let name = self.program.types.as_resource(whole.ty)?.name();
                 Some(format!("a `{name}` is read-only; `RW{name}` can be written"))

@@ -1,5 +1,6 @@
 //! Structs: their bases, fields, bit-fields and methods.
 
+use super::rules::Declaration;
 use super::scopes::{Declared, Entity, Member, ScopeId, Wanted};
 use super::templates::{Argument, TemplateId};
 use super::tree::{Attributes, Expr, ExprKind, Port};
@@ -223,7 +224,7 @@ impl<'a> Checker<'a, '_> {
         if written.modifiers.contains(Modifiers::STATIC) {
             return self.each_variable(written, declarators, |this, variable| this.static_variable(variable, None));
         }
-        self.forbid_modifiers(written, Modifiers::GROUPSHARED | Modifiers::EXTERN | Modifiers::INOUT, "a field");
+        self.check_specifiers(written, Declaration::Field);
         let attributes = self.attributes(attributes, Sites::FIELD);
         self.each_variable(written, declarators, |this, variable| this.data_member(variable, attributes, storage))
     }
@@ -240,6 +241,7 @@ impl<'a> Checker<'a, '_> {
             return self.error(Code::InvalidDeclaration, init.span, "a field cannot have an initializer");
         }
         let annotations = self.annotations(declarator.annotations);
+        self.check_field_annotations(&variable, &annotations);
         // `uint a : N` is a bit-field if `N` is a constant, and a semantic otherwise.
         let named_width = declarator.annotations.first().filter(|_| {
             let found = annotations.semantic.and_then(|semantic| self.scopes.lookup(semantic.name, Wanted::Anything));
@@ -258,6 +260,7 @@ impl<'a> Checker<'a, '_> {
             storage.fields.push(field);
             storage.ports.push(Port {
                 access: annotations.access,
+                has_access: annotations.reads + annotations.writes > 0,
                 ..self.port(annotations.semantic, modifiers, qualified, attributes)
             });
         }

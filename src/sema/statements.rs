@@ -32,6 +32,8 @@ pub struct Body {
     pub effects: u32,
     /// Some statement is missing from the tree, because it had an error.
     pub has_errors: bool,
+    /// Some constant index lies outside what it indexes.
+    pub has_overruns: bool,
     /// A declaration had no name, so the next unknown name is probably the one that it lacks.
     pub lacks_name: bool,
     /// The declaration being checked is a `for` loop's, and outlives the loop.
@@ -47,7 +49,7 @@ pub struct Body {
 #[derive(Default)]
 struct Target {
     is_loop: bool,
-    has_break: bool,
+
     has_continue: bool,
 }
 
@@ -142,11 +144,8 @@ impl<'a> Checker<'a, '_> {
                 return self.error(Code::MisplacedJump, span, "a label must be inside a `switch`");
             }
             StmtKind::Return(value) => self.return_statement(value, span, out)?,
-            StmtKind::Break => match self.body.targets.last_mut() {
-                Some(target) => {
-                    target.has_break = true;
-                    Stmt::Break
-                }
+            StmtKind::Break => match self.body.targets.last() {
+                Some(_) => Stmt::Break,
                 None => return self.error(Code::MisplacedJump, span, "`break` must be inside a loop or a `switch`"),
             },
             StmtKind::Continue => match self.body.targets.iter_mut().rfind(|target| target.is_loop) {
@@ -194,7 +193,7 @@ impl<'a> Checker<'a, '_> {
             let mut prelude = Vec::new();
             let test = test.map(|test| this.test(test, &mut prelude).and_then(|test| this.condition(test))).transpose();
             let step = step.map(|step| this.expression(step)).transpose();
-            let (body, Target { has_break, has_continue, .. }) = this.with_target(true, |this| this.substatement(body));
+            let (body, Target { has_continue, .. }) = this.with_target(true, |this| this.substatement(body));
             let prelude = this.bump.alloc_slice_copy(&prelude);
             Ok(Stmt::Loop(this.bump.alloc(Loop {
                 hint,
@@ -203,7 +202,6 @@ impl<'a> Checker<'a, '_> {
                 tests_first,
                 body,
                 step: step?,
-                has_break,
                 has_continue,
                 span,
             })))

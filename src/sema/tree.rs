@@ -92,6 +92,8 @@ pub struct Port<'a> {
     pub majorness: Majorness,
     pub attributes: Attributes<'a>,
     pub access: PayloadAccess,
+    /// It has `read(…)` or `write(…)`, even if they name no stage.
+    pub has_access: bool,
 }
 
 impl Port<'_> {
@@ -224,7 +226,7 @@ pub struct Loop<'a> {
     pub tests_first: bool,
     pub body: &'a [Stmt<'a>],
     pub step: Option<&'a Expr<'a>>,
-    pub has_break: bool,
+
     pub has_continue: bool,
     pub span: Span,
 }

@@ -116,6 +116,9 @@ impl<'a> Checker<'a, '_> {
             qualified.ty = self.with_packed_elements(qualified.ty, pragma);
         }
         if modifiers.intersects(Modifiers::SNORM | Modifiers::UNORM) {
+            if self.program.types.innermost(qualified.ty).as_numeric().is_some_and(|(scalar, _)| !scalar.is_float()) {
+                return self.error(Code::InvalidModifier, span, "only floats can be `snorm` or `unorm`");
+            }
             qualified.norm = Some(if modifiers.contains(Modifiers::SNORM) { Norm::Signed } else { Norm::Unsigned });
         }
         if modifiers.contains(Modifiers::REORDERCOHERENT) {
@@ -194,21 +197,9 @@ impl<'a> Checker<'a, '_> {
             _ => Ok(()),
         }
     }
-
-    /// Refuses keywords that a kind of declaration cannot have.
-    pub(super) fn forbid_modifiers(&mut self, written: &ast::Type, forbidden: Modifiers, on: &str) {
-        let found = written.modifiers & forbidden;
-        if !found.is_empty() {
-            self.report(Diagnostic::error(
-                Code::InvalidModifier,
-                written.span,
-                format!("{on} cannot be {}", spell(found, " or ")),
-            ));
-        }
-    }
 }
 
-fn spell(modifiers: Modifiers, separator: &str) -> String {
+pub(super) fn spell(modifiers: Modifiers, separator: &str) -> String {
     let words: Vec<String> = modifiers.iter_names().map(|(name, _)| format!("`{}`", name.to_lowercase())).collect();
     words.join(separator)
 }

@@ -1,5 +1,6 @@
 //! Local, static and groupshared variables.
 
+use super::rules::Declaration;
 use super::scopes::{Declared, Entity, ScopeId, Wanted};
 use super::statements::Statements;
 use super::tree::{Attributes, Expr, ExprKind, Global, GlobalId, Local, Stmt, Storage};
@@ -139,11 +140,7 @@ impl<'a> Checker<'a, '_> {
         declarators: &'a [ast::Declarator<'a>],
         out: &mut Statements<'a>,
     ) -> Checked<()> {
-        self.forbid_modifiers(
-            written,
-            Modifiers::GROUPSHARED | Modifiers::EXTERN | Modifiers::INOUT,
-            "a local variable",
-        );
+        self.check_specifiers(written, Declaration::Local);
         self.each_variable(written, declarators, |this, variable| {
             if let Some(annotation) = variable
                 .declarator
@@ -301,9 +298,11 @@ impl<'a> Checker<'a, '_> {
         declarators: &'a [ast::Declarator<'a>],
         attributes: Attributes<'a>,
     ) -> Checked<()> {
-        self.forbid_modifiers(written, Modifiers::INOUT, "a global variable");
+        self.check_specifiers(written, Declaration::Global);
         self.each_variable(written, declarators, |this, variable| {
             let variable = Variable { attributes, ..variable };
+            this.check_vulkan_global(&variable)?;
+            this.check_global_name(variable.name)?;
             match variable.declarator.name.ok_or(Reported)? {
                 path if !path.qualifiers().is_empty() => this.static_member_definition(variable, path),
                 _ if variable.qualified.ty == Ty::STRING => this.string_variable(variable),
@@ -324,8 +323,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn string_variable(&mut self, variable: Variable<'a>) -> Checked<()> {
-        let text = variable.declarator.init.map(|init| self.initializer(init, Ty::STRING)).transpose()?;
-        let text = text.unwrap_or(self.value(ExprKind::Text(""), Ty::STRING, variable.name.span));
+        let Some(init) = variable.declarator.init.filter(|_| !variable.modifiers.contains(Modifiers::EXTERN)) else {
+            let message = "a `string` is a constant, so it needs an initializer and cannot be `extern`";
+            return self.error(Code::InvalidDeclaration, variable.name.span, message);
+        };
+        let text = self.initializer(init, Ty::STRING)?;
         self.declare(variable.name, Entity::Alias(text));
         Ok(())
     }

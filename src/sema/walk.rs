@@ -32,6 +32,11 @@ impl<'a> super::tree::Definition<'a> {
 }
 
 impl<'a> Expr<'a> {
+    /// Visits itself and then each of its operands.
+    pub(super) fn walk(&'a self, visit: Visit<'_, 'a>) {
+        expression(self, visit);
+    }
+
     /// Whether it holds an assignment or a call.
     pub(super) fn may_have_effects(&'a self) -> bool {
         let mut found = false;
