@@ -66,6 +66,10 @@ impl Request {
             options.version = LanguageVersion::V2016;
         }
         self.check(&options)?;
+        // Until shader model 5.1, an unused resource kept its register. DXC keeps that rule as it raises the profile to 6.0.
+        let profile = self.given.iter().rfind(|given| given.flag.name == "-T").and_then(|given| given.text(0).ok());
+        options.dxil.reserve_unused |=
+            profile.is_some_and(|name| ["_4_0", "_4_1", "_5_0"].iter().any(|old| name.ends_with(old)));
         let debug = &mut options.debug;
         if debug.level != DebugLevel::None {
             let words = |given: &Given| match given.flag.name {

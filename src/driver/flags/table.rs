@@ -113,7 +113,8 @@ const LIBRARIES: &[Flag<Request>] = flags! { to, with:
 const DXIL: &[Flag<Request>] = flags! { to, with:
     "-all-resources-bound": "Promise the driver that every resource is bound" => to.options.dxil.all_resources_bound = true;
     "-res-may-alias": "From shader model 6.7, tell the driver that writable resources may overlap" => to.options.dxil.views_may_alias = true;
-    "-flegacy-resource-reservation": "Keep the registers of unused resources free" => to.options.dxil.reserve_unused = true;
+    "-flegacy-resource-reservation": "Keep the registers of unused resources free, as a profile older than 5.1 does"
+        => to.options.dxil.reserve_unused = true;
     "-force-rootsig-ver" "PROFILE": "`rootsig_1_0`, or `rootsig_1_1` (the default)"
         => to.options.dxil.root_signature_minor = Some(with.choice(&[("rootsig_1_0", 0), ("rootsig_1_1", 1)])?);
         "-validator-version" "VERSION": "Write the container for this version of the validator, such as `1.7`"

@@ -85,6 +85,18 @@ fn includes_are_listed_in_the_order_in_which_they_were_opened() {
 }
 
 #[test]
+fn a_profile_older_than_5_1_keeps_the_registers_of_unused_resources() {
+    let source = "Buffer<float4> unused : register(t0), used;\nfloat4 main() : SV_Target { return used[0]; }";
+    let folder = Folder::with(&[("a.hlsl", source)]);
+    let compiled = |flags: &str| folder.compiled(&format!("{flags} a.hlsl -Fo out"));
+    let reserved = compiled("-T ps_6_0 -flegacy-resource-reservation");
+    let packed = compiled("-T ps_6_0");
+    assert!(reserved != packed);
+    assert!(["-T ps_4_0", "-T ps_4_1", "-T ps_5_0"].into_iter().all(|flags| compiled(flags) == reserved));
+    assert!(["-T ps_5_1", "-T ps_5_0 -T ps_6_0"].into_iter().all(|flags| compiled(flags) == packed));
+}
+
+#[test]
 fn backward_compatibility_means_hlsl_2016() {
     let folder = Folder::with(&[("a.hlsl", "__HLSL_VERSION")]);
     assert!(folder.passes("-Gec --emit tokens a.hlsl").ends_with("\t2016\n"));
