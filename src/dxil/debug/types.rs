@@ -19,6 +19,8 @@ const TYPEDEF: Field = Field::Word("DW_TAG_typedef", 0x16);
 const INHERITANCE: Field = Field::Word("DW_TAG_inheritance", 0x1c);
 const BASE_TYPE: Field = Field::Word("DW_TAG_base_type", 0x24);
 const VALUE_PARAMETER: Field = Field::Word("DW_TAG_template_value_parameter", 0x30);
+/// LLVM holds an empty string in a debug node as null.
+const EMPTY_STRING: Field = Field::Word("\"\"", 0);
 
 const RULE: LayoutRule = LayoutRule::Packed;
 
@@ -57,7 +59,7 @@ impl<'a> DebugTypes<'a> {
     }
 
     pub fn file(&self, module: &mut Module, file: usize) -> Node {
-        let fields = [("filename", module.text(self.locator.name(file)).into()), ("directory", module.text("").into())];
+        let fields = [("filename", module.text(self.locator.name(file)).into()), ("directory", EMPTY_STRING)];
         module.debug_node(Form::File, &fields)
     }
 

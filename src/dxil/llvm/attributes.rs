@@ -17,11 +17,18 @@ pub enum Attributes {
 }
 
 /// All the attributes of one function.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct AttributeSet {
     attributes: Attributes,
     no_unwind: bool,
     no_inline: bool,
+}
+
+/// An op and a defined function can have the same attributes, and then share one entry in the module.
+impl PartialEq for AttributeSet {
+    fn eq(&self, other: &AttributeSet) -> bool {
+        self.known().eq(other.known()) && self.textual().eq(other.textual())
+    }
 }
 
 impl AttributeSet {

@@ -56,6 +56,24 @@ impl Form {
         };
         names.split_whitespace()
     }
+
+    /// The fields that can refer to other nodes, in the order that LLVM numbers those nodes.
+    fn operands(self) -> &'static [&'static str] {
+        match self {
+            Form::Subrange | Form::Expression => &[],
+            Form::Location => &["scope", "inlinedAt"],
+            Form::File => &["filename", "directory"],
+            Form::BasicType | Form::DerivedType | Form::CompositeType | Form::SubroutineType => {
+                &["file", "scope", "name", "baseType", "elements", "types", "templateParams"]
+            }
+            Form::CompileUnit => &["file", "producer", "enums", "retainedTypes", "subprograms", "globals"],
+            Form::Subprogram | Form::LexicalBlock | Form::LexicalBlockFile => {
+                &["file", "scope", "name", "linkageName", "type", "function"]
+            }
+            Form::TemplateTypeParameter | Form::TemplateValueParameter => &["name", "type", "value"],
+            Form::GlobalVariable | Form::LocalVariable => &["scope", "name", "file", "type", "linkageName", "variable"],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,7 +108,10 @@ pub struct DebugNode {
 
 impl DebugNode {
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
-        self.fields.iter().filter_map(|field| if let Field::Node(node) = field.1 { Some(node) } else { None })
+        self.form.operands().iter().filter_map(|&name| match self.fields.iter().find(|field| field.0 == name)? {
+            &(_, Field::Node(node)) => Some(node),
+            _ => None,
+        })
     }
 
     /// Its record in bitcode. `number` gives a node's number.
@@ -98,8 +119,11 @@ impl DebugNode {
         let word = |&(name, field): &(&str, Field)| match field {
             Field::Number(word) | Field::Word(_, word) => word,
             Field::Flag(flag) => flag.into(),
-            // Zero is null, except where null is not allowed.
-            Field::Node(node) => number(node) + u64::from((self.form, name) != (Form::Location, "scope")),
+            Field::Node(node) => {
+                debug_assert!(self.form.operands().contains(&name), "`{name}` is listed as an operand");
+                // Zero is null, except where null is not allowed.
+                number(node) + u64::from((self.form, name) != (Form::Location, "scope"))
+            }
         };
         let mut record = vec![self.distinct.is_some().into()];
         match self.form {
