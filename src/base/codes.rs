@@ -194,6 +194,7 @@ warnings! {
     // The passes.
     Uninitialized = "uninitialized" Ours,
     IndexOutOfRange = "index-out-of-range" Ours,
+    UnrollCount = "unroll-count" Ours,
 
     // The targets.
     VulkanWaveSize = "vulkan-wave-size" Dxc,

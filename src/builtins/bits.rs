@@ -104,10 +104,11 @@ fn zero_for_zero(b: &mut Builder, argument: Value, otherwise: Value) -> Value {
     b.select(is_zero, zero, otherwise)
 }
 
-/// Direct3D's `frexp` gives a mantissa without a sign.
-pub fn mantissa(b: &mut Builder, args: &[Value], _: Ty) -> Value {
+/// The mantissa of `frexp`, which has the argument's sign in Vulkan and none in Direct3D.
+pub fn mantissa<const IS_SIGNED: bool>(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let bits = b.bitcast(args[0], Scalar::I32);
-    let fraction = with_constant(b, Binary::And, bits, (1 << FRACTION_BITS) - 1);
+    let kept = if IS_SIGNED { !EXPONENT_MASK } else { (1 << FRACTION_BITS) - 1 };
+    let fraction = with_constant(b, Binary::And, bits, kept);
     let scaled = with_constant(b, Binary::Or, fraction, ONE_HALF);
     let scaled = b.bitcast(scaled, Scalar::F32);
     zero_for_zero(b, args[0], scaled)

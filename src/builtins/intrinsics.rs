@@ -4,7 +4,7 @@ use super::signature::Elements::{
     self, Any, Floats, FloatsAndDouble, Integers, NarrowIntegers, NarrowSigned, Numbers, Unsigned, Width,
 };
 use super::signature::Shapes::{self, Matrices, Pairs, Product, Squares, Vectors};
-use super::signature::Step::{self, Each, Native, Perform, Whole};
+use super::signature::Step::{self, ByTarget, Each, Native, Perform, Whole};
 use super::signature::{Form, Intrinsic, Passing, Slot};
 use super::{bits, geometry, numeric};
 use crate::ir::Reduction::{self, Sum};
@@ -217,9 +217,9 @@ pub static TABLE: &[Intrinsic] = &[
     row("firstbitlow", Integers, &[T], UINTS, &[Each(bits::first_low)]),
     row("floor", Floats, &[T], T, &[math(Math::Floor)]),
     row("fma", Any, &[DOUBLES, DOUBLES, DOUBLES], DOUBLES, &[math(Math::Fma)]),
-    row("fmod", Floats, &[T, T], T, &[math(Math::Fmod)]),
+    row("fmod", Floats, &[T, T], T, &[ByTarget { dxil: numeric::fmod_by_fraction, spirv: numeric::fmod }]),
     row("frac", Floats, &[T], T, &[math(Math::Frac)]),
-    row("frexp", Any, &[FLOATS, OUT.of(F32)], FLOATS, &[Each(bits::mantissa), Each(bits::exponent)]),
+    row("frexp", Any, &[FLOATS, OUT.of(F32)], FLOATS, &[ByTarget { dxil: bits::mantissa::<false>, spirv: bits::mantissa::<true> }, Each(bits::exponent)]),
     row("fwidth", Floats, &[T], T, &[Each(numeric::fwidth)]),
     row("isfinite", Floats, &[T], BOOLS, &[Each(numeric::is_finite)]),
     row("isinf", Floats, &[T], BOOLS, &[math(Math::IsInf)]),

@@ -34,6 +34,23 @@ pub fn pow(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     if args[1] == b.float(ty, 2.0) { b.binary(Binary::Mul, args[0], args[0]) } else { b.math(Math::Pow, args) }
 }
 
+pub fn fmod(b: &mut Builder, args: &[Value], _: Ty) -> Value {
+    b.math(Math::Fmod, args)
+}
+
+/// DXIL has no remainder of floats. As in DXC, it is the divisor times the quotient's fraction with the quotient's sign.
+/// That is not always exact, but unlike `x - y * trunc(x / y)` it never has the wrong sign.
+pub fn fmod_by_fraction(b: &mut Builder, args: &[Value], _: Ty) -> Value {
+    let quotient = b.binary(Binary::Div, args[0], args[1]);
+    let negated_quotient = b.math(Math::Neg, &[quotient]);
+    let is_positive = b.compare(Compare::Ge, quotient, negated_quotient);
+    let magnitude = b.math(Math::Abs, &[quotient]);
+    let fraction = b.math(Math::Frac, &[magnitude]);
+    let negated_fraction = b.math(Math::Neg, &[fraction]);
+    let signed_fraction = b.select(is_positive, fraction, negated_fraction);
+    b.binary(Binary::Mul, signed_fraction, args[1])
+}
+
 pub fn reciprocal(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     let one = b.int(ty, 1);
     b.binary(Binary::Div, one, args[0])

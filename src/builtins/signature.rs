@@ -30,6 +30,11 @@ pub enum Step {
     Each(Expansion),
     /// An op that only DXIL has, and the arithmetic for SPIR-V and for constants.
     Native(Direct3d, Expansion),
+    /// Like `Each`, where DXC computes one thing for DXIL and another for SPIR-V.
+    ByTarget {
+        dxil: Expansion,
+        spirv: Expansion,
+    },
     /// Gets matrices whole.
     Whole(Expansion),
     /// Gives no value.

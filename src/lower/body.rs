@@ -2,9 +2,9 @@
 
 use super::linker::Linker;
 use crate::base::{Span, Symbol};
-use crate::ir::{BlockId, Builder, Flags, Hint, InstId, Op, Value};
+use crate::ir::{Binary, BlockId, Builder, Compare, Flags, Hint, InstId, Op, Value};
 use crate::sema::tree::{Case, Direction, Expr, ExprKind, Function, GlobalId, LocalId, Loop, Stmt, Storage};
-use crate::target::FlowControl;
+use crate::target::{FlowControl, Target};
 use crate::types::Ty;
 
 pub struct Body<'b, 'p, 'a> {
@@ -205,9 +205,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
             Stmt::Return(result) => {
                 let mut result = result.map(|result| self.value(result));
                 if let Some(value) = result.as_mut().filter(|_| self.has_precise_result) {
-                    let kept = self.variable(None, self.b.ty(*value));
-                    self.store(*value, &[kept], true);
-                    *value = self.b.load(&[kept]);
+                    *value = self.keep_precise(*value);
                 }
                 self.b.perform(Op::Return, result.as_slice());
             }
@@ -217,22 +215,53 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         }
     }
 
-    fn leave_unless(&mut self, repetition: &Loop<'a>, construct: InstId) {
+    fn leave_unless(&mut self, repetition: &Loop<'a>, construct: InstId, trips_left: Option<Value>) {
         self.statements(repetition.prelude);
         if let Some(test) = repetition.test.filter(|_| !self.b.is_terminated()) {
             let condition = self.value(test);
-            let (branch, arms) = self.at(test.span).open(Op::If(Hint::None), &[condition], &[], 2);
-            self.fill(arms.at(0), Op::Exit(branch), |_| []);
-            self.fill(arms.at(1), Op::Exit(construct), |_| []);
+            self.at(test.span);
+            self.stay_if(condition, construct);
+        }
+        if let Some(trips_left) = trips_left.filter(|_| !self.b.is_terminated()) {
+            let left = self.b.load(&[trips_left]);
+            let zero = self.b.uint(0);
+            let has_more = self.b.compare(Compare::Ne, left, zero);
+            self.stay_if(has_more, construct);
         }
     }
 
+    fn stay_if(&mut self, condition: Value, construct: InstId) {
+        let (branch, arms) = self.b.open(Op::If(Hint::None), &[condition], &[], 2);
+        self.fill(arms.at(0), Op::Exit(branch), |_| []);
+        self.fill(arms.at(1), Op::Exit(construct), |_| []);
+    }
+
+    /// In DXC's DXIL, a loop with `[unroll(N)]` stops after N trips whatever its test says. This makes the variable that
+    /// counts them down.
+    fn trip_counter(&mut self, repetition: &Loop<'a>) -> Option<Value> {
+        let (Hint::Unroll(Some(most)), Target::Dxil) = (repetition.hint, self.linker.options.target) else {
+            return None;
+        };
+        self.at(repetition.span);
+        let trips_left = self.variable(None, Ty::UINT);
+        let most = self.b.uint(most.into());
+        self.b.store(most, &[trips_left]);
+        Some(trips_left)
+    }
+
     fn repetition(&mut self, repetition: &Loop<'a>) {
+        let trips_left = self.trip_counter(repetition);
         let (construct, blocks) = self.at(repetition.span).open(Op::Loop(repetition.hint), &[], &[], 1);
         let outer = (self.breaks.replace(construct), self.continues);
         self.fill(blocks.at(0), Op::Repeat, |this| {
             if repetition.tests_first {
-                this.leave_unless(repetition, construct);
+                this.leave_unless(repetition, construct, trips_left);
+            }
+            if let Some(trips_left) = trips_left {
+                let left = this.b.load(&[trips_left]);
+                let one = this.b.uint(1);
+                let fewer = this.b.binary(Binary::Sub, left, one);
+                this.b.store(fewer, &[trips_left]);
             }
             if repetition.has_continue {
                 let (scope, blocks) = this.b.open(Op::Scope, &[], &[], 1);
@@ -243,7 +272,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
             }
             this.statements(repetition.step.map(Stmt::Expr).as_slice());
             if !repetition.tests_first {
-                this.leave_unless(repetition, construct);
+                this.leave_unless(repetition, construct, trips_left);
             }
             []
         });

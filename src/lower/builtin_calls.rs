@@ -12,7 +12,7 @@ use crate::builtins::methods::{Action, Method, Role};
 use crate::builtins::signature::{Intrinsic, Step};
 use crate::ir::{Args, Atomic, Builder, Direct3d, Image, Op, Operands, Value};
 use crate::sema::tree::{Argument, Call, Direction, ExprKind};
-use crate::target::{Majorness, ShaderModel, Target};
+use crate::target::{Majorness, Options, ShaderModel, Target};
 use crate::types::{Dimension, LayoutRule, Resource, Scalar, Ty};
 
 /// The places of a call's `out` and `inout` arguments.
@@ -63,12 +63,13 @@ impl<'a> Body<'_, '_, 'a> {
     ) -> Value {
         let (inputs, outputs) = self.arguments(args);
         self.require(row.model, row.only, format_args!("`{}`", row.name), span);
-        let is_native =
-            self.linker.options.target == Target::Dxil && inputs.iter().any(|input| input.as_constant().is_none());
+        let is_dxil = self.linker.options.target == Target::Dxil;
+        let is_native = is_dxil && inputs.iter().any(|input| input.as_constant().is_none());
         let make = |b: &mut Builder, step: Step, ty: Ty| match step {
             Step::Native(op, _) if is_native => b.emit(Op::Direct3d(op), &inputs, ty),
             Step::Op(op) => by_rows(b, &inputs, ty, |b, args, ty| b.emit(op, args, ty)),
             Step::Each(expansion) => by_rows(b, &inputs, ty, expansion),
+            Step::ByTarget { dxil, spirv } => by_rows(b, &inputs, ty, if is_dxil { dxil } else { spirv }),
             Step::Whole(expansion) | Step::Native(_, expansion) => expansion(b, &inputs, ty),
             _ => unreachable!("`{}` has that step alone", row.name),
         };
@@ -156,7 +157,7 @@ impl<'a> Body<'_, '_, 'a> {
             }
             Action::Dimensions => roles
                 .filter(|role| role.is_out())
-                .map(|role| dimension(b, object, resource, role, values.first().copied()))
+                .map(|role| dimension(b, object, resource, role, values.first().copied(), options))
                 .collect(),
             Action::LoadElement => smallvec![b.load(&[object, values[0]])],
             Action::LoadBytes(_) => smallvec![Address::new(object, values[0], majorness, options).load(b, ty)],
@@ -235,12 +236,23 @@ fn image(b: &mut Builder, op: Image, image: Value, mut inputs: Inputs, has_statu
 }
 
 /// One output of `GetDimensions`.
-fn dimension(b: &mut Builder, object: Value, resource: Resource, role: Role, level: Option<Value>) -> Value {
+fn dimension(
+    b: &mut Builder,
+    object: Value,
+    resource: Resource,
+    role: Role,
+    level: Option<Value>,
+    options: &Options,
+) -> Value {
     let query = |b: &mut Builder, op| b.emit(Op::Image(op, Operands::empty()), &[object], Ty::UINT);
     match (role, resource.dimension()) {
         (Role::Count, _) => b.emit(Op::BufferLength, &[object], Ty::UINT),
         (Role::Stride, _) => {
-            b.uint(b.cx.types.element_stride(resource.element, resource.majorness, LayoutRule::Packed))
+            let rule = match options.target {
+                Target::Dxil => LayoutRule::Packed,
+                Target::Spirv => LayoutRule::for_buffer(resource.kind, false, options.spirv.layout),
+            };
+            b.uint(b.cx.types.element_stride(resource.element, resource.majorness, rule))
         }
         (Role::Levels, _) => query(b, Image::Levels),
         (Role::Samples, _) => query(b, Image::Samples),

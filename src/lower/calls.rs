@@ -9,6 +9,7 @@ use crate::base::Span;
 use crate::builtins::attributes::Attribute;
 use crate::ir::{Args, ImportId, InstId, Op, Value};
 use crate::sema::tree::{Argument, Call, Callee, Direction, Expr, ExprKind, FunctionId, Storage};
+use crate::target::Target;
 use crate::types::Ty;
 
 /// The variable that a place is a part of.
@@ -51,8 +52,9 @@ impl<'a> Body<'_, '_, 'a> {
         owner.unwrap_or(Owner::Other)
     }
 
-    /// Whether the callee gets the argument itself. No copy can be told from none when nothing else in the call reaches
-    /// the variable. And as in DXC, atomics and barriers in the callee work on shared memory itself.
+    /// Whether the callee gets the argument itself, as it always does in DXC's SPIR-V. For DXIL, no copy can be told from
+    /// none when nothing else in the call reaches the variable. And as in DXC, atomics and barriers in the callee work on
+    /// shared memory itself.
     fn passes_in_place(&mut self, callee: FunctionId, call: &Call<'a>, arg: &Argument<'a>) -> bool {
         let by_reference = call
             .args
@@ -62,10 +64,16 @@ impl<'a> Body<'_, '_, 'a> {
             .chain(call.object);
         match self.owner(arg.expr) {
             _ if arg.ty != arg.expr.ty => false,
+            _ if self.linker.options.target == Target::Spirv && self.is_addressable(arg.expr) => true,
             local @ Owner::Local(_) => by_reference.filter(|other| self.owner(other) == local).count() == 1,
             Owner::Shared => self.linker.synchronising.includes(self.linker.program, callee),
             Owner::Other => false,
         }
+    }
+
+    /// Whether it is writable memory that holds only numbers. A resource is passed as a value until the passes trace it.
+    fn is_addressable(&self, argument: &Expr) -> bool {
+        argument.assignable && !self.b.cx.types.contents(argument.ty).has_resources
     }
 
     pub fn reference(&mut self, place: &Place) -> Option<Value> {

@@ -67,7 +67,9 @@ impl<'a> Body<'_, '_, 'a> {
                 if ty == Ty::VOID || !is_free && !self.can_take_apart(ty, span) {
                     self.b.cx.constants.undefined(ty)
                 } else {
-                    cast(self.at(span), value, ty)
+                    let made = cast(self.at(span), value, ty);
+                    self.keep_precise_members(made);
+                    made
                 }
             }
             ExprKind::Construct([]) if let Some(Object::RayQuery(flags)) = self.b.cx.types.as_object(expr.ty) => {
@@ -76,7 +78,9 @@ impl<'a> Body<'_, '_, 'a> {
             ExprKind::Construct(items) => {
                 let sources: Args = items.iter().map(|item| self.unnarrowed(item)).collect();
                 if self.can_take_apart(ty, span) {
-                    cast::construct(self.at(span), &sources, ty)
+                    let made = cast::construct(self.at(span), &sources, ty);
+                    self.keep_precise_members(made);
+                    made
                 } else {
                     self.b.cx.constants.undefined(ty)
                 }

@@ -9,7 +9,7 @@ use crate::ir::{self, Binding, Builder, Context, GlobalKind, ImportId, Module, P
 use crate::sema::Program;
 use crate::sema::tree::{self, FunctionId, GlobalId, Storage};
 use crate::target::{Options, Target};
-use crate::types::{Dimension, Scalar, Ty, Types};
+use crate::types::{Dimension, Scalar, StructType, Ty, Types};
 
 /// Something that becomes a function of the IR.
 #[derive(Clone, Copy)]
@@ -36,6 +36,8 @@ pub struct Linker<'p, 'a> {
     /// Where statics are kept, the `bool` that says that they have their first values.
     pub ready: Option<Value>,
     pub synchronising: reach::Synchronising,
+    /// Whether each struct has a `precise` member at any depth, once that has been asked.
+    pub has_precise_members: IdMap<StructType, Option<bool>>,
     pub imports: Arena<Prototype>,
     imported: IdMap<tree::Function<'static>, Option<ImportId>>,
     /// That of every hull shader in the module.
@@ -74,6 +76,7 @@ impl<'p, 'a> Linker<'p, 'a> {
             zeroed,
             ready: None,
             synchronising,
+            has_precise_members: IdMap::default(),
             imports: Arena::default(),
             imported: IdMap::default(),
             partitioning: None,

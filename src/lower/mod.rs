@@ -10,6 +10,7 @@ mod inline_spirv;
 mod library;
 mod linker;
 mod places;
+mod precise;
 mod raw_buffers;
 mod reach;
 mod roots;

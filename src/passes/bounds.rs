@@ -1,6 +1,9 @@
 //! Warns of indices that have become constants out of range, and removes them, because validators refuse them.
 //!
 //! It is no error: an unrolled loop may well hold `if (edge) a[i - 1]`. Such a load gives zero, and a store is dropped.
+//!
+//! An array in a buffer is the exception. As in DXC, an index past its end reaches the bytes that follow, because shaders
+//! declare `items[1]` for an array whose length only the application knows.
 
 use rustc_hash::FxHashSet;
 
@@ -10,20 +13,29 @@ use crate::base::{Code, Diagnostic, Result, Warning};
 use crate::ir::{Context, Function, Inst, InstId, Op, Value};
 use crate::types::{Ty, TyKind};
 
+/// An array in a buffer takes every index that is not negative.
+const OPEN_LENGTH: u32 = 1 << 31;
+
 /// The first index that is out of range, and the type that it indexes.
 fn overrun(cx: &Context, function: &Function, inst: &Inst) -> Option<(Value, Ty)> {
+    let mut is_in_buffer = false;
     let (mut ty, path) = match inst.op {
         Op::Extract | Op::Insert => (cx.type_of(function, inst.args[0]), &inst.args[1..2]),
         op => {
             let place = inst.args.get(op.place_start()?..).filter(|place| place.len() > 1)?;
             match cx.types.kind(cx.type_of(function, place[0])) {
-                TyKind::Resource(buffer) => (buffer.element, &place[1 + usize::from(buffer.is_structured())..]),
+                TyKind::Resource(buffer) => {
+                    is_in_buffer = true;
+                    (buffer.element, &place[1 + usize::from(buffer.is_structured())..])
+                }
                 _ => (cx.place_type(function, &place[..1]), &place[1..]),
             }
         }
     };
     for &index in path {
-        if cx.constants.bits(index).zip(cx.types.part_count(ty)).is_some_and(|(index, count)| index >= count.into()) {
+        let is_open_ended = is_in_buffer && matches!(cx.types.kind(ty), TyKind::Array(..));
+        let count = if is_open_ended { Some(OPEN_LENGTH) } else { cx.types.part_count(ty) };
+        if cx.constants.bits(index).zip(count).is_some_and(|(index, count)| index >= count.into()) {
             return Some((index, ty));
         }
         ty = cx.part_type(ty, index);

@@ -6,28 +6,39 @@
 use smallvec::SmallVec;
 
 use super::numbering::Numbering;
-use super::unroll::Unrolling;
+use super::trips::Counter;
+use super::unroll::{CappedLoop, Unrolling};
 use super::{Budget, at, identities};
 use crate::base::{Arena, Id, IdMap, Result, limits};
 use crate::ir::{
-    Args, Block, BlockId, Builder, CallSite, Context, Flags, Function, FunctionId, Inst, InstId, Loc, LocalId, Math,
-    Op, Value,
+    Args, Block, BlockId, Builder, CallSite, Context, Flags, Function, FunctionId, Hint, Inst, InstId, Loc, LocalId,
+    Math, Op, Value,
 };
-use crate::target::Target;
+use crate::target::{LanguageVersion, Options, Target};
 use crate::types::Ty;
 
 /// What a copy may do besides what is exact and asked for.
 #[derive(Clone, Copy)]
 pub struct Policy {
     /// Float ops without `precise` may be simplified, because it has been spread or there is none.
-    pub relaxed: bool,
-    pub target: Target,
+    relaxed: bool,
+    target: Target,
+    /// `pow` with a small whole exponent is a product, as in DXC's DXIL for HLSL 2016.
+    multiplies_powers: bool,
+}
+
+impl Policy {
+    pub fn new(options: &Options, relaxed: bool) -> Policy {
+        let multiplies_powers = options.target == Target::Dxil && options.version == LanguageVersion::V2016;
+        Policy { relaxed, target: options.target, multiplies_powers }
+    }
 }
 
 pub struct Copy {
     pub function: Function,
     /// A loop turned out to be simpler than it looked, which only another copy can use.
     pub unsettled: bool,
+    pub capped_loops: Vec<CappedLoop>,
 }
 
 pub fn run(
@@ -53,13 +64,14 @@ pub fn run(
         expansions: 0,
         loops: 0,
         unsettled: false,
+        capped_loops: Vec::new(),
     };
     for &param in &source.blocks[source.body].params {
         copier.from.values[param.index()] = copier.b.function.add_param(copier.b.block, source.locals[param].ty);
     }
     copier.block(source.body)?;
-    let unsettled = copier.unsettled;
-    Ok(Copy { function, unsettled })
+    let Copier { unsettled, capped_loops, .. } = copier;
+    Ok(Copy { function, unsettled, capped_loops })
 }
 
 /// Any value that is not a constant will do, because each is set before it is read.
@@ -104,6 +116,7 @@ struct Copier<'a> {
     /// How many loops have been copied as loops.
     loops: u32,
     unsettled: bool,
+    capped_loops: Vec<CappedLoop>,
 }
 
 impl<'a> Copier<'a> {
@@ -162,7 +175,13 @@ impl<'a> Copier<'a> {
             1 => {
                 let (result, ty) = (inst.results.at(0), source.locals[inst.results.at(0)].ty);
                 let relaxed = self.policy.relaxed && !inst.flags.contains(Flags::PRECISE);
-                let simpler = if relaxed { identities::simplify(b, inst.op, args, ty) } else { None };
+                let simpler = match inst.op {
+                    Op::Math(Math::Pow) if self.policy.multiplies_powers => {
+                        identities::whole_power(b, args[0], args[1])
+                    }
+                    _ if relaxed => identities::simplify(b, inst.op, args, ty),
+                    _ => None,
+                };
                 self.from.values[result.index()] = simpler.unwrap_or_else(|| self.numbering.emit(b, inst.op, args, ty));
             }
             _ => {
@@ -332,8 +351,19 @@ impl<'a> Copier<'a> {
 
     /// Copies a loop's body once for each trip, or leaves no trace if the trips do not come to an end.
     fn unroll(&mut self, inst: &Inst, args: &[Value]) -> Result<bool> {
-        let Some(mut unrolling) = Unrolling::of(self.b.cx, self.from.source, inst, self.policy.target) else {
-            return Ok(false);
+        let mut counter = Counter::new(self.b.cx, self.from.source, inst, &self.from.values);
+        if let Op::Loop(Hint::Unroll(Some(most))) = inst.op
+            && counter.asks_for_more_than(args, most)
+        {
+            self.capped_loops.push(CappedLoop { loc: self.b.loc, most });
+        }
+        let mut unrolling = match Unrolling::of(self.b.cx, self.from.source, inst, self.policy.target) {
+            Some(unrolling) => unrolling,
+            // What such a loop does not reach loses its register, as it does in DXC.
+            None if self.policy.target == Target::Dxil && counter.ends_within_one_trip(args) => {
+                Unrolling::of_one_trip(self.from.source, inst)
+            }
+            None => return Ok(false),
         };
         let (body, first_inst) = (inst.blocks.at(0), self.b.function.insts.next_id());
         let (mut next, loops) = (Some(Args::from(args)), self.loops);

@@ -30,3 +30,31 @@ pub fn simplify(b: &mut Builder, op: Op, args: &[Value], ty: Ty) -> Option<Value
         _ => None,
     }
 }
+
+/// `base` to a constant whole power, by squaring, if that takes as few multiplications as FXC would spend on it.
+///
+/// Unlike `exp2(log2(base) * exponent)`, this is defined for a negative base.
+pub fn whole_power(b: &mut Builder, base: Value, exponent: Value) -> Option<Value> {
+    let ty = b.ty(base);
+    let power = ty.element().decode_float(b.cx.constants.splat_bits(exponent)?);
+    let magnitude = power.abs() as u32;
+    if f64::from(magnitude) != power.abs() {
+        return None;
+    }
+    let one = b.int(ty, 1);
+    let Some(squarings) = magnitude.checked_ilog2() else { return Some(one) };
+    let lanes = u32::from(ty.lanes());
+    let allowed = if power < 0.0 { lanes + 1 } else { 2 * lanes + 1 };
+    if squarings + magnitude.count_ones() - 1 > allowed {
+        return None;
+    }
+    let mut product = one;
+    let mut square = base;
+    for bit in 0..=squarings {
+        if magnitude >> bit & 1 != 0 {
+            product = b.binary(Binary::Mul, product, square);
+        }
+        square = b.binary(Binary::Mul, square, square);
+    }
+    Some(if power < 0.0 { b.binary(Binary::Div, one, product) } else { product })
+}

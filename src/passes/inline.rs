@@ -39,7 +39,7 @@ pub fn run(
     is_precise: bool,
     budget: &mut Budget,
 ) -> Result<Copy> {
-    let policy = Policy { relaxed: options.optimise && !is_precise, target: options.target };
+    let policy = Policy::new(options, options.optimise && !is_precise);
     let copy = copy::run(cx, functions, &functions[entry], policy, budget)?;
     Ok(Copy { unsettled: copy.unsettled || is_precise, ..copy })
 }

@@ -5,6 +5,7 @@ mod branches;
 mod bundles;
 mod copy;
 mod dead_code;
+mod discard;
 mod edit;
 mod flow;
 mod identities;
@@ -24,6 +25,7 @@ mod spill;
 mod split;
 mod stages;
 mod statics;
+mod trips;
 mod unroll;
 
 use crate::base::{Arena, Diagnostic, Diagnostics, Result, limits};
@@ -46,6 +48,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("stages", stages::check),
     ("interpolants", interpolants::trace),
     ("non-uniform", non_uniform::mark),
+    ("discard", discard::defer),
     ("lanes", lanes::prune),
     ("branches", branches::straighten),
     ("spill", spill::run),
@@ -57,20 +60,30 @@ struct Root<'m> {
     function: &'m mut FunctionId,
     stage: Option<Stage>,
     streams: &'m [GlobalId],
+    waves_include_helpers: bool,
 }
 
 fn roots<'m>(entries: &'m mut [EntryPoint], library: &'m mut Library) -> Vec<Root<'m>> {
     let mut roots = Vec::new();
-    for EntryPoint { function, stage, geometry, tessellation, .. } in entries {
-        let (stage, streams) = (Some(*stage), geometry.as_ref().map_or(&[][..], |geometry| &geometry.streams));
-        roots.push(Root { function, stage, streams });
+    for &mut EntryPoint {
+        ref mut function, stage, ref geometry, ref mut tessellation, waves_include_helpers, ..
+    } in entries
+    {
+        let (stage, streams) = (Some(stage), geometry.as_ref().map_or(&[][..], |geometry| &geometry.streams));
+        roots.push(Root { function, stage, streams, waves_include_helpers });
         let hull = tessellation.as_mut().and_then(|tessellation| tessellation.hull.as_mut());
-        roots.extend(hull.map(|hull| Root { function: &mut hull.patch_function, stage, streams }));
+        roots.extend(hull.map(|hull| Root {
+            function: &mut hull.patch_function,
+            stage,
+            streams,
+            waves_include_helpers,
+        }));
     }
     roots.extend(library.exports.iter_mut().map(|export| Root {
         function: &mut export.function,
         stage: None,
         streams: &[],
+        waves_include_helpers: false,
     }));
     roots
 }
@@ -83,14 +96,26 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
     let is_precise =
         inline::prepare(cx, &mut callees, roots.iter().map(|root| *root.function).collect(), options, diagnostics)?;
     let mut roots = roots.into_iter().peekable();
-    while let Some(Root { function: id, stage, streams }) = roots.next() {
+    while let Some(Root { function: id, stage, streams, waves_include_helpers }) = roots.next() {
         let mut budget = Budget::default();
-        let copy::Copy { mut function, unsettled } = inline::run(cx, &callees, *id, options, is_precise, &mut budget)?;
+        let copy::Copy { mut function, unsettled, capped_loops } =
+            inline::run(cx, &callees, *id, options, is_precise, &mut budget)?;
         if roots.peek().is_none() {
             // The passes take over their pages.
             callees = Arena::default();
         }
-        let mut unit = Unit { cx, function: &mut function, stage, streams, options, diagnostics, budget, unsettled };
+        let mut unit = Unit {
+            cx,
+            function: &mut function,
+            stage,
+            streams,
+            waves_include_helpers,
+            options,
+            diagnostics,
+            budget,
+            unsettled,
+            capped_loops,
+        };
         unit.verify("inline");
         for (name, pass) in PASSES {
             pass(&mut unit)?;
@@ -115,11 +140,15 @@ struct Unit<'a> {
     /// `None` in an export, which any stage may call.
     stage: Option<Stage>,
     streams: &'a [GlobalId],
+    /// The entry point has `[WaveOpsIncludeHelperLanes]`.
+    waves_include_helpers: bool,
     options: &'a Options,
     diagnostics: &'a mut Diagnostics,
     budget: Budget,
     /// Another copy through the folder would find something to do.
     unsettled: bool,
+    /// What the copies so far have found, and the check on unrolling has yet to report.
+    capped_loops: Vec<unroll::CappedLoop>,
 }
 
 impl Unit<'_> {

@@ -1,10 +1,12 @@
 //! Turns `NonUniformResourceIndex` into a flag on each resource whose index is computed from it.
+//!
+//! That includes an index that is looked up with it, as in `textures[materials[NonUniformResourceIndex(id)].albedo]`.
 
 use super::Unit;
 use super::edit::{Editor, edit};
 use super::flow::{Graph, each_edge};
 use crate::base::Result;
-use crate::ir::{Effect, Flags, InstId, Op};
+use crate::ir::{Effect, Flags, InstId, Op, Wave};
 
 pub fn mark(unit: &mut Unit) -> Result<()> {
     if !unit.may_have(|inst| inst.op == Op::NonUniform) {
@@ -12,17 +14,20 @@ pub fn mark(unit: &mut Unit) -> Result<()> {
     }
     let (cx, function) = (&*unit.cx, &*unit.function);
     let (mut feeds, mut marks) = (Graph::default(), Vec::new());
-    let is_variable = |root| function.producer(root).is_some_and(|root| matches!(root.op, Op::Var(_)));
     each_edge(function, &mut |value, phi| feeds.add(value, phi.into()));
     function.walk(function.body, &mut |_, inst| match inst.op {
         Op::NonUniform => marks.push(inst.result()),
         Op::Show(_) => {}
-        Op::Store if is_variable(inst.args[1]) => feeds.add(inst.args[0], inst.args[1]),
-        op if op.effect() == Effect::Pure || op == Op::Load && is_variable(inst.args[0]) => {
-            let numbers = inst.args.iter().filter(|&&arg| cx.types.as_resource(cx.type_of(function, arg)).is_none());
-            numbers.for_each(|&arg| feeds.add(arg, inst.result()));
+        // The mark goes into a variable or into groupshared memory, and out again with each load.
+        Op::Store if cx.type_of(function, inst.args[1]).referent().is_some() => feeds.add(inst.args[0], inst.args[1]),
+        // These give every lane the same value.
+        Op::Wave(Wave::ReadLaneFirst | Wave::Active(_) | Wave::Ballot | Wave::ActiveCountBits) => {}
+        op if op.effect() == Effect::Control => {}
+        _ => {
+            for &arg in inst.args.iter().filter(|arg| arg.as_constant().is_none()) {
+                inst.results.iter().for_each(|result| feeds.add(arg, result.into()));
+            }
         }
-        _ => {}
     });
     let marked = feeds.reach(marks);
     let mut flagged = Vec::new();

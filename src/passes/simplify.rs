@@ -36,8 +36,10 @@ pub fn finish(unit: &mut Unit) -> Result<()> {
 }
 
 fn copy(unit: &mut Unit) -> Result<()> {
-    let policy = Policy { relaxed: unit.options.optimise, target: unit.options.target };
+    let policy = Policy::new(unit.options, unit.options.optimise);
     let copy = copy::run(unit.cx, &Arena::default(), unit.function, policy, &mut unit.budget)?;
-    (*unit.function, unit.unsettled) = (copy.function, copy.unsettled);
+    *unit.function = copy.function;
+    unit.unsettled = copy.unsettled;
+    unit.capped_loops.extend(copy.capped_loops);
     Ok(())
 }

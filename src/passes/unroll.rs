@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Unit, at};
-use crate::base::{Code, Diagnostic, Result, limits};
-use crate::ir::{Binary, BlockId, Context, Effect, Flags, Function, Hint, Inst, InstId, LocalId, Op, Value};
+use crate::base::{Code, Diagnostic, Result, Warning, limits};
+use crate::ir::{Binary, BlockId, Context, Effect, Flags, Function, Hint, Inst, InstId, Loc, LocalId, Op, Value};
 use crate::target::{LanguageVersion, Target};
 use crate::types::Ty;
 
@@ -17,6 +17,12 @@ const DOUBTFUL_SIZE: usize = 1 << 18;
 
 /// For Vulkan, a loop that is not a plain count is left to the driver if its copies take more instructions than this.
 const HINTED_SIZE: usize = 64;
+
+/// A loop with `[unroll(N)]` whose own test asks for more than N trips.
+pub struct CappedLoop {
+    pub loc: Loc,
+    pub most: u16,
+}
 
 /// An attempt to unroll one loop.
 pub struct Unrolling {
@@ -40,6 +46,12 @@ impl Unrolling {
         let is_wanted = copies_loops || search.is_plain_count(inst.blocks.at(0)) || search.picks_resources(cx);
         let most_size = if is_wanted { usize::MAX } else { HINTED_SIZE };
         Some(Unrolling { guards: search.with_causes(), trips: 0, most, most_size, copies_loops, exhausted: false })
+    }
+
+    /// For a loop that constants end within one trip, whatever its attribute.
+    pub fn of_one_trip(function: &Function, inst: &Inst) -> Unrolling {
+        let guards = Guards::of(function, inst).with_causes();
+        Unrolling { guards, trips: 0, most: 1, most_size: usize::MAX, copies_loops: true, exhausted: false }
     }
 
     /// Whether to copy another trip, given the copies of the last one's values and the instructions made so far.
@@ -155,8 +167,23 @@ fn has_computed_end(function: &Function, inst: &Inst) -> bool {
         .any(|&operand| is_computed(function, operand))
 }
 
+/// The two targets run such a loop a different number of times, so it is most likely a mistake.
+fn warn_of_capped_loops(unit: &mut Unit) {
+    let mut reported = FxHashSet::default();
+    for CappedLoop { loc, most } in std::mem::take(&mut unit.capped_loops) {
+        if reported.insert(loc.span) {
+            let message = format!("this loop asks for more trips than its `[unroll({most})]` allows");
+            let warning = Diagnostic::warning(Warning::UnrollCount, loc.span, message)
+                .note(format!("as under DXC, it stops after {most} in DXIL, and makes them all in SPIR-V"))
+                .help("raise the count, or write `[unroll]`");
+            unit.diagnostics.push(unit.cx.with_call_chain(warning, loc));
+        }
+    }
+}
+
 /// To Vulkan `[unroll]` is a hint. To Direct3D it is a demand, unless it gives a count or the language is HLSL 2016.
 pub fn check(unit: &mut Unit) -> Result<()> {
+    warn_of_capped_loops(unit);
     let demand = Op::Loop(Hint::Unroll(None));
     let demands = unit.options.target == Target::Dxil && unit.options.version > LanguageVersion::V2016;
     if !demands || !unit.may_have(|inst| inst.op == demand) {

@@ -7,7 +7,7 @@ use crate::base::{Code, Diagnostic, Result, Span};
 use crate::ir::InlineSpirv;
 use crate::target::{SpirvOptions, TargetEnv};
 
-pub const DEMOTE: &str = "SPV_EXT_demote_to_helper_invocation";
+const DEMOTE: &str = SpirvOptions::DEMOTE_EXTENSION;
 pub const HLSL_FUNCTIONALITY: &str = "SPV_GOOGLE_hlsl_functionality1";
 pub const DECORATE_STRING: &str = "SPV_GOOGLE_decorate_string";
 pub const NV_RAY_TRACING: &str = "SPV_NV_ray_tracing";

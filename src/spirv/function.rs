@@ -17,8 +17,8 @@ use crate::base::{Diagnostic, IdMap, Result, Span};
 use crate::ir::{
     BlockId, Flags, Function, GlobalKind, Inst, InstId, Local, LocalId, Op, Passed, RaySource, Value, ValueKind,
 };
-use crate::target::SpirvDebug;
-use crate::types::Ty;
+use crate::target::{SpirvDebug, Stage};
+use crate::types::{Scalar, Ty};
 
 pub type Values = SmallVec<[Typed; 4]>;
 
@@ -198,6 +198,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 wave::derivative(b, op, args[0])
             }
             Op::Wave(op) => wave::emit(b, self.entry, op, &args, ty),
+            Op::IsHelperLane if b.stage.is_some_and(|stage| stage != Stage::Pixel) => b.scalar(Scalar::Bool, 0),
             Op::IsHelperLane => {
                 b.w.need(Capability::DemoteToHelperInvocation);
                 b.op(Spirv::IsHelperInvocationEXT, ty, &[])
@@ -242,7 +243,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::RawStore => raw::store(b, self.resources, self.handles[&inst.args[0]], args[1], args[2])?,
             Op::Print(format) => vulkan::print(b, &b.cx.names[format], &ids()),
             Op::Barrier(barrier) => wave::barrier(b, barrier),
-            Op::Discard if b.version() >= 6 || features::is_listed(b.spirv(), features::DEMOTE) => {
+            Op::Discard if b.spirv().demotes() => {
                 b.w.need(Capability::DemoteToHelperInvocation);
                 b.w.perform(Spirv::DemoteToHelperInvocation, Vec::new());
             }

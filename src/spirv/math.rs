@@ -1,6 +1,6 @@
 //! The IR's pure functions, most of them as rows of GLSL.std.450.
 
-use rspirv::spirv::{GlslStd450Op as Glsl, Op};
+use rspirv::spirv::{Decoration, GlslStd450Op as Glsl, Op};
 
 use super::arithmetic::{binary, bitcast, by_class};
 use super::builder::{Builder, Typed};
@@ -33,11 +33,17 @@ pub fn emit(b: &mut Builder, function: Math, args: &[Typed], ty: Ty) -> Typed {
             let (zero, one) = (b.splat(ty, 0), b.splat(ty, 1));
             return b.glsl(clamp, ty, &[x.id, zero, one]);
         }
-        Math::Mad if b.w.precise || !element.is_float() => {
+        Math::Mad if !element.is_float() => {
             let product = binary(b, Binary::Mul, x, args[1]);
             return binary(b, Binary::Add, product, args[2]);
         }
-        Math::Mad | Math::Fma => Glsl::Fma,
+        // As in DXC, the driver may not take it apart in one place and fuse it in another.
+        Math::Mad => {
+            let sum = b.glsl(Glsl::Fma, ty, &ids);
+            b.w.mark(sum.id, Decoration::NoContraction);
+            return sum;
+        }
+        Math::Fma => Glsl::Fma,
         Math::Floor => Glsl::Floor,
         Math::Ceil => Glsl::Ceil,
         Math::Round => Glsl::RoundEven,

@@ -172,6 +172,15 @@ pub struct SpirvOptions {
     pub finite_math: bool,
 }
 
+impl SpirvOptions {
+    pub const DEMOTE_EXTENSION: &str = "SPV_EXT_demote_to_helper_invocation";
+
+    /// Whether `discard` can leave a helper lane behind. If not, SPIR-V can only end the lane.
+    pub fn demotes(&self) -> bool {
+        self.env.spirv_minor() >= 6 || self.extensions.iter().any(|listed| listed == Self::DEMOTE_EXTENSION)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct DxilOptions {
     /// `-all-resources-bound`.

@@ -151,11 +151,7 @@ fn expand(b: &mut Builder, op: Math, scalar: Scalar, [x, y, z]: [Value; 3]) -> V
             let above = elementwise(b, Math::Max, scalar, &[x, y]);
             elementwise(b, Math::Min, scalar, &[above, z])
         }
-        Math::Fmod => {
-            let quotient = b.binary(Div, x, y);
-            let whole = real(b, Math::Trunc, &[quotient]);
-            subtract_product(b, x, whole, y)
-        }
+        Math::Fmod => unreachable!("lowering expands `fmod` for DXIL"),
         Math::Exp => {
             let power = with(b, Mul, x, LOG2_E);
             real(b, Math::Exp2, &[power])

@@ -3,18 +3,24 @@
 //! DXIL gives registers only to the resources that are left, so this is as strong at `-Od` as anywhere.
 
 mod shown;
+mod waits;
 
 use super::Unit;
 use super::slice::{Follow, Slice, is_groupshared, is_variable, slice};
 use crate::base::IdMap;
 use crate::ir::{BlockId, Effect, Function, Inst, InstId, Op, Value};
+use crate::target::Target;
 
 pub fn remove(unit: &mut Unit) {
     // An export's caller, and a function of another library, run in the same group and may load what this one stores.
     let shares_group = unit.stage.is_none() || unit.may_have(|inst| matches!(inst.op, Op::Import(_)));
+    // DXC's DXIL keeps a store that nothing loads, and so the registers of the resources that feed it.
+    let keeps_group_stores = shares_group || unit.options.target == Target::Dxil;
+    let has_loops = unit.may_have(|inst| matches!(inst.op, Op::Loop(_)));
     let (cx, function) = (&mut *unit.cx, &mut *unit.function);
-    let live = slice(function, Follow::DataAndControl, &[], |inst| match inst.op {
-        Op::Store if is_groupshared(cx, inst.args[1]) => shares_group,
+    let awaited = if has_loops { waits::awaited_values(cx, function) } else { Vec::new() };
+    let live = slice(function, Follow::DataAndControl, &awaited, |inst| match inst.op {
+        Op::Store if is_groupshared(cx, inst.args[1]) => keeps_group_stores,
         Op::Store => !is_variable(cx, function, inst.args[1]),
         Op::Return => true,
         op => op.effect() == Effect::Writes,
