@@ -3,15 +3,49 @@
 //! The source is flattened in logical order: members in order, bases first, matrices row by row. Each scalar is
 //! extracted, converted, and put in the result, with no temporary. Majorness plays no part. Constructors and
 //! initializer lists are the same thing with several sources.
+//!
+//! Each named bit-field is one element. But up to HLSL 2021, a cast from or to a single number moves whole storage
+//! units, which shaders use to pack and unpack handles: see [`cast_by_units`].
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::ir::{Args, Binary, Builder, Context, Function, Op, Value};
 use crate::sema::tree::Leaf;
-use crate::types::{BitField, Shape, Ty, TyKind};
+use crate::types::{BitField, Contents, Shape, Ty, TyKind};
 
 type Scalars = SmallVec<[Value; 16]>;
+
+/// How a splat fills the integer that holds bit-fields.
+#[derive(Clone, Copy, PartialEq)]
+enum BitFields {
+    /// Each bit-field gets the scalar, cut to its width.
+    Each,
+    /// The whole storage unit gets it.
+    Unit,
+}
+
+/// [`cast`] as HLSL 2021 has it. A single number fills each storage unit of a struct with bit-fields, and such a struct
+/// gives a single number its first unit.
+pub fn cast_by_units(b: &mut Builder, value: Value, to: Ty) -> Value {
+    let [source, target] = [b.ty(value), to].map(|ty| b.cx.types.contents(ty));
+    let is_one_number = |it: Contents| it.elements == 1 && it.has_numbers && !it.has_bit_fields;
+    if is_one_number(source) && target.has_bit_fields || source.has_bit_fields && is_one_number(target) {
+        let scalar = first_unit(b, value);
+        return splat(b, scalar, to, BitFields::Unit, &mut FxHashMap::default());
+    }
+    cast(b, value, to)
+}
+
+/// The first scalar of a value as it is stored.
+fn first_unit(b: &mut Builder, mut value: Value) -> Value {
+    while let Some(count) = b.cx.types.part_count(b.ty(value)) {
+        let (types, ty) = (&b.cx.types, b.ty(value));
+        let first = (0..count).find(|&index| types.contents(types.part(ty, index)).leaves > 0);
+        value = b.extract(value, first.expect("the checker counted the scalars"));
+    }
+    value
+}
 
 /// `(to)value`, for any two types that have a cast.
 pub fn cast(b: &mut Builder, value: Value, to: Ty) -> Value {
@@ -28,7 +62,7 @@ pub fn cast(b: &mut Builder, value: Value, to: Ty) -> Value {
     match (from.as_numeric(), to.as_numeric()) {
         (Some((_, shape)), _) if shape.count() == 1 => {
             let scalar = if from.is_matrix() { b.extract(value, 0) } else { value };
-            splat(b, scalar, to, &mut FxHashMap::default())
+            splat(b, scalar, to, BitFields::Each, &mut FxHashMap::default())
         }
         // Leading lanes and rows move together, which is the same elements in fewer instructions.
         (Some((_, Shape::Vector(_))), Some((scalar, Shape::Scalar | Shape::Vector(_)))) => {
@@ -126,7 +160,7 @@ fn assemble(b: &mut Builder, ty: Ty, scalars: &mut impl Iterator<Item = Value>) 
 }
 
 /// One scalar in every element. Each type is built once, however often it occurs.
-fn splat(b: &mut Builder, scalar: Value, ty: Ty, built: &mut FxHashMap<Ty, Value>) -> Value {
+fn splat(b: &mut Builder, scalar: Value, ty: Ty, bits: BitFields, built: &mut FxHashMap<Ty, Value>) -> Value {
     match b.cx.types.kind(ty) {
         TyKind::Numeric(element, shape @ (Shape::Scalar | Shape::Vector(_))) => {
             let converted = b.convert(scalar, element);
@@ -138,9 +172,9 @@ fn splat(b: &mut Builder, scalar: Value, ty: Ty, built: &mut FxHashMap<Ty, Value
         _ => {
             let mut previous = None;
             let value = build(b, ty, |b, index, part| match (bit_fields(b, ty, index), previous) {
-                (Some(fields), _) => pack_bits(b, part, &fields, &mut std::iter::repeat(scalar)),
-                (None, Some((same, value))) if same == part => value,
-                (None, _) => previous.insert((part, splat(b, scalar, part, built))).1,
+                (Some(fields), _) if bits == BitFields::Each => pack_bits(b, part, &fields, &mut std::iter::repeat(scalar)),
+                (_, Some((same, value))) if same == part => value,
+                _ => previous.insert((part, splat(b, scalar, part, bits, built))).1,
             });
             *built.entry(ty).or_insert(value)
         }

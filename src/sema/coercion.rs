@@ -12,7 +12,7 @@ impl<'a> Checker<'a, '_> {
     /// The numeric type that a value of `ty` may be used as without a cast.
     pub(super) fn as_number(&self, ty: Ty) -> Option<Ty> {
         let unscoped = || self.program.types.as_enum(ty).filter(|it| !it.scoped);
-        if ty.is_numeric() { Some(ty) } else { Some(Ty::scalar(unscoped()?.underlying)) }
+        if ty.is_numeric() { Some(ty) } else { Some(Ty::scalar(unscoped()?.promoted)) }
     }
 
     /// The scalar that encodes a constant of this type.

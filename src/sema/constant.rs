@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::tree::{Callee, Expr, ExprKind, Leaf, Leaves, Storage};
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic};
-use crate::builtins::signature::{Intrinsic, Step};
+use crate::builtins::signature::{Elements, Intrinsic, Step};
 use crate::ir::{Binary, Op, eval};
 use crate::syntax::ast;
 use crate::types::{Scalar, Shape, Ty, TyKind};
@@ -90,6 +90,11 @@ impl<'a> Checker<'a, '_> {
                     // A call on literals has a literal's type, but it works on 32 bits.
                     let leaves = self.evaluate_lanes(op, call.args.iter().map(|arg| arg.expr), expr.ty.concrete())?;
                     self.converted_leaves(leaves.into_iter(), expr.ty)
+                }
+                // `asuint` and its kin keep the bits of an argument that has been converted to their width.
+                Callee::Intrinsic(&Intrinsic { elements: Elements::Width(_), .. }, _) => {
+                    let leaves = self.evaluate(call.args[0].expr)?;
+                    Some(leaves.into_iter().map(|(_, bits)| (expr.ty.element(), bits)).collect())
                 }
                 _ => None,
             },

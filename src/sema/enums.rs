@@ -1,11 +1,27 @@
 //! Enums and their enumerators.
 
 use super::scopes::{Declared, Entity, Wanted};
-use super::tree::ExprKind;
+use super::tree::{ExprKind, Leaf};
 use super::{Checked, Checker};
 use crate::base::{Code, Span};
 use crate::syntax::ast;
 use crate::types::{EnumType, Scalar, Ty, TyKind};
+
+/// The types that an enum with no base may get, from the narrowest.
+const CANDIDATES: [Scalar; 4] = [Scalar::I32, Scalar::U32, Scalar::I64, Scalar::U64];
+
+fn number_of((scalar, bits): Leaf) -> i128 {
+    if scalar.is_signed() { scalar.decode_int(bits).into() } else { bits.into() }
+}
+
+fn holds(scalar: Scalar, number: i128) -> bool {
+    number_of((scalar, scalar.encode_int(number as i64))) == number
+}
+
+/// The first of the candidates that holds all the numbers. If none does, the largest numbers wrap.
+fn narrowest(mut candidates: impl Iterator<Item = Scalar>, numbers: &[i128]) -> Scalar {
+    candidates.find(|&scalar| numbers.iter().all(|&number| holds(scalar, number))).unwrap_or(Scalar::I64)
+}
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn enum_type(&mut self, written: &ast::Enum<'a>, span: Span) -> Checked<Ty> {
@@ -14,31 +30,27 @@ impl<'a> Checker<'a, '_> {
             Some(_) => self.scopes.here(name.name, Wanted::TypeOrNamespace),
             None => self.scopes.lookup(name.name, Wanted::TypeOrNamespace),
         });
-        let ty = match earlier {
+        let (ty, is_new) = match earlier {
             Some(Declared { entity: Entity::Type(known), .. })
                 if matches!(self.program.types.kind(known.ty), TyKind::Enum(_)) =>
             {
-                known.ty
+                (known.ty, false)
             }
-            _ => self.declare_enum(written, span)?,
+            _ => (self.declare_enum(written, span)?, true),
         };
-        let (scope, scalar) = (self.builtins.enum_scopes[&ty], self.constant_scalar(ty).expect("an enum is a scalar"));
-        let (mut next, mut enumerators) = (0, Vec::new());
-        // Until the list ends an enumerator is a number, so that later ones can compute with it.
-        let outer = self.scopes.open_block();
-        for &(name, value) in written.enumerators.unwrap_or(&[]) {
-            let number = value.and_then(|value| self.constant_integer(value, "an enumerator").ok()).unwrap_or(next);
-            let bits = scalar.encode_int(number);
-            self.scopes.declare(
-                name.name,
-                Declared { entity: Entity::Alias(self.constant(scalar, bits, name.span)), span: name.span },
-            );
-            enumerators.push((name, bits));
-            next = number.wrapping_add(1);
+        let Some(enumerators) = written.enumerators else { return Ok(ty) };
+        let is_fixed = written.underlying.is_some() || written.scoped || !is_new;
+        let numbers = self.enumerator_values(enumerators, self.constant_scalar(ty).filter(|_| is_fixed));
+        if !is_fixed {
+            // As in C++, the values are stored without a sign unless one needs it, but they compute as `int` if they fit.
+            let needs_sign = numbers.iter().any(|&number| number < 0);
+            let underlying = narrowest(CANDIDATES.into_iter().filter(|it| it.is_signed() == needs_sign), &numbers);
+            self.program.types.settle_enum(ty, underlying, narrowest(CANDIDATES.into_iter(), &numbers));
         }
-        self.scopes.close_block(outer);
-        for (name, bits) in enumerators {
-            let entity = Entity::Alias(self.value(ExprKind::Constant(bits), ty, name.span));
+        let scope = self.builtins.enum_scopes[&ty];
+        let scalar = self.constant_scalar(ty).expect("an enum is a scalar");
+        for (&(name, _), number) in enumerators.iter().zip(numbers) {
+            let entity = Entity::Alias(self.value(ExprKind::Constant(scalar.encode_int(number as i64)), ty, name.span));
             match self.scopes.declare_in(scope, name.name, Declared { entity, span: name.span }) {
                 Some(earlier) => _ = self.redefinition(name, earlier),
                 None if written.scoped => {}
@@ -46,6 +58,38 @@ impl<'a> Checker<'a, '_> {
             }
         }
         Ok(ty)
+    }
+
+    /// Until the list ends an enumerator is a number, so that later ones can compute with it. Its type is the `fixed`
+    /// one, or else that of its value.
+    fn enumerator_values(
+        &mut self,
+        enumerators: &[(ast::Ident, Option<&ast::Expr<'a>>)],
+        fixed: Option<Scalar>,
+    ) -> Vec<i128> {
+        let outer = self.scopes.open_block();
+        let mut numbers = Vec::new();
+        let mut next = (Scalar::I32, 0);
+        for &(name, value) in enumerators {
+            let (scalar, number) = value.and_then(|value| self.written_enumerator(value).ok()).unwrap_or(next);
+            let own_type = || narrowest([scalar].into_iter().chain(CANDIDATES), &[number]);
+            let scalar = fixed.unwrap_or_else(own_type);
+            let bits = scalar.encode_int(number as i64);
+            let entity = Entity::Alias(self.constant(scalar, bits, name.span));
+            self.scopes.declare(name.name, Declared { entity, span: name.span });
+            let number = number_of((scalar, bits));
+            numbers.push(number);
+            next = (scalar, number + 1);
+        }
+        self.scopes.close_block(outer);
+        numbers
+    }
+
+    fn written_enumerator(&mut self, written: &ast::Expr<'a>) -> Checked<(Scalar, i128)> {
+        let value = self.expression(written)?;
+        let number = self.integer_of(value, "an enumerator")?;
+        let scalar = self.constant_scalar(value.ty).unwrap_or(Scalar::I64);
+        Ok((scalar, number_of((scalar, scalar.encode_int(number)))))
     }
 
     fn declare_enum(&mut self, written: &ast::Enum<'a>, span: Span) -> Checked<Ty> {
@@ -62,7 +106,7 @@ impl<'a> Checker<'a, '_> {
         };
         let ident = written.name.as_ref().map(|path| path.ident);
         let name = ident.map_or("(unnamed enum)", |ident| &self.symbols[ident.name]).into();
-        let ty = self.program.types.declare_enum(EnumType { name, underlying, scoped: written.scoped });
+        let ty = self.program.types.declare_enum(EnumType { name, underlying, promoted: underlying, scoped: written.scoped });
         self.builtins.enum_scopes.insert(ty, self.scopes.create(self.scopes.position.scope));
         if let Some(ident) = ident {
             self.declare(ident, Entity::Type(ty.into()));

@@ -21,7 +21,7 @@ impl Meaning<'_> {
         matches!(
             self,
             Meaning::Declared(Entity::Type(_) | Entity::Template(_))
-                | Meaning::Builtin(Builtin::Type(_) | Builtin::Generic(_) | Builtin::Struct(_))
+                | Meaning::Builtin(Builtin::Type(_) | Builtin::Generic(_) | Builtin::Struct(_) | Builtin::Decltype)
         )
     }
 }
@@ -69,7 +69,7 @@ impl<'a> Checker<'a, '_> {
                 let (operand, to) = (self.expression(cast.operand)?, to?);
                 self.cast(self.with_coherence(operand, to.is_coherent), to.ty, span)
             }
-            ast::ExprKind::SizeOf(operand) => match self.type_or_value(operand)? {
+            ast::ExprKind::SizeOf(operand) => match self.unevaluated(|this| this.type_or_value(operand))? {
                 TypeOrValue::Type(qualified) => self.size_of(qualified.ty, span),
                 TypeOrValue::Value(value) => self.size_of(value.ty, span),
             },
@@ -138,6 +138,9 @@ impl<'a> Checker<'a, '_> {
             Meaning::Declared(Entity::Alias(expr)) => return Ok(self.bump.alloc(Expr { span, ..*expr })),
             Meaning::Declared(Entity::Member(member)) => {
                 if self.body.this.is_none_or(|(this, _)| !self.is_or_derives_from(this, member.owner)) {
+                    if self.body.is_unevaluated {
+                        return Ok(self.value(ExprKind::This, known(member.ty)?, span));
+                    }
                     let message = format!("the member `{}` needs an object", &self.symbols[ident.name]);
                     return self.error(Code::NeedsObject, span, message);
                 }

@@ -14,7 +14,7 @@ use crate::types::{Field, Object, SpirvOperand, SpirvType, Topology, Ty, TyKind}
 /// Direct3D's bound on the control points of a patch.
 const MOST_POINTS: i64 = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ObjectTemplate {
     Stream(Topology),
     Patch { is_output: bool },
@@ -49,18 +49,21 @@ impl ObjectTemplate {
         TEMPLATES.iter().find(|row| row.0 == name).map(|row| row.1)
     }
 
-    /// The arguments that make `object` from this template, if any do.
-    pub fn arguments_of(self, object: Object) -> Option<SmallVec<[Argument; 3]>> {
+    pub fn name(self) -> &'static str {
+        TEMPLATES.iter().find(|row| row.1 == self).expect("every template has a row").0
+    }
+
+    /// The template that `object` is an instance of, with all its arguments.
+    pub fn of(object: Object) -> (ObjectTemplate, SmallVec<[Argument; 3]>) {
         let (of, number) = (|ty: Ty| Argument::Type(ty.into()), |number: u32| Argument::Value(number.into()));
-        let (template, args) = match object {
+        match object {
             Object::Stream(topology, vertex) => (Self::Stream(topology), smallvec![of(vertex)]),
             Object::Patch { is_output, point, count } => {
                 (Self::Patch { is_output }, smallvec![of(point), number(count)])
             }
             Object::RayQuery(flags) => (Self::RayQuery, smallvec![number(flags), number(0)]),
             Object::Pointer(pointee, alignment) => (Self::Pointer, smallvec![of(pointee), number(alignment)]),
-        };
-        (template == self).then_some(args)
+        }
     }
 }
 

@@ -153,6 +153,10 @@ impl Type<'_> {
 pub enum TypeKind<'a> {
     /// Also `typename T::U`. A lone `unsigned` is `unsigned int`.
     Named(Path<'a>),
+    /// `struct S` as the type of a parameter or in a cast, which declares `S` if nothing has.
+    Elaborated(Path<'a>),
+    /// `T[]` or `const T[2]` as a template's argument. A plain `T[2]` is parsed as a subscript.
+    Array(&'a Type<'a>, &'a [Dimension<'a>]),
     Struct(&'a Struct<'a>),
     Enum(&'a Enum<'a>),
 }
@@ -267,10 +271,18 @@ pub struct Param<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct TemplateParam<'a> {
     pub name: Option<Ident>,
-    /// `None` for `typename`.
-    pub value_type: Option<&'a Type<'a>>,
+    pub kind: TemplateParamKind<'a>,
     pub default: Option<TemplateArg<'a>>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TemplateParamKind<'a> {
+    Type,
+    /// A constant of this type.
+    Value(&'a Type<'a>),
+    /// `template <…> class`. Its own parameters are checked where it is given arguments.
+    Template,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -24,6 +24,7 @@ words! { KEYWORDS, keyword -> Kind:
     "cbuffer" | "tbuffer" => Buffer,
     "class" => Class,
     "continue" => Continue,
+    "__decltype" => Decltype,
     "default" => Default,
     "discard" => Discard,
     "do" => Do,
@@ -113,12 +114,16 @@ pub fn keywords() -> impl Iterator<Item = &'static str> {
 }
 
 bitflags::bitflags! {
-    /// What an identifier names where the classifier stands. A variable or a function has no bit.
+    /// What an identifier names where the classifier stands. Most variables and all functions have no bit.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Meaning: u8 {
         const TYPE = 1;
         const TEMPLATE = 1 << 1;
         const ENUM = 1 << 2;
+        /// A variable, a field or an enumerator whose name has other meanings too.
+        const VALUE = 1 << 3;
+        /// It is declared in a function or is a template's parameter, so it hides the members of every scope.
+        const LOCAL = 1 << 4;
     }
 }
 

@@ -154,6 +154,7 @@ pub enum Kind {
     Case,
     Class,
     Continue,
+    Decltype,
     Default,
     Discard,
     Do,
@@ -264,7 +265,7 @@ impl Kind {
         matches!(self, Modifier | Bool | Break | Buffer | Case | Class | Continue | Default | Discard | Do | Else)
             || matches!(self, Enum | For | If | Interface | Namespace | Operator | Return | SamplerState | SizeOf)
             || matches!(self, StaticAssert | Struct | Switch | Technique | Template | This | Typedef | Typename)
-            || matches!(self, Using | While | Reserved)
+            || matches!(self, Using | While | Decltype | Reserved)
     }
 }
 

@@ -86,7 +86,10 @@ pub struct BitField {
 #[derive(Clone, Debug)]
 pub struct EnumType {
     pub name: String,
+    /// What a value is stored as.
     pub underlying: Scalar,
+    /// What a value is in arithmetic. An enum with no base and no negative value is stored as `uint`, but is an `int` here.
+    pub promoted: Scalar,
     /// `enum class`: no implicit conversion to a number.
     pub scoped: bool,
 }

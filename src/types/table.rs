@@ -294,6 +294,13 @@ impl Types {
         self.intern(TyKind::Enum(id))
     }
 
+    /// Gives an enum with no base the types that its values need, once they are all known.
+    pub fn settle_enum(&mut self, ty: Ty, underlying: Scalar, promoted: Scalar) {
+        let TyKind::Enum(id) = self.kind(ty) else { unreachable!("only an enum has enumerators") };
+        self.enums[id].underlying = underlying;
+        self.enums[id].promoted = promoted;
+    }
+
     pub fn as_struct(&self, ty: Ty) -> Option<StructId> {
         match *self.entry(ty)? {
             TyKind::Struct(id) => Some(id),

@@ -67,10 +67,13 @@ impl Checker<'_, '_> {
                 let arguments = self.records[id].instance_of.iter().flat_map(|instance| instance.1);
                 pending.extend(arguments.filter_map(|argument| match argument {
                     Argument::Type(qualified) => Some(qualified.ty),
-                    Argument::Value(_) => None,
+                    Argument::Value(_) | Argument::Template(_) => None,
                 }));
                 let lineage = std::iter::successors(Some(ty), |&ty| self.base_of(ty));
-                let scopes = lineage.filter_map(|ty| self.records[self.program.types.as_struct(ty)?].scope);
+                let scopes = lineage.filter_map(|ty| {
+                    let record = &self.records[self.program.types.as_struct(ty)?];
+                    record.scope.or_else(|| Some(self.templates[record.instance_of?.0].declared.scope))
+                });
                 scopes.map(|scope| self.scopes.namespace_of(scope)).collect()
             }
             TyKind::Void | TyKind::Error | TyKind::String | TyKind::Spirv(_) | TyKind::Reference(_) => smallvec![],

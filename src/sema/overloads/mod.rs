@@ -19,8 +19,8 @@ use crate::base::{Diagnostic, Warning};
 use crate::builtins::signature::Intrinsic;
 use crate::types::Ty;
 
-/// Among equal costs a plain function beats a template, and a template beats one that is less specific.
-type Rank = (Cost, usize);
+/// The cost of the arguments, whether the method's `const` differs from its object's, and whether it is a template.
+type Rank = (Cost, bool, bool);
 
 type Outcome = Result<(Rank, FunctionId), Misfit>;
 type Tried = SmallVec<[(Overload, Outcome); 4]>;
@@ -52,12 +52,12 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn try_overload(&mut self, overload: Overload, site: Site<'_, 'a>) -> Outcome {
-        let (id, vagueness) = match overload {
+        let id = match overload {
             Overload::Function(_) if site.name.args.is_some() => {
                 return Err(Misfit::Other("it is not a template".into()));
             }
-            Overload::Function(id) => (id, 0),
-            Overload::Template(template) => (self.function_instance(template, site)?, 1 + self.vagueness(template)),
+            Overload::Function(id) => id,
+            Overload::Template(template) => self.function_instance(template, site)?,
         };
         let params = self.program.functions[id].params;
         let least = params.iter().take_while(|param| param.default.is_none()).count();
@@ -67,14 +67,15 @@ impl<'a> Checker<'a, '_> {
         // Of a `const` method and its twin, an object that can change takes the twin.
         let is_mutable =
             site.object.map_or(self.body.this.is_some_and(|(_, is_const)| !is_const), |object| object.assignable);
-        let constness = usize::from(self.program.functions[id].is_const == is_mutable);
+        let differs_in_const = self.program.functions[id].is_const == is_mutable;
         let cost = self.fit(params.iter().map(|param| (param.ty, param.direction)), site.args)?;
         let writes_a_value = |(param, arg): (&Param, &&Expr)| {
             matches!(param.direction, Direction::Out | Direction::InOut) && arg.ty.is_numeric() && !arg.assignable
         };
         let is_last_resort = params.iter().zip(site.args).any(writes_a_value)
             || overload.as_template().is_some_and(|template| self.converts_a_pattern(template, params, site));
-        Ok(((cost.saturating_add(LAST_RESORT * Cost::from(is_last_resort)), 2 * vagueness + constness), id))
+        let cost = cost.saturating_add(LAST_RESORT * Cost::from(is_last_resort));
+        Ok(((cost, differs_in_const, overload.as_template().is_some()), id))
     }
 
     /// The intrinsics with a declared function's name. As in DXC, one that fits is chosen however well the function does.
@@ -147,14 +148,14 @@ impl<'a> Checker<'a, '_> {
         let pool = self.pool(set, is_member, site)?;
         let mut tried = self.try_candidates(&pool, site, Reach::Exact, &[])?;
         let is_whole = pool.sets.iter().all(|&set| self.scopes.overloads[set].is_small());
-        if !is_whole && !fitting(&tried).any(|((cost, _), _)| cost == 0) {
+        if !is_whole && !fitting(&tried).any(|((cost, ..), _)| cost == 0) {
             tried = self.try_candidates(&pool, site, Reach::Convertible, &tried)?;
         }
         let best = fitting(&tried).min();
         let is_settled = is_member || site.naming == Naming::Global && best.is_some();
         let intrinsics = if is_settled { &[] } else { self.rival_intrinsics(site) };
         if let Some(cost) = self.intrinsic_cost(intrinsics, site) {
-            if let Some((_, id)) = best.filter(|&((declared, _), _)| declared <= cost) {
+            if let Some((_, id)) = best.filter(|&((declared, ..), _)| declared <= cost) {
                 let (signature, span) = self.describe(Overload::Function(id));
                 let message = format!("this calls the intrinsic, and not `{signature}`");
                 let warning =
@@ -180,10 +181,21 @@ impl<'a> Checker<'a, '_> {
         };
         let mut rivals =
             fitting(&tried).filter(|rival| rival.0 == rank && rival.1 != id).map(|rival| rival.1).peekable();
-        if rivals.peek().is_some() {
-            return Err(self.ambiguous_call(site, [id].into_iter().chain(rivals).filter(|_| lists_candidates)));
+        if rivals.peek().is_none() {
+            return self.finish_call(id, site);
         }
-        self.finish_call(id, site)
+        let mut templates = Vec::new();
+        for (overload, outcome) in &tried {
+            if let (Overload::Template(template), &Ok((own_rank, instance))) = (*overload, outcome)
+                && own_rank == rank
+            {
+                templates.push((template, instance));
+            }
+        }
+        match self.most_specialized(&templates, Some(site.args.len())) {
+            Some(instance) => self.finish_call(instance, site),
+            None => Err(self.ambiguous_call(site, [id].into_iter().chain(rivals).filter(|_| lists_candidates))),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod imports;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::builtin_types::Generic;
 use super::overloads::{Overload, OverloadSet, OverloadsId};
 use super::templates::TemplateId;
 use super::tree::{Expr, GlobalId, LocalId};
@@ -27,6 +28,8 @@ pub enum Entity<'a> {
     Type(Qualified),
     /// Of a struct or an alias.
     Template(TemplateId),
+    /// A template template parameter whose argument is built in, such as `vector`.
+    BuiltinTemplate(Generic),
     Namespace(ScopeId),
     /// Another namespace in sight gives the name another meaning, here.
     Ambiguous(Span),
@@ -66,7 +69,7 @@ const NO_HORIZON: u32 = u32::MAX;
 
 impl Entity<'_> {
     fn is_type_like(self) -> bool {
-        matches!(self, Entity::Type(_) | Entity::Template(_) | Entity::Namespace(_))
+        matches!(self, Entity::Type(_) | Entity::Template(_) | Entity::BuiltinTemplate(_) | Entity::Namespace(_))
     }
 
     /// Whether one lookup may find both: they are one thing, or they overload each other.
@@ -86,7 +89,7 @@ impl Entity<'_> {
         match wanted {
             Wanted::Anything => true,
             Wanted::TypeOrNamespace => self.is_type_like() || matches!(self, Entity::Invalid),
-            Wanted::Template => matches!(self, Entity::Template(_) | Entity::Functions(_) | Entity::Invalid),
+            Wanted::Template => matches!(self, Entity::Template(_) | Entity::BuiltinTemplate(_) | Entity::Functions(_) | Entity::Invalid),
         }
     }
 }
@@ -105,6 +108,8 @@ pub struct Scope {
     pub record: Option<Ty>,
     /// It lies in a template's instance, so the bodies in it are checked on use.
     pub is_instance: bool,
+    /// It holds nothing but the parameters of a template.
+    pub binds_parameters: bool,
     /// Its base depends on a template's parameters, so the template could not see the base's members.
     pub has_dependent_base: bool,
     /// In an instance: how many templates stood before its own. What namespaces gained after that is out of its sight.
@@ -234,10 +239,13 @@ impl<'a> Scopes<'a> {
         copy
     }
 
-    /// The struct whose member is being declared. The scope of a template's parameters may lie in between.
+    /// The struct whose member is being declared. The scopes of template parameters may lie in between.
     pub fn owner(&self) -> Option<Ty> {
-        let scope = &self.scopes[self.position.scope];
-        scope.record.or_else(|| self.scopes[scope.parent.filter(|_| scope.is_instance)?].record)
+        let mut scope = &self.scopes[self.position.scope];
+        while scope.binds_parameters {
+            scope = &self.scopes[scope.parent?];
+        }
+        scope.record
     }
 
     /// The innermost namespace round the current position.

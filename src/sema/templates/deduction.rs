@@ -1,199 +1,218 @@
-//! Finds a template's arguments by matching the types in its declaration against the types that it is given.
+//! Finds a template's arguments by matching the terms of its declaration against the types that it is given.
 
-use super::{Argument, Pattern, Subject, TemplateId};
-use crate::base::Symbol;
+use super::terms::Term;
+use super::{Argument, Subject, TemplateId, TemplateName};
 use crate::sema::Checker;
+use crate::sema::builtin_types::Generic;
 use crate::sema::calls::Site;
-use crate::sema::names::{Builtin, Meaning};
 use crate::sema::overloads::Misfit;
-use crate::sema::scopes::{Entity, Wanted};
 use crate::sema::tree::Param;
 use crate::sema::type_syntax::Qualified;
-use crate::syntax::ast::{self, ExprKind, TemplateArg, TypeKind};
 use crate::types::{Ty, TyKind};
 
+#[derive(Clone)]
 pub struct Deduction<'a> {
-    pattern: Pattern<'a>,
-    /// One for each parameter.
-    pub found: Vec<Option<Argument>>,
-    /// So many parameters were given outright.
+    /// What each parameter has been found to be. In partial ordering it is a term of the other template.
+    pub found: Vec<Option<Term<'a>>>,
+    /// So many leading parameters were given outright, and are not deduced.
     explicit: usize,
-    /// A parameter that two places disagree about, with the second opinion.
-    conflict: Option<(usize, Argument)>,
+    /// The first parameter that two places disagree about, with what the second place makes it.
+    conflict: Option<(usize, Term<'a>)>,
 }
 
-impl<'a> Deduction<'a> {
-    pub fn new(pattern: Pattern<'a>, explicit: &[Option<Argument>]) -> Self {
-        let mut found = explicit.to_vec();
-        found.resize(pattern.params.len().max(explicit.len()), None);
-        Deduction { pattern, found, explicit: explicit.len(), conflict: None }
+impl Deduction<'_> {
+    pub fn new(param_count: usize, explicit: &[Option<Argument>]) -> Self {
+        let mut found: Vec<_> = explicit.iter().map(|argument| argument.map(Term::Known)).collect();
+        found.resize(param_count.max(explicit.len()), None);
+        Deduction { found, explicit: explicit.len(), conflict: None }
     }
 
-    fn record(&mut self, name: Symbol, argument: Argument) {
-        if let Some(index) = param_index(self.pattern, name).filter(|&index| index >= self.explicit)
-            && *self.found[index].get_or_insert(argument) != argument
-        {
-            self.conflict.get_or_insert((index, argument));
-        }
+    pub fn arguments(&self) -> Vec<Option<Argument>> {
+        self.found.iter().map(|term| if let Some(Term::Known(argument)) = *term { Some(argument) } else { None }).collect()
     }
 }
 
-pub fn param_index(pattern: Pattern, name: Symbol) -> Option<usize> {
-    pattern.params.iter().position(|param| param.name.is_some_and(|param| param.name == name))
-}
-
-/// The element and the lengths of what may be an array type, the outermost first.
-pub fn split_array(mut written: TemplateArg) -> (TemplateArg, Vec<TemplateArg>) {
-    let mut lengths = Vec::new();
-    while let TemplateArg::Expr(&ast::Expr { kind: ExprKind::Index(element, length), .. }) = written {
-        lengths.push(TemplateArg::Expr(length));
-        written = TemplateArg::Expr(element);
-    }
-    lengths.reverse();
-    (written, lengths)
-}
-
-/// Whether matching `written` would find one of the parameters after the `explicit` ones.
-fn deduces(pattern: Pattern, explicit: usize, written: TemplateArg) -> bool {
-    let is_open = |name| param_index(pattern, name).is_some_and(|index| index >= explicit);
-    match written {
-        TemplateArg::Expr(&ast::Expr { kind: ExprKind::Name(name), .. }) => is_open(name),
-        TemplateArg::Expr(&ast::Expr { kind: ExprKind::Path(path), .. })
-        | TemplateArg::Type(ast::Type { kind: TypeKind::Named(path), .. }) => {
-            path.as_plain().is_some_and(|ident| is_open(ident.name))
-                || path.args().into_iter().flatten().any(|&inner| deduces(pattern, explicit, inner))
-        }
-        _ => false,
-    }
+fn type_term<'a>(qualified: impl Into<Qualified>) -> Term<'a> {
+    Term::Known(Argument::Type(qualified.into()))
 }
 
 impl<'a> Checker<'a, '_> {
-    /// A rough order of function templates: one with fewer parameters of a bare `T` accepts less, and so is preferred.
-    pub(in crate::sema) fn vagueness(&self, id: TemplateId) -> usize {
-        let pattern = self.templates[id].declared;
-        let Subject::Function(function, _) = pattern.subject else { return 0 };
-        let is_bare = |param: &&ast::Param| {
-            param.declarator.dimensions.is_empty()
-                && param.ty.plain_name().and_then(|ident| param_index(pattern, ident.name)).is_some()
-        };
-        16 * function.params.iter().copied().filter(is_bare).count() + pattern.params.len()
+    /// A known type as a term with the same outermost form as `like`, if it has that form.
+    fn taken_apart(&self, term: Term<'a>, like: Term<'a>) -> Term<'a> {
+        let Term::Known(Argument::Type(qualified)) = term else { return term };
+        let types = &self.program.types;
+        match (like, types.kind(qualified.ty)) {
+            (Term::Const(_), _) if qualified.is_const => {
+                Term::Const(self.bump.alloc(type_term(Qualified { is_const: false, ..qualified })))
+            }
+            (Term::Array(..), TyKind::Array(element, length)) => {
+                let length = length.map(|length| &*self.bump.alloc(Term::Known(Argument::Value(length.into()))));
+                Term::Array(self.bump.alloc(type_term(Qualified { ty: element, ..qualified })), length)
+            }
+            (Term::Instance(..), TyKind::Struct(id)) if !qualified.is_const => match self.records[id].instance_of {
+                Some((template, args)) => self.instance_term(TemplateName::Declared(template), args),
+                None => term,
+            },
+            (Term::Instance(..), _) if !qualified.is_const => match Generic::of(types, qualified.ty) {
+                Some((generic, args)) => self.instance_term(TemplateName::Builtin(generic), &args),
+                None => term,
+            },
+            _ => term,
+        }
     }
 
+    fn instance_term(&self, template: TemplateName, args: &[Argument]) -> Term<'a> {
+        let args = self.bump.alloc_slice_fill_iter(args.iter().copied().map(Term::Known));
+        Term::Instance(self.bump.alloc(Term::Known(Argument::Template(template))), args)
+    }
+
+    /// Whether two terms are the same. With a `substitution`, that gives the parameters in `left` their meanings first.
+    pub(super) fn is_same_term(
+        &self,
+        left: Term<'a>,
+        right: Term<'a>,
+        substitution: Option<&[Option<Term<'a>>]>,
+    ) -> bool {
+        let same = |left: &Term<'a>, right: &Term<'a>| self.is_same_term(*left, *right, substitution);
+        if let Some(found) = substitution {
+            let is_open = |index: usize| !matches!(found[index], Some(Term::Known(_)));
+            match (left, right) {
+                (Term::Param(index), _) => return found[index].is_some_and(|it| self.is_same_term(it, right, None)),
+                // Both terms have matched the same arguments, so two that have become constants are equal.
+                (Term::Computed(..), Term::Known(_)) => {
+                    return !left.any(&mut |part| matches!(part, Term::Param(index) if is_open(index)));
+                }
+                _ => {}
+            }
+        }
+        match (self.taken_apart(left, right), self.taken_apart(right, left)) {
+            (Term::Known(left), Term::Known(right)) => left.without_majorness() == right.without_majorness(),
+            (Term::Param(left), Term::Param(right)) => left == right,
+            (Term::Const(left), Term::Const(right)) => same(left, right),
+            (Term::Array(left, None), Term::Array(right, None)) => same(left, right),
+            (Term::Array(left, Some(left_length)), Term::Array(right, Some(right_length))) => {
+                same(left, right) && same(left_length, right_length)
+            }
+            (Term::Instance(left, left_args), Term::Instance(right, right_args)) => {
+                same(left, right) && self.are_same_terms(left_args, right_args, substitution)
+            }
+            (Term::Computed(left, left_operands), Term::Computed(right, right_operands)) => {
+                left == right && self.are_same_terms(left_operands, right_operands, substitution)
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn are_same_terms(
+        &self,
+        left: &[Term<'a>],
+        right: &[Term<'a>],
+        substitution: Option<&[Option<Term<'a>>]>,
+    ) -> bool {
+        left.len() == right.len()
+            && left.iter().zip(right).all(|(&left, &right)| self.is_same_term(left, right, substitution))
+    }
+
+    /// Deduces the parameters in `pattern` from `given`, and tells whether the two match.
+    ///
+    /// It goes on after a mismatch, because a call may still convert the argument: `float4` for `vector<T, 3>`.
+    pub(super) fn deduce(&self, deduction: &mut Deduction<'a>, pattern: Term<'a>, given: Term<'a>) -> bool {
+        match (pattern, self.taken_apart(given, pattern)) {
+            (Term::Computed(..), _) => true,
+            (Term::Known(_), _) => self.is_same_term(pattern, given, None),
+            (Term::Param(index), _) => {
+                let first = *deduction.found[index].get_or_insert(given);
+                let agrees = index < deduction.explicit || self.is_same_term(first, given, None);
+                if !agrees {
+                    deduction.conflict.get_or_insert((index, given));
+                }
+                agrees
+            }
+            (Term::Const(pattern), Term::Const(given)) => self.deduce(deduction, *pattern, *given),
+            (Term::Array(pattern, pattern_length), Term::Array(given, given_length)) => {
+                let lengths_match = match (pattern_length, given_length) {
+                    (Some(pattern), Some(given)) => self.deduce(deduction, *pattern, *given),
+                    _ => pattern_length.is_none() && given_length.is_none(),
+                };
+                self.deduce(deduction, *pattern, *given) && lengths_match
+            }
+            (Term::Instance(pattern, pattern_args), Term::Instance(given, given_args)) => {
+                self.deduce(deduction, *pattern, *given) && self.deduce_all(deduction, pattern_args, given_args)
+            }
+            _ => false,
+        }
+    }
+
+    pub(super) fn deduce_all(&self, deduction: &mut Deduction<'a>, patterns: &[Term<'a>], given: &[Term<'a>]) -> bool {
+        let mut all_match = patterns.len() == given.len();
+        for (&pattern, &given) in patterns.iter().zip(given) {
+            all_match &= self.deduce(deduction, pattern, given);
+        }
+        all_match
+    }
+
+    /// Deduces from one argument of a call, which may derive from the struct that the parameter asks for.
+    fn deduce_from_argument(&self, deduction: &mut Deduction<'a>, pattern: Term<'a>, ty: Ty) {
+        let mut ty = ty;
+        if matches!(pattern, Term::Instance(..)) && self.base_of(ty).is_some() {
+            let mut lineage = std::iter::successors(Some(ty), |&derived| self.base_of(derived));
+            ty = lineage.find(|&base| self.deduce(&mut deduction.clone(), pattern, type_term(base))).unwrap_or(ty);
+        }
+        self.deduce(deduction, pattern, type_term(ty));
+    }
+
+    /// The arguments of function template `id` for a call with arguments of these types. An explicit specialization also
+    /// gives the type of its `result`.
     pub(super) fn deduce_call(
         &mut self,
-        pattern: Pattern<'a>,
-        written: &ast::Function<'a>,
+        id: TemplateId,
         explicit: &[Option<Argument>],
         types: &[Ty],
+        result: Option<Ty>,
     ) -> Result<Vec<Option<Argument>>, Misfit> {
-        let (least, most) =
-            (written.params.iter().take_while(|param| param.declarator.init.is_none()).count(), written.params.len());
-        if !(least..=most).contains(&types.len())
-            && !matches!(written.params, [only] if only.declarator.name.is_none() && types.is_empty())
-        {
+        let pattern = self.templates[id].declared;
+        let Subject::Function(written, _) = pattern.subject else { unreachable!("an overload is a function") };
+        let signature = self.signature_of(id);
+        let most = signature.params.len();
+        let least = written.params.iter().take(most).take_while(|param| param.declarator.init.is_none()).count();
+        if !(least..=most).contains(&types.len()) {
             return Err(Misfit::Count { least, most });
         }
-        let mut deduction = Deduction::new(pattern, explicit);
-        let is_literal = |ty: Ty| ty.as_numeric().is_some_and(|(scalar, _)| scalar.is_literal());
-        for (param, &ty) in written.params.iter().zip(types).filter(|(_, ty)| !is_literal(**ty)) {
-            self.deduce_declarator(&mut deduction, param, ty);
+        let mut deduction = Deduction::new(pattern.params.len(), explicit);
+        let mut literals = Vec::new();
+        for (&param, &ty) in signature.params.iter().zip(types) {
+            if ty != ty.concrete() {
+                literals.push((param, ty));
+            } else if param.deduces(explicit.len()) {
+                self.deduce_from_argument(&mut deduction, param, ty);
+            }
         }
-        if let Some((index, second)) = deduction.conflict {
-            let spell = |argument| match argument {
-                Some(Argument::Type(qualified)) => self.type_name(qualified.ty),
-                Some(Argument::Value(number)) => number.to_string(),
-                None => String::new(),
-            };
+        if let Some(result) = result {
+            self.deduce(&mut deduction, signature.result, type_term(result));
+        }
+        if let Some((index, Term::Known(second))) = deduction.conflict
+            && let Some(Term::Known(first)) = deduction.found[index]
+        {
             let name = pattern.params[index].name.map_or("_", |name| &self.symbols[name.name]);
-            return Err(Misfit::Other(format!(
-                "`{name}` would be both `{}` and `{}`",
-                spell(deduction.found[index]),
-                spell(Some(second))
-            )));
+            let [first, second] = [first, second].map(|argument| self.spell_argument(argument));
+            return Err(Misfit::Other(format!("`{name}` would be both `{first}` and `{second}`")));
         }
         // A literal adapts to the other arguments, and decides only what they leave open. A float goes first.
-        let mut literals: Vec<_> = written.params.iter().zip(types).filter(|(_, ty)| is_literal(**ty)).collect();
         literals.sort_by_key(|(_, ty)| !ty.element().is_float());
         for (param, ty) in literals {
-            self.deduce_declarator(&mut deduction, param, ty.concrete());
+            self.deduce(&mut deduction, param, type_term(ty.concrete()));
         }
-        Ok(deduction.found)
-    }
-
-    fn deduce_declarator(&mut self, deduction: &mut Deduction<'a>, param: &ast::Param<'a>, mut ty: Ty) {
-        for dimension in param.declarator.dimensions {
-            let TyKind::Array(element, length) = self.program.types.kind(ty) else { return };
-            if let (Some(written), Some(length)) = (dimension.length, length) {
-                self.deduce_argument(deduction, TemplateArg::Expr(written), Argument::Value(length.into()));
-            }
-            ty = element;
-        }
-        self.deduce_argument(deduction, TemplateArg::Type(param.ty), Argument::Type(ty.into()));
-    }
-
-    /// Matches `T[N][2]`, which is parsed as subscripts.
-    fn deduce_array(&mut self, deduction: &mut Deduction<'a>, written: TemplateArg<'a>, mut given: Qualified) {
-        let (element, lengths) = split_array(written);
-        for written in lengths {
-            let TyKind::Array(inner, Some(length)) = self.program.types.kind(given.ty) else { return };
-            self.deduce_argument(deduction, written, Argument::Value(length.into()));
-            given.ty = inner;
-        }
-        self.deduce_argument(deduction, element, Argument::Type(given));
+        Ok(deduction.arguments())
     }
 
     /// Whether an argument must be converted for a parameter such as `vector<T, 3>`, which C++ matches exactly.
-    pub(in crate::sema) fn converts_a_pattern(&self, id: TemplateId, params: &[Param], site: Site) -> bool {
-        let (pattern, explicit) = (self.templates[id].declared, site.name.args.map_or(0, <[_]>::len));
-        let Subject::Function(function, _) = pattern.subject else { return false };
-        function.params.iter().zip(params).zip(site.args).any(|((written, param), arg)| {
-            let lengths = written.declarator.dimensions.iter().filter_map(|it| it.length).map(TemplateArg::Expr);
-            let is_bare = written.declarator.dimensions.is_empty() && written.ty.plain_name().is_some();
+    pub(in crate::sema) fn converts_a_pattern(&mut self, id: TemplateId, params: &[Param], site: Site) -> bool {
+        let explicit = site.name.args.map_or(0, <[_]>::len);
+        self.signature_of(id).params.iter().zip(params).zip(site.args).any(|((term, param), arg)| {
             arg.ty.concrete() != param.ty
-                && !is_bare
+                && !matches!(term, Term::Param(_))
                 && self.base_distance(arg.ty, param.ty).is_none()
-                && lengths.chain([TemplateArg::Type(written.ty)]).any(|part| deduces(pattern, explicit, part))
+                && term.deduces(explicit)
         })
-    }
-
-    pub(super) fn deduce_argument(
-        &mut self,
-        deduction: &mut Deduction<'a>,
-        written: TemplateArg<'a>,
-        mut given: Argument,
-    ) {
-        if let (TemplateArg::Type(written), Argument::Type(given)) = (written, &mut given) {
-            given.is_const &= !written.modifiers.contains(ast::Modifiers::CONST);
-        }
-        let path = match written {
-            TemplateArg::Expr(&ast::Expr { kind: ExprKind::Name(name), .. }) => return deduction.record(name, given),
-            TemplateArg::Expr(&ast::Expr { kind: ExprKind::Path(path), .. }) => path,
-            TemplateArg::Type(ast::Type { kind: TypeKind::Named(path), .. }) => path,
-            TemplateArg::Expr(&ast::Expr { kind: ExprKind::Index(..), .. }) if let Argument::Type(array) = given => {
-                return self.deduce_array(deduction, written, array);
-            }
-            _ => return,
-        };
-        if let Some(ident) = path.as_plain() {
-            return deduction.record(ident.name, given);
-        }
-        let (Some(inner), Argument::Type(qualified)) = (path.args(), given) else { return };
-        let head = self.trial(|this| this.in_scope(deduction.pattern.scope, |this| this.path(path, Wanted::Template)));
-        let parts = match head {
-            Ok(Meaning::Builtin(Builtin::Generic(generic))) => {
-                generic.arguments_of(&self.program.types, qualified.ty).map(|parts| parts.to_vec())
-            }
-            Ok(Meaning::Declared(Entity::Template(template))) => {
-                let record = |ty| self.program.types.as_struct(ty).map(|id| self.records[id]);
-                let mut with_bases = std::iter::successors(record(qualified.ty), |derived| record(derived.base?));
-                with_bases
-                    .find_map(|record| record.instance_of.filter(|instance| instance.0 == template))
-                    .map(|instance| instance.1.to_vec())
-            }
-            _ => None,
-        };
-        for (&written, part) in inner.iter().zip(parts.unwrap_or_default()) {
-            self.deduce_argument(deduction, written, part);
-        }
     }
 }

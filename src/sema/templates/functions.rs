@@ -1,6 +1,6 @@
 //! Instances of function templates. A call makes the signature, and the body is checked after the current declaration.
 
-use super::{Argument, Pattern, SHOWN_ORIGINS, Subject, TemplateId};
+use super::{Argument, SHOWN_ORIGINS, Subject, TemplateId};
 use crate::base::{Code, Span};
 use crate::sema::calls::Site;
 use crate::sema::functions::{Source, has_same_params};
@@ -17,21 +17,22 @@ impl<'a> Checker<'a, '_> {
         id: TemplateId,
         site: Site<'_, 'a>,
     ) -> Result<FunctionId, Misfit> {
-        let explicit = self.written_arguments(site.name.args.unwrap_or(&[])).map_err(|Reported| Misfit::Invalid)?;
         let types: Vec<Ty> = site.args.iter().map(|arg| arg.ty).collect();
-        self.deduced_instance(id, &explicit, &types, site.span)
+        self.deduced_instance(id, site.name, &types, None, site.span)
     }
 
     fn deduced_instance(
         &mut self,
         id: TemplateId,
-        explicit: &[Option<Argument>],
+        name: ast::Segment<'a>,
         types: &[Ty],
+        result: Option<Ty>,
         span: Span,
     ) -> Result<FunctionId, Misfit> {
         let pattern = self.templates[id].declared;
         let Subject::Function(written, attributes) = pattern.subject else { unreachable!("an overload is a function") };
-        let found = self.deduce_call(pattern, written, explicit, types)?;
+        let explicit = self.written_arguments(id, name.args.unwrap_or(&[])).map_err(|Reported| Misfit::Invalid)?;
+        let found = self.deduce_call(id, &explicit, types, result)?;
         let (function, args) = self.trial(|this| {
             let (scope, args) = this.bind(pattern, &found, span)?;
             let specialized = this.templates.specialized.get(&(id, this.without_majorness(args)));
@@ -53,35 +54,38 @@ impl<'a> Checker<'a, '_> {
         attributes: &[ast::Attribute<'a>],
     ) -> Checked<()> {
         let (name, signature) = (written.name.last(), self.function_signature(written, attributes));
-        let explicit = self.written_arguments(name.args.unwrap_or(&[]))?;
         let types: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
-        let mut candidates: Vec<(usize, FunctionId)> = Vec::new();
         let overloads = self.own_overloads(name.ident, signature.params)?;
         self.count_deductions(overloads.iter().filter_map(|overload| overload.as_template()).count(), name.ident.span)?;
+        let mut method = None;
+        let mut instances = Vec::new();
         for overload in overloads {
-            candidates.extend(match overload {
-                Overload::Template(id) => self
-                    .deduced_instance(id, &explicit, &types, name.ident.span)
-                    .ok()
-                    .map(|found| (self.vagueness(id), found)),
-                Overload::Function(method) if !has_same_params(&self.program.functions[method], &signature) => None,
-                Overload::Function(method)
-                    if self.templates.sources.remove(&method).is_some()
-                        || name.args.is_none() && !self.program.functions[method].is_free =>
-                {
-                    Some((0, method))
+            match overload {
+                Overload::Template(template) => {
+                    let result = Some(signature.result);
+                    if let Ok(id) = self.deduced_instance(template, name, &types, result, name.ident.span)
+                        && has_same_params(&self.program.functions[id], &signature)
+                        && self.program.functions[id].result == signature.result
+                    {
+                        instances.push((template, id));
+                    }
                 }
-                _ => None,
-            });
+                Overload::Function(id) => {
+                    let function = &self.program.functions[id];
+                    if name.args.is_none() && !function.is_free && has_same_params(function, &signature) {
+                        method = Some(id);
+                    }
+                }
+            }
         }
-        let is_same =
-            |candidate: &(usize, FunctionId)| has_same_params(&self.program.functions[candidate.1], &signature);
-        let Some((_, id)) = candidates.into_iter().filter(is_same).min() else {
-            return self.error(
-                Code::TemplateArguments,
-                name.ident.span,
-                format!("no template `{}` has this signature", &self.symbols[name.ident.name]),
-            );
+        if let Some(method) = method {
+            self.templates.sources.remove(&method);
+            self.templates.specialized_methods.insert(method);
+        }
+        let Some(id) = method.or_else(|| self.most_specialized(&instances, None)) else {
+            let count = if instances.is_empty() { "no" } else { "more than one" };
+            let message = format!("{count} template `{}` has this signature", &self.symbols[name.ident.name]);
+            return self.error(Code::TemplateArguments, name.ident.span, message);
         };
         if let Some((template, args)) = self.templates.made_from.remove(&id) {
             self.templates.specialized.insert((template, self.without_majorness(args)), id);
@@ -99,6 +103,7 @@ impl<'a> Checker<'a, '_> {
         let function = &self.program.functions[id];
         if function.definition.is_none()
             && !function.is_free
+            && !self.body.is_unevaluated
             && let Ok(origin) = self.new_origin(span)
         {
             self.templates.wanted.push((id, origin));
@@ -128,22 +133,12 @@ impl<'a> Checker<'a, '_> {
         self.check_wanted_bodies();
     }
 
-    /// The body of a function template's instance, or of a method defined outside its struct template.
+    /// The body of a function template's instance.
     fn instance_source(&mut self, id: FunctionId) -> Option<Source<'a>> {
-        let function = self.program.functions[id];
-        if let Some(&(template, args)) = self.templates.made_from.get(&id) {
-            let pattern = self.templates[template].defined?;
-            let Subject::Function(written, _) = pattern.subject else { return None };
-            return Some(Source { written, scope: self.rebind(pattern, args, function.name.span).ok()? });
-        }
-        let record = self.records[self.program.types.as_struct(*self.templates.owners.get(&id)?)?];
-        let (template, args) = record.instance_of?;
-        self.templates[template].methods.get(&function.name.name)?.clone().into_iter().find_map(|pattern| {
-            let Subject::Function(written, attributes) = pattern.subject else { return None };
-
-            let scope = self.rebind(Pattern { scope: record.scope?, ..pattern }, args, function.name.span).ok()?;
-            let signature = self.in_scope(scope, |this| this.function_signature(written, attributes));
-            has_same_params(&signature, &function).then_some(Source { written, scope })
-        })
+        let &(template, args) = self.templates.made_from.get(&id)?;
+        let pattern = self.templates[template].defined?;
+        let Subject::Function(written, _) = pattern.subject else { return None };
+        let scope = self.rebind(pattern, args, self.program.functions[id].name.span).ok()?;
+        Some(Source { written, scope })
     }
 }

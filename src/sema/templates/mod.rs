@@ -3,23 +3,26 @@
 
 mod deduction;
 mod functions;
-mod outline;
+mod ordering;
+mod outside;
+mod terms;
 mod types;
 mod variables;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::outside::{Context, OutsideMembers};
+use super::builtin_types::Generic;
 use super::expressions::TypeOrValue;
 use super::functions::Source;
-use super::names::Meaning;
+use super::names::{Builtin, Meaning};
 use super::overloads::{Misfit, Overload};
 use super::scopes::{Declared, Entity, ScopeId, Wanted};
 use super::tree::FunctionId;
 use super::type_syntax::Qualified;
 use super::{Checked, Checker, Reported};
 use crate::base::{Arena, Code, Diagnostic, Id, Span, Symbol, limits};
-use crate::syntax::ast::{self, DeclKind, Ident, TemplateArg, TemplateParam, TypeKind};
-use crate::types::Ty;
+use crate::syntax::ast::{self, DeclKind, Ident, TemplateArg, TemplateParam, TemplateParamKind, TypeKind};
 
 pub type TemplateId = Id<Template<'static>>;
 
@@ -27,6 +30,34 @@ pub type TemplateId = Id<Template<'static>>;
 pub enum Argument {
     Type(Qualified),
     Value(i64),
+    Template(TemplateName),
+}
+
+impl Argument {
+    /// The order of a matrix in memory has no say in the choice of a specialization.
+    fn without_majorness(self) -> Argument {
+        match self {
+            Argument::Type(qualified) => Argument::Type(Qualified { majorness: None, ..qualified }),
+            Argument::Value(_) | Argument::Template(_) => self,
+        }
+    }
+}
+
+/// A template without arguments, as a template template parameter takes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TemplateName {
+    Declared(TemplateId),
+    Builtin(Generic),
+}
+
+impl TemplateName {
+    fn of(meaning: Meaning) -> Option<TemplateName> {
+        match meaning {
+            Meaning::Declared(Entity::Template(id)) => Some(TemplateName::Declared(id)),
+            Meaning::Builtin(Builtin::Generic(generic)) => Some(TemplateName::Builtin(generic)),
+            _ => None,
+        }
+    }
 }
 
 /// A declaration with the parameters that it is written in.
@@ -49,16 +80,12 @@ pub enum Subject<'a> {
 
 pub struct Template<'a> {
     pub name: Ident,
-    /// The first declaration, which has the default arguments.
+    /// The declaration that has the default arguments, or else the first.
     pub declared: Pattern<'a>,
     defined: Option<Pattern<'a>>,
     specializations: types::Specializations<'a>,
-    /// The static members that are defined outside it.
-    statics: Vec<Pattern<'a>>,
-    /// The methods that are defined outside it, by name.
-    methods: FxHashMap<Symbol, Vec<Pattern<'a>>>,
-    /// The scope and the arguments of each struct that is made from it, and not from a specialization.
-    instances: Vec<(ScopeId, &'a [Argument])>,
+    /// The terms of a function template, once they have been needed.
+    signature: Option<terms::Signature<'a>>,
 }
 
 /// Why an instance is being made.
@@ -83,8 +110,11 @@ pub struct Templates<'a> {
     /// What each function instance was made from, unless it has been specialized.
     made_from: FxHashMap<FunctionId, (TemplateId, &'a [Argument])>,
     pub sources: FxHashMap<FunctionId, Source<'a>>,
-    /// The instance of each method that its struct template only declares.
-    pub owners: FxHashMap<FunctionId, Ty>,
+    /// By the struct template, and the position of its partial specialization if they belong to one.
+    outside_members: FxHashMap<(TemplateId, Option<usize>), OutsideMembers<'a>>,
+    /// The members of instances that `template <>` has defined, and that a later general definition leaves alone.
+    specialized_methods: FxHashSet<FunctionId>,
+    specialized_statics: FxHashSet<(ScopeId, Symbol)>,
     /// Called, and to be checked after the current declaration.
     wanted: Vec<(FunctionId, Id<Origin>)>,
     /// Called before the template had a body.
@@ -134,20 +164,25 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The arguments after the name of a specialization.
-    fn specialized(self) -> Option<&'a [TemplateArg<'a>]> {
+    fn name(self) -> Option<&'a ast::Path<'a>> {
         match self {
-            Subject::Struct(record) => record.name?.args(),
-            Subject::Variable(_, declarator) => declarator.name?.args(),
-            Subject::Function(..) | Subject::Alias(..) => None,
+            Subject::Function(function, _) => Some(&function.name),
+            Subject::Struct(record) => record.name.as_ref(),
+            Subject::Variable(_, declarator) => declarator.name,
+            Subject::Alias(..) => None,
         }
+    }
+
+    /// The arguments after the name of a specialization of a struct or a variable.
+    fn specialized(self) -> Option<&'a [TemplateArg<'a>]> {
+        if matches!(self, Subject::Function(..)) { None } else { self.name()?.args() }
     }
 }
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn template_argument(&mut self, written: TemplateArg<'a>) -> Checked<Argument> {
         let (qualified, span) = match written {
-            TemplateArg::Type(ty) => (self.resolve_type(ty)?, ty.span),
+            TemplateArg::Type(ty) => (self.resolve_type_lazily(ty)?, ty.span),
             TemplateArg::Expr(expr) => match self.type_or_value(expr)? {
                 TypeOrValue::Type(ty) => (ty, expr.span),
                 TypeOrValue::Value(value) => return self.integer_of(value, "a template argument").map(Argument::Value),
@@ -158,6 +193,43 @@ impl<'a> Checker<'a, '_> {
             return self.fail(fault.help("write the keyword inside the template"));
         }
         Ok(Argument::Type(qualified))
+    }
+
+    /// A written argument for `param`. A template's name alone is a template only where the parameter asks for one.
+    fn argument_for(&mut self, param: Option<&TemplateParam<'a>>, written: TemplateArg<'a>) -> Checked<Argument> {
+        let (Some(TemplateParam { kind: TemplateParamKind::Template, .. }), TemplateArg::Expr(expr)) = (param, written)
+        else {
+            return self.template_argument(written);
+        };
+        let meaning = match expr.kind {
+            ast::ExprKind::Name(name) => self.name(Ident { name, span: expr.span }, Wanted::Template)?,
+            ast::ExprKind::Path(path) if path.args().is_none() => self.path(path, Wanted::Template)?,
+            _ => return self.template_argument(written),
+        };
+        match TemplateName::of(meaning) {
+            Some(template) => Ok(Argument::Template(template)),
+            None => self.template_argument(written),
+        }
+    }
+
+    fn spell_argument(&self, argument: Argument) -> String {
+        match argument {
+            Argument::Type(qualified) => self.type_name(qualified.ty),
+            Argument::Value(number) => number.to_string(),
+            Argument::Template(TemplateName::Declared(id)) => self.symbols[self.templates[id].name.name].into(),
+            Argument::Template(TemplateName::Builtin(generic)) => generic.name(),
+        }
+    }
+
+    /// Runs `check` on an operand of `sizeof` or `__decltype`, which calls nothing and changes nothing.
+    pub(super) fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let (call_count, effects) = (self.body.calls.len(), self.body.effects);
+        let was_unevaluated = std::mem::replace(&mut self.body.is_unevaluated, true);
+        let result = check(self);
+        self.body.is_unevaluated = was_unevaluated;
+        self.body.calls.truncate(call_count);
+        self.body.effects = effects;
+        result
     }
 
     /// Runs `attempt` with its errors turned into the result.
@@ -206,113 +278,190 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Checked<()> {
         self.require_2021("templates", span)?;
-        let attributes = if inner.attributes.is_empty() { outer_attributes } else { inner.attributes };
-        let (subject, path) = match inner.kind {
-            DeclKind::Function(function) => (Subject::Function(function, attributes), &function.name),
-            DeclKind::Variables(
-                ast::Type { kind: TypeKind::Struct(record @ ast::Struct { name: Some(name), .. }), .. },
-                [],
-            ) => (Subject::Struct(record), name),
-            DeclKind::Typedef(ty, [ast::Declarator { name: Some(name), dimensions, .. }]) => {
-                (Subject::Alias(ty, dimensions), *name)
-            }
-            DeclKind::Variables(ty, [declarator @ ast::Declarator { name: Some(name), .. }])
-                if !name.qualifiers().is_empty() || ty.modifiers.contains(ast::Modifiers::STATIC) =>
-            {
-                (Subject::Variable(ty, declarator), *name)
-            }
-            DeclKind::Error => return Err(Reported),
-            _ => {
-                return self.fail(Diagnostic::unsupported(
-                    span,
-                    "templates of anything but a function, a struct, an alias or a static",
-                ));
-            }
+        let context = Context {
+            scope: self.scopes.position.scope,
+            horizon: self.scopes.horizon(),
+            headers: &[],
+            is_specialization: false,
+            attributes: outer_attributes,
         };
-        let pattern = Pattern { params, subject, scope: self.scopes.position.scope, horizon: self.scopes.horizon() };
-        let outcome = match (subject, path.outer(self.bump)) {
-            (Subject::Variable(ty, declarator), Some(_)) if params.is_empty() && path.args().is_none() => {
-                self.global_variables(ty, std::slice::from_ref(declarator), Default::default())
-            }
-            (Subject::Function(..) | Subject::Variable(..), Some(owner))
-                if owner.args().is_some() && !params.is_empty() =>
-            {
-                self.add_extra(&owner, pattern)
-            }
-            _ if subject.specialized().is_some() => self.add_extra(path, pattern),
-            _ => {
-                let scope = self.qualifier(path)?.unwrap_or(pattern.scope);
-                self.in_scope(scope, |this| match subject {
-                    Subject::Function(function, attributes) if params.is_empty() => {
-                        this.specialize_function(function, attributes)
-                    }
-                    _ => this.declare_template(path.ident, Pattern { scope, ..pattern }),
-                })
-            }
-        };
+        let outcome = self.templated(context, params, inner, span);
         self.scopes.clock += 1;
         outcome
     }
 
-    fn add_extra(&mut self, path: &ast::Path<'a>, pattern: Pattern<'a>) -> Checked<()> {
-        let Meaning::Declared(Entity::Template(id)) = self.path(path, Wanted::Template)? else {
+    /// What follows the last `template <…>` of a declaration, and its name.
+    fn subject(
+        &mut self,
+        mut declaration: &'a ast::Decl<'a>,
+        outer_attributes: &'a [ast::Attribute<'a>],
+        span: Span,
+    ) -> Checked<(Subject<'a>, &'a ast::Path<'a>)> {
+        while let DeclKind::Template(_, inner) = declaration.kind {
+            declaration = inner;
+        }
+        let attributes = if declaration.attributes.is_empty() { outer_attributes } else { declaration.attributes };
+        match declaration.kind {
+            DeclKind::Function(function) => Ok((Subject::Function(function, attributes), &function.name)),
+            DeclKind::Variables(
+                ast::Type { kind: TypeKind::Struct(record @ ast::Struct { name: Some(name), .. }), .. },
+                [],
+            ) => Ok((Subject::Struct(record), name)),
+            DeclKind::Typedef(ty, [ast::Declarator { name: Some(name), dimensions, .. }])
+                if name.as_plain().is_some() =>
+            {
+                Ok((Subject::Alias(ty, dimensions), *name))
+            }
+            DeclKind::Variables(ty, [declarator @ ast::Declarator { name: Some(name), .. }])
+                if name.as_plain().is_none() || ty.modifiers.contains(ast::Modifiers::STATIC) =>
+            {
+                Ok((Subject::Variable(ty, declarator), *name))
+            }
+            DeclKind::Error => Err(Reported),
+            _ => self.fail(Diagnostic::unsupported(
+                span,
+                "templates of anything but a function, a struct, an alias or a static",
+            )),
+        }
+    }
+
+    /// Handles one `template <params>` and the declaration after it, which may start with another.
+    fn templated(
+        &mut self,
+        context: Context<'a>,
+        params: &'a [TemplateParam<'a>],
+        inner: &'a ast::Decl<'a>,
+        span: Span,
+    ) -> Checked<()> {
+        let (subject, path) = self.subject(inner, context.attributes, span)?;
+        let lexical = self.with_headers(context, context.scope, span)?;
+        let pattern = Pattern { params, subject, scope: lexical, horizon: context.horizon };
+        if !params.is_empty()
+            && let Some(owner) = self.dependent_owner(pattern, path)
+        {
+            return self.in_scope(lexical, |this| this.add_outside_member(&owner, context, pattern, inner));
+        }
+        if let DeclKind::Template(inner_params, innermost) = inner.kind {
+            if !params.is_empty() {
+                let message = "no struct in the declared name has the parameters of this `template`";
+                return self.error(Code::TemplateArguments, span, message);
+            }
+            return self.templated(Context { is_specialization: true, ..context }, inner_params, innermost, span);
+        }
+        let qualifier = self.in_scope(lexical, |this| this.qualifier(path))?;
+        let owner = qualifier.unwrap_or(context.scope);
+        let pattern = Pattern { scope: self.with_headers(context, owner, span)?, ..pattern };
+        self.in_scope(owner, |this| match subject {
+            _ if subject.specialized().is_some() => this.add_specialization(path, qualifier, pattern),
+            Subject::Function(function, attributes) if params.is_empty() => {
+                this.specialize_function(function, attributes)
+            }
+            Subject::Variable(ty, declarator) if params.is_empty() && qualifier.is_some() => {
+                this.templates.specialized_statics.insert((owner, path.ident.name));
+                this.each_variable(ty, std::slice::from_ref(declarator), |this, variable| {
+                    this.define_static_member(variable, owner)
+                })
+            }
+            _ if qualifier.is_some() => this.define_member_template(path, pattern, context.is_specialization),
+            _ => this.declare_template(path.ident, pattern),
+        })
+    }
+
+    fn add_specialization(
+        &mut self,
+        path: &ast::Path<'a>,
+        qualifier: Option<ScopeId>,
+        pattern: Pattern<'a>,
+    ) -> Checked<()> {
+        let meaning = match qualifier {
+            Some(owner) => self.scopes.member(owner, path.ident.name, Wanted::Template).map(|found| found.entity),
+            None if let Meaning::Declared(entity) = self.name(path.ident, Wanted::Template)? => Some(entity),
+            None => None,
+        };
+        let Some(Entity::Template(id)) = meaning else {
             return self.error(Code::TemplateArguments, path.span(), "this is not a struct template");
         };
-        let is_variable = |pattern: Pattern| matches!(pattern.subject, Subject::Variable(..));
-        let is_specialization = pattern.subject.specialized().is_some();
-        if is_specialization && is_variable(pattern) != is_variable(self.templates[id].declared) {
+        if std::mem::discriminant(&pattern.subject) != std::mem::discriminant(&self.templates[id].declared.subject) {
             return self.error(Code::TemplateArguments, path.span(), "this specializes another kind of template");
         }
-        let template = &mut self.templates.declared[id];
-        match pattern.subject {
-            _ if is_specialization => template.specializations.push(pattern),
-            Subject::Function(written, _) => template.methods.entry(written.name.ident.name).or_default().push(pattern),
-            _ => {
-                template.statics.push(pattern);
-                template
-                    .instances
-                    .clone()
-                    .into_iter()
-                    .try_for_each(|instance| self.define_instance_member(pattern, instance))?;
+        self.templates.declared[id].specializations.push(pattern);
+        Ok(())
+    }
+
+    /// The template of the current scope that `pattern` declares again, among those that are `eligible`.
+    fn earlier_template(
+        &mut self,
+        name: Ident,
+        pattern: Pattern<'a>,
+        eligible: impl Fn(&Template) -> bool,
+    ) -> Checked<Option<TemplateId>> {
+        match self.scopes.here(name.name, Wanted::Template).map(|earlier| earlier.entity) {
+            Some(Entity::Template(id)) => {
+                let earlier = &self.templates[id];
+                let is_same_kind = std::mem::discriminant(&earlier.declared.subject)
+                    == std::mem::discriminant(&pattern.subject)
+                    && earlier.declared.params.len() == pattern.params.len();
+                Ok((is_same_kind && eligible(earlier)).then_some(id))
             }
+            Some(Entity::Functions(set)) => {
+                let mut templates = self.templates_in(set);
+                self.count_comparisons(templates.len(), name.span)?;
+                templates.retain(|&id| eligible(&self.templates[id]));
+                self.count_deductions(templates.len(), name.span)?;
+                Ok(templates.into_iter().find(|&id| self.redeclares(id, pattern)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Gives its body to a template that the current struct or namespace has declared.
+    fn define_member_template(
+        &mut self,
+        path: &ast::Path<'a>,
+        pattern: Pattern<'a>,
+        is_specialization: bool,
+    ) -> Checked<()> {
+        let Some(id) = self.earlier_template(path.ident, pattern, |_| true)? else {
+            let message = format!("no earlier template `{}` has this signature", &self.symbols[path.ident.name]);
+            return self.error(Code::InvalidDeclaration, path.ident.span, message);
+        };
+        let template = &mut self.templates.declared[id];
+        if is_specialization || template.defined.is_none() {
+            template.defined = pattern.subject.has_body().then_some(pattern);
         }
         Ok(())
     }
 
     fn declare_template(&mut self, name: Ident, pattern: Pattern<'a>) -> Checked<()> {
         let defined = pattern.subject.has_body().then_some(pattern);
-        let awaits_this = |this: &Self, id: TemplateId| {
-            this.templates[id].defined.is_none() && outline::look_alike(this.templates[id].declared, pattern)
-        };
-        let earlier = match self.scopes.here(name.name, Wanted::Template).map(|earlier| earlier.entity) {
-            Some(Entity::Template(id)) => Some(id).filter(|&id| defined.is_none() || awaits_this(self, id)),
-            Some(Entity::Functions(set)) => {
-                let templates = self.templates_in(set);
-                self.count_comparisons(templates.len(), name.span)?;
-                templates
-                    .into_iter()
-                    .find(|&id| awaits_this(self, id) || outline::repeats(self.templates[id].declared, pattern))
+        let is_eligible = |earlier: &Template| earlier.defined.is_none() || defined.is_none();
+        if let Some(id) = self.earlier_template(name, pattern, is_eligible)? {
+            let template = &mut self.templates.declared[id];
+            template.defined = template.defined.or(defined);
+            let count_defaults = |it: Pattern| it.params.iter().filter(|param| param.default.is_some()).count();
+            if count_defaults(template.declared) == 0 && count_defaults(pattern) > 0 {
+                template.declared = pattern;
             }
-            _ => None,
-        };
-        if let Some(id) = earlier {
-            self.templates.declared[id].defined = self.templates[id].defined.or(defined);
             return Ok(());
         }
-        let id = self.templates.declared.push(Template {
-            name,
-            declared: pattern,
-            defined,
-            specializations: Default::default(),
-            statics: Vec::new(),
-            methods: FxHashMap::default(),
-            instances: Vec::new(),
-        });
+        let template =
+            Template { name, declared: pattern, defined, specializations: Default::default(), signature: None };
+        let id = self.templates.declared.push(template);
         match pattern.subject {
             Subject::Function(..) => _ = self.add_overload(name, Overload::Template(id)),
             _ => self.declare(name, Entity::Template(id)),
         }
         Ok(())
+    }
+
+    /// An empty scope for the parameters of a template that is declared in `parent`.
+    fn parameter_scope(&mut self, parent: ScopeId, horizon: u32) -> ScopeId {
+        let id = self.scopes.create(parent);
+        let scope = &mut self.scopes[id];
+        scope.is_instance = true;
+        scope.binds_parameters = true;
+        scope.horizon = Some(horizon);
+        id
     }
 
     /// A scope in which each parameter stands for its argument, or for its default where it has none.
@@ -329,8 +478,7 @@ impl<'a> Checker<'a, '_> {
                 format!("the template takes {} arguments, not {}", pattern.params.len(), given.len()),
             );
         }
-        let scope = self.scopes.create(pattern.scope);
-        (self.scopes[scope].is_instance, self.scopes[scope].horizon) = (true, Some(pattern.horizon));
+        let scope = self.parameter_scope(pattern.scope, pattern.horizon);
         let bind_each = |this: &mut Self| -> Checked<Vec<Argument>> {
             pattern
                 .params
@@ -343,14 +491,21 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn bind_param(&mut self, param: &TemplateParam<'a>, given: Option<Argument>, span: Span) -> Checked<Argument> {
-        let argument =
-            given.map(Ok).or_else(|| param.default.map(|default| self.template_argument(default))).transpose()?;
-        let value_type =
-            param.value_type.map(|written| self.resolve_type(written)).transpose()?.map(|qualified| qualified.ty);
-        let (entity, argument) = match (argument, value_type) {
-            (Some(Argument::Type(ty)), None) => (Entity::Type(ty), Argument::Type(ty)),
-            (Some(Argument::Value(number)), Some(ty))
-                if let Some(scalar) = self.constant_scalar(ty).filter(|scalar| !scalar.is_float()) =>
+        let default = || param.default.map(|default| self.argument_for(Some(param), default));
+        let argument = given.map(Ok).or_else(default).transpose()?;
+        let value_type = match param.kind {
+            TemplateParamKind::Value(written) => Some(self.resolve_type(written)?.ty),
+            TemplateParamKind::Type | TemplateParamKind::Template => None,
+        };
+        let (entity, argument) = match (argument, param.kind) {
+            (Some(Argument::Type(ty)), TemplateParamKind::Type) => (Entity::Type(ty), Argument::Type(ty)),
+            (Some(argument @ Argument::Template(template)), TemplateParamKind::Template) => match template {
+                TemplateName::Declared(id) => (Entity::Template(id), argument),
+                TemplateName::Builtin(generic) => (Entity::BuiltinTemplate(generic), argument),
+            },
+            (Some(Argument::Value(number)), _)
+                if let Some(ty) = value_type &&
+ let Some(scalar) = self.constant_scalar(ty).filter(|scalar| !scalar.is_float()) =>
             {
                 let bits = scalar.encode_int(number);
                 (
@@ -360,7 +515,11 @@ impl<'a> Checker<'a, '_> {
             }
             _ => {
                 let name = param.name.map_or("_", |name| &self.symbols[name.name]);
-                let wanted = if value_type.is_some() { "an integer" } else { "a type" };
+                let wanted = match param.kind {
+                    TemplateParamKind::Type => "a type",
+                    TemplateParamKind::Value(_) => "an integer",
+                    TemplateParamKind::Template => "a template",
+                };
                 let fault = if argument.is_none() { "has no argument".into() } else { format!("must be {wanted}") };
                 let message = format!("the template parameter `{name}` {fault}");
                 return self.fail(
@@ -374,8 +533,10 @@ impl<'a> Checker<'a, '_> {
         Ok(argument)
     }
 
-    fn written_arguments(&mut self, written: &[TemplateArg<'a>]) -> Checked<Vec<Option<Argument>>> {
-        written.iter().map(|&arg| self.template_argument(arg).map(Some)).collect()
+    /// The arguments that are written after the name of template `id`.
+    fn written_arguments(&mut self, id: TemplateId, written: &[TemplateArg<'a>]) -> Checked<Vec<Option<Argument>>> {
+        let params = self.templates[id].declared.params;
+        written.iter().enumerate().map(|(index, &arg)| self.argument_for(params.get(index), arg).map(Some)).collect()
     }
 
     fn rebind(&mut self, pattern: Pattern<'a>, args: &[Argument], span: Span) -> Checked<ScopeId> {

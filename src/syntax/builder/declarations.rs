@@ -303,11 +303,11 @@ impl<'a> Builder<'a, '_> {
     pub fn template_parameter(
         &self,
         start: Span,
-        value_type: Option<&'a Type<'a>>,
+        kind: TemplateParamKind<'a>,
         name: Option<Ident>,
         default: Option<TemplateArg<'a>>,
     ) -> &'a TemplateParam<'a> {
-        self.alloc(TemplateParam { name, value_type, default, span: start.to(name.map_or(start, |name| name.span)) })
+        self.alloc(TemplateParam { name, kind, default, span: start.to(name.map_or(start, |name| name.span)) })
     }
 
     #[inline]

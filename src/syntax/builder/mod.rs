@@ -13,7 +13,7 @@ use super::ast::*;
 use super::literal::Strings;
 use super::names;
 use super::token::Token;
-use crate::base::{Diagnostic, Span, Symbols, limits};
+use crate::base::{Code, Diagnostic, Span, Symbols, limits};
 use crate::target::Majorness;
 
 /// A list of references under construction, linked from its last item.
@@ -124,6 +124,12 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.path_with(ident, Qualification { args, span, ..Qualification::default() })
     }
 
+    /// `__decltype(operand)` is a path, since `::` may follow it. The operand is its template argument.
+    pub fn decltype(&self, keyword: &Token, operand: &'a Expr<'a>, close: &Token) -> &'a Path<'a> {
+        let ident = Ident { name: keyword.symbol, span: keyword.span };
+        self.specialize(ident, List::of(self.alloc(TemplateArg::Expr(operand))), close)
+    }
+
     /// `outer::inner`, where `inner` is one segment.
     pub fn qualify(&mut self, outer: &'a Path<'a>, inner: &'a Path<'a>) -> &'a Path<'a> {
         let count = outer.qualifiers().len() + 1;
@@ -161,6 +167,38 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub fn named_type(&self, path: &'a Path<'a>) -> &'a mut Type<'a> {
         self.alloc(self.ty(TypeKind::Named(*path), path.span()))
+    }
+
+    pub fn elaborated_type(&self, path: &'a Path<'a>) -> &'a mut Type<'a> {
+        self.alloc(self.ty(TypeKind::Elaborated(*path), path.span()))
+    }
+
+    pub fn array_type(&self, element: &'a Type<'a>, suffixes: &Suffixes<'a>) -> &'a TemplateArg<'a> {
+        self.array_argument(element, self.dimensions(Some(suffixes)))
+    }
+
+    /// `T[]` and any further dimensions, where `T` has been parsed as an expression.
+    pub fn unsized_array_type(
+        &mut self,
+        element: &'a Expr<'a>,
+        brackets: Span,
+        inner: Option<&Suffixes<'a>>,
+    ) -> &'a TemplateArg<'a> {
+        let path = match element.kind {
+            ExprKind::Name(name) => self.path(Ident { name, span: element.span }),
+            ExprKind::Path(path) => path,
+            _ => {
+                self.faults.push(Diagnostic::error(Code::InvalidArray, brackets, "this subscript needs an index"));
+                return self.alloc(TemplateArg::Expr(self.expr(ExprKind::Error, brackets)));
+            }
+        };
+        let dimensions = [&[Dimension { length: None, span: brackets }], self.dimensions(inner)].concat();
+        self.array_argument(self.named_type(path), self.arena.alloc_slice_copy(&dimensions))
+    }
+
+    fn array_argument(&self, element: &'a Type<'a>, dimensions: &'a [Dimension<'a>]) -> &'a TemplateArg<'a> {
+        let span = dimensions.last().map_or(element.span, |last| element.span.to(last.span));
+        self.alloc(TemplateArg::Type(self.alloc(self.ty(TypeKind::Array(element, dimensions), span))))
     }
 
     pub fn modifier(&self, token: &Token) -> Modifiers {

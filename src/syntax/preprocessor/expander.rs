@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::features;
 use super::macros::{Builtin, Form, Macro, Macros};
 use crate::base::{Code, Diagnostic, Diagnostics, Id, Result, SourceMap, Span, Symbol, Symbols, limits};
 use crate::syntax::token::{Flags, Kind, Substitution, Token};
 use crate::syntax::{lexer, literal};
+use crate::target::Target;
 
 /// Where a macro's arguments come from once nothing is pending.
 pub trait Input {
@@ -45,6 +47,7 @@ pub struct Expander<'a> {
     pub sources: &'a mut SourceMap,
     pub diagnostics: &'a mut Diagnostics,
     pub ignore_line_directives: bool,
+    target: Target,
     /// The next token is the last.
     pending: Vec<Token>,
     /// A stack that holds the arguments and the replacement of each invocation under way.
@@ -57,7 +60,7 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(symbols: &'a mut Symbols, sources: &'a mut SourceMap, diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(symbols: &'a mut Symbols, sources: &'a mut SourceMap, diagnostics: &'a mut Diagnostics, target: Target) -> Self {
         let (macros, pending, workspace) = Default::default();
         Expander {
             macros,
@@ -65,6 +68,7 @@ impl<'a> Expander<'a> {
             sources,
             diagnostics,
             ignore_line_directives: false,
+            target,
             pending,
             workspace,
             defined: None,
@@ -162,7 +166,7 @@ impl<'a> Expander<'a> {
         let (parameters, variadic) = match form {
             Form::Object => return self.replace(id, name, name.span, &mut [], start).map(|()| None),
             Form::Function { parameters, variadic } => (parameters, variadic),
-            Form::Builtin(Builtin::Pragma) => (1, false),
+            Form::Builtin(Builtin::Pragma | Builtin::HasFeature | Builtin::HasExtension) => (1, false),
             Form::Builtin(builtin) => return Ok(Some(self.compute(builtin, name))),
         };
         self.leave_finished_macros();
@@ -189,6 +193,8 @@ impl<'a> Expander<'a> {
         } else if form == Form::Builtin(Builtin::Pragma) {
             self.pragma_operator(arguments[0].written.clone(), span)?;
             None
+        } else if let Form::Builtin(query) = form {
+            Some(self.answer(query, arguments[0].written.clone(), Token { span, ..name }))
         } else {
             self.replace(id, name, span, &mut arguments, start)?;
             None
@@ -207,9 +213,21 @@ impl<'a> Expander<'a> {
                 self.counter += 1;
                 (Kind::Number, (self.counter - 1).to_string())
             }
-            Builtin::Pragma | Builtin::HasInclude => return name,
+            Builtin::Pragma | Builtin::HasInclude | Builtin::HasFeature | Builtin::HasExtension => return name,
         };
         Token { kind, symbol: self.symbols.intern(&text), ..name }
+    }
+
+    /// The 0 or 1 that `__has_feature(operand)` or `__has_extension(operand)` stands for. The operand is not expanded.
+    fn answer(&mut self, query: Builtin, operand: Range<usize>, name: Token) -> Token {
+        let [Token { kind: Kind::Ident, symbol, .. }] = self.workspace[operand] else {
+            let message = format!("`{}` takes one name", &self.symbols[name.symbol]);
+            self.diagnostics.push(Diagnostic::error(Code::MacroArguments, name.span, message));
+            return Token { kind: Kind::Invalid, ..name };
+        };
+        let has = if query == Builtin::HasFeature { features::has_feature } else { features::has_extension };
+        let digit = if has(&self.symbols[symbol], self.target) { "1" } else { "0" };
+        Token { kind: Kind::Number, symbol: self.symbols.intern(digit), ..name }
     }
 
     fn pragma_operator(&mut self, operand: Range<usize>, span: Span) -> Result<()> {

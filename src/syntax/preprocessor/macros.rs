@@ -17,6 +17,8 @@ pub enum Builtin {
     Pragma,
     /// Left in place for `#if`, which can search for files.
     HasInclude,
+    HasFeature,
+    HasExtension,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 mod condition;
 mod expander;
+mod features;
 mod includes;
 mod macros;
 mod pragma;
@@ -47,7 +48,7 @@ pub fn preprocess(
 ) -> Preprocessed {
     let mut output = Preprocessed::default();
     let mut includes = Includes::new(files, &options.include_dirs);
-    let mut expander = Expander::new(symbols, sources, diagnostics);
+    let mut expander = Expander::new(symbols, sources, diagnostics, options.target);
     expander.macros.expand_pasted = options.legacy_macro_expansion;
     expander.ignore_line_directives = options.ignore_line_directives;
     if let Err(fault) = read_all(path, options, &mut output, &mut includes, &mut expander) {

@@ -5,13 +5,15 @@ use std::fmt::Write;
 use super::macros::Builtin;
 use crate::target::{LanguageVersion, Options, ProfileKind, Stage, Stages, Target};
 
-pub const BUILTINS: [(&str, Builtin); 6] = [
+pub const BUILTINS: [(&str, Builtin); 8] = [
     ("__LINE__", Builtin::Line),
     ("__FILE__", Builtin::File),
     ("__COUNTER__", Builtin::Counter),
     ("__INCLUDE_LEVEL__", Builtin::IncludeLevel),
     ("_Pragma", Builtin::Pragma),
     ("__has_include", Builtin::HasInclude),
+    ("__has_feature", Builtin::HasFeature),
+    ("__has_extension", Builtin::HasExtension),
 ];
 
 /// The date and time are fixed, so that the output depends on nothing but the input.
@@ -33,8 +35,20 @@ const FIXED: &str = "\
 #define __SHADER_STAGE_AMPLIFICATION 14
 #define __DATE__ \"Jan  1 1970\"
 #define __TIME__ \"00:00:00\"
-#define __has_feature(x) 0
-#define __has_extension(x) 0
+#define __llvm__ 1
+#define __clang__ 1
+#define __clang_major__ 3
+#define __clang_minor__ 7
+#define __clang_patchlevel__ 0
+#define __GNUC__ 4
+#define __GNUC_MINOR__ 2
+#define __GNUC_PATCHLEVEL__ 1
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __ORDER_PDP_ENDIAN__ 3412
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
+#define __LITTLE_ENDIAN__ 1
+#define __FLT_RADIX__ 2
 #define __has_builtin(x) 0
 #define __has_attribute(x) 0
 #define __has_cpp_attribute(x) 0

@@ -4,6 +4,9 @@
 //! declared name. A wrong guess is never wrong code, because the checker rejects a cast to a value and a type used as a
 //! value. It also bounds the depth of the tree, so that later stages may recurse.
 
+mod scopes;
+
+use self::scopes::{FILE_SCOPE, ScopeId, Scopes};
 use super::names::{self, Meaning, Names, Word};
 use super::token::{Flags, Kind, Token};
 use crate::base::{Result, Symbol, Symbols, limits};
@@ -13,11 +16,23 @@ const LOOKAHEAD: usize = 256;
 
 pub fn classify(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols) -> Result<()> {
     let templates = find_keywords(tokens, names, symbols);
-    let file = Frame::new(Bracket::Namespace, 0, 0);
-    let mut classifier =
-        Classifier { tokens, names, symbols, frame: file, outer: Vec::new(), hidden: Vec::new(), template_name: 0 };
+    let file = Frame { holds_members: true, ..Frame::new(Bracket::Namespace, 0, 0, FILE_SCOPE) };
+    let mut classifier = Classifier {
+        tokens,
+        names,
+        symbols,
+        frame: file,
+        outer: Vec::new(),
+        hidden: Vec::new(),
+        scopes: Scopes::new(),
+        template_name: 0,
+    };
     // A method may use a template that its struct declares later.
-    templates.into_iter().for_each(|index| classifier.declare_template(index));
+    for keyword in templates {
+        if let Some(name) = classifier.template_name_after(keyword) {
+            classifier.names.meanings[classifier.tokens[name].symbol] |= Meaning::TEMPLATE;
+        }
+    }
     classifier.run()
 }
 
@@ -97,11 +112,26 @@ struct Frame {
     /// The length of `hidden` before the parameters of the current declaration.
     parameters: Option<usize>,
     declaration: Declaration,
+    /// The innermost namespace, struct or enum whose members are in sight.
+    named_scope: ScopeId,
+    /// What is declared directly in the frame is a member of that scope, and not local to a function.
+    holds_members: bool,
+    /// What the next `{` of the current statement opens.
+    body: Body,
     /// The operators and branches so far in the current statement or list item, each of which may deepen the tree.
     chain: u32,
     /// The greatest depth of a bracket that has closed in this chain, and of an earlier chain.
     deepest_child: u32,
     deepest_chain: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Body {
+    Block,
+    /// That of the namespace, struct or enum whose keyword is at this index.
+    Members(usize),
+    /// That of a function which is defined outside this scope of its own.
+    Method(ScopeId),
 }
 
 /// What the current statement of a frame is known to be.
@@ -114,9 +144,20 @@ enum Declaration {
 }
 
 impl Frame {
-    fn new(bracket: Bracket, opener: usize, scope: usize) -> Frame {
-        let declaration = Declaration::Unknown;
-        Frame { bracket, opener, scope, parameters: None, declaration, chain: 0, deepest_child: 0, deepest_chain: 0 }
+    fn new(bracket: Bracket, opener: usize, scope: usize, named_scope: ScopeId) -> Frame {
+        Frame {
+            bracket,
+            opener,
+            scope,
+            parameters: None,
+            declaration: Declaration::Unknown,
+            named_scope,
+            holds_members: false,
+            body: Body::Block,
+            chain: 0,
+            deepest_child: 0,
+            deepest_chain: 0,
+        }
     }
 
     fn is_angled(&self) -> bool {
@@ -145,6 +186,7 @@ struct Classifier<'a> {
     outer: Vec<Frame>,
     /// The meanings that variables and template parameters have hidden.
     hidden: Vec<(Symbol, Meaning)>,
+    scopes: Scopes,
     /// The index of the name that the latest `template<…>` declares.
     template_name: usize,
 }
@@ -168,14 +210,14 @@ impl Classifier<'_> {
             match self.kind(index) {
                 Kind::Ident => self.name(index),
                 Kind::OpenParen if self.drop_declarator_parens(index) => {}
-                Kind::OpenParen => self.open(self.paren(index), index)?,
+                Kind::OpenParen => self.open_paren(index)?,
                 Kind::OpenBracket => self.open(Bracket::Square, index)?,
-                Kind::OpenBrace => self.open(self.brace(index), index)?,
+                Kind::OpenBrace => self.open_brace(index)?,
                 Kind::LESS => self.less(index)?,
                 Kind::CloseParen => self.close_paren(index),
                 Kind::CloseBracket if self.frame.bracket == Bracket::Square => self.close(),
                 Kind::CloseBrace => self.close_brace(index),
-                Kind::GREATER if self.frame.is_angled() => {
+                Kind::GREATER if self.frame.is_angled() && self.before(index) != Kind::Operator => {
                     self.tokens[index].kind = Kind::CloseAngle;
                     self.close();
                 }
@@ -186,9 +228,12 @@ impl Classifier<'_> {
                 }
                 Kind::Semicolon => self.semicolon(index),
                 Kind::Comma if self.separates_items() => self.frame.end_chain(),
-                Kind::Struct | Kind::Class | Kind::Interface | Kind::Enum | Kind::Typename | Kind::Using => {
+                Kind::Struct | Kind::Class | Kind::Interface | Kind::Enum => {
+                    self.frame.body = Body::Members(index);
                     self.declare_type(index);
                 }
+                Kind::Typename | Kind::Using => self.declare_type(index),
+                Kind::Namespace => self.frame.body = Body::Members(index),
                 Kind::Template => self.declare_template(index),
                 Kind::Typedef => self.frame.declaration = Declaration::Typedef,
                 Kind::Buffer => self.frame.declaration = Declaration::Buffer,
@@ -216,7 +261,7 @@ impl Classifier<'_> {
     fn paren(&self, index: usize) -> Bracket {
         match self.before(index) {
             Kind::Ident | Kind::CloseAngle | Kind::CloseTwoAngles | Kind::StaticAssert => Bracket::List,
-            Kind::If | Kind::For | Kind::While | Kind::Switch | Kind::SizeOf => Bracket::Control,
+            Kind::If | Kind::For | Kind::While | Kind::Switch | Kind::SizeOf | Kind::Decltype => Bracket::Control,
             _ => Bracket::Group,
         }
     }
@@ -233,10 +278,60 @@ impl Classifier<'_> {
         }
     }
 
+    fn open_paren(&mut self, index: usize) -> Result<()> {
+        if self.frame.holds_members {
+            let is_qualified = self.before(index) == Kind::Ident && self.before(index - 1) == Kind::Scope;
+            let owner = if is_qualified { self.qualifying_scope(index - 1) } else { None };
+            match (owner, self.frame.body) {
+                (Some(scope), _) => self.frame.body = Body::Method(scope),
+                (None, Body::Members(_)) => self.frame.body = Body::Block,
+                (None, _) => {}
+            }
+        }
+        self.open(self.paren(index), index)
+    }
+
+    fn open_brace(&mut self, index: usize) -> Result<()> {
+        let bracket = self.brace(index);
+        let outer_scope = self.frame.named_scope;
+        let (named_scope, holds_members) = match std::mem::replace(&mut self.frame.body, Body::Block) {
+            Body::Members(keyword) if self.before(index) != Kind::Equals => {
+                let scope = self.open_scope(keyword, index);
+                if self.kind(keyword) == Kind::Enum || self.before(keyword) == Kind::Enum {
+                    self.declare_enumerators(index, scope, self.kind(keyword) == Kind::Enum);
+                }
+                (scope, true)
+            }
+            Body::Method(scope) => (scope, false),
+            _ => (outer_scope, bracket == Bracket::Buffer),
+        };
+        self.open(bracket, index)?;
+        self.frame.named_scope = named_scope;
+        self.frame.holds_members = holds_members;
+        Ok(())
+    }
+
+    /// Notes the names in the list of the enum that opens at `brace`.
+    fn declare_enumerators(&mut self, brace: usize, scope: ScopeId, is_unscoped: bool) {
+        let mut index = brace + 1;
+        while !matches!(self.kind(index), Kind::CloseBrace | Kind::OpenBrace | Kind::Semicolon | Kind::End) {
+            if self.kind(index) == Kind::Ident
+                && matches!(self.before(index), Kind::OpenBrace | Kind::Comma)
+                && matches!(self.kind(index + 1), Kind::Comma | Kind::Equals | Kind::CloseBrace)
+            {
+                self.scopes.declare(scope, self.tokens[index].symbol, Meaning::VALUE);
+                if is_unscoped && self.frame.holds_members {
+                    self.scopes.declare(self.frame.named_scope, self.tokens[index].symbol, Meaning::VALUE);
+                }
+            }
+            index += 1;
+        }
+    }
+
     fn open(&mut self, bracket: Bracket, index: usize) -> Result<()> {
         self.lengthen_chain(index)?;
         self.outer.push(self.frame);
-        self.frame = Frame::new(bracket, index, self.hidden.len());
+        self.frame = Frame::new(bracket, index, self.hidden.len(), self.frame.named_scope);
         if limits::NESTING.allows(self.outer.len() as u64) {
             return Ok(());
         }
@@ -284,6 +379,11 @@ impl Classifier<'_> {
         while !self.frame.is_braced() && self.frame.bracket != Bracket::Control {
             self.close();
         }
+        if let Body::Members(keyword) = std::mem::replace(&mut self.frame.body, Body::Block)
+            && self.before(keyword) == Kind::Using
+        {
+            self.use_namespace(index);
+        }
         self.end_statement(index);
     }
 
@@ -326,14 +426,32 @@ impl Classifier<'_> {
     fn declare_name(&mut self, index: usize) {
         let declaration = self.frame.declaration;
         if declaration == Declaration::Typedef {
-            self.names.meanings[self.tokens[index].symbol] = Meaning::TYPE;
-            return;
+            return self.add_meaning(index, Meaning::TYPE);
         }
         if declaration == Declaration::Unknown && self.frame.bracket != Bracket::List && !self.frame.is_angled() {
             self.frame.declaration = Declaration::Variables;
         }
-        if !self.meaning(index).is_empty() && index != self.template_name {
-            self.hide(index, Meaning::empty());
+        let symbol = self.tokens[index].symbol;
+        if index == self.template_name {
+            return;
+        }
+        if self.frame.holds_members {
+            self.scopes.declare(self.frame.named_scope, symbol, Meaning::VALUE);
+        }
+        if !self.meaning(index).is_empty() || self.scopes.is_contested(symbol) {
+            self.hide(index, if self.frame.holds_members { Meaning::VALUE } else { Meaning::VALUE | Meaning::LOCAL });
+        }
+    }
+
+    /// Notes that the name at `index` is declared as a type or a template.
+    fn add_meaning(&mut self, index: usize, meaning: Meaning) {
+        let symbol = self.tokens[index].symbol;
+        let known = self.names.meanings[symbol] - Meaning::VALUE;
+        if self.frame.holds_members {
+            self.scopes.declare(self.frame.named_scope, symbol, meaning);
+            self.names.meanings[symbol] = known | meaning;
+        } else {
+            self.hide(index, known | meaning | Meaning::LOCAL);
         }
     }
 
@@ -398,6 +516,17 @@ impl Classifier<'_> {
         index + self.tokens[index..].iter().take(most).position(closes).unwrap_or(0) + 1
     }
 
+    /// The index after the `)` that matches the `(` at `open`. Those of casts inside have been relabelled.
+    fn skip_parentheses(&self, open: usize) -> usize {
+        let mut depth = 0;
+        let closes = |token: &Token| {
+            depth += i32::from(matches!(token.kind, Kind::OpenParen | Kind::OpenCast));
+            depth -= i32::from(token.kind == Kind::CloseParen);
+            depth == 0
+        };
+        open + self.tokens[open..].iter().take(LOOKAHEAD).position(closes).unwrap_or(0) + 1
+    }
+
     fn declare_type(&mut self, keyword: usize) {
         let index = self.skip_attributes(keyword + 1);
         let is_dependent = self.kind(keyword) == Kind::Typename && self.kind(index + 1) == Kind::LESS;
@@ -405,17 +534,26 @@ impl Classifier<'_> {
             return;
         }
         if self.frame.bracket == Bracket::TemplateParameters {
-            return self.hide(index, Meaning::TYPE);
+            let is_template = self.before(keyword) == Kind::CloseAngle;
+            let meaning = if is_template { Meaning::TYPE | Meaning::TEMPLATE } else { Meaning::TYPE };
+            return self.hide(index, meaning | Meaning::LOCAL);
         }
         let is_enum = self.kind(keyword) == Kind::Enum || self.before(keyword) == Kind::Enum;
-        self.names.meanings[self.tokens[index].symbol] |=
-            if is_enum { Meaning::TYPE | Meaning::ENUM } else { Meaning::TYPE };
+        self.add_meaning(index, if is_enum { Meaning::TYPE | Meaning::ENUM } else { Meaning::TYPE });
     }
 
-    /// Marks the name that `template<…>` declares.
     fn declare_template(&mut self, keyword: usize) {
+        if let Some(name) = self.template_name_after(keyword) {
+            self.add_meaning(name, Meaning::TEMPLATE);
+            self.template_name = name;
+        }
+    }
+
+    /// The index of the name that `template<…>` declares.
+    fn template_name_after(&self, keyword: usize) -> Option<usize> {
         use Kind::*;
-        let Some(end) = self.end_of_angles(keyword + 1) else { return };
+        let is_parameter = matches!(self.before(keyword), Kind::LESS | OpenAngle | Comma);
+        let end = self.end_of_angles(keyword + 1).filter(|_| !is_parameter)?;
         let start = self.skip_attributes(end);
         let name = if matches!(self.kind(start), Struct | Class | Using) {
             Some(self.skip_attributes(start + 1))
@@ -424,10 +562,7 @@ impl Classifier<'_> {
                 |&index: &usize| matches!(self.kind(index), OpenParen | Equals | Semicolon | OpenBrace | End);
             (start..start + LOOKAHEAD).find(ends_name).map(|after| after - 1)
         };
-        if let Some(name) = name.filter(|&name| self.kind(name) == Ident) {
-            self.names.meanings[self.tokens[name].symbol] |= Meaning::TEMPLATE;
-            self.template_name = name;
-        }
+        name.filter(|&name| self.kind(name) == Ident)
     }
 
     /// The index after the `>` that matches a `<` at `open`, if there is one near.
@@ -456,6 +591,7 @@ impl Classifier<'_> {
         let bracket = match self.before(index) {
             Kind::Template => Bracket::TemplateParameters,
             Kind::Ident if self.opens_arguments(index) => Bracket::TemplateArguments,
+            _ if self.follows_operator_name(index) => Bracket::TemplateArguments,
             _ => {
                 self.drop_effect_annotations(index);
                 return self.lengthen_chain(index);
@@ -465,19 +601,28 @@ impl Classifier<'_> {
         self.open(bracket, index)
     }
 
+    /// Whether `index` follows something like `operator+` or `operator()`.
+    fn follows_operator_name(&self, index: usize) -> bool {
+        let length = if matches!(self.before(index), Kind::CloseParen | Kind::CloseBracket) { 3 } else { 2 };
+        self.kind(index.wrapping_sub(length)) == Kind::Operator
+    }
+
     /// Whether the `<` after a name opens its template arguments.
     fn opens_arguments(&self, index: usize) -> bool {
         let name = index - 1;
-        let is_template = self.meaning(name).contains(Meaning::TEMPLATE);
+        // What a dot is followed by depends on the object's type, which only the checker knows.
+        let meaning = if self.before(name) == Kind::Dot { self.meaning(name) } else { self.scoped_meaning(name) };
+        let is_template = meaning.contains(Meaning::TEMPLATE)
+            && (!meaning.contains(Meaning::VALUE) || self.end_of_angles(index).is_some());
         // No comparison reads `a < float,` or `a < float>`, so a misspelt template is left for the checker to name.
         let holds_type = self.meaning(index + 1).contains(Meaning::TYPE)
             && matches!(self.kind(index + 2), Kind::Comma | Kind::GREATER | Kind::SHIFT_RIGHT);
-        let is_called = || self.end_of_angles(index).is_some_and(|end| self.kind(end) == Kind::OpenParen);
+        let is_called_or_qualifies = || self.end_of_angles(index).is_some_and(|end| matches!(self.kind(end), Kind::OpenParen | Kind::Scope));
         match self.before(name) {
             Kind::Template => true,
             Kind::Dot => {
                 (is_template || holds_type || names::is_template_method(&self.symbols[self.tokens[name].symbol]))
-                    && is_called()
+                    && is_called_or_qualifies()
             }
             _ => is_template || holds_type,
         }
@@ -498,9 +643,13 @@ impl Classifier<'_> {
                 Ident if named.is_none() || matches!(self.before(index), Scope | Template) => {
                     let in_enum =
                         self.before(index) == Scope && self.meaning(index.wrapping_sub(2)).contains(Meaning::ENUM);
-                    named = Some(self.meaning(index).contains(Meaning::TYPE) && !in_enum);
+                    named = Some(self.scoped_meaning(index).contains(Meaning::TYPE) && !in_enum);
                 }
                 Scope | Template => {}
+                Decltype if named.is_none() && self.kind(index + 1) == OpenParen => {
+                    named = Some(true);
+                    index = self.skip_parentheses(index + 1) - 1;
+                }
                 OpenAngle => index = self.end_of_angles(index).unwrap_or(close) - 1,
                 OpenBracket if named.is_some() => index = self.skip_attributes(index) - 1,
                 _ => return false,
