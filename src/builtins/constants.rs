@@ -1,18 +1,17 @@
 //! The named integers that intrinsics and resources take, and the structs that ray tracing declares.
 
+use super::barriers;
 use crate::types::{Scalar, Ty};
 
-pub const UAV_MEMORY: u32 = 1;
-
 pub static INTEGERS: &[(&str, u32)] = &[
-    ("UAV_MEMORY", UAV_MEMORY),
-    ("GROUP_SHARED_MEMORY", 2),
-    ("NODE_INPUT_MEMORY", 4),
-    ("NODE_OUTPUT_MEMORY", 8),
-    ("ALL_MEMORY", 15),
-    ("GROUP_SYNC", 1),
-    ("GROUP_SCOPE", 2),
-    ("DEVICE_SCOPE", 4),
+    ("UAV_MEMORY", barriers::UAV_MEMORY),
+    ("GROUP_SHARED_MEMORY", barriers::GROUP_SHARED_MEMORY),
+    ("NODE_INPUT_MEMORY", barriers::NODE_INPUT_MEMORY),
+    ("NODE_OUTPUT_MEMORY", barriers::NODE_OUTPUT_MEMORY),
+    ("ALL_MEMORY", barriers::ALL_MEMORY),
+    ("GROUP_SYNC", barriers::GROUP_SYNC),
+    ("GROUP_SCOPE", barriers::GROUP_SCOPE),
+    ("DEVICE_SCOPE", barriers::DEVICE_SCOPE),
     ("SAMPLER_FEEDBACK_MIN_MIP", 0),
     ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
     ("RAY_FLAG_NONE", 0),

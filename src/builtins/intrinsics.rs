@@ -81,20 +81,6 @@ fn barrier<const BITS: u8>(builder: &mut Builder, _: &[Value]) {
     builder.perform(Op::Barrier(Barrier::from_bits_retain(BITS)), &[]);
 }
 
-/// `Barrier(memory, semantics)`. A barrier on device memory at the group's scope is widened to the device's.
-fn barrier_by_flags(builder: &mut Builder, args: &[Value]) {
-    let [memory, semantics] = [0, 1].map(|index| builder.cx.constants.bits(args[index]).unwrap_or(0));
-    let is_scoped = semantics & 6 != 0;
-    let mut barrier = Barrier::empty();
-    barrier.set(Barrier::SYNC, semantics & 1 != 0);
-    barrier.set(Barrier::DEVICE_MEMORY, is_scoped && memory & 1 != 0);
-    // Direct3D has no way to wait for the group without fencing some memory.
-    barrier.set(Barrier::GROUP_MEMORY, is_scoped && memory & 2 != 0 || barrier == Barrier::SYNC);
-    if !barrier.is_empty() {
-        builder.perform(Op::Barrier(barrier), &[]);
-    }
-}
-
 const fn interpolate(at: Interpolant) -> Step {
     Step::Op(Op::Interpolate(at))
 }
@@ -106,7 +92,7 @@ pub static TABLE: &[Intrinsic] = &[
     row("AddUint64", Any, &[UINTS, UINTS], UINTS, &[Each(bits::add_uint64)]).on(Pairs),
     void("AllMemoryBarrier", Any, &[], &[Perform(barrier::<{ GROUP | DEVICE }>)]),
     void("AllMemoryBarrierWithGroupSync", Any, &[], &[Perform(barrier::<{ GROUP | DEVICE | SYNC }>)]),
-    void("Barrier", Any, &[FLAGS, FLAGS], &[Perform(barrier_by_flags)]).since(8),
+    void("Barrier", Any, &[FLAGS, FLAGS], &[Step::Barrier]).since(8),
     row("CheckAccessFullyMapped", Any, &[UINT], BOOL, &[Step::Op(Op::IsFullyMapped)]),
     row("D3DCOLORtoUBYTE4", Any, &[FLOATS.lanes(4)], INTS.lanes(4), &[Each(numeric::color_to_bytes)]),
     void("DeviceMemoryBarrier", Any, &[], &[Perform(barrier::<DEVICE>)]),

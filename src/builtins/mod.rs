@@ -2,6 +2,7 @@
 //! attributes.
 
 pub mod attributes;
+pub mod barriers;
 mod bits;
 pub mod constants;
 mod geometry;

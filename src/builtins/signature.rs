@@ -39,6 +39,8 @@ pub enum Step {
     Whole(Expansion),
     /// Gives no value.
     Perform(fn(&mut Builder, &[Value])),
+    /// `Barrier`, whose first argument may also be a writable resource.
+    Barrier,
     /// On the place in the first argument. The old value goes to the `out` parameter, if there is one.
     Atomic(Atomic),
     /// A format, and then any number of scalars and vectors.

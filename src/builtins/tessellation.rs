@@ -86,7 +86,8 @@ pub fn process(b: &mut Builder, factors: Factors, args: &[Value], partitioning: 
         rounded(b, within, partitioning)
     };
     let (count, summary) = match factors {
-        Factors::Isoline => return args.iter().map(|&raw| fitted(b, raw)).collect(),
+        // As in DXC, both results come from the raw detail.
+        Factors::Isoline => return smallvec![fitted(b, args[0]); 2],
         Factors::Whole(summary) => (1, summary),
         Factors::Axes(summary) => (2, summary),
     };

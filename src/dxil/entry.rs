@@ -43,7 +43,7 @@ pub fn check(program: &Program, entry: &Entry, module: &Module) -> Result<u32> {
         .or_else(|| memory_fault(entry, group_bytes))
         .or_else(|| state::fault(point, &entry.signatures, entry.payload_bytes))
         .or_else(|| {
-            let axes = if point.tessellation.as_ref()?.domain == Domain::Quad { 2 } else { 3 };
+            let axes = if point.tessellation.as_ref()?.domain? == Domain::Quad { 2 } else { 3 };
             let outside = calls(Op::DomainLocation).any(|call| module.bits(module.operands(call)[1]) >= Some(axes));
             outside.then(|| format!("`SV_DomainLocation` has only {axes} components in this domain"))
         })

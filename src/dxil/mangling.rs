@@ -161,7 +161,7 @@ fn scalar_code(scalar: Scalar) -> &'static str {
         Scalar::PackedU8 => "$ui8_4pk@",
         Scalar::U32 => "I",
         Scalar::I64 => "_J",
-        Scalar::U64 => "_K",
+        Scalar::U64 | Scalar::Address => "_K",
         Scalar::MinF16 => "$min16f@",
         Scalar::F16 => "$f16@",
         Scalar::Half => "$halff@",

@@ -8,6 +8,7 @@
 //! finished scalar code, and not from the IR. What the validator would refuse is noted when it is translated, and is an
 //! error if it is still there once dead code has gone.
 
+mod barriers;
 mod branches;
 mod builder;
 mod container;

@@ -266,6 +266,8 @@ ops! {
     TextureGatherRaw = 223, "textureGatherRaw", ReadsConstants, 7, ANY;
     SampleCmpLevel = 224, "sampleCmpLevel", ReadsConstants, 7, ANY;
     TextureStoreSample = 225, "textureStoreSample", Writes, 7, ANY;
+    BarrierByMemoryType = 244, "barrierByMemoryType", Barrier, 8, ANY;
+    BarrierByMemoryHandle = 245, "barrierByMemoryHandle", Barrier, 8, ANY;
     SampleCmpGrad = 254, "sampleCmpGrad", ReadsConstants, 8, ANY;
     SampleCmpBias = 255, "sampleCmpBias", ImplicitLevel, 8, QUADS;
     StartVertexLocation = 256, "startVertexLocation", Pure, 8, VERTEX;

@@ -1,7 +1,7 @@
 //! What a stage tells the fixed hardware round it, in DXIL's numbers, and Direct3D's limits on that.
 
 use super::signature::{Element, Side, Signatures};
-use crate::ir::{EntryPoint, SystemValue, Tessellation};
+use crate::ir::{Domain, EntryPoint, SystemValue, Tessellation};
 
 const MOST_POINTS: u32 = 32;
 const MOST_FACTOR: f32 = 64.0;
@@ -17,6 +17,10 @@ pub enum State {
     Hull { inputs: u32, outputs: u32, domain: u32, partitioning: u32, primitive: u32, most_factor: f32 },
     Domain { domain: u32, inputs: u32 },
     Mesh { vertices: u32, primitives: u32, topology: u32 },
+}
+
+fn domain_number(domain: Option<Domain>) -> u32 {
+    domain.map_or(0, |domain| domain as u32 + 1)
 }
 
 impl State {
@@ -36,13 +40,13 @@ impl State {
             (_, Some(Tessellation { domain, input_points, hull: Some(hull) }), _) => State::Hull {
                 inputs: *input_points,
                 outputs: hull.output_points,
-                domain: *domain as u32 + 1,
-                partitioning: hull.partitioning as u32 + 1,
+                domain: domain_number(*domain),
+                partitioning: hull.partitioning.map_or(0, |partitioning| partitioning as u32 + 1),
                 primitive: hull.topology as u32 + 1,
                 most_factor: hull.max_factor.unwrap_or(MOST_FACTOR),
             },
             (_, Some(tessellation), _) => {
-                State::Domain { domain: tessellation.domain as u32 + 1, inputs: tessellation.input_points }
+                State::Domain { domain: domain_number(tessellation.domain), inputs: tessellation.input_points }
             }
             (.., Some(mesh)) => State::Mesh {
                 vertices: mesh.max_vertices,
@@ -90,7 +94,8 @@ pub fn fault(entry: &EntryPoint, signatures: &Signatures, payload_bytes: u32) ->
 
 fn tessellation_fault(tessellation: &Tessellation, constants: &[Element]) -> Option<String> {
     let Tessellation { domain, input_points, hull } = tessellation;
-    let [edges, inside] = [[2, 0], [3, 1], [4, 2]][*domain as usize];
+    let domain = domain.expect("DXIL has a domain");
+    let [edges, inside] = [[2, 0], [3, 1], [4, 2]][domain as usize];
     for (system, count) in [(SystemValue::TessFactor, edges), (SystemValue::InsideTessFactor, inside)] {
         let rows: Vec<u32> = constants.iter().filter(|it| it.system == Some(system)).map(Element::rows).collect();
         let (name, domain) = (system.name(), domain.name());

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Program;
+use super::{Program, barriers};
 use super::flags::Flags;
 use super::kind::Kinds;
 use super::llvm::{AddressSpace, Kind, Module, TypeKind, Value};
 use super::ops::Op;
-use super::translate::DEVICE_BARRIER;
 use crate::target::Stage;
 
 #[derive(Clone, Debug)]
@@ -106,16 +105,18 @@ impl Usage {
         self.kinds &= match op {
             _ if op.takes_derivatives() && validator < 8 => op.kinds() - (Kinds::GROUPS - Kinds::NODE),
             _ if op.is_wave() && validator < 5 => Kinds::all(),
-            Op::Barrier if module.bits(module.operands(call)[1]) != Some(DEVICE_BARRIER.into()) => {
-                self.flags |= Flags::NEEDS_GROUP;
+            _ if barriers::needs_node(module, call) => Kinds::NODE | Kinds::LIBRARY,
+            _ if barriers::needs_group(module, call) => {
                 if validator < 5 { Kinds::all() } else { Kinds::GROUPS | Kinds::LIBRARY }
             }
             _ => op.kinds(),
         };
+        self.flags.add(Flags::NEEDS_GROUP, barriers::needs_group(module, call));
         let is_wide = Flags::of_type(module[call].ty) == Flags::INT64;
         self.model = self.model.max(match op {
             // A linker rewrites these for an older model.
             Op::RawBufferLoad | Op::RawBufferStore | Op::QuadVote => 0,
+            Op::BarrierByMemoryType if !barriers::needs_node(module, call) => 0,
             Op::AtomicBinary | Op::AtomicCompareExchange if is_wide => 6,
             _ => op.model(),
         });

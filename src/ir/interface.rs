@@ -3,7 +3,7 @@
 use super::op::named;
 use super::{Emit, Function, FunctionId, Geometry, GlobalId, Mesh, Op, Prototype, Tessellation, Value};
 use crate::base::Span;
-use crate::target::{Majorness, Stage, Stages};
+use crate::target::{Majorness, RegisterClass, Stage, Stages};
 use crate::types::StructId;
 
 #[derive(Clone, Debug)]
@@ -181,6 +181,8 @@ named! {
 pub struct Binding {
     /// The N of `register(tN)`.
     pub register: Option<u32>,
+    /// The `t` of `register(tN)`, which need not be the resource's own class. It picks the shift of a Vulkan binding.
+    pub written_class: Option<RegisterClass>,
     /// The N of `spaceN`.
     pub space: Option<u32>,
     pub origin: BufferOrigin,

@@ -25,7 +25,7 @@
 //!
 //! # What the back ends get
 //! After the shared passes each entry point is one function without parameters, calls, `Access` or statics. The
-//! exceptions are an `Access` that an `Inline` takes, and the statics that a DXIL library keeps. Every
+//! exceptions are an `Access` that an `Inline` takes, and the statics that are [`GlobalKind::Kept`]. Every
 //! resource operand is the result of a `Load` from a global, of `HeapResource` or of `Inline`, and nothing else has a
 //! type that holds a resource. `Extract` and `Insert` have constant indices except on vectors. Texture offsets are
 //! constants, except in a gather and, in DXIL from shader model 6.7, a sample. Globals that nothing uses are still

@@ -1,6 +1,7 @@
 //! A module: its functions, its entry points, and the tables they share.
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Binding, Constants, EntryPoint, Function, InlineSpirv, Library, Loc, Passed, Value, ValueKind, Varying};
 use crate::base::{Arena, Diagnostic, Id, Span};
@@ -34,8 +35,18 @@ pub struct Context {
     pub inline: InlineSpirv,
     /// For SPIR-V, the globals that fed lanes which nothing read. DXC may keep them, so they are still declared.
     pub unread: FxHashSet<GlobalId>,
+    pub reservations: Reservations,
     /// Only when a debugger is to be told of variables and calls.
     pub debug: Option<super::DebugTable>,
+}
+
+/// What takes a Vulkan binding because the source names it, even if only dead code does.
+#[derive(Debug, Default)]
+pub struct Reservations {
+    /// The buffers that have a counter, in the order in which the counters are numbered.
+    pub counters: IndexSet<GlobalId, FxBuildHasher>,
+    pub resource_heap: bool,
+    pub sampler_heap: bool,
 }
 
 /// A call that was inlined.
@@ -58,8 +69,8 @@ pub struct Global {
 pub enum GlobalKind {
     /// One for each thread. The entry point stores its first value.
     Static,
-    /// A static of a DXIL library whose exports change theirs. It starts as zero, keeps its value from call to call, and
-    /// reaches the back end.
+    /// A static that a library's exports share, or in SPIR-V a hull shader and its patch function. It starts as zero,
+    /// keeps its value from one function to the next, and reaches the back end.
     Kept,
     /// A constant table that is indexed at run time.
     Table(Value),

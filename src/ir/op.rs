@@ -69,7 +69,7 @@ pub enum Op {
     RawStore,
     /// `buffer, byte offset, value, [comparand]`
     RawAtomic(Atomic),
-    /// `uint64_t address, value, [comparand]`, only for SPIR-V.
+    /// `address, value, [comparand]`, only for SPIR-V.
     AddressAtomic(Atomic),
     /// `buffer`: the elements in a structured buffer, or the bytes in a byte-address buffer.
     BufferLength,
@@ -377,6 +377,8 @@ named! {
         RenderTargetSamplePosition = "render_target_sample_position",
         /// `buffer, index or byte offset`: the `uint` status of a load from a structured or a byte-address buffer.
         LoadStatus = "load_status",
+        /// `memory, semantics`: the constant flags of `Barrier`, or a writable resource as the memory. No result.
+        Barrier = "barrier_by_flags",
         /// From here on, the operands and the result are those of an intrinsic that SPIR-V gets as plain arithmetic.
         Dot2Add = "dot2add",
         /// The result's type says whether the bytes are signed, as it does for `Unpack`.
@@ -391,7 +393,8 @@ named! {
 named! {
     /// What Direct3D lacks. Lowering makes these only for SPIR-V.
     Vulkan {
-        /// `uint64_t address, constant uint alignment`. Gives what `RawLoad` may.
+        /// `address, constant uint alignment`. Gives what `RawLoad` may, or a SPIR-V type that has a size. An address is
+        /// a `uint64_t` or a buffer pointer's.
         AddressLoad = "address_load",
         /// `address, alignment, value`
         AddressStore = "address_store",
@@ -487,7 +490,7 @@ impl Op {
             Op::Construct | Op::Extract | Op::Insert | Op::Swizzle(_) | Op::Access => Effect::Pure,
             Op::BufferLength | Op::IsFullyMapped | Op::HeapResource | Op::NonUniform => Effect::Pure,
             Op::Image(Image::Size | Image::Levels | Image::Samples | Image::SamplePosition, _) => Effect::Pure,
-            Op::Image(Image::Store | Image::Feedback, _) => Effect::Writes,
+            Op::Image(Image::Store | Image::Feedback, _) | Op::Direct3d(Direct3d::Barrier) => Effect::Writes,
             Op::Interpolate(_) | Op::Direct3d(_) | Op::Show(_) => Effect::Pure,
             // Nothing is known of the memory behind an address, and a clock never reads the same twice.
             Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) | Op::Import(_) => Effect::Writes,

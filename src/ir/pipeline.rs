@@ -38,7 +38,8 @@ impl Primitive {
 /// A hull or a domain shader.
 #[derive(Clone, Debug)]
 pub struct Tessellation {
-    pub domain: Domain,
+    /// Vulkan lets either of the two stages give the domain and the partitioning, so SPIR-V may lack them.
+    pub domain: Option<Domain>,
     /// The length of the patch that comes in, or 0 if none is declared.
     pub input_points: u32,
     pub hull: Option<Hull>,
@@ -48,7 +49,7 @@ pub struct Tessellation {
 /// output, with a load of `SV_OutputControlPointID` as the index, so that input is always declared.
 #[derive(Clone, Debug)]
 pub struct Hull {
-    pub partitioning: Partitioning,
+    pub partitioning: Option<Partitioning>,
     pub topology: Tessellated,
     pub output_points: u32,
     /// `[maxtessfactor]`.

@@ -86,7 +86,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
     }
 
     fn initialize(&mut self, id: GlobalId, init: &Expr<'a>) {
-        let (value, reference) = (self.value(init), self.linker.global(self.b.cx, id));
+        let (value, reference) = (self.copied_value(init), self.linker.global(self.b.cx, id));
         self.store(value, &[reference], self.linker.program.globals[id].precise);
     }
 
@@ -170,7 +170,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
                 if self.linker.program.locals[id].is_written {
                     self.storage(id, None);
                 }
-                let first = init.map(|init| self.value(init));
+                let first = init.map(|init| self.copied_value(init));
                 self.declare(id, first, None);
             }
             Stmt::InitializeOnce(id, init) => {
@@ -203,7 +203,7 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
             Stmt::Loop(repetition) => self.repetition(repetition),
             Stmt::Switch { hint, selector, cases } => self.switch(hint, selector, cases),
             Stmt::Return(result) => {
-                let mut result = result.map(|result| self.value(result));
+                let mut result = result.map(|result| self.copied_value(result));
                 if let Some(value) = result.as_mut().filter(|_| self.has_precise_result) {
                     *value = self.keep_precise(*value);
                 }

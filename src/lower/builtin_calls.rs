@@ -8,6 +8,7 @@ use super::expressions::by_rows;
 use super::places::{Place, Root};
 use super::raw_buffers::Address;
 use crate::base::{Code, Diagnostic, Span};
+use crate::builtins::barriers;
 use crate::builtins::methods::{Action, Method, Role};
 use crate::builtins::signature::{Intrinsic, Step};
 use crate::ir::{Args, Atomic, Builder, Direct3d, Image, Op, Operands, Value};
@@ -76,6 +77,8 @@ impl<'a> Body<'_, '_, 'a> {
         self.at(span);
         match *row.steps {
             [Step::Perform(perform)] => perform(&mut self.b, &inputs),
+            [Step::Barrier] if is_dxil => self.b.perform(Op::Direct3d(Direct3d::Barrier), &inputs),
+            [Step::Barrier] => barriers::widened(&mut self.b, &inputs),
             [Step::Atomic(op)] => self.atomic(op, &inputs, &outputs),
             [Step::Mode(op)] => self.b.perform(Op::Vulkan(op), &inputs),
             [Step::Print] => {
@@ -134,7 +137,11 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn method(&mut self, row: &Method, majorness: Majorness, call: &Call<'a>, ty: Ty, span: Span) -> Value {
-        let object = self.value(call.object.expect("a method has an object"));
+        let object = call.object.expect("a method has an object");
+        if matches!(row.action, Action::Increment | Action::Decrement) {
+            self.reserve_counter(object);
+        }
+        let object = self.value(object);
         let resource = self.b.cx.types.as_resource(self.b.ty(object)).expect("the object is a resource");
         let (values, outputs) = self.arguments(call.args);
         self.require(row.model, row.only, format_args!("`{}`", row.name), span);

@@ -27,6 +27,11 @@ impl<'a> Body<'_, '_, 'a> {
         match call.callee {
             Callee::Function(id) => {
                 let function = &self.linker.program.functions[id];
+                if function.port.attributes.has(Attribute::TypeDefinition) {
+                    // The checker has defined the type. What is left is its capabilities and extensions.
+                    super::inline_spirv::require(self.b.cx, function);
+                    return self.b.cx.constants.undefined(ty);
+                }
                 match (function.port.attributes.get(Attribute::Instruction), self.linker.import(&self.b.cx.types, id)) {
                     (Some(given), _) => self.instruction(function, given, call, ty, span),
                     (None, Some(import)) => self.import_call(import, call, ty, span),
@@ -113,9 +118,10 @@ impl<'a> Body<'_, '_, 'a> {
         }
         for (arg, param) in call.args.iter().zip(self.linker.program.functions[id].params) {
             if arg.direction == Direction::In {
-                args.push(self.value(arg.expr));
+                args.push(self.copied_value(arg.expr));
                 continue;
             }
+            self.reserve_counter(arg.expr);
             let (place, ty) = (self.place(arg.expr), self.stored(arg.ty));
             self.at(arg.expr.span);
             let in_place = if param.is_shared() || !place.precise && self.passes_in_place(id, call, arg) {

@@ -6,7 +6,7 @@ use super::roots::Root;
 use super::settings::{self, Settings, error};
 use super::varyings::{Interface, Piece, Slot};
 use super::{inline_spirv, library};
-use crate::base::{Code, Diagnostic, Result, Span};
+use crate::base::{Code, Diagnostic, Result, Span, Warning};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::semantics::Points;
 use crate::ir::{
@@ -140,7 +140,14 @@ impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
             self.write(piece, value)?;
         }
         if let Some(planes) = function.port.attributes.get(Attribute::ClipPlanes).filter(|_| stage == Stage::Vertex) {
-            self.clip(planes.others, planes.span)?;
+            match self.target() {
+                Target::Dxil => self.clip(planes.others, planes.span)?,
+                Target::Spirv => {
+                    let message = "`clipplanes` is ignored for SPIR-V, as it is by DXC";
+                    let warning = Diagnostic::warning(Warning::IgnoredAttributes, planes.span, message);
+                    self.body.linker.diagnostics.push(warning.help("give the distances as `SV_ClipDistance` outputs"));
+                }
+            }
         }
         if self.points.0 == Points::HULL_INPUT {
             self.output_point();

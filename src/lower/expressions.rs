@@ -6,7 +6,7 @@ use super::places::Place;
 use crate::base::{Span, limits};
 use crate::ir::{Args, Binary, Builder, Flags, Hint, Op, Value, eval};
 use crate::sema::tree::{Expr, ExprKind};
-use crate::types::{Object, Scalar, Ty};
+use crate::types::{Object, Resource, Scalar, Ty};
 
 /// Applies `each` to the arguments, or row by row if the result is a matrix.
 pub fn by_rows(b: &mut Builder, args: &[Value], ty: Ty, each: impl Fn(&mut Builder, &[Value], Ty) -> Value) -> Value {
@@ -56,6 +56,11 @@ impl<'a> Body<'_, '_, 'a> {
             ExprKind::HeapEntry { index, coherent } => {
                 let index = self.value(index);
                 self.require(crate::target::ShaderModel(6), None, "a descriptor heap", span);
+                if self.b.cx.types.as_resource(ty).is_some_and(Resource::is_sampler) {
+                    self.b.cx.reservations.sampler_heap = true;
+                } else {
+                    self.b.cx.reservations.resource_heap = true;
+                }
                 self.b.flags.set(Flags::COHERENT, coherent);
                 let resource = self.at(span).emit(Op::HeapResource, &[index], ty);
                 self.b.flags.remove(Flags::COHERENT);
@@ -123,7 +128,7 @@ impl<'a> Body<'_, '_, 'a> {
             }
             return (value, place);
         }
-        let (operand, place) = (self.value(source), self.place(target));
+        let (operand, place) = (self.copied_value(source), self.place(target));
         self.at(expr.span);
         let Some((op, gives_old)) = update else { return (self.write(&place, operand), place) };
         let (old, working) = (self.read(&place), self.b.ty(operand));

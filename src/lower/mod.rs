@@ -6,6 +6,7 @@ mod calls;
 mod cast;
 mod entry;
 mod expressions;
+mod half_words;
 mod inline_spirv;
 mod library;
 mod linker;
@@ -13,6 +14,7 @@ mod places;
 mod precise;
 mod raw_buffers;
 mod reach;
+mod reservations;
 mod roots;
 mod routine_calls;
 mod settings;
@@ -51,25 +53,34 @@ pub fn lower(
 fn fill(linker: &mut Linker, module: &mut Module) -> Result<()> {
     let (program, symbols, options) = (linker.program, linker.symbols, linker.options);
     let roots = roots::find(program, symbols, options)?;
-    let (mut patches, mut partitionings, mut exported) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut patches, mut partitionings) = (Vec::new(), Vec::new());
+    // The functions that see statics as other functions left them.
+    let mut sharers = Vec::new();
     for root in &roots {
         let (function, types) = (&program.functions[root.function], &module.cx.types);
         let lowered = linker.function(root.function, function.name.span);
-        exported.extend(root.stage.is_none().then_some(lowered));
+        if root.stage.is_none() {
+            sharers.push(lowered);
+        }
         let mut patch = None;
         if let Some(stage @ Stage::Hull) = root.stage {
             partitionings.push(Settings { function, stage, types, target: options.target }.partitioning()?);
             let found = roots::patch_function(program, symbols, function, |it| gives_factors(linker, types, it))?;
-            linker.function(found, function.name.span);
+            let lowered_patch = linker.function(found, function.name.span);
+            // In SPIR-V the patch function is part of the hull shader. In DXIL it starts afresh.
+            if options.target == Target::Spirv {
+                sharers.push(lowered_patch);
+            }
             patch = Some(found);
         }
         patches.push(patch);
     }
-    linker.partitioning = partitionings.first().copied().filter(|first| partitionings.iter().all(|it| it == first));
+    let common = partitionings.first().copied().filter(|first| partitionings.iter().all(|it| it == first));
+    linker.partitioning = common.flatten();
     linker.lower_reached(module);
     reach::refuse_recursion(program, symbols, linker.reached(), linker.diagnostics);
-    if !exported.is_empty() {
-        statics::share(linker, module, exported)?;
+    if !sharers.is_empty() {
+        statics::share(linker, module, sharers)?;
     }
     for (root, patch) in roots.iter().zip(patches) {
         let outcome = match root.stage {

@@ -1,6 +1,7 @@
 //! `Load<T>` and `Store<T>`: takes a value apart into the scalars and vectors that lie together in memory.
 
 use super::cast::build;
+use super::half_words;
 use crate::ir::{Args, Binary, Builder, Op, Value, Vulkan};
 use crate::target::{Majorness, Options, Target};
 use crate::types::{LayoutRule, ResourceKind, Scalar, Shape, Ty, TyKind};
@@ -21,7 +22,7 @@ pub struct Address {
 
 #[derive(Clone, Copy)]
 enum Memory {
-    Buffer(Value),
+    Buffer(Value, Target),
     /// The base is a device address with this alignment.
     Physical(u32),
 }
@@ -31,7 +32,7 @@ impl Address {
         let is_by_rows = options.target == Target::Spirv && options.spirv.raw_matrices_by_row;
         let majorness = if is_by_rows { Majorness::Row } else { majorness };
         Address {
-            memory: Memory::Buffer(buffer),
+            memory: Memory::Buffer(buffer, options.target),
             base,
             offset: 0,
             rule: LayoutRule::Packed,
@@ -74,7 +75,7 @@ impl Address {
             TyKind::Numeric(scalar, _) => (self.lane_step.unwrap_or(scalar.in_buffer().bytes()), None),
             _ => (types.layout(composite, self.majorness, self.rule).stride, None),
         };
-        let (index, bytes) = (b.convert(index, Scalar::U64), b.int(b.ty(self.base), step.into()));
+        let (index, bytes) = (b.convert(index, Scalar::Address), b.int(b.ty(self.base), step.into()));
         let (distance, known) = (b.binary(Binary::Mul, index, bytes), b.cx.constants.bits(index));
         let Memory::Physical(alignment) = self.memory else { unreachable!("only a pointer's target is indexed") };
         let moved = alignment | known.map_or(step, |index| (index as u32).wrapping_mul(step));
@@ -93,14 +94,34 @@ impl Address {
         b.binary(Binary::Add, self.base, offset)
     }
 
-    /// The ops that load and store a scalar or a vector here, and their first two operands.
-    fn access(self, b: &mut Builder, element: Scalar) -> ([Op; 2], [Value; 2]) {
+    /// The alignment of what lies here, if the base has this one.
+    fn alignment(self, b: &mut Builder, of_base: u32) -> Value {
+        b.uint(1 << (of_base | self.offset).trailing_zeros())
+    }
+
+    /// Loads a value that one instruction can move: a scalar, a vector or a type of SPIR-V's own.
+    fn load_piece(self, b: &mut Builder, ty: Ty) -> Value {
         let byte = self.byte(b);
         match self.memory {
-            Memory::Buffer(buffer) => ([Op::RawLoad, Op::RawStore], [buffer, byte]),
+            Memory::Buffer(buffer, Target::Spirv) if ty.element().bits() == 16 => half_words::load(b, buffer, byte, ty),
+            Memory::Buffer(buffer, _) => b.emit(Op::RawLoad, &[buffer, byte], ty),
             Memory::Physical(alignment) => {
-                let alignment = (1 << (alignment | self.offset).trailing_zeros()).max(element.bytes());
-                ([Vulkan::AddressLoad, Vulkan::AddressStore].map(Op::Vulkan), [byte, b.uint(alignment)])
+                let alignment = self.alignment(b, alignment);
+                b.emit(Op::Vulkan(Vulkan::AddressLoad), &[byte, alignment], ty)
+            }
+        }
+    }
+
+    fn store_piece(self, b: &mut Builder, value: Value) {
+        let byte = self.byte(b);
+        match self.memory {
+            Memory::Buffer(buffer, Target::Spirv) if b.ty(value).element().bits() == 16 => {
+                half_words::store(b, buffer, byte, value);
+            }
+            Memory::Buffer(buffer, _) => b.perform(Op::RawStore, &[buffer, byte, value]),
+            Memory::Physical(alignment) => {
+                let alignment = self.alignment(b, alignment);
+                b.perform(Op::Vulkan(Vulkan::AddressStore), &[byte, alignment, value]);
             }
         }
     }
@@ -141,11 +162,12 @@ impl Address {
         }
         if self.lane_step.is_some() && ty.is_vector() {
             return build(b, ty, |b, lane, scalar| self.lane(b, ty, lane).load(b, scalar));
+        } else if matches!(b.cx.types.kind(ty), TyKind::Spirv(_)) {
+            return self.load_piece(b, ty);
         } else if !ty.is_scalar() && !ty.is_vector() {
             return build(b, ty, |b, index, part| self.part(b, ty, index).load(b, part));
         }
-        let ([load, _], operands) = self.access(b, ty.element());
-        let loaded = b.emit(load, &operands, ty.with_element(ty.element().in_buffer()));
+        let loaded = self.load_piece(b, ty.with_element(ty.element().in_buffer()));
         b.convert(loaded, ty.element())
     }
 
@@ -164,9 +186,10 @@ impl Address {
                 self.lane(b, ty, lane.into()).store(b, scalar);
             }
         } else if ty.is_scalar() || ty.is_vector() {
-            let ([_, store], [first, second]) = self.access(b, ty.element());
             let stored = b.convert(value, ty.element().in_buffer());
-            b.perform(store, &[first, second, stored]);
+            self.store_piece(b, stored);
+        } else if matches!(b.cx.types.kind(ty), TyKind::Spirv(_)) {
+            self.store_piece(b, value);
         } else {
             for index in 0..b.cx.types.part_count(ty).unwrap_or(0) {
                 let part = b.extract(value, index);

@@ -56,7 +56,7 @@ impl<'a> Settings<'_, 'a> {
             }
             Stage::Geometry => entry.geometry = Some(self.geometry()?),
             Stage::Hull | Stage::Domain => {
-                let domain = self.word(Attribute::Domain, Domain::ALL, Domain::name)?;
+                let domain = self.direct3d_word(Attribute::Domain, Domain::ALL, Domain::name)?;
                 let hull = (self.stage == Stage::Hull).then(|| self.hull(domain, entry)).transpose()?;
                 entry.tessellation = Some(Tessellation { domain, input_points: 0, hull });
             }
@@ -84,6 +84,19 @@ impl<'a> Settings<'_, 'a> {
         }
         let names: Vec<String> = choices.iter().map(|&choice| format!("`{}`", name(choice))).collect();
         error(given.span, format!("`{}` takes one of {}", attribute.name(), names.join(", ")))
+    }
+
+    /// [`word`](Self::word) for an attribute that only Direct3D insists on.
+    fn direct3d_word<T: Copy>(
+        &self,
+        attribute: Attribute,
+        choices: &[T],
+        name: impl Fn(T) -> &'static str,
+    ) -> Result<Option<T>> {
+        if self.target == Target::Spirv && !self.function.port.attributes.has(attribute) {
+            return Ok(None);
+        }
+        self.word(attribute, choices, name).map(Some)
     }
 
     /// Vulkan's upper bounds are each device's own, so only Direct3D's are checked.
@@ -165,10 +178,12 @@ impl<'a> Settings<'_, 'a> {
     }
 
     /// Without its patch function, for which the entry point's own stands in.
-    fn hull(&self, domain: Domain, entry: &EntryPoint) -> Result<Hull> {
+    fn hull(&self, domain: Option<Domain>, entry: &EntryPoint) -> Result<Hull> {
         let topology = self.word(Attribute::OutputTopology, Tessellated::ALL, Tessellated::name)?;
-        let suits = topology == Tessellated::Point || (topology == Tessellated::Line) == (domain == Domain::Isoline);
-        if !suits && self.target == Target::Dxil {
+        if let Some(domain) = domain.filter(|_| self.target == Target::Dxil)
+            && topology != Tessellated::Point
+            && (topology == Tessellated::Line) != (domain == Domain::Isoline)
+        {
             let message = format!("the domain `{}` cannot give `{}`", domain.name(), topology.name());
             return error(self.needed(Attribute::OutputTopology)?.span, message);
         }
@@ -192,8 +207,8 @@ impl<'a> Settings<'_, 'a> {
         })
     }
 
-    pub fn partitioning(&self) -> Result<Partitioning> {
-        self.word(Attribute::Partitioning, Partitioning::ALL, Partitioning::name)
+    pub fn partitioning(&self) -> Result<Option<Partitioning>> {
+        self.direct3d_word(Attribute::Partitioning, Partitioning::ALL, Partitioning::name)
     }
 
     fn mesh(&self) -> Result<Mesh> {

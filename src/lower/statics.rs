@@ -4,7 +4,6 @@ use super::cast;
 use super::linker::Linker;
 use crate::base::{Diagnostic, IdMap, Result, Span};
 use crate::ir::{self, Builder, GlobalKind, Module, Op};
-use crate::target::Target;
 use crate::types::Ty;
 
 /// Gives every static its first value, in the order of the declarations.
@@ -62,26 +61,26 @@ fn find_use(
     None
 }
 
-/// Each root has statics of its own. That is right for an export only if nothing changes those that it uses, so otherwise
-/// the library keeps them from call to call. A resource cannot be kept, and is found again by each root.
+/// Each root has statics of its own. That is right for an export, or for a patch function in SPIR-V, only if nothing
+/// changes those that it uses. Otherwise the module keeps them from one function to the next. A resource cannot be kept,
+/// and is found again by each root.
 #[inline(never)]
-pub fn share(linker: &mut Linker, module: &mut Module, exported: Vec<ir::FunctionId>) -> Result<()> {
+pub fn share(linker: &mut Linker, module: &mut Module, sharers: Vec<ir::FunctionId>) -> Result<()> {
     let mut is_changed = IdMap::<ir::Global, bool>::default();
     for function in linker.bodies() {
         let writes = module.functions[function].insts.iter().filter(|(_, inst)| inst.op != Op::Load);
         writes.flat_map(|(_, inst)| used_by(module, inst)).for_each(|id| is_changed[id] = true);
     }
-    if find_use(module, exported.clone(), |id| is_changed[id]).is_none() {
+    if find_use(module, sharers.clone(), |id| is_changed[id]).is_none() {
         return Ok(());
     }
-    let is_dxil = linker.options.target == Target::Dxil;
-    let can_keep = |id: ir::GlobalId| is_dxil && !module.cx.types.contents(module.cx.globals[id].ty).has_resources;
+    let can_keep = |id: ir::GlobalId| !module.cx.types.contents(module.cx.globals[id].ty).has_resources;
     let repeated = linker.initialized().filter(|&(id, _)| !can_keep(id)).map(|(_, initializer)| initializer);
-    let lost = find_use(module, exported, |id| is_changed[id] && !can_keep(id))
+    let lost = find_use(module, sharers, |id| is_changed[id] && !can_keep(id))
         .or_else(|| find_use(module, repeated.collect(), |id| is_changed[id] && can_keep(id)));
     if let Some((id, span)) = lost {
-        let what =
-            format!("this use of `{}`, a static that changes, in a library with exports", module.cx.globals[id].name);
+        let name = &module.cx.globals[id].name;
+        let what = format!("this use of `{name}`, a static that changes, in an export or a patch function");
         return Err(Diagnostic::unsupported(span, what).into());
     }
     let is_static = |id: &ir::GlobalId| matches!(module.cx.globals[*id].kind, GlobalKind::Static);

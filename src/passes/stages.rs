@@ -2,7 +2,7 @@
 
 use super::{Unit, at};
 use crate::base::{Code, Diagnostic, Result};
-use crate::ir::{Barrier, Context, Effect, Emit, GlobalKind, Image, Inst, Op, Ray, RaySource, RayValue};
+use crate::ir::{Barrier, Context, Effect, Emit, GlobalKind, Image, Inst, Op, Operands, Ray, RaySource, RayValue};
 use crate::target::Stages;
 
 /// The stages whose lanes come in quads.
@@ -38,6 +38,9 @@ fn demand(cx: &Context, inst: &Inst) -> Option<(&'static str, Stages, &'static s
             }
             _ => ("the object that a ray meets", OBJECTS, "only intersection and hit shaders have one"),
         },
+        Op::Image(Image::Load, operands) if !operands.contains(Operands::COORDINATE) => {
+            ("a `SubpassInput`", Stages::PIXEL, "only a pixel shader has input attachments")
+        }
         Op::Interpolate(_) => ("interpolation", Stages::PIXEL, "only a pixel shader's inputs are interpolated"),
         Op::Derivative(_) | Op::Image(Image::ClampedLod | Image::UnclampedLod, _) => {
             ("derivatives", QUADS, "derivatives come from neighbouring pixels, which this stage does not have")

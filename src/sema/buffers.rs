@@ -11,8 +11,8 @@ use crate::base::{Code, Diagnostic, Span, limits};
 use crate::builtins::attributes::{Attribute, Sites};
 use crate::ir::{Binding, BufferOrigin};
 use crate::syntax::ast::{self, Ident};
-use crate::target::{LanguageVersion, RegisterClass};
-use crate::types::{Access, Field, LayoutRule, MajornessSource, Resource, ResourceKind, StructId, Ty, TyKind};
+use crate::target::{LanguageVersion, RegisterClass, Target};
+use crate::types::{Access, Dimension, Field, LayoutRule, MajornessSource, Resource, ResourceKind, StructId, Ty, TyKind};
 
 /// A constant buffer that is still gaining members.
 struct OpenBuffer<'a> {
@@ -50,6 +50,7 @@ struct Bindings<'v, 'a> {
 fn binding(register: Option<Register>, attributes: Attributes, origin: BufferOrigin) -> Binding {
     Binding {
         register: register.and_then(|register| register.slot).map(|(_, number)| number),
+        written_class: register.and_then(|register| register.slot).and_then(|(letter, _)| class_of(letter)),
         space: register.and_then(|register| register.space),
         origin,
         block: None,
@@ -72,15 +73,41 @@ fn register_for(registers: &[Register], class: RegisterClass) -> Option<Register
     registers.iter().rfind(|register| register.slot.is_none_or(|(letter, _)| letter == class.letter())).copied()
 }
 
-impl<'a> Checker<'a, '_> {
-    /// The register of a lone resource, whose letter must suit it.
-    fn checked_register(&mut self, registers: &[Register], resource: Resource) -> Option<Register> {
-        let (class, found) = (resource.register_class(), register_for(registers, resource.register_class()));
-        if let (None, Some(wrong)) = (found, registers.first()) {
-            let message = format!("a `{}` needs a `{}` register", resource.name(), class.letter());
-            self.report(Diagnostic::error(Code::InvalidAnnotation, wrong.span, message));
+fn class_of(letter: char) -> Option<RegisterClass> {
+    [RegisterClass::B, RegisterClass::S, RegisterClass::T, RegisterClass::U]
+        .into_iter()
+        .find(|class| class.letter() == letter)
+}
+
+/// Whether DXC lets a resource name a register of this class. It is placed in its own class all the same.
+fn may_name(resource: Resource, class: RegisterClass) -> bool {
+    let is_texture = resource.dimension().is_some_and(|dimension| dimension != Dimension::Buffer);
+    match resource.kind {
+        ResourceKind::AccelerationStructure | ResourceKind::SubpassInput | ResourceKind::SubpassInputMs => true,
+        // Direct3D 9 had textures and samplers in the same registers.
+        _ if resource.is_sampler() || is_texture && !resource.is_writable() => {
+            matches!(class, RegisterClass::S | RegisterClass::T)
         }
-        found
+        _ => class == resource.register_class(),
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// The register of a lone resource. Of several, DXC's DXIL takes the last and its SPIR-V the first.
+    fn checked_register(&mut self, registers: &[Register], resource: Resource) -> Option<Register> {
+        for register in registers {
+            if let Some((letter, _)) = register.slot
+                && !class_of(letter).is_some_and(|class| may_name(resource, class))
+            {
+                let message = format!("a `{}` needs a `{}` register", resource.name(), resource.register_class().letter());
+                self.report(Diagnostic::error(Code::InvalidAnnotation, register.span, message));
+                return None;
+            }
+        }
+        match self.options.target {
+            Target::Dxil => registers.last().copied(),
+            Target::Spirv => registers.first().copied(),
+        }
     }
 
     fn open_buffer(&mut self, name: Ident, kind: ResourceKind, binding: Binding) -> OpenBuffer<'a> {

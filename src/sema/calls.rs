@@ -212,6 +212,9 @@ impl<'a> Checker<'a, '_> {
                 self.body.synchronises = true;
             }
         }
+        if let Some(given) = function.port.attributes.get(Attribute::TypeDefinition) {
+            self.define_numbered_type(given, function.params, &args)?;
+        }
         let params: Params = function.params.iter().map(|param| (param.ty, param.direction)).collect();
         self.body.calls.push((id, site.span));
         self.body.effects += 1;

@@ -9,7 +9,6 @@ use super::overloads::Misfit;
 use super::tree::{Callee, Direction, Expr, ExprKind, Storage};
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span, Warning};
-use crate::builtins::constants::UAV_MEMORY;
 use crate::builtins::signature::{Form, Intrinsic, Passing, Shapes, Slot, Step};
 use crate::ir::Op;
 use crate::target::{LanguageVersion, Majorness};
@@ -152,10 +151,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn intrinsic_call(&mut self, rows: &'static [Intrinsic], site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
-        if rows[0].name == "Barrier" {
-            self.check_barrier_flags(site.args)?;
-        }
         match rows[0].steps {
+            [Step::Barrier] => {
+                self.check_barrier_flags(site.args)?;
+                if let &[memory, semantics] = site.args
+                    && self.program.types.as_resource(memory.ty).is_some_and(Resource::is_writable)
+                {
+                    return self.resource_barrier(&rows[0], memory, semantics, site);
+                }
+            }
             [Step::Print] => return self.print(&rows[0], site),
             [Step::Mode(_)] if !site.args.is_empty() => return self.execution_mode(&rows[0], site),
             &[Step::PointerCast { is_checked }] => return self.pointer_cast(&rows[0], is_checked, site),
@@ -170,15 +174,6 @@ impl<'a> Checker<'a, '_> {
                     if self.program.types.as_resource(then.ty).is_some() =>
                 {
                     self.conditional(test, then, otherwise, site.span)
-                }
-                // `Barrier` also takes a writable resource, and then fences them all.
-                (_, &[memory, semantics])
-                    if rows[0].name == "Barrier"
-                        && self.program.types.as_resource(memory.ty).is_some_and(Resource::is_writable) =>
-                {
-                    let all = self.constant(Scalar::U32, UAV_MEMORY.into(), memory.span);
-                    let barrier = self.intrinsic_call(rows, Site { args: &[all, semantics], ..site })?;
-                    Ok(self.value(ExprKind::Sequence(memory, barrier), Ty::VOID, site.span))
                 }
                 _ => {
                     let rejected = rows
@@ -207,7 +202,7 @@ impl<'a> Checker<'a, '_> {
             }
             _ => {}
         }
-        if matches!(row.steps, [Step::Atomic(_) | Step::Perform(_)]) {
+        if matches!(row.steps, [Step::Atomic(_) | Step::Perform(_) | Step::Barrier]) {
             self.body.synchronises = true;
         }
         let mut args = Exprs::from(site.args);
@@ -220,6 +215,19 @@ impl<'a> Checker<'a, '_> {
             signature.result,
             Site { args: &args, ..site },
         )
+    }
+
+    fn resource_barrier(
+        &mut self,
+        row: &'static Intrinsic,
+        resource: &'a Expr<'a>,
+        semantics: &'a Expr<'a>,
+        site: Site<'_, 'a>,
+    ) -> Checked<&'a Expr<'a>> {
+        self.body.synchronises = true;
+        let args = [resource, self.folded(semantics, "this argument")?];
+        let params = [(resource.ty, Direction::In), (Ty::UINT, Direction::In)];
+        self.call_node(Callee::Intrinsic(row, Majorness::default()), &params, Ty::VOID, Site { args: &args, ..site })
     }
 
     fn folded(&mut self, arg: &'a Expr<'a>, what: &str) -> Checked<&'a Expr<'a>> {
@@ -276,7 +284,11 @@ impl<'a> Checker<'a, '_> {
         }
         let moved =
             self.type_argument(site)?.unwrap_or(if stores { site.args[1].ty.concrete() } else { Ty::UINT }.into());
-        self.require_storable(moved.ty, site.span)?;
+        // Unlike a byte-address buffer, an address may also hold a `vk::SpirvType` that has a size.
+        self.require_complete(moved.ty, site.span)?;
+        if !self.is_storable(moved.ty) {
+            self.require_storable(moved.ty, site.span)?;
+        }
         let alignment = self.folded(
             site.args.get(least).copied().unwrap_or(self.constant(Scalar::U32, 4, site.span)),
             "an alignment",

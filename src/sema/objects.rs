@@ -4,9 +4,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::scopes::{Declared, Entity, GLOBAL_SCOPE, Member};
 use super::templates::Argument;
-use super::tree::Port;
+use super::tree::{CheckedAttribute, Expr, ExprKind, Param, Port};
 use super::{Checked, Checker};
-use crate::base::{Code, Span};
+use crate::base::{Code, Diagnostic, Span};
+use crate::builtins::attributes::Attribute;
 use crate::builtins::constants;
 use crate::target::Target;
 use crate::types::{Field, Object, SpirvOperand, SpirvType, Topology, Ty, TyKind};
@@ -21,12 +22,13 @@ pub enum ObjectTemplate {
     RayQuery,
     Pointer,
     SpirvType { is_opaque: bool },
+    NumberedType,
     IntegralConstant,
     Literal,
 }
 
 /// Each template's name, and the arguments that it takes.
-const TEMPLATES: [(&str, ObjectTemplate, &str); 11] = {
+const TEMPLATES: [(&str, ObjectTemplate, &str); 12] = {
     use ObjectTemplate::*;
     const PATCH: &str = "a type of numbers, and a count from 1 to 32";
     [
@@ -39,6 +41,7 @@ const TEMPLATES: [(&str, ObjectTemplate, &str); 11] = {
         ("vk::BufferPointer", Pointer, "a type, and then at most an alignment that is a power of two"),
         ("vk::SpirvType", SpirvType { is_opaque: false }, "an opcode, a size, an alignment, and then types"),
         ("vk::SpirvOpaqueType", SpirvType { is_opaque: true }, "an opcode, and then types"),
+        ("vk::ext_type", NumberedType, "the number that a `[[vk::ext_type_def]]` gives"),
         ("vk::integral_constant", IntegralConstant, "an integer type and a value"),
         ("vk::Literal", Literal, "a `vk::integral_constant`"),
     ]
@@ -113,6 +116,10 @@ impl<'a> Checker<'a, '_> {
                 let SpirvOperand::Constant(scalar, bits) = self.spirv_operand(constant.ty) else { return None };
                 return Some(self.operand_marker(SpirvOperand::Literal(scalar, bits), span));
             }
+            (ObjectTemplate::NumberedType, &[Value(number)]) => {
+                let numbered = SpirvType { number: Some(word(number)?), ..SpirvType::default() };
+                return Some(self.program.types.declare_spirv_type(numbered));
+            }
             (ObjectTemplate::SpirvType { is_opaque: true }, &[Value(opcode), ref operands @ ..]) => {
                 (opcode, None, operands)
             }
@@ -125,7 +132,42 @@ impl<'a> Checker<'a, '_> {
         let operand = |arg: &Argument| if let Type(ty) = arg { Some(self.spirv_operand(ty.ty)) } else { None };
         let operands = operands.iter().map(operand).collect::<Option<_>>()?;
         let opcode = u16::try_from(opcode).ok()?.into();
-        Some(self.program.types.declare_spirv_type(SpirvType { opcode, extent, operands }))
+        Some(self.program.types.declare_spirv_type(SpirvType { number: None, opcode, extent, operands }))
+    }
+
+    /// A call of a function with `[[vk::ext_type_def(N, opcode)]]` defines `vk::ext_type<N>`. Its arguments are the
+    /// operands of the instruction that declares the type.
+    pub(super) fn define_numbered_type(
+        &mut self,
+        given: &CheckedAttribute,
+        params: &[Param],
+        args: &[&'a Expr<'a>],
+    ) -> Checked<()> {
+        let mut operands = Vec::new();
+        for (param, &arg) in params.iter().zip(args) {
+            if let TyKind::Spirv(index) = self.program.types.kind(param.ty) {
+                if let Some(number) = self.program.types.spirv_type(index).number {
+                    return self.fail(SpirvType::undefined(number, arg.span));
+                }
+                operands.push(SpirvOperand::Type(param.ty));
+                continue;
+            }
+            let converted = self.coerce(arg, param.ty)?;
+            let constant = self.folded_scalar(converted)?;
+            let ExprKind::Constant(bits) = constant.kind else { unreachable!("it was just folded") };
+            let scalar = self.program.types.stored(constant.ty).element();
+            if param.port.attributes.has(Attribute::Literal) {
+                operands.push(SpirvOperand::Literal(scalar, bits));
+            } else {
+                operands.push(SpirvOperand::Constant(scalar, bits));
+            }
+        }
+        let Ok(opcode) = u16::try_from(given.integers[1]) else {
+            return self.error(Code::InvalidAttribute, given.span, "an opcode has 16 bits");
+        };
+        let definition = SpirvType { opcode: opcode.into(), operands, ..SpirvType::default() };
+        self.program.types.define_numbered_spirv_type(given.integers[0], definition);
+        Ok(())
     }
 
     /// An empty struct that stands for a number among a `vk::SpirvType`'s arguments.

@@ -3,7 +3,7 @@
 use rspirv::spirv::{Op, Word};
 
 use super::builder::{Builder, Typed};
-use super::composite;
+use super::{addresses, composite};
 use crate::ir::{Binary, Compare};
 use crate::types::{Scalar, Ty};
 
@@ -20,6 +20,9 @@ pub fn by_class<T: Copy>(element: Scalar, [float, signed, unsigned, boolean]: [T
 pub fn binary(b: &mut Builder, op: Binary, left: Typed, right: Typed) -> Typed {
     use Op::*;
     let (ty, element) = (left.ty, left.ty.element());
+    if element == Scalar::Address {
+        return addresses::binary(b, op, left, right);
+    }
     if op == Binary::Mul && element.is_float() && ty.is_vector() {
         for (vector, other) in [(left, right), (right, left)] {
             if let Some(scalar) = composite::splatted(&b.w, other.id) {
@@ -69,6 +72,8 @@ pub fn convert(b: &mut Builder, value: Typed, to: Scalar) -> Typed {
     let (from, ty) = (value.ty.element(), value.ty.with_element(to));
     let op = match (from, to) {
         _ if from == to => return value,
+        (Scalar::Address, _) => return addresses::to_number(b, value, to),
+        (_, Scalar::Address) => return addresses::from_number(b, value),
         (Scalar::Bool, _) => {
             let (one, zero) = (b.splat(ty, 1), b.splat(ty, 0));
             return b.op(Op::Select, ty, &[value.id, one, zero]);

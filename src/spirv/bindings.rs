@@ -1,13 +1,15 @@
 //! Gives each resource its set and binding, as DXC does. Every declared resource is numbered, used or not.
 //!
 //! `[[vk::binding]]` comes first, then `register` plus its shift. The rest take the lowest free numbers of their set in
-//! the order of their declarations. The counters of `RWStructuredBuffer`s follow in the order of use, and then the heaps.
+//! the order of their declarations, where a `cbuffer` counts as declared after the resources inside it. The counters of
+//! `RWStructuredBuffer`s follow, and then the heaps. Those two have numbers only if the source names them: see
+//! [`Context::reservations`].
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::{Code, Diagnostic, Result, Span, limits};
 use crate::ir::{Binding, BufferOrigin, Context, GlobalId, GlobalKind};
-use crate::target::{Descriptor, RegisterClass, SpirvOptions};
+use crate::target::{Descriptor, RegisterClass, SpirvOptions, Stage};
 use crate::types::{Resource, ResourceKind, Ty, TyKind};
 
 /// Where a resource value comes from.
@@ -89,7 +91,8 @@ pub type Slot = (Source, bool);
 
 struct Request<'m> {
     slot: Slot,
-    class: RegisterClass,
+    /// The class whose shift applies, if any does.
+    class: Option<RegisterClass>,
     binding: &'m Binding,
     span: Span,
     count: u32,
@@ -125,9 +128,38 @@ impl Numbers {
     }
 }
 
-fn shift(options: &SpirvOptions, class: RegisterClass, set: u32) -> u32 {
-    let last = |space| options.shifts.iter().rfind(|shift| shift.class == class && shift.space == space);
+fn shift(options: &SpirvOptions, class: Option<RegisterClass>, set: u32) -> u32 {
+    let last = |space| options.shifts.iter().rfind(|shift| Some(shift.class) == class && shift.space == space);
     last(Some(set)).or(last(None)).map_or(0, |shift| shift.amount)
+}
+
+/// The class whose shift a resource takes: that of the register that it names, or else its own.
+fn shift_class(resource: Resource, binding: &Binding) -> Option<RegisterClass> {
+    match (binding.written_class, resource.kind) {
+        (Some(RegisterClass::S), _) if binding.combined_sampler => Some(RegisterClass::T),
+        (Some(written), _) => Some(written),
+        (None, ResourceKind::AccelerationStructure | ResourceKind::SubpassInput | ResourceKind::SubpassInputMs) => None,
+        (None, _) if resource.has_sampler => None,
+        (None, _) => Some(resource.register_class()),
+    }
+}
+
+/// The declared resources in the order in which DXC numbers them.
+fn in_numbering_order(cx: &Context) -> Vec<(GlobalId, Resource, &Binding)> {
+    let mut resources: Vec<_> = declared(cx).filter(|row| has_descriptor(row.2)).collect();
+    let mut last_in_block = FxHashMap::default();
+    for &(id, _, binding) in &resources {
+        if let Some(block) = binding.block {
+            last_in_block.insert(block, id);
+        }
+    }
+    resources.sort_by_key(|&(id, resource, _)| {
+        match cx.types.as_struct(resource.element).and_then(|block| last_in_block.get(&block)) {
+            Some(&last_inside) => (last_inside, true),
+            None => (id, false),
+        }
+    });
+    resources
 }
 
 impl Request<'_> {
@@ -150,7 +182,7 @@ impl Request<'_> {
     /// What `-fvk-bind-register` asks for. It must place everything.
     fn bound(&self, options: &SpirvOptions) -> Result<Descriptor> {
         let own = (self.class, self.binding.register, self.binding.space.unwrap_or(self.default_set));
-        let listed = options.bound_registers.iter().rfind(|row| (row.class, Some(row.register), row.space) == own);
+        let listed = options.bound_registers.iter().rfind(|row| (Some(row.class), Some(row.register), row.space) == own);
         let (found, lacking) = match self.binding.origin {
             _ if self.slot.1 => (self.explicit(options), "a counter without `[[vk::counter_binding]]`"),
             BufferOrigin::Globals => (options.globals, "`$Globals` without `-fvk-bind-globals`"),
@@ -162,25 +194,29 @@ impl Request<'_> {
 }
 
 /// `used` is in the order of first use.
-pub fn assign(
-    cx: &Context,
+pub fn assign<'m>(
+    cx: &'m Context,
     options: &SpirvOptions,
+    stage: Option<Stage>,
     default_set: u32,
     used: &[Slot],
 ) -> Result<FxHashMap<Slot, Descriptor>> {
     // One struct of resources makes DXC set a number aside for each element of every array.
     let counts_elements =
         options.flatten_resource_arrays || declared(cx).any(|(id, ..)| cx.globals[id].name.contains('.'));
-    let request = |id: GlobalId, resource: Resource, binding, is_counter| {
+    let request = |id: GlobalId, resource: Resource, binding: &'m Binding, is_counter: bool| {
         let source = Source::Declared(id);
-        let is_combined = source.binding(cx).is_some_and(|binding| binding.combined_sampler);
-        let class = if is_combined { RegisterClass::T } else { resource.register_class() };
+        let class = if is_counter { None } else { shift_class(resource, binding) };
         let count = source.length(cx).flatten().filter(|_| counts_elements).unwrap_or(1);
         Request { slot: (source, is_counter), class, binding, span: cx.globals[id].span, count, default_set }
     };
     let mut requests = Vec::new();
     let mut counted_on_use = FxHashMap::default();
-    for (id, resource, binding) in declared(cx).filter(|row| has_descriptor(row.2)) {
+    for (id, resource, binding) in in_numbering_order(cx) {
+        // Only a pixel shader has input attachments, and elsewhere they take no number.
+        if binding.input_attachment.is_some() && stage.is_some_and(|stage| stage != Stage::Pixel) {
+            continue;
+        }
         requests.push(request(id, resource, binding, false));
         if always_counts(resource) {
             requests.push(request(id, resource, binding, true));
@@ -188,7 +224,10 @@ pub fn assign(
             counted_on_use.insert((Source::Declared(id), true), request(id, resource, binding, true));
         }
     }
-    requests.extend(used.iter().filter_map(|slot| counted_on_use.remove(slot)));
+    let reserved_counters = cx.reservations.counters.iter().map(|&id| (Source::Declared(id), true));
+    for slot in reserved_counters.chain(used.iter().copied()) {
+        requests.extend(counted_on_use.remove(&slot));
+    }
 
     let (mut numbers, mut assigned) = (Numbers::default(), FxHashMap::default());
     let mut heaps = [options.resource_heap, options.sampler_heap, options.counter_heap];
@@ -215,7 +254,11 @@ pub fn assign(
     };
     // A buffer that is used only for its counter still has a number.
     let used: Vec<Slot> = used.iter().flat_map(|&slot| [(slot.0, false), slot]).collect();
+    let is_reserved = [cx.reservations.resource_heap, cx.reservations.sampler_heap, false];
     for (index, heap) in heaps.iter_mut().enumerate() {
+        if is_reserved[index] {
+            heap.get_or_insert_with(|| numbers.take_next(Descriptor::default(), 1));
+        }
         for slot in used.iter().filter(|slot| heap_of(slot) == Some(index)) {
             assigned.insert(*slot, *heap.get_or_insert_with(|| numbers.take_next(Descriptor::default(), 1)));
         }

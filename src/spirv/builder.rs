@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::composite::{self, Note};
-use super::inline;
+use super::{addresses, inline};
 use super::writer::{Id, Literal, Words, Writer, ids};
 use crate::base::{IdMap, Span, limits};
 use crate::ir::{Constant, ConstantId, Context};
@@ -107,6 +107,7 @@ impl<'m> Builder<'m> {
     fn declare_type(&mut self, ty: Ty) -> Word {
         let types = &self.cx.types;
         match types.kind(ty) {
+            TyKind::Numeric(Scalar::Address, _) => self.ty(addresses::HALVES),
             TyKind::Numeric(scalar, shape) if shape.count() == 1 => self.scalar_type(scalar),
             TyKind::Numeric(scalar, shape) if is_flat(ty) => {
                 let element = self.scalar_type(scalar);
@@ -189,6 +190,9 @@ impl<'m> Builder<'m> {
     }
 
     pub fn scalar(&mut self, scalar: Scalar, bits: u64) -> Typed {
+        if scalar == Scalar::Address {
+            return Typed { bits: Some(bits), ..addresses::constant(self, bits) };
+        }
         let ty = Some(self.ty(Ty::scalar(scalar)));
         let id = match scalar {
             Scalar::Bool => self.w.global(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[]),

@@ -183,7 +183,7 @@ fn spelling(types: &Types, ty: Ty) -> String {
         Scalar::I16 => "short",
         Scalar::U16 => "ushort",
         Scalar::I64 => "int64",
-        Scalar::U64 => "uint64",
+        Scalar::U64 | Scalar::Address => "uint64",
         other => other.name(),
     };
     match shape {

@@ -8,10 +8,10 @@ use super::globals::Globals;
 use super::modes::Modes;
 use super::resources::Resources;
 use super::varyings::Varyings;
-use super::{control, features, rays, wave};
+use super::{control, debug, features, rays, wave};
 use crate::base::{Arena, Code, Diagnostic, Diagnostics, Result, Warning};
 use crate::ir::{Context, EntryPoint, Function, GlobalId, Inst, Mesh};
-use crate::target::Stage;
+use crate::target::{SpirvDebug, Stage};
 use crate::types::{Access, Ty};
 
 /// The storage classes that an entry point may have only one variable of, and what to do about a second.
@@ -109,6 +109,9 @@ pub fn emit(
 
 /// Every thread makes its point, and then the first runs the patch function.
 fn hull_shader(mut points: Emitter, patch_function: &Function) -> Result<()> {
+    if points.b.options.debug.spirv.contains(SpirvDebug::LINE) {
+        debug::mark_start(&mut points);
+    }
     control::body_without_return(&mut points)?;
     if points.b.w.block().is_none() {
         return Ok(());

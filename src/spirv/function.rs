@@ -12,7 +12,7 @@ use super::place::{self, Place};
 use super::queries::{self, Queries};
 use super::resources::{Handle, Resources};
 use super::writer::Words;
-use super::{arithmetic, debug, features, image, inline, interpolation, math, primitives, raw, rays, vulkan, wave};
+use super::{addresses, arithmetic, debug, features, image, inline, interpolation, math, primitives, raw, rays, vulkan, wave};
 use crate::base::{Diagnostic, IdMap, Result, Span};
 use crate::ir::{
     BlockId, Flags, Function, GlobalKind, Inst, InstId, Local, LocalId, Op, Passed, RaySource, Value, ValueKind,
@@ -147,6 +147,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Binary(op) => arithmetic::binary(b, op, args[0], args[1]),
             Op::Compare(op) => arithmetic::compare(b, op, args[0], args[1].id),
             Op::Math(function) => math::emit(b, function, &args, ty),
+            Op::Select if ty == addresses::ADDRESS => addresses::select(b, args[0].id, args[1].id, args[2].id),
             Op::Select => b.op(Spirv::Select, ty, &ids()),
             Op::Convert => arithmetic::convert(b, args[0], ty.element()),
             Op::Bitcast => arithmetic::bitcast(b, args[0], ty),
@@ -311,7 +312,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 StorageClass::TaskPayloadWorkgroupEXT
             }
             GlobalKind::GroupShared => StorageClass::Workgroup,
-            GlobalKind::Static | GlobalKind::Table(_) => StorageClass::Private,
+            GlobalKind::Static | GlobalKind::Kept | GlobalKind::Table(_) => StorageClass::Private,
             GlobalKind::Passed(Passed::RayPayload) => StorageClass::IncomingRayPayloadKHR,
             GlobalKind::Passed(Passed::CallableData) => StorageClass::IncomingCallableDataKHR,
             GlobalKind::Passed(Passed::HitAttributes) => StorageClass::HitAttributeKHR,

@@ -73,6 +73,11 @@ impl Globals {
         let variable = *self.memory.entry((id, class)).or_insert_with(|| {
             let variable = match long {
                 Some(parts) => table_of_runs(b, parts),
+                None if matches!(global.kind, GlobalKind::Kept) => {
+                    let ty = b.ty(global.ty);
+                    let zero = composite::zero(&mut b.w, ty);
+                    place::variable(b, class, global.ty, Some(zero))
+                }
                 None => {
                     let initial = table.map(|table| b.constant(table).id);
                     place::variable(b, class, global.ty, initial)

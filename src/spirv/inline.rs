@@ -75,6 +75,10 @@ fn enable(b: &mut Builder, known: Option<Operand>) {
 }
 
 pub fn declare_type(b: &mut Builder, ty: &SpirvType) -> Word {
+    if let Some(number) = ty.number {
+        b.w.fail(SpirvType::undefined(number, b.w.span));
+        return b.ty(Ty::UINT);
+    }
     let mut operands = Vec::new();
     for &operand in &ty.operands {
         match operand {

@@ -3,6 +3,7 @@
 //! An HLSL row is a SPIR-V column, as in DXC. [`function`] walks the IR and hands each op to the part that knows it.
 //! Those parts write through [`builder`], which knows the IR's types, to [`writer`], which builds the module with rspirv.
 
+mod addresses;
 mod arithmetic;
 mod bindings;
 mod builder;

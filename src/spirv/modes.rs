@@ -155,15 +155,17 @@ impl Modes {
             self.add(b, OutputPrimitivesEXT, &[mesh.max_primitives.max(1)]);
         }
         let Some(tessellation) = &point.tessellation else { return };
-        self.add(b, [Isolines, Triangles, Quads][tessellation.domain as usize], &[]);
+        if let Some(domain) = tessellation.domain {
+            self.add(b, [Isolines, Triangles, Quads][domain as usize], &[]);
+        }
         let Some(hull) = &tessellation.hull else { return };
-        let spacing = match hull.partitioning {
+        match hull.partitioning {
             // Direct3D's tessellator does not round to powers of two either: that is left to the shader.
-            Partitioning::Integer | Partitioning::Pow2 => SpacingEqual,
-            Partitioning::FractionalOdd => SpacingFractionalOdd,
-            Partitioning::FractionalEven => SpacingFractionalEven,
-        };
-        self.add(b, spacing, &[]);
+            Some(Partitioning::Integer | Partitioning::Pow2) => self.add(b, SpacingEqual, &[]),
+            Some(Partitioning::FractionalOdd) => self.add(b, SpacingFractionalOdd, &[]),
+            Some(Partitioning::FractionalEven) => self.add(b, SpacingFractionalEven, &[]),
+            None => {}
+        }
         match hull.topology {
             Tessellated::Point => self.add(b, PointMode, &[]),
             Tessellated::Line => {}

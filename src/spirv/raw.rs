@@ -1,7 +1,7 @@
 //! Byte-address buffers, and the lengths and counters of buffers.
 //!
-//! A byte-address buffer is an array of `uint`. A 16-bit access and a 64-bit atomic go through a second variable on the
-//! same binding, whose elements have that width, so that neither touches its neighbours.
+//! A byte-address buffer is an array of `uint`. A 64-bit atomic goes through a second variable on the same binding, whose
+//! elements have that width. Lowering has already turned 16-bit accesses into accesses of words.
 
 use rspirv::spirv::Op;
 
@@ -42,24 +42,20 @@ fn units(
     Ok((0..count).map(element).collect())
 }
 
-/// What holds a scalar: which unit, and how many of them.
-fn storage_of(element: Scalar) -> (Scalar, u8) {
-    match element.bits() {
-        16 => (Scalar::U16, 1),
-        bits => (Scalar::U32, (bits / 32) as u8),
-    }
+/// How many words hold one lane of the type.
+fn words_in_lane(ty: Ty) -> u8 {
+    (ty.element().bits() / 32) as u8
 }
 
 pub fn load(b: &mut Builder, resources: &mut Resources, buffer: Handle, offset: Typed, ty: Ty) -> Result<Typed> {
-    let (unit, each) = storage_of(ty.element());
-    let places = units(b, resources, buffer, unit, offset, (each * ty.lanes()).into())?;
+    let places = units(b, resources, buffer, Scalar::U32, offset, (words_in_lane(ty) * ty.lanes()).into())?;
     let words: Words = places.iter().map(|place| place.load(b).id).collect();
     if words.len() <= 4 {
-        let bits = b.vector(unit, &words);
+        let bits = b.vector(Scalar::U32, &words);
         return Ok(bitcast(b, bits, ty));
     }
     let lane = |pair: &[_]| {
-        let bits = b.vector(unit, pair);
+        let bits = b.vector(Scalar::U32, pair);
         bitcast(b, bits, Ty::scalar(ty.element())).id
     };
     let lanes: Words = words.chunks(2).map(lane).collect();
@@ -67,12 +63,12 @@ pub fn load(b: &mut Builder, resources: &mut Resources, buffer: Handle, offset: 
 }
 
 pub fn store(b: &mut Builder, resources: &mut Resources, buffer: Handle, offset: Typed, value: Typed) -> Result<()> {
-    let (unit, each) = storage_of(value.ty.element());
+    let each = words_in_lane(value.ty);
     let count = each * value.ty.lanes();
-    let mut places = units(b, resources, buffer, unit, offset, count.into())?.into_iter();
+    let mut places = units(b, resources, buffer, Scalar::U32, offset, count.into())?.into_iter();
     let pieces = if count <= 4 { [value].into_iter().collect() } else { b.scalars(value) };
     for piece in pieces {
-        let bits = bitcast(b, piece, Ty::vector(unit, each * piece.ty.lanes()));
+        let bits = bitcast(b, piece, Ty::vector(Scalar::U32, each * piece.ty.lanes()));
         b.scalars(bits).into_iter().zip(&mut places).for_each(|(word, place)| place.store(b, word));
     }
     Ok(())

@@ -237,7 +237,8 @@ impl Resources {
     pub fn bind(self, b: &mut Builder) -> Result<()> {
         let used: Vec<(Source, bool)> =
             self.variables.keys().map(|key| (key.source, key.view == View::Counter)).collect();
-        let descriptors = bindings::assign(b.cx, b.spirv(), b.options.default_space.unwrap_or(0), &used)?;
+        let default_set = b.options.default_space.unwrap_or(0);
+        let descriptors = bindings::assign(b.cx, b.spirv(), b.options.profile.stage(), default_set, &used)?;
         super::placements::note_descriptors(b, &descriptors);
         for (&key, variable) in &self.variables {
             if let Some(descriptor) = descriptors.get(&(key.source, key.view == View::Counter)) {

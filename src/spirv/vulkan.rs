@@ -5,10 +5,11 @@ use rspirv::spirv::{Capability, MemoryAccess, NonsemanticDebugprintfOp, Op, Scop
 use super::builder::{Builder, Typed};
 use super::function::Emitter;
 use super::writer::{Id, Literal, Operand};
-use super::{inline, place};
+use super::{addresses, inline, place};
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{Atomic, Vulkan};
-use crate::types::Ty;
+use crate::target::Majorness;
+use crate::types::{LayoutRule, Ty};
 
 pub fn emit(e: &mut Emitter, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Option<Typed>> {
     let b = &mut *e.b;
@@ -44,19 +45,21 @@ pub fn atomic(b: &mut Builder, op: Atomic, address: Typed, operands: &[Typed]) -
 
 fn pointer(b: &mut Builder, address: Typed, ty: Ty) -> Word {
     b.w.need(Capability::PhysicalStorageBufferAddresses);
-    if ty.element().bits() == 16 {
+    if ty.is_numeric() && ty.element().bits() == 16 {
         b.w.need(Capability::StorageBuffer16BitAccess);
     }
     let pointee = b.ty(ty);
     let pointer = b.w.pointer(StorageClass::PhysicalStorageBuffer, pointee);
-    b.w.emit(Op::ConvertUToPtr, pointer, vec![Id(address.id)])
+    let op = if address.ty == addresses::ADDRESS { Op::Bitcast } else { Op::ConvertUToPtr };
+    b.w.emit(op, pointer, vec![Id(address.id)])
 }
 
 /// A pointer to a `ty` at `address`, and the two operands that state its alignment.
 fn access(b: &mut Builder, address: Typed, alignment: Typed, ty: Ty) -> [Operand; 3] {
     // It must be a power of two, and Vulkan has no scalar that is not aligned to its size.
     let promised = alignment.bits.unwrap_or(0) as u32;
-    let bytes = (promised & promised.wrapping_neg()).max(ty.element().bytes());
+    let natural = b.cx.types.layout(ty, Majorness::default(), LayoutRule::Packed).align;
+    let bytes = (promised & promised.wrapping_neg()).max(natural);
     [Id(pointer(b, address, ty)), Literal(MemoryAccess::ALIGNED.bits()), Literal(bytes)]
 }
 

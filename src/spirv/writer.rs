@@ -146,9 +146,14 @@ impl Writer {
     pub fn hold_to(&mut self, limit: Limit, count: usize) -> bool {
         let allowed = limit.allows(count as u64);
         if !allowed && self.exceeded.is_none() {
-            self.exceeded = Some(limit.exceeded(self.span).into());
+            self.fail(limit.exceeded(self.span));
         }
         allowed
+    }
+
+    /// Makes the next `check_limits` fail, for a caller that cannot return an error.
+    pub fn fail(&mut self, error: Diagnostic) {
+        self.exceeded.get_or_insert(error.into());
     }
 
     /// Whether so many more ids are within the limit.

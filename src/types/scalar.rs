@@ -28,6 +28,8 @@ pub enum Scalar {
     Half,
     F32,
     F64,
+    /// What the IR holds a `vk::BufferPointer` in: a `U64` for which SPIR-V needs no 64-bit integers.
+    Address,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +41,7 @@ enum Class {
 }
 
 /// The scalar, its name, its class, the bits of its constants, and what the IR calls it.
-const ROWS: [(Scalar, &str, Class, u32, Scalar); 18] = {
+const ROWS: [(Scalar, &str, Class, u32, Scalar); 19] = {
     use Class::{Float, Signed, Unsigned};
     use Scalar::*;
     [
@@ -61,6 +63,7 @@ const ROWS: [(Scalar, &str, Class, u32, Scalar); 18] = {
         (Half, "half", Float, 32, F32),
         (F32, "float", Float, 32, F32),
         (F64, "double", Float, 64, F64),
+        (Address, "uint64_t", Unsigned, 64, Address),
     ]
 };
 

@@ -199,6 +199,8 @@ pub struct Types {
     contents: IdMap<StructType, Contents>,
     enums: Arena<EnumType>,
     spirv_types: IndexSet<SpirvType, FxBuildHasher>,
+    /// What `[[vk::ext_type_def]]` has said of each `vk::ext_type<N>`.
+    numbered_spirv_types: rustc_hash::FxHashMap<u32, SpirvType>,
     pub(super) layouts: LayoutCache,
     /// Such as `Outer::`, by the span of a struct or of a uniform global that is not declared at the top level.
     pub qualifiers: rustc_hash::FxHashMap<crate::base::Span, String>,
@@ -241,8 +243,15 @@ impl Types {
         self.intern(TyKind::Spirv(index as u32))
     }
 
+    /// As in DXC, the first definition of a number holds.
+    pub fn define_numbered_spirv_type(&mut self, number: u32, definition: SpirvType) {
+        self.numbered_spirv_types.entry(number).or_insert(definition);
+    }
+
+    /// It has a `number` only if it is a `vk::ext_type` that has no definition.
     pub fn spirv_type(&self, index: u32) -> &SpirvType {
-        &self.spirv_types[index as usize]
+        let declared = &self.spirv_types[index as usize];
+        declared.number.and_then(|number| self.numbered_spirv_types.get(&number)).unwrap_or(declared)
     }
 
     /// A struct that has no fields until `define_struct`.
@@ -426,7 +435,7 @@ impl Types {
                 self.resource(Resource { element, ..resource })
             }
             TyKind::Object(Object::Stream(..) | Object::RayQuery(_)) => Ty::UINT,
-            TyKind::Object(Object::Pointer(..)) => Ty::scalar(Scalar::U64),
+            TyKind::Object(Object::Pointer(..)) => Ty::scalar(Scalar::Address),
             TyKind::Object(Object::Patch { point, count, .. }) => {
                 let point = self.stored(point);
                 self.array(point, Some(count))

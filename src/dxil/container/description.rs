@@ -18,7 +18,7 @@ pub fn describe(program: &Program, module: &Module, root: Option<&RootSignature>
         parts.push((*b"RDAT", runtime_data::part(program, module)));
         return parts;
     };
-    let domain = entry.point.tessellation.as_ref().map(|tessellation| tessellation.domain);
+    let domain = entry.point.tessellation.as_ref().and_then(|tessellation| tessellation.domain);
     let signature = |side, is_read| signature::part(&entry.signatures[side], is_read, domain, program.validator);
     parts.extend([(*b"ISG1", signature(Side::Input, true)), (*b"OSG1", signature(Side::Output, false))]);
     if !entry.signatures[Side::Patch].elements.is_empty() {

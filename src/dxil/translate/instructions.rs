@@ -11,7 +11,7 @@ use crate::dxil::builder::Lanes;
 use crate::dxil::llvm::types::{I32, VOID};
 use crate::dxil::llvm::{AddressSpace, Predicate};
 use crate::dxil::mirror::Form;
-use crate::dxil::{fold, ops};
+use crate::dxil::{barriers, fold, ops};
 use crate::ir::{self, Direct3d, Emit, Flags, Inst, Op};
 use crate::target::Majorness;
 use crate::types::Ty;
@@ -139,7 +139,11 @@ impl<'a> Walk<'a, '_> {
                 waves::wave(b, op, operands)
             }
             Op::Barrier(barrier) => {
-                waves::barrier(b, barrier);
+                barriers::by_mode(b, barrier);
+                Lanes::new()
+            }
+            Op::Direct3d(Direct3d::Barrier) => {
+                barriers::by_flags(b, lane(0, 0), lane(1, 0));
                 Lanes::new()
             }
             Op::Discard => {

@@ -24,7 +24,6 @@ use smallvec::SmallVec;
 
 pub use linkage::signature;
 pub use scalars::{in_memory, register_type};
-pub use waves::DEVICE_BARRIER;
 
 use self::control::{Flow, Join};
 use self::exposed::Exposed;

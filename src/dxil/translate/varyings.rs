@@ -137,13 +137,17 @@ impl<'a> Slot<'a> {
     pub fn interpolate(&self, b: &mut Builder, point: Interpolant, operand: &[Value]) -> Lanes {
         let (scalar, mut more) = (self.scalar(), operand.iter().map(|&lane| b.defined(lane)).collect::<Lanes>());
         let flat = self.varying.interpolation.map_or(!scalar.is_float(), |written| written == Interpolation::Flat);
-        let vertex = more.first().and_then(|&vertex| b.module.bits(vertex)).filter(|&vertex| vertex < 3);
+        let vertex = more.first().and_then(|&vertex| b.module.bits(vertex));
+        if point == Interpolant::Vertex && vertex.is_none() {
+            return self.at_variable_vertex(b, more[0]);
+        }
+        let vertex = vertex.filter(|&vertex| vertex < 3);
         let (op, fault) = match point {
             Interpolant::Vertex if !flat => {
                 (Op::AttributeAtVertex, Some("must be `nointerpolation` to be read at a vertex"))
             }
             Interpolant::Vertex => {
-                (Op::AttributeAtVertex, vertex.is_none().then_some("can be read only at a constant vertex: 0, 1 or 2"))
+                (Op::AttributeAtVertex, vertex.is_none().then_some("can be read only at vertex 0, 1 or 2"))
             }
             _ if flat || self.varying.system == Some(SystemValue::Position) => {
                 (Op::EvalCentroid, Some("cannot be evaluated"))
@@ -167,6 +171,21 @@ impl<'a> Slot<'a> {
         };
         let lanes = self.cells().iter().map(read).collect();
         scalars::follow(b, self.types, self.ty, lanes, self.rest)
+    }
+
+    /// The op takes only a constant vertex, so this reads all three and picks one.
+    fn at_variable_vertex(&self, b: &mut Builder, vertex: Value) -> Lanes {
+        let first = b.module.int(0);
+        let mut picked = self.interpolate(b, Interpolant::Vertex, &[first]);
+        for candidate in [1, 2] {
+            let index = b.module.int(candidate);
+            let lanes = self.interpolate(b, Interpolant::Vertex, &[index]);
+            let is_picked = b.compare_with(Predicate::Eq, vertex, candidate.into());
+            for (so_far, lane) in picked.iter_mut().zip(lanes) {
+                *so_far = b.select(is_picked, lane, *so_far);
+            }
+        }
+        picked
     }
 
     pub fn store(&self, b: &mut Builder, values: &[Value]) {

@@ -1,16 +1,14 @@
-//! Operations among the lanes of a wave or a quad, and barriers.
+//! Operations among the lanes of a wave or a quad, and helper lanes.
 
 use smallvec::smallvec;
 
 use super::{Operand, scalars};
-use crate::base::Code;
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::kind::{self, Kinds};
 use crate::dxil::llvm::types::{I1, I32, VOID};
 use crate::dxil::llvm::{Binary, Type, Value};
 use crate::dxil::llvm::{Kind, Predicate};
 use crate::dxil::ops::Op;
-use crate::ir::{Barrier, Reduction, Wave};
+use crate::ir::{Reduction, Wave};
 use crate::target::Stage;
 use crate::types::Scalar;
 
@@ -83,19 +81,6 @@ fn quad_vote(b: &mut Builder, all: bool, vote: Value) -> Value {
             b.binary(if all { Binary::And } else { Binary::Or }, so_far, other)
         },
     )
-}
-
-/// The mode of the one barrier that needs no group.
-pub const DEVICE_BARRIER: u32 = 2;
-
-pub fn barrier(b: &mut Builder, barrier: Barrier) {
-    let modes = [(Barrier::SYNC, 1), (Barrier::DEVICE_MEMORY, DEVICE_BARRIER), (Barrier::GROUP_MEMORY, 8)];
-    let mode = b.module.int(modes.iter().filter(|row| barrier.contains(row.0)).map(|row| row.1).sum());
-    let call = b.call(Op::Barrier, VOID, VOID, &[mode]);
-    if barrier != Barrier::DEVICE_MEMORY && !(Kinds::GROUPS | Kinds::LIBRARY).has(b.stage) {
-        let message = format!("this barrier needs a thread group, which {} does not have", kind::described(b.stage));
-        b.refuse(call, Code::DxilUnavailable, message);
-    }
 }
 
 /// Stores to the flag die with it when nothing asks for it.

@@ -19,6 +19,10 @@ fn is_index(ty: Ty) -> bool {
     ty == Ty::INT || ty == Ty::UINT
 }
 
+fn is_address(ty: Ty) -> bool {
+    ty == Ty::scalar(Scalar::U64) || ty == Ty::scalar(Scalar::Address)
+}
+
 fn is_raw(ty: Ty) -> bool {
     is_lanes(ty) && ty.element() != Scalar::Bool && !ty.element().is_min_precision()
 }
@@ -67,7 +71,7 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
         (Op::RawStore, &[_, offset, ty], []) => is_bytes && is_index(offset) && is_raw(ty) && is_writable(),
         (Op::RawAtomic(op), &[_, offset, ref rest @ ..], &[ty]) => is_bytes && is_index(offset) && atomic(op, rest, ty),
         (Op::AddressAtomic(op), &[address, ref rest @ ..], &[ty]) => {
-            address == Ty::scalar(Scalar::U64) && atomic(op, rest, ty)
+            is_address(address) && atomic(op, rest, ty)
         }
         (Op::BufferLength, [_], [Ty::UINT]) => is_bytes || is_structured,
         (Op::IncrementCounter | Op::DecrementCounter, [_], [Ty::UINT]) => is_structured && is_writable(),
@@ -85,6 +89,7 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
             value == ty && is_lanes(ty) && rest.len() == usize::from(at != Interpolant::Centroid)
         }
         (Op::Direct3d(Direct3d::RenderTargetSamples), [], [Ty::UINT]) => true,
+        (Op::Direct3d(Direct3d::Barrier), &[memory, Ty::UINT], []) => memory == Ty::UINT || resource.is_some(),
         (Op::Direct3d(Direct3d::RenderTargetSamplePosition), [Ty::INT], &[ty]) => ty == Ty::vector(Scalar::F32, 2),
         (Op::Direct3d(Direct3d::Dot2Add), &[a, b, Ty::FLOAT], [Ty::FLOAT]) => [a, b] == [Ty::vector(Scalar::F16, 2); 2],
         (Op::Direct3d(Direct3d::Dot4Add), &[Ty::UINT, Ty::UINT, sum], &[ty]) => ty == sum,
@@ -93,7 +98,7 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
         (Op::Direct3d(Direct3d::LoadStatus), &[_, at], [Ty::UINT]) => (is_bytes || is_structured) && is_index(at),
         (Op::Vulkan(Vulkan::AddressLoad), &[address, Ty::UINT], &[ty])
         | (Op::Vulkan(Vulkan::AddressStore), &[address, Ty::UINT, ty], []) => {
-            address == Ty::scalar(Scalar::U64) && is_raw(ty)
+            is_address(address) && (is_raw(ty) || matches!(cx.types.kind(ty), TyKind::Spirv(_)))
         }
         (Op::Vulkan(Vulkan::Clock), [Ty::UINT], &[ty]) => ty == Ty::scalar(Scalar::U64),
         (Op::Vulkan(Vulkan::ExecutionMode | Vulkan::ExecutionModeId), [Ty::UINT, ..], []) => true,

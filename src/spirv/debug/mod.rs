@@ -61,6 +61,16 @@ pub fn mark(e: &mut Emitter, inst: &Inst) {
     e.b.w.perform(Spirv::NoLine, operands);
 }
 
+/// Tells [`annotate`] that a function starts, in case it has no instruction to mark.
+pub fn mark_start(e: &mut Emitter) {
+    let function = e.function.span;
+    let operands = [function.start, function.end, function.start, function.end, 0].map(Literal);
+    if e.b.cx.debug.is_some() {
+        e.b.w.need_extension("SPV_KHR_non_semantic_info");
+    }
+    e.b.w.perform(Spirv::NoLine, operands.to_vec());
+}
+
 impl Mark<'_> {
     fn read(operands: &[Word]) -> Mark<'_> {
         let (&[first, last, start, end, site], rest) = operands.split_first_chunk().expect("`mark` wrote it");
