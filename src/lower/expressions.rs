@@ -6,6 +6,7 @@ use super::places::Place;
 use crate::base::{Span, limits};
 use crate::ir::{Args, Binary, Builder, Flags, Hint, Op, Value, eval};
 use crate::sema::tree::{Expr, ExprKind};
+use crate::target::LanguageVersion;
 use crate::types::{Object, Resource, Scalar, Ty};
 
 /// Applies `each` to the arguments, or row by row if the result is a matrix.
@@ -72,7 +73,8 @@ impl<'a> Body<'_, '_, 'a> {
                 if ty == Ty::VOID || !is_free && !self.can_take_apart(ty, span) {
                     self.b.cx.constants.undefined(ty)
                 } else {
-                    let made = cast(self.at(span), value, ty);
+                    let by_units = self.linker.options.version < LanguageVersion::V202x;
+                    let made = if by_units { cast::cast_by_units } else { cast }(self.at(span), value, ty);
                     self.keep_precise_members(made);
                     made
                 }

@@ -30,7 +30,8 @@ pub struct Linker<'p, 'a> {
     globals: IdMap<tree::Global<'static>, Option<Value>>,
     /// What each local stands for in its function: a reference, or the value of one that is never written.
     pub locals: IdMap<tree::Local, Option<Value>>,
-    initializers: BTreeMap<GlobalId, ir::FunctionId>,
+    /// Each static and its initializer, by where it is defined.
+    initializers: BTreeMap<GlobalId, (ir::GlobalId, ir::FunctionId)>,
     /// The statics that start as zero.
     pub zeroed: Vec<Value>,
     /// Where statics are kept, the `bool` that says that they have their first values.
@@ -156,7 +157,8 @@ impl<'p, 'a> Linker<'p, 'a> {
         if matches!(global.storage, Storage::Static { init, .. } if init.is_some() || cx.types.contents(global.ty).has_objects)
         {
             let initializer = self.schedule(Routine::Initializer(id));
-            self.initializers.insert(id, initializer);
+            let position = self.program.definitions.get(&id).copied().unwrap_or(id);
+            self.initializers.insert(position, (lowered, initializer));
         }
         *self.globals[id].insert(reference)
     }
@@ -198,7 +200,7 @@ impl<'p, 'a> Linker<'p, 'a> {
 
     /// Each static that has an initializer, with the function that runs it.
     pub fn initialized(&self) -> impl Iterator<Item = (ir::GlobalId, ir::FunctionId)> {
-        self.initializers.iter().filter_map(|(&id, &initializer)| Some((self.globals[id]?.as_global()?, initializer)))
+        self.initializers.values().copied()
     }
 
     /// Every function that was reached, starting with the roots.

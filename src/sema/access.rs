@@ -65,7 +65,12 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn struct_member(&mut self, object: Ty, name: &Path<'a>) -> Checked<Entity<'a>> {
         let ident = name.ident;
         let own_scope = self.record_scope(object, name.span())?;
-        let scope = self.in_scope(own_scope, |this| this.qualifier(name))?.unwrap_or(own_scope);
+        // As in C++, the base in `object.Base::member` is sought in the object's struct, and then where the access stands.
+        let scope = match self.trial(|this| this.in_scope(own_scope, |this| this.qualifier(name))) {
+            Ok(scope) => scope,
+            Err(_) => self.qualifier(name)?,
+        };
+        let scope = scope.unwrap_or(own_scope);
         let is_own = self.scopes[scope].record.is_some_and(|owner| self.is_or_derives_from(object, owner));
         match self.scopes.member(scope, ident.name, Wanted::Anything).filter(|_| is_own) {
             Some(Declared { entity, .. }) => Ok(entity),
@@ -117,6 +122,9 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn field(&mut self, object: &'a Expr<'a>, member: &Member, span: Span) -> Checked<&'a Expr<'a>> {
         let (object, ty) = (self.as_base(object, member.owner), known(member.ty)?);
         let (field, assignable) = (ExprKind::Field(object, member.field), object.assignable && !member.is_const);
+        if let Some(inner) = member.inner {
+            return self.field(self.place(field, ty, span, assignable), inner, span);
+        }
         let Some((offset, width)) = member.bits else { return Ok(self.place(field, ty, span, assignable)) };
         let unit = self.place(field, self.program.types.part(member.owner, member.field), span, assignable);
         Ok(self.place(ExprKind::BitField { unit, offset, width }, ty, span, assignable))
@@ -174,7 +182,17 @@ impl<'a> Checker<'a, '_> {
             return self.plane_subscript(object?, name, plane?, index?, span);
         }
         let (whole, index) = (self.expression(whole), self.expression(index));
-        self.element(whole?, index?, span)
+        let whole = self.as_characters(whole?);
+        self.element(whole, index?, span)
+    }
+
+    /// A string as an array of its bytes and a final zero. HLSL has no `char`, so they are `int`. Anything else stays.
+    pub(super) fn as_characters(&mut self, expr: &'a Expr<'a>) -> &'a Expr<'a> {
+        let (ExprKind::Text(text), Ty::STRING) = (expr.kind, expr.ty) else { return expr };
+        let character = |byte: u8| self.constant(Scalar::I32, Scalar::I32.encode_int(byte.cast_signed().into()), expr.span);
+        let characters: Vec<_> = text.bytes().chain([0]).map(character).collect();
+        let ty = self.program.types.array(Ty::INT, Some(characters.len() as u32));
+        self.value(ExprKind::Construct(self.bump.alloc_slice_copy(&characters)), ty, expr.span)
     }
 
     fn heap_entry(&mut self, index: &ast::Expr<'a>, span: Span) -> Checked<&'a Expr<'a>> {

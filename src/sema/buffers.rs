@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::annotations::{Annotations, Register, is_constant_register};
-use super::scopes::Entity;
+use super::scopes::{Entity, GLOBAL_SCOPE, Wanted};
 use super::tree::{Attributes, Expr, ExprKind, Global, Storage};
 use super::variables::Variable;
 use super::{Checked, Checker};
-use crate::base::{Code, Diagnostic, Span, limits};
+use crate::base::{Code, Diagnostic, Span, Symbol, limits};
 use crate::builtins::attributes::{Attribute, Sites};
 use crate::ir::{Binding, BufferOrigin};
 use crate::syntax::ast::{self, Ident};
@@ -26,11 +26,18 @@ pub struct Buffers<'a> {
     /// The `cbuffer` blocks round the current declaration.
     blocks: Vec<OpenBuffer<'a>>,
     globals: Option<OpenBuffer<'a>>,
+    /// The members of the blocks in namespaces. DXC declares a block at the top level wherever it stands.
+    members_in_namespaces: FxHashMap<Symbol, &'a Expr<'a>>,
     /// For each type of buffer of matrices, what decided its majorness where it was last written.
     pub element_majorness: FxHashMap<Ty, MajornessSource>,
 }
 
-impl Buffers<'_> {
+impl<'a> Buffers<'a> {
+    /// What a name that is not in sight stands for, if a `cbuffer` in some namespace declares it.
+    pub fn member_in_namespace(&self, name: Symbol, wanted: Wanted) -> Option<Entity<'a>> {
+        self.members_in_namespaces.get(&name).filter(|_| wanted == Wanted::Anything).map(|&value| Entity::Alias(value))
+    }
+
     /// Whether a number that is declared here goes to `$Globals`.
     pub fn is_at_top_level(&self) -> bool {
         self.blocks.is_empty()
@@ -248,6 +255,9 @@ impl<'a> Checker<'a, '_> {
                 .fail(Diagnostic::unsupported(given.span, "a decoration on a uniform that is not one resource"));
         }
         self.note_requirements(attributes);
+        if !self.buffers.is_at_top_level() && self.scopes.position.scope != GLOBAL_SCOPE {
+            self.buffers.members_in_namespaces.entry(variable.name.name).or_insert(value);
+        }
         self.declare(variable.name, Entity::Alias(value));
         Ok(())
     }

@@ -2,46 +2,75 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::objects::ObjectTemplate;
 use super::templates::Argument;
 use super::type_syntax::Qualified;
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span};
 use crate::syntax::ast::TemplateArg;
 use crate::target::{Majorness, Target};
-use crate::types::{MajornessSource, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{Dimension, MajornessSource, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Generic {
     Vector,
     Matrix,
     Resource(Resource),
-    Object(super::objects::ObjectTemplate),
+    Object(ObjectTemplate),
 }
 
 const FLOAT4: Ty = Ty::vector(Scalar::F32, 4);
 
 impl Generic {
-    /// The arguments that make `ty` from this template, if any do.
-    pub fn arguments_of(self, types: &Types, ty: Ty) -> Option<SmallVec<[Argument; 3]>> {
-        let (of, count) = (|ty: Ty| Argument::Type(ty.into()), |count: u8| Argument::Value(count.into()));
-        match (self, types.kind(ty)) {
-            (Generic::Object(template), TyKind::Object(object)) => template.arguments_of(object),
-            (Generic::Vector, TyKind::Numeric(scalar, Shape::Vector(length))) => {
-                Some(smallvec![of(Ty::scalar(scalar)), count(length)])
+    /// The template that `ty` is an instance of, with all its arguments.
+    pub fn of(types: &Types, ty: Ty) -> Option<(Generic, SmallVec<[Argument; 3]>)> {
+        let of = |ty: Ty| Argument::Type(ty.into());
+        let count = |count: u8| Argument::Value(count.into());
+        match types.kind(ty) {
+            TyKind::Object(object) => {
+                let (template, args) = ObjectTemplate::of(object);
+                Some((Generic::Object(template), args))
             }
-            (Generic::Matrix, TyKind::Numeric(scalar, Shape::Matrix(rows, columns))) => {
-                Some(smallvec![of(Ty::scalar(scalar)), count(rows), count(columns)])
+            TyKind::Numeric(scalar, Shape::Vector(length)) => {
+                Some((Generic::Vector, smallvec![of(Ty::scalar(scalar)), count(length)]))
             }
-            (Generic::Resource(wanted), TyKind::Resource(given))
-                if (wanted.kind, wanted.access, wanted.has_sampler)
-                    == (given.kind, given.access, given.has_sampler) =>
-            {
-                Some(smallvec![
-                    Argument::Type(Qualified { norm: given.norm, ..given.element.into() }),
-                    count(given.samples)
-                ])
+            TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => {
+                Some((Generic::Matrix, smallvec![of(Ty::scalar(scalar)), count(rows), count(columns)]))
+            }
+            TyKind::Resource(resource) if resource.element != Ty::VOID => {
+                let mut args = smallvec![Argument::Type(Qualified { norm: resource.norm, ..resource.element.into() })];
+                if resource.dimension().is_some_and(Dimension::is_multisampled) {
+                    args.push(count(resource.samples));
+                }
+                Some((Generic::Resource(Resource::named(&resource.name())?), args))
             }
             _ => None,
+        }
+    }
+
+    /// What stands for each argument that is left out.
+    pub fn defaults(self) -> Vec<Argument> {
+        let of = |ty: Ty| Argument::Type(ty.into());
+        match self {
+            Generic::Vector => vec![of(Ty::FLOAT), Argument::Value(4)],
+            Generic::Matrix => vec![of(Ty::FLOAT), Argument::Value(4), Argument::Value(4)],
+            Generic::Resource(resource) => match resource.dimension() {
+                Some(dimension) if dimension.is_multisampled() => vec![of(FLOAT4), Argument::Value(0)],
+                Some(_) => vec![of(FLOAT4)],
+                None => Vec::new(),
+            },
+            Generic::Object(ObjectTemplate::RayQuery) => vec![Argument::Value(0); 2],
+            Generic::Object(ObjectTemplate::Pointer) => vec![of(Ty::VOID), Argument::Value(0)],
+            Generic::Object(_) => Vec::new(),
+        }
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            Generic::Vector => "vector".into(),
+            Generic::Matrix => "matrix".into(),
+            Generic::Resource(resource) => resource.name(),
+            Generic::Object(template) => template.name().into(),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{Checked, Checker, known};
 use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::attributes::Attribute;
 use crate::syntax::ast::{self, Ident, Segment};
-use crate::types::Ty;
+use crate::types::{Ty, TyKind};
 
 /// What a call asks of each argument.
 pub type Params = SmallVec<[(Ty, Direction); 8]>;
@@ -189,7 +189,7 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         };
-        object.inspect(|object| self.note_write(object));
+        let object = object.map(|object| self.receiver(object, function.is_const));
         let defaults = function.params[site.args.len()..].iter().filter_map(|param| param.default);
         let mut args: SmallVec<[&Expr; 8]> = site.args.iter().copied().chain(defaults).collect();
         for (arg, param) in args.iter_mut().zip(function.params) {
@@ -226,6 +226,25 @@ impl<'a> Checker<'a, '_> {
             Site { object, args: &args, ..site },
         )?;
         Ok(site.object.filter(|_| object.is_none()).map_or(call, |unused| self.after_object(unused, call)))
+    }
+
+    /// The object of a method call. DXC lets any method change a `const` variable, where C++ would refuse the call.
+    fn receiver(&mut self, object: &'a Expr<'a>, is_const_method: bool) -> &'a Expr<'a> {
+        let is_variable_or_part = |part: &Expr| match part.kind {
+            ExprKind::Field(..) | ExprKind::Local(_) | ExprKind::This => true,
+            ExprKind::Index(whole, _) => matches!(self.program.types.kind(whole.ty), TyKind::Array(..)),
+            ExprKind::Global(id) => matches!(self.program.globals[id].storage, Storage::Static { .. }),
+            _ => false,
+        };
+        let mut object = object;
+        if !object.assignable && object.outwards().all(is_variable_or_part) {
+            object = self.bump.alloc(Expr { assignable: true, ..*object });
+        }
+        if !is_const_method && let Some(&Expr { kind: ExprKind::Local(id), .. }) = object.outwards().last() {
+            self.body.constants.remove(&id);
+        }
+        self.note_write(object);
+        object
     }
 
     fn is_groupshared(&self, place: &'a Expr<'a>) -> bool {

@@ -125,7 +125,7 @@ impl<'a> Checker<'a, '_> {
         attributes: &[ast::Attribute<'a>],
     ) -> Checked<()> {
         self.check_specifiers(written, Declaration::Typedef);
-        let base = self.resolve_type(written);
+        let base = self.resolve_type_lazily(written);
         base.inspect(|base| self.type_attributes(base.ty, attributes, Sites::OTHER)).ok();
         for declarator in declarators {
             let name = self.plain_name(declarator.name.ok_or(Reported)?)?;

@@ -20,7 +20,7 @@ impl Meaning<'_> {
     pub fn is_type(self) -> bool {
         matches!(
             self,
-            Meaning::Declared(Entity::Type(_) | Entity::Template(_))
+            Meaning::Declared(Entity::Type(_) | Entity::Template(_) | Entity::BuiltinTemplate(_))
                 | Meaning::Builtin(Builtin::Type(_) | Builtin::Generic(_) | Builtin::Struct(_) | Builtin::Decltype)
         )
     }
@@ -139,7 +139,8 @@ impl<'a> Checker<'a, '_> {
             Meaning::Declared(Entity::Member(member)) => {
                 if self.body.this.is_none_or(|(this, _)| !self.is_or_derives_from(this, member.owner)) {
                     if self.body.is_unevaluated {
-                        return Ok(self.value(ExprKind::This, known(member.ty)?, span));
+                        let object = self.value(ExprKind::This, member.owner, span);
+                        return self.field(object, member, span);
                     }
                     let message = format!("the member `{}` needs an object", &self.symbols[ident.name]);
                     return self.error(Code::NeedsObject, span, message);
@@ -219,7 +220,7 @@ impl<'a> Checker<'a, '_> {
                     .note("only numbers, and structs and arrays of them, have one"),
             );
         }
-        let size = self.program.types.layout(ty, Majorness::default(), LayoutRule::Packed).size;
+        let size = self.program.types.layout(ty, Majorness::default(), LayoutRule::SizeOf).size;
         Ok(self.constant(Scalar::U32, size.into(), span))
     }
 }

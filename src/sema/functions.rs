@@ -56,8 +56,6 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn attach_body(&mut self, id: FunctionId, source: Source<'a>) -> Checked<()> {
         if source.written.body.is_none() {
-            let scope = &self.scopes[source.scope];
-            self.templates.owners.extend(scope.record.filter(|_| scope.is_instance).map(|owner| (id, owner)));
             return Ok(());
         }
         let (function, name) = (&mut self.program.functions[id], source.written.name.ident);
@@ -187,7 +185,7 @@ impl<'a> Checker<'a, '_> {
         self.count_comparisons(overloads.len(), name.span).map(|()| overloads)
     }
 
-    fn join_or_add(&mut self, function: Function<'a>, must_exist: bool) -> Checked<FunctionId> {
+    pub(super) fn join_or_add(&mut self, function: Function<'a>, must_exist: bool) -> Checked<FunctionId> {
         let earlier =
             self.own_overloads(function.name, function.params)?.into_iter().find_map(|overload| match overload {
                 Overload::Function(id) if has_same_params(&self.program.functions[id], &function) => Some(id),

@@ -4,12 +4,13 @@ use super::builtin_types::Generic;
 use super::calls::{Params, Site};
 use super::conversion::{Cost, common_scalar, common_shape};
 use super::initializers::Exprs;
+use super::literals::LiteralRange;
 use super::objects::ObjectTemplate;
 use super::overloads::Misfit;
 use super::tree::{Callee, Direction, Expr, ExprKind, Storage};
 use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span, Warning};
-use crate::builtins::signature::{Form, Intrinsic, Passing, Shapes, Slot, Step};
+use crate::builtins::signature::{Elements, Form, Intrinsic, Passing, Shapes, Slot, Step};
 use crate::ir::Op;
 use crate::target::{LanguageVersion, Majorness};
 use crate::types::{Object, Resource, Scalar, Shape, Ty};
@@ -71,7 +72,7 @@ fn settle_shape(row: &Intrinsic, given: &[(Slot, Ty)]) -> Result<Shape, Misfit> 
 }
 
 /// `T`, and whether only literals gave it.
-fn settle_element(row: &Intrinsic, given: &[(Slot, Ty)]) -> Result<(Scalar, bool), Misfit> {
+fn settle_element(row: &Intrinsic, given: &[(Slot, Ty)], args: &[&Expr]) -> Result<(Scalar, bool), Misfit> {
     let deciding = if row.params.first().is_some_and(|slot| slot.passing == Passing::Place) {
         Passing::Place
     } else {
@@ -81,7 +82,22 @@ fn settle_element(row: &Intrinsic, given: &[(Slot, Ty)]) -> Result<(Scalar, bool
         given.iter().filter(|(slot, _)| slot.element.is_none() && slot.passing == deciding).map(|(_, ty)| ty.element());
     let Some(combined) = elements.reduce(common_scalar) else { return Ok((Scalar::F32, false)) };
     let refusal = || Misfit::Other(format!("it takes {}, not `{}`", row.elements.description(), combined.name()));
+    if combined == Scalar::LiteralInt && let Some(by_value) = literal_element(row.elements, LiteralRange::of(args)) {
+        return Ok((by_value, false));
+    }
     Ok((row.elements.admit(combined).ok_or_else(refusal)?, combined.is_literal()))
+}
+
+/// `T` where integer literals alone decide it, unless it is the `int` that they have by default.
+fn literal_element(elements: Elements, range: LiteralRange) -> Option<Scalar> {
+    let narrowest = range.narrowest_type();
+    match elements {
+        // The functions on bits see a literal as unsigned, so `reversebits(1)` is positive.
+        Elements::Integers | Elements::Unsigned => Some(narrowest.integer(range.has_negatives())),
+        Elements::Any | Elements::Numbers => Some(narrowest).filter(|&scalar| scalar != Scalar::I32),
+        _ => None,
+    }
+    .filter(|&scalar| elements.admit(scalar) == Some(scalar))
 }
 
 impl<'a> Checker<'a, '_> {
@@ -96,7 +112,7 @@ impl<'a> Checker<'a, '_> {
             };
             given.push((slot, self.as_number(arg.ty).ok_or_else(not_a_number)?));
         }
-        let (element, is_literal) = settle_element(row, &given)?;
+        let (element, is_literal) = settle_element(row, &given, args)?;
         let (params, mut result): (Params, Ty) = if row.shapes == Shapes::Product {
             let [left, right, result] =
                 product_shapes(given[0].1.shape(), given[1].1.shape()).map(|shape| Ty::numeric(element, shape));

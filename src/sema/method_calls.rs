@@ -1,6 +1,7 @@
 //! Fits a call on a resource to a row of the method table.
 
 use super::calls::{Params, Site};
+use super::literals::LiteralRange;
 use super::overloads::Misfit;
 use super::templates::Argument;
 use super::tree::{Callee, Direction, Expr, RawAccess};
@@ -73,9 +74,13 @@ impl<'a> Checker<'a, '_> {
             Action::StoreBytes(None) => {
                 explicit.map(|explicit| explicit.ty).or(given.map(Ty::concrete)).unwrap_or(Ty::UINT)
             }
-            // The operand's sign says how the two numbers compare.
+            // The operand's sign says how the two numbers compare. A literal has one only if it is negative.
             Action::Atomic(Atomic::Min | Atomic::Max, scalar) => {
-                Ty::scalar(scalar.integer(given.and_then(Ty::as_numeric).is_some_and(|(given, _)| given.is_signed())))
+                let is_signed = match given.and_then(|given| self.as_number(given)).map(Ty::element) {
+                    Some(Scalar::LiteralInt) => LiteralRange::of(&args[1..2]).has_negatives(),
+                    element => element.is_some_and(Scalar::is_signed),
+                };
+                Ty::scalar(scalar.integer(is_signed))
             }
             Action::Atomic(_, scalar) => Ty::scalar(scalar),
             _ => resource.element,

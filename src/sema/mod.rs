@@ -19,6 +19,7 @@ mod flow;
 mod functions;
 mod initializers;
 mod intrinsic_calls;
+mod literals;
 mod method_calls;
 mod names;
 mod objects;

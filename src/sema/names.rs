@@ -25,6 +25,8 @@ pub enum Builtin {
     Constant(u32),
     /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
     Heap,
+    /// `__decltype`, whose operand is its template argument.
+    Decltype,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +59,7 @@ fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
         "string" => Some(Builtin::Type(Ty::STRING)),
         "vector" => Some(Builtin::Generic(Generic::Vector)),
         "matrix" => Some(Builtin::Generic(Generic::Matrix)),
+        "__decltype" => Some(Builtin::Decltype),
         "sampler" => resource("SamplerState"),
         "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => Some(Builtin::Heap),
         _ => type_names::numeric(name, native_16bit)
@@ -120,6 +123,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn name(&mut self, ident: Ident, wanted: Wanted) -> Checked<Meaning<'a>> {
         let found = self.scopes.lookup(ident.name, wanted);
         let meaning = self.accept(ident, found)?.or_else(|| self.unqualified_builtin(ident.name).map(Meaning::Builtin));
+        let meaning = meaning.or_else(|| self.buffers.member_in_namespace(ident.name, wanted).map(Meaning::Declared));
         meaning.ok_or_else(|| self.unknown_name(ident, wanted))
     }
 

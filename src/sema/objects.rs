@@ -6,7 +6,7 @@ use super::scopes::{Declared, Entity, GLOBAL_SCOPE, Member};
 use super::templates::Argument;
 use super::tree::{CheckedAttribute, Expr, ExprKind, Param, Port};
 use super::{Checked, Checker};
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Span};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::constants;
 use crate::target::Target;
@@ -76,6 +76,12 @@ impl<'a> Checker<'a, '_> {
         let &(name, _, takes) = TEMPLATES.iter().find(|row| row.1 == template).expect("every template has a row");
         if name.starts_with("vk::") {
             self.require_target(Target::Spirv, name, span)?;
+        }
+        // A struct may hold a pointer to itself, so what a pointer points at is instantiated only when it is read.
+        for &arg in args.iter().filter(|_| template != ObjectTemplate::Pointer) {
+            if let Type(given) = arg {
+                self.instantiate(given.ty, span)?;
+            }
         }
         let object = match (template, args) {
             (ObjectTemplate::Stream(topology), &[Type(vertex)]) => {
@@ -199,7 +205,7 @@ impl<'a> Checker<'a, '_> {
             (self.program.types.declare_struct(name.into(), span), self.scopes.create(GLOBAL_SCOPE));
         self.scopes[scope].record = Some(owner);
         for (&(name, ty), field) in fields.iter().zip(0..) {
-            let entity = Entity::Member(self.bump.alloc(Member { owner, field, ty, bits: None, is_const: false }));
+            let entity = Entity::Member(self.bump.alloc(Member { owner, field, ty, bits: None, is_const: false, inner: None }));
             self.scopes.declare_in(scope, self.symbols.intern(name), Declared { entity, span });
         }
         self.program.types.define_struct(id, fields.iter().map(|&(name, ty)| Field::new(name, ty, span)).collect());

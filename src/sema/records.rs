@@ -34,6 +34,7 @@ struct Storage<'a> {
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn record_scope(&mut self, ty: Ty, span: Span) -> Checked<ScopeId> {
+        self.instantiate(ty, span)?;
         match self.program.types.as_struct(ty).and_then(|id| self.records[id].scope) {
             Some(scope) => Ok(scope),
             None => self.require_complete(ty, span).and(Err(Reported)),
@@ -226,7 +227,34 @@ impl<'a> Checker<'a, '_> {
         }
         self.check_specifiers(written, Declaration::Field);
         let attributes = self.attributes(attributes, Sites::FIELD);
+        if declarators.is_empty() && matches!(written.kind, ast::TypeKind::Struct(ast::Struct { name: None, .. })) {
+            return self.anonymous_member(written, attributes, storage);
+        }
         self.each_variable(written, declarators, |this, variable| this.data_member(variable, attributes, storage))
+    }
+
+    /// `struct { int x, y; };` is a field without a name, whose own fields are found as if they were its owner's.
+    fn anonymous_member(
+        &mut self,
+        written: &ast::Type<'a>,
+        attributes: Attributes<'a>,
+        storage: &mut Storage<'a>,
+    ) -> Checked<()> {
+        let qualified = self.resolve_type(written)?;
+        let field = storage.fields.len() as u32;
+        let name = Ident { name: self.symbols.intern(&format!("anonymous{field}")), span: written.span };
+        storage.fields.push(self.field_for(name, qualified, attributes));
+        storage.ports.push(self.port(None, written.modifiers, qualified, attributes));
+
+        let (owner, ty, is_const) = (storage.owner, qualified.ty, qualified.is_const);
+        let scope = self.record_scope(ty, written.span)?;
+        for name in self.scopes.member_names(scope) {
+            if let Some(Declared { entity: Entity::Member(inner), .. }) = self.scopes.own(scope, name.name, Wanted::Anything) {
+                let member = Member { owner, field, ty, bits: None, is_const, inner: Some(inner) };
+                self.declare(name, Entity::Member(self.bump.alloc(member)));
+            }
+        }
+        Ok(())
     }
 
     fn data_member(
@@ -271,6 +299,7 @@ impl<'a> Checker<'a, '_> {
                 ty: qualified.ty,
                 bits,
                 is_const: qualified.is_const,
+                inner: None,
             };
             self.declare(name, Entity::Member(self.bump.alloc(member)));
         }

@@ -30,6 +30,8 @@ pub struct Body {
     pub synchronises: bool,
     /// Counts the calls and assignments, so that an initializer can tell whether it had any.
     pub effects: u32,
+    /// The operand of `sizeof` or `__decltype` is being checked.
+    pub is_unevaluated: bool,
     /// Some statement is missing from the tree, because it had an error.
     pub has_errors: bool,
     /// Some constant index lies outside what it indexes.

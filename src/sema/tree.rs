@@ -24,6 +24,8 @@ pub struct Program<'a> {
     pub functions: Arena<Function<'a>, Function<'static>>,
     /// In the order of their declarations.
     pub globals: Arena<Global<'a>, Global<'static>>,
+    /// For each static member that is defined outside its struct: the place among the globals where it is initialized.
+    pub definitions: FxHashMap<GlobalId, GlobalId>,
     pub locals: Arena<Local>,
     /// One for each field of each struct.
     pub field_ports: IdMap<StructType, &'a [Port<'a>]>,

@@ -1,7 +1,8 @@
 //! Turns a type as written, with its keywords and dimensions, into a type.
 
 use super::names::{Builtin, Meaning};
-use super::scopes::{Entity, Wanted};
+use super::scopes::{Declared, Entity, Wanted};
+use super::tree::ExprKind;
 use super::{Checked, Checker, known};
 use crate::base::{Code, Diagnostic, Span, Warning, limits};
 use crate::syntax::ast::{self, Modifiers, TypeKind};
@@ -32,9 +33,22 @@ impl<'a> Checker<'a, '_> {
         qualified.majorness.unwrap_or((by_flag, MajornessSource::Flag))
     }
 
+    /// The type of a value, so an instance of a struct template gets its members.
     pub(super) fn resolve_type(&mut self, written: &ast::Type<'a>) -> Checked<Qualified> {
+        let qualified = self.resolve_type_lazily(written)?;
+        self.instantiate(qualified.ty, written.span)?;
+        Ok(qualified)
+    }
+
+    /// The type in an alias or in a template's argument, which is only named.
+    pub(super) fn resolve_type_lazily(&mut self, written: &ast::Type<'a>) -> Checked<Qualified> {
         let bare = match written.kind {
             TypeKind::Named(ref path) => self.type_named(path)?,
+            TypeKind::Elaborated(ref path) => self.elaborated_type(path)?,
+            TypeKind::Array(element, dimensions) => {
+                let element = self.resolve_type_lazily(element)?;
+                self.with_dimensions(element, dimensions)?
+            }
             TypeKind::Struct(record) => self.struct_type(record, written.span)?.into(),
             TypeKind::Enum(enumeration) => self.enum_type(enumeration, written.span)?.into(),
         };
@@ -50,13 +64,40 @@ impl<'a> Checker<'a, '_> {
         self.meaning_as_type(meaning, path.last())
     }
 
+    /// `struct S` in a parameter or a cast. As in C++, it declares `S` in the namespace round it if nothing has.
+    fn elaborated_type(&mut self, path: &ast::Path<'a>) -> Checked<Qualified> {
+        if let Some(name) = path.as_plain()
+            && self.try_name(name.name, Wanted::TypeOrNamespace).is_none()
+        {
+            let (_, ty) = self.program.types.declare_struct(self.symbols[name.name].into(), name.span);
+            let declared = Declared { entity: Entity::Type(ty.into()), span: name.span };
+            self.scopes.declare_in(self.scopes.namespace(), name.name, declared);
+            return Ok(ty.into());
+        }
+        self.type_named(path)
+    }
+
+    /// `__decltype(operand)`. The name of a variable gives its declared type, `const` included.
+    fn type_of(&mut self, operand: &ast::Expr<'a>) -> Checked<Qualified> {
+        let value = self.unevaluated(|this| this.expression(operand))?;
+        let is_const = match value.kind {
+            _ if !matches!(operand.kind, ast::ExprKind::Name(_) | ast::ExprKind::Path(_)) => false,
+            ExprKind::Local(id) => self.program.locals[id].is_const,
+            ExprKind::Global(id) => self.program.globals[id].is_const,
+            ExprKind::Constant(_) => self.program.types.as_enum(value.ty).is_none(),
+            _ => false,
+        };
+        Ok(Qualified { is_const, ..value.ty.concrete().into() })
+    }
+
     pub(super) fn meaning_as_type(&mut self, meaning: Meaning<'a>, segment: ast::Segment<'a>) -> Checked<Qualified> {
         let (name, span) = (segment.ident.name, segment.ident.span);
         match (meaning, segment.args) {
             (Meaning::Builtin(Builtin::Type(ty)), None) => Ok(ty.into()),
             (Meaning::Builtin(Builtin::Struct(row)), None) => Ok(self.builtin_struct(row).into()),
             (Meaning::Declared(Entity::Type(qualified)), None) => known(qualified.ty).map(|_| qualified),
-            (Meaning::Builtin(Builtin::Generic(generic)), args) => {
+            (Meaning::Builtin(Builtin::Decltype), Some(&[ast::TemplateArg::Expr(operand)])) => self.type_of(operand),
+            (Meaning::Builtin(Builtin::Generic(generic)) | Meaning::Declared(Entity::BuiltinTemplate(generic)), args) => {
                 self.generic_type(generic, args.unwrap_or(&[]), span)
             }
             (Meaning::Declared(Entity::Template(template)), Some(args)) => self.type_instance(template, args, span),
@@ -185,7 +226,8 @@ impl<'a> Checker<'a, '_> {
 
     /// Refuses a type of which there can be no value.
     pub(super) fn require_complete(&mut self, ty: Ty, span: Span) -> Checked<()> {
-        match self.program.types.kind(known(ty)?) {
+        self.instantiate(known(ty)?, span)?;
+        match self.program.types.kind(ty) {
             TyKind::Void => self.error(Code::IncompleteType, span, "there are no values of type `void`"),
             TyKind::String => self.error(Code::IncompleteType, span, "only a global can be a `string`"),
             TyKind::Array(_, None) => self.error(Code::InvalidArray, span, "this array needs a length"),

@@ -283,10 +283,11 @@ impl<'a> Checker<'a, '_> {
         // Methods that were checked before this point know the member by its first declaration.
         self.program.globals[declared].storage = match (self.evaluate(value), value.kind) {
             (Some(leaves), _) => Storage::Constant(self.bump.alloc_slice_copy(&leaves)),
-            (None, ExprKind::Global(defined)) => std::mem::replace(
-                &mut self.program.globals[defined].storage,
-                Storage::Static { init: None, has_effects: false },
-            ),
+            (None, ExprKind::Global(defined)) => {
+                self.program.definitions.insert(declared, defined);
+                let unused = Storage::Static { init: None, has_effects: false };
+                std::mem::replace(&mut self.program.globals[defined].storage, unused)
+            }
             (None, _) => return Err(Reported),
         };
         Ok(())

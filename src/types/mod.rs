@@ -15,4 +15,4 @@ pub use object::{Object, SpirvOperand, SpirvType, Topology};
 pub use record::{BitField, EnumId, EnumType, Field, MajornessSource, StructId, StructType};
 pub use resource::{Access, Dimension, Norm, Resource, ResourceKind};
 pub use scalar::Scalar;
-pub use table::{Shape, Ty, TyKind, Types};
+pub use table::{Contents, Shape, Ty, TyKind, Types};

@@ -12,8 +12,9 @@ pub use set::{Effort, Overload, OverloadSet, Overloads, OverloadsId, Reach};
 
 use super::calls::{Naming, Site};
 use super::conversion::{Cost, LAST_RESORT};
+use super::initializers::Exprs;
 use super::names::Builtin;
-use super::tree::{Direction, Expr, FunctionId, Param};
+use super::tree::{Direction, Expr, ExprKind, FunctionId, Param};
 use super::{Checked, Checker};
 use crate::base::{Diagnostic, Warning};
 use crate::builtins::signature::Intrinsic;
@@ -144,6 +145,13 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn function_call(&mut self, set: OverloadsId, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+        // A template can take a string, as an array.
+        if site.args.iter().any(|arg| arg.ty == Ty::STRING && matches!(arg.kind, ExprKind::Text(_)))
+            && !self.templates_in(set).is_empty()
+        {
+            let args: Exprs = site.args.iter().map(|arg| self.as_characters(arg)).collect();
+            return self.function_call(set, Site { args: &args, ..site });
+        }
         let is_member = site.object.is_some() || self.scopes.overloads[set].has_members;
         let pool = self.pool(set, is_member, site)?;
         let mut tried = self.try_candidates(&pool, site, Reach::Exact, &[])?;

@@ -95,6 +95,7 @@ impl Checker<'_, '_> {
         }
         let defines_type = match written.kind {
             TypeKind::Named(path) => return self.warn_of_widened_type(path.ident),
+            TypeKind::Elaborated(_) | TypeKind::Array(..) => false,
             TypeKind::Struct(record) => record.members.is_some(),
             TypeKind::Enum(enumeration) => enumeration.enumerators.is_some(),
         };

@@ -1,12 +1,10 @@
 //! The globals that each of Vulkan's attributes can stand on. Without `-spirv` there are no such attributes.
 
-use crate::base::{Code, Diagnostic};
+use crate::base::Code;
 use crate::builtins::attributes::Attribute;
-
 use crate::sema::variables::Variable;
 use crate::sema::{Checked, Checker};
 use crate::syntax::ast::Modifiers;
-
 use crate::types::{Resource, ResourceKind};
 
 impl Checker<'_, '_> {

@@ -23,7 +23,7 @@ pub enum Entity<'a> {
     Global(GlobalId),
     /// A name for an expression: a scalar constant, or a member of a constant buffer.
     Alias(&'a Expr<'a>),
-    Member(&'a Member),
+    Member(&'a Member<'a>),
     Functions(OverloadsId),
     Type(Qualified),
     /// Of a struct or an alias.
@@ -39,13 +39,15 @@ pub enum Entity<'a> {
 
 /// A field of a struct, as its name finds it.
 #[derive(Clone, Copy, Debug)]
-pub struct Member {
+pub struct Member<'a> {
     pub owner: Ty,
     pub field: u32,
     pub ty: Ty,
     /// A bit-field's offset and width.
     pub bits: Option<(u8, u8)>,
     pub is_const: bool,
+    /// If the field is an anonymous struct: the member of it that has the name.
+    pub inner: Option<&'a Member<'a>>,
 }
 
 /// Which entities a lookup may find. It passes over the rest, so `Light Light;` hides no type.

@@ -1,6 +1,6 @@
 //! Instances of function templates. A call makes the signature, and the body is checked after the current declaration.
 
-use super::{Argument, SHOWN_ORIGINS, Subject, TemplateId};
+use super::{SHOWN_ORIGINS, Subject, TemplateId};
 use crate::base::{Code, Span};
 use crate::sema::calls::Site;
 use crate::sema::functions::{Source, has_same_params};

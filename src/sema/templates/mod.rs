@@ -54,7 +54,7 @@ impl TemplateName {
     fn of(meaning: Meaning) -> Option<TemplateName> {
         match meaning {
             Meaning::Declared(Entity::Template(id)) => Some(TemplateName::Declared(id)),
-            Meaning::Builtin(Builtin::Generic(generic)) => Some(TemplateName::Builtin(generic)),
+            Meaning::Builtin(Builtin::Generic(generic)) | Meaning::Declared(Entity::BuiltinTemplate(generic)) => Some(TemplateName::Builtin(generic)),
             _ => None,
         }
     }
@@ -504,8 +504,7 @@ impl<'a> Checker<'a, '_> {
                 TemplateName::Builtin(generic) => (Entity::BuiltinTemplate(generic), argument),
             },
             (Some(Argument::Value(number)), _)
-                if let Some(ty) = value_type &&
- let Some(scalar) = self.constant_scalar(ty).filter(|scalar| !scalar.is_float()) =>
+                if let Some(ty) = value_type && let Some(scalar) = self.constant_scalar(ty).filter(|scalar| !scalar.is_float()) =>
             {
                 let bits = scalar.encode_int(number);
                 (
