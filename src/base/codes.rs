@@ -39,9 +39,8 @@ codes! {
     UnexpectedSyntax = 201,
     UnbalancedBracket = 202,
     MisspeltKeyword = 203,
-        KeywordAsName = 204,
+    KeywordAsName = 204,
     ForeignSyntax = 205,
-
 
     // 300s: names and declarations.
     UnknownName = 300,
@@ -119,6 +118,7 @@ codes! {
     DxilResource = 804,
     DxilSignature = 805,
     DxilEntryPoint = 806,
+    DxilUnsetValue = 807,
 
     // 900s: root signatures.
     RootSignatureSyntax = 900,
@@ -136,6 +136,8 @@ impl std::fmt::Display for Code {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Dxc,
+    /// DXC has it, and makes it an error unless a flag or a pragma names it.
+    DxcError,
     Ours,
 }
 
@@ -183,7 +185,7 @@ warnings! {
     UnknownAttributes = "unknown-attributes" Dxc,
     IgnoredMajorness = "ignored-majorness" Ours,
     IgnoredInitializer = "ignored-initializer" Ours,
-    ReturnType = "return-type" Ours,
+    ReturnType = "return-type" DxcError,
     MissingDeclarations = "missing-declarations" Dxc,
     HiddenByIntrinsic = "hidden-by-intrinsic" Ours,
     UnwrittenOut = "unwritten-out" Ours,

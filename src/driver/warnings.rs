@@ -44,7 +44,10 @@ impl WarningFlags {
             || self.settings.iter().chain(pragmas).filter(|(name, _)| applies(name)).map(|(_, setting)| *setting);
         let promoted =
             self.as_errors && warning.origin() == Origin::Dxc && settings().all(|set| set != Setting::NeverError);
-        let level = settings().fold(Level::Warning, |level, setting| match setting {
+        let default = if warning.origin() == Origin::DxcError { Level::Error } else { Level::Warning };
+        let level = settings().fold(default, |level, setting| match setting {
+            // Turning on what is on already changes nothing.
+            Setting::Level(Level::Warning) if default == Level::Error => default,
             Setting::Level(level) => level,
             Setting::NeverError if level == Level::Error => Level::Warning,
             Setting::NeverError => level,

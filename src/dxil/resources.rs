@@ -15,7 +15,7 @@ use super::unique_names::UniqueNames;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::ir::{BufferOrigin, Context, GlobalId, GlobalKind};
 use crate::rootsig::{Binding, BindingShape};
-use crate::target::{Options, RegisterClass, Stage};
+use crate::target::{Options, RegisterClass, ShaderModel, Stage};
 use crate::types::{Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, Scalar, StructId, Ty, Types};
 
 const MOST_CONSTANT_BYTES: u32 = 65536;
@@ -178,10 +178,15 @@ impl Record {
         Binding { name: &self.name, span, class: self.class(), space, first, count, shape }
     }
 
-    fn check(&self, stage: Option<Stage>) -> Result<()> {
+    fn check(&self, stage: Option<Stage>, model: ShaderModel) -> Result<()> {
         let (name, resource) = (&self.name, self.resource);
         let message = if self.is_ordered() && stage.is_some_and(|stage| stage != Stage::Pixel) {
             format!("`{name}` is rasterizer-ordered, so only a pixel shader can use it")
+        } else if model < ShaderModel(7)
+            && resource.is_writable()
+            && resource.dimension().is_some_and(|it| it.is_multisampled())
+        {
+            format!("`{name}` is writable and multisampled, which needs shader model 6.7 or later")
         } else if self.has_counter() && self.coherent {
             format!("`{name}` cannot be `globallycoherent` and have its counter used")
         } else if resource.kind == ResourceKind::ConstantBuffer && self.bytes > MOST_CONSTANT_BYTES {
@@ -254,7 +259,10 @@ impl Resources {
     pub fn bind(&mut self, cx: &Context, module: &Module, options: &Options) -> Result<()> {
         let stage = options.profile.stage();
         module.instructions().try_for_each(|instruction| self.note_use(cx, module, instruction, stage))?;
-        self.records.iter().filter(|record| record.used).try_for_each(|record| record.check(stage))?;
+        self.records
+            .iter()
+            .filter(|record| record.used)
+            .try_for_each(|record| record.check(stage, options.profile.model))?;
         let mut bound: Vec<(GlobalId, u32)> = Vec::new();
         for (id, global) in cx.globals.iter() {
             let reserves = matches!(&global.kind, GlobalKind::Resource(declared) if declared.register.is_some());

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Program, barriers};
 use super::flags::Flags;
 use super::kind::Kinds;
 use super::llvm::{AddressSpace, Kind, Module, TypeKind, Value};
 use super::ops::Op;
+use super::{Program, barriers};
 use crate::target::Stage;
 
 #[derive(Clone, Debug)]
@@ -107,7 +107,11 @@ impl Usage {
             _ if op.is_wave() && validator < 5 => Kinds::all(),
             _ if barriers::needs_node(module, call) => Kinds::NODE | Kinds::LIBRARY,
             _ if barriers::needs_group(module, call) => {
-                if validator < 5 { Kinds::all() } else { Kinds::GROUPS | Kinds::LIBRARY }
+                if validator < 5 {
+                    Kinds::all()
+                } else {
+                    Kinds::GROUPS | Kinds::LIBRARY
+                }
             }
             _ => op.kinds(),
         };

@@ -96,6 +96,14 @@ impl Constants {
         self.get(value) == Some(&Constant::Undefined)
     }
 
+    /// Whether a scalar or a vector is undefined, or has a lane that is.
+    pub fn has_undefined_part(&self, value: Value) -> bool {
+        match self.get(value) {
+            Some(Constant::Composite(lanes)) => lanes.iter().any(|&lane| self.is_undefined(lane)),
+            _ => self.is_undefined(value),
+        }
+    }
+
     pub fn is_zero(&self, value: Value) -> bool {
         matches!(self.get(value), Some(Constant::Zero | Constant::Scalar(0)))
     }

@@ -54,6 +54,8 @@ pub enum Op {
 
     /// A reference to a variable that is undefined each time this is reached.
     Var(NameId),
+    /// The value of a variable that is read before it is set. It is only for DXIL, which refuses it if it is needed.
+    Unset(NameId),
     /// `place…`: a reference to that place, to pass to a function.
     Access,
     /// `place…`
@@ -491,7 +493,7 @@ impl Op {
             Op::BufferLength | Op::IsFullyMapped | Op::HeapResource | Op::NonUniform => Effect::Pure,
             Op::Image(Image::Size | Image::Levels | Image::Samples | Image::SamplePosition, _) => Effect::Pure,
             Op::Image(Image::Store | Image::Feedback, _) | Op::Direct3d(Direct3d::Barrier) => Effect::Writes,
-            Op::Interpolate(_) | Op::Direct3d(_) | Op::Show(_) => Effect::Pure,
+            Op::Interpolate(_) | Op::Direct3d(_) | Op::Show(_) | Op::Unset(_) => Effect::Pure,
             // Nothing is known of the memory behind an address, and a clock never reads the same twice.
             Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) | Op::Import(_) => Effect::Writes,
             Op::RayValue(RaySource::Pipeline, value) if value != RayValue::T => Effect::Pure,

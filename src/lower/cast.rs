@@ -172,7 +172,9 @@ fn splat(b: &mut Builder, scalar: Value, ty: Ty, bits: BitFields, built: &mut Fx
         _ => {
             let mut previous = None;
             let value = build(b, ty, |b, index, part| match (bit_fields(b, ty, index), previous) {
-                (Some(fields), _) if bits == BitFields::Each => pack_bits(b, part, &fields, &mut std::iter::repeat(scalar)),
+                (Some(fields), _) if bits == BitFields::Each => {
+                    pack_bits(b, part, &fields, &mut std::iter::repeat(scalar))
+                }
                 (_, Some((same, value))) if same == part => value,
                 _ => previous.insert((part, splat(b, scalar, part, bits, built))).1,
             });

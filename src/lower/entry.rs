@@ -5,7 +5,7 @@ use super::linker::Linker;
 use super::roots::Root;
 use super::settings::{self, Settings, error};
 use super::varyings::{Interface, Piece, Slot};
-use super::{inline_spirv, library};
+use super::{inline_spirv, library, rules};
 use crate::base::{Code, Diagnostic, Result, Span, Warning};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::semantics::Points;
@@ -54,6 +54,7 @@ pub fn wrap(
     let function = &linker.program.functions[root.function];
     let mut entry = EntryPoint::new(root.name.clone(), stage, module.functions.next_id(), function.name.span);
     entry.prototype = library::prototype(linker.symbols, function, &root.name);
+    rules::check_entry(function, stage, linker.options)?;
     Settings { function, stage, types: &module.cx.types, target: linker.options.target }.read(&mut entry)?;
     let mut interface = Interface::new(stage);
     let mut wrap = |source: FunctionId, points, entry: &mut EntryPoint, interface: &mut Interface| {
@@ -252,6 +253,9 @@ impl<'p, 'a> Wrapper<'_, '_, 'p, 'a> {
                 format!("{} takes {takes}", self.entry.stage.description()),
             );
             return Err(error.note("what a stage passes whole is a struct of numbers").into());
+        }
+        if passed == Passed::RayPayload {
+            rules::check_payload_use(self.body.linker, &self.body.b.cx.types, param.ty, param.span)?;
         }
         let global = self.global(param, param.ty, GlobalKind::Passed(passed));
         self.entry.passed.push(global);

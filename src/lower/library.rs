@@ -6,7 +6,6 @@ use super::statics;
 use crate::base::{Diagnostic, Result, Span, Symbols};
 use crate::ir::{self, Args, Builder, Export, Module, Op, Parameter, Prototype};
 use crate::sema::tree::{Direction, Function, Param};
-use crate::target::ShaderModel;
 use crate::types::{Ty, Types};
 
 pub fn prototype(symbols: &Symbols, function: &Function, name: &str) -> Prototype {
@@ -63,14 +62,16 @@ pub fn export(linker: &mut Linker, module: &mut Module, root: &Root) -> Result<E
 
 /// The subobjects, and the access to payloads where the profile records that.
 #[inline(never)]
-pub fn describe(linker: &mut Linker, module: &mut Module) {
+pub fn describe(linker: &mut Linker, module: &mut Module) -> Result<()> {
     let (program, options, library) = (linker.program, linker.options, &mut module.library);
     library.subobjects.clone_from(&program.subobjects);
     library.imports = std::mem::take(&mut linker.imports);
-    if options.payload_qualifiers.unwrap_or(options.profile.model >= ShaderModel(7)) {
+    if options.has_payload_qualifiers() {
+        super::rules::check_payload_fields(linker, &module.cx.types)?;
         let access = |&ty: &Ty| {
             Some((ty, program.field_ports[module.cx.types.as_struct(ty)?].iter().map(|port| port.access).collect()))
         };
         library.payloads = program.payloads.iter().filter_map(access).collect();
     }
+    Ok(())
 }

@@ -17,6 +17,7 @@ mod reach;
 mod reservations;
 mod roots;
 mod routine_calls;
+mod rules;
 mod settings;
 mod statics;
 mod varyings;
@@ -70,6 +71,8 @@ fn fill(linker: &mut Linker, module: &mut Module) -> Result<()> {
             // In SPIR-V the patch function is part of the hull shader. In DXIL it starts afresh.
             if options.target == Target::Spirv {
                 sharers.push(lowered_patch);
+            } else {
+                rules::check_hull(linker, root.function, found)?;
             }
             patch = Some(found);
         }
@@ -90,7 +93,7 @@ fn fill(linker: &mut Linker, module: &mut Module) -> Result<()> {
         outcome.unwrap_or_else(|error| linker.diagnostics.push(*error));
     }
     if options.profile.stage().is_none() {
-        library::describe(linker, module);
+        library::describe(linker, module)?;
     }
     if options.target == Target::Spirv {
         inline_spirv::decorate_types(linker, &mut module.cx);

@@ -8,6 +8,21 @@ fn calls<'a>(program: &Program<'a>, id: FunctionId) -> &'a [(FunctionId, Span)] 
     program.functions[id].definition.map_or(&[], |definition| definition.calls)
 }
 
+/// A call of `callee` in `root` or in a function that it reaches.
+pub fn find_call(program: &Program, root: FunctionId, callee: FunctionId) -> Option<Span> {
+    let (mut pending, mut seen) = (vec![root], IdMap::<Function, bool>::default());
+    while let Some(caller) = pending.pop() {
+        for &(called, span) in calls(program, caller) {
+            if called == callee {
+                return Some(span);
+            } else if !std::mem::replace(&mut seen[called], true) {
+                pending.push(called);
+            }
+        }
+    }
+    None
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Visit {
     #[default]

@@ -17,6 +17,12 @@ impl<'a> Body<'_, '_, 'a> {
             match param {
                 Param::Out(_) => outputs.push((self.place(arg.expr), arg.expr)),
                 Param::Payload => {
+                    if matches!(row.action, Action::Op(Op::Ray(crate::ir::Ray::Trace)))
+                        && let Err(error) =
+                            super::rules::check_payload_use(self.linker, &self.b.cx.types, arg.expr.ty, arg.expr.span)
+                    {
+                        self.linker.diagnostics.push(*error);
+                    }
                     let place = self.place(arg.expr);
                     operands.push(self.read(&place));
                     outputs.push((place, arg.expr));

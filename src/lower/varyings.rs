@@ -11,7 +11,7 @@ use crate::ir::{Context, Global, GlobalId, GlobalKind, Interpolation, Rate, Samp
 use crate::sema::tree::Port;
 use crate::syntax::ast::Modifiers;
 use crate::target::{Majorness, Options, Stage, Target};
-use crate::types::{Shape, Ty, TyKind, Types};
+use crate::types::{Scalar, Shape, Ty, TyKind, Types};
 
 const INTERPOLATION: Modifiers = Modifiers::LINEAR
     .union(Modifiers::CENTROID)
@@ -249,6 +249,7 @@ impl<'a> Declaration<'_, '_, 'a> {
             builtin: port.attributes.text(Attribute::Builtin),
         };
 
+        check_interpolation(types.innermost(ty), &varying, slot, self.linker.options.target, piece.span)?;
         let ty = checked_type(types, self.linker.options, &varying, (ty, last), (stage, slot), span)?;
         let ty = slot.count.map_or(ty, |count| types.array(ty, Some(count)));
         let kind =
@@ -300,6 +301,18 @@ impl<'a> Declaration<'_, '_, 'a> {
     }
 }
 
+/// Refuses a keyword that asks to interpolate what cannot be. DXIL's signatures have their own rule for integers.
+fn check_interpolation(element: Ty, varying: &Varying, slot: Slot, target: Target, span: Span) -> Result<()> {
+    let what = match target {
+        _ if matches!(varying.interpolation, None | Some(Interpolation::Flat)) => return Ok(()),
+        Target::Dxil if slot.point == Points::MESH_PRIMITIVE => "belongs to a whole primitive",
+        Target::Spirv if slot.point == Points::PIXEL_INPUT && !element.element().is_float() => "is an integer",
+        _ => return Ok(()),
+    };
+    let message = format!("`{}` {what}, so it cannot be interpolated", varying.semantic);
+    Err(Diagnostic::error(Code::InvalidSemantic, span, message).into())
+}
+
 /// The type of the varying's global, if this stage has such a varying. `last` is its highest semantic index.
 fn checked_type(
     types: &Types,
@@ -331,6 +344,14 @@ fn checked_type(
     let suits = match system {
         SystemValue::Target => true,
         SystemValue::Position if is_dxil && element.lanes() != 4 => false,
+        SystemValue::Position if !is_dxil && slot.point == Points::VERTEX_OUTPUT => {
+            let scalar = element.element();
+            element.is_vector()
+                && element.lanes() == 4
+                && scalar.is_float()
+                && ![Scalar::F16, Scalar::F64].contains(&scalar)
+        }
+        SystemValue::InnerCoverage if !is_dxil => element == Ty::UINT,
         _ if rule.ty.element().is_float() => element.element().is_float(),
         _ => is_given && !element.is_matrix() || !is_given && (!is_dxil || !element.element().is_float()),
     };

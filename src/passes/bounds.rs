@@ -11,10 +11,18 @@ use super::edit::{Editor, edit};
 use super::{Unit, at, simplify};
 use crate::base::{Code, Diagnostic, Result, Warning};
 use crate::ir::{Context, Function, Inst, InstId, Op, Value};
+use crate::target::Target;
 use crate::types::{Ty, TyKind};
 
 /// An array in a buffer takes every index that is not negative.
 const OPEN_LENGTH: u32 = 1 << 31;
+
+/// Whether the instruction picks a lane of a vector in a constant buffer, where DXC refuses a lane that is not there.
+fn picks_constant_lane(cx: &Context, function: &Function, inst: &Inst, indexed: Ty) -> bool {
+    let load = if inst.op == Op::Extract { function.producer(inst.args[0]) } else { Some(inst) };
+    let root = load.filter(|load| load.op == Op::Load).map(|load| cx.type_of(function, load.args[0]));
+    indexed.is_vector() && root.and_then(|ty| cx.types.as_resource(ty)).is_some_and(|buffer| buffer.holds_constants())
+}
 
 /// The first index that is out of range, and the type that it indexes.
 fn overrun(cx: &Context, function: &Function, inst: &Inst) -> Option<(Value, Ty)> {
@@ -44,7 +52,7 @@ fn overrun(cx: &Context, function: &Function, inst: &Inst) -> Option<(Value, Ty)
 }
 
 pub fn check(unit: &mut Unit) -> Result<()> {
-    let mut reported = FxHashSet::default();
+    let (mut reported, is_dxil) = (FxHashSet::default(), unit.options.target == Target::Dxil);
     while unit.find(|inst| overrun(unit.cx, unit.function, inst)).is_some() {
         let mut error = None;
         edit(unit.cx, unit.function, &mut |editor: &mut Editor, id: InstId| {
@@ -54,6 +62,10 @@ pub fn check(unit: &mut Unit) -> Result<()> {
             let (message, loc) = (format!("index {index} is out of range for `{}`", cx.types.name(ty)), inst.loc);
             if cx.types.contents(ty).has_resources {
                 error.get_or_insert(at(cx, loc, Diagnostic::error(Code::UnresolvedResource, loc.span, message)));
+                return true;
+            }
+            if is_dxil && picks_constant_lane(cx, editor.b.function, inst, ty) {
+                error.get_or_insert(at(cx, loc, Diagnostic::error(Code::DxilOperand, loc.span, message)));
                 return true;
             }
             if reported.insert(loc.span) {

@@ -331,7 +331,8 @@ impl<'a> Copier<'a> {
         let (params, next) = (&source.blocks[from].params, &source.terminator(from).args);
         let varies = |at: &usize| next[*at] != params[*at].into() && next[*at] != inst.args[*at];
         let carried: SmallVec<[usize; 8]> = (0..args.len()).filter(varies).collect();
-        let firsts: Args = carried.iter().map(|&at| args[at]).collect();
+        let mut firsts: Args = carried.iter().map(|&at| args[at]).collect();
+        self.excuse_unset(inst, args, &mut firsts);
         let to = BlockId::new(self.place(self.innermost().copy, inst.op, &firsts, 1));
         self.bind_params(from, args);
         for &at in &carried {
@@ -347,6 +348,19 @@ impl<'a> Copier<'a> {
         let repeat = self.b.function.terminator_id(to);
         self.b.function.insts[repeat].args = carried.iter().map(|&at| next[at]).collect();
         Ok(())
+    }
+
+    /// A loop that may make no trip does not certainly read the variables that it starts with, so none is [`Op::Unset`].
+    fn excuse_unset(&mut self, inst: &Inst, args: &[Value], firsts: &mut [Value]) {
+        for first in firsts {
+            let is_unset = self.b.function.producer(*first).is_some_and(|it| matches!(it.op, Op::Unset(_)));
+            if is_unset
+                && !Counter::new(self.b.cx, self.from.source, inst, &self.from.values).asks_for_more_than(args, 0)
+            {
+                let ty = self.b.ty(*first);
+                *first = self.b.cx.constants.undefined(ty);
+            }
+        }
     }
 
     /// Copies a loop's body once for each trip, or leaves no trace if the trips do not come to an end.

@@ -36,12 +36,14 @@ type Pass = fn(&mut Unit) -> Result<()>;
 
 /// What runs on an entry point once everything is inlined into it.
 const PASSES: &[(&str, Pass)] = &[
+    ("stages as written", stages::check_unused),
     ("statics", statics::localize),
     ("precise", precise::spread),
     ("simplify", simplify::run),
     ("bundles", bundles::split),
     ("split", split::run),
     ("offsets", offsets::make_constant),
+    ("offset lanes", offsets::check_lanes),
     ("unroll", unroll::check),
     ("bounds", bounds::check),
     ("resources", resources::resolve),

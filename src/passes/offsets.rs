@@ -5,7 +5,7 @@ use super::slice::{Follow, slice};
 use super::unroll::DEMAND;
 use super::{Unit, at, simplify, split};
 use crate::base::{Code, Diagnostic, Result};
-use crate::ir::{Binary, Flags, Image, Inst, InstId, Op, Operands, Value};
+use crate::ir::{Binary, Context, Flags, Image, Inst, InstId, Op, Operands, Value};
 use crate::target::{ShaderModel, Target};
 use crate::types::Ty;
 
@@ -16,6 +16,21 @@ const VARIABLE_FROM: ShaderModel = ShaderModel(7);
 fn variable_offset(inst: &Inst) -> Option<Value> {
     let Op::Image(Image::Sample | Image::Load, operands) = inst.op else { return None };
     Some(inst.args[operands.position(Operands::OFFSET)?]).filter(|offset| offset.as_constant().is_none())
+}
+
+/// Whether an offset is a constant with a lane that was never set.
+fn has_unset_lane(cx: &Context, inst: &Inst) -> bool {
+    let Op::Image(_, operands) = inst.op else { return false };
+    operands.position(Operands::OFFSET).is_some_and(|at| cx.constants.has_undefined_part(inst.args[at]))
+}
+
+pub fn check_lanes(unit: &mut Unit) -> Result<()> {
+    if !unit.may_have(|inst| has_unset_lane(unit.cx, inst)) {
+        return Ok(());
+    }
+    let Some(loc) = unit.find(|inst| has_unset_lane(unit.cx, inst).then_some(inst.loc)) else { return Ok(()) };
+    let error = Diagnostic::error(Code::OffsetNotConstant, loc.span, "a part of this texture offset is never set");
+    Err(at(unit.cx, loc, error))
 }
 
 pub fn make_constant(unit: &mut Unit) -> Result<()> {

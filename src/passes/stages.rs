@@ -3,7 +3,7 @@
 use super::{Unit, at};
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{Barrier, Context, Effect, Emit, GlobalKind, Image, Inst, Op, Operands, Ray, RaySource, RayValue};
-use crate::target::Stages;
+use crate::target::{Stage, Stages, Target};
 
 /// The stages whose lanes come in quads.
 const QUADS: Stages = Stages::PIXEL.union(Stages::GROUPS);
@@ -60,26 +60,47 @@ fn demand(cx: &Context, inst: &Inst) -> Option<(&'static str, Stages, &'static s
     })
 }
 
-pub fn check(unit: &mut Unit) -> Result<()> {
-    let (cx, function) = (&*unit.cx, &*unit.function);
-    let error = unit.find(|inst| {
-        let span = inst.loc.span;
-        let error = match (inst.op, demand(cx, inst)) {
-            (_, Some((what, stages, help))) if let Some(stage) = unit.stage.filter(|&stage| !stages.has(stage)) => {
-                let message = format!("{} cannot use {what}", stage.description());
-                Diagnostic::error(Code::WrongStage, span, message).help(help)
-            }
-            (Op::Atomic(_), _) => {
-                let Op::Var(name) = function.producer(inst.args[inst.op.place_start()?])?.op else { return None };
-                Diagnostic::error(Code::PrivateAtomic, span, "an atomic operation needs memory that threads share")
-                    .label(format!("this is `{}`, which belongs to one thread", cx.names[name]))
-                    .help(
-                        "give it a `groupshared` variable or an element of a writable resource; `inout` passes a copy",
-                    )
-            }
+fn wrong_stage(unit: &Unit, inst: &Inst) -> Option<Diagnostic> {
+    let (what, stages, help) = demand(unit.cx, inst)?;
+    let stage = unit.stage.filter(|&stage| !stages.has(stage))?;
+    let message = format!("{} cannot use {what}", stage.description());
+    Some(Diagnostic::error(Code::WrongStage, inst.loc.span, message).help(help))
+}
+
+fn private_atomic(unit: &Unit, inst: &Inst) -> Option<Diagnostic> {
+    let (cx, Op::Atomic(_)) = (&*unit.cx, inst.op) else { return None };
+    let root = inst.args[inst.op.place_start()?];
+    let name = match root.as_global().map(|id| &cx.globals[id]) {
+        Some(global) if matches!(global.kind, GlobalKind::Passed(_)) => &global.name,
+        Some(_) => return None,
+        None => match unit.function.producer(root)?.op {
+            Op::Var(name) => &cx.names[name],
             _ => return None,
-        };
-        Some(at(cx, inst.loc, error))
+        },
+    };
+    let error =
+        Diagnostic::error(Code::PrivateAtomic, inst.loc.span, "an atomic operation needs memory that threads share")
+            .label(format!("this is `{name}`, which belongs to one thread"))
+            .help("give it a `groupshared` variable or an element of a writable resource; `inout` passes a copy");
+    Some(error)
+}
+
+/// For SPIR-V, DXC refuses a sample or a subpass load in the wrong stage even if nothing uses its result.
+pub fn check_unused(unit: &mut Unit) -> Result<()> {
+    if unit.options.target != Target::Spirv || unit.stage == Some(Stage::Pixel) {
+        return Ok(());
+    }
+    let error = unit.find(|inst| match inst.op {
+        Op::Image(Image::Sample | Image::Load, _) => Some(at(unit.cx, inst.loc, wrong_stage(unit, inst)?)),
+        _ => None,
+    });
+    error.map_or(Ok(()), Err)
+}
+
+pub fn check(unit: &mut Unit) -> Result<()> {
+    let error = unit.find(|inst| {
+        let error = wrong_stage(unit, inst).or_else(|| private_atomic(unit, inst))?;
+        Some(at(unit.cx, inst.loc, error))
     });
     error.map_or(Ok(()), Err)
 }

@@ -189,7 +189,8 @@ impl<'a> Checker<'a, '_> {
     /// A string as an array of its bytes and a final zero. HLSL has no `char`, so they are `int`. Anything else stays.
     pub(super) fn as_characters(&mut self, expr: &'a Expr<'a>) -> &'a Expr<'a> {
         let (ExprKind::Text(text), Ty::STRING) = (expr.kind, expr.ty) else { return expr };
-        let character = |byte: u8| self.constant(Scalar::I32, Scalar::I32.encode_int(byte.cast_signed().into()), expr.span);
+        let character =
+            |byte: u8| self.constant(Scalar::I32, Scalar::I32.encode_int(byte.cast_signed().into()), expr.span);
         let characters: Vec<_> = text.bytes().chain([0]).map(character).collect();
         let ty = self.program.types.array(Ty::INT, Some(characters.len() as u32));
         self.value(ExprKind::Construct(self.bump.alloc_slice_copy(&characters)), ty, expr.span)

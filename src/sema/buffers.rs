@@ -12,7 +12,9 @@ use crate::builtins::attributes::{Attribute, Sites};
 use crate::ir::{Binding, BufferOrigin};
 use crate::syntax::ast::{self, Ident};
 use crate::target::{LanguageVersion, RegisterClass, Target};
-use crate::types::{Access, Dimension, Field, LayoutRule, MajornessSource, Resource, ResourceKind, StructId, Ty, TyKind};
+use crate::types::{
+    Access, Dimension, Field, LayoutRule, MajornessSource, Resource, ResourceKind, StructId, Ty, TyKind,
+};
 
 /// A constant buffer that is still gaining members.
 struct OpenBuffer<'a> {
@@ -106,7 +108,8 @@ impl<'a> Checker<'a, '_> {
             if let Some((letter, _)) = register.slot
                 && !class_of(letter).is_some_and(|class| may_name(resource, class))
             {
-                let message = format!("a `{}` needs a `{}` register", resource.name(), resource.register_class().letter());
+                let message =
+                    format!("a `{}` needs a `{}` register", resource.name(), resource.register_class().letter());
                 self.report(Diagnostic::error(Code::InvalidAnnotation, register.span, message));
                 return None;
             }

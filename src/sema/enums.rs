@@ -106,7 +106,12 @@ impl<'a> Checker<'a, '_> {
         };
         let ident = written.name.as_ref().map(|path| path.ident);
         let name = ident.map_or("(unnamed enum)", |ident| &self.symbols[ident.name]).into();
-        let ty = self.program.types.declare_enum(EnumType { name, underlying, promoted: underlying, scoped: written.scoped });
+        let ty = self.program.types.declare_enum(EnumType {
+            name,
+            underlying,
+            promoted: underlying,
+            scoped: written.scoped,
+        });
         self.builtins.enum_scopes.insert(ty, self.scopes.create(self.scopes.position.scope));
         if let Some(ident) = ident {
             self.declare(ident, Entity::Type(ty.into()));

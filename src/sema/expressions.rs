@@ -202,7 +202,12 @@ impl<'a> Checker<'a, '_> {
             Literal::Float(number, suffix) => {
                 let scalar = match suffix {
                     FloatSuffix::None if adapts => Scalar::LiteralFloat,
-                    FloatSuffix::Half if self.options.native_16bit => Scalar::F16,
+                    FloatSuffix::Half | FloatSuffix::Float16 if self.options.native_16bit => Scalar::F16,
+                    FloatSuffix::Float16 => {
+                        let message = "the suffix `f16` needs `-enable-16bit-types`";
+                        self.report(Diagnostic::error(Code::InvalidLiteral, span, message));
+                        Scalar::F32
+                    }
                     FloatSuffix::None | FloatSuffix::Half | FloatSuffix::Float => Scalar::F32,
                     FloatSuffix::Double => Scalar::F64,
                 };

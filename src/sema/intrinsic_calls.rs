@@ -82,7 +82,9 @@ fn settle_element(row: &Intrinsic, given: &[(Slot, Ty)], args: &[&Expr]) -> Resu
         given.iter().filter(|(slot, _)| slot.element.is_none() && slot.passing == deciding).map(|(_, ty)| ty.element());
     let Some(combined) = elements.reduce(common_scalar) else { return Ok((Scalar::F32, false)) };
     let refusal = || Misfit::Other(format!("it takes {}, not `{}`", row.elements.description(), combined.name()));
-    if combined == Scalar::LiteralInt && let Some(by_value) = literal_element(row.elements, LiteralRange::of(args)) {
+    if combined == Scalar::LiteralInt
+        && let Some(by_value) = literal_element(row.elements, LiteralRange::of(args))
+    {
         return Ok((by_value, false));
     }
     Ok((row.elements.admit(combined).ok_or_else(refusal)?, combined.is_literal()))

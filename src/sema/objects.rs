@@ -205,7 +205,8 @@ impl<'a> Checker<'a, '_> {
             (self.program.types.declare_struct(name.into(), span), self.scopes.create(GLOBAL_SCOPE));
         self.scopes[scope].record = Some(owner);
         for (&(name, ty), field) in fields.iter().zip(0..) {
-            let entity = Entity::Member(self.bump.alloc(Member { owner, field, ty, bits: None, is_const: false, inner: None }));
+            let entity =
+                Entity::Member(self.bump.alloc(Member { owner, field, ty, bits: None, is_const: false, inner: None }));
             self.scopes.declare_in(scope, self.symbols.intern(name), Declared { entity, span });
         }
         self.program.types.define_struct(id, fields.iter().map(|&(name, ty)| Field::new(name, ty, span)).collect());

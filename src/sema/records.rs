@@ -249,7 +249,9 @@ impl<'a> Checker<'a, '_> {
         let (owner, ty, is_const) = (storage.owner, qualified.ty, qualified.is_const);
         let scope = self.record_scope(ty, written.span)?;
         for name in self.scopes.member_names(scope) {
-            if let Some(Declared { entity: Entity::Member(inner), .. }) = self.scopes.own(scope, name.name, Wanted::Anything) {
+            if let Some(Declared { entity: Entity::Member(inner), .. }) =
+                self.scopes.own(scope, name.name, Wanted::Anything)
+            {
                 let member = Member { owner, field, ty, bits: None, is_const, inner: Some(inner) };
                 self.declare(name, Entity::Member(self.bump.alloc(member)));
             }

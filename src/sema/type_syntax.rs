@@ -97,9 +97,10 @@ impl<'a> Checker<'a, '_> {
             (Meaning::Builtin(Builtin::Struct(row)), None) => Ok(self.builtin_struct(row).into()),
             (Meaning::Declared(Entity::Type(qualified)), None) => known(qualified.ty).map(|_| qualified),
             (Meaning::Builtin(Builtin::Decltype), Some(&[ast::TemplateArg::Expr(operand)])) => self.type_of(operand),
-            (Meaning::Builtin(Builtin::Generic(generic)) | Meaning::Declared(Entity::BuiltinTemplate(generic)), args) => {
-                self.generic_type(generic, args.unwrap_or(&[]), span)
-            }
+            (
+                Meaning::Builtin(Builtin::Generic(generic)) | Meaning::Declared(Entity::BuiltinTemplate(generic)),
+                args,
+            ) => self.generic_type(generic, args.unwrap_or(&[]), span),
             (Meaning::Declared(Entity::Template(template)), Some(args)) => self.type_instance(template, args, span),
             (Meaning::Declared(Entity::Template(_)), None) => self.error(
                 Code::TemplateArguments,

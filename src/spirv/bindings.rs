@@ -23,6 +23,9 @@ pub enum Source {
     },
 }
 
+/// The flags that place the first two of [`HEAPS`].
+const HEAP_FLAGS: [&str; 2] = ["-fvk-bind-resource-heap", "-fvk-bind-sampler-heap"];
+
 /// The heaps' names, in the order in which they are numbered.
 pub const HEAPS: [&str; 3] = ["ResourceDescriptorHeap", "SamplerDescriptorHeap", "counter.var.ResourceDescriptorHeap"];
 
@@ -182,7 +185,8 @@ impl Request<'_> {
     /// What `-fvk-bind-register` asks for. It must place everything.
     fn bound(&self, options: &SpirvOptions) -> Result<Descriptor> {
         let own = (self.class, self.binding.register, self.binding.space.unwrap_or(self.default_set));
-        let listed = options.bound_registers.iter().rfind(|row| (Some(row.class), Some(row.register), row.space) == own);
+        let listed =
+            options.bound_registers.iter().rfind(|row| (Some(row.class), Some(row.register), row.space) == own);
         let (found, lacking) = match self.binding.origin {
             _ if self.slot.1 => (self.explicit(options), "a counter without `[[vk::counter_binding]]`"),
             BufferOrigin::Globals => (options.globals, "`$Globals` without `-fvk-bind-globals`"),
@@ -191,6 +195,22 @@ impl Request<'_> {
         let message = || format!("`-fvk-bind-register` cannot place {lacking}");
         found.ok_or_else(|| Diagnostic::error(Code::VulkanBinding, self.span, message()).into())
     }
+}
+
+/// Refuses a used sampler that is marked as combined, when no texture at its binding is.
+pub fn check_combined(cx: &Context, used: &[Slot], assigned: &FxHashMap<Slot, Descriptor>) -> Result<()> {
+    let slot = |id| (Source::Declared(id), false);
+    let (samplers, textures): (Vec<_>, Vec<_>) =
+        declared(cx).filter(|row| row.2.combined_sampler).partition(|row| row.1.is_sampler());
+    let combined: FxHashSet<_> = textures.iter().map(|row| assigned.get(&slot(row.0))).collect();
+    for (id, ..) in samplers {
+        if !combined.contains(&assigned.get(&slot(id))) && used.contains(&slot(id)) {
+            let sampler = &cx.globals[id];
+            let message = format!("no texture at the binding of `{}` has `[[vk::combinedImageSampler]]`", sampler.name);
+            return Err(Diagnostic::error(Code::VulkanBinding, sampler.span, message).into());
+        }
+    }
+    Ok(())
 }
 
 /// `used` is in the order of first use.
@@ -256,6 +276,13 @@ pub fn assign<'m>(
     let used: Vec<Slot> = used.iter().flat_map(|&slot| [(slot.0, false), slot]).collect();
     let is_reserved = [cx.reservations.resource_heap, cx.reservations.sampler_heap, false];
     for (index, heap) in heaps.iter_mut().enumerate() {
+        let is_needed = is_reserved[index] || used.iter().any(|slot| heap_of(slot) == Some(index));
+        if let Some(flag) =
+            HEAP_FLAGS.get(index).filter(|_| is_needed && heap.is_none() && !options.bound_registers.is_empty())
+        {
+            let message = format!("`-fvk-bind-register` cannot place `{}` without `{flag}`", HEAPS[index]);
+            return Err(Diagnostic::error(Code::VulkanBinding, Span::NONE, message).into());
+        }
         if is_reserved[index] {
             heap.get_or_insert_with(|| numbers.take_next(Descriptor::default(), 1));
         }

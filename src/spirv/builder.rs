@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::composite::{self, Note};
-use super::{addresses, inline};
 use super::writer::{Id, Literal, Words, Writer, ids};
+use super::{addresses, inline};
 use crate::base::{IdMap, Span, limits};
 use crate::ir::{Constant, ConstantId, Context};
 use crate::reflect::Placements;

@@ -12,7 +12,9 @@ use super::place::{self, Place};
 use super::queries::{self, Queries};
 use super::resources::{Handle, Resources};
 use super::writer::Words;
-use super::{addresses, arithmetic, debug, features, image, inline, interpolation, math, primitives, raw, rays, vulkan, wave};
+use super::{
+    addresses, arithmetic, debug, features, image, inline, interpolation, math, primitives, raw, rays, vulkan, wave,
+};
 use crate::base::{Diagnostic, IdMap, Result, Span};
 use crate::ir::{
     BlockId, Flags, Function, GlobalKind, Inst, InstId, Local, LocalId, Op, Passed, RaySource, Value, ValueKind,
@@ -211,6 +213,7 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 interpolation::evaluate(self.b, &mut self.entry.varyings, input, &path, at, args.get(1).copied())?
             }
             Op::Vulkan(op) => return vulkan::emit(self, op, &args, ty),
+            Op::Unset(_) => unreachable!("the passes make this only for DXIL"),
             Op::HeapResource
             | Op::RawStore
             | Op::Print(_)

@@ -6,7 +6,7 @@ use super::arithmetic::convert;
 use super::builder::{Builder, Typed};
 use super::varyings::{Varyings, parts};
 use super::writer::Words;
-use crate::base::{Diagnostic, Result};
+use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{GlobalId, Interpolant, Interpolation, Sampling};
 use crate::types::Scalar;
 
@@ -25,6 +25,10 @@ pub fn evaluate(
     let refuse = |what| Err(Diagnostic::unsupported(b.w.span, format!("evaluating {what} in SPIR-V")).into());
     let (op, operand) = match (at, operand) {
         _ if !varyings.is_located(id) => return refuse("a system value"),
+        (Interpolant::Vertex, _) if !is_flat => {
+            let message = format!("`{}` must be `nointerpolation` to be read at a vertex", varying.semantic);
+            return Err(Diagnostic::error(Code::NotAnInput, b.w.span, message).into());
+        }
         (Interpolant::Vertex, vertex) => return Ok(varyings.place(b, id, vertex, path).load(b)),
         _ if is_flat => return Ok(varyings.load(b, id, path)),
         _ if ty.element().bits() != 32 => return refuse("an input that is not a 32-bit float"),

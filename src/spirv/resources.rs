@@ -209,6 +209,11 @@ impl Resources {
     /// Declares the resources that applications expect to find even if no instruction uses them.
     pub fn keep_unused(&mut self, b: &mut Builder) -> Result<()> {
         let (cx, keeps_all) = (b.cx, b.spirv().preserve_bindings);
+        // A format that does not suit its image is wrong whether or not the image is used.
+        for (id, image, binding) in bindings::declared(cx).filter(|row| row.2.image_format.is_some()) {
+            b.w.span = cx.globals[id].span;
+            super::formats::format(b, image, binding.image_format.as_deref())?;
+        }
         if !keeps_all && cx.unread.is_empty() {
             return Ok(());
         }
@@ -239,6 +244,7 @@ impl Resources {
             self.variables.keys().map(|key| (key.source, key.view == View::Counter)).collect();
         let default_set = b.options.default_space.unwrap_or(0);
         let descriptors = bindings::assign(b.cx, b.spirv(), b.options.profile.stage(), default_set, &used)?;
+        bindings::check_combined(b.cx, &used, &descriptors)?;
         super::placements::note_descriptors(b, &descriptors);
         for (&key, variable) in &self.variables {
             if let Some(descriptor) = descriptors.get(&(key.source, key.view == View::Counter)) {

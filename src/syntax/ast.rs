@@ -413,7 +413,9 @@ pub enum Literal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FloatSuffix {
     None,
+    /// `h`, which has 16 bits only if `half` does.
     Half,
+    Float16,
     Float,
     Double,
 }

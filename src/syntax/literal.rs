@@ -81,7 +81,8 @@ fn float_suffix(suffix: &str) -> Option<FloatSuffix> {
     match suffix {
         "" => Some(FloatSuffix::None),
         "f" | "F" | "f32" | "F32" => Some(FloatSuffix::Float),
-        "h" | "H" | "f16" | "F16" => Some(FloatSuffix::Half),
+        "h" | "H" => Some(FloatSuffix::Half),
+        "f16" | "F16" => Some(FloatSuffix::Float16),
         "l" | "L" | "f64" | "F64" => Some(FloatSuffix::Double),
         _ => None,
     }

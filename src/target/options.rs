@@ -334,6 +334,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether the module records who reads and writes each field of a ray payload.
+    pub(crate) fn has_payload_qualifiers(&self) -> bool {
+        self.target == Target::Dxil && self.payload_qualifiers.unwrap_or(self.profile.model >= super::ShaderModel(7))
+    }
+
     pub fn new(target: Target, profile: Profile) -> Options {
         Options {
             target,

@@ -9,7 +9,7 @@ use crate::dxil::llvm::types::{self, F32, I32, VOID};
 use crate::dxil::llvm::{Type, Value};
 use crate::dxil::ops::Op;
 use crate::ir::{Image, Operands};
-use crate::types::{Dimension, Resource, Types};
+use crate::types::{Dimension, Resource, ResourceKind, Types};
 
 /// The lanes of the result, and then the status if it was asked for.
 pub fn image(b: &mut Builder, op: Image, has: Operands, types: &Types, operands: &[Operand]) -> Lanes {
@@ -39,7 +39,11 @@ pub fn image(b: &mut Builder, op: Image, has: Operands, types: &Types, operands:
         Image::ClampedLod | Image::UnclampedLod => {
             call.padded(Operands::COORDINATE, 3, F32);
             call.arguments.push(call.b.module.bool(op == Image::ClampedLod));
-            smallvec![call.b.call(Op::CalculateLOD, F32, F32, &call.arguments)]
+            let level = call.b.call(Op::CalculateLOD, F32, F32, &call.arguments);
+            if types.as_resource(operands[1].ty).is_some_and(|it| it.kind == ResourceKind::ComparisonSampler) {
+                call.b.require_model(level, 8, "a level of detail from a comparison sampler");
+            }
+            smallvec![level]
         }
         Image::SamplePosition => {
             call.optional(Operands::SAMPLE);

@@ -6,6 +6,7 @@ use super::buffers::{self, Place};
 use super::exposed::Exposed;
 use super::packed::{self, Narrowing};
 use super::{Operand, Walk, arguments, images, linkage, math, places, rays, scalars, waves};
+use crate::base::Code;
 use crate::base::Result;
 use crate::dxil::builder::Lanes;
 use crate::dxil::llvm::types::{I32, VOID};
@@ -39,6 +40,11 @@ impl<'a> Walk<'a, '_> {
                 return Ok(());
             }
             (Op::Construct, _) => self.scalars(&inst.args),
+            (Op::Unset(name), _) => {
+                let message = format!("`{}` is read before it is set", self.cx.names[name]);
+                let ty = super::scalars::register_type(result.element());
+                smallvec![self.b.refused(ty, Code::DxilUnsetValue, message); result.lanes().into()]
+            }
             (Op::Call(_) | Op::Access | Op::NonUniform, _) => unreachable!("the passes leave no {:?}", inst.op),
             (Op::Interpolate(point), _) => self.interpolate(inst, point),
             (_, Some(start)) => self.access(inst, start)?,
@@ -160,6 +166,7 @@ impl<'a> Walk<'a, '_> {
             | Op::Import(_)
             | Op::Show(_)
             | Op::Var(_)
+            | Op::Unset(_)
             | Op::Access
             | Op::Load
             | Op::Store

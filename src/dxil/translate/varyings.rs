@@ -202,10 +202,9 @@ impl<'a> Slot<'a> {
         }
     }
 
-    /// What was never assigned is not written, except that a system value must be.
+    /// What was never assigned is not written. The signature then refuses a system value that needs it.
     fn store_cells(&self, b: &mut Builder, cells: &[(Offset, u8)], values: &[Value]) {
         let scalar = self.scalar();
-        let optional = matches!(self.varying.system, None | Some(SystemValue::Target));
         let vertex = self.vertex.map(|(vertex, _)| vertex).filter(|_| b.stage == Some(Stage::Mesh));
         let op = match (matches!(self.port, Port::Element { side: Side::Patch, .. }), vertex) {
             (false, None) => Op::StoreOutput,
@@ -214,10 +213,9 @@ impl<'a> Slot<'a> {
             (true, Some(_)) => Op::StorePrimitiveOutput,
         };
         for (cell, &value) in cells.iter().zip(values) {
-            if optional && b.module.is_undef(value) {
+            if b.module.is_undef(value) {
                 continue;
             }
-            let value = b.defined(value);
             let value = scalars::convert(b, value, scalar, scalars::in_memory(scalar));
             let more: Lanes = [value].into_iter().chain(vertex).collect();
             self.access(b, op, VOID, cell, &more);

@@ -38,6 +38,7 @@ fn mnemonic(op: Op) -> String {
         Op::Wave(Wave::Active(op)) => format!("wave_active_{}", op.name()),
         Op::Swizzle(_) => "swizzle".into(),
         Op::Var(_) => "var".into(),
+        Op::Unset(_) => "unset".into(),
         Op::Call(_) => "call".into(),
         Op::Exit(_) => "exit".into(),
         Op::If(hint) => hinted("if", hint),

@@ -185,7 +185,7 @@ impl Printer<'_> {
                 let count = function.locals[inst.results.at(0)].ty.lanes();
                 lanes[..count.into()].iter().map(|&lane| char::from(b"xyzw"[usize::from(lane)])).collect()
             }
-            Op::Var(name) => self.module.cx.names[name].clone(),
+            Op::Var(name) | Op::Unset(name) => self.module.cx.names[name].clone(),
             Op::Print(format) | Op::Show(format) => format!("{:?}", self.module.cx.names[format]),
             Op::Call(callee) => self.module.functions[callee].name.clone(),
             Op::Exit(construct) => format!("^{}", self.labels.of(construct)),

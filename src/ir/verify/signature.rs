@@ -61,6 +61,7 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
             from.element() == to.element() && lanes[..to.lanes().into()].iter().all(|&lane| lane < from.lanes())
         }
         (Op::Var(_), [], [ty]) => ty.referent().is_some(),
+        (Op::Unset(_), [], [ty]) => ty.is_numeric(),
         (Op::Access, _, [ty]) => place.is_some() && place == ty.referent(),
         (Op::Load, _, &[ty]) => place == Some(ty),
         (Op::Store, &[value, ..], []) => place == Some(value) && is_writable(),
@@ -70,9 +71,7 @@ pub fn fits(cx: &Context, function: &Function, inst: &Inst) -> bool {
         (Op::RawLoad, &[_, offset], &[ty]) => is_bytes && is_index(offset) && is_raw(ty),
         (Op::RawStore, &[_, offset, ty], []) => is_bytes && is_index(offset) && is_raw(ty) && is_writable(),
         (Op::RawAtomic(op), &[_, offset, ref rest @ ..], &[ty]) => is_bytes && is_index(offset) && atomic(op, rest, ty),
-        (Op::AddressAtomic(op), &[address, ref rest @ ..], &[ty]) => {
-            is_address(address) && atomic(op, rest, ty)
-        }
+        (Op::AddressAtomic(op), &[address, ref rest @ ..], &[ty]) => is_address(address) && atomic(op, rest, ty),
         (Op::BufferLength, [_], [Ty::UINT]) => is_bytes || is_structured,
         (Op::IncrementCounter | Op::DecrementCounter, [_], [Ty::UINT]) => is_structured && is_writable(),
         (Op::Image(op, has), [_, rest @ ..], _) => resource.is_some_and(|it| image(cx, it, op, has, rest, &results)),

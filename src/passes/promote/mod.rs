@@ -16,7 +16,7 @@ use crate::ir::{Args, BlockId, Builder, Context, Function, InstId, NameId, Op, V
 use crate::target::Target;
 use plan::{Home, Plan};
 use shown::Shown;
-use unset::UnsetReads;
+use unset::{Operand, UnsetReads};
 
 /// Whether anything changed. Given `diagnostics`, it warns of variables that are read before they are set.
 pub fn run(
@@ -30,9 +30,13 @@ pub fn run(
     }
     let Some(plan) = Plan::of(cx, function, target)? else { return Ok(false) };
     let slots = vec![Slot::default(); plan.nodes.len()];
-    let unset = diagnostics.map(UnsetReads::new);
+    let unset = diagnostics.map(|diagnostics| UnsetReads::new(diagnostics, target));
     let (trail, frames, changes) = (Vec::new(), Vec::new(), Vec::new());
-    edit(cx, function, &mut Promoter { plan: &plan, slots, trail, frames, changes, unset, shown: Shown::default() });
+    let mut promoter = Promoter { plan: &plan, slots, trail, frames, changes, unset, shown: Shown::default() };
+    edit(cx, function, &mut promoter);
+    if let Some(unset) = promoter.unset {
+        unset.mark_faults(&mut Builder::new(cx, function));
+    }
     Ok(true)
 }
 
@@ -72,8 +76,14 @@ struct Promoter<'a> {
 impl Visitor for Promoter<'_> {
     fn enter(&mut self, editor: &mut Editor, block: BlockId) {
         for at in 0..self.frames.last().map_or(0, |frame| frame.carried.len()) {
-            let node = self.frames[self.frames.len() - 1].carried[at];
+            let frame = &self.frames[self.frames.len() - 1];
+            let node = frame.carried[at];
             let param = editor.b.function.add_param(block, self.plan.nodes[node].ty);
+            let construct = editor.inst(frame.id);
+            if let (Some(unset), Op::Loop(_), None) = (&mut self.unset, construct.op, self.slots[node].value) {
+                let position = construct.args.len() - frame.carried.len() + at;
+                unset.note_carried(param, Operand { user: frame.id, position });
+            }
             self.set(node, param);
             self.shown.whole(&mut editor.b, node, param);
         }
@@ -93,7 +103,7 @@ impl Visitor for Promoter<'_> {
                 let (node, path) = self.plan.locate(editor.b.cx, &place).expect("the variable is promoted");
                 let value = self.read(&mut editor.b, node, path);
                 if let Some(unset) = &mut self.unset {
-                    unset.note(&editor.b, id, value);
+                    unset.note_load(&editor.b, id, value);
                 }
                 editor.replace_results(id, &[value]);
                 return false;
@@ -116,7 +126,9 @@ impl Visitor for Promoter<'_> {
             _ => {}
         }
         if let Some(unset) = &mut self.unset {
-            unset.check(&editor.b, id);
+            // The one exit that may come first is the loop's test.
+            let first_trip_of = self.frames.last().filter(|frame| frame.exits.len() <= 1).map(|frame| frame.id);
+            unset.check(&editor.b, id, first_trip_of);
         }
         true
     }

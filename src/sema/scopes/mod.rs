@@ -91,7 +91,10 @@ impl Entity<'_> {
         match wanted {
             Wanted::Anything => true,
             Wanted::TypeOrNamespace => self.is_type_like() || matches!(self, Entity::Invalid),
-            Wanted::Template => matches!(self, Entity::Template(_) | Entity::BuiltinTemplate(_) | Entity::Functions(_) | Entity::Invalid),
+            Wanted::Template => matches!(
+                self,
+                Entity::Template(_) | Entity::BuiltinTemplate(_) | Entity::Functions(_) | Entity::Invalid
+            ),
         }
     }
 }

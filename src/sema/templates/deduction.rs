@@ -28,7 +28,10 @@ impl Deduction<'_> {
     }
 
     pub fn arguments(&self) -> Vec<Option<Argument>> {
-        self.found.iter().map(|term| if let Some(Term::Known(argument)) = *term { Some(argument) } else { None }).collect()
+        self.found
+            .iter()
+            .map(|term| if let Some(Term::Known(argument)) = *term { Some(argument) } else { None })
+            .collect()
     }
 }
 

@@ -54,7 +54,9 @@ impl TemplateName {
     fn of(meaning: Meaning) -> Option<TemplateName> {
         match meaning {
             Meaning::Declared(Entity::Template(id)) => Some(TemplateName::Declared(id)),
-            Meaning::Builtin(Builtin::Generic(generic)) | Meaning::Declared(Entity::BuiltinTemplate(generic)) => Some(TemplateName::Builtin(generic)),
+            Meaning::Builtin(Builtin::Generic(generic)) | Meaning::Declared(Entity::BuiltinTemplate(generic)) => {
+                Some(TemplateName::Builtin(generic))
+            }
             _ => None,
         }
     }
@@ -356,6 +358,10 @@ impl<'a> Checker<'a, '_> {
             Subject::Function(function, attributes) if params.is_empty() => {
                 this.specialize_function(function, attributes)
             }
+            Subject::Function(..) if path.args().is_some() => {
+                let message = "a function template cannot be partially specialized; overload it instead";
+                this.error(Code::TemplateArguments, path.span(), message)
+            }
             Subject::Variable(ty, declarator) if params.is_empty() && qualifier.is_some() => {
                 this.templates.specialized_statics.insert((owner, path.ident.name));
                 this.each_variable(ty, std::slice::from_ref(declarator), |this, variable| {
@@ -504,7 +510,8 @@ impl<'a> Checker<'a, '_> {
                 TemplateName::Builtin(generic) => (Entity::BuiltinTemplate(generic), argument),
             },
             (Some(Argument::Value(number)), _)
-                if let Some(ty) = value_type && let Some(scalar) = self.constant_scalar(ty).filter(|scalar| !scalar.is_float()) =>
+                if let Some(ty) = value_type
+                    && let Some(scalar) = self.constant_scalar(ty).filter(|scalar| !scalar.is_float()) =>
             {
                 let bits = scalar.encode_int(number);
                 (

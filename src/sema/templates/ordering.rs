@@ -74,7 +74,9 @@ impl<'a> Checker<'a, '_> {
         };
         let is_output = |param: &&ast::Param| param.ty.modifiers.contains(Modifiers::OUT);
         let have_same_directions = first.params.iter().zip(second.params).all(|(a, b)| is_output(&a) == is_output(&b));
-        if first.is_const != second.is_const || !have_same_directions || !have_same_kinds(earlier.params, pattern.params)
+        if first.is_const != second.is_const
+            || !have_same_directions
+            || !have_same_kinds(earlier.params, pattern.params)
         {
             return false;
         }

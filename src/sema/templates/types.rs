@@ -102,7 +102,8 @@ impl<'a> Checker<'a, '_> {
         let list = args.iter().map(|&arg| self.spell_argument(arg)).collect::<Vec<_>>().join(", ");
         // Names of nested instances would double at each level.
         let list = if list.len() > 256 { "…" } else { &list };
-        let (record, ty) = self.program.types.declare_struct(format!("{}<{list}>", &self.symbols[name.name]), name.span);
+        let (record, ty) =
+            self.program.types.declare_struct(format!("{}<{list}>", &self.symbols[name.name]), name.span);
         self.records[record].instance_of = Some((id, args));
         ty
     }
@@ -125,7 +126,8 @@ impl<'a> Checker<'a, '_> {
         args: &'a [Argument],
         span: Span,
     ) -> Checked<()> {
-        let (pattern, scope, place, own_args) = match (self.specialization(id, args, span)?, self.templates[id].defined) {
+        let (pattern, scope, place, own_args) = match (self.specialization(id, args, span)?, self.templates[id].defined)
+        {
             (Some(chosen), _) => (chosen.pattern, chosen.scope, Some(chosen.place), chosen.args),
             (None, Some(pattern)) => (pattern, self.rebind(pattern, args, span)?, None, args),
             (None, None) => return Ok(()),
@@ -133,8 +135,9 @@ impl<'a> Checker<'a, '_> {
         let Subject::Struct(written @ ast::Struct { members: Some(_), .. }) = pattern.subject else { return Ok(()) };
         // An error inside a struct is an error, even if a call is only being tried.
         let trial = self.templates.trial.take();
-        let outcome =
-            self.define_struct(record, ty, written, scope).and_then(|()| self.define_outside_members(id, place, own_args));
+        let outcome = self
+            .define_struct(record, ty, written, scope)
+            .and_then(|()| self.define_outside_members(id, place, own_args));
         self.templates.trial = trial;
         outcome
     }

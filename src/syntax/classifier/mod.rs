@@ -617,7 +617,8 @@ impl Classifier<'_> {
         // No comparison reads `a < float,` or `a < float>`, so a misspelt template is left for the checker to name.
         let holds_type = self.meaning(index + 1).contains(Meaning::TYPE)
             && matches!(self.kind(index + 2), Kind::Comma | Kind::GREATER | Kind::SHIFT_RIGHT);
-        let is_called_or_qualifies = || self.end_of_angles(index).is_some_and(|end| matches!(self.kind(end), Kind::OpenParen | Kind::Scope));
+        let is_called_or_qualifies =
+            || self.end_of_angles(index).is_some_and(|end| matches!(self.kind(end), Kind::OpenParen | Kind::Scope));
         match self.before(name) {
             Kind::Template => true,
             Kind::Dot => {

@@ -60,7 +60,12 @@ pub struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(symbols: &'a mut Symbols, sources: &'a mut SourceMap, diagnostics: &'a mut Diagnostics, target: Target) -> Self {
+    pub fn new(
+        symbols: &'a mut Symbols,
+        sources: &'a mut SourceMap,
+        diagnostics: &'a mut Diagnostics,
+        target: Target,
+    ) -> Self {
         let (macros, pending, workspace) = Default::default();
         Expander {
             macros,
