@@ -1,18 +1,7 @@
-//! The flags of shader model 6.8's `Barrier(memory, semantics)`.
+//! Shader model 6.8's `Barrier(memory, semantics)` for a target that has only the older barriers.
 
+use crate::ir::barrier_flags::{DEVICE_SCOPE, GROUP_SCOPE, GROUP_SHARED_MEMORY, GROUP_SYNC, UAV_MEMORY};
 use crate::ir::{Barrier, Builder, Op, Value};
-
-pub const UAV_MEMORY: u32 = 1;
-pub const GROUP_SHARED_MEMORY: u32 = 2;
-pub const NODE_INPUT_MEMORY: u32 = 4;
-pub const NODE_OUTPUT_MEMORY: u32 = 8;
-/// It means whatever memory the stage has.
-pub const ALL_MEMORY: u32 = 15;
-
-pub const GROUP_SYNC: u32 = 1;
-pub const GROUP_SCOPE: u32 = 2;
-pub const DEVICE_SCOPE: u32 = 4;
-pub const ALL_SEMANTICS: u32 = GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE;
 
 /// One of the older barriers that orders at least as much. It fences every writable resource, for the whole device.
 pub fn widened(builder: &mut Builder, args: &[Value]) {

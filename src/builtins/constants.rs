@@ -1,17 +1,17 @@
 //! The named integers that intrinsics and resources take, and the structs that ray tracing declares.
 
-use super::barriers;
+use crate::ir::barrier_flags;
 use crate::types::{Scalar, Ty};
 
 pub static INTEGERS: &[(&str, u32)] = &[
-    ("UAV_MEMORY", barriers::UAV_MEMORY),
-    ("GROUP_SHARED_MEMORY", barriers::GROUP_SHARED_MEMORY),
-    ("NODE_INPUT_MEMORY", barriers::NODE_INPUT_MEMORY),
-    ("NODE_OUTPUT_MEMORY", barriers::NODE_OUTPUT_MEMORY),
-    ("ALL_MEMORY", barriers::ALL_MEMORY),
-    ("GROUP_SYNC", barriers::GROUP_SYNC),
-    ("GROUP_SCOPE", barriers::GROUP_SCOPE),
-    ("DEVICE_SCOPE", barriers::DEVICE_SCOPE),
+    ("UAV_MEMORY", barrier_flags::UAV_MEMORY),
+    ("GROUP_SHARED_MEMORY", barrier_flags::GROUP_SHARED_MEMORY),
+    ("NODE_INPUT_MEMORY", barrier_flags::NODE_INPUT_MEMORY),
+    ("NODE_OUTPUT_MEMORY", barrier_flags::NODE_OUTPUT_MEMORY),
+    ("ALL_MEMORY", barrier_flags::ALL_MEMORY),
+    ("GROUP_SYNC", barrier_flags::GROUP_SYNC),
+    ("GROUP_SCOPE", barrier_flags::GROUP_SCOPE),
+    ("DEVICE_SCOPE", barrier_flags::DEVICE_SCOPE),
     ("SAMPLER_FEEDBACK_MIN_MIP", 0),
     ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
     ("RAY_FLAG_NONE", 0),

@@ -6,10 +6,10 @@ use super::llvm::types::VOID;
 use super::llvm::{Kind, Module, Value};
 use super::ops::Op;
 use crate::base::Code;
-use crate::builtins::barriers::{
+use crate::ir::Barrier;
+use crate::ir::barrier_flags::{
     ALL_MEMORY, GROUP_SCOPE, GROUP_SHARED_MEMORY, GROUP_SYNC, NODE_INPUT_MEMORY, NODE_OUTPUT_MEMORY,
 };
-use crate::ir::Barrier;
 
 /// The mode of the one older barrier that needs no group.
 const DEVICE_MODE: u32 = 2;

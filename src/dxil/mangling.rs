@@ -2,7 +2,7 @@
 
 use crate::base::Span;
 use crate::ir::{Direction, Global, Parameter, Prototype};
-use crate::types::{Dimension, Object, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{Dimension, LinkArgument, LinkName, LinkScope, Object, Scalar, Shape, Ty, TyKind, Types};
 
 /// Tells LLVM to leave the name as it is.
 const PREFIX: &str = "\u{1}?";
@@ -87,7 +87,7 @@ impl<'a> Mangler<'a> {
         self.scoped(scopes.chain([name]).collect::<Vec<_>>().into_iter());
     }
 
-    fn number(&mut self, number: u32) {
+    fn number(&mut self, number: u64) {
         if (1..=10).contains(&number) {
             return self.text += &(number - 1).to_string();
         }
@@ -100,31 +100,76 @@ impl<'a> Mangler<'a> {
         let lengths: Vec<_> = self.types.dimensions(ty).map(|(_, length)| length.unwrap_or(0)).collect();
         if !lengths.is_empty() {
             self.text.push('Y');
-            [lengths.len() as u32].into_iter().chain(lengths).for_each(|number| self.number(number));
+            [lengths.len() as u32].into_iter().chain(lengths).for_each(|number| self.number(number.into()));
         }
     }
 
-    /// An instance of a built-in template. Its arguments remember names of their own.
-    fn instance(&mut self, template: &str, element: Option<Ty>, numbers: &[u32]) {
+    /// A template's name with its arguments, which remember names of their own.
+    fn template(&mut self, template: &str, arguments: &[LinkArgument]) {
         let mut inner = Mangler::new(self.types, "?$");
         inner.name(template);
-        element.into_iter().for_each(|element| inner.ty(element));
-        for &number in numbers {
-            inner.text += "$0";
-            inner.number(number);
+        for argument in arguments {
+            match argument {
+                &LinkArgument::Type(ty) => {
+                    inner.text += if matches!(self.types.kind(ty), TyKind::Array(..)) { "$$B" } else { "" };
+                    inner.ty(ty);
+                }
+                &LinkArgument::Value(number) => {
+                    inner.text += if number < 0 { "$0?" } else { "$0" };
+                    inner.number(number.unsigned_abs());
+                }
+                LinkArgument::Template(name) => {
+                    inner.text.push('U');
+                    inner.scoped([name.as_str()].into_iter());
+                }
+            }
         }
+        self.name(&inner.text);
+    }
+
+    /// An instance of a built-in template.
+    fn instance(&mut self, template: &str, element: Ty, numbers: &[u32]) {
+        let mut arguments = vec![LinkArgument::Type(element)];
+        arguments.extend(numbers.iter().map(|&number| LinkArgument::Value(number.into())));
         self.text.push('V');
-        self.scoped([inner.text.as_str()].into_iter());
+        self.template(template, &arguments);
+        self.text.push('@');
+    }
+
+    /// A struct's or an enum's own name, without its scopes.
+    fn unqualified(&mut self, ty: Ty) {
+        match self.types.link_names.get(&ty) {
+            Some(LinkName { name, arguments: Some(arguments), .. }) => self.template(name, arguments),
+            _ => self.name(&self.types.name(ty)),
+        }
+    }
+
+    /// A struct, a class or an enum, or a built-in type that is no template.
+    fn named_type(&mut self, ty: Ty) {
+        let link_name = self.types.link_names.get(&ty);
+        self.text += match self.types.kind(ty) {
+            TyKind::Enum(_) => "W4",
+            _ if link_name.is_some_and(|it| it.is_class) => "V",
+            _ => "U",
+        };
+        self.unqualified(ty);
+        for scope in link_name.map_or(&[][..], |it| &it.scopes) {
+            match scope {
+                LinkScope::Namespace(name) => self.name(name),
+                &LinkScope::Struct(outer) => self.unqualified(outer),
+            }
+        }
+        self.text.push('@');
     }
 
     fn ty(&mut self, ty: Ty) {
         match self.types.kind(ty) {
             TyKind::Numeric(scalar, Shape::Scalar) => self.text += scalar_code(scalar),
             TyKind::Numeric(scalar, Shape::Vector(lanes)) => {
-                self.instance("vector", Some(Ty::scalar(scalar)), &[lanes.into()])
+                self.instance("vector", Ty::scalar(scalar), &[lanes.into()])
             }
             TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => {
-                self.instance("matrix", Some(Ty::scalar(scalar)), &[rows.into(), columns.into()])
+                self.instance("matrix", Ty::scalar(scalar), &[rows.into(), columns.into()])
             }
             TyKind::Array(..) => {
                 self.extents(ty);
@@ -132,19 +177,13 @@ impl<'a> Mangler<'a> {
             }
             TyKind::Resource(resource) if resource.element != Ty::VOID => {
                 let samples = resource.dimension().is_some_and(Dimension::is_multisampled).then_some(resource.samples);
-                self.instance(&resource.name(), Some(resource.element), samples.map(u32::from).as_slice())
+                self.instance(&resource.name(), resource.element, samples.map(u32::from).as_slice())
             }
             TyKind::Object(Object::Patch { is_output, point, count }) => {
-                self.instance(if is_output { "OutputPatch" } else { "InputPatch" }, Some(point), &[count])
+                self.instance(if is_output { "OutputPatch" } else { "InputPatch" }, point, &[count])
             }
             TyKind::Void => self.text.push('X'),
-            kind => {
-                self.text += if matches!(kind, TyKind::Enum(_)) { "W4" } else { "U" };
-                self.qualified(
-                    &self.types.name(ty),
-                    self.types.as_struct(ty).map_or(Span::NONE, |id| self.types[id].span),
-                );
-            }
+            _ => self.named_type(ty),
         }
     }
 }

@@ -42,6 +42,7 @@ mod unique_names;
 mod usage;
 
 use self::builder::Builder;
+pub use self::container::compiler_version;
 use self::dependence::Dependence;
 use self::flags::Flags;
 use self::mirror::TypeMirror;

@@ -35,6 +35,7 @@
 //! parameters and its result. `[noinline]` is inlined like the rest. No instruction names a [`GlobalKind::Bundle`].
 //! Entry points share resources and groupshared variables, and each has inputs and outputs of its own.
 
+pub mod barrier_flags;
 mod builder;
 mod bundle;
 mod constant;

@@ -112,6 +112,9 @@ impl<'a> Checker<'a, '_> {
             promoted: underlying,
             scoped: written.scoped,
         });
+        if let Some(ident) = ident.filter(|_| self.needs_link_names()) {
+            self.note_link_name(ty, self.symbols[ident.name].into(), None, self.scopes.position.scope, false);
+        }
         self.builtins.enum_scopes.insert(ty, self.scopes.create(self.scopes.position.scope));
         if let Some(ident) = ident {
             self.declare(ident, Entity::Type(ty.into()));

@@ -19,6 +19,7 @@ mod flow;
 mod functions;
 mod initializers;
 mod intrinsic_calls;
+mod link_names;
 mod literals;
 mod method_calls;
 mod names;

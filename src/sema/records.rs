@@ -134,6 +134,9 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<()> {
         self.type_attributes(ty, written.attributes, Sites::STRUCT);
         self.note_qualifier(parent, self.program.types[id].span);
+        if let Some(path) = written.name.filter(|_| self.needs_link_names()) {
+            self.note_link_name(ty, self.symbols[path.ident.name].into(), None, parent, written.is_class);
+        }
         let scope = self.scopes.create(parent);
         self.scopes[scope].record = Some(ty);
         (self.records[id].scope, self.records[id].is_interface) = (Some(scope), written.is_interface);

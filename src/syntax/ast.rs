@@ -170,6 +170,7 @@ pub struct Struct<'a> {
     /// `None` in `struct S;` and `struct S s;`.
     pub members: Option<&'a [&'a Decl<'a>]>,
     pub is_interface: bool,
+    pub is_class: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -222,6 +222,8 @@ pub struct LibraryOptions {
     pub shaders_only: bool,
     /// `-default-linkage external`: a function that is not `static` is exported without being marked so.
     pub external_by_default: bool,
+    /// `-link-version-from`: the contents of the `VERS` part of a library that DXC made.
+    pub compiler_version: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

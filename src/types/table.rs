@@ -204,6 +204,8 @@ pub struct Types {
     pub(super) layouts: LayoutCache,
     /// Such as `Outer::`, by the span of a struct or of a uniform global that is not declared at the top level.
     pub qualifiers: rustc_hash::FxHashMap<crate::base::Span, String>,
+    /// Of each struct and enum that has a name, in a DXIL library.
+    pub link_names: rustc_hash::FxHashMap<Ty, super::LinkName>,
 }
 
 impl Types {

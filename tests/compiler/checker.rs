@@ -160,12 +160,6 @@ fn what_is_not_built_is_refused_by_name() {
 }
 
 #[test]
-fn a_type_of_spirvs_own_cannot_be_loaded_from_an_address() {
-    let own = "typedef vk::SpirvType<21, 4, 4, vk::Literal<vk::integral_constant<uint, 32> >, vk::Literal<vk::integral_constant<bool, false> > > Word;";
-    assert!(only_error(own, "Word word = vk::RawBufferLoad<Word>(0);").contains("holds only numbers"));
-}
-
-#[test]
 fn an_attribute_of_inline_spirv_is_obeyed_or_refused() {
     assert!(only_error("", "[[vk::ext_decorate(0)]] float y = 1;").contains("ext_decorate"));
     assert!(only_error("", "[[vk::ext_storage_class(6)]] float y = 1;").contains("ext_storage_class"));

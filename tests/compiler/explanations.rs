@@ -26,7 +26,7 @@ fn the_wrong_example_is_reported_and_the_right_one_is_clean() {
             let is_only_report = report.lines().filter(|line| line.starts_with(['e', 'w'])).count() == 1;
             if !report.contains(&format!("[{code}]"))
                 || !is_only_report
-                || (status == Some(0)) != code.starts_with("-W")
+                || (status == Some(0)) != report.starts_with("warning")
             {
                 faults.push(format!("{code}'s wrong example gives {status:?}:\n{report}"));
             } else {

@@ -14,6 +14,7 @@ mod layout;
 mod limits;
 mod mistakes;
 mod overloads;
+mod parity;
 mod project;
 mod random;
 mod reflection;

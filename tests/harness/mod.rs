@@ -8,6 +8,7 @@ mod pipeline;
 mod tools;
 mod values;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::process::{Command, Output};
 
@@ -31,27 +32,47 @@ impl Compiled {
         tools::run(command.args(["--no-indent", "--no-header"]).arg(self.folder.path().join(OUTPUT)))
             .unwrap_or_else(|failure| panic!("{failure}"))
     }
+
+    /// The text of a DXIL container from `dxc -dumpbin`.
+    pub fn dxc_listing(&self) -> String {
+        tools::run(Command::new("dxc").arg("-dumpbin").arg(self.folder.path().join(OUTPUT)))
+            .unwrap_or_else(|failure| panic!("{failure}"))
+    }
 }
 
 const SOURCE: &str = "shader.hlsl";
 const OUTPUT: &str = "shader.out";
 
-fn hlslc(source: &str, flags: &str) -> (Output, TempDir) {
+fn run_compiler(compiler: &OsStr, source: &str, flags: &str) -> (Output, TempDir) {
     let mut folder = TempDir::new().expect("a temporary folder");
     folder.disable_cleanup(std::env::var_os("HLSLC_TEST_KEEP").is_some());
     fs::write(folder.path().join(SOURCE), source).expect("a temporary file");
-    // Another compiler, such as dxc, can give a second opinion on a test.
-    let compiler = std::env::var_os("HLSLC_TEST_COMPILER").unwrap_or_else(|| env!("CARGO_BIN_EXE_hlslc").into());
     let mut command = Command::new(compiler);
     command.current_dir(&folder).args(flags.split_whitespace()).arg(SOURCE);
-    (command.output().expect("hlslc starts"), folder)
+    (command.output().expect("the compiler starts"), folder)
+}
+
+fn hlslc(source: &str, flags: &str) -> (Output, TempDir) {
+    // Another compiler, such as dxc, can give a second opinion on a test.
+    let compiler = std::env::var_os("HLSLC_TEST_COMPILER").unwrap_or_else(|| env!("CARGO_BIN_EXE_hlslc").into());
+    run_compiler(&compiler, source, flags)
+}
+
+/// What the `dxc` on PATH makes of a shader, or its errors. It validates its own output.
+pub fn compile_with_dxc(source: &str, flags: &str) -> Result<Compiled, String> {
+    let (output, folder) = run_compiler("dxc".as_ref(), source, &format!("{flags} -Fo {OUTPUT}"));
+    if !output.status.success() {
+        return Err(stderr(&output));
+    }
+    let bytes = fs::read(folder.path().join(OUTPUT)).expect("dxc wrote its output");
+    Ok(Compiled { bytes, warnings: stderr(&output), folder })
 }
 
 fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into()
 }
 
-fn try_compile(source: &str, flags: &str) -> Result<Compiled, String> {
+pub fn try_compile(source: &str, flags: &str) -> Result<Compiled, String> {
     let (output, folder) = hlslc(source, &format!("{flags} -Fo {OUTPUT}"));
     if !output.status.success() {
         return Err(format!("hlslc {flags}: {}\n{}", output.status, stderr(&output)));

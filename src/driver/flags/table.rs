@@ -106,6 +106,8 @@ const LIBRARIES: &[Flag<Request>] = flags! { to, with:
     "-export-shaders-only": "Export only the entry points" => to.options.library.shaders_only = true;
     "-default-linkage" "KIND": "With `external`, export every function that is not `static`; the default is `internal`"
         => to.options.library.external_by_default = with.choice(&[("internal", false), ("external", true)])?;
+    "-link-version-from" "FILE": "Take the compiler's version from this library of DXC's, so that `dxc -link` joins them in any order"
+        => to.options.library.compiler_version = Some(compiler_version(with)?);
     "-enable-payload-qualifiers": "Obey payload access qualifiers in shader model 6.6" => to.options.payload_qualifiers.get_or_insert(true);
     "-disable-payload-qualifiers": "Ignore payload access qualifiers, even with the flag above" => to.options.payload_qualifiers = Some(false);
 };
@@ -345,6 +347,15 @@ fn exports(with: &Given) -> Result<Vec<Export>> {
 fn validator_version(with: &Given) -> Result<(u32, u32)> {
     let numbers = |(major, minor): (&str, &str)| major.parse().ok().zip(minor.parse().ok());
     with.text(0)?.split_once('.').and_then(numbers).ok_or_else(|| with.invalid(0, "a version such as `1.7`").into())
+}
+
+fn compiler_version(with: &Given) -> Result<Vec<u8>> {
+    let path = with.path();
+    let library = std::fs::read(&path).map_err(|error| usage(format!("cannot read `{}`: {error}", path.display())))?;
+    match crate::dxil::compiler_version(&library) {
+        Some(version) => Ok(version.into()),
+        None => Err(with.invalid(0, "a DXIL library with a `VERS` part").into()),
+    }
 }
 
 fn hexadecimal(with: &Given) -> Result<u32> {

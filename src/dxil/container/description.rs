@@ -15,6 +15,9 @@ pub fn kind(program: &Program) -> u8 {
 pub fn describe(program: &Program, module: &Module, root: Option<&RootSignature>) -> Vec<Part> {
     let mut parts = vec![(*b"SFI0", program.flags.features().to_le_bytes().into())];
     let (Some(entry), Some(dependence)) = (program.shader(), &program.dependence) else {
+        // DXC leaves the part out for a validator that is older than 1.8.
+        let version = program.options.library.compiler_version.clone().filter(|_| program.validator >= 8);
+        parts.extend(version.map(|version| (*b"VERS", version)));
         parts.push((*b"RDAT", runtime_data::part(program, module)));
         return parts;
     };

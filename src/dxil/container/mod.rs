@@ -43,6 +43,21 @@ pub fn program(kind: u8, minor: u8, bitcode: &[u8]) -> Vec<u8> {
     program
 }
 
+/// The `VERS` part of a container, if it has a sound one. DXC's linker joins libraries only where theirs are equal.
+pub fn compiler_version(container: &[u8]) -> Option<&[u8]> {
+    const FIXED_BYTES: usize = 16;
+    let word = |bytes: &[u8], at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
+    let count = word(container.strip_prefix(b"DXBC")?, HEADER_BYTES - 8)?;
+    let mut parts = (0..count).map_while(|index| container.get(word(container, HEADER_BYTES + 4 * index)?..));
+    let part = parts.find(|part| part.starts_with(b"VERS"))?;
+    let version = part.get(8..)?.get(..word(part, 4)?)?;
+    // The commit's hash and the version's text follow the numbers, and each ends in a zero.
+    let text_bytes = word(version, FIXED_BYTES - 4)?;
+    let is_sound = version.len() == (FIXED_BYTES + text_bytes).next_multiple_of(4)
+        && version[FIXED_BYTES..][..text_bytes].ends_with(&[0]);
+    is_sound.then_some(version)
+}
+
 pub fn assemble(parts: &[&Part]) -> Vec<u8> {
     let mut offsets = vec![(HEADER_BYTES + 4 * parts.len()) as u32];
     parts.iter().for_each(|(_, contents)| offsets.push(offsets[offsets.len() - 1] + 8 + contents.len() as u32));

@@ -71,7 +71,7 @@ fn error(target: Target, declarations: &str, code: &str) -> Diagnostic {
 }
 
 fn warnings(declarations: &str, code: &str) -> Vec<(u32, String)> {
-    let (_, warnings) = compile(module(declarations, code), &options(Target::Dxil)).expect("the passes succeed");
+    let (_, warnings) = compile(module(declarations, code), &options(Target::Spirv)).expect("the passes succeed");
     warnings.into_iter().map(|warning| (warning.primary.span.start, warning.message)).collect()
 }
 

@@ -5,7 +5,7 @@ use std::ptr;
 use rustc_hash::FxHashSet;
 
 use crate::base::{Code, Diagnostic, Span, Warning};
-use crate::builtins::barriers;
+use crate::ir::barrier_flags;
 use crate::ir::{Binary, Op};
 use crate::sema::flow::Flow;
 use crate::sema::scopes::{Entity, Wanted};
@@ -168,8 +168,8 @@ impl<'a> Checker<'a, '_> {
     /// The constant flags of `Barrier` must be ones that exist.
     pub(in crate::sema) fn check_barrier_flags(&mut self, args: &[&'a Expr<'a>]) -> Checked<()> {
         const KNOWN: [(u32, &str); 2] = [
-            (barriers::ALL_MEMORY, "`UAV_MEMORY`, `GROUP_SHARED_MEMORY` or `ALL_MEMORY`"),
-            (barriers::ALL_SEMANTICS, "`GROUP_SYNC`, `GROUP_SCOPE` or `DEVICE_SCOPE`"),
+            (barrier_flags::ALL_MEMORY, "`UAV_MEMORY`, `GROUP_SHARED_MEMORY` or `ALL_MEMORY`"),
+            (barrier_flags::ALL_SEMANTICS, "`GROUP_SYNC`, `GROUP_SCOPE` or `DEVICE_SCOPE`"),
         ];
         for (&arg, (mask, names)) in args.iter().zip(KNOWN) {
             if arg.ty.is_scalar() && self.constant_bits(arg).is_some_and(|flags| flags & !u64::from(mask) != 0) {

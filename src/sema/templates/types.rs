@@ -13,7 +13,7 @@ use crate::sema::scopes::ScopeId;
 use crate::sema::type_syntax::Qualified;
 use crate::sema::{Checked, Checker};
 use crate::syntax::ast::{self, TemplateArg};
-use crate::types::{StructId, Ty};
+use crate::types::{LinkArgument, StructId, Ty};
 
 #[derive(Clone, Copy)]
 struct Specialization<'a> {
@@ -105,6 +105,16 @@ impl<'a> Checker<'a, '_> {
         let (record, ty) =
             self.program.types.declare_struct(format!("{}<{list}>", &self.symbols[name.name]), name.span);
         self.records[record].instance_of = Some((id, args));
+        if self.needs_link_names() {
+            let argument = |&argument: &Argument| match argument {
+                Argument::Type(qualified) => LinkArgument::Type(qualified.ty),
+                Argument::Value(number) => LinkArgument::Value(number),
+                Argument::Template(_) => LinkArgument::Template(self.spell_argument(argument)),
+            };
+            let (arguments, declared) = (args.iter().map(argument).collect(), self.templates[id].declared);
+            let is_class = matches!(declared.subject, Subject::Struct(written) if written.is_class);
+            self.note_link_name(ty, self.symbols[name.name].into(), Some(arguments), declared.scope, is_class);
+        }
         ty
     }
 

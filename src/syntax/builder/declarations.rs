@@ -81,6 +81,7 @@ impl<'a> Builder<'a, '_> {
             bases: self.slice(bases.unwrap_or(List::EMPTY)),
             members: members.map(|members| self.references(members)),
             is_interface: keyword.kind == Kind::Interface,
+            is_class: keyword.kind == Kind::Class,
         });
         self.head(self.ty(TypeKind::Struct(record), keyword.span.to(end)))
     }

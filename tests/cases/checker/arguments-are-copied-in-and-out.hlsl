@@ -1,4 +1,5 @@
 // Aliased arguments are copies, written back from left to right. An assignment's right side comes first.
+//@ only dxil
 //@ t0 = int 0
 //@ u0 => int 10 5 5 0 1 2 3 2 1 5
 StructuredBuffer<int> In : register(t0);

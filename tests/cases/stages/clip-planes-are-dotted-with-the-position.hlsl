@@ -1,4 +1,5 @@
 // The first plane keeps x > 0 and the second keeps y > 0, so the top right pixel is left.
+//@ only dxil
 //@ b0 = float 1 0 0 0  0 1 0 0
 //@ draw 2x2 3 => float 0*4 1*4 0*8
 cbuffer Planes : register(b0) { float4 right, top; };

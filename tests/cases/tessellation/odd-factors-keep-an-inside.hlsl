@@ -1,7 +1,7 @@
 // Edges are clamped to 1 to 63. An inside factor below 3 falls back to the unscaled mean of its edges, and then to
 // the other axis, each up to 3.
 //@ t0 = float 0.5 4 10 100
-//@ u1 => float 1 4 10 63  3 10  2.5 3  1 4
+//@ u1 => float 1 4 10 63  3 10  2.5 3  1 1
 //@ stages vertex hull domain pixel
 //@ topology patches 1
 //@ draw 1x1 1 => float 0*4
@@ -21,7 +21,7 @@ Factors factors() {
   Out[6] = inside.y;
   ProcessTriTessFactorsMax(In[0].xyz, 0.25, edges.xyz, inside.x, unrounded.x);
   Out[7] = inside.x;
-  ProcessIsolineTessFactors(In[0].x, In[0].y, inside.x, inside.y);
+  ProcessIsolineTessFactors(In[0].x, In[0].x, inside.x, inside.y);
   Out[8] = inside.x;
   Out[9] = inside.y;
   return (Factors)0;

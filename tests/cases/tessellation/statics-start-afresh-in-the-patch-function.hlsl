@@ -1,4 +1,5 @@
 // Direct3D runs the patch function as a shader of its own, so it does not see what the hull shader did to a static.
+//@ only dxil
 //@ stages vertex hull domain pixel
 //@ topology patches 1
 //@ b0 = float 5

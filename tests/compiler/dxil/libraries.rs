@@ -167,7 +167,8 @@ fn a_store_to_groupshared_memory_stays_where_another_function_can_load_it() {
     let shader = r#"[shader("compute")] [numthreads(8, 1, 1)] void main(uint x : SV_GroupIndex)"#;
     assert_eq!(stores("export void put(uint x) { g = x; }"), 1);
     assert_eq!(stores(&format!("{shader} {{ g = x; elsewhere(); }}")), 1);
-    assert_eq!(stores(&format!("{shader} {{ g = x; }}")), 0);
+    // Another library may declare the variable too.
+    assert_eq!(stores(&format!("{shader} {{ g = x; }}")), 1);
 }
 
 #[test]

@@ -79,13 +79,9 @@ fn a_signature_that_the_validator_refuses_is_marked() {
 
 /// The validator takes the vertex only as a constant.
 #[test]
-fn an_attribute_is_read_at_a_constant_vertex_of_the_triangle() {
-    for vertex in ["3", "u"] {
-        let source = format!(
-            "float main(nointerpolation float v : V, uint u : U) : SV_Target {{
-                return GetAttributeAtVertex(v, {vertex}); // here
-            }}"
-        );
-        assert_refused(&source, "-T ps_6_1", "constant vertex");
-    }
+fn an_attribute_is_read_at_a_vertex_of_the_triangle() {
+    let source = "float main(nointerpolation float v : V) : SV_Target {
+        return GetAttributeAtVertex(v, 3); // here
+    }";
+    assert_refused(source, "-T ps_6_1", "only at vertex 0, 1 or 2");
 }

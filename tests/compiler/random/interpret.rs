@@ -23,6 +23,9 @@ pub struct Machine<'a> {
     program: &'a Program,
     /// There is no recursion, so a local has one home too.
     variables: Vec<Vec<Option<Number>>>,
+    /// The variables that hold an `out` or `inout` argument of a call under way. Whether the callee has a copy depends
+    /// on the target, so it must not also name them.
+    lent: Vec<VariableId>,
     fuel: u32,
     pub hash: u32,
 }
@@ -34,7 +37,12 @@ pub fn run(program: &Program) -> Defined<Vec<Machine<'_>>> {
             [] => vec![None; variable.ty.count()],
             values => values[group % values.len()].iter().copied().map(Some).collect(),
         });
-        let mut machine = Machine { program, variables: variables.collect(), fuel: FUEL, hash: 0 };
+        let mut machine = Machine { program, variables: variables.collect(), lent: Vec::new(), fuel: FUEL, hash: 0 };
+        for (id, variable) in program.variables.iter().enumerate() {
+            if let Some(initializer) = &variable.initializer {
+                machine.variables[id] = machine.value(initializer)?.into_iter().map(Some).collect();
+            }
+        }
         machine.block(&program.body).map(|_| machine)
     };
     (0..GROUPS).map(run_group).collect()
@@ -116,10 +124,21 @@ fn product(left: &Type, a: &[Number], b: &[Number]) -> Defined<Value> {
 }
 
 fn convert(leaves: impl IntoIterator<Item = (Scalar, Number)>, to: &Type) -> Defined<Value> {
-    leaves.into_iter().zip(to.leaves()).map(|((from, number), to)| from.convert(number, to)).collect()
+    let converted = leaves.into_iter().zip(to.leaves()).map(|((from, number), to)| from.convert(number, to));
+    Ok(to.truncate(converted.collect::<Defined<_>>()?))
 }
 
+/// A scalar fills whole words of bit-fields, and is read from a whole word. Any other cast goes leaf by leaf.
 fn cast(value: &[Number], from: &Type, to: &Type) -> Defined<Value> {
+    if let Some((_, Shape::Scalar)) = to.as_numeric() {
+        return convert(from.words(value), to);
+    }
+    if let Some((scalar, Shape::Scalar)) = from.as_numeric() {
+        let leaves = to.leaves().into_iter().zip(to.bit_fields());
+        let shifted =
+            leaves.map(|(leaf, field)| Ok(scalar.convert(value[0], leaf)? >> field.map_or(0, |it| it.offset)));
+        return Ok(to.truncate(shifted.collect::<Defined<_>>()?));
+    }
     let (sources, leaves) = (from.cast_sources(to).expect("the generator checked the cast"), from.leaves());
     convert(sources.into_iter().map(|at| (leaves[at], value[at])), to)
 }
@@ -134,7 +153,11 @@ impl Machine<'_> {
     }
 
     fn write(&mut self, (id, positions): &Place, value: &[Number]) {
-        positions.iter().zip(value).for_each(|(&at, &number)| self.variables[*id][at] = Some(number));
+        let ty = &self.program.variables[*id].ty;
+        let (leaves, fields) = (ty.leaves(), ty.bit_fields());
+        for (&at, &number) in positions.iter().zip(value) {
+            self.variables[*id][at] = Some(fields[at].map_or(number, |field| field.truncate(leaves[at], number)));
+        }
     }
 
     fn whole(&self, id: VariableId) -> Place {
@@ -154,7 +177,7 @@ impl Machine<'_> {
 
     fn place(&mut self, expr: &Expr) -> Defined<Place> {
         if let Op::Variable(id) = expr.op {
-            return Ok(self.whole(id));
+            return if self.lent.contains(&id) { Err(Undefined) } else { Ok(self.whole(id)) };
         }
         let (id, positions) = self.place(&expr.operands[0])?;
         Ok((id, self.picked(expr)?.into_iter().map(|at| positions[at]).collect()))
@@ -168,6 +191,10 @@ impl Machine<'_> {
         let Expr { ty, operands, .. } = expr;
         match expr.op {
             Op::Literal(number) => Ok(vec![number]),
+            Op::Enumerator { choices, .. } => {
+                let chosen = choices[usize::from(self.number(&operands[0])? == 0)];
+                convert([(Scalar::Int64, self.program.enumerators[chosen])], ty)
+            }
             Op::Variable(_) | Op::Member(_) | Op::Index | Op::Swizzle(_) if expr.root().is_some() => {
                 let place = self.place(expr)?;
                 self.read(&place)
@@ -189,14 +216,14 @@ impl Machine<'_> {
                     value = convert(result.into_iter().map(|number| (common, number)), ty)?;
                 }
                 self.write(&place, &value);
-                Ok(value)
+                self.read(&place)
             }
             Op::Step { operator, is_prefix } => {
                 let place = self.place(&operands[0])?;
                 let old = self.read(&place)?;
                 let (_, new) = binary(operator, (ty, &old), (ty, &[ty.scalar().one()]))?;
                 self.write(&place, &new);
-                Ok(if is_prefix { new } else { old })
+                if is_prefix { self.read(&place) } else { Ok(old) }
             }
             Op::ShortCircuit { stops_at } => match self.value(&operands[0])? {
                 first if first == [stops_at.into()] => Ok(first),
@@ -241,11 +268,14 @@ impl Machine<'_> {
         }
         function.parameters.iter().for_each(|&(_, parameter)| self.variables[parameter].fill(None));
         inputs.iter().for_each(|(parameter, value)| self.write(&self.whole(*parameter), value));
+        let lent_before = self.lent.len();
+        self.lent.extend(outputs.iter().map(|(_, (variable, _), _)| *variable));
         let result = match (self.block(&function.body)?, &function.result) {
             (Flow::Return(value), _) => value,
             (_, Some(result)) => self.value(result)?,
             (_, None) => Vec::new(),
         };
+        self.lent.truncate(lent_before);
         for (parameter, place, ty) in outputs {
             let value = cast(&self.read(&self.whole(parameter))?, &variables[parameter].ty, ty)?;
             self.write(&place, &value);

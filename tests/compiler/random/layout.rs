@@ -4,7 +4,7 @@ use super::types::{Majorness, Number, Shape, Type};
 
 const REGISTER: usize = 16;
 
-/// Places values one after another, and notes where each of their leaves lies.
+/// Places values one after another, and notes where each of their words lies.
 pub struct Packer {
     is_constant_buffer: bool,
     default: Majorness,
@@ -20,12 +20,12 @@ impl Packer {
     /// The contents of a buffer of `elements`, as a `//@` line gives them.
     pub fn contents(mut self, ty: &Type, elements: &[Vec<Number>]) -> String {
         elements.iter().for_each(|_| self.place(ty, self.default));
-        let leaves = elements.iter().flat_map(|element| ty.leaves().into_iter().zip(element));
-        let mut placed: Vec<_> = self.offsets.iter().copied().zip(leaves).collect();
+        let words = elements.iter().flat_map(|element| ty.words(element));
+        let mut placed: Vec<_> = self.offsets.iter().copied().zip(words).collect();
         placed.sort();
         let (mut text, mut end, mut current) = (String::new(), 0, "");
         let padding = |bytes: usize| if bytes > 0 { format!(" uint16 _*{}", bytes / 2) } else { String::new() };
-        for (offset, (scalar, &number)) in placed {
+        for (offset, (scalar, number)) in placed {
             if offset > end || current != scalar.stored_name() {
                 current = scalar.stored_name();
                 text += &format!("{} {current}", padding(offset - end));
@@ -86,7 +86,8 @@ impl Packer {
                 let widest = ty.leaves().iter().map(|scalar| scalar.bytes()).max().expect("a struct has a member");
                 self.start_register();
                 self.align(widest);
-                record.members.iter().for_each(|(member, own)| self.place(member, own.unwrap_or(self.default)));
+                let words = if record.widths.is_empty() { &record.members[..] } else { &record.members[..1] };
+                words.iter().for_each(|(member, own)| self.place(member, own.unwrap_or(self.default)));
                 if !self.is_constant_buffer {
                     self.align(widest);
                 }

@@ -1,6 +1,8 @@
 //! Random well-defined programs give what an interpreter of their own gives: as SPIR-V and as DXIL, optimised and at
 //! `-Od`, under `-Zpr` and `-Zpc`. Nothing here shares code with the compiler. `book/src/testing.md` has the method.
 
+mod bindings;
+mod dice;
 mod generate;
 mod interpret;
 mod layout;
@@ -31,10 +33,10 @@ fn dialect(seed: u64) -> (&'static str, bool, &'static str) {
     DIALECTS[(seed / PER_SHADER) as usize % DIALECTS.len()]
 }
 
-/// `HLSLC_PROGRAMS` is a count, or a range of seeds such as `100..200`.
-fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("HLSLC_PROGRAMS") else { return QUICK };
-    let number = |text: &str| text.parse().expect("HLSLC_PROGRAMS is a count or a range");
+/// The seeds that an environment variable asks for, as a count or as a range such as `100..200`.
+fn seeds(variable: &str, default: Range<u64>) -> Range<u64> {
+    let Ok(text) = std::env::var(variable) else { return default };
+    let number = |text: &str| text.parse().unwrap_or_else(|_| panic!("{variable} is a count or a range"));
     text.split_once("..").map_or_else(|| 0..number(&text), |(start, end)| number(start)..number(end))
 }
 
@@ -95,7 +97,7 @@ impl Way {
 
 #[test]
 fn random_programs_give_what_their_interpreter_gives() {
-    let seeds: Vec<u64> = seeds().collect();
+    let seeds: Vec<u64> = seeds("HLSLC_PROGRAMS", QUICK).collect();
     let mut failures = String::new();
     for shader in seeds.chunk_by(|a, b| a / PER_SHADER == b / PER_SHADER) {
         let programs: Vec<Program> = shader.iter().map(|&seed| generate::program(seed, dialect(seed).1)).collect();

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::interpret::{self, HASH_FACTOR, Machine};
 use super::layout::Packer;
-use super::tree::{Direction, Expr, FunctionId, GROUPS, LoopForm, Op, Program, Statement, Storage, VariableId};
+use super::tree::{
+    Direction, Expr, FunctionId, GROUPS, LoopForm, Op, Program, Spelling, Statement, Storage, VariableId,
+};
 use super::types::{Defined, FLOAT_ONE, Majorness, Number, Scalar, Shape, Type, Undefined};
 
 /// Each program has a namespace and buffers of its own, and leaves one hash for each group.
@@ -38,6 +40,9 @@ struct Printer<'a> {
     called: BTreeSet<FunctionId>,
     named: BTreeSet<VariableId>,
     declared: BTreeSet<VariableId>,
+    /// The struct and the declaration of each method that has been written.
+    methods: Vec<(Type, String)>,
+    has_enum: bool,
 }
 
 fn indent(text: &str) -> String {
@@ -62,19 +67,36 @@ fn observe(place: &str, ty: &Type) -> String {
     }
 }
 
-fn record(ty: &Type) -> String {
+/// `methods` has each method's struct and declaration.
+fn record(ty: &Type, methods: &[(Type, String)]) -> String {
     let Type::Struct(record) = ty else { unreachable!("only structs are listed") };
     let members = record.members.iter().enumerate().map(|(index, (member, majorness))| {
         let keyword =
             majorness.map_or("", |order| if order == Majorness::Row { "row_major " } else { "column_major " });
-        format!("{keyword}{}; ", member.declare(&format!("m{index}")))
+        let width = record.widths.get(index).map_or(String::new(), |width| format!(" : {width}"));
+        format!("{keyword}{}{width}; ", member.declare(&format!("m{index}")))
     });
-    format!("struct {} {{ {}}};\n", record.name, members.collect::<String>())
+    let methods = methods.iter().filter(|method| method.0 == *ty).map(|method| format!("{}; ", method.1));
+    format!("struct {} {{ {}}};\n", record.name, members.chain(methods).collect::<String>())
+}
+
+/// The enum, and a function that passes one of its values through a bit-field with no bit to spare.
+fn enumeration(values: &[Number]) -> String {
+    let is_signed = values.iter().any(|&value| value < 0);
+    let bits = |&value: &Number| Number::BITS - value.max(!value).leading_zeros() + u32::from(is_signed);
+    let width = values.iter().map(bits).max().expect("it has values");
+    format!(
+        "enum E {{ e0 = {}, e1, e2 = {} }};
+struct Field {{ E value : {width}; }};
+E through_field(E value) {{ Field field; field.value = value; return field.value; }}\n",
+        values[0], values[2]
+    )
 }
 
 impl Printer<'_> {
     fn new(program: &Program) -> Printer<'_> {
-        Printer { program, called: BTreeSet::new(), named: BTreeSet::new(), declared: BTreeSet::new() }
+        let (called, named, declared, methods) = Default::default();
+        Printer { program, called, named, declared, methods, has_enum: false }
     }
 
     /// Leaves out what nothing names, and fails if the reducer has removed a declaration that is needed.
@@ -83,25 +105,49 @@ impl Printer<'_> {
         while let Some(id) = self.called.pop_last() {
             functions.insert_str(0, &self.function(id));
         }
-        let mut text: String = self.program.structs.iter().map(record).collect();
-        for &id in self.named.difference(&self.declared) {
-            text += &self.global(id, ends, majorness, registers)?;
+        // An initializer names only earlier globals.
+        let (mut owners, mut globals) = (String::new(), String::new());
+        while let Some(id) = self.named.pop_last() {
+            let variable = &self.program.variables[id];
+            if variable.storage == Storage::StaticMember {
+                owners += &format!("struct Owner{id} {{ static {}; }};\n", variable.ty.declare(&format!("v{id}")));
+            }
+            if !self.declared.contains(&id) {
+                globals.insert_str(0, &self.global(id, ends, majorness, registers)?);
+            }
         }
-        Ok(format!("\nnamespace seed{} {{\n{text}{functions}}}\n", self.program.seed))
+        let structs = &self.program.structs;
+        let mut types: String = structs.iter().map(|ty| format!("struct {};\n", ty.declare(""))).collect();
+        types.extend(structs.iter().map(|ty| record(ty, &self.methods)));
+        types.extend(self.has_enum.then(|| enumeration(&self.program.enumerators)));
+        Ok(format!("\nnamespace seed{} {{\n{types}{owners}{globals}{functions}}}\n", self.program.seed))
+    }
+
+    fn name(&self, id: VariableId) -> String {
+        match self.program.variables[id].storage {
+            Storage::StaticMember => format!("Owner{id}::v{id}"),
+            _ if self.program.functions.iter().any(|function| function.spelling == Spelling::Method(id)) => {
+                "this".into()
+            }
+            _ => format!("v{id}"),
+        }
     }
 
     fn global(
-        &self,
+        &mut self,
         id: VariableId,
         ends: &[Machine],
         majorness: Majorness,
         registers: &mut Vec<char>,
     ) -> Defined<String> {
         let variable = &self.program.variables[id];
-        let (ty, declaration) = (&variable.ty, variable.ty.declare(&format!("v{id}")));
+        let (ty, declaration) = (&variable.ty, variable.ty.declare(&self.name(id)));
+        if let Some(initializer) = &variable.initializer {
+            return Ok(format!("static {declaration} = {};\n", self.converted(initializer)));
+        }
         let access = |writable| if writable { ('u', "RW") } else { ('t', "") };
         let ((class, prefix), head) = match variable.storage {
-            Storage::Local => return Err(Undefined),
+            Storage::Local | Storage::StaticMember => return Err(Undefined),
             Storage::GroupShared => return Ok(format!("groupshared {declaration};\n")),
             Storage::StaticConst => {
                 return Ok(format!("static const {declaration} = {};\n", list(ty, &variable.initial[0])));
@@ -137,16 +183,65 @@ impl Printer<'_> {
 
     fn function(&mut self, id: FunctionId) -> String {
         let function = &self.program.functions[id];
-        let parameters = function.parameters.iter().map(|&(direction, parameter)| match direction {
-            Direction::In => self.declare(parameter),
-            Direction::Out => format!("out {}", self.declare(parameter)),
-            Direction::InOut => format!("inout {}", self.declare(parameter)),
-        });
-        let name = format!("f{id}({})", parameters.collect::<Vec<_>>().join(", "));
+        let mut parameters = Vec::new();
+        for &(direction, parameter) in &function.parameters {
+            let declaration = self.declare(parameter);
+            match direction {
+                _ if function.spelling == Spelling::Method(parameter) => {}
+                _ if function.spelling == Spelling::Template(parameter) => parameters.push(format!("T v{parameter}")),
+                Direction::In => parameters.push(declaration),
+                Direction::Out => parameters.push(format!("out {declaration}")),
+                Direction::InOut => parameters.push(format!("inout {declaration}")),
+            }
+        }
+        let head = |owner: &str| {
+            let name = format!("{owner}f{id}({})", parameters.join(", "));
+            function.result.as_ref().map_or_else(|| format!("void {name}"), |result| result.ty.declare(&name))
+        };
         let mut body = function.body.clone();
         body.extend(function.result.clone().map(|result| Statement::Return(Some(result))));
-        let head = function.result.as_ref().map_or_else(|| format!("void {name}"), |result| result.ty.declare(&name));
-        format!("{head} {}\n", self.block(&body))
+        let body = self.block(&body);
+        match function.spelling {
+            Spelling::Plain => format!("{} {body}\n", head("")),
+            Spelling::Template(_) => format!("template<typename T> {} {body}\n", head("")),
+            Spelling::Method(object) => {
+                let owner = &self.program.variables[object].ty;
+                self.methods.push((owner.clone(), head("")));
+                format!("{} {body}\n", head(&format!("{}::", owner.declare(""))))
+            }
+            Spelling::Specialized => {
+                let result = function.result.as_ref().map_or(String::new(), |it| format!(" ({})0", it.ty.declare("")));
+                let [declared, primary, special] = ["", &format!("C{id}<N, T>::"), &format!("C{id}<1, T>::")].map(head);
+                format!(
+                    "template<int N, typename T> struct C{id} {{ static {declared}; }};
+template<typename T> struct C{id}<1, T> {{ static {declared}; }};
+template<int N, typename T> {primary} {{ hash++; return{result}; }}
+template<typename T> {special} {body}\n"
+                )
+            }
+        }
+    }
+
+    fn call(&mut self, id: FunctionId, arguments: &[Expr]) -> String {
+        self.called.insert(id);
+        let function = &self.program.functions[id];
+        let mut callee =
+            if function.spelling == Spelling::Specialized { format!("C{id}<1, int>::f{id}") } else { format!("f{id}") };
+        let mut written = Vec::new();
+        for (&(_, parameter), argument) in function.parameters.iter().zip(arguments) {
+            if function.spelling == Spelling::Method(parameter) {
+                callee = format!("{}.{callee}", self.expr(argument));
+                continue;
+            }
+            // The type is deduced where the argument certainly has it.
+            if function.spelling == Spelling::Template(parameter)
+                && !matches!(argument.op, Op::Cast { is_implicit: false })
+            {
+                callee = format!("{callee}<{}>", argument.ty.declare(""));
+            }
+            written.push(self.converted(argument));
+        }
+        format!("{callee}({})", written.join(", "))
     }
 
     fn block(&mut self, block: &[Statement]) -> String {
@@ -237,8 +332,13 @@ impl Printer<'_> {
             (Op::Variable(id), _) => match (self.byte_address(expr), self.program.variables[id].storage) {
                 (Some((_, address)), _) => format!("v{id}.Load<{ty}>({address})"),
                 (_, Storage::Structured { .. }) => format!("v{id}[group]"),
-                _ => format!("v{id}"),
+                _ => self.name(id),
             },
+            (Op::Enumerator { choices: [first, second], through_field }, [test]) => {
+                self.has_enum = true;
+                let function = if through_field { "through_field" } else { "" };
+                format!("(({ty}){function}({} ? e{first} : e{second}))", self.expr(test))
+            }
             (Op::Member(index), [whole]) => format!("{}.m{index}", self.expr(whole)),
             (Op::Index, [whole, index]) => format!("{}[{}]", self.expr(whole), self.converted(index)),
             (Op::Swizzle(lanes), [whole]) => {
@@ -249,7 +349,10 @@ impl Printer<'_> {
                 });
                 format!("{}.{}", self.expr(whole), letters.collect::<String>())
             }
-            (Op::Unary(name) | Op::Binary(name) | Op::Product(name), _) if is_word(name) => {
+            (Op::Binary(name), [left, right]) if is_word(name) => {
+                format!("{name}({}, {})", self.expr(left), self.beside(left, right))
+            }
+            (Op::Unary(name) | Op::Product(name), _) if is_word(name) => {
                 format!("{name}({})", self.all(operands, Self::expr))
             }
             (Op::Unary(operator), [operand]) => format!("({operator}{})", self.expr(operand)),
@@ -274,10 +377,7 @@ impl Printer<'_> {
             (Op::Cast { .. }, [operand]) => format!("(({ty}){})", self.expr(operand)),
             (Op::Construct { is_list: true }, _) => format!("{{ {} }}", self.all(operands, Self::expr)),
             (Op::Construct { .. }, _) => format!("{ty}({})", self.all(operands, Self::expr)),
-            (Op::Call(id), _) => {
-                self.called.insert(id);
-                format!("f{id}({})", self.all(operands, Self::converted))
-            }
+            (Op::Call(id), _) => self.call(id, operands),
             (op, _) => unreachable!("{op:?} has other operands"),
         }
     }

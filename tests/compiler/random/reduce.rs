@@ -35,6 +35,7 @@ impl Editor {
 
     fn program(&mut self, program: &mut Program) {
         self.block(&mut program.body);
+        program.variables.iter_mut().flat_map(|variable| &mut variable.initializer).for_each(|value| self.expr(value));
         for function in program.functions.iter_mut().rev() {
             self.block(&mut function.body);
             function.result.iter_mut().for_each(|result| self.expr(result));

@@ -12,6 +12,8 @@ pub type FunctionId = usize;
 pub enum Storage {
     Local,
     Static,
+    /// A static member of a struct, which is declared before all globals and defined among them.
+    StaticMember,
     StaticConst,
     GroupShared,
     ConstantBuffer,
@@ -30,6 +32,8 @@ pub struct Variable {
     pub storage: Storage,
     /// What it starts as: nothing, one value, or one for each group.
     pub initial: Vec<Vec<Number>>,
+    /// In place of that, what a static is set to from earlier globals.
+    pub initializer: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,8 +43,21 @@ pub enum Direction {
     InOut,
 }
 
+/// The ways to spell a function, which all mean the same.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spelling {
+    Plain,
+    /// A method of the struct that this `inout` parameter has, which becomes `this`.
+    Method(VariableId),
+    /// A template in the type of this parameter.
+    Template(VariableId),
+    /// A static member of a partial specialization. It is defined outside, as is the primary template's.
+    Specialized,
+}
+
 #[derive(Clone)]
 pub struct Function {
+    pub spelling: Spelling,
     pub parameters: Vec<(Direction, VariableId)>,
     pub body: Block,
     /// What the last statement returns.
@@ -53,6 +70,8 @@ pub struct Function {
 pub struct Program {
     pub seed: u64,
     pub structs: Vec<Type>,
+    /// The values of the one enum, which has no base type.
+    pub enumerators: Vec<Number>,
     pub variables: Vec<Variable>,
     /// Each calls only earlier ones.
     pub functions: Vec<Function>,
@@ -94,6 +113,11 @@ pub enum Op {
     Call(FunctionId),
     Variable(VariableId),
     Literal(Number),
+    /// The first of two enumerators if its operand holds, and else the second, perhaps by way of a bit-field.
+    Enumerator {
+        choices: [usize; 2],
+        through_field: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -124,6 +148,10 @@ impl Expr {
 
     pub fn assign(self, value: Expr) -> Expr {
         Expr::new(&self.ty.clone(), Op::Assign(None), [self, value])
+    }
+
+    pub fn is_bit_field(&self) -> bool {
+        matches!((self.op, &self.operands[..]), (Op::Member(_), [Expr { ty: Type::Struct(record), .. }]) if !record.widths.is_empty())
     }
 
     /// The variable that a place is a part of.

@@ -82,8 +82,7 @@ impl Scalar {
 
     /// The low bits of an integer.
     pub fn wrap(self, number: Number) -> Number {
-        let spare = 128 - 8 * self.bytes();
-        if self.is_unsigned() { ((number as u128) << spare >> spare) as Number } else { number << spare >> spare }
+        low_bits(number, 8 * self.bytes(), !self.is_unsigned())
     }
 
     /// The result of arithmetic. Floats stay so short that neither fusing nor reordering can round them.
@@ -136,6 +135,32 @@ pub struct Struct {
     pub name: String,
     /// A member without a majorness follows `-Zpr` or `-Zpc`.
     pub members: Vec<(Type, Option<Majorness>)>,
+    /// Unless this is empty, the members are bit-fields of these widths, which fill one word of their type.
+    pub widths: Vec<usize>,
+}
+
+/// The bits that a bit-field has in its word.
+#[derive(Clone, Copy)]
+pub struct BitField {
+    pub offset: usize,
+    pub width: usize,
+}
+
+impl BitField {
+    /// What the field holds once `number` is stored in it.
+    pub fn truncate(self, scalar: Scalar, number: Number) -> Number {
+        low_bits(number, self.width, !scalar.is_unsigned())
+    }
+
+    /// The field's share of its word.
+    pub fn placed(self, number: Number) -> Number {
+        low_bits(number, self.width, false) << self.offset
+    }
+}
+
+fn low_bits(number: Number, count: usize, is_signed: bool) -> Number {
+    let spare = 128 - count;
+    if is_signed { number << spare >> spare } else { ((number as u128) << spare >> spare) as Number }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -170,6 +195,45 @@ impl Type {
         }
     }
 
+    /// For each leaf, its bits if it is a bit-field.
+    pub fn bit_fields(&self) -> Vec<Option<BitField>> {
+        match self {
+            Type::Numeric(_, shape) => vec![None; shape.count()],
+            Type::Struct(record) if !record.widths.is_empty() => {
+                let offset = |index: usize| record.widths[..index].iter().sum();
+                let fields = record.widths.iter().enumerate();
+                fields.map(|(index, &width)| Some(BitField { offset: offset(index), width })).collect()
+            }
+            _ => self.parts().iter().flat_map(Type::bit_fields).collect(),
+        }
+    }
+
+    pub fn has_bit_fields(&self) -> bool {
+        self.bit_fields().iter().any(Option::is_some)
+    }
+
+    /// A value of this type, without the bits that its bit-fields have no room for.
+    pub fn truncate(&self, value: Vec<Number>) -> Vec<Number> {
+        let leaves = self.leaves().into_iter().zip(self.bit_fields()).zip(value);
+        leaves.map(|((scalar, field), number)| field.map_or(number, |field| field.truncate(scalar, number))).collect()
+    }
+
+    /// The words in which a value lies. A leaf has one to itself, unless it is a bit-field.
+    pub fn words(&self, value: &[Number]) -> Vec<(Scalar, Number)> {
+        let mut words = Vec::new();
+        for ((scalar, field), &number) in self.leaves().into_iter().zip(self.bit_fields()).zip(value) {
+            match field {
+                None => words.push((scalar, number)),
+                Some(field) => {
+                    let (_, earlier) =
+                        if field.offset == 0 { (scalar, 0) } else { words.pop().expect("a first field") };
+                    words.push((scalar, scalar.wrap(earlier | field.placed(number))));
+                }
+            }
+        }
+        words
+    }
+
     pub fn count(&self) -> usize {
         match self {
             Type::Numeric(_, shape) => shape.count(),
@@ -202,6 +266,9 @@ impl Type {
         let leading = || (self.count() >= to.count()).then(|| (0..to.count()).collect());
         match (self.as_numeric().map(|pair| pair.1), to.as_numeric().map(|pair| pair.1)) {
             (Some(Shape::Scalar), _) => Some(vec![0; to.count()]),
+            (_, Some(Shape::Scalar)) => leading(),
+            // It is not clear whether one number that is not a scalar meets bit-fields as a whole word.
+            _ if self.count().min(to.count()) == 1 && (self.has_bit_fields() || to.has_bit_fields()) => None,
             (Some(Shape::Matrix(rows, columns)), Some(Shape::Matrix(height, width))) => {
                 let corner = (0..height * width).map(|at| at / width * columns + at % width);
                 (height <= rows && width <= columns).then(|| corner.collect())

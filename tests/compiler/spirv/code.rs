@@ -25,8 +25,10 @@ fn lanes_of_vectors_move_in_one_instruction() {
 #[test]
 fn precise_arithmetic_is_not_contracted() {
     assert_eq!(Listing::of(&pixel("return a * b + b;"), "-T ps_6_0").count("NoContraction"), 0);
-    let listing = Listing::of(&pixel("precise float4 r = mad(a, b, b); return r;"), "-T ps_6_0");
+    let listing = Listing::of(&pixel("precise float4 r = a * b + b; return r;"), "-T ps_6_0");
     assert_eq!((listing.count("NoContraction"), listing.count("Fma")), (2, 0), "{listing}");
+    let listing = Listing::of(&pixel("precise float4 r = mad(a, b, b); return r;"), "-T ps_6_0");
+    assert_eq!((listing.count("NoContraction"), listing.count("Fma")), (1, 1), "{listing}");
 }
 
 #[test]

@@ -76,5 +76,7 @@ fn an_instruction_can_give_a_resource() {
 fn an_atomic_reaches_through_a_buffer_pointer() {
     let source = "struct Tally { float3 pad; int least; }; vk::BufferPointer<Tally> tally;
         int main() : SV_Target { int old; InterlockedMin(tally.Get().least, -1, old); return old; }";
-    Listing::of(source, "-T ps_6_0").assert_has(&["%ulong_12", "%_ptr_PhysicalStorageBuffer_int", "OpAtomicSMin"]);
+    let listing = Listing::of(source, "-T ps_6_0");
+    listing.assert_has(&["%uint_12", "%_ptr_PhysicalStorageBuffer_int", "OpAtomicSMin"]);
+    listing.assert_lacks(&["Int64"]);
 }

@@ -1,11 +1,12 @@
 //! Draws an expression of a given type. Effects occur only where the language orders them.
 
-use super::super::tree::{Direction, Expr, Function, FunctionId, Op, Statement, Storage};
+use super::super::dice::Dice;
+use super::super::tree::{Direction, Expr, Function, FunctionId, Op, Spelling, Statement, Storage, VariableId};
 use super::super::types::{BOOL, Scalar, Shape, Type};
 use super::{Frame, Generator, Visible};
 
 /// The most calls that may be under way at once.
-const CALL_DEPTH: usize = 2;
+pub const CALL_DEPTH: usize = 2;
 
 const MOST_FUNCTIONS: usize = 3;
 
@@ -34,6 +35,10 @@ impl Generator {
                     operands.reverse();
                 }
                 Expr::new(ty, Op::Binary(operator), operands)
+            }
+            (15, Some((scalar, Shape::Scalar))) if !scalar.is_float() => {
+                let op = Op::Enumerator { choices: [self.below(2), 2], through_field: self.one_in(2) };
+                Expr::new(ty, op, [self.test(Shape::Scalar, 0)])
             }
             _ => self.read(ty, depth),
         }
@@ -129,6 +134,10 @@ impl Generator {
             (4, _) if !scalar.is_unsigned() => (Op::Unary("abs"), vec![shape]),
             (5, _) => (Op::Unary("-"), vec![shape]),
             (6, _) => return Expr::new(&ty, Op::Select, [self.test(shape, 0), self.expr(&ty, depth), self.leaf(&ty)]),
+            (7, _) => {
+                let (op, bound) = (Op::Binary(self.pick(&["min", "max"])), Expr::literal(scalar, self.number(scalar)));
+                return Expr::new(&ty, op, [self.expr(&ty, depth), bound]);
+            }
             _ => (Op::Binary(self.pick(&["min", "max"])), vec![shape; 2]),
         };
         let operands = shapes.into_iter().map(|shape| self.expr(&Type::Numeric(scalar, shape), depth));
@@ -191,8 +200,8 @@ impl Generator {
                 continue;
             }
             let converts = |other: &Type| ty.as_numeric().zip(other.as_numeric()).is_some_and(|(a, b)| a.1 == b.1);
-            let place =
-                (0..20).find_map(|_| self.place(&taken).filter(|place| place.ty == ty || converts(&place.ty)))?;
+            let suits = |place: &Expr| !place.is_bit_field() && (place.ty == ty || converts(&place.ty));
+            let place = (0..20).find_map(|_| self.place(&taken).filter(suits))?;
             taken.extend(place.root());
             arguments.push(place);
         }
@@ -222,7 +231,20 @@ impl Generator {
         body.extend(self.statement(0));
         let result = result.map(|ty| self.convertible(ty, 1));
         self.frame = caller;
-        self.program.functions.push(Function { parameters, body, result, is_pure });
+        let spelling = self.spelling(&parameters);
+        self.program.functions.push(Function { spelling, parameters, body, result, is_pure });
         self.program.functions.len() - 1
+    }
+
+    fn spelling(&mut self, parameters: &[(Direction, VariableId)]) -> Spelling {
+        let mut choices = vec![Spelling::Plain, Spelling::Specialized];
+        for &(direction, id) in parameters {
+            match (direction, &self.program.variables[id].ty) {
+                (Direction::InOut, Type::Struct(_)) => choices.extend([Spelling::Method(id); 4]),
+                (Direction::In, Type::Numeric(..) | Type::Struct(_)) => choices.push(Spelling::Template(id)),
+                _ => {}
+            }
+        }
+        self.pick(&choices)
     }
 }

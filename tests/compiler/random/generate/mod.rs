@@ -9,6 +9,7 @@ mod statements;
 
 use std::rc::Rc;
 
+use super::dice::Dice;
 use super::interpret;
 use super::tree::{Expr, GROUPS, Op, Program, Statement, Storage, Variable, VariableId};
 use super::types::{Majorness, Number, Scalar, Shape, Struct, Type, UINT};
@@ -58,7 +59,11 @@ pub fn program(seed: u64, has_16_bits: bool) -> Program {
     let mut generator = Generator { state: seed, ..Generator::default() };
     generator.program.seed = seed;
     generator.choose_types(has_16_bits);
+    generator.choose_enumerators();
     generator.choose_globals();
+    if generator.one_in(2) {
+        generator.extend(Generator::initialized_static);
+    }
     generator.extend(Generator::declaration);
     let (statements, depth) = generator.pick(&SIZES);
     for _ in 1..statements {
@@ -73,29 +78,13 @@ pub fn program(seed: u64, has_16_bits: bool) -> Program {
     generator.program
 }
 
+impl Dice for Generator {
+    fn state(&mut self) -> &mut u64 {
+        &mut self.state
+    }
+}
+
 impl Generator {
-    /// SplitMix64.
-    fn below(&mut self, end: usize) -> usize {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mix = |bits: u64, (shift, factor): (u32, u64)| (bits ^ bits >> shift).wrapping_mul(factor);
-        let rounds = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)];
-        (rounds.into_iter().fold(self.state, mix) % end as u64) as usize
-    }
-
-    fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())].clone()
-    }
-
-    fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
-        let mut items: Vec<T> = items.into_iter().collect();
-        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
-        items
-    }
-
     /// Adds to the program's body the first statements from `draw` that keep it defined.
     fn extend(&mut self, draw: impl Fn(&mut Generator) -> Vec<Statement>) {
         let before = self.clone();
@@ -130,7 +119,25 @@ impl Generator {
         }
     }
 
+    /// Their range decides whether the enum is signed, and whether it has 64 bits.
+    fn choose_enumerators(&mut self) {
+        let extreme = self.pick(&[3, 7, 200, -4, -100, 0x8000_0000, 0xffff_ffff, 0x1_0000_0005, -0x8000_0001]);
+        self.program.enumerators = vec![self.below(3) as Number, extreme];
+        self.program.enumerators.insert(1, self.program.enumerators[0] + 1);
+    }
+
+    fn bit_fields(&mut self) -> Type {
+        let scalar = self.pick(&[Scalar::Uint, Scalar::Uint, Scalar::Int]);
+        let mut widths: Vec<usize> = (0..1 + self.below(3)).map(|_| 1 + self.below(10)).collect();
+        widths.push(32 - widths.iter().sum::<usize>());
+        let members = vec![(Type::Numeric(scalar, Shape::Scalar), None); widths.len()];
+        Type::Struct(Rc::new(Struct { name: format!("S{}", self.program.structs.len()), members, widths }))
+    }
+
     fn aggregate(&mut self) -> Type {
+        if self.one_in(8) {
+            return self.bit_fields();
+        }
         if self.one_in(2) {
             return Type::Array(Rc::new(self.ty()), self.pick(&[1, 2, 2, 3, 3, 4, 5]));
         }
@@ -140,7 +147,7 @@ impl Generator {
             (ty, majorness)
         });
         let members = members.collect();
-        Type::Struct(Rc::new(Struct { name: format!("S{}", self.program.structs.len()), members }))
+        Type::Struct(Rc::new(Struct { name: format!("S{}", self.program.structs.len()), members, widths: Vec::new() }))
     }
 
     fn scalar(&mut self) -> Scalar {
@@ -166,6 +173,8 @@ impl Generator {
         match scalar {
             Scalar::Bool => self.below(2) as Number,
             _ if scalar.is_float() => sign * self.below(20) as Number * scalar.one() / 2,
+            Scalar::Uint if self.one_in(12) => self.below(1 << 32) as Number,
+            Scalar::Int64 | Scalar::Uint64 if self.one_in(12) => sign * self.below(1 << 40) as Number,
             _ if self.one_in(60) => sign * self.below(1 << (8 * scalar.bytes() - 1)) as Number,
             _ => sign * self.below(12) as Number,
         }
@@ -173,12 +182,13 @@ impl Generator {
 
     fn variable(&mut self, ty: &Type, storage: Storage) -> VariableId {
         let count = match storage {
-            Storage::Local | Storage::GroupShared => 0,
+            Storage::Local | Storage::GroupShared | Storage::StaticMember => 0,
             Storage::Static | Storage::StaticConst | Storage::ConstantBuffer => 1,
             Storage::Structured { .. } | Storage::ByteAddress { .. } => GROUPS,
         };
-        let initial = (0..count).map(|_| ty.leaves().into_iter().map(|leaf| self.number(leaf)).collect()).collect();
-        self.program.variables.push(Variable { ty: ty.clone(), storage, initial });
+        let mut value = || ty.truncate(ty.leaves().into_iter().map(|leaf| self.number(leaf)).collect());
+        let initial = (0..count).map(|_| value()).collect();
+        self.program.variables.push(Variable { ty: ty.clone(), storage, initial, initializer: None });
         self.program.variables.len() - 1
     }
 
@@ -188,7 +198,7 @@ impl Generator {
 
     fn choose_globals(&mut self) {
         use Storage::*;
-        self.program.variables.push(Variable { ty: UINT, storage: Static, initial: vec![vec![0]] });
+        self.program.variables.push(Variable { ty: UINT, storage: Static, initial: vec![vec![0]], initializer: None });
         let (input, output) = (Structured { writable: false }, Structured { writable: true });
         let choices: [&[Storage]; 3] = [
             &[input, input, ByteAddress { writable: false }],
@@ -209,9 +219,33 @@ impl Generator {
         }
     }
 
+    /// A static that is set from the constants and the statics before it. It adds no statement.
+    fn initialized_static(&mut self) -> Vec<Statement> {
+        // The buffers are indexed by a static that is not yet set, and no function is declared yet.
+        let is_ready = |visible: &Visible| {
+            let storage = self.program.variables[visible.id].storage;
+            matches!(storage, Storage::ConstantBuffer | Storage::StaticConst | Storage::Static)
+        };
+        let (ready, mut others): (Vec<_>, Vec<_>) = self.globals.iter().copied().partition(is_ready);
+        self.globals = ready;
+        self.frame.calls = expressions::CALL_DEPTH;
+        let ty = self.ty();
+        let initializer = self.expr(&ty, 2);
+        self.frame.calls = 0;
+        others.append(&mut self.globals);
+        self.globals = others;
+
+        let storage = self.pick(&[Storage::Static, Storage::StaticMember]);
+        let id = self.global(&ty, storage).root().expect("it is a variable");
+        self.program.variables[id].initializer = Some(initializer);
+        Vec::new()
+    }
+
     fn global(&mut self, ty: &Type, storage: Storage) -> Expr {
-        let is_writable =
-            matches!(storage, Storage::Structured { writable: true } | Storage::Static | Storage::GroupShared);
+        let is_writable = matches!(
+            storage,
+            Storage::Structured { writable: true } | Storage::Static | Storage::StaticMember | Storage::GroupShared
+        );
         let id = self.variable(ty, storage);
         self.globals.push(Visible { id, is_writable, bound: None });
         self.name(id)

@@ -1,5 +1,6 @@
 //! Draws parts of variables and of values: members, indices and swizzles.
 
+use super::super::dice::Dice;
 use super::super::tree::{Expr, Op, Statement, Storage, VariableId};
 use super::super::types::{Number, Scalar, Shape, Type, UINT};
 use super::{Generator, TICKS, Visible};

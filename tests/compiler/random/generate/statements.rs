@@ -1,5 +1,6 @@
 //! Draws declarations, branches, loops, switches and the jumps out of them.
 
+use super::super::dice::Dice;
 use super::super::tree::{Block, Expr, LoopForm, Op, Statement, Storage};
 use super::super::types::{Number, Scalar, Shape, Type, UINT};
 use super::{Generator, Visible};
