@@ -263,45 +263,33 @@ impl Resources {
             .iter()
             .filter(|record| record.used)
             .try_for_each(|record| record.check(stage, options.profile.model))?;
-        let mut bound: Vec<(GlobalId, u32)> = Vec::new();
-        for (id, global) in cx.globals.iter() {
-            let reserves = matches!(&global.kind, GlobalKind::Resource(declared) if declared.register.is_some());
-            if reserves && options.dxil.reserve_unused
-                || self.of_globals.get(&id).is_some_and(|&index| self[index].used)
-            {
-                bound.push((id, self.of_global(cx, id)));
-            }
-        }
-        bound.sort_by_key(|&(id, index)| (turn(cx, id, &self[index]), id));
-        let request = |&(id, index): &(GlobalId, u32)| {
-            let (record @ Record { name, span, count, used, .. }, declared) = (&self[index], declaration(cx, id));
-            let space =
-                declared.space.unwrap_or(if declared.register.is_some() || declared.origin == BufferOrigin::Globals {
-                    0
-                } else {
-                    options.default_space.unwrap_or(0)
-                });
-            Request {
-                name,
-                span: *span,
-                class: record.class(),
-                space,
-                register: declared.register,
-                count: *count,
-                used: *used,
-            }
-        };
+        let bound = self.in_turn(cx, options);
         // A library leaves to the linker what names no register, unless it is given a space for that.
         let allocates = stage.is_some() || options.default_space.is_some();
-        let is_placed = |&(id, _): &(GlobalId, u32)| allocates || declaration(cx, id).register.is_some();
-        let requests: Vec<Request> = bound.iter().filter(|each| is_placed(each)).map(request).collect();
+        let is_placed = |id: GlobalId| allocates || declaration(cx, id).register.is_some();
+        let mut requests = Vec::new();
+        for &(id, index) in bound.iter().filter(|each| is_placed(each.0)) {
+            let (record @ Record { name, span, count, used, .. }, declared) = (&self[index], declaration(cx, id));
+            let takes_default = declared.register.is_none() && !is_in_space_zero(declared);
+            let space = declared.space.or(options.default_space.filter(|_| takes_default)).unwrap_or(0);
+            let (class, register) = (record.class(), declared.register);
+            requests.push(Request { name, span: *span, class, space, register, count: *count, used: *used });
+        }
+        if options.dxil.reserve_unused {
+            // DXC reserves registers while a texture buffer is still a constant buffer, so it holds a `b` register too.
+            let is_texture_buffer = |index: u32| self[index].resource.kind == ResourceKind::TextureBuffer;
+            let placed = bound.iter().filter(|each| is_placed(each.0)).zip(&requests);
+            let named = placed.filter(|(each, request)| is_texture_buffer(each.1) && request.register.is_some());
+            let shadows: Vec<_> =
+                named.map(|(_, request)| Request { class: RegisterClass::B, used: false, ..*request }).collect();
+            requests.extend(shadows);
+        }
         let mut places = registers::allocate(&requests)?.into_iter();
         let mut next_ids = [0; 4];
-        for each @ (id, index) in bound {
+        for (id, index) in bound {
             let declared = declaration(cx, id);
-            let open_space =
-                declared.space.unwrap_or(if declared.origin == BufferOrigin::Globals { 0 } else { UNBOUND });
-            let (space, register) = is_placed(&each).then(|| places.next()).flatten().unwrap_or((open_space, UNBOUND));
+            let open_space = declared.space.unwrap_or(if is_in_space_zero(declared) { 0 } else { UNBOUND });
+            let (space, register) = is_placed(id).then(|| places.next()).flatten().unwrap_or((open_space, UNBOUND));
             let record = &mut self.records[index as usize];
             if !record.used {
                 continue;
@@ -312,6 +300,20 @@ impl Resources {
             self.bound.push(index);
         }
         Ok(())
+    }
+
+    /// The globals that are used or that reserve a register, each with its record, in the order in which DXC numbers them.
+    fn in_turn(&mut self, cx: &Context, options: &Options) -> Vec<(GlobalId, u32)> {
+        let mut bound = Vec::new();
+        for (id, global) in cx.globals.iter() {
+            let GlobalKind::Resource(declared) = &global.kind else { continue };
+            let reserves = options.dxil.reserve_unused && declared.register.is_some() && !is_member(declared);
+            if reserves || self.of_globals.get(&id).is_some_and(|&index| self[index].used) {
+                bound.push((id, self.of_global(cx, id)));
+            }
+        }
+        bound.sort_by_key(|&(id, index)| (Turn::of(cx, id, &self[index], index), id));
+        bound
     }
 
     fn note_use(&mut self, cx: &Context, module: &Module, instruction: Value, stage: Option<Stage>) -> Result<()> {
@@ -355,16 +357,48 @@ impl Resources {
     }
 }
 
-/// DXC makes `$Globals` before it reads anything. After the plain resources it takes apart the structs that hold some,
-/// then each `cbuffer` from its end, and it turns texture buffers into views last.
-fn turn(cx: &Context, id: GlobalId, record: &Record) -> (u8, Option<(StructId, Reverse<GlobalId>)>) {
-    let declared = declaration(cx, id);
-    match declared.block.filter(|_| !record.resource.holds_constants()) {
-        _ if declared.origin == BufferOrigin::Globals => (0, None),
-        _ if record.resource.kind == ResourceKind::TextureBuffer => (4, None),
-        Some(block) => (3, Some((block, Reverse(id)))),
-        None => (1 + u8::from(record.name.contains('.')), None),
+/// When DXC gives a resource its place among the others. Those with the same turn go in the order of their declarations.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Globals,
+    Plain,
+    /// Those in global structs come first, and then those of each `cbuffer`.
+    Member(Option<StructId>, MemberTurn),
+    TextureBuffer,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum MemberTurn {
+    /// The parts of one struct or array go in the order of their first use, which is that of their records.
+    Part {
+        variable: usize,
+        record: u32,
+    },
+    Whole(Reverse<GlobalId>),
+}
+
+impl Turn {
+    fn of(cx: &Context, id: GlobalId, record: &Record, index: u32) -> Turn {
+        let declared = declaration(cx, id);
+        let block = declared.block.filter(|_| !record.resource.holds_constants());
+        match declared.part_of {
+            _ if declared.origin == BufferOrigin::Globals => Turn::Globals,
+            _ if record.resource.kind == ResourceKind::TextureBuffer => Turn::TextureBuffer,
+            Some(variable) => Turn::Member(block, MemberTurn::Part { variable, record: index }),
+            None if block.is_some() => Turn::Member(block, MemberTurn::Whole(Reverse(id))),
+            None => Turn::Plain,
+        }
     }
+}
+
+/// Whether it is a variable inside a struct or a `cbuffer`. DXC makes a resource of such a one only where it is used.
+fn is_member(declared: &crate::ir::Binding) -> bool {
+    declared.part_of.is_some() || declared.block.is_some() && declared.origin == BufferOrigin::Variable
+}
+
+/// Whether `-auto-binding-space` and the linker leave it in space 0.
+fn is_in_space_zero(declared: &crate::ir::Binding) -> bool {
+    declared.origin == BufferOrigin::Globals || is_member(declared)
 }
 
 fn declaration(cx: &Context, id: GlobalId) -> &crate::ir::Binding {

@@ -188,6 +188,8 @@ pub struct Binding {
     pub origin: BufferOrigin,
     /// The members of the `cbuffer` or the `tbuffer` whose braces it was declared in.
     pub block: Option<StructId>,
+    /// If the checker took it out of a struct or an array: a number for that variable, which grows in source order.
+    pub part_of: Option<usize>,
     /// `globallycoherent`.
     pub coherent: bool,
     /// `[[vk::binding(binding, set)]]`.

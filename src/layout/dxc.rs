@@ -6,10 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::member::keyword;
 use crate::base::{Diagnostic, Diagnostics, Span, Warning};
-use crate::sema::Program;
-use crate::sema::tree::{RawAccess, Storage};
-use crate::target::{Majorness, Options, Target};
-use crate::types::{Field, LayoutRule, REGISTER, Scalar, StructId, Ty, Types};
+use crate::builtins::methods::Action;
+use crate::sema::tree::{Call, Callee, Expr, ExprKind, RawAccess, Storage};
+use crate::sema::{Node, Program};
+use crate::target::{Majorness, Options, Target, VulkanLayout};
+use crate::types::{Field, LayoutRule, REGISTER, ResourceKind, Scalar, StructId, Ty, Types};
 
 struct Inspector<'i> {
     types: &'i Types,
@@ -17,23 +18,37 @@ struct Inspector<'i> {
     seen: FxHashSet<(StructId, LayoutRule)>,
     /// Whether each struct holds a `row_major` matrix.
     has_rows: FxHashMap<StructId, bool>,
+    /// Those of [`Program::dependent_matrices`] that have had no warning, and the structs that were searched for them.
+    dependent: FxHashSet<(Span, Majorness)>,
+    searched: FxHashSet<StructId>,
     diagnostics: &'i mut Diagnostics,
 }
 
 /// Looks at each struct once for each kind of buffer that holds it.
 pub fn warn_of_differences(program: &Program, options: &Options, diagnostics: &mut Diagnostics) {
     let (types, seen, has_rows) = (&program.types, FxHashSet::default(), FxHashMap::default());
-    let mut inspector = Inspector { types, options, seen, has_rows, diagnostics };
-    program.raw_accesses.iter().for_each(|access| inspector.raw_access(access));
-    if options.target != Target::Dxil {
-        return;
+    let dependent = program.dependent_matrices.iter().copied().collect();
+    let mut inspector =
+        Inspector { types, options, seen, has_rows, dependent, searched: FxHashSet::default(), diagnostics };
+    for access in &program.raw_accesses {
+        inspector.raw_access(access);
+        inspector.dependent_matrices(access.ty);
+    }
+    if options.target == Target::Dxil && program.raw_accesses.iter().any(|access| types.as_struct(access.ty).is_some())
+    {
+        program.walk(&mut |node| inspector.entry_of_loaded_matrix(node));
     }
     for (_, global) in program.globals.iter().filter(|(_, global)| matches!(global.storage, Storage::Resource(_))) {
-        match types.as_resource(types.innermost(global.ty)) {
-            Some(buffer) if buffer.holds_constants() => inspector.constants(buffer.element),
-            Some(buffer) if buffer.is_structured() => {
+        let Some(buffer) = types.as_resource(types.innermost(global.ty)) else { continue };
+        inspector.dependent_matrices(buffer.element);
+        match options.target {
+            Target::Dxil if buffer.holds_constants() => inspector.constants(buffer.element),
+            Target::Dxil if buffer.is_structured() => {
                 inspector.element(buffer.element, buffer.majorness, global.span);
                 inspector.structured(buffer.element, global.span);
+            }
+            Target::Spirv if buffer.holds_constants() && options.spirv.layout == VulkanLayout::Direct3D => {
+                inspector.vulkan_constants(buffer.element);
             }
             _ => {}
         }
@@ -91,7 +106,104 @@ impl Inspector<'_> {
                 let message = "DXC keeps a matrix in a byte-address buffer column by column, though it is `row_major`";
                 self.warn(span, message.into(), "declare the matrix `column_major`, or move its rows as vectors");
             }
-            _ => {}
+            Target::Dxil if is_load && self.holds_only_a_matrix(ty) => {
+                let message = format!("DXC can misread a `{}`, which holds only a matrix", self.types.name(ty));
+                self.warn(span, message, "load the rows of the matrix as vectors");
+            }
+            Target::Dxil => {}
+            Target::Spirv => self.vulkan_offsets(ty, span),
+        }
+    }
+
+    fn holds_only_a_matrix(&self, ty: Ty) -> bool {
+        match self.types.as_struct(ty).map(|id| &self.types[id].fields[..]) {
+            Some([only]) => is_grid(only.ty) || self.holds_only_a_matrix(only.ty),
+            _ => false,
+        }
+    }
+
+    /// DXC's DXIL gives the first entry for any subscript of a matrix in a struct that is still the result of `Load`.
+    fn entry_of_loaded_matrix(&mut self, node: Node) {
+        let Node::Expression(Expr { kind: ExprKind::Index(matrix, _) | ExprKind::Swizzle(matrix, _), span, .. }) = node
+        else {
+            return;
+        };
+        let ExprKind::Field(mut owner, _) = matrix.kind else { return };
+        while let ExprKind::Field(outer, _) = owner.kind {
+            owner = outer;
+        }
+        if let ExprKind::Call(Call { callee: Callee::Method(method, _), .. }) = owner.kind
+            && method.action == Action::LoadBytes(None)
+            && is_grid(matrix.ty)
+            && !self.holds_only_a_matrix(owner.ty)
+        {
+            let message = "DXC can misread a part of a matrix that is taken straight from `Load`";
+            self.warn(*span, message.into(), "keep the loaded struct in a variable first");
+        }
+    }
+
+    /// DXC's SPIR-V places a struct's members in a byte-address buffer as it would in a structured one.
+    fn vulkan_offsets(&mut self, ty: Ty, span: Span) {
+        let (types, rule) =
+            (self.types, LayoutRule::for_buffer(ResourceKind::Structured, false, self.options.spirv.layout));
+        let Some(id) = self.unseen(ty, rule) else { return };
+        let [theirs, ours] = [rule, LayoutRule::Packed].map(|rule| types.struct_layout(id, rule));
+        let remedy = "pass `-fvk-use-dx-layout` or `-fvk-use-scalar-layout`";
+        let offsets = theirs.offsets.iter().zip(&ours.offsets);
+        if let Some((field, (theirs, ours))) = types[id].fields.iter().zip(offsets).find(|(_, (a, b))| a != b) {
+            let message =
+                format!("in a byte-address buffer DXC puts `{}` at byte {theirs} and not at {ours}", field.name);
+            return self.warn(span, message, remedy);
+        }
+        if types.innermost(ty) != ty && theirs.layout.size != ours.layout.size {
+            let (name, theirs, ours) = (&types[id].name, theirs.layout.size, ours.layout.size);
+            let message = format!("in a byte-address buffer DXC gives each `{name}` {theirs} bytes and not {ours}");
+            return self.warn(span, message, remedy);
+        }
+        types[id].fields.iter().for_each(|field| self.vulkan_offsets(field.ty, span));
+    }
+
+    /// DXC drops the majorness of a matrix whose type comes from a template's arguments, and follows the flags.
+    fn dependent_matrices(&mut self, ty: Ty) {
+        let types = self.types;
+        let Some(id) = types.as_struct(types.innermost(ty)) else { return };
+        if self.dependent.is_empty() || !self.searched.insert(id) {
+            return;
+        }
+        for field in &types[id].fields {
+            if self.dependent.remove(&(field.span, field.majorness)) {
+                let (name, keyword) = (&field.name, keyword(field.majorness));
+                let message =
+                    format!("DXC ignores that `{name}` is `{keyword}`, because its type depends on a template");
+                self.warn(
+                    field.span,
+                    message,
+                    "set the order with `-Zpr` or `-Zpc`, or declare the matrix outside the template",
+                );
+            }
+            self.dependent_matrices(field.ty);
+        }
+    }
+
+    /// Under `-fvk-use-dx-layout`, DXC's SPIR-V keeps two of Vulkan's rules in a constant buffer.
+    fn vulkan_constants(&mut self, ty: Ty) {
+        let (types, rule) = (self.types, LayoutRule::Registers);
+        let Some(id) = self.unseen(ty, rule) else { return };
+        let mut end = 0;
+        for (field, &offset) in types[id].fields.iter().zip(&types.struct_layout(id, rule).offsets) {
+            self.vulkan_constants(field.ty);
+            let innermost = types.innermost(field.ty);
+            let has_wide_vectors =
+                is_grid(innermost) && types.layout(innermost, field.majorness, rule).stride > REGISTER;
+            let mut theirs = types.first_offset(end, field.ty, field.majorness, rule);
+            if has_wide_vectors {
+                theirs = theirs.next_multiple_of(2 * REGISTER);
+            }
+            if theirs != offset && field.pack_offset.or(field.vulkan_offset).is_none() {
+                let message = format!("DXC's SPIR-V puts `{}` at byte {theirs} and not at {offset}", field.name);
+                return self.warn(field.span, message, "give it a `packoffset`");
+            }
+            end = offset.saturating_add(types.layout(field.ty, field.majorness, rule).size);
         }
     }
 

@@ -373,8 +373,8 @@ impl<'a> Copier<'a> {
         }
         let mut unrolling = match Unrolling::of(self.b.cx, self.from.source, inst, self.policy.target) {
             Some(unrolling) => unrolling,
-            // What such a loop does not reach loses its register, as it does in DXC.
-            None if self.policy.target == Target::Dxil && counter.ends_within_one_trip(args) => {
+            // What such a loop does not reach loses its binding. DXC sees through one trip for DXIL, and none for SPIR-V.
+            None if counter.ends_within(args, usize::from(self.policy.target == Target::Dxil)) => {
                 Unrolling::of_one_trip(self.from.source, inst)
             }
             None => return Ok(false),

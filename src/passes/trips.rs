@@ -51,14 +51,17 @@ impl<'a> Counter<'a> {
         Counter { cx, function, body: repetition.blocks.at(0), copies, inside: FxHashMap::default() }
     }
 
-    /// Whether a loop that starts with `firsts` is left before its test has run a third time.
-    pub fn ends_within_one_trip(&mut self, firsts: &[Value]) -> bool {
-        let params = self.bits_of(firsts);
-        match self.enter(&params).next {
-            Some(next) if next.iter().any(Option::is_some) => self.enter(&next).next.is_none(),
-            Some(_) => false,
-            None => true,
+    /// Whether a loop that starts with `firsts` comes back to its start at most so many times.
+    pub fn ends_within(&mut self, firsts: &[Value], trips: usize) -> bool {
+        let mut params = self.bits_of(firsts);
+        for _ in 0..=trips {
+            match self.enter(&params).next {
+                Some(next) if next.iter().any(Option::is_some) => params = next,
+                Some(_) => return false,
+                None => return true,
+            }
         }
+        false
     }
 
     /// Whether the test of a loop that starts with `firsts` asks for more than `most` trips.

@@ -54,7 +54,12 @@ struct Bindings<'v, 'a> {
     /// How many registers of each class are taken.
     taken: [u32; 4],
     count: u32,
+    /// How many globals came before the variable.
+    position: usize,
 }
+
+/// A longer array stays whole, because an index that is not constant becomes a branch for each element.
+const LONGEST_SPLIT_ARRAY: u32 = 64;
 
 fn binding(register: Option<Register>, attributes: Attributes, origin: BufferOrigin) -> Binding {
     Binding {
@@ -63,6 +68,7 @@ fn binding(register: Option<Register>, attributes: Attributes, origin: BufferOri
         space: register.and_then(|register| register.space),
         origin,
         block: None,
+        part_of: None,
         coherent: false,
         vulkan: attributes.get(Attribute::Binding).map(|given| (given.integers[0], given.integers.get(1).copied())),
         counter_binding: attributes.integer(Attribute::CounterBinding),
@@ -209,7 +215,8 @@ impl<'a> Checker<'a, '_> {
         let annotations = self.annotations(variable.declarator.annotations);
         self.check_uniform_annotations(&variable, &annotations);
         let innermost = self.program.types.innermost(variable.qualified.ty);
-        let value = if let Some(resource) = self.program.types.as_resource(innermost) {
+        let is_split = !self.buffers.is_at_top_level() && self.is_split_member(variable.qualified.ty);
+        let value = if let Some(resource) = self.program.types.as_resource(innermost).filter(|_| !is_split) {
             let origin = vulkan_origin(attributes).unwrap_or(BufferOrigin::Variable);
             if origin == BufferOrigin::ShaderRecord
                 && (resource.kind != ResourceKind::ConstantBuffer || innermost != variable.qualified.ty)
@@ -331,9 +338,19 @@ impl<'a> Checker<'a, '_> {
         let numbers = self
             .without_resources(ty, span)
             .map(|numbers| self.buffer_member(variable, numbers, annotations, attributes));
-        let mut bindings =
-            Bindings { variable, registers: &annotations.registers, attributes, taken: [0; 4], count: 0 };
-        self.assemble(ty, self.symbols[variable.name.name].into(), numbers, &mut bindings)
+        let (registers, position) = (&annotations.registers, self.program.globals.len());
+        let mut bindings = Bindings { variable, registers, attributes, taken: [0; 4], count: 0, position };
+        let is_coherent = variable.qualified.is_coherent;
+        self.assemble(ty, self.symbols[variable.name.name].into(), numbers, is_coherent, &mut bindings)
+    }
+
+    /// Whether a member of a struct or a `cbuffer` is an array whose elements are bound one by one, as in DXC's DXIL.
+    fn is_split_member(&self, ty: Ty) -> bool {
+        let types = &self.program.types;
+        self.options.target == Target::Dxil
+            && types.innermost(ty) != ty
+            && types.as_resource(types.innermost(ty)).is_some_and(|resource| !resource.holds_constants())
+            && types.flat_length(ty).is_some_and(|length| length <= LONGEST_SPLIT_ARRAY)
     }
 
     /// The type with every resource left out, if anything remains.
@@ -365,6 +382,7 @@ impl<'a> Checker<'a, '_> {
         ty: Ty,
         name: String,
         numbers: Option<&'a Expr<'a>>,
+        is_coherent: bool,
         bindings: &mut Bindings<'_, 'a>,
     ) -> Checked<&'a Expr<'a>> {
         let (types, span) = (&self.program.types, bindings.variable.name.span);
@@ -386,11 +404,10 @@ impl<'a> Checker<'a, '_> {
                 kept += 1;
                 self.value(kind, types.part(whole.ty, kept - 1), span)
             });
-            parts.push(match types.as_resource(types.innermost(part)) {
-                Some(resource) => {
-                    self.member_resource(part, resource, &name, self.is_coherent_field(ty, index), bindings)?
-                }
-                None => self.assemble(part, name, numbers, bindings)?,
+            let is_coherent = is_coherent || self.is_coherent_field(ty, index);
+            parts.push(match types.as_resource(types.innermost(part)).filter(|_| !self.is_split_member(part)) {
+                Some(resource) => self.member_resource(part, resource, &name, is_coherent, bindings)?,
+                None => self.assemble(part, name, numbers, is_coherent, bindings)?,
             });
         }
         Ok(self.value(ExprKind::Assemble(self.bump.alloc_slice_copy(&parts)), ty, span))
@@ -408,12 +425,16 @@ impl<'a> Checker<'a, '_> {
         if !limits::STRUCT_RESOURCES.allows(bindings.count.into()) {
             return self.fail(limits::STRUCT_RESOURCES.exceeded(span));
         }
-        let mut binding = binding(register_for(bindings.registers, class), bindings.attributes, BufferOrigin::Variable);
+        // For Vulkan the whole variable takes one run of numbers, which the back end counts from its first resource.
+        let register = match self.options.target {
+            Target::Dxil => register_for(bindings.registers, class),
+            Target::Spirv => bindings.registers.first().copied(),
+        };
+        let mut binding = binding(register, bindings.attributes, BufferOrigin::Variable);
         binding.register = binding.register.map(|first| first.saturating_add(bindings.taken[class as usize]));
-        binding.vulkan = binding.vulkan.map(|(first, set)| (first.saturating_add(bindings.count), set));
         bindings.taken[class as usize] += self.program.types.contents(ty).elements as u32;
         bindings.count += 1;
         let name = Ident { name: self.symbols.intern(name), span };
-        Ok(self.resource_global(name, ty, Binding { coherent, ..binding }))
+        Ok(self.resource_global(name, ty, Binding { coherent, part_of: Some(bindings.position), ..binding }))
     }
 }

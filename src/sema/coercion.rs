@@ -181,6 +181,12 @@ impl<'a> Checker<'a, '_> {
 
     fn conversion(&mut self, expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
         let (from, span) = (expr.ty, expr.span);
+        // SPIR-V keeps the side that a constant test rules out, but not under a conversion, where DXC folds it away.
+        if let ExprKind::Choose { test: &Expr { kind: ExprKind::Constant(truth), .. }, then, otherwise } = expr.kind
+            && let chosen @ Expr { kind: ExprKind::Constant(_), .. } = if truth != 0 { then } else { otherwise }
+        {
+            return self.converted(chosen, to);
+        }
         if let (ExprKind::Constant(bits), Some(source)) = (expr.kind, self.constant_scalar(from))
             && let Some(target) = self.constant_scalar(to).or(to.as_numeric().map(|numeric| numeric.0))
             && let Some((_, bits)) = constant::convert((source, bits), target)

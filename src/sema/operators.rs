@@ -7,7 +7,7 @@ use super::{Checked, Checker, constant};
 use crate::base::{Code, Diagnostic, Span};
 use crate::ir::{Binary, Compare, Math, Op};
 use crate::syntax::ast::{self, BinaryOp, UnaryOp};
-use crate::target::LanguageVersion;
+use crate::target::{LanguageVersion, Target};
 use crate::types::{Scalar, Shape, Ty};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -242,11 +242,19 @@ impl<'a> Checker<'a, '_> {
         let ty = Ty::numeric(common_scalar(first.element(), second.element()), shape);
         let test = self.operand(test, if is_lazy { Ty::BOOL } else { ty.with_element(Scalar::Bool) });
         let (then, otherwise) = (self.operand(then, ty), self.operand(otherwise, ty));
-        Ok(if is_lazy {
-            self.choose(test, then, otherwise, span)
-        } else {
-            self.apply(Op::Select, &[test, then, otherwise], ty, span)
-        })
+        Ok(
+            if is_lazy
+                && self.options.target == Target::Spirv
+                && (then.may_have_effects() || otherwise.may_have_effects())
+            {
+                // DXC translates both sides even if the test is constant, and a call may set a counter's binding aside.
+                self.value(ExprKind::Choose { test, then, otherwise }, ty, span)
+            } else if is_lazy {
+                self.choose(test, then, otherwise, span)
+            } else {
+                self.apply(Op::Select, &[test, then, otherwise], ty, span)
+            },
+        )
     }
 
     pub(super) fn assignment(

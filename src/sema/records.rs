@@ -285,6 +285,13 @@ impl<'a> Checker<'a, '_> {
             is_constant && self.scopes[self.scopes.position.scope].is_instance
         });
         let field = self.field_for(name, qualified, attributes);
+        if variable.is_dependent
+            && self.program.types.innermost(field.ty).is_matrix()
+            && field.majorness != self.options.majorness
+            && !modifiers.intersects(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR)
+        {
+            self.program.dependent_matrices.push((name.span, field.majorness));
+        }
         let (field, bits) = match annotations.bit_width.or(named_width.copied()) {
             Some(width) => self.bit_field(field, width, &mut storage.fields).map(|(unit, bits)| (unit, Some(bits)))?,
             None => (Some(field), None),

@@ -32,6 +32,8 @@ pub struct Program<'a> {
     /// What decided the majorness of each buffer whose elements are matrices.
     pub element_majorness: FxHashMap<GlobalId, MajornessSource>,
     pub raw_accesses: Vec<RawAccess>,
+    /// The fields whose type depends on a template's parameters, and whose majorness is not the flags' own.
+    pub dependent_matrices: Vec<(Span, Majorness)>,
     pub subobjects: Vec<Subobject>,
     /// The `[raypayload]` structs.
     pub payloads: Vec<Ty>,

@@ -142,7 +142,7 @@ fn shift_class(resource: Resource, binding: &Binding) -> Option<RegisterClass> {
         (Some(RegisterClass::S), _) if binding.combined_sampler => Some(RegisterClass::T),
         (Some(written), _) => Some(written),
         (None, ResourceKind::AccelerationStructure | ResourceKind::SubpassInput | ResourceKind::SubpassInputMs) => None,
-        (None, _) if resource.has_sampler => None,
+        (None, _) if resource.has_sampler || binding.part_of.is_some() => None,
         (None, _) => Some(resource.register_class()),
     }
 }
@@ -223,21 +223,31 @@ pub fn assign<'m>(
 ) -> Result<FxHashMap<Slot, Descriptor>> {
     // One struct of resources makes DXC set a number aside for each element of every array.
     let counts_elements =
-        options.flatten_resource_arrays || declared(cx).any(|(id, ..)| cx.globals[id].name.contains('.'));
+        options.flatten_resource_arrays || declared(cx).any(|(.., binding)| binding.part_of.is_some());
     let request = |id: GlobalId, resource: Resource, binding: &'m Binding, is_counter: bool| {
         let source = Source::Declared(id);
         let class = if is_counter { None } else { shift_class(resource, binding) };
         let count = source.length(cx).flatten().filter(|_| counts_elements).unwrap_or(1);
         Request { slot: (source, is_counter), class, binding, span: cx.globals[id].span, count, default_set }
     };
-    let mut requests = Vec::new();
+    let mut requests: Vec<Request> = Vec::new();
+    // The resources of one struct take a run of numbers, which the first of them asks for.
+    let (mut first_parts, mut later_parts) = (FxHashMap::default(), Vec::new());
     let mut counted_on_use = FxHashMap::default();
     for (id, resource, binding) in in_numbering_order(cx) {
         // Only a pixel shader has input attachments, and elsewhere they take no number.
         if binding.input_attachment.is_some() && stage.is_some_and(|stage| stage != Stage::Pixel) {
             continue;
         }
-        requests.push(request(id, resource, binding, false));
+        let own = request(id, resource, binding, false);
+        match binding.part_of.map(|variable| *first_parts.entry(variable).or_insert(requests.len())) {
+            Some(position) if position < requests.len() => {
+                let first = &mut requests[position];
+                later_parts.push((own.slot, first.slot, first.count));
+                first.count = first.count.saturating_add(own.count);
+            }
+            _ => requests.push(own),
+        }
         if always_counts(resource) {
             requests.push(request(id, resource, binding, true));
         } else if resource.is_structured() {
@@ -266,6 +276,10 @@ pub fn assign<'m>(
             }
             _ => numbers.take_next(Descriptor { set: request.set(), binding: shift(request.set()) }, request.count),
         });
+    }
+    for (slot, first, distance) in later_parts {
+        let start = assigned[&first];
+        assigned.insert(slot, Descriptor { binding: start.binding.wrapping_add(distance), ..start });
     }
 
     let heap_of = |&(source, is_counter): &Slot| match source {

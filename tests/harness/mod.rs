@@ -72,6 +72,7 @@ fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into()
 }
 
+/// [`compile`], with the failure as a value.
 pub fn try_compile(source: &str, flags: &str) -> Result<Compiled, String> {
     let (output, folder) = hlslc(source, &format!("{flags} -Fo {OUTPUT}"));
     if !output.status.success() {

@@ -41,16 +41,63 @@ fn a_member_in_the_tail_of_a_bool_matrix_is_marked_in_a_block() {
 
 #[test]
 fn a_byte_address_matrix_is_marked_where_dxc_ignores_its_majorness() {
-    let load =
-        |ty| format!("struct S {{ float2x3 m; }}; ByteAddressBuffer b; void f() {{ {ty} x = b.Load<{ty}>(0); }}");
+    let load = |ty| {
+        format!("struct S {{ float2x3 m; float z; }}; ByteAddressBuffer b; void f() {{ {ty} x = b.Load<{ty}>(0); }}")
+    };
     for (ty, flags, wanted) in [
         ("float2x3", "", true),
         ("float2x3", "-Zpr", false),
         ("S", "", false),
         ("S", "-spirv", false),
         ("S", "-spirv -Zpr", true),
-        ("S", "-spirv -Zpr -fspv-use-legacy-buffer-matrix-order", false),
+        ("S", "-spirv -Zpr -fspv-use-legacy-buffer-matrix-order -fvk-use-dx-layout", false),
     ] {
         assert_eq!(is_marked(&load(ty), flags), wanted, "{ty} {flags}");
+    }
+}
+
+#[test]
+fn a_struct_in_a_byte_address_buffer_is_marked_where_dxc_reads_other_bytes() {
+    let load = |members: &str, rest: &str| {
+        format!(
+            "struct In {{ float3 v; }}; struct S {{ {members}; }}; ByteAddressBuffer b; void f() {{ b.Load<S>(0){rest}; }}"
+        )
+    };
+    for (members, rest, flags, wanted) in [
+        ("float a; float2x2 m", "", "-spirv", true),
+        ("float a; float4 v", "", "-spirv", true),
+        ("In pair[2]", "", "-spirv", true),
+        ("float a; float3 v", "", "-spirv", false),
+        ("float a; float2x2 m", "", "-spirv -fvk-use-scalar-layout", false),
+        ("float3x3 m", "", "", true),
+        ("float3x3 m; float z", ".m[1]", "", true),
+        ("float3x3 m; float z", ".m", "", false),
+    ] {
+        assert_eq!(is_marked(&load(members, rest), flags), wanted, "{members} {rest} {flags}");
+    }
+}
+
+#[test]
+fn a_matrix_whose_type_depends_on_a_template_is_marked_if_it_is_in_a_buffer() {
+    let source = |member: &str, variable: &str| {
+        format!("#pragma pack_matrix(row_major)\ntemplate<class T> struct S {{ {member}; }}; {variable};")
+    };
+    for target in ["", "-spirv"] {
+        assert!(is_marked(&source("T m", "StructuredBuffer<S<float2x3> > s"), target));
+        assert!(is_marked(&source("matrix<T, 4, 4> m", "ConstantBuffer<S<float> > s"), target));
+        assert!(!is_marked(&source("T a; float4x4 m", "ConstantBuffer<S<float> > s"), target));
+        assert!(!is_marked(&source("T m", "static S<float2x3> s"), target));
+        assert!(!is_marked(&source("T m", "StructuredBuffer<S<float2x3> > s"), &format!("{target} -Zpr")));
+    }
+}
+
+#[test]
+fn a_constant_that_dxcs_spirv_misplaces_under_direct3ds_layout_is_marked() {
+    for (members, wanted) in
+        [("float a; min16float m", true), ("float a; double3x3 m", true), ("double3x3 m; float4 z", false)]
+    {
+        let source = format!("cbuffer C {{ {members}; }};");
+        assert_eq!(is_marked(&source, "-spirv -fvk-use-dx-layout"), wanted, "{members}");
+        assert!(!is_marked(&source, "-spirv"), "{members}");
     }
 }

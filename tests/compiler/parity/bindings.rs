@@ -13,7 +13,7 @@ const ROWS: &[Row] = &[
             for (int j = 0; j < 1; j++) if (j > 0) sum += later[j];
             return sum;
         }",
-        &[" t0 1", "!never", "!later"],
+        &[" t0 ", "!never", "!later"],
     ),
     // A store to groupshared memory keeps its source bound, even if nothing reads that memory.
     (
@@ -25,12 +25,42 @@ const ROWS: &[Row] = &[
     (
         "-T cs_6_8",
         "RWBuffer<uint> fenced, result; [numthreads(1, 1, 1)] void main() { Barrier(fenced, DEVICE_SCOPE); result[0] = 1; }",
-        &["; fenced ", " u1 1"],
+        &["; fenced ", " u1 "],
     ),
     (
         "-T ps_5_0",
         "Buffer<float> idle : register(t0); Buffer<float> used; float main() : SV_Target { return used[0]; }",
-        &[" t1 1"],
+        &[" t1 "],
+    ),
+    (
+        "-T ps_5_0",
+        "tbuffer Idle : register(t0) { float idle; } float used; float main() : SV_Target { return used; }",
+        &["b1 "],
+    ),
+    // The resources in a struct are bound one by one, in the order of their use, and stay in space 0.
+    (
+        "-T ps_6_0 -auto-binding-space 7",
+        "struct Set { Buffer<float> pages[8]; }; Set set; float main() : SV_Target { return set.pages[5][0] + set.pages[2][0]; }",
+        &["; set.pages.5 ", " t1 ", "!t2 ", "!space7", "! 7 1\n"],
+    ),
+    (
+        "-T ps_6_0 -spirv",
+        "Buffer<float> never; float main() : SV_Target { float sum = 0; for (int i = 0; i < 0; i++) sum += never[i]; return sum; }",
+        &["!%never"],
+    ),
+    // For Vulkan a struct of resources takes one run of numbers, whatever their classes.
+    (
+        "-T ps_6_0 -spirv -fvk-t-shift 100 0 -fvk-s-shift 200 0",
+        "struct Set { Texture2D maps[2]; SamplerState filter; }; Set set : register(t3);
+        float4 main() : SV_Target { return set.maps[1].Sample(set.filter, 0); }",
+        &["%set_maps Binding 103\n", "%set_filter Binding 105\n"],
+    ),
+    // DXC translates the side of `?:` that a constant rules out.
+    (
+        "-T cs_6_0 -spirv",
+        "RWStructuredBuffer<uint> idle, counted; uint first(RWStructuredBuffer<uint> buffer) { return buffer[0]; }
+        [numthreads(1, 1, 1)] void main() { counted[0] = false ? first(idle) : 1; counted.IncrementCounter(); }",
+        &["%counter_var_counted Binding 3\n"],
     ),
     // A sampler may be given a texture's register, and takes its number.
     (

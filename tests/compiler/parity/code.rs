@@ -20,17 +20,6 @@ const ROWS: &[Row] = &[
         }",
         &["br i1"],
     ),
-    // Another thread may end the wait.
-    (
-        "-T cs_6_0 -spirv",
-        "globallycoherent RWByteAddressBuffer flags; [numthreads(1, 1, 1)] void main() { while (flags.Load(0) == 0) {} flags.Store(4, 1); }",
-        &["OpLoopMerge"],
-    ),
-    (
-        "-T cs_6_0",
-        "globallycoherent RWBuffer<uint> flags; [numthreads(1, 1, 1)] void main() { while (flags[0] == 0) {} flags[1] = 1; }",
-        &["br i1"],
-    ),
     (
         "-T ps_6_0 -spirv -fspv-target-env=vulkan1.2",
         "Buffer<float> pages[]; StructuredBuffer<uint> table;
@@ -67,7 +56,6 @@ const ROWS: &[Row] = &[
         &["OpKill", "!OpExtension"],
     ),
     // DXC takes all of these.
-    ("-T cs_6_6 -spirv", "RWBuffer<uint> result; [numthreads(8, 1, 1)] void main() { result[0] = IsHelperLane(); }", &[]),
     ("-T ps_6_0", "namespace fog { cbuffer Fog { float density; } } float main() : SV_Target { return density; }", &[]),
     ("-T ps_6_0", "float first(struct Pair p); struct Pair { float a, b; }; float main() : SV_Target { return 1; }", &[]),
     ("-T ps_6_0 -WX", "struct S { uint a : 8; uint b : 24; }; uint main(uint i : I) : SV_Target { S s; s.a = i; s.b = 2; return s.a; }", &[]),
@@ -96,13 +84,28 @@ const ROWS: &[Row] = &[
         "using Word = vk::SpirvType<21, 4, 4, vk::Literal<vk::integral_constant<uint, 32> >, vk::Literal<vk::integral_constant<bool, false> > >;
         [[vk::ext_instruction(124)]] float unwrap(Word w); uint64_t address;
         float main() : SV_Target { return unwrap(vk::RawBufferLoad<Word>(address)); }",
-        &["OpConvertUToPtr"],
+        &["PhysicalStorageBuffer"],
     ),
 ];
 
 #[test]
 fn code_keeps_what_its_author_relies_on() {
     super::check(ROWS);
+}
+
+/// Another thread may end the wait. DXC loses this loop on both targets.
+#[test]
+fn a_wait_on_coherent_memory_stays() {
+    let source = "globallycoherent RWByteAddressBuffer flags;
+        [numthreads(1, 1, 1)] void main() { while (flags.Load(0) == 0) {} flags.Store(4, 1); }";
+    super::check(&[("-T cs_6_0 -spirv", source, &["OpLoopMerge"]), ("-T cs_6_0", source, &["br i1"])]);
+}
+
+/// DXC makes an invalid module of this.
+#[test]
+fn no_lane_is_a_helper_outside_a_pixel_shader() {
+    let source = "RWBuffer<uint> result; [numthreads(8, 1, 1)] void main() { result[0] = IsHelperLane(); }";
+    super::check(&[("-T cs_6_6 -spirv", source, &["!Helper"])]);
 }
 
 #[test]

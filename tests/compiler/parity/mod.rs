@@ -12,7 +12,7 @@ use crate::harness::{self, Compiled};
 /// Flags, a shader, and text that its listing has. Text that starts with `!` must be absent.
 type Row = (&'static str, &'static str, &'static [&'static str]);
 
-/// Runs of spaces count as one.
+/// Runs of spaces count as one, and so the two compilers' tables of bindings can be matched by their registers.
 fn assert_listing(listing: &str, (flags, source, texts): Row) {
     let lines: Vec<String> =
         listing.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();

@@ -14,7 +14,7 @@ struct Kind {
     uses: &'static [&'static str],
 }
 
-const KINDS: [Kind; 12] = [
+static KINDS: [Kind; 12] = [
     Kind { ty: "Texture2D<float>", class: 't', uses: &["@[at]", "@.Load(int3(at, 1))"] },
     Kind { ty: "Texture3D<float4>", class: 't', uses: &["@[at.xyx].y"] },
     Kind { ty: "Buffer<float>", class: 't', uses: &["@[at.x]"] },
@@ -28,6 +28,13 @@ const KINDS: [Kind; 12] = [
     Kind { ty: "SamplerState", class: 's', uses: &["Sampled.SampleLevel(@, at, 0)"] },
     Kind { ty: "ConstantBuffer<Item>", class: 'b', uses: &["@.weight"] },
 ];
+
+/// DXC takes a `ConstantBuffer` inside a `cbuffer` for more members of that one.
+static MEMBER_KINDS: &[Kind] = KINDS.split_at(11).0;
+
+/// DXC's SPIR-V takes no other buffers in a struct.
+static TEXTURES: &[Kind] = KINDS.split_at(3).0;
+static SAMPLERS: &[Kind] = MEMBER_KINDS.split_at(10).1;
 
 /// Statements round a use, which is `@`. `#` stands for a number that no other statement has.
 const CONTEXTS: [&str; 19] = [
@@ -47,7 +54,7 @@ const CONTEXTS: [&str; 19] = [
     "[unroll] for (int i# = 0; i# < 3; i#++) if (i# == 3) sum += @;",
     "switch (2) { case 1: sum += @; break; default: break; }",
     "Unread = @;",
-    "UnreadShared[at.x] = @;",
+    "UnreadShared[#] = @;",
     "float2 pair# = float2(@, 1); sum += pair#.y;",
     "sum += (int)@ * 0;",
 ];
@@ -127,24 +134,24 @@ impl Shader {
         self.add_use(&expression);
     }
 
-    fn resource(&mut self, name: &str) -> String {
-        let kind = &KINDS[self.below(KINDS.len())];
+    /// Draws a resource and its uses. Gives its declaration without an annotation, its class and its length.
+    fn resource(&mut self, owner: &str, name: &str, kinds: &[Kind]) -> (String, char, usize) {
+        let kind = &kinds[self.below(kinds.len())];
         // DXC's SPIR-V cannot pass an element of an array of buffers that have counters.
-        let length = self
-            .pick(&[None, None, None, Some(1), Some(3)])
-            .filter(|_| !kind.ty.contains("StructuredBuffer<") || kind.class == 't');
+        let has_counter = kind.ty.contains("StructuredBuffer<") && kind.class == 'u';
+        let length = self.pick(&[None, None, None, Some(1), Some(3)]).filter(|_| !has_counter);
+        // DXC numbers the parts of one variable in an order that its passes decide, so only one element is used.
+        let index = length.map_or(String::new(), |length| format!("[{}]", self.below(length)));
         for _ in 0..self.pick(&[0, 1, 1, 1, 2]) {
-            let index = length.map_or(String::new(), |length| format!("[{}]", self.below(length)));
-            self.use_resource(kind, &format!("{name}{index}"));
+            self.use_resource(kind, &format!("{owner}{name}{index}"));
         }
-        let attribute = if self.one_in(10) { format!("[[vk::binding({})]] ", self.below(6)) } else { String::new() };
         let brackets = length.map_or(String::new(), |length| format!("[{length}]"));
-        format!("{attribute}{} {name}{brackets}{};", kind.ty, self.annotation(kind.class, length.unwrap_or(1)))
+        (format!("{} {name}{brackets}", kind.ty), kind.class, length.unwrap_or(1))
     }
 
     fn declaration(&mut self, number: usize) -> String {
         let (resource, constant) = (format!("r{number}"), format!("c{number}"));
-        let form = self.below(10);
+        let form = self.below(11);
         if form < 4 && !self.one_in(4) {
             self.add_use(&constant);
         }
@@ -152,8 +159,23 @@ impl Shader {
             0 => format!("float {constant};"),
             1 => format!("cbuffer B{number}{} {{ float {constant}; }}", self.annotation('b', 1)),
             2 => format!("tbuffer B{number}{} {{ float {constant}; }}", self.annotation('t', 1)),
-            3 => format!("cbuffer B{number} {{ float {constant}; {} }}", self.resource(&resource)),
-            _ => self.resource(&resource),
+            // DXC mislays a register that is written inside a `cbuffer`, so these name none.
+            3 => {
+                let [first, second] =
+                    ["a", "b"].map(|suffix| self.resource("", &format!("{resource}{suffix}"), MEMBER_KINDS).0);
+                format!("cbuffer B{number} {{ float {constant}; {first}; {second}; }}")
+            }
+            4 => {
+                let owner = format!("{resource}.");
+                let (first, second) = (self.resource(&owner, "a", TEXTURES).0, self.resource(&owner, "b", SAMPLERS).0);
+                format!("struct S{number} {{ {first}; {second}; }}; S{number} {resource};")
+            }
+            _ => {
+                let (declaration, class, length) = self.resource("", &resource, &KINDS);
+                let attribute =
+                    if self.one_in(10) { format!("[[vk::binding({})]] ", self.below(6)) } else { String::new() };
+                format!("{attribute}{declaration}{};", self.annotation(class, length))
+            }
         }
     }
 }
@@ -178,7 +200,7 @@ fn generate(seed: u64) -> (String, [String; 2]) {
         "struct Item {{ float weight; }};
 static const bool Never = false;
 static float Unread;
-groupshared float UnreadShared[4];
+groupshared float UnreadShared[64];
 {declarations}Texture2D<float> Sampled;
 RWBuffer<float> Out;
 float second(float a, float b) {{ return b; }}
