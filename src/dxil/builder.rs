@@ -189,6 +189,14 @@ impl Builder {
         if self.module.is_undef(value) { self.module.scalar(self.ty(value), 0) } else { value }
     }
 
+    /// A value that is to be stored in a resource, where the validator refuses `undef`.
+    pub fn stored(&mut self, value: Value) -> Value {
+        if !self.module.is_undef(value) {
+            return value;
+        }
+        self.refused(self.ty(value), Code::DxilUnsetValue, "a part of the value that this stores is never set".into())
+    }
+
     pub fn binary(&mut self, op: Binary, left: Value, right: Value) -> Value {
         let operands = [self.defined(left), self.defined(right)];
         fold::binary(self, op, operands)

@@ -30,7 +30,7 @@ pub fn check(program: &Program, entry: &Entry, module: &Module) -> Result<u32> {
         code.copied().filter(move |&call| matches!(module[call].kind, Kind::Call(called, _) if called == op))
     };
     let fault = thread_fault(entry, usage.takes_derivatives)
-        .or_else(|| point.wave_size.and_then(|size| wave_fault(program, point.stage, size)))
+        .or_else(|| point.wave_size.and_then(|size| wave_fault(program, size)))
         .or_else(|| {
             (program.options.denormals.is_some() && program.model.0 < 2)
                 .then(|| "`-denorm` needs shader model 6.2 or later".into())
@@ -64,22 +64,8 @@ fn thread_fault(entry: &Entry, takes_derivatives: bool) -> Option<String> {
         .then(|| "derivatives need quads: in `numthreads`, x and y must be even, or x a multiple of 4 and alone".into())
 }
 
-fn wave_fault(program: &Program, stage: Stage, WaveSize { least, most, preferred }: WaveSize) -> Option<String> {
-    let valid = |size: u32| size.is_power_of_two() && (4..=128).contains(&size);
-    let fault = if stage != Stage::Compute {
-        "is only for compute shaders"
-    } else if program.model.0 < 6 {
-        "needs shader model 6.6 or later"
-    } else if most > least && program.model.0 < 8 {
-        "with a range needs shader model 6.8"
-    } else if !valid(least) || [most, preferred].into_iter().any(|size| size != 0 && !valid(size)) {
-        "takes powers of two from 4 to 128"
-    } else if most != 0 && most < least || preferred != 0 && !(least..=most.max(least)).contains(&preferred) {
-        "must give the least size, then the greatest, then one between them"
-    } else {
-        return None;
-    };
-    Some(format!("`WaveSize` {fault}"))
+fn wave_fault(program: &Program, WaveSize { least, most, .. }: WaveSize) -> Option<String> {
+    (most > least && program.model.0 < 8).then(|| "`WaveSize` with a range needs shader model 6.8".into())
 }
 
 fn memory_fault(entry: &Entry, bytes: u64) -> Option<String> {

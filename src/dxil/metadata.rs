@@ -198,7 +198,7 @@ fn signature_element(module: &mut Module, program: &Program, id: u32, element: &
     let fields = [
         module.number(id),
         module.text(&element.name),
-        module.scalar_node(I8, resources::component_type(element.scalar, None).into()),
+        module.scalar_node(I8, resources::component_type(element.scalar, element.norm).into()),
         module.scalar_node(I8, signature::facts(element.system).kind.into()),
         module.numbers(element.indices.iter().copied()),
         module.scalar_node(I8, element.interpolation_code().into()),

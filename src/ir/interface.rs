@@ -101,6 +101,8 @@ pub struct Varying {
     pub system: Option<SystemValue>,
     /// `None` when no keyword was written.
     pub interpolation: Option<Interpolation>,
+    /// `snorm` or `unorm`.
+    pub norm: Option<crate::types::Norm>,
     pub majorness: Majorness,
     pub precise: bool,
     /// `[[vk::location]]`.
@@ -188,7 +190,7 @@ pub struct Binding {
     pub origin: BufferOrigin,
     /// The members of the `cbuffer` or the `tbuffer` whose braces it was declared in.
     pub block: Option<StructId>,
-    /// If the checker took it out of a struct or an array: a number for that variable, which grows in source order.
+    /// If it is numbered with the other parts of a struct or an array: that variable's place among the globals.
     pub part_of: Option<usize>,
     /// `globallycoherent`.
     pub coherent: bool,

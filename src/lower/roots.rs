@@ -26,6 +26,12 @@ pub fn find(program: &Program, symbols: &Symbols, options: &Options) -> Result<V
     match options.profile.stage() {
         Some(stage) => {
             let function = entry_point(program, symbols, &options.entry)?;
+            let entry = &program.functions[function];
+            if let Some(marked) = marked_stage(entry)?.filter(|&marked| marked != stage) {
+                let message =
+                    format!("this is marked as {}, and the profile is `{}`", marked.description(), options.profile);
+                return Err(Diagnostic::error(Code::EntryPoint, entry.name.span, message).into());
+            }
             Ok(vec![Root { function, name: options.entry.clone(), stage: Some(stage) }])
         }
         None => {

@@ -7,7 +7,7 @@ use crate::base::{Code, Diagnostic, Result, Span};
 use crate::builtins::attributes::Attribute;
 use crate::sema::tree::{Function, FunctionId};
 use crate::syntax::ast::Modifiers;
-use crate::target::{Options, Stage, Stages, Target};
+use crate::target::{Options, ShaderModel, Stage, Stages, Target};
 use crate::types::{Ty, Types};
 
 /// The attributes that Direct3D allows on only some stages.
@@ -36,6 +36,17 @@ const MESH_KEYWORDS: [(Modifiers, &str); 4] = [
 pub fn check_entry(function: &Function, stage: Stage, options: &Options) -> Result<()> {
     if options.target == Target::Dxil {
         check_attributes(function, stage, options)?;
+    }
+    if let Some(given) = function.port.attributes.get(Attribute::WaveSize) {
+        if stage != Stage::Compute {
+            return error(given.span, "`WaveSize` is only for compute shaders");
+        } else if options.profile.model < ShaderModel(6) {
+            return error(given.span, "`WaveSize` needs shader model 6.6 or later");
+        }
+    }
+    let has = |keyword| function.params.iter().any(|param| param.port.modifiers.contains(keyword));
+    if stage == Stage::Mesh && options.target == Target::Spirv && has(Modifiers::VERTICES) && !has(Modifiers::INDICES) {
+        return error(function.name.span, "a mesh shader that has `vertices` needs `indices` too");
     }
     for (keyword, name) in MESH_KEYWORDS {
         // Vulkan's mesh shaders may spread their vertices and primitives over several arrays.

@@ -11,7 +11,7 @@ use crate::ir::{Context, Global, GlobalId, GlobalKind, Interpolation, Rate, Samp
 use crate::sema::tree::Port;
 use crate::syntax::ast::Modifiers;
 use crate::target::{Majorness, Options, Stage, Target};
-use crate::types::{Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{Norm, Scalar, Shape, Ty, TyKind, Types};
 
 const INTERPOLATION: Modifiers = Modifiers::LINEAR
     .union(Modifiers::CENTROID)
@@ -93,6 +93,11 @@ fn interpolation(modifiers: Modifiers) -> Option<Interpolation> {
         _ if modifiers.contains(Modifiers::NOPERSPECTIVE) => Some(Interpolation::NoPerspective(sampling)),
         _ => modifiers.intersects(INTERPOLATION).then_some(Interpolation::Perspective(sampling)),
     }
+}
+
+fn norm(modifiers: Modifiers) -> Option<Norm> {
+    let keywords = [(Modifiers::SNORM, Norm::Signed), (Modifiers::UNORM, Norm::Unsigned)];
+    keywords.into_iter().find(|row| modifiers.contains(row.0)).map(|row| row.1)
 }
 
 impl Slot {
@@ -242,6 +247,7 @@ impl<'a> Declaration<'_, '_, 'a> {
             stream: slot.stream,
             system,
             interpolation: interpolation(port.modifiers),
+            norm: norm(port.modifiers),
             majorness: port.majorness,
             precise: port.modifiers.contains(Modifiers::PRECISE),
             location: port.attributes.integer(Attribute::Location),
@@ -325,8 +331,14 @@ fn checked_type(
     let error = |rule: String| Diagnostic::error(Code::InvalidSemantic, span, format!("`{}` {rule}", varying.semantic));
     let misplaced = || error(format!("cannot be {}", slot.description(stage)));
     let (is_given, is_dxil) = (Points::SYSTEM_ONLY.contains(slot.point), options.target == Target::Dxil);
+    if varying.blend_index.is_some() && slot.point != Points::PIXEL_OUTPUT {
+        return Err(error("cannot have `[[vk::index]]`, which is for a pixel shader's outputs".into()).into());
+    }
     let system = match varying.system {
         _ if varying.builtin.is_some() => return Ok(ty),
+        Some(SystemValue::Barycentrics) if varying.interpolation == Some(Interpolation::Flat) => {
+            return Err(error("cannot be `nointerpolation`".into()).into());
+        }
         Some(system) if semantics::rule(system).ordinary.contains(slot.point) => return Ok(ty),
         Some(system) => system,
         None if varying.semantic.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) => {

@@ -220,7 +220,7 @@ impl<'a> Checker<'a, '_> {
                 ast::ExprKind::Name(name) => found.semantic = Some(Ident { name, span }),
                 ast::ExprKind::Call(&ast::Call { callee: keyword, args }) => {
                     match self.word(keyword).map(str::to_ascii_lowercase).as_deref() {
-                        Some("register") => found.registers.extend(self.register(args, span).ok().flatten()),
+                        Some("register") => found.registers.extend(self.register(args, span).ok()),
                         Some("packoffset") => {
                             found.pack_offset = self.pack_offset(args, span).ok().map(|offset| (offset, span))
                         }
@@ -253,9 +253,9 @@ impl<'a> Checker<'a, '_> {
         found
     }
 
-    /// `None` when it is meant for another stage, as in `register(vs, t0)`.
-    fn register(&mut self, args: &[&'a ast::Expr<'a>], span: Span) -> Checked<Option<Register>> {
-        let (mut register, mut applies) = (Register { slot: None, space: None, has_profile: false, span }, true);
+    /// As in DXC, the profile in `register(vs, t0)` is not compared with the one that is compiled.
+    fn register(&mut self, args: &[&'a ast::Expr<'a>], span: Span) -> Checked<Register> {
+        let mut register = Register { slot: None, space: None, has_profile: false, span };
         for (position, &arg) in args.iter().enumerate() {
             let (word, extra) = match arg.kind {
                 ast::ExprKind::Index(word, extra) => (word, self.unsigned(extra, "a register's offset")?),
@@ -269,7 +269,6 @@ impl<'a> Checker<'a, '_> {
             {
                 register.slot = Some((letter, number.saturating_add(extra)));
             } else if position == 0 && args.len() > 1 && word.get(1..2) == Some("s") {
-                applies = self.options.profile.to_string().starts_with(word);
                 register.has_profile = true;
             } else {
                 let diagnostic = Diagnostic::error(
@@ -283,7 +282,7 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         }
-        Ok(applies.then_some(register))
+        Ok(register)
     }
 
     fn pack_offset(&mut self, args: &[&'a ast::Expr<'a>], span: Span) -> Checked<u32> {

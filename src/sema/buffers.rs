@@ -54,8 +54,8 @@ struct Bindings<'v, 'a> {
     /// How many registers of each class are taken.
     taken: [u32; 4],
     count: u32,
-    /// How many globals came before the variable.
-    position: usize,
+    /// How many globals came before the variable, if its resources are numbered together.
+    position: Option<usize>,
 }
 
 /// A longer array stays whole, because an index that is not constant becomes a branch for each element.
@@ -338,7 +338,14 @@ impl<'a> Checker<'a, '_> {
         let numbers = self
             .without_resources(ty, span)
             .map(|numbers| self.buffer_member(variable, numbers, annotations, attributes));
-        let (registers, position) = (&annotations.registers, self.program.globals.len());
+        // DXC's SPIR-V refuses a struct with buffers or numbers, so there each resource is numbered as a global would be.
+        let types = &self.program.types;
+        let is_descriptor =
+            |leaf: Ty| types.as_resource(leaf).is_some_and(|it| it.is_sampler() || it.dimension().is_some());
+        let is_together = self.options.target == Target::Dxil
+            || types.contents(ty).elements <= limits::STRUCT_RESOURCES.most
+                && self.leaf_types(ty).into_iter().all(is_descriptor);
+        let (registers, position) = (&annotations.registers, is_together.then_some(self.program.globals.len()));
         let mut bindings = Bindings { variable, registers, attributes, taken: [0; 4], count: 0, position };
         let is_coherent = variable.qualified.is_coherent;
         self.assemble(ty, self.symbols[variable.name.name].into(), numbers, is_coherent, &mut bindings)
@@ -426,15 +433,16 @@ impl<'a> Checker<'a, '_> {
             return self.fail(limits::STRUCT_RESOURCES.exceeded(span));
         }
         // For Vulkan the whole variable takes one run of numbers, which the back end counts from its first resource.
-        let register = match self.options.target {
-            Target::Dxil => register_for(bindings.registers, class),
-            Target::Spirv => bindings.registers.first().copied(),
+        let register = match (self.options.target, bindings.position) {
+            (Target::Spirv, Some(_)) => bindings.registers.first().copied(),
+            _ => register_for(bindings.registers, class),
         };
         let mut binding = binding(register, bindings.attributes, BufferOrigin::Variable);
+        binding.vulkan = binding.vulkan.map(|(first, set)| (first.saturating_add(bindings.count), set));
         binding.register = binding.register.map(|first| first.saturating_add(bindings.taken[class as usize]));
         bindings.taken[class as usize] += self.program.types.contents(ty).elements as u32;
         bindings.count += 1;
         let name = Ident { name: self.symbols.intern(name), span };
-        Ok(self.resource_global(name, ty, Binding { coherent, part_of: Some(bindings.position), ..binding }))
+        Ok(self.resource_global(name, ty, Binding { coherent, part_of: bindings.position, ..binding }))
     }
 }

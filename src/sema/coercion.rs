@@ -1,6 +1,7 @@
 //! Converts an expression to a type, implicitly or by a cast.
 
 use super::conversion::{self, Cost, TIE_BREAK, TRUNCATION};
+use super::literals::LiteralRange;
 use super::tree::{Expr, ExprKind};
 use super::{Checked, Checker, constant, known};
 use crate::base::{Code, Diagnostic, Span, Warning};
@@ -208,6 +209,16 @@ impl<'a> Checker<'a, '_> {
                 ExprKind::Cast(expr)
             };
             return if expr.ty == to { expr } else { self.place(kind, to, span, keeps_place) };
+        }
+        if from.is_numeric() && from.element().is_literal() {
+            // Each part of an aggregate is converted from the literal's whole value.
+            let whole = match expr.kind {
+                _ if !from.element().is_float() => LiteralRange::of(&[expr]).narrowest_type(),
+                ExprKind::Constant(_) => Scalar::F64,
+                _ => Scalar::F32,
+            };
+            let whole = self.converted(expr, from.with_element(whole));
+            return self.value(ExprKind::Cast(whole), to, span);
         }
         if Some(from) == self.builtins.descriptor {
             return self.retyped_descriptor(expr, to);

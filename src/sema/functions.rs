@@ -234,6 +234,21 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn check_body(&mut self, id: FunctionId, source: Source<'a>) {
         let (function, Some(block)) = (self.program.functions[id], source.written.body) else { return };
+        // A default that does not suit a template's instance has been dropped, so what is written counts too.
+        let mut defaults = function
+            .params
+            .iter()
+            .zip(source.written.params)
+            .map(|(param, written)| (param.span, param.default.is_some() || written.declarator.init.is_some()));
+        if defaults.any(|(_, has_default)| has_default)
+            && let Some((span, _)) = defaults.find(|(_, has_default)| !has_default)
+        {
+            self.report(Diagnostic::error(
+                Code::InvalidDeclaration,
+                span,
+                "a parameter after one with a default needs one too",
+            ));
+        }
         let this = function.this.map(|owner| (owner, function.is_const));
         let outer_body = std::mem::take(&mut self.body);
         (self.body.result, self.body.this) = (Some(function.result), this);

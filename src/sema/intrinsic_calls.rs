@@ -281,10 +281,18 @@ impl<'a> Checker<'a, '_> {
         };
         let reason = match (site.args, pointee(to)) {
             ([pointer], Some(wanted)) if let Some(given) = pointee(pointer.ty) => {
-                if !is_checked || self.is_or_derives_from(given, wanted) {
+                // An alignment of 0 is the natural one.
+                let alignment = |ty| match self.program.types.as_object(ty) {
+                    Some(Object::Pointer(_, alignment)) => alignment,
+                    _ => 0,
+                };
+                if alignment(pointer.ty) != 0 && alignment(to) > alignment(pointer.ty) {
+                    "a cast cannot promise a greater alignment".into()
+                } else if is_checked && !self.is_or_derives_from(given, wanted) {
+                    format!("`{}` is not a base of `{}`", self.type_name(wanted), self.type_name(given))
+                } else {
                     return Ok(self.value(ExprKind::Cast(pointer), to, site.span));
                 }
-                format!("`{}` is not a base of `{}`", self.type_name(wanted), self.type_name(given))
             }
             _ => "it takes one buffer pointer".into(),
         };

@@ -195,6 +195,12 @@ impl<'a> Checker<'a, '_> {
         if candidate.method.action == Action::Image(Image::GatherRaw) && !element.is_some_and(is_raw) {
             return self.error(Code::InvalidResourceType, site.span, "`GatherRaw` needs a texture of unsigned scalars");
         }
+        if candidate.method.name.starts_with("SampleCmp")
+            && element.is_some_and(|it| it.is_numeric() && !it.element().is_float())
+        {
+            let message = format!("`{}` needs a texture of floats", candidate.method.name);
+            return self.error(Code::InvalidResourceType, site.span, message);
+        }
         self.body.effects +=
             u32::from(matches!(candidate.method.action, Action::Increment | Action::Decrement | Action::Consume));
         let majorness = self.majorness(explicit.unwrap_or(moved.into())).0;

@@ -6,7 +6,7 @@ use super::scopes::{Declared, Entity, GLOBAL_SCOPE, Member};
 use super::templates::Argument;
 use super::tree::{CheckedAttribute, Expr, ExprKind, Param, Port};
 use super::{Checked, Checker};
-use crate::base::{Code, Span};
+use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::constants;
 use crate::target::Target;
@@ -26,6 +26,9 @@ pub enum ObjectTemplate {
     IntegralConstant,
     Literal,
 }
+
+/// `RAY_FLAG_FORCE_OMM_2_STATE`.
+const FORCE_MICROMAP_TWO_STATE: i64 = 0x400;
 
 /// Each template's name, and the arguments that it takes.
 const TEMPLATES: [(&str, ObjectTemplate, &str); 12] = {
@@ -91,6 +94,9 @@ impl<'a> Checker<'a, '_> {
             (ObjectTemplate::Patch { is_output }, &[Type(point), Value(count @ 1..=MOST_POINTS)]) => {
                 self.require_storable(point.ty, span)?;
                 Some(Object::Patch { is_output, point: point.ty, count: count as u32 })
+            }
+            (ObjectTemplate::RayQuery, &[Value(flags), ..]) if flags & FORCE_MICROMAP_TWO_STATE != 0 => {
+                return self.fail(Diagnostic::unsupported(span, "opacity micromaps"));
             }
             (ObjectTemplate::RayQuery, &[Value(flags)] | &[Value(flags), Value(0)]) => {
                 u32::try_from(flags).ok().map(Object::RayQuery)

@@ -164,6 +164,9 @@ impl<'a> Checker<'a, '_> {
         }
         let shape = self.meeting_shape(left, right, (first.shape(), second.shape()), spelling, span)?;
         let ty = Ty::numeric(working_scalar(class, first.element(), second.element()), shape);
+        if op == BinaryOp::Rem && ty.element() == Scalar::F64 {
+            return self.error(Code::InvalidOperand, span, "`%` takes no doubles");
+        }
         // As in DXC, flags of one enum combine to that enum.
         let enumeration = Some(left.ty).filter(|&same| same == right.ty && !same.is_numeric());
         let (left, right) = (self.operand(left, ty), self.operand(right, ty));

@@ -73,6 +73,15 @@ fn has_label(statement: &ast::Stmt) -> bool {
     }
 }
 
+/// The first variable that a statement declares with a value, unless it is `static`.
+fn initialized_variable(statement: &ast::Stmt) -> Option<Span> {
+    let StmtKind::Decl(&ast::Decl { kind: ast::DeclKind::Variables(ty, declarators), .. }) = statement.kind else {
+        return None;
+    };
+    let first = declarators.iter().find(|declarator| declarator.init.is_some())?;
+    (!ty.modifiers.contains(ast::Modifiers::STATIC)).then_some(first.span)
+}
+
 fn hint(attributes: Attributes) -> Hint {
     match attributes.0.iter().find(|given| given.attribute != Attribute::Inert) {
         Some(given) if given.attribute == Attribute::Unroll => {
@@ -252,10 +261,21 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn cases(&mut self, statements: &[&'a ast::Stmt<'a>], cases: &mut Cases<'a>) {
+        let mut initialized = None;
         for run in statements.chunk_by(|first, second| !has_label(first) && !has_label(second)) {
             let last = cases.list.len() - 1;
+            if let Some(variable) = initialized.take_if(|_| has_label(run[0])) {
+                let error =
+                    Diagnostic::error(Code::InvalidSwitch, run[0].span, "a jump to this label skips an initializer");
+                self.report(
+                    error.related(variable, "of this variable").help("put braces round the case that declares it"),
+                );
+            }
             match run[0].kind {
-                _ if !has_label(run[0]) => self.statements(run, &mut cases.list[last].1),
+                _ if !has_label(run[0]) => {
+                    initialized = run.iter().copied().find_map(initialized_variable);
+                    self.statements(run, &mut cases.list[last].1);
+                }
                 StmtKind::Block(block) => self.in_block(|this| this.cases(block.statements, cases)),
                 _ => {
                     if last == 0 || !cases.list[last].1.is_empty() {

@@ -223,7 +223,7 @@ pub fn assign<'m>(
 ) -> Result<FxHashMap<Slot, Descriptor>> {
     // One struct of resources makes DXC set a number aside for each element of every array.
     let counts_elements =
-        options.flatten_resource_arrays || declared(cx).any(|(.., binding)| binding.part_of.is_some());
+        options.flatten_resource_arrays || declared(cx).any(|(id, ..)| cx.globals[id].name.contains('.'));
     let request = |id: GlobalId, resource: Resource, binding: &'m Binding, is_counter: bool| {
         let source = Source::Declared(id);
         let class = if is_counter { None } else { shift_class(resource, binding) };

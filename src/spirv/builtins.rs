@@ -72,6 +72,16 @@ pub struct Site {
     pub version: u8,
 }
 
+/// What `[[vk::builtin]]` stands on must be the same kind of scalar as the variable.
+pub fn check_type(spec: Spec, name: &str, written: Ty, span: Span) -> Result<()> {
+    let kind = |ty: Ty| (ty.lanes(), ty.element().is_float(), ty.element() == Scalar::Bool, ty.element().bits());
+    if kind(written) == kind(spec.ty) {
+        return Ok(());
+    }
+    let message = format!("the built-in variable `{name}` is a `{}`", spec.ty.element().name());
+    Err(Diagnostic::error(Code::VulkanBuiltIn, span, message).into())
+}
+
 /// Whether a pixel shader may declare it, to share a struct with the stage before, although Vulkan has no such input.
 pub fn is_absent(spec: Spec, site: Site) -> bool {
     site.stage == Stage::Pixel && matches!(spec.builtin, BuiltIn::PointSize | BuiltIn::CullPrimitiveEXT)

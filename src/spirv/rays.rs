@@ -70,8 +70,13 @@ fn call(e: &mut Emitter, op: Op, class: StorageClass, inst: &Inst, structure: Op
     place.load(e.b)
 }
 
-/// Skipping all triangles, or all boxes, is a feature of its own.
+/// Skipping all triangles or all boxes is a feature of its own, and so is the flag for opacity micromaps.
 pub fn use_flags(b: &mut Builder, flags: Typed) {
+    const FORCE_MICROMAP_TWO_STATE: u64 = 0x400;
+    if flags.bits.is_some_and(|bits| bits & FORCE_MICROMAP_TWO_STATE != 0) {
+        b.w.need(Capability::RayTracingOpacityMicromapEXT);
+        b.w.need_extension("SPV_EXT_opacity_micromap");
+    }
     let skips = RayFlags::SKIP_TRIANGLES_KHR | RayFlags::SKIP_AAB_BS_KHR;
     if flags.bits.is_some_and(|bits| bits as u32 & skips.bits() != 0) {
         b.w.need(Capability::RayTraversalPrimitiveCullingKHR);

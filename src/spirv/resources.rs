@@ -209,8 +209,11 @@ impl Resources {
     /// Declares the resources that applications expect to find even if no instruction uses them.
     pub fn keep_unused(&mut self, b: &mut Builder) -> Result<()> {
         let (cx, keeps_all) = (b.cx, b.spirv().preserve_bindings);
-        // A format that does not suit its image is wrong whether or not the image is used.
-        for (id, image, binding) in bindings::declared(cx).filter(|row| row.2.image_format.is_some()) {
+        // As in DXC, a format must suit its image even if that is unused, unless it is an array.
+        let is_checked = |id| Source::Declared(id).length(cx).is_none();
+        for (id, image, binding) in
+            bindings::declared(cx).filter(|row| row.2.image_format.is_some() && is_checked(row.0))
+        {
             b.w.span = cx.globals[id].span;
             super::formats::format(b, image, binding.image_format.as_deref())?;
         }

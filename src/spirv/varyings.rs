@@ -11,7 +11,7 @@ use super::scalars::Scalars;
 use super::storage::Form;
 use super::writer::Words;
 use super::{features, inline, interpolation};
-use crate::base::{Arena, Result};
+use crate::base::{Arena, Code, Diagnostic, Result};
 use crate::ir::{
     self, Context, EntryPoint, Function, Global, GlobalId, GlobalKind, Interpolant, Passed, Rate, SystemValue, Varying,
 };
@@ -147,7 +147,11 @@ impl Varyings {
                 let shape = Shape { stream: varying.stream, ..Shape::default() };
                 self.shapes.entry((spec.builtin, class)).or_insert(shape).stream == varying.stream
             };
-            match builtins::spec(varying, site, global.span)?.filter(is_own) {
+            let spec = builtins::spec(varying, site, global.span)?;
+            if let (Some(spec), Some(name)) = (spec, &varying.builtin) {
+                builtins::check_type(spec, name, cx.types.innermost(global.ty), global.span)?;
+            }
+            match spec.filter(is_own) {
                 Some(spec) if builtins::is_absent(spec, site) => _ = self.homes.insert(id, Home::Absent),
                 Some(spec) => special.push((id, spec)),
                 None => plain.push(id),
@@ -155,7 +159,12 @@ impl Varyings {
         }
         special.sort_by_key(|&(id, _)| parts(cx, id).1.index);
         for (id, spec) in special {
-            let (_, varying, class) = parts(cx, id);
+            let (global, varying, class) = parts(cx, id);
+            let is_taken = self.shapes.get(&(spec.builtin, class)).is_some_and(|shape| shape.scalars > 0);
+            if is_taken && varying.system == Some(SystemValue::Barycentrics) {
+                let message = "`SV_Barycentrics` can come twice only if exactly one is `noperspective`";
+                return Err(Diagnostic::error(Code::VulkanBuiltIn, global.span, message).into());
+            }
             self.join(cx, id, spec, class, is_arrayed(varying));
         }
         let listed: Vec<_> = plain.iter().map(|&id| (parts(cx, id).0, parts(cx, id).1)).collect();

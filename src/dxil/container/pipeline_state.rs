@@ -35,12 +35,8 @@ impl Tables {
         });
         let (row, column) = element.start.map_or((0, 0), |(row, column)| (row as u8, 0x40 | column << 4));
         let place = [run.len() as u8, row, element.columns | column, facts(element.system).kind];
-        let format = [
-            type_codes(element.scalar, validator).0,
-            element.interpolation_code(),
-            element.indexed | element.stream << 4,
-            0,
-        ];
+        let format =
+            [type_codes(element, validator).0, element.interpolation_code(), element.indexed | element.stream << 4, 0];
         [name, indices as u32, u32::from_le_bytes(place), u32::from_le_bytes(format)]
     }
 }

@@ -12,8 +12,9 @@ const HEADER_BYTES: u32 = 8;
 const RECORD_BYTES: u32 = 32;
 
 /// Direct3D's `D3D_REGISTER_COMPONENT_TYPE` and `D3D_MIN_PRECISION`.
-pub fn type_codes(scalar: Scalar, validator: u8) -> (u8, u32) {
-    match scalar {
+pub fn type_codes(element: &Element, validator: u8) -> (u8, u32) {
+    match element.scalar {
+        _ if element.norm.is_some() => (0, 0),
         Scalar::Bool if validator < 5 => (0, 0),
         Scalar::I32 => (2, 0),
         Scalar::F32 => (3, 0),
@@ -60,7 +61,7 @@ pub fn part(signature: &Signature, is_read: bool, domain: Option<Domain>, valida
         let end = next_name + element.name.len() as u32 + 1;
         let name = *names.entry((&element.name, copy)).or_insert_with(|| std::mem::replace(&mut next_name, end));
         let masks = u32::from_le_bytes([element.mask(), usage(element, is_read, validator), 0, 0]);
-        let (component, precision) = type_codes(element.scalar, validator);
+        let (component, precision) = type_codes(element, validator);
         records.extend((0..).zip(&element.indices).map(|(row, &index)| {
             let register = element.start.map_or(u32::MAX, |(first, _)| first + row);
             let system = system_name(element, row, domain);

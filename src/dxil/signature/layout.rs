@@ -64,8 +64,12 @@ impl<'a> Declared<'a> {
         if facts(system).form == Form::Count && !scalar.is_float() {
             scalar = scalar.integer(false);
         }
-        let natural =
-            if scalar.is_float() { Interpolation::Perspective(Sampling::Center) } else { Interpolation::Flat };
+        let norm = varying.norm.filter(|_| system.is_none());
+        let natural = if scalar.is_float() && norm.is_none() {
+            Interpolation::Perspective(Sampling::Center)
+        } else {
+            Interpolation::Flat
+        };
         let interpolation = match (varying.interpolation.unwrap_or(natural), point) {
             (_, Point::VertexInput | Point::PixelOutput | Point::PatchConstant | Point::Invocation(_)) => None,
             (_, Point::MeshPrimitive) => Some(Interpolation::Flat),
@@ -83,6 +87,7 @@ impl<'a> Declared<'a> {
             indices: if varying.indices.is_empty() { counted() } else { varying.indices.clone() },
             system,
             scalar,
+            norm,
             interpolation,
             columns,
             stream: varying.stream,

@@ -14,7 +14,7 @@ use super::llvm::{Kind, Module, Value};
 use super::ops::Op;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::ir::{GlobalId, Interpolation, Sampling, SystemValue};
-use crate::types::Scalar;
+use crate::types::{Norm, Scalar};
 
 const LONGEST_SEMANTIC: usize = 64;
 /// How many a geometry shader can have.
@@ -45,6 +45,8 @@ pub struct Element {
     /// `None` where it is packed as plain data.
     pub system: Option<SystemValue>,
     pub scalar: Scalar,
+    /// As in DXC, `snorm` or `unorm` makes an element of no known format, which by default is not interpolated.
+    pub norm: Option<Norm>,
     /// `None` on a side that is not interpolated.
     pub interpolation: Option<Interpolation>,
     pub columns: u8,

@@ -226,7 +226,7 @@ impl<'a> Place<'a> {
             let mut arguments = vec![self.handle];
             arguments.extend(self.coordinates(b, offset));
             for &lane in &run {
-                let value = b.defined(values[lane]);
+                let value = b.stored(values[lane]);
                 let value = scalars::convert(b, value, scalar, scalar.in_buffer());
                 if parts == 2 { arguments.extend(scalars::split(b, value)) } else { arguments.push(value) }
             }

@@ -237,7 +237,8 @@ impl Call<'_> {
             _ => (Op::TextureStore, 3),
         };
         self.padded(Operands::COORDINATE, coordinates, I32);
-        let mut texel = self.lanes(Operands::TEXEL);
+        let given = &self.operands[self.has.position(Operands::TEXEL).expect("a store has a texel")];
+        let mut texel: Lanes = given.lanes.iter().map(|&lane| self.b.stored(lane)).collect();
         if self.resource.element.element().bits() == 64 {
             texel = texel.iter().flat_map(|&lane| scalars::split(self.b, lane)).collect();
         }

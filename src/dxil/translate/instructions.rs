@@ -41,7 +41,10 @@ impl<'a> Walk<'a, '_> {
             }
             (Op::Construct, _) => self.scalars(&inst.args),
             (Op::Unset(name), _) => {
-                let message = format!("`{}` is read before it is set", self.cx.names[name]);
+                let message = match self.cx.names[name].as_str() {
+                    "" => "this variable is read before it is set".into(),
+                    name => format!("`{name}` is read before it is set"),
+                };
                 let ty = super::scalars::register_type(result.element());
                 smallvec![self.b.refused(ty, Code::DxilUnsetValue, message); result.lanes().into()]
             }

@@ -30,7 +30,8 @@ pub fn run(
     }
     let Some(plan) = Plan::of(cx, function, target)? else { return Ok(false) };
     let slots = vec![Slot::default(); plan.nodes.len()];
-    let unset = diagnostics.map(|diagnostics| UnsetReads::new(diagnostics, target));
+    // Inlining and unrolling show more reads. Those get no warning, but DXIL refuses them all the same.
+    let unset = (diagnostics.is_some() || target == Target::Dxil).then(|| UnsetReads::new(diagnostics, target));
     let (trail, frames, changes) = (Vec::new(), Vec::new(), Vec::new());
     let mut promoter = Promoter { plan: &plan, slots, trail, frames, changes, unset, shown: Shown::default() };
     edit(cx, function, &mut promoter);

@@ -34,7 +34,7 @@ struct Read {
 }
 
 pub struct UnsetReads<'a> {
-    diagnostics: &'a mut Diagnostics,
+    diagnostics: Option<&'a mut Diagnostics>,
     target: Target,
     /// An operand is used straight after it is loaded, so only the latest read is followed.
     latest: Option<Read>,
@@ -64,7 +64,7 @@ fn only_copies(b: &Builder, id: InstId) -> bool {
 }
 
 impl<'a> UnsetReads<'a> {
-    pub fn new(diagnostics: &'a mut Diagnostics, target: Target) -> Self {
+    pub fn new(diagnostics: Option<&'a mut Diagnostics>, target: Target) -> Self {
         let (carried, reported, faults) = Default::default();
         UnsetReads { diagnostics, target, latest: None, carried, reported, faults }
     }
@@ -110,11 +110,13 @@ impl<'a> UnsetReads<'a> {
         let Some((Op::Var(name), declared)) = b.function.producer(load.args[0]).map(|var| (var.op, var.loc)) else {
             return;
         };
-        if self.reported.insert(load.args[0]) {
+        if let Some(diagnostics) = &mut self.diagnostics
+            && self.reported.insert(load.args[0])
+        {
             let part = if load.args.len() > 1 { "this part of " } else { "" };
             let message = format!("{part}`{}` is read before it is set", b.cx.names[name]);
             let warning = Diagnostic::warning(Warning::Uninitialized, load.loc.span, message);
-            self.diagnostics.push(warning.related(declared.span, "declared here without a value"));
+            diagnostics.push(warning.related(declared.span, "declared here without a value"));
         }
     }
 

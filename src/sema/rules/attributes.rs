@@ -10,7 +10,8 @@ use crate::target::Target;
 const SINGLE_VALUED: [Attribute; 2] = [Attribute::WaveSize, Attribute::Shader];
 
 /// The pairs that cannot stand on one declaration or statement.
-const EXCLUSIVE: [(Attribute, Attribute); 5] = [
+const EXCLUSIVE: [(Attribute, Attribute); 6] = [
+    (Attribute::Loop, Attribute::Unroll),
     (Attribute::Branch, Attribute::Flatten),
     (Attribute::PushConstant, Attribute::Binding),
     (Attribute::ShaderRecord, Attribute::Binding),

@@ -62,6 +62,17 @@ const ROWS: &[Row] = &[
         [numthreads(1, 1, 1)] void main() { counted[0] = false ? first(idle) : 1; counted.IncrementCounter(); }",
         &["%counter_var_counted Binding 3\n"],
     ),
+    // The profile in a register is ignored. DXIL takes the last register, and SPIR-V the first.
+    (
+        "-T ps_6_0",
+        "Buffer<float> b : register(ps, t3) : register(vs, t5); float main() : SV_Target { return b[0]; }",
+        &[" t5 "],
+    ),
+    (
+        "-T ps_6_0 -spirv",
+        "Buffer<float> b : register(vs, t3) : register(ps, t5); float main() : SV_Target { return b[0]; }",
+        &["%b Binding 3\n"],
+    ),
     // A sampler may be given a texture's register, and takes its number.
     (
         "-T ps_6_0 -spirv",

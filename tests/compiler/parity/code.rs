@@ -55,6 +55,7 @@ const ROWS: &[Row] = &[
         "float4 main(float2 uv : UV) : SV_Target { if (uv.x > 1) discard; return ddx(uv.y); }",
         &["OpKill", "!OpExtension"],
     ),
+    ("-T ps_6_0", "float main(snorm float a : A) : SV_Target { return a; }", &["\"A\", i8 13, i8 0, "]),
     // DXC takes all of these.
     ("-T ps_6_0", "namespace fog { cbuffer Fog { float density; } } float main() : SV_Target { return density; }", &[]),
     ("-T ps_6_0", "float first(struct Pair p); struct Pair { float a, b; }; float main() : SV_Target { return 1; }", &[]),

@@ -11,6 +11,9 @@ const ROWS: &[(&str, &str, &str)] = &[
     ("-T ps_6_0", "float main(float x : X) : SV_Target { float sum; sum += x; return sum; }", "`sum` is read before"),
     ("-T ps_6_0", "float main(float x : X) : SV_Target { float3 c; c.xy *= x; return c.x + x; }", "`c` is read before"),
     ("-T ps_6_0", "float main(float x : X) : SV_Target { float sum; for (int i = 0; i < 4; i++) sum += x * i; return sum; }", "`sum` is read before"),
+    ("-T ps_6_0", "void add(inout float sum, float x) { sum += x; } float main(float x : X) : SV_Target { float s; add(s, x); return s; }", "`s` is read before"),
+    ("-T ps_6_0", "struct S { float a, b; }; RWStructuredBuffer<S> o; void main() { S s; s.a = 1; o[0] = s; }", "never set"),
+    ("-T ps_6_0", "RWBuffer<float4> o; void main() { float4 texel; texel.rgb = 1; o[0] = texel; }", "never set"),
     ("-T vs_6_0", "void main(out float4 at : SV_Position) {}", "not written in full"),
     ("-T ps_6_0", "float main(out float depth : SV_Depth) : SV_Target { return 1; }", "not written in full"),
     ("-T ps_6_0 -spirv", "Texture2D t; SamplerState s; float4 main() : SV_Target { int2 o; o.y = 1; return t.Sample(s, 0, o); }", "never set"),
@@ -18,7 +21,14 @@ const ROWS: &[(&str, &str, &str)] = &[
     ("-T ps_6_0", "float main() : SV_Target { return 1.0f16; }", "-enable-16bit-types"),
     ("-T ps_6_0", "template<class T, int N> void f(vector<T, N> v) {} template<class T> void f<T, 4>(vector<T, 4> v) {} void main() {}", "partially specialized"),
     ("-T ps_6_0 -Od", "float2 pair; float main() : SV_Target { uint i = 2; return pair[i]; }", "out of range"),
+    ("-T ps_6_0", "int main(int i : I) : SV_Target { switch (i) { case 0: int a = 1; case 1: return a; } return 0; }", "skips an initializer"),
+    ("-T ps_6_0", "void main() { [loop] [unroll] for (int i = 0; i < 2; i++) {} }", "contradict"),
+    ("-T ps_6_0", "float main(float x : X) : SV_Target { return (double)x % 2; }", "no doubles"),
+    ("-T ps_6_0", "void f(int a = 1, int b) {} void main() {}", "needs one too"),
+    ("-T ps_6_0 -spirv", "Texture2D<int> t; SamplerComparisonState s; float main() : SV_Target { return t.SampleCmp(s, 0, 0); }", "texture of floats"),
     // What a shader model lacks.
+    ("-T ps_6_5 -spirv", "void main() { RayQuery<0x400> query; }", "opacity micromaps"),
+    ("-T cs_6_5 -spirv", "[WaveSize(32)] [numthreads(1, 1, 1)] void main() {}", "6.6"),
     ("-T ps_6_7", "Texture2D t; SamplerComparisonState s; float main(float2 p : P) : SV_Target { return t.CalculateLevelOfDetail(s, p); }", "6.8"),
     ("-T ps_6_6", "RWTexture2DMS<float> t; float main() : SV_Target { return t[uint2(0, 0)]; }", "6.7"),
     // Stages.
@@ -43,12 +53,23 @@ const ROWS: &[(&str, &str, &str)] = &[
         void main() { factors(); }",
         "cannot call each other",
     ),
+    ("-T ps_6_0", "[shader(\"vertex\")] void main() {}", "marked as a vertex shader"),
+    ("-T ps_6_1 -spirv", "void main(nointerpolation float3 w : SV_Barycentrics) {}", "nointerpolation"),
+    ("-T ps_6_1 -spirv", "void main(float3 a : SV_Barycentrics0, float3 b : SV_Barycentrics1) {}", "noperspective"),
+    (
+        "-T ms_6_5 -spirv -fspv-target-env=vulkan1.2",
+        "struct V { float4 at : SV_Position; }; [numthreads(1, 1, 1)] [outputtopology(\"line\")] void main(out vertices V v[2]) {}",
+        "needs `indices`",
+    ),
     // Rays.
     ("-T lib_6_3", "[shader(\"raygeneration\")] [RootSignature(\"UAV(u0)\")] void start() {}", "RootSignature"),
     ("-T lib_6_7", "struct P { int a; }; [shader(\"miss\")] void miss(inout P p) {}", "[raypayload]"),
     ("-T lib_6_7", "struct [raypayload] P { int a; }; [shader(\"miss\")] void miss(inout P p) {}", "every field"),
     ("-T lib_6_3 -spirv -fspv-target-env=vulkan1.2", "struct P { uint n; }; [shader(\"miss\")] void miss(inout P p) { InterlockedOr(p.n, 1); }", "threads share"),
     // Vulkan's attributes.
+    ("-T vs_6_0 -spirv", "void main([[vk::location(0), vk::index(1)]] out float a : A) { a = 1; }", "vk::index"),
+    ("-T vs_6_0 -spirv", "void main([[vk::builtin(\"DrawIndex\")]] float draw : D) {}", "is a `uint`"),
+    ("-T ps_6_0 -spirv", "struct S { int a; }; vk::BufferPointer<S, 4> p; void main() { vk::reinterpret_pointer_cast<S, 16>(p); }", "reinterpret_pointer_cast"),
     ("-T ps_6_0 -spirv", "[[vk::image_format(\"r32i\")]] RWTexture1D<float> unused; void main() {}", "holds `int`"),
     (
         "-T ps_6_0 -spirv",
