@@ -83,10 +83,12 @@ pub fn direct3d_runner() -> Option<Command> {
 }
 
 /// Holds a runner to lavapipe with eight lanes in a wave, so that every machine gives the same answers.
+/// `HLSLC_TEST_DRIVER` names another driver's manifest.
 fn on_lavapipe(mut command: Command) -> Command {
     let drivers = fs::read_dir(prefix().join("share/vulkan/icd.d")).into_iter().flatten().flatten();
     let lavapipe = drivers.filter(|entry| entry.file_name().to_string_lossy().starts_with("lvp_icd"));
-    command.env("VK_DRIVER_FILES", env::join_paths(lavapipe.map(|entry| entry.path())).expect("plain paths"));
+    let lavapipe = env::join_paths(lavapipe.map(|entry| entry.path())).expect("plain paths");
+    command.env("VK_DRIVER_FILES", env::var_os("HLSLC_TEST_DRIVER").unwrap_or(lavapipe));
     command.env("LP_NATIVE_VECTOR_WIDTH", "256");
     // Without a cache, lavapipe compiles its own shaders for building scenes in every run.
     command.env("MESA_SHADER_CACHE_DIR", folder().join("mesa")).env("MESA_SHADER_CACHE_MAX_SIZE", "200M");

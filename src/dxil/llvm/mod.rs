@@ -52,6 +52,13 @@ pub struct Global {
     pub constant: bool,
 }
 
+impl Global {
+    /// Whether it is a table of constants, whose address nothing compares.
+    pub fn is_table(&self) -> bool {
+        self.constant && self.initializer.is_some()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,

@@ -233,7 +233,8 @@ impl Printer<'_> {
             let (space, ty) = (address_space(self.module.address_space(global.value)), self.pointee(global.value));
             return write!(f, "\n{name} = external{space} {kind} {ty}, align {alignment}\n");
         };
-        write!(f, "\n{name} = internal {kind} {}, align {alignment}\n", self.typed(&[initializer]))
+        let address = if global.is_table() { " unnamed_addr" } else { "" };
+        write!(f, "\n{name} = internal{address} {kind} {}, align {alignment}\n", self.typed(&[initializer]))
     }
 
     fn function(&self, f: &mut Formatter, function: &Function) -> fmt::Result {

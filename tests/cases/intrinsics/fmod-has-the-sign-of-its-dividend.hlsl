@@ -1,4 +1,5 @@
-// 0.9 is just short of nine times 0.1, yet their quotient rounds to 9.
+// 0.9 is just short of nine times 0.1, yet their quotient rounds to 9. SPIR-V leaves that to the driver.
+//@ only dxil
 //@ t0 = float 0.9 0.1 -7.5 2
 //@ u0 => float 1 -1.5 1.5
 StructuredBuffer<float> In : register(t0);

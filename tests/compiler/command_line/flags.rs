@@ -183,8 +183,8 @@ fn every_flag_in_the_books_tables_works_with_every_value_that_they_name() {
         }
         let synopsis = code_spans(first).next().unwrap();
         let (flag, words) = synopsis.split_once([' ', '=']).unwrap_or((synopsis, ""));
-        let values: Vec<&str> = if flag == "--watch" {
-            // It never ends, and has a test of its own.
+        let values: Vec<&str> = if ["--watch", "-link-version-from"].contains(&flag) {
+            // One never ends, and the other needs a file from DXC. They have tests of their own.
             continue;
         } else if words.is_empty() {
             vec![""]

@@ -63,7 +63,7 @@ fn an_array_of_any_rank_is_one_range() {
 #[test]
 fn members_of_structs_follow_plain_resources_and_those_in_a_cbuffer_come_last_first() {
     let declarations =
-        "cbuffer C { Buffer<float4> a[4], b[3]; }; struct S { Buffer<float4> m; }; S s; Buffer<float4> c[2];";
-    let expected = ["t0-1.0", "t2.0", "t3-5.0", "t6-9.0"];
+        "cbuffer C { Buffer<float4> a[100], b[70]; }; struct S { Buffer<float4> m; }; S s; Buffer<float4> c[2];";
+    let expected = ["t0-1.0", "t2.0", "t3-72.0", "t73-172.0"];
     assert_eq!(bindings(declarations, "a[i][0] + b[i][0] + s.m[0] + c[i][0]", ""), expected);
 }

@@ -89,7 +89,7 @@ fn local_and_static_arrays_are_flattened_too() {
         "",
     );
     assert_eq!(lines(&text, "alloca [8 x i32]").len(), 1, "{text}");
-    assert!(text.contains("internal constant [6 x float]") && text.contains("[6 x i32]"), "{text}");
+    assert!(text.contains("internal unnamed_addr constant [6 x float]") && text.contains("[6 x i32]"), "{text}");
     assert!(!text.contains("x <"), "{text}");
 }
 

@@ -270,7 +270,12 @@ impl Writer<'_> {
             let linkage = if global.initializer.is_some() { INTERNAL_LINKAGE } else { 0 };
             let alignment = alignment(module.alignment_behind(global.value));
             let fields = [self.pointee(global.value), flags, initializer, linkage, alignment, 0];
-            self.abbreviated(&plain, code::MODULE_GLOBAL, fields);
+            if global.is_table() {
+                // After the visibility and the thread-local mode comes `unnamed_addr`, and then three more fields.
+                self.record(code::MODULE_GLOBAL, fields.into_iter().chain([0, 0, 1, 0, 0, 0]));
+            } else {
+                self.abbreviated(&plain, code::MODULE_GLOBAL, fields);
+            }
         }
     }
 
