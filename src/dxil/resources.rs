@@ -307,12 +307,12 @@ impl Resources {
         let mut bound = Vec::new();
         for (id, global) in cx.globals.iter() {
             let GlobalKind::Resource(declared) = &global.kind else { continue };
-            let reserves = options.dxil.reserve_unused && declared.register.is_some() && !is_member(declared);
+            let reserves = options.dxil.reserve_unused && declared.register.is_some() && !declared.is_member();
             if reserves || self.of_globals.get(&id).is_some_and(|&index| self[index].used) {
                 bound.push((id, self.of_global(cx, id)));
             }
         }
-        bound.sort_by_key(|&(id, index)| (Turn::of(cx, id, &self[index], index), id));
+        bound.sort_by_key(|&(id, index)| (Turn::of(cx, id, &self[index]), id));
         bound
     }
 
@@ -362,43 +362,39 @@ impl Resources {
 enum Turn {
     Globals,
     Plain,
-    /// Those in global structs come first, and then those of each `cbuffer`.
-    Member(Option<StructId>, MemberTurn),
+    /// Those in global structs come first, and then those of each `cbuffer`, by the rank of the code that names them.
+    Member(Option<StructId>, u32, MemberTurn),
     TextureBuffer,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum MemberTurn {
-    /// The parts of one struct or array go in the order of their first use, which is that of their records.
+    /// The parts of one struct or array go in the order of their first use.
     Part {
         variable: usize,
-        record: u32,
+        position: u32,
     },
     Whole(Reverse<GlobalId>),
 }
 
 impl Turn {
-    fn of(cx: &Context, id: GlobalId, record: &Record, index: u32) -> Turn {
+    fn of(cx: &Context, id: GlobalId, record: &Record) -> Turn {
         let declared = declaration(cx, id);
         let block = declared.block.filter(|_| !record.resource.holds_constants());
+        let (rank, position) = cx.reservations.ranks.get(&id).copied().unwrap_or((u32::MAX, 0));
         match declared.part_of {
             _ if declared.origin == BufferOrigin::Globals => Turn::Globals,
             _ if record.resource.kind == ResourceKind::TextureBuffer => Turn::TextureBuffer,
-            Some(variable) => Turn::Member(block, MemberTurn::Part { variable, record: index }),
-            None if block.is_some() => Turn::Member(block, MemberTurn::Whole(Reverse(id))),
+            Some(variable) => Turn::Member(block, rank, MemberTurn::Part { variable, position }),
+            None if block.is_some() => Turn::Member(block, rank, MemberTurn::Whole(Reverse(id))),
             None => Turn::Plain,
         }
     }
 }
 
-/// Whether it is a variable inside a struct or a `cbuffer`. DXC makes a resource of such a one only where it is used.
-fn is_member(declared: &crate::ir::Binding) -> bool {
-    declared.part_of.is_some() || declared.block.is_some() && declared.origin == BufferOrigin::Variable
-}
-
 /// Whether `-auto-binding-space` and the linker leave it in space 0.
 fn is_in_space_zero(declared: &crate::ir::Binding) -> bool {
-    declared.origin == BufferOrigin::Globals || is_member(declared)
+    declared.origin == BufferOrigin::Globals || declared.is_member()
 }
 
 fn declaration(cx: &Context, id: GlobalId) -> &crate::ir::Binding {

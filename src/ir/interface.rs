@@ -206,6 +206,13 @@ pub struct Binding {
     pub combined_sampler: bool,
 }
 
+impl Binding {
+    /// Whether it is a variable inside a struct or a `cbuffer`. DXC's DXIL has such a resource only if it is used.
+    pub fn is_member(&self) -> bool {
+        self.part_of.is_some() || self.block.is_some() && self.origin == BufferOrigin::Variable
+    }
+}
+
 /// How a resource was declared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum BufferOrigin {

@@ -40,9 +40,11 @@ pub struct Context {
     pub debug: Option<super::DebugTable>,
 }
 
-/// What takes a Vulkan binding because the source names it, even if only dead code does.
+/// What decides bindings because the source names it, even if only dead code does.
 #[derive(Debug, Default)]
 pub struct Reservations {
+    /// For DXIL: the rank of the function that first names each resource, and the position of that use in it.
+    pub ranks: rustc_hash::FxHashMap<GlobalId, (u32, u32)>,
     /// The buffers that have a counter, in the order in which the counters are numbered.
     pub counters: IndexSet<GlobalId, FxBuildHasher>,
     pub resource_heap: bool,

@@ -47,7 +47,7 @@ fn without_indices(path: &str) -> String {
 fn rule_name(rule: LayoutRule) -> &'static str {
     match rule {
         LayoutRule::Registers => "Direct3D's constant-buffer packing",
-        LayoutRule::Packed | LayoutRule::SizeOf => "Direct3D's structured-buffer packing",
+        LayoutRule::Packed => "Direct3D's structured-buffer packing",
         LayoutRule::Relaxed140 => "Vulkan's relaxed std140",
         LayoutRule::Relaxed430 => "Vulkan's relaxed std430",
         LayoutRule::Std140 => "std140",

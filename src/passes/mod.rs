@@ -12,6 +12,7 @@ mod identities;
 mod inline;
 mod interpolants;
 mod lanes;
+mod members;
 mod non_uniform;
 mod numbering;
 mod offsets;
@@ -30,7 +31,7 @@ mod unroll;
 
 use crate::base::{Arena, Diagnostic, Diagnostics, Result, limits};
 use crate::ir::{self, Context, EntryPoint, Function, FunctionId, GlobalId, Inst, Library, Loc, Module};
-use crate::target::{Options, Stage};
+use crate::target::{Options, Stage, Target};
 
 type Pass = fn(&mut Unit) -> Result<()>;
 
@@ -95,8 +96,11 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
     check("lowering", || ir::verify(module));
     let Module { cx, functions, entries, library } = module;
     let (mut callees, roots) = (std::mem::take(functions), roots(entries, library));
-    let is_precise =
-        inline::prepare(cx, &mut callees, roots.iter().map(|root| *root.function).collect(), options, diagnostics)?;
+    let root_functions: Vec<FunctionId> = roots.iter().map(|root| *root.function).collect();
+    if options.target == Target::Dxil {
+        members::rank(cx, &callees, &root_functions);
+    }
+    let is_precise = inline::prepare(cx, &mut callees, root_functions, options, diagnostics)?;
     let mut roots = roots.into_iter().peekable();
     while let Some(Root { function: id, stage, streams, waves_include_helpers }) = roots.next() {
         let mut budget = Budget::default();

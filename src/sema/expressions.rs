@@ -225,7 +225,12 @@ impl<'a> Checker<'a, '_> {
                     .note("only numbers, and structs and arrays of them, have one"),
             );
         }
-        let size = self.program.types.layout(ty, Majorness::default(), LayoutRule::SizeOf).size;
+        let mut size = self.program.types.layout(ty, Majorness::default(), LayoutRule::Packed).size;
+        // As in DXC, a min-precision scalar counts two bytes by itself or in an array, though it takes four in a buffer.
+        let innermost = self.program.types.innermost(ty);
+        if innermost.is_scalar() && innermost.element().is_min_precision() {
+            size /= 2;
+        }
         Ok(self.constant(Scalar::U32, size.into(), span))
     }
 }

@@ -16,10 +16,8 @@ pub const REGISTER: u32 = 16;
 pub enum LayoutRule {
     /// Direct3D's constant buffers.
     Registers,
-    /// Direct3D's structured and byte-address buffers: C's rules.
+    /// Direct3D's structured and byte-address buffers, and `sizeof`: C's rules.
     Packed,
-    /// What `sizeof` gives: C's rules, with two bytes for a min-precision number, though it takes four in a buffer.
-    SizeOf,
     /// Vulkan's default for uniform buffers: std140, but a vector needs only to keep within 16 bytes.
     Relaxed140,
     /// Vulkan's default for storage buffers and push constants.
@@ -67,7 +65,7 @@ impl LayoutRule {
         let (aligns, relaxes, registers) = (Traits::ALIGNS_VECTORS, Traits::RELAXES_VECTORS, Traits::STARTS_REGISTERS);
         let traits = match self {
             LayoutRule::Registers => relaxes | registers | Traits::OPEN_ARRAYS | Traits::OPEN_STRUCTS,
-            LayoutRule::Packed | LayoutRule::SizeOf | LayoutRule::Scalar => Traits::empty(),
+            LayoutRule::Packed | LayoutRule::Scalar => Traits::empty(),
             LayoutRule::Relaxed140 => aligns | relaxes | registers,
             LayoutRule::Relaxed430 => aligns | relaxes,
             LayoutRule::Std140 => aligns | registers,
@@ -113,8 +111,7 @@ fn round_up(offset: u32, align: u32) -> u32 {
 }
 
 fn vector(scalar: Scalar, lanes: u8, rule: LayoutRule) -> Layout {
-    let bytes = if rule == LayoutRule::SizeOf { scalar.precision() / 8 } else { scalar.bytes() };
-    let lanes = u32::from(lanes);
+    let (bytes, lanes) = (scalar.bytes(), u32::from(lanes));
     let align = if rule.has(Traits::ALIGNS_VECTORS) { bytes * lanes.next_power_of_two() } else { bytes };
     Layout { size: bytes * lanes, align, stride: bytes }
 }

@@ -60,7 +60,9 @@ fn a_mesh_shaders_outputs_agree_and_are_only_written() {
     let counts =
         format!("struct Q {{ float q : Q; }}; {MESH} void main(out indices uint3 i[1], out primitives Q q[2]) {{}}");
     refuses("ms_6_5", &counts, "the number of primitives differs");
-    let read = format!("{MESH} void main(out vertices V v[3], out indices uint3 i[1]) {{ SetMeshOutputCounts(3, 0); v[0].at = v[1].at; }}");
+    let read = format!(
+        "{MESH} void main(out vertices V v[3], out indices uint3 i[1]) {{ SetMeshOutputCounts(3, 0); v[0].at = v[1].at; }}"
+    );
     refuses("ms_6_5", &read, "can only be written");
     let misplaced = format!("{MESH} void main(out indices uint3 i[1], out primitives V v[1]) {{}}");
     refuses("ms_6_5", &misplaced, "cannot be an output of each primitive");

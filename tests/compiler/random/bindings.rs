@@ -113,7 +113,7 @@ impl Shader {
         self.statements.push(statement);
     }
 
-    /// Uses a resource directly, through a parameter or through a local.
+    /// Uses a resource directly, through a parameter, through a local or in another function.
     fn use_resource(&mut self, kind: &Kind, place: &str) {
         let (ty, pattern, number) = (kind.ty, self.pick(kind.uses), self.functions.len());
         let function = |parameter: &str, body: String| format!("float f{number}({parameter}uint2 at) {{ {body} }}\n");
@@ -126,6 +126,7 @@ impl Shader {
                 function("", format!("{ty} copy = {place}; return {};", pattern.replace('@', "copy"))),
                 format!("f{number}(at)"),
             ),
+            3 => (function("", format!("return {};", pattern.replace('@', place))), format!("f{number}(at)")),
             // Nothing calls this one.
             2 => (function("", format!("return {};", pattern.replace('@', place))), "1".into()),
             _ => (String::new(), pattern.replace('@', place)),
