@@ -22,8 +22,8 @@ use crate::harness::try_execute;
 /// Programs share a shader, because starting the tools takes longer than one program does.
 const PER_SHADER: u64 = 50;
 
-/// Without `HLSLC_PROGRAMS`: half of each of the first two shaders.
-const QUICK: Range<u64> = PER_SHADER / 2..PER_SHADER * 3 / 2;
+/// Without `HLSLC_PROGRAMS`. These take three dialects, and catch the faults that the book tells of planting.
+const QUICK: Range<u64> = 25..125;
 
 /// Shaders take these in turn: the shader model, whether there are 16-bit types, and Vulkan's version.
 const DIALECTS: [(&str, bool, &str); 4] =
