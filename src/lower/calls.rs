@@ -57,16 +57,10 @@ impl<'a> Body<'_, '_, 'a> {
         owner.unwrap_or(Owner::Other)
     }
 
-    /// Whether the callee gets the argument itself, as it always does in DXC's SPIR-V. For DXIL, no copy can be told from
-    /// none when nothing else in the call reaches the variable. And as in DXC, atomics and barriers in the callee work on
-    /// shared memory itself.
+    /// Whether the callee gets the argument itself, as it always does in DXC's SPIR-V. In its DXIL, that goes for a local
+    /// which no other argument names, and for shared memory where the callee has an atomic or a barrier.
     fn passes_in_place(&mut self, callee: FunctionId, call: &Call<'a>, arg: &Argument<'a>) -> bool {
-        let by_reference = call
-            .args
-            .iter()
-            .filter(|other| other.direction != Direction::In)
-            .map(|other| other.expr)
-            .chain(call.object);
+        let by_reference = call.args.iter().filter(|other| other.direction != Direction::In).map(|other| other.expr);
         match self.owner(arg.expr) {
             _ if arg.ty != arg.expr.ty => false,
             _ if self.linker.options.target == Target::Spirv && self.is_addressable(arg.expr) => true,

@@ -163,7 +163,12 @@ impl<'a> Checker<'a, '_> {
             return self.short_circuit(op, left, right, span);
         }
         let shape = self.meeting_shape(left, right, (first.shape(), second.shape()), spelling, span)?;
-        let ty = Ty::numeric(working_scalar(class, first.element(), second.element()), shape);
+        // Beside another type, DXC takes an enum for an `int` whatever its base. One of 64 bits keeps its width here.
+        let element = |operand: &Expr, number: Ty| {
+            let is_mixed_enum = !operand.ty.is_numeric() && left.ty != right.ty && class != Class::Shift;
+            if is_mixed_enum && number.element().bits() <= 32 { Scalar::I32 } else { number.element() }
+        };
+        let ty = Ty::numeric(working_scalar(class, element(left, first), element(right, second)), shape);
         if op == BinaryOp::Rem && ty.element() == Scalar::F64 {
             return self.error(Code::InvalidOperand, span, "`%` takes no doubles");
         }

@@ -1,6 +1,6 @@
-// An enum with no base is unsigned unless a value is negative, and has 64 bits if one needs them. If its values fit in
-// an `int`, it is one in arithmetic.
-//@ u0 => int 3 1 -2 1 1 1 2 4 8 8 1
+// An enum with no base is unsigned unless a value is negative, and has 64 bits if one needs them. Beside a literal or
+// an `int`, one of 32 bits is an `int`.
+//@ u0 => int 3 1 -2 1 1 1 2 4 8 8 1 0 1
 //@ t0 = int 0 1 2 3 4 5 6 7 8 9
 StructuredBuffer<int> In : register(t0);
 RWStructuredBuffer<int> Out : register(u0);
@@ -30,4 +30,6 @@ void main() {
   put(sizeof(Wide));
   put(sizeof(Mixed));
   put((Filter)In[0] - 1 < 0);
+  put(Invalid > In[1]);
+  put(Invalid > (uint)In[1]);
 }
