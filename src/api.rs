@@ -49,7 +49,8 @@ impl Options {
     ///
     /// Those that name an output or concern the terminal belong to the command alone.
     pub fn flags(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Options {
-        self.flags.extend(words.into_iter().map(|word| word.as_ref().into()));
+        self.flags
+            .extend(words.into_iter().map(|word| word.as_ref().into()));
         self
     }
 
@@ -60,10 +61,18 @@ impl Options {
             let not_a_flag = || usage(format!("`{}` is not a flag", word.text.display()));
             return Err(word.unknown_flag.unwrap_or_else(not_a_flag).into());
         }
-        let mut request = Request { infers_entry: true, ..Request::default() };
-        given.into_iter().try_for_each(|given| request.apply(given))?;
+        let mut request = Request {
+            infers_entry: true,
+            ..Request::default()
+        };
+        given
+            .into_iter()
+            .try_for_each(|given| request.apply(given))?;
         request.options.extras = Extras::REFLECTION;
-        request.options.extras.set(Extras::PDB, request.options.debug.level != DebugLevel::None);
+        request
+            .options
+            .extras
+            .set(Extras::PDB, request.options.debug.level != DebugLevel::None);
         Ok(request)
     }
 }
@@ -145,7 +154,13 @@ impl Diagnostic {
             end_line: at.end_line as usize,
             end_column: at.end_column,
         });
-        Diagnostic { severity: report.severity, code: report.code, message: report.message, location, text }
+        Diagnostic {
+            severity: report.severity,
+            code: report.code,
+            message: report.message,
+            location,
+            text,
+        }
     }
 }
 
@@ -158,14 +173,26 @@ impl fmt::Display for Diagnostic {
 #[cfg(not(target_family = "wasm"))]
 impl Error {
     fn internal(message: String) -> Error {
-        let report = Report { severity: Severity::Error, ..Report::note(format!("internal error: {message}")) };
-        Error { kind: ErrorKind::Internal, diagnostics: vec![Diagnostic::new(report)] }
+        let report = Report {
+            severity: Severity::Error,
+            ..Report::note(format!("internal error: {message}"))
+        };
+        Error {
+            kind: ErrorKind::Internal,
+            diagnostics: vec![Diagnostic::new(report)],
+        }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.diagnostics.iter().map(|diagnostic| &diagnostic.text[..]).collect::<String>().trim_end())
+        f.write_str(
+            self.diagnostics
+                .iter()
+                .map(|diagnostic| &diagnostic.text[..])
+                .collect::<String>()
+                .trim_end(),
+        )
     }
 }
 
@@ -189,13 +216,25 @@ pub fn compile(
     mut include: impl FnMut(&Path) -> io::Result<Vec<u8>>,
 ) -> Result<Output, Error> {
     let (name, source) = (name.as_ref(), source.as_ref());
-    isolate(&|include| run(&Files { name, source, include }, options), &mut include)
+    isolate(
+        &|include| {
+            run(
+                &Files {
+                    name,
+                    source,
+                    include,
+                },
+                options,
+            )
+        },
+        &mut include,
+    )
 }
 
 fn run(files: &Files, options: &Options) -> Result<Output, Error> {
-    let outcome = options
-        .request()
-        .and_then(|mut request| request.compile(&mut Session::default(), files.name, Goal::Binary, files));
+    let outcome = options.request().and_then(|mut request| {
+        request.compile(&mut Session::default(), files.name, Goal::Binary, files)
+    });
     let outcome = outcome.map_err(|fault| Error {
         kind: ErrorKind::Options,
         diagnostics: vec![Diagnostic::new(Report::unplaced(*fault))],
@@ -208,7 +247,10 @@ fn run(files: &Files, options: &Options) -> Result<Output, Error> {
             pdb: product.pdb,
             warnings: diagnostics,
         }),
-        None => Err(Error { kind: ErrorKind::Shader, diagnostics }),
+        None => Err(Error {
+            kind: ErrorKind::Shader,
+            diagnostics,
+        }),
     }
 }
 
@@ -217,7 +259,10 @@ type Include<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
 
 /// Runs `work` on a thread with room for a compile, while this one answers its requests for files.
 #[cfg(not(target_family = "wasm"))]
-fn isolate(work: &(dyn Fn(Read) -> Result<Output, Error> + Sync), include: Include) -> Result<Output, Error> {
+fn isolate(
+    work: &(dyn Fn(Read) -> Result<Output, Error> + Sync),
+    include: Include,
+) -> Result<Output, Error> {
     use std::sync::mpsc;
     std::thread::scope(|scope| {
         let ((ask, questions), (answer, answers)) = (mpsc::channel(), mpsc::channel());
@@ -225,12 +270,20 @@ fn isolate(work: &(dyn Fn(Read) -> Result<Output, Error> + Sync), include: Inclu
             _ = ask.send(path.to_owned());
             answers.recv().map_err(io::Error::other)?
         };
-        let thread = std::thread::Builder::new().name("hlslc".into()).stack_size(crate::driver::STACK_SIZE);
+        let thread = std::thread::Builder::new()
+            .name("hlslc".into())
+            .stack_size(crate::driver::STACK_SIZE);
         let thread = thread.spawn_scoped(scope, move || work(&read));
-        let thread = thread.map_err(|error| Error::internal(format!("cannot start a thread: {error}")))?;
-        questions.iter().for_each(|path| _ = answer.send(include(&path)));
+        let thread =
+            thread.map_err(|error| Error::internal(format!("cannot start a thread: {error}")))?;
+        questions
+            .iter()
+            .for_each(|path| _ = answer.send(include(&path)));
         thread.join().unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let text = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
             Err(Error::internal(text.unwrap_or("a panic").into()))
         })
     })
@@ -238,7 +291,10 @@ fn isolate(work: &(dyn Fn(Read) -> Result<Output, Error> + Sync), include: Inclu
 
 /// WebAssembly has no threads.
 #[cfg(target_family = "wasm")]
-fn isolate(work: &(dyn Fn(Read) -> Result<Output, Error> + Sync), include: Include) -> Result<Output, Error> {
+fn isolate(
+    work: &(dyn Fn(Read) -> Result<Output, Error> + Sync),
+    include: Include,
+) -> Result<Output, Error> {
     let include = std::cell::RefCell::new(include);
     work(&|path| include.borrow_mut()(path))
 }
@@ -251,7 +307,11 @@ struct Files<'a> {
 
 impl FileSystem for Files<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if self.same_file(path, self.name) { Ok(self.source.into()) } else { (self.include)(&normalised(path)) }
+        if self.same_file(path, self.name) {
+            Ok(self.source.into())
+        } else {
+            (self.include)(&normalised(path))
+        }
     }
 
     fn same_file(&self, first: &Path, second: &Path) -> bool {

@@ -14,19 +14,32 @@
 //! ```
 
 mod api;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads and writes files"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command reads and writes files")
+)]
 mod base;
 mod builtins;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command stops at a stage"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command stops at a stage")
+)]
 mod driver;
 mod dxil;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod ir;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports, reason = "only the command asks for a report"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(
+        dead_code,
+        unused_imports,
+        reason = "only the command asks for a report"
+    )
+)]
 mod layout;
 mod lower;
 mod passes;

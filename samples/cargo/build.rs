@@ -15,10 +15,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         if path.extension().is_none_or(|extension| extension != "hlsl") {
             continue;
         }
-        let include = |path: &Path| fs::read(path).inspect(|_| println!("cargo::rerun-if-changed={}", path.display()));
+        let include = |path: &Path| {
+            fs::read(path).inspect(|_| println!("cargo::rerun-if-changed={}", path.display()))
+        };
         match hlslc::compile(&path, fs::read(&path)?, &options, include) {
             Ok(output) => {
-                output.warnings.iter().for_each(|warning| tell("warning", warning));
+                output
+                    .warnings
+                    .iter()
+                    .for_each(|warning| tell("warning", warning));
                 let binary = path.strip_prefix("shaders")?.with_extension("spv");
                 fs::write(Path::new(&env::var("OUT_DIR")?).join(binary), output.binary)?;
             }
@@ -30,5 +35,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// Cargo takes a message a line at a time, and fails the build after an error.
 fn tell(level: &str, message: &dyn Display) {
-    message.to_string().lines().for_each(|line| println!("cargo::{level}={line}"));
+    message
+        .to_string()
+        .lines()
+        .for_each(|line| println!("cargo::{level}={line}"));
 }

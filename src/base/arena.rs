@@ -67,7 +67,10 @@ pub struct IdRange<T> {
 }
 
 impl<T> IdRange<T> {
-    pub const EMPTY: Self = IdRange { first: Id::new(0), len: 0 };
+    pub const EMPTY: Self = IdRange {
+        first: Id::new(0),
+        len: 0,
+    };
 
     pub fn len(self) -> usize {
         self.len as usize
@@ -142,7 +145,10 @@ impl<T, K> Arena<T, K> {
     pub fn extend(&mut self, items: impl IntoIterator<Item = T>) -> IdRange<K> {
         let first = self.next_id();
         self.0.extend(items);
-        IdRange { first, len: (self.0.len() - first.index()) as u32 }
+        IdRange {
+            first,
+            len: (self.0.len() - first.index()) as u32,
+        }
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = Id<K>> + use<T, K> {
@@ -150,7 +156,10 @@ impl<T, K> Arena<T, K> {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Id<K>, &T)> {
-        self.0.iter().enumerate().map(|(index, item)| (Id::new(index), item))
+        self.0
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (Id::new(index), item))
     }
 }
 
@@ -178,7 +187,11 @@ pub struct IdMap<K, V> {
 
 impl<K, V: Default> Default for IdMap<K, V> {
     fn default() -> Self {
-        IdMap { values: Vec::new(), absent: V::default(), key: PhantomData }
+        IdMap {
+            values: Vec::new(),
+            absent: V::default(),
+            key: PhantomData,
+        }
     }
 }
 
@@ -204,6 +217,9 @@ impl<K, V: Default> IndexMut<Id<K>> for IdMap<K, V> {
 #[inline(never)]
 fn grow_to_hold<V: Default>(values: &mut Vec<V>, index: usize) -> &mut V {
     const FIRST_BYTES: usize = 256;
-    values.resize_with((index + 1 + index / 4).max(FIRST_BYTES / size_of::<V>()), V::default);
+    values.resize_with(
+        (index + 1 + index / 4).max(FIRST_BYTES / size_of::<V>()),
+        V::default,
+    );
     &mut values[index]
 }

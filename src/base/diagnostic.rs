@@ -6,7 +6,7 @@ use super::{Code, Span, Warning};
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum DiagnosticKind {
     Error(Code),
     Warning(Warning),
 }
@@ -25,9 +25,18 @@ pub struct Suggestion {
     pub replacement: String,
 }
 
+/// A newer target on which an error would not occur.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Requirement {
+    /// Shader model 6.N or later.
+    ShaderModel(u8),
+    /// SPIR-V 1.N or later.
+    SpirvVersion(u8),
+}
+
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
-    pub kind: Kind,
+    pub kind: DiagnosticKind,
     /// One clause in HLSL's words: lower case, no full stop, code in backticks.
     pub message: String,
     /// Where the caret goes. The text may be empty.
@@ -37,30 +46,48 @@ pub struct Diagnostic {
     /// What to do about it.
     pub help: Option<String>,
     pub suggestion: Option<Suggestion>,
+    /// Set when the only mistake is that the target is too old. The driver reads it when it infers a profile.
+    pub requirement: Option<Requirement>,
 }
 
 // Marking these cold moves every error path out of the way of the code that compiles run.
 impl Diagnostic {
     #[cold]
-    fn new(kind: Kind, span: Span, message: String) -> Diagnostic {
-        let primary = Label { span, text: String::new() };
-        Diagnostic { kind, message, primary, secondary: Vec::new(), notes: Vec::new(), help: None, suggestion: None }
+    fn new(kind: DiagnosticKind, span: Span, message: String) -> Diagnostic {
+        let primary = Label {
+            span,
+            text: String::new(),
+        };
+        Diagnostic {
+            kind,
+            message,
+            primary,
+            secondary: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+            suggestion: None,
+            requirement: None,
+        }
     }
 
     #[cold]
     pub fn error(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(Kind::Error(code), span, message.into())
+        Diagnostic::new(DiagnosticKind::Error(code), span, message.into())
     }
 
     #[cold]
     pub fn warning(warning: Warning, span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(Kind::Warning(warning), span, message.into())
+        Diagnostic::new(DiagnosticKind::Warning(warning), span, message.into())
     }
 
     /// Valid HLSL that hlslc does not compile. `what` is a noun phrase.
     #[cold]
     pub fn unsupported(span: Span, what: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::error(Code::Unsupported, span, format!("hlslc does not support {what} yet"))
+        Diagnostic::error(
+            Code::Unsupported,
+            span,
+            format!("hlslc does not support {what} yet"),
+        )
     }
 
     /// Text beside the caret.
@@ -73,7 +100,10 @@ impl Diagnostic {
     /// Another place that bears on the fault.
     #[cold]
     pub fn related(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
-        self.secondary.push(Label { span, text: text.into() });
+        self.secondary.push(Label {
+            span,
+            text: text.into(),
+        });
         self
     }
 
@@ -90,14 +120,35 @@ impl Diagnostic {
     }
 
     #[cold]
-    pub fn suggest(mut self, message: impl Into<String>, span: Span, replacement: impl Into<String>) -> Diagnostic {
-        self.suggestion = Some(Suggestion { message: message.into(), span, replacement: replacement.into() });
+    pub fn suggest(
+        mut self,
+        message: impl Into<String>,
+        span: Span,
+        replacement: impl Into<String>,
+    ) -> Diagnostic {
+        self.suggestion = Some(Suggestion {
+            message: message.into(),
+            span,
+            replacement: replacement.into(),
+        });
+        self
+    }
+
+    /// Records that a newer target would cure this error.
+    #[cold]
+    pub fn requires(mut self, requirement: Requirement) -> Diagnostic {
+        self.requirement = Some(requirement);
         self
     }
 
     /// Offers the candidate that `written`, at `span`, most likely misspells, if there is one.
     #[cold]
-    pub fn did_you_mean<'a>(self, span: Span, written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn did_you_mean<'a>(
+        self,
+        span: Span,
+        written: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         match closest(written, candidates) {
             Some(name) => self.suggest(format!("did you mean `{name}`?"), span, name),
             None => self,
@@ -105,12 +156,15 @@ impl Diagnostic {
     }
 
     pub fn is_error(&self) -> bool {
-        matches!(self.kind, Kind::Error(_))
+        matches!(self.kind, DiagnosticKind::Error(_))
     }
 }
 
 /// The candidate that `written` most likely misspells.
-pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn closest<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let (folded, tolerance) = (written.to_lowercase(), written.len() / 3);
     candidates
         .into_iter()

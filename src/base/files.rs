@@ -46,8 +46,13 @@ impl FileSystem for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
-        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+        let entries = fs::read_dir(Path::new(".").join(folder))
+            .into_iter()
+            .flatten()
+            .flatten();
+        entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect()
     }
 }
 
@@ -59,6 +64,8 @@ pub struct Memory<'a>(pub &'a [(&'a str, &'a str)]);
 impl FileSystem for Memory<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let found = self.0.iter().find(|(name, _)| Path::new(name) == path);
-        found.map(|(_, text)| text.as_bytes().to_vec()).ok_or(io::ErrorKind::NotFound.into())
+        found
+            .map(|(_, text)| text.as_bytes().to_vec())
+            .ok_or(io::ErrorKind::NotFound.into())
     }
 }

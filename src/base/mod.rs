@@ -12,7 +12,7 @@ mod symbol;
 
 pub use arena::{Arena, Id, IdMap, IdRange};
 pub use codes::{Code, Origin, Warning};
-pub use diagnostic::{Diagnostic, Diagnostics, Kind, Result, closest};
+pub use diagnostic::{Diagnostic, DiagnosticKind, Diagnostics, Requirement, Result, closest};
 pub use source::SourceFile;
 pub use source_map::{Point, SourceMap};
 pub use span::Span;

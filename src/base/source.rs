@@ -19,16 +19,25 @@ impl SourceFile {
     /// Joins each line that ends in a backslash to the next, so that no later stage meets a splice.
     pub fn new(name: String, written: &str) -> SourceFile {
         let written = &*with_line_feeds(written);
-        let (mut text, mut splices, mut copied) = (String::with_capacity(written.len()), Vec::new(), 0);
+        let (mut text, mut splices, mut copied) =
+            (String::with_capacity(written.len()), Vec::new(), 0);
         for backslash in memchr::memchr_iter(b'\\', written.as_bytes()) {
-            if let Some(rest) = written[backslash + 1..].trim_start_matches([' ', '\t', '\r']).strip_prefix('\n') {
+            if let Some(rest) = written[backslash + 1..]
+                .trim_start_matches([' ', '\t', '\r'])
+                .strip_prefix('\n')
+            {
                 text.push_str(&written[copied..backslash]);
                 splices.push(text.len() as u32);
                 copied = written.len() - rest.len();
             }
         }
         text.push_str(&written[copied..]);
-        SourceFile { name, text, splices, line_starts: OnceLock::new() }
+        SourceFile {
+            name,
+            text,
+            splices,
+            line_starts: OnceLock::new(),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -47,8 +56,13 @@ impl SourceFile {
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let after_newlines = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|newline| newline as u32 + 1);
-            let mut starts: Vec<u32> = [0].into_iter().chain(after_newlines).chain(self.splices.clone()).collect();
+            let after_newlines =
+                memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|newline| newline as u32 + 1);
+            let mut starts: Vec<u32> = [0]
+                .into_iter()
+                .chain(after_newlines)
+                .chain(self.splices.clone())
+                .collect();
             starts.sort();
             starts
         })
@@ -63,12 +77,14 @@ impl SourceFile {
     /// A written line without its line end.
     pub fn line(&self, index: usize) -> Option<Cow<'_, str>> {
         let start = *self.line_starts().get(index)? as usize;
-        let Some(&end) = self.line_starts().get(index + 1) else { return Some(self.text[start..].into()) };
+        let Some(&end) = self.line_starts().get(index + 1) else {
+            return Some(self.text[start..].into());
+        };
         let line = &self.text[start..end as usize];
-        Some(
-            line.strip_suffix('\n')
-                .map_or_else(|| format!("{line}\\").into(), |line| line.trim_end_matches('\r').into()),
-        )
+        Some(line.strip_suffix('\n').map_or_else(
+            || format!("{line}\\").into(),
+            |line| line.trim_end_matches('\r').into(),
+        ))
     }
 }
 
@@ -78,7 +94,9 @@ fn with_line_feeds(written: &str) -> Cow<'_, str> {
     // One sweep without a branch clears a file that Windows saved, sooner than a stop at each of its lines.
     let returns = &bytes[memchr::memchr(b'\r', bytes).unwrap_or(bytes.len())..];
     let pairs = returns.iter().zip(returns.get(1..).unwrap_or_default());
-    if pairs.fold(!written.ends_with('\r'), |paired, (&this, &next)| paired & ((this != b'\r') | (next == b'\n'))) {
+    if pairs.fold(!written.ends_with('\r'), |paired, (&this, &next)| {
+        paired & ((this != b'\r') | (next == b'\n'))
+    }) {
         return text;
     }
     for at in memchr::memchr_iter(b'\r', bytes) {
@@ -104,13 +122,21 @@ mod tests {
 
     #[test]
     fn a_carriage_return_ends_a_line_unless_a_line_feed_does() {
-        assert_eq!(SourceFile::new("a".into(), "a\r\rb\\\rc\r\nd\r\r\n").text(), "a\n\nbc\r\nd\r\r\n");
+        assert_eq!(
+            SourceFile::new("a".into(), "a\r\rb\\\rc\r\nd\r\r\n").text(),
+            "a\n\nbc\r\nd\r\r\n"
+        );
         assert_eq!(SourceFile::new("a".into(), "a\r\nb\r").text(), "a\r\nb\n");
     }
 
     #[test]
     fn a_byte_order_mark_chooses_the_encoding() {
-        for bytes in [&b"\xef\xbb\xbfa\xc3\xa9"[..], b"\xff\xfea\0\xe9\0", b"\xfe\xff\0a\0\xe9", b"a\xc3\xa9"] {
+        for bytes in [
+            &b"\xef\xbb\xbfa\xc3\xa9"[..],
+            b"\xff\xfea\0\xe9\0",
+            b"\xfe\xff\0a\0\xe9",
+            b"a\xc3\xa9",
+        ] {
             assert_eq!(SourceFile::decode("a".into(), bytes).text(), "aé");
         }
     }

@@ -67,14 +67,25 @@ pub struct SourceMap {
 impl SourceMap {
     /// Gives positions to one inclusion of a file, and returns the first.
     pub fn add_file(&mut self, file: Arc<SourceFile>, included_at: Span) -> Result<u32> {
-        let start = self.allocate(file.text().len() as u32, included_at, Owner::File(self.files.len() as u32))?;
-        self.files.push(Inclusion { file, renumberings: Vec::new() });
+        let start = self.allocate(
+            file.text().len() as u32,
+            included_at,
+            Owner::File(self.files.len() as u32),
+        )?;
+        self.files.push(Inclusion {
+            file,
+            renumberings: Vec::new(),
+        });
         Ok(start)
     }
 
     /// Gives positions to one expansion of a macro, and returns what to add to the positions of its `definition`.
     pub fn add_expansion(&mut self, definition: Span, invocation: Span) -> Result<u32> {
-        let start = self.allocate(definition.end - definition.start, invocation, Owner::Macro(definition.start))?;
+        let start = self.allocate(
+            definition.end - definition.start,
+            invocation,
+            Owner::Macro(definition.start),
+        )?;
         Ok(start - definition.start)
     }
 
@@ -84,16 +95,28 @@ impl SourceMap {
             return Err(limits::SOURCE_SIZE.exceeded(parent).into());
         }
         self.last = start + length;
-        self.stretches.push(Stretch { start, parent, owner });
+        self.stretches.push(Stretch {
+            start,
+            parent,
+            owner,
+        });
         Ok(start)
     }
 
     /// Obeys a `#line` that ends at `position`.
     pub fn renumber(&mut self, position: u32, line: u32, name: Option<&str>) {
-        let Some((inclusion, offset)) = self.in_file(position) else { return };
+        let Some((inclusion, offset)) = self.in_file(position) else {
+            return;
+        };
         let Inclusion { file, renumberings } = &mut self.files[inclusion];
-        let name = name.map(Arc::from).or_else(|| renumberings.last()?.name.clone());
-        renumberings.push(Renumbering { index: file.line_of(offset).0 + 1, line, name });
+        let name = name
+            .map(Arc::from)
+            .or_else(|| renumberings.last()?.name.clone());
+        renumberings.push(Renumbering {
+            index: file.line_of(offset).0 + 1,
+            line,
+            name,
+        });
     }
 
     /// The file of each inclusion, in order.
@@ -102,12 +125,17 @@ impl SourceMap {
     }
 
     fn stretch(&self, position: u32) -> Option<&Stretch> {
-        self.stretches[..self.stretches.partition_point(|stretch| stretch.start <= position)].last()
+        self.stretches[..self
+            .stretches
+            .partition_point(|stretch| stretch.start <= position)]
+            .last()
     }
 
     fn in_file(&self, position: u32) -> Option<(usize, u32)> {
         let stretch = self.stretch(position)?;
-        let Owner::File(inclusion) = stretch.owner else { return None };
+        let Owner::File(inclusion) = stretch.owner else {
+            return None;
+        };
         Some((inclusion as usize, position - stretch.start))
     }
 
@@ -121,31 +149,52 @@ impl SourceMap {
         let mut expansions = Vec::new();
         self.trace(span, |name, definition| {
             let text = self.text_from(name);
-            let length = text.find(|c: char| !(c.is_alphanumeric() || c == '_')).unwrap_or(text.len());
-            expansions.push(Expansion { name: &text[..length], definition });
+            let length = text
+                .find(|c: char| !(c.is_alphanumeric() || c == '_'))
+                .unwrap_or(text.len());
+            expansions.push(Expansion {
+                name: &text[..length],
+                definition,
+            });
         });
         expansions
     }
 
     fn trace(&self, mut span: Span, mut through: impl FnMut(u32, Span)) -> Span {
         loop {
-            let (Some(first), Some(last)) = (self.stretch(span.start), self.stretch(span.end)) else {
+            let (Some(first), Some(last)) = (self.stretch(span.start), self.stretch(span.end))
+            else {
                 return Span::NONE;
             };
             if first.start == last.start {
                 // A macro may have put its arguments in another order.
                 span = Span::new(span.start.min(span.end), span.start.max(span.end));
-                let Owner::Macro(name) = first.owner else { return span };
-                through(name, Span::new(span.start - first.start + name, span.end - first.start + name));
+                let Owner::Macro(name) = first.owner else {
+                    return span;
+                };
+                through(
+                    name,
+                    Span::new(
+                        span.start - first.start + name,
+                        span.end - first.start + name,
+                    ),
+                );
                 span = first.parent;
                 continue;
             }
             // The later stretch cannot hold the earlier, so it gives way to what brought it in.
-            let (parent, other) =
-                if first.start > last.start { (first.parent, span.end) } else { (last.parent, span.start) };
+            let (parent, other) = if first.start > last.start {
+                (first.parent, span.end)
+            } else {
+                (last.parent, span.start)
+            };
             span = match parent {
                 Span::NONE => Span::new(other, other),
-                _ if (parent.start..=parent.end).contains(&other) && self.is_in_one_stretch(parent) => parent,
+                _ if (parent.start..=parent.end).contains(&other)
+                    && self.is_in_one_stretch(parent) =>
+                {
+                    parent
+                }
                 _ if first.start > last.start => Span::new(parent.start, other),
                 _ => Span::new(other, parent.end),
             };
@@ -153,18 +202,23 @@ impl SourceMap {
     }
 
     fn is_in_one_stretch(&self, span: Span) -> bool {
-        self.stretch(span.start).map(|stretch| stretch.start) == self.stretch(span.end).map(|stretch| stretch.start)
+        self.stretch(span.start).map(|stretch| stretch.start)
+            == self.stretch(span.end).map(|stretch| stretch.start)
     }
 
     fn text_from(&self, position: u32) -> &str {
-        let text = |(inclusion, offset): (usize, u32)| self.files[inclusion].file.text().get(offset as usize..);
+        let text = |(inclusion, offset): (usize, u32)| {
+            self.files[inclusion].file.text().get(offset as usize..)
+        };
         self.in_file(position).and_then(text).unwrap_or_default()
     }
 
     /// What was written at the site of `span`.
     pub fn text(&self, span: Span) -> &str {
         let site = self.site(span);
-        self.text_from(site.start).get(..(site.end - site.start) as usize).unwrap_or_default()
+        self.text_from(site.start)
+            .get(..(site.end - site.start) as usize)
+            .unwrap_or_default()
     }
 
     /// Where a position lies, if it is in a file. Both ends of a [`site`](Self::site) are.
@@ -172,11 +226,16 @@ impl SourceMap {
         let (inclusion, offset) = self.in_file(position)?;
         let Inclusion { file, renumberings } = &self.files[inclusion];
         let (index, line_start) = file.line_of(offset);
-        let renumbering = renumberings[..renumberings.partition_point(|earlier| earlier.index <= index)].last();
+        let renumbering =
+            renumberings[..renumberings.partition_point(|earlier| earlier.index <= index)].last();
         Some(Point {
             file,
-            name: renumbering.and_then(|renumbering| renumbering.name.as_deref()).unwrap_or(file.name()),
-            line: renumbering.map_or(index as u32 + 1, |from| from.line + (index - from.index) as u32),
+            name: renumbering
+                .and_then(|renumbering| renumbering.name.as_deref())
+                .unwrap_or(file.name()),
+            line: renumbering.map_or(index as u32 + 1, |from| {
+                from.line + (index - from.index) as u32
+            }),
             index,
             offset: (offset - line_start) as usize,
         })
@@ -184,13 +243,19 @@ impl SourceMap {
 
     /// The `#include` lines that led to the site of `span`, innermost first.
     pub fn includes(&self, span: Span) -> impl Iterator<Item = Span> {
-        let includer = |site: &Span| Some(self.site(self.stretch(site.start)?.parent)).filter(|&at| at != Span::NONE);
+        let includer = |site: &Span| {
+            Some(self.site(self.stretch(site.start)?.parent)).filter(|&at| at != Span::NONE)
+        };
         std::iter::successors(Some(self.site(span)), includer).skip(1)
     }
 
     /// A key that sorts spans in the order in which the preprocessor met them.
     pub fn order(&self, span: Span) -> Vec<u32> {
-        let mut key: Vec<u32> = [self.site(span)].into_iter().chain(self.includes(span)).map(|at| at.start).collect();
+        let mut key: Vec<u32> = [self.site(span)]
+            .into_iter()
+            .chain(self.includes(span))
+            .map(|at| at.start)
+            .collect();
         key.reverse();
         key
     }

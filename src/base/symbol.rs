@@ -39,10 +39,16 @@ fn short_key(text: &[u8]) -> u64 {
     let length = text.len();
     let bytes = match (text.first_chunk(), text.last_chunk()) {
         (Some(&first), Some(&last)) => {
-            u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (length - 4))
+            u64::from(u32::from_le_bytes(first))
+                | u64::from(u32::from_le_bytes(last)) << (8 * (length - 4))
         }
         _ if length == 0 => 0,
-        _ => u64::from(u32::from_le_bytes([text[0], text[length / 2], text[length - 1], 0])),
+        _ => u64::from(u32::from_le_bytes([
+            text[0],
+            text[length / 2],
+            text[length - 1],
+            0,
+        ])),
     };
     bytes | (length as u64) << 56
 }
@@ -73,13 +79,28 @@ impl Symbols {
 
     #[inline(never)]
     fn intern_long(&mut self, text: &str) -> Symbol {
-        let is_it = |this: &Self, symbol| &this.text.as_bytes()[this.spellings[symbol].range()] == text.as_bytes();
-        self.find_or_add(FxBuildHasher.hash_one(text.as_bytes()) | 1 << 63, text, is_it)
+        let is_it = |this: &Self, symbol| {
+            &this.text.as_bytes()[this.spellings[symbol].range()] == text.as_bytes()
+        };
+        self.find_or_add(
+            FxBuildHasher.hash_one(text.as_bytes()) | 1 << 63,
+            text,
+            is_it,
+        )
     }
 
     #[inline]
-    fn find_or_add(&mut self, key: u64, text: &str, is_it: impl Fn(&Self, Symbol) -> bool) -> Symbol {
-        match self.table.find(FxBuildHasher.hash_one(key), |&(known, symbol)| known == key && is_it(self, symbol)) {
+    fn find_or_add(
+        &mut self,
+        key: u64,
+        text: &str,
+        is_it: impl Fn(&Self, Symbol) -> bool,
+    ) -> Symbol {
+        match self
+            .table
+            .find(FxBuildHasher.hash_one(key), |&(known, symbol)| {
+                known == key && is_it(self, symbol)
+            }) {
             Some(&(_, symbol)) => symbol,
             None => self.add(key, text),
         }
@@ -89,8 +110,14 @@ impl Symbols {
     fn add(&mut self, key: u64, text: &str) -> Symbol {
         let start = self.text.len() as u32;
         self.text.push_str(text);
-        let symbol = self.spellings.push(Spelling { start, end: self.text.len() as u32 });
-        self.table.insert_unique(FxBuildHasher.hash_one(key), (key, symbol), |(key, _)| FxBuildHasher.hash_one(key));
+        let symbol = self.spellings.push(Spelling {
+            start,
+            end: self.text.len() as u32,
+        });
+        self.table
+            .insert_unique(FxBuildHasher.hash_one(key), (key, symbol), |(key, _)| {
+                FxBuildHasher.hash_one(key)
+            });
         symbol
     }
 }
@@ -109,9 +136,14 @@ mod tests {
 
     #[test]
     fn texts_share_a_symbol_only_when_they_are_equal() {
-        let spell = |length: usize, bits: usize| (0..length).map(|at| ['\0', 'a'][bits >> at & 1]).collect::<String>();
-        let texts: Vec<String> =
-            (0..11).flat_map(|length| (0..1 << length).map(move |bits| spell(length, bits))).collect();
+        let spell = |length: usize, bits: usize| {
+            (0..length)
+                .map(|at| ['\0', 'a'][bits >> at & 1])
+                .collect::<String>()
+        };
+        let texts: Vec<String> = (0..11)
+            .flat_map(|length| (0..1 << length).map(move |bits| spell(length, bits)))
+            .collect();
         let mut symbols = Symbols::default();
         for (index, text) in texts.iter().enumerate().chain(texts.iter().enumerate()) {
             assert_eq!(symbols.intern(text).index(), index);

@@ -56,7 +56,11 @@ pub enum Attribute {
 impl Attribute {
     /// The name in its first row.
     pub fn name(self) -> &'static str {
-        TABLE.iter().find(|row| row.attribute == self).expect("every attribute has a row").name
+        TABLE
+            .iter()
+            .find(|row| row.attribute == self)
+            .expect("every attribute has a row")
+            .name
     }
 }
 
@@ -102,7 +106,12 @@ pub struct Row {
 }
 
 const fn row(name: &'static str, attribute: Attribute, sites: Sites, takes: Takes) -> Row {
-    Row { name, attribute, sites, takes }
+    Row {
+        name,
+        attribute,
+        sites,
+        takes,
+    }
 }
 
 const NOTHING: Takes = Takes::Integers(0, 0);
@@ -120,26 +129,96 @@ const fn inert(name: &'static str, sites: Sites) -> Row {
 }
 
 pub static TABLE: &[Row] = &[
-    row("unroll", Attribute::Unroll, Sites::LOOP, Takes::Integers(0, 1)),
+    row(
+        "unroll",
+        Attribute::Unroll,
+        Sites::LOOP,
+        Takes::Integers(0, 1),
+    ),
     row("loop", Attribute::Loop, Sites::LOOP, NOTHING),
     row("branch", Attribute::Branch, Sites::BRANCH, NOTHING),
     row("flatten", Attribute::Flatten, Sites::BRANCH, NOTHING),
-    row("numthreads", Attribute::NumThreads, Sites::FUNCTION, Takes::Integers(3, 3)),
-    row("RootSignature", Attribute::RootSignature, Sites::FUNCTION, Takes::Text),
-    row("WaveSize", Attribute::WaveSize, Sites::FUNCTION, Takes::Integers(1, 3)),
-    row("earlydepthstencil", Attribute::EarlyDepthStencil, Sites::FUNCTION, NOTHING),
-    row("WaveOpsIncludeHelperLanes", Attribute::WaveOpsIncludeHelperLanes, Sites::FUNCTION, NOTHING),
-    row("vk::binding", Attribute::Binding, Sites::GLOBAL, Takes::Integers(1, 2)),
-    row("vk::counter_binding", Attribute::CounterBinding, Sites::GLOBAL, INTEGER),
-    row("vk::image_format", Attribute::ImageFormat, Sites::GLOBAL, Takes::Text),
-    row("vk::input_attachment_index", Attribute::InputAttachmentIndex, Sites::GLOBAL, INTEGER),
-    row("vk::combinedImageSampler", Attribute::CombinedImageSampler, Sites::GLOBAL, NOTHING),
-    row("vk::push_constant", Attribute::PushConstant, Sites::GLOBAL, NOTHING),
-    row("vk::constant_id", Attribute::ConstantId, Sites::GLOBAL, INTEGER),
+    row(
+        "numthreads",
+        Attribute::NumThreads,
+        Sites::FUNCTION,
+        Takes::Integers(3, 3),
+    ),
+    row(
+        "RootSignature",
+        Attribute::RootSignature,
+        Sites::FUNCTION,
+        Takes::Text,
+    ),
+    row(
+        "WaveSize",
+        Attribute::WaveSize,
+        Sites::FUNCTION,
+        Takes::Integers(1, 3),
+    ),
+    row(
+        "earlydepthstencil",
+        Attribute::EarlyDepthStencil,
+        Sites::FUNCTION,
+        NOTHING,
+    ),
+    row(
+        "WaveOpsIncludeHelperLanes",
+        Attribute::WaveOpsIncludeHelperLanes,
+        Sites::FUNCTION,
+        NOTHING,
+    ),
+    row(
+        "vk::binding",
+        Attribute::Binding,
+        Sites::GLOBAL,
+        Takes::Integers(1, 2),
+    ),
+    row(
+        "vk::counter_binding",
+        Attribute::CounterBinding,
+        Sites::GLOBAL,
+        INTEGER,
+    ),
+    row(
+        "vk::image_format",
+        Attribute::ImageFormat,
+        Sites::GLOBAL,
+        Takes::Text,
+    ),
+    row(
+        "vk::input_attachment_index",
+        Attribute::InputAttachmentIndex,
+        Sites::GLOBAL,
+        INTEGER,
+    ),
+    row(
+        "vk::combinedImageSampler",
+        Attribute::CombinedImageSampler,
+        Sites::GLOBAL,
+        NOTHING,
+    ),
+    row(
+        "vk::push_constant",
+        Attribute::PushConstant,
+        Sites::GLOBAL,
+        NOTHING,
+    ),
+    row(
+        "vk::constant_id",
+        Attribute::ConstantId,
+        Sites::GLOBAL,
+        INTEGER,
+    ),
     row("vk::location", Attribute::Location, VARYING, INTEGER),
     row("vk::index", Attribute::Index, VARYING, INTEGER),
     row("vk::builtin", Attribute::Builtin, VARYING, Takes::Text),
-    row("vk::offset", Attribute::Offset, Sites::FIELD.union(Sites::GLOBAL), INTEGER),
+    row(
+        "vk::offset",
+        Attribute::Offset,
+        Sites::FIELD.union(Sites::GLOBAL),
+        INTEGER,
+    ),
     pixel_mode("vk::post_depth_coverage"),
     pixel_mode("vk::early_and_late_tests"),
     pixel_mode("vk::depth_unchanged"),
@@ -157,27 +236,132 @@ pub static TABLE: &[Row] = &[
     inert("vk::aliased_pointer", Sites::all()),
     row("shader", Attribute::Shader, Sites::FUNCTION, Takes::Text),
     row("domain", Attribute::Domain, Sites::FUNCTION, Takes::Text),
-    row("partitioning", Attribute::Partitioning, Sites::FUNCTION, Takes::Text),
-    row("outputtopology", Attribute::OutputTopology, Sites::FUNCTION, Takes::Text),
-    row("outputcontrolpoints", Attribute::OutputControlPoints, Sites::FUNCTION, INTEGER),
-    row("patchconstantfunc", Attribute::PatchConstantFunc, Sites::FUNCTION, Takes::Text),
-    row("maxtessfactor", Attribute::MaxTessFactor, Sites::FUNCTION, Takes::Number),
-    row("maxvertexcount", Attribute::MaxVertexCount, Sites::FUNCTION, INTEGER),
+    row(
+        "partitioning",
+        Attribute::Partitioning,
+        Sites::FUNCTION,
+        Takes::Text,
+    ),
+    row(
+        "outputtopology",
+        Attribute::OutputTopology,
+        Sites::FUNCTION,
+        Takes::Text,
+    ),
+    row(
+        "outputcontrolpoints",
+        Attribute::OutputControlPoints,
+        Sites::FUNCTION,
+        INTEGER,
+    ),
+    row(
+        "patchconstantfunc",
+        Attribute::PatchConstantFunc,
+        Sites::FUNCTION,
+        Takes::Text,
+    ),
+    row(
+        "maxtessfactor",
+        Attribute::MaxTessFactor,
+        Sites::FUNCTION,
+        Takes::Number,
+    ),
+    row(
+        "maxvertexcount",
+        Attribute::MaxVertexCount,
+        Sites::FUNCTION,
+        INTEGER,
+    ),
     row("instance", Attribute::Instance, Sites::FUNCTION, INTEGER),
-    row("clipplanes", Attribute::ClipPlanes, Sites::FUNCTION, Takes::Planes(6)),
+    row(
+        "clipplanes",
+        Attribute::ClipPlanes,
+        Sites::FUNCTION,
+        Takes::Planes(6),
+    ),
     row("raypayload", Attribute::RayPayload, Sites::STRUCT, NOTHING),
-    row("vk::shader_record_ext", Attribute::ShaderRecord, Sites::GLOBAL, NOTHING),
-    row("vk::spvexecutionmode", Attribute::ExecutionMode, Sites::FUNCTION, INTEGER),
-    row("vk::ext_instruction", Attribute::Instruction, Sites::FUNCTION, Takes::Texts(1)),
-    row("vk::ext_type_def", Attribute::TypeDefinition, Sites::FUNCTION, Takes::Integers(2, 2)),
-    row("vk::ext_capability", Attribute::Capability, Sites::all(), INTEGER),
-    row("vk::ext_extension", Attribute::Extension, Sites::all(), Takes::Text),
-    row("vk::ext_reference", Attribute::Reference, Sites::PARAMETER, NOTHING),
-    row("vk::ext_literal", Attribute::Literal, Sites::PARAMETER, NOTHING),
-    row("vk::ext_decorate", Attribute::Decorate, DECORATED, Takes::Integers(1, 8)),
-    row("vk::ext_decorate_id", Attribute::DecorateId, DECORATED, Takes::Constants),
-    row("vk::ext_decorate_string", Attribute::DecorateString, DECORATED, Takes::Texts(8)),
-    row("vk::ext_storage_class", Attribute::StorageClass, Sites::GLOBAL, INTEGER),
-    row("vk::ext_builtin_input", Attribute::BuiltinInput, Sites::GLOBAL, INTEGER),
-    row("vk::ext_builtin_output", Attribute::BuiltinOutput, Sites::GLOBAL, INTEGER),
+    row(
+        "vk::shader_record_ext",
+        Attribute::ShaderRecord,
+        Sites::GLOBAL,
+        NOTHING,
+    ),
+    row(
+        "vk::spvexecutionmode",
+        Attribute::ExecutionMode,
+        Sites::FUNCTION,
+        INTEGER,
+    ),
+    row(
+        "vk::ext_instruction",
+        Attribute::Instruction,
+        Sites::FUNCTION,
+        Takes::Texts(1),
+    ),
+    row(
+        "vk::ext_type_def",
+        Attribute::TypeDefinition,
+        Sites::FUNCTION,
+        Takes::Integers(2, 2),
+    ),
+    row(
+        "vk::ext_capability",
+        Attribute::Capability,
+        Sites::all(),
+        INTEGER,
+    ),
+    row(
+        "vk::ext_extension",
+        Attribute::Extension,
+        Sites::all(),
+        Takes::Text,
+    ),
+    row(
+        "vk::ext_reference",
+        Attribute::Reference,
+        Sites::PARAMETER,
+        NOTHING,
+    ),
+    row(
+        "vk::ext_literal",
+        Attribute::Literal,
+        Sites::PARAMETER,
+        NOTHING,
+    ),
+    row(
+        "vk::ext_decorate",
+        Attribute::Decorate,
+        DECORATED,
+        Takes::Integers(1, 8),
+    ),
+    row(
+        "vk::ext_decorate_id",
+        Attribute::DecorateId,
+        DECORATED,
+        Takes::Constants,
+    ),
+    row(
+        "vk::ext_decorate_string",
+        Attribute::DecorateString,
+        DECORATED,
+        Takes::Texts(8),
+    ),
+    row(
+        "vk::ext_storage_class",
+        Attribute::StorageClass,
+        Sites::GLOBAL,
+        INTEGER,
+    ),
+    row(
+        "vk::ext_builtin_input",
+        Attribute::BuiltinInput,
+        Sites::GLOBAL,
+        INTEGER,
+    ),
+    row(
+        "vk::ext_builtin_output",
+        Attribute::BuiltinOutput,
+        Sites::GLOBAL,
+        INTEGER,
+    ),
 ];

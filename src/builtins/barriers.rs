@@ -1,6 +1,8 @@
 //! Shader model 6.8's `Barrier(memory, semantics)` for a target that has only the older barriers.
 
-use crate::ir::barrier_flags::{DEVICE_SCOPE, GROUP_SCOPE, GROUP_SHARED_MEMORY, GROUP_SYNC, UAV_MEMORY};
+use crate::ir::barrier_flags::{
+    DEVICE_SCOPE, GROUP_SCOPE, GROUP_SHARED_MEMORY, GROUP_SYNC, UAV_MEMORY,
+};
 use crate::ir::{Barrier, Builder, Op, Value};
 
 /// One of the older barriers that orders at least as much. It fences every writable resource, for the whole device.
@@ -11,8 +13,14 @@ pub fn widened(builder: &mut Builder, args: &[Value]) {
     let is_scoped = semantics & (GROUP_SCOPE | DEVICE_SCOPE) != 0;
     let mut barrier = Barrier::empty();
     barrier.set(Barrier::SYNC, semantics & GROUP_SYNC != 0);
-    barrier.set(Barrier::DEVICE_MEMORY, is_scoped && memory & UAV_MEMORY != 0);
-    barrier.set(Barrier::GROUP_MEMORY, is_scoped && memory & GROUP_SHARED_MEMORY != 0);
+    barrier.set(
+        Barrier::DEVICE_MEMORY,
+        is_scoped && memory & UAV_MEMORY != 0,
+    );
+    barrier.set(
+        Barrier::GROUP_MEMORY,
+        is_scoped && memory & GROUP_SHARED_MEMORY != 0,
+    );
     if !barrier.is_empty() {
         builder.perform(Op::Barrier(barrier), &[]);
     }

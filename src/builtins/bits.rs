@@ -87,8 +87,15 @@ pub fn add_uint64(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     let sums = b.binary(Binary::Add, args[0], args[1]);
     let wrapped = b.compare(Compare::Lt, sums, args[0]);
     let (wrapped, zero) = (b.convert(wrapped, Scalar::U32), b.uint(0));
-    let carries: Args =
-        (0..ty.lanes()).map(|lane| if lane % 2 == 1 { b.lane(wrapped, lane - 1) } else { zero }).collect();
+    let carries: Args = (0..ty.lanes())
+        .map(|lane| {
+            if lane % 2 == 1 {
+                b.lane(wrapped, lane - 1)
+            } else {
+                zero
+            }
+        })
+        .collect();
     let carries = b.vector(&carries);
     b.binary(Binary::Add, sums, carries)
 }
@@ -107,7 +114,11 @@ fn zero_for_zero(b: &mut Builder, argument: Value, otherwise: Value) -> Value {
 /// The mantissa of `frexp`, which has the argument's sign in Vulkan and none in Direct3D.
 pub fn mantissa<const IS_SIGNED: bool>(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let bits = b.bitcast(args[0], Scalar::I32);
-    let kept = if IS_SIGNED { !EXPONENT_MASK } else { (1 << FRACTION_BITS) - 1 };
+    let kept = if IS_SIGNED {
+        !EXPONENT_MASK
+    } else {
+        (1 << FRACTION_BITS) - 1
+    };
     let fraction = with_constant(b, Binary::And, bits, kept);
     let scaled = with_constant(b, Binary::Or, fraction, ONE_HALF);
     let scaled = b.bitcast(scaled, Scalar::F32);
@@ -124,8 +135,11 @@ pub fn exponent(b: &mut Builder, args: &[Value], _: Ty) -> Value {
 }
 
 pub fn is_normal(b: &mut Builder, args: &[Value], _: Ty) -> Value {
-    let (float, mask) =
-        if b.ty(args[0]).element() == Scalar::F16 { (Scalar::F16, 0x7c00) } else { (Scalar::F32, EXPONENT_MASK) };
+    let (float, mask) = if b.ty(args[0]).element() == Scalar::F16 {
+        (Scalar::F16, 0x7c00)
+    } else {
+        (Scalar::F32, EXPONENT_MASK)
+    };
     let value = b.convert(args[0], float);
     let bits = b.bitcast(value, float.integer(false));
     let exponent = with_constant(b, Binary::And, bits, mask);
@@ -164,18 +178,28 @@ pub fn unpack(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
 pub fn pack(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let words = b.convert(args[0], Scalar::U32);
     let low_bytes = with_constant(b, Binary::And, words, 0xff);
-    let (placed, zero) = (shift_lanes(b, Binary::Shl, low_bytes, [0, 8, 16, 24]), b.uint(0));
+    let (placed, zero) = (
+        shift_lanes(b, Binary::Shl, low_bytes, [0, 8, 16, 24]),
+        b.uint(0),
+    );
     fold_lanes(b, Binary::Or, zero, placed)
 }
 
-pub fn pack_clamped<const LEAST: i64, const MOST: i64>(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
+pub fn pack_clamped<const LEAST: i64, const MOST: i64>(
+    b: &mut Builder,
+    args: &[Value],
+    ty: Ty,
+) -> Value {
     let [least, most] = [LEAST, MOST].map(|bound| b.int(b.ty(args[0]), bound));
     let clamped = b.math(Math::Clamp, &[args[0], least, most]);
     pack(b, &[clamped], ty)
 }
 
 pub fn dot4_add(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    let (left, right) = (bytes(b, args[0], ty.element()), bytes(b, args[1], ty.element()));
+    let (left, right) = (
+        bytes(b, args[0], ty.element()),
+        bytes(b, args[1], ty.element()),
+    );
     let products = b.binary(Binary::Mul, left, right);
     fold_lanes(b, Binary::Add, args[2], products)
 }

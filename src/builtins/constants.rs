@@ -35,14 +35,29 @@ pub static INTEGERS: &[(&str, u32)] = &[
     ("HIT_KIND_TRIANGLE_FRONT_FACE", 254),
     ("HIT_KIND_TRIANGLE_BACK_FACE", 255),
     // The misspelling is Direct3D's.
-    ("STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 1),
-    ("STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 1),
-    ("STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 2),
-    ("STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 2),
+    (
+        "STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS",
+        1,
+    ),
+    (
+        "STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS",
+        1,
+    ),
+    (
+        "STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS",
+        2,
+    ),
+    (
+        "STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS",
+        2,
+    ),
     ("STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS", 4),
     ("RAYTRACING_PIPELINE_FLAG_NONE", 0),
     ("RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 1 << 8),
-    ("RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 1 << 9),
+    (
+        "RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES",
+        1 << 9,
+    ),
     ("vk::CrossDeviceScope", 0),
     ("vk::DeviceScope", 1),
     ("vk::WorkgroupScope", 2),
@@ -52,8 +67,14 @@ pub static INTEGERS: &[(&str, u32)] = &[
 ];
 
 /// The names of sets of those integers. Each is a `uint`.
-pub static INTEGER_TYPES: &[&str] =
-    &["RAY_FLAG", "RAYQUERY_FLAG", "COMMITTED_STATUS", "CANDIDATE_TYPE", "MEMORY_TYPE_FLAG", "BARRIER_SEMANTIC_FLAG"];
+pub static INTEGER_TYPES: &[&str] = &[
+    "RAY_FLAG",
+    "RAYQUERY_FLAG",
+    "COMMITTED_STATUS",
+    "CANDIDATE_TYPE",
+    "MEMORY_TYPE_FLAG",
+    "BARRIER_SEMANTIC_FLAG",
+];
 
 #[derive(Debug)]
 pub struct Struct {
@@ -65,10 +86,18 @@ const FLOAT3: Ty = Ty::vector(Scalar::F32, 3);
 
 pub static RAY: Struct = Struct {
     name: "RayDesc",
-    fields: &[("Origin", FLOAT3), ("TMin", Ty::FLOAT), ("Direction", FLOAT3), ("TMax", Ty::FLOAT)],
+    fields: &[
+        ("Origin", FLOAT3),
+        ("TMin", Ty::FLOAT),
+        ("Direction", FLOAT3),
+        ("TMax", Ty::FLOAT),
+    ],
 };
 
 pub static STRUCTS: [&Struct; 2] = [
     &RAY,
-    &Struct { name: "BuiltInTriangleIntersectionAttributes", fields: &[("barycentrics", Ty::vector(Scalar::F32, 2))] },
+    &Struct {
+        name: "BuiltInTriangleIntersectionAttributes",
+        fields: &[("barycentrics", Ty::vector(Scalar::F32, 2))],
+    },
 ];

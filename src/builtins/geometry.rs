@@ -24,7 +24,11 @@ fn is_native(ty: Ty) -> bool {
 fn inner_product(b: &mut Builder, left: Value, right: Value) -> Value {
     let ty = b.ty(left);
     if is_native(ty) {
-        return b.emit(Op::Math(Math::Dot), &[left, right], Ty::scalar(ty.element()));
+        return b.emit(
+            Op::Math(Math::Dot),
+            &[left, right],
+            Ty::scalar(ty.element()),
+        );
     }
     let products = b.binary(Binary::Mul, left, right);
     (1..ty.lanes()).fold(b.lane(products, 0), |sum, lane| {
@@ -55,7 +59,10 @@ pub fn dot(b: &mut Builder, args: &[Value], _: Ty) -> Value {
 }
 
 pub fn dot2_add(b: &mut Builder, args: &[Value], _: Ty) -> Value {
-    let (left, right) = (b.convert(args[0], Scalar::F32), b.convert(args[1], Scalar::F32));
+    let (left, right) = (
+        b.convert(args[0], Scalar::F32),
+        b.convert(args[1], Scalar::F32),
+    );
     let product = inner_product(b, left, right);
     b.binary(Binary::Add, product, args[2])
 }
@@ -67,12 +74,28 @@ pub fn mul(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     }
     let (left_rows, right_rows) = (rows(b, args[0]), rows(b, args[1]));
     let parts: Args = match (left.shape(), right.shape()) {
-        (Shape::Scalar, _) => right_rows.iter().map(|&row| times_scalar(b, row, args[0])).collect(),
-        (_, Shape::Scalar) => left_rows.iter().map(|&row| times_scalar(b, row, args[1])).collect(),
-        (_, Shape::Vector(_)) => left_rows.iter().map(|&row| inner_product(b, row, args[1])).collect(),
-        (_, Shape::Matrix(..)) => left_rows.iter().map(|&row| weighted_rows(b, row, &right_rows)).collect(),
+        (Shape::Scalar, _) => right_rows
+            .iter()
+            .map(|&row| times_scalar(b, row, args[0]))
+            .collect(),
+        (_, Shape::Scalar) => left_rows
+            .iter()
+            .map(|&row| times_scalar(b, row, args[1]))
+            .collect(),
+        (_, Shape::Vector(_)) => left_rows
+            .iter()
+            .map(|&row| inner_product(b, row, args[1]))
+            .collect(),
+        (_, Shape::Matrix(..)) => left_rows
+            .iter()
+            .map(|&row| weighted_rows(b, row, &right_rows))
+            .collect(),
     };
-    if ty.is_matrix() { b.emit(Op::Construct, &parts, ty) } else { b.vector(&parts) }
+    if ty.is_matrix() {
+        b.emit(Op::Construct, &parts, ty)
+    } else {
+        b.vector(&parts)
+    }
 }
 
 pub fn transpose(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
@@ -84,16 +107,26 @@ pub fn transpose(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
         let entries: Args = rows.iter().map(|&row| b.lane(row, column)).collect();
         b.vector(&entries)
     };
-    let columns: Args = (0..ty.shape().grid().0).map(|index| column(b, index)).collect();
+    let columns: Args = (0..ty.shape().grid().0)
+        .map(|index| column(b, index))
+        .collect();
     b.emit(Op::Construct, &columns, ty)
 }
 
 pub fn determinant(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    if b.ty(args[0]).lanes() == 1 { b.extract(args[0], 0) } else { b.emit(Op::Math(Math::Determinant), args, ty) }
+    if b.ty(args[0]).lanes() == 1 {
+        b.extract(args[0], 0)
+    } else {
+        b.emit(Op::Math(Math::Determinant), args, ty)
+    }
 }
 
 pub fn length(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    let op = if b.ty(args[0]).is_scalar() { Math::Abs } else { Math::Length };
+    let op = if b.ty(args[0]).is_scalar() {
+        Math::Abs
+    } else {
+        Math::Length
+    };
     b.emit(Op::Math(op), args, ty)
 }
 
@@ -128,7 +161,10 @@ fn along_one_axis(b: &mut Builder, op: Math, args: &[Value], vectors: usize, ty:
 }
 
 pub fn face_forward(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    let (facing, zero) = (inner_product(b, args[1], args[2]), b.int(Ty::scalar(ty.element()), 0));
+    let (facing, zero) = (
+        inner_product(b, args[1], args[2]),
+        b.int(Ty::scalar(ty.element()), 0),
+    );
     let front = b.compare(Compare::Lt, facing, zero);
     let (front, flipped) = (b.splat(front, ty.lanes()), b.math(Math::Neg, &[args[0]]));
     b.select(front, args[0], flipped)
@@ -148,8 +184,19 @@ pub fn dst(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
 pub fn lit(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let (light, half, ty) = (args[0], args[1], b.ty(args[0]));
     let (zero, one) = (b.int(ty, 0), b.int(ty, 1));
-    let (unlit, turned) = (b.compare(Compare::Lt, light, zero), b.compare(Compare::Lt, half, zero));
-    let (dull, highlight) = (b.binary(Binary::Or, unlit, turned), b.math(Math::Pow, &args[1..]));
-    let lanes = [one, b.select(unlit, zero, light), b.select(dull, zero, highlight), one];
+    let (unlit, turned) = (
+        b.compare(Compare::Lt, light, zero),
+        b.compare(Compare::Lt, half, zero),
+    );
+    let (dull, highlight) = (
+        b.binary(Binary::Or, unlit, turned),
+        b.math(Math::Pow, &args[1..]),
+    );
+    let lanes = [
+        one,
+        b.select(unlit, zero, light),
+        b.select(dull, zero, highlight),
+        one,
+    ];
     b.vector(&lanes)
 }

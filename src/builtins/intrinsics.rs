@@ -1,14 +1,18 @@
 //! The table of intrinsic functions. It is sorted by name, and overloads are neighbours.
 
 use super::signature::Elements::{
-    self, Any, Floats, FloatsAndDouble, Integers, NarrowIntegers, NarrowSigned, Numbers, Unsigned, Width,
+    self, Any, Floats, FloatsAndDouble, Integers, NarrowIntegers, NarrowSigned, Numbers, Unsigned,
+    Width,
 };
 use super::signature::Shapes::{self, Matrices, Pairs, Product, Squares, Vectors};
 use super::signature::Step::{self, ByTarget, Each, Native, Perform, Whole};
 use super::signature::{Form, Intrinsic, Passing, Slot};
 use super::{bits, geometry, numeric};
 use crate::ir::Reduction::{self, Sum};
-use crate::ir::{Atomic, Barrier, Binary, Builder, Derivative, Direct3d, Interpolant, Math, Op, Value, Vulkan, Wave};
+use crate::ir::{
+    Atomic, Barrier, Binary, Builder, Derivative, Direct3d, Interpolant, Math, Op, Value, Vulkan,
+    Wave,
+};
 use crate::target::ShaderModel;
 use crate::target::Target::{Dxil, Spirv};
 use crate::types::Scalar::{Bool, F16, F32, F64, I16, I32, PackedI8, PackedU8, U16, U32, U64};
@@ -39,12 +43,35 @@ const UNSIGNED_BYTES: Slot = T1.of(PackedU8);
 const DESTINATION: Slot = T1.passed(Passing::Place);
 const ORIGINAL: Slot = T1.passed(Passing::Out);
 
-const INTEGER_MEMORY: Elements = Elements::Atomic { integers: true, float: false };
-const FLOAT_MEMORY: Elements = Elements::Atomic { integers: false, float: true };
-const ANY_MEMORY: Elements = Elements::Atomic { integers: true, float: true };
+const INTEGER_MEMORY: Elements = Elements::Atomic {
+    integers: true,
+    float: false,
+};
+const FLOAT_MEMORY: Elements = Elements::Atomic {
+    integers: false,
+    float: true,
+};
+const ANY_MEMORY: Elements = Elements::Atomic {
+    integers: true,
+    float: true,
+};
 
-const fn void(name: &'static str, elements: Elements, params: &'static [Slot], steps: &'static [Step]) -> Intrinsic {
-    Intrinsic { name, elements, shapes: Shapes::Any, params, result: None, model: ShaderModel(0), only: None, steps }
+const fn void(
+    name: &'static str,
+    elements: Elements,
+    params: &'static [Slot],
+    steps: &'static [Step],
+) -> Intrinsic {
+    Intrinsic {
+        name,
+        elements,
+        shapes: Shapes::Any,
+        params,
+        result: None,
+        model: ShaderModel(0),
+        only: None,
+        steps,
+    }
 }
 
 const fn row(
@@ -54,7 +81,10 @@ const fn row(
     result: Slot,
     steps: &'static [Step],
 ) -> Intrinsic {
-    Intrinsic { result: Some(result), ..void(name, elements, params, steps) }
+    Intrinsic {
+        result: Some(result),
+        ..void(name, elements, params, steps)
+    }
 }
 
 const fn math(op: Math) -> Step {
@@ -270,7 +300,12 @@ mod tests {
     #[test]
     fn the_table_is_sorted_for_its_binary_search() {
         for pair in super::TABLE.windows(2) {
-            assert!(pair[0].name <= pair[1].name, "{} is before {}", pair[0].name, pair[1].name);
+            assert!(
+                pair[0].name <= pair[1].name,
+                "{} is before {}",
+                pair[0].name,
+                pair[1].name
+            );
         }
     }
 }

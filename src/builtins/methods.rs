@@ -48,8 +48,12 @@ impl Receivers {
                 by_access(Self::MULTISAMPLED, Self::WRITABLE_MULTISAMPLED)
             }
             ResourceKind::Image(Dimension::Buffer) => Self::UNFILTERED,
-            ResourceKind::Image(Dimension::D1 | Dimension::D1Array) => by_access(Self::LINES, Self::UNFILTERED),
-            ResourceKind::Image(Dimension::D2 | Dimension::D2Array) => by_access(Self::PLANES, Self::UNFILTERED),
+            ResourceKind::Image(Dimension::D1 | Dimension::D1Array) => {
+                by_access(Self::LINES, Self::UNFILTERED)
+            }
+            ResourceKind::Image(Dimension::D2 | Dimension::D2Array) => {
+                by_access(Self::PLANES, Self::UNFILTERED)
+            }
             ResourceKind::Image(Dimension::D3) => by_access(Self::VOLUMES, Self::UNFILTERED),
             ResourceKind::Image(Dimension::Cube | Dimension::CubeArray) => Self::CUBES,
             ResourceKind::Structured => by_access(Self::STRUCTURED, Self::WRITABLE_STRUCTURED),
@@ -60,9 +64,9 @@ impl Receivers {
             ResourceKind::SubpassInput => Self::SUBPASS,
             ResourceKind::SubpassInputMs => Self::SUBPASS_MULTISAMPLED,
             ResourceKind::Sampler | ResourceKind::ComparisonSampler => Self::empty(),
-            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer | ResourceKind::AccelerationStructure => {
-                Self::empty()
-            }
+            ResourceKind::ConstantBuffer
+            | ResourceKind::TextureBuffer
+            | ResourceKind::AccelerationStructure => Self::empty(),
         }
     }
 }
@@ -109,7 +113,10 @@ pub enum Role {
 impl Role {
     pub fn is_out(self) -> bool {
         use Role::*;
-        matches!(self, Status | Original | Width | Height | Depth | Levels | Samples | Count | Stride)
+        matches!(
+            self,
+            Status | Original | Width | Height | Depth | Levels | Samples | Count | Stride
+        )
     }
 
     fn applies_to(self, resource: Resource) -> bool {
@@ -142,7 +149,9 @@ impl Role {
     pub fn operand(self) -> Operands {
         match self {
             Role::Sampler | Role::ComparisonSampler | Role::AnySampler => Operands::SAMPLER,
-            Role::Location | Role::Direction | Role::Texel | Role::TexelAndLevel => Operands::COORDINATE,
+            Role::Location | Role::Direction | Role::Texel | Role::TexelAndLevel => {
+                Operands::COORDINATE
+            }
             Role::Texture => Operands::TEXTURE,
             Role::Compare => Operands::COMPARE,
             Role::Bias => Operands::BIAS,
@@ -178,23 +187,39 @@ pub enum Action {
 impl Method {
     /// The parameters on this receiver, and how many of them are required.
     pub fn roles(&self, resource: Resource) -> (impl Iterator<Item = Role> + Clone + use<>, usize) {
-        let present = move |roles: &'static [Role]| roles.iter().copied().filter(move |role| role.applies_to(resource));
-        (present(self.required).chain(present(self.optional)), present(self.required).count())
+        let present = move |roles: &'static [Role]| {
+            roles
+                .iter()
+                .copied()
+                .filter(move |role| role.applies_to(resource))
+        };
+        (
+            present(self.required).chain(present(self.optional)),
+            present(self.required).count(),
+        )
     }
 
     /// Whether the role is one number on every receiver. A location on a line is rather a vector of one.
     pub fn takes_scalar(&self, role: Role) -> bool {
         use Role::*;
-        matches!(role, Compare | Bias | Level | MipLevel | Clamp | Sample | Address)
-            || role == Value && matches!(self.action, Action::Atomic(..))
+        matches!(
+            role,
+            Compare | Bias | Level | MipLevel | Clamp | Sample | Address
+        ) || role == Value && matches!(self.action, Action::Atomic(..))
     }
 
     const fn only(self, target: Target) -> Method {
-        Method { only: Some(target), ..self }
+        Method {
+            only: Some(target),
+            ..self
+        }
     }
 
     const fn since(self, minor: u8) -> Method {
-        Method { model: ShaderModel(minor), ..self }
+        Method {
+            model: ShaderModel(minor),
+            ..self
+        }
     }
 }
 
@@ -205,7 +230,15 @@ const fn row(
     optional: &'static [Role],
     action: Action,
 ) -> Method {
-    Method { name, receivers, required, optional, action, model: ShaderModel(0), only: None }
+    Method {
+        name,
+        receivers,
+        required,
+        optional,
+        action,
+        model: ShaderModel(0),
+        only: None,
+    }
 }
 
 const GATHERED: Receivers = Receivers::PLANES.union(Receivers::CUBES);
@@ -217,29 +250,65 @@ const INDEXED: Receivers = Receivers::STRUCTURED.union(Receivers::WRITABLE_STRUC
 const ANY_BYTES: Receivers = Receivers::BYTES.union(Receivers::WRITABLE_BYTES);
 
 const fn gather(name: &'static str, required: &'static [Role], channel: Image) -> Method {
-    row(name, GATHERED, required, &[Role::Offset, Role::Status], Action::Image(channel))
+    row(
+        name,
+        GATHERED,
+        required,
+        &[Role::Offset, Role::Status],
+        Action::Image(channel),
+    )
 }
 
 /// A gather with an offset for each of its four texels.
 const fn gather_apart(name: &'static str, required: &'static [Role], channel: Image) -> Method {
-    row(name, Receivers::PLANES, required, &[Role::Status], Action::Image(channel))
+    row(
+        name,
+        Receivers::PLANES,
+        required,
+        &[Role::Status],
+        Action::Image(channel),
+    )
 }
 
-const fn feedback(name: &'static str, required: &'static [Role], optional: &'static [Role]) -> Method {
-    row(name, Receivers::FEEDBACK, required, optional, Action::Image(Image::Feedback)).since(5).only(Target::Dxil)
+const fn feedback(
+    name: &'static str,
+    required: &'static [Role],
+    optional: &'static [Role],
+) -> Method {
+    row(
+        name,
+        Receivers::FEEDBACK,
+        required,
+        optional,
+        Action::Image(Image::Feedback),
+    )
+    .since(5)
+    .only(Target::Dxil)
 }
 
 const fn atomic(name: &'static str, op: Atomic, scalar: Scalar) -> Method {
     let (required, optional): (&[Role], &[Role]) = match op {
-        Atomic::CompareExchange => (&[Role::Address, Role::Value, Role::Value], &[Role::Original]),
+        Atomic::CompareExchange => (
+            &[Role::Address, Role::Value, Role::Value],
+            &[Role::Original],
+        ),
         _ => (&[Role::Address, Role::Value], &[Role::Original]),
     };
-    row(name, Receivers::WRITABLE_BYTES, required, optional, Action::Atomic(op, scalar))
+    row(
+        name,
+        Receivers::WRITABLE_BYTES,
+        required,
+        optional,
+        Action::Atomic(op, scalar),
+    )
 }
 
 /// A comparing exchange that does not give back what was there.
 const fn compare_store(name: &'static str, scalar: Scalar) -> Method {
-    Method { optional: &[], ..atomic(name, Atomic::CompareExchange, scalar) }
+    Method {
+        optional: &[],
+        ..atomic(name, Atomic::CompareExchange, scalar)
+    }
 }
 
 #[rustfmt::skip]
@@ -345,5 +414,7 @@ pub static TABLE: &[Method] = {
 /// The methods that a resource has.
 pub fn of(resource: Resource) -> impl Iterator<Item = &'static Method> + Clone {
     let receiver = Receivers::of(resource);
-    TABLE.iter().filter(move |method| method.receivers.intersects(receiver))
+    TABLE
+        .iter()
+        .filter(move |method| method.receivers.intersects(receiver))
 }

@@ -31,7 +31,11 @@ pub fn ldexp(b: &mut Builder, args: &[Value], _: Ty) -> Value {
 
 /// DXC squares by multiplying, and shaders lean on that for negative bases.
 pub fn pow(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    if args[1] == b.float(ty, 2.0) { b.binary(Binary::Mul, args[0], args[0]) } else { b.math(Math::Pow, args) }
+    if args[1] == b.float(ty, 2.0) {
+        b.binary(Binary::Mul, args[0], args[0])
+    } else {
+        b.math(Math::Pow, args)
+    }
 }
 
 pub fn fmod(b: &mut Builder, args: &[Value], _: Ty) -> Value {
@@ -57,7 +61,11 @@ pub fn reciprocal(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
 }
 
 pub fn abs(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    if ty.element().is_float() || ty.element().is_signed() { b.math(Math::Abs, args) } else { args[0] }
+    if ty.element().is_float() || ty.element().is_signed() {
+        b.math(Math::Abs, args)
+    } else {
+        args[0]
+    }
 }
 
 pub fn sign(b: &mut Builder, args: &[Value], _: Ty) -> Value {
@@ -70,7 +78,11 @@ pub fn sign(b: &mut Builder, args: &[Value], _: Ty) -> Value {
 }
 
 pub fn step(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    let (below, zero, one) = (b.compare(Compare::Lt, args[1], args[0]), b.int(ty, 0), b.int(ty, 1));
+    let (below, zero, one) = (
+        b.compare(Compare::Lt, args[1], args[0]),
+        b.int(ty, 0),
+        b.int(ty, 1),
+    );
     b.select(below, zero, one)
 }
 
@@ -110,8 +122,14 @@ pub fn non_uniform(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
 }
 
 fn reduce(b: &mut Builder, rows: &[Value], across: Math, between: Binary) -> Value {
-    let row = rows[1..].iter().fold(rows[0], |sum, &row| b.binary(between, sum, row));
-    if b.ty(row).is_scalar() { row } else { b.emit(Op::Math(across), &[row], Ty::BOOL) }
+    let row = rows[1..]
+        .iter()
+        .fold(rows[0], |sum, &row| b.binary(between, sum, row));
+    if b.ty(row).is_scalar() {
+        row
+    } else {
+        b.emit(Op::Math(across), &[row], Ty::BOOL)
+    }
 }
 
 pub fn any(b: &mut Builder, args: &[Value], _: Ty) -> Value {

@@ -26,7 +26,10 @@ pub const FEATURES: &[(&str, &str)] = &[
 ];
 
 pub fn feature_of(name: &str) -> Option<&'static str> {
-    FEATURES.iter().find(|(_, names)| names.split(' ').any(|known| known == name)).map(|row| row.0)
+    FEATURES
+        .iter()
+        .find(|(_, names)| names.split(' ').any(|known| known == name))
+        .map(|row| row.0)
 }
 
 /// GLSL's names, with HLSL's for the same thing.
@@ -56,11 +59,28 @@ const GLSL_NAMES: &[(&str, &str)] = &[
 
 /// What HLSL writes for a name from GLSL.
 pub fn from_glsl(name: &str) -> Option<String> {
-    let stems =
-        [("vec", "float"), ("ivec", "int"), ("uvec", "uint"), ("bvec", "bool"), ("dvec", "double"), ("mat", "float")];
+    let stems = [
+        ("vec", "float"),
+        ("ivec", "int"),
+        ("uvec", "uint"),
+        ("bvec", "bool"),
+        ("dvec", "double"),
+        ("mat", "float"),
+    ];
     let numeric = stems.iter().find_map(|&(glsl, hlsl)| {
-        let size = name.strip_prefix(glsl).filter(|size| matches!(*size, "2" | "3" | "4"))?;
-        Some(if glsl == "mat" { format!("{hlsl}{size}x{size}") } else { format!("{hlsl}{size}") })
+        let size = name
+            .strip_prefix(glsl)
+            .filter(|size| matches!(*size, "2" | "3" | "4"))?;
+        Some(if glsl == "mat" {
+            format!("{hlsl}{size}x{size}")
+        } else {
+            format!("{hlsl}{size}")
+        })
     });
-    numeric.or_else(|| GLSL_NAMES.iter().find(|row| row.0 == name).map(|row| row.1.into()))
+    numeric.or_else(|| {
+        GLSL_NAMES
+            .iter()
+            .find(|row| row.0 == name)
+            .map(|row| row.1.into())
+    })
 }

@@ -48,7 +48,9 @@ pub enum Action {
 
 /// The function with this name.
 pub fn function(name: &str) -> Option<&'static Routine> {
-    TABLE.iter().find(|row| row.receiver == Receiver::None && row.name == name)
+    TABLE
+        .iter()
+        .find(|row| row.receiver == Receiver::None && row.name == name)
 }
 
 pub fn methods(object: Object) -> impl Iterator<Item = &'static Routine> + Clone {
@@ -57,19 +59,34 @@ pub fn methods(object: Object) -> impl Iterator<Item = &'static Routine> + Clone
         Object::RayQuery(_) => Some(Receiver::Query),
         Object::Patch { .. } | Object::Pointer(..) => None,
     };
-    TABLE.iter().filter(move |row| Some(row.receiver) == receiver)
+    TABLE
+        .iter()
+        .filter(move |row| Some(row.receiver) == receiver)
 }
 
 const UINT: Param = Param::In(Ty::UINT);
 const FLOAT: Param = Param::In(Ty::FLOAT);
 
-const fn row(name: &'static str, receiver: Receiver, params: &'static [Param], op: Op, minor: u8) -> Routine {
+const fn row(
+    name: &'static str,
+    receiver: Receiver,
+    params: &'static [Param],
+    op: Op,
+    minor: u8,
+) -> Routine {
     let result = match op {
         Op::RayValue(_, value) => value.ty(),
         Op::Ray(Ray::Proceed | Ray::ReportHit) => Ty::BOOL,
         _ => Ty::VOID,
     };
-    Routine { name, receiver, params, result, action: Action::Op(op), model: ShaderModel(minor) }
+    Routine {
+        name,
+        receiver,
+        params,
+        result,
+        action: Action::Op(op),
+        model: ShaderModel(minor),
+    }
 }
 
 const fn pipeline(name: &'static str, params: &'static [Param], op: Ray) -> Routine {
@@ -81,26 +98,61 @@ const fn query(name: &'static str, params: &'static [Param], op: Ray) -> Routine
 }
 
 const fn current(name: &'static str, value: RayValue) -> Routine {
-    let minor = if matches!(value, RayValue::GeometryIndex) { 5 } else { 3 };
-    row(name, Receiver::None, &[], Op::RayValue(RaySource::Pipeline, value), minor)
+    let minor = if matches!(value, RayValue::GeometryIndex) {
+        5
+    } else {
+        3
+    };
+    row(
+        name,
+        Receiver::None,
+        &[],
+        Op::RayValue(RaySource::Pipeline, value),
+        minor,
+    )
 }
 
 const fn candidate(name: &'static str, value: RayValue) -> Routine {
-    row(name, Receiver::Query, &[], Op::RayValue(RaySource::Candidate, value), 5)
+    row(
+        name,
+        Receiver::Query,
+        &[],
+        Op::RayValue(RaySource::Candidate, value),
+        5,
+    )
 }
 
 const fn committed(name: &'static str, value: RayValue) -> Routine {
-    row(name, Receiver::Query, &[], Op::RayValue(RaySource::Committed, value), 5)
+    row(
+        name,
+        Receiver::Query,
+        &[],
+        Op::RayValue(RaySource::Committed, value),
+        5,
+    )
 }
 
 const fn transposed(plain: Routine) -> Routine {
-    let Action::Op(op) = plain.action else { panic!("only an op is transposed") };
-    Routine { result: Ty::matrix(Scalar::F32, 4, 3), action: Action::Transposed(op), ..plain }
+    let Action::Op(op) = plain.action else {
+        panic!("only an op is transposed")
+    };
+    Routine {
+        result: Ty::matrix(Scalar::F32, 4, 3),
+        action: Action::Transposed(op),
+        ..plain
+    }
 }
 
 const fn factors(name: &'static str, params: &'static [Param], factors: Factors) -> Routine {
     let (receiver, action) = (Receiver::None, Action::Factors(factors));
-    Routine { name, receiver, params, result: Ty::VOID, action, model: ShaderModel(0) }
+    Routine {
+        name,
+        receiver,
+        params,
+        result: Ty::VOID,
+        action,
+        model: ShaderModel(0),
+    }
 }
 
 const fn floats(lanes: u8) -> Ty {
@@ -110,7 +162,13 @@ const fn floats(lanes: u8) -> Ty {
 /// The raw edges and the inside's scale, and then the rounded edges and the inside, rounded and not.
 const fn factor_params(edges: u8, scales: u8, inside: u8) -> [Param; 5] {
     let inside = Param::Out(floats(inside));
-    [Param::In(floats(edges)), Param::In(floats(scales)), Param::Out(floats(edges)), inside, inside]
+    [
+        Param::In(floats(edges)),
+        Param::In(floats(scales)),
+        Param::Out(floats(edges)),
+        inside,
+        inside,
+    ]
 }
 
 #[rustfmt::skip]

@@ -33,8 +33,10 @@ bitflags::bitflags! {
 impl Points {
     pub const GROUP_INPUTS: Points = Points::COMPUTE_INPUT.union(Points::MESH_INPUT);
     /// Where only the pipeline gives values, so every semantic is a system value.
-    pub const SYSTEM_ONLY: Points =
-        Points::GROUP_INPUTS.union(Points::HULL_INPUT).union(Points::PATCH_INPUT).union(Points::GEOMETRY_INPUT);
+    pub const SYSTEM_ONLY: Points = Points::GROUP_INPUTS
+        .union(Points::HULL_INPUT)
+        .union(Points::PATCH_INPUT)
+        .union(Points::GEOMETRY_INPUT);
     /// The way of a vertex to the rasterizer and on to a pixel, unless a mesh shader makes it.
     const RASTERIZED: Points = Points::VERTEX_OUTPUT
         .union(Points::INCOMING_VERTEX)
@@ -48,12 +50,32 @@ impl Points {
         use Points as P;
         let sides = [
             (Stages::VERTEX, P::VERTEX_INPUT, P::VERTEX_OUTPUT),
-            (Stages::HULL, P::INCOMING_VERTEX | P::HULL_INPUT | P::PATCH_INPUT, P::HULL_OUTPUT | P::PATCH_OUTPUT),
-            (Stages::DOMAIN, P::INCOMING_VERTEX | P::DOMAIN_INPUT, P::DOMAIN_OUTPUT),
-            (Stages::GEOMETRY, P::INCOMING_VERTEX | P::GEOMETRY_INPUT, P::GEOMETRY_OUTPUT),
+            (
+                Stages::HULL,
+                P::INCOMING_VERTEX | P::HULL_INPUT | P::PATCH_INPUT,
+                P::HULL_OUTPUT | P::PATCH_OUTPUT,
+            ),
+            (
+                Stages::DOMAIN,
+                P::INCOMING_VERTEX | P::DOMAIN_INPUT,
+                P::DOMAIN_OUTPUT,
+            ),
+            (
+                Stages::GEOMETRY,
+                P::INCOMING_VERTEX | P::GEOMETRY_INPUT,
+                P::GEOMETRY_OUTPUT,
+            ),
             (Stages::PIXEL, P::PIXEL_INPUT, P::PIXEL_OUTPUT),
-            (Stages::COMPUTE | Stages::AMPLIFICATION, P::COMPUTE_INPUT, P::empty()),
-            (Stages::MESH, P::MESH_INPUT, P::MESH_VERTEX | P::MESH_PRIMITIVE),
+            (
+                Stages::COMPUTE | Stages::AMPLIFICATION,
+                P::COMPUTE_INPUT,
+                P::empty(),
+            ),
+            (
+                Stages::MESH,
+                P::MESH_INPUT,
+                P::MESH_VERTEX | P::MESH_PRIMITIVE,
+            ),
         ];
         sides
             .into_iter()
@@ -79,8 +101,13 @@ pub struct Rule {
 }
 
 pub fn system_value(semantic: &str) -> Option<SystemValue> {
-    semantic.get(..3).filter(|prefix| prefix.eq_ignore_ascii_case("SV_"))?;
-    SystemValue::ALL.iter().copied().find(|known| known.name().eq_ignore_ascii_case(semantic))
+    semantic
+        .get(..3)
+        .filter(|prefix| prefix.eq_ignore_ascii_case("SV_"))?;
+    SystemValue::ALL
+        .iter()
+        .copied()
+        .find(|known| known.name().eq_ignore_ascii_case(semantic))
 }
 
 /// What Direct3D 9 meant by a semantic at this point, under `-Gec`.
@@ -91,30 +118,58 @@ pub fn modern_name(semantic: &str, point: Points) -> Option<&'static str> {
         ("COLOR", Points::PIXEL_OUTPUT, SystemValue::Target),
         ("DEPTH", Points::PIXEL_OUTPUT, SystemValue::Depth),
     ];
-    LEGACY.iter().find(|row| row.1 == point && row.0.eq_ignore_ascii_case(semantic)).map(|row| row.2.name())
+    LEGACY
+        .iter()
+        .find(|row| row.1 == point && row.0.eq_ignore_ascii_case(semantic))
+        .map(|row| row.2.name())
 }
 
 /// `TEXCOORD3` as `TEXCOORD` and 3.
 pub fn split_index(semantic: &str) -> (&str, u32) {
     let name = semantic.trim_end_matches(|character: char| character.is_ascii_digit());
-    (name, if name.len() == semantic.len() { 0 } else { semantic[name.len()..].parse().unwrap_or(u32::MAX) })
+    (
+        name,
+        if name.len() == semantic.len() {
+            0
+        } else {
+            semantic[name.len()..].parse().unwrap_or(u32::MAX)
+        },
+    )
 }
 
 pub fn rule(value: SystemValue) -> Rule {
     use Points as P;
     use SystemValue::*;
-    let (float4, float3, uint3) = (Ty::vector(Scalar::F32, 4), Ty::vector(Scalar::F32, 3), Ty::vector(Scalar::U32, 3));
-    let (constants, of_primitive) =
-        (P::PATCH_OUTPUT | P::DOMAIN_INPUT, P::HULL_INPUT | P::PATCH_INPUT | P::DOMAIN_INPUT | P::GEOMETRY_INPUT);
+    let (float4, float3, uint3) = (
+        Ty::vector(Scalar::F32, 4),
+        Ty::vector(Scalar::F32, 3),
+        Ty::vector(Scalar::U32, 3),
+    );
+    let (constants, of_primitive) = (
+        P::PATCH_OUTPUT | P::DOMAIN_INPUT,
+        P::HULL_INPUT | P::PATCH_INPUT | P::DOMAIN_INPUT | P::GEOMETRY_INPUT,
+    );
     let (points, ty, last_index, minor) = match value {
         Position => (P::RASTERIZED | P::MESH_VERTEX, float4, 0, 0),
         ClipDistance | CullDistance => (P::RASTERIZED | P::MESH_VERTEX, float4, u32::MAX, 0),
         VertexId | InstanceId => (P::VERTEX_INPUT, Ty::UINT, 0, 0),
         StartVertexLocation | StartInstanceLocation => (P::VERTEX_INPUT, Ty::UINT, 0, 8),
-        PrimitiveId => (of_primitive | P::GEOMETRY_OUTPUT | P::PIXEL_INPUT | P::MESH_PRIMITIVE, Ty::UINT, 0, 0),
+        PrimitiveId => (
+            of_primitive | P::GEOMETRY_OUTPUT | P::PIXEL_INPUT | P::MESH_PRIMITIVE,
+            Ty::UINT,
+            0,
+            0,
+        ),
         SampleIndex | InnerCoverage => (P::PIXEL_INPUT, Ty::UINT, 0, 0),
-        RenderTargetArrayIndex | ViewportArrayIndex => (P::RASTERIZED | P::MESH_PRIMITIVE, Ty::UINT, 0, 0),
-        ViewId => (of_primitive | P::VERTEX_INPUT | P::PIXEL_INPUT | P::MESH_INPUT, Ty::UINT, 0, 1),
+        RenderTargetArrayIndex | ViewportArrayIndex => {
+            (P::RASTERIZED | P::MESH_PRIMITIVE, Ty::UINT, 0, 0)
+        }
+        ViewId => (
+            of_primitive | P::VERTEX_INPUT | P::PIXEL_INPUT | P::MESH_INPUT,
+            Ty::UINT,
+            0,
+            1,
+        ),
         ShadingRate => (P::RASTERIZED | P::MESH_PRIMITIVE, Ty::UINT, 0, 4),
         IsFrontFace => (P::GEOMETRY_OUTPUT | P::PIXEL_INPUT, Ty::BOOL, 0, 0),
         Coverage => (P::PIXEL_INPUT | P::PIXEL_OUTPUT, Ty::UINT, 0, 0),
@@ -139,7 +194,15 @@ pub fn rule(value: SystemValue) -> Rule {
         _ => P::empty(),
     };
     let (inputs, outputs) = (points.stages(false), points.stages(true));
-    Rule { points, inputs, outputs, ordinary, ty, last_index, model: ShaderModel(minor) }
+    Rule {
+        points,
+        inputs,
+        outputs,
+        ordinary,
+        ty,
+        last_index,
+        model: ShaderModel(minor),
+    }
 }
 
 /// Whether one of these stages passes the value like any other semantic.

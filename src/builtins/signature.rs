@@ -81,7 +81,11 @@ pub enum Elements {
 impl Elements {
     /// What `T` becomes when the arguments combine to `given`.
     pub fn admit(self, given: Scalar) -> Option<Scalar> {
-        let concrete = if given == Scalar::Half { given } else { given.stored() };
+        let concrete = if given == Scalar::Half {
+            given
+        } else {
+            given.stored()
+        };
         let (float, integer, bits) = (concrete.is_float(), concrete.is_integer(), concrete.bits());
         let exact_integer = integer && !concrete.is_min_precision();
         let (fits, otherwise) = match self {
@@ -89,19 +93,35 @@ impl Elements {
             Elements::Numbers => (float || integer, Some(Scalar::I32)),
             Elements::Floats => (float && bits < 64, Some(Scalar::F32)),
             Elements::FloatsAndDouble => (float, Some(Scalar::F32)),
-            Elements::Integers => {
-                (exact_integer, Some(if concrete == Scalar::MinU16 { Scalar::U32 } else { Scalar::I32 }))
-            }
-            Elements::Unsigned => {
-                (exact_integer && !concrete.is_signed(), (given == Scalar::LiteralInt).then_some(Scalar::U32))
-            }
+            Elements::Integers => (
+                exact_integer,
+                Some(if concrete == Scalar::MinU16 {
+                    Scalar::U32
+                } else {
+                    Scalar::I32
+                }),
+            ),
+            Elements::Unsigned => (
+                exact_integer && !concrete.is_signed(),
+                (given == Scalar::LiteralInt).then_some(Scalar::U32),
+            ),
             Elements::NarrowIntegers => (exact_integer && bits < 64, None),
             Elements::NarrowSigned => (exact_integer && bits < 64 && concrete.is_signed(), None),
-            Elements::Width(16) if given.is_literal() => (false, Some(if float { Scalar::F16 } else { Scalar::I16 })),
-            Elements::Width(width) => (bits == width && (float || integer) && !concrete.is_min_precision(), None),
-            Elements::Atomic { integers, float: floats } => {
-                (integers && exact_integer && bits >= 32 || floats && concrete.stored() == Scalar::F32, None)
+            Elements::Width(16) if given.is_literal() => {
+                (false, Some(if float { Scalar::F16 } else { Scalar::I16 }))
             }
+            Elements::Width(width) => (
+                bits == width && (float || integer) && !concrete.is_min_precision(),
+                None,
+            ),
+            Elements::Atomic {
+                integers,
+                float: floats,
+            } => (
+                integers && exact_integer && bits >= 32
+                    || floats && concrete.stored() == Scalar::F32,
+                None,
+            ),
         };
         if fits { Some(concrete) } else { otherwise }
     }
@@ -118,7 +138,9 @@ impl Elements {
             Elements::NarrowSigned => "16- and 32-bit signed integers",
             Elements::Width(16) => "16-bit numbers",
             Elements::Width(_) => "32-bit numbers",
-            Elements::Atomic { integers: false, .. } => "`float`",
+            Elements::Atomic {
+                integers: false, ..
+            } => "`float`",
             Elements::Atomic { float: false, .. } => "32- and 64-bit integers",
             Elements::Atomic { .. } => "32- and 64-bit integers and `float`",
         }
@@ -165,14 +187,24 @@ pub enum Passing {
 }
 
 impl Slot {
-    pub const GENERIC: Slot = Slot { element: None, form: Form::Settled, passing: Passing::In };
+    pub const GENERIC: Slot = Slot {
+        element: None,
+        form: Form::Settled,
+        passing: Passing::In,
+    };
 
     pub const fn of(self, element: Scalar) -> Slot {
-        Slot { element: Some(element), ..self }
+        Slot {
+            element: Some(element),
+            ..self
+        }
     }
 
     pub const fn lanes(self, lanes: u8) -> Slot {
-        Slot { form: Form::Fixed(Shape::of_lanes(lanes)), ..self }
+        Slot {
+            form: Form::Fixed(Shape::of_lanes(lanes)),
+            ..self
+        }
     }
 
     pub const fn passed(self, passing: Passing) -> Slot {
@@ -195,11 +227,17 @@ impl Intrinsic {
     }
 
     pub const fn since(self, minor: u8) -> Intrinsic {
-        Intrinsic { model: ShaderModel(minor), ..self }
+        Intrinsic {
+            model: ShaderModel(minor),
+            ..self
+        }
     }
 
     pub const fn only(self, target: Target) -> Intrinsic {
-        Intrinsic { only: Some(target), ..self }
+        Intrinsic {
+            only: Some(target),
+            ..self
+        }
     }
 
     /// As the reference shows it, such as `T lerp(T, T, T)`.
@@ -211,18 +249,37 @@ impl Intrinsic {
                 (Some(name), Form::Settled) => format!("{passing}{name}<>"),
                 (_, Form::Transposed) => "transposed T".into(),
                 (name, Form::Fixed(Shape::Scalar)) => format!("{passing}{}", name.unwrap_or("T1")),
-                (name, Form::Fixed(shape)) => format!("{passing}{}{}", name.unwrap_or("T"), shape.count()),
+                (name, Form::Fixed(shape)) => {
+                    format!("{passing}{}{}", name.unwrap_or("T"), shape.count())
+                }
             }
         };
         let params: Vec<String> = self.params.iter().map(slot).collect();
         match self.steps {
             [Step::Mode(_)] => return format!("void {}(const uint, …)", self.name),
-            [Step::PointerCast { .. }] => return format!("vk::BufferPointer<T, A> {}<T, A = 0>(pointer)", self.name),
+            [Step::PointerCast { .. }] => {
+                return format!("vk::BufferPointer<T, A> {}<T, A = 0>(pointer)", self.name);
+            }
             [Step::Print] => return format!("void {}(string, …)", self.name),
-            [Step::AddressLoad] => return format!("T {}<T = uint>(uint64_t, const uint alignment = 4)", self.name),
-            [Step::AddressStore] => return format!("void {}<T>(uint64_t, T, const uint alignment = 4)", self.name),
+            [Step::AddressLoad] => {
+                return format!(
+                    "T {}<T = uint>(uint64_t, const uint alignment = 4)",
+                    self.name
+                );
+            }
+            [Step::AddressStore] => {
+                return format!(
+                    "void {}<T>(uint64_t, T, const uint alignment = 4)",
+                    self.name
+                );
+            }
             _ => {}
         }
-        format!("{} {}({})", self.result.as_ref().map_or("void".into(), slot), self.name, params.join(", "))
+        format!(
+            "{} {}({})",
+            self.result.as_ref().map_or("void".into(), slot),
+            self.name,
+            params.join(", ")
+        )
     }
 }

@@ -31,8 +31,16 @@ fn bounded(b: &mut Builder, op: Math, value: Value, bound: f64) -> Value {
 
 /// A NaN becomes the least factor.
 fn clamped(b: &mut Builder, factors: Value, partitioning: Partitioning) -> Value {
-    let least = if partitioning == Partitioning::FractionalEven { 2.0 } else { 1.0 };
-    let most = if partitioning == Partitioning::FractionalOdd { 63.0 } else { 64.0 };
+    let least = if partitioning == Partitioning::FractionalEven {
+        2.0
+    } else {
+        1.0
+    };
+    let most = if partitioning == Partitioning::FractionalOdd {
+        63.0
+    } else {
+        64.0
+    };
     let raised = bounded(b, Math::Max, factors, least);
     bounded(b, Math::Min, raised, most)
 }
@@ -43,7 +51,8 @@ fn rounded(b: &mut Builder, factors: Value, partitioning: Partitioning) -> Value
         // Any bit of the mantissa carries into the exponent.
         Partitioning::Pow2 => {
             let bits = b.bitcast(factors, Scalar::U32);
-            let [mantissa, exponent] = [0x007f_ffff, 0x7f80_0000].map(|mask| b.int(b.ty(bits), mask));
+            let [mantissa, exponent] =
+                [0x007f_ffff, 0x7f80_0000].map(|mask| b.int(b.ty(bits), mask));
             let carried = b.binary(Binary::Add, bits, mantissa);
             let power = b.binary(Binary::And, carried, exponent);
             b.bitcast(power, Scalar::F32)
@@ -67,7 +76,11 @@ fn summarised(b: &mut Builder, edges: Value, count: u8, summary: Summary) -> Val
             }
         });
         let weight = b.float(b.ty(total), 1.0 / f64::from(length));
-        summaries.push(if summary == Summary::Average { b.binary(Binary::Mul, total, weight) } else { total });
+        summaries.push(if summary == Summary::Average {
+            b.binary(Binary::Mul, total, weight)
+        } else {
+            total
+        });
     }
     b.vector(&summaries)
 }
@@ -75,12 +88,20 @@ fn summarised(b: &mut Builder, edges: Value, count: u8, summary: Summary) -> Val
 /// `factors`, with `instead` in the lanes that are small, though never more than small.
 fn unless_small(b: &mut Builder, factors: Value, instead: Value) -> Value {
     let small = b.float(b.ty(factors), SMALL);
-    let (is_small, instead) = (b.compare(Compare::Lt, factors, small), b.math(Math::Min, &[instead, small]));
+    let (is_small, instead) = (
+        b.compare(Compare::Lt, factors, small),
+        b.math(Math::Min, &[instead, small]),
+    );
     b.select(is_small, instead, factors)
 }
 
 /// The value of each `out` parameter. A quad's one inside factor is a scalar here.
-pub fn process(b: &mut Builder, factors: Factors, args: &[Value], partitioning: Partitioning) -> Args {
+pub fn process(
+    b: &mut Builder,
+    factors: Factors,
+    args: &[Value],
+    partitioning: Partitioning,
+) -> Args {
     let fitted = |b: &mut Builder, raw: Value| {
         let within = clamped(b, raw, partitioning);
         rounded(b, within, partitioning)
@@ -91,12 +112,24 @@ pub fn process(b: &mut Builder, factors: Factors, args: &[Value], partitioning: 
         Factors::Whole(summary) => (1, summary),
         Factors::Axes(summary) => (2, summary),
     };
-    let (edges, scale) = (bounded(b, Math::Max, args[0], 1.0), b.math(Math::Saturate, &[args[1]]));
+    let (edges, scale) = (
+        bounded(b, Math::Max, args[0], 1.0),
+        b.math(Math::Saturate, &[args[1]]),
+    );
     let unscaled = summarised(b, edges, count, summary);
     let scaled = b.binary(Binary::Mul, unscaled, scale);
     let mut inside = clamped(b, scaled, partitioning);
     if partitioning == Partitioning::FractionalOdd {
-        let unscaled = summarised(b, edges, count, if summary == Summary::Max { summary } else { Summary::Average });
+        let unscaled = summarised(
+            b,
+            edges,
+            count,
+            if summary == Summary::Max {
+                summary
+            } else {
+                Summary::Average
+            },
+        );
         inside = unless_small(b, inside, unscaled);
         if count == 2 {
             let larger = summarised(b, inside, 1, Summary::Max);

@@ -42,11 +42,16 @@ pub fn numeric(name: &str, native_16bit: bool) -> Option<Ty> {
         stem => (stem, Shape::Scalar),
     };
     let &(_, without, with) = SCALARS.iter().find(|row| row.0.as_bytes() == stem)?;
-    Some(Ty::numeric(if native_16bit { with } else { without? }, shape))
+    Some(Ty::numeric(
+        if native_16bit { with } else { without? },
+        shape,
+    ))
 }
 
 /// The names of the scalars, the vectors and the square matrices, for suggestions.
 pub fn common() -> impl Iterator<Item = String> {
     let suffixes = ["", "2", "3", "4", "2x2", "3x3", "4x4"];
-    SCALARS.iter().flat_map(move |row| suffixes.map(|suffix| format!("{}{suffix}", row.0)))
+    SCALARS
+        .iter()
+        .flat_map(move |row| suffixes.map(|suffix| format!("{}{suffix}", row.0)))
 }

@@ -22,15 +22,27 @@ use crate::driver::{Report, Session};
 
 pub fn run(tasks: &'static [Task], invocation: &'static Invocation) -> Result<Status> {
     collisions::check_headers_of_batch(tasks, invocation)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(invocation.threads.min(tasks.len())).build();
-    let pool = pool.map_err(|error| usage(format!("cannot start threads: {error}")).help("ask for fewer with `-j`"))?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(invocation.threads.min(tasks.len()))
+        .build();
+    let pool = pool.map_err(|error| {
+        usage(format!("cannot start threads: {error}")).help("ask for fewer with `-j`")
+    })?;
     let (sender, results) = mpsc::channel();
     pool.spawn(move || {
-        tasks.iter().enumerate().par_bridge().for_each(|(index, task)| {
-            _ = sender.send((index, fault::isolate(move || task.run(invocation, &mut Session::default(), &Disk))));
-        })
+        tasks
+            .iter()
+            .enumerate()
+            .par_bridge()
+            .for_each(|(index, task)| {
+                _ = sender.send((
+                    index,
+                    fault::isolate(move || task.run(invocation, &mut Session::default(), &Disk)),
+                ));
+            })
     });
-    let (mut log, mut waiting, mut next) = (Log::new(tasks.len(), invocation.style), BTreeMap::new(), 0);
+    let (mut log, mut waiting, mut next) =
+        (Log::new(tasks.len(), invocation.style), BTreeMap::new(), 0);
     for (index, result) in results {
         log.bar.inc(1);
         waiting.insert(index, result);
@@ -56,15 +68,35 @@ struct Log<'t> {
 
 impl<'t> Log<'t> {
     fn new(count: usize, style: Style) -> Self {
-        let look = ProgressStyle::with_template("{wide_bar} {pos}/{len}").expect("the template is well formed");
-        let (bar, (shown, alike)) = (ProgressBar::new(count as u64).with_style(look), Default::default());
-        Log { bar, style, status: Status::Success, failures: 0, shown, alike }
+        let look = ProgressStyle::with_template("{wide_bar} {pos}/{len}")
+            .expect("the template is well formed");
+        let (bar, (shown, alike)) = (
+            ProgressBar::new(count as u64).with_style(look),
+            Default::default(),
+        );
+        Log {
+            bar,
+            style,
+            status: Status::Success,
+            failures: 0,
+            shown,
+            alike,
+        }
     }
 
     fn add(&mut self, task: &'t Task, result: std::result::Result<Finished, String>) {
         let (mut reports, status) = match result {
-            Ok(Finished { reports, succeeded: true, digest }) => {
-                digest.inspect(|&digest| self.alike.entry((&task.source, digest)).or_default().push(task.output()));
+            Ok(Finished {
+                reports,
+                succeeded: true,
+                digest,
+            }) => {
+                digest.inspect(|&digest| {
+                    self.alike
+                        .entry((&task.source, digest))
+                        .or_default()
+                        .push(task.output())
+                });
                 (reports, Status::Success)
             }
             Ok(Finished { reports, .. }) => (reports, Status::Failure),
@@ -94,11 +126,19 @@ impl<'t> Log<'t> {
             _ = writeln!(text, "identical: {}", names.join(" = "));
         }
         if !self.alike.is_empty() {
-            _ = writeln!(text, "{} built, {} distinct", count - self.failures, self.alike.len());
+            _ = writeln!(
+                text,
+                "{} built, {} distinct",
+                count - self.failures,
+                self.alike.len()
+            );
         }
         write::print(printable(&text).as_bytes())?;
         if self.failures > 0 {
-            self.style.show(&[Report::note(format!("{} of {count} compiles failed", self.failures))]);
+            self.style.show(&[Report::note(format!(
+                "{} of {count} compiles failed",
+                self.failures
+            ))]);
         }
         Ok(self.status)
     }

@@ -18,12 +18,25 @@ use crate::driver::{Goal, Session};
 
 /// Fails if one of the tasks would write over a file that the command line names.
 pub fn check_command_line(tasks: &[Task], invocation: &Invocation) -> Result<()> {
-    let outputs = || tasks.iter().flat_map(|task| &task.places).map(|place| place.path.as_path());
+    let outputs = || {
+        tasks
+            .iter()
+            .flat_map(|task| &task.places)
+            .map(|place| place.path.as_path())
+    };
     if let Some(source) = replaced_input(outputs(), tasks.iter().map(|task| &task.source)) {
-        return Err(usage(format!("`{}` is both the shader and an output", source.display())).into());
+        return Err(usage(format!(
+            "`{}` is both the shader and an output",
+            source.display()
+        ))
+        .into());
     }
     if let Some(file) = replaced_input(outputs(), &invocation.response_files) {
-        return Err(usage(format!("`{}` is both a response file and an output", file.display())).into());
+        return Err(usage(format!(
+            "`{}` is both a response file and an output",
+            file.display()
+        ))
+        .into());
     }
     if outputs().count() > 1 {
         check_outputs_differ(tasks)?;
@@ -41,9 +54,16 @@ fn check_outputs_differ(tasks: &[Task]) -> Result<()> {
             if place.kind == Kind::Pdb && place.is_in_folder {
                 continue;
             }
-            let Destination::File { path, .. } = Destination::of(&place.path) else { continue };
-            let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { continue };
-            let mut key = folders.entry(folder.to_owned()).or_insert_with(|| canonical_path(folder)).join(name);
+            let Destination::File { path, .. } = Destination::of(&place.path) else {
+                continue;
+            };
+            let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+                continue;
+            };
+            let mut key = folders
+                .entry(folder.to_owned())
+                .or_insert_with(|| canonical_path(folder))
+                .join(name);
             if cfg!(any(windows, target_os = "macos")) {
                 key.as_mut_os_string().make_ascii_lowercase();
             }
@@ -61,11 +81,16 @@ fn check_outputs_differ(tasks: &[Task]) -> Result<()> {
 }
 
 /// Fails if one of `outputs` is among the files that a compile has read.
-pub fn check_includes<'p>(outputs: impl IntoIterator<Item = &'p Path>, read: &[PathBuf]) -> Result<()> {
+pub fn check_includes<'p>(
+    outputs: impl IntoIterator<Item = &'p Path>,
+    read: &[PathBuf],
+) -> Result<()> {
     match replaced_input(outputs, read) {
         Some(input) => {
             let message = format!("`{}` is both an input and an output", input.display());
-            Err(Diagnostic::error(Code::CannotWrite, Span::NONE, message).help("give the output another name").into())
+            Err(Diagnostic::error(Code::CannotWrite, Span::NONE, message)
+                .help("give the output another name")
+                .into())
         }
         None => Ok(()),
     }

@@ -30,8 +30,16 @@ pub struct Finished {
 
 impl Task {
     pub fn new(source: PathBuf, settings: Vec<Setting>, invocation: &Invocation) -> Task {
-        let places = invocation.outputs.places(&source, &suffix(&settings), invocation.request.options.target);
-        Task { source, settings, places }
+        let places = invocation.outputs.places(
+            &source,
+            &suffix(&settings),
+            invocation.request.options.target,
+        );
+        Task {
+            source,
+            settings,
+            places,
+        }
     }
 
     /// How a message names it.
@@ -43,10 +51,18 @@ impl Task {
 
     /// The file that a build system knows it by.
     pub fn output(&self) -> &Path {
-        self.places.last().filter(|place| place.kind > Kind::Depfile).map_or(&self.source, |place| &place.path)
+        self.places
+            .last()
+            .filter(|place| place.kind > Kind::Depfile)
+            .map_or(&self.source, |place| &place.path)
     }
 
-    pub fn run(&self, invocation: &Invocation, session: &mut Session, files: &dyn FileSystem) -> Finished {
+    pub fn run(
+        &self,
+        invocation: &Invocation,
+        session: &mut Session,
+        files: &dyn FileSystem,
+    ) -> Finished {
         let (mut reports, mut digest) = (Vec::new(), None);
         let mut paths = Vec::new();
         let mut compile = || -> Result<bool> {
@@ -55,13 +71,21 @@ impl Task {
             let outcome = request.compile(session, &self.source, goal, files)?;
             reports = outcome.reports;
             paths = outcome.paths;
-            let Some(product) = outcome.product else { return Ok(false) };
+            let Some(product) = outcome.product else {
+                return Ok(false);
+            };
             if !self.settings.is_empty() {
                 let mut hasher = DefaultHasher::new();
-                (if product.binary.is_empty() { product.text.as_bytes() } else { &product.binary }).hash(&mut hasher);
+                (if product.binary.is_empty() {
+                    product.text.as_bytes()
+                } else {
+                    &product.binary
+                })
+                .hash(&mut hasher);
                 digest = Some(hasher.finish());
             }
-            self.deliver(&product, &paths, &request.options.entry, invocation).map(|()| true)
+            self.deliver(&product, &paths, &request.options.entry, invocation)
+                .map(|()| true)
         };
         let mut succeeded = compile().unwrap_or_else(|fault| {
             reports.push(Report::unplaced(*fault));
@@ -78,24 +102,42 @@ impl Task {
                 }
             }
         }
-        Finished { reports, succeeded, digest }
+        Finished {
+            reports,
+            succeeded,
+            digest,
+        }
     }
 
     pub fn request(&self, invocation: &Invocation) -> Result<Request> {
         let mut request = invocation.request.clone();
-        for setting in self.settings.iter().filter(|setting| !setting.value.is_empty()) {
+        for setting in self
+            .settings
+            .iter()
+            .filter(|setting| !setting.value.is_empty())
+        {
             request.set("-D", &[&setting.to_string()])?;
         }
-        let pdb = self.places.iter().find(|place| place.kind == Kind::Pdb && !place.is_in_folder);
+        let pdb = self
+            .places
+            .iter()
+            .find(|place| place.kind == Kind::Pdb && !place.is_in_folder);
         let debug = &mut request.options.debug;
         debug.pdb_name = pdb.map(|place| debug.recorded_name(&place.path.to_string_lossy()));
         Ok(request)
     }
 
-    fn deliver(&self, product: &Product, paths: &[PathBuf], entry: &str, invocation: &Invocation) -> Result<()> {
+    fn deliver(
+        &self,
+        product: &Product,
+        paths: &[PathBuf],
+        entry: &str,
+        invocation: &Invocation,
+    ) -> Result<()> {
         let outputs = &invocation.outputs;
         let rule = || depfile::rule(self.output(), &self.source, paths, outputs.empty_rules);
-        let is_wanted = |kind| kind == Kind::Depfile || kind != Kind::Reports && !outputs.only_dependencies;
+        let is_wanted =
+            |kind| kind == Kind::Depfile || kind != Kind::Reports && !outputs.only_dependencies;
         let mut files = Vec::new();
         for place in self.places.iter().filter(|place| is_wanted(place.kind)) {
             let mut path = place.path.clone();
@@ -103,11 +145,18 @@ impl Task {
                 Kind::Binary => Some(product.binary[..].into()),
                 Kind::Text => Some(product.text.as_bytes().into()),
                 Kind::Header => {
-                    let name = header::array_name(outputs.variable.as_deref(), entry, &suffix(&self.settings));
+                    let name = header::array_name(
+                        outputs.variable.as_deref(),
+                        entry,
+                        &suffix(&self.settings),
+                    );
                     Some(header::text(&name, &product.binary).into_bytes().into())
                 }
                 Kind::Depfile => Some(rule()?.into()),
-                Kind::Reflection => product.reflection.as_ref().map(|it| it.to_json().into_bytes().into()),
+                Kind::Reflection => product
+                    .reflection
+                    .as_ref()
+                    .map(|it| it.to_json().into_bytes().into()),
                 Kind::ReflectionPart => product.reflection_container.as_deref().map(Cow::from),
                 Kind::RootSignature => product.root_signature.as_deref().map(Cow::from),
                 Kind::Hash => product.hash.as_deref().map(Cow::from),
@@ -120,7 +169,10 @@ impl Task {
                 Kind::Reports => continue,
             };
             // A build passes `-Frs` and its kin for every shader, and DXC writes them only for those that have the part.
-            let is_optional = matches!(place.kind, Kind::RootSignature | Kind::Hash | Kind::ReflectionPart);
+            let is_optional = matches!(
+                place.kind,
+                Kind::RootSignature | Kind::Hash | Kind::ReflectionPart
+            );
             match contents {
                 Some(contents) => files.push((path, contents)),
                 None if is_optional && !outputs.extracts_root_signature => continue,
@@ -153,24 +205,46 @@ fn write_unless_read(files: &[(PathBuf, Cow<[u8]>)], read: &[PathBuf]) -> Result
 /// The text of `-H`, in DXC's words, because build tools search it for a shader's dependencies.
 fn include_list(source: &Path, tried: &[PathBuf]) -> String {
     let mut text = String::new();
-    for (index, path) in tried.iter().filter(|path| *path != source && path.is_file()).enumerate() {
-        let path = if path.starts_with(".") { path.clone() } else { Path::new(".").join(path) };
-        text += &format!("; Opening file [{}], stack top [{index}]\n", printable_line(&path.to_string_lossy()));
+    for (index, path) in tried
+        .iter()
+        .filter(|path| *path != source && path.is_file())
+        .enumerate()
+    {
+        let path = if path.starts_with(".") {
+            path.clone()
+        } else {
+            Path::new(".").join(path)
+        };
+        text += &format!(
+            "; Opening file [{}], stack top [{index}]\n",
+            printable_line(&path.to_string_lossy())
+        );
     }
     text
 }
 
 fn make_folder(place: &Place) -> Result<()> {
-    place.path.parent().filter(|_| place.is_in_folder).map_or(Ok(()), write::folder)
+    place
+        .path
+        .parent()
+        .filter(|_| place.is_in_folder)
+        .map_or(Ok(()), write::folder)
 }
 
 fn nothing_for(kind: Kind) -> Diagnostic {
-    let flag = if kind == Kind::RootSignature { "-extractrootsignature" } else { kind.flag() };
-    let fault = Diagnostic::error(Code::CannotWrite, Span::NONE, format!("there is nothing for `{flag}` to write"));
+    let flag = if kind == Kind::RootSignature {
+        "-extractrootsignature"
+    } else {
+        kind.flag()
+    };
+    let fault = Diagnostic::error(
+        Code::CannotWrite,
+        Span::NONE,
+        format!("there is nothing for `{flag}` to write"),
+    );
     match kind {
-        Kind::RootSignature => {
-            fault.help("give the entry point a `[RootSignature]`, or name one with `-rootsig-define`")
-        }
+        Kind::RootSignature => fault
+            .help("give the entry point a `[RootSignature]`, or name one with `-rootsig-define`"),
         _ => fault.note("this profile does not make it"),
     }
 }

@@ -33,9 +33,14 @@ impl Destination {
                 return Destination::File { path, old: None };
             };
             if metadata.is_file() {
-                return Destination::File { path, old: Some(metadata) };
+                return Destination::File {
+                    path,
+                    old: Some(metadata),
+                };
             }
-            let Ok(target) = fs::read_link(&path) else { break };
+            let Ok(target) = fs::read_link(&path) else {
+                break;
+            };
             // A relative target starts from the link's folder, and an absolute one replaces the whole path.
             path.pop();
             path.push(target);
@@ -54,11 +59,14 @@ impl Destination {
 fn as_descriptor(path: &Path) -> Option<Destination> {
     let number: u32 = path.file_name()?.to_str()?.parse().ok()?;
     let folder = fs::canonicalize(path.parent()?).ok()?;
-    let is_own = folder == Path::new("/dev/fd") || fs::canonicalize("/proc/self/fd").is_ok_and(|own| own == folder);
+    let is_own = folder == Path::new("/dev/fd")
+        || fs::canonicalize("/proc/self/fd").is_ok_and(|own| own == folder);
     match number {
         1 if is_own => Some(Destination::StandardOutput),
         2 if is_own => Some(Destination::StandardError),
-        _ if is_own || folder.starts_with("/proc") && folder.ends_with("fd") => Some(Destination::Stream(path.into())),
+        _ if is_own || folder.starts_with("/proc") && folder.ends_with("fd") => {
+            Some(Destination::Stream(path.into()))
+        }
         _ => None,
     }
 }

@@ -48,39 +48,43 @@ pub fn isolate<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> 
 
 /// Runs `work`, which ends the process, with room for a compile. Returns only the report of why it could not.
 pub fn on_deep_stack(work: fn() -> !) -> String {
-    cfg_select! {
-        // Starting a thread, with a heap of its own, takes a twentieth of a small compile.
-        all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")) => {
-            let stack = corosensei::stack::DefaultStack::new(STACK_SIZE);
-            stack.map_or_else(no_stack, |stack| corosensei::on_stack(stack, || work()))
-        }
-        _ => spawn(move || work()).map_or_else(no_stack, |thread| thread.join().expect("the hook never returns")),
-    }
+    spawn(move || work()).map_or_else(no_stack, |thread| {
+        thread.join().expect("the hook never returns")
+    })
 }
 
-fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<thread::JoinHandle<T>> {
+fn spawn<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<thread::JoinHandle<T>> {
     thread::Builder::new().stack_size(STACK_SIZE).spawn(work)
 }
 
 fn no_stack(error: io::Error) -> String {
-    format!("error: cannot reserve a stack of {} MiB: {error}\n", STACK_SIZE >> 20)
+    format!(
+        "error: cannot reserve a stack of {} MiB: {error}\n",
+        STACK_SIZE >> 20
+    )
 }
 
 fn describe(panic: &std::panic::PanicHookInfo) -> String {
     let command: Vec<String> = std::env::args_os().map(quoted).collect();
-    let backtrace = Some(Backtrace::capture()).filter(|backtrace| backtrace.status() == BacktraceStatus::Captured);
+    let backtrace = Some(Backtrace::capture())
+        .filter(|backtrace| backtrace.status() == BacktraceStatus::Captured);
     printable(&format!(
         "internal error: hlslc {} {panic}\nThis is a fault in hlslc, not in the shader. To reproduce it:\n  {}\n{}",
         env!("CARGO_PKG_VERSION"),
         command.join(" "),
-        backtrace.map(|backtrace| backtrace.to_string()).unwrap_or_default(),
+        backtrace
+            .map(|backtrace| backtrace.to_string())
+            .unwrap_or_default(),
     ))
 }
 
 /// As the system's shell takes it.
 fn quoted(argument: OsString) -> String {
     let text = argument.to_string_lossy();
-    let is_plain = |c: char| c.is_alphanumeric() || "-_=./:,+@".contains(c) || std::path::is_separator(c);
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_=./:,+@".contains(c) || std::path::is_separator(c);
     if !text.is_empty() && text.chars().all(is_plain) {
         text.into()
     } else if cfg!(windows) {

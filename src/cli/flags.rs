@@ -94,7 +94,12 @@ const LAYOUT: &[Flag<Invocation>] = flags! { to, with:
 fn emit(to: &mut Invocation, with: &Given) -> Result<()> {
     match with.choice(layout::FORMATS) {
         Ok(report) => to.layout.views.push((with.flag.name, View::Plain(report))),
-        Err(_) => to.goal = Some(with.choice(STAGES).map_err(|fault| fault.note(LAYOUT_FORMATS))?),
+        Err(_) => {
+            to.goal = Some(
+                with.choice(STAGES)
+                    .map_err(|fault| fault.note(LAYOUT_FORMATS))?,
+            )
+        }
     }
     Ok(())
 }
@@ -118,8 +123,11 @@ const FORMATS: &[(&str, Format)] = &[
     ("json", Format::Json),
 ];
 
-const COLORS: &[(&str, ColorChoice)] =
-    &[("auto", ColorChoice::Auto), ("always", ColorChoice::Always), ("never", ColorChoice::Never)];
+const COLORS: &[(&str, ColorChoice)] = &[
+    ("auto", ColorChoice::Auto),
+    ("always", ColorChoice::Always),
+    ("never", ColorChoice::Never),
+];
 
 fn short_form(to: &mut Invocation, path: PathBuf) {
     to.outputs.name(Kind::Binary, path);
@@ -128,7 +136,11 @@ fn short_form(to: &mut Invocation, path: PathBuf) {
 
 /// The value with a separator at its end.
 fn folder(with: &Given) -> Result<PathBuf> {
-    if with.values[0].is_empty() { Err(with.invalid(0, "a folder").into()) } else { Ok(with.path().join("")) }
+    if with.values[0].is_empty() {
+        Err(with.invalid(0, "a folder").into())
+    } else {
+        Ok(with.path().join(""))
+    }
 }
 
 fn own() -> impl Iterator<Item = &'static Flag<Invocation>> {
@@ -137,7 +149,10 @@ fn own() -> impl Iterator<Item = &'static Flag<Invocation>> {
 
 /// Every flag, the refused ones too.
 pub fn all() -> Vec<&'static Usage> {
-    table::all().map(|flag| &flag.usage).chain(own().map(|flag| &flag.usage)).collect()
+    table::all()
+        .map(|flag| &flag.usage)
+        .chain(own().map(|flag| &flag.usage))
+        .collect()
 }
 
 pub fn apply(to: &mut Invocation, given: Given) -> Result<()> {
@@ -149,7 +164,9 @@ pub fn apply(to: &mut Invocation, given: Given) -> Result<()> {
 
 /// The flags that are accepted, under their titles.
 pub fn sections() -> Vec<(&'static str, Vec<&'static Usage>)> {
-    fn usages<T>(&(title, flags): &(&'static str, &'static [Flag<T>])) -> (&'static str, Vec<&'static Usage>) {
+    fn usages<T>(
+        &(title, flags): &(&'static str, &'static [Flag<T>]),
+    ) -> (&'static str, Vec<&'static Usage>) {
         (title, flags.iter().map(|flag| &flag.usage).collect())
     }
     let mut sections: Vec<_> = table::SECTIONS.iter().map(usages).collect();
@@ -160,7 +177,12 @@ pub fn sections() -> Vec<(&'static str, Vec<&'static Usage>)> {
 /// The refused flags' names under each reason.
 fn refused() -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
     let groups = table::REFUSED.chunk_by(|first, second| first.usage.help == second.usage.help);
-    groups.map(|group| (group[0].usage.help, group.iter().map(|flag| flag.usage.name).collect()))
+    groups.map(|group| {
+        (
+            group[0].usage.help,
+            group.iter().map(|flag| flag.usage.name).collect(),
+        )
+    })
 }
 
 fn synopsis(flag: &Usage) -> String {
@@ -168,9 +190,20 @@ fn synopsis(flag: &Usage) -> String {
 }
 
 fn list(text: &mut String, title: &str, flags: &[&Usage]) {
-    let width = flags.iter().map(|flag| synopsis(flag).len()).max().unwrap_or(0);
+    let width = flags
+        .iter()
+        .map(|flag| synopsis(flag).len())
+        .max()
+        .unwrap_or(0);
     _ = writeln!(text, "\n{title}:");
-    flags.iter().for_each(|flag| _ = writeln!(text, "  {:width$}  {}", synopsis(flag), flag.help.replace('`', "")));
+    flags.iter().for_each(|flag| {
+        _ = writeln!(
+            text,
+            "  {:width$}  {}",
+            synopsis(flag),
+            flag.help.replace('`', "")
+        )
+    });
 }
 
 const EXAMPLES: &str = "\
@@ -186,12 +219,27 @@ hlslc compiles HLSL to DXIL or SPIR-V, and takes DXC's command line.
   hlslc completions bash                          or zsh, fish, powershell
 ";
 
-const COMMON: [&str; 11] = ["-o", "--out-dir", "-spirv", "-T", "-E", "-D", "-I", "-Zi", "-MD", "--flags", "--version"];
+const COMMON: [&str; 11] = [
+    "-o",
+    "--out-dir",
+    "-spirv",
+    "-T",
+    "-E",
+    "-D",
+    "-I",
+    "-Zi",
+    "-MD",
+    "--flags",
+    "--version",
+];
 
 /// The text of `--help`.
 fn help() -> String {
     let (mut text, all) = (EXAMPLES.to_owned(), all());
-    let common: Vec<_> = COMMON.iter().filter_map(|&name| all.iter().copied().find(|flag| flag.name == name)).collect();
+    let common: Vec<_> = COMMON
+        .iter()
+        .filter_map(|&name| all.iter().copied().find(|flag| flag.name == name))
+        .collect();
     list(&mut text, "Common flags", &common);
     text
 }
@@ -199,9 +247,13 @@ fn help() -> String {
 /// The text of `--flags`.
 fn every_flag() -> String {
     let mut text = String::new();
-    sections().iter().for_each(|(title, flags)| list(&mut text, title, flags));
+    sections()
+        .iter()
+        .for_each(|(title, flags)| list(&mut text, title, flags));
     text.push_str("\nRefused:\n");
-    refused().for_each(|(reason, names)| _ = writeln!(text, "  {}: {}", reason.replace('`', ""), names.join(" ")));
+    refused().for_each(|(reason, names)| {
+        _ = writeln!(text, "  {}: {}", reason.replace('`', ""), names.join(" "))
+    });
     text.trim_start().into()
 }
 
@@ -247,8 +299,19 @@ mod tests {
             -import-binding-table -memdep-block-scan-limit -no-legacy-cbuf-layout -nologo -not_use_legacy_cbuf_load \
             -opt-disable -opt-enable -opt-select -override-semdef -preserve-intermediate-values \
             -print-after -print-after-all -print-before -print-before-all -skip-serialization -validator-version -vkbr";
-        let is_missing = |name: &&str| all().iter().all(|flag| flag.bare_name() != name.trim_start_matches('-'));
-        assert_eq!(names.split(' ').chain(hidden.split(' ')).filter(is_missing).collect::<Vec<_>>(), [""; 0]);
+        let is_missing = |name: &&str| {
+            all()
+                .iter()
+                .all(|flag| flag.bare_name() != name.trim_start_matches('-'))
+        };
+        assert_eq!(
+            names
+                .split(' ')
+                .chain(hidden.split(' '))
+                .filter(is_missing)
+                .collect::<Vec<_>>(),
+            [""; 0]
+        );
     }
 
     #[test]
@@ -256,11 +319,15 @@ mod tests {
         let mut text = String::new();
         for (title, flags) in sections() {
             _ = writeln!(text, "### {title}\n\n| Flag | Meaning |\n|---|---|");
-            flags.iter().for_each(|flag| _ = writeln!(text, "| `{}` | {} |", synopsis(flag), flag.help));
+            flags
+                .iter()
+                .for_each(|flag| _ = writeln!(text, "| `{}` | {} |", synopsis(flag), flag.help));
             text.push('\n');
         }
         _ = writeln!(text, "### Refused by name\n\n| Flags | Why |\n|---|---|");
-        refused().for_each(|(reason, names)| _ = writeln!(text, "| `{}` | {reason} |", names.join("` `")));
+        refused().for_each(|(reason, names)| {
+            _ = writeln!(text, "| `{}` | {reason} |", names.join("` `"))
+        });
         crate::cli::book::assert_section("command-line.md", "flags", &text);
     }
 }

@@ -16,10 +16,20 @@ fn is_identifier(name: &str) -> bool {
 /// The value of `-Vn`. In C++ it may be qualified, to define an array that a namespace or a class has declared.
 pub fn variable(with: &Given) -> Result<String> {
     let name = with.text(0)?;
-    if name.strip_prefix("::").unwrap_or(name).split("::").all(is_identifier) {
+    if name
+        .strip_prefix("::")
+        .unwrap_or(name)
+        .split("::")
+        .all(is_identifier)
+    {
         Ok(name.into())
     } else {
-        Err(with.invalid(0, "a C identifier, or a qualified name such as `shaders::sky`").into())
+        Err(with
+            .invalid(
+                0,
+                "a C identifier, or a qualified name such as `shaders::sky`",
+            )
+            .into())
     }
 }
 
@@ -36,7 +46,8 @@ pub fn text(name: &str, binary: &[u8]) -> String {
     let mut text = format!("const unsigned char {name}[] = {{");
     for row in binary.chunks(12) {
         text.push_str("\n ");
-        row.iter().for_each(|byte| _ = write!(text, " {byte:#04x},"));
+        row.iter()
+            .for_each(|byte| _ = write!(text, " {byte:#04x},"));
     }
     text + "\n};\n"
 }

@@ -49,7 +49,10 @@ pub struct Invocation {
 impl Invocation {
     /// Whether any flag asks for what only a compile makes.
     pub fn names_output(&self) -> bool {
-        self.goal.is_some() || !self.outputs.is_empty() || self.wants_depfile || !self.axes.is_empty()
+        self.goal.is_some()
+            || !self.outputs.is_empty()
+            || self.wants_depfile
+            || !self.axes.is_empty()
     }
 
     pub fn check(&self, files: Vec<PathBuf>) -> Result<Command> {
@@ -58,7 +61,10 @@ impl Invocation {
             return Err(usage("`hlslc check` needs a file").into());
         }
         if self.names_output() {
-            return Err(usage("`hlslc check` writes nothing, so it takes no flag that names an output").into());
+            return Err(usage(
+                "`hlslc check` writes nothing, so it takes no flag that names an output",
+            )
+            .into());
         }
         Ok(Command::Check(files, self.request.job(Goal::Check)?.into()))
     }
@@ -67,10 +73,20 @@ impl Invocation {
         self.layout.require_unused()?;
         let first = match &files[..] {
             _ if self.watch => return Err(usage("`--watch` goes with `hlslc check`").into()),
-            [] => return Err(usage("no shader is named").help("`hlslc --help` shows how to compile one").into()),
+            [] => {
+                return Err(usage("no shader is named")
+                    .help("`hlslc --help` shows how to compile one")
+                    .into());
+            }
             [first, second, ..] if !self.outputs.has_folder() => {
-                let message = format!("both `{}` and `{}` are named as the shader", first.display(), second.display());
-                return Err(usage(message).help("to compile several, name a folder with `--out-dir`").into());
+                let message = format!(
+                    "both `{}` and `{}` are named as the shader",
+                    first.display(),
+                    second.display()
+                );
+                return Err(usage(message)
+                    .help("to compile several, name a folder with `--out-dir`")
+                    .into());
             }
             [first, ..] => first,
         };
@@ -89,11 +105,18 @@ impl Invocation {
             return Ok(Command::Compile(task));
         }
         if self.outputs.prints_text() {
-            return Err(usage("there is no place for the outputs").help("name a folder with `--out-dir`").into());
+            return Err(usage("there is no place for the outputs")
+                .help("name a folder with `--out-dir`")
+                .into());
         }
-        let (combinations, mut tasks) = (permute::combinations(&self.axes, files.len())?, Vec::new());
+        let (combinations, mut tasks) =
+            (permute::combinations(&self.axes, files.len())?, Vec::new());
         for file in files {
-            tasks.extend(combinations.iter().map(|settings| Task::new(file.clone(), settings.clone(), self)));
+            tasks.extend(
+                combinations
+                    .iter()
+                    .map(|settings| Task::new(file.clone(), settings.clone(), self)),
+            );
         }
         collisions::check_command_line(&tasks, self)?;
         Ok(Command::Batch(tasks))
@@ -102,15 +125,27 @@ impl Invocation {
     /// DXC pays no heed to an output's extension, so a command line that it would take has only `-spirv` to go by.
     fn choose_target(&mut self) -> Result<()> {
         let is_dxcs = !self.is_short_form && self.request.has("-T");
-        let Some(path) = self.outputs.file(Kind::Binary).filter(|_| !is_dxcs) else { return Ok(()) };
-        let extension = path.extension().and_then(OsStr::to_str).map(str::to_lowercase);
+        let Some(path) = self.outputs.file(Kind::Binary).filter(|_| !is_dxcs) else {
+            return Ok(());
+        };
+        let extension = path
+            .extension()
+            .and_then(OsStr::to_str)
+            .map(str::to_lowercase);
         match (extension.as_deref(), self.request.options.target) {
             (Some("spv"), Target::Dxil) => self.request.set("-spirv", &[]),
-            (Some("dxil" | "cso"), Target::Spirv) => {
-                Err(usage(format!("`{}` is a name for DXIL, and `-spirv` asks for SPIR-V", path.display())).into())
-            }
-            (Some(other), Target::Dxil) if self.is_short_form && !matches!(other, "dxil" | "cso") => {
-                let fault = usage(format!("the extension of `{}` does not tell the target", path.display()));
+            (Some("dxil" | "cso"), Target::Spirv) => Err(usage(format!(
+                "`{}` is a name for DXIL, and `-spirv` asks for SPIR-V",
+                path.display()
+            ))
+            .into()),
+            (Some(other), Target::Dxil)
+                if self.is_short_form && !matches!(other, "dxil" | "cso") =>
+            {
+                let fault = usage(format!(
+                    "the extension of `{}` does not tell the target",
+                    path.display()
+                ));
                 Err(fault.help("use `.spv` for Vulkan, or `.dxil` or `.cso` for Direct3D; `-Fo` takes any name").into())
             }
             _ => Ok(()),
@@ -119,42 +154,69 @@ impl Invocation {
 
     /// Settles which files are written, and how far the compile must go for them.
     fn choose_outputs(&mut self, source: &Path) -> Result<()> {
-        let Invocation { request, outputs, .. } = self;
+        let Invocation {
+            request, outputs, ..
+        } = self;
         if self.goal == Some(Goal::Preprocessed) {
             outputs.retain(|kind| matches!(kind, Kind::Reports | Kind::Depfile));
-            outputs.name(Kind::Text, self.preprocessed_path.take().unwrap_or_else(|| source.with_extension("i")));
+            outputs.name(
+                Kind::Text,
+                self.preprocessed_path
+                    .take()
+                    .unwrap_or_else(|| source.with_extension("i")),
+            );
         }
         if self.wants_depfile && !outputs.has(Kind::Depfile) {
-            outputs.depfile_beside_output = self.is_short_form || outputs.has_folder() || !self.axes.is_empty();
+            outputs.depfile_beside_output =
+                self.is_short_form || outputs.has_folder() || !self.axes.is_empty();
             outputs.name(Kind::Depfile, source.with_extension("d"));
         }
         if outputs.extracts_root_signature {
-            let place = outputs.file(Kind::Binary).ok_or_else(|| usage("`-extractrootsignature` needs `-Fo`"))?;
+            let place = outputs
+                .file(Kind::Binary)
+                .ok_or_else(|| usage("`-extractrootsignature` needs `-Fo`"))?;
             outputs.name(Kind::RootSignature, place.to_owned());
             outputs.retain(|kind| kind != Kind::Binary);
         }
-        if outputs.has(Kind::Depfile) && outputs.kinds().all(|kind| !kind.needs_binary() && kind != Kind::Text) {
+        if outputs.has(Kind::Depfile)
+            && outputs
+                .kinds()
+                .all(|kind| !kind.needs_binary() && kind != Kind::Text)
+        {
             // A build that asks for nothing else may be leaving out flags that only a compile needs, as DXC allows.
             outputs.only_dependencies = true;
         }
         let wants_text = outputs.prints_text() || outputs.has(Kind::Text);
-        let goal = *self.goal.get_or_insert(if wants_text { Goal::Assembly } else { Goal::Binary });
+        let goal = *self.goal.get_or_insert(if wants_text {
+            Goal::Assembly
+        } else {
+            Goal::Binary
+        });
         for kind in outputs.kinds() {
             let (flag, options) = (kind.flag(), &mut request.options);
             options.extras |= kind.extras();
             if kind.needs_binary() && !matches!(goal, Goal::Binary | Goal::Assembly) {
-                let fault = usage(format!("this `--emit` stops before there is anything for `{flag}`"));
+                let fault = usage(format!(
+                    "this `--emit` stops before there is anything for `{flag}`"
+                ));
                 return Err(fault.help("`-Fc` saves the text").into());
             }
             if kind.needs_dxil() && options.target == Target::Spirv {
-                return Err(usage(format!("`{flag}` writes a part of DXIL, and the target is SPIR-V")).into());
+                return Err(usage(format!(
+                    "`{flag}` writes a part of DXIL, and the target is SPIR-V"
+                ))
+                .into());
             }
             if kind == Kind::Pdb && options.debug.level == DebugLevel::None {
                 return Err(usage("`-Fd` needs `-Zi` or `-Zs`").into());
             }
         }
         request.parts_debug |= outputs.has(Kind::Pdb);
-        self.goal = Some(if outputs.only_dependencies { Goal::Preprocessed } else { goal });
+        self.goal = Some(if outputs.only_dependencies {
+            Goal::Preprocessed
+        } else {
+            goal
+        });
         Ok(())
     }
 }

@@ -13,7 +13,6 @@ mod explain;
 mod fault;
 mod flags;
 mod header;
-mod heap;
 mod invocation;
 mod layout;
 mod outputs;
@@ -50,7 +49,6 @@ impl Status {
 /// Runs the command with the process's arguments, and ends the process.
 pub fn main() -> ! {
     fault::install_hook();
-    heap::keep_freed_memory();
     // Windows' shells leave `*.hlsl` for the program to expand. Elsewhere these are the arguments as they came.
     let report = fault::on_deep_stack(|| run(wild::args_os().skip(1).collect()).exit());
     write::print_error(&report);
@@ -72,18 +70,27 @@ fn run(arguments: Vec<OsString>) -> Status {
     let result = match command {
         Ok(Command::Print(text)) => write::print(text.as_bytes()).map(|()| Status::Success),
         Ok(Command::Compile(task)) => {
-            let finished = task.run(invocation, Box::leak(Box::default()), &heap::MeteredDisk::default());
+            let finished = task.run(invocation, Box::leak(Box::default()), &Disk);
             invocation.style.show(&finished.reports);
-            Ok(if finished.succeeded { Status::Success } else { Status::Failure })
+            Ok(if finished.succeeded {
+                Status::Success
+            } else {
+                Status::Failure
+            })
         }
         Ok(Command::Batch(tasks)) => batch::run(tasks.leak(), invocation),
-        Ok(Command::Layout(path, job, configurations)) => layout::run(&path, *job, &configurations, invocation),
-        Ok(Command::Check(paths, job)) if invocation.watch => {
-            watch::watch(&paths, |path| check(path, &job, invocation), invocation.style)
+        Ok(Command::Layout(path, job, configurations)) => {
+            layout::run(&path, *job, &configurations, invocation)
         }
-        Ok(Command::Check(paths, job)) => {
-            Ok(paths.iter().map(|path| check(path, &job, invocation).0).fold(Status::Success, Ord::max))
-        }
+        Ok(Command::Check(paths, job)) if invocation.watch => watch::watch(
+            &paths,
+            |path| check(path, &job, invocation),
+            invocation.style,
+        ),
+        Ok(Command::Check(paths, job)) => Ok(paths
+            .iter()
+            .map(|path| check(path, &job, invocation).0)
+            .fold(Status::Success, Ord::max)),
         Err(fault) => return fail(Status::Usage, fault),
     };
     result.unwrap_or_else(|fault| fail(Status::Failure, fault))
@@ -93,5 +100,12 @@ fn run(arguments: Vec<OsString>) -> Status {
 fn check(path: &Path, job: &Job, invocation: &Invocation) -> (Status, Vec<PathBuf>) {
     let outcome = Session::default().compile(path, job, &Disk);
     invocation.style.show(&outcome.reports);
-    (if outcome.product.is_some() { Status::Success } else { Status::Failure }, outcome.paths)
+    (
+        if outcome.product.is_some() {
+            Status::Success
+        } else {
+            Status::Failure
+        },
+        outcome.paths,
+    )
 }

@@ -85,7 +85,10 @@ pub struct Outputs {
 fn as_folder(path: &Path) -> Option<&Path> {
     match path.to_str().and_then(|text| text.strip_suffix('\\')) {
         Some(folder) if !is_separator('\\') => Some(Path::new(folder)),
-        _ => path.to_string_lossy().ends_with(is_separator).then_some(path),
+        _ => path
+            .to_string_lossy()
+            .ends_with(is_separator)
+            .then_some(path),
     }
 }
 
@@ -112,7 +115,10 @@ impl Outputs {
 
     /// What was named for `kind`, unless it is a folder.
     pub fn file(&self, kind: Kind) -> Option<&Path> {
-        self.named.get(&kind).map(PathBuf::as_path).filter(|path| as_folder(path).is_none())
+        self.named
+            .get(&kind)
+            .map(PathBuf::as_path)
+            .filter(|path| as_folder(path).is_none())
     }
 
     pub fn has_folder(&self) -> bool {
@@ -121,7 +127,12 @@ impl Outputs {
 
     /// As in DXC, the small side files do not keep the assembly from being printed.
     pub fn prints_text(&self) -> bool {
-        let is_small = |kind| matches!(kind, Kind::Reports | Kind::Hash | Kind::RootSignature | Kind::ReflectionPart);
+        let is_small = |kind| {
+            matches!(
+                kind,
+                Kind::Reports | Kind::Hash | Kind::RootSignature | Kind::ReflectionPart
+            )
+        };
         !self.extracts_root_signature && !self.only_dependencies && self.kinds().all(is_small)
     }
 
@@ -134,22 +145,43 @@ impl Outputs {
             name
         };
         // The extension of `sky.vert` is all that tells it from `sky.frag`.
-        let is_generic = source.extension().is_some_and(|end| end.eq_ignore_ascii_case("hlsl") || end == "fx");
-        let stem = if is_generic { source.file_stem() } else { source.file_name() };
+        let is_generic = source
+            .extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("hlsl") || end == "fx");
+        let stem = if is_generic {
+            source.file_stem()
+        } else {
+            source.file_name()
+        };
         let place = |(&kind, path): (&Kind, &PathBuf)| {
-            let extension = if (kind, target) == (Kind::Binary, Target::Spirv) { "spv" } else { kind.row().1 };
+            let extension = if (kind, target) == (Kind::Binary, Target::Spirv) {
+                "spv"
+            } else {
+                kind.row().1
+            };
             let folder = as_folder(path);
             let path = match folder {
                 Some(folder) => folder.join(named(stem, Some(extension.as_ref()))),
                 None if suffix.is_empty() || Destination::of(path).is_stream() => path.clone(),
                 None => path.with_file_name(named(path.file_stem(), path.extension())),
             };
-            Place { kind, path, is_in_folder: folder.is_some() }
+            Place {
+                kind,
+                path,
+                is_in_folder: folder.is_some(),
+            }
         };
         let mut places: Vec<Place> = self.named.iter().map(place).collect();
         let depfile = places.iter().position(|place| place.kind == Kind::Depfile);
-        if let Some((index, output)) = depfile.zip(places.last()).filter(|_| self.depfile_beside_output) {
-            places[index] = Place { kind: Kind::Depfile, path: output.path.with_added_extension("d"), ..*output };
+        if let Some((index, output)) = depfile
+            .zip(places.last())
+            .filter(|_| self.depfile_beside_output)
+        {
+            places[index] = Place {
+                kind: Kind::Depfile,
+                path: output.path.with_added_extension("d"),
+                ..*output
+            };
         }
         places
     }

@@ -37,7 +37,14 @@ impl Style {
         }
         let mut stderr = AutoStream::new(std::io::stderr(), self.color);
         let is_plain = stderr.current_choice() == ColorChoice::Never;
-        _ = stderr.write_all(if is_plain { self.plain_text(reports) } else { self.text(reports) }.as_bytes());
+        _ = stderr.write_all(
+            if is_plain {
+                self.plain_text(reports)
+            } else {
+                self.text(reports)
+            }
+            .as_bytes(),
+        );
     }
 
     pub fn plain_text(self, reports: &[Report]) -> String {
@@ -48,8 +55,12 @@ impl Style {
         let render = |report: &Report| match self.format {
             Format::Rich => rich(report),
             Format::Clang => report.to_string(),
-            Format::Msvc => one_line(report, |at| format!("{}({},{})", at.file, at.line, at.column)),
-            Format::Vi => one_line(report, |at| format!("{} +{}:{}", at.file, at.line, at.column)),
+            Format::Msvc => one_line(report, |at| {
+                format!("{}({},{})", at.file, at.line, at.column)
+            }),
+            Format::Vi => one_line(report, |at| {
+                format!("{} +{}:{}", at.file, at.line, at.column)
+            }),
             Format::Json => as_json(report),
         };
         reports.iter().map(render).collect()
@@ -59,7 +70,10 @@ impl Style {
 fn as_json(report: &Report) -> String {
     let span = |at: &Location| json!({"file": at.file, "line": at.line, "column": at.column, "end_line": at.end_line, "end_column": at.end_column});
     let labelled = |at: &Location| json!({"span": span(at), "label": at.label});
-    let edits = report.edit.iter().map(|(at, replacement)| json!({"span": span(at), "replacement": replacement}));
+    let edits = report
+        .edit
+        .iter()
+        .map(|(at, replacement)| json!({"span": span(at), "replacement": replacement}));
     let object = json!({
         "version": 1,
         "severity": report.severity.name(),
@@ -80,11 +94,18 @@ fn rich(report: &Report) -> String {
     let locations: Vec<&Location> = report.location.iter().chain(&report.related).collect();
     let excerpts = Excerpts::new(&locations);
     let label = |(index, at): (usize, &&Location)| {
-        let style = if index == 0 && report.location.is_some() { LabelStyle::Primary } else { LabelStyle::Secondary };
+        let style = if index == 0 && report.location.is_some() {
+            LabelStyle::Primary
+        } else {
+            LabelStyle::Secondary
+        };
         let (file, range) = excerpts.find(at);
         Label::new(style, file, range).with_message(printable_line(&at.label))
     };
-    let includes = report.included_from.iter().map(|at| format!("included from {}:{}", at.file, at.line));
+    let includes = report
+        .included_from
+        .iter()
+        .map(|at| format!("included from {}:{}", at.file, at.line));
     let notes = report.notes.iter().map(|note| format!("note: {note}"));
     let help = report.help.iter().map(|help| format!("help: {help}"));
     let diagnostic = diagnostic::Diagnostic {
@@ -96,11 +117,20 @@ fn rich(report: &Report) -> String {
         code: report.code.clone(),
         message: printable_line(&report.message),
         labels: locations.iter().enumerate().map(label).collect(),
-        notes: includes.chain(notes).chain(help).map(|note| printable(&note)).collect(),
+        notes: includes
+            .chain(notes)
+            .chain(help)
+            .map(|note| printable(&note))
+            .collect(),
     };
     let mut writer = termcolor::Ansi::new(Vec::new());
-    term::emit_to_write_style(&mut writer, &term::Config::default(), &excerpts, &diagnostic)
-        .expect("every label lies in an excerpt");
+    term::emit_to_write_style(
+        &mut writer,
+        &term::Config::default(),
+        &excerpts,
+        &diagnostic,
+    )
+    .expect("every label lies in an excerpt");
     String::from_utf8_lossy(&writer.into_inner()).into()
 }
 
@@ -129,28 +159,67 @@ impl<'r> Excerpts<'r> {
         let mut sorted = locations.to_vec();
         sorted.sort_by_key(|at| (&at.file, at.line, &at.excerpt));
         let file = |group: &[&'r Location]| {
-            let mut file = ExcerptFile { name: &group[0].file, text: String::new(), lines: Vec::new() };
-            for location in group.chunk_by(|first, second| is_same_line(first, second)).map(|alike| alike[0]) {
-                let step =
-                    |last: &ExcerptLine| last.index + if location.line <= last.location.line + 1 { 1 } else { 3 };
+            let mut file = ExcerptFile {
+                name: &group[0].file,
+                text: String::new(),
+                lines: Vec::new(),
+            };
+            for location in group
+                .chunk_by(|first, second| is_same_line(first, second))
+                .map(|alike| alike[0])
+            {
+                let step = |last: &ExcerptLine| {
+                    last.index
+                        + if location.line <= last.location.line + 1 {
+                            1
+                        } else {
+                            3
+                        }
+                };
                 let (index, start) = (file.lines.last().map_or(0, step), file.text.len());
                 _ = writeln!(file.text, "{}", printable(&location.excerpt));
-                file.lines.push(ExcerptLine { location, index, range: start..file.text.len() });
+                file.lines.push(ExcerptLine {
+                    location,
+                    index,
+                    range: start..file.text.len(),
+                });
             }
             file
         };
-        Excerpts(sorted.chunk_by(|first, second| first.file == second.file).map(file).collect())
+        Excerpts(
+            sorted
+                .chunk_by(|first, second| first.file == second.file)
+                .map(file)
+                .collect(),
+        )
     }
 
     fn find(&self, at: &Location) -> (usize, Range<usize>) {
-        let file = self.0.iter().position(|file| file.name == at.file).unwrap_or_default();
-        let line = self.0[file].lines.iter().find(|line| is_same_line(line.location, at));
-        let offset = |end: usize| line.map_or(0, |line| line.range.start) + printable(&at.excerpt[..end]).len();
+        let file = self
+            .0
+            .iter()
+            .position(|file| file.name == at.file)
+            .unwrap_or_default();
+        let line = self.0[file]
+            .lines
+            .iter()
+            .find(|line| is_same_line(line.location, at));
+        let offset = |end: usize| {
+            line.map_or(0, |line| line.range.start) + printable(&at.excerpt[..end]).len()
+        };
         (file, offset(at.marked.start)..offset(at.marked.end))
     }
 
-    fn line(&self, file: usize, wanted: impl Fn(&ExcerptLine) -> bool) -> Result<&ExcerptLine<'r>, files::Error> {
-        self.0[file].lines.iter().find(|line| wanted(line)).ok_or(files::Error::FileMissing)
+    fn line(
+        &self,
+        file: usize,
+        wanted: impl Fn(&ExcerptLine) -> bool,
+    ) -> Result<&ExcerptLine<'r>, files::Error> {
+        self.0[file]
+            .lines
+            .iter()
+            .find(|line| wanted(line))
+            .ok_or(files::Error::FileMissing)
     }
 }
 
@@ -181,7 +250,9 @@ impl<'a> Files<'a> for Excerpts<'a> {
 
     /// Counts the characters that were cut from the start of a long line too.
     fn column_number(&self, file: usize, index: usize, byte: usize) -> Result<usize, files::Error> {
-        let ExcerptLine { location, range, .. } = self.line(file, |line| line.index == index)?;
+        let ExcerptLine {
+            location, range, ..
+        } = self.line(file, |line| line.index == index)?;
         let shown = self.0[file].text[range.start..byte].chars().count();
         Ok(location.column + shown - location.excerpt[..location.marked.start].chars().count())
     }

@@ -21,7 +21,11 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 /// Checks each file, and again whenever a path that its last check depended on changes.
-pub fn watch(files: &[PathBuf], check: impl Fn(&Path) -> (Status, Vec<PathBuf>), style: Style) -> ! {
+pub fn watch(
+    files: &[PathBuf],
+    check: impl Fn(&Path) -> (Status, Vec<PathBuf>),
+    style: Style,
+) -> ! {
     let mut watched: Vec<Vec<(PathBuf, Stamp)>> = vec![Vec::new(); files.len()];
     loop {
         for (file, stamps) in files.iter().zip(&mut watched) {
@@ -31,10 +35,22 @@ pub fn watch(files: &[PathBuf], check: impl Fn(&Path) -> (Status, Vec<PathBuf>),
             let started = SystemTime::now() - CLOCK_LAG;
             let (status, paths) = check(file);
             // A file that was saved while it was being checked is checked again.
-            let is_settled = |(modified, _): &(SystemTime, u64)| !(started..=SystemTime::now()).contains(modified);
-            *stamps = paths.into_iter().map(|path| (path.clone(), stamp(&path).filter(is_settled))).collect();
-            let verdict = if status == Status::Success { "has no errors" } else { "has errors" };
-            style.show(&[Report::note(format!("`{}` {verdict}; watching for changes", file.display()))]);
+            let is_settled = |(modified, _): &(SystemTime, u64)| {
+                !(started..=SystemTime::now()).contains(modified)
+            };
+            *stamps = paths
+                .into_iter()
+                .map(|path| (path.clone(), stamp(&path).filter(is_settled)))
+                .collect();
+            let verdict = if status == Status::Success {
+                "has no errors"
+            } else {
+                "has errors"
+            };
+            style.show(&[Report::note(format!(
+                "`{}` {verdict}; watching for changes",
+                file.display()
+            ))]);
         }
         std::thread::sleep(INTERVAL);
     }

@@ -17,7 +17,12 @@ fn cannot_write(what: impl std::fmt::Display, error: io::Error) -> Box<Diagnosti
         _ if error.get_ref().is_some() && error.kind() == io::ErrorKind::Other => error.to_string(),
         kind => kind.to_string(),
     };
-    Diagnostic::error(Code::CannotWrite, Span::NONE, format!("cannot write {what}: {reason}")).into()
+    Diagnostic::error(
+        Code::CannotWrite,
+        Span::NONE,
+        format!("cannot write {what}: {reason}"),
+    )
+    .into()
 }
 
 /// Writes to standard output. A reader that has seen enough and closed the pipe is no error.
@@ -30,12 +35,17 @@ pub fn print(text: &[u8]) -> Result<()> {
 
 /// [`print()`], keeping the text's colour codes only where they are wanted.
 pub fn print_coloured(text: &str, choice: ColorChoice) -> Result<()> {
-    print_to(AutoStream::new(io::stdout().lock(), choice), text.as_bytes())
+    print_to(
+        AutoStream::new(io::stdout().lock(), choice),
+        text.as_bytes(),
+    )
 }
 
 fn print_to(mut stdout: impl Write, text: &[u8]) -> Result<()> {
     match stdout.write_all(text).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(cannot_write("the output", error)),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(cannot_write("the output", error))
+        }
         _ => Ok(()),
     }
 }
@@ -46,7 +56,8 @@ pub fn print_error(text: &str) {
 }
 
 pub fn folder(path: &Path) -> Result<()> {
-    fs::create_dir_all(path).map_err(|error| cannot_write(format_args!("the folder `{}`", path.display()), error))
+    fs::create_dir_all(path)
+        .map_err(|error| cannot_write(format_args!("the folder `{}`", path.display()), error))
 }
 
 /// An output that is ready to be put in its place.
@@ -65,7 +76,11 @@ pub fn files(files: &[(PathBuf, Cow<[u8]>)]) -> Result<()> {
     let failure = |path: &Path, error| cannot_write(format_args!("`{}`", path.display()), error);
     let mut outputs = Vec::new();
     for (name, bytes) in files {
-        outputs.push((name, bytes, stage(name, bytes).map_err(|error| failure(name, error))?));
+        outputs.push((
+            name,
+            bytes,
+            stage(name, bytes).map_err(|error| failure(name, error))?,
+        ));
     }
     // A direct write can still fail, so those come before any file is replaced.
     outputs.sort_by_key(|(_, _, staged)| !matches!(staged, Staged::Direct(_)));
@@ -82,7 +97,10 @@ fn stage(name: &Path, bytes: &[u8]) -> io::Result<Staged> {
     };
     if let Some(old) = &old {
         require_writable(&path, old)?;
-        if old.len() == bytes.len() as u64 && !bytes.is_empty() && fs::read(&path).is_ok_and(|held| held == bytes) {
+        if old.len() == bytes.len() as u64
+            && !bytes.is_empty()
+            && fs::read(&path).is_ok_and(|held| held == bytes)
+        {
             return Ok(Staged::Unchanged(path));
         }
     }
@@ -134,14 +152,17 @@ fn inherit(draft: &File, old: &Metadata) {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
-        _ = fchown(draft, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(draft, None, Some(old.gid())));
+        _ = fchown(draft, Some(old.uid()), Some(old.gid()))
+            .or_else(|_| fchown(draft, None, Some(old.gid())));
     }
     _ = draft.set_permissions(old.permissions());
 }
 
 fn write_directly(destination: Destination, bytes: &[u8]) -> io::Result<()> {
     let result = match destination {
-        Destination::StandardOutput => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        Destination::StandardOutput => io::stdout()
+            .write_all(bytes)
+            .and_then(|()| io::stdout().flush()),
         Destination::StandardError => io::stderr().write_all(bytes),
         Destination::Stream(path) => File::options().append(true).open(path)?.write_all(bytes),
         Destination::File { path, .. } => fs::write(path, bytes),

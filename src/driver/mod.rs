@@ -1,6 +1,5 @@
 //! The pipeline, from a file's name to bytes and reports. It prints nothing and writes nothing.
 
-mod entries;
 #[cfg(test)]
 mod every_row;
 pub mod flags;
@@ -20,7 +19,8 @@ pub use self::request::Request;
 pub use self::warnings::WarningFlags;
 use crate::base::files::FileSystem;
 use crate::base::{Diagnostics, Result, SourceMap, Symbols};
-use crate::layout::{self, Survey};
+use crate::layout::{self, BufferInventory};
+use crate::sema::entry as entries;
 use crate::syntax::{self, Damage, Parsed, Preprocessed};
 use crate::target::{Options, ProfileKind};
 use crate::{ir, lower, passes, sema};
@@ -35,7 +35,7 @@ pub enum Goal {
     Tokens,
     /// Only the reports of the front end, which needs no entry point.
     Check,
-    /// As `Check`, and leaves a survey of the buffers in the session.
+    /// As `Check`, and leaves an inventory of the buffers in the session.
     Layout,
     /// As `Check`, and leaves the functions that could be entry points in the session.
     Entries,
@@ -83,7 +83,10 @@ pub struct Pdb {
 
 impl From<String> for Product {
     fn from(text: String) -> Product {
-        Product { text, ..Product::default() }
+        Product {
+            text,
+            ..Product::default()
+        }
     }
 }
 
@@ -108,7 +111,7 @@ pub struct Session {
     /// What the later stages reported, which a syntax error may explain.
     later: Diagnostics,
     damage: Damage,
-    pub survey: Option<Survey>,
+    pub inventory: Option<BufferInventory>,
     candidates: Vec<entries::Candidate>,
     module: Option<ir::Module>,
 }
@@ -116,40 +119,78 @@ pub struct Session {
 impl Session {
     pub fn compile(&mut self, path: &Path, job: &Job, files: &dyn FileSystem) -> Outcome {
         let is_fault = |(name, value): &(String, String)| name == "__HLSLC_FAULT" && value == "1";
-        debug_assert!(!job.options.defines.iter().any(is_fault), "a test has asked for a fault");
-        let Session { symbols, sources, diagnostics, .. } = self;
-        let mut input = syntax::preprocess(path, files, &job.options, symbols, sources, diagnostics);
+        debug_assert!(
+            !job.options.defines.iter().any(is_fault),
+            "a test has asked for a fault"
+        );
+        let Session {
+            symbols,
+            sources,
+            diagnostics,
+            ..
+        } = self;
+        let mut input =
+            syntax::preprocess(path, files, &job.options, symbols, sources, diagnostics);
         let product = self.run(&mut input, job).unwrap_or_else(|fault| {
             self.later.push(*fault);
             None
         });
         let mut diagnostics = std::mem::take(&mut self.diagnostics).into_vec();
         let later = std::mem::take(&mut self.later).into_vec().into_iter();
-        diagnostics.extend(later.filter(|later| !self.damage.explains(later, &self.sources, &self.symbols)));
-        let graded = job.warnings.grade(diagnostics, &input.pragmas, &self.sources);
-        let failed = graded.iter().any(|(severity, _)| *severity == Severity::Error);
-        assert!(failed || product.is_some(), "a stage that stops has reported an error");
+        diagnostics.extend(
+            later.filter(|later| !self.damage.explains(later, &self.sources, &self.symbols)),
+        );
+        let graded = job
+            .warnings
+            .grade(diagnostics, &input.pragmas, &self.sources);
+        let failed = graded
+            .iter()
+            .any(|(severity, _)| *severity == Severity::Error);
+        assert!(
+            failed || product.is_some(),
+            "a stage that stops has reported an error"
+        );
         let reports = report::resolve(graded, job.error_limit, &self.sources);
-        Outcome { product: product.filter(|_| !failed), reports, paths: input.paths }
+        Outcome {
+            product: product.filter(|_| !failed),
+            reports,
+            paths: input.paths,
+        }
     }
 
     /// Returns `None` when a stage has reported an error.
     fn run(&mut self, input: &mut Preprocessed, job: &Job) -> Result<Option<Product>> {
-        let Session { arenas, symbols, sources, diagnostics, later, damage, survey, candidates, module } = self;
+        let Session {
+            arenas,
+            symbols,
+            sources,
+            diagnostics,
+            later,
+            damage,
+            inventory,
+            candidates,
+            module,
+        } = self;
         let Job { options, goal, .. } = job;
         match (goal, options.profile.kind) {
             _ if input.is_cut_short => return Ok(None),
             (Goal::Preprocessed, _) => return Ok(Some(input.to_source(symbols, sources).into())),
             (Goal::Tokens, _) => return Ok(Some(input.to_list(symbols, sources).into())),
             (_, ProfileKind::RootSignature { minor }) => {
-                return targets::root_signature(input.root_signature.as_deref(), minor, options).map(Some);
+                return targets::root_signature(input.root_signature.as_deref(), minor, options)
+                    .map(Some);
             }
             _ => {}
         }
-        let Parsed { declarations, strings, damage: found } =
-            syntax::parse(input, &arenas[0], symbols, sources, diagnostics);
+        let Parsed {
+            declarations,
+            strings,
+            damage: found,
+        } = syntax::parse(input, &arenas[0], symbols, sources, diagnostics);
         *damage = found;
-        let Some(declarations) = declarations else { return Ok(None) };
+        let Some(declarations) = declarations else {
+            return Ok(None);
+        };
         let program = sema::check(&arenas[1], declarations, symbols, options, later);
         if diagnostics.error_count() + later.error_count() > 0 {
             return Ok(None);
@@ -157,7 +198,7 @@ impl Session {
         layout::warn_of_differences(&program, options, later);
         match goal {
             Goal::Layout => {
-                *survey = Some(Survey::new(program, symbols, sources, options));
+                *inventory = Some(BufferInventory::new(&program, symbols, sources, options));
                 return Ok(Some(Product::default()));
             }
             Goal::Entries => {
@@ -168,8 +209,10 @@ impl Session {
             Goal::Ast => return Ok(Some(sema::print(&program, symbols).into())),
             _ => {}
         }
-        *module = lower::lower(program, symbols, options, later);
-        let Some(module) = module else { return Ok(None) };
+        *module = lower::lower(&program, symbols, options, later);
+        let Some(module) = module else {
+            return Ok(None);
+        };
         // The passes and the back end take over the trees' pages, which costs less than touching new ones.
         *arenas = Default::default();
         if *goal == Goal::Lowered {
@@ -183,7 +226,13 @@ impl Session {
             return Ok(Some(ir::print(module).into()));
         }
         // The macro of `-rootsig-define` takes the place of the entry point's own root signature.
-        let own_root = || module.entries.first()?.root_signature.map(|span| strings.pieces(span, symbols));
+        let own_root = || {
+            module
+                .entries
+                .first()?
+                .root_signature
+                .map(|span| strings.pieces(span, symbols))
+        };
         let root = input.root_signature.clone().or_else(own_root);
         targets::emit(module, root.as_deref(), job, sources, later).map(Some)
     }

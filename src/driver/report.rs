@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::base::{Diagnostic, Kind, Point, SourceMap, Span};
+use crate::base::{Diagnostic, DiagnosticKind, Point, SourceMap, Span};
 
 /// How many bytes of a long line are kept on each side of a location, and of the location itself.
 const CONTEXT: usize = 100;
@@ -66,12 +66,20 @@ impl Location {
             line.get(..point.offset).unwrap_or(&line).chars().count() + 1
         };
         let floor = |offset| line.floor_char_boundary(offset);
-        let marked = floor(start.offset)..floor(if end.index == start.index { end.offset } else { line.len() });
+        let marked = floor(start.offset)..floor(if end.index == start.index {
+            end.offset
+        } else {
+            line.len()
+        });
         let (from, to) = match line.len() {
             length if length <= 3 * CONTEXT => (0, length),
-            _ => (floor(marked.start.saturating_sub(CONTEXT)), floor(marked.end.min(marked.start + CONTEXT) + CONTEXT)),
+            _ => (
+                floor(marked.start.saturating_sub(CONTEXT)),
+                floor(marked.end.min(marked.start + CONTEXT) + CONTEXT),
+            ),
         };
-        let [before, after] = [from > 0, to < line.len()].map(|is_cut| if is_cut { "…" } else { "" });
+        let [before, after] =
+            [from > 0, to < line.len()].map(|is_cut| if is_cut { "…" } else { "" });
         let shifted = |offset: usize| offset.min(to) - from + before.len();
         Some(Location {
             file: start.name.into(),
@@ -88,32 +96,62 @@ impl Location {
 
 impl Report {
     pub fn new(severity: Severity, diagnostic: Diagnostic, sources: &SourceMap) -> Report {
-        let Diagnostic { kind, message, primary, secondary, mut notes, help, suggestion } = diagnostic;
+        let Diagnostic {
+            kind,
+            message,
+            primary,
+            secondary,
+            mut notes,
+            help,
+            suggestion,
+            ..
+        } = diagnostic;
         let expansions = sources.expansions(primary.span);
         if expansions.len() > MACROS_SHOWN {
-            notes.push(format!("{} outer macros are not shown", expansions.len() - MACROS_SHOWN));
+            notes.push(format!(
+                "{} outer macros are not shown",
+                expansions.len() - MACROS_SHOWN
+            ));
         }
-        let macros =
-            expansions.iter().take(MACROS_SHOWN).map(|step| (step.definition, format!("in the macro `{}`", step.name)));
+        let macros = expansions
+            .iter()
+            .take(MACROS_SHOWN)
+            .map(|step| (step.definition, format!("in the macro `{}`", step.name)));
         let related = macros.chain(secondary.into_iter().map(|label| (label.span, label.text)));
         // What a macro made has no one place where it could be edited.
-        let editable = suggestion.as_ref().filter(|suggestion| sources.site(suggestion.span) == suggestion.span);
-        let mut included_from: Vec<_> =
-            sources.includes(primary.span).filter_map(|span| Location::new(span, "", sources)).collect();
-        included_from.dedup_by(|outer, inner| (&outer.file, outer.line) == (&inner.file, inner.line));
+        let editable = suggestion
+            .as_ref()
+            .filter(|suggestion| sources.site(suggestion.span) == suggestion.span);
+        let mut included_from: Vec<_> = sources
+            .includes(primary.span)
+            .filter_map(|span| Location::new(span, "", sources))
+            .collect();
+        included_from
+            .dedup_by(|outer, inner| (&outer.file, outer.line) == (&inner.file, inner.line));
         Report {
             severity,
             code: Some(match kind {
-                Kind::Error(code) => code.to_string(),
-                Kind::Warning(warning) => format!("-W{}", warning.name()),
+                DiagnosticKind::Error(code) => code.to_string(),
+                DiagnosticKind::Warning(warning) => format!("-W{}", warning.name()),
             }),
             message,
             location: Location::new(primary.span, &primary.text, sources),
-            related: related.filter_map(|(span, label)| Location::new(span, &label, sources)).collect(),
+            related: related
+                .filter_map(|(span, label)| Location::new(span, &label, sources))
+                .collect(),
             included_from,
             notes,
-            edit: editable.and_then(|edit| Some((Location::new(edit.span, "", sources)?, edit.replacement.clone()))),
-            help: suggestion.map(|suggestion| suggestion.message).into_iter().chain(help).collect(),
+            edit: editable.and_then(|edit| {
+                Some((
+                    Location::new(edit.span, "", sources)?,
+                    edit.replacement.clone(),
+                ))
+            }),
+            help: suggestion
+                .map(|suggestion| suggestion.message)
+                .into_iter()
+                .chain(help)
+                .collect(),
         }
     }
 
@@ -139,15 +177,24 @@ impl Report {
 }
 
 /// Reports each diagnostic once, however often a template or a macro repeated it, up to `error_limit` errors.
-pub fn resolve(graded: Vec<(Severity, Diagnostic)>, error_limit: usize, sources: &SourceMap) -> Vec<Report> {
+pub fn resolve(
+    graded: Vec<(Severity, Diagnostic)>,
+    error_limit: usize,
+    sources: &SourceMap,
+) -> Vec<Report> {
     let (mut reports, mut seen, mut errors) = (Vec::new(), FxHashSet::default(), 0);
     for (severity, diagnostic) in graded {
-        if !seen.insert((sources.site(diagnostic.primary.span), diagnostic.message.clone())) {
+        if !seen.insert((
+            sources.site(diagnostic.primary.span),
+            diagnostic.message.clone(),
+        )) {
             continue;
         }
         errors += usize::from(severity == Severity::Error);
         if errors > error_limit {
-            reports.push(Report::note(format!("stopped after {error_limit} errors; `-ferror-limit=0` shows them all")));
+            reports.push(Report::note(format!(
+                "stopped after {error_limit} errors; `-ferror-limit=0` shows them all"
+            )));
             break;
         }
         reports.push(Report::new(severity, diagnostic, sources));

@@ -12,18 +12,32 @@ use crate::{dxil, spirv};
 type Strings = [(String, Span)];
 
 fn parse_root_signature(strings: &Strings, version: Version) -> Result<RootSignature> {
-    let literals: Vec<_> = strings.iter().map(|(text, span)| rootsig::Literal { text, span: *span }).collect();
+    let literals: Vec<_> = strings
+        .iter()
+        .map(|(text, span)| rootsig::Literal { text, span: *span })
+        .collect();
     rootsig::parse(&literals, version)
 }
 
 /// The output of a `rootsig_1_N` profile.
 pub fn root_signature(text: Option<&Strings>, minor: u8, options: &Options) -> Result<Product> {
     let text = text.ok_or_else(|| {
-        Diagnostic::error(Code::CommandLine, Span::NONE, format!("the macro `{}` is not defined", options.entry))
-            .help(format!("with `-T {}`, `-E` names the macro that holds the root signature", options.profile))
+        Diagnostic::error(
+            Code::CommandLine,
+            Span::NONE,
+            format!("the macro `{}` is not defined", options.entry),
+        )
+        .help(format!(
+            "with `-T {}`, `-E` names the macro that holds the root signature",
+            options.profile
+        ))
     })?;
-    let binary = dxil::root_signature_container(&parse_root_signature(text, Version::from_minor(minor))?);
-    Ok(Product { binary, ..Product::default() })
+    let binary =
+        dxil::root_signature_container(&parse_root_signature(text, Version::from_minor(minor))?);
+    Ok(Product {
+        binary,
+        ..Product::default()
+    })
 }
 
 pub fn emit(
@@ -44,19 +58,32 @@ pub fn emit(
             }
             Ok(Product {
                 binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(),
-                text: if with_assembly { spirv::disassemble(&words) } else { String::new() },
+                text: if with_assembly {
+                    spirv::disassemble(&words)
+                } else {
+                    String::new()
+                },
                 reflection: wants(Extras::REFLECTION).then(|| reflect(placements)),
                 ..Product::default()
             })
         }
         Target::Dxil => {
-            let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
-            let root = root.map(|text| parse_root_signature(text, version)).transpose()?;
+            let version = options
+                .dxil
+                .root_signature_minor
+                .map_or(Version::default(), Version::from_minor);
+            let root = root
+                .map(|text| parse_root_signature(text, version))
+                .transpose()?;
             let mut shader = dxil::emit(module, root.as_ref(), options)?;
             let package = shader.package(module, sources);
             Ok(Product {
                 binary: package.container,
-                text: if with_assembly { shader.text() } else { String::new() },
+                text: if with_assembly {
+                    shader.text()
+                } else {
+                    String::new()
+                },
                 reflection: wants(Extras::REFLECTION).then(|| reflect(shader.placements())),
                 pdb: package.pdb.map(|(name, bytes)| Pdb { name, bytes }),
                 reflection_container: package.reflection,

@@ -1,7 +1,7 @@
 //! Decides which warnings are shown, and which are errors, by the flags and by `#pragma dxc diagnostic`.
 
 use super::Severity;
-use crate::base::{Diagnostic, Kind, Origin, SourceMap, Span, Warning};
+use crate::base::{Diagnostic, DiagnosticKind, Origin, SourceMap, Span, Warning};
 use crate::syntax::{Effect, Level, Pragma, WarningControl};
 
 #[derive(Clone, Debug, Default)]
@@ -32,19 +32,31 @@ impl WarningFlags {
         ];
         match text {
             "error" | "no-error" => self.as_errors = text == "error",
-            _ => self
-                .settings
-                .extend(forms.iter().find_map(|&(form, setting)| Some((text.strip_prefix(form)?.into(), setting)))),
+            _ => self.settings.extend(
+                forms
+                    .iter()
+                    .find_map(|&(form, setting)| Some((text.strip_prefix(form)?.into(), setting))),
+            ),
         }
     }
 
     fn severity(&self, warning: Warning, pragmas: &[(String, Setting)]) -> Option<Severity> {
         let applies = |name: &str| name == warning.name() || name == "everything";
-        let settings =
-            || self.settings.iter().chain(pragmas).filter(|(name, _)| applies(name)).map(|(_, setting)| *setting);
-        let promoted =
-            self.as_errors && warning.origin() == Origin::Dxc && settings().all(|set| set != Setting::NeverError);
-        let default = if warning.origin() == Origin::DxcError { Level::Error } else { Level::Warning };
+        let settings = || {
+            self.settings
+                .iter()
+                .chain(pragmas)
+                .filter(|(name, _)| applies(name))
+                .map(|(_, setting)| *setting)
+        };
+        let promoted = self.as_errors
+            && warning.origin() == Origin::Dxc
+            && settings().all(|set| set != Setting::NeverError);
+        let default = if warning.origin() == Origin::DxcError {
+            Level::Error
+        } else {
+            Level::Warning
+        };
         let level = settings().fold(default, |level, setting| match setting {
             // Turning on what is on already changes nothing.
             Setting::Level(Level::Warning) if default == Level::Error => default,
@@ -54,7 +66,11 @@ impl WarningFlags {
         });
         match level {
             Level::Error => Some(Severity::Error),
-            Level::Warning if !self.silent => Some(if promoted { Severity::Error } else { Severity::Warning }),
+            Level::Warning if !self.silent => Some(if promoted {
+                Severity::Error
+            } else {
+                Severity::Warning
+            }),
             _ => None,
         }
     }
@@ -68,7 +84,10 @@ impl WarningFlags {
     ) -> Vec<(Severity, Diagnostic)> {
         // What has no place in the source, such as a missing entry point, comes last.
         let place = |span: Span| (span == Span::NONE, sources.order(span));
-        let mut placed: Vec<_> = diagnostics.into_iter().map(|each| (place(each.primary.span), each)).collect();
+        let mut placed: Vec<_> = diagnostics
+            .into_iter()
+            .map(|each| (place(each.primary.span), each))
+            .collect();
         placed.sort_by(|first, second| first.0.cmp(&second.0));
         let controls = pragmas.iter().filter_map(|pragma| match &pragma.effect {
             Effect::Warnings(control) => Some((place(pragma.span), control)),
@@ -80,12 +99,16 @@ impl WarningFlags {
                 match control {
                     WarningControl::Push => saved.push(in_force.len()),
                     WarningControl::Pop => in_force.truncate(saved.pop().unwrap_or(usize::MAX)),
-                    WarningControl::Set(name, level) => in_force.push((name.clone(), Setting::Level(*level))),
+                    WarningControl::Set(name, level) => {
+                        in_force.push((name.clone(), Setting::Level(*level)))
+                    }
                 }
             }
             match diagnostic.kind {
-                Kind::Error(_) => Some((Severity::Error, diagnostic)),
-                Kind::Warning(warning) => Some((self.severity(warning, &in_force)?, diagnostic)),
+                DiagnosticKind::Error(_) => Some((Severity::Error, diagnostic)),
+                DiagnosticKind::Warning(warning) => {
+                    Some((self.severity(warning, &in_force)?, diagnostic))
+                }
             }
         };
         placed.into_iter().filter_map(grade).collect()

@@ -13,7 +13,11 @@ const MOST_SELECTS: usize = 8;
 
 pub fn simplify(b: &mut Builder, function: usize, make_selects: bool) {
     let order = std::mem::take(&mut b.module.functions[function].blocks);
-    let mut graph = Graph { b, entries: IdMap::default(), is_header: IdMap::default() };
+    let mut graph = Graph {
+        b,
+        entries: IdMap::default(),
+        is_header: IdMap::default(),
+    };
     let mut seen: IdMap<BlockData, bool> = IdMap::default();
     graph.entries[order[0]] = 1;
     for &block in &order {
@@ -37,7 +41,10 @@ pub fn simplify(b: &mut Builder, function: usize, make_selects: bool) {
         graph.skip_empty_blocks(block);
     }
     let Graph { b, entries, .. } = graph;
-    b.module.functions[function].blocks = order.into_iter().filter(|&block| entries[block] > 0).collect();
+    b.module.functions[function].blocks = order
+        .into_iter()
+        .filter(|&block| entries[block] > 0)
+        .collect();
 }
 
 struct Graph<'a> {
@@ -59,7 +66,12 @@ impl Graph<'_> {
 
     /// Takes in each block that only this one leads to, if it has at most `longest` instructions.
     fn absorb_successors(&mut self, block: Block, longest: usize) {
-        while let Some(target) = self.data(block).terminator.as_jump().map(|edge| edge.target) {
+        while let Some(target) = self
+            .data(block)
+            .terminator
+            .as_jump()
+            .map(|edge| edge.target)
+        {
             if self.entries[target] != 1 || self.data(target).body.len() > longest {
                 break;
             }
@@ -75,9 +87,9 @@ impl Graph<'_> {
     /// The edge that leaves `block`, if the block does nothing but what `allows` and then jumps forwards.
     fn way_through(&self, block: Block, allows: impl FnOnce(&[Value]) -> bool) -> Option<&Edge> {
         let data = &self.b.module.blocks[block];
-        data.terminator
-            .as_jump()
-            .filter(|edge| data.phis.is_empty() && !self.is_header[edge.target] && allows(&data.body))
+        data.terminator.as_jump().filter(|edge| {
+            data.phis.is_empty() && !self.is_header[edge.target] && allows(&data.body)
+        })
     }
 
     fn skip_empty_blocks(&mut self, block: Block) {
@@ -85,10 +97,12 @@ impl Graph<'_> {
         for position in 0..count {
             let edges = &self.b.module.blocks[block].terminator.edges;
             let skipped = edges[position].target;
-            let Some(onward) = self.way_through(skipped, <[Value]>::is_empty).cloned() else { continue };
+            let Some(onward) = self.way_through(skipped, <[Value]>::is_empty).cloned() else {
+                continue;
+            };
             // All the edges from one block to another must give its phis the same inputs.
-            let clashes =
-                !onward.inputs.is_empty() && (count > 2 || edges.iter().any(|edge| edge.target == onward.target));
+            let clashes = !onward.inputs.is_empty()
+                && (count > 2 || edges.iter().any(|edge| edge.target == onward.target));
             if !clashes {
                 self.entries[skipped] -= 1;
                 self.entries[onward.target] += u32::from(self.entries[skipped] > 0);
@@ -102,9 +116,17 @@ impl Graph<'_> {
             Kind::Binary(Binary::Div | Binary::UDiv | Binary::Rem | Binary::URem) => {
                 let divisor = self.b.module.operands(instruction)[1];
                 self.b.module.real(divisor).is_some()
-                    || self.b.module.signed(divisor).is_some_and(|divisor| divisor > 0)
+                    || self
+                        .b
+                        .module
+                        .signed(divisor)
+                        .is_some_and(|divisor| divisor > 0)
             }
-            Kind::Binary(_) | Kind::Compare(_) | Kind::Cast(_) | Kind::Select | Kind::Extract(_) => true,
+            Kind::Binary(_)
+            | Kind::Compare(_)
+            | Kind::Cast(_)
+            | Kind::Select
+            | Kind::Extract(_) => true,
             Kind::Call(op, _) => op.effect() == Effect::Pure,
             _ => false,
         }
@@ -113,18 +135,29 @@ impl Graph<'_> {
     /// Runs both arms of a branch that does little, and selects between their results.
     fn speculate(&mut self, block: Block) -> Option<()> {
         let terminator = &self.b.module.blocks[block].terminator;
-        let ([first, second], condition) = (<&[Edge; 2]>::try_from(&terminator.edges[..]).ok()?, terminator.operand?);
-        let pinned = !terminator.cases.is_empty() || matches!(terminator.hint, Some((Attachment::ControlFlowHint, _)));
+        let ([first, second], condition) = (
+            <&[Edge; 2]>::try_from(&terminator.edges[..]).ok()?,
+            terminator.operand?,
+        );
+        let pinned = !terminator.cases.is_empty()
+            || matches!(terminator.hint, Some((Attachment::ControlFlowHint, _)));
         let cheap = |body: &[Value]| {
             let most = if pinned { 0 } else { MOST_SPECULATED };
             body.len() <= most && body.iter().all(|&each| self.is_harmless(each))
         };
-        let onward =
-            |edge: &Edge| self.way_through(edge.target, cheap).filter(|_| self.entries[edge.target] == 1).cloned();
-        let (arms, [when_true, when_false]) = ([first.target, second.target], [onward(first)?, onward(second)?]);
+        let onward = |edge: &Edge| {
+            self.way_through(edge.target, cheap)
+                .filter(|_| self.entries[edge.target] == 1)
+                .cloned()
+        };
+        let (arms, [when_true, when_false]) = (
+            [first.target, second.target],
+            [onward(first)?, onward(second)?],
+        );
         let pairs = || when_true.inputs.iter().zip(&when_false.inputs);
         let selects = pairs().filter(|(x, y)| x != y).count();
-        if when_true.target != when_false.target || selects > if pinned { 0 } else { MOST_SELECTS } {
+        if when_true.target != when_false.target || selects > if pinned { 0 } else { MOST_SELECTS }
+        {
             return None;
         }
 
@@ -134,10 +167,15 @@ impl Graph<'_> {
             let body = self.remove(arm).body;
             self.data(block).body.extend(body);
         }
-        let inputs = pairs().map(|(&x, &y)| self.b.select(condition, x, y)).collect();
+        let inputs = pairs()
+            .map(|(&x, &y)| self.b.select(condition, x, y))
+            .collect();
         self.b.forget_since(mark);
         self.entries[when_true.target] -= 1;
-        self.data(block).terminator = Terminator::jump(Edge { target: when_true.target, inputs });
+        self.data(block).terminator = Terminator::jump(Edge {
+            target: when_true.target,
+            inputs,
+        });
         Some(())
     }
 }

@@ -7,7 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::llvm::types::{self, F16, I1, I32, VOID};
-use super::llvm::{AddressSpace, Binary, Block, BlockData, Cast, Kind, Module, Predicate, Type, TypeKind, Value};
+use super::llvm::{
+    AddressSpace, Binary, Block, BlockData, Cast, Kind, Module, Predicate, Type, TypeKind, Value,
+};
 use super::ops::{Effect, Op};
 use super::{fold, kind};
 use crate::base::Code;
@@ -116,7 +118,10 @@ impl Builder {
 
     /// Runs `build` at the end of the function's first block. Its operands must be constants.
     pub fn in_prologue(&mut self, build: impl FnOnce(&mut Builder) -> Value) -> Value {
-        let (block, mark) = (std::mem::replace(&mut self.block, self.prologue), self.mark());
+        let (block, mark) = (
+            std::mem::replace(&mut self.block, self.prologue),
+            self.mark(),
+        );
         let value = build(self);
         self.history.truncate(mark);
         self.block = block;
@@ -128,7 +133,11 @@ impl Builder {
     }
 
     pub fn refuse(&mut self, instruction: Value, code: Code, message: impl Into<String>) {
-        self.faults.push(Fault { instruction, code, message: message.into() });
+        self.faults.push(Fault {
+            instruction,
+            code,
+            message: message.into(),
+        });
     }
 
     /// Stands for a value that cannot be had.
@@ -142,7 +151,11 @@ impl Builder {
     /// Refuses `instruction` before shader model 6.`minor`.
     pub fn require_model(&mut self, instruction: Value, minor: u8, what: &str) {
         if self.model.0 < minor {
-            self.refuse(instruction, Code::DxilUnavailable, format!("{what} needs shader model 6.{minor} or later"));
+            self.refuse(
+                instruction,
+                Code::DxilUnavailable,
+                format!("{what} needs shader model 6.{minor} or later"),
+            );
         }
     }
 
@@ -159,11 +172,14 @@ impl Builder {
     fn mark_precise(&mut self, value: Value) {
         if self.precise {
             let (kind, ty, operands) = self.module.identity(value);
-            let has = |wanted: fn(Type) -> bool| operands.iter().any(|&operand| wanted(self.ty(operand)));
+            let has =
+                |wanted: fn(Type) -> bool| operands.iter().any(|&operand| wanted(self.ty(operand)));
             self.module[value].precise |= match kind {
                 Kind::CallFunction(_) | Kind::InsertLane => false,
                 Kind::Call(..) => {
-                    ty != VOID && has(types::is_float) && (self.module.native_16bit || !has(|ty| ty == F16))
+                    ty != VOID
+                        && has(types::is_float)
+                        && (self.module.native_16bit || !has(|ty| ty == F16))
                 }
                 _ => has(types::is_float),
             };
@@ -174,19 +190,28 @@ impl Builder {
     pub fn shared(&mut self, kind: Kind, ty: Type, operands: &[Value]) -> Value {
         let key = (kind, ty, operands);
         let hash = FxBuildHasher.hash_one(key);
-        if let Some(&known) = self.available.find(hash, |&known| self.module.identity(known) == key) {
+        if let Some(&known) = self
+            .available
+            .find(hash, |&known| self.module.identity(known) == key)
+        {
             self.mark_precise(known);
             return known;
         }
         let value = self.append(kind, ty, operands);
-        self.available.insert_unique(hash, value, |&known| FxBuildHasher.hash_one(self.module.identity(known)));
+        self.available.insert_unique(hash, value, |&known| {
+            FxBuildHasher.hash_one(self.module.identity(known))
+        });
         self.history.push(value);
         value
     }
 
     /// The validator allows `undef` only in phis and stores, so elsewhere it is taken to be zero.
     pub fn defined(&mut self, value: Value) -> Value {
-        if self.module.is_undef(value) { self.module.scalar(self.ty(value), 0) } else { value }
+        if self.module.is_undef(value) {
+            self.module.scalar(self.ty(value), 0)
+        } else {
+            value
+        }
     }
 
     /// A value that is to be stored in a resource, where the validator refuses `undef`.
@@ -194,7 +219,11 @@ impl Builder {
         if !self.module.is_undef(value) {
             return value;
         }
-        self.refused(self.ty(value), Code::DxilUnsetValue, "a part of the value that this stores is never set".into())
+        self.refused(
+            self.ty(value),
+            Code::DxilUnsetValue,
+            "a part of the value that this stores is never set".into(),
+        )
     }
 
     pub fn binary(&mut self, op: Binary, left: Value, right: Value) -> Value {
@@ -242,12 +271,17 @@ impl Builder {
     }
 
     pub fn extract_first(&mut self, aggregate: Value, count: usize) -> Lanes {
-        (0..count).map(|member| self.extract(aggregate, member)).collect()
+        (0..count)
+            .map(|member| self.extract(aggregate, member))
+            .collect()
     }
 
     /// A variable on the stack.
     pub fn allocate(&mut self, ty: Type) -> Value {
-        let (pointer, one) = (self.module.types.pointer(ty, AddressSpace::Private), self.module.int(1));
+        let (pointer, one) = (
+            self.module.types.pointer(ty, AddressSpace::Private),
+            self.module.int(1),
+        );
         self.in_prologue(|b| b.append(Kind::Alloca, pointer, &[one]))
     }
 
@@ -258,15 +292,27 @@ impl Builder {
         let global = *self.hidden.entry(name).or_insert_with(|| {
             let ty = module.types.array(I32, 1);
             let initial = module.constant(Kind::Aggregate, ty, &[zero]);
-            module.add_global(name.into(), ty, AddressSpace::Private, Some(initial), constant)
+            module.add_global(
+                name.into(),
+                ty,
+                AddressSpace::Private,
+                Some(initial),
+                constant,
+            )
         });
         self.element(I32, &[global, zero, zero])
     }
 
     /// A pointer to the `ty` that a pointer and its indices lead to.
     pub fn element(&mut self, ty: Type, operands: &[Value]) -> Value {
-        let ty = self.module.types.pointer(ty, self.module.address_space(operands[0]));
-        match operands.iter().all(|&operand| self.module[operand].kind.is_constant()) {
+        let ty = self
+            .module
+            .types
+            .pointer(ty, self.module.address_space(operands[0]));
+        match operands
+            .iter()
+            .all(|&operand| self.module[operand].kind.is_constant())
+        {
             true => self.module.constant(Kind::ConstantElement, ty, operands),
             false => self.shared(Kind::Element, ty, operands),
         }
@@ -282,12 +328,17 @@ impl Builder {
 
     /// One of the structs that ops return.
     pub fn result_struct(&mut self, name: &str, members: &[Type]) -> Type {
-        self.module.types.named(format!("dx.types.{name}"), members.into())
+        self.module
+            .types
+            .named(format!("dx.types.{name}"), members.into())
     }
 
     /// Four lanes and a status.
     pub fn resource_result(&mut self, element: Type) -> Type {
-        self.result_struct(&format!("ResRet{}", suffix(element)), &[element, element, element, element, I32])
+        self.result_struct(
+            &format!("ResRet{}", suffix(element)),
+            &[element, element, element, element, I32],
+        )
     }
 
     /// Calls an op. `overload` names the function, and is `VOID` when the op has one form. `result` is asked for only
@@ -302,20 +353,28 @@ impl Builder {
         let mut operands = SmallVec::<[Value; 20]>::new();
         operands.push(self.module.int(op as u32));
         operands.extend_from_slice(arguments);
-        let callee = self.callees.get(&(op.class(), overload)).copied().unwrap_or_else(|| {
-            let signature =
-                [result(self)].into_iter().chain(operands.iter().map(|&operand| self.ty(operand))).collect();
-            let name = match &self.module.types[overload] {
-                TypeKind::Struct(Some(name), _) => format!("dx.op.{}.{name}", op.class()),
-                _ => format!("dx.op.{}{}", op.class(), suffix(overload)),
-            };
-            let callee = self.module.add_function(name, signature, op.attributes());
-            self.callees.insert((op.class(), overload), callee);
-            callee
-        });
+        let callee = self
+            .callees
+            .get(&(op.class(), overload))
+            .copied()
+            .unwrap_or_else(|| {
+                let signature = [result(self)]
+                    .into_iter()
+                    .chain(operands.iter().map(|&operand| self.ty(operand)))
+                    .collect();
+                let name = match &self.module.types[overload] {
+                    TypeKind::Struct(Some(name), _) => format!("dx.op.{}.{name}", op.class()),
+                    _ => format!("dx.op.{}{}", op.class(), suffix(overload)),
+                };
+                let callee = self.module.add_function(name, signature, op.attributes());
+                self.callees.insert((op.class(), overload), callee);
+                callee
+            });
         let ty = self.result_type(callee);
         let call = match op.effect() {
-            Effect::Pure | Effect::ReadsConstants => self.shared(Kind::Call(op, callee), ty, &operands),
+            Effect::Pure | Effect::ReadsConstants => {
+                self.shared(Kind::Call(op, callee), ty, &operands)
+            }
             _ => self.append(Kind::Call(op, callee), ty, &operands),
         };
         self.check_available(op, call);
@@ -341,17 +400,29 @@ impl Builder {
         if first.is_some_and(|first| first <= self.model) {
             return;
         }
-        let what = if op.takes_derivatives() { "an operation that takes derivatives" } else { "this operation" };
+        let what = if op.takes_derivatives() {
+            "an operation that takes derivatives"
+        } else {
+            "this operation"
+        };
         match first {
-            Some(first) => self.require_model(call, first.0, &format!("in {}, {what}", kind::described(self.stage))),
-            None => {
-                self.refuse(call, Code::DxilUnavailable, format!("{} cannot use {what}", kind::described(self.stage)))
-            }
+            Some(first) => self.require_model(
+                call,
+                first.0,
+                &format!("in {}, {what}", kind::described(self.stage)),
+            ),
+            None => self.refuse(
+                call,
+                Code::DxilUnavailable,
+                format!("{} cannot use {what}", kind::described(self.stage)),
+            ),
         }
     }
 }
 
 /// How an overload ends a function's or a struct's name.
 pub fn suffix(overload: Type) -> &'static str {
-    ["", ".i1", ".i8", ".i16", ".i32", ".i64", ".f16", ".f32", ".f64"][overload.index()]
+    [
+        "", ".i1", ".i8", ".i16", ".i32", ".i64", ".f16", ".f32", ".f64",
+    ][overload.index()]
 }

@@ -9,20 +9,27 @@ pub fn remove(module: &mut Module) -> Vec<bool> {
     forward_trivial_phis(module);
     let live = mark(module);
     for block in module.placed_blocks().collect::<Vec<_>>() {
-        module.blocks[block].body.retain(|value| live[value.index()]);
+        module.blocks[block]
+            .body
+            .retain(|value| live[value.index()]);
         let mut terminator = std::mem::take(&mut module.blocks[block].terminator);
         terminator.operand = terminator.operand.map(|operand| module.resolve(operand));
         for edge in &mut terminator.edges {
             let mut phis = module.blocks[edge.target].phis.iter();
-            edge.inputs.retain(|_| phis.next().is_some_and(|phi| live[phi.index()]));
-            edge.inputs.iter_mut().for_each(|input| *input = module.resolve(*input));
+            edge.inputs
+                .retain(|_| phis.next().is_some_and(|phi| live[phi.index()]));
+            edge.inputs
+                .iter_mut()
+                .for_each(|input| *input = module.resolve(*input));
         }
         module.blocks[block].terminator = terminator;
     }
     for block in module.placed_blocks().collect::<Vec<_>>() {
         let mut phis = std::mem::take(&mut module.blocks[block].phis);
         phis.retain(|phi| live[phi.index()]);
-        (0..).zip(&phis).for_each(|(position, &phi)| module[phi].kind = Kind::Phi(block, position));
+        (0..)
+            .zip(&phis)
+            .for_each(|(position, &phi)| module[phi].kind = Kind::Phi(block, position));
         module.blocks[block].phis = phis;
     }
     module.resolve_operands();
@@ -33,16 +40,34 @@ pub fn remove(module: &mut Module) -> Vec<bool> {
 fn forward_trivial_phis(module: &mut Module) {
     let inputs: Vec<(Value, ValueList)> = {
         let incoming = module.incoming();
-        let phis = module
-            .placed_blocks()
-            .flat_map(|block| module.blocks[block].phis.iter().enumerate().map(move |phi| (block, phi)));
-        phis.map(|(block, (at, &phi))| (phi, incoming[block].iter().map(|(_, edge)| edge.inputs[at]).collect()))
-            .collect()
+        let phis = module.placed_blocks().flat_map(|block| {
+            module.blocks[block]
+                .phis
+                .iter()
+                .enumerate()
+                .map(move |phi| (block, phi))
+        });
+        phis.map(|(block, (at, &phi))| {
+            (
+                phi,
+                incoming[block]
+                    .iter()
+                    .map(|(_, edge)| edge.inputs[at])
+                    .collect(),
+            )
+        })
+        .collect()
     };
     // Inner loops come later, and what they settle can settle the loops round them.
     for (phi, inputs) in inputs.into_iter().rev() {
-        let mut others = inputs.into_iter().map(|input| module.resolve(input)).filter(|&input| input != phi);
-        if let Some(only) = others.next().filter(|&first| others.all(|other| other == first)) {
+        let mut others = inputs
+            .into_iter()
+            .map(|input| module.resolve(input))
+            .filter(|&input| input != phi);
+        if let Some(only) = others
+            .next()
+            .filter(|&first| others.all(|other| other == first))
+        {
             module.redefine(phi, Kind::Alias, &[only]);
         }
     }
@@ -68,7 +93,10 @@ impl Marker<'_> {
     fn drain(&mut self) {
         let module = self.module;
         while let Some(value) = self.pending.pop() {
-            module.operands(value).iter().for_each(|&operand| self.reach(operand));
+            module
+                .operands(value)
+                .iter()
+                .for_each(|&operand| self.reach(operand));
             match module[value].kind {
                 Kind::Phi(block, position) => {
                     for edge in 0..self.incoming[block].len() {
@@ -78,8 +106,14 @@ impl Marker<'_> {
                 Kind::Load
                 | Kind::Call(Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh, _)
                 | Kind::CallFunction(_) => {
-                    for variable in module.operands(value).iter().map(|&operand| module.variable(operand)) {
-                        std::mem::take(&mut self.stores[variable]).into_iter().for_each(|store| self.reach(store));
+                    for variable in module
+                        .operands(value)
+                        .iter()
+                        .map(|&operand| module.variable(operand))
+                    {
+                        std::mem::take(&mut self.stores[variable])
+                            .into_iter()
+                            .for_each(|store| self.reach(store));
                     }
                 }
                 _ => {}
@@ -96,18 +130,34 @@ fn is_private(module: &Module, pointer: Value) -> bool {
 
 fn mark(module: &Module) -> Vec<bool> {
     let (live, incoming) = (vec![false; module.value_count()], module.incoming());
-    let mut marker = Marker { module, incoming, live, pending: Vec::new(), stores: IdMap::default() };
+    let mut marker = Marker {
+        module,
+        incoming,
+        live,
+        pending: Vec::new(),
+        stores: IdMap::default(),
+    };
     for block in module.placed_blocks().map(|block| &module.blocks[block]) {
-        block.terminator.operand.into_iter().for_each(|operand| marker.reach(operand));
+        block
+            .terminator
+            .operand
+            .into_iter()
+            .for_each(|operand| marker.reach(operand));
         for &instruction in &block.body {
             match (module[instruction].kind, module.operands(instruction)) {
                 (Kind::Store, &[pointer, _]) if is_private(module, pointer) => {
                     marker.stores[module.variable(pointer)].push(instruction);
                 }
-                (Kind::Call(op, _), _) if !matches!(op.effect(), Effect::Writes | Effect::Barrier | Effect::Ends) => {}
-                (Kind::Store | Kind::Atomic(_) | Kind::CompareExchange | Kind::Call(..) | Kind::CallFunction(_), _) => {
-                    marker.reach(instruction)
-                }
+                (Kind::Call(op, _), _)
+                    if !matches!(op.effect(), Effect::Writes | Effect::Barrier | Effect::Ends) => {}
+                (
+                    Kind::Store
+                    | Kind::Atomic(_)
+                    | Kind::CompareExchange
+                    | Kind::Call(..)
+                    | Kind::CallFunction(_),
+                    _,
+                ) => marker.reach(instruction),
                 _ => {}
             }
         }
@@ -128,7 +178,8 @@ pub fn narrow_loads(module: &mut Module) {
                 *width = (member % 4 + 1).max(*width);
             }
             Kind::Call(Op::RawBufferLoad, _) => {
-                module.operands_mut(instruction)[MASK] = module.byte((1 << widths[instruction]) - 1);
+                module.operands_mut(instruction)[MASK] =
+                    module.byte((1 << widths[instruction]) - 1);
             }
             _ => {}
         }

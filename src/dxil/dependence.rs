@@ -35,7 +35,11 @@ impl Table {
     /// The same for each component of a signature, as if it had a multiple of `unit` components.
     pub fn on(&self, side: Side, unit: usize) -> impl Iterator<Item = u32> {
         let sets = &self.on[side as usize];
-        let padded = sets.iter().copied().chain(std::iter::repeat(0)).take(sets.len().next_multiple_of(unit));
+        let padded = sets
+            .iter()
+            .copied()
+            .chain(std::iter::repeat(0))
+            .take(sets.len().next_multiple_of(unit));
         padded.flat_map(|set| self.words(set))
     }
 }
@@ -51,16 +55,23 @@ pub struct Dependence {
 /// The components that an access may touch.
 fn components(signatures: &Signatures, access: &Access) -> impl Iterator<Item = u32> + use<> {
     let element = signatures.element(access);
-    let (rows, column) = (access.row.map_or(0..element.rows(), |row| row..row + 1), access.column);
-    element
-        .start
-        .into_iter()
-        .flat_map(move |start| rows.clone().map(move |row| (start.0 + row) * 4 + u32::from(start.1 + column)))
+    let (rows, column) = (
+        access.row.map_or(0..element.rows(), |row| row..row + 1),
+        access.column,
+    );
+    element.start.into_iter().flat_map(move |start| {
+        rows.clone()
+            .map(move |row| (start.0 + row) * 4 + u32::from(start.1 + column))
+    })
 }
 
 /// The blocks that lead to `last`, each before those that it was reached from, walking backwards.
 fn backward_order(incoming: &Incoming, last: Block) -> Vec<Block> {
-    let (mut order, mut path, mut seen) = (Vec::new(), vec![(last, 0)], IdMap::<BlockData, bool>::default());
+    let (mut order, mut path, mut seen) = (
+        Vec::new(),
+        vec![(last, 0)],
+        IdMap::<BlockData, bool>::default(),
+    );
     while let Some((block, next)) = path.pop() {
         seen[block] = true;
         let Some(&(from, _)) = incoming[block].get(next) else {
@@ -76,11 +87,25 @@ fn backward_order(incoming: &Incoming, last: Block) -> Vec<Block> {
 
 /// For each block, the blocks whose branches decide whether it runs. Post-dominators are found as Cooper, Harvey and
 /// Kennedy find dominators.
-fn controllers(module: &Module, function: &Function, incoming: &Incoming) -> IdMap<BlockData, Vec<Block>> {
+fn controllers(
+    module: &Module,
+    function: &Function,
+    incoming: &Incoming,
+) -> IdMap<BlockData, Vec<Block>> {
     let edges = |block: Block| &module.blocks[block].terminator.edges;
-    let last = function.blocks.iter().find(|&&block| edges(block).is_empty()).expect("a function has one return");
-    let (order, mut positions) = (backward_order(incoming, *last), IdMap::<BlockData, usize>::default());
-    order.iter().enumerate().for_each(|(position, &block)| positions[block] = position);
+    let last = function
+        .blocks
+        .iter()
+        .find(|&&block| edges(block).is_empty())
+        .expect("a function has one return");
+    let (order, mut positions) = (
+        backward_order(incoming, *last),
+        IdMap::<BlockData, usize>::default(),
+    );
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(position, &block)| positions[block] = position);
     let successors = |at: usize| edges(order[at]).iter().map(|edge| positions[edge.target]);
 
     const UNKNOWN: usize = usize::MAX;
@@ -94,7 +119,10 @@ fn controllers(module: &Module, function: &Function, incoming: &Incoming) -> IdM
                 }
                 x
             };
-            let met = successors(at).filter(|&next| post_dominators[next] != UNKNOWN).reduce(meet).unwrap_or(UNKNOWN);
+            let met = successors(at)
+                .filter(|&next| post_dominators[next] != UNKNOWN)
+                .reduce(meet)
+                .unwrap_or(UNKNOWN);
             changed |= std::mem::replace(&mut post_dominators[at], met) != met;
         }
     }
@@ -147,7 +175,9 @@ impl Spread<'_> {
                     for position in 0..self.controllers[block].len() {
                         let controller = self.controllers[block][position];
                         self.reach_condition(controller, outputs);
-                        blocks.extend((outputs & !self.blocks[controller] != 0).then_some(controller));
+                        blocks.extend(
+                            (outputs & !self.blocks[controller] != 0).then_some(controller),
+                        );
                     }
                 }
             }
@@ -167,8 +197,13 @@ impl Spread<'_> {
                 continue;
             }
             let outputs = self.values[value];
-            self.module.operands(value).iter().for_each(|&operand| self.reach(Node::Value(operand), outputs));
-            self.homes[value].into_iter().for_each(|home| self.reach(Node::Block(home), outputs));
+            self.module
+                .operands(value)
+                .iter()
+                .for_each(|&operand| self.reach(Node::Value(operand), outputs));
+            self.homes[value]
+                .into_iter()
+                .for_each(|home| self.reach(Node::Block(home), outputs));
             for position in 0..self.writes[value].len() {
                 self.reach(Node::Value(self.writes[value][position]), outputs);
             }
@@ -185,9 +220,19 @@ impl Spread<'_> {
 
 impl Table {
     /// Of what `function` writes to one stream of one signature.
-    fn of(module: &Module, function: &Function, signatures: &Signatures, side: Side, stream: u8) -> Table {
+    fn of(
+        module: &Module,
+        function: &Function,
+        signatures: &Signatures,
+        side: Side,
+        stream: u8,
+    ) -> Table {
         let on = Side::ALL.map(|side| vec![0; signatures[side].scalars(0) as usize]);
-        let mut table = Table { outputs: signatures[side].scalars(stream), on_view: 0, on };
+        let mut table = Table {
+            outputs: signatures[side].scalars(stream),
+            on_view: 0,
+            on,
+        };
         if table.outputs == 0 {
             return table;
         }
@@ -208,15 +253,21 @@ impl Table {
                 spread.homes[instruction] = Some(block);
                 match (module[instruction].kind, Access::of(module, instruction)) {
                     (Kind::Store | Kind::Atomic(_) | Kind::CompareExchange, _) => {
-                        spread.writes[module.variable(module.operands(instruction)[0])].push(instruction);
+                        spread.writes[module.variable(module.operands(instruction)[0])]
+                            .push(instruction);
                     }
                     (Kind::Call(Op::TraceRayInline | Op::CommitProceduralHit, _), _) => {
                         spread.writes[module.operands(instruction)[1]].push(instruction);
                     }
                     (Kind::Call(Op::ViewID, _), _) => views.push(instruction),
                     (_, Some(access)) if !access.writes => reads.push((instruction, access)),
-                    (_, Some(access)) if (access.side, signatures.element(&access).stream) == (side, stream) => {
-                        spread.reach(Node::Value(instruction), components(signatures, &access).map(|at| 1 << at).sum());
+                    (_, Some(access))
+                        if (access.side, signatures.element(&access).stream) == (side, stream) =>
+                    {
+                        spread.reach(
+                            Node::Value(instruction),
+                            components(signatures, &access).map(|at| 1 << at).sum(),
+                        );
                     }
                     _ => {}
                 }
@@ -225,9 +276,12 @@ impl Table {
         spread.drain();
         for (read, access) in reads {
             let sets = &mut table.on[access.side as usize];
-            components(signatures, &access).for_each(|component| sets[component as usize] |= spread.values[read]);
+            components(signatures, &access)
+                .for_each(|component| sets[component as usize] |= spread.values[read]);
         }
-        table.on_view = views.into_iter().fold(0, |set, read| set | spread.values[read]);
+        table.on_view = views
+            .into_iter()
+            .fold(0, |set, read| set | spread.values[read]);
         table
     }
 
@@ -235,10 +289,16 @@ impl Table {
     fn look_through(&mut self, points: &Table) {
         let [on_inputs, on_points, _] = &mut self.on;
         let through = |set: Outputs| {
-            (0..).zip(&*on_points).filter(|(at, _)| set >> at & 1 != 0).fold(0, |all, (_, each)| all | each)
+            (0..)
+                .zip(&*on_points)
+                .filter(|(at, _)| set >> at & 1 != 0)
+                .fold(0, |all, (_, each)| all | each)
         };
         self.on_view |= through(points.on_view);
-        on_inputs.iter_mut().zip(&points.on[Side::Input as usize]).for_each(|(own, &set)| *own |= through(set));
+        on_inputs
+            .iter_mut()
+            .zip(&points.on[Side::Input as usize])
+            .for_each(|(own, &set)| *own |= through(set));
     }
 }
 
@@ -246,12 +306,24 @@ impl Dependence {
     pub fn of(module: &Module, entry: &Entry) -> Dependence {
         let (stage, signatures) = (entry.point.stage, &entry.signatures);
         let table = |function: u32, side, stream| {
-            Table::of(module, &module.functions[function as usize], signatures, side, stream)
+            Table::of(
+                module,
+                &module.functions[function as usize],
+                signatures,
+                side,
+                stream,
+            )
         };
         let streams = 0..if stage == Stage::Geometry { STREAMS } else { 1 };
-        let streams: Vec<Table> = streams.map(|stream| table(entry.function, Side::Output, stream)).collect();
+        let streams: Vec<Table> = streams
+            .map(|stream| table(entry.function, Side::Output, stream))
+            .collect();
         let patch = matches!(stage, Stage::Hull | Stage::Mesh).then(|| {
-            let mut patch = table(entry.patch_function.unwrap_or(entry.function), Side::Patch, 0);
+            let mut patch = table(
+                entry.patch_function.unwrap_or(entry.function),
+                Side::Patch,
+                0,
+            );
             patch.look_through(&streams[0]);
             patch
         });

@@ -73,9 +73,18 @@ const FEW_UAVS: u64 = 8;
 impl Flags {
     /// The contents of the container's feature part.
     pub fn features(self) -> u64 {
-        let low = if self.contains(Flags::NATIVE_16BIT) { NATIVE_16BIT_FEATURE } else { MIN_PRECISION_FEATURE };
-        let rows = FEATURES.iter().copied().chain([(Flags::LOW_PRECISION, low)]);
-        rows.filter(|&(flag, _)| self.contains(flag)).map(|(_, feature)| feature).sum()
+        let low = if self.contains(Flags::NATIVE_16BIT) {
+            NATIVE_16BIT_FEATURE
+        } else {
+            MIN_PRECISION_FEATURE
+        };
+        let rows = FEATURES
+            .iter()
+            .copied()
+            .chain([(Flags::LOW_PRECISION, low)]);
+        rows.filter(|&(flag, _)| self.contains(flag))
+            .map(|(_, feature)| feature)
+            .sum()
     }
 
     pub fn add(&mut self, flags: Flags, condition: bool) {
@@ -86,11 +95,23 @@ impl Flags {
 
     pub fn of_module(program: &Program, usages: &[Usage]) -> Flags {
         let (resources, stage) = (&program.resources, program.stage());
-        let mut flags = usages.iter().fold(Flags::of_options(program), |flags, usage| flags | usage.flags);
+        let mut flags = usages
+            .iter()
+            .fold(Flags::of_options(program), |flags, usage| {
+                flags | usage.flags
+            });
         flags -= Flags::DERIVATIVES | Flags::NEEDS_GROUP;
-        flags |= program.shader().map_or(Flags::empty(), Flags::of_attributes);
+        flags |= program
+            .shader()
+            .map_or(Flags::empty(), Flags::of_attributes);
 
-        let count = |record: &Record| if program.validator < 6 { 1 } else { record.count.unwrap_or(u32::MAX).into() };
+        let count = |record: &Record| {
+            if program.validator < 6 {
+                1
+            } else {
+                record.count.unwrap_or(u32::MAX).into()
+            }
+        };
         let views: u64 = resources.of_class(RegisterClass::U).map(count).sum();
         let unusual = match program.validator {
             ..8 => !(Kinds::PIXEL | Kinds::COMPUTE).has(stage),
@@ -102,7 +123,8 @@ impl Flags {
             flags.add(Flags::ORDERED_VIEWS, record.is_ordered());
             flags.add(
                 Flags::RAW_BUFFERS,
-                record.resource.is_structured() || record.resource.kind == ResourceKind::ByteAddress,
+                record.resource.is_structured()
+                    || record.resource.kind == ResourceKind::ByteAddress,
             );
         }
         flags
@@ -116,8 +138,14 @@ impl Flags {
         flags.add(Flags::NATIVE_16BIT, options.native_16bit);
         // Before 1.8 the validator does not ask which function uses a view or a subobject.
         if program.validator < 8 {
-            program.resources.bound().for_each(|record| flags |= Flags::of_resource(program, record));
-            let needs_tier = program.subobjects.iter().any(|subobject| subobject.needs_tier_1_1());
+            program
+                .resources
+                .bound()
+                .for_each(|record| flags |= Flags::of_resource(program, record));
+            let needs_tier = program
+                .subobjects
+                .iter()
+                .any(|subobject| subobject.needs_tier_1_1());
             flags.add(Flags::RAY_TRACING_1_1, program.validator >= 5 && needs_tier);
         }
         flags
@@ -125,7 +153,11 @@ impl Flags {
 
     pub fn of_attributes(entry: &Entry) -> Flags {
         let early = entry.point.early_depth_stencil && entry.point.stage == Stage::Pixel;
-        if early { Flags::EARLY_DEPTH_STENCIL } else { Flags::empty() }
+        if early {
+            Flags::EARLY_DEPTH_STENCIL
+        } else {
+            Flags::empty()
+        }
     }
 
     pub fn of_signatures(program: &Program, entry: &Entry) -> Flags {
@@ -134,11 +166,23 @@ impl Flags {
             ..4 => Kinds::GEOMETRY,
             _ => Kinds::GEOMETRY | Kinds::HULL | Kinds::DOMAIN,
         };
-        for (side, unusual) in [(Side::Input, unusual_inputs), (Side::Output, Kinds::BEFORE_GEOMETRY)] {
-            for system in entry.signatures[side].elements.iter().filter_map(|element| element.system) {
-                let is_array_index =
-                    matches!(system, SystemValue::RenderTargetArrayIndex | SystemValue::ViewportArrayIndex);
-                flags.add(Flags::ARRAY_INDEX_FROM_ANY_STAGE, is_array_index && unusual.has(entry.point.stage));
+        for (side, unusual) in [
+            (Side::Input, unusual_inputs),
+            (Side::Output, Kinds::BEFORE_GEOMETRY),
+        ] {
+            for system in entry.signatures[side]
+                .elements
+                .iter()
+                .filter_map(|element| element.system)
+            {
+                let is_array_index = matches!(
+                    system,
+                    SystemValue::RenderTargetArrayIndex | SystemValue::ViewportArrayIndex
+                );
+                flags.add(
+                    Flags::ARRAY_INDEX_FROM_ANY_STAGE,
+                    is_array_index && unusual.has(entry.point.stage),
+                );
                 flags.add(Flags::SHADING_RATE, system == SystemValue::ShadingRate);
                 flags.add(Flags::BARYCENTRICS, system == SystemValue::Barycentrics);
                 flags.add(Flags::STENCIL_REFERENCE, system == SystemValue::StencilRef);
@@ -148,31 +192,57 @@ impl Flags {
     }
 
     fn of_resource(program: &Program, &Record { resource, .. }: &Record) -> Flags {
-        let (mut flags, multisampled) = (Flags::empty(), resource.dimension().is_some_and(Dimension::is_multisampled));
-        flags.add(Flags::UAVS_DO_NOT_ALIAS, program.model.0 >= 7 && !program.options.dxil.views_may_alias);
+        let (mut flags, multisampled) = (
+            Flags::empty(),
+            resource.dimension().is_some_and(Dimension::is_multisampled),
+        );
+        flags.add(
+            Flags::UAVS_DO_NOT_ALIAS,
+            program.model.0 >= 7 && !program.options.dxil.views_may_alias,
+        );
         flags.add(Flags::WRITABLE_MULTISAMPLING, multisampled);
-        if resource.is_writable() { flags } else { Flags::empty() }
+        if resource.is_writable() {
+            flags
+        } else {
+            Flags::empty()
+        }
     }
 
     /// Without those that the module's validator does not derive yet.
     pub fn known_to_validator(mut self, program: &Program) -> Flags {
-        let in_library = if program.shader().is_some() { Flags::empty() } else { Flags::MESH_DERIVATIVES };
+        let in_library = if program.shader().is_some() {
+            Flags::empty()
+        } else {
+            Flags::MESH_DERIVATIVES
+        };
         let rows = [
             (6, Flags::BARYCENTRICS),
             (8, Flags::DERIVATIVES | Flags::NEEDS_GROUP | in_library),
             (9, Flags::SAMPLER_FEEDBACK),
         ];
-        rows.into_iter().filter(|row| program.validator < row.0).for_each(|row| self -= row.1);
+        rows.into_iter()
+            .filter(|row| program.validator < row.0)
+            .for_each(|row| self -= row.1);
         self
     }
 
     /// The first shader model 6.N that has these features, as far as this validator looks.
     pub fn first_model(self, validator: u8) -> u8 {
         let atomics = Flags::TYPED_ATOMICS_64 | Flags::GROUP_ATOMICS_64 | Flags::HEAP_ATOMICS_64;
-        let native = if self.contains(Flags::NATIVE_16BIT) { Flags::LOW_PRECISION } else { Flags::empty() };
+        let native = if self.contains(Flags::NATIVE_16BIT) {
+            Flags::LOW_PRECISION
+        } else {
+            Flags::empty()
+        };
         let rows = [
-            (8, Flags::COMPARISON_GRADIENT_OR_BIAS | Flags::EXTENDED_COMMAND_INFO),
-            (7, Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MULTISAMPLING),
+            (
+                8,
+                Flags::COMPARISON_GRADIENT_OR_BIAS | Flags::EXTENDED_COMMAND_INFO,
+            ),
+            (
+                7,
+                Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MULTISAMPLING,
+            ),
             (6, atomics | Flags::RESOURCE_HEAP | Flags::SAMPLER_HEAP),
             (5, Flags::RAY_TRACING_1_1 | Flags::SAMPLER_FEEDBACK),
             (4, Flags::SHADING_RATE),
@@ -180,7 +250,8 @@ impl Flags {
             (1, Flags::VIEW_ID | Flags::BARYCENTRICS),
         ];
         let mut rows = rows.into_iter().filter(|row| validator >= 8 || row.0 <= 2);
-        rows.find(|row| self.intersects(row.1)).map_or(0, |row| row.0)
+        rows.find(|row| self.intersects(row.1))
+            .map_or(0, |row| row.0)
     }
 
     pub fn of_type(ty: Type) -> Flags {
@@ -194,19 +265,34 @@ impl Flags {
 
     pub fn add_instruction(&mut self, program: &Program, module: &Module, instruction: Value) {
         let (kind, ty, operands) = module.identity(instruction);
-        let widths =
-            operands.iter().fold(Flags::of_type(ty), |widths, &operand| widths | Flags::of_type(module[operand].ty));
+        let widths = operands
+            .iter()
+            .fold(Flags::of_type(ty), |widths, &operand| {
+                widths | Flags::of_type(module[operand].ty)
+            });
         match kind {
             Kind::ExtractLane | Kind::InsertLane => return,
             Kind::Binary(Binary::Div)
             | Kind::Cast(Cast::UiToFp | Cast::SiToFp | Cast::FpToUi | Cast::FpToSi)
-            | Kind::Call(Op::Fma, _) => self.add(Flags::DOUBLE_EXTENSIONS, widths.contains(Flags::DOUBLES)),
-            Kind::Atomic(_) | Kind::CompareExchange => self.add(Flags::GROUP_ATOMICS_64, widths.contains(Flags::INT64)),
+            | Kind::Call(Op::Fma, _) => {
+                self.add(Flags::DOUBLE_EXTENSIONS, widths.contains(Flags::DOUBLES))
+            }
+            Kind::Atomic(_) | Kind::CompareExchange => {
+                self.add(Flags::GROUP_ATOMICS_64, widths.contains(Flags::INT64))
+            }
             Kind::Handle(index) => {
                 let record = &program.resources[index];
-                let heap = if record.resource.is_sampler() { Flags::SAMPLER_HEAP } else { Flags::RESOURCE_HEAP };
+                let heap = if record.resource.is_sampler() {
+                    Flags::SAMPLER_HEAP
+                } else {
+                    Flags::RESOURCE_HEAP
+                };
                 self.add(heap, record.global.is_none());
-                let unseen = if program.validator < 8 { Flags::WRITABLE_MULTISAMPLING } else { Flags::empty() };
+                let unseen = if program.validator < 8 {
+                    Flags::WRITABLE_MULTISAMPLING
+                } else {
+                    Flags::empty()
+                };
                 *self |= Flags::of_resource(program, record) - unseen;
             }
             Kind::Call(op, _) => {
@@ -218,10 +304,23 @@ impl Flags {
         *self |= widths;
     }
 
-    fn add_op(&mut self, program: &Program, module: &Module, op: Op, arguments: &[Value], ty: Type) {
+    fn add_op(
+        &mut self,
+        program: &Program,
+        module: &Module,
+        op: Op,
+        arguments: &[Value],
+        ty: Type,
+    ) {
         use Op::*;
-        let varies = |offsets: &[Value]| offsets.iter().any(|&offset| !module[offset].kind.is_constant());
-        let record = arguments.first().and_then(|&handle| program.resources.behind(module, handle));
+        let varies = |offsets: &[Value]| {
+            offsets
+                .iter()
+                .any(|&offset| !module[offset].kind.is_constant())
+        };
+        let record = arguments
+            .first()
+            .and_then(|&handle| program.resources.behind(module, handle));
         // In a library the validator cannot trace an element of an array back to its resource.
         let untraced = record.is_some_and(|record| record.is_array && program.shader().is_none());
         match (op, record) {
@@ -231,29 +330,50 @@ impl Flags {
             (ViewID, _) => *self |= Flags::VIEW_ID,
             (AllocateRayQuery | GeometryIndex, _) => *self |= Flags::RAY_TRACING_1_1,
             (
-                WriteSamplerFeedback | WriteSamplerFeedbackBias | WriteSamplerFeedbackLevel | WriteSamplerFeedbackGrad,
+                WriteSamplerFeedback
+                | WriteSamplerFeedbackBias
+                | WriteSamplerFeedbackLevel
+                | WriteSamplerFeedbackGrad,
                 _,
             ) => *self |= Flags::SAMPLER_FEEDBACK,
-            (StartVertexLocation | StartInstanceLocation, _) => *self |= Flags::EXTENDED_COMMAND_INFO,
-            (TextureStoreSample, _) => *self |= Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MULTISAMPLING,
+            (StartVertexLocation | StartInstanceLocation, _) => {
+                *self |= Flags::EXTENDED_COMMAND_INFO
+            }
+            (TextureStoreSample, _) => {
+                *self |= Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MULTISAMPLING
+            }
             (SampleCmpLevel | TextureGatherRaw, _) => *self |= Flags::ADVANCED_TEXTURE_OPS,
-            (SampleLevel | SampleCmpLevelZero, _) => self.add(Flags::ADVANCED_TEXTURE_OPS, varies(&arguments[6..9])),
+            (SampleLevel | SampleCmpLevelZero, _) => {
+                self.add(Flags::ADVANCED_TEXTURE_OPS, varies(&arguments[6..9]))
+            }
             (Sample | SampleBias | SampleGrad | SampleCmp | SampleCmpBias | SampleCmpGrad, _) => {
                 let clamp = arguments[arguments.len() - 1];
                 let clamps = !module.is_undef(clamp) && module.real(clamp) != Some(0.0);
                 self.add(Flags::ADVANCED_TEXTURE_OPS, varies(&arguments[6..9]));
                 self.add(Flags::TILED_RESOURCES, clamps && program.validator >= 8);
                 // The validator lets the last of these ops decide.
-                self.set(Flags::COMPARISON_GRADIENT_OR_BIAS, matches!(op, SampleCmpBias | SampleCmpGrad));
+                self.set(
+                    Flags::COMPARISON_GRADIENT_OR_BIAS,
+                    matches!(op, SampleCmpBias | SampleCmpGrad),
+                );
             }
             (TextureLoad | BufferLoad, Some(record)) => {
                 let is_wide = record.component_count() > 1 || program.validator == 0;
                 let is_seen = !untraced || program.model.0 >= 6;
-                self.add(Flags::ADVANCED_TEXTURE_OPS, op == TextureLoad && varies(&arguments[5..]));
-                self.add(Flags::TYPED_LOAD_FORMATS, record.resource.is_writable() && is_wide && is_seen);
+                self.add(
+                    Flags::ADVANCED_TEXTURE_OPS,
+                    op == TextureLoad && varies(&arguments[5..]),
+                );
+                self.add(
+                    Flags::TYPED_LOAD_FORMATS,
+                    record.resource.is_writable() && is_wide && is_seen,
+                );
             }
             (AtomicBinary | AtomicCompareExchange, Some(record)) if ty == I64 => {
-                self.add(Flags::TYPED_ATOMICS_64, record.resource.dimension().is_some());
+                self.add(
+                    Flags::TYPED_ATOMICS_64,
+                    record.resource.dimension().is_some(),
+                );
                 self.add(Flags::HEAP_ATOMICS_64, record.global.is_none() || untraced);
             }
             _ => {}

@@ -19,13 +19,31 @@ fn scalar_of(ty: Type, signed: bool) -> Scalar {
         64 => Scalar::F64,
         _ => Scalar::F32,
     };
-    if is_float(ty) { float } else { float.integer(signed) }
+    if is_float(ty) {
+        float
+    } else {
+        float.integer(signed)
+    }
 }
 
 /// The result of an IR op on constants. `signed` applies to the integers among the operands and the result.
-pub fn evaluate(b: &mut Builder, op: ir::Op, signed: bool, operands: &[Value], result: Type) -> Option<Value> {
-    let bits: SmallVec<[u64; 3]> = operands.iter().map(|&operand| b.module.bits(operand)).collect::<Option<_>>()?;
-    let bits = ir::eval::scalar(op, scalar_of(b.ty(operands[0]), signed), scalar_of(result, signed), &bits)?;
+pub fn evaluate(
+    b: &mut Builder,
+    op: ir::Op,
+    signed: bool,
+    operands: &[Value],
+    result: Type,
+) -> Option<Value> {
+    let bits: SmallVec<[u64; 3]> = operands
+        .iter()
+        .map(|&operand| b.module.bits(operand))
+        .collect::<Option<_>>()?;
+    let bits = ir::eval::scalar(
+        op,
+        scalar_of(b.ty(operands[0]), signed),
+        scalar_of(result, signed),
+        &bits,
+    )?;
     Some(b.module.scalar(result, bits))
 }
 
@@ -62,11 +80,19 @@ pub fn binary(b: &mut Builder, op: Binary, [mut left, mut right]: [Value; 2]) ->
     if commutes && (b.module.bits(left).is_some(), left) > (b.module.bits(right).is_some(), right) {
         (left, right) = (right, left);
     }
-    let simpler = if is_float(ty) { float_identity(b, op, left, right) } else { integer_identity(b, op, left, right) };
+    let simpler = if is_float(ty) {
+        float_identity(b, op, left, right)
+    } else {
+        integer_identity(b, op, left, right)
+    };
     simpler.unwrap_or_else(|| {
         let value = b.shared(Kind::Binary(op), ty, &[left, right]);
         if meaning == ir::Binary::Div && !is_float(ty) && b.module.bits(right) == Some(0) {
-            b.refuse(value, Code::DxilOperand, "this divides an integer by zero, which DXIL does not allow");
+            b.refuse(
+                value,
+                Code::DxilOperand,
+                "this divides an integer by zero, which DXIL does not allow",
+            );
         }
         value
     })
@@ -76,10 +102,14 @@ fn float_identity(b: &mut Builder, op: Binary, left: Value, right: Value) -> Opt
     if b.precise {
         return None;
     }
-    let minus =
-        |value| operands_of(b, value, Kind::Binary(Binary::Sub)).filter(|&[x, _]| b.module.real(x) == Some(0.0));
+    let minus = |value| {
+        operands_of(b, value, Kind::Binary(Binary::Sub))
+            .filter(|&[x, _]| b.module.real(x) == Some(0.0))
+    };
     match (op, b.module.real(right), minus(left), minus(right)) {
-        (Binary::Add | Binary::Sub, Some(0.0), ..) | (Binary::Mul | Binary::Div, Some(1.0), ..) => Some(left),
+        (Binary::Add | Binary::Sub, Some(0.0), ..) | (Binary::Mul | Binary::Div, Some(1.0), ..) => {
+            Some(left)
+        }
         (Binary::Mul, Some(0.0), ..) => Some(right),
         (Binary::Add, _, _, Some([_, negated])) => Some(b.binary(Binary::Sub, left, negated)),
         (Binary::Add, _, Some([_, negated]), _) => Some(b.binary(Binary::Sub, right, negated)),
@@ -99,7 +129,8 @@ fn integer_identity(b: &mut Builder, op: Binary, left: Value, right: Value) -> O
         };
     };
     let all_ones = b.module.signed(right) == Some(-1);
-    let inner = operands_of(b, left, Kind::Binary(op)).and_then(|[x, first]| Some((x, first, b.module.bits(first)?)));
+    let inner = operands_of(b, left, Kind::Binary(op))
+        .and_then(|[x, first]| Some((x, first, b.module.bits(first)?)));
     Some(match (op, bits, inner) {
         (Add | Sub | Or | Xor | Shl | LShr | AShr, 0, _) | (Mul | Div | UDiv, 1, _) => left,
         (Mul | And, 0, _) => right,
@@ -113,7 +144,9 @@ fn integer_identity(b: &mut Builder, op: Binary, left: Value, right: Value) -> O
             let both = b.binary(op, first, right);
             b.binary(op, x, both)
         }
-        (Shl | LShr, _, Some((x, _, first))) if first.saturating_add(bits) < types::bits(b.ty(x)).into() => {
+        (Shl | LShr, _, Some((x, _, first)))
+            if first.saturating_add(bits) < types::bits(b.ty(x)).into() =>
+        {
             b.binary_with(op, x, first + bits)
         }
         _ => return None,
@@ -134,18 +167,33 @@ const PREDICATES: [(Compare, [Predicate; 3]); 6] = {
 };
 
 pub fn predicate(compare: Compare, scalar: Scalar) -> Predicate {
-    PREDICATES[compare as usize].1[if scalar.is_float() { 0 } else { 2 - usize::from(scalar.is_signed()) }]
+    PREDICATES[compare as usize].1[if scalar.is_float() {
+        0
+    } else {
+        2 - usize::from(scalar.is_signed())
+    }]
 }
 
 pub fn compare(b: &mut Builder, predicate: Predicate, [left, right]: [Value; 2]) -> Value {
-    let (meaning, forms) = PREDICATES.iter().find(|row| row.1.contains(&predicate)).expect("every predicate has a row");
-    if let Some(constant) = evaluate(b, ir::Op::Compare(*meaning), predicate == forms[1], &[left, right], I1) {
+    let (meaning, forms) = PREDICATES
+        .iter()
+        .find(|row| row.1.contains(&predicate))
+        .expect("every predicate has a row");
+    if let Some(constant) = evaluate(
+        b,
+        ir::Op::Compare(*meaning),
+        predicate == forms[1],
+        &[left, right],
+        I1,
+    ) {
         return constant;
     }
     let widened = operands_of(b, left, Kind::Cast(Cast::ZExt)).map_or(left, |[narrow]| narrow);
     match (predicate, b.module.bits(right)) {
         (Predicate::Ne, Some(0)) | (Predicate::Eq, Some(1)) if b.ty(widened) == I1 => widened,
-        (Predicate::Eq, Some(0)) | (Predicate::Ne, Some(1)) if b.ty(widened) == I1 => b.not(widened),
+        (Predicate::Eq, Some(0)) | (Predicate::Ne, Some(1)) if b.ty(widened) == I1 => {
+            b.not(widened)
+        }
         _ => b.shared(Kind::Compare(predicate), I1, &[left, right]),
     }
 }
@@ -153,7 +201,13 @@ pub fn compare(b: &mut Builder, predicate: Predicate, [left, right]: [Value; 2])
 pub fn cast(b: &mut Builder, op: Cast, value: Value, to: Type) -> Value {
     let constant = match (op, b.module.bits(value)) {
         (Cast::Bitcast | Cast::Trunc | Cast::ZExt, Some(bits)) => Some(b.module.scalar(to, bits)),
-        _ => evaluate(b, ir::Op::Convert, matches!(op, Cast::SExt | Cast::FpToSi | Cast::SiToFp), &[value], to),
+        _ => evaluate(
+            b,
+            ir::Op::Convert,
+            matches!(op, Cast::SExt | Cast::FpToSi | Cast::SiToFp),
+            &[value],
+            to,
+        ),
     };
     // A cast that undoes one which lost nothing.
     let undone = match (op, b.module[value].kind) {
@@ -162,7 +216,9 @@ pub fn cast(b: &mut Builder, op: Cast, value: Value, to: Type) -> Value {
         | (Cast::FpTrunc, Kind::Cast(Cast::FpExt)) => Some(b.module.operands(value)[0]),
         _ => None,
     };
-    constant.or(undone.filter(|&source| b.ty(source) == to)).unwrap_or_else(|| b.shared(Kind::Cast(op), to, &[value]))
+    constant
+        .or(undone.filter(|&source| b.ty(source) == to))
+        .unwrap_or_else(|| b.shared(Kind::Cast(op), to, &[value]))
 }
 
 pub fn select(b: &mut Builder, condition: Value, when_true: Value, when_false: Value) -> Value {

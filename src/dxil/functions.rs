@@ -12,7 +12,7 @@ use super::translate::{self, Root, Translation};
 use super::unique_names::UniqueNames;
 use super::{mangling, ops};
 use crate::base::Result;
-use crate::ir::{self, EntryPoint, GlobalKind, Passed};
+use crate::ir::{self, EntryPoint, GlobalKind, PipelineStorage};
 use crate::types::Ty;
 
 /// The validator holds the size that is declared against that of the pointer to the payload.
@@ -37,19 +37,33 @@ struct Declarer<'a, 'b> {
 impl<'a> Declarer<'a, '_> {
     fn add(&mut self, name: String, signature: Vec<Type>, entry: Option<&EntryPoint>) -> u32 {
         let helpers_in_waves = entry.is_some_and(|entry| entry.waves_include_helpers);
-        let attributes = Attributes::Defined { helpers_in_waves, denormals: self.program.options.denormals };
-        let function = self.b.module.add_function(self.symbols.claim(name), signature, attributes);
-        self.b.module.functions[function as usize].no_unwind = entry.is_none_or(|it| Kinds::RAYS.has(it.stage));
+        let attributes = Attributes::Defined {
+            helpers_in_waves,
+            denormals: self.program.options.denormals,
+        };
+        let function = self
+            .b
+            .module
+            .add_function(self.symbols.claim(name), signature, attributes);
+        self.b.module.functions[function as usize].no_unwind =
+            entry.is_none_or(|it| Kinds::RAYS.has(it.stage));
         function
     }
 
     fn linked(&mut self, prototype: &ir::Prototype) -> u32 {
         let signature = translate::signature(&mut self.b.module, self.mirror, prototype);
-        self.add(mangling::function(&self.source.cx.types, prototype), signature, None)
+        self.add(
+            mangling::function(&self.source.cx.types, prototype),
+            signature,
+            None,
+        )
     }
 
     fn size(&mut self, ty: Ty, form: Form) -> u32 {
-        self.mirror.size(&mut self.b.module, ty, form).try_into().unwrap_or(u32::MAX)
+        self.mirror
+            .size(&mut self.b.module, ty, form)
+            .try_into()
+            .unwrap_or(u32::MAX)
     }
 
     fn entry(&mut self, point: &'a EntryPoint) -> Result<Entry<'a>> {
@@ -63,12 +77,24 @@ impl<'a> Declarer<'a, '_> {
         }
         if !is_ray {
             let sent = dispatched(self.source, point).map(|(_, ty)| ty);
-            let size = |ty| self.size(ty, Form::Arrays(AddressSpace::Private)).max(LEAST_MESH_PAYLOAD_BYTES);
-            let mut passed = point.passed.iter().map(|&id| &cx.globals[id]);
-            let received = passed.find(|global| matches!(global.kind, GlobalKind::Passed(Passed::MeshPayload)));
+            let size = |ty| {
+                self.size(ty, Form::Arrays(AddressSpace::Private))
+                    .max(LEAST_MESH_PAYLOAD_BYTES)
+            };
+            let mut passed = point.pipeline_globals.iter().map(|&id| &cx.globals[id]);
+            let received = passed.find(|global| {
+                matches!(
+                    global.kind,
+                    GlobalKind::Pipeline(PipelineStorage::MeshPayload)
+                )
+            });
             bytes[0] = received.map(|global| global.ty).or(sent).map_or(0, size);
         }
-        let name = if is_ray { mangling::function(&cx.types, &point.prototype) } else { point.name.clone() };
+        let name = if is_ray {
+            mangling::function(&cx.types, &point.prototype)
+        } else {
+            point.name.clone()
+        };
         Ok(Entry {
             point,
             function: self.add(name, signature, Some(point)),
@@ -90,18 +116,50 @@ pub fn translate<'a>(
     mirror: &mut TypeMirror<'a>,
     symbols: &mut UniqueNames,
 ) -> Result<()> {
-    let (mut declarer, library) = (Declarer { source, program, b, mirror, symbols }, &source.library);
-    let mut entries = source.entries.iter().map(|point| declarer.entry(point)).collect::<Result<Vec<_>>>()?;
-    let exports: Vec<u32> = library.exports.iter().map(|export| declarer.linked(&export.prototype)).collect();
-    let imports = library.imports.iter().map(|(_, prototype)| declarer.linked(prototype)).collect();
+    let (mut declarer, library) = (
+        Declarer {
+            source,
+            program,
+            b,
+            mirror,
+            symbols,
+        },
+        &source.library,
+    );
+    let mut entries = source
+        .entries
+        .iter()
+        .map(|point| declarer.entry(point))
+        .collect::<Result<Vec<_>>>()?;
+    let exports: Vec<u32> = library
+        .exports
+        .iter()
+        .map(|export| declarer.linked(&export.prototype))
+        .collect();
+    let imports = library
+        .imports
+        .iter()
+        .map(|(_, prototype)| declarer.linked(prototype))
+        .collect();
     let hull = |entry: &Entry<'a>| entry.point.tessellation.as_ref()?.hull.as_ref();
     for entry in &mut entries {
-        let name = hull(entry).map(|hull| mangling::function(&source.cx.types, &hull.patch_prototype));
+        let name =
+            hull(entry).map(|hull| mangling::function(&source.cx.types, &hull.patch_prototype));
         entry.patch_function = name.map(|name| declarer.add(name, vec![VOID], Some(entry.point)));
     }
 
-    let payloads = source.entries.iter().filter_map(|point| dispatched(source, point)?.0.as_global());
-    let mut translation = Translation::new(source, program.options, &mut program.resources, b, mirror, imports);
+    let payloads = source
+        .entries
+        .iter()
+        .filter_map(|point| dispatched(source, point)?.0.as_global());
+    let mut translation = Translation::new(
+        source,
+        program.options,
+        &mut program.resources,
+        b,
+        mirror,
+        imports,
+    );
     payloads.for_each(|global| translation.expose(global));
     for entry in &entries {
         let root = Root::Entry(entry.point, &entry.signatures);
@@ -125,7 +183,15 @@ pub fn translate<'a>(
 
 /// The validator takes every function that a library shows for an entry point, where control points cannot be read.
 fn hide_if_it_reads_points(module: &mut Module, function: u32) {
-    let mut code = module.functions[function as usize].blocks.iter().flat_map(|&block| &module.blocks[block].body);
-    let reads = code.any(|&call| matches!(module[call].kind, Kind::Call(ops::Op::LoadOutputControlPoint, _)));
+    let mut code = module.functions[function as usize]
+        .blocks
+        .iter()
+        .flat_map(|&block| &module.blocks[block].body);
+    let reads = code.any(|&call| {
+        matches!(
+            module[call].kind,
+            Kind::Call(ops::Op::LoadOutputControlPoint, _)
+        )
+    });
     module.functions[function as usize].internal = reads;
 }

@@ -28,12 +28,20 @@ pub fn make(b: &mut Builder, resources: &Resources) {
 
 /// The last instruction that this appends is the handle.
 fn make_one(b: &mut Builder, record: &Record, placeholder: Value) -> Value {
-    let (ty, [index, non_uniform]) = (b.ty(placeholder), [0, 1].map(|at| b.module.operands(placeholder)[at]));
+    let (ty, [index, non_uniform]) = (
+        b.ty(placeholder),
+        [0, 1].map(|at| b.module.operands(placeholder)[at]),
+    );
     let class = b.module.byte(record.class() as u8);
     let register = |b: &mut Builder| b.binary_with(Binary::Add, index, record.register.into());
     let plain = if record.global.is_none() {
         let is_sampler = b.module.bool(record.resource.is_sampler());
-        b.call(Op::CreateHandleFromHeap, VOID, ty, &[index, is_sampler, non_uniform])
+        b.call(
+            Op::CreateHandleFromHeap,
+            VOID,
+            ty,
+            &[index, is_sampler, non_uniform],
+        )
     } else if let Some(symbol) = record.symbol {
         let resource = load(b, record, symbol, index, non_uniform);
         b.call(Op::CreateHandleForLib, b.ty(resource), ty, &[resource])
@@ -44,21 +52,33 @@ fn make_one(b: &mut Builder, record: &Record, placeholder: Value) -> Value {
         let [first, last, space] =
             [record.register, record.last_register(), record.space].map(|word| b.module.int(word));
         let binding = b.result_struct("ResBind", &[I32, I32, I32, I8]);
-        let arguments =
-            [b.module.constant(Kind::Aggregate, binding, &[first, last, space, class]), register(b), non_uniform];
+        let arguments = [
+            b.module
+                .constant(Kind::Aggregate, binding, &[first, last, space, class]),
+            register(b),
+            non_uniform,
+        ];
         b.call(Op::CreateHandleFromBinding, VOID, ty, &arguments)
     };
     if b.model.0 < 6 {
         return plain;
     }
-    let (words, properties) =
-        (record.properties().map(|word| b.module.int(word)), b.result_struct("ResourceProperties", &[I32; 2]));
+    let (words, properties) = (
+        record.properties().map(|word| b.module.int(word)),
+        b.result_struct("ResourceProperties", &[I32; 2]),
+    );
     let properties = b.module.constant(Kind::Aggregate, properties, &words);
     b.call(Op::AnnotateHandle, VOID, ty, &[plain, properties])
 }
 
 /// In a library a resource is a variable, so that a linker can still give it a register.
-fn load(b: &mut Builder, record: &Record, symbol: Value, index: Value, non_uniform: Value) -> Value {
+fn load(
+    b: &mut Builder,
+    record: &Record,
+    symbol: Value,
+    index: Value,
+    non_uniform: Value,
+) -> Value {
     let (mut pointer, mut ty) = (symbol, b.module.types.pointee(b.ty(symbol)));
     if record.is_array {
         let operands = [symbol, b.module.int(0), index];

@@ -27,7 +27,10 @@ bitflags::bitflags! {
 
 impl Kinds {
     /// Those that run in thread groups.
-    pub const GROUPS: Kinds = Kinds::COMPUTE.union(Kinds::MESH).union(Kinds::AMPLIFICATION).union(Kinds::NODE);
+    pub const GROUPS: Kinds = Kinds::COMPUTE
+        .union(Kinds::MESH)
+        .union(Kinds::AMPLIFICATION)
+        .union(Kinds::NODE);
     /// Those whose position the rasteriser may get, with a geometry shader or without.
     pub const BEFORE_GEOMETRY: Kinds = Kinds::VERTEX.union(Kinds::HULL).union(Kinds::DOMAIN);
     pub const RAYS: Kinds = Kinds::from_bits_retain(0b11_1111 << 7);
@@ -55,5 +58,7 @@ pub fn number(stage: impl Into<Option<Stage>>) -> u8 {
 
 /// As in "a pixel shader cannot".
 pub fn described(stage: impl Into<Option<Stage>>) -> String {
-    stage.into().map_or("an exported function".into(), Stage::description)
+    stage
+        .into()
+        .map_or("an exported function".into(), Stage::description)
 }

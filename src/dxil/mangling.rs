@@ -2,7 +2,9 @@
 
 use crate::base::Span;
 use crate::ir::{Direction, Global, Parameter, Prototype};
-use crate::types::{Dimension, LinkArgument, LinkName, LinkScope, Object, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{
+    Dimension, LinkArgument, LinkName, LinkScope, Object, Scalar, Shape, Ty, TyKind, Types,
+};
 
 /// Tells LLVM to leave the name as it is.
 const PREFIX: &str = "\u{1}?";
@@ -11,12 +13,20 @@ const REMEMBERED: usize = 10;
 
 /// The name that the source gave, without scopes or types.
 pub fn plain(name: &str) -> &str {
-    name.strip_prefix(PREFIX).and_then(|rest| rest.split('@').next()).unwrap_or(name)
+    name.strip_prefix(PREFIX)
+        .and_then(|rest| rest.split('@').next())
+        .unwrap_or(name)
 }
 
 pub fn function(types: &Types, prototype: &Prototype) -> String {
     let mut mangler = Mangler::new(types, PREFIX);
-    mangler.scoped(prototype.namespaces.iter().chain([&prototype.name]).map(String::as_str));
+    mangler.scoped(
+        prototype
+            .namespaces
+            .iter()
+            .chain([&prototype.name])
+            .map(String::as_str),
+    );
     mangler.text += match types.kind(prototype.result) {
         TyKind::Void | TyKind::Numeric(_, Shape::Scalar) => "YA",
         TyKind::Array(..) => "YA$$B",
@@ -24,8 +34,17 @@ pub fn function(types: &Types, prototype: &Prototype) -> String {
     };
     mangler.ty(prototype.result);
     let mut earlier = Vec::new();
-    for &Parameter { ty, direction, is_const, .. } in &prototype.params {
-        let (start, is_array) = (mangler.text.len(), matches!(types.kind(ty), TyKind::Array(..)));
+    for &Parameter {
+        ty,
+        direction,
+        is_const,
+        ..
+    } in &prototype.params
+    {
+        let (start, is_array) = (
+            mangler.text.len(),
+            matches!(types.kind(ty), TyKind::Array(..)),
+        );
         let key @ (_, writes, is_const) = (ty, direction != Direction::In, is_const && is_array);
         if let Some(position) = earlier.iter().position(|&known| known == key) {
             mangler.text += &position.to_string();
@@ -43,13 +62,27 @@ pub fn function(types: &Types, prototype: &Prototype) -> String {
             earlier.push(key);
         }
     }
-    mangler.text + if prototype.params.is_empty() { "XZ" } else { "@Z" }
+    mangler.text
+        + if prototype.params.is_empty() {
+            "XZ"
+        } else {
+            "@Z"
+        }
 }
 
-pub fn variable(types: &Types, &Global { ref name, ty, span, .. }: &Global) -> String {
+pub fn variable(
+    types: &Types,
+    &Global {
+        ref name, ty, span, ..
+    }: &Global,
+) -> String {
     let mut mangler = Mangler::new(types, PREFIX);
     mangler.qualified(name, span);
-    mangler.text += if types.innermost(ty) == ty { "3" } else { "3PA" };
+    mangler.text += if types.innermost(ty) == ty {
+        "3"
+    } else {
+        "3PA"
+    };
     mangler.ty(types.innermost(ty));
     mangler.text + "A"
 }
@@ -62,7 +95,11 @@ struct Mangler<'a> {
 
 impl<'a> Mangler<'a> {
     fn new(types: &'a Types, start: &str) -> Mangler<'a> {
-        Mangler { types, text: start.into(), names: Vec::new() }
+        Mangler {
+            types,
+            text: start.into(),
+            names: Vec::new(),
+        }
     }
 
     fn name(&mut self, name: &str) {
@@ -70,7 +107,8 @@ impl<'a> Mangler<'a> {
             Some(position) => self.text += &position.to_string(),
             None => {
                 self.text.extend([name, "@"]);
-                self.names.extend((self.names.len() < REMEMBERED).then(|| name.into()));
+                self.names
+                    .extend((self.names.len() < REMEMBERED).then(|| name.into()));
             }
         }
     }
@@ -83,7 +121,12 @@ impl<'a> Mangler<'a> {
 
     /// A name with the scopes of what is declared at `span`.
     fn qualified(&mut self, name: &str, span: Span) {
-        let scopes = self.types.qualifiers.get(&span).map_or("", String::as_str).split_terminator("::");
+        let scopes = self
+            .types
+            .qualifiers
+            .get(&span)
+            .map_or("", String::as_str)
+            .split_terminator("::");
         self.scoped(scopes.chain([name]).collect::<Vec<_>>().into_iter());
     }
 
@@ -91,16 +134,31 @@ impl<'a> Mangler<'a> {
         if (1..=10).contains(&number) {
             return self.text += &(number - 1).to_string();
         }
-        let digits = format!("{number:x}").chars().filter_map(|digit| digit.to_digit(16)).collect::<Vec<_>>();
-        self.text.extend(digits.into_iter().map(|digit| char::from(b'A' + digit as u8)).chain(['@']));
+        let digits = format!("{number:x}")
+            .chars()
+            .filter_map(|digit| digit.to_digit(16))
+            .collect::<Vec<_>>();
+        self.text.extend(
+            digits
+                .into_iter()
+                .map(|digit| char::from(b'A' + digit as u8))
+                .chain(['@']),
+        );
     }
 
     /// The rank and the lengths of an array.
     fn extents(&mut self, ty: Ty) {
-        let lengths: Vec<_> = self.types.dimensions(ty).map(|(_, length)| length.unwrap_or(0)).collect();
+        let lengths: Vec<_> = self
+            .types
+            .dimensions(ty)
+            .map(|(_, length)| length.unwrap_or(0))
+            .collect();
         if !lengths.is_empty() {
             self.text.push('Y');
-            [lengths.len() as u32].into_iter().chain(lengths).for_each(|number| self.number(number.into()));
+            [lengths.len() as u32]
+                .into_iter()
+                .chain(lengths)
+                .for_each(|number| self.number(number.into()));
         }
     }
 
@@ -111,7 +169,11 @@ impl<'a> Mangler<'a> {
         for argument in arguments {
             match argument {
                 &LinkArgument::Type(ty) => {
-                    inner.text += if matches!(self.types.kind(ty), TyKind::Array(..)) { "$$B" } else { "" };
+                    inner.text += if matches!(self.types.kind(ty), TyKind::Array(..)) {
+                        "$$B"
+                    } else {
+                        ""
+                    };
                     inner.ty(ty);
                 }
                 &LinkArgument::Value(number) => {
@@ -130,7 +192,11 @@ impl<'a> Mangler<'a> {
     /// An instance of a built-in template.
     fn instance(&mut self, template: &str, element: Ty, numbers: &[u32]) {
         let mut arguments = vec![LinkArgument::Type(element)];
-        arguments.extend(numbers.iter().map(|&number| LinkArgument::Value(number.into())));
+        arguments.extend(
+            numbers
+                .iter()
+                .map(|&number| LinkArgument::Value(number.into())),
+        );
         self.text.push('V');
         self.template(template, &arguments);
         self.text.push('@');
@@ -139,7 +205,11 @@ impl<'a> Mangler<'a> {
     /// A struct's or an enum's own name, without its scopes.
     fn unqualified(&mut self, ty: Ty) {
         match self.types.link_names.get(&ty) {
-            Some(LinkName { name, arguments: Some(arguments), .. }) => self.template(name, arguments),
+            Some(LinkName {
+                name,
+                arguments: Some(arguments),
+                ..
+            }) => self.template(name, arguments),
             _ => self.name(&self.types.name(ty)),
         }
     }
@@ -176,12 +246,29 @@ impl<'a> Mangler<'a> {
                 self.ty(self.types.innermost(ty));
             }
             TyKind::Resource(resource) if resource.element != Ty::VOID => {
-                let samples = resource.dimension().is_some_and(Dimension::is_multisampled).then_some(resource.samples);
-                self.instance(&resource.name(), resource.element, samples.map(u32::from).as_slice())
+                let samples = resource
+                    .dimension()
+                    .is_some_and(Dimension::is_multisampled)
+                    .then_some(resource.samples);
+                self.instance(
+                    &resource.name(),
+                    resource.element,
+                    samples.map(u32::from).as_slice(),
+                )
             }
-            TyKind::Object(Object::Patch { is_output, point, count }) => {
-                self.instance(if is_output { "OutputPatch" } else { "InputPatch" }, point, &[count])
-            }
+            TyKind::Object(Object::Patch {
+                is_output,
+                point,
+                count,
+            }) => self.instance(
+                if is_output {
+                    "OutputPatch"
+                } else {
+                    "InputPatch"
+                },
+                point,
+                &[count],
+            ),
             TyKind::Void => self.text.push('X'),
             _ => self.named_type(ty),
         }

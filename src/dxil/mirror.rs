@@ -27,7 +27,11 @@ pub struct TypeMirror<'a> {
 
 impl<'a> TypeMirror<'a> {
     pub fn new(source: &'a Types) -> TypeMirror<'a> {
-        TypeMirror { source, known: FxHashMap::default(), names: UniqueNames::default() }
+        TypeMirror {
+            source,
+            known: FxHashMap::default(),
+            names: UniqueNames::default(),
+        }
     }
 
     pub fn mirror(&mut self, module: &mut Module, ty: Ty) -> Type {
@@ -48,11 +52,17 @@ impl<'a> TypeMirror<'a> {
                 match (shape, form) {
                     (Shape::Scalar, _) => lane,
                     (_, Form::Arrays(_)) => module.types.array(lane, shape.count().into()),
-                    (Shape::Vector(lanes), _) => module.types.intern(TypeKind::Vector(lane, lanes.into())),
+                    (Shape::Vector(lanes), _) => {
+                        module.types.intern(TypeKind::Vector(lane, lanes.into()))
+                    }
                     (Shape::Matrix(rows, columns), _) => {
                         let row = module.types.intern(TypeKind::Vector(lane, columns.into()));
                         let all = module.types.array(row, rows.into());
-                        self.named(module, format!("class.matrix.{}.{rows}.{columns}", scalar.name()), vec![all])
+                        self.named(
+                            module,
+                            format!("class.matrix.{}.{rows}.{columns}", scalar.name()),
+                            vec![all],
+                        )
                     }
                 }
             }
@@ -62,10 +72,16 @@ impl<'a> TypeMirror<'a> {
                 module.types.array(element, length.unwrap_or(0))
             }
             TyKind::Struct(id) => {
-                let members = source[id].fields.iter().map(|field| self.in_form(module, field.ty, form)).collect();
+                let members = source[id]
+                    .fields
+                    .iter()
+                    .map(|field| self.in_form(module, field.ty, form))
+                    .collect();
                 self.named(module, format!("struct.{}", source[id].name), members)
             }
-            TyKind::Resource(resource) if resource.holds_constants() => self.mirror(module, resource.element),
+            TyKind::Resource(resource) if resource.holds_constants() => {
+                self.mirror(module, resource.element)
+            }
             TyKind::Resource(resource) if resource.element == Ty::VOID => {
                 self.named(module, format!("struct.{}", resource.name()), vec![I32])
             }

@@ -301,14 +301,22 @@ impl Op {
 
     /// The first shader model that has the op in a stage or in an exported function, if any has.
     pub fn first_model(self, stage: Option<Stage>) -> Option<ShaderModel> {
-        let derivatives_in_groups = if self.takes_derivatives() && GROUPS.has(stage) { 6 } else { 0 };
-        self.kinds().has(stage).then_some(ShaderModel(self.model().max(derivatives_in_groups)))
+        let derivatives_in_groups = if self.takes_derivatives() && GROUPS.has(stage) {
+            6
+        } else {
+            0
+        };
+        self.kinds()
+            .has(stage)
+            .then_some(ShaderModel(self.model().max(derivatives_in_groups)))
     }
 
     pub fn attributes(self) -> Attributes {
         match self.effect() {
             Effect::Pure | Effect::Derivative => Attributes::Pure,
-            Effect::ReadsConstants | Effect::Reads | Effect::ImplicitLevel => Attributes::ReadsMemory,
+            Effect::ReadsConstants | Effect::Reads | Effect::ImplicitLevel => {
+                Attributes::ReadsMemory
+            }
             Effect::Ends => Attributes::NoReturn,
             Effect::Wave | Effect::Allocates | Effect::Writes => Attributes::WritesMemory,
             Effect::Barrier => Attributes::NoDuplicate,

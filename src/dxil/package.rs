@@ -28,13 +28,24 @@ impl Shader<'_> {
 
     /// Under `-Zi` this leaves the debug module behind, for [`Shader::text`] to print.
     pub fn package(&mut self, source: &ir::Module, source_map: &SourceMap) -> Package {
-        let Shader { program, module, description, .. } = self;
+        let Shader {
+            program,
+            module,
+            description,
+            ..
+        } = self;
         let (options, code) = (program.options, module.bitcode());
         let described = reflection::named_metadata(module, program, &Usage::of(source));
-        let statistics = module_part(program, b"STAT", &reflection::statistics(module, &described));
+        let statistics = module_part(
+            program,
+            b"STAT",
+            &reflection::statistics(module, &described),
+        );
         let mut package = Package::default();
         if options.extras.contains(Extras::REFLECTION_CONTAINER) {
-            let parts = [&statistics].into_iter().chain(description.iter().filter(|part| part.0 == *b"RDAT"));
+            let parts = [&statistics]
+                .into_iter()
+                .chain(description.iter().filter(|part| part.0 == *b"RDAT"));
             package.reflection = Some(parts.flat_map(tagged).collect());
         }
 
@@ -45,7 +56,13 @@ impl Shader<'_> {
             if options.debug.hash_sources {
                 identity = Identity::of(&code, Some(&sources));
             }
-            identity.name = Some(options.debug.pdb_name.clone().unwrap_or_else(|| pdb_name(identity.digest)));
+            identity.name = Some(
+                options
+                    .debug
+                    .pdb_name
+                    .clone()
+                    .unwrap_or_else(|| pdb_name(identity.digest)),
+            );
             if options.debug.level == DebugLevel::Full {
                 // A library's own records have their names, and the globals that its code loads.
                 if program.stage().is_some() {
@@ -54,11 +71,20 @@ impl Shader<'_> {
                 debug::annotate(module, program.cx, locator, options.optimise);
             }
             if options.extras.contains(Extras::PDB) {
-                package.pdb = identity.name.clone().zip(Some(pdb(program, module, &identity, &sources, &statistics)));
+                package.pdb = identity.name.clone().zip(Some(pdb(
+                    program,
+                    module,
+                    &identity,
+                    &sources,
+                    &statistics,
+                )));
             }
             if options.debug.level == DebugLevel::Full {
                 sources.embed(module);
-                embedded = options.debug.embed.then(|| module_part(program, b"ILDB", &module.bitcode()));
+                embedded = options
+                    .debug
+                    .embed
+                    .then(|| module_part(program, b"ILDB", &module.bitcode()));
             }
         }
 
@@ -70,17 +96,29 @@ impl Shader<'_> {
             Some(module_part(program, b"DXIL", &code)),
         ];
         let parts: Vec<_> = description.iter().chain(rest.iter().flatten()).collect();
-        Package { container: container::assemble(&parts), hash: identity.hash_part().1, ..package }
+        Package {
+            container: container::assemble(&parts),
+            hash: identity.hash_part().1,
+            ..package
+        }
     }
 }
 
 fn module_part(program: &Program, tag: &[u8; 4], bitcode: &[u8]) -> Part {
-    (*tag, container::program(container::kind(program), program.model.0, bitcode))
+    (
+        *tag,
+        container::program(container::kind(program), program.model.0, bitcode),
+    )
 }
 
 /// Under `-Zs` it has the reflection in place of a debug module.
-#[inline(never)]
-fn pdb(program: &Program, module: &mut Module, identity: &Identity, sources: &Sources, statistics: &Part) -> Vec<u8> {
+fn pdb(
+    program: &Program,
+    module: &mut Module,
+    identity: &Identity,
+    sources: &Sources,
+    statistics: &Part,
+) -> Vec<u8> {
     let has_module = program.options.debug.level == DebugLevel::Full;
     let is_in_module = has_module && program.options.debug.source_in_module;
     let last = has_module.then(|| {
@@ -91,8 +129,16 @@ fn pdb(program: &Program, module: &mut Module, identity: &Identity, sources: &So
         }
         module_part(program, b"ILDB", &module.bitcode())
     });
-    let first = [identity.name_part(), Some(identity.hash_part()), (!is_in_module).then(|| (*b"SRCI", sources.part()))];
-    let parts: Vec<_> = first.iter().flatten().chain([last.as_ref().unwrap_or(statistics)]).collect();
+    let first = [
+        identity.name_part(),
+        Some(identity.hash_part()),
+        (!is_in_module).then(|| (*b"SRCI", sources.part())),
+    ];
+    let parts: Vec<_> = first
+        .iter()
+        .flatten()
+        .chain([last.as_ref().unwrap_or(statistics)])
+        .collect();
     debug::pdb(&container::assemble(&parts), identity.digest)
 }
 
@@ -109,11 +155,22 @@ impl Identity {
             Some(sources) => container::md5(&[code, &sources.part()].concat()),
             None => container::md5(code),
         };
-        Identity { digest, covers_sources: sources.is_some(), name: None }
+        Identity {
+            digest,
+            covers_sources: sources.is_some(),
+            name: None,
+        }
     }
 
     fn hash_part(&self) -> Part {
-        (*b"HASH", [&u32::from(self.covers_sources).to_le_bytes()[..], &self.digest].concat())
+        (
+            *b"HASH",
+            [
+                &u32::from(self.covers_sources).to_le_bytes()[..],
+                &self.digest,
+            ]
+            .concat(),
+        )
     }
 
     /// No flags, the name's length, and the name with at least one zero after it.

@@ -59,17 +59,24 @@ impl<'a> Program<'a> {
     }
 
     pub fn entry_of(&self, function: u32) -> Option<&Entry<'a>> {
-        self.entries.binary_search_by_key(&function, |entry| entry.function).ok().map(|at| &self.entries[at])
+        self.entries
+            .binary_search_by_key(&function, |entry| entry.function)
+            .ok()
+            .map(|at| &self.entries[at])
     }
 
     pub fn usage_of(&self, function: u32) -> &Usage {
-        &self.usages[self.usages.partition_point(|usage| usage.function < function)]
+        &self.usages[self
+            .usages
+            .partition_point(|usage| usage.function < function)]
     }
 }
 
 impl Entry<'_> {
     pub fn threads(&self) -> Option<[u32; 3]> {
-        self.point.threads.filter(|_| Kinds::GROUPS.has(self.point.stage))
+        self.point
+            .threads
+            .filter(|_| Kinds::GROUPS.has(self.point.stage))
     }
 }
 
@@ -80,9 +87,15 @@ pub fn validator(options: &Options) -> Result<u8> {
         None | Some((0, 0)) => Ok(DEFAULT_VALIDATOR),
         Some((1, minor)) if (model.0.into()..=NEWEST_VALIDATOR).contains(&minor) => Ok(minor as u8),
         Some((major, minor)) => {
-            let message = format!("shader model {model} cannot be written for validator {major}.{minor}");
-            let help = format!("`-validator-version` can be from 1.{} to 1.{NEWEST_VALIDATOR}", model.0);
-            Err(Diagnostic::error(Code::CommandLine, Span::NONE, message).help(help).into())
+            let message =
+                format!("shader model {model} cannot be written for validator {major}.{minor}");
+            let help = format!(
+                "`-validator-version` can be from 1.{} to 1.{NEWEST_VALIDATOR}",
+                model.0
+            );
+            Err(Diagnostic::error(Code::CommandLine, Span::NONE, message)
+                .help(help)
+                .into())
         }
     }
 }

@@ -33,7 +33,9 @@ struct Space {
 impl Space {
     /// The first gap that holds `count` registers, or the end of all ranges for an unbounded one.
     fn first_fit(&mut self, count: Option<u32>) -> u64 {
-        let Some(count) = count else { return self.taken.last_key_value().map_or(0, |(_, &(end, _))| end) };
+        let Some(count) = count else {
+            return self.taken.last_key_value().map_or(0, |(_, &(end, _))| end);
+        };
         while let Some(&(end, _)) = self.taken.get(&self.floor) {
             self.floor = end;
         }
@@ -56,27 +58,46 @@ pub fn allocate(requests: &[Request]) -> Result<Vec<(u32, u32)>> {
     let mut order: Vec<usize> = (0..requests.len()).collect();
     order.sort_by_key(|&index| (requests[index].register.is_none(), !requests[index].used));
     for index in order {
-        let Request { name, span, class, space: number, register, count, used } = requests[index];
+        let Request {
+            name,
+            span,
+            class,
+            space: number,
+            register,
+            count,
+            used,
+        } = requests[index];
         let space = spaces.entry((class, number)).or_default();
         let mut first = register.map_or_else(|| space.first_fit(count), u64::from);
         let mut end = count.map_or(REGISTERS, |count| first + u64::from(count.max(1)));
         let error = |message| Diagnostic::error(Code::DxilRegisters, span, message);
         if first >= REGISTERS || end > REGISTERS {
             let letter = class.letter();
-            let error =
-                error(format!("there is no room for `{name}` among the `{letter}` registers of space {number}"));
+            let error = error(format!(
+                "there is no room for `{name}` among the `{letter}` registers of space {number}"
+            ));
             return Err(error
                 .help("an unbounded array takes every register after its first, so give it a space of its own")
                 .into());
         }
-        while let Some((&start, &(rival_end, rival))) =
-            space.taken.range(..end).next_back().filter(|(_, range)| range.0 > first)
+        while let Some((&start, &(rival_end, rival))) = space
+            .taken
+            .range(..end)
+            .next_back()
+            .filter(|(_, range)| range.0 > first)
         {
             if used {
-                let (rival, shared) = (&requests[rival], format!("{}{}", class.letter(), start.max(first)));
-                let error =
-                    error(format!("`{name}` and `{}` overlap at register `{shared}` of space {number}", rival.name));
-                return Err(error.related(rival.span, format!("`{}` is declared here", rival.name)).into());
+                let (rival, shared) = (
+                    &requests[rival],
+                    format!("{}{}", class.letter(), start.max(first)),
+                );
+                let error = error(format!(
+                    "`{name}` and `{}` overlap at register `{shared}` of space {number}",
+                    rival.name
+                ));
+                return Err(error
+                    .related(rival.span, format!("`{}` is declared here", rival.name))
+                    .into());
             }
             space.taken.remove(&start);
             (first, end) = (first.min(start), end.max(rival_end));

@@ -16,7 +16,9 @@ use crate::base::{Code, Diagnostic, Result, Span};
 use crate::ir::{BufferOrigin, Context, GlobalId, GlobalKind};
 use crate::rootsig::{Binding, BindingShape};
 use crate::target::{Options, RegisterClass, ShaderModel, Stage};
-use crate::types::{Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, Scalar, StructId, Ty, Types};
+use crate::types::{
+    Access, Dimension, LayoutRule, Norm, Resource, ResourceKind, Scalar, StructId, Ty, Types,
+};
 
 const MOST_CONSTANT_BYTES: u32 = 65536;
 const WIDEST_STRIDE: u32 = 2048;
@@ -52,7 +54,11 @@ pub struct Record {
 
 /// DXIL's number for the type of a texel's or a signature's lanes.
 pub fn component_type(scalar: Scalar, norm: Option<Norm>) -> u32 {
-    let width = if scalar.is_min_precision() { 0 } else { scalar.bits() / 32 };
+    let width = if scalar.is_min_precision() {
+        0
+    } else {
+        scalar.bits() / 32
+    };
     match norm {
         _ if scalar == Scalar::Bool => 1,
         _ if !scalar.is_float() => 2 + 2 * width + u32::from(!scalar.is_signed()),
@@ -63,9 +69,20 @@ pub fn component_type(scalar: Scalar, norm: Option<Norm>) -> u32 {
 
 impl Record {
     fn new(types: &Types, ty: Ty, coherent: bool, span: Span) -> Record {
-        let resource = types.as_resource(types.innermost(ty)).expect("a resource's type");
-        let (Resource { element, majorness, .. }, count) = (resource, types.flat_length(ty));
-        let rule = if resource.holds_constants() { LayoutRule::Registers } else { LayoutRule::Packed };
+        let resource = types
+            .as_resource(types.innermost(ty))
+            .expect("a resource's type");
+        let (
+            Resource {
+                element, majorness, ..
+            },
+            count,
+        ) = (resource, types.flat_length(ty));
+        let rule = if resource.holds_constants() {
+            LayoutRule::Registers
+        } else {
+            LayoutRule::Packed
+        };
         Record {
             global: None,
             name: types.name(ty),
@@ -90,7 +107,9 @@ impl Record {
     }
 
     pub fn last_register(&self) -> u32 {
-        self.count.map_or(u32::MAX, |count| self.register.wrapping_add(count.saturating_sub(1)))
+        self.count.map_or(u32::MAX, |count| {
+            self.register.wrapping_add(count.saturating_sub(1))
+        })
     }
 
     pub fn has_counter(&self) -> bool {
@@ -127,42 +146,69 @@ impl Record {
     /// The component type of a typed resource. 64-bit lanes and the registers of a texture buffer are read as `uint`.
     pub fn component_type(&self) -> Option<u32> {
         match self.resource.kind {
-            ResourceKind::Image(_) if self.resource.element.element().bits() < 64 => {
-                Some(component_type(self.resource.element.element(), self.resource.norm))
+            ResourceKind::Image(_) if self.resource.element.element().bits() < 64 => Some(
+                component_type(self.resource.element.element(), self.resource.norm),
+            ),
+            ResourceKind::Image(_) | ResourceKind::TextureBuffer => {
+                Some(component_type(Scalar::U32, None))
             }
-            ResourceKind::Image(_) | ResourceKind::TextureBuffer => Some(component_type(Scalar::U32, None)),
             _ => None,
         }
     }
 
     pub fn feedback_type(&self) -> Option<u32> {
-        matches!(self.resource.kind, ResourceKind::Feedback(_)).then_some(self.resource.samples.into())
+        matches!(self.resource.kind, ResourceKind::Feedback(_))
+            .then_some(self.resource.samples.into())
     }
 
     /// The lanes of a texel.
     pub fn component_count(&self) -> u32 {
-        self.resource.dimension().map_or(0, |_| self.resource.element.lanes().into())
+        self.resource
+            .dimension()
+            .map_or(0, |_| self.resource.element.lanes().into())
     }
 
     /// What `annotateHandle` says about it.
     pub fn properties(&self) -> [u32; 2] {
         let resource = self.resource;
         let last_flag = self.has_counter() || resource.kind == ResourceKind::ComparisonSampler;
-        let flags = (12..).zip([resource.is_writable(), self.is_ordered(), self.coherent, last_flag]);
-        let detail = match self.component_type().filter(|_| resource.dimension().is_some()) {
-            Some(component) => component | self.component_count() << 8 | u32::from(resource.samples) << 16,
+        let flags = (12..).zip([
+            resource.is_writable(),
+            self.is_ordered(),
+            self.coherent,
+            last_flag,
+        ]);
+        let detail = match self
+            .component_type()
+            .filter(|_| resource.dimension().is_some())
+        {
+            Some(component) => {
+                component | self.component_count() << 8 | u32::from(resource.samples) << 16
+            }
             None => self.feedback_type().unwrap_or(self.bytes),
         };
-        [flags.fold(self.kind(), |word, (bit, set)| word | u32::from(set) << bit), detail]
+        [
+            flags.fold(self.kind(), |word, (bit, set)| word | u32::from(set) << bit),
+            detail,
+        ]
     }
 
     /// `element`, or an array of it if the resource is one. An array of any rank is one range.
     pub fn spread(&self, module: &mut Module, element: Type) -> Type {
-        if self.is_array { module.types.array(element, self.count.unwrap_or(0)) } else { element }
+        if self.is_array {
+            module.types.array(element, self.count.unwrap_or(0))
+        } else {
+            element
+        }
     }
 
     /// The LLVM type that it is declared with.
-    pub fn declared_type(&self, cx: &Context, module: &mut Module, mirror: &mut TypeMirror) -> Type {
+    pub fn declared_type(
+        &self,
+        cx: &Context,
+        module: &mut Module,
+        mirror: &mut TypeMirror,
+    ) -> Type {
         let declared = cx.globals[self.global.expect("a bound resource is a global")].ty;
         let element = mirror.mirror(module, cx.types.innermost(declared));
         self.spread(module, element)
@@ -174,8 +220,22 @@ impl Record {
             None if self.has_counter() => BindingShape::Counted,
             None => BindingShape::Plain,
         };
-        let Record { span, space, register: first, count, .. } = *self;
-        Binding { name: &self.name, span, class: self.class(), space, first, count, shape }
+        let Record {
+            span,
+            space,
+            register: first,
+            count,
+            ..
+        } = *self;
+        Binding {
+            name: &self.name,
+            span,
+            class: self.class(),
+            space,
+            first,
+            count,
+            shape,
+        }
     }
 
     fn check(&self, stage: Option<Stage>, model: ShaderModel) -> Result<()> {
@@ -189,12 +249,22 @@ impl Record {
             format!("`{name}` is writable and multisampled, which needs shader model 6.7 or later")
         } else if self.has_counter() && self.coherent {
             format!("`{name}` cannot be `globallycoherent` and have its counter used")
-        } else if resource.kind == ResourceKind::ConstantBuffer && self.bytes > MOST_CONSTANT_BYTES {
-            format!("`{name}` takes {} bytes, and a constant buffer holds {MOST_CONSTANT_BYTES}", self.bytes)
+        } else if resource.kind == ResourceKind::ConstantBuffer && self.bytes > MOST_CONSTANT_BYTES
+        {
+            format!(
+                "`{name}` takes {} bytes, and a constant buffer holds {MOST_CONSTANT_BYTES}",
+                self.bytes
+            )
         } else if resource.is_structured() && self.bytes > WIDEST_STRIDE {
-            format!("an element of `{name}` takes {} bytes, and the most is {WIDEST_STRIDE}", self.bytes)
+            format!(
+                "an element of `{name}` takes {} bytes, and the most is {WIDEST_STRIDE}",
+                self.bytes
+            )
         } else if resource.dimension().is_some() && self.bytes > 16 {
-            format!("an element of `{name}` takes {} bytes, and a texel holds 16", self.bytes)
+            format!(
+                "an element of `{name}` takes {} bytes, and a texel holds 16",
+                self.bytes
+            )
         } else {
             return Ok(());
         };
@@ -223,8 +293,17 @@ impl Resources {
     pub fn of_global(&mut self, cx: &Context, id: GlobalId) -> u32 {
         *self.of_globals.entry(id).or_insert_with(|| {
             let global = &cx.globals[id];
-            let record = Record::new(&cx.types, global.ty, declaration(cx, id).coherent, global.span);
-            self.records.push(Record { global: Some(id), name: global.name.clone(), ..record });
+            let record = Record::new(
+                &cx.types,
+                global.ty,
+                declaration(cx, id).coherent,
+                global.span,
+            );
+            self.records.push(Record {
+                global: Some(id),
+                name: global.name.clone(),
+                ..record
+            });
             self.records.len() as u32 - 1
         })
     }
@@ -238,7 +317,11 @@ impl Resources {
 
     /// The record behind a handle that has not been lowered.
     pub fn behind(&self, module: &Module, handle: Value) -> Option<&Record> {
-        if let Kind::Handle(index) = module[handle].kind { Some(&self[index]) } else { None }
+        if let Kind::Handle(index) = module[handle].kind {
+            Some(&self[index])
+        } else {
+            None
+        }
     }
 
     pub fn bound(&self) -> impl Iterator<Item = &Record> + Clone {
@@ -251,14 +334,29 @@ impl Resources {
 
     /// The bound records with their indices, in the order of a container's lists.
     pub fn listed(&self) -> impl Iterator<Item = (u32, &Record)> {
-        let of_class = |class| self.bound.iter().copied().zip(self.bound()).filter(move |it| it.1.class() == class);
-        [RegisterClass::B, RegisterClass::S, RegisterClass::T, RegisterClass::U].into_iter().flat_map(of_class)
+        let of_class = |class| {
+            self.bound
+                .iter()
+                .copied()
+                .zip(self.bound())
+                .filter(move |it| it.1.class() == class)
+        };
+        [
+            RegisterClass::B,
+            RegisterClass::S,
+            RegisterClass::T,
+            RegisterClass::U,
+        ]
+        .into_iter()
+        .flat_map(of_class)
     }
 
     /// Notes what the live code does with each resource, drops the rest, and gives registers to those that stay.
     pub fn bind(&mut self, cx: &Context, module: &Module, options: &Options) -> Result<()> {
         let stage = options.profile.stage();
-        module.instructions().try_for_each(|instruction| self.note_use(cx, module, instruction, stage))?;
+        module
+            .instructions()
+            .try_for_each(|instruction| self.note_use(cx, module, instruction, stage))?;
         self.records
             .iter()
             .filter(|record| record.used)
@@ -269,27 +367,61 @@ impl Resources {
         let is_placed = |id: GlobalId| allocates || declaration(cx, id).register.is_some();
         let mut requests = Vec::new();
         for &(id, index) in bound.iter().filter(|each| is_placed(each.0)) {
-            let (record @ Record { name, span, count, used, .. }, declared) = (&self[index], declaration(cx, id));
+            let (
+                record @ Record {
+                    name,
+                    span,
+                    count,
+                    used,
+                    ..
+                },
+                declared,
+            ) = (&self[index], declaration(cx, id));
             let takes_default = declared.register.is_none() && !is_in_space_zero(declared);
-            let space = declared.space.or(options.default_space.filter(|_| takes_default)).unwrap_or(0);
+            let space = declared
+                .space
+                .or(options.default_space.filter(|_| takes_default))
+                .unwrap_or(0);
             let (class, register) = (record.class(), declared.register);
-            requests.push(Request { name, span: *span, class, space, register, count: *count, used: *used });
+            requests.push(Request {
+                name,
+                span: *span,
+                class,
+                space,
+                register,
+                count: *count,
+                used: *used,
+            });
         }
         if options.dxil.reserve_unused {
             // DXC reserves registers while a texture buffer is still a constant buffer, so it holds a `b` register too.
-            let is_texture_buffer = |index: u32| self[index].resource.kind == ResourceKind::TextureBuffer;
+            let is_texture_buffer =
+                |index: u32| self[index].resource.kind == ResourceKind::TextureBuffer;
             let placed = bound.iter().filter(|each| is_placed(each.0)).zip(&requests);
-            let named = placed.filter(|(each, request)| is_texture_buffer(each.1) && request.register.is_some());
-            let shadows: Vec<_> =
-                named.map(|(_, request)| Request { class: RegisterClass::B, used: false, ..*request }).collect();
+            let named = placed
+                .filter(|(each, request)| is_texture_buffer(each.1) && request.register.is_some());
+            let shadows: Vec<_> = named
+                .map(|(_, request)| Request {
+                    class: RegisterClass::B,
+                    used: false,
+                    ..*request
+                })
+                .collect();
             requests.extend(shadows);
         }
         let mut places = registers::allocate(&requests)?.into_iter();
         let mut next_ids = [0; 4];
         for (id, index) in bound {
             let declared = declaration(cx, id);
-            let open_space = declared.space.unwrap_or(if is_in_space_zero(declared) { 0 } else { UNBOUND });
-            let (space, register) = is_placed(id).then(|| places.next()).flatten().unwrap_or((open_space, UNBOUND));
+            let open_space = declared.space.unwrap_or(if is_in_space_zero(declared) {
+                0
+            } else {
+                UNBOUND
+            });
+            let (space, register) = is_placed(id)
+                .then(|| places.next())
+                .flatten()
+                .unwrap_or((open_space, UNBOUND));
             let record = &mut self.records[index as usize];
             if !record.used {
                 continue;
@@ -306,9 +438,17 @@ impl Resources {
     fn in_turn(&mut self, cx: &Context, options: &Options) -> Vec<(GlobalId, u32)> {
         let mut bound = Vec::new();
         for (id, global) in cx.globals.iter() {
-            let GlobalKind::Resource(declared) = &global.kind else { continue };
-            let reserves = options.dxil.reserve_unused && declared.register.is_some() && !declared.is_member();
-            if reserves || self.of_globals.get(&id).is_some_and(|&index| self[index].used) {
+            let GlobalKind::Resource(declared) = &global.kind else {
+                continue;
+            };
+            let reserves =
+                options.dxil.reserve_unused && declared.register.is_some() && !declared.is_member();
+            if reserves
+                || self
+                    .of_globals
+                    .get(&id)
+                    .is_some_and(|&index| self[index].used)
+            {
                 bound.push((id, self.of_global(cx, id)));
             }
         }
@@ -316,22 +456,45 @@ impl Resources {
         bound
     }
 
-    fn note_use(&mut self, cx: &Context, module: &Module, instruction: Value, stage: Option<Stage>) -> Result<()> {
+    fn note_use(
+        &mut self,
+        cx: &Context,
+        module: &Module,
+        instruction: Value,
+        stage: Option<Stage>,
+    ) -> Result<()> {
         let (kind, ty, operands) = module.identity(instruction);
-        let handle = if let Kind::Call(..) = kind { operands.get(1).copied() } else { Some(instruction) };
-        let Some(Kind::Handle(index)) = handle.map(|handle| module[handle].kind) else { return Ok(()) };
+        let handle = if let Kind::Call(..) = kind {
+            operands.get(1).copied()
+        } else {
+            Some(instruction)
+        };
+        let Some(Kind::Handle(index)) = handle.map(|handle| module[handle].kind) else {
+            return Ok(());
+        };
         let record = &mut self.records[index as usize];
         record.used = true;
         match kind {
-            Kind::Call(Op::AtomicBinary | Op::AtomicCompareExchange, _) => record.has_64bit_atomics |= ty == I64,
+            Kind::Call(Op::AtomicBinary | Op::AtomicCompareExchange, _) => {
+                record.has_64bit_atomics |= ty == I64
+            }
             Kind::Call(Op::BufferUpdateCounter, _) => {
                 let step = module.signed(operands[2]);
                 let earlier = std::mem::replace(&mut record.counter_step, step);
-                if stage.is_some() && record.global.is_some() && earlier.is_some() && earlier != step {
+                if stage.is_some()
+                    && record.global.is_some()
+                    && earlier.is_some()
+                    && earlier != step
+                {
                     let (loc, name) = (module[instruction].loc, &record.name);
-                    let message = format!("one shader cannot both increment and decrement the counter of `{name}`");
+                    let message = format!(
+                        "one shader cannot both increment and decrement the counter of `{name}`"
+                    );
                     return Err(cx
-                        .with_call_chain(Diagnostic::error(Code::DxilResource, loc.span, message), loc)
+                        .with_call_chain(
+                            Diagnostic::error(Code::DxilResource, loc.span, message),
+                            loc,
+                        )
                         .into());
                 }
             }
@@ -341,7 +504,13 @@ impl Resources {
     }
 
     /// Gives each resource of a library its variable. From shader model 6.6 that holds a handle.
-    pub fn declare(&mut self, cx: &Context, b: &mut Builder, mirror: &mut TypeMirror, symbols: &mut UniqueNames) {
+    pub fn declare(
+        &mut self,
+        cx: &Context,
+        b: &mut Builder,
+        mirror: &mut TypeMirror,
+        symbols: &mut UniqueNames,
+    ) {
         for &index in &self.bound {
             let (record, handle) = (&mut self.records[index as usize], b.handle_type());
             let ty = match b.model.0 {
@@ -352,7 +521,13 @@ impl Resources {
                 Some(id) => mangling::variable(&cx.types, &cx.globals[id]),
                 None => record.name.clone(),
             };
-            record.symbol = Some(b.module.add_global(symbols.claim(name), ty, AddressSpace::Private, None, true));
+            record.symbol = Some(b.module.add_global(
+                symbols.claim(name),
+                ty,
+                AddressSpace::Private,
+                None,
+                true,
+            ));
         }
     }
 }
@@ -380,8 +555,15 @@ enum MemberTurn {
 impl Turn {
     fn of(cx: &Context, id: GlobalId, record: &Record) -> Turn {
         let declared = declaration(cx, id);
-        let block = declared.block.filter(|_| !record.resource.holds_constants());
-        let (rank, position) = cx.reservations.ranks.get(&id).copied().unwrap_or((u32::MAX, 0));
+        let block = declared
+            .block
+            .filter(|_| !record.resource.holds_constants());
+        let (rank, position) = cx
+            .reservations
+            .ranks
+            .get(&id)
+            .copied()
+            .unwrap_or((u32::MAX, 0));
         match declared.part_of {
             _ if declared.origin == BufferOrigin::Globals => Turn::Globals,
             _ if record.resource.kind == ResourceKind::TextureBuffer => Turn::TextureBuffer,

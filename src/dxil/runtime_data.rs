@@ -29,7 +29,10 @@ impl<T: Copy + Eq + Hash> Pool<T> {
     fn add(&mut self, run: impl IntoIterator<Item = T>) -> u32 {
         let run: Vec<T> = run.into_iter().collect();
         let end = self.length + run.len() as u32;
-        *self.runs.entry(run).or_insert_with(|| std::mem::replace(&mut self.length, end))
+        *self
+            .runs
+            .entry(run)
+            .or_insert_with(|| std::mem::replace(&mut self.length, end))
     }
 
     fn items(&self) -> impl Iterator<Item = T> {
@@ -50,29 +53,76 @@ impl Pools {
     }
 
     fn list(&mut self, items: Vec<u32>) -> u32 {
-        self.lists.add([items.len() as u32].into_iter().chain(items))
+        self.lists
+            .add([items.len() as u32].into_iter().chain(items))
     }
 
     fn optional_list(&mut self, items: Vec<u32>) -> u32 {
-        if items.is_empty() { NONE } else { self.list(items) }
+        if items.is_empty() {
+            NONE
+        } else {
+            self.list(items)
+        }
     }
 
     fn resource(&mut self, record: &Record) -> Vec<u32> {
-        let flags = [record.coherent, record.has_counter(), record.is_ordered(), false, record.has_64bit_atomics];
-        let flags = (0..).zip(flags).map(|(bit, set)| u32::from(set) << bit).sum();
-        let Record { id, space, register, .. } = *record;
+        let flags = [
+            record.coherent,
+            record.has_counter(),
+            record.is_ordered(),
+            false,
+            record.has_64bit_atomics,
+        ];
+        let flags = (0..)
+            .zip(flags)
+            .map(|(bit, set)| u32::from(set) << bit)
+            .sum();
+        let Record {
+            id,
+            space,
+            register,
+            ..
+        } = *record;
         let name = self.text(&record.name);
-        vec![record.class() as u32, record.kind(), id, space, register, record.last_register(), name, flags]
+        vec![
+            record.class() as u32,
+            record.kind(),
+            id,
+            space,
+            register,
+            record.last_register(),
+            name,
+            flags,
+        ]
     }
 
     /// `rows` has the row of each resource record.
-    fn function(&mut self, program: &Program, module: &Module, usage: &Usage, rows: &FxHashMap<u32, u32>) -> Vec<u32> {
-        let (name, entry) =
-            (|function: u32| &module.functions[function as usize].name, program.entry_of(usage.function));
-        let mut record = vec![self.text(name(usage.function)), self.text(mangling::plain(name(usage.function)))];
-        let mut resources: Vec<u32> = usage.resources.iter().filter_map(|index| rows.get(index).copied()).collect();
+    fn function(
+        &mut self,
+        program: &Program,
+        module: &Module,
+        usage: &Usage,
+        rows: &FxHashMap<u32, u32>,
+    ) -> Vec<u32> {
+        let (name, entry) = (
+            |function: u32| &module.functions[function as usize].name,
+            program.entry_of(usage.function),
+        );
+        let mut record = vec![
+            self.text(name(usage.function)),
+            self.text(mangling::plain(name(usage.function))),
+        ];
+        let mut resources: Vec<u32> = usage
+            .resources
+            .iter()
+            .filter_map(|index| rows.get(index).copied())
+            .collect();
         resources.sort();
-        let callees = usage.callees.iter().map(|&callee| self.text(name(callee))).collect();
+        let callees = usage
+            .callees
+            .iter()
+            .map(|&callee| self.text(name(callee)))
+            .collect();
         record.extend([self.optional_list(resources), self.optional_list(callees)]);
 
         let (stage, features) = (entry.map(|entry| entry.point.stage), usage.flags.features());
@@ -80,11 +130,18 @@ impl Pools {
         let kind = u32::from(kind::number(stage));
         record.push(kind);
         record.extend(traced.map_or([0; 2], |entry| [entry.payload_bytes, entry.attribute_bytes]));
-        record.extend([features as u32, (features >> 32) as u32, usage.kinds.bits().into()]);
+        record.extend([
+            features as u32,
+            (features >> 32) as u32,
+            usage.kinds.bits().into(),
+        ]);
         record.push(kind << 16 | 6 << 4 | u32::from(usage.model));
         if program.validator >= 8 {
             let wave_size = entry.and_then(|entry| entry.point.wave_size);
-            record.extend([wave_size.map_or(0, |size| size.least | size.most.max(size.least) << 8), NONE]);
+            record.extend([
+                wave_size.map_or(0, |size| size.least | size.most.max(size.least) << 8),
+                NONE,
+            ]);
         }
         record
     }
@@ -99,7 +156,9 @@ impl Pools {
                     let names = names.iter().map(|name| self.text(name)).collect();
                     record.push(self.list(names));
                 }
-                Setting::Bytes(bytes) => record.extend([self.bytes.add(bytes.iter().copied()), bytes.len() as u32]),
+                Setting::Bytes(bytes) => {
+                    record.extend([self.bytes.add(bytes.iter().copied()), bytes.len() as u32])
+                }
             }
         }
         record.resize(6, 0);
@@ -110,27 +169,67 @@ impl Pools {
 /// Records of one length, after their count and their size.
 fn table(records: Vec<Vec<u32>>) -> Vec<u8> {
     let mut bytes = Vec::new();
-    bytes.words(records.first().into_iter().flat_map(|first| [records.len() as u32, 4 * first.len() as u32]));
+    bytes.words(
+        records
+            .first()
+            .into_iter()
+            .flat_map(|first| [records.len() as u32, 4 * first.len() as u32]),
+    );
     bytes.words(records.into_iter().flatten());
     bytes
 }
 
-#[inline(never)]
 pub fn part(program: &Program, module: &Module) -> Vec<u8> {
     let mut pools = Pools::default();
     pools.text("");
-    let resources = table(program.resources.listed().map(|(_, record)| pools.resource(record)).collect());
-    let rows = program.resources.listed().map(|(index, _)| index).zip(0..).collect();
-    let mut callees: Vec<u32> = program.usages.iter().flat_map(|usage| usage.callees.iter().copied()).collect();
+    let resources = table(
+        program
+            .resources
+            .listed()
+            .map(|(_, record)| pools.resource(record))
+            .collect(),
+    );
+    let rows = program
+        .resources
+        .listed()
+        .map(|(index, _)| index)
+        .zip(0..)
+        .collect();
+    let mut callees: Vec<u32> = program
+        .usages
+        .iter()
+        .flat_map(|usage| usage.callees.iter().copied())
+        .collect();
     callees.sort();
-    callees.into_iter().for_each(|callee| _ = pools.text(&module.functions[callee as usize].name));
-    let functions = table(program.usages.iter().map(|usage| pools.function(program, module, usage, &rows)).collect());
-    let subobjects = table(program.subobjects.iter().map(|subobject| pools.subobject(subobject)).collect());
+    callees
+        .into_iter()
+        .for_each(|callee| _ = pools.text(&module.functions[callee as usize].name));
+    let functions = table(
+        program
+            .usages
+            .iter()
+            .map(|usage| pools.function(program, module, usage, &rows))
+            .collect(),
+    );
+    let subobjects = table(
+        program
+            .subobjects
+            .iter()
+            .map(|subobject| pools.subobject(subobject))
+            .collect(),
+    );
     let mut lists = Vec::new();
     lists.words(pools.lists.items());
 
     let (text, raw) = (pools.text.items().collect(), pools.bytes.items().collect());
-    let mut sections = vec![(1, text), (3, resources), (4, functions), (2, lists), (5, raw), (6, subobjects)];
+    let mut sections = vec![
+        (1, text),
+        (3, resources),
+        (4, functions),
+        (2, lists),
+        (5, raw),
+        (6, subobjects),
+    ];
     sections.retain(|(_, contents): &(u32, Vec<u8>)| !contents.is_empty());
     let (mut header, mut body) = (vec![VERSION, sections.len() as u32], Vec::new());
     let start = 4 * (header.len() + sections.len());

@@ -40,9 +40,18 @@ impl Subobject {
     pub fn of(source: &ir::Subobject, options: &Options) -> Result<Subobject> {
         use Setting::*;
         let (kind, settings) = match source.kind.clone() {
-            SubobjectKind::StateObjectConfig { flags } => (Kind::StateObjectConfig, vec![Number(flags)]),
-            SubobjectKind::RootSignature { is_local, text, span } => {
-                let version = options.dxil.root_signature_minor.map_or(Version::default(), Version::from_minor);
+            SubobjectKind::StateObjectConfig { flags } => {
+                (Kind::StateObjectConfig, vec![Number(flags)])
+            }
+            SubobjectKind::RootSignature {
+                is_local,
+                text,
+                span,
+            } => {
+                let version = options
+                    .dxil
+                    .root_signature_minor
+                    .map_or(Version::default(), Version::from_minor);
                 let mut root = rootsig::parse(&[Literal { text: &text, span }], version)?;
                 let kind = if is_local {
                     root.make_local();
@@ -56,20 +65,42 @@ impl Subobject {
             SubobjectKind::Association { subobject, exports } => {
                 (Kind::Association, vec![Name(subobject), Names(exports)])
             }
-            SubobjectKind::ShaderConfig { max_payload, max_attributes } => {
-                (Kind::ShaderConfig, vec![Number(max_payload), Number(max_attributes)])
-            }
-            SubobjectKind::PipelineConfig { max_depth, flags: None } => (Kind::PipelineConfig, vec![Number(max_depth)]),
-            SubobjectKind::PipelineConfig { max_depth, flags: Some(flags) } => {
-                (Kind::PipelineConfig1, vec![Number(max_depth), Number(flags)])
-            }
-            SubobjectKind::HitGroup { any_hit, closest_hit, intersection } => {
+            SubobjectKind::ShaderConfig {
+                max_payload,
+                max_attributes,
+            } => (
+                Kind::ShaderConfig,
+                vec![Number(max_payload), Number(max_attributes)],
+            ),
+            SubobjectKind::PipelineConfig {
+                max_depth,
+                flags: None,
+            } => (Kind::PipelineConfig, vec![Number(max_depth)]),
+            SubobjectKind::PipelineConfig {
+                max_depth,
+                flags: Some(flags),
+            } => (
+                Kind::PipelineConfig1,
+                vec![Number(max_depth), Number(flags)],
+            ),
+            SubobjectKind::HitGroup {
+                any_hit,
+                closest_hit,
+                intersection,
+            } => {
                 let is_procedural = Number(intersection.is_some().into());
                 let shaders = [any_hit, closest_hit, intersection.unwrap_or_default()].map(Name);
-                (Kind::HitGroup, [is_procedural].into_iter().chain(shaders).collect())
+                (
+                    Kind::HitGroup,
+                    [is_procedural].into_iter().chain(shaders).collect(),
+                )
             }
         };
-        Ok(Subobject { name: source.name.clone(), kind, settings })
+        Ok(Subobject {
+            name: source.name.clone(),
+            kind,
+            settings,
+        })
     }
 
     pub fn needs_tier_1_1(&self) -> bool {

@@ -29,8 +29,12 @@ pub struct Usage {
 impl Usage {
     /// Of every function that the module defines, in order. Its handles must not be lowered yet.
     pub fn of_all(program: &Program, module: &Module) -> Vec<Usage> {
-        let defined = (0..).zip(&module.functions).filter(|(_, function)| !function.blocks.is_empty());
-        defined.map(|(index, _)| Usage::of(program, module, index)).collect()
+        let defined = (0..)
+            .zip(&module.functions)
+            .filter(|(_, function)| !function.blocks.is_empty());
+        defined
+            .map(|(index, _)| Usage::of(program, module, index))
+            .collect()
     }
 
     fn of(program: &Program, module: &Module, function: u32) -> Usage {
@@ -44,11 +48,23 @@ impl Usage {
             group_memory: BTreeSet::new(),
             takes_derivatives: false,
         };
-        for block in module.functions[function as usize].blocks.iter().map(|&block| &module.blocks[block]) {
-            block.terminator.operand.into_iter().for_each(|operand| usage.flags |= Flags::of_type(module[operand].ty));
-            block.instructions().for_each(|instruction| usage.add(program, module, instruction));
+        for block in module.functions[function as usize]
+            .blocks
+            .iter()
+            .map(|&block| &module.blocks[block])
+        {
+            block
+                .terminator
+                .operand
+                .into_iter()
+                .for_each(|operand| usage.flags |= Flags::of_type(module[operand].ty));
+            block
+                .instructions()
+                .for_each(|instruction| usage.add(program, module, instruction));
         }
-        usage.flags.add(Flags::NEEDS_GROUP, !usage.group_memory.is_empty());
+        usage
+            .flags
+            .add(Flags::NEEDS_GROUP, !usage.group_memory.is_empty());
         usage.flags.add(Flags::DERIVATIVES, usage.takes_derivatives);
 
         let entry = program.entry_of(function);
@@ -58,7 +74,9 @@ impl Usage {
             usage.kinds &= Kinds::of(stage);
         }
         let in_mesh = matches!(stage, Some(Stage::Mesh | Stage::Amplification));
-        usage.flags.add(Flags::MESH_DERIVATIVES, usage.takes_derivatives && in_mesh);
+        usage
+            .flags
+            .add(Flags::MESH_DERIVATIVES, usage.takes_derivatives && in_mesh);
         usage.flags = usage.flags.known_to_validator(program);
         usage.model = usage.model.max(usage.flags.first_model(program.validator));
         if program.validator >= 8 {
@@ -66,14 +84,25 @@ impl Usage {
             let floors = [
                 (3, Kinds::RAYS.has(stage)),
                 (5, in_mesh),
-                (6, usage.takes_derivatives && Kinds::GROUPS.has(stage) || wave_size.is_some()),
+                (
+                    6,
+                    usage.takes_derivatives && Kinds::GROUPS.has(stage) || wave_size.is_some(),
+                ),
                 (8, wave_size.is_some_and(|size| size.most > size.least)),
             ];
-            usage.model = floors.iter().filter(|row| row.1).map(|row| row.0).fold(usage.model, u8::max);
+            usage.model = floors
+                .iter()
+                .filter(|row| row.1)
+                .map(|row| row.0)
+                .fold(usage.model, u8::max);
         }
         // Only validator 1.6 takes `annotateHandle` for an op that a linker cannot remove.
-        let from_heap = usage.flags.intersects(Flags::RESOURCE_HEAP | Flags::SAMPLER_HEAP);
-        if from_heap || (program.validator, program.model.0) == (6, 6) && !usage.resources.is_empty() {
+        let from_heap = usage
+            .flags
+            .intersects(Flags::RESOURCE_HEAP | Flags::SAMPLER_HEAP);
+        if from_heap
+            || (program.validator, program.model.0) == (6, 6) && !usage.resources.is_empty()
+        {
             usage.model = usage.model.max(6);
         }
         usage.kinds &= Kinds::known_to_validator(program.validator);
@@ -92,7 +121,10 @@ impl Usage {
             _ => {}
         }
         for &operand in operands {
-            if matches!(module.types[module[operand].ty], TypeKind::Pointer(_, AddressSpace::GroupShared)) {
+            if matches!(
+                module.types[module[operand].ty],
+                TypeKind::Pointer(_, AddressSpace::GroupShared)
+            ) {
                 self.group_memory.insert(module.variable(operand));
             }
         }
@@ -103,7 +135,9 @@ impl Usage {
         let validator = program.validator;
         self.takes_derivatives |= op.takes_derivatives();
         self.kinds &= match op {
-            _ if op.takes_derivatives() && validator < 8 => op.kinds() - (Kinds::GROUPS - Kinds::NODE),
+            _ if op.takes_derivatives() && validator < 8 => {
+                op.kinds() - (Kinds::GROUPS - Kinds::NODE)
+            }
             _ if op.is_wave() && validator < 5 => Kinds::all(),
             _ if barriers::needs_node(module, call) => Kinds::NODE | Kinds::LIBRARY,
             _ if barriers::needs_group(module, call) => {
@@ -115,7 +149,8 @@ impl Usage {
             }
             _ => op.kinds(),
         };
-        self.flags.add(Flags::NEEDS_GROUP, barriers::needs_group(module, call));
+        self.flags
+            .add(Flags::NEEDS_GROUP, barriers::needs_group(module, call));
         let is_wide = Flags::of_type(module[call].ty) == Flags::INT64;
         self.model = self.model.max(match op {
             // A linker rewrites these for an older model.
@@ -127,6 +162,9 @@ impl Usage {
     }
 
     pub fn group_bytes(&self, module: &Module) -> u64 {
-        self.group_memory.iter().map(|&global| module.layout(module.types.pointee(module[global].ty)).0).sum()
+        self.group_memory
+            .iter()
+            .map(|&global| module.layout(module.types.pointee(module[global].ty)).0)
+            .sum()
     }
 }

@@ -18,7 +18,10 @@ pub struct Random(pub u64);
 
 impl Random {
     pub fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.0 = self
+            .0
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.0 >> 33) as usize % end
     }
 
@@ -35,24 +38,45 @@ fn is_word(text: &str) -> bool {
 /// Each word, and each other character.
 fn pieces(text: &str) -> Vec<&str> {
     let parts = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
-    let parts = parts
-        .map(|part| if is_word(part) { (part, "") } else { part.split_at(part.floor_char_boundary(part.len() - 1)) });
-    parts.flat_map(<[&str; 2]>::from).filter(|piece| !piece.is_empty()).collect()
+    let parts = parts.map(|part| {
+        if is_word(part) {
+            (part, "")
+        } else {
+            part.split_at(part.floor_char_boundary(part.len() - 1))
+        }
+    });
+    parts
+        .flat_map(<[&str; 2]>::from)
+        .filter(|piece| !piece.is_empty())
+        .collect()
 }
 
 /// The text with one change, which `seed` chooses.
 pub fn mutate(text: &str, seed: u64) -> String {
     let mut random = Random(seed);
     let by_lines = random.below(4) == 0;
-    let mut parts = if by_lines { text.split_inclusive('\n').collect() } else { pieces(text) };
-    let family = |part: &str| FAMILIES.iter().find(|family| family.split(' ').any(|word| word == part));
-    let mut places = (0..parts.len()).filter(|&at| by_lines || is_word(parts[at]) || family(parts[at]).is_some());
+    let mut parts = if by_lines {
+        text.split_inclusive('\n').collect()
+    } else {
+        pieces(text)
+    };
+    let family = |part: &str| {
+        FAMILIES
+            .iter()
+            .find(|family| family.split(' ').any(|word| word == part))
+    };
+    let mut places = (0..parts.len())
+        .filter(|&at| by_lines || is_word(parts[at]) || family(parts[at]).is_some());
     let count = places.clone().count();
-    let Some(at) = places.nth(random.below(count.max(1))) else { return text.into() };
+    let Some(at) = places.nth(random.below(count.max(1))) else {
+        return text.into();
+    };
     match family(parts[at]) {
         _ if by_lines && random.below(2) == 0 => _ = parts.remove(at),
         _ if by_lines => parts.insert(at, random.pick(parts.iter().copied())),
-        Some(family) if !is_word(parts[at]) || random.below(4) > 0 => parts[at] = random.pick(family.split(' ')),
+        Some(family) if !is_word(parts[at]) || random.below(4) > 0 => {
+            parts[at] = random.pick(family.split(' '))
+        }
         _ => parts[at] = random.pick(parts.iter().copied().filter(|part| is_word(part))),
     }
     parts.concat()

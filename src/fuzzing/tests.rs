@@ -7,7 +7,10 @@ use super::mutation::Random;
 use super::*;
 
 fn shaders(folder: PathBuf) -> Vec<String> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     let read = |path: PathBuf| match path.extension() {
         None if path.is_dir() => shaders(path),
@@ -26,11 +29,16 @@ fn survives_damage(target: fn(&[u8]) -> bool, seeds: &[String], tries: usize) {
     let mut random = Random(1);
     let mut accepted = 0;
     for seed in seeds.iter().cycle().take(tries) {
-        let text = (0..1 + random.below(3)).fold(seed.clone(), |text, _| mutate(&text, random.below(1 << 30) as u64));
+        let text = (0..1 + random.below(3)).fold(seed.clone(), |text, _| {
+            mutate(&text, random.below(1 << 30) as u64)
+        });
         let verdict = std::panic::catch_unwind(|| target(text.as_bytes()));
         accepted += usize::from(verdict.unwrap_or_else(|_| panic!("the input was:\n{text}")));
     }
-    assert!(accepted > tries / 20 && accepted < tries, "{accepted} of {tries} were accepted");
+    assert!(
+        accepted > tries / 20 && accepted < tries,
+        "{accepted} of {tries} were accepted"
+    );
 }
 
 #[test]

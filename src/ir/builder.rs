@@ -1,7 +1,8 @@
 //! Appends instructions to a function, folding them as it goes.
 
 use super::{
-    Binary, Block, BlockId, Compare, Context, Def, Flags, Function, Inst, InstId, Loc, Local, Math, Op, Value, fold,
+    Binary, Block, BlockId, Compare, Context, Def, Flags, Function, Inst, InstId, Loc, Local, Math,
+    Op, Value, fold,
 };
 use crate::base::IdRange;
 use crate::types::{Scalar, Ty};
@@ -19,7 +20,13 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(cx: &'a mut Context, function: &'a mut Function) -> Builder<'a> {
         let (block, loc) = (function.body, function.span.into());
-        Builder { cx, function, block, loc, flags: Flags::empty() }
+        Builder {
+            cx,
+            function,
+            block,
+            loc,
+            flags: Flags::empty(),
+        }
     }
 
     pub fn ty(&self, value: Value) -> Ty {
@@ -34,7 +41,10 @@ impl<'a> Builder<'a> {
     /// Appends an instruction as it is.
     pub fn append(&mut self, op: Op, args: &[Value], results: &[Ty]) -> InstId {
         let id = self.function.insts.next_id();
-        let results = self.function.locals.extend(results.iter().map(|&ty| Local { ty, def: Def::Result(id) }));
+        let results = self.function.locals.extend(results.iter().map(|&ty| Local {
+            ty,
+            def: Def::Result(id),
+        }));
         let (flags, loc) = (self.flags, self.loc);
         self.function.insts.push(Inst {
             op,
@@ -70,15 +80,27 @@ impl<'a> Builder<'a> {
     }
 
     /// Appends a construct with so many empty blocks. The caller moves `block` into each and back.
-    pub fn open(&mut self, op: Op, args: &[Value], results: &[Ty], blocks: usize) -> (InstId, IdRange<Block>) {
+    pub fn open(
+        &mut self,
+        op: Op,
+        args: &[Value],
+        results: &[Ty],
+        blocks: usize,
+    ) -> (InstId, IdRange<Block>) {
         let id = self.append(op, args, results);
-        let blocks = self.function.blocks.extend((0..blocks).map(|_| Block::default()));
+        let blocks = self
+            .function
+            .blocks
+            .extend((0..blocks).map(|_| Block::default()));
         self.function.insts[id].blocks = blocks;
         (id, blocks)
     }
 
     pub fn is_terminated(&self) -> bool {
-        self.function.blocks[self.block].insts.last().is_some_and(|&last| self.function.insts[last].op.is_terminator())
+        self.function.blocks[self.block]
+            .insts
+            .last()
+            .is_some_and(|&last| self.function.insts[last].op.is_terminator())
     }
 
     pub fn uint(&mut self, number: u32) -> Value {
@@ -87,13 +109,19 @@ impl<'a> Builder<'a> {
 
     /// `number` in every lane of a scalar or vector type of any element.
     pub fn int(&mut self, ty: Ty, number: i64) -> Value {
-        let scalar = self.cx.constants.scalar(ty.element(), ty.element().encode_int(number));
+        let scalar = self
+            .cx
+            .constants
+            .scalar(ty.element(), ty.element().encode_int(number));
         self.splat(scalar, ty.lanes())
     }
 
     /// `number` in every lane of a float scalar or vector type.
     pub fn float(&mut self, ty: Ty, number: f64) -> Value {
-        let scalar = self.cx.constants.scalar(ty.element(), ty.element().encode_float(number));
+        let scalar = self
+            .cx
+            .constants
+            .scalar(ty.element(), ty.element().encode_float(number));
         self.splat(scalar, ty.lanes())
     }
 
@@ -101,7 +129,11 @@ impl<'a> Builder<'a> {
     pub fn vector(&mut self, lanes: &[Value]) -> Value {
         match lanes {
             [only] => *only,
-            _ => self.emit(Op::Construct, lanes, Ty::vector(self.ty(lanes[0]).element(), lanes.len() as u8)),
+            _ => self.emit(
+                Op::Construct,
+                lanes,
+                Ty::vector(self.ty(lanes[0]).element(), lanes.len() as u8),
+            ),
         }
     }
 
@@ -110,17 +142,26 @@ impl<'a> Builder<'a> {
     }
 
     pub fn extract(&mut self, composite: Value, index: u32) -> Value {
-        let (ty, index) = (self.cx.types.part(self.ty(composite), index), self.uint(index));
+        let (ty, index) = (
+            self.cx.types.part(self.ty(composite), index),
+            self.uint(index),
+        );
         self.emit(Op::Extract, &[composite, index], ty)
     }
 
     pub fn extract_at(&mut self, composite: Value, index: Value) -> Value {
-        self.emit(Op::Extract, &[composite, index], self.cx.part_type(self.ty(composite), index))
+        self.emit(
+            Op::Extract,
+            &[composite, index],
+            self.cx.part_type(self.ty(composite), index),
+        )
     }
 
     /// `whole` with the part at `path` replaced.
     pub fn insert_at(&mut self, whole: Value, path: &[Value], mut part: Value) -> Value {
-        let Some((&index, deeper)) = path.split_first() else { return part };
+        let Some((&index, deeper)) = path.split_first() else {
+            return part;
+        };
         if !deeper.is_empty() {
             let inner = self.extract_at(whole, index);
             part = self.insert_at(inner, deeper, part);
@@ -130,7 +171,11 @@ impl<'a> Builder<'a> {
 
     /// A lane of a vector. A scalar is its own only lane.
     pub fn lane(&mut self, vector: Value, index: u8) -> Value {
-        if self.ty(vector).is_scalar() { vector } else { self.extract(vector, index.into()) }
+        if self.ty(vector).is_scalar() {
+            vector
+        } else {
+            self.extract(vector, index.into())
+        }
     }
 
     /// Any one to four lanes of a scalar or a vector.
@@ -142,7 +187,11 @@ impl<'a> Builder<'a> {
         }
         let mut positions = [0; 4];
         positions[..lanes.len()].copy_from_slice(lanes);
-        self.emit(Op::Swizzle(positions), &[vector], Ty::vector(ty.element(), lanes.len() as u8))
+        self.emit(
+            Op::Swizzle(positions),
+            &[vector],
+            Ty::vector(ty.element(), lanes.len() as u8),
+        )
     }
 
     pub fn binary(&mut self, op: Binary, left: Value, right: Value) -> Value {
@@ -150,7 +199,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn compare(&mut self, op: Compare, left: Value, right: Value) -> Value {
-        self.emit(Op::Compare(op), &[left, right], self.ty(left).with_element(Scalar::Bool))
+        self.emit(
+            Op::Compare(op),
+            &[left, right],
+            self.ty(left).with_element(Scalar::Bool),
+        )
     }
 
     /// A function whose result has the type of its first operand.
@@ -159,7 +212,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn select(&mut self, condition: Value, when_true: Value, when_false: Value) -> Value {
-        self.emit(Op::Select, &[condition, when_true, when_false], self.ty(when_true))
+        self.emit(
+            Op::Select,
+            &[condition, when_true, when_false],
+            self.ty(when_true),
+        )
     }
 
     pub fn convert(&mut self, value: Value, to: Scalar) -> Value {
@@ -172,7 +229,11 @@ impl<'a> Builder<'a> {
 
     fn recast(&mut self, op: Op, value: Value, to: Scalar) -> Value {
         let from = self.ty(value);
-        if from.element() == to { value } else { self.emit(op, &[value], from.with_element(to)) }
+        if from.element() == to {
+            value
+        } else {
+            self.emit(op, &[value], from.with_element(to))
+        }
     }
 
     pub fn load(&mut self, place: &[Value]) -> Value {

@@ -29,7 +29,11 @@ fn is_split(types: &Types, ty: Ty) -> bool {
 fn count(types: &Types, ty: Ty, target: Target) -> usize {
     match types.kind(ty) {
         _ if types.contents(ty).leaves == 0 => 0,
-        TyKind::Struct(id) => types[id].fields.iter().map(|field| count(types, field.ty, target)).sum(),
+        TyKind::Struct(id) => types[id]
+            .fields
+            .iter()
+            .map(|field| count(types, field.ty, target))
+            .sum(),
         TyKind::Array(element, Some(length)) if target == Target::Spirv && is_split(types, ty) => {
             length as usize * count(types, element, target)
         }
@@ -41,7 +45,12 @@ fn count(types: &Types, ty: Ty, target: Target) -> usize {
 impl<'l> Leaves<'l> {
     /// `vertex` picks the value out of varyings that have an element for each vertex.
     pub fn new(ty: Ty, globals: &'l [GlobalId], vertex: Option<Value>, target: Target) -> Self {
-        Leaves { ty, globals, path: vertex.into_iter().collect(), target }
+        Leaves {
+            ty,
+            globals,
+            path: vertex.into_iter().collect(),
+            target,
+        }
     }
 
     /// `None` if the index chooses among varyings, and is not known.
@@ -51,25 +60,48 @@ impl<'l> Leaves<'l> {
         let start = match types.kind(self.ty) {
             TyKind::Struct(id) => {
                 let before = &types[id].fields[..b.cx.constants.bits(index)? as usize];
-                before.iter().map(|field| count(types, field.ty, self.target)).sum()
+                before
+                    .iter()
+                    .map(|field| count(types, field.ty, self.target))
+                    .sum()
             }
-            _ if self.target == Target::Spirv && is_split(types, ty) => b.cx.constants.bits(index)? as usize * size,
-            _ => return Some(Leaves { ty, path: self.path.iter().copied().chain([index]).collect(), ..*self }),
+            _ if self.target == Target::Spirv && is_split(types, ty) => {
+                b.cx.constants.bits(index)? as usize * size
+            }
+            _ => {
+                return Some(Leaves {
+                    ty,
+                    path: self.path.iter().copied().chain([index]).collect(),
+                    ..*self
+                });
+            }
         };
-        Some(Leaves { ty, globals: self.globals.get(start..start + size)?, ..self.clone() })
+        Some(Leaves {
+            ty,
+            globals: self.globals.get(start..start + size)?,
+            ..self.clone()
+        })
     }
 
     fn parts(&self, b: &mut Builder) -> Vec<Leaves<'l>> {
-        let length = b.cx.types.part_count(self.ty).filter(|_| !self.globals.is_empty()).unwrap_or(0);
+        let length =
+            b.cx.types
+                .part_count(self.ty)
+                .filter(|_| !self.globals.is_empty())
+                .unwrap_or(0);
         let part = |index| {
             let index = b.uint(index);
-            self.part(b, index).expect("the index is a constant in range")
+            self.part(b, index)
+                .expect("the index is a constant in range")
         };
         (0..length).map(part).collect()
     }
 
     fn place(&self) -> Args {
-        [self.globals[0].into()].into_iter().chain(self.path.iter().copied()).collect()
+        [self.globals[0].into()]
+            .into_iter()
+            .chain(self.path.iter().copied())
+            .collect()
     }
 
     pub fn load(&self, b: &mut Builder) -> Value {
@@ -79,7 +111,11 @@ impl<'l> Leaves<'l> {
             let parts: Args = self.parts(b).iter().map(|part| part.load(b)).collect();
             return b.emit(Op::Construct, &parts, self.ty);
         }
-        b.loc = if b.loc.inlined_at.is_none() { b.cx.globals[self.globals[0]].span.into() } else { b.loc };
+        b.loc = if b.loc.inlined_at.is_none() {
+            b.cx.globals[self.globals[0]].span.into()
+        } else {
+            b.loc
+        };
         let loaded = b.load(&self.place());
         if b.ty(loaded) == self.ty {
             return loaded;
@@ -97,8 +133,15 @@ impl<'l> Leaves<'l> {
             }
         } else {
             let global = &b.cx.globals[self.globals[0]];
-            b.loc = if b.loc.inlined_at.is_none() { global.span.into() } else { b.loc };
-            b.flags.set(Flags::PRECISE, matches!(&global.kind, GlobalKind::Output(output) if output.precise));
+            b.loc = if b.loc.inlined_at.is_none() {
+                global.span.into()
+            } else {
+                b.loc
+            };
+            b.flags.set(
+                Flags::PRECISE,
+                matches!(&global.kind, GlobalKind::Output(output) if output.precise),
+            );
             b.store(value, &self.place());
             b.flags.remove(Flags::PRECISE);
         }

@@ -33,7 +33,14 @@ impl Constants {
     }
 
     pub fn zero(&mut self, ty: Ty) -> Value {
-        self.intern(ty, if ty.is_scalar() { Constant::Scalar(0) } else { Constant::Zero })
+        self.intern(
+            ty,
+            if ty.is_scalar() {
+                Constant::Scalar(0)
+            } else {
+                Constant::Zero
+            },
+        )
     }
 
     pub fn undefined(&mut self, ty: Ty) -> Value {
@@ -61,7 +68,11 @@ impl Constants {
 
     /// The bits of a scalar constant.
     pub fn bits(&self, value: Value) -> Option<u64> {
-        if let Some(&Constant::Scalar(bits)) = self.get(value) { Some(bits) } else { None }
+        if let Some(&Constant::Scalar(bits)) = self.get(value) {
+            Some(bits)
+        } else {
+            None
+        }
     }
 
     /// The bits of one lane of a scalar or vector constant. What is undefined reads as zero.
@@ -78,7 +89,9 @@ impl Constants {
         match self.get(value)? {
             Constant::Scalar(bits) => Some(*bits),
             Constant::Zero => Some(0),
-            Constant::Composite(lanes) if lanes.iter().all(|&lane| lane == lanes[0]) => self.bits(lanes[0]),
+            Constant::Composite(lanes) if lanes.iter().all(|&lane| lane == lanes[0]) => {
+                self.bits(lanes[0])
+            }
             _ => None,
         }
     }

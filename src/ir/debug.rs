@@ -1,6 +1,6 @@
 //! What a debugger is told of the source's functions and variables.
 //!
-//! Lowering gives each variable one [`Op::Show`], of its value if it is never written and else of a reference to it.
+//! Lowering gives each variable one [`Op::DebugValue`], of its value if it is never written and else of a reference to it.
 //! Promotion replaces the reference with a `Show` of each value that the variable takes. From there on a `Show` is
 //! copied like any instruction, and keeps nothing alive: when its value dies, it shows an undefined one.
 
@@ -58,16 +58,27 @@ impl DebugTable {
 
     /// The source's function that a finished function with this span stands for.
     pub fn root(&self, span: Span) -> FunctionId {
-        self.by_span.get(&span).copied().unwrap_or(FunctionId::new(0))
+        self.by_span
+            .get(&span)
+            .copied()
+            .unwrap_or(FunctionId::new(0))
     }
 
     /// The frame of code in `root`. An entry point is not shown as called by its wrapper.
     pub fn frame(&self, cx: &Context, root: FunctionId, inlined_at: Option<Id<CallSite>>) -> Frame {
-        let is_root =
-            |site: CallSite| site.loc.inlined_at.is_none() && self.routine(site.callee).span == self.routine(root).span;
+        let is_root = |site: CallSite| {
+            site.loc.inlined_at.is_none()
+                && self.routine(site.callee).span == self.routine(root).span
+        };
         match inlined_at {
-            Some(site) if !is_root(cx.call_sites[site]) => Frame { routine: cx.call_sites[site].callee, inlined_at },
-            _ => Frame { routine: root, inlined_at: None },
+            Some(site) if !is_root(cx.call_sites[site]) => Frame {
+                routine: cx.call_sites[site].callee,
+                inlined_at,
+            },
+            _ => Frame {
+                routine: root,
+                inlined_at: None,
+            },
         }
     }
 }
@@ -75,9 +86,15 @@ impl DebugTable {
 impl Module {
     /// Fills in the debug table's functions, if there is a table, once all are lowered.
     pub fn note_routines(&mut self) {
-        let Some(table) = &mut self.cx.debug else { return };
+        let Some(table) = &mut self.cx.debug else {
+            return;
+        };
         for (id, function) in self.functions.iter() {
-            table.routines.push(Routine { name: function.name.clone(), span: function.span, result: function.result });
+            table.routines.push(Routine {
+                name: function.name.clone(),
+                span: function.span,
+                result: function.result,
+            });
             table.by_span.entry(function.span).or_insert(id);
         }
     }
@@ -105,7 +122,11 @@ impl Builder<'_> {
     /// `path` is of constants.
     pub fn show(&mut self, name: NameId, subject: Value, path: &[Value]) {
         if self.cx.types.contents(self.ty(subject)).leaves <= MOST_SHOWN {
-            self.append(Op::Show(name), &[subject].iter().chain(path).copied().collect::<Args>(), &[]);
+            self.append(
+                Op::DebugValue(name),
+                &[subject].iter().chain(path).copied().collect::<Args>(),
+                &[],
+            );
         }
     }
 }

@@ -12,7 +12,11 @@ pub fn scalar(op: Op, from: Scalar, to: Scalar, args: &[u64]) -> Option<u64> {
         (Op::Binary(op), &[left, right]) if from.is_float() => float_binary(op, from, left, right),
         (Op::Binary(op), &[left, right]) => integer_binary(op, from, left, right),
         (Op::Compare(op), &[left, right]) => Some(holds(op, order(from, left, right)).into()),
-        (Op::Select, &[condition, when_true, when_false]) => Some(if condition != 0 { when_true } else { when_false }),
+        (Op::Select, &[condition, when_true, when_false]) => Some(if condition != 0 {
+            when_true
+        } else {
+            when_false
+        }),
         (Op::Convert, &[bits]) => Some(convert(from, to, bits)),
         (Op::Bitcast, &[bits]) => (from.bits() == to.bits()).then_some(bits),
         (Op::Math(op), _) if from.is_float() => float_math(op, from, args),
@@ -23,7 +27,11 @@ pub fn scalar(op: Op, from: Scalar, to: Scalar, args: &[u64]) -> Option<u64> {
 
 /// An integer or `bool` constant as the number that it stands for.
 fn integer(ty: Scalar, bits: u64) -> i128 {
-    if ty.is_signed() { ty.decode_int(bits).into() } else { bits.into() }
+    if ty.is_signed() {
+        ty.decode_int(bits).into()
+    } else {
+        bits.into()
+    }
 }
 
 fn order(ty: Scalar, left: u64, right: u64) -> Option<Ordering> {
@@ -168,7 +176,8 @@ fn float_math(op: Math, ty: Scalar, args: &[u64]) -> Option<u64> {
         Math::IsInf => return Some(x.is_infinite().into()),
         // GPUs differ in which way they round.
         Math::F32ToF16 => {
-            return Some(Scalar::F16.encode_float(x)).filter(|&half| Scalar::F16.decode_float(half) == x);
+            return Some(Scalar::F16.encode_float(x))
+                .filter(|&half| Scalar::F16.decode_float(half) == x);
         }
         Math::DoubleLow => return Some(bits & 0xffff_ffff),
         Math::DoubleHigh => return Some(bits >> 32),
@@ -192,16 +201,28 @@ mod tests {
 
     #[test]
     fn integers_wrap_at_their_own_width() {
-        assert_eq!(ints(Op::Binary(Binary::Add), I16, &[32767, 1]), Some(-32768));
+        assert_eq!(
+            ints(Op::Binary(Binary::Add), I16, &[32767, 1]),
+            Some(-32768)
+        );
         assert_eq!(ints(Op::Binary(Binary::Mul), U64, &[-1, -1]), Some(1));
-        assert_eq!(ints(Op::Binary(Binary::Div), I32, &[i32::MIN.into(), -1]), Some(i32::MIN.into()));
-        assert_eq!(ints(Op::Binary(Binary::Shl), LiteralInt, &[1, 40]), Some(1 << 40));
+        assert_eq!(
+            ints(Op::Binary(Binary::Div), I32, &[i32::MIN.into(), -1]),
+            Some(i32::MIN.into())
+        );
+        assert_eq!(
+            ints(Op::Binary(Binary::Shl), LiteralInt, &[1, 40]),
+            Some(1 << 40)
+        );
     }
 
     #[test]
     fn the_type_decides_the_sign() {
         assert_eq!(ints(Op::Binary(Binary::Shr), I32, &[-8, 1]), Some(-4));
-        assert_eq!(ints(Op::Binary(Binary::Shr), U32, &[-8, 1]), Some(0x7fff_fffc));
+        assert_eq!(
+            ints(Op::Binary(Binary::Shr), U32, &[-8, 1]),
+            Some(0x7fff_fffc)
+        );
         assert_eq!(ints(Op::Binary(Binary::Rem), I32, &[-7, 3]), Some(-1));
         assert_eq!(ints(Op::Compare(Compare::Lt), U64, &[-1, 1]), Some(0));
         assert_eq!(ints(Op::Math(Math::FirstBitHigh), I32, &[-8]), Some(2));
@@ -218,19 +239,31 @@ mod tests {
     fn only_not_equal_holds_of_a_nan() {
         let nan = F32.encode_float(f64::NAN);
         for &op in Compare::ALL {
-            assert_eq!(scalar(Op::Compare(op), F32, Bool, &[nan, nan]), Some((op == Compare::Ne).into()));
+            assert_eq!(
+                scalar(Op::Compare(op), F32, Bool, &[nan, nan]),
+                Some((op == Compare::Ne).into())
+            );
         }
     }
 
     #[test]
     fn floats_truncate_and_saturate_into_integers() {
-        assert_eq!([-1.9, 3e10, f64::NAN].map(|number| float_to(I32, number)), [-1, i32::MAX.into(), 0]);
-        assert_eq!([-1.9, 3e10].map(|number| float_to(U32, number)), [0, u32::MAX.into()]);
+        assert_eq!(
+            [-1.9, 3e10, f64::NAN].map(|number| float_to(I32, number)),
+            [-1, i32::MAX.into(), 0]
+        );
+        assert_eq!(
+            [-1.9, 3e10].map(|number| float_to(U32, number)),
+            [0, u32::MAX.into()]
+        );
     }
 
     #[test]
     fn a_long_integer_rounds_to_float_once() {
         let just_over_half_way = (1 << 60) + (1 << 36) + 1;
-        assert_eq!(F32.decode_float(convert(U64, F32, just_over_half_way)), ((1u64 << 60) + (1 << 37)) as f64);
+        assert_eq!(
+            F32.decode_float(convert(U64, F32, just_over_half_way)),
+            ((1u64 << 60) + (1 << 37)) as f64
+        );
     }
 }

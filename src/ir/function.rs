@@ -35,15 +35,27 @@ impl Value {
     }
 
     pub fn as_local(self) -> Option<LocalId> {
-        if let ValueKind::Local(id) = self.kind() { Some(id) } else { None }
+        if let ValueKind::Local(id) = self.kind() {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub fn as_constant(self) -> Option<ConstantId> {
-        if let ValueKind::Constant(id) = self.kind() { Some(id) } else { None }
+        if let ValueKind::Constant(id) = self.kind() {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub fn as_global(self) -> Option<GlobalId> {
-        if let ValueKind::Global(id) = self.kind() { Some(id) } else { None }
+        if let ValueKind::Global(id) = self.kind() {
+            Some(id)
+        } else {
+            None
+        }
     }
 }
 
@@ -93,7 +105,10 @@ pub struct Loc {
 
 impl From<Span> for Loc {
     fn from(span: Span) -> Loc {
-        Loc { span, inlined_at: None }
+        Loc {
+            span,
+            inlined_at: None,
+        }
     }
 }
 
@@ -165,11 +180,22 @@ impl Function {
     pub fn new(name: String, span: Span, result: Ty) -> Function {
         let mut blocks = Arena::default();
         let body = blocks.push(Block::default());
-        Function { name, span, result, body, blocks, insts: Arena::with_capacity(4), locals: Arena::with_capacity(8) }
+        Function {
+            name,
+            span,
+            result,
+            body,
+            blocks,
+            insts: Arena::with_capacity(4),
+            locals: Arena::with_capacity(8),
+        }
     }
 
     pub fn add_param(&mut self, block: BlockId, ty: Ty) -> Value {
-        let param = self.locals.push(Local { ty, def: Def::Param(block) });
+        let param = self.locals.push(Local {
+            ty,
+            def: Def::Param(block),
+        });
         self.blocks[block].params.push(param);
         param.into()
     }
@@ -184,7 +210,9 @@ impl Function {
 
     /// The operands of the instruction that made `value`, if its op is `op`.
     pub fn operands_of(&self, value: Value, op: Op) -> Option<&[Value]> {
-        self.producer(value).filter(|inst| inst.op == op).map(|inst| &inst.args[..])
+        self.producer(value)
+            .filter(|inst| inst.op == op)
+            .map(|inst| &inst.args[..])
     }
 
     pub fn terminator(&self, block: BlockId) -> &Inst {
@@ -192,16 +220,29 @@ impl Function {
     }
 
     pub fn terminator_id(&self, block: BlockId) -> InstId {
-        *self.blocks[block].insts.last().expect("a block ends in a terminator")
+        *self.blocks[block]
+            .insts
+            .last()
+            .expect("a block ends in a terminator")
     }
 
     pub fn result_types(&self, inst: &Inst) -> SmallVec<[Ty; 4]> {
-        inst.results.iter().map(|result| self.locals[result].ty).collect()
+        inst.results
+            .iter()
+            .map(|result| self.locals[result].ty)
+            .collect()
     }
 
     /// Gives an instruction new results. The old ones are no longer defined.
-    pub fn set_results(&mut self, id: InstId, types: impl IntoIterator<Item = Ty>) -> IdRange<Local> {
-        self.insts[id].results = self.locals.extend(types.into_iter().map(|ty| Local { ty, def: Def::Result(id) }));
+    pub fn set_results(
+        &mut self,
+        id: InstId,
+        types: impl IntoIterator<Item = Ty>,
+    ) -> IdRange<Local> {
+        self.insts[id].results = self.locals.extend(types.into_iter().map(|ty| Local {
+            ty,
+            def: Def::Result(id),
+        }));
         self.insts[id].results
     }
 

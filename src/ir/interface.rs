@@ -1,7 +1,9 @@
 //! What an application sees of a module: entry points, their inputs and outputs, and what was asked of each binding.
 
 use super::op::named;
-use super::{Emit, Function, FunctionId, Geometry, GlobalId, Mesh, Op, Prototype, Tessellation, Value};
+use super::{
+    Emit, Function, FunctionId, Geometry, GlobalId, Mesh, Op, Prototype, Tessellation, Value,
+};
 use crate::base::Span;
 use crate::target::{Majorness, RegisterClass, Stage, Stages};
 use crate::types::StructId;
@@ -16,8 +18,8 @@ pub struct EntryPoint {
     pub inputs: Vec<GlobalId>,
     /// The return value's, then the parameters'.
     pub outputs: Vec<GlobalId>,
-    /// Each [`super::GlobalKind::Passed`], in the order of the parameters.
-    pub passed: Vec<GlobalId>,
+    /// Each [`super::GlobalKind::Pipeline`], in the order of the parameters.
+    pub pipeline_globals: Vec<GlobalId>,
     pub geometry: Option<Geometry>,
     pub tessellation: Option<Tessellation>,
     pub mesh: Option<Mesh>,
@@ -39,7 +41,11 @@ pub struct EntryPoint {
 impl EntryPoint {
     /// What a ray tracing stage is passed. Other stages have none.
     pub fn ray_parameters(&self) -> &[GlobalId] {
-        if Stages::RAYS.has(self.stage) { &self.passed } else { &[] }
+        if Stages::RAYS.has(self.stage) {
+            &self.pipeline_globals
+        } else {
+            &[]
+        }
     }
 
     /// What an amplification shader, whose code is `function`, gives `DispatchMesh`.
@@ -47,7 +53,8 @@ impl EntryPoint {
         let mut payload = None;
         if self.stage == Stage::Amplification {
             function.walk(function.body, &mut |_, inst| {
-                payload = payload.or((inst.op == Op::Emit(Emit::DispatchMesh)).then(|| inst.args[3]));
+                payload =
+                    payload.or((inst.op == Op::Emit(Emit::DispatchMesh)).then(|| inst.args[3]));
             });
         }
         payload
@@ -61,7 +68,7 @@ impl EntryPoint {
             function,
             inputs: Vec::new(),
             outputs: Vec::new(),
-            passed: Vec::new(),
+            pipeline_globals: Vec::new(),
             geometry: None,
             tessellation: None,
             mesh: None,

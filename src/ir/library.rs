@@ -41,7 +41,14 @@ impl Prototype {
     /// Of `void name()`.
     pub fn new(name: String, span: Span) -> Prototype {
         let (namespaces, params, result_majorness) = Default::default();
-        Prototype { name, namespaces, params, result: Ty::VOID, result_majorness, span }
+        Prototype {
+            name,
+            namespaces,
+            params,
+            result: Ty::VOID,
+            result_majorness,
+            span,
+        }
     }
 }
 

@@ -25,7 +25,7 @@
 //!
 //! # What the back ends get
 //! After the shared passes each entry point is one function without parameters, calls, `Access` or statics. The
-//! exceptions are an `Access` that an `Inline` takes, and the statics that are [`GlobalKind::Kept`]. Every
+//! exceptions are an `Access` that an `Inline` takes, and the statics that are [`GlobalKind::Persistent`]. Every
 //! resource operand is the result of a `Load` from a global, of `HeapResource` or of `Inline`, and nothing else has a
 //! type that holds a resource. `Extract` and `Insert` have constant indices except on vectors. Texture offsets are
 //! constants, except in a gather and, in DXIL from shader model 6.7, a sample. Globals that nothing uses are still
@@ -57,21 +57,26 @@ pub use bundle::{Bundle, Leaves};
 pub use constant::{Constant, ConstantId, Constants};
 pub use debug::DebugTable;
 pub use function::{
-    Args, Block, BlockId, Def, Flags, Function, FunctionId, Inst, InstId, Loc, Local, LocalId, Value, ValueKind,
+    Args, Block, BlockId, Def, Flags, Function, FunctionId, Inst, InstId, Loc, Local, LocalId,
+    Value, ValueKind,
 };
 pub use inline::{Decoration, DecorationOperands, InlineId, InlineInstruction, InlineSpirv};
-pub use interface::{Binding, BufferOrigin, EntryPoint, Interpolation, Rate, Sampling, SystemValue, Varying, WaveSize};
+pub use interface::{
+    Binding, BufferOrigin, EntryPoint, Interpolation, Rate, Sampling, SystemValue, Varying,
+    WaveSize,
+};
 pub use library::{
-    Direction, Export, ImportId, Library, Parameter, PayloadAccess, Prototype, Subobject, SubobjectKind,
+    Direction, Export, ImportId, Library, Parameter, PayloadAccess, Prototype, Subobject,
+    SubobjectKind,
 };
 pub use module::{CallSite, Context, Global, GlobalId, GlobalKind, Module, NameId};
 pub use op::{
-    Atomic, Barrier, Binary, Compare, Derivative, Direct3d, Effect, Hint, Image, Interpolant, Math, Op, Operands,
-    Reduction, Vulkan, Wave,
+    Atomic, Barrier, Binary, Compare, Derivative, Direct3d, Effect, Hint, Image, Interpolant, Math,
+    Op, Operands, Reduction, Vulkan, Wave,
 };
 pub use pipeline::{
-    Domain, Emit, Geometry, Hull, Mesh, Partitioning, Passed, Primitive, Ray, RaySource, RayValue, Tessellated,
-    Tessellation,
+    Domain, Emit, Geometry, Hull, Mesh, Partitioning, PipelineStorage, Primitive, Ray, RaySource,
+    RayValue, Tessellated, Tessellation,
 };
 #[cfg(test)]
 pub use text::parse;

@@ -3,7 +3,10 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Binding, Constants, EntryPoint, Function, InlineSpirv, Library, Loc, Passed, Value, ValueKind, Varying};
+use super::{
+    Binding, Constants, EntryPoint, Function, InlineSpirv, Library, Loc, PipelineStorage, Value,
+    ValueKind, Varying,
+};
 use crate::base::{Arena, Diagnostic, Id, Span};
 use crate::types::{Ty, TyKind, Types};
 
@@ -73,7 +76,7 @@ pub enum GlobalKind {
     Static,
     /// A static that a library's exports share, or in SPIR-V a hull shader and its patch function. It starts as zero,
     /// keeps its value from one function to the next, and reaches the back end.
-    Kept,
+    Persistent,
     /// A constant table that is indexed at run time.
     Table(Value),
     GroupShared,
@@ -84,7 +87,7 @@ pub enum GlobalKind {
     /// An array of vertices, or a stream's vertex, as the source sees it. It stands for these varyings, which hold its
     /// leaves in order, until the passes have followed every access through the calls.
     Bundle(super::Bundle),
-    Passed(Passed),
+    Pipeline(PipelineStorage),
     /// A variable in this SPIR-V storage class: `[[vk::ext_storage_class]]`, or with a `BuiltIn` decoration
     /// `[[vk::ext_builtin_input]]` and `[[vk::ext_builtin_output]]`.
     Inline {
@@ -110,7 +113,8 @@ impl Context {
 
     /// The type of what `index` picks out of a composite.
     pub fn part_type(&self, composite: Ty, index: Value) -> Ty {
-        self.types.part(composite, self.constants.bits(index).unwrap_or(0) as u32)
+        self.types
+            .part(composite, self.constants.bits(index).unwrap_or(0) as u32)
     }
 
     /// The type of what a place holds.
@@ -121,7 +125,8 @@ impl Context {
             TyKind::Resource(buffer) => (buffer.element, &place[1..]),
             other => unreachable!("a place's root is a reference or a buffer, not {other:?}"),
         };
-        path.iter().fold(start, |ty, &index| self.part_type(ty, index))
+        path.iter()
+            .fold(start, |ty, &index| self.part_type(ty, index))
     }
 
     /// Whether nothing can change what lies under the root of a place.
@@ -129,15 +134,21 @@ impl Context {
         match root.as_global() {
             Some(id) => match &self.globals[id].kind {
                 GlobalKind::Static
-                | GlobalKind::Kept
+                | GlobalKind::Persistent
                 | GlobalKind::GroupShared
                 | GlobalKind::Output(_)
                 | GlobalKind::Inline { .. } => false,
                 GlobalKind::Bundle(bundle) => bundle.is_read_only,
-                GlobalKind::Passed(passed) => matches!(passed, Passed::HitAttributes | Passed::MeshPayload),
+                GlobalKind::Pipeline(passed) => matches!(
+                    passed,
+                    PipelineStorage::HitAttributes | PipelineStorage::MeshPayload
+                ),
                 _ => true,
             },
-            None => self.types.as_resource(self.type_of(function, root)).is_some_and(|buffer| !buffer.is_writable()),
+            None => self
+                .types
+                .as_resource(self.type_of(function, root))
+                .is_some_and(|buffer| !buffer.is_writable()),
         }
     }
 
@@ -147,6 +158,8 @@ impl Context {
             .map(|site| self.call_sites[site].loc.span)
             .filter(|&span| span != Span::NONE)
             .take(CALLS_SHOWN)
-            .fold(diagnostic, |diagnostic, span| diagnostic.related(span, "called from here"))
+            .fold(diagnostic, |diagnostic, span| {
+                diagnostic.related(span, "called from here")
+            })
     }
 }

@@ -116,7 +116,7 @@ pub enum Op {
 
     /// `value, constant path…`: for a debugger, that part of the variable holds the value from here on. Its location is
     /// the variable's declaration.
-    Show(NameId),
+    DebugValue(NameId),
 
     /// One operand for each parameter. A result unless the function returns `void`.
     Call(FunctionId),
@@ -165,7 +165,10 @@ named! {
 
 impl Binary {
     pub fn commutes(self) -> bool {
-        matches!(self, Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor)
+        matches!(
+            self,
+            Binary::Add | Binary::Mul | Binary::And | Binary::Or | Binary::Xor
+        )
     }
 }
 
@@ -184,7 +187,14 @@ named! {
 impl Compare {
     /// The comparison that holds when this one does not, NaNs aside.
     pub fn opposite(self) -> Compare {
-        [Compare::Ne, Compare::Eq, Compare::Ge, Compare::Gt, Compare::Le, Compare::Lt][self as usize]
+        [
+            Compare::Ne,
+            Compare::Eq,
+            Compare::Ge,
+            Compare::Gt,
+            Compare::Le,
+            Compare::Lt,
+        ][self as usize]
     }
 }
 
@@ -342,7 +352,8 @@ bitflags::bitflags! {
 impl Operands {
     /// Where `operand` is among the arguments of an op that has `self`.
     pub fn position(self, operand: Operands) -> Option<usize> {
-        self.contains(operand).then(|| 1 + (self.bits() & (operand.bits() - 1)).count_ones() as usize)
+        self.contains(operand)
+            .then(|| 1 + (self.bits() & (operand.bits() - 1)).count_ones() as usize)
     }
 }
 
@@ -488,33 +499,57 @@ pub enum Effect {
 impl Op {
     pub fn effect(self) -> Effect {
         match self {
-            Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Select | Op::Convert | Op::Bitcast => Effect::Pure,
+            Op::Binary(_)
+            | Op::Compare(_)
+            | Op::Math(_)
+            | Op::Select
+            | Op::Convert
+            | Op::Bitcast => Effect::Pure,
             Op::Construct | Op::Extract | Op::Insert | Op::Swizzle(_) | Op::Access => Effect::Pure,
-            Op::BufferLength | Op::IsFullyMapped | Op::HeapResource | Op::NonUniform => Effect::Pure,
-            Op::Image(Image::Size | Image::Levels | Image::Samples | Image::SamplePosition, _) => Effect::Pure,
-            Op::Image(Image::Store | Image::Feedback, _) | Op::Direct3d(Direct3d::Barrier) => Effect::Writes,
-            Op::Interpolate(_) | Op::Direct3d(_) | Op::Show(_) | Op::Unset(_) => Effect::Pure,
+            Op::BufferLength | Op::IsFullyMapped | Op::HeapResource | Op::NonUniform => {
+                Effect::Pure
+            }
+            Op::Image(Image::Size | Image::Levels | Image::Samples | Image::SamplePosition, _) => {
+                Effect::Pure
+            }
+            Op::Image(Image::Store | Image::Feedback, _) | Op::Direct3d(Direct3d::Barrier) => {
+                Effect::Writes
+            }
+            Op::Interpolate(_) | Op::Direct3d(_) | Op::DebugValue(_) | Op::Unset(_) => Effect::Pure,
             // Nothing is known of the memory behind an address, and a clock never reads the same twice.
-            Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) | Op::Import(_) => Effect::Writes,
+            Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) | Op::Import(_) => {
+                Effect::Writes
+            }
             Op::RayValue(RaySource::Pipeline, value) if value != RayValue::T => Effect::Pure,
             Op::RayValue(..) | Op::Ray(Ray::NewQuery) => Effect::Reads,
             Op::Ray(_) | Op::Emit(_) => Effect::Writes,
-            Op::Image(Image::Sample, has) if !has.intersects(Operands::LEVEL.union(Operands::DDX)) => {
+            Op::Image(Image::Sample, has)
+                if !has.intersects(Operands::LEVEL.union(Operands::DDX)) =>
+            {
                 Effect::Convergent
             }
-            Op::Image(Image::ClampedLod | Image::UnclampedLod, _) | Op::Derivative(_) | Op::Wave(_) => {
-                Effect::Convergent
-            }
+            Op::Image(Image::ClampedLod | Image::UnclampedLod, _)
+            | Op::Derivative(_)
+            | Op::Wave(_) => Effect::Convergent,
             Op::Var(_) | Op::Load | Op::RawLoad | Op::Image(..) | Op::IsHelperLane => Effect::Reads,
-            Op::Store | Op::Atomic(_) | Op::RawStore | Op::RawAtomic(_) | Op::ImageAtomic(_) => Effect::Writes,
-            Op::IncrementCounter | Op::DecrementCounter | Op::Barrier(_) | Op::Discard => Effect::Writes,
+            Op::Store | Op::Atomic(_) | Op::RawStore | Op::RawAtomic(_) | Op::ImageAtomic(_) => {
+                Effect::Writes
+            }
+            Op::IncrementCounter | Op::DecrementCounter | Op::Barrier(_) | Op::Discard => {
+                Effect::Writes
+            }
             Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => Effect::Control,
-            Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => Effect::Control,
+            Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => {
+                Effect::Control
+            }
         }
     }
 
     pub fn is_terminator(self) -> bool {
-        matches!(self, Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable)
+        matches!(
+            self,
+            Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable
+        )
     }
 
     /// Which operand is the root of the op's place, if it has one.

@@ -98,7 +98,7 @@ pub struct Mesh {
 
 named! {
     /// What a stage gets or gives as a whole, without semantics. It keeps the type that was declared.
-    Passed {
+    PipelineStorage {
         /// A struct that a hit or a miss shader loads and stores.
         RayPayload = "ray_payload",
         /// A struct that a callable shader loads and stores.
@@ -205,7 +205,9 @@ impl RayValue {
         use RayValue::*;
         match self {
             DispatchIndex | DispatchSize => Ty::vector(Scalar::U32, 3),
-            WorldOrigin | WorldDirection | ObjectOrigin | ObjectDirection => Ty::vector(Scalar::F32, 3),
+            WorldOrigin | WorldDirection | ObjectOrigin | ObjectDirection => {
+                Ty::vector(Scalar::F32, 3)
+            }
             TMin | T => Ty::FLOAT,
             ObjectToWorld | WorldToObject => Ty::matrix(Scalar::F32, 3, 4),
             Barycentrics => Ty::vector(Scalar::F32, 2),

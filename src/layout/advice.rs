@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use indexmap::IndexSet;
 
-use super::survey::Buffer;
+use super::inventory::Buffer;
 use crate::base::Span;
 use crate::target::Majorness;
 use crate::types::{Field, LayoutRule, Shape, StructId, Ty, TyKind, Types};
@@ -17,7 +17,12 @@ const MOST_STEPS: usize = 8;
 const MOST_REORDERED: usize = 256;
 
 pub fn advise(types: &mut Types, buffer: &Buffer, rules: &[LayoutRule]) -> Vec<String> {
-    let mut search = Search { types, rules, edits: IndexSet::new(), evens_sizes: false };
+    let mut search = Search {
+        types,
+        rules,
+        edits: IndexSet::new(),
+        evens_sizes: false,
+    };
     let (ty, majorness) = (buffer.whole, buffer.majorness.0);
     if search.agrees(ty, majorness) {
         return Vec::new();
@@ -32,11 +37,21 @@ pub fn advise(types: &mut Types, buffer: &Buffer, rules: &[LayoutRule]) -> Vec<S
         }
     }
     if let Some(order) = search.order(buffer) {
-        let or = if advice.is_empty() { "" } else { "or, instead, " };
-        advice.push(format!("{or}put the members in the order `{}`", order.join("`, `")));
+        let or = if advice.is_empty() {
+            ""
+        } else {
+            "or, instead, "
+        };
+        advice.push(format!(
+            "{or}put the members in the order `{}`",
+            order.join("`, `")
+        ));
     }
     if advice.is_empty() {
-        advice.push("no padding makes these rules agree; `-fvk-use-dx-layout` gives Vulkan Direct3D's".into());
+        advice.push(
+            "no padding makes these rules agree; `-fvk-use-dx-layout` gives Vulkan Direct3D's"
+                .into(),
+        );
     }
     advice
 }
@@ -55,13 +70,20 @@ fn padding(count: usize) -> impl Iterator<Item = Field> {
 
 /// Scalars, because an array of them would be spread over registers.
 fn padding_words(count: usize) -> String {
-    format!("{} bytes of padding ({count} `uint`{})", 4 * count, if count == 1 { "" } else { "s, not an array" })
+    format!(
+        "{} bytes of padding ({count} `uint`{})",
+        4 * count,
+        if count == 1 { "" } else { "s, not an array" }
+    )
 }
 
 impl Search<'_> {
     fn is_same<T: PartialEq>(&self, measure: impl Fn(usize, LayoutRule) -> T) -> bool {
         let first = measure(0, self.rules[0]);
-        self.rules.iter().enumerate().all(|(index, &rule)| measure(index, rule) == first)
+        self.rules
+            .iter()
+            .enumerate()
+            .all(|(index, &rule)| measure(index, rule) == first)
     }
 
     fn has_one_size(&self, ty: Ty, majorness: Majorness) -> bool {
@@ -70,14 +92,18 @@ impl Search<'_> {
 
     /// Whether every scalar in the type has the same offset under each rule.
     fn agrees(&self, ty: Ty, majorness: Majorness) -> bool {
-        let has_one_stride = || self.is_same(|_, rule| self.types.layout(ty, majorness, rule).stride);
+        let has_one_stride =
+            || self.is_same(|_, rule| self.types.layout(ty, majorness, rule).stride);
         match self.types.kind(ty) {
             TyKind::Array(element, length) => {
                 (length == Some(1) || has_one_stride()) && self.agrees(element, majorness)
             }
             TyKind::Struct(id) => {
                 self.is_same(|_, rule| self.types.struct_layout(id, rule).offsets.clone())
-                    && self.types[id].fields.iter().all(|field| self.agrees(field.ty, field.majorness))
+                    && self.types[id]
+                        .fields
+                        .iter()
+                        .all(|field| self.agrees(field.ty, field.majorness))
             }
             _ => has_one_stride(),
         }
@@ -85,7 +111,11 @@ impl Search<'_> {
 
     fn declare(&mut self, like: StructId, fields: Vec<Field>) -> Ty {
         let name = self.types[like].name.clone();
-        let declare = if self.types[like].is_block { Types::declare_block } else { Types::declare_struct };
+        let declare = if self.types[like].is_block {
+            Types::declare_block
+        } else {
+            Types::declare_struct
+        };
         let (id, ty) = declare(self.types, name, Span::NONE);
         self.types.define_struct(id, fields);
         ty
@@ -93,7 +123,9 @@ impl Search<'_> {
 
     /// The array `like`, of another innermost element.
     fn with_innermost(&mut self, like: Ty, innermost: Ty) -> Ty {
-        let TyKind::Array(element, length) = self.types.kind(like) else { return innermost };
+        let TyKind::Array(element, length) = self.types.kind(like) else {
+            return innermost;
+        };
         let element = self.with_innermost(element, innermost);
         self.types.array(element, length)
     }
@@ -104,7 +136,12 @@ impl Search<'_> {
         match self.types.kind(ty) {
             _ if steps == 0 => Some(ty),
             TyKind::Struct(id) => {
-                let fields = self.types[id].fields.iter().cloned().chain(padding(steps)).collect();
+                let fields = self.types[id]
+                    .fields
+                    .iter()
+                    .cloned()
+                    .chain(padding(steps))
+                    .collect();
                 Some(self.declare(id, fields))
             }
             TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => Some(match majorness {
@@ -119,18 +156,30 @@ impl Search<'_> {
     /// The nearest type to that of the member `name` that agrees, or else its own.
     fn mend(&mut self, ty: Ty, majorness: Majorness, name: &str, needs_one_size: bool) -> Ty {
         let innermost = self.types.innermost(ty);
-        let padded =
-            self.types.as_struct(innermost).map_or(innermost, |id| self.pad(id, needs_one_size || innermost != ty));
+        let padded = self.types.as_struct(innermost).map_or(innermost, |id| {
+            self.pad(id, needs_one_size || innermost != ty)
+        });
         for steps in 0..=MOST_STEPS {
-            let Some(grown) = self.grown(padded, majorness, steps) else { break };
+            let Some(grown) = self.grown(padded, majorness, steps) else {
+                break;
+            };
             let candidate = self.with_innermost(ty, grown);
-            if !self.agrees(candidate, majorness) || (needs_one_size && !self.has_one_size(candidate, majorness)) {
+            if !self.agrees(candidate, majorness)
+                || (needs_one_size && !self.has_one_size(candidate, majorness))
+            {
                 continue;
             }
             self.edits.extend(match steps {
                 0 => None,
-                _ if grown.is_numeric() => Some(format!("widen `{name}` to `{}`", self.types.name(candidate))),
-                _ => Some(format!("add {} at the end of `{}`", padding_words(steps), self.types.name(grown))),
+                _ if grown.is_numeric() => Some(format!(
+                    "widen `{name}` to `{}`",
+                    self.types.name(candidate)
+                )),
+                _ => Some(format!(
+                    "add {} at the end of `{}`",
+                    padding_words(steps),
+                    self.types.name(grown)
+                )),
             });
             return candidate;
         }
@@ -139,29 +188,52 @@ impl Search<'_> {
 
     /// Where `field` starts under a rule, after what ends at `end`.
     fn start(&self, end: u32, field: &Field, rule: LayoutRule) -> u32 {
-        self.types.first_offset(end, field.ty, field.majorness, rule)
+        self.types
+            .first_offset(end, field.ty, field.majorness, rule)
     }
 
     fn append(&self, ends: &mut [u32], field: &Field) {
         for (end, &rule) in ends.iter_mut().zip(self.rules) {
-            *end = self.start(*end, field, rule) + self.types.layout(field.ty, field.majorness, rule).size;
+            *end = self.start(*end, field, rule)
+                + self.types.layout(field.ty, field.majorness, rule).size;
         }
     }
 
     /// The struct with its members mended, and padding before those that need it.
     fn pad(&mut self, id: StructId, is_followed: bool) -> Ty {
-        let (record, mut fields, mut ends) = (self.types[id].clone(), Vec::new(), vec![0_u32; self.rules.len()]);
+        let (record, mut fields, mut ends) = (
+            self.types[id].clone(),
+            Vec::new(),
+            vec![0_u32; self.rules.len()],
+        );
         let count = record.fields.len();
         for (index, field) in record.fields.into_iter().enumerate() {
             let needs_one_size = self.evens_sizes && (is_followed || index + 1 < count);
-            let field = Field { ty: self.mend(field.ty, field.majorness, &field.name, needs_one_size), ..field };
-            let after =
-                |end: u32, count: usize| if count == 0 { end } else { end.next_multiple_of(4) + 4 * count as u32 };
-            let aligns =
-                |&count: &usize| self.is_same(|index, rule| self.start(after(ends[index], count), &field, rule));
-            let count = (0..=MOST_STEPS).find(aligns).filter(|_| field.pack_offset.is_none()).unwrap_or(0);
+            let field = Field {
+                ty: self.mend(field.ty, field.majorness, &field.name, needs_one_size),
+                ..field
+            };
+            let after = |end: u32, count: usize| {
+                if count == 0 {
+                    end
+                } else {
+                    end.next_multiple_of(4) + 4 * count as u32
+                }
+            };
+            let aligns = |&count: &usize| {
+                self.is_same(|index, rule| self.start(after(ends[index], count), &field, rule))
+            };
+            let count = (0..=MOST_STEPS)
+                .find(aligns)
+                .filter(|_| field.pack_offset.is_none())
+                .unwrap_or(0);
             if count > 0 {
-                self.edits.insert(format!("add {} before `{}` in `{}`", padding_words(count), field.name, record.name));
+                self.edits.insert(format!(
+                    "add {} before `{}` in `{}`",
+                    padding_words(count),
+                    field.name,
+                    record.name
+                ));
             }
             for field in padding(count).chain([field]) {
                 self.append(&mut ends, &field);
@@ -175,17 +247,26 @@ impl Search<'_> {
     fn order(&mut self, buffer: &Buffer) -> Option<Vec<String>> {
         let id = self.types.as_struct(buffer.element)?;
         let mut left = self.types[id].fields.clone();
-        let is_fixed = |field: &Field| field.is_base || field.pack_offset.is_some() || !field.bit_fields.is_empty();
+        let is_fixed = |field: &Field| {
+            field.is_base || field.pack_offset.is_some() || !field.bit_fields.is_empty()
+        };
         if left.len() > MOST_REORDERED || left.iter().any(is_fixed) {
             return None;
         }
         left.sort_by_cached_key(|field| {
-            let layouts = self.rules.iter().map(|&rule| self.types.layout(field.ty, field.majorness, rule));
-            (!self.has_one_size(field.ty, field.majorness), Reverse(layouts.map(|layout| layout.align).max()))
+            let layouts = self
+                .rules
+                .iter()
+                .map(|&rule| self.types.layout(field.ty, field.majorness, rule));
+            (
+                !self.has_one_size(field.ty, field.majorness),
+                Reverse(layouts.map(|layout| layout.align).max()),
+            )
         });
         let (mut fields, mut ends) = (Vec::new(), vec![0; self.rules.len()]);
         while !left.is_empty() {
-            let fits = |field: &Field| self.is_same(|index, rule| self.start(ends[index], field, rule));
+            let fits =
+                |field: &Field| self.is_same(|index, rule| self.start(ends[index], field, rule));
             let field = left.remove(left.iter().position(fits)?);
             self.append(&mut ends, &field);
             fields.push(field);

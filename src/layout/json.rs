@@ -2,32 +2,32 @@
 
 use serde_json::{Value, json};
 
+use super::inventory::{Buffer, BufferInventory};
 use super::member::{Member, keyword};
-use super::survey::{Buffer, Survey};
 use crate::base::Result;
 
 const VERSION: u32 = 1;
 
-pub fn json(survey: &Survey) -> Result<String> {
-    let configuration = survey.configuration;
+pub fn json(inventory: &BufferInventory) -> Result<String> {
+    let configuration = inventory.configuration;
     let document = json!({
         "version": VERSION,
         "rules": configuration.rules.name,
         "majorness": keyword(configuration.majorness.unwrap_or_default()),
-        "buffers": survey.buffers.iter().map(|each| buffer(survey, each)).collect::<Value>(),
+        "buffers": inventory.buffers.iter().map(|each| buffer(inventory, each)).collect::<Value>(),
     });
     Ok(format!("{document:#}\n"))
 }
 
-fn buffer(survey: &Survey, buffer: &Buffer) -> Value {
-    let mut value = member(survey, &survey.contents(buffer));
+fn buffer(inventory: &BufferInventory, buffer: &Buffer) -> Value {
+    let mut value = member(inventory, &inventory.contents(buffer));
     value["kind"] = buffer.kind.name().into();
     value["name"] = buffer.name.clone().into();
-    value["size"] = survey.size(buffer).into();
+    value["size"] = inventory.size(buffer).into();
     value
 }
 
-fn member(survey: &Survey, part: &Member) -> Value {
+fn member(inventory: &BufferInventory, part: &Member) -> Value {
     let mut value = json!({ "name": part.name, "type": part.type_name(), "offset": part.offset, "size": part.size() });
     let dimensions = part.dimensions();
     if !dimensions.is_empty() {
@@ -39,11 +39,17 @@ fn member(survey: &Survey, part: &Member) -> Value {
             value["scalar"] = scalar.name().into();
             (value["rows"], value["columns"]) = (shape.grid().0.into(), shape.grid().1.into());
         }
-        None => value["members"] = part.children().iter().map(|child| member(survey, child)).collect(),
+        None => {
+            value["members"] = part
+                .children()
+                .iter()
+                .map(|child| member(inventory, child))
+                .collect()
+        }
     }
     if let Some((down, across)) = part.matrix_steps() {
         value["majorness"] = keyword(part.majorness).into();
-        value["majorness_source"] = survey.source(part).into();
+        value["majorness_source"] = inventory.source(part).into();
         (value["row_stride"], value["column_stride"]) = (down.into(), across.into());
     }
     if let Some(bits) = &part.bits {

@@ -54,7 +54,11 @@ pub struct Cell {
 const SHORT_ARRAY: u32 = 4;
 
 pub fn keyword(majorness: Majorness) -> &'static str {
-    if majorness == Majorness::Row { "row_major" } else { "column_major" }
+    if majorness == Majorness::Row {
+        "row_major"
+    } else {
+        "column_major"
+    }
 }
 
 /// What lies together in memory: `row` or `column`.
@@ -63,7 +67,13 @@ pub fn vector_word(majorness: Majorness) -> &'static str {
 }
 
 impl<'t> Member<'t> {
-    pub fn new(types: &'t Types, rule: LayoutRule, name: &str, ty: Ty, order: (Majorness, MajornessSource)) -> Self {
+    pub fn new(
+        types: &'t Types,
+        rule: LayoutRule,
+        name: &str,
+        ty: Ty,
+        order: (Majorness, MajornessSource),
+    ) -> Self {
         let [name, path, stem] = [name; 3].map(String::from);
         let (majorness, source) = order;
         Member {
@@ -86,22 +96,34 @@ impl<'t> Member<'t> {
     pub fn size(&self) -> u64 {
         match self.types.kind(self.ty) {
             TyKind::Array(_, None) => self.element(0).size(),
-            _ => self.types.layout(self.ty, self.majorness, self.rule).size.into(),
+            _ => self
+                .types
+                .layout(self.ty, self.majorness, self.rule)
+                .size
+                .into(),
         }
     }
 
     pub fn align(&self) -> u64 {
-        self.types.layout(self.ty, self.majorness, self.rule).align.into()
+        self.types
+            .layout(self.ty, self.majorness, self.rule)
+            .align
+            .into()
     }
 
     /// From one element of an array to the next, or from one stored vector of a matrix to the next.
     pub fn stride(&self) -> u64 {
-        self.types.layout(self.ty, self.majorness, self.rule).stride.into()
+        self.types
+            .layout(self.ty, self.majorness, self.rule)
+            .stride
+            .into()
     }
 
     pub fn type_name(&self) -> String {
         let name = self.types.name(self.ty);
-        self.bits.as_ref().map_or(name.clone(), |bits| format!("{name} : {}", bits.len()))
+        self.bits
+            .as_ref()
+            .map_or(name.clone(), |bits| format!("{name} : {}", bits.len()))
     }
 
     pub fn fault(&self) -> Option<&str> {
@@ -109,13 +131,23 @@ impl<'t> Member<'t> {
     }
 
     pub fn padding(&self) -> u64 {
-        self.placement.as_ref().map_or(0, |placement| placement.padding)
+        self.placement
+            .as_ref()
+            .map_or(0, |placement| placement.padding)
     }
 
     /// The length and the stride of each level of array, outermost first.
     pub fn dimensions(&self) -> Vec<(Option<u32>, u64)> {
-        let stride = |level| self.types.layout(level, self.majorness, self.rule).stride.into();
-        self.types.dimensions(self.ty).map(|(level, length)| (length, stride(level))).collect()
+        let stride = |level| {
+            self.types
+                .layout(level, self.majorness, self.rule)
+                .stride
+                .into()
+        };
+        self.types
+            .dimensions(self.ty)
+            .map(|(level, length)| (length, stride(level)))
+            .collect()
     }
 
     /// The scalar and the shape of a number, an enum or a buffer pointer, or of an array of them.
@@ -153,7 +185,14 @@ impl<'t> Member<'t> {
 
     fn element_called(&self, index: &str, offset: u64) -> Member<'t> {
         let path = format!("{}[{index}]", self.path);
-        Member { stem: path.clone(), path, ty: self.types.part(self.ty, 0), offset, placement: None, ..self.clone() }
+        Member {
+            stem: path.clone(),
+            path,
+            ty: self.types.part(self.ty, 0),
+            offset,
+            placement: None,
+            ..self.clone()
+        }
     }
 
     /// The members of a struct, or of the first in an array of them, in the order of their declarations.
@@ -170,27 +209,67 @@ impl<'t> Member<'t> {
         let mut children = Vec::new();
         for (position, &(index, ref bytes)) in by_offset.iter().enumerate() {
             let (field, offset) = (&fields[index], absolute(bytes.start));
-            let previous = by_offset[..position].last().map(|(last, bytes)| (&fields[*last], absolute(bytes.end)));
-            let next = by_offset.get(position + 1).map_or(self.offset + self.size(), |next| absolute(next.1.start));
+            let previous = by_offset[..position]
+                .last()
+                .map(|(last, bytes)| (&fields[*last], absolute(bytes.end)));
+            let next = by_offset
+                .get(position + 1)
+                .map_or(self.offset + self.size(), |next| absolute(next.1.start));
             let fault = match previous {
                 Some((other, end)) if end > offset => Some(format!("overlaps `{}`", other.name)),
                 _ if types.may_start_at(bytes.start, field.ty, field.majorness, rule) => None,
                 _ => Some(format!("cannot start at byte {offset}")),
             };
             let padding = next.saturating_sub(absolute(bytes.end));
-            let placement = Placement { owner: self.ty, index, field, previous, padding, fault };
+            let placement = Placement {
+                owner: self.ty,
+                index,
+                field,
+                previous,
+                padding,
+                fault,
+            };
             let child = |name: &str, ty, bits| {
-                let path = if self.stem.is_empty() { name.into() } else { format!("{}.{name}", self.stem) };
-                let stem = if field.is_base { self.stem.clone() } else { path.clone() };
+                let path = if self.stem.is_empty() {
+                    name.into()
+                } else {
+                    format!("{}.{name}", self.stem)
+                };
+                let stem = if field.is_base {
+                    self.stem.clone()
+                } else {
+                    path.clone()
+                };
                 let (depth, placement) = (self.depth + 1, Some(placement.clone()));
-                let plain = Member::new(types, rule, name, ty, (field.majorness, field.majorness_source));
-                Member { path, stem, depth, offset, bits, placement, ..plain }
+                let plain = Member::new(
+                    types,
+                    rule,
+                    name,
+                    ty,
+                    (field.majorness, field.majorness_source),
+                );
+                Member {
+                    path,
+                    stem,
+                    depth,
+                    offset,
+                    bits,
+                    placement,
+                    ..plain
+                }
             };
             if field.bit_fields.is_empty() {
                 children.push((index, child(&field.name, field.declared, None)));
             }
             for bits in field.named_bit_fields() {
-                children.push((index, child(&bits.name, bits.declared, Some(bits.offset..bits.offset + bits.width))));
+                children.push((
+                    index,
+                    child(
+                        &bits.name,
+                        bits.declared,
+                        Some(bits.offset..bits.offset + bits.width),
+                    ),
+                ));
             }
         }
         children.sort_by_key(|&(index, _)| index);
@@ -207,12 +286,18 @@ impl<'t> Member<'t> {
     pub fn outline(self, members: &mut Vec<Member<'t>>) {
         let children = self.children_by_offset();
         members.push(self);
-        children.into_iter().for_each(|child| child.outline(members));
+        children
+            .into_iter()
+            .for_each(|child| child.outline(members));
     }
 
     /// The bytes that are not padding.
     pub fn data_bytes(&self) -> u64 {
-        let count: u64 = self.dimensions().iter().map(|(length, _)| u64::from(length.unwrap_or(1))).product();
+        let count: u64 = self
+            .dimensions()
+            .iter()
+            .map(|(length, _)| u64::from(length.unwrap_or(1)))
+            .product();
         if let Some((scalar, shape)) = self.numbers() {
             return count * u64::from(scalar.bytes()) * u64::from(shape.count());
         }
@@ -229,7 +314,12 @@ impl<'t> Member<'t> {
                 if is_abridged && index == 2 && length > SHORT_ARRAY {
                     let path = format!("{}[2..{}]", self.path, length - 2);
                     let bytes = self.element(index).offset..self.element(length - 1).offset;
-                    cells.push(Cell { member_length: path.len(), path, bytes, bits: None });
+                    cells.push(Cell {
+                        member_length: path.len(),
+                        path,
+                        bytes,
+                        bits: None,
+                    });
                     index = length - 1;
                 }
                 self.element(index).cells(is_abridged, most, cells);
@@ -242,15 +332,24 @@ impl<'t> Member<'t> {
                 let (row, column) = (lane / columns, lane % columns);
                 let path = match shape {
                     Shape::Scalar => self.path.clone(),
-                    Shape::Vector(_) => format!("{}.{}", self.path, char::from(b"xyzw"[usize::from(lane)])),
+                    Shape::Vector(_) => {
+                        format!("{}.{}", self.path, char::from(b"xyzw"[usize::from(lane)]))
+                    }
                     Shape::Matrix(..) => format!("{}._m{row}{column}", self.path),
                 };
                 let start = self.offset + u64::from(row) * down + u64::from(column) * across;
                 let (member_length, bits) = (self.path.len(), self.bits.clone());
-                Cell { path, member_length, bytes: start..start + bytes, bits }
+                Cell {
+                    path,
+                    member_length,
+                    bytes: start..start + bytes,
+                    bits,
+                }
             }));
         } else if cells.len() < most {
-            self.children().iter().for_each(|child| child.cells(is_abridged, most, cells));
+            self.children()
+                .iter()
+                .for_each(|child| child.cells(is_abridged, most, cells));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `hlslc layout`: where each member of a buffer lies, and why.
 //!
-//! A [`Survey`] is a shader's buffers under one [`Configuration`]. Each report is a function from surveys to text.
+//! A [`BufferInventory`] is a shader's buffers under one [`Configuration`]. Each report is a function from inventories to text.
 //! Every number of ours is asked of [`crate::types::Types`], as code generation asks it. Only `dxc` knows a rule of its
 //! own, DXC's, and an ordinary compile calls it too.
 
@@ -12,10 +12,10 @@ mod decode;
 mod dxc;
 mod explain;
 mod host;
+mod inventory;
 mod json;
 mod map;
 mod member;
-mod survey;
 mod svg;
 mod table;
 
@@ -25,8 +25,8 @@ pub use decode::decode;
 pub use dxc::warn_of_differences;
 pub use explain::explain;
 pub use host::{c, rust};
+pub use inventory::{BufferInventory, BufferKind};
 pub use json::json;
 pub use map::map;
-pub use survey::{BufferKind, Survey};
 pub use svg::svg;
 pub use table::table;

@@ -3,7 +3,9 @@
 use super::linker::Linker;
 use crate::base::{Span, Symbol};
 use crate::ir::{Binary, BlockId, Builder, Compare, Flags, Hint, InstId, Op, Value};
-use crate::sema::tree::{Case, Direction, Expr, ExprKind, Function, GlobalId, LocalId, Loop, Stmt, Storage};
+use crate::sema::tree::{
+    Case, Direction, Expr, ExprKind, Function, GlobalId, LocalId, Loop, Stmt, Storage,
+};
 use crate::target::{FlowControl, Target};
 use crate::types::Ty;
 
@@ -22,7 +24,15 @@ pub struct Body<'b, 'p, 'a> {
 
 impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
     pub fn new(b: Builder<'b>, linker: &'b mut Linker<'p, 'a>) -> Self {
-        Body { b, linker, this: None, shared: Vec::new(), breaks: None, continues: None, has_precise_result: false }
+        Body {
+            b,
+            linker,
+            this: None,
+            shared: Vec::new(),
+            breaks: None,
+            continues: None,
+            has_precise_result: false,
+        }
     }
 
     /// The IR's type for one of the checker's.
@@ -36,7 +46,11 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
     }
 
     pub fn variable(&mut self, name: Option<Symbol>, ty: Ty) -> Value {
-        let name = self.b.cx.names.push(name.map_or_else(String::new, |name| self.linker.symbols[name].into()));
+        let name = self
+            .b
+            .cx
+            .names
+            .push(name.map_or_else(String::new, |name| self.linker.symbols[name].into()));
         self.b.emit(Op::Var(name), &[], ty.reference())
     }
 
@@ -48,14 +62,26 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
 
     pub fn function(&mut self, function: &Function<'a>) {
         let entry = self.b.block;
-        self.this = function.this.map(|owner| self.b.function.add_param(entry, owner.reference()));
-        self.has_precise_result = function.port.modifiers.contains(crate::syntax::ast::Modifiers::PRECISE);
+        self.this = function
+            .this
+            .map(|owner| self.b.function.add_param(entry, owner.reference()));
+        self.has_precise_result = function
+            .specifiers
+            .modifiers
+            .contains(crate::syntax::ast::Modifiers::PRECISE);
         super::inline_spirv::require(self.b.cx, function);
-        let Some(definition) = function.definition else { return };
+        let Some(definition) = function.definition else {
+            return;
+        };
         if let Some(this) = self.this {
             self.b.show_variable("this", this, None);
         }
-        for ((param, local), position) in function.params.iter().zip(definition.params.iter()).zip(1..) {
+        for ((param, local), position) in function
+            .params
+            .iter()
+            .zip(definition.params.iter())
+            .zip(1..)
+        {
             let ty = self.stored(param.ty);
             if param.direction == Direction::In {
                 let value = self.b.function.add_param(entry, ty);
@@ -68,15 +94,19 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         }
         self.statements(definition.statements);
         if !self.b.is_terminated() {
-            let result =
-                Some(self.b.function.result).filter(|&ty| ty != Ty::VOID).map(|ty| self.b.cx.constants.undefined(ty));
+            let result = Some(self.b.function.result)
+                .filter(|&ty| ty != Ty::VOID)
+                .map(|ty| self.b.cx.constants.undefined(ty));
             self.b.perform(Op::Return, result.as_slice());
         }
     }
 
     pub fn initializer(&mut self, id: GlobalId) {
         let global = &self.linker.program.globals[id];
-        if let Storage::Static { init: Some(init), .. } = global.storage {
+        if let Storage::Static {
+            init: Some(init), ..
+        } = global.storage
+        {
             self.initialize(id, init);
         } else {
             let reference = self.linker.global(self.b.cx, id);
@@ -96,7 +126,8 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
         if let (Some(name), Some(table)) = (local.name, &mut self.b.cx.debug) {
             table.blocks.extend(local.scope);
             let outer = std::mem::replace(&mut self.b.loc, local.span.into());
-            self.b.show_variable(&self.linker.symbols[name], subject, argument);
+            self.b
+                .show_variable(&self.linker.symbols[name], subject, argument);
             self.b.loc = outer;
         }
         *self.linker.locals[id].insert(subject)
@@ -174,7 +205,10 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
                 self.declare(id, first, None);
             }
             Stmt::InitializeOnce(id, init) => {
-                let name = format!("{}.is_set", &self.linker.symbols[self.linker.program.globals[id].name]);
+                let name = format!(
+                    "{}.is_set",
+                    &self.linker.symbols[self.linker.program.globals[id].name]
+                );
                 let flag = self.linker.flag(self.b.cx, name, init.span);
                 let is_set = self.at(init.span).load(&[flag]);
                 let (branch, arms) = self.b.open(Op::If(Hint::None), &[is_set], &[], 2);
@@ -186,10 +220,24 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
                     []
                 });
             }
-            Stmt::If { test: &Expr { kind: ExprKind::Constant(truth), .. }, then, otherwise, .. } => {
+            Stmt::If {
+                test:
+                    &Expr {
+                        kind: ExprKind::Constant(truth),
+                        ..
+                    },
+                then,
+                otherwise,
+                ..
+            } => {
                 self.statements(if truth != 0 { then } else { otherwise });
             }
-            Stmt::If { hint, test, then, otherwise } => {
+            Stmt::If {
+                hint,
+                test,
+                then,
+                otherwise,
+            } => {
                 let condition = self.value(test);
                 let hint = match (hint, self.linker.options.flow_control) {
                     (Hint::None, Some(FlowControl::Flatten)) => Hint::Flatten,
@@ -201,7 +249,11 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
                 self.fill_with(arms.at(1), Op::Exit(branch), otherwise);
             }
             Stmt::Loop(repetition) => self.repetition(repetition),
-            Stmt::Switch { hint, selector, cases } => self.switch(hint, selector, cases),
+            Stmt::Switch {
+                hint,
+                selector,
+                cases,
+            } => self.switch(hint, selector, cases),
             Stmt::Return(result) => {
                 let mut result = result.map(|result| self.copied_value(result));
                 if let Some(value) = result.as_mut().filter(|_| self.has_precise_result) {
@@ -209,13 +261,24 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
                 }
                 self.b.perform(Op::Return, result.as_slice());
             }
-            Stmt::Break => self.b.perform(Op::Exit(self.breaks.expect("the checker found its target")), &[]),
-            Stmt::Continue => self.b.perform(Op::Exit(self.continues.expect("the checker found its target")), &[]),
+            Stmt::Break => self.b.perform(
+                Op::Exit(self.breaks.expect("the checker found its target")),
+                &[],
+            ),
+            Stmt::Continue => self.b.perform(
+                Op::Exit(self.continues.expect("the checker found its target")),
+                &[],
+            ),
             Stmt::Discard(span) => self.at(span).perform(Op::Discard, &[]),
         }
     }
 
-    fn leave_unless(&mut self, repetition: &Loop<'a>, construct: InstId, trips_left: Option<Value>) {
+    fn leave_unless(
+        &mut self,
+        repetition: &Loop<'a>,
+        construct: InstId,
+        trips_left: Option<Value>,
+    ) {
         self.statements(repetition.prelude);
         if let Some(test) = repetition.test.filter(|_| !self.b.is_terminated()) {
             let condition = self.value(test);
@@ -239,7 +302,9 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
     /// In DXC's DXIL, a loop with `[unroll(N)]` stops after N trips whatever its test says. This makes the variable that
     /// counts them down.
     fn trip_counter(&mut self, repetition: &Loop<'a>) -> Option<Value> {
-        let (Hint::Unroll(Some(most)), Target::Dxil) = (repetition.hint, self.linker.options.target) else {
+        let (Hint::Unroll(Some(most)), Target::Dxil) =
+            (repetition.hint, self.linker.options.target)
+        else {
             return None;
         };
         self.at(repetition.span);
@@ -251,7 +316,9 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
 
     fn repetition(&mut self, repetition: &Loop<'a>) {
         let trips_left = self.trip_counter(repetition);
-        let (construct, blocks) = self.at(repetition.span).open(Op::Loop(repetition.hint), &[], &[], 1);
+        let (construct, blocks) =
+            self.at(repetition.span)
+                .open(Op::Loop(repetition.hint), &[], &[], 1);
         let outer = (self.breaks.replace(construct), self.continues);
         self.fill(blocks.at(0), Op::Repeat, |this| {
             if repetition.tests_first {
@@ -288,15 +355,26 @@ impl<'b, 'p, 'a> Body<'b, 'p, 'a> {
             }
         }
         let has_default = cases.iter().any(|case| case.labels.contains(&None));
-        let implied = (!has_default).then_some(Case { labels: &[None], body: &[] });
-        let (construct, blocks) =
-            self.at(selector.span).open(Op::Switch(hint), &[value], &[], cases.len() + usize::from(!has_default));
+        let implied = (!has_default).then_some(Case {
+            labels: &[None],
+            body: &[],
+        });
+        let (construct, blocks) = self.at(selector.span).open(
+            Op::Switch(hint),
+            &[value],
+            &[],
+            cases.len() + usize::from(!has_default),
+        );
         let outer = self.breaks.replace(construct);
         for (index, case) in cases.iter().chain(&implied).enumerate() {
             self.b.function.blocks[blocks.at(index)].labels = case.labels.into();
             self.fill_with(
                 blocks.at(index),
-                if index + 1 < cases.len() { Op::Fallthrough } else { Op::Exit(construct) },
+                if index + 1 < cases.len() {
+                    Op::Fallthrough
+                } else {
+                    Op::Exit(construct)
+                },
                 case.body,
             );
         }

@@ -27,27 +27,43 @@ impl<'a> Body<'_, '_, 'a> {
         match call.callee {
             Callee::Function(id) => {
                 let function = &self.linker.program.functions[id];
-                if function.port.attributes.has(Attribute::TypeDefinition) {
+                if function
+                    .specifiers
+                    .attributes
+                    .has(Attribute::TypeDefinition)
+                {
                     // The checker has defined the type. What is left is its capabilities and extensions.
                     super::inline_spirv::require(self.b.cx, function);
                     return self.b.cx.constants.undefined(ty);
                 }
-                match (function.port.attributes.get(Attribute::Instruction), self.linker.import(&self.b.cx.types, id)) {
+                match (
+                    function.specifiers.attributes.get(Attribute::Instruction),
+                    self.linker.import(&self.b.cx.types, id),
+                ) {
                     (Some(given), _) => self.instruction(function, given, call, ty, span),
                     (None, Some(import)) => self.import_call(import, call, ty, span),
                     (None, None) => self.function_call(id, call, ty, span),
                 }
             }
             Callee::Routine(row) => self.routine(row, call, ty, span),
-            Callee::Intrinsic(row, majorness) => self.intrinsic(row, majorness, call.args, ty, span),
+            Callee::Intrinsic(row, majorness) => {
+                self.intrinsic(row, majorness, call.args, ty, span)
+            }
             Callee::Method(row, majorness) => self.method(row, majorness, call, ty, span),
         }
     }
 
     fn owner(&self, expr: &'a Expr<'a>) -> Owner {
         let owner = expr.outwards().find_map(|part| match part.kind {
-            ExprKind::Index(whole, _) if self.b.cx.types.as_resource(whole.ty).is_some() => Some(Owner::Shared),
-            ExprKind::Global(id) if matches!(self.linker.program.globals[id].storage, Storage::GroupShared) => {
+            ExprKind::Index(whole, _) if self.b.cx.types.as_resource(whole.ty).is_some() => {
+                Some(Owner::Shared)
+            }
+            ExprKind::Global(id)
+                if matches!(
+                    self.linker.program.globals[id].storage,
+                    Storage::GroupShared
+                ) =>
+            {
                 Some(Owner::Shared)
             }
             ExprKind::Local(id) if self.shared.contains(&id) => Some(Owner::Shared),
@@ -60,12 +76,26 @@ impl<'a> Body<'_, '_, 'a> {
     /// Whether the callee gets the argument itself, as it always does in DXC's SPIR-V. In its DXIL, that goes for a local
     /// which no other argument names, and for shared memory where the callee has an atomic or a barrier.
     fn passes_in_place(&mut self, callee: FunctionId, call: &Call<'a>, arg: &Argument<'a>) -> bool {
-        let by_reference = call.args.iter().filter(|other| other.direction != Direction::In).map(|other| other.expr);
+        let by_reference = call
+            .args
+            .iter()
+            .filter(|other| other.direction != Direction::In)
+            .map(|other| other.expr);
         match self.owner(arg.expr) {
             _ if arg.ty != arg.expr.ty => false,
-            _ if self.linker.options.target == Target::Spirv && self.is_addressable(arg.expr) => true,
-            local @ Owner::Local(_) => by_reference.filter(|other| self.owner(other) == local).count() == 1,
-            Owner::Shared => self.linker.synchronising.includes(self.linker.program, callee),
+            _ if self.linker.options.target == Target::Spirv && self.is_addressable(arg.expr) => {
+                true
+            }
+            local @ Owner::Local(_) => {
+                by_reference
+                    .filter(|other| self.owner(other) == local)
+                    .count()
+                    == 1
+            }
+            Owner::Shared => self
+                .linker
+                .synchronising
+                .includes(self.linker.program, callee),
             Owner::Other => false,
         }
     }
@@ -78,7 +108,11 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn reference(&mut self, place: &Place) -> Option<Value> {
         let operands = place.operands()?;
         let ty = self.b.cx.place_type(self.b.function, &operands).reference();
-        Some(if self.b.ty(operands[0]) == ty { operands[0] } else { self.b.emit(Op::Access, &operands, ty) })
+        Some(if self.b.ty(operands[0]) == ty {
+            operands[0]
+        } else {
+            self.b.emit(Op::Access, &operands, ty)
+        })
     }
 
     pub fn copy_in(&mut self, place: &Place, ty: Ty, direction: Direction) -> Value {
@@ -103,14 +137,23 @@ impl<'a> Body<'_, '_, 'a> {
         if let Some(object) = call.object {
             let place = self.place(object);
             // `precise` is on the store that copies the object back.
-            let in_place = if object.assignable && !place.precise { self.reference(&place) } else { None };
+            let in_place = if object.assignable && !place.precise {
+                self.reference(&place)
+            } else {
+                None
+            };
             args.push(in_place.unwrap_or_else(|| {
                 let copy = self.copy_in(&place, object.ty, Direction::InOut);
-                copies.extend((object.assignable && place.precise).then_some((copy, place, object)));
+                copies
+                    .extend((object.assignable && place.precise).then_some((copy, place, object)));
                 copy
             }));
         }
-        for (arg, param) in call.args.iter().zip(self.linker.program.functions[id].params) {
+        for (arg, param) in call
+            .args
+            .iter()
+            .zip(self.linker.program.functions[id].params)
+        {
             if arg.direction == Direction::In {
                 args.push(self.copied_value(arg.expr));
                 continue;
@@ -118,11 +161,12 @@ impl<'a> Body<'_, '_, 'a> {
             self.reserve_counter(arg.expr);
             let (place, ty) = (self.place(arg.expr), self.stored(arg.ty));
             self.at(arg.expr.span);
-            let in_place = if param.is_shared() || !place.precise && self.passes_in_place(id, call, arg) {
-                self.reference(&place)
-            } else {
-                None
-            };
+            let in_place =
+                if param.is_shared() || !place.precise && self.passes_in_place(id, call, arg) {
+                    self.reference(&place)
+                } else {
+                    None
+                };
             args.push(in_place.unwrap_or_else(|| {
                 let copy = self.copy_in(&place, ty, arg.direction);
                 copies.extend(arg.expr.assignable.then_some((copy, place, arg.expr)));
@@ -149,8 +193,11 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     fn import_call(&mut self, import: ImportId, call: &Call<'a>, ty: Ty, span: Span) -> Value {
-        let (mut args, mut outputs, mut types) =
-            (Args::new(), Vec::new(), Vec::from_iter((ty != Ty::VOID).then_some(ty)));
+        let (mut args, mut outputs, mut types) = (
+            Args::new(),
+            Vec::new(),
+            Vec::from_iter((ty != Ty::VOID).then_some(ty)),
+        );
         for arg in call.args {
             let (place, ty) = (self.place(arg.expr), self.stored(arg.ty));
             if arg.direction != Direction::Out {

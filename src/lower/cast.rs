@@ -30,7 +30,9 @@ enum BitFields {
 pub fn cast_by_units(b: &mut Builder, value: Value, to: Ty) -> Value {
     let [source, target] = [b.ty(value), to].map(|ty| b.cx.types.contents(ty));
     let is_one_number = |it: Contents| it.elements == 1 && it.has_numbers && !it.has_bit_fields;
-    if is_one_number(source) && target.has_bit_fields || source.has_bit_fields && is_one_number(target) {
+    if is_one_number(source) && target.has_bit_fields
+        || source.has_bit_fields && is_one_number(target)
+    {
         let scalar = first_unit(b, value);
         return splat(b, scalar, to, BitFields::Unit, &mut FxHashMap::default());
     }
@@ -61,20 +63,29 @@ pub fn cast(b: &mut Builder, value: Value, to: Ty) -> Value {
     }
     match (from.as_numeric(), to.as_numeric()) {
         (Some((_, shape)), _) if shape.count() == 1 => {
-            let scalar = if from.is_matrix() { b.extract(value, 0) } else { value };
+            let scalar = if from.is_matrix() {
+                b.extract(value, 0)
+            } else {
+                value
+            };
             splat(b, scalar, to, BitFields::Each, &mut FxHashMap::default())
         }
         // Leading lanes and rows move together, which is the same elements in fewer instructions.
         (Some((_, Shape::Vector(_))), Some((scalar, Shape::Scalar | Shape::Vector(_)))) => {
-            let lanes =
-                if from.lanes() == to.lanes() { value } else { b.swizzle(value, &[0, 1, 2, 3][..to.lanes().into()]) };
+            let lanes = if from.lanes() == to.lanes() {
+                value
+            } else {
+                b.swizzle(value, &[0, 1, 2, 3][..to.lanes().into()])
+            };
             b.convert(lanes, scalar)
         }
         // A smaller matrix is the upper left corner.
-        (Some((_, Shape::Matrix(..))), Some((_, Shape::Matrix(..)))) => build(b, to, |b, row, ty| {
-            let row = b.extract(value, row);
-            cast(b, row, ty)
-        }),
+        (Some((_, Shape::Matrix(..))), Some((_, Shape::Matrix(..)))) => {
+            build(b, to, |b, row, ty| {
+                let row = b.extract(value, row);
+                cast(b, row, ty)
+            })
+        }
         _ => construct(b, &[value], to),
     }
 }
@@ -99,14 +110,27 @@ pub fn scalars(b: &mut Builder, value: Value) -> Scalars {
 pub fn constant(cx: &mut Context, leaves: &[Leaf], ty: Ty) -> Value {
     // Constants fold, so nothing is ever put in this function.
     let mut scratch = Function::new(String::new(), crate::base::Span::NONE, Ty::VOID);
-    let scalars: Vec<Value> = leaves.iter().map(|&(scalar, bits)| cx.constants.scalar(scalar.stored(), bits)).collect();
-    assemble(&mut Builder::new(cx, &mut scratch), ty, &mut scalars.into_iter())
+    let scalars: Vec<Value> = leaves
+        .iter()
+        .map(|&(scalar, bits)| cx.constants.scalar(scalar.stored(), bits))
+        .collect();
+    assemble(
+        &mut Builder::new(cx, &mut scratch),
+        ty,
+        &mut scalars.into_iter(),
+    )
 }
 
 /// A composite from a value for each part's index and type.
-pub fn build(b: &mut Builder, ty: Ty, mut part: impl FnMut(&mut Builder, u32, Ty) -> Value) -> Value {
+pub fn build(
+    b: &mut Builder,
+    ty: Ty,
+    mut part: impl FnMut(&mut Builder, u32, Ty) -> Value,
+) -> Value {
     let count = b.cx.types.part_count(ty).expect("the type is a composite");
-    let parts: Args = (0..count).map(|index| part(b, index, b.cx.types.part(ty, index))).collect();
+    let parts: Args = (0..count)
+        .map(|index| part(b, index, b.cx.types.part(ty, index)))
+        .collect();
     b.emit(Op::Construct, &parts, ty)
 }
 
@@ -118,8 +142,14 @@ fn bit_fields(b: &Builder, composite: Ty, index: u32) -> Option<Vec<BitField>> {
 
 fn flatten(b: &mut Builder, value: Value, wanted: usize, scalars: &mut Scalars) {
     let ty = b.ty(value);
-    let Some(count) = b.cx.types.part_count(ty) else { return scalars.push(value) };
-    for index in 0..if b.cx.types.contents(ty).elements == 0 { 0 } else { count } {
+    let Some(count) = b.cx.types.part_count(ty) else {
+        return scalars.push(value);
+    };
+    for index in 0..if b.cx.types.contents(ty).elements == 0 {
+        0
+    } else {
+        count
+    } {
         if scalars.len() >= wanted {
             break;
         }
@@ -127,7 +157,13 @@ fn flatten(b: &mut Builder, value: Value, wanted: usize, scalars: &mut Scalars) 
         match bit_fields(b, ty, index) {
             None => flatten(b, part, wanted, scalars),
             Some(fields) => {
-                for BitField { declared, offset, width, .. } in fields {
+                for BitField {
+                    declared,
+                    offset,
+                    width,
+                    ..
+                } in fields
+                {
                     let ty = b.cx.types.stored(declared);
                     scalars.push(read_bits(b, part, offset, width, ty));
                 }
@@ -146,7 +182,9 @@ fn assemble(b: &mut Builder, ty: Ty, scalars: &mut impl Iterator<Item = Value>) 
             let mut parts: Args = (0..lanes).map(|_| next()).collect();
             // Lanes of one type convert together.
             if parts.iter().any(|&part| b.ty(part) != b.ty(parts[0])) {
-                parts.iter_mut().for_each(|part| *part = b.convert(*part, scalar));
+                parts
+                    .iter_mut()
+                    .for_each(|part| *part = b.convert(*part, scalar));
             }
             let vector = b.vector(&parts);
             b.convert(vector, scalar)
@@ -160,35 +198,57 @@ fn assemble(b: &mut Builder, ty: Ty, scalars: &mut impl Iterator<Item = Value>) 
 }
 
 /// One scalar in every element. Each type is built once, however often it occurs.
-fn splat(b: &mut Builder, scalar: Value, ty: Ty, bits: BitFields, built: &mut FxHashMap<Ty, Value>) -> Value {
+fn splat(
+    b: &mut Builder,
+    scalar: Value,
+    ty: Ty,
+    bits: BitFields,
+    built: &mut FxHashMap<Ty, Value>,
+) -> Value {
     match b.cx.types.kind(ty) {
         TyKind::Numeric(element, shape @ (Shape::Scalar | Shape::Vector(_))) => {
             let converted = b.convert(scalar, element);
             b.splat(converted, shape.count())
         }
         TyKind::Resource(_) => b.cx.constants.undefined(ty),
-        _ if b.cx.constants.is_zero(scalar) && !b.cx.types.contents(ty).has_resources => b.cx.constants.zero(ty),
+        _ if b.cx.constants.is_zero(scalar) && !b.cx.types.contents(ty).has_resources => {
+            b.cx.constants.zero(ty)
+        }
         _ if let Some(&known) = built.get(&ty) => known,
         _ => {
             let mut previous = None;
-            let value = build(b, ty, |b, index, part| match (bit_fields(b, ty, index), previous) {
-                (Some(fields), _) if bits == BitFields::Each => {
-                    pack_bits(b, part, &fields, &mut std::iter::repeat(scalar))
+            let value = build(b, ty, |b, index, part| {
+                match (bit_fields(b, ty, index), previous) {
+                    (Some(fields), _) if bits == BitFields::Each => {
+                        pack_bits(b, part, &fields, &mut std::iter::repeat(scalar))
+                    }
+                    (_, Some((same, value))) if same == part => value,
+                    _ => {
+                        previous
+                            .insert((part, splat(b, scalar, part, bits, built)))
+                            .1
+                    }
                 }
-                (_, Some((same, value))) if same == part => value,
-                _ => previous.insert((part, splat(b, scalar, part, bits, built))).1,
             });
             *built.entry(ty).or_insert(value)
         }
     }
 }
 
-fn pack_bits(b: &mut Builder, unit: Ty, fields: &[BitField], scalars: &mut impl Iterator<Item = Value>) -> Value {
-    fields.iter().zip(scalars).fold(b.int(unit, 0), |packed, (bits, scalar)| {
-        let declared = b.cx.types.stored(bits.declared);
-        let value = b.convert(scalar, declared.element());
-        write_bits(b, packed, bits.offset, bits.width, value)
-    })
+fn pack_bits(
+    b: &mut Builder,
+    unit: Ty,
+    fields: &[BitField],
+    scalars: &mut impl Iterator<Item = Value>,
+) -> Value {
+    fields
+        .iter()
+        .zip(scalars)
+        .fold(b.int(unit, 0), |packed, (bits, scalar)| {
+            let declared = b.cx.types.stored(bits.declared);
+            let value = b.convert(scalar, declared.element());
+            write_bits(b, packed, bits.offset, bits.width, value)
+        })
 }
 
 /// A bit-field of type `ty`, extended by its own sign.
@@ -207,6 +267,9 @@ pub fn write_bits(b: &mut Builder, unit: Value, offset: u8, width: u8, value: Va
     let [offset, inside, outside] = [offset.into(), mask, !mask].map(|number| b.int(ty, number));
     let value = b.convert(value, ty.element());
     let moved = b.binary(Binary::Shl, value, offset);
-    let (new, kept) = (b.binary(Binary::And, moved, inside), b.binary(Binary::And, unit, outside));
+    let (new, kept) = (
+        b.binary(Binary::And, moved, inside),
+        b.binary(Binary::And, unit, outside),
+    );
     b.binary(Binary::Or, kept, new)
 }

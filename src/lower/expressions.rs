@@ -10,13 +10,26 @@ use crate::target::LanguageVersion;
 use crate::types::{Object, Resource, Scalar, Ty};
 
 /// Applies `each` to the arguments, or row by row if the result is a matrix.
-pub fn by_rows(b: &mut Builder, args: &[Value], ty: Ty, each: impl Fn(&mut Builder, &[Value], Ty) -> Value) -> Value {
+pub fn by_rows(
+    b: &mut Builder,
+    args: &[Value],
+    ty: Ty,
+    each: impl Fn(&mut Builder, &[Value], Ty) -> Value,
+) -> Value {
     if !ty.is_matrix() {
         return each(b, args, ty);
     }
     cast::build(b, ty, |b, row, row_type| {
-        let rows: Args =
-            args.iter().map(|&arg| if b.ty(arg).is_matrix() { b.extract(arg, row) } else { arg }).collect();
+        let rows: Args = args
+            .iter()
+            .map(|&arg| {
+                if b.ty(arg).is_matrix() {
+                    b.extract(arg, row)
+                } else {
+                    arg
+                }
+            })
+            .collect();
         each(b, &rows, row_type)
     })
 }
@@ -47,17 +60,38 @@ impl<'a> Body<'_, '_, 'a> {
         let (ty, span) = (self.stored(expr.ty), expr.span);
         match expr.kind {
             ExprKind::Constant(bits) => {
-                let literal = expr.ty.as_numeric().map(|numeric| numeric.0).filter(|scalar| scalar.is_literal());
-                let narrowed = literal.and_then(|literal| eval::scalar(Op::Convert, literal, ty.element(), &[bits]));
-                self.b.cx.constants.scalar(ty.element(), narrowed.unwrap_or(bits))
+                let literal = expr
+                    .ty
+                    .as_numeric()
+                    .map(|numeric| numeric.0)
+                    .filter(|scalar| scalar.is_literal());
+                let narrowed = literal
+                    .and_then(|literal| eval::scalar(Op::Convert, literal, ty.element(), &[bits]));
+                self.b
+                    .cx
+                    .constants
+                    .scalar(ty.element(), narrowed.unwrap_or(bits))
             }
             ExprKind::Text(_) => self.nothing(),
             // An entry that was never given a resource type is not used.
-            ExprKind::HeapEntry { .. } if self.b.cx.types.as_resource(ty).is_none() => self.b.cx.constants.zero(ty),
+            ExprKind::HeapEntry { .. } if self.b.cx.types.as_resource(ty).is_none() => {
+                self.b.cx.constants.zero(ty)
+            }
             ExprKind::HeapEntry { index, coherent } => {
                 let index = self.value(index);
-                self.require(crate::target::ShaderModel(6), None, "a descriptor heap", span);
-                if self.b.cx.types.as_resource(ty).is_some_and(Resource::is_sampler) {
+                self.require(
+                    crate::target::ShaderModel(6),
+                    None,
+                    "a descriptor heap",
+                    span,
+                );
+                if self
+                    .b
+                    .cx
+                    .types
+                    .as_resource(ty)
+                    .is_some_and(Resource::is_sampler)
+                {
                     self.b.cx.reservations.sampler_heap = true;
                 } else {
                     self.b.cx.reservations.resource_heap = true;
@@ -74,12 +108,15 @@ impl<'a> Body<'_, '_, 'a> {
                     self.b.cx.constants.undefined(ty)
                 } else {
                     let by_units = self.linker.options.version < LanguageVersion::V202x;
-                    let made = if by_units { cast::cast_by_units } else { cast }(self.at(span), value, ty);
+                    let made =
+                        if by_units { cast::cast_by_units } else { cast }(self.at(span), value, ty);
                     self.keep_precise_members(made);
                     made
                 }
             }
-            ExprKind::Construct([]) if let Some(Object::RayQuery(flags)) = self.b.cx.types.as_object(expr.ty) => {
+            ExprKind::Construct([])
+                if let Some(Object::RayQuery(flags)) = self.b.cx.types.as_object(expr.ty) =>
+            {
                 self.new_query(flags, span)
             }
             ExprKind::Construct(items) => {
@@ -100,7 +137,11 @@ impl<'a> Body<'_, '_, 'a> {
                 let operands = self.values(operands);
                 apply(self.at(span), op, &operands, ty)
             }
-            ExprKind::Choose { test, then, otherwise } => self.choose(test, [then, otherwise], ty),
+            ExprKind::Choose {
+                test,
+                then,
+                otherwise,
+            } => self.choose(test, [then, otherwise], ty),
             ExprKind::Assign(..) | ExprKind::Update { .. } => self.assignment(expr).0,
             ExprKind::Sequence(first, second) => {
                 self.value(first);
@@ -118,7 +159,12 @@ impl<'a> Body<'_, '_, 'a> {
     /// The value of an assignment, and the place that it wrote. As in DXC, the right side is evaluated first.
     pub fn assignment(&mut self, expr: &Expr<'a>) -> (Value, Place) {
         let (target, source, update) = match expr.kind {
-            ExprKind::Update { target, op, operand, gives_old } => (target, operand, Some((op, gives_old))),
+            ExprKind::Update {
+                target,
+                op,
+                operand,
+                gives_old,
+            } => (target, operand, Some((op, gives_old))),
             ExprKind::Assign(target, source) => (target, source, None),
             _ => unreachable!("the expression is an assignment"),
         };
@@ -132,7 +178,9 @@ impl<'a> Body<'_, '_, 'a> {
         }
         let (operand, place) = (self.copied_value(source), self.place(target));
         self.at(expr.span);
-        let Some((op, gives_old)) = update else { return (self.write(&place, operand), place) };
+        let Some((op, gives_old)) = update else {
+            return (self.write(&place, operand), place);
+        };
         let (old, working) = (self.read(&place), self.b.ty(operand));
         let (ty, widened) = (self.b.ty(old), cast(&mut self.b, old, working));
         let result = apply(&mut self.b, Op::Binary(op), &[widened, operand], working);
@@ -144,7 +192,9 @@ impl<'a> Body<'_, '_, 'a> {
     /// A literal in a list keeps its 64 bits until it meets the element that it initializes.
     fn unnarrowed(&mut self, item: &Expr<'a>) -> Value {
         match (item.kind, item.ty.as_numeric()) {
-            (ExprKind::Constant(bits), Some((Scalar::LiteralInt, _))) => self.b.cx.constants.scalar(Scalar::I64, bits),
+            (ExprKind::Constant(bits), Some((Scalar::LiteralInt, _))) => {
+                self.b.cx.constants.scalar(Scalar::I64, bits)
+            }
             (ExprKind::Constant(bits), Some((Scalar::LiteralFloat, _))) => {
                 self.b.cx.constants.scalar(Scalar::F64, bits)
             }
@@ -154,9 +204,12 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// Whether a value of this type is small enough to be made an element at a time. If not, it is an error.
     pub fn can_take_apart(&mut self, ty: Ty, span: Span) -> bool {
-        let is_allowed = ty.is_numeric() || limits::ELEMENTWISE.allows(self.b.cx.types.contents(ty).leaves);
+        let is_allowed =
+            ty.is_numeric() || limits::ELEMENTWISE.allows(self.b.cx.types.contents(ty).leaves);
         if !is_allowed {
-            self.linker.diagnostics.push(limits::ELEMENTWISE.exceeded(span));
+            self.linker
+                .diagnostics
+                .push(limits::ELEMENTWISE.exceeded(span));
         }
         is_allowed
     }
@@ -173,7 +226,12 @@ impl<'a> Body<'_, '_, 'a> {
             return self.at(test.span).select(condition, then, otherwise);
         }
         let has_value = ![Ty::VOID, Ty::STRING].contains(&ty);
-        let (branch, arms) = self.at(test.span).open(Op::If(Hint::None), &[condition], &[ty][..has_value.into()], 2);
+        let (branch, arms) = self.at(test.span).open(
+            Op::If(Hint::None),
+            &[condition],
+            &[ty][..has_value.into()],
+            2,
+        );
         for (arm, side) in arms.iter().zip(sides) {
             match has_value {
                 true => self.fill(arm, Op::Exit(branch), |this| [this.value(side)]),
@@ -183,6 +241,10 @@ impl<'a> Body<'_, '_, 'a> {
                 }),
             }
         }
-        if has_value { self.b.function.insts[branch].result() } else { self.nothing() }
+        if has_value {
+            self.b.function.insts[branch].result()
+        } else {
+            self.nothing()
+        }
     }
 }

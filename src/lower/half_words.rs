@@ -40,7 +40,9 @@ pub fn store(b: &mut Builder, buffer: Value, offset: Value, value: Value) {
     let offset = b.convert(offset, Scalar::U32);
     let halves = b.bitcast(value, Scalar::U16);
     let words = b.convert(halves, Scalar::U32);
-    let lanes: Args = (0..b.ty(value).lanes()).map(|lane| b.lane(words, lane)).collect();
+    let lanes: Args = (0..b.ty(value).lanes())
+        .map(|lane| b.lane(words, lane))
+        .collect();
     if let [only] = lanes[..] {
         return store_half(b, buffer, offset, 0, only);
     }
@@ -81,6 +83,14 @@ fn store_half(b: &mut Builder, buffer: Value, offset: Value, lane: u8, bits: Val
     let high_half = b.uint(0xffff_0000);
     let other_half = b.binary(Binary::Shr, high_half, shift);
     let placed = b.binary(Binary::Shl, bits, shift);
-    b.emit(Op::RawAtomic(Atomic::And), &[buffer, word_offset, other_half], Ty::UINT);
-    b.emit(Op::RawAtomic(Atomic::Or), &[buffer, word_offset, placed], Ty::UINT);
+    b.emit(
+        Op::RawAtomic(Atomic::And),
+        &[buffer, word_offset, other_half],
+        Ty::UINT,
+    );
+    b.emit(
+        Op::RawAtomic(Atomic::Or),
+        &[buffer, word_offset, placed],
+        Ty::UINT,
+    );
 }

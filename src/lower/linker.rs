@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::body::Body;
 use super::{cast, inline_spirv, library, reach};
 use crate::base::{Arena, Code, Diagnostic, Diagnostics, IdMap, Span, Symbols};
-use crate::ir::{self, Binding, Builder, Context, GlobalKind, ImportId, Module, Partitioning, Prototype, Value};
+use crate::ir::{
+    self, Binding, Builder, Context, GlobalKind, ImportId, Module, Partitioning, Prototype, Value,
+};
 use crate::sema::Program;
 use crate::sema::tree::{self, FunctionId, GlobalId, Storage};
 use crate::target::{Options, Target};
@@ -50,9 +52,14 @@ fn half_format(types: &Types, ty: Ty) -> Option<&'static str> {
     let image = types
         .as_resource(types.innermost(ty))
         .filter(|image| image.is_writable() || image.dimension() == Some(Dimension::Buffer))?;
-    let (_, shape) =
-        image.element.as_numeric().filter(|&(scalar, _)| scalar == Scalar::Half && image.dimension().is_some())?;
-    [Some("r16f"), Some("rg16f"), None, Some("rgba16f")].get(usize::from(shape.count()) - 1).copied().flatten()
+    let (_, shape) = image
+        .element
+        .as_numeric()
+        .filter(|&(scalar, _)| scalar == Scalar::Half && image.dimension().is_some())?;
+    [Some("r16f"), Some("rg16f"), None, Some("rgba16f")]
+        .get(usize::from(shape.count()) - 1)
+        .copied()
+        .flatten()
 }
 
 impl<'p, 'a> Linker<'p, 'a> {
@@ -63,7 +70,8 @@ impl<'p, 'a> Linker<'p, 'a> {
         diagnostics: &'p mut Diagnostics,
         cx: &mut Context,
     ) -> Self {
-        let (routines, functions, globals, locals, initializers, zeroed, synchronising) = Default::default();
+        let (routines, functions, globals, locals, initializers, zeroed, synchronising) =
+            Default::default();
         let mut linker = Linker {
             program,
             symbols,
@@ -83,7 +91,11 @@ impl<'p, 'a> Linker<'p, 'a> {
             partitioning: None,
         };
         for (id, global) in program.globals.iter() {
-            if let Storage::Resource(_) | Storage::Static { has_effects: true, .. } = global.storage {
+            if let Storage::Resource(_)
+            | Storage::Static {
+                has_effects: true, ..
+            } = global.storage
+            {
                 linker.global(cx, id);
             }
         }
@@ -99,7 +111,10 @@ impl<'p, 'a> Linker<'p, 'a> {
         self.functions[id].unwrap_or_else(|| {
             let function = &self.program.functions[id];
             if function.definition.is_none() {
-                let message = format!("`{}` is called but has no body", &self.symbols[function.name.name]);
+                let message = format!(
+                    "`{}` is called but has no body",
+                    &self.symbols[function.name.name]
+                );
                 self.diagnostics.push(
                     Diagnostic::error(Code::UndefinedFunction, call, message)
                         .related(function.name.span, "declared here"),
@@ -114,10 +129,18 @@ impl<'p, 'a> Linker<'p, 'a> {
     pub fn import(&mut self, types: &Types, id: FunctionId) -> Option<ImportId> {
         let (function, options) = (&self.program.functions[id], self.options);
         let is_linked = options.target == Target::Dxil && options.profile.stage().is_none();
-        if is_linked && function.is_free && function.definition.is_none() && self.imported[id].is_none() {
-            library::require_linkable(types, function).unwrap_or_else(|error| self.diagnostics.push(*error));
-            self.imported[id] =
-                Some(self.imports.push(library::prototype(self.symbols, function, &self.symbols[function.name.name])));
+        if is_linked
+            && function.is_free
+            && function.definition.is_none()
+            && self.imported[id].is_none()
+        {
+            library::require_linkable(types, function)
+                .unwrap_or_else(|error| self.diagnostics.push(*error));
+            self.imported[id] = Some(self.imports.push(library::prototype(
+                self.symbols,
+                function,
+                &self.symbols[function.name.name],
+            )));
         }
         self.imported[id]
     }
@@ -130,25 +153,34 @@ impl<'p, 'a> Linker<'p, 'a> {
         let global = &self.program.globals[id];
         let ty = cx.types.stored(global.ty);
         let kind = match &global.storage {
-            Storage::Constant(leaves) => return *self.globals[id].insert(cast::constant(cx, leaves, ty)),
+            Storage::Constant(leaves) => {
+                return *self.globals[id].insert(cast::constant(cx, leaves, ty));
+            }
             Storage::Static { .. } => GlobalKind::Static,
             Storage::GroupShared => GlobalKind::GroupShared,
             &Storage::Inline(storage_class) => GlobalKind::Inline { storage_class },
             Storage::Resource(binding) => {
                 let implied = || {
-                    half_format(&cx.types, global.ty).filter(|_| self.options.target == Target::Spirv).map(String::from)
+                    half_format(&cx.types, global.ty)
+                        .filter(|_| self.options.target == Target::Spirv)
+                        .map(String::from)
                 };
                 GlobalKind::Resource(Binding {
                     image_format: binding.image_format.clone().or_else(implied),
                     ..(**binding).clone()
                 })
             }
-            &Storage::Specialization { id, default } => {
-                GlobalKind::Specialization { id, default: cx.constants.scalar(ty.element(), default) }
-            }
+            &Storage::Specialization { id, default } => GlobalKind::Specialization {
+                id,
+                default: cx.constants.scalar(ty.element(), default),
+            },
         };
-        let lowered =
-            cx.globals.push(ir::Global { name: self.symbols[global.name].into(), ty, kind, span: global.span });
+        let lowered = cx.globals.push(ir::Global {
+            name: self.symbols[global.name].into(),
+            ty,
+            kind,
+            span: global.span,
+        });
         inline_spirv::decorate(cx, lowered, global.attributes);
         let reference = lowered.into();
         if let Storage::Static { init: None, .. } = global.storage {
@@ -165,7 +197,15 @@ impl<'p, 'a> Linker<'p, 'a> {
 
     /// A static `bool` that starts false.
     pub fn flag(&mut self, cx: &mut Context, name: String, span: Span) -> Value {
-        let reference = cx.globals.push(ir::Global { name, ty: Ty::BOOL, kind: GlobalKind::Static, span }).into();
+        let reference = cx
+            .globals
+            .push(ir::Global {
+                name,
+                ty: Ty::BOOL,
+                kind: GlobalKind::Static,
+                span,
+            })
+            .into();
         self.zeroed.push(reference);
         reference
     }
@@ -207,12 +247,20 @@ impl<'p, 'a> Linker<'p, 'a> {
     pub fn reached(&self) -> Vec<FunctionId> {
         self.routines
             .iter()
-            .filter_map(|routine| if let Routine::Function(id) = *routine { Some(id) } else { None })
+            .filter_map(|routine| {
+                if let Routine::Function(id) = *routine {
+                    Some(id)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
     /// What those were lowered to.
     pub fn bodies(&self) -> impl Iterator<Item = ir::FunctionId> {
-        self.reached().into_iter().filter_map(|id| self.functions[id])
+        self.reached()
+            .into_iter()
+            .filter_map(|id| self.functions[id])
     }
 }

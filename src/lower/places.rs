@@ -54,13 +54,21 @@ enum View {
 
 impl Place {
     fn new(root: Root, ty: Ty) -> Place {
-        Place { root, path: Args::new(), ty, view: View::Whole, precise: false }
+        Place {
+            root,
+            path: Args::new(),
+            ty,
+            view: View::Whole,
+            precise: false,
+        }
     }
 
     /// The IR's operands for it, if it is a whole object in memory.
     pub fn operands(&self) -> Option<Args> {
         match (self.root, &self.view) {
-            (Root::Memory(root), View::Whole) => Some([root].iter().chain(&self.path).copied().collect()),
+            (Root::Memory(root), View::Whole) => {
+                Some([root].iter().chain(&self.path).copied().collect())
+            }
             _ => None,
         }
     }
@@ -83,14 +91,19 @@ impl Place {
 
     /// One scalar of a numeric place, by its position row by row.
     fn scalar(self, b: &mut Builder, position: Value) -> Place {
-        let whole = Place { view: View::Whole, ..self };
+        let whole = Place {
+            view: View::Whole,
+            ..self
+        };
         match whole.ty.shape() {
             Shape::Scalar => whole,
             Shape::Vector(_) | Shape::Matrix(_, 1) => whole.descend(b, position),
             Shape::Matrix(_, columns) => {
                 let columns = b.uint(columns.into());
-                let (row, column) =
-                    (b.binary(Binary::Div, position, columns), b.binary(Binary::Rem, position, columns));
+                let (row, column) = (
+                    b.binary(Binary::Div, position, columns),
+                    b.binary(Binary::Rem, position, columns),
+                );
                 whole.descend(b, row).descend(b, column)
             }
         }
@@ -103,17 +116,26 @@ impl Place {
 
     fn swizzled(self, b: &mut Builder, lanes: &[u8]) -> Place {
         let lanes: SmallVec<[u8; 4]> = match &self.view {
-            View::Lanes(earlier) => lanes.iter().map(|&lane| earlier[usize::from(lane)]).collect(),
+            View::Lanes(earlier) => lanes
+                .iter()
+                .map(|&lane| earlier[usize::from(lane)])
+                .collect(),
             View::Bits { .. } if lanes.len() == 1 => return self,
-            View::Bits { .. } => unreachable!("a bit-field is read before it is copied to several lanes"),
+            View::Bits { .. } => {
+                unreachable!("a bit-field is read before it is copied to several lanes")
+            }
             View::Whole => lanes.into(),
         };
         match lanes[..] {
             [only] => self.lane(b, only),
-            _ if self.ty.is_vector() && lanes.iter().copied().eq(0..self.ty.lanes()) => {
-                Place { view: View::Whole, ..self }
-            }
-            _ => Place { view: View::Lanes(lanes), ..self },
+            _ if self.ty.is_vector() && lanes.iter().copied().eq(0..self.ty.lanes()) => Place {
+                view: View::Whole,
+                ..self
+            },
+            _ => Place {
+                view: View::Lanes(lanes),
+                ..self
+            },
         }
     }
 
@@ -132,21 +154,47 @@ impl Place {
     }
 }
 
-fn load_texel(b: &mut Builder, image: Value, at: Value, plane: Option<Value>, element: Ty) -> Value {
-    let resource = b.cx.types.as_resource(b.ty(image)).expect("a texel is in an image");
+fn load_texel(
+    b: &mut Builder,
+    image: Value,
+    at: Value,
+    plane: Option<Value>,
+    element: Ty,
+) -> Value {
+    let resource =
+        b.cx.types
+            .as_resource(b.ty(image))
+            .expect("a texel is in an image");
     let (operands, args) = texel_operands(b, image, at, plane);
-    let texel = b.emit(Op::Image(Image::Load, operands), &args, Ty::vector(resource.element.element(), 4));
+    let texel = b.emit(
+        Op::Image(Image::Load, operands),
+        &args,
+        Ty::vector(resource.element.element(), 4),
+    );
     cast(b, texel, element)
 }
 
-fn texel_operands(b: &mut Builder, image: Value, at: Value, plane: Option<Value>) -> (Operands, Args) {
-    let resource = b.cx.types.as_resource(b.ty(image)).expect("a texel is in an image");
+fn texel_operands(
+    b: &mut Builder,
+    image: Value,
+    at: Value,
+    plane: Option<Value>,
+) -> (Operands, Args) {
+    let resource =
+        b.cx.types
+            .as_resource(b.ty(image))
+            .expect("a texel is in an image");
     let extra = match resource.dimension() {
         Some(dimension) if dimension.is_multisampled() => Operands::SAMPLE,
-        Some(dimension) if dimension != Dimension::Buffer && !resource.is_writable() => Operands::LEVEL,
+        Some(dimension) if dimension != Dimension::Buffer && !resource.is_writable() => {
+            Operands::LEVEL
+        }
         _ => return (Operands::COORDINATE, smallvec![image, at]),
     };
-    (Operands::COORDINATE | extra, smallvec![image, at, plane.unwrap_or_else(|| b.int(Ty::INT, 0))])
+    (
+        Operands::COORDINATE | extra,
+        smallvec![image, at, plane.unwrap_or_else(|| b.int(Ty::INT, 0))],
+    )
 }
 
 impl<'a> Body<'_, '_, 'a> {
@@ -164,7 +212,8 @@ impl<'a> Body<'_, '_, 'a> {
             ExprKind::Local(id) => {
                 // A variable has no value yet in its own initializer.
                 let ty = self.stored(expr.ty);
-                let value = self.linker.locals[id].unwrap_or_else(|| self.b.cx.constants.undefined(ty));
+                let value =
+                    self.linker.locals[id].unwrap_or_else(|| self.b.cx.constants.undefined(ty));
                 self.named(value, program.locals[id].precise)
             }
             ExprKind::Global(id) => {
@@ -173,41 +222,86 @@ impl<'a> Body<'_, '_, 'a> {
             }
             ExprKind::This => self.named(self.this.expect("`this` is in a method"), false),
             ExprKind::Contents(pointer)
-                if let Some(Object::Pointer(_, alignment)) = self.b.cx.types.as_object(pointer.ty) =>
+                if let Some(Object::Pointer(_, alignment)) =
+                    self.b.cx.types.as_object(pointer.ty) =>
             {
                 let (base, ty) = (self.value(pointer), self.stored(expr.ty));
-                Place::new(Root::Address(Address::pointee(&mut self.b, base, ty, alignment, self.linker.options)), ty)
+                Place::new(
+                    Root::Address(Address::pointee(
+                        &mut self.b,
+                        base,
+                        ty,
+                        alignment,
+                        self.linker.options,
+                    )),
+                    ty,
+                )
             }
             ExprKind::Contents(buffer) => Place::new(Root::Memory(self.value(buffer)), expr.ty),
             ExprKind::Field(whole, field) => {
-                let ports = self.b.cx.types.as_struct(whole.ty).map_or(&[][..], |id| program.field_ports[id]);
+                let specifiers = self
+                    .b
+                    .cx
+                    .types
+                    .as_struct(whole.ty)
+                    .map_or(&[][..], |id| program.field_specifiers[id]);
                 let (mut place, index) = (self.place(whole), self.b.uint(field));
-                place.precise |=
-                    ports.get(field as usize).is_some_and(|port| port.modifiers.contains(Modifiers::PRECISE));
+                place.precise |= specifiers
+                    .get(field as usize)
+                    .is_some_and(|specifiers| specifiers.modifiers.contains(Modifiers::PRECISE));
                 place.descend(self.at(expr.span), index)
             }
-            ExprKind::BitField { unit, offset, width } => {
-                Place { view: View::Bits { offset, width, ty: self.stored(expr.ty) }, ..self.place(unit) }
-            }
+            ExprKind::BitField {
+                unit,
+                offset,
+                width,
+            } => Place {
+                view: View::Bits {
+                    offset,
+                    width,
+                    ty: self.stored(expr.ty),
+                },
+                ..self.place(unit)
+            },
             ExprKind::Index(buffer, index) if self.b.cx.types.as_resource(buffer.ty).is_some() => {
                 let root = Root::Memory(self.value(buffer));
-                Place { path: smallvec![self.value(index)], ..Place::new(root, self.stored(expr.ty)) }
+                Place {
+                    path: smallvec![self.value(index)],
+                    ..Place::new(root, self.stored(expr.ty))
+                }
             }
             ExprKind::Index(whole, index) => {
                 let (place, index) = (self.place(whole), self.value(index));
                 place.indexed(self.at(expr.span), index)
             }
             ExprKind::Swizzle(whole, lanes) => {
-                let place =
-                    if lanes.len() > 1 && whole.ty.is_scalar() { self.temporary(whole) } else { self.place(whole) };
+                let place = if lanes.len() > 1 && whole.ty.is_scalar() {
+                    self.temporary(whole)
+                } else {
+                    self.place(whole)
+                };
                 place.swizzled(self.at(expr.span), lanes)
             }
             ExprKind::Texel { image, at, plane } => {
-                let (image, plane, at) = (self.value(image), plane.map(|plane| self.value(plane)), self.value(at));
+                let (image, plane, at) = (
+                    self.value(image),
+                    plane.map(|plane| self.value(plane)),
+                    self.value(at),
+                );
                 let (at, element) = (self.b.convert(at, Scalar::I32), self.stored(expr.ty));
-                Place::new(Root::Texel { image, at, plane, element }, element)
+                Place::new(
+                    Root::Texel {
+                        image,
+                        at,
+                        plane,
+                        element,
+                    },
+                    element,
+                )
             }
-            ExprKind::Assign(..) | ExprKind::Update { .. } if expr.assignable => self.assignment(expr).1,
+            ExprKind::Assign(..) | ExprKind::Update { .. } if expr.assignable => {
+                self.assignment(expr).1
+            }
             ExprKind::Sequence(first, second) if expr.assignable => {
                 self.value(first);
                 self.place(second)
@@ -222,20 +316,30 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     fn read_whole(&mut self, place: &Place) -> Value {
-        if matches!(place.root, Root::Address(_)) && !self.can_take_apart(place.ty, self.b.loc.span) {
+        if matches!(place.root, Root::Address(_)) && !self.can_take_apart(place.ty, self.b.loc.span)
+        {
             return self.b.cx.constants.undefined(place.ty);
         }
         let b = &mut self.b;
         match place.root {
             Root::Value(value) => value,
             Root::Address(address) => address.load(b, place.ty),
-            Root::Memory(root) => {
-                b.emit(Op::Load, &[root].iter().chain(&place.path).copied().collect::<Args>(), place.ty)
-            }
-            Root::Texel { image, at, plane, element } => place
+            Root::Memory(root) => b.emit(
+                Op::Load,
+                &[root].iter().chain(&place.path).copied().collect::<Args>(),
+                place.ty,
+            ),
+            Root::Texel {
+                image,
+                at,
+                plane,
+                element,
+            } => place
                 .path
                 .iter()
-                .fold(load_texel(b, image, at, plane, element), |whole, &index| b.extract_at(whole, index)),
+                .fold(load_texel(b, image, at, plane, element), |whole, &index| {
+                    b.extract_at(whole, index)
+                }),
         }
     }
 
@@ -268,15 +372,30 @@ impl<'a> Body<'_, '_, 'a> {
             }
             Root::Address(_) => {}
             Root::Value(_) => unreachable!("the checker allows no assignment to a value"),
-            Root::Memory(root) => {
-                self.store(value, &[root].iter().chain(&place.path).copied().collect::<Args>(), place.precise)
-            }
-            Root::Texel { image, at, plane, element } => {
+            Root::Memory(root) => self.store(
+                value,
+                &[root].iter().chain(&place.path).copied().collect::<Args>(),
+                place.precise,
+            ),
+            Root::Texel {
+                image,
+                at,
+                plane,
+                element,
+            } => {
                 let b = &mut self.b;
-                let old = if place.path.is_empty() { value } else { load_texel(b, image, at, plane, element) };
+                let old = if place.path.is_empty() {
+                    value
+                } else {
+                    load_texel(b, image, at, plane, element)
+                };
                 let texel = b.insert_at(old, &place.path, value);
                 let (operands, mut args) = texel_operands(b, image, at, plane);
-                let stored = b.cx.types.as_resource(b.ty(image)).expect("a texel is in an image").element;
+                let stored =
+                    b.cx.types
+                        .as_resource(b.ty(image))
+                        .expect("a texel is in an image")
+                        .element;
                 args.push(cast(b, texel, stored));
                 b.perform(Op::Image(Image::Store, operands | Operands::TEXEL), &args);
             }
@@ -284,9 +403,16 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// Writes the scalars to the first ones of an aggregate, and leaves the rest alone.
-    pub fn write_leading(&mut self, place: Place, scalars: &mut std::iter::Peekable<impl Iterator<Item = Value>>) {
+    pub fn write_leading(
+        &mut self,
+        place: Place,
+        scalars: &mut std::iter::Peekable<impl Iterator<Item = Value>>,
+    ) {
         let Some(count) = self.b.cx.types.part_count(place.ty) else {
-            return scalars.next().into_iter().for_each(|scalar| self.write_whole(&place, scalar));
+            return scalars
+                .next()
+                .into_iter()
+                .for_each(|scalar| self.write_whole(&place, scalar));
         };
         for index in 0..count {
             if scalars.peek().is_some() {
@@ -318,7 +444,10 @@ impl<'a> Body<'_, '_, 'a> {
             }
             View::Lanes(ref lanes) => {
                 for (from, &lane) in lanes.iter().enumerate() {
-                    let (entry, scalar) = (place.lane(&mut self.b, lane), self.b.extract(value, from as u32));
+                    let (entry, scalar) = (
+                        place.lane(&mut self.b, lane),
+                        self.b.extract(value, from as u32),
+                    );
                     self.write_whole(&entry, scalar);
                 }
             }

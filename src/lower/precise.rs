@@ -23,10 +23,18 @@ impl Body<'_, '_, '_> {
         if value.as_constant().is_some() || !self.has_precise_members(ty) {
             return;
         }
-        let ports = self.b.cx.types.as_struct(ty).map_or(&[][..], |id| self.linker.program.field_ports[id]);
+        let specifiers = self
+            .b
+            .cx
+            .types
+            .as_struct(ty)
+            .map_or(&[][..], |id| self.linker.program.field_specifiers[id]);
         for index in 0..self.b.cx.types.part_count(ty).unwrap_or(0) {
             let part = self.b.extract(value, index);
-            if ports.get(index as usize).is_some_and(|port| port.modifiers.contains(Modifiers::PRECISE)) {
+            if specifiers
+                .get(index as usize)
+                .is_some_and(|specifiers| specifiers.modifiers.contains(Modifiers::PRECISE))
+            {
                 self.keep_precise(part);
             } else {
                 self.keep_precise_members(part);
@@ -36,14 +44,20 @@ impl Body<'_, '_, '_> {
 
     fn has_precise_members(&mut self, ty: Ty) -> bool {
         let types = &self.b.cx.types;
-        let Some(id) = types.as_struct(types.innermost(ty)) else { return false };
+        let Some(id) = types.as_struct(types.innermost(ty)) else {
+            return false;
+        };
         if let Some(known) = self.linker.has_precise_members[id] {
             return known;
         }
         let fields: Vec<Ty> = types[id].fields.iter().map(|field| field.ty).collect();
-        let has_own =
-            self.linker.program.field_ports[id].iter().any(|port| port.modifiers.contains(Modifiers::PRECISE));
-        let answer = has_own || fields.into_iter().any(|field| self.has_precise_members(field));
+        let has_own = self.linker.program.field_specifiers[id]
+            .iter()
+            .any(|specifiers| specifiers.modifiers.contains(Modifiers::PRECISE));
+        let answer = has_own
+            || fields
+                .into_iter()
+                .any(|field| self.has_precise_members(field));
         *self.linker.has_precise_members[id].insert(answer)
     }
 }

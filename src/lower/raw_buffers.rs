@@ -30,7 +30,11 @@ enum Memory {
 impl Address {
     pub fn new(buffer: Value, base: Value, majorness: Majorness, options: &Options) -> Address {
         let is_by_rows = options.target == Target::Spirv && options.spirv.raw_matrices_by_row;
-        let majorness = if is_by_rows { Majorness::Row } else { majorness };
+        let majorness = if is_by_rows {
+            Majorness::Row
+        } else {
+            majorness
+        };
         Address {
             memory: Memory::Buffer(buffer, options.target),
             base,
@@ -43,8 +47,18 @@ impl Address {
     }
 
     /// A device address holds what a storage buffer would.
-    pub fn physical(b: &Builder, base: Value, alignment: Value, majorness: Majorness, options: &Options) -> Address {
-        let memory = Memory::Physical(b.cx.constants.bits(alignment).expect("the checker folds an alignment") as u32);
+    pub fn physical(
+        b: &Builder,
+        base: Value,
+        alignment: Value,
+        majorness: Majorness,
+        options: &Options,
+    ) -> Address {
+        let memory = Memory::Physical(
+            b.cx.constants
+                .bits(alignment)
+                .expect("the checker folds an alignment") as u32,
+        );
         Address {
             memory,
             base,
@@ -57,8 +71,17 @@ impl Address {
     }
 
     /// What a buffer pointer points at. An alignment of 0 is the type's own.
-    pub fn pointee(b: &mut Builder, base: Value, ty: Ty, alignment: u32, options: &Options) -> Address {
-        let natural = b.cx.types.layout(ty, options.majorness, LayoutRule::Packed).align;
+    pub fn pointee(
+        b: &mut Builder,
+        base: Value,
+        ty: Ty,
+        alignment: u32,
+        options: &Options,
+    ) -> Address {
+        let natural =
+            b.cx.types
+                .layout(ty, options.majorness, LayoutRule::Packed)
+                .align;
         let alignment = b.uint(if alignment == 0 { natural } else { alignment });
         Address::physical(b, base, alignment, options.majorness, options)
     }
@@ -67,20 +90,40 @@ impl Address {
     pub fn indexed(self, b: &mut Builder, composite: Ty, index: Value) -> Address {
         let types = &b.cx.types;
         let (step, lane_step) = match types.kind(composite) {
-            TyKind::Struct(_) => return self.part(b, composite, b.cx.constants.bits(index).unwrap_or(0) as u32),
+            TyKind::Struct(_) => {
+                return self.part(b, composite, b.cx.constants.bits(index).unwrap_or(0) as u32);
+            }
             TyKind::Numeric(_, Shape::Matrix(..)) => {
                 let (row, column) = types.matrix_steps(composite, self.majorness, self.rule);
                 (row, (self.majorness == Majorness::Column).then_some(column))
             }
-            TyKind::Numeric(scalar, _) => (self.lane_step.unwrap_or(scalar.in_buffer().bytes()), None),
-            _ => (types.layout(composite, self.majorness, self.rule).stride, None),
+            TyKind::Numeric(scalar, _) => {
+                (self.lane_step.unwrap_or(scalar.in_buffer().bytes()), None)
+            }
+            _ => (
+                types.layout(composite, self.majorness, self.rule).stride,
+                None,
+            ),
         };
-        let (index, bytes) = (b.convert(index, Scalar::Address), b.int(b.ty(self.base), step.into()));
-        let (distance, known) = (b.binary(Binary::Mul, index, bytes), b.cx.constants.bits(index));
-        let Memory::Physical(alignment) = self.memory else { unreachable!("only a pointer's target is indexed") };
+        let (index, bytes) = (
+            b.convert(index, Scalar::Address),
+            b.int(b.ty(self.base), step.into()),
+        );
+        let (distance, known) = (
+            b.binary(Binary::Mul, index, bytes),
+            b.cx.constants.bits(index),
+        );
+        let Memory::Physical(alignment) = self.memory else {
+            unreachable!("only a pointer's target is indexed")
+        };
         let moved = alignment | known.map_or(step, |index| (index as u32).wrapping_mul(step));
         let memory = Memory::Physical(1 << moved.trailing_zeros());
-        Address { memory, base: b.binary(Binary::Add, self.base, distance), lane_step, ..self }
+        Address {
+            memory,
+            base: b.binary(Binary::Add, self.base, distance),
+            lane_step,
+            ..self
+        }
     }
 
     fn lane(self, b: &mut Builder, vector: Ty, lane: u32) -> Address {
@@ -103,7 +146,9 @@ impl Address {
     fn load_piece(self, b: &mut Builder, ty: Ty) -> Value {
         let byte = self.byte(b);
         match self.memory {
-            Memory::Buffer(buffer, Target::Spirv) if ty.element().bits() == 16 => half_words::load(b, buffer, byte, ty),
+            Memory::Buffer(buffer, Target::Spirv) if ty.element().bits() == 16 => {
+                half_words::load(b, buffer, byte, ty)
+            }
             Memory::Buffer(buffer, _) => b.emit(Op::RawLoad, &[buffer, byte], ty),
             Memory::Physical(alignment) => {
                 let alignment = self.alignment(b, alignment);
@@ -130,14 +175,22 @@ impl Address {
     fn part(self, b: &Builder, composite: Ty, index: u32) -> Address {
         let types = &b.cx.types;
         let (offset, majorness) = match types.kind(composite) {
-            TyKind::Struct(id) => {
-                (types.struct_layout(id, self.rule).offsets[index as usize], types[id].fields[index as usize].majorness)
-            }
-            _ => (index * types.layout(composite, self.majorness, self.rule).stride, self.majorness),
+            TyKind::Struct(id) => (
+                types.struct_layout(id, self.rule).offsets[index as usize],
+                types[id].fields[index as usize].majorness,
+            ),
+            _ => (
+                index * types.layout(composite, self.majorness, self.rule).stride,
+                self.majorness,
+            ),
         };
         Address {
             offset: self.offset + offset,
-            majorness: if self.is_by_rows { Majorness::Row } else { majorness },
+            majorness: if self.is_by_rows {
+                Majorness::Row
+            } else {
+                majorness
+            },
             ..self
         }
     }
@@ -145,7 +198,9 @@ impl Address {
     /// The rows and columns of a matrix whose columns lie together.
     fn by_columns(self, ty: Ty) -> Option<(u8, u8)> {
         match ty.as_numeric()? {
-            (_, Shape::Matrix(rows, columns)) if self.majorness == Majorness::Column => Some((rows, columns)),
+            (_, Shape::Matrix(rows, columns)) if self.majorness == Majorness::Column => {
+                Some((rows, columns))
+            }
             _ => None,
         }
     }
@@ -153,19 +208,29 @@ impl Address {
     pub fn load(self, b: &mut Builder, ty: Ty) -> Value {
         if let Some((rows, columns)) = self.by_columns(ty) {
             let stored: Args = (0..columns)
-                .map(|column| self.part(b, ty, column.into()).load(b, Ty::vector(ty.element(), rows)))
+                .map(|column| {
+                    self.part(b, ty, column.into())
+                        .load(b, Ty::vector(ty.element(), rows))
+                })
                 .collect();
             return build(b, ty, |b, row, _| {
-                let entries: Args = stored.iter().map(|&column| b.lane(column, row as u8)).collect();
+                let entries: Args = stored
+                    .iter()
+                    .map(|&column| b.lane(column, row as u8))
+                    .collect();
                 b.vector(&entries)
             });
         }
         if self.lane_step.is_some() && ty.is_vector() {
-            return build(b, ty, |b, lane, scalar| self.lane(b, ty, lane).load(b, scalar));
+            return build(b, ty, |b, lane, scalar| {
+                self.lane(b, ty, lane).load(b, scalar)
+            });
         } else if matches!(b.cx.types.kind(ty), TyKind::Spirv(_)) {
             return self.load_piece(b, ty);
         } else if !ty.is_scalar() && !ty.is_vector() {
-            return build(b, ty, |b, index, part| self.part(b, ty, index).load(b, part));
+            return build(b, ty, |b, index, part| {
+                self.part(b, ty, index).load(b, part)
+            });
         }
         let loaded = self.load_piece(b, ty.with_element(ty.element().in_buffer()));
         b.convert(loaded, ty.element())

@@ -5,7 +5,9 @@ use crate::sema::Program;
 use crate::sema::tree::{Function, FunctionId};
 
 fn calls<'a>(program: &Program<'a>, id: FunctionId) -> &'a [(FunctionId, Span)] {
-    program.functions[id].definition.map_or(&[], |definition| definition.calls)
+    program.functions[id]
+        .definition
+        .map_or(&[], |definition| definition.calls)
 }
 
 /// A call of `callee` in `root` or in a function that it reaches.
@@ -32,11 +34,20 @@ enum Visit {
 }
 
 /// Reports each call that closes a cycle.
-pub fn refuse_recursion(program: &Program, symbols: &Symbols, roots: Vec<FunctionId>, diagnostics: &mut Diagnostics) {
+pub fn refuse_recursion(
+    program: &Program,
+    symbols: &Symbols,
+    roots: Vec<FunctionId>,
+    diagnostics: &mut Diagnostics,
+) {
     let mut visits: IdMap<Function, Visit> = IdMap::default();
     for root in roots {
         // Each function on the path, with how many of its calls have been followed.
-        let mut path = if visits[root] == Visit::Never { vec![(root, 0)] } else { continue };
+        let mut path = if visits[root] == Visit::Never {
+            vec![(root, 0)]
+        } else {
+            continue;
+        };
         while let Some((caller, followed)) = path.last_mut() {
             let Some(&(callee, span)) = calls(program, *caller).get(*followed) else {
                 visits[*caller] = Visit::Done;
@@ -49,14 +60,20 @@ pub fn refuse_recursion(program: &Program, symbols: &Symbols, roots: Vec<Functio
                 Visit::Done => {}
                 Visit::Open => {
                     let name = |id: FunctionId| &symbols[program.functions[id].name.name];
-                    let error =
-                        Diagnostic::error(Code::Recursion, span, format!("`{}` is called recursively", name(callee)));
-                    let cycle = path[..path.len() - 1].iter().skip_while(|step| step.0 != callee);
+                    let error = Diagnostic::error(
+                        Code::Recursion,
+                        span,
+                        format!("`{}` is called recursively", name(callee)),
+                    );
+                    let cycle = path[..path.len() - 1]
+                        .iter()
+                        .skip_while(|step| step.0 != callee);
                     let error = cycle.take(8).fold(error, |error, &(caller, followed)| {
                         let (next, span) = calls(program, caller)[followed - 1];
                         error.related(span, format!("`{}` calls `{}`", name(caller), name(next)))
                     });
-                    diagnostics.push(error.help("a shader has no call stack, so write it as a loop"));
+                    diagnostics
+                        .push(error.help("a shader has no call stack, so write it as a loop"));
                     return;
                 }
             }
@@ -73,8 +90,13 @@ impl Synchronising {
         self.0[id].unwrap_or_else(|| {
             // This ends the search in a cycle, which is refused anyway.
             self.0[id] = Some(false);
-            let own = program.functions[id].definition.is_some_and(|definition| definition.synchronises);
-            let answer = own || calls(program, id).iter().any(|&(callee, _)| self.includes(program, callee));
+            let own = program.functions[id]
+                .definition
+                .is_some_and(|definition| definition.synchronises);
+            let answer = own
+                || calls(program, id)
+                    .iter()
+                    .any(|&(callee, _)| self.includes(program, callee));
             *self.0[id].insert(answer)
         })
     }

@@ -11,15 +11,24 @@ use crate::types::{Object, Scalar, Ty, TyKind};
 impl<'a> Body<'_, '_, 'a> {
     pub fn routine(&mut self, row: &Routine, call: &Call<'a>, ty: Ty, span: Span) -> Value {
         self.require(row.model, None, format_args!("`{}`", row.name), span);
-        let (mut operands, mut outputs): (Args, Vec<_>) =
-            (call.object.map(|object| self.value(object)).into_iter().collect(), Vec::new());
+        let (mut operands, mut outputs): (Args, Vec<_>) = (
+            call.object
+                .map(|object| self.value(object))
+                .into_iter()
+                .collect(),
+            Vec::new(),
+        );
         for (&param, arg) in row.params.iter().zip(call.args) {
             match param {
                 Param::Out(_) => outputs.push((self.place(arg.expr), arg.expr)),
                 Param::Payload => {
                     if matches!(row.action, Action::Op(Op::Ray(crate::ir::Ray::Trace)))
-                        && let Err(error) =
-                            super::rules::check_payload_use(self.linker, &self.b.cx.types, arg.expr.ty, arg.expr.span)
+                        && let Err(error) = super::rules::check_payload_use(
+                            self.linker,
+                            &self.b.cx.types,
+                            arg.expr.ty,
+                            arg.expr.span,
+                        )
                     {
                         self.linker.diagnostics.push(*error);
                     }
@@ -45,17 +54,27 @@ impl<'a> Body<'_, '_, 'a> {
             }
             Action::Op(op) if ty != Ty::VOID => return self.b.emit(op, &operands, ty),
             Action::Op(op) => {
-                let payload = outputs.first().map(|_| self.b.ty(operands[operands.len() - 1]));
+                let payload = outputs
+                    .first()
+                    .map(|_| self.b.ty(operands[operands.len() - 1]));
                 let inst = self.b.append(op, &operands, payload.as_slice());
-                self.b.function.insts[inst].results.iter().map(Value::from).collect()
+                self.b.function.insts[inst]
+                    .results
+                    .iter()
+                    .map(Value::from)
+                    .collect()
             }
             Action::Factors(factors) if let Some(partitioning) = self.linker.partitioning => {
                 tessellation::process(&mut self.b, factors, &operands, partitioning)
             }
             Action::Factors(_) => {
-                let message =
-                    format!("`{}` needs a hull shader, and one partitioning for all that there are", row.name);
-                self.linker.diagnostics.push(Diagnostic::error(Code::WrongStage, span, message));
+                let message = format!(
+                    "`{}` needs a hull shader, and one partitioning for all that there are",
+                    row.name
+                );
+                self.linker
+                    .diagnostics
+                    .push(Diagnostic::error(Code::WrongStage, span, message));
                 Args::new()
             }
         };
@@ -68,10 +87,14 @@ impl<'a> Body<'_, '_, 'a> {
     /// A whole groupshared variable is passed itself. A part of one is copied, once the group has finished writing it.
     fn mesh_payload(&mut self, payload: &Expr<'a>) -> Value {
         let place = self.place(payload);
-        let root = place.operands().and_then(|operands| operands[0].as_global());
+        let root = place
+            .operands()
+            .and_then(|operands| operands[0].as_global());
         match root.filter(|&root| matches!(self.b.cx.globals[root].kind, GlobalKind::GroupShared)) {
             Some(root) if place.path.is_empty() => return root.into(),
-            Some(_) => self.b.perform(Op::Barrier(Barrier::SYNC | Barrier::GROUP_MEMORY), &[]),
+            Some(_) => self
+                .b
+                .perform(Op::Barrier(Barrier::SYNC | Barrier::GROUP_MEMORY), &[]),
             None => {}
         }
         self.read(&place)
@@ -80,7 +103,8 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn new_query(&mut self, flags: u32, span: Span) -> Value {
         self.require(crate::target::ShaderModel(5), None, "a `RayQuery`", span);
         let flags = self.b.uint(flags);
-        self.at(span).emit(Op::Ray(Ray::NewQuery), &[flags], Ty::UINT)
+        self.at(span)
+            .emit(Op::Ray(Ray::NewQuery), &[flags], Ty::UINT)
     }
 
     /// Gives each ray query in a new variable a query of its own. `declared` is the checker's type for the place.
@@ -93,7 +117,11 @@ impl<'a> Body<'_, '_, 'a> {
                 return self.b.store(query, place);
             }
             TyKind::Array(element, length) => vec![element; length.unwrap_or(0) as usize],
-            TyKind::Struct(id) => types[id].fields.iter().map(|field| field.declared).collect(),
+            TyKind::Struct(id) => types[id]
+                .fields
+                .iter()
+                .map(|field| field.declared)
+                .collect(),
             _ => return,
         };
         for (part, index) in parts.into_iter().zip(0..) {

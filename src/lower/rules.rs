@@ -37,35 +37,64 @@ pub fn check_entry(function: &Function, stage: Stage, options: &Options) -> Resu
     if options.target == Target::Dxil {
         check_attributes(function, stage, options)?;
     }
-    if let Some(given) = function.port.attributes.get(Attribute::WaveSize) {
+    if let Some(given) = function.specifiers.attributes.get(Attribute::WaveSize) {
         if stage != Stage::Compute {
             return error(given.span, "`WaveSize` is only for compute shaders");
         } else if options.profile.model < ShaderModel(6) {
             return error(given.span, "`WaveSize` needs shader model 6.6 or later");
         }
     }
-    let has = |keyword| function.params.iter().any(|param| param.port.modifiers.contains(keyword));
-    if stage == Stage::Mesh && options.target == Target::Spirv && has(Modifiers::VERTICES) && !has(Modifiers::INDICES) {
-        return error(function.name.span, "a mesh shader that has `vertices` needs `indices` too");
+    let has = |keyword| {
+        function
+            .params
+            .iter()
+            .any(|param| param.specifiers.modifiers.contains(keyword))
+    };
+    if stage == Stage::Mesh
+        && options.target == Target::Spirv
+        && has(Modifiers::VERTICES)
+        && !has(Modifiers::INDICES)
+    {
+        return error(
+            function.name.span,
+            "a mesh shader that has `vertices` needs `indices` too",
+        );
     }
     for (keyword, name) in MESH_KEYWORDS {
         // Vulkan's mesh shaders may spread their vertices and primitives over several arrays.
-        let may_repeat =
-            options.target == Target::Spirv && keyword.intersects(Modifiers::VERTICES | Modifiers::PRIMITIVES);
-        let mut params = function.params.iter().filter(|param| param.port.modifiers.contains(keyword));
-        if let Some(second) = params.nth(1).filter(|_| stage == Stage::Mesh && !may_repeat) {
-            return error(second.span, format!("a mesh shader has only one `{name}` parameter"));
+        let may_repeat = options.target == Target::Spirv
+            && keyword.intersects(Modifiers::VERTICES | Modifiers::PRIMITIVES);
+        let mut params = function
+            .params
+            .iter()
+            .filter(|param| param.specifiers.modifiers.contains(keyword));
+        if let Some(second) = params
+            .nth(1)
+            .filter(|_| stage == Stage::Mesh && !may_repeat)
+        {
+            return error(
+                second.span,
+                format!("a mesh shader has only one `{name}` parameter"),
+            );
         }
     }
     Ok(())
 }
 
 fn check_attributes(function: &Function, stage: Stage, options: &Options) -> Result<()> {
-    let attributes = function.port.attributes;
-    if let Some(given) = attributes.get(Attribute::RootSignature).filter(|_| Stages::RAYS.has(stage)) {
-        let error =
-            Diagnostic::error(Code::EntryPoint, given.span, "a ray tracing stage cannot have `[RootSignature]`");
-        return Err(error.help("use a `GlobalRootSignature` or a `LocalRootSignature` subobject").into());
+    let attributes = function.specifiers.attributes;
+    if let Some(given) = attributes
+        .get(Attribute::RootSignature)
+        .filter(|_| Stages::RAYS.has(stage))
+    {
+        let error = Diagnostic::error(
+            Code::EntryPoint,
+            given.span,
+            "a ray tracing stage cannot have `[RootSignature]`",
+        );
+        return Err(error
+            .help("use a `GlobalRootSignature` or a `LocalRootSignature` subobject")
+            .into());
     }
     // In a library, DXC ignores the attributes of other stages.
     if options.profile.stage().is_none() {
@@ -73,7 +102,14 @@ fn check_attributes(function: &Function, stage: Stage, options: &Options) -> Res
     }
     for (attribute, stages) in STAGE_ATTRIBUTES {
         if let Some(given) = attributes.get(attribute).filter(|_| !stages.has(stage)) {
-            return error(given.span, format!("{} cannot have `[{}]`", stage.description(), attribute.name()));
+            return error(
+                given.span,
+                format!(
+                    "{} cannot have `[{}]`",
+                    stage.description(),
+                    attribute.name()
+                ),
+            );
         }
     }
     Ok(())
@@ -83,7 +119,10 @@ fn check_attributes(function: &Function, stage: Stage, options: &Options) -> Res
 pub fn check_hull(linker: &Linker, hull: FunctionId, patch: FunctionId) -> Result<()> {
     for (caller, callee) in [(hull, patch), (patch, hull)] {
         if let Some(span) = reach::find_call(linker.program, caller, callee) {
-            return error(span, "a hull shader and its patch function cannot call each other");
+            return error(
+                span,
+                "a hull shader and its patch function cannot call each other",
+            );
         }
     }
     Ok(())
@@ -94,25 +133,40 @@ pub fn check_payload_use(linker: &Linker, types: &Types, ty: Ty, span: Span) -> 
     if !linker.options.has_payload_qualifiers() || linker.program.payloads.contains(&ty) {
         return Ok(());
     }
-    let message =
-        format!("the payload `{}` needs `[raypayload]`, and `read(…)` and `write(…)` on its fields", types.name(ty));
+    let message = format!(
+        "the payload `{}` needs `[raypayload]`, and `read(…)` and `write(…)` on its fields",
+        types.name(ty)
+    );
     let error = Diagnostic::error(Code::InvalidAnnotation, span, message);
-    Err(error.help("to do without access qualifiers, pass `-disable-payload-qualifiers`").into())
+    Err(error
+        .help("to do without access qualifiers, pass `-disable-payload-qualifiers`")
+        .into())
 }
 
 /// Each field of a `[raypayload]` struct has qualifiers of its own, or is such a struct itself.
 pub fn check_payload_fields(linker: &Linker, types: &Types) -> Result<()> {
     let payloads = &linker.program.payloads;
     for id in payloads.iter().filter_map(|&ty| types.as_struct(ty)) {
-        for (field, port) in types[id].fields.iter().zip(linker.program.field_ports[id]) {
-            let fault = match (port.has_access, payloads.contains(&field.ty)) {
-                (false, false) => "needs `read(…)` and `write(…)`, as every field of a payload does",
-                (true, true) => "is a payload itself, so its own fields say who reads and writes it",
+        for (field, specifiers) in types[id]
+            .fields
+            .iter()
+            .zip(linker.program.field_specifiers[id])
+        {
+            let fault = match (specifiers.has_access, payloads.contains(&field.ty)) {
+                (false, false) => {
+                    "needs `read(…)` and `write(…)`, as every field of a payload does"
+                }
+                (true, true) => {
+                    "is a payload itself, so its own fields say who reads and writes it"
+                }
                 _ => continue,
             };
-            return Err(
-                Diagnostic::error(Code::InvalidAnnotation, field.span, format!("`{}` {fault}", field.name)).into()
-            );
+            return Err(Diagnostic::error(
+                Code::InvalidAnnotation,
+                field.span,
+                format!("`{}` {fault}", field.name),
+            )
+            .into());
         }
     }
     Ok(())

@@ -8,10 +8,13 @@ use crate::types::Ty;
 
 /// Gives every static its first value, in the order of the declarations.
 pub fn initialize(linker: &Linker, b: &mut Builder) {
-    let is_kept = |b: &Builder, id: ir::GlobalId| matches!(b.cx.globals[id].kind, GlobalKind::Kept);
+    let is_kept =
+        |b: &Builder, id: ir::GlobalId| matches!(b.cx.globals[id].kind, GlobalKind::Persistent);
     for &reference in &linker.zeroed {
         let (ty, zero) = (b.cx.place_type(b.function, &[reference]), b.uint(0));
-        if b.cx.types.contents(ty).has_numbers && !reference.as_global().is_some_and(|id| is_kept(b, id)) {
+        if b.cx.types.contents(ty).has_numbers
+            && !reference.as_global().is_some_and(|id| is_kept(b, id))
+        {
             let zero = cast::cast(b, zero, ty);
             b.store(zero, &[reference]);
         }
@@ -49,7 +52,11 @@ fn find_use(
 ) -> Option<(ir::GlobalId, Span)> {
     let mut seen = IdMap::<ir::Function, bool>::default();
     while let Some(function) = pending.pop() {
-        for (_, inst) in module.functions[function].insts.iter().filter(|_| !seen[function]) {
+        for (_, inst) in module.functions[function]
+            .insts
+            .iter()
+            .filter(|_| !seen[function])
+        {
             if let Some(id) = used_by(module, inst).find(|&id| is_wanted(id)) {
                 return Some((id, inst.loc.span));
             } else if let Op::Call(callee) = inst.op {
@@ -64,29 +71,59 @@ fn find_use(
 /// Each root has statics of its own. That is right for an export, or for a patch function in SPIR-V, only if nothing
 /// changes those that it uses. Otherwise the module keeps them from one function to the next. A resource cannot be kept,
 /// and is found again by each root.
-#[inline(never)]
 pub fn share(linker: &mut Linker, module: &mut Module, sharers: Vec<ir::FunctionId>) -> Result<()> {
     let mut is_changed = IdMap::<ir::Global, bool>::default();
     for function in linker.bodies() {
-        let writes = module.functions[function].insts.iter().filter(|(_, inst)| inst.op != Op::Load);
-        writes.flat_map(|(_, inst)| used_by(module, inst)).for_each(|id| is_changed[id] = true);
+        let writes = module.functions[function]
+            .insts
+            .iter()
+            .filter(|(_, inst)| inst.op != Op::Load);
+        writes
+            .flat_map(|(_, inst)| used_by(module, inst))
+            .for_each(|id| is_changed[id] = true);
     }
     if find_use(module, sharers.clone(), |id| is_changed[id]).is_none() {
         return Ok(());
     }
-    let can_keep = |id: ir::GlobalId| !module.cx.types.contents(module.cx.globals[id].ty).has_resources;
-    let repeated = linker.initialized().filter(|&(id, _)| !can_keep(id)).map(|(_, initializer)| initializer);
-    let lost = find_use(module, sharers, |id| is_changed[id] && !can_keep(id))
-        .or_else(|| find_use(module, repeated.collect(), |id| is_changed[id] && can_keep(id)));
+    let can_keep = |id: ir::GlobalId| {
+        !module
+            .cx
+            .types
+            .contents(module.cx.globals[id].ty)
+            .has_resources
+    };
+    let repeated = linker
+        .initialized()
+        .filter(|&(id, _)| !can_keep(id))
+        .map(|(_, initializer)| initializer);
+    let lost = find_use(module, sharers, |id| is_changed[id] && !can_keep(id)).or_else(|| {
+        find_use(module, repeated.collect(), |id| {
+            is_changed[id] && can_keep(id)
+        })
+    });
     if let Some((id, span)) = lost {
         let name = &module.cx.globals[id].name;
-        let what = format!("this use of `{name}`, a static that changes, in an export or a patch function");
+        let what = format!(
+            "this use of `{name}`, a static that changes, in an export or a patch function"
+        );
         return Err(Diagnostic::unsupported(span, what).into());
     }
     let is_static = |id: &ir::GlobalId| matches!(module.cx.globals[*id].kind, GlobalKind::Static);
-    let kept: Vec<_> = module.cx.globals.ids().filter(is_static).filter(|&id| can_keep(id)).collect();
-    kept.into_iter().for_each(|id| module.cx.globals[id].kind = GlobalKind::Kept);
-    let ready = ir::Global { name: "statics.ready".into(), ty: Ty::BOOL, kind: GlobalKind::Kept, span: Span::NONE };
+    let kept: Vec<_> = module
+        .cx
+        .globals
+        .ids()
+        .filter(is_static)
+        .filter(|&id| can_keep(id))
+        .collect();
+    kept.into_iter()
+        .for_each(|id| module.cx.globals[id].kind = GlobalKind::Persistent);
+    let ready = ir::Global {
+        name: "statics.ready".into(),
+        ty: Ty::BOOL,
+        kind: GlobalKind::Persistent,
+        span: Span::NONE,
+    };
     linker.ready = Some(module.cx.globals.push(ready).into());
     Ok(())
 }

@@ -16,7 +16,8 @@ use super::edit::{Editor, Visitor, edit};
 use super::{Unit, scopes};
 use crate::base::Result;
 use crate::ir::{
-    Args, Binary, BlockId, BufferOrigin, Builder, Effect, GlobalKind, Hint, Inst, InstId, Math, Op, Value,
+    Args, Binary, BlockId, BufferOrigin, Builder, Effect, GlobalKind, Hint, Inst, InstId, Math, Op,
+    Value,
 };
 
 /// The arithmetic that every lane may be made to do for one branch less.
@@ -28,7 +29,12 @@ pub fn straighten(unit: &mut Unit) -> Result<()> {
     }
     let optimise = unit.options.optimise;
     let dissolved = optimise && scopes::dissolve(unit.cx, unit.function);
-    let mut flattener = Flattener { optimise, changed: false, valid: IndexSet::default(), marks: Vec::new() };
+    let mut flattener = Flattener {
+        optimise,
+        changed: false,
+        valid: IndexSet::default(),
+        marks: Vec::new(),
+    };
     edit(unit.cx, unit.function, &mut flattener);
     unit.unsettled |= dissolved || flattener.changed;
     Ok(())
@@ -38,18 +44,24 @@ pub fn straighten(unit: &mut Unit) -> Result<()> {
 fn cost(b: &Builder, inst: &Inst) -> Option<u32> {
     let is_constant = |at: usize| inst.args[at].as_constant().is_some();
     match inst.op {
-        Op::Construct | Op::Swizzle(_) | Op::Bitcast | Op::Show(_) => Some(0),
+        Op::Construct | Op::Swizzle(_) | Op::Bitcast | Op::DebugValue(_) => Some(0),
         Op::Extract | Op::Insert => is_constant(1).then_some(0),
         Op::Binary(Binary::Div | Binary::Rem) => {
             (b.ty(inst.args[0]).element().is_float() || is_constant(1)).then_some(2)
         }
-        Op::Math(Math::Neg | Math::Not | Math::Abs | Math::Min | Math::Max | Math::Mad | Math::Saturate) => Some(1),
+        Op::Math(
+            Math::Neg | Math::Not | Math::Abs | Math::Min | Math::Max | Math::Mad | Math::Saturate,
+        ) => Some(1),
         Op::Math(Math::MatrixMul | Math::Determinant) => Some(SPECULATED),
         Op::Math(_) => Some(3),
         Op::Binary(_) | Op::Compare(_) | Op::Select | Op::Convert => Some(1),
         Op::Load if (1..inst.args.len()).all(is_constant) => {
-            let is_uniform = b.cx.types.as_resource(b.ty(inst.args[0])).is_none_or(|buffer| buffer.holds_constants());
-            (is_uniform && b.cx.is_read_only(b.function, inst.args[0])).then(|| b.ty(inst.result()).is_numeric().into())
+            let is_uniform =
+                b.cx.types
+                    .as_resource(b.ty(inst.args[0]))
+                    .is_none_or(|buffer| buffer.holds_constants());
+            (is_uniform && b.cx.is_read_only(b.function, inst.args[0]))
+                .then(|| b.ty(inst.result()).is_numeric().into())
         }
         op => (op.effect() == Effect::Control && op.is_terminator()).then_some(0),
     }
@@ -61,9 +73,16 @@ fn is_small(b: &Builder, id: InstId, allowance: u32) -> bool {
     let inst = &function.insts[id];
     let is_plain = |arm| function.terminator(arm).op == Op::Exit(id);
     let is_short = |arm| function.blocks[arm].insts.len() <= 8 * allowance as usize;
-    let mut contents = inst.blocks.iter().flat_map(|arm| &function.blocks[arm].insts);
+    let mut contents = inst
+        .blocks
+        .iter()
+        .flat_map(|arm| &function.blocks[arm].insts);
     inst.blocks.iter().all(|arm| is_short(arm) && is_plain(arm))
-        && contents.try_fold(allowance, |left, &id| left.checked_sub(cost(b, &function.insts[id])?)).is_some()
+        && contents
+            .try_fold(allowance, |left, &id| {
+                left.checked_sub(cost(b, &function.insts[id])?)
+            })
+            .is_some()
 }
 
 /// How sure it is that the application has set a resource's descriptor, from most to least.
@@ -88,23 +107,40 @@ struct Flattener {
 
 impl Flattener {
     fn descriptor(&self, b: &Builder, resource: Value) -> Descriptor {
-        let Some(source) = b.function.producer(resource).filter(|_| !self.valid.contains(&resource)) else {
+        let Some(source) = b
+            .function
+            .producer(resource)
+            .filter(|_| !self.valid.contains(&resource))
+        else {
             return Descriptor::Valid;
         };
         if source.args.iter().any(|index| index.as_local().is_some()) {
             return Descriptor::Indexed;
         }
-        match source.args.first().and_then(|root| root.as_global()).map(|id| &b.cx.globals[id].kind) {
-            Some(GlobalKind::Resource(binding)) if binding.origin == BufferOrigin::PushConstant => Descriptor::Valid,
+        match source
+            .args
+            .first()
+            .and_then(|root| root.as_global())
+            .map(|id| &b.cx.globals[id].kind)
+        {
+            Some(GlobalKind::Resource(binding)) if binding.origin == BufferOrigin::PushConstant => {
+                Descriptor::Valid
+            }
             _ => Descriptor::Fixed,
         }
     }
 
     /// The least sure of the descriptors that a construct's own blocks use.
     fn guarded_descriptor(&self, b: &Builder, construct: &Inst) -> Descriptor {
-        let contents = construct.blocks.iter().flat_map(|arm| &b.function.blocks[arm].insts);
+        let contents = construct
+            .blocks
+            .iter()
+            .flat_map(|arm| &b.function.blocks[arm].insts);
         let resources = contents.flat_map(|&id| used_resources(b, &b.function.insts[id]));
-        resources.map(|resource| self.descriptor(b, resource)).max().unwrap_or(Descriptor::Valid)
+        resources
+            .map(|resource| self.descriptor(b, resource))
+            .max()
+            .unwrap_or(Descriptor::Valid)
     }
 
     /// Forgets the uses inside the innermost construct.
@@ -116,8 +152,15 @@ impl Flattener {
 }
 
 fn used_resources<'a>(b: &'a Builder, inst: &'a Inst) -> impl Iterator<Item = Value> + 'a {
-    let operands = if let Op::Show(_) = inst.op { &[] } else { &inst.args[..] };
-    operands.iter().copied().filter(|&operand| b.cx.types.as_resource(b.ty(operand)).is_some())
+    let operands = if let Op::DebugValue(_) = inst.op {
+        &[]
+    } else {
+        &inst.args[..]
+    };
+    operands
+        .iter()
+        .copied()
+        .filter(|&operand| b.cx.types.as_resource(b.ty(operand)).is_some())
 }
 
 impl Visitor for Flattener {
@@ -153,7 +196,11 @@ impl Visitor for Flattener {
             _ if !is_small(b, id, allowance) => {}
             Descriptor::Fixed => editor.inst_mut(id).op = protected,
             Descriptor::Valid => {
-                let can_select = b.function.result_types(inst).iter().all(|ty| ty.is_scalar() || ty.is_vector());
+                let can_select = b
+                    .function
+                    .result_types(inst)
+                    .iter()
+                    .all(|ty| ty.is_scalar() || ty.is_vector());
                 if self.optimise && can_select && matches!(inst.op, Op::If(_)) {
                     flatten(editor, id);
                     self.changed = true;
@@ -173,8 +220,10 @@ fn flatten(editor: &mut Editor, id: InstId) {
         let given = b.function.terminator(arms.at(arm)).args.clone();
         let mut insts = std::mem::take(&mut b.function.blocks[arms.at(arm)].insts);
         // A variable does not take the value of an arm that runs for nothing.
-        insts.retain(|&mut id| !matches!(b.function.insts[id].op, Op::Show(_)));
-        b.function.blocks[b.block].insts.extend_from_slice(&insts[..insts.len() - 1]);
+        insts.retain(|&mut id| !matches!(b.function.insts[id].op, Op::DebugValue(_)));
+        b.function.blocks[b.block]
+            .insts
+            .extend_from_slice(&insts[..insts.len() - 1]);
         given
     });
     let select = |(when_true, when_false)| {

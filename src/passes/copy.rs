@@ -11,8 +11,8 @@ use super::unroll::{CappedLoop, Unrolling};
 use super::{Budget, at, identities};
 use crate::base::{Arena, Id, IdMap, Result, limits};
 use crate::ir::{
-    Args, Block, BlockId, Builder, CallSite, Context, Flags, Function, FunctionId, Hint, Inst, InstId, Loc, LocalId,
-    Math, Op, Value,
+    Args, Block, BlockId, Builder, CallSite, Context, Flags, Function, FunctionId, Hint, Inst,
+    InstId, Loc, LocalId, Math, Op, Value,
 };
 use crate::target::{LanguageVersion, Options, Target};
 use crate::types::Ty;
@@ -29,8 +29,13 @@ pub struct Policy {
 
 impl Policy {
     pub fn new(options: &Options, relaxed: bool) -> Policy {
-        let multiplies_powers = options.target == Target::Dxil && options.version == LanguageVersion::V2016;
-        Policy { relaxed, target: options.target, multiplies_powers }
+        let multiplies_powers =
+            options.target == Target::Dxil && options.version == LanguageVersion::V2016;
+        Policy {
+            relaxed,
+            target: options.target,
+            multiplies_powers,
+        }
     }
 }
 
@@ -49,13 +54,22 @@ pub fn run(
     budget: &mut Budget,
 ) -> Result<Copy> {
     let mut function = Function::new(source.name.clone(), source.span, source.result);
-    let size = source.insts.len() + callees.iter().map(|(_, callee)| callee.insts.len() / 2).sum::<usize>();
+    let size = source.insts.len()
+        + callees
+            .iter()
+            .map(|(_, callee)| callee.insts.len() / 2)
+            .sum::<usize>();
     function.insts.reserve(size);
     function.locals.reserve(size);
     let mut copier = Copier {
         b: Builder::new(cx, &mut function),
         callees,
-        from: Activation { source, values: unmapped(source), inlined_at: None, returns_to: None },
+        from: Activation {
+            source,
+            values: unmapped(source),
+            inlined_at: None,
+            returns_to: None,
+        },
         spare_maps: IdMap::default(),
         frames: Vec::new(),
         numbering: Numbering::with_capacity(size),
@@ -67,11 +81,22 @@ pub fn run(
         capped_loops: Vec::new(),
     };
     for &param in &source.blocks[source.body].params {
-        copier.from.values[param.index()] = copier.b.function.add_param(copier.b.block, source.locals[param].ty);
+        copier.from.values[param.index()] = copier
+            .b
+            .function
+            .add_param(copier.b.block, source.locals[param].ty);
     }
     copier.block(source.body)?;
-    let Copier { unsettled, capped_loops, .. } = copier;
-    Ok(Copy { function, unsettled, capped_loops })
+    let Copier {
+        unsettled,
+        capped_loops,
+        ..
+    } = copier;
+    Ok(Copy {
+        function,
+        unsettled,
+        capped_loops,
+    })
 }
 
 /// Any value that is not a constant will do, because each is set before it is read.
@@ -121,15 +146,23 @@ struct Copier<'a> {
 
 impl<'a> Copier<'a> {
     fn value(&self, value: Value) -> Value {
-        value.as_local().map_or(value, |local| self.from.values[local.index()])
+        value
+            .as_local()
+            .map_or(value, |local| self.from.values[local.index()])
     }
 
     fn bind(&mut self, locals: impl IntoIterator<Item = LocalId>, values: &[Value]) {
-        locals.into_iter().zip(values).for_each(|(local, &value)| self.from.values[local.index()] = value);
+        locals
+            .into_iter()
+            .zip(values)
+            .for_each(|(local, &value)| self.from.values[local.index()] = value);
     }
 
     fn bind_params(&mut self, block: BlockId, values: &[Value]) {
-        self.bind(self.from.source.blocks[block].params.iter().copied(), values);
+        self.bind(
+            self.from.source.blocks[block].params.iter().copied(),
+            values,
+        );
     }
 
     /// Copies a block into the current one. A final `Repeat` or `Fallthrough` is left to the caller, who gets its values.
@@ -140,10 +173,14 @@ impl<'a> Copier<'a> {
             let inst = &source.insts[id];
             args.clear();
             inst.args.iter().for_each(|&arg| args.push(self.value(arg)));
-            self.b.loc = Loc { span: inst.loc.span, inlined_at: inst.loc.inlined_at.or(self.from.inlined_at) };
+            self.b.loc = Loc {
+                span: inst.loc.span,
+                inlined_at: inst.loc.inlined_at.or(self.from.inlined_at),
+            };
             self.b.flags = inst.flags;
             if self.expansions > 0 {
-                self.budget.spend(self.b.cx, 1 + args.len() / 8, self.b.loc)?;
+                self.budget
+                    .spend(self.b.cx, 1 + args.len() / 8, self.b.loc)?;
             }
             match inst.op {
                 Op::Repeat | Op::Fallthrough => return Ok(Some(args)),
@@ -151,7 +188,9 @@ impl<'a> Copier<'a> {
                     let frame = self.frames.iter().rposition(|frame| frame.source == target);
                     self.exit(frame.expect("an exit's target encloses it"), &args);
                 }
-                Op::Return if self.from.returns_to.is_some() => self.exit(self.from.returns_to.unwrap_or(0), &args),
+                Op::Return if self.from.returns_to.is_some() => {
+                    self.exit(self.from.returns_to.unwrap_or(0), &args)
+                }
                 Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => {
                     if !self.construct(id, inst, &args)? {
                         break;
@@ -182,12 +221,17 @@ impl<'a> Copier<'a> {
                     _ if relaxed => identities::simplify(b, inst.op, args, ty),
                     _ => None,
                 };
-                self.from.values[result.index()] = simpler.unwrap_or_else(|| self.numbering.emit(b, inst.op, args, ty));
+                self.from.values[result.index()] =
+                    simpler.unwrap_or_else(|| self.numbering.emit(b, inst.op, args, ty));
             }
             _ => {
                 let copy = b.append(inst.op, args, &source.result_types(inst));
                 self.numbering.note_write(inst.op);
-                let results: Args = b.function.insts[copy].results.iter().map(Value::from).collect();
+                let results: Args = b.function.insts[copy]
+                    .results
+                    .iter()
+                    .map(Value::from)
+                    .collect();
                 self.bind(inst.results.iter(), &results);
             }
         }
@@ -196,14 +240,23 @@ impl<'a> Copier<'a> {
     /// With no call left to take it, an `Access` is there only for its users to fold through, and goes in no block.
     fn access(&mut self, inst: &Inst, args: &[Value]) {
         let length = self.b.function.blocks[self.b.block].insts.len();
-        let reference = self.b.emit(Op::Access, args, self.from.source.locals[inst.results.at(0)].ty);
+        let reference = self.b.emit(
+            Op::Access,
+            args,
+            self.from.source.locals[inst.results.at(0)].ty,
+        );
         self.b.function.blocks[self.b.block].insts.truncate(length);
         self.bind(inst.results.iter(), &[reference]);
     }
 
     /// An inline instruction does take an `Access`, so it gets one that is in the block.
     fn placed(&mut self, operand: Value) -> Value {
-        let Some(place) = self.b.function.operands_of(operand, Op::Access).map(Args::from_slice) else {
+        let Some(place) = self
+            .b
+            .function
+            .operands_of(operand, Op::Access)
+            .map(Args::from_slice)
+        else {
             return operand;
         };
         let access = self.b.append(Op::Access, &place, &[self.b.ty(operand)]);
@@ -218,7 +271,11 @@ impl<'a> Copier<'a> {
     /// Whether anything after it is reached.
     fn construct(&mut self, id: InstId, inst: &'a Inst, args: &[Value]) -> Result<bool> {
         if !limits::INLINED_NESTING.allows(self.frames.len() as u64) {
-            return Err(at(self.b.cx, self.b.loc, limits::INLINED_NESTING.exceeded(self.b.loc.span)));
+            return Err(at(
+                self.b.cx,
+                self.b.loc,
+                limits::INLINED_NESTING.exceeded(self.b.loc.span),
+            ));
         }
         let (source, blocks) = (self.from.source, inst.blocks);
         self.open(id);
@@ -230,15 +287,27 @@ impl<'a> Copier<'a> {
             Op::Scope | Op::Loop(_) => self.run_from(inst, 0, args).map(|()| true)?,
             _ if args[0].as_constant().is_some() => {
                 let bits = self.b.cx.constants.lane_bits(args[0], 0);
-                let case = |label| blocks.iter().position(|case| source.blocks[case].labels.contains(&label));
-                let chosen = case(Some(bits)).or_else(|| case(None)).unwrap_or(usize::from(bits == 0));
+                let case = |label| {
+                    blocks
+                        .iter()
+                        .position(|case| source.blocks[case].labels.contains(&label))
+                };
+                let chosen = case(Some(bits))
+                    .or_else(|| case(None))
+                    .unwrap_or(usize::from(bits == 0));
                 self.run_from(inst, chosen, &args[1..]).map(|()| true)?
             }
             _ => self.branch(inst, args).map(|()| false)?,
         };
         let frame = self.frames.pop().expect("the construct is open");
-        let results = if is_scope { self.close_scope(frame, inst) } else { self.close(frame, inst) };
-        results.as_ref().inspect(|values| self.bind(inst.results.iter(), values));
+        let results = if is_scope {
+            self.close_scope(frame, inst)
+        } else {
+            self.close(frame, inst)
+        };
+        results
+            .as_ref()
+            .inspect(|values| self.bind(inst.results.iter(), values));
         Ok(results.is_some())
     }
 
@@ -246,8 +315,17 @@ impl<'a> Copier<'a> {
         let copy = self.b.append(Op::Scope, &[], &[]);
         let insts = &mut self.b.function.blocks[self.b.block].insts;
         insts.pop();
-        let (start, first_local) = ((insts.len(), self.numbering.len()), self.b.function.locals.next_id());
-        self.frames.push(Frame { source, copy, exits: SmallVec::new(), first_local, start });
+        let (start, first_local) = (
+            (insts.len(), self.numbering.len()),
+            self.b.function.locals.next_id(),
+        );
+        self.frames.push(Frame {
+            source,
+            copy,
+            exits: SmallVec::new(),
+            first_local,
+            start,
+        });
     }
 
     /// Makes the open frame a real construct in the current block, and gives its first block.
@@ -255,7 +333,9 @@ impl<'a> Copier<'a> {
         let function = &mut *self.b.function;
         let inst = &mut function.insts[copy];
         (inst.op, inst.args) = (op, args.into());
-        inst.blocks = function.blocks.extend((0..blocks).map(|_| Block::default()));
+        inst.blocks = function
+            .blocks
+            .extend((0..blocks).map(|_| Block::default()));
         function.blocks[self.b.block].insts.push(copy);
         inst.blocks.at(0).index()
     }
@@ -266,8 +346,13 @@ impl<'a> Copier<'a> {
 
     /// Copies `from` into `to`, where `onward` is the op that would end it by going on. Gives that op's values.
     fn nested(&mut self, from: BlockId, to: BlockId, onward: Op) -> Result<Option<Args>> {
-        let (outer, known) = (std::mem::replace(&mut self.b.block, to), self.numbering.len());
-        self.b.function.blocks[to].insts.reserve(self.from.source.blocks[from].insts.len());
+        let (outer, known) = (
+            std::mem::replace(&mut self.b.block, to),
+            self.numbering.len(),
+        );
+        self.b.function.blocks[to]
+            .insts
+            .reserve(self.from.source.blocks[from].insts.len());
         let passed = self.block(from)?;
         passed.as_ref().inspect(|args| self.b.perform(onward, args));
         self.numbering.truncate(known);
@@ -279,8 +364,13 @@ impl<'a> Copier<'a> {
         let source = &self.callees[id];
         let callee = Activation {
             source,
-            values: self.spare_maps[id].take().unwrap_or_else(|| unmapped(source)),
-            inlined_at: Some(self.b.cx.call_sites.push(CallSite { callee: id, loc: self.b.loc })),
+            values: self.spare_maps[id]
+                .take()
+                .unwrap_or_else(|| unmapped(source)),
+            inlined_at: Some(self.b.cx.call_sites.push(CallSite {
+                callee: id,
+                loc: self.b.loc,
+            })),
             returns_to: Some(self.frames.len() - 1),
         };
         let caller = std::mem::replace(&mut self.from, callee);
@@ -309,17 +399,40 @@ impl<'a> Copier<'a> {
 
     fn branch(&mut self, inst: &Inst, args: &[Value]) -> Result<()> {
         let source = self.from.source;
-        let falls = inst.blocks.iter().any(|block| source.terminator(block).op == Op::Fallthrough);
-        let opposite = self.b.function.operands_of(args[0], Op::Math(Math::Not)).map(|args| args[0]);
+        let falls = inst
+            .blocks
+            .iter()
+            .any(|block| source.terminator(block).op == Op::Fallthrough);
+        let opposite = self
+            .b
+            .function
+            .operands_of(args[0], Op::Math(Math::Not))
+            .map(|args| args[0]);
         let swap = opposite.filter(|_| matches!(inst.op, Op::If(_)));
-        let operands = if falls { args } else { &[swap.unwrap_or(args[0])] };
+        let operands = if falls {
+            args
+        } else {
+            &[swap.unwrap_or(args[0])]
+        };
         let first = self.place(self.innermost().copy, inst.op, operands, inst.blocks.len());
         let mut entered_from_above = false;
         for (index, from) in inst.blocks.iter().enumerate() {
             let to = BlockId::new(first + (index ^ usize::from(swap.is_some())));
-            self.b.function.blocks[to].labels.clone_from(&source.blocks[from].labels);
-            let params: Args = operands[1..].iter().map(|&arg| self.b.function.add_param(to, self.b.ty(arg))).collect();
-            self.bind_params(from, if entered_from_above { &params } else { &args[1..] });
+            self.b.function.blocks[to]
+                .labels
+                .clone_from(&source.blocks[from].labels);
+            let params: Args = operands[1..]
+                .iter()
+                .map(|&arg| self.b.function.add_param(to, self.b.ty(arg)))
+                .collect();
+            self.bind_params(
+                from,
+                if entered_from_above {
+                    &params
+                } else {
+                    &args[1..]
+                },
+            );
             entered_from_above = self.nested(from, to, Op::Fallthrough)?.is_some();
         }
         Ok(())
@@ -336,15 +449,19 @@ impl<'a> Copier<'a> {
         let to = BlockId::new(self.place(self.innermost().copy, inst.op, &firsts, 1));
         self.bind_params(from, args);
         for &at in &carried {
-            self.from.values[params[at].index()] = self.b.function.add_param(to, source.locals[params[at]].ty);
+            self.from.values[params[at].index()] =
+                self.b.function.add_param(to, source.locals[params[at]].ty);
         }
         self.loops += 1;
-        self.numbering.enter_loop(&self.b, source, from, &self.from.values);
+        self.numbering
+            .enter_loop(&self.b, source, from, &self.from.values);
         let Some(next) = self.nested(from, to, Op::Repeat)? else {
             self.unsettled = true;
             return Ok(());
         };
-        self.unsettled |= carried.iter().any(|&at| next[at] == args[at] || next[at] == self.value(params[at].into()));
+        self.unsettled |= carried
+            .iter()
+            .any(|&at| next[at] == args[at] || next[at] == self.value(params[at].into()));
         let repeat = self.b.function.terminator_id(to);
         self.b.function.insts[repeat].args = carried.iter().map(|&at| next[at]).collect();
         Ok(())
@@ -353,9 +470,14 @@ impl<'a> Copier<'a> {
     /// A loop that may make no trip does not certainly read the variables that it starts with, so none is [`Op::Unset`].
     fn excuse_unset(&mut self, inst: &Inst, args: &[Value], firsts: &mut [Value]) {
         for first in firsts {
-            let is_unset = self.b.function.producer(*first).is_some_and(|it| matches!(it.op, Op::Unset(_)));
+            let is_unset = self
+                .b
+                .function
+                .producer(*first)
+                .is_some_and(|it| matches!(it.op, Op::Unset(_)));
             if is_unset
-                && !Counter::new(self.b.cx, self.from.source, inst, &self.from.values).asks_for_more_than(args, 0)
+                && !Counter::new(self.b.cx, self.from.source, inst, &self.from.values)
+                    .asks_for_more_than(args, 0)
             {
                 let ty = self.b.ty(*first);
                 *first = self.b.cx.constants.undefined(ty);
@@ -369,16 +491,22 @@ impl<'a> Copier<'a> {
         if let Op::Loop(Hint::Unroll(Some(most))) = inst.op
             && counter.asks_for_more_than(args, most)
         {
-            self.capped_loops.push(CappedLoop { loc: self.b.loc, most });
+            self.capped_loops.push(CappedLoop {
+                loc: self.b.loc,
+                most,
+            });
         }
-        let mut unrolling = match Unrolling::of(self.b.cx, self.from.source, inst, self.policy.target) {
-            Some(unrolling) => unrolling,
-            // What such a loop does not reach loses its binding. DXC sees through one trip for DXIL, and none for SPIR-V.
-            None if counter.ends_within(args, usize::from(self.policy.target == Target::Dxil)) => {
-                Unrolling::of_one_trip(self.from.source, inst)
-            }
-            None => return Ok(false),
-        };
+        let mut unrolling =
+            match Unrolling::of(self.b.cx, self.from.source, inst, self.policy.target) {
+                Some(unrolling) => unrolling,
+                // What such a loop does not reach loses its binding. DXC sees through one trip for DXIL, and none for SPIR-V.
+                None if counter
+                    .ends_within(args, usize::from(self.policy.target == Target::Dxil)) =>
+                {
+                    Unrolling::of_one_trip(self.from.source, inst)
+                }
+                None => return Ok(false),
+            };
         let (body, first_inst) = (inst.blocks.at(0), self.b.function.insts.next_id());
         let (mut next, loops) = (Some(Args::from(args)), self.loops);
         self.expansions += 1;
@@ -394,12 +522,20 @@ impl<'a> Copier<'a> {
         }
         self.expansions -= 1;
         if next.is_some() {
-            let Frame { copy, start: (insts, known), .. } = *self.innermost();
-            self.b.function.insts[copy].flags.set(Flags::ROLLED, unrolling.exhausted);
+            let Frame {
+                copy,
+                start: (insts, known),
+                ..
+            } = *self.innermost();
+            self.b.function.insts[copy]
+                .flags
+                .set(Flags::ROLLED, unrolling.exhausted);
             self.b.function.blocks[self.b.block].insts.truncate(insts);
             self.numbering.truncate(known);
             for frame in &mut self.frames {
-                frame.exits.truncate(frame.exits.partition_point(|&exit| exit < first_inst));
+                frame
+                    .exits
+                    .truncate(frame.exits.partition_point(|&exit| exit < first_inst));
             }
         }
         Ok(next.is_none())
@@ -434,19 +570,39 @@ impl<'a> Copier<'a> {
         let function = &mut *self.b.function;
         for &exit in &frame.exits {
             let mut agreed = agreed.iter();
-            function.insts[exit].args.retain(|_| agreed.next().is_some_and(Option::is_none));
+            function.insts[exit]
+                .args
+                .retain(|_| agreed.next().is_some_and(Option::is_none));
         }
-        let disputed = types.iter().zip(&agreed).filter_map(|(&ty, agreed): (&Ty, _)| agreed.is_none().then_some(ty));
-        let mut results = function.set_results(frame.copy, disputed).iter().map(Value::from);
-        agreed.iter().map(|agreed| agreed.or_else(|| results.next())).collect()
+        let disputed = types
+            .iter()
+            .zip(&agreed)
+            .filter_map(|(&ty, agreed): (&Ty, _)| agreed.is_none().then_some(ty));
+        let mut results = function
+            .set_results(frame.copy, disputed)
+            .iter()
+            .map(Value::from);
+        agreed
+            .iter()
+            .map(|agreed| agreed.or_else(|| results.next()))
+            .collect()
     }
 
     /// The one value from outside the construct that every exit gives at this position, unless it gives none.
     fn agreed(&self, frame: &Frame, at: usize) -> Option<Value> {
-        let given = frame.exits.iter().map(|&exit| self.b.function.insts[exit].args[at]);
-        let mut defined = given.clone().filter(|&value| !self.b.cx.constants.is_undefined(value));
-        let Some(first) = defined.next() else { return given.clone().next() };
-        let is_outside = first.as_local().is_none_or(|local| local < frame.first_local);
+        let given = frame
+            .exits
+            .iter()
+            .map(|&exit| self.b.function.insts[exit].args[at]);
+        let mut defined = given
+            .clone()
+            .filter(|&value| !self.b.cx.constants.is_undefined(value));
+        let Some(first) = defined.next() else {
+            return given.clone().next();
+        };
+        let is_outside = first
+            .as_local()
+            .is_none_or(|local| local < frame.first_local);
         (is_outside && defined.all(|value| value == first)).then_some(first)
     }
 }

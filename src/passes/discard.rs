@@ -19,7 +19,8 @@ use super::edit::{Editor, Visitor, edit};
 use super::{Unit, simplify};
 use crate::base::Result;
 use crate::ir::{
-    Args, Binary, BlockId, Builder, Effect, Function, GlobalKind, Hint, Inst, InstId, Op, Value, Vulkan, Wave,
+    Args, Binary, BlockId, Builder, Effect, Function, GlobalKind, Hint, Inst, InstId, Op, Value,
+    Vulkan, Wave,
 };
 use crate::target::Target;
 use crate::types::Ty;
@@ -29,7 +30,10 @@ pub fn defer(unit: &mut Unit) -> Result<()> {
     if !kills || !unit.may_have(|inst| inst.op == Op::Discard) {
         return Ok(());
     }
-    let mut search = Search { function: unit.function, may_have_discarded: false };
+    let mut search = Search {
+        function: unit.function,
+        may_have_discarded: false,
+    };
     let mut last = None;
     for &id in &unit.function.blocks[unit.function.body].insts {
         if search.needs_helpers(id, false) {
@@ -39,7 +43,11 @@ pub fn defer(unit: &mut Unit) -> Result<()> {
     if last.is_none() {
         return Ok(());
     }
-    let mut rewriter = Rewriter { flag: None, last, waves_include_helpers: unit.waves_include_helpers };
+    let mut rewriter = Rewriter {
+        flag: None,
+        last,
+        waves_include_helpers: unit.waves_include_helpers,
+    };
     edit(unit.cx, unit.function, &mut rewriter);
     simplify::settle(unit)
 }
@@ -51,7 +59,12 @@ fn reads_quad(op: Op) -> bool {
         Op::Wave(wave) => {
             matches!(
                 wave,
-                QuadReadLaneAt | QuadReadAcrossX | QuadReadAcrossY | QuadReadAcrossDiagonal | QuadAny | QuadAll
+                QuadReadLaneAt
+                    | QuadReadAcrossX
+                    | QuadReadAcrossY
+                    | QuadReadAcrossDiagonal
+                    | QuadAny
+                    | QuadAll
             )
         }
         _ => op.effect() == Effect::Convergent,
@@ -72,11 +85,17 @@ impl Search<'_> {
         let is_loop = matches!(inst.op, Op::Loop(_));
         if is_loop && !is_in_loop {
             // A `discard` anywhere in a loop comes before all of its next trip.
-            function.walk(inst.blocks.at(0), &mut |_, inner| self.may_have_discarded |= inner.op == Op::Discard);
+            function.walk(inst.blocks.at(0), &mut |_, inner| {
+                self.may_have_discarded |= inner.op == Op::Discard
+            });
         }
         self.may_have_discarded |= inst.op == Op::Discard;
         let mut needs_helpers = self.may_have_discarded && reads_quad(inst.op);
-        for &inner in inst.blocks.iter().flat_map(|block| &function.blocks[block].insts) {
+        for &inner in inst
+            .blocks
+            .iter()
+            .flat_map(|block| &function.blocks[block].insts)
+        {
             needs_helpers |= self.needs_helpers(inner, is_in_loop || is_loop);
         }
         needs_helpers
@@ -94,7 +113,11 @@ fn has_lasting_effect(b: &Builder, inst: &Inst) -> bool {
         // A ray query is the lane's own, and a barrier writes nothing.
         Op::Ray(_) | Op::Barrier(_) => false,
         // A resource cannot pass out of a branch, and an instruction that makes one writes nothing.
-        Op::Inline(_) => b.function.result_types(inst).iter().all(|&ty| !b.cx.types.contents(ty).has_resources),
+        Op::Inline(_) => b
+            .function
+            .result_types(inst)
+            .iter()
+            .all(|&ty| !b.cx.types.contents(ty).has_resources),
         op => op.effect() == Effect::Writes,
     }
 }
@@ -109,7 +132,9 @@ struct Rewriter {
 
 impl Rewriter {
     fn is_discarded(&self, b: &mut Builder) -> Value {
-        b.load(&[self.flag.expect("the flag is declared at the start of the function")])
+        b.load(&[self
+            .flag
+            .expect("the flag is declared at the start of the function")])
     }
 
     /// Appends `if (discarded) { helper } else { live }`. Each arm gives values of these types.
@@ -130,7 +155,11 @@ impl Rewriter {
         let values = live(b);
         b.perform(Op::Exit(branch), &values);
         b.block = outer;
-        b.function.insts[branch].results.iter().map(Value::from).collect()
+        b.function.insts[branch]
+            .results
+            .iter()
+            .map(Value::from)
+            .collect()
     }
 
     fn discard_now(&self, b: &mut Builder) {
@@ -155,14 +184,20 @@ impl Visitor for Rewriter {
     }
 
     fn keep(&mut self, editor: &mut Editor, id: InstId) -> bool {
-        let (Some(flag), Some(_)) = (self.flag, self.last) else { return true };
+        let (Some(flag), Some(_)) = (self.flag, self.last) else {
+            return true;
+        };
         let inst = editor.inst(id).clone();
         let b = &mut editor.b;
         let types = b.function.result_types(&inst);
         let run = |b: &mut Builder| -> Args {
             let copy = b.append(inst.op, &inst.args, &types);
             b.function.insts[copy].flags = inst.flags;
-            b.function.insts[copy].results.iter().map(Value::from).collect()
+            b.function.insts[copy]
+                .results
+                .iter()
+                .map(Value::from)
+                .collect()
         };
         let results = match inst.op {
             Op::Discard => {
@@ -182,9 +217,12 @@ impl Visitor for Rewriter {
             Op::Wave(Wave::GetLaneIndex | Wave::GetLaneCount) => return true,
             // The helpers form a wave of their own. So the other lanes do not see them, and a loop that waits for its
             // lane to be the first still ends.
-            Op::Wave(_) if !reads_quad(inst.op) && !self.waves_include_helpers => self.branch(b, &types, run, run),
+            Op::Wave(_) if !reads_quad(inst.op) && !self.waves_include_helpers => {
+                self.branch(b, &types, run, run)
+            }
             _ if has_lasting_effect(b, &inst) => {
-                let zeros = |b: &mut Builder| types.iter().map(|&ty| b.cx.constants.zero(ty)).collect();
+                let zeros =
+                    |b: &mut Builder| types.iter().map(|&ty| b.cx.constants.zero(ty)).collect();
                 self.branch(b, &types, zeros, run)
             }
             _ => return true,

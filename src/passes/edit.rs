@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 
 use crate::base::IdMap;
-use crate::ir::{Args, BlockId, Builder, Context, Function, Hint, Inst, InstId, Local, LocalId, Op, Value};
+use crate::ir::{
+    Args, BlockId, Builder, Context, Function, Hint, Inst, InstId, Local, LocalId, Op, Value,
+};
 use crate::types::Ty;
 
 pub struct Editor<'a> {
@@ -30,7 +32,11 @@ impl<F: FnMut(&mut Editor, InstId) -> bool> Visitor for F {
 
 pub fn edit(cx: &mut Context, function: &mut Function, visitor: &mut impl Visitor) {
     let body = function.body;
-    Editor { b: Builder::new(cx, function), aliases: IdMap::default() }.walk(body, visitor);
+    Editor {
+        b: Builder::new(cx, function),
+        aliases: IdMap::default(),
+    }
+    .walk(body, visitor);
 }
 
 impl Editor<'_> {
@@ -62,9 +68,13 @@ impl Editor<'_> {
         mut case: impl FnMut(&mut Self, usize) -> Args,
     ) -> Args {
         let outer = self.b.block;
-        let (switch, blocks) = self.b.open(Op::Switch(Hint::None), &[selector], results, labels.len());
+        let (switch, blocks) =
+            self.b
+                .open(Op::Switch(Hint::None), &[selector], results, labels.len());
         for (index, block) in blocks.iter().enumerate() {
-            self.b.function.blocks[block].labels.push((index + 1 < labels.len()).then_some(labels[index]));
+            self.b.function.blocks[block]
+                .labels
+                .push((index + 1 < labels.len()).then_some(labels[index]));
             self.b.block = block;
             let values = case(self, index);
             self.b.perform(Op::Exit(switch), &values);
@@ -81,12 +91,18 @@ impl Editor<'_> {
         for id in insts {
             let inst = &mut self.b.function.insts[id];
             for arg in &mut inst.args {
-                *arg = arg.as_local().and_then(|local| self.aliases[local]).unwrap_or(*arg);
+                *arg = arg
+                    .as_local()
+                    .and_then(|local| self.aliases[local])
+                    .unwrap_or(*arg);
             }
             self.b.loc = inst.loc;
             if visitor.keep(self, id) {
                 self.b.function.blocks[block].insts.push(id);
-                self.inst(id).blocks.iter().for_each(|inner| self.walk(inner, visitor));
+                self.inst(id)
+                    .blocks
+                    .iter()
+                    .for_each(|inner| self.walk(inner, visitor));
                 self.b.block = block;
                 visitor.after(self, id);
             }

@@ -9,16 +9,29 @@ use crate::ir::{Function, LocalId, Op, Value};
 pub fn each_edge(function: &Function, visit: &mut impl FnMut(Value, LocalId)) {
     function.walk(function.body, &mut |_, inst| {
         if let Op::Exit(target) = inst.op {
-            inst.args.iter().zip(function.insts[target].results.iter()).for_each(|(&arg, phi)| visit(arg, phi));
+            inst.args
+                .iter()
+                .zip(function.insts[target].results.iter())
+                .for_each(|(&arg, phi)| visit(arg, phi));
         }
         let mut falling: &[Value] = &[];
         for block in inst.blocks.iter() {
             let last = function.terminator(block);
-            let repeating = if last.op == Op::Repeat { &last.args[..] } else { &[] };
+            let repeating = if last.op == Op::Repeat {
+                &last.args[..]
+            } else {
+                &[]
+            };
             for args in [inst.passed(), falling, repeating] {
-                args.iter().zip(&function.blocks[block].params).for_each(|(&arg, &phi)| visit(arg, phi));
+                args.iter()
+                    .zip(&function.blocks[block].params)
+                    .for_each(|(&arg, &phi)| visit(arg, phi));
             }
-            falling = if last.op == Op::Fallthrough { &last.args } else { &[] };
+            falling = if last.op == Op::Fallthrough {
+                &last.args
+            } else {
+                &[]
+            };
         }
     });
 }

@@ -28,7 +28,9 @@ pub fn prepare(
             promote::run(cx, function, options.target, Some(diagnostics))?;
         }
     }
-    Ok(functions.iter().any(|(_, function)| precise::is_asked_for(cx, function, options)))
+    Ok(functions
+        .iter()
+        .any(|(_, function)| precise::is_asked_for(cx, function, options)))
 }
 
 pub fn run(
@@ -41,5 +43,8 @@ pub fn run(
 ) -> Result<Copy> {
     let policy = Policy::new(options, options.optimise && !is_precise);
     let copy = copy::run(cx, functions, &functions[entry], policy, budget)?;
-    Ok(Copy { unsettled: copy.unsettled || is_precise, ..copy })
+    Ok(Copy {
+        unsettled: copy.unsettled || is_precise,
+        ..copy
+    })
 }

@@ -10,30 +10,42 @@ pub fn trace(unit: &mut Unit) -> Result<()> {
         return Ok(());
     }
     let mut untraced = None;
-    edit(unit.cx, unit.function, &mut |editor: &mut Editor, id: InstId| {
-        let Op::Interpolate(_) = editor.inst(id).op else { return true };
-        let (mut inst, b) = (editor.inst(id).clone(), &mut editor.b);
-        let value = inst.args[0];
-        // The lanes that share an input come together again when the function is tidied.
-        let lanes = (0..b.ty(value).lanes()).map(|lane| {
-            let scalar = b.lane(value, lane);
-            let (input, lane) = source(b, scalar)?;
-            inst.args[0] = input;
-            let interpolated = b.emit(inst.op, &inst.args, b.ty(input));
-            Some(b.lane(interpolated, lane))
-        });
-        let Some(lanes) = lanes.collect::<Option<Args>>() else {
-            untraced.get_or_insert(inst.loc);
-            return true;
-        };
-        let value = b.vector(&lanes);
-        editor.replace_results(id, &[value]);
-        false
-    });
-    let Some(loc) = untraced else { return simplify::settle(unit) };
-    let error = Diagnostic::error(Code::NotAnInput, loc.span, "only an input of the pixel shader can be interpolated")
-        .label("the first argument is not a plain copy of one")
-        .help("interpolate the input itself, and compute with the result");
+    edit(
+        unit.cx,
+        unit.function,
+        &mut |editor: &mut Editor, id: InstId| {
+            let Op::Interpolate(_) = editor.inst(id).op else {
+                return true;
+            };
+            let (mut inst, b) = (editor.inst(id).clone(), &mut editor.b);
+            let value = inst.args[0];
+            // The lanes that share an input come together again when the function is tidied.
+            let lanes = (0..b.ty(value).lanes()).map(|lane| {
+                let scalar = b.lane(value, lane);
+                let (input, lane) = source(b, scalar)?;
+                inst.args[0] = input;
+                let interpolated = b.emit(inst.op, &inst.args, b.ty(input));
+                Some(b.lane(interpolated, lane))
+            });
+            let Some(lanes) = lanes.collect::<Option<Args>>() else {
+                untraced.get_or_insert(inst.loc);
+                return true;
+            };
+            let value = b.vector(&lanes);
+            editor.replace_results(id, &[value]);
+            false
+        },
+    );
+    let Some(loc) = untraced else {
+        return simplify::settle(unit);
+    };
+    let error = Diagnostic::error(
+        Code::NotAnInput,
+        loc.span,
+        "only an input of the pixel shader can be interpolated",
+    )
+    .label("the first argument is not a plain copy of one")
+    .help("interpolate the input itself, and compute with the result");
     Err(at(unit.cx, loc, error))
 }
 
@@ -48,7 +60,9 @@ fn source(b: &mut Builder, scalar: Value) -> Option<(Value, u8)> {
         value = composite;
     }
     let mut place = Args::from(b.function.operands_of(value, Op::Load)?);
-    let GlobalKind::Input(_) = b.cx.globals[place[0].as_global()?].kind else { return None };
+    let GlobalKind::Input(_) = b.cx.globals[place[0].as_global()?].kind else {
+        return None;
+    };
     place.extend(rows);
     Some((b.load(&place), lane))
 }

@@ -24,12 +24,21 @@ pub fn prune(unit: &mut Unit) -> Result<()> {
         if inst.op == Op::Load && read[inst.results.at(0)] == 0 {
             unit.cx.unread.extend(inst.args[0].as_global());
         } else if matches!(inst.op, Op::Construct | Op::Insert) && read[inst.results.at(0)] != 0 {
-            let locals = inst.args.iter().enumerate().filter_map(|(at, arg)| Some((at, arg.as_local()?)));
-            unread.extend(locals.filter(|&(_, local)| read[local] == 0).map(|(at, local)| (id, at, local)));
+            let locals = inst
+                .args
+                .iter()
+                .enumerate()
+                .filter_map(|(at, arg)| Some((at, arg.as_local()?)));
+            unread.extend(
+                locals
+                    .filter(|&(_, local)| read[local] == 0)
+                    .map(|(at, local)| (id, at, local)),
+            );
         }
     });
     for (id, at, local) in unread {
-        unit.function.insts[id].args[at] = unit.cx.constants.undefined(unit.function.locals[local].ty);
+        unit.function.insts[id].args[at] =
+            unit.cx.constants.undefined(unit.function.locals[local].ty);
         unit.unsettled = true;
     }
     Ok(())
@@ -47,8 +56,15 @@ struct Demand<'a> {
 impl Demand<'_> {
     fn of(cx: &Context, function: &Function) -> IdMap<Local, Lanes> {
         let mut incoming = FxHashMap::<LocalId, SmallVec<[Value; 2]>>::default();
-        each_edge(function, &mut |value, phi| incoming.entry(phi).or_default().push(value));
-        let mut demand = Demand { cx, function, read: IdMap::default(), grown: Vec::new() };
+        each_edge(function, &mut |value, phi| {
+            incoming.entry(phi).or_default().push(value)
+        });
+        let mut demand = Demand {
+            cx,
+            function,
+            read: IdMap::default(),
+            grown: Vec::new(),
+        };
         function.walk(function.body, &mut |_, inst| {
             if inst.op.effect() >= Effect::Writes {
                 demand.read_all(&inst.args[..inst.args.len() - inst.passed().len()]);
@@ -56,8 +72,15 @@ impl Demand<'_> {
         });
         while let Some(local) = demand.grown.pop() {
             let lanes = demand.read[local];
-            incoming.get(&local).into_iter().flatten().for_each(|&value| demand.read(value, lanes));
-            if let Some(inst) = function.producer(local.into()).filter(|inst| inst.op.effect() < Effect::Writes) {
+            incoming
+                .get(&local)
+                .into_iter()
+                .flatten()
+                .for_each(|&value| demand.read(value, lanes));
+            if let Some(inst) = function
+                .producer(local.into())
+                .filter(|inst| inst.op.effect() < Effect::Writes)
+            {
                 demand.pass_on(inst, lanes);
             }
         }
@@ -65,8 +88,14 @@ impl Demand<'_> {
     }
 
     fn read(&mut self, value: Value, lanes: Lanes) {
-        let Some(local) = value.as_local().filter(|_| lanes != 0) else { return };
-        let lanes = if self.function.locals[local].ty.is_vector() { lanes } else { ALL };
+        let Some(local) = value.as_local().filter(|_| lanes != 0) else {
+            return;
+        };
+        let lanes = if self.function.locals[local].ty.is_vector() {
+            lanes
+        } else {
+            ALL
+        };
         if lanes & !self.read[local] != 0 {
             self.read[local] |= lanes;
             self.grown.push(local);
@@ -79,24 +108,45 @@ impl Demand<'_> {
 
     /// Reads the operands of an instruction for these lanes of its result.
     fn pass_on(&mut self, inst: &Inst, lanes: Lanes) {
-        let (args, ty) = (&inst.args[..], self.cx.type_of(self.function, inst.result()));
-        let picked = args.get(1).and_then(|&index| self.cx.constants.bits(index)).filter(|&lane| lane < 4);
+        let (args, ty) = (
+            &inst.args[..],
+            self.cx.type_of(self.function, inst.result()),
+        );
+        let picked = args
+            .get(1)
+            .and_then(|&index| self.cx.constants.bits(index))
+            .filter(|&lane| lane < 4);
         match (inst.op, picked) {
             (Op::Extract, Some(lane)) => self.read(args[0], 1 << lane),
             _ if !ty.is_vector() => self.read_all(args),
-            (Op::Construct, _) => (0..).zip(args).for_each(|(lane, &part)| self.read(part, lanes & 1 << lane)),
+            (Op::Construct, _) => (0..)
+                .zip(args)
+                .for_each(|(lane, &part)| self.read(part, lanes & 1 << lane)),
             (Op::Insert, Some(lane)) => {
                 self.read(args[0], lanes & !(1 << lane));
                 self.read(args[2], lanes & 1 << lane);
             }
             (Op::Swizzle(from), _) => {
                 let taken = (0..ty.lanes()).filter(|lane| lanes >> lane & 1 != 0);
-                self.read(args[0], taken.fold(0, |all, lane| all | 1 << from[usize::from(lane)]));
+                self.read(
+                    args[0],
+                    taken.fold(0, |all, lane| all | 1 << from[usize::from(lane)]),
+                );
             }
             // Not even a lane that nothing reads may divide an integer by an undefined value.
-            (Op::Binary(Binary::Div | Binary::Rem), _) if !ty.element().is_float() => self.read_all(args),
+            (Op::Binary(Binary::Div | Binary::Rem), _) if !ty.element().is_float() => {
+                self.read_all(args)
+            }
             (Op::Math(function), _) if function as u8 >= Math::Any as u8 => self.read_all(args),
-            (Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Select | Op::Convert | Op::Bitcast, _) => {
+            (
+                Op::Binary(_)
+                | Op::Compare(_)
+                | Op::Math(_)
+                | Op::Select
+                | Op::Convert
+                | Op::Bitcast,
+                _,
+            ) => {
                 args.iter().for_each(|&arg| self.read(arg, lanes));
             }
             _ => self.read_all(args),

@@ -15,7 +15,8 @@ use crate::base::{Arena, IdMap};
 use crate::ir::{Context, Function, FunctionId, GlobalKind, Op};
 
 pub fn rank(cx: &mut Context, functions: &Arena<Function>, roots: &[FunctionId]) {
-    let is_member = |kind: &GlobalKind| matches!(kind, GlobalKind::Resource(binding) if binding.is_member());
+    let is_member =
+        |kind: &GlobalKind| matches!(kind, GlobalKind::Resource(binding) if binding.is_member());
     if !cx.globals.iter().any(|(_, global)| is_member(&global.kind)) {
         return;
     }
@@ -26,10 +27,18 @@ pub fn rank(cx: &mut Context, functions: &Arena<Function>, roots: &[FunctionId])
         let function = &functions[id];
         if calls_are_done {
             // A struct's value is built from all its resources, of which only some may be used.
-            let uses = function.insts.iter().filter(|(_, inst)| inst.op != Op::Construct);
-            let loads = uses.flat_map(|(_, inst)| &inst.args).filter_map(|&arg| function.operands_of(arg, Op::Load));
+            let uses = function
+                .insts
+                .iter()
+                .filter(|(_, inst)| inst.op != Op::Construct);
+            let loads = uses
+                .flat_map(|(_, inst)| &inst.args)
+                .filter_map(|&arg| function.operands_of(arg, Op::Load));
             for (position, global) in (0..).zip(loads.filter_map(|place| place[0].as_global())) {
-                cx.reservations.ranks.entry(global).or_insert((rank, position));
+                cx.reservations
+                    .ranks
+                    .entry(global)
+                    .or_insert((rank, position));
             }
             rank += 1;
         } else if !std::mem::replace(&mut seen[id], true) {

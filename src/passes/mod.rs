@@ -30,7 +30,9 @@ mod trips;
 mod unroll;
 
 use crate::base::{Arena, Diagnostic, Diagnostics, Result, limits};
-use crate::ir::{self, Context, EntryPoint, Function, FunctionId, GlobalId, Inst, Library, Loc, Module};
+use crate::ir::{
+    self, Context, EntryPoint, Function, FunctionId, GlobalId, Inst, Library, Loc, Module,
+};
 use crate::target::{Options, Stage, Target};
 
 type Pass = fn(&mut Unit) -> Result<()>;
@@ -69,12 +71,29 @@ struct Root<'m> {
 fn roots<'m>(entries: &'m mut [EntryPoint], library: &'m mut Library) -> Vec<Root<'m>> {
     let mut roots = Vec::new();
     for &mut EntryPoint {
-        ref mut function, stage, ref geometry, ref mut tessellation, waves_include_helpers, ..
+        ref mut function,
+        stage,
+        ref geometry,
+        ref mut tessellation,
+        waves_include_helpers,
+        ..
     } in entries
     {
-        let (stage, streams) = (Some(stage), geometry.as_ref().map_or(&[][..], |geometry| &geometry.streams));
-        roots.push(Root { function, stage, streams, waves_include_helpers });
-        let hull = tessellation.as_mut().and_then(|tessellation| tessellation.hull.as_mut());
+        let (stage, streams) = (
+            Some(stage),
+            geometry
+                .as_ref()
+                .map_or(&[][..], |geometry| &geometry.streams),
+        );
+        roots.push(Root {
+            function,
+            stage,
+            streams,
+            waves_include_helpers,
+        });
+        let hull = tessellation
+            .as_mut()
+            .and_then(|tessellation| tessellation.hull.as_mut());
         roots.extend(hull.map(|hull| Root {
             function: &mut hull.patch_function,
             stage,
@@ -94,7 +113,12 @@ fn roots<'m>(entries: &'m mut [EntryPoint], library: &'m mut Library) -> Vec<Roo
 /// Leaves one function for each entry point, patch function and export, and no other.
 pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
     check("lowering", || ir::verify(module));
-    let Module { cx, functions, entries, library } = module;
+    let Module {
+        cx,
+        functions,
+        entries,
+        library,
+    } = module;
     let (mut callees, roots) = (std::mem::take(functions), roots(entries, library));
     let root_functions: Vec<FunctionId> = roots.iter().map(|root| *root.function).collect();
     if options.target == Target::Dxil {
@@ -102,10 +126,19 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
     }
     let is_precise = inline::prepare(cx, &mut callees, root_functions, options, diagnostics)?;
     let mut roots = roots.into_iter().peekable();
-    while let Some(Root { function: id, stage, streams, waves_include_helpers }) = roots.next() {
+    while let Some(Root {
+        function: id,
+        stage,
+        streams,
+        waves_include_helpers,
+    }) = roots.next()
+    {
         let mut budget = Budget::default();
-        let copy::Copy { mut function, unsettled, capped_loops } =
-            inline::run(cx, &callees, *id, options, is_precise, &mut budget)?;
+        let copy::Copy {
+            mut function,
+            unsettled,
+            capped_loops,
+        } = inline::run(cx, &callees, *id, options, is_precise, &mut budget)?;
         if roots.peek().is_none() {
             // The passes take over their pages.
             callees = Arena::default();
@@ -175,7 +208,9 @@ impl Unit<'_> {
     }
 
     fn verify(&self, after: &str) {
-        check(after, || ir::verify_function(self.cx, &Arena::default(), self.function));
+        check(after, || {
+            ir::verify_function(self.cx, &Arena::default(), self.function)
+        });
     }
 }
 
@@ -186,7 +221,11 @@ struct Budget(u64);
 impl Budget {
     fn spend(&mut self, cx: &Context, instructions: usize, loc: Loc) -> Result<()> {
         self.0 += instructions as u64;
-        if limits::EXPANSION.allows(self.0) { Ok(()) } else { Err(at(cx, loc, limits::EXPANSION.exceeded(loc.span))) }
+        if limits::EXPANSION.allows(self.0) {
+            Ok(())
+        } else {
+            Err(at(cx, loc, limits::EXPANSION.exceeded(loc.span)))
+        }
     }
 }
 

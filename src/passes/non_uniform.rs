@@ -17,33 +17,52 @@ pub fn mark(unit: &mut Unit) -> Result<()> {
     each_edge(function, &mut |value, phi| feeds.add(value, phi.into()));
     function.walk(function.body, &mut |_, inst| match inst.op {
         Op::NonUniform => marks.push(inst.result()),
-        Op::Show(_) => {}
+        Op::DebugValue(_) => {}
         // The mark goes into a variable or into groupshared memory, and out again with each load.
-        Op::Store if cx.type_of(function, inst.args[1]).referent().is_some() => feeds.add(inst.args[0], inst.args[1]),
+        Op::Store if cx.type_of(function, inst.args[1]).referent().is_some() => {
+            feeds.add(inst.args[0], inst.args[1])
+        }
         // These give every lane the same value.
         Op::Wave(Wave::ReadLaneFirst | Wave::Active(_) | Wave::Ballot | Wave::ActiveCountBits) => {}
         op if op.effect() == Effect::Control => {}
         _ => {
             for &arg in inst.args.iter().filter(|arg| arg.as_constant().is_none()) {
-                inst.results.iter().for_each(|result| feeds.add(arg, result.into()));
+                inst.results
+                    .iter()
+                    .for_each(|result| feeds.add(arg, result.into()));
             }
         }
     });
     let marked = feeds.reach(marks);
     let mut flagged = Vec::new();
     function.walk(function.body, &mut |id, inst| {
-        let gives_resource = || cx.types.as_resource(cx.type_of(function, inst.result())).is_some();
+        let gives_resource = || {
+            cx.types
+                .as_resource(cx.type_of(function, inst.result()))
+                .is_some()
+        };
         if matches!(inst.op, Op::Load | Op::HeapResource) && gives_resource() {
-            flagged.extend(inst.args.iter().any(|arg| marked.contains(arg)).then_some(id));
+            flagged.extend(
+                inst.args
+                    .iter()
+                    .any(|arg| marked.contains(arg))
+                    .then_some(id),
+            );
         }
     });
-    flagged.into_iter().for_each(|id| unit.function.insts[id].flags |= Flags::NON_UNIFORM);
-    edit(unit.cx, unit.function, &mut |editor: &mut Editor, id: InstId| {
-        let is_mark = editor.inst(id).op == Op::NonUniform;
-        if is_mark {
-            editor.replace_results(id, &[editor.inst(id).args[0]]);
-        }
-        !is_mark
-    });
+    flagged
+        .into_iter()
+        .for_each(|id| unit.function.insts[id].flags |= Flags::NON_UNIFORM);
+    edit(
+        unit.cx,
+        unit.function,
+        &mut |editor: &mut Editor, id: InstId| {
+            let is_mark = editor.inst(id).op == Op::NonUniform;
+            if is_mark {
+                editor.replace_results(id, &[editor.inst(id).args[0]]);
+            }
+            !is_mark
+        },
+    );
     Ok(())
 }

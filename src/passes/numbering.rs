@@ -7,7 +7,9 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::ir::{Args, BlockId, Builder, Effect, Flags, Function, GlobalKind, LocalId, Op, Value, Wave};
+use crate::ir::{
+    Args, BlockId, Builder, Effect, Flags, Function, GlobalKind, LocalId, Op, Value, Wave,
+};
 use crate::types::Ty;
 
 /// Up to this many scalars, a struct is read from a writable buffer whole.
@@ -52,7 +54,7 @@ fn memory(b: &Builder, root: Value) -> Memory {
         _ if b.cx.is_read_only(b.function, root) => Memory::ReadOnly,
         Some(GlobalKind::GroupShared) => Memory::GroupShared(root),
         // Another library can change it, by calling an export.
-        Some(GlobalKind::Kept) => Memory::Device,
+        Some(GlobalKind::Persistent) => Memory::Device,
         _ if b.ty(root).referent().is_some() => Memory::Private(root),
         _ => Memory::Device,
     }
@@ -62,7 +64,12 @@ impl Numbering {
     pub fn with_capacity(instructions: usize) -> Numbering {
         let known = IndexMap::with_capacity_and_hasher(instructions / 2, FxBuildHasher);
         // Version 0 is for memory that never changes.
-        Numbering { known, clock: 1, forgotten: 1, ..Numbering::default() }
+        Numbering {
+            known,
+            clock: 1,
+            forgotten: 1,
+            ..Numbering::default()
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -90,7 +97,10 @@ impl Numbering {
             (Op::Store, Some(root)) if own_variables.contains(root) => {}
             (Op::Store, Some(&root)) if b.cx.type_of(source, root).referent().is_some() => {
                 let root = root.as_local().map_or(root, |local| copies[local.index()]);
-                let root = b.function.operands_of(root, Op::Access).map_or(root, |place| place[0]);
+                let root = b
+                    .function
+                    .operands_of(root, Op::Access)
+                    .map_or(root, |place| place[0]);
                 self.written.insert(root, self.clock);
             }
             _ => {}
@@ -101,12 +111,19 @@ impl Numbering {
     }
 
     fn version(&self, memory: Memory) -> u32 {
-        let written = |root| self.written.get(&root).map_or(self.forgotten, |&time| time.max(self.forgotten));
+        let written = |root| {
+            self.written
+                .get(&root)
+                .map_or(self.forgotten, |&time| time.max(self.forgotten))
+        };
         match memory {
             Memory::ReadOnly => 0,
             Memory::Private(root) => written(root),
             Memory::GroupShared(root) => written(root).max(self.synchronized),
-            Memory::Device => self.device_written.max(self.synchronized).max(self.forgotten),
+            Memory::Device => self
+                .device_written
+                .max(self.synchronized)
+                .max(self.forgotten),
         }
     }
 
@@ -127,7 +144,13 @@ impl Numbering {
                 // A load stays a load until the `precise` on its store has been spread.
                 if !b.flags.contains(Flags::PRECISE) {
                     self.known.insert(
-                        Key { op: Op::Load, ty, flags, version: self.clock, args: Args::from_slice(place) },
+                        Key {
+                            op: Op::Load,
+                            ty,
+                            flags,
+                            version: self.clock,
+                            args: Args::from_slice(place),
+                        },
                         value,
                     );
                 }
@@ -151,8 +174,14 @@ impl Numbering {
     /// The value of an op with one result.
     pub fn emit(&mut self, b: &mut Builder, op: Op, args: &[Value], ty: Ty) -> Value {
         if let Some(original) = self.original(b, op, args) {
-            let extract =
-                |whole, &index| self.emit(b, Op::Extract, &[whole, index], b.cx.part_type(b.ty(whole), index));
+            let extract = |whole, &index| {
+                self.emit(
+                    b,
+                    Op::Extract,
+                    &[whole, index],
+                    b.cx.part_type(b.ty(whole), index),
+                )
+            };
             return args[1..].iter().fold(original, extract);
         }
         let first_new = b.function.locals.next_id();
@@ -161,8 +190,13 @@ impl Numbering {
             None => b.emit(op, args, ty),
         };
         self.note_write(op);
-        let is_newest = |local: LocalId| local >= first_new && local.index() + 1 == b.function.locals.len();
-        let Some(key) = value.as_local().filter(|&local| is_newest(local)).and_then(|_| self.key(b, value, ty)) else {
+        let is_newest =
+            |local: LocalId| local >= first_new && local.index() + 1 == b.function.locals.len();
+        let Some(key) = value
+            .as_local()
+            .filter(|&local| is_newest(local))
+            .and_then(|_| self.key(b, value, ty))
+        else {
             return value;
         };
         let is_aggregate_load = key.op == Op::Load && key.version != 0 && !ty.is_numeric();
@@ -172,7 +206,8 @@ impl Numbering {
                 *earlier.get()
             }
             Entry::Vacant(slot) => {
-                self.loaded.extend(is_aggregate_load.then_some((value, self.clock)));
+                self.loaded
+                    .extend(is_aggregate_load.then_some((value, self.clock)));
                 *slot.insert(value)
             }
         }
@@ -182,10 +217,16 @@ impl Numbering {
     fn original(&self, b: &Builder, op: Op, args: &[Value]) -> Option<Value> {
         let ty = (op == Op::Load && args.len() > 1).then(|| b.ty(args[0]).referent())??;
         let version = self.version(Memory::Private(args[0]));
-        let &whole =
-            self.known.get(&Key { op, ty, flags: Flags::empty(), version, args: Args::from_slice(&args[..1]) })?;
+        let &whole = self.known.get(&Key {
+            op,
+            ty,
+            flags: Flags::empty(),
+            version,
+            args: Args::from_slice(&args[..1]),
+        })?;
         let source = b.function.operands_of(whole, Op::Load)?[0];
-        (memory(b, args[0]) == Memory::Private(args[0]) && memory(b, source) == Memory::ReadOnly).then_some(whole)
+        (memory(b, args[0]) == Memory::Private(args[0]) && memory(b, source) == Memory::ReadOnly)
+            .then_some(whole)
     }
 
     /// The place of what an `Extract` takes from an aggregate that memory still holds.
@@ -193,8 +234,10 @@ impl Numbering {
         let &time = (op == Op::Extract).then(|| self.loaded.get(&args[0]))??;
         let place = b.function.operands_of(args[0], Op::Load)?;
         let memory = memory(b, place[0]);
-        let is_small = memory == Memory::Device && b.cx.types.contents(b.ty(args[0])).leaves <= LOADED_WHOLE;
-        (self.version(memory) <= time && !is_small).then(|| place.iter().copied().chain([args[1]]).collect())
+        let is_small =
+            memory == Memory::Device && b.cx.types.contents(b.ty(args[0])).leaves <= LOADED_WHOLE;
+        (self.version(memory) <= time && !is_small)
+            .then(|| place.iter().copied().chain([args[1]]).collect())
     }
 
     fn key(&self, b: &Builder, value: Value, ty: Ty) -> Option<Key> {
@@ -204,7 +247,8 @@ impl Numbering {
             // Lanes may be dealt into new waves while a ray is traced or another shader is called.
             (_, Op::Wave(Wave::GetLaneIndex)) => self.version(Memory::Device),
             (Effect::Reads, Op::Ray(_) | Op::RayValue(..)) => return None,
-            (_, Op::Var(_) | Op::IsHelperLane | Op::Wave(_)) | (Effect::Writes | Effect::Control, _) => return None,
+            (_, Op::Var(_) | Op::IsHelperLane | Op::Wave(_))
+            | (Effect::Writes | Effect::Control, _) => return None,
             (Effect::Pure, _) => 0,
             (Effect::Reads, _) => self.version(memory(b, inst.args[0])),
             (Effect::Convergent, _) => b.block.index() as u32,
@@ -213,6 +257,12 @@ impl Numbering {
         if matches!(inst.op, Op::Binary(op) if op.commutes()) && args[0] > args[1] {
             args.swap(0, 1);
         }
-        Some(Key { op: inst.op, ty, flags: inst.flags, version, args })
+        Some(Key {
+            op: inst.op,
+            ty,
+            flags: inst.flags,
+            version,
+            args,
+        })
     }
 }

@@ -9,7 +9,8 @@ use crate::target::Options;
 fn is_root(cx: &Context, inst: &Inst) -> bool {
     let kind = || inst.args[1].as_global().map(|id| &cx.globals[id].kind);
     inst.flags.contains(Flags::PRECISE)
-        || inst.op == Op::Store && matches!(kind(), Some(GlobalKind::Output(output)) if output.precise)
+        || inst.op == Op::Store
+            && matches!(kind(), Some(GlobalKind::Output(output)) if output.precise)
 }
 
 pub fn is_asked_for(cx: &Context, function: &Function, options: &Options) -> bool {
@@ -22,16 +23,37 @@ pub fn spread(unit: &mut Unit) -> Result<()> {
         return Ok(());
     }
     let function = &mut *unit.function;
-    let feeding = slice(function, Follow::DataAndControl, &[], |inst| is_root(cx, inst));
+    let feeding = slice(function, Follow::DataAndControl, &[], |inst| {
+        is_root(cx, inst)
+    });
     for id in function.insts.ids() {
         let inst = &function.insts[id];
-        let is_float = |value| cx.type_of(function, value).as_numeric().is_some_and(|(scalar, _)| scalar.is_float());
+        let is_float = |value| {
+            cx.type_of(function, value)
+                .as_numeric()
+                .is_some_and(|(scalar, _)| scalar.is_float())
+        };
         let precise = match inst.op {
-            Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Derivative(_) | Op::Wave(_) | Op::Convert => {
-                (everything || feeding.has(id)) && inst.args.iter().copied().chain([inst.result()]).any(is_float)
+            Op::Binary(_)
+            | Op::Compare(_)
+            | Op::Math(_)
+            | Op::Derivative(_)
+            | Op::Wave(_)
+            | Op::Convert => {
+                (everything || feeding.has(id))
+                    && inst
+                        .args
+                        .iter()
+                        .copied()
+                        .chain([inst.result()])
+                        .any(is_float)
             }
             // Its work is done, and the variable may now be promoted.
-            Op::Store if is_variable(cx, function, inst.args[1]) || is_groupshared(cx, inst.args[1]) => false,
+            Op::Store
+                if is_variable(cx, function, inst.args[1]) || is_groupshared(cx, inst.args[1]) =>
+            {
+                false
+            }
             _ => continue,
         };
         function.insts[id].flags.set(Flags::PRECISE, precise);

@@ -11,14 +11,18 @@ use super::edit::{Editor, edit};
 use super::flow::{Graph, each_edge};
 use super::{Unit, at, simplify, split};
 use crate::base::{Code, Diagnostic, Result};
-use crate::ir::{Args, Builder, Compare, Context, Effect, Flags, Function, Inst, InstId, Loc, Op, Value};
+use crate::ir::{
+    Args, Builder, Compare, Context, Effect, Flags, Function, Inst, InstId, Loc, Op, Value,
+};
 use crate::types::{Scalar, Ty};
 
 /// The numbers for one resource travel in a vector.
 const MOST_INDICES: usize = 3;
 
 pub fn resolve(unit: &mut Unit) -> Result<()> {
-    if unit.may_have(|inst| inst.op == Op::Bitcast && holds_resources(unit.cx, unit.function, inst.args[0])) {
+    if unit.may_have(|inst| {
+        inst.op == Op::Bitcast && holds_resources(unit.cx, unit.function, inst.args[0])
+    }) {
         edit(unit.cx, unit.function, &mut see_through_casts);
         simplify::settle(unit)?;
     }
@@ -30,12 +34,20 @@ pub fn resolve(unit: &mut Unit) -> Result<()> {
         split::run(unit)?;
     }
     if let Some(mut merges) = Merges::of(unit)? {
-        edit(unit.cx, unit.function, &mut |editor: &mut Editor, id| merges.rewrite(editor, id));
+        edit(unit.cx, unit.function, &mut |editor: &mut Editor, id| {
+            merges.rewrite(editor, id)
+        });
         simplify::settle(unit)?;
     }
     let (cx, function) = (&*unit.cx, &*unit.function);
-    let Some(inst) = unit.find(|inst| (!is_resolved(cx, function, inst)).then(|| inst.clone())) else { return Ok(()) };
-    let is_unset = inst.args.iter().any(|&arg| arg.as_constant().is_some() && holds_resources(cx, function, arg));
+    let Some(inst) = unit.find(|inst| (!is_resolved(cx, function, inst)).then(|| inst.clone()))
+    else {
+        return Ok(());
+    };
+    let is_unset = inst
+        .args
+        .iter()
+        .any(|&arg| arg.as_constant().is_some() && holds_resources(cx, function, arg));
     Err(match is_unset {
         true => unset(cx, inst.loc),
         false => unresolved(
@@ -51,14 +63,21 @@ pub fn resolve(unit: &mut Unit) -> Result<()> {
 fn see_through_casts(editor: &mut Editor, id: InstId) -> bool {
     let (inst, b) = (editor.inst(id).clone(), &mut editor.b);
     let original = |&arg: &Value| {
-        let cast = b.function.operands_of(arg, Op::Bitcast).filter(|_| holds_resources(b.cx, b.function, arg));
+        let cast = b
+            .function
+            .operands_of(arg, Op::Bitcast)
+            .filter(|_| holds_resources(b.cx, b.function, arg));
         cast.map_or(arg, |args| args[0])
     };
     let args: Args = inst.args.iter().map(original).collect();
     if inst.op == Op::Extract && args != inst.args {
         let element = b.extract_at(args[0], args[1]);
         let ty = b.ty(inst.result());
-        let element = if b.ty(element) == ty { element } else { b.emit(Op::Bitcast, &[element], ty) };
+        let element = if b.ty(element) == ty {
+            element
+        } else {
+            b.emit(Op::Bitcast, &[element], ty)
+        };
         editor.replace_results(id, &[element]);
         return false;
     } else if !moves(&inst) {
@@ -73,16 +92,25 @@ fn moves(inst: &Inst) -> bool {
 }
 
 fn unset(cx: &Context, loc: Loc) -> Box<Diagnostic> {
-    unresolved(cx, loc, "it is used before it is set", "assign it a global resource first")
+    unresolved(
+        cx,
+        loc,
+        "it is used before it is set",
+        "assign it a global resource first",
+    )
 }
 
 fn unresolved(cx: &Context, loc: Loc, why: &str, help: &str) -> Box<Diagnostic> {
     at(
         cx,
         loc,
-        Diagnostic::error(Code::UnresolvedResource, loc.span, "cannot tell which resource this is")
-            .label(why)
-            .help(help),
+        Diagnostic::error(
+            Code::UnresolvedResource,
+            loc.span,
+            "cannot tell which resource this is",
+        )
+        .label(why)
+        .help(help),
     )
 }
 
@@ -97,44 +125,61 @@ fn is_source(inst: &Inst) -> bool {
 
 /// Whether each resource that the instruction takes is a single one, straight from its source.
 fn is_resolved(cx: &Context, function: &Function, inst: &Inst) -> bool {
-    let mut resources = inst.args.iter().filter(|&&arg| holds_resources(cx, function, arg));
+    let mut resources = inst
+        .args
+        .iter()
+        .filter(|&&arg| holds_resources(cx, function, arg));
 
     resources.all(|&arg| {
-        !moves(inst) && function.producer(arg).is_some_and(|it| is_source(it) || matches!(it.op, Op::Inline(_)))
+        !moves(inst)
+            && function
+                .producer(arg)
+                .is_some_and(|it| is_source(it) || matches!(it.op, Op::Inline(_)))
     })
 }
 
 /// Turns a run-time index into a local array of resources into a choice among its elements.
 fn expand_indexing(unit: &mut Unit) -> Result<bool> {
     let (mut changed, mut verdict) = (false, Ok(()));
-    edit(unit.cx, unit.function, &mut |editor: &mut Editor, id: InstId| {
-        let (b, inst) = (&editor.b, editor.inst(id).clone());
-        let is_indexed = matches!(inst.op, Op::Extract | Op::Insert) && b.cx.constants.bits(inst.args[1]).is_none();
-        if !is_indexed || !holds_resources(b.cx, b.function, inst.args[0]) || verdict.is_err() {
-            return true;
-        }
-        let (array, index, ty) = (inst.args[0], inst.args[1], b.ty(inst.args[0]));
-        let Some(length) = b.cx.types.part_count(ty) else { return true };
-        verdict = unit.budget.spend(b.cx, 4 * length as usize, inst.loc);
-        if verdict.is_err() {
-            return true;
-        }
-        let element = [b.cx.types.part(ty, 0)];
-        let value = if inst.op == Op::Extract {
-            let labels: Vec<u64> = (0..length.into()).collect();
-            editor.choose(index, &labels, &element, |editor, at| [editor.b.extract(array, at as u32)][..].into())[0]
-        } else {
-            let mut part = |at: u32| {
-                let choices = [inst.args[2], editor.b.extract(array, at)];
-                editor.choose(index, &[at.into(); 2], &element, |_, choice| choices[choice..=choice].into())[0]
+    edit(
+        unit.cx,
+        unit.function,
+        &mut |editor: &mut Editor, id: InstId| {
+            let (b, inst) = (&editor.b, editor.inst(id).clone());
+            let is_indexed = matches!(inst.op, Op::Extract | Op::Insert)
+                && b.cx.constants.bits(inst.args[1]).is_none();
+            if !is_indexed || !holds_resources(b.cx, b.function, inst.args[0]) || verdict.is_err() {
+                return true;
+            }
+            let (array, index, ty) = (inst.args[0], inst.args[1], b.ty(inst.args[0]));
+            let Some(length) = b.cx.types.part_count(ty) else {
+                return true;
             };
-            let parts: Args = (0..length).map(&mut part).collect();
-            editor.b.emit(Op::Construct, &parts, ty)
-        };
-        editor.replace_results(id, &[value]);
-        changed = true;
-        false
-    });
+            verdict = unit.budget.spend(b.cx, 4 * length as usize, inst.loc);
+            if verdict.is_err() {
+                return true;
+            }
+            let element = [b.cx.types.part(ty, 0)];
+            let value = if inst.op == Op::Extract {
+                let labels: Vec<u64> = (0..length.into()).collect();
+                editor.choose(index, &labels, &element, |editor, at| {
+                    [editor.b.extract(array, at as u32)][..].into()
+                })[0]
+            } else {
+                let mut part = |at: u32| {
+                    let choices = [inst.args[2], editor.b.extract(array, at)];
+                    editor.choose(index, &[at.into(); 2], &element, |_, choice| {
+                        choices[choice..=choice].into()
+                    })[0]
+                };
+                let parts: Args = (0..length).map(&mut part).collect();
+                editor.b.emit(Op::Construct, &parts, ty)
+            };
+            editor.replace_results(id, &[value]);
+            changed = true;
+            false
+        },
+    );
     verdict.map(|()| changed)
 }
 
@@ -152,7 +197,14 @@ impl Source {
     fn of(inst: &Inst) -> (Source, &[Value]) {
         let global = (inst.op == Op::Load).then(|| inst.args[0]);
         let indices = &inst.args[usize::from(global.is_some())..];
-        (Source { global, indices: indices.len(), flags: inst.flags }, indices)
+        (
+            Source {
+                global,
+                indices: indices.len(),
+                flags: inst.flags,
+            },
+            indices,
+        )
     }
 }
 
@@ -175,28 +227,52 @@ impl Merges {
             if cx.types.as_resource(ty).is_some() {
                 incoming.add(phi.into(), value);
                 phis.insert(Value::from(phi), (ty, Vec::new()));
-                sources.extend(function.producer(value).filter(|inst| is_source(inst)).map(|inst| Source::of(inst).0));
+                sources.extend(
+                    function
+                        .producer(value)
+                        .filter(|inst| is_source(inst))
+                        .map(|inst| Source::of(inst).0),
+                );
             }
         });
         let mut users = Vec::new();
         function.walk(function.body, &mut |_, inst| {
             users.extend(
-                (inst.passed().is_empty() && inst.args.iter().any(|arg| phis.contains_key(arg))).then_some(inst),
+                (inst.passed().is_empty() && inst.args.iter().any(|arg| phis.contains_key(arg)))
+                    .then_some(inst),
             );
         });
         for inst in users {
             let mut copies = 1usize;
-            for &arg in inst.args.iter().filter(|arg| phis.contains_key(arg)).collect::<Vec<_>>() {
+            for &arg in inst
+                .args
+                .iter()
+                .filter(|arg| phis.contains_key(arg))
+                .collect::<Vec<_>>()
+            {
                 let mut numbers = Vec::new();
-                for origin in incoming.reach(vec![arg]).into_iter().filter(|origin| !phis.contains_key(origin)) {
+                for origin in incoming
+                    .reach(vec![arg])
+                    .into_iter()
+                    .filter(|origin| !phis.contains_key(origin))
+                {
                     unit.budget.spend(cx, 1, inst.loc)?;
-                    match function.producer(origin).map(|origin| is_source(origin).then(|| Source::of(origin).0)) {
+                    match function
+                        .producer(origin)
+                        .map(|origin| is_source(origin).then(|| Source::of(origin).0))
+                    {
                         Some(Some(source)) if source.indices <= MOST_INDICES => {
-                            numbers.extend(sources.get_index_of(&source).map(|number| number as u64));
+                            numbers
+                                .extend(sources.get_index_of(&source).map(|number| number as u64));
                         }
                         Some(_) => {
                             let why = "it is chosen at run time from an array that is unbounded or deeply nested";
-                            return Err(unresolved(cx, inst.loc, why, "choose the indices instead of the resource"));
+                            return Err(unresolved(
+                                cx,
+                                inst.loc,
+                                why,
+                                "choose the indices instead of the resource",
+                            ));
                         }
                         None => {}
                     }
@@ -211,18 +287,32 @@ impl Merges {
             }
             unit.budget.spend(cx, copies.saturating_mul(8), inst.loc)?;
         }
-        let Some(indices) = sources.iter().map(|source| source.indices.min(MOST_INDICES)).max() else {
+        let Some(indices) = sources
+            .iter()
+            .map(|source| source.indices.min(MOST_INDICES))
+            .max()
+        else {
             return Ok(None);
         };
         let code = Ty::vector(Scalar::U32, 1 + indices as u8);
-        phis.keys().filter_map(|phi| phi.as_local()).for_each(|phi| unit.function.locals[phi].ty = code);
-        Ok(Some(Merges { sources, phis, code }))
+        phis.keys()
+            .filter_map(|phi| phi.as_local())
+            .for_each(|phi| unit.function.locals[phi].ty = code);
+        Ok(Some(Merges {
+            sources,
+            phis,
+            code,
+        }))
     }
 
     fn rewrite(&mut self, editor: &mut Editor, id: InstId) -> bool {
         let inst = editor.inst(id).clone();
         if !inst.passed().is_empty() {
-            editor.inst_mut(id).args = inst.args.iter().map(|&arg| self.encode(&mut editor.b, arg)).collect();
+            editor.inst_mut(id).args = inst
+                .args
+                .iter()
+                .map(|&arg| self.encode(&mut editor.b, arg))
+                .collect();
         } else if inst.args.iter().any(|arg| self.phis.contains_key(arg)) {
             let results = self.dispatch(editor, &inst, inst.args.clone());
             editor.replace_results(id, &results);
@@ -236,11 +326,22 @@ impl Merges {
         if b.cx.types.as_resource(b.ty(value)).is_none() {
             return value;
         }
-        let Some(inst) = b.function.producer(value).filter(|inst| is_source(inst)).cloned() else {
+        let Some(inst) = b
+            .function
+            .producer(value)
+            .filter(|inst| is_source(inst))
+            .cloned()
+        else {
             return b.cx.constants.zero(self.code);
         };
         let (source, indices) = Source::of(&inst);
-        let mut lanes = vec![b.uint(self.sources.get_index_of(&source).expect("every source is listed") as u32)];
+        let mut lanes = vec![
+            b.uint(
+                self.sources
+                    .get_index_of(&source)
+                    .expect("every source is listed") as u32,
+            ),
+        ];
         lanes.extend(indices.iter().map(|&index| b.convert(index, Scalar::U32)));
         lanes.resize(self.code.lanes().into(), b.uint(0));
         b.vector(&lanes)
@@ -260,8 +361,17 @@ impl Merges {
             args.push(index);
         }
         // Lanes that took different ways here hold different indices.
-        b.flags = source.flags | if source.indices > 0 { Flags::NON_UNIFORM } else { Flags::empty() };
-        let resource = b.emit(source.global.map_or(Op::HeapResource, |_| Op::Load), &args, self.phis[&code].0);
+        b.flags = source.flags
+            | if source.indices > 0 {
+                Flags::NON_UNIFORM
+            } else {
+                Flags::empty()
+            };
+        let resource = b.emit(
+            source.global.map_or(Op::HeapResource, |_| Op::Load),
+            &args,
+            self.phis[&code].0,
+        );
         b.flags = Flags::empty();
         resource
     }

@@ -37,7 +37,13 @@ pub fn finish(unit: &mut Unit) -> Result<()> {
 
 fn copy(unit: &mut Unit) -> Result<()> {
     let policy = Policy::new(unit.options, unit.options.optimise);
-    let copy = copy::run(unit.cx, &Arena::default(), unit.function, policy, &mut unit.budget)?;
+    let copy = copy::run(
+        unit.cx,
+        &Arena::default(),
+        unit.function,
+        policy,
+        &mut unit.budget,
+    )?;
     *unit.function = copy.function;
     unit.unsettled = copy.unsettled;
     unit.capped_loops.extend(copy.capped_loops);

@@ -62,17 +62,33 @@ pub fn is_variable(cx: &Context, function: &Function, root: Value) -> bool {
 }
 
 pub fn is_groupshared(cx: &Context, root: Value) -> bool {
-    root.as_global().is_some_and(|id| matches!(cx.globals[id].kind, GlobalKind::GroupShared))
+    root.as_global()
+        .is_some_and(|id| matches!(cx.globals[id].kind, GlobalKind::GroupShared))
 }
 
 /// The slice of the instructions that `is_root` picks, and of `values`.
-pub fn slice(function: &Function, follow: Follow, values: &[Value], is_root: impl Fn(&Inst) -> bool) -> Slice {
+pub fn slice(
+    function: &Function,
+    follow: Follow,
+    values: &[Value],
+    is_root: impl Fn(&Inst) -> bool,
+) -> Slice {
     let end = Link::END;
-    let node = Node { needed: false, parent: end, followers: 0, first: end, next: end, cursor: end };
+    let node = Node {
+        needed: false,
+        parent: end,
+        followers: 0,
+        first: end,
+        next: end,
+        cursor: end,
+    };
     let mut slicer = Slicer {
         function,
         follow,
-        slice: Slice { nodes: vec![node; function.insts.len()], locals: vec![false; function.locals.len()] },
+        slice: Slice {
+            nodes: vec![node; function.insts.len()],
+            locals: vec![false; function.locals.len()],
+        },
         params: FxHashMap::default(),
         global_stores: FxHashMap::default(),
         seen: 0,
@@ -118,7 +134,10 @@ impl Slicer<'_> {
             self.seen += 1;
             let list = match inst.op {
                 Op::Exit(target) => Some(&mut self.node(target).first),
-                Op::Store => match inst.args[1].as_local().map(|root| function.locals[root].def) {
+                Op::Store => match inst.args[1]
+                    .as_local()
+                    .map(|root| function.locals[root].def)
+                {
                     Some(Def::Result(root)) if matches!(function.insts[root].op, Op::Var(_)) => {
                         Some(&mut self.node(root).first)
                     }
@@ -131,8 +150,13 @@ impl Slicer<'_> {
                 self.node(id).next = std::mem::replace(first, Link::to(id));
             }
             for inner in inst.blocks.iter().rev() {
-                self.params
-                    .extend(function.blocks[inner].params.iter().enumerate().map(|(at, &param)| (param, (id, at))));
+                self.params.extend(
+                    function.blocks[inner]
+                        .params
+                        .iter()
+                        .enumerate()
+                        .map(|(at, &param)| (param, (id, at))),
+                );
                 self.index(inner, Link::to(id), is_root);
             }
             self.node(id).cursor = self.node(id).first;
@@ -163,7 +187,10 @@ impl Slicer<'_> {
                     _ => self.pending_phis.push(local),
                 }
             }
-        } else if let Some(stores) = value.as_global().and_then(|_| self.global_stores.remove(&value)) {
+        } else if let Some(stores) = value
+            .as_global()
+            .and_then(|_| self.global_stores.remove(&value))
+        {
             self.need_all(stores);
         }
     }
@@ -171,7 +198,10 @@ impl Slicer<'_> {
     fn follow_phi(&mut self, phi: LocalId) {
         let function = self.function;
         if let Def::Result(id) = function.locals[phi].def {
-            let (at, mut exits) = (phi.index() - function.insts[id].results.at(0).index(), self.node(id).first);
+            let (at, mut exits) = (
+                phi.index() - function.insts[id].results.at(0).index(),
+                self.node(id).first,
+            );
             while let Some(exit) = exits.get() {
                 self.need(exit);
                 self.need_value(function.insts[exit].args[at]);
@@ -180,7 +210,9 @@ impl Slicer<'_> {
             return self.need(id);
         }
         // An export's own parameters depend on nothing.
-        let Some(&(id, at)) = self.params.get(&phi) else { return };
+        let Some(&(id, at)) = self.params.get(&phi) else {
+            return;
+        };
         self.need(id);
         self.need_value(function.insts[id].passed()[at]);
         // The cases of a switch all take the same parameters.
@@ -195,7 +227,9 @@ impl Slicer<'_> {
 
     fn follow_inst(&mut self, id: InstId) {
         let (function, inst, node) = (self.function, &self.function.insts[id], *self.node(id));
-        inst.args[..inst.args.len() - inst.passed().len()].iter().for_each(|&arg| self.need_value(arg));
+        inst.args[..inst.args.len() - inst.passed().len()]
+            .iter()
+            .for_each(|&arg| self.need_value(arg));
         if let Op::Var(_) = inst.op {
             self.need_all(node.first);
         }
@@ -203,7 +237,11 @@ impl Slicer<'_> {
             return;
         }
         // Only running off the end of a construct's block goes without saying.
-        for last in inst.blocks.iter().map(|block| function.terminator_id(block)) {
+        for last in inst
+            .blocks
+            .iter()
+            .map(|block| function.terminator_id(block))
+        {
             if function.insts[last].op != Op::Exit(id) {
                 self.need(last);
             }
@@ -211,8 +249,11 @@ impl Slicer<'_> {
         if let Some(parent) = node.parent.get() {
             self.need(parent);
             // An exit that could skip this instruction decides whether it runs.
-            while let Some(exit) =
-                self.node(parent).cursor.get().filter(|&exit| self.node(exit).followers >= node.followers)
+            while let Some(exit) = self
+                .node(parent)
+                .cursor
+                .get()
+                .filter(|&exit| self.node(exit).followers >= node.followers)
             {
                 self.need(exit);
                 self.node(parent).cursor = self.node(exit).next;

@@ -24,21 +24,35 @@ fn round(unit: &mut Unit) -> Result<bool> {
     let (cx, function) = (&*unit.cx, &*unit.function);
     let is_aggregate = |ty: Ty| !ty.is_numeric() && cx.types.part_count(ty).is_some();
     let is_phi = |local: &Local| !matches!(local.def, Def::Result(id) if function.insts[id].blocks.is_empty());
-    if !function.locals.iter().any(|(_, local)| is_aggregate(local.ty) && is_phi(local)) {
+    if !function
+        .locals
+        .iter()
+        .any(|(_, local)| is_aggregate(local.ty) && is_phi(local))
+    {
         return Ok(false);
     }
     let whole = used_whole(unit);
     let wanted = |phi: LocalId| {
         let ty = function.locals[phi].ty;
         let is_long = matches!(cx.types.kind(ty), TyKind::Array(_, Some(length)) if length > SHORT);
-        is_aggregate(ty) && (cx.types.contents(ty).has_resources || !is_long && !whole.contains(&phi.into()))
+        is_aggregate(ty)
+            && (cx.types.contents(ty).has_resources || !is_long && !whole.contains(&phi.into()))
     };
     let (mut splitter, mut chosen) = (Splitter::default(), Vec::new());
     function.walk(function.body, &mut |_, inst| {
-        let Some(first) = inst.blocks.iter().next() else { return };
-        let params = |at: usize| inst.blocks.iter().map(move |block| function.blocks[block].params[at]);
-        let positions = (0..function.blocks[first].params.len()).filter(|&at| params(at).all(wanted));
-        let phis = positions.flat_map(params).chain(inst.results.iter().filter(|&result| wanted(result)));
+        let Some(first) = inst.blocks.iter().next() else {
+            return;
+        };
+        let params = |at: usize| {
+            inst.blocks
+                .iter()
+                .map(move |block| function.blocks[block].params[at])
+        };
+        let positions =
+            (0..function.blocks[first].params.len()).filter(|&at| params(at).all(wanted));
+        let phis = positions
+            .flat_map(params)
+            .chain(inst.results.iter().filter(|&result| wanted(result)));
         chosen.extend(phis.map(|phi| (phi, inst.loc)));
     });
     if chosen.is_empty() {
@@ -62,7 +76,11 @@ fn round(unit: &mut Unit) -> Result<bool> {
 /// The aggregates that something needs in one piece.
 fn used_whole(unit: &Unit) -> rustc_hash::FxHashSet<Value> {
     let function = &*unit.function;
-    let is_aggregate = |value: Value| value.as_local().is_some_and(|local| !function.locals[local].ty.is_numeric());
+    let is_aggregate = |value: Value| {
+        value
+            .as_local()
+            .is_some_and(|local| !function.locals[local].ty.is_numeric())
+    };
     let (mut made_from, mut needed) = (Graph::default(), Vec::new());
     each_edge(function, &mut |value, phi| {
         if is_aggregate(value) {
@@ -70,12 +88,18 @@ fn used_whole(unit: &Unit) -> rustc_hash::FxHashSet<Value> {
         }
     });
     function.walk(function.body, &mut |_, inst| {
-        let operands =
-            inst.args[..inst.args.len() - inst.passed().len()].iter().copied().filter(|&arg| is_aggregate(arg));
+        let operands = inst.args[..inst.args.len() - inst.passed().len()]
+            .iter()
+            .copied()
+            .filter(|&arg| is_aggregate(arg));
         match inst.op {
-            Op::Extract | Op::Insert if inst.args[1].as_constant().is_none() => needed.extend(operands),
-            Op::Extract | Op::Show(_) => {}
-            Op::Insert | Op::Construct => operands.for_each(|arg| made_from.add(inst.result(), arg)),
+            Op::Extract | Op::Insert if inst.args[1].as_constant().is_none() => {
+                needed.extend(operands)
+            }
+            Op::Extract | Op::DebugValue(_) => {}
+            Op::Insert | Op::Construct => {
+                operands.for_each(|arg| made_from.add(inst.result(), arg))
+            }
             _ => needed.extend(operands),
         }
     });
@@ -90,7 +114,9 @@ struct Splitter {
 }
 
 fn part_types(b: &Builder, ty: Ty) -> Vec<Ty> {
-    (0..b.cx.types.part_count(ty).unwrap_or(0)).map(|index| b.cx.types.part(ty, index)).collect()
+    (0..b.cx.types.part_count(ty).unwrap_or(0))
+        .map(|index| b.cx.types.part(ty, index))
+        .collect()
 }
 
 impl Visitor for Splitter {
@@ -98,7 +124,10 @@ impl Visitor for Splitter {
         for param in std::mem::take(&mut editor.b.function.blocks[block].params) {
             let (ty, b) = (editor.b.function.locals[param].ty, &mut editor.b);
             if self.splits[param] {
-                let parts: Args = part_types(b, ty).into_iter().map(|ty| b.function.add_param(block, ty)).collect();
+                let parts: Args = part_types(b, ty)
+                    .into_iter()
+                    .map(|ty| b.function.add_param(block, ty))
+                    .collect();
                 let whole = b.emit(Op::Construct, &parts, ty);
                 editor.replace(param, whole);
             } else {
@@ -110,17 +139,35 @@ impl Visitor for Splitter {
     fn keep(&mut self, editor: &mut Editor, id: InstId) -> bool {
         let (function, inst) = (&*editor.b.function, editor.inst(id));
         if let Some(block) = inst.blocks.iter().next() {
-            self.open.push(function.blocks[block].params.iter().map(|&param| self.splits[param]).collect());
+            self.open.push(
+                function.blocks[block]
+                    .params
+                    .iter()
+                    .map(|&param| self.splits[param])
+                    .collect(),
+            );
         }
         let splits: Vec<bool> = match inst.op {
-            Op::Exit(target) => function.insts[target].results.iter().map(|result| self.splits[result]).collect(),
-            Op::Loop(_) | Op::Switch(_) | Op::Repeat | Op::Fallthrough => self.open.last().cloned().unwrap_or_default(),
+            Op::Exit(target) => function.insts[target]
+                .results
+                .iter()
+                .map(|result| self.splits[result])
+                .collect(),
+            Op::Loop(_) | Op::Switch(_) | Op::Repeat | Op::Fallthrough => {
+                self.open.last().cloned().unwrap_or_default()
+            }
             _ => return true,
         };
         let mut args = std::mem::take(&mut editor.inst_mut(id).args);
         let passed: Args = args.drain(args.len() - splits.len()..).collect();
         for (value, splits) in passed.into_iter().zip(splits) {
-            match editor.b.cx.types.part_count(editor.b.ty(value)).filter(|_| splits) {
+            match editor
+                .b
+                .cx
+                .types
+                .part_count(editor.b.ty(value))
+                .filter(|_| splits)
+            {
                 Some(count) => args.extend((0..count).map(|index| editor.b.extract(value, index))),
                 None => args.push(value),
             }
@@ -140,11 +187,21 @@ impl Visitor for Splitter {
             ty => vec![ty],
         };
         let shapes: Vec<_> = old.iter().map(shape).collect();
-        let mut results = b.function.set_results(id, shapes.iter().flatten().copied()).iter().map(Value::from);
+        let mut results = b
+            .function
+            .set_results(id, shapes.iter().flatten().copied())
+            .iter()
+            .map(Value::from);
         for (phi, shape) in old.iter().zip(&shapes) {
-            let (parts, ty): (Args, _) =
-                (results.by_ref().take(shape.len()).collect(), editor.b.function.locals[phi].ty);
-            let whole = if self.splits[phi] { editor.b.emit(Op::Construct, &parts, ty) } else { parts[0] };
+            let (parts, ty): (Args, _) = (
+                results.by_ref().take(shape.len()).collect(),
+                editor.b.function.locals[phi].ty,
+            );
+            let whole = if self.splits[phi] {
+                editor.b.emit(Op::Construct, &parts, ty)
+            } else {
+                parts[0]
+            };
             editor.replace(phi, whole);
         }
     }

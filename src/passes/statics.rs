@@ -5,7 +5,12 @@ use crate::base::{IdMap, Result};
 use crate::ir::{Builder, Global, GlobalKind, Op, Value};
 
 pub fn localize(unit: &mut Unit) -> Result<()> {
-    if !unit.cx.globals.iter().any(|(_, global)| matches!(global.kind, GlobalKind::Static)) {
+    if !unit
+        .cx
+        .globals
+        .iter()
+        .any(|(_, global)| matches!(global.kind, GlobalKind::Static))
+    {
         return Ok(());
     }
     let mut b = Builder::new(unit.cx, unit.function);
@@ -13,8 +18,18 @@ pub fn localize(unit: &mut Unit) -> Result<()> {
     let mut variables = IdMap::<Global, Option<Value>>::default();
     for id in b.function.insts.ids() {
         for at in 0..b.function.insts[id].args.len() {
-            let Some(global) = b.function.insts[id].args[at].as_global() else { continue };
-            let Global { kind: GlobalKind::Static, name, ty, span } = &b.cx.globals[global] else { continue };
+            let Some(global) = b.function.insts[id].args[at].as_global() else {
+                continue;
+            };
+            let Global {
+                kind: GlobalKind::Static,
+                name,
+                ty,
+                span,
+            } = &b.cx.globals[global]
+            else {
+                continue;
+            };
             let (ty, span) = (ty.reference(), *span);
             if variables[global].is_none() {
                 let name = b.cx.names.push(name.clone());

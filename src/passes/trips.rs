@@ -47,8 +47,19 @@ pub struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(cx: &'a Context, function: &'a Function, repetition: &Inst, copies: &'a [Value]) -> Counter<'a> {
-        Counter { cx, function, body: repetition.blocks.at(0), copies, inside: FxHashMap::default() }
+    pub fn new(
+        cx: &'a Context,
+        function: &'a Function,
+        repetition: &Inst,
+        copies: &'a [Value],
+    ) -> Counter<'a> {
+        Counter {
+            cx,
+            function,
+            body: repetition.blocks.at(0),
+            copies,
+            inside: FxHashMap::default(),
+        }
     }
 
     /// Whether a loop that starts with `firsts` comes back to its start at most so many times.
@@ -73,7 +84,9 @@ impl<'a> Counter<'a> {
         let passes_needed = if self.tests_last() { most } else { most + 1 };
         let mut params = Some(self.bits_of(firsts));
         for _ in 0..passes_needed {
-            let Some(trip) = params.map(|params| self.enter(&params)) else { return false };
+            let Some(trip) = params.map(|params| self.enter(&params)) else {
+                return false;
+            };
             if !trip.passes_first_test {
                 return false;
             }
@@ -83,7 +96,10 @@ impl<'a> Counter<'a> {
     }
 
     fn bits_of(&self, constants: &[Value]) -> Known {
-        constants.iter().map(|&value| self.cx.constants.bits(value)).collect()
+        constants
+            .iter()
+            .map(|&value| self.cx.constants.bits(value))
+            .collect()
     }
 
     /// Whether the loop has stepped all its parameters by the time of its first test.
@@ -91,7 +107,9 @@ impl<'a> Counter<'a> {
         let function = self.function;
         let next = &function.terminator(self.body).args;
         let insts = function.blocks[self.body].insts.iter().copied();
-        let mut results = insts.skip_while(|&id| !self.is_test(id)).flat_map(|id| function.insts[id].results.iter());
+        let mut results = insts
+            .skip_while(|&id| !self.is_test(id))
+            .flat_map(|id| function.insts[id].results.iter());
         !results.any(|result| next.contains(&result.into()))
     }
 
@@ -109,7 +127,9 @@ impl<'a> Counter<'a> {
     }
 
     fn value(&self, value: Value) -> Option<u64> {
-        let Some(local) = value.as_local() else { return self.cx.constants.bits(value) };
+        let Some(local) = value.as_local() else {
+            return self.cx.constants.bits(value);
+        };
         match self.inside.get(&local) {
             Some(&bits) => bits,
             None => self.cx.constants.bits(self.copies[local.index()]),
@@ -122,17 +142,29 @@ impl<'a> Counter<'a> {
 
     fn enter(&mut self, params: &Known) -> Trip {
         let function = self.function;
-        self.inside.extend(function.blocks[self.body].params.iter().copied().zip(params.iter().copied()));
+        self.inside.extend(
+            function.blocks[self.body]
+                .params
+                .iter()
+                .copied()
+                .zip(params.iter().copied()),
+        );
         let mut first_test = None;
         for &id in &function.blocks[self.body].insts {
             let inst = &function.insts[id];
             self.evaluate(inst);
             let arm = self.chosen_arm(inst);
             if arm.is_some_and(|arm| self.leaves(arm, id)) {
-                return Trip { next: None, passes_first_test: first_test == Some(true) };
+                return Trip {
+                    next: None,
+                    passes_first_test: first_test == Some(true),
+                };
             }
             if let Some(arm) = arm {
-                function.blocks[arm].insts.iter().for_each(|&inner| self.evaluate(&function.insts[inner]));
+                function.blocks[arm]
+                    .insts
+                    .iter()
+                    .for_each(|&inner| self.evaluate(&function.insts[inner]));
                 let given = self.values(&function.terminator(arm).args);
                 self.inside.extend(inst.results.iter().zip(given));
             }
@@ -150,21 +182,32 @@ impl<'a> Counter<'a> {
     fn chosen_arm(&self, inst: &Inst) -> Option<BlockId> {
         let Op::If(_) = inst.op else { return None };
         let arm = inst.blocks.at(usize::from(self.value(inst.args[0])? == 0));
-        let is_straight = self.function.blocks[arm].insts.iter().all(|&id| self.function.insts[id].blocks.is_empty());
+        let is_straight = self.function.blocks[arm]
+            .insts
+            .iter()
+            .all(|&id| self.function.insts[id].blocks.is_empty());
         is_straight.then_some(arm)
     }
 
     /// Gives the instruction's results their bits, or marks them unknown.
     fn evaluate(&mut self, inst: &Inst) {
         let bits = self.compute(inst);
-        self.inside.extend(inst.results.iter().map(|result| (result, bits)));
+        self.inside
+            .extend(inst.results.iter().map(|result| (result, bits)));
     }
 
     fn compute(&self, inst: &Inst) -> Option<u64> {
-        if !matches!(inst.op, Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Convert) {
+        if !matches!(
+            inst.op,
+            Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Convert
+        ) {
             return None;
         }
-        let operands: SmallVec<[u64; 3]> = inst.args.iter().map(|&arg| self.value(arg)).collect::<Option<_>>()?;
+        let operands: SmallVec<[u64; 3]> = inst
+            .args
+            .iter()
+            .map(|&arg| self.value(arg))
+            .collect::<Option<_>>()?;
         let from = self.cx.type_of(self.function, inst.args[0]);
         let to = self.cx.type_of(self.function, inst.result());
         eval::scalar(inst.op, from.element(), to.element(), &operands)

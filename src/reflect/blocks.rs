@@ -18,9 +18,15 @@ impl<'a> Blocks<'a> {
         let mut sites: Vec<Span> = statements.iter().map(|&span| sources.site(span)).collect();
         sites.sort_unstable_by_key(|site| (site.start, !site.end));
         sites.dedup();
-        let mut this = Blocks { sources, blocks: Vec::new() };
+        let mut this = Blocks {
+            sources,
+            blocks: Vec::new(),
+        };
         for span in sites {
-            this.blocks.push(Block { span, parent: this.holding(span.start) });
+            this.blocks.push(Block {
+                span,
+                parent: this.holding(span.start),
+            });
         }
         this
     }
@@ -31,8 +37,12 @@ impl<'a> Blocks<'a> {
     }
 
     fn holding(&self, position: u32) -> Option<usize> {
-        let last_begun = self.blocks.partition_point(|block| block.span.start <= position).checked_sub(1);
-        std::iter::successors(last_begun, |&block| self[block].parent).find(|&block| position < self[block].span.end)
+        let last_begun = self
+            .blocks
+            .partition_point(|block| block.span.start <= position)
+            .checked_sub(1);
+        std::iter::successors(last_begun, |&block| self[block].parent)
+            .find(|&block| position < self[block].span.end)
     }
 }
 

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::record::{Binding, Constant, EntryPoint, Member, Reflection, Resource, Struct, Type, Varying};
+use super::record::{
+    Binding, Constant, EntryPoint, Member, Reflection, Resource, Struct, Type, Varying,
+};
 
 /// It goes up when a key is removed or changes its meaning, and not when one is added.
 const VERSION: u32 = 1;
@@ -25,12 +27,29 @@ fn each<T>(items: &[T], write: fn(&T) -> Value) -> Value {
     items.iter().map(write).collect()
 }
 
-fn entry_point(EntryPoint { name, stage, threads, inputs, outputs }: &EntryPoint) -> Value {
+fn entry_point(
+    EntryPoint {
+        name,
+        stage,
+        threads,
+        inputs,
+        outputs,
+    }: &EntryPoint,
+) -> Value {
     let (inputs, outputs) = (each(inputs, varying), each(outputs, varying));
     json!({ "name": name, "stage": stage, "threads": threads, "inputs": inputs, "outputs": outputs })
 }
 
-fn varying(Varying { semantic, index, type_name, location, component, used }: &Varying) -> Value {
+fn varying(
+    Varying {
+        semantic,
+        index,
+        type_name,
+        location,
+        component,
+        used,
+    }: &Varying,
+) -> Value {
     json!({
         "semantic": semantic,
         "index": index,
@@ -57,16 +76,32 @@ fn resource(resource: &Resource) -> Value {
 
 fn binding(binding: Binding) -> Value {
     match binding {
-        Binding::Register { class, register, space } => {
+        Binding::Register {
+            class,
+            register,
+            space,
+        } => {
             json!({ "kind": "register", "class": class, "register": register, "space": space })
         }
-        Binding::Descriptor { set, binding } => json!({ "kind": "descriptor", "set": set, "binding": binding }),
+        Binding::Descriptor { set, binding } => {
+            json!({ "kind": "descriptor", "set": set, "binding": binding })
+        }
         Binding::PushConstant => json!({ "kind": "push_constant" }),
         Binding::ShaderRecord => json!({ "kind": "shader_record" }),
     }
 }
 
-fn ty(Type { name, lengths, size, array_stride, matrix_stride, row_major, structure }: &Type) -> Value {
+fn ty(
+    Type {
+        name,
+        lengths,
+        size,
+        array_stride,
+        matrix_stride,
+        row_major,
+        structure,
+    }: &Type,
+) -> Value {
     json!({
         "name": name,
         "lengths": lengths,
@@ -83,10 +118,20 @@ fn structure(Struct { name, members }: &Struct) -> Value {
 }
 
 fn member(member: &Member) -> Value {
-    let bits = member.bits.as_ref().map(|bits| json!({ "start": bits.start, "end": bits.end }));
+    let bits = member
+        .bits
+        .as_ref()
+        .map(|bits| json!({ "start": bits.start, "end": bits.end }));
     json!({ "name": member.name, "offset": member.offset, "type": ty(&member.ty), "bits": bits })
 }
 
-fn constant(Constant { name, id, type_name, default }: &Constant) -> Value {
+fn constant(
+    Constant {
+        name,
+        id,
+        type_name,
+        default,
+    }: &Constant,
+) -> Value {
     json!({ "name": name, "id": id, "type_name": type_name, "default": default })
 }

@@ -25,9 +25,22 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub fn new(sources: &'a SourceMap, options: &'a Options) -> Locator<'a> {
-        let written = sources.files().filter(|file| file.name() != "<command line>");
-        let files = written.map(|file| (file.name(), (options.debug.recorded_name(file.name()), Some(file)))).collect();
-        Locator { sources, options, files }
+        let written = sources
+            .files()
+            .filter(|file| file.name() != "<command line>");
+        let files = written
+            .map(|file| {
+                (
+                    file.name(),
+                    (options.debug.recorded_name(file.name()), Some(file)),
+                )
+            })
+            .collect();
+        Locator {
+            sources,
+            options,
+            files,
+        }
     }
 
     pub fn blocks(&self, statements: &[Span]) -> Blocks<'a> {
@@ -36,15 +49,28 @@ impl<'a> Locator<'a> {
 
     /// Where a span starts, or where the macro that made it was used.
     pub fn position(&mut self, span: Span) -> Position {
-        let Some(point) = self.sources.point(self.sources.site(span).start) else { return Position::default() };
+        let Some(point) = self.sources.point(self.sources.site(span).start) else {
+            return Position::default();
+        };
         let column = point.offset as u32 + 1;
         // A `#line` cannot move code within a file whose text is there to be shown.
         if let Some((_, Some(_))) = self.files.get(point.name) {
             let file = self.files.get_index_of(point.file.name()).unwrap_or(0);
-            return Position { file, line: point.index as u32 + 1, column };
+            return Position {
+                file,
+                line: point.index as u32 + 1,
+                column,
+            };
         }
-        let (file, _) = self.files.insert_full(point.name, (self.options.debug.recorded_name(point.name), None));
-        Position { file, line: point.line, column }
+        let (file, _) = self.files.insert_full(
+            point.name,
+            (self.options.debug.recorded_name(point.name), None),
+        );
+        Position {
+            file,
+            line: point.line,
+            column,
+        }
     }
 
     pub fn name(&self, file: usize) -> &str {
@@ -53,13 +79,21 @@ impl<'a> Locator<'a> {
 
     /// The name and the text of each file that was read, in the order of their indices.
     pub fn texts(&self) -> impl Iterator<Item = (String, String)> {
-        self.files.values().map_while(|(name, file)| Some((name.clone(), as_written((*file)?))))
+        self.files
+            .values()
+            .map_while(|(name, file)| Some((name.clone(), as_written((*file)?))))
     }
 }
 
 /// Puts back the line splices that the lexer does not see.
 fn as_written(file: &SourceFile) -> String {
     let cuts = || file.splices().iter().map(|&splice| splice as usize);
-    let pieces = [0].into_iter().chain(cuts()).zip(cuts().chain([file.text().len()]));
-    pieces.map(|(start, end)| &file.text()[start..end]).collect::<Vec<_>>().join("\\\n")
+    let pieces = [0]
+        .into_iter()
+        .chain(cuts())
+        .zip(cuts().chain([file.text().len()]));
+    pieces
+        .map(|(start, end)| &file.text()[start..end])
+        .collect::<Vec<_>>()
+        .join("\\\n")
 }

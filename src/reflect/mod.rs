@@ -17,5 +17,8 @@ pub const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
 
 /// A field's name in a debugger, which shows the integer that holds bit-fields under all their names.
 pub fn member_name(field: &crate::types::Field) -> String {
-    describe::names(field).map(|(name, _)| name.as_str()).collect::<Vec<_>>().join("_")
+    describe::names(field)
+        .map(|(name, _)| name.as_str())
+        .collect::<Vec<_>>()
+        .join("_")
 }

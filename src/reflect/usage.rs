@@ -17,12 +17,20 @@ impl Usage {
         let (cx, mut usage) = (&module.cx, Usage::default());
         for (_, function) in module.functions.iter() {
             function.walk(function.body, &mut |_, inst| {
-                usage.used.extend(inst.args.iter().filter_map(|arg| Some((arg.as_global()?, None))));
+                usage.used.extend(
+                    inst.args
+                        .iter()
+                        .filter_map(|arg| Some((arg.as_global()?, None))),
+                );
                 if inst.op == Op::Load
-                    && let Some(buffer) = function.operands_of(inst.args[0], Op::Load).and_then(|it| it[0].as_global())
+                    && let Some(buffer) = function
+                        .operands_of(inst.args[0], Op::Load)
+                        .and_then(|it| it[0].as_global())
                 {
                     let member = inst.args.get(1).and_then(|&index| cx.constants.bits(index));
-                    usage.used.insert((buffer, Some(member.map_or(WHOLE, |member| member as u32))));
+                    usage
+                        .used
+                        .insert((buffer, Some(member.map_or(WHOLE, |member| member as u32))));
                 }
             });
         }
@@ -34,6 +42,8 @@ impl Usage {
     }
 
     pub fn has_member(&self, buffer: GlobalId, member: u32) -> bool {
-        [member, WHOLE].into_iter().any(|member| self.used.contains(&(buffer, Some(member))))
+        [member, WHOLE]
+            .into_iter()
+            .any(|member| self.used.contains(&(buffer, Some(member))))
     }
 }

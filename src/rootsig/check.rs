@@ -40,7 +40,9 @@ struct Claim<'a> {
 
 /// Claims that do not overlap, for each visibility, by class, space and first register.
 #[derive(Default)]
-struct Claims<'a>([BTreeMap<(RegisterClass, u32, u32), Claim<'a>>; keywords::VISIBILITIES.values.len()]);
+struct Claims<'a>(
+    [BTreeMap<(RegisterClass, u32, u32), Claim<'a>>; keywords::VISIBILITIES.values.len()],
+);
 
 impl<'a> Claims<'a> {
     fn overlapping(
@@ -51,14 +53,21 @@ impl<'a> Claims<'a> {
         first: u32,
         last: u32,
     ) -> Option<Claim<'a>> {
-        let (_, claim) = self.0[visibility as usize].range(..=(class, space, last)).next_back()?;
-        ((claim.range.class, claim.range.space) == (class, space) && claim.range.last() >= first).then_some(*claim)
+        let (_, claim) = self.0[visibility as usize]
+            .range(..=(class, space, last))
+            .next_back()?;
+        ((claim.range.class, claim.range.space) == (class, space) && claim.range.last() >= first)
+            .then_some(*claim)
     }
 }
 
 impl Range {
     fn last(&self) -> u32 {
-        if self.count == UNBOUNDED { u32::MAX } else { self.first.saturating_add(self.count.saturating_sub(1)) }
+        if self.count == UNBOUNDED {
+            u32::MAX
+        } else {
+            self.first.saturating_add(self.count.saturating_sub(1))
+        }
     }
 
     fn check(&self) -> Result<()> {
@@ -90,8 +99,16 @@ fn check_table(ranges: &[Range]) -> Result<()> {
     const SLOTS: u64 = 1 << 32;
     let mut next = 0;
     for range in ranges {
-        let start = if range.offset == APPEND { next } else { u64::from(range.offset) };
-        next = if range.count == UNBOUNDED { SLOTS } else { start + u64::from(range.count) };
+        let start = if range.offset == APPEND {
+            next
+        } else {
+            u64::from(range.offset)
+        };
+        next = if range.count == UNBOUNDED {
+            SLOTS
+        } else {
+            start + u64::from(range.count)
+        };
         let fault = if (range.class == RegisterClass::S) != (ranges[0].class == RegisterClass::S) {
             "a descriptor table cannot mix samplers with other resources"
         } else if start >= SLOTS {
@@ -112,7 +129,8 @@ fn check_sampler(sampler: &StaticSampler) -> Result<()> {
         "`mipLODBias` must lie between -16 and 15.99"
     } else if anisotropy > 16 {
         "`maxAnisotropy` cannot exceed 16"
-    } else if filter & keywords::REDUCTION_BITS == keywords::COMPARISON_REDUCTION && comparison == 0 {
+    } else if filter & keywords::REDUCTION_BITS == keywords::COMPARISON_REDUCTION && comparison == 0
+    {
         "a comparison filter needs a `comparisonFunc` other than `COMPARISON_NONE`"
     } else {
         return Ok(());
@@ -129,7 +147,11 @@ impl RootSignature {
     pub fn require_global(&self) -> Result<()> {
         match self.flags & keywords::LOCAL_ROOT_SIGNATURE {
             0 => Ok(()),
-            _ => Err(invalid(self.span, "a global root signature cannot have `LOCAL_ROOT_SIGNATURE`").into()),
+            _ => Err(invalid(
+                self.span,
+                "a global root signature cannot have `LOCAL_ROOT_SIGNATURE`",
+            )
+            .into()),
         }
     }
 
@@ -148,10 +170,16 @@ impl RootSignature {
         let parameters = self.parameters.iter().flat_map(|parameter| {
             let ranges = match &parameter.kind {
                 ParameterKind::Table(ranges) => ranges,
-                ParameterKind::Constants(range, _) | ParameterKind::Descriptor(range) => std::slice::from_ref(range),
+                ParameterKind::Constants(range, _) | ParameterKind::Descriptor(range) => {
+                    std::slice::from_ref(range)
+                }
             };
             let root_descriptor = matches!(parameter.kind, ParameterKind::Descriptor(_));
-            ranges.iter().map(move |range| Claim { range, visibility: parameter.visibility, root_descriptor })
+            ranges.iter().map(move |range| Claim {
+                range,
+                visibility: parameter.visibility,
+                root_descriptor,
+            })
         });
         let samplers = self.samplers.iter().map(|sampler| Claim {
             range: &sampler.register,
@@ -160,15 +188,31 @@ impl RootSignature {
         });
         let mut claims = Claims::default();
         for claim in parameters.chain(samplers) {
-            let Range { class, space, first, span, .. } = *claim.range;
+            let Range {
+                class,
+                space,
+                first,
+                span,
+                ..
+            } = *claim.range;
             claim.range.check()?;
-            let rival = (keywords::VISIBILITIES.values.iter().map(|&(_, visibility)| visibility))
-                .filter(|&other| [other, VISIBLE_TO_ALL].contains(&claim.visibility) || other == VISIBLE_TO_ALL)
-                .find_map(|other| claims.overlapping(other, class, space, first, claim.range.last()));
+            let rival = (keywords::VISIBILITIES
+                .values
+                .iter()
+                .map(|&(_, visibility)| visibility))
+            .filter(|&other| {
+                [other, VISIBLE_TO_ALL].contains(&claim.visibility) || other == VISIBLE_TO_ALL
+            })
+            .find_map(|other| claims.overlapping(other, class, space, first, claim.range.last()));
             if let Some(rival) = rival {
                 let register = first.max(rival.range.first);
-                let message = format!("the root signature binds `{}{register}` in space {space} twice", class.letter());
-                return Err(invalid(span, &message).related(rival.range.span, "first bound here").into());
+                let message = format!(
+                    "the root signature binds `{}{register}` in space {space} twice",
+                    class.letter()
+                );
+                return Err(invalid(span, &message)
+                    .related(rival.range.span, "first bound here")
+                    .into());
             }
             claims.0[claim.visibility as usize].insert((class, space, first), claim);
         }
@@ -176,10 +220,23 @@ impl RootSignature {
     }
 
     /// Checks that a shader of `stage` can reach all of `bindings` through this root signature.
-    pub fn check_bindings<'a>(&self, stage: Stage, bindings: impl IntoIterator<Item = Binding<'a>>) -> Result<()> {
+    pub fn check_bindings<'a>(
+        &self,
+        stage: Stage,
+        bindings: impl IntoIterator<Item = Binding<'a>>,
+    ) -> Result<()> {
         self.require_global()?;
         let (claims, (visibility, denial)) = (self.claims()?, keywords::stage_access(stage));
-        for Binding { name, span, class, space, first, count, shape } in bindings {
+        for Binding {
+            name,
+            span,
+            class,
+            space,
+            first,
+            count,
+            shape,
+        } in bindings
+        {
             let last = first.saturating_add(count.unwrap_or(1).saturating_sub(1));
             let claim = [VISIBLE_TO_ALL, visibility]
                 .into_iter()
@@ -187,21 +244,40 @@ impl RootSignature {
                 .filter(|claim| claim.range.first <= first && last <= claim.range.last());
             let register = || format!("`{}{first}` in space {space}", class.letter());
             let (message, related) = match claim {
-                _ if self.flags & denial != 0 => {
-                    (format!("the root signature denies {} shaders access to `{name}`", stage.name()), self.span)
-                }
+                _ if self.flags & denial != 0 => (
+                    format!(
+                        "the root signature denies {} shaders access to `{name}`",
+                        stage.name()
+                    ),
+                    self.span,
+                ),
                 None if last > first => {
                     let count = last - first + 1;
                     (
-                        format!("no range of the root signature binds `{name}`, {count} registers from {}", register()),
+                        format!(
+                            "no range of the root signature binds `{name}`, {count} registers from {}",
+                            register()
+                        ),
                         self.span,
                     )
                 }
-                None => (format!("the root signature does not bind `{name}`, at {}", register()), self.span),
+                None => (
+                    format!(
+                        "the root signature does not bind `{name}`, at {}",
+                        register()
+                    ),
+                    self.span,
+                ),
                 Some(claim) if claim.root_descriptor && shape != BindingShape::Plain => {
-                    let lacks = if shape == BindingShape::Typed { "format" } else { "counter" };
+                    let lacks = if shape == BindingShape::Typed {
+                        "format"
+                    } else {
+                        "counter"
+                    };
                     (
-                        format!("`{name}` needs a descriptor table, because a root descriptor has no {lacks}"),
+                        format!(
+                            "`{name}` needs a descriptor table, because a root descriptor has no {lacks}"
+                        ),
                         claim.range.span,
                     )
                 }

@@ -13,16 +13,24 @@ pub struct Words {
 impl Words {
     pub fn value(&self, word: &str) -> Option<u32> {
         let rest = strip_prefix(word, self.prefix)?;
-        self.values.iter().find(|(name, _)| name.eq_ignore_ascii_case(rest)).map(|&(_, value)| value)
+        self.values
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(rest))
+            .map(|&(_, value)| value)
     }
 
     pub fn spellings(&self) -> Vec<String> {
-        self.values.iter().map(|(name, _)| format!("{}{name}", self.prefix)).collect()
+        self.values
+            .iter()
+            .map(|(name, _)| format!("{}{name}", self.prefix))
+            .collect()
     }
 }
 
 fn strip_prefix<'a>(word: &'a str, prefix: &str) -> Option<&'a str> {
-    word.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
+    word.split_at_checked(prefix.len())
+        .filter(|(head, _)| head.eq_ignore_ascii_case(prefix))
+        .map(|(_, rest)| rest)
 }
 
 pub const LOCAL_ROOT_SIGNATURE: u32 = 0x80;
@@ -62,8 +70,11 @@ pub const RANGE_FLAGS: Words = Words {
     ],
 };
 
-pub const DESCRIPTOR_FLAGS: Words =
-    Words { what: "a root descriptor flag", prefix: "", values: RANGE_FLAGS.values.split_at(3).0 };
+pub const DESCRIPTOR_FLAGS: Words = Words {
+    what: "a root descriptor flag",
+    prefix: "",
+    values: RANGE_FLAGS.values.split_at(3).0,
+};
 
 pub const VISIBLE_TO_ALL: u32 = 0;
 
@@ -86,13 +97,24 @@ pub const VISIBILITIES: Words = Words {
 pub fn stage_access(stage: Stage) -> (u32, u32) {
     let name = stage.name();
     let visibility = VISIBILITIES.value(&format!("{}{name}", VISIBILITIES.prefix));
-    (visibility.unwrap_or(VISIBLE_TO_ALL), ROOT_FLAGS.value(&format!("DENY_{name}_SHADER_ROOT_ACCESS")).unwrap_or(0))
+    (
+        visibility.unwrap_or(VISIBLE_TO_ALL),
+        ROOT_FLAGS
+            .value(&format!("DENY_{name}_SHADER_ROOT_ACCESS"))
+            .unwrap_or(0),
+    )
 }
 
 pub const ADDRESS_MODES: Words = Words {
     what: "a texture address mode",
     prefix: "TEXTURE_ADDRESS_",
-    values: &[("WRAP", 1), ("MIRROR", 2), ("CLAMP", 3), ("BORDER", 4), ("MIRROR_ONCE", 5)],
+    values: &[
+        ("WRAP", 1),
+        ("MIRROR", 2),
+        ("CLAMP", 3),
+        ("BORDER", 4),
+        ("MIRROR_ONCE", 5),
+    ],
 };
 
 pub const COMPARISONS: Words = Words {

@@ -21,7 +21,11 @@ pub enum Version {
 impl Version {
     /// The version that the profile `rootsig_1_N` asks for.
     pub fn from_minor(minor: u8) -> Version {
-        if minor == 0 { Version::V1_0 } else { Version::V1_1 }
+        if minor == 0 {
+            Version::V1_0
+        } else {
+            Version::V1_1
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 use std::fmt::Display;
 
 use super::keywords::{self, Words};
-use super::{APPEND, Parameter, ParameterKind, Range, RootSignature, StaticSampler, UNBOUNDED, Version};
+use super::{
+    APPEND, Parameter, ParameterKind, Range, RootSignature, StaticSampler, UNBOUNDED, Version,
+};
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::target::RegisterClass;
 
@@ -19,21 +21,49 @@ pub struct Literal<'a> {
 pub fn parse(literals: &[Literal], version: Version) -> Result<RootSignature> {
     let text: String = literals.iter().map(|literal| literal.text).collect();
     let mut end = 0;
-    let ends = literals.iter().map(|literal| (end += literal.text.len(), end).1).collect();
-    let mut parser = Parser { literals, ends, text: &text, token: "", start: 0, version };
+    let ends = literals
+        .iter()
+        .map(|literal| (end += literal.text.len(), end).1)
+        .collect();
+    let mut parser = Parser {
+        literals,
+        ends,
+        text: &text,
+        token: "",
+        start: 0,
+        version,
+    };
     parser.advance();
     let span = literals.first().map_or(Span::NONE, |literal| literal.span);
-    let mut root = RootSignature { version, flags: 0, parameters: Vec::new(), samplers: Vec::new(), span };
+    let mut root = RootSignature {
+        version,
+        flags: 0,
+        parameters: Vec::new(),
+        samplers: Vec::new(),
+        span,
+    };
     parser.root_signature(&mut root)?;
     root.check()?;
     Ok(root)
 }
 
 /// The clauses that declare registers, with the class of each.
-const CLAUSES: [(&str, RegisterClass); 4] =
-    [("CBV", RegisterClass::B), ("SRV", RegisterClass::T), ("UAV", RegisterClass::U), ("Sampler", RegisterClass::S)];
+const CLAUSES: [(&str, RegisterClass); 4] = [
+    ("CBV", RegisterClass::B),
+    ("SRV", RegisterClass::T),
+    ("UAV", RegisterClass::U),
+    ("Sampler", RegisterClass::S),
+];
 
-const ELEMENTS: [&str; 7] = ["CBV", "SRV", "UAV", "RootFlags", "RootConstants", "DescriptorTable", "StaticSampler"];
+const ELEMENTS: [&str; 7] = [
+    "CBV",
+    "SRV",
+    "UAV",
+    "RootFlags",
+    "RootConstants",
+    "DescriptorTable",
+    "StaticSampler",
+];
 
 /// How the value of a `name = value` is written.
 #[derive(Clone, Copy)]
@@ -51,17 +81,29 @@ enum Form {
 type Setting = (&'static str, Form, Option<u32>);
 
 const SPACE: Setting = ("space", Form::Number, Some(0));
-const VISIBILITY: Setting = ("visibility", Form::One(&keywords::VISIBILITIES), Some(keywords::VISIBLE_TO_ALL));
+const VISIBILITY: Setting = (
+    "visibility",
+    Form::One(&keywords::VISIBILITIES),
+    Some(keywords::VISIBLE_TO_ALL),
+);
 
 const CONSTANTS: [Setting; 3] = [SPACE, VISIBILITY, ("num32BitConstants", Form::Number, None)];
 
-const DESCRIPTOR: [Setting; 3] = [SPACE, VISIBILITY, ("flags", Form::Flags(&keywords::DESCRIPTOR_FLAGS), Some(0))];
+const DESCRIPTOR: [Setting; 3] = [
+    SPACE,
+    VISIBILITY,
+    ("flags", Form::Flags(&keywords::DESCRIPTOR_FLAGS), Some(0)),
+];
 
 const TABLE_RANGE: [Setting; 4] = [
     SPACE,
     ("numDescriptors", Form::NumberOr("unbounded"), Some(1)),
     ("flags", Form::Flags(&keywords::RANGE_FLAGS), Some(0)),
-    ("offset", Form::NumberOr("DESCRIPTOR_RANGE_OFFSET_APPEND"), Some(APPEND)),
+    (
+        "offset",
+        Form::NumberOr("DESCRIPTOR_RANGE_OFFSET_APPEND"),
+        Some(APPEND),
+    ),
 ];
 
 const STATIC_SAMPLER: [Setting; 12] = [
@@ -95,32 +137,48 @@ impl<'a> Parser<'a> {
     fn advance(&mut self) {
         let rest = self.text[self.start + self.token.len()..].trim_start();
         self.start = self.text.len() - rest.len();
-        let word =
-            rest.find(|c: char| matches!(c, ',' | '(' | ')' | '=' | '|') || c.is_whitespace()).unwrap_or(rest.len());
+        let word = rest
+            .find(|c: char| matches!(c, ',' | '(' | ')' | '=' | '|') || c.is_whitespace())
+            .unwrap_or(rest.len());
         self.token = &rest[..word.max(1).min(rest.len())];
     }
 
     /// The token itself where its literal is written without escapes, and otherwise the whole literal.
     fn span(&self) -> Span {
-        let index = self.ends.partition_point(|&end| end <= self.start).min(self.ends.len().saturating_sub(1));
-        let Some(&Literal { text, span }) = self.literals.get(index) else { return Span::NONE };
+        let index = self
+            .ends
+            .partition_point(|&end| end <= self.start)
+            .min(self.ends.len().saturating_sub(1));
+        let Some(&Literal { text, span }) = self.literals.get(index) else {
+            return Span::NONE;
+        };
         if span.end.checked_sub(span.start) != Some(text.len() as u32 + 2) {
             return span;
         }
-        let position = |offset: usize| span.end - 1 - self.ends[index].saturating_sub(offset) as u32;
-        Span::new(position(self.start), position(self.start + self.token.len()).max(position(self.start) + 1))
+        let position =
+            |offset: usize| span.end - 1 - self.ends[index].saturating_sub(offset) as u32;
+        Span::new(
+            position(self.start),
+            position(self.start + self.token.len()).max(position(self.start) + 1),
+        )
     }
 
     fn error(&self, message: String) -> Box<Diagnostic> {
         Diagnostic::error(Code::RootSignatureSyntax, self.span(), message).into()
     }
 
-    fn expected<'b>(&self, what: &str, candidates: impl IntoIterator<Item = &'b str>) -> Box<Diagnostic> {
+    fn expected<'b>(
+        &self,
+        what: &str,
+        candidates: impl IntoIterator<Item = &'b str>,
+    ) -> Box<Diagnostic> {
         let message = match self.token {
             "" => format!("expected {what}, but the root signature ends here"),
             token => format!("expected {what} in the root signature, found `{token}`"),
         };
-        self.error(message).did_you_mean(self.span(), self.token, candidates).into()
+        self.error(message)
+            .did_you_mean(self.span(), self.token, candidates)
+            .into()
     }
 
     fn eat(&mut self, word: &str) -> bool {
@@ -132,7 +190,11 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, word: &str) -> Result<()> {
-        if self.eat(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"), [])) }
+        if self.eat(word) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{word}`"), []))
+        }
     }
 
     /// `( item, item, ... )`
@@ -159,8 +221,13 @@ impl<'a> Parser<'a> {
                 flags = Some(self.flags(&keywords::ROOT_FLAGS)?);
                 self.expect(")")?;
             } else if self.eat("StaticSampler") {
-                let (register, [_, visibility, state @ ..]) = self.clause(RegisterClass::S, span, STATIC_SAMPLER)?;
-                root.samplers.push(StaticSampler { state, register, visibility });
+                let (register, [_, visibility, state @ ..]) =
+                    self.clause(RegisterClass::S, span, STATIC_SAMPLER)?;
+                root.samplers.push(StaticSampler {
+                    state,
+                    register,
+                    visibility,
+                });
             } else {
                 root.parameters.push(self.parameter()?);
             }
@@ -178,12 +245,21 @@ impl<'a> Parser<'a> {
             self.table()
         } else if self.eat("RootConstants") {
             let (range, [_, visibility, count]) = self.clause(RegisterClass::B, span, CONSTANTS)?;
-            Ok(Parameter { visibility, kind: ParameterKind::Constants(range, count) })
+            Ok(Parameter {
+                visibility,
+                kind: ParameterKind::Constants(range, count),
+            })
         } else if let Some(&(_, class)) = CLAUSES[..3].iter().find(|(name, _)| self.eat(name)) {
             let (range, [_, visibility, flags]) = self.clause(class, span, DESCRIPTOR)?;
-            Ok(Parameter { visibility, kind: ParameterKind::Descriptor(Range { flags, ..range }) })
+            Ok(Parameter {
+                visibility,
+                kind: ParameterKind::Descriptor(Range { flags, ..range }),
+            })
         } else {
-            Err(self.expected("a root parameter, a static sampler or `RootFlags`", ELEMENTS))
+            Err(self.expected(
+                "a root parameter, a static sampler or `RootFlags`",
+                ELEMENTS,
+            ))
         }
     }
 
@@ -193,7 +269,12 @@ impl<'a> Parser<'a> {
             let span = parser.span();
             if let Some(&(_, class)) = CLAUSES.iter().find(|(name, _)| parser.eat(name)) {
                 let (range, [_, count, flags, offset]) = parser.clause(class, span, TABLE_RANGE)?;
-                ranges.push(Range { count, flags, offset, ..range });
+                ranges.push(Range {
+                    count,
+                    flags,
+                    offset,
+                    ..range
+                });
                 Ok(())
             } else if parser.token.eq_ignore_ascii_case(VISIBILITY.0) {
                 parser.setting(VISIBILITY, &mut visibility)
@@ -202,7 +283,10 @@ impl<'a> Parser<'a> {
                 Err(parser.expected("`CBV`, `SRV`, `UAV`, `Sampler` or `visibility`", words))
             }
         })?;
-        Ok(Parameter { visibility: visibility.unwrap_or(keywords::VISIBLE_TO_ALL), kind: ParameterKind::Table(ranges) })
+        Ok(Parameter {
+            visibility: visibility.unwrap_or(keywords::VISIBLE_TO_ALL),
+            kind: ParameterKind::Table(ranges),
+        })
     }
 
     /// A register and settings in any order, in parentheses. The first of `settings` is the space.
@@ -216,28 +300,60 @@ impl<'a> Parser<'a> {
         let wanted = || format!("a `{}` register", class.letter());
         self.list(|parser| {
             let token = parser.token;
-            if let Some(index) = settings.iter().position(|setting| setting.0.eq_ignore_ascii_case(token)) {
+            if let Some(index) = settings
+                .iter()
+                .position(|setting| setting.0.eq_ignore_ascii_case(token))
+            {
                 return parser.setting(settings[index], &mut written[index]);
             }
-            let Some(number) = token.strip_prefix(class.letter()).and_then(|digits| digits.parse().ok()) else {
-                return Err(parser.expected(&(wanted() + " or a setting"), settings.map(|setting| setting.0)));
+            let Some(number) = token
+                .strip_prefix(class.letter())
+                .and_then(|digits| digits.parse().ok())
+            else {
+                return Err(parser.expected(
+                    &(wanted() + " or a setting"),
+                    settings.map(|setting| setting.0),
+                ));
             };
             parser.once(&register, "the register")?;
             register = Some(number);
             parser.advance();
             Ok(())
         })?;
-        let missing = |what| Diagnostic::error(Code::RootSignatureSyntax, span, format!("this clause needs {what}"));
+        let missing = |what| {
+            Diagnostic::error(
+                Code::RootSignatureSyntax,
+                span,
+                format!("this clause needs {what}"),
+            )
+        };
         let mut values = [0; N];
         for ((value, written), (name, _, default)) in values.iter_mut().zip(written).zip(settings) {
-            *value = written.or(default).ok_or_else(|| missing(format!("`{name}`")))?;
+            *value = written
+                .or(default)
+                .ok_or_else(|| missing(format!("`{name}`")))?;
         }
         let first = register.ok_or_else(|| missing(wanted()))?;
-        Ok((Range { class, first, count: 1, space: values[0], flags: 0, offset: APPEND, span }, values))
+        Ok((
+            Range {
+                class,
+                first,
+                count: 1,
+                space: values[0],
+                flags: 0,
+                offset: APPEND,
+                span,
+            },
+            values,
+        ))
     }
 
     fn once(&self, earlier: &Option<u32>, what: impl Display) -> Result<()> {
-        if earlier.is_some() { Err(self.error(format!("{what} is given twice"))) } else { Ok(()) }
+        if earlier.is_some() {
+            Err(self.error(format!("{what} is given twice")))
+        } else {
+            Ok(())
+        }
     }
 
     fn setting(&mut self, (name, form, _): Setting, value: &mut Option<u32>) -> Result<()> {
@@ -249,10 +365,16 @@ impl<'a> Parser<'a> {
         self.expect("=")?;
         *value = Some(match form {
             Form::NumberOr(word) if self.eat(word) => UNBOUNDED,
-            Form::NumberOr(word) => self.read(format_args!("a number or `{word}`"), |token| token.parse().ok())?,
+            Form::NumberOr(word) => self.read(format_args!("a number or `{word}`"), |token| {
+                token.parse().ok()
+            })?,
             Form::Number => self.read("a whole number", |token| token.parse().ok())?,
             Form::Float => self.read("a number", |token| {
-                let number: f32 = token.strip_suffix(['f', 'F']).unwrap_or(token).parse().ok()?;
+                let number: f32 = token
+                    .strip_suffix(['f', 'F'])
+                    .unwrap_or(token)
+                    .parse()
+                    .ok()?;
                 number.is_finite().then_some(number.to_bits())
             })?,
             Form::Filter => self.word(&keywords::FILTERS, keywords::filter(self.token))?,
@@ -269,7 +391,9 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self, words: &Words, value: Option<u32>) -> Result<u32> {
-        let value = value.ok_or_else(|| self.expected(words.what, words.spellings().iter().map(String::as_str)))?;
+        let value = value.ok_or_else(|| {
+            self.expected(words.what, words.spellings().iter().map(String::as_str))
+        })?;
         self.advance();
         Ok(value)
     }

@@ -26,7 +26,11 @@ impl RootSignature {
                     1
                 }
                 ParameterKind::Descriptor(range) => {
-                    words.extend([range.first, range.space].into_iter().chain(flags(range.flags)));
+                    words.extend(
+                        [range.first, range.space]
+                            .into_iter()
+                            .chain(flags(range.flags)),
+                    );
                     match range.class {
                         RegisterClass::T => 3,
                         RegisterClass::U => 4,
@@ -34,14 +38,29 @@ impl RootSignature {
                     }
                 }
             };
-            words[HEADER_WORDS + 3 * index..][..3].copy_from_slice(&[kind, parameter.visibility, payload]);
+            words[HEADER_WORDS + 3 * index..][..3].copy_from_slice(&[
+                kind,
+                parameter.visibility,
+                payload,
+            ]);
         }
         let (parameters, samplers) = (self.parameters.len() as u32, self.samplers.len() as u32);
-        let header = [self.version as u32, parameters, 4 * HEADER_WORDS as u32, samplers, offset(&words), self.flags];
+        let header = [
+            self.version as u32,
+            parameters,
+            4 * HEADER_WORDS as u32,
+            samplers,
+            offset(&words),
+            self.flags,
+        ];
         words[..HEADER_WORDS].copy_from_slice(&header);
         for sampler in &self.samplers {
             words.extend(sampler.state);
-            words.extend([sampler.register.first, sampler.register.space, sampler.visibility]);
+            words.extend([
+                sampler.register.first,
+                sampler.register.space,
+                sampler.visibility,
+            ]);
         }
         words.into_iter().flat_map(u32::to_le_bytes).collect()
     }

@@ -9,7 +9,9 @@ use super::{Checked, Checker};
 use crate::base::{Code, Diagnostic, Span};
 use crate::syntax::ast::TemplateArg;
 use crate::target::{Majorness, Target};
-use crate::types::{Dimension, MajornessSource, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{
+    Dimension, MajornessSource, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Generic {
@@ -31,14 +33,19 @@ impl Generic {
                 let (template, args) = ObjectTemplate::of(object);
                 Some((Generic::Object(template), args))
             }
-            TyKind::Numeric(scalar, Shape::Vector(length)) => {
-                Some((Generic::Vector, smallvec![of(Ty::scalar(scalar)), count(length)]))
-            }
-            TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => {
-                Some((Generic::Matrix, smallvec![of(Ty::scalar(scalar)), count(rows), count(columns)]))
-            }
+            TyKind::Numeric(scalar, Shape::Vector(length)) => Some((
+                Generic::Vector,
+                smallvec![of(Ty::scalar(scalar)), count(length)],
+            )),
+            TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => Some((
+                Generic::Matrix,
+                smallvec![of(Ty::scalar(scalar)), count(rows), count(columns)],
+            )),
             TyKind::Resource(resource) if resource.element != Ty::VOID => {
-                let mut args = smallvec![Argument::Type(Qualified { norm: resource.norm, ..resource.element.into() })];
+                let mut args = smallvec![Argument::Type(Qualified {
+                    norm: resource.norm,
+                    ..resource.element.into()
+                })];
                 if resource.dimension().is_some_and(Dimension::is_multisampled) {
                     args.push(count(resource.samples));
                 }
@@ -55,7 +62,9 @@ impl Generic {
             Generic::Vector => vec![of(Ty::FLOAT), Argument::Value(4)],
             Generic::Matrix => vec![of(Ty::FLOAT), Argument::Value(4), Argument::Value(4)],
             Generic::Resource(resource) => match resource.dimension() {
-                Some(dimension) if dimension.is_multisampled() => vec![of(FLOAT4), Argument::Value(0)],
+                Some(dimension) if dimension.is_multisampled() => {
+                    vec![of(FLOAT4), Argument::Value(0)]
+                }
                 Some(_) => vec![of(FLOAT4)],
                 None => Vec::new(),
             },
@@ -82,23 +91,39 @@ impl<'a> Checker<'a, '_> {
         written: &[TemplateArg<'a>],
         span: Span,
     ) -> Checked<Qualified> {
-        let args: SmallVec<[Argument; 3]> =
-            written.iter().map(|&arg| self.template_argument(arg)).collect::<Checked<_>>()?;
+        let args: SmallVec<[Argument; 3]> = written
+            .iter()
+            .map(|&arg| self.template_argument(arg))
+            .collect::<Checked<_>>()?;
         match generic {
-            Generic::Object(template) => self.object_type(template, &args, span).map(Qualified::from),
+            Generic::Object(template) => {
+                self.object_type(template, &args, span).map(Qualified::from)
+            }
             Generic::Vector => self.numeric_type(&args, 1, span),
             Generic::Matrix => self.numeric_type(&args, 2, span),
-            Generic::Resource(resource) => self.resource_type(resource, &args, span).map(Qualified::from),
+            Generic::Resource(resource) => self
+                .resource_type(resource, &args, span)
+                .map(Qualified::from),
         }
     }
 
     fn numeric_type(&mut self, args: &[Argument], rank: usize, span: Span) -> Checked<Qualified> {
-        let usage = if rank == 1 { "`vector<T, N>`" } else { "`matrix<T, Rows, Columns>`" };
+        let usage = if rank == 1 {
+            "`vector<T, N>`"
+        } else {
+            "`matrix<T, Rows, Columns>`"
+        };
         let element = match args.first() {
             None => Ty::FLOAT.into(),
-            Some(&Argument::Type(element)) if element.ty.is_scalar() && args.len() <= rank + 1 => element,
+            Some(&Argument::Type(element)) if element.ty.is_scalar() && args.len() <= rank + 1 => {
+                element
+            }
             _ => {
-                return self.error(Code::TemplateArguments, span, format!("write {usage}, where `T` is a scalar type"));
+                return self.error(
+                    Code::TemplateArguments,
+                    span,
+                    format!("write {usage}, where `T` is a scalar type"),
+                );
             }
         };
         let mut sizes = [4; 2];
@@ -114,8 +139,15 @@ impl<'a> Checker<'a, '_> {
                 }
             };
         }
-        let shape = if rank == 1 { Shape::Vector(sizes[0]) } else { Shape::Matrix(sizes[0], sizes[1]) };
-        Ok(Qualified { ty: Ty::numeric(element.ty.element(), shape), ..element })
+        let shape = if rank == 1 {
+            Shape::Vector(sizes[0])
+        } else {
+            Shape::Matrix(sizes[0], sizes[1])
+        };
+        Ok(Qualified {
+            ty: Ty::numeric(element.ty.element(), shape),
+            ..element
+        })
     }
 
     /// Refuses the type `name` on any target but `only`.
@@ -126,8 +158,16 @@ impl<'a> Checker<'a, '_> {
         self.fail(only.alone_has(format_args!("`{name}`"), span))
     }
 
-    fn resource_type(&mut self, mut resource: Resource, args: &[Argument], span: Span) -> Checked<Ty> {
-        let is_subpass = matches!(resource.kind, ResourceKind::SubpassInput | ResourceKind::SubpassInputMs);
+    fn resource_type(
+        &mut self,
+        mut resource: Resource,
+        args: &[Argument],
+        span: Span,
+    ) -> Checked<Ty> {
+        let is_subpass = matches!(
+            resource.kind,
+            ResourceKind::SubpassInput | ResourceKind::SubpassInputMs
+        );
         let is_feedback = matches!(resource.kind, ResourceKind::Feedback(_));
         if is_subpass || resource.has_sampler {
             self.require_target(Target::Spirv, &resource.name(), span)?;
@@ -135,17 +175,24 @@ impl<'a> Checker<'a, '_> {
             self.require_target(Target::Dxil, &resource.name(), span)?;
         }
         let has_texels = is_subpass || resource.dimension().is_some();
-        let is_multisampled = resource.dimension().is_some_and(|dimension| dimension.is_multisampled());
+        let is_multisampled = resource
+            .dimension()
+            .is_some_and(|dimension| dimension.is_multisampled());
         let is_plain = resource.is_sampler()
-            || matches!(resource.kind, ResourceKind::ByteAddress | ResourceKind::AccelerationStructure);
+            || matches!(
+                resource.kind,
+                ResourceKind::ByteAddress | ResourceKind::AccelerationStructure
+            );
         let element = match *args {
             [] if is_plain => return Ok(self.program.types.resource(resource)),
             [Argument::Value(kind @ 0..=1)] if is_feedback => {
-                return Ok(self.program.types.resource(Resource { samples: kind as u8, ..resource }));
+                return Ok(self.program.types.resource(Resource {
+                    samples: kind as u8,
+                    ..resource
+                }));
             }
             _ if is_feedback => {
-                let message =
-                    "a feedback texture takes `SAMPLER_FEEDBACK_MIN_MIP` or `SAMPLER_FEEDBACK_MIP_REGION_USED`";
+                let message = "a feedback texture takes `SAMPLER_FEEDBACK_MIN_MIP` or `SAMPLER_FEEDBACK_MIP_REGION_USED`";
                 return self.error(Code::TemplateArguments, span, message);
             }
             [] if has_texels => FLOAT4.into(),
@@ -155,9 +202,16 @@ impl<'a> Checker<'a, '_> {
                 element
             }
             _ => {
-                let takes =
-                    if is_plain { "no template arguments" } else { "one template argument, the type of its elements" };
-                return self.error(Code::TemplateArguments, span, format!("`{}` takes {takes}", resource.name()));
+                let takes = if is_plain {
+                    "no template arguments"
+                } else {
+                    "one template argument, the type of its elements"
+                };
+                return self.error(
+                    Code::TemplateArguments,
+                    span,
+                    format!("`{}` takes {takes}", resource.name()),
+                );
             }
         };
         self.require_complete(element.ty, span)?;
@@ -172,11 +226,23 @@ impl<'a> Checker<'a, '_> {
             None
         };
         if let Some(rule) = fault {
-            let message = format!("`{}` cannot hold `{}`", resource.name(), self.type_name(element.ty));
-            return self.fail(Diagnostic::error(Code::InvalidResourceType, span, message).note(rule));
+            let message = format!(
+                "`{}` cannot hold `{}`",
+                resource.name(),
+                self.type_name(element.ty)
+            );
+            return self
+                .fail(Diagnostic::error(Code::InvalidResourceType, span, message).note(rule));
         }
         let norm = element.norm.filter(|_| has_texels);
-        Ok(self.ordered_resource(Resource { element: element.ty, norm, ..resource }, self.majorness(element)))
+        Ok(self.ordered_resource(
+            Resource {
+                element: element.ty,
+                norm,
+                ..resource
+            },
+            self.majorness(element),
+        ))
     }
 
     fn is_texel(&self, ty: Ty) -> bool {
@@ -189,8 +255,15 @@ impl<'a> Checker<'a, '_> {
                 .is_some_and(|texel| u32::from(texel.lanes()) * texel.element().bytes() <= 16)
     }
 
-    fn ordered_resource(&mut self, resource: Resource, (majorness, source): (Majorness, MajornessSource)) -> Ty {
-        let ty = self.program.types.resource(Resource { majorness, ..resource });
+    fn ordered_resource(
+        &mut self,
+        resource: Resource,
+        (majorness, source): (Majorness, MajornessSource),
+    ) -> Ty {
+        let ty = self.program.types.resource(Resource {
+            majorness,
+            ..resource
+        });
         if self.program.types.innermost(resource.element).is_matrix() {
             self.buffers.element_majorness.insert(ty, source);
         }
@@ -199,7 +272,10 @@ impl<'a> Checker<'a, '_> {
 
     /// `#pragma pack_matrix` reaches the elements of a buffer whose type has just been written, unless they have a keyword.
     pub(super) fn with_packed_elements(&mut self, ty: Ty, pragma: Majorness) -> Ty {
-        match (self.program.types.as_resource(ty), self.buffers.element_majorness.get(&ty)) {
+        match (
+            self.program.types.as_resource(ty),
+            self.buffers.element_majorness.get(&ty),
+        ) {
             (Some(resource), Some(MajornessSource::Flag)) => {
                 self.ordered_resource(resource, (pragma, MajornessSource::Pragma))
             }

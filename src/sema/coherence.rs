@@ -10,20 +10,34 @@ use crate::types::{Field, Ty};
 impl<'a> Checker<'a, '_> {
     /// `value` as it is given to something that `is_coherent` or is not.
     pub(super) fn with_coherence(&self, value: &'a Expr<'a>, is_coherent: bool) -> &'a Expr<'a> {
-        if is_coherent { self.coherent(value) } else { value }
+        if is_coherent {
+            self.coherent(value)
+        } else {
+            value
+        }
     }
 
     fn coherent(&self, value: &'a Expr<'a>) -> &'a Expr<'a> {
         let kind = match value.kind {
-            ExprKind::HeapEntry { index, .. } => ExprKind::HeapEntry { index, coherent: true },
-            ExprKind::Choose { test, then, otherwise } => {
-                ExprKind::Choose { test, then: self.coherent(then), otherwise: self.coherent(otherwise) }
-            }
+            ExprKind::HeapEntry { index, .. } => ExprKind::HeapEntry {
+                index,
+                coherent: true,
+            },
+            ExprKind::Choose {
+                test,
+                then,
+                otherwise,
+            } => ExprKind::Choose {
+                test,
+                then: self.coherent(then),
+                otherwise: self.coherent(otherwise),
+            },
             ExprKind::Sequence(first, second) => ExprKind::Sequence(first, self.coherent(second)),
             ExprKind::Cast(operand) => ExprKind::Cast(self.coherent(operand)),
-            ExprKind::Construct(items) => {
-                ExprKind::Construct(self.bump.alloc_slice_fill_iter(items.iter().map(|item| self.coherent(item))))
-            }
+            ExprKind::Construct(items) => ExprKind::Construct(
+                self.bump
+                    .alloc_slice_fill_iter(items.iter().map(|item| self.coherent(item))),
+            ),
             _ => return value,
         };
         self.bump.alloc(Expr { kind, ..*value })
@@ -39,8 +53,14 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn is_coherent_field(&self, record: Ty, field: u32) -> bool {
-        let ports = self.program.types.as_struct(record).map_or(&[][..], |id| self.program.field_ports[id]);
-        ports.get(field as usize).is_some_and(|port| port.is_coherent())
+        let specifiers = self
+            .program
+            .types
+            .as_struct(record)
+            .map_or(&[][..], |id| self.program.field_specifiers[id]);
+        specifiers
+            .get(field as usize)
+            .is_some_and(|specifiers| specifiers.is_coherent())
     }
 
     /// Gives each item of a list to the field of `ty` that it fills.
@@ -56,12 +76,20 @@ impl<'a> Checker<'a, '_> {
     /// Appends whether each scalar, enum and resource of `ty` is in a coherent field.
     fn leaf_coherence(&self, ty: Ty, is_coherent: bool, leaves: &mut Vec<bool>) {
         let (types, start) = (&self.program.types, leaves.len());
-        let (element, end) = (types.innermost(ty), start + types.contents(ty).elements as usize);
-        let Some(id) = types.as_struct(element).filter(|_| types.contents(ty).has_resources) else {
+        let (element, end) = (
+            types.innermost(ty),
+            start + types.contents(ty).elements as usize,
+        );
+        let Some(id) = types
+            .as_struct(element)
+            .filter(|_| types.contents(ty).has_resources)
+        else {
             return leaves.resize(end, is_coherent);
         };
         for (field, members) in (0..).zip(types[id].fields.iter().map(Field::members)) {
-            members.for_each(|member| self.leaf_coherence(member, self.is_coherent_field(element, field), leaves));
+            members.for_each(|member| {
+                self.leaf_coherence(member, self.is_coherent_field(element, field), leaves)
+            });
         }
         // The other elements of an array are like the first.
         let each = leaves.len() - start;

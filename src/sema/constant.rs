@@ -26,7 +26,14 @@ pub fn apply(op: Op, operands: &[Leaf], result: Scalar) -> Option<u64> {
 }
 
 pub(super) fn convert((from, bits): Leaf, to: Scalar) -> Option<Leaf> {
-    Some((to, if from == to { bits } else { eval::scalar(Op::Convert, from, to, &[bits])? }))
+    Some((
+        to,
+        if from == to {
+            bits
+        } else {
+            eval::scalar(Op::Convert, from, to, &[bits])?
+        },
+    ))
 }
 
 impl<'a> Checker<'a, '_> {
@@ -42,13 +49,23 @@ impl<'a> Checker<'a, '_> {
             Some(_) => self.error(
                 Code::TypeMismatch,
                 expr.span,
-                format!("{what} must be an integer, and this is `{}`", self.type_name(expr.ty)),
+                format!(
+                    "{what} must be an integer, and this is `{}`",
+                    self.type_name(expr.ty)
+                ),
             ),
             None => {
-                let diagnostic = Diagnostic::error(Code::NotConstant, expr.span, format!("{what} must be a constant"));
-                let is_uniform = expr.outwards().any(|part| matches!(part.kind, ExprKind::Contents(_)));
+                let diagnostic = Diagnostic::error(
+                    Code::NotConstant,
+                    expr.span,
+                    format!("{what} must be a constant"),
+                );
+                let is_uniform = expr
+                    .outwards()
+                    .any(|part| matches!(part.kind, ExprKind::Contents(_)));
                 self.fail(if is_uniform {
-                    diagnostic.help("a global is set by the application unless it is `static const`")
+                    diagnostic
+                        .help("a global is set by the application unless it is `static const`")
                 } else {
                     diagnostic
                 })
@@ -71,7 +88,9 @@ impl<'a> Checker<'a, '_> {
                 let whole = self.evaluate(whole)?;
                 Some(lanes.iter().map(|&lane| whole[usize::from(lane)]).collect())
             }
-            ExprKind::Cast(source) => self.evaluate_cast(self.evaluate(source)?, source.ty, expr.ty),
+            ExprKind::Cast(source) => {
+                self.evaluate_cast(self.evaluate(source)?, source.ty, expr.ty)
+            }
             ExprKind::Construct(items) => {
                 let mut leaves = Leaves::new();
                 for item in items {
@@ -79,22 +98,53 @@ impl<'a> Checker<'a, '_> {
                 }
                 self.converted_leaves(leaves.into_iter(), expr.ty)
             }
-            ExprKind::Apply(op, operands) => self.evaluate_lanes(op, operands.iter().copied(), expr.ty),
-            ExprKind::Choose { test, then, otherwise } => {
-                self.evaluate(if self.evaluate(test)?[0].1 != 0 { then } else { otherwise })
+            ExprKind::Apply(op, operands) => {
+                self.evaluate_lanes(op, operands.iter().copied(), expr.ty)
             }
+            ExprKind::Choose {
+                test,
+                then,
+                otherwise,
+            } => self.evaluate(if self.evaluate(test)?[0].1 != 0 {
+                then
+            } else {
+                otherwise
+            }),
             ExprKind::Call(call) => match call.callee {
-                Callee::Intrinsic(&Intrinsic { steps: &[Step::Op(op @ (Op::Math(_) | Op::Select))], .. }, _)
-                    if call.args.iter().all(|arg| arg.ty.shape() == expr.ty.shape()) =>
+                Callee::Intrinsic(
+                    &Intrinsic {
+                        steps: &[Step::Op(op @ (Op::Math(_) | Op::Select))],
+                        ..
+                    },
+                    _,
+                ) if call
+                    .args
+                    .iter()
+                    .all(|arg| arg.ty.shape() == expr.ty.shape()) =>
                 {
                     // A call on literals has a literal's type, but it works on 32 bits.
-                    let leaves = self.evaluate_lanes(op, call.args.iter().map(|arg| arg.expr), expr.ty.concrete())?;
+                    let leaves = self.evaluate_lanes(
+                        op,
+                        call.args.iter().map(|arg| arg.expr),
+                        expr.ty.concrete(),
+                    )?;
                     self.converted_leaves(leaves.into_iter(), expr.ty)
                 }
                 // `asuint` and its kin keep the bits of an argument that has been converted to their width.
-                Callee::Intrinsic(&Intrinsic { elements: Elements::Width(_), .. }, _) => {
+                Callee::Intrinsic(
+                    &Intrinsic {
+                        elements: Elements::Width(_),
+                        ..
+                    },
+                    _,
+                ) => {
                     let leaves = self.evaluate(call.args[0].expr)?;
-                    Some(leaves.into_iter().map(|(_, bits)| (expr.ty.element(), bits)).collect())
+                    Some(
+                        leaves
+                            .into_iter()
+                            .map(|(_, bits)| (expr.ty.element(), bits))
+                            .collect(),
+                    )
                 }
                 _ => None,
             },
@@ -112,11 +162,19 @@ impl<'a> Checker<'a, '_> {
                 _ => None,
             },
             ExprKind::Field(whole, field) => {
-                let fields = types[types.as_struct(whole.ty)?].fields.get(..=field as usize)?;
-                let before: usize = fields[..field as usize].iter().flat_map(|field| field.members()).map(size).sum();
+                let fields = types[types.as_struct(whole.ty)?]
+                    .fields
+                    .get(..=field as usize)?;
+                let before: usize = fields[..field as usize]
+                    .iter()
+                    .flat_map(|field| field.members())
+                    .map(size)
+                    .sum();
                 self.evaluate_part(whole, start + before, count)
             }
-            ExprKind::Index(whole, index) if !matches!(types.kind(whole.ty), TyKind::Resource(_)) => {
+            ExprKind::Index(whole, index)
+                if !matches!(types.kind(whole.ty), TyKind::Resource(_)) =>
+            {
                 let index = self.evaluate(index)?[0].1;
                 (index < types.part_count(whole.ty)?.into()).then_some(())?;
                 self.evaluate_part(whole, start + index as usize * size(expr.ty), count)
@@ -128,13 +186,19 @@ impl<'a> Checker<'a, '_> {
 
     fn converted_leaves(&self, leaves: impl Iterator<Item = Leaf>, to: Ty) -> Option<Leaves> {
         if let Some((scalar, shape)) = to.as_numeric() {
-            return leaves.take(shape.count().into()).map(|leaf| convert(leaf, scalar)).collect();
+            return leaves
+                .take(shape.count().into())
+                .map(|leaf| convert(leaf, scalar))
+                .collect();
         }
         // A bit-field would have to be cut to its width, which lowering does.
         if self.program.types.contents(to).has_bit_fields {
             return None;
         }
-        leaves.zip(self.leaf_types(to)).map(|(leaf, ty)| convert(leaf, self.constant_scalar(ty)?)).collect()
+        leaves
+            .zip(self.leaf_types(to))
+            .map(|(leaf, ty)| convert(leaf, self.constant_scalar(ty)?))
+            .collect()
     }
 
     fn evaluate_cast(&self, leaves: Leaves, from: Ty, to: Ty) -> Option<Leaves> {
@@ -142,13 +206,25 @@ impl<'a> Checker<'a, '_> {
             _ if to == Ty::VOID => None,
             _ if leaves.len() == 1 => self.converted_leaves(std::iter::repeat(leaves[0]), to),
             (Some((_, Shape::Matrix(_, columns))), Some((_, Shape::Matrix(_, kept)))) => self
-                .converted_leaves(leaves.chunks(columns.into()).flat_map(|row| row[..kept.into()].iter().copied()), to),
+                .converted_leaves(
+                    leaves
+                        .chunks(columns.into())
+                        .flat_map(|row| row[..kept.into()].iter().copied()),
+                    to,
+                ),
             _ => self.converted_leaves(leaves.into_iter(), to),
         }
     }
 
-    fn evaluate_lanes<'e>(&self, op: Op, operands: impl Iterator<Item = &'e Expr<'e>>, ty: Ty) -> Option<Leaves> {
-        let operands: SmallVec<[Leaves; 3]> = operands.map(|operand| self.evaluate(operand)).collect::<Option<_>>()?;
+    fn evaluate_lanes<'e>(
+        &self,
+        op: Op,
+        operands: impl Iterator<Item = &'e Expr<'e>>,
+        ty: Ty,
+    ) -> Option<Leaves> {
+        let operands: SmallVec<[Leaves; 3]> = operands
+            .map(|operand| self.evaluate(operand))
+            .collect::<Option<_>>()?;
         let lane = |lane: usize| {
             let inputs: Leaves = operands.iter().map(|operand| operand[lane]).collect();
             Some((ty.element(), apply(op, &inputs, ty.element())?))

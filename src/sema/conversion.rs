@@ -7,7 +7,9 @@ pub fn shape_converts(from: Shape, to: Shape) -> bool {
     let is_line = |shape: Shape| shape.grid().0 == 1 || shape.grid().1 == 1;
     match (from, to) {
         _ if from.count() == 1 || to.count() == 1 => true,
-        (Shape::Matrix(rows, columns), Shape::Matrix(to_rows, to_columns)) => to_rows <= rows && to_columns <= columns,
+        (Shape::Matrix(rows, columns), Shape::Matrix(to_rows, to_columns)) => {
+            to_rows <= rows && to_columns <= columns
+        }
         _ if is_line(from) && is_line(to) => to.count() <= from.count(),
         _ => to.count() == from.count(),
     }
@@ -15,7 +17,11 @@ pub fn shape_converts(from: Shape, to: Shape) -> bool {
 
 /// The shape that two operands meet in. A splat is better than a truncation.
 pub fn common_shape(left: Shape, right: Shape) -> Option<Shape> {
-    let (larger, smaller) = if left.count() >= right.count() { (left, right) } else { (right, left) };
+    let (larger, smaller) = if left.count() >= right.count() {
+        (left, right)
+    } else {
+        (right, left)
+    };
     let by_splat = shape_converts(smaller, larger).then_some(larger);
     by_splat.or_else(|| shape_converts(larger, smaller).then_some(smaller))
 }
@@ -37,17 +43,20 @@ pub fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
 }
 
 fn is_promotion(from: Scalar, to: Scalar) -> bool {
-    let both = |class: fn(Scalar) -> bool| class(from) && class(to) && !from.is_literal() && !to.is_literal();
+    let both = |class: fn(Scalar) -> bool| {
+        class(from) && class(to) && !from.is_literal() && !to.is_literal()
+    };
     let keeps_sign = !from.is_min_precision() || from.is_signed() == to.is_signed();
-    both(Scalar::is_float) && to > from || both(Scalar::is_integer) && to.precision() > from.precision() && keeps_sign
+    both(Scalar::is_float) && to > from
+        || both(Scalar::is_integer) && to.precision() > from.precision() && keeps_sign
 }
 
 /// How far apart two element types are: 0 for a promotion, 1 for a change of sign, 2 for anything else.
 fn distance(narrow: Scalar, wide: Scalar) -> Option<u32> {
     let exact = !narrow.is_min_precision() && !wide.is_min_precision();
     let integers = exact && narrow.is_integer() && wide.is_integer();
-    let adapts =
-        (narrow.is_literal() || wide.is_literal()) && (integers || exact && narrow.is_float() && wide.is_float());
+    let adapts = (narrow.is_literal() || wide.is_literal())
+        && (integers || exact && narrow.is_float() && wide.is_float());
     match () {
         () if narrow == wide || adapts => None,
         () if is_promotion(narrow, wide) => Some(0),
@@ -73,21 +82,29 @@ pub const TIE_BREAK: Cost = 1;
 pub fn cost(from: Ty, to: Ty) -> Cost {
     let (source, target) = (from.element(), to.element());
     let common = common_scalar(source, target);
-    let target_side =
-        distance(common, target).map(|far| if far == 0 { 2 } else { far }).map_or(0, |far| kind_of_change(1 + 2 * far));
+    let target_side = distance(common, target)
+        .map(|far| if far == 0 { 2 } else { far })
+        .map_or(0, |far| kind_of_change(1 + 2 * far));
     let source_side = distance(source, common).map_or(0, |far| kind_of_change(2 + 2 * far));
     let reshaping = match from.lanes().cmp(&to.lanes()) {
         std::cmp::Ordering::Less => SPLAT,
         std::cmp::Ordering::Equal => TIE_BREAK * Cost::from(from.shape() != to.shape()),
         std::cmp::Ordering::Greater => TRUNCATION,
     };
-    target_side + source_side + reshaping + TIE_BREAK * Cost::from(source.is_literal() && source.stored() != target)
+    target_side
+        + source_side
+        + reshaping
+        + TIE_BREAK * Cost::from(source.is_literal() && source.stored() != target)
 }
 
 /// DXC counts any conversion of an enum as a cast, and one to `bool` as two. Here the underlying type breaks the tie.
 pub fn enum_cost(underlying: Ty, to: Ty) -> Cost {
     let (target, cast) = (to.element(), kind_of_change(6));
-    let casts = if target == Scalar::Bool { cast + kind_of_change(5) } else { cast };
+    let casts = if target == Scalar::Bool {
+        cast + kind_of_change(5)
+    } else {
+        cast
+    };
     let distance = Cost::from(target != underlying.element()) + Cost::from(target.is_float());
     casts + cost(Ty::scalar(target), to) + TIE_BREAK * distance
 }

@@ -11,7 +11,11 @@ use crate::types::{EnumType, Scalar, Ty, TyKind};
 const CANDIDATES: [Scalar; 4] = [Scalar::I32, Scalar::U32, Scalar::I64, Scalar::U64];
 
 fn number_of((scalar, bits): Leaf) -> i128 {
-    if scalar.is_signed() { scalar.decode_int(bits).into() } else { bits.into() }
+    if scalar.is_signed() {
+        scalar.decode_int(bits).into()
+    } else {
+        bits.into()
+    }
 }
 
 fn holds(scalar: Scalar, number: i128) -> bool {
@@ -20,7 +24,9 @@ fn holds(scalar: Scalar, number: i128) -> bool {
 
 /// The first of the candidates that holds all the numbers. If none does, the largest numbers wrap.
 fn narrowest(mut candidates: impl Iterator<Item = Scalar>, numbers: &[i128]) -> Scalar {
-    candidates.find(|&scalar| numbers.iter().all(|&number| holds(scalar, number))).unwrap_or(Scalar::I64)
+    candidates
+        .find(|&scalar| numbers.iter().all(|&number| holds(scalar, number)))
+        .unwrap_or(Scalar::I64)
 }
 
 impl<'a> Checker<'a, '_> {
@@ -31,27 +37,49 @@ impl<'a> Checker<'a, '_> {
             None => self.scopes.lookup(name.name, Wanted::TypeOrNamespace),
         });
         let (ty, is_new) = match earlier {
-            Some(Declared { entity: Entity::Type(known), .. })
-                if matches!(self.program.types.kind(known.ty), TyKind::Enum(_)) =>
-            {
-                (known.ty, false)
-            }
+            Some(Declared {
+                entity: Entity::Type(known),
+                ..
+            }) if matches!(self.program.types.kind(known.ty), TyKind::Enum(_)) => (known.ty, false),
             _ => (self.declare_enum(written, span)?, true),
         };
-        let Some(enumerators) = written.enumerators else { return Ok(ty) };
+        let Some(enumerators) = written.enumerators else {
+            return Ok(ty);
+        };
         let is_fixed = written.underlying.is_some() || written.scoped || !is_new;
-        let numbers = self.enumerator_values(enumerators, self.constant_scalar(ty).filter(|_| is_fixed));
+        let numbers =
+            self.enumerator_values(enumerators, self.constant_scalar(ty).filter(|_| is_fixed));
         if !is_fixed {
             // As in C++, the values are stored without a sign unless one needs it, but they compute as `int` if they fit.
             let needs_sign = numbers.iter().any(|&number| number < 0);
-            let underlying = narrowest(CANDIDATES.into_iter().filter(|it| it.is_signed() == needs_sign), &numbers);
-            self.program.types.settle_enum(ty, underlying, narrowest(CANDIDATES.into_iter(), &numbers));
+            let underlying = narrowest(
+                CANDIDATES
+                    .into_iter()
+                    .filter(|it| it.is_signed() == needs_sign),
+                &numbers,
+            );
+            self.program.types.settle_enum(
+                ty,
+                underlying,
+                narrowest(CANDIDATES.into_iter(), &numbers),
+            );
         }
         let scope = self.builtins.enum_scopes[&ty];
         let scalar = self.constant_scalar(ty).expect("an enum is a scalar");
         for (&(name, _), number) in enumerators.iter().zip(numbers) {
-            let entity = Entity::Alias(self.value(ExprKind::Constant(scalar.encode_int(number as i64)), ty, name.span));
-            match self.scopes.declare_in(scope, name.name, Declared { entity, span: name.span }) {
+            let entity = Entity::Alias(self.value(
+                ExprKind::Constant(scalar.encode_int(number as i64)),
+                ty,
+                name.span,
+            ));
+            match self.scopes.declare_in(
+                scope,
+                name.name,
+                Declared {
+                    entity,
+                    span: name.span,
+                },
+            ) {
                 Some(earlier) => _ = self.redefinition(name, earlier),
                 None if written.scoped => {}
                 None => self.declare(name, entity),
@@ -71,12 +99,20 @@ impl<'a> Checker<'a, '_> {
         let mut numbers = Vec::new();
         let mut next = (Scalar::I32, 0);
         for &(name, value) in enumerators {
-            let (scalar, number) = value.and_then(|value| self.written_enumerator(value).ok()).unwrap_or(next);
+            let (scalar, number) = value
+                .and_then(|value| self.written_enumerator(value).ok())
+                .unwrap_or(next);
             let own_type = || narrowest([scalar].into_iter().chain(CANDIDATES), &[number]);
             let scalar = fixed.unwrap_or_else(own_type);
             let bits = scalar.encode_int(number as i64);
             let entity = Entity::Alias(self.constant(scalar, bits, name.span));
-            self.scopes.declare(name.name, Declared { entity, span: name.span });
+            self.scopes.declare(
+                name.name,
+                Declared {
+                    entity,
+                    span: name.span,
+                },
+            );
             let number = number_of((scalar, bits));
             numbers.push(number);
             next = (scalar, number + 1);
@@ -93,9 +129,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn declare_enum(&mut self, written: &ast::Enum<'a>, span: Span) -> Checked<Ty> {
-        let underlying = match written.underlying.map(|underlying| self.resolve_type(underlying)).transpose()? {
+        let underlying = match written
+            .underlying
+            .map(|underlying| self.resolve_type(underlying))
+            .transpose()?
+        {
             None => Scalar::I32,
-            Some(given) if given.ty.is_scalar() && !given.ty.element().is_float() => given.ty.element().stored(),
+            Some(given) if given.ty.is_scalar() && !given.ty.element().is_float() => {
+                given.ty.element().stored()
+            }
             Some(given) => {
                 return self.error(
                     Code::InvalidDeclaration,
@@ -105,7 +147,9 @@ impl<'a> Checker<'a, '_> {
             }
         };
         let ident = written.name.as_ref().map(|path| path.ident);
-        let name = ident.map_or("(unnamed enum)", |ident| &self.symbols[ident.name]).into();
+        let name = ident
+            .map_or("(unnamed enum)", |ident| &self.symbols[ident.name])
+            .into();
         let ty = self.program.types.declare_enum(EnumType {
             name,
             underlying,
@@ -113,9 +157,17 @@ impl<'a> Checker<'a, '_> {
             scoped: written.scoped,
         });
         if let Some(ident) = ident.filter(|_| self.needs_link_names()) {
-            self.note_link_name(ty, self.symbols[ident.name].into(), None, self.scopes.position.scope, false);
+            self.note_link_name(
+                ty,
+                self.symbols[ident.name].into(),
+                None,
+                self.scopes.position.scope,
+                false,
+            );
         }
-        self.builtins.enum_scopes.insert(ty, self.scopes.create(self.scopes.position.scope));
+        self.builtins
+            .enum_scopes
+            .insert(ty, self.scopes.create(self.scopes.position.scope));
         if let Some(ident) = ident {
             self.declare(ident, Entity::Type(ty.into()));
         }

@@ -21,7 +21,9 @@ impl Meaning<'_> {
         matches!(
             self,
             Meaning::Declared(Entity::Type(_) | Entity::Template(_) | Entity::BuiltinTemplate(_))
-                | Meaning::Builtin(Builtin::Type(_) | Builtin::Generic(_) | Builtin::Struct(_) | Builtin::Decltype)
+                | Meaning::Builtin(
+                    Builtin::Type(_) | Builtin::Generic(_) | Builtin::Struct(_) | Builtin::Decltype
+                )
         )
     }
 }
@@ -31,7 +33,9 @@ impl<'a> Checker<'a, '_> {
         let span = written.span;
         match written.kind {
             ast::ExprKind::Literal(literal) => Ok(self.literal(literal, span)),
-            ast::ExprKind::Name(name) if let Some(id) = self.scopes.local(name) => self.local(id, span),
+            ast::ExprKind::Name(name) if let Some(id) = self.scopes.local(name) => {
+                self.local(id, span)
+            }
             ast::ExprKind::Name(name) => {
                 let meaning = self.name(Ident { name, span }, Wanted::Anything)?;
                 self.meaning_as_value(meaning, Ident { name, span })
@@ -49,8 +53,11 @@ impl<'a> Checker<'a, '_> {
             }
             ast::ExprKind::Assign(op, target, value) => self.assignment(op, target, value, span),
             ast::ExprKind::Conditional(&[test, then, otherwise]) => {
-                let (test, then, otherwise) =
-                    (self.expression(test), self.expression(then), self.expression(otherwise));
+                let (test, then, otherwise) = (
+                    self.expression(test),
+                    self.expression(then),
+                    self.expression(otherwise),
+                );
                 self.conditional(test?, then?, otherwise?, span)
             }
             ast::ExprKind::Comma(first, second) => {
@@ -65,33 +72,50 @@ impl<'a> Checker<'a, '_> {
                 self.member_access(object, name, span)
             }
             ast::ExprKind::Cast(cast) => {
-                let to = self.resolve_type(cast.ty).and_then(|element| self.with_dimensions(element, cast.dimensions));
+                let to = self
+                    .resolve_type(cast.ty)
+                    .and_then(|element| self.with_dimensions(element, cast.dimensions));
                 let (operand, to) = (self.expression(cast.operand)?, to?);
                 self.cast(self.with_coherence(operand, to.is_coherent), to.ty, span)
             }
-            ast::ExprKind::SizeOf(operand) => match self.unevaluated(|this| this.type_or_value(operand))? {
-                TypeOrValue::Type(qualified) => self.size_of(qualified.ty, span),
-                TypeOrValue::Value(value) => self.size_of(value.ty, span),
-            },
+            ast::ExprKind::SizeOf(operand) => {
+                match self.unevaluated(|this| this.type_or_value(operand))? {
+                    TypeOrValue::Type(qualified) => self.size_of(qualified.ty, span),
+                    TypeOrValue::Value(value) => self.size_of(value.ty, span),
+                }
+            }
             ast::ExprKind::SizeOfType(written) => {
                 let qualified = self.resolve_type(written)?;
                 self.size_of(qualified.ty, span)
             }
-            ast::ExprKind::List(_) => {
-                self.error(Code::InvalidInitializer, span, "a list can only initialize a variable")
-            }
+            ast::ExprKind::List(_) => self.error(
+                Code::InvalidInitializer,
+                span,
+                "a list can only initialize a variable",
+            ),
             ast::ExprKind::Error => Err(Reported),
         }
     }
 
     /// The meaning and the last segment of an expression that is only a name or a path.
-    pub(super) fn named(&mut self, written: &ast::Expr<'a>) -> Checked<Option<(Meaning<'a>, Segment<'a>)>> {
+    pub(super) fn named(
+        &mut self,
+        written: &ast::Expr<'a>,
+    ) -> Checked<Option<(Meaning<'a>, Segment<'a>)>> {
         match written.kind {
             ast::ExprKind::Name(name) => {
-                let ident = Ident { name, span: written.span };
-                Ok(Some((self.name(ident, Wanted::Anything)?, Segment { ident, args: None })))
+                let ident = Ident {
+                    name,
+                    span: written.span,
+                };
+                Ok(Some((
+                    self.name(ident, Wanted::Anything)?,
+                    Segment { ident, args: None },
+                )))
             }
-            ast::ExprKind::Path(path) => Ok(Some((self.path(path, Wanted::Anything)?, path.last()))),
+            ast::ExprKind::Path(path) => {
+                Ok(Some((self.path(path, Wanted::Anything)?, path.last())))
+            }
             ast::ExprKind::Paren(inner) => self.named(inner),
             _ => Ok(None),
         }
@@ -102,10 +126,12 @@ impl<'a> Checker<'a, '_> {
             return self.type_or_value(inner);
         }
         match (self.named(written)?, written.kind) {
-            (Some((meaning, segment)), _) if meaning.is_type() => {
-                self.meaning_as_type(meaning, segment).map(TypeOrValue::Type)
-            }
-            (Some((meaning, segment)), _) => self.meaning_as_value(meaning, segment.ident).map(TypeOrValue::Value),
+            (Some((meaning, segment)), _) if meaning.is_type() => self
+                .meaning_as_type(meaning, segment)
+                .map(TypeOrValue::Type),
+            (Some((meaning, segment)), _) => self
+                .meaning_as_value(meaning, segment.ident)
+                .map(TypeOrValue::Value),
             (None, ast::ExprKind::Index(..)) => self.array_type_or_value(written),
             (None, _) => self.expression(written).map(TypeOrValue::Value),
         }
@@ -115,19 +141,30 @@ impl<'a> Checker<'a, '_> {
     fn array_type_or_value(&mut self, written: &ast::Expr<'a>) -> Checked<TypeOrValue<'a>> {
         let (mut root, mut dimensions) = (written, Vec::new());
         while let ast::ExprKind::Index(whole, length) = root.kind {
-            dimensions.insert(0, ast::Dimension { length: Some(length), span: length.span });
+            dimensions.insert(
+                0,
+                ast::Dimension {
+                    length: Some(length),
+                    span: length.span,
+                },
+            );
             root = whole;
         }
         match self.named(root)? {
             Some((meaning, segment)) if meaning.is_type() => {
                 let element = self.meaning_as_type(meaning, segment)?;
-                self.with_dimensions(element, &dimensions).map(TypeOrValue::Type)
+                self.with_dimensions(element, &dimensions)
+                    .map(TypeOrValue::Type)
             }
             _ => self.expression(written).map(TypeOrValue::Value),
         }
     }
 
-    pub(super) fn meaning_as_value(&mut self, meaning: Meaning<'a>, ident: Ident) -> Checked<&'a Expr<'a>> {
+    pub(super) fn meaning_as_value(
+        &mut self,
+        meaning: Meaning<'a>,
+        ident: Ident,
+    ) -> Checked<&'a Expr<'a>> {
         let span = ident.span;
         let what = match meaning {
             Meaning::Declared(Entity::Local(id)) => return self.local(id, span),
@@ -135,28 +172,43 @@ impl<'a> Checker<'a, '_> {
                 let global = &self.program.globals[id];
                 return Ok(self.place(ExprKind::Global(id), global.ty, span, !global.is_const));
             }
-            Meaning::Declared(Entity::Alias(expr)) => return Ok(self.bump.alloc(Expr { span, ..*expr })),
+            Meaning::Declared(Entity::Alias(expr)) => {
+                return Ok(self.bump.alloc(Expr { span, ..*expr }));
+            }
             Meaning::Declared(Entity::Member(member)) => {
-                if self.body.this.is_none_or(|(this, _)| !self.is_or_derives_from(this, member.owner)) {
+                if self
+                    .body
+                    .this
+                    .is_none_or(|(this, _)| !self.is_or_derives_from(this, member.owner))
+                {
                     if self.body.is_unevaluated {
                         let object = self.value(ExprKind::This, member.owner, span);
                         return self.field(object, member, span);
                     }
-                    let message = format!("the member `{}` needs an object", &self.symbols[ident.name]);
+                    let message =
+                        format!("the member `{}` needs an object", &self.symbols[ident.name]);
                     return self.error(Code::NeedsObject, span, message);
                 }
                 let this = self.this(span)?;
                 return self.field(this, member, span);
             }
-            Meaning::Builtin(Builtin::Constant(number)) => return Ok(self.constant(Scalar::U32, number.into(), span)),
+            Meaning::Builtin(Builtin::Constant(number)) => {
+                return Ok(self.constant(Scalar::U32, number.into(), span));
+            }
             Meaning::Declared(Entity::Invalid | Entity::Ambiguous(_)) => return Err(Reported),
             Meaning::Declared(Entity::Functions(_))
-            | Meaning::Builtin(Builtin::Intrinsics(_) | Builtin::Routine(_)) => "a function, so it must be called",
+            | Meaning::Builtin(Builtin::Intrinsics(_) | Builtin::Routine(_)) => {
+                "a function, so it must be called"
+            }
             Meaning::Declared(Entity::Namespace(_)) => "a namespace, not a value",
             Meaning::Builtin(Builtin::Heap) => "a descriptor heap, so it must be indexed",
             _ => "a type, not a value",
         };
-        self.error(Code::NotAValue, span, format!("`{}` is {what}", &self.symbols[ident.name]))
+        self.error(
+            Code::NotAValue,
+            span,
+            format!("`{}` is {what}", &self.symbols[ident.name]),
+        )
     }
 
     fn local(&mut self, id: LocalId, span: Span) -> Checked<&'a Expr<'a>> {
@@ -166,10 +218,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn this(&mut self, span: Span) -> Checked<&'a Expr<'a>> {
-        self.scopes.position.dependent_uses += u32::from(self.scopes[self.scopes.position.scope].is_instance);
+        self.scopes.position.dependent_uses +=
+            u32::from(self.scopes[self.scopes.position.scope].is_instance);
         match self.body.this {
             Some((ty, is_const)) => Ok(self.place(ExprKind::This, ty, span, !is_const)),
-            None => self.error(Code::NeedsObject, span, "`this` exists only in a method that is not static"),
+            None => self.error(
+                Code::NeedsObject,
+                span,
+                "`this` exists only in a method that is not static",
+            ),
         }
     }
 
@@ -181,20 +238,36 @@ impl<'a> Checker<'a, '_> {
         let adapts = !self.is_at_least(LanguageVersion::V202x);
         match literal {
             Literal::Bool(truth) => self.constant(Scalar::Bool, truth.into(), span),
-            Literal::Int { value, unsigned: false, long: 0, .. } if adapts => {
-                self.constant(Scalar::LiteralInt, value, span)
-            }
-            Literal::Int { value, unsigned, long, decimal } => {
+            Literal::Int {
+                value,
+                unsigned: false,
+                long: 0,
+                ..
+            } if adapts => self.constant(Scalar::LiteralInt, value, span),
+            Literal::Int {
+                value,
+                unsigned,
+                long,
+                decimal,
+            } => {
                 let is_wide = long > u8::from(adapts);
                 // As in C, the first type that holds the number. Only a suffix makes a decimal unsigned.
                 let fits = |scalar: &Scalar| {
-                    let has_sign = if scalar.is_signed() { !unsigned } else { unsigned || !decimal };
+                    let has_sign = if scalar.is_signed() {
+                        !unsigned
+                    } else {
+                        unsigned || !decimal
+                    };
                     has_sign
                         && (!is_wide || scalar.bits() == 64)
-                        && value.leading_zeros() >= 64 - scalar.bits() + u32::from(scalar.is_signed())
+                        && value.leading_zeros()
+                            >= 64 - scalar.bits() + u32::from(scalar.is_signed())
                 };
                 self.constant(
-                    [Scalar::I32, Scalar::U32, Scalar::I64].into_iter().find(fits).unwrap_or(Scalar::U64),
+                    [Scalar::I32, Scalar::U32, Scalar::I64]
+                        .into_iter()
+                        .find(fits)
+                        .unwrap_or(Scalar::U64),
                     value,
                     span,
                 )
@@ -202,7 +275,9 @@ impl<'a> Checker<'a, '_> {
             Literal::Float(number, suffix) => {
                 let scalar = match suffix {
                     FloatSuffix::None if adapts => Scalar::LiteralFloat,
-                    FloatSuffix::Half | FloatSuffix::Float16 if self.options.native_16bit => Scalar::F16,
+                    FloatSuffix::Half | FloatSuffix::Float16 if self.options.native_16bit => {
+                        Scalar::F16
+                    }
                     FloatSuffix::Float16 => {
                         let message = "the suffix `f16` needs `-enable-16bit-types`";
                         self.report(Diagnostic::error(Code::InvalidLiteral, span, message));
@@ -225,7 +300,11 @@ impl<'a> Checker<'a, '_> {
                     .note("only numbers, and structs and arrays of them, have one"),
             );
         }
-        let mut size = self.program.types.layout(ty, Majorness::default(), LayoutRule::Packed).size;
+        let mut size = self
+            .program
+            .types
+            .layout(ty, Majorness::default(), LayoutRule::Packed)
+            .size;
         // As in DXC, a min-precision scalar counts two bytes by itself or in an array, though it takes four in a buffer.
         let innermost = self.program.types.innermost(ty);
         if innermost.is_scalar() && innermost.element().is_min_precision() {

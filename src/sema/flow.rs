@@ -16,7 +16,11 @@ struct Exits {
 }
 
 impl Exits {
-    const AT_END: Exits = Exits { at_end: true, by_break: false, by_continue: false };
+    const AT_END: Exits = Exits {
+        at_end: true,
+        by_break: false,
+        by_continue: false,
+    };
 
     fn or(self, other: Exits) -> Exits {
         Exits {
@@ -44,15 +48,27 @@ impl<'a> Flow<'_, 'a> {
     /// The value that a condition always has. One operand may be enough to decide it, as in `x || true`.
     fn truth(&self, test: &'a Expr<'a>) -> Option<bool> {
         match test.kind {
-            ExprKind::Apply(Op::Math(Math::Not), &[operand]) => self.truth(operand).map(|truth| !truth),
+            ExprKind::Apply(Op::Math(Math::Not), &[operand]) => {
+                self.truth(operand).map(|truth| !truth)
+            }
             ExprKind::Apply(Op::Binary(op @ (Binary::And | Binary::Or)), &[left, right]) => {
                 let deciding = Some(op == Binary::Or);
                 let (left, right) = (self.truth(left), self.truth(right));
-                if left == deciding || right == deciding { deciding } else { left.and(right) }
+                if left == deciding || right == deciding {
+                    deciding
+                } else {
+                    left.and(right)
+                }
             }
-            ExprKind::Choose { test, then, otherwise } => match self.truth(test) {
+            ExprKind::Choose {
+                test,
+                then,
+                otherwise,
+            } => match self.truth(test) {
                 Some(truth) => self.truth(if truth { then } else { otherwise }),
-                None => self.truth(then).filter(|&truth| self.truth(otherwise) == Some(truth)),
+                None => self
+                    .truth(then)
+                    .filter(|&truth| self.truth(otherwise) == Some(truth)),
             },
             _ => (self.constant)(test).map(|bits| bits != 0),
         }
@@ -61,7 +77,11 @@ impl<'a> Flow<'_, 'a> {
     fn statements(&mut self, statements: &[Stmt<'a>]) -> Exits {
         let mut exits = Exits::AT_END;
         for statement in statements {
-            exits = Exits { at_end: false, ..exits }.or(self.statement(statement));
+            exits = Exits {
+                at_end: false,
+                ..exits
+            }
+            .or(self.statement(statement));
             if !exits.at_end {
                 break;
             }
@@ -82,17 +102,33 @@ impl<'a> Flow<'_, 'a> {
                 }
                 Exits::default()
             }
-            Stmt::Break => Exits { by_break: true, ..Exits::default() },
-            Stmt::Continue => Exits { by_continue: true, ..Exits::default() },
-            Stmt::If { test, then, otherwise, .. } => {
+            Stmt::Break => Exits {
+                by_break: true,
+                ..Exits::default()
+            },
+            Stmt::Continue => Exits {
+                by_continue: true,
+                ..Exits::default()
+            },
+            Stmt::If {
+                test,
+                then,
+                otherwise,
+                ..
+            } => {
                 (self.visit)(test);
                 match self.truth(test) {
                     Some(truth) => self.statements(if truth { then } else { otherwise }),
                     None => self.statements(then).or(self.statements(otherwise)),
                 }
             }
-            Stmt::Loop(repetition) => Exits { at_end: self.loop_ends(repetition), ..Exits::default() },
-            Stmt::Switch { selector, cases, .. } => self.switch(selector, cases),
+            Stmt::Loop(repetition) => Exits {
+                at_end: self.loop_ends(repetition),
+                ..Exits::default()
+            },
+            Stmt::Switch {
+                selector, cases, ..
+            } => self.switch(selector, cases),
         }
     }
 
@@ -130,10 +166,18 @@ impl<'a> Flow<'_, 'a> {
         let mut exits = Exits::default();
         for case in cases {
             if exits.at_end || case.labels.iter().any(is_taken) {
-                exits = Exits { at_end: false, ..exits }.or(self.statements(case.body));
+                exits = Exits {
+                    at_end: false,
+                    ..exits
+                }
+                .or(self.statements(case.body));
             }
         }
         let skips_all = takes_default && !has_label(None);
-        Exits { at_end: exits.at_end || exits.by_break || skips_all, by_break: false, by_continue: exits.by_continue }
+        Exits {
+            at_end: exits.at_end || exits.by_break || skips_all,
+            by_break: false,
+            by_continue: exits.by_continue,
+        }
     }
 }

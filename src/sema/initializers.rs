@@ -17,10 +17,15 @@ impl<'a> Checker<'a, '_> {
         match types.kind(ty) {
             _ if types.contents(ty).elements == 0 => Vec::new(),
             TyKind::Numeric(scalar, shape) => vec![Ty::scalar(scalar); shape.count().into()],
-            TyKind::Array(element, length) => self.leaf_types(element).repeat(length.unwrap_or(1) as usize),
-            TyKind::Struct(id) => {
-                types[id].fields.iter().flat_map(|field| field.members()).flat_map(|ty| self.leaf_types(ty)).collect()
-            }
+            TyKind::Array(element, length) => self
+                .leaf_types(element)
+                .repeat(length.unwrap_or(1) as usize),
+            TyKind::Struct(id) => types[id]
+                .fields
+                .iter()
+                .flat_map(|field| field.members())
+                .flat_map(|ty| self.leaf_types(ty))
+                .collect(),
             _ => vec![ty],
         }
     }
@@ -32,8 +37,15 @@ impl<'a> Checker<'a, '_> {
 
     /// Checks each expression, so that every fault among them is reported.
     pub(super) fn expressions(&mut self, written: &[&'a ast::Expr<'a>]) -> Checked<Exprs<'a>> {
-        let checked: Exprs = written.iter().filter_map(|expr| self.expression(expr).ok()).collect();
-        if checked.len() == written.len() { Ok(checked) } else { Err(Reported) }
+        let checked: Exprs = written
+            .iter()
+            .filter_map(|expr| self.expression(expr).ok())
+            .collect();
+        if checked.len() == written.len() {
+            Ok(checked)
+        } else {
+            Err(Reported)
+        }
     }
 
     fn list_items(&mut self, list: &[&ast::Expr<'a>], items: &mut Exprs<'a>) -> Checked<()> {
@@ -54,7 +66,10 @@ impl<'a> Checker<'a, '_> {
         let mut ty = known(ty)?;
         if let TyKind::Array(element, None) = self.program.types.kind(ty) {
             let each = self.program.types.contents(element).elements.max(1);
-            let length = self.count_leaves(&items).div_ceil(each).clamp(1, u32::MAX.into());
+            let length = self
+                .count_leaves(&items)
+                .div_ceil(each)
+                .clamp(1, u32::MAX.into());
             ty = self.program.types.array(element, Some(length as u32));
             self.require_bounded_size(ty, written.span)?;
         }
@@ -65,7 +80,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn count_leaves(&self, items: &[&Expr]) -> u64 {
-        items.iter().map(|item| self.program.types.contents(item.ty).elements).sum()
+        items
+            .iter()
+            .map(|item| self.program.types.contents(item.ty).elements)
+            .sum()
     }
 
     /// `T(args)`. `is_spelt_out` tells `float3(0)`, which DXC refuses, from a template's `T(0)`.
@@ -78,7 +96,9 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<&'a Expr<'a>> {
         let args = self.expressions(args)?;
         match args[..] {
-            [only] if !ty.is_numeric() || ty.lanes() == 1 || !is_spelt_out => self.cast(only, ty, span),
+            [only] if !ty.is_numeric() || ty.lanes() == 1 || !is_spelt_out => {
+                self.cast(only, ty, span)
+            }
             _ if ty.is_numeric() => self.construct(ty, args, span),
             [] if matches!(self.program.types.as_object(ty), Some(Object::RayQuery(_))) => {
                 Ok(self.value(ExprKind::Construct(&[]), ty, span))
@@ -117,14 +137,20 @@ impl<'a> Checker<'a, '_> {
                             .help("cast it to its resource type"),
                     );
                 }
-                _ => has_resources |= !self.is_storable(item.ty) || self.program.types.contents(item.ty).has_objects,
+                _ => {
+                    has_resources |= !self.is_storable(item.ty)
+                        || self.program.types.contents(item.ty).has_objects
+                }
             }
         }
         let given = self.count_leaves(&items);
         if given != wanted.elements {
             let name = self.type_name(ty);
             let verb = if given == 1 { "is" } else { "are" };
-            let message = format!("`{name}` has {} elements, but {given} {verb} given", wanted.elements);
+            let message = format!(
+                "`{name}` has {} elements, but {given} {verb} given",
+                wanted.elements
+            );
             let diagnostic = Diagnostic::error(Code::InvalidInitializer, span, message);
             return self.fail(if given == 1 {
                 diagnostic.help(format!("a cast copies one scalar to all: `({name})x`"))
@@ -133,15 +159,23 @@ impl<'a> Checker<'a, '_> {
             });
         }
         if has_resources {
-            let sources =
-                items.iter().flat_map(|item| self.leaf_types(item.ty).into_iter().map(|leaf| (leaf, item.span)));
-            if let Some(((from, at), to)) =
-                sources.zip(self.leaf_types(ty)).find(|&((from, _), to)| !self.leaf_converts(from, to))
+            let sources = items.iter().flat_map(|item| {
+                self.leaf_types(item.ty)
+                    .into_iter()
+                    .map(|leaf| (leaf, item.span))
+            });
+            if let Some(((from, at), to)) = sources
+                .zip(self.leaf_types(ty))
+                .find(|&((from, _), to)| !self.leaf_converts(from, to))
             {
                 return self.error(
                     Code::TypeMismatch,
                     at,
-                    format!("cannot convert `{}` to `{}`", self.type_name(from), self.type_name(to)),
+                    format!(
+                        "cannot convert `{}` to `{}`",
+                        self.type_name(from),
+                        self.type_name(to)
+                    ),
                 );
             }
         }
@@ -149,8 +183,15 @@ impl<'a> Checker<'a, '_> {
             self.give_to_fields(ty, &mut items);
         }
         Ok(match items[..] {
-            [only] if only.ty == ty => self.bump.alloc(Expr { assignable: false, ..*only }),
-            _ => self.value(ExprKind::Construct(self.bump.alloc_slice_copy(&items)), ty, span),
+            [only] if only.ty == ty => self.bump.alloc(Expr {
+                assignable: false,
+                ..*only
+            }),
+            _ => self.value(
+                ExprKind::Construct(self.bump.alloc_slice_copy(&items)),
+                ty,
+                span,
+            ),
         })
     }
 }

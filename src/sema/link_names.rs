@@ -29,6 +29,11 @@ impl Checker<'_, '_> {
             }
             next = scope.parent;
         }
-        self.program.types.link_names.entry(ty).or_insert(LinkName { name, arguments, scopes, is_class });
+        self.program.types.link_names.entry(ty).or_insert(LinkName {
+            name,
+            arguments,
+            scopes,
+            is_class,
+        });
     }
 }

@@ -34,7 +34,10 @@ impl LiteralRange {
                 self.greatest = self.greatest.max(bits as i64);
             }
             ExprKind::Cast(inner) | ExprKind::Swizzle(inner, _) => self.include(inner),
-            ExprKind::Choose { then, otherwise, .. } | ExprKind::Apply(Op::Select, &[_, then, otherwise]) => {
+            ExprKind::Choose {
+                then, otherwise, ..
+            }
+            | ExprKind::Apply(Op::Select, &[_, then, otherwise]) => {
                 self.include(then);
                 self.include(otherwise);
             }

@@ -21,7 +21,11 @@ struct Candidate {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn method_call(&mut self, resource: Resource, site: Site<'_, 'a>) -> Checked<&'a Expr<'a>> {
+    pub(super) fn method_call(
+        &mut self,
+        resource: Resource,
+        site: Site<'_, 'a>,
+    ) -> Checked<&'a Expr<'a>> {
         let explicit = self.type_argument(site)?;
         let mut rejected = Vec::new();
         for method in methods::of(resource) {
@@ -33,7 +37,10 @@ impl<'a> Checker<'a, '_> {
             let fit = match (least..=most).contains(&site.args.len()) {
                 true => self
                     .keep_lanes(
-                        method.roles(resource).0.map(|role| method.takes_scalar(role)),
+                        method
+                            .roles(resource)
+                            .0
+                            .map(|role| method.takes_scalar(role)),
                         &candidate.params,
                         site.args,
                     )
@@ -49,16 +56,30 @@ impl<'a> Checker<'a, '_> {
             return self.fail(self.unknown_method(resource, site));
         }
         let describe = |(candidate, misfit): (Candidate, Misfit)| {
-            (self.spell_params(candidate.method.name, &candidate.params), Span::NONE, misfit)
+            (
+                self.spell_params(candidate.method.name, &candidate.params),
+                Span::NONE,
+                misfit,
+            )
         };
         Err(self.no_match(site, rejected.into_iter().map(describe).collect()))
     }
 
     fn unknown_method(&self, resource: Resource, site: Site) -> Diagnostic {
         let (name, span) = (&self.symbols[site.name.ident.name], site.name.ident.span);
-        let diagnostic =
-            Diagnostic::error(Code::UnknownMember, span, format!("`{}` has no method `{name}`", resource.name()));
-        let twin = Resource { access: if resource.is_writable() { Access::Read } else { Access::Write }, ..resource };
+        let diagnostic = Diagnostic::error(
+            Code::UnknownMember,
+            span,
+            format!("`{}` has no method `{name}`", resource.name()),
+        );
+        let twin = Resource {
+            access: if resource.is_writable() {
+                Access::Read
+            } else {
+                Access::Write
+            },
+            ..resource
+        };
         if methods::of(twin).any(|method| method.name == name) {
             return diagnostic.note(format!("`{}` has it", twin.name()));
         }
@@ -66,17 +87,29 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The type of what a method loads or stores.
-    fn value_type(&self, action: Action, resource: Resource, explicit: Option<Qualified>, args: &[&Expr]) -> Ty {
+    fn value_type(
+        &self,
+        action: Action,
+        resource: Resource,
+        explicit: Option<Qualified>,
+        args: &[&Expr],
+    ) -> Ty {
         let given = args.get(1).map(|arg| arg.ty);
         match action {
-            Action::LoadBytes(Some(words)) | Action::StoreBytes(Some(words)) => Ty::vector(Scalar::U32, words),
-            Action::LoadBytes(None) => explicit.map_or(Ty::UINT, |explicit| explicit.ty),
-            Action::StoreBytes(None) => {
-                explicit.map(|explicit| explicit.ty).or(given.map(Ty::concrete)).unwrap_or(Ty::UINT)
+            Action::LoadBytes(Some(words)) | Action::StoreBytes(Some(words)) => {
+                Ty::vector(Scalar::U32, words)
             }
+            Action::LoadBytes(None) => explicit.map_or(Ty::UINT, |explicit| explicit.ty),
+            Action::StoreBytes(None) => explicit
+                .map(|explicit| explicit.ty)
+                .or(given.map(Ty::concrete))
+                .unwrap_or(Ty::UINT),
             // The operand's sign says how the two numbers compare. A literal has one only if it is negative.
             Action::Atomic(Atomic::Min | Atomic::Max, scalar) => {
-                let is_signed = match given.and_then(|given| self.as_number(given)).map(Ty::element) {
+                let is_signed = match given
+                    .and_then(|given| self.as_number(given))
+                    .map(Ty::element)
+                {
                     Some(Scalar::LiteralInt) => LiteralRange::of(&args[1..2]).has_negatives(),
                     element => element.is_some_and(Scalar::is_signed),
                 };
@@ -113,18 +146,33 @@ impl<'a> Checker<'a, '_> {
                     let element = first
                         .filter(|given| given.dimension().is_some())
                         .map_or(Ty::vector(Scalar::F32, 4), |given| given.element);
-                    types.resource(Resource::new(ResourceKind::Image(dimension), Access::Read, element))
+                    types.resource(Resource::new(
+                        ResourceKind::Image(dimension),
+                        Access::Read,
+                        element,
+                    ))
                 }
                 Role::Value | Role::Original => value,
                 _ => role.ty(dimension),
             };
-            (ty, if role.is_out() { Direction::Out } else { Direction::In })
+            (
+                ty,
+                if role.is_out() {
+                    Direction::Out
+                } else {
+                    Direction::In
+                },
+            )
         };
         let params = roles.map(param).collect();
         let result = match method.action {
             Action::Image(Image::Sample) | Action::SampleLevelZero if compares => Ty::FLOAT,
             Action::Image(
-                Image::GatherRed | Image::GatherGreen | Image::GatherBlue | Image::GatherAlpha | Image::GatherRaw,
+                Image::GatherRed
+                | Image::GatherGreen
+                | Image::GatherBlue
+                | Image::GatherAlpha
+                | Image::GatherRaw,
             ) => Ty::vector(
                 value
                     .as_numeric()
@@ -142,9 +190,16 @@ impl<'a> Checker<'a, '_> {
             | Action::LoadBytes(_)
             | Action::Consume => value,
             Action::Increment | Action::Decrement => Ty::UINT,
-            Action::Dimensions | Action::StoreBytes(_) | Action::Atomic(..) | Action::Append => Ty::VOID,
+            Action::Dimensions | Action::StoreBytes(_) | Action::Atomic(..) | Action::Append => {
+                Ty::VOID
+            }
         };
-        Candidate { method, params, required, result }
+        Candidate {
+            method,
+            params,
+            required,
+            result,
+        }
     }
 
     pub(super) fn require_storable(&mut self, ty: Ty, span: Span) -> Checked<()> {
@@ -164,9 +219,11 @@ impl<'a> Checker<'a, '_> {
         match site.name.args {
             None | Some([]) => Ok(None),
             Some(&[only]) if let Argument::Type(ty) = self.template_argument(only)? => Ok(Some(ty)),
-            Some(_) => {
-                self.error(Code::TemplateArguments, site.span, "this takes at most one template argument, a type")
-            }
+            Some(_) => self.error(
+                Code::TemplateArguments,
+                site.span,
+                "this takes at most one template argument, a type",
+            ),
         }
     }
 
@@ -189,11 +246,20 @@ impl<'a> Checker<'a, '_> {
             _ => Ty::UINT,
         };
         self.require_storable(moved, site.span)?;
-        let is_raw = |ty: Ty| ty.is_scalar() && ty.element().is_integer() && !ty.element().is_signed();
-        let element =
-            site.object.and_then(|object| self.program.types.as_resource(object.ty)).map(|image| image.element);
-        if candidate.method.action == Action::Image(Image::GatherRaw) && !element.is_some_and(is_raw) {
-            return self.error(Code::InvalidResourceType, site.span, "`GatherRaw` needs a texture of unsigned scalars");
+        let is_raw =
+            |ty: Ty| ty.is_scalar() && ty.element().is_integer() && !ty.element().is_signed();
+        let element = site
+            .object
+            .and_then(|object| self.program.types.as_resource(object.ty))
+            .map(|image| image.element);
+        if candidate.method.action == Action::Image(Image::GatherRaw)
+            && !element.is_some_and(is_raw)
+        {
+            return self.error(
+                Code::InvalidResourceType,
+                site.span,
+                "`GatherRaw` needs a texture of unsigned scalars",
+            );
         }
         if candidate.method.name.starts_with("SampleCmp")
             && element.is_some_and(|it| it.is_numeric() && !it.element().is_float())
@@ -201,13 +267,25 @@ impl<'a> Checker<'a, '_> {
             let message = format!("`{}` needs a texture of floats", candidate.method.name);
             return self.error(Code::InvalidResourceType, site.span, message);
         }
-        self.body.effects +=
-            u32::from(matches!(candidate.method.action, Action::Increment | Action::Decrement | Action::Consume));
+        self.body.effects += u32::from(matches!(
+            candidate.method.action,
+            Action::Increment | Action::Decrement | Action::Consume
+        ));
         let majorness = self.majorness(explicit.unwrap_or(moved.into())).0;
         if !moved.is_numeric() || moved.is_matrix() {
             let is_load = candidate.method.action == Action::LoadBytes(None);
-            self.program.raw_accesses.push(RawAccess { ty: moved, majorness, is_load, span: site.span });
+            self.program.raw_accesses.push(RawAccess {
+                ty: moved,
+                majorness,
+                is_load,
+                span: site.span,
+            });
         }
-        self.call_node(Callee::Method(candidate.method, majorness), &candidate.params, candidate.result, site)
+        self.call_node(
+            Callee::Method(candidate.method, majorness),
+            &candidate.params,
+            candidate.result,
+            site,
+        )
     }
 }

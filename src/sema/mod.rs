@@ -13,6 +13,7 @@ mod coherence;
 mod constant;
 mod conversion;
 mod declarations;
+pub mod entry;
 mod enums;
 mod expressions;
 mod flow;
@@ -137,8 +138,12 @@ impl<'a> Checker<'a, '_> {
             return Ok(());
         }
         self.fail(
-            Diagnostic::error(Code::NeedsNewerLanguage, span, format!("{feature} need HLSL 2021"))
-                .help("pass `-HV 2021`"),
+            Diagnostic::error(
+                Code::NeedsNewerLanguage,
+                span,
+                format!("{feature} need HLSL 2021"),
+            )
+            .help("pass `-HV 2021`"),
         )
     }
 
@@ -153,11 +158,20 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn place(&self, kind: ExprKind<'a>, ty: Ty, span: Span, assignable: bool) -> &'a Expr<'a> {
-        self.bump.alloc(Expr { kind, ty, span, assignable })
+        self.bump.alloc(Expr {
+            kind,
+            ty,
+            span,
+            assignable,
+        })
     }
 }
 
 /// Stops a check that has met the type of something already reported.
 fn known(ty: Ty) -> Checked<Ty> {
-    if ty == Ty::ERROR { Err(Reported) } else { Ok(ty) }
+    if ty == Ty::ERROR {
+        Err(Reported)
+    } else {
+        Ok(ty)
+    }
 }

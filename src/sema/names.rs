@@ -49,11 +49,20 @@ pub struct BuiltinCache {
     pub operands: Vec<(Ty, SpirvOperand)>,
 }
 
-#[inline(never)]
 fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
-    let intrinsics = || Some(intrinsics::named(name)).filter(|rows| !rows.is_empty()).map(Builtin::Intrinsics);
-    let resource = |name| Resource::named(name).map(|resource| Builtin::Generic(Generic::Resource(resource)));
-    let constant = || constants::INTEGERS.iter().find(|row| row.0 == name).map(|row| Builtin::Constant(row.1));
+    let intrinsics = || {
+        Some(intrinsics::named(name))
+            .filter(|rows| !rows.is_empty())
+            .map(Builtin::Intrinsics)
+    };
+    let resource =
+        |name| Resource::named(name).map(|resource| Builtin::Generic(Generic::Resource(resource)));
+    let constant = || {
+        constants::INTEGERS
+            .iter()
+            .find(|row| row.0 == name)
+            .map(|row| Builtin::Constant(row.1))
+    };
     match name {
         "void" => Some(Builtin::Type(Ty::VOID)),
         "string" => Some(Builtin::Type(Ty::STRING)),
@@ -67,9 +76,21 @@ fn find_builtin(name: &str, native_16bit: bool) -> Option<Builtin> {
             .or_else(intrinsics)
             .or_else(|| resource(name))
             .or_else(|| routines::function(name).map(Builtin::Routine))
-            .or_else(|| ObjectTemplate::named(name).map(|template| Builtin::Generic(Generic::Object(template))))
-            .or_else(|| constants::STRUCTS.into_iter().find(|row| row.name == name).map(Builtin::Struct))
-            .or_else(|| constants::INTEGER_TYPES.contains(&name).then_some(Builtin::Type(Ty::UINT)))
+            .or_else(|| {
+                ObjectTemplate::named(name)
+                    .map(|template| Builtin::Generic(Generic::Object(template)))
+            })
+            .or_else(|| {
+                constants::STRUCTS
+                    .into_iter()
+                    .find(|row| row.name == name)
+                    .map(Builtin::Struct)
+            })
+            .or_else(|| {
+                constants::INTEGER_TYPES
+                    .contains(&name)
+                    .then_some(Builtin::Type(Ty::UINT))
+            })
             .or_else(constant),
     }
 }
@@ -93,7 +114,9 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn builtin(&mut self, name: Symbol) -> Option<Builtin> {
         let cache = &mut self.builtins;
         if cache.positions[name] == 0 {
-            cache.meanings.push(find_builtin(&self.symbols[name], self.options.native_16bit));
+            cache
+                .meanings
+                .push(find_builtin(&self.symbols[name], self.options.native_16bit));
             cache.positions[name] = cache.meanings.len() as u32;
         }
         cache.meanings[cache.positions[name] as usize - 1]
@@ -102,7 +125,11 @@ impl<'a> Checker<'a, '_> {
     /// What `vk::name` is.
     fn vulkan_builtin(&mut self, name: Symbol) -> Option<Builtin> {
         let qualified = self.symbols.intern(&format!("vk::{}", &self.symbols[name]));
-        self.builtin(if self.symbols[name].starts_with("Subpass") { name } else { qualified })
+        self.builtin(if self.symbols[name].starts_with("Subpass") {
+            name
+        } else {
+            qualified
+        })
     }
 
     /// A name without a qualifier, if it has a meaning.
@@ -122,21 +149,37 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn name(&mut self, ident: Ident, wanted: Wanted) -> Checked<Meaning<'a>> {
         let found = self.scopes.lookup(ident.name, wanted);
-        let meaning = self.accept(ident, found)?.or_else(|| self.unqualified_builtin(ident.name).map(Meaning::Builtin));
-        let meaning = meaning.or_else(|| self.buffers.member_in_namespace(ident.name, wanted).map(Meaning::Declared));
+        let meaning = self
+            .accept(ident, found)?
+            .or_else(|| self.unqualified_builtin(ident.name).map(Meaning::Builtin));
+        let meaning = meaning.or_else(|| {
+            self.buffers
+                .member_in_namespace(ident.name, wanted)
+                .map(Meaning::Declared)
+        });
         meaning.ok_or_else(|| self.unknown_name(ident, wanted))
     }
 
     /// What a search of the scopes has found, unless it cannot be used.
     #[inline]
-    fn accept(&mut self, ident: Ident, found: Option<Declared<'a>>) -> Checked<Option<Meaning<'a>>> {
+    fn accept(
+        &mut self,
+        ident: Ident,
+        found: Option<Declared<'a>>,
+    ) -> Checked<Option<Meaning<'a>>> {
         match found {
             _ if self.scopes.is_exhausted() => match self.scopes.give_up() {
                 true => self.fail(limits::NAMESPACES_SEARCHED.exceeded(ident.span)),
                 false => Err(Reported),
             },
-            Some(Declared { entity: Entity::Invalid, .. }) => Err(Reported),
-            Some(Declared { entity: Entity::Ambiguous(rival), span }) => Err(self.ambiguous_name(ident, [span, rival])),
+            Some(Declared {
+                entity: Entity::Invalid,
+                ..
+            }) => Err(Reported),
+            Some(Declared {
+                entity: Entity::Ambiguous(rival),
+                span,
+            }) => Err(self.ambiguous_name(ident, [span, rival])),
             _ => Ok(found.map(|declared| Meaning::Declared(declared.entity))),
         }
     }
@@ -145,7 +188,12 @@ impl<'a> Checker<'a, '_> {
     fn ambiguous_name(&mut self, ident: Ident, [first, second]: [Span; 2]) -> Reported {
         let message = format!("`{}` has two meanings here", &self.symbols[ident.name]);
         let fault = Diagnostic::error(Code::AmbiguousName, ident.span, message);
-        self.report(fault.related(first, "one").related(second, "the other").help("write its namespace before it"))
+        self.report(
+            fault
+                .related(first, "one")
+                .related(second, "the other")
+                .help("write its namespace before it"),
+        )
     }
 
     /// What the last segment of a path names. Its template arguments are the caller's to apply, unless it is a variable.
@@ -158,7 +206,8 @@ impl<'a> Checker<'a, '_> {
                 if wanted == Wanted::Anything
                     && matches!(self.templates[id].declared.subject, Subject::Variable(..)) =>
             {
-                self.variable_instance(id, args, path.span()).map(Meaning::Declared)
+                self.variable_instance(id, args, path.span())
+                    .map(Meaning::Declared)
             }
             (meaning, _) => Ok(meaning),
         }
@@ -170,9 +219,15 @@ impl<'a> Checker<'a, '_> {
         if let [only] = path.qualifiers()
             && &self.symbols[only.ident.name] == "vk"
         {
-            let declared = match self.scopes.lookup(only.ident.name, Wanted::TypeOrNamespace).map(|found| found.entity)
+            let declared = match self
+                .scopes
+                .lookup(only.ident.name, Wanted::TypeOrNamespace)
+                .map(|found| found.entity)
             {
-                Some(Entity::Namespace(scope)) => self.scopes.member(scope, ident.name, Wanted::Anything).is_some(),
+                Some(Entity::Namespace(scope)) => self
+                    .scopes
+                    .member(scope, ident.name, Wanted::Anything)
+                    .is_some(),
                 other => other.is_some(),
             };
             if !declared {
@@ -185,8 +240,14 @@ impl<'a> Checker<'a, '_> {
                 };
             }
         }
-        let narrowed = if path.args().is_some() { Wanted::Template } else { wanted };
-        let Some(scope) = self.qualifier(path)? else { return self.name(ident, narrowed) };
+        let narrowed = if path.args().is_some() {
+            Wanted::Template
+        } else {
+            wanted
+        };
+        let Some(scope) = self.qualifier(path)? else {
+            return self.name(ident, narrowed);
+        };
         let found = self.scopes.member(scope, ident.name, narrowed);
         match self.accept(ident, found)? {
             Some(meaning) => Ok(meaning),
@@ -199,7 +260,9 @@ impl<'a> Checker<'a, '_> {
 
     /// The scope that all but the last segment of a path name, if there is more than one.
     pub(super) fn qualifier(&mut self, path: &Path<'a>) -> Checked<Option<ScopeId>> {
-        let Some(outer) = path.outer(self.bump) else { return Ok(path.rest().global.then_some(GLOBAL_SCOPE)) };
+        let Some(outer) = path.outer(self.bump) else {
+            return Ok(path.rest().global.then_some(GLOBAL_SCOPE));
+        };
         self.scope_named(&outer).map(Some)
     }
 
@@ -222,16 +285,31 @@ impl<'a> Checker<'a, '_> {
 
     /// Declares a name in the innermost block or scope, where it must be new.
     pub(super) fn declare(&mut self, ident: Ident, entity: Entity<'a>) {
-        if let Some(earlier) = self.scopes.declare(ident.name, Declared { entity, span: ident.span }) {
+        if let Some(earlier) = self.scopes.declare(
+            ident.name,
+            Declared {
+                entity,
+                span: ident.span,
+            },
+        ) {
             self.redefinition(ident, earlier);
         }
     }
 
     /// From shader model 6.6 on, the descriptor heaps are globals, so no other global can take their names.
     pub(super) fn check_global_name(&mut self, ident: Ident) -> Checked<()> {
-        let is_heap = matches!(&self.symbols[ident.name], "ResourceDescriptorHeap" | "SamplerDescriptorHeap");
-        if is_heap && self.options.profile.model >= ShaderModel(6) && self.scopes.position.scope == GLOBAL_SCOPE {
-            let message = format!("`{}` is built in from shader model 6.6 on", &self.symbols[ident.name]);
+        let is_heap = matches!(
+            &self.symbols[ident.name],
+            "ResourceDescriptorHeap" | "SamplerDescriptorHeap"
+        );
+        if is_heap
+            && self.options.profile.model >= ShaderModel(6)
+            && self.scopes.position.scope == GLOBAL_SCOPE
+        {
+            let message = format!(
+                "`{}` is built in from shader model 6.6 on",
+                &self.symbols[ident.name]
+            );
             return self.error(Code::Redefinition, ident.span, message);
         }
         Ok(())
@@ -243,13 +321,22 @@ impl<'a> Checker<'a, '_> {
         }
         let message = format!("`{}` is defined twice", &self.symbols[ident.name]);
         self.report(
-            Diagnostic::error(Code::Redefinition, ident.span, message).related(earlier.span, "first defined here"),
+            Diagnostic::error(Code::Redefinition, ident.span, message)
+                .related(earlier.span, "first defined here"),
         )
     }
 
     /// The name that a declarator introduces, which has no qualifier.
     pub(super) fn plain_name(&mut self, path: &Path<'a>) -> Checked<Ident> {
-        path.as_plain()
-            .map_or_else(|| self.error(Code::InvalidDeclaration, path.span(), "a plain name is needed here"), Ok)
+        path.as_plain().map_or_else(
+            || {
+                self.error(
+                    Code::InvalidDeclaration,
+                    path.span(),
+                    "a plain name is needed here",
+                )
+            },
+            Ok,
+        )
     }
 }

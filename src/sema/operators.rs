@@ -47,7 +47,9 @@ fn classify(op: BinaryOp) -> (Op, Class) {
 fn working_scalar(class: Class, left: Scalar, right: Scalar) -> Scalar {
     let scalar = match class {
         Class::Logical => Scalar::Bool,
-        Class::Shift if left.is_literal() && !right.is_literal() => Scalar::I32.integer(right != Scalar::U32),
+        Class::Shift if left.is_literal() && !right.is_literal() => {
+            Scalar::I32.integer(right != Scalar::U32)
+        }
         Class::Shift => left,
         _ => common_scalar(left, right),
     };
@@ -62,13 +64,24 @@ impl<'a> Checker<'a, '_> {
     /// An operator's node. Scalar constants are folded at once, because literal types exist only while they are.
     fn apply(&self, op: Op, operands: &[&'a Expr<'a>], ty: Ty, span: Span) -> &'a Expr<'a> {
         let leaf = |operand: &&Expr| {
-            if let ExprKind::Constant(bits) = operand.kind { Some((operand.ty.element(), bits)) } else { None }
+            if let ExprKind::Constant(bits) = operand.kind {
+                Some((operand.ty.element(), bits))
+            } else {
+                None
+            }
         };
         let leaves = || operands.iter().filter_map(leaf).collect::<Leaves>();
         let is_constant = operands.iter().all(|operand| leaf(operand).is_some());
-        match is_constant.then(|| constant::apply(op, &leaves(), ty.element())).flatten() {
+        match is_constant
+            .then(|| constant::apply(op, &leaves(), ty.element()))
+            .flatten()
+        {
             Some(bits) => self.value(ExprKind::Constant(bits), ty, span),
-            None => self.value(ExprKind::Apply(op, self.bump.alloc_slice_copy(operands)), ty, span),
+            None => self.value(
+                ExprKind::Apply(op, self.bump.alloc_slice_copy(operands)),
+                ty,
+                span,
+            ),
         }
     }
 
@@ -81,11 +94,19 @@ impl<'a> Checker<'a, '_> {
         self.error(
             Code::InvalidOperand,
             operand.span,
-            format!("`{spelling}` takes {needs}, and this is `{}`", self.type_name(operand.ty)),
+            format!(
+                "`{spelling}` takes {needs}, and this is `{}`",
+                self.type_name(operand.ty)
+            ),
         )
     }
 
-    pub(super) fn unary(&mut self, op: UnaryOp, written: &ast::Expr<'a>, span: Span) -> Checked<&'a Expr<'a>> {
+    pub(super) fn unary(
+        &mut self,
+        op: UnaryOp,
+        written: &ast::Expr<'a>,
+        span: Span,
+    ) -> Checked<&'a Expr<'a>> {
         let operand = self.expression(written)?;
         if self.program.types.as_struct(operand.ty).is_some()
             && let Some(call) = self.overloaded_operator(op.spelling(), operand, &[], span)
@@ -93,10 +114,18 @@ impl<'a> Checker<'a, '_> {
             return call;
         }
         let ty = self.operand_type(operand, op.spelling(), op == UnaryOp::Complement)?;
-        let number = if ty.element() == Scalar::Bool { ty.with_element(Scalar::I32) } else { ty };
+        let number = if ty.element() == Scalar::Bool {
+            ty.with_element(Scalar::I32)
+        } else {
+            ty
+        };
         let (math, ty) = match op {
             UnaryOp::Plus => {
-                return Ok(self.bump.alloc(Expr { assignable: false, span, ..*self.converted(operand, number) }));
+                return Ok(self.bump.alloc(Expr {
+                    assignable: false,
+                    span,
+                    ..*self.converted(operand, number)
+                }));
             }
             UnaryOp::Negate => (Math::Neg, number),
             UnaryOp::Complement => (Math::Not, number),
@@ -109,7 +138,13 @@ impl<'a> Checker<'a, '_> {
                 };
                 self.require_assignable(operand, Some(written))?;
                 let gives_old = matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement);
-                return self.update(step, operand, self.constant(Scalar::LiteralInt, 1, span), gives_old, span);
+                return self.update(
+                    step,
+                    operand,
+                    self.constant(Scalar::LiteralInt, 1, span),
+                    gives_old,
+                    span,
+                );
             }
         };
         let operand = self.converted(operand, ty);
@@ -152,23 +187,39 @@ impl<'a> Checker<'a, '_> {
                 return call;
             }
             // Two values of one `enum class` compare, though they are not numbers.
-            if let (Some(scalar), Op::Compare(_), true) = (self.constant_scalar(left.ty), ir_op, left.ty == right.ty) {
-                (left, right) = (self.converted(left, Ty::scalar(scalar)), self.converted(right, Ty::scalar(scalar)));
+            if let (Some(scalar), Op::Compare(_), true) =
+                (self.constant_scalar(left.ty), ir_op, left.ty == right.ty)
+            {
+                (left, right) = (
+                    self.converted(left, Ty::scalar(scalar)),
+                    self.converted(right, Ty::scalar(scalar)),
+                );
             }
         }
         let needs_integer = matches!(class, Class::Shift | Class::Bitwise);
-        let (first, second) =
-            (self.operand_type(left, spelling, needs_integer)?, self.operand_type(right, spelling, needs_integer)?);
+        let (first, second) = (
+            self.operand_type(left, spelling, needs_integer)?,
+            self.operand_type(right, spelling, needs_integer)?,
+        );
         if class == Class::Logical && self.is_at_least(LanguageVersion::V2021) {
             return self.short_circuit(op, left, right, span);
         }
-        let shape = self.meeting_shape(left, right, (first.shape(), second.shape()), spelling, span)?;
+        let shape =
+            self.meeting_shape(left, right, (first.shape(), second.shape()), spelling, span)?;
         // Beside another type, DXC takes an enum for an `int` whatever its base. One of 64 bits keeps its width here.
         let element = |operand: &Expr, number: Ty| {
-            let is_mixed_enum = !operand.ty.is_numeric() && left.ty != right.ty && class != Class::Shift;
-            if is_mixed_enum && number.element().bits() <= 32 { Scalar::I32 } else { number.element() }
+            let is_mixed_enum =
+                !operand.ty.is_numeric() && left.ty != right.ty && class != Class::Shift;
+            if is_mixed_enum && number.element().bits() <= 32 {
+                Scalar::I32
+            } else {
+                number.element()
+            }
         };
-        let ty = Ty::numeric(working_scalar(class, element(left, first), element(right, second)), shape);
+        let ty = Ty::numeric(
+            working_scalar(class, element(left, first), element(right, second)),
+            shape,
+        );
         if op == BinaryOp::Rem && ty.element() == Scalar::F64 {
             return self.error(Code::InvalidOperand, span, "`%` takes no doubles");
         }
@@ -180,7 +231,9 @@ impl<'a> Checker<'a, '_> {
         }
         Ok(self.converted(
             self.apply(ir_op, &[left, right], ty, span),
-            enumeration.filter(|_| class != Class::Logical).unwrap_or(ty),
+            enumeration
+                .filter(|_| class != Class::Logical)
+                .unwrap_or(ty),
         ))
     }
 
@@ -193,7 +246,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn needs_scalar<T>(&mut self, operand: &Expr, spelling: &str, instead: &str) -> Checked<T> {
-        let message = format!("`{spelling}` needs a scalar in HLSL 2021, and this is `{}`", self.type_name(operand.ty));
+        let message = format!(
+            "`{spelling}` needs a scalar in HLSL 2021, and this is `{}`",
+            self.type_name(operand.ty)
+        );
         let help = format!("write `{instead}`, which works on each element, or pass `-HV 2018`");
         self.fail(Diagnostic::error(Code::VectorCondition, operand.span, message).help(help))
     }
@@ -206,21 +262,49 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Checked<&'a Expr<'a>> {
         let is_and = op == BinaryOp::And;
-        if let Some(wide) = [left, right].into_iter().find(|operand| operand.ty.is_numeric() && operand.ty.lanes() > 1)
+        if let Some(wide) = [left, right]
+            .into_iter()
+            .find(|operand| operand.ty.is_numeric() && operand.ty.lanes() > 1)
         {
-            return self.needs_scalar(wide, op.spelling(), if is_and { "and(a, b)" } else { "or(a, b)" });
+            return self.needs_scalar(
+                wide,
+                op.spelling(),
+                if is_and { "and(a, b)" } else { "or(a, b)" },
+            );
         }
-        let (test, rest) = (self.converted(left, Ty::BOOL), self.converted(right, Ty::BOOL));
+        let (test, rest) = (
+            self.converted(left, Ty::BOOL),
+            self.converted(right, Ty::BOOL),
+        );
         let decided = self.constant(Scalar::Bool, (!is_and).into(), span);
-        Ok(if is_and { self.choose(test, rest, decided, span) } else { self.choose(test, decided, rest, span) })
+        Ok(if is_and {
+            self.choose(test, rest, decided, span)
+        } else {
+            self.choose(test, decided, rest, span)
+        })
     }
 
-    fn choose(&self, test: &'a Expr<'a>, then: &'a Expr<'a>, otherwise: &'a Expr<'a>, span: Span) -> &'a Expr<'a> {
+    fn choose(
+        &self,
+        test: &'a Expr<'a>,
+        then: &'a Expr<'a>,
+        otherwise: &'a Expr<'a>,
+        span: Span,
+    ) -> &'a Expr<'a> {
         match test.kind {
-            ExprKind::Constant(truth) => {
-                self.bump.alloc(Expr { assignable: false, ..*if truth != 0 { then } else { otherwise } })
-            }
-            _ => self.value(ExprKind::Choose { test, then, otherwise }, then.ty, span),
+            ExprKind::Constant(truth) => self.bump.alloc(Expr {
+                assignable: false,
+                ..*if truth != 0 { then } else { otherwise }
+            }),
+            _ => self.value(
+                ExprKind::Choose {
+                    test,
+                    then,
+                    otherwise,
+                },
+                then.ty,
+                span,
+            ),
         }
     }
 
@@ -231,8 +315,10 @@ impl<'a> Checker<'a, '_> {
         otherwise: &'a Expr<'a>,
         span: Span,
     ) -> Checked<&'a Expr<'a>> {
-        let (test_shape, is_lazy) =
-            (self.operand_type(test, "?:", false)?.shape(), self.is_at_least(LanguageVersion::V2021));
+        let (test_shape, is_lazy) = (
+            self.operand_type(test, "?:", false)?.shape(),
+            self.is_at_least(LanguageVersion::V2021),
+        );
         if is_lazy && test_shape.count() > 1 {
             return self.needs_scalar(test, "?:", "select(condition, a, b)");
         }
@@ -241,14 +327,30 @@ impl<'a> Checker<'a, '_> {
             .zip(self.as_number(otherwise.ty))
             .filter(|_| then.ty.is_numeric() || then.ty != otherwise.ty);
         let Some((first, second)) = sides else {
-            let ty = if self.conversion_cost(otherwise.ty, then.ty).is_some() { then.ty } else { otherwise.ty };
-            let (test, then, otherwise) = (self.condition(test)?, self.coerce(then, ty)?, self.coerce(otherwise, ty)?);
+            let ty = if self.conversion_cost(otherwise.ty, then.ty).is_some() {
+                then.ty
+            } else {
+                otherwise.ty
+            };
+            let (test, then, otherwise) = (
+                self.condition(test)?,
+                self.coerce(then, ty)?,
+                self.coerce(otherwise, ty)?,
+            );
             return Ok(self.choose(test, then, otherwise, span));
         };
-        let shape = self.meeting_shape(then, otherwise, (first.shape(), second.shape()), "?:", span)?;
+        let shape =
+            self.meeting_shape(then, otherwise, (first.shape(), second.shape()), "?:", span)?;
         let shape = self.meeting_shape(then, test, (shape, test_shape), "?:", span)?;
         let ty = Ty::numeric(common_scalar(first.element(), second.element()), shape);
-        let test = self.operand(test, if is_lazy { Ty::BOOL } else { ty.with_element(Scalar::Bool) });
+        let test = self.operand(
+            test,
+            if is_lazy {
+                Ty::BOOL
+            } else {
+                ty.with_element(Scalar::Bool)
+            },
+        );
         let (then, otherwise) = (self.operand(then, ty), self.operand(otherwise, ty));
         Ok(
             if is_lazy
@@ -256,7 +358,15 @@ impl<'a> Checker<'a, '_> {
                 && (then.may_have_effects() || otherwise.may_have_effects())
             {
                 // DXC translates both sides even if the test is constant, and a call may set a counter's binding aside.
-                self.value(ExprKind::Choose { test, then, otherwise }, ty, span)
+                self.value(
+                    ExprKind::Choose {
+                        test,
+                        then,
+                        otherwise,
+                    },
+                    ty,
+                    span,
+                )
             } else if is_lazy {
                 self.choose(test, then, otherwise, span)
             } else {
@@ -272,15 +382,25 @@ impl<'a> Checker<'a, '_> {
         value: &ast::Expr<'a>,
         span: Span,
     ) -> Checked<&'a Expr<'a>> {
-        if let Some((meaning, segment)) = self.named(written)?.filter(|(meaning, _)| meaning.is_type()) {
-            let name = self.meaning_as_type(meaning, segment).map(|qualified| self.type_name(qualified.ty))?;
+        if let Some((meaning, segment)) = self
+            .named(written)?
+            .filter(|(meaning, _)| meaning.is_type())
+        {
+            let name = self
+                .meaning_as_type(meaning, segment)
+                .map(|qualified| self.type_name(qualified.ty))?;
             self.body.lacks_name = true;
-            return self.error(Code::NotAValue, written.span, format!("expected a variable's name after `{name}`"));
+            return self.error(
+                Code::NotAValue,
+                written.span,
+                format!("expected a variable's name after `{name}`"),
+            );
         }
         let (target, value) = (self.expression(written), self.expression(value));
         let (target, value) = (target?, value?);
         if let (Some(op), false) = (op, target.ty.is_numeric())
-            && let Some(call) = self.overloaded_operator(&format!("{}=", op.spelling()), target, &[value], span)
+            && let Some(call) =
+                self.overloaded_operator(&format!("{}=", op.spelling()), target, &[value], span)
         {
             return call;
         }
@@ -297,7 +417,10 @@ impl<'a> Checker<'a, '_> {
             Some(op) => self.update(op, target, value, false, span),
             None => {
                 self.body.effects += 1;
-                let value = self.with_coherence(value, !target.ty.is_numeric() && self.is_coherent_place(target));
+                let value = self.with_coherence(
+                    value,
+                    !target.ty.is_numeric() && self.is_coherent_place(target),
+                );
                 let value = self.coerce(value, target.ty)?;
                 Ok(self.place(ExprKind::Assign(target, value), target.ty, span, true))
             }
@@ -321,7 +444,9 @@ impl<'a> Checker<'a, '_> {
         gives_old: bool,
         span: Span,
     ) -> Checked<&'a Expr<'a>> {
-        let (Op::Binary(binary), class) = classify(op) else { unreachable!("a comparison has no assigning form") };
+        let (Op::Binary(binary), class) = classify(op) else {
+            unreachable!("a comparison has no assigning form")
+        };
         let needs_integer = class != Class::Arithmetic;
         let (first, second) = (
             self.operand_type(target, op.spelling(), needs_integer)?,
@@ -329,23 +454,47 @@ impl<'a> Checker<'a, '_> {
         );
         if first.element() == Scalar::Bool && class != Class::Bitwise {
             let message = format!("a `bool` cannot be updated with `{}`", op.spelling());
-            return self.fail(Diagnostic::error(Code::InvalidOperand, span, message).help("use `|=`, `&=` or `^=`"));
+            return self.fail(
+                Diagnostic::error(Code::InvalidOperand, span, message)
+                    .help("use `|=`, `&=` or `^=`"),
+            );
         }
         let ty = first.with_element(working_scalar(class, first.element(), second.element()));
-        let operand =
-            if class == Class::Shift { self.converted(value, second.with_element(ty.element())) } else { value };
+        let operand = if class == Class::Shift {
+            self.converted(value, second.with_element(ty.element()))
+        } else {
+            value
+        };
         let operand = self.coerce(operand, ty)?;
         self.body.effects += 1;
-        Ok(self.place(ExprKind::Update { target, op: binary, operand, gives_old }, target.ty, span, !gives_old))
+        Ok(self.place(
+            ExprKind::Update {
+                target,
+                op: binary,
+                operand,
+                gives_old,
+            },
+            target.ty,
+            span,
+            !gives_old,
+        ))
     }
 
     pub(super) fn note_write(&mut self, target: &'a Expr<'a>) {
-        if let Some(&Expr { kind: ExprKind::Local(id), .. }) = target.outwards().last().filter(|_| target.assignable) {
+        if let Some(&Expr {
+            kind: ExprKind::Local(id),
+            ..
+        }) = target.outwards().last().filter(|_| target.assignable)
+        {
             self.program.locals[id].is_written = true;
         }
     }
 
-    pub(super) fn require_assignable(&mut self, target: &'a Expr<'a>, written: Option<&ast::Expr<'a>>) -> Checked<()> {
+    pub(super) fn require_assignable(
+        &mut self,
+        target: &'a Expr<'a>,
+        written: Option<&ast::Expr<'a>>,
+    ) -> Checked<()> {
         if target.assignable {
             self.note_write(target);
             return Ok(());
@@ -353,25 +502,44 @@ impl<'a> Checker<'a, '_> {
         let root = written
             .and_then(|written| root_name(written))
             .and_then(|name| Some((name, self.scopes.lookup(name, Wanted::Anything)?)));
-        let subject = root.map_or("this".into(), |(name, _)| format!("`{}`", &self.symbols[name]));
+        let subject = root.map_or("this".into(), |(name, _)| {
+            format!("`{}`", &self.symbols[name])
+        });
         let reason = target.outwards().find_map(|part| match part.kind {
-            ExprKind::Swizzle(whole, _) if whole.assignable => Some("the swizzle names an element twice".into()),
-            ExprKind::Contents(_) => Some("it is in a constant buffer, which only the application writes".into()),
+            ExprKind::Swizzle(whole, _) if whole.assignable => {
+                Some("the swizzle names an element twice".into())
+            }
+            ExprKind::Contents(_) => {
+                Some("it is in a constant buffer, which only the application writes".into())
+            }
             ExprKind::Index(whole, _) if self.program.types.as_object(whole.ty).is_some() => {
                 Some("the points of a patch are read-only".into())
             }
             ExprKind::Index(whole, _) | ExprKind::Texel { image: whole, .. } => {
                 let name = self.program.types.as_resource(whole.ty)?.name();
-                Some(format!("a `{name}` is read-only; `RW{name}` can be written"))
+                Some(format!(
+                    "a `{name}` is read-only; `RW{name}` can be written"
+                ))
             }
             ExprKind::This => Some("the method is `const`".into()),
             _ => None,
         });
-        let is_variable = root.is_some_and(|(_, declared)| !matches!(declared.entity, Entity::Functions(_)));
-        let reason: String =
-            reason.unwrap_or(if is_variable { "it is `const`" } else { "it is a value, not a variable" }.into());
-        let diagnostic =
-            Diagnostic::error(Code::NotAssignable, target.span, format!("cannot assign to {subject}")).label(reason);
+        let is_variable =
+            root.is_some_and(|(_, declared)| !matches!(declared.entity, Entity::Functions(_)));
+        let reason: String = reason.unwrap_or(
+            if is_variable {
+                "it is `const`"
+            } else {
+                "it is a value, not a variable"
+            }
+            .into(),
+        );
+        let diagnostic = Diagnostic::error(
+            Code::NotAssignable,
+            target.span,
+            format!("cannot assign to {subject}"),
+        )
+        .label(reason);
         self.fail(match root {
             Some((_, declared)) => diagnostic.related(declared.span, "declared here"),
             None => diagnostic,
@@ -383,9 +551,9 @@ impl<'a> Checker<'a, '_> {
 fn root_name(expr: &ast::Expr) -> Option<crate::base::Symbol> {
     match expr.kind {
         ast::ExprKind::Name(name) => Some(name),
-        ast::ExprKind::Paren(whole) | ast::ExprKind::Index(whole, _) | ast::ExprKind::Member(whole, _) => {
-            root_name(whole)
-        }
+        ast::ExprKind::Paren(whole)
+        | ast::ExprKind::Index(whole, _)
+        | ast::ExprKind::Member(whole, _) => root_name(whole),
         _ => None,
     }
 }

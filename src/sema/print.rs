@@ -11,14 +11,25 @@ struct Printer<'p, 'a> {
     depth: usize,
 }
 
-#[inline(never)]
 pub fn print(program: &Program, symbols: &Symbols) -> String {
-    let mut printer = Printer { program, symbols, text: String::new(), depth: 0 };
+    let mut printer = Printer {
+        program,
+        symbols,
+        text: String::new(),
+        depth: 0,
+    };
     for (_, global) in program.globals.iter() {
         let (storage, init) = match &global.storage {
             Storage::Static { init, .. } => ("static".into(), *init),
             Storage::Constant(leaves) => (
-                format!("constant {{{}}}", leaves.iter().map(|&leaf| number(leaf)).collect::<Vec<_>>().join(", ")),
+                format!(
+                    "constant {{{}}}",
+                    leaves
+                        .iter()
+                        .map(|&leaf| number(leaf))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                ),
                 None,
             ),
             Storage::GroupShared => ("groupshared".into(), None),
@@ -26,9 +37,19 @@ pub fn print(program: &Program, symbols: &Symbols) -> String {
             Storage::Resource(_) => ("resource".into(), None),
             Storage::Specialization { id, .. } => (format!("specialization constant {id}"), None),
         };
-        printer.node(format!("global {}: {}, {storage}", &symbols[global.name], program.types.name(global.ty)), init);
+        printer.node(
+            format!(
+                "global {}: {}, {storage}",
+                &symbols[global.name],
+                program.types.name(global.ty)
+            ),
+            init,
+        );
     }
-    program.functions.iter().for_each(|(_, function)| printer.function(function));
+    program
+        .functions
+        .iter()
+        .for_each(|(_, function)| printer.function(function));
     printer.text
 }
 
@@ -44,26 +65,43 @@ fn number((scalar, bits): Leaf) -> String {
 
 impl<'a> Printer<'_, 'a> {
     fn nested(&mut self, heading: impl AsRef<str>, contents: impl FnOnce(&mut Self)) {
-        self.text += &format!("{:indent$}{}\n", "", heading.as_ref(), indent = 2 * self.depth);
+        self.text += &format!(
+            "{:indent$}{}\n",
+            "",
+            heading.as_ref(),
+            indent = 2 * self.depth
+        );
         self.depth += 1;
         contents(self);
         self.depth -= 1;
     }
 
     fn node(&mut self, heading: impl AsRef<str>, children: impl IntoIterator<Item = &'a Expr<'a>>) {
-        self.nested(heading, |this| children.into_iter().for_each(|child| this.expression(child)));
+        self.nested(heading, |this| {
+            children
+                .into_iter()
+                .for_each(|child| this.expression(child))
+        });
     }
 
     fn block(&mut self, heading: impl AsRef<str>, statements: &[Stmt<'a>]) {
-        self.nested(heading, |this| statements.iter().for_each(|statement| this.statement(statement)));
+        self.nested(heading, |this| {
+            statements
+                .iter()
+                .for_each(|statement| this.statement(statement))
+        });
     }
 
     fn function(&mut self, function: &Function<'a>) {
-        let Some(definition) = function.definition else { return };
+        let Some(definition) = function.definition else {
+            return;
+        };
         let types = &self.program.types;
         let param = |param: &super::tree::Param| {
-            let (direction, name) =
-                (["", "out ", "inout "][param.direction as usize], param.name.map_or("_", |name| &self.symbols[name]));
+            let (direction, name) = (
+                ["", "out ", "inout "][param.direction as usize],
+                param.name.map_or("_", |name| &self.symbols[name]),
+            );
             format!("{direction}{name}: {}", types.name(param.ty))
         };
         let params: Vec<String> = function
@@ -84,40 +122,67 @@ impl<'a> Printer<'_, 'a> {
     }
 
     fn local_name(&self, id: super::tree::LocalId) -> &str {
-        self.program.locals[id].name.map_or("_", |name| &self.symbols[name])
+        self.program.locals[id]
+            .name
+            .map_or("_", |name| &self.symbols[name])
     }
 
     fn statement(&mut self, statement: &Stmt<'a>) {
         match *statement {
             Stmt::Expr(expr) => self.expression(expr),
             Stmt::Declare(id, init) => self.node(
-                format!("declare {}: {}", self.local_name(id), self.program.types.name(self.program.locals[id].ty)),
+                format!(
+                    "declare {}: {}",
+                    self.local_name(id),
+                    self.program.types.name(self.program.locals[id].ty)
+                ),
                 init,
             ),
-            Stmt::InitializeOnce(id, init) => {
-                self.node(format!("initialize {} once", &self.symbols[self.program.globals[id].name]), [init])
-            }
-            Stmt::If { test, then, otherwise, .. } => {
+            Stmt::InitializeOnce(id, init) => self.node(
+                format!(
+                    "initialize {} once",
+                    &self.symbols[self.program.globals[id].name]
+                ),
+                [init],
+            ),
+            Stmt::If {
+                test,
+                then,
+                otherwise,
+                ..
+            } => {
                 self.node("if", [test]);
                 self.block("then", then);
                 if !otherwise.is_empty() {
                     self.block("else", otherwise);
                 }
             }
-            Stmt::Loop(repetition) => self.nested(if repetition.tests_first { "loop" } else { "do" }, |this| {
-                repetition.prelude.iter().for_each(|statement| this.statement(statement));
-                this.node("while", repetition.test);
-                this.block("body", repetition.body);
-                this.node("step", repetition.step);
-            }),
-            Stmt::Switch { selector, cases, .. } => {
+            Stmt::Loop(repetition) => {
+                self.nested(if repetition.tests_first { "loop" } else { "do" }, |this| {
+                    repetition
+                        .prelude
+                        .iter()
+                        .for_each(|statement| this.statement(statement));
+                    this.node("while", repetition.test);
+                    this.block("body", repetition.body);
+                    this.node("step", repetition.step);
+                })
+            }
+            Stmt::Switch {
+                selector, cases, ..
+            } => {
                 self.node("switch", [selector]);
                 for case in cases {
                     let label = |label: &Option<u64>| {
-                        label.map_or("default".into(), |bits| number((selector.ty.element(), bits)))
+                        label.map_or("default".into(), |bits| {
+                            number((selector.ty.element(), bits))
+                        })
                     };
                     self.block(
-                        format!("case {}", case.labels.iter().map(label).collect::<Vec<_>>().join(", ")),
+                        format!(
+                            "case {}",
+                            case.labels.iter().map(label).collect::<Vec<_>>().join(", ")
+                        ),
                         case.body,
                     );
                 }
@@ -146,22 +211,48 @@ impl<'a> Printer<'_, 'a> {
             ExprKind::This => ("this".into(), vec![]),
             ExprKind::Field(whole, field) => {
                 let record = types.as_struct(whole.ty).expect("a field is in a struct");
-                (format!("member {}", types[record].fields[field as usize].name), vec![whole])
+                (
+                    format!("member {}", types[record].fields[field as usize].name),
+                    vec![whole],
+                )
             }
-            ExprKind::BitField { unit, offset, width } => (format!("bits {offset}..{}", offset + width), vec![unit]),
+            ExprKind::BitField {
+                unit,
+                offset,
+                width,
+            } => (format!("bits {offset}..{}", offset + width), vec![unit]),
             ExprKind::Index(whole, index) => ("index".into(), vec![whole, index]),
             ExprKind::Contents(buffer) => ("contents".into(), vec![buffer]),
-            ExprKind::Texel { image, at, plane } => ("texel".into(), [image, at].into_iter().chain(plane).collect()),
+            ExprKind::Texel { image, at, plane } => (
+                "texel".into(),
+                [image, at].into_iter().chain(plane).collect(),
+            ),
             ExprKind::Swizzle(whole, lanes) => (format!("swizzle {lanes:?}"), vec![whole]),
             ExprKind::HeapEntry { index, .. } => ("heap entry".into(), vec![index]),
             ExprKind::Cast(source) => ("cast".into(), vec![source]),
-            ExprKind::Construct(items) | ExprKind::Assemble(items) => ("construct".into(), items.into()),
-            ExprKind::Apply(op, operands) => (operator_name(op).into(), operands.into()),
-            ExprKind::Choose { test, then, otherwise } => ("choose".into(), vec![test, then, otherwise]),
-            ExprKind::Assign(target, value) => ("assign".into(), vec![target, value]),
-            ExprKind::Update { target, op, operand, gives_old } => {
-                (format!("{}update by {}", if gives_old { "post-" } else { "" }, op.name()), vec![target, operand])
+            ExprKind::Construct(items) | ExprKind::Assemble(items) => {
+                ("construct".into(), items.into())
             }
+            ExprKind::Apply(op, operands) => (operator_name(op).into(), operands.into()),
+            ExprKind::Choose {
+                test,
+                then,
+                otherwise,
+            } => ("choose".into(), vec![test, then, otherwise]),
+            ExprKind::Assign(target, value) => ("assign".into(), vec![target, value]),
+            ExprKind::Update {
+                target,
+                op,
+                operand,
+                gives_old,
+            } => (
+                format!(
+                    "{}update by {}",
+                    if gives_old { "post-" } else { "" },
+                    op.name()
+                ),
+                vec![target, operand],
+            ),
             ExprKind::Sequence(first, second) => ("sequence".into(), vec![first, second]),
             ExprKind::Call(call) => {
                 let name = match call.callee {
@@ -170,7 +261,13 @@ impl<'a> Printer<'_, 'a> {
                     Callee::Method(row, _) => row.name,
                     Callee::Routine(row) => row.name,
                 };
-                (format!("call {name}"), call.object.into_iter().chain(call.args.iter().map(|arg| arg.expr)).collect())
+                (
+                    format!("call {name}"),
+                    call.object
+                        .into_iter()
+                        .chain(call.args.iter().map(|arg| arg.expr))
+                        .collect(),
+                )
             }
         };
         self.node(format!("{what}: {}", types.name(expr.ty)), children);

@@ -75,18 +75,32 @@ fn has_label(statement: &ast::Stmt) -> bool {
 
 /// The first variable that a statement declares with a value, unless it is `static`.
 fn initialized_variable(statement: &ast::Stmt) -> Option<Span> {
-    let StmtKind::Decl(&ast::Decl { kind: ast::DeclKind::Variables(ty, declarators), .. }) = statement.kind else {
+    let StmtKind::Decl(&ast::Decl {
+        kind: ast::DeclKind::Variables(ty, declarators),
+        ..
+    }) = statement.kind
+    else {
         return None;
     };
-    let first = declarators.iter().find(|declarator| declarator.init.is_some())?;
+    let first = declarators
+        .iter()
+        .find(|declarator| declarator.init.is_some())?;
     (!ty.modifiers.contains(ast::Modifiers::STATIC)).then_some(first.span)
 }
 
 fn hint(attributes: Attributes) -> Hint {
-    match attributes.0.iter().find(|given| given.attribute != Attribute::Inert) {
-        Some(given) if given.attribute == Attribute::Unroll => {
-            Hint::Unroll(given.integers.first().and_then(|&trips| u16::try_from(trips).ok()).filter(|&trips| trips > 0))
-        }
+    match attributes
+        .0
+        .iter()
+        .find(|given| given.attribute != Attribute::Inert)
+    {
+        Some(given) if given.attribute == Attribute::Unroll => Hint::Unroll(
+            given
+                .integers
+                .first()
+                .and_then(|&trips| u16::try_from(trips).ok())
+                .filter(|&trips| trips > 0),
+        ),
         Some(given) if given.attribute == Attribute::Flatten => Hint::Flatten,
         Some(_) => Hint::Keep,
         None => Hint::None,
@@ -98,7 +112,11 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn statements(&mut self, written: &[&'a ast::Stmt<'a>], out: &mut Statements<'a>) {
         for statement in written {
             let outer = self.body.scope;
-            self.body.scope = if let StmtKind::Decl(_) = statement.kind { outer } else { Some(statement.span) };
+            self.body.scope = if let StmtKind::Decl(_) = statement.kind {
+                outer
+            } else {
+                Some(statement.span)
+            };
             self.body.has_errors |= self.statement(statement, out).is_err();
             self.body.scope = outer;
         }
@@ -116,7 +134,10 @@ impl<'a> Checker<'a, '_> {
             StmtKind::While { .. } | StmtKind::DoWhile { .. } | StmtKind::For { .. } => Sites::LOOP,
             _ => Sites::OTHER,
         };
-        let (hint, span) = (hint(self.attributes(written.attributes, site)), written.span);
+        let (hint, span) = (
+            hint(self.attributes(written.attributes, site)),
+            written.span,
+        );
         let statement = match written.kind {
             StmtKind::Empty => return Ok(()),
             StmtKind::Error => return Err(Reported),
@@ -126,45 +147,92 @@ impl<'a> Checker<'a, '_> {
                 return Ok(());
             }
             StmtKind::Expr(expr) => Stmt::Expr(self.expression(expr)?),
-            StmtKind::If { test, then, otherwise } => self.in_block(|this| {
+            StmtKind::If {
+                test,
+                then,
+                otherwise,
+            } => self.in_block(|this| {
                 let test = this.test(test, out).and_then(|test| this.condition(test));
-                let (then, otherwise) =
-                    (this.substatement(then), otherwise.map_or(&[][..], |otherwise| this.substatement(otherwise)));
-                Ok(Stmt::If { hint, test: test?, then, otherwise })
+                let (then, otherwise) = (
+                    this.substatement(then),
+                    otherwise.map_or(&[][..], |otherwise| this.substatement(otherwise)),
+                );
+                Ok(Stmt::If {
+                    hint,
+                    test: test?,
+                    then,
+                    otherwise,
+                })
             })?,
-            StmtKind::While { test, body } => self.repetition(hint, Some(test), body, None, true, span)?,
+            StmtKind::While { test, body } => {
+                self.repetition(hint, Some(test), body, None, true, span)?
+            }
             StmtKind::DoWhile { body, test } => {
                 self.repetition(hint, Some(Test::Expr(test)), body, None, false, span)?
             }
-            StmtKind::For { init, test, step, body } => {
+            StmtKind::For {
+                init,
+                test,
+                step,
+                body,
+            } => {
                 // Before HLSL 2021 the variables belong to the block round the loop.
                 let leaks = !self.is_at_least(LanguageVersion::V2021);
                 let mut check = |this: &mut Self| {
                     this.body.declares_loop_variable = leaks;
                     let init = this.statement(init, out);
                     this.body.declares_loop_variable = false;
-                    this.repetition(hint, test, body, step, true, span).and_then(|repetition| init.map(|()| repetition))
+                    this.repetition(hint, test, body, step, true, span)
+                        .and_then(|repetition| init.map(|()| repetition))
                 };
-                if leaks { check(self) } else { self.in_block(check) }?
+                if leaks {
+                    check(self)
+                } else {
+                    self.in_block(check)
+                }?
             }
-            StmtKind::Switch { test, body } => self.in_block(|this| this.switch(hint, test, body, out))?,
-            StmtKind::Case(_) | StmtKind::Default if self.body.targets.iter().any(|target| !target.is_loop) => {
-                return self.fail(Diagnostic::unsupported(span, "a label inside another statement of its `switch`"));
+            StmtKind::Switch { test, body } => {
+                self.in_block(|this| this.switch(hint, test, body, out))?
+            }
+            StmtKind::Case(_) | StmtKind::Default
+                if self.body.targets.iter().any(|target| !target.is_loop) =>
+            {
+                return self.fail(Diagnostic::unsupported(
+                    span,
+                    "a label inside another statement of its `switch`",
+                ));
             }
             StmtKind::Case(_) | StmtKind::Default => {
-                return self.error(Code::MisplacedJump, span, "a label must be inside a `switch`");
+                return self.error(
+                    Code::MisplacedJump,
+                    span,
+                    "a label must be inside a `switch`",
+                );
             }
             StmtKind::Return(value) => self.return_statement(value, span, out)?,
             StmtKind::Break => match self.body.targets.last() {
                 Some(_) => Stmt::Break,
-                None => return self.error(Code::MisplacedJump, span, "`break` must be inside a loop or a `switch`"),
+                None => {
+                    return self.error(
+                        Code::MisplacedJump,
+                        span,
+                        "`break` must be inside a loop or a `switch`",
+                    );
+                }
             },
-            StmtKind::Continue => match self.body.targets.iter_mut().rfind(|target| target.is_loop) {
+            StmtKind::Continue => match self.body.targets.iter_mut().rfind(|target| target.is_loop)
+            {
                 Some(target) => {
                     target.has_continue = true;
                     Stmt::Continue
                 }
-                None => return self.error(Code::MisplacedJump, span, "`continue` must be inside a loop"),
+                None => {
+                    return self.error(
+                        Code::MisplacedJump,
+                        span,
+                        "`continue` must be inside a loop",
+                    );
+                }
             },
             StmtKind::Discard => Stmt::Discard(span),
         };
@@ -178,17 +246,34 @@ impl<'a> Checker<'a, '_> {
             Test::Expr(expr) => self.expression(expr),
             Test::Decl(declaration) => {
                 self.local_declaration(declaration, out)?;
-                let ast::DeclKind::Variables(_, [ast::Declarator { name: Some(name), .. }]) = declaration.kind else {
+                let ast::DeclKind::Variables(
+                    _,
+                    [
+                        ast::Declarator {
+                            name: Some(name), ..
+                        },
+                    ],
+                ) = declaration.kind
+                else {
                     return Err(Reported);
                 };
-                self.expression(&ast::Expr { kind: ast::ExprKind::Path(name), span: name.span() })
+                self.expression(&ast::Expr {
+                    kind: ast::ExprKind::Path(name),
+                    span: name.span(),
+                })
             }
         }
     }
 
     fn with_target<T>(&mut self, is_loop: bool, check: impl FnOnce(&mut Self) -> T) -> (T, Target) {
-        self.body.targets.push(Target { is_loop, ..Target::default() });
-        (check(self), self.body.targets.pop().expect("the target was just pushed"))
+        self.body.targets.push(Target {
+            is_loop,
+            ..Target::default()
+        });
+        (
+            check(self),
+            self.body.targets.pop().expect("the target was just pushed"),
+        )
     }
 
     fn repetition(
@@ -202,9 +287,15 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Stmt<'a>> {
         self.in_block(|this| {
             let mut prelude = Vec::new();
-            let test = test.map(|test| this.test(test, &mut prelude).and_then(|test| this.condition(test))).transpose();
+            let test = test
+                .map(|test| {
+                    this.test(test, &mut prelude)
+                        .and_then(|test| this.condition(test))
+                })
+                .transpose();
             let step = step.map(|step| this.expression(step)).transpose();
-            let (body, Target { has_continue, .. }) = this.with_target(true, |this| this.substatement(body));
+            let (body, Target { has_continue, .. }) =
+                this.with_target(true, |this| this.substatement(body));
             let prelude = this.bump.alloc_slice_copy(&prelude);
             Ok(Stmt::Loop(this.bump.alloc(Loop {
                 hint,
@@ -221,12 +312,23 @@ impl<'a> Checker<'a, '_> {
 
     fn selector(&mut self, test: Test<'a>, out: &mut Statements<'a>) -> Checked<&'a Expr<'a>> {
         let selector = self.test(test, out)?;
-        let single = selector.ty.as_numeric().filter(|(_, shape)| shape.count() == 1).map(|(scalar, _)| scalar);
-        let scalar = match self.constant_scalar(selector.ty).or(single).map(Scalar::stored) {
+        let single = selector
+            .ty
+            .as_numeric()
+            .filter(|(_, shape)| shape.count() == 1)
+            .map(|(scalar, _)| scalar);
+        let scalar = match self
+            .constant_scalar(selector.ty)
+            .or(single)
+            .map(Scalar::stored)
+        {
             Some(scalar @ (Scalar::U32 | Scalar::I64 | Scalar::U64)) => scalar,
             Some(_) => Scalar::I32,
             None => {
-                let message = format!("a `switch` needs a scalar, and this is `{}`", self.type_name(selector.ty));
+                let message = format!(
+                    "a `switch` needs a scalar, and this is `{}`",
+                    self.type_name(selector.ty)
+                );
                 return self.error(Code::InvalidSwitch, selector.span, message);
             }
         };
@@ -242,11 +344,19 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<Stmt<'a>> {
         let selector = self.selector(test, out);
         let scalar = selector.map_or(Scalar::I64, |selector| selector.ty.element());
-        let mut cases = Cases { scalar, seen: FxHashMap::default(), list: vec![(Vec::new(), Vec::new())] };
+        let mut cases = Cases {
+            scalar,
+            seen: FxHashMap::default(),
+            list: vec![(Vec::new(), Vec::new())],
+        };
         self.with_target(false, |this| this.cases(block.statements, &mut cases));
         // Nothing runs before the first label, but its variables exist.
         let declared = |statement: &Stmt<'a>| {
-            if let Stmt::Declare(id, _) = *statement { Some(Stmt::Declare(id, None)) } else { None }
+            if let Stmt::Declare(id, _) = *statement {
+                Some(Stmt::Declare(id, None))
+            } else {
+                None
+            }
         };
         out.extend(cases.list[0].1.iter().filter_map(declared));
         let case = |(labels, body): &(Vec<_>, Statements<'a>)| Case {
@@ -256,7 +366,9 @@ impl<'a> Checker<'a, '_> {
         Ok(Stmt::Switch {
             hint,
             selector: selector?,
-            cases: self.bump.alloc_slice_fill_iter(cases.list[1..].iter().map(case)),
+            cases: self
+                .bump
+                .alloc_slice_fill_iter(cases.list[1..].iter().map(case)),
         })
     }
 
@@ -265,10 +377,15 @@ impl<'a> Checker<'a, '_> {
         for run in statements.chunk_by(|first, second| !has_label(first) && !has_label(second)) {
             let last = cases.list.len() - 1;
             if let Some(variable) = initialized.take_if(|_| has_label(run[0])) {
-                let error =
-                    Diagnostic::error(Code::InvalidSwitch, run[0].span, "a jump to this label skips an initializer");
+                let error = Diagnostic::error(
+                    Code::InvalidSwitch,
+                    run[0].span,
+                    "a jump to this label skips an initializer",
+                );
                 self.report(
-                    error.related(variable, "of this variable").help("put braces round the case that declares it"),
+                    error
+                        .related(variable, "of this variable")
+                        .help("put braces round the case that declares it"),
                 );
             }
             match run[0].kind {
@@ -282,7 +399,12 @@ impl<'a> Checker<'a, '_> {
                         cases.list.push((Vec::new(), Vec::new()));
                     }
                     let value = self.label(run[0], cases.scalar, &mut cases.seen);
-                    cases.list.last_mut().expect("there is a case").0.extend(value);
+                    cases
+                        .list
+                        .last_mut()
+                        .expect("there is a case")
+                        .0
+                        .extend(value);
                 }
             }
         }
@@ -305,10 +427,13 @@ impl<'a> Checker<'a, '_> {
             Some(first) => {
                 let message = format!(
                     "this `switch` already has {}",
-                    number.map_or("a `default`".into(), |number| format!("a case for {number}"))
+                    number.map_or("a `default`".into(), |number| format!(
+                        "a case for {number}"
+                    ))
                 );
                 self.fail(
-                    Diagnostic::error(Code::InvalidSwitch, label.span, message).related(first, "the first is here"),
+                    Diagnostic::error(Code::InvalidSwitch, label.span, message)
+                        .related(first, "the first is here"),
                 )
             }
         }
@@ -321,15 +446,20 @@ impl<'a> Checker<'a, '_> {
         out: &mut Statements<'a>,
     ) -> Checked<Stmt<'a>> {
         let value = value.map(|value| self.expression(value)).transpose()?;
-        match (value, super::known(self.body.result.expect("a statement is in a function"))?) {
+        match (
+            value,
+            super::known(self.body.result.expect("a statement is in a function"))?,
+        ) {
             (None, Ty::VOID) => Ok(Stmt::Return(None)),
             (Some(call), Ty::VOID) if call.ty == Ty::VOID => {
                 out.push(Stmt::Expr(call));
                 Ok(Stmt::Return(None))
             }
-            (Some(value), Ty::VOID) => {
-                self.error(Code::InvalidReturn, value.span, "a `void` function cannot return a value")
-            }
+            (Some(value), Ty::VOID) => self.error(
+                Code::InvalidReturn,
+                value.span,
+                "a `void` function cannot return a value",
+            ),
             (Some(value), result) => {
                 let value = self.with_coherence(value, self.body.has_coherent_result);
                 Ok(Stmt::Return(Some(self.coerce(value, result)?)))

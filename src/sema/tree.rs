@@ -28,7 +28,7 @@ pub struct Program<'a> {
     pub definitions: FxHashMap<GlobalId, GlobalId>,
     pub locals: Arena<Local>,
     /// One for each field of each struct.
-    pub field_ports: IdMap<StructType, &'a [Port<'a>]>,
+    pub field_specifiers: IdMap<StructType, &'a [Specifiers<'a>]>,
     /// What decided the majorness of each buffer whose elements are matrices.
     pub element_majorness: FxHashMap<GlobalId, MajornessSource>,
     pub raw_accesses: Vec<RawAccess>,
@@ -90,7 +90,7 @@ impl<'a> Attributes<'a> {
 
 /// What a parameter, a result or a field says about passing between stages.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Port<'a> {
+pub struct Specifiers<'a> {
     pub semantic: Option<Ident>,
     pub modifiers: Modifiers,
     pub majorness: Majorness,
@@ -100,7 +100,7 @@ pub struct Port<'a> {
     pub has_access: bool,
 }
 
-impl Port<'_> {
+impl Specifiers<'_> {
     pub fn is_coherent(&self) -> bool {
         self.modifiers.contains(Modifiers::GLOBALLYCOHERENT)
     }
@@ -113,14 +113,14 @@ pub struct Param<'a> {
     pub direction: Direction,
     pub is_const: bool,
     pub default: Option<&'a Expr<'a>>,
-    pub port: Port<'a>,
+    pub specifiers: Specifiers<'a>,
     pub span: Span,
 }
 
 impl Param<'_> {
     /// A `groupshared` parameter is the argument itself, never a copy.
     pub fn is_shared(&self) -> bool {
-        self.port.modifiers.contains(Modifiers::GROUPSHARED)
+        self.specifiers.modifiers.contains(Modifiers::GROUPSHARED)
     }
 }
 
@@ -130,7 +130,7 @@ pub struct Function<'a> {
     pub params: &'a [Param<'a>],
     pub result: Ty,
     /// With the function's own attributes.
-    pub port: Port<'a>,
+    pub specifiers: Specifiers<'a>,
     /// The struct of a method that is not static.
     pub this: Option<Ty>,
     pub is_const: bool,
@@ -336,7 +336,9 @@ impl<'a> Expr<'a> {
     /// What this is a part of, if it is a member, an element or a swizzle.
     pub fn whole(&self) -> Option<&'a Expr<'a>> {
         match self.kind {
-            ExprKind::Field(whole, _) | ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => Some(whole),
+            ExprKind::Field(whole, _) | ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => {
+                Some(whole)
+            }
             ExprKind::BitField { unit: whole, .. }
             | ExprKind::Contents(whole)
             | ExprKind::Texel { image: whole, .. } => Some(whole),

@@ -18,7 +18,11 @@ impl<'a> Program<'a> {
                 expressions(init, visit);
             }
         }
-        for definition in self.functions.iter().filter_map(|(_, function)| function.definition) {
+        for definition in self
+            .functions
+            .iter()
+            .filter_map(|(_, function)| function.definition)
+        {
             definition.walk(visit);
         }
     }
@@ -43,7 +47,10 @@ impl<'a> Expr<'a> {
         expression(self, &mut |node| {
             found |= matches!(
                 node,
-                Node::Expression(Expr { kind: ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Call(_), .. })
+                Node::Expression(Expr {
+                    kind: ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Call(_),
+                    ..
+                })
             );
         });
         found
@@ -56,7 +63,12 @@ fn statements<'a>(list: &'a [Stmt<'a>], visit: Visit<'_, 'a>) {
         match *statement {
             Stmt::Expr(expr) | Stmt::InitializeOnce(_, expr) => expression(expr, visit),
             Stmt::Declare(_, value) | Stmt::Return(value) => expressions(value, visit),
-            Stmt::If { test, then, otherwise, .. } => {
+            Stmt::If {
+                test,
+                then,
+                otherwise,
+                ..
+            } => {
                 expression(test, visit);
                 statements(then, visit);
                 statements(otherwise, visit);
@@ -67,7 +79,9 @@ fn statements<'a>(list: &'a [Stmt<'a>], visit: Visit<'_, 'a>) {
                 statements(repetition.body, visit);
                 expressions(repetition.step, visit);
             }
-            Stmt::Switch { selector, cases, .. } => {
+            Stmt::Switch {
+                selector, cases, ..
+            } => {
                 expression(selector, visit);
                 cases.iter().for_each(|case| statements(case.body, visit));
             }
@@ -83,7 +97,11 @@ fn expressions<'a>(list: impl IntoIterator<Item = &'a Expr<'a>>, visit: Visit<'_
 fn expression<'a>(expr: &'a Expr<'a>, visit: Visit<'_, 'a>) {
     visit(Node::Expression(expr));
     match expr.kind {
-        ExprKind::Constant(_) | ExprKind::Text(_) | ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This => {}
+        ExprKind::Constant(_)
+        | ExprKind::Text(_)
+        | ExprKind::Local(_)
+        | ExprKind::Global(_)
+        | ExprKind::This => {}
         ExprKind::Field(only, _)
         | ExprKind::BitField { unit: only, .. }
         | ExprKind::Contents(only)
@@ -92,13 +110,28 @@ fn expression<'a>(expr: &'a Expr<'a>, visit: Visit<'_, 'a>) {
         | ExprKind::Cast(only) => expression(only, visit),
         ExprKind::Index(first, second)
         | ExprKind::Assign(first, second)
-        | ExprKind::Update { target: first, operand: second, .. }
+        | ExprKind::Update {
+            target: first,
+            operand: second,
+            ..
+        }
         | ExprKind::Sequence(first, second) => expressions([first, second], visit),
-        ExprKind::Texel { image, at, plane } => expressions([image, at].into_iter().chain(plane), visit),
-        ExprKind::Choose { test, then, otherwise } => expressions([test, then, otherwise], visit),
+        ExprKind::Texel { image, at, plane } => {
+            expressions([image, at].into_iter().chain(plane), visit)
+        }
+        ExprKind::Choose {
+            test,
+            then,
+            otherwise,
+        } => expressions([test, then, otherwise], visit),
         ExprKind::Construct(items) | ExprKind::Assemble(items) | ExprKind::Apply(_, items) => {
             expressions(items.iter().copied(), visit);
         }
-        ExprKind::Call(call) => expressions(call.object.into_iter().chain(call.args.iter().map(|arg| arg.expr)), visit),
+        ExprKind::Call(call) => expressions(
+            call.object
+                .into_iter()
+                .chain(call.args.iter().map(|arg| arg.expr)),
+            visit,
+        ),
     }
 }

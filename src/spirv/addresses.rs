@@ -35,11 +35,17 @@ fn widening(b: &mut Builder, op: Op, left: Word, right: Word) -> [Word; 2] {
     let uint = b.ty(Ty::UINT);
     let pair = b.w.global(Op::TypeStruct, None, &[Id(uint), Id(uint)]);
     let result = b.w.emit(op, pair, ids(&[left, right]));
-    [0, 1].map(|word| b.w.emit(Op::CompositeExtract, uint, vec![Id(result), Literal(word)]))
+    [0, 1].map(|word| {
+        b.w.emit(Op::CompositeExtract, uint, vec![Id(result), Literal(word)])
+    })
 }
 
 fn add_unless_zero(b: &mut Builder, sum: Word, term: Word) -> Word {
-    if term == b.uint(0) { sum } else { b.op(Op::IAdd, Ty::UINT, &[sum, term]).id }
+    if term == b.uint(0) {
+        sum
+    } else {
+        b.op(Op::IAdd, Ty::UINT, &[sum, term]).id
+    }
 }
 
 /// Lowering only adds offsets to an address, and multiplies an index by a stride.
@@ -48,7 +54,13 @@ pub fn binary(b: &mut Builder, op: Binary, left: Typed, right: Typed) -> Typed {
     let [right_low, right_high] = split(b, right.id);
     let (low_op, high_terms) = match op {
         Binary::Add => (Op::IAddCarry, [left_high, right_high]),
-        Binary::Mul => (Op::UMulExtended, [product(b, left_low, right_high), product(b, left_high, right_low)]),
+        Binary::Mul => (
+            Op::UMulExtended,
+            [
+                product(b, left_low, right_high),
+                product(b, left_high, right_low),
+            ],
+        ),
         other => unreachable!("nothing applies {other:?} to an address"),
     };
     let [low, mut high] = widening(b, low_op, left_low, right_low);
@@ -60,7 +72,11 @@ pub fn binary(b: &mut Builder, op: Binary, left: Typed, right: Typed) -> Typed {
 
 fn product(b: &mut Builder, left: Word, right: Word) -> Word {
     let zero = b.uint(0);
-    if left == zero || right == zero { zero } else { b.op(Op::IMul, Ty::UINT, &[left, right]).id }
+    if left == zero || right == zero {
+        zero
+    } else {
+        b.op(Op::IMul, Ty::UINT, &[left, right]).id
+    }
 }
 
 pub fn select(b: &mut Builder, condition: Word, when_true: Word, when_false: Word) -> Typed {
@@ -77,7 +93,8 @@ pub fn from_number(b: &mut Builder, number: Typed) -> Typed {
     let low = arithmetic::convert(b, number, Scalar::U32).id;
     let high = if scalar.is_signed() {
         let sign_bit = b.uint(31);
-        b.op(Op::ShiftRightArithmetic, Ty::UINT, &[low, sign_bit]).id
+        b.op(Op::ShiftRightArithmetic, Ty::UINT, &[low, sign_bit])
+            .id
     } else {
         b.uint(0)
     };

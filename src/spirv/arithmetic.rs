@@ -54,9 +54,18 @@ pub fn compare(b: &mut Builder, op: Compare, left: Typed, right: Word) -> Typed 
         Compare::Lt => [FOrdLessThan, SLessThan, ULessThan, Nop],
         Compare::Le => [FOrdLessThanEqual, SLessThanEqual, ULessThanEqual, Nop],
         Compare::Gt => [FOrdGreaterThan, SGreaterThan, UGreaterThan, Nop],
-        Compare::Ge => [FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual, Nop],
+        Compare::Ge => [
+            FOrdGreaterThanEqual,
+            SGreaterThanEqual,
+            UGreaterThanEqual,
+            Nop,
+        ],
     };
-    b.op(by_class(left.ty.element(), choices), left.ty.with_element(Scalar::Bool), &[left.id, right])
+    b.op(
+        by_class(left.ty.element(), choices),
+        left.ty.with_element(Scalar::Bool),
+        &[left.id, right],
+    )
 }
 
 /// The same bits as another type of the same total width.
@@ -82,13 +91,22 @@ pub fn convert(b: &mut Builder, value: Typed, to: Scalar) -> Typed {
             let zero = b.splat(value.ty, 0);
             return compare(b, Compare::Ne, value, zero);
         }
-        _ if from.is_float() == to.is_float() && from.bits() == to.bits() => return bitcast(b, value, ty),
-        _ if from.is_float() => by_class(to, [Op::FConvert, Op::ConvertFToS, Op::ConvertFToU, Op::Nop]),
+        _ if from.is_float() == to.is_float() && from.bits() == to.bits() => {
+            return bitcast(b, value, ty);
+        }
+        _ if from.is_float() => by_class(
+            to,
+            [Op::FConvert, Op::ConvertFToS, Op::ConvertFToU, Op::Nop],
+        ),
         _ if to.is_float() => by_class(from, [Op::Nop, Op::ConvertSToF, Op::ConvertUToF, Op::Nop]),
         _ if from.is_signed() || to.is_signed() && to.bits() < from.bits() => Op::SConvert,
         _ => {
             // Only an unsigned type can be the result of a zero extension.
-            let extended = b.op(Op::UConvert, ty.with_element(to.integer(false)), &[value.id]);
+            let extended = b.op(
+                Op::UConvert,
+                ty.with_element(to.integer(false)),
+                &[value.id],
+            );
             return bitcast(b, extended, ty);
         }
     };

@@ -49,7 +49,8 @@ pub fn is_single_row(ty: Ty) -> bool {
 
 /// Whether the type is a scalar or a vector in SPIR-V.
 pub fn is_flat(ty: Ty) -> bool {
-    ty.as_numeric().is_some_and(|(_, shape)| shape.grid().0 == 1 || shape.grid().1 == 1)
+    ty.as_numeric()
+        .is_some_and(|(_, shape)| shape.grid().0 == 1 || shape.grid().1 == 1)
 }
 
 pub fn is_spirv_matrix(ty: Ty) -> bool {
@@ -116,7 +117,8 @@ impl<'m> Builder<'m> {
             TyKind::Numeric(scalar, shape) => {
                 let (row, rows) = (self.ty(types.part(ty, 0)), shape.grid().0.into());
                 if scalar.is_float() {
-                    self.w.global(Op::TypeMatrix, None, &[Id(row), Literal(rows)])
+                    self.w
+                        .global(Op::TypeMatrix, None, &[Id(row), Literal(rows)])
                 } else {
                     self.array_type(row, Some(rows))
                 }
@@ -153,14 +155,20 @@ impl<'m> Builder<'m> {
         match scalar {
             Scalar::Bool => self.w.global(Op::TypeBool, None, &[]),
             _ if scalar.is_float() => self.w.global(Op::TypeFloat, None, &[Literal(bits)]),
-            _ => self.w.global(Op::TypeInt, None, &[Literal(bits), Literal(scalar.is_signed().into())]),
+            _ => self.w.global(
+                Op::TypeInt,
+                None,
+                &[Literal(bits), Literal(scalar.is_signed().into())],
+            ),
         }
     }
 
     /// An array without a stride.
     pub fn array_type(&mut self, element: Word, length: Option<u32>) -> Word {
         match length.map(|length| self.uint(length)) {
-            Some(length) => self.w.global(Op::TypeArray, None, &[Id(element), Id(length)]),
+            Some(length) => self
+                .w
+                .global(Op::TypeArray, None, &[Id(element), Id(length)]),
             None => self.w.global(Op::TypeRuntimeArray, None, &[Id(element)]),
         }
     }
@@ -174,7 +182,11 @@ impl<'m> Builder<'m> {
 
     /// Whether the type holds min-precision numbers and nothing else.
     pub fn is_relaxed(&self, ty: Ty) -> bool {
-        self.cx.types.innermost(ty).as_numeric().is_some_and(|(scalar, _)| scalar.is_min_precision())
+        self.cx
+            .types
+            .innermost(ty)
+            .as_numeric()
+            .is_some_and(|(scalar, _)| scalar.is_min_precision())
     }
 
     pub fn relax(&mut self, id: Word, ty: Ty) {
@@ -185,24 +197,45 @@ impl<'m> Builder<'m> {
 
     /// The words of a literal. One narrower than a word is extended by its sign.
     pub fn literal(scalar: Scalar, bits: u64) -> impl Iterator<Item = Word> {
-        let bits = if scalar.is_signed() { scalar.decode_int(bits) as u64 } else { bits };
-        [bits as Word, (bits >> 32) as Word].into_iter().take(scalar.bits().div_ceil(32) as usize)
+        let bits = if scalar.is_signed() {
+            scalar.decode_int(bits) as u64
+        } else {
+            bits
+        };
+        [bits as Word, (bits >> 32) as Word]
+            .into_iter()
+            .take(scalar.bits().div_ceil(32) as usize)
     }
 
     pub fn scalar(&mut self, scalar: Scalar, bits: u64) -> Typed {
         if scalar == Scalar::Address {
-            return Typed { bits: Some(bits), ..addresses::constant(self, bits) };
+            return Typed {
+                bits: Some(bits),
+                ..addresses::constant(self, bits)
+            };
         }
         let ty = Some(self.ty(Ty::scalar(scalar)));
         let id = match scalar {
-            Scalar::Bool => self.w.global(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[]),
+            Scalar::Bool => self.w.global(
+                if bits == 0 {
+                    Op::ConstantFalse
+                } else {
+                    Op::ConstantTrue
+                },
+                ty,
+                &[],
+            ),
             _ => {
                 let words: SmallVec<[_; 2]> = Builder::literal(scalar, bits).map(Literal).collect();
                 self.w.global(Op::Constant, ty, &words)
             }
         };
         self.w.set_note(id, Note::ScalarConstant);
-        Typed { id, ty: Ty::scalar(scalar), bits: Some(bits) }
+        Typed {
+            id,
+            ty: Ty::scalar(scalar),
+            bits: Some(bits),
+        }
     }
 
     pub fn uint(&mut self, number: u32) -> Word {
@@ -211,8 +244,11 @@ impl<'m> Builder<'m> {
 
     /// `number` in every lane of a scalar or a vector.
     pub fn splat(&mut self, ty: Ty, number: i64) -> Word {
-        let lane = self.scalar(ty.element(), ty.element().encode_int(number)).id;
-        self.vector(ty.element(), &[lane; 4][..ty.lanes().into()]).id
+        let lane = self
+            .scalar(ty.element(), ty.element().encode_int(number))
+            .id;
+        self.vector(ty.element(), &[lane; 4][..ty.lanes().into()])
+            .id
     }
 
     pub fn constant(&mut self, id: ConstantId) -> Typed {
@@ -225,14 +261,29 @@ impl<'m> Builder<'m> {
                 Constant::Zero => composite::zero(&mut self.w, type_id),
                 Constant::Undefined => composite::undefined(&mut self.w, type_id),
                 Constant::Composite(parts) => {
-                    let parts = parts.iter().map(|part| part.as_constant().expect("a constant's parts are constants"));
+                    let parts = parts.iter().map(|part| {
+                        part.as_constant()
+                            .expect("a constant's parts are constants")
+                    });
                     let parts: Words = parts.map(|part| self.constant(part).id).collect();
-                    if is_single_row(ty) { parts[0] } else { composite::constant(&mut self.w, type_id, &parts) }
+                    if is_single_row(ty) {
+                        parts[0]
+                    } else {
+                        composite::constant(&mut self.w, type_id, &parts)
+                    }
                 }
             };
         }
-        let bits = if let &Constant::Scalar(bits) = constant { Some(bits) } else { None };
-        Typed { id: self.constants[id], ty, bits }
+        let bits = if let &Constant::Scalar(bits) = constant {
+            Some(bits)
+        } else {
+            None
+        };
+        Typed {
+            id: self.constants[id],
+            ty,
+            bits,
+        }
     }
 
     pub fn undefined(&mut self, ty: Ty) -> Typed {
@@ -247,13 +298,27 @@ impl<'m> Builder<'m> {
 
     pub fn glsl(&mut self, op: GlslStd450Op, ty: Ty, args: &[Word]) -> Typed {
         let type_id = self.ty(ty);
-        Typed::new(self.w.extended("GLSL.std.450", op as Word, type_id, args.iter().copied().map(Id)), ty)
+        Typed::new(
+            self.w.extended(
+                "GLSL.std.450",
+                op as Word,
+                type_id,
+                args.iter().copied().map(Id),
+            ),
+            ty,
+        )
     }
 
     /// A 32-bit index times `scale`, plus `step`. Constants fold.
     pub fn scaled(&mut self, index: Typed, scale: u32, step: Typed) -> Typed {
         if let (Some(index), Some(step)) = (index.bits, step.bits) {
-            return self.scalar(Scalar::U32, (index as u32).wrapping_mul(scale).wrapping_add(step as u32).into());
+            return self.scalar(
+                Scalar::U32,
+                (index as u32)
+                    .wrapping_mul(scale)
+                    .wrapping_add(step as u32)
+                    .into(),
+            );
         }
         let (uint, mut id) = (self.ty(Ty::UINT), index.id);
         if scale != 1 {
@@ -269,14 +334,22 @@ impl<'m> Builder<'m> {
     /// A part that is out of range is undefined.
     pub fn part(&mut self, whole: Typed, index: u32) -> Typed {
         let ty = self.cx.types.part(whole.ty, index);
-        if self.cx.types.part_count(whole.ty).is_some_and(|count| index >= count) {
+        if self
+            .cx
+            .types
+            .part_count(whole.ty)
+            .is_some_and(|count| index >= count)
+        {
             return self.undefined(ty);
         }
         if is_single_row(whole.ty) {
             return Typed::new(whole.id, ty);
         }
         let type_id = self.ty(ty);
-        Typed::new(composite::extract(&mut self.w, type_id, whole.id, index), ty)
+        Typed::new(
+            composite::extract(&mut self.w, type_id, whole.id, index),
+            ty,
+        )
     }
 
     /// A part that is out of range changes nothing.
@@ -304,7 +377,9 @@ impl<'m> Builder<'m> {
 
     /// The scalars of a value, in order.
     pub fn scalars(&mut self, value: Typed) -> SmallVec<[Typed; 4]> {
-        let Some(count) = self.cx.types.part_count(value.ty) else { return [value].into_iter().collect() };
+        let Some(count) = self.cx.types.part_count(value.ty) else {
+            return [value].into_iter().collect();
+        };
         let mut scalars = SmallVec::new();
         for index in 0..count {
             let part = self.part(value, index);
@@ -315,14 +390,29 @@ impl<'m> Builder<'m> {
 
     /// A value whose scalars, in order, are what `next` gives for their types.
     pub fn assemble(&mut self, ty: Ty, next: &mut impl FnMut(&mut Self, Scalar) -> Word) -> Typed {
-        let Some(count) = self.cx.types.part_count(ty) else { return Typed::new(next(self, ty.element()), ty) };
-        let parts: Words = (0..count).map(|index| self.assemble(self.cx.types.part(ty, index), next).id).collect();
+        let Some(count) = self.cx.types.part_count(ty) else {
+            return Typed::new(next(self, ty.element()), ty);
+        };
+        let parts: Words = (0..count)
+            .map(|index| self.assemble(self.cx.types.part(ty, index), next).id)
+            .collect();
         self.compose(ty, &parts)
     }
 
     /// Applies an op that SPIR-V has only for scalars.
-    pub fn each_lane(&mut self, value: Typed, mut op: impl FnMut(&mut Self, Typed) -> Typed) -> Typed {
-        let results: SmallVec<[Typed; 4]> = self.scalars(value).into_iter().map(|lane| op(self, lane)).collect();
-        self.vector(results[0].ty.element(), &results.iter().map(|result| result.id).collect::<Words>())
+    pub fn each_lane(
+        &mut self,
+        value: Typed,
+        mut op: impl FnMut(&mut Self, Typed) -> Typed,
+    ) -> Typed {
+        let results: SmallVec<[Typed; 4]> = self
+            .scalars(value)
+            .into_iter()
+            .map(|lane| op(self, lane))
+            .collect();
+        self.vector(
+            results[0].ty.element(),
+            &results.iter().map(|result| result.id).collect::<Words>(),
+        )
     }
 }

@@ -55,7 +55,10 @@ pub fn extract(w: &mut Writer, ty: Word, whole: Word, index: u32) -> Word {
         Note::Undefined => return undefined(w, ty),
         _ => {}
     }
-    let (mut root, mut operands) = (whole, smallvec::SmallVec::<[_; 4]>::from_iter([Literal(index)]));
+    let (mut root, mut operands) = (
+        whole,
+        smallvec::SmallVec::<[_; 4]>::from_iter([Literal(index)]),
+    );
     while let &Note::Part { whole, index } = w.note(root) {
         operands.push(Literal(index));
         root = whole;
@@ -71,11 +74,21 @@ pub fn insert(w: &mut Writer, whole: Word, index: u32, part: Word) -> Word {
     let ty = w.type_of(whole);
     match *w.note(ty) {
         Note::VectorType { element, lanes } => {
-            let lane = |at| if at == index { part } else { extract(w, element, whole, at) };
+            let lane = |at| {
+                if at == index {
+                    part
+                } else {
+                    extract(w, element, whole, at)
+                }
+            };
             let parts: Words = (0..lanes).map(lane).collect();
             construct(w, ty, &parts)
         }
-        _ => w.emit(Op::CompositeInsert, ty, vec![Id(part), Id(whole), Literal(index)]),
+        _ => w.emit(
+            Op::CompositeInsert,
+            ty,
+            vec![Id(part), Id(whole), Literal(index)],
+        ),
     }
 }
 
@@ -83,7 +96,9 @@ pub fn insert(w: &mut Writer, whole: Word, index: u32, part: Word) -> Word {
 pub fn construct(w: &mut Writer, ty: Word, parts: &[Word]) -> Word {
     if let Some(&Note::Part { whole, .. }) = parts.first().map(|&first| w.note(first))
         && w.type_of(whole) == ty
-        && (0..).zip(parts).all(|(index, &part)| is_part(w, part, whole, index))
+        && (0..)
+            .zip(parts)
+            .all(|(index, &part)| is_part(w, part, whole, index))
     {
         return whole;
     }
@@ -109,7 +124,10 @@ pub fn splatted(w: &Writer, vector: Word) -> Option<Word> {
 }
 
 fn is_constant(w: &Writer, id: Word) -> bool {
-    matches!(w.note(id), Note::ScalarConstant | Note::Zero | Note::Undefined)
+    matches!(
+        w.note(id),
+        Note::ScalarConstant | Note::Zero | Note::Undefined
+    )
 }
 
 fn is_part(w: &Writer, part: Word, of: Word, at: u32) -> bool {
@@ -117,7 +135,11 @@ fn is_part(w: &Writer, part: Word, of: Word, at: u32) -> bool {
 }
 
 fn length(w: &Writer, vector: Word) -> Option<u32> {
-    if let Note::VectorType { lanes, .. } = *w.note(w.type_of(vector)) { Some(lanes) } else { None }
+    if let Note::VectorType { lanes, .. } = *w.note(w.type_of(vector)) {
+        Some(lanes)
+    } else {
+        None
+    }
 }
 
 /// The vector that a scalar was taken from, and its lane there.
@@ -131,28 +153,51 @@ fn source(w: &Writer, scalar: Word) -> Option<(Word, u32)> {
 /// A vector that differs from another in one lane, which is not itself a lane of some vector.
 fn insertion(w: &mut Writer, ty: Word, lanes: &[Word]) -> Option<Word> {
     let (base, _) = lanes.iter().find_map(|&lane| source(w, lane))?;
-    let mut changed = (0..).zip(lanes).filter(|&(index, &lane)| !is_part(w, lane, base, index));
+    let mut changed = (0..)
+        .zip(lanes)
+        .filter(|&(index, &lane)| !is_part(w, lane, base, index));
     let (index, &lane) = changed.next()?;
-    (changed.next().is_none() && w.type_of(base) == ty && source(w, lane).is_none())
-        .then(|| w.emit(Op::CompositeInsert, ty, vec![Id(lane), Id(base), Literal(index)]))
+    (changed.next().is_none() && w.type_of(base) == ty && source(w, lane).is_none()).then(|| {
+        w.emit(
+            Op::CompositeInsert,
+            ty,
+            vec![Id(lane), Id(base), Literal(index)],
+        )
+    })
 }
 
 /// A vector whose lanes come from two others at most, or from one other and constants.
 fn shuffle(w: &mut Writer, ty: Word, element: Word, lanes: &[Word]) -> Option<Word> {
     let (first, _) = lanes.iter().find_map(|&lane| source(w, lane))?;
     let is_foreign = |lane: Word| source(w, lane).is_none_or(|(whole, _)| whole != first);
-    let foreign: Words = lanes.iter().copied().filter(|&lane| is_foreign(lane)).collect();
+    let foreign: Words = lanes
+        .iter()
+        .copied()
+        .filter(|&lane| is_foreign(lane))
+        .collect();
     let start = length(w, first)?;
     let (second, places): (Word, Words) = match foreign.first().map(|&lane| source(w, lane)) {
         None => (first, Words::new()),
         Some(Some((second, _))) => {
-            let place = |&lane: &Word| source(w, lane).filter(|from| from.0 == second).map(|from| from.1);
+            let place = |&lane: &Word| {
+                source(w, lane)
+                    .filter(|from| from.0 == second)
+                    .map(|from| from.1)
+            };
             (second, foreign.iter().map(place).collect::<Option<_>>()?)
         }
         Some(None) if foreign.iter().all(|&lane| is_constant(w, lane)) => {
-            let padded: Words = foreign.iter().copied().cycle().take(foreign.len().max(2)).collect();
+            let padded: Words = foreign
+                .iter()
+                .copied()
+                .cycle()
+                .take(foreign.len().max(2))
+                .collect();
             let ty = vector_type(w, element, padded.len() as u32);
-            (constant(w, ty, &padded), (0..foreign.len() as u32).collect())
+            (
+                constant(w, ty, &padded),
+                (0..foreign.len() as u32).collect(),
+            )
         }
         Some(None) => return None,
     };
@@ -167,7 +212,11 @@ fn shuffle(w: &mut Writer, ty: Word, element: Word, lanes: &[Word]) -> Option<Wo
 
 /// A vector of scalars and of runs of lanes that share a source.
 fn concatenation(w: &mut Writer, ty: Word, element: Word, lanes: &[Word]) -> Word {
-    let same_source = |&a: &Word, &b: &Word| source(w, a).zip(source(w, b)).is_some_and(|(a, b)| a.0 == b.0);
+    let same_source = |&a: &Word, &b: &Word| {
+        source(w, a)
+            .zip(source(w, b))
+            .is_some_and(|(a, b)| a.0 == b.0)
+    };
     let runs: smallvec::SmallVec<[&[Word]; 4]> = lanes.chunk_by(same_source).collect();
     let operands = runs.into_iter().map(|run| match run {
         [only] => Id(*only),

@@ -16,10 +16,26 @@ use crate::types::{Access, Ty};
 
 /// The storage classes that an entry point may have only one variable of, and what to do about a second.
 const SINGULAR: [(StorageClass, &str, &str); 4] = [
-    (StorageClass::PushConstant, "push constant block", "put the members of all in one struct"),
-    (StorageClass::ShaderRecordBufferKHR, "shader record", "put the members of all in one struct"),
-    (StorageClass::HitAttributeKHR, "type of hit attributes", "report every hit with the same struct"),
-    (StorageClass::TaskPayloadWorkgroupEXT, "mesh payload", "give every `DispatchMesh` the same variable"),
+    (
+        StorageClass::PushConstant,
+        "push constant block",
+        "put the members of all in one struct",
+    ),
+    (
+        StorageClass::ShaderRecordBufferKHR,
+        "shader record",
+        "put the members of all in one struct",
+    ),
+    (
+        StorageClass::HitAttributeKHR,
+        "type of hit attributes",
+        "report every hit with the same struct",
+    ),
+    (
+        StorageClass::TaskPayloadWorkgroupEXT,
+        "mesh payload",
+        "give every `DispatchMesh` the same variable",
+    ),
 ];
 
 /// What the ops of one SPIR-V function share. For an exported function it is the default.
@@ -70,8 +86,13 @@ pub fn emit(
     (b.w.span, b.stage) = (point.span, Some(point.stage));
     let (model, function) = (model(b, point.stage), &functions[point.function]);
     if point.wave_size.is_some() {
-        let warning = Diagnostic::warning(Warning::VulkanWaveSize, point.span, "SPIR-V cannot ask for a wave size");
-        diagnostics.push(warning.help("set it in the pipeline, with `VK_EXT_subgroup_size_control`"));
+        let warning = Diagnostic::warning(
+            Warning::VulkanWaveSize,
+            point.span,
+            "SPIR-V cannot ask for a wave size",
+        );
+        diagnostics
+            .push(warning.help("set it in the pipeline, with `VK_EXT_subgroup_size_control`"));
     }
     let (void, name) = (b.ty(Ty::VOID), b.options.entry_name(&point.name));
     let (id, _) = b.w.open_function(void, &[]);
@@ -79,14 +100,23 @@ pub fn emit(
     let mut entry = Entry {
         varyings: Varyings::new(b, point, functions)?,
         modes: Modes::declare(b, point, id)?,
-        streams: point.geometry.as_ref().map_or(0, |geometry| geometry.streams.len()),
+        streams: point
+            .geometry
+            .as_ref()
+            .map_or(0, |geometry| geometry.streams.len()),
         mesh: point.mesh,
-        payload: point.mesh_payload(function).and_then(|payload| payload.as_global()),
+        payload: point
+            .mesh_payload(function)
+            .and_then(|payload| payload.as_global()),
     };
     resources.keep_unused(b)?;
 
     let mut emitter = Emitter::new(b, resources, globals, &mut entry, function);
-    match point.tessellation.as_ref().and_then(|tessellation| tessellation.hull.as_ref()) {
+    match point
+        .tessellation
+        .as_ref()
+        .and_then(|tessellation| tessellation.hull.as_ref())
+    {
         Some(hull) => hull_shader(emitter, &functions[hull.patch_function])?,
         None if point.stage == Stage::Pixel => pixel_shader(emitter, point)?,
         None => emitter.block(function.body)?,
@@ -95,14 +125,28 @@ pub fn emit(
     b.w.span = point.span;
     let variables = b.w.close_function();
     for (class, what, help) in SINGULAR {
-        if variables.iter().filter(|variable| variable.1 == class).count() > 1 {
-            let error = Diagnostic::error(Code::VulkanBinding, point.span, format!("this uses more than one {what}"));
+        if variables
+            .iter()
+            .filter(|variable| variable.1 == class)
+            .count()
+            > 1
+        {
+            let error = Diagnostic::error(
+                Code::VulkanBinding,
+                point.span,
+                format!("this uses more than one {what}"),
+            );
             return Err(error.help(help).into());
         }
     }
     // Before SPIR-V 1.4 an entry point lists only its inputs and outputs.
-    let is_listed = |class| b.version() >= 4 || matches!(class, StorageClass::Input | StorageClass::Output);
-    let interface: Vec<Word> = variables.into_iter().filter(|v| is_listed(v.1)).map(|v| v.0).collect();
+    let is_listed =
+        |class| b.version() >= 4 || matches!(class, StorageClass::Input | StorageClass::Output);
+    let interface: Vec<Word> = variables
+        .into_iter()
+        .filter(|v| is_listed(v.1))
+        .map(|v| v.0)
+        .collect();
     b.w.entry_point(model, id, name, &interface);
     Ok(())
 }
@@ -117,8 +161,18 @@ fn hull_shader(mut points: Emitter, patch_function: &Function) -> Result<()> {
         return Ok(());
     }
     wave::patch_barrier(points.b);
-    let mut patch = Emitter::new(points.b, points.resources, points.globals, points.entry, patch_function);
-    control::in_first_thread(&mut patch, BuiltIn::InvocationId, control::body_without_return)?;
+    let mut patch = Emitter::new(
+        points.b,
+        points.resources,
+        points.globals,
+        points.entry,
+        patch_function,
+    );
+    control::in_first_thread(
+        &mut patch,
+        BuiltIn::InvocationId,
+        control::body_without_return,
+    )?;
     control::stop(&mut patch, Spirv::Return);
     Ok(())
 }
@@ -128,7 +182,9 @@ fn pixel_shader(mut e: Emitter, point: &EntryPoint) -> Result<()> {
     let (cx, function) = (e.b.cx, e.function);
     let insts = &function.blocks[function.body].insts[..];
     let is_ordered = |&id: &_| touches_ordered_view(cx, function, &function.insts[id]);
-    let Some(first) = insts.iter().position(is_ordered) else { return e.run(insts) };
+    let Some(first) = insts.iter().position(is_ordered) else {
+        return e.run(insts);
+    };
     let last = insts.iter().rposition(is_ordered).unwrap_or(first);
     e.entry.modes.use_interlock(e.b, point);
     for (run, then) in [
@@ -147,9 +203,14 @@ fn pixel_shader(mut e: Emitter, point: &EntryPoint) -> Result<()> {
 fn touches_ordered_view(cx: &Context, function: &Function, inst: &Inst) -> bool {
     let touches = |inst: &Inst| {
         let resource = |&arg: &_| cx.types.as_resource(cx.type_of(function, arg));
-        inst.args.iter().filter_map(resource).any(|resource| resource.access == Access::RasterOrdered)
+        inst.args
+            .iter()
+            .filter_map(resource)
+            .any(|resource| resource.access == Access::RasterOrdered)
     };
     let mut found = touches(inst);
-    inst.blocks.iter().for_each(|block| function.walk(block, &mut |_, inner| found |= touches(inner)));
+    inst.blocks
+        .iter()
+        .for_each(|block| function.walk(block, &mut |_, inner| found |= touches(inner)));
     found
 }

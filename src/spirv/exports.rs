@@ -25,8 +25,16 @@ pub fn emit(
     let params = &function.blocks[function.body].params;
     let declared = || params.iter().map(|&param| function.locals[param].ty);
     let held: Vec<Ty> = declared().map(|ty| ty.referent().unwrap_or(ty)).collect();
-    if held.iter().chain([&function.result]).any(|&ty| b.cx.types.contents(ty).has_resources) {
-        return Err(Diagnostic::unsupported(b.w.span, "exporting a function that passes a resource in SPIR-V").into());
+    if held
+        .iter()
+        .chain([&function.result])
+        .any(|&ty| b.cx.types.contents(ty).has_resources)
+    {
+        return Err(Diagnostic::unsupported(
+            b.w.span,
+            "exporting a function that passes a resource in SPIR-V",
+        )
+        .into());
     }
     let pointer = |&ty: &Ty| {
         let pointee = b.ty(ty);
@@ -36,12 +44,24 @@ pub fn emit(
     let result = b.ty(function.result);
     let (id, mut args) = b.w.open_function(result, &pointers);
     b.w.name(id, &prototype.name);
-    let (linkage, name) = (Literal(Decoration::LinkageAttributes as Word), prototype.name.clone());
+    let (linkage, name) = (
+        Literal(Decoration::LinkageAttributes as Word),
+        prototype.name.clone(),
+    );
     b.w.annotate(
         Op::Decorate,
-        vec![Id(id), linkage, Operand::LiteralString(name), Literal(LinkageType::Export as Word)],
+        vec![
+            Id(id),
+            linkage,
+            Operand::LiteralString(name),
+            Literal(LinkageType::Export as Word),
+        ],
     );
-    for (arg, ty) in args.iter_mut().zip(declared()).filter(|(_, ty)| ty.referent().is_none()) {
+    for (arg, ty) in args
+        .iter_mut()
+        .zip(declared())
+        .filter(|(_, ty)| ty.referent().is_none())
+    {
         *arg = Place::new(StorageClass::Function, *arg, ty).load(b).id;
     }
     let mut entry = Entry::default();

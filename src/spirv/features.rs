@@ -38,14 +38,18 @@ fn origin(capability: Capability) -> Option<(&'static str, Option<u8>)> {
         FragmentFullyCoveredEXT => ("SPV_EXT_fragment_fully_covered", None),
         FragmentBarycentricKHR => ("SPV_KHR_fragment_shader_barycentric", None),
         FragmentShadingRateKHR => ("SPV_KHR_fragment_shading_rate", None),
-        FragmentShaderPixelInterlockEXT | FragmentShaderSampleInterlockEXT | FragmentShaderShadingRateInterlockEXT => {
-            ("SPV_EXT_fragment_shader_interlock", None)
-        }
+        FragmentShaderPixelInterlockEXT
+        | FragmentShaderSampleInterlockEXT
+        | FragmentShaderShadingRateInterlockEXT => ("SPV_EXT_fragment_shader_interlock", None),
         Int64ImageEXT => ("SPV_EXT_shader_image_int64", None),
         GroupNonUniformPartitionedEXT => ("SPV_NV_shader_subgroup_partitioned", None),
-        ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => (COMPUTE_DERIVATIVES, None),
+        ComputeDerivativeGroupQuadsKHR | ComputeDerivativeGroupLinearKHR => {
+            (COMPUTE_DERIVATIVES, None)
+        }
         QuadControlKHR => ("SPV_KHR_quad_control", None),
-        DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve => ("SPV_KHR_float_controls", Some(4)),
+        DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve => {
+            ("SPV_KHR_float_controls", Some(4))
+        }
         VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", Some(5)),
         MeshShadingEXT => (MESHES, None),
         MeshShadingNV => (NV_MESHES, None),
@@ -58,20 +62,35 @@ fn origin(capability: Capability) -> Option<(&'static str, Option<u8>)> {
 
 /// What to say if the target environment is too old for a capability, or of the wrong kind.
 fn env_error(capability: Capability, env: TargetEnv, span: Span) -> Option<Diagnostic> {
-    let (version, in_1_1, in_1_4) = (env.spirv_minor(), "vulkan1.1` or later", "vulkan1.1spirv1.4` or later");
+    let (version, in_1_1, in_1_4) = (
+        env.spirv_minor(),
+        "vulkan1.1` or later",
+        "vulkan1.1spirv1.4` or later",
+    );
     let (message, wanted) = match capability {
         Capability::GroupNonUniform if version < 3 => ("wave operations need Vulkan 1.1", in_1_1),
-        Capability::VulkanMemoryModel if version < 3 => ("Vulkan's memory model needs Vulkan 1.1", in_1_1),
-        Capability::RayTracingKHR if version < 4 => ("ray tracing shaders need SPIR-V 1.4", in_1_4),
-        Capability::MeshShadingEXT if version < 4 => ("`SPV_EXT_mesh_shader` needs SPIR-V 1.4", in_1_4),
-        Capability::Linkage if env != TargetEnv::Universal1_5 => {
-            ("Vulkan cannot load a library that exports functions or has no entry point", "universal1.5`, for a linker")
+        Capability::VulkanMemoryModel if version < 3 => {
+            ("Vulkan's memory model needs Vulkan 1.1", in_1_1)
         }
+        Capability::RayTracingKHR if version < 4 => ("ray tracing shaders need SPIR-V 1.4", in_1_4),
+        Capability::MeshShadingEXT if version < 4 => {
+            ("`SPV_EXT_mesh_shader` needs SPIR-V 1.4", in_1_4)
+        }
+        Capability::Linkage if env != TargetEnv::Universal1_5 => (
+            "Vulkan cannot load a library that exports functions or has no entry point",
+            "universal1.5`, for a linker",
+        ),
         _ => return None,
     };
-    Some(
-        Diagnostic::error(Code::NeedsTargetEnv, span, message).help(format!("compile with `-fspv-target-env={wanted}")),
-    )
+    let error = Diagnostic::error(Code::NeedsTargetEnv, span, message)
+        .help(format!("compile with `-fspv-target-env={wanted}"));
+    Some(match capability {
+        Capability::Linkage => error,
+        Capability::RayTracingKHR | Capability::MeshShadingEXT => {
+            error.requires(crate::base::Requirement::SpirvVersion(4))
+        }
+        _ => error.requires(crate::base::Requirement::SpirvVersion(3)),
+    })
 }
 
 /// Whether mesh shaders use NVIDIA's extension. As in DXC, they do if it is asked for or if the newer one cannot be had.
@@ -81,7 +100,10 @@ pub fn has_nv_meshes(options: &SpirvOptions) -> bool {
 
 /// Whether `-fspv-extension` names the extension. `KHR` stands for all of Khronos's own.
 pub fn is_listed(options: &SpirvOptions, extension: &str) -> bool {
-    options.extensions.iter().any(|listed| listed == extension || listed == "KHR" && extension.starts_with("SPV_KHR_"))
+    options
+        .extensions
+        .iter()
+        .any(|listed| listed == extension || listed == "KHR" && extension.starts_with("SPV_KHR_"))
 }
 
 /// Each with the place that first needed it.
@@ -98,7 +120,8 @@ pub struct Features {
 
 impl Features {
     pub fn take_inline(&mut self, inline: &InlineSpirv) {
-        (self.inline_capabilities, self.inline_extensions) = (inline.capabilities.clone(), inline.extensions.clone());
+        (self.inline_capabilities, self.inline_extensions) =
+            (inline.capabilities.clone(), inline.extensions.clone());
     }
 
     pub fn has(&self, capability: Capability) -> bool {
@@ -124,7 +147,10 @@ impl Features {
     }
 
     /// What the module declares, or an error at the first use of something that the options rule out.
-    pub fn resolve(&mut self, options: &SpirvOptions) -> Result<(IndexSet<Word>, IndexSet<String>)> {
+    pub fn resolve(
+        &mut self,
+        options: &SpirvOptions,
+    ) -> Result<(IndexSet<Word>, IndexSet<String>)> {
         let version = options.env.spirv_minor();
         for (capability, span) in self.capabilities.clone() {
             if let Some(error) = env_error(capability, options.env, span) {
@@ -134,12 +160,16 @@ impl Features {
                 Some((COMPUTE_DERIVATIVES, _)) if is_listed(options, NV_COMPUTE_DERIVATIVES) => {
                     self.need_extension(NV_COMPUTE_DERIVATIVES, span);
                 }
-                Some((name, core)) if core.is_none_or(|core| version < core) => self.need_extension(name, span),
+                Some((name, core)) if core.is_none_or(|core| version < core) => {
+                    self.need_extension(name, span)
+                }
                 _ => {}
             }
         }
-        let is_foreign =
-            |choice| origin(choice).is_some_and(|(name, _)| name.starts_with("SPV_NV_") && !is_listed(options, name));
+        let is_foreign = |choice| {
+            origin(choice)
+                .is_some_and(|(name, _)| name.starts_with("SPV_NV_") && !is_listed(options, name))
+        };
         let unfitness = |&choice: &Capability| {
             (
                 choice == Capability::Kernel,
@@ -150,22 +180,50 @@ impl Features {
         };
         for choices in std::mem::take(&mut self.choices) {
             if !choices.iter().any(|&choice| self.has(choice)) {
-                self.inline_capabilities.extend(choices.into_iter().min_by_key(unfitness).map(|choice| choice as Word));
+                self.inline_capabilities.extend(
+                    choices
+                        .into_iter()
+                        .min_by_key(unfitness)
+                        .map(|choice| choice as Word),
+                );
             }
         }
-        let written = self.inline_capabilities.iter().filter_map(|&number| origin(Capability::from_u32(number)?));
-        let implied = written.filter(|(_, core)| core.is_none_or(|core| version < core)).map(|(name, _)| name.into());
-        let inline: IndexSet<String> = self.inline_extensions.iter().cloned().chain(implied).collect();
+        let written = self
+            .inline_capabilities
+            .iter()
+            .filter_map(|&number| origin(Capability::from_u32(number)?));
+        let implied = written
+            .filter(|(_, core)| core.is_none_or(|core| version < core))
+            .map(|(name, _)| name.into());
+        let inline: IndexSet<String> = self
+            .inline_extensions
+            .iter()
+            .cloned()
+            .chain(implied)
+            .collect();
         // As in DXC, the list does not govern what `IsHelperLane` and `-fspv-reflect` ask for by name.
-        let is_exempt = |name: &str| name == DEMOTE || name.contains("GOOGLE") || inline.contains(name);
-        let is_allowed = |name: &str| options.extensions.is_empty() || is_listed(options, name) || is_exempt(name);
+        let is_exempt =
+            |name: &str| name == DEMOTE || name.contains("GOOGLE") || inline.contains(name);
+        let is_allowed = |name: &str| {
+            options.extensions.is_empty() || is_listed(options, name) || is_exempt(name)
+        };
         if let Some(&(name, span)) = self.extensions.iter().find(|needed| !is_allowed(needed.0)) {
             let message = format!("this needs `{name}`, which `-fspv-extension` does not list");
             let error = Diagnostic::error(Code::NeedsExtension, span, message);
             return Err(error.help(format!("add `-fspv-extension={name}`")).into());
         }
-        let capabilities =
-            self.capabilities.iter().map(|row| row.0 as Word).chain(self.inline_capabilities.iter().copied());
-        Ok((capabilities.collect(), self.extensions.iter().map(|row| row.0.into()).chain(inline).collect()))
+        let capabilities = self
+            .capabilities
+            .iter()
+            .map(|row| row.0 as Word)
+            .chain(self.inline_capabilities.iter().copied());
+        Ok((
+            capabilities.collect(),
+            self.extensions
+                .iter()
+                .map(|row| row.0.into())
+                .chain(inline)
+                .collect(),
+        ))
     }
 }

@@ -64,10 +64,24 @@ impl Flow {
     /// The caller declares the construct with the merge block that this gives.
     pub fn open(&mut self, w: &mut Writer, kind: Kind) -> (Level, Word) {
         let (level, outer) = (self.frames.len(), self.frames.last());
-        let merge = if kind == Kind::Continue { self.current_loop().continue_target } else { w.id() };
-        let breakable = matches!(kind, Kind::Loop | Kind::Switch).then_some(level).or(outer.and_then(|o| o.breakable));
-        let innermost_loop = (kind == Kind::Loop).then_some(level).or(outer.and_then(|o| o.innermost_loop));
-        self.frames.push(Frame { kind, merge, arrivals: Vec::new(), breakable, innermost_loop });
+        let merge = if kind == Kind::Continue {
+            self.current_loop().continue_target
+        } else {
+            w.id()
+        };
+        let breakable = matches!(kind, Kind::Loop | Kind::Switch)
+            .then_some(level)
+            .or(outer.and_then(|o| o.breakable));
+        let innermost_loop = (kind == Kind::Loop)
+            .then_some(level)
+            .or(outer.and_then(|o| o.innermost_loop));
+        self.frames.push(Frame {
+            kind,
+            merge,
+            arrivals: Vec::new(),
+            breakable,
+            innermost_loop,
+        });
         w.hold_to(limits::SPIRV_NESTING, self.frames.len());
         (level, merge)
     }
@@ -97,7 +111,11 @@ impl Flow {
     pub fn edge(&mut self, w: &Writer, target: Level, values: Words) -> Word {
         let stop = self.next_stop(target);
         let frame = &mut self.frames[stop];
-        frame.arrivals.push(Arrival { from: w.block().expect("an edge leaves an open block"), target, values });
+        frame.arrivals.push(Arrival {
+            from: w.block().expect("an edge leaves an open block"),
+            target,
+            values,
+        });
         frame.merge
     }
 
@@ -108,8 +126,19 @@ impl Flow {
 
     /// `Branch` or `BranchConditional` without a selection, which may end a loop's header.
     pub fn branch(&mut self, w: &mut Writer, op: Op, operands: &[Word]) -> Word {
-        if let Some(open) = self.loops.last_mut().filter(|open| open.declaration.is_none()) {
-            w.perform(Op::LoopMerge, vec![Id(open.merge), Id(open.continue_target), Literal(open.control.bits())]);
+        if let Some(open) = self
+            .loops
+            .last_mut()
+            .filter(|open| open.declaration.is_none())
+        {
+            w.perform(
+                Op::LoopMerge,
+                vec![
+                    Id(open.merge),
+                    Id(open.continue_target),
+                    Literal(open.control.bits()),
+                ],
+            );
             open.declaration = Some(w.last_position());
         }
         w.terminate(op, super::writer::ids(operands))
@@ -117,7 +146,11 @@ impl Flow {
 
     /// Moves on from a loop's header, which can end only in a plain branch.
     pub fn leave_header(&mut self, w: &mut Writer) {
-        if self.loops.last().is_some_and(|open| open.declaration.is_none()) {
+        if self
+            .loops
+            .last()
+            .is_some_and(|open| open.declaration.is_none())
+        {
             let next = w.id();
             self.branch(w, Op::Branch, &[next]);
             w.open_block(next);
@@ -142,30 +175,69 @@ impl Flow {
     }
 
     /// Gives the phis that start as `initial`.
-    pub fn open_loop(&mut self, w: &mut Writer, control: LoopControl, initial: &[Word]) -> (Level, Words) {
+    pub fn open_loop(
+        &mut self,
+        w: &mut Writer,
+        control: LoopControl,
+        initial: &[Word],
+    ) -> (Level, Words) {
         let (header, continue_target) = (w.id(), w.id());
         let before = self.branch(w, Op::Branch, &[header]);
         w.open_block(header);
-        let phi = |&first: &Word| (w.emit(Op::Phi, w.type_of(first), vec![Id(first), Id(before)]), w.last_position());
+        let phi = |&first: &Word| {
+            (
+                w.emit(Op::Phi, w.type_of(first), vec![Id(first), Id(before)]),
+                w.last_position(),
+            )
+        };
         let phis: SmallVec<[_; 4]> = initial.iter().map(phi).collect();
         let (level, merge) = self.open(w, Kind::Loop);
         let values = phis.iter().map(|phi| phi.0).collect();
         let (declaration, candidate, repeats) = (None, continue_target, false);
-        self.loops.push(OpenLoop { header, continue_target, control, merge, declaration, phis, candidate, repeats });
+        self.loops.push(OpenLoop {
+            header,
+            continue_target,
+            control,
+            merge,
+            declaration,
+            phis,
+            candidate,
+            repeats,
+        });
         (level, values)
     }
 
     /// Leaves the loop when `condition` is `leaves_when`, and goes on in a new block otherwise.
-    pub fn test_loop(&mut self, w: &mut Writer, condition: Word, leaves_when: bool, target: Level, values: Words) {
+    pub fn test_loop(
+        &mut self,
+        w: &mut Writer,
+        condition: Word,
+        leaves_when: bool,
+        target: Level,
+        values: Words,
+    ) {
         let (merge, next) = (self.edge(w, target, values), w.id());
-        let [when_true, when_false] = if leaves_when { [merge, next] } else { [next, merge] };
-        self.branch(w, Op::BranchConditional, &[condition, when_true, when_false]);
+        let [when_true, when_false] = if leaves_when {
+            [merge, next]
+        } else {
+            [next, merge]
+        };
+        self.branch(
+            w,
+            Op::BranchConditional,
+            &[condition, when_true, when_false],
+        );
         w.open_block(next);
         self.loops.last_mut().expect("a loop is open").candidate = next;
     }
 
     pub fn repeat(&mut self, w: &mut Writer, values: &[Word]) {
-        let &OpenLoop { continue_target, candidate, declaration, .. } = self.current_loop();
+        let &OpenLoop {
+            continue_target,
+            candidate,
+            declaration,
+            ..
+        } = self.current_loop();
         match (w.block(), declaration) {
             (Some(block), Some(declaration)) if block == candidate || block == continue_target => {
                 w.operands_at(declaration)[1] = Id(block);
@@ -188,7 +260,11 @@ impl Flow {
 
     /// Ends the innermost construct and gives its results, unless nothing reaches its end.
     pub fn close(&mut self, b: &mut Builder) -> Option<Words> {
-        if self.frames.last().is_some_and(|frame| frame.kind == Kind::Loop) {
+        if self
+            .frames
+            .last()
+            .is_some_and(|frame| frame.kind == Kind::Loop)
+        {
             // SPIR-V wants a back edge even if it is never taken.
             if !self.current_loop().repeats {
                 let values: Words = self.current_loop().phis.iter().map(|phi| phi.0).collect();
@@ -205,19 +281,36 @@ impl Flow {
             return None;
         }
         b.w.open_block(frame.merge);
-        let mut targets: SmallVec<[Level; 4]> = frame.arrivals.iter().map(|arrival| arrival.target).collect();
+        let mut targets: SmallVec<[Level; 4]> = frame
+            .arrivals
+            .iter()
+            .map(|arrival| arrival.target)
+            .collect();
         targets.sort_unstable();
         targets.dedup();
         // The last target is this construct if anything exits it, and it needs no flag.
         let last = targets.pop().expect("something arrives");
         let onward: Vec<(Level, Word, Words)> = (targets.into_iter())
-            .map(|target| (target, flag(b, &frame.arrivals, target), carried(&mut b.w, &frame.arrivals, target)))
+            .map(|target| {
+                (
+                    target,
+                    flag(b, &frame.arrivals, target),
+                    carried(&mut b.w, &frame.arrivals, target),
+                )
+            })
             .collect();
         let results = carried(&mut b.w, &frame.arrivals, last);
         for (target, flag, values) in onward {
             let level = self.select(&mut b.w, Kind::If, SelectionControl::NONE);
-            let labels = [self.edge(&b.w, target, values), self.edge(&b.w, level, Words::new())];
-            self.branch(&mut b.w, Op::BranchConditional, &[flag, labels[0], labels[1]]);
+            let labels = [
+                self.edge(&b.w, target, values),
+                self.edge(&b.w, level, Words::new()),
+            ];
+            self.branch(
+                &mut b.w,
+                Op::BranchConditional,
+                &[flag, labels[0], labels[1]],
+            );
             self.close(b);
         }
         if last == self.frames.len() {
@@ -232,18 +325,44 @@ impl Flow {
 fn flag(b: &mut Builder, arrivals: &[Arrival], target: Level) -> Word {
     let truths = [0, 1].map(|bits| b.scalar(Scalar::Bool, bits).id);
     let ty = b.ty(Ty::BOOL);
-    phi(&mut b.w, ty, arrivals.iter().map(|arrival| (truths[usize::from(arrival.target == target)], arrival.from)))
+    phi(
+        &mut b.w,
+        ty,
+        arrivals
+            .iter()
+            .map(|arrival| (truths[usize::from(arrival.target == target)], arrival.from)),
+    )
 }
 
 /// The values of the edges that are bound for `target`. They are undefined on the other edges.
 fn carried(w: &mut Writer, arrivals: &[Arrival], target: Level) -> Words {
-    let first = arrivals.iter().find(|arrival| arrival.target == target).expect("the target is an arrival's");
+    let first = arrivals
+        .iter()
+        .find(|arrival| arrival.target == target)
+        .expect("the target is an arrival's");
     let all_bound = arrivals.iter().all(|arrival| arrival.target == target);
     let merged = first.values.iter().enumerate().map(|(index, &sample)| {
         let ty = w.type_of(sample);
         let is_constant = matches!(w.note(sample), Note::ScalarConstant);
-        let other = if all_bound || is_constant { sample } else { composite::undefined(w, ty) };
-        phi(w, ty, arrivals.iter().map(|a| (if a.target == target { a.values[index] } else { other }, a.from)))
+        let other = if all_bound || is_constant {
+            sample
+        } else {
+            composite::undefined(w, ty)
+        };
+        phi(
+            w,
+            ty,
+            arrivals.iter().map(|a| {
+                (
+                    if a.target == target {
+                        a.values[index]
+                    } else {
+                        other
+                    },
+                    a.from,
+                )
+            }),
+        )
     });
     merged.collect()
 }
@@ -255,5 +374,11 @@ pub fn phi(w: &mut Writer, ty: Word, edges: impl Iterator<Item = (Word, Word)> +
     if values.all(|value| value == first) {
         return first;
     }
-    w.emit(Op::Phi, ty, edges.flat_map(|(value, from)| [Id(value), Id(from)]).collect())
+    w.emit(
+        Op::Phi,
+        ty,
+        edges
+            .flat_map(|(value, from)| [Id(value), Id(from)])
+            .collect(),
+    )
 }

@@ -87,13 +87,19 @@ fn inferred(element: Ty) -> ImageFormat {
 pub fn format(b: &Builder, image: Resource, written: Option<&str>) -> Result<ImageFormat> {
     let is_inferred = image.is_writable() || image.dimension() == Some(Dimension::Buffer);
     let name = match written {
-        None if is_inferred && !b.spirv().unknown_image_format => return Ok(inferred(image.element)),
+        None if is_inferred && !b.spirv().unknown_image_format => {
+            return Ok(inferred(image.element));
+        }
         None | Some("unknown") => return Ok(ImageFormat::Unknown),
         Some(name) => name,
     };
     let message = match FORMATS.iter().find(|row| row.0.eq_ignore_ascii_case(name)) {
         Some(row) if row.2 == sampled(image.element.element()) => return Ok(row.1),
-        Some(row) => format!("the format `{name}` holds `{}`, not `{}`", row.2.name(), image.element.element().name()),
+        Some(row) => format!(
+            "the format `{name}` holds `{}`, not `{}`",
+            row.2.name(),
+            image.element.element().name()
+        ),
         None => format!("`{name}` is not an image format"),
     };
     Err(Diagnostic::error(Code::ImageFormat, b.w.span, message).into())
@@ -106,13 +112,21 @@ pub fn image_type(b: &mut Builder, image: Resource, format: ImageFormat) -> Resu
         None => (Dim::DimSubpassData, &[Capability::InputAttachment]),
         Some(Dimension::Buffer) if writable => (Dim::DimBuffer, &[Capability::ImageBuffer]),
         Some(Dimension::Buffer) => (Dim::DimBuffer, &[Capability::SampledBuffer]),
-        Some(Dimension::D1 | Dimension::D1Array) if writable => (Dim::Dim1D, &[Capability::Image1D]),
+        Some(Dimension::D1 | Dimension::D1Array) if writable => {
+            (Dim::Dim1D, &[Capability::Image1D])
+        }
         Some(Dimension::D1 | Dimension::D1Array) => (Dim::Dim1D, &[Capability::Sampled1D]),
         Some(Dimension::D2Ms) if writable => (Dim::Dim2D, &[Capability::StorageImageMultisample]),
-        Some(Dimension::D2MsArray) if writable => {
-            (Dim::Dim2D, &[Capability::StorageImageMultisample, Capability::ImageMSArray])
+        Some(Dimension::D2MsArray) if writable => (
+            Dim::Dim2D,
+            &[
+                Capability::StorageImageMultisample,
+                Capability::ImageMSArray,
+            ],
+        ),
+        Some(Dimension::D2 | Dimension::D2Array | Dimension::D2Ms | Dimension::D2MsArray) => {
+            (Dim::Dim2D, &[])
         }
-        Some(Dimension::D2 | Dimension::D2Array | Dimension::D2Ms | Dimension::D2MsArray) => (Dim::Dim2D, &[]),
         Some(Dimension::D3) => (Dim::Dim3D, &[]),
         Some(Dimension::Cube) => (Dim::DimCube, &[]),
         Some(Dimension::CubeArray) => (Dim::DimCube, &[Capability::SampledCubeArray]),
@@ -122,20 +136,44 @@ pub fn image_type(b: &mut Builder, image: Resource, format: ImageFormat) -> Resu
         b.w.need(Capability::StorageImageExtendedFormats);
     }
     match element {
-        Scalar::F64 => return Err(Diagnostic::unsupported(b.w.span, "images of `double` in SPIR-V").into()),
+        Scalar::F64 => {
+            return Err(Diagnostic::unsupported(b.w.span, "images of `double` in SPIR-V").into());
+        }
         Scalar::I64 | Scalar::U64 => b.w.need(Capability::Int64ImageEXT),
         _ => {}
     }
-    let multisampled = dimension.map_or(image.kind == ResourceKind::SubpassInputMs, Dimension::is_multisampled);
+    let multisampled = dimension.map_or(
+        image.kind == ResourceKind::SubpassInputMs,
+        Dimension::is_multisampled,
+    );
     // HLSL does not say whether an image holds depths.
-    let (depth, usage) = (2, if writable || dimension.is_none() { 2 } else { 1 });
+    let (depth, usage) = (
+        2,
+        if writable || dimension.is_none() {
+            2
+        } else {
+            1
+        },
+    );
     let is_array = dimension.is_some_and(Dimension::is_array);
-    let traits = [dim as Word, depth, is_array.into(), multisampled.into(), usage];
+    let traits = [
+        dim as Word,
+        depth,
+        is_array.into(),
+        multisampled.into(),
+        usage,
+    ];
     let element = b.ty(Ty::scalar(element));
-    let operands: Vec<_> =
-        [Id(element)].into_iter().chain(traits.into_iter().chain([format as Word]).map(Literal)).collect();
+    let operands: Vec<_> = [Id(element)]
+        .into_iter()
+        .chain(traits.into_iter().chain([format as Word]).map(Literal))
+        .collect();
     let stem = ["1d", "2d", "3d", "cube", "rect", "buffer", "subpass"][dim as usize];
-    Ok(b.w.named_type(Op::TypeImage, &operands, &format!("type.{stem}.image{}", if is_array { ".array" } else { "" })))
+    Ok(b.w.named_type(
+        Op::TypeImage,
+        &operands,
+        &format!("type.{stem}.image{}", if is_array { ".array" } else { "" }),
+    ))
 }
 
 pub fn sampled_image_type(b: &mut Builder, image: Word) -> Word {

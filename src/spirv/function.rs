@@ -13,11 +13,13 @@ use super::queries::{self, Queries};
 use super::resources::{Handle, Resources};
 use super::writer::Words;
 use super::{
-    addresses, arithmetic, debug, features, image, inline, interpolation, math, primitives, raw, rays, vulkan, wave,
+    addresses, arithmetic, debug, features, image, inline, interpolation, math, primitives, raw,
+    rays, vulkan, wave,
 };
 use crate::base::{Diagnostic, IdMap, Result, Span};
 use crate::ir::{
-    BlockId, Flags, Function, GlobalKind, Inst, InstId, Local, LocalId, Op, Passed, RaySource, Value, ValueKind,
+    BlockId, Flags, Function, GlobalKind, Inst, InstId, Local, LocalId, Op, PipelineStorage,
+    RaySource, Value, ValueKind,
 };
 use crate::target::{SpirvDebug, Stage};
 use crate::types::{Scalar, Ty};
@@ -45,8 +47,22 @@ impl<'a, 'm> Emitter<'a, 'm> {
         entry: &'a mut Entry,
         function: &'a Function,
     ) -> Self {
-        let (control, locals, handles) = (Control::new(function), IdMap::default(), FxHashMap::default());
-        Emitter { b, function, control, queries: Queries::new(function), resources, globals, entry, locals, handles }
+        let (control, locals, handles) = (
+            Control::new(function),
+            IdMap::default(),
+            FxHashMap::default(),
+        );
+        Emitter {
+            b,
+            function,
+            control,
+            queries: Queries::new(function),
+            resources,
+            globals,
+            entry,
+            locals,
+            handles,
+        }
     }
 
     pub fn value(&mut self, value: Value) -> Typed {
@@ -70,7 +86,9 @@ impl<'a, 'm> Emitter<'a, 'm> {
     }
 
     pub fn define(&mut self, locals: impl Iterator<Item = LocalId>, ids: &[Word]) {
-        locals.zip(ids).for_each(|(local, &id)| self.locals[local] = id);
+        locals
+            .zip(ids)
+            .for_each(|(local, &id)| self.locals[local] = id);
     }
 
     pub fn block(&mut self, block: BlockId) -> Result<()> {
@@ -104,13 +122,18 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Switch(hint) => control::switch(self, id, inst, hint)?,
             Op::Scope => control::scope(self, id, inst)?,
             // An inline instruction finds for itself the place that an `Access` names.
-            Op::Show(_) | Op::Access => {}
+            Op::DebugValue(_) | Op::Access => {}
             _ => {
                 let first_new = self.b.w.bound();
                 let result = self.operation(inst);
-                if let Some(result) = result.map_err(|error| self.b.cx.with_call_chain(*error, inst.loc))? {
+                if let Some(result) =
+                    result.map_err(|error| self.b.cx.with_call_chain(*error, inst.loc))?
+                {
                     // What only moves lanes may share its id with a value of full precision.
-                    let moves = matches!(inst.op, Op::Construct | Op::Extract | Op::Insert | Op::Swizzle(_));
+                    let moves = matches!(
+                        inst.op,
+                        Op::Construct | Op::Extract | Op::Insert | Op::Swizzle(_)
+                    );
                     if result.id >= first_new && result.ty.is_numeric() && !moves {
                         self.b.relax(result.id, result.ty);
                     }
@@ -123,7 +146,11 @@ impl<'a, 'm> Emitter<'a, 'm> {
 
     /// Writes an op that owns no blocks, and gives its first result if that has an id.
     fn operation(&mut self, inst: &'a Inst) -> Result<Option<Typed>> {
-        let ty = inst.results.iter().next().map_or(Ty::VOID, |result| self.function.locals[result].ty);
+        let ty = inst
+            .results
+            .iter()
+            .next()
+            .map_or(Ty::VOID, |result| self.function.locals[result].ty);
         if let Some(start) = inst.op.place_start() {
             return self.memory(inst, start, ty);
         }
@@ -131,11 +158,14 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Emit(op) => return primitives::emit(self, op, inst).map(|()| None),
             Op::Ray(op) => return rays::emit(self, op, inst),
             Op::RayValue(RaySource::Pipeline, value) => return rays::value(self, value).map(Some),
-            Op::RayValue(source, value) => return Ok(Some(queries::value(self, source, value, inst.args[0]))),
+            Op::RayValue(source, value) => {
+                return Ok(Some(queries::value(self, source, value, inst.args[0])));
+            }
             Op::Inline(id) => {
                 let result = inline::instruction(self, id, inst, ty)?;
                 if let Some(made) = result.filter(|_| self.b.cx.types.as_resource(ty).is_some()) {
-                    self.handles.insert(inst.result(), Handle::made(self.b, made));
+                    self.handles
+                        .insert(inst.result(), Handle::made(self.b, made));
                 }
                 return Ok(result);
             }
@@ -149,7 +179,9 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Binary(op) => arithmetic::binary(b, op, args[0], args[1]),
             Op::Compare(op) => arithmetic::compare(b, op, args[0], args[1].id),
             Op::Math(function) => math::emit(b, function, &args, ty),
-            Op::Select if ty == addresses::ADDRESS => addresses::select(b, args[0].id, args[1].id, args[2].id),
+            Op::Select if ty == addresses::ADDRESS => {
+                addresses::select(b, args[0].id, args[1].id, args[2].id)
+            }
             Op::Select => b.op(Spirv::Select, ty, &ids()),
             Op::Convert => arithmetic::convert(b, args[0], ty.element()),
             Op::Bitcast => arithmetic::bitcast(b, args[0], ty),
@@ -160,11 +192,17 @@ impl<'a, 'm> Emitter<'a, 'm> {
             },
             Op::Insert => match args[1].bits {
                 Some(index) => b.with_part(args[0], index as u32, args[2].id),
-                None => b.op(Spirv::VectorInsertDynamic, ty, &[args[0].id, args[2].id, args[1].id]),
+                None => b.op(
+                    Spirv::VectorInsertDynamic,
+                    ty,
+                    &[args[0].id, args[2].id, args[1].id],
+                ),
             },
             Op::Swizzle(positions) => {
-                let lanes: Words =
-                    positions[..ty.lanes().into()].iter().map(|&at| b.part(args[0], at.into()).id).collect();
+                let lanes: Words = positions[..ty.lanes().into()]
+                    .iter()
+                    .map(|&at| b.part(args[0], at.into()).id)
+                    .collect();
                 b.compose(ty, &lanes)
             }
             Op::Var(name) => {
@@ -175,15 +213,26 @@ impl<'a, 'm> Emitter<'a, 'm> {
             }
 
             Op::RawLoad => raw::load(b, self.resources, handle(0), args[1], ty)?,
-            Op::RawAtomic(op) => raw::atomic(b, self.resources, handle(0), op, args[1], &args[2..])?,
+            Op::RawAtomic(op) => {
+                raw::atomic(b, self.resources, handle(0), op, args[1], &args[2..])?
+            }
             Op::AddressAtomic(op) => vulkan::atomic(b, op, args[0], &args[1..])?,
             Op::BufferLength => raw::length(b, self.resources, handle(0))?,
             Op::IncrementCounter => raw::step_counter(b, self.resources, handle(0), 1)?,
             Op::DecrementCounter => raw::step_counter(b, self.resources, handle(0), -1)?,
-            Op::ImageAtomic(op) => image::atomic(b, self.resources, handle(0), op, args[1], &args[2..])?,
+            Op::ImageAtomic(op) => {
+                image::atomic(b, self.resources, handle(0), op, args[1], &args[2..])?
+            }
             Op::Image(op, operands) => {
                 let sampler = operands.position(crate::ir::Operands::SAMPLER).map(handle);
-                let access = image::Access { op, image: handle(0), sampler, operands, args: &args, ty };
+                let access = image::Access {
+                    op,
+                    image: handle(0),
+                    sampler,
+                    operands,
+                    args: &args,
+                    ty,
+                };
                 if inst.op.effect() == crate::ir::Effect::Convergent {
                     self.entry.modes.use_derivatives(b)?;
                 }
@@ -201,16 +250,30 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 wave::derivative(b, op, args[0])
             }
             Op::Wave(op) => wave::emit(b, self.entry, op, &args, ty),
-            Op::IsHelperLane if b.stage.is_some_and(|stage| stage != Stage::Pixel) => b.scalar(Scalar::Bool, 0),
+            Op::IsHelperLane if b.stage.is_some_and(|stage| stage != Stage::Pixel) => {
+                b.scalar(Scalar::Bool, 0)
+            }
             Op::IsHelperLane => {
                 b.w.need(Capability::DemoteToHelperInvocation);
                 b.op(Spirv::IsHelperInvocationEXT, ty, &[])
             }
             Op::Interpolate(at) => {
-                let load = self.function.producer(inst.args[0]).expect("the passes leave a load of an input");
-                let input = load.args[0].as_global().expect("the passes leave a load of an input");
+                let load = self
+                    .function
+                    .producer(inst.args[0])
+                    .expect("the passes leave a load of an input");
+                let input = load.args[0]
+                    .as_global()
+                    .expect("the passes leave a load of an input");
                 let path = self.values(&load.args[1..]);
-                interpolation::evaluate(self.b, &mut self.entry.varyings, input, &path, at, args.get(1).copied())?
+                interpolation::evaluate(
+                    self.b,
+                    &mut self.entry.varyings,
+                    input,
+                    &path,
+                    at,
+                    args.get(1).copied(),
+                )?
             }
             Op::Vulkan(op) => return vulkan::emit(self, op, &args, ty),
             Op::Unset(_) => unreachable!("the passes make this only for DXIL"),
@@ -225,10 +288,21 @@ impl<'a, 'm> Emitter<'a, 'm> {
             | Op::Exit(_)
             | Op::Repeat
             | Op::Fallthrough => return self.statement(inst, &args, ty).map(|()| None),
-            Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope | Op::Show(_) | Op::Access => {
+            Op::If(_)
+            | Op::Loop(_)
+            | Op::Switch(_)
+            | Op::Scope
+            | Op::DebugValue(_)
+            | Op::Access => {
                 unreachable!("`instruction` deals with {:?}", inst.op)
             }
-            Op::Load | Op::Store | Op::Atomic(_) | Op::Emit(_) | Op::Ray(_) | Op::RayValue(..) | Op::Inline(_) => {
+            Op::Load
+            | Op::Store
+            | Op::Atomic(_)
+            | Op::Emit(_)
+            | Op::Ray(_)
+            | Op::RayValue(..)
+            | Op::Inline(_) => {
                 unreachable!("written above")
             }
             Op::Call(_) | Op::NonUniform => unreachable!("the passes leave no {:?}", inst.op),
@@ -242,9 +316,16 @@ impl<'a, 'm> Emitter<'a, 'm> {
         let b = &mut *self.b;
         match inst.op {
             Op::HeapResource => {
-                self.handles.insert(inst.result(), Handle::in_heap(b, ty, args[0], inst.flags));
+                self.handles
+                    .insert(inst.result(), Handle::in_heap(b, ty, args[0], inst.flags));
             }
-            Op::RawStore => raw::store(b, self.resources, self.handles[&inst.args[0]], args[1], args[2])?,
+            Op::RawStore => raw::store(
+                b,
+                self.resources,
+                self.handles[&inst.args[0]],
+                args[1],
+                args[2],
+            )?,
             Op::Print(format) => vulkan::print(b, &b.cx.names[format], &ids()),
             Op::Barrier(barrier) => wave::barrier(b, barrier),
             Op::Discard if b.spirv().demotes() => {
@@ -258,7 +339,11 @@ impl<'a, 'm> Emitter<'a, 'm> {
             Op::Repeat => self.control.flow.repeat(&mut b.w, &ids()),
             Op::Fallthrough => control::fall_through(self, ids()),
             Op::Import(_) => {
-                return Err(Diagnostic::unsupported(b.w.span, "calling a function without a body in SPIR-V").into());
+                return Err(Diagnostic::unsupported(
+                    b.w.span,
+                    "calling a function without a body in SPIR-V",
+                )
+                .into());
             }
             other => unreachable!("{other:?} is not a statement"),
         }
@@ -272,17 +357,28 @@ impl<'a, 'm> Emitter<'a, 'm> {
         if let Some(global) = root.as_global() {
             match (&self.b.cx.globals[global].kind, operands.first()) {
                 (GlobalKind::Resource(_), _) => {
-                    self.handles.insert(inst.result(), Handle::declared(self.b, global, &path, inst.flags));
+                    self.handles.insert(
+                        inst.result(),
+                        Handle::declared(self.b, global, &path, inst.flags),
+                    );
                     return Ok(None);
                 }
                 (GlobalKind::Specialization { .. }, _) => {
                     return Ok(Some(self.globals.specialization(self.b, global)));
                 }
-                (GlobalKind::Output(_) | GlobalKind::Passed(Passed::Indices), Some(&value)) => {
+                (
+                    GlobalKind::Output(_) | GlobalKind::Pipeline(PipelineStorage::Indices),
+                    Some(&value),
+                ) => {
                     self.entry.varyings.store(self.b, global, &path, value);
                     return Ok(None);
                 }
-                (GlobalKind::Input(_) | GlobalKind::Output(_) | GlobalKind::Passed(Passed::Indices), _) => {
+                (
+                    GlobalKind::Input(_)
+                    | GlobalKind::Output(_)
+                    | GlobalKind::Pipeline(PipelineStorage::Indices),
+                    _,
+                ) => {
                     return Ok(Some(self.entry.varyings.load(self.b, global, &path)));
                 }
                 _ => {}
@@ -306,39 +402,72 @@ impl<'a, 'm> Emitter<'a, 'm> {
                 return self.resources.contents(self.b, buffer, path);
             }
             let variable = self.value(root);
-            let referent = variable.ty.referent().expect("a place's root is a reference or a buffer");
+            let referent = variable
+                .ty
+                .referent()
+                .expect("a place's root is a reference or a buffer");
             return Ok(Place::new(StorageClass::Function, variable.id, referent).at(self.b, path));
         };
         let (global, b) = (&self.b.cx.globals[id], &mut *self.b);
         let class = match global.kind {
-            GlobalKind::GroupShared if self.entry.payload == Some(id) && !features::has_nv_meshes(b.spirv()) => {
+            GlobalKind::GroupShared
+                if self.entry.payload == Some(id) && !features::has_nv_meshes(b.spirv()) =>
+            {
                 StorageClass::TaskPayloadWorkgroupEXT
             }
             GlobalKind::GroupShared => StorageClass::Workgroup,
-            GlobalKind::Static | GlobalKind::Kept | GlobalKind::Table(_) => StorageClass::Private,
-            GlobalKind::Passed(Passed::RayPayload) => StorageClass::IncomingRayPayloadKHR,
-            GlobalKind::Passed(Passed::CallableData) => StorageClass::IncomingCallableDataKHR,
-            GlobalKind::Passed(Passed::HitAttributes) => StorageClass::HitAttributeKHR,
-            GlobalKind::Passed(Passed::MeshPayload) => {
+            GlobalKind::Static | GlobalKind::Persistent | GlobalKind::Table(_) => {
+                StorageClass::Private
+            }
+            GlobalKind::Pipeline(PipelineStorage::RayPayload) => {
+                StorageClass::IncomingRayPayloadKHR
+            }
+            GlobalKind::Pipeline(PipelineStorage::CallableData) => {
+                StorageClass::IncomingCallableDataKHR
+            }
+            GlobalKind::Pipeline(PipelineStorage::HitAttributes) => StorageClass::HitAttributeKHR,
+            GlobalKind::Pipeline(PipelineStorage::MeshPayload) => {
                 return Ok(self
                     .globals
-                    .mesh_payload(b, &mut self.resources.declarer, global.ty, StorageClass::Input)?
+                    .mesh_payload(
+                        b,
+                        &mut self.resources.declarer,
+                        global.ty,
+                        StorageClass::Input,
+                    )?
                     .at(b, path));
             }
             GlobalKind::Inline { storage_class } => StorageClass::from_u32(storage_class)
-                .ok_or_else(|| Diagnostic::unsupported(global.span, format!("the storage class {storage_class}")))?,
+                .ok_or_else(|| {
+                    Diagnostic::unsupported(
+                        global.span,
+                        format!("the storage class {storage_class}"),
+                    )
+                })?,
             GlobalKind::Input(_) | GlobalKind::Output(_) if self.entry.varyings.is_located(id) => {
                 return Ok(self.entry.varyings.place(b, id, None, path));
             }
             GlobalKind::Resource(_) => {
-                let ty = path.iter().fold(global.ty, |whole, _| b.cx.types.part(whole, 0));
+                let ty = path
+                    .iter()
+                    .fold(global.ty, |whole, _| b.cx.types.part(whole, 0));
                 if b.cx.types.as_resource(ty).is_none() {
-                    return Err(Diagnostic::unsupported(b.w.span, "a reference to an array of resources").into());
+                    return Err(Diagnostic::unsupported(
+                        b.w.span,
+                        "a reference to an array of resources",
+                    )
+                    .into());
                 }
                 let handle = Handle::declared(b, id, path, Flags::empty());
                 return self.resources.descriptor(b, handle);
             }
-            _ => return Err(Diagnostic::unsupported(b.w.span, format!("a reference to `{}`", global.name)).into()),
+            _ => {
+                return Err(Diagnostic::unsupported(
+                    b.w.span,
+                    format!("a reference to `{}`", global.name),
+                )
+                .into());
+            }
         };
         self.globals.memory(b, id, class, path)
     }

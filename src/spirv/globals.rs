@@ -34,7 +34,10 @@ impl Globals {
         let location = slot.index() as u32;
         let place = slot.or_insert_with(|| {
             let variable = place::variable(b, class, ty, None);
-            if matches!(class, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR) {
+            if matches!(
+                class,
+                StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR
+            ) {
                 b.w.decorate(variable, Decoration::Location, location);
             }
             Place::new(class, variable, ty)
@@ -57,23 +60,36 @@ impl Globals {
             let form = declarer.task_block(b, ty)?;
             let block = form.type_id(b, ty);
             let variable = b.w.variable(side, block, None);
-            self.passed.insert((side, ty), Place::new(side, variable, ty).within([], form));
+            self.passed
+                .insert((side, ty), Place::new(side, variable, ty).within([], form));
         }
         Ok(self.passed[&(side, ty)].clone())
     }
 
     /// A place in a global that holds a value in its own type.
-    pub fn memory(&mut self, b: &mut Builder, id: GlobalId, class: StorageClass, path: &[Typed]) -> Result<Place> {
+    pub fn memory(
+        &mut self,
+        b: &mut Builder,
+        id: GlobalId,
+        class: StorageClass,
+        path: &[Typed],
+    ) -> Result<Place> {
         let global = &b.cx.globals[id];
-        let table = if let GlobalKind::Table(value) = global.kind { value.as_constant() } else { None };
+        let table = if let GlobalKind::Table(value) = global.kind {
+            value.as_constant()
+        } else {
+            None
+        };
         let long = table.and_then(|table| match &b.cx.constants[table] {
-            Constant::Composite(parts) if !limits::SPIRV_WORDS.allows(parts.len() as u64 + 3) => Some(parts),
+            Constant::Composite(parts) if !limits::SPIRV_WORDS.allows(parts.len() as u64 + 3) => {
+                Some(parts)
+            }
             _ => None,
         });
         let variable = *self.memory.entry((id, class)).or_insert_with(|| {
             let variable = match long {
                 Some(parts) => table_of_runs(b, parts),
-                None if matches!(global.kind, GlobalKind::Kept) => {
+                None if matches!(global.kind, GlobalKind::Persistent) => {
                     let ty = b.ty(global.ty);
                     let zero = composite::zero(&mut b.w, ty);
                     place::variable(b, class, global.ty, Some(zero))
@@ -86,7 +102,10 @@ impl Globals {
             b.w.name(variable, &global.name);
             inline::decorate_global(b, variable, id);
             let is_integer =
-                b.cx.types.innermost(global.ty).as_numeric().is_some_and(|(element, _)| element.is_integer());
+                b.cx.types
+                    .innermost(global.ty)
+                    .as_numeric()
+                    .is_some_and(|(element, _)| element.is_integer());
             if is_integer && class == StorageClass::Input && b.stage == Some(Stage::Pixel) {
                 b.w.mark(variable, Decoration::Flat);
             }
@@ -95,22 +114,45 @@ impl Globals {
         if long.is_none() {
             return Ok(Place::new(class, variable, global.ty).at(b, path));
         }
-        let (index, rest) = path.split_first().ok_or_else(|| limits::SPIRV_WORDS.exceeded(b.w.span))?;
-        let indices = [(Op::ShiftRightLogical, RUN.ilog2()), (Op::BitwiseAnd, RUN - 1)].map(|(op, operand)| {
+        let (index, rest) = path
+            .split_first()
+            .ok_or_else(|| limits::SPIRV_WORDS.exceeded(b.w.span))?;
+        let indices = [
+            (Op::ShiftRightLogical, RUN.ilog2()),
+            (Op::BitwiseAnd, RUN - 1),
+        ]
+        .map(|(op, operand)| {
             let operand = b.uint(operand);
             b.op(op, Ty::UINT, &[index.id, operand]).id
         });
-        Ok(Place::new(class, variable, b.cx.types.part(global.ty, 0)).within(indices, Form::Value).at(b, rest))
+        Ok(Place::new(class, variable, b.cx.types.part(global.ty, 0))
+            .within(indices, Form::Value)
+            .at(b, rest))
     }
 
     pub fn specialization(&mut self, b: &mut Builder, id: GlobalId) -> Typed {
         let global = &b.cx.globals[id];
         let constant = *self.constants.entry(id).or_insert_with(|| {
-            let GlobalKind::Specialization { id, default } = global.kind else { unreachable!("the caller checked") };
-            let (element, bits) = (global.ty.element(), b.cx.constants.bits(default).unwrap_or(0));
+            let GlobalKind::Specialization { id, default } = global.kind else {
+                unreachable!("the caller checked")
+            };
+            let (element, bits) = (
+                global.ty.element(),
+                b.cx.constants.bits(default).unwrap_or(0),
+            );
             let (op, operands) = match element {
-                Scalar::Bool => (if bits == 0 { Op::SpecConstantFalse } else { Op::SpecConstantTrue }, Vec::new()),
-                _ => (Op::SpecConstant, Builder::literal(element, bits).map(Literal).collect()),
+                Scalar::Bool => (
+                    if bits == 0 {
+                        Op::SpecConstantFalse
+                    } else {
+                        Op::SpecConstantTrue
+                    },
+                    Vec::new(),
+                ),
+                _ => (
+                    Op::SpecConstant,
+                    Builder::literal(element, bits).map(Literal).collect(),
+                ),
             };
             let ty = b.ty(global.ty);
             let constant = b.w.declare(op, Some(ty), operands);
@@ -123,7 +165,11 @@ impl Globals {
 }
 
 fn table_of_runs(b: &mut Builder, parts: &[Value]) -> Word {
-    let elements: Words = parts.iter().filter_map(|part| part.as_constant()).map(|part| b.constant(part).id).collect();
+    let elements: Words = parts
+        .iter()
+        .filter_map(|part| part.as_constant())
+        .map(|part| b.constant(part).id)
+        .collect();
     let run_type = b.array_type(b.w.type_of(elements[0]), Some(RUN));
     let run = |run: &[Word]| {
         let padded: Vec<Word> = run.iter().copied().cycle().take(RUN as usize).collect();

@@ -15,7 +15,9 @@ pub fn instruction(e: &mut Emitter, id: InlineId, inst: &Inst, ty: Ty) -> Result
     let (declared, mut operands) = (&e.b.cx.inline.instructions[id], Vec::new());
     for (&arg, &is_literal) in inst.args.iter().zip(&declared.literals) {
         match e.b.cx.constants.bits(arg).filter(|_| is_literal) {
-            Some(bits) => operands.extend(Builder::literal(e.value(arg).ty.element(), bits).map(Literal)),
+            Some(bits) => {
+                operands.extend(Builder::literal(e.value(arg).ty.element(), bits).map(Literal))
+            }
             None => operands.push(Id(operand(e, arg)?)),
         }
     }
@@ -27,7 +29,9 @@ pub fn instruction(e: &mut Emitter, id: InlineId, inst: &Inst, ty: Ty) -> Result
         e.b.w.extended(set, declared.opcode, type_id, operands)
     } else {
         let op = writer::by_number(declared.opcode, &mut operands);
-        e.b.w.features.need_one_of(INSTRUCTION_TABLE.get(op).capabilities.into());
+        e.b.w
+            .features
+            .need_one_of(INSTRUCTION_TABLE.get(op).capabilities.into());
         if reflect::is_block_terminator(op) {
             control::stop_with(e, op, operands);
             return Ok(None);
@@ -52,7 +56,10 @@ fn operand(e: &mut Emitter, arg: Value) -> Result<Word> {
     if ty.referent().is_none() {
         return Ok(e.value(arg).id);
     }
-    let place = e.function.operands_of(arg, ir::Op::Access).unwrap_or(std::slice::from_ref(&arg));
+    let place = e
+        .function
+        .operands_of(arg, ir::Op::Access)
+        .unwrap_or(std::slice::from_ref(&arg));
     let path = e.values(&place[1..]);
     Ok(e.place(place[0], &path)?.address(e.b))
 }
@@ -63,15 +70,25 @@ pub fn mode(e: &mut Emitter, has_ids: bool, args: &[Typed]) {
         Some(bits) if index == 0 || !has_ids => Literal(bits as Word),
         _ => Id(arg.id),
     };
-    let known = args[0].bits.and_then(|number| spirv::ExecutionMode::from_u32(number as Word));
+    let known = args[0]
+        .bits
+        .and_then(|number| spirv::ExecutionMode::from_u32(number as Word));
     enable(e.b, known.map(Operand::ExecutionMode));
-    let op = if has_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
-    e.entry.modes.add_any(e.b, op, args.iter().enumerate().map(operand));
+    let op = if has_ids {
+        Op::ExecutionModeId
+    } else {
+        Op::ExecutionMode
+    };
+    e.entry
+        .modes
+        .add_any(e.b, op, args.iter().enumerate().map(operand));
 }
 
 /// As in DXC, the source need not name the capability of a mode, a decoration or a built-in variable.
 fn enable(b: &mut Builder, known: Option<Operand>) {
-    known.into_iter().for_each(|operand| b.w.features.need_one_of(operand.required_capabilities()));
+    known
+        .into_iter()
+        .for_each(|operand| b.w.features.need_one_of(operand.required_capabilities()));
 }
 
 pub fn declare_type(b: &mut Builder, ty: &SpirvType) -> Word {
@@ -84,7 +101,9 @@ pub fn declare_type(b: &mut Builder, ty: &SpirvType) -> Word {
         match operand {
             SpirvOperand::Type(ty) => operands.push(Id(b.ty(ty))),
             SpirvOperand::Constant(scalar, bits) => operands.push(Id(b.scalar(scalar, bits).id)),
-            SpirvOperand::Literal(scalar, bits) => operands.extend(Builder::literal(scalar, bits).map(Literal)),
+            SpirvOperand::Literal(scalar, bits) => {
+                operands.extend(Builder::literal(scalar, bits).map(Literal))
+            }
         }
     }
     let op = writer::by_number(ty.opcode, &mut operands);
@@ -96,7 +115,9 @@ fn on_global<'m>(b: &Builder<'m>, id: GlobalId) -> &'m [Decoration] {
 }
 
 pub fn has_decoration(b: &Builder, id: GlobalId, wanted: spirv::Decoration) -> bool {
-    on_global(b, id).iter().any(|decoration| decoration.number == wanted as Word)
+    on_global(b, id)
+        .iter()
+        .any(|decoration| decoration.number == wanted as Word)
 }
 
 pub fn decorate_global(b: &mut Builder, variable: Word, id: GlobalId) {
@@ -126,25 +147,50 @@ fn decorate(b: &mut Builder, target: Word, member: Option<u32>, decorations: &[D
                     }
                     _ => {}
                 }
-                ([Op::Decorate, Op::MemberDecorate], words.iter().copied().map(Literal).collect())
+                (
+                    [Op::Decorate, Op::MemberDecorate],
+                    words.iter().copied().map(Literal).collect(),
+                )
             }
             DecorationOperands::Ids(values) => {
                 let constant = |value: &Value| {
-                    let id = b.constant(value.as_constant().expect("a decoration's operands are constants")).id;
+                    let id = b
+                        .constant(
+                            value
+                                .as_constant()
+                                .expect("a decoration's operands are constants"),
+                        )
+                        .id;
                     b.w.keep(id);
                     Id(id)
                 };
-                ([Op::DecorateId, Op::MemberDecorateIdEXT], values.iter().map(constant).collect())
+                (
+                    [Op::DecorateId, Op::MemberDecorateIdEXT],
+                    values.iter().map(constant).collect(),
+                )
             }
             DecorationOperands::Strings(texts) => {
                 if b.version() < 4 {
                     b.w.need_extension(super::features::DECORATE_STRING);
                 }
                 let texts = texts.iter().cloned().map(Operand::LiteralString);
-                ([Op::DecorateString, Op::MemberDecorateString], texts.collect())
+                (
+                    [Op::DecorateString, Op::MemberDecorateString],
+                    texts.collect(),
+                )
             }
         };
-        let start = [Id(target)].into_iter().chain(member.map(Literal)).chain([Literal(*number)]);
-        b.w.annotate(if member.is_some() { on_member } else { on_whole }, start.chain(rest).collect());
+        let start = [Id(target)]
+            .into_iter()
+            .chain(member.map(Literal))
+            .chain([Literal(*number)]);
+        b.w.annotate(
+            if member.is_some() {
+                on_member
+            } else {
+                on_whole
+            },
+            start.chain(rest).collect(),
+        );
     }
 }

@@ -5,7 +5,6 @@ use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
 use rspirv::spirv::{Op, Word};
 
 /// The text of a module that [`super::emit`] wrote. Inline SPIR-V may hold what rspirv cannot read.
-#[inline(never)]
 pub fn disassemble(words: &[u32]) -> String {
     match load(words) {
         Ok(module) => module.disassemble() + "\n",
@@ -15,7 +14,11 @@ pub fn disassemble(words: &[u32]) -> String {
 
 /// rspirv's own loader refuses an `OpExtInst` outside functions.
 fn load(words: &[Word]) -> ParseResult<Module> {
-    let mut reader = Reader { loader: Loader::new(), is_in_functions: false, extended: Vec::new() };
+    let mut reader = Reader {
+        loader: Loader::new(),
+        is_in_functions: false,
+        extended: Vec::new(),
+    };
     parse_words(words, &mut reader)?;
     let mut module = reader.loader.module();
     module.types_global_values.extend(reader.extended);

@@ -27,7 +27,11 @@ pub struct Location {
 /// A varying's semantic with its index, which is left out if it is 0 and was not written.
 pub fn semantic(global: &Global, varying: &Varying) -> String {
     let indexed = format!("{}{}", varying.semantic, varying.index);
-    if varying.index > 0 || global.name == indexed { indexed } else { varying.semantic.clone() }
+    if varying.index > 0 || global.name == indexed {
+        indexed
+    } else {
+        varying.semantic.clone()
+    }
 }
 
 /// Whether the outermost level of its type picks a vertex or a primitive.
@@ -58,38 +62,73 @@ struct Shelves(Vec<(Kind, u32)>);
 
 impl Shelves {
     fn put(&mut self, kind: Kind, count: usize, components: u32) -> Location {
-        let fits = |run: &[(Kind, u32)]| run.iter().all(|shelf| shelf.0 == kind && shelf.1 + components <= 4);
-        let first = self.0.windows(count.max(1)).position(fits).unwrap_or(self.0.len());
+        let fits = |run: &[(Kind, u32)]| {
+            run.iter()
+                .all(|shelf| shelf.0 == kind && shelf.1 + components <= 4)
+        };
+        let first = self
+            .0
+            .windows(count.max(1))
+            .position(fits)
+            .unwrap_or(self.0.len());
         self.0.resize(self.0.len().max(first + count), (kind, 0));
         let run = &mut self.0[first..first + count];
         let component = run.iter().map(|shelf| shelf.1).max().unwrap_or(0);
         run.fill((kind, component + components));
-        Location { first: first as u32, component }
+        Location {
+            first: first as u32,
+            component,
+        }
     }
 }
 
 /// Where each of `varyings` starts.
-pub fn assign(types: &Types, varyings: &[(&Global, &Varying)], order: Order) -> Result<Vec<Location>> {
-    if let Some((placed, _)) = varyings.iter().find(|(_, varying)| varying.location.is_some())
-        && let Some((unplaced, varying)) = varyings.iter().find(|(_, varying)| varying.location.is_none())
+pub fn assign(
+    types: &Types,
+    varyings: &[(&Global, &Varying)],
+    order: Order,
+) -> Result<Vec<Location>> {
+    if let Some((placed, _)) = varyings
+        .iter()
+        .find(|(_, varying)| varying.location.is_some())
+        && let Some((unplaced, varying)) = varyings
+            .iter()
+            .find(|(_, varying)| varying.location.is_none())
     {
-        let message = format!("`{}` needs `[[vk::location]]`, because another has it", semantic(unplaced, varying));
+        let message = format!(
+            "`{}` needs `[[vk::location]]`, because another has it",
+            semantic(unplaced, varying)
+        );
         let error = Diagnostic::error(Code::VulkanLocation, unplaced.span, message);
         return Err(error.related(placed.span, "this has a location").into());
     }
-    let fixed =
-        |varying: &Varying| varying.location.or((varying.system == Some(SystemValue::Target)).then_some(varying.index));
+    let fixed = |varying: &Varying| {
+        varying
+            .location
+            .or((varying.system == Some(SystemValue::Target)).then_some(varying.index))
+    };
     let mut sorted: Vec<usize> = (0..varyings.len()).collect();
     sorted.sort_by_cached_key(|&at| {
         let (global, varying) = varyings[at];
         let name = (order == Order::Alphabetical).then(|| semantic(global, varying));
-        (fixed(varying).is_none(), order == Order::Packed && varying.rate != Rate::Patch, name)
+        (
+            fixed(varying).is_none(),
+            order == Order::Packed && varying.rate != Rate::Patch,
+            name,
+        )
     });
     let mut locations = vec![Location::default(); varyings.len()];
     let (mut taken, mut shelves, mut next) = (FxHashMap::default(), Shelves::default(), 0);
     for at in sorted {
         let (global, varying) = varyings[at];
-        let (count, components) = extent(types, if is_arrayed(varying) { types.part(global.ty, 0) } else { global.ty });
+        let (count, components) = extent(
+            types,
+            if is_arrayed(varying) {
+                types.part(global.ty, 0)
+            } else {
+                global.ty
+            },
+        );
         let first = fixed(varying).unwrap_or(next);
         SPIRV_LOCATIONS.check(u64::from(first) + u64::from(count), global.span)?;
         next = next.max(first + count);
@@ -97,16 +136,26 @@ pub fn assign(types: &Types, varyings: &[(&Global, &Varying)], order: Order) -> 
             let element = types.innermost(global.ty).element();
 
             locations[at] = shelves.put(
-                (varying.rate, varying.stream, element.is_float(), element.bits()),
+                (
+                    varying.rate,
+                    varying.stream,
+                    element.is_float(),
+                    element.bits(),
+                ),
                 count as usize,
                 components,
             );
             continue;
         }
         for location in first..first + count {
-            if let Some(earlier) = taken.insert((location, varying.blend_index.unwrap_or(0)), global.span) {
-                let error =
-                    Diagnostic::error(Code::VulkanLocation, global.span, format!("location {location} is taken"));
+            if let Some(earlier) =
+                taken.insert((location, varying.blend_index.unwrap_or(0)), global.span)
+            {
+                let error = Diagnostic::error(
+                    Code::VulkanLocation,
+                    global.span,
+                    format!("location {location} is taken"),
+                );
                 return Err(error.related(earlier, "by this").into());
             }
         }

@@ -15,7 +15,9 @@ const UINT2: Ty = Ty::vector(Scalar::U32, 2);
 pub fn emit(b: &mut Builder, function: Math, args: &[Typed], ty: Ty) -> Typed {
     let (x, element) = (args[0], args[0].ty.element());
     let ids: Words = args.iter().map(|arg| arg.id).collect();
-    let numeric = |[float, signed, unsigned]: [Glsl; 3]| by_class(element, [float, signed, unsigned, unsigned]);
+    let numeric = |[float, signed, unsigned]: [Glsl; 3]| {
+        by_class(element, [float, signed, unsigned, unsigned])
+    };
     // The N forms treat a NaN as Direct3D does.
     let [min, max, clamp] = if b.spirv().finite_math {
         [Glsl::FMin, Glsl::FMax, Glsl::FClamp]
@@ -23,8 +25,28 @@ pub fn emit(b: &mut Builder, function: Math, args: &[Typed], ty: Ty) -> Typed {
         [Glsl::NMin, Glsl::NMax, Glsl::NClamp]
     };
     let glsl = match function {
-        Math::Neg => return b.op(if element.is_float() { Op::FNegate } else { Op::SNegate }, ty, &ids),
-        Math::Not => return b.op(if element == Scalar::Bool { Op::LogicalNot } else { Op::Not }, ty, &ids),
+        Math::Neg => {
+            return b.op(
+                if element.is_float() {
+                    Op::FNegate
+                } else {
+                    Op::SNegate
+                },
+                ty,
+                &ids,
+            );
+        }
+        Math::Not => {
+            return b.op(
+                if element == Scalar::Bool {
+                    Op::LogicalNot
+                } else {
+                    Op::Not
+                },
+                ty,
+                &ids,
+            );
+        }
         Math::Abs => numeric([Glsl::FAbs, Glsl::SAbs, Glsl::SAbs]),
         Math::Min => numeric([min, Glsl::SMin, Glsl::UMin]),
         Math::Max => numeric([max, Glsl::SMax, Glsl::UMax]),
@@ -57,7 +79,10 @@ pub fn emit(b: &mut Builder, function: Math, args: &[Typed], ty: Ty) -> Typed {
         Math::Log => Glsl::Log,
         Math::Log2 => Glsl::Log2,
         // The exponent may have become constant only by inlining.
-        Math::Pow if composite::splatted(&b.w, ids[1]).unwrap_or(ids[1]) == b.splat(Ty::scalar(element), 2) => {
+        Math::Pow
+            if composite::splatted(&b.w, ids[1]).unwrap_or(ids[1])
+                == b.splat(Ty::scalar(element), 2) =>
+        {
             return binary(b, Binary::Mul, x, x);
         }
         Math::Pow => Glsl::Pow,
@@ -95,7 +120,10 @@ pub fn emit(b: &mut Builder, function: Math, args: &[Typed], ty: Ty) -> Typed {
         Math::MakeDouble => {
             let mut highs = b.scalars(args[1]).into_iter();
             return b.each_lane(x, |b, low| {
-                let words = b.compose(UINT2, &[low.id, highs.next().expect("both have one shape").id]);
+                let words = b.compose(
+                    UINT2,
+                    &[low.id, highs.next().expect("both have one shape").id],
+                );
                 bitcast(b, words, Ty::scalar(Scalar::F64))
             });
         }

@@ -48,13 +48,33 @@ use crate::target::Options;
 pub use debug::annotate;
 pub use listing::disassemble;
 
-pub fn emit(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<(Vec<u32>, Placements)> {
+pub fn emit(
+    module: &Module,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<(Vec<u32>, Placements)> {
     let spans = module.entries.iter().map(|entry| entry.span);
-    let start = spans.chain(module.library.exports.iter().map(|export| export.prototype.span)).next();
+    let start = spans
+        .chain(
+            module
+                .library
+                .exports
+                .iter()
+                .map(|export| export.prototype.span),
+        )
+        .next();
     let mut builder = builder::Builder::new(&module.cx, options, start.unwrap_or_default());
-    let (mut resources, mut globals) = (resources::Resources::default(), globals::Globals::default());
+    let (mut resources, mut globals) =
+        (resources::Resources::default(), globals::Globals::default());
     for entry in &module.entries {
-        entry::emit(&mut builder, &mut resources, &mut globals, &module.functions, entry, diagnostics)?;
+        entry::emit(
+            &mut builder,
+            &mut resources,
+            &mut globals,
+            &module.functions,
+            entry,
+            diagnostics,
+        )?;
     }
     for export in &module.library.exports {
         exports::emit(

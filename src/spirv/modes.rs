@@ -13,14 +13,35 @@ const EARLY_AND_LATE: &str = "SPV_AMD_shader_early_and_late_fragment_tests";
 /// The attributes of a pixel shader that stand for an execution mode.
 const ATTRIBUTE_MODES: [(&str, ExecutionMode); 9] = [
     ("vk::post_depth_coverage", ExecutionMode::PostDepthCoverage),
-    ("vk::early_and_late_tests", ExecutionMode::EarlyAndLateFragmentTestsAMD),
+    (
+        "vk::early_and_late_tests",
+        ExecutionMode::EarlyAndLateFragmentTestsAMD,
+    ),
     ("vk::depth_unchanged", ExecutionMode::DepthUnchanged),
-    ("vk::stencil_ref_unchanged_front", ExecutionMode::StencilRefUnchangedFrontAMD),
-    ("vk::stencil_ref_greater_equal_front", ExecutionMode::StencilRefGreaterFrontAMD),
-    ("vk::stencil_ref_less_equal_front", ExecutionMode::StencilRefLessFrontAMD),
-    ("vk::stencil_ref_unchanged_back", ExecutionMode::StencilRefUnchangedBackAMD),
-    ("vk::stencil_ref_greater_equal_back", ExecutionMode::StencilRefGreaterBackAMD),
-    ("vk::stencil_ref_less_equal_back", ExecutionMode::StencilRefLessBackAMD),
+    (
+        "vk::stencil_ref_unchanged_front",
+        ExecutionMode::StencilRefUnchangedFrontAMD,
+    ),
+    (
+        "vk::stencil_ref_greater_equal_front",
+        ExecutionMode::StencilRefGreaterFrontAMD,
+    ),
+    (
+        "vk::stencil_ref_less_equal_front",
+        ExecutionMode::StencilRefLessFrontAMD,
+    ),
+    (
+        "vk::stencil_ref_unchanged_back",
+        ExecutionMode::StencilRefUnchangedBackAMD,
+    ),
+    (
+        "vk::stencil_ref_greater_equal_back",
+        ExecutionMode::StencilRefGreaterBackAMD,
+    ),
+    (
+        "vk::stencil_ref_less_equal_back",
+        ExecutionMode::StencilRefLessBackAMD,
+    ),
 ];
 
 /// The default is for an exported function, which has no modes and leaves derivatives to its callers.
@@ -31,15 +52,24 @@ pub struct Modes {
 }
 
 fn has(cx: &Context, point: &EntryPoint, system: SystemValue) -> bool {
-    point.inputs.iter().chain(&point.outputs).any(|&global| match &cx.globals[global].kind {
-        GlobalKind::Input(varying) | GlobalKind::Output(varying) => varying.system == Some(system),
-        _ => false,
-    })
+    point
+        .inputs
+        .iter()
+        .chain(&point.outputs)
+        .any(|&global| match &cx.globals[global].kind {
+            GlobalKind::Input(varying) | GlobalKind::Output(varying) => {
+                varying.system == Some(system)
+            }
+            _ => false,
+        })
 }
 
 impl Modes {
     pub fn declare(b: &mut Builder, point: &EntryPoint, function: Word) -> Result<Modes> {
-        let modes = Modes { function: Some(function), threads: point.threads };
+        let modes = Modes {
+            function: Some(function),
+            threads: point.threads,
+        };
         if let Some(threads) = point.threads {
             if threads.into_iter().try_fold(1, u32::checked_mul).is_none() {
                 return Err(Diagnostic::error(
@@ -68,10 +98,19 @@ impl Modes {
     }
 
     fn add(&self, b: &mut Builder, mode: ExecutionMode, values: &[u32]) {
-        self.add_any(b, Op::ExecutionMode, [mode as Word].iter().chain(values).copied().map(Literal));
+        self.add_any(
+            b,
+            Op::ExecutionMode,
+            [mode as Word].iter().chain(values).copied().map(Literal),
+        );
     }
 
-    fn add_with(&self, b: &mut Builder, (mode, capability): (ExecutionMode, Capability), values: &[u32]) {
+    fn add_with(
+        &self,
+        b: &mut Builder,
+        (mode, capability): (ExecutionMode, Capability),
+        values: &[u32],
+    ) {
         b.w.need(capability);
         self.add(b, mode, values);
     }
@@ -86,47 +125,96 @@ impl Modes {
             self.reconverge(b);
         }
         if b.options.ieee_strict {
-            self.add_with(b, (ExecutionMode::SignedZeroInfNanPreserve, Capability::SignedZeroInfNanPreserve), &[32]);
+            self.add_with(
+                b,
+                (
+                    ExecutionMode::SignedZeroInfNanPreserve,
+                    Capability::SignedZeroInfNanPreserve,
+                ),
+                &[32],
+            );
         }
         match b.options.denormals {
-            Some("preserve") => self.add_with(b, (ExecutionMode::DenormPreserve, Capability::DenormPreserve), &[32]),
-            Some(_) => self.add_with(b, (ExecutionMode::DenormFlushToZero, Capability::DenormFlushToZero), &[32]),
+            Some("preserve") => self.add_with(
+                b,
+                (ExecutionMode::DenormPreserve, Capability::DenormPreserve),
+                &[32],
+            ),
+            Some(_) => self.add_with(
+                b,
+                (
+                    ExecutionMode::DenormFlushToZero,
+                    Capability::DenormFlushToZero,
+                ),
+                &[32],
+            ),
             None => {}
         }
     }
 
     fn of_pixels(&self, b: &mut Builder, point: &EntryPoint) {
-        let [exact, greater, less] = [SystemValue::Depth, SystemValue::DepthGreaterEqual, SystemValue::DepthLessEqual]
-            .map(|it| has(b.cx, point, it));
+        let [exact, greater, less] = [
+            SystemValue::Depth,
+            SystemValue::DepthGreaterEqual,
+            SystemValue::DepthLessEqual,
+        ]
+        .map(|it| has(b.cx, point, it));
         let modes = [
             (ExecutionMode::OriginUpperLeft, true),
             (ExecutionMode::EarlyFragmentTests, point.early_depth_stencil),
             (ExecutionMode::DepthReplacing, exact || greater || less),
             (ExecutionMode::DepthGreater, greater),
             (ExecutionMode::DepthLess, less),
-            (ExecutionMode::StencilRefReplacingEXT, has(b.cx, point, SystemValue::StencilRef)),
+            (
+                ExecutionMode::StencilRefReplacingEXT,
+                has(b.cx, point, SystemValue::StencilRef),
+            ),
         ];
-        modes.into_iter().filter(|mode| mode.1).for_each(|(mode, _)| self.add(b, mode, &[]));
+        modes
+            .into_iter()
+            .filter(|mode| mode.1)
+            .for_each(|(mode, _)| self.add(b, mode, &[]));
         if point.waves_include_helpers {
             self.reconverge(b);
-            self.add_with(b, (ExecutionMode::RequireFullQuadsKHR, Capability::QuadControlKHR), &[]);
+            self.add_with(
+                b,
+                (
+                    ExecutionMode::RequireFullQuadsKHR,
+                    Capability::QuadControlKHR,
+                ),
+                &[],
+            );
         }
     }
 
     fn of_attributes(&self, b: &mut Builder, point: &EntryPoint) -> Result<()> {
-        let written = || ATTRIBUTE_MODES.iter().filter(|row| point.vulkan_modes.iter().any(|name| name == row.0));
-        let bounds_depth =
-            has(b.cx, point, SystemValue::DepthGreaterEqual) || has(b.cx, point, SystemValue::DepthLessEqual);
-        for (ending, others) in [("_front", 0), ("_back", 0), ("depth_unchanged", usize::from(bounds_depth))] {
-            if let Some((name, _)) = written().filter(|row| row.0.ends_with(ending)).nth(1 - others) {
-                let message = format!("`[[{name}]]` contradicts another promise about the same value");
+        let written = || {
+            ATTRIBUTE_MODES
+                .iter()
+                .filter(|row| point.vulkan_modes.iter().any(|name| name == row.0))
+        };
+        let bounds_depth = has(b.cx, point, SystemValue::DepthGreaterEqual)
+            || has(b.cx, point, SystemValue::DepthLessEqual);
+        for (ending, others) in [
+            ("_front", 0),
+            ("_back", 0),
+            ("depth_unchanged", usize::from(bounds_depth)),
+        ] {
+            if let Some((name, _)) = written()
+                .filter(|row| row.0.ends_with(ending))
+                .nth(1 - others)
+            {
+                let message =
+                    format!("`[[{name}]]` contradicts another promise about the same value");
                 return Err(Diagnostic::error(Code::InvalidAnnotation, point.span, message).into());
             }
         }
         for &(_, mode) in written() {
             self.add(b, mode, &[]);
             match mode {
-                ExecutionMode::PostDepthCoverage => b.w.need(Capability::SampleMaskPostDepthCoverage),
+                ExecutionMode::PostDepthCoverage => {
+                    b.w.need(Capability::SampleMaskPostDepthCoverage)
+                }
                 ExecutionMode::DepthUnchanged => {}
                 ExecutionMode::EarlyAndLateFragmentTestsAMD => b.w.need_extension(EARLY_AND_LATE),
                 _ => {
@@ -142,23 +230,41 @@ impl Modes {
     fn of_primitives(&self, b: &mut Builder, point: &EntryPoint) {
         use ExecutionMode::*;
         if let Some(geometry) = &point.geometry {
-            let inputs = [InputPoints, InputLines, Triangles, InputLinesAdjacency, InputTrianglesAdjacency];
+            let inputs = [
+                InputPoints,
+                InputLines,
+                Triangles,
+                InputLinesAdjacency,
+                InputTrianglesAdjacency,
+            ];
             self.add(b, OutputVertices, &[geometry.max_vertices]);
             self.add(b, Invocations, &[geometry.instances]);
             self.add(b, inputs[geometry.input as usize], &[]);
-            self.add(b, [OutputPoints, OutputLineStrip, OutputTriangleStrip][geometry.output as usize], &[]);
+            self.add(
+                b,
+                [OutputPoints, OutputLineStrip, OutputTriangleStrip][geometry.output as usize],
+                &[],
+            );
         }
         if let Some(mesh) = point.mesh {
-            self.add(b, [OutputPoints, OutputLinesEXT, OutputTrianglesEXT][mesh.topology as usize], &[]);
+            self.add(
+                b,
+                [OutputPoints, OutputLinesEXT, OutputTrianglesEXT][mesh.topology as usize],
+                &[],
+            );
             // Vulkan wants room for one of each, even in a shader that gives none.
             self.add(b, OutputVertices, &[mesh.max_vertices.max(1)]);
             self.add(b, OutputPrimitivesEXT, &[mesh.max_primitives.max(1)]);
         }
-        let Some(tessellation) = &point.tessellation else { return };
+        let Some(tessellation) = &point.tessellation else {
+            return;
+        };
         if let Some(domain) = tessellation.domain {
             self.add(b, [Isolines, Triangles, Quads][domain as usize], &[]);
         }
-        let Some(hull) = &tessellation.hull else { return };
+        let Some(hull) = &tessellation.hull else {
+            return;
+        };
         match hull.partitioning {
             // Direct3D's tessellator does not round to powers of two either: that is left to the shader.
             Some(Partitioning::Integer | Partitioning::Pow2) => self.add(b, SpacingEqual, &[]),
@@ -177,11 +283,20 @@ impl Modes {
 
     pub fn use_interlock(&self, b: &mut Builder, point: &EntryPoint) {
         let interlock = if has(b.cx, point, SystemValue::SampleIndex) {
-            (ExecutionMode::SampleInterlockOrderedEXT, Capability::FragmentShaderSampleInterlockEXT)
+            (
+                ExecutionMode::SampleInterlockOrderedEXT,
+                Capability::FragmentShaderSampleInterlockEXT,
+            )
         } else if has(b.cx, point, SystemValue::ShadingRate) {
-            (ExecutionMode::ShadingRateInterlockOrderedEXT, Capability::FragmentShaderShadingRateInterlockEXT)
+            (
+                ExecutionMode::ShadingRateInterlockOrderedEXT,
+                Capability::FragmentShaderShadingRateInterlockEXT,
+            )
         } else {
-            (ExecutionMode::PixelInterlockOrderedEXT, Capability::FragmentShaderPixelInterlockEXT)
+            (
+                ExecutionMode::PixelInterlockOrderedEXT,
+                Capability::FragmentShaderPixelInterlockEXT,
+            )
         };
         self.add_with(b, interlock, &[]);
     }
@@ -189,12 +304,14 @@ impl Modes {
     /// How the threads of a group form quads, if they do: four in a row, or two by two.
     fn quads(&self) -> Option<(ExecutionMode, Capability)> {
         match self.threads? {
-            [x, 1, 1] if x % 4 == 0 => {
-                Some((ExecutionMode::DerivativeGroupLinearKHR, Capability::ComputeDerivativeGroupLinearKHR))
-            }
-            [x, y, _] if x % 2 == 0 && y % 2 == 0 => {
-                Some((ExecutionMode::DerivativeGroupQuadsKHR, Capability::ComputeDerivativeGroupQuadsKHR))
-            }
+            [x, 1, 1] if x % 4 == 0 => Some((
+                ExecutionMode::DerivativeGroupLinearKHR,
+                Capability::ComputeDerivativeGroupLinearKHR,
+            )),
+            [x, y, _] if x % 2 == 0 && y % 2 == 0 => Some((
+                ExecutionMode::DerivativeGroupQuadsKHR,
+                Capability::ComputeDerivativeGroupQuadsKHR,
+            )),
             _ => None,
         }
     }
@@ -202,7 +319,9 @@ impl Modes {
     pub fn use_derivatives(&self, b: &mut Builder) -> Result<()> {
         if b.stage.is_some_and(|stage| stage != Stage::Pixel) {
             let what = "derivatives outside pixel shaders and thread groups that divide into quads";
-            let quads = self.quads().ok_or_else(|| Diagnostic::unsupported(b.w.span, what))?;
+            let quads = self
+                .quads()
+                .ok_or_else(|| Diagnostic::unsupported(b.w.span, what))?;
             self.add_with(b, quads, &[]);
         }
         Ok(())

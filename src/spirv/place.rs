@@ -46,27 +46,47 @@ pub fn index(b: &mut Builder, index: Typed) -> Word {
 
 /// The widest scope. In Vulkan's memory model `Device` is a feature of its own, and Direct3D promises no more than this.
 pub fn device_scope(b: &Builder) -> Scope {
-    if b.has_memory_model() { Scope::QueueFamily } else { Scope::Device }
+    if b.has_memory_model() {
+        Scope::QueueFamily
+    } else {
+        Scope::Device
+    }
 }
 
 impl Place {
     pub fn new(class: StorageClass, variable: Word, ty: Ty) -> Place {
         let (indices, row, non_uniform, is_volatile) = Default::default();
         let shared_with = (class == StorageClass::Workgroup).then_some(Scope::Workgroup);
-        Place { class, variable, indices, ty, form: Some(Form::Value), row, non_uniform, shared_with, is_volatile }
+        Place {
+            class,
+            variable,
+            indices,
+            ty,
+            form: Some(Form::Value),
+            row,
+            non_uniform,
+            shared_with,
+            is_volatile,
+        }
     }
 
     pub fn volatile(self, b: &mut Builder) -> Place {
         if !b.has_memory_model() {
             b.w.mark(self.variable, Decoration::Volatile);
         }
-        Place { is_volatile: true, ..self }
+        Place {
+            is_volatile: true,
+            ..self
+        }
     }
 
     /// Starts further in: at what these SPIR-V indices reach, which holds a value in this form.
     pub fn within(mut self, indices: impl IntoIterator<Item = Word>, form: Form) -> Place {
         self.indices.extend(indices);
-        Place { form: Some(form), ..self }
+        Place {
+            form: Some(form),
+            ..self
+        }
     }
 
     /// Follows the IR's indices.
@@ -81,8 +101,16 @@ impl Place {
         let step = index(b, step);
         self.form = match self.form.take() {
             Some(Form::Columns(_, column)) if self.row.is_some() => {
-                self.indices.extend([step].into_iter().chain(self.row.take().and_then(|row| row.0)));
-                Some(if let Form::Array(_, lane) = &*column { (**lane).clone() } else { (*column).clone() })
+                self.indices.extend(
+                    [step]
+                        .into_iter()
+                        .chain(self.row.take().and_then(|row| row.0)),
+                );
+                Some(if let Form::Array(_, lane) = &*column {
+                    (**lane).clone()
+                } else {
+                    (*column).clone()
+                })
             }
             columns @ Some(Form::Columns(..)) => {
                 self.row = Some(Row((!is_single_row(whole)).then_some(step)));
@@ -92,10 +120,12 @@ impl Place {
                 self.indices.push(step);
                 Some((*element).clone())
             }
-            Some(Form::Struct(_, members)) => members[number as usize].clone().map(|(member, form)| {
-                self.indices.push(b.uint(member));
-                form
-            }),
+            Some(Form::Struct(_, members)) => {
+                members[number as usize].clone().map(|(member, form)| {
+                    self.indices.push(b.uint(member));
+                    form
+                })
+            }
             flat => {
                 self.indices.extend((!is_single_row(whole)).then_some(step));
                 flat
@@ -118,7 +148,11 @@ impl Place {
             return self.variable;
         }
         let ty = b.w.pointer(self.class, pointee);
-        let operands: SmallVec<[Operand; 6]> = [self.variable].iter().chain(&self.indices).map(|&id| Id(id)).collect();
+        let operands: SmallVec<[Operand; 6]> = [self.variable]
+            .iter()
+            .chain(&self.indices)
+            .map(|&id| Id(id))
+            .collect();
         let pointer = b.w.shared(Op::AccessChain, ty, &operands);
         if self.non_uniform {
             b.w.mark(pointer, Decoration::NonUniform);
@@ -128,17 +162,29 @@ impl Place {
 
     /// A pointer to what the place holds.
     pub fn address(&self, b: &mut Builder) -> Word {
-        let pointee = self.form.as_ref().unwrap_or(&Form::Value).type_id(b, self.ty);
+        let pointee = self
+            .form
+            .as_ref()
+            .unwrap_or(&Form::Value)
+            .type_id(b, self.ty);
         self.pointer(b, pointee)
     }
 
     /// `operands`, and then the memory operands of an access that makes itself known in this way.
-    fn access(&self, b: &mut Builder, mut operands: Vec<Operand>, way: MemoryAccess) -> Vec<Operand> {
+    fn access(
+        &self,
+        b: &mut Builder,
+        mut operands: Vec<Operand>,
+        way: MemoryAccess,
+    ) -> Vec<Operand> {
         match self.shared_with {
-            Some(scope) if b.has_memory_model() => {
-                operands.extend([Literal((way | MemoryAccess::NON_PRIVATE_POINTER).bits()), Id(b.uint(scope as u32))])
+            Some(scope) if b.has_memory_model() => operands.extend([
+                Literal((way | MemoryAccess::NON_PRIVATE_POINTER).bits()),
+                Id(b.uint(scope as u32)),
+            ]),
+            _ if self.is_volatile && b.has_memory_model() => {
+                operands.push(Literal(MemoryAccess::VOLATILE.bits()))
             }
-            _ if self.is_volatile && b.has_memory_model() => operands.push(Literal(MemoryAccess::VOLATILE.bits())),
             _ => {}
         }
         operands
@@ -149,7 +195,9 @@ impl Place {
             let lanes: Words = elements.iter().map(|element| element.load(b).id).collect();
             return b.compose(self.ty, &lanes);
         }
-        let Some(form) = &self.form else { return b.undefined(self.ty) };
+        let Some(form) = &self.form else {
+            return b.undefined(self.ty);
+        };
         let type_id = form.type_id(b, self.ty);
         let pointer = self.pointer(b, type_id);
         let operands = self.access(b, vec![Id(pointer)], MemoryAccess::MAKE_POINTER_VISIBLE);
@@ -160,11 +208,18 @@ impl Place {
     pub fn store(&self, b: &mut Builder, value: Typed) {
         if let Some(elements) = self.scattered(b) {
             let lanes = b.scalars(value);
-            elements.iter().zip(lanes).for_each(|(element, lane)| element.store(b, lane));
+            elements
+                .iter()
+                .zip(lanes)
+                .for_each(|(element, lane)| element.store(b, lane));
         } else if let Some(form) = &self.form {
             let (stored, type_id) = (form.encode(b, value), form.type_id(b, self.ty));
             let pointer = self.pointer(b, type_id);
-            let operands = self.access(b, vec![Id(pointer), Id(stored)], MemoryAccess::MAKE_POINTER_AVAILABLE);
+            let operands = self.access(
+                b,
+                vec![Id(pointer), Id(stored)],
+                MemoryAccess::MAKE_POINTER_AVAILABLE,
+            );
             b.w.perform(Op::Store, operands);
         }
     }
@@ -173,8 +228,15 @@ impl Place {
     pub fn atomic(&self, b: &mut Builder, op: Atomic, operands: &[Typed], ty: Ty) -> Result<Typed> {
         let type_id = b.ty(ty);
         let pointer = self.pointer(b, type_id);
-        let is_group_memory = matches!(self.class, StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT);
-        let scope = if is_group_memory { Scope::Workgroup } else { device_scope(b) };
+        let is_group_memory = matches!(
+            self.class,
+            StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT
+        );
+        let scope = if is_group_memory {
+            Scope::Workgroup
+        } else {
+            device_scope(b)
+        };
         atomic(b, op, ty.element().is_signed(), pointer, scope, operands)
     }
 }
@@ -200,8 +262,13 @@ pub fn atomic(
         Atomic::Max => Op::AtomicUMax,
         Atomic::Exchange => Op::AtomicExchange,
         Atomic::CompareExchange if ty.element().is_float() => {
-            let error = Diagnostic::unsupported(b.w.span, "an atomic comparison of `float` memory in SPIR-V");
-            return Err(error.help("hold the value as a `uint`, or in a byte-address buffer").into());
+            let error = Diagnostic::unsupported(
+                b.w.span,
+                "an atomic comparison of `float` memory in SPIR-V",
+            );
+            return Err(error
+                .help("hold the value as a `uint`, or in a byte-address buffer")
+                .into());
         }
         Atomic::CompareExchange => Op::AtomicCompareExchange,
     };

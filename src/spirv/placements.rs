@@ -18,13 +18,21 @@ pub fn note_descriptors(b: &mut Builder, descriptors: &FxHashMap<Slot, Descripto
         match source {
             Source::Declared(id) if is_counter => b.placements.counters.insert(id, binding),
             Source::Declared(id) => b.placements.resources.insert(id, binding),
-            Source::Heap { ty, .. } => b.placements.heaps.insert(HEAPS[heap(b.cx, ty, is_counter)], binding),
+            Source::Heap { ty, .. } => b
+                .placements
+                .heaps
+                .insert(HEAPS[heap(b.cx, ty, is_counter)], binding),
         };
     }
 }
 
 pub fn note_locations(b: &mut Builder, varyings: &[GlobalId], locations: &[Location]) {
     if b.options.extras.contains(Extras::REFLECTION) {
-        b.placements.varyings.extend(varyings.iter().zip(locations).map(|(&id, at)| (id, (at.first, at.component))));
+        b.placements.varyings.extend(
+            varyings
+                .iter()
+                .zip(locations)
+                .map(|(&id, at)| (id, (at.first, at.component))),
+        );
     }
 }

@@ -19,7 +19,11 @@ pub fn emit(e: &mut Emitter, op: Emit, inst: &Inst) -> Result<()> {
         Emit::Vertex | Emit::EndStrip if e.entry.streams > 1 => {
             e.b.w.need(Capability::GeometryStreams);
             let stream = e.ids(&inst.args);
-            let op = if op == Emit::Vertex { Spirv::EmitStreamVertex } else { Spirv::EndStreamPrimitive };
+            let op = if op == Emit::Vertex {
+                Spirv::EmitStreamVertex
+            } else {
+                Spirv::EndStreamPrimitive
+            };
             e.b.w.perform(op, ids(&stream));
         }
         Emit::Vertex => e.b.w.perform(Spirv::EmitVertex, Vec::new()),
@@ -41,12 +45,21 @@ pub fn emit(e: &mut Emitter, op: Emit, inst: &Inst) -> Result<()> {
 
 /// A constant count beyond the arrays makes the module invalid.
 fn check_counts(e: &Emitter, inst: &Inst) -> Result<()> {
-    let Some(mesh) = e.entry.mesh else { return Ok(()) };
-    for (&count, (most, what)) in
-        inst.args.iter().zip([(mesh.max_vertices, "vertices"), (mesh.max_primitives, "primitives")])
-    {
-        if let Some(count) = e.b.cx.constants.bits(count).filter(|&count| count > most.max(1).into()) {
-            let message = format!("this asks for {count} {what}, but the shader's outputs hold {most}");
+    let Some(mesh) = e.entry.mesh else {
+        return Ok(());
+    };
+    for (&count, (most, what)) in inst.args.iter().zip([
+        (mesh.max_vertices, "vertices"),
+        (mesh.max_primitives, "primitives"),
+    ]) {
+        if let Some(count) =
+            e.b.cx
+                .constants
+                .bits(count)
+                .filter(|&count| count > most.max(1).into())
+        {
+            let message =
+                format!("this asks for {count} {what}, but the shader's outputs hold {most}");
             return Err(Diagnostic::error(Code::EntryPoint, e.b.w.span, message).into());
         }
     }
@@ -54,7 +67,14 @@ fn check_counts(e: &Emitter, inst: &Inst) -> Result<()> {
 }
 
 fn set_count(e: &mut Emitter, builtin: BuiltIn, count: Typed) {
-    e.entry.varyings.builtin(e.b, Spec::new(builtin, Ty::UINT, None), StorageClass::Output).store(e.b, count);
+    e.entry
+        .varyings
+        .builtin(
+            e.b,
+            Spec::new(builtin, Ty::UINT, None),
+            StorageClass::Output,
+        )
+        .store(e.b, count);
 }
 
 /// As in Direct3D, the group waits here, and the first thread's arguments count.
@@ -70,7 +90,9 @@ fn dispatch(e: &mut Emitter, inst: &Inst, is_nv: bool) -> Result<()> {
     let payload = match &shared {
         Some(shared) if !is_nv && given.as_global() == e.entry.payload => shared.clone(),
         _ => {
-            let payload = e.globals.mesh_payload(e.b, &mut e.resources.declarer, ty, StorageClass::Output)?;
+            let payload =
+                e.globals
+                    .mesh_payload(e.b, &mut e.resources.declarer, ty, StorageClass::Output)?;
             control::in_first_thread(e, BuiltIn::LocalInvocationIndex, |e| {
                 let value = match &shared {
                     Some(shared) => shared.load(e.b),

@@ -30,8 +30,18 @@ impl Queries {
     pub fn new(function: &Function) -> Queries {
         let mut queries = Queries::default();
         function.walk(function.body, &mut |_, inst| match inst.op {
-            Op::Ray(Ray::NewQuery) => _ = queries.indices.insert(inst.result(), queries.indices.len() as u32),
-            Op::Ray(Ray::StartQuery | Ray::Proceed | Ray::Abort | Ray::CommitTriangle | Ray::CommitProcedural)
+            Op::Ray(Ray::NewQuery) => {
+                _ = queries
+                    .indices
+                    .insert(inst.result(), queries.indices.len() as u32)
+            }
+            Op::Ray(
+                Ray::StartQuery
+                | Ray::Proceed
+                | Ray::Abort
+                | Ray::CommitTriangle
+                | Ray::CommitProcedural,
+            )
             | Op::RayValue(RaySource::Candidate | RaySource::Committed, _) => {
                 queries.are_indexed |= !queries.indices.contains_key(&inst.args[0]);
             }
@@ -49,7 +59,10 @@ impl Queries {
             return *variable.or_insert_with(|| b.w.variable(StorageClass::Function, ty, None));
         }
         let all = b.array_type(ty, Some(self.indices.len().max(1) as u32));
-        let array = *self.variables.entry(0).or_insert_with(|| b.w.variable(StorageClass::Function, all, None));
+        let array = *self
+            .variables
+            .entry(0)
+            .or_insert_with(|| b.w.variable(StorageClass::Function, all, None));
         let index = match self.indices.get(&query) {
             Some(&index) => b.uint(index),
             None => {
@@ -88,14 +101,18 @@ pub fn emit(e: &mut Emitter, op: Ray, inst: &Inst) -> Result<Option<Typed>> {
     if op == Ray::NewQuery {
         let flags = e.value(inst.args[0]);
         rays::use_flags(e.b, flags);
-        let number = (flags.bits.unwrap_or(0) as u32) << FLAGS_SHIFT | e.queries.indices[&inst.result()];
+        let number =
+            (flags.bits.unwrap_or(0) as u32) << FLAGS_SHIFT | e.queries.indices[&inst.result()];
         return Ok(Some(e.b.scalar(Scalar::U32, number.into())));
     }
     let mut operands = vec![pointer(e, inst.args[0])];
     let (op, rest) = match op {
         Ray::StartQuery => {
             let (structure, flags) = (e.handle(inst.args[1]), e.value(inst.args[2]));
-            operands.extend([image::load_descriptor(e.b, e.resources, structure)?, all_flags(e, inst.args[0], flags)]);
+            operands.extend([
+                image::load_descriptor(e.b, e.resources, structure)?,
+                all_flags(e, inst.args[0], flags),
+            ]);
             (Spirv::RayQueryInitializeKHR, 3)
         }
         Ray::Proceed => {
@@ -136,10 +153,14 @@ pub fn value(e: &mut Emitter, source: RaySource, value: RayValue, query: Value) 
         RayValue::ObjectToWorld => RayQueryGetIntersectionObjectToWorldKHR,
         RayValue::WorldToObject => RayQueryGetIntersectionWorldToObjectKHR,
         RayValue::Status => RayQueryGetIntersectionTypeKHR,
-        RayValue::HitGroupOffset => RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+        RayValue::HitGroupOffset => {
+            RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+        }
         RayValue::Barycentrics => RayQueryGetIntersectionBarycentricsKHR,
         RayValue::IsFrontFace => RayQueryGetIntersectionFrontFaceKHR,
-        RayValue::DispatchIndex | RayValue::DispatchSize | RayValue::HitKind => unreachable!("no query has {value:?}"),
+        RayValue::DispatchIndex | RayValue::DispatchSize | RayValue::HitKind => {
+            unreachable!("no query has {value:?}")
+        }
     };
     let which = b.uint((source == RaySource::Committed).into());
     rays::oriented(b, value.ty(), |b, ty| b.op(op, ty, &[query, which]))

@@ -14,7 +14,11 @@ use crate::types::{Scalar, Ty};
 /// What a pipeline's stages need. As in DXC, NVIDIA's older extension is used only when it is asked for.
 pub fn capability(b: &Builder) -> Capability {
     let is_nv = features::is_listed(b.spirv(), features::NV_RAY_TRACING);
-    if is_nv { Capability::RayTracingNV } else { Capability::RayTracingKHR }
+    if is_nv {
+        Capability::RayTracingNV
+    } else {
+        Capability::RayTracingKHR
+    }
 }
 
 pub fn emit(e: &mut Emitter, op: Ray, inst: &Inst) -> Result<Option<Typed>> {
@@ -26,26 +30,53 @@ pub fn emit(e: &mut Emitter, op: Ray, inst: &Inst) -> Result<Option<Typed>> {
             let flags = e.value(inst.args[1]);
             use_flags(e.b, flags);
             let op = if is_nv { Op::TraceNV } else { Op::TraceRayKHR };
-            Some(call(e, op, StorageClass::RayPayloadKHR, inst, Some(structure)))
+            Some(call(
+                e,
+                op,
+                StorageClass::RayPayloadKHR,
+                inst,
+                Some(structure),
+            ))
         }
         Ray::Call => {
-            let op = if is_nv { Op::ExecuteCallableNV } else { Op::ExecuteCallableKHR };
+            let op = if is_nv {
+                Op::ExecuteCallableNV
+            } else {
+                Op::ExecuteCallableKHR
+            };
             Some(call(e, op, StorageClass::CallableDataKHR, inst, None))
         }
         Ray::ReportHit => {
             let (hit, attributes) = (e.ids(&inst.args[..2]), e.value(inst.args[2]));
-            e.globals.passed(e.b, StorageClass::HitAttributeKHR, attributes.ty).0.store(e.b, attributes);
+            e.globals
+                .passed(e.b, StorageClass::HitAttributeKHR, attributes.ty)
+                .0
+                .store(e.b, attributes);
             let accepted = e.b.op(Op::ReportIntersectionKHR, Ty::BOOL, &hit);
             e.b.w.keep(accepted.id);
             Some(accepted)
         }
         Ray::IgnoreHit | Ray::AcceptHit if is_nv => {
-            e.b.w.perform(if op == Ray::IgnoreHit { Op::IgnoreIntersectionNV } else { Op::TerminateRayNV }, Vec::new());
+            e.b.w.perform(
+                if op == Ray::IgnoreHit {
+                    Op::IgnoreIntersectionNV
+                } else {
+                    Op::TerminateRayNV
+                },
+                Vec::new(),
+            );
             control::stop(e, Op::Return);
             None
         }
         Ray::IgnoreHit | Ray::AcceptHit => {
-            control::stop(e, if op == Ray::IgnoreHit { Op::IgnoreIntersectionKHR } else { Op::TerminateRayKHR });
+            control::stop(
+                e,
+                if op == Ray::IgnoreHit {
+                    Op::IgnoreIntersectionKHR
+                } else {
+                    Op::TerminateRayKHR
+                },
+            );
             None
         }
         _ => return queries::emit(e, op, inst),
@@ -55,9 +86,18 @@ pub fn emit(e: &mut Emitter, op: Ray, inst: &Inst) -> Result<Option<Typed>> {
 }
 
 /// Runs other shaders with the instruction's last operand, and gives what they leave of it.
-fn call(e: &mut Emitter, op: Op, class: StorageClass, inst: &Inst, structure: Option<Word>) -> Typed {
+fn call(
+    e: &mut Emitter,
+    op: Op,
+    class: StorageClass,
+    inst: &Inst,
+    structure: Option<Word>,
+) -> Typed {
     let (&data, args) = inst.args.split_last().expect("the op has a payload");
-    let mut operands: Words = structure.into_iter().chain(e.ids(&args[structure.iter().len()..])).collect();
+    let mut operands: Words = structure
+        .into_iter()
+        .chain(e.ids(&args[structure.iter().len()..]))
+        .collect();
     let data = e.value(data);
     let (place, location) = e.globals.passed(e.b, class, data.ty);
     place.store(e.b, data);
@@ -73,12 +113,18 @@ fn call(e: &mut Emitter, op: Op, class: StorageClass, inst: &Inst, structure: Op
 /// Skipping all triangles or all boxes is a feature of its own, and so is the flag for opacity micromaps.
 pub fn use_flags(b: &mut Builder, flags: Typed) {
     const FORCE_MICROMAP_TWO_STATE: u64 = 0x400;
-    if flags.bits.is_some_and(|bits| bits & FORCE_MICROMAP_TWO_STATE != 0) {
+    if flags
+        .bits
+        .is_some_and(|bits| bits & FORCE_MICROMAP_TWO_STATE != 0)
+    {
         b.w.need(Capability::RayTracingOpacityMicromapEXT);
         b.w.need_extension("SPV_EXT_opacity_micromap");
     }
     let skips = RayFlags::SKIP_TRIANGLES_KHR | RayFlags::SKIP_AAB_BS_KHR;
-    if flags.bits.is_some_and(|bits| bits as u32 & skips.bits() != 0) {
+    if flags
+        .bits
+        .is_some_and(|bits| bits as u32 & skips.bits() != 0)
+    {
         b.w.need(Capability::RayTraversalPrimitiveCullingKHR);
     }
 }
@@ -107,7 +153,11 @@ pub fn value(e: &mut Emitter, value: RayValue) -> Result<Typed> {
         RayValue::InstanceIndex => BuiltIn::InstanceId,
         RayValue::InstanceId => BuiltIn::InstanceCustomIndexKHR,
         RayValue::GeometryIndex if capability(e.b) == Capability::RayTracingNV => {
-            return Err(Diagnostic::unsupported(e.b.w.span, "`GeometryIndex` with `SPV_NV_ray_tracing`").into());
+            return Err(Diagnostic::unsupported(
+                e.b.w.span,
+                "`GeometryIndex` with `SPV_NV_ray_tracing`",
+            )
+            .into());
         }
         RayValue::GeometryIndex => BuiltIn::RayGeometryIndexKHR,
         RayValue::PrimitiveIndex => BuiltIn::PrimitiveId,
@@ -116,5 +166,7 @@ pub fn value(e: &mut Emitter, value: RayValue) -> Result<Typed> {
         other => unreachable!("only a query has {other:?}"),
     };
     let (needs, varyings) = (Some(capability(e.b)), &mut e.entry.varyings);
-    Ok(oriented(e.b, value.ty(), |b, ty| varyings.read(b, Spec::new(builtin, ty, needs))))
+    Ok(oriented(e.b, value.ty(), |b, ty| {
+        varyings.read(b, Spec::new(builtin, ty, needs))
+    }))
 }

@@ -40,31 +40,66 @@ impl Handle {
     }
 
     pub fn in_heap(b: &Builder, ty: Ty, index: Typed, flags: Flags) -> Handle {
-        Handle::new(b, ty, Source::Heap { ty, coherent: flags.contains(Flags::COHERENT) }, Some(index), flags)
+        Handle::new(
+            b,
+            ty,
+            Source::Heap {
+                ty,
+                coherent: flags.contains(Flags::COHERENT),
+            },
+            Some(index),
+            flags,
+        )
     }
 
     pub fn made(b: &Builder, Typed { id, ty, .. }: Typed) -> Handle {
-        Handle { made: Some(id), ..Handle::new(b, ty, Source::Heap { ty, coherent: false }, None, Flags::empty()) }
+        Handle {
+            made: Some(id),
+            ..Handle::new(
+                b,
+                ty,
+                Source::Heap {
+                    ty,
+                    coherent: false,
+                },
+                None,
+                Flags::empty(),
+            )
+        }
     }
 
     fn new(b: &Builder, ty: Ty, source: Source, index: Option<Typed>, flags: Flags) -> Handle {
-        let resource = b.cx.types.as_resource(ty).expect("a handle is of one resource");
-        let non_uniform = flags.contains(Flags::NON_UNIFORM) && index.is_some_and(|index| index.bits.is_none());
-        Handle { resource, source, index, non_uniform, made: None }
+        let resource =
+            b.cx.types
+                .as_resource(ty)
+                .expect("a handle is of one resource");
+        let non_uniform =
+            flags.contains(Flags::NON_UNIFORM) && index.is_some_and(|index| index.bits.is_none());
+        Handle {
+            resource,
+            source,
+            index,
+            non_uniform,
+            made: None,
+        }
     }
 
     pub fn is_combined(self, b: &Builder) -> bool {
         self.resource.has_sampler
-            || self.source.binding(b.cx).is_some_and(|binding| descriptors::combines(self.resource, binding))
+            || self
+                .source
+                .binding(b.cx)
+                .is_some_and(|binding| descriptors::combines(self.resource, binding))
     }
 
     /// The threads that see what one of them writes, after a barrier.
     pub fn shared_with(self, b: &Builder) -> Option<Scope> {
         match self.resource.access {
             Access::Read => None,
-            Access::Write if !self.source.is_coherent(b.cx) => {
-                b.stage.filter(|&stage| Stages::GROUPS.has(stage)).map(|_| Scope::Workgroup)
-            }
+            Access::Write if !self.source.is_coherent(b.cx) => b
+                .stage
+                .filter(|&stage| Stages::GROUPS.has(stage))
+                .map(|_| Scope::Workgroup),
             Access::Write | Access::RasterOrdered => Some(place::device_scope(b)),
         }
     }
@@ -113,7 +148,9 @@ impl Resources {
         b.w.span = span.unwrap_or(in_use);
         let unbound = Binding::default();
         let binding = key.source.binding(b.cx).unwrap_or(&unbound);
-        let declared = self.declarer.declare(b, resource, key.view, name, binding)?;
+        let declared = self
+            .declarer
+            .declare(b, resource, key.view, name, binding)?;
         let ty = match key.source.length(b.cx) {
             Some(length) if key.element.is_none() => {
                 if !bindings::has_descriptor(binding) {
@@ -128,7 +165,11 @@ impl Resources {
             _ => declared.ty,
         };
         let id = b.w.variable(declared.class, ty, None);
-        let prefix = if key.view == View::Counter { "counter.var." } else { "" };
+        let prefix = if key.view == View::Counter {
+            "counter.var."
+        } else {
+            ""
+        };
         b.w.name(id, variable_name(prefix, name, key.element));
         if let (Source::Declared(global), View::Own) = (key.source, key.view) {
             inline::decorate_global(b, id, global);
@@ -148,26 +189,64 @@ impl Resources {
             b.w.decorate_with_text(id, Decoration::UserTypeGOOGLE, text);
         }
         b.w.span = in_use;
-        let descriptors::Declared { ty: element, class, form, format } = declared;
-        Ok(self.variables.entry(key).or_insert(Variable { id, class, element, form, format }).clone())
+        let descriptors::Declared {
+            ty: element,
+            class,
+            form,
+            format,
+        } = declared;
+        Ok(self
+            .variables
+            .entry(key)
+            .or_insert(Variable {
+                id,
+                class,
+                element,
+                form,
+                format,
+            })
+            .clone())
     }
 
     /// The variable behind a handle, and the place of its descriptor, with the type that the caller will find there.
-    fn locate(&mut self, b: &mut Builder, handle: Handle, view: View, ty: Ty) -> Result<(Place, Variable)> {
+    fn locate(
+        &mut self,
+        b: &mut Builder,
+        handle: Handle,
+        view: View,
+        ty: Ty,
+    ) -> Result<(Place, Variable)> {
         if handle.made.is_some() {
-            return Err(Diagnostic::unsupported(b.w.span, "this use of a resource that inline SPIR-V gives").into());
+            return Err(Diagnostic::unsupported(
+                b.w.span,
+                "this use of a resource that inline SPIR-V gives",
+            )
+            .into());
         }
         let (mut index, mut element) = (handle.index, None);
         if let Some(length) = handle.source.flattened_length(b.cx, b.spirv()) {
-            let Some(bits) = index.take().and_then(|index| index.bits).filter(|&bits| bits < length.into()) else {
+            let Some(bits) = index
+                .take()
+                .and_then(|index| index.bits)
+                .filter(|&bits| bits < length.into())
+            else {
                 let message = "an array of resources that has a binding for each element needs a constant index";
                 return Err(Diagnostic::error(Code::VulkanBinding, b.w.span, message).into());
             };
             element = Some(bits as u32);
         }
-        let variable = self.variable(b, Key { source: handle.source, view, element }, handle.resource)?;
+        let variable = self.variable(
+            b,
+            Key {
+                source: handle.source,
+                view,
+                element,
+            },
+            handle.resource,
+        )?;
         let index = index.map(|index| place::index(b, index));
-        let mut place = Place::new(variable.class, variable.id, ty).within(index, variable.form.clone());
+        let mut place =
+            Place::new(variable.class, variable.id, ty).within(index, variable.form.clone());
         place.shared_with = handle.shared_with(b);
         if handle.non_uniform {
             b.w.need(Capability::ShaderNonUniform);
@@ -182,7 +261,10 @@ impl Resources {
     }
 
     pub fn descriptor_type(&mut self, b: &mut Builder, resource: Resource) -> Result<Word> {
-        Ok(self.declarer.declare(b, resource, View::Own, "", &Binding::default())?.ty)
+        Ok(self
+            .declarer
+            .declare(b, resource, View::Own, "", &Binding::default())?
+            .ty)
     }
 
     /// The place of the descriptor.
@@ -192,7 +274,12 @@ impl Resources {
     }
 
     /// A pointer to the descriptor.
-    pub fn pointer(&mut self, b: &mut Builder, handle: Handle, view: View) -> Result<(Word, Variable)> {
+    pub fn pointer(
+        &mut self,
+        b: &mut Builder,
+        handle: Handle,
+        view: View,
+    ) -> Result<(Word, Variable)> {
         let (place, variable) = self.locate(b, handle, view, Ty::VOID)?;
         Ok((place.pointer(b, variable.element), variable))
     }
@@ -203,7 +290,9 @@ impl Resources {
         if !buffer.resource.is_structured() {
             return Ok(place.at(b, path));
         }
-        Ok(place.within([b.uint(0), place::index(b, path[0])], variable.form).at(b, &path[1..]))
+        Ok(place
+            .within([b.uint(0), place::index(b, path[0])], variable.form)
+            .at(b, &path[1..]))
     }
 
     /// Declares the resources that applications expect to find even if no instruction uses them.
@@ -224,16 +313,28 @@ impl Resources {
             keeps_all || cx.unread.contains(&row.0) && bindings::has_descriptor(row.2)
         };
         for (id, resource, binding) in bindings::declared(cx).filter(is_kept) {
-            if binding.combined_sampler && resource.is_sampler() || binding.origin == BufferOrigin::ShaderRecord {
+            if binding.combined_sampler && resource.is_sampler()
+                || binding.origin == BufferOrigin::ShaderRecord
+            {
                 continue;
             }
             let source = Source::Declared(id);
             let length = source.flattened_length(b.cx, b.spirv());
             b.w.hold_to(limits::SPIRV_FLATTENED, length.unwrap_or(0) as usize);
             for element in (0..length.unwrap_or(1)).take(limits::SPIRV_FLATTENED.most as usize) {
-                for view in [View::Own].into_iter().chain(bindings::always_counts(resource).then_some(View::Counter)) {
-                    let variable =
-                        self.variable(b, Key { source, view, element: length.and(Some(element)) }, resource)?;
+                for view in [View::Own]
+                    .into_iter()
+                    .chain(bindings::always_counts(resource).then_some(View::Counter))
+                {
+                    let variable = self.variable(
+                        b,
+                        Key {
+                            source,
+                            view,
+                            element: length.and(Some(element)),
+                        },
+                        resource,
+                    )?;
                     b.w.keep(variable.id);
                 }
             }
@@ -243,10 +344,19 @@ impl Resources {
 
     /// Numbers the variables, now that it is known which counters and heaps there are.
     pub fn bind(self, b: &mut Builder) -> Result<()> {
-        let used: Vec<(Source, bool)> =
-            self.variables.keys().map(|key| (key.source, key.view == View::Counter)).collect();
+        let used: Vec<(Source, bool)> = self
+            .variables
+            .keys()
+            .map(|key| (key.source, key.view == View::Counter))
+            .collect();
         let default_set = b.options.default_space.unwrap_or(0);
-        let descriptors = bindings::assign(b.cx, b.spirv(), b.options.profile.stage(), default_set, &used)?;
+        let descriptors = bindings::assign(
+            b.cx,
+            b.spirv(),
+            b.options.profile.stage(),
+            default_set,
+            &used,
+        )?;
         bindings::check_combined(b.cx, &used, &descriptors)?;
         super::placements::note_descriptors(b, &descriptors);
         for (&key, variable) in &self.variables {
@@ -255,17 +365,28 @@ impl Resources {
                 let binding = descriptor.binding.wrapping_add(key.element.unwrap_or(0));
                 b.w.decorate(variable.id, Decoration::Binding, binding);
             }
-            let own = self.variables.get(&Key { view: View::Own, ..key }).map(|own| own.id);
+            let own = self
+                .variables
+                .get(&Key {
+                    view: View::Own,
+                    ..key
+                })
+                .map(|own| own.id);
             match (key.view, own) {
                 (View::Counter, Some(own)) if b.spirv().reflect => {
                     b.w.annotate(
                         Op::DecorateId,
-                        vec![Id(own), Literal(Decoration::CounterBuffer as Word), Id(variable.id)],
+                        vec![
+                            Id(own),
+                            Literal(Decoration::CounterBuffer as Word),
+                            Id(variable.id),
+                        ],
                     );
                 }
-                (View::Units(_), _) => {
-                    own.into_iter().chain([variable.id]).for_each(|id| b.w.mark(id, Decoration::Aliased))
-                }
+                (View::Units(_), _) => own
+                    .into_iter()
+                    .chain([variable.id])
+                    .for_each(|id| b.w.mark(id, Decoration::Aliased)),
                 _ => {}
             }
         }
@@ -285,7 +406,9 @@ fn variable_name(prefix: &str, path: &str, element: Option<u32>) -> String {
 }
 
 fn non_uniform_indexing(resource: Resource) -> Capability {
-    use crate::types::ResourceKind::{AccelerationStructure, ConstantBuffer, Image, SubpassInput, SubpassInputMs};
+    use crate::types::ResourceKind::{
+        AccelerationStructure, ConstantBuffer, Image, SubpassInput, SubpassInputMs,
+    };
     match (resource.kind, resource.is_writable()) {
         (Image(Dimension::Buffer), false) => Capability::UniformTexelBufferArrayNonUniformIndexing,
         (Image(Dimension::Buffer), true) => Capability::StorageTexelBufferArrayNonUniformIndexing,

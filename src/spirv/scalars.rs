@@ -24,7 +24,14 @@ pub struct Scalars {
 
 impl Scalars {
     /// The part at `path` of a varying that has the type `ty` and starts at the scalar `start`.
-    pub fn new(b: &mut Builder, spec: Spec, place: Place, start: u32, mut ty: Ty, path: &[Typed]) -> Scalars {
+    pub fn new(
+        b: &mut Builder,
+        spec: Spec,
+        place: Place,
+        start: u32,
+        mut ty: Ty,
+        path: &[Typed],
+    ) -> Scalars {
         let (types, mut first) = (&b.cx.types, b.scalar(Scalar::U32, start.into()));
         for &step in path {
             let has_choice = types.part_count(ty) != Some(1);
@@ -34,7 +41,12 @@ impl Scalars {
                 first = b.scaled(step, types.contents(ty).leaves as u32, first);
             }
         }
-        Scalars { spec, place, first, ty }
+        Scalars {
+            spec,
+            place,
+            first,
+            ty,
+        }
     }
 
     fn count(&self, b: &Builder) -> u32 {
@@ -57,17 +69,31 @@ impl Scalars {
     }
 
     /// `adjust` may change the variable's whole value.
-    pub fn load(&self, b: &mut Builder, adjust: impl FnOnce(&mut Builder, Typed) -> Typed) -> Typed {
+    pub fn load(
+        &self,
+        b: &mut Builder,
+        adjust: impl FnOnce(&mut Builder, Typed) -> Typed,
+    ) -> Typed {
         let scalars: Vec<Typed> = if self.spec.length.is_some() {
-            (0..self.count(b)).map(|step| self.at(b, step).0.load(b)).collect()
+            (0..self.count(b))
+                .map(|step| self.at(b, step).0.load(b))
+                .collect()
         } else {
             let whole = self.place.load(b);
             let whole = adjust(b, whole);
             match self.first.bits {
                 None if whole.ty.is_vector() => {
-                    vec![b.op(Op::VectorExtractDynamic, Ty::scalar(whole.ty.element()), &[whole.id, self.first.id])]
+                    vec![b.op(
+                        Op::VectorExtractDynamic,
+                        Ty::scalar(whole.ty.element()),
+                        &[whole.id, self.first.id],
+                    )]
                 }
-                first => b.scalars(whole).into_iter().skip(first.unwrap_or(0) as usize).collect(),
+                first => b
+                    .scalars(whole)
+                    .into_iter()
+                    .skip(first.unwrap_or(0) as usize)
+                    .collect(),
             }
         };
         let mut scalars = scalars.into_iter();
@@ -81,13 +107,20 @@ impl Scalars {
     pub fn store(&self, b: &mut Builder, value: Typed, is_whole: bool, flips: bool) {
         let (element, lanes) = (self.spec.ty.element(), self.spec.ty.lanes());
         let flips = flips && self.spec.builtin == BuiltIn::Position;
-        let mut scalars: Vec<Typed> = b.scalars(value).into_iter().map(|scalar| convert(b, scalar, element)).collect();
+        let mut scalars: Vec<Typed> = b
+            .scalars(value)
+            .into_iter()
+            .map(|scalar| convert(b, scalar, element))
+            .collect();
         if self.spec.length.is_none() && (is_whole || lanes == 1 || scalars.len() >= lanes.into()) {
             scalars.resize(lanes.into(), b.scalar(element, 0));
             if flips {
                 scalars[1] = b.op(Op::FNegate, Ty::FLOAT, &[scalars[1].id]);
             }
-            let whole = b.compose(self.spec.ty, &scalars.iter().map(|scalar| scalar.id).collect::<Words>());
+            let whole = b.compose(
+                self.spec.ty,
+                &scalars.iter().map(|scalar| scalar.id).collect::<Words>(),
+            );
             return self.place.store(b, whole);
         }
         for (step, mut scalar) in (0..).zip(scalars) {

@@ -37,7 +37,11 @@ pub fn column_of(matrix: Ty) -> Ty {
 impl Form {
     /// Of a scalar or a vector outside the shader, where there is no `bool`.
     pub fn flat(element: Scalar) -> Form {
-        if element == Scalar::Bool { Form::Numbers } else { Form::Value }
+        if element == Scalar::Bool {
+            Form::Numbers
+        } else {
+            Form::Value
+        }
     }
 
     pub fn type_id(&self, b: &mut Builder, ty: Ty) -> Word {
@@ -54,16 +58,23 @@ impl Form {
         match self {
             Form::Value => true,
             Form::Numbers | Form::Columns(..) => false,
-            Form::Array(_, element) => !is_flat(ty) && !is_spirv_matrix(ty) && element.is_congruent(b, part(0)),
-            Form::Struct(_, members) => (0..)
-                .zip(&**members)
-                .all(|(index, member)| member.as_ref().is_some_and(|(_, form)| form.is_congruent(b, part(index)))),
+            Form::Array(_, element) => {
+                !is_flat(ty) && !is_spirv_matrix(ty) && element.is_congruent(b, part(0))
+            }
+            Form::Struct(_, members) => (0..).zip(&**members).all(|(index, member)| {
+                member
+                    .as_ref()
+                    .is_some_and(|(_, form)| form.is_congruent(b, part(index)))
+            }),
         }
     }
 
     /// An array is converted in one instruction where SPIR-V can. A struct is not, so that unused members drop out.
     fn copies_logically(&self, b: &Builder, ty: Ty) -> bool {
-        b.version() >= 4 && !ty.is_numeric() && matches!(self, Form::Array(..)) && self.is_congruent(b, ty)
+        b.version() >= 4
+            && !ty.is_numeric()
+            && matches!(self, Form::Array(..))
+            && self.is_congruent(b, ty)
     }
 
     /// Whether the module has room for converting an array element by element. If it has not, that is reported.
@@ -88,11 +99,21 @@ impl Form {
         let count = types.part_count(ty).unwrap_or(0);
         let parts: Words = match self {
             Form::Value => return Typed::new(stored, ty),
-            Form::Numbers => return convert(b, Typed::new(stored, ty.with_element(Scalar::U32)), Scalar::Bool),
-            Form::Array(_, element) => (0..count).map(|index| part(b, element, types.part(ty, 0), index).id).collect(),
+            Form::Numbers => {
+                return convert(
+                    b,
+                    Typed::new(stored, ty.with_element(Scalar::U32)),
+                    Scalar::Bool,
+                );
+            }
+            Form::Array(_, element) => (0..count)
+                .map(|index| part(b, element, types.part(ty, 0), index).id)
+                .collect(),
             Form::Columns(_, column) => {
                 let count = ty.shape().grid().1.into();
-                let columns: Vec<Typed> = (0..count).map(|index| part(b, column, column_of(ty), index)).collect();
+                let columns: Vec<Typed> = (0..count)
+                    .map(|index| part(b, column, column_of(ty), index))
+                    .collect();
                 transposed(b, &columns)
             }
             Form::Struct(_, members) => (0..)
@@ -127,11 +148,15 @@ impl Form {
             Form::Columns(_, column) => {
                 let rows: Vec<Typed> = (0..count).map(|index| b.part(value, index)).collect();
                 let columns = transposed(b, &rows);
-                columns.into_iter().map(|id| column.encode(b, Typed::new(id, column_of(value.ty)))).collect()
+                columns
+                    .into_iter()
+                    .map(|id| column.encode(b, Typed::new(id, column_of(value.ty))))
+                    .collect()
             }
-            Form::Struct(_, members) => {
-                (0..).zip(&**members).filter_map(|(index, member)| Some(part(b, &member.as_ref()?.1, index))).collect()
-            }
+            Form::Struct(_, members) => (0..)
+                .zip(&**members)
+                .filter_map(|(index, member)| Some(part(b, &member.as_ref()?.1, index)))
+                .collect(),
         };
         composite::construct(&mut b.w, type_id, &parts)
     }
@@ -139,9 +164,21 @@ impl Form {
 
 /// The vectors of the first lanes of `vectors`, of their second lanes, and so on.
 fn transposed(b: &mut Builder, vectors: &[Typed]) -> Words {
-    let (ty, grid) = (vectors[0].ty, vectors.iter().map(|&vector| b.scalars(vector)).collect::<Vec<_>>());
-    let across = |lane: usize| grid.iter().map(|scalars| scalars[lane].id).collect::<Words>();
-    (0..ty.lanes().into()).map(|lane| b.vector(ty.element(), &across(lane)).id).collect()
+    let (ty, grid) = (
+        vectors[0].ty,
+        vectors
+            .iter()
+            .map(|&vector| b.scalars(vector))
+            .collect::<Vec<_>>(),
+    );
+    let across = |lane: usize| {
+        grid.iter()
+            .map(|scalars| scalars[lane].id)
+            .collect::<Words>()
+    };
+    (0..ty.lanes().into())
+        .map(|lane| b.vector(ty.element(), &across(lane)).id)
+        .collect()
 }
 
 /// A type under a layout.
@@ -159,23 +196,45 @@ pub struct Laid {
 impl Laid {
     /// At the start of a buffer.
     pub fn new(ty: Ty, majorness: Majorness, rule: LayoutRule) -> Laid {
-        Laid { ty, majorness, rule, shares_tail: false, phases: 1 }
+        Laid {
+            ty,
+            majorness,
+            rule,
+            shares_tail: false,
+            phases: 1,
+        }
     }
 
     /// A part that lies at each of these offsets.
     fn part(self, ty: Ty, offsets: impl Iterator<Item = u32>) -> Laid {
-        let phases = offsets.take(16).fold(0, |phases, offset| phases | self.phases.rotate_left(offset % 16));
-        Laid { ty, phases: if self.rule == LayoutRule::Relaxed430 { phases } else { 1 }, ..self }
+        let phases = offsets.take(16).fold(0, |phases, offset| {
+            phases | self.phases.rotate_left(offset % 16)
+        });
+        Laid {
+            ty,
+            phases: if self.rule == LayoutRule::Relaxed430 {
+                phases
+            } else {
+                1
+            },
+            ..self
+        }
     }
 
     /// The elements of an array with this stride.
     pub fn elements(self, ty: Ty, length: Option<u32>, stride: u32) -> Laid {
-        self.part(ty, (0..length.unwrap_or(u32::MAX)).map(|index| index.wrapping_mul(stride)))
+        self.part(
+            ty,
+            (0..length.unwrap_or(u32::MAX)).map(|index| index.wrapping_mul(stride)),
+        )
     }
 
     /// DXC keeps a vector within 16 bytes of its struct, but Vulkan wants it within 16 bytes of the buffer.
     fn straddles(self) -> bool {
-        let (size, last_phase) = (self.ty.element().bytes() * u32::from(self.ty.lanes()), self.phases.ilog2());
+        let (size, last_phase) = (
+            self.ty.element().bytes() * u32::from(self.ty.lanes()),
+            self.phases.ilog2(),
+        );
         is_flat(self.ty) && last_phase > 0 && last_phase + size > 16
     }
 }
@@ -211,43 +270,91 @@ impl Storage {
     }
 
     /// A struct type of its own, which the caller may make a block.
-    pub fn declare_struct(&mut self, b: &mut Builder, id: StructId, laid: Laid, name: &str) -> Result<Form> {
+    pub fn declare_struct(
+        &mut self,
+        b: &mut Builder,
+        id: StructId,
+        laid: Laid,
+        name: &str,
+    ) -> Result<Form> {
         let (types, rule) = (&b.cx.types, laid.rule);
         let (fields, layout) = (&types[id].fields, types.struct_layout(id, rule));
         let by_offset = types.fields_by_offset(id, rule);
 
         let mut forms: Vec<Option<Form>> = vec![None; fields.len()];
         for (position, &(index, Range { start: offset, end })) in by_offset.iter().enumerate() {
-            let (field, next) = (&fields[index], by_offset.get(position + 1).map(|&(next, _)| next));
+            let (field, next) = (
+                &fields[index],
+                by_offset.get(position + 1).map(|&(next, _)| next),
+            );
             if !types.may_start_at(offset, field.ty, field.majorness, rule) {
-                let message = format!("`{}` cannot start at byte {offset} in this layout", field.name);
+                let message = format!(
+                    "`{}` cannot start at byte {offset} in this layout",
+                    field.name
+                );
                 return Err(Diagnostic::error(Code::VulkanOffset, field.span, message).into());
             }
             if let Some(next) = next.filter(|&next| layout.offsets[next] < end) {
                 let message = format!("`{}` overlaps `{}`", fields[next].name, field.name);
                 let error = Diagnostic::error(Code::VulkanOffset, fields[next].span, message);
-                return Err(error.related(field.span, format!("this takes bytes {offset} to {}", end - 1)).into());
+                return Err(error
+                    .related(
+                        field.span,
+                        format!("this takes bytes {offset} to {}", end - 1),
+                    )
+                    .into());
             }
             let shares_tail = rule == LayoutRule::Registers
-                && next.map_or(laid.shares_tail, |next| layout.offsets[next] < end.next_multiple_of(16));
-            let member = Laid { majorness: field.majorness, shares_tail, ..laid.part(field.ty, [offset].into_iter()) };
+                && next.map_or(laid.shares_tail, |next| {
+                    layout.offsets[next] < end.next_multiple_of(16)
+                });
+            let member = Laid {
+                majorness: field.majorness,
+                shares_tail,
+                ..laid.part(field.ty, [offset].into_iter())
+            };
             forms[index] = Some(self.form(b, member)?);
         }
 
-        let present = || forms.iter().enumerate().filter_map(|(index, form)| Some((index, form.as_ref()?)));
-        let members: Vec<Word> = present().map(|(index, form)| form.type_id(b, fields[index].ty)).collect();
+        let present = || {
+            forms
+                .iter()
+                .enumerate()
+                .filter_map(|(index, form)| Some((index, form.as_ref()?)))
+        };
+        let members: Vec<Word> = present()
+            .map(|(index, form)| form.type_id(b, fields[index].ty))
+            .collect();
         let made = b.struct_type(&members, name);
         for (member, (index, form)) in (0..).zip(present()) {
             let field = &fields[index];
             b.w.name_member(made, member, &field.name);
             inline::decorate_field(b, made, member, id, index as u32);
-            b.w.decorate_member(made, member, Decoration::Offset, Some(layout.offsets[index]));
-            decorate_member(b, made, member, form, Laid { ty: field.ty, majorness: field.majorness, ..laid });
+            b.w.decorate_member(
+                made,
+                member,
+                Decoration::Offset,
+                Some(layout.offsets[index]),
+            );
+            decorate_member(
+                b,
+                made,
+                member,
+                form,
+                Laid {
+                    ty: field.ty,
+                    majorness: field.majorness,
+                    ..laid
+                },
+            );
         }
         let mut numbers = 0..;
         Ok(Form::Struct(
             made,
-            forms.into_iter().map(|form| form.and_then(|form| Some((numbers.next()?, form)))).collect(),
+            forms
+                .into_iter()
+                .map(|form| form.and_then(|form| Some((numbers.next()?, form))))
+                .collect(),
         ))
     }
 }
@@ -257,10 +364,23 @@ fn lanes(b: &mut Builder, ty: Ty) -> Form {
     let (element, lane) = (ty.element(), Form::flat(ty.element()));
     let lane_id = lane.type_id(b, Ty::scalar(element));
     let array = strided_array(b, lane_id, Some(ty.lanes().into()), element.bytes());
-    if is_single_row(ty) { Form::Columns(array, lane.into()) } else { Form::Array(array, lane.into()) }
+    if is_single_row(ty) {
+        Form::Columns(array, lane.into())
+    } else {
+        Form::Array(array, lane.into())
+    }
 }
 
-fn matrix(b: &mut Builder, Laid { ty, majorness, rule, shares_tail, .. }: Laid) -> Form {
+fn matrix(
+    b: &mut Builder,
+    Laid {
+        ty,
+        majorness,
+        rule,
+        shares_tail,
+        ..
+    }: Laid,
+) -> Form {
     let (element, (rows, columns)) = (ty.element(), ty.shape().grid());
     let layout = b.cx.types.layout(ty, majorness, rule);
     if is_flat(ty) && layout.stride == element.bytes() {
@@ -270,18 +390,32 @@ fn matrix(b: &mut Builder, Laid { ty, majorness, rule, shares_tail, .. }: Laid) 
     if is_spirv_matrix(ty) && !(shares_tail && majorness == Majorness::Row) {
         return Form::Value;
     }
-    let (count, length) = if majorness == Majorness::Row { (rows, columns) } else { (columns, rows) };
+    let (count, length) = if majorness == Majorness::Row {
+        (rows, columns)
+    } else {
+        (columns, rows)
+    };
     let vector = Ty::vector(element, length);
     let is_aligned = b.cx.types.layout(vector, majorness, rule).align <= layout.align;
-    let form = if is_aligned { Form::flat(element) } else { lanes(b, vector) };
+    let form = if is_aligned {
+        Form::flat(element)
+    } else {
+        lanes(b, vector)
+    };
     let vector = form.type_id(b, vector);
     let array = strided_array(b, vector, Some(count.into()), layout.stride);
-    if majorness == Majorness::Row { Form::Array(array, form.into()) } else { Form::Columns(array, form.into()) }
+    if majorness == Majorness::Row {
+        Form::Array(array, form.into())
+    } else {
+        Form::Columns(array, form.into())
+    }
 }
 
 pub fn strided_array(b: &mut Builder, element: Word, length: Option<u32>, stride: u32) -> Word {
     let id = match length.map(|length| b.uint(length)) {
-        Some(length) => b.w.declare(Op::TypeArray, None, vec![Id(element), Id(length)]),
+        Some(length) => {
+            b.w.declare(Op::TypeArray, None, vec![Id(element), Id(length)])
+        }
         None => b.w.declare(Op::TypeRuntimeArray, None, vec![Id(element)]),
     };
     b.w.decorate(id, Decoration::ArrayStride, stride);
@@ -299,7 +433,11 @@ pub fn decorate_member(b: &mut Builder, block: Word, member: u32, mut form: &For
     }
     if is_spirv_matrix(ty) && matches!(form, Form::Value) {
         let stride = b.cx.types.layout(ty, laid.majorness, laid.rule).stride;
-        let order = if laid.majorness == Majorness::Row { Decoration::ColMajor } else { Decoration::RowMajor };
+        let order = if laid.majorness == Majorness::Row {
+            Decoration::ColMajor
+        } else {
+            Decoration::RowMajor
+        };
         b.w.decorate_member(block, member, Decoration::MatrixStride, Some(stride));
         b.w.decorate_member(block, member, order, None);
     }

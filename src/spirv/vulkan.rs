@@ -1,6 +1,8 @@
 //! The intrinsics that only Vulkan has: memory at a raw address, clocks, and `printf`.
 
-use rspirv::spirv::{Capability, MemoryAccess, NonsemanticDebugprintfOp, Op, Scope, StorageClass, Word};
+use rspirv::spirv::{
+    Capability, MemoryAccess, NonsemanticDebugprintfOp, Op, Scope, StorageClass, Word,
+};
 
 use super::builder::{Builder, Typed};
 use super::function::Emitter;
@@ -20,7 +22,10 @@ pub fn emit(e: &mut Emitter, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Optio
         }
         Vulkan::AddressLoad => {
             let ([pointer, aligned, bytes], type_id) = (access(b, args[0], args[1], ty), b.ty(ty));
-            Ok(Some(Typed::new(b.w.emit(Op::Load, type_id, vec![pointer, aligned, bytes]), ty)))
+            Ok(Some(Typed::new(
+                b.w.emit(Op::Load, type_id, vec![pointer, aligned, bytes]),
+                ty,
+            )))
         }
         Vulkan::AddressStore => {
             let [pointer, aligned, bytes] = access(b, args[0], args[1], args[2].ty);
@@ -28,8 +33,12 @@ pub fn emit(e: &mut Emitter, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Optio
             Ok(None)
         }
         Vulkan::Clock => {
-            if ![Scope::Device, Scope::Subgroup].iter().any(|&scope| args[0].bits == Some(scope as u64)) {
-                let message = "Vulkan has a clock only for `vk::DeviceScope` and `vk::SubgroupScope`";
+            if ![Scope::Device, Scope::Subgroup]
+                .iter()
+                .any(|&scope| args[0].bits == Some(scope as u64))
+            {
+                let message =
+                    "Vulkan has a clock only for `vk::DeviceScope` and `vk::SubgroupScope`";
                 return Err(Diagnostic::error(Code::Unsupported, b.w.span, message).into());
             }
             b.w.need(Capability::ShaderClockKHR);
@@ -40,7 +49,14 @@ pub fn emit(e: &mut Emitter, op: Vulkan, args: &[Typed], ty: Ty) -> Result<Optio
 
 pub fn atomic(b: &mut Builder, op: Atomic, address: Typed, operands: &[Typed]) -> Result<Typed> {
     let (pointer, scope) = (pointer(b, address, operands[0].ty), place::device_scope(b));
-    place::atomic(b, op, operands[0].ty.element().is_signed(), pointer, scope, operands)
+    place::atomic(
+        b,
+        op,
+        operands[0].ty.element().is_signed(),
+        pointer,
+        scope,
+        operands,
+    )
 }
 
 fn pointer(b: &mut Builder, address: Typed, ty: Ty) -> Word {
@@ -50,7 +66,11 @@ fn pointer(b: &mut Builder, address: Typed, ty: Ty) -> Word {
     }
     let pointee = b.ty(ty);
     let pointer = b.w.pointer(StorageClass::PhysicalStorageBuffer, pointee);
-    let op = if address.ty == addresses::ADDRESS { Op::Bitcast } else { Op::ConvertUToPtr };
+    let op = if address.ty == addresses::ADDRESS {
+        Op::Bitcast
+    } else {
+        Op::ConvertUToPtr
+    };
     b.w.emit(op, pointer, vec![Id(address.id)])
 }
 
@@ -58,9 +78,16 @@ fn pointer(b: &mut Builder, address: Typed, ty: Ty) -> Word {
 fn access(b: &mut Builder, address: Typed, alignment: Typed, ty: Ty) -> [Operand; 3] {
     // It must be a power of two, and Vulkan has no scalar that is not aligned to its size.
     let promised = alignment.bits.unwrap_or(0) as u32;
-    let natural = b.cx.types.layout(ty, Majorness::default(), LayoutRule::Packed).align;
+    let natural =
+        b.cx.types
+            .layout(ty, Majorness::default(), LayoutRule::Packed)
+            .align;
     let bytes = (promised & promised.wrapping_neg()).max(natural);
-    [Id(pointer(b, address, ty)), Literal(MemoryAccess::ALIGNED.bits()), Literal(bytes)]
+    [
+        Id(pointer(b, address, ty)),
+        Literal(MemoryAccess::ALIGNED.bits()),
+        Literal(bytes),
+    ]
 }
 
 pub fn print(b: &mut Builder, format: &str, values: &[Word]) {
@@ -69,6 +96,11 @@ pub fn print(b: &mut Builder, format: &str, values: &[Word]) {
     }
     let (void, format) = (b.ty(Ty::VOID), b.w.string(format));
     let args = [format].into_iter().chain(values.iter().copied()).map(Id);
-    let call = b.w.extended("NonSemantic.DebugPrintf", NonsemanticDebugprintfOp::DebugPrintf as Word, void, args);
+    let call = b.w.extended(
+        "NonSemantic.DebugPrintf",
+        NonsemanticDebugprintfOp::DebugPrintf as Word,
+        void,
+        args,
+    );
     b.w.keep(call);
 }

@@ -6,7 +6,8 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction};
 use rspirv::grammar::{self, INSTRUCTION_TABLE};
 use rspirv::spirv::{
-    AddressingModel, Capability, Decoration, ExecutionModel, MemoryModel, Op, SourceLanguage, StorageClass, Word,
+    AddressingModel, Capability, Decoration, ExecutionModel, MemoryModel, Op, SourceLanguage,
+    StorageClass, Word,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -74,7 +75,10 @@ pub fn ids(words: &[Word]) -> Vec<Operand> {
 
 /// `asked` is `-fspv-max-id`.
 pub fn id_limit(asked: Option<u32>) -> Limit {
-    Limit { most: asked.map_or(limits::SPIRV_IDS.most, u64::from), ..limits::SPIRV_IDS }
+    Limit {
+        most: asked.map_or(limits::SPIRV_IDS.most, u64::from),
+        ..limits::SPIRV_IDS
+    }
 }
 
 /// The op with this number. One that rspirv does not know is a `Nop` with the number as its last operand.
@@ -100,7 +104,12 @@ fn text(text: impl Into<String>) -> Operand {
 
 impl Writer {
     pub fn new(model: ShaderModel, most_ids: Option<u32>) -> Writer {
-        let mut writer = Writer { records: vec![Record::default()], model: model.0, most_ids, ..Writer::default() };
+        let mut writer = Writer {
+            records: vec![Record::default()],
+            model: model.0,
+            most_ids,
+            ..Writer::default()
+        };
         writer.need(Capability::Shader);
         writer
     }
@@ -158,7 +167,10 @@ impl Writer {
 
     /// Whether so many more ids are within the limit.
     pub fn has_room(&mut self, more: u64) -> bool {
-        self.hold_to(id_limit(self.most_ids), self.records.len().saturating_add(more as usize))
+        self.hold_to(
+            id_limit(self.most_ids),
+            self.records.len().saturating_add(more as usize),
+        )
     }
 
     pub fn check_limits(&mut self) -> Result<()> {
@@ -166,14 +178,28 @@ impl Writer {
         self.exceeded.take().map_or(Ok(()), Err)
     }
 
-    fn instruction(&mut self, op: Op, ty: Option<Word>, id: Option<Word>, operands: Vec<Operand>) -> Instruction {
+    fn instruction(
+        &mut self,
+        op: Op,
+        ty: Option<Word>,
+        id: Option<Word>,
+        operands: Vec<Operand>,
+    ) -> Instruction {
         let strings = operands.last().map_or(0, |last| match last {
             Operand::LiteralString(string) => string.len() / 4,
             _ => 0,
         });
         self.hold_to(limits::SPIRV_WORDS, operands.len() + strings + 3);
-        let class = *self.grammar.entry(op).or_insert_with(|| INSTRUCTION_TABLE.get(op));
-        Instruction { class, result_type: ty, result_id: id, operands }
+        let class = *self
+            .grammar
+            .entry(op)
+            .or_insert_with(|| INSTRUCTION_TABLE.get(op));
+        Instruction {
+            class,
+            result_type: ty,
+            result_id: id,
+            operands,
+        }
     }
 
     fn define(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> (Word, Instruction) {
@@ -183,7 +209,12 @@ impl Writer {
     }
 
     /// Looks an instruction up among those of `scope`, and makes it if it is not there.
-    fn intern(&mut self, scope: [Word; 3], operands: &[Operand], make: impl FnOnce(&mut Writer) -> Word) -> Word {
+    fn intern(
+        &mut self,
+        scope: [Word; 3],
+        operands: &[Operand],
+        make: impl FnOnce(&mut Writer) -> Word,
+    ) -> Word {
         let words = operands.iter().map(|operand| match *operand {
             Id(word) | Literal(word) => word,
             _ => unreachable!("an interned instruction has only ids and numbers"),
@@ -206,7 +237,9 @@ impl Writer {
 
     /// The one type or constant with these operands.
     pub fn global(&mut self, op: Op, ty: Option<Word>, operands: &[Operand]) -> Word {
-        self.intern([0, op as Word, ty.unwrap_or(0)], operands, |w| w.declare(op, ty, operands.to_vec()))
+        self.intern([0, op as Word, ty.unwrap_or(0)], operands, |w| {
+            w.declare(op, ty, operands.to_vec())
+        })
     }
 
     /// The one type with these operands, which has a name.
@@ -219,12 +252,19 @@ impl Writer {
     }
 
     pub fn pointer(&mut self, class: StorageClass, pointee: Word) -> Word {
-        self.global(Op::TypePointer, None, &[Literal(class as Word), Id(pointee)])
+        self.global(
+            Op::TypePointer,
+            None,
+            &[Literal(class as Word), Id(pointee)],
+        )
     }
 
     pub fn variable(&mut self, class: StorageClass, ty: Word, initial: Option<Word>) -> Word {
         let pointer = self.pointer(class, ty);
-        let operands = [Literal(class as Word)].into_iter().chain(initial.map(Id)).collect();
+        let operands = [Literal(class as Word)]
+            .into_iter()
+            .chain(initial.map(Id))
+            .collect();
         let (id, instruction) = self.define(Op::Variable, Some(pointer), operands);
         if class == StorageClass::Function {
             self.variables.push(instruction);
@@ -241,7 +281,12 @@ impl Writer {
     }
 
     pub fn name_member(&mut self, id: Word, member: u32, name: &str) {
-        let instruction = self.instruction(Op::MemberName, None, None, vec![Id(id), Literal(member), text(name)]);
+        let instruction = self.instruction(
+            Op::MemberName,
+            None,
+            None,
+            vec![Id(id), Literal(member), text(name)],
+        );
         self.names.push(instruction);
     }
 
@@ -259,21 +304,41 @@ impl Writer {
     }
 
     pub fn decorate(&mut self, id: Word, decoration: Decoration, value: u32) {
-        self.annotate(Op::Decorate, vec![Id(id), Literal(decoration as Word), Literal(value)]);
+        self.annotate(
+            Op::Decorate,
+            vec![Id(id), Literal(decoration as Word), Literal(value)],
+        );
     }
 
     pub fn decorate_with_text(&mut self, id: Word, decoration: Decoration, value: String) {
         self.need_extension(features::HLSL_FUNCTIONALITY);
-        self.annotate(Op::DecorateString, vec![Id(id), Literal(decoration as Word), text(value)]);
+        self.annotate(
+            Op::DecorateString,
+            vec![Id(id), Literal(decoration as Word), text(value)],
+        );
     }
 
-    pub fn decorate_member(&mut self, id: Word, member: u32, decoration: Decoration, value: Option<u32>) {
+    pub fn decorate_member(
+        &mut self,
+        id: Word,
+        member: u32,
+        decoration: Decoration,
+        value: Option<u32>,
+    ) {
         let operands = [Id(id), Literal(member), Literal(decoration as Word)];
-        self.annotate(Op::MemberDecorate, operands.into_iter().chain(value.map(Literal)).collect());
+        self.annotate(
+            Op::MemberDecorate,
+            operands.into_iter().chain(value.map(Literal)).collect(),
+        );
     }
 
     pub fn mode(&mut self, op: Op, function: Word, operands: impl Iterator<Item = Operand>) {
-        let instruction = self.instruction(op, None, None, [Id(function)].into_iter().chain(operands).collect());
+        let instruction = self.instruction(
+            op,
+            None,
+            None,
+            [Id(function)].into_iter().chain(operands).collect(),
+        );
         mentioned(&instruction).for_each(|id| self.keep(id));
         self.modes.insert(instruction);
     }
@@ -314,18 +379,34 @@ impl Writer {
     /// A pure instruction, which an equal one in the same block stands for.
     pub fn shared(&mut self, op: Op, ty: Word, operands: &[Operand]) -> Word {
         let block = self.block.expect("an instruction goes into an open block");
-        self.intern([block, op as Word, ty], operands, |w| w.emit(op, ty, operands.to_vec()))
+        self.intern([block, op as Word, ty], operands, |w| {
+            w.emit(op, ty, operands.to_vec())
+        })
     }
 
     /// An instruction of an extended set.
-    pub fn extended(&mut self, set: &str, op: Word, ty: Word, args: impl IntoIterator<Item = Operand>) -> Word {
-        let known = self.imports.iter().find(|import| import.0 == set).map(|import| import.1);
+    pub fn extended(
+        &mut self,
+        set: &str,
+        op: Word,
+        ty: Word,
+        args: impl IntoIterator<Item = Operand>,
+    ) -> Word {
+        let known = self
+            .imports
+            .iter()
+            .find(|import| import.0 == set)
+            .map(|import| import.1);
         let import = known.unwrap_or_else(|| {
             let id = self.id();
             self.imports.push((set.into(), id));
             id
         });
-        self.emit(Op::ExtInst, ty, [Id(import), Literal(op)].into_iter().chain(args).collect())
+        self.emit(
+            Op::ExtInst,
+            ty,
+            [Id(import), Literal(op)].into_iter().chain(args).collect(),
+        )
     }
 
     pub fn string(&mut self, string: &str) -> Word {
@@ -346,8 +427,14 @@ impl Writer {
     pub fn open_function(&mut self, result: Word, params: &[Word]) -> (Word, Words) {
         let signature = self.global(Op::TypeFunction, None, &ids(&[&[result], params].concat()));
         let function = self.emit(Op::Function, result, vec![Literal(0), Id(signature)]);
-        let params: Words = params.iter().map(|&ty| self.emit(Op::FunctionParameter, ty, Vec::new())).collect();
-        params.iter().chain([&function]).for_each(|&id| self.keep(id));
+        let params: Words = params
+            .iter()
+            .map(|&ty| self.emit(Op::FunctionParameter, ty, Vec::new()))
+            .collect();
+        params
+            .iter()
+            .chain([&function])
+            .for_each(|&id| self.keep(id));
         let label = self.id();
         self.open_block(label);
         (function, params)
@@ -356,18 +443,36 @@ impl Writer {
     /// Ends the open function, and gives the variables outside it that it uses or that were kept for it.
     pub fn close_function(&mut self) -> Vec<(Word, StorageClass)> {
         self.perform(Op::FunctionEnd, Vec::new());
-        let start = 1 + self.body.iter().position(|it| it.class.opcode == Op::Label).expect("a function has a block");
+        let start = 1 + self
+            .body
+            .iter()
+            .position(|it| it.class.opcode == Op::Label)
+            .expect("a function has a block");
         self.body.splice(start..start, self.variables.drain(..));
         sweep(&mut self.body, &mut self.records);
-        let used = self.body.iter().flat_map(mentioned).chain(self.kept.drain(..));
-        let mut variables: Vec<_> = used.filter_map(|id| Some((id, self.records[id as usize].class?))).collect();
+        let used = self
+            .body
+            .iter()
+            .flat_map(mentioned)
+            .chain(self.kept.drain(..));
+        let mut variables: Vec<_> = used
+            .filter_map(|id| Some((id, self.records[id as usize].class?)))
+            .collect();
         variables.sort_unstable();
         variables.dedup();
-        self.body.drain(..).for_each(|instruction| assemble(&instruction, &mut self.functions));
+        self.body
+            .drain(..)
+            .for_each(|instruction| assemble(&instruction, &mut self.functions));
         variables
     }
 
-    pub fn entry_point(&mut self, model: ExecutionModel, function: Word, name: &str, interface: &[Word]) {
+    pub fn entry_point(
+        &mut self,
+        model: ExecutionModel,
+        function: Word,
+        name: &str,
+        interface: &[Word],
+    ) {
         let mut operands = vec![Literal(model as Word), Id(function), text(name)];
         operands.extend(ids(interface));
         self.hold_to(limits::SPIRV_WORDS, operands.len() + name.len() / 4 + 1);
@@ -378,7 +483,8 @@ impl Writer {
     pub fn finish(mut self, options: &SpirvOptions) -> Result<Vec<Word>> {
         self.check_limits()?;
         sweep(&mut self.globals, &mut self.records);
-        let is_live = |about: &Instruction| mentioned(about).all(|id| self.records[id as usize].used);
+        let is_live =
+            |about: &Instruction| mentioned(about).all(|id| self.records[id as usize].used);
         self.names.retain(is_live);
         self.decorations.retain(is_live);
 
@@ -389,31 +495,60 @@ impl Writer {
             self.need(Capability::Linkage);
         }
         let (capabilities, extensions) = self.features.resolve(options)?;
-        let mut module = dr::Module { header: Some(header), ..dr::Module::default() };
-        let has_addresses = self.features.has(Capability::PhysicalStorageBufferAddresses);
-        let memory =
-            if self.features.has(Capability::VulkanMemoryModel) { MemoryModel::Vulkan } else { MemoryModel::GLSL450 };
-        let addressing =
-            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
-        let source = vec![Literal(SourceLanguage::HLSL as Word), Literal(600 + 10 * Word::from(self.model))];
+        let mut module = dr::Module {
+            header: Some(header),
+            ..dr::Module::default()
+        };
+        let has_addresses = self
+            .features
+            .has(Capability::PhysicalStorageBufferAddresses);
+        let memory = if self.features.has(Capability::VulkanMemoryModel) {
+            MemoryModel::Vulkan
+        } else {
+            MemoryModel::GLSL450
+        };
+        let addressing = if has_addresses {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
+        let source = vec![
+            Literal(SourceLanguage::HLSL as Word),
+            Literal(600 + 10 * Word::from(self.model)),
+        ];
         let mut imports = std::mem::take(&mut self.imports);
         imports.retain(|import| self.records[import.1 as usize].used);
         module.debug_string_source = std::mem::take(&mut self.strings);
 
         let mut make = |op, id, operands| self.instruction(op, None, id, operands);
-        module.capabilities = capabilities.into_iter().map(|c| make(Op::Capability, None, vec![Literal(c)])).collect();
-        module.extensions = extensions.into_iter().map(|name| make(Op::Extension, None, vec![text(name)])).collect();
-        module.ext_inst_imports =
-            imports.into_iter().map(|(set, id)| make(Op::ExtInstImport, Some(id), vec![text(set)])).collect();
-        let models = vec![Operand::AddressingModel(addressing), Operand::MemoryModel(memory)];
+        module.capabilities = capabilities
+            .into_iter()
+            .map(|c| make(Op::Capability, None, vec![Literal(c)]))
+            .collect();
+        module.extensions = extensions
+            .into_iter()
+            .map(|name| make(Op::Extension, None, vec![text(name)]))
+            .collect();
+        module.ext_inst_imports = imports
+            .into_iter()
+            .map(|(set, id)| make(Op::ExtInstImport, Some(id), vec![text(set)]))
+            .collect();
+        let models = vec![
+            Operand::AddressingModel(addressing),
+            Operand::MemoryModel(memory),
+        ];
         module.memory_model = Some(make(Op::MemoryModel, None, models));
-        module.debug_string_source.push(make(Op::Source, None, source));
+        module
+            .debug_string_source
+            .push(make(Op::Source, None, source));
         module.entry_points = self.entry_points;
         module.execution_modes = self.modes.into_iter().collect();
         module.debug_names = self.names;
         module.annotations = self.decorations;
         let mut words = module.assemble();
-        self.globals.iter().for_each(|instruction| assemble(instruction, &mut words));
+        self.globals
+            .iter()
+            .for_each(|instruction| assemble(instruction, &mut words));
         words.extend(self.functions);
         Ok(words)
     }
@@ -421,17 +556,27 @@ impl Writer {
 
 /// The ids among an instruction's operands.
 fn mentioned(instruction: &Instruction) -> impl Iterator<Item = Word> {
-    instruction.operands.iter().filter_map(|operand| if let Id(id) = *operand { Some(id) } else { None })
+    instruction.operands.iter().filter_map(|operand| {
+        if let Id(id) = *operand {
+            Some(id)
+        } else {
+            None
+        }
+    })
 }
 
 /// Drops the definitions that nothing later uses. Whoever makes a use that comes first must `keep` the definition.
 fn sweep(instructions: &mut Vec<Instruction>, records: &mut [Record]) {
     let is_live = |instruction: &Instruction, records: &[Record]| {
-        instruction.result_id.is_none_or(|id| records[id as usize].used)
+        instruction
+            .result_id
+            .is_none_or(|id| records[id as usize].used)
     };
     for instruction in instructions.iter().rev() {
         if is_live(instruction, records) {
-            mentioned(instruction).chain(instruction.result_type).for_each(|id| records[id as usize].used = true);
+            mentioned(instruction)
+                .chain(instruction.result_type)
+                .for_each(|id| records[id as usize].used = true);
         }
     }
     instructions.retain(|instruction| is_live(instruction, records));
@@ -440,6 +585,11 @@ fn sweep(instructions: &mut Vec<Instruction>, records: &mut [Record]) {
 /// Whether a driver may fuse or reorder the op unless it is told not to.
 fn contracts(op: Op) -> bool {
     use Op::*;
-    matches!(op, FAdd | FSub | FMul | FDiv | FRem | FNegate | Dot | VectorTimesScalar)
-        || matches!(op, VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix)
+    matches!(
+        op,
+        FAdd | FSub | FMul | FDiv | FRem | FNegate | Dot | VectorTimesScalar
+    ) || matches!(
+        op,
+        VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix
+    )
 }

@@ -41,7 +41,10 @@ impl<'a> Path<'a> {
 
     pub fn new(arena: &'a Bump, ident: Ident, rest: Qualification<'a>) -> Self {
         let is_plain = !rest.global && rest.qualifiers.is_empty() && rest.args.is_none();
-        Path { ident, rest: (!is_plain).then(|| &*arena.alloc(rest)) }
+        Path {
+            ident,
+            rest: (!is_plain).then(|| &*arena.alloc(rest)),
+        }
     }
 
     pub fn as_plain(self) -> Option<Ident> {
@@ -49,7 +52,10 @@ impl<'a> Path<'a> {
     }
 
     pub fn rest(self) -> Qualification<'a> {
-        self.rest.copied().unwrap_or(Qualification { span: self.ident.span, ..Qualification::default() })
+        self.rest.copied().unwrap_or(Qualification {
+            span: self.ident.span,
+            ..Qualification::default()
+        })
     }
 
     pub fn qualifiers(self) -> &'a [Segment<'a>] {
@@ -66,14 +72,26 @@ impl<'a> Path<'a> {
     }
 
     pub fn last(self) -> Segment<'a> {
-        Segment { ident: self.ident, args: self.args() }
+        Segment {
+            ident: self.ident,
+            args: self.args(),
+        }
     }
 
     /// All but the last segment, if there is more than one.
     pub fn outer(self, arena: &'a Bump) -> Option<Self> {
         let (&Segment { ident, args }, qualifiers) = self.qualifiers().split_last()?;
         let span = self.span().to(ident.span);
-        Some(Path::new(arena, ident, Qualification { qualifiers, args, span, ..self.rest() }))
+        Some(Path::new(
+            arena,
+            ident,
+            Qualification {
+                qualifiers,
+                args,
+                span,
+                ..self.rest()
+            },
+        ))
     }
 }
 
@@ -145,7 +163,11 @@ pub struct Type<'a> {
 impl Type<'_> {
     /// Its name, if it is written as a name alone.
     pub fn plain_name(&self) -> Option<Ident> {
-        if let TypeKind::Named(path) = self.kind { path.as_plain() } else { None }
+        if let TypeKind::Named(path) = self.kind {
+            path.as_plain()
+        } else {
+            None
+        }
     }
 }
 
@@ -470,8 +492,10 @@ impl BinaryOp {
     }
 
     pub fn spelling(self) -> &'static str {
-        const SPELLINGS: [&str; 18] =
-            ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=", "&&", "||"];
+        const SPELLINGS: [&str; 18] = [
+            "+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=",
+            "&&", "||",
+        ];
         SPELLINGS[self as usize]
     }
 }

@@ -20,7 +20,8 @@ pub struct Lexer<'t> {
 pub fn single_token(text: &str) -> Option<Kind> {
     let mut scanner = Kind::lexer(text);
     let kind = scanner.next()?.ok()?;
-    (scanner.span() == (0..text.len()) && !matches!(kind, Kind::LineComment | Kind::BlockComment)).then_some(kind)
+    (scanner.span() == (0..text.len()) && !matches!(kind, Kind::LineComment | Kind::BlockComment))
+        .then_some(kind)
 }
 
 fn line_length(text: &str) -> usize {
@@ -33,7 +34,13 @@ fn comment_length(text: &str) -> Option<usize> {
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str, splices: &'t [u32], origin: u32) -> Lexer<'t> {
-        Lexer { scanner: Kind::lexer(text), splices, origin, at_line_start: true, faults: Vec::new() }
+        Lexer {
+            scanner: Kind::lexer(text),
+            splices,
+            origin,
+            at_line_start: true,
+            faults: Vec::new(),
+        }
     }
 
     pub fn next(&mut self, symbols: &mut Symbols) -> Token {
@@ -42,7 +49,11 @@ impl<'t> Lexer<'t> {
 
     /// The next token of a directive, or `End`.
     pub fn next_in_line(&mut self, symbols: &mut Symbols) -> Token {
-        if self.at_line_start { Token::new(Kind::End, self.here()) } else { self.token(true, symbols) }
+        if self.at_line_start {
+            Token::new(Kind::End, self.here())
+        } else {
+            self.token(true, symbols)
+        }
     }
 
     #[inline(always)]
@@ -72,7 +83,12 @@ impl<'t> Lexer<'t> {
             let mut flags = Flags::empty();
             flags.set(Flags::AFTER_SPACE, range.start != previous_end);
             flags.set(Flags::STARTS_LINE, std::mem::take(&mut self.at_line_start));
-            return Token { kind, flags, symbol, span: self.span(range.start, range.end) };
+            return Token {
+                kind,
+                flags,
+                symbol,
+                span: self.span(range.start, range.end),
+            };
         }
     }
 
@@ -91,8 +107,11 @@ impl<'t> Lexer<'t> {
             return self.check_continued_comment();
         }
         let length = comment_length(rest).unwrap_or_else(|| {
-            let fault =
-                Diagnostic::error(Code::Unterminated, self.span(opener.start, opener.end), "this comment never ends");
+            let fault = Diagnostic::error(
+                Code::Unterminated,
+                self.span(opener.start, opener.end),
+                "this comment never ends",
+            );
             self.faults.push(fault.help("close it with `*/`"));
             rest.len()
         });
@@ -102,14 +121,25 @@ impl<'t> Lexer<'t> {
     /// Warns when a backslash at the end of a `//` comment has swallowed a line of code.
     fn check_continued_comment(&mut self) {
         let comment = self.scanner.span();
-        let first = self.splices.partition_point(|&splice| splice as usize <= comment.start);
-        let Some(splice) = self.splices.get(first).map(|&splice| splice as usize).filter(|&at| at < comment.end) else {
+        let first = self
+            .splices
+            .partition_point(|&splice| splice as usize <= comment.start);
+        let Some(splice) = self
+            .splices
+            .get(first)
+            .map(|&splice| splice as usize)
+            .filter(|&at| at < comment.end)
+        else {
             return;
         };
         let swallowed = self.scanner.source()[splice..comment.end].trim();
         if !swallowed.is_empty() && !swallowed.starts_with("//") {
             let message = "this `//` comment ends in a backslash, so the next line is part of it";
-            let fault = Diagnostic::warning(Warning::Comment, self.span(comment.start, comment.start + 2), message);
+            let fault = Diagnostic::warning(
+                Warning::Comment,
+                self.span(comment.start, comment.start + 2),
+                message,
+            );
             self.faults.push(fault.related(self.span(splice, comment.end), "this is not compiled").note(
                 "a comment saved as Shift-JIS may end in a byte that reads as a backslash; save the file as UTF-8",
             ));
@@ -129,7 +159,8 @@ impl<'t> Lexer<'t> {
                 Some(Ok(Kind::Newline)) => {}
                 Some(Ok(Kind::LineComment)) => ahead.bump(line_length(ahead.remainder())),
                 Some(Ok(Kind::BlockComment)) => {
-                    ahead.bump(comment_length(ahead.remainder()).unwrap_or(ahead.remainder().len()));
+                    ahead
+                        .bump(comment_length(ahead.remainder()).unwrap_or(ahead.remainder().len()));
                 }
                 Some(kind) => return kind.unwrap_or(Kind::Stray),
                 None => return Kind::End,
@@ -141,16 +172,27 @@ impl<'t> Lexer<'t> {
     pub fn header_name(&mut self, symbols: &mut Symbols) -> Option<Token> {
         let rest = Some(self.scanner.remainder()).filter(|_| !self.at_line_start)?;
         let name = rest.trim_start_matches([' ', '\t']);
-        let length = name.strip_prefix('<')?.find(['>', '\n']).filter(|&end| name[end + 1..].starts_with('>'))? + 2;
+        let length = name
+            .strip_prefix('<')?
+            .find(['>', '\n'])
+            .filter(|&end| name[end + 1..].starts_with('>'))?
+            + 2;
         self.scanner.bump(rest.len() - name.len() + length);
         let end = self.scanner.span().end;
         let symbol = symbols.intern(&name[..length]);
-        Some(Token { symbol, ..Token::new(Kind::HeaderName, self.span(end - length, end)) })
+        Some(Token {
+            symbol,
+            ..Token::new(Kind::HeaderName, self.span(end - length, end))
+        })
     }
 
     /// The text up to the end of the line, as `#error` shows it.
     pub fn rest_of_line(&mut self) -> &'t str {
-        let rest = if self.at_line_start { "" } else { self.scanner.remainder() };
+        let rest = if self.at_line_start {
+            ""
+        } else {
+            self.scanner.remainder()
+        };
         self.scanner.bump(line_length(rest));
         rest[..line_length(rest)].trim()
     }
@@ -162,7 +204,8 @@ impl<'t> Lexer<'t> {
                 // A line with no `#` and no `/` holds no directive and opens no comment.
                 let rest = self.scanner.remainder().as_bytes();
                 let found = memchr2(b'#', b'/', rest).unwrap_or(rest.len());
-                self.scanner.bump(memrchr(b'\n', &rest[..found]).map_or(0, |newline| newline + 1));
+                self.scanner
+                    .bump(memrchr(b'\n', &rest[..found]).map_or(0, |newline| newline + 1));
             }
             match self.scanner.next()? {
                 Ok(Kind::Newline) => self.at_line_start = true,
@@ -178,6 +221,8 @@ impl<'t> Lexer<'t> {
     }
 
     pub fn finish(self, diagnostics: &mut Diagnostics) {
-        self.faults.into_iter().for_each(|fault| diagnostics.push(fault));
+        self.faults
+            .into_iter()
+            .for_each(|fault| diagnostics.push(fault));
     }
 }

@@ -39,10 +39,13 @@ pub fn parse<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Parsed<'a> {
     let mut tokens = std::mem::take(&mut input.tokens);
-    let pack_matrix = input.pragmas.iter().filter_map(|pragma| match pragma.effect {
-        Effect::PackMatrix(majorness) => Some((pragma.index, majorness)),
-        _ => None,
-    });
+    let pack_matrix = input
+        .pragmas
+        .iter()
+        .filter_map(|pragma| match pragma.effect {
+            Effect::PackMatrix(majorness) => Some((pragma.index, majorness)),
+            _ => None,
+        });
     let pack_matrix: Vec<_> = pack_matrix.collect();
     let mut repairer = Repairer::new(sources, input.unreliable_from);
     let unit = loop {
@@ -52,7 +55,11 @@ pub fn parse<'a>(
             break None;
         }
         match parser::parse(&tokens, &pack_matrix, arena, symbols) {
-            Ok(parser::Unit { declarations, strings, faults }) => {
+            Ok(parser::Unit {
+                declarations,
+                strings,
+                faults,
+            }) => {
                 faults.into_iter().for_each(|fault| diagnostics.push(fault));
                 break Some((declarations, strings));
             }
@@ -61,5 +68,9 @@ pub fn parse<'a>(
         }
     };
     let (declarations, strings) = unit.unzip();
-    Parsed { declarations, strings: strings.unwrap_or_default(), damage: repairer.damage }
+    Parsed {
+        declarations,
+        strings: strings.unwrap_or_default(),
+        damage: repairer.damage,
+    }
 }

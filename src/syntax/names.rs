@@ -130,34 +130,61 @@ bitflags::bitflags! {
 /// `float`, `float3` or `float3x3`, and their kin.
 pub fn is_numeric_type(text: &str) -> bool {
     let is_scalar = |name: &[u8]| {
-        matches!(name, b"bool" | b"int" | b"uint" | b"dword" | b"half" | b"float" | b"double")
-            || matches!(name, b"min10float" | b"min16float" | b"min12int" | b"min16int" | b"min16uint")
-            || matches!(name, b"int16_t" | b"int32_t" | b"int64_t" | b"uint16_t" | b"uint32_t" | b"uint64_t")
-            || matches!(name, b"float16_t" | b"float32_t" | b"float64_t" | b"int8_t4_packed" | b"uint8_t4_packed")
+        matches!(
+            name,
+            b"bool" | b"int" | b"uint" | b"dword" | b"half" | b"float" | b"double"
+        ) || matches!(
+            name,
+            b"min10float" | b"min16float" | b"min12int" | b"min16int" | b"min16uint"
+        ) || matches!(
+            name,
+            b"int16_t" | b"int32_t" | b"int64_t" | b"uint16_t" | b"uint32_t" | b"uint64_t"
+        ) || matches!(
+            name,
+            b"float16_t" | b"float32_t" | b"float64_t" | b"int8_t4_packed" | b"uint8_t4_packed"
+        )
     };
     match text.as_bytes() {
-        [scalar @ .., b'1'..=b'4', b'x', b'1'..=b'4'] | [scalar @ .., b'1'..=b'4'] | scalar => is_scalar(scalar),
+        [scalar @ .., b'1'..=b'4', b'x', b'1'..=b'4'] | [scalar @ .., b'1'..=b'4'] | scalar => {
+            is_scalar(scalar)
+        }
     }
 }
 
 fn builtin_meaning(text: &str) -> Meaning {
     let template = Meaning::TYPE | Meaning::TEMPLATE;
-    let resource =
-        ["RW", "RasterizerOrdered", "Feedback", "Sampled"].iter().find_map(|access| text.strip_prefix(access));
+    let resource = ["RW", "RasterizerOrdered", "Feedback", "Sampled"]
+        .iter()
+        .find_map(|access| text.strip_prefix(access));
     match resource.unwrap_or(text) {
         "vector" | "matrix" | "RayQuery" | "InputPatch" | "OutputPatch" => template,
         "Buffer" | "ConstantBuffer" | "TextureBuffer" => template,
         "StructuredBuffer" | "AppendStructuredBuffer" | "ConsumeStructuredBuffer" => template,
-        "Texture1D" | "Texture2D" | "Texture2DMS" | "Texture3D" | "TextureCube" | "TextureCUBE" => template,
-        "Texture1DArray" | "Texture2DArray" | "Texture2DMSArray" | "TextureCubeArray" | "TextureCUBEArray" => template,
-        "PointStream" | "LineStream" | "TriangleStream" | "SubpassInput" | "SubpassInputMS" => template,
+        "Texture1D" | "Texture2D" | "Texture2DMS" | "Texture3D" | "TextureCube" | "TextureCUBE" => {
+            template
+        }
+        "Texture1DArray" | "Texture2DArray" | "Texture2DMSArray" | "TextureCubeArray"
+        | "TextureCUBEArray" => template,
+        "PointStream" | "LineStream" | "TriangleStream" | "SubpassInput" | "SubpassInputMS" => {
+            template
+        }
         "DispatchNodeInputRecord" | "GroupNodeInputRecords" | "ThreadNodeInputRecord" => template,
-        "NodeOutput" | "NodeOutputArray" | "ThreadNodeOutputRecords" | "GroupNodeOutputRecords" => template,
-        "BufferPointer" | "SpirvType" | "SpirvOpaqueType" | "integral_constant" | "Literal" => template,
+        "NodeOutput" | "NodeOutputArray" | "ThreadNodeOutputRecords" | "GroupNodeOutputRecords" => {
+            template
+        }
+        "BufferPointer" | "SpirvType" | "SpirvOpaqueType" | "integral_constant" | "Literal" => {
+            template
+        }
         "ext_type" | "ext_result_id" => template,
-        "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast" => Meaning::TEMPLATE,
-        "void" | "ByteAddressBuffer" | "SamplerState" | "SamplerComparisonState" | "RayDesc" => Meaning::TYPE,
-        "RaytracingAccelerationStructure" | "BuiltInTriangleIntersectionAttributes" => Meaning::TYPE,
+        "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast" => {
+            Meaning::TEMPLATE
+        }
+        "void" | "ByteAddressBuffer" | "SamplerState" | "SamplerComparisonState" | "RayDesc" => {
+            Meaning::TYPE
+        }
+        "RaytracingAccelerationStructure" | "BuiltInTriangleIntersectionAttributes" => {
+            Meaning::TYPE
+        }
         "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Meaning::TYPE,
         "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Meaning::TYPE,
         _ if is_numeric_type(text) => Meaning::TYPE,
@@ -204,7 +231,6 @@ impl Names {
     }
 
     #[cold]
-    #[inline(never)]
     fn meet(&mut self, symbol: Symbol, text: &str) -> Word {
         self.meanings[symbol] = builtin_meaning(text);
         self.words[symbol] = match modifier(text) {

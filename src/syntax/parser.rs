@@ -33,8 +33,20 @@ pub fn parse<'a>(
 ) -> Result<Unit<'a>, usize> {
     let cursor = Cell::new(0);
     let mut builder = Builder::new(arena, symbols, pack_matrix, &cursor);
-    match grammar::UnitParser::new().parse(&mut builder, Feed { tokens, cursor: &cursor, arena, second_angle: None }) {
-        Ok(declarations) => Ok(Unit { declarations, strings: builder.strings, faults: builder.faults }),
+    match grammar::UnitParser::new().parse(
+        &mut builder,
+        Feed {
+            tokens,
+            cursor: &cursor,
+            arena,
+            second_angle: None,
+        },
+    ) {
+        Ok(declarations) => Ok(Unit {
+            declarations,
+            strings: builder.strings,
+            faults: builder.faults,
+        }),
         Err(lalrpop_util::ParseError::UnrecognizedEof { .. }) => Err(tokens.len()),
         Err(_) => Err(cursor.get() - 1),
     }
@@ -52,8 +64,12 @@ impl<'t> Feed<'t> {
     /// Returns the first half.
     #[cold]
     fn split(&mut self, Span { start, end }: Span) -> &'t Token {
-        self.second_angle = Some(self.arena.alloc(Token::new(Kind::CloseAngle, Span::new(end - 1, end))));
-        self.arena.alloc(Token::new(Kind::CloseAngle, Span::new(start, end - 1)))
+        self.second_angle = Some(
+            self.arena
+                .alloc(Token::new(Kind::CloseAngle, Span::new(end - 1, end))),
+        );
+        self.arena
+            .alloc(Token::new(Kind::CloseAngle, Span::new(start, end - 1)))
     }
 }
 

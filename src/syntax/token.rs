@@ -32,7 +32,9 @@ bitflags::bitflags! {
 // Spaces that come with text pasted from a web page or a chat.
 #[logos(skip r"[\u{a0}\u{2000}-\u{200b}\u{202f}\u{3000}\u{feff}]")]
 pub enum Kind {
-    #[regex(r"[a-zA-Z_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}][a-zA-Z0-9_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}]*")]
+    #[regex(
+        r"[a-zA-Z_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}][a-zA-Z0-9_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}]*"
+    )]
     Ident,
     #[regex(r"\.?[0-9]", rest_of_number)]
     Number,
@@ -196,12 +198,23 @@ pub enum Substitution {
 /// C's preprocessing number, but for HLSL's `1.#INF` and the swizzles in `1.xxx` and `1.0.xx`.
 fn rest_of_number(lexer: &mut Lexer<Kind>) {
     let rest = lexer.remainder().as_bytes();
-    let exponent = if lexer.slice() == "0" && matches!(rest.first(), Some(b'x' | b'X')) { b'p' } else { b'e' };
+    let exponent = if lexer.slice() == "0" && matches!(rest.first(), Some(b'x' | b'X')) {
+        b'p'
+    } else {
+        b'e'
+    };
     let (mut has_point, mut length) = (lexer.slice().starts_with('.'), 0);
     loop {
-        length += rest[length..].iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+        length += rest[length..]
+            .iter()
+            .take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            .count();
         match rest[length..] {
-            [b'+' | b'-', ..] if rest[..length].last().map(u8::to_ascii_lowercase) == Some(exponent) => length += 1,
+            [b'+' | b'-', ..]
+                if rest[..length].last().map(u8::to_ascii_lowercase) == Some(exponent) =>
+            {
+                length += 1
+            }
             [b'.', b'x' | b'r', ..] => break,
             [b'.', ..] if !has_point => (has_point, length) = (true, length + 1),
             [b'#', b'I', b'N', b'F', ..] if has_point => length += 4,
@@ -240,7 +253,9 @@ impl Kind {
             Kind::Decrement => "--",
             Kind::Equals => "=",
             Kind::Sign(op) | Kind::Binary(op) => op.spelling(),
-            Kind::Compound(op) => ["+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="][op as usize],
+            Kind::Compound(op) => {
+                ["+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="][op as usize]
+            }
             Kind::Hash => "#",
             Kind::Paste => "##",
             Kind::Ellipsis => "...",
@@ -262,21 +277,44 @@ impl Kind {
 
     pub fn is_keyword(self) -> bool {
         use Kind::*;
-        matches!(self, Modifier | Bool | Break | Buffer | Case | Class | Continue | Default | Discard | Do | Else)
-            || matches!(self, Enum | For | If | Interface | Namespace | Operator | Return | SamplerState | SizeOf)
-            || matches!(self, StaticAssert | Struct | Switch | Technique | Template | This | Typedef | Typename)
-            || matches!(self, Using | While | Decltype | Reserved)
+        matches!(
+            self,
+            Modifier
+                | Bool
+                | Break
+                | Buffer
+                | Case
+                | Class
+                | Continue
+                | Default
+                | Discard
+                | Do
+                | Else
+        ) || matches!(
+            self,
+            Enum | For | If | Interface | Namespace | Operator | Return | SamplerState | SizeOf
+        ) || matches!(
+            self,
+            StaticAssert | Struct | Switch | Technique | Template | This | Typedef | Typename
+        ) || matches!(self, Using | While | Decltype | Reserved)
     }
 }
 
 impl Token {
     /// A token without a spelling of its own.
     pub fn new(kind: Kind, span: Span) -> Token {
-        Token { kind, flags: Flags::empty(), symbol: Symbol::new(0), span }
+        Token {
+            kind,
+            flags: Flags::empty(),
+            symbol: Symbol::new(0),
+            span,
+        }
     }
 
     pub fn spelling(self, symbols: &Symbols) -> &str {
-        self.kind.punctuation().unwrap_or_else(|| &symbols[self.symbol])
+        self.kind
+            .punctuation()
+            .unwrap_or_else(|| &symbols[self.symbol])
     }
 
     pub fn starts_line(self) -> bool {
@@ -289,7 +327,8 @@ impl Token {
 
     /// Takes the spacing of the token that this one replaces.
     pub fn space_like(&mut self, other: Token) {
-        self.flags = self.flags.difference(Flags::SPACING) | other.flags.intersection(Flags::SPACING);
+        self.flags =
+            self.flags.difference(Flags::SPACING) | other.flags.intersection(Flags::SPACING);
     }
 
     /// The token as the preprocessor left it.

@@ -21,9 +21,17 @@ pub enum Target {
 impl Target {
     /// The error for a use of `what`, which only this target has, on the other.
     pub(crate) fn alone_has(self, what: impl Display, span: Span) -> Diagnostic {
-        let (has, lacks) = if self == Target::Spirv { ("SPIR-V", "DXIL") } else { ("DXIL", "SPIR-V") };
-        Diagnostic::error(Code::OtherTarget, span, format!("{what} exists in {has}, and not in {lacks}"))
-            .help("`#ifdef __spirv__` tells the targets apart")
+        let (has, lacks) = if self == Target::Spirv {
+            ("SPIR-V", "DXIL")
+        } else {
+            ("DXIL", "SPIR-V")
+        };
+        Diagnostic::error(
+            Code::OtherTarget,
+            span,
+            format!("{what} exists in {has}, and not in {lacks}"),
+        )
+        .help("`#ifdef __spirv__` tells the targets apart")
     }
 }
 
@@ -177,7 +185,11 @@ impl SpirvOptions {
 
     /// Whether `discard` can leave a helper lane behind. If not, SPIR-V can only end the lane.
     pub fn demotes(&self) -> bool {
-        self.env.spirv_minor() >= 6 || self.extensions.iter().any(|listed| listed == Self::DEMOTE_EXTENSION)
+        self.env.spirv_minor() >= 6
+            || self
+                .extensions
+                .iter()
+                .any(|listed| listed == Self::DEMOTE_EXTENSION)
     }
 }
 
@@ -270,11 +282,19 @@ pub struct DebugOptions {
 impl DebugOptions {
     /// The name under which a path is recorded. The longest of the `prefixes` wins.
     pub fn recorded_name(&self, path: &str) -> String {
-        let rests = self.prefixes.iter().filter_map(|(old, new)| Some((new, Path::new(path).strip_prefix(old).ok()?)));
+        let rests = self
+            .prefixes
+            .iter()
+            .filter_map(|(old, new)| Some((new, Path::new(path).strip_prefix(old).ok()?)));
         match rests.min_by_key(|(_, rest)| rest.as_os_str().len()) {
             Some((new, rest)) => {
-                let parts = [new.into()].into_iter().chain(rest.iter().map(OsStr::to_string_lossy));
-                parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/")
+                let parts = [new.into()]
+                    .into_iter()
+                    .chain(rest.iter().map(OsStr::to_string_lossy));
+                parts
+                    .filter(|part| !part.is_empty())
+                    .collect::<Vec<_>>()
+                    .join("/")
             }
             None => path.into(),
         }
@@ -338,7 +358,10 @@ pub struct Options {
 impl Options {
     /// Whether the module records who reads and writes each field of a ray payload.
     pub(crate) fn has_payload_qualifiers(&self) -> bool {
-        self.target == Target::Dxil && self.payload_qualifiers.unwrap_or(self.profile.model >= super::ShaderModel(7))
+        self.target == Target::Dxil
+            && self
+                .payload_qualifiers
+                .unwrap_or(self.profile.model >= super::ShaderModel(7))
     }
 
     pub fn new(target: Target, profile: Profile) -> Options {
@@ -374,6 +397,10 @@ impl Options {
     /// What the binary calls an entry point. `-fspv-entrypoint-name` does not apply to a library.
     pub fn entry_name<'a>(&'a self, declared: &'a str) -> &'a str {
         let is_renamed = self.target == Target::Spirv && self.profile.stage().is_some();
-        self.spirv.entry_name.as_deref().filter(|_| is_renamed).unwrap_or(declared)
+        self.spirv
+            .entry_name
+            .as_deref()
+            .filter(|_| is_renamed)
+            .unwrap_or(declared)
     }
 }

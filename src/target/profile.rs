@@ -45,7 +45,15 @@ impl Stage {
 
     /// Such as "a pixel shader".
     pub fn description(self) -> String {
-        format!("{} {} shader", if self.name().starts_with(['a', 'i']) { "an" } else { "a" }, self.name())
+        format!(
+            "{} {} shader",
+            if self.name().starts_with(['a', 'i']) {
+                "an"
+            } else {
+                "a"
+            },
+            self.name()
+        )
     }
 
     pub fn prefix(self) -> &'static str {
@@ -85,7 +93,9 @@ bitflags::bitflags! {
 
 impl Stages {
     /// The stages that run in thread groups.
-    pub const GROUPS: Stages = Stages::COMPUTE.union(Stages::MESH).union(Stages::AMPLIFICATION);
+    pub const GROUPS: Stages = Stages::COMPUTE
+        .union(Stages::MESH)
+        .union(Stages::AMPLIFICATION);
 
     /// The stages of a ray tracing pipeline.
     pub const RAYS: Stages = Stages::from_bits_retain(0b11_1111 << 8);
@@ -137,7 +147,10 @@ impl Profile {
         let (major, minor): (u8, u8) = (major.parse().ok()?, minor.parse().ok()?);
         let kind = match prefix {
             "rootsig" if major == 1 && minor <= 1 => {
-                return Some(Profile { kind: ProfileKind::RootSignature { minor }, model: ShaderModel(0) });
+                return Some(Profile {
+                    kind: ProfileKind::RootSignature { minor },
+                    model: ShaderModel(0),
+                });
             }
             "lib" => ProfileKind::Library,
             _ => ProfileKind::Shader(STAGES.iter().find(|row| row.1 == prefix)?.0),
@@ -152,14 +165,23 @@ impl Profile {
             ProfileKind::Library => 1,
             _ => 0,
         };
-        (oldest..=ShaderModel::NEWEST.0).contains(&model.0).then_some(Profile { kind, model })
+        (oldest..=ShaderModel::NEWEST.0)
+            .contains(&model.0)
+            .then_some(Profile { kind, model })
     }
 
     /// Every profile of a shader or a library.
     pub fn all() -> impl Iterator<Item = Profile> {
-        let prefixes = STAGES.iter().map(|row| row.1).take_while(|&prefix| prefix != "lib").chain(["lib"]);
-        let models = |prefix| (0..=ShaderModel::NEWEST.0).map(move |minor| format!("{prefix}_6_{minor}"));
-        prefixes.flat_map(models).filter_map(|name| Profile::parse(&name))
+        let prefixes = STAGES
+            .iter()
+            .map(|row| row.1)
+            .take_while(|&prefix| prefix != "lib")
+            .chain(["lib"]);
+        let models =
+            |prefix| (0..=ShaderModel::NEWEST.0).map(move |minor| format!("{prefix}_6_{minor}"));
+        prefixes
+            .flat_map(models)
+            .filter_map(|name| Profile::parse(&name))
     }
 
     pub fn stage(self) -> Option<Stage> {

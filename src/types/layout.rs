@@ -47,7 +47,11 @@ bitflags::bitflags! {
 
 impl LayoutRule {
     /// The rule for a kind of buffer. DXIL's is that of [`VulkanLayout::Direct3D`].
-    pub fn for_buffer(kind: ResourceKind, is_push_constant: bool, layout: VulkanLayout) -> LayoutRule {
+    pub fn for_buffer(
+        kind: ResourceKind,
+        is_push_constant: bool,
+        layout: VulkanLayout,
+    ) -> LayoutRule {
         let (uniform, storage) = match layout {
             VulkanLayout::Relaxed => (LayoutRule::Relaxed140, LayoutRule::Relaxed430),
             VulkanLayout::Direct3D => (LayoutRule::Registers, LayoutRule::Packed),
@@ -62,9 +66,15 @@ impl LayoutRule {
     }
 
     fn has(self, wanted: Traits) -> bool {
-        let (aligns, relaxes, registers) = (Traits::ALIGNS_VECTORS, Traits::RELAXES_VECTORS, Traits::STARTS_REGISTERS);
+        let (aligns, relaxes, registers) = (
+            Traits::ALIGNS_VECTORS,
+            Traits::RELAXES_VECTORS,
+            Traits::STARTS_REGISTERS,
+        );
         let traits = match self {
-            LayoutRule::Registers => relaxes | registers | Traits::OPEN_ARRAYS | Traits::OPEN_STRUCTS,
+            LayoutRule::Registers => {
+                relaxes | registers | Traits::OPEN_ARRAYS | Traits::OPEN_STRUCTS
+            }
             LayoutRule::Packed | LayoutRule::Scalar => Traits::empty(),
             LayoutRule::Relaxed140 => aligns | relaxes | registers,
             LayoutRule::Relaxed430 => aligns | relaxes,
@@ -83,7 +93,9 @@ impl LayoutRule {
     /// Vulkan's own rules see a matrix of one row or one column as a vector, whatever its majorness.
     fn sees_vector(self, shape: Shape) -> bool {
         match shape {
-            Shape::Matrix(rows, columns) => (rows == 1 || columns == 1) && self != LayoutRule::Registers,
+            Shape::Matrix(rows, columns) => {
+                (rows == 1 || columns == 1) && self != LayoutRule::Registers
+            }
             _ => true,
         }
     }
@@ -112,46 +124,84 @@ fn round_up(offset: u32, align: u32) -> u32 {
 
 fn vector(scalar: Scalar, lanes: u8, rule: LayoutRule) -> Layout {
     let (bytes, lanes) = (scalar.bytes(), u32::from(lanes));
-    let align = if rule.has(Traits::ALIGNS_VECTORS) { bytes * lanes.next_power_of_two() } else { bytes };
-    Layout { size: bytes * lanes, align, stride: bytes }
+    let align = if rule.has(Traits::ALIGNS_VECTORS) {
+        bytes * lanes.next_power_of_two()
+    } else {
+        bytes
+    };
+    Layout {
+        size: bytes * lanes,
+        align,
+        stride: bytes,
+    }
 }
 
 fn repeated(element: Layout, count: u32, rule: LayoutRule) -> Layout {
     let starts_register = rule.has(Traits::STARTS_REGISTERS) && element.size > 0;
-    let align = if starts_register { element.align.max(REGISTER) } else { element.align };
+    let align = if starts_register {
+        element.align.max(REGISTER)
+    } else {
+        element.align
+    };
     let stride = round_up(element.size, align);
-    let spare = if rule.has(Traits::OPEN_ARRAYS) { stride - element.size } else { 0 };
-    Layout { size: stride.saturating_mul(count).saturating_sub(spare), align, stride }
+    let spare = if rule.has(Traits::OPEN_ARRAYS) {
+        stride - element.size
+    } else {
+        0
+    };
+    Layout {
+        size: stride.saturating_mul(count).saturating_sub(spare),
+        align,
+        stride,
+    }
 }
 
 /// How many vectors a matrix is stored as, and the lanes of each.
 fn stored_vectors(shape: Shape, majorness: Majorness) -> (u8, u8) {
     let (rows, columns) = shape.grid();
-    if majorness == Majorness::Row { (rows, columns) } else { (columns, rows) }
+    if majorness == Majorness::Row {
+        (rows, columns)
+    } else {
+        (columns, rows)
+    }
 }
 
 impl Types {
     /// `majorness` applies if `ty` is a matrix or an array of them. Resources take no room.
     pub fn layout(&self, ty: Ty, majorness: Majorness, rule: LayoutRule) -> Layout {
         match self.kind(ty) {
-            TyKind::Numeric(scalar, shape) if rule.sees_vector(shape) => vector(scalar.stored(), shape.count(), rule),
+            TyKind::Numeric(scalar, shape) if rule.sees_vector(shape) => {
+                vector(scalar.stored(), shape.count(), rule)
+            }
             TyKind::Numeric(scalar, _) if rule.packs_matrix(scalar, majorness) => {
                 self.layout(ty, majorness, LayoutRule::Packed)
             }
             TyKind::Numeric(scalar, shape) => match stored_vectors(shape, majorness) {
                 (1, lanes) => vector(scalar.stored(), lanes, rule),
-                (count, lanes) => repeated(vector(scalar.stored(), lanes, rule), count.into(), rule),
+                (count, lanes) => {
+                    repeated(vector(scalar.stored(), lanes, rule), count.into(), rule)
+                }
             },
             TyKind::Enum(id) => vector(self[id].underlying, 1, rule),
             TyKind::Object(super::Object::Pointer(..)) => vector(Scalar::U64, 1, rule),
             TyKind::Spirv(index) if let Some((size, align)) = self.spirv_type(index).extent => {
-                Layout { size, align, stride: 0 }
+                Layout {
+                    size,
+                    align,
+                    stride: 0,
+                }
             }
-            TyKind::Array(element, length) => {
-                repeated(self.layout(element, majorness, rule), length.unwrap_or(0), rule)
-            }
+            TyKind::Array(element, length) => repeated(
+                self.layout(element, majorness, rule),
+                length.unwrap_or(0),
+                rule,
+            ),
             TyKind::Struct(id) => self.struct_layout(id, rule).layout,
-            _ => Layout { size: 0, align: 1, stride: 0 },
+            _ => Layout {
+                size: 0,
+                align: 1,
+                stride: 0,
+            },
         }
     }
 
@@ -162,12 +212,25 @@ impl Types {
 
     /// The bytes from a matrix's entry to the one in the next row, and to the one in the next column.
     pub fn matrix_steps(&self, matrix: Ty, majorness: Majorness, rule: LayoutRule) -> (u32, u32) {
-        let (stride, bytes) = (self.layout(matrix, majorness, rule).stride, matrix.element().bytes());
-        if majorness == Majorness::Row { (stride, bytes) } else { (bytes, stride) }
+        let (stride, bytes) = (
+            self.layout(matrix, majorness, rule).stride,
+            matrix.element().bytes(),
+        );
+        if majorness == Majorness::Row {
+            (stride, bytes)
+        } else {
+            (bytes, stride)
+        }
     }
 
     /// Whether `rule` lets a member of this type start at `offset`.
-    pub fn may_start_at(&self, offset: u32, ty: Ty, majorness: Majorness, rule: LayoutRule) -> bool {
+    pub fn may_start_at(
+        &self,
+        offset: u32,
+        ty: Ty,
+        majorness: Majorness,
+        rule: LayoutRule,
+    ) -> bool {
         self.first_offset(offset, ty, majorness, rule) == offset
     }
 
@@ -186,7 +249,9 @@ impl Types {
             return Rc::clone(known);
         }
         let made = Rc::new(self.place_fields(id, rule));
-        self.layouts.borrow_mut().insert((id, rule), Rc::clone(&made));
+        self.layouts
+            .borrow_mut()
+            .insert((id, rule), Rc::clone(&made));
         made
     }
 
@@ -195,7 +260,13 @@ impl Types {
         let layout = self.struct_layout(id, rule);
         let fields = self[id].fields.iter().zip(&layout.offsets).enumerate();
         let mut placed: Vec<_> = fields
-            .map(|(index, (field, &start))| (index, start, self.layout(field.ty, field.majorness, rule).size))
+            .map(|(index, (field, &start))| {
+                (
+                    index,
+                    start,
+                    self.layout(field.ty, field.majorness, rule).size,
+                )
+            })
             .filter(|&(_, _, size)| size > 0)
             .map(|(index, start, size)| (index, start..start.saturating_add(size)))
             .collect();
@@ -205,7 +276,10 @@ impl Types {
 
     fn place_fields(&self, id: StructId, rule: LayoutRule) -> StructLayout {
         let fields = &self[id].fields;
-        let layouts: Vec<Layout> = fields.iter().map(|field| self.layout(field.ty, field.majorness, rule)).collect();
+        let layouts: Vec<Layout> = fields
+            .iter()
+            .map(|field| self.layout(field.ty, field.majorness, rule))
+            .collect();
         // Members without a `packoffset` follow all those that have one.
         let pinned_ends = fields
             .iter()
@@ -214,11 +288,19 @@ impl Types {
         let mut end = pinned_ends.max().unwrap_or(0);
         let (mut next, mut align, mut offsets) = (end, 1, Vec::with_capacity(fields.len()));
         // A block's own members of minimum and of full precision share no register. DXC does not count arrays as either.
-        let (parts_precisions, mut was_minimum) = (rule == LayoutRule::Registers && self[id].is_block, false);
+        let (parts_precisions, mut was_minimum) =
+            (rule == LayoutRule::Registers && self[id].is_block, false);
         for (field, &layout) in fields.iter().zip(&layouts) {
             let pinned = field.vulkan_offset.or(field.pack_offset);
-            if parts_precisions && pinned.is_none() && layout.size > 0 && self.innermost(field.ty) == field.ty {
-                let is_minimum = field.ty.as_numeric().is_some_and(|(scalar, _)| scalar.is_min_precision());
+            if parts_precisions
+                && pinned.is_none()
+                && layout.size > 0
+                && self.innermost(field.ty) == field.ty
+            {
+                let is_minimum = field
+                    .ty
+                    .as_numeric()
+                    .is_some_and(|(scalar, _)| scalar.is_min_precision());
                 if std::mem::replace(&mut was_minimum, is_minimum) != is_minimum {
                     next = round_up(next, REGISTER);
                 }
@@ -227,14 +309,28 @@ impl Types {
             if field.pack_offset.is_none() {
                 next = offset.saturating_add(layout.size);
             }
-            (end, align) = (end.max(offset.saturating_add(layout.size)), align.max(layout.align));
+            (end, align) = (
+                end.max(offset.saturating_add(layout.size)),
+                align.max(layout.align),
+            );
             offsets.push(offset);
         }
         if rule.has(Traits::STARTS_REGISTERS) && end > 0 {
             align = align.max(REGISTER);
         }
-        let size = if rule.has(Traits::OPEN_STRUCTS) { end } else { round_up(end, align) };
-        StructLayout { layout: Layout { size, align, stride: 0 }, offsets }
+        let size = if rule.has(Traits::OPEN_STRUCTS) {
+            end
+        } else {
+            round_up(end, align)
+        };
+        StructLayout {
+            layout: Layout {
+                size,
+                align,
+                stride: 0,
+            },
+            offsets,
+        }
     }
 }
 
@@ -243,13 +339,21 @@ fn relaxed_scalar(ty: Ty, layout: Layout, rule: LayoutRule) -> Option<Scalar> {
     let (scalar, shape) = ty.as_numeric()?;
     let is_lone_vector = rule.sees_vector(shape) || layout.stride == scalar.bytes();
     // DXC's Vulkan rules do not relax vectors of 64-bit elements.
-    (is_lone_vector && rule.has(Traits::RELAXES_VECTORS) && (scalar.bytes() <= 4 || layout.align == 8))
+    (is_lone_vector
+        && rule.has(Traits::RELAXES_VECTORS)
+        && (scalar.bytes() <= 4 || layout.align == 8))
         .then_some(scalar)
 }
 
 /// The first offset from `next` on where a member may lie.
 fn first_fit(next: u32, ty: Ty, layout: Layout, rule: LayoutRule) -> u32 {
-    let Some(scalar) = relaxed_scalar(ty, layout, rule) else { return round_up(next, layout.align) };
+    let Some(scalar) = relaxed_scalar(ty, layout, rule) else {
+        return round_up(next, layout.align);
+    };
     let offset = round_up(next, scalar.bytes());
-    if offset % REGISTER + layout.size > REGISTER { round_up(offset, REGISTER) } else { offset }
+    if offset % REGISTER + layout.size > REGISTER {
+        round_up(offset, REGISTER)
+    } else {
+        offset
+    }
 }

@@ -9,7 +9,11 @@ pub enum Object {
     /// `TriangleStream<T>` and its kin: the stream's number, as a `uint`.
     Stream(Topology, Ty),
     /// `InputPatch<T, N>` or `OutputPatch<T, N>`: an array.
-    Patch { is_output: bool, point: Ty, count: u32 },
+    Patch {
+        is_output: bool,
+        point: Ty,
+        count: u32,
+    },
     /// `RayQuery<flags>`: a `uint`.
     RayQuery(u32),
     /// `vk::BufferPointer<T, alignment>`: a [`Scalar::Address`]. An alignment of 0 is the type's own.
@@ -49,8 +53,14 @@ pub struct SpirvType {
 impl SpirvType {
     /// The error for a use of a `vk::ext_type<N>` that has no definition.
     pub fn undefined(number: u32, span: Span) -> Diagnostic {
-        Diagnostic::error(Code::IncompleteType, span, format!("`vk::ext_type<{number}>` has no definition"))
-            .help(format!("call a function that has `[[vk::ext_type_def({number}, opcode)]]` first"))
+        Diagnostic::error(
+            Code::IncompleteType,
+            span,
+            format!("`vk::ext_type<{number}>` has no definition"),
+        )
+        .help(format!(
+            "call a function that has `[[vk::ext_type_def({number}, opcode)]]` first"
+        ))
     }
 }
 

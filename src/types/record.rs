@@ -46,7 +46,11 @@ impl Field {
     /// The declared type of each member that it holds: itself, or its named bit-fields.
     pub fn members(&self) -> impl Iterator<Item = Ty> {
         let named = self.named_bit_fields().map(|bits| bits.declared);
-        self.bit_fields.is_empty().then_some(self.declared).into_iter().chain(named)
+        self.bit_fields
+            .is_empty()
+            .then_some(self.declared)
+            .into_iter()
+            .chain(named)
     }
 
     pub fn new(name: impl Into<String>, ty: Ty, span: Span) -> Field {

@@ -70,7 +70,10 @@ pub enum Dimension {
 
 impl Dimension {
     pub fn is_array(self) -> bool {
-        matches!(self, Dimension::D1Array | Dimension::D2Array | Dimension::D2MsArray | Dimension::CubeArray)
+        matches!(
+            self,
+            Dimension::D1Array | Dimension::D2Array | Dimension::D2MsArray | Dimension::CubeArray
+        )
     }
 
     pub fn is_multisampled(self) -> bool {
@@ -124,7 +127,11 @@ const NAMES: [(&str, ResourceKind, bool); 23] = {
         ("Texture3D", Image(D3), true),
         ("TextureCube", Image(Cube), false),
         ("TextureCubeArray", Image(CubeArray), false),
-        ("RaytracingAccelerationStructure", AccelerationStructure, false),
+        (
+            "RaytracingAccelerationStructure",
+            AccelerationStructure,
+            false,
+        ),
         ("FeedbackTexture2D", Feedback(D2), false),
         ("FeedbackTexture2DArray", Feedback(D2Array), false),
         ("SubpassInput", SubpassInput, false),
@@ -132,41 +139,74 @@ const NAMES: [(&str, ResourceKind, bool); 23] = {
     ]
 };
 
-const PREFIXES: [(&str, Access); 2] = [("RW", Access::Write), ("RasterizerOrdered", Access::RasterOrdered)];
+const PREFIXES: [(&str, Access); 2] = [
+    ("RW", Access::Write),
+    ("RasterizerOrdered", Access::RasterOrdered),
+];
 
 impl Resource {
     pub fn new(kind: ResourceKind, access: Access, element: Ty) -> Resource {
-        Resource { kind, access, element, majorness: Majorness::default(), norm: None, samples: 0, has_sampler: false }
+        Resource {
+            kind,
+            access,
+            element,
+            majorness: Majorness::default(),
+            norm: None,
+            samples: 0,
+            has_sampler: false,
+        }
     }
 
     /// The resource that a name such as `RWTexture2D` stands for, still without an element.
     pub fn named(name: &str) -> Option<Resource> {
-        if let Some(plain) = name.strip_prefix("vk::Sampled").filter(|plain| plain.starts_with("Texture")) {
+        if let Some(plain) = name
+            .strip_prefix("vk::Sampled")
+            .filter(|plain| plain.starts_with("Texture"))
+        {
             let plain = plain.replace("CUBE", "Cube");
             return Some(Resource {
                 has_sampler: true,
                 ..Resource::named(&plain).filter(|it| it.dimension().is_some())?
             });
         }
-        let prefixed = PREFIXES.iter().find_map(|&(prefix, access)| Some((name.strip_prefix(prefix)?, access)));
+        let prefixed = PREFIXES
+            .iter()
+            .find_map(|&(prefix, access)| Some((name.strip_prefix(prefix)?, access)));
         let (stem, access) = prefixed.unwrap_or((name, Access::Read));
-        let &(_, kind, _) = NAMES.iter().find(|row| row.0 == stem && (row.2 || access == Access::Read))?;
-        let writes = matches!(kind, ResourceKind::Append | ResourceKind::Consume | ResourceKind::Feedback(_));
-        Some(Resource::new(kind, if writes { Access::Write } else { access }, Ty::VOID))
+        let &(_, kind, _) = NAMES
+            .iter()
+            .find(|row| row.0 == stem && (row.2 || access == Access::Read))?;
+        let writes = matches!(
+            kind,
+            ResourceKind::Append | ResourceKind::Consume | ResourceKind::Feedback(_)
+        );
+        Some(Resource::new(
+            kind,
+            if writes { Access::Write } else { access },
+            Ty::VOID,
+        ))
     }
 
     /// Every name that `named` knows.
     pub fn names() -> impl Iterator<Item = String> {
         NAMES.iter().flat_map(|&(stem, _, writable)| {
             let prefixes = PREFIXES.iter().filter(move |_| writable).map(|row| row.0);
-            prefixes.chain([""]).map(move |prefix| format!("{prefix}{stem}"))
+            prefixes
+                .chain([""])
+                .map(move |prefix| format!("{prefix}{stem}"))
         })
     }
 
     /// The name without template arguments.
     pub fn name(self) -> String {
-        let &(stem, _, writable) = NAMES.iter().find(|row| row.1 == self.kind).expect("every kind has a name");
-        let prefix = PREFIXES.iter().find(|row| writable && row.1 == self.access).map_or("", |row| row.0);
+        let &(stem, _, writable) = NAMES
+            .iter()
+            .find(|row| row.1 == self.kind)
+            .expect("every kind has a name");
+        let prefix = PREFIXES
+            .iter()
+            .find(|row| writable && row.1 == self.access)
+            .map_or("", |row| row.0);
         if self.has_sampler {
             format!("vk::Sampled{}", stem.replace("Cube", "CUBE"))
         } else {
@@ -179,16 +219,25 @@ impl Resource {
     }
 
     pub fn is_sampler(self) -> bool {
-        matches!(self.kind, ResourceKind::Sampler | ResourceKind::ComparisonSampler)
+        matches!(
+            self.kind,
+            ResourceKind::Sampler | ResourceKind::ComparisonSampler
+        )
     }
 
     /// Whether it holds one struct, packed in 16-byte registers.
     pub fn holds_constants(self) -> bool {
-        matches!(self.kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer)
+        matches!(
+            self.kind,
+            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer
+        )
     }
 
     pub fn is_structured(self) -> bool {
-        matches!(self.kind, ResourceKind::Structured | ResourceKind::Append | ResourceKind::Consume)
+        matches!(
+            self.kind,
+            ResourceKind::Structured | ResourceKind::Append | ResourceKind::Consume
+        )
     }
 
     pub fn dimension(self) -> Option<Dimension> {
@@ -200,7 +249,11 @@ impl Resource {
 
     /// The dimension of an image, or of the one that a feedback texture stands for.
     pub fn addressing(self) -> Option<Dimension> {
-        if let ResourceKind::Feedback(dimension) = self.kind { Some(dimension) } else { self.dimension() }
+        if let ResourceKind::Feedback(dimension) = self.kind {
+            Some(dimension)
+        } else {
+            self.dimension()
+        }
     }
 
     pub fn register_class(self) -> RegisterClass {

@@ -92,7 +92,11 @@ impl Scalar {
 
     /// The width that arithmetic is sure to keep.
     pub fn precision(self) -> u32 {
-        if self.is_min_precision() { 16 } else { self.bits() }
+        if self.is_min_precision() {
+            16
+        } else {
+            self.bits()
+        }
     }
 
     pub fn bytes(self) -> u32 {
@@ -174,7 +178,11 @@ impl Scalar {
 
     /// An integer or `bool` constant, extended by its own sign.
     pub fn decode_int(self, bits: u64) -> i64 {
-        let spare = if self.is_signed() { 64 - self.bits() } else { 0 };
+        let spare = if self.is_signed() {
+            64 - self.bits()
+        } else {
+            0
+        };
         (bits << spare) as i64 >> spare
     }
 }

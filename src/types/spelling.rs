@@ -11,11 +11,16 @@ impl Types {
             TyKind::String => "string".into(),
             TyKind::Numeric(scalar, Shape::Scalar) => scalar.name().into(),
             TyKind::Numeric(scalar, Shape::Vector(length)) => format!("{}{length}", scalar.name()),
-            TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => format!("{}{rows}x{columns}", scalar.name()),
+            TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => {
+                format!("{}{rows}x{columns}", scalar.name())
+            }
             TyKind::Array(..) => {
-                let bracket =
-                    |(_, length): (Ty, Option<u32>)| length.map_or("[]".into(), |length| format!("[{length}]"));
-                std::iter::once(self.name(self.innermost(ty))).chain(self.dimensions(ty).map(bracket)).collect()
+                let bracket = |(_, length): (Ty, Option<u32>)| {
+                    length.map_or("[]".into(), |length| format!("[{length}]"))
+                };
+                std::iter::once(self.name(self.innermost(ty)))
+                    .chain(self.dimensions(ty).map(bracket))
+                    .collect()
             }
             TyKind::Struct(id) => self[id].name.clone(),
             TyKind::Enum(id) => self[id].name.clone(),
@@ -27,17 +32,35 @@ impl Types {
                     (None, Majorness::Row) => "row_major ",
                     (None, Majorness::Column) => "",
                 };
-                let samples = if resource.samples > 0 { format!(", {}", resource.samples) } else { String::new() };
-                format!("{}<{keyword}{}{samples}>", resource.name(), self.name(resource.element))
+                let samples = if resource.samples > 0 {
+                    format!(", {}", resource.samples)
+                } else {
+                    String::new()
+                };
+                format!(
+                    "{}<{keyword}{}{samples}>",
+                    resource.name(),
+                    self.name(resource.element)
+                )
             }
             TyKind::Object(Object::Stream(topology, vertex)) => {
                 format!("{}<{}>", topology.stream_name(), self.name(vertex))
             }
-            TyKind::Object(Object::Patch { is_output, point, count }) => {
-                format!("{}Patch<{}, {count}>", if is_output { "Output" } else { "Input" }, self.name(point))
+            TyKind::Object(Object::Patch {
+                is_output,
+                point,
+                count,
+            }) => {
+                format!(
+                    "{}Patch<{}, {count}>",
+                    if is_output { "Output" } else { "Input" },
+                    self.name(point)
+                )
             }
             TyKind::Object(Object::RayQuery(flags)) => format!("RayQuery<{flags}>"),
-            TyKind::Object(Object::Pointer(pointee, 0)) => format!("vk::BufferPointer<{}>", self.name(pointee)),
+            TyKind::Object(Object::Pointer(pointee, 0)) => {
+                format!("vk::BufferPointer<{}>", self.name(pointee))
+            }
             TyKind::Object(Object::Pointer(pointee, alignment)) => {
                 format!("vk::BufferPointer<{}, {alignment}>", self.name(pointee))
             }

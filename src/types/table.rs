@@ -27,7 +27,11 @@ pub enum Shape {
 impl Shape {
     /// A scalar for one lane, and a vector for more.
     pub const fn of_lanes(lanes: u8) -> Shape {
-        if lanes == 1 { Shape::Scalar } else { Shape::Vector(lanes) }
+        if lanes == 1 {
+            Shape::Scalar
+        } else {
+            Shape::Vector(lanes)
+        }
     }
 
     /// Rows and columns. A vector is one row.
@@ -103,7 +107,11 @@ impl Ty {
     }
 
     pub const fn as_numeric(self) -> Option<(Scalar, Shape)> {
-        if self.is_numeric() { Some((self.element(), self.shape())) } else { None }
+        if self.is_numeric() {
+            Some((self.element(), self.shape()))
+        } else {
+            None
+        }
     }
 
     /// Of a numeric type.
@@ -137,7 +145,11 @@ impl Ty {
 
     /// The type that a literal has when nothing asks for another. Any other type is itself.
     pub fn concrete(self) -> Ty {
-        if self.is_numeric() && self.element().is_literal() { self.with_element(self.element().stored()) } else { self }
+        if self.is_numeric() && self.element().is_literal() {
+            self.with_element(self.element().stored())
+        } else {
+            self
+        }
     }
 
     pub const fn is_scalar(self) -> bool {
@@ -157,7 +169,11 @@ impl Ty {
     }
 
     pub const fn referent(self) -> Option<Ty> {
-        if self.0 & REFERENCE != 0 { Some(Ty(self.0 & !REFERENCE)) } else { None }
+        if self.0 & REFERENCE != 0 {
+            Some(Ty(self.0 & !REFERENCE))
+        } else {
+            None
+        }
     }
 }
 
@@ -188,11 +204,16 @@ pub struct Contents {
 
 impl Contents {
     fn numbers(count: u64) -> Contents {
-        Contents { leaves: count, elements: count, has_numbers: true, ..Contents::default() }
+        Contents {
+            leaves: count,
+            elements: count,
+            has_numbers: true,
+            ..Contents::default()
+        }
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Types {
     interned: IndexSet<TyKind, FxBuildHasher>,
     structs: Arena<StructType>,
@@ -215,13 +236,17 @@ impl Types {
             Ty::VOID => TyKind::Void,
             Ty::ERROR => TyKind::Error,
             Ty::STRING => TyKind::String,
-            _ => ty.referent().map_or_else(|| self.interned[(ty.0 - FIRST_INTERNED) as usize], TyKind::Reference),
+            _ => ty.referent().map_or_else(
+                || self.interned[(ty.0 - FIRST_INTERNED) as usize],
+                TyKind::Reference,
+            ),
         }
     }
 
     /// The kind of a type that has an entry, which is quicker to ask of one that may be numeric.
     fn entry(&self, ty: Ty) -> Option<&TyKind> {
-        self.interned.get_index(ty.0.wrapping_sub(FIRST_INTERNED) as usize)
+        self.interned
+            .get_index(ty.0.wrapping_sub(FIRST_INTERNED) as usize)
     }
 
     fn intern(&mut self, kind: TyKind) -> Ty {
@@ -247,18 +272,28 @@ impl Types {
 
     /// As in DXC, the first definition of a number holds.
     pub fn define_numbered_spirv_type(&mut self, number: u32, definition: SpirvType) {
-        self.numbered_spirv_types.entry(number).or_insert(definition);
+        self.numbered_spirv_types
+            .entry(number)
+            .or_insert(definition);
     }
 
     /// It has a `number` only if it is a `vk::ext_type` that has no definition.
     pub fn spirv_type(&self, index: u32) -> &SpirvType {
         let declared = &self.spirv_types[index as usize];
-        declared.number.and_then(|number| self.numbered_spirv_types.get(&number)).unwrap_or(declared)
+        declared
+            .number
+            .and_then(|number| self.numbered_spirv_types.get(&number))
+            .unwrap_or(declared)
     }
 
     /// A struct that has no fields until `define_struct`.
     pub fn declare_struct(&mut self, name: String, span: crate::base::Span) -> (StructId, Ty) {
-        let id = self.structs.push(StructType { name, fields: Vec::new(), is_block: false, span });
+        let id = self.structs.push(StructType {
+            name,
+            fields: Vec::new(),
+            is_block: false,
+            span,
+        });
         (id, self.intern(TyKind::Struct(id)))
     }
 
@@ -284,7 +319,9 @@ impl Types {
                 has_resources: sum.has_resources || part.has_resources,
                 has_objects: sum.has_objects || self.contents(field.declared).has_objects,
                 has_bit_fields: sum.has_bit_fields || part.has_bit_fields || is_unit,
-                has_vulkan_offsets: sum.has_vulkan_offsets || part.has_vulkan_offsets || field.vulkan_offset.is_some(),
+                has_vulkan_offsets: sum.has_vulkan_offsets
+                    || part.has_vulkan_offsets
+                    || field.vulkan_offset.is_some(),
             }
         });
         self.structs[id].fields = fields;
@@ -307,7 +344,9 @@ impl Types {
 
     /// Gives an enum with no base the types that its values need, once they are all known.
     pub fn settle_enum(&mut self, ty: Ty, underlying: Scalar, promoted: Scalar) {
-        let TyKind::Enum(id) = self.kind(ty) else { unreachable!("only an enum has enumerators") };
+        let TyKind::Enum(id) = self.kind(ty) else {
+            unreachable!("only an enum has enumerators")
+        };
         self.enums[id].underlying = underlying;
         self.enums[id].promoted = promoted;
     }
@@ -339,7 +378,8 @@ impl Types {
 
     /// Whether it is a struct that holds nothing but numbers.
     pub fn is_plain_struct(&self, ty: Ty) -> bool {
-        self.as_struct(ty).is_some_and(|id| !self.contents[id].has_resources && !self.contents[id].has_objects)
+        self.as_struct(ty)
+            .is_some_and(|id| !self.contents[id].has_resources && !self.contents[id].has_objects)
     }
 
     pub fn as_object(&self, ty: Ty) -> Option<Object> {
@@ -359,19 +399,28 @@ impl Types {
 
     /// Each level of array round a type, from the outermost, with its length.
     pub fn dimensions(&self, ty: Ty) -> impl Iterator<Item = (Ty, Option<u32>)> {
-        let level = |ty| if let TyKind::Array(_, length) = self.kind(ty) { Some((ty, length)) } else { None };
+        let level = |ty| {
+            if let TyKind::Array(_, length) = self.kind(ty) {
+                Some((ty, length))
+            } else {
+                None
+            }
+        };
         std::iter::successors(level(ty), move |&(outer, _)| level(self.part(outer, 0)))
     }
 
     /// An array's elements in all dimensions, unless it is unbounded. Any other type has one.
     pub fn flat_length(&self, ty: Ty) -> Option<u32> {
-        self.dimensions(ty).try_fold(1u32, |all, (_, length)| Some(all.saturating_mul(length?)))
+        self.dimensions(ty)
+            .try_fold(1u32, |all, (_, length)| Some(all.saturating_mul(length?)))
     }
 
     /// How many parts a composite has: a vector's lanes, a matrix's rows, an array's elements or a struct's fields.
     pub fn part_count(&self, ty: Ty) -> Option<u32> {
         match self.kind(ty) {
-            TyKind::Numeric(_, Shape::Vector(count) | Shape::Matrix(count, _)) => Some(count.into()),
+            TyKind::Numeric(_, Shape::Vector(count) | Shape::Matrix(count, _)) => {
+                Some(count.into())
+            }
             TyKind::Array(_, length) => length,
             TyKind::Struct(id) => Some(self[id].fields.len() as u32),
             _ => None,
@@ -401,18 +450,35 @@ impl Types {
     fn contents_of_entry(&self, kind: &TyKind) -> Contents {
         match *kind {
             TyKind::Enum(_) | TyKind::Object(Object::Pointer(..)) => Contents::numbers(1),
-            TyKind::Object(_) | TyKind::Spirv(_) => {
-                Contents { leaves: 1, elements: 1, has_objects: true, ..Contents::default() }
-            }
-            TyKind::Resource(_) => Contents { leaves: 1, elements: 1, has_resources: true, ..Contents::default() },
+            TyKind::Object(_) | TyKind::Spirv(_) => Contents {
+                leaves: 1,
+                elements: 1,
+                has_objects: true,
+                ..Contents::default()
+            },
+            TyKind::Resource(_) => Contents {
+                leaves: 1,
+                elements: 1,
+                has_resources: true,
+                ..Contents::default()
+            },
             TyKind::Struct(id) => self.contents[id],
             TyKind::Array(element, length) => {
                 let one = self.contents(element);
-                let [leaves, elements] =
-                    [one.leaves, one.elements].map(|count| count.saturating_mul(length.unwrap_or(1).into()));
-                Contents { leaves, elements, depth: one.depth + 1, ..one }
+                let [leaves, elements] = [one.leaves, one.elements]
+                    .map(|count| count.saturating_mul(length.unwrap_or(1).into()));
+                Contents {
+                    leaves,
+                    elements,
+                    depth: one.depth + 1,
+                    ..one
+                }
             }
-            TyKind::Void | TyKind::Error | TyKind::String | TyKind::Numeric(..) | TyKind::Reference(_) => {
+            TyKind::Void
+            | TyKind::Error
+            | TyKind::String
+            | TyKind::Numeric(..)
+            | TyKind::Reference(_) => {
                 unreachable!("{kind:?} is spelt in its handle")
             }
         }
@@ -434,7 +500,10 @@ impl Types {
                     Some(_) => self.texel(resource.element).unwrap_or(Ty::ERROR),
                     None => self.stored(resource.element),
                 };
-                self.resource(Resource { element, ..resource })
+                self.resource(Resource {
+                    element,
+                    ..resource
+                })
             }
             TyKind::Object(Object::Stream(..) | Object::RayQuery(_)) => Ty::UINT,
             TyKind::Object(Object::Pointer(..)) => Ty::scalar(Scalar::Address),
@@ -449,8 +518,17 @@ impl Types {
     /// The scalar or vector that an image holds an element in, if the element is one to four scalars of one type.
     pub fn texel(&self, element: Ty) -> Option<Ty> {
         let lanes = self.contents(element).leaves;
-        let scalar = (1..=4).contains(&lanes).then(|| self.sole_scalar(element))??;
-        Some(Ty::vector(if scalar == Scalar::Bool { Scalar::U32 } else { scalar }, lanes as u8))
+        let scalar = (1..=4)
+            .contains(&lanes)
+            .then(|| self.sole_scalar(element))??;
+        Some(Ty::vector(
+            if scalar == Scalar::Bool {
+                Scalar::U32
+            } else {
+                scalar
+            },
+            lanes as u8,
+        ))
     }
 
     fn sole_scalar(&self, ty: Ty) -> Option<Scalar> {
@@ -458,7 +536,10 @@ impl Types {
             TyKind::Numeric(scalar, _) => Some(scalar.stored()),
             TyKind::Enum(id) => Some(self[id].underlying),
             TyKind::Struct(id) => {
-                let mut scalars = self[id].fields.iter().map(|field| self.sole_scalar(field.ty));
+                let mut scalars = self[id]
+                    .fields
+                    .iter()
+                    .map(|field| self.sole_scalar(field.ty));
                 let first = scalars.next()??;
                 scalars.all(|scalar| scalar == Some(first)).then_some(first)
             }

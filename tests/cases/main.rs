@@ -13,15 +13,29 @@ use std::{env, fs, thread};
 use harness::Outcome;
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().map(|entry| entry.expect("a readable folder").path())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.expect("a readable folder").path())
 }
 
 fn main() -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let filters: Vec<String> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let filters: Vec<String> = env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let mut names: Vec<String> = (entries(&root).flat_map(|folder| entries(&folder)))
-        .filter(|path| path.extension().is_some_and(|extension| extension == "hlsl"))
-        .map(|path| path.strip_prefix(&root).expect("a case lies under the root").display().to_string())
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "hlsl")
+        })
+        .map(|path| {
+            path.strip_prefix(&root)
+                .expect("a case lies under the root")
+                .display()
+                .to_string()
+        })
         .filter(|name| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)))
         .collect();
     names.sort();
@@ -36,12 +50,18 @@ fn main() -> ExitCode {
             Ok(Outcome::Skipped(reason)) => println!("case {name} ... skipped: {reason}"),
             Err(_) => println!("case {name} ... FAILED"),
         }
-        outcomes.lock().expect("no thread panics with the lock").push((name, outcome));
+        outcomes
+            .lock()
+            .expect("no thread panics with the lock")
+            .push((name, outcome));
     };
     let work = || {
         while let Some(name) = next() {
             let source = fs::read_to_string(root.join(name)).expect("a readable case");
-            report(name.clone(), harness::try_execute(&source).map(|()| Outcome::Passed));
+            report(
+                name.clone(),
+                harness::try_execute(&source).map(|()| Outcome::Passed),
+            );
             if let Some(outcome) = harness::try_execute_on_direct3d(&source) {
                 report(format!("{name} on Direct3D 12"), outcome);
             }
@@ -64,7 +84,11 @@ fn main() -> ExitCode {
             }
         }
     }
-    let (verdict, code) = if failed == 0 { ("ok", ExitCode::SUCCESS) } else { ("FAILED", ExitCode::FAILURE) };
+    let (verdict, code) = if failed == 0 {
+        ("ok", ExitCode::SUCCESS)
+    } else {
+        ("FAILED", ExitCode::FAILURE)
+    };
     println!("\ntest result: {verdict}. {passed} passed; {failed} failed; {skipped} skipped\n");
     code
 }

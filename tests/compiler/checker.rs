@@ -42,7 +42,10 @@ fn recursion_is_an_error_only_where_the_entry_point_reaches() {
 fn a_name_that_failed_is_not_reported_again() {
     only_error("", "float3 a = colour; v.xyz = colour * a;");
     only_error("", "Unknown u; v = u.x + u.y;");
-    only_error("struct S { float color; };", "S s; s.colour = 1; v = s.colour;");
+    only_error(
+        "struct S { float color; };",
+        "S s; s.colour = 1; v = s.colour;",
+    );
     only_error("struct S { Unknown a; };", "S s; v = s.a;");
     only_error("float f(Unknown x) { return x; }", "v = f(1);");
     only_error("", "float3 = 1; v.xyz = normal;");
@@ -50,19 +53,29 @@ fn a_name_that_failed_is_not_reported_again() {
 
 #[test]
 fn a_failed_call_says_why_each_candidate_does_not_fit() {
-    let report = only_error("struct S {}; void f(float a, float b) {} void f(S s) {}", "f(v);");
+    let report = only_error(
+        "struct S {}; void f(float a, float b) {} void f(S s) {}",
+        "f(v);",
+    );
     assert!(report.contains("it takes 2 arguments, not 1"), "{report}");
-    assert!(report.contains("argument 1 is `float4`, which does not convert to `S`"), "{report}");
+    assert!(
+        report.contains("argument 1 is `float4`, which does not convert to `S`"),
+        "{report}"
+    );
 }
 
 #[test]
 fn a_failed_cast_gives_both_element_counts() {
-    assert!(only_error("struct S { float3 a, b; };", "S s = (S)v;").contains("`float4` has 4 elements and `S` has 6"));
+    assert!(
+        only_error("struct S { float3 a, b; };", "S s = (S)v;")
+            .contains("`float4` has 4 elements and `S` has 6")
+    );
 }
 
 #[test]
 fn a_built_in_cuts_no_vector_to_a_scalar_parameter() {
-    let resources = "Texture2D t; Texture1D ramp; SamplerState s; RWByteAddressBuffer b; RWBuffer<int> n;";
+    let resources =
+        "Texture2D t; Texture1D ramp; SamplerState s; RWByteAddressBuffer b; RWBuffer<int> n;";
     let calls = [
         "WaveActiveAnyTrue(v > 0)",
         "refract(v, v, v.xy)",
@@ -72,7 +85,10 @@ fn a_built_in_cuts_no_vector_to_a_scalar_parameter() {
         "b.InterlockedOr(0, uint2(1, 2))",
     ];
     for call in calls {
-        assert!(only_error(resources, &format!("{call};")).contains("E0410"), "{call}");
+        assert!(
+            only_error(resources, &format!("{call};")).contains("E0410"),
+            "{call}"
+        );
     }
     let warnings = compile(&pixel(resources, "v = ramp.Sample(s, v.xy);"), PIXEL).warnings;
     assert!(warnings.contains("truncation"), "{warnings}");
@@ -82,14 +98,20 @@ fn a_built_in_cuts_no_vector_to_a_scalar_parameter() {
 fn add_uint64_takes_whole_pairs_of_words() {
     for lanes in ["x", "xyz"] {
         let body = format!("v.{lanes} = AddUint64(asuint(v.{lanes}), 1);");
-        assert!(only_error("", &body).contains("two lanes or four"), "{body}");
+        assert!(
+            only_error("", &body).contains("two lanes or four"),
+            "{body}"
+        );
     }
 }
 
 #[test]
 fn a_truncating_product_shows_both_shapes() {
     let warnings = compile(&pixel("float3x3 m;", "v.xyz = mul(m, v);"), PIXEL).warnings;
-    assert!(warnings.contains("`float3x3` by `float4`") && warnings.contains("`float3x3` by `float3`"), "{warnings}");
+    assert!(
+        warnings.contains("`float3x3` by `float4`") && warnings.contains("`float3x3` by `float3`"),
+        "{warnings}"
+    );
 }
 
 #[test]
@@ -100,7 +122,11 @@ fn likely_meanings_are_suggested() {
         ("", "v = fract(v);", "`frac`"),
         ("", "v = texture(v);", "Sample("),
         ("", "v.xy = v.st;", "`xy`"),
-        ("Texture2D t; SamplerState s;", "v = t.Sampel(s, v.xy);", "`Sample`"),
+        (
+            "Texture2D t; SamplerState s;",
+            "v = t.Sampel(s, v.xy);",
+            "`Sample`",
+        ),
         ("", "bool4 b = v > 0 && v < 1;", "and(a, b)"),
         ("struct S { float4 a; };", "S s = v;", "`(S)`"),
         ("", "float16_t h;", "-enable-16bit-types"),
@@ -116,13 +142,21 @@ fn likely_meanings_are_suggested() {
 #[test]
 fn an_error_in_a_template_shows_the_uses_that_led_there() {
     let templates = "template <typename T> float inner(T x) { return x.size; }\ntemplate <typename T> float outer(T x) { return inner(x); }";
-    assert_eq!(only_error(templates, "v = outer(v);").matches("in the template used here").count(), 2);
+    assert_eq!(
+        only_error(templates, "v = outer(v);")
+            .matches("in the template used here")
+            .count(),
+        2
+    );
 }
 
 #[test]
 fn templates_without_end_meet_a_limit() {
     let endless = [
-        ("template <int N> float f() { return f<N + 1>(); }", "v = f<0>();"),
+        (
+            "template <int N> float f() { return f<N + 1>(); }",
+            "v = f<0>();",
+        ),
         ("template <int N> struct S { S<N + 1> next; };", "S<0> s;"),
     ];
     for (declarations, body) in endless {
@@ -132,7 +166,10 @@ fn templates_without_end_meet_a_limit() {
 
 #[test]
 fn a_declaration_without_a_type_says_so() {
-    let report = only_error("struct Bone { row_major pose; };", "Bone bone; v = bone.pose[0];");
+    let report = only_error(
+        "struct Bone { row_major pose; };",
+        "Bone bone; v = bone.pose[0];",
+    );
     assert!(report.contains("expected a type before `pose`"), "{report}");
 }
 
@@ -162,22 +199,44 @@ fn what_is_not_built_is_refused_by_name() {
 #[test]
 fn an_attribute_of_inline_spirv_is_obeyed_or_refused() {
     assert!(only_error("", "[[vk::ext_decorate(0)]] float y = 1;").contains("ext_decorate"));
-    assert!(only_error("", "[[vk::ext_storage_class(6)]] float y = 1;").contains("ext_storage_class"));
-    assert!(only_error("cbuffer C { [[vk::ext_decorate(0)]] float y; };", "").contains("a decoration on a uniform"));
-    let (extension, name) = (r#"[[vk::ext_extension("SPV_KHR_shader_clock")]]"#, b"SPV_KHR_shader_clock");
+    assert!(
+        only_error("", "[[vk::ext_storage_class(6)]] float y = 1;").contains("ext_storage_class")
+    );
+    assert!(
+        only_error("cbuffer C { [[vk::ext_decorate(0)]] float y; };", "")
+            .contains("a decoration on a uniform")
+    );
+    let (extension, name) = (
+        r#"[[vk::ext_extension("SPV_KHR_shader_clock")]]"#,
+        b"SPV_KHR_shader_clock",
+    );
     for source in [
         pixel("", &format!("{extension} float y = 1;")),
         pixel(&format!("{extension} float y;"), ""),
-        pixel(&format!("float f({extension} float x) {{ return x; }}"), "v = f(v.x);"),
+        pixel(
+            &format!("float f({extension} float x) {{ return x; }}"),
+            "v = f(v.x);",
+        ),
     ] {
-        assert!(compile(&source, PIXEL).bytes.windows(name.len()).any(|bytes| bytes == name), "{source}");
+        assert!(
+            compile(&source, PIXEL)
+                .bytes
+                .windows(name.len())
+                .any(|bytes| bytes == name),
+            "{source}"
+        );
     }
 }
 
 #[test]
 fn a_type_of_the_other_target_is_named_as_one() {
-    let rows =
-        [("SubpassInput t;", "-T ps_6_5"), ("FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> t;", "-T ps_6_5 -spirv")];
+    let rows = [
+        ("SubpassInput t;", "-T ps_6_5"),
+        (
+            "FeedbackTexture2D<SAMPLER_FEEDBACK_MIN_MIP> t;",
+            "-T ps_6_5 -spirv",
+        ),
+    ];
     for (declarations, flags) in rows {
         let report = refusal(&pixel(declarations, ""), flags);
         assert!(report.contains("error[E0507]"), "{report}");
@@ -186,6 +245,9 @@ fn a_type_of_the_other_target_is_named_as_one() {
 
 #[test]
 fn a_comparing_store_gives_no_original() {
-    let report = only_error("RWByteAddressBuffer b;", "uint was; b.InterlockedCompareStore(0, 1, 2, was);");
+    let report = only_error(
+        "RWByteAddressBuffer b;",
+        "uint was; b.InterlockedCompareStore(0, 1, 2, was);",
+    );
     assert!(report.contains("InterlockedCompareStore"), "{report}");
 }

@@ -20,9 +20,13 @@ fn assert_coherence(declarations: &str, body: &str, expected: bool) {
     let source = shader(declarations, &format!("{body}.Store(0, 1)"));
     compile(&source, FLAGS);
     // A raw buffer is kind 11. Bit 12 makes it a UAV, and bit 14 coherent.
-    let properties = |coherent: bool| format!("{{ i32 {},", 11 | 1 << 12 | u32::from(coherent) << 14);
+    let properties =
+        |coherent: bool| format!("{{ i32 {},", 11 | 1 << 12 | u32::from(coherent) << 14);
     let dxil = emit(&source, "asm", FLAGS);
-    assert!(dxil.contains(&properties(expected)) && !dxil.contains(&properties(!expected)), "{source}\n{dxil}");
+    assert!(
+        dxil.contains(&properties(expected)) && !dxil.contains(&properties(!expected)),
+        "{source}\n{dxil}"
+    );
     let spirv = compile(&source, &format!("{FLAGS} -spirv")).disassembly();
     assert_eq!(spirv.contains(" Coherent"), expected, "{source}\n{spirv}");
 }
@@ -76,14 +80,26 @@ fn a_copy_is_like_its_source() {
 fn the_keyword_is_refused_where_it_would_be_lost() {
     for (declarations, words) in [
         ("globallycoherent S s;", "`S` cannot be `globallycoherent`"),
-        ("globallycoherent Buffer<float> b;", "only a writable resource"),
-        ("template<class T> struct W { T b; }; W<G> w;", "in a template's argument"),
+        (
+            "globallycoherent Buffer<float> b;",
+            "only a writable resource",
+        ),
+        (
+            "template<class T> struct W { T b; }; W<G> w;",
+            "in a template's argument",
+        ),
     ] {
-        assert!(refusal(&shader(declarations, ""), FLAGS).contains(words), "{declarations}");
+        assert!(
+            refusal(&shader(declarations, ""), FLAGS).contains(words),
+            "{declarations}"
+        );
     }
 }
 
 #[test]
 fn reordercoherent_is_refused_and_not_dropped() {
-    assert!(refusal(&shader("reordercoherent B b;", "b.Store(0, 1)"), FLAGS).contains("`reordercoherent`"));
+    assert!(
+        refusal(&shader("reordercoherent B b;", "b.Store(0, 1)"), FLAGS)
+            .contains("`reordercoherent`")
+    );
 }

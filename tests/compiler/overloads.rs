@@ -11,14 +11,25 @@ fn shader(declarations: &str, body: &str) -> String {
 
 /// Enough overloads of `f` that calls go through the index.
 fn crowd() -> String {
-    each(40, "struct S@ { uint a[3]; }; uint f(S@ s) { return 100 + @; }")
+    each(
+        40,
+        "struct S@ { uint a[3]; }; uint f(S@ s) { return 100 + @; }",
+    )
 }
 
 #[track_caller]
 fn gives(flags: &str, declarations: &str, locals: &str, expression: &str, value: u32) {
-    let bytes = |declarations, body: String| compile(&shader(declarations, &body), &format!("{COMPUTE} {flags}")).bytes;
-    let (found, expected) = (format!("{locals} data[0] = {expression};"), format!("data[0] = {value};"));
-    assert!(bytes(declarations, found) == bytes("", expected), "`{expression}` is not {value}");
+    let bytes = |declarations, body: String| {
+        compile(&shader(declarations, &body), &format!("{COMPUTE} {flags}")).bytes
+    };
+    let (found, expected) = (
+        format!("{locals} data[0] = {expression};"),
+        format!("data[0] = {value};"),
+    );
+    assert!(
+        bytes(declarations, found) == bytes("", expected),
+        "`{expression}` is not {value}"
+    );
 }
 
 #[test]
@@ -26,19 +37,51 @@ fn every_conversion_finds_its_overload_among_many() {
     let rows = [
         ("", "S7 v;", 107),
         ("struct D : S7 {}; struct E : D {};", "E v;", 107),
-        ("struct D : S7 {}; struct E : D {}; uint f(D d) { return 1; }", "E v;", 1),
+        (
+            "struct D : S7 {}; struct E : D {}; uint f(D d) { return 1; }",
+            "E v;",
+            1,
+        ),
         ("ConstantBuffer<S7> v;", "", 107),
-        ("uint f(float x) { return 1; } uint f(int x) { return 2; }", "half v = 0;", 1),
+        (
+            "uint f(float x) { return 1; } uint f(int x) { return 2; }",
+            "half v = 0;",
+            1,
+        ),
         ("enum E { v }; uint f(int2 x) { return 1; }", "", 1),
-        ("enum E { v }; uint f(int x) { return 1; } uint f(E x) { return 2; }", "", 2),
-        ("enum E { e }; uint f(out E x) { x = e; return 1; }", "int v;", 1),
-        ("struct B { int b; }; struct D : B {}; uint f(out D d) { d.b = 0; return 1; }", "B v;", 1),
-        ("struct B { int b; }; uint f(out B b) { b.b = 0; return 1; }", "struct { int b; } v;", 1),
+        (
+            "enum E { v }; uint f(int x) { return 1; } uint f(E x) { return 2; }",
+            "",
+            2,
+        ),
+        (
+            "enum E { e }; uint f(out E x) { x = e; return 1; }",
+            "int v;",
+            1,
+        ),
+        (
+            "struct B { int b; }; struct D : B {}; uint f(out D d) { d.b = 0; return 1; }",
+            "B v;",
+            1,
+        ),
+        (
+            "struct B { int b; }; uint f(out B b) { b.b = 0; return 1; }",
+            "struct { int b; } v;",
+            1,
+        ),
         ("uint f(int a[2][2]) { return 1; }", "int v[4];", 1),
         ("uint f(int x, int y = 0) { return 1; }", "int v = 0;", 1),
-        ("template<class T> uint f(T t) { return 1; }", "int v = 0;", 1),
+        (
+            "template<class T> uint f(T t) { return 1; }",
+            "int v = 0;",
+            1,
+        ),
         ("template<class T> uint f(T t) { return 1; }", "S7 v;", 107),
-        ("namespace N { struct T {}; uint f(T t) { return 1; } }", "N::T v;", 1),
+        (
+            "namespace N { struct T {}; uint f(T t) { return 1; } }",
+            "N::T v;",
+            1,
+        ),
     ];
     for (declarations, locals, value) in rows {
         gives("", &(crowd() + declarations), locals, "f(v)", value);
@@ -47,19 +90,37 @@ fn every_conversion_finds_its_overload_among_many() {
 
 #[test]
 fn before_2021_a_struct_finds_an_overload_for_one_like_it() {
-    let declarations = crowd() + "struct A { float x; }; struct B { float y; }; uint f(A a) { return 1; }";
+    let declarations =
+        crowd() + "struct A { float x; }; struct B { float y; }; uint f(A a) { return 1; }";
     gives("-HV 2018", &declarations, "B b; S7 s;", "f(b) + f(s)", 108);
 }
 
 #[test]
 fn a_definition_joins_its_prototype_among_many() {
-    gives("", &(each(40, "struct S@; uint f(S@ s);") + &crowd()), "S7 s;", "f(s)", 107);
-    assert!(refusal(&shader(&(crowd() + "uint f(S7 s) { return 0; }"), ""), COMPUTE).contains("defined twice"));
+    gives(
+        "",
+        &(each(40, "struct S@; uint f(S@ s);") + &crowd()),
+        "S7 s;",
+        "f(s)",
+        107,
+    );
+    assert!(
+        refusal(
+            &shader(&(crowd() + "uint f(S7 s) { return 0; }"), ""),
+            COMPUTE
+        )
+        .contains("defined twice")
+    );
 }
 
 #[test]
 fn a_failed_call_lists_all_of_many_overloads() {
-    assert_eq!(refusal(&shader(&crowd(), "f(1);"), COMPUTE).matches("does not fit").count(), 40);
+    assert_eq!(
+        refusal(&shader(&crowd(), "f(1);"), COMPUTE)
+            .matches("does not fit")
+            .count(),
+        40
+    );
     let twins = crowd() + "uint f(S7 s, int more = 0) { return 0; }";
     assert!(refusal(&shader(&twins, "S7 s; f(s);"), COMPUTE).contains("equally well"));
 }
@@ -67,16 +128,25 @@ fn a_failed_call_lists_all_of_many_overloads() {
 /// If each use tried them all, these would pass the limits on candidates.
 #[test]
 fn a_use_tries_only_the_candidates_that_its_types_allow() {
-    let calls = each(6000, "struct S@ {}; void f(S@ s, float x);") + &each(6000, "void g(S@ s) { f(s, 1); }");
+    let calls = each(6000, "struct S@ {}; void f(S@ s, float x);")
+        + &each(6000, "void g(S@ s) { f(s, 1); }");
     compile(&shader(&calls, ""), COMPUTE);
     let specializations = each(1100, "template<> struct T<@> { static const uint v = @; };");
-    let declarations = format!("template<int N> struct T {{ static const uint v = 1; }}; {specializations}");
-    gives("", &declarations, &each(1100, "T<@> t@;"), "T<1000>::v + T<2000>::v", 1001);
+    let declarations =
+        format!("template<int N> struct T {{ static const uint v = 1; }}; {specializations}");
+    gives(
+        "",
+        &declarations,
+        &each(1100, "T<@> t@;"),
+        "T<1000>::v + T<2000>::v",
+        1001,
+    );
 }
 
 #[test]
 fn specializing_a_method_leaves_its_overloads_their_bodies() {
-    let declarations = "template<class T> struct S { uint f(int x) { return 1; } uint f(float x) { return 2; } };
+    let declarations =
+        "template<class T> struct S { uint f(int x) { return 1; } uint f(float x) { return 2; } };
         template<> uint S<int>::f(int x) { return 30; }";
     gives("", declarations, "S<int> s;", "s.f(1) + s.f(1.5)", 32);
 }
@@ -96,8 +166,17 @@ fn a_lookup_sees_what_the_namespaces_have_gained_since_the_last() {
 fn only_the_namespaces_in_use_are_searched() {
     let namespaces = each(40, "namespace N@ { static const uint c = @, c@ = @; }");
     gives("", &namespaces, "using namespace N7;", "c + c7", 14);
-    assert!(refusal(&shader(&namespaces, "using namespace N7; data[0] = c8;"), COMPUTE).contains("unknown name `c8`"));
-    assert!(refusal(&shader("struct S {}; using namespace S;", ""), COMPUTE).contains("not a namespace"));
+    assert!(
+        refusal(
+            &shader(&namespaces, "using namespace N7; data[0] = c8;"),
+            COMPUTE
+        )
+        .contains("unknown name `c8`")
+    );
+    assert!(
+        refusal(&shader("struct S {}; using namespace S;", ""), COMPUTE)
+            .contains("not a namespace")
+    );
 }
 
 #[test]
@@ -106,10 +185,10 @@ fn a_namespace_in_use_hides_nothing_between_it_and_the_using() {
     gives("", common, "using namespace A;", "f(1) + f(1.5)", 21);
     let outside = "namespace N { using namespace A; uint g() { return f(1) + f(1.5); } }";
     gives("", &format!("{common} {outside}"), "", "N::g()", 21);
-    let nearer = "namespace N { static const uint c = 300; uint g() { using namespace A; return c; } }";
+    let nearer =
+        "namespace N { static const uint c = 300; uint g() { using namespace A; return c; } }";
     gives("", &format!("{common} {nearer}"), "", "N::g()", 300);
-    let inside =
-        "namespace N { namespace B { uint f(int x) { return 4; } } uint g() { using namespace B; return f(1.5); } }";
+    let inside = "namespace N { namespace B { uint f(int x) { return 4; } } uint g() { using namespace B; return f(1.5); } }";
     gives("", &format!("{common} {inside}"), "", "N::g()", 4);
 }
 
@@ -120,7 +199,12 @@ fn the_specialization_that_leaves_least_open_wins_however_many_parameters_it_has
         template<class T, int N> struct S<vector<T, N>, int> { static const uint v = 2; };
         template<class T> struct S<vector<T, 4>, int> { static const uint v = 3; };
         template<> struct S<float2x2, int> { static const uint v = 4; };";
-    for (first, value) in [("float", 1), ("float3", 2), ("float4", 3), ("row_major float2x2", 4)] {
+    for (first, value) in [
+        ("float", 1),
+        ("float3", 2),
+        ("float4", 3),
+        ("row_major float2x2", 4),
+    ] {
         gives("", declarations, "", &format!("S<{first}, int>::v"), value);
     }
 }
@@ -131,7 +215,13 @@ fn a_templates_definition_joins_the_prototype_with_its_parameters() {
         template<class T> uint g(T a); template<class T> uint g(T a[2]) { return 100; }
         template<class U> uint f(vector<U, 3> a) { return 30; } template<class T> uint f(vector<T, 2> a) { return 2; }
         template<class T> uint g(T a) { return 400; } template<class U> uint g(U again);";
-    gives("", declarations, "", "f(int2(0, 0)) + f(int3(0, 0, 0)) + g(1)", 432);
+    gives(
+        "",
+        declarations,
+        "",
+        "f(int2(0, 0)) + f(int3(0, 0, 0)) + g(1)",
+        432,
+    );
 }
 
 #[test]
@@ -151,17 +241,40 @@ fn a_name_that_two_namespaces_in_sight_disagree_about_is_refused() {
     ];
     for rival in rivals {
         let declarations = format!("{used} {rival}");
-        assert!(refusal(&shader(&declarations, "data[0] = c;"), COMPUTE).contains("`c` has two meanings"), "{rival}");
+        assert!(
+            refusal(&shader(&declarations, "data[0] = c;"), COMPUTE)
+                .contains("`c` has two meanings"),
+            "{rival}"
+        );
         gives("", &declarations, "", "A::c", 1);
     }
-    gives("", &format!("{used} static const uint c = 2;"), "", "::c", 2);
-    gives("", &format!("{used} namespace B {{ using A::c; }} using namespace B;"), "", "c", 1);
-    gives("", "namespace A { typedef uint T; } typedef uint T; using namespace A;", "", "T(3)", 3);
+    gives(
+        "",
+        &format!("{used} static const uint c = 2;"),
+        "",
+        "::c",
+        2,
+    );
+    gives(
+        "",
+        &format!("{used} namespace B {{ using A::c; }} using namespace B;"),
+        "",
+        "c",
+        1,
+    );
+    gives(
+        "",
+        "namespace A { typedef uint T; } typedef uint T; using namespace A;",
+        "",
+        "T(3)",
+        3,
+    );
 }
 
 #[test]
 fn a_call_sees_the_functions_in_the_namespaces_of_its_arguments_types() {
-    let types = "enum E { e }; namespace M { enum F { f }; struct S { int a; }; } struct D : M::S {};
+    let types =
+        "enum E { e }; namespace M { enum F { f }; struct S { int a; }; } struct D : M::S {};
                  template<class T> struct W { T t; }; typedef M::S Pair[2];";
     let rows = [
         ("float3", "", 2),
@@ -180,15 +293,27 @@ fn a_call_sees_the_functions_in_the_namespaces_of_its_arguments_types() {
     ];
     for (ty, home, value) in rows {
         let function = format!("uint g({ty} v) {{ return 2; }}");
-        let function = if home.is_empty() { function } else { format!("namespace {home} {{ {function} }}") };
+        let function = if home.is_empty() {
+            function
+        } else {
+            format!("namespace {home} {{ {function} }}")
+        };
         let hiding = "namespace N { uint g(float v) { return 1; }";
         let plain = format!("{types} {function} {hiding} uint h({ty} v) {{ return g(v); }} }}");
-        let generic = format!("{types} {hiding} template<class T> uint h(T v) {{ return g(v); }} }} {function}");
+        let generic = format!(
+            "{types} {hiding} template<class T> uint h(T v) {{ return g(v); }} }} {function}"
+        );
         for declarations in [plain, generic] {
             gives("", &format!("{declarations} {ty} v;"), "", "N::h(v)", value);
         }
     }
-    gives("", "namespace M { struct S { int a; }; uint abs(S s) { return 5; } }", "M::S s;", "abs(s) + abs(-1)", 6);
+    gives(
+        "",
+        "namespace M { struct S { int a; }; uint abs(S s) { return 5; } }",
+        "M::S s;",
+        "abs(s) + abs(-1)",
+        6,
+    );
 }
 
 #[test]
@@ -196,13 +321,24 @@ fn parentheses_a_method_or_a_local_prototype_keep_the_arguments_namespaces_out_o
     let rows = [
         ("namespace", "return (g)(v);", 1),
         ("struct", "return g(v);", 1),
-        ("namespace", "uint g(float v); uint g(float v); return g(v);", 1),
+        (
+            "namespace",
+            "uint g(float v); uint g(float v); return g(v);",
+            1,
+        ),
         ("namespace", "{ uint g(float v); } return g(v);", 2),
         ("namespace", "using N::g; return g(v);", 2),
     ];
     for (keyword, body, value) in rows {
-        let inner = format!("static uint g(float v) {{ return 1; }} static uint h(float3 v) {{ {body} }}");
-        gives("", &format!("uint g(float3 v) {{ return 2; }} {keyword} N {{ {inner} }};"), "", "N::h(0)", value);
+        let inner =
+            format!("static uint g(float v) {{ return 1; }} static uint h(float3 v) {{ {body} }}");
+        gives(
+            "",
+            &format!("uint g(float3 v) {{ return 2; }} {keyword} N {{ {inner} }};"),
+            "",
+            "N::h(0)",
+            value,
+        );
     }
     let base = "namespace M { struct S {}; } template<class T> struct W {}; struct D : W<M::S> {};
                 namespace M { uint g(D d, int n) { return 2; } } uint g(D d, float n) { return 1; }";
@@ -214,20 +350,50 @@ fn a_qualified_name_stops_at_the_nearest_namespaces_that_have_it() {
     let spaces = "namespace Far { uint g(uint v) { return 1; } static const uint c = 1; }
                   namespace Near { using namespace Far; uint g(float v) { return 2; } static const uint c = 2; }
                   namespace Empty { using namespace Near; } namespace Both { using namespace Near; using namespace Far; }";
-    gives("", spaces, "", "Near::g(0u) * 1000 + Empty::g(0u) * 100 + Both::g(0u) * 10 + Empty::c", 2212);
-    gives("", &format!("{spaces} using namespace Empty;"), "", "::g(0u) * 10 + g(0u)", 21);
+    gives(
+        "",
+        spaces,
+        "",
+        "Near::g(0u) * 1000 + Empty::g(0u) * 100 + Both::g(0u) * 10 + Empty::c",
+        2212,
+    );
+    gives(
+        "",
+        &format!("{spaces} using namespace Empty;"),
+        "",
+        "::g(0u) * 10 + g(0u)",
+        21,
+    );
 }
 
 #[test]
 fn a_leading_scope_prefers_a_declared_function_to_an_intrinsic() {
-    gives("", "uint max(uint a, uint b) { return 7; }", "", "::max(1u, 2u)", 7);
-    gives("", "struct S { int a; }; S max(S a, S b) { return a; }", "", "::max(1u, 2u)", 2);
+    gives(
+        "",
+        "uint max(uint a, uint b) { return 7; }",
+        "",
+        "::max(1u, 2u)",
+        7,
+    );
+    gives(
+        "",
+        "struct S { int a; }; S max(S a, S b) { return a; }",
+        "",
+        "::max(1u, 2u)",
+        2,
+    );
 }
 
 #[test]
 fn a_using_declaration_may_be_repeated_but_not_replace_a_name() {
     let space = "namespace A { static const uint c = 1; uint g() { return 20; } }";
-    gives("", &format!("{space} using A::c; using A::c; using A::g; using A::g;"), "", "c + g()", 21);
+    gives(
+        "",
+        &format!("{space} using A::c; using A::c; using A::g; using A::g;"),
+        "",
+        "c + g()",
+        21,
+    );
     let both = format!("{space} static const uint c = 2; using A::c;");
     assert!(refusal(&shader(&both, ""), COMPUTE).contains("`c` is defined twice"));
 }
@@ -242,18 +408,23 @@ fn an_inout_parameter_costs_both_conversions_and_wants_a_variable() {
         ("inout uint", "float", "uint v = 0;", "v", 1),
     ];
     for (first, second, locals, argument, value) in rows {
-        let declarations = format!("uint g({first} p) {{ p = 0; return 1; }} uint g({second} p) {{ return 2; }}");
+        let declarations =
+            format!("uint g({first} p) {{ p = 0; return 1; }} uint g({second} p) {{ return 2; }}");
         gives("", &declarations, locals, &format!("g({argument})"), value);
     }
 }
 
 #[test]
 fn an_enum_converts_to_every_number_alike_but_bool() {
-    for (first, second, value) in
-        [("int3", "float", 2), ("float3", "bool", 1), ("float", "uint", 2), ("int", "uint", 1)]
-    {
-        let declarations =
-            format!("enum E {{ e }}; uint g({first} p) {{ return 1; }} uint g({second} p) {{ return 2; }}");
+    for (first, second, value) in [
+        ("int3", "float", 2),
+        ("float3", "bool", 1),
+        ("float", "uint", 2),
+        ("int", "uint", 1),
+    ] {
+        let declarations = format!(
+            "enum E {{ e }}; uint g({first} p) {{ return 1; }} uint g({second} p) {{ return 2; }}"
+        );
         gives("", &declarations, "", "g(e)", value);
     }
 }
@@ -262,7 +433,13 @@ fn an_enum_converts_to_every_number_alike_but_bool() {
 fn a_template_whose_pattern_needs_a_conversion_is_the_last_resort() {
     let loose = "template<class T, int N> uint g(T a, vector<float, N> b) { return 1; }";
     let both = format!("{loose} template<class T> uint g(T a, int b) {{ return 2; }}");
-    gives("", &both, "int3 i = 0; float3 f = 0;", "g(i, i) * 10 + g(i, f)", 21);
+    gives(
+        "",
+        &both,
+        "int3 i = 0; float3 f = 0;",
+        "g(i, i) * 10 + g(i, f)",
+        21,
+    );
     gives("", loose, "int3 i = 0;", "g(i, i)", 1);
 }
 
@@ -273,8 +450,13 @@ fn a_specialization_may_be_for_arrays_or_for_const() {
         template<class T, int N> struct Z<T[N][2]> { static const uint c = N; };
         template<class T, class U> struct Same { static const uint c = 0; };
         template<class T> struct Same<const T, T> { static const uint c = 1; };";
-    let rows =
-        [("Z<int>", 1), ("Z<float2[3]>", 38), ("Z<int[5][2]>", 5), ("Same<const int, int>", 1), ("Same<int, int>", 0)];
+    let rows = [
+        ("Z<int>", 1),
+        ("Z<float2[3]>", 38),
+        ("Z<int[5][2]>", 5),
+        ("Same<const int, int>", 1),
+        ("Same<int, int>", 0),
+    ];
     for (ty, value) in rows {
         gives("", declarations, "", &format!("{ty}::c"), value);
     }
@@ -283,11 +465,23 @@ fn a_specialization_may_be_for_arrays_or_for_const() {
 #[test]
 fn a_plain_name_passes_over_a_base_that_depends_on_the_templates_parameters() {
     let base = "static const uint c = 1; template<class T> struct B { T m; static const uint c = 2, d = 3; };";
-    for (argument, name, value) in
-        [("T", "c", 1), ("int", "c", 2), ("T", "B<T>::c", 2), ("T", "this.c", 2), ("T", "d", 3)]
-    {
-        let derived = format!("template<class T> struct D : B<{argument}> {{ uint f() {{ return {name}; }} }};");
-        gives("", &format!("{base} {derived}"), "D<int> v;", "v.f()", value);
+    for (argument, name, value) in [
+        ("T", "c", 1),
+        ("int", "c", 2),
+        ("T", "B<T>::c", 2),
+        ("T", "this.c", 2),
+        ("T", "d", 3),
+    ] {
+        let derived = format!(
+            "template<class T> struct D : B<{argument}> {{ uint f() {{ return {name}; }} }};"
+        );
+        gives(
+            "",
+            &format!("{base} {derived}"),
+            "D<int> v;",
+            "v.f()",
+            value,
+        );
     }
 }
 
@@ -308,23 +502,58 @@ fn a_template_sees_only_the_directives_and_the_names_that_came_before_it() {
         ("using namespace A;", "::c", "static const uint c = 3;", 1),
         ("using namespace A;", "g(v)", "using namespace B;", 1),
         ("using namespace A; using namespace B;", "g(v)", "", 2),
-        ("using namespace A; using namespace B;", "g(v)", "namespace C { using B::g; }", 2),
+        (
+            "using namespace A; using namespace B;",
+            "g(v)",
+            "namespace C { using B::g; }",
+            2,
+        ),
         ("using A::g;", "g(v)", "using B::g;", 1),
-        ("namespace C { using namespace A; } using namespace C;", "c", "namespace C { using namespace B; }", 1),
-        ("namespace C { using namespace A; }", "C::g(v)", "namespace C { using namespace B; }", 1),
-        ("namespace C { using namespace B; } using namespace C;", "c", "using namespace B; using namespace A;", 2),
-        ("namespace C {} using namespace C; using namespace A;", "c", "namespace C { static const uint c = 3; }", 1),
+        (
+            "namespace C { using namespace A; } using namespace C;",
+            "c",
+            "namespace C { using namespace B; }",
+            1,
+        ),
+        (
+            "namespace C { using namespace A; }",
+            "C::g(v)",
+            "namespace C { using namespace B; }",
+            1,
+        ),
+        (
+            "namespace C { using namespace B; } using namespace C;",
+            "c",
+            "using namespace B; using namespace A;",
+            2,
+        ),
+        (
+            "namespace C {} using namespace C; using namespace A;",
+            "c",
+            "namespace C { static const uint c = 3; }",
+            1,
+        ),
     ];
     for (before, result, after, value) in rows {
-        let declarations = format!("{spaces} {before} template<class T> uint f(T v) {{ return {result}; }} {after}");
+        let declarations = format!(
+            "{spaces} {before} template<class T> uint f(T v) {{ return {result}; }} {after}"
+        );
         gives("", &declarations, "", "f(0u)", value);
     }
     let inner = "static const uint c = 1; namespace N { namespace In { static const uint c = 2; }
                  template<class T> uint f(T v) { return c; } using namespace In;
                  template<class T> uint h(T v) { return c; } }";
-    gives("", inner, "", "N::f(0) * 100 + N::h(0) * 10 + N::f(0u)", 121);
+    gives(
+        "",
+        inner,
+        "",
+        "N::f(0) * 100 + N::h(0) * 10 + N::f(0u)",
+        121,
+    );
 
-    let both = format!("{spaces} using namespace A; using namespace B; template<class T> uint f(T v) {{ return c; }}");
+    let both = format!(
+        "{spaces} using namespace A; using namespace B; template<class T> uint f(T v) {{ return c; }}"
+    );
     assert!(refusal(&shader(&both, "data[0] = f(0);"), COMPUTE).contains("`c` has two meanings"));
 }
 
@@ -334,12 +563,19 @@ fn majorness_has_no_say_in_the_choice_of_a_functions_specialization() {
         let declarations = format!(
             "{pragma} template<class T> uint f(T m) {{ return 1; }} template<> uint f<float2x2>(float2x2 m) {{ return 20; }}"
         );
-        gives("", &declarations, "float2x2 m = 0;", "f(m) + f<float2x2>(m) + f<column_major float2x2>(m)", 60);
+        gives(
+            "",
+            &declarations,
+            "float2x2 m = 0;",
+            "f(m) + f<float2x2>(m) + f<column_major float2x2>(m)",
+            60,
+        );
     }
 }
 
 #[test]
 fn a_global_name_is_not_the_template_parameter_that_it_resembles() {
-    let declarations = "struct T { uint a; }; template <typename T> uint g(::T s, T v) { return s.a + v; }";
+    let declarations =
+        "struct T { uint a; }; template <typename T> uint g(::T s, T v) { return s.a + v; }";
     gives("", declarations, "T s = { 3 };", "g(s, 4u)", 7);
 }

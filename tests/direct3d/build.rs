@@ -6,10 +6,18 @@ use std::path::PathBuf;
 
 fn main() {
     println!("cargo::rerun-if-env-changed=HLSLC_TEST_TOOLS");
-    let default = || env::home_dir().expect("a home folder").join(".cache/hlslc-tests");
+    let default = || {
+        env::home_dir()
+            .expect("a home folder")
+            .join(".cache/hlslc-tests")
+    };
     let tools = env::var_os("HLSLC_TEST_TOOLS").map_or_else(default, PathBuf::from);
     let headers = tools.join("vkd3d/root/usr/include/vkd3d");
-    assert!(headers.is_dir(), "{} is missing: `tests/run` unpacks vkd3d", headers.display());
+    assert!(
+        headers.is_dir(),
+        "{} is missing: `tests/run` unpacks vkd3d",
+        headers.display()
+    );
 
     let bindings = bindgen::builder()
         .header_contents("direct3d.h", "#include <vkd3d_windows.h>\n#include <vkd3d_d3d12.h>")

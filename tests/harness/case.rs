@@ -59,7 +59,10 @@ pub struct Contents {
 impl Contents {
     /// All that follows the `=`, in hexadecimal.
     pub fn given(&self) -> String {
-        self.before.iter().map(|values| hex(&values.bytes())).collect()
+        self.before
+            .iter()
+            .map(|values| hex(&values.bytes()))
+            .collect()
     }
 }
 
@@ -91,7 +94,8 @@ pub struct Case {
 }
 
 pub fn number(word: &str) -> Result<u32, String> {
-    word.parse().map_err(|_| format!("`{word}` is not a number"))
+    word.parse()
+        .map_err(|_| format!("`{word}` is not a number"))
 }
 
 /// `4`, `4x2` or `4x2x3`. What is left out is 1.
@@ -107,16 +111,20 @@ fn format(word: &str) -> Result<Format, String> {
     let channels = |rest: &str| ["", "2", "3", "4"].iter().position(|&count| count == rest);
     let found = FORMATS.iter().find_map(|&(name, first, step, bytes)| {
         let more = channels(word.strip_prefix(name)?)?;
-        Some(Format(first + step * more as i32, bytes * (more as u32 + 1)))
+        Some(Format(
+            first + step * more as i32,
+            bytes * (more as u32 + 1),
+        ))
     });
     found.ok_or_else(|| format!("`{word}` is not a format"))
 }
 
 fn sampler(words: &[&str]) -> Result<Sampler, String> {
     match *words {
-        [filter @ ("point" | "linear")] | [filter @ ("point" | "linear"), "less"] => {
-            Ok(Sampler { linear: filter == "linear", compares: words.len() == 2 })
-        }
+        [filter @ ("point" | "linear")] | [filter @ ("point" | "linear"), "less"] => Ok(Sampler {
+            linear: filter == "linear",
+            compares: words.len() == 2,
+        }),
         _ => Err(format!("`{}` is not a kind of resource", words.join(" "))),
     }
 }
@@ -132,7 +140,10 @@ fn take_values(words: &mut Vec<&str>, sign: &str) -> Result<Vec<Values>, String>
 impl Case {
     pub fn parse(source: &str) -> Result<Case, String> {
         let mut directives: Vec<Vec<&str>> = Vec::new();
-        for line in source.lines().filter_map(|line| line.trim_start().strip_prefix("//@")) {
+        for line in source
+            .lines()
+            .filter_map(|line| line.trim_start().strip_prefix("//@"))
+        {
             match directives.last_mut() {
                 Some(last) if line.starts_with("  ") => last.extend(line.split_whitespace()),
                 _ => directives.push(line.split_whitespace().collect()),
@@ -151,7 +162,9 @@ impl Case {
             pipeline: Pipeline::default(),
             vkd3d_fault: None,
         };
-        directives.into_iter().try_for_each(|words| case.read(words))?;
+        directives
+            .into_iter()
+            .try_for_each(|words| case.read(words))?;
         if case.flags.is_empty() {
             case.flags.push(String::new());
         }
@@ -160,7 +173,10 @@ impl Case {
 
     fn read(&mut self, mut words: Vec<&str>) -> Result<(), String> {
         let after = take_values(&mut words, "=>")?;
-        let contents = Contents { before: take_values(&mut words, "=")?, after };
+        let contents = Contents {
+            before: take_values(&mut words, "=")?,
+            after,
+        };
         match words[..] {
             ["model", model] => self.model = model.replace('.', "_"),
             ["flags", ref flags @ ..] => self.flags.push(flags.join(" ")),
@@ -171,15 +187,32 @@ impl Case {
             ["groups", groups] => self.groups = extents(groups)?,
             ["push"] => self.push_constants = contents.given(),
             ["constant", id] => self.constants.push((number(id)?, contents.given())),
-            ["instance", ref settings @ ..] => self.instances()?.push(instance(settings, &contents)?),
-            [shape @ ("triangles" | "boxes"), ref opacity @ ..] if matches!(opacity, [] | ["opaque"]) => {
-                let geometry = json!({ "is_procedural": shape == "boxes", "is_opaque": !opacity.is_empty(), "data": contents.given() });
-                let instance = self.instances()?.last_mut().ok_or("a geometry follows its instance")?;
-                instance["geometries"].as_array_mut().expect("a list").push(geometry);
+            ["instance", ref settings @ ..] => {
+                self.instances()?.push(instance(settings, &contents)?)
             }
-            ["counter"] => self.resources.last_mut().ok_or("a counter follows its buffer")?.counter = Some(contents),
+            [shape @ ("triangles" | "boxes"), ref opacity @ ..]
+                if matches!(opacity, [] | ["opaque"]) =>
+            {
+                let geometry = json!({ "is_procedural": shape == "boxes", "is_opaque": !opacity.is_empty(), "data": contents.given() });
+                let instance = self
+                    .instances()?
+                    .last_mut()
+                    .ok_or("a geometry follows its instance")?;
+                instance["geometries"]
+                    .as_array_mut()
+                    .expect("a list")
+                    .push(geometry);
+            }
+            ["counter"] => {
+                self.resources
+                    .last_mut()
+                    .ok_or("a counter follows its buffer")?
+                    .counter = Some(contents)
+            }
             [register, ref kind @ ..]
-                if register.strip_prefix(['t', 'u', 'b', 's']).is_some_and(|rest| number(rest).is_ok()) =>
+                if register
+                    .strip_prefix(['t', 'u', 'b', 's'])
+                    .is_some_and(|rest| number(rest).is_ok()) =>
             {
                 let class = char::from(register.as_bytes()[0]);
                 let kind = match *kind {
@@ -206,21 +239,38 @@ impl Case {
     }
 
     fn instances(&mut self) -> Result<&mut Vec<Json>, String> {
-        let scene = self.resources.last_mut().filter(|resource| matches!(resource.kind, Kind::Scene));
+        let scene = self
+            .resources
+            .last_mut()
+            .filter(|resource| matches!(resource.kind, Kind::Scene));
         Ok(&mut scene.ok_or("an instance follows its scene")?.instances)
     }
 }
 
 /// `settings` are pairs such as `mask 3`, and `transform` is the identity where none is given.
 fn instance(settings: &[&str], transform: &Contents) -> Result<Json, String> {
-    let identity = || (0..12).map(|at| hex(&f32::from(at % 5 == 0).to_le_bytes())).collect();
-    let transform: String = if transform.before.is_empty() { identity() } else { transform.given() };
-    let mut instance =
-        json!({ "transform": transform, "id": 0, "mask": 255, "hit_group": 0, "flags": 0, "geometries": [] });
+    let identity = || {
+        (0..12)
+            .map(|at| hex(&f32::from(at % 5 == 0).to_le_bytes()))
+            .collect()
+    };
+    let transform: String = if transform.before.is_empty() {
+        identity()
+    } else {
+        transform.given()
+    };
+    let mut instance = json!({ "transform": transform, "id": 0, "mask": 255, "hit_group": 0, "flags": 0, "geometries": [] });
     for pair in settings.chunks(2) {
         match *pair {
-            [name @ ("id" | "mask" | "hit_group" | "flags"), value] => instance[name] = json!(number(value)?),
-            _ => return Err(format!("`{}` is not a setting of an instance", pair.join(" "))),
+            [name @ ("id" | "mask" | "hit_group" | "flags"), value] => {
+                instance[name] = json!(number(value)?)
+            }
+            _ => {
+                return Err(format!(
+                    "`{}` is not a setting of an instance",
+                    pair.join(" ")
+                ));
+            }
         }
     }
     Ok(instance)

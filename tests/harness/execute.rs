@@ -43,7 +43,11 @@ pub fn try_execute(source: &str) -> Result<(), String> {
         _ => None,
     };
     for flags in &case.flags {
-        for &target in case.targets.iter().filter(|&&target| Some(target) != skipped) {
+        for &target in case
+            .targets
+            .iter()
+            .filter(|&&target| Some(target) != skipped)
+        {
             for flags in configurations(&case, target, flags) {
                 if let Outcome::Skipped(reason) = run(&case, source, &flags, tools::gpu_runner())? {
                     return Err(format!("with {flags}: {reason}"));
@@ -64,8 +68,14 @@ pub fn try_execute_on_direct3d(source: &str) -> Option<Result<Outcome, String>> 
     if std::env::var("HLSLC_TEST_TARGET").as_deref() == Ok("spirv") {
         return skipped("HLSLC_TEST_TARGET is spirv");
     }
-    for flags in case.flags.iter().flat_map(|flags| configurations(&case, Target::Dxil, flags)) {
-        let Some(runner) = tools::direct3d_runner() else { return skipped("vkd3d is not installed") };
+    for flags in case
+        .flags
+        .iter()
+        .flat_map(|flags| configurations(&case, Target::Dxil, flags))
+    {
+        let Some(runner) = tools::direct3d_runner() else {
+            return skipped("vkd3d is not installed");
+        };
         match (run(&case, source, &flags, runner), &case.vkd3d_fault) {
             (Ok(Outcome::Passed), _) => {}
             (Err(_), Some(fault)) => return skipped(fault),
@@ -78,10 +88,22 @@ pub fn try_execute_on_direct3d(source: &str) -> Option<Result<Outcome, String>> 
 fn configurations(case: &Case, target: Target, flags: &str) -> Vec<String> {
     if target == Target::Dxil {
         let is_shared = |flag: &&str| !flag.starts_with("-fvk-") && !flag.starts_with("-fspv-");
-        return vec![flags.split_whitespace().filter(is_shared).collect::<Vec<_>>().join(" ")];
+        return vec![
+            flags
+                .split_whitespace()
+                .filter(is_shared)
+                .collect::<Vec<_>>()
+                .join(" "),
+        ];
     }
-    let shifts = SHIFTS.map(|(class, shift)| format!("-fvk-{class}-shift {shift} 0")).join(" ");
-    let layout = if case.targets.contains(&Target::Dxil) { "-fvk-use-dx-layout" } else { "" };
+    let shifts = SHIFTS
+        .map(|(class, shift)| format!("-fvk-{class}-shift {shift} 0"))
+        .join(" ");
+    let layout = if case.targets.contains(&Target::Dxil) {
+        "-fvk-use-dx-layout"
+    } else {
+        ""
+    };
     case.vulkan
         .iter()
         .map(|version| format!("-spirv -fspv-target-env=vulkan{version} {layout} {shifts} {flags}"))
@@ -94,9 +116,20 @@ fn name(resource: &Resource) -> String {
 
 /// Each buffer under the runner's name for it.
 fn expectations(case: &Case) -> impl Iterator<Item = (String, &Contents)> {
-    let own = case.resources.iter().map(|resource| (name(resource), &resource.contents));
-    let counters = case.resources.iter().filter_map(|r| Some((format!("{}.counter", name(r)), r.counter.as_ref()?)));
-    own.chain(counters).chain(case.pipeline.attachments.iter().map(|(name, contents)| (name.to_string(), contents)))
+    let own = case
+        .resources
+        .iter()
+        .map(|resource| (name(resource), &resource.contents));
+    let counters = case
+        .resources
+        .iter()
+        .filter_map(|r| Some((format!("{}.counter", name(r)), r.counter.as_ref()?)));
+    own.chain(counters).chain(
+        case.pipeline
+            .attachments
+            .iter()
+            .map(|(name, contents)| (name.to_string(), contents)),
+    )
 }
 
 fn run(case: &Case, source: &str, flags: &str, mut runner: Command) -> Result<Outcome, String> {
@@ -104,14 +137,24 @@ fn run(case: &Case, source: &str, flags: &str, mut runner: Command) -> Result<Ou
     for stage in case.pipeline.stages() {
         // One library holds all the stages of ray tracing.
         if stage.prefix != "lib" || modules.is_empty() {
-            let entry = if stage.prefix == "lib" { String::new() } else { format!("-E {}", stage.entry) };
-            modules.push(try_compile(source, &format!("-T {}_{} {entry} {flags}", stage.prefix, case.model))?);
+            let entry = if stage.prefix == "lib" {
+                String::new()
+            } else {
+                format!("-E {}", stage.entry)
+            };
+            modules.push(try_compile(
+                source,
+                &format!("-T {}_{} {entry} {flags}", stage.prefix, case.model),
+            )?);
         }
         let path = modules[modules.len() - 1].folder.path().join(OUTPUT);
         shaders.push(json!({ "path": path, "stage": stage.bit, "entry": stage.entry, "constants": case.constants }));
     }
     let mut counters = 0..;
-    let resources = case.resources.iter().map(|r| describe(r, r.counter.as_ref().and_then(|_| counters.next())));
+    let resources = case
+        .resources
+        .iter()
+        .map(|r| describe(r, r.counter.as_ref().and_then(|_| counters.next())));
     let job = json!({
         "shaders": shaders,
         "resources": resources.collect::<Json>(),
@@ -123,15 +166,22 @@ fn run(case: &Case, source: &str, flags: &str, mut runner: Command) -> Result<Ou
     let path = modules[0].folder.path().join("job.json");
     fs::write(&path, job.to_string()).expect("a temporary file");
 
-    let printed = tools::run(runner.arg(path)).map_err(|failure| format!("with {flags}: {failure}"))?;
+    let printed =
+        tools::run(runner.arg(path)).map_err(|failure| format!("with {flags}: {failure}"))?;
     let left: BTreeMap<String, Vec<String>> =
-        match serde_json::from_str(printed.lines().last().unwrap_or_default()).expect("the runner prints JSON") {
+        match serde_json::from_str(printed.lines().last().unwrap_or_default())
+            .expect("the runner prints JSON")
+        {
             Json::String(reason) => return Ok(Outcome::Skipped(reason)),
             buffers => serde_json::from_value(buffers).expect("the runner prints buffers"),
         };
     for (name, contents) in expectations(case) {
         for (index, expected) in contents.after.iter().enumerate() {
-            let element = if contents.after.len() > 1 { format!("[{index}]") } else { String::new() };
+            let element = if contents.after.len() > 1 {
+                format!("[{index}]")
+            } else {
+                String::new()
+            };
             expected
                 .check(&unhex(&left[&name][index]))
                 .map_err(|fault| format!("with {flags}:\n{name}{element} {fault}"))?;
@@ -157,7 +207,9 @@ fn describe(resource: &Resource, counter_binding: Option<u32>) -> Json {
     // The `VkDescriptorType`, and what goes with it.
     let (descriptor, format, image, sampler) = match resource.kind {
         Kind::Sampler(state) => (0, 0, None, Some(sampler(state))),
-        Kind::Combined(format, size, state) => (1, format.0, Some(image(format, size)), Some(sampler(state))),
+        Kind::Combined(format, size, state) => {
+            (1, format.0, Some(image(format, size)), Some(sampler(state)))
+        }
         Kind::Texture(format, size) => (2 + is_writable, format.0, Some(image(format, size)), None),
         Kind::Typed(format) => (4 + is_writable, format.0, None, None),
         Kind::Scene => (1_000_150_000, 0, None, None),
@@ -165,11 +217,20 @@ fn describe(resource: &Resource, counter_binding: Option<u32>) -> Json {
     };
     // An output that is given no contents starts as a pattern, so that a missing store of 0 shows.
     let elements: Vec<String> = match &resource.contents {
-        Contents { before, .. } if !before.is_empty() => before.iter().map(|values| hex(&values.bytes())).collect(),
-        Contents { after, .. } if !after.is_empty() => after.iter().map(|values| "cd".repeat(values.size())).collect(),
+        Contents { before, .. } if !before.is_empty() => {
+            before.iter().map(|values| hex(&values.bytes())).collect()
+        }
+        Contents { after, .. } if !after.is_empty() => after
+            .iter()
+            .map(|values| "cd".repeat(values.size()))
+            .collect(),
         _ => vec![String::new()],
     };
-    let shift = SHIFTS.iter().find(|row| row.0 == resource.class).expect("every class has a shift").1;
+    let shift = SHIFTS
+        .iter()
+        .find(|row| row.0 == resource.class)
+        .expect("every class has a shift")
+        .1;
     json!({
         "name": name(resource), "descriptor": descriptor, "set": 0, "binding": resource.number + shift,
         "counter_binding": counter_binding, "register": [resource.class, 0, resource.number],

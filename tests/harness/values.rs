@@ -64,7 +64,8 @@ impl Value {
         self.bits.is_none_or(|expected| {
             let (a, b) = (self.float(actual), self.float(expected));
             actual == expected
-                || self.class == Class::Float && ((a - b).abs() <= self.tolerance || a.is_nan() && b.is_nan())
+                || self.class == Class::Float
+                    && ((a - b).abs() <= self.tolerance || a.is_nan() && b.is_nan())
         })
     }
 }
@@ -81,33 +82,61 @@ pub fn hex(bytes: &[u8]) -> String {
 }
 
 pub fn unhex(text: &str) -> Vec<u8> {
-    (0..text.len()).step_by(2).map(|at| u8::from_str_radix(&text[at..at + 2], 16).expect("hex digits")).collect()
+    (0..text.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(&text[at..at + 2], 16).expect("hex digits"))
+        .collect()
 }
 
 impl Values {
     /// One `Values` for each element of an array of resources. The type carries over a `|`.
     pub fn parse(words: &[&str]) -> Result<Vec<Values>, String> {
         let mut elements = vec![Values::default()];
-        let mut next = Value { class: Class::Unsigned, size: 4, bits: None, tolerance: 0.0 };
+        let mut next = Value {
+            class: Class::Unsigned,
+            size: 4,
+            bits: None,
+            tolerance: 0.0,
+        };
         for &word in words {
             let bad = || format!("`{word}` is not a value");
             if let Some(&(_, class, size)) = TYPES.iter().find(|row| row.0 == word) {
-                next = Value { class, size, ..next };
+                next = Value {
+                    class,
+                    size,
+                    ..next
+                };
             } else if let Some(tolerance) = word.strip_prefix('~') {
                 next.tolerance = tolerance.parse().map_err(|_| bad())?;
             } else if let Some(pointer) = word.strip_prefix('&') {
                 let (register, offset) = pointer.split_once('+').unwrap_or((pointer, "0"));
-                let (values, bits) =
-                    (elements.last_mut().expect("there is a first"), Some(offset.parse().map_err(|_| bad())?));
+                let (values, bits) = (
+                    elements.last_mut().expect("there is a first"),
+                    Some(offset.parse().map_err(|_| bad())?),
+                );
                 values.pointers.push((values.size(), register.into()));
-                values.list.push(Value { class: Class::Unsigned, size: 8, bits, tolerance: 0.0 });
+                values.list.push(Value {
+                    class: Class::Unsigned,
+                    size: 8,
+                    bits,
+                    tolerance: 0.0,
+                });
             } else if word == "|" {
                 elements.push(Values::default());
             } else {
                 let (text, count) = word.split_once('*').unwrap_or((word, "1"));
-                let bits = if text == "_" { None } else { Some(next.encode(text).ok_or_else(bad)?) };
-                let values = std::iter::repeat_n(Value { bits, ..next }, count.parse().map_err(|_| bad())?);
-                elements.last_mut().expect("there is a first").list.extend(values);
+                let bits = if text == "_" {
+                    None
+                } else {
+                    Some(next.encode(text).ok_or_else(bad)?)
+                };
+                let values =
+                    std::iter::repeat_n(Value { bits, ..next }, count.parse().map_err(|_| bad())?);
+                elements
+                    .last_mut()
+                    .expect("there is a first")
+                    .list
+                    .extend(values);
             }
         }
         Ok(elements)
@@ -118,21 +147,47 @@ impl Values {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        self.list.iter().flat_map(|value| value.bits.unwrap_or(0).to_le_bytes().into_iter().take(value.size)).collect()
+        self.list
+            .iter()
+            .flat_map(|value| {
+                value
+                    .bits
+                    .unwrap_or(0)
+                    .to_le_bytes()
+                    .into_iter()
+                    .take(value.size)
+            })
+            .collect()
     }
 
     /// Says where `actual` first differs, and what all of it holds.
     pub fn check(&self, mut actual: &[u8]) -> Result<(), String> {
         if actual.len() != self.size() {
-            return Err(format!("has {} bytes, but {} are expected", actual.len(), self.size()));
+            return Err(format!(
+                "has {} bytes, but {} are expected",
+                actual.len(),
+                self.size()
+            ));
         }
         let mut read = |value: &Value| {
             let bytes = actual.split_off(..value.size).expect("the sizes agree");
-            bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+            bytes
+                .iter()
+                .rev()
+                .fold(0, |bits, &byte| bits << 8 | u64::from(byte))
         };
-        let found: Vec<(Value, u64)> = self.list.iter().map(|value| (*value, read(value))).collect();
-        let Some(index) = found.iter().position(|&(value, bits)| !value.accepts(bits)) else { return Ok(()) };
-        let shown: Vec<String> = found.iter().map(|&(value, bits)| value.show(bits)).collect();
+        let found: Vec<(Value, u64)> = self
+            .list
+            .iter()
+            .map(|value| (*value, read(value)))
+            .collect();
+        let Some(index) = found.iter().position(|&(value, bits)| !value.accepts(bits)) else {
+            return Ok(());
+        };
+        let shown: Vec<String> = found
+            .iter()
+            .map(|&(value, bits)| value.show(bits))
+            .collect();
         let expected = self.list[index].show(self.list[index].bits.unwrap_or(0));
         Err(format!(
             "has {} as value {index}, but {expected} is expected\n  it holds: {}",

@@ -60,7 +60,11 @@ impl Usage {
         match self.value_count() {
             0 => "",
             _ if self.name == "-W" => "",
-            1 if self.name.starts_with("-f") && !matches!(self.name, "-force-rootsig-ver" | "-fspv-max-id") => "=",
+            1 if self.name.starts_with("-f")
+                && !matches!(self.name, "-force-rootsig-ver" | "-fspv-max-id") =>
+            {
+                "="
+            }
             _ => " ",
         }
     }
@@ -79,29 +83,49 @@ impl Given {
     }
 
     pub fn text(&self, index: usize) -> Result<&str> {
-        self.values[index].to_str().ok_or_else(|| self.invalid(index, "Unicode text").into())
+        self.values[index]
+            .to_str()
+            .ok_or_else(|| self.invalid(index, "Unicode text").into())
     }
 
     pub fn invalid(&self, index: usize, wanted: &str) -> Diagnostic {
-        usage(format!("`{}` takes {wanted}, not `{}`", self.flag.name, self.values[index].to_string_lossy()))
+        usage(format!(
+            "`{}` takes {wanted}, not `{}`",
+            self.flag.name,
+            self.values[index].to_string_lossy()
+        ))
     }
 
     pub fn number(&self, index: usize) -> Result<u32> {
-        self.text(index)?.parse().map_err(|_| self.invalid(index, "a number").into())
+        self.text(index)?
+            .parse()
+            .map_err(|_| self.invalid(index, "a number").into())
     }
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
         let written = self.text(0)?;
-        choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(written)).map(|(_, value)| *value).ok_or_else(|| {
-            let names: Vec<String> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
-            let fault = self.invalid(0, &format!("one of {}", names.join(", ")));
-            fault.did_you_mean(Span::NONE, written, choices.iter().map(|(name, _)| *name)).into()
-        })
+        choices
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(written))
+            .map(|(_, value)| *value)
+            .ok_or_else(|| {
+                let names: Vec<String> = choices
+                    .iter()
+                    .map(|(name, _)| format!("`{name}`"))
+                    .collect();
+                let fault = self.invalid(0, &format!("one of {}", names.join(", ")));
+                fault
+                    .did_you_mean(Span::NONE, written, choices.iter().map(|(name, _)| *name))
+                    .into()
+            })
     }
 
     /// The words that DXC would take for it.
     pub fn words(&self) -> Vec<String> {
-        let values = self.values.iter().map(|value| value.to_string_lossy().into_owned());
+        let values = self
+            .values
+            .iter()
+            .map(|value| value.to_string_lossy().into_owned());
         match self.flag.separator() {
             " " => [self.flag.name.into()].into_iter().chain(values).collect(),
             separator => vec![[self.flag.name, separator, &values.collect::<String>()].concat()],

@@ -46,24 +46,39 @@ pub fn split(arguments: Vec<OsString>, known: &[&'static Usage]) -> Result<Argum
     let mut given: Vec<Given> = Vec::new();
     let mut words = Vec::new();
     let mut previous_flag = None;
-    let ignores_unknown_flags = arguments.iter().any(|argument| argument == "-Qunused-arguments");
+    let ignores_unknown_flags = arguments
+        .iter()
+        .any(|argument| argument == "-Qunused-arguments");
     let mut arguments = arguments.into_iter().peekable();
     while let Some(text) = arguments.next() {
         let after_flag = previous_flag.take();
         if text == "--" {
-            words.extend(arguments.by_ref().map(|text| Word { text, after_flag: None, unknown_flag: None }));
+            words.extend(arguments.by_ref().map(|text| Word {
+                text,
+                after_flag: None,
+                unknown_flag: None,
+            }));
             break;
         }
         match recognise(&text, known)? {
             Argument::Flag(flag, joined) => {
                 // A value in brackets may be left out. Then the next word is a flag or a file.
-                let is_bare = |next: &OsString| !next.to_string_lossy().contains(['-', '/', '\\', '.']);
-                let is_left_out =
-                    flag.name == "-W" || flag.values.starts_with('[') && !arguments.peek().is_some_and(is_bare);
+                let is_bare =
+                    |next: &OsString| !next.to_string_lossy().contains(['-', '/', '\\', '.']);
+                let is_left_out = flag.name == "-W"
+                    || flag.values.starts_with('[') && !arguments.peek().is_some_and(is_bare);
                 let joined = joined.or(is_left_out.then(OsString::new));
-                let values: Vec<_> = joined.into_iter().chain(arguments.by_ref()).take(flag.value_count()).collect();
+                let values: Vec<_> = joined
+                    .into_iter()
+                    .chain(arguments.by_ref())
+                    .take(flag.value_count())
+                    .collect();
                 if values.len() < flag.value_count() {
-                    return Err(usage(format!("`{}` must be followed by {}", flag.name, flag.values)).into());
+                    return Err(usage(format!(
+                        "`{}` must be followed by {}",
+                        flag.name, flag.values
+                    ))
+                    .into());
                 }
                 if CANCELLED_BY_EMPTY_VALUE.contains(&flag.name) {
                     given.retain(|earlier| earlier.flag.name != flag.name);
@@ -76,12 +91,20 @@ pub fn split(arguments: Vec<OsString>, known: &[&'static Usage]) -> Result<Argum
             }
             Argument::UnknownFlag(_) if ignores_unknown_flags => {}
             Argument::UnknownFlag(error) if text.as_encoded_bytes().starts_with(b"/") => {
-                words.push(Word { text, after_flag, unknown_flag: Some(error) });
+                words.push(Word {
+                    text,
+                    after_flag,
+                    unknown_flag: Some(error),
+                });
             }
             Argument::UnknownFlag(error) => return Err(error.into()),
             // Scripts pass an empty word where they have no flag to give.
             Argument::File if text.is_empty() => {}
-            Argument::File => words.push(Word { text, after_flag, unknown_flag: None }),
+            Argument::File => words.push(Word {
+                text,
+                after_flag,
+                unknown_flag: None,
+            }),
         }
     }
     Ok(Arguments { given, words })
@@ -92,7 +115,11 @@ fn after_name<'t>(flag: &Usage, text: &'t str) -> Option<&'t str> {
     let name = flag.bare_name();
     let (start, rest) = text.split_at_checked(name.len())?;
     let hyphenated = |byte: u8| if byte == b'_' { b'-' } else { byte };
-    start.bytes().map(hyphenated).eq(name.bytes().map(hyphenated)).then_some(rest)
+    start
+        .bytes()
+        .map(hyphenated)
+        .eq(name.bytes().map(hyphenated))
+        .then_some(rest)
 }
 
 /// The value in `Tps_6_0`, `T ps_6_0`, `emit=ir` or `j4`. With no `=` or space before it, a value is joined only to the
@@ -110,7 +137,10 @@ fn joined_value<'t>(flag: &Usage, text: &'t str) -> Option<&'t str> {
 
 fn recognise(argument: &OsStr, known: &[&'static Usage]) -> Result<Argument> {
     let written = argument.to_string_lossy();
-    let Some(text) = written.strip_prefix("--").or_else(|| written.strip_prefix(['-', '/'])) else {
+    let Some(text) = written
+        .strip_prefix("--")
+        .or_else(|| written.strip_prefix(['-', '/']))
+    else {
         return Ok(Argument::File);
     };
     let flags = || known.iter().copied();
@@ -118,11 +148,14 @@ fn recognise(argument: &OsStr, known: &[&'static Usage]) -> Result<Argument> {
     if let Some(flag) = flags().find(|flag| after_name(flag, trimmed) == Some("")) {
         return Ok(Argument::Flag(flag, None));
     }
-    let joined = flags().filter_map(|flag| Some((flag, joined_value(flag, text)?))).min_by_key(|(_, rest)| rest.len());
+    let joined = flags()
+        .filter_map(|flag| Some((flag, joined_value(flag, text)?)))
+        .min_by_key(|(_, rest)| rest.len());
     if written.starts_with('/') {
         // `/Terrain/a.hlsl` is not `/T`, and `/Include/a.hlsl` is not `/I` if there is such a file.
         let is_path = |(flag, value): (&Usage, &str)| {
-            let could_be_value = flag.takes_path() || !value.split('=').next().unwrap_or(value).contains('/');
+            let could_be_value =
+                flag.takes_path() || !value.split('=').next().unwrap_or(value).contains('/');
             !could_be_value || (value.contains(['/', '.']) && Path::new(argument).is_file())
         };
         if joined.map_or(text.contains(['/', '.']), is_path) {
@@ -130,9 +163,9 @@ fn recognise(argument: &OsStr, known: &[&'static Usage]) -> Result<Argument> {
         }
     }
     match joined {
-        Some(_) if argument.to_str().is_none() => {
-            Err(usage(format!("`{written}` is not Unicode")).help("put a space between the flag and its value").into())
-        }
+        Some(_) if argument.to_str().is_none() => Err(usage(format!("`{written}` is not Unicode"))
+            .help("put a space between the flag and its value")
+            .into()),
         Some((flag, value)) => Ok(Argument::Flag(flag, Some(value.into()))),
         None => {
             let name = text.split(['=', ' ']).next().unwrap_or(text);
@@ -141,7 +174,9 @@ fn recognise(argument: &OsStr, known: &[&'static Usage]) -> Result<Argument> {
                 Some(flag) => format!("did you mean `{}`?", flag.name),
                 None => "`hlslc --flags` lists them all".into(),
             };
-            Ok(Argument::UnknownFlag(usage(format!("there is no flag `{written}`")).help(advice)))
+            Ok(Argument::UnknownFlag(
+                usage(format!("there is no flag `{written}`")).help(advice),
+            ))
         }
     }
 }

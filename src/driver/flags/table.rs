@@ -7,8 +7,8 @@ use super::{Flag, Given, Usage, flags, usage};
 use crate::base::{Diagnostic, Result, Span};
 use crate::driver::Request;
 use crate::target::{
-    BindingShift, BoundRegister, DebugLevel, Descriptor, Export, FlowControl, LanguageVersion, Majorness, Profile,
-    RegisterClass, SpirvDebug, Target, TargetEnv, VulkanLayout,
+    BindingShift, BoundRegister, DebugLevel, Descriptor, Export, FlowControl, LanguageVersion,
+    Majorness, Profile, RegisterClass, SpirvDebug, Target, TargetEnv, VulkanLayout,
 };
 
 pub fn all() -> impl Iterator<Item = &'static Flag<Request>> {
@@ -16,7 +16,9 @@ pub fn all() -> impl Iterator<Item = &'static Flag<Request>> {
 }
 
 pub fn named(name: &str) -> &'static Flag<Request> {
-    all().find(|flag| flag.usage.name == name).expect("the flag is in the table")
+    all()
+        .find(|flag| flag.usage.name == name)
+        .expect("the flag is in the table")
 }
 
 pub const SECTIONS: &[(&str, &[Flag<Request>])] = &[
@@ -242,7 +244,11 @@ pub const REFUSED: &[Flag<Request>] = refused! {
 };
 
 fn refuse(_: &mut Request, with: &Given) -> Result<()> {
-    Err(Diagnostic::unsupported(Span::NONE, format_args!("`{}`", with.flag.name)).note(with.flag.help).into())
+    Err(
+        Diagnostic::unsupported(Span::NONE, format_args!("`{}`", with.flag.name))
+            .note(with.flag.help)
+            .into(),
+    )
 }
 
 const VERSIONS: &[(&str, LanguageVersion)] = &[
@@ -296,22 +302,41 @@ fn include_folder(with: &Given) -> PathBuf {
 }
 
 fn shift(to: &mut Request, class: RegisterClass, with: &Given) -> Result<()> {
-    let space = if with.text(1)?.eq_ignore_ascii_case("all") { None } else { Some(with.number(1)?) };
-    to.options.spirv.shifts.push(BindingShift { class, amount: with.number(0)?, space });
+    let space = if with.text(1)?.eq_ignore_ascii_case("all") {
+        None
+    } else {
+        Some(with.number(1)?)
+    };
+    to.options.spirv.shifts.push(BindingShift {
+        class,
+        amount: with.number(0)?,
+        space,
+    });
     Ok(())
 }
 
 fn descriptor(with: &Given, first: usize) -> Result<Descriptor> {
-    Ok(Descriptor { binding: with.number(first)?, set: with.number(first + 1)? })
+    Ok(Descriptor {
+        binding: with.number(first)?,
+        set: with.number(first + 1)?,
+    })
 }
 
 fn bound_register(with: &Given) -> Result<BoundRegister> {
     use RegisterClass::*;
     let written = with.text(0)?.to_lowercase();
-    let read = |class: RegisterClass| Some((class, written.strip_prefix(class.letter())?.parse().ok()?));
-    let (class, register) =
-        [T, U, B, S].into_iter().find_map(read).ok_or_else(|| with.invalid(0, "a register such as `t0`"))?;
-    Ok(BoundRegister { class, register, space: with.number(1)?, descriptor: descriptor(with, 2)? })
+    let read =
+        |class: RegisterClass| Some((class, written.strip_prefix(class.letter())?.parse().ok()?));
+    let (class, register) = [T, U, B, S]
+        .into_iter()
+        .find_map(read)
+        .ok_or_else(|| with.invalid(0, "a register such as `t0`"))?;
+    Ok(BoundRegister {
+        class,
+        register,
+        space: with.number(1)?,
+        descriptor: descriptor(with, 2)?,
+    })
 }
 
 fn spirv_debug(to: &mut Request, with: &Given) -> Result<()> {
@@ -336,22 +361,32 @@ fn exports(with: &Given) -> Result<Vec<Export>> {
     let mut exports = Vec::new();
     for item in with.text(0)?.split(';').filter(|item| !item.is_empty()) {
         let (names, function) = item.split_once('=').unwrap_or((item, item));
-        if function.is_empty() || function.contains([',', '=']) || names.split(',').any(str::is_empty) {
+        if function.is_empty()
+            || function.contains([',', '='])
+            || names.split(',').any(str::is_empty)
+        {
             return Err(with.invalid(0, "a list such as `a;x,y=b`").into());
         }
-        exports.extend(names.split(',').map(|name| Export { name: name.into(), function: function.into() }));
+        exports.extend(names.split(',').map(|name| Export {
+            name: name.into(),
+            function: function.into(),
+        }));
     }
     Ok(exports)
 }
 
 fn validator_version(with: &Given) -> Result<(u32, u32)> {
     let numbers = |(major, minor): (&str, &str)| major.parse().ok().zip(minor.parse().ok());
-    with.text(0)?.split_once('.').and_then(numbers).ok_or_else(|| with.invalid(0, "a version such as `1.7`").into())
+    with.text(0)?
+        .split_once('.')
+        .and_then(numbers)
+        .ok_or_else(|| with.invalid(0, "a version such as `1.7`").into())
 }
 
 fn compiler_version(with: &Given) -> Result<Vec<u8>> {
     let path = with.path();
-    let library = std::fs::read(&path).map_err(|error| usage(format!("cannot read `{}`: {error}", path.display())))?;
+    let library = std::fs::read(&path)
+        .map_err(|error| usage(format!("cannot read `{}`: {error}", path.display())))?;
     match crate::dxil::compiler_version(&library) {
         Some(version) => Ok(version.into()),
         None => Err(with.invalid(0, "a DXIL library with a `VERS` part").into()),
@@ -360,10 +395,14 @@ fn compiler_version(with: &Given) -> Result<Vec<u8>> {
 
 fn hexadecimal(with: &Given) -> Result<u32> {
     let digits = with.text(0)?.to_ascii_lowercase();
-    u32::from_str_radix(digits.trim_start_matches("0x"), 16).map_err(|_| with.invalid(0, "a hexadecimal number").into())
+    u32::from_str_radix(digits.trim_start_matches("0x"), 16)
+        .map_err(|_| with.invalid(0, "a hexadecimal number").into())
 }
 
 fn prefix(with: &Given) -> Result<(PathBuf, String)> {
-    let (old, new) = with.text(0)?.rsplit_once('=').ok_or_else(|| with.invalid(0, "`OLD=NEW`"))?;
+    let (old, new) = with
+        .text(0)?
+        .rsplit_once('=')
+        .ok_or_else(|| with.invalid(0, "`OLD=NEW`"))?;
     Ok((old.into(), new.into()))
 }

@@ -17,14 +17,31 @@ const SINES: [u32; 64] = [
     0x6fa87e4f, 0xfe2ce6e0, 0xa3014314, 0x4e0811a1, 0xf7537e82, 0xbd3af235, 0x2ad7d2bb, 0xeb86d391,
 ];
 
-const ROTATIONS: [[u32; 4]; 4] = [[7, 12, 17, 22], [5, 9, 14, 20], [4, 11, 16, 23], [6, 10, 15, 21]];
+const ROTATIONS: [[u32; 4]; 4] = [
+    [7, 12, 17, 22],
+    [5, 9, 14, 20],
+    [4, 11, 16, 23],
+    [6, 10, 15, 21],
+];
 
 fn compress(state: &mut [u32; 4], block: &[u8; BLOCK]) {
     let (words, _) = block.as_chunks();
     let registers = round::<0>(*state, |index| words[index], |b, c, d| b & c | !b & d);
-    let registers = round::<1>(registers, |index| words[(1 + 5 * index) % 16], |b, c, d| b & d | c & !d);
-    let registers = round::<2>(registers, |index| words[(5 + 3 * index) % 16], |b, c, d| b ^ c ^ d);
-    let registers = round::<3>(registers, |index| words[7 * index % 16], |b, c, d| c ^ (b | !d));
+    let registers = round::<1>(
+        registers,
+        |index| words[(1 + 5 * index) % 16],
+        |b, c, d| b & d | c & !d,
+    );
+    let registers = round::<2>(
+        registers,
+        |index| words[(5 + 3 * index) % 16],
+        |b, c, d| b ^ c ^ d,
+    );
+    let registers = round::<3>(
+        registers,
+        |index| words[7 * index % 16],
+        |b, c, d| c ^ (b | !d),
+    );
     for (word, register) in state.iter_mut().zip(registers) {
         *word = word.wrapping_add(register);
     }
@@ -37,8 +54,13 @@ fn round<const ROUND: usize>(
     mix: impl Fn(u32, u32, u32) -> u32,
 ) -> [u32; 4] {
     let step = |index: usize, [a, b, c, d]: [u32; 4]| {
-        let sum = a.wrapping_add(u32::from_le_bytes(word(index))).wrapping_add(SINES[16 * ROUND + index]);
-        b.wrapping_add(sum.wrapping_add(mix(b, c, d)).rotate_left(ROTATIONS[ROUND][index % 4]))
+        let sum = a
+            .wrapping_add(u32::from_le_bytes(word(index)))
+            .wrapping_add(SINES[16 * ROUND + index]);
+        b.wrapping_add(
+            sum.wrapping_add(mix(b, c, d))
+                .rotate_left(ROTATIONS[ROUND][index % 4]),
+        )
     };
     for four in 0..4 {
         a = step(4 * four, [a, b, c, d]);
@@ -54,7 +76,14 @@ fn round<const ROUND: usize>(
 fn digest(data: &[u8], finish: impl FnOnce(&mut Vec<u8>)) -> [u8; 16] {
     let (blocks, rest) = data.as_chunks::<BLOCK>();
     let mut tail = [rest, &[0x80]].concat();
-    tail.resize(if rest.len() < LENGTH_AT { LENGTH_AT } else { BLOCK + LENGTH_AT }, 0);
+    tail.resize(
+        if rest.len() < LENGTH_AT {
+            LENGTH_AT
+        } else {
+            BLOCK + LENGTH_AT
+        },
+        0,
+    );
     finish(&mut tail);
     let mut state = [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476];
     for block in blocks.iter().chain(tail.as_chunks().0) {
@@ -64,7 +93,9 @@ fn digest(data: &[u8], finish: impl FnOnce(&mut Vec<u8>)) -> [u8; 16] {
 }
 
 pub fn md5(data: &[u8]) -> [u8; 16] {
-    digest(data, |tail| tail.extend((8 * data.len() as u64).to_le_bytes()))
+    digest(data, |tail| {
+        tail.extend((8 * data.len() as u64).to_le_bytes())
+    })
 }
 
 /// The last block opens with the length in bits and closes with twice the length in bytes, plus one.
@@ -87,6 +118,9 @@ mod tests {
         assert_eq!(hex(b""), "d41d8cd98f00b204e9800998ecf8427e");
         let alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
         assert_eq!(hex(alphabet), "d174ab98d277d9f5a5611c2c9f419d9f");
-        assert_eq!(hex(&b"1234567890".repeat(8)), "57edf4a22be3c955ac49da2e2107b67a");
+        assert_eq!(
+            hex(&b"1234567890".repeat(8)),
+            "57edf4a22be3c955ac49da2e2107b67a"
+        );
     }
 }

@@ -18,7 +18,11 @@ fn partition<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Copy) {
     }
     let (first, middle, last) = (1, items.len() / 2, items.len() - 1);
     let less = |x: usize, y: usize| key(&items[x]) < key(&items[y]);
-    let (low, high) = if less(first, middle) { (first, middle) } else { (middle, first) };
+    let (low, high) = if less(first, middle) {
+        (first, middle)
+    } else {
+        (middle, first)
+    };
     let median = if less(high, last) {
         high
     } else if less(low, last) {
@@ -30,8 +34,15 @@ fn partition<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Copy) {
 
     let (pivot, mut left, mut right) = (key(&items[0]), 1, last);
     loop {
-        left += items[left..].iter().take_while(|item| key(item) < pivot).count();
-        right -= items[..=right].iter().rev().take_while(|item| pivot < key(item)).count();
+        left += items[left..]
+            .iter()
+            .take_while(|item| key(item) < pivot)
+            .count();
+        right -= items[..=right]
+            .iter()
+            .rev()
+            .take_while(|item| pivot < key(item))
+            .count();
         if left >= right {
             break;
         }

@@ -50,28 +50,56 @@ fn usage(element: &Element, is_read: bool, validator: u8) -> u8 {
     }
 }
 
-pub fn part(signature: &Signature, is_read: bool, domain: Option<Domain>, validator: u8) -> Vec<u8> {
+pub fn part(
+    signature: &Signature,
+    is_read: bool,
+    domain: Option<Domain>,
+    validator: u8,
+) -> Vec<u8> {
     let count: u32 = signature.elements.iter().map(Element::rows).sum();
     let mut next_name = HEADER_BYTES + RECORD_BYTES * count;
     let mut names: IndexMap<(&str, usize), u32, FxBuildHasher> = IndexMap::default();
     let mut records = Vec::new();
     for (id, element) in signature.elements.iter().enumerate() {
         // Before validator 1.7 only system values share their names.
-        let copy = if validator < 7 && element.system.is_none() { id } else { 0 };
+        let copy = if validator < 7 && element.system.is_none() {
+            id
+        } else {
+            0
+        };
         let end = next_name + element.name.len() as u32 + 1;
-        let name = *names.entry((&element.name, copy)).or_insert_with(|| std::mem::replace(&mut next_name, end));
+        let name = *names
+            .entry((&element.name, copy))
+            .or_insert_with(|| std::mem::replace(&mut next_name, end));
         let masks = u32::from_le_bytes([element.mask(), usage(element, is_read, validator), 0, 0]);
         let (component, precision) = type_codes(element, validator);
         records.extend((0..).zip(&element.indices).map(|(row, &index)| {
             let register = element.start.map_or(u32::MAX, |(first, _)| first + row);
             let system = system_name(element, row, domain);
-            [element.stream.into(), name, index, system, component.into(), register, masks, precision]
+            [
+                element.stream.into(),
+                name,
+                index,
+                system,
+                component.into(),
+                register,
+                masks,
+                precision,
+            ]
         }));
     }
-    order::sort(&mut records, |&[stream, name, _, _, _, register, ..]| (stream, register, name));
+    order::sort(&mut records, |&[stream, name, _, _, _, register, ..]| {
+        (stream, register, name)
+    });
     let mut bytes = Vec::new();
-    bytes.words([count, HEADER_BYTES].into_iter().chain(records.into_iter().flatten()));
-    names.keys().for_each(|(name, _)| bytes.extend(name.bytes().chain([0])));
+    bytes.words(
+        [count, HEADER_BYTES]
+            .into_iter()
+            .chain(records.into_iter().flatten()),
+    );
+    names
+        .keys()
+        .for_each(|(name, _)| bytes.extend(name.bytes().chain([0])));
     if validator >= 7 {
         bytes.resize(bytes.len().next_multiple_of(4), 0);
     }

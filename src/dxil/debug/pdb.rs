@@ -27,11 +27,19 @@ pub fn pdb(container: &[u8], hash: [u8; 16]) -> Vec<u8> {
     header.words([BLOCK, 1, end, directory_size, 0, BLOCK_LIST].map(|word| word as u32));
     header.resize(BLOCK_LIST * BLOCK, 0);
     block_list.words(directory_start as u32..streams_start as u32);
-    directory.words([streams.len()].into_iter().chain(streams.map(<[u8]>::len)).map(|word| word as u32));
+    directory.words(
+        [streams.len()]
+            .into_iter()
+            .chain(streams.map(<[u8]>::len))
+            .map(|word| word as u32),
+    );
     directory.words(streams_start as u32..end as u32);
 
     let mut file = Vec::with_capacity(end * BLOCK);
-    for run in [&header[..], &block_list, &directory].into_iter().chain(streams) {
+    for run in [&header[..], &block_list, &directory]
+        .into_iter()
+        .chain(streams)
+    {
         file.extend(run);
         file.resize(file.len().next_multiple_of(BLOCK), 0);
     }

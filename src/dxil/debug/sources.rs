@@ -21,30 +21,53 @@ enum Section {
 }
 
 impl<'a> Sources<'a> {
-    #[inline(never)]
     pub fn new(locator: &Locator<'a>, options: &'a Options) -> Sources<'a> {
-        Sources { files: locator.texts().collect(), defines: &options.defines, arguments: &options.debug.arguments }
+        Sources {
+            files: locator.texts().collect(),
+            defines: &options.defines,
+            arguments: &options.debug.arguments,
+        }
     }
 
     /// For the module in a PDB that has a `SRCI` part. Its readers want the lists even so.
     pub fn blank() -> Sources<'a> {
-        Sources { files: vec![Default::default()], defines: &[], arguments: &[] }
+        Sources {
+            files: vec![Default::default()],
+            defines: &[],
+            arguments: &[],
+        }
     }
 
     /// Gives the module these sources in place of any that it has.
     pub fn embed(&self, module: &mut Module) {
         fn texts(module: &mut Module, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Node {
-            let texts: Vec<_> = texts.into_iter().map(|text| module.text(text.as_ref())).collect();
+            let texts: Vec<_> = texts
+                .into_iter()
+                .map(|text| module.text(text.as_ref()))
+                .collect();
             module.tuple(texts)
         }
-        let contents = self.files.iter().map(|(name, text)| ("dx.source.contents", texts(module, [name, text])));
+        let contents = self
+            .files
+            .iter()
+            .map(|(name, text)| ("dx.source.contents", texts(module, [name, text])));
         let mut named: Vec<_> = contents.collect();
         named.extend([
-            ("dx.source.defines", texts(module, self.defines.iter().map(|(name, value)| format!("{name}={value}")))),
+            (
+                "dx.source.defines",
+                texts(
+                    module,
+                    self.defines
+                        .iter()
+                        .map(|(name, value)| format!("{name}={value}")),
+                ),
+            ),
             ("dx.source.mainFileName", texts(module, [&self.files[0].0])),
             ("dx.source.args", texts(module, self.arguments)),
         ]);
-        module.named_metadata.retain(|list| !list.0.starts_with("dx.source."));
+        module
+            .named_metadata
+            .retain(|list| !list.0.starts_with("dx.source."));
         module.named_metadata.extend(named);
     }
 
@@ -58,12 +81,22 @@ impl<'a> Sources<'a> {
         // The header of the names is packed, and ends in a size of 16 bits.
         let names = [&(names.len() as u16).to_le_bytes()[..], &names].concat();
         let (size, pairs) = (contents.len() as u32, self.pairs());
-        let arguments: Vec<u8> = pairs.iter().flatten().flat_map(|text| terminated(text)).collect();
-        let section = |kind: Section, header: &[u32], data| sized(&[&[(kind as u32) << 16], header].concat(), data);
+        let arguments: Vec<u8> = pairs
+            .iter()
+            .flatten()
+            .flat_map(|text| terminated(text))
+            .collect();
+        let section = |kind: Section, header: &[u32], data| {
+            sized(&[&[(kind as u32) << 16], header].concat(), data)
+        };
         let sections = [
             section(Section::Names, &[0, count], &names),
             section(Section::Contents, &[0, 0, size, size, count], &contents),
-            section(Section::Arguments, &[0, arguments.len() as u32, pairs.len() as u32], &arguments),
+            section(
+                Section::Arguments,
+                &[0, arguments.len() as u32, pairs.len() as u32],
+                &arguments,
+            ),
         ];
         sized(&[(sections.len() as u32) << 16], &sections.concat())
     }
@@ -87,7 +120,10 @@ fn terminated(text: &str) -> Vec<u8> {
 
 /// A record that starts with its own size, and is padded to a whole word.
 fn sized(header: &[u32], data: &[u8]) -> Vec<u8> {
-    let (size, mut bytes) = (4 + 4 * header.len() + data.len().next_multiple_of(4), Vec::new());
+    let (size, mut bytes) = (
+        4 + 4 * header.len() + data.len().next_multiple_of(4),
+        Vec::new(),
+    );
     bytes.words([size as u32].into_iter().chain(header.iter().copied()));
     bytes.extend(data);
     bytes.resize(size, 0);

@@ -17,7 +17,7 @@ pub enum Subject {
     Memory(Value),
 }
 
-/// An [`ir::Op::Show`], which came after so many instructions of a block's body.
+/// An [`ir::Op::DebugValue`], which came after so many instructions of a block's body.
 pub struct Shown {
     pub name: NameId,
     pub declared: Loc,
@@ -55,7 +55,13 @@ impl Trace {
         self.open.push(shown);
     }
 
-    pub fn finish(&mut self, module: &Module, index: u32, span: Span, memory: impl Fn(ir::Value) -> Option<Value>) {
+    pub fn finish(
+        &mut self,
+        module: &Module,
+        index: u32,
+        span: Span,
+        memory: impl Fn(ir::Value) -> Option<Value>,
+    ) {
         let mut shown = std::mem::take(&mut self.open);
         for Shown { subject, .. } in &mut shown {
             if let Subject::Reference(root) = *subject
@@ -64,21 +70,39 @@ impl Trace {
                 *subject = Subject::Memory(pointer);
             }
         }
-        let blocks = module.functions[index as usize].blocks.iter().map(|&block| (block, module.blocks[block].clone()));
-        self.functions.push(Traced { index, span, shown, blocks: blocks.collect() });
+        let blocks = module.functions[index as usize]
+            .blocks
+            .iter()
+            .map(|&block| (block, module.blocks[block].clone()));
+        self.functions.push(Traced {
+            index,
+            span,
+            shown,
+            blocks: blocks.collect(),
+        });
     }
 }
 
 impl Traced {
     /// Where each note goes, if anything is left of its block. `placed` has the instructions of the finished code.
-    pub fn anchors(&self, module: &Module, placed: &IdMap<Definition, bool>) -> Vec<Option<Anchor>> {
+    pub fn anchors(
+        &self,
+        module: &Module,
+        placed: &IdMap<Definition, bool>,
+    ) -> Vec<Option<Anchor>> {
         let mut has_stayed = IdMap::<BlockData, bool>::default();
-        module.functions[self.index as usize].blocks.iter().for_each(|&block| has_stayed[block] = true);
+        module.functions[self.index as usize]
+            .blocks
+            .iter()
+            .for_each(|&block| has_stayed[block] = true);
         let mut survivors: FxHashMap<Block, Vec<usize>> = FxHashMap::default();
-        let anchor = |&Shown { block, position, .. }: &Shown| {
+        let anchor = |&Shown {
+                          block, position, ..
+                      }: &Shown| {
             let BlockData { phis, body, .. } = self.blocks.get(&block)?;
-            let left =
-                survivors.entry(block).or_insert_with(|| (0..body.len()).filter(|&at| placed[body[at]]).collect());
+            let left = survivors
+                .entry(block)
+                .or_insert_with(|| (0..body.len()).filter(|&at| placed[body[at]]).collect());
             let (earlier, later) = left.split_at(left.partition_point(|&at| at < position));
             match (earlier.last(), later.first()) {
                 (_, Some(&next)) => Some(Anchor::Before(body[next])),
@@ -87,7 +111,10 @@ impl Traced {
                 // The branch that led here has become selects.
                 _ => {
                     let selects = phis.iter().map(|&phi| module.resolve(phi));
-                    selects.filter(|&it| placed[it] && module[it].kind == Kind::Select).max().map(Anchor::After)
+                    selects
+                        .filter(|&it| placed[it] && module[it].kind == Kind::Select)
+                        .max()
+                        .map(Anchor::After)
                 }
             }
         };

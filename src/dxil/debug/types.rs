@@ -40,8 +40,12 @@ pub fn part(types: &Types, ty: Ty, index: u32) -> (Ty, u64) {
 
 /// Adds the first bit and the width of each scalar of a value that starts at `start`.
 pub fn pieces(types: &Types, ty: Ty, start: u64, found: &mut Vec<(u64, u64)>) {
-    let Some(count) = types.part_count(ty) else { return found.push((start, ty.element().precision().into())) };
-    for (part, offset) in (0..count).take_while(|_| types.contents(ty).has_numbers).map(|index| part(types, ty, index))
+    let Some(count) = types.part_count(ty) else {
+        return found.push((start, ty.element().precision().into()));
+    };
+    for (part, offset) in (0..count)
+        .take_while(|_| types.contents(ty).has_numbers)
+        .map(|index| part(types, ty, index))
     {
         pieces(types, part, start + offset, found);
     }
@@ -55,20 +59,37 @@ pub struct DebugTypes<'a> {
 
 impl<'a> DebugTypes<'a> {
     pub fn new(types: &'a Types, locator: Locator<'a>) -> DebugTypes<'a> {
-        DebugTypes { types, locator, known: FxHashMap::default() }
+        DebugTypes {
+            types,
+            locator,
+            known: FxHashMap::default(),
+        }
     }
 
     pub fn file(&self, module: &mut Module, file: usize) -> Node {
-        let fields = [("filename", module.text(self.locator.name(file)).into()), ("directory", EMPTY_STRING)];
+        let fields = [
+            ("filename", module.text(self.locator.name(file)).into()),
+            ("directory", EMPTY_STRING),
+        ];
         module.debug_node(Form::File, &fields)
     }
 
     /// The fields that start every named type and member. LLVM's verifier refuses a class that names no file, so what
     /// is built in is said to be in the compiled file, as in DXC.
-    fn heading(&mut self, module: &mut Module, tag: Field, name: &str, declared: Span) -> Vec<(&'static str, Field)> {
+    fn heading(
+        &mut self,
+        module: &mut Module,
+        tag: Field,
+        name: &str,
+        declared: Span,
+    ) -> Vec<(&'static str, Field)> {
         let position = self.locator.position(declared);
         let name = module.text(name).into();
-        let mut fields = vec![("tag", tag), ("name", name), ("file", self.file(module, position.file).into())];
+        let mut fields = vec![
+            ("tag", tag),
+            ("name", name),
+            ("file", self.file(module, position.file).into()),
+        ];
         if position.line > 0 {
             fields.push(("line", position.line.into()));
         }
@@ -90,16 +111,37 @@ impl<'a> DebugTypes<'a> {
 
     fn extent(&self, ty: Ty) -> [(&'static str, Field); 2] {
         let align = 8 * self.types.layout(ty, Majorness::Row, RULE).align;
-        [("size", Field::Number(size_in_bits(self.types, ty))), ("align", align.into())]
+        [
+            ("size", Field::Number(size_in_bits(self.types, ty))),
+            ("align", align.into()),
+        ]
     }
 
-    fn composite(&self, module: &mut Module, ty: Ty, fields: &[(&'static str, Field)], elements: Vec<Node>) -> Node {
+    fn composite(
+        &self,
+        module: &mut Module,
+        ty: Ty,
+        fields: &[(&'static str, Field)],
+        elements: Vec<Node>,
+    ) -> Node {
         let elements = [("elements", module.tuple(elements).into())];
-        module.debug_node(Form::CompositeType, &[fields, &self.extent(ty), &elements].concat())
+        module.debug_node(
+            Form::CompositeType,
+            &[fields, &self.extent(ty), &elements].concat(),
+        )
     }
 
-    fn member(&mut self, module: &mut Module, mut fields: Vec<(&'static str, Field)>, ty: Ty, offset: u64) -> Node {
-        fields.extend([("baseType", self.node(module, ty).into()), ("offset", Field::Number(offset))]);
+    fn member(
+        &mut self,
+        module: &mut Module,
+        mut fields: Vec<(&'static str, Field)>,
+        ty: Ty,
+        offset: u64,
+    ) -> Node {
+        fields.extend([
+            ("baseType", self.node(module, ty).into()),
+            ("offset", Field::Number(offset)),
+        ]);
         fields.extend(self.extent(ty));
         module.debug_node(Form::DerivedType, &fields)
     }
@@ -117,30 +159,56 @@ impl<'a> DebugTypes<'a> {
                 _ => ["x", "y", "z", "w"][usize::from(at)].into(),
             };
             let heading = self.heading(module, MEMBER, &name, Span::NONE);
-            self.member(module, heading, element, u64::from(at) * u64::from(scalar.bits()))
+            self.member(
+                module,
+                heading,
+                element,
+                u64::from(at) * u64::from(scalar.bits()),
+            )
         });
         let members = members.collect();
 
-        let fields = [("name", module.text("element").into()), ("type", self.node(module, element).into())];
-        let (mut arguments, int) =
-            (vec![module.debug_node(Form::TemplateTypeParameter, &fields)], self.node(module, Ty::INT));
+        let fields = [
+            ("name", module.text("element").into()),
+            ("type", self.node(module, element).into()),
+        ];
+        let (mut arguments, int) = (
+            vec![module.debug_node(Form::TemplateTypeParameter, &fields)],
+            self.node(module, Ty::INT),
+        );
         let mut name = format!("{template}<{}", scalar.name());
         for (parameter, count) in counts {
             name += &format!(", {count}");
-            let (parameter, count) = (module.text(parameter).into(), module.number(count.into()).into());
-            let fields = [("tag", VALUE_PARAMETER), ("name", parameter), ("type", int.into()), ("value", count)];
+            let (parameter, count) = (
+                module.text(parameter).into(),
+                module.number(count.into()).into(),
+            );
+            let fields = [
+                ("tag", VALUE_PARAMETER),
+                ("name", parameter),
+                ("type", int.into()),
+                ("value", count),
+            ];
             arguments.push(module.debug_node(Form::TemplateValueParameter, &fields));
         }
         let mut class = self.heading(module, CLASS, &(name + ">"), Span::NONE);
         class.push(("templateParams", module.tuple(arguments).into()));
         let mut alias = self.heading(module, TYPEDEF, &self.types.name(ty), Span::NONE);
-        alias.push(("baseType", self.composite(module, ty, &class, members).into()));
+        alias.push((
+            "baseType",
+            self.composite(module, ty, &class, members).into(),
+        ));
         module.debug_node(Form::DerivedType, &alias)
     }
 
     fn array(&mut self, module: &mut Module, ty: Ty) -> Node {
-        let lengths = self.types.dimensions(ty).map(|(_, length)| length.unwrap_or(0));
-        let ranges = lengths.map(|length| module.debug_node(Form::Subrange, &[("count", length.into())])).collect();
+        let lengths = self
+            .types
+            .dimensions(ty)
+            .map(|(_, length)| length.unwrap_or(0));
+        let ranges = lengths
+            .map(|length| module.debug_node(Form::Subrange, &[("count", length.into())]))
+            .collect();
         let element = self.node(module, self.types.innermost(ty)).into();
         self.composite(module, ty, &[("tag", ARRAY), ("baseType", element)], ranges)
     }
@@ -148,11 +216,14 @@ impl<'a> DebugTypes<'a> {
     /// A struct, or a resource as one without members.
     fn structure(&mut self, module: &mut Module, ty: Ty) -> Node {
         let types = self.types;
-        let members = (0..).zip(types.as_struct(ty).map_or(&[][..], |id| &types[id].fields)).map(|(index, field)| {
-            let tag = if field.is_base { INHERITANCE } else { MEMBER };
-            let heading = self.heading(module, tag, &crate::reflect::member_name(field), field.span);
-            self.member(module, heading, field.ty, part(types, ty, index).1)
-        });
+        let members = (0..)
+            .zip(types.as_struct(ty).map_or(&[][..], |id| &types[id].fields))
+            .map(|(index, field)| {
+                let tag = if field.is_base { INHERITANCE } else { MEMBER };
+                let heading =
+                    self.heading(module, tag, &crate::reflect::member_name(field), field.span);
+                self.member(module, heading, field.ty, part(types, ty, index).1)
+            });
         let members = members.collect();
         let declared = types.as_struct(ty).map_or(Span::NONE, |id| types[id].span);
         let heading = self.heading(module, STRUCTURE, &types.name(ty), declared);
@@ -167,7 +238,17 @@ fn basic(module: &mut Module, scalar: Scalar) -> Node {
         _ if scalar.is_signed() => Field::Word("DW_ATE_signed", 5),
         _ => Field::Word("DW_ATE_unsigned", 7),
     };
-    let (name, size, align) = (module.text(scalar.name()).into(), scalar.precision().into(), scalar.bits().into());
-    let fields = [("tag", BASE_TYPE), ("name", name), ("size", size), ("align", align), ("encoding", encoding)];
+    let (name, size, align) = (
+        module.text(scalar.name()).into(),
+        scalar.precision().into(),
+        scalar.bits().into(),
+    );
+    let fields = [
+        ("tag", BASE_TYPE),
+        ("name", name),
+        ("size", size),
+        ("align", align),
+        ("encoding", encoding),
+    ];
     module.debug_node(Form::BasicType, &fields)
 }

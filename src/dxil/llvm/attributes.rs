@@ -33,32 +33,53 @@ impl PartialEq for AttributeSet {
 
 impl AttributeSet {
     /// `None` is the empty set.
-    pub fn of(&Function { attributes, no_unwind, no_inline, .. }: &Function) -> Option<AttributeSet> {
+    pub fn of(
+        &Function {
+            attributes,
+            no_unwind,
+            no_inline,
+            ..
+        }: &Function,
+    ) -> Option<AttributeSet> {
         let no_unwind = no_unwind || !matches!(attributes, Attributes::Defined { .. });
-        Some(AttributeSet { attributes, no_unwind, no_inline })
-            .filter(|set| set.known().count() + set.textual().count() > 0)
+        Some(AttributeSet {
+            attributes,
+            no_unwind,
+            no_inline,
+        })
+        .filter(|set| set.known().count() + set.textual().count() > 0)
     }
 
     /// Those that LLVM knows, each with its number in bitcode.
     pub fn known(self) -> impl Iterator<Item = (&'static str, u64)> {
         let rows = [
-            ("noduplicate", 12, self.attributes == Attributes::NoDuplicate),
+            (
+                "noduplicate",
+                12,
+                self.attributes == Attributes::NoDuplicate,
+            ),
             ("noinline", 14, self.no_inline),
             ("noreturn", 17, self.attributes == Attributes::NoReturn),
             ("nounwind", 18, self.no_unwind),
             ("readnone", 20, self.attributes == Attributes::Pure),
             ("readonly", 21, self.attributes == Attributes::ReadsMemory),
         ];
-        rows.into_iter().filter_map(|(name, number, has)| has.then_some((name, number)))
+        rows.into_iter()
+            .filter_map(|(name, number, has)| has.then_some((name, number)))
     }
 
     /// Those that are only text: a key, and perhaps a value.
     pub fn textual(self) -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
         let (helpers_in_waves, denormals) = match self.attributes {
-            Attributes::Defined { helpers_in_waves, denormals } => (helpers_in_waves, denormals),
+            Attributes::Defined {
+                helpers_in_waves,
+                denormals,
+            } => (helpers_in_waves, denormals),
             _ => (false, None),
         };
         let denormals = denormals.map(|mode| ("fp32-denorm-mode", Some(mode)));
-        denormals.into_iter().chain(helpers_in_waves.then_some(("waveops-include-helper-lanes", None)))
+        denormals
+            .into_iter()
+            .chain(helpers_in_waves.then_some(("waveops-include-helper-lanes", None)))
     }
 }

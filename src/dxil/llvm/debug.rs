@@ -32,7 +32,9 @@ impl Form {
             Form::Subrange => "count lowerBound",
             Form::BasicType => "tag name size align encoding",
             Form::File => "filename directory",
-            Form::DerivedType => "tag name file line scope baseType size align offset flags extraData",
+            Form::DerivedType => {
+                "tag name file line scope baseType size align offset flags extraData"
+            }
             Form::CompositeType => {
                 "tag name file line scope baseType size align offset flags elements runtimeLang vtableHolder \
                  templateParams identifier"
@@ -50,7 +52,9 @@ impl Form {
             Form::LexicalBlockFile => "scope file discriminator",
             Form::TemplateTypeParameter => "name type",
             Form::TemplateValueParameter => "tag name type value",
-            Form::GlobalVariable => "scope name linkageName file line type isLocal isDefinition variable declaration",
+            Form::GlobalVariable => {
+                "scope name linkageName file line type isLocal isDefinition variable declaration"
+            }
             Form::LocalVariable => "tag scope name file line type arg flags",
             Form::Expression => "",
         };
@@ -63,15 +67,32 @@ impl Form {
             Form::Subrange | Form::Expression => &[],
             Form::Location => &["scope", "inlinedAt"],
             Form::File => &["filename", "directory"],
-            Form::BasicType | Form::DerivedType | Form::CompositeType | Form::SubroutineType => {
-                &["file", "scope", "name", "baseType", "elements", "types", "templateParams"]
-            }
-            Form::CompileUnit => &["file", "producer", "enums", "retainedTypes", "subprograms", "globals"],
+            Form::BasicType | Form::DerivedType | Form::CompositeType | Form::SubroutineType => &[
+                "file",
+                "scope",
+                "name",
+                "baseType",
+                "elements",
+                "types",
+                "templateParams",
+            ],
+            Form::CompileUnit => &[
+                "file",
+                "producer",
+                "enums",
+                "retainedTypes",
+                "subprograms",
+                "globals",
+            ],
             Form::Subprogram | Form::LexicalBlock | Form::LexicalBlockFile => {
                 &["file", "scope", "name", "linkageName", "type", "function"]
             }
-            Form::TemplateTypeParameter | Form::TemplateValueParameter => &["name", "type", "value"],
-            Form::GlobalVariable | Form::LocalVariable => &["scope", "name", "file", "type", "linkageName", "variable"],
+            Form::TemplateTypeParameter | Form::TemplateValueParameter => {
+                &["name", "type", "value"]
+            }
+            Form::GlobalVariable | Form::LocalVariable => {
+                &["scope", "name", "file", "type", "linkageName", "variable"]
+            }
         }
     }
 }
@@ -108,9 +129,11 @@ pub struct DebugNode {
 
 impl DebugNode {
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
-        self.form.operands().iter().filter_map(|&name| match self.fields.iter().find(|field| field.0 == name)? {
-            &(_, Field::Node(node)) => Some(node),
-            _ => None,
+        self.form.operands().iter().filter_map(|&name| {
+            match self.fields.iter().find(|field| field.0 == name)? {
+                &(_, Field::Node(node)) => Some(node),
+                _ => None,
+            }
         })
     }
 
@@ -120,7 +143,10 @@ impl DebugNode {
             Field::Number(word) | Field::Word(_, word) => word,
             Field::Flag(flag) => flag.into(),
             Field::Node(node) => {
-                debug_assert!(self.form.operands().contains(&name), "`{name}` is listed as an operand");
+                debug_assert!(
+                    self.form.operands().contains(&name),
+                    "`{name}` is listed as an operand"
+                );
                 // Zero is null, except where null is not allowed.
                 number(node) + u64::from((self.form, name) != (Form::Location, "scope"))
             }
@@ -128,7 +154,10 @@ impl DebugNode {
         let mut record = vec![self.distinct.is_some().into()];
         match self.form {
             Form::Expression => record.extend(self.fields.iter().map(word)),
-            form => record.extend(form.fields().map(|name| self.fields.iter().find(|it| it.0 == name).map_or(0, word))),
+            form => record.extend(
+                form.fields()
+                    .map(|name| self.fields.iter().find(|it| it.0 == name).map_or(0, word)),
+            ),
         }
         record
     }
@@ -144,8 +173,14 @@ pub struct Location {
 
 impl Location {
     pub fn fields(self) -> Vec<(&'static str, Field)> {
-        let own = [("line", self.line.into()), ("column", self.column.into()), ("scope", self.scope.into())];
-        own.into_iter().chain(self.inlined_at.map(|call| ("inlinedAt", call.into()))).collect()
+        let own = [
+            ("line", self.line.into()),
+            ("column", self.column.into()),
+            ("scope", self.scope.into()),
+        ];
+        own.into_iter()
+            .chain(self.inlined_at.map(|call| ("inlinedAt", call.into())))
+            .collect()
     }
 }
 
@@ -158,12 +193,20 @@ pub struct Locations {
 
 impl Module {
     pub fn debug_node(&mut self, form: Form, fields: &[(&'static str, Field)]) -> Node {
-        self.node(Metadata::Debug(Box::new(DebugNode { form, distinct: None, fields: fields.into() })))
+        self.node(Metadata::Debug(Box::new(DebugNode {
+            form,
+            distinct: None,
+            fields: fields.into(),
+        })))
     }
 
     pub fn distinct_debug_node(&mut self, form: Form, fields: &[(&'static str, Field)]) -> Node {
         let distinct = Some(self.metadata.len());
-        self.node(Metadata::Debug(Box::new(DebugNode { form, distinct, fields: fields.into() })))
+        self.node(Metadata::Debug(Box::new(DebugNode {
+            form,
+            distinct,
+            fields: fields.into(),
+        })))
     }
 
     /// The instruction or the parameter that a node stands for, which only its own function can name.

@@ -14,7 +14,8 @@ pub struct Incoming<'m> {
 
 impl Module {
     pub fn incoming(&self) -> Incoming<'_> {
-        let (mut edges, mut targets, mut starts) = (Vec::new(), Vec::new(), vec![0; self.blocks.len() + 1]);
+        let (mut edges, mut targets, mut starts) =
+            (Vec::new(), Vec::new(), vec![0; self.blocks.len() + 1]);
         for from in self.placed_blocks() {
             for edge in &self.blocks[from].terminator.edges {
                 edges.push((from, edge));

@@ -64,12 +64,25 @@ pub enum Kind {
 impl Kind {
     /// The index of the function that an instruction calls.
     pub fn callee(self) -> Option<u32> {
-        if let Kind::Call(_, callee) | Kind::CallFunction(callee) = self { Some(callee) } else { None }
+        if let Kind::Call(_, callee) | Kind::CallFunction(callee) = self {
+            Some(callee)
+        } else {
+            None
+        }
     }
 
     pub fn is_constant(self) -> bool {
         use Kind::*;
-        matches!(self, Scalar(_) | Undef | Aggregate | ConstantElement | ConstantCast | Global(_) | Function(_))
+        matches!(
+            self,
+            Scalar(_)
+                | Undef
+                | Aggregate
+                | ConstantElement
+                | ConstantCast
+                | Global(_)
+                | Function(_)
+        )
     }
 }
 
@@ -179,11 +192,18 @@ pub struct Terminator {
 
 impl Terminator {
     pub fn jump(edge: Edge) -> Terminator {
-        Terminator { edges: smallvec![edge], ..Terminator::default() }
+        Terminator {
+            edges: smallvec![edge],
+            ..Terminator::default()
+        }
     }
 
     pub fn as_jump(&self) -> Option<&Edge> {
-        if let [edge] = &self.edges[..] { Some(edge) } else { None }
+        if let [edge] = &self.edges[..] {
+            Some(edge)
+        } else {
+            None
+        }
     }
 
     /// Without the inputs of phis.

@@ -20,7 +20,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use attributes::Attributes;
 pub use incoming::Incoming;
-pub use instruction::{Atomic, Binary, Block, BlockData, Cast, Edge, Kind, Predicate, Terminator, ValueList};
+pub use instruction::{
+    Atomic, Binary, Block, BlockData, Cast, Edge, Kind, Predicate, Terminator, ValueList,
+};
 pub use types::{AddressSpace, Type, TypeKind, Types};
 
 use crate::base::{Arena, Id};
@@ -97,7 +99,12 @@ pub enum Attachment {
 
 impl Attachment {
     fn name(self) -> &'static str {
-        ["dx.precise", "dx.controlflow.hints", "llvm.loop", "dx.nonuniform"][self as usize]
+        [
+            "dx.precise",
+            "dx.controlflow.hints",
+            "llvm.loop",
+            "dx.nonuniform",
+        ][self as usize]
     }
 }
 
@@ -188,7 +195,11 @@ impl Module {
     }
 
     pub fn operands_mut(&mut self, value: Value) -> &mut [Value] {
-        let Definition { first_operand, operand_count, .. } = self[value];
+        let Definition {
+            first_operand,
+            operand_count,
+            ..
+        } = self[value];
         &mut self.operands[first_operand as usize..][..operand_count as usize]
     }
 
@@ -196,7 +207,12 @@ impl Module {
     pub fn redefine(&mut self, value: Value, kind: Kind, operands: &[Value]) {
         let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
         self.operands.extend(operands);
-        self[value] = Definition { kind, first_operand, operand_count, ..self[value] };
+        self[value] = Definition {
+            kind,
+            first_operand,
+            operand_count,
+            ..self[value]
+        };
     }
 
     /// The value that `value` stands for.
@@ -216,15 +232,23 @@ impl Module {
 
     /// Equal constants are one value.
     pub fn constant(&mut self, kind: Kind, ty: Type, operands: &[Value]) -> Value {
-        debug_assert!(!matches!(kind, Kind::Scalar(_)), "a scalar has a table of its own");
+        debug_assert!(
+            !matches!(kind, Kind::Scalar(_)),
+            "a scalar has a table of its own"
+        );
         let key = (kind, ty, operands);
         let hash = FxBuildHasher.hash_one(key);
-        if let Some(&known) = self.constants.find(hash, |&known| self.identity(known) == key) {
+        if let Some(&known) = self
+            .constants
+            .find(hash, |&known| self.identity(known) == key)
+        {
             return known;
         }
         let value = self.define(kind, ty, operands);
         let mut constants = std::mem::take(&mut self.constants);
-        constants.insert_unique(hash, value, |&known| FxBuildHasher.hash_one(self.identity(known)));
+        constants.insert_unique(hash, value, |&known| {
+            FxBuildHasher.hash_one(self.identity(known))
+        });
         self.constants = constants;
         value
     }
@@ -266,7 +290,11 @@ impl Module {
 
     /// The bits of a scalar constant.
     pub fn bits(&self, value: Value) -> Option<u64> {
-        if let Kind::Scalar(bits) = self[value].kind { Some(bits) } else { None }
+        if let Kind::Scalar(bits) = self[value].kind {
+            Some(bits)
+        } else {
+            None
+        }
     }
 
     /// An integer constant, with its sign extended.
@@ -306,15 +334,33 @@ impl Module {
     ) -> Value {
         let pointer = self.types.pointer(ty, space);
         let value = self.define(Kind::Global(self.globals.len() as u32), pointer, &[]);
-        self.globals.push(Global { name, value, initializer, constant });
+        self.globals.push(Global {
+            name,
+            value,
+            initializer,
+            constant,
+        });
         value
     }
 
     /// `signature` is the result's type, then the parameters'. Returns the function's index.
-    pub fn add_function(&mut self, name: String, signature: Vec<Type>, attributes: Attributes) -> u32 {
-        let parameters = (0..).zip(&signature[1..]).map(|(at, &ty)| self.define(Kind::Parameter(at), ty, &[]));
-        let (parameters, ty) = (parameters.collect(), self.types.intern(TypeKind::Function(signature)));
-        let (index, pointer) = (self.functions.len() as u32, self.types.pointer(ty, AddressSpace::Private));
+    pub fn add_function(
+        &mut self,
+        name: String,
+        signature: Vec<Type>,
+        attributes: Attributes,
+    ) -> u32 {
+        let parameters = (0..)
+            .zip(&signature[1..])
+            .map(|(at, &ty)| self.define(Kind::Parameter(at), ty, &[]));
+        let (parameters, ty) = (
+            parameters.collect(),
+            self.types.intern(TypeKind::Function(signature)),
+        );
+        let (index, pointer) = (
+            self.functions.len() as u32,
+            self.types.pointer(ty, AddressSpace::Private),
+        );
         let value = self.define(Kind::Function(index), pointer, &[]);
         self.functions.push(Function {
             name,
@@ -331,24 +377,37 @@ impl Module {
 
     /// The blocks of every function, in order.
     pub fn placed_blocks(&self) -> impl DoubleEndedIterator<Item = Block> {
-        self.functions.iter().flat_map(|function| &function.blocks).copied()
+        self.functions
+            .iter()
+            .flat_map(|function| &function.blocks)
+            .copied()
     }
 
     /// Moves the `alloca`s of each function to its very start, where DXC has them.
     pub fn put_allocas_first(&mut self) {
-        for &entry in self.functions.iter().filter_map(|function| function.blocks.first()) {
-            self.blocks[entry].body.sort_by_key(|&instruction| self.definitions[instruction].kind != Kind::Alloca);
+        for &entry in self
+            .functions
+            .iter()
+            .filter_map(|function| function.blocks.first())
+        {
+            self.blocks[entry]
+                .body
+                .sort_by_key(|&instruction| self.definitions[instruction].kind != Kind::Alloca);
         }
     }
 
     /// The instructions of every function in order, without terminators.
     pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Value> {
-        self.placed_blocks().flat_map(|block| self.blocks[block].instructions())
+        self.placed_blocks()
+            .flat_map(|block| self.blocks[block].instructions())
     }
 
     /// The variable that a pointer points into.
     pub fn variable(&self, mut pointer: Value) -> Value {
-        while matches!(self[pointer].kind, Kind::Element | Kind::ConstantElement | Kind::Cast(_)) {
+        while matches!(
+            self[pointer].kind,
+            Kind::Element | Kind::ConstantElement | Kind::Cast(_)
+        ) {
             pointer = self.operands(pointer)[0];
         }
         pointer
@@ -396,17 +455,24 @@ impl Module {
     }
 
     pub fn tuple(&mut self, operands: impl IntoIterator<Item = impl Into<Option<Node>>>) -> Node {
-        self.node(Metadata::Tuple(operands.into_iter().map(Into::into).collect()))
+        self.node(Metadata::Tuple(
+            operands.into_iter().map(Into::into).collect(),
+        ))
     }
 
     pub fn numbers(&mut self, values: impl IntoIterator<Item = u32>) -> Node {
-        let operands = values.into_iter().map(|value| Some(self.number(value))).collect();
+        let operands = values
+            .into_iter()
+            .map(|value| Some(self.number(value)))
+            .collect();
         self.node(Metadata::Tuple(operands))
     }
 
     pub fn distinct(&mut self, operands: &[Node]) -> Node {
         let itself = Id::new(self.metadata.len());
-        self.node(Metadata::Distinct([itself].iter().chain(operands).copied().map(Some).collect()))
+        self.node(Metadata::Distinct(
+            [itself].iter().chain(operands).copied().map(Some).collect(),
+        ))
     }
 
     pub fn tuple_operands(&self, tuple: Node) -> &[Option<Node>] {
@@ -419,8 +485,14 @@ impl Module {
     /// Arithmetic says that it is precise by lacking the `fast` flag, and a call by this attachment.
     fn attachment(&self, instruction: Value) -> Option<(Attachment, Node)> {
         match self[instruction] {
-            Definition { kind: Kind::Call(..), precise: true, .. } => Some((Attachment::Precise, self.mark)),
-            Definition { non_uniform: true, .. } => Some((Attachment::NonUniform, self.mark)),
+            Definition {
+                kind: Kind::Call(..),
+                precise: true,
+                ..
+            } => Some((Attachment::Precise, self.mark)),
+            Definition {
+                non_uniform: true, ..
+            } => Some((Attachment::NonUniform, self.mark)),
             _ => None,
         }
     }

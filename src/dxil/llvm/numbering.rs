@@ -13,7 +13,8 @@ use super::attributes::AttributeSet;
 use super::debug::Location;
 use super::types::{F16, I1, LABEL, METADATA, VOID};
 use super::{
-    Attachment, Block, BlockData, Function, Global, Incoming, Kind, Metadata, Module, Node, Type, TypeKind, Value,
+    Attachment, Block, BlockData, Function, Global, Incoming, Kind, Metadata, Module, Node, Type,
+    TypeKind, Value,
 };
 use crate::base::IdMap;
 
@@ -67,13 +68,19 @@ struct ConstantPool {
 
 impl ConstantPool {
     fn new(module: &Module) -> ConstantPool {
-        ConstantPool { constants: Vec::new(), uses: vec![0; module.value_count()] }
+        ConstantPool {
+            constants: Vec::new(),
+            uses: vec![0; module.value_count()],
+        }
     }
 
     /// Empties the pool, and returns each constant with its number of uses.
     fn take(&mut self) -> Vec<(Value, u32)> {
         let uses = &mut self.uses;
-        self.constants.drain(..).map(|constant| (constant, std::mem::take(&mut uses[constant.index()]))).collect()
+        self.constants
+            .drain(..)
+            .map(|constant| (constant, std::mem::take(&mut uses[constant.index()])))
+            .collect()
     }
 }
 
@@ -108,7 +115,10 @@ impl Walk<'_> {
             }
             Metadata::Debug(debug) => debug.nodes().for_each(|operand| self.node(operand)),
             Metadata::Tuple(operands) | Metadata::Distinct(operands) => {
-                operands.iter().flatten().for_each(|&operand| self.node(operand));
+                operands
+                    .iter()
+                    .flatten()
+                    .for_each(|&operand| self.node(operand));
             }
         }
         self.mentions.push(Mention::Node(node));
@@ -118,7 +128,9 @@ impl Walk<'_> {
     fn symbols_in(&mut self, constant: Value) {
         match self.module[constant].kind {
             Kind::Global(_) | Kind::Function(_) => self.used_symbols[constant.index()] = true,
-            Kind::ConstantElement | Kind::ConstantCast => self.symbols_in(self.module.operands(constant)[0]),
+            Kind::ConstantElement | Kind::ConstantCast => {
+                self.symbols_in(self.module.operands(constant)[0])
+            }
             _ => {}
         }
     }
@@ -137,7 +149,10 @@ impl Walk<'_> {
                 self.code_constants.uses[operand.index()] += 1;
                 if self.code_constants.uses[operand.index()] == 1 {
                     self.ty(module[operand].ty);
-                    module.written_operands(operand).iter().for_each(|&part| self.operand(part, locals));
+                    module
+                        .written_operands(operand)
+                        .iter()
+                        .for_each(|&part| self.operand(part, locals));
                     self.code_constants.constants.push(operand);
                 }
             }
@@ -157,7 +172,9 @@ impl Walk<'_> {
                 position += 1;
             }
             let terminator = &module.blocks[block].terminator;
-            terminator.operands().for_each(|operand| self.operand(operand, &mut locals));
+            terminator
+                .operands()
+                .for_each(|operand| self.operand(operand, &mut locals));
             if !terminator.edges.is_empty() {
                 self.ty(LABEL);
             }
@@ -170,7 +187,13 @@ impl Walk<'_> {
     }
 
     /// Visits the operands in the order that LLVM keeps them.
-    fn instruction(&mut self, instruction: Value, block: Block, incoming: &Incoming, locals: &mut Locals) {
+    fn instruction(
+        &mut self,
+        instruction: Value,
+        block: Block,
+        incoming: &Incoming,
+        locals: &mut Locals,
+    ) {
         let module = self.module;
         let (kind, ty, operands) = module.identity(instruction);
         match kind {
@@ -179,8 +202,13 @@ impl Walk<'_> {
                     self.operand(edge.inputs[position as usize], locals);
                 }
             }
-            Kind::Store => operands.iter().rev().for_each(|&operand| self.operand(operand, locals)),
-            _ => operands.iter().for_each(|&operand| self.operand(operand, locals)),
+            Kind::Store => operands
+                .iter()
+                .rev()
+                .for_each(|&operand| self.operand(operand, locals)),
+            _ => operands
+                .iter()
+                .for_each(|&operand| self.operand(operand, locals)),
         }
         if let Some(callee) = kind.callee() {
             self.used_symbols[module.functions[callee as usize].value.index()] = true;
@@ -188,7 +216,12 @@ impl Walk<'_> {
         self.ty(ty);
     }
 
-    fn metadata_of(&mut self, position: u32, attachment: Option<(Attachment, Node)>, locals: &mut Locals) {
+    fn metadata_of(
+        &mut self,
+        position: u32,
+        attachment: Option<(Attachment, Node)>,
+        locals: &mut Locals,
+    ) {
         if let Some((kind, node)) = attachment {
             self.node(node);
             locals.attachments.push((position, kind, node));
@@ -198,7 +231,10 @@ impl Walk<'_> {
     fn location(&mut self, location: Option<Location>) {
         if let Some(location) = location {
             self.node(location.scope);
-            location.inlined_at.into_iter().for_each(|call| self.node(call));
+            location
+                .inlined_at
+                .into_iter()
+                .for_each(|call| self.node(call));
         }
     }
 }
@@ -207,7 +243,10 @@ impl Module {
     /// Whether a constant is written as LLVM's null value.
     pub(super) fn is_zero(&self, constant: Value) -> bool {
         match self[constant].kind {
-            Kind::Aggregate => self.operands(constant).iter().all(|&element| self.is_zero(element)),
+            Kind::Aggregate => self
+                .operands(constant)
+                .iter()
+                .all(|&element| self.is_zero(element)),
             kind => matches!(kind, Kind::Scalar(0)),
         }
     }
@@ -215,12 +254,17 @@ impl Module {
     /// Whether a constant is an array or a vector that is written as plain numbers. LLVM 3.7 has no such form for halves
     /// or for single bits.
     pub(super) fn is_data(&self, constant: Value) -> bool {
-        let (TypeKind::Array(element, _) | TypeKind::Vector(element, _)) = self.types[self[constant].ty] else {
+        let (TypeKind::Array(element, _) | TypeKind::Vector(element, _)) =
+            self.types[self[constant].ty]
+        else {
             return false;
         };
         matches!(self[constant].kind, Kind::Aggregate)
             && ![F16, I1].contains(&element)
-            && self.operands(constant).iter().all(|&element| self.bits(element).is_some())
+            && self
+                .operands(constant)
+                .iter()
+                .all(|&element| self.bits(element).is_some())
     }
 
     /// The constants that a constant's record refers to.
@@ -233,9 +277,22 @@ impl Module {
 }
 
 impl<'m> Numbering<'m> {
-    pub fn of(module: &'m Module, named: &'m [(&'static str, Node)], has_code: bool) -> Numbering<'m> {
-        let incoming = if has_code { module.incoming() } else { Incoming::default() };
-        let mut numbering = Numbering { incoming, named, has_code, ..Numbering::default() };
+    pub fn of(
+        module: &'m Module,
+        named: &'m [(&'static str, Node)],
+        has_code: bool,
+    ) -> Numbering<'m> {
+        let incoming = if has_code {
+            module.incoming()
+        } else {
+            Incoming::default()
+        };
+        let mut numbering = Numbering {
+            incoming,
+            named,
+            has_code,
+            ..Numbering::default()
+        };
         let mut walk = Walk {
             module,
             mentions: Vec::with_capacity(256),
@@ -247,7 +304,11 @@ impl<'m> Numbering<'m> {
         walk.ty(METADATA);
         named.iter().for_each(|&(_, node)| walk.node(node));
         let mut bodies = Vec::new();
-        for function in module.functions.iter().filter(|function| !function.blocks.is_empty()) {
+        for function in module
+            .functions
+            .iter()
+            .filter(|function| !function.blocks.is_empty())
+        {
             walk.used_symbols[function.value.index()] = true;
             if has_code {
                 let locals = walk.function(function, &numbering.incoming);
@@ -255,8 +316,16 @@ impl<'m> Numbering<'m> {
             }
         }
 
-        numbering.globals = module.globals.iter().filter(|global| walk.used_symbols[global.value.index()]).collect();
-        numbering.functions = module.functions.iter().filter(|it| walk.used_symbols[it.value.index()]).collect();
+        numbering.globals = module
+            .globals
+            .iter()
+            .filter(|global| walk.used_symbols[global.value.index()])
+            .collect();
+        numbering.functions = module
+            .functions
+            .iter()
+            .filter(|it| walk.used_symbols[it.value.index()])
+            .collect();
         let mut pool = walk.code_constants;
         numbering.number_module(module, &walk.mentions, &mut pool);
         for (function, mut locals, mut constants) in bodies {
@@ -273,18 +342,25 @@ impl<'m> Numbering<'m> {
         let globals = self.globals.iter().map(|global| global.value);
         let symbols = globals.chain(self.functions.iter().map(|function| function.value));
         let initializers = self.globals.iter().filter_map(|global| global.initializer);
-        let declarations: Vec<Mention> = symbols.chain(initializers).map(Mention::Constant).collect();
+        let declarations: Vec<Mention> =
+            symbols.chain(initializers).map(Mention::Constant).collect();
         for &mention in declarations.iter().chain(mentions) {
             match mention {
                 Mention::Type(ty) => self.add_type(module, ty, &mut has_number),
-                Mention::Constant(constant) => self.add_constant(module, constant, pool, &mut has_number),
+                Mention::Constant(constant) => {
+                    self.add_constant(module, constant, pool, &mut has_number)
+                }
                 Mention::Node(node) => {
                     self.node_numbers[node] = self.nodes.len() as u32;
                     self.nodes.push(node);
                 }
             }
         }
-        for set in self.functions.iter().filter_map(|function| AttributeSet::of(function)) {
+        for set in self
+            .functions
+            .iter()
+            .filter_map(|function| AttributeSet::of(function))
+        {
             if !self.attributes.contains(&set) {
                 self.attributes.push(set);
             }
@@ -333,7 +409,10 @@ impl<'m> Numbering<'m> {
             let ty = module[constant].ty;
             (!is_integer(ty), self.type_numbers[ty], Reverse(uses))
         });
-        constants.into_iter().map(|(constant, _)| constant).collect()
+        constants
+            .into_iter()
+            .map(|(constant, _)| constant)
+            .collect()
     }
 
     fn number_function(&mut self, function: &Function, locals: Locals) {
@@ -356,7 +435,9 @@ impl<'m> Numbering<'m> {
     }
 
     pub fn named_lists(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = Node> + Clone)> {
-        self.named.chunk_by(|a, b| a.0 == b.0).map(|list| (list[0].0, list.iter().map(|named| named.1)))
+        self.named
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|list| (list[0].0, list.iter().map(|named| named.1)))
     }
 
     pub fn attribute_set(&self, function: &Function) -> Option<usize> {

@@ -6,8 +6,8 @@ use super::debug::{Field, Form, Location};
 use super::numbering::Numbering;
 use super::types::{F16, I1, VOID, is_float};
 use super::{
-    AddressSpace, Attachment, Binary, BlockData, Definition, Edge, Function, Global, Kind, Metadata, Module, Node,
-    Type, TypeKind, Value,
+    AddressSpace, Attachment, Binary, BlockData, Definition, Edge, Function, Global, Kind,
+    Metadata, Module, Node, Type, TypeKind, Value,
 };
 use crate::base::IdMap;
 
@@ -26,7 +26,10 @@ fn lazy(write: impl Fn(&mut Formatter) -> fmt::Result) -> impl Display {
 
 fn list<T: Display>(items: impl Iterator<Item = T> + Clone) -> impl Display {
     lazy(move |f| {
-        items.clone().enumerate().try_for_each(|(at, item)| write!(f, "{}{item}", [", ", ""][usize::from(at == 0)]))
+        items
+            .clone()
+            .enumerate()
+            .try_for_each(|(at, item)| write!(f, "{}{item}", [", ", ""][usize::from(at == 0)]))
     })
 }
 
@@ -41,8 +44,16 @@ fn quoted(text: &str) -> impl Display {
 }
 
 fn name(name: &str) -> impl Display {
-    let plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
-    lazy(move |f| if plain { f.write_str(name) } else { quoted(name).fmt(f) })
+    let plain = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
+    lazy(move |f| {
+        if plain {
+            f.write_str(name)
+        } else {
+            quoted(name).fmt(f)
+        }
+    })
 }
 
 /// An operator's variant, which is named as LLVM spells it.
@@ -51,7 +62,11 @@ fn spelling(operator: impl fmt::Debug) -> String {
 }
 
 fn address_space(space: AddressSpace) -> &'static str {
-    if space == AddressSpace::GroupShared { " addrspace(3)" } else { "" }
+    if space == AddressSpace::GroupShared {
+        " addrspace(3)"
+    } else {
+        ""
+    }
 }
 
 struct Printer<'m> {
@@ -66,36 +81,70 @@ struct Printer<'m> {
 impl Display for Module {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let numbering = Numbering::of(self, &self.named_metadata, true);
-        let (mut values, mut blocks, mut nodes) = (IdMap::default(), IdMap::default(), IdMap::default());
+        let (mut values, mut blocks, mut nodes) =
+            (IdMap::default(), IdMap::default(), IdMap::default());
         for function in &numbering.functions {
-            (0..).zip(&function.parameters).for_each(|(number, &parameter)| values[parameter] = number);
+            (0..)
+                .zip(&function.parameters)
+                .for_each(|(number, &parameter)| values[parameter] = number);
             let mut next = function.parameters.len() as u32;
             for &block in &function.blocks {
                 blocks[block] = next;
                 next += 1;
-                for value in self.blocks[block].instructions().filter(|&value| self[value].ty != VOID) {
+                for value in self.blocks[block]
+                    .instructions()
+                    .filter(|&value| self[value].ty != VOID)
+                {
                     values[value] = next;
                     next += 1;
                 }
             }
         }
-        let is_tuple = |node: &&Node| !matches!(self.metadata[node.index()], Metadata::Text(_) | Metadata::Value(_));
-        numbering.nodes.iter().filter(is_tuple).enumerate().for_each(|(number, &node)| nodes[node] = number);
-        Printer { module: self, numbering, values, blocks, nodes }.module(f)
+        let is_tuple = |node: &&Node| {
+            !matches!(
+                self.metadata[node.index()],
+                Metadata::Text(_) | Metadata::Value(_)
+            )
+        };
+        numbering
+            .nodes
+            .iter()
+            .filter(is_tuple)
+            .enumerate()
+            .for_each(|(number, &node)| nodes[node] = number);
+        Printer {
+            module: self,
+            numbering,
+            values,
+            blocks,
+            nodes,
+        }
+        .module(f)
     }
 }
 
 impl Printer<'_> {
     fn module(&self, f: &mut Formatter) -> fmt::Result {
         let (module, numbering) = (self.module, &self.numbering);
-        writeln!(f, "target datalayout = \"{}\"\ntarget triple = \"{}\"\n", module.data_layout(), super::TRIPLE)?;
+        writeln!(
+            f,
+            "target datalayout = \"{}\"\ntarget triple = \"{}\"\n",
+            module.data_layout(),
+            super::TRIPLE
+        )?;
         for &ty in &numbering.types {
             if let TypeKind::Struct(Some(_), members) = &module.types[ty] {
                 writeln!(f, "{} = type {}", self.ty(ty), self.members(members))?;
             }
         }
-        numbering.globals.iter().try_for_each(|global| self.global(f, global))?;
-        numbering.functions.iter().try_for_each(|function| self.function(f, function))?;
+        numbering
+            .globals
+            .iter()
+            .try_for_each(|global| self.global(f, global))?;
+        numbering
+            .functions
+            .iter()
+            .try_for_each(|function| self.function(f, function))?;
         writeln!(f)?;
         for (number, attributes) in numbering.attributes.iter().enumerate() {
             let known = attributes.known().map(|(name, _)| name.to_string());
@@ -108,7 +157,11 @@ impl Printer<'_> {
         }
         writeln!(f)?;
         for (name, nodes) in numbering.named_lists() {
-            writeln!(f, "!{name} = !{{{}}}", list(nodes.map(|node| self.node(Some(node)))))?;
+            writeln!(
+                f,
+                "!{name} = !{{{}}}",
+                list(nodes.map(|node| self.node(Some(node))))
+            )?;
         }
         writeln!(f)?;
         for &node in &numbering.nodes {
@@ -116,13 +169,27 @@ impl Printer<'_> {
                 Metadata::Tuple(operands) => ("", operands),
                 Metadata::Distinct(operands) => ("distinct ", operands),
                 Metadata::Debug(debug) => {
-                    let prefix = if debug.distinct.is_some() { "distinct " } else { "" };
-                    writeln!(f, "!{} = {prefix}{}", self.nodes[node], self.debug(debug.form, &debug.fields))?;
+                    let prefix = if debug.distinct.is_some() {
+                        "distinct "
+                    } else {
+                        ""
+                    };
+                    writeln!(
+                        f,
+                        "!{} = {prefix}{}",
+                        self.nodes[node],
+                        self.debug(debug.form, &debug.fields)
+                    )?;
                     continue;
                 }
                 Metadata::Text(_) | Metadata::Value(_) => continue,
             };
-            writeln!(f, "!{} = {prefix}!{{{}}}", self.nodes[node], list(operands.iter().map(|&node| self.node(node))))?;
+            writeln!(
+                f,
+                "!{} = {prefix}!{{{}}}",
+                self.nodes[node],
+                list(operands.iter().map(|&node| self.node(node)))
+            )?;
         }
         Ok(())
     }
@@ -138,17 +205,27 @@ impl Printer<'_> {
                     _ => self.node(Some(node)),
                 },
             };
-            if name.is_empty() { value } else { format!("{name}: {value}") }
+            if name.is_empty() {
+                value
+            } else {
+                format!("{name}: {value}")
+            }
         });
         format!("!DI{form:?}({})", list(fields))
     }
 
     fn located(&self, location: Option<Location>) -> String {
-        location.map_or(String::new(), |location| format!(", !dbg {}", self.debug(Form::Location, &location.fields())))
+        location.map_or(String::new(), |location| {
+            format!(", !dbg {}", self.debug(Form::Location, &location.fields()))
+        })
     }
 
     fn members(&self, members: &[Type]) -> String {
-        if members.is_empty() { "{}".into() } else { format!("{{ {} }}", self.types(members)) }
+        if members.is_empty() {
+            "{}".into()
+        } else {
+            format!("{{ {} }}", self.types(members))
+        }
     }
 
     fn types(&self, types: &[Type]) -> String {
@@ -164,12 +241,16 @@ impl Printer<'_> {
             TypeKind::Float(16) => "half".into(),
             TypeKind::Float(32) => "float".into(),
             TypeKind::Float(_) => "double".into(),
-            TypeKind::Pointer(pointee, space) => format!("{}{}*", self.ty(*pointee), address_space(*space)),
+            TypeKind::Pointer(pointee, space) => {
+                format!("{}{}*", self.ty(*pointee), address_space(*space))
+            }
             TypeKind::Array(element, length) => format!("[{length} x {}]", self.ty(*element)),
             TypeKind::Vector(element, length) => format!("<{length} x {}>", self.ty(*element)),
             TypeKind::Struct(Some(text), _) => format!("%{}", name(text)),
             TypeKind::Struct(None, members) => self.members(members),
-            TypeKind::Function(parts) => format!("{} ({})", self.ty(parts[0]), self.types(&parts[1..])),
+            TypeKind::Function(parts) => {
+                format!("{} ({})", self.ty(parts[0]), self.types(&parts[1..]))
+            }
         }
     }
 
@@ -178,8 +259,12 @@ impl Printer<'_> {
     }
 
     fn typed(&self, values: &[Value]) -> String {
-        list(values.iter().map(|&value| format!("{} {}", self.ty(self.module[value].ty), self.value(value))))
-            .to_string()
+        list(
+            values
+                .iter()
+                .map(|&value| format!("{} {}", self.ty(self.module[value].ty), self.value(value))),
+        )
+        .to_string()
     }
 
     fn value(&self, value: Value) -> String {
@@ -191,8 +276,13 @@ impl Printer<'_> {
             (_, Some(real), _) => {
                 // Decimal is used only where six digits are exact.
                 let decimal = format!("{real:.6e}");
-                match decimal.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
-                    Some((digits, power)) if decimal.parse() == Ok(real) => format!("{digits}e{power:+03}"),
+                match decimal
+                    .split_once('e')
+                    .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
+                {
+                    Some((digits, power)) if decimal.parse() == Ok(real) => {
+                        format!("{digits}e{power:+03}")
+                    }
                     _ => format!("0x{:X}", real.to_bits()),
                 }
             }
@@ -208,17 +298,27 @@ impl Printer<'_> {
             }
             (Kind::Aggregate, ..) => format!("{{ {} }}", self.typed(operands)),
             (Kind::ConstantElement, ..) => {
-                format!("getelementptr inbounds ({}, {})", self.pointee(operands[0]), self.typed(operands))
+                format!(
+                    "getelementptr inbounds ({}, {})",
+                    self.pointee(operands[0]),
+                    self.typed(operands)
+                )
             }
-            (Kind::ConstantCast, ..) => format!("bitcast ({} to {})", self.typed(operands), self.ty(ty)),
+            (Kind::ConstantCast, ..) => {
+                format!("bitcast ({} to {})", self.typed(operands), self.ty(ty))
+            }
             (Kind::Global(index), ..) => format!("@{}", name(&module.globals[index as usize].name)),
-            (Kind::Function(index), ..) => format!("@{}", name(&module.functions[index as usize].name)),
+            (Kind::Function(index), ..) => {
+                format!("@{}", name(&module.functions[index as usize].name))
+            }
             _ => format!("%{}", self.values[value]),
         }
     }
 
     fn node(&self, node: Option<Node>) -> String {
-        let Some(node) = node else { return "null".into() };
+        let Some(node) = node else {
+            return "null".into();
+        };
         match &self.module.metadata[node.index()] {
             Metadata::Text(text) => format!("!{}", quoted(text)),
             Metadata::Value(value) => self.typed(&[*value]),
@@ -227,14 +327,35 @@ impl Printer<'_> {
     }
 
     fn global(&self, f: &mut Formatter, global: &Global) -> fmt::Result {
-        let (name, alignment) = (self.value(global.value), self.module.alignment_behind(global.value));
-        let kind = if global.constant { "constant" } else { "global" };
-        let Some(initializer) = global.initializer else {
-            let (space, ty) = (address_space(self.module.address_space(global.value)), self.pointee(global.value));
-            return write!(f, "\n{name} = external{space} {kind} {ty}, align {alignment}\n");
+        let (name, alignment) = (
+            self.value(global.value),
+            self.module.alignment_behind(global.value),
+        );
+        let kind = if global.constant {
+            "constant"
+        } else {
+            "global"
         };
-        let address = if global.is_table() { " unnamed_addr" } else { "" };
-        write!(f, "\n{name} = internal{address} {kind} {}, align {alignment}\n", self.typed(&[initializer]))
+        let Some(initializer) = global.initializer else {
+            let (space, ty) = (
+                address_space(self.module.address_space(global.value)),
+                self.pointee(global.value),
+            );
+            return write!(
+                f,
+                "\n{name} = external{space} {kind} {ty}, align {alignment}\n"
+            );
+        };
+        let address = if global.is_table() {
+            " unnamed_addr"
+        } else {
+            ""
+        };
+        write!(
+            f,
+            "\n{name} = internal{address} {kind} {}, align {alignment}\n",
+            self.typed(&[initializer])
+        )
     }
 
     fn function(&self, f: &mut Formatter, function: &Function) -> fmt::Result {
@@ -247,17 +368,32 @@ impl Printer<'_> {
         } else {
             "define"
         };
-        write!(f, "\n{keyword} {} {}({})", self.ty(parts[0]), self.value(function.value), self.types(&parts[1..]))?;
-        self.numbering.attribute_set(function).into_iter().try_for_each(|set| write!(f, " #{set}"))?;
+        write!(
+            f,
+            "\n{keyword} {} {}({})",
+            self.ty(parts[0]),
+            self.value(function.value),
+            self.types(&parts[1..])
+        )?;
+        self.numbering
+            .attribute_set(function)
+            .into_iter()
+            .try_for_each(|set| write!(f, " #{set}"))?;
         for (position, &block) in function.blocks.iter().enumerate() {
             match position {
                 0 => writeln!(f, " {{")?,
                 _ => writeln!(f, "\n; <label>:{}", self.blocks[block])?,
             }
-            let (block, end) = (&module.blocks[block], self.located(module.locations.terminators[block]));
+            let (block, end) = (
+                &module.blocks[block],
+                self.located(module.locations.terminators[block]),
+            );
             for instruction in block.instructions() {
-                let result =
-                    if module[instruction].ty == VOID { String::new() } else { self.value(instruction) + " = " };
+                let result = if module[instruction].ty == VOID {
+                    String::new()
+                } else {
+                    self.value(instruction) + " = "
+                };
                 write!(
                     f,
                     "  {result}{}{}{}",
@@ -270,70 +406,129 @@ impl Printer<'_> {
                     _ => writeln!(f)?,
                 }
             }
-            writeln!(f, "  {}{end}{}", self.terminator(block), self.attached(block.terminator.hint))?;
+            writeln!(
+                f,
+                "  {}{end}{}",
+                self.terminator(block),
+                self.attached(block.terminator.hint)
+            )?;
         }
         writeln!(f, "{}", if function.blocks.is_empty() { "" } else { "}" })
     }
 
     fn attached(&self, attachment: Option<(Attachment, Node)>) -> String {
-        attachment.map_or(String::new(), |(kind, node)| format!(", !{} {}", kind.name(), self.node(Some(node))))
+        attachment.map_or(String::new(), |(kind, node)| {
+            format!(", !{} {}", kind.name(), self.node(Some(node)))
+        })
     }
 
     fn instruction(&self, instruction: Value) -> String {
         let module = self.module;
-        let Definition { kind, ty, precise, .. } = module[instruction];
+        let Definition {
+            kind, ty, precise, ..
+        } = module[instruction];
         let operands = module.operands(instruction);
-        let (float, all) = (operands.first().is_some_and(|&first| is_float(module[first].ty)), self.typed(operands));
+        let (float, all) = (
+            operands
+                .first()
+                .is_some_and(|&first| is_float(module[first].ty)),
+            self.typed(operands),
+        );
         let fast = if float && !precise { " fast" } else { "" };
-        let pair = || format!("{}, {}", self.typed(&operands[..1]), self.value(operands[1]));
+        let pair = || {
+            format!(
+                "{}, {}",
+                self.typed(&operands[..1]),
+                self.value(operands[1])
+            )
+        };
         let alignment = || module.alignment_behind(operands[0]);
         match kind {
             Kind::Binary(op) if float => format!("f{}{fast} {}", spelling(op), pair()),
-            Kind::Binary(op @ (Binary::Div | Binary::Rem)) => format!("s{} {}", spelling(op), pair()),
+            Kind::Binary(op @ (Binary::Div | Binary::Rem)) => {
+                format!("s{} {}", spelling(op), pair())
+            }
             Kind::Binary(op) => format!("{} {}", spelling(op), pair()),
-            Kind::Compare(op) => format!("{}cmp{fast} {} {}", if float { 'f' } else { 'i' }, spelling(op), pair()),
+            Kind::Compare(op) => format!(
+                "{}cmp{fast} {} {}",
+                if float { 'f' } else { 'i' },
+                spelling(op),
+                pair()
+            ),
             Kind::Cast(op) => format!("{} {all} to {}", spelling(op), self.ty(ty)),
             Kind::Select => format!("select {all}"),
             Kind::Extract(member) => format!("extractvalue {all}, {member}"),
             Kind::ExtractLane => format!("extractelement {all}"),
             Kind::InsertLane => format!("insertelement {all}"),
             Kind::Phi(block, position) => {
-                let edges =
-                    self.numbering.incoming[block].iter().map(|&(from, edge)| (edge.inputs[position as usize], from));
-                let edges = edges.map(|(value, from)| format!("[ {}, %{} ]", self.value(value), self.blocks[from]));
+                let edges = self.numbering.incoming[block]
+                    .iter()
+                    .map(|&(from, edge)| (edge.inputs[position as usize], from));
+                let edges = edges.map(|(value, from)| {
+                    format!("[ {}, %{} ]", self.value(value), self.blocks[from])
+                });
                 format!("phi {} {}", self.ty(ty), list(edges))
             }
             Kind::Alloca => {
-                format!("alloca {}, align {}", self.pointee(instruction), module.alignment_behind(instruction))
+                format!(
+                    "alloca {}, align {}",
+                    self.pointee(instruction),
+                    module.alignment_behind(instruction)
+                )
             }
             Kind::Element => {
-                let promise = if module.is_in_bounds(instruction) { " inbounds" } else { "" };
-                format!("getelementptr{promise} {}, {all}", self.pointee(operands[0]))
+                let promise = if module.is_in_bounds(instruction) {
+                    " inbounds"
+                } else {
+                    ""
+                };
+                format!(
+                    "getelementptr{promise} {}, {all}",
+                    self.pointee(operands[0])
+                )
             }
             Kind::Load => format!("load {}, {all}, align {}", self.ty(ty), alignment()),
-            Kind::Store => format!("store {}, align {}", self.typed(&[operands[1], operands[0]]), alignment()),
+            Kind::Store => format!(
+                "store {}, align {}",
+                self.typed(&[operands[1], operands[0]]),
+                alignment()
+            ),
             Kind::Atomic(op) => format!("atomicrmw {} {all} seq_cst", spelling(op)),
             Kind::CompareExchange => format!("cmpxchg {all} seq_cst seq_cst"),
             Kind::Call(_, callee) | Kind::CallFunction(callee) => {
-                format!("call {} {}({all})", self.ty(ty), self.value(module.functions[callee as usize].value))
+                format!(
+                    "call {} {}({all})",
+                    self.ty(ty),
+                    self.value(module.functions[callee as usize].value)
+                )
             }
             _ => unreachable!("a finished block holds only instructions, not {kind:?}"),
         }
     }
 
     fn terminator(&self, block: &BlockData) -> String {
-        let (terminator, label) = (&block.terminator, |edge: &Edge| format!("label %{}", self.blocks[edge.target]));
+        let (terminator, label) = (&block.terminator, |edge: &Edge| {
+            format!("label %{}", self.blocks[edge.target])
+        });
         let operand = terminator.operand.map(|operand| self.typed(&[operand]));
         match (&terminator.edges[..], operand) {
             _ if terminator.unreachable => "unreachable".into(),
             ([], result) => format!("ret {}", result.as_deref().unwrap_or("void")),
             ([default, targets @ ..], Some(selector)) if !terminator.cases.is_empty() => {
                 let cases = terminator.cases.iter().zip(targets);
-                let cases: Vec<_> =
-                    cases.map(|(&case, to)| format!("    {}, {}\n", self.typed(&[case]), label(to))).collect();
-                format!("switch {selector}, {} [\n{}  ]", label(default), cases.concat())
+                let cases: Vec<_> = cases
+                    .map(|(&case, to)| format!("    {}, {}\n", self.typed(&[case]), label(to)))
+                    .collect();
+                format!(
+                    "switch {selector}, {} [\n{}  ]",
+                    label(default),
+                    cases.concat()
+                )
             }
-            (targets, operand) => format!("br {}", list(operand.into_iter().chain(targets.iter().map(label)))),
+            (targets, operand) => format!(
+                "br {}",
+                list(operand.into_iter().chain(targets.iter().map(label)))
+            ),
         }
     }
 }

@@ -34,7 +34,11 @@ impl TypeKind {
     /// The types that this one is made of.
     pub fn parts(&self) -> &[Type] {
         match self {
-            TypeKind::Void | TypeKind::Metadata | TypeKind::Label | TypeKind::Integer(_) | TypeKind::Float(_) => &[],
+            TypeKind::Void
+            | TypeKind::Metadata
+            | TypeKind::Label
+            | TypeKind::Integer(_)
+            | TypeKind::Float(_) => &[],
             TypeKind::Pointer(part, _) | TypeKind::Array(part, _) | TypeKind::Vector(part, _) => {
                 std::slice::from_ref(part)
             }
@@ -67,7 +71,11 @@ pub fn is_float(ty: Type) -> bool {
 
 /// The integer type that is as wide as a scalar type.
 pub fn integer_like(ty: Type) -> Type {
-    if is_float(ty) { Id::new(ty.index() - F16.index() + I16.index()) } else { ty }
+    if is_float(ty) {
+        Id::new(ty.index() - F16.index() + I16.index())
+    } else {
+        ty
+    }
 }
 
 /// A type's parts always have smaller handles than it has.
@@ -75,10 +83,20 @@ pub struct Types(IndexSet<TypeKind, FxBuildHasher>);
 
 impl Default for Types {
     fn default() -> Types {
-        let scalars = (I1.index()..=F64.index())
-            .map(Id::new)
-            .map(|ty| if is_float(ty) { TypeKind::Float(bits(ty)) } else { TypeKind::Integer(bits(ty)) });
-        Types([TypeKind::Void].into_iter().chain(scalars).chain([TypeKind::Metadata, TypeKind::Label]).collect())
+        let scalars = (I1.index()..=F64.index()).map(Id::new).map(|ty| {
+            if is_float(ty) {
+                TypeKind::Float(bits(ty))
+            } else {
+                TypeKind::Integer(bits(ty))
+            }
+        });
+        Types(
+            [TypeKind::Void]
+                .into_iter()
+                .chain(scalars)
+                .chain([TypeKind::Metadata, TypeKind::Label])
+                .collect(),
+        )
     }
 }
 
@@ -113,13 +131,20 @@ impl Types {
             TypeKind::Struct(_, ref members) => {
                 let (size, alignment) = members.iter().fold((0u64, 1), |(end, widest), &member| {
                     let (size, alignment) = self.layout(member, narrowest);
-                    (end.next_multiple_of(alignment) + size, widest.max(alignment))
+                    (
+                        end.next_multiple_of(alignment) + size,
+                        widest.max(alignment),
+                    )
                 });
                 (size.next_multiple_of(alignment), alignment)
             }
             TypeKind::Pointer(..) => (4, 4),
             _ => {
-                let size = if ty == I1 { 4 } else { u64::from(bits(ty) / 8).max(narrowest) };
+                let size = if ty == I1 {
+                    4
+                } else {
+                    u64::from(bits(ty) / 8).max(narrowest)
+                };
                 (size, size)
             }
         }

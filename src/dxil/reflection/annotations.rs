@@ -45,12 +45,20 @@ pub struct Annotator<'a> {
 impl<'a> Annotator<'a> {
     pub fn new(module: &'a mut Module, cx: &'a Context, usage: &'a Usage) -> Annotator<'a> {
         let (known, names, annotations) = Default::default();
-        Annotator { module, cx, usage, known, names, annotations }
+        Annotator {
+            module,
+            cx,
+            usage,
+            known,
+            names,
+            annotations,
+        }
     }
 
     pub fn finish(self) -> Option<Node> {
         let tag = self.module.number(tag::STRUCTS);
-        (!self.annotations.is_empty()).then(|| self.module.tuple([tag].into_iter().chain(self.annotations)))
+        (!self.annotations.is_empty())
+            .then(|| self.module.tuple([tag].into_iter().chain(self.annotations)))
     }
 
     pub fn resource(&mut self, id: GlobalId) -> Type {
@@ -59,14 +67,25 @@ impl<'a> Annotator<'a> {
         let resource = types.as_resource(ty).expect("a resource's type");
         let one = match types.as_struct(resource.element) {
             Some(block) if global.name == "$Globals" => {
-                let qualify = |field: &Field| Field { name: self.qualified(&field.name, field.span), ..field.clone() };
+                let qualify = |field: &Field| Field {
+                    name: self.qualified(&field.name, field.span),
+                    ..field.clone()
+                };
                 let (fields, laid): (Vec<_>, _) = (
                     types[block].fields.iter().map(qualify).collect(),
                     types.struct_layout(block, LayoutRule::Registers),
                 );
-                self.annotated(&global.name, laid.layout.size, &fields, &laid.offsets, |at| usage.has_member(id, at))
+                self.annotated(
+                    &global.name,
+                    laid.layout.size,
+                    &fields,
+                    &laid.offsets,
+                    |at| usage.has_member(id, at),
+                )
             }
-            Some(block) if types[block].is_block => self.structure(block, &global.name, |at| usage.has_member(id, at)),
+            Some(block) if types[block].is_block => {
+                self.structure(block, &global.name, |at| usage.has_member(id, at))
+            }
             _ if resource.holds_constants() => self.wrapper(&global.name, &global.name, resource),
             _ => self.known.get(&ty).copied().unwrap_or_else(|| {
                 let made = self.view(ty, resource);
@@ -77,7 +96,15 @@ impl<'a> Annotator<'a> {
     }
 
     fn qualified(&self, name: &str, declaration: Span) -> String {
-        [self.cx.types.qualifiers.get(&declaration).map_or("", String::as_str), name].concat()
+        [
+            self.cx
+                .types
+                .qualifiers
+                .get(&declaration)
+                .map_or("", String::as_str),
+            name,
+        ]
+        .concat()
     }
 
     fn view(&mut self, ty: Ty, resource: Resource) -> Type {
@@ -85,20 +112,40 @@ impl<'a> Annotator<'a> {
         if resource.is_structured() {
             return self.wrapper(&name, "h", resource);
         }
-        let texel = if resource.element.is_numeric() { self.ty(resource.element, Majorness::Row) } else { I32 };
+        let texel = if resource.element.is_numeric() {
+            self.ty(resource.element, Majorness::Row)
+        } else {
+            I32
+        };
         self.named(&name, vec![texel], None)
     }
 
     /// A struct whose one field is a buffer's element.
     fn wrapper(&mut self, name: &str, field: &str, buffer: Resource) -> Type {
-        let field = Field { majorness: buffer.majorness, ..Field::new(field, buffer.element, Span::NONE) };
-        let size = self.cx.types.layout(field.ty, field.majorness, LayoutRule::Registers).size;
+        let field = Field {
+            majorness: buffer.majorness,
+            ..Field::new(field, buffer.element, Span::NONE)
+        };
+        let size = self
+            .cx
+            .types
+            .layout(field.ty, field.majorness, LayoutRule::Registers)
+            .size;
         self.annotated(name, size, &[field], &[0], |_| false)
     }
 
     fn structure(&mut self, id: StructId, name: &str, is_used: impl Fn(u32) -> bool) -> Type {
-        let (types, laid) = (&self.cx.types, self.cx.types.struct_layout(id, LayoutRule::Registers));
-        self.annotated(name, laid.layout.size, &types[id].fields, &laid.offsets, is_used)
+        let (types, laid) = (
+            &self.cx.types,
+            self.cx.types.struct_layout(id, LayoutRule::Registers),
+        );
+        self.annotated(
+            name,
+            laid.layout.size,
+            &types[id].fields,
+            &laid.offsets,
+            is_used,
+        )
     }
 
     fn annotated(
@@ -109,7 +156,10 @@ impl<'a> Annotator<'a> {
         offsets: &[u32],
         is_used: impl Fn(u32) -> bool,
     ) -> Type {
-        let (mut members, mut annotation) = (Vec::with_capacity(fields.len()), Vec::with_capacity(fields.len() + 1));
+        let (mut members, mut annotation) = (
+            Vec::with_capacity(fields.len()),
+            Vec::with_capacity(fields.len() + 1),
+        );
         annotation.push(self.module.number(size));
         for ((at, field), &offset) in (0..).zip(fields).zip(offsets) {
             members.push(self.ty(field.declared, field.majorness));
@@ -132,14 +182,17 @@ impl<'a> Annotator<'a> {
         self.names.insert(name, (ty, annotation));
         if let Some(annotation) = annotation {
             let value = self.module.undef(ty);
-            self.annotations.extend([self.module.value_node(value), annotation]);
+            self.annotations
+                .extend([self.module.value_node(value), annotation]);
         }
         ty
     }
 
     /// `innermost` inside the array levels of `ty`.
     fn arrays(&mut self, ty: Ty, innermost: Type) -> Type {
-        let TyKind::Array(element, length) = self.cx.types.kind(ty) else { return innermost };
+        let TyKind::Array(element, length) = self.cx.types.kind(ty) else {
+            return innermost;
+        };
         let element = self.arrays(element, innermost);
         self.module.types.array(element, length.unwrap_or(0))
     }
@@ -150,8 +203,16 @@ impl<'a> Annotator<'a> {
             TyKind::Numeric(scalar, shape) => self.numeric(scalar, shape, majorness),
             TyKind::Enum(id) => stored(types[id].underlying),
             TyKind::Struct(id) => self.known.get(&inner).copied().unwrap_or_else(|| {
-                let name = if types[id].name.starts_with('(') { "anon" } else { &types[id].name };
-                let made = self.structure(id, &format!("struct.{}", self.qualified(name, types[id].span)), |_| false);
+                let name = if types[id].name.starts_with('(') {
+                    "anon"
+                } else {
+                    &types[id].name
+                };
+                let made = self.structure(
+                    id,
+                    &format!("struct.{}", self.qualified(name, types[id].span)),
+                    |_| false,
+                );
                 *self.known.entry(inner).or_insert(made)
             }),
             _ => self.module.types.intern(TypeKind::Struct(None, Vec::new())),
@@ -165,20 +226,42 @@ impl<'a> Annotator<'a> {
             Shape::Matrix(rows, columns) if majorness == Majorness::Column => (columns, rows),
             _ => shape.grid(),
         };
-        let vector = self.module.types.intern(TypeKind::Vector(stored(scalar), lanes.into()));
-        if vectors == 1 { vector } else { self.module.types.array(vector, vectors.into()) }
+        let vector = self
+            .module
+            .types
+            .intern(TypeKind::Vector(stored(scalar), lanes.into()));
+        if vectors == 1 {
+            vector
+        } else {
+            self.module.types.array(vector, vectors.into())
+        }
     }
 
     fn field(&mut self, field: &Field, offset: u32, is_used: bool) -> Node {
-        let mut tagged = self.member(if field.bit_fields.is_empty() { &field.name } else { "" }, field.ty, offset);
+        let mut tagged = self.member(
+            if field.bit_fields.is_empty() {
+                &field.name
+            } else {
+                ""
+            },
+            field.ty,
+            offset,
+        );
         let module = &mut *self.module;
         match self.cx.types.innermost(field.declared).as_numeric() {
             Some((_, Shape::Vector(lanes))) => {
                 tagged.extend([tag::VECTOR_SIZE, lanes.into()].map(|it| module.number(it)))
             }
             Some((_, Shape::Matrix(rows, columns))) => {
-                let orientation = if field.majorness == Majorness::Row { 1 } else { 2 };
-                tagged.extend([module.number(tag::MATRIX), module.numbers([rows.into(), columns.into(), orientation])]);
+                let orientation = if field.majorness == Majorness::Row {
+                    1
+                } else {
+                    2
+                };
+                tagged.extend([
+                    module.number(tag::MATRIX),
+                    module.numbers([rows.into(), columns.into(), orientation]),
+                ]);
             }
             _ => {}
         }
@@ -188,11 +271,16 @@ impl<'a> Annotator<'a> {
         if !field.bit_fields.is_empty() {
             let bit_fields = field.bit_fields.iter().map(|bits| {
                 let mut tagged = self.member(&bits.name, field.ty, bits.offset.into());
-                tagged.extend([tag::BIT_WIDTH, bits.width.into()].map(|word| self.module.number(word)));
+                tagged.extend(
+                    [tag::BIT_WIDTH, bits.width.into()].map(|word| self.module.number(word)),
+                );
                 self.module.tuple(tagged)
             });
             let bit_fields: Vec<_> = bit_fields.collect();
-            tagged.extend([self.module.number(tag::BIT_FIELDS), self.module.tuple(bit_fields)]);
+            tagged.extend([
+                self.module.number(tag::BIT_FIELDS),
+                self.module.tuple(bit_fields),
+            ]);
         }
         self.module.tuple(tagged)
     }
@@ -204,13 +292,19 @@ impl<'a> Annotator<'a> {
         }
         tagged.extend([tag::OFFSET, offset].map(|word| module.number(word)));
         if let Some((scalar, _)) = self.cx.types.innermost(ty).as_numeric() {
-            tagged.extend([tag::COMPONENT_TYPE, component_type(scalar, None)].map(|word| module.number(word)));
+            tagged.extend(
+                [tag::COMPONENT_TYPE, component_type(scalar, None)].map(|word| module.number(word)),
+            );
         }
         tagged
     }
 }
 
 fn stored(scalar: Scalar) -> Type {
-    let widths = if scalar.is_float() { [F16, F32, F64] } else { [I16, I32, I64] };
+    let widths = if scalar.is_float() {
+        [F16, F32, F64]
+    } else {
+        [I16, I32, I64]
+    };
     widths[scalar.stored().bits() as usize / 32]
 }

@@ -76,8 +76,14 @@ fn of_instruction(module: &Module, instruction: Value) -> Option<Counter> {
     use Binary::{And, LShr, Or, Shl, UDiv, URem, Xor};
     Some(match module[instruction].kind {
         Kind::Call(op, _) => return of_op(op as u32),
-        Kind::Binary(_) | Kind::Compare(_) if is_float(module[module.operands(instruction)[0]].ty) => Counter::Floats,
-        Kind::Binary(UDiv | URem | Shl | LShr | And | Or | Xor) | Kind::Cast(Cast::ZExt) => Counter::Uints,
+        Kind::Binary(_) | Kind::Compare(_)
+            if is_float(module[module.operands(instruction)[0]].ty) =>
+        {
+            Counter::Floats
+        }
+        Kind::Binary(UDiv | URem | Shl | LShr | And | Or | Xor) | Kind::Cast(Cast::ZExt) => {
+            Counter::Uints
+        }
         Kind::Binary(_) | Kind::Compare(_) | Kind::Cast(Cast::Trunc | Cast::SExt) => Counter::Ints,
         Kind::Cast(cast) if cast != Cast::Bitcast => Counter::Floats,
         Kind::Atomic(_) | Kind::CompareExchange => Counter::Atomics,
@@ -89,10 +95,18 @@ pub fn counters(module: &mut Module) -> Node {
     let (mut counts, mut arrays) = ([0u32; NAMES.len()], rustc_hash::FxHashSet::default());
     let mut add = |counter: Counter, count: u64| counts[counter as usize] += count as u32;
     for block in module.placed_blocks().map(|block| &module.blocks[block]) {
-        add(Counter::Instructions, (block.phis.len() + block.body.len() + 1) as u64);
-        add(Counter::Branches, (block.terminator.edges.len() > 1 && block.terminator.cases.is_empty()).into());
+        add(
+            Counter::Instructions,
+            (block.phis.len() + block.body.len() + 1) as u64,
+        );
+        add(
+            Counter::Branches,
+            (block.terminator.edges.len() > 1 && block.terminator.cases.is_empty()).into(),
+        );
         for &instruction in &block.body {
-            of_instruction(module, instruction).into_iter().for_each(|counter| add(counter, 1));
+            of_instruction(module, instruction)
+                .into_iter()
+                .for_each(|counter| add(counter, 1));
             if !matches!(module[instruction].kind, Kind::Load | Kind::Store) {
                 continue;
             }
@@ -107,10 +121,22 @@ pub fn counters(module: &mut Module) -> Node {
                 _ => (Counter::StaticBytes, Counter::StaticAccesses),
             };
             add(accesses, 1);
-            add(bytes, if arrays.insert(variable) { module.layout(ty).0 } else { 0 });
+            add(
+                bytes,
+                if arrays.insert(variable) {
+                    module.layout(ty).0
+                } else {
+                    0
+                },
+            );
         }
     }
-    let present = NAMES.into_iter().zip(counts).filter(|&(_, count)| count > 0);
-    let operands: Vec<_> = present.flat_map(|(name, count)| [module.text(name), module.number(count)]).collect();
+    let present = NAMES
+        .into_iter()
+        .zip(counts)
+        .filter(|&(_, count)| count > 0);
+    let operands: Vec<_> = present
+        .flat_map(|(name, count)| [module.text(name), module.number(count)])
+        .collect();
     module.tuple(operands)
 }

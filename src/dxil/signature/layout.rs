@@ -5,7 +5,9 @@ use super::semantics::{self, Form, Point, Role};
 use super::{Element, Port, STREAMS, Side, Signature, Signatures, facts};
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::dxil::kind;
-use crate::ir::{Context, EntryPoint, Global, GlobalKind, Interpolation, Rate, Sampling, SystemValue, Varying};
+use crate::ir::{
+    Context, EntryPoint, Global, GlobalKind, Interpolation, Rate, Sampling, SystemValue, Varying,
+};
 use crate::target::{Majorness, Options, Stage};
 
 /// An input or an output at its place in the pipeline.
@@ -24,7 +26,13 @@ impl<'a> Declared<'a> {
             GlobalKind::Output(varying) => (varying, true),
             _ => unreachable!("an entry point lists only inputs and outputs"),
         };
-        Declared { global, varying, stage, is_output, point: Point::of(stage, is_output, varying.rate) }
+        Declared {
+            global,
+            varying,
+            stage,
+            is_output,
+            point: Point::of(stage, is_output, varying.rate),
+        }
     }
 
     fn side(&self) -> Side {
@@ -46,21 +54,36 @@ impl<'a> Declared<'a> {
             _ => "an input",
         };
         semantics::role(self.varying.system, self.point).ok_or_else(|| {
-            let message = format!("`{name}` cannot be {place} of {}", kind::described(self.stage));
+            let message = format!(
+                "`{name}` cannot be {place} of {}",
+                kind::described(self.stage)
+            );
             Diagnostic::error(Code::DxilSignature, self.global.span, message).into()
         })
     }
 
     fn element(&self, cx: &Context, role: Role) -> Element {
-        let Declared { global, varying, point, .. } = *self;
+        let Declared {
+            global,
+            varying,
+            point,
+            ..
+        } = *self;
         let ty = if matches!(varying.rate, Rate::Vertex | Rate::Primitive) {
             cx.types.part(global.ty, 0)
         } else {
             global.ty
         };
-        let (numeric, system) = (cx.types.innermost(ty), varying.system.filter(|_| role != Role::Arbitrary));
+        let (numeric, system) = (
+            cx.types.innermost(ty),
+            varying.system.filter(|_| role != Role::Arbitrary),
+        );
         let (mut scalar, (rows, columns)) = (numeric.element(), numeric.shape().grid());
-        let columns = if numeric.is_matrix() && varying.majorness == Majorness::Column { rows } else { columns };
+        let columns = if numeric.is_matrix() && varying.majorness == Majorness::Column {
+            rows
+        } else {
+            columns
+        };
         if facts(system).form == Form::Count && !scalar.is_float() {
             scalar = scalar.integer(false);
         }
@@ -71,7 +94,13 @@ impl<'a> Declared<'a> {
             Interpolation::Flat
         };
         let interpolation = match (varying.interpolation.unwrap_or(natural), point) {
-            (_, Point::VertexInput | Point::PixelOutput | Point::PatchConstant | Point::Invocation(_)) => None,
+            (
+                _,
+                Point::VertexInput
+                | Point::PixelOutput
+                | Point::PatchConstant
+                | Point::Invocation(_),
+            ) => None,
             (_, Point::MeshPrimitive) => Some(Interpolation::Flat),
             (Interpolation::Perspective(at), _) if system == Some(SystemValue::Position) => {
                 Some(Interpolation::NoPerspective(at))
@@ -80,11 +109,22 @@ impl<'a> Declared<'a> {
         };
         // One row too many is enough to refuse it for.
         let rows = (cx.types.contents(ty).leaves / u64::from(columns)).min(ROWS as u64 + 1) as u32;
-        let counted = || (0..rows).map(|row| varying.index.wrapping_add(row)).collect();
-        let is_checked = self.is_output && (self.stage == Stage::Hull) == (self.side() == Side::Patch);
+        let counted = || {
+            (0..rows)
+                .map(|row| varying.index.wrapping_add(row))
+                .collect()
+        };
+        let is_checked =
+            self.is_output && (self.stage == Stage::Hull) == (self.side() == Side::Patch);
         Element {
-            name: system.map_or(varying.semantic.as_str(), |system| system.name()).into(),
-            indices: if varying.indices.is_empty() { counted() } else { varying.indices.clone() },
+            name: system
+                .map_or(varying.semantic.as_str(), |system| system.name())
+                .into(),
+            indices: if varying.indices.is_empty() {
+                counted()
+            } else {
+                varying.indices.clone()
+            },
             system,
             scalar,
             norm,
@@ -113,7 +153,12 @@ impl Element {
             _ => return None,
         };
         let format = (self.interpolation_code(), self.scalar.bits());
-        Some(Shape { class, rows: self.indices.len(), columns: self.columns.into(), format })
+        Some(Shape {
+            class,
+            rows: self.indices.len(),
+            columns: self.columns.into(),
+            format,
+        })
     }
 }
 
@@ -133,17 +178,33 @@ impl Signature {
     fn add(&mut self, side: Side, element: Element) -> Port {
         let (index, rows, role) = (self.elements.len() as u32, element.rows(), element.role);
         if role == Role::Target {
-            let target = |&index: &u32| Element { indices: vec![index], start: Some((index, 0)), ..element.clone() };
+            let target = |&index: &u32| Element {
+                indices: vec![index],
+                start: Some((index, 0)),
+                ..element.clone()
+            };
             self.elements.extend(element.indices.iter().map(target));
-            return Port::Targets { first: index, count: rows };
+            return Port::Targets {
+                first: index,
+                count: rows,
+            };
         }
         self.elements.push(element);
-        if let Role::Shadow(op) = role { Port::Op(op) } else { Port::Element { side, index, rows } }
+        if let Role::Shadow(op) = role {
+            Port::Op(op)
+        } else {
+            Port::Element { side, index, rows }
+        }
     }
 
     fn pack(&mut self, stream: u8, packing: Packing) -> Result<()> {
-        let own = self.elements.iter_mut().filter(|element| element.stream == stream);
-        let (shapes, elements): (Vec<_>, Vec<_>) = own.filter_map(|element| Some((element.shape()?, element))).unzip();
+        let own = self
+            .elements
+            .iter_mut()
+            .filter(|element| element.stream == stream);
+        let (shapes, elements): (Vec<_>, Vec<_>) = own
+            .filter_map(|element| Some((element.shape()?, element)))
+            .unzip();
         if shapes.is_empty() {
             return Ok(());
         }
@@ -160,13 +221,25 @@ impl Signature {
 
     /// Direct3D may pass `SV_ViewID` to a pixel shader as one more element.
     fn check_room_for_view(&self, span: Span, packing: Packing) -> Result<()> {
-        let view = Shape { class: Class::Generated, rows: 1, columns: 1, format: (1, 32) };
-        let shapes: Vec<Shape> = self.elements.iter().filter_map(Element::shape).chain([view]).collect();
+        let view = Shape {
+            class: Class::Generated,
+            rows: 1,
+            columns: 1,
+            format: (1, 32),
+        };
+        let shapes: Vec<Shape> = self
+            .elements
+            .iter()
+            .filter_map(Element::shape)
+            .chain([view])
+            .collect();
         match packing(&shapes).contains(&None) {
-            true => {
-                Err(Diagnostic::error(Code::DxilSignature, span, "the other inputs leave no room for `SV_ViewID`")
-                    .into())
-            }
+            true => Err(Diagnostic::error(
+                Code::DxilSignature,
+                span,
+                "the other inputs leave no room for `SV_ViewID`",
+            )
+            .into()),
             false => Ok(()),
         }
     }
@@ -187,17 +260,28 @@ impl Signatures {
                 }
             };
             signatures.ports.insert(id, port);
-            if (declared.varying.system, declared.point) == (Some(SystemValue::ViewId), Point::PixelInput) {
+            if (declared.varying.system, declared.point)
+                == (Some(SystemValue::ViewId), Point::PixelInput)
+            {
                 view = Some(declared.global.span);
             }
         }
-        let packing = if options.pack_optimised { packing::optimised } else { packing::prefix_stable };
+        let packing = if options.pack_optimised {
+            packing::optimised
+        } else {
+            packing::prefix_stable
+        };
         for (side, signature) in Side::ALL.into_iter().zip(&mut signatures.sides) {
-            let packing = if (entry.stage, side) == (Stage::Vertex, Side::Input) { one_below_another } else { packing };
+            let packing = if (entry.stage, side) == (Stage::Vertex, Side::Input) {
+                one_below_another
+            } else {
+                packing
+            };
             (0..STREAMS).try_for_each(|stream| signature.pack(stream, packing))?;
             signature.check_overlaps()?;
         }
-        view.into_iter().try_for_each(|span| signatures[Side::Input].check_room_for_view(span, packing))?;
+        view.into_iter()
+            .try_for_each(|span| signatures[Side::Input].check_room_for_view(span, packing))?;
         signatures.check_pixel_rules()?;
         Ok(signatures)
     }

@@ -91,31 +91,49 @@ impl Element {
     }
 
     pub fn is_depth(&self) -> bool {
-        matches!(self.system, Some(SystemValue::Depth | SystemValue::DepthGreaterEqual | SystemValue::DepthLessEqual))
+        matches!(
+            self.system,
+            Some(SystemValue::Depth | SystemValue::DepthGreaterEqual | SystemValue::DepthLessEqual)
+        )
     }
 
     fn error(&self, fault: &str) -> Box<Diagnostic> {
-        Diagnostic::error(Code::DxilSignature, self.span, format!("`{}` {fault}", self.name)).into()
+        Diagnostic::error(
+            Code::DxilSignature,
+            self.span,
+            format!("`{}` {fault}", self.name),
+        )
+        .into()
     }
 
     fn check(&self) -> Result<()> {
         let (facts, float) = (facts(self.system), self.scalar.is_float());
 
         let fault = match facts.form {
-            _ if self.name.len() > LONGEST_SEMANTIC => format!("is longer than {LONGEST_SEMANTIC} characters"),
+            _ if self.name.len() > LONGEST_SEMANTIC => {
+                format!("is longer than {LONGEST_SEMANTIC} characters")
+            }
             _ if self.scalar.bits() == 64 => "cannot have a 64-bit type".into(),
-            _ if self.indices.len() > ROWS => format!("takes more than the {ROWS} rows of a signature"),
+            _ if self.indices.len() > ROWS => {
+                format!("takes more than the {ROWS} rows of a signature")
+            }
             _ if !self.indices.is_sorted() => format!("cannot have an index above {}", u32::MAX),
             Form::Floats(0) if !float => "must have a floating-point type".into(),
             Form::Floats(1) if !float || self.columns != 1 => "must be a `float`".into(),
-            Form::Floats(lanes @ 2..) if !float || self.columns != lanes => format!("must be a `float{lanes}`"),
+            Form::Floats(lanes @ 2..) if !float || self.columns != lanes => {
+                format!("must be a `float{lanes}`")
+            }
             Form::Floats(2..) if self.interpolation == Some(Interpolation::Flat) => {
                 "cannot be `nointerpolation`".into()
             }
             Form::Count if float || self.columns != 1 => "must be a `uint`".into(),
-            Form::Flag if self.scalar != Scalar::Bool || self.columns != 1 => "must be a `bool`".into(),
+            Form::Flag if self.scalar != Scalar::Bool || self.columns != 1 => {
+                "must be a `bool`".into()
+            }
             _ if self.role == Role::Factor && self.indices[0] > 0 => "must start at index 0".into(),
-            _ if !float && self.interpolation_code() > 1 => "is an integer, so it cannot be interpolated".into(),
+            _ if !float && self.interpolation_code() > 1 => {
+                "is an integer, so it cannot be interpolated".into()
+            }
             _ => return Ok(()),
         };
         Err(self.error(&fault))
@@ -129,15 +147,24 @@ pub struct Signature {
 
 impl Signature {
     pub fn find(&self, system: SystemValue) -> Option<&Element> {
-        self.elements.iter().find(|element| element.system == Some(system))
+        self.elements
+            .iter()
+            .find(|element| element.system == Some(system))
     }
 
     /// One more than the last component that is taken in a stream, counting four for each row.
     pub fn scalars(&self, stream: u8) -> u32 {
         let end = |element: &Element| {
-            element.start.map(|(row, column)| (row + element.rows() - 1) * 4 + u32::from(column + element.columns))
+            element.start.map(|(row, column)| {
+                (row + element.rows() - 1) * 4 + u32::from(column + element.columns)
+            })
         };
-        self.elements.iter().filter(|element| element.stream == stream).filter_map(end).max().unwrap_or(0)
+        self.elements
+            .iter()
+            .filter(|element| element.stream == stream)
+            .filter_map(end)
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn rows(&self, stream: u8) -> u32 {
@@ -146,17 +173,19 @@ impl Signature {
 
     /// Whether a pixel shader with these inputs runs once for each sample.
     pub fn is_per_sample(&self) -> bool {
-        self.elements
-            .iter()
-            .any(|element| element.interpolation_code() >= 6 || element.system == Some(SystemValue::SampleIndex))
+        self.elements.iter().any(|element| {
+            element.interpolation_code() >= 6 || element.system == Some(SystemValue::SampleIndex)
+        })
     }
 
     fn check_overlaps(&self) -> Result<()> {
         let mut taken = FxHashSet::default();
         for element in &self.elements {
             let name = element.name.to_ascii_uppercase();
-            if let Some(index) =
-                element.indices.iter().find(|&&index| !taken.insert((name.clone(), index, element.stream)))
+            if let Some(index) = element
+                .indices
+                .iter()
+                .find(|&&index| !taken.insert((name.clone(), index, element.stream)))
             {
                 return Err(element.error(&format!("has the index {index} twice")));
             }
@@ -192,19 +221,30 @@ pub struct Access {
 
 impl Access {
     pub fn of(module: &Module, instruction: Value) -> Option<Access> {
-        let Kind::Call(op, _) = module[instruction].kind else { return None };
+        let Kind::Call(op, _) = module[instruction].kind else {
+            return None;
+        };
         let (side, writes) = match op {
-            Op::LoadInput | Op::EvalCentroid | Op::EvalSampleIndex | Op::EvalSnapped | Op::AttributeAtVertex => {
-                (Side::Input, false)
-            }
+            Op::LoadInput
+            | Op::EvalCentroid
+            | Op::EvalSampleIndex
+            | Op::EvalSnapped
+            | Op::AttributeAtVertex => (Side::Input, false),
             Op::LoadOutputControlPoint => (Side::Output, false),
             Op::StoreOutput | Op::StoreVertexOutput => (Side::Output, true),
             Op::LoadPatchConstant => (Side::Patch, false),
             Op::StorePatchConstant | Op::StorePrimitiveOutput => (Side::Patch, true),
             _ => return None,
         };
-        let [element, row, column] = [1, 2, 3].map(|position| module.bits(module.operands(instruction)[position]));
-        Some(Access { side, writes, element: element? as usize, row: row.map(|row| row as u32), column: column? as u8 })
+        let [element, row, column] =
+            [1, 2, 3].map(|position| module.bits(module.operands(instruction)[position]));
+        Some(Access {
+            side,
+            writes,
+            element: element? as usize,
+            row: row.map(|row| row as u32),
+            column: column? as u8,
+        })
     }
 }
 
@@ -218,21 +258,37 @@ impl Signatures {
     }
 
     fn check_pixel_rules(&self) -> Result<()> {
-        let (inputs, mut depths) =
-            (&self[Side::Input], self[Side::Output].elements.iter().filter(|each| each.is_depth()));
-        let bounded = depths.next().is_some_and(|depth| depth.system != Some(SystemValue::Depth));
+        let (inputs, mut depths) = (
+            &self[Side::Input],
+            self[Side::Output]
+                .elements
+                .iter()
+                .filter(|each| each.is_depth()),
+        );
+        let bounded = depths
+            .next()
+            .is_some_and(|depth| depth.system != Some(SystemValue::Depth));
         if let Some(second) = depths.next() {
             return Err(second.error("is a second depth output"));
         }
-        let at_center =
-            |position: &&Element| position.interpolation == Some(Interpolation::NoPerspective(Sampling::Center));
-        if let Some(position) =
-            inputs.find(SystemValue::Position).filter(at_center).filter(|_| bounded && !inputs.is_per_sample())
+        let at_center = |position: &&Element| {
+            position.interpolation == Some(Interpolation::NoPerspective(Sampling::Center))
+        };
+        if let Some(position) = inputs
+            .find(SystemValue::Position)
+            .filter(at_center)
+            .filter(|_| bounded && !inputs.is_per_sample())
         {
-            return Err(position.error("must be `centroid` or `sample` in a shader that writes a bounded depth"));
+            return Err(position
+                .error("must be `centroid` or `sample` in a shader that writes a bounded depth"));
         }
-        let weights = inputs.elements.iter().filter(|element| element.system == Some(SystemValue::Barycentrics));
-        let corrected = |element: &Element| matches!(element.interpolation, Some(Interpolation::Perspective(_)));
+        let weights = inputs
+            .elements
+            .iter()
+            .filter(|element| element.system == Some(SystemValue::Barycentrics));
+        let corrected = |element: &Element| {
+            matches!(element.interpolation, Some(Interpolation::Perspective(_)))
+        };
         match weights.collect::<Vec<_>>()[..] {
             [first, second] if corrected(first) == corrected(second) => {
                 Err(second.error("can come twice only if exactly one is `noperspective`"))

@@ -52,7 +52,11 @@ impl Shape {
 
     /// Tessellation factors that are arrays keep to the last column, to leave the most room beside them.
     fn first_column(self) -> usize {
-        if self.class == Class::Factor && self.rows > 1 { 4 - self.columns } else { 0 }
+        if self.class == Class::Factor && self.rows > 1 {
+            4 - self.columns
+        } else {
+            0
+        }
     }
 }
 
@@ -75,7 +79,10 @@ impl Grid {
     }
 
     fn fits(&self, shape: Shape, (row, column): Place) -> bool {
-        let (rank, fixes) = (shape.class.rank(), !matches!(shape.class, Class::Arbitrary | Class::Distance));
+        let (rank, fixes) = (
+            shape.class.rank(),
+            !matches!(shape.class, Class::Arbitrary | Class::Distance),
+        );
         self.0.get(row..row + shape.rows).is_some_and(|rows| {
             rows.iter().enumerate().all(|(at, row)| {
                 let (before, rest) = row.ranks.split_at(column);
@@ -91,7 +98,8 @@ impl Grid {
 
     fn find(&self, shape: Shape, first_row: usize) -> Option<Place> {
         let columns = shape.first_column()..=4 - shape.columns;
-        let mut places = (first_row..self.0.len()).flat_map(|row| columns.clone().map(move |column| (row, column)));
+        let mut places = (first_row..self.0.len())
+            .flat_map(|row| columns.clone().map(move |column| (row, column)));
         places.find(|&place| self.fits(shape, place))
     }
 
@@ -106,14 +114,16 @@ impl Grid {
     }
 
     fn pack(&mut self, shape: Shape, first_row: usize) -> Option<Place> {
-        self.find(shape, first_row).map(|place| self.take(shape, place))
+        self.find(shape, first_row)
+            .map(|place| self.take(shape, place))
     }
 }
 
 /// The place of each shape that there is room for.
 pub fn prefix_stable(shapes: &[Shape]) -> Vec<Option<Place>> {
     // Distances are packed apart, and each of their rows then takes a whole row of the signature.
-    let (mut grid, mut distances, mut distance_rows) = (Grid::new(ROWS), Grid::new(DISTANCE_ROWS), Vec::new());
+    let (mut grid, mut distances, mut distance_rows) =
+        (Grid::new(ROWS), Grid::new(DISTANCE_ROWS), Vec::new());
     let pack = |&shape: &Shape| {
         if shape.class != Class::Distance {
             return grid.pack(shape, 0);
@@ -121,8 +131,18 @@ pub fn prefix_stable(shapes: &[Shape]) -> Vec<Option<Place>> {
         let (row, column) = distances.find(shape, 0)?;
         let missing = (row + shape.rows).saturating_sub(distance_rows.len());
         if missing > 0 {
-            let after = distance_rows.first().filter(|_| shape.rows > 1).map_or(0, |&first| first + 1);
-            let (first, _) = grid.pack(Shape { rows: missing, columns: 4, ..shape }, after)?;
+            let after = distance_rows
+                .first()
+                .filter(|_| shape.rows > 1)
+                .map_or(0, |&first| first + 1);
+            let (first, _) = grid.pack(
+                Shape {
+                    rows: missing,
+                    columns: 4,
+                    ..shape
+                },
+                after,
+            )?;
             distance_rows.extend(first..first + missing);
         }
         let adjacent = shape.rows == 1 || distance_rows[0] + 1 == distance_rows[1];
@@ -143,32 +163,68 @@ pub fn optimised(shapes: &[Shape]) -> Vec<Option<Place>> {
         Class::Generated => 5,
     };
     let mut order: Vec<(usize, Shape)> = shapes.iter().copied().enumerate().collect();
-    order.sort_by_key(|&(_, shape)| (turn(shape), shape.format.0, Reverse((shape.rows, shape.columns))));
+    order.sort_by_key(|&(_, shape)| {
+        (
+            turn(shape),
+            shape.format.0,
+            Reverse((shape.rows, shape.columns)),
+        )
+    });
     let (mut grid, mut places) = (Grid::new(ROWS), vec![None; shapes.len()]);
     for group in order.chunk_by(|x, y| turn(x.1) == turn(y.1)) {
         let members: Vec<Shape> = group.iter().map(|member| member.1).collect();
         let found = match members[0].class {
-            Class::Distance => pack_distances(&mut grid, &members).unwrap_or_default().into_iter().map(Some).collect(),
-            _ => members.iter().map(|&shape| grid.pack(shape, 0)).collect::<Vec<_>>(),
+            Class::Distance => pack_distances(&mut grid, &members)
+                .unwrap_or_default()
+                .into_iter()
+                .map(Some)
+                .collect(),
+            _ => members
+                .iter()
+                .map(|&shape| grid.pack(shape, 0))
+                .collect::<Vec<_>>(),
         };
-        group.iter().zip(found).for_each(|(&(index, _), place)| places[index] = place);
+        group
+            .iter()
+            .zip(found)
+            .for_each(|(&(index, _), place)| places[index] = place);
     }
     places
 }
 
 /// Puts all distances into what is left of two rows, which are neighbours if any distance is an array.
 fn pack_distances(grid: &mut Grid, shapes: &[Shape]) -> Option<Vec<Place>> {
-    let within = |mut rows: Grid| shapes.iter().map(|&shape| rows.pack(shape, 0)).collect::<Option<Vec<_>>>();
+    let within = |mut rows: Grid| {
+        shapes
+            .iter()
+            .map(|&shape| rows.pack(shape, 0))
+            .collect::<Option<Vec<_>>>()
+    };
     if shapes.iter().any(|shape| shape.rows > 1) {
         let mut pairs = grid.0.windows(DISTANCE_ROWS).enumerate();
-        let (first, places) = pairs.find_map(|(first, pair)| Some((first, within(Grid(pair.into()))?)))?;
-        let take = |(&shape, (row, column)): (&Shape, Place)| grid.take(shape, (first + row, column));
+        let (first, places) =
+            pairs.find_map(|(first, pair)| Some((first, within(Grid(pair.into()))?)))?;
+        let take =
+            |(&shape, (row, column)): (&Shape, Place)| grid.take(shape, (first + row, column));
         return Some(shapes.iter().zip(places).map(take).collect());
     }
     let apart = within(Grid::new(DISTANCE_ROWS))?;
     let starts: [Option<Place>; DISTANCE_ROWS] = std::array::from_fn(|row| {
-        let members = shapes.iter().zip(&apart).filter(|(_, place)| place.0 == row).map(|(&shape, _)| shape);
-        grid.pack(members.reduce(|x, y| Shape { columns: x.columns + y.columns, ..x })?, 0)
+        let members = shapes
+            .iter()
+            .zip(&apart)
+            .filter(|(_, place)| place.0 == row)
+            .map(|(&shape, _)| shape);
+        grid.pack(
+            members.reduce(|x, y| Shape {
+                columns: x.columns + y.columns,
+                ..x
+            })?,
+            0,
+        )
     });
-    apart.into_iter().map(|(row, column)| starts[row].map(|start| (start.0, start.1 + column))).collect()
+    apart
+        .into_iter()
+        .map(|(row, column)| starts[row].map(|start| (start.0, start.1 + column)))
+        .collect()
 }

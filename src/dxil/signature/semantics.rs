@@ -42,7 +42,9 @@ impl Point {
             (Stage::Pixel, true, _) => Point::PixelOutput,
             (Stage::Geometry, true, _) => Point::GeometryOutput,
             (Stage::Mesh, true, _) => Point::MeshVertex,
-            (Stage::Vertex | Stage::Hull | Stage::Domain, true, _) | (.., Rate::Vertex) => Point::Between,
+            (Stage::Vertex | Stage::Hull | Stage::Domain, true, _) | (.., Rate::Vertex) => {
+                Point::Between
+            }
             _ => Point::Invocation(stage),
         }
     }
@@ -91,7 +93,9 @@ pub fn role(system: Option<SystemValue>, point: Point) -> Option<Role> {
         (VertexId | InstanceId, VertexInput) => Role::System,
         (StartVertexLocation, VertexInput) => Role::Absent(Op::StartVertexLocation),
         (StartInstanceLocation, VertexInput) => Role::Absent(Op::StartInstanceLocation),
-        (ViewId, VertexInput | PixelInput | Invocation(Hull | Domain | Geometry | Mesh)) => Role::Absent(Op::ViewID),
+        (ViewId, VertexInput | PixelInput | Invocation(Hull | Domain | Geometry | Mesh)) => {
+            Role::Absent(Op::ViewID)
+        }
         (InstanceId, _) if on_the_way => Role::Arbitrary,
         (Position | RenderTargetArrayIndex | ViewportArrayIndex, _) if on_the_way => Role::System,
         (ShadingRate, _) if on_the_way => Role::System,
@@ -103,7 +107,10 @@ pub fn role(system: Option<SystemValue>, point: Point) -> Option<Role> {
         (PrimitiveId, Invocation(Geometry)) => Role::Shadow(Op::PrimitiveID),
         (GsInstanceId, Invocation(Geometry)) => Role::Absent(Op::GsInstanceID),
         (Position, MeshVertex) => Role::System,
-        (RenderTargetArrayIndex | ViewportArrayIndex | PrimitiveId | ShadingRate, MeshPrimitive) => Role::System,
+        (
+            RenderTargetArrayIndex | ViewportArrayIndex | PrimitiveId | ShadingRate,
+            MeshPrimitive,
+        ) => Role::System,
         (CullPrimitive, MeshPrimitive) => Role::Unpacked,
         (CullPrimitive, PixelInput) => Role::Zero,
         (PrimitiveId | IsFrontFace, GeometryOutput | PixelInput) => Role::Generated,
@@ -112,7 +119,9 @@ pub fn role(system: Option<SystemValue>, point: Point) -> Option<Role> {
         (InnerCoverage, PixelInput) => Role::Absent(Op::InnerCoverage),
         (Barycentrics, PixelInput) => Role::Unpacked,
         (Target, PixelOutput) => Role::Target,
-        (Coverage | Depth | DepthGreaterEqual | DepthLessEqual | StencilRef, PixelOutput) => Role::Unpacked,
+        (Coverage | Depth | DepthGreaterEqual | DepthLessEqual | StencilRef, PixelOutput) => {
+            Role::Unpacked
+        }
         (DispatchThreadId, _) if in_group => Role::Absent(Op::ThreadId),
         (GroupId, _) if in_group => Role::Absent(Op::GroupId),
         (GroupThreadId, _) if in_group => Role::Absent(Op::ThreadIdInGroup),

@@ -11,7 +11,9 @@ use crate::dxil::llvm::{Binary, Cast, Kind, Type, Value};
 use crate::dxil::ops::Op;
 use crate::ir::Atomic;
 use crate::target::Majorness;
-use crate::types::{LayoutRule, REGISTER, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{
+    LayoutRule, REGISTER, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types,
+};
 
 /// How many instructions back a load is looked for, when its status is wanted.
 const NEARBY: usize = 64;
@@ -33,16 +35,41 @@ pub struct Place<'a> {
 
 impl<'a> Place<'a> {
     /// A byte-address buffer's contents at `offset`.
-    pub fn raw(b: &mut Builder, types: &'a Types, buffer: &Operand, offset: Value, ty: Ty) -> Place<'a> {
-        let mut place = Place { ty, ..Place::whole(types, buffer) };
+    pub fn raw(
+        b: &mut Builder,
+        types: &'a Types,
+        buffer: &Operand,
+        offset: Value,
+        ty: Ty,
+    ) -> Place<'a> {
+        let mut place = Place {
+            ty,
+            ..Place::whole(types, buffer)
+        };
         place.bytes.step(b, offset, 1);
         place
     }
 
     fn whole(types: &'a Types, buffer: &Operand) -> Place<'a> {
-        let resource = types.as_resource(buffer.ty).expect("a buffer has a resource's type");
-        let (handle, bytes, ty, majorness) = (buffer.lanes[0], Offset::default(), resource.element, resource.majorness);
-        Place { types, handle, resource, element: None, bytes, ty, majorness, lane_step: None }
+        let resource = types
+            .as_resource(buffer.ty)
+            .expect("a buffer has a resource's type");
+        let (handle, bytes, ty, majorness) = (
+            buffer.lanes[0],
+            Offset::default(),
+            resource.element,
+            resource.majorness,
+        );
+        Place {
+            types,
+            handle,
+            resource,
+            element: None,
+            bytes,
+            ty,
+            majorness,
+            lane_step: None,
+        }
     }
 
     /// Follows `path` as far as the buffer can be addressed, and returns the rest of it: a register's lanes cannot be
@@ -60,7 +87,9 @@ impl<'a> Place<'a> {
         while let [index, rest @ ..] = path {
             match (b.module.bits(*index), place.step()) {
                 (Some(position), None) => place = place.part(position as u32),
-                (None, Some(step)) if place.resource.holds_constants() && step % REGISTER != 0 => break,
+                (None, Some(step)) if place.resource.holds_constants() && step % REGISTER != 0 => {
+                    break;
+                }
                 (_, step) => {
                     place = place.part(0);
                     place.bytes.step(b, *index, step.unwrap_or(0));
@@ -72,7 +101,11 @@ impl<'a> Place<'a> {
     }
 
     fn rule(&self) -> LayoutRule {
-        if self.resource.holds_constants() { LayoutRule::Registers } else { LayoutRule::Packed }
+        if self.resource.holds_constants() {
+            LayoutRule::Registers
+        } else {
+            LayoutRule::Packed
+        }
     }
 
     /// From one part to the next, unless this is a struct.
@@ -80,13 +113,18 @@ impl<'a> Place<'a> {
         match self.types.kind(self.ty) {
             TyKind::Numeric(_, Shape::Matrix(..)) => Some(self.matrix_steps().0),
             TyKind::Numeric(scalar, _) => Some(self.lane_step.unwrap_or(scalar.bytes())),
-            TyKind::Array(..) => Some(self.types.layout(self.ty, self.majorness, self.rule()).stride),
+            TyKind::Array(..) => Some(
+                self.types
+                    .layout(self.ty, self.majorness, self.rule())
+                    .stride,
+            ),
             _ => None,
         }
     }
 
     fn matrix_steps(&self) -> (u32, u32) {
-        self.types.matrix_steps(self.ty, self.majorness, self.rule())
+        self.types
+            .matrix_steps(self.ty, self.majorness, self.rule())
     }
 
     fn part(&self, position: u32) -> Place<'a> {
@@ -97,8 +135,17 @@ impl<'a> Place<'a> {
             }
             None => (position * self.step().unwrap_or(0), self.majorness),
         };
-        let (ty, lane_step) = (self.types.part(self.ty, position), self.ty.is_matrix().then(|| self.matrix_steps().1));
-        Place { bytes: self.bytes.plus(offset), ty, majorness, lane_step, ..*self }
+        let (ty, lane_step) = (
+            self.types.part(self.ty, position),
+            self.ty.is_matrix().then(|| self.matrix_steps().1),
+        );
+        Place {
+            bytes: self.bytes.plus(offset),
+            ty,
+            majorness,
+            lane_step,
+            ..*self
+        }
     }
 
     /// Visits the scalars, vectors and matrices in this place, in logical order.
@@ -106,14 +153,21 @@ impl<'a> Place<'a> {
         if self.ty.is_numeric() {
             return visit(self);
         }
-        (0..self.types.part_count(self.ty).unwrap_or(0)).for_each(|position| self.part(position).each_numeric(visit));
+        (0..self.types.part_count(self.ty).unwrap_or(0))
+            .for_each(|position| self.part(position).each_numeric(visit));
     }
 
     /// How far each lane of a numeric place is from its start.
     fn lane_offsets(&self) -> SmallVec<[u32; 16]> {
-        let (down, across) = if self.ty.is_matrix() { self.matrix_steps() } else { (0, self.step().unwrap_or(0)) };
+        let (down, across) = if self.ty.is_matrix() {
+            self.matrix_steps()
+        } else {
+            (0, self.step().unwrap_or(0))
+        };
         let (rows, columns) = self.ty.shape().grid();
-        (0..rows.into()).flat_map(|row: u32| (0..columns.into()).map(move |at: u32| row * down + at * across)).collect()
+        (0..rows.into())
+            .flat_map(|row: u32| (0..columns.into()).map(move |at: u32| row * down + at * across))
+            .collect()
     }
 
     /// The lanes of a numeric place in groups that one op can move, each with its offset.
@@ -122,25 +176,37 @@ impl<'a> Place<'a> {
         let mut lanes: SmallVec<[usize; 16]> = (0..offsets.len()).collect();
         lanes.sort_by_key(|&lane| offsets[lane]);
         let adjacent = lanes.chunk_by(|&before, &after| offsets[before] + size == offsets[after]);
-        adjacent.flat_map(|run| run.chunks(most)).map(|run| (offsets[run[0]], run.into())).collect()
+        adjacent
+            .flat_map(|run| run.chunks(most))
+            .map(|run| (offsets[run[0]], run.into()))
+            .collect()
     }
 
     /// The two coordinates of the byte that is `offset` further on.
     fn coordinates(&self, b: &mut Builder, offset: u32) -> [Value; 2] {
         let bytes = self.bytes.plus(offset).value(b);
-        self.element.map_or([bytes, b.module.undef(I32)], |element| [element, bytes])
+        self.element
+            .map_or([bytes, b.module.undef(I32)], |element| [element, bytes])
     }
 
     /// The type that ops move this place's scalars in, and how many of those make one. Before shader model 6.3 a
     /// 64-bit scalar goes as two words.
     fn unit(&self, b: &Builder) -> (Type, usize) {
         let ty = scalars::register_type(self.ty.element().in_buffer());
-        if types::bits(ty) == 64 && b.model.0 < 3 { (I32, 2) } else { (ty, 1) }
+        if types::bits(ty) == 64 && b.model.0 < 3 {
+            (I32, 2)
+        } else {
+            (ty, 1)
+        }
     }
 
     fn alignment(&self, b: &mut Builder) -> Value {
         let bytes = self.ty.element().bytes();
-        b.module.int(if self.element.is_some() { bytes } else { bytes.min(4) })
+        b.module.int(if self.element.is_some() {
+            bytes
+        } else {
+            bytes.min(4)
+        })
     }
 
     /// The value at this place, and then at the rest of the path that `walk` left.
@@ -148,11 +214,18 @@ impl<'a> Place<'a> {
         let mut lanes = Lanes::new();
         self.each_numeric(&mut |place| {
             let held = match place.resource.holds_constants() {
-                true => place.lane_offsets().iter().map(|&offset| place.load_constant(b, offset)).collect(),
+                true => place
+                    .lane_offsets()
+                    .iter()
+                    .map(|&offset| place.load_constant(b, offset))
+                    .collect(),
                 false => place.load_numeric(b),
             };
             let scalar = place.ty.element();
-            lanes.extend(held.into_iter().map(|lane| scalars::convert(b, lane, scalar.in_buffer(), scalar)));
+            lanes.extend(
+                held.into_iter()
+                    .map(|lane| scalars::convert(b, lane, scalar.in_buffer(), scalar)),
+            );
         });
         scalars::follow(b, self.types, self.ty, lanes, rest)
     }
@@ -160,18 +233,35 @@ impl<'a> Place<'a> {
     /// Loads of one register are equal instructions, so the builder makes them one.
     fn load_constant(&self, b: &mut Builder, offset: u32) -> Value {
         let scalar = self.ty.element().in_buffer();
-        let ((register, within), ty) = (self.bytes.plus(offset).divide(REGISTER), scalars::register_type(scalar));
+        let ((register, within), ty) = (
+            self.bytes.plus(offset).divide(REGISTER),
+            scalars::register_type(scalar),
+        );
         let index = register.value(b);
         if self.resource.kind == ResourceKind::TextureBuffer {
             return load_from_texels(b, self.handle, index, within, ty);
         }
         let lanes = (REGISTER / scalar.bytes()) as usize;
         let call = b.call_returning(Op::CBufferLoadLegacy, ty, &[self.handle, index], |b| {
-            b.result_struct(&format!("CBufRet{}{}", suffix(ty), if lanes == 8 { ".8" } else { "" }), &vec![ty; lanes])
+            b.result_struct(
+                &format!(
+                    "CBufRet{}{}",
+                    suffix(ty),
+                    if lanes == 8 { ".8" } else { "" }
+                ),
+                &vec![ty; lanes],
+            )
         });
-        let size = self.types.layout(self.resource.element, self.majorness, LayoutRule::Registers).size;
+        let size = self
+            .types
+            .layout(self.resource.element, self.majorness, LayoutRule::Registers)
+            .size;
         if register.is_constant() && register.constant >= size.div_ceil(REGISTER).into() {
-            b.refuse(call, Code::DxilOperand, "this index lies outside the constant buffer");
+            b.refuse(
+                call,
+                Code::DxilOperand,
+                "this index lies outside the constant buffer",
+            );
         }
         b.extract(call, (within / scalar.bytes()) as usize)
     }
@@ -179,10 +269,20 @@ impl<'a> Place<'a> {
     fn load_units(&self, b: &mut Builder, offset: u32, unit: Type, count: usize) -> Value {
         let [first, second] = self.coordinates(b, offset);
         if b.model.0 < 2 {
-            return b.call_returning(Op::BufferLoad, unit, &[self.handle, first, second], |b| b.resource_result(unit));
+            return b.call_returning(Op::BufferLoad, unit, &[self.handle, first, second], |b| {
+                b.resource_result(unit)
+            });
         }
-        let arguments = [self.handle, first, second, mask(b, count), self.alignment(b)];
-        b.call_returning(Op::RawBufferLoad, unit, &arguments, |b| b.resource_result(unit))
+        let arguments = [
+            self.handle,
+            first,
+            second,
+            mask(b, count),
+            self.alignment(b),
+        ];
+        b.call_returning(Op::RawBufferLoad, unit, &arguments, |b| {
+            b.resource_result(unit)
+        })
     }
 
     /// The status of a load at an element's index or at a byte offset: of the one just made, if there is one.
@@ -191,22 +291,40 @@ impl<'a> Place<'a> {
         if place.resource.is_structured() {
             (place.element, place.bytes) = (Some(b.defined(position)), Offset::default());
         }
-        let (first, recent) = (place.coordinates(b, 0)[0], b.module.blocks[b.block].body.iter().rev().take(NEARBY));
+        let (first, recent) = (
+            place.coordinates(b, 0)[0],
+            b.module.blocks[b.block].body.iter().rev().take(NEARBY),
+        );
         let loads_there = |&call: &Value| {
-            matches!(b.module[call].kind, Kind::Call(Op::BufferLoad | Op::RawBufferLoad, _))
-                && b.module.operands(call)[1..3] == [place.handle, first]
+            matches!(
+                b.module[call].kind,
+                Kind::Call(Op::BufferLoad | Op::RawBufferLoad, _)
+            ) && b.module.operands(call)[1..3] == [place.handle, first]
         };
-        let call = recent.copied().find(loads_there).unwrap_or_else(|| place.load_units(b, 0, I32, 1));
+        let call = recent
+            .copied()
+            .find(loads_there)
+            .unwrap_or_else(|| place.load_units(b, 0, I32, 1));
         status(b, call)
     }
 
     fn load_numeric(&self, b: &mut Builder) -> Lanes {
-        let ((unit, parts), ty) = (self.unit(b), scalars::register_type(self.ty.element().in_buffer()));
+        let ((unit, parts), ty) = (
+            self.unit(b),
+            scalars::register_type(self.ty.element().in_buffer()),
+        );
         let mut lanes: Lanes = smallvec![self.handle; self.ty.lanes().into()];
         for (offset, run) in self.runs(4 / parts) {
             let call = self.load_units(b, offset, unit, run.len() * parts);
-            for (&lane, units) in run.iter().zip(b.extract_first(call, run.len() * parts).chunks(parts)) {
-                lanes[lane] = if let [low, high] = *units { scalars::join(b, ty, low, high) } else { units[0] };
+            for (&lane, units) in run
+                .iter()
+                .zip(b.extract_first(call, run.len() * parts).chunks(parts))
+            {
+                lanes[lane] = if let [low, high] = *units {
+                    scalars::join(b, ty, low, high)
+                } else {
+                    units[0]
+                };
             }
         }
         lanes
@@ -228,12 +346,25 @@ impl<'a> Place<'a> {
             for &lane in &run {
                 let value = b.stored(values[lane]);
                 let value = scalars::convert(b, value, scalar, scalar.in_buffer());
-                if parts == 2 { arguments.extend(scalars::split(b, value)) } else { arguments.push(value) }
+                if parts == 2 {
+                    arguments.extend(scalars::split(b, value))
+                } else {
+                    arguments.push(value)
+                }
             }
             arguments.resize(7, b.module.undef(unit));
             arguments.push(mask(b, run.len() * parts));
             arguments.extend((b.model.0 >= 2).then(|| self.alignment(b)));
-            b.call(if b.model.0 < 2 { Op::BufferStore } else { Op::RawBufferStore }, unit, VOID, &arguments);
+            b.call(
+                if b.model.0 < 2 {
+                    Op::BufferStore
+                } else {
+                    Op::RawBufferStore
+                },
+                unit,
+                VOID,
+                &arguments,
+            );
         }
     }
 
@@ -256,9 +387,17 @@ pub fn mask(b: &mut Builder, lanes: usize) -> Value {
 }
 
 /// A texture buffer is read as a typed buffer with one `uint4` for each register.
-fn load_from_texels(b: &mut Builder, handle: Value, register: Value, within: u32, ty: Type) -> Value {
+fn load_from_texels(
+    b: &mut Builder,
+    handle: Value,
+    register: Value,
+    within: u32,
+    ty: Type,
+) -> Value {
     let unused = b.module.undef(I32);
-    let texel = b.call_returning(Op::BufferLoad, I32, &[handle, register, unused], |b| b.resource_result(I32));
+    let texel = b.call_returning(Op::BufferLoad, I32, &[handle, register, unused], |b| {
+        b.resource_result(I32)
+    });
     let word = b.extract(texel, within as usize / 4);
     let bits = match types::bits(ty) {
         64 => {
@@ -275,7 +414,13 @@ fn load_from_texels(b: &mut Builder, handle: Value, register: Value, within: u32
 }
 
 /// An atomic in any writable resource. `operands` are the value and, for a compare-exchange, the comparand.
-pub fn atomic(b: &mut Builder, op: Atomic, handle: Value, coordinates: &[Value], operands: &[Operand]) -> Value {
+pub fn atomic(
+    b: &mut Builder,
+    op: Atomic,
+    handle: Value,
+    coordinates: &[Value],
+    operands: &[Operand],
+) -> Value {
     let scalar: Scalar = operands[0].ty.element();
     let unsigned = if scalar.is_signed() { 0 } else { 2 };
     let code = match op {
@@ -290,11 +435,24 @@ pub fn atomic(b: &mut Builder, op: Atomic, handle: Value, coordinates: &[Value],
     };
     let mut arguments = vec![handle];
     arguments.extend(code.map(|code| b.module.int(code)));
-    arguments.extend((0..3).map(|axis| coordinates.get(axis).copied().unwrap_or_else(|| b.module.undef(I32))));
+    arguments.extend((0..3).map(|axis| {
+        coordinates
+            .get(axis)
+            .copied()
+            .unwrap_or_else(|| b.module.undef(I32))
+    }));
     arguments.extend(operands.iter().rev().map(|operand| operand.bits(b)));
     let integer = types::integer_like(scalars::register_type(scalar));
-    let call =
-        b.call(if code.is_some() { Op::AtomicBinary } else { Op::AtomicCompareExchange }, integer, integer, &arguments);
+    let call = b.call(
+        if code.is_some() {
+            Op::AtomicBinary
+        } else {
+            Op::AtomicCompareExchange
+        },
+        integer,
+        integer,
+        &arguments,
+    );
     if scalar.bits() == 64 {
         b.require_model(call, 6, "a 64-bit atomic operation");
     }

@@ -17,8 +17,12 @@ impl Walk<'_, '_> {
             Op::If(hint) => self.branch(id, inst, arguments[0], hint)?,
             Op::Switch(hint) => self.switch(inst, &arguments, hint)?,
             Op::Loop(hint) => {
-                let (body, parameters) = (inst.blocks.at(0), self.flow.start_loop(self.b, arguments));
-                self.define(self.function.blocks[body].params.iter().copied(), &parameters);
+                let (body, parameters) =
+                    (inst.blocks.at(0), self.flow.start_loop(self.b, arguments));
+                self.define(
+                    self.function.blocks[body].params.iter().copied(),
+                    &parameters,
+                );
                 self.block(body, false)?;
                 if !self.flow.finish_loop(self.b, hint) {
                     let message = "this loop never ends, which DXIL does not allow";
@@ -34,9 +38,14 @@ impl Walk<'_, '_> {
     fn branch(&mut self, id: InstId, inst: &Inst, condition: Value, hint: Hint) -> Result<()> {
         let condition = self.b.defined(condition);
         if let Some(bits) = self.b.module.bits(condition) {
-            return self.block(inst.blocks.at(usize::from(bits == 0)), false).map(drop);
+            return self
+                .block(inst.blocks.at(usize::from(bits == 0)), false)
+                .map(drop);
         }
-        let (mut arms, negated) = ([Join::new(self.b), Join::new(self.b)], fold::negated(self.b, condition));
+        let (mut arms, negated) = (
+            [Join::new(self.b), Join::new(self.b)],
+            fold::negated(self.b, condition),
+        );
         for side in if negated.is_some() { [1, 0] } else { [0, 1] } {
             arms[side].add_edge(self.b, Lanes::new());
         }
@@ -44,8 +53,11 @@ impl Walk<'_, '_> {
         let terminator = &mut self.b.module.blocks[self.b.block].terminator;
         (terminator.operand, terminator.hint) = (Some(negated.unwrap_or(condition)), hint);
         for (side, arm) in arms.into_iter().enumerate() {
-            let [own, other] = [side, 1 - side].map(|side| &self.function.blocks[inst.blocks.at(side)].insts);
-            let other_goes_on = other.last().is_some_and(|&last| self.function.insts[last].op == Op::Exit(id));
+            let [own, other] =
+                [side, 1 - side].map(|side| &self.function.blocks[inst.blocks.at(side)].insts);
+            let other_goes_on = other
+                .last()
+                .is_some_and(|&last| self.function.insts[last].op == Op::Exit(id));
             arm.enter(self.b);
             self.block(inst.blocks.at(side), own.len() == 1 && other_goes_on)?;
         }
@@ -57,15 +69,27 @@ impl Walk<'_, '_> {
         let mut cases: Vec<Join> = inst.blocks.iter().map(|_| Join::new(self.b)).collect();
         let blocks = inst.blocks.iter().enumerate();
         let mut labels: Vec<(Option<u64>, usize)> = blocks
-            .flat_map(|(case, block)| function.blocks[block].labels.iter().map(move |&label| (label, case)))
+            .flat_map(|(case, block)| {
+                function.blocks[block]
+                    .labels
+                    .iter()
+                    .map(move |&label| (label, case))
+            })
             .collect();
         labels.sort_by_key(|(label, _)| label.is_some());
-        labels.iter().for_each(|&(_, case)| cases[case].add_edge(self.b, arguments[1..].into()));
+        labels
+            .iter()
+            .for_each(|&(_, case)| cases[case].add_edge(self.b, arguments[1..].into()));
         if labels.len() > 1 {
-            let (selector, values) = control::selector(self.b, selector, labels.iter().filter_map(|&(label, _)| label));
+            let (selector, values) = control::selector(
+                self.b,
+                selector,
+                labels.iter().filter_map(|&(label, _)| label),
+            );
             let hint = control::branch_hint(self.b, hint);
             let terminator = &mut self.b.module.blocks[self.b.block].terminator;
-            (terminator.operand, terminator.cases, terminator.hint) = (Some(selector), values, hint);
+            (terminator.operand, terminator.cases, terminator.hint) =
+                (Some(selector), values, hint);
         }
         let mut fallthrough: Option<&Inst> = None;
         for (mut case, block) in cases.into_iter().zip(inst.blocks.iter()) {

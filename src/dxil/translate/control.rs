@@ -23,14 +23,20 @@ pub struct Join {
 
 impl Join {
     pub fn new(b: &mut Builder) -> Join {
-        Join { block: b.new_block(), edges: SmallVec::new() }
+        Join {
+            block: b.new_block(),
+            edges: SmallVec::new(),
+        }
     }
 
     /// Adds an edge to the current block's terminator.
     pub fn add_edge(&mut self, b: &mut Builder, inputs: Lanes) {
         let edges = &mut b.module.blocks[b.block].terminator.edges;
         self.edges.push((b.block, edges.len()));
-        edges.push(Edge { target: self.block, inputs });
+        edges.push(Edge {
+            target: self.block,
+            inputs,
+        });
     }
 
     /// Lets edges that are bound for different `targets` share the block. Each then brings, for every target in order,
@@ -39,10 +45,17 @@ impl Join {
         let mut blanks: BTreeMap<usize, Lanes> = BTreeMap::new();
         for (&(from, position), &target) in self.edges.iter().zip(targets) {
             blanks.entry(target).or_insert_with(|| {
-                let inputs = b.module.blocks[from].terminator.edges[position].inputs.clone();
+                let inputs = b.module.blocks[from].terminator.edges[position]
+                    .inputs
+                    .clone();
                 // A constant can stand on every edge, and then needs no phi.
-                let blank =
-                    |input: Value| if b.module.bits(input).is_some() { input } else { b.module.undef(b.ty(input)) };
+                let blank = |input: Value| {
+                    if b.module.bits(input).is_some() {
+                        input
+                    } else {
+                        b.module.undef(b.ty(input))
+                    }
+                };
                 inputs.into_iter().map(blank).collect()
             });
         }
@@ -55,24 +68,37 @@ impl Join {
                 inputs.extend_from_slice(if target == bound { &own } else { blank });
             }
         }
-        blanks.into_iter().map(|(target, blank)| (target, blank.len())).collect()
+        blanks
+            .into_iter()
+            .map(|(target, blank)| (target, blank.len()))
+            .collect()
     }
 
     /// Goes on in the block and returns the values that arrive there, unless nothing leads to it.
     pub fn enter(self, b: &mut Builder) -> Option<Lanes> {
         let &(first, position) = self.edges.first()?;
         b.enter(self.block);
-        let mut values = Lanes::from_slice(&b.module.blocks[first].terminator.edges[position].inputs);
+        let mut values =
+            Lanes::from_slice(&b.module.blocks[first].terminator.edges[position].inputs);
         let mut differs: SmallVec<[bool; 16]> = smallvec![false; values.len()];
         for &(from, position) in &self.edges[1..] {
             let inputs = &b.module.blocks[from].terminator.edges[position].inputs;
-            differs.iter_mut().zip(inputs.iter().zip(&values)).for_each(|(differs, (x, y))| *differs |= x != y);
+            differs
+                .iter_mut()
+                .zip(inputs.iter().zip(&values))
+                .for_each(|(differs, (x, y))| *differs |= x != y);
         }
         for &(from, position) in &self.edges {
             let mut keep = differs.iter();
-            b.module.blocks[from].terminator.edges[position].inputs.retain(|_| keep.next() == Some(&true));
+            b.module.blocks[from].terminator.edges[position]
+                .inputs
+                .retain(|_| keep.next() == Some(&true));
         }
-        for (value, _) in values.iter_mut().zip(differs).filter(|&(_, differs)| differs) {
+        for (value, _) in values
+            .iter_mut()
+            .zip(differs)
+            .filter(|&(_, differs)| differs)
+        {
             *value = add_phi(b, b.ty(*value));
         }
         Some(values)
@@ -147,11 +173,22 @@ impl Flow {
         let (depth, outer) = (self.frames.len(), self.frames.last());
         let (first_stop, in_switch) = match (construct, outer) {
             (Some((_, Op::Loop(_))), _) | (_, None) => (depth, false),
-            (Some((_, Op::Switch(_))), _) | (_, Some(Frame { in_switch: true, .. })) => (depth, true),
+            (Some((_, Op::Switch(_))), _)
+            | (
+                _,
+                Some(Frame {
+                    in_switch: true, ..
+                }),
+            ) => (depth, true),
             (_, Some(outer)) => (outer.first_stop, false),
         };
         self.depths.extend(construct.map(|(id, _)| (id, depth)));
-        self.frames.push(Frame { end: Join::new(b), targets: SmallVec::new(), first_stop, in_switch });
+        self.frames.push(Frame {
+            end: Join::new(b),
+            targets: SmallVec::new(),
+            first_stop,
+            in_switch,
+        });
     }
 
     /// Goes on after the innermost construct and returns its results, unless nothing leaves it that way.
@@ -185,23 +222,50 @@ impl Flow {
     }
 
     /// Leaves a construct, or the function for `None`. `plain` says that the source does nothing else on this path.
-    pub fn exit(&mut self, b: &mut Builder, construct: Option<InstId>, results: Lanes, plain: bool) {
-        self.leave(b, construct.map_or(0, |construct| self.depths[&construct]), results, plain);
+    pub fn exit(
+        &mut self,
+        b: &mut Builder,
+        construct: Option<InstId>,
+        results: Lanes,
+        plain: bool,
+    ) {
+        self.leave(
+            b,
+            construct.map_or(0, |construct| self.depths[&construct]),
+            results,
+            plain,
+        );
     }
 
     /// A block that can only leave a loop is not part of the loop, so a driver may hold its lanes back until all have
     /// left. That would change what a wave op sees. So, as in DXC, such a block gets an edge back into the loop that is
     /// never taken.
     fn leave(&mut self, b: &mut Builder, target: usize, results: Lanes, plain: bool) {
-        let stop = self.frames.last().map_or(0, |frame| frame.first_stop).max(target);
+        let stop = self
+            .frames
+            .last()
+            .map_or(0, |frame| frame.first_stop)
+            .max(target);
         self.frames[stop].end.add_edge(b, results);
         self.frames[stop].targets.push(target);
-        let Some(left) = self.loops.last_mut().filter(|innermost| innermost.depth == stop) else { return };
+        let Some(left) = self
+            .loops
+            .last_mut()
+            .filter(|innermost| innermost.depth == stop)
+        else {
+            return;
+        };
         if self.waves > left.waves && !plain {
-            let types: Vec<Type> = b.module.blocks[left.header].phis.iter().map(|&phi| b.ty(phi)).collect();
+            let types: Vec<Type> = b.module.blocks[left.header]
+                .phis
+                .iter()
+                .map(|&phi| b.ty(phi))
+                .collect();
             let unused = types.into_iter().map(|ty| b.module.undef(ty)).collect();
             left.latch.add_edge(b, unused);
-            let always = *self.always.get_or_insert_with(|| b.in_prologue(opaque_truth));
+            let always = *self
+                .always
+                .get_or_insert_with(|| b.in_prologue(opaque_truth));
             b.module.blocks[b.block].terminator.operand = Some(always);
         }
     }
@@ -209,36 +273,70 @@ impl Flow {
     /// Ends the block after an op that does not return.
     pub fn end_shader(&mut self, b: &mut Builder) {
         b.module.blocks[b.block].terminator.unreachable = true;
-        self.loops.last_mut().into_iter().for_each(|innermost| innermost.ends = true);
+        self.loops
+            .last_mut()
+            .into_iter()
+            .for_each(|innermost| innermost.ends = true);
     }
 
     /// Starts a loop's header, just after `open`, and returns its parameters.
     pub fn start_loop(&mut self, b: &mut Builder, first: Lanes) -> Lanes {
-        let (header, types) = (b.new_block(), first.iter().map(|&value| b.ty(value)).collect::<SmallVec<[_; 4]>>());
-        b.module.blocks[b.block].terminator = Terminator::jump(Edge { target: header, inputs: first });
+        let (header, types) = (
+            b.new_block(),
+            first
+                .iter()
+                .map(|&value| b.ty(value))
+                .collect::<SmallVec<[_; 4]>>(),
+        );
+        b.module.blocks[b.block].terminator = Terminator::jump(Edge {
+            target: header,
+            inputs: first,
+        });
         b.enter(header);
         let (depth, latch) = (self.frames.len() - 1, Join::new(b));
-        self.loops.push(Loop { depth, header, latch, waves: self.waves, ends: false });
+        self.loops.push(Loop {
+            depth,
+            header,
+            latch,
+            waves: self.waves,
+            ends: false,
+        });
         types.into_iter().map(|ty| add_phi(b, ty)).collect()
     }
 
     pub fn repeat(&mut self, b: &mut Builder, next: Lanes) {
-        self.loops.last_mut().expect("only a loop repeats").latch.add_edge(b, next);
+        self.loops
+            .last_mut()
+            .expect("only a loop repeats")
+            .latch
+            .add_edge(b, next);
     }
 
     /// Adds the loop's back edge. Returns whether anything leaves the loop.
     pub fn finish_loop(&mut self, b: &mut Builder, hint: Hint) -> bool {
-        let Loop { depth, header, latch, ends, .. } = self.loops.pop().expect("a loop is open");
+        let Loop {
+            depth,
+            header,
+            latch,
+            ends,
+            ..
+        } = self.loops.pop().expect("a loop is open");
         if let Some(next) = latch.enter(b) {
             let hint = (hint == Hint::Keep).then(|| {
                 let text = b.module.text("llvm.loop.unroll.disable");
                 let request = b.module.tuple([text]);
                 (Attachment::Loop, b.module.distinct(&[request]))
             });
-            let back = Terminator::jump(Edge { target: header, inputs: next });
+            let back = Terminator::jump(Edge {
+                target: header,
+                inputs: next,
+            });
             b.module.blocks[b.block].terminator = Terminator { hint, ..back };
         }
-        self.loops.last_mut().into_iter().for_each(|outer| outer.ends |= ends);
+        self.loops
+            .last_mut()
+            .into_iter()
+            .for_each(|outer| outer.ends |= ends);
         ends || !self.frames[depth].targets.is_empty()
     }
 }
@@ -252,19 +350,36 @@ fn opaque_truth(b: &mut Builder) -> Value {
 
 /// The metadata for `[branch]` or `[flatten]`.
 pub fn branch_hint(b: &mut Builder, hint: Hint) -> Option<(Attachment, Node)> {
-    let code = [Hint::Keep, Hint::Flatten].iter().position(|&known| known == hint)?;
-    let operands = [b.module.text("dx.controlflow.hints"), b.module.number(code as u32 + 1)];
+    let code = [Hint::Keep, Hint::Flatten]
+        .iter()
+        .position(|&known| known == hint)?;
+    let operands = [
+        b.module.text("dx.controlflow.hints"),
+        b.module.number(code as u32 + 1),
+    ];
     Some((Attachment::ControlFlowHint, b.module.distinct(&operands)))
 }
 
 /// A switch's operand and its cases. dxil-spirv has no 64-bit switch, so that goes by the position of the label instead.
-pub fn selector(b: &mut Builder, value: Value, labels: impl Iterator<Item = u64>) -> (Value, Vec<Value>) {
+pub fn selector(
+    b: &mut Builder,
+    value: Value,
+    labels: impl Iterator<Item = u64>,
+) -> (Value, Vec<Value>) {
     if b.ty(value) != I64 {
-        return (value, labels.map(|label| b.module.scalar(b.ty(value), label)).collect());
+        return (
+            value,
+            labels
+                .map(|label| b.module.scalar(b.ty(value), label))
+                .collect(),
+        );
     }
     let mut chosen = b.module.int(0);
     let positions = (1..).zip(labels).map(|(position, label)| {
-        let (position, matches) = (b.module.int(position), b.compare_with(Predicate::Eq, value, label));
+        let (position, matches) = (
+            b.module.int(position),
+            b.compare_with(Predicate::Eq, value, label),
+        );
         chosen = b.select(matches, position, chosen);
         position
     });

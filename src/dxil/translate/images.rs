@@ -12,10 +12,25 @@ use crate::ir::{Image, Operands};
 use crate::types::{Dimension, Resource, ResourceKind, Types};
 
 /// The lanes of the result, and then the status if it was asked for.
-pub fn image(b: &mut Builder, op: Image, has: Operands, types: &Types, operands: &[Operand]) -> Lanes {
-    let resource = types.as_resource(operands[0].ty).expect("an image has a resource's type");
+pub fn image(
+    b: &mut Builder,
+    op: Image,
+    has: Operands,
+    types: &Types,
+    operands: &[Operand],
+) -> Lanes {
+    let resource = types
+        .as_resource(operands[0].ty)
+        .expect("an image has a resource's type");
     let dimension = resource.addressing().expect("only an image has image ops");
-    let mut call = Call { b, has, resource, dimension, operands, arguments: vec![operands[0].lanes[0]] };
+    let mut call = Call {
+        b,
+        has,
+        resource,
+        dimension,
+        operands,
+        arguments: vec![operands[0].lanes[0]],
+    };
     call.optional(Operands::TEXTURE);
     call.optional(Operands::SAMPLER);
     match op {
@@ -38,10 +53,15 @@ pub fn image(b: &mut Builder, op: Image, has: Operands, types: &Types, operands:
         }
         Image::ClampedLod | Image::UnclampedLod => {
             call.padded(Operands::COORDINATE, 3, F32);
-            call.arguments.push(call.b.module.bool(op == Image::ClampedLod));
+            call.arguments
+                .push(call.b.module.bool(op == Image::ClampedLod));
             let level = call.b.call(Op::CalculateLOD, F32, F32, &call.arguments);
-            if types.as_resource(operands[1].ty).is_some_and(|it| it.kind == ResourceKind::ComparisonSampler) {
-                call.b.require_model(level, 8, "a level of detail from a comparison sampler");
+            if types
+                .as_resource(operands[1].ty)
+                .is_some_and(|it| it.kind == ResourceKind::ComparisonSampler)
+            {
+                call.b
+                    .require_model(level, 8, "a level of detail from a comparison sampler");
             }
             smallvec![level]
         }
@@ -54,14 +74,18 @@ pub fn image(b: &mut Builder, op: Image, has: Operands, types: &Types, operands:
 
 /// The position of one of the samples of a texture, or of the render target.
 pub fn sample_position(b: &mut Builder, op: Op, arguments: &[Value]) -> Lanes {
-    let position = b.call_returning(op, VOID, arguments, |b| b.result_struct("SamplePos", &[F32; 2]));
+    let position = b.call_returning(op, VOID, arguments, |b| {
+        b.result_struct("SamplePos", &[F32; 2])
+    });
     b.extract_first(position, 2)
 }
 
 /// The extents of any resource, and lastly its count of levels or samples.
 pub fn dimensions(b: &mut Builder, handle: Value, level: Option<Value>) -> Value {
     let level = level.unwrap_or_else(|| b.module.undef(I32));
-    b.call_returning(Op::GetDimensions, VOID, &[handle, level], |b| b.result_struct("Dimensions", &[I32; 4]))
+    b.call_returning(Op::GetDimensions, VOID, &[handle, level], |b| {
+        b.result_struct("Dimensions", &[I32; 4])
+    })
 }
 
 /// The arguments of one op, as they are gathered.
@@ -76,7 +100,10 @@ struct Call<'a> {
 
 impl Call<'_> {
     fn lanes(&mut self, operand: Operands) -> Lanes {
-        let lanes = self.has.position(operand).map_or(&[][..], |position| &self.operands[position].lanes);
+        let lanes = self
+            .has
+            .position(operand)
+            .map_or(&[][..], |position| &self.operands[position].lanes);
         lanes.iter().map(|&lane| self.b.defined(lane)).collect()
     }
 
@@ -95,9 +122,13 @@ impl Call<'_> {
     /// A sample or a gather has zero offsets when none were written, unless it is of a cube.
     fn sampling_position(&mut self, offset_width: usize) {
         self.padded(Operands::COORDINATE, 4, F32);
-        let zeros =
-            if self.has.contains(Operands::OFFSET) || self.dimension.is_cube() { 0 } else { self.dimension.axes() };
-        self.arguments.extend(vec![self.b.module.int(0); zeros.into()]);
+        let zeros = if self.has.contains(Operands::OFFSET) || self.dimension.is_cube() {
+            0
+        } else {
+            self.dimension.axes()
+        };
+        self.arguments
+            .extend(vec![self.b.module.int(0); zeros.into()]);
         self.padded(Operands::OFFSET, offset_width - usize::from(zeros), I32);
     }
 
@@ -109,33 +140,58 @@ impl Call<'_> {
 
     fn read(&mut self, op: Op) -> Value {
         let unit = self.unit();
-        self.b.call_returning(op, unit, &self.arguments, |b| b.resource_result(unit))
+        self.b
+            .call_returning(op, unit, &self.arguments, |b| b.resource_result(unit))
     }
 
     fn results(&mut self, call: Value, count: usize) -> Lanes {
-        let (ty, b) = (scalars::register_type(self.resource.element.element()), &mut *self.b);
+        let (ty, b) = (
+            scalars::register_type(self.resource.element.element()),
+            &mut *self.b,
+        );
         let mut lanes = b.extract_first(call, count);
         if types::bits(ty) == 64 {
-            lanes = lanes.chunks(2).map(|words| scalars::join(b, ty, words[0], words[words.len() - 1])).collect();
+            lanes = lanes
+                .chunks(2)
+                .map(|words| scalars::join(b, ty, words[0], words[words.len() - 1]))
+                .collect();
             lanes.resize(count, b.module.undef(ty));
         }
-        lanes.extend(self.has.contains(Operands::STATUS).then(|| buffers::status(b, call)));
+        lanes.extend(
+            self.has
+                .contains(Operands::STATUS)
+                .then(|| buffers::status(b, call)),
+        );
         lanes
     }
 
     fn check_offsets(&mut self, call: Value) {
         let offsets = self.lanes(Operands::OFFSET);
-        if offsets.iter().any(|&offset| !self.b.module.signed(offset).is_some_and(|offset| (-8..=7).contains(&offset)))
-        {
-            self.b.require_model(call, 7, "a texture offset that is not a constant from -8 to 7");
+        if offsets.iter().any(|&offset| {
+            !self
+                .b
+                .module
+                .signed(offset)
+                .is_some_and(|offset| (-8..=7).contains(&offset))
+        }) {
+            self.b.require_model(
+                call,
+                7,
+                "a texture offset that is not a constant from -8 to 7",
+            );
         }
     }
 
     fn sample(&mut self) -> Lanes {
-        let (level, bias) = (self.lanes(Operands::LEVEL).pop(), self.lanes(Operands::BIAS).pop());
+        let (level, bias) = (
+            self.lanes(Operands::LEVEL).pop(),
+            self.lanes(Operands::BIAS).pop(),
+        );
         let compares = self.has.contains(Operands::COMPARE);
         let (plain, comparing) = match (level, bias) {
-            (Some(level), _) if self.b.module.real(level) == Some(0.0) => (Op::SampleLevel, Op::SampleCmpLevelZero),
+            (Some(level), _) if self.b.module.real(level) == Some(0.0) => {
+                (Op::SampleLevel, Op::SampleCmpLevelZero)
+            }
             (Some(_), _) => (Op::SampleLevel, Op::SampleCmpLevel),
             (_, Some(_)) => (Op::SampleBias, Op::SampleCmpBias),
             _ if self.has.contains(Operands::DDX) => (Op::SampleGrad, Op::SampleCmpGrad),
@@ -146,13 +202,18 @@ impl Call<'_> {
         self.optional(Operands::COMPARE);
         // A constant bias is clamped, as the sampler would clamp it, because the validator refuses one out of range.
         self.arguments.extend(bias.map(|bias| {
-            self.b.module.real(bias).map_or(bias, |constant| self.b.module.float(F32, constant.clamp(-16.0, 15.99)))
+            self.b.module.real(bias).map_or(bias, |constant| {
+                self.b.module.float(F32, constant.clamp(-16.0, 15.99))
+            })
         }));
-        self.arguments.extend(level.filter(|_| op != Op::SampleCmpLevelZero));
+        self.arguments
+            .extend(level.filter(|_| op != Op::SampleCmpLevelZero));
         self.gradients_and_clamp();
         let scalar = self.resource.element.element();
         let call = match compares {
-            true => self.b.call_returning(op, F32, &self.arguments, |b| b.resource_result(F32)),
+            true => self
+                .b
+                .call_returning(op, F32, &self.arguments, |b| b.resource_result(F32)),
             false => self.read(op),
         };
         self.check_offsets(call);
@@ -160,10 +221,14 @@ impl Call<'_> {
             self.b.refuse(
                 call,
                 Code::DxilOperand,
-                format!("a texture of `{}` cannot be sampled like this", scalar.name()),
+                format!(
+                    "a texture of `{}` cannot be sampled like this",
+                    scalar.name()
+                ),
             );
         } else if !scalar.is_float() {
-            self.b.require_model(call, 7, "sampling a texture of integers");
+            self.b
+                .require_model(call, 7, "sampling a texture of integers");
         }
         self.results(call, if compares { 1 } else { 4 })
     }
@@ -184,7 +249,10 @@ impl Call<'_> {
             (Operands::LEVEL, Op::WriteSamplerFeedbackLevel),
             (Operands::DDX, Op::WriteSamplerFeedbackGrad),
         ];
-        let op = forms.iter().find(|form| self.has.contains(form.0)).map_or(Op::WriteSamplerFeedback, |form| form.1);
+        let op = forms
+            .iter()
+            .find(|form| self.has.contains(form.0))
+            .map_or(Op::WriteSamplerFeedback, |form| form.1);
         self.padded(Operands::COORDINATE, 4, F32);
         self.optional(Operands::BIAS);
         self.optional(Operands::LEVEL);
@@ -196,10 +264,19 @@ impl Call<'_> {
     /// Alone among image ops, this one has a form for 64 bits.
     fn gather_raw(&mut self) -> Lanes {
         self.sampling_position(2);
-        let (ty, b) = (scalars::register_type(self.resource.element.element()), &mut *self.b);
-        let call = b.call_returning(Op::TextureGatherRaw, ty, &self.arguments, |b| b.resource_result(ty));
+        let (ty, b) = (
+            scalars::register_type(self.resource.element.element()),
+            &mut *self.b,
+        );
+        let call = b.call_returning(Op::TextureGatherRaw, ty, &self.arguments, |b| {
+            b.resource_result(ty)
+        });
         let mut lanes = b.extract_first(call, 4);
-        lanes.extend(self.has.contains(Operands::STATUS).then(|| buffers::status(b, call)));
+        lanes.extend(
+            self.has
+                .contains(Operands::STATUS)
+                .then(|| buffers::status(b, call)),
+        );
         lanes
     }
 
@@ -207,10 +284,17 @@ impl Call<'_> {
         self.sampling_position(2);
         self.arguments.push(self.b.module.int(channel));
         self.optional(Operands::COMPARE);
-        let call =
-            self.read(if self.has.contains(Operands::COMPARE) { Op::TextureGatherCmp } else { Op::TextureGather });
+        let call = self.read(if self.has.contains(Operands::COMPARE) {
+            Op::TextureGatherCmp
+        } else {
+            Op::TextureGather
+        });
         if self.resource.element.element().bits() == 64 {
-            self.b.refuse(call, Code::DxilOperand, "a texture of 64-bit elements cannot be gathered from");
+            self.b.refuse(
+                call,
+                Code::DxilOperand,
+                "a texture of 64-bit elements cannot be gathered from",
+            );
         }
         self.results(call, 4)
     }
@@ -220,7 +304,15 @@ impl Call<'_> {
             self.padded(Operands::COORDINATE, 2, I32);
             self.read(Op::BufferLoad)
         } else {
-            self.padded(if self.dimension.is_multisampled() { Operands::SAMPLE } else { Operands::LEVEL }, 1, I32);
+            self.padded(
+                if self.dimension.is_multisampled() {
+                    Operands::SAMPLE
+                } else {
+                    Operands::LEVEL
+                },
+                1,
+                I32,
+            );
             self.padded(Operands::COORDINATE, 3, I32);
             self.padded(Operands::OFFSET, 3, I32);
             self.read(Op::TextureLoad)
@@ -237,10 +329,20 @@ impl Call<'_> {
             _ => (Op::TextureStore, 3),
         };
         self.padded(Operands::COORDINATE, coordinates, I32);
-        let given = &self.operands[self.has.position(Operands::TEXEL).expect("a store has a texel")];
-        let mut texel: Lanes = given.lanes.iter().map(|&lane| self.b.stored(lane)).collect();
+        let given = &self.operands[self
+            .has
+            .position(Operands::TEXEL)
+            .expect("a store has a texel")];
+        let mut texel: Lanes = given
+            .lanes
+            .iter()
+            .map(|&lane| self.b.stored(lane))
+            .collect();
         if self.resource.element.element().bits() == 64 {
-            texel = texel.iter().flat_map(|&lane| scalars::split(self.b, lane)).collect();
+            texel = texel
+                .iter()
+                .flat_map(|&lane| scalars::split(self.b, lane))
+                .collect();
         }
         texel.resize(4, texel[0]);
         self.arguments.extend(texel);
@@ -252,7 +354,10 @@ impl Call<'_> {
 
     fn dimensions(&mut self) -> Value {
         let has_levels = self.dimension != Dimension::Buffer && !self.dimension.is_multisampled();
-        let level = self.lanes(Operands::LEVEL).pop().or_else(|| has_levels.then(|| self.b.module.int(0)));
+        let level = self
+            .lanes(Operands::LEVEL)
+            .pop()
+            .or_else(|| has_levels.then(|| self.b.module.int(0)));
         dimensions(self.b, self.arguments[0], level)
     }
 }

@@ -15,21 +15,36 @@ use crate::target::Majorness;
 use crate::types::{Ty, TyKind, Types};
 
 fn by_pointer(types: &Types, parameter: &Parameter) -> bool {
-    parameter.direction != Direction::In || matches!(types.kind(parameter.ty), TyKind::Struct(_) | TyKind::Array(..))
+    parameter.direction != Direction::In
+        || matches!(
+            types.kind(parameter.ty),
+            TyKind::Struct(_) | TyKind::Array(..)
+        )
 }
 
 /// The parameter that takes the result, if one does.
 fn result_parameter(types: &Types, prototype: &Prototype) -> Option<Parameter> {
     let (ty, majorness) = (prototype.result, prototype.result_majorness);
-    let result = Parameter { ty, direction: Direction::In, is_const: false, majorness };
-    by_pointer(types, &result).then_some(Parameter { direction: Direction::Out, ..result })
+    let result = Parameter {
+        ty,
+        direction: Direction::In,
+        is_const: false,
+        majorness,
+    };
+    by_pointer(types, &result).then_some(Parameter {
+        direction: Direction::Out,
+        ..result
+    })
 }
 
 fn value_type(module: &mut Module, mirror: &mut TypeMirror, ty: Ty) -> Type {
     match ty {
         Ty::VOID => VOID,
         _ if ty.is_scalar() => register_type(ty.element()),
-        _ if ty.is_vector() => module.types.intern(TypeKind::Vector(register_type(ty.element()), ty.lanes().into())),
+        _ if ty.is_vector() => module.types.intern(TypeKind::Vector(
+            register_type(ty.element()),
+            ty.lanes().into(),
+        )),
         _ => mirror.mirror(module, ty),
     }
 }
@@ -37,7 +52,11 @@ fn value_type(module: &mut Module, mirror: &mut TypeMirror, ty: Ty) -> Type {
 /// The result's type, then the parameters'.
 pub fn signature(module: &mut Module, mirror: &mut TypeMirror, prototype: &Prototype) -> Vec<Type> {
     let (types, result) = (mirror.source, result_parameter(mirror.source, prototype));
-    let mut signature = vec![if result.is_some() { VOID } else { value_type(module, mirror, prototype.result) }];
+    let mut signature = vec![if result.is_some() {
+        VOID
+    } else {
+        value_type(module, mirror, prototype.result)
+    }];
     for parameter in result.iter().chain(&prototype.params) {
         signature.push(match by_pointer(types, parameter) {
             true => {
@@ -76,7 +95,11 @@ pub enum Received<'a> {
     Reference(Exposed<'a>),
 }
 
-pub fn receive<'a>(b: &mut Builder, mirror: &mut TypeMirror<'a>, prototype: &Prototype) -> Vec<Received<'a>> {
+pub fn receive<'a>(
+    b: &mut Builder,
+    mirror: &mut TypeMirror<'a>,
+    prototype: &Prototype,
+) -> Vec<Received<'a>> {
     let (types, all) = (mirror.source, b.parameters());
     let own = &all[all.len() - prototype.params.len()..];
     let receive = |(parameter, &value): (&Parameter, &Value)| {
@@ -91,9 +114,20 @@ pub fn receive<'a>(b: &mut Builder, mirror: &mut TypeMirror<'a>, prototype: &Pro
 }
 
 /// Ends an exported function.
-pub fn give_result(b: &mut Builder, mirror: &mut TypeMirror, prototype: &Prototype, lanes: &[Value]) {
+pub fn give_result(
+    b: &mut Builder,
+    mirror: &mut TypeMirror,
+    prototype: &Prototype,
+    lanes: &[Value],
+) {
     if let Some(result) = result_parameter(mirror.source, prototype) {
-        Exposed::new(mirror.source, b.parameters()[0], result.ty, result.majorness).store(b, lanes);
+        Exposed::new(
+            mirror.source,
+            b.parameters()[0],
+            result.ty,
+            result.majorness,
+        )
+        .store(b, lanes);
     } else if prototype.result != Ty::VOID {
         let value = pack(b, mirror, prototype.result, lanes);
         b.module.blocks[b.block].terminator.operand = Some(value);
@@ -111,7 +145,11 @@ pub fn call(
     let (types, result) = (mirror.source, result_parameter(mirror.source, prototype));
     let (mut arguments, mut outputs) = (Vec::new(), Vec::new());
     for parameter in result.iter().chain(&prototype.params) {
-        let width = if parameter.direction == Direction::Out { 0 } else { types.contents(parameter.ty).leaves };
+        let width = if parameter.direction == Direction::Out {
+            0
+        } else {
+            types.contents(parameter.ty).leaves
+        };
         let (own, rest) = inputs.split_at(width as usize);
         inputs = rest;
         if !by_pointer(types, parameter) {
@@ -127,7 +165,13 @@ pub fn call(
     }
     let returned = b.result_type(callee);
     let call = b.append(Kind::CallFunction(callee), returned, &arguments);
-    let mut lanes = if returned == VOID { Lanes::new() } else { unpack(b, mirror, prototype.result, call) };
-    outputs.iter().for_each(|memory| lanes.extend(memory.load(b)));
+    let mut lanes = if returned == VOID {
+        Lanes::new()
+    } else {
+        unpack(b, mirror, prototype.result, call)
+    };
+    outputs
+        .iter()
+        .for_each(|memory| lanes.extend(memory.load(b)));
     lanes
 }

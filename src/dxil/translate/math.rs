@@ -35,29 +35,49 @@ pub fn math(b: &mut Builder, op: Math, operands: &[Operand], result: Ty) -> Lane
             let scale = real(b, Math::Rsqrt, &[square]);
             x.iter().map(|&lane| b.binary(Mul, lane, scale)).collect()
         }
-        Math::Cross => [(1, 2), (2, 0), (0, 1)].iter().map(|&(i, j)| cross(b, [x[i], y[j]], [x[j], y[i]])).collect(),
+        Math::Cross => [(1, 2), (2, 0), (0, 1)]
+            .iter()
+            .map(|&(i, j)| cross(b, [x[i], y[j]], [x[j], y[i]]))
+            .collect(),
         Math::Reflect => {
             let cosine = dot(b, x, y);
             let twice = with(b, Mul, cosine, 2.0);
-            x.iter().zip(y).map(|(&incident, &normal)| subtract_product(b, incident, twice, normal)).collect()
+            x.iter()
+                .zip(y)
+                .map(|(&incident, &normal)| subtract_product(b, incident, twice, normal))
+                .collect()
         }
         Math::Refract => refract(b, x, y, operands[2].lanes[0]),
         Math::MatrixMul => {
             let inner = usize::from(operands[0].ty.shape().grid().1);
             let columns = y.len() / inner;
             let entry = |b: &mut Builder, at: usize| {
-                sum_of_products(b, (0..inner).map(|k| (x[at / columns * inner + k], y[k * columns + at % columns])))
+                sum_of_products(
+                    b,
+                    (0..inner)
+                        .map(|k| (x[at / columns * inner + k], y[k * columns + at % columns])),
+                )
             };
             (0..result.lanes().into()).map(|at| entry(b, at)).collect()
         }
         Math::Transpose => {
             let (rows, columns) = operands[0].ty.shape().grid();
-            (0..columns).flat_map(|column| (0..rows).map(move |row| x[usize::from(row * columns + column)])).collect()
+            (0..columns)
+                .flat_map(|column| (0..rows).map(move |row| x[usize::from(row * columns + column)]))
+                .collect()
         }
-        Math::Determinant => smallvec![determinant(b, x, x.len().isqrt(), &[0, 1, 2, 3][..x.len().isqrt()])],
+        Math::Determinant => smallvec![determinant(
+            b,
+            x,
+            x.len().isqrt(),
+            &[0, 1, 2, 3][..x.len().isqrt()]
+        )],
         _ => (0..x.len())
             .map(|lane| {
-                let arguments: Lanes = operands.iter().map(|operand| b.defined(operand.lanes[lane])).collect();
+                let arguments: Lanes = operands
+                    .iter()
+                    .map(|operand| b.defined(operand.lanes[lane]))
+                    .collect();
                 let result = scalars::register_type(result.element());
                 fold::evaluate(b, ir::Op::Math(op), scalar.is_signed(), &arguments, result)
                     .unwrap_or_else(|| elementwise(b, op, scalar, &arguments))
@@ -92,7 +112,11 @@ fn cross(b: &mut Builder, [w, x]: [Value; 2], [y, z]: [Value; 2]) -> Value {
 
 /// Only the class of `scalar` matters: the arguments' type gives the width.
 fn elementwise(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -> Value {
-    let (x, y, z) = (arguments[0], arguments[1.min(arguments.len() - 1)], arguments[arguments.len() - 1]);
+    let (x, y, z) = (
+        arguments[0],
+        arguments[1.min(arguments.len() - 1)],
+        arguments[arguments.len() - 1],
+    );
     let by_class = |[float, signed, unsigned]: [Op; 3]| match scalar {
         _ if scalar.is_float() => float,
         _ if scalar.is_signed() => signed,
@@ -128,8 +152,17 @@ fn elementwise(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -
         _ => return expand(b, op, scalar, [x, y, z]),
     };
     // The validator refuses these three on an infinite constant.
-    if let (Op::Asin | Op::Acos | Op::Log, Some(infinite)) = (direct, b.module.real(x).filter(|x| x.is_infinite())) {
-        return b.module.float(b.ty(x), if direct == Op::Log { infinite.log2() } else { f64::NAN });
+    if let (Op::Asin | Op::Acos | Op::Log, Some(infinite)) =
+        (direct, b.module.real(x).filter(|x| x.is_infinite()))
+    {
+        return b.module.float(
+            b.ty(x),
+            if direct == Op::Log {
+                infinite.log2()
+            } else {
+                f64::NAN
+            },
+        );
     }
     b.apply(direct, arguments)
 }
@@ -139,7 +172,11 @@ fn expand(b: &mut Builder, op: Math, scalar: Scalar, [x, y, z]: [Value; 3]) -> V
     let ty = b.ty(x);
     match op {
         Math::Neg => {
-            let zero = if scalar.is_float() { b.module.float(ty, -0.0) } else { b.module.scalar(ty, 0) };
+            let zero = if scalar.is_float() {
+                b.module.float(ty, -0.0)
+            } else {
+                b.module.scalar(ty, 0)
+            };
             b.binary(Sub, zero, x)
         }
         Math::Not => b.not(x),
@@ -175,22 +212,45 @@ fn expand(b: &mut Builder, op: Math, scalar: Scalar, [x, y, z]: [Value; 3]) -> V
         Math::SmoothStep => {
             let (range, distance) = (b.binary(Sub, y, x), b.binary(Sub, z, x));
             let ratio = b.binary(Div, distance, range);
-            let (t, two, three) = (real(b, Math::Saturate, &[ratio]), b.module.float(ty, 2.0), b.module.float(ty, 3.0));
+            let (t, two, three) = (
+                real(b, Math::Saturate, &[ratio]),
+                b.module.float(ty, 2.0),
+                b.module.float(ty, 3.0),
+            );
             let (square, rest) = (b.binary(Mul, t, t), subtract_product(b, three, t, two));
             b.binary(Mul, square, rest)
         }
         Math::IsNan | Math::IsInf => {
             // The 16-bit forms came with shader model 6.9.
             let single = b.cast(Cast::FpExt, x, F32);
-            b.test(if op == Math::IsNan { Op::IsNaN } else { Op::IsInf }, single)
+            b.test(
+                if op == Math::IsNan {
+                    Op::IsNaN
+                } else {
+                    Op::IsInf
+                },
+                single,
+            )
         }
         Math::CountBits => b.call(Op::Countbits, ty, I32, &[x]),
         Math::FirstBitLow => b.call(Op::FirstbitLo, ty, I32, &[x]),
         Math::FirstBitHigh => {
             // DXIL counts from the highest bit.
-            let from_top = b.call(if scalar.is_signed() { Op::FirstbitSHi } else { Op::FirstbitHi }, ty, I32, &[x]);
+            let from_top = b.call(
+                if scalar.is_signed() {
+                    Op::FirstbitSHi
+                } else {
+                    Op::FirstbitHi
+                },
+                ty,
+                I32,
+                &[x],
+            );
             let (top, none) = (b.module.int(31), b.module.int(u32::MAX));
-            let (position, missing) = (b.binary(Sub, top, from_top), b.compare(Predicate::Eq, from_top, none));
+            let (position, missing) = (
+                b.binary(Sub, top, from_top),
+                b.compare(Predicate::Eq, from_top, none),
+            );
             b.select(missing, none, position)
         }
         Math::F16ToF32 => b.call(Op::LegacyF16ToF32, VOID, F32, &[x]),
@@ -223,7 +283,9 @@ fn sum_of_products(b: &mut Builder, factors: impl IntoIterator<Item = (Value, Va
 
 fn dot(b: &mut Builder, x: &[Value], y: &[Value]) -> Value {
     let arguments: Vec<Value> = x.iter().chain(y).map(|&lane| b.defined(lane)).collect();
-    let has_zero = arguments.iter().any(|&lane| b.module.real(lane) == Some(0.0));
+    let has_zero = arguments
+        .iter()
+        .any(|&lane| b.module.real(lane) == Some(0.0));
     if x.len() == 1 || b.ty(x[0]) == F64 || has_zero && !b.precise {
         return sum_of_products(b, x.iter().copied().zip(y.iter().copied()));
     }
@@ -231,12 +293,21 @@ fn dot(b: &mut Builder, x: &[Value], y: &[Value]) -> Value {
 }
 
 fn refract(b: &mut Builder, incident: &[Value], normal: &[Value], eta: Value) -> Lanes {
-    let (cosine, zero, one) =
-        (dot(b, incident, normal), b.module.float(b.ty(eta), 0.0), b.module.float(b.ty(eta), 1.0));
-    let (sine_squared, eta_squared) = (subtract_product(b, one, cosine, cosine), b.binary(Mul, eta, eta));
+    let (cosine, zero, one) = (
+        dot(b, incident, normal),
+        b.module.float(b.ty(eta), 0.0),
+        b.module.float(b.ty(eta), 1.0),
+    );
+    let (sine_squared, eta_squared) = (
+        subtract_product(b, one, cosine, cosine),
+        b.binary(Mul, eta, eta),
+    );
     let k = subtract_product(b, one, eta_squared, sine_squared);
-    let (refracts, root, along) =
-        (b.compare(Predicate::Oge, k, zero), real(b, Math::Sqrt, &[k]), b.binary(Mul, eta, cosine));
+    let (refracts, root, along) = (
+        b.compare(Predicate::Oge, k, zero),
+        real(b, Math::Sqrt, &[k]),
+        b.binary(Mul, eta, cosine),
+    );
     let scale = b.binary(Add, along, root);
     (incident.iter().zip(normal))
         .map(|(&incident, &normal)| {
@@ -251,10 +322,18 @@ fn determinant(b: &mut Builder, matrix: &[Value], size: usize, columns: &[usize]
     let row = &matrix[(size - columns.len()) * size..];
     let mut sum = row[columns[0]];
     for (position, &column) in columns.iter().enumerate().filter(|_| columns.len() > 1) {
-        let others: Vec<usize> = columns.iter().copied().filter(|&other| other != column).collect();
+        let others: Vec<usize> = columns
+            .iter()
+            .copied()
+            .filter(|&other| other != column)
+            .collect();
         let minor = determinant(b, matrix, size, &others);
         let term = b.binary(Mul, row[column], minor);
-        sum = if position == 0 { term } else { b.binary([Add, Sub][position % 2], sum, term) };
+        sum = if position == 0 {
+            term
+        } else {
+            b.binary([Add, Sub][position % 2], sum, term)
+        };
     }
     sum
 }
@@ -262,13 +341,22 @@ fn determinant(b: &mut Builder, matrix: &[Value], size: usize, columns: &[usize]
 /// `atan(y / x)`, moved into the right quadrant. On the y axis the answer is a right angle, even at the origin.
 fn atan2(b: &mut Builder, y: Value, x: Value) -> Value {
     let (ty, slope) = (b.ty(x), b.binary(Div, y, x));
-    let (angle, below) = (real(b, Math::Atan, &[slope]), b.compare_with(Predicate::Olt, y, 0));
+    let (angle, below) = (
+        real(b, Math::Atan, &[slope]),
+        b.compare_with(Predicate::Olt, y, 0),
+    );
     let [half_turn, quarter_turn] = [PI, FRAC_PI_2].map(|turn| {
         let (down, up) = (b.module.float(ty, -turn), b.module.float(ty, turn));
         b.select(below, down, up)
     });
-    let (opposite, left) = (b.binary(Add, angle, half_turn), b.compare_with(Predicate::Olt, x, 0));
-    let (angle, vertical) = (b.select(left, opposite, angle), b.compare_with(Predicate::Oeq, x, 0));
+    let (opposite, left) = (
+        b.binary(Add, angle, half_turn),
+        b.compare_with(Predicate::Olt, x, 0),
+    );
+    let (angle, vertical) = (
+        b.select(left, opposite, angle),
+        b.compare_with(Predicate::Oeq, x, 0),
+    );
     b.select(vertical, quarter_turn, angle)
 }
 
@@ -282,7 +370,11 @@ pub fn derivative(b: &mut Builder, derivative: Derivative, value: Value) -> Valu
     let value = b.defined(value);
     let call = b.apply(op, &[value]);
     if b.module.real(value).is_some_and(f64::is_infinite) {
-        b.refuse(call, Code::DxilOperand, "this takes the derivative of infinity, which DXIL does not allow");
+        b.refuse(
+            call,
+            Code::DxilOperand,
+            "this takes the derivative of infinity, which DXIL does not allow",
+        );
     }
     call
 }

@@ -37,7 +37,8 @@ use super::resources::Resources;
 use super::signature::Signatures;
 use crate::base::{Arena, Result, limits};
 use crate::ir::{
-    self, BlockId, Context, EntryPoint, Flags, Function, FunctionId, GlobalId, Inst, LocalId, Op, Prototype, Ray,
+    self, BlockId, Context, EntryPoint, Flags, Function, FunctionId, GlobalId, Inst, LocalId, Op,
+    Prototype, Ray,
 };
 use crate::target::{Majorness, Options};
 use crate::types::Ty;
@@ -58,7 +59,11 @@ impl Operand {
 
 /// Every scalar of these operands in order, for an op that takes no `undef`.
 fn arguments(b: &mut Builder, operands: &[Operand]) -> Lanes {
-    operands.iter().flat_map(|operand| &operand.lanes).map(|&lane| b.defined(lane)).collect()
+    operands
+        .iter()
+        .flat_map(|operand| &operand.lanes)
+        .map(|&lane| b.defined(lane))
+        .collect()
 }
 
 /// Whose code a function is.
@@ -91,24 +96,54 @@ impl<'a, 'b> Translation<'a, 'b> {
         imports: Vec<u32>,
     ) -> Translation<'a, 'b> {
         let (variables, exposed) = (Variables::new(&source.cx.types), FxHashMap::default());
-        Translation { source, options, resources, b, mirror, imports, variables, exposed }
+        Translation {
+            source,
+            options,
+            resources,
+            b,
+            mirror,
+            imports,
+            variables,
+            exposed,
+        }
     }
 
     /// Keeps a groupshared variable whole, because it is a mesh payload.
     pub fn expose(&mut self, id: GlobalId) {
-        let (cx, module, space) = (&self.source.cx, &mut self.b.module, AddressSpace::GroupShared);
+        let (cx, module, space) = (
+            &self.source.cx,
+            &mut self.b.module,
+            AddressSpace::GroupShared,
+        );
         self.exposed.entry(id.into()).or_insert_with(|| {
             let global = &cx.globals[id];
             let held = self.mirror.in_form(module, global.ty, Form::Arrays(space));
-            let root = module.add_global(format!("{}.{}", global.name, module.globals.len()), held, space, None, false);
+            let root = module.add_global(
+                format!("{}.{}", global.name, module.globals.len()),
+                held,
+                space,
+                None,
+                false,
+            );
             Exposed::new(&cx.types, root, global.ty, Majorness::default())
         });
     }
 
     /// Fills the DXIL function with this index.
     pub fn function(&mut self, function: FunctionId, index: u32, root: Root) -> Result<()> {
-        let (cx, b, function) = (&self.source.cx, &mut *self.b, &self.source.functions[function]);
-        b.start_function(index, if let Root::Entry(entry, _) = root { Some(entry.stage) } else { None });
+        let (cx, b, function) = (
+            &self.source.cx,
+            &mut *self.b,
+            &self.source.functions[function],
+        );
+        b.start_function(
+            index,
+            if let Root::Entry(entry, _) = root {
+                Some(entry.stage)
+            } else {
+                None
+            },
+        );
         (b.loc, b.precise) = (function.span.into(), false);
         let mut start = Join::new(b);
         start.add_edge(b, Lanes::new());
@@ -167,16 +202,27 @@ impl<'a> Walk<'a, '_> {
         match self.root {
             Root::Entry(entry, _) => {
                 for (&id, pointer) in entry.ray_parameters().iter().zip(self.b.parameters()) {
-                    let memory = Exposed::new(&self.cx.types, pointer, self.cx.globals[id].ty, Majorness::default());
+                    let memory = Exposed::new(
+                        &self.cx.types,
+                        pointer,
+                        self.cx.globals[id].ty,
+                        Majorness::default(),
+                    );
                     self.exposed.insert(id.into(), memory);
                 }
             }
             Root::Export(prototype) => {
                 let received = linkage::receive(self.b, self.mirror, prototype);
-                for (&local, received) in self.function.blocks[self.function.body].params.iter().zip(received) {
+                for (&local, received) in self.function.blocks[self.function.body]
+                    .params
+                    .iter()
+                    .zip(received)
+                {
                     match received {
                         Received::Value(lanes) => self.values.define(local, &lanes),
-                        Received::Reference(memory) => _ = self.exposed.insert(local.into(), memory),
+                        Received::Reference(memory) => {
+                            _ = self.exposed.insert(local.into(), memory)
+                        }
                     }
                 }
             }
@@ -190,17 +236,28 @@ impl<'a> Walk<'a, '_> {
     /// The scalars of all these values, one after another.
     fn scalars(&mut self, values: &[ir::Value]) -> Lanes {
         let mut lanes = Lanes::new();
-        values.iter().for_each(|&value| lanes.extend_from_slice(self.values.get(self.b, value)));
+        values
+            .iter()
+            .for_each(|&value| lanes.extend_from_slice(self.values.get(self.b, value)));
         lanes
     }
 
     fn operands(&mut self, values: &[ir::Value]) -> SmallVec<[Operand; 4]> {
-        values.iter().map(|&value| Operand { ty: self.ty(value), lanes: self.scalars(&[value]) }).collect()
+        values
+            .iter()
+            .map(|&value| Operand {
+                ty: self.ty(value),
+                lanes: self.scalars(&[value]),
+            })
+            .collect()
     }
 
     /// The indices of a path, each as 32 bits.
     fn indices(&mut self, path: &[ir::Value]) -> Lanes {
-        self.scalars(path).into_iter().map(|index| self.b.defined(index)).collect()
+        self.scalars(path)
+            .into_iter()
+            .map(|index| self.b.defined(index))
+            .collect()
     }
 
     /// Deals `scalars` out to `locals`.
@@ -219,7 +276,10 @@ impl<'a> Walk<'a, '_> {
         for &id in &function.blocks[block].insts {
             let inst = &function.insts[id];
             self.check_size(inst)?;
-            (self.b.loc, self.b.precise) = (inst.loc, self.all_precise || inst.flags.contains(Flags::PRECISE));
+            (self.b.loc, self.b.precise) = (
+                inst.loc,
+                self.all_precise || inst.flags.contains(Flags::PRECISE),
+            );
             match inst.op {
                 Op::Exit(construct) => {
                     let results = self.scalars(&inst.args);
@@ -240,7 +300,9 @@ impl<'a> Walk<'a, '_> {
                 }
                 Op::Fallthrough => fallthrough = Some(inst),
                 Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => {
-                    let Some(results) = self.construct(id, inst)? else { break };
+                    let Some(results) = self.construct(id, inst)? else {
+                        break;
+                    };
                     self.define(inst.results.iter(), &results);
                 }
                 _ => self.instruction(inst)?,
@@ -253,7 +315,10 @@ impl<'a> Walk<'a, '_> {
     /// What cannot be reached returns what is undefined.
     fn returned(&mut self, inst: &Inst) -> Lanes {
         match inst.op {
-            Op::Unreachable => self.values.filled(self.b, self.function.result, &ir::Constant::Undefined).into(),
+            Op::Unreachable => self
+                .values
+                .filled(self.b, self.function.result, &ir::Constant::Undefined)
+                .into(),
             _ => self.scalars(&inst.args),
         }
     }
@@ -261,16 +326,46 @@ impl<'a> Walk<'a, '_> {
     /// One instruction can stand for as many scalars as its types hold, so those are counted before it is translated.
     fn check_size(&mut self, inst: &Inst) -> Result<()> {
         let local_type = |local: LocalId| self.function.locals[local].ty;
-        let width = |ty: Ty| if ty.is_numeric() { 0 } else { self.values.width(ty) };
-        let constants = inst.args.iter().filter_map(|arg| Some(self.cx.constants.ty(arg.as_constant()?)));
-        let coming: usize = inst.results.iter().map(local_type).chain(constants).map(width).sum();
+        let width = |ty: Ty| {
+            if ty.is_numeric() {
+                0
+            } else {
+                self.values.width(ty)
+            }
+        };
+        let constants = inst
+            .args
+            .iter()
+            .filter_map(|arg| Some(self.cx.constants.ty(arg.as_constant()?)));
+        let coming: usize = inst
+            .results
+            .iter()
+            .map(local_type)
+            .chain(constants)
+            .map(width)
+            .sum();
         if matches!(inst.op, Op::Exit(_) | Op::Fallthrough) {
-            self.merged += inst.args.iter().filter_map(|arg| arg.as_local()).map(local_type).map(width).sum::<usize>();
+            self.merged += inst
+                .args
+                .iter()
+                .filter_map(|arg| arg.as_local())
+                .map(local_type)
+                .map(width)
+                .sum::<usize>();
         }
         let values = self.values.total().max(self.b.module.value_count()) + coming;
-        let counts = [(limits::DXIL_SCALARS, values), (limits::MERGED_VALUES, self.merged)];
-        match counts.into_iter().find(|&(limit, count)| !limit.allows(count as u64)) {
-            Some((limit, _)) => Err(self.cx.with_call_chain(limit.exceeded(inst.loc.span), inst.loc).into()),
+        let counts = [
+            (limits::DXIL_SCALARS, values),
+            (limits::MERGED_VALUES, self.merged),
+        ];
+        match counts
+            .into_iter()
+            .find(|&(limit, count)| !limit.allows(count as u64))
+        {
+            Some((limit, _)) => Err(self
+                .cx
+                .with_call_chain(limit.exceeded(inst.loc.span), inst.loc)
+                .into()),
             None => Ok(()),
         }
     }

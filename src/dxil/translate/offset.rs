@@ -18,27 +18,51 @@ impl Offset {
     }
 
     pub fn plus(&self, amount: u32) -> Offset {
-        Offset { terms: self.terms.clone(), constant: self.constant.saturating_add(amount.into()) }
+        Offset {
+            terms: self.terms.clone(),
+            constant: self.constant.saturating_add(amount.into()),
+        }
     }
 
     /// Adds `index * step`.
     pub fn step(&mut self, b: &mut Builder, index: Value, step: u32) {
         let index = b.defined(index);
         match b.module.bits(index) {
-            Some(index) => self.constant = self.constant.saturating_add(index.saturating_mul(step.into())),
+            Some(index) => {
+                self.constant = self
+                    .constant
+                    .saturating_add(index.saturating_mul(step.into()))
+            }
             None => self.terms.push((index, step)),
         }
     }
 
     pub fn times(&self, factor: u32) -> Offset {
-        let terms = self.terms.iter().map(|&(index, step)| (index, step.wrapping_mul(factor))).collect();
-        Offset { terms, constant: self.constant.saturating_mul(factor.into()) }
+        let terms = self
+            .terms
+            .iter()
+            .map(|&(index, step)| (index, step.wrapping_mul(factor)))
+            .collect();
+        Offset {
+            terms,
+            constant: self.constant.saturating_mul(factor.into()),
+        }
     }
 
     /// The quotient and the remainder. Every step must be a multiple of `divisor`.
     pub fn divide(&self, divisor: u32) -> (Offset, u32) {
-        let terms = self.terms.iter().map(|&(index, step)| (index, step / divisor)).collect();
-        (Offset { terms, constant: self.constant / u64::from(divisor) }, (self.constant % u64::from(divisor)) as u32)
+        let terms = self
+            .terms
+            .iter()
+            .map(|&(index, step)| (index, step / divisor))
+            .collect();
+        (
+            Offset {
+                terms,
+                constant: self.constant / u64::from(divisor),
+            },
+            (self.constant % u64::from(divisor)) as u32,
+        )
     }
 
     pub fn value(&self, b: &mut Builder) -> Value {

@@ -29,8 +29,12 @@ pub fn pack(b: &mut Builder, narrowing: Narrowing, operands: &[Operand]) -> Valu
 }
 
 pub fn unpack(b: &mut Builder, word: Value, scalar: Scalar) -> Lanes {
-    let (lane, arguments) = (register_type(scalar), [b.module.byte(scalar.is_signed().into()), b.defined(word)]);
-    let four = |b: &mut Builder| b.result_struct(&format!("four{}", &suffix(lane)[1..]), &[lane; 4]);
+    let (lane, arguments) = (
+        register_type(scalar),
+        [b.module.byte(scalar.is_signed().into()), b.defined(word)],
+    );
+    let four =
+        |b: &mut Builder| b.result_struct(&format!("four{}", &suffix(lane)[1..]), &[lane; 4]);
     let lanes = b.call_returning(Op::Unpack4x8, lane, &arguments, four);
     b.extract_first(lanes, 4)
 }

@@ -14,10 +14,21 @@ use crate::target::Majorness;
 use crate::types::Shape;
 
 /// Calls an op whose last argument points to a struct, and which is named after that struct.
-pub fn call_with_struct(b: &mut Builder, op: Op, result: Type, operands: &[Operand], pointer: Value) -> Value {
+pub fn call_with_struct(
+    b: &mut Builder,
+    op: Op,
+    result: Type,
+    operands: &[Operand],
+    pointer: Value,
+) -> Value {
     let mut arguments = arguments(b, operands);
     arguments.push(pointer);
-    b.call(op, b.module.types.pointee(b.ty(pointer)), result, &arguments)
+    b.call(
+        op,
+        b.module.types.pointee(b.ty(pointer)),
+        result,
+        &arguments,
+    )
 }
 
 pub fn ray(b: &mut Builder, mirror: &mut TypeMirror, op: Ray, operands: &[Operand]) -> Lanes {
@@ -38,7 +49,11 @@ pub fn ray(b: &mut Builder, mirror: &mut TypeMirror, op: Ray, operands: &[Operan
         let memory = Exposed::allocate(b, mirror, passed.ty, Majorness::default(), Form::Vectors);
         memory.store(b, &passed.lanes);
         let call = call_with_struct(b, called, result, before, memory.root);
-        return if op == Ray::ReportHit { smallvec![call] } else { memory.load(b) };
+        return if op == Ray::ReportHit {
+            smallvec![call]
+        } else {
+            memory.load(b)
+        };
     }
     let arguments = arguments(b, operands);
     let call = b.call(called, overload, result, &arguments);
@@ -55,20 +70,60 @@ fn readers(value: RayValue) -> [Op; 3] {
         RayValue::HitKind => [HitKind; 3],
         RayValue::Flags => [RayFlags, QueryRayFlags, QueryRayFlags],
         RayValue::WorldOrigin => [WorldRayOrigin, QueryWorldRayOrigin, QueryWorldRayOrigin],
-        RayValue::WorldDirection => [WorldRayDirection, QueryWorldRayDirection, QueryWorldRayDirection],
+        RayValue::WorldDirection => [
+            WorldRayDirection,
+            QueryWorldRayDirection,
+            QueryWorldRayDirection,
+        ],
         RayValue::TMin => [RayTMin, QueryRayTMin, QueryRayTMin],
         RayValue::T => [RayTCurrent, CandidateRayT, CommittedRayT],
-        RayValue::ObjectOrigin => [ObjectRayOrigin, CandidateObjectRayOrigin, CommittedObjectRayOrigin],
-        RayValue::ObjectDirection => [ObjectRayDirection, CandidateObjectRayDirection, CommittedObjectRayDirection],
-        RayValue::InstanceIndex => [InstanceIndex, CandidateInstanceIndex, CommittedInstanceIndex],
+        RayValue::ObjectOrigin => [
+            ObjectRayOrigin,
+            CandidateObjectRayOrigin,
+            CommittedObjectRayOrigin,
+        ],
+        RayValue::ObjectDirection => [
+            ObjectRayDirection,
+            CandidateObjectRayDirection,
+            CommittedObjectRayDirection,
+        ],
+        RayValue::InstanceIndex => [
+            InstanceIndex,
+            CandidateInstanceIndex,
+            CommittedInstanceIndex,
+        ],
         RayValue::InstanceId => [InstanceID, CandidateInstanceID, CommittedInstanceID],
-        RayValue::GeometryIndex => [GeometryIndex, CandidateGeometryIndex, CommittedGeometryIndex],
-        RayValue::PrimitiveIndex => [PrimitiveIndex, CandidatePrimitiveIndex, CommittedPrimitiveIndex],
-        RayValue::ObjectToWorld => [ObjectToWorld, CandidateObjectToWorld, CommittedObjectToWorld],
-        RayValue::WorldToObject => [WorldToObject, CandidateWorldToObject, CommittedWorldToObject],
+        RayValue::GeometryIndex => [
+            GeometryIndex,
+            CandidateGeometryIndex,
+            CommittedGeometryIndex,
+        ],
+        RayValue::PrimitiveIndex => [
+            PrimitiveIndex,
+            CandidatePrimitiveIndex,
+            CommittedPrimitiveIndex,
+        ],
+        RayValue::ObjectToWorld => [
+            ObjectToWorld,
+            CandidateObjectToWorld,
+            CommittedObjectToWorld,
+        ],
+        RayValue::WorldToObject => [
+            WorldToObject,
+            CandidateWorldToObject,
+            CommittedWorldToObject,
+        ],
         RayValue::Status => [CommittedStatus, CandidateType, CommittedStatus],
-        RayValue::HitGroupOffset => [CommittedContribution, CandidateContribution, CommittedContribution],
-        RayValue::Barycentrics => [CommittedBarycentrics, CandidateBarycentrics, CommittedBarycentrics],
+        RayValue::HitGroupOffset => [
+            CommittedContribution,
+            CandidateContribution,
+            CommittedContribution,
+        ],
+        RayValue::Barycentrics => [
+            CommittedBarycentrics,
+            CandidateBarycentrics,
+            CommittedBarycentrics,
+        ],
         RayValue::IsFrontFace => [CommittedFrontFace, CandidateFrontFace, CommittedFrontFace],
         RayValue::IsNonOpaque => [CandidateNonOpaque; 3],
     }
@@ -76,11 +131,18 @@ fn readers(value: RayValue) -> [Op; 3] {
 
 /// Each scalar is a call of its own, which takes the query if there is one, then a row and a column if there are any.
 pub fn value(b: &mut Builder, source: RaySource, value: RayValue, operands: &[Operand]) -> Lanes {
-    let (op, ty, query) = (readers(value)[source as usize], value.ty(), arguments(b, operands));
+    let (op, ty, query) = (
+        readers(value)[source as usize],
+        value.ty(),
+        arguments(b, operands),
+    );
     let (scalar, (_, columns)) = (super::register_type(ty.element()), ty.shape().grid());
     let read = |lane: u8| {
         let mut arguments = query.clone();
-        arguments.extend(ty.is_matrix().then(|| b.module.int((lane / columns).into())));
+        arguments.extend(
+            ty.is_matrix()
+                .then(|| b.module.int((lane / columns).into())),
+        );
         arguments.extend((ty.shape() != Shape::Scalar).then(|| b.module.byte(lane % columns)));
         b.call(op, scalar, scalar, &arguments)
     };

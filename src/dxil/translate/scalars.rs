@@ -22,7 +22,11 @@ pub fn register_type(scalar: Scalar) -> Type {
 
 /// What holds a scalar in a variable, a texel or a signature.
 pub fn in_memory(scalar: Scalar) -> Scalar {
-    if scalar == Scalar::Bool { Scalar::U32 } else { scalar }
+    if scalar == Scalar::Bool {
+        Scalar::U32
+    } else {
+        scalar
+    }
 }
 
 pub fn constant(b: &mut Builder, scalar: Scalar, bits: u64) -> Value {
@@ -84,7 +88,9 @@ pub fn split(b: &mut Builder, value: Value) -> [Value; 2] {
     if let Some(bits) = b.module.bits(value) {
         [b.module.int(bits as u32), b.module.int((bits >> 32) as u32)]
     } else if b.ty(value) == F64 {
-        let words = b.call_returning(Op::SplitDouble, F64, &[value], |b| b.result_struct("splitdouble", &[I32; 2]));
+        let words = b.call_returning(Op::SplitDouble, F64, &[value], |b| {
+            b.result_struct("splitdouble", &[I32; 2])
+        });
         [b.extract(words, 0), b.extract(words, 1)]
     } else {
         [value, b.binary_with(Binary::LShr, value, 32)].map(|word| b.cast(Cast::Trunc, word, I32))
@@ -103,10 +109,12 @@ pub fn join(b: &mut Builder, ty: Type, low: Value, high: Value) -> Value {
 
 /// The one of `choices` that `index` picks. An index out of range picks the first.
 fn choose(b: &mut Builder, index: Value, choices: impl IntoIterator<Item = Value>) -> Value {
-    let chosen = (0..).zip(choices).reduce(|(_, so_far), (position, choice)| {
-        let here = b.compare_with(Predicate::Eq, index, position);
-        (position, b.select(here, choice, so_far))
-    });
+    let chosen = (0..)
+        .zip(choices)
+        .reduce(|(_, so_far), (position, choice)| {
+            let here = b.compare_with(Predicate::Eq, index, position);
+            (position, b.select(here, choice, so_far))
+        });
     chosen.expect("a composite has a part").1
 }
 
@@ -114,13 +122,23 @@ fn choose(b: &mut Builder, index: Value, choices: impl IntoIterator<Item = Value
 fn part(b: &mut Builder, composite: &[Value], count: u32, index: Value) -> Lanes {
     let width = composite.len() / count as usize;
     match b.module.bits(index) {
-        Some(position) => composite[(position as usize).min(count as usize - 1) * width..][..width].into(),
-        None => (0..width).map(|lane| choose(b, index, composite[lane..].iter().step_by(width).copied())).collect(),
+        Some(position) => {
+            composite[(position as usize).min(count as usize - 1) * width..][..width].into()
+        }
+        None => (0..width)
+            .map(|lane| choose(b, index, composite[lane..].iter().step_by(width).copied()))
+            .collect(),
     }
 }
 
 /// The scalars at `path` within those of a vector or a matrix.
-pub fn follow(b: &mut Builder, types: &Types, mut ty: Ty, mut lanes: Lanes, path: &[Value]) -> Lanes {
+pub fn follow(
+    b: &mut Builder,
+    types: &Types,
+    mut ty: Ty,
+    mut lanes: Lanes,
+    path: &[Value],
+) -> Lanes {
     for &index in path {
         lanes = part(b, &lanes, types.part_count(ty).unwrap_or(1), index);
         ty = types.part(ty, 0);

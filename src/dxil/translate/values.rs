@@ -23,7 +23,13 @@ pub struct Values<'a> {
 impl<'a> Values<'a> {
     pub fn new(cx: &'a Context) -> Values<'a> {
         let (locals, constants) = (IdMap::default(), IdMap::default());
-        Values { cx, scalars: Vec::with_capacity(1024), locals, constants, field_starts: FxHashMap::default() }
+        Values {
+            cx,
+            scalars: Vec::with_capacity(1024),
+            locals,
+            constants,
+            field_starts: FxHashMap::default(),
+        }
     }
 
     pub fn total(&self) -> usize {
@@ -40,7 +46,14 @@ impl<'a> Values<'a> {
     }
 
     /// Defines `local` as the part of `composite` at `position`.
-    pub fn define_part(&mut self, b: &mut Builder, local: LocalId, composite: ir::Value, ty: Ty, position: u32) {
+    pub fn define_part(
+        &mut self,
+        b: &mut Builder,
+        local: LocalId,
+        composite: ir::Value,
+        ty: Ty,
+        position: u32,
+    ) {
         let (start, part) = (self.range(b, composite).start, self.part(ty, position));
         self.locals[local] = start + part.start..start + part.end;
     }
@@ -52,8 +65,15 @@ impl<'a> Values<'a> {
         let width = self.width(types.part(ty, position));
         let start = types.as_struct(ty).map_or(width * position as usize, |id| {
             self.field_starts.entry(id).or_insert_with(|| {
-                let widths = types[id].fields.iter().map(|field| types.contents(field.ty).leaves as usize);
-                widths.scan(0, |next, width| Some(std::mem::replace(next, *next + width))).collect()
+                let widths = types[id]
+                    .fields
+                    .iter()
+                    .map(|field| types.contents(field.ty).leaves as usize);
+                widths
+                    .scan(0, |next, width| {
+                        Some(std::mem::replace(next, *next + width))
+                    })
+                    .collect()
             })[position as usize]
         });
         start..start + width
@@ -96,7 +116,8 @@ impl<'a> Values<'a> {
                     Constant::Zero => scalars::constant(b, scalar, 0),
                     _ => b.module.undef(scalars::register_type(scalar)),
                 };
-                self.scalars.extend(std::iter::repeat_n(lane, shape.count().into()));
+                self.scalars
+                    .extend(std::iter::repeat_n(lane, shape.count().into()));
             }
             _ => (0..cx.types.part_count(ty).unwrap_or(0))
                 .for_each(|at| self.flatten(b, cx.types.part(ty, at), constant)),

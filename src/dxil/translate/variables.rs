@@ -62,7 +62,11 @@ struct Variable<'a> {
 
 impl<'a> Variables<'a> {
     pub fn new(types: &'a Types) -> Variables<'a> {
-        Variables { types, variables: FxHashMap::default(), field_columns: FxHashMap::default() }
+        Variables {
+            types,
+            variables: FxHashMap::default(),
+            field_columns: FxHashMap::default(),
+        }
     }
 
     /// Globals stay, for the next function to share.
@@ -76,11 +80,21 @@ impl<'a> Variables<'a> {
 
     /// The one column of a variable that holds no struct.
     pub fn sole_column(&self, root: ir::Value) -> Option<Value> {
-        let variable = self.variables.get(&root).filter(|variable| self.types.innermost(variable.ty).is_numeric())?;
+        let variable = self
+            .variables
+            .get(&root)
+            .filter(|variable| self.types.innermost(variable.ty).is_numeric())?;
         variable.columns.get(&0).copied()
     }
 
-    pub fn declare(&mut self, b: &mut Builder, root: ir::Value, name: &'a str, ty: Ty, storage: Storage) {
+    pub fn declare(
+        &mut self,
+        b: &mut Builder,
+        root: ir::Value,
+        name: &'a str,
+        ty: Ty,
+        storage: Storage,
+    ) {
         let mut variable = Variable {
             name,
             ty,
@@ -109,7 +123,9 @@ impl<'a> Variables<'a> {
             let (types, mut starts) = (self.types, vec![0]);
             for field in &types[id].fields {
                 let inner = types.as_struct(types.innermost(field.ty));
-                let count = inner.map_or(1, |inner| self.field_columns(inner)[types[inner].fields.len()]);
+                let count = inner.map_or(1, |inner| {
+                    self.field_columns(inner)[types[inner].fields.len()]
+                });
                 starts.push(starts[starts.len() - 1] + count);
             }
             self.field_columns.insert(id, starts.into());
@@ -121,7 +137,11 @@ impl<'a> Variables<'a> {
     fn part(&mut self, cursor: &Cursor, position: u32) -> Cursor {
         let ty = self.types.part(cursor.ty, position);
         if let TyKind::Struct(id) = self.types.kind(cursor.ty) {
-            return Cursor { ty, column: cursor.column + self.field_columns(id)[position as usize], ..cursor.clone() };
+            return Cursor {
+                ty,
+                column: cursor.column + self.field_columns(id)[position as usize],
+                ..cursor.clone()
+            };
         }
         let count = self.types.part_count(cursor.ty).unwrap_or(1);
         Cursor {
@@ -134,13 +154,14 @@ impl<'a> Variables<'a> {
     }
 
     fn walk(&mut self, b: &mut Builder, root: ir::Value, path: &[Value]) -> Cursor {
-        path.iter().fold(Cursor::start(self.variables[&root].ty), |cursor, &index| {
-            let mut part = self.part(&cursor, b.module.bits(index).unwrap_or(0) as u32);
-            if b.module.bits(index).is_none() {
-                part.index.step(b, index, 1);
-            }
-            part
-        })
+        path.iter()
+            .fold(Cursor::start(self.variables[&root].ty), |cursor, &index| {
+                let mut part = self.part(&cursor, b.module.bits(index).unwrap_or(0) as u32);
+                if b.module.bits(index).is_none() {
+                    part.index.step(b, index, 1);
+                }
+                part
+            })
     }
 
     /// The scalars under a cursor, in logical order.
@@ -148,7 +169,11 @@ impl<'a> Variables<'a> {
         let (mut leaves, mut pending) = (Vec::new(), vec![cursor]);
         while let Some(cursor) = pending.pop() {
             match self.types.part_count(cursor.ty) {
-                Some(count) => pending.extend((0..count).rev().map(|position| self.part(&cursor, position))),
+                Some(count) => pending.extend(
+                    (0..count)
+                        .rev()
+                        .map(|position| self.part(&cursor, position)),
+                ),
                 None => leaves.push(cursor),
             }
         }
@@ -163,8 +188,15 @@ impl<'a> Variables<'a> {
         leaf: &Cursor,
         access: impl FnOnce(&mut Builder, Value) -> Value,
     ) -> Value {
-        let variable = self.variables.get_mut(&root).expect("a variable is declared before it is used");
-        let column = variable.columns.get(&leaf.column).copied().unwrap_or_else(|| variable.allocate(b, leaf));
+        let variable = self
+            .variables
+            .get_mut(&root)
+            .expect("a variable is declared before it is used");
+        let column = variable
+            .columns
+            .get(&leaf.column)
+            .copied()
+            .unwrap_or_else(|| variable.allocate(b, leaf));
         let pointer = if variable.is_scalar(leaf) {
             column
         } else {
@@ -174,7 +206,11 @@ impl<'a> Variables<'a> {
         };
         let instruction = access(b, pointer);
         if leaf.index.is_constant() && leaf.index.constant >= leaf.length.into() {
-            b.refuse(instruction, Code::DxilOperand, format!("this index lies outside `{}`", variable.name));
+            b.refuse(
+                instruction,
+                Code::DxilOperand,
+                format!("this index lies outside `{}`", variable.name),
+            );
         }
         instruction
     }
@@ -185,10 +221,18 @@ impl<'a> Variables<'a> {
         let load = |leaf: Cursor| {
             let (scalar, variable) = (leaf.ty.element(), &self.variables[&root]);
             let (held, constant) = (scalars::in_memory(scalar), variable.constant);
-            let known = variable.initial.get(&leaf.column).filter(|_| constant && leaf.index.is_constant());
-            let value =
-                known.and_then(|column| column.get(leaf.index.constant as usize).copied()).unwrap_or_else(|| {
-                    let load = if constant { Builder::shared } else { Builder::append };
+            let known = variable
+                .initial
+                .get(&leaf.column)
+                .filter(|_| constant && leaf.index.is_constant());
+            let value = known
+                .and_then(|column| column.get(leaf.index.constant as usize).copied())
+                .unwrap_or_else(|| {
+                    let load = if constant {
+                        Builder::shared
+                    } else {
+                        Builder::append
+                    };
                     self.access(b, root, &leaf, |b, pointer| {
                         load(b, Kind::Load, scalars::register_type(held), &[pointer])
                     })
@@ -202,8 +246,15 @@ impl<'a> Variables<'a> {
         let cursor = self.walk(b, root, path);
         for (leaf, &value) in self.leaves(cursor).iter().zip(values) {
             if !b.module.is_undef(value) {
-                let value = scalars::convert(b, value, leaf.ty.element(), scalars::in_memory(leaf.ty.element()));
-                self.access(b, root, leaf, |b, pointer| b.append(Kind::Store, types::VOID, &[pointer, value]));
+                let value = scalars::convert(
+                    b,
+                    value,
+                    leaf.ty.element(),
+                    scalars::in_memory(leaf.ty.element()),
+                );
+                self.access(b, root, leaf, |b, pointer| {
+                    b.append(Kind::Store, types::VOID, &[pointer, value])
+                });
             }
         }
     }
@@ -218,7 +269,9 @@ impl<'a> Variables<'a> {
         operands: &[Operand],
     ) -> Value {
         let leaf = self.walk(b, root, path);
-        atomic(b, op, operands, |b, access| self.access(b, root, &leaf, access))
+        atomic(b, op, operands, |b, access| {
+            self.access(b, root, &leaf, access)
+        })
     }
 }
 
@@ -230,25 +283,46 @@ pub fn atomic(
     reach: impl FnOnce(&mut Builder, &mut dyn FnMut(&mut Builder, Value) -> Value) -> Value,
 ) -> Value {
     let scalar = operands[0].ty.element();
-    let (held, integer) = (scalars::register_type(scalar), types::integer_like(scalars::register_type(scalar)));
-    let mut arguments: Lanes = operands.iter().rev().map(|operand| operand.bits(b)).collect();
+    let (held, integer) = (
+        scalars::register_type(scalar),
+        types::integer_like(scalars::register_type(scalar)),
+    );
+    let mut arguments: Lanes = operands
+        .iter()
+        .rev()
+        .map(|operand| operand.bits(b))
+        .collect();
     let instruction = reach(b, &mut |b, pointer| {
-        let ty = b.module.types.pointer(integer, b.module.address_space(pointer));
+        let ty = b
+            .module
+            .types
+            .pointer(integer, b.module.address_space(pointer));
         arguments.insert(0, b.cast(Cast::Bitcast, pointer, ty));
         match read_modify_write(op, scalar) {
             Some(op) => b.append(Kind::Atomic(op), integer, &arguments),
             None => {
-                let result = b.module.types.intern(TypeKind::Struct(None, vec![integer, I1]));
+                let result = b
+                    .module
+                    .types
+                    .intern(TypeKind::Struct(None, vec![integer, I1]));
                 b.append(Kind::CompareExchange, result, &arguments)
             }
         }
     });
     if b.module.address_space(arguments[0]) != AddressSpace::GroupShared {
-        b.refuse(instruction, Code::DxilOperand, "an atomic operation needs groupshared memory or a writable resource");
+        b.refuse(
+            instruction,
+            Code::DxilOperand,
+            "an atomic operation needs groupshared memory or a writable resource",
+        );
     } else if scalar.bits() == 64 {
         b.require_model(instruction, 6, "a 64-bit atomic operation");
     }
-    let old = if op == Atomic::CompareExchange { b.extract(instruction, 0) } else { instruction };
+    let old = if op == Atomic::CompareExchange {
+        b.extract(instruction, 0)
+    } else {
+        instruction
+    };
     b.cast(Cast::Bitcast, old, held)
 }
 
@@ -269,7 +343,13 @@ fn read_modify_write(op: Atomic, scalar: Scalar) -> Option<llvm::Atomic> {
 
 impl Cursor {
     fn start(ty: Ty) -> Cursor {
-        Cursor { ty, column: 0, index: Offset::default(), length: 1, is_indexed: false }
+        Cursor {
+            ty,
+            column: 0,
+            index: Offset::default(),
+            length: 1,
+            is_indexed: false,
+        }
     }
 }
 
@@ -283,14 +363,20 @@ impl Variable<'_> {
     /// Makes the column that `leaf` lies in.
     fn allocate(&mut self, b: &mut Builder, leaf: &Cursor) -> Value {
         let element = scalars::register_type(scalars::in_memory(leaf.ty.element()));
-        let ty = if self.is_scalar(leaf) { element } else { b.module.types.array(element, leaf.length) };
+        let ty = if self.is_scalar(leaf) {
+            element
+        } else {
+            b.module.types.array(element, leaf.length)
+        };
         let column = match self.space {
             None => b.allocate(ty),
             Some(space) => {
                 let initial = self.initial.get(&leaf.column);
-                let initializer = initial.map(|scalars| b.module.constant(Kind::Aggregate, ty, scalars));
+                let initializer =
+                    initial.map(|scalars| b.module.constant(Kind::Aggregate, ty, scalars));
                 let name = format!("{}.{}", self.name, b.module.globals.len());
-                b.module.add_global(name, ty, space, initializer, self.constant)
+                b.module
+                    .add_global(name, ty, space, initializer, self.constant)
             }
         };
         self.columns.insert(leaf.column, column);

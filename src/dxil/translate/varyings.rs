@@ -38,21 +38,33 @@ impl<'a> Slot<'a> {
         ty: Ty,
         path: &'a [Value],
     ) -> SmallVec<[Slot<'a>; 1]> {
-        let slot = |vertex, ty, rest| Slot { types, varying, port, vertex, ty, position: Offset::default(), rest };
+        let slot = |vertex, ty, rest| Slot {
+            types,
+            varying,
+            port,
+            vertex,
+            ty,
+            position: Offset::default(),
+            rest,
+        };
         if !matches!(varying.rate, Rate::Vertex | Rate::Primitive) {
             return smallvec![slot(None, ty, path).descend(b)];
         }
         let (count, ty) = (types.part_count(ty).unwrap_or(0), types.part(ty, 0));
         match path {
             [vertex, rest @ ..] => smallvec![slot(Some((*vertex, count)), ty, rest).descend(b)],
-            [] => (0..count).map(|vertex| slot(Some((b.module.int(vertex), count)), ty, path)).collect(),
+            [] => (0..count)
+                .map(|vertex| slot(Some((b.module.int(vertex), count)), ty, path))
+                .collect(),
         }
     }
 
     /// Follows the path through the arrays.
     fn descend(self, b: &mut Builder) -> Slot<'a> {
         let (types, mut slot) = (self.types, self);
-        while let ([index, rest @ ..], TyKind::Array(element, length)) = (slot.rest, types.kind(slot.ty)) {
+        while let ([index, rest @ ..], TyKind::Array(element, length)) =
+            (slot.rest, types.kind(slot.ty))
+        {
             slot.position = slot.position.times(length.unwrap_or(1));
             slot.position.step(b, *index, 1);
             (slot.ty, slot.rest) = (element, rest);
@@ -71,34 +83,70 @@ impl<'a> Slot<'a> {
     /// The row and the column of each scalar, in logical order.
     fn cells(&self) -> Vec<(Offset, u8)> {
         let numeric = self.types.innermost(self.ty);
-        let ((rows, columns), count) = (numeric.shape().grid(), self.types.contents(self.ty).leaves as u32);
+        let ((rows, columns), count) = (
+            numeric.shape().grid(),
+            self.types.contents(self.ty).leaves as u32,
+        );
         let transposed = numeric.is_matrix() && self.varying.majorness == Majorness::Column;
-        let (items, height) = (count / u32::from(numeric.lanes()), u32::from(if transposed { columns } else { rows }));
+        let (items, height) = (
+            count / u32::from(numeric.lanes()),
+            u32::from(if transposed { columns } else { rows }),
+        );
         let first = self.position.times(items * height);
         let cell = |at: u32| {
-            let (item, lane) = (at / u32::from(numeric.lanes()), (at % u32::from(numeric.lanes())) as u8);
-            let (row, column) =
-                if transposed { (lane % columns, lane / columns) } else { (lane / columns, lane % columns) };
+            let (item, lane) = (
+                at / u32::from(numeric.lanes()),
+                (at % u32::from(numeric.lanes())) as u8,
+            );
+            let (row, column) = if transposed {
+                (lane % columns, lane / columns)
+            } else {
+                (lane / columns, lane % columns)
+            };
             (first.plus(item * height + u32::from(row)), column)
         };
         (0..count).map(cell).collect()
     }
 
     /// Calls an op that takes an element, a row, a column and then `more`.
-    fn access(&self, b: &mut Builder, op: Op, result: Type, (row, column): &(Offset, u8), more: &[Value]) -> Value {
+    fn access(
+        &self,
+        b: &mut Builder,
+        op: Op,
+        result: Type,
+        (row, column): &(Offset, u8),
+        more: &[Value],
+    ) -> Value {
         let (element, index, rows) = match self.port {
             Port::Element { index, rows, .. } => (index, row.value(b), rows),
-            Port::Targets { first, count } => (first + (row.constant as u32).min(count - 1), b.module.int(0), count),
+            Port::Targets { first, count } => (
+                first + (row.constant as u32).min(count - 1),
+                b.module.int(0),
+                count,
+            ),
             Port::Op(_) | Port::Zero => unreachable!("a value that an op gives has no element"),
         };
-        let arguments = [&[b.module.int(element), index, b.module.byte(*column)], more].concat();
+        let arguments = [
+            &[b.module.int(element), index, b.module.byte(*column)],
+            more,
+        ]
+        .concat();
         let call = b.call(op, self.held_type(), result, &arguments);
-        let past_vertices =
-            self.vertex.is_some_and(|(vertex, count)| b.module.bits(vertex).is_some_and(|at| at >= count.into()));
+        let past_vertices = self.vertex.is_some_and(|(vertex, count)| {
+            b.module.bits(vertex).is_some_and(|at| at >= count.into())
+        });
         if past_vertices || row.is_constant() && row.constant >= rows.into() {
-            b.refuse(call, Code::DxilOperand, format!("this index lies outside `{}`", self.varying.semantic));
+            b.refuse(
+                call,
+                Code::DxilOperand,
+                format!("this index lies outside `{}`", self.varying.semantic),
+            );
         } else if !row.is_constant() && matches!(self.port, Port::Targets { .. }) {
-            b.refuse(call, Code::DxilOperand, "render targets cannot be indexed at run time");
+            b.refuse(
+                call,
+                Code::DxilOperand,
+                "render targets cannot be indexed at run time",
+            );
         }
         call
     }
@@ -107,48 +155,86 @@ impl<'a> Slot<'a> {
         let scalar = self.scalar();
         let (held, lanes): (Scalar, Lanes) = match self.port {
             Port::Op(op @ (Op::ThreadId | Op::GroupId | Op::ThreadIdInGroup)) => {
-                let axes: Lanes = (0..self.ty.lanes()).map(|axis| b.module.int(axis.into())).collect();
-                (Scalar::U32, axes.into_iter().map(|axis| b.apply(op, &[axis])).collect())
+                let axes: Lanes = (0..self.ty.lanes())
+                    .map(|axis| b.module.int(axis.into()))
+                    .collect();
+                (
+                    Scalar::U32,
+                    axes.into_iter().map(|axis| b.apply(op, &[axis])).collect(),
+                )
             }
             Port::Op(op @ Op::DomainLocation) => {
-                let axes: Lanes = (0..self.cells().len()).map(|axis| b.module.byte(axis as u8)).collect();
-                (Scalar::F32, axes.into_iter().map(|axis| b.call(op, F32, F32, &[axis])).collect())
+                let axes: Lanes = (0..self.cells().len())
+                    .map(|axis| b.module.byte(axis as u8))
+                    .collect();
+                (
+                    Scalar::F32,
+                    axes.into_iter()
+                        .map(|axis| b.call(op, F32, F32, &[axis]))
+                        .collect(),
+                )
             }
             Port::Zero => (Scalar::U32, smallvec![b.module.int(0); self.cells().len()]),
-            Port::Op(op) => {
-                (Scalar::I32.integer(scalar.is_signed()), smallvec![b.call(op, I32, I32, &[]); self.cells().len()])
-            }
+            Port::Op(op) => (
+                Scalar::I32.integer(scalar.is_signed()),
+                smallvec![b.call(op, I32, I32, &[]); self.cells().len()],
+            ),
             _ => {
-                let vertex = self.vertex.map_or_else(|| b.module.undef(I32), |(vertex, _)| vertex);
+                let vertex = self
+                    .vertex
+                    .map_or_else(|| b.module.undef(I32), |(vertex, _)| vertex);
                 let (op, more) = match self.port {
-                    Port::Element { side: Side::Patch, .. } => (Op::LoadPatchConstant, None),
-                    Port::Element { side: Side::Output, .. } => (Op::LoadOutputControlPoint, Some(vertex)),
+                    Port::Element {
+                        side: Side::Patch, ..
+                    } => (Op::LoadPatchConstant, None),
+                    Port::Element {
+                        side: Side::Output, ..
+                    } => (Op::LoadOutputControlPoint, Some(vertex)),
                     _ => (Op::LoadInput, Some(vertex)),
                 };
                 let load = |cell| self.access(b, op, self.held_type(), cell, more.as_slice());
-                (scalars::in_memory(scalar), self.cells().iter().map(load).collect())
+                (
+                    scalars::in_memory(scalar),
+                    self.cells().iter().map(load).collect(),
+                )
             }
         };
-        let lanes = lanes.into_iter().map(|lane| scalars::convert(b, lane, held, scalar)).collect();
+        let lanes = lanes
+            .into_iter()
+            .map(|lane| scalars::convert(b, lane, held, scalar))
+            .collect();
         scalars::follow(b, self.types, self.ty, lanes, self.rest)
     }
 
     /// Reads the input at another point than its own. `operand` says which.
     pub fn interpolate(&self, b: &mut Builder, point: Interpolant, operand: &[Value]) -> Lanes {
-        let (scalar, mut more) = (self.scalar(), operand.iter().map(|&lane| b.defined(lane)).collect::<Lanes>());
-        let flat = self.varying.interpolation.map_or(!scalar.is_float(), |written| written == Interpolation::Flat);
+        let (scalar, mut more) = (
+            self.scalar(),
+            operand
+                .iter()
+                .map(|&lane| b.defined(lane))
+                .collect::<Lanes>(),
+        );
+        let flat = self
+            .varying
+            .interpolation
+            .map_or(!scalar.is_float(), |written| written == Interpolation::Flat);
         let vertex = more.first().and_then(|&vertex| b.module.bits(vertex));
         if point == Interpolant::Vertex && vertex.is_none() {
             return self.at_variable_vertex(b, more[0]);
         }
         let vertex = vertex.filter(|&vertex| vertex < 3);
         let (op, fault) = match point {
-            Interpolant::Vertex if !flat => {
-                (Op::AttributeAtVertex, Some("must be `nointerpolation` to be read at a vertex"))
-            }
-            Interpolant::Vertex => {
-                (Op::AttributeAtVertex, vertex.is_none().then_some("can be read only at vertex 0, 1 or 2"))
-            }
+            Interpolant::Vertex if !flat => (
+                Op::AttributeAtVertex,
+                Some("must be `nointerpolation` to be read at a vertex"),
+            ),
+            Interpolant::Vertex => (
+                Op::AttributeAtVertex,
+                vertex
+                    .is_none()
+                    .then_some("can be read only at vertex 0, 1 or 2"),
+            ),
             _ if flat || self.varying.system == Some(SystemValue::Position) => {
                 (Op::EvalCentroid, Some("cannot be evaluated"))
             }
@@ -159,12 +245,15 @@ impl<'a> Slot<'a> {
         if op == Op::AttributeAtVertex {
             more[0] = b.module.byte(vertex.unwrap_or(0) as u8);
         }
-        let fault = fault.or(matches!(self.port, Port::Op(_) | Port::Zero).then_some("is not interpolated"));
+        let fault = fault
+            .or(matches!(self.port, Port::Op(_) | Port::Zero).then_some("is not interpolated"));
         let read = |cell| {
             let value = match fault {
-                Some(fault) => {
-                    b.refused(self.held_type(), Code::DxilOperand, format!("`{}` {fault}", self.varying.semantic))
-                }
+                Some(fault) => b.refused(
+                    self.held_type(),
+                    Code::DxilOperand,
+                    format!("`{}` {fault}", self.varying.semantic),
+                ),
                 None => self.access(b, op, self.held_type(), cell, &more),
             };
             scalars::convert(b, value, scalars::in_memory(scalar), scalar)
@@ -193,20 +282,43 @@ impl<'a> Slot<'a> {
     }
 
     /// An op's column is a constant, so a part that is picked at run time takes a branch for each that it may be.
-    fn store_part(&self, b: &mut Builder, ty: Ty, cells: &[(Offset, u8)], path: &[Value], values: &[Value]) {
-        let [index, rest @ ..] = path else { return self.store_cells(b, cells, values) };
+    fn store_part(
+        &self,
+        b: &mut Builder,
+        ty: Ty,
+        cells: &[(Offset, u8)],
+        path: &[Value],
+        values: &[Value],
+    ) {
+        let [index, rest @ ..] = path else {
+            return self.store_cells(b, cells, values);
+        };
         let width = cells.len() / self.types.part_count(ty).unwrap_or(1) as usize;
         for (position, cells) in (0..).zip(cells.chunks(width)) {
             let is_picked = b.compare_with(Predicate::Eq, *index, position);
-            control::when(b, is_picked, |b| self.store_part(b, self.types.part(ty, 0), cells, rest, values));
+            control::when(b, is_picked, |b| {
+                self.store_part(b, self.types.part(ty, 0), cells, rest, values)
+            });
         }
     }
 
     /// What was never assigned is not written. The signature then refuses a system value that needs it.
     fn store_cells(&self, b: &mut Builder, cells: &[(Offset, u8)], values: &[Value]) {
         let scalar = self.scalar();
-        let vertex = self.vertex.map(|(vertex, _)| vertex).filter(|_| b.stage == Some(Stage::Mesh));
-        let op = match (matches!(self.port, Port::Element { side: Side::Patch, .. }), vertex) {
+        let vertex = self
+            .vertex
+            .map(|(vertex, _)| vertex)
+            .filter(|_| b.stage == Some(Stage::Mesh));
+        let op = match (
+            matches!(
+                self.port,
+                Port::Element {
+                    side: Side::Patch,
+                    ..
+                }
+            ),
+            vertex,
+        ) {
             (false, None) => Op::StoreOutput,
             (true, None) => Op::StorePatchConstant,
             (false, Some(_)) => Op::StoreVertexOutput,
@@ -225,14 +337,26 @@ impl<'a> Slot<'a> {
 
 /// Stores the corners of the primitive that `path` picks, or of every one. `ty` is the array of them all.
 pub fn store_indices(b: &mut Builder, types: &Types, ty: Ty, path: &[Value], values: &[Value]) {
-    let corners = if path.len() > 1 { 1 } else { types.part(ty, 0).lanes().into() };
+    let corners = if path.len() > 1 {
+        1
+    } else {
+        types.part(ty, 0).lanes().into()
+    };
     for (position, corners) in (0..).zip(values.chunks(corners)) {
-        let mut arguments = vec![path.first().copied().unwrap_or_else(|| b.module.int(position))];
+        let mut arguments = vec![
+            path.first()
+                .copied()
+                .unwrap_or_else(|| b.module.int(position)),
+        ];
         arguments.extend(corners.iter().map(|&corner| b.defined(corner)));
         arguments.resize(4, b.module.int(0));
         let call = b.call(Op::EmitIndices, VOID, VOID, &arguments);
         if path.len() > 1 {
-            b.refuse(call, Code::DxilOperand, "the indices of a primitive must be written all at once");
+            b.refuse(
+                call,
+                Code::DxilOperand,
+                "the indices of a primitive must be written all at once",
+            );
         }
     }
 }

@@ -30,16 +30,23 @@ pub fn wave(b: &mut Builder, wave: Wave, operands: &[Operand]) -> Lanes {
             let value = scalars::convert(b, arguments[0], scalar, scalars::in_memory(scalar));
             lane_mask(b, Op::WaveMatch, b.ty(value), value)
         }
-        Wave::QuadAny | Wave::QuadAll => smallvec![quad_vote(b, wave == Wave::QuadAll, arguments[0])],
+        Wave::QuadAny | Wave::QuadAll => {
+            smallvec![quad_vote(b, wave == Wave::QuadAll, arguments[0])]
+        }
         _ => {
             let (values, rest) = arguments.split_at(operands[0].lanes.len());
-            values.iter().map(|&value| of_one_lane(b, wave, operands[0].ty.element(), value, rest)).collect()
+            values
+                .iter()
+                .map(|&value| of_one_lane(b, wave, operands[0].ty.element(), value, rest))
+                .collect()
         }
     }
 }
 
 fn lane_mask(b: &mut Builder, op: Op, overload: Type, value: Value) -> Lanes {
-    let mask = b.call_returning(op, overload, &[value], |b| b.result_struct("fouri32", &[I32; 4]));
+    let mask = b.call_returning(op, overload, &[value], |b| {
+        b.result_struct("fouri32", &[I32; 4])
+    });
     b.extract_first(mask, 4)
 }
 
@@ -59,12 +66,23 @@ fn of_one_lane(b: &mut Builder, wave: Wave, scalar: Scalar, value: Value, rest: 
         Wave::Prefix(how) => (Op::WavePrefix, &[how as u8, unsigned]),
         Wave::MultiPrefix(Sum) => (Op::WaveMultiPrefix, &[0, unsigned]),
         Wave::MultiPrefix(Product) => (Op::WaveMultiPrefix, &[4, unsigned]),
-        Wave::MultiPrefix(how @ (And | Or | Xor)) => (Op::WaveMultiPrefix, &[1 + how as u8 - And as u8, unsigned]),
+        Wave::MultiPrefix(how @ (And | Or | Xor)) => {
+            (Op::WaveMultiPrefix, &[1 + how as u8 - And as u8, unsigned])
+        }
         _ => unreachable!("{wave:?} is not applied lane by lane"),
     };
     // These have no form for `bool`.
-    let mut arguments: Lanes = smallvec![scalars::convert(b, value, scalar, scalars::in_memory(scalar))];
-    arguments.extend(rest.iter().copied().chain(modes.iter().map(|&mode| b.module.byte(mode))));
+    let mut arguments: Lanes = smallvec![scalars::convert(
+        b,
+        value,
+        scalar,
+        scalars::in_memory(scalar)
+    )];
+    arguments.extend(
+        rest.iter()
+            .copied()
+            .chain(modes.iter().map(|&mode| b.module.byte(mode))),
+    );
     let result = b.apply(op, &arguments);
     scalars::convert(b, result, scalars::in_memory(scalar), scalar)
 }
@@ -74,13 +92,16 @@ fn quad_vote(b: &mut Builder, all: bool, vote: Value) -> Value {
         let mode = b.module.byte(all.into());
         return b.apply(Op::QuadVote, &[vote, mode]);
     }
-    [Wave::QuadReadAcrossX, Wave::QuadReadAcrossY, Wave::QuadReadAcrossDiagonal].into_iter().fold(
-        vote,
-        |so_far, across| {
-            let other = of_one_lane(b, across, Scalar::Bool, vote, &[]);
-            b.binary(if all { Binary::And } else { Binary::Or }, so_far, other)
-        },
-    )
+    [
+        Wave::QuadReadAcrossX,
+        Wave::QuadReadAcrossY,
+        Wave::QuadReadAcrossDiagonal,
+    ]
+    .into_iter()
+    .fold(vote, |so_far, across| {
+        let other = of_one_lane(b, across, Scalar::Bool, vote, &[]);
+        b.binary(if all { Binary::And } else { Binary::Or }, so_far, other)
+    })
 }
 
 /// Stores to the flag die with it when nothing asks for it.
@@ -103,7 +124,9 @@ pub fn is_helper_lane(b: &mut Builder) -> Value {
     }
     let (coverage, flag) = (b.call(Op::Coverage, I32, I32, &[]), discarded_flag(b));
     let discarded = b.append(Kind::Load, I32, &[flag]);
-    let (uncovered, discarded) =
-        (b.compare_with(Predicate::Eq, coverage, 0), b.compare_with(Predicate::Ne, discarded, 0));
+    let (uncovered, discarded) = (
+        b.compare_with(Predicate::Eq, coverage, 0),
+        b.compare_with(Predicate::Ne, discarded, 0),
+    );
     b.binary(Binary::Or, uncovered, discarded)
 }

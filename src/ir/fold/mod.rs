@@ -12,7 +12,8 @@ pub fn fold(builder: &mut Builder, op: Op, args: &[Value], ty: Ty) -> Option<Val
     match op {
         Op::Bitcast if !ty.is_numeric() => None,
         Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Select | Op::Convert | Op::Bitcast => {
-            constant::evaluate(builder, op, args, ty).or_else(|| arithmetic::simplify(builder, op, args, ty))
+            constant::evaluate(builder, op, args, ty)
+                .or_else(|| arithmetic::simplify(builder, op, args, ty))
         }
         Op::Construct => composite::construct(builder, args, ty),
         Op::Extract => composite::extract(builder, args[0], args[1], ty),
@@ -28,7 +29,13 @@ pub fn fold(builder: &mut Builder, op: Op, args: &[Value], ty: Ty) -> Option<Val
 pub fn through_access(function: &Function, op: Op, args: &[Value]) -> Option<Args> {
     let root = op.place_start()?;
     let place = function.operands_of(args[root], Op::Access)?;
-    Some([&args[..root], place, &args[root + 1..]].into_iter().flatten().copied().collect())
+    Some(
+        [&args[..root], place, &args[root + 1..]]
+            .into_iter()
+            .flatten()
+            .copied()
+            .collect(),
+    )
 }
 
 #[cfg(test)]

@@ -32,7 +32,7 @@ fn mnemonic(op: Op) -> String {
         Op::RayValue(source, value) => format!("{}_{}", source.name(), value.name()),
         Op::Inline(id) => format!("inline.{}", id.index()),
         Op::Import(id) => format!("import.{}", id.index()),
-        Op::Show(_) => "show".into(),
+        Op::DebugValue(_) => "show".into(),
         Op::Print(_) => "print".into(),
         Op::Atomic(op) => format!("atomic_{}", op.name()),
         Op::Wave(Wave::Active(op)) => format!("wave_active_{}", op.name()),
@@ -51,7 +51,10 @@ fn mnemonic(op: Op) -> String {
 }
 
 fn suffixes(flags: impl bitflags::Flags) -> String {
-    flags.iter_names().map(|(name, _)| format!(".{}", name.to_lowercase())).collect()
+    flags
+        .iter_names()
+        .map(|(name, _)| format!(".{}", name.to_lowercase()))
+        .collect()
 }
 
 /// `Wave(Active(Sum))` as `wave_active_sum`.

@@ -16,9 +16,16 @@ pub fn parse(text: &str) -> Module {
 }
 
 pub fn parse_unverified(text: &str) -> Module {
-    let mut tokens: Vec<_> = text.lines().zip(1..).flat_map(|(line, number)| split(line, number)).collect();
+    let mut tokens: Vec<_> = text
+        .lines()
+        .zip(1..)
+        .flat_map(|(line, number)| split(line, number))
+        .collect();
     tokens.reverse();
-    let mut parser = Parser { tokens, ..Parser::default() };
+    let mut parser = Parser {
+        tokens,
+        ..Parser::default()
+    };
     while !parser.tokens.is_empty() {
         parser.item();
     }
@@ -29,8 +36,13 @@ pub fn parse_unverified(text: &str) -> Module {
 fn split(line: &str, number: u32) -> Vec<(&str, u32)> {
     let (mut rest, mut tokens) = (line.split("//").next().unwrap_or("").trim(), Vec::new());
     while !rest.is_empty() {
-        let word = rest.find(|letter: char| letter.is_whitespace() || "{}()[]<>,:=&".contains(letter));
-        let (token, after) = rest.split_at(if rest.starts_with("->") { 2 } else { word.unwrap_or(rest.len()).max(1) });
+        let word =
+            rest.find(|letter: char| letter.is_whitespace() || "{}()[]<>,:=&".contains(letter));
+        let (token, after) = rest.split_at(if rest.starts_with("->") {
+            2
+        } else {
+            word.unwrap_or(rest.len()).max(1)
+        });
         tokens.push((token, number));
         rest = after.trim_start();
     }
@@ -41,16 +53,74 @@ fn split(line: &str, number: u32) -> Vec<(&str, u32)> {
 /// Every op that its mnemonic alone describes.
 fn plain_ops() -> Vec<Op> {
     use {crate::ir::Wave::*, Op::*};
-    let mut ops = vec![Select, Convert, Bitcast, Construct, Extract, Insert, Access, Load, Store, RawLoad, RawStore];
-    ops.extend([BufferLength, IncrementCounter, DecrementCounter, IsFullyMapped, HeapResource, NonUniform, Discard]);
-    ops.extend([IsHelperLane, Scope, Repeat, Fallthrough, Return, Unreachable]);
-    ops.extend([GetLaneIndex, GetLaneCount, IsFirstLane, AnyTrue, AllTrue, AllEqual, Ballot, ReadLaneAt].map(Wave));
-    ops.extend([ReadLaneFirst, ActiveCountBits, PrefixCountBits, MultiPrefixCountBits, Match, QuadAny].map(Wave));
-    ops.extend([QuadAll, QuadReadLaneAt, QuadReadAcrossX, QuadReadAcrossY, QuadReadAcrossDiagonal].map(Wave));
-    ops.extend(Reduction::ALL.iter().flat_map(|&op| [Active(op), Prefix(op), MultiPrefix(op)].map(Wave)));
+    let mut ops = vec![
+        Select, Convert, Bitcast, Construct, Extract, Insert, Access, Load, Store, RawLoad,
+        RawStore,
+    ];
+    ops.extend([
+        BufferLength,
+        IncrementCounter,
+        DecrementCounter,
+        IsFullyMapped,
+        HeapResource,
+        NonUniform,
+        Discard,
+    ]);
+    ops.extend([
+        IsHelperLane,
+        Scope,
+        Repeat,
+        Fallthrough,
+        Return,
+        Unreachable,
+    ]);
     ops.extend(
-        crate::ir::Atomic::ALL.iter().flat_map(|&op| [Atomic(op), RawAtomic(op), AddressAtomic(op), ImageAtomic(op)]),
+        [
+            GetLaneIndex,
+            GetLaneCount,
+            IsFirstLane,
+            AnyTrue,
+            AllTrue,
+            AllEqual,
+            Ballot,
+            ReadLaneAt,
+        ]
+        .map(Wave),
     );
+    ops.extend(
+        [
+            ReadLaneFirst,
+            ActiveCountBits,
+            PrefixCountBits,
+            MultiPrefixCountBits,
+            Match,
+            QuadAny,
+        ]
+        .map(Wave),
+    );
+    ops.extend(
+        [
+            QuadAll,
+            QuadReadLaneAt,
+            QuadReadAcrossX,
+            QuadReadAcrossY,
+            QuadReadAcrossDiagonal,
+        ]
+        .map(Wave),
+    );
+    ops.extend(
+        Reduction::ALL
+            .iter()
+            .flat_map(|&op| [Active(op), Prefix(op), MultiPrefix(op)].map(Wave)),
+    );
+    ops.extend(crate::ir::Atomic::ALL.iter().flat_map(|&op| {
+        [
+            Atomic(op),
+            RawAtomic(op),
+            AddressAtomic(op),
+            ImageAtomic(op),
+        ]
+    }));
     ops.extend(crate::ir::Binary::ALL.iter().copied().map(Binary));
     ops.extend(crate::ir::Compare::ALL.iter().copied().map(Compare));
     ops.extend(crate::ir::Math::ALL.iter().copied().map(Math));
@@ -61,26 +131,35 @@ fn plain_ops() -> Vec<Op> {
     ops.extend(crate::ir::Emit::ALL.iter().copied().map(Emit));
     ops.extend(crate::ir::Ray::ALL.iter().copied().map(Ray));
     for &source in crate::ir::RaySource::ALL {
-        ops.extend(crate::ir::RayValue::ALL.iter().map(|&value| RayValue(source, value)));
+        ops.extend(
+            crate::ir::RayValue::ALL
+                .iter()
+                .map(|&value| RayValue(source, value)),
+        );
     }
 
     ops
 }
 
 fn flags<F: bitflags::Flags>(suffixes: &[&str]) -> F {
-    suffixes.iter().filter_map(|suffix| F::from_name(&suffix.to_uppercase())).fold(F::empty(), F::union)
+    suffixes
+        .iter()
+        .filter_map(|suffix| F::from_name(&suffix.to_uppercase()))
+        .fold(F::empty(), F::union)
 }
 
 fn numeric(name: &str) -> Option<Ty> {
-    Scalar::all().filter(|&scalar| scalar.stored() == scalar).find_map(|scalar| {
-        let shape = match *name.strip_prefix(scalar.name())?.as_bytes() {
-            [] => Shape::Scalar,
-            [length] => Shape::Vector(length - b'0'),
-            [rows, b'x', columns] => Shape::Matrix(rows - b'0', columns - b'0'),
-            _ => return None,
-        };
-        Some(Ty::numeric(scalar, shape))
-    })
+    Scalar::all()
+        .filter(|&scalar| scalar.stored() == scalar)
+        .find_map(|scalar| {
+            let shape = match *name.strip_prefix(scalar.name())?.as_bytes() {
+                [] => Shape::Scalar,
+                [length] => Shape::Vector(length - b'0'),
+                [rows, b'x', columns] => Shape::Matrix(rows - b'0', columns - b'0'),
+                _ => return None,
+            };
+            Some(Ty::numeric(scalar, shape))
+        })
 }
 
 #[derive(Default)]
@@ -120,7 +199,11 @@ impl<'a> Parser<'a> {
 
     fn expect(&mut self, word: &str) {
         let token = self.next();
-        assert!(token == word, "line {}: expected {word:?}, found {token:?}", self.line);
+        assert!(
+            token == word,
+            "line {}: expected {word:?}, found {token:?}",
+            self.line
+        );
     }
 
     fn number<T: std::str::FromStr>(&mut self) -> T {
@@ -131,7 +214,11 @@ impl<'a> Parser<'a> {
     /// Items with commas between them, unless one of `ends` comes first.
     fn list<T>(&mut self, ends: &[&str], mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
         let mut items = Vec::new();
-        while if items.is_empty() { !ends.contains(&self.peek()) } else { self.eat(",") } {
+        while if items.is_empty() {
+            !ends.contains(&self.peek())
+        } else {
+            self.eat(",")
+        } {
             items.push(item(self));
         }
         items
@@ -144,14 +231,21 @@ impl<'a> Parser<'a> {
             "fn" => drop(self.function()),
             "entry" => {
                 let word = self.next();
-                let stage =
-                    [Stage::Vertex, Stage::Pixel, Stage::Compute].into_iter().find(|stage| stage.name() == word);
+                let stage = [Stage::Vertex, Stage::Pixel, Stage::Compute]
+                    .into_iter()
+                    .find(|stage| stage.name() == word);
                 self.expect("fn");
                 let (stage, id) = (self.found(stage, word), self.function());
                 let (function, globals) = (&self.module.functions[id], &self.module.cx.globals);
                 let mut entry = EntryPoint::new(function.name.clone(), stage, id, function.span);
-                entry.inputs = globals.ids().filter(|&id| matches!(globals[id].kind, GlobalKind::Input(_))).collect();
-                entry.outputs = globals.ids().filter(|&id| matches!(globals[id].kind, GlobalKind::Output(_))).collect();
+                entry.inputs = globals
+                    .ids()
+                    .filter(|&id| matches!(globals[id].kind, GlobalKind::Input(_)))
+                    .collect();
+                entry.outputs = globals
+                    .ids()
+                    .filter(|&id| matches!(globals[id].kind, GlobalKind::Output(_)))
+                    .collect();
                 entry.threads = (stage == Stage::Compute).then_some([1; 3]);
                 self.module.entries.push(entry);
             }
@@ -160,7 +254,11 @@ impl<'a> Parser<'a> {
     }
 
     fn majorness(&mut self) -> Majorness {
-        if self.eat("row_major") { Majorness::Row } else { Majorness::Column }
+        if self.eat("row_major") {
+            Majorness::Row
+        } else {
+            Majorness::Column
+        }
     }
 
     fn structure(&mut self) {
@@ -170,7 +268,10 @@ impl<'a> Parser<'a> {
             let name = parser.next();
             parser.expect(":");
             let majorness = parser.majorness();
-            Field { majorness, ..Field::new(name, parser.ty(), span) }
+            Field {
+                majorness,
+                ..Field::new(name, parser.ty(), span)
+            }
         });
         self.expect("}");
         let (id, ty) = self.module.cx.types.declare_struct(name.into(), span);
@@ -192,7 +293,10 @@ impl<'a> Parser<'a> {
                 }
                 self.module.cx.types.resource(resource)
             }
-            None => self.found(self.structs.get(name).copied().or_else(|| numeric(name)), name),
+            None => self.found(
+                self.structs.get(name).copied().or_else(|| numeric(name)),
+                name,
+            ),
         };
         self.dimensions(base)
     }
@@ -214,27 +318,51 @@ impl<'a> Parser<'a> {
         let kind = match self.next() {
             "static" => GlobalKind::Static,
             "groupshared" => GlobalKind::GroupShared,
-            word if let Some(&passed) = crate::ir::Passed::ALL.iter().find(|passed| passed.name() == word) => {
-                GlobalKind::Passed(passed)
+            word if let Some(&passed) = crate::ir::PipelineStorage::ALL
+                .iter()
+                .find(|passed| passed.name() == word) =>
+            {
+                GlobalKind::Pipeline(passed)
             }
             "table" => GlobalKind::Table(self.value()),
             "input" => GlobalKind::Input(self.varying()),
             "output" => GlobalKind::Output(self.varying()),
-            "specialization" => GlobalKind::Specialization { id: self.number(), default: self.value() },
+            "specialization" => GlobalKind::Specialization {
+                id: self.number(),
+                default: self.value(),
+            },
             word => {
                 self.found((word == "resource").then_some(()), word);
-                let [register, space] = ["register", "space"].map(|word| self.eat(word).then(|| self.number()));
-                GlobalKind::Resource(Binding { register, space, ..Binding::default() })
+                let [register, space] =
+                    ["register", "space"].map(|word| self.eat(word).then(|| self.number()));
+                GlobalKind::Resource(Binding {
+                    register,
+                    space,
+                    ..Binding::default()
+                })
             }
         };
-        let id = self.module.cx.globals.push(Global { name: name[1..].into(), ty, kind, span: self.span() });
+        let id = self.module.cx.globals.push(Global {
+            name: name[1..].into(),
+            ty,
+            kind,
+            span: self.span(),
+        });
         self.values.insert(name, id.into());
     }
 
     fn varying(&mut self) -> Varying {
         let semantic = self.next();
-        let system = SystemValue::ALL.iter().copied().find(|system| system.name() == semantic);
-        Varying { semantic: semantic.into(), index: self.number(), system, ..Varying::default() }
+        let system = SystemValue::ALL
+            .iter()
+            .copied()
+            .find(|system| system.name() == semantic);
+        Varying {
+            semantic: semantic.into(),
+            index: self.number(),
+            system,
+            ..Varying::default()
+        }
     }
 
     fn value(&mut self) -> Value {
@@ -243,10 +371,13 @@ impl<'a> Parser<'a> {
             self.next();
             return self.found(self.values.get(word).copied(), word);
         }
-        let literal = (word.parse::<bool>().ok().map(|truth| (Scalar::Bool, truth.into())))
-            .or_else(|| Some((Scalar::I32, Scalar::I32.encode_int(word.parse().ok()?))))
-            .or_else(|| Some((Scalar::U32, word.strip_suffix('u')?.parse().ok()?)))
-            .or_else(|| Some((Scalar::F32, word.parse::<f32>().ok()?.to_bits().into())));
+        let literal = (word
+            .parse::<bool>()
+            .ok()
+            .map(|truth| (Scalar::Bool, truth.into())))
+        .or_else(|| Some((Scalar::I32, Scalar::I32.encode_int(word.parse().ok()?))))
+        .or_else(|| Some((Scalar::U32, word.strip_suffix('u')?.parse().ok()?)))
+        .or_else(|| Some((Scalar::F32, word.parse::<f32>().ok()?.to_bits().into())));
         if let Some((scalar, bits)) = literal {
             self.next();
             return self.module.cx.constants.scalar(scalar, bits);
@@ -259,8 +390,11 @@ impl<'a> Parser<'a> {
             self.module.cx.constants.undefined(ty)
         } else if ty.is_scalar() {
             let scalar = ty.element();
-            let bits =
-                if scalar.is_float() { scalar.encode_float(self.number()) } else { scalar.encode_int(self.number()) };
+            let bits = if scalar.is_float() {
+                scalar.encode_float(self.number())
+            } else {
+                scalar.encode_int(self.number())
+            };
             self.module.cx.constants.scalar(scalar, bits)
         } else {
             let parts = self.list(&[")"], Self::value);
@@ -310,10 +444,15 @@ impl<'a> Parser<'a> {
         let hint = match suffixes {
             ["keep", ..] => Hint::Keep,
             ["flatten"] => Hint::Flatten,
-            ["unroll", trips @ ..] => Hint::Unroll(trips.first().and_then(|trips| trips.parse().ok())),
+            ["unroll", trips @ ..] => {
+                Hint::Unroll(trips.first().and_then(|trips| trips.parse().ok()))
+            }
             _ => Hint::None,
         };
-        if let Some(&op) = Image::ALL.iter().find(|op| stem.strip_prefix("image_") == Some(op.name())) {
+        if let Some(&op) = Image::ALL
+            .iter()
+            .find(|op| stem.strip_prefix("image_") == Some(op.name()))
+        {
             return Op::Image(op, flags(suffixes));
         }
         match stem {
@@ -331,7 +470,11 @@ impl<'a> Parser<'a> {
             }
             "call" => {
                 let name = self.next();
-                let callee = self.module.functions.iter().position(|(_, function)| function.name == name);
+                let callee = self
+                    .module
+                    .functions
+                    .iter()
+                    .position(|(_, function)| function.name == name);
                 Op::Call(Id::new(self.found(callee, name)))
             }
             "exit" => {
@@ -340,7 +483,10 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 if self.ops.is_empty() {
-                    self.ops = plain_ops().into_iter().map(|op| (mnemonic(op), op)).collect();
+                    self.ops = plain_ops()
+                        .into_iter()
+                        .map(|op| (mnemonic(op), op))
+                        .collect();
                 }
                 self.found(self.ops.get(stem).copied(), stem)
             }
@@ -348,7 +494,11 @@ impl<'a> Parser<'a> {
     }
 
     fn inst(&mut self, function: &mut Function, block: BlockId) {
-        let results = if self.peek().starts_with('%') { self.list(&[], Self::definition) } else { Vec::new() };
+        let results = if self.peek().starts_with('%') {
+            self.list(&[], Self::definition)
+        } else {
+            Vec::new()
+        };
         self.eat("=");
         let words: Vec<&str> = self.next().split('.').collect();
         let op = self.op(words[0], &words[1..]);
@@ -356,14 +506,24 @@ impl<'a> Parser<'a> {
         let args = self.list(&["\n", "{", "}", "("], Self::value);
         let (names, types): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         let (loc, flags) = (self.span().into(), flags(&words[1..]));
-        let mut builder = Builder { cx: &mut self.module.cx, function, block, loc, flags };
+        let mut builder = Builder {
+            cx: &mut self.module.cx,
+            function,
+            block,
+            loc,
+            flags,
+        };
         let count = match op {
             Op::If(_) => 2,
             Op::Switch(_) => count_cases(&self.tokens),
             _ => label.iter().count(),
         };
         let (id, blocks) = builder.open(op, &args, &types, count);
-        self.values.extend(names.into_iter().zip(function.insts[id].results.iter().map(Value::from)));
+        self.values.extend(
+            names
+                .into_iter()
+                .zip(function.insts[id].results.iter().map(Value::from)),
+        );
         self.labels.extend(label.map(|label| (label, id)));
         for inner in blocks.iter() {
             while ["\n", "else", "case"].iter().any(|word| self.eat(word)) {}

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::{mnemonic, suffixes};
 use crate::base::IdMap;
 use crate::ir::{
-    BlockId, Constant, Context, Function, Global, GlobalKind, Inst, InstId, Local, LocalId, Module, Op, Value,
-    ValueKind,
+    BlockId, Constant, Context, Function, Global, GlobalKind, Inst, InstId, Local, LocalId, Module,
+    Op, Value, ValueKind,
 };
 use crate::target::Majorness;
 use crate::types::{Scalar, StructId, Ty, TyKind, Types};
@@ -17,8 +17,13 @@ pub fn print(module: &Module) -> String {
     let cx = &module.cx;
     let mut structs = IndexSet::new();
     let globals = cx.globals.iter().map(|(_, global)| global.ty);
-    let locals = module.functions.iter().flat_map(|(_, function)| types_in(cx, function));
-    globals.chain(locals).for_each(|ty| collect_structs(&cx.types, ty, &mut structs));
+    let locals = module
+        .functions
+        .iter()
+        .flat_map(|(_, function)| types_in(cx, function));
+    globals
+        .chain(locals)
+        .for_each(|ty| collect_structs(&cx.types, ty, &mut structs));
 
     let mut text: String = structs.iter().map(|&id| structure(&cx.types, id)).collect();
     text.extend(cx.globals.iter().map(|(_, declared)| global(cx, declared)));
@@ -30,16 +35,32 @@ pub fn print(module: &Module) -> String {
             text += &format!("entry {} ", entry.stage.name());
         }
         let (values, labels) = (Numbers::default(), Numbers::default());
-        Printer { module, function, text: &mut text, values, labels }.function();
+        Printer {
+            module,
+            function,
+            text: &mut text,
+            values,
+            labels,
+        }
+        .function();
     }
     text
 }
 
 fn types_in(cx: &Context, function: &Function) -> Vec<Ty> {
     let mut types = vec![function.result];
-    types.extend(function.blocks[function.body].params.iter().map(|&param| function.locals[param].ty));
+    types.extend(
+        function.blocks[function.body]
+            .params
+            .iter()
+            .map(|&param| function.locals[param].ty),
+    );
     function.walk(function.body, &mut |_, inst| {
-        let values = inst.args.iter().copied().chain(inst.results.iter().map(Value::from));
+        let values = inst
+            .args
+            .iter()
+            .copied()
+            .chain(inst.results.iter().map(Value::from));
         types.extend(values.map(|value| cx.type_of(function, value)));
     });
     types
@@ -51,7 +72,10 @@ fn collect_structs(types: &Types, ty: Ty, found: &mut IndexSet<StructId>) {
         TyKind::Array(inner, _) | TyKind::Reference(inner) => collect_structs(types, inner, found),
         TyKind::Resource(resource) => collect_structs(types, resource.element, found),
         TyKind::Struct(id) if !found.contains(&id) => {
-            types[id].fields.iter().for_each(|field| collect_structs(types, field.ty, found));
+            types[id]
+                .fields
+                .iter()
+                .for_each(|field| collect_structs(types, field.ty, found));
             found.insert(id);
         }
         _ => {}
@@ -65,33 +89,48 @@ fn list(items: impl Iterator<Item = String>) -> String {
 fn structure(types: &Types, id: StructId) -> String {
     let fields = types[id].fields.iter().map(|field| {
         let by_rows = field.majorness == Majorness::Row && types.innermost(field.ty).is_matrix();
-        format!("{}: {}{}", field.name, if by_rows { "row_major " } else { "" }, types.name(field.ty))
+        format!(
+            "{}: {}{}",
+            field.name,
+            if by_rows { "row_major " } else { "" },
+            types.name(field.ty)
+        )
     });
     format!("struct {} {{ {} }}\n", types[id].name, list(fields))
 }
 
 fn global(cx: &Context, global: &Global) -> String {
-    let number = |word: &str, number: Option<u32>| number.map_or(String::new(), |number| format!(" {word} {number}"));
+    let number = |word: &str, number: Option<u32>| {
+        number.map_or(String::new(), |number| format!(" {word} {number}"))
+    };
     let kind = match &global.kind {
         GlobalKind::Static => "static".into(),
-        GlobalKind::Kept => "kept".into(),
+        GlobalKind::Persistent => "kept".into(),
         GlobalKind::GroupShared => "groupshared".into(),
         GlobalKind::Bundle(_) => "bundle".into(),
-        GlobalKind::Passed(passed) => passed.name().into(),
+        GlobalKind::Pipeline(passed) => passed.name().into(),
         GlobalKind::Inline { storage_class } => format!("inline {storage_class}"),
         GlobalKind::Table(contents) => format!("table {}", constant(cx, *contents)),
         GlobalKind::Input(varying) => format!("input {} {}", varying.semantic, varying.index),
         GlobalKind::Output(varying) => format!("output {} {}", varying.semantic, varying.index),
         GlobalKind::Resource(binding) => {
-            format!("resource{}{}", number("register", binding.register), number("space", binding.space))
+            format!(
+                "resource{}{}",
+                number("register", binding.register),
+                number("space", binding.space)
+            )
         }
-        GlobalKind::Specialization { id, default } => format!("specialization {id} {}", constant(cx, *default)),
+        GlobalKind::Specialization { id, default } => {
+            format!("specialization {id} {}", constant(cx, *default))
+        }
     };
     format!("@{}: {} = {kind}\n", global.name, cx.types.name(global.ty))
 }
 
 fn constant(cx: &Context, value: Value) -> String {
-    let id = value.as_constant().expect("a constant's parts are constants");
+    let id = value
+        .as_constant()
+        .expect("a constant's parts are constants");
     let ty = cx.constants.ty(id);
     let contents = match &cx.constants[id] {
         Constant::Zero => "zero".into(),
@@ -117,7 +156,10 @@ struct Numbers<K> {
 
 impl<K> Default for Numbers<K> {
     fn default() -> Self {
-        Numbers { given: IdMap::default(), count: 0 }
+        Numbers {
+            given: IdMap::default(),
+            count: 0,
+        }
     }
 }
 
@@ -152,7 +194,13 @@ impl Printer<'_> {
 
     fn definitions(&mut self, locals: impl Iterator<Item = LocalId>) -> String {
         let (types, function) = (&self.module.cx.types, self.function);
-        list(locals.map(|id| format!("%{}: {}", self.values.of(id), types.name(function.locals[id].ty))))
+        list(locals.map(|id| {
+            format!(
+                "%{}: {}",
+                self.values.of(id),
+                types.name(function.locals[id].ty)
+            )
+        }))
     }
 
     fn value(&mut self, value: Value) -> String {
@@ -183,22 +231,35 @@ impl Printer<'_> {
         let detail = match inst.op {
             Op::Swizzle(lanes) => {
                 let count = function.locals[inst.results.at(0)].ty.lanes();
-                lanes[..count.into()].iter().map(|&lane| char::from(b"xyzw"[usize::from(lane)])).collect()
+                lanes[..count.into()]
+                    .iter()
+                    .map(|&lane| char::from(b"xyzw"[usize::from(lane)]))
+                    .collect()
             }
             Op::Var(name) | Op::Unset(name) => self.module.cx.names[name].clone(),
-            Op::Print(format) | Op::Show(format) => format!("{:?}", self.module.cx.names[format]),
+            Op::Print(format) | Op::DebugValue(format) => {
+                format!("{:?}", self.module.cx.names[format])
+            }
             Op::Call(callee) => self.module.functions[callee].name.clone(),
             Op::Exit(construct) => format!("^{}", self.labels.of(construct)),
             _ if inst.blocks.is_empty() => String::new(),
             _ => format!("^{}", self.labels.of(id)),
         };
         let words = [
-            if results.is_empty() { results } else { results + " =" },
+            if results.is_empty() {
+                results
+            } else {
+                results + " ="
+            },
             mnemonic(inst.op) + &suffixes(inst.flags),
             detail,
             list(inst.args.iter().map(|&arg| self.value(arg))),
         ];
-        *self.text += &words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        *self.text += &words
+            .into_iter()
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
         for (index, inner) in inst.blocks.iter().enumerate() {
             let block = &function.blocks[inner];
             if let Op::Switch(_) = inst.op {

@@ -8,7 +8,13 @@ use crate::passes::slice::Slice;
 
 /// The dead instructions that are to stay. Those of their operands that will not are made undefined.
 pub fn salvage(cx: &mut Context, function: &mut Function, live: &Slice) -> IdMap<Inst, bool> {
-    let mut salvager = Salvager { cx, function, live, kept: IdMap::default(), has_live_lane: IdMap::default() };
+    let mut salvager = Salvager {
+        cx,
+        function,
+        live,
+        kept: IdMap::default(),
+        has_live_lane: IdMap::default(),
+    };
     salvager.block(salvager.function.body);
     salvager.kept
 }
@@ -30,8 +36,16 @@ impl Salvager<'_> {
         for &id in &insts[..insts.iter().rposition(works).map_or(0, |last| last + 1)] {
             let inst = &self.function.insts[id];
             match inst.op {
-                Op::Show(_) if self.is_available(inst.args[0]) => self.keep(id),
-                Op::Show(_) if self.cx.type_of(self.function, inst.args[0]).referent().is_none() => self.keep(id),
+                Op::DebugValue(_) if self.is_available(inst.args[0]) => self.keep(id),
+                Op::DebugValue(_)
+                    if self
+                        .cx
+                        .type_of(self.function, inst.args[0])
+                        .referent()
+                        .is_none() =>
+                {
+                    self.keep(id)
+                }
                 _ if self.live.has(id) => inst.blocks.iter().for_each(|inner| self.block(inner)),
                 _ => self.has_live_lane[id] = self.moves_live_lane(inst),
             }
@@ -46,16 +60,25 @@ impl Salvager<'_> {
             Op::Insert => cx.constants.bits(inst.args[1]).is_some() && (has(0) || has(2)),
             _ => false,
         };
-        moves && !cx.types.contents(cx.type_of(self.function, inst.args[0])).has_resources
+        moves
+            && !cx
+                .types
+                .contents(cx.type_of(self.function, inst.args[0]))
+                .has_resources
     }
 
     fn mover(&self, value: Value) -> Option<InstId> {
-        let Def::Result(id) = self.function.locals[value.as_local()?].def else { return None };
+        let Def::Result(id) = self.function.locals[value.as_local()?].def else {
+            return None;
+        };
         self.has_live_lane[id].then_some(id)
     }
 
     fn is_available(&self, value: Value) -> bool {
-        value.as_local().is_none_or(|local| self.live.has_value(local)) || self.mover(value).is_some()
+        value
+            .as_local()
+            .is_none_or(|local| self.live.has_value(local))
+            || self.mover(value).is_some()
     }
 
     fn keep(&mut self, show: InstId) {
@@ -68,7 +91,10 @@ impl Salvager<'_> {
                 let arg = self.function.insts[id].args[at];
                 pending.extend(self.mover(arg));
                 if !self.is_available(arg) {
-                    self.function.insts[id].args[at] = self.cx.constants.undefined(self.cx.type_of(self.function, arg));
+                    self.function.insts[id].args[at] = self
+                        .cx
+                        .constants
+                        .undefined(self.cx.type_of(self.function, arg));
                 }
             }
         }

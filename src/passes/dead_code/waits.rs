@@ -11,7 +11,9 @@ pub fn awaited_values(cx: &Context, function: &Function) -> Vec<Value> {
     let mut reads = Vec::new();
     find_shared_reads(cx, function, function.body, None, &mut reads);
     if !reads.is_empty() {
-        let deciding = slice(function, Follow::DataAndControl, &[], |inst| matches!(inst.op, Op::Loop(_)));
+        let deciding = slice(function, Follow::DataAndControl, &[], |inst| {
+            matches!(inst.op, Op::Loop(_))
+        });
         reads.retain(|read| read.as_local().is_some_and(|read| deciding.has_value(read)));
     }
     reads
@@ -27,13 +29,21 @@ fn find_shared_reads(
 ) {
     for &id in &function.blocks[block].insts {
         let inst = &function.insts[id];
-        if let (Some(repetition), Effect::Reads, Some(&root)) = (innermost, inst.op.effect(), inst.args.first()) {
+        if let (Some(repetition), Effect::Reads, Some(&root)) =
+            (innermost, inst.op.effect(), inst.args.first())
+        {
             // Groupshared memory cannot be marked, so there only a loop that carries nothing is taken for a wait.
-            if is_coherent(cx, function, root) || is_groupshared(cx, root) && repetition.args.is_empty() {
+            if is_coherent(cx, function, root)
+                || is_groupshared(cx, root) && repetition.args.is_empty()
+            {
                 reads.push(inst.result());
             }
         }
-        let innermost = if let Op::Loop(_) = inst.op { Some(inst) } else { innermost };
+        let innermost = if let Op::Loop(_) = inst.op {
+            Some(inst)
+        } else {
+            innermost
+        };
         for inner in inst.blocks.iter() {
             find_shared_reads(cx, function, inner, innermost, reads);
         }
@@ -42,13 +52,24 @@ fn find_shared_reads(
 
 /// Whether a value is a `globallycoherent` resource, or a writable one that is not yet traced to its declaration.
 fn is_coherent(cx: &Context, function: &Function, value: Value) -> bool {
-    if !cx.types.as_resource(cx.type_of(function, value)).is_some_and(Resource::is_writable) {
+    if !cx
+        .types
+        .as_resource(cx.type_of(function, value))
+        .is_some_and(Resource::is_writable)
+    {
         return false;
     }
-    let Some(source) = function.producer(value) else { return true };
-    match (source.op, source.args.first().and_then(|root| root.as_global())) {
+    let Some(source) = function.producer(value) else {
+        return true;
+    };
+    match (
+        source.op,
+        source.args.first().and_then(|root| root.as_global()),
+    ) {
         (Op::HeapResource, _) => source.flags.contains(Flags::COHERENT),
-        (Op::Load, Some(id)) => matches!(&cx.globals[id].kind, GlobalKind::Resource(binding) if binding.coherent),
+        (Op::Load, Some(id)) => {
+            matches!(&cx.globals[id].kind, GlobalKind::Resource(binding) if binding.coherent)
+        }
         _ => true,
     }
 }

@@ -26,14 +26,23 @@ pub struct Size {
 
 /// Leaves in memory the parts that are too costly to merge.
 pub fn limit(plan: &mut Plan, cx: &Context, function: &Function) -> Result<()> {
-    let Size { instructions, blocks, operands } = plan.size;
+    let Size {
+        instructions,
+        blocks,
+        operands,
+    } = plan.size;
     let mut budget = (ALLOWANCE + PER_INSTRUCTION * instructions).saturating_sub(operands);
     if blocks * plan.reassigned <= budget {
         return Ok(());
     }
     let ((costs, busiest), mut unavoidable) = (costs(plan, cx, function), 0);
     // The latest variables go first, since a loop's counter is among them and unrolling needs it as a value.
-    for (node, cost) in costs.into_iter().enumerate().rev().filter(|&(_, cost)| cost > CHEAP) {
+    for (node, cost) in costs
+        .into_iter()
+        .enumerate()
+        .rev()
+        .filter(|&(_, cost)| cost > CHEAP)
+    {
         match budget.checked_sub(cost) {
             Some(rest) => budget = rest,
             // No target can keep a resource in memory.
@@ -42,7 +51,11 @@ pub fn limit(plan: &mut Plan, cx: &Context, function: &Function) -> Result<()> {
         }
     }
     let limit = limits::MERGED_VALUES;
-    if limit.allows(unavoidable) { Ok(()) } else { Err(at(cx, busiest, limit.exceeded(busiest.span))) }
+    if limit.allows(unavoidable) {
+        Ok(())
+    } else {
+        Err(at(cx, busiest, limit.exceeded(busiest.span)))
+    }
 }
 
 /// At most how many operands each node adds, and where the construct with the most edges is.
@@ -51,7 +64,11 @@ fn costs(plan: &Plan, cx: &Context, function: &Function) -> (Vec<u64>, Loc) {
         plan,
         cx,
         function,
-        constructs: vec![Construct { parent: 0, edges: 0, loc: function.terminator(function.body).loc }],
+        constructs: vec![Construct {
+            parent: 0,
+            edges: 0,
+            loc: function.terminator(function.body).loc,
+        }],
         numbers: IdMap::default(),
         open: vec![0],
         latest: vec![0; plan.nodes.len()],
@@ -66,7 +83,11 @@ fn costs(plan: &Plan, cx: &Context, function: &Function) -> (Vec<u64>, Loc) {
     for Merge { node, inner, outer } in walk.merges {
         costs[node] += edges_within[inner] - edges_within[outer];
     }
-    let busiest = walk.constructs.iter().max_by_key(|construct| construct.edges).expect("the function is one");
+    let busiest = walk
+        .constructs
+        .iter()
+        .max_by_key(|construct| construct.edges)
+        .expect("the function is one");
     (costs, busiest.loc)
 }
 
@@ -111,7 +132,11 @@ impl Walk<'_> {
                 _ if !inst.blocks.is_empty() => {
                     self.numbers[id] = self.constructs.len();
                     self.open.push(self.constructs.len());
-                    self.constructs.push(Construct { parent: innermost, edges: 0, loc: inst.loc });
+                    self.constructs.push(Construct {
+                        parent: innermost,
+                        edges: 0,
+                        loc: inst.loc,
+                    });
                     inst.blocks.iter().for_each(|inner| self.block(inner));
                     self.open.pop();
                 }
@@ -127,9 +152,13 @@ impl Walk<'_> {
                 let latest = std::mem::replace(&mut self.latest[node], inner);
                 let shared = self.open.partition_point(|&number| number <= latest) - 1;
                 let outer = self.open[shared.max(self.plan.nodes[node].depth as usize)];
-                self.merges.extend((inner != outer).then_some(Merge { node, inner, outer }));
+                self.merges
+                    .extend((inner != outer).then_some(Merge { node, inner, outer }));
             }
-            Home::Parts => self.plan.parts(node).for_each(|part| self.store(part, inner)),
+            Home::Parts => self
+                .plan
+                .parts(node)
+                .for_each(|part| self.store(part, inner)),
             Home::Memory => {}
         }
     }

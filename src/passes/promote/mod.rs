@@ -28,12 +28,23 @@ pub fn run(
     if cx.debug.is_some() {
         shown::watch_parameters(cx, function);
     }
-    let Some(plan) = Plan::of(cx, function, target)? else { return Ok(false) };
+    let Some(plan) = Plan::of(cx, function, target)? else {
+        return Ok(false);
+    };
     let slots = vec![Slot::default(); plan.nodes.len()];
     // Inlining and unrolling show more reads. Those get no warning, but DXIL refuses them all the same.
-    let unset = (diagnostics.is_some() || target == Target::Dxil).then(|| UnsetReads::new(diagnostics, target));
+    let unset = (diagnostics.is_some() || target == Target::Dxil)
+        .then(|| UnsetReads::new(diagnostics, target));
     let (trail, frames, changes) = (Vec::new(), Vec::new(), Vec::new());
-    let mut promoter = Promoter { plan: &plan, slots, trail, frames, changes, unset, shown: Shown::default() };
+    let mut promoter = Promoter {
+        plan: &plan,
+        slots,
+        trail,
+        frames,
+        changes,
+        unset,
+        shown: Shown::default(),
+    };
     edit(cx, function, &mut promoter);
     if let Some(unset) = promoter.unset {
         unset.mark_faults(&mut Builder::new(cx, function));
@@ -81,9 +92,17 @@ impl Visitor for Promoter<'_> {
             let node = frame.carried[at];
             let param = editor.b.function.add_param(block, self.plan.nodes[node].ty);
             let construct = editor.inst(frame.id);
-            if let (Some(unset), Op::Loop(_), None) = (&mut self.unset, construct.op, self.slots[node].value) {
+            if let (Some(unset), Op::Loop(_), None) =
+                (&mut self.unset, construct.op, self.slots[node].value)
+            {
                 let position = construct.args.len() - frame.carried.len() + at;
-                unset.note_carried(param, Operand { user: frame.id, position });
+                unset.note_carried(
+                    param,
+                    Operand {
+                        user: frame.id,
+                        position,
+                    },
+                );
             }
             self.set(node, param);
             self.shown.whole(&mut editor.b, node, param);
@@ -95,13 +114,18 @@ impl Visitor for Promoter<'_> {
         let args = || Args::from(&inst.args[..]);
         match inst.op {
             Op::Var(name) => {
-                let Some(root) = self.plan.root(inst.result()) else { return true };
+                let Some(root) = self.plan.root(inst.result()) else {
+                    return true;
+                };
                 self.declare(&mut editor.b, root, name);
                 return false;
             }
             Op::Load if self.plan.root(inst.args[0]).is_some() => {
                 let place = args();
-                let (node, path) = self.plan.locate(editor.b.cx, &place).expect("the variable is promoted");
+                let (node, path) = self
+                    .plan
+                    .locate(editor.b.cx, &place)
+                    .expect("the variable is promoted");
                 let value = self.read(&mut editor.b, node, path);
                 if let Some(unset) = &mut self.unset {
                     unset.note_load(&editor.b, id, value);
@@ -111,14 +135,20 @@ impl Visitor for Promoter<'_> {
             }
             Op::Store if self.plan.root(inst.args[1]).is_some() => {
                 let args = args();
-                let (node, path) = self.plan.locate(editor.b.cx, &args[1..]).expect("the variable is promoted");
+                let (node, path) = self
+                    .plan
+                    .locate(editor.b.cx, &args[1..])
+                    .expect("the variable is promoted");
                 self.write(&mut editor.b, node, path, args[0]);
                 return false;
             }
-            Op::Show(name) => {
-                let Some(root) = self.plan.root(inst.args[0]) else { return true };
+            Op::DebugValue(name) => {
+                let Some(root) = self.plan.root(inst.args[0]) else {
+                    return true;
+                };
                 let show = inst.clone();
-                self.shown.follow(&mut editor.b, self.plan, root, &show, name);
+                self.shown
+                    .follow(&mut editor.b, self.plan, root, &show, name);
                 self.show_memory(&mut editor.b, root);
                 return false;
             }
@@ -128,7 +158,11 @@ impl Visitor for Promoter<'_> {
         }
         if let Some(unset) = &mut self.unset {
             // The one exit that may come first is the loop's test.
-            let first_trip_of = self.frames.last().filter(|frame| frame.exits.len() <= 1).map(|frame| frame.id);
+            let first_trip_of = self
+                .frames
+                .last()
+                .filter(|frame| frame.exits.len() <= 1)
+                .map(|frame| frame.id);
             unset.check(&editor.b, id, first_trip_of);
         }
         true
@@ -143,7 +177,9 @@ impl Visitor for Promoter<'_> {
 
 impl Promoter<'_> {
     fn get(&self, b: &mut Builder, node: usize) -> Value {
-        self.slots[node].value.unwrap_or_else(|| b.cx.constants.undefined(self.plan.nodes[node].ty))
+        self.slots[node]
+            .value
+            .unwrap_or_else(|| b.cx.constants.undefined(self.plan.nodes[node].ty))
     }
 
     fn set(&mut self, node: usize, value: Value) {
@@ -159,9 +195,13 @@ impl Promoter<'_> {
     fn declare(&mut self, b: &mut Builder, node: usize, name: NameId) {
         match self.plan.nodes[node].home {
             Home::Value => {}
-            Home::Parts => self.plan.parts(node).for_each(|part| self.declare(b, part, name)),
+            Home::Parts => self
+                .plan
+                .parts(node)
+                .for_each(|part| self.declare(b, part, name)),
             Home::Memory => {
-                self.slots[node].value = Some(b.emit(Op::Var(name), &[], self.plan.nodes[node].ty.reference()))
+                self.slots[node].value =
+                    Some(b.emit(Op::Var(name), &[], self.plan.nodes[node].ty.reference()))
             }
         }
     }
@@ -169,7 +209,10 @@ impl Promoter<'_> {
     fn show_memory(&self, b: &mut Builder, node: usize) {
         match self.plan.nodes[node].home {
             Home::Value => {}
-            Home::Parts => self.plan.parts(node).for_each(|part| self.show_memory(b, part)),
+            Home::Parts => self
+                .plan
+                .parts(node)
+                .for_each(|part| self.show_memory(b, part)),
             Home::Memory => {
                 let variable = self.get(b, node);
                 self.shown.whole(b, node, variable);
@@ -183,9 +226,15 @@ impl Promoter<'_> {
 
     fn read(&self, b: &mut Builder, node: usize, path: &[Value]) -> Value {
         match self.plan.nodes[node].home {
-            Home::Value => path.iter().fold(self.get(b, node), |whole, &index| b.extract_at(whole, index)),
+            Home::Value => path.iter().fold(self.get(b, node), |whole, &index| {
+                b.extract_at(whole, index)
+            }),
             Home::Parts => {
-                let parts: Args = self.plan.parts(node).map(|part| self.read(b, part, &[])).collect();
+                let parts: Args = self
+                    .plan
+                    .parts(node)
+                    .map(|part| self.read(b, part, &[]))
+                    .collect();
                 b.emit(Op::Construct, &parts, self.plan.nodes[node].ty)
             }
             Home::Memory => {
@@ -234,7 +283,10 @@ impl Promoter<'_> {
     fn gather_values(&mut self, list: &mut Vec<usize>, node: usize) {
         match self.plan.nodes[node].home {
             Home::Value => _ = self.gather(list, node),
-            Home::Parts => self.plan.parts(node).for_each(|part| self.gather_values(list, part)),
+            Home::Parts => self
+                .plan
+                .parts(node)
+                .for_each(|part| self.gather_values(list, part)),
             Home::Memory => {}
         }
     }
@@ -242,18 +294,30 @@ impl Promoter<'_> {
     fn open(&mut self, b: &mut Builder, id: InstId) {
         let (function, plan, mut carried) = (&*b.function, self.plan, Vec::new());
         let (blocks, depth) = (function.insts[id].blocks, self.frames.len() as u32);
-        if blocks.iter().any(|block| matches!(function.terminator(block).op, Op::Repeat | Op::Fallthrough)) {
+        if blocks
+            .iter()
+            .any(|block| matches!(function.terminator(block).op, Op::Repeat | Op::Fallthrough))
+        {
             for block in blocks.iter() {
                 function.walk(block, &mut |_, inst| {
-                    let stored = (inst.op == Op::Store).then(|| plan.locate(b.cx, &inst.args[1..])).flatten();
-                    if let Some((node, _)) = stored.filter(|&(node, _)| plan.nodes[node].depth <= depth) {
+                    let stored = (inst.op == Op::Store)
+                        .then(|| plan.locate(b.cx, &inst.args[1..]))
+                        .flatten();
+                    if let Some((node, _)) =
+                        stored.filter(|&(node, _)| plan.nodes[node].depth <= depth)
+                    {
                         self.gather_values(&mut carried, node);
                     }
                 });
             }
         }
         self.pass(b, id, &carried);
-        self.frames.push(Frame { id, start: self.trail.len(), carried, exits: SmallVec::new() });
+        self.frames.push(Frame {
+            id,
+            start: self.trail.len(),
+            carried,
+            exits: SmallVec::new(),
+        });
     }
 
     fn pass(&self, b: &mut Builder, id: InstId, nodes: &[usize]) {
@@ -264,21 +328,34 @@ impl Promoter<'_> {
     }
 
     fn end_block(&mut self, b: &mut Builder, id: InstId) {
-        let Some(innermost) = self.frames.last() else { return };
+        let Some(innermost) = self.frames.last() else {
+            return;
+        };
         let start = innermost.start;
         match b.function.insts[id].op {
             Op::Repeat | Op::Fallthrough => self.pass(b, id, &innermost.carried),
             Op::Exit(target) => {
-                let depth = self.frames.iter().rposition(|frame| frame.id == target).expect("the target is open");
+                let depth = self
+                    .frames
+                    .iter()
+                    .rposition(|frame| frame.id == target)
+                    .expect("the target is open");
                 let first = self.changes.len() as u32;
-                let changed = self.trail[self.frames[depth].start..].iter().map(|&(node, _)| node);
+                let changed = self.trail[self.frames[depth].start..]
+                    .iter()
+                    .map(|&(node, _)| node);
                 let outer = changed.filter(|&node| self.plan.nodes[node].depth as usize <= depth);
-                self.changes.extend(outer.filter_map(|node| Some((node, self.slots[node].value?))));
-                self.frames[depth].exits.push((id, first..self.changes.len() as u32));
+                self.changes
+                    .extend(outer.filter_map(|node| Some((node, self.slots[node].value?))));
+                self.frames[depth]
+                    .exits
+                    .push((id, first..self.changes.len() as u32));
             }
             _ => {}
         }
-        self.trail.drain(start..).for_each(|(node, slot)| self.slots[node] = slot);
+        self.trail
+            .drain(start..)
+            .for_each(|(node, slot)| self.slots[node] = slot);
     }
 
     /// Gives the construct a result for each part that some exit has changed.
@@ -305,8 +382,13 @@ impl Promoter<'_> {
         }
         let types = b.function.result_types(&b.function.insts[frame.id]);
         let added = merged.iter().map(|&node| self.plan.nodes[node].ty);
-        let mut results = b.function.set_results(frame.id, types.into_iter().chain(added)).iter();
-        old.iter().zip(&mut results).for_each(|(old, new)| editor.replace(old, new.into()));
+        let mut results = b
+            .function
+            .set_results(frame.id, types.into_iter().chain(added))
+            .iter();
+        old.iter()
+            .zip(&mut results)
+            .for_each(|(old, new)| editor.replace(old, new.into()));
         for (node, result) in merged.into_iter().zip(results) {
             self.set(node, result.into());
             self.shown.whole(&mut editor.b, node, result.into());

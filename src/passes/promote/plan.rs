@@ -62,23 +62,36 @@ pub struct Plan {
 impl Plan {
     /// `None` when every variable stays as it is.
     pub fn of(cx: &Context, function: &Function, target: Target) -> Result<Option<Plan>> {
-        let (mut plan, mut variables) = (Plan { target, ..Plan::default() }, Vec::new());
-        plan.survey(cx, function, function.body, 0, &mut variables);
+        let (mut plan, mut variables) = (
+            Plan {
+                target,
+                ..Plan::default()
+            },
+            Vec::new(),
+        );
+        plan.inventory(cx, function, function.body, 0, &mut variables);
         variables.iter().for_each(|&root| plan.decide(cx, root, 0));
         merges::limit(&mut plan, cx, function)?;
-        Ok(variables.iter().any(|&root| plan.nodes[root].home != Home::Memory).then_some(plan))
+        Ok(variables
+            .iter()
+            .any(|&root| plan.nodes[root].home != Home::Memory)
+            .then_some(plan))
     }
 
     /// The tree of a variable that does not stay as it is.
     pub fn root(&self, variable: Value) -> Option<usize> {
-        self.tree(variable).filter(|&root| self.nodes[root].home != Home::Memory)
+        self.tree(variable)
+            .filter(|&root| self.nodes[root].home != Home::Memory)
     }
 
     /// The deepest node with a home that holds the place, and the rest of the path.
     pub fn locate<'p>(&self, cx: &Context, place: &'p [Value]) -> Option<(usize, &'p [Value])> {
         let (mut node, mut path) = (self.root(place[0])?, &place[1..]);
         while let (Home::Parts, [index, rest @ ..]) = (self.nodes[node].home, path) {
-            let index = cx.constants.bits(*index).expect("only constants index what is split");
+            let index = cx
+                .constants
+                .bits(*index)
+                .expect("only constants index what is split");
             (node, path) = (self.nodes[node].parts.start as usize + index as usize, rest);
         }
         Some((node, path))
@@ -107,7 +120,14 @@ impl Plan {
         });
     }
 
-    fn survey(&mut self, cx: &Context, function: &Function, block: BlockId, depth: u32, variables: &mut Vec<usize>) {
+    fn inventory(
+        &mut self,
+        cx: &Context,
+        function: &Function,
+        block: BlockId,
+        depth: u32,
+        variables: &mut Vec<usize>,
+    ) {
         self.size.blocks += 1;
         self.size.instructions += function.blocks[block].insts.len() as u64;
         self.size.operands += function.terminator(block).args.len() as u64;
@@ -118,13 +138,26 @@ impl Plan {
                     let variable = inst.results.at(0);
                     variables.push(self.nodes.len());
                     self.roots[variable] = Some(self.nodes.len() as u32);
-                    self.add(function.locals[variable].ty.referent().expect("a variable is a reference"), depth);
+                    self.add(
+                        function.locals[variable]
+                            .ty
+                            .referent()
+                            .expect("a variable is a reference"),
+                        depth,
+                    );
                 }
                 Op::Load => _ = self.touch(cx, &inst.args, None),
                 // `precise` is spread from the store, so the store must last until then.
-                Op::Store if !inst.flags.contains(Flags::PRECISE) => self.store(cx, function, inst, depth),
-                Op::Store | Op::Access | Op::Atomic(_) | Op::Call(_) | Op::Inline(_) => self.pin(inst),
-                _ => inst.blocks.iter().for_each(|inner| self.survey(cx, function, inner, depth + 1, variables)),
+                Op::Store if !inst.flags.contains(Flags::PRECISE) => {
+                    self.store(cx, function, inst, depth)
+                }
+                Op::Store | Op::Access | Op::Atomic(_) | Op::Call(_) | Op::Inline(_) => {
+                    self.pin(inst)
+                }
+                _ => inst
+                    .blocks
+                    .iter()
+                    .for_each(|inner| self.inventory(cx, function, inner, depth + 1, variables)),
             }
         }
     }
@@ -146,7 +179,9 @@ impl Plan {
         };
         if self.target == Target::Spirv
             && is_shared()
-            && let Some(source) = function.operands_of(value, Op::Load).and_then(|place| self.touch(cx, place, None))
+            && let Some(source) = function
+                .operands_of(value, Op::Load)
+                .and_then(|place| self.touch(cx, place, None))
         {
             self.nodes[source].used_whole = true;
         }
@@ -162,8 +197,16 @@ impl Plan {
                 TyKind::Array(..) if cx.types.contents(ty).leaves > LARGE => 0,
                 _ => cx.types.part_count(ty).unwrap_or(0),
             };
-            let Some(index) = cx.constants.bits(index).filter(|&index| index < count.into()) else {
-                let how = if store.is_some() { Indexed::Written } else { Indexed::Read };
+            let Some(index) = cx
+                .constants
+                .bits(index)
+                .filter(|&index| index < count.into())
+            else {
+                let how = if store.is_some() {
+                    Indexed::Written
+                } else {
+                    Indexed::Read
+                };
                 let indexed = &mut self.nodes[at].indexed;
                 *indexed = if how > *indexed { how } else { *indexed };
                 return None;
@@ -177,7 +220,9 @@ impl Plan {
             at = self.parts(at).start + index as usize;
         }
         let node = &mut self.nodes[at];
-        node.stores = node.stores.saturating_add(store.map_or(0, |depth| 1 + u8::from(depth != node.depth)));
+        node.stores = node
+            .stores
+            .saturating_add(store.map_or(0, |depth| 1 + u8::from(depth != node.depth)));
         Some(at)
     }
 

@@ -15,11 +15,18 @@ struct Part {
 
 impl Part {
     fn of(show: &Inst, name: NameId) -> Part {
-        Part { name, declared: show.loc, path: show.args[1..].into() }
+        Part {
+            name,
+            declared: show.loc,
+            path: show.args[1..].into(),
+        }
     }
 
     fn show(&self, b: &mut Builder, subject: Value, deeper: &[Value]) {
-        let (loc, path) = (std::mem::replace(&mut b.loc, self.declared), self.path.iter().chain(deeper));
+        let (loc, path) = (
+            std::mem::replace(&mut b.loc, self.declared),
+            self.path.iter().chain(deeper),
+        );
         b.show(self.name, subject, &path.copied().collect::<Args>());
         b.loc = loc;
     }
@@ -61,7 +68,9 @@ impl Shown {
     /// The node has become `whole` by a store of `value` at `path`.
     pub fn stored(&self, b: &mut Builder, node: usize, whole: Value, path: &[Value], value: Value) {
         match self.0.get(&node) {
-            Some(part) if known_steps(b.cx, b.ty(whole), path) == path.len() => part.show(b, value, path),
+            Some(part) if known_steps(b.cx, b.ty(whole), path) == path.len() => {
+                part.show(b, value, path)
+            }
             _ => self.whole(b, node, whole),
         }
     }
@@ -71,8 +80,16 @@ impl Shown {
 /// changed, this shows a load of it, which is promoted with that variable.
 pub fn watch_parameters(cx: &mut Context, function: &mut Function) {
     let body = function.body;
-    if function.blocks[body].params.iter().any(|&param| function.locals[param].ty.referent().is_some()) {
-        Watcher { b: Builder::new(cx, function), watched: Vec::new() }.block(body);
+    if function.blocks[body]
+        .params
+        .iter()
+        .any(|&param| function.locals[param].ty.referent().is_some())
+    {
+        Watcher {
+            b: Builder::new(cx, function),
+            watched: Vec::new(),
+        }
+        .block(body);
     }
 }
 
@@ -86,28 +103,42 @@ struct Watcher<'a> {
 
 impl Watcher<'_> {
     fn position(&self, reference: Value) -> Option<usize> {
-        let root = self.b.function.operands_of(reference, Op::Access).map_or(reference, |place| place[0]);
-        self.watched.iter().take(Changed::BITS as usize).position(|watched| watched.0 == root)
+        let root = self
+            .b
+            .function
+            .operands_of(reference, Op::Access)
+            .map_or(reference, |place| place[0]);
+        self.watched
+            .iter()
+            .take(Changed::BITS as usize)
+            .position(|watched| watched.0 == root)
     }
 
     fn block(&mut self, block: BlockId) -> Changed {
         let mut all = 0;
         for id in std::mem::take(&mut self.b.function.blocks[block].insts) {
             let inst = self.b.function.insts[id].clone();
-            let is_parameter =
-                |subject| self.b.ty(subject).referent().is_some() && self.b.function.producer(subject).is_none();
+            let is_parameter = |subject| {
+                self.b.ty(subject).referent().is_some()
+                    && self.b.function.producer(subject).is_none()
+            };
             let changed = match inst.op {
-                Op::Show(name) if is_parameter(inst.args[0]) => {
+                Op::DebugValue(name) if is_parameter(inst.args[0]) => {
                     self.watched.push((inst.args[0], Part::of(&inst, name)));
                     self.b.block = block;
                     self.reload(self.position(inst.args[0]).map_or(0, |at| 1 << at));
                     continue;
                 }
                 Op::Loop(_) => self.repeated(inst.blocks.at(0)),
-                _ if !inst.blocks.is_empty() => inst.blocks.iter().fold(0, |set, inner| set | self.block(inner)),
-                Op::Store | Op::Call(_) | Op::Import(_) => {
-                    inst.args.iter().filter_map(|&arg| self.position(arg)).fold(0, |set, at| set | 1 << at)
-                }
+                _ if !inst.blocks.is_empty() => inst
+                    .blocks
+                    .iter()
+                    .fold(0, |set, inner| set | self.block(inner)),
+                Op::Store | Op::Call(_) | Op::Import(_) => inst
+                    .args
+                    .iter()
+                    .filter_map(|&arg| self.position(arg))
+                    .fold(0, |set, at| set | 1 << at),
                 _ => 0,
             };
             all |= changed;
@@ -115,7 +146,11 @@ impl Watcher<'_> {
             self.b.function.blocks[block].insts.push(id);
             match inst.op {
                 Op::Store if changed != 0 && self.is_known(&inst.args[1..]) => {
-                    self.watched[changed.ilog2() as usize].1.show(&mut self.b, inst.args[0], &inst.args[2..]);
+                    self.watched[changed.ilog2() as usize].1.show(
+                        &mut self.b,
+                        inst.args[0],
+                        &inst.args[2..],
+                    );
                 }
                 _ => self.reload(changed),
             }
@@ -124,7 +159,11 @@ impl Watcher<'_> {
     }
 
     fn is_known(&self, place: &[Value]) -> bool {
-        known_steps(self.b.cx, self.b.cx.place_type(self.b.function, &place[..1]), &place[1..]) == place.len() - 1
+        known_steps(
+            self.b.cx,
+            self.b.cx.place_type(self.b.function, &place[..1]),
+            &place[1..],
+        ) == place.len() - 1
     }
 
     /// What a loop changes has a new value at the start of each trip.
@@ -137,7 +176,11 @@ impl Watcher<'_> {
     }
 
     fn reload(&mut self, changed: Changed) {
-        for ((reference, part), _) in self.watched.iter().zip(0..Changed::BITS).filter(|(_, at)| changed >> at & 1 != 0)
+        for ((reference, part), _) in self
+            .watched
+            .iter()
+            .zip(0..Changed::BITS)
+            .filter(|(_, at)| changed >> at & 1 != 0)
         {
             self.b.loc = part.declared;
             let value = self.b.load(&[*reference]);

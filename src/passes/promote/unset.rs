@@ -58,7 +58,10 @@ fn only_copies(b: &Builder, id: InstId) -> bool {
         Op::Loop(_) | Op::Switch(_) | Op::Exit(_) | Op::Repeat | Op::Fallthrough => true,
         // Storing to a bit-field masks the other bits of its word.
         Op::Binary(Binary::And) => inst.args[1].as_constant().is_some(),
-        Op::Store => b.function.producer(inst.args[1]).is_some_and(|root| matches!(root.op, Op::Var(_))),
+        Op::Store => b
+            .function
+            .producer(inst.args[1])
+            .is_some_and(|root| matches!(root.op, Op::Var(_))),
         _ => false,
     }
 }
@@ -66,7 +69,14 @@ fn only_copies(b: &Builder, id: InstId) -> bool {
 impl<'a> UnsetReads<'a> {
     pub fn new(diagnostics: Option<&'a mut Diagnostics>, target: Target) -> Self {
         let (carried, reported, faults) = Default::default();
-        UnsetReads { diagnostics, target, latest: None, carried, reported, faults }
+        UnsetReads {
+            diagnostics,
+            target,
+            latest: None,
+            carried,
+            reported,
+            faults,
+        }
     }
 
     /// Notes a parameter of a loop whose operand `first` is undefined.
@@ -85,21 +95,30 @@ impl<'a> UnsetReads<'a> {
     pub fn check(&mut self, b: &Builder, user: InstId, first_trip_of: Option<InstId>) {
         let Some(read) = self.latest else { return };
         let inst = &b.function.insts[user];
-        let Some(position) = inst.args.iter().position(|&arg| arg == read.value) else { return };
+        let Some(position) = inst.args.iter().position(|&arg| arg == read.value) else {
+            return;
+        };
         if matches!(inst.op, Op::Extract | Op::Swizzle(_)) && position == 0 {
             // Other lanes of a loop's parameter may be set before they are read.
-            self.latest = read.first.is_none().then_some(Read { value: inst.result(), ..read });
+            self.latest = read.first.is_none().then_some(Read {
+                value: inst.result(),
+                ..read
+            });
             return;
         }
         if only_copies(b, user) {
             return;
         }
         self.latest = None;
-        if read.first.is_some_and(|first| !is_arithmetic(inst.op) || first_trip_of != Some(first.user)) {
+        if read
+            .first
+            .is_some_and(|first| !is_arithmetic(inst.op) || first_trip_of != Some(first.user))
+        {
             return;
         }
         if self.target == Target::Dxil && is_arithmetic(inst.op) {
-            self.faults.push((read.first.unwrap_or(Operand { user, position }), read.load));
+            self.faults
+                .push((read.first.unwrap_or(Operand { user, position }), read.load));
         } else {
             self.warn(b, read.load);
         }
@@ -107,13 +126,21 @@ impl<'a> UnsetReads<'a> {
 
     fn warn(&mut self, b: &Builder, load: InstId) {
         let load = &b.function.insts[load];
-        let Some((Op::Var(name), declared)) = b.function.producer(load.args[0]).map(|var| (var.op, var.loc)) else {
+        let Some((Op::Var(name), declared)) = b
+            .function
+            .producer(load.args[0])
+            .map(|var| (var.op, var.loc))
+        else {
             return;
         };
         if let Some(diagnostics) = &mut self.diagnostics
             && self.reported.insert(load.args[0])
         {
-            let part = if load.args.len() > 1 { "this part of " } else { "" };
+            let part = if load.args.len() > 1 {
+                "this part of "
+            } else {
+                ""
+            };
             let message = format!("{part}`{}` is read before it is set", b.cx.names[name]);
             let warning = Diagnostic::warning(Warning::Uninitialized, load.loc.span, message);
             diagnostics.push(warning.related(declared.span, "declared here without a value"));
@@ -125,7 +152,9 @@ impl<'a> UnsetReads<'a> {
         let length = b.function.blocks[b.block].insts.len();
         for (Operand { user, position }, load) in self.faults {
             let load = &b.function.insts[load];
-            let Some(Op::Var(name)) = b.function.producer(load.args[0]).map(|var| var.op) else { continue };
+            let Some(Op::Var(name)) = b.function.producer(load.args[0]).map(|var| var.op) else {
+                continue;
+            };
             b.loc = load.loc;
             let ty = b.ty(b.function.insts[user].args[position]);
             let unset = b.append(Op::Unset(name), &[], &[ty]);

@@ -25,7 +25,10 @@ pub fn run(unit: &mut Unit) -> Result<()> {
     }
     let mut spiller = Spiller::default();
     function.walk(function.body, &mut |_, inst| {
-        if inst.op == Op::Extract && is_indexed(inst) && !cx.type_of(function, inst.args[0]).is_matrix() {
+        if inst.op == Op::Extract
+            && is_indexed(inst)
+            && !cx.type_of(function, inst.args[0]).is_matrix()
+        {
             spiller.arrays.insert(inst.args[0]);
         }
     });
@@ -55,12 +58,19 @@ impl Visitor for Spiller {
         if !matches!(inst.op, Op::Extract | Op::Insert) {
             return true;
         }
-        let (old, composite, index, part) = (inst.result(), inst.args[0], inst.args[1], inst.args.get(2).copied());
+        let (old, composite, index, part) = (
+            inst.result(),
+            inst.args[0],
+            inst.args[1],
+            inst.args.get(2).copied(),
+        );
         let (ty, b) = (editor.b.ty(composite), &mut editor.b);
         let is_known = b.cx.constants.bits(index).is_some();
         let value = match (part, self.places.get(&composite)) {
             _ if ty.is_vector() => return true,
-            (None, Some(place)) if !is_known || !self.arrays.contains(&composite) => self.load(b, place.clone(), index),
+            (None, Some(place)) if !is_known || !self.arrays.contains(&composite) => {
+                self.load(b, place.clone(), index)
+            }
             _ if is_known => return true,
             _ if ty.is_matrix() => select_row(b, composite, index, part),
             (None, _) if let Some(view) = self.views.get(&composite) => view.element(b, index),
@@ -84,7 +94,11 @@ impl Visitor for Spiller {
     }
 
     fn after(&mut self, editor: &mut Editor, id: InstId) {
-        editor.inst(id).results.iter().for_each(|result| self.spill(&mut editor.b, result.into()));
+        editor
+            .inst(id)
+            .results
+            .iter()
+            .for_each(|result| self.spill(&mut editor.b, result.into()));
     }
 }
 
@@ -100,9 +114,17 @@ impl Spiller {
 
     fn table(&mut self, b: &mut Builder, constant: Value) -> Args {
         let (name, ty) = (format!("table{}", b.cx.globals.len()), b.ty(constant));
-        let table = b.cx.globals.push(Global { name, ty, kind: GlobalKind::Table(constant), span: b.loc.span });
+        let table = b.cx.globals.push(Global {
+            name,
+            ty,
+            kind: GlobalKind::Table(constant),
+            span: b.loc.span,
+        });
         self.arrays.insert(constant);
-        self.places.entry(constant).or_insert([table.into()][..].into()).clone()
+        self.places
+            .entry(constant)
+            .or_insert([table.into()][..].into())
+            .clone()
     }
 
     fn load(&mut self, b: &mut Builder, mut place: Args, index: Value) -> Value {
@@ -135,5 +157,9 @@ fn select_row(b: &mut Builder, matrix: Value, index: Value, new: Option<Value>) 
             (None, None) => row,
         });
     }
-    if new.is_some() { b.emit(Op::Construct, &rows, b.ty(matrix)) } else { rows[rows.len() - 1] }
+    if new.is_some() {
+        b.emit(Op::Construct, &rows, b.ty(matrix))
+    } else {
+        rows[rows.len() - 1]
+    }
 }

@@ -2,7 +2,8 @@
 
 use super::*;
 
-const TYPES: &str = "struct Inner { wide: int64_t, one: float[1] }; struct Outer { inner: Inner, n: int }
+const TYPES: &str =
+    "struct Inner { wide: int64_t, one: float[1] }; struct Outer { inner: Inner, n: int }
     @buffer: RWStructuredBuffer<Outer> = resource";
 const BUFFER: &str = "%b: RWStructuredBuffer<Outer> = load @buffer";
 
@@ -26,7 +27,10 @@ fn an_array_of_one_element_is_changed_without_memory() {
         store %f, %v, 0u, 1u, 0; %new: Outer = load %v; store %new, %b, 1"
     );
     let text = after(TYPES, &code);
-    assert!(text.contains("float[1] = insert %3, 0, %f") && !text.contains("var"), "{text}");
+    assert!(
+        text.contains("float[1] = insert %3, 0, %f") && !text.contains("var"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -54,8 +58,7 @@ fn carried(last: &str) -> String {
 
 #[test]
 fn a_struct_that_is_only_taken_apart_goes_round_a_loop_field_by_field() {
-    let last =
-        "%i: Inner = extract %r, 0u; %wide: int64_t = extract %i, 0u; %low: int = convert %wide; store %low, @int";
+    let last = "%i: Inner = extract %r, 0u; %wide: int64_t = extract %i, 0u; %low: int = convert %wide; store %low, @int";
     assert_eq!(
         after(TYPES, &carried(last)),
         "%0: int64_t = loop ^0 int64_t(0), 0 (%1: int64_t, %2: int) { %3: bool = gt %2, %x; \
@@ -67,13 +70,19 @@ fn a_struct_that_is_only_taken_apart_goes_round_a_loop_field_by_field() {
 #[test]
 fn a_struct_that_is_also_used_whole_stays_whole() {
     let text = after(TYPES, &carried(&format!("{BUFFER}; store %r, %b, 0")));
-    assert!(text.starts_with("%0: Outer = loop ^0 Outer(zero) (%1: Outer)"), "{text}");
+    assert!(
+        text.starts_with("%0: Outer = loop ^0 Outer(zero) (%1: Outer)"),
+        "{text}"
+    );
 }
 
 #[test]
 fn a_variable_that_is_stored_whole_splits_only_for_dxil() {
     let body = "%s: Outer = load %v; store %s, %b, %i; store %i, %v, 1u";
-    let code = format!("{BUFFER}; %v: &Outer = var v; store Outer(zero), %v; {}", counted("", "%x", body));
+    let code = format!(
+        "{BUFFER}; %v: &Outer = var v; store Outer(zero), %v; {}",
+        counted("", "%x", body)
+    );
     assert!(after(TYPES, &code).contains("loop ^0 Outer(zero), 0 ("));
     assert!(after_with(&options(Target::Dxil), TYPES, &code).contains("loop ^0 0, 0 ("));
 }
@@ -106,21 +115,34 @@ fn only_the_indexed_part_of_a_struct_stays_in_memory() {
 fn a_constant_array_with_a_run_time_index_becomes_one_table() {
     let code = "%v: &int[2][2] = var v; store int[2][2](int[2](1, 2), int[2](3, 4)), %v
         %a: int = load %v, %x, 1; %b: int = load %v, %a, %x; store %b, @int";
-    assert_eq!(after("", code), "%0: int = load @table5, %x, 1; %1: int = load @table5, %0, %x; store %1, @int");
+    assert_eq!(
+        after("", code),
+        "%0: int = load @table5, %x, 1; %1: int = load @table5, %0, %x; store %1, @int"
+    );
 }
 
 #[test]
 fn an_array_value_spills_once_where_it_is_made() {
-    let code =
-        format!("%a: int[2] = construct %x, 1; {}", counted("", "%x", "%e: int = extract %a, %i; store %e, @int"));
+    let code = format!(
+        "%a: int[2] = construct %x, 1; {}",
+        counted("", "%x", "%e: int = extract %a, %i; store %e, @int")
+    );
     let text = after("", &code);
-    assert!(text.starts_with("%0: int[2] = construct %x, 1; %1: &int[2] = var indexed; store %0, %1; loop"), "{text}");
+    assert!(
+        text.starts_with(
+            "%0: int[2] = construct %x, 1; %1: &int[2] = var indexed; store %0, %1; loop"
+        ),
+        "{text}"
+    );
 }
 
 #[test]
 fn a_row_at_a_run_time_index_is_selected() {
     let code = "%m: float2x1 = construct %f, 2.0; %row: float = extract %m, %x; store %row, @float";
-    assert_eq!(after("", code), "%0: bool = eq %x, 1; %1: float = select %0, 2.0, %f; store %1, @float");
+    assert_eq!(
+        after("", code),
+        "%0: bool = eq %x, 1; %1: float = select %0, 2.0, %f; store %1, @float"
+    );
 }
 
 #[test]
@@ -129,6 +151,9 @@ fn a_constant_index_out_of_range_warns_and_touches_nothing() {
     assert_eq!(after("", code), "store 0, @int");
     assert_eq!(
         warnings("", code),
-        [(102, "index 2 is out of range for `int[2]`".into()), (103, "index -1 is out of range for `int[2]`".into())]
+        [
+            (102, "index 2 is out of range for `int[2]`".into()),
+            (103, "index -1 is out of range for `int[2]`".into())
+        ]
     );
 }

@@ -5,20 +5,24 @@ use super::*;
 const SUM: &str = "%s: int = load %sum; %t: int = mul %s, %x; %u: int = add %t, %i; store %u, %sum";
 
 fn summing(hint: &str, end: &str) -> String {
-    format!("%sum: &int = var sum; store 0, %sum; {}; %r: int = load %sum; store %r, @int", counted(hint, end, SUM))
+    format!(
+        "%sum: &int = var sum; store 0, %sum; {}; %r: int = load %sum; store %r, @int",
+        counted(hint, end, SUM)
+    )
 }
 
 #[test]
 fn a_constant_argument_prunes_the_callee() {
-    let pick =
-        "fn pick(%which: bool, %a: int) -> int { if ^0 %which { return %a } else { exit ^0 }; discard; return 0 }";
-    assert_eq!(after(pick, "%r: int = call pick true, %x; store %r, @int"), "store %x, @int");
+    let pick = "fn pick(%which: bool, %a: int) -> int { if ^0 %which { return %a } else { exit ^0 }; discard; return 0 }";
+    assert_eq!(
+        after(pick, "%r: int = call pick true, %x; store %r, @int"),
+        "store %x, @int"
+    );
 }
 
 #[test]
 fn an_early_return_puts_the_rest_in_the_other_arm() {
-    let pick =
-        "fn pick(%which: bool, %a: int) -> int { if ^0 %which { return %a } else { exit ^0 }; discard; return 0 }";
+    let pick = "fn pick(%which: bool, %a: int) -> int { if ^0 %which { return %a } else { exit ^0 }; discard; return 0 }";
     assert_eq!(
         after(pick, "%r: int = call pick %c, %x; store %r, @int"),
         "%0: int = if ^0 %c { exit ^0 %x } else { discard; exit ^0 0 }; store %0, @int"
@@ -28,9 +32,15 @@ fn an_early_return_puts_the_rest_in_the_other_arm() {
 #[test]
 fn a_return_from_a_loop_that_is_not_last_leaves_a_scope() {
     let body = "%hit: bool = eq %i, %n; if ^hit %hit { return } else { exit ^hit }";
-    let search = format!("fn search(%n: int) {{ {}; discard; return }}", counted("", "9", body));
+    let search = format!(
+        "fn search(%n: int) {{ {}; discard; return }}",
+        counted("", "9", body)
+    );
     let text = after(&search, "call search %x");
-    assert!(text.starts_with("scope ^0 { loop ^1") && text.contains("{ exit ^0 } else"), "{text}");
+    assert!(
+        text.starts_with("scope ^0 { loop ^1") && text.contains("{ exit ^0 } else"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -40,15 +50,22 @@ fn reference_parameters_and_statics_become_values() {
             store 0, %by; return }";
     let code = "store 5, @total; %v: &int[2] = var v; store %x, %v, 1; %e: &int = access %v, 1
         call bump %e; call bump %e; %r: int = load @total; store %r, @int";
-    assert_eq!(after(declarations, code), "%0: int = add 5, %x; store %0, @int");
+    assert_eq!(
+        after(declarations, code),
+        "%0: int = add 5, %x; store %0, @int"
+    );
 }
 
 #[test]
 fn calls_that_double_end_in_a_diagnostic() {
-    let doubling = (1..40).map(|n| format!("fn f{n}() {{ call f{0}; call f{0}; return }}\n", n - 1));
-    let text =
-        format!("fn f0() {{ return }}\n{}entry pixel fn main() {{ call f39; return }}", String::from_iter(doubling));
-    let error = compile(ir::parse(&text.replace(';', "\n")), &options(Target::Spirv)).expect_err("it is too big");
+    let doubling =
+        (1..40).map(|n| format!("fn f{n}() {{ call f{0}; call f{0}; return }}\n", n - 1));
+    let text = format!(
+        "fn f0() {{ return }}\n{}entry pixel fn main() {{ call f39; return }}",
+        String::from_iter(doubling)
+    );
+    let error = compile(ir::parse(&text.replace(';', "\n")), &options(Target::Spirv))
+        .expect_err("it is too big");
     assert!(error.message.contains("from inlining"), "{error:?}");
 }
 
@@ -66,7 +83,10 @@ fn a_constant_selector_runs_its_case_and_those_it_falls_into() {
 
 #[test]
 fn only_a_loop_that_asks_for_it_unrolls() {
-    assert_eq!(after("", &summing(".unroll", "3")), "%0: int = add %x, 2; store %0, @int");
+    assert_eq!(
+        after("", &summing(".unroll", "3")),
+        "%0: int = add %x, 2; store %0, @int"
+    );
     assert!(after("", &summing("", "3")).contains("loop"));
 }
 
@@ -74,15 +94,22 @@ fn only_a_loop_that_asks_for_it_unrolls() {
 fn a_loop_that_cannot_unroll_is_an_error_only_for_dxil() {
     assert!(after("", &summing(".unroll", "%x")).contains("loop.unroll"));
     let error = error(Target::Dxil, "", &summing(".unroll", "%x"));
-    assert_eq!((&*error.message, error.primary.span.start), ("cannot unroll this loop", 104));
+    assert_eq!(
+        (&*error.message, error.primary.span.start),
+        ("cannot unroll this loop", 104)
+    );
     assert!(after_with(&options(Target::Dxil), "", &summing(".unroll.4", "%x")).contains("loop"));
 }
 
 #[test]
 fn an_unrolled_loop_keeps_its_run_time_breaks() {
-    let body = "%hit: bool = eq %i, %x; if ^hit %hit { exit ^loop } else { exit ^hit }; store %i, @int";
+    let body =
+        "%hit: bool = eq %i, %x; if ^hit %hit { exit ^loop } else { exit ^hit }; store %i, @int";
     let text = after("", &counted(".unroll", "2", body));
-    assert!(!text.contains("loop") && text.matches("if ^").count() == 2, "{text}");
+    assert!(
+        !text.contains("loop") && text.matches("if ^").count() == 2,
+        "{text}"
+    );
 }
 
 #[test]
@@ -97,24 +124,36 @@ fn unrolling_frees_an_array_whose_values_bound_the_next_loop() {
 
 #[test]
 fn a_loop_whose_values_nobody_reads_goes_even_without_optimisation() {
-    let options = Options { optimise: false, ..options(Target::Dxil) };
-    let code = format!("%sum: &int = var sum; store 0, %sum; {}", counted("", "%x", SUM));
+    let options = Options {
+        optimise: false,
+        ..options(Target::Dxil)
+    };
+    let code = format!(
+        "%sum: &int = var sum; store 0, %sum; {}",
+        counted("", "%x", SUM)
+    );
     assert_eq!(after_with(&options, "", &code), "");
 }
 
 #[test]
 fn an_exit_that_skips_nothing_is_dead() {
-    let code = "scope ^0 { discard; if ^1 %c { exit ^0 } else { exit ^1 }; %a: int = neg %x; exit ^0 }";
+    let code =
+        "scope ^0 { discard; if ^1 %c { exit ^0 } else { exit ^1 }; %a: int = neg %x; exit ^0 }";
     assert_eq!(after("", code), "discard");
 }
 
 #[test]
 fn a_short_branch_becomes_a_select_unless_it_is_kept_or_convergent() {
     let branch = |hint: &str, op: &str| {
-        let code = format!("%r: float = if{hint} ^0 %c {{ %a: float = {op} %f; exit ^0 %a }} else {{ exit ^0 1.0 }}");
+        let code = format!(
+            "%r: float = if{hint} ^0 %c {{ %a: float = {op} %f; exit ^0 %a }} else {{ exit ^0 1.0 }}"
+        );
         after("", &format!("{code}; store %r, @float"))
     };
-    assert_eq!(branch("", "neg"), "%0: float = neg %f; %1: float = select %c, %0, 1.0; store %1, @float");
+    assert_eq!(
+        branch("", "neg"),
+        "%0: float = neg %f; %1: float = select %c, %0, 1.0; store %1, @float"
+    );
     assert!(branch(".keep", "neg").contains("if.keep"));
     assert!(branch("", "ddx").contains("if ^0 %c { %1: float = ddx"));
 }
@@ -125,30 +164,54 @@ fn a_wave_op_is_never_shared_with_a_branch() {
         if ^0 %c { %b: int = wave_active_sum %x; %m: int = neg %a; %s: int = add %b, %m; store %s, @int; exit ^0 }
         else { exit ^0 }";
     let text = after("", code);
-    assert_eq!((text.matches("wave_active_sum").count(), text.matches("neg").count()), (2, 1));
+    assert_eq!(
+        (
+            text.matches("wave_active_sum").count(),
+            text.matches("neg").count()
+        ),
+        (2, 1)
+    );
 }
 
 #[test]
 fn a_test_that_constants_decide_but_that_never_ends_the_loop_leaves_it_rolled() {
-    let body = "%hit: bool = eq %i, -1; if ^hit %hit { exit ^loop } else { exit ^hit }; store %i, @int";
-    assert_eq!(after("", &counted(".unroll", "%x", body)).matches("store").count(), 1);
+    let body =
+        "%hit: bool = eq %i, -1; if ^hit %hit { exit ^loop } else { exit ^hit }; store %i, @int";
+    assert_eq!(
+        after("", &counted(".unroll", "%x", body))
+            .matches("store")
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn a_vertex_shader_may_hold_a_discard_only_where_it_is_never_reached() {
     let vertex = |condition| {
-        let mut module = module("", &format!("if ^0 {condition} {{ discard; exit ^0 }} else {{ exit ^0 }}"));
+        let mut module = module(
+            "",
+            &format!("if ^0 {condition} {{ discard; exit ^0 }} else {{ exit ^0 }}"),
+        );
         module.entries[0].stage = crate::target::Stage::Vertex;
-        compile(module, &options(Target::Spirv)).map(|_| ()).map_err(|error| error.message)
+        compile(module, &options(Target::Spirv))
+            .map(|_| ())
+            .map_err(|error| error.message)
     };
     assert_eq!(vertex("false"), Ok(()));
-    assert_eq!(vertex("%c"), Err("a vertex shader cannot use `discard` or `clip`".into()));
+    assert_eq!(
+        vertex("%c"),
+        Err("a vertex shader cannot use `discard` or `clip`".into())
+    );
 }
 
 #[test]
 fn a_loop_that_holds_a_loop_unrolls_only_for_dxil() {
     let inner = "loop ^inner { %v: int = wave_active_sum %x; %stop: bool = eq %v, %i
         if ^stop %stop { exit ^inner } else { exit ^stop }; discard; repeat }";
-    let loops = |target| after_with(&options(target), "", &counted(".unroll", "3", inner)).matches("loop").count();
+    let loops = |target| {
+        after_with(&options(target), "", &counted(".unroll", "3", inner))
+            .matches("loop")
+            .count()
+    };
     assert_eq!((loops(Target::Spirv), loops(Target::Dxil)), (2, 3));
 }

@@ -15,7 +15,9 @@ enum Data {
 
 impl Data {
     fn bits(&self) -> u64 {
-        let Data::Bits(bits) = self else { panic!("{self:?} is no number") };
+        let Data::Bits(bits) = self else {
+            panic!("{self:?} is no number")
+        };
         *bits
     }
 
@@ -36,7 +38,11 @@ struct Machine<'a> {
 
 /// Every number that the entry point stores to an output, in order, when each input holds `input`.
 pub fn outputs(module: &Module, input: u64) -> Vec<u64> {
-    let mut machine = Machine { module, memory: Vec::new(), outputs: Vec::new() };
+    let mut machine = Machine {
+        module,
+        memory: Vec::new(),
+        outputs: Vec::new(),
+    };
     for (_, global) in module.cx.globals.iter() {
         machine.memory.push(match global.kind {
             GlobalKind::Table(contents) => machine.value(&HashMap::new(), contents),
@@ -51,13 +57,24 @@ pub fn outputs(module: &Module, input: u64) -> Vec<u64> {
 impl Machine<'_> {
     fn filled(&self, ty: Ty, bits: u64) -> Data {
         let types = &self.module.cx.types;
-        let parts = |count| (0..count).map(|index| self.filled(types.part(ty, index), bits)).collect();
-        types.part_count(ty).map_or(Data::Bits(bits), |count| Data::Parts(parts(count)))
+        let parts = |count| {
+            (0..count)
+                .map(|index| self.filled(types.part(ty, index), bits))
+                .collect()
+        };
+        types
+            .part_count(ty)
+            .map_or(Data::Bits(bits), |count| Data::Parts(parts(count)))
     }
 
     fn value(&self, locals: &HashMap<Value, Data>, value: Value) -> Data {
         let constants = &self.module.cx.constants;
-        match (value.as_constant().map(|id| (&constants[id], constants.ty(id))), value.as_global()) {
+        match (
+            value
+                .as_constant()
+                .map(|id| (&constants[id], constants.ty(id))),
+            value.as_global(),
+        ) {
             (Some((Constant::Composite(parts), _)), _) => {
                 Data::Parts(parts.iter().map(|&part| self.value(locals, part)).collect())
             }
@@ -75,10 +92,20 @@ impl Machine<'_> {
         locals: &mut HashMap<Value, Data>,
         args: Vec<Data>,
     ) -> (Op, Vec<Data>) {
-        locals.extend(f.blocks[block].params.iter().map(|&param| param.into()).zip(args));
+        locals.extend(
+            f.blocks[block]
+                .params
+                .iter()
+                .map(|&param| param.into())
+                .zip(args),
+        );
         for &id in &f.blocks[block].insts {
             let inst = &f.insts[id];
-            let args: Vec<Data> = inst.args.iter().map(|&arg| self.value(locals, arg)).collect();
+            let args: Vec<Data> = inst
+                .args
+                .iter()
+                .map(|&arg| self.value(locals, arg))
+                .collect();
             let results = match inst.op {
                 op if op.is_terminator() => return (op, args),
                 _ if inst.blocks.is_empty() => self.plain(f, id, args),
@@ -100,10 +127,16 @@ impl Machine<'_> {
         mut args: Vec<Data>,
     ) -> (Op, Vec<Data>) {
         let blocks = f.insts[id].blocks;
-        let case = |label| blocks.iter().position(|case| f.blocks[case].labels.contains(&label));
+        let case = |label| {
+            blocks
+                .iter()
+                .position(|case| f.blocks[case].labels.contains(&label))
+        };
         let mut at = match f.insts[id].op {
             Op::If(_) => usize::from(args.remove(0).bits() == 0),
-            Op::Switch(_) => case(Some(args.remove(0).bits())).or(case(None)).expect("there is a default"),
+            Op::Switch(_) => case(Some(args.remove(0).bits()))
+                .or(case(None))
+                .expect("there is a default"),
             _ => 0,
         };
         loop {
@@ -120,11 +153,20 @@ impl Machine<'_> {
         let (inst, module) = (&f.insts[id], self.module);
         let ty = |value: Value| module.cx.type_of(f, value);
         if let Some(root) = inst.op.place_start() {
-            let Data::Place(cell, mut path) = args[root].clone() else { panic!("a place has a root") };
+            let Data::Place(cell, mut path) = args[root].clone() else {
+                panic!("a place has a root")
+            };
             path.extend(args[root + 1..].iter().map(|index| index.bits() as usize));
-            let global = module.cx.globals.iter().nth(cell).map(|(_, global)| &global.kind);
+            let global = module
+                .cx
+                .globals
+                .iter()
+                .nth(cell)
+                .map(|(_, global)| &global.kind);
             match (inst.op, global) {
-                (Op::Access, _) | (_, Some(GlobalKind::Resource(_))) => return vec![Data::Place(cell, path)],
+                (Op::Access, _) | (_, Some(GlobalKind::Resource(_))) => {
+                    return vec![Data::Place(cell, path)];
+                }
                 (Op::Load, _) => return vec![self.memory[cell].at(&path).clone()],
                 (_, Some(GlobalKind::Output(_))) => self.outputs.push(args[0].bits()),
                 _ => *self.memory[cell].at(&path) = args.remove(0),
@@ -137,12 +179,15 @@ impl Machine<'_> {
                 return self.block(callee, callee.body, &mut HashMap::new(), args).1;
             }
             Op::Var(_) => {
-                self.memory.push(self.filled(ty(inst.result()).referent().expect("it is a reference"), 0));
+                self.memory
+                    .push(self.filled(ty(inst.result()).referent().expect("it is a reference"), 0));
                 Data::Place(self.memory.len() - 1, Vec::new())
             }
             // A buffer holds only a number that tells it from the others.
             Op::RawLoad => match &args[0] {
-                Data::Place(cell, path) => Data::Bits(path.iter().fold(*cell, |sum, index| sum * 8 + index) as u64),
+                Data::Place(cell, path) => {
+                    Data::Bits(path.iter().fold(*cell, |sum, index| sum * 8 + index) as u64)
+                }
                 other => panic!("{other:?} is no buffer"),
             },
             Op::Construct => Data::Parts(args),
@@ -154,15 +199,30 @@ impl Machine<'_> {
             }
             Op::Swizzle(lanes) => {
                 let lanes = &lanes[..ty(inst.result()).lanes().into()];
-                Data::Parts(lanes.iter().map(|&lane| args[0].at(&[lane.into()]).clone()).collect())
+                Data::Parts(
+                    lanes
+                        .iter()
+                        .map(|&lane| args[0].at(&[lane.into()]).clone())
+                        .collect(),
+                )
             }
             op => {
                 let (from, to) = (ty(inst.args[0]), ty(inst.result()));
                 let mut lane = |lane: u8| {
-                    let bits: Vec<u64> = args.iter_mut().map(|arg| arg.at(&[lane.into()]).bits()).collect();
-                    Data::Bits(eval::scalar(op, from.element(), to.element(), &bits).expect("the op has an answer"))
+                    let bits: Vec<u64> = args
+                        .iter_mut()
+                        .map(|arg| arg.at(&[lane.into()]).bits())
+                        .collect();
+                    Data::Bits(
+                        eval::scalar(op, from.element(), to.element(), &bits)
+                            .expect("the op has an answer"),
+                    )
                 };
-                if to.is_scalar() { lane(0) } else { Data::Parts((0..to.lanes()).map(lane).collect()) }
+                if to.is_scalar() {
+                    lane(0)
+                } else {
+                    Data::Parts((0..to.lanes()).map(lane).collect())
+                }
             }
         }]
     }

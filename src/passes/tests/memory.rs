@@ -17,7 +17,9 @@ fn a_branch_merges_only_what_it_assigns() {
 
 #[test]
 fn a_store_reaches_a_load_only_up_to_a_barrier() {
-    let code = |between| format!("store 3, @shared, %x; {between}; %a: int = load @shared, %x; store %a, @int");
+    let code = |between| {
+        format!("store 3, @shared, %x; {between}; %a: int = load @shared, %x; store %a, @int")
+    };
     assert_eq!(after(SHARED, &code("")), "store 3, @int");
     assert!(after(SHARED, &code("barrier.sync.group_memory")).contains("load @shared"));
     assert!(after(SHARED, &code("store 4, @shared, 1")).contains("load @shared"));
@@ -26,8 +28,11 @@ fn a_store_reaches_a_load_only_up_to_a_barrier() {
 #[test]
 fn a_buffer_is_read_again_after_any_write_and_in_a_loop() {
     let loads = |between: &str| {
-        let first = "%d: RWStructuredBuffer<int> = load @data; %a: int = load %d, 0; store %a, @int";
-        after(SHARED, &format!("{first}; {between}")).matches("load %0, 0").count()
+        let first =
+            "%d: RWStructuredBuffer<int> = load @data; %a: int = load %d, 0; store %a, @int";
+        after(SHARED, &format!("{first}; {between}"))
+            .matches("load %0, 0")
+            .count()
     };
     let again = "%b: int = load %d, 0; store %b, %d, %x";
     assert_eq!(loads(again), 1);
@@ -37,19 +42,31 @@ fn a_buffer_is_read_again_after_any_write_and_in_a_loop() {
 
 #[test]
 fn an_array_copy_is_read_from_its_source_while_that_is_unchanged() {
-    let code = |between| format!("%a: int[4] = load @shared; {between}; %e: int = extract %a, %x; store %e, @int");
-    assert_eq!(after(SHARED, &code("")), "%0: int = load @shared, %x; store %0, @int");
+    let code = |between| {
+        format!("%a: int[4] = load @shared; {between}; %e: int = extract %a, %x; store %e, @int")
+    };
+    assert_eq!(
+        after(SHARED, &code("")),
+        "%0: int = load @shared, %x; store %0, @int"
+    );
     assert!(after(SHARED, &code("store 1, @shared, 0")).contains("var indexed"));
 }
 
 #[test]
 fn stores_that_nothing_loads_are_dead() {
-    assert_eq!(after(SHARED, "%v: &int[4] = var v; store 1, %v, %x; store 2, @shared, %x"), "");
+    assert_eq!(
+        after(
+            SHARED,
+            "%v: &int[4] = var v; store 1, %v, %x; store 2, @shared, %x"
+        ),
+        ""
+    );
 }
 
 #[test]
 fn precise_spreads_back_through_calls_and_memory_and_stops_identities() {
-    let scale = "fn scale(%a: float, %out: &float) { %b: float = mul %a, 0.0; store %b, %out; return }";
+    let scale =
+        "fn scale(%a: float, %out: &float) { %b: float = mul %a, 0.0; store %b, %out; return }";
     let code = |flag| {
         format!(
             "%t: &float = var t; call scale %f, %t; %p: &float = var p; %a: float = load %t; store{flag} %a, %p
@@ -60,12 +77,18 @@ fn precise_spreads_back_through_calls_and_memory_and_stops_identities() {
         after(scale, &code(".precise")),
         "%0: float = mul.precise %f, 0.0; %1: float = sub %0, %f; store %1, @float"
     );
-    assert_eq!(after(scale, &code("")), "%0: float = sub 0.0, %f; store %0, @float");
+    assert_eq!(
+        after(scale, &code("")),
+        "%0: float = sub 0.0, %f; store %0, @float"
+    );
 }
 
 #[test]
 fn ieee_strictness_makes_every_float_op_precise() {
-    let options = Options { ieee_strict: true, ..options(Target::Dxil) };
+    let options = Options {
+        ieee_strict: true,
+        ..options(Target::Dxil)
+    };
     assert_eq!(
         after_with(&options, "", "%a: float = add %f, 0.0; store %a, @float"),
         "%0: float = add.precise %f, 0.0; store %0, @float"
@@ -75,7 +98,10 @@ fn ieee_strictness_makes_every_float_op_precise() {
 #[test]
 fn a_variable_that_nothing_has_set_warns_where_it_is_used() {
     let code = "%v: &int = var total; %a: int = load %v; %b: int = add %a, %x; store %b, @int";
-    assert_eq!(warnings("", code), [(101, "`total` is read before it is set".into())]);
+    assert_eq!(
+        warnings("", code),
+        [(101, "`total` is read before it is set".into())]
+    );
 }
 
 #[test]
@@ -95,7 +121,8 @@ fn a_loop_reads_an_array_copy_from_its_source_unless_it_writes_there() {
     assert!(spills("store 2, %v, %x"));
 }
 
-const CONSTANTS: &str = "struct C { a: int[4], b: int[4], pairs: int2[2] }; @constants: ConstantBuffer<C> = resource";
+const CONSTANTS: &str =
+    "struct C { a: int[4], b: int[4], pairs: int2[2] }; @constants: ConstantBuffer<C> = resource";
 
 #[test]
 fn a_variable_that_holds_a_copy_of_constants_is_read_from_them_until_it_is_written() {
@@ -105,11 +132,21 @@ fn a_variable_that_holds_a_copy_of_constants_is_read_from_them_until_it_is_writt
             %v: &int[4] = var v; store %a, %v; store %b, %v; {between}; %e: int = load %v, %x; store %e, @int"
         )
     };
-    assert!(after(CONSTANTS, &code("")).ends_with("@constants; %1: int = load %0, 1u, %x; store %1, @int"));
+    assert!(
+        after(CONSTANTS, &code(""))
+            .ends_with("@constants; %1: int = load %0, 1u, %x; store %1, @int")
+    );
     let maybe = "if.keep ^0 %c { store %a, %v; exit ^0 } else { exit ^0 }";
-    let in_loop = counted("", "%x", "%n: int = load %v, %i; store %n, @int; store %a, %v");
+    let in_loop = counted(
+        "",
+        "%x",
+        "%n: int = load %v, %i; store %n, @int; store %a, %v",
+    );
     for write in ["store 1, %v, 2", maybe, &in_loop] {
-        assert!(!after(CONSTANTS, &code(write)).contains("load %0, 1u, %"), "{write}");
+        assert!(
+            !after(CONSTANTS, &code(write)).contains("load %0, 1u, %"),
+            "{write}"
+        );
     }
 }
 

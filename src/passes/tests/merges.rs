@@ -5,21 +5,35 @@ use super::*;
 
 /// `count` copies of `text`, where `#` counts from 0.
 fn each(count: usize, text: &str) -> String {
-    (0..count).map(|at| text.replace('#', &at.to_string()) + ";").collect()
+    (0..count)
+        .map(|at| text.replace('#', &at.to_string()) + ";")
+        .collect()
 }
 
 /// Declares `count` variables, runs `code`, and stores each to the output.
 fn with_variables(count: usize, code: &str) -> Module {
     let declare = each(count, "%v#: &int = var v; store #, %v#");
-    module("", &format!("{declare} {code}; {}", each(count, "%r#: int = load %v#; store %r#, @int")))
+    module(
+        "",
+        &format!(
+            "{declare} {code}; {}",
+            each(count, "%r#: int = load %v#; store %r#, @int")
+        ),
+    )
 }
 
 fn switch(count: usize, end: &str) -> String {
-    format!("switch ^s %x; {} case default {{ exit ^s }}", each(count, &format!("case # {{ store -1, %v#; {end} }}")))
+    format!(
+        "switch ^s %x; {} case default {{ exit ^s }}",
+        each(count, &format!("case # {{ store -1, %v#; {end} }}"))
+    )
 }
 
 fn breaks(count: usize) -> String {
-    each(count, "store -1, %v#; %is#: bool = eq %x, #; if ^if# %is# { exit ^loop } else { exit ^if# }")
+    each(
+        count,
+        "store -1, %v#; %is#: bool = eq %x, #; if ^if# %is# { exit ^loop } else { exit ^if# }",
+    )
 }
 
 /// The module after the passes, which must not change what it stores.
@@ -44,7 +58,11 @@ fn count(module: &Module, test: impl Fn(ir::Op) -> bool) -> (usize, usize) {
 
 #[test]
 fn many_exits_do_not_each_carry_every_variable() {
-    for code in [switch(600, "exit ^s"), switch(600, "fallthrough"), counted("", "3", &breaks(600))] {
+    for code in [
+        switch(600, "exit ^s"),
+        switch(600, "fallthrough"),
+        counted("", "3", &breaks(600)),
+    ] {
         let (_, operands) = count(&compiled(with_variables(600, &code)), ir::Op::is_terminator);
         assert!(operands < 600 * 600 / 4, "{operands}");
     }

@@ -26,7 +26,11 @@ struct Outer { a: Inner[2], b: int2x2, c: int }
 ";
 
 fn parts(ty: &str) -> &'static [&'static str] {
-    TYPES.iter().find(|row| row.0 == ty).expect("the type is listed").1
+    TYPES
+        .iter()
+        .find(|row| row.0 == ty)
+        .expect("the type is listed")
+        .1
 }
 
 #[derive(Default)]
@@ -46,7 +50,10 @@ struct Generator {
 
 impl Generator {
     fn below(&mut self, end: usize) -> usize {
-        self.state = self.state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.state = self
+            .state
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
         (self.state >> 33) as usize % end
     }
 
@@ -73,13 +80,24 @@ impl Generator {
         if self.below(4) > 0 {
             return self.below(count).to_string();
         }
-        let number = if self.counters.is_empty() { self.value("int", 1) } else { self.pick(&self.counters.clone()) };
+        let number = if self.counters.is_empty() {
+            self.value("int", 1)
+        } else {
+            self.pick(&self.counters.clone())
+        };
         self.define("int", format!("and {number}, {}", count - 1))
     }
 
     fn part(&mut self, ty: &str) -> (String, &'static str) {
         let (parts, at) = (parts(ty), self.below(parts(ty).len()));
-        (if matches!(ty, "Inner" | "Outer") { format!("{at}u") } else { self.index(parts.len()) }, parts[at])
+        (
+            if matches!(ty, "Inner" | "Outer") {
+                format!("{at}u")
+            } else {
+                self.index(parts.len())
+            },
+            parts[at],
+        )
     }
 
     /// A place that holds a `wanted`, if a few tries find one.
@@ -100,7 +118,11 @@ impl Generator {
             0..4 => self.place(ty).map(|place| format!("load {place}")),
             4 | 5 if matches!(ty, "int" | "int2") => {
                 let op = self.pick(&["add", "sub", "mul", "xor", "and", "min"]);
-                Some(format!("{op} {}, {}", self.value(ty, inner), self.value(ty, inner)))
+                Some(format!(
+                    "{op} {}, {}",
+                    self.value(ty, inner),
+                    self.value(ty, inner)
+                ))
             }
             6 => self.call(ty, inner),
             7 => {
@@ -108,7 +130,10 @@ impl Generator {
                 let (index, part) = self.part(whole);
                 (part == ty).then(|| format!("extract {}, {index}", self.value(whole, inner)))
             }
-            8 if ty == "int" => Some(format!("raw_load {}, 0u", self.value("ByteAddressBuffer", inner))),
+            8 if ty == "int" => Some(format!(
+                "raw_load {}, 0u",
+                self.value("ByteAddressBuffer", inner)
+            )),
             _ => None,
         };
         let inst = match (inst, ty, self.below(3)) {
@@ -120,17 +145,27 @@ impl Generator {
             (_, _, 0) => return format!("{ty}(zero)"),
             _ => format!(
                 "construct {}",
-                parts(ty).iter().map(|part| self.value(part, inner)).collect::<Vec<_>>().join(", ")
+                parts(ty)
+                    .iter()
+                    .map(|part| self.value(part, inner))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             ),
         };
         self.define(ty, inst)
     }
 
     fn call(&mut self, ty: &str, depth: usize) -> Option<String> {
-        let callee = self.functions.iter().rposition(|function| function[2] == ty)?;
+        let callee = self
+            .functions
+            .iter()
+            .rposition(|function| function[2] == ty)?;
         let [by_value, by_reference, _] = self.functions[callee];
         let (value, place) = (self.value(by_value, depth), self.place(by_reference)?);
-        Some(format!("call f{callee} {value}, {}", self.define(&format!("&{by_reference}"), format!("access {place}"))))
+        Some(format!(
+            "call f{callee} {value}, {}",
+            self.define(&format!("&{by_reference}"), format!("access {place}"))
+        ))
     }
 
     fn declare(&mut self, ty: &'static str, value: String) {
@@ -181,7 +216,11 @@ impl Generator {
             6 | 7 => {
                 let test = format!("lt {}, {}", self.value("int", 2), self.value("int", 1));
                 let test = self.define("bool", test);
-                let test = if self.below(2) == 0 { self.define("bool", format!("not {test}")) } else { test };
+                let test = if self.below(2) == 0 {
+                    self.define("bool", format!("not {test}"))
+                } else {
+                    test
+                };
                 self.line(format!("if {label} {test} {{"));
                 self.block(inner, &exit);
                 self.line("else {".into());
@@ -200,16 +239,25 @@ impl Generator {
             }
             _ => {
                 let (end, hint) = (self.index(4), self.pick(&["", ".unroll"]));
-                let [counter, i, done, next, test, body] = ['%', '%', '%', '%', '^', '^'].map(|sigil| self.name(sigil));
-                self.line(format!("{counter}: &int = var i\nstore 0, {counter}\nloop{hint} {label} {{"));
-                self.line(format!("{i}: int = load {counter}\n{done}: bool = ge {i}, {end}"));
-                self.line(format!("if {test} {done} {{ {exit} }} else {{ exit {test} }}\nscope {body} {{"));
+                let [counter, i, done, next, test, body] =
+                    ['%', '%', '%', '%', '^', '^'].map(|sigil| self.name(sigil));
+                self.line(format!(
+                    "{counter}: &int = var i\nstore 0, {counter}\nloop{hint} {label} {{"
+                ));
+                self.line(format!(
+                    "{i}: int = load {counter}\n{done}: bool = ge {i}, {end}"
+                ));
+                self.line(format!(
+                    "if {test} {done} {{ {exit} }} else {{ exit {test} }}\nscope {body} {{"
+                ));
                 self.labels.extend([label, body.clone()]);
                 self.counters.push(i.clone());
                 self.block(inner, &format!("exit {body}"));
                 self.counters.pop();
                 self.labels.truncate(self.labels.len() - 2);
-                self.line(format!("{next}: int = add {i}, 1\nstore {next}, {counter}\nrepeat\n}}"));
+                self.line(format!(
+                    "{next}: int = add {i}, 1\nstore {next}, {counter}\nrepeat\n}}"
+                ));
             }
         }
     }
@@ -230,18 +278,30 @@ impl Generator {
 
 fn program(seed: u64) -> String {
     let variables = vec![("@own".into(), "Inner"), ("@shared".into(), "int[4]")];
-    let mut generator = Generator { state: seed, text: PREAMBLE.into(), variables, ..Generator::default() };
+    let mut generator = Generator {
+        state: seed,
+        text: PREAMBLE.into(),
+        variables,
+        ..Generator::default()
+    };
     for number in 0..3 {
-        let signature @ [by_value, by_reference, result] = [8, 7, 8].map(|end| generator.pick(&TYPES[..end]).0);
-        generator.line(format!("fn f{number}(%value: {by_value}, %reference: &{by_reference}) -> {result} {{"));
+        let signature @ [by_value, by_reference, result] =
+            [8, 7, 8].map(|end| generator.pick(&TYPES[..end]).0);
+        generator.line(format!(
+            "fn f{number}(%value: {by_value}, %reference: &{by_reference}) -> {result} {{"
+        ));
         generator.result = Some(result);
-        generator.variables.push(("%reference".into(), by_reference));
+        generator
+            .variables
+            .push(("%reference".into(), by_reference));
         generator.declare(by_value, "%value".into());
         generator.body(3);
         generator.functions.push(signature);
     }
     generator.result = None;
-    generator.line("entry compute fn main() {\nstore Inner(zero), @own\nstore int[4](zero), @shared".into());
+    generator.line(
+        "entry compute fn main() {\nstore Inner(zero), @own\nstore int[4](zero), @shared".into(),
+    );
     for ty in ["int", "Outer", "ByteAddressBuffer"] {
         let value = generator.value(ty, 1);
         generator.declare(ty, value);
@@ -253,13 +313,26 @@ fn program(seed: u64) -> String {
 /// `HLSLC_SEEDS` asks for a longer run.
 #[test]
 fn random_programs_give_the_same_outputs_after_the_passes() {
-    let seeds = std::env::var("HLSLC_SEEDS").map_or(100, |count| count.parse().expect("it is a number"));
+    let seeds =
+        std::env::var("HLSLC_SEEDS").map_or(100, |count| count.parse().expect("it is a number"));
     for seed in 0..seeds {
         let text = program(seed);
         let run = |module: &Module| [0, 1, 2, 7].map(|input| outputs(module, input));
-        let (module, options) = (ir::parse(&text), Options { optimise: seed % 4 > 0, ..options(Target::Spirv) });
+        let (module, options) = (
+            ir::parse(&text),
+            Options {
+                optimise: seed % 4 > 0,
+                ..options(Target::Spirv)
+            },
+        );
         let expected = run(&module);
-        let (module, _) = compile(module, &options).unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"));
-        assert_eq!(run(&module), expected, "seed {seed}:\n{text}\n{}", ir::print(&module));
+        let (module, _) = compile(module, &options)
+            .unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"));
+        assert_eq!(
+            run(&module),
+            expected,
+            "seed {seed}:\n{text}\n{}",
+            ir::print(&module)
+        );
     }
 }

@@ -21,7 +21,10 @@ impl Checker<'_, '_> {
     /// The functions of the call's name in those namespaces.
     pub(in crate::sema) fn associated_sets(&mut self, site: Site) -> Checked<Sets> {
         let (name, mut sets) = (site.name.ident.name, Sets::new());
-        if site.naming != Naming::Plain || site.object.is_some() || !self.scopes.is_declared_anywhere(name) {
+        if site.naming != Naming::Plain
+            || site.object.is_some()
+            || !self.scopes.is_declared_anywhere(name)
+        {
             return Ok(sets);
         }
         let mut pending: Pending = site.args.iter().rev().map(|arg| arg.ty).collect();
@@ -31,7 +34,10 @@ impl Checker<'_, '_> {
                 continue;
             }
             for home in self.homes(ty, &mut pending) {
-                let set = self.scopes.own(home, name, Wanted::Anything).and_then(Declared::functions);
+                let set = self
+                    .scopes
+                    .own(home, name, Wanted::Anything)
+                    .and_then(Declared::functions);
                 sets.extend(set.filter(|set| !sets.contains(set)));
             }
             if seen.len() > counted + TYPES_AT_A_TIME {
@@ -40,7 +46,8 @@ impl Checker<'_, '_> {
             }
         }
         // Each set will be compared with the others, for the functions that they share.
-        self.count_comparisons(sets.len().pow(2), site.span).map(|()| sets)
+        self.count_comparisons(sets.len().pow(2), site.span)
+            .map(|()| sets)
     }
 
     /// The namespaces that declare a type and its bases. Its element or its template's arguments join `pending`.
@@ -60,11 +67,21 @@ impl Checker<'_, '_> {
                 smallvec![GLOBAL_SCOPE]
             }
             TyKind::Enum(_) => {
-                let outer = self.builtins.enum_scopes.get(&ty).and_then(|&scope| self.scopes[scope].parent);
-                outer.into_iter().map(|scope| self.scopes.namespace_of(scope)).collect()
+                let outer = self
+                    .builtins
+                    .enum_scopes
+                    .get(&ty)
+                    .and_then(|&scope| self.scopes[scope].parent);
+                outer
+                    .into_iter()
+                    .map(|scope| self.scopes.namespace_of(scope))
+                    .collect()
             }
             TyKind::Struct(id) => {
-                let arguments = self.records[id].instance_of.iter().flat_map(|instance| instance.1);
+                let arguments = self.records[id]
+                    .instance_of
+                    .iter()
+                    .flat_map(|instance| instance.1);
                 pending.extend(arguments.filter_map(|argument| match argument {
                     Argument::Type(qualified) => Some(qualified.ty),
                     Argument::Value(_) | Argument::Template(_) => None,
@@ -72,11 +89,19 @@ impl Checker<'_, '_> {
                 let lineage = std::iter::successors(Some(ty), |&ty| self.base_of(ty));
                 let scopes = lineage.filter_map(|ty| {
                     let record = &self.records[self.program.types.as_struct(ty)?];
-                    record.scope.or_else(|| Some(self.templates[record.instance_of?.0].declared.scope))
+                    record
+                        .scope
+                        .or_else(|| Some(self.templates[record.instance_of?.0].declared.scope))
                 });
-                scopes.map(|scope| self.scopes.namespace_of(scope)).collect()
+                scopes
+                    .map(|scope| self.scopes.namespace_of(scope))
+                    .collect()
             }
-            TyKind::Void | TyKind::Error | TyKind::String | TyKind::Spirv(_) | TyKind::Reference(_) => smallvec![],
+            TyKind::Void
+            | TyKind::Error
+            | TyKind::String
+            | TyKind::Spirv(_)
+            | TyKind::Reference(_) => smallvec![],
         }
     }
 }

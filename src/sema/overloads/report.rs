@@ -31,7 +31,11 @@ impl Checker<'_, '_> {
         match overload {
             Overload::Function(id) => {
                 let function = &self.program.functions[id];
-                let params: Params = function.params.iter().map(|param| (param.ty, param.direction)).collect();
+                let params: Params = function
+                    .params
+                    .iter()
+                    .map(|param| (param.ty, param.direction))
+                    .collect();
                 (
                     format!(
                         "{} {}",
@@ -50,13 +54,24 @@ impl Checker<'_, '_> {
 
     pub(in crate::sema) fn spell_params(&self, name: &str, params: &[(Ty, Direction)]) -> String {
         let spell = |&(ty, direction): &(Ty, Direction)| {
-            format!("{}{}", ["", "out ", "inout "][direction as usize], self.type_name(ty))
+            format!(
+                "{}{}",
+                ["", "out ", "inout "][direction as usize],
+                self.type_name(ty)
+            )
         };
-        format!("{name}({})", params.iter().map(spell).collect::<Vec<_>>().join(", "))
+        format!(
+            "{name}({})",
+            params.iter().map(spell).collect::<Vec<_>>().join(", ")
+        )
     }
 
     fn spell_call(&self, site: Site) -> String {
-        let params: Params = site.args.iter().map(|arg| (arg.ty, Direction::In)).collect();
+        let params: Params = site
+            .args
+            .iter()
+            .map(|arg| (arg.ty, Direction::In))
+            .collect();
         self.spell_params(&self.symbols[site.name.ident.name], &params)
     }
 
@@ -69,34 +84,57 @@ impl Checker<'_, '_> {
             let reason = match misfit {
                 Misfit::Invalid => return Reported,
                 Misfit::Count { least, most } => {
-                    let wanted = if least == most { least.to_string() } else { format!("{least} to {most}") };
-                    format!("it takes {wanted} argument{}, not {}", if most == 1 { "" } else { "s" }, site.args.len())
+                    let wanted = if least == most {
+                        least.to_string()
+                    } else {
+                        format!("{least} to {most}")
+                    };
+                    format!(
+                        "it takes {wanted} argument{}, not {}",
+                        if most == 1 { "" } else { "s" },
+                        site.args.len()
+                    )
                 }
                 Misfit::Argument { index, wanted } => {
-                    let (given, wanted) = (self.type_name(site.args[index].ty), self.type_name(wanted));
+                    let (given, wanted) =
+                        (self.type_name(site.args[index].ty), self.type_name(wanted));
                     if is_alone {
                         diagnostic.primary.span = site.args[index].span;
                     }
-                    format!("argument {} is `{given}`, which does not convert to `{wanted}`", index + 1)
+                    format!(
+                        "argument {} is `{given}`, which does not convert to `{wanted}`",
+                        index + 1
+                    )
                 }
                 Misfit::Other(reason) => reason,
             };
             diagnostic = match span {
                 Span::NONE => diagnostic.note(format!("`{signature}` does not fit: {reason}")),
-                _ if is_alone => diagnostic.label(reason).related(span, format!("the function is `{signature}`")),
+                _ if is_alone => diagnostic
+                    .label(reason)
+                    .related(span, format!("the function is `{signature}`")),
                 _ => diagnostic.related(span, format!("`{signature}` does not fit: {reason}")),
             };
         }
         self.report(diagnostic)
     }
 
-    pub(super) fn ambiguous_call(&mut self, site: Site, rivals: impl Iterator<Item = FunctionId>) -> Reported {
-        let message = format!("the call `{}` fits several functions equally well", self.spell_call(site));
-        let diagnostic =
-            rivals.fold(Diagnostic::error(Code::AmbiguousCall, site.span, message), |diagnostic, rival| {
+    pub(super) fn ambiguous_call(
+        &mut self,
+        site: Site,
+        rivals: impl Iterator<Item = FunctionId>,
+    ) -> Reported {
+        let message = format!(
+            "the call `{}` fits several functions equally well",
+            self.spell_call(site)
+        );
+        let diagnostic = rivals.fold(
+            Diagnostic::error(Code::AmbiguousCall, site.span, message),
+            |diagnostic, rival| {
                 let (signature, span) = self.describe(Overload::Function(rival));
                 diagnostic.related(span, format!("`{signature}`"))
-            });
+            },
+        );
         self.report(diagnostic.help("cast the arguments to the types of the one that you mean"))
     }
 }

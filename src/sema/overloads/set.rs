@@ -25,7 +25,11 @@ pub enum Overload {
 
 impl Overload {
     pub fn as_template(self) -> Option<TemplateId> {
-        if let Overload::Template(id) = self { Some(id) } else { None }
+        if let Overload::Template(id) = self {
+            Some(id)
+        } else {
+            None
+        }
     }
 }
 
@@ -81,7 +85,11 @@ impl OverloadSet {
             for &overload in &set.all {
                 let time = set.time(overload);
                 union.all.push(overload);
-                union.times.entry(overload).and_modify(|known| *known = time.min(*known)).or_insert(time);
+                union
+                    .times
+                    .entry(overload)
+                    .and_modify(|known| *known = time.min(*known))
+                    .or_insert(time);
             }
         }
         union
@@ -105,8 +113,17 @@ impl OverloadSet {
 
     /// Those that it had by a template's horizon. Failing any, the later ones are better than none.
     pub fn as_of(&self, horizon: u32) -> Vec<Overload> {
-        let early: Vec<_> = self.all.iter().copied().filter(|&overload| self.time(overload) <= horizon).collect();
-        if early.is_empty() { self.all.to_vec() } else { early }
+        let early: Vec<_> = self
+            .all
+            .iter()
+            .copied()
+            .filter(|&overload| self.time(overload) <= horizon)
+            .collect();
+        if early.is_empty() {
+            self.all.to_vec()
+        } else {
+            early
+        }
     }
 
     /// Whether every shortlist is the whole set.
@@ -116,7 +133,9 @@ impl OverloadSet {
 
     pub fn contains(&self, overload: Overload) -> bool {
         match &self.index {
-            Some(index) => index.known.contains(&overload) || self.all[index.count..].contains(&overload),
+            Some(index) => {
+                index.known.contains(&overload) || self.all[index.count..].contains(&overload)
+            }
             None => self.all.contains(&overload),
         }
     }
@@ -137,17 +156,29 @@ impl Checker<'_, '_> {
         let lists_for = |(position, ty): (usize, Ty)| -> SmallVec<[&Vec<usize>; 2]> {
             let keys = std::iter::successors(Some(self.key(ty)), |&ty| self.base_of(ty));
             // A literal suits several types at no cost.
-            let lenient = index.lenient.get(&position).filter(|_| reach == Reach::Convertible || ty != ty.concrete());
-            keys.filter_map(|key| index.keyed.get(&(position, key))).chain(lenient).collect()
+            let lenient = index
+                .lenient
+                .get(&position)
+                .filter(|_| reach == Reach::Convertible || ty != ty.concrete());
+            keys.filter_map(|key| index.keyed.get(&(position, key)))
+                .chain(lenient)
+                .collect()
         };
         // A function must take every argument, so the one that fewest take decides.
         let telling = types.enumerate().filter(|&(_, ty)| !self.is_wildcard(ty));
-        let shortest = telling.map(lists_for).min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>());
+        let shortest = telling
+            .map(lists_for)
+            .min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>());
         let all = &self.scopes.overloads[set].all;
         let shortlist = shortest.map_or_else(
             || all[..].into(),
             |lists| {
-                let mut places: Vec<usize> = lists.into_iter().flatten().chain(&index.templates).copied().collect();
+                let mut places: Vec<usize> = lists
+                    .into_iter()
+                    .flatten()
+                    .chain(&index.templates)
+                    .copied()
+                    .collect();
                 places.sort();
                 places.dedup();
                 places.into_iter().map(|place| all[place]).collect()
@@ -161,7 +192,10 @@ impl Checker<'_, '_> {
     pub(in crate::sema) fn templates_in(&mut self, set: OverloadsId) -> Vec<TemplateId> {
         // No function takes `void`, which leaves only them.
         let overloads = self.shortlist(set, [Ty::VOID].into_iter(), Reach::Exact);
-        overloads.into_iter().filter_map(Overload::as_template).collect()
+        overloads
+            .into_iter()
+            .filter_map(Overload::as_template)
+            .collect()
     }
 
     /// Takes the index out of the set.
@@ -175,7 +209,11 @@ impl Checker<'_, '_> {
                 continue;
             };
             for (position, param) in self.program.functions[id].params.iter().enumerate() {
-                index.keyed.entry((position, self.key(param.ty))).or_default().push(place);
+                index
+                    .keyed
+                    .entry((position, self.key(param.ty)))
+                    .or_default()
+                    .push(place);
                 if !self.is_strict(param) {
                     index.lenient.entry(position).or_default().push(place);
                 }
@@ -187,8 +225,14 @@ impl Checker<'_, '_> {
 
     /// A buffer goes by its struct, since a constant buffer converts to that at no cost.
     fn key(&self, ty: Ty) -> Ty {
-        let element = self.program.types.as_resource(ty).map(|resource| resource.element);
-        element.filter(|&element| self.program.types.as_struct(element).is_some()).unwrap_or(ty)
+        let element = self
+            .program
+            .types
+            .as_resource(ty)
+            .map(|resource| resource.element);
+        element
+            .filter(|&element| self.program.types.as_struct(element).is_some())
+            .unwrap_or(ty)
     }
 
     /// Whether it takes only wildcards, and arguments whose key is its own or derives from its own.
@@ -209,20 +253,40 @@ impl Checker<'_, '_> {
     /// A heap's entry suits any resource, and an unnamed struct takes the `out` value of any struct like it.
     fn is_wildcard(&self, ty: Ty) -> bool {
         Some(ty) == self.builtins.descriptor
-            || self.program.types.as_struct(ty).is_some_and(|id| self.records[id].is_anonymous)
+            || self
+                .program
+                .types
+                .as_struct(ty)
+                .is_some_and(|id| self.records[id].is_anonymous)
     }
 
     /// Counts candidates that are about to be compared with a call or a declaration.
     pub(in crate::sema) fn count_comparisons(&mut self, count: usize, span: Span) -> Checked<()> {
-        self.spend(|effort| &mut effort.functions, limits::OVERLOADS_TRIED, count, span)
+        self.spend(
+            |effort| &mut effort.functions,
+            limits::OVERLOADS_TRIED,
+            count,
+            span,
+        )
     }
 
     /// Counts templates or specializations whose arguments are about to be deduced.
     pub(in crate::sema) fn count_deductions(&mut self, count: usize, span: Span) -> Checked<()> {
-        self.spend(|effort| &mut effort.templates, limits::TEMPLATES_TRIED, count, span)
+        self.spend(
+            |effort| &mut effort.templates,
+            limits::TEMPLATES_TRIED,
+            count,
+            span,
+        )
     }
 
-    fn spend(&mut self, total: fn(&mut Effort) -> &mut u64, limit: Limit, count: usize, span: Span) -> Checked<()> {
+    fn spend(
+        &mut self,
+        total: fn(&mut Effort) -> &mut u64,
+        limit: Limit,
+        count: usize,
+        span: Span,
+    ) -> Checked<()> {
         if count <= FEW {
             return Ok(());
         }

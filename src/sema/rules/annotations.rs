@@ -14,10 +14,15 @@ const LAST: Stages = Stages::CLOSEST_HIT.union(Stages::MISS);
 
 /// A payload goes from the caller through any-hit shaders to a closest-hit or a miss shader, and back. What one stage
 /// writes, a later one must read, and the other way round.
-fn access_error(PayloadAccess { read, write }: PayloadAccess, annotations: &Annotations) -> Option<&'static str> {
+fn access_error(
+    PayloadAccess { read, write }: PayloadAccess,
+    annotations: &Annotations,
+) -> Option<&'static str> {
     let has_early_writer = write.intersects(CALLER | Stages::ANY_HIT);
     if write.intersects(LAST) && !read.contains(CALLER) {
-        Some("what `closesthit` or `miss` writes needs `read(caller)`, since no other stage comes after them")
+        Some(
+            "what `closesthit` or `miss` writes needs `read(caller)`, since no other stage comes after them",
+        )
     } else if has_early_writer && annotations.reads == 0 {
         Some("this field is written, so it needs `read(…)` with the stages that use it")
     } else if read.intersects(LAST | Stages::ANY_HIT) && !has_early_writer {
@@ -36,7 +41,11 @@ impl Checker<'_, '_> {
         self.report(Diagnostic::error(Code::InvalidAnnotation, span, message));
     }
 
-    pub(in crate::sema) fn check_field_annotations(&mut self, variable: &Variable, annotations: &Annotations) {
+    pub(in crate::sema) fn check_field_annotations(
+        &mut self,
+        variable: &Variable,
+        annotations: &Annotations,
+    ) {
         let span = variable.name.span;
         if annotations.bit_width.is_some() && variable.declarator.annotations.len() > 1 {
             let message = "a bit-field cannot have a semantic or an access qualifier";
@@ -53,28 +62,54 @@ impl Checker<'_, '_> {
     }
 
     /// Checks what follows the name of a global that the application sets.
-    pub(in crate::sema) fn check_uniform_annotations(&mut self, variable: &Variable, annotations: &Annotations) {
+    pub(in crate::sema) fn check_uniform_annotations(
+        &mut self,
+        variable: &Variable,
+        annotations: &Annotations,
+    ) {
         if annotations.reads + annotations.writes > 0 {
             let message = "only a field of a payload has `read(…)` or `write(…)`";
-            self.report(Diagnostic::error(Code::InvalidAnnotation, variable.name.span, message));
+            self.report(Diagnostic::error(
+                Code::InvalidAnnotation,
+                variable.name.span,
+                message,
+            ));
         }
-        let is_unbounded = self.program.types.flat_length(variable.qualified.ty).is_none();
+        let is_unbounded = self
+            .program
+            .types
+            .flat_length(variable.qualified.ty)
+            .is_none();
         if is_unbounded && self.options.dxil.reserve_unused && self.options.target == Target::Dxil {
-            let message = "`-flegacy-resource-reservation` cannot reserve registers for an unbounded array";
-            self.report(Diagnostic::error(Code::InvalidArray, variable.name.span, message));
+            let message =
+                "`-flegacy-resource-reservation` cannot reserve registers for an unbounded array";
+            self.report(Diagnostic::error(
+                Code::InvalidArray,
+                variable.name.span,
+                message,
+            ));
         }
-        let is_number = self.program.types.innermost(variable.qualified.ty).is_numeric();
+        let is_number = self
+            .program
+            .types
+            .innermost(variable.qualified.ty)
+            .is_numeric();
         for register in &annotations.registers {
-            let Some((letter, number)) = register.slot else { continue };
+            let Some((letter, number)) = register.slot else {
+                continue;
+            };
             let differs = |other: &&Register| {
                 !other.has_profile
                     && !register.has_profile
-                    && other.slot.is_some_and(|slot| slot.0 == letter && slot.1 < number)
+                    && other
+                        .slot
+                        .is_some_and(|slot| slot.0 == letter && slot.1 < number)
             };
             if let Some(other) = annotations.registers.iter().find(differs) {
                 let message = format!("this variable has two `{letter}` registers");
                 self.report(
-                    Diagnostic::error(Code::InvalidAnnotation, register.span, message).related(other.span, "the other"),
+                    Diagnostic::error(Code::InvalidAnnotation, register.span, message)
+                        .related(other.span, "the other"),
                 );
             } else if is_number && !"bci".contains(letter) {
                 self.refuse_annotation(
@@ -95,10 +130,17 @@ impl Checker<'_, '_> {
 
     /// A member of `$Globals` lies in that buffer's space.
     pub(in crate::sema) fn check_global_constant(&mut self, annotations: &Annotations) {
-        let spaced = annotations.registers.iter().find(|register| register.space.is_some());
-        if let Some(register) = spaced.filter(|_| self.options.target == Target::Dxil && self.buffers.is_at_top_level())
+        let spaced = annotations
+            .registers
+            .iter()
+            .find(|register| register.space.is_some());
+        if let Some(register) =
+            spaced.filter(|_| self.options.target == Target::Dxil && self.buffers.is_at_top_level())
         {
-            self.refuse_annotation(register.span, "a member of `$Globals` cannot have a space of its own");
+            self.refuse_annotation(
+                register.span,
+                "a member of `$Globals` cannot have a space of its own",
+            );
         }
     }
 }

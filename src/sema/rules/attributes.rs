@@ -21,7 +21,10 @@ const EXCLUSIVE: [(Attribute, Attribute); 6] = [
 
 fn wave_size_error(sizes: &[u32]) -> Option<&'static str> {
     match *sizes {
-        _ if !sizes.iter().all(|size| size.is_power_of_two() && (4..=128).contains(size)) => {
+        _ if !sizes
+            .iter()
+            .all(|size| size.is_power_of_two() && (4..=128).contains(size)) =>
+        {
             Some("`WaveSize` takes powers of two from 4 to 128")
         }
         [least, most, ..] if !(least..=most).contains(sizes.get(2).unwrap_or(&least)) => {
@@ -52,7 +55,11 @@ impl Checker<'_, '_> {
                 _ => None,
             };
             if let Some(message) = message {
-                self.report(Diagnostic::error(Code::InvalidAttribute, given.span, message));
+                self.report(Diagnostic::error(
+                    Code::InvalidAttribute,
+                    given.span,
+                    message,
+                ));
             }
             if SINGLE_VALUED.contains(&given.attribute)
                 && let Some(first) = attributes.get(given.attribute)
@@ -64,7 +71,9 @@ impl Checker<'_, '_> {
         for (first, second) in EXCLUSIVE {
             // To Vulkan these two are only hints, and the first one counts.
             let is_hint = first == Attribute::Branch && self.options.target == Target::Spirv;
-            if let (Some(first), Some(second), false) = (attributes.get(first), attributes.get(second), is_hint) {
+            if let (Some(first), Some(second), false) =
+                (attributes.get(first), attributes.get(second), is_hint)
+            {
                 self.report_contradiction(first, second);
             }
         }
@@ -72,9 +81,19 @@ impl Checker<'_, '_> {
 
     fn report_contradiction(&mut self, first: &CheckedAttribute, second: &CheckedAttribute) {
         let message = match first.attribute == second.attribute {
-            true => format!("`{}` is given twice, with different arguments", first.attribute.name()),
-            false => format!("`{}` and `{}` contradict each other", first.attribute.name(), second.attribute.name()),
+            true => format!(
+                "`{}` is given twice, with different arguments",
+                first.attribute.name()
+            ),
+            false => format!(
+                "`{}` and `{}` contradict each other",
+                first.attribute.name(),
+                second.attribute.name()
+            ),
         };
-        self.report(Diagnostic::error(Code::InvalidAttribute, second.span, message).related(first.span, "the other"));
+        self.report(
+            Diagnostic::error(Code::InvalidAttribute, second.span, message)
+                .related(first.span, "the other"),
+        );
     }
 }

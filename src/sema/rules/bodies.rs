@@ -20,10 +20,18 @@ type Nodes<'a> = FxHashSet<*const Expr<'a>>;
 
 /// Before HLSL 2021, `?:`, `&&` and `||` evaluate every operand. These are the ones that a constant makes idle.
 fn idle_operands<'a>(expr: &Expr<'a>) -> &'a [&'a Expr<'a>] {
-    let ExprKind::Apply(op, operands @ [first, ..]) = expr.kind else { return &[] };
-    let first = if let ExprKind::Cast(scalar) = first.kind { scalar } else { first };
+    let ExprKind::Apply(op, operands @ [first, ..]) = expr.kind else {
+        return &[];
+    };
+    let first = if let ExprKind::Cast(scalar) = first.kind {
+        scalar
+    } else {
+        first
+    };
     match (op, first.kind) {
-        (Op::Select, ExprKind::Constant(0)) | (Op::Binary(Binary::And), ExprKind::Constant(0)) => &operands[1..2],
+        (Op::Select, ExprKind::Constant(0)) | (Op::Binary(Binary::And), ExprKind::Constant(0)) => {
+            &operands[1..2]
+        }
         (Op::Select, ExprKind::Constant(_)) => &operands[2..],
         (Op::Binary(Binary::Or), ExprKind::Constant(1)) => &operands[1..],
         _ => &[],
@@ -41,12 +49,18 @@ impl<'a> Checker<'a, '_> {
         let has_overruns = self.body.has_overruns;
         // Nearly every function passes a look that knows only literal constants, which costs far less.
         let mut first_look = Flow {
-            constant: &|expr| if let ExprKind::Constant(bits) = expr.kind { Some(bits) } else { None },
+            constant: &|expr| {
+                if let ExprKind::Constant(bits) = expr.kind {
+                    Some(bits)
+                } else {
+                    None
+                }
+            },
             is_exhaustive: &|_, _| false,
             visit: &mut |_| {},
         };
-        let may_lack_result =
-            ![Ty::VOID, Ty::ERROR].contains(&function.result) && first_look.reaches_end(definition.statements);
+        let may_lack_result = ![Ty::VOID, Ty::ERROR].contains(&function.result)
+            && first_look.reaches_end(definition.statements);
         let mut overruns = Vec::new();
         let reaches_end = (may_lack_result || has_overruns)
             && Flow {
@@ -56,10 +70,14 @@ impl<'a> Checker<'a, '_> {
             }
             .reaches_end(definition.statements);
         if let Some(body) = written.body.filter(|_| may_lack_result && reaches_end) {
-            let message = format!("`{}` can end without returning a value", &self.symbols[function.name.name]);
+            let message = format!(
+                "`{}` can end without returning a value",
+                &self.symbols[function.name.name]
+            );
             let end = Span::new(body.span.end.saturating_sub(1), body.span.end);
             self.report(
-                Diagnostic::warning(Warning::ReturnType, end, message).related(written.result.span, "it returns this"),
+                Diagnostic::warning(Warning::ReturnType, end, message)
+                    .related(written.result.span, "it returns this"),
             );
         }
         for overrun in overruns {
@@ -73,17 +91,30 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn names_every_enumerator(&self, selector: &Expr, cases: &[Case]) -> bool {
-        let ExprKind::Cast(value) = selector.kind else { return false };
-        let (Some(&scope), Some(scalar)) = (self.builtins.enum_scopes.get(&value.ty), self.constant_scalar(value.ty))
-        else {
+        let ExprKind::Cast(value) = selector.kind else {
             return false;
         };
-        let labels: FxHashSet<u64> = cases.iter().flat_map(|case| case.labels).flatten().copied().collect();
-        let has_case = |name: ast::Ident| match self.scopes.own(scope, name.name, Wanted::Anything).map(|it| it.entity)
+        let (Some(&scope), Some(scalar)) = (
+            self.builtins.enum_scopes.get(&value.ty),
+            self.constant_scalar(value.ty),
+        ) else {
+            return false;
+        };
+        let labels: FxHashSet<u64> = cases
+            .iter()
+            .flat_map(|case| case.labels)
+            .flatten()
+            .copied()
+            .collect();
+        let has_case = |name: ast::Ident| match self
+            .scopes
+            .own(scope, name.name, Wanted::Anything)
+            .map(|it| it.entity)
         {
-            Some(Entity::Alias(&Expr { kind: ExprKind::Constant(bits), .. })) => {
-                labels.contains(&selector.ty.element().encode_int(scalar.decode_int(bits)))
-            }
+            Some(Entity::Alias(&Expr {
+                kind: ExprKind::Constant(bits),
+                ..
+            })) => labels.contains(&selector.ty.element().encode_int(scalar.decode_int(bits))),
             _ => true,
         };
         !labels.is_empty() && self.scopes.member_names(scope).into_iter().all(has_case)
@@ -91,15 +122,24 @@ impl<'a> Checker<'a, '_> {
 
     /// The error for a constant index that lies outside an array, a vector or a matrix.
     fn overrun(&self, whole: Ty, index: &Expr) -> Option<Diagnostic> {
-        let ExprKind::Constant(bits) = index.kind else { return None };
+        let ExprKind::Constant(bits) = index.kind else {
+            return None;
+        };
         let position = index.ty.element().decode_int(bits);
         let count = self.program.types.part_count(whole)?;
         if (0..count.into()).contains(&position) {
             return None;
         }
         // A literal index has been converted to `uint`, and the source says `-1`.
-        let message = format!("index {} is out of range for `{}`", position as i32, self.type_name(whole));
-        Some(Diagnostic::error(Code::NotIndexable, index.span, message).label(format!("the last is {}", count - 1)))
+        let message = format!(
+            "index {} is out of range for `{}`",
+            position as i32,
+            self.type_name(whole)
+        );
+        Some(
+            Diagnostic::error(Code::NotIndexable, index.span, message)
+                .label(format!("the last is {}", count - 1)),
+        )
     }
 
     /// Notes a constant index that is out of range. It is an error only in code that can run, since a template or a
@@ -124,7 +164,8 @@ impl<'a> Checker<'a, '_> {
             }
             // DXC lets it pass in any array under HLSL 2016, and in a field of one element, as C code has for open ends.
             if let ExprKind::Index(whole, index) = expr.kind
-                && !(matches!(whole.kind, ExprKind::Field(..)) && self.program.types.part_count(whole.ty) == Some(1))
+                && !(matches!(whole.kind, ExprKind::Field(..))
+                    && self.program.types.part_count(whole.ty) == Some(1))
                 && (whole.ty.is_numeric() || self.is_at_least(LanguageVersion::V2017))
             {
                 found.extend(self.overrun(whole.ty, index));
@@ -136,8 +177,10 @@ impl<'a> Checker<'a, '_> {
     fn check_mesh_outputs(&mut self, function: &Function, definition: Definition<'a>) {
         let keywords = Modifiers::VERTICES | Modifiers::PRIMITIVES | Modifiers::INDICES;
         let params = function.params.iter().zip(definition.params.iter());
-        let outputs: Vec<_> =
-            params.filter(|(param, _)| param.port.modifiers.intersects(keywords)).map(|it| it.1).collect();
+        let outputs: Vec<_> = params
+            .filter(|(param, _)| param.specifiers.modifiers.intersects(keywords))
+            .map(|it| it.1)
+            .collect();
         if outputs.is_empty() {
             return;
         }
@@ -150,14 +193,25 @@ impl<'a> Checker<'a, '_> {
                     _ = places.insert(ptr::from_ref(target))
                 }
                 ExprKind::Call(call) => {
-                    let passed = call.args.iter().filter(|arg| arg.direction != Direction::In).map(|arg| arg.expr);
+                    let passed = call
+                        .args
+                        .iter()
+                        .filter(|arg| arg.direction != Direction::In)
+                        .map(|arg| arg.expr);
                     places.extend(passed.chain(call.object).map(ptr::from_ref));
                 }
-                ExprKind::Index(&Expr { kind: ExprKind::Local(array), .. }, _)
-                    if outputs.contains(&array) && !places.contains(&ptr::from_ref(expr)) =>
-                {
-                    let error =
-                        Diagnostic::error(Code::InvalidOperand, expr.span, "a mesh shader cannot read its outputs");
+                ExprKind::Index(
+                    &Expr {
+                        kind: ExprKind::Local(array),
+                        ..
+                    },
+                    _,
+                ) if outputs.contains(&array) && !places.contains(&ptr::from_ref(expr)) => {
+                    let error = Diagnostic::error(
+                        Code::InvalidOperand,
+                        expr.span,
+                        "a mesh shader cannot read its outputs",
+                    );
                     self.report(error.help("keep the value in a local variable too"));
                 }
                 _ => places.extend(expr.whole().map(ptr::from_ref)),
@@ -168,11 +222,21 @@ impl<'a> Checker<'a, '_> {
     /// The constant flags of `Barrier` must be ones that exist.
     pub(in crate::sema) fn check_barrier_flags(&mut self, args: &[&'a Expr<'a>]) -> Checked<()> {
         const KNOWN: [(u32, &str); 2] = [
-            (barrier_flags::ALL_MEMORY, "`UAV_MEMORY`, `GROUP_SHARED_MEMORY` or `ALL_MEMORY`"),
-            (barrier_flags::ALL_SEMANTICS, "`GROUP_SYNC`, `GROUP_SCOPE` or `DEVICE_SCOPE`"),
+            (
+                barrier_flags::ALL_MEMORY,
+                "`UAV_MEMORY`, `GROUP_SHARED_MEMORY` or `ALL_MEMORY`",
+            ),
+            (
+                barrier_flags::ALL_SEMANTICS,
+                "`GROUP_SYNC`, `GROUP_SCOPE` or `DEVICE_SCOPE`",
+            ),
         ];
         for (&arg, (mask, names)) in args.iter().zip(KNOWN) {
-            if arg.ty.is_scalar() && self.constant_bits(arg).is_some_and(|flags| flags & !u64::from(mask) != 0) {
+            if arg.ty.is_scalar()
+                && self
+                    .constant_bits(arg)
+                    .is_some_and(|flags| flags & !u64::from(mask) != 0)
+            {
                 return self.error(
                     Code::InvalidOperand,
                     arg.span,

@@ -28,17 +28,25 @@ const PRIMITIVE: Modifiers = Modifiers::POINT
     .union(Modifiers::TRIANGLE)
     .union(Modifiers::LINEADJ)
     .union(Modifiers::TRIANGLEADJ);
-const MESH_OUTPUT: Modifiers = Modifiers::VERTICES.union(Modifiers::PRIMITIVES).union(Modifiers::INDICES);
+const MESH_OUTPUT: Modifiers = Modifiers::VERTICES
+    .union(Modifiers::PRIMITIVES)
+    .union(Modifiers::INDICES);
 const MESH: Modifiers = MESH_OUTPUT.union(Modifiers::PAYLOAD);
 
 /// The keywords that only some declarations can have, with those declarations.
 const PLACES: [(Modifiers, &[Declaration]); 8] = {
     use Declaration::*;
     [
-        (Modifiers::STATIC, &[Global, Local, Field, Function, Typedef]),
+        (
+            Modifiers::STATIC,
+            &[Global, Local, Field, Function, Typedef],
+        ),
         (Modifiers::EXTERN, &[Global, Function]),
         (Modifiers::SHARED, &[Global]),
-        (Modifiers::GROUPSHARED.union(Modifiers::UNIFORM), &[Global, Parameter]),
+        (
+            Modifiers::GROUPSHARED.union(Modifiers::UNIFORM),
+            &[Global, Parameter],
+        ),
         (Modifiers::VOLATILE, &[Local, Typedef]),
         (Modifiers::EXPORT, &[Function]),
         (INTERPOLATION, &[Parameter, Field, Function]),
@@ -48,10 +56,22 @@ const PLACES: [(Modifiers, &[Declaration]); 8] = {
 
 /// No keyword on the left goes with another one on the right.
 const CONTRADICTIONS: [(Modifiers, Modifiers); 6] = [
-    (Modifiers::STATIC, Modifiers::EXTERN.union(Modifiers::SHARED).union(Modifiers::UNIFORM).union(Modifiers::EXPORT)),
-    (Modifiers::GROUPSHARED, Modifiers::EXTERN.union(Modifiers::INOUT)),
+    (
+        Modifiers::STATIC,
+        Modifiers::EXTERN
+            .union(Modifiers::SHARED)
+            .union(Modifiers::UNIFORM)
+            .union(Modifiers::EXPORT),
+    ),
+    (
+        Modifiers::GROUPSHARED,
+        Modifiers::EXTERN.union(Modifiers::INOUT),
+    ),
     (Modifiers::NOINTERPOLATION, INTERPOLATED),
-    (Modifiers::UNIFORM, INTERPOLATION.union(PRIMITIVE).union(Modifiers::OUT)),
+    (
+        Modifiers::UNIFORM,
+        INTERPOLATION.union(PRIMITIVE).union(Modifiers::OUT),
+    ),
     (PRIMITIVE, PRIMITIVE.union(INTERPOLATION)),
     (MESH, MESH),
 ];
@@ -73,25 +93,43 @@ impl Declaration {
 }
 
 fn modifier_error(modifiers: Modifiers, declaration: Declaration) -> Option<String> {
-    let misplaced: Modifiers =
-        PLACES.iter().filter(|(_, places)| !places.contains(&declaration)).map(|row| row.0 & modifiers).collect();
+    let misplaced: Modifiers = PLACES
+        .iter()
+        .filter(|(_, places)| !places.contains(&declaration))
+        .map(|row| row.0 & modifiers)
+        .collect();
     if !misplaced.is_empty() {
-        return Some(format!("{} cannot be {}", declaration.description(), spell(misplaced, " or ")));
+        return Some(format!(
+            "{} cannot be {}",
+            declaration.description(),
+            spell(misplaced, " or ")
+        ));
     }
     CONTRADICTIONS.iter().find_map(|&(left, right)| {
         let first = (modifiers & left).iter().next()?;
         let second = ((modifiers & right) - first).iter().next()?;
-        Some(format!("{} contradict each other", spell(first | second, " and ")))
+        Some(format!(
+            "{} contradict each other",
+            spell(first | second, " and ")
+        ))
     })
 }
 
 impl Checker<'_, '_> {
     /// Checks the keywords and the type that a declaration starts with.
-    pub(in crate::sema) fn check_specifiers(&mut self, written: &ast::Type, declaration: Declaration) {
+    pub(in crate::sema) fn check_specifiers(
+        &mut self,
+        written: &ast::Type,
+        declaration: Declaration,
+    ) {
         if !(written.modifiers - Modifiers::CONST).is_empty()
             && let Some(message) = modifier_error(written.modifiers, declaration)
         {
-            self.report(Diagnostic::error(Code::InvalidModifier, written.span, message));
+            self.report(Diagnostic::error(
+                Code::InvalidModifier,
+                written.span,
+                message,
+            ));
         }
         let defines_type = match written.kind {
             TypeKind::Named(path) => return self.warn_of_widened_type(path.ident),
@@ -109,7 +147,10 @@ impl Checker<'_, '_> {
     }
 
     fn warn_of_widened_type(&mut self, name: ast::Ident) {
-        let Some((narrow, wide)) = WIDENED_TYPES.iter().find(|row| self.symbols[name.name].starts_with(row.0)) else {
+        let Some((narrow, wide)) = WIDENED_TYPES
+            .iter()
+            .find(|row| self.symbols[name.name].starts_with(row.0))
+        else {
             return;
         };
         if self.builtin(name.name).is_some() {
@@ -123,10 +164,14 @@ impl Checker<'_, '_> {
 
     /// Some parameters pass in only one direction.
     pub(in crate::sema) fn check_direction(&mut self, param: &Param) {
-        let modifiers = param.port.modifiers;
+        let modifiers = param.specifiers.modifiers;
         let message = match self.program.types.as_object(param.ty) {
-            Some(Object::Stream(..)) if param.direction != Direction::InOut => "a stream must be an `inout` parameter",
-            Some(Object::Patch { .. }) if param.direction != Direction::In => "a patch cannot be `out` or `inout`",
+            Some(Object::Stream(..)) if param.direction != Direction::InOut => {
+                "a stream must be an `inout` parameter"
+            }
+            Some(Object::Patch { .. }) if param.direction != Direction::In => {
+                "a patch cannot be `out` or `inout`"
+            }
             _ if modifiers.intersects(MESH_OUTPUT) && !modifiers.contains(Modifiers::OUT) => {
                 "a mesh shader's output must be an `out` parameter"
             }
@@ -135,6 +180,10 @@ impl Checker<'_, '_> {
             }
             _ => return,
         };
-        self.report(Diagnostic::error(Code::InvalidModifier, param.span, message));
+        self.report(Diagnostic::error(
+            Code::InvalidModifier,
+            param.span,
+            message,
+        ));
     }
 }

@@ -17,21 +17,31 @@ impl Checker<'_, '_> {
         let is_image = |resource: Resource| resource.dimension().is_some();
         let (suits, subject) = match attribute {
             Attribute::Binding => (
-                !is_uniform || !self.buffers.is_at_top_level() || types.contents(variable.qualified.ty).has_resources,
+                !is_uniform
+                    || !self.buffers.is_at_top_level()
+                    || types.contents(variable.qualified.ty).has_resources,
                 "a resource, and this is a member of `$Globals`, which `-fvk-bind-globals` places",
             ),
             Attribute::CounterBinding => (
                 resource.is_some_and(|buffer| buffer.is_structured() && buffer.is_writable()),
                 "a writable structured buffer",
             ),
-            Attribute::ImageFormat => (resource.is_some_and(is_image), "a texture or a typed buffer"),
-            Attribute::CombinedImageSampler => {
-                (resource.is_some_and(|it| is_image(it) || it.is_sampler()), "a texture or a sampler")
-            }
+            Attribute::ImageFormat => (
+                resource.is_some_and(is_image),
+                "a texture or a typed buffer",
+            ),
+            Attribute::CombinedImageSampler => (
+                resource.is_some_and(|it| is_image(it) || it.is_sampler()),
+                "a texture or a sampler",
+            ),
             Attribute::InputAttachmentIndex => (
                 is_uniform
-                    && resource
-                        .is_some_and(|it| matches!(it.kind, ResourceKind::SubpassInput | ResourceKind::SubpassInputMs)),
+                    && resource.is_some_and(|it| {
+                        matches!(
+                            it.kind,
+                            ResourceKind::SubpassInput | ResourceKind::SubpassInputMs
+                        )
+                    }),
                 "a `SubpassInput` that is not `static`",
             ),
             Attribute::PushConstant => (
@@ -39,7 +49,10 @@ impl Checker<'_, '_> {
                 "a struct or a `ConstantBuffer`",
             ),
             Attribute::ConstantId => (is_uniform, "a global that is not `static`"),
-            Attribute::BuiltinInput => (is_static && variable.qualified.is_const, "a `static const` variable"),
+            Attribute::BuiltinInput => (
+                is_static && variable.qualified.is_const,
+                "a `static const` variable",
+            ),
             Attribute::BuiltinOutput => (is_static, "a `static` variable"),
             _ => return None,
         };

@@ -61,15 +61,25 @@ impl<'a> Imports<'a> {
     /// The name has gained a meaning or an overload.
     pub fn note_change(&mut self, name: Symbol) {
         self.unions.remove(&name);
-        self.views.values_mut().for_each(|view| _ = view.merged.remove(&name));
+        self.views
+            .values_mut()
+            .for_each(|view| _ = view.merged.remove(&name));
     }
 
     fn is_late(&self, importer: ScopeId, imported: ScopeId, horizon: u32) -> bool {
-        horizon < self.latest && self.times.get(&(importer, imported)).is_some_and(|&time| time > horizon)
+        horizon < self.latest
+            && self
+                .times
+                .get(&(importer, imported))
+                .is_some_and(|&time| time > horizon)
     }
 
     fn count(&mut self, searched: usize) {
-        self.searched += if searched > SHORT_SEARCH { searched as u64 } else { 0 };
+        self.searched += if searched > SHORT_SEARCH {
+            searched as u64
+        } else {
+            0
+        };
     }
 
     fn view(&mut self, scope: ScopeId) -> &mut View<'a> {
@@ -114,10 +124,21 @@ impl<'a> Scopes<'a> {
     }
 
     fn count_walk(&mut self, scope: ScopeId, reached: &ScopeSet) {
-        self.imports.count(reached.iter().chain([&scope]).map(|&it| self.scopes[it].imports.len()).sum());
+        self.imports.count(
+            reached
+                .iter()
+                .chain([&scope])
+                .map(|&it| self.scopes[it].imports.len())
+                .sum(),
+        );
     }
 
-    fn reachable_through(&self, scope: ScopeId, horizon: u32, is_open: impl Fn(ScopeId) -> bool) -> ScopeSet {
+    fn reachable_through(
+        &self,
+        scope: ScopeId,
+        horizon: u32,
+        is_open: impl Fn(ScopeId) -> bool,
+    ) -> ScopeSet {
         let imports = |importer: ScopeId| {
             self.scopes[importer]
                 .imports
@@ -136,19 +157,36 @@ impl<'a> Scopes<'a> {
     }
 
     /// The namespaces in sight of `scope` that may declare the name, the nearest first.
-    fn likely_declarers(&mut self, scope: ScopeId, Query { name, horizon, .. }: Query) -> SmallVec<[ScopeId; 2]> {
-        let declarers = self.imports.declarers.get(&name).filter(|_| !self.imports.has_given_up);
-        let Some(declarers) = declarers else { return SmallVec::new() };
+    fn likely_declarers(
+        &mut self,
+        scope: ScopeId,
+        Query { name, horizon, .. }: Query,
+    ) -> SmallVec<[ScopeId; 2]> {
+        let declarers = self
+            .imports
+            .declarers
+            .get(&name)
+            .filter(|_| !self.imports.has_given_up);
+        let Some(declarers) = declarers else {
+            return SmallVec::new();
+        };
         let direct = &self.scopes[scope].imports;
-        let is_direct = |it: ScopeId| direct.contains(&it) && !self.imports.is_late(scope, it, horizon);
-        let is_remote = |&declarer: &ScopeId| self.scopes[declarer].is_imported && !is_direct(declarer);
+        let is_direct =
+            |it: ScopeId| direct.contains(&it) && !self.imports.is_late(scope, it, horizon);
+        let is_remote =
+            |&declarer: &ScopeId| self.scopes[declarer].is_imported && !is_direct(declarer);
         if declarers.len() <= direct.len() && !declarers.iter().any(is_remote) {
             let found = in_order_of(direct, declarers);
             self.imports.count(declarers.len());
             return found;
         }
         let horizon = horizon.min(self.imports.latest);
-        let known = self.imports.view(scope).reachable.take().filter(|known| known.0 == horizon);
+        let known = self
+            .imports
+            .view(scope)
+            .reachable
+            .take()
+            .filter(|known| known.0 == horizon);
         let reachable = known.map(|known| known.1).unwrap_or_else(|| {
             let reachable = self.reachable(scope, horizon);
             self.count_walk(scope, &reachable);
@@ -182,7 +220,9 @@ impl<'a> Scopes<'a> {
         let mut declarers = self.likely_declarers(scope, query);
         declarers.retain(|&mut it| self.own_in_time(it, query).is_some());
         if declarers.len() > 1 {
-            let nearest = self.reachable_through(scope, query.horizon, |it| self.own_in_time(it, query).is_none());
+            let nearest = self.reachable_through(scope, query.horizon, |it| {
+                self.own_in_time(it, query).is_none()
+            });
             self.count_walk(scope, &nearest);
             declarers.retain(|it| nearest.contains(it));
         }
@@ -191,7 +231,11 @@ impl<'a> Scopes<'a> {
 
     /// What a namespace and those that it uses have, as equals.
     fn merged(&mut self, scope: ScopeId, query: Query, lenders: Lenders) -> Option<Declared<'a>> {
-        let known = self.imports.views.get(&scope).and_then(|view| view.merged.get(&query.name));
+        let known = self
+            .imports
+            .views
+            .get(&scope)
+            .and_then(|view| view.merged.get(&query.name));
         if let Some(&(_, merged)) = known.filter(|known| known.0 == (query, lenders)) {
             return Some(merged);
         }
@@ -202,7 +246,10 @@ impl<'a> Scopes<'a> {
         let others = others.into_iter().filter(|&other| other != scope);
         let found = self.joined([scope].into_iter().chain(others), query)?;
         if found.functions().is_some() {
-            self.imports.view(scope).merged.insert(query.name, ((query, lenders), found));
+            self.imports
+                .view(scope)
+                .merged
+                .insert(query.name, ((query, lenders), found));
         }
         Some(found)
     }
@@ -211,7 +258,12 @@ impl<'a> Scopes<'a> {
     ///
     /// As in C++, a namespace in use lends its names to the nearest scope round both it and the `using`. Until then it
     /// is `waiting`, so that it hides nothing on the way.
-    pub(super) fn in_sight(&mut self, scope: ScopeId, query: Query, waiting: &mut ScopeSet) -> Option<Declared<'a>> {
+    pub(super) fn in_sight(
+        &mut self,
+        scope: ScopeId,
+        query: Query,
+        waiting: &mut ScopeSet,
+    ) -> Option<Declared<'a>> {
         let here = &self.scopes[scope];
         if here.has_dependent_base && query.horizon != NO_HORIZON {
             return self.own_in_time(scope, query);
@@ -224,7 +276,8 @@ impl<'a> Scopes<'a> {
         let mut lenders: SmallVec<[ScopeId; 2]> = smallvec![scope];
         waiting.retain(|&namespace| {
             let is_inside =
-                std::iter::successors(Some(namespace), |&inner| self.scopes[inner].parent).any(|it| it == scope);
+                std::iter::successors(Some(namespace), |&inner| self.scopes[inner].parent)
+                    .any(|it| it == scope);
             lenders.extend((is_inside && namespace != scope).then_some(namespace));
             !is_inside
         });
@@ -232,29 +285,54 @@ impl<'a> Scopes<'a> {
     }
 
     /// What the first of `scopes` to declare the name has, with the overloads of the rest.
-    fn joined(&mut self, scopes: impl Iterator<Item = ScopeId>, query: Query) -> Option<Declared<'a>> {
+    fn joined(
+        &mut self,
+        scopes: impl Iterator<Item = ScopeId>,
+        query: Query,
+    ) -> Option<Declared<'a>> {
         let name = query.name;
-        let found: SmallVec<[_; 2]> = scopes.filter_map(|scope| self.own_in_time(scope, query)).collect();
+        let found: SmallVec<[_; 2]> = scopes
+            .filter_map(|scope| self.own_in_time(scope, query))
+            .collect();
         let (&first, others) = found.split_first()?;
-        if let Some(rival) = others.iter().find(|other| !first.entity.agrees_with(other.entity)) {
-            return Some(Declared { entity: Entity::Ambiguous(rival.span), ..first });
+        if let Some(rival) = others
+            .iter()
+            .find(|other| !first.entity.agrees_with(other.entity))
+        {
+            return Some(Declared {
+                entity: Entity::Ambiguous(rival.span),
+                ..first
+            });
         }
         let sets: SmallVec<[_; 2]> = found.into_iter().filter_map(Declared::functions).collect();
         if first.functions().is_none() || sets.len() == 1 {
             return Some(first);
         }
-        if self.imports.unions.get(&name).is_none_or(|known| known.0 != sets) {
+        if self
+            .imports
+            .unions
+            .get(&name)
+            .is_none_or(|known| known.0 != sets)
+        {
             let union = OverloadSet::union(sets.iter().map(|&set| &self.overloads[set]));
             self.imports.count(union.all.len());
-            self.imports.unions.insert(name, (sets, self.overloads.push(union)));
+            self.imports
+                .unions
+                .insert(name, (sets, self.overloads.push(union)));
         }
-        Some(Declared { entity: Entity::Functions(self.imports.unions[&name].1), ..first })
+        Some(Declared {
+            entity: Entity::Functions(self.imports.unions[&name].1),
+            ..first
+        })
     }
 }
 
 /// Those of `scopes` that are in `order`.
 fn in_order_of(order: &ScopeSet, scopes: &[ScopeId]) -> SmallVec<[ScopeId; 2]> {
-    let mut places: SmallVec<[usize; 2]> = scopes.iter().filter_map(|scope| order.get_index_of(scope)).collect();
+    let mut places: SmallVec<[usize; 2]> = scopes
+        .iter()
+        .filter_map(|scope| order.get_index_of(scope))
+        .collect();
     places.sort_unstable();
     places.into_iter().map(|place| order[place]).collect()
 }

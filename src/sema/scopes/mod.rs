@@ -71,13 +71,21 @@ const NO_HORIZON: u32 = u32::MAX;
 
 impl Entity<'_> {
     fn is_type_like(self) -> bool {
-        matches!(self, Entity::Type(_) | Entity::Template(_) | Entity::BuiltinTemplate(_) | Entity::Namespace(_))
+        matches!(
+            self,
+            Entity::Type(_)
+                | Entity::Template(_)
+                | Entity::BuiltinTemplate(_)
+                | Entity::Namespace(_)
+        )
     }
 
     /// Whether one lookup may find both: they are one thing, or they overload each other.
     pub fn agrees_with(self, other: Self) -> bool {
         match (self, other) {
-            (Entity::Functions(_), Entity::Functions(_)) | (Entity::Invalid, _) | (_, Entity::Invalid) => true,
+            (Entity::Functions(_), Entity::Functions(_))
+            | (Entity::Invalid, _)
+            | (_, Entity::Invalid) => true,
             (Entity::Global(one), Entity::Global(other)) => one == other,
             (Entity::Alias(one), Entity::Alias(other)) => std::ptr::eq(one, other),
             (Entity::Type(one), Entity::Type(other)) => one.ty == other.ty,
@@ -93,7 +101,10 @@ impl Entity<'_> {
             Wanted::TypeOrNamespace => self.is_type_like() || matches!(self, Entity::Invalid),
             Wanted::Template => matches!(
                 self,
-                Entity::Template(_) | Entity::BuiltinTemplate(_) | Entity::Functions(_) | Entity::Invalid
+                Entity::Template(_)
+                    | Entity::BuiltinTemplate(_)
+                    | Entity::Functions(_)
+                    | Entity::Invalid
             ),
         }
     }
@@ -129,11 +140,18 @@ pub struct Declared<'a> {
 
 impl Declared<'_> {
     pub fn functions(self) -> Option<OverloadsId> {
-        if let Entity::Functions(set) = self.entity { Some(set) } else { None }
+        if let Entity::Functions(set) = self.entity {
+            Some(set)
+        } else {
+            None
+        }
     }
 
     fn valid_name(self, name: Symbol) -> Option<Ident> {
-        (!matches!(self.entity, Entity::Invalid)).then_some(Ident { name, span: self.span })
+        (!matches!(self.entity, Entity::Invalid)).then_some(Ident {
+            name,
+            span: self.span,
+        })
     }
 }
 
@@ -179,7 +197,12 @@ impl<'a> Scopes<'a> {
     /// About half of the symbols turn out to be members of some scope.
     pub fn new(symbols: usize) -> Self {
         let mut scopes = Arena::default();
-        let position = Position { scope: scopes.push(Scope::default()), floor: 0, block: None, dependent_uses: 0 };
+        let position = Position {
+            scope: scopes.push(Scope::default()),
+            floor: 0,
+            block: None,
+            dependent_uses: 0,
+        };
         let (is_member, overloads, block_names, innermost, name_times) = Default::default();
         Scopes {
             scopes,
@@ -196,13 +219,24 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn create(&mut self, parent: ScopeId) -> ScopeId {
-        let Scope { is_instance, horizon, .. } = self.scopes[parent];
-        self.scopes.push(Scope { parent: Some(parent), is_instance, horizon, ..Scope::default() })
+        let Scope {
+            is_instance,
+            horizon,
+            ..
+        } = self.scopes[parent];
+        self.scopes.push(Scope {
+            parent: Some(parent),
+            is_instance,
+            horizon,
+            ..Scope::default()
+        })
     }
 
     /// The horizon of a template that is declared here and now.
     pub fn horizon(&self) -> u32 {
-        self.scopes[self.position.scope].horizon.unwrap_or(self.clock)
+        self.scopes[self.position.scope]
+            .horizon
+            .unwrap_or(self.clock)
     }
 
     pub fn add_overload(&mut self, name: Symbol, set: OverloadsId, overload: Overload) {
@@ -224,8 +258,26 @@ impl<'a> Scopes<'a> {
         find: impl Fn(&mut Self, Query) -> Option<Declared<'a>>,
     ) -> Option<Declared<'a>> {
         let horizon = self.scopes[self.position.scope].horizon;
-        let early = horizon.and_then(|horizon| find(self, Query { name, wanted, horizon }));
-        early.or_else(|| find(self, Query { name, wanted, horizon: NO_HORIZON }))
+        let early = horizon.and_then(|horizon| {
+            find(
+                self,
+                Query {
+                    name,
+                    wanted,
+                    horizon,
+                },
+            )
+        });
+        early.or_else(|| {
+            find(
+                self,
+                Query {
+                    name,
+                    wanted,
+                    horizon: NO_HORIZON,
+                },
+            )
+        })
     }
 
     /// The scope round a struct or an enum declared here. In a function it is a copy of the types and constants in sight.
@@ -237,8 +289,8 @@ impl<'a> Scopes<'a> {
         for BlockName { name, declared, .. } in &self.block_names[self.position.floor..] {
             if !matches!(declared.entity, Entity::Local(_)) {
                 self.is_member[*name] = true;
-                self.members.entry((copy, *name)).or_default()[usize::from(declared.entity.is_type_like())] =
-                    Some(*declared);
+                self.members.entry((copy, *name)).or_default()
+                    [usize::from(declared.entity.is_type_like())] = Some(*declared);
             }
         }
         copy
@@ -267,8 +319,12 @@ impl<'a> Scopes<'a> {
 
     /// The names of the namespaces round the current position, from the outermost in.
     pub fn namespaces(&self) -> Vec<Symbol> {
-        let outwards = std::iter::successors(Some(self.position.scope), |&scope| self.scopes[scope].parent);
-        let mut names: Vec<Symbol> = outwards.filter_map(|scope| self.scopes[scope].name).collect();
+        let outwards = std::iter::successors(Some(self.position.scope), |&scope| {
+            self.scopes[scope].parent
+        });
+        let mut names: Vec<Symbol> = outwards
+            .filter_map(|scope| self.scopes[scope].name)
+            .collect();
         names.reverse();
         names
     }
@@ -281,7 +337,12 @@ impl<'a> Scopes<'a> {
     pub fn enter(&mut self, scope: ScopeId) -> Position {
         std::mem::replace(
             &mut self.position,
-            Position { scope, floor: self.block_names.len(), block: None, dependent_uses: 0 },
+            Position {
+                scope,
+                floor: self.block_names.len(),
+                block: None,
+                dependent_uses: 0,
+            },
         )
     }
 
@@ -293,7 +354,11 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn close_block(&mut self, outer: Position) {
-        for name in self.block_names.drain(self.position.block.expect("a block is open")..).rev() {
+        for name in self
+            .block_names
+            .drain(self.position.block.expect("a block is open")..)
+            .rev()
+        {
             self.innermost[name.name] = name.hides;
         }
         self.position = outer;
@@ -305,15 +370,27 @@ impl<'a> Scopes<'a> {
 
     /// Declares a name here. It gives what the name already stood for here, which the new meaning replaces.
     pub fn declare(&mut self, name: Symbol, declared: Declared<'a>) -> Option<Declared<'a>> {
-        let Some(start) = self.position.block else { return self.declare_in(self.position.scope, name, declared) };
+        let Some(start) = self.position.block else {
+            return self.declare_in(self.position.scope, name, declared);
+        };
         let hides = self.innermost[name];
-        self.block_names.push(BlockName { name, declared, hides });
+        self.block_names.push(BlockName {
+            name,
+            declared,
+            hides,
+        });
         self.innermost[name] = self.block_names.len() as u32;
-        let earlier = (hides as usize > start).then(|| self.block_names[hides as usize - 1].declared);
+        let earlier =
+            (hides as usize > start).then(|| self.block_names[hides as usize - 1].declared);
         earlier.filter(|earlier| earlier.entity.is_type_like() == declared.entity.is_type_like())
     }
 
-    pub fn declare_in(&mut self, scope: ScopeId, name: Symbol, declared: Declared<'a>) -> Option<Declared<'a>> {
+    pub fn declare_in(
+        &mut self,
+        scope: ScopeId,
+        name: Symbol,
+        declared: Declared<'a>,
+    ) -> Option<Declared<'a>> {
         self.imports.note_change(name);
         self.is_member[name] = true;
         let is_timed = self.is_timed(scope);
@@ -343,13 +420,31 @@ impl<'a> Scopes<'a> {
 
     /// What `scope` itself declares.
     pub fn own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
-        self.members.get(&(scope, name))?.iter().flatten().find(|declared| declared.entity.is(wanted)).copied()
+        self.members
+            .get(&(scope, name))?
+            .iter()
+            .flatten()
+            .find(|declared| declared.entity.is(wanted))
+            .copied()
     }
 
     /// What `scope` itself had declared by the query's horizon.
-    fn own_in_time(&self, scope: ScopeId, Query { name, wanted, horizon }: Query) -> Option<Declared<'a>> {
-        let is_late = || self.name_times.get(&(scope, name)).is_some_and(|&time| time > horizon);
-        self.own(scope, name, wanted).filter(|_| horizon == NO_HORIZON || !is_late())
+    fn own_in_time(
+        &self,
+        scope: ScopeId,
+        Query {
+            name,
+            wanted,
+            horizon,
+        }: Query,
+    ) -> Option<Declared<'a>> {
+        let is_late = || {
+            self.name_times
+                .get(&(scope, name))
+                .is_some_and(|&time| time > horizon)
+        };
+        self.own(scope, name, wanted)
+            .filter(|_| horizon == NO_HORIZON || !is_late())
     }
 
     /// What the innermost block declares, or outside a function the current scope.
@@ -375,7 +470,10 @@ impl<'a> Scopes<'a> {
     /// The variable that a name is, if a block's innermost declaration of it is one. Most names in a function are.
     #[inline]
     pub fn local(&self, name: Symbol) -> Option<LocalId> {
-        match self.in_blocks(self.position.floor, name, Wanted::Anything)?.entity {
+        match self
+            .in_blocks(self.position.floor, name, Wanted::Anything)?
+            .entity
+        {
             Entity::Local(id) if !self.is_exhausted() => Some(id),
             _ => None,
         }
@@ -385,10 +483,15 @@ impl<'a> Scopes<'a> {
     pub fn lookup(&mut self, name: Symbol, wanted: Wanted) -> Option<Declared<'a>> {
         let in_instance = self.scopes[self.position.scope].is_instance;
         if let Some(found) = self.in_blocks(self.position.floor, name, wanted) {
-            self.position.dependent_uses += u32::from(in_instance && !matches!(found.entity, Entity::Local(_)));
+            self.position.dependent_uses +=
+                u32::from(in_instance && !matches!(found.entity, Entity::Local(_)));
             return Some(found);
         }
-        if self.is_member[name] { self.search(name, wanted, Self::outwards) } else { None }
+        if self.is_member[name] {
+            self.search(name, wanted, Self::outwards)
+        } else {
+            None
+        }
     }
 
     fn outwards(&mut self, query: Query) -> Option<Declared<'a>> {
@@ -410,19 +513,29 @@ impl<'a> Scopes<'a> {
     /// The names that `member` could find, in the order of their declarations.
     pub fn member_names(&self, scope: ScopeId) -> Vec<Ident> {
         let imported = self.reachable(scope, NO_HORIZON);
-        let members = self.members.iter().filter(|((owner, _), _)| *owner == scope || imported.contains(owner));
-        let mut names: Vec<Ident> =
-            members.filter_map(|(&(_, name), slots)| slots.iter().flatten().next()?.valid_name(name)).collect();
+        let members = self
+            .members
+            .iter()
+            .filter(|((owner, _), _)| *owner == scope || imported.contains(owner));
+        let mut names: Vec<Ident> = members
+            .filter_map(|(&(_, name), slots)| slots.iter().flatten().next()?.valid_name(name))
+            .collect();
         names.sort_by_key(|name| name.span.start);
         names
     }
 
     /// The names that `lookup` could find.
     pub fn visible_names(&self) -> Vec<Ident> {
-        let outwards = std::iter::successors(Some(self.position.scope), |&scope| self.scopes[scope].parent);
-        let in_blocks =
-            self.block_names[self.position.floor..].iter().filter_map(|known| known.declared.valid_name(known.name));
-        outwards.flat_map(|scope| self.member_names(scope)).chain(in_blocks).collect()
+        let outwards = std::iter::successors(Some(self.position.scope), |&scope| {
+            self.scopes[scope].parent
+        });
+        let in_blocks = self.block_names[self.position.floor..]
+            .iter()
+            .filter_map(|known| known.declared.valid_name(known.name));
+        outwards
+            .flat_map(|scope| self.member_names(scope))
+            .chain(in_blocks)
+            .collect()
     }
 }
 

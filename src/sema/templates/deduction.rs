@@ -22,15 +22,28 @@ pub struct Deduction<'a> {
 
 impl Deduction<'_> {
     pub fn new(param_count: usize, explicit: &[Option<Argument>]) -> Self {
-        let mut found: Vec<_> = explicit.iter().map(|argument| argument.map(Term::Known)).collect();
+        let mut found: Vec<_> = explicit
+            .iter()
+            .map(|argument| argument.map(Term::Known))
+            .collect();
         found.resize(param_count.max(explicit.len()), None);
-        Deduction { found, explicit: explicit.len(), conflict: None }
+        Deduction {
+            found,
+            explicit: explicit.len(),
+            conflict: None,
+        }
     }
 
     pub fn arguments(&self) -> Vec<Option<Argument>> {
         self.found
             .iter()
-            .map(|term| if let Some(Term::Known(argument)) = *term { Some(argument) } else { None })
+            .map(|term| {
+                if let Some(Term::Known(argument)) = *term {
+                    Some(argument)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 }
@@ -42,31 +55,56 @@ fn type_term<'a>(qualified: impl Into<Qualified>) -> Term<'a> {
 impl<'a> Checker<'a, '_> {
     /// A known type as a term with the same outermost form as `like`, if it has that form.
     fn taken_apart(&self, term: Term<'a>, like: Term<'a>) -> Term<'a> {
-        let Term::Known(Argument::Type(qualified)) = term else { return term };
+        let Term::Known(Argument::Type(qualified)) = term else {
+            return term;
+        };
         let types = &self.program.types;
         match (like, types.kind(qualified.ty)) {
             (Term::Const(_), _) if qualified.is_const => {
-                Term::Const(self.bump.alloc(type_term(Qualified { is_const: false, ..qualified })))
+                Term::Const(self.bump.alloc(type_term(Qualified {
+                    is_const: false,
+                    ..qualified
+                })))
             }
             (Term::Array(..), TyKind::Array(element, length)) => {
-                let length = length.map(|length| &*self.bump.alloc(Term::Known(Argument::Value(length.into()))));
-                Term::Array(self.bump.alloc(type_term(Qualified { ty: element, ..qualified })), length)
+                let length = length
+                    .map(|length| &*self.bump.alloc(Term::Known(Argument::Value(length.into()))));
+                Term::Array(
+                    self.bump.alloc(type_term(Qualified {
+                        ty: element,
+                        ..qualified
+                    })),
+                    length,
+                )
             }
-            (Term::Instance(..), TyKind::Struct(id)) if !qualified.is_const => match self.records[id].instance_of {
-                Some((template, args)) => self.instance_term(TemplateName::Declared(template), args),
-                None => term,
-            },
-            (Term::Instance(..), _) if !qualified.is_const => match Generic::of(types, qualified.ty) {
-                Some((generic, args)) => self.instance_term(TemplateName::Builtin(generic), &args),
-                None => term,
-            },
+            (Term::Instance(..), TyKind::Struct(id)) if !qualified.is_const => {
+                match self.records[id].instance_of {
+                    Some((template, args)) => {
+                        self.instance_term(TemplateName::Declared(template), args)
+                    }
+                    None => term,
+                }
+            }
+            (Term::Instance(..), _) if !qualified.is_const => {
+                match Generic::of(types, qualified.ty) {
+                    Some((generic, args)) => {
+                        self.instance_term(TemplateName::Builtin(generic), &args)
+                    }
+                    None => term,
+                }
+            }
             _ => term,
         }
     }
 
     fn instance_term(&self, template: TemplateName, args: &[Argument]) -> Term<'a> {
-        let args = self.bump.alloc_slice_fill_iter(args.iter().copied().map(Term::Known));
-        Term::Instance(self.bump.alloc(Term::Known(Argument::Template(template))), args)
+        let args = self
+            .bump
+            .alloc_slice_fill_iter(args.iter().copied().map(Term::Known));
+        Term::Instance(
+            self.bump.alloc(Term::Known(Argument::Template(template))),
+            args,
+        )
     }
 
     /// Whether two terms are the same. With a `substitution`, that gives the parameters in `left` their meanings first.
@@ -76,20 +114,26 @@ impl<'a> Checker<'a, '_> {
         right: Term<'a>,
         substitution: Option<&[Option<Term<'a>>]>,
     ) -> bool {
-        let same = |left: &Term<'a>, right: &Term<'a>| self.is_same_term(*left, *right, substitution);
+        let same =
+            |left: &Term<'a>, right: &Term<'a>| self.is_same_term(*left, *right, substitution);
         if let Some(found) = substitution {
             let is_open = |index: usize| !matches!(found[index], Some(Term::Known(_)));
             match (left, right) {
-                (Term::Param(index), _) => return found[index].is_some_and(|it| self.is_same_term(it, right, None)),
+                (Term::Param(index), _) => {
+                    return found[index].is_some_and(|it| self.is_same_term(it, right, None));
+                }
                 // Both terms have matched the same arguments, so two that have become constants are equal.
                 (Term::Computed(..), Term::Known(_)) => {
-                    return !left.any(&mut |part| matches!(part, Term::Param(index) if is_open(index)));
+                    return !left
+                        .any(&mut |part| matches!(part, Term::Param(index) if is_open(index)));
                 }
                 _ => {}
             }
         }
         match (self.taken_apart(left, right), self.taken_apart(right, left)) {
-            (Term::Known(left), Term::Known(right)) => left.without_majorness() == right.without_majorness(),
+            (Term::Known(left), Term::Known(right)) => {
+                left.without_majorness() == right.without_majorness()
+            }
             (Term::Param(left), Term::Param(right)) => left == right,
             (Term::Const(left), Term::Const(right)) => same(left, right),
             (Term::Array(left, None), Term::Array(right, None)) => same(left, right),
@@ -113,13 +157,21 @@ impl<'a> Checker<'a, '_> {
         substitution: Option<&[Option<Term<'a>>]>,
     ) -> bool {
         left.len() == right.len()
-            && left.iter().zip(right).all(|(&left, &right)| self.is_same_term(left, right, substitution))
+            && left
+                .iter()
+                .zip(right)
+                .all(|(&left, &right)| self.is_same_term(left, right, substitution))
     }
 
     /// Deduces the parameters in `pattern` from `given`, and tells whether the two match.
     ///
     /// It goes on after a mismatch, because a call may still convert the argument: `float4` for `vector<T, 3>`.
-    pub(super) fn deduce(&self, deduction: &mut Deduction<'a>, pattern: Term<'a>, given: Term<'a>) -> bool {
+    pub(super) fn deduce(
+        &self,
+        deduction: &mut Deduction<'a>,
+        pattern: Term<'a>,
+        given: Term<'a>,
+    ) -> bool {
         match (pattern, self.taken_apart(given, pattern)) {
             (Term::Computed(..), _) => true,
             (Term::Known(_), _) => self.is_same_term(pattern, given, None),
@@ -140,13 +192,19 @@ impl<'a> Checker<'a, '_> {
                 self.deduce(deduction, *pattern, *given) && lengths_match
             }
             (Term::Instance(pattern, pattern_args), Term::Instance(given, given_args)) => {
-                self.deduce(deduction, *pattern, *given) && self.deduce_all(deduction, pattern_args, given_args)
+                self.deduce(deduction, *pattern, *given)
+                    && self.deduce_all(deduction, pattern_args, given_args)
             }
             _ => false,
         }
     }
 
-    pub(super) fn deduce_all(&self, deduction: &mut Deduction<'a>, patterns: &[Term<'a>], given: &[Term<'a>]) -> bool {
+    pub(super) fn deduce_all(
+        &self,
+        deduction: &mut Deduction<'a>,
+        patterns: &[Term<'a>],
+        given: &[Term<'a>],
+    ) -> bool {
         let mut all_match = patterns.len() == given.len();
         for (&pattern, &given) in patterns.iter().zip(given) {
             all_match &= self.deduce(deduction, pattern, given);
@@ -159,7 +217,9 @@ impl<'a> Checker<'a, '_> {
         let mut ty = ty;
         if matches!(pattern, Term::Instance(..)) && self.base_of(ty).is_some() {
             let mut lineage = std::iter::successors(Some(ty), |&derived| self.base_of(derived));
-            ty = lineage.find(|&base| self.deduce(&mut deduction.clone(), pattern, type_term(base))).unwrap_or(ty);
+            ty = lineage
+                .find(|&base| self.deduce(&mut deduction.clone(), pattern, type_term(base)))
+                .unwrap_or(ty);
         }
         self.deduce(deduction, pattern, type_term(ty));
     }
@@ -174,10 +234,17 @@ impl<'a> Checker<'a, '_> {
         result: Option<Ty>,
     ) -> Result<Vec<Option<Argument>>, Misfit> {
         let pattern = self.templates[id].declared;
-        let Subject::Function(written, _) = pattern.subject else { unreachable!("an overload is a function") };
+        let Subject::Function(written, _) = pattern.subject else {
+            unreachable!("an overload is a function")
+        };
         let signature = self.signature_of(id);
         let most = signature.params.len();
-        let least = written.params.iter().take(most).take_while(|param| param.declarator.init.is_none()).count();
+        let least = written
+            .params
+            .iter()
+            .take(most)
+            .take_while(|param| param.declarator.init.is_none())
+            .count();
         if !(least..=most).contains(&types.len()) {
             return Err(Misfit::Count { least, most });
         }
@@ -196,9 +263,13 @@ impl<'a> Checker<'a, '_> {
         if let Some((index, Term::Known(second))) = deduction.conflict
             && let Some(Term::Known(first)) = deduction.found[index]
         {
-            let name = pattern.params[index].name.map_or("_", |name| &self.symbols[name.name]);
+            let name = pattern.params[index]
+                .name
+                .map_or("_", |name| &self.symbols[name.name]);
             let [first, second] = [first, second].map(|argument| self.spell_argument(argument));
-            return Err(Misfit::Other(format!("`{name}` would be both `{first}` and `{second}`")));
+            return Err(Misfit::Other(format!(
+                "`{name}` would be both `{first}` and `{second}`"
+            )));
         }
         // A literal adapts to the other arguments, and decides only what they leave open. A float goes first.
         literals.sort_by_key(|(_, ty)| !ty.element().is_float());
@@ -209,13 +280,23 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Whether an argument must be converted for a parameter such as `vector<T, 3>`, which C++ matches exactly.
-    pub(in crate::sema) fn converts_a_pattern(&mut self, id: TemplateId, params: &[Param], site: Site) -> bool {
+    pub(in crate::sema) fn converts_a_pattern(
+        &mut self,
+        id: TemplateId,
+        params: &[Param],
+        site: Site,
+    ) -> bool {
         let explicit = site.name.args.map_or(0, <[_]>::len);
-        self.signature_of(id).params.iter().zip(params).zip(site.args).any(|((term, param), arg)| {
-            arg.ty.concrete() != param.ty
-                && !matches!(term, Term::Param(_))
-                && self.base_distance(arg.ty, param.ty).is_none()
-                && term.deduces(explicit)
-        })
+        self.signature_of(id)
+            .params
+            .iter()
+            .zip(params)
+            .zip(site.args)
+            .any(|((term, param), arg)| {
+                arg.ty.concrete() != param.ty
+                    && !matches!(term, Term::Param(_))
+                    && self.base_distance(arg.ty, param.ty).is_none()
+                    && term.deduces(explicit)
+            })
     }
 }

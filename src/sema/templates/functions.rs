@@ -30,14 +30,28 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Result<FunctionId, Misfit> {
         let pattern = self.templates[id].declared;
-        let Subject::Function(written, attributes) = pattern.subject else { unreachable!("an overload is a function") };
-        let explicit = self.written_arguments(id, name.args.unwrap_or(&[])).map_err(|Reported| Misfit::Invalid)?;
+        let Subject::Function(written, attributes) = pattern.subject else {
+            unreachable!("an overload is a function")
+        };
+        let explicit = self
+            .written_arguments(id, name.args.unwrap_or(&[]))
+            .map_err(|Reported| Misfit::Invalid)?;
         let found = self.deduce_call(id, &explicit, types, result)?;
         let (function, args) = self.trial(|this| {
             let (scope, args) = this.bind(pattern, &found, span)?;
-            let specialized = this.templates.specialized.get(&(id, this.without_majorness(args)));
-            let known = specialized.or(this.templates.functions.get(&(id, args))).copied();
-            Ok((known.ok_or_else(|| this.in_scope(scope, |this| this.function_signature(written, attributes))), args))
+            let specialized = this
+                .templates
+                .specialized
+                .get(&(id, this.without_majorness(args)));
+            let known = specialized
+                .or(this.templates.functions.get(&(id, args)))
+                .copied();
+            Ok((
+                known.ok_or_else(|| {
+                    this.in_scope(scope, |this| this.function_signature(written, attributes))
+                }),
+                args,
+            ))
         })?;
         Ok(function.unwrap_or_else(|signature| {
             let function = self.program.functions.push(signature);
@@ -53,17 +67,27 @@ impl<'a> Checker<'a, '_> {
         written: &'a ast::Function<'a>,
         attributes: &[ast::Attribute<'a>],
     ) -> Checked<()> {
-        let (name, signature) = (written.name.last(), self.function_signature(written, attributes));
+        let (name, signature) = (
+            written.name.last(),
+            self.function_signature(written, attributes),
+        );
         let types: Vec<Ty> = signature.params.iter().map(|param| param.ty).collect();
         let overloads = self.own_overloads(name.ident, signature.params)?;
-        self.count_deductions(overloads.iter().filter_map(|overload| overload.as_template()).count(), name.ident.span)?;
+        self.count_deductions(
+            overloads
+                .iter()
+                .filter_map(|overload| overload.as_template())
+                .count(),
+            name.ident.span,
+        )?;
         let mut method = None;
         let mut instances = Vec::new();
         for overload in overloads {
             match overload {
                 Overload::Template(template) => {
                     let result = Some(signature.result);
-                    if let Ok(id) = self.deduced_instance(template, name, &types, result, name.ident.span)
+                    if let Ok(id) =
+                        self.deduced_instance(template, name, &types, result, name.ident.span)
                         && has_same_params(&self.program.functions[id], &signature)
                         && self.program.functions[id].result == signature.result
                     {
@@ -72,7 +96,10 @@ impl<'a> Checker<'a, '_> {
                 }
                 Overload::Function(id) => {
                     let function = &self.program.functions[id];
-                    if name.args.is_none() && !function.is_free && has_same_params(function, &signature) {
+                    if name.args.is_none()
+                        && !function.is_free
+                        && has_same_params(function, &signature)
+                    {
                         method = Some(id);
                     }
                 }
@@ -83,15 +110,30 @@ impl<'a> Checker<'a, '_> {
             self.templates.specialized_methods.insert(method);
         }
         let Some(id) = method.or_else(|| self.most_specialized(&instances, None)) else {
-            let count = if instances.is_empty() { "no" } else { "more than one" };
-            let message = format!("{count} template `{}` has this signature", &self.symbols[name.ident.name]);
+            let count = if instances.is_empty() {
+                "no"
+            } else {
+                "more than one"
+            };
+            let message = format!(
+                "{count} template `{}` has this signature",
+                &self.symbols[name.ident.name]
+            );
             return self.error(Code::TemplateArguments, name.ident.span, message);
         };
         if let Some((template, args)) = self.templates.made_from.remove(&id) {
-            self.templates.specialized.insert((template, self.without_majorness(args)), id);
+            self.templates
+                .specialized
+                .insert((template, self.without_majorness(args)), id);
         }
         self.join(id, signature)?;
-        self.attach_body(id, Source { written, scope: self.scopes.position.scope })?;
+        self.attach_body(
+            id,
+            Source {
+                written,
+                scope: self.scopes.position.scope,
+            },
+        )?;
         if let Some(source) = self.templates.sources.remove(&id) {
             self.check_body(id, source);
         }
@@ -115,7 +157,12 @@ impl<'a> Checker<'a, '_> {
         while let Some((id, origin)) = self.templates.wanted.pop() {
             if self.program.functions[id].definition.is_none() {
                 self.under_origin(origin, |this| {
-                    match this.templates.sources.remove(&id).or_else(|| this.instance_source(id)) {
+                    match this
+                        .templates
+                        .sources
+                        .remove(&id)
+                        .or_else(|| this.instance_source(id))
+                    {
                         Some(source) => this.check_body(id, source),
                         None => this.templates.awaited.push((id, origin)),
                     }
@@ -137,8 +184,12 @@ impl<'a> Checker<'a, '_> {
     fn instance_source(&mut self, id: FunctionId) -> Option<Source<'a>> {
         let &(template, args) = self.templates.made_from.get(&id)?;
         let pattern = self.templates[template].defined?;
-        let Subject::Function(written, _) = pattern.subject else { return None };
-        let scope = self.rebind(pattern, args, self.program.functions[id].name.span).ok()?;
+        let Subject::Function(written, _) = pattern.subject else {
+            return None;
+        };
+        let scope = self
+            .rebind(pattern, args, self.program.functions[id].name.span)
+            .ok()?;
         Some(Source { written, scope })
     }
 }

@@ -22,7 +22,9 @@ use super::tree::FunctionId;
 use super::type_syntax::Qualified;
 use super::{Checked, Checker, Reported};
 use crate::base::{Arena, Code, Diagnostic, Id, Span, Symbol, limits};
-use crate::syntax::ast::{self, DeclKind, Ident, TemplateArg, TemplateParam, TemplateParamKind, TypeKind};
+use crate::syntax::ast::{
+    self, DeclKind, Ident, TemplateArg, TemplateParam, TemplateParamKind, TypeKind,
+};
 
 pub type TemplateId = Id<Template<'static>>;
 
@@ -37,7 +39,10 @@ impl Argument {
     /// The order of a matrix in memory has no say in the choice of a specialization.
     fn without_majorness(self) -> Argument {
         match self {
-            Argument::Type(qualified) => Argument::Type(Qualified { majorness: None, ..qualified }),
+            Argument::Type(qualified) => Argument::Type(Qualified {
+                majorness: None,
+                ..qualified
+            }),
             Argument::Value(_) | Argument::Template(_) => self,
         }
     }
@@ -54,7 +59,8 @@ impl TemplateName {
     fn of(meaning: Meaning) -> Option<TemplateName> {
         match meaning {
             Meaning::Declared(Entity::Template(id)) => Some(TemplateName::Declared(id)),
-            Meaning::Builtin(Builtin::Generic(generic)) | Meaning::Declared(Entity::BuiltinTemplate(generic)) => {
+            Meaning::Builtin(Builtin::Generic(generic))
+            | Meaning::Declared(Entity::BuiltinTemplate(generic)) => {
                 Some(TemplateName::Builtin(generic))
             }
             _ => None,
@@ -134,15 +140,18 @@ impl Templates<'_> {
 
     /// The diagnostic with the instances that led to it, unless it is to be dropped.
     pub fn in_context(&mut self, diagnostic: Diagnostic) -> Option<Diagnostic> {
-        if let Some(fault) =
-            self.trial.as_mut().filter(|_| diagnostic.kind != crate::base::Kind::Error(Code::LimitExceeded))
+        if let Some(fault) = self
+            .trial
+            .as_mut()
+            .filter(|_| diagnostic.kind != crate::base::DiagnosticKind::Error(Code::LimitExceeded))
         {
             if diagnostic.is_error() {
                 fault.get_or_insert(diagnostic.message);
             }
             return None;
         }
-        let origins = std::iter::successors(self.origin, |&origin| self.origins[origin].parent).take(SHOWN_ORIGINS);
+        let origins = std::iter::successors(self.origin, |&origin| self.origins[origin].parent)
+            .take(SHOWN_ORIGINS);
         Some(origins.fold(diagnostic, |diagnostic, origin| {
             diagnostic.related(self.origins[origin].span, "in the template used here")
         }))
@@ -177,7 +186,11 @@ impl<'a> Subject<'a> {
 
     /// The arguments after the name of a specialization of a struct or a variable.
     fn specialized(self) -> Option<&'a [TemplateArg<'a>]> {
-        if matches!(self, Subject::Function(..)) { None } else { self.name()?.args() }
+        if matches!(self, Subject::Function(..)) {
+            None
+        } else {
+            self.name()?.args()
+        }
     }
 }
 
@@ -187,25 +200,48 @@ impl<'a> Checker<'a, '_> {
             TemplateArg::Type(ty) => (self.resolve_type_lazily(ty)?, ty.span),
             TemplateArg::Expr(expr) => match self.type_or_value(expr)? {
                 TypeOrValue::Type(ty) => (ty, expr.span),
-                TypeOrValue::Value(value) => return self.integer_of(value, "a template argument").map(Argument::Value),
+                TypeOrValue::Value(value) => {
+                    return self
+                        .integer_of(value, "a template argument")
+                        .map(Argument::Value);
+                }
             },
         };
         if qualified.is_coherent {
-            let fault = Diagnostic::unsupported(span, "`globallycoherent` in a template's argument");
+            let fault =
+                Diagnostic::unsupported(span, "`globallycoherent` in a template's argument");
             return self.fail(fault.help("write the keyword inside the template"));
         }
         Ok(Argument::Type(qualified))
     }
 
     /// A written argument for `param`. A template's name alone is a template only where the parameter asks for one.
-    fn argument_for(&mut self, param: Option<&TemplateParam<'a>>, written: TemplateArg<'a>) -> Checked<Argument> {
-        let (Some(TemplateParam { kind: TemplateParamKind::Template, .. }), TemplateArg::Expr(expr)) = (param, written)
+    fn argument_for(
+        &mut self,
+        param: Option<&TemplateParam<'a>>,
+        written: TemplateArg<'a>,
+    ) -> Checked<Argument> {
+        let (
+            Some(TemplateParam {
+                kind: TemplateParamKind::Template,
+                ..
+            }),
+            TemplateArg::Expr(expr),
+        ) = (param, written)
         else {
             return self.template_argument(written);
         };
         let meaning = match expr.kind {
-            ast::ExprKind::Name(name) => self.name(Ident { name, span: expr.span }, Wanted::Template)?,
-            ast::ExprKind::Path(path) if path.args().is_none() => self.path(path, Wanted::Template)?,
+            ast::ExprKind::Name(name) => self.name(
+                Ident {
+                    name,
+                    span: expr.span,
+                },
+                Wanted::Template,
+            )?,
+            ast::ExprKind::Path(path) if path.args().is_none() => {
+                self.path(path, Wanted::Template)?
+            }
             _ => return self.template_argument(written),
         };
         match TemplateName::of(meaning) {
@@ -218,7 +254,9 @@ impl<'a> Checker<'a, '_> {
         match argument {
             Argument::Type(qualified) => self.type_name(qualified.ty),
             Argument::Value(number) => number.to_string(),
-            Argument::Template(TemplateName::Declared(id)) => self.symbols[self.templates[id].name.name].into(),
+            Argument::Template(TemplateName::Declared(id)) => {
+                self.symbols[self.templates[id].name.name].into()
+            }
             Argument::Template(TemplateName::Builtin(generic)) => generic.name(),
         }
     }
@@ -235,7 +273,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Runs `attempt` with its errors turned into the result.
-    pub(super) fn trial<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Checked<T>) -> Result<T, Misfit> {
+    pub(super) fn trial<T>(
+        &mut self,
+        attempt: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Result<T, Misfit> {
         let outer = self.templates.trial.replace(None);
         let result = attempt(self);
         match std::mem::replace(&mut self.templates.trial, outer).flatten() {
@@ -257,11 +298,21 @@ impl<'a> Checker<'a, '_> {
         let depth = parent.map_or(1, |parent| self.templates.origins[parent].depth + 1);
         let counts = [
             (limits::TEMPLATE_DEPTH, u64::from(depth)),
-            (limits::TEMPLATE_INSTANCES, self.templates.origins.len() as u64),
+            (
+                limits::TEMPLATE_INSTANCES,
+                self.templates.origins.len() as u64,
+            ),
         ];
-        match counts.into_iter().find(|&(limit, count)| !limit.allows(count)) {
+        match counts
+            .into_iter()
+            .find(|&(limit, count)| !limit.allows(count))
+        {
             Some((limit, _)) => self.fail(limit.exceeded(span)),
-            None => Ok(self.templates.origins.push(Origin { span, parent, depth })),
+            None => Ok(self.templates.origins.push(Origin {
+                span,
+                parent,
+                depth,
+            })),
         }
     }
 
@@ -302,21 +353,45 @@ impl<'a> Checker<'a, '_> {
         while let DeclKind::Template(_, inner) = declaration.kind {
             declaration = inner;
         }
-        let attributes = if declaration.attributes.is_empty() { outer_attributes } else { declaration.attributes };
+        let attributes = if declaration.attributes.is_empty() {
+            outer_attributes
+        } else {
+            declaration.attributes
+        };
         match declaration.kind {
-            DeclKind::Function(function) => Ok((Subject::Function(function, attributes), &function.name)),
+            DeclKind::Function(function) => {
+                Ok((Subject::Function(function, attributes), &function.name))
+            }
             DeclKind::Variables(
-                ast::Type { kind: TypeKind::Struct(record @ ast::Struct { name: Some(name), .. }), .. },
+                ast::Type {
+                    kind:
+                        TypeKind::Struct(
+                            record @ ast::Struct {
+                                name: Some(name), ..
+                            },
+                        ),
+                    ..
+                },
                 [],
             ) => Ok((Subject::Struct(record), name)),
-            DeclKind::Typedef(ty, [ast::Declarator { name: Some(name), dimensions, .. }])
-                if name.as_plain().is_some() =>
-            {
-                Ok((Subject::Alias(ty, dimensions), *name))
-            }
-            DeclKind::Variables(ty, [declarator @ ast::Declarator { name: Some(name), .. }])
-                if name.as_plain().is_none() || ty.modifiers.contains(ast::Modifiers::STATIC) =>
-            {
+            DeclKind::Typedef(
+                ty,
+                [
+                    ast::Declarator {
+                        name: Some(name),
+                        dimensions,
+                        ..
+                    },
+                ],
+            ) if name.as_plain().is_some() => Ok((Subject::Alias(ty, dimensions), *name)),
+            DeclKind::Variables(
+                ty,
+                [
+                    declarator @ ast::Declarator {
+                        name: Some(name), ..
+                    },
+                ],
+            ) if name.as_plain().is_none() || ty.modifiers.contains(ast::Modifiers::STATIC) => {
                 Ok((Subject::Variable(ty, declarator), *name))
             }
             DeclKind::Error => Err(Reported),
@@ -337,38 +412,64 @@ impl<'a> Checker<'a, '_> {
     ) -> Checked<()> {
         let (subject, path) = self.subject(inner, context.attributes, span)?;
         let lexical = self.with_headers(context, context.scope, span)?;
-        let pattern = Pattern { params, subject, scope: lexical, horizon: context.horizon };
+        let pattern = Pattern {
+            params,
+            subject,
+            scope: lexical,
+            horizon: context.horizon,
+        };
         if !params.is_empty()
             && let Some(owner) = self.dependent_owner(pattern, path)
         {
-            return self.in_scope(lexical, |this| this.add_outside_member(&owner, context, pattern, inner));
+            return self.in_scope(lexical, |this| {
+                this.add_outside_member(&owner, context, pattern, inner)
+            });
         }
         if let DeclKind::Template(inner_params, innermost) = inner.kind {
             if !params.is_empty() {
-                let message = "no struct in the declared name has the parameters of this `template`";
+                let message =
+                    "no struct in the declared name has the parameters of this `template`";
                 return self.error(Code::TemplateArguments, span, message);
             }
-            return self.templated(Context { is_specialization: true, ..context }, inner_params, innermost, span);
+            return self.templated(
+                Context {
+                    is_specialization: true,
+                    ..context
+                },
+                inner_params,
+                innermost,
+                span,
+            );
         }
         let qualifier = self.in_scope(lexical, |this| this.qualifier(path))?;
         let owner = qualifier.unwrap_or(context.scope);
-        let pattern = Pattern { scope: self.with_headers(context, owner, span)?, ..pattern };
+        let pattern = Pattern {
+            scope: self.with_headers(context, owner, span)?,
+            ..pattern
+        };
         self.in_scope(owner, |this| match subject {
-            _ if subject.specialized().is_some() => this.add_specialization(path, qualifier, pattern),
+            _ if subject.specialized().is_some() => {
+                this.add_specialization(path, qualifier, pattern)
+            }
             Subject::Function(function, attributes) if params.is_empty() => {
                 this.specialize_function(function, attributes)
             }
             Subject::Function(..) if path.args().is_some() => {
-                let message = "a function template cannot be partially specialized; overload it instead";
+                let message =
+                    "a function template cannot be partially specialized; overload it instead";
                 this.error(Code::TemplateArguments, path.span(), message)
             }
             Subject::Variable(ty, declarator) if params.is_empty() && qualifier.is_some() => {
-                this.templates.specialized_statics.insert((owner, path.ident.name));
+                this.templates
+                    .specialized_statics
+                    .insert((owner, path.ident.name));
                 this.each_variable(ty, std::slice::from_ref(declarator), |this, variable| {
                     this.define_static_member(variable, owner)
                 })
             }
-            _ if qualifier.is_some() => this.define_member_template(path, pattern, context.is_specialization),
+            _ if qualifier.is_some() => {
+                this.define_member_template(path, pattern, context.is_specialization)
+            }
             _ => this.declare_template(path.ident, pattern),
         })
     }
@@ -380,15 +481,30 @@ impl<'a> Checker<'a, '_> {
         pattern: Pattern<'a>,
     ) -> Checked<()> {
         let meaning = match qualifier {
-            Some(owner) => self.scopes.member(owner, path.ident.name, Wanted::Template).map(|found| found.entity),
-            None if let Meaning::Declared(entity) = self.name(path.ident, Wanted::Template)? => Some(entity),
+            Some(owner) => self
+                .scopes
+                .member(owner, path.ident.name, Wanted::Template)
+                .map(|found| found.entity),
+            None if let Meaning::Declared(entity) = self.name(path.ident, Wanted::Template)? => {
+                Some(entity)
+            }
             None => None,
         };
         let Some(Entity::Template(id)) = meaning else {
-            return self.error(Code::TemplateArguments, path.span(), "this is not a struct template");
+            return self.error(
+                Code::TemplateArguments,
+                path.span(),
+                "this is not a struct template",
+            );
         };
-        if std::mem::discriminant(&pattern.subject) != std::mem::discriminant(&self.templates[id].declared.subject) {
-            return self.error(Code::TemplateArguments, path.span(), "this specializes another kind of template");
+        if std::mem::discriminant(&pattern.subject)
+            != std::mem::discriminant(&self.templates[id].declared.subject)
+        {
+            return self.error(
+                Code::TemplateArguments,
+                path.span(),
+                "this specializes another kind of template",
+            );
         }
         self.templates.declared[id].specializations.push(pattern);
         Ok(())
@@ -401,7 +517,11 @@ impl<'a> Checker<'a, '_> {
         pattern: Pattern<'a>,
         eligible: impl Fn(&Template) -> bool,
     ) -> Checked<Option<TemplateId>> {
-        match self.scopes.here(name.name, Wanted::Template).map(|earlier| earlier.entity) {
+        match self
+            .scopes
+            .here(name.name, Wanted::Template)
+            .map(|earlier| earlier.entity)
+        {
             Some(Entity::Template(id)) => {
                 let earlier = &self.templates[id];
                 let is_same_kind = std::mem::discriminant(&earlier.declared.subject)
@@ -414,7 +534,9 @@ impl<'a> Checker<'a, '_> {
                 self.count_comparisons(templates.len(), name.span)?;
                 templates.retain(|&id| eligible(&self.templates[id]));
                 self.count_deductions(templates.len(), name.span)?;
-                Ok(templates.into_iter().find(|&id| self.redeclares(id, pattern)))
+                Ok(templates
+                    .into_iter()
+                    .find(|&id| self.redeclares(id, pattern)))
             }
             _ => Ok(None),
         }
@@ -428,7 +550,10 @@ impl<'a> Checker<'a, '_> {
         is_specialization: bool,
     ) -> Checked<()> {
         let Some(id) = self.earlier_template(path.ident, pattern, |_| true)? else {
-            let message = format!("no earlier template `{}` has this signature", &self.symbols[path.ident.name]);
+            let message = format!(
+                "no earlier template `{}` has this signature",
+                &self.symbols[path.ident.name]
+            );
             return self.error(Code::InvalidDeclaration, path.ident.span, message);
         };
         let template = &mut self.templates.declared[id];
@@ -444,14 +569,24 @@ impl<'a> Checker<'a, '_> {
         if let Some(id) = self.earlier_template(name, pattern, is_eligible)? {
             let template = &mut self.templates.declared[id];
             template.defined = template.defined.or(defined);
-            let count_defaults = |it: Pattern| it.params.iter().filter(|param| param.default.is_some()).count();
+            let count_defaults = |it: Pattern| {
+                it.params
+                    .iter()
+                    .filter(|param| param.default.is_some())
+                    .count()
+            };
             if count_defaults(template.declared) == 0 && count_defaults(pattern) > 0 {
                 template.declared = pattern;
             }
             return Ok(());
         }
-        let template =
-            Template { name, declared: pattern, defined, specializations: Default::default(), signature: None };
+        let template = Template {
+            name,
+            declared: pattern,
+            defined,
+            specializations: Default::default(),
+            signature: None,
+        };
         let id = self.templates.declared.push(template);
         match pattern.subject {
             Subject::Function(..) => _ = self.add_overload(name, Overload::Template(id)),
@@ -481,7 +616,11 @@ impl<'a> Checker<'a, '_> {
             return self.error(
                 Code::TemplateArguments,
                 span,
-                format!("the template takes {} arguments, not {}", pattern.params.len(), given.len()),
+                format!(
+                    "the template takes {} arguments, not {}",
+                    pattern.params.len(),
+                    given.len()
+                ),
             );
         }
         let scope = self.parameter_scope(pattern.scope, pattern.horizon);
@@ -490,32 +629,56 @@ impl<'a> Checker<'a, '_> {
                 .params
                 .iter()
                 .enumerate()
-                .map(|(index, param)| this.bind_param(param, given.get(index).copied().flatten(), span))
+                .map(|(index, param)| {
+                    this.bind_param(param, given.get(index).copied().flatten(), span)
+                })
                 .collect()
         };
-        Ok((scope, self.bump.alloc_slice_copy(&self.in_scope(scope, bind_each)?)))
+        Ok((
+            scope,
+            self.bump
+                .alloc_slice_copy(&self.in_scope(scope, bind_each)?),
+        ))
     }
 
-    fn bind_param(&mut self, param: &TemplateParam<'a>, given: Option<Argument>, span: Span) -> Checked<Argument> {
-        let default = || param.default.map(|default| self.argument_for(Some(param), default));
+    fn bind_param(
+        &mut self,
+        param: &TemplateParam<'a>,
+        given: Option<Argument>,
+        span: Span,
+    ) -> Checked<Argument> {
+        let default = || {
+            param
+                .default
+                .map(|default| self.argument_for(Some(param), default))
+        };
         let argument = given.map(Ok).or_else(default).transpose()?;
         let value_type = match param.kind {
             TemplateParamKind::Value(written) => Some(self.resolve_type(written)?.ty),
             TemplateParamKind::Type | TemplateParamKind::Template => None,
         };
         let (entity, argument) = match (argument, param.kind) {
-            (Some(Argument::Type(ty)), TemplateParamKind::Type) => (Entity::Type(ty), Argument::Type(ty)),
-            (Some(argument @ Argument::Template(template)), TemplateParamKind::Template) => match template {
-                TemplateName::Declared(id) => (Entity::Template(id), argument),
-                TemplateName::Builtin(generic) => (Entity::BuiltinTemplate(generic), argument),
-            },
+            (Some(Argument::Type(ty)), TemplateParamKind::Type) => {
+                (Entity::Type(ty), Argument::Type(ty))
+            }
+            (Some(argument @ Argument::Template(template)), TemplateParamKind::Template) => {
+                match template {
+                    TemplateName::Declared(id) => (Entity::Template(id), argument),
+                    TemplateName::Builtin(generic) => (Entity::BuiltinTemplate(generic), argument),
+                }
+            }
             (Some(Argument::Value(number)), _)
                 if let Some(ty) = value_type
-                    && let Some(scalar) = self.constant_scalar(ty).filter(|scalar| !scalar.is_float()) =>
+                    && let Some(scalar) =
+                        self.constant_scalar(ty).filter(|scalar| !scalar.is_float()) =>
             {
                 let bits = scalar.encode_int(number);
                 (
-                    Entity::Alias(self.value(super::tree::ExprKind::Constant(bits), ty, param.span)),
+                    Entity::Alias(self.value(
+                        super::tree::ExprKind::Constant(bits),
+                        ty,
+                        param.span,
+                    )),
                     Argument::Value(scalar.decode_int(bits)),
                 )
             }
@@ -526,26 +689,51 @@ impl<'a> Checker<'a, '_> {
                     TemplateParamKind::Value(_) => "an integer",
                     TemplateParamKind::Template => "a template",
                 };
-                let fault = if argument.is_none() { "has no argument".into() } else { format!("must be {wanted}") };
+                let fault = if argument.is_none() {
+                    "has no argument".into()
+                } else {
+                    format!("must be {wanted}")
+                };
                 let message = format!("the template parameter `{name}` {fault}");
                 return self.fail(
-                    Diagnostic::error(Code::TemplateArguments, span, message).related(param.span, "declared here"),
+                    Diagnostic::error(Code::TemplateArguments, span, message)
+                        .related(param.span, "declared here"),
                 );
             }
         };
         if let Some(name) = param.name {
-            self.scopes.declare(name.name, Declared { entity, span: name.span });
+            self.scopes.declare(
+                name.name,
+                Declared {
+                    entity,
+                    span: name.span,
+                },
+            );
         }
         Ok(argument)
     }
 
     /// The arguments that are written after the name of template `id`.
-    fn written_arguments(&mut self, id: TemplateId, written: &[TemplateArg<'a>]) -> Checked<Vec<Option<Argument>>> {
+    fn written_arguments(
+        &mut self,
+        id: TemplateId,
+        written: &[TemplateArg<'a>],
+    ) -> Checked<Vec<Option<Argument>>> {
         let params = self.templates[id].declared.params;
-        written.iter().enumerate().map(|(index, &arg)| self.argument_for(params.get(index), arg).map(Some)).collect()
+        written
+            .iter()
+            .enumerate()
+            .map(|(index, &arg)| self.argument_for(params.get(index), arg).map(Some))
+            .collect()
     }
 
     fn rebind(&mut self, pattern: Pattern<'a>, args: &[Argument], span: Span) -> Checked<ScopeId> {
-        Ok(self.bind(pattern, &args.iter().copied().map(Some).collect::<Vec<_>>(), span)?.0)
+        Ok(self
+            .bind(
+                pattern,
+                &args.iter().copied().map(Some).collect::<Vec<_>>(),
+                span,
+            )?
+            .0)
     }
 }

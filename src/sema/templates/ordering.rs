@@ -20,24 +20,40 @@ pub fn winner<T: Copy>(candidates: &[T], mut beats: impl FnMut(T, T) -> bool) ->
         }
     }
     let champion = *candidates.get(best)?;
-    (0..candidates.len()).all(|other| other == best || beats(champion, candidates[other])).then_some(champion)
+    (0..candidates.len())
+        .all(|other| other == best || beats(champion, candidates[other]))
+        .then_some(champion)
 }
 
 /// Whether two lists have a type, a value or a template in the same places.
 fn have_same_kinds<'a>(first: &[TemplateParam<'a>], second: &[TemplateParam<'a>]) -> bool {
-    first.len() == second.len() && first.iter().zip(second).all(|(a, b)| discriminant(&a.kind) == discriminant(&b.kind))
+    first.len() == second.len()
+        && first
+            .iter()
+            .zip(second)
+            .all(|(a, b)| discriminant(&a.kind) == discriminant(&b.kind))
 }
 
 impl<'a> Checker<'a, '_> {
     /// Whether a partial specialization with the terms `general` matches all that one with the terms `special` does.
-    pub(super) fn covers(&self, general: &[Term<'a>], param_count: usize, special: &[Term<'a>]) -> bool {
+    pub(super) fn covers(
+        &self,
+        general: &[Term<'a>],
+        param_count: usize,
+        special: &[Term<'a>],
+    ) -> bool {
         let mut deduction = Deduction::new(param_count, &[]);
         self.deduce_all(&mut deduction, general, special)
             && self.are_same_terms(general, special, Some(&deduction.found))
     }
 
     /// The same for function templates, by their first `count` parameters, or with `None` by their whole types.
-    fn function_covers(&mut self, general: TemplateId, special: TemplateId, count: Option<usize>) -> bool {
+    fn function_covers(
+        &mut self,
+        general: TemplateId,
+        special: TemplateId,
+        count: Option<usize>,
+    ) -> bool {
         let [general_terms, special_terms] = [general, special].map(|id| {
             let signature = self.signature_of(id);
             match count {
@@ -50,7 +66,8 @@ impl<'a> Checker<'a, '_> {
             return false;
         }
         // A parameter may go without an argument only if the compared types do not use it.
-        let mut is_missing = |part| matches!(part, Term::Param(index) if deduction.found[index].is_none());
+        let mut is_missing =
+            |part| matches!(part, Term::Param(index) if deduction.found[index].is_none());
         !general_terms.iter().any(|term| term.any(&mut is_missing))
     }
 
@@ -61,7 +78,8 @@ impl<'a> Checker<'a, '_> {
         argument_count: Option<usize>,
     ) -> Option<T> {
         let beats = |(first, _), (second, _)| {
-            self.function_covers(second, first, argument_count) && !self.function_covers(first, second, argument_count)
+            self.function_covers(second, first, argument_count)
+                && !self.function_covers(first, second, argument_count)
         };
         winner(candidates, beats).map(|(_, chosen)| chosen)
     }
@@ -69,11 +87,17 @@ impl<'a> Checker<'a, '_> {
     /// Whether `pattern` declares function template `id` again, whatever it calls the parameters.
     pub(super) fn redeclares(&mut self, id: TemplateId, pattern: Pattern<'a>) -> bool {
         let earlier = self.templates[id].declared;
-        let (Subject::Function(first, _), Subject::Function(second, _)) = (earlier.subject, pattern.subject) else {
+        let (Subject::Function(first, _), Subject::Function(second, _)) =
+            (earlier.subject, pattern.subject)
+        else {
             return false;
         };
         let is_output = |param: &&ast::Param| param.ty.modifiers.contains(Modifiers::OUT);
-        let have_same_directions = first.params.iter().zip(second.params).all(|(a, b)| is_output(&a) == is_output(&b));
+        let have_same_directions = first
+            .params
+            .iter()
+            .zip(second.params)
+            .all(|(a, b)| is_output(&a) == is_output(&b));
         if first.is_const != second.is_const
             || !have_same_directions
             || !have_same_kinds(earlier.params, pattern.params)

@@ -48,7 +48,12 @@ pub struct OutsideMembers<'a> {
 
 impl<'a> Checker<'a, '_> {
     /// A scope inside `parent` in which the parameters of the context's headers stand for their arguments.
-    pub(super) fn with_headers(&mut self, context: Context<'a>, parent: ScopeId, span: Span) -> Checked<ScopeId> {
+    pub(super) fn with_headers(
+        &mut self,
+        context: Context<'a>,
+        parent: ScopeId,
+        span: Span,
+    ) -> Checked<ScopeId> {
         let mut scope = parent;
         for &(params, args) in context.headers {
             scope = self.parameter_scope(scope, context.horizon);
@@ -60,9 +65,17 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The outermost struct round the declared name that depends on the pattern's parameters.
-    pub(super) fn dependent_owner(&mut self, pattern: Pattern<'a>, name: &ast::Path<'a>) -> Option<ast::Path<'a>> {
-        let owners: Vec<_> = std::iter::successors(name.outer(self.bump), |path| path.outer(self.bump)).collect();
-        owners.into_iter().rev().find(|owner| owner.args().is_some() && self.is_dependent_path(pattern, owner))
+    pub(super) fn dependent_owner(
+        &mut self,
+        pattern: Pattern<'a>,
+        name: &ast::Path<'a>,
+    ) -> Option<ast::Path<'a>> {
+        let owners: Vec<_> =
+            std::iter::successors(name.outer(self.bump), |path| path.outer(self.bump)).collect();
+        owners
+            .into_iter()
+            .rev()
+            .find(|owner| owner.args().is_some() && self.is_dependent_path(pattern, owner))
     }
 
     pub(super) fn add_outside_member(
@@ -73,20 +86,42 @@ impl<'a> Checker<'a, '_> {
         declaration: &'a ast::Decl<'a>,
     ) -> Checked<()> {
         let Meaning::Declared(Entity::Template(id)) = self.path(owner, Wanted::Template)? else {
-            return self.error(Code::TemplateArguments, owner.span(), "this is not a struct template");
+            return self.error(
+                Code::TemplateArguments,
+                owner.span(),
+                "this is not a struct template",
+            );
         };
         let terms = self.argument_terms(id, pattern, owner.args().unwrap_or(&[]));
         let is_own_param = |(position, term): (usize, &Term)| matches!(*term, Term::Param(index) if index == position);
-        let is_primary = terms.len() == pattern.params.len() && terms.iter().enumerate().all(is_own_param);
-        let specialization = if is_primary { None } else { self.specialization_written_as(id, terms, owner.span())? };
+        let is_primary =
+            terms.len() == pattern.params.len() && terms.iter().enumerate().all(is_own_param);
+        let specialization = if is_primary {
+            None
+        } else {
+            self.specialization_written_as(id, terms, owner.span())?
+        };
         if !is_primary && specialization.is_none() {
-            let message = "neither the template nor any of its partial specializations has these arguments";
+            let message =
+                "neither the template nor any of its partial specializations has these arguments";
             return self.error(Code::TemplateArguments, owner.span(), message);
         }
-        let definition = Definition { context, pattern, declaration };
-        let members = self.templates.outside_members.entry((id, specialization)).or_default();
+        let definition = Definition {
+            context,
+            pattern,
+            declaration,
+        };
+        let members = self
+            .templates
+            .outside_members
+            .entry((id, specialization))
+            .or_default();
         members.definitions.push(definition);
-        members.instances.clone().into_iter().try_for_each(|args| self.replay(definition, args))
+        members
+            .instances
+            .clone()
+            .into_iter()
+            .try_for_each(|args| self.replay(definition, args))
     }
 
     /// Gives a new instance the members that have been defined so far, and notes it for those to come.
@@ -96,33 +131,57 @@ impl<'a> Checker<'a, '_> {
         specialization: Option<usize>,
         args: &'a [Argument],
     ) -> Checked<()> {
-        let members = self.templates.outside_members.entry((id, specialization)).or_default();
+        let members = self
+            .templates
+            .outside_members
+            .entry((id, specialization))
+            .or_default();
         members.instances.push(args);
-        members.definitions.clone().into_iter().try_for_each(|definition| self.replay(definition, args))
+        members
+            .definitions
+            .clone()
+            .into_iter()
+            .try_for_each(|definition| self.replay(definition, args))
     }
 
     fn replay(&mut self, definition: Definition<'a>, args: &'a [Argument]) -> Checked<()> {
-        let Definition { context, pattern, declaration } = definition;
+        let Definition {
+            context,
+            pattern,
+            declaration,
+        } = definition;
         let span = declaration.span;
-        let headers = self.bump.alloc_slice_copy(&[context.headers, &[(pattern.params, args)]].concat());
+        let headers = self
+            .bump
+            .alloc_slice_copy(&[context.headers, &[(pattern.params, args)]].concat());
         let context = Context { headers, ..context };
         if let DeclKind::Template(params, inner) = declaration.kind {
             return self.templated(context, params, inner, span);
         }
         let name = pattern.subject.name().ok_or(Reported)?;
         let lexical = self.with_headers(context, context.scope, span)?;
-        let owner = self.in_scope(lexical, |this| this.qualifier(name))?.ok_or(Reported)?;
+        let owner = self
+            .in_scope(lexical, |this| this.qualifier(name))?
+            .ok_or(Reported)?;
         let scope = self.with_headers(context, owner, span)?;
         match pattern.subject {
             Subject::Function(written, attributes) => {
-                let signature = self.in_scope(scope, |this| this.function_signature(written, attributes));
+                let signature =
+                    self.in_scope(scope, |this| this.function_signature(written, attributes));
                 let id = self.in_scope(owner, |this| this.join_or_add(signature, true))?;
                 if self.templates.specialized_methods.contains(&id) {
                     return Ok(());
                 }
                 self.attach_body(id, Source { written, scope })
             }
-            Subject::Variable(..) if self.templates.specialized_statics.contains(&(owner, name.ident.name)) => Ok(()),
+            Subject::Variable(..)
+                if self
+                    .templates
+                    .specialized_statics
+                    .contains(&(owner, name.ident.name)) =>
+            {
+                Ok(())
+            }
             Subject::Variable(ty, declarator) => self.in_scope(scope, |this| {
                 this.each_variable(ty, std::slice::from_ref(declarator), |this, variable| {
                     this.define_static_member(variable, owner)
@@ -140,12 +199,22 @@ impl<'a> Checker<'a, '_> {
         owner: ScopeId,
         scope: ScopeId,
     ) -> Checked<()> {
-        let declared = self.scopes.own(owner, name.ident.name, Wanted::TypeOrNamespace);
-        let Some(declared @ Declared { entity: Entity::Type(qualified), .. }) = declared else {
+        let declared = self
+            .scopes
+            .own(owner, name.ident.name, Wanted::TypeOrNamespace);
+        let Some(
+            declared @ Declared {
+                entity: Entity::Type(qualified),
+                ..
+            },
+        ) = declared
+        else {
             return Err(self.unknown_qualified_name(name, owner));
         };
         match self.program.types.as_struct(qualified.ty) {
-            Some(id) if self.records[id].scope.is_none() => self.define_struct(id, qualified.ty, written, scope),
+            Some(id) if self.records[id].scope.is_none() => {
+                self.define_struct(id, qualified.ty, written, scope)
+            }
             _ => Err(self.redefinition(name.ident, declared)),
         }
     }

@@ -11,7 +11,9 @@ use super::{Argument, Pattern, Subject, TemplateId, TemplateName};
 use crate::base::Symbol;
 use crate::sema::Checker;
 use crate::sema::scopes::Wanted;
-use crate::syntax::ast::{self, BinaryOp, ExprKind, Modifiers, TemplateArg, TemplateParamKind, TypeKind, UnaryOp};
+use crate::syntax::ast::{
+    self, BinaryOp, ExprKind, Modifiers, TemplateArg, TemplateParamKind, TypeKind, UnaryOp,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Term<'a> {
@@ -71,12 +73,16 @@ struct Environment<'e, 'a> {
 
 impl<'a> Environment<'_, 'a> {
     fn spend(self, nodes: usize) -> bool {
-        self.nodes_left.set(self.nodes_left.get().saturating_sub(nodes));
+        self.nodes_left
+            .set(self.nodes_left.get().saturating_sub(nodes));
         self.nodes_left.get() > 0
     }
 
     fn lookup(self, name: Symbol) -> Option<Term<'a>> {
-        let index = self.params.iter().position(|param| param.name.is_some_and(|param| param.name == name))?;
+        let index = self
+            .params
+            .iter()
+            .position(|param| param.name.is_some_and(|param| param.name == name))?;
         let term = *self.terms.get(index)?;
         let is_too_large = term.any(&mut |_| !self.spend(1));
         Some(if is_too_large { UNKNOWN } else { term })
@@ -90,8 +96,12 @@ impl<'a> Term<'a> {
             || match self {
                 Term::Known(_) | Term::Param(_) => false,
                 Term::Const(inner) => inner.any(test),
-                Term::Array(element, length) => element.any(test) || length.is_some_and(|length| length.any(test)),
-                Term::Instance(template, args) => template.any(test) || args.iter().any(|arg| arg.any(test)),
+                Term::Array(element, length) => {
+                    element.any(test) || length.is_some_and(|length| length.any(test))
+                }
+                Term::Instance(template, args) => {
+                    template.any(test) || args.iter().any(|arg| arg.any(test))
+                }
                 Term::Computed(_, operands) => operands.iter().any(|operand| operand.any(test)),
             }
     }
@@ -120,7 +130,11 @@ impl<'a> Checker<'a, '_> {
         build: impl FnOnce(&mut Self, Environment<'_, 'a>) -> T,
     ) -> T {
         let terms: Vec<Term> = (0..pattern.params.len()).map(Term::Param).collect();
-        let environment = Environment { params: pattern.params, terms: &terms, nodes_left: &Cell::new(MOST_NODES) };
+        let environment = Environment {
+            params: pattern.params,
+            terms: &terms,
+            nodes_left: &Cell::new(MOST_NODES),
+        };
         let scope = self.parameter_scope(pattern.scope, pattern.horizon);
         self.in_scope(scope, |this| build(this, environment))
     }
@@ -135,7 +149,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn signature_terms(&mut self, pattern: Pattern<'a>) -> Signature<'a> {
-        let Subject::Function(function, _) = pattern.subject else { unreachable!("only a function has a signature") };
+        let Subject::Function(function, _) = pattern.subject else {
+            unreachable!("only a function has a signature")
+        };
         self.with_own_params(pattern, |this, environment| {
             let mut params = Vec::new();
             for param in function.params {
@@ -167,36 +183,57 @@ impl<'a> Checker<'a, '_> {
         written: &[TemplateArg<'a>],
     ) -> &'a [Term<'a>] {
         self.with_own_params(pattern, |this, environment| {
-            let dependent: Vec<_> = written.iter().map(|&arg| this.dependent_term(arg, environment)).collect();
+            let dependent: Vec<_> = written
+                .iter()
+                .map(|&arg| this.dependent_term(arg, environment))
+                .collect();
             this.all_arguments(TemplateName::Declared(id), written, &dependent, environment)
         })
     }
 
     /// Whether a path names any of the pattern's parameters.
     pub(super) fn is_dependent_path(&mut self, pattern: Pattern<'a>, path: &ast::Path<'a>) -> bool {
-        self.with_own_params(pattern, |this, environment| this.path_term(path, environment).is_some())
+        self.with_own_params(pattern, |this, environment| {
+            this.path_term(path, environment).is_some()
+        })
     }
 
     fn without_const(&self, term: Term<'a>) -> Term<'a> {
         match term {
             Term::Const(inner) => self.without_const(*inner),
-            Term::Array(element, length) => Term::Array(self.bump.alloc(self.without_const(*element)), length),
-            Term::Known(Argument::Type(qualified)) => Term::Known(Argument::Type(qualified.ty.into())),
+            Term::Array(element, length) => {
+                Term::Array(self.bump.alloc(self.without_const(*element)), length)
+            }
+            Term::Known(Argument::Type(qualified)) => {
+                Term::Known(Argument::Type(qualified.ty.into()))
+            }
             _ => term,
         }
     }
 
     fn term(&mut self, written: TemplateArg<'a>, environment: Environment<'_, 'a>) -> Term<'a> {
-        self.dependent_term(written, environment).unwrap_or_else(|| self.evaluated(written, None))
+        self.dependent_term(written, environment)
+            .unwrap_or_else(|| self.evaluated(written, None))
     }
 
     /// The term for syntax that names no parameter. It is the argument of `param`, if that is given.
-    fn evaluated(&mut self, written: TemplateArg<'a>, param: Option<&ast::TemplateParam<'a>>) -> Term<'a> {
-        match (self.trial(|this| this.argument_for(param, written)), written) {
+    fn evaluated(
+        &mut self,
+        written: TemplateArg<'a>,
+        param: Option<&ast::TemplateParam<'a>>,
+    ) -> Term<'a> {
+        match (
+            self.trial(|this| this.argument_for(param, written)),
+            written,
+        ) {
             (Ok(argument), _) => Term::Known(argument),
-            (Err(_), TemplateArg::Expr(&ast::Expr { kind: ExprKind::Name(name), .. })) => {
-                Term::Computed(Operation::Name(name), &[])
-            }
+            (
+                Err(_),
+                TemplateArg::Expr(&ast::Expr {
+                    kind: ExprKind::Name(name),
+                    ..
+                }),
+            ) => Term::Computed(Operation::Name(name), &[]),
             (Err(_), _) => UNKNOWN,
         }
     }
@@ -209,14 +246,23 @@ impl<'a> Checker<'a, '_> {
     ) -> Term<'a> {
         let mut term = self.term(TemplateArg::Type(element), environment);
         for dimension in dimensions.iter().rev() {
-            let length = dimension.length.map(|length| self.term(TemplateArg::Expr(length), environment));
-            term = Term::Array(self.bump.alloc(term), length.map(|length| &*self.bump.alloc(length)));
+            let length = dimension
+                .length
+                .map(|length| self.term(TemplateArg::Expr(length), environment));
+            term = Term::Array(
+                self.bump.alloc(term),
+                length.map(|length| &*self.bump.alloc(length)),
+            );
         }
         term
     }
 
     /// The term for syntax that names a parameter, or `None` if it names none and so can be evaluated.
-    fn dependent_term(&mut self, written: TemplateArg<'a>, environment: Environment<'_, 'a>) -> Option<Term<'a>> {
+    fn dependent_term(
+        &mut self,
+        written: TemplateArg<'a>,
+        environment: Environment<'_, 'a>,
+    ) -> Option<Term<'a>> {
         if !environment.spend(1) {
             return Some(UNKNOWN);
         }
@@ -225,44 +271,74 @@ impl<'a> Checker<'a, '_> {
             TemplateArg::Type(ty) => ty,
         };
         let term = match ty.kind {
-            TypeKind::Named(ref path) | TypeKind::Elaborated(ref path) => self.path_term(path, environment)?,
-            TypeKind::Struct(ast::Struct { name: Some(path), members: None, .. }) => {
+            TypeKind::Named(ref path) | TypeKind::Elaborated(ref path) => {
                 self.path_term(path, environment)?
             }
-            TypeKind::Array(element, dimensions) => self.declarator_term(element, dimensions, environment),
+            TypeKind::Struct(ast::Struct {
+                name: Some(path),
+                members: None,
+                ..
+            }) => self.path_term(path, environment)?,
+            TypeKind::Array(element, dimensions) => {
+                self.declarator_term(element, dimensions, environment)
+            }
             TypeKind::Struct(_) | TypeKind::Enum(_) => UNKNOWN,
         };
-        let gains_const = ty.modifiers.contains(Modifiers::CONST) && !matches!(term, Term::Const(_));
-        Some(if gains_const { Term::Const(self.bump.alloc(term)) } else { term })
+        let gains_const =
+            ty.modifiers.contains(Modifiers::CONST) && !matches!(term, Term::Const(_));
+        Some(if gains_const {
+            Term::Const(self.bump.alloc(term))
+        } else {
+            term
+        })
     }
 
-    fn expression_term(&mut self, expr: &'a ast::Expr<'a>, environment: Environment<'_, 'a>) -> Option<Term<'a>> {
+    fn expression_term(
+        &mut self,
+        expr: &'a ast::Expr<'a>,
+        environment: Environment<'_, 'a>,
+    ) -> Option<Term<'a>> {
         use TemplateArg::{Expr, Type};
         let (operation, operands) = match expr.kind {
             ExprKind::Name(name) => return environment.lookup(name),
             ExprKind::Path(path) => return self.path_term(path, environment),
             ExprKind::Paren(inner) => return self.dependent_term(Expr(inner), environment),
             ExprKind::Index(..) => return self.array_term(expr, environment),
-            ExprKind::Literal(_) | ExprKind::String(_) | ExprKind::This | ExprKind::List(_) | ExprKind::Error => {
+            ExprKind::Literal(_)
+            | ExprKind::String(_)
+            | ExprKind::This
+            | ExprKind::List(_)
+            | ExprKind::Error => {
                 return None;
             }
             ExprKind::Unary(op, operand) => (Operation::Unary(op), vec![Expr(operand)]),
-            ExprKind::Binary(op, left, right) => (Operation::Binary(op), vec![Expr(left), Expr(right)]),
+            ExprKind::Binary(op, left, right) => {
+                (Operation::Binary(op), vec![Expr(left), Expr(right)])
+            }
             ExprKind::Assign(_, left, right) | ExprKind::Comma(left, right) => {
                 (Operation::Other, vec![Expr(left), Expr(right)])
             }
             ExprKind::Conditional(parts) => (Operation::Conditional, parts.map(Expr).to_vec()),
-            ExprKind::Call(call) => {
-                (Operation::Call, [call.callee].iter().chain(call.args).map(|&part| Expr(part)).collect())
-            }
-            ExprKind::Member(object, name) => {
-                (Operation::Member(name.ident.name), [&[Expr(object)], name.args().unwrap_or(&[])].concat())
-            }
+            ExprKind::Call(call) => (
+                Operation::Call,
+                [call.callee]
+                    .iter()
+                    .chain(call.args)
+                    .map(|&part| Expr(part))
+                    .collect(),
+            ),
+            ExprKind::Member(object, name) => (
+                Operation::Member(name.ident.name),
+                [&[Expr(object)], name.args().unwrap_or(&[])].concat(),
+            ),
             ExprKind::Cast(cast) => (Operation::Cast, vec![Type(cast.ty), Expr(cast.operand)]),
             ExprKind::SizeOf(operand) => (Operation::SizeOf, vec![Expr(operand)]),
             ExprKind::SizeOfType(ty) => (Operation::SizeOf, vec![Type(ty)]),
         };
-        Some(Term::Computed(operation, self.dependent_list(&operands, environment)?))
+        Some(Term::Computed(
+            operation,
+            self.dependent_list(&operands, environment)?,
+        ))
     }
 
     /// The terms of all of `written`, if any of them is dependent.
@@ -271,7 +347,10 @@ impl<'a> Checker<'a, '_> {
         written: &[TemplateArg<'a>],
         environment: Environment<'_, 'a>,
     ) -> Option<&'a [Term<'a>]> {
-        let dependent: Vec<_> = written.iter().map(|&arg| self.dependent_term(arg, environment)).collect();
+        let dependent: Vec<_> = written
+            .iter()
+            .map(|&arg| self.dependent_term(arg, environment))
+            .collect();
         if dependent.iter().all(Option::is_none) {
             return None;
         }
@@ -279,14 +358,23 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Evaluates the items of `written` that have no `dependent` term.
-    fn completed_list(&mut self, written: &[TemplateArg<'a>], dependent: &[Option<Term<'a>>]) -> &'a [Term<'a>] {
-        let complete = |(&arg, term): (_, &Option<_>)| term.unwrap_or_else(|| self.evaluated(arg, None));
+    fn completed_list(
+        &mut self,
+        written: &[TemplateArg<'a>],
+        dependent: &[Option<Term<'a>>],
+    ) -> &'a [Term<'a>] {
+        let complete =
+            |(&arg, term): (_, &Option<_>)| term.unwrap_or_else(|| self.evaluated(arg, None));
         let terms: Vec<Term> = written.iter().zip(dependent).map(complete).collect();
         self.bump.alloc_slice_copy(&terms)
     }
 
     /// `T[N][2]`, which is parsed as subscripts.
-    fn array_term(&mut self, mut expr: &'a ast::Expr<'a>, environment: Environment<'_, 'a>) -> Option<Term<'a>> {
+    fn array_term(
+        &mut self,
+        mut expr: &'a ast::Expr<'a>,
+        environment: Environment<'_, 'a>,
+    ) -> Option<Term<'a>> {
         let mut parts = Vec::new();
         while let ExprKind::Index(element, length) = expr.kind {
             parts.push(TemplateArg::Expr(length));
@@ -299,18 +387,37 @@ impl<'a> Checker<'a, '_> {
             let operands = self.bump.alloc_slice_copy(&[&[*element], lengths].concat());
             return Some(Term::Computed(Operation::Other, operands));
         }
-        Some(lengths.iter().fold(*element, |inner, length| Term::Array(self.bump.alloc(inner), Some(length))))
+        Some(lengths.iter().fold(*element, |inner, length| {
+            Term::Array(self.bump.alloc(inner), Some(length))
+        }))
     }
 
-    fn path_term(&mut self, path: &ast::Path<'a>, environment: Environment<'_, 'a>) -> Option<Term<'a>> {
+    fn path_term(
+        &mut self,
+        path: &ast::Path<'a>,
+        environment: Environment<'_, 'a>,
+    ) -> Option<Term<'a>> {
         let name = path.ident.name;
         let is_unqualified = path.qualifiers().is_empty() && !path.rest().global;
-        let param = if is_unqualified { environment.lookup(name) } else { None };
+        let param = if is_unqualified {
+            environment.lookup(name)
+        } else {
+            None
+        };
         let written = path.args().unwrap_or(&[]);
-        let dependent: Vec<_> = written.iter().map(|&arg| self.dependent_term(arg, environment)).collect();
-        if let Some(owner) = path.outer(self.bump).and_then(|outer| self.path_term(&outer, environment)) {
+        let dependent: Vec<_> = written
+            .iter()
+            .map(|&arg| self.dependent_term(arg, environment))
+            .collect();
+        if let Some(owner) = path
+            .outer(self.bump)
+            .and_then(|outer| self.path_term(&outer, environment))
+        {
             let operands = [&[owner], self.completed_list(written, &dependent)].concat();
-            return Some(Term::Computed(Operation::Member(name), self.bump.alloc_slice_copy(&operands)));
+            return Some(Term::Computed(
+                Operation::Member(name),
+                self.bump.alloc_slice_copy(&operands),
+            ));
         }
         if path.args().is_none() || param.is_none() && dependent.iter().all(Option::is_none) {
             return param;
@@ -318,12 +425,21 @@ impl<'a> Checker<'a, '_> {
         let template = match param {
             Some(Term::Known(Argument::Template(template))) => Some(template),
             Some(param) => {
-                return Some(Term::Instance(self.bump.alloc(param), self.completed_list(written, &dependent)));
+                return Some(Term::Instance(
+                    self.bump.alloc(param),
+                    self.completed_list(written, &dependent),
+                ));
             }
-            None => self.trial(|this| this.path(path, Wanted::Template)).ok().and_then(TemplateName::of),
+            None => self
+                .trial(|this| this.path(path, Wanted::Template))
+                .ok()
+                .and_then(TemplateName::of),
         };
         let Some(template) = template else {
-            return Some(Term::Computed(Operation::Name(name), self.completed_list(written, &dependent)));
+            return Some(Term::Computed(
+                Operation::Name(name),
+                self.completed_list(written, &dependent),
+            ));
         };
         let args = self.all_arguments(template, written, &dependent, environment);
         if let TemplateName::Declared(id) = template {
@@ -338,7 +454,10 @@ impl<'a> Checker<'a, '_> {
                 Subject::Struct(_) | Subject::Function(..) => {}
             }
         }
-        Some(Term::Instance(self.bump.alloc(Term::Known(Argument::Template(template))), args))
+        Some(Term::Instance(
+            self.bump.alloc(Term::Known(Argument::Template(template))),
+            args,
+        ))
     }
 
     /// Builds a part of another template's declaration, with `args` in place of its leading parameters.
@@ -352,7 +471,11 @@ impl<'a> Checker<'a, '_> {
         if !outer.spend(EXPANSION_COST) {
             return UNKNOWN;
         }
-        let environment = Environment { params: pattern.params, terms: args, nodes_left: outer.nodes_left };
+        let environment = Environment {
+            params: pattern.params,
+            terms: args,
+            nodes_left: outer.nodes_left,
+        };
         let scope = self.parameter_scope(pattern.scope, pattern.horizon);
         self.in_scope(scope, |this| build(this, environment))
     }
@@ -369,16 +492,25 @@ impl<'a> Checker<'a, '_> {
             TemplateName::Declared(id) => self.templates[id].declared,
             TemplateName::Builtin(generic) => {
                 let mut args = self.completed_list(written, dependent).to_vec();
-                args.extend(generic.defaults().into_iter().skip(args.len()).map(Term::Known));
+                args.extend(
+                    generic
+                        .defaults()
+                        .into_iter()
+                        .skip(args.len())
+                        .map(Term::Known),
+                );
                 return self.bump.alloc_slice_copy(&args);
             }
         };
         let mut args: Vec<Term> = Vec::new();
         for (index, param) in pattern.params.iter().enumerate() {
             let term = match (written.get(index), param.default) {
-                (Some(&arg), _) => dependent[index].unwrap_or_else(|| self.evaluated(arg, Some(param))),
+                (Some(&arg), _) => {
+                    dependent[index].unwrap_or_else(|| self.evaluated(arg, Some(param)))
+                }
                 (None, Some(default)) => self.expand(pattern, &args, environment, |this, inner| {
-                    this.dependent_term(default, inner).unwrap_or_else(|| this.evaluated(default, Some(param)))
+                    this.dependent_term(default, inner)
+                        .unwrap_or_else(|| this.evaluated(default, Some(param)))
                 }),
                 (None, None) => UNKNOWN,
             };
@@ -396,15 +528,23 @@ impl<'a> Checker<'a, '_> {
         earlier: &[Term<'a>],
         environment: Environment<'_, 'a>,
     ) -> Term<'a> {
-        let (Term::Known(Argument::Value(number)), TemplateParamKind::Value(written)) = (term, param.kind) else {
+        let (Term::Known(Argument::Value(number)), TemplateParamKind::Value(written)) =
+            (term, param.kind)
+        else {
             return term;
         };
         if matches!(number, 0 | 1) {
             return term;
         }
-        match self.expand(pattern, earlier, environment, |this, inner| this.term(TemplateArg::Type(written), inner)) {
-            Term::Known(Argument::Type(qualified)) if let Some(scalar) = self.constant_scalar(qualified.ty) => {
-                Term::Known(Argument::Value(scalar.decode_int(scalar.encode_int(number))))
+        match self.expand(pattern, earlier, environment, |this, inner| {
+            this.term(TemplateArg::Type(written), inner)
+        }) {
+            Term::Known(Argument::Type(qualified))
+                if let Some(scalar) = self.constant_scalar(qualified.ty) =>
+            {
+                Term::Known(Argument::Value(
+                    scalar.decode_int(scalar.encode_int(number)),
+                ))
             }
             _ => term,
         }

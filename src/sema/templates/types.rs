@@ -48,14 +48,22 @@ pub struct Specializations<'a> {
 impl<'a> Specializations<'a> {
     pub fn push(&mut self, pattern: Pattern<'a>) {
         self.open.push(self.all.len());
-        self.all.push(Specialization { pattern, terms: None, known: None });
+        self.all.push(Specialization {
+            pattern,
+            terms: None,
+            known: None,
+        });
     }
 
     /// The places of those that may match, in order.
     fn candidates(&mut self, args: &[Argument]) -> Vec<usize> {
         self.open.retain(|&place| self.all[place].known.is_none());
-        let mut places: Vec<usize> =
-            self.open.iter().chain(self.explicit.get(args).into_iter().flatten()).copied().collect();
+        let mut places: Vec<usize> = self
+            .open
+            .iter()
+            .chain(self.explicit.get(args).into_iter().flatten())
+            .copied()
+            .collect();
         places.sort();
         places
     }
@@ -77,17 +85,23 @@ impl<'a> Checker<'a, '_> {
         written: &[TemplateArg<'a>],
         span: Span,
     ) -> Checked<Qualified> {
-        let (given, declared) = (self.written_arguments(id, written)?, self.templates[id].declared);
+        let (given, declared) = (
+            self.written_arguments(id, written)?,
+            self.templates[id].declared,
+        );
         let (scope, args) = self.bind(declared, &given, span)?;
         if let Some(&known) = self.templates.types.get(&(id, args)) {
             return Ok(known);
         }
         let instance = match declared.subject {
-            Subject::Variable(..) => return self.error(Code::NotAType, span, "this is a variable, not a type"),
+            Subject::Variable(..) => {
+                return self.error(Code::NotAType, span, "this is a variable, not a type");
+            }
             Subject::Alias(ty, dimensions) => {
                 let origin = self.new_origin(span)?;
                 let resolve = |this: &mut Self| {
-                    this.resolve_type_lazily(ty).and_then(|element| this.with_dimensions(element, dimensions))
+                    this.resolve_type_lazily(ty)
+                        .and_then(|element| this.with_dimensions(element, dimensions))
                 };
                 self.under_origin(origin, |this| this.in_scope(scope, resolve))?
             }
@@ -99,11 +113,17 @@ impl<'a> Checker<'a, '_> {
 
     fn declare_instance(&mut self, id: TemplateId, args: &'a [Argument]) -> Ty {
         let name = self.templates[id].name;
-        let list = args.iter().map(|&arg| self.spell_argument(arg)).collect::<Vec<_>>().join(", ");
+        let list = args
+            .iter()
+            .map(|&arg| self.spell_argument(arg))
+            .collect::<Vec<_>>()
+            .join(", ");
         // Names of nested instances would double at each level.
         let list = if list.len() > 256 { "…" } else { &list };
-        let (record, ty) =
-            self.program.types.declare_struct(format!("{}<{list}>", &self.symbols[name.name]), name.span);
+        let (record, ty) = self
+            .program
+            .types
+            .declare_struct(format!("{}<{list}>", &self.symbols[name.name]), name.span);
         self.records[record].instance_of = Some((id, args));
         if self.needs_link_names() {
             let argument = |&argument: &Argument| match argument {
@@ -111,9 +131,18 @@ impl<'a> Checker<'a, '_> {
                 Argument::Value(number) => LinkArgument::Value(number),
                 Argument::Template(_) => LinkArgument::Template(self.spell_argument(argument)),
             };
-            let (arguments, declared) = (args.iter().map(argument).collect(), self.templates[id].declared);
+            let (arguments, declared) = (
+                args.iter().map(argument).collect(),
+                self.templates[id].declared,
+            );
             let is_class = matches!(declared.subject, Subject::Struct(written) if written.is_class);
-            self.note_link_name(ty, self.symbols[name.name].into(), Some(arguments), declared.scope, is_class);
+            self.note_link_name(
+                ty,
+                self.symbols[name.name].into(),
+                Some(arguments),
+                declared.scope,
+                is_class,
+            );
         }
         ty
     }
@@ -122,10 +151,21 @@ impl<'a> Checker<'a, '_> {
     /// Any other type is left as it is.
     #[inline]
     pub(in crate::sema) fn instantiate(&mut self, ty: Ty, span: Span) -> Checked<()> {
-        let Some(record) = self.program.types.as_struct(ty) else { return Ok(()) };
-        let Record { scope: None, instance_of: Some((id, args)), .. } = self.records[record] else { return Ok(()) };
+        let Some(record) = self.program.types.as_struct(ty) else {
+            return Ok(());
+        };
+        let Record {
+            scope: None,
+            instance_of: Some((id, args)),
+            ..
+        } = self.records[record]
+        else {
+            return Ok(());
+        };
         let origin = self.new_origin(span)?;
-        self.under_origin(origin, |this| this.define_instance(record, ty, id, args, span))
+        self.under_origin(origin, |this| {
+            this.define_instance(record, ty, id, args, span)
+        })
     }
 
     fn define_instance(
@@ -136,13 +176,27 @@ impl<'a> Checker<'a, '_> {
         args: &'a [Argument],
         span: Span,
     ) -> Checked<()> {
-        let (pattern, scope, place, own_args) = match (self.specialization(id, args, span)?, self.templates[id].defined)
-        {
-            (Some(chosen), _) => (chosen.pattern, chosen.scope, Some(chosen.place), chosen.args),
+        let (pattern, scope, place, own_args) = match (
+            self.specialization(id, args, span)?,
+            self.templates[id].defined,
+        ) {
+            (Some(chosen), _) => (
+                chosen.pattern,
+                chosen.scope,
+                Some(chosen.place),
+                chosen.args,
+            ),
             (None, Some(pattern)) => (pattern, self.rebind(pattern, args, span)?, None, args),
             (None, None) => return Ok(()),
         };
-        let Subject::Struct(written @ ast::Struct { members: Some(_), .. }) = pattern.subject else { return Ok(()) };
+        let Subject::Struct(
+            written @ ast::Struct {
+                members: Some(_), ..
+            },
+        ) = pattern.subject
+        else {
+            return Ok(());
+        };
         // An error inside a struct is an error, even if a call is only being tried.
         let trial = self.templates.trial.take();
         let outcome = self
@@ -154,8 +208,9 @@ impl<'a> Checker<'a, '_> {
 
     fn specialization_terms(&mut self, id: TemplateId, place: usize) -> &'a [Term<'a>] {
         let Specialization { pattern, terms, .. } = self.templates[id].specializations.all[place];
-        let terms =
-            terms.unwrap_or_else(|| self.argument_terms(id, pattern, pattern.subject.specialized().unwrap_or(&[])));
+        let terms = terms.unwrap_or_else(|| {
+            self.argument_terms(id, pattern, pattern.subject.specialized().unwrap_or(&[]))
+        });
         self.templates.declared[id].specializations.all[place].terms = Some(terms);
         terms
     }
@@ -171,7 +226,10 @@ impl<'a> Checker<'a, '_> {
         self.count_deductions(places.len(), span)?;
         Ok(places.into_iter().find(|&place| {
             let own = self.specialization_terms(id, place);
-            self.templates[id].specializations.all[place].pattern.subject.has_body()
+            self.templates[id].specializations.all[place]
+                .pattern
+                .subject
+                .has_body()
                 && self.are_same_terms(own, terms, None)
         }))
     }
@@ -184,23 +242,30 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Checked<Option<Match<'a>>> {
         let wanted = self.without_majorness(args);
-        let places = self.templates.declared[id].specializations.candidates(wanted);
+        let places = self.templates.declared[id]
+            .specializations
+            .candidates(wanted);
         self.count_deductions(places.len(), span)?;
-        let matches: Vec<Match> =
-            places.into_iter().filter_map(|place| self.match_specialization(id, place, args, span)).collect();
+        let matches: Vec<Match> = places
+            .into_iter()
+            .filter_map(|place| self.match_specialization(id, place, args, span))
+            .collect();
         let is_explicit = |candidate: Match| candidate.pattern.params.is_empty();
         let covers = |general: Match<'a>, special: Match<'a>| {
             is_explicit(special)
-                || !is_explicit(general) && self.covers(general.terms, general.pattern.params.len(), special.terms)
+                || !is_explicit(general)
+                    && self.covers(general.terms, general.pattern.params.len(), special.terms)
         };
         // Two that cover each other are one specialization, which may be declared before it is defined.
         let beats = |first: Match<'a>, second: Match<'a>| {
             covers(second, first) && (!covers(first, second) || !second.pattern.subject.has_body())
         };
         match winner(&matches, beats) {
-            None if !matches.is_empty() => {
-                self.error(Code::TemplateArguments, span, "several specializations match these arguments equally well")
-            }
+            None if !matches.is_empty() => self.error(
+                Code::TemplateArguments,
+                span,
+                "several specializations match these arguments equally well",
+            ),
             chosen => Ok(chosen),
         }
     }
@@ -231,11 +296,20 @@ impl<'a> Checker<'a, '_> {
             Ok((scope, own_args, this.without_majorness(spelt)))
         });
         let (scope, own_args, spelt) = bound.ok()?;
-        self.templates.declared[id].specializations.note_arguments(place, spelt);
-        (spelt == self.without_majorness(args)).then_some(Match { pattern, scope, args: own_args, place, terms })
+        self.templates.declared[id]
+            .specializations
+            .note_arguments(place, spelt);
+        (spelt == self.without_majorness(args)).then_some(Match {
+            pattern,
+            scope,
+            args: own_args,
+            place,
+            terms,
+        })
     }
 
     pub(super) fn without_majorness(&self, args: &[Argument]) -> &'a [Argument] {
-        self.bump.alloc_slice_fill_iter(args.iter().map(|arg| arg.without_majorness()))
+        self.bump
+            .alloc_slice_fill_iter(args.iter().map(|arg| arg.without_majorness()))
     }
 }

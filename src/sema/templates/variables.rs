@@ -14,7 +14,10 @@ impl<'a> Checker<'a, '_> {
         written: &[TemplateArg<'a>],
         span: Span,
     ) -> Checked<Entity<'a>> {
-        let (given, declared) = (self.written_arguments(id, written)?, self.templates[id].declared);
+        let (given, declared) = (
+            self.written_arguments(id, written)?,
+            self.templates[id].declared,
+        );
         let (scope, args) = self.bind(declared, &given, span)?;
         if let Some(&known) = self.templates.variables.get(&(id, args)) {
             return Ok(known);

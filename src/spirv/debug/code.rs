@@ -28,7 +28,10 @@ pub fn rewrite(functions: &[Word], form: &mut impl Form) -> Vec<Word> {
         match opcode(instruction) {
             Some(Op::NoLine) if instruction.len() > 1 => {
                 let mark = Mark::read(&instruction[1..]);
-                function.take().into_iter().for_each(|id| form.function(&mut code, id, mark.function));
+                function
+                    .take()
+                    .into_iter()
+                    .for_each(|id| form.function(&mut code, id, mark.function));
                 match mark.shown {
                     Some(_) => form.show(&mut code, &mark),
                     None if mark.loc.span != Span::NONE => current = Some(mark.loc),
@@ -69,7 +72,11 @@ impl Form for Lines<'_> {
             push(
                 code,
                 Op::Line,
-                [self.additions.string(self.locator.name(position.file)), position.line, position.column],
+                [
+                    self.additions.string(self.locator.name(position.file)),
+                    position.line,
+                    position.column,
+                ],
             );
         }
     }

@@ -77,8 +77,16 @@ impl<'a> Describer<'a> {
         texts: &[(String, String)],
         arguments: &'a str,
     ) -> Describer<'a> {
-        let (set, void, root) = (additions.id(), additions.global(Op::TypeVoid, None, &[]), FunctionId::new(0));
-        push(&mut additions.imports, Op::ExtInstImport, [set].into_iter().chain(text(SET)));
+        let (set, void, root) = (
+            additions.id(),
+            additions.global(Op::TypeVoid, None, &[]),
+            FunctionId::new(0),
+        );
+        push(
+            &mut additions.imports,
+            Op::ExtInstImport,
+            [set].into_iter().chain(text(SET)),
+        );
         let ((files, types, scopes, calls, has_value, told_scope, told_place), blocks) =
             (Default::default(), locator.blocks(&table.blocks));
         let mut this = Describer {
@@ -100,8 +108,14 @@ impl<'a> Describer<'a> {
             told_scope,
             told_place,
         };
-        texts.iter().enumerate().for_each(|(file, (_, text))| _ = this.file_with(file, text));
-        let ([version, dwarf, language], main) = (this.uints([1, 4, SourceLanguage::HLSL as u32]), this.file(0));
+        texts
+            .iter()
+            .enumerate()
+            .for_each(|(file, (_, text))| _ = this.file_with(file, text));
+        let ([version, dwarf, language], main) = (
+            this.uints([1, 4, SourceLanguage::HLSL as u32]),
+            this.file(0),
+        );
         this.unit = this.global(Debug::CompilationUnit, &[version, dwarf, main, language]);
         this
     }
@@ -111,28 +125,49 @@ impl<'a> Describer<'a> {
     }
 
     fn global(&mut self, op: Debug, operands: &[Word]) -> Word {
-        self.additions.global(Op::ExtInst, Some(self.void), &[&[self.set, op as Word], operands].concat())
+        self.additions.global(
+            Op::ExtInst,
+            Some(self.void),
+            &[&[self.set, op as Word], operands].concat(),
+        )
     }
 
     fn distinct(&mut self, op: Debug, operands: &[Word]) -> Word {
-        self.additions.distinct(Op::ExtInst, Some(self.void), &[&[self.set, op as Word], operands].concat())
+        self.additions.distinct(
+            Op::ExtInst,
+            Some(self.void),
+            &[&[self.set, op as Word], operands].concat(),
+        )
     }
 
     fn local(&mut self, code: &mut Vec<Word>, op: Debug, operands: &[Word]) {
-        push(code, Op::ExtInst, [self.void, self.additions.id(), self.set, op as Word].iter().chain(operands).copied());
+        push(
+            code,
+            Op::ExtInst,
+            [self.void, self.additions.id(), self.set, op as Word]
+                .iter()
+                .chain(operands)
+                .copied(),
+        );
     }
 
     fn file(&mut self, file: usize) -> Word {
-        self.files.get(&file).copied().unwrap_or_else(|| self.file_with(file, ""))
+        self.files
+            .get(&file)
+            .copied()
+            .unwrap_or_else(|| self.file_with(file, ""))
     }
 
     fn file_with(&mut self, file: usize, text: &str) -> Word {
         let mut operands = vec![self.additions.string(self.locator.name(file))];
-        let pieces = pieces(text, LONGEST_TEXT).into_iter().filter(|piece| !piece.is_empty());
+        let pieces = pieces(text, LONGEST_TEXT)
+            .into_iter()
+            .filter(|piece| !piece.is_empty());
         operands.extend(pieces.map(|piece| self.additions.string(piece)));
         let (first, rest) = operands.split_at(operands.len().min(2));
         let source = self.distinct(Debug::Source, first);
-        rest.iter().for_each(|&piece| _ = self.distinct(Debug::SourceContinued, &[piece]));
+        rest.iter()
+            .for_each(|&piece| _ = self.distinct(Debug::SourceContinued, &[piece]));
         *self.files.entry(file).or_insert(source)
     }
 
@@ -144,7 +179,13 @@ impl<'a> Describer<'a> {
     }
 
     fn bits(&mut self, ty: Ty) -> Word {
-        self.additions.uint(self.cx.types.layout(ty, Majorness::Row, LayoutRule::Packed).size.saturating_mul(8))
+        self.additions.uint(
+            self.cx
+                .types
+                .layout(ty, Majorness::Row, LayoutRule::Packed)
+                .size
+                .saturating_mul(8),
+        )
     }
 
     /// Each has the shape of the SPIR-V type of its values.
@@ -157,7 +198,10 @@ impl<'a> Describer<'a> {
             (TyKind::Void, _) => self.void,
             (TyKind::Numeric(scalar, shape), _) if shape.count() == 1 => self.basic(scalar),
             (TyKind::Numeric(scalar, shape), _) if is_flat(ty) => {
-                let operands = [self.basic(scalar), self.additions.uint(shape.count().into())];
+                let operands = [
+                    self.basic(scalar),
+                    self.additions.uint(shape.count().into()),
+                ];
                 self.global(Debug::TypeVector, &operands)
             }
             (TyKind::Numeric(..) | TyKind::Array(..), Some(count)) => {
@@ -182,8 +226,10 @@ impl<'a> Describer<'a> {
             _ if scalar.is_signed() => 4,
             _ => 6,
         };
-        let (name, [size, encoding, flags]) =
-            (self.additions.string(scalar.name()), self.uints([scalar.bits(), encoding, 0]));
+        let (name, [size, encoding, flags]) = (
+            self.additions.string(scalar.name()),
+            self.uints([scalar.bits(), encoding, 0]),
+        );
         self.global(Debug::TypeBasic, &[name, size, encoding, flags])
     }
 
@@ -192,13 +238,33 @@ impl<'a> Describer<'a> {
         let (types, [tag, flags]) = (&self.cx.types, self.uints([STRUCTURE, PUBLIC]));
         let (name, id) = (self.additions.string(&types.name(ty)), types.as_struct(ty));
         let [source, line, column] = self.place(id.map_or(Span::NONE, |id| types[id].span));
-        let mut operands = vec![name, tag, source, line, column, self.unit, name, self.bits(ty), flags];
+        let mut operands = vec![
+            name,
+            tag,
+            source,
+            line,
+            column,
+            self.unit,
+            name,
+            self.bits(ty),
+            flags,
+        ];
         if let Some(id) = id {
-            for (field, offset) in types[id].fields.iter().zip(&types.struct_layout(id, LayoutRule::Packed).offsets) {
-                let (name, ty) = (self.additions.string(&member_name(field)), self.ty(field.ty));
+            for (field, offset) in types[id]
+                .fields
+                .iter()
+                .zip(&types.struct_layout(id, LayoutRule::Packed).offsets)
+            {
+                let (name, ty) = (
+                    self.additions.string(&member_name(field)),
+                    self.ty(field.ty),
+                );
                 let ([source, line, column], size) = (self.place(field.span), self.bits(field.ty));
                 let offset = self.additions.uint(offset.saturating_mul(8));
-                operands.push(self.global(Debug::TypeMember, &[name, ty, source, line, column, offset, size, flags]));
+                operands.push(self.global(
+                    Debug::TypeMember,
+                    &[name, ty, source, line, column, offset, size, flags],
+                ));
             }
         }
         self.global(Debug::TypeComposite, &operands)
@@ -206,10 +272,18 @@ impl<'a> Describer<'a> {
 
     fn routine(&mut self, id: FunctionId) -> Word {
         let (routine, flags) = (self.table.routine(id), self.additions.uint(PUBLIC));
-        let (name, result) = (self.additions.string(&routine.name), self.ty(routine.result));
-        let (ty, [source, line, column]) =
-            (self.global(Debug::TypeFunction, &[flags, result]), self.place(routine.span));
-        self.distinct(Debug::Function, &[name, ty, source, line, column, self.unit, name, flags, line])
+        let (name, result) = (
+            self.additions.string(&routine.name),
+            self.ty(routine.result),
+        );
+        let (ty, [source, line, column]) = (
+            self.global(Debug::TypeFunction, &[flags, result]),
+            self.place(routine.span),
+        );
+        self.distinct(
+            Debug::Function,
+            &[name, ty, source, line, column, self.unit, name, flags, line],
+        )
     }
 
     /// A function, or a block in it.
@@ -239,7 +313,10 @@ impl<'a> Describer<'a> {
                 *self.calls.entry(site).or_insert(made)
             })
         });
-        [self.block(frame.routine, self.blocks.round(loc.span))].into_iter().chain(call).collect()
+        [self.block(frame.routine, self.blocks.round(loc.span))]
+            .into_iter()
+            .chain(call)
+            .collect()
     }
 
     fn enter(&mut self, code: &mut Vec<Word>, loc: Loc) {
@@ -257,8 +334,12 @@ impl Form for Describer<'_> {
         self.calls.clear();
         let routine = self.block(self.root, None);
         self.local(code, Debug::FunctionDefinition, &[routine, id]);
-        let [producer, arguments] = [PRODUCER, self.arguments].map(|text| self.additions.string(text));
-        self.global(Debug::EntryPoint, &[routine, self.unit, producer, arguments]);
+        let [producer, arguments] =
+            [PRODUCER, self.arguments].map(|text| self.additions.string(text));
+        self.global(
+            Debug::EntryPoint,
+            &[routine, self.unit, producer, arguments],
+        );
     }
 
     fn forget(&mut self) {
@@ -274,8 +355,9 @@ impl Form for Describer<'_> {
     }
 
     fn show(&mut self, code: &mut Vec<Word>, &Mark { loc, ref shown, .. }: &Mark) {
-        let Some(shown) =
-            shown.as_ref().filter(|it| it.kind != Subject::Undefined || self.has_value.contains(&it.name))
+        let Some(shown) = shown
+            .as_ref()
+            .filter(|it| it.kind != Subject::Undefined || self.has_value.contains(&it.name))
         else {
             return;
         };
@@ -283,17 +365,39 @@ impl Form for Describer<'_> {
         self.enter(code, loc);
 
         let variable = self.table.variables[&shown.name];
-        let (name, [source, line, column]) = (self.additions.string(&self.cx.names[shown.name]), self.place(loc.span));
-        let (ty, parent, flags) = (self.ty(variable.ty), self.told_scope[0], self.additions.uint(LOCAL));
+        let (name, [source, line, column]) = (
+            self.additions.string(&self.cx.names[shown.name]),
+            self.place(loc.span),
+        );
+        let (ty, parent, flags) = (
+            self.ty(variable.ty),
+            self.told_scope[0],
+            self.additions.uint(LOCAL),
+        );
         let mut operands = vec![name, ty, source, line, column, parent, flags];
-        operands.extend(variable.argument.map(|argument| self.additions.uint(argument)));
-        let (local, expression) = (self.global(Debug::LocalVariable, &operands), self.global(Debug::Expression, &[]));
+        operands.extend(
+            variable
+                .argument
+                .map(|argument| self.additions.uint(argument)),
+        );
+        let (local, expression) = (
+            self.global(Debug::LocalVariable, &operands),
+            self.global(Debug::Expression, &[]),
+        );
 
         let (mut operands, mut ty) = (vec![local, shown.subject, expression], variable.ty);
         for &index in shown.path {
             operands.extend((!is_single_row(ty)).then(|| self.additions.uint(index)));
             ty = self.cx.types.part(ty, index);
         }
-        self.local(code, if shown.kind == Subject::Variable { Debug::Declare } else { Debug::Value }, &operands);
+        self.local(
+            code,
+            if shown.kind == Subject::Variable {
+                Debug::Declare
+            } else {
+                Debug::Value
+            },
+            &operands,
+        );
     }
 }

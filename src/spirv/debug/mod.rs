@@ -44,16 +44,26 @@ enum Subject {
 pub fn mark(e: &mut Emitter, inst: &Inst) {
     let (cx, function, Loc { span, inlined_at }) = (e.b.cx, e.function.span, inst.loc);
     let site = inlined_at.map_or(0, |site| site.index() as Word + 1);
-    let mut operands = [function.start, function.end, span.start, span.end, site].map(Literal).to_vec();
-    if let Op::Show(name) = inst.op {
+    let mut operands = [function.start, function.end, span.start, span.end, site]
+        .map(Literal)
+        .to_vec();
+    if let Op::DebugValue(name) = inst.op {
         let subject = e.value(inst.args[0]);
         let kind = match subject.ty.referent() {
             Some(_) => Subject::Variable,
             None if cx.constants.is_undefined(inst.args[0]) => Subject::Undefined,
             None => Subject::Value,
         };
-        operands.extend([Literal(name.index() as Word), Id(subject.id), Literal(kind as Word)]);
-        operands.extend(inst.args[1..].iter().filter_map(|&index| Some(Literal(cx.constants.bits(index)? as Word))));
+        operands.extend([
+            Literal(name.index() as Word),
+            Id(subject.id),
+            Literal(kind as Word),
+        ]);
+        operands.extend(
+            inst.args[1..]
+                .iter()
+                .filter_map(|&index| Some(Literal(cx.constants.bits(index)? as Word))),
+        );
     }
     if cx.debug.is_some() {
         e.b.w.need_extension("SPV_KHR_non_semantic_info");
@@ -64,7 +74,14 @@ pub fn mark(e: &mut Emitter, inst: &Inst) {
 /// Tells [`annotate`] that a function starts, in case it has no instruction to mark.
 pub fn mark_start(e: &mut Emitter) {
     let function = e.function.span;
-    let operands = [function.start, function.end, function.start, function.end, 0].map(Literal);
+    let operands = [
+        function.start,
+        function.end,
+        function.start,
+        function.end,
+        0,
+    ]
+    .map(Literal);
     if e.b.cx.debug.is_some() {
         e.b.w.need_extension("SPV_KHR_non_semantic_info");
     }
@@ -73,22 +90,44 @@ pub fn mark_start(e: &mut Emitter) {
 
 impl Mark<'_> {
     fn read(operands: &[Word]) -> Mark<'_> {
-        let (&[first, last, start, end, site], rest) = operands.split_first_chunk().expect("`mark` wrote it");
-        let shown = rest.split_first_chunk().map(|(&[name, subject, kind], path)| {
-            let kind = [Subject::Value, Subject::Undefined, Subject::Variable][kind as usize];
-            Shown { name: Handle::new(name as usize), subject, kind, path }
-        });
+        let (&[first, last, start, end, site], rest) =
+            operands.split_first_chunk().expect("`mark` wrote it");
+        let shown = rest
+            .split_first_chunk()
+            .map(|(&[name, subject, kind], path)| {
+                let kind = [Subject::Value, Subject::Undefined, Subject::Variable][kind as usize];
+                Shown {
+                    name: Handle::new(name as usize),
+                    subject,
+                    kind,
+                    path,
+                }
+            });
         let inlined_at = site.checked_sub(1).map(|site| Handle::new(site as usize));
-        Mark { function: Span::new(first, last), loc: Loc { span: Span::new(start, end), inlined_at }, shown }
+        Mark {
+            function: Span::new(first, last),
+            loc: Loc {
+                span: Span::new(start, end),
+                inlined_at,
+            },
+            shown,
+        }
     }
 }
 
 /// The module with what the options ask for in place of its marks.
-#[inline(never)]
-pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Options) -> Result<Vec<Word>> {
+pub fn annotate(
+    module: &[Word],
+    cx: &Context,
+    sources: &SourceMap,
+    options: &Options,
+) -> Result<Vec<Word>> {
     let (wanted, locator) = (options.debug.spirv, Locator::new(sources, options));
     let (mut additions, main) = (Additions::to(module), locator.name(0).to_owned());
-    let mut texts: Vec<_> = locator.texts().filter(|_| wanted.contains(SpirvDebug::FILE)).collect();
+    let mut texts: Vec<_> = locator
+        .texts()
+        .filter(|_| wanted.contains(SpirvDebug::FILE))
+        .collect();
     if !wanted.contains(SpirvDebug::SOURCE) {
         texts.iter_mut().for_each(|(_, text)| text.clear());
     }
@@ -96,17 +135,29 @@ pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Op
     // SPIR-V 1.0 has no place for it.
     if wanted.contains(SpirvDebug::TOOL) && module[1] > 1 << 16 {
         for line in [PRODUCER, &format!("dxc-cl-option: {main} {arguments}")] {
-            push(&mut additions.processes, Spirv::ModuleProcessed, text(pieces(line, LONGEST_TEXT)[0]));
+            push(
+                &mut additions.processes,
+                Spirv::ModuleProcessed,
+                text(pieces(line, LONGEST_TEXT)[0]),
+            );
         }
     }
     let functions = sections::functions(module);
     let code = match &cx.debug {
-        Some(table) => {
-            code::rewrite(functions, &mut Describer::new(cx, table, locator, &mut additions, &texts, &arguments))
-        }
+        Some(table) => code::rewrite(
+            functions,
+            &mut Describer::new(cx, table, locator, &mut additions, &texts, &arguments),
+        ),
         None => {
             name_sources(&mut additions, module, &texts);
-            code::rewrite(functions, &mut code::Lines { locator, additions: &mut additions, told: None })
+            code::rewrite(
+                functions,
+                &mut code::Lines {
+                    locator,
+                    additions: &mut additions,
+                    told: None,
+                },
+            )
         }
     };
     let limit = id_limit(options.spirv.max_id);
@@ -116,16 +167,21 @@ pub fn annotate(module: &[Word], cx: &Context, sources: &SourceMap, options: &Op
 
 /// An `OpSource` for each file.
 fn name_sources(additions: &mut Additions, module: &[Word], texts: &[(String, String)]) {
-    let version =
-        instructions(&module[sections::HEADER..]).find(|it| opcode(it) == Some(Spirv::Source)).map_or(0, |it| it[2]);
+    let version = instructions(&module[sections::HEADER..])
+        .find(|it| opcode(it) == Some(Spirv::Source))
+        .map_or(0, |it| it[2]);
     for (name, source) in texts {
         let (file, pieces) = (additions.string(name), pieces(source, LONGEST_TEXT));
         let first = text(pieces[0]).filter(|_| !source.is_empty());
         push(
             &mut additions.sources,
             Spirv::Source,
-            [SourceLanguage::HLSL as Word, version, file].into_iter().chain(first),
+            [SourceLanguage::HLSL as Word, version, file]
+                .into_iter()
+                .chain(first),
         );
-        pieces[1..].iter().for_each(|piece| push(&mut additions.sources, Spirv::SourceContinued, text(piece)));
+        pieces[1..]
+            .iter()
+            .for_each(|piece| push(&mut additions.sources, Spirv::SourceContinued, text(piece)));
     }
 }

@@ -18,7 +18,8 @@ pub fn opcode(instruction: &[Word]) -> Option<Op> {
 
 /// The words from the first function on.
 pub fn functions(module: &[Word]) -> &[Word] {
-    let before = instructions(&module[HEADER..]).take_while(|instruction| opcode(instruction) != Some(Op::Function));
+    let before = instructions(&module[HEADER..])
+        .take_while(|instruction| opcode(instruction) != Some(Op::Function));
     &module[HEADER + before.map(<[Word]>::len).sum::<usize>()..]
 }
 
@@ -31,8 +32,13 @@ pub fn push(section: &mut Vec<Word>, op: Op, operands: impl IntoIterator<Item = 
 
 /// A literal string. A zero would end it early, so that becomes a space.
 pub fn text(text: &str) -> impl Iterator<Item = Word> {
-    let byte = |at: usize| text.as_bytes().get(at).map_or(0, |&byte| if byte == 0 { b' ' } else { byte });
-    (0..=text.len() / 4).map(move |word| Word::from_le_bytes(std::array::from_fn(|at| byte(4 * word + at))))
+    let byte = |at: usize| {
+        text.as_bytes()
+            .get(at)
+            .map_or(0, |&byte| if byte == 0 { b' ' } else { byte })
+    };
+    (0..=text.len() / 4)
+        .map(move |word| Word::from_le_bytes(std::array::from_fn(|at| byte(4 * word + at))))
 }
 
 /// At least one piece, and each of at most so many bytes.
@@ -62,13 +68,18 @@ pub struct Additions {
 
 impl Additions {
     pub fn to(module: &[Word]) -> Additions {
-        let mut additions = Additions { bound: module[BOUND], ..Additions::default() };
+        let mut additions = Additions {
+            bound: module[BOUND],
+            ..Additions::default()
+        };
         for instruction in instructions(&module[HEADER..]) {
             let (key, id) = match (opcode(instruction), instruction) {
                 (Some(op @ (Op::TypeVoid | Op::TypeBool | Op::TypeInt)), [_, id, rest @ ..]) => {
                     ((op, None, rest.into()), id)
                 }
-                (Some(op @ Op::Constant), [_, ty, id, rest @ ..]) => ((op, Some(*ty), rest.into()), id),
+                (Some(op @ Op::Constant), [_, ty, id, rest @ ..]) => {
+                    ((op, Some(*ty), rest.into()), id)
+                }
                 _ => continue,
             };
             additions.declared.insert(key, *id);
@@ -84,7 +95,12 @@ impl Additions {
     pub fn string(&mut self, string: &str) -> Word {
         self.named.get(string).copied().unwrap_or_else(|| {
             let id = self.id();
-            push(&mut self.strings, Op::String, [id].into_iter().chain(text(pieces(string, LONGEST_TEXT)[0])));
+            push(
+                &mut self.strings,
+                Op::String,
+                [id].into_iter()
+                    .chain(text(pieces(string, LONGEST_TEXT)[0])),
+            );
             *self.named.entry(string.into()).or_insert(id)
         })
     }
@@ -92,7 +108,11 @@ impl Additions {
     /// An instruction outside functions that stays apart from equal ones.
     pub fn distinct(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
         let id = self.id();
-        push(&mut self.globals, op, ty.into_iter().chain([id]).chain(operands.iter().copied()));
+        push(
+            &mut self.globals,
+            op,
+            ty.into_iter().chain([id]).chain(operands.iter().copied()),
+        );
         id
     }
 

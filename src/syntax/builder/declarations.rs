@@ -44,13 +44,25 @@ impl Body<'_> {
 }
 
 impl<'a> Builder<'a, '_> {
-    pub fn attribute(&self, name: &'a Path<'a>, arguments: List<'a, &'a Expr<'a>>, end: Span) -> &'a Attribute<'a> {
-        self.alloc(Attribute { name: *name, args: self.references(arguments), span: name.span().to(end) })
+    pub fn attribute(
+        &self,
+        name: &'a Path<'a>,
+        arguments: List<'a, &'a Expr<'a>>,
+        end: Span,
+    ) -> &'a Attribute<'a> {
+        self.alloc(Attribute {
+            name: *name,
+            args: self.references(arguments),
+            span: name.span().to(end),
+        })
     }
 
     #[inline]
     pub fn head(&self, ty: Type<'a>) -> &'a mut Head<'a> {
-        self.alloc(Head { ty, attributes: List::EMPTY })
+        self.alloc(Head {
+            ty,
+            attributes: List::EMPTY,
+        })
     }
 
     pub fn modify_head(
@@ -106,7 +118,12 @@ impl<'a> Builder<'a, '_> {
 
     /// The suffixes so far, stretched over one more at `span`.
     fn extend(&self, suffixes: Option<&'a mut Suffixes<'a>>, span: Span) -> &'a mut Suffixes<'a> {
-        let none = Suffixes { dimensions: List::EMPTY, annotations: List::EMPTY, attributes: List::EMPTY, span };
+        let none = Suffixes {
+            dimensions: List::EMPTY,
+            annotations: List::EMPTY,
+            attributes: List::EMPTY,
+            span,
+        };
         let suffixes = suffixes.unwrap_or_else(|| self.alloc(none));
         suffixes.span.end = span.end;
         suffixes
@@ -121,7 +138,8 @@ impl<'a> Builder<'a, '_> {
     ) -> &'a mut Suffixes<'a> {
         let span = open.span.to(close.span);
         let suffixes = self.extend(suffixes, span);
-        suffixes.dimensions = self.push(suffixes.dimensions, self.alloc(Dimension { length, span }));
+        suffixes.dimensions =
+            self.push(suffixes.dimensions, self.alloc(Dimension { length, span }));
         suffixes
     }
 
@@ -136,7 +154,11 @@ impl<'a> Builder<'a, '_> {
         suffixes
     }
 
-    pub fn annotation(&self, suffixes: Option<&'a mut Suffixes<'a>>, annotation: &'a Expr<'a>) -> &'a mut Suffixes<'a> {
+    pub fn annotation(
+        &self,
+        suffixes: Option<&'a mut Suffixes<'a>>,
+        annotation: &'a Expr<'a>,
+    ) -> &'a mut Suffixes<'a> {
         let suffixes = self.extend(suffixes, annotation.span);
         suffixes.annotations = self.push(suffixes.annotations, annotation);
         suffixes
@@ -164,10 +186,23 @@ impl<'a> Builder<'a, '_> {
         suffixes: Option<&'a mut Suffixes<'a>>,
         init: Option<&'a Expr<'a>>,
     ) -> Declarator<'a> {
-        let (first, middle, last) =
-            (name.map(|name| name.span()), suffixes.as_ref().map(|all| all.span), init.map(|init| init.span));
-        let span = first.or(middle).or(last).unwrap_or_default().to(last.or(middle).or(first).unwrap_or_default());
-        let mut declarator = Declarator { name, dimensions: &[], annotations: &[], init, span };
+        let (first, middle, last) = (
+            name.map(|name| name.span()),
+            suffixes.as_ref().map(|all| all.span),
+            init.map(|init| init.span),
+        );
+        let span = first
+            .or(middle)
+            .or(last)
+            .unwrap_or_default()
+            .to(last.or(middle).or(first).unwrap_or_default());
+        let mut declarator = Declarator {
+            name,
+            dimensions: &[],
+            annotations: &[],
+            init,
+            span,
+        };
         if let Some(suffixes) = suffixes {
             declarator.dimensions = self.slice(suffixes.dimensions);
             declarator.annotations = self.references(suffixes.annotations);
@@ -185,11 +220,23 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn decl(&self, kind: DeclKind<'a>, span: Span) -> &'a mut Decl<'a> {
-        self.alloc(Decl { attributes: &[], kind, span })
+        self.alloc(Decl {
+            attributes: &[],
+            kind,
+            span,
+        })
     }
 
-    pub fn attribute_decl(&self, attributes: Attributes<'a>, decl: &'a mut Decl<'a>) -> &'a Decl<'a> {
-        decl.attributes = self.slice(decl.attributes.iter().fold(attributes, |list, last| self.push(list, last)));
+    pub fn attribute_decl(
+        &self,
+        attributes: Attributes<'a>,
+        decl: &'a mut Decl<'a>,
+    ) -> &'a Decl<'a> {
+        decl.attributes = self.slice(
+            decl.attributes
+                .iter()
+                .fold(attributes, |list, last| self.push(list, last)),
+        );
         decl
     }
 
@@ -201,7 +248,11 @@ impl<'a> Builder<'a, '_> {
     ) -> &'a mut Decl<'a> {
         let attributes = self.with_trailing(head.attributes);
         let kind = DeclKind::Variables(&head.ty, self.slice(names));
-        self.alloc(Decl { attributes, kind, span: head.ty.span.to(end.span) })
+        self.alloc(Decl {
+            attributes,
+            kind,
+            span: head.ty.span.to(end.span),
+        })
     }
 
     pub fn typedef(
@@ -213,7 +264,11 @@ impl<'a> Builder<'a, '_> {
     ) -> &'a mut Decl<'a> {
         let attributes = self.with_trailing(head.attributes);
         let kind = DeclKind::Typedef(&head.ty, self.slice(names));
-        self.alloc(Decl { attributes, kind, span: keyword.span.to(end.span) })
+        self.alloc(Decl {
+            attributes,
+            kind,
+            span: keyword.span.to(end.span),
+        })
     }
 
     /// `using name = ty;`
@@ -226,7 +281,10 @@ impl<'a> Builder<'a, '_> {
         suffixes: Option<&'a mut Suffixes<'a>>,
         end: &Token,
     ) -> &'a mut Decl<'a> {
-        let head = self.alloc(Head { ty: *ty, attributes: attributes.unwrap_or(List::EMPTY) });
+        let head = self.alloc(Head {
+            ty: *ty,
+            attributes: attributes.unwrap_or(List::EMPTY),
+        });
         let declarator = self.declarator(Some(self.path(name)), suffixes, None);
         self.typedef(keyword, head, List::of(declarator), end)
     }
@@ -246,9 +304,16 @@ impl<'a> Builder<'a, '_> {
         end: &Token,
     ) -> &'a mut Decl<'a> {
         let is_tbuffer = &self.symbols[keyword.symbol] == "tbuffer";
-        let buffer =
-            Buffer { is_tbuffer, name, annotations: self.references(annotations), members: self.references(members) };
-        self.decl(DeclKind::Buffer(self.alloc(buffer)), keyword.span.to(end.span))
+        let buffer = Buffer {
+            is_tbuffer,
+            name,
+            annotations: self.references(annotations),
+            members: self.references(members),
+        };
+        self.decl(
+            DeclKind::Buffer(self.alloc(buffer)),
+            keyword.span.to(end.span),
+        )
     }
 
     pub fn parameter(
@@ -264,7 +329,11 @@ impl<'a> Builder<'a, '_> {
             declarator.span = ty.span;
         }
         let attributes = self.with_trailing(attributes.unwrap_or(List::EMPTY));
-        self.alloc(Param { attributes, ty, declarator })
+        self.alloc(Param {
+            attributes,
+            ty,
+            declarator,
+        })
     }
 
     pub fn signature(
@@ -285,8 +354,14 @@ impl<'a> Builder<'a, '_> {
             annotations: self.references(annotations),
             body: None,
         };
-        let attributes = self.join(head.attributes, suffixes.map_or(List::EMPTY, |suffixes| suffixes.attributes));
-        self.alloc(Signature { function, attributes })
+        let attributes = self.join(
+            head.attributes,
+            suffixes.map_or(List::EMPTY, |suffixes| suffixes.attributes),
+        );
+        self.alloc(Signature {
+            function,
+            attributes,
+        })
     }
 
     pub fn function(&self, signature: &'a mut Signature<'a>, body: Body<'a>) -> &'a mut Decl<'a> {
@@ -308,16 +383,29 @@ impl<'a> Builder<'a, '_> {
         name: Option<Ident>,
         default: Option<TemplateArg<'a>>,
     ) -> &'a TemplateParam<'a> {
-        self.alloc(TemplateParam { name, kind, default, span: start.to(name.map_or(start, |name| name.span)) })
+        self.alloc(TemplateParam {
+            name,
+            kind,
+            default,
+            span: start.to(name.map_or(start, |name| name.span)),
+        })
     }
 
     #[inline]
     pub fn stmt(&self, kind: StmtKind<'a>, span: Span) -> &'a mut Stmt<'a> {
-        self.alloc(Stmt { attributes: &[], kind, span })
+        self.alloc(Stmt {
+            attributes: &[],
+            kind,
+            span,
+        })
     }
 
     pub fn expr_stmt(&self, value: &'a Expr<'a>, end: &Token) -> &'a mut Stmt<'a> {
-        let kind = if let ExprKind::Error = value.kind { StmtKind::Error } else { StmtKind::Expr(value) };
+        let kind = if let ExprKind::Error = value.kind {
+            StmtKind::Error
+        } else {
+            StmtKind::Expr(value)
+        };
         self.stmt(kind, value.span.to(end.span))
     }
 
@@ -326,21 +414,38 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The attributes before a local declaration are the declaration's.
-    pub fn attribute_stmt(&self, attributes: Attributes<'a>, stmt: &'a mut Stmt<'a>) -> &'a Stmt<'a> {
+    pub fn attribute_stmt(
+        &self,
+        attributes: Attributes<'a>,
+        stmt: &'a mut Stmt<'a>,
+    ) -> &'a Stmt<'a> {
         match stmt.kind {
-            StmtKind::Decl(decl) => stmt.kind = StmtKind::Decl(self.attribute_decl(attributes, self.alloc(*decl))),
+            StmtKind::Decl(decl) => {
+                stmt.kind = StmtKind::Decl(self.attribute_decl(attributes, self.alloc(*decl)))
+            }
             _ => stmt.attributes = self.slice(attributes),
         }
         stmt
     }
 
-    pub fn block(&self, open: &Token, statements: List<'a, &'a Stmt<'a>>, close: &Token) -> &'a Block<'a> {
-        self.alloc(Block { statements: self.references(statements), span: open.span.to(close.span) })
+    pub fn block(
+        &self,
+        open: &Token,
+        statements: List<'a, &'a Stmt<'a>>,
+        close: &Token,
+    ) -> &'a Block<'a> {
+        self.alloc(Block {
+            statements: self.references(statements),
+            span: open.span.to(close.span),
+        })
     }
 
     /// The variable of `if (int x = f())`.
     pub fn test_variable(&mut self, ty: &'a Type<'a>, name: Ident, init: &'a Expr<'a>) -> Test<'a> {
         let declarator = self.declarator(Some(self.path(name)), None, Some(init));
-        Test::Decl(self.decl(DeclKind::Variables(ty, std::slice::from_ref(declarator)), ty.span.to(init.span)))
+        Test::Decl(self.decl(
+            DeclKind::Variables(ty, std::slice::from_ref(declarator)),
+            ty.span.to(init.span),
+        ))
     }
 }

@@ -27,7 +27,11 @@ impl Infix<'_> {
     /// Assignments and `?:` share the lowest level, which groups from the right.
     #[inline]
     fn precedence(self) -> u8 {
-        if let Infix::Binary(op) = self { op.precedence() } else { 0 }
+        if let Infix::Binary(op) = self {
+            op.precedence()
+        } else {
+            0
+        }
     }
 }
 
@@ -46,7 +50,12 @@ impl<'a> Builder<'a, '_> {
         Pending(self.operands.len() - 1)
     }
 
-    pub fn next_operand(&mut self, pending: Pending, operand: &'a Expr<'a>, infix: Infix<'a>) -> Pending {
+    pub fn next_operand(
+        &mut self,
+        pending: Pending,
+        operand: &'a Expr<'a>,
+        infix: Infix<'a>,
+    ) -> Pending {
         let left = self.combine(&pending, operand, infix.precedence().max(1));
         self.operands.push((left, infix));
         pending
@@ -59,12 +68,16 @@ impl<'a> Builder<'a, '_> {
     /// Applies the waiting operators that have at least this precedence.
     fn combine(&mut self, pending: &Pending, mut right: &'a Expr<'a>, least: u8) -> &'a Expr<'a> {
         while self.operands.len() > pending.0
-            && let Some((left, infix)) = self.operands.pop_if(|(_, infix)| infix.precedence() >= least)
+            && let Some((left, infix)) = self
+                .operands
+                .pop_if(|(_, infix)| infix.precedence() >= least)
         {
             let kind = match infix {
                 Infix::Binary(op) => ExprKind::Binary(op, left, right),
                 Infix::Assign(op) => ExprKind::Assign(op, left, right),
-                Infix::Conditional(middle) => ExprKind::Conditional(self.alloc([left, middle, right])),
+                Infix::Conditional(middle) => {
+                    ExprKind::Conditional(self.alloc([left, middle, right]))
+                }
             };
             right = self.expr(kind, left.span.to(right.span));
         }
@@ -90,29 +103,50 @@ impl<'a> Builder<'a, '_> {
         suffixes: Option<&'a mut Suffixes<'a>>,
         operand: &'a Expr<'a>,
     ) -> &'a Expr<'a> {
-        let cast = self.alloc(Cast { ty, dimensions: self.dimensions(suffixes.as_deref()), operand });
+        let cast = self.alloc(Cast {
+            ty,
+            dimensions: self.dimensions(suffixes.as_deref()),
+            operand,
+        });
         self.expr(ExprKind::Cast(cast), open.span.to(operand.span))
     }
 
     pub fn size_of(&self, keyword: &Token, operand: &'a Expr<'a>) -> &'a Expr<'a> {
-        let inner = if let ExprKind::Paren(inner) = operand.kind { inner } else { operand };
+        let inner = if let ExprKind::Paren(inner) = operand.kind {
+            inner
+        } else {
+            operand
+        };
         self.expr(ExprKind::SizeOf(inner), keyword.span.to(operand.span))
     }
 
-    pub fn call(&self, callee: &'a Expr<'a>, arguments: List<'a, &'a Expr<'a>>, close: &Token) -> &'a Expr<'a> {
-        let call = self.alloc(Call { callee, args: self.references(arguments) });
+    pub fn call(
+        &self,
+        callee: &'a Expr<'a>,
+        arguments: List<'a, &'a Expr<'a>>,
+        close: &Token,
+    ) -> &'a Expr<'a> {
+        let call = self.alloc(Call {
+            callee,
+            args: self.references(arguments),
+        });
         self.expr(ExprKind::Call(call), callee.span.to(close.span))
     }
 
     pub fn list(&self, open: &Token, items: List<'a, &'a Expr<'a>>, close: &Token) -> &'a Expr<'a> {
-        self.expr(ExprKind::List(self.references(items)), open.span.to(close.span))
+        self.expr(
+            ExprKind::List(self.references(items)),
+            open.span.to(close.span),
+        )
     }
 
     pub fn literal(&mut self, token: &Token) -> &'a Expr<'a> {
         let text = &self.symbols[token.symbol];
         let kind = match token.kind {
             Kind::Number => literal::number(text, token.span).map(ExprKind::Literal),
-            Kind::Character => literal::character(text, token.span).map(|value| self.integer(value, token.span)),
+            Kind::Character => {
+                literal::character(text, token.span).map(|value| self.integer(value, token.span))
+            }
             _ => Ok(ExprKind::Literal(Literal::Bool(text == "true"))),
         };
         let kind = kind.unwrap_or_else(|fault| {
@@ -123,14 +157,26 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn integer(&self, value: i32, span: Span) -> ExprKind<'a> {
-        let magnitude = Literal::Int { value: value.unsigned_abs().into(), unsigned: false, long: 0, decimal: true };
+        let magnitude = Literal::Int {
+            value: value.unsigned_abs().into(),
+            unsigned: false,
+            long: 0,
+            decimal: true,
+        };
         let magnitude = ExprKind::Literal(magnitude);
-        if value < 0 { ExprKind::Unary(UnaryOp::Negate, self.expr(magnitude, span)) } else { magnitude }
+        if value < 0 {
+            ExprKind::Unary(UnaryOp::Negate, self.expr(magnitude, span))
+        } else {
+            magnitude
+        }
     }
 
     pub fn string(&mut self, pieces: List<'a, &'a Token>) -> &'a Expr<'a> {
         let pieces = self.slice(pieces);
-        let text: String = pieces.iter().map(|piece| literal::unquote(&self.symbols[piece.symbol])).collect();
+        let text: String = pieces
+            .iter()
+            .map(|piece| literal::unquote(&self.symbols[piece.symbol]))
+            .collect();
         let span = pieces[0].span.to(pieces[pieces.len() - 1].span);
         self.strings.add(span, pieces);
         self.expr(ExprKind::String(self.arena.alloc_str(&text)), span)

@@ -16,7 +16,10 @@ const LOOKAHEAD: usize = 256;
 
 pub fn classify(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols) -> Result<()> {
     let templates = find_keywords(tokens, names, symbols);
-    let file = Frame { holds_members: true, ..Frame::new(Bracket::Namespace, 0, 0, FILE_SCOPE) };
+    let file = Frame {
+        holds_members: true,
+        ..Frame::new(Bracket::Namespace, 0, 0, FILE_SCOPE)
+    };
     let mut classifier = Classifier {
         tokens,
         names,
@@ -45,7 +48,11 @@ fn find_keywords(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols)
         if (token.kind != Kind::Ident) | names.is_known_name(token.symbol) {
             continue;
         }
-        let word = |offset: usize| tokens.get(index + offset).filter(|next| next.kind == Kind::Ident);
+        let word = |offset: usize| {
+            tokens
+                .get(index + offset)
+                .filter(|next| next.kind == Kind::Ident)
+        };
         match names.word(token.symbol, symbols) {
             Word::Name | Word::NotMet => {}
             _ if token.flags.contains(Flags::NOT_KEYWORD) => {}
@@ -57,16 +64,22 @@ fn find_keywords(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols)
                 let ahead = |offset: usize| tokens.get(index + offset).map(|next| next.kind);
                 let has_attribute = ahead(1) == Some(Kind::OpenBracket) && ahead(2) == ahead(1);
                 let may_be_name = otherwise == Kind::Ident;
-                let leads_type = word(1).is_some() || !may_be_name && (has_attribute || ahead(1) == Some(Kind::Scope));
-                tokens[index].kind = if leads_type { Kind::Modifier } else { otherwise };
+                let leads_type = word(1).is_some()
+                    || !may_be_name && (has_attribute || ahead(1) == Some(Kind::Scope));
+                tokens[index].kind = if leads_type {
+                    Kind::Modifier
+                } else {
+                    otherwise
+                };
             }
             Word::Unsigned => {
                 let is_type = |next: &Token| {
                     names.word(next.symbol, symbols);
                     names.meanings[next.symbol].contains(Meaning::TYPE) || word(2).is_some()
                 };
-                let follows_int =
-                    index > 0 && tokens[index - 1].kind == Kind::Ident && &symbols[tokens[index - 1].symbol] == "int";
+                let follows_int = index > 0
+                    && tokens[index - 1].kind == Kind::Ident
+                    && &symbols[tokens[index - 1].symbol] == "int";
                 if follows_int || word(1).is_some_and(is_type) {
                     tokens[index].kind = Kind::Modifier;
                 } else {
@@ -81,7 +94,10 @@ fn find_keywords(tokens: &mut [Token], names: &mut Names, symbols: &mut Symbols)
 
 fn ends_declarator(kind: Kind) -> bool {
     use Kind::*;
-    matches!(kind, Semicolon | Comma | Equals | OpenBracket | Colon | CloseParen | Kind::GREATER)
+    matches!(
+        kind,
+        Semicolon | Comma | Equals | OpenBracket | Colon | CloseParen | Kind::GREATER
+    )
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -161,15 +177,24 @@ impl Frame {
     }
 
     fn is_angled(&self) -> bool {
-        matches!(self.bracket, Bracket::TemplateArguments | Bracket::TemplateParameters)
+        matches!(
+            self.bracket,
+            Bracket::TemplateArguments | Bracket::TemplateParameters
+        )
     }
 
     fn is_braced(&self) -> bool {
-        matches!(self.bracket, Bracket::Namespace | Bracket::Initializer | Bracket::Buffer)
+        matches!(
+            self.bracket,
+            Bracket::Namespace | Bracket::Initializer | Bracket::Buffer
+        )
     }
 
     fn is_parenthesised(&self) -> bool {
-        matches!(self.bracket, Bracket::Group | Bracket::List | Bracket::Control)
+        matches!(
+            self.bracket,
+            Bracket::Group | Bracket::List | Bracket::Control
+        )
     }
 
     fn end_chain(&mut self) {
@@ -202,7 +227,11 @@ impl Classifier<'_> {
     }
 
     fn meaning(&self, index: usize) -> Meaning {
-        if self.kind(index) == Kind::Ident { self.names.meanings[self.tokens[index].symbol] } else { Meaning::empty() }
+        if self.kind(index) == Kind::Ident {
+            self.names.meanings[self.tokens[index].symbol]
+        } else {
+            Meaning::empty()
+        }
     }
 
     fn run(&mut self) -> Result<()> {
@@ -221,7 +250,10 @@ impl Classifier<'_> {
                     self.tokens[index].kind = Kind::CloseAngle;
                     self.close();
                 }
-                Kind::SHIFT_RIGHT if self.frame.is_angled() && self.outer.last().is_some_and(Frame::is_angled) => {
+                Kind::SHIFT_RIGHT
+                    if self.frame.is_angled()
+                        && self.outer.last().is_some_and(Frame::is_angled) =>
+                {
                     self.tokens[index].kind = Kind::CloseTwoAngles;
                     self.close();
                     self.close();
@@ -254,24 +286,34 @@ impl Classifier<'_> {
     }
 
     fn separates_items(&self) -> bool {
-        let is_list = matches!(self.frame.bracket, Bracket::List | Bracket::Initializer) || self.frame.is_angled();
+        let is_list = matches!(self.frame.bracket, Bracket::List | Bracket::Initializer)
+            || self.frame.is_angled();
         is_list || self.frame.declaration != Declaration::Unknown
     }
 
     fn paren(&self, index: usize) -> Bracket {
         match self.before(index) {
-            Kind::Ident | Kind::CloseAngle | Kind::CloseTwoAngles | Kind::StaticAssert => Bracket::List,
-            Kind::If | Kind::For | Kind::While | Kind::Switch | Kind::SizeOf | Kind::Decltype => Bracket::Control,
+            Kind::Ident | Kind::CloseAngle | Kind::CloseTwoAngles | Kind::StaticAssert => {
+                Bracket::List
+            }
+            Kind::If | Kind::For | Kind::While | Kind::Switch | Kind::SizeOf | Kind::Decltype => {
+                Bracket::Control
+            }
             _ => Bracket::Group,
         }
     }
 
     fn brace(&self, index: usize) -> Bracket {
-        let opens_enum =
-            || self.meaning(index.wrapping_sub(1)).contains(Meaning::ENUM) || self.before(index) == Kind::Enum;
+        let opens_enum = || {
+            self.meaning(index.wrapping_sub(1)).contains(Meaning::ENUM)
+                || self.before(index) == Kind::Enum
+        };
         if self.frame.declaration == Declaration::Buffer {
             Bracket::Buffer
-        } else if self.before(index) == Kind::Equals || self.frame.bracket == Bracket::Initializer || opens_enum() {
+        } else if self.before(index) == Kind::Equals
+            || self.frame.bracket == Bracket::Initializer
+            || opens_enum()
+        {
             Bracket::Initializer
         } else {
             Bracket::Namespace
@@ -280,8 +322,13 @@ impl Classifier<'_> {
 
     fn open_paren(&mut self, index: usize) -> Result<()> {
         if self.frame.holds_members {
-            let is_qualified = self.before(index) == Kind::Ident && self.before(index - 1) == Kind::Scope;
-            let owner = if is_qualified { self.qualifying_scope(index - 1) } else { None };
+            let is_qualified =
+                self.before(index) == Kind::Ident && self.before(index - 1) == Kind::Scope;
+            let owner = if is_qualified {
+                self.qualifying_scope(index - 1)
+            } else {
+                None
+            };
             match (owner, self.frame.body) {
                 (Some(scope), _) => self.frame.body = Body::Method(scope),
                 (None, Body::Members(_)) => self.frame.body = Body::Block,
@@ -294,17 +341,18 @@ impl Classifier<'_> {
     fn open_brace(&mut self, index: usize) -> Result<()> {
         let bracket = self.brace(index);
         let outer_scope = self.frame.named_scope;
-        let (named_scope, holds_members) = match std::mem::replace(&mut self.frame.body, Body::Block) {
-            Body::Members(keyword) if self.before(index) != Kind::Equals => {
-                let scope = self.open_scope(keyword, index);
-                if self.kind(keyword) == Kind::Enum || self.before(keyword) == Kind::Enum {
-                    self.declare_enumerators(index, scope, self.kind(keyword) == Kind::Enum);
+        let (named_scope, holds_members) =
+            match std::mem::replace(&mut self.frame.body, Body::Block) {
+                Body::Members(keyword) if self.before(index) != Kind::Equals => {
+                    let scope = self.open_scope(keyword, index);
+                    if self.kind(keyword) == Kind::Enum || self.before(keyword) == Kind::Enum {
+                        self.declare_enumerators(index, scope, self.kind(keyword) == Kind::Enum);
+                    }
+                    (scope, true)
                 }
-                (scope, true)
-            }
-            Body::Method(scope) => (scope, false),
-            _ => (outer_scope, bracket == Bracket::Buffer),
-        };
+                Body::Method(scope) => (scope, false),
+                _ => (outer_scope, bracket == Bracket::Buffer),
+            };
         self.open(bracket, index)?;
         self.frame.named_scope = named_scope;
         self.frame.holds_members = holds_members;
@@ -314,14 +362,25 @@ impl Classifier<'_> {
     /// Notes the names in the list of the enum that opens at `brace`.
     fn declare_enumerators(&mut self, brace: usize, scope: ScopeId, is_unscoped: bool) {
         let mut index = brace + 1;
-        while !matches!(self.kind(index), Kind::CloseBrace | Kind::OpenBrace | Kind::Semicolon | Kind::End) {
+        while !matches!(
+            self.kind(index),
+            Kind::CloseBrace | Kind::OpenBrace | Kind::Semicolon | Kind::End
+        ) {
             if self.kind(index) == Kind::Ident
                 && matches!(self.before(index), Kind::OpenBrace | Kind::Comma)
-                && matches!(self.kind(index + 1), Kind::Comma | Kind::Equals | Kind::CloseBrace)
+                && matches!(
+                    self.kind(index + 1),
+                    Kind::Comma | Kind::Equals | Kind::CloseBrace
+                )
             {
-                self.scopes.declare(scope, self.tokens[index].symbol, Meaning::VALUE);
+                self.scopes
+                    .declare(scope, self.tokens[index].symbol, Meaning::VALUE);
                 if is_unscoped && self.frame.holds_members {
-                    self.scopes.declare(self.frame.named_scope, self.tokens[index].symbol, Meaning::VALUE);
+                    self.scopes.declare(
+                        self.frame.named_scope,
+                        self.tokens[index].symbol,
+                        Meaning::VALUE,
+                    );
                 }
             }
             index += 1;
@@ -339,7 +398,9 @@ impl Classifier<'_> {
     }
 
     fn close(&mut self) {
-        let Some(outer) = self.outer.pop() else { return };
+        let Some(outer) = self.outer.pop() else {
+            return;
+        };
         let mut inner = std::mem::replace(&mut self.frame, outer);
         inner.end_chain();
         self.frame.deepest_child = self.frame.deepest_child.max(inner.deepest_chain);
@@ -399,7 +460,10 @@ impl Classifier<'_> {
 
     fn hide(&mut self, index: usize, meaning: Meaning) {
         let symbol = self.tokens[index].symbol;
-        self.hidden.push((symbol, std::mem::replace(&mut self.names.meanings[symbol], meaning)));
+        self.hidden.push((
+            symbol,
+            std::mem::replace(&mut self.names.meanings[symbol], meaning),
+        ));
     }
 
     fn reveal(&mut self, length: usize) {
@@ -428,7 +492,10 @@ impl Classifier<'_> {
         if declaration == Declaration::Typedef {
             return self.add_meaning(index, Meaning::TYPE);
         }
-        if declaration == Declaration::Unknown && self.frame.bracket != Bracket::List && !self.frame.is_angled() {
+        if declaration == Declaration::Unknown
+            && self.frame.bracket != Bracket::List
+            && !self.frame.is_angled()
+        {
             self.frame.declaration = Declaration::Variables;
         }
         let symbol = self.tokens[index].symbol;
@@ -436,10 +503,18 @@ impl Classifier<'_> {
             return;
         }
         if self.frame.holds_members {
-            self.scopes.declare(self.frame.named_scope, symbol, Meaning::VALUE);
+            self.scopes
+                .declare(self.frame.named_scope, symbol, Meaning::VALUE);
         }
         if !self.meaning(index).is_empty() || self.scopes.is_contested(symbol) {
-            self.hide(index, if self.frame.holds_members { Meaning::VALUE } else { Meaning::VALUE | Meaning::LOCAL });
+            self.hide(
+                index,
+                if self.frame.holds_members {
+                    Meaning::VALUE
+                } else {
+                    Meaning::VALUE | Meaning::LOCAL
+                },
+            );
         }
     }
 
@@ -460,11 +535,14 @@ impl Classifier<'_> {
         if !self.expects_declarator(open) {
             return false;
         }
-        let depth = (open..open + LOOKAHEAD).take_while(|&index| self.kind(index) == Kind::OpenParen).count();
+        let depth = (open..open + LOOKAHEAD)
+            .take_while(|&index| self.kind(index) == Kind::OpenParen)
+            .count();
         let (name, close) = (open + depth, self.skip_attributes(open + depth + 1));
         let is_declarator = self.kind(name) == Kind::Ident
             && (close..close + depth).all(|index| self.kind(index) == Kind::CloseParen)
-            && (ends_declarator(self.kind(close + depth)) || self.kind(close + depth) == Kind::OpenParen);
+            && (ends_declarator(self.kind(close + depth))
+                || self.kind(close + depth) == Kind::OpenParen);
         if is_declarator {
             self.drop(open..name);
             self.drop(close..close + depth);
@@ -488,7 +566,9 @@ impl Classifier<'_> {
         match self.before(last) {
             Modifier | Typedef => self.frame.is_braced(),
             End | Semicolon | OpenBrace | CloseBrace => {
-                self.frame.is_braced() && self.frame.bracket != Bracket::Initializer && is_surely_type()
+                self.frame.is_braced()
+                    && self.frame.bracket != Bracket::Initializer
+                    && is_surely_type()
             }
             // Parameters follow a type and a name, and arguments a name alone.
             OpenParen | Comma if self.frame.bracket == Bracket::List => {
@@ -513,7 +593,13 @@ impl Classifier<'_> {
             depth += i32::from(token.kind == open) - i32::from(token.kind == close);
             depth == 0
         };
-        index + self.tokens[index..].iter().take(most).position(closes).unwrap_or(0) + 1
+        index
+            + self.tokens[index..]
+                .iter()
+                .take(most)
+                .position(closes)
+                .unwrap_or(0)
+            + 1
     }
 
     /// The index after the `)` that matches the `(` at `open`. Those of casts inside have been relabelled.
@@ -524,22 +610,39 @@ impl Classifier<'_> {
             depth -= i32::from(token.kind == Kind::CloseParen);
             depth == 0
         };
-        open + self.tokens[open..].iter().take(LOOKAHEAD).position(closes).unwrap_or(0) + 1
+        open + self.tokens[open..]
+            .iter()
+            .take(LOOKAHEAD)
+            .position(closes)
+            .unwrap_or(0)
+            + 1
     }
 
     fn declare_type(&mut self, keyword: usize) {
         let index = self.skip_attributes(keyword + 1);
-        let is_dependent = self.kind(keyword) == Kind::Typename && self.kind(index + 1) == Kind::LESS;
+        let is_dependent =
+            self.kind(keyword) == Kind::Typename && self.kind(index + 1) == Kind::LESS;
         if self.kind(index) != Kind::Ident || self.kind(index + 1) == Kind::Scope || is_dependent {
             return;
         }
         if self.frame.bracket == Bracket::TemplateParameters {
             let is_template = self.before(keyword) == Kind::CloseAngle;
-            let meaning = if is_template { Meaning::TYPE | Meaning::TEMPLATE } else { Meaning::TYPE };
+            let meaning = if is_template {
+                Meaning::TYPE | Meaning::TEMPLATE
+            } else {
+                Meaning::TYPE
+            };
             return self.hide(index, meaning | Meaning::LOCAL);
         }
         let is_enum = self.kind(keyword) == Kind::Enum || self.before(keyword) == Kind::Enum;
-        self.add_meaning(index, if is_enum { Meaning::TYPE | Meaning::ENUM } else { Meaning::TYPE });
+        self.add_meaning(
+            index,
+            if is_enum {
+                Meaning::TYPE | Meaning::ENUM
+            } else {
+                Meaning::TYPE
+            },
+        );
     }
 
     fn declare_template(&mut self, keyword: usize) {
@@ -558,9 +661,15 @@ impl Classifier<'_> {
         let name = if matches!(self.kind(start), Struct | Class | Using) {
             Some(self.skip_attributes(start + 1))
         } else {
-            let ends_name =
-                |&index: &usize| matches!(self.kind(index), OpenParen | Equals | Semicolon | OpenBrace | End);
-            (start..start + LOOKAHEAD).find(ends_name).map(|after| after - 1)
+            let ends_name = |&index: &usize| {
+                matches!(
+                    self.kind(index),
+                    OpenParen | Equals | Semicolon | OpenBrace | End
+                )
+            };
+            (start..start + LOOKAHEAD)
+                .find(ends_name)
+                .map(|after| after - 1)
         };
         name.filter(|&name| self.kind(name) == Ident)
     }
@@ -577,7 +686,9 @@ impl Classifier<'_> {
                 Kind::SHIFT_RIGHT | CloseTwoAngles if brackets == 0 => angles -= 2,
                 OpenParen | OpenCast | OpenBracket => brackets += 1,
                 CloseParen | CloseBracket if brackets > 0 => brackets -= 1,
-                CloseParen | CloseBracket | Semicolon | OpenBrace | CloseBrace | End => return None,
+                CloseParen | CloseBracket | Semicolon | OpenBrace | CloseBrace | End => {
+                    return None;
+                }
                 _ => {}
             }
             if angles <= 0 {
@@ -603,7 +714,11 @@ impl Classifier<'_> {
 
     /// Whether `index` follows something like `operator+` or `operator()`.
     fn follows_operator_name(&self, index: usize) -> bool {
-        let length = if matches!(self.before(index), Kind::CloseParen | Kind::CloseBracket) { 3 } else { 2 };
+        let length = if matches!(self.before(index), Kind::CloseParen | Kind::CloseBracket) {
+            3
+        } else {
+            2
+        };
         self.kind(index.wrapping_sub(length)) == Kind::Operator
     }
 
@@ -611,18 +726,29 @@ impl Classifier<'_> {
     fn opens_arguments(&self, index: usize) -> bool {
         let name = index - 1;
         // What a dot is followed by depends on the object's type, which only the checker knows.
-        let meaning = if self.before(name) == Kind::Dot { self.meaning(name) } else { self.scoped_meaning(name) };
+        let meaning = if self.before(name) == Kind::Dot {
+            self.meaning(name)
+        } else {
+            self.scoped_meaning(name)
+        };
         let is_template = meaning.contains(Meaning::TEMPLATE)
             && (!meaning.contains(Meaning::VALUE) || self.end_of_angles(index).is_some());
         // No comparison reads `a < float,` or `a < float>`, so a misspelt template is left for the checker to name.
         let holds_type = self.meaning(index + 1).contains(Meaning::TYPE)
-            && matches!(self.kind(index + 2), Kind::Comma | Kind::GREATER | Kind::SHIFT_RIGHT);
-        let is_called_or_qualifies =
-            || self.end_of_angles(index).is_some_and(|end| matches!(self.kind(end), Kind::OpenParen | Kind::Scope));
+            && matches!(
+                self.kind(index + 2),
+                Kind::Comma | Kind::GREATER | Kind::SHIFT_RIGHT
+            );
+        let is_called_or_qualifies = || {
+            self.end_of_angles(index)
+                .is_some_and(|end| matches!(self.kind(end), Kind::OpenParen | Kind::Scope))
+        };
         match self.before(name) {
             Kind::Template => true,
             Kind::Dot => {
-                (is_template || holds_type || names::is_template_method(&self.symbols[self.tokens[name].symbol]))
+                (is_template
+                    || holds_type
+                    || names::is_template_method(&self.symbols[self.tokens[name].symbol]))
                     && is_called_or_qualifies()
             }
             _ => is_template || holds_type,
@@ -633,7 +759,8 @@ impl Classifier<'_> {
     fn is_cast(&self, open: usize, close: usize) -> bool {
         use Kind::*;
         let needs_known_type = match self.kind(close + 1) {
-            Ident | Number | Character | String | Bool | This | Not | Complement | SizeOf | Scope | Invalid => false,
+            Ident | Number | Character | String | Bool | This | Not | Complement | SizeOf
+            | Scope | Invalid => false,
             OpenParen | Sign(_) | Increment | Decrement => true,
             _ => return false,
         };
@@ -642,8 +769,8 @@ impl Classifier<'_> {
             match self.kind(index) {
                 Modifier | Struct | Class | Enum | Typename => marked = true,
                 Ident if named.is_none() || matches!(self.before(index), Scope | Template) => {
-                    let in_enum =
-                        self.before(index) == Scope && self.meaning(index.wrapping_sub(2)).contains(Meaning::ENUM);
+                    let in_enum = self.before(index) == Scope
+                        && self.meaning(index.wrapping_sub(2)).contains(Meaning::ENUM);
                     named = Some(self.scoped_meaning(index).contains(Meaning::TYPE) && !in_enum);
                 }
                 Scope | Template => {}
@@ -661,32 +788,45 @@ impl Classifier<'_> {
     }
 
     fn drop(&mut self, range: std::ops::Range<usize>) {
-        self.tokens[range].iter_mut().for_each(|token| token.kind = Kind::Dropped);
+        self.tokens[range]
+            .iter_mut()
+            .for_each(|token| token.kind = Kind::Dropped);
     }
 
     /// Drops `technique Name {…}` and `= sampler_state {…}`.
     fn drop_effect_block(&mut self, keyword: usize) {
         let is_state = self.kind(keyword) == Kind::SamplerState;
-        let after_name = keyword + 1 + usize::from(!is_state && self.kind(keyword + 1) == Kind::Ident);
-        let open = self.end_of_effect_annotations(after_name).unwrap_or(after_name);
-        if self.kind(open) == Kind::OpenBrace && is_state == (self.before(keyword) == Kind::Equals) {
+        let after_name =
+            keyword + 1 + usize::from(!is_state && self.kind(keyword + 1) == Kind::Ident);
+        let open = self
+            .end_of_effect_annotations(after_name)
+            .unwrap_or(after_name);
+        if self.kind(open) == Kind::OpenBrace && is_state == (self.before(keyword) == Kind::Equals)
+        {
             let end = self.skip_balanced(open, Kind::OpenBrace, Kind::CloseBrace, usize::MAX);
             self.drop(keyword - usize::from(is_state)..if end == open + 1 { keyword } else { end });
         }
     }
 
     fn drop_effect_annotations(&mut self, open: usize) {
-        if let Some(end) = self.end_of_effect_annotations(open).filter(|_| self.frame.is_braced()) {
+        if let Some(end) = self
+            .end_of_effect_annotations(open)
+            .filter(|_| self.frame.is_braced())
+        {
             self.drop(open..end);
         }
     }
 
     /// The index after a `<string name = "value";>` at `open`.
     fn end_of_effect_annotations(&self, open: usize) -> Option<usize> {
-        let ends = |&index: &usize| self.kind(index) == Kind::GREATER && self.before(index) == Kind::Semicolon;
+        let ends = |&index: &usize| {
+            self.kind(index) == Kind::GREATER && self.before(index) == Kind::Semicolon
+        };
         match [open, open + 1, open + 2].map(|index| self.kind(index)) {
             [Kind::LESS, Kind::GREATER, _] => Some(open + 2),
-            [Kind::LESS, Kind::Ident, Kind::Ident] => (open..open + LOOKAHEAD).find(ends).map(|last| last + 1),
+            [Kind::LESS, Kind::Ident, Kind::Ident] => {
+                (open..open + LOOKAHEAD).find(ends).map(|last| last + 1)
+            }
             _ => None,
         }
     }

@@ -44,7 +44,11 @@ impl Scopes {
     pub fn new() -> Self {
         let mut scopes = Arena::default();
         scopes.push(Scope::default());
-        Scopes { scopes, members: FxHashMap::default(), meanings: IdMap::default() }
+        Scopes {
+            scopes,
+            members: FxHashMap::default(),
+            meanings: IdMap::default(),
+        }
     }
 
     pub fn declare(&mut self, scope: ScopeId, name: Symbol, meaning: Meaning) {
@@ -60,7 +64,12 @@ impl Scopes {
     /// The scope of a namespace or a type that `parent` declares. A namespace may be opened again.
     fn open(&mut self, parent: ScopeId, name: Symbol) -> ScopeId {
         let member = self.members.entry((parent, name)).or_default();
-        *member.scope.get_or_insert_with(|| self.scopes.push(Scope { parent: Some(parent), ..Scope::default() }))
+        *member.scope.get_or_insert_with(|| {
+            self.scopes.push(Scope {
+                parent: Some(parent),
+                ..Scope::default()
+            })
+        })
     }
 
     /// A member of `scope`, or of what it imports.
@@ -71,13 +80,20 @@ impl Scopes {
             if let Some(&member) = self.members.get(&(scope, name)) {
                 return Some(member);
             }
-            queue.extend(self.scopes[scope].imports.iter().copied().take(MOST_IMPORTS));
+            queue.extend(
+                self.scopes[scope]
+                    .imports
+                    .iter()
+                    .copied()
+                    .take(MOST_IMPORTS),
+            );
         }
         None
     }
 
     fn outwards(&self, scope: ScopeId, name: Symbol) -> Option<Member> {
-        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent).find_map(|it| self.within(it, name))
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
+            .find_map(|it| self.within(it, name))
     }
 }
 
@@ -86,12 +102,17 @@ impl Classifier<'_> {
     pub(super) fn scoped_meaning(&self, index: usize) -> Meaning {
         let meaning = self.meaning(index);
         let is_local = meaning.contains(Meaning::LOCAL) && self.before(index) != Kind::Scope;
-        if is_local || self.kind(index) != Kind::Ident || !self.scopes.is_contested(self.tokens[index].symbol) {
+        if is_local
+            || self.kind(index) != Kind::Ident
+            || !self.scopes.is_contested(self.tokens[index].symbol)
+        {
             return meaning;
         }
         match self.find_member(index, 0) {
             // A variable hides a struct of the same scope.
-            Some(member) if member.meaning.contains(Meaning::VALUE) => member.meaning - Meaning::TYPE,
+            Some(member) if member.meaning.contains(Meaning::VALUE) => {
+                member.meaning - Meaning::TYPE
+            }
             Some(member) => member.meaning,
             // The qualifier is an alias or a template's parameter. Its member is a type only after `typename`.
             None if self.before(index) == Kind::Scope => (meaning - Meaning::TYPE) | Meaning::VALUE,
@@ -132,7 +153,9 @@ impl Classifier<'_> {
     /// Notes the namespace that a `using namespace` has named, when its `;` is at `end`.
     pub(super) fn use_namespace(&mut self, end: usize) {
         if let Some(used) = self.find_member(end - 1, 0).and_then(|member| member.scope) {
-            self.scopes.scopes[self.frame.named_scope].imports.push(used);
+            self.scopes.scopes[self.frame.named_scope]
+                .imports
+                .push(used);
         }
     }
 
@@ -143,11 +166,21 @@ impl Classifier<'_> {
         if self.kind(name) != Kind::Ident {
             // The members of an unnamed namespace or enum are those of the scope round it.
             let is_struct = !matches!(self.kind(keyword), Kind::Namespace | Kind::Enum);
-            return if is_struct { self.scopes.open(parent, self.tokens[keyword].symbol) } else { parent };
+            return if is_struct {
+                self.scopes.open(parent, self.tokens[keyword].symbol)
+            } else {
+                parent
+            };
         }
         let scope = self.scopes.open(parent, self.tokens[name].symbol);
-        let has_base = (name..brace).take(LOOKAHEAD).any(|index| self.kind(index) == Kind::Colon);
-        if has_base && let Some(base) = self.name_before(brace).and_then(|base| self.find_member(base, 0)?.scope) {
+        let has_base = (name..brace)
+            .take(LOOKAHEAD)
+            .any(|index| self.kind(index) == Kind::Colon);
+        if has_base
+            && let Some(base) = self
+                .name_before(brace)
+                .and_then(|base| self.find_member(base, 0)?.scope)
+        {
             self.scopes.scopes[scope].imports.push(base);
         }
         scope

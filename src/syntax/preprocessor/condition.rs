@@ -21,7 +21,10 @@ struct Value {
 
 impl From<bool> for Value {
     fn from(truth: bool) -> Value {
-        Value { bits: truth.into(), unsigned: false }
+        Value {
+            bits: truth.into(),
+            unsigned: false,
+        }
     }
 }
 
@@ -34,12 +37,26 @@ struct Evaluator<'a> {
     depth: u64,
 }
 
-pub fn evaluate(directive: Token, tokens: &[Token], symbols: &Symbols, queries: &mut dyn Queries) -> Result<bool> {
-    let mut evaluator = Evaluator { rest: tokens, previous: directive, symbols, queries, depth: 0 };
+pub fn evaluate(
+    directive: Token,
+    tokens: &[Token],
+    symbols: &Symbols,
+    queries: &mut dyn Queries,
+) -> Result<bool> {
+    let mut evaluator = Evaluator {
+        rest: tokens,
+        previous: directive,
+        symbols,
+        queries,
+        depth: 0,
+    };
     let value = evaluator.conditional(true)?;
     match evaluator.rest.first() {
         None => Ok(value.bits != 0),
-        Some(extra) => Err(invalid(extra.span, format!("unexpected `{}` in the condition", extra.spelling(symbols)))),
+        Some(extra) => Err(invalid(
+            extra.span,
+            format!("unexpected `{}` in the condition", extra.spelling(symbols)),
+        )),
     }
 }
 
@@ -49,17 +66,27 @@ fn invalid(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
 
 impl Evaluator<'_> {
     fn take_if(&mut self, wanted: impl Fn(Kind) -> bool) -> Option<Token> {
-        let (&first, rest) = self.rest.split_first().filter(|(first, _)| wanted(first.kind))?;
+        let (&first, rest) = self
+            .rest
+            .split_first()
+            .filter(|(first, _)| wanted(first.kind))?;
         (self.previous, self.rest) = (first, rest);
         Some(first)
     }
 
     fn missing(&self, what: &str) -> Box<Diagnostic> {
-        invalid(self.previous.span, format!("expected {what} after `{}`", self.previous.spelling(self.symbols)))
+        invalid(
+            self.previous.span,
+            format!(
+                "expected {what} after `{}`",
+                self.previous.spelling(self.symbols)
+            ),
+        )
     }
 
     fn expect(&mut self, kind: Kind, what: &str) -> Result<Token> {
-        self.take_if(|next| next == kind).ok_or_else(|| self.missing(what))
+        self.take_if(|next| next == kind)
+            .ok_or_else(|| self.missing(what))
     }
 
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
@@ -87,15 +114,33 @@ impl Evaluator<'_> {
         let then = self.nested(|this| this.conditional(live && test.bits != 0))?;
         self.expect(Kind::Colon, "`:`")?;
         let otherwise = self.nested(|this| this.conditional(live && test.bits == 0))?;
-        let bits = if test.bits != 0 { then.bits } else { otherwise.bits };
-        Ok(Value { bits, unsigned: then.unsigned || otherwise.unsigned })
+        let bits = if test.bits != 0 {
+            then.bits
+        } else {
+            otherwise.bits
+        };
+        Ok(Value {
+            bits,
+            unsigned: then.unsigned || otherwise.unsigned,
+        })
     }
 
     fn binary(&mut self, above: u8, live: bool) -> Result<Value> {
         let mut left = self.unary(live)?;
-        let binds = |kind| matches!(kind, Kind::Sign(op) | Kind::Binary(op) if op.precedence() > above);
-        while let Some(Token { kind: Kind::Sign(op) | Kind::Binary(op), span, .. }) = self.take_if(binds) {
-            let decided = op == if left.bits == 0 { BinaryOp::And } else { BinaryOp::Or };
+        let binds =
+            |kind| matches!(kind, Kind::Sign(op) | Kind::Binary(op) if op.precedence() > above);
+        while let Some(Token {
+            kind: Kind::Sign(op) | Kind::Binary(op),
+            span,
+            ..
+        }) = self.take_if(binds)
+        {
+            let decided = op
+                == if left.bits == 0 {
+                    BinaryOp::And
+                } else {
+                    BinaryOp::Or
+                };
             let right = self.binary(op.precedence(), live && !decided)?;
             if live && right.bits == 0 && matches!(op, BinaryOp::Div | BinaryOp::Rem) {
                 return Err(invalid(span, "the condition divides by zero"));
@@ -107,14 +152,24 @@ impl Evaluator<'_> {
 
     fn unary(&mut self, live: bool) -> Result<Value> {
         use Kind::*;
-        let starts = |kind| matches!(kind, Sign(_) | Not | Complement | OpenParen | Number | Character | Ident);
-        let token = self.take_if(starts).ok_or_else(|| self.missing("an integer"))?;
+        let starts = |kind| {
+            matches!(
+                kind,
+                Sign(_) | Not | Complement | OpenParen | Number | Character | Ident
+            )
+        };
+        let token = self
+            .take_if(starts)
+            .ok_or_else(|| self.missing("an integer"))?;
         let literal = match token.kind {
             Ident => return self.name(token).map(Value::from),
             Number => literal::number(&self.symbols[token.symbol], token.span)?,
             Character => {
                 let value = literal::character(&self.symbols[token.symbol], token.span)?;
-                return Ok(Value { bits: value as u64, unsigned: false });
+                return Ok(Value {
+                    bits: value as u64,
+                    unsigned: false,
+                });
             }
             OpenParen => {
                 let value = self.nested(|this| this.sequence(live))?;
@@ -125,13 +180,24 @@ impl Evaluator<'_> {
                 return Ok(match prefix {
                     Sign(op) => apply(op, false.into(), value),
                     Not => (value.bits == 0).into(),
-                    _ => Value { bits: !value.bits, ..value },
+                    _ => Value {
+                        bits: !value.bits,
+                        ..value
+                    },
                 });
             }
         };
         match literal {
-            Literal::Int { value, unsigned, .. } => Ok(Value { bits: value, unsigned: unsigned || (value as i64) < 0 }),
-            _ => Err(invalid(token.span, "the preprocessor computes only with integers")),
+            Literal::Int {
+                value, unsigned, ..
+            } => Ok(Value {
+                bits: value,
+                unsigned: unsigned || (value as i64) < 0,
+            }),
+            _ => Err(invalid(
+                token.span,
+                "the preprocessor computes only with integers",
+            )),
         }
     }
 
@@ -153,8 +219,15 @@ impl Evaluator<'_> {
                 self.expect(Kind::CloseParen, "`)`")?;
                 self.queries.has_include(operand, name.span)
             }
-            text if self.rest.first().is_some_and(|next| next.kind == Kind::OpenParen) => {
-                Err(invalid(name.span, format!("`{text}` is not a macro that takes arguments")))
+            text if self
+                .rest
+                .first()
+                .is_some_and(|next| next.kind == Kind::OpenParen) =>
+            {
+                Err(invalid(
+                    name.span,
+                    format!("`{text}` is not a macro that takes arguments"),
+                ))
             }
             text => Ok(text == "true"),
         }
@@ -164,7 +237,13 @@ impl Evaluator<'_> {
 fn apply(op: BinaryOp, left: Value, right: Value) -> Value {
     let shifts = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
     let unsigned = left.unsigned || (right.unsigned && !shifts);
-    let widen = |value: Value| if unsigned { i128::from(value.bits) } else { i128::from(value.bits as i64) };
+    let widen = |value: Value| {
+        if unsigned {
+            i128::from(value.bits)
+        } else {
+            i128::from(value.bits as i64)
+        }
+    };
     let (a, b) = (widen(left), widen(right));
     let result = match op {
         BinaryOp::Add => a + b,
@@ -186,5 +265,8 @@ fn apply(op: BinaryOp, left: Value, right: Value) -> Value {
         BinaryOp::And => return (a != 0 && b != 0).into(),
         BinaryOp::Or => return (a != 0 || b != 0).into(),
     };
-    Value { bits: result as u64, unsigned }
+    Value {
+        bits: result as u64,
+        unsigned,
+    }
 }

@@ -27,7 +27,9 @@ const EXTENSIONS: &str = "\
 
 /// `__name__` is another spelling of `name`, which no macro of the user's can replace.
 fn plain_name(name: &str) -> &str {
-    name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__")).unwrap_or(name)
+    name.strip_prefix("__")
+        .and_then(|rest| rest.strip_suffix("__"))
+        .unwrap_or(name)
 }
 
 pub fn has_feature(name: &str, target: Target) -> bool {

@@ -10,7 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::expander::spell;
 use crate::base::files::FileSystem;
-use crate::base::{Arena, Code, Diagnostic, Id, Result, SourceFile, Span, Symbol, Symbols, closest, limits};
+use crate::base::{
+    Arena, Code, Diagnostic, Id, Result, SourceFile, Span, Symbol, Symbols, closest, limits,
+};
 use crate::syntax::token::{Kind, Token};
 
 pub struct Header {
@@ -50,7 +52,11 @@ pub struct HeaderName {
 
 impl HeaderName {
     /// Reads the start of `tokens`, and returns the rest too. `after` is what the name should follow.
-    pub fn read<'t>(tokens: &'t [Token], after: Span, symbols: &Symbols) -> Result<(HeaderName, &'t [Token])> {
+    pub fn read<'t>(
+        tokens: &'t [Token],
+        after: Span,
+        symbols: &Symbols,
+    ) -> Result<(HeaderName, &'t [Token])> {
         let last = match tokens.first().map(|first| first.kind) {
             Some(Kind::String | Kind::HeaderName) => Some(0),
             Some(Kind::LESS) => tokens.iter().position(|token| token.kind == Kind::GREATER),
@@ -58,12 +64,24 @@ impl HeaderName {
         };
         let Some(last) = last else {
             let span = tokens.first().map_or(after, |first| first.span);
-            return Err(Diagnostic::error(Code::InvalidDirective, span, "expected a file's name in quotes").into());
+            return Err(Diagnostic::error(
+                Code::InvalidDirective,
+                span,
+                "expected a file's name in quotes",
+            )
+            .into());
         };
         let written = spell(&tokens[..=last], symbols);
         let text = written[1..written.len() - 1].replace('\\', "/");
         let span = tokens[0].span.to(tokens[last].span);
-        Ok((HeaderName { text, angled: written.starts_with('<'), span }, &tokens[last + 1..]))
+        Ok((
+            HeaderName {
+                text,
+                angled: written.starts_with('<'),
+                span,
+            },
+            &tokens[last + 1..],
+        ))
     }
 }
 
@@ -82,7 +100,14 @@ pub struct Includes<'a> {
 impl<'a> Includes<'a> {
     pub fn new(files: &'a dyn FileSystem, folders: &'a [PathBuf]) -> Includes<'a> {
         let (headers, tried, spent, open) = Default::default();
-        Includes { files, folders, headers, tried, spent, open }
+        Includes {
+            files,
+            folders,
+            headers,
+            tried,
+            spent,
+            open,
+        }
     }
 
     /// Every path whose contents, or whose absence, the result depends on.
@@ -91,7 +116,11 @@ impl<'a> Includes<'a> {
     }
 
     pub fn add(&mut self, path: PathBuf, file: SourceFile) -> Id<Header> {
-        self.headers.push(Header { path, file: Arc::new(file), guard: None })
+        self.headers.push(Header {
+            path,
+            file: Arc::new(file),
+            guard: None,
+        })
     }
 
     /// Reads the file at `path`, if there is one.
@@ -103,23 +132,42 @@ impl<'a> Includes<'a> {
         self.tried.insert(path.to_owned(), None);
         let bytes = match self.files.read(path) {
             Ok(bytes) if limits::FILE_SIZE.allows(bytes.len() as u64) => bytes,
-            Ok(_) => return Err(limits::FILE_SIZE.exceeded(span).note(format!("in `{}`", path.display())).into()),
-            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => return Ok(None),
-            Err(error) if matches!(error.kind(), InvalidFilename | InvalidInput) => return Ok(None),
+            Ok(_) => {
+                return Err(limits::FILE_SIZE
+                    .exceeded(span)
+                    .note(format!("in `{}`", path.display()))
+                    .into());
+            }
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => {
+                return Ok(None);
+            }
+            Err(error) if matches!(error.kind(), InvalidFilename | InvalidInput) => {
+                return Ok(None);
+            }
             Err(error) => {
                 let message = format!("cannot read `{}`: {}", path.display(), error.kind());
                 return Err(Diagnostic::error(Code::FileNotFound, span, message).into());
             }
         };
-        let header = self.add(path.to_owned(), SourceFile::decode(path.display().to_string(), &bytes));
+        let header = self.add(
+            path.to_owned(),
+            SourceFile::decode(path.display().to_string(), &bytes),
+        );
         self.tried.insert(path.to_owned(), Some(header));
         Ok(Some(header))
     }
 
     /// A quoted name is sought beside each open file, innermost first, and then like an angled one in the `-I` folders.
     fn search_path(&self, angled: bool) -> Vec<PathBuf> {
-        let open = self.open.iter().rev().filter(|_| !angled).filter_map(|&open| self.headers[open].path.parent());
-        let mut folders: Vec<&Path> = open.chain(self.folders.iter().map(PathBuf::as_path)).collect();
+        let open = self
+            .open
+            .iter()
+            .rev()
+            .filter(|_| !angled)
+            .filter_map(|&open| self.headers[open].path.parent());
+        let mut folders: Vec<&Path> = open
+            .chain(self.folders.iter().map(PathBuf::as_path))
+            .collect();
         folders.dedup();
         folders.into_iter().map(Path::to_owned).collect()
     }
@@ -143,26 +191,43 @@ impl<'a> Includes<'a> {
 
     /// Obeys a `#pragma once`.
     pub fn spend(&mut self, id: Id<Header>) {
-        self.spent.entry(self.headers[id].fingerprint()).or_default().push(id);
+        self.spent
+            .entry(self.headers[id].fingerprint())
+            .or_default()
+            .push(id);
     }
 
     /// Whether the file has said `#pragma once`, under this path or another.
     pub fn is_spent(&self, id: Id<Header>) -> bool {
         let header = &self.headers[id];
-        let is_alias =
-            |other: &Header| other.file.text() == header.file.text() && self.files.same_file(&other.path, &header.path);
+        let is_alias = |other: &Header| {
+            other.file.text() == header.file.text()
+                && self.files.same_file(&other.path, &header.path)
+        };
         let mut alike = self.spent.get(&header.fingerprint()).into_iter().flatten();
         alike.any(|&other| other == id || is_alias(&self.headers[other]))
     }
 
     pub fn not_found(&self, name: &HeaderName) -> Diagnostic {
-        let fault = Diagnostic::error(Code::FileNotFound, name.span, format!("cannot find `{}`", name.text));
-        if let Some((_, purpose)) = BUILT_INTO_DXC.iter().find(|(header, _)| *header == name.text) {
+        let fault = Diagnostic::error(
+            Code::FileNotFound,
+            name.span,
+            format!("cannot find `{}`", name.text),
+        );
+        if let Some((_, purpose)) = BUILT_INTO_DXC
+            .iter()
+            .find(|(header, _)| *header == name.text)
+        {
             return fault
-                .note(format!("DXC has a built-in header of this name, for {purpose}, and hlslc has none"))
+                .note(format!(
+                    "DXC has a built-in header of this name, for {purpose}, and hlslc has none"
+                ))
                 .help("name a folder that holds a copy with `-I`");
         }
-        let nearby = self.search_path(false).into_iter().find_map(|folder| self.nearest(&folder, &name.text));
+        let nearby = self
+            .search_path(false)
+            .into_iter()
+            .find_map(|folder| self.nearest(&folder, &name.text));
         match nearby {
             Some(found) => {
                 let advice = if found == name.text {
@@ -182,7 +247,11 @@ impl<'a> Includes<'a> {
                 };
                 let folders: Vec<String> = folders.map(shown).collect();
                 let fault = fault.help("name the folder that holds it with `-I`");
-                if folders.is_empty() { fault } else { fault.note(format!("looked in {}", folders.join(", "))) }
+                if folders.is_empty() {
+                    fault
+                } else {
+                    fault.note(format!("looked in {}", folders.join(", ")))
+                }
             }
         }
     }
@@ -193,7 +262,14 @@ impl<'a> Includes<'a> {
         for part in written.split('/') {
             let names = self.files.list(&folder.join(found.join("/")));
             let exists = matches!(part, "" | "." | "..") || names.iter().any(|name| name == part);
-            found.push(if exists { part } else { closest(part, names.iter().map(String::as_str))? }.to_owned());
+            found.push(
+                if exists {
+                    part
+                } else {
+                    closest(part, names.iter().map(String::as_str))?
+                }
+                .to_owned(),
+            );
         }
         Some(found.join("/"))
     }

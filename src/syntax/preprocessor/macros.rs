@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use crate::base::{Arena, Code, Diagnostic, Id, IdMap, Result, Span, Spelling, Symbol, Symbols, Warning, limits};
+use crate::base::{
+    Arena, Code, Diagnostic, Id, IdMap, Result, Span, Spelling, Symbol, Symbols, Warning, limits,
+};
 use crate::syntax::token::{Kind, Substitution, Token};
 
 /// Macros whose replacement is computed.
@@ -66,12 +68,22 @@ impl Macros {
     }
 
     pub fn define_builtin(&mut self, name: Symbol, builtin: Builtin) {
-        let definition = Macro { form: Form::Builtin(builtin), body: 0..0, span: Span::NONE, active: false };
+        let definition = Macro {
+            form: Form::Builtin(builtin),
+            body: 0..0,
+            span: Span::NONE,
+            active: false,
+        };
         self.bindings[name] = Some(self.definitions.push(definition));
     }
 
     /// Defines `name` by the `rest` of its line. Returns a warning if that changes its meaning.
-    pub fn define(&mut self, name: Token, rest: &[Token], symbols: &mut Symbols) -> Result<Option<Diagnostic>> {
+    pub fn define(
+        &mut self,
+        name: Token,
+        rest: &[Token],
+        symbols: &mut Symbols,
+    ) -> Result<Option<Diagnostic>> {
         let mut parameters = SmallVec::new();
         let (form, body) = match rest {
             [open, rest @ ..] if open.kind == Kind::OpenParen && !open.follows_space() => {
@@ -81,8 +93,15 @@ impl Macros {
         };
         let body = self.store_body(body, form, &parameters)?;
         let span = name.span.to(rest.last().unwrap_or(&name).span);
-        let new = self.definitions.push(Macro { form, body, span, active: false });
-        let changed = self.bindings[name.symbol].replace(new).filter(|&old| !self.are_alike(old, new));
+        let new = self.definitions.push(Macro {
+            form,
+            body,
+            span,
+            active: false,
+        });
+        let changed = self.bindings[name.symbol]
+            .replace(new)
+            .filter(|&old| !self.are_alike(old, new));
         Ok(changed.map(|old| {
             let message = format!("the macro `{}` is redefined", &symbols[name.symbol]);
             Diagnostic::warning(Warning::MacroRedefined, name.span, message)
@@ -90,41 +109,77 @@ impl Macros {
         }))
     }
 
-    fn store_body(&mut self, body: &[Token], form: Form, parameters: &[Symbol]) -> Result<Range<usize>> {
-        if let Some(paste) = body.first().into_iter().chain(body.last()).find(|end| end.kind == Kind::Paste) {
+    fn store_body(
+        &mut self,
+        body: &[Token],
+        form: Form,
+        parameters: &[Symbol],
+    ) -> Result<Range<usize>> {
+        if let Some(paste) = body
+            .first()
+            .into_iter()
+            .chain(body.last())
+            .find(|end| end.kind == Kind::Paste)
+        {
             return Err(invalid(paste.span, "`##` needs a token on each side"));
         }
         let parameter = |token: &Token| {
-            let number = parameters.iter().position(|&name| token.kind == Kind::Ident && name == token.symbol);
+            let number = parameters
+                .iter()
+                .position(|&name| token.kind == Kind::Ident && name == token.symbol);
             number.map(Symbol::new)
         };
         let start = self.bodies.len();
         let mut tokens = body.iter().enumerate();
         while let Some((index, &token)) = tokens.next() {
-            self.bodies.push(if token.kind == Kind::Hash && form != Form::Object {
-                let operand = tokens.next().and_then(|(_, next)| Some((parameter(next)?, token.span.to(next.span))));
-                let (symbol, span) =
-                    operand.ok_or_else(|| invalid(token.span, "`#` must be followed by a parameter"))?;
-                Token { kind: Kind::Parameter(Substitution::Quoted), symbol, span, ..token }
-            } else if let Some(symbol) = parameter(&token) {
-                let neighbours = [body.get(index.wrapping_sub(1)), body.get(index + 1)];
-                let pasted = neighbours.iter().flatten().any(|neighbour| neighbour.kind == Kind::Paste);
-                let substitution =
-                    if pasted && !self.expand_pasted { Substitution::AsWritten } else { Substitution::Expanded };
-                Token { kind: Kind::Parameter(substitution), symbol, ..token }
-            } else {
-                token
-            });
+            self.bodies
+                .push(if token.kind == Kind::Hash && form != Form::Object {
+                    let operand = tokens
+                        .next()
+                        .and_then(|(_, next)| Some((parameter(next)?, token.span.to(next.span))));
+                    let (symbol, span) = operand.ok_or_else(|| {
+                        invalid(token.span, "`#` must be followed by a parameter")
+                    })?;
+                    Token {
+                        kind: Kind::Parameter(Substitution::Quoted),
+                        symbol,
+                        span,
+                        ..token
+                    }
+                } else if let Some(symbol) = parameter(&token) {
+                    let neighbours = [body.get(index.wrapping_sub(1)), body.get(index + 1)];
+                    let pasted = neighbours
+                        .iter()
+                        .flatten()
+                        .any(|neighbour| neighbour.kind == Kind::Paste);
+                    let substitution = if pasted && !self.expand_pasted {
+                        Substitution::AsWritten
+                    } else {
+                        Substitution::Expanded
+                    };
+                    Token {
+                        kind: Kind::Parameter(substitution),
+                        symbol,
+                        ..token
+                    }
+                } else {
+                    token
+                });
         }
         Ok(start..self.bodies.len())
     }
 
     fn are_alike(&self, first: Id<Macro>, second: Id<Macro>) -> bool {
         let body = |id: Id<Macro>| {
-            let tokens = self.bodies[self.definitions[id].body.clone()].iter().enumerate();
-            tokens.map(|(index, token)| (token.kind, token.symbol, index > 0 && token.follows_space()))
+            let tokens = self.bodies[self.definitions[id].body.clone()]
+                .iter()
+                .enumerate();
+            tokens.map(|(index, token)| {
+                (token.kind, token.symbol, index > 0 && token.follows_space())
+            })
         };
-        self.definitions[first].form == self.definitions[second].form && body(first).eq(body(second))
+        self.definitions[first].form == self.definitions[second].form
+            && body(first).eq(body(second))
     }
 }
 
@@ -135,24 +190,56 @@ fn read_parameters<'t>(
     names: &mut SmallVec<[Symbol; 8]>,
     symbols: &mut Symbols,
 ) -> Result<(Form, &'t [Token])> {
-    let Some(close) = tokens.iter().position(|token| token.kind == Kind::CloseParen) else {
+    let Some(close) = tokens
+        .iter()
+        .position(|token| token.kind == Kind::CloseParen)
+    else {
         return Err(invalid(open.span, "this list of parameters has no `)`"));
     };
     let mut variadic = false;
-    for parameter in tokens[..close].split(|token| token.kind == Kind::Comma).filter(|_| close > 0) {
+    for parameter in tokens[..close]
+        .split(|token| token.kind == Kind::Comma)
+        .filter(|_| close > 0)
+    {
         let span = parameter.last().unwrap_or(&tokens[close]).span;
         let name = match parameter {
             _ if variadic => return Err(invalid(span, "`...` must be a macro's last parameter")),
-            [Token { kind: Kind::Ellipsis, .. }] => symbols.intern("__VA_ARGS__"),
-            [name] | [name, Token { kind: Kind::Ellipsis, .. }] if name.kind == Kind::Ident => name.symbol,
-            _ => return Err(invalid(span, "a macro's parameters are names, with commas between them")),
+            [
+                Token {
+                    kind: Kind::Ellipsis,
+                    ..
+                },
+            ] => symbols.intern("__VA_ARGS__"),
+            [name]
+            | [
+                name,
+                Token {
+                    kind: Kind::Ellipsis,
+                    ..
+                },
+            ] if name.kind == Kind::Ident => name.symbol,
+            _ => {
+                return Err(invalid(
+                    span,
+                    "a macro's parameters are names, with commas between them",
+                ));
+            }
         };
         if names.contains(&name) {
-            return Err(invalid(span, format!("the macro has two parameters named `{}`", &symbols[name])));
+            return Err(invalid(
+                span,
+                format!("the macro has two parameters named `{}`", &symbols[name]),
+            ));
         }
         limits::MACRO_PARAMETERS.check(names.len() as u64 + 1, span)?;
         names.push(name);
         variadic = parameter.iter().any(|token| token.kind == Kind::Ellipsis);
     }
-    Ok((Form::Function { parameters: names.len(), variadic }, &tokens[close + 1..]))
+    Ok((
+        Form::Function {
+            parameters: names.len(),
+            variadic,
+        },
+        &tokens[close + 1..],
+    ))
 }

@@ -55,7 +55,10 @@ pub fn preprocess(
         diagnostics.push(*fault);
         output.is_cut_short = true;
     }
-    Preprocessed { paths: includes.into_paths(), ..output }
+    Preprocessed {
+        paths: includes.into_paths(),
+        ..output
+    }
 }
 
 fn read_all(
@@ -66,15 +69,27 @@ fn read_all(
     expander: &mut Expander,
 ) -> Result<()> {
     let main = includes.load(path, Span::NONE)?.ok_or_else(|| {
-        let fault = Diagnostic::error(Code::FileNotFound, Span::NONE, format!("there is no file `{}`", path.display()));
-        let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default().to_string_lossy());
-        match includes.nearest(folder, &name).filter(|found| *found != name) {
+        let fault = Diagnostic::error(
+            Code::FileNotFound,
+            Span::NONE,
+            format!("there is no file `{}`", path.display()),
+        );
+        let (folder, name) = (
+            path.parent().unwrap_or(path),
+            path.file_name().unwrap_or_default().to_string_lossy(),
+        );
+        match includes
+            .nearest(folder, &name)
+            .filter(|found| *found != name)
+        {
             Some(found) => fault.help(format!("did you mean `{}`?", folder.join(found).display())),
             None => fault,
         }
     })?;
     for (name, builtin) in predefined::BUILTINS {
-        expander.macros.define_builtin(expander.symbols.intern(name), builtin);
+        expander
+            .macros
+            .define_builtin(expander.symbols.intern(name), builtin);
     }
     let definitions = SourceFile::new("<command line>".into(), &predefined::definitions(options));
     for header in [includes.add(PathBuf::new(), definitions), main] {
@@ -93,17 +108,27 @@ fn read_all(
 /// The text of each token that a macro expands to. A string loses its quotes.
 fn macro_text(name: &str, expander: &mut Expander) -> Result<Option<Vec<(String, Span)>>> {
     let symbol = expander.symbols.intern(name);
-    let Some(span) = expander.macros.find(symbol).map(|id| expander.macros.definitions[id].span) else {
+    let Some(span) = expander
+        .macros
+        .find(symbol)
+        .map(|id| expander.macros.definitions[id].span)
+    else {
         return Ok(None);
     };
     let name = Token {
         symbol,
-        ..Token::new(Kind::Ident, Span::new(span.start, span.end.min(span.start + name.len() as u32)))
+        ..Token::new(
+            Kind::Ident,
+            Span::new(span.start, span.end.min(span.start + name.len() as u32)),
+        )
     };
     let tokens = expander.expand_line(&[name])?;
     let text = |token: Token| match token.spelling(expander.symbols) {
         string if token.kind == Kind::String => (literal::unquote(string).into(), token.span),
-        other => ([if token.follows_space() { " " } else { "" }, other].concat(), token.span),
+        other => (
+            [if token.follows_space() { " " } else { "" }, other].concat(),
+            token.span,
+        ),
     };
     Ok(Some(tokens.into_iter().map(text).collect()))
 }

@@ -62,7 +62,11 @@ pub fn effect(tokens: &[Token], span: Span, symbols: &Symbols) -> Result<Effect>
         }
         ["message", ..] => {
             let strings = tokens.iter().filter(|token| token.kind == Kind::String);
-            Effect::Message(strings.map(|string| literal::unquote(&symbols[string.symbol])).collect())
+            Effect::Message(
+                strings
+                    .map(|string| literal::unquote(&symbols[string.symbol]))
+                    .collect(),
+            )
         }
         ["dxc", "diagnostic", ref rest @ ..] => {
             let control = match *rest {

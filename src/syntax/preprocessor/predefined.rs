@@ -75,10 +75,18 @@ pub fn definitions(options: &Options) -> String {
         ("__HLSL_ENABLE_16_BIT", 1, options.native_16bit),
         ("__SHADER_TARGET_STAGE", Stage::number(stage).into(), true),
         ("__SHADER_TARGET_MAJOR", 6, true),
-        ("__SHADER_TARGET_MINOR", options.profile.model.0.into(), true),
+        (
+            "__SHADER_TARGET_MINOR",
+            options.profile.model.0.into(),
+            true,
+        ),
         ("__spirv__", 1, spirv),
         ("__SPIRV_MAJOR_VERSION__", 1, spirv),
-        ("__SPIRV_MINOR_VERSION__", options.spirv.env.spirv_minor().into(), spirv),
+        (
+            "__SPIRV_MINOR_VERSION__",
+            options.spirv.env.spirv_minor().into(),
+            spirv,
+        ),
     ];
     let mut text = String::from(FIXED);
     for (name, value, _) in chosen.iter().filter(|(_, _, defined)| *defined) {
@@ -86,7 +94,11 @@ pub fn definitions(options: &Options) -> String {
     }
     for (name, value) in &options.defines {
         // The empty line is for a value that ends in a backslash.
-        _ = writeln!(text, "#define {name} {}\n", value.lines().next().unwrap_or_default());
+        _ = writeln!(
+            text,
+            "#define {name} {}\n",
+            value.lines().next().unwrap_or_default()
+        );
     }
     text
 }

@@ -83,18 +83,35 @@ pub fn read(
     expander: &mut Expander,
 ) -> Result<()> {
     let file = includes.headers[header].file.clone();
-    let lexer = Lexer::new(file.text(), file.splices(), expander.sources.add_file(file.clone(), included_at)?);
+    let lexer = Lexer::new(
+        file.text(),
+        file.splices(),
+        expander.sources.add_file(file.clone(), included_at)?,
+    );
     includes.open.push(header);
     output.tokens.reserve(file.text().len() / BYTES_PER_TOKEN);
     let at_top = lexer.peek() == Kind::Hash;
-    let mut reader = Reader { output, includes, header, lexer, conditionals: Vec::new(), line: Vec::new(), at_top };
+    let mut reader = Reader {
+        output,
+        includes,
+        header,
+        lexer,
+        conditionals: Vec::new(),
+        line: Vec::new(),
+        at_top,
+    };
     reader.read_tokens(expander)?;
     let errors = expander.diagnostics.error_count();
     reader.lexer.finish(expander.diagnostics);
     if expander.diagnostics.error_count() > errors {
         reader.output.is_cut_short = true;
     } else if let Some(open) = reader.conditionals.last() {
-        return Err(Diagnostic::error(Code::UnbalancedConditional, open.span, "this has no `#endif`").into());
+        return Err(Diagnostic::error(
+            Code::UnbalancedConditional,
+            open.span,
+            "this has no `#endif`",
+        )
+        .into());
     }
     includes.open.pop();
     Ok(())
@@ -119,7 +136,9 @@ impl Input for Reader<'_, '_> {
 impl Reader<'_, '_> {
     fn read_tokens(&mut self, expander: &mut Expander) -> Result<()> {
         loop {
-            let token = expander.pop().unwrap_or_else(|| self.pass_plain_tokens(expander));
+            let token = expander
+                .pop()
+                .unwrap_or_else(|| self.pass_plain_tokens(expander));
             let kept = match token.kind {
                 Kind::Ident => expander.expand(token, self)?,
                 Kind::Hash if token.starts_line() && self.lexer.has_just_read(token) => {
@@ -143,7 +162,11 @@ impl Reader<'_, '_> {
     /// Most tokens go straight from the file to the output. Returns the first that may need more than that.
     #[inline(never)]
     fn pass_plain_tokens(&mut self, expander: &mut Expander) -> Token {
-        let (symbols, macros, tokens) = (&mut *expander.symbols, &expander.macros, &mut self.output.tokens);
+        let (symbols, macros, tokens) = (
+            &mut *expander.symbols,
+            &expander.macros,
+            &mut self.output.tokens,
+        );
         loop {
             let token = self.lexer.token(false, symbols);
             let is_plain = match token.kind {
@@ -161,7 +184,9 @@ impl Reader<'_, '_> {
     /// Reports a mistake after which the shader is not the one that was meant.
     fn damaged(&mut self, fault: Diagnostic, expander: &mut Expander) {
         if fault.is_error() {
-            self.output.unreliable_from.get_or_insert(fault.primary.span);
+            self.output
+                .unreliable_from
+                .get_or_insert(fault.primary.span);
         }
         expander.diagnostics.push(fault);
     }
@@ -187,7 +212,9 @@ impl Reader<'_, '_> {
         let name = self.lexer.next_in_line(expander.symbols);
         let span = hash.to(name.span);
         let at_top = std::mem::take(&mut self.at_top);
-        let Some(directive) = self.identify(name, expander) else { return Ok(()) };
+        let Some(directive) = self.identify(name, expander) else {
+            return Ok(());
+        };
         match directive {
             Directive::Define => self.define(span, expander),
             Directive::Undef => {
@@ -203,7 +230,15 @@ impl Reader<'_, '_> {
             Directive::Include => self.include(span, expander)?,
             Directive::If => {
                 let taken = self.condition(name, expander)?;
-                self.open(Conditional { span, taken, otherwise: None, guard: None }, expander)?;
+                self.open(
+                    Conditional {
+                        span,
+                        taken,
+                        otherwise: None,
+                        guard: None,
+                    },
+                    expander,
+                )?;
             }
             Directive::Ifdef | Directive::Ifndef => {
                 let name = self.macro_name(span, expander).map(|name| name.symbol);
@@ -211,7 +246,15 @@ impl Reader<'_, '_> {
                 let defined = name.is_some_and(|name| expander.macros.find(name).is_some());
                 let guard = name.filter(|_| at_top && directive == Directive::Ifndef);
                 let taken = defined == (directive == Directive::Ifdef);
-                self.open(Conditional { span, taken, otherwise: None, guard }, expander)?;
+                self.open(
+                    Conditional {
+                        span,
+                        taken,
+                        otherwise: None,
+                        guard,
+                    },
+                    expander,
+                )?;
             }
             Directive::Elif | Directive::Else | Directive::Endif => {
                 if !self.branch(directive, name, span, expander)? {
@@ -225,7 +268,10 @@ impl Reader<'_, '_> {
             }
             Directive::Error | Directive::Warning => {
                 let text = Some(self.lexer.rest_of_line()).filter(|text| !text.is_empty());
-                let message = text.map_or_else(|| format!("`#{}`", &expander.symbols[name.symbol]), str::to_owned);
+                let message = text.map_or_else(
+                    || format!("`#{}`", &expander.symbols[name.symbol]),
+                    str::to_owned,
+                );
                 expander.diagnostics.push(match directive {
                     Directive::Error => Diagnostic::error(Code::ErrorDirective, span, message),
                     _ => Diagnostic::warning(Warning::Directive, span, message),
@@ -244,7 +290,11 @@ impl Reader<'_, '_> {
             (_, Some(directive)) => return Some(directive),
             _ => {}
         }
-        let fault = Diagnostic::error(Code::InvalidDirective, name.span, format!("`#{written}` is not a directive"));
+        let fault = Diagnostic::error(
+            Code::InvalidDirective,
+            name.span,
+            format!("`#{written}` is not a directive"),
+        );
         let meant = match written {
             "elseif" => Some("elif"),
             "elifdef" => Some("elif defined"),
@@ -252,9 +302,11 @@ impl Reader<'_, '_> {
             _ => closest(written, DIRECTIVES.map(|row| row.0)),
         };
         match meant {
-            Some(meant) => {
-                expander.diagnostics.push(fault.suggest(format!("did you mean `#{meant}`?"), name.span, meant))
-            }
+            Some(meant) => expander.diagnostics.push(fault.suggest(
+                format!("did you mean `#{meant}`?"),
+                name.span,
+                meant,
+            )),
             None => {
                 self.damaged(fault, expander);
                 self.read_line(expander.symbols);
@@ -268,14 +320,23 @@ impl Reader<'_, '_> {
         if name.kind == Kind::Ident && &expander.symbols[name.symbol] != "defined" {
             return Some(name);
         }
-        let span = if name.kind == Kind::End { directive } else { name.span };
-        self.damaged(Diagnostic::error(Code::InvalidMacro, span, "expected a macro's name"), expander);
+        let span = if name.kind == Kind::End {
+            directive
+        } else {
+            name.span
+        };
+        self.damaged(
+            Diagnostic::error(Code::InvalidMacro, span, "expected a macro's name"),
+            expander,
+        );
         self.read_line(expander.symbols);
         None
     }
 
     fn define(&mut self, directive: Span, expander: &mut Expander) {
-        let Some(name) = self.macro_name(directive, expander) else { return };
+        let Some(name) = self.macro_name(directive, expander) else {
+            return;
+        };
         self.read_line(expander.symbols);
         match expander.macros.define(name, &self.line, expander.symbols) {
             Ok(None) => {}
@@ -291,15 +352,21 @@ impl Reader<'_, '_> {
         let tokens = expander.expand_line(&self.line)?;
         let (name, extra) = HeaderName::read(&tokens, directive, expander.symbols)?;
         warn_of_extra(extra, expander);
-        let header = self.includes.find(&name)?.ok_or_else(|| self.includes.not_found(&name))?;
+        let header = self
+            .includes
+            .find(&name)?
+            .ok_or_else(|| self.includes.not_found(&name))?;
         let guard = self.includes.headers[header].guard;
-        if guard.is_some_and(|guard| expander.macros.find(guard).is_some()) || self.includes.is_spent(header) {
+        if guard.is_some_and(|guard| expander.macros.find(guard).is_some())
+            || self.includes.is_spent(header)
+        {
             return Ok(());
         }
         self.output.inclusions += 1;
-        for (limit, count) in
-            [(limits::INCLUDE_DEPTH, self.includes.open.len()), (limits::INCLUDES, self.output.inclusions)]
-        {
+        for (limit, count) in [
+            (limits::INCLUDE_DEPTH, self.includes.open.len()),
+            (limits::INCLUDES, self.output.inclusions),
+        ] {
             if !limit.allows(count as u64) {
                 let advice = "a file that includes itself needs `#pragma once` or an include guard";
                 return Err(limit.exceeded(name.span).help(advice).into());
@@ -311,26 +378,47 @@ impl Reader<'_, '_> {
     fn condition(&mut self, directive: Token, expander: &mut Expander) -> Result<bool> {
         self.read_line(expander.symbols);
         let tokens = expander.expand_condition(&self.line)?;
-        let mut state = State { macros: &expander.macros, symbols: expander.symbols, includes: self.includes };
-        Ok(condition::evaluate(directive, &tokens, expander.symbols, &mut state).unwrap_or_else(|fault| {
-            self.damaged(*fault, expander);
-            false
-        }))
+        let mut state = State {
+            macros: &expander.macros,
+            symbols: expander.symbols,
+            includes: self.includes,
+        };
+        Ok(
+            condition::evaluate(directive, &tokens, expander.symbols, &mut state).unwrap_or_else(
+                |fault| {
+                    self.damaged(*fault, expander);
+                    false
+                },
+            ),
+        )
     }
 
     fn open(&mut self, conditional: Conditional, expander: &mut Expander) -> Result<()> {
         let taken = conditional.taken;
         self.conditionals.push(conditional);
-        if taken { Ok(()) } else { self.skip_branches(expander) }
+        if taken {
+            Ok(())
+        } else {
+            self.skip_branches(expander)
+        }
     }
 
     /// Obeys `#elif`, `#else` or `#endif`, and returns whether the lines after it are read.
-    fn branch(&mut self, directive: Directive, name: Token, span: Span, expander: &mut Expander) -> Result<bool> {
+    fn branch(
+        &mut self,
+        directive: Directive,
+        name: Token,
+        span: Span,
+        expander: &mut Expander,
+    ) -> Result<bool> {
         let misplaced = |place: &str| {
             let message = format!("this `#{}` {place}", &expander.symbols[name.symbol]);
             Diagnostic::error(Code::UnbalancedConditional, span, message)
         };
-        let mut open = self.conditionals.pop().ok_or_else(|| misplaced("has no `#if`"))?;
+        let mut open = self
+            .conditionals
+            .pop()
+            .ok_or_else(|| misplaced("has no `#if`"))?;
         if directive == Directive::Endif {
             self.end_line(expander);
             if open.guard.is_some() && self.lexer.peek() == Kind::End {
@@ -339,7 +427,9 @@ impl Reader<'_, '_> {
             return Ok(true);
         }
         if let Some(otherwise) = open.otherwise {
-            return Err(misplaced("comes after an `#else`").related(otherwise, "the `#else`").into());
+            return Err(misplaced("comes after an `#else`")
+                .related(otherwise, "the `#else`")
+                .into());
         }
         let live = if directive == Directive::Else {
             open.otherwise = Some(span);
@@ -348,7 +438,11 @@ impl Reader<'_, '_> {
         } else {
             !open.taken && self.condition(name, expander)?
         };
-        self.conditionals.push(Conditional { taken: open.taken || live, guard: None, ..open });
+        self.conditionals.push(Conditional {
+            taken: open.taken || live,
+            guard: None,
+            ..open
+        });
         Ok(live)
     }
 
@@ -361,7 +455,8 @@ impl Reader<'_, '_> {
                 Some(Directive::If | Directive::Ifdef | Directive::Ifndef) => depth += 1,
                 Some(Directive::Endif) if depth > 0 => depth -= 1,
                 Some(directive @ (Directive::Elif | Directive::Else | Directive::Endif))
-                    if depth == 0 && self.branch(directive, name, hash.to(name.span), expander)? =>
+                    if depth == 0
+                        && self.branch(directive, name, hash.to(name.span), expander)? =>
                 {
                     break;
                 }
@@ -375,18 +470,33 @@ impl Reader<'_, '_> {
     fn renumber(&mut self, directive: Token, expander: &mut Expander) -> Result<()> {
         self.read_line(expander.symbols);
         let end = self.line.last().unwrap_or(&directive).span.end;
-        self.line.splice(..0, Some(directive).filter(|number| number.kind == Kind::Number));
+        self.line.splice(
+            ..0,
+            Some(directive).filter(|number| number.kind == Kind::Number),
+        );
         let tokens = expander.expand_line(&self.line)?;
-        let line = tokens.first().and_then(|number| number.spelling(expander.symbols).parse::<i32>().ok());
+        let line = tokens
+            .first()
+            .and_then(|number| number.spelling(expander.symbols).parse::<i32>().ok());
         match (line, tokens.get(1)) {
             (Some(_), _) if expander.ignore_line_directives => {}
-            (Some(line), name @ (None | Some(Token { kind: Kind::String, .. }))) => {
+            (
+                Some(line),
+                name @ (None
+                | Some(Token {
+                    kind: Kind::String, ..
+                })),
+            ) => {
                 let name = name.map(|name| literal::unquote(&expander.symbols[name.symbol]));
                 expander.sources.renumber(end, line as u32, name.as_deref());
             }
             _ => {
                 let message = "`#line` takes a number, and then perhaps a file's name in quotes";
-                expander.diagnostics.push(Diagnostic::error(Code::InvalidDirective, directive.span, message));
+                expander.diagnostics.push(Diagnostic::error(
+                    Code::InvalidDirective,
+                    directive.span,
+                    message,
+                ));
             }
         }
         Ok(())
@@ -395,23 +505,37 @@ impl Reader<'_, '_> {
     fn pragma_operator(&mut self, operator: Token, expander: &mut Expander) -> Result<()> {
         let text = literal::unquote(&expander.symbols[operator.symbol]).into_owned();
         let mut lexer = Lexer::new(&text, &[], 0);
-        let tokens = std::iter::repeat_with(|| Token { span: operator.span, ..lexer.next(expander.symbols) });
+        let tokens = std::iter::repeat_with(|| Token {
+            span: operator.span,
+            ..lexer.next(expander.symbols)
+        });
         self.line = tokens.take_while(|token| token.kind != Kind::End).collect();
         self.pragma(operator.span, expander)
     }
 
     fn pragma(&mut self, span: Span, expander: &mut Expander) -> Result<()> {
-        if self.line.first().is_some_and(|name| pragma::is_expanded(name.spelling(expander.symbols))) {
+        if self
+            .line
+            .first()
+            .is_some_and(|name| pragma::is_expanded(name.spelling(expander.symbols)))
+        {
             self.line = expander.expand_line(&self.line)?;
         }
         match pragma::effect(&self.line, span, expander.symbols) {
             Ok(Effect::Once) => self.includes.spend(self.header),
             Ok(Effect::Message(text)) => {
-                expander.diagnostics.push(Diagnostic::warning(Warning::PragmaMessage, span, text))
+                expander
+                    .diagnostics
+                    .push(Diagnostic::warning(Warning::PragmaMessage, span, text))
             }
             Ok(effect) => {
                 let text = spell(&self.line, expander.symbols);
-                self.output.pragmas.push(Pragma { effect, index: self.output.tokens.len(), text, span });
+                self.output.pragmas.push(Pragma {
+                    effect,
+                    index: self.output.tokens.len(),
+                    text,
+                    span,
+                });
             }
             Err(fault) => expander.diagnostics.push(*fault),
         }
@@ -422,7 +546,11 @@ impl Reader<'_, '_> {
 fn warn_of_extra(tokens: &[Token], expander: &mut Expander) {
     if let (Some(first), Some(last)) = (tokens.first(), tokens.last()) {
         let message = "text after the end of the directive is ignored";
-        expander.diagnostics.push(Diagnostic::warning(Warning::ExtraTokens, first.span.to(last.span), message));
+        expander.diagnostics.push(Diagnostic::warning(
+            Warning::ExtraTokens,
+            first.span.to(last.span),
+            message,
+        ));
     }
 }
 
@@ -439,6 +567,9 @@ impl Queries for State<'_, '_> {
     }
 
     fn has_include(&mut self, operand: &[Token], span: Span) -> Result<bool> {
-        Ok(self.includes.find(&HeaderName::read(operand, span, self.symbols)?.0)?.is_some())
+        Ok(self
+            .includes
+            .find(&HeaderName::read(operand, span, self.symbols)?.0)?
+            .is_some())
     }
 }

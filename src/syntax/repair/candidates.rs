@@ -36,23 +36,47 @@ fn insert(index: usize, kind: Kind) -> Edit {
 pub fn candidates(fault: &Fault, symbols: &Symbols) -> Vec<Edit> {
     let Fault { outline, at, .. } = *fault;
     if outline.kind(at) == Kind::Stray {
-        let meant = [Piece::Expression, Piece::Operator, Piece::Token(Kind::Semicolon), Piece::Token(Kind::Comma)];
-        return [Edit::Delete(at)].into_iter().chain(meant.map(|piece| Edit::Replace(at, piece))).collect();
+        let meant = [
+            Piece::Expression,
+            Piece::Operator,
+            Piece::Token(Kind::Semicolon),
+            Piece::Token(Kind::Comma),
+        ];
+        return [Edit::Delete(at)]
+            .into_iter()
+            .chain(meant.map(|piece| Edit::Replace(at, piece)))
+            .collect();
     }
     let start = outline.clause_start(at);
     let nearby = || (at.saturating_sub(LOOKBEHIND).max(start)..=at).rev();
-    let mut guesses = Guesses { fault, symbols, edits: Vec::new() };
+    let mut guesses = Guesses {
+        fault,
+        symbols,
+        edits: Vec::new(),
+    };
     guesses.misspelt_keywords();
     guesses.edits.extend(braces::candidates(fault));
-    let may_end = |&index: &usize| index > start || outline.kind(index.wrapping_sub(1)) == Kind::CloseBrace;
-    nearby().filter(may_end).for_each(|index| guesses.line_end(index));
+    let may_end =
+        |&index: &usize| index > start || outline.kind(index.wrapping_sub(1)) == Kind::CloseBrace;
+    nearby()
+        .filter(may_end)
+        .for_each(|index| guesses.line_end(index));
     nearby().for_each(|index| guesses.telling_signs(index));
     nearby().for_each(|index| guesses.common(index));
     // The mistake may be the `;` or the brace before this statement too.
-    nearby().chain(start.checked_sub(1)).for_each(|index| guesses.rare(index));
-    for header in [start].into_iter().chain(outline.open_braces(at).take(1).map(|open| outline.clause_start(open))) {
+    nearby()
+        .chain(start.checked_sub(1))
+        .for_each(|index| guesses.rare(index));
+    for header in [start].into_iter().chain(
+        outline
+            .open_braces(at)
+            .take(1)
+            .map(|open| outline.clause_start(open)),
+    ) {
         let keywords = ["if", "for", "struct", "cbuffer", "switch"];
-        guesses.edits.extend(keywords.map(|keyword| Edit::Insert(header, Piece::Keyword(keyword))));
+        guesses
+            .edits
+            .extend(keywords.map(|keyword| Edit::Insert(header, Piece::Keyword(keyword))));
     }
     guesses.edits
 }
@@ -69,7 +93,11 @@ impl Guesses<'_> {
     }
 
     fn text(&self, index: usize) -> &str {
-        self.fault.outline.tokens.get(index).map_or("", |token| token.spelling(self.symbols))
+        self.fault
+            .outline
+            .tokens
+            .get(index)
+            .map_or("", |token| token.spelling(self.symbols))
     }
 
     fn means(&self, index: usize, meaning: Meaning) -> bool {
@@ -79,29 +107,48 @@ impl Guesses<'_> {
 
     /// What closes the parenthesis, square bracket or angle that is open at `index`.
     fn closer(&self, index: usize) -> Option<Kind> {
-        self.kind(self.fault.outline.opener(index)?).closer().filter(|&closer| closer != Kind::CloseBrace)
+        self.kind(self.fault.outline.opener(index)?)
+            .closer()
+            .filter(|&closer| closer != Kind::CloseBrace)
     }
 
     /// Names that are nearly keywords, in the faulty statement and the one round it.
     fn misspelt_keywords(&mut self) {
         let Fault { outline, at, .. } = *self.fault;
-        for end in [Some(at), outline.open_braces(at).next(), outline.opener(at)].into_iter().flatten() {
+        for end in [Some(at), outline.open_braces(at).next(), outline.opener(at)]
+            .into_iter()
+            .flatten()
+        {
             for index in (outline.clause_start(end)..=end).take(4 * LOOKBEHIND) {
-                let written = Some(self.text(index))
-                    .filter(|&text| self.kind(index) == Kind::Ident && names::modifier(text).is_none());
-                let Some(written) = written.filter(|_| !self.means(index, Meaning::TYPE)) else { continue };
-                let short = ["if", "in", "do"].into_iter().find(|keyword| keyword.chars().rev().eq(written.chars()));
+                let written = Some(self.text(index)).filter(|&text| {
+                    self.kind(index) == Kind::Ident && names::modifier(text).is_none()
+                });
+                let Some(written) = written.filter(|_| !self.means(index, Meaning::TYPE)) else {
+                    continue;
+                };
+                let short = ["if", "in", "do"]
+                    .into_iter()
+                    .find(|keyword| keyword.chars().rev().eq(written.chars()));
                 let keyword = closest(written, names::keywords()).or(short);
-                self.edits.extend(keyword.map(|keyword| Edit::Replace(index, Piece::Keyword(keyword))));
+                self.edits
+                    .extend(keyword.map(|keyword| Edit::Replace(index, Piece::Keyword(keyword))));
             }
         }
     }
 
     fn line_end(&mut self, index: usize) {
-        if self.fault.outline.tokens.get(index).is_none_or(|next| next.starts_line() || next.kind == Kind::CloseBrace) {
+        if self
+            .fault
+            .outline
+            .tokens
+            .get(index)
+            .is_none_or(|next| next.starts_line() || next.kind == Kind::CloseBrace)
+        {
             self.edits.push(insert(index, Kind::Semicolon));
-            self.edits
-                .extend(self.closer(index).map(|closer| Edit::Insert(index, Piece::Pair(closer, Kind::Semicolon))));
+            self.edits.extend(
+                self.closer(index)
+                    .map(|closer| Edit::Insert(index, Piece::Pair(closer, Kind::Semicolon))),
+            );
         }
     }
 
@@ -115,30 +162,65 @@ impl Guesses<'_> {
             matches!(text, "register" | "packoffset")
                 || text.bytes().take(2).filter(u8::is_ascii_uppercase).count() == 2
         };
-        let ends_declarator = before == CloseParen || self.kind(earlier) == Ident && before == Ident;
+        let ends_declarator =
+            before == CloseParen || self.kind(earlier) == Ident && before == Ident;
         let is_global = !self.fault.outline.is_in_function(index);
         let signs = [
-            (kind.is_keyword() && is_type(previous) && self.kind(index + 1) != OpenParen, Edit::Rename(index)),
-            (kind == Ident && self.text(previous) == "vk", insert(index, Scope)),
-            (kind == OpenBracket && self.text(index + 1) == "vk", insert(index, OpenBracket)),
-            (kind == Ident && ends_declarator && is_semantic(self.text(index)) && is_global, insert(index, Colon)),
-            (kind == OpenBracket && before == Ident && is_type(earlier), insert(index, OpenParen)),
+            (
+                kind.is_keyword() && is_type(previous) && self.kind(index + 1) != OpenParen,
+                Edit::Rename(index),
+            ),
+            (
+                kind == Ident && self.text(previous) == "vk",
+                insert(index, Scope),
+            ),
+            (
+                kind == OpenBracket && self.text(index + 1) == "vk",
+                insert(index, OpenBracket),
+            ),
+            (
+                kind == Ident && ends_declarator && is_semantic(self.text(index)) && is_global,
+                insert(index, Colon),
+            ),
+            (
+                kind == OpenBracket && before == Ident && is_type(earlier),
+                insert(index, OpenParen),
+            ),
             (
                 kind == Ident && is_type(previous) && self.kind(earlier) == OpenParen && !is_global,
                 Edit::Insert(earlier, Piece::Keyword("for")),
             ),
-            (kind == Colon && before == Number, Edit::Insert(previous, Piece::Keyword("case"))),
-            ((kind == Ident || kind.is_keyword()) && self.text(index) == self.text(previous), Edit::Delete(index)),
+            (
+                kind == Colon && before == Number,
+                Edit::Insert(previous, Piece::Keyword("case")),
+            ),
+            (
+                (kind == Ident || kind.is_keyword()) && self.text(index) == self.text(previous),
+                Edit::Delete(index),
+            ),
             (
                 kind == OpenParen && before == Ident && !is_type(previous) && is_global,
                 Edit::Insert(previous, Piece::Type),
             ),
             (kind.is_keyword() && before == Ident, Edit::Swap(previous)),
-            (is_type(index) && before == OpenParen && self.kind(index + 1) != CloseParen, Edit::Swap(previous)),
-            (kind == Ident && matches!(before, Equals | Colon) && is_type(earlier), Edit::Swap(previous)),
-            (self.means(previous, Meaning::TEMPLATE) || before == Template, insert(index, Kind::LESS)),
+            (
+                is_type(index) && before == OpenParen && self.kind(index + 1) != CloseParen,
+                Edit::Swap(previous),
+            ),
+            (
+                kind == Ident && matches!(before, Equals | Colon) && is_type(earlier),
+                Edit::Swap(previous),
+            ),
+            (
+                self.means(previous, Meaning::TEMPLATE) || before == Template,
+                insert(index, Kind::LESS),
+            ),
         ];
-        self.edits.extend(signs.into_iter().filter_map(|(is_seen, edit)| is_seen.then_some(edit)));
+        self.edits.extend(
+            signs
+                .into_iter()
+                .filter_map(|(is_seen, edit)| is_seen.then_some(edit)),
+        );
     }
 
     fn common(&mut self, index: usize) {
@@ -149,26 +231,47 @@ impl Guesses<'_> {
             OpenBrace => self.fault.outline.opens_initializer(open),
             kind => kind == OpenAngle,
         });
-        self.edits.extend(self.closer(index).map(|closer| insert(index, closer)));
+        self.edits
+            .extend(self.closer(index).map(|closer| insert(index, closer)));
         self.edits.extend(in_list.then(|| insert(index, Comma)));
-        self.edits.extend([Piece::Expression, Piece::Operator].map(|piece| Edit::Insert(index, piece)));
-        self.edits.extend([insert(index, Equals), Edit::Insert(index, Piece::Name)]);
-        let follows_word = self.kind(index.wrapping_sub(1)) == Ident || self.kind(index.wrapping_sub(1)).is_keyword();
-        self.edits.extend([OpenParen, OpenBracket].iter().filter(|_| follows_word).map(|&open| insert(index, open)));
+        self.edits
+            .extend([Piece::Expression, Piece::Operator].map(|piece| Edit::Insert(index, piece)));
+        self.edits
+            .extend([insert(index, Equals), Edit::Insert(index, Piece::Name)]);
+        let follows_word = self.kind(index.wrapping_sub(1)) == Ident
+            || self.kind(index.wrapping_sub(1)).is_keyword();
+        self.edits.extend(
+            [OpenParen, OpenBracket]
+                .iter()
+                .filter(|_| follows_word)
+                .map(|&open| insert(index, open)),
+        );
         if let Some(token) = self.fault.outline.tokens.get(index) {
-            let meant = CONFUSED.iter().filter(|(written, _)| *written == token.kind);
-            self.edits.extend(meant.map(|&(_, meant)| Edit::Replace(index, Piece::Token(meant))));
+            let meant = CONFUSED
+                .iter()
+                .filter(|(written, _)| *written == token.kind);
             self.edits
-                .extend((index == self.fault.at && token.kind.punctuation().is_some()).then_some(Edit::Delete(index)));
+                .extend(meant.map(|&(_, meant)| Edit::Replace(index, Piece::Token(meant))));
+            self.edits.extend(
+                (index == self.fault.at && token.kind.punctuation().is_some())
+                    .then_some(Edit::Delete(index)),
+            );
         }
     }
 
     fn rare(&mut self, index: usize) {
         use Kind::*;
-        self.edits.extend([Semicolon, Comma, Colon, OpenParen, OpenBracket, Dot].map(|kind| insert(index, kind)));
-        self.edits.extend(self.closer(index).map(|closer| Edit::Insert(index, Piece::Pair(closer, CloseParen))));
-        self.edits.extend((self.kind(index + 1) != End).then_some(Edit::Swap(index)));
-        self.edits.extend((self.kind(index) != End).then_some(Edit::Delete(index)));
+        self.edits.extend(
+            [Semicolon, Comma, Colon, OpenParen, OpenBracket, Dot].map(|kind| insert(index, kind)),
+        );
+        self.edits.extend(
+            self.closer(index)
+                .map(|closer| Edit::Insert(index, Piece::Pair(closer, CloseParen))),
+        );
+        self.edits
+            .extend((self.kind(index + 1) != End).then_some(Edit::Swap(index)));
+        self.edits
+            .extend((self.kind(index) != End).then_some(Edit::Delete(index)));
         self.edits.push(Edit::Insert(index, Piece::Type));
     }
 }

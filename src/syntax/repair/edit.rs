@@ -35,7 +35,12 @@ pub enum Edit {
 
 impl Piece {
     fn tokens(self, span: Span, symbols: &mut Symbols) -> Vec<Token> {
-        let mut word = |text| vec![Token { symbol: symbols.intern(text), ..Token::new(Kind::Ident, span) }];
+        let mut word = |text| {
+            vec![Token {
+                symbol: symbols.intern(text),
+                ..Token::new(Kind::Ident, span)
+            }]
+        };
         match self {
             Piece::Token(kind) => vec![Token::new(kind, span)],
             Piece::Pair(first, second) => vec![Token::new(first, span), Token::new(second, span)],
@@ -57,25 +62,46 @@ impl Edit {
     }
 
     /// The `window` of `tokens`, edited and unclassified.
-    pub fn apply(&self, tokens: &[Token], window: Range<usize>, symbols: &mut Symbols) -> Vec<Token> {
-        let mut edited: Vec<Token> = tokens[window.clone()].iter().map(|token| token.unclassified()).collect();
+    pub fn apply(
+        &self,
+        tokens: &[Token],
+        window: Range<usize>,
+        symbols: &mut Symbols,
+    ) -> Vec<Token> {
+        let mut edited: Vec<Token> = tokens[window.clone()]
+            .iter()
+            .map(|token| token.unclassified())
+            .collect();
         let index = self.index() - window.start;
         match *self {
             Edit::Insert(at, piece) => {
-                let position = at.checked_sub(1).map_or(tokens[0].span.start, |previous| tokens[previous].span.end);
-                edited.splice(index..index, piece.tokens(Span::new(position, position), symbols));
+                let position = at
+                    .checked_sub(1)
+                    .map_or(tokens[0].span.start, |previous| tokens[previous].span.end);
+                edited.splice(
+                    index..index,
+                    piece.tokens(Span::new(position, position), symbols),
+                );
             }
             Edit::Replace(_, piece) => {
-                edited[index] = Token { flags: edited[index].flags, ..piece.tokens(edited[index].span, symbols)[0] };
+                edited[index] = Token {
+                    flags: edited[index].flags,
+                    ..piece.tokens(edited[index].span, symbols)[0]
+                };
             }
             Edit::Delete(_) => _ = edited.remove(index),
             Edit::Swap(_) => edited.swap(index, index + 1),
             Edit::Rename(_) => {
                 let keyword = edited[index].symbol;
                 for later in index..edited.len() {
-                    let is_modifier =
-                        later > index && edited.get(later + 1).is_some_and(|next| next.kind == Kind::Ident);
-                    if edited[later].kind == Kind::Ident && edited[later].symbol == keyword && !is_modifier {
+                    let is_modifier = later > index
+                        && edited
+                            .get(later + 1)
+                            .is_some_and(|next| next.kind == Kind::Ident);
+                    if edited[later].kind == Kind::Ident
+                        && edited[later].symbol == keyword
+                        && !is_modifier
+                    {
                         edited[later].flags |= Flags::NOT_KEYWORD;
                     }
                 }

@@ -46,12 +46,17 @@ struct Fault<'f> {
 
 impl<'s> Repairer<'s> {
     pub fn new(sources: &'s SourceMap, unreliable_from: Option<Span>) -> Self {
-        Repairer { sources, damage: Damage::new(unreliable_from, sources), repairs: 0, work: 0, arena: Bump::new() }
+        Repairer {
+            sources,
+            damage: Damage::new(unreliable_from, sources),
+            repairs: 0,
+            work: 0,
+            arena: Bump::new(),
+        }
     }
 
     /// Reports the error at token `at`, mends and unclassifies the tokens, and returns whether to parse them again.
     #[cold]
-    #[inline(never)]
     pub fn mend(
         &mut self,
         tokens: &mut Vec<Token>,
@@ -60,15 +65,33 @@ impl<'s> Repairer<'s> {
         symbols: &mut Symbols,
         diagnostics: &mut Diagnostics,
     ) -> bool {
-        let at = tokens[..at].iter().filter(|token| token.kind != Kind::Dropped).count();
+        let at = tokens[..at]
+            .iter()
+            .filter(|token| token.kind != Kind::Dropped)
+            .count();
         tokens.retain(|token| token.kind != Kind::Dropped);
-        let fault = Fault { outline: &Outline::new(tokens), at, names, sources: self.sources };
+        let fault = Fault {
+            outline: &Outline::new(tokens),
+            at,
+            names,
+            sources: self.sources,
+        };
         let habit = foreign::habit(&fault, symbols);
-        let edit = habit.is_none().then(|| self.best_edit(&fault, symbols)).flatten().unwrap_or_else(|| {
-            let wanted = [Piece::Expression, Piece::Token(Kind::Semicolon), Piece::Name];
-            let wanted = wanted.into_iter().find(|&piece| self.reach(&fault, &Edit::Insert(at, piece), symbols).1);
-            Edit::GiveUp(fault.outline.statement(at), wanted)
-        });
+        let edit = habit
+            .is_none()
+            .then(|| self.best_edit(&fault, symbols))
+            .flatten()
+            .unwrap_or_else(|| {
+                let wanted = [
+                    Piece::Expression,
+                    Piece::Token(Kind::Semicolon),
+                    Piece::Name,
+                ];
+                let wanted = wanted
+                    .into_iter()
+                    .find(|&piece| self.reach(&fault, &Edit::Insert(at, piece), symbols).1);
+                Edit::GiveUp(fault.outline.statement(at), wanted)
+            });
         let statement = fault.outline.statement(edit.index().min(at));
         let is_known = fault.outline.tokens[statement.start..tokens.len().min(at + 1)]
             .iter()
@@ -85,7 +108,10 @@ impl<'s> Repairer<'s> {
         *tokens = edit.apply(tokens, 0..tokens.len(), symbols);
         self.repairs += 1;
         self.work += tokens.len() as u64;
-        !is_stuck && !is_lost && limits::SYNTAX_ERRORS.allows(self.repairs) && limits::REPAIR_WORK.allows(self.work)
+        !is_stuck
+            && !is_lost
+            && limits::SYNTAX_ERRORS.allows(self.repairs)
+            && limits::REPAIR_WORK.allows(self.work)
     }
 
     /// The first candidate that is beyond doubt, or else the first that gets the parser to another statement.
@@ -96,11 +122,23 @@ impl<'s> Repairer<'s> {
             if !limits::REPAIR_WORK.allows(self.work) {
                 break;
             }
-            let Some(reached) = self.reach(fault, &edit, symbols).0 else { return Some(edit) };
-            let ends_line = |index: usize| outline.tokens.get(index).is_none_or(|token| token.starts_line());
-            let is_line_end = edit == Edit::Insert(fault.at, Piece::Token(Kind::Semicolon)) && ends_line(fault.at);
+            let Some(reached) = self.reach(fault, &edit, symbols).0 else {
+                return Some(edit);
+            };
+            let ends_line = |index: usize| {
+                outline
+                    .tokens
+                    .get(index)
+                    .is_none_or(|token| token.starts_line())
+            };
+            let is_line_end = edit == Edit::Insert(fault.at, Piece::Token(Kind::Semicolon))
+                && ends_line(fault.at);
             let removes_boundary = edit.index() == boundary && !matches!(edit, Edit::Insert(..));
-            let boundary = if removes_boundary { outline.next_boundary(boundary + 1) } else { boundary };
+            let boundary = if removes_boundary {
+                outline.next_boundary(boundary + 1)
+            } else {
+                boundary
+            };
             if reached > boundary + 1 || (is_line_end && reached > fault.at + 1) {
                 passable.get_or_insert(edit);
             }
@@ -110,11 +148,16 @@ impl<'s> Repairer<'s> {
 
     /// Parses the tokens round the fault with `edit` made. Returns the index of the token that then stops the parser, if
     /// one near does, and whether the parser accepted the edit itself.
-    fn reach(&mut self, fault: &Fault, edit: &Edit, symbols: &mut Symbols) -> (Option<usize>, bool) {
+    fn reach(
+        &mut self,
+        fault: &Fault,
+        edit: &Edit,
+        symbols: &mut Symbols,
+    ) -> (Option<usize>, bool) {
         let Fault { outline, at, .. } = fault;
         let horizon = outline.next_boundary(*at) + CONFIRMATION;
-        let window =
-            outline.item_start(edit.index().min(*at).saturating_sub(1))..outline.tokens.len().min(horizon + MARGIN);
+        let window = outline.item_start(edit.index().min(*at).saturating_sub(1))
+            ..outline.tokens.len().min(horizon + MARGIN);
         let mut trial = edit.apply(outline.tokens, window.clone(), symbols);
         self.work += trial.len() as u64;
         self.arena.reset();

@@ -20,10 +20,17 @@ fn run_unprivileged(folder: &Folder, arguments: &str) -> (bool, String) {
         // The build folder may be closed to other users.
         folder.shell_passes("cp \"$(command -v hlslc)\" .");
         command = Command::new(folder.path("hlslc"));
-        command.args(arguments.split(' ')).current_dir(folder.path("")).uid(NOBODY).gid(NOBODY);
+        command
+            .args(arguments.split(' '))
+            .current_dir(folder.path(""))
+            .uid(NOBODY)
+            .gid(NOBODY);
     }
     let output = command.output().unwrap();
-    (output.status.success(), String::from_utf8(output.stderr).unwrap())
+    (
+        output.status.success(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }
 
 #[test]
@@ -34,11 +41,26 @@ fn no_spelling_of_the_shaders_path_makes_it_an_output() {
     fs::hard_link(folder.path("a.hlsl"), folder.path("hard")).unwrap();
     let absolute = folder.path("a.hlsl").display().to_string();
     for flag in ["-Fo", "-Fc", "-Fh", "-Fe", "-MF", "--reflect", "-P -Fi"] {
-        for path in ["./a.hlsl", "inc/../a.hlsl", "inc/up/a.hlsl", "soft", "hard", &absolute] {
-            folder.fails(&format!("{USUAL} {flag} {path}"), 2, &["both the shader and an output"]);
+        for path in [
+            "./a.hlsl",
+            "inc/../a.hlsl",
+            "inc/up/a.hlsl",
+            "soft",
+            "hard",
+            &absolute,
+        ] {
+            folder.fails(
+                &format!("{USUAL} {flag} {path}"),
+                2,
+                &["both the shader and an output"],
+            );
         }
     }
-    folder.fails("-T ps_6_0 soft -Fo a.hlsl", 2, &["both the shader and an output"]);
+    folder.fails(
+        "-T ps_6_0 soft -Fo a.hlsl",
+        2,
+        &["both the shader and an output"],
+    );
     assert_eq!(folder.text("a.hlsl"), SHADER);
 }
 
@@ -47,22 +69,50 @@ fn an_include_or_a_response_file_is_never_replaced() {
     let folder = project();
     let include = folder.text("inc/tint.h");
     for flag in ["-Fo", "-Fh", "-Fe", "-MF", "-P -Fi"] {
-        folder.fails(&format!("{USUAL} {flag} ./inc/tint.h"), 1, &["`inc/tint.h` is both an input and an output"]);
+        folder.fails(
+            &format!("{USUAL} {flag} ./inc/tint.h"),
+            1,
+            &["`inc/tint.h` is both an input and an output"],
+        );
     }
     // The log is written after a failed compile too.
-    folder.fails(&format!("{USUAL} -E none -Fe inc/tint.h"), 1, &["none", "both an input and an output"]);
+    folder.fails(
+        &format!("{USUAL} -E none -Fe inc/tint.h"),
+        1,
+        &["none", "both an input and an output"],
+    );
     assert_eq!(folder.text("inc/tint.h"), include);
     folder.write("flags", USUAL);
-    folder.fails("@flags -Fc ./flags", 2, &["both a response file and an output"]);
+    folder.fails(
+        "@flags -Fc ./flags",
+        2,
+        &["both a response file and an output"],
+    );
 }
 
 #[test]
 fn a_batch_replaces_nothing_that_another_of_its_compiles_reads() {
     let user = format!("#include \"a.h\"\n{PLAIN}");
-    let folder = Folder::with(&[("a.hlsl", PLAIN), ("b.hlsl", &user), ("a.h", "// mine"), ("a.txt", PLAIN)]);
-    folder.fails("a.hlsl b.hlsl -Fh ./", 1, &["`a.h` is both an input and an output"]);
-    folder.fails("a.hlsl a.txt -Fc ./", 2, &["`a.txt` is both the shader and an output"]);
-    assert_eq!([folder.text("a.h"), folder.text("a.txt")], ["// mine", PLAIN]);
+    let folder = Folder::with(&[
+        ("a.hlsl", PLAIN),
+        ("b.hlsl", &user),
+        ("a.h", "// mine"),
+        ("a.txt", PLAIN),
+    ]);
+    folder.fails(
+        "a.hlsl b.hlsl -Fh ./",
+        1,
+        &["`a.h` is both an input and an output"],
+    );
+    folder.fails(
+        "a.hlsl a.txt -Fc ./",
+        2,
+        &["`a.txt` is both the shader and an output"],
+    );
+    assert_eq!(
+        [folder.text("a.h"), folder.text("a.txt")],
+        ["// mine", PLAIN]
+    );
 }
 
 #[test]
@@ -71,16 +121,28 @@ fn two_outputs_may_not_share_a_file_under_any_spelling() {
     symlink("out", folder.path("dangling")).unwrap();
     symlink("..", folder.path("inc/up")).unwrap();
     for path in ["./out", "inc/../out", "inc/up/out", "dangling"] {
-        folder.fails(&format!("{USUAL} -Fh {path}"), 2, &["two flags would write"]);
+        folder.fails(
+            &format!("{USUAL} -Fh {path}"),
+            2,
+            &["two flags would write"],
+        );
     }
-    folder.fails(&format!("{USUAL} -Fh new/ -Fc ./new/../new/a.h"), 2, &["two flags would write"]);
+    folder.fails(
+        &format!("{USUAL} -Fh new/ -Fc ./new/../new/a.h"),
+        2,
+        &["two flags would write"],
+    );
 }
 
 #[test]
 fn a_read_only_output_is_not_replaced_and_neither_are_the_others() {
     let folder = Folder::with(&[("a.hlsl", PLAIN), ("out", "old"), ("text", "old")]);
     set_mode(&folder, "out", 0o444);
-    folder.fails("-T ps_6_0 a.hlsl -Fo out -Fc text", 1, &["cannot write `out`: it is read-only"]);
+    folder.fails(
+        "-T ps_6_0 a.hlsl -Fo out -Fc text",
+        1,
+        &["cannot write `out`: it is read-only"],
+    );
     assert_eq!([folder.text("out"), folder.text("text")], ["old", "old"]);
     assert_eq!(folder.names(), ["a.hlsl", "out", "text"]);
 }
@@ -130,7 +192,10 @@ fn a_folder_that_cannot_be_searched_is_passed_over_but_an_unreadable_include_is_
     assert_eq!(result, (true, String::new()));
     set_mode(&folder, "closed/tint.h", 0);
     let (succeeded, report) = run_unprivileged(&folder, &arguments);
-    assert!(!succeeded && report.contains("cannot read `closed/tint.h`"), "{report}");
+    assert!(
+        !succeeded && report.contains("cannot read `closed/tint.h`"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -138,11 +203,24 @@ fn an_open_descriptor_is_written_where_the_shell_left_it() {
     let folder = Folder::with(&[("a.hlsl", PLAIN)]);
     symlink("/dev/stdout", folder.path("link")).unwrap();
     let assembly = folder.passes("-T ps_6_0 a.hlsl");
-    for redirected in ["/dev/fd/1 >>", "/dev/stdout >>", "link >>", "/dev/stderr 2>>", "/dev/fd/5 5>>"] {
-        folder.shell_passes(&format!("echo before > log; hlslc -T ps_6_0 a.hlsl -Fc {redirected} log"));
-        assert_eq!(folder.text("log"), format!("before\n{assembly}"), "{redirected}");
+    for redirected in [
+        "/dev/fd/1 >>",
+        "/dev/stdout >>",
+        "link >>",
+        "/dev/stderr 2>>",
+        "/dev/fd/5 5>>",
+    ] {
+        folder.shell_passes(&format!(
+            "echo before > log; hlslc -T ps_6_0 a.hlsl -Fc {redirected} log"
+        ));
+        assert_eq!(
+            folder.text("log"),
+            format!("before\n{assembly}"),
+            "{redirected}"
+        );
     }
-    folder.shell_passes("{ echo before; hlslc -T ps_6_0 a.hlsl -Fc /dev/stdout; echo after; } > log");
+    folder
+        .shell_passes("{ echo before; hlslc -T ps_6_0 a.hlsl -Fc /dev/stdout; echo after; } > log");
     assert_eq!(folder.text("log"), format!("before\n{assembly}after\n"));
 }
 

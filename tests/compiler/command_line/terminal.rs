@@ -4,18 +4,33 @@ use super::{Folder, PLAIN};
 
 #[test]
 fn the_help_fits_a_screen_and_its_examples_work() {
-    let folder = Folder::with(&[("post.hlsl", PLAIN), ("lit.hlsl", PLAIN), ("shaders/a.hlsl", PLAIN)]);
+    let folder = Folder::with(&[
+        ("post.hlsl", PLAIN),
+        ("lit.hlsl", PLAIN),
+        ("shaders/a.hlsl", PLAIN),
+    ]);
     let help = folder.passes("--help");
-    assert!(help.contains("-T PROFILE") && help.lines().count() <= 24 && help.lines().all(|line| line.len() <= 80));
-    let examples = help.lines().filter(|line| line.starts_with("  hlslc") && !line.contains("--watch"));
-    let script: Vec<_> = examples.map(|line| line.trim().split("  ").next().unwrap()).collect();
+    assert!(
+        help.contains("-T PROFILE")
+            && help.lines().count() <= 24
+            && help.lines().all(|line| line.len() <= 80)
+    );
+    let examples = help
+        .lines()
+        .filter(|line| line.starts_with("  hlslc") && !line.contains("--watch"));
+    let script: Vec<_> = examples
+        .map(|line| line.trim().split("  ").next().unwrap())
+        .collect();
     assert!(script.len() > 4);
     folder.shell_passes(&script.join("\n"));
 }
 
 #[test]
 fn the_version_is_the_packages() {
-    assert_eq!(Folder::with(&[]).passes("--version"), concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n"));
+    assert_eq!(
+        Folder::with(&[]).passes("--version"),
+        concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n")
+    );
 }
 
 #[test]
@@ -34,18 +49,26 @@ fn bash_completes_flags_as_dxc_spells_them_and_profiles() {
 
 #[test]
 fn other_shells_are_given_flags_with_one_dash() {
-    for (shell, form) in
-        [("zsh", "-spirv["), ("fish", " -o spirv "), ("powershell", "'-spirv'"), ("elvish", " -spirv ")]
-    {
+    for (shell, form) in [
+        ("zsh", "-spirv["),
+        ("fish", " -o spirv "),
+        ("powershell", "'-spirv'"),
+        ("elvish", " -spirv "),
+    ] {
         let script = Folder::with(&[]).passes(&format!("completions {shell}"));
-        assert!(script.contains(form) && !script.contains("--spirv"), "{script}");
+        assert!(
+            script.contains(form) && !script.contains("--spirv"),
+            "{script}"
+        );
     }
 }
 
 /// What `command` shows on a terminal.
 #[cfg(target_os = "linux")]
 fn on_terminal(folder: &Folder, command: &str) -> String {
-    folder.shell_passes(&format!("unset CLICOLOR; TERM=xterm script -qc 'stty cols 60 rows 24; {command}' /dev/null"))
+    folder.shell_passes(&format!(
+        "unset CLICOLOR; TERM=xterm script -qc 'stty cols 60 rows 24; {command}' /dev/null"
+    ))
 }
 
 #[cfg(target_os = "linux")]
@@ -60,7 +83,10 @@ fn colour_is_for_a_terminal_without_no_color() {
         ("hlslc check a 2>&1 | cat", false),
     ] {
         let shown = on_terminal(&folder, command);
-        assert!(shown.contains("E0200") && shown.contains('\x1b') == is_coloured, "{command}: {shown}");
+        assert!(
+            shown.contains("E0200") && shown.contains('\x1b') == is_coloured,
+            "{command}: {shown}"
+        );
     }
 }
 

@@ -30,10 +30,15 @@ void main(uint n : SV_GroupIndex) {
 
 #[test]
 fn a_shader_gives_the_same_results_with_debug_information() {
-    let flags = ["-Zi -Qembed_debug", "-Zi -Qembed_debug -Od -fspv-debug=vulkan-with-source"];
+    let flags = [
+        "-Zi -Qembed_debug",
+        "-Zi -Qembed_debug -Od -fspv-debug=vulkan-with-source",
+    ];
     let flags = flags.map(|flags| format!("//@ flags {flags}\n")).concat();
     // Thread 0: 9 + 7 + 6. Thread 1: 29 + 25 + 12 + 17.
-    harness::execute(&format!("{flags}//@ u0 = float 0 0 1 10 => float 22 83 1 10\n{SOURCE}"));
+    harness::execute(&format!(
+        "{flags}//@ u0 = float 0 0 1 10 => float 22 83 1 10\n{SOURCE}"
+    ));
 }
 
 #[test]
@@ -41,9 +46,15 @@ fn a_variable_keeps_no_resource_in_use() {
     let source = "Buffer<float> idle, busy;
         float main() : SV_Target { float2 both = float2(idle[0], busy[0]); return both.y; }";
     let text = harness::emit(source, "asm", "-T ps_6_0 -Zi -Qembed_debug -Od");
-    assert!(text.contains("!\"busy\", i32 0, i32 0,") && !text.contains("!\"idle\""), "{text}");
+    assert!(
+        text.contains("!\"busy\", i32 0, i32 0,") && !text.contains("!\"idle\""),
+        "{text}"
+    );
     let text = harness::compile(source, "-T ps_6_0 -spirv -fspv-debug=vulkan -Od").disassembly();
-    assert!(text.contains("%busy = OpVariable") && !text.contains("%idle = OpVariable"), "{text}");
+    assert!(
+        text.contains("%busy = OpVariable") && !text.contains("%idle = OpVariable"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -24,18 +24,31 @@ pub struct Record {
 impl Record {
     /// The fields from `start` on, as characters.
     pub fn text(&self, start: usize) -> String {
-        self.fields[start..].iter().map(|&field| char::from(field as u8)).collect()
+        self.fields[start..]
+            .iter()
+            .map(|&field| char::from(field as u8))
+            .collect()
     }
 }
 
 impl Block {
     /// The module in a `DXIL`, `ILDB` or `STAT` part.
     pub fn module(part: &[u8]) -> Block {
-        let bitcode = part[24..].strip_prefix(b"BC\xc0\xde").expect("bitcode follows the program's header");
-        let mut reader = Reader { bytes: bitcode, position: 0, inherited: HashMap::new() };
+        let bitcode = part[24..]
+            .strip_prefix(b"BC\xc0\xde")
+            .expect("bitcode follows the program's header");
+        let mut reader = Reader {
+            bytes: bitcode,
+            position: 0,
+            inherited: HashMap::new(),
+        };
         assert_eq!(reader.fixed(2), 1, "a block starts the stream");
         let module = reader.block();
-        assert_eq!(reader.position, 8 * bitcode.len(), "the module ends the stream");
+        assert_eq!(
+            reader.position,
+            8 * bitcode.len(),
+            "the module ends the stream"
+        );
         module
     }
 
@@ -49,12 +62,16 @@ impl Block {
     }
 
     pub fn with_code(&self, code: u64) -> impl Iterator<Item = &Record> {
-        self.records.iter().filter(move |record| record.code == code)
+        self.records
+            .iter()
+            .filter(move |record| record.code == code)
     }
 
     /// Whether a record in this block, or in one inside it, spells `text`.
     pub fn has_text(&self, text: &str) -> bool {
-        self.records.iter().any(|record| record.text(0).contains(text))
+        self.records
+            .iter()
+            .any(|record| record.text(0).contains(text))
             || self.blocks.iter().any(|block| block.has_text(text))
     }
 }
@@ -88,11 +105,19 @@ impl Reader<'_> {
 
     fn variable(&mut self, width: u64) -> u64 {
         let low = self.fixed(width - 1);
-        if self.fixed(1) == 1 { low | self.variable(width) << (width - 1) } else { low }
+        if self.fixed(1) == 1 {
+            low | self.variable(width) << (width - 1)
+        } else {
+            low
+        }
     }
 
     fn block(&mut self) -> Block {
-        let mut block = Block { id: self.variable(8), entry_width: self.variable(4), ..Block::default() };
+        let mut block = Block {
+            id: self.variable(8),
+            entry_width: self.variable(4),
+            ..Block::default()
+        };
         self.position = self.position.next_multiple_of(32);
         let words = self.fixed(32) as usize;
         let end = self.position + 32 * words;
@@ -102,7 +127,11 @@ impl Reader<'_> {
                 0 => break,
                 1 => block.blocks.push(self.block()),
                 2 if block.id == 0 => {
-                    let target = block.records.last().expect("a record names the block").fields[0];
+                    let target = block
+                        .records
+                        .last()
+                        .expect("a record names the block")
+                        .fields[0];
                     let abbreviation = self.abbreviation();
                     self.inherited.entry(target).or_default().push(abbreviation);
                 }
@@ -110,13 +139,23 @@ impl Reader<'_> {
                 UNABBREVIATED => {
                     let code = self.variable(6);
                     let fields = (0..self.variable(6)).map(|_| self.variable(6)).collect();
-                    block.records.push(Record { code, fields, is_abbreviated: false });
+                    block.records.push(Record {
+                        code,
+                        fields,
+                        is_abbreviated: false,
+                    });
                 }
-                id => block.records.push(self.abbreviated(&abbreviations[id as usize - 4])),
+                id => block
+                    .records
+                    .push(self.abbreviated(&abbreviations[id as usize - 4])),
             }
         }
         self.position = self.position.next_multiple_of(32);
-        assert_eq!(self.position, end, "block {} has the length that it states", block.id);
+        assert_eq!(
+            self.position, end,
+            "block {} has the length that it states",
+            block.id
+        );
         block
     }
 
@@ -148,7 +187,11 @@ impl Reader<'_> {
             }
             fields.push(self.field(encoding));
         }
-        Record { code: fields.remove(0), fields, is_abbreviated: true }
+        Record {
+            code: fields.remove(0),
+            fields,
+            is_abbreviated: true,
+        }
     }
 
     fn field(&mut self, encoding: Encoding) -> u64 {

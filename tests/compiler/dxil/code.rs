@@ -14,8 +14,12 @@ fn compute(declarations: &str, body: &str, flags: &str) -> String {
 
 /// The types of the groupshared globals, sorted.
 fn shared_types(assembly: &str) -> Vec<&str> {
-    let declared =
-        assembly.lines().filter_map(|line| line.split_once("addrspace(3) global ")?.1.split(", align").next());
+    let declared = assembly.lines().filter_map(|line| {
+        line.split_once("addrspace(3) global ")?
+            .1
+            .split(", align")
+            .next()
+    });
     let mut types: Vec<&str> = declared.collect();
     types.sort_unstable();
     types
@@ -30,7 +34,8 @@ fn elementwise_casts_make_no_alloca_and_ignore_majorness() {
         Out[2] = (int4)(Pair)In[4];";
     for optimisation in ["-O3", "-Od"] {
         let pair = "struct Pair { int head; float tail[3]; };";
-        let [rows, columns] = ["-Zpr", "-Zpc"].map(|order| compute(pair, body, &format!("{order} {optimisation}")));
+        let [rows, columns] =
+            ["-Zpr", "-Zpc"].map(|order| compute(pair, body, &format!("{order} {optimisation}")));
         assert!(lines(&rows, "alloca").is_empty(), "{rows}");
         assert_eq!(rows, columns);
     }
@@ -43,7 +48,10 @@ fn arrays_of_vectors_and_matrices_become_arrays_of_scalars() {
         "v[i] = i; m[i][i] = i; b[i] = i; GroupMemoryBarrierWithGroupSync(); Out[0] = v[In[0]].y + m[1][In[1]][1].z + b[1].y;",
         "",
     );
-    assert_eq!(shared_types(&text), ["[15 x float]", "[48 x i32]", "[6 x i32]"]);
+    assert_eq!(
+        shared_types(&text),
+        ["[15 x float]", "[48 x i32]", "[6 x i32]"]
+    );
 }
 
 #[test]
@@ -54,8 +62,14 @@ fn a_struct_that_holds_an_array_keeps_the_arrays_own_indices() {
         "",
     );
     assert_eq!(shared_types(&text), ["[4 x float]", "[6 x i32]"]);
-    assert!(lines(&text, "store i32")[0].contains("i32 0, i32 5)"), "{text}");
-    assert!(lines(&text, "store float")[0].contains("i32 0, i32 2)"), "{text}");
+    assert!(
+        lines(&text, "store i32")[0].contains("i32 0, i32 5)"),
+        "{text}"
+    );
+    assert!(
+        lines(&text, "store float")[0].contains("i32 0, i32 2)"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -66,15 +80,30 @@ fn an_array_of_structs_of_arrays_has_one_array_for_each_member() {
         "",
     );
     assert_eq!(shared_types(&text), ["[20 x i32]", "[24 x float]"]);
-    assert!(lines(&text, "store float")[0].contains(&format!("i32 0, i32 {})", (3 * 2 + 1) * 3 + 1)), "{text}");
-    assert!(lines(&text, "store i32")[0].contains(&format!("i32 0, i32 {})", 2 * 5 + 4)), "{text}");
+    assert!(
+        lines(&text, "store float")[0].contains(&format!("i32 0, i32 {})", (3 * 2 + 1) * 3 + 1)),
+        "{text}"
+    );
+    assert!(
+        lines(&text, "store i32")[0].contains(&format!("i32 0, i32 {})", 2 * 5 + 4)),
+        "{text}"
+    );
 }
 
 #[test]
 fn the_type_of_the_storage_decides_its_arrays_and_not_the_access() {
-    for access in ["a[i] = i;", "a[1].x = i;", "a[i][i] = i;", "a = (int2[3])i;"] {
+    for access in [
+        "a[i] = i;",
+        "a[1].x = i;",
+        "a[i][i] = i;",
+        "a = (int2[3])i;",
+    ] {
         assert_eq!(
-            shared_types(&compute("groupshared int2 a[3];", &format!("{access} Out[0] = a[In[0]].x;"), "")),
+            shared_types(&compute(
+                "groupshared int2 a[3];",
+                &format!("{access} Out[0] = a[In[0]].x;"),
+                ""
+            )),
             ["[6 x i32]"],
             "{access}"
         );
@@ -89,7 +118,10 @@ fn local_and_static_arrays_are_flattened_too() {
         "",
     );
     assert_eq!(lines(&text, "alloca [8 x i32]").len(), 1, "{text}");
-    assert!(text.contains("internal unnamed_addr constant [6 x float]") && text.contains("[6 x i32]"), "{text}");
+    assert!(
+        text.contains("internal unnamed_addr constant [6 x float]") && text.contains("[6 x i32]"),
+        "{text}"
+    );
     assert!(!text.contains("x <"), "{text}");
 }
 
@@ -100,19 +132,31 @@ fn a_struct_round_a_loop_has_a_scalar_phi_for_each_lane_that_changes() {
         "S s = { 0, 0, 0, In[0] }; for (int k = 0; k < In[1]; k++) s.sum += int2(k, In[k]); Whole[0] = s;",
         "",
     );
-    assert_eq!((lines(&text, "phi").len(), lines(&text, "phi i32").len()), (3, 3), "{text}");
+    assert_eq!(
+        (lines(&text, "phi").len(), lines(&text, "phi i32").len()),
+        (3, 3),
+        "{text}"
+    );
 }
 
 #[test]
 fn dead_lanes_are_not_computed() {
     let source = "float main(float4 a : A, float4 b : B) : SV_Target { return (sin(a) * b).z; }";
     let text = assembly(source, "-T ps_6_0");
-    assert_eq!(["loadInput", "; Sin", "fmul"].map(|what| lines(&text, what).len()), [2, 1, 1], "{text}");
+    assert_eq!(
+        ["loadInput", "; Sin", "fmul"].map(|what| lines(&text, what).len()),
+        [2, 1, 1],
+        "{text}"
+    );
 }
 
 #[test]
 fn members_of_one_register_share_a_load() {
-    let text = compute("cbuffer C { int a; int2 b; int c; int d; };", "Out[0] = int4(a, b, c) + d;", "");
+    let text = compute(
+        "cbuffer C { int a; int2 b; int c; int d; };",
+        "Out[0] = int4(a, b, c) + d;",
+        "",
+    );
     assert_eq!(lines(&text, "cbufferLoadLegacy").len(), 2, "{text}");
 }
 
@@ -121,39 +165,73 @@ fn handles_are_annotated_from_shader_model_6_6() {
     let source = "Texture2D t[4] : register(t3, space2);
         float4 main(uint i : I) : SV_Target { return t[NonUniformResourceIndex(i)][uint2(0, 0)]; }";
     let (old, new) = (assembly(source, "-T ps_6_5"), assembly(source, "-T ps_6_6"));
-    assert!(lines(&old, "@dx.op.createHandle(i32 57, i8 0, i32 0, i32 %")[0].contains("i1 true"), "{old}");
-    assert!(lines(&new, "%dx.types.ResBind { i32 3, i32 6, i32 2, i8 0 }")[0].contains("i1 true"), "{new}");
-    assert_eq!(lines(&new, "%dx.types.ResourceProperties { i32 2, i32 1033 }").len(), 1, "{new}");
+    assert!(
+        lines(&old, "@dx.op.createHandle(i32 57, i8 0, i32 0, i32 %")[0].contains("i1 true"),
+        "{old}"
+    );
+    assert!(
+        lines(&new, "%dx.types.ResBind { i32 3, i32 6, i32 2, i8 0 }")[0].contains("i1 true"),
+        "{new}"
+    );
+    assert_eq!(
+        lines(&new, "%dx.types.ResourceProperties { i32 2, i32 1033 }").len(),
+        1,
+        "{new}"
+    );
 }
 
 #[test]
 fn raw_buffers_use_the_ops_of_their_shader_model() {
     let source = "RWStructuredBuffer<double> b; [numthreads(1, 1, 1)] void main() { b[0] = b[1]; }";
-    for (model, op) in [(0, "bufferLoad.i32"), (2, "rawBufferLoad.i32"), (3, "rawBufferLoad.f64")] {
-        assert_eq!(lines(&assembly(source, &format!("-T cs_6_{model}")), op).len(), 1, "{op}");
+    for (model, op) in [
+        (0, "bufferLoad.i32"),
+        (2, "rawBufferLoad.i32"),
+        (3, "rawBufferLoad.f64"),
+    ] {
+        assert_eq!(
+            lines(&assembly(source, &format!("-T cs_6_{model}")), op).len(),
+            1,
+            "{op}"
+        );
     }
 }
 
 #[test]
 fn a_break_after_a_wave_op_keeps_an_edge_into_its_loop() {
-    let looping =
-        |test: &str| compute("", &format!("for (int k = 0;; k++) if ({test} == In[i]) {{ Out[i] = k; break; }}"), "");
+    let looping = |test: &str| {
+        compute(
+            "",
+            &format!("for (int k = 0;; k++) if ({test} == In[i]) {{ Out[i] = k; break; }}"),
+            "",
+        )
+    };
     assert!(looping("WaveReadLaneFirst(In[i])").contains("@dx.break.cond"));
     assert!(!looping("In[k]").contains("@dx.break.cond"));
 }
 
 #[test]
 fn only_precise_arithmetic_lacks_the_fast_flag() {
-    let source =
-        "float2 main(float3 v : V) : SV_Target { precise float p = sqrt(v.x * v.y); return float2(p, v.y + v.z); }";
+    let source = "float2 main(float3 v : V) : SV_Target { precise float p = sqrt(v.x * v.y); return float2(p, v.y + v.z); }";
     let text = assembly(source, "-T ps_6_0");
-    assert_eq!(["fmul float", "fadd fast float", "!dx.precise"].map(|what| lines(&text, what).len()), [1; 3], "{text}");
+    assert_eq!(
+        ["fmul float", "fadd fast float", "!dx.precise"].map(|what| lines(&text, what).len()),
+        [1; 3],
+        "{text}"
+    );
 }
 
 #[test]
 fn branch_and_loop_attributes_reach_the_driver() {
-    let text = compute("", "[branch] if (i > 2) Out[0] = 1; [loop] for (int k = 0; k < In[0]; k++) Out[k] += 1;", "");
-    assert!(text.contains("!\"dx.controlflow.hints\", i32 1}") && text.contains("llvm.loop.unroll.disable"), "{text}");
+    let text = compute(
+        "",
+        "[branch] if (i > 2) Out[0] = 1; [loop] for (int k = 0; k < In[0]; k++) Out[k] += 1;",
+        "",
+    );
+    assert!(
+        text.contains("!\"dx.controlflow.hints\", i32 1}")
+            && text.contains("llvm.loop.unroll.disable"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -165,8 +243,11 @@ fn a_return_from_nested_loops_leaves_each_through_one_block() {
 
 #[test]
 fn a_branch_that_does_little_becomes_a_select_unless_it_is_marked() {
-    let source =
-        |mark: &str| format!("float main(float2 v : V) : SV_Target {{ {mark} if (v.x > 0) v.y *= 3; return v.y; }}");
+    let source = |mark: &str| {
+        format!(
+            "float main(float2 v : V) : SV_Target {{ {mark} if (v.x > 0) v.y *= 3; return v.y; }}"
+        )
+    };
     let branches = |mark| lines(&assembly(&source(mark), "-T ps_6_0"), "br i1").len();
     assert_eq!([branches(""), branches("[branch]")], [0, 1]);
 }
@@ -177,6 +258,8 @@ fn flags_reach_the_metadata() {
     let text = |flags: &str| assembly(source, &format!("-T cs_6_7 {flags}"));
     let (no_aliasing, all_bound) = (1u64 << 33, 1 << 8);
     assert!(text("").contains(&format!("i32 0, i64 {no_aliasing},")));
-    assert!(text("-all-resources-bound -res-may-alias").contains(&format!("i32 0, i64 {all_bound},")));
+    assert!(
+        text("-all-resources-bound -res-may-alias").contains(&format!("i32 0, i64 {all_bound},"))
+    );
     assert!(text("-denorm ftz").contains("\"fp32-denorm-mode\"=\"ftz\""));
 }

@@ -24,7 +24,9 @@ fn word(bytes: &[u8], index: usize) -> u32 {
 }
 
 fn words(bytes: &[u8]) -> Vec<u32> {
-    (0..bytes.len() / 4).map(|index| word(bytes, index)).collect()
+    (0..bytes.len() / 4)
+        .map(|index| word(bytes, index))
+        .collect()
 }
 
 impl Container {
@@ -36,7 +38,10 @@ impl Container {
     fn parts(&self) -> impl Iterator<Item = (&str, &[u8])> {
         (0..word(&self.0, 7) as usize).map(|index| {
             let part = &self.0[word(&self.0, 8 + index) as usize..];
-            (str::from_utf8(&part[..4]).expect("a tag is text"), &part[8..][..word(part, 1) as usize])
+            (
+                str::from_utf8(&part[..4]).expect("a tag is text"),
+                &part[8..][..word(part, 1) as usize],
+            )
         })
     }
 
@@ -46,7 +51,10 @@ impl Container {
 
     #[track_caller]
     fn part(&self, tag: &str) -> &[u8] {
-        self.parts().find(|part| part.0 == tag).expect("the part is there").1
+        self.parts()
+            .find(|part| part.0 == tag)
+            .expect("the part is there")
+            .1
     }
 
     fn features(&self) -> u64 {
@@ -63,14 +71,25 @@ fn assembly(source: &str, flags: &str) -> String {
 
 /// The lines of the entry point that contain `text`.
 fn lines<'a>(assembly: &'a str, text: &str) -> Vec<&'a str> {
-    assembly.lines().filter(|line| line.starts_with("  ") && line.contains(text)).collect()
+    assembly
+        .lines()
+        .filter(|line| line.starts_with("  ") && line.contains(text))
+        .collect()
 }
 
 /// Asserts that a shader is refused at the line that holds `// here`, with `words` in the message.
 #[track_caller]
 fn assert_refused(source: &str, flags: &str, words: &str) {
     let printed = harness::refusal(source, &format!("{flags} -fdiagnostics-format=clang"));
-    let line = 1 + source.lines().position(|line| line.contains("// here")).expect("a marked line");
-    let found = |report: &str| report.starts_with(&format!("shader.hlsl:{line}:")) && report.contains(words);
-    assert!(printed.lines().any(found), "expected `{words}` at line {line}, but got:\n{printed}");
+    let line = 1 + source
+        .lines()
+        .position(|line| line.contains("// here"))
+        .expect("a marked line");
+    let found = |report: &str| {
+        report.starts_with(&format!("shader.hlsl:{line}:")) && report.contains(words)
+    };
+    assert!(
+        printed.lines().any(found),
+        "expected `{words}` at line {line}, but got:\n{printed}"
+    );
 }

@@ -6,7 +6,10 @@ use crate::harness;
 const APPEND: u32 = u32::MAX;
 
 fn serialised(text: &str, minor: u8) -> Vec<u32> {
-    let container = Container::of(&format!("#define RS \"{text}\""), &format!("-T rootsig_1_{minor} -E RS"));
+    let container = Container::of(
+        &format!("#define RS \"{text}\""),
+        &format!("-T rootsig_1_{minor} -E RS"),
+    );
     assert_eq!(container.tags(), ["RTS0"]);
     words(container.part("RTS0"))
 }
@@ -31,8 +34,13 @@ fn parameters_are_listed_and_then_their_payloads() {
 
 #[test]
 fn version_1_0_has_no_flags_in_its_payloads() {
-    let expected = [1, 2, 24, 0, 84, 0, 4, 0, 48, 0, 0, 56, 6, 0, 1, 64, 3, 1, 2, 0, APPEND];
-    assert_eq!(serialised("UAV(u6), DescriptorTable(Sampler(s2))", 0), expected);
+    let expected = [
+        1, 2, 24, 0, 84, 0, 4, 0, 48, 0, 0, 56, 6, 0, 1, 64, 3, 1, 2, 0, APPEND,
+    ];
+    assert_eq!(
+        serialised("UAV(u6), DescriptorTable(Sampler(s2))", 0),
+        expected
+    );
 }
 
 #[test]
@@ -41,24 +49,48 @@ fn a_static_sampler_has_direct3ds_defaults() {
     assert_eq!(serialised("StaticSampler(s3)", 1)[6..], defaults);
     let text = "StaticSampler(s0, filter = FILTER_COMPARISON_MIN_MAG_LINEAR_MIP_POINT, addressV = TEXTURE_ADDRESS_BORDER, \
         mipLODBias = -1.5f, maxLOD = 8, comparisonFunc = COMPARISON_GREATER_EQUAL)";
-    let expected = [0x94, 1, 4, 1, (-1.5f32).to_bits(), 16, 7, 2, 0, 8f32.to_bits(), 0, 0, 0];
+    let expected = [
+        0x94,
+        1,
+        4,
+        1,
+        (-1.5f32).to_bits(),
+        16,
+        7,
+        2,
+        0,
+        8f32.to_bits(),
+        0,
+        0,
+        0,
+    ];
     assert_eq!(serialised(text, 1)[6..], expected);
 }
 
 #[test]
 fn the_macro_takes_the_place_of_the_attribute() {
     let source = "#define RS \"CBV(b7)\"\n[RootSignature(\"CBV(b1)\")] void main() {}";
-    let register = |flags: &str| words(Container::of(source, &format!("-T ps_6_0 {flags}")).part("RTS0"))[9];
+    let register =
+        |flags: &str| words(Container::of(source, &format!("-T ps_6_0 {flags}")).part("RTS0"))[9];
     assert_eq!([register(""), register("-rootsig-define RS")], [1, 7]);
-    assert_eq!(words(Container::of(source, "-T ps_6_0 -force-rootsig-ver rootsig_1_0").part("RTS0"))[0], 1);
-    assert!(!Container::of(source, "-T ps_6_0 -Qstrip_rootsignature").tags().contains(&"RTS0"));
+    assert_eq!(
+        words(Container::of(source, "-T ps_6_0 -force-rootsig-ver rootsig_1_0").part("RTS0"))[0],
+        1
+    );
+    assert!(
+        !Container::of(source, "-T ps_6_0 -Qstrip_rootsignature")
+            .tags()
+            .contains(&"RTS0")
+    );
 }
 
 #[test]
 fn each_attribute_has_its_own_literals() {
     let source = "#define BOTH(start) [RootSignature(start \"b1)\")] void first() {} \
         [RootSignature((start \"b2)\"))] void second() {}\nBOTH(\"CBV(\")";
-    let register = |entry: &str| words(Container::of(source, &format!("-T ps_6_0 -E {entry}")).part("RTS0"))[9];
+    let register = |entry: &str| {
+        words(Container::of(source, &format!("-T ps_6_0 -E {entry}")).part("RTS0"))[9]
+    };
     assert_eq!([register("first"), register("second")], [1, 2]);
 }
 
@@ -66,7 +98,10 @@ fn each_attribute_has_its_own_literals() {
 fn a_fault_is_marked_at_its_word_in_its_own_literal() {
     let source = "#define RS \"CBV(b0),\" \\\n  \"SRV(t0, spaec = 1)\"";
     let printed = harness::refusal(source, "-T rootsig_1_1 -E RS");
-    assert!(printed.contains(&format!("│ {}----- ", " ".repeat(11))) && printed.contains("`space`"), "{printed}");
+    assert!(
+        printed.contains(&format!("│ {}----- ", " ".repeat(11))) && printed.contains("`space`"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -88,19 +123,39 @@ fn a_root_signature_that_breaks_a_rule_is_refused() {
             "CBV(b0), RootConstants(b0, num32BitConstants = 1, visibility = SHADER_VISIBILITY_PIXEL)",
             "`b0` in space 0 twice",
         ),
-        ("DescriptorTable(SRV(t0, numDescriptors = 4), SRV(t3))", "`t3` in space 0 twice"),
+        (
+            "DescriptorTable(SRV(t0, numDescriptors = 4), SRV(t3))",
+            "`t3` in space 0 twice",
+        ),
         ("DescriptorTable(SRV(t0), Sampler(s0))", "mix samplers"),
-        ("DescriptorTable(SRV(t0, numDescriptors = 0))", "cannot be 0"),
-        ("DescriptorTable(SRV(t0, numDescriptors = unbounded), UAV(u0))", "needs an `offset`"),
-        ("DescriptorTable(SRV(t4294967295, numDescriptors = 2))", "past the last register"),
+        (
+            "DescriptorTable(SRV(t0, numDescriptors = 0))",
+            "cannot be 0",
+        ),
+        (
+            "DescriptorTable(SRV(t0, numDescriptors = unbounded), UAV(u0))",
+            "needs an `offset`",
+        ),
+        (
+            "DescriptorTable(SRV(t4294967295, numDescriptors = 2))",
+            "past the last register",
+        ),
         ("SRV(t0, flags = DATA_STATIC | DATA_VOLATILE)", "only one"),
         ("SRV(t0, space = 4294967280)", "reserved"),
         ("StaticSampler(s0, maxAnisotropy = 17)", "maxAnisotropy"),
     ];
     for (text, message) in rows {
-        assert_refused(&format!("#define RS \"{text}\" // here"), "-T rootsig_1_1 -E RS", message);
+        assert_refused(
+            &format!("#define RS \"{text}\" // here"),
+            "-T rootsig_1_1 -E RS",
+            message,
+        );
     }
-    assert_refused("#define RS \"SRV(t0, flags = 0)\" // here", "-T rootsig_1_0 -E RS", "version 1.1");
+    assert_refused(
+        "#define RS \"SRV(t0, flags = 0)\" // here",
+        "-T rootsig_1_0 -E RS",
+        "version 1.1",
+    );
 }
 
 #[test]
@@ -119,13 +174,21 @@ fn every_resource_in_use_must_be_bound_for_its_stage() {
         )
     };
     harness::compile(
-        &shader("DescriptorTable(SRV(t0, numDescriptors = 3), visibility = SHADER_VISIBILITY_PIXEL)"),
+        &shader(
+            "DescriptorTable(SRV(t0, numDescriptors = 3), visibility = SHADER_VISIBILITY_PIXEL)",
+        ),
         "-T ps_6_0",
     );
     for (root, message) in [
         ("DescriptorTable(SRV(t1), SRV(t2))", "no range"),
-        ("DescriptorTable(SRV(t1, numDescriptors = 2), visibility = SHADER_VISIBILITY_VERTEX)", "no range"),
-        ("RootFlags(DENY_PIXEL_SHADER_ROOT_ACCESS), DescriptorTable(SRV(t1, numDescriptors = 2))", "denies pixel"),
+        (
+            "DescriptorTable(SRV(t1, numDescriptors = 2), visibility = SHADER_VISIBILITY_VERTEX)",
+            "no range",
+        ),
+        (
+            "RootFlags(DENY_PIXEL_SHADER_ROOT_ACCESS), DescriptorTable(SRV(t1, numDescriptors = 2))",
+            "denies pixel",
+        ),
     ] {
         assert_refused(&shader(root), "-T ps_6_0", message);
     }
@@ -133,10 +196,13 @@ fn every_resource_in_use_must_be_bound_for_its_stage() {
 
 #[test]
 fn a_root_descriptor_carries_neither_a_format_nor_a_counter() {
-    for (ty, statement, lacks) in
-        [("RWBuffer", "b[0] = 1", "format"), ("RWStructuredBuffer", "b.IncrementCounter()", "counter")]
-    {
-        let source = format!("{ty}<uint> b; // here\n[RootSignature(\"UAV(u0)\")] void main() {{ {statement}; }}");
+    for (ty, statement, lacks) in [
+        ("RWBuffer", "b[0] = 1", "format"),
+        ("RWStructuredBuffer", "b.IncrementCounter()", "counter"),
+    ] {
+        let source = format!(
+            "{ty}<uint> b; // here\n[RootSignature(\"UAV(u0)\")] void main() {{ {statement}; }}"
+        );
         assert_refused(&source, "-T ps_6_0", lacks);
     }
 }
@@ -146,5 +212,9 @@ fn a_local_root_signature_can_stand_alone_but_not_in_a_shader() {
     let text = "\"RootFlags(LOCAL_ROOT_SIGNATURE)\"";
     let alone = Container::of(&format!("#define main {text}"), "-T rootsig_1_1");
     assert_eq!(words(alone.part("RTS0"))[5], 0x80);
-    assert_refused(&format!("[RootSignature({text})] void main() {{}} // here"), "-T vs_6_0", "LOCAL_ROOT_SIGNATURE");
+    assert_refused(
+        &format!("[RootSignature({text})] void main() {{}} // here"),
+        "-T vs_6_0",
+        "LOCAL_ROOT_SIGNATURE",
+    );
 }

@@ -18,7 +18,11 @@ fn last_words(container: &Container, count: usize) -> Vec<u32> {
 /// One field of each record of a signature part.
 fn column(part: &[u8], field: usize) -> Vec<u32> {
     let all = words(part);
-    all[2..].chunks(8).take(all[0] as usize).map(|record| record[field]).collect()
+    all[2..]
+        .chunks(8)
+        .take(all[0] as usize)
+        .map(|record| record[field])
+        .collect()
 }
 
 fn hull(domain: &str, topology: &str, constants: &str, more: &str) -> String {
@@ -44,41 +48,84 @@ fn each_stream_has_rows_of_its_own() {
         }}"
     );
     let container = Container::of(&source, "-T gs_6_0");
-    assert_eq!(rows(container.part("ISG1")), ["SV_Position0 0.xyzw", "T0 1.xy", "SV_PrimitiveID0 -1.x"]);
-    assert_eq!(rows(container.part("OSG1")), ["SV_Position0 0.xyzw", "T0 1.xy", "A0 0.xy", "SV_PrimitiveID0 1.x"]);
+    assert_eq!(
+        rows(container.part("ISG1")),
+        ["SV_Position0 0.xyzw", "T0 1.xy", "SV_PrimitiveID0 -1.x"]
+    );
+    assert_eq!(
+        rows(container.part("OSG1")),
+        [
+            "SV_Position0 0.xyzw",
+            "T0 1.xy",
+            "A0 0.xy",
+            "SV_PrimitiveID0 1.x"
+        ]
+    );
     assert_eq!(column(container.part("OSG1"), 0), [0, 0, 1, 1]);
     let (line_with_adjacency, point_list, streams, has_position) = (6, 1, 0b11, 1);
-    assert_eq!(stage_info(&container), [line_with_adjacency, point_list, streams, has_position]);
+    assert_eq!(
+        stage_info(&container),
+        [line_with_adjacency, point_list, streams, has_position]
+    );
     assert!(assembly(&source, "-T gs_6_0").contains("!{i32 6, i32 3, i32 3, i32 1, i32 5}"));
 }
 
 #[test]
 fn a_geometry_shader_may_take_a_patch_or_no_vertices() {
     let primitive = |input: &str, vertex: &str| {
-        let source =
-            format!("{VERTEX}[maxvertexcount(1)] void main({input} inout PointStream<V> s) {{ s.Append({vertex}); }}");
+        let source = format!(
+            "{VERTEX}[maxvertexcount(1)] void main({input} inout PointStream<V> s) {{ s.Append({vertex}); }}"
+        );
         stage_info(&Container::of(&source, "-T gs_6_0"))[0]
     };
-    assert_eq!([primitive("InputPatch<V, 5> v,", "v[4]"), primitive("", "(V)0")], [12, 0]);
+    assert_eq!(
+        [
+            primitive("InputPatch<V, 5> v,", "v[4]"),
+            primitive("", "(V)0")
+        ],
+        [12, 0]
+    );
 }
 
 #[test]
 fn edge_factors_take_the_last_column_and_leave_the_rest_to_other_constants() {
-    let container = Container::of(&hull("tri", "triangle_ccw", &format!("{TRIANGLE} float3 x : X;"), ""), "-T hs_6_0");
-    let factors = ["SV_TessFactor0 0.w", "X0 0.xyz", "SV_TessFactor1 1.w", "SV_TessFactor2 2.w"];
-    assert_eq!(rows(container.part("PSG1")), [&factors[..], &["SV_InsideTessFactor0 3.x"]].concat());
+    let container = Container::of(
+        &hull(
+            "tri",
+            "triangle_ccw",
+            &format!("{TRIANGLE} float3 x : X;"),
+            "",
+        ),
+        "-T hs_6_0",
+    );
+    let factors = [
+        "SV_TessFactor0 0.w",
+        "X0 0.xyz",
+        "SV_TessFactor1 1.w",
+        "SV_TessFactor2 2.w",
+    ];
+    assert_eq!(
+        rows(container.part("PSG1")),
+        [&factors[..], &["SV_InsideTessFactor0 3.x"]].concat()
+    );
     assert_eq!(stage_info(&container), [3, 4, 2, 4]);
 }
 
 #[test]
 fn the_domain_names_the_factors() {
     let names = |domain, topology, constants| {
-        column(Container::of(&hull(domain, topology, constants, ""), "-T hs_6_0").part("PSG1"), 3)
+        column(
+            Container::of(&hull(domain, topology, constants, ""), "-T hs_6_0").part("PSG1"),
+            3,
+        )
     };
     assert_eq!(names("tri", "point", TRIANGLE), [13, 13, 13, 14]);
     let quad = "float edges[4] : SV_TessFactor; float inside[2] : SV_InsideTessFactor;";
     assert_eq!(names("quad", "triangle_cw", quad), [11, 11, 11, 11, 12, 12]);
-    assert_eq!(names("isoline", "line", "float edges[2] : SV_TessFactor;"), [16, 15]);
+    assert_eq!(
+        names("isoline", "line", "float edges[2] : SV_TessFactor;"),
+        [16, 15]
+    );
 }
 
 #[test]
@@ -103,8 +150,14 @@ fn a_domain_shaders_outputs_depend_on_patch_constants_too() {
 
 #[test]
 fn a_patch_function_in_a_library_is_internal_if_it_reads_control_points() {
-    let text = assembly(&hull("tri", "point", TRIANGLE, "[shader(\"hull\")]"), "-T lib_6_3");
-    assert!(text.contains("define internal void @\"\\01?patch@@"), "{text}");
+    let text = assembly(
+        &hull("tri", "point", TRIANGLE, "[shader(\"hull\")]"),
+        "-T lib_6_3",
+    );
+    assert!(
+        text.contains("define internal void @\"\\01?patch@@"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -120,11 +173,15 @@ fn a_library_cannot_have_several_streams() {
 fn tessellation_beyond_direct3ds_limits_is_refused() {
     let rows = [
         (hull("quad", "point", TRIANGLE, ""), "`float[4]`"),
-        (hull("tri", "point", "float edges[3] : SV_TessFactor;", ""), "SV_InsideTessFactor"),
+        (
+            hull("tri", "point", "float edges[3] : SV_TessFactor;", ""),
+            "SV_InsideTessFactor",
+        ),
         (hull("tri", "line", TRIANGLE, ""), "line"),
         (hull("tri", "point", TRIANGLE, "[maxtessfactor(65)]"), "64"),
     ];
-    rows.iter().for_each(|(source, message)| assert_refused(source, "-T hs_6_0", message));
+    rows.iter()
+        .for_each(|(source, message)| assert_refused(source, "-T hs_6_0", message));
 }
 
 #[test]
@@ -135,7 +192,8 @@ fn a_geometry_shader_that_emits_too_much_is_refused() {
     assert_refused(&source, "-T gs_6_0", "1024");
 }
 
-const PAYLOAD: &str = "struct P { float3 a[2]; bool b; float2x3 m; row_major float2x3 r; uint n; double d; };\n";
+const PAYLOAD: &str =
+    "struct P { float3 a[2]; bool b; float2x3 m; row_major float2x3 r; uint n; double d; };\n";
 
 fn mesh(vertices: u32, body: &str) -> String {
     format!(
@@ -147,20 +205,39 @@ fn mesh(vertices: u32, body: &str) -> String {
 
 #[test]
 fn a_mesh_shader_has_a_signature_for_its_primitives() {
-    let source = mesh(4, "SetMeshOutputCounts(4, 2); v[i].p = p.a[i].y; f[i].cull = p.b; f[i].id = view; ends[i] = 1;");
+    let source = mesh(
+        4,
+        "SetMeshOutputCounts(4, 2); v[i].p = p.a[i].y; f[i].cull = p.b; f[i].id = view; ends[i] = 1;",
+    );
     let container = Container::of(&source, "-T ms_6_5");
-    assert_eq!(rows(container.part("PSG1")), ["C0 0.x", "SV_PrimitiveID0 0.y", "SV_CullPrimitive0 -1.x"]);
+    assert_eq!(
+        rows(container.part("PSG1")),
+        ["C0 0.x", "SV_PrimitiveID0 0.y", "SV_CullPrimitive0 -1.x"]
+    );
     let payload_bytes = 24 + 4 + 24 + 24 + 4 + 8;
     assert_eq!(stage_info(&container), [0, 0, payload_bytes, 4 | 2 << 16]);
-    assert_eq!(last_words(&container, 2), [0, 0b10], "only the primitive's ID depends on the view");
+    assert_eq!(
+        last_words(&container, 2),
+        [0, 0b10],
+        "only the primitive's ID depends on the view"
+    );
 }
 
 #[test]
 fn a_mesh_payload_holds_each_matrix_as_its_scalars_in_the_order_of_its_majorness() {
-    let text = assembly(&mesh(4, "SetMeshOutputCounts(4, 2); v[i].p = p.m._12 + p.r._12;"), "-T ms_6_5");
-    assert!(text.contains("type { [2 x [3 x float]], i32, [6 x float], [6 x float], i32, double }"), "{text}");
+    let text = assembly(
+        &mesh(4, "SetMeshOutputCounts(4, 2); v[i].p = p.m._12 + p.r._12;"),
+        "-T ms_6_5",
+    );
+    assert!(
+        text.contains("type { [2 x [3 x float]], i32, [6 x float], [6 x float], i32, double }"),
+        "{text}"
+    );
     let places = lines(&text, "getelementptr");
-    assert!(places[0].ends_with("i32 0, i32 2, i32 2") && places[1].ends_with("i32 0, i32 3, i32 1"), "{places:?}");
+    assert!(
+        places[0].ends_with("i32 0, i32 2, i32 2") && places[1].ends_with("i32 0, i32 3, i32 1"),
+        "{places:?}"
+    );
     assert_eq!(lines(&text, "getMeshPayload").len(), 1);
 }
 
@@ -172,25 +249,50 @@ fn a_groupshared_payload_stays_one_struct_and_takes_atomics() {
     );
     assert_eq!(stage_info(&Container::of(&source, "-T as_6_5"))[0], 88);
     let text = assembly(&source, "-T as_6_5");
-    assert!(lines(&text, "dispatchMesh")[0].contains("addrspace(3)"), "{text}");
+    assert!(
+        lines(&text, "dispatchMesh")[0].contains("addrspace(3)"),
+        "{text}"
+    );
     assert_eq!(lines(&text, "atomicrmw").len(), 1);
 }
 
 #[test]
 fn a_component_of_a_vertex_that_is_picked_at_run_time_is_written_alone() {
-    let text = assembly(&mesh(4, "SetMeshOutputCounts(4, 2); v[0].p = 0; v[1].t[i] = 7;"), "-T ms_6_5");
+    let text = assembly(
+        &mesh(4, "SetMeshOutputCounts(4, 2); v[0].p = 0; v[1].t[i] = 7;"),
+        "-T ms_6_5",
+    );
     let stores = lines(&text, "float 7.0");
-    assert!(stores.len() == 2 && stores[0].contains("i8 0,") && stores[1].contains("i8 1,"), "{text}");
+    assert!(
+        stores.len() == 2 && stores[0].contains("i8 0,") && stores[1].contains("i8 1,"),
+        "{text}"
+    );
     assert_eq!(lines(&text, "br i1").len(), 2);
 }
 
 #[test]
 fn a_mesh_must_be_sized_once_before_it_is_written() {
     let rows = [
-        (4, "if (i == 0) SetMeshOutputCounts(4, 2);\nv[i].p = 0; // here\n", "every path"),
-        (4, "SetMeshOutputCounts(4, 2); v[i].p = 0;\nSetMeshOutputCounts(3, 2); // here\n", "one call"),
-        (4, "SetMeshOutputCounts(4, 2); v[i].p = 0;\nends[i].x = 0; // here\n", "at once"),
-        (257, "SetMeshOutputCounts(4, 2); v[i].p = 0; // here\n", "256"),
+        (
+            4,
+            "if (i == 0) SetMeshOutputCounts(4, 2);\nv[i].p = 0; // here\n",
+            "every path",
+        ),
+        (
+            4,
+            "SetMeshOutputCounts(4, 2); v[i].p = 0;\nSetMeshOutputCounts(3, 2); // here\n",
+            "one call",
+        ),
+        (
+            4,
+            "SetMeshOutputCounts(4, 2); v[i].p = 0;\nends[i].x = 0; // here\n",
+            "at once",
+        ),
+        (
+            257,
+            "SetMeshOutputCounts(4, 2); v[i].p = 0; // here\n",
+            "256",
+        ),
     ];
     for (vertices, body, message) in rows {
         assert_refused(&mesh(vertices, body), "-T ms_6_5", message);
@@ -211,6 +313,7 @@ fn an_amplification_shader_must_dispatch_on_every_path_and_within_the_limit() {
 
 #[test]
 fn an_empty_payload_is_declared_as_one_word() {
-    let source = "struct E {}; [numthreads(1, 1, 1)] void main() { E e; DispatchMesh(1, 1, 1, e); }";
+    let source =
+        "struct E {}; [numthreads(1, 1, 1)] void main() { E e; DispatchMesh(1, 1, 1, e); }";
     assert_eq!(stage_info(&Container::of(source, "-T as_6_5"))[0], 4);
 }

@@ -22,14 +22,21 @@ fn the_pipeline_state_and_the_hash_follow_the_validator() {
 
 #[test]
 fn an_array_of_views_counts_as_many_from_1_6_and_a_clamp_as_tiled_from_1_8() {
-    let features = |minor| Container::of(PIXEL, &format!("-T ps_6_0 -validator-version 1.{minor}")).features();
+    let features =
+        |minor| Container::of(PIXEL, &format!("-T ps_6_0 -validator-version 1.{minor}")).features();
     assert_eq!([5, 6, 8].map(features), [0, 0x8, 0x108]);
 }
 
 #[test]
 fn a_library_names_the_validator_whose_runtime_data_it_has() {
-    for (model, minor) in (3..=9).map(|minor| (3, minor)).chain([(6, 6), (6, 7), (7, 7)]) {
-        let text = assembly(LIBRARY, &format!("-T lib_6_{model} -validator-version 1.{minor}"));
+    for (model, minor) in (3..=9)
+        .map(|minor| (3, minor))
+        .chain([(6, 6), (6, 7), (7, 7)])
+    {
+        let text = assembly(
+            LIBRARY,
+            &format!("-T lib_6_{model} -validator-version 1.{minor}"),
+        );
         assert!(text.contains(&format!("!{{i32 1, i32 {minor}}}")), "{text}");
     }
 }

@@ -7,7 +7,11 @@ use crate::command_line::Folder;
 
 fn assert_current(name: &str, make: impl Fn(&Folder, &str) -> String) {
     let book = Path::new(env!("CARGO_MANIFEST_DIR")).join("book/src");
-    let read = |name| fs::read_to_string(book.join(name)).unwrap_or_default().replace("\r\n", "\n");
+    let read = |name| {
+        fs::read_to_string(book.join(name))
+            .unwrap_or_default()
+            .replace("\r\n", "\n")
+    };
     // Each example's first line is a comment with its file's name.
     let (chapter, folder) = (read("layout.md"), Folder::with(&[]));
     for example in chapter.split("```hlsl\n// ").skip(1) {
@@ -16,13 +20,20 @@ fn assert_current(name: &str, make: impl Fn(&Folder, &str) -> String) {
     }
     // The host uploads this, row by row.
     let upload = [1, 0, 0, 10, 0, 1, 0, 20, 0, 0, 1, 30, 0, 0, 0, 1];
-    folder.write("upload.bin", upload.map(|number| (number as f32).to_le_bytes()).concat());
+    folder.write(
+        "upload.bin",
+        upload.map(|number| (number as f32).to_le_bytes()).concat(),
+    );
 
     let current = make(&folder, &chapter);
     if std::env::var_os("UPDATE_BOOK").is_some() {
         fs::write(book.join(name), &current).unwrap();
     }
-    assert_eq!(read(name), current, "{name} is stale; run this test with UPDATE_BOOK=1");
+    assert_eq!(
+        read(name),
+        current,
+        "{name} is stale; run this test with UPDATE_BOOK=1"
+    );
 }
 
 #[test]
@@ -35,7 +46,11 @@ fn the_chapters_output_is_real() {
             let (command, rest) = part.split_once('\n').unwrap();
             let output = folder.run(command);
             assert_eq!(output.stderr, "");
-            current += &format!("{START}{command}\n{}```{}", output.stdout, rest.split_once("```").unwrap().1);
+            current += &format!(
+                "{START}{command}\n{}```{}",
+                output.stdout,
+                rest.split_once("```").unwrap().1
+            );
         }
         current
     });
@@ -43,5 +58,9 @@ fn the_chapters_output_is_real() {
 
 #[test]
 fn the_chapters_picture_is_real() {
-    assert_current("layout.svg", |folder, _| folder.run("layout particles.hlsli -spirv --emit svg").stdout);
+    assert_current("layout.svg", |folder, _| {
+        folder
+            .run("layout particles.hlsli -spirv --emit svg")
+            .stdout
+    });
 }

@@ -27,23 +27,47 @@ const AWKWARD: &str = "
 #[track_caller]
 fn compiles(folder: &Folder, command: &str) {
     let (program, arguments) = command.split_once(' ').unwrap();
-    let output = Command::new(program).args(arguments.split(' ')).current_dir(folder.path("")).output();
+    let output = Command::new(program)
+        .args(arguments.split(' '))
+        .current_dir(folder.path(""))
+        .output();
     let output = output.unwrap_or_else(|error| panic!("cannot start {program}: {error}"));
-    assert!(output.status.success(), "{command}:\n{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command}:\n{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 fn host_structs_compile(source: &str, flags: &str) {
-    let emit = |language| report(source, &format!("--emit {language} -enable-16bit-types {flags}"));
+    let emit = |language| {
+        report(
+            source,
+            &format!("--emit {language} -enable-16bit-types {flags}"),
+        )
+    };
     let folder = Folder::with(&[("host.h", &emit("c")), ("host.rs", &emit("rust"))]);
     let strict = "-Wall -Wextra -Wpedantic -Wpadded -Werror -fsyntax-only";
-    compiles(&folder, &format!("cc -x c -std=c11 {strict} -include host.h host.h"));
+    compiles(
+        &folder,
+        &format!("cc -x c -std=c11 {strict} -include host.h host.h"),
+    );
     compiles(&folder, &format!("c++ -x c++ -std=c++11 {strict} host.h"));
-    compiles(&folder, "rustc --edition 2024 --crate-type lib --emit metadata -D warnings host.rs");
+    compiles(
+        &folder,
+        "rustc --edition 2024 --crate-type lib --emit metadata -D warnings host.rs",
+    );
 }
 
 #[test]
 fn awkward_names_and_shared_tails_compile_under_each_rule_set() {
-    for flags in ["", "-Zpr", "-spirv", "-fvk-use-gl-layout", "-fvk-use-scalar-layout"] {
+    for flags in [
+        "",
+        "-Zpr",
+        "-spirv",
+        "-fvk-use-gl-layout",
+        "-fvk-use-scalar-layout",
+    ] {
         host_structs_compile(AWKWARD, flags);
     }
 }
@@ -51,9 +75,20 @@ fn awkward_names_and_shared_tails_compile_under_each_rule_set() {
 #[test]
 fn random_structs_compile_under_each_rule_set() {
     let mut generator = Generator::new(1);
-    let buffers = |index| format!("ConstantBuffer<{0}> c{index}; StructuredBuffer<{0}> s{index};", generator.record(0));
+    let buffers = |index| {
+        format!(
+            "ConstantBuffer<{0}> c{index}; StructuredBuffer<{0}> s{index};",
+            generator.record(0)
+        )
+    };
     let buffers: String = (0..30).map(buffers).collect();
-    for flags in ["", "-Zpr", "-spirv", "-fvk-use-gl-layout", "-fvk-use-scalar-layout"] {
+    for flags in [
+        "",
+        "-Zpr",
+        "-spirv",
+        "-fvk-use-gl-layout",
+        "-fvk-use-scalar-layout",
+    ] {
         host_structs_compile(&(generator.declarations.clone() + &buffers), flags);
     }
 }
@@ -64,7 +99,19 @@ fn a_member_in_an_arrays_tail_splits_off_the_last_element() {
     let (c, rust) = (report(source, "--emit c"), report(source, "--emit rust"));
     assert_has(
         &c,
-        &["float type[2][4];", "offsetof(C, type_last) == 32", "offsetof(C, delete_) == 36", "sizeof(C) == 48"],
+        &[
+            "float type[2][4];",
+            "offsetof(C, type_last) == 32",
+            "offsetof(C, delete_) == 36",
+            "sizeof(C) == 48",
+        ],
     );
-    assert_has(&rust, &["pub r#type: [[f32; 4]; 2],", "offset_of!(C, delete) == 36", "size_of::<C>() == 48"]);
+    assert_has(
+        &rust,
+        &[
+            "pub r#type: [[f32; 4]; 2],",
+            "offset_of!(C, delete) == 36",
+            "size_of::<C>() == 48",
+        ],
+    );
 }

@@ -19,7 +19,13 @@ fn run(source: &str, flags: &str) -> Output {
 #[track_caller]
 fn report(source: &str, flags: &str) -> String {
     let output = run(source, flags);
-    assert_eq!(output.status, Some(0), "layout {flags}:\n{}{}", output.stderr, output.stdout);
+    assert_eq!(
+        output.status,
+        Some(0),
+        "layout {flags}:\n{}{}",
+        output.stderr,
+        output.stdout
+    );
     output.stdout
 }
 
@@ -31,7 +37,11 @@ fn json(source: &str, flags: &str) -> Value {
 /// Each part must be in the text, in which a run of spaces counts as one.
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
-    let squeezed: String =
-        text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect();
-    parts.iter().for_each(|part| assert!(squeezed.contains(part), "no `{part}` in:\n{text}"));
+    let squeezed: String = text
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n")
+        .collect();
+    parts
+        .iter()
+        .for_each(|part| assert!(squeezed.contains(part), "no `{part}` in:\n{text}"));
 }

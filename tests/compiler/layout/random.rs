@@ -10,8 +10,10 @@ use serde_json::Value;
 use super::json;
 use crate::harness::try_execute;
 
-const SCALARS: [&str; 12] =
-    ["float", "float", "float", "int", "uint", "bool", "half", "int16_t", "uint16_t", "double", "int64_t", "uint64_t"];
+const SCALARS: [&str; 12] = [
+    "float", "float", "float", "int", "uint", "bool", "half", "int16_t", "uint16_t", "double",
+    "int64_t", "uint64_t",
+];
 
 pub struct Generator {
     state: u64,
@@ -21,11 +23,18 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(seed: u64) -> Generator {
-        Generator { state: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15), count: 0, declarations: String::new() }
+        Generator {
+            state: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15),
+            count: 0,
+            declarations: String::new(),
+        }
     }
 
     fn below(&mut self, bound: usize) -> usize {
-        self.state = self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.state = self
+            .state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (self.state >> 33) as usize % bound
     }
 
@@ -37,12 +46,16 @@ impl Generator {
     pub fn record(&mut self, depth: u32) -> String {
         let mut members = String::new();
         for index in 0..2 + self.below(if depth == 0 { 5 } else { 2 }) {
-            let (scalar, rows, columns) = (self.pick(&SCALARS), 1 + self.below(4), 1 + self.below(4));
+            let (scalar, rows, columns) =
+                (self.pick(&SCALARS), 1 + self.below(4), 1 + self.below(4));
             let ty = match self.below(9) {
                 0 if depth < 2 => self.record(depth + 1),
                 0..=2 => scalar.into(),
                 3..=5 => format!("{scalar}{columns}"),
-                _ => format!("{}{scalar}{rows}x{columns}", self.pick(&["", "", "row_major ", "column_major "])),
+                _ => format!(
+                    "{}{scalar}{rows}x{columns}",
+                    self.pick(&["", "", "row_major ", "column_major "])
+                ),
             };
             _ = write!(
                 members,
@@ -63,7 +76,9 @@ struct Filling<'v> {
 }
 
 fn number(value: &Value, key: &str) -> usize {
-    value[key].as_u64().unwrap_or_else(|| panic!("no {key} in {value}")) as usize
+    value[key]
+        .as_u64()
+        .unwrap_or_else(|| panic!("no {key} in {value}")) as usize
 }
 
 impl Filling<'_> {
@@ -71,7 +86,8 @@ impl Filling<'_> {
     fn member(&mut self, member: &Value, shift: usize, level: usize) {
         if let Some(array) = member["array"].get(level) {
             let (length, stride) = (number(array, "length"), number(array, "stride"));
-            return (0..length).for_each(|index| self.member(member, shift + index * stride, level + 1));
+            return (0..length)
+                .for_each(|index| self.member(member, shift + index * stride, level + 1));
         }
         if let Some(members) = member["members"].as_array() {
             return members.iter().for_each(|each| self.member(each, shift, 0));
@@ -80,7 +96,11 @@ impl Filling<'_> {
         for lane in 0..number(member, "rows") * columns {
             let (scalar, count) = (member["scalar"].as_str().unwrap(), self.values.len() as u32);
             // Every type holds these exactly.
-            let value = if scalar == "bool" { count.count_ones() % 2 } else { count % 2000 + 1 };
+            let value = if scalar == "bool" {
+                count.count_ones() % 2
+            } else {
+                count % 2000 + 1
+            };
             let bytes = match scalar {
                 "float16_t" => f16::from_f32(value as f32).to_le_bytes().to_vec(),
                 "float" => (value as f32).to_le_bytes().into(),
@@ -91,11 +111,13 @@ impl Filling<'_> {
             };
             let within = match member.get("majorness") {
                 Some(_) => {
-                    lane / columns * number(member, "row_stride") + lane % columns * number(member, "column_stride")
+                    lane / columns * number(member, "row_stride")
+                        + lane % columns * number(member, "column_stride")
                 }
                 None => lane * bytes.len(),
             };
-            self.bytes[number(member, "offset") + shift + within..][..bytes.len()].copy_from_slice(&bytes);
+            self.bytes[number(member, "offset") + shift + within..][..bytes.len()]
+                .copy_from_slice(&bytes);
             self.values.push(value);
         }
     }
@@ -104,9 +126,16 @@ impl Filling<'_> {
 /// The words of `count` elements of a buffer, whose padding is not zero.
 fn words(buffer: &Value, count: usize, values: &mut Vec<u32>) -> String {
     let size = number(buffer, "size");
-    let mut filling = Filling { bytes: vec![0x5a; (size * count).next_multiple_of(16)], values };
+    let mut filling = Filling {
+        bytes: vec![0x5a; (size * count).next_multiple_of(16)],
+        values,
+    };
     (0..count).for_each(|index| filling.member(buffer, index * size, 0));
-    filling.bytes.chunks(4).map(|word| format!(" {}", u32::from_le_bytes(word.try_into().unwrap()))).collect()
+    filling
+        .bytes
+        .chunks(4)
+        .map(|word| format!(" {}", u32::from_le_bytes(word.try_into().unwrap())))
+        .collect()
 }
 
 /// `flags` choose the rules. With none, the shader runs as DXIL and as SPIR-V with `-fvk-use-dx-layout`.
@@ -118,13 +147,18 @@ fn every_value_comes_back(flags: &str) {
         let buffers = format!(
             "cbuffer C : register(b0) {{ float first; {ty} held; float last; }}; StructuredBuffer<{ty}> B : register(t0);"
         );
-        let (source, flags) = (generator.declarations + &buffers, format!("{flags} {majorness} -enable-16bit-types"));
+        let (source, flags) = (
+            generator.declarations + &buffers,
+            format!("{flags} {majorness} -enable-16bit-types"),
+        );
         let (report, mut values) = (json(&source, &flags), Vec::new());
         let constants = words(&report["buffers"][0], 1, &mut values);
         let count = values.len() - 2;
         let elements = words(&report["buffers"][1], 2, &mut values);
         let expected: String = values.iter().map(|value| format!(" {value}")).collect();
-        let (only, flags) = flags.strip_prefix("-spirv").map_or(("", &flags[..]), |rest| ("//@ only spirv", rest));
+        let (only, flags) = flags
+            .strip_prefix("-spirv")
+            .map_or(("", &flags[..]), |rest| ("//@ only spirv", rest));
         let case = format!(
             "//@ model 6.2\n{only}\n//@ flags {flags}\n//@ b0 ={constants}\n//@ t0 ={elements}\n//@ u0 =>{expected}
             {source}

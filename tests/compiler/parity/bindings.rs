@@ -111,7 +111,11 @@ fn members_that_the_last_call_names_take_the_first_registers() {
     let source =
         "cbuffer Maps { Buffer<float> a, b, c; } float first() { return a[0]; } float second() { return b[0]; }
         float main() : SV_Target { return c[0] + first() + second(); }";
-    super::check(&[("-T ps_6_0", source, &["; b Buffer t0 ", "; a Buffer t1 ", "; c Buffer t2 "])]);
+    super::check(&[(
+        "-T ps_6_0",
+        source,
+        &["; b Buffer t0 ", "; a Buffer t1 ", "; c Buffer t2 "],
+    )]);
 }
 
 #[test]

@@ -99,13 +99,17 @@ fn code_keeps_what_its_author_relies_on() {
 fn a_wait_on_coherent_memory_stays() {
     let source = "globallycoherent RWByteAddressBuffer flags;
         [numthreads(1, 1, 1)] void main() { while (flags.Load(0) == 0) {} flags.Store(4, 1); }";
-    super::check(&[("-T cs_6_0 -spirv", source, &["OpLoopMerge"]), ("-T cs_6_0", source, &["br i1"])]);
+    super::check(&[
+        ("-T cs_6_0 -spirv", source, &["OpLoopMerge"]),
+        ("-T cs_6_0", source, &["br i1"]),
+    ]);
 }
 
 /// DXC makes an invalid module of this.
 #[test]
 fn no_lane_is_a_helper_outside_a_pixel_shader() {
-    let source = "RWBuffer<uint> result; [numthreads(8, 1, 1)] void main() { result[0] = IsHelperLane(); }";
+    let source =
+        "RWBuffer<uint> result; [numthreads(8, 1, 1)] void main() { result[0] = IsHelperLane(); }";
     super::check(&[("-T cs_6_6 -spirv", source, &["!Helper"])]);
 }
 

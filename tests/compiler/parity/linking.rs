@@ -20,8 +20,14 @@ const FUNCTIONS: [(&str, &str); 4] = [
         "float shade(gfx::Mode mode, gfx::Mesh::Part part, gfx::Mesh::Kind kind)",
         "shade(gfx::Smooth, (gfx::Mesh::Part)1, gfx::Mesh::Solid)",
     ),
-    ("float total(Many<float2, 12> a, Many<Lamp, -1> b)", "total((Many<float2, 12>)1, (Many<Lamp, -1>)1)"),
-    ("float unbox(Boxed<Many<int, 0> > box)", "unbox((Boxed<Many<int, 0> >)1)"),
+    (
+        "float total(Many<float2, 12> a, Many<Lamp, -1> b)",
+        "total((Many<float2, 12>)1, (Many<Lamp, -1>)1)",
+    ),
+    (
+        "float unbox(Boxed<Many<int, 0> > box)",
+        "unbox((Boxed<Many<int, 0> >)1)",
+    ),
 ];
 
 const NAMES: &[&str] = &[
@@ -32,13 +38,17 @@ const NAMES: &[&str] = &[
 ];
 
 fn callee() -> String {
-    FUNCTIONS.iter().fold(SHARED.into(), |text, (head, _)| format!("{text}export {head} {{ return 2; }}\n"))
+    FUNCTIONS.iter().fold(SHARED.into(), |text, (head, _)| {
+        format!("{text}export {head} {{ return 2; }}\n")
+    })
 }
 
 fn caller() -> String {
     let declarations = FUNCTIONS.map(|(head, _)| format!("{head};")).join("\n");
     let calls = FUNCTIONS.map(|(_, call)| call).join(" + ");
-    format!("{SHARED}{declarations}\n[shader(\"pixel\")] float main() : SV_Target {{ return {calls}; }}")
+    format!(
+        "{SHARED}{declarations}\n[shader(\"pixel\")] float main() : SV_Target {{ return {calls}; }}"
+    )
 }
 
 #[test]
@@ -54,8 +64,14 @@ fn the_version_to_link_with_comes_only_from_a_sound_library() {
     std::fs::write(folder.path("ours.dxil"), &ours).unwrap();
     std::fs::write(folder.path("short.dxil"), &ours[..40]).unwrap();
     for file in ["ours.dxil", "short.dxil", "a.hlsl"] {
-        let output = folder.run(&format!("-T lib_6_3 a.hlsl -link-version-from {file} -Fo out.dxil"));
-        assert!(output.stderr.contains("`VERS` part") && !folder.path("out.dxil").exists(), "{}", output.stderr);
+        let output = folder.run(&format!(
+            "-T lib_6_3 a.hlsl -link-version-from {file} -Fo out.dxil"
+        ));
+        assert!(
+            output.stderr.contains("`VERS` part") && !folder.path("out.dxil").exists(),
+            "{}",
+            output.stderr
+        );
     }
 }
 
@@ -64,20 +80,37 @@ fn the_version_to_link_with_comes_only_from_a_sound_library() {
 fn libraries_are_linked_in_either_order_by_dxc() {
     let folder = Folder::with(&[("callee.hlsl", &callee()), ("caller.hlsl", &caller())]);
     let run = |program: &str, arguments: &str| {
-        let output =
-            Command::new(program).args(arguments.split(' ')).current_dir(folder.path("")).output().expect(program);
-        assert!(output.status.success(), "{program} {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        let output = Command::new(program)
+            .args(arguments.split(' '))
+            .current_dir(folder.path(""))
+            .output()
+            .expect(program);
+        assert!(
+            output.status.success(),
+            "{program} {arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
     };
     for (theirs, ours) in [("callee", "caller"), ("caller", "callee")] {
         run("dxc", &format!("-T lib_6_3 {theirs}.hlsl -Fo theirs.dxil"));
-        run(env!("CARGO_BIN_EXE_hlslc"), &format!("-T lib_6_3 {ours}.hlsl -Fo plain.dxil"));
+        run(
+            env!("CARGO_BIN_EXE_hlslc"),
+            &format!("-T lib_6_3 {ours}.hlsl -Fo plain.dxil"),
+        );
         run(
             env!("CARGO_BIN_EXE_hlslc"),
             &format!("-T lib_6_3 {ours}.hlsl -link-version-from theirs.dxil -Fo ours.dxil"),
         );
         run("dxv", "ours.dxil");
-        for order in ["theirs.dxil;plain.dxil", "theirs.dxil;ours.dxil", "ours.dxil;theirs.dxil"] {
-            run("dxc", &format!("-T ps_6_3 -E main -link {order} -Fo linked.dxil"));
+        for order in [
+            "theirs.dxil;plain.dxil",
+            "theirs.dxil;ours.dxil",
+            "ours.dxil;theirs.dxil",
+        ] {
+            run(
+                "dxc",
+                &format!("-T ps_6_3 -E main -link {order} -Fo linked.dxil"),
+            );
         }
     }
 }

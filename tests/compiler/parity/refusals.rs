@@ -82,8 +82,13 @@ const ROWS: &[(&str, &str, &str)] = &[
 fn a_wrong_shader_is_refused_at_a_line() {
     for (flags, source, words) in ROWS {
         let printed = harness::refusal(source, &format!("{flags} -fdiagnostics-format=clang"));
-        let is_report = |line: &str| line.starts_with("shader.hlsl:") && line.contains("error") && line.contains(words);
-        assert!(printed.lines().any(is_report), "expected `{words}` for\n{source}\n{printed}");
+        let is_report = |line: &str| {
+            line.starts_with("shader.hlsl:") && line.contains("error") && line.contains(words)
+        };
+        assert!(
+            printed.lines().any(is_report),
+            "expected `{words}` for\n{source}\n{printed}"
+        );
     }
 }
 
@@ -98,13 +103,20 @@ fn a_heap_needs_its_own_flag_where_flags_place_every_register() {
 #[test]
 fn a_sum_that_is_never_started_is_a_warning_for_spirv() {
     let source = "float main(float x : X) : SV_Target { float sum; for (int i = 0; i < 4; i++) sum += x; return sum; }";
-    assert!(harness::compile(source, "-T ps_6_0 -spirv").warnings.contains("`sum` is read before it is set"));
+    assert!(
+        harness::compile(source, "-T ps_6_0 -spirv")
+            .warnings
+            .contains("`sum` is read before it is set")
+    );
 }
 
 #[test]
 #[ignore = "needs dxc on PATH"]
 fn each_wrong_shader_is_refused_by_dxc() {
     for (flags, source, _) in ROWS {
-        assert!(harness::compile_with_dxc(source, flags).is_err(), "DXC takes this with {flags}:\n{source}");
+        assert!(
+            harness::compile_with_dxc(source, flags).is_err(),
+            "DXC takes this with {flags}:\n{source}"
+        );
     }
 }

@@ -15,18 +15,66 @@ struct Kind {
 }
 
 static KINDS: [Kind; 12] = [
-    Kind { ty: "Texture2D<float>", class: 't', uses: &["@[at]", "@.Load(int3(at, 1))"] },
-    Kind { ty: "Texture3D<float4>", class: 't', uses: &["@[at.xyx].y"] },
-    Kind { ty: "Buffer<float>", class: 't', uses: &["@[at.x]"] },
-    Kind { ty: "StructuredBuffer<Item>", class: 't', uses: &["@[at.x].weight"] },
-    Kind { ty: "ByteAddressBuffer", class: 't', uses: &["asfloat(@.Load(at.x))"] },
-    Kind { ty: "RWTexture2D<float>", class: 'u', uses: &["@[at]", "(@[at] = 1)"] },
-    Kind { ty: "RWByteAddressBuffer", class: 'u', uses: &["asfloat(@.Load(at.x))"] },
-    Kind { ty: "RWStructuredBuffer<float>", class: 'u', uses: &["@[at.x]", "(@[at.x] = 2)", "@.IncrementCounter()"] },
-    Kind { ty: "RWStructuredBuffer<Item>", class: 'u', uses: &["@[at.x].weight", "@.IncrementCounter()"] },
-    Kind { ty: "ConsumeStructuredBuffer<float>", class: 'u', uses: &["@.Consume()"] },
-    Kind { ty: "SamplerState", class: 's', uses: &["Sampled.SampleLevel(@, at, 0)"] },
-    Kind { ty: "ConstantBuffer<Item>", class: 'b', uses: &["@.weight"] },
+    Kind {
+        ty: "Texture2D<float>",
+        class: 't',
+        uses: &["@[at]", "@.Load(int3(at, 1))"],
+    },
+    Kind {
+        ty: "Texture3D<float4>",
+        class: 't',
+        uses: &["@[at.xyx].y"],
+    },
+    Kind {
+        ty: "Buffer<float>",
+        class: 't',
+        uses: &["@[at.x]"],
+    },
+    Kind {
+        ty: "StructuredBuffer<Item>",
+        class: 't',
+        uses: &["@[at.x].weight"],
+    },
+    Kind {
+        ty: "ByteAddressBuffer",
+        class: 't',
+        uses: &["asfloat(@.Load(at.x))"],
+    },
+    Kind {
+        ty: "RWTexture2D<float>",
+        class: 'u',
+        uses: &["@[at]", "(@[at] = 1)"],
+    },
+    Kind {
+        ty: "RWByteAddressBuffer",
+        class: 'u',
+        uses: &["asfloat(@.Load(at.x))"],
+    },
+    Kind {
+        ty: "RWStructuredBuffer<float>",
+        class: 'u',
+        uses: &["@[at.x]", "(@[at.x] = 2)", "@.IncrementCounter()"],
+    },
+    Kind {
+        ty: "RWStructuredBuffer<Item>",
+        class: 'u',
+        uses: &["@[at.x].weight", "@.IncrementCounter()"],
+    },
+    Kind {
+        ty: "ConsumeStructuredBuffer<float>",
+        class: 'u',
+        uses: &["@.Consume()"],
+    },
+    Kind {
+        ty: "SamplerState",
+        class: 's',
+        uses: &["Sampled.SampleLevel(@, at, 0)"],
+    },
+    Kind {
+        ty: "ConstantBuffer<Item>",
+        class: 'b',
+        uses: &["@.weight"],
+    },
 ];
 
 /// DXC takes a `ConstantBuffer` inside a `cbuffer` for more members of that one.
@@ -65,7 +113,13 @@ const HEAP_USES: [&str; 3] = [
     "RWStructuredBuffer<float> heaped# = ResourceDescriptorHeap[at.x]; sum += heaped#.IncrementCounter();",
 ];
 
-const DXIL_FLAGS: [&str; 5] = ["", "", "", "-auto-binding-space 2", "-flegacy-resource-reservation"];
+const DXIL_FLAGS: [&str; 5] = [
+    "",
+    "",
+    "",
+    "-auto-binding-space 2",
+    "-flegacy-resource-reservation",
+];
 const SPIRV_FLAGS: [&str; 6] = [
     "",
     "",
@@ -109,26 +163,46 @@ impl Shader {
     }
 
     fn add_use(&mut self, expression: &str) {
-        let statement = self.pick(&CONTEXTS).replace('#', &self.statements.len().to_string()).replace('@', expression);
+        let statement = self
+            .pick(&CONTEXTS)
+            .replace('#', &self.statements.len().to_string())
+            .replace('@', expression);
         self.statements.push(statement);
     }
 
     /// Uses a resource directly, through a parameter, through a local or in another function.
     fn use_resource(&mut self, kind: &Kind, place: &str) {
         let (ty, pattern, number) = (kind.ty, self.pick(kind.uses), self.functions.len());
-        let function = |parameter: &str, body: String| format!("float f{number}({parameter}uint2 at) {{ {body} }}\n");
+        let function = |parameter: &str, body: String| {
+            format!("float f{number}({parameter}uint2 at) {{ {body} }}\n")
+        };
         let (function, expression) = match self.below(6) {
             0 => (
-                function(&format!("{ty} given, "), format!("return {};", pattern.replace('@', "given"))),
+                function(
+                    &format!("{ty} given, "),
+                    format!("return {};", pattern.replace('@', "given")),
+                ),
                 format!("f{number}({place}, at)"),
             ),
             1 => (
-                function("", format!("{ty} copy = {place}; return {};", pattern.replace('@', "copy"))),
+                function(
+                    "",
+                    format!(
+                        "{ty} copy = {place}; return {};",
+                        pattern.replace('@', "copy")
+                    ),
+                ),
                 format!("f{number}(at)"),
             ),
-            3 => (function("", format!("return {};", pattern.replace('@', place))), format!("f{number}(at)")),
+            3 => (
+                function("", format!("return {};", pattern.replace('@', place))),
+                format!("f{number}(at)"),
+            ),
             // Nothing calls this one.
-            2 => (function("", format!("return {};", pattern.replace('@', place))), "1".into()),
+            2 => (
+                function("", format!("return {};", pattern.replace('@', place))),
+                "1".into(),
+            ),
             _ => (String::new(), pattern.replace('@', place)),
         };
         self.functions += &function;
@@ -140,14 +214,20 @@ impl Shader {
         let kind = &kinds[self.below(kinds.len())];
         // DXC's SPIR-V cannot pass an element of an array of buffers that have counters.
         let has_counter = kind.ty.contains("StructuredBuffer<") && kind.class == 'u';
-        let length = self.pick(&[None, None, None, Some(1), Some(3)]).filter(|_| !has_counter);
+        let length = self
+            .pick(&[None, None, None, Some(1), Some(3)])
+            .filter(|_| !has_counter);
         // DXC numbers the parts of one variable in an order that its passes decide, so only one element is used.
         let index = length.map_or(String::new(), |length| format!("[{}]", self.below(length)));
         for _ in 0..self.pick(&[0, 1, 1, 1, 2]) {
             self.use_resource(kind, &format!("{owner}{name}{index}"));
         }
         let brackets = length.map_or(String::new(), |length| format!("[{length}]"));
-        (format!("{} {name}{brackets}", kind.ty), kind.class, length.unwrap_or(1))
+        (
+            format!("{} {name}{brackets}", kind.ty),
+            kind.class,
+            length.unwrap_or(1),
+        )
     }
 
     fn declaration(&mut self, number: usize) -> String {
@@ -158,24 +238,41 @@ impl Shader {
         }
         match form {
             0 => format!("float {constant};"),
-            1 => format!("cbuffer B{number}{} {{ float {constant}; }}", self.annotation('b', 1)),
-            2 => format!("tbuffer B{number}{} {{ float {constant}; }}", self.annotation('t', 1)),
+            1 => format!(
+                "cbuffer B{number}{} {{ float {constant}; }}",
+                self.annotation('b', 1)
+            ),
+            2 => format!(
+                "tbuffer B{number}{} {{ float {constant}; }}",
+                self.annotation('t', 1)
+            ),
             // DXC mislays a register that is written inside a `cbuffer`, so these name none.
             3 => {
-                let [first, second] =
-                    ["a", "b"].map(|suffix| self.resource("", &format!("{resource}{suffix}"), MEMBER_KINDS).0);
+                let [first, second] = ["a", "b"].map(|suffix| {
+                    self.resource("", &format!("{resource}{suffix}"), MEMBER_KINDS)
+                        .0
+                });
                 format!("cbuffer B{number} {{ float {constant}; {first}; {second}; }}")
             }
             4 => {
                 let owner = format!("{resource}.");
-                let (first, second) = (self.resource(&owner, "a", TEXTURES).0, self.resource(&owner, "b", SAMPLERS).0);
+                let (first, second) = (
+                    self.resource(&owner, "a", TEXTURES).0,
+                    self.resource(&owner, "b", SAMPLERS).0,
+                );
                 format!("struct S{number} {{ {first}; {second}; }}; S{number} {resource};")
             }
             _ => {
                 let (declaration, class, length) = self.resource("", &resource, &KINDS);
-                let attribute =
-                    if self.one_in(10) { format!("[[vk::binding({})]] ", self.below(6)) } else { String::new() };
-                format!("{attribute}{declaration}{};", self.annotation(class, length))
+                let attribute = if self.one_in(10) {
+                    format!("[[vk::binding({})]] ", self.below(6))
+                } else {
+                    String::new()
+                };
+                format!(
+                    "{attribute}{declaration}{};",
+                    self.annotation(class, length)
+                )
             }
         }
     }
@@ -183,7 +280,10 @@ impl Shader {
 
 /// The source, and the flags for each target.
 fn generate(seed: u64) -> (String, [String; 2]) {
-    let mut shader = Shader { state: seed, ..Shader::default() };
+    let mut shader = Shader {
+        state: seed,
+        ..Shader::default()
+    };
     for number in 0..3 + shader.below(7) {
         let declaration = shader.declaration(number);
         shader.declarations += &(declaration + "\n");
@@ -191,12 +291,21 @@ fn generate(seed: u64) -> (String, [String; 2]) {
     let model = shader.pick(&["6_0", "6_0", "6_6", "6_6", "5_0"]);
     for pattern in HEAP_USES {
         if model == "6_6" && shader.one_in(4) {
-            shader.statements.push(pattern.replace('#', &shader.statements.len().to_string()));
+            shader
+                .statements
+                .push(pattern.replace('#', &shader.statements.len().to_string()));
         }
     }
     let statements = shader.shuffled(shader.statements.clone()).join("\n  ");
-    let flags = [shader.pick(&DXIL_FLAGS).into(), format!("-spirv {}", shader.pick(&SPIRV_FLAGS))];
-    let Shader { declarations, functions, .. } = shader;
+    let flags = [
+        shader.pick(&DXIL_FLAGS).into(),
+        format!("-spirv {}", shader.pick(&SPIRV_FLAGS)),
+    ];
+    let Shader {
+        declarations,
+        functions,
+        ..
+    } = shader;
     let source = format!(
         "struct Item {{ float weight; }};
 static const bool Never = false;
@@ -218,15 +327,29 @@ float second(float a, float b) {{ return b; }}
 /// Each resource's name and place: a row of DXIL's table of bindings, or one of SPIR-V's decorations.
 fn bindings(compiled: &Compiled, flags: &str) -> BTreeSet<String> {
     if flags.contains("-spirv") {
-        let is_binding = |line: &&str| line.contains(" Binding ") || line.contains(" DescriptorSet ");
-        return compiled.disassembly().lines().filter(is_binding).map(String::from).collect();
+        let is_binding =
+            |line: &&str| line.contains(" Binding ") || line.contains(" DescriptorSet ");
+        return compiled
+            .disassembly()
+            .lines()
+            .filter(is_binding)
+            .map(String::from)
+            .collect();
     }
     let listing = compiled.dxc_listing();
-    let table = listing.lines().skip_while(|line| *line != "; Resource Bindings:").skip(4);
+    let table = listing
+        .lines()
+        .skip_while(|line| *line != "; Resource Bindings:")
+        .skip(4);
     let row = |line: &str| {
         let words: Vec<&str> = line.split_whitespace().collect();
         // The third word from the end is the record's number, which applications do not see.
-        format!("{} {} {}", words[1], words[words.len() - 2], words[words.len() - 1])
+        format!(
+            "{} {} {}",
+            words[1],
+            words[words.len() - 2],
+            words[words.len() - 1]
+        )
     };
     table.take_while(|line| *line != ";").map(row).collect()
 }
@@ -239,18 +362,28 @@ fn random_declarations_are_bound_as_by_dxc() {
     for seed in seeds.clone() {
         let (source, both_flags) = generate(seed);
         for flags in both_flags {
-            let Ok(reference) = harness::compile_with_dxc(&source, &flags) else { continue };
+            let Ok(reference) = harness::compile_with_dxc(&source, &flags) else {
+                continue;
+            };
             compared += 1;
             let theirs = bindings(&reference, &flags);
-            let difference = match harness::try_compile(&source, &flags).map(|ours| bindings(&ours, &flags)) {
-                Ok(ours) if ours == theirs => continue,
-                Ok(ours) => format!("only DXC: {:?}\nonly hlslc: {:?}", &theirs - &ours, &ours - &theirs),
-                Err(failure) => failure,
-            };
+            let difference =
+                match harness::try_compile(&source, &flags).map(|ours| bindings(&ours, &flags)) {
+                    Ok(ours) if ours == theirs => continue,
+                    Ok(ours) => format!(
+                        "only DXC: {:?}\nonly hlslc: {:?}",
+                        &theirs - &ours,
+                        &ours - &theirs
+                    ),
+                    Err(failure) => failure,
+                };
             failures += &format!("seed {seed} with {flags}\n{difference}\n{source}\n");
         }
     }
-    println!("DXC took {compared} of {} compiles", 2 * seeds.clone().count());
+    println!(
+        "DXC took {compared} of {} compiles",
+        2 * seeds.clone().count()
+    );
     assert!(failures.is_empty(), "{failures}");
     assert!(compared > seeds.count(), "DXC refuses most of the shaders");
 }

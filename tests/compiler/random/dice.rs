@@ -6,8 +6,13 @@ pub trait Dice {
     fn below(&mut self, end: usize) -> usize {
         let state = self.state();
         *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mix = |bits: u64, (shift, factor): (u32, u64)| (bits ^ bits >> shift).wrapping_mul(factor);
-        let rounds = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)];
+        let mix =
+            |bits: u64, (shift, factor): (u32, u64)| (bits ^ bits >> shift).wrapping_mul(factor);
+        let rounds = [
+            (30, 0xbf58_476d_1ce4_e5b9),
+            (27, 0x94d0_49bb_1331_11eb),
+            (31, 1),
+        ];
         (rounds.into_iter().fold(*state, mix) % end as u64) as usize
     }
 

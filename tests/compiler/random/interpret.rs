@@ -1,6 +1,8 @@
 //! What a program means. A value is the list of its leaves, and a place is a list of positions in a variable.
 
-use super::tree::{Direction, Expr, FunctionId, GROUPS, LoopForm, Op, Program, Statement, VariableId};
+use super::tree::{
+    Direction, Expr, FunctionId, GROUPS, LoopForm, Op, Program, Statement, VariableId,
+};
 use super::types::{Defined, FLOAT_ONE, Number, Scalar, Shape, Type, Undefined};
 
 pub const HASH_FACTOR: u32 = 1_000_003;
@@ -33,11 +35,24 @@ pub struct Machine<'a> {
 /// The state in which each group ends.
 pub fn run(program: &Program) -> Defined<Vec<Machine<'_>>> {
     let run_group = |group: usize| {
-        let variables = program.variables.iter().map(|variable| match &variable.initial[..] {
-            [] => vec![None; variable.ty.count()],
-            values => values[group % values.len()].iter().copied().map(Some).collect(),
-        });
-        let mut machine = Machine { program, variables: variables.collect(), lent: Vec::new(), fuel: FUEL, hash: 0 };
+        let variables = program
+            .variables
+            .iter()
+            .map(|variable| match &variable.initial[..] {
+                [] => vec![None; variable.ty.count()],
+                values => values[group % values.len()]
+                    .iter()
+                    .copied()
+                    .map(Some)
+                    .collect(),
+            });
+        let mut machine = Machine {
+            program,
+            variables: variables.collect(),
+            lent: Vec::new(),
+            fuel: FUEL,
+            hash: 0,
+        };
         for (id, variable) in program.variables.iter().enumerate() {
             if let Some(initializer) = &variable.initializer {
                 machine.variables[id] = machine.value(initializer)?.into_iter().map(Some).collect();
@@ -50,7 +65,13 @@ pub fn run(program: &Program) -> Defined<Vec<Machine<'_>>> {
 
 fn arithmetic(operator: &str, scalar: Scalar, a: Number, b: Number) -> Defined<Number> {
     let count = b & (8 * scalar.bytes() as Number - 1);
-    let exact_quotient = |a: Number, b: Number| if b != 0 && a % b == 0 { Ok(a / b) } else { Err(Undefined) };
+    let exact_quotient = |a: Number, b: Number| {
+        if b != 0 && a % b == 0 {
+            Ok(a / b)
+        } else {
+            Err(Undefined)
+        }
+    };
     scalar.fit(match operator {
         "+" => a + b,
         "-" => a - b,
@@ -83,17 +104,28 @@ fn compare(operator: &str, a: Number, b: Number) -> bool {
 }
 
 /// Returns the type in which the operands met, too.
-fn binary(operator: &str, left: (&Type, &[Number]), right: (&Type, &[Number])) -> Defined<(Scalar, Value)> {
+fn binary(
+    operator: &str,
+    left: (&Type, &[Number]),
+    right: (&Type, &[Number]),
+) -> Defined<(Scalar, Value)> {
     let common = left.0.scalar().meet(right.0.scalar());
-    let lane = |(ty, value): (&Type, &[Number]), at: usize| ty.scalar().convert(value[at % value.len()], common);
-    let lanes =
-        (0..left.1.len().max(right.1.len())).map(|at| arithmetic(operator, common, lane(left, at)?, lane(right, at)?));
+    let lane = |(ty, value): (&Type, &[Number]), at: usize| {
+        ty.scalar().convert(value[at % value.len()], common)
+    };
+    let lanes = (0..left.1.len().max(right.1.len()))
+        .map(|at| arithmetic(operator, common, lane(left, at)?, lane(right, at)?));
     Ok((common, lanes.collect::<Defined<_>>()?))
 }
 
 fn unary(operator: &str, ty: &Type, value: Value) -> Defined<Value> {
     let scalar = ty.scalar();
-    let each = |lane: fn(Number) -> Number| value.iter().map(|&number| scalar.fit(lane(number))).collect();
+    let each = |lane: fn(Number) -> Number| {
+        value
+            .iter()
+            .map(|&number| scalar.fit(lane(number)))
+            .collect()
+    };
     match (operator, ty.shape()) {
         ("-", _) => each(|number| -number),
         ("~", _) => each(|number| !number),
@@ -102,19 +134,30 @@ fn unary(operator: &str, ty: &Type, value: Value) -> Defined<Value> {
         ("floor", _) => each(|number| number - number.rem_euclid(FLOAT_ONE)),
         ("any", _) => Ok(vec![value.iter().any(|&number| number != 0).into()]),
         ("all", _) => Ok(vec![value.iter().all(|&number| number != 0).into()]),
-        ("transpose", Shape::Matrix(rows, columns)) => {
-            Ok((0..value.len()).map(|at| value[at % rows * columns + at / rows]).collect())
-        }
+        ("transpose", Shape::Matrix(rows, columns)) => Ok((0..value.len())
+            .map(|at| value[at % rows * columns + at / rows])
+            .collect()),
         _ => unreachable!("`{operator}` is not generated"),
     }
 }
 
 /// A vector is a row on the left, and a column on the right.
 fn product(left: &Type, a: &[Number], b: &[Number]) -> Defined<Value> {
-    let inner = if let Shape::Matrix(_, columns) = left.shape() { columns } else { a.len() };
+    let inner = if let Shape::Matrix(_, columns) = left.shape() {
+        columns
+    } else {
+        a.len()
+    };
     let (scalar, columns) = (left.scalar(), b.len() / inner);
     let entry = |at: usize| {
-        let term = |k: usize| arithmetic("*", scalar, a[at / columns * inner + k], b[k * columns + at % columns]);
+        let term = |k: usize| {
+            arithmetic(
+                "*",
+                scalar,
+                a[at / columns * inner + k],
+                b[k * columns + at % columns],
+            )
+        };
         let terms = (0..inner).map(term).collect::<Defined<Value>>()?;
         // The terms may be added in any order.
         scalar.fit(terms.iter().map(|term| term.abs()).sum())?;
@@ -124,7 +167,10 @@ fn product(left: &Type, a: &[Number], b: &[Number]) -> Defined<Value> {
 }
 
 fn convert(leaves: impl IntoIterator<Item = (Scalar, Number)>, to: &Type) -> Defined<Value> {
-    let converted = leaves.into_iter().zip(to.leaves()).map(|((from, number), to)| from.convert(number, to));
+    let converted = leaves
+        .into_iter()
+        .zip(to.leaves())
+        .map(|((from, number), to)| from.convert(number, to));
     Ok(to.truncate(converted.collect::<Defined<_>>()?))
 }
 
@@ -135,28 +181,40 @@ fn cast(value: &[Number], from: &Type, to: &Type) -> Defined<Value> {
     }
     if let Some((scalar, Shape::Scalar)) = from.as_numeric() {
         let leaves = to.leaves().into_iter().zip(to.bit_fields());
-        let shifted =
-            leaves.map(|(leaf, field)| Ok(scalar.convert(value[0], leaf)? >> field.map_or(0, |it| it.offset)));
+        let shifted = leaves.map(|(leaf, field)| {
+            Ok(scalar.convert(value[0], leaf)? >> field.map_or(0, |it| it.offset))
+        });
         return Ok(to.truncate(shifted.collect::<Defined<_>>()?));
     }
-    let (sources, leaves) = (from.cast_sources(to).expect("the generator checked the cast"), from.leaves());
+    let (sources, leaves) = (
+        from.cast_sources(to)
+            .expect("the generator checked the cast"),
+        from.leaves(),
+    );
     convert(sources.into_iter().map(|at| (leaves[at], value[at])), to)
 }
 
 impl Machine<'_> {
     pub fn value_of(&self, id: VariableId) -> Value {
-        self.variables[id].iter().map(|leaf| leaf.expect("a buffer starts with contents")).collect()
+        self.variables[id]
+            .iter()
+            .map(|leaf| leaf.expect("a buffer starts with contents"))
+            .collect()
     }
 
     fn read(&self, (id, positions): &Place) -> Defined<Value> {
-        positions.iter().map(|&at| self.variables[*id][at].ok_or(Undefined)).collect()
+        positions
+            .iter()
+            .map(|&at| self.variables[*id][at].ok_or(Undefined))
+            .collect()
     }
 
     fn write(&mut self, (id, positions): &Place, value: &[Number]) {
         let ty = &self.program.variables[*id].ty;
         let (leaves, fields) = (ty.leaves(), ty.bit_fields());
         for (&at, &number) in positions.iter().zip(value) {
-            self.variables[*id][at] = Some(fields[at].map_or(number, |field| field.truncate(leaves[at], number)));
+            self.variables[*id][at] =
+                Some(fields[at].map_or(number, |field| field.truncate(leaves[at], number)));
         }
     }
 
@@ -170,17 +228,33 @@ impl Machine<'_> {
         let start = match part.op {
             Op::Swizzle(lanes) => return Ok(lanes[..count].into()),
             Op::Member(index) => whole.parts()[..index].iter().map(Type::count).sum(),
-            _ => self.number(&part.operands[1])?.saturating_mul(count as Number) as usize,
+            _ => self
+                .number(&part.operands[1])?
+                .saturating_mul(count as Number) as usize,
         };
-        if start < whole.count() { Ok((start..start + count).collect()) } else { Err(Undefined) }
+        if start < whole.count() {
+            Ok((start..start + count).collect())
+        } else {
+            Err(Undefined)
+        }
     }
 
     fn place(&mut self, expr: &Expr) -> Defined<Place> {
         if let Op::Variable(id) = expr.op {
-            return if self.lent.contains(&id) { Err(Undefined) } else { Ok(self.whole(id)) };
+            return if self.lent.contains(&id) {
+                Err(Undefined)
+            } else {
+                Ok(self.whole(id))
+            };
         }
         let (id, positions) = self.place(&expr.operands[0])?;
-        Ok((id, self.picked(expr)?.into_iter().map(|at| positions[at]).collect()))
+        Ok((
+            id,
+            self.picked(expr)?
+                .into_iter()
+                .map(|at| positions[at])
+                .collect(),
+        ))
     }
 
     fn number(&mut self, expr: &Expr) -> Defined<Number> {
@@ -195,7 +269,9 @@ impl Machine<'_> {
                 let chosen = choices[usize::from(self.number(&operands[0])? == 0)];
                 convert([(Scalar::Int64, self.program.enumerators[chosen])], ty)
             }
-            Op::Variable(_) | Op::Member(_) | Op::Index | Op::Swizzle(_) if expr.root().is_some() => {
+            Op::Variable(_) | Op::Member(_) | Op::Index | Op::Swizzle(_)
+                if expr.root().is_some() =>
+            {
                 let place = self.place(expr)?;
                 self.read(&place)
             }
@@ -206,37 +282,68 @@ impl Machine<'_> {
             Op::Unary(operator) => unary(operator, &operands[0].ty, self.value(&operands[0])?),
             Op::Binary(operator) => {
                 let (left, right) = (self.value(&operands[0])?, self.value(&operands[1])?);
-                Ok(binary(operator, (&operands[0].ty, &left), (&operands[1].ty, &right))?.1)
+                Ok(binary(
+                    operator,
+                    (&operands[0].ty, &left),
+                    (&operands[1].ty, &right),
+                )?
+                .1)
             }
-            Op::Product(_) => product(&operands[0].ty, &self.value(&operands[0])?, &self.value(&operands[1])?),
+            Op::Product(_) => product(
+                &operands[0].ty,
+                &self.value(&operands[0])?,
+                &self.value(&operands[1])?,
+            ),
             Op::Assign(operator) => {
                 let (mut value, place) = (self.value(&operands[1])?, self.place(&operands[0])?);
                 if let Some(operator) = operator {
-                    let (common, result) = binary(operator, (ty, &self.read(&place)?), (&operands[1].ty, &value))?;
+                    let (common, result) = binary(
+                        operator,
+                        (ty, &self.read(&place)?),
+                        (&operands[1].ty, &value),
+                    )?;
                     value = convert(result.into_iter().map(|number| (common, number)), ty)?;
                 }
                 self.write(&place, &value);
                 self.read(&place)
             }
-            Op::Step { operator, is_prefix } => {
+            Op::Step {
+                operator,
+                is_prefix,
+            } => {
                 let place = self.place(&operands[0])?;
                 let old = self.read(&place)?;
                 let (_, new) = binary(operator, (ty, &old), (ty, &[ty.scalar().one()]))?;
                 self.write(&place, &new);
-                if is_prefix { self.read(&place) } else { Ok(old) }
+                if is_prefix {
+                    self.read(&place)
+                } else {
+                    Ok(old)
+                }
             }
             Op::ShortCircuit { stops_at } => match self.value(&operands[0])? {
                 first if first == [stops_at.into()] => Ok(first),
                 _ => self.value(&operands[1]),
             },
             Op::Conditional => {
-                let chosen = if self.number(&operands[0])? != 0 { 1 } else { 2 };
+                let chosen = if self.number(&operands[0])? != 0 {
+                    1
+                } else {
+                    2
+                };
                 self.value(&operands[chosen])
             }
-            Op::Comma => self.value(&operands[0]).and_then(|_| self.value(&operands[1])),
+            Op::Comma => self
+                .value(&operands[0])
+                .and_then(|_| self.value(&operands[1])),
             Op::Select => {
-                let all = operands.iter().map(|operand| self.value(operand)).collect::<Defined<Vec<_>>>()?;
-                Ok((0..ty.count()).map(|at| all[if all[0][at] != 0 { 1 } else { 2 }][at]).collect())
+                let all = operands
+                    .iter()
+                    .map(|operand| self.value(operand))
+                    .collect::<Defined<Vec<_>>>()?;
+                Ok((0..ty.count())
+                    .map(|at| all[if all[0][at] != 0 { 1 } else { 2 }][at])
+                    .collect())
             }
             Op::Cast { .. } => cast(&self.value(&operands[0])?, &operands[0].ty, ty),
             Op::Construct { .. } => {
@@ -252,7 +359,11 @@ impl Machine<'_> {
 
     /// Arguments are copied in before the body runs, and copied out after it.
     fn call(&mut self, id: FunctionId, arguments: &[Expr]) -> Defined<Value> {
-        let Program { functions, variables, .. } = self.program;
+        let Program {
+            functions,
+            variables,
+            ..
+        } = self.program;
         let function = &functions[id];
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
         for (&(direction, parameter), argument) in function.parameters.iter().zip(arguments) {
@@ -262,14 +373,23 @@ impl Machine<'_> {
             }
             let place = self.place(argument)?;
             if direction == Direction::InOut {
-                inputs.push((parameter, cast(&self.read(&place)?, &argument.ty, &variables[parameter].ty)?));
+                inputs.push((
+                    parameter,
+                    cast(&self.read(&place)?, &argument.ty, &variables[parameter].ty)?,
+                ));
             }
             outputs.push((parameter, place, &argument.ty));
         }
-        function.parameters.iter().for_each(|&(_, parameter)| self.variables[parameter].fill(None));
-        inputs.iter().for_each(|(parameter, value)| self.write(&self.whole(*parameter), value));
+        function
+            .parameters
+            .iter()
+            .for_each(|&(_, parameter)| self.variables[parameter].fill(None));
+        inputs
+            .iter()
+            .for_each(|(parameter, value)| self.write(&self.whole(*parameter), value));
         let lent_before = self.lent.len();
-        self.lent.extend(outputs.iter().map(|(_, (variable, _), _)| *variable));
+        self.lent
+            .extend(outputs.iter().map(|(_, (variable, _), _)| *variable));
         let result = match (self.block(&function.body)?, &function.result) {
             (Flow::Return(value), _) => value,
             (_, Some(result)) => self.value(result)?,
@@ -277,7 +397,11 @@ impl Machine<'_> {
         };
         self.lent.truncate(lent_before);
         for (parameter, place, ty) in outputs {
-            let value = cast(&self.read(&self.whole(parameter))?, &variables[parameter].ty, ty)?;
+            let value = cast(
+                &self.read(&self.whole(parameter))?,
+                &variables[parameter].ty,
+                ty,
+            )?;
             self.write(&place, &value);
         }
         Ok(result)
@@ -303,15 +427,30 @@ impl Machine<'_> {
             Statement::Evaluate(expr) => drop(self.value(expr)?),
             Statement::Observe(place) => {
                 for (scalar, number) in place.ty.leaves().into_iter().zip(self.value(place)?) {
-                    let high = if matches!(scalar, Scalar::Int64 | Scalar::Uint64) { number >> 32 } else { 0 };
-                    self.hash = self.hash.wrapping_mul(HASH_FACTOR).wrapping_add((number + high * 7) as u32);
+                    let high = if matches!(scalar, Scalar::Int64 | Scalar::Uint64) {
+                        number >> 32
+                    } else {
+                        0
+                    };
+                    self.hash = self
+                        .hash
+                        .wrapping_mul(HASH_FACTOR)
+                        .wrapping_add((number + high * 7) as u32);
                 }
             }
-            Statement::If { condition, arms, .. } => {
+            Statement::If {
+                condition, arms, ..
+            } => {
                 let chosen = usize::from(self.number(condition)? == 0);
                 return self.block(&arms[chosen]);
             }
-            Statement::Loop { form, counter, bound, body, .. } => {
+            Statement::Loop {
+                form,
+                counter,
+                bound,
+                body,
+                ..
+            } => {
                 for trip in 0.. {
                     self.fuel = self.fuel.checked_sub(1).ok_or(Undefined)?;
                     self.variables[*counter] = vec![Some(trip)];
@@ -327,7 +466,9 @@ impl Machine<'_> {
             }
             Statement::Switch { selector, cases } => {
                 let labels = [Some(self.number(selector)?), None];
-                let first = labels.iter().find_map(|&label| cases.iter().position(|case| case.0 == label));
+                let first = labels
+                    .iter()
+                    .find_map(|&label| cases.iter().position(|case| case.0 == label));
                 for (_, body) in &cases[first.unwrap_or(cases.len())..] {
                     match self.block(body)? {
                         Flow::Next => {}

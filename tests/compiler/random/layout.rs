@@ -14,7 +14,12 @@ pub struct Packer {
 
 impl Packer {
     pub fn new(is_constant_buffer: bool, default: Majorness) -> Packer {
-        Packer { is_constant_buffer, default, offsets: Vec::new(), end: 0 }
+        Packer {
+            is_constant_buffer,
+            default,
+            offsets: Vec::new(),
+            end: 0,
+        }
     }
 
     /// The contents of a buffer of `elements`, as a `//@` line gives them.
@@ -24,7 +29,13 @@ impl Packer {
         let mut placed: Vec<_> = self.offsets.iter().copied().zip(words).collect();
         placed.sort();
         let (mut text, mut end, mut current) = (String::new(), 0, "");
-        let padding = |bytes: usize| if bytes > 0 { format!(" uint16 _*{}", bytes / 2) } else { String::new() };
+        let padding = |bytes: usize| {
+            if bytes > 0 {
+                format!(" uint16 _*{}", bytes / 2)
+            } else {
+                String::new()
+            }
+        };
         for (offset, (scalar, number)) in placed {
             if offset > end || current != scalar.stored_name() {
                 current = scalar.stored_name();
@@ -61,7 +72,11 @@ impl Packer {
         match *ty {
             Type::Numeric(scalar, Shape::Matrix(rows, columns)) => {
                 let by_row = majorness == Majorness::Row;
-                let (count, lanes) = if by_row { (rows, columns) } else { (columns, rows) };
+                let (count, lanes) = if by_row {
+                    (rows, columns)
+                } else {
+                    (columns, rows)
+                };
                 let mut stored = Vec::new();
                 for _ in 0..count {
                     if count > 1 {
@@ -70,9 +85,13 @@ impl Packer {
                     stored.push(self.vector(scalar.bytes(), lanes));
                 }
                 let entries = (0..rows * columns).map(|at| (at / columns, at % columns));
-                self.offsets.extend(
-                    entries.map(|(row, column)| if by_row { stored[row][column] } else { stored[column][row] }),
-                );
+                self.offsets.extend(entries.map(|(row, column)| {
+                    if by_row {
+                        stored[row][column]
+                    } else {
+                        stored[column][row]
+                    }
+                }));
             }
             Type::Numeric(scalar, shape) => {
                 let lanes = self.vector(scalar.bytes(), shape.count());
@@ -83,11 +102,22 @@ impl Packer {
                 self.place(element, majorness);
             }),
             Type::Struct(ref record) => {
-                let widest = ty.leaves().iter().map(|scalar| scalar.bytes()).max().expect("a struct has a member");
+                let widest = ty
+                    .leaves()
+                    .iter()
+                    .map(|scalar| scalar.bytes())
+                    .max()
+                    .expect("a struct has a member");
                 self.start_register();
                 self.align(widest);
-                let words = if record.widths.is_empty() { &record.members[..] } else { &record.members[..1] };
-                words.iter().for_each(|(member, own)| self.place(member, own.unwrap_or(self.default)));
+                let words = if record.widths.is_empty() {
+                    &record.members[..]
+                } else {
+                    &record.members[..1]
+                };
+                words
+                    .iter()
+                    .for_each(|(member, own)| self.place(member, own.unwrap_or(self.default)));
                 if !self.is_constant_buffer {
                     self.align(widest);
                 }

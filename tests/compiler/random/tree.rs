@@ -129,20 +129,35 @@ pub struct Expr {
 
 impl Expr {
     pub fn new(ty: &Type, op: Op, operands: impl Into<Vec<Expr>>) -> Expr {
-        Expr { ty: ty.clone(), op, operands: operands.into() }
+        Expr {
+            ty: ty.clone(),
+            op,
+            operands: operands.into(),
+        }
     }
 
     pub fn literal(scalar: Scalar, number: Number) -> Expr {
-        Expr::new(&Type::Numeric(scalar, Shape::Scalar), Op::Literal(number), [])
+        Expr::new(
+            &Type::Numeric(scalar, Shape::Scalar),
+            Op::Literal(number),
+            [],
+        )
     }
 
     pub fn cast(self, to: &Type) -> Expr {
-        if self.ty == *to { self } else { Expr::new(to, Op::Cast { is_implicit: false }, [self]) }
+        if self.ty == *to {
+            self
+        } else {
+            Expr::new(to, Op::Cast { is_implicit: false }, [self])
+        }
     }
 
     /// `self OPERATOR number`, for an integer.
     pub fn with(self, operator: &'static str, number: usize) -> Expr {
-        let (ty, right) = (self.ty.clone(), Expr::literal(self.ty.scalar(), number as Number));
+        let (ty, right) = (
+            self.ty.clone(),
+            Expr::literal(self.ty.scalar(), number as Number),
+        );
         Expr::new(&ty, Op::Binary(operator), [self, right])
     }
 

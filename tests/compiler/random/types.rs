@@ -77,7 +77,11 @@ impl Scalar {
     }
 
     pub fn show(self, number: Number) -> String {
-        if self.is_float() { format!("{:?}", number as f64 / FLOAT_ONE as f64) } else { number.to_string() }
+        if self.is_float() {
+            format!("{:?}", number as f64 / FLOAT_ONE as f64)
+        } else {
+            number.to_string()
+        }
     }
 
     /// The low bits of an integer.
@@ -160,7 +164,11 @@ impl BitField {
 
 fn low_bits(number: Number, count: usize, is_signed: bool) -> Number {
     let spare = 128 - count;
-    if is_signed { number << spare >> spare } else { ((number as u128) << spare >> spare) as Number }
+    if is_signed {
+        number << spare >> spare
+    } else {
+        ((number as u128) << spare >> spare) as Number
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -178,12 +186,18 @@ impl Type {
     pub fn parts(&self) -> Vec<Type> {
         match *self {
             Type::Numeric(_, Shape::Scalar) => Vec::new(),
-            Type::Numeric(scalar, Shape::Vector(lanes)) => vec![Type::Numeric(scalar, Shape::Scalar); lanes],
+            Type::Numeric(scalar, Shape::Vector(lanes)) => {
+                vec![Type::Numeric(scalar, Shape::Scalar); lanes]
+            }
             Type::Numeric(scalar, Shape::Matrix(rows, lanes)) => {
                 vec![Type::Numeric(scalar, Shape::Vector(lanes)); rows]
             }
             Type::Array(ref element, length) => vec![Type::clone(element); length],
-            Type::Struct(ref record) => record.members.iter().map(|member| member.0.clone()).collect(),
+            Type::Struct(ref record) => record
+                .members
+                .iter()
+                .map(|member| member.0.clone())
+                .collect(),
         }
     }
 
@@ -202,7 +216,14 @@ impl Type {
             Type::Struct(record) if !record.widths.is_empty() => {
                 let offset = |index: usize| record.widths[..index].iter().sum();
                 let fields = record.widths.iter().enumerate();
-                fields.map(|(index, &width)| Some(BitField { offset: offset(index), width })).collect()
+                fields
+                    .map(|(index, &width)| {
+                        Some(BitField {
+                            offset: offset(index),
+                            width,
+                        })
+                    })
+                    .collect()
             }
             _ => self.parts().iter().flat_map(Type::bit_fields).collect(),
         }
@@ -215,18 +236,27 @@ impl Type {
     /// A value of this type, without the bits that its bit-fields have no room for.
     pub fn truncate(&self, value: Vec<Number>) -> Vec<Number> {
         let leaves = self.leaves().into_iter().zip(self.bit_fields()).zip(value);
-        leaves.map(|((scalar, field), number)| field.map_or(number, |field| field.truncate(scalar, number))).collect()
+        leaves
+            .map(|((scalar, field), number)| {
+                field.map_or(number, |field| field.truncate(scalar, number))
+            })
+            .collect()
     }
 
     /// The words in which a value lies. A leaf has one to itself, unless it is a bit-field.
     pub fn words(&self, value: &[Number]) -> Vec<(Scalar, Number)> {
         let mut words = Vec::new();
-        for ((scalar, field), &number) in self.leaves().into_iter().zip(self.bit_fields()).zip(value) {
+        for ((scalar, field), &number) in
+            self.leaves().into_iter().zip(self.bit_fields()).zip(value)
+        {
             match field {
                 None => words.push((scalar, number)),
                 Some(field) => {
-                    let (_, earlier) =
-                        if field.offset == 0 { (scalar, 0) } else { words.pop().expect("a first field") };
+                    let (_, earlier) = if field.offset == 0 {
+                        (scalar, 0)
+                    } else {
+                        words.pop().expect("a first field")
+                    };
                     words.push((scalar, scalar.wrap(earlier | field.placed(number))));
                 }
             }
@@ -243,7 +273,11 @@ impl Type {
     }
 
     pub fn as_numeric(&self) -> Option<(Scalar, Shape)> {
-        if let Type::Numeric(scalar, shape) = *self { Some((scalar, shape)) } else { None }
+        if let Type::Numeric(scalar, shape) = *self {
+            Some((scalar, shape))
+        } else {
+            None
+        }
     }
 
     pub fn scalar(&self) -> Scalar {
@@ -264,16 +298,24 @@ impl Type {
     /// Which of this type's leaves each leaf of `to` comes from, if HLSL has that cast.
     pub fn cast_sources(&self, to: &Type) -> Option<Vec<usize>> {
         let leading = || (self.count() >= to.count()).then(|| (0..to.count()).collect());
-        match (self.as_numeric().map(|pair| pair.1), to.as_numeric().map(|pair| pair.1)) {
+        match (
+            self.as_numeric().map(|pair| pair.1),
+            to.as_numeric().map(|pair| pair.1),
+        ) {
             (Some(Shape::Scalar), _) => Some(vec![0; to.count()]),
             (_, Some(Shape::Scalar)) => leading(),
             // It is not clear whether one number that is not a scalar meets bit-fields as a whole word.
-            _ if self.count().min(to.count()) == 1 && (self.has_bit_fields() || to.has_bit_fields()) => None,
+            _ if self.count().min(to.count()) == 1
+                && (self.has_bit_fields() || to.has_bit_fields()) =>
+            {
+                None
+            }
             (Some(Shape::Matrix(rows, columns)), Some(Shape::Matrix(height, width))) => {
                 let corner = (0..height * width).map(|at| at / width * columns + at % width);
                 (height <= rows && width <= columns).then(|| corner.collect())
             }
-            (Some(Shape::Matrix(..)), Some(Shape::Vector(_))) | (Some(Shape::Vector(_)), Some(Shape::Matrix(..))) => {
+            (Some(Shape::Matrix(..)), Some(Shape::Vector(_)))
+            | (Some(Shape::Vector(_)), Some(Shape::Matrix(..))) => {
                 leading().filter(|_| self.count() == to.count())
             }
             _ => leading(),
@@ -283,12 +325,20 @@ impl Type {
     /// A declaration of `name`, or with no name the type as a cast spells it.
     pub fn declare(&self, name: &str) -> String {
         let head = match *self {
-            Type::Array(ref element, length) => return element.declare(&format!("{name}[{length}]")),
+            Type::Array(ref element, length) => {
+                return element.declare(&format!("{name}[{length}]"));
+            }
             Type::Struct(ref record) => record.name.clone(),
             Type::Numeric(scalar, Shape::Scalar) => scalar.name().into(),
             Type::Numeric(scalar, Shape::Vector(lanes)) => format!("{}{lanes}", scalar.name()),
-            Type::Numeric(scalar, Shape::Matrix(rows, columns)) => format!("{}{rows}x{columns}", scalar.name()),
+            Type::Numeric(scalar, Shape::Matrix(rows, columns)) => {
+                format!("{}{rows}x{columns}", scalar.name())
+            }
         };
-        if name.starts_with(char::is_alphabetic) { format!("{head} {name}") } else { head + name }
+        if name.starts_with(char::is_alphabetic) {
+            format!("{head} {name}")
+        } else {
+            head + name
+        }
     }
 }

@@ -23,12 +23,23 @@ pub fn word(bytes: &[u8], offset: usize) -> usize {
 
 /// The tag and the contents of each part of a container.
 pub fn parts(container: &[u8]) -> Vec<(&str, &[u8])> {
-    let starts = (0..word(container, 28)).map(|index| &container[word(container, 32 + 4 * index)..]);
-    starts.map(|part| (str::from_utf8(&part[..4]).expect("a tag is text"), &part[8..][..word(part, 4)])).collect()
+    let starts =
+        (0..word(container, 28)).map(|index| &container[word(container, 32 + 4 * index)..]);
+    starts
+        .map(|part| {
+            (
+                str::from_utf8(&part[..4]).expect("a tag is text"),
+                &part[8..][..word(part, 4)],
+            )
+        })
+        .collect()
 }
 
 pub fn part<'a>(container: &'a [u8], tag: &str) -> Option<&'a [u8]> {
-    parts(container).into_iter().find(|part| part.0 == tag).map(|part| part.1)
+    parts(container)
+        .into_iter()
+        .find(|part| part.0 == tag)
+        .map(|part| part.1)
 }
 
 /// Whether the module in a part holds this text.

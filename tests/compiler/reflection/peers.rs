@@ -24,12 +24,25 @@ const SOURCE: &str = "
 fn readings(flags: &str, reader: &[&str]) -> [String; 2] {
     let folder = Folder::with(&[("a.hlsl", SOURCE)]);
     let run = |program: &str, arguments: &[&str]| {
-        let output = Command::new(program).args(arguments).current_dir(folder.path("")).output().expect(program);
-        assert!(output.status.success(), "{program}: {}", String::from_utf8_lossy(&output.stderr));
+        let output = Command::new(program)
+            .args(arguments)
+            .current_dir(folder.path(""))
+            .output()
+            .expect(program);
+        assert!(
+            output.status.success(),
+            "{program}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     };
     ["dxc", env!("CARGO_BIN_EXE_hlslc")].map(|compiler| {
-        run(compiler, &format!("{flags} a.hlsl -Fo out").split(' ').collect::<Vec<_>>());
+        run(
+            compiler,
+            &format!("{flags} a.hlsl -Fo out")
+                .split(' ')
+                .collect::<Vec<_>>(),
+        );
         run(reader[0], &reader[1..])
     })
 }
@@ -49,11 +62,22 @@ fn direct3ds_reader_finds_what_it_finds_in_dxcs_container() {
 #[test]
 #[ignore = "needs dxc and spirv-cross on PATH"]
 fn spirv_cross_finds_the_names_and_offsets_that_it_finds_in_dxcs_module() {
-    let [theirs, ours] = readings("-T ps_6_0 -spirv", &["spirv-cross", "out", "--reflect"]).map(|text| {
-        let keys = ["\"name\"", "\"offset\"", "\"set\"", "\"binding\"", "\"location\""];
-        let facts = text.lines().filter(|line| keys.iter().any(|key| line.contains(key)));
-        facts.map(|line| line.trim_matches([' ', ',']).to_owned()).collect::<std::collections::BTreeSet<_>>()
-    });
+    let [theirs, ours] =
+        readings("-T ps_6_0 -spirv", &["spirv-cross", "out", "--reflect"]).map(|text| {
+            let keys = [
+                "\"name\"",
+                "\"offset\"",
+                "\"set\"",
+                "\"binding\"",
+                "\"location\"",
+            ];
+            let facts = text
+                .lines()
+                .filter(|line| keys.iter().any(|key| line.contains(key)));
+            facts
+                .map(|line| line.trim_matches([' ', ',']).to_owned())
+                .collect::<std::collections::BTreeSet<_>>()
+        });
     assert!(ours.contains("\"name\" : \"turn\""));
     assert_eq!(ours, theirs);
 }

@@ -7,16 +7,27 @@ use crate::command_line::Folder;
 
 #[track_caller]
 fn reflect(source: &str, flags: &str) -> Value {
-    let [json] =
-        outputs(&Folder::with(&[("a.hlsl", source)]), &format!("{flags} -Fo out --reflect a.json"), ["a.json"]);
+    let [json] = outputs(
+        &Folder::with(&[("a.hlsl", source)]),
+        &format!("{flags} -Fo out --reflect a.json"),
+        ["a.json"],
+    );
     serde_json::from_slice(&json).expect("the file is JSON")
 }
 
 /// These keys of each object in a list.
 fn columns(list: &Value, keys: &[&str]) -> Value {
-    let row =
-        |row: &Value| keys.iter().map(|key| row.pointer(&format!("/{key}")).cloned().unwrap_or_default()).collect();
-    list.as_array().expect("a list").iter().map(row).collect::<Vec<Value>>().into()
+    let row = |row: &Value| {
+        keys.iter()
+            .map(|key| row.pointer(&format!("/{key}")).cloned().unwrap_or_default())
+            .collect()
+    };
+    list.as_array()
+        .expect("a list")
+        .iter()
+        .map(row)
+        .collect::<Vec<Value>>()
+        .into()
 }
 
 const RESOURCES: &str = "
@@ -44,7 +55,10 @@ fn every_declared_resource_is_listed_with_its_kind_count_and_use() {
             ["list", "AppendStructuredBuffer", 1, true, "float3", 12],
         ]);
         assert_eq!(
-            columns(&record["resources"], &["name", "kind", "count", "used", "element/name", "stride"]),
+            columns(
+                &record["resources"],
+                &["name", "kind", "count", "used", "element/name", "stride"]
+            ),
             expected
         );
     }
@@ -52,16 +66,32 @@ fn every_declared_resource_is_listed_with_its_kind_count_and_use() {
 
 #[test]
 fn direct3d_gives_registers_only_to_what_is_used() {
-    let keys = ["binding/class", "binding/register", "binding/space", "counter/register"];
-    let expected = json!([[null, null, null, null], ["t", 0, 0, null], ["t", 0, 1, null], ["u", 4, 0, 4]]);
-    assert_eq!(columns(&reflect(RESOURCES, "-T cs_6_0")["resources"], &keys), expected);
+    let keys = [
+        "binding/class",
+        "binding/register",
+        "binding/space",
+        "counter/register",
+    ];
+    let expected = json!([
+        [null, null, null, null],
+        ["t", 0, 0, null],
+        ["t", 0, 1, null],
+        ["u", 4, 0, 4]
+    ]);
+    assert_eq!(
+        columns(&reflect(RESOURCES, "-T cs_6_0")["resources"], &keys),
+        expected
+    );
 }
 
 #[test]
 fn vulkan_numbers_every_resource_and_then_the_counters() {
     let keys = ["binding/set", "binding/binding", "counter/binding"];
     let expected = json!([[0, 0, null], [0, 1, null], [1, 0, null], [0, 4, 2]]);
-    assert_eq!(columns(&reflect(RESOURCES, "-T cs_6_0 -spirv")["resources"], &keys), expected);
+    assert_eq!(
+        columns(&reflect(RESOURCES, "-T cs_6_0 -spirv")["resources"], &keys),
+        expected
+    );
 }
 
 const MEMBERS: &str = "
@@ -71,10 +101,19 @@ const MEMBERS: &str = "
 
 #[test]
 fn members_lie_where_the_targets_layout_puts_them() {
-    let keys = ["name", "offset", "type/size", "type/array_stride", "type/matrix_stride", "type/row_major"];
+    let keys = [
+        "name",
+        "offset",
+        "type/size",
+        "type/array_stride",
+        "type/matrix_stride",
+        "type/row_major",
+    ];
     let members = |flags| {
         let record = reflect(MEMBERS, flags);
-        let frame = record["resources"][0]["element"]["structure"].as_u64().expect("an index") as usize;
+        let frame = record["resources"][0]["element"]["structure"]
+            .as_u64()
+            .expect("an index") as usize;
         columns(&record["structs"][frame]["members"], &keys)
     };
     // Direct3D lets the next member use the padding at the end of an array, a matrix or a struct, and Vulkan does not.
@@ -97,20 +136,45 @@ fn members_lie_where_the_targets_layout_puts_them() {
 #[test]
 fn bit_fields_are_members_and_only_what_is_read_is_used() {
     let record = reflect(MEMBERS, "-T ps_6_0");
-    assert_eq!(record["resources"][0]["used_members"], json!(["after", "sun"]));
-    let expected = json!([["to", 0, null, null], ["kind", 12, 0, 3], ["shadow", 12, 3, 8], ["range", 16, null, null]]);
+    assert_eq!(
+        record["resources"][0]["used_members"],
+        json!(["after", "sun"])
+    );
+    let expected = json!([
+        ["to", 0, null, null],
+        ["kind", 12, 0, 3],
+        ["shadow", 12, 3, 8],
+        ["range", 16, null, null]
+    ]);
     assert_eq!(record["structs"][0]["name"], "Light");
-    assert_eq!(columns(&record["structs"][0]["members"], &["name", "offset", "bits/start", "bits/end"]), expected);
+    assert_eq!(
+        columns(
+            &record["structs"][0]["members"],
+            &["name", "offset", "bits/start", "bits/end"]
+        ),
+        expected
+    );
 }
 
 #[test]
 fn varyings_share_registers_in_direct3d_and_have_locations_of_their_own_in_vulkan() {
-    let source = "float2 main(float2 a : UV0, float2 b : UV1, out float depth : SV_Depth) : SV_Target1 {
+    let source =
+        "float2 main(float2 a : UV0, float2 b : UV1, out float depth : SV_Depth) : SV_Target1 {
         depth = 0; return b; }";
-    let keys = ["semantic", "index", "type_name", "location", "component", "used"];
+    let keys = [
+        "semantic",
+        "index",
+        "type_name",
+        "location",
+        "component",
+        "used",
+    ];
     for (target, location, component) in [("", 0, 2), ("-spirv", 1, 0)] {
         let entry = &reflect(source, &format!("-T ps_6_0 {target}"))["entry_points"][0];
-        let inputs = json!([["UV", 0, "float2", 0, 0, false], ["UV", 1, "float2", location, component, true]]);
+        let inputs = json!([
+            ["UV", 0, "float2", 0, 0, false],
+            ["UV", 1, "float2", location, component, true]
+        ]);
         assert_eq!(columns(&entry["inputs"], &keys), inputs);
         assert_eq!(
             columns(&entry["outputs"], &["semantic", "location"]),
@@ -126,9 +190,18 @@ fn vulkans_own_constants_and_heaps_are_listed() {
         [[vk::constant_id(7)]] const uint scale = 3;
         float main() : SV_Target { Buffer<float> b = ResourceDescriptorHeap[push.at]; return b[scale]; }";
     let record = reflect(source, "-T ps_6_6 -spirv -fspv-entrypoint-name=start");
-    let resources = json!([["push", "push_constant", 1], ["ResourceDescriptorHeap", "descriptor", null]]);
-    assert_eq!(columns(&record["resources"], &["name", "binding/kind", "count"]), resources);
-    assert_eq!(record["constants"], json!([{ "name": "scale", "id": 7, "type_name": "uint", "default": 3 }]));
+    let resources = json!([
+        ["push", "push_constant", 1],
+        ["ResourceDescriptorHeap", "descriptor", null]
+    ]);
+    assert_eq!(
+        columns(&record["resources"], &["name", "binding/kind", "count"]),
+        resources
+    );
+    assert_eq!(
+        record["constants"],
+        json!([{ "name": "scale", "id": 7, "type_name": "uint", "default": 3 }])
+    );
     assert_eq!(record["entry_points"][0]["name"], "start");
 }
 
@@ -151,7 +224,10 @@ fn a_library_lists_each_entry_point() {
 fn an_entry_point_has_the_name_that_the_module_gives_it() {
     let source = r#"[shader("compute")] [numthreads(1, 1, 1)] void main() {}"#;
     for (profile, name) in [("cs_6_0", "other"), ("lib_6_3", "main")] {
-        let record = reflect(source, &format!("-T {profile} -spirv -fspv-entrypoint-name=other"));
+        let record = reflect(
+            source,
+            &format!("-T {profile} -spirv -fspv-entrypoint-name=other"),
+        );
         assert_eq!(record["entry_points"][0]["name"], name);
     }
 }

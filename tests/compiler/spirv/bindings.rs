@@ -21,15 +21,27 @@ fn attributes_then_registers_then_the_lowest_free_numbers() {
         [(0, 1), (0, 3), (0, 4), (2, 0), (0, 0)]
     );
     listing.assert_lacks(&["unused"]);
-    assert_eq!(Listing::of(&source, &format!("{CS} -fspv-preserve-bindings")).bindings(["unused"]), [(0, 2)]);
+    assert_eq!(
+        Listing::of(&source, &format!("{CS} -fspv-preserve-bindings")).bindings(["unused"]),
+        [(0, 2)]
+    );
 }
 
 #[test]
 fn globals_stand_where_their_first_member_is_declared() {
-    let source = compute("Buffer<uint> a; uint x; RWBuffer<uint> b; uint y;", "b[0] = a[0] + y;");
-    assert_eq!(Listing::of(&source, CS).bindings(["a", "_Globals", "b"]), [(0, 0), (0, 1), (0, 2)]);
+    let source = compute(
+        "Buffer<uint> a; uint x; RWBuffer<uint> b; uint y;",
+        "b[0] = a[0] + y;",
+    );
+    assert_eq!(
+        Listing::of(&source, CS).bindings(["a", "_Globals", "b"]),
+        [(0, 0), (0, 1), (0, 2)]
+    );
     let moved = Listing::of(&source, &format!("{CS} -fvk-bind-globals 7 3"));
-    assert_eq!(moved.bindings(["a", "_Globals", "b"]), [(0, 0), (3, 7), (0, 1)]);
+    assert_eq!(
+        moved.bindings(["a", "_Globals", "b"]),
+        [(0, 0), (3, 7), (0, 1)]
+    );
 }
 
 #[test]
@@ -40,13 +52,22 @@ fn a_shift_moves_the_registers_of_its_class_and_space() {
         "d[0] = a[0] + b[0] + c[0];",
     );
     let flags = format!("{CS} -fvk-t-shift 10 0 -fvk-u-shift 20 all");
-    assert_eq!(Listing::of(&source, &flags).bindings(["a", "b", "c", "d"]), [(0, 11), (1, 1), (0, 0), (1, 22)]);
-    assert_eq!(Listing::of(&source, &format!("{flags} -fvk-auto-shift-bindings")).bindings(["c"]), [(0, 10)]);
+    assert_eq!(
+        Listing::of(&source, &flags).bindings(["a", "b", "c", "d"]),
+        [(0, 11), (1, 1), (0, 0), (1, 22)]
+    );
+    assert_eq!(
+        Listing::of(&source, &format!("{flags} -fvk-auto-shift-bindings")).bindings(["c"]),
+        [(0, 10)]
+    );
 }
 
 #[test]
 fn bind_register_must_place_every_resource() {
-    let source = compute("Buffer<uint> a : register(t1); RWBuffer<uint> b : register(u0, space2);", "b[0] = a[0];");
+    let source = compute(
+        "Buffer<uint> a : register(t1); RWBuffer<uint> b : register(u0, space2);",
+        "b[0] = a[0];",
+    );
     let some = format!("{CS} -fvk-bind-register t1 0 5 6");
     assert_eq!(
         Listing::of(&source, &format!("{some} -fvk-bind-register u0 2 7 8")).bindings(["a", "b"]),
@@ -63,8 +84,18 @@ fn an_append_counter_follows_its_buffer_and_a_stepped_one_comes_last() {
         "list.Append(stepped[stepped.IncrementCounter()] + plain[0] + pinned.DecrementCounter());",
     );
     let listing = Listing::of(&source, CS);
-    let names = ["stepped", "list", "counter_var_list", "plain", "counter_var_stepped", "counter_var_pinned"];
-    assert_eq!(listing.bindings(names), [(0, 0), (0, 1), (0, 2), (0, 3), (0, 4), (1, 9)]);
+    let names = [
+        "stepped",
+        "list",
+        "counter_var_list",
+        "plain",
+        "counter_var_stepped",
+        "counter_var_pinned",
+    ];
+    assert_eq!(
+        listing.bindings(names),
+        [(0, 0), (0, 1), (0, 2), (0, 3), (0, 4), (1, 9)]
+    );
     listing.assert_lacks(&["counter_var_plain"]);
 }
 
@@ -84,13 +115,22 @@ fn the_heaps_take_the_next_free_bindings_unless_they_are_bound() {
         "SPV_EXT_descriptor_indexing",
     ]);
     let flags = format!("{CS} -fvk-bind-resource-heap 4 1 -fvk-bind-sampler-heap 0 0");
-    assert_eq!(Listing::of(&source, &flags).bindings([heaps[0], heaps[1], "result"]), [(1, 4), (0, 0), (0, 1)]);
+    assert_eq!(
+        Listing::of(&source, &flags).bindings([heaps[0], heaps[1], "result"]),
+        [(1, 4), (0, 0), (0, 1)]
+    );
 }
 
 #[test]
 fn a_heap_is_numbered_even_if_only_a_counter_in_it_is_used() {
-    let source = compute("", "RWStructuredBuffer<uint> list = ResourceDescriptorHeap[i]; list.IncrementCounter();");
-    assert_eq!(Listing::of(&source, CS).bindings(["counter_var_ResourceDescriptorHeap"]), [(0, 1)]);
+    let source = compute(
+        "",
+        "RWStructuredBuffer<uint> list = ResourceDescriptorHeap[i]; list.IncrementCounter();",
+    );
+    assert_eq!(
+        Listing::of(&source, CS).bindings(["counter_var_ResourceDescriptorHeap"]),
+        [(0, 1)]
+    );
 }
 
 #[test]
@@ -99,33 +139,64 @@ fn a_struct_of_resources_makes_every_array_count_its_elements() {
         "Buffer<uint> list[3]; struct S { Buffer<uint> pair[2]; RWBuffer<uint> result; }; S all[2];",
         "all[1].result[0] = list[i][0] + all[0].pair[i][0];",
     );
-    assert_eq!(Listing::of(&source, CS).bindings(["list", "all_0__pair", "all_1__result"]), [(0, 0), (0, 3), (0, 8)]);
+    assert_eq!(
+        Listing::of(&source, CS).bindings(["list", "all_0__pair", "all_1__result"]),
+        [(0, 0), (0, 3), (0, 8)]
+    );
 }
 
 #[test]
 fn a_flattened_array_takes_a_binding_for_each_element() {
     let declarations = "Buffer<uint> list[3]; RWBuffer<uint> result;";
-    let (source, flags) =
-        (compute(declarations, "result[0] = list[2][0];"), format!("{CS} -fspv-flatten-resource-arrays"));
-    assert_eq!(Listing::of(&source, CS).bindings(["list", "result"]), [(0, 0), (0, 1)]);
-    assert_eq!(Listing::of(&source, &flags).bindings(["list_2_", "result"]), [(0, 2), (0, 3)]);
-    assert_refused(&compute(declarations, "result[0] = list[i][0];"), &flags, "needs a constant index");
+    let (source, flags) = (
+        compute(declarations, "result[0] = list[2][0];"),
+        format!("{CS} -fspv-flatten-resource-arrays"),
+    );
+    assert_eq!(
+        Listing::of(&source, CS).bindings(["list", "result"]),
+        [(0, 0), (0, 1)]
+    );
+    assert_eq!(
+        Listing::of(&source, &flags).bindings(["list_2_", "result"]),
+        [(0, 2), (0, 3)]
+    );
+    assert_refused(
+        &compute(declarations, "result[0] = list[i][0];"),
+        &flags,
+        "needs a constant index",
+    );
 }
 
 #[test]
 fn an_array_of_arrays_of_writable_structured_buffers_is_one_binding_and_so_are_its_counters() {
-    let source = compute("RWStructuredBuffer<uint> grid[2][3];", "grid[1][2][0] = grid[1][1].IncrementCounter();");
+    let source = compute(
+        "RWStructuredBuffer<uint> grid[2][3];",
+        "grid[1][2][0] = grid[1][1].IncrementCounter();",
+    );
     let listing = Listing::of(&source, CS);
-    assert_eq!(listing.bindings(["grid", "counter_var_grid"]), [(0, 0), (0, 1)]);
-    listing.assert_has(&["%grid %uint_5", "%counter_var_grid %uint_4", "%type_ACSBuffer_counter %uint_6"]);
-    assert_eq!(Listing::of(&source, &format!("{CS} -fspv-flatten-resource-arrays")).bindings(["grid_5_"]), [(0, 5)]);
+    assert_eq!(
+        listing.bindings(["grid", "counter_var_grid"]),
+        [(0, 0), (0, 1)]
+    );
+    listing.assert_has(&[
+        "%grid %uint_5",
+        "%counter_var_grid %uint_4",
+        "%type_ACSBuffer_counter %uint_6",
+    ]);
+    assert_eq!(
+        Listing::of(&source, &format!("{CS} -fspv-flatten-resource-arrays")).bindings(["grid_5_"]),
+        [(0, 5)]
+    );
 }
 
 #[test]
 fn an_entry_point_uses_one_push_constant_block_at_most() {
-    let declarations =
-        "struct S { uint x; }; [[vk::push_constant]] S a; [[vk::push_constant]] S b; RWBuffer<uint> result;";
-    assert_refused(&compute(declarations, "result[0] = a.x + b.x;"), CS, "more than one push constant");
+    let declarations = "struct S { uint x; }; [[vk::push_constant]] S a; [[vk::push_constant]] S b; RWBuffer<uint> result;";
+    assert_refused(
+        &compute(declarations, "result[0] = a.x + b.x;"),
+        CS,
+        "more than one push constant",
+    );
 }
 
 #[test]
@@ -141,8 +212,10 @@ fn a_combined_sampler_is_one_variable() {
 fn a_subpass_input_names_its_attachment() {
     let source = "[[vk::input_attachment_index(3)]] SubpassInputMS<int2> previous;
         int2 main() : SV_Target { return previous.SubpassLoad(1); }";
-    Listing::of(source, "-T ps_6_0")
-        .assert_has(&["%previous InputAttachmentIndex 3", "%int SubpassData 2 0 1 2 Unknown"]);
+    Listing::of(source, "-T ps_6_0").assert_has(&[
+        "%previous InputAttachmentIndex 3",
+        "%int SubpassData 2 0 1 2 Unknown",
+    ]);
 }
 
 #[test]
@@ -151,17 +224,32 @@ fn a_storage_image_has_the_format_of_its_element_or_of_its_attribute() {
         r#"RWTexture2D<uint2> a; RWTexture1D<float3> b; [[vk::image_format("rgba8")]] RWTexture3D<float4> c;"#,
         "a[(uint2)0] = 0; b[0] = 0; c[(uint3)0] = 0;",
     );
-    let formats = ["2D 2 0 0 2 Rg32ui", "1D 2 0 0 2 Unknown", "3D 2 0 0 2 Rgba8", "StorageImageWriteWithoutFormat"];
+    let formats = [
+        "2D 2 0 0 2 Rg32ui",
+        "1D 2 0 0 2 Unknown",
+        "3D 2 0 0 2 Rgba8",
+        "StorageImageWriteWithoutFormat",
+    ];
     Listing::of(&source, CS).assert_has(&formats);
-    Listing::of(&source, &format!("{CS} -fspv-use-unknown-image-format")).assert_has(&["2D 2 0 0 2 Unknown", "Rgba8"]);
-    assert_refused(&source.replace("rgba8", "r32i"), CS, "holds `int`, not `float`");
+    Listing::of(&source, &format!("{CS} -fspv-use-unknown-image-format"))
+        .assert_has(&["2D 2 0 0 2 Unknown", "Rgba8"]);
+    assert_refused(
+        &source.replace("rgba8", "r32i"),
+        CS,
+        "holds `int`, not `float`",
+    );
 }
 
 #[test]
 fn reflection_names_semantics_types_and_counters() {
-    let source = "AppendStructuredBuffer<float> list; void main(float x : VALUE2) { list.Append(x); }";
-    let decorations =
-        [r#"UserSemantic "VALUE2""#, r#""appendstructuredbuffer:<float>""#, "CounterBuffer %counter_var_list"];
+    let source =
+        "AppendStructuredBuffer<float> list; void main(float x : VALUE2) { list.Append(x); }";
+    let decorations = [
+        r#"UserSemantic "VALUE2""#,
+        r#""appendstructuredbuffer:<float>""#,
+        "CounterBuffer %counter_var_list",
+    ];
     Listing::of(source, "-T ps_6_0 -fspv-reflect").assert_has(&decorations);
-    Listing::of(source, "-T ps_6_0 -fspv-reflect -fspv-target-env=vulkan1.3").assert_has(&decorations);
+    Listing::of(source, "-T ps_6_0 -fspv-reflect -fspv-target-env=vulkan1.3")
+        .assert_has(&decorations);
 }

@@ -32,7 +32,11 @@ fn a_decoration_that_places_a_varying_takes_no_location_from_the_others() {
 fn a_built_in_input_is_a_variable_and_flat_in_a_pixel_shader() {
     let source = "[[vk::ext_builtin_input(18)]] static const uint sample_id;
         uint main() : SV_Target { return sample_id; }";
-    Listing::of(source, "-T ps_6_0").assert_has(&["BuiltIn SampleId", " Flat", "OpCapability SampleRateShading"]);
+    Listing::of(source, "-T ps_6_0").assert_has(&[
+        "BuiltIn SampleId",
+        " Flat",
+        "OpCapability SampleRateShading",
+    ]);
 }
 
 #[test]
@@ -41,7 +45,10 @@ fn a_type_that_equals_one_of_the_compilers_own_is_declared_once() {
         [[vk::ext_instruction(83)]] Word wrap(uint x);
         [[vk::ext_instruction(83)]] uint unwrap(Word x);
         uint main(uint a : A) : SV_Target { return unwrap(wrap(a)); }";
-    assert_eq!(Listing::of(source, "-T ps_6_0").types_of("OpCopyObject"), ["uint", "uint"]);
+    assert_eq!(
+        Listing::of(source, "-T ps_6_0").types_of("OpCopyObject"),
+        ["uint", "uint"]
+    );
 }
 
 #[test]
@@ -60,7 +67,10 @@ fn a_sampled_texture_is_one_combined_descriptor() {
         float4 main(float2 at : A) : SV_Target { return picture.Sample(at) + picture.Load(int3(at, 0)); }";
     let listing = Listing::of(source, "-T ps_6_0");
     assert_eq!(listing.bindings(["picture"]), [(0, 3)]);
-    assert_eq!(["OpTypeSampledImage", "OpImage", "OpSampledImage"].map(|opcode| listing.count(opcode)), [1, 1, 0]);
+    assert_eq!(
+        ["OpTypeSampledImage", "OpImage", "OpSampledImage"].map(|opcode| listing.count(opcode)),
+        [1, 1, 0]
+    );
 }
 
 #[test]
@@ -68,7 +78,10 @@ fn an_instruction_can_give_a_resource() {
     let source = "[[vk::ext_instruction(4447)]] RaytracingAccelerationStructure at(uint64_t address); uint64_t scene;
         bool main() : SV_Target { RayQuery<0> q; q.TraceRayInline(at(scene), 0, 1, (RayDesc)1); return q.Proceed(); }";
     let listing = Listing::of(source, "-T ps_6_5");
-    assert_eq!(listing.types_of("OpConvertUToAccelerationStructureKHR"), ["accelerationStructureNV"]);
+    assert_eq!(
+        listing.types_of("OpConvertUToAccelerationStructureKHR"),
+        ["accelerationStructureNV"]
+    );
     listing.assert_lacks(&["Heap"]);
 }
 
@@ -77,6 +90,10 @@ fn an_atomic_reaches_through_a_buffer_pointer() {
     let source = "struct Tally { float3 pad; int least; }; vk::BufferPointer<Tally> tally;
         int main() : SV_Target { int old; InterlockedMin(tally.Get().least, -1, old); return old; }";
     let listing = Listing::of(source, "-T ps_6_0");
-    listing.assert_has(&["%uint_12", "%_ptr_PhysicalStorageBuffer_int", "OpAtomicSMin"]);
+    listing.assert_has(&[
+        "%uint_12",
+        "%_ptr_PhysicalStorageBuffer_int",
+        "OpAtomicSMin",
+    ]);
     listing.assert_lacks(&["Int64"]);
 }

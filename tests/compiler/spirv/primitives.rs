@@ -2,8 +2,7 @@
 
 use super::{Listing, assert_refused};
 
-const VERTEX: &str =
-    "struct V { float4 position : SV_Position; float2 z : Z; float2 clip : SV_ClipDistance; float3x2 a : A; };";
+const VERTEX: &str = "struct V { float4 position : SV_Position; float2 z : Z; float2 clip : SV_ClipDistance; float3x2 a : A; };";
 
 const HULL: &str = r#"
     struct Patch { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; float4 middle : M; };
@@ -54,7 +53,10 @@ fn a_geometry_shader_takes_an_array_for_each_semantic() {
         "%_ptr_Input__arr__arr_float_uint_2_uint_4",
         "OpEndPrimitive",
     ]);
-    assert_eq!(listing.locations(["in_var_Z", "in_var_A", "out_var_Z", "out_var_A"]), [0, 1, 0, 1]);
+    assert_eq!(
+        listing.locations(["in_var_Z", "in_var_A", "out_var_Z", "out_var_A"]),
+        [0, 1, 0, 1]
+    );
 }
 
 #[test]
@@ -62,15 +64,28 @@ fn unused_parts_of_a_vertex_are_declared_only_where_a_vertex_is_picked_at_run_ti
     let source = "[maxvertexcount(1)] void main(line V v[2], uint i : SV_PrimitiveID, inout PointStream<V> s)
         { V only = (V)0; only.z = v[INDEX].z; s.Append(only); }";
     listing(source, "-T gs_6_0 -D INDEX=1").assert_lacks(&["in_var_A"]);
-    assert_eq!(listing(source, "-T gs_6_0 -D INDEX=i").locations(["in_var_A"]), [1]);
+    assert_eq!(
+        listing(source, "-T gs_6_0 -D INDEX=i").locations(["in_var_A"]),
+        [1]
+    );
 }
 
 #[test]
 fn inverting_y_changes_a_position_that_goes_out_and_not_one_that_comes_in() {
-    let source = "[maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) { s.Append(v[0]); }";
-    assert_eq!(listing(source, "-T gs_6_0 -fvk-invert-y").count("OpFNegate"), 1);
-    assert_eq!(listing(HULL, "-T ds_6_0 -E domain -fvk-invert-y").count("OpFNegate"), 1);
-    assert_eq!(listing(MESH, "-T ms_6_5 -E mesh -fvk-invert-y").count("OpFNegate"), 1);
+    let source =
+        "[maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) { s.Append(v[0]); }";
+    assert_eq!(
+        listing(source, "-T gs_6_0 -fvk-invert-y").count("OpFNegate"),
+        1
+    );
+    assert_eq!(
+        listing(HULL, "-T ds_6_0 -E domain -fvk-invert-y").count("OpFNegate"),
+        1
+    );
+    assert_eq!(
+        listing(MESH, "-T ms_6_5 -E mesh -fvk-invert-y").count("OpFNegate"),
+        1
+    );
 }
 
 #[test]
@@ -79,25 +94,55 @@ fn each_stream_has_its_own_outputs_and_the_first_has_the_position() {
         [maxvertexcount(2)] void main(point V v[1], inout PointStream<V> first, inout PointStream<W> second)
         { W w = { v[0].position }; second.Append(w); first.Append(v[0]); }";
     let listing = listing(source, "-T gs_6_0");
-    listing.assert_has(&["OpEmitStreamVertex %uint_1", "OpEmitStreamVertex %uint_0", "%out_var_SV_Position Stream 1"]);
+    listing.assert_has(&[
+        "OpEmitStreamVertex %uint_1",
+        "OpEmitStreamVertex %uint_0",
+        "%out_var_SV_Position Stream 1",
+    ]);
     assert_eq!(listing.locations(["out_var_SV_Position"]), [4]);
 }
 
 #[test]
 fn the_patch_function_runs_in_one_thread_after_a_barrier() {
     let listing = listing(HULL, "-T hs_6_0 -E hull");
-    listing.assert_has(&["Triangles", "SpacingEqual", "VertexOrderCcw", "OutputVertices 3", "%out_var_M Patch"]);
-    listing.assert_has(&["%gl_TessLevelOuter = OpVariable %_ptr_Output__arr_float_uint_4", "%gl_TessLevelInner Patch"]);
-    let order =
-        ["OpControlBarrier", "OpIEqual", "OpBranchConditional", "OpStore %out_var_M"].map(|it| listing.0.find(it));
+    listing.assert_has(&[
+        "Triangles",
+        "SpacingEqual",
+        "VertexOrderCcw",
+        "OutputVertices 3",
+        "%out_var_M Patch",
+    ]);
+    listing.assert_has(&[
+        "%gl_TessLevelOuter = OpVariable %_ptr_Output__arr_float_uint_4",
+        "%gl_TessLevelInner Patch",
+    ]);
+    let order = [
+        "OpControlBarrier",
+        "OpIEqual",
+        "OpBranchConditional",
+        "OpStore %out_var_M",
+    ]
+    .map(|it| listing.0.find(it));
     assert!(order[0].is_some() && order.is_sorted(), "{listing}");
 }
 
 #[test]
 fn between_hull_and_domain_shaders_locations_follow_the_alphabet() {
     let hull = listing(HULL, "-T hs_6_0 -E hull");
-    assert_eq!(hull.locations(["in_var_Z", "in_var_A", "out_var_A", "out_var_M", "out_var_Z"]), [0, 1, 0, 3, 4]);
-    assert_eq!(listing(HULL, "-T ds_6_0 -E domain").locations(["in_var_A", "in_var_M", "in_var_Z"]), [0, 3, 4]);
+    assert_eq!(
+        hull.locations([
+            "in_var_Z",
+            "in_var_A",
+            "out_var_A",
+            "out_var_M",
+            "out_var_Z"
+        ]),
+        [0, 1, 0, 3, 4]
+    );
+    assert_eq!(
+        listing(HULL, "-T ds_6_0 -E domain").locations(["in_var_A", "in_var_M", "in_var_Z"]),
+        [0, 3, 4]
+    );
 }
 
 #[test]
@@ -109,9 +154,16 @@ fn a_mesh_shader_writes_only_the_parts_that_it_names() {
         "OutputPrimitivesEXT 2",
         "OpSetMeshOutputsEXT %uint_6 %uint_2",
     ]);
-    listing.assert_has(&["%out_var_SHADE PerPrimitiveEXT", "%gl_Layer PerPrimitiveEXT", "PrimitiveTriangleIndicesEXT"]);
+    listing.assert_has(&[
+        "%out_var_SHADE PerPrimitiveEXT",
+        "%gl_Layer PerPrimitiveEXT",
+        "PrimitiveTriangleIndicesEXT",
+    ]);
     listing.assert_lacks(&["%_ptr_Output_v4float"]);
-    assert_eq!(listing.locations(["out_var_Z", "out_var_A", "out_var_SHADE"]), [0, 1, 4]);
+    assert_eq!(
+        listing.locations(["out_var_Z", "out_var_A", "out_var_SHADE"]),
+        [0, 1, 4]
+    );
 }
 
 #[test]
@@ -119,20 +171,27 @@ fn a_groupshared_payload_is_passed_without_a_copy() {
     let shared = listing(MESH, "-T as_6_5 -E task -fspv-target-env=vulkan1.2");
     shared.assert_has(&["OpEmitMeshTasksEXT %uint_2 %uint_3 %uint_4 %common"]);
     shared.assert_lacks(&["_ptr_Workgroup", "OpBranchConditional"]);
-    assert_eq!(listing(MESH, "-T as_6_5 -E own -fspv-target-env=vulkan1.2").count("OpBranchConditional"), 1);
+    assert_eq!(
+        listing(MESH, "-T as_6_5 -E own -fspv-target-env=vulkan1.2").count("OpBranchConditional"),
+        1
+    );
 }
 
 #[test]
 fn before_spirv_1_4_meshes_use_nvidias_extension() {
     let payload = ["%Payload_0 1 Offset 4", "%Payload_0 1 PerTaskNV"];
-    listing(MESH, "-T as_6_5 -E task").assert_has(&[&["TaskNV", "BuiltIn TaskCountNV"], &payload[..]].concat());
+    listing(MESH, "-T as_6_5 -E task")
+        .assert_has(&[&["TaskNV", "BuiltIn TaskCountNV"], &payload[..]].concat());
     listing(MESH, "-T ms_6_5 -E mesh").assert_has(&[
         "PrimitiveCountNV",
         "%_ptr_Output__arr_uint_uint_6",
         "1 PerTaskNV",
     ]);
-    listing(MESH, "-T ms_6_5 -E mesh -fspv-target-env=vulkan1.2 -fspv-extension=SPV_NV_mesh_shader")
-        .assert_has(&["MeshNV"]);
+    listing(
+        MESH,
+        "-T ms_6_5 -E mesh -fspv-target-env=vulkan1.2 -fspv-extension=SPV_NV_mesh_shader",
+    )
+    .assert_has(&["MeshNV"]);
     assert_refused(
         &[VERTEX, MESH].concat(),
         "-T ms_6_5 -E mesh -fspv-extension=SPV_EXT_mesh_shader",
@@ -142,8 +201,7 @@ fn before_spirv_1_4_meshes_use_nvidias_extension() {
 
 #[test]
 fn a_pixel_shader_may_declare_what_only_the_stage_before_has() {
-    let source =
-        r#"float main([[vk::builtin("PointSize")]] float size : PSIZE, float a : A) : SV_Target { return a; }"#;
+    let source = r#"float main([[vk::builtin("PointSize")]] float size : PSIZE, float a : A) : SV_Target { return a; }"#;
     let listing = Listing::of(source, "-T ps_6_0 -fspv-preserve-interface");
     listing.assert_lacks(&["PointSize"]);
     assert_eq!(listing.locations(["in_var_A"]), [0]);
@@ -151,8 +209,10 @@ fn a_pixel_shader_may_declare_what_only_the_stage_before_has() {
 
 #[test]
 fn a_mesh_has_room_for_one_vertex_at_least_and_for_every_constant_count() {
-    let (flags, attributes) =
-        ("-T ms_6_5 -fspv-target-env=vulkan1.2", r#"[numthreads(1, 1, 1)] [outputtopology("line")]"#);
+    let (flags, attributes) = (
+        "-T ms_6_5 -fspv-target-env=vulkan1.2",
+        r#"[numthreads(1, 1, 1)] [outputtopology("line")]"#,
+    );
     Listing::of(&format!("{attributes} void main() {{}}"), flags)
         .assert_has(&["OutputVertices 1", "OutputPrimitivesEXT 1"]);
     let source = format!(

@@ -28,8 +28,14 @@ const PIPELINE: &str = r#"
 /// The names of the variables that an entry point lists.
 fn interface<'a>(listing: &'a Listing, entry: &str) -> Vec<&'a str> {
     let quoted = format!("\"{entry}\"");
-    let line = listing.after("OpEntryPoint ").find_map(|line| line.split_once(&quoted)).expect("it is an entry point");
-    line.1.split_whitespace().filter(|name| !name.ends_with(|last: char| last.is_ascii_digit())).collect()
+    let line = listing
+        .after("OpEntryPoint ")
+        .find_map(|line| line.split_once(&quoted))
+        .expect("it is an entry point");
+    line.1
+        .split_whitespace()
+        .filter(|name| !name.ends_with(|last: char| last.is_ascii_digit()))
+        .collect()
 }
 
 #[test]
@@ -51,11 +57,24 @@ fn a_shader_record_has_the_layout_of_a_push_constant_and_no_binding() {
 #[test]
 fn an_intersection_shader_reads_the_current_distance_anew_after_a_hit() {
     let listing = Listing::of(PIPELINE, LIBRARY);
-    let variable =
-        listing.after("OpDecorate ").find_map(|line| line.strip_suffix(" BuiltIn RayTmaxKHR")).expect("it is read");
+    let variable = listing
+        .after("OpDecorate ")
+        .find_map(|line| line.strip_suffix(" BuiltIn RayTmaxKHR"))
+        .expect("it is read");
     listing.assert_has(&[&format!("{variable} Volatile")]);
-    assert_eq!(listing.0.lines().filter(|line| line.ends_with(&format!("OpLoad %float {variable}"))).count(), 2);
-    Listing::of(PIPELINE, &format!("{LIBRARY} -fspv-use-vulkan-memory-model")).assert_has(&[" Volatile"]);
+    assert_eq!(
+        listing
+            .0
+            .lines()
+            .filter(|line| line.ends_with(&format!("OpLoad %float {variable}")))
+            .count(),
+        2
+    );
+    Listing::of(
+        PIPELINE,
+        &format!("{LIBRARY} -fspv-use-vulkan-memory-model"),
+    )
+    .assert_has(&[" Volatile"]);
 }
 
 #[test]
@@ -85,11 +104,13 @@ fn query(body: &str) -> Listing {
 
 #[test]
 fn a_query_has_the_flags_of_its_type_and_of_its_call() {
-    let body = "RayQuery<RAY_FLAG_FORCE_OPAQUE> q; q.TraceRayInline(scene, FLAGS, 255, ray); q.Proceed();";
+    let body =
+        "RayQuery<RAY_FLAG_FORCE_OPAQUE> q; q.TraceRayInline(scene, FLAGS, 255, ray); q.Proceed();";
     let listing = query(&body.replace("FLAGS", "RAY_FLAG_CULL_BACK_FACING_TRIANGLES"));
     listing.assert_has(&[" %uint_17 %uint_255 ", "OpRayQueryProceedKHR"]);
     listing.assert_lacks(&["PrimitiveCulling", "_arr_rayQuery"]);
-    query(&body.replace("FLAGS", "RAY_FLAG_SKIP_TRIANGLES")).assert_has(&["RayTraversalPrimitiveCullingKHR"]);
+    query(&body.replace("FLAGS", "RAY_FLAG_SKIP_TRIANGLES"))
+        .assert_has(&["RayTraversalPrimitiveCullingKHR"]);
 }
 
 #[test]
@@ -101,7 +122,8 @@ fn queries_that_are_chosen_at_run_time_lie_in_an_array() {
 
 #[test]
 fn an_export_has_linkage_and_takes_pointers() {
-    let source = "export float scale(float a, inout float3 b) { b *= a; if (a > 0) return 1; return 2; }";
+    let source =
+        "export float scale(float a, inout float3 b) { b *= a; if (a > 0) return 1; return 2; }";
     Listing::of(source, "-T lib_6_3 -fspv-target-env=universal1.5").assert_has(&[
         "%scale LinkageAttributes \"scale\" Export",
         "OpTypeFunction %float %_ptr_Function_float %_ptr_Function_v3float",

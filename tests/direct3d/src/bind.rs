@@ -15,12 +15,66 @@ const DEFAULT_COMPONENT_MAPPING: u32 = 0x1688;
 /// The `VkFormat` of one channel, the step to the next number of channels, the bytes of a channel, and the DXGI formats
 /// of one, two and four channels.
 const FORMATS: [(i32, i32, u32, [DXGI_FORMAT; 3]); 6] = [
-    (74, 7, 2, [DXGI_FORMAT_R16_UINT, DXGI_FORMAT_R16G16_UINT, DXGI_FORMAT_R16G16B16A16_UINT]),
-    (75, 7, 2, [DXGI_FORMAT_R16_SINT, DXGI_FORMAT_R16G16_SINT, DXGI_FORMAT_R16G16B16A16_SINT]),
-    (76, 7, 2, [DXGI_FORMAT_R16_FLOAT, DXGI_FORMAT_R16G16_FLOAT, DXGI_FORMAT_R16G16B16A16_FLOAT]),
-    (98, 3, 4, [DXGI_FORMAT_R32_UINT, DXGI_FORMAT_R32G32_UINT, DXGI_FORMAT_R32G32B32A32_UINT]),
-    (99, 3, 4, [DXGI_FORMAT_R32_SINT, DXGI_FORMAT_R32G32_SINT, DXGI_FORMAT_R32G32B32A32_SINT]),
-    (100, 3, 4, [DXGI_FORMAT_R32_FLOAT, DXGI_FORMAT_R32G32_FLOAT, DXGI_FORMAT_R32G32B32A32_FLOAT]),
+    (
+        74,
+        7,
+        2,
+        [
+            DXGI_FORMAT_R16_UINT,
+            DXGI_FORMAT_R16G16_UINT,
+            DXGI_FORMAT_R16G16B16A16_UINT,
+        ],
+    ),
+    (
+        75,
+        7,
+        2,
+        [
+            DXGI_FORMAT_R16_SINT,
+            DXGI_FORMAT_R16G16_SINT,
+            DXGI_FORMAT_R16G16B16A16_SINT,
+        ],
+    ),
+    (
+        76,
+        7,
+        2,
+        [
+            DXGI_FORMAT_R16_FLOAT,
+            DXGI_FORMAT_R16G16_FLOAT,
+            DXGI_FORMAT_R16G16B16A16_FLOAT,
+        ],
+    ),
+    (
+        98,
+        3,
+        4,
+        [
+            DXGI_FORMAT_R32_UINT,
+            DXGI_FORMAT_R32G32_UINT,
+            DXGI_FORMAT_R32G32B32A32_UINT,
+        ],
+    ),
+    (
+        99,
+        3,
+        4,
+        [
+            DXGI_FORMAT_R32_SINT,
+            DXGI_FORMAT_R32G32_SINT,
+            DXGI_FORMAT_R32G32B32A32_SINT,
+        ],
+    ),
+    (
+        100,
+        3,
+        4,
+        [
+            DXGI_FORMAT_R32_FLOAT,
+            DXGI_FORMAT_R32G32_FLOAT,
+            DXGI_FORMAT_R32G32B32A32_FLOAT,
+        ],
+    ),
 ];
 
 /// The DXGI format for a job's `VkFormat`, and the bytes of one element.
@@ -51,7 +105,11 @@ struct Table {
 }
 
 impl Table {
-    fn new(device: &Device, kind: D3D12_DESCRIPTOR_HEAP_TYPE, resources: &[&Resource]) -> Result<Table> {
+    fn new(
+        device: &Device,
+        kind: D3D12_DESCRIPTOR_HEAP_TYPE,
+        resources: &[&Resource],
+    ) -> Result<Table> {
         let mut ranges = Vec::new();
         let mut count = 0;
         for resource in resources {
@@ -71,14 +129,24 @@ impl Table {
             count += resource.elements.len() as u32;
         }
         let flags = D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE;
-        let description = D3D12_DESCRIPTOR_HEAP_DESC { Type: kind, NumDescriptors: count, Flags: flags, NodeMask: 0 };
+        let description = D3D12_DESCRIPTOR_HEAP_DESC {
+            Type: kind,
+            NumDescriptors: count,
+            Flags: flags,
+            NodeMask: 0,
+        };
         unsafe {
             let heap: *mut ID3D12DescriptorHeap = create("CreateDescriptorHeap", |id, out| {
                 call!(device.handle, CreateDescriptorHeap(&description, id, out))
             })?;
             let mut next = D3D12_CPU_DESCRIPTOR_HANDLE::default();
             call!(heap, GetCPUDescriptorHandleForHeapStart(&mut next));
-            Ok(Table { heap, ranges, next, step: call!(device.handle, GetDescriptorHandleIncrementSize(kind)) })
+            Ok(Table {
+                heap,
+                ranges,
+                next,
+                step: call!(device.handle, GetDescriptorHandleIncrementSize(kind)),
+            })
         }
     }
 
@@ -89,8 +157,10 @@ impl Table {
     }
 
     fn parameter(&self) -> D3D12_ROOT_PARAMETER {
-        let mut parameter =
-            D3D12_ROOT_PARAMETER { ParameterType: D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, ..Default::default() };
+        let mut parameter = D3D12_ROOT_PARAMETER {
+            ParameterType: D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE,
+            ..Default::default()
+        };
         parameter.__bindgen_anon_1.DescriptorTable = D3D12_ROOT_DESCRIPTOR_TABLE {
             NumDescriptorRanges: self.ranges.len() as u32,
             pDescriptorRanges: self.ranges.as_ptr(),
@@ -104,11 +174,15 @@ pub type Outputs = Vec<(String, Memory)>;
 
 /// Records the commands that fill and bind everything, and returns the root signature.
 pub fn all(device: &Device, job: &Job, outputs: &mut Outputs) -> Result<*mut ID3D12RootSignature> {
-    let (samplers, views): (Vec<_>, Vec<_>) = job.resources.iter().partition(|resource| resource.register.0 == 's');
+    let (samplers, views): (Vec<_>, Vec<_>) = job
+        .resources
+        .iter()
+        .partition(|resource| resource.register.0 == 's');
     let mut tables = Vec::new();
-    for (kind, resources) in
-        [(D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, views), (D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER, samplers)]
-    {
+    for (kind, resources) in [
+        (D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, views),
+        (D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER, samplers),
+    ] {
         if resources.is_empty() {
             continue;
         }
@@ -117,18 +191,28 @@ pub fn all(device: &Device, job: &Job, outputs: &mut Outputs) -> Result<*mut ID3
             for contents in &resource.elements {
                 match &resource.sampler {
                     Some(state) => sampler(device, state, table.take_descriptor()),
-                    None => view(device, resource, &contents.0, table.take_descriptor(), outputs)?,
+                    None => view(
+                        device,
+                        resource,
+                        &contents.0,
+                        table.take_descriptor(),
+                        outputs,
+                    )?,
                 }
             }
         }
         tables.push(table);
     }
 
-    let root_signature = device.root_signature(&tables.iter().map(Table::parameter).collect::<Vec<_>>())?;
+    let root_signature =
+        device.root_signature(&tables.iter().map(Table::parameter).collect::<Vec<_>>())?;
     let heaps: Vec<_> = tables.iter().map(|table| table.heap).collect();
     unsafe {
         call!(device.commands, SetComputeRootSignature(root_signature));
-        call!(device.commands, SetDescriptorHeaps(heaps.len() as u32, heaps.as_ptr()));
+        call!(
+            device.commands,
+            SetDescriptorHeaps(heaps.len() as u32, heaps.as_ptr())
+        );
         for (index, heap) in (0..).zip(heaps) {
             let mut start = D3D12_GPU_DESCRIPTOR_HANDLE::default();
             call!(heap, GetGPUDescriptorHandleForHeapStart(&mut start));
@@ -172,7 +256,10 @@ fn view(
     let (format, element_bytes) = format(resource.format)?;
     let (state, granularity) = match class {
         'b' => (D3D12_RESOURCE_STATE_VERTEX_AND_CONSTANT_BUFFER, 256),
-        't' => (D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE, element_bytes),
+        't' => (
+            D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE,
+            element_bytes,
+        ),
         _ => (D3D12_RESOURCE_STATE_UNORDERED_ACCESS, element_bytes),
     };
     let bytes = (contents.len() as u32).max(1).next_multiple_of(granularity);
@@ -185,15 +272,32 @@ fn view(
     outputs.push((resource.name.clone(), memory));
 
     let elements = bytes / element_bytes;
-    let stride = if format == DXGI_FORMAT_UNKNOWN { element_bytes } else { 0 };
+    let stride = if format == DXGI_FORMAT_UNKNOWN {
+        element_bytes
+    } else {
+        0
+    };
     match (class, resource.image) {
         ('b', _) => unsafe {
             let address = call!(target, GetGPUVirtualAddress());
-            let view = D3D12_CONSTANT_BUFFER_VIEW_DESC { BufferLocation: address, SizeInBytes: bytes };
+            let view = D3D12_CONSTANT_BUFFER_VIEW_DESC {
+                BufferLocation: address,
+                SizeInBytes: bytes,
+            };
             call!(device.handle, CreateConstantBufferView(&view, place));
         },
-        ('t', Some(_)) => unsafe { call!(device.handle, CreateShaderResourceView(target, null(), place)) },
-        (_, Some(_)) => unsafe { call!(device.handle, CreateUnorderedAccessView(target, null_mut(), null(), place)) },
+        ('t', Some(_)) => unsafe {
+            call!(
+                device.handle,
+                CreateShaderResourceView(target, null(), place)
+            )
+        },
+        (_, Some(_)) => unsafe {
+            call!(
+                device.handle,
+                CreateUnorderedAccessView(target, null_mut(), null(), place)
+            )
+        },
         ('t', None) => {
             let mut view = D3D12_SHADER_RESOURCE_VIEW_DESC {
                 Format: format,
@@ -201,9 +305,17 @@ fn view(
                 Shader4ComponentMapping: DEFAULT_COMPONENT_MAPPING,
                 ..Default::default()
             };
-            view.__bindgen_anon_1.Buffer =
-                D3D12_BUFFER_SRV { NumElements: elements, StructureByteStride: stride, ..Default::default() };
-            unsafe { call!(device.handle, CreateShaderResourceView(target, &view, place)) };
+            view.__bindgen_anon_1.Buffer = D3D12_BUFFER_SRV {
+                NumElements: elements,
+                StructureByteStride: stride,
+                ..Default::default()
+            };
+            unsafe {
+                call!(
+                    device.handle,
+                    CreateShaderResourceView(target, &view, place)
+                )
+            };
         }
         (_, None) => {
             let mut counter = null_mut();
@@ -217,9 +329,17 @@ fn view(
                 ViewDimension: D3D12_UAV_DIMENSION_BUFFER,
                 ..Default::default()
             };
-            view.__bindgen_anon_1.Buffer =
-                D3D12_BUFFER_UAV { NumElements: elements, StructureByteStride: stride, ..Default::default() };
-            unsafe { call!(device.handle, CreateUnorderedAccessView(target, counter, &view, place)) };
+            view.__bindgen_anon_1.Buffer = D3D12_BUFFER_UAV {
+                NumElements: elements,
+                StructureByteStride: stride,
+                ..Default::default()
+            };
+            unsafe {
+                call!(
+                    device.handle,
+                    CreateUnorderedAccessView(target, counter, &view, place)
+                )
+            };
         }
     }
     Ok(())

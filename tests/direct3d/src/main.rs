@@ -4,7 +4,10 @@
 mod api;
 mod bind;
 mod device;
-#[allow(dead_code, reason = "a compute shader needs only a part of what a job can say")]
+#[allow(
+    dead_code,
+    reason = "a compute shader needs only a part of what a job can say"
+)]
 #[path = "../../gpu/src/job.rs"]
 mod job;
 mod memory;
@@ -41,7 +44,9 @@ fn first_word(container: &[u8], tag: &[u8; 4]) -> Result<u32> {
     let (words, _) = container.as_chunks::<4>();
     let word = |index: usize| u32::from_le_bytes(words[index]);
     let mut starts = (0..word(7) as usize).map(|part| word(8 + part) as usize / 4);
-    let start = starts.find(|&start| words[start] == *tag).context("the container lacks a part")?;
+    let start = starts
+        .find(|&start| words[start] == *tag)
+        .context("the container lacks a part")?;
     Ok(word(start + 2))
 }
 
@@ -49,7 +54,11 @@ fn first_word(container: &[u8], tag: &[u8; 4]) -> Result<u32> {
 fn obstacle(device: &Device, container: &[u8]) -> Result<Option<String>> {
     let highest = device.shader_model()?;
     if first_word(container, b"DXIL")? & 0xff > highest {
-        return Ok(Some(format!("vkd3d has shader model {}.{}", highest >> 4, highest & 15)));
+        return Ok(Some(format!(
+            "vkd3d has shader model {}.{}",
+            highest >> 4,
+            highest & 15
+        )));
     }
     let missing = device.missing_feature(first_word(container, b"SFI0")?.into())?;
     Ok(missing.map(|feature| format!("vkd3d on lavapipe has no {feature}")))
@@ -59,22 +68,37 @@ fn run(device: &Device, job: &Job, container: &[u8]) -> Result<Json> {
     let mut outputs = Vec::new();
     let description = D3D12_COMPUTE_PIPELINE_STATE_DESC {
         pRootSignature: bind::all(device, job, &mut outputs)?,
-        CS: D3D12_SHADER_BYTECODE { pShaderBytecode: container.as_ptr().cast(), BytecodeLength: container.len() as _ },
+        CS: D3D12_SHADER_BYTECODE {
+            pShaderBytecode: container.as_ptr().cast(),
+            BytecodeLength: container.len() as _,
+        },
         ..Default::default()
     };
     unsafe {
         let pipeline = create("CreateComputePipelineState", |id, out| {
-            call!(device.handle, CreateComputePipelineState(&description, id, out))
+            call!(
+                device.handle,
+                CreateComputePipelineState(&description, id, out)
+            )
         })?;
         call!(device.commands, SetPipelineState(pipeline));
-        call!(device.commands, Dispatch(job.groups[0], job.groups[1], job.groups[2]));
+        call!(
+            device.commands,
+            Dispatch(job.groups[0], job.groups[1], job.groups[2])
+        );
     }
-    let readbacks = outputs.iter_mut().map(|(_, memory)| memory.download(device)).collect::<Result<Vec<_>>>()?;
+    let readbacks = outputs
+        .iter_mut()
+        .map(|(_, memory)| memory.download(device))
+        .collect::<Result<Vec<_>>>()?;
     device.finish()?;
 
     let mut contents: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for ((name, memory), readback) in outputs.iter().zip(readbacks) {
-        contents.entry(name).or_default().push(hex::encode(memory.read(readback)?));
+        contents
+            .entry(name)
+            .or_default()
+            .push(hex::encode(memory.read(readback)?));
     }
     Ok(json!(contents))
 }

@@ -34,7 +34,10 @@ pub fn buffer_description(bytes: u64) -> D3D12_RESOURCE_DESC {
         Height: 1,
         DepthOrArraySize: 1,
         MipLevels: 1,
-        SampleDesc: DXGI_SAMPLE_DESC { Count: 1, Quality: 0 },
+        SampleDesc: DXGI_SAMPLE_DESC {
+            Count: 1,
+            Quality: 0,
+        },
         Layout: D3D12_TEXTURE_LAYOUT_ROW_MAJOR,
         ..Default::default()
     }
@@ -57,9 +60,23 @@ fn commit(
     description: &D3D12_RESOURCE_DESC,
     state: D3D12_RESOURCE_STATES,
 ) -> Result<*mut ID3D12Resource> {
-    let heap = D3D12_HEAP_PROPERTIES { Type: heap, ..Default::default() };
+    let heap = D3D12_HEAP_PROPERTIES {
+        Type: heap,
+        ..Default::default()
+    };
     create("CreateCommittedResource", |id, out| unsafe {
-        call!(device.handle, CreateCommittedResource(&heap, D3D12_HEAP_FLAG_NONE, description, state, null(), id, out))
+        call!(
+            device.handle,
+            CreateCommittedResource(
+                &heap,
+                D3D12_HEAP_FLAG_NONE,
+                description,
+                state,
+                null(),
+                id,
+                out
+            )
+        )
     })
 }
 
@@ -75,7 +92,12 @@ impl Memory {
             description.Flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
         }
         let mut memory = Memory {
-            resource: commit(device, D3D12_HEAP_TYPE_DEFAULT, &description, D3D12_RESOURCE_STATE_COPY_DEST)?,
+            resource: commit(
+                device,
+                D3D12_HEAP_TYPE_DEFAULT,
+                &description,
+                D3D12_RESOURCE_STATE_COPY_DEST,
+            )?,
             state: D3D12_RESOURCE_STATE_COPY_DEST,
             footprints: Vec::new(),
             staging_bytes: 0,
@@ -85,19 +107,36 @@ impl Memory {
         for mip in 0..description.MipLevels.into() {
             let start = memory.staging_bytes.next_multiple_of(512);
             let mut footprint = Footprint::default();
-            let Footprint { placement, rows, row_bytes } = &mut footprint;
+            let Footprint {
+                placement,
+                rows,
+                row_bytes,
+            } = &mut footprint;
             let mut bytes = 0;
             unsafe {
                 call!(
                     device.handle,
-                    GetCopyableFootprints(&description, mip, 1, start, placement, rows, row_bytes, &mut bytes)
+                    GetCopyableFootprints(
+                        &description,
+                        mip,
+                        1,
+                        start,
+                        placement,
+                        rows,
+                        row_bytes,
+                        &mut bytes
+                    )
                 );
             }
             memory.staging_bytes = start + bytes;
             memory.footprints.push(footprint);
         }
 
-        let upload = memory.staging(device, D3D12_HEAP_TYPE_UPLOAD, D3D12_RESOURCE_STATE_GENERIC_READ)?;
+        let upload = memory.staging(
+            device,
+            D3D12_HEAP_TYPE_UPLOAD,
+            D3D12_RESOURCE_STATE_GENERIC_READ,
+        )?;
         let mapped = memory.map(upload)?;
         mapped.fill(0);
         for (start, length) in memory.rows() {
@@ -113,7 +152,11 @@ impl Memory {
 
     /// Records the commands that copy it out, and returns the buffer to give [`Memory::read`] once they have run.
     pub fn download(&mut self, device: &Device) -> Result<*mut ID3D12Resource> {
-        let readback = self.staging(device, D3D12_HEAP_TYPE_READBACK, D3D12_RESOURCE_STATE_COPY_DEST)?;
+        let readback = self.staging(
+            device,
+            D3D12_HEAP_TYPE_READBACK,
+            D3D12_RESOURCE_STATE_COPY_DEST,
+        )?;
         self.transition(device, D3D12_RESOURCE_STATE_COPY_SOURCE);
         self.copy(device, readback, false);
         Ok(readback)
@@ -129,7 +172,12 @@ impl Memory {
         Ok(contents)
     }
 
-    fn staging(&self, device: &Device, heap: D3D12_HEAP_TYPE, state: u32) -> Result<*mut ID3D12Resource> {
+    fn staging(
+        &self,
+        device: &Device,
+        heap: D3D12_HEAP_TYPE,
+        state: u32,
+    ) -> Result<*mut ID3D12Resource> {
         commit(device, heap, &buffer_description(self.staging_bytes), state)
     }
 
@@ -137,16 +185,27 @@ impl Memory {
         let mut start = null_mut();
         unsafe {
             check(call!(staging, Map(0, null(), &mut start)), "Map")?;
-            Ok(std::slice::from_raw_parts_mut(start.cast(), self.staging_bytes as usize))
+            Ok(std::slice::from_raw_parts_mut(
+                start.cast(),
+                self.staging_bytes as usize,
+            ))
         }
     }
 
     /// The offset and the length of each row in a staging buffer. A buffer is one row.
     fn rows(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.footprints.iter().flat_map(|Footprint { placement, rows, row_bytes }| {
-            let start = |row: u32| placement.Offset as usize + (row * placement.Footprint.RowPitch) as usize;
-            (0..*rows).map(move |row| (start(row), *row_bytes as usize))
-        })
+        self.footprints.iter().flat_map(
+            |Footprint {
+                 placement,
+                 rows,
+                 row_bytes,
+             }| {
+                let start = |row: u32| {
+                    placement.Offset as usize + (row * placement.Footprint.RowPitch) as usize
+                };
+                (0..*rows).map(move |row| (start(row), *row_bytes as usize))
+            },
+        )
     }
 
     fn copy(&self, device: &Device, staging: *mut ID3D12Resource, is_upload: bool) {
@@ -154,26 +213,43 @@ impl Memory {
             let own = D3D12_TEXTURE_COPY_LOCATION {
                 pResource: self.resource,
                 Type: D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX,
-                __bindgen_anon_1: D3D12_TEXTURE_COPY_LOCATION__bindgen_ty_1 { SubresourceIndex: mip },
+                __bindgen_anon_1: D3D12_TEXTURE_COPY_LOCATION__bindgen_ty_1 {
+                    SubresourceIndex: mip,
+                },
             };
             let staged = D3D12_TEXTURE_COPY_LOCATION {
                 pResource: staging,
                 Type: D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT,
-                __bindgen_anon_1: D3D12_TEXTURE_COPY_LOCATION__bindgen_ty_1 { PlacedFootprint: footprint.placement },
+                __bindgen_anon_1: D3D12_TEXTURE_COPY_LOCATION__bindgen_ty_1 {
+                    PlacedFootprint: footprint.placement,
+                },
             };
-            let (to, from) = if is_upload { (own, staged) } else { (staged, own) };
+            let (to, from) = if is_upload {
+                (own, staged)
+            } else {
+                (staged, own)
+            };
             unsafe {
                 if self.is_buffer {
-                    call!(device.commands, CopyBufferRegion(to.pResource, 0, from.pResource, 0, footprint.row_bytes));
+                    call!(
+                        device.commands,
+                        CopyBufferRegion(to.pResource, 0, from.pResource, 0, footprint.row_bytes)
+                    );
                 } else {
-                    call!(device.commands, CopyTextureRegion(&to, 0, 0, 0, &from, null()));
+                    call!(
+                        device.commands,
+                        CopyTextureRegion(&to, 0, 0, 0, &from, null())
+                    );
                 }
             }
         }
     }
 
     fn transition(&mut self, device: &Device, state: D3D12_RESOURCE_STATES) {
-        let mut barrier = D3D12_RESOURCE_BARRIER { Type: D3D12_RESOURCE_BARRIER_TYPE_TRANSITION, ..Default::default() };
+        let mut barrier = D3D12_RESOURCE_BARRIER {
+            Type: D3D12_RESOURCE_BARRIER_TYPE_TRANSITION,
+            ..Default::default()
+        };
         barrier.__bindgen_anon_1.Transition = D3D12_RESOURCE_TRANSITION_BARRIER {
             pResource: self.resource,
             // All of its subresources.

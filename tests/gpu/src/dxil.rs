@@ -18,8 +18,13 @@ impl<F: Fn((char, u32, u32)) -> Option<[u32; 3]> + Clone + Send + 'static> Slots
 /// One shader alone, with each register at its [`fixed_binding`].
 pub fn translate(container: &[u8]) -> Result<Vec<u32>> {
     let blob = parse(container)?;
-    let slots =
-        |(class, space, number)| Some([0, fixed_binding(class, space, number), fixed_binding('c', space, number)]);
+    let slots = |(class, space, number)| {
+        Some([
+            0,
+            fixed_binding(class, space, number),
+            fixed_binding('c', space, number),
+        ])
+    };
     finish(&converter(&blob, slots)?)
 }
 
@@ -36,13 +41,24 @@ pub struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     pub fn new(job: &'a Job) -> Self {
-        Linker { job, patch_location: None, mesh_outputs: Arc::default(), per_primitive: None }
+        Linker {
+            job,
+            patch_location: None,
+            mesh_outputs: Arc::default(),
+            per_primitive: None,
+        }
     }
 
     pub fn translate(&mut self, container: &[u8], shader: &Shader) -> Result<Vec<u32>> {
         let resources = self.job.resources.iter();
-        let slots: BTreeMap<_, _> =
-            resources.map(|r| (r.register, [r.set, r.binding, r.counter_binding.unwrap_or(0)])).collect();
+        let slots: BTreeMap<_, _> = resources
+            .map(|r| {
+                (
+                    r.register,
+                    [r.set, r.binding, r.counter_binding.unwrap_or(0)],
+                )
+            })
+            .collect();
         let blob = parse(container)?;
         let mut converter = converter(&blob, move |register| slots.get(&register).copied())?;
         if self.job.trace.is_some() {
@@ -54,18 +70,27 @@ impl<'a> Linker<'a> {
                 sample_count: draw.samples,
                 spec_constant: false,
             })?;
-            let semantics: Vec<String> = draw.attributes.iter().map(|attribute| attribute.0.to_uppercase()).collect();
+            let semantics: Vec<String> = draw
+                .attributes
+                .iter()
+                .map(|attribute| attribute.0.to_uppercase())
+                .collect();
             converter.set_vertex_input_remapper(move |input| {
                 let name = input.semantic.to_uppercase();
                 let indexed = format!("{name}{}", input.semantic_index);
-                let location =
-                    semantics.iter().position(|s| *s == indexed || (*s == name && input.semantic_index == 0));
-                Some(VulkanVertexInput { location: location.map_or(input.start_row, |l| l as u32) })
+                let location = semantics
+                    .iter()
+                    .position(|s| *s == indexed || (*s == name && input.semantic_index == 0));
+                Some(VulkanVertexInput {
+                    location: location.map_or(input.start_row, |l| l as u32),
+                })
             });
         }
         let stage = Stage::from_raw(shader.stage);
         match (stage, self.patch_location, &self.per_primitive) {
-            (Stage::TESSELLATION_EVALUATION, Some(location), _) => converter.set_patch_location_offset(location),
+            (Stage::TESSELLATION_EVALUATION, Some(location), _) => {
+                converter.set_patch_location_offset(location)
+            }
             (Stage::MESH_EXT, ..) => converter.set_stage_output_remapper(self.by_name(Vec::new())),
             (Stage::FRAGMENT, _, Some(locations)) => {
                 converter.set_stage_input_remapper(self.by_name(locations.clone()))
@@ -74,7 +99,9 @@ impl<'a> Linker<'a> {
         }
         let words = finish(&converter)?;
         match stage {
-            Stage::TESSELLATION_CONTROL => self.patch_location = Some(converter.patch_location_offset()?),
+            Stage::TESSELLATION_CONTROL => {
+                self.patch_location = Some(converter.patch_location_offset()?)
+            }
             Stage::MESH_EXT => self.per_primitive = Some(per_primitive_locations(&words)),
             _ => {}
         }
@@ -82,10 +109,16 @@ impl<'a> Linker<'a> {
     }
 
     /// Gives each semantic four locations of its own, which is room for a matrix.
-    fn by_name(&self, per_primitive: Vec<u32>) -> impl FnMut(&D3dShaderStageIo) -> Option<VulkanShaderStageIo> + use<> {
+    fn by_name(
+        &self,
+        per_primitive: Vec<u32>,
+    ) -> impl FnMut(&D3dShaderStageIo) -> Option<VulkanShaderStageIo> + use<> {
         let known = self.mesh_outputs.clone();
         move |element| {
-            let (mut known, semantic) = (known.lock().ok()?, (element.semantic.to_uppercase(), element.semantic_index));
+            let (mut known, semantic) = (
+                known.lock().ok()?,
+                (element.semantic.to_uppercase(), element.semantic_index),
+            );
             if !known.contains(&semantic) {
                 known.push(semantic.clone());
             }
@@ -95,7 +128,11 @@ impl<'a> Linker<'a> {
             } else {
                 VulkanShaderStageIoFlags::None
             };
-            Some(VulkanShaderStageIo { location, component: 0, flags })
+            Some(VulkanShaderStageIo {
+                location,
+                component: 0,
+                flags,
+            })
         }
     }
 }
@@ -105,18 +142,34 @@ fn parse(container: &[u8]) -> Result<ParsedBlob> {
 }
 
 fn finish(converter: &Converter) -> Result<Vec<u32>> {
-    converter.run().context("dxil-spirv cannot translate the shader")?;
+    converter
+        .run()
+        .context("dxil-spirv cannot translate the shader")?;
     Ok(mend_switches(&converter.compiled_spirv()?))
 }
 
 fn at(set: u32, binding: u32, descriptor_type: VulkanDescriptorType) -> VulkanBinding {
-    let bindless = Bindless { heap_root_offset: 0, use_heap: false };
-    VulkanBinding { set, binding, root_constant_index: 0, bindless, descriptor_type }
+    let bindless = Bindless {
+        heap_root_offset: 0,
+        use_heap: false,
+    };
+    VulkanBinding {
+        set,
+        binding,
+        root_constant_index: 0,
+        bindless,
+        descriptor_type,
+    }
 }
 
 /// The bindings of a resource and of its counter.
-fn find(slots: &impl Slots, class: char, d3d: &D3dBinding) -> Option<(VulkanBinding, VulkanBinding)> {
-    let Some([set, binding, counter]) = slots((class, d3d.register_space, d3d.register_index)) else {
+fn find(
+    slots: &impl Slots,
+    class: char,
+    d3d: &D3dBinding,
+) -> Option<(VulkanBinding, VulkanBinding)> {
+    let Some([set, binding, counter]) = slots((class, d3d.register_space, d3d.register_index))
+    else {
         eprintln!(
             "the shader uses {class}{}, space{}, which the case does not bind",
             d3d.register_index, d3d.register_space
@@ -127,7 +180,10 @@ fn find(slots: &impl Slots, class: char, d3d: &D3dBinding) -> Option<(VulkanBind
         ResourceKind::RawBuffer | ResourceKind::StructuredBuffer => VulkanDescriptorType::Ssbo,
         _ => VulkanDescriptorType::Identity,
     };
-    Some((at(set, binding, kind), at(set, counter, VulkanDescriptorType::Ssbo)))
+    Some((
+        at(set, binding, kind),
+        at(set, counter, VulkanDescriptorType::Ssbo),
+    ))
 }
 
 fn converter(blob: &ParsedBlob, slots: impl Slots) -> Result<Converter> {
@@ -137,7 +193,10 @@ fn converter(blob: &ParsedBlob, slots: impl Slots) -> Result<Converter> {
         ConverterOption::TypedUavReadWithoutFormat { supported: true },
         ConverterOption::ShaderDemoteToHelper { supported: true },
         ConverterOption::StorageInputOutput16Bit { supported: true },
-        ConverterOption::ScalarBlockLayout { supported: true, supports_per_component_robustness: false },
+        ConverterOption::ScalarBlockLayout {
+            supported: true,
+            supports_per_component_robustness: false,
+        },
         ConverterOption::ShaderRayTracingPrimitiveCulling { supported: true },
     ] {
         converter.add_option(&option)?;
@@ -145,7 +204,10 @@ fn converter(blob: &ParsedBlob, slots: impl Slots) -> Result<Converter> {
     let offset_binding = at(0, 0, VulkanDescriptorType::Identity);
     let known = slots.clone();
     converter.set_srv_remapper(move |d3d| {
-        find(&known, 't', d3d).map(|(buffer_binding, _)| SrvVulkanBinding { buffer_binding, offset_binding })
+        find(&known, 't', d3d).map(|(buffer_binding, _)| SrvVulkanBinding {
+            buffer_binding,
+            offset_binding,
+        })
     });
     let known = slots.clone();
     converter.set_uav_remapper(move |d3d| {
@@ -156,7 +218,9 @@ fn converter(blob: &ParsedBlob, slots: impl Slots) -> Result<Converter> {
         })
     });
     let known = slots.clone();
-    converter.set_cbv_remapper(move |d3d| find(&known, 'b', d3d).map(|(b, _)| CbvVulkanBinding::Uniform(b)));
+    converter.set_cbv_remapper(move |d3d| {
+        find(&known, 'b', d3d).map(|(b, _)| CbvVulkanBinding::Uniform(b))
+    });
     converter.set_sampler_remapper(move |d3d| find(&slots, 's', d3d).map(|(b, _)| b));
     Ok(converter)
 }

@@ -27,8 +27,17 @@ pub struct Buffer {
 impl Buffer {
     /// Adds to the 64-bit number at that offset.
     pub fn add(&self, offset: usize, term: u64) {
-        let number = u64::from_le_bytes(*self.read()[offset..].first_chunk().expect("the number is inside"));
-        unsafe { self.mapped.add(offset).cast::<u64>().write_unaligned(number + term) }
+        let number = u64::from_le_bytes(
+            *self.read()[offset..]
+                .first_chunk()
+                .expect("the number is inside"),
+        );
+        unsafe {
+            self.mapped
+                .add(offset)
+                .cast::<u64>()
+                .write_unaligned(number + term)
+        }
     }
 
     pub fn read(&self) -> &[u8] {
@@ -44,8 +53,14 @@ impl Gpu {
                 None => ash::Entry::load()?,
             };
             let app = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-            let instance = entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&app), None)?;
-            let physical = *instance.enumerate_physical_devices()?.first().context("no Vulkan device")?;
+            let instance = entry.create_instance(
+                &vk::InstanceCreateInfo::default().application_info(&app),
+                None,
+            )?;
+            let physical = *instance
+                .enumerate_physical_devices()?
+                .first()
+                .context("no Vulkan device")?;
 
             let mut v11 = vk::PhysicalDeviceVulkan11Features::default();
             let mut v12 = vk::PhysicalDeviceVulkan12Features::default();
@@ -64,7 +79,11 @@ impl Gpu {
                 .push_next(&mut rays);
             instance.get_physical_device_features2(physical, &mut features);
             let extensions = instance.enumerate_device_extension_properties(physical)?;
-            let is_wanted = |name: &CStr| EXTENSIONS.iter().any(|word| name.to_string_lossy().contains(word));
+            let is_wanted = |name: &CStr| {
+                EXTENSIONS
+                    .iter()
+                    .any(|word| name.to_string_lossy().contains(word))
+            };
             let names: Vec<_> = extensions
                 .iter()
                 .filter(|e| e.extension_name_as_c_str().is_ok_and(is_wanted))
@@ -77,12 +96,18 @@ impl Gpu {
                 .push_next(&mut features);
             let device = instance.create_device(physical, &info, None)?;
 
-            let host = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+            let host =
+                vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
             let memory = instance.get_physical_device_memory_properties(physical);
-            let memory_type = memory.memory_types.iter().position(|t| t.property_flags.contains(host));
+            let memory_type = memory
+                .memory_types
+                .iter()
+                .position(|t| t.property_flags.contains(host));
 
             let pool = device.create_command_pool(&Default::default(), None)?;
-            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+            let info = vk::CommandBufferAllocateInfo::default()
+                .command_pool(pool)
+                .command_buffer_count(1);
             let commands = device.allocate_command_buffers(&info)?[0];
             device.begin_command_buffer(commands, &Default::default())?;
             Ok(Self {
@@ -96,7 +121,8 @@ impl Gpu {
     }
 
     pub fn allocate(&self, size: u64) -> Result<vk::DeviceMemory> {
-        let mut flags = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let mut flags =
+            vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
         let info = vk::MemoryAllocateInfo::default()
             .allocation_size(size)
             .memory_type_index(self.memory_type)
@@ -113,28 +139,47 @@ impl Gpu {
             | Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR
             | Usage::SHADER_BINDING_TABLE_KHR;
         unsafe {
-            let handle =
-                self.device.create_buffer(&vk::BufferCreateInfo::default().size(size as u64).usage(usage), None)?;
+            let handle = self.device.create_buffer(
+                &vk::BufferCreateInfo::default()
+                    .size(size as u64)
+                    .usage(usage),
+                None,
+            )?;
             let memory = self.allocate(self.device.get_buffer_memory_requirements(handle).size)?;
             self.device.bind_buffer_memory(handle, memory, 0)?;
-            let mapped = self.device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?.cast::<u8>();
+            let mapped = self
+                .device
+                .map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?
+                .cast::<u8>();
             mapped.write_bytes(0, size);
             mapped.copy_from(data.as_ptr(), data.len());
-            let address = self.device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(handle));
-            Ok(Buffer { handle, address, mapped, len: data.len() })
+            let address = self
+                .device
+                .get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(handle));
+            Ok(Buffer {
+                handle,
+                address,
+                mapped,
+                len: data.len(),
+            })
         }
     }
 
     pub fn barrier(&self) {
-        let (stages, access) =
-            (vk::PipelineStageFlags2::ALL_COMMANDS, vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE);
+        let (stages, access) = (
+            vk::PipelineStageFlags2::ALL_COMMANDS,
+            vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE,
+        );
         let all = [vk::MemoryBarrier2::default()
             .src_stage_mask(stages)
             .dst_stage_mask(stages)
             .src_access_mask(access)
             .dst_access_mask(access)];
         unsafe {
-            self.device.cmd_pipeline_barrier2(self.commands, &vk::DependencyInfo::default().memory_barriers(&all))
+            self.device.cmd_pipeline_barrier2(
+                self.commands,
+                &vk::DependencyInfo::default().memory_barriers(&all),
+            )
         }
     }
 

@@ -60,7 +60,15 @@ pub struct Image {
 
 impl Default for Image {
     fn default() -> Self {
-        Image { view: 1, width: 1, height: 1, depth: 1, layers: 1, mips: 1, texel_size: 16 }
+        Image {
+            view: 1,
+            width: 1,
+            height: 1,
+            depth: 1,
+            layers: 1,
+            mips: 1,
+            texel_size: 16,
+        }
     }
 }
 
@@ -71,7 +79,11 @@ impl Image {
 
     /// The bytes before that mip level. Each level holds all its layers.
     pub fn offset(&self, mip: u32) -> usize {
-        (0..mip).map(|mip| (self.extent(mip).iter().product::<u32>() * self.layers * self.texel_size) as usize).sum()
+        (0..mip)
+            .map(|mip| {
+                (self.extent(mip).iter().product::<u32>() * self.layers * self.texel_size) as usize
+            })
+            .sum()
     }
 }
 

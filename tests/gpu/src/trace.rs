@@ -18,11 +18,16 @@ fn group(
     stages: &[vk::PipelineShaderStageCreateInfo],
 ) -> vk::RayTracingShaderGroupCreateInfoKHR<'static> {
     let find = |wanted: Stage| {
-        let found = record.shaders.iter().find(|&&index| wanted.contains(stages[index as usize].stage));
+        let found = record
+            .shaders
+            .iter()
+            .find(|&&index| wanted.contains(stages[index as usize].stage));
         found.copied().unwrap_or(vk::SHADER_UNUSED_KHR)
     };
-    let (general, intersection) =
-        (find(Stage::RAYGEN_KHR | Stage::MISS_KHR | Stage::CALLABLE_KHR), find(Stage::INTERSECTION_KHR));
+    let (general, intersection) = (
+        find(Stage::RAYGEN_KHR | Stage::MISS_KHR | Stage::CALLABLE_KHR),
+        find(Stage::INTERSECTION_KHR),
+    );
     let kind = match (general, intersection) {
         (vk::SHADER_UNUSED_KHR, vk::SHADER_UNUSED_KHR) => Kind::TRIANGLES_HIT_GROUP,
         (vk::SHADER_UNUSED_KHR, _) => Kind::PROCEDURAL_HIT_GROUP,
@@ -44,22 +49,40 @@ pub fn record(
     layout: vk::PipelineLayout,
 ) -> Result<()> {
     let api = ray_tracing_pipeline::Device::new(&gpu.instance, &gpu.device);
-    let groups: Vec<_> = tables.iter().flatten().map(|record| group(record, stages)).collect();
+    let groups: Vec<_> = tables
+        .iter()
+        .flatten()
+        .map(|record| group(record, stages))
+        .collect();
     let info = vk::RayTracingPipelineCreateInfoKHR::default()
         .stages(stages)
         .groups(&groups)
         .max_pipeline_ray_recursion_depth(DEEPEST_RECURSION)
         .layout(layout);
-    let created = unsafe { api.create_ray_tracing_pipelines(Default::default(), Default::default(), &[info], None) };
+    let created = unsafe {
+        api.create_ray_tracing_pipelines(Default::default(), Default::default(), &[info], None)
+    };
     let pipeline = created.map_err(|error| error.1)?[0];
-    let handles =
-        unsafe { api.get_ray_tracing_shader_group_handles(pipeline, 0, groups.len() as u32, groups.len() * HANDLE)? };
+    let handles = unsafe {
+        api.get_ray_tracing_shader_group_handles(
+            pipeline,
+            0,
+            groups.len() as u32,
+            groups.len() * HANDLE,
+        )?
+    };
 
     let (mut handles, mut regions) = (handles.chunks(HANDLE), Vec::new());
     for table in tables {
         let mut bytes = Vec::new();
         for (record, handle) in table.iter().zip(&mut handles) {
-            bytes.extend(handle.iter().chain(&record.data.0).chain(std::iter::repeat(&0)).take(STRIDE));
+            bytes.extend(
+                handle
+                    .iter()
+                    .chain(&record.data.0)
+                    .chain(std::iter::repeat(&0))
+                    .take(STRIDE),
+            );
         }
         let device_address = gpu.buffer(&bytes, 4)?.address;
         regions.push(vk::StridedDeviceAddressRegionKHR {
@@ -70,8 +93,21 @@ pub fn record(
     }
     gpu.barrier();
     unsafe {
-        gpu.device.cmd_bind_pipeline(gpu.commands, vk::PipelineBindPoint::RAY_TRACING_KHR, pipeline);
-        api.cmd_trace_rays(gpu.commands, &regions[0], &regions[1], &regions[2], &regions[3], width, height, depth);
+        gpu.device.cmd_bind_pipeline(
+            gpu.commands,
+            vk::PipelineBindPoint::RAY_TRACING_KHR,
+            pipeline,
+        );
+        api.cmd_trace_rays(
+            gpu.commands,
+            &regions[0],
+            &regions[1],
+            &regions[2],
+            &regions[3],
+            width,
+            height,
+            depth,
+        );
     }
     Ok(())
 }

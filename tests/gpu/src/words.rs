@@ -20,21 +20,29 @@ fn instructions(module: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
 }
 
 fn operands_of(module: &[u32], wanted: u32) -> impl Iterator<Item = &[u32]> {
-    instructions(module).filter(move |&(opcode, _)| opcode == wanted).map(|(_, operands)| operands)
+    instructions(module)
+        .filter(move |&(opcode, _)| opcode == wanted)
+        .map(|(_, operands)| operands)
 }
 
 pub fn per_primitive_locations(module: &[u32]) -> Vec<u32> {
     const LOCATION: u32 = 30;
     const PER_PRIMITIVE: u32 = 5271;
-    let is_per_primitive = |id| operands_of(module, DECORATE).any(|operands| operands == [id, PER_PRIMITIVE]);
+    let is_per_primitive =
+        |id| operands_of(module, DECORATE).any(|operands| operands == [id, PER_PRIMITIVE]);
     let locations = operands_of(module, DECORATE).filter(|operands| operands[1] == LOCATION);
-    locations.filter(|operands| is_per_primitive(operands[0])).map(|operands| operands[2]).collect()
+    locations
+        .filter(|operands| is_per_primitive(operands[0]))
+        .map(|operands| operands[2])
+        .collect()
 }
 
 /// When three cases fall through, dxil-spirv 2.72 makes the end of a loop the switch's default, which SPIR-V forbids.
 /// It does so for DXC's output too. This puts a block on that edge.
 pub fn mend_switches(module: &[u32]) -> Vec<u32> {
-    let ends: Vec<u32> = operands_of(module, LOOP_MERGE).map(|operands| operands[0]).collect();
+    let ends: Vec<u32> = operands_of(module, LOOP_MERGE)
+        .map(|operands| operands[0])
+        .collect();
     let mut mended = module[..HEADER].to_vec();
     // The switch's block, the end of the loop, and the new block between them.
     let mut detours: Vec<[u32; 3]> = Vec::new();
@@ -51,7 +59,10 @@ pub fn mend_switches(module: &[u32]) -> Vec<u32> {
             }
             PHI => {
                 for parent in operands.iter_mut().skip(3).step_by(2) {
-                    *parent = detours.iter().find(|d| d[..2] == [*parent, block]).map_or(*parent, |d| d[2]);
+                    *parent = detours
+                        .iter()
+                        .find(|d| d[..2] == [*parent, block])
+                        .map_or(*parent, |d| d[2]);
                 }
             }
             _ => {}

@@ -15,7 +15,11 @@ pub const USAGE: &str = "\
   --compiler PATH   hlslc, if it is not on PATH";
 
 /// The first of these words that a file holds gives its stage.
-const STAGES: [(&str, &str); 3] = [("numthreads", "cs_6_6"), ("sv_target", "ps_6_6"), ("sv_position", "vs_6_6")];
+const STAGES: [(&str, &str); 3] = [
+    ("numthreads", "cs_6_6"),
+    ("sv_target", "ps_6_6"),
+    ("sv_position", "vs_6_6"),
+];
 
 pub struct Compile {
     pub folder: PathBuf,
@@ -26,11 +30,19 @@ pub struct Compile {
 impl Compile {
     /// What follows a flag such as `-T`.
     pub fn value(&self, flag: &str) -> Option<&str> {
-        self.arguments.iter().skip_while(|argument| *argument != flag).nth(1).map(String::as_str)
+        self.arguments
+            .iter()
+            .skip_while(|argument| *argument != flag)
+            .nth(1)
+            .map(String::as_str)
     }
 
     pub fn target(&self) -> &'static str {
-        if self.arguments.iter().any(|argument| argument == "-spirv") { "SPIR-V" } else { "DXIL" }
+        if self.arguments.iter().any(|argument| argument == "-spirv") {
+            "SPIR-V"
+        } else {
+            "DXIL"
+        }
     }
 
     pub fn file(&self) -> &str {
@@ -44,7 +56,11 @@ impl Compile {
     /// For a compiler that takes DXC's flags.
     pub fn command(&self, compiler: &Path, output: &Path) -> Command {
         let mut command = Command::new(compiler);
-        command.current_dir(&self.folder).arg("-Fo").arg(output).args(&self.arguments);
+        command
+            .current_dir(&self.folder)
+            .arg("-Fo")
+            .arg(output)
+            .args(&self.arguments);
         command
     }
 }
@@ -60,20 +76,32 @@ pub fn program(arguments: &mut Arguments, flag: &'static str, default: &str) -> 
 /// Takes `--list` and the folder, which must be all that is left.
 pub fn from_arguments(mut arguments: Arguments) -> Result<Vec<Compile>> {
     let list: Option<PathBuf> = arguments.opt_value_from_str("--list")?;
-    let [folder] = &arguments.finish()[..] else { anyhow::bail!("name one folder; `--help` shows the options") };
-    let folder = fs::canonicalize(folder).with_context(|| format!("cannot open {}", folder.display()))?;
+    let [folder] = &arguments.finish()[..] else {
+        anyhow::bail!("name one folder; `--help` shows the options")
+    };
+    let folder =
+        fs::canonicalize(folder).with_context(|| format!("cannot open {}", folder.display()))?;
     let lines = match list {
         Some(list) => listed(&list).with_context(|| format!("cannot read {}", list.display()))?,
         None => guessed(&folder)?,
     };
-    Ok(lines.into_iter().map(|arguments| Compile { folder: folder.clone(), arguments }).collect())
+    Ok(lines
+        .into_iter()
+        .map(|arguments| Compile {
+            folder: folder.clone(),
+            arguments,
+        })
+        .collect())
 }
 
 fn listed(list: &Path) -> Result<Vec<Vec<String>>> {
     let split = |line| shlex::split(line).with_context(|| format!("an open quote in `{line}`"));
     let text = fs::read_to_string(list)?;
     let lines: Vec<Vec<String>> = text.lines().map(split).collect::<Result<_>>()?;
-    Ok(lines.into_iter().filter(|words| !words.is_empty()).collect())
+    Ok(lines
+        .into_iter()
+        .filter(|words| !words.is_empty())
+        .collect())
 }
 
 fn guessed(folder: &Path) -> Result<Vec<Vec<String>>> {
@@ -84,10 +112,18 @@ fn guessed(folder: &Path) -> Result<Vec<Vec<String>>> {
             continue;
         }
         let text = String::from_utf8_lossy(&fs::read(&path)?).to_lowercase();
-        let Some((_, profile)) = STAGES.iter().find(|(word, _)| text.contains(word)) else { continue };
+        let Some((_, profile)) = STAGES.iter().find(|(word, _)| text.contains(word)) else {
+            continue;
+        };
         let file = path.strip_prefix(folder)?.to_string_lossy();
         for target in [&["-spirv", "-fspv-target-env=vulkan1.3"][..], &[]] {
-            lines.push([target, &["-T", profile, &file]].concat().into_iter().map(String::from).collect());
+            lines.push(
+                [target, &["-T", profile, &file]]
+                    .concat()
+                    .into_iter()
+                    .map(String::from)
+                    .collect(),
+            );
         }
     }
     Ok(lines)

@@ -52,14 +52,32 @@ impl SharedAbbreviations {
             constant_type,
             constant_integer,
             constant_cast,
-            load: define(&[Literal(code::FUNCTION_LOAD), operand, ty, Variable(4), Fixed(1)]),
+            load: define(&[
+                Literal(code::FUNCTION_LOAD),
+                operand,
+                ty,
+                Variable(4),
+                Fixed(1),
+            ]),
             binary: define(&[Literal(code::FUNCTION_BINARY), operand, operand, Fixed(4)]),
-            binary_with_flags: define(&[Literal(code::FUNCTION_BINARY), operand, operand, Fixed(4), Fixed(7)]),
+            binary_with_flags: define(&[
+                Literal(code::FUNCTION_BINARY),
+                operand,
+                operand,
+                Fixed(4),
+                Fixed(7),
+            ]),
             cast: define(&[Literal(code::FUNCTION_CAST), operand, ty, Fixed(4)]),
             return_void: define(&[Literal(code::FUNCTION_RETURN)]),
             return_value: define(&[Literal(code::FUNCTION_RETURN), operand]),
             unreachable: define(&[Literal(code::FUNCTION_UNREACHABLE)]),
-            element: define(&[Literal(code::FUNCTION_ELEMENT), Fixed(1), ty, Array, operand]),
+            element: define(&[
+                Literal(code::FUNCTION_ELEMENT),
+                Fixed(1),
+                ty,
+                Array,
+                operand,
+            ]),
         };
         stream.leave();
         abbreviations

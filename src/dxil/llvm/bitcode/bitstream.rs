@@ -77,7 +77,11 @@ impl Bitstream {
             words: Vec::with_capacity(512),
             pending: 0,
             pending_bits: 0,
-            current: OpenBlock { entry_width: 2, next_abbreviation: FIRST_ABBREVIATION, length_word: 0 },
+            current: OpenBlock {
+                entry_width: 2,
+                next_abbreviation: FIRST_ABBREVIATION,
+                length_word: 0,
+            },
             enclosing: Vec::new(),
             inherited: Default::default(),
         }
@@ -116,7 +120,8 @@ impl Bitstream {
                 self.variable(second, 6);
             }
         }
-        last.iter().for_each(|&field| self.variable(field.into(), 6));
+        last.iter()
+            .for_each(|&field| self.variable(field.into(), 6));
     }
 
     fn align(&mut self) {
@@ -130,7 +135,11 @@ impl Bitstream {
         self.align();
         self.enclosing.push(self.current);
         let next_abbreviation = FIRST_ABBREVIATION + self.inherited[block as usize];
-        self.current = OpenBlock { entry_width, next_abbreviation, length_word: self.words.len() };
+        self.current = OpenBlock {
+            entry_width,
+            next_abbreviation,
+            length_word: self.words.len(),
+        };
         self.words.push([0; 4]);
     }
 
@@ -180,7 +189,11 @@ impl Bitstream {
                 self.variable(width.into(), 5);
             }
         }
-        let mut abbreviation = Abbreviation { id, encodings: [Encoding::Array; 7], length: encodings.len() };
+        let mut abbreviation = Abbreviation {
+            id,
+            encodings: [Encoding::Array; 7],
+            length: encodings.len(),
+        };
         abbreviation.encodings[..encodings.len()].copy_from_slice(encodings);
         abbreviation
     }
@@ -199,19 +212,27 @@ impl Bitstream {
             }
             self.encode(encoding, fields[position]);
         }
-        debug_assert_eq!(fields.len(), encodings.len(), "a record has the fields of its abbreviation");
+        debug_assert_eq!(
+            fields.len(),
+            encodings.len(),
+            "a record has the fields of its abbreviation"
+        );
     }
 
     #[inline]
     fn encode(&mut self, encoding: Encoding, field: u64) {
         match encoding {
-            Encoding::Literal(value) => debug_assert_eq!(field, u64::from(value), "a field has its literal's value"),
+            Encoding::Literal(value) => {
+                debug_assert_eq!(field, u64::from(value), "a field has its literal's value")
+            }
             Encoding::Fixed(width) => {
                 debug_assert!(field >> width == 0, "a field fits its width");
                 self.fixed(field as u32, width);
             }
             Encoding::Variable(width) => self.variable(field, width),
-            Encoding::Char6 => self.fixed(char6(field as u8).expect("the text was checked").into(), 6),
+            Encoding::Char6 => {
+                self.fixed(char6(field as u8).expect("the text was checked").into(), 6)
+            }
             Encoding::Array => unreachable!("an array holds no arrays"),
         }
     }
@@ -231,7 +252,10 @@ impl Bitstream {
     fn start_record(&mut self, code: u32, length: usize) {
         let (code, width) = chunks(code.into());
         let entry_width = self.current.entry_width;
-        self.fixed(UNABBREVIATED_RECORD | code << entry_width, entry_width + width);
+        self.fixed(
+            UNABBREVIATED_RECORD | code << entry_width,
+            entry_width + width,
+        );
         self.variable(length as u64, 6);
     }
 

@@ -20,16 +20,25 @@ impl Writer<'_> {
         self.number_values(function.parameters.iter().copied());
         self.number_values(locals.constants.iter().copied());
         let mut next_value = u64::from(self.value_count);
-        let instructions = function.blocks.iter().flat_map(|&block| module.blocks[block].instructions());
+        let instructions = function
+            .blocks
+            .iter()
+            .flat_map(|&block| module.blocks[block].instructions());
         self.number_values(instructions.filter(|&instruction| module[instruction].ty != VOID));
 
         self.record(code::FUNCTION_BLOCK_COUNT, [function.blocks.len() as u64]);
         if !locals.constants.is_empty() {
-            self.block(block::CONSTANTS, |writer| writer.constants(&locals.constants, None));
+            self.block(block::CONSTANTS, |writer| {
+                writer.constants(&locals.constants, None)
+            });
         }
         if !locals.nodes.is_empty() {
             self.block(block::METADATA, |writer| {
-                for value in locals.nodes.iter().filter_map(|&node| module.local_value(node)) {
+                for value in locals
+                    .nodes
+                    .iter()
+                    .filter_map(|&node| module.local_value(node))
+                {
                     writer.value_node(value);
                 }
             });
@@ -38,7 +47,10 @@ impl Writer<'_> {
         for &block in &function.blocks {
             for instruction in module.blocks[block].instructions() {
                 self.instruction(instruction, next_value);
-                self.location(module.locations.instructions[instruction], &mut last_location);
+                self.location(
+                    module.locations.instructions[instruction],
+                    &mut last_location,
+                );
                 next_value += u64::from(module[instruction].ty != VOID);
             }
             self.terminator(&module.blocks[block].terminator, next_value);
@@ -56,18 +68,36 @@ impl Writer<'_> {
 
     fn attachment(&mut self, position: u32, kind: Attachment, node: Node) {
         let numbering = self.numbering;
-        let index = numbering.attachments.iter().position(|&used| used == kind).expect("each kind in use is listed");
+        let index = numbering
+            .attachments
+            .iter()
+            .position(|&used| used == kind)
+            .expect("each kind in use is listed");
         let kind = (BUILT_IN_ATTACHMENTS.len() + index) as u64;
-        self.record(code::ATTACHMENT, [position.into(), kind, numbering.node_numbers[node].into()]);
+        self.record(
+            code::ATTACHMENT,
+            [position.into(), kind, numbering.node_numbers[node].into()],
+        );
     }
 
     /// Writes the source location of the instruction that was just written.
     fn location(&mut self, location: Option<Location>, last: &mut Option<Location>) {
-        let Some(own @ Location { line, column, scope, inlined_at }) = location else { return };
+        let Some(
+            own @ Location {
+                line,
+                column,
+                scope,
+                inlined_at,
+            },
+        ) = location
+        else {
+            return;
+        };
         if last.replace(own) == location {
             return self.record(code::FUNCTION_SAME_LOCATION, []);
         }
-        let optional = |node: Option<Node>| node.map_or(0, |node| self.numbering.node_numbers[node] + 1);
+        let optional =
+            |node: Option<Node>| node.map_or(0, |node| self.numbering.node_numbers[node] + 1);
         let fields = [line, column, optional(Some(scope)), optional(inlined_at)];
         self.record(code::FUNCTION_LOCATION, fields.map(u64::from));
     }
@@ -81,7 +111,9 @@ impl Writer<'_> {
     fn operands(&mut self, operands: &[Value], next_value: u64) {
         for &operand in operands {
             let distance = match self.module[operand].kind {
-                Kind::Metadata(node) => (next_value as u32).wrapping_sub(self.numbering.node_numbers[node]).into(),
+                Kind::Metadata(node) => (next_value as u32)
+                    .wrapping_sub(self.numbering.node_numbers[node])
+                    .into(),
                 _ => next_value - self.value(operand),
             };
             self.fields.push(distance);
@@ -91,7 +123,9 @@ impl Writer<'_> {
     fn instruction(&mut self, instruction: Value, next_value: u64) {
         let module = self.module;
         let abbreviations = self.abbreviations;
-        let Definition { kind, ty, precise, .. } = module[instruction];
+        let Definition {
+            kind, ty, precise, ..
+        } = module[instruction];
         let operands = module.operands(instruction);
 
         // The operands come first in most records. These are the others.
@@ -99,21 +133,35 @@ impl Writer<'_> {
             Kind::Phi(block, position) => {
                 self.fields.push(self.ty(ty));
                 for &(from, edge) in &self.numbering.incoming[block] {
-                    let distance = next_value as i64 - self.value(edge.inputs[position as usize]) as i64;
-                    self.fields.extend([signed(distance), self.block_number(from)]);
+                    let distance =
+                        next_value as i64 - self.value(edge.inputs[position as usize]) as i64;
+                    self.fields
+                        .extend([signed(distance), self.block_number(from)]);
                 }
             }
             Kind::Alloca => {
-                self.fields.extend([self.pointee(instruction), self.type_of(operands[0]), self.value(operands[0])]);
+                self.fields.extend([
+                    self.pointee(instruction),
+                    self.type_of(operands[0]),
+                    self.value(operands[0]),
+                ]);
             }
             Kind::Select => self.operands(&[operands[1], operands[2], operands[0]], next_value),
             Kind::Element => {
-                self.fields.extend([module.is_in_bounds(instruction).into(), self.pointee(operands[0])]);
+                self.fields.extend([
+                    module.is_in_bounds(instruction).into(),
+                    self.pointee(operands[0]),
+                ]);
                 self.operands(operands, next_value);
             }
             Kind::Call(_, callee) | Kind::CallFunction(callee) => {
                 let callee = module.functions[callee as usize].value;
-                self.fields.extend([0, EXPLICIT_CALL_TYPE, self.pointee(callee), next_value - self.value(callee)]);
+                self.fields.extend([
+                    0,
+                    EXPLICIT_CALL_TYPE,
+                    self.pointee(callee),
+                    next_value - self.value(callee),
+                ]);
                 self.operands(operands, next_value);
             }
             _ => self.operands(operands, next_value),
@@ -124,18 +172,33 @@ impl Writer<'_> {
         match kind {
             Kind::Binary(op) if is_fast() => {
                 let fields = [op as u64, ALL_FAST_MATH_FLAGS];
-                self.abbreviated(&abbreviations.binary_with_flags, code::FUNCTION_BINARY, fields);
+                self.abbreviated(
+                    &abbreviations.binary_with_flags,
+                    code::FUNCTION_BINARY,
+                    fields,
+                );
             }
-            Kind::Binary(op) => self.abbreviated(&abbreviations.binary, code::FUNCTION_BINARY, [op as u64]),
-            Kind::Compare(op) if is_fast() => self.record(code::FUNCTION_COMPARE, [op as u64, ALL_FAST_MATH_FLAGS]),
+            Kind::Binary(op) => {
+                self.abbreviated(&abbreviations.binary, code::FUNCTION_BINARY, [op as u64])
+            }
+            Kind::Compare(op) if is_fast() => {
+                self.record(code::FUNCTION_COMPARE, [op as u64, ALL_FAST_MATH_FLAGS])
+            }
             Kind::Compare(op) => self.record(code::FUNCTION_COMPARE, [op as u64]),
-            Kind::Cast(op) => self.abbreviated(&abbreviations.cast, code::FUNCTION_CAST, [self.ty(ty), op as u64]),
+            Kind::Cast(op) => self.abbreviated(
+                &abbreviations.cast,
+                code::FUNCTION_CAST,
+                [self.ty(ty), op as u64],
+            ),
             Kind::Select => self.finish_record(code::FUNCTION_SELECT),
             Kind::Extract(member) => self.record(code::FUNCTION_EXTRACT, [member.into()]),
             Kind::ExtractLane => self.finish_record(code::FUNCTION_EXTRACT_LANE),
             Kind::InsertLane => self.finish_record(code::FUNCTION_INSERT_LANE),
             Kind::Phi(..) => self.finish_record(code::FUNCTION_PHI),
-            Kind::Alloca => self.record(code::FUNCTION_ALLOCA, [alignment_behind(instruction) | EXPLICIT_ALLOCA_TYPE]),
+            Kind::Alloca => self.record(
+                code::FUNCTION_ALLOCA,
+                [alignment_behind(instruction) | EXPLICIT_ALLOCA_TYPE],
+            ),
             Kind::Element => self.abbreviated(&abbreviations.element, code::FUNCTION_ELEMENT, []),
             Kind::Load => {
                 let fields = [self.ty(ty), alignment_behind(operands[0]), 0];
@@ -143,10 +206,19 @@ impl Writer<'_> {
             }
             Kind::Store => self.record(code::FUNCTION_STORE, [alignment_behind(operands[0]), 0]),
             Kind::Atomic(op) => {
-                self.record(code::FUNCTION_ATOMIC, [op as u64, 0, SEQUENTIALLY_CONSISTENT, CROSS_THREAD]);
+                self.record(
+                    code::FUNCTION_ATOMIC,
+                    [op as u64, 0, SEQUENTIALLY_CONSISTENT, CROSS_THREAD],
+                );
             }
             Kind::CompareExchange => {
-                let ordering = [0, SEQUENTIALLY_CONSISTENT, CROSS_THREAD, SEQUENTIALLY_CONSISTENT, 0];
+                let ordering = [
+                    0,
+                    SEQUENTIALLY_CONSISTENT,
+                    CROSS_THREAD,
+                    SEQUENTIALLY_CONSISTENT,
+                    0,
+                ];
                 self.record(code::FUNCTION_COMPARE_EXCHANGE, ordering);
             }
             Kind::Call(..) | Kind::CallFunction(_) => self.finish_record(code::FUNCTION_CALL),
@@ -156,11 +228,19 @@ impl Writer<'_> {
 
     fn terminator(&mut self, terminator: &Terminator, next_value: u64) {
         let abbreviations = self.abbreviations;
-        let operand = terminator.operand.map(|value| next_value - self.value(value));
+        let operand = terminator
+            .operand
+            .map(|value| next_value - self.value(value));
         match (&terminator.edges[..], &terminator.cases[..]) {
-            _ if terminator.unreachable => self.abbreviated(&abbreviations.unreachable, code::FUNCTION_UNREACHABLE, []),
-            ([], _) if operand.is_none() => self.abbreviated(&abbreviations.return_void, code::FUNCTION_RETURN, []),
-            ([], _) => self.abbreviated(&abbreviations.return_value, code::FUNCTION_RETURN, operand),
+            _ if terminator.unreachable => {
+                self.abbreviated(&abbreviations.unreachable, code::FUNCTION_UNREACHABLE, [])
+            }
+            ([], _) if operand.is_none() => {
+                self.abbreviated(&abbreviations.return_void, code::FUNCTION_RETURN, [])
+            }
+            ([], _) => {
+                self.abbreviated(&abbreviations.return_value, code::FUNCTION_RETURN, operand)
+            }
             (edges, []) => {
                 for edge in edges {
                     self.fields.push(self.block_number(edge.target));
@@ -172,7 +252,8 @@ impl Writer<'_> {
                 self.fields.extend(operand);
                 self.fields.push(self.block_number(default.target));
                 for (&case, edge) in cases.iter().zip(edges) {
-                    self.fields.extend([self.value(case), self.block_number(edge.target)]);
+                    self.fields
+                        .extend([self.value(case), self.block_number(edge.target)]);
                 }
                 self.finish_record(code::FUNCTION_SWITCH);
             }

@@ -90,7 +90,8 @@ impl Module {
         stream.fixed(MAGIC, 32);
         stream.enter(block::MODULE, 3);
         stream.record(code::MODULE_VERSION, &[RELATIVE_OPERANDS]);
-        let abbreviations = SharedAbbreviations::write(&mut stream, width_of(numbering.types.len() as u64));
+        let abbreviations =
+            SharedAbbreviations::write(&mut stream, width_of(numbering.types.len() as u64));
         let mut writer = Writer {
             module: self,
             numbering,
@@ -181,15 +182,21 @@ impl Writer<'_> {
             });
         }
         self.block(block::TYPES, Writer::types);
-        self.stream.record_with_text(code::MODULE_TRIPLE, &[], super::TRIPLE);
-        self.stream.record_with_text(code::MODULE_DATA_LAYOUT, &[], self.module.data_layout());
+        self.stream
+            .record_with_text(code::MODULE_TRIPLE, &[], super::TRIPLE);
+        self.stream
+            .record_with_text(code::MODULE_DATA_LAYOUT, &[], self.module.data_layout());
         self.globals();
         self.function_declarations();
         self.block(block::CONSTANTS, Writer::module_constants);
         self.block(block::METADATA, Writer::metadata);
         self.block(block::METADATA, Writer::attachment_kinds);
         self.symbols();
-        for function in numbering.functions.iter().filter(|function| numbering.defines(function)) {
+        for function in numbering
+            .functions
+            .iter()
+            .filter(|function| numbering.defines(function))
+        {
             self.block(block::FUNCTION, |writer| writer.function(function));
         }
     }
@@ -201,11 +208,17 @@ impl Writer<'_> {
         const KEY_AND_VALUE: u64 = 4;
         for (group, attributes) in (1..).zip(&self.numbering.attributes) {
             self.fields.extend([group, ON_THE_FUNCTION]);
-            self.fields.extend(attributes.known().flat_map(|(_, number)| [KNOWN, number]));
+            self.fields
+                .extend(attributes.known().flat_map(|(_, number)| [KNOWN, number]));
             for (key, value) in attributes.textual() {
-                self.fields.push(if value.is_some() { KEY_AND_VALUE } else { KEY });
+                self.fields
+                    .push(if value.is_some() { KEY_AND_VALUE } else { KEY });
                 let texts = [key].into_iter().chain(value);
-                self.fields.extend(texts.flat_map(|text| text.bytes().chain([0])).map(u64::from));
+                self.fields.extend(
+                    texts
+                        .flat_map(|text| text.bytes().chain([0]))
+                        .map(u64::from),
+                );
             }
             self.finish_record(code::ATTRIBUTE_GROUP);
         }
@@ -214,12 +227,26 @@ impl Writer<'_> {
     fn types(&mut self) {
         let numbering = self.numbering;
         let index = Fixed(width_of(numbering.types.len() as u64));
-        let pointer = self.stream.define(&[Literal(code::TYPE_POINTER), index, Literal(AddressSpace::Private as u32)]);
-        let function = self.stream.define(&[Literal(code::TYPE_FUNCTION), Fixed(1), Array, index]);
-        let literal_struct = self.stream.define(&[Literal(code::TYPE_LITERAL_STRUCT), Fixed(1), Array, index]);
-        let plain_name = self.stream.define(&[Literal(code::TYPE_NAME), Array, Char6]);
-        let named_struct = self.stream.define(&[Literal(code::TYPE_NAMED_STRUCT), Fixed(1), Array, index]);
-        let array = self.stream.define(&[Literal(code::TYPE_ARRAY), Variable(8), index]);
+        let pointer = self.stream.define(&[
+            Literal(code::TYPE_POINTER),
+            index,
+            Literal(AddressSpace::Private as u32),
+        ]);
+        let function = self
+            .stream
+            .define(&[Literal(code::TYPE_FUNCTION), Fixed(1), Array, index]);
+        let literal_struct =
+            self.stream
+                .define(&[Literal(code::TYPE_LITERAL_STRUCT), Fixed(1), Array, index]);
+        let plain_name = self
+            .stream
+            .define(&[Literal(code::TYPE_NAME), Array, Char6]);
+        let named_struct =
+            self.stream
+                .define(&[Literal(code::TYPE_NAMED_STRUCT), Fixed(1), Array, index]);
+        let array = self
+            .stream
+            .define(&[Literal(code::TYPE_ARRAY), Variable(8), index]);
 
         self.record(code::TYPE_COUNT, [numbering.types.len() as u64]);
         for &ty in &numbering.types {
@@ -233,19 +260,37 @@ impl Writer<'_> {
                 TypeKind::Float(16) => (code::TYPE_HALF, None, None, None),
                 TypeKind::Float(32) => (code::TYPE_FLOAT, None, None, None),
                 TypeKind::Float(_) => (code::TYPE_DOUBLE, None, None, None),
-                TypeKind::Pointer(_, AddressSpace::Private) => (code::TYPE_POINTER, Some(&pointer), None, Some(0)),
+                TypeKind::Pointer(_, AddressSpace::Private) => {
+                    (code::TYPE_POINTER, Some(&pointer), None, Some(0))
+                }
                 TypeKind::Pointer(_, space) => (code::TYPE_POINTER, None, None, Some(space as u32)),
                 TypeKind::Array(_, length) => (code::TYPE_ARRAY, Some(&array), Some(length), None),
                 TypeKind::Vector(_, length) => (code::TYPE_VECTOR, None, Some(length), None),
-                TypeKind::Struct(None, _) => (code::TYPE_LITERAL_STRUCT, Some(&literal_struct), Some(0), None),
+                TypeKind::Struct(None, _) => (
+                    code::TYPE_LITERAL_STRUCT,
+                    Some(&literal_struct),
+                    Some(0),
+                    None,
+                ),
                 TypeKind::Struct(Some(ref name), _) => {
-                    self.abbreviated(is_char6(name).then_some(&plain_name), code::TYPE_NAME, characters(name));
+                    self.abbreviated(
+                        is_char6(name).then_some(&plain_name),
+                        code::TYPE_NAME,
+                        characters(name),
+                    );
                     (code::TYPE_NAMED_STRUCT, Some(&named_struct), Some(0), None)
                 }
                 TypeKind::Function(_) => (code::TYPE_FUNCTION, Some(&function), Some(0), None),
             };
-            let parts = kind.parts().iter().map(|&part| numbering.type_numbers[part]);
-            self.abbreviated(abbreviation, code, before.into_iter().chain(parts).chain(after).map(u64::from));
+            let parts = kind
+                .parts()
+                .iter()
+                .map(|&part| numbering.type_numbers[part]);
+            self.abbreviated(
+                abbreviation,
+                code,
+                before.into_iter().chain(parts).chain(after).map(u64::from),
+            );
         }
     }
 
@@ -253,8 +298,16 @@ impl Writer<'_> {
         const EXPLICIT_TYPE: u64 = 2;
         let module = self.module;
         let globals = &self.numbering.globals;
-        let Some(last_type) = globals.iter().map(|global| self.pointee(global.value)).max() else { return };
-        let alignments = globals.iter().map(|global| alignment(module.alignment_behind(global.value)));
+        let Some(last_type) = globals
+            .iter()
+            .map(|global| self.pointee(global.value))
+            .max()
+        else {
+            return;
+        };
+        let alignments = globals
+            .iter()
+            .map(|global| alignment(module.alignment_behind(global.value)));
         let plain = self.stream.define(&[
             Literal(code::MODULE_GLOBAL),
             Fixed(width_of(last_type)),
@@ -265,14 +318,30 @@ impl Writer<'_> {
             Literal(0),
         ]);
         for global in globals {
-            let flags = (module.address_space(global.value) as u64) << 2 | EXPLICIT_TYPE | u64::from(global.constant);
+            let flags = (module.address_space(global.value) as u64) << 2
+                | EXPLICIT_TYPE
+                | u64::from(global.constant);
             let initializer = global.initializer.map_or(0, |value| self.value(value) + 1);
-            let linkage = if global.initializer.is_some() { INTERNAL_LINKAGE } else { 0 };
+            let linkage = if global.initializer.is_some() {
+                INTERNAL_LINKAGE
+            } else {
+                0
+            };
             let alignment = alignment(module.alignment_behind(global.value));
-            let fields = [self.pointee(global.value), flags, initializer, linkage, alignment, 0];
+            let fields = [
+                self.pointee(global.value),
+                flags,
+                initializer,
+                linkage,
+                alignment,
+                0,
+            ];
             if global.is_table() {
                 // After the visibility and the thread-local mode comes `unnamed_addr`, and then three more fields.
-                self.record(code::MODULE_GLOBAL, fields.into_iter().chain([0, 0, 1, 0, 0, 0]));
+                self.record(
+                    code::MODULE_GLOBAL,
+                    fields.into_iter().chain([0, 0, 1, 0, 0, 0]),
+                );
             } else {
                 self.abbreviated(&plain, code::MODULE_GLOBAL, fields);
             }
@@ -282,20 +351,37 @@ impl Writer<'_> {
     fn function_declarations(&mut self) {
         let numbering = self.numbering;
         for function in &numbering.functions {
-            let attributes = numbering.attribute_set(function).map_or(0, |index| index as u64 + 1);
+            let attributes = numbering
+                .attribute_set(function)
+                .map_or(0, |index| index as u64 + 1);
             let is_defined = numbering.defines(function);
-            let linkage = if function.internal && is_defined { INTERNAL_LINKAGE } else { 0 };
-            let fields = [self.pointee(function.value), 0, (!is_defined).into(), linkage, attributes];
+            let linkage = if function.internal && is_defined {
+                INTERNAL_LINKAGE
+            } else {
+                0
+            };
+            let fields = [
+                self.pointee(function.value),
+                0,
+                (!is_defined).into(),
+                linkage,
+                attributes,
+            ];
             self.record(code::MODULE_FUNCTION, fields.into_iter().chain([0; 10]));
         }
     }
 
     fn module_constants(&mut self) {
         let index = Fixed(width_of(self.value_count.into()));
-        let aggregate = self.stream.define(&[Literal(code::CONSTANT_AGGREGATE), Array, index]);
-        self.stream.define(&[Literal(code::CONSTANT_STRING), Array, Fixed(8)]);
-        self.stream.define(&[Literal(code::CONSTANT_C_STRING), Array, Fixed(7)]);
-        self.stream.define(&[Literal(code::CONSTANT_C_STRING), Array, Char6]);
+        let aggregate = self
+            .stream
+            .define(&[Literal(code::CONSTANT_AGGREGATE), Array, index]);
+        self.stream
+            .define(&[Literal(code::CONSTANT_STRING), Array, Fixed(8)]);
+        self.stream
+            .define(&[Literal(code::CONSTANT_C_STRING), Array, Fixed(7)]);
+        self.stream
+            .define(&[Literal(code::CONSTANT_C_STRING), Array, Char6]);
         self.constants(&self.numbering.constants, Some(&aggregate));
     }
 
@@ -307,17 +393,28 @@ impl Writer<'_> {
         for &constant in constants {
             let (kind, ty, operands) = module.identity(constant);
             if current_type.replace(ty) != Some(ty) {
-                self.abbreviated(&abbreviations.constant_type, code::CONSTANT_TYPE, [self.ty(ty)]);
+                self.abbreviated(
+                    &abbreviations.constant_type,
+                    code::CONSTANT_TYPE,
+                    [self.ty(ty)],
+                );
             }
             match kind {
                 _ if module.is_zero(constant) => self.record(code::CONSTANT_NULL, []),
                 Kind::Scalar(bits) if is_float(ty) => self.record(code::CONSTANT_FLOAT, [bits]),
                 Kind::Scalar(_) => {
                     let value = module.signed(constant).map(signed);
-                    self.abbreviated(&abbreviations.constant_integer, code::CONSTANT_INTEGER, value);
+                    self.abbreviated(
+                        &abbreviations.constant_integer,
+                        code::CONSTANT_INTEGER,
+                        value,
+                    );
                 }
                 Kind::Aggregate if module.is_data(constant) => {
-                    self.record(code::CONSTANT_DATA, operands.iter().filter_map(|&element| module.bits(element)));
+                    self.record(
+                        code::CONSTANT_DATA,
+                        operands.iter().filter_map(|&element| module.bits(element)),
+                    );
                 }
                 Kind::Aggregate => {
                     for &element in operands {
@@ -326,13 +423,18 @@ impl Writer<'_> {
                     self.abbreviated(aggregate, code::CONSTANT_AGGREGATE, []);
                 }
                 Kind::ConstantCast => {
-                    let fields = [Cast::Bitcast as u64, self.type_of(operands[0]), self.value(operands[0])];
+                    let fields = [
+                        Cast::Bitcast as u64,
+                        self.type_of(operands[0]),
+                        self.value(operands[0]),
+                    ];
                     self.abbreviated(&abbreviations.constant_cast, code::CONSTANT_CAST, fields);
                 }
                 Kind::ConstantElement => {
                     self.fields.push(self.pointee(operands[0]));
                     for &operand in operands {
-                        self.fields.extend([self.type_of(operand), self.value(operand)]);
+                        self.fields
+                            .extend([self.type_of(operand), self.value(operand)]);
                     }
                     self.finish_record(code::CONSTANT_ELEMENT);
                 }
@@ -344,23 +446,39 @@ impl Writer<'_> {
     fn metadata(&mut self) {
         let module = self.module;
         let numbering = self.numbering;
-        let is_location =
-            |node: &Node| matches!(&module.metadata[node.index()], Metadata::Debug(it) if it.form == Form::Location);
-        let string = self.stream.define(&[Literal(code::METADATA_STRING), Array, Fixed(8)]);
+        let is_location = |node: &Node| matches!(&module.metadata[node.index()], Metadata::Debug(it) if it.form == Form::Location);
+        let string = self
+            .stream
+            .define(&[Literal(code::METADATA_STRING), Array, Fixed(8)]);
         let location = numbering.nodes.iter().any(is_location).then(|| {
             let (line, column, node) = (Variable(6), Variable(8), Variable(6));
-            self.stream.define(&[Literal(code::METADATA_LOCATION), Fixed(1), line, column, node, node])
+            self.stream.define(&[
+                Literal(code::METADATA_LOCATION),
+                Fixed(1),
+                line,
+                column,
+                node,
+                node,
+            ])
         });
-        let name = self.stream.define(&[Literal(code::METADATA_NAME), Array, Fixed(8)]);
+        let name = self
+            .stream
+            .define(&[Literal(code::METADATA_NAME), Array, Fixed(8)]);
 
         let number = |node| u64::from(numbering.node_numbers[node]);
         let optional = |node: &Option<_>| node.map_or(0, |node| number(node) + 1);
         for node in &numbering.nodes {
             match &module.metadata[node.index()] {
-                Metadata::Text(text) => self.abbreviated(&string, code::METADATA_STRING, characters(text)),
+                Metadata::Text(text) => {
+                    self.abbreviated(&string, code::METADATA_STRING, characters(text))
+                }
                 &Metadata::Value(value) => self.value_node(value),
-                Metadata::Tuple(operands) => self.record(code::METADATA_NODE, operands.iter().map(optional)),
-                Metadata::Distinct(operands) => self.record(code::METADATA_DISTINCT, operands.iter().map(optional)),
+                Metadata::Tuple(operands) => {
+                    self.record(code::METADATA_NODE, operands.iter().map(optional))
+                }
+                Metadata::Distinct(operands) => {
+                    self.record(code::METADATA_DISTINCT, operands.iter().map(optional))
+                }
                 Metadata::Debug(debug) => {
                     let abbreviation = location.as_ref().filter(|_| debug.form == Form::Location);
                     self.abbreviated(abbreviation, debug.form as u32, debug.record(number));
@@ -374,13 +492,17 @@ impl Writer<'_> {
     }
 
     fn value_node(&mut self, value: Value) {
-        self.record(code::METADATA_VALUE, [self.type_of(value), self.value(value)]);
+        self.record(
+            code::METADATA_VALUE,
+            [self.type_of(value), self.value(value)],
+        );
     }
 
     fn attachment_kinds(&mut self) {
         let own = self.numbering.attachments.iter().map(|kind| kind.name());
         for (number, name) in (0..).zip(BUILT_IN_ATTACHMENTS.into_iter().chain(own)) {
-            self.stream.record_with_text(code::METADATA_KIND, &[number], name);
+            self.stream
+                .record_with_text(code::METADATA_KIND, &[number], name);
         }
     }
 
@@ -388,8 +510,14 @@ impl Writer<'_> {
     fn symbols(&mut self) {
         let numbering = self.numbering;
         let abbreviations = self.abbreviations;
-        let globals = numbering.globals.iter().map(|global| (&global.name, global.value));
-        let functions = numbering.functions.iter().map(|function| (&function.name, function.value));
+        let globals = numbering
+            .globals
+            .iter()
+            .map(|global| (&global.name, global.value));
+        let functions = numbering
+            .functions
+            .iter()
+            .map(|function| (&function.name, function.value));
         let mut symbols: Vec<_> = globals.chain(functions).collect();
         if symbols.is_empty() {
             return;

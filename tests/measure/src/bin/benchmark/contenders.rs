@@ -37,17 +37,33 @@ pub struct Contender {
 /// hlslc comes first.
 pub fn all(arguments: &mut Arguments) -> Result<Vec<Contender>> {
     let mut whole = |name, flag, default, role| {
-        compiles::program(arguments, flag, default).map(|program| Contender { name, program, role })
+        compiles::program(arguments, flag, default).map(|program| Contender {
+            name,
+            program,
+            role,
+        })
     };
     let mut all = vec![
         whole("hlslc", "--compiler", "hlslc", Role::Compile)?,
         whole("DXC", "--dxc", "dxc", Role::Compile)?,
         whole("glslang", "--glslang", "glslang", Role::Glslang)?,
         whole("Slang", "--slang", "slangc", Role::Slang)?,
-        Contender { name: "An empty process", program: "true".into(), role: Role::Floor },
+        Contender {
+            name: "An empty process",
+            program: "true".into(),
+            role: Role::Floor,
+        },
     ];
-    for (name, stop) in [("Start-up", "--version"), ("Preprocessing", "-P"), ("Parsing and checking", "check")] {
-        all.push(Contender { name, program: all[0].program.clone(), role: Role::Phase(stop) });
+    for (name, stop) in [
+        ("Start-up", "--version"),
+        ("Preprocessing", "-P"),
+        ("Parsing and checking", "check"),
+    ] {
+        all.push(Contender {
+            name,
+            program: all[0].program.clone(),
+            role: Role::Phase(stop),
+        });
     }
     Ok(all)
 }
@@ -57,14 +73,28 @@ impl Contender {
     pub fn arguments(&self, compile: &Compile, output: &Path) -> Option<Vec<String>> {
         let (output, entry, file) = (output.to_str()?, compile.entry(), compile.file());
         let stage = || {
-            let profile = compile.value("-T").filter(|_| compile.target() == "SPIR-V")?;
+            let profile = compile
+                .value("-T")
+                .filter(|_| compile.target() == "SPIR-V")?;
             STAGES.iter().find(|row| profile.starts_with(row.0))
         };
         let (own, rest) = match self.role {
             Role::Compile => (vec!["-Fo", output], compile.arguments.clone()),
             Role::Glslang => {
                 let mapping = ["--auto-map-bindings", "--auto-map-locations"];
-                let own = ["-D", "-V", "--target-env", "vulkan1.2", "-S", stage()?.1, "-e", entry, "-o", output, file];
+                let own = [
+                    "-D",
+                    "-V",
+                    "--target-env",
+                    "vulkan1.2",
+                    "-S",
+                    stage()?.1,
+                    "-e",
+                    entry,
+                    "-o",
+                    output,
+                    file,
+                ];
                 ([&mapping[..], &own].concat(), preprocessor_flags(compile))
             }
             Role::Slang => {
@@ -100,7 +130,9 @@ fn preprocessor_flags(compile: &Compile) -> Vec<String> {
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "-D" | "-I" => flags.extend(arguments.next().map(|value| format!("{argument}{value}"))),
-            _ if argument.starts_with("-D") || argument.starts_with("-I") => flags.push(argument.clone()),
+            _ if argument.starts_with("-D") || argument.starts_with("-I") => {
+                flags.push(argument.clone())
+            }
             _ => {}
         }
     }

@@ -54,28 +54,54 @@ fn main() -> Result<()> {
     let contenders = contenders::all(&mut arguments)?;
     let (compiles, folder) = (compiles::from_arguments(arguments)?, TempDir::new()?);
 
-    let mut tables = ["SPIR-V", "DXIL"].map(|target| Table { target, contenders: &contenders, rows: Vec::new() });
+    let mut tables = ["SPIR-V", "DXIL"].map(|target| Table {
+        target,
+        contenders: &contenders,
+        rows: Vec::new(),
+    });
     for compile in &compiles {
         let row = costs(compile, &contenders, runs, folder.path());
-        match tables.iter_mut().find(|table| table.target == compile.target() && row[0].is_some()) {
+        match tables
+            .iter_mut()
+            .find(|table| table.target == compile.target() && row[0].is_some())
+        {
             Some(table) => table.rows.push(row),
             None => println!("hlslc fails: {}", compile.arguments.join(" ")),
         }
     }
-    ensure!(tables.iter().any(|table| !table.rows.is_empty()), "hlslc compiled nothing");
-    tables.iter().filter(|table| !table.rows.is_empty()).for_each(Table::print);
+    ensure!(
+        tables.iter().any(|table| !table.rows.is_empty()),
+        "hlslc compiled nothing"
+    );
+    tables
+        .iter()
+        .filter(|table| !table.rows.is_empty())
+        .for_each(Table::print);
     for (index, contender) in contenders.iter().enumerate() {
-        if tables.iter().flat_map(|table| &table.rows).all(|row| row[index].is_none()) {
-            println!("\n{} is missing or did nothing: {}", contender.name, contender.program.display());
+        if tables
+            .iter()
+            .flat_map(|table| &table.rows)
+            .all(|row| row[index].is_none())
+        {
+            println!(
+                "\n{} is missing or did nothing: {}",
+                contender.name,
+                contender.program.display()
+            );
         }
     }
-    chart.map_or(Ok(()), |path| fs::write(path, report::chart(&tables))).context("cannot write the chart")
+    chart
+        .map_or(Ok(()), |path| fs::write(path, report::chart(&tables)))
+        .context("cannot write the chart")
 }
 
 /// Runs a program once, and prints its seconds and its peak bytes.
 fn measure(program: &OsString, arguments: &[OsString]) -> Result<()> {
     let mut command = Command::new(program);
-    command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(arguments)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     let start = Instant::now();
     let usage = command.spawn()?.wait4()?;
     let seconds = start.elapsed().as_secs_f64();
@@ -85,26 +111,55 @@ fn measure(program: &OsString, arguments: &[OsString]) -> Result<()> {
 }
 
 /// The contenders take turns, so that a slow moment of the machine's falls on all of them.
-fn costs(compile: &Compile, contenders: &[Contender], runs: u32, folder: &Path) -> Vec<Option<Cost>> {
+fn costs(
+    compile: &Compile,
+    contenders: &[Contender],
+    runs: u32,
+    folder: &Path,
+) -> Vec<Option<Cost>> {
     let output = |index: usize| folder.join(format!("{index}.spv"));
     let once = |index: usize| -> Option<Cost> {
         let contender = &contenders[index];
         let mut command = Command::new(env::current_exe().ok()?);
-        command.current_dir(&compile.folder).arg(MEASURE).arg(&contender.program);
-        let printed = command.args(contender.arguments(compile, &output(index))?).output().ok()?.stdout;
+        command
+            .current_dir(&compile.folder)
+            .arg(MEASURE)
+            .arg(&contender.program);
+        let printed = command
+            .args(contender.arguments(compile, &output(index))?)
+            .output()
+            .ok()?
+            .stdout;
         let (seconds, peak_bytes) = str::from_utf8(&printed).ok()?.trim().split_once(' ')?;
-        Some(Cost { seconds: seconds.parse().ok()?, peak_bytes: peak_bytes.parse().ok()?, instructions: None })
+        Some(Cost {
+            seconds: seconds.parse().ok()?,
+            peak_bytes: peak_bytes.parse().ok()?,
+            instructions: None,
+        })
     };
     let mut best: Vec<Option<Cost>> = (0..contenders.len()).map(once).collect();
     for _ in 1..runs {
         for (index, best) in best.iter_mut().enumerate() {
-            *best = best.and_then(|best| once(index).map(|cost| if cost.seconds < best.seconds { cost } else { best }));
+            *best = best.and_then(|best| {
+                once(index).map(|cost| {
+                    if cost.seconds < best.seconds {
+                        cost
+                    } else {
+                        best
+                    }
+                })
+            });
         }
     }
     for (index, cost) in best.iter_mut().enumerate() {
-        if let (Some(cost), Role::Compile | Role::Glslang | Role::Slang) = (cost, contenders[index].role) {
-            let functions = load_as_spirv(&output(index)).map(|module| module.functions).ok();
-            cost.instructions = functions.map(|all| all.iter().flat_map(|each| each.all_inst_iter()).count() as f64);
+        if let (Some(cost), Role::Compile | Role::Glslang | Role::Slang) =
+            (cost, contenders[index].role)
+        {
+            let functions = load_as_spirv(&output(index))
+                .map(|module| module.functions)
+                .ok();
+            cost.instructions = functions
+                .map(|all| all.iter().flat_map(|each| each.all_inst_iter()).count() as f64);
         }
     }
     best

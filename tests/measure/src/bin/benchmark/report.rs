@@ -21,8 +21,13 @@ fn median(mut values: Vec<f64>) -> f64 {
 
 /// The mean, and then the least and the most.
 fn spread(ratios: &[f64]) -> String {
-    match (ratios.iter().copied().reduce(f64::min), ratios.iter().copied().reduce(f64::max)) {
-        (Some(least), Some(most)) => format!("{:.2} ({least:.2} to {most:.2})", geometric_mean(ratios)),
+    match (
+        ratios.iter().copied().reduce(f64::min),
+        ratios.iter().copied().reduce(f64::max),
+    ) {
+        (Some(least), Some(most)) => {
+            format!("{:.2} ({least:.2} to {most:.2})", geometric_mean(ratios))
+        }
         _ => String::new(),
     }
 }
@@ -30,7 +35,10 @@ fn spread(ratios: &[f64]) -> String {
 impl Table<'_> {
     /// What a figure is for each compile that a contender did, from its cost and hlslc's.
     fn column(&self, index: usize, figure: impl Fn(Cost, Cost) -> Option<f64>) -> Vec<f64> {
-        self.rows.iter().filter_map(|row| figure(row[index]?, row[0]?)).collect()
+        self.rows
+            .iter()
+            .filter_map(|row| figure(row[index]?, row[0]?))
+            .collect()
     }
 
     fn milliseconds(&self, index: usize) -> f64 {
@@ -44,9 +52,14 @@ impl Table<'_> {
     /// The contenders that did anything: either the phases or the others.
     fn measured(&self, phases: bool) -> impl Iterator<Item = (usize, &str)> {
         let is_wanted = move |&(index, contender): &(usize, &Contender)| {
-            matches!(contender.role, Role::Phase(_)) == phases && self.rows.iter().any(|row| row[index].is_some())
+            matches!(contender.role, Role::Phase(_)) == phases
+                && self.rows.iter().any(|row| row[index].is_some())
         };
-        self.contenders.iter().enumerate().filter(is_wanted).map(|(index, contender)| (index, contender.name))
+        self.contenders
+            .iter()
+            .enumerate()
+            .filter(is_wanted)
+            .map(|(index, contender)| (index, contender.name))
     }
 
     pub fn print(&self) {
@@ -57,16 +70,33 @@ impl Table<'_> {
         println!("|---|---|---|---|---|---|");
         for (index, name) in self.measured(false) {
             let times = self.relative_times(index);
-            let memory = median(self.column(index, |cost, _| Some(cost.peak_bytes / f64::from(1 << 20))));
-            let sizes = self.column(index, |cost, ours| Some(ours.instructions? / cost.instructions?));
+            let memory =
+                median(self.column(index, |cost, _| Some(cost.peak_bytes / f64::from(1 << 20))));
+            let sizes = self.column(index, |cost, ours| {
+                Some(ours.instructions? / cost.instructions?)
+            });
             let (count, time) = (times.len(), self.milliseconds(index));
-            println!("| {name} | {count} | {time:.2} | {} | {memory:.1} | {} |", spread(&times), spread(&sizes));
+            println!(
+                "| {name} | {count} | {time:.2} | {} | {memory:.1} | {} |",
+                spread(&times),
+                spread(&sizes)
+            );
         }
-        println!("\n| hlslc's phase, for {} | Time, ms | Share |\n|---|---|---|", self.target);
+        println!(
+            "\n| hlslc's phase, for {} | Time, ms | Share |\n|---|---|---|",
+            self.target
+        );
         let (whole, mut before) = (self.milliseconds(0), 0.0);
-        for (index, name) in self.measured(true).chain([(0, "Lowering, passes and writing")]) {
+        for (index, name) in self
+            .measured(true)
+            .chain([(0, "Lowering, passes and writing")])
+        {
             let end = whole * geometric_mean(&self.relative_times(index));
-            println!("| {name} | {:.2} | {:.0}% |", end - before, (end - before) / whole * 100.0);
+            println!(
+                "| {name} | {:.2} | {:.0}% |",
+                end - before,
+                (end - before) / whole * 100.0
+            );
             before = end;
         }
     }
@@ -75,20 +105,42 @@ impl Table<'_> {
 /// An SVG with a bar for each contender's time over hlslc's.
 pub fn chart(tables: &[Table]) -> String {
     let bars = tables.iter().flat_map(|table| {
-        table.measured(false).map(|(index, name)| (table.target, name, geometric_mean(&table.relative_times(index))))
+        table.measured(false).map(|(index, name)| {
+            (
+                table.target,
+                name,
+                geometric_mean(&table.relative_times(index)),
+            )
+        })
     });
     let bars: Vec<_> = bars.collect();
-    let (longest, height) = (bars.iter().map(|bar| bar.2).fold(1.0, f64::max), 24 * bars.len() + 30);
+    let (longest, height) = (
+        bars.iter().map(|bar| bar.2).fold(1.0, f64::max),
+        24 * bars.len() + 30,
+    );
     let mut svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{height}" font-family="sans-serif" font-size="13">"#
     );
     svg += "\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/><text x=\"190\" y=\"16\">Time of a whole process, over hlslc's</text>\n";
     for (row, (target, name, ratio)) in bars.into_iter().enumerate() {
         let (y, width) = (24 * row + 28, ratio / longest * 390.0);
-        let fill = if name == "hlslc" { "steelblue" } else { "silver" };
-        svg += &format!("<rect x=\"190\" y=\"{y}\" width=\"{width:.0}\" height=\"18\" fill=\"{fill}\"/>");
-        svg += &format!("<text x=\"184\" y=\"{}\" text-anchor=\"end\">{name}, {target}</text>", y + 14);
-        svg += &format!("<text x=\"{:.0}\" y=\"{}\">{ratio:.1}</text>\n", 196.0 + width, y + 14);
+        let fill = if name == "hlslc" {
+            "steelblue"
+        } else {
+            "silver"
+        };
+        svg += &format!(
+            "<rect x=\"190\" y=\"{y}\" width=\"{width:.0}\" height=\"18\" fill=\"{fill}\"/>"
+        );
+        svg += &format!(
+            "<text x=\"184\" y=\"{}\" text-anchor=\"end\">{name}, {target}</text>",
+            y + 14
+        );
+        svg += &format!(
+            "<text x=\"{:.0}\" y=\"{}\">{ratio:.1}</text>\n",
+            196.0 + width,
+            y + 14
+        );
     }
     svg + "</svg>\n"
 }

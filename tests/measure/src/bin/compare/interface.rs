@@ -66,11 +66,21 @@ impl Interface {
     pub fn add(&mut self, module: &Module) -> Result<()> {
         let reader = Reader::new(module);
         let (compared, mut own) = (compared(module), BTreeMap::new());
-        for variable in module.types_global_values.iter().filter(|each| each.class.opcode == Op::Variable) {
-            let (id, class) = (variable.result_id.unwrap_or(0), variable.operands[0].unwrap_storage_class());
+        for variable in module
+            .types_global_values
+            .iter()
+            .filter(|each| each.class.opcode == Op::Variable)
+        {
+            let (id, class) = (
+                variable.result_id.unwrap_or(0),
+                variable.operands[0].unwrap_storage_class(),
+            );
             let pointee = reader.inner(reader.types[&variable.result_type.unwrap_or(0)], 1);
             let number = |decoration| reader.decorations.get(&(id, None, decoration)).copied();
-            if let (Some(set), Some(binding)) = (number(Decoration::DescriptorSet), number(Decoration::Binding)) {
+            if let (Some(set), Some(binding)) = (
+                number(Decoration::DescriptorSet),
+                number(Decoration::Binding),
+            ) {
                 let (count, single) = match pointee.class.opcode {
                     Op::TypeArray => (Some(reader.length(pointee)?), reader.inner(pointee, 0)),
                     Op::TypeRuntimeArray => (None, reader.inner(pointee, 0)),
@@ -78,13 +88,22 @@ impl Interface {
                 };
                 let shape = reader.shape(single, class)?;
                 // One buffer may be declared with several types.
-                let kind =
-                    (discriminant(&shape), if let Shape::Picture(picture) = shape { Some(picture) } else { None });
+                let kind = (
+                    discriminant(&shape),
+                    if let Shape::Picture(picture) = shape {
+                        Some(picture)
+                    } else {
+                        None
+                    },
+                );
                 ensure!(
                     *own.entry((set, binding)).or_insert(kind) == kind,
                     "resources of different kinds share a binding"
                 );
-                let name = reader.names.get(&id).map_or(format!("{set}.{binding}"), |name| name.to_string());
+                let name = reader
+                    .names
+                    .get(&id)
+                    .map_or(format!("{set}.{binding}"), |name| name.to_string());
                 self.bindings.entry((set, binding)).or_insert(Binding {
                     name,
                     shape,
@@ -92,7 +111,11 @@ impl Interface {
                     compares: compared.contains(&id),
                 });
             } else if let Some(location) = number(Decoration::Location) {
-                let rows = if class == StorageClass::Input { &mut self.inputs } else { &mut self.outputs };
+                let rows = if class == StorageClass::Input {
+                    &mut self.inputs
+                } else {
+                    &mut self.outputs
+                };
                 let (kind, count) = reader.rows(pointee)?;
                 for row in location..location + count {
                     let lanes = rows.entry(row).or_insert([kind; 4]);
@@ -108,16 +131,31 @@ impl Interface {
 
 /// The variables from which a comparing sample takes its texture and its sampler.
 fn compared(module: &Module) -> BTreeSet<Word> {
-    let by_id: HashMap<Word, &Instruction> =
-        module.all_inst_iter().filter_map(|each| Some((each.result_id?, each))).collect();
+    let by_id: HashMap<Word, &Instruction> = module
+        .all_inst_iter()
+        .filter_map(|each| Some((each.result_id?, each)))
+        .collect();
     let compares = |each: &&Instruction| each.class.opname.contains("Dref");
-    let mut pending: Vec<Word> =
-        module.all_inst_iter().filter(compares).map(|each| each.operands[0].unwrap_id_ref()).collect();
+    let mut pending: Vec<Word> = module
+        .all_inst_iter()
+        .filter(compares)
+        .map(|each| each.operands[0].unwrap_id_ref())
+        .collect();
     let mut found = BTreeSet::new();
     while let Some(id) = pending.pop() {
-        let sources = if by_id[&id].class.opcode == Op::SampledImage { 2 } else { 1 };
+        let sources = if by_id[&id].class.opcode == Op::SampledImage {
+            2
+        } else {
+            1
+        };
         if found.insert(id) {
-            pending.extend(by_id[&id].operands.iter().take(sources).filter_map(Operand::id_ref_any));
+            pending.extend(
+                by_id[&id]
+                    .operands
+                    .iter()
+                    .take(sources)
+                    .filter_map(Operand::id_ref_any),
+            );
         }
     }
     found
@@ -132,9 +170,15 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(module: &'a Module) -> Self {
-        let types = module.types_global_values.iter().filter_map(|each| Some((each.result_id?, each))).collect();
+        let types = module
+            .types_global_values
+            .iter()
+            .filter_map(|each| Some((each.result_id?, each)))
+            .collect();
         let name = |each: &'a Instruction| match &each.operands[..] {
-            [Operand::IdRef(id), Operand::LiteralString(name)] if !name.is_empty() => Some((*id, name.as_str())),
+            [Operand::IdRef(id), Operand::LiteralString(name)] if !name.is_empty() => {
+                Some((*id, name.as_str()))
+            }
             _ => None,
         };
         let decoration = |each: &Instruction| {
@@ -142,19 +186,41 @@ impl<'a> Reader<'a> {
                 [Operand::LiteralBit32(member), rest @ ..] => (Some(*member), rest),
                 rest => (None, rest),
             };
-            let number = if let Some(Operand::LiteralBit32(number)) = rest.get(1) { *number } else { 0 };
-            ((each.operands[0].unwrap_id_ref(), member, rest[0].unwrap_decoration()), number)
+            let number = if let Some(Operand::LiteralBit32(number)) = rest.get(1) {
+                *number
+            } else {
+                0
+            };
+            (
+                (
+                    each.operands[0].unwrap_id_ref(),
+                    member,
+                    rest[0].unwrap_decoration(),
+                ),
+                number,
+            )
         };
         let names = module.debug_names.iter().filter_map(name).collect();
-        Reader { types, names, decorations: module.annotations.iter().map(decoration).collect() }
+        Reader {
+            types,
+            names,
+            decorations: module.annotations.iter().map(decoration).collect(),
+        }
     }
 
     fn inner(&self, outer: &Instruction, operand: usize) -> &'a Instruction {
         self.types[&outer.operands[operand].unwrap_id_ref()]
     }
 
-    fn decoration(&self, of: &Instruction, member: Option<u32>, decoration: Decoration) -> Option<u32> {
-        self.decorations.get(&(of.result_id?, member, decoration)).copied()
+    fn decoration(
+        &self,
+        of: &Instruction,
+        member: Option<u32>,
+        decoration: Decoration,
+    ) -> Option<u32> {
+        self.decorations
+            .get(&(of.result_id?, member, decoration))
+            .copied()
     }
 
     fn length(&self, array: &Instruction) -> Result<u32> {
@@ -192,9 +258,13 @@ impl<'a> Reader<'a> {
         Ok(match of.class.opcode {
             Op::TypeSampler => Shape::Sampler,
             Op::TypeImage => Shape::Picture(self.picture(of)?),
-            Op::TypeSampledImage => Shape::Picture(Picture { has_sampler: true, ..self.picture(self.inner(of, 0))? }),
+            Op::TypeSampledImage => Shape::Picture(Picture {
+                has_sampler: true,
+                ..self.picture(self.inner(of, 0))?
+            }),
             Op::TypeStruct
-                if class == StorageClass::Uniform && self.decoration(of, None, Decoration::Block).is_some() =>
+                if class == StorageClass::Uniform
+                    && self.decoration(of, None, Decoration::Block).is_some() =>
             {
                 Shape::Constants(self.layout(of)?)
             }
@@ -204,24 +274,48 @@ impl<'a> Reader<'a> {
     }
 
     fn picture(&self, image: &Instruction) -> Result<Picture> {
-        let (number, dim) = (|at: usize| image.operands[at].unwrap_literal_bit32(), image.operands[1].unwrap_dim());
-        ensure!(number(4) == 0 && dim != Dim::DimSubpassData, "it reads a multisampled texture or a subpass");
+        let (number, dim) = (
+            |at: usize| image.operands[at].unwrap_literal_bit32(),
+            image.operands[1].unwrap_dim(),
+        );
+        ensure!(
+            number(4) == 0 && dim != Dim::DimSubpassData,
+            "it reads a multisampled texture or a subpass"
+        );
         let channels = match image.operands[6].unwrap_image_format() {
             ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui => 1,
             ImageFormat::Rg32f | ImageFormat::Rg32i | ImageFormat::Rg32ui => 2,
             _ => 4,
         };
         let kind = self.kind(self.inner(image, 0))?;
-        Ok(Picture { dim, is_arrayed: number(3) == 1, kind, channels, is_writable: number(5) == 2, has_sampler: false })
+        Ok(Picture {
+            dim,
+            is_arrayed: number(3) == 1,
+            kind,
+            channels,
+            is_writable: number(5) == 2,
+            has_sampler: false,
+        })
     }
 
     fn layout(&self, block: &Instruction) -> Result<Layout> {
         let mut layout = Layout::default();
-        let last = self.inner(block, block.operands.len().checked_sub(1).context("an empty buffer")?);
+        let last = self.inner(
+            block,
+            block
+                .operands
+                .len()
+                .checked_sub(1)
+                .context("an empty buffer")?,
+        );
         if last.class.opcode == Op::TypeRuntimeArray {
-            let stride = self.decoration(last, None, Decoration::ArrayStride).context("an array has no stride")?;
+            let stride = self
+                .decoration(last, None, Decoration::ArrayStride)
+                .context("an array has no stride")?;
             self.lay_out(self.inner(last, 0), 0, &mut layout.element)?;
-            layout.element.resize(stride.div_ceil(4) as usize, Kind::Float);
+            layout
+                .element
+                .resize(stride.div_ceil(4) as usize, Kind::Float);
         } else {
             self.lay_out(block, 0, &mut layout.head)?;
         }
@@ -232,13 +326,18 @@ impl<'a> Reader<'a> {
     fn lay_out(&self, of: &Instruction, offset: u32, words: &mut Vec<Kind>) -> Result<()> {
         match of.class.opcode {
             Op::TypeStruct => (0..of.operands.len()).try_for_each(|member| {
-                let within = self.decoration(of, Some(member as u32), Decoration::Offset).unwrap_or(0);
+                let within = self
+                    .decoration(of, Some(member as u32), Decoration::Offset)
+                    .unwrap_or(0);
                 self.lay_out(self.inner(of, member), offset + within, words)
             }),
             Op::TypeArray => {
-                let stride = self.decoration(of, None, Decoration::ArrayStride).context("an array has no stride")?;
-                (0..self.length(of)?)
-                    .try_for_each(|index| self.lay_out(self.inner(of, 0), offset + index * stride, words))
+                let stride = self
+                    .decoration(of, None, Decoration::ArrayStride)
+                    .context("an array has no stride")?;
+                (0..self.length(of)?).try_for_each(|index| {
+                    self.lay_out(self.inner(of, 0), offset + index * stride, words)
+                })
             }
             opcode => {
                 let (start, kind) = (offset as usize / 4, self.kind(of)?);

@@ -12,10 +12,15 @@ pub fn restore(interface: &mut Interface, listing: &str) {
     for line in listing.lines().filter_map(|line| line.strip_prefix(';')) {
         let tokens: Vec<&str> = line.split_whitespace().collect();
         match tokens[..] {
-            ["cbuffer", name] | ["Resource", "bind", "info", "for", name] => (current, words) = (name, Vec::new()),
+            ["cbuffer", name] | ["Resource", "bind", "info", "for", name] => {
+                (current, words) = (name, Vec::new())
+            }
             // Each member's kind lasts until the next member.
             [ref member @ .., ";", "Offset:", offset] if member[0] != "}" => {
-                words.resize(offset.parse::<usize>().unwrap_or(0) / 4, words.last().copied().unwrap_or(Kind::Float));
+                words.resize(
+                    offset.parse::<usize>().unwrap_or(0) / 4,
+                    words.last().copied().unwrap_or(Kind::Float),
+                );
                 words.push(kind(member));
             }
             [ref member @ .., ";", "Offset:", _, "Size:", size] => {
@@ -27,14 +32,25 @@ pub fn restore(interface: &mut Interface, listing: &str) {
             }
             // A row of the table of resources.
             [name, _, _, _, _, register, _] => {
-                let Some(binding) = binding(register).and_then(|number| interface.bindings.get_mut(&(0, number)))
+                let Some(binding) =
+                    binding(register).and_then(|number| interface.bindings.get_mut(&(0, number)))
                 else {
                     continue;
                 };
                 binding.name = name.into();
                 match (&mut binding.shape, layouts.remove(name)) {
-                    (Shape::Constants(layout), Some(head)) => *layout = Layout { head, element: Vec::new() },
-                    (Shape::Storage(layout), Some(element)) => *layout = Layout { head: Vec::new(), element },
+                    (Shape::Constants(layout), Some(head)) => {
+                        *layout = Layout {
+                            head,
+                            element: Vec::new(),
+                        }
+                    }
+                    (Shape::Storage(layout), Some(element)) => {
+                        *layout = Layout {
+                            head: Vec::new(),
+                            element,
+                        }
+                    }
                     _ => {}
                 }
             }
@@ -45,7 +61,11 @@ pub fn restore(interface: &mut Interface, listing: &str) {
 
 fn kind(declaration: &[&str]) -> Kind {
     let has = |prefixes: &[&str]| {
-        declaration.iter().rev().nth(1).is_some_and(|word| prefixes.iter().any(|prefix| word.starts_with(prefix)))
+        declaration
+            .iter()
+            .rev()
+            .nth(1)
+            .is_some_and(|word| prefixes.iter().any(|prefix| word.starts_with(prefix)))
     };
     match () {
         () if has(&["float", "min16float", "double"]) => Kind::Float,
@@ -56,8 +76,17 @@ fn kind(declaration: &[&str]) -> Kind {
 
 /// From `cb2` or `t0,space1`.
 fn binding(register: &str) -> Option<u32> {
-    let (register, space) =
-        register.trim_start_matches('c').split_once(",space").unwrap_or((register.trim_start_matches('c'), "0"));
-    let class = register.chars().next().filter(|class| "btus".contains(*class))?;
-    Some(fixed_binding(class, space.parse().ok()?, register[1..].parse().ok()?))
+    let (register, space) = register
+        .trim_start_matches('c')
+        .split_once(",space")
+        .unwrap_or((register.trim_start_matches('c'), "0"));
+    let class = register
+        .chars()
+        .next()
+        .filter(|class| "btus".contains(*class))?;
+    Some(fixed_binding(
+        class,
+        space.parse().ok()?,
+        register[1..].parse().ok()?,
+    ))
 }

@@ -59,20 +59,42 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let ours = compiles::program(&mut arguments, "--compiler", "hlslc")?;
-    let compilers = Compilers { ours, peer: compiles::program(&mut arguments, "--peer", "dxc")? };
+    let compilers = Compilers {
+        ours,
+        peer: compiles::program(&mut arguments, "--peer", "dxc")?,
+    };
     let keeps = arguments.contains("--keep");
     let mut totals: BTreeMap<(&str, Verdict), usize> = BTreeMap::new();
     for mut compile in compiles::from_arguments(arguments)? {
         separate_register_classes(&mut compile);
-        let Some(stage @ ("cs" | "ps")) = compile.value("-T").and_then(|profile| profile.get(..2)) else { continue };
+        let Some(stage @ ("cs" | "ps")) = compile.value("-T").and_then(|profile| profile.get(..2))
+        else {
+            continue;
+        };
         let mut folder = TempDir::new()?;
         folder.disable_cleanup(keeps);
-        let outcome = Trial::new(&compile, &compilers, folder.path(), stage == "ps").and_then(|trial| trial.judge());
+        let outcome = Trial::new(&compile, &compilers, folder.path(), stage == "ps")
+            .and_then(|trial| trial.judge());
         let (verdict, detail) = outcome.unwrap_or_else(|error| {
-            let verdict = if error.is::<OurFault>() { Verdict::Failed } else { Verdict::Skipped };
-            (verdict, format!("{error:#}").split_whitespace().take(40).collect::<Vec<_>>().join(" "))
+            let verdict = if error.is::<OurFault>() {
+                Verdict::Failed
+            } else {
+                Verdict::Skipped
+            };
+            (
+                verdict,
+                format!("{error:#}")
+                    .split_whitespace()
+                    .take(40)
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )
         });
-        let kept = if keeps { format!(" ({})", folder.path().display()) } else { String::new() };
+        let kept = if keeps {
+            format!(" ({})", folder.path().display())
+        } else {
+            String::new()
+        };
         println!(
             "{:9} {:6} {stage} {} {}: {detail}{kept}",
             format!("{verdict:?}"),
@@ -82,16 +104,30 @@ fn main() -> Result<ExitCode> {
         );
         *totals.entry((compile.target(), verdict)).or_default() += 1;
     }
-    totals.iter().for_each(|((target, verdict), count)| println!("{target}: {count} {verdict:?}"));
-    let agrees = totals.keys().any(|key| key.1 < Verdict::Idle) && totals.keys().all(|key| key.1 < Verdict::Failed);
-    Ok(if agrees { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    totals
+        .iter()
+        .for_each(|((target, verdict), count)| println!("{target}: {count} {verdict:?}"));
+    let agrees = totals.keys().any(|key| key.1 < Verdict::Idle)
+        && totals.keys().all(|key| key.1 < Verdict::Failed);
+    Ok(if agrees {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 /// Without shifts, `t0` and `u0` have the same binding in Vulkan.
 fn separate_register_classes(compile: &mut Compile) {
-    if compile.target() == "SPIR-V" && !compile.arguments.iter().any(|argument| argument.ends_with("-shift")) {
+    if compile.target() == "SPIR-V"
+        && !compile
+            .arguments
+            .iter()
+            .any(|argument| argument.ends_with("-shift"))
+    {
         let shifts = "-fvk-t-shift 100 all -fvk-u-shift 200 all -fvk-s-shift 300 all";
-        compile.arguments.splice(..0, shifts.split(' ').map(String::from));
+        compile
+            .arguments
+            .splice(..0, shifts.split(' ').map(String::from));
     }
 }
 
@@ -118,27 +154,55 @@ struct Trial {
 }
 
 impl Trial {
-    fn new(compile: &Compile, compilers: &Compilers, folder: &Path, is_pixel: bool) -> Result<Self> {
+    fn new(
+        compile: &Compile,
+        compilers: &Compilers,
+        folder: &Path,
+        is_pixel: bool,
+    ) -> Result<Self> {
         let mut interface = Interface::default();
         let mut load = |path: PathBuf| -> Result<Shader> {
             let module = load_as_spirv(&path)?;
             interface.add(&module)?;
-            let entry = module.entry_points.first().context("no entry point")?.operands[2].unwrap_literal_string();
+            let entry = module
+                .entry_points
+                .first()
+                .context("no entry point")?
+                .operands[2]
+                .unwrap_literal_string();
             Ok(shader(&path, if is_pixel { 0x10 } else { 0x20 }, entry))
         };
-        let [peer, ours, listing, source, vertex] =
-            ["peer.spv", "ours.spv", "peer.txt", "vertex.hlsl", "vertex.spv"].map(|name| folder.join(name));
-        run(compile.command(&compilers.peer, &peer).arg("-Fc").arg(&listing))?;
+        let [peer, ours, listing, source, vertex] = [
+            "peer.spv",
+            "ours.spv",
+            "peer.txt",
+            "vertex.hlsl",
+            "vertex.spv",
+        ]
+        .map(|name| folder.join(name));
+        run(compile
+            .command(&compilers.peer, &peer)
+            .arg("-Fc")
+            .arg(&listing))?;
         let peer = load(peer)?;
-        let ours = run(&mut compile.command(&compilers.ours, &ours)).and_then(|_| load(ours)).context(OurFault)?;
+        let ours = run(&mut compile.command(&compilers.ours, &ours))
+            .and_then(|_| load(ours))
+            .context(OurFault)?;
         if compile.target() == "DXIL" {
             listing::restore(&mut interface, &fs::read_to_string(listing)?);
         }
         if is_pixel {
             fs::write(&source, inputs::vertex_shader(&interface))?;
-            run(Command::new(&compilers.peer).args(["-spirv", "-T", "vs_6_0", "-Fo"]).args([&vertex, &source]))?;
+            run(Command::new(&compilers.peer)
+                .args(["-spirv", "-T", "vs_6_0", "-Fo"])
+                .args([&vertex, &source]))?;
         }
-        Ok(Trial { interface, vertex: is_pixel.then(|| shader(&vertex, 0x1, "main")), peer, ours })
+        Ok(Trial {
+            interface,
+            vertex: is_pixel.then(|| shader(&vertex, 0x1, "main")),
+            peer,
+            ours,
+        })
     }
 
     fn inputs(&self, seed: usize, nudge: Option<u64>) -> Inputs {
@@ -146,12 +210,21 @@ impl Trial {
     }
 
     fn execute(&self, shader: &Shader, inputs: &Inputs) -> Result<Vec<Word>> {
-        let job = Job { shaders: self.vertex.iter().chain([shader]).cloned().collect(), ..inputs.job.clone() };
+        let job = Job {
+            shaders: self.vertex.iter().chain([shader]).cloned().collect(),
+            ..inputs.job.clone()
+        };
         let path = Path::new(&shader.path).with_extension("json");
         fs::write(&path, serde_json::to_vec(&job)?)?;
         // With one thread, groups run in order and races repeat. LLVM's optimiser would take most of the time.
-        let printed = run(tools::gpu_runner().env("LP_NUM_THREADS", "1").env("GALLIVM_PERF", "nopt").arg(path))?;
-        Ok(results::words(inputs, &serde_json::from_str(printed.lines().last().unwrap_or_default())?))
+        let printed = run(tools::gpu_runner()
+            .env("LP_NUM_THREADS", "1")
+            .env("GALLIVM_PERF", "nopt")
+            .arg(path))?;
+        Ok(results::words(
+            inputs,
+            &serde_json::from_str(printed.lines().last().unwrap_or_default())?,
+        ))
     }
 
     fn judge(&self) -> Result<(Verdict, String)> {
@@ -161,7 +234,9 @@ impl Trial {
             let inputs = self.inputs(seed, None);
             let theirs = self.execute(&self.peer, &inputs)?;
             let ours = self.execute(&self.ours, &inputs).context(OurFault)?;
-            let mut apart: Vec<usize> = (0..theirs.len()).filter(|&at| !theirs[at].is_identical(ours[at])).collect();
+            let mut apart: Vec<usize> = (0..theirs.len())
+                .filter(|&at| !theirs[at].is_identical(ours[at]))
+                .collect();
             if !apart.is_empty() {
                 verdict = verdict.max(Verdict::Near);
             }
@@ -177,19 +252,32 @@ impl Trial {
             let count = theirs.iter().filter(|word| word.is_written()).count();
             if let Some(&at) = apart.first() {
                 let (place, apart) = (results::place(&inputs, at), apart.len());
-                let detail =
-                    format!("seed {seed}: {apart} of {count} words; {place} is {}, not {}", ours[at], theirs[at]);
+                let detail = format!(
+                    "seed {seed}: {apart} of {count} words; {place} is {}, not {}",
+                    ours[at], theirs[at]
+                );
                 return Ok((Verdict::Different, detail));
             }
-            let varies = |(a, b): (&Word, &Word)| a.is_written() && b.is_written() && !a.is_near(*b);
-            depends |= runs.iter().any(|earlier| earlier.iter().zip(&theirs).any(varies));
+            let varies =
+                |(a, b): (&Word, &Word)| a.is_written() && b.is_written() && !a.is_near(*b);
+            depends |= runs
+                .iter()
+                .any(|earlier| earlier.iter().zip(&theirs).any(varies));
             written += count;
             runs.push(theirs);
         }
-        Ok((if depends { verdict } else { Verdict::Idle }, format!("{written} words written, {unstable} unstable")))
+        Ok((
+            if depends { verdict } else { Verdict::Idle },
+            format!("{written} words written, {unstable} unstable"),
+        ))
     }
 }
 
 fn shader(path: &Path, stage: u32, entry: &str) -> Shader {
-    Shader { path: path.display().to_string(), stage, entry: entry.into(), constants: Vec::new() }
+    Shader {
+        path: path.display().to_string(),
+        stage,
+        entry: entry.into(),
+        constants: Vec::new(),
+    }
 }

@@ -37,8 +37,16 @@ impl Word {
                 || is_finite && (a - b).abs() <= tolerance * a.abs().max(b.abs()).max(0.1)
         };
         match self.kind {
-            Kind::Float => is_near(f32::from_bits(self.after), f32::from_bits(other.after), TOLERANCE),
-            Kind::Halves => self.halves().into_iter().zip(other.halves()).all(|(a, b)| is_near(a, b, HALF_TOLERANCE)),
+            Kind::Float => is_near(
+                f32::from_bits(self.after),
+                f32::from_bits(other.after),
+                TOLERANCE,
+            ),
+            Kind::Halves => self
+                .halves()
+                .into_iter()
+                .zip(other.halves())
+                .all(|(a, b)| is_near(a, b, HALF_TOLERANCE)),
             Kind::Signed | Kind::Unsigned => self.is_identical(other),
         }
     }
@@ -60,12 +68,28 @@ impl fmt::Display for Word {
 
 /// Every word that the shader could write, one resource after another.
 pub fn words(inputs: &Inputs, left: &BTreeMap<String, Vec<Bytes>>) -> Vec<Word> {
-    let read = |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect::<Vec<_>>();
+    let read = |bytes: &[u8]| {
+        bytes
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(u32::from_le_bytes)
+            .collect::<Vec<_>>()
+    };
     let mut words = Vec::new();
     for (name, writable) in &inputs.writable {
-        let after = left.get(name).into_iter().flatten().flat_map(|element| read(&element.0));
+        let after = left
+            .get(name)
+            .into_iter()
+            .flatten()
+            .flat_map(|element| read(&element.0));
         let all = writable.kinds.iter().zip(read(&writable.before)).zip(after);
-        words.extend(all.map(|((&kind, before), after)| Word { kind, before, after }));
+        words.extend(all.map(|((&kind, before), after)| Word {
+            kind,
+            before,
+            after,
+        }));
     }
     words
 }

@@ -23,7 +23,10 @@ impl BufferKind {
     fn of(resource: Resource, origin: BufferOrigin) -> Option<BufferKind> {
         match resource.kind {
             ResourceKind::ConstantBuffer
-                if matches!(origin, BufferOrigin::PushConstant | BufferOrigin::ShaderRecord) =>
+                if matches!(
+                    origin,
+                    BufferOrigin::PushConstant | BufferOrigin::ShaderRecord
+                ) =>
             {
                 Some(BufferKind::Push)
             }
@@ -38,7 +41,12 @@ impl BufferKind {
     }
 
     fn noun(self) -> &'static str {
-        ["a constant buffer", "a texture buffer", "a structured buffer", "a push constant"][self as usize]
+        [
+            "a constant buffer",
+            "a texture buffer",
+            "a structured buffer",
+            "a push constant",
+        ][self as usize]
     }
 
     fn resource(self) -> ResourceKind {
@@ -79,38 +87,79 @@ pub struct Buffer {
 impl Buffer {
     /// A word that tells it from other buffers of the same struct.
     pub fn label(&self) -> &str {
-        if self.root.is_some() { &self.name } else { self.kind.name() }
+        if self.root.is_some() {
+            &self.name
+        } else {
+            self.kind.name()
+        }
     }
 }
 
-pub struct Survey {
+pub struct BufferInventory {
     pub configuration: Configuration,
     pub(super) types: Types,
     pub(super) buffers: Vec<Buffer>,
     pub(super) casts: Vec<Cast>,
 }
 
-impl Survey {
-    #[inline(never)]
-    pub fn new(program: Program, symbols: &Symbols, sources: &SourceMap, options: &Options) -> Survey {
-        let (casts, heap_types) = casts::find(&program, sources);
-        let Program { types, globals, element_majorness, .. } = program;
-        let mut survey = Survey { configuration: Configuration::of(options), types, buffers: Vec::new(), casts };
+impl BufferInventory {
+    pub fn new(
+        program: &Program,
+        symbols: &Symbols,
+        sources: &SourceMap,
+        options: &Options,
+    ) -> BufferInventory {
+        let (casts, heap_types) = casts::find(program, sources);
+        let Program {
+            types,
+            globals,
+            element_majorness,
+            ..
+        } = program;
+        let mut inventory = BufferInventory {
+            configuration: Configuration::of(options),
+            types: types.clone(),
+            buffers: Vec::new(),
+            casts,
+        };
         for (id, global) in globals.iter() {
             if let Storage::Resource(binding) = &global.storage {
                 let source = element_majorness.get(&id).copied();
-                survey.declare(&symbols[global.name], global.ty, binding.origin, Root::Global(id), source);
+                inventory.declare(
+                    &symbols[global.name],
+                    global.ty,
+                    binding.origin,
+                    Root::Global(id),
+                    source,
+                );
             }
         }
         for ty in heap_types {
-            survey.declare("ResourceDescriptorHeap", ty, BufferOrigin::Variable, Root::Heap(ty), None);
+            inventory.declare(
+                "ResourceDescriptorHeap",
+                ty,
+                BufferOrigin::Variable,
+                Root::Heap(ty),
+                None,
+            );
         }
-        survey
+        inventory
     }
 
-    fn declare(&mut self, name: &str, ty: Ty, origin: BufferOrigin, root: Root, source: Option<MajornessSource>) {
-        let Some(resource) = self.types.as_resource(self.types.innermost(ty)) else { return };
-        let Some(kind) = BufferKind::of(resource, origin) else { return };
+    fn declare(
+        &mut self,
+        name: &str,
+        ty: Ty,
+        origin: BufferOrigin,
+        root: Root,
+        source: Option<MajornessSource>,
+    ) {
+        let Some(resource) = self.types.as_resource(self.types.innermost(ty)) else {
+            return;
+        };
+        let Some(kind) = BufferKind::of(resource, origin) else {
+            return;
+        };
         let title = match (origin, kind) {
             (BufferOrigin::Globals, _) => name.into(),
             (BufferOrigin::Block, BufferKind::Texture) => format!("tbuffer {name}"),
@@ -121,10 +170,28 @@ impl Survey {
         };
         let is_block = self.types.is_block(resource.element);
         let is_flags = resource.majorness == self.configuration.majorness.unwrap_or_default();
-        let source = source.unwrap_or(if is_flags { MajornessSource::Flag } else { MajornessSource::Keyword });
-        let (plain, majorness) = (self.buffer(resource.element, kind), (resource.majorness, source));
-        let name = if let Root::Heap(_) = root { plain.name.clone() } else { name.into() };
-        self.buffers.push(Buffer { name, title, is_block, root: Some(root), majorness, ..plain });
+        let source = source.unwrap_or(if is_flags {
+            MajornessSource::Flag
+        } else {
+            MajornessSource::Keyword
+        });
+        let (plain, majorness) = (
+            self.buffer(resource.element, kind),
+            (resource.majorness, source),
+        );
+        let name = if let Root::Heap(_) = root {
+            plain.name.clone()
+        } else {
+            name.into()
+        };
+        self.buffers.push(Buffer {
+            name,
+            title,
+            is_block,
+            root: Some(root),
+            majorness,
+            ..plain
+        });
     }
 
     /// A buffer of this kind that holds `element`.
@@ -137,9 +204,17 @@ impl Survey {
             is_block: false,
             root: None,
             element,
-            whole: if kind == BufferKind::Structured { self.types.array(element, None) } else { element },
+            whole: if kind == BufferKind::Structured {
+                self.types.array(element, None)
+            } else {
+                element
+            },
             majorness: (Majorness::default(), MajornessSource::Flag),
-            rule: LayoutRule::for_buffer(kind.resource(), kind == BufferKind::Push, self.configuration.rules.layout),
+            rule: LayoutRule::for_buffer(
+                kind.resource(),
+                kind == BufferKind::Push,
+                self.configuration.rules.layout,
+            ),
         }
     }
 
@@ -147,16 +222,28 @@ impl Survey {
     /// the struct is imagined in a buffer of that kind, or in a constant and a structured one.
     pub fn select(&mut self, name: Option<&str>, kind: Option<BufferKind>) -> Result<()> {
         let (types, declared) = (&self.types, std::mem::take(&mut self.buffers));
-        let is_named = |own: &str| name.is_none_or(|name| own == name || Some(own) == name.rsplit("::").next());
+        let is_named = |own: &str| {
+            name.is_none_or(|name| own == name || Some(own) == name.rsplit("::").next())
+        };
         let is_wanted = |buffer: &&Buffer| {
-            (is_named(&buffer.name) || is_named(&types.name(buffer.element))) && kind.is_none_or(|k| k == buffer.kind)
+            (is_named(&buffer.name) || is_named(&types.name(buffer.element)))
+                && kind.is_none_or(|k| k == buffer.kind)
         };
         self.buffers = declared.iter().filter(is_wanted).cloned().collect();
         if self.buffers.is_empty() {
-            let is_plain =
-                |&ty: &Ty| types.contents(ty).has_numbers && !types.contents(ty).has_resources && !types.is_block(ty);
-            let names: Vec<_> = types.structs().filter(is_plain).map(|ty| (types.name(ty), ty)).collect();
-            let kinds = kind.map_or(vec![BufferKind::Constant, BufferKind::Structured], |kind| vec![kind]);
+            let is_plain = |&ty: &Ty| {
+                types.contents(ty).has_numbers
+                    && !types.contents(ty).has_resources
+                    && !types.is_block(ty)
+            };
+            let names: Vec<_> = types
+                .structs()
+                .filter(is_plain)
+                .map(|ty| (types.name(ty), ty))
+                .collect();
+            let kinds = kind.map_or(vec![BufferKind::Constant, BufferKind::Structured], |kind| {
+                vec![kind]
+            });
             for &(_, ty) in names.iter().filter(|(own, _)| is_named(own)) {
                 for &kind in &kinds {
                     let buffer = self.buffer(ty, kind);
@@ -164,14 +251,24 @@ impl Survey {
                 }
             }
             if let Some(name) = name.filter(|_| self.buffers.is_empty()) {
-                let known = names.iter().map(|(name, _)| name).chain(declared.iter().map(|buffer| &buffer.name));
-                let message = format!("no buffer of this kind and no struct of numbers is called `{name}`");
+                let known = names
+                    .iter()
+                    .map(|(name, _)| name)
+                    .chain(declared.iter().map(|buffer| &buffer.name));
+                let message =
+                    format!("no buffer of this kind and no struct of numbers is called `{name}`");
                 let fault = Diagnostic::error(Code::CommandLine, Span::NONE, message);
-                return Err(fault.did_you_mean(Span::NONE, name, known.map(String::as_str)).into());
+                return Err(fault
+                    .did_you_mean(Span::NONE, name, known.map(String::as_str))
+                    .into());
             }
         }
         let mut room = limits::LAYOUT_LINES.most;
-        if self.buffers.iter().all(|buffer| has_room(&self.types, buffer.element, &mut room)) {
+        if self
+            .buffers
+            .iter()
+            .all(|buffer| has_room(&self.types, buffer.element, &mut room))
+        {
             return Ok(());
         }
         Err(limits::LAYOUT_LINES.exceeded(Span::NONE).into())
@@ -180,18 +277,30 @@ impl Survey {
     /// All of a buffer: its struct, or a structured buffer's array.
     pub(super) fn whole(&self, buffer: &Buffer) -> Member<'_> {
         let name = if buffer.is_block { "" } else { &buffer.name };
-        Member::new(&self.types, buffer.rule, name, buffer.whole, buffer.majorness)
+        Member::new(
+            &self.types,
+            buffer.rule,
+            name,
+            buffer.whole,
+            buffer.majorness,
+        )
     }
 
     /// A buffer's struct, or a structured buffer's first element.
     pub(super) fn contents(&self, buffer: &Buffer) -> Member<'_> {
         let whole = self.whole(buffer);
-        if buffer.kind == BufferKind::Structured { whole.element(0) } else { whole }
+        if buffer.kind == BufferKind::Structured {
+            whole.element(0)
+        } else {
+            whole
+        }
     }
 
     /// The bytes of a buffer, or of one element of a structured buffer, with the padding at the end.
     pub(super) fn size(&self, buffer: &Buffer) -> u64 {
-        self.types.element_stride(buffer.element, buffer.majorness.0, buffer.rule).into()
+        self.types
+            .element_stride(buffer.element, buffer.majorness.0, buffer.rule)
+            .into()
     }
 
     /// Every member at every depth, with only the first element of each array. The buffer itself is the first, if the
@@ -210,7 +319,11 @@ impl Survey {
     pub(super) fn report(&self, section: impl Fn(&Buffer) -> Result<String>) -> Result<String> {
         let headed = |buffer| Ok(format!("{}\n{}", self.heading(buffer), section(buffer)?));
         let sections: Vec<String> = self.buffers.iter().map(headed).collect::<Result<_>>()?;
-        Ok(if sections.is_empty() { NOTHING.into() } else { sections.join("\n") })
+        Ok(if sections.is_empty() {
+            NOTHING.into()
+        } else {
+            sections.join("\n")
+        })
     }
 
     /// Where a matrix's majorness came from.
@@ -230,7 +343,10 @@ pub const NOTHING: &str = "The file declares no buffer and no struct.\n";
 fn has_room(types: &Types, ty: Ty, room: &mut u64) -> bool {
     *room = room.saturating_sub(1);
     match types.kind(types.innermost(ty)) {
-        TyKind::Struct(id) if *room > 0 => types[id].fields.iter().all(|field| has_room(types, field.ty, room)),
+        TyKind::Struct(id) if *room > 0 => types[id]
+            .fields
+            .iter()
+            .all(|field| has_room(types, field.ty, room)),
         _ => *room > 0,
     }
 }
