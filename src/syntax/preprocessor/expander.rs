@@ -396,8 +396,10 @@ impl<'a> Expander<'a> {
             body,
             form,
             span: definition,
+            depends_on_profile,
             ..
         } = self.macros.definitions[id].clone();
+        self.macros.reads_profile |= depends_on_profile;
         for index in body.clone() {
             let Token { kind, symbol, .. } = self.macros.bodies[index];
             if kind == Kind::Parameter(Substitution::Expanded)

@@ -42,6 +42,9 @@ pub struct Macro {
     pub span: Span,
     /// Whether its expansion is being read.
     pub active: bool,
+    /// Whether this is a predefined macro whose value comes from the profile or the Vulkan
+    /// environment.
+    pub depends_on_profile: bool,
 }
 
 #[derive(Default)]
@@ -51,6 +54,10 @@ pub struct Macros {
     pub bodies: Vec<Token>,
     /// Whether an argument is expanded before `##` joins it, as FXC has it.
     pub expand_pasted: bool,
+    /// The predefined macros that depend on the profile and have not been defined yet.
+    pub awaited_profile_macros: Vec<Symbol>,
+    /// Whether a macro that depends on the profile has been expanded or redefined.
+    pub reads_profile: bool,
 }
 
 fn invalid(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
@@ -73,6 +80,7 @@ impl Macros {
             body: 0..0,
             span: Span::NONE,
             active: false,
+            depends_on_profile: false,
         };
         self.bindings[name] = Some(self.definitions.push(definition));
     }
@@ -93,11 +101,20 @@ impl Macros {
         };
         let body = self.store_body(body, form, &parameters)?;
         let span = name.span.to(rest.last().unwrap_or(&name).span);
+        let depends_on_profile = self.awaited_profile_macros.contains(&name.symbol);
+        if depends_on_profile {
+            self.awaited_profile_macros
+                .retain(|&awaited| awaited != name.symbol);
+        }
+        if let Some(old) = self.find(name.symbol) {
+            self.reads_profile |= self.definitions[old].depends_on_profile;
+        }
         let new = self.definitions.push(Macro {
             form,
             body,
             span,
             active: false,
+            depends_on_profile,
         });
         let changed = self.bindings[name.symbol]
             .replace(new)

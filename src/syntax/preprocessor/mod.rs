@@ -35,6 +35,11 @@ pub struct Preprocessed {
     pub is_cut_short: bool,
     /// The first directive that could not be obeyed. Later errors may be its doing.
     pub unreliable_from: Option<Span>,
+    /// Whether the result could differ under another profile or Vulkan environment, because the
+    /// source expanded or redefined `__SHADER_TARGET_STAGE`, `__SHADER_TARGET_MINOR` or
+    /// `__SPIRV_MINOR_VERSION__`.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub reads_profile: bool,
     inclusions: usize,
 }
 
@@ -51,12 +56,15 @@ pub fn preprocess(
     let mut expander = Expander::new(symbols, sources, diagnostics, options.target);
     expander.macros.expand_pasted = options.legacy_macro_expansion;
     expander.ignore_line_directives = options.ignore_line_directives;
-    if let Err(fault) = read_all(path, options, &mut output, &mut includes, &mut expander) {
+    let result = read_all(path, options, &mut output, &mut includes, &mut expander);
+    let reads_profile = expander.macros.reads_profile;
+    if let Err(fault) = result {
         diagnostics.push(*fault);
         output.is_cut_short = true;
     }
     Preprocessed {
         paths: includes.into_paths(),
+        reads_profile,
         ..output
     }
 }
@@ -90,6 +98,10 @@ fn read_all(
         expander
             .macros
             .define_builtin(expander.symbols.intern(name), builtin);
+    }
+    for name in predefined::profile_macros(options.target) {
+        let name = expander.symbols.intern(name);
+        expander.macros.awaited_profile_macros.push(name);
     }
     let definitions = SourceFile::new("<command line>".into(), &predefined::definitions(options));
     for header in [includes.add(PathBuf::new(), definitions), main] {

@@ -55,6 +55,18 @@ const FIXED: &str = "\
 
 ";
 
+/// The predefined macros whose values come from the profile or the Vulkan environment.
+pub fn profile_macros(target: Target) -> &'static [&'static str] {
+    match target {
+        Target::Spirv => &[
+            "__SHADER_TARGET_STAGE",
+            "__SHADER_TARGET_MINOR",
+            "__SPIRV_MINOR_VERSION__",
+        ],
+        _ => &["__SHADER_TARGET_STAGE", "__SHADER_TARGET_MINOR"],
+    }
+}
+
 /// The text of a file that defines them all.
 pub fn definitions(options: &Options) -> String {
     let version = match options.version {

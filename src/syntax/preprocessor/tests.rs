@@ -225,6 +225,36 @@ fn the_predefined_macros_describe_the_compile() {
 }
 
 #[test]
+fn only_the_value_of_a_profile_macro_reads_the_profile() {
+    let reading = [
+        "__SHADER_TARGET_STAGE",
+        "#if __SHADER_TARGET_MINOR > 5\n#endif",
+        "#define JOIN(a, b) a##b\nJOIN(__SPIRV_MINOR, _VERSION__)",
+        "#define __SHADER_TARGET_MINOR 2",
+    ];
+    for text in reading {
+        assert!(run(text).output.reads_profile, "{text}");
+    }
+
+    let independent = [
+        "__SHADER_TARGET_MAJOR __HLSL_VERSION __SHADER_STAGE_PIXEL",
+        "#if defined(__SHADER_TARGET_STAGE)\n#endif",
+        "#if 0\n__SHADER_TARGET_STAGE\n#endif",
+        "#define UNUSED __SHADER_TARGET_STAGE",
+        "#undef __SHADER_TARGET_MINOR\n#define __SHADER_TARGET_MINOR 1\n__SHADER_TARGET_MINOR",
+    ];
+    for text in independent {
+        assert!(!run(text).output.reads_profile, "{text}");
+    }
+
+    let redefining = Options {
+        defines: vec![("__SHADER_TARGET_STAGE".into(), "0".into())],
+        ..options()
+    };
+    assert!(run_with(&[("a", "")], &redefining).output.reads_profile);
+}
+
+#[test]
 fn line_renumbers_what_follows() {
     let text = "#define L __LINE__\nL \\\nL\n#line 40 \"b.hlsl\"\n\nL __FILE__\n# 7\nL __FILE__ __COUNTER__ __COUNTER__";
     expands(text, "2 3 41 \"b.hlsl\" 7 \"b.hlsl\" 0 1");
