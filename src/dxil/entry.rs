@@ -1,103 +1,162 @@
-//! Direct3D's limits on an entry point as a whole.
+//! Checks an entry point against the rules of Direct3D that can only be applied to finished code.
+//!
+//! The checker has already applied the rules that the entry point's declaration shows. The rules
+//! here depend on what is left after optimization: whether derivatives are taken, how much
+//! groupshared memory is used, and which system values are read.
 
 use super::flags::Flags;
-use super::llvm::{Kind, Module};
+use super::llvm::{Kind, Module, Value};
 use super::ops::Op;
-use super::{Entry, Program, kind, mesh, state};
-use crate::base::{Code, Diagnostic, Result};
-use crate::ir::{Domain, WaveSize};
-use crate::target::Stage;
+use super::{Entry, Program, mesh, state};
+use crate::base::{Code, Diagnostic, Requirement, Result};
+use crate::ir::Domain;
+use crate::target::ShaderModel;
+use crate::target::stage_limits::{GroupLimits, MAX_MESH_PAYLOAD_BYTES, QuadLayout};
 
-const MOST_MESH_PAYLOAD_BYTES: u32 = 16 << 10;
+/// The first shader model in which `[WaveSize]` may give a range of sizes.
+const WAVE_SIZE_RANGE_MODEL: ShaderModel = ShaderModel(8);
 
-/// The bytes of groupshared memory that a stage has.
-fn shared_bytes(stage: Stage) -> u64 {
-    match stage {
-        Stage::Compute | Stage::Amplification => 32 << 10,
-        Stage::Mesh => 28 << 10,
-        _ => 0,
-    }
-}
+/// The first shader model in which a function can say how it treats denormal numbers.
+const DENORMAL_MODE_MODEL: ShaderModel = ShaderModel(2);
 
-/// Returns the bytes of groupshared memory that it uses.
+/// Returns the bytes of groupshared memory that the entry point uses, or an error for the first
+/// rule that it breaks.
 pub fn check(program: &Program, entry: &Entry, module: &Module) -> Result<u32> {
-    let (point, usage) = (entry.point, program.usage_of(entry.function));
-    let functions = [entry.function].into_iter().chain(entry.patch_function);
-    let group_bytes = functions
-        .map(|function| program.usage_of(function).group_bytes(module))
-        .sum();
-    let calls = |op: Op| {
-        let code = module.functions[entry.function as usize]
-            .blocks
-            .iter()
-            .flat_map(|&block| &module.blocks[block].body);
-        code.copied()
-            .filter(move |&call| matches!(module[call].kind, Kind::Call(called, _) if called == op))
-    };
-    let fault = thread_fault(entry, usage.takes_derivatives)
-        .or_else(|| point.wave_size.and_then(|size| wave_fault(program, size)))
-        .or_else(|| {
-            (program.options.denormals.is_some() && program.model.0 < 2)
-                .then(|| "`-denorm` needs shader model 6.2 or later".into())
-        })
-        .or_else(|| {
-            let has_several = point.geometry.as_ref()?.streams.len() > 1;
-            (has_several && program.stage().is_none())
-                .then(|| "in a library, a geometry shader can have only one stream".into())
-        })
-        .or_else(|| memory_fault(entry, group_bytes))
-        .or_else(|| state::fault(point, &entry.signatures, entry.payload_bytes))
-        .or_else(|| {
-            let axes = if point.tessellation.as_ref()?.domain? == Domain::Quad {
-                2
-            } else {
-                3
-            };
-            let outside = calls(Op::DomainLocation)
-                .any(|call| module.bits(module.operands(call)[1]) >= Some(axes));
-            outside
-                .then(|| format!("`SV_DomainLocation` has only {axes} components in this domain"))
-        })
-        .or_else(|| {
-            let both =
-                usage.flags.contains(Flags::INNER_COVERAGE) && calls(Op::Coverage).next().is_some();
-            both.then(|| "a shader cannot read both `SV_Coverage` and `SV_InnerCoverage`".into())
-        });
-    match fault {
-        Some(message) => Err(Diagnostic::error(Code::DxilEntryPoint, point.span, message).into()),
-        None => mesh::check(program, entry, module).map(|()| group_bytes as u32),
+    let mut groupshared_bytes = program.usage_of(entry.function).group_bytes(module);
+    if let Some(patch_function) = entry.patch_function {
+        groupshared_bytes += program.usage_of(patch_function).group_bytes(module);
     }
+
+    check_derivatives(program, entry)?;
+    check_shader_model(program, entry)?;
+    check_streams(program, entry)?;
+    check_group_memory(entry, groupshared_bytes)?;
+    if let Some(message) = state::fault(entry.point, &entry.signatures, entry.payload_bytes) {
+        return Err(error(entry, message).into());
+    }
+    check_domain_location(entry, module)?;
+    check_coverage(program, entry, module)?;
+    mesh::check(program, entry, module)?;
+    Ok(groupshared_bytes as u32)
 }
 
-fn thread_fault(entry: &Entry, takes_derivatives: bool) -> Option<String> {
-    let [x, y, z] = entry.threads()?;
-    let forms_quads = if y * z == 1 {
-        x % 4 == 0
-    } else {
-        x % 2 == 0 && y % 2 == 0
+/// A thread group can take derivatives only if it divides into quads.
+fn check_derivatives(program: &Program, entry: &Entry) -> Result<()> {
+    if let Some(threads) = entry.threads()
+        && QuadLayout::of(threads).is_none()
+        && program.usage_of(entry.function).takes_derivatives
+    {
+        let message = "derivatives need quads: in `numthreads`, x and y must be even, \
+                       or x a multiple of 4 and alone";
+        return Err(error(entry, message).into());
+    }
+    Ok(())
+}
+
+/// Refuses the settings that the metadata of an older shader model has no way to record.
+fn check_shader_model(program: &Program, entry: &Entry) -> Result<()> {
+    let too_old = |message: String, needed: ShaderModel| {
+        error(entry, message).requires(Requirement::ShaderModel(needed.0))
     };
-    (!forms_quads && takes_derivatives)
-        .then(|| "derivatives need quads: in `numthreads`, x and y must be even, or x a multiple of 4 and alone".into())
+
+    if let Some(size) = entry.point.wave_size
+        && size.most > size.least
+        && program.model < WAVE_SIZE_RANGE_MODEL
+    {
+        let message = format!("`WaveSize` with a range needs shader model {WAVE_SIZE_RANGE_MODEL}");
+        return Err(too_old(message, WAVE_SIZE_RANGE_MODEL).into());
+    }
+    if program.options.denormals.is_some() && program.model < DENORMAL_MODE_MODEL {
+        let message = format!("`-denorm` needs shader model {DENORMAL_MODE_MODEL} or later");
+        return Err(too_old(message, DENORMAL_MODE_MODEL).into());
+    }
+    Ok(())
 }
 
-fn wave_fault(program: &Program, WaveSize { least, most, .. }: WaveSize) -> Option<String> {
-    (most > least && program.model.0 < 8)
-        .then(|| "`WaveSize` with a range needs shader model 6.8".into())
+fn check_streams(program: &Program, entry: &Entry) -> Result<()> {
+    let is_library = program.stage().is_none();
+    if let Some(geometry) = &entry.point.geometry
+        && geometry.streams.len() > 1
+        && is_library
+    {
+        let message = "in a library, a geometry shader can have only one stream";
+        return Err(error(entry, message).into());
+    }
+    Ok(())
 }
 
-fn memory_fault(entry: &Entry, bytes: u64) -> Option<String> {
-    let (stage, payload) = (entry.point.stage, entry.payload_bytes);
-    Some(match shared_bytes(stage) {
-        0 if bytes > 0 => format!("{} cannot use groupshared memory", kind::described(stage)),
-        most if bytes > most => {
-            format!(
-                "this shader uses {bytes} bytes of groupshared memory, and {} has {most}",
-                kind::described(stage)
-            )
+/// Checks the size of the groupshared memory, and of a mesh or an amplification shader's payload.
+fn check_group_memory(entry: &Entry, groupshared_bytes: u64) -> Result<()> {
+    let stage = entry.point.stage;
+    let Some(limits) = GroupLimits::of(stage) else {
+        if groupshared_bytes > 0 {
+            let message = format!("{} cannot use groupshared memory", stage.description());
+            return Err(error(entry, message).into());
         }
-        1.. if payload > MOST_MESH_PAYLOAD_BYTES => {
-            format!("the payload takes {payload} bytes, and the most is {MOST_MESH_PAYLOAD_BYTES}")
+        return Ok(());
+    };
+
+    if groupshared_bytes > limits.max_groupshared_bytes {
+        let message = format!(
+            "this shader uses {groupshared_bytes} bytes of groupshared memory, and {} has {}",
+            stage.description(),
+            limits.max_groupshared_bytes
+        );
+        return Err(error(entry, message).into());
+    }
+    if entry.payload_bytes > MAX_MESH_PAYLOAD_BYTES {
+        let message = format!(
+            "the payload takes {} bytes, and the most is {MAX_MESH_PAYLOAD_BYTES}",
+            entry.payload_bytes
+        );
+        return Err(error(entry, message).into());
+    }
+    Ok(())
+}
+
+/// A domain shader may read only the components of `SV_DomainLocation` that its domain has.
+fn check_domain_location(entry: &Entry, module: &Module) -> Result<()> {
+    let Some(tessellation) = &entry.point.tessellation else {
+        return Ok(());
+    };
+    let component_count = match tessellation.domain {
+        Some(Domain::Quad) => 2,
+        Some(Domain::Isoline | Domain::Triangle) => 3,
+        None => return Ok(()),
+    };
+
+    for call in calls_of(Op::DomainLocation, entry, module) {
+        // Operand 0 is the opcode.
+        let component = module.bits(module.operands(call)[1]);
+        if component.is_some_and(|component| component >= component_count) {
+            let message =
+                format!("`SV_DomainLocation` has only {component_count} components in this domain");
+            return Err(error(entry, message).into());
         }
-        _ => return None,
-    })
+    }
+    Ok(())
+}
+
+fn check_coverage(program: &Program, entry: &Entry, module: &Module) -> Result<()> {
+    let flags = program.usage_of(entry.function).flags;
+    if flags.contains(Flags::INNER_COVERAGE)
+        && calls_of(Op::Coverage, entry, module).next().is_some()
+    {
+        let message = "a shader cannot read both `SV_Coverage` and `SV_InnerCoverage`";
+        return Err(error(entry, message).into());
+    }
+    Ok(())
+}
+
+/// The instructions of the entry point's function that call the DXIL operation `op`.
+fn calls_of(op: Op, entry: &Entry, module: &Module) -> impl Iterator<Item = Value> {
+    let blocks = &module.functions[entry.function as usize].blocks;
+    blocks
+        .iter()
+        .flat_map(|&block| module.blocks[block].body.iter().copied())
+        .filter(move |&inst| matches!(module[inst].kind, Kind::Call(callee, _) if callee == op))
+}
+
+fn error(entry: &Entry, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::DxilEntryPoint, entry.point.span, message)
 }

@@ -10,6 +10,7 @@ use crate::ir::{
 };
 use crate::sema::tree::{CheckedAttribute, Direction, ExprKind, Function, Param};
 use crate::syntax::ast::Modifiers;
+use crate::target::stage_limits::{self, GroupLimits, MAX_CONTROL_POINTS, MAX_GEOMETRY_STREAMS};
 use crate::target::{Stage, Stages, Target};
 use crate::types::{Object, Scalar, Topology, Types};
 
@@ -20,8 +21,6 @@ const PRIMITIVES: [(Modifiers, Primitive); 5] = [
     (Modifiers::LINEADJ, Primitive::LineWithAdjacency),
     (Modifiers::TRIANGLEADJ, Primitive::TriangleWithAdjacency),
 ];
-
-const MOST_STREAMS: usize = 4;
 
 /// The keyword on a geometry shader's array of vertices.
 pub fn primitive(param: &Param) -> Option<Primitive> {
@@ -184,17 +183,8 @@ impl<'a> Settings<'_, 'a> {
             );
         };
         let size = [0, 1, 2].map(|axis| given.integers[axis]);
-        let (total, depth) = if self.stage == Stage::Compute {
-            (1024, 64)
-        } else {
-            (128, 128)
-        };
-        let fits = size[2] <= depth
-            && size
-                .iter()
-                .fold(1, |product: u32, &count| product.saturating_mul(count))
-                <= total;
-        if size.contains(&0) || self.target == Target::Dxil && !fits {
+        let limits = GroupLimits::of(self.stage).expect("the stage runs in thread groups");
+        if size.contains(&0) || self.target == Target::Dxil && !limits.allows(size) {
             let error = Diagnostic::error(
                 Code::ThreadCount,
                 given.span,
@@ -202,7 +192,8 @@ impl<'a> Settings<'_, 'a> {
             );
             return Err(error
                 .note(format!(
-                    "a group has 1 to {total} threads, and at most {depth} along z"
+                    "a group has 1 to {} threads, and at most {} along z",
+                    limits.max_threads, limits.max_z
                 ))
                 .into());
         }
@@ -219,7 +210,12 @@ impl<'a> Settings<'_, 'a> {
                 is_output: false,
                 count,
                 ..
-            }) => Some(self.bounded(count, 1..=32, "a patch's length", param.span)),
+            }) => Some(self.bounded(
+                count,
+                1..=MAX_CONTROL_POINTS,
+                "a patch's length",
+                param.span,
+            )),
             _ => None,
         };
         let (input, patch) = match arrays.clone().next() {
@@ -254,10 +250,10 @@ impl<'a> Settings<'_, 'a> {
             _ => None,
         };
         let streams: Vec<(Topology, Span)> = params.iter().filter_map(stream).collect();
-        if let Some(&(_, extra)) = streams.get(MOST_STREAMS) {
+        if let Some(&(_, extra)) = streams.get(MAX_GEOMETRY_STREAMS) {
             return error(
                 extra,
-                format!("a geometry shader has at most {MOST_STREAMS} streams"),
+                format!("a geometry shader has at most {MAX_GEOMETRY_STREAMS} streams"),
             );
         } else if let Some(&(_, span)) = streams
             .iter()
@@ -273,9 +269,12 @@ impl<'a> Settings<'_, 'a> {
             input,
             patch,
             output: streams.first().map_or(Topology::Point, |stream| stream.0),
-            max_vertices: self.count(Attribute::MaxVertexCount, 0..=1024)?,
+            max_vertices: self.count(
+                Attribute::MaxVertexCount,
+                stage_limits::GEOMETRY_OUTPUT_VERTICES,
+            )?,
             instances: if is_instanced {
-                self.count(Attribute::Instance, 1..=32)?
+                self.count(Attribute::Instance, stage_limits::GEOMETRY_INSTANCES)?
             } else {
                 1
             },
@@ -309,7 +308,7 @@ impl<'a> Settings<'_, 'a> {
         {
             Some(given) if let ExprKind::Constant(bits) = given.others[0].kind => {
                 let factor = Scalar::F32.decode_float(bits) as f32;
-                if !(1.0..=64.0).contains(&factor) {
+                if !stage_limits::TESSELLATION_FACTORS.contains(&factor) {
                     return error(given.span, "`maxtessfactor` must be from 1 to 64");
                 }
                 Some(factor)
@@ -319,7 +318,7 @@ impl<'a> Settings<'_, 'a> {
         Ok(Hull {
             partitioning: self.partitioning()?,
             topology,
-            output_points: self.count(Attribute::OutputControlPoints, 0..=32)?,
+            output_points: self.count(Attribute::OutputControlPoints, 0..=MAX_CONTROL_POINTS)?,
             max_factor,
             patch_function: entry.function,
             patch_prototype: Prototype::new(String::new(), entry.span),
@@ -367,8 +366,12 @@ impl<'a> Settings<'_, 'a> {
                         types.name(corners)
                     ),
                 );
-            } else if *known.get_or_insert(self.bounded(length, 1..=256, what, param.span)?)
-                != length
+            } else if *known.get_or_insert(self.bounded(
+                length,
+                stage_limits::MESH_OUTPUT_LENGTH,
+                what,
+                param.span,
+            )?) != length
             {
                 return error(
                     param.span,

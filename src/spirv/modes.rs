@@ -6,6 +6,7 @@ use super::builder::Builder;
 use super::writer::{Literal, Operand};
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{Context, EntryPoint, GlobalKind, Partitioning, SystemValue, Tessellated};
+use crate::target::stage_limits::QuadLayout;
 use crate::target::{ShaderModel, Stage};
 
 const EARLY_AND_LATE: &str = "SPV_AMD_shader_early_and_late_fragment_tests";
@@ -303,16 +304,15 @@ impl Modes {
 
     /// How the threads of a group form quads, if they do: four in a row, or two by two.
     fn quads(&self) -> Option<(ExecutionMode, Capability)> {
-        match self.threads? {
-            [x, 1, 1] if x % 4 == 0 => Some((
+        match QuadLayout::of(self.threads?)? {
+            QuadLayout::Linear => Some((
                 ExecutionMode::DerivativeGroupLinearKHR,
                 Capability::ComputeDerivativeGroupLinearKHR,
             )),
-            [x, y, _] if x % 2 == 0 && y % 2 == 0 => Some((
+            QuadLayout::Square => Some((
                 ExecutionMode::DerivativeGroupQuadsKHR,
                 Capability::ComputeDerivativeGroupQuadsKHR,
             )),
-            _ => None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod options;
 mod profile;
+pub mod stage_limits;
 
 pub use options::*;
 pub use profile::{Profile, ProfileKind, ShaderModel, Stage, Stages};
