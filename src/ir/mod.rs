@@ -41,6 +41,7 @@ mod bundle;
 mod constant;
 mod debug;
 pub mod eval;
+pub mod exits;
 mod fold;
 mod function;
 mod inline;

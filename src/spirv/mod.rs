@@ -1,52 +1,25 @@
 //! The SPIR-V back end. It reads the IR as the shared passes leave it and writes a module for Vulkan.
 //!
-//! An HLSL row is a SPIR-V column, as in DXC. [`function`] walks the IR and hands each op to the part that knows it.
-//! Those parts write through [`builder`], which knows the IR's types, to [`writer`], which builds the module with rspirv.
+//! An HLSL row is a SPIR-V column, as in DXC.
+//!
+//! Imports point one way: `code` -> `interface` -> `types` -> `module`, and `code` -> `debug` -> `types`.
 
-mod addresses;
-mod arithmetic;
-mod bindings;
-mod builder;
-mod builtins;
-mod composite;
-mod control;
+mod code;
 mod debug;
-mod descriptors;
-mod entry;
-mod exports;
-mod features;
-mod flow;
-mod formats;
-mod function;
-mod globals;
-mod image;
-mod inline;
-mod interpolation;
-mod listing;
-mod locations;
-mod math;
-mod modes;
-mod place;
-mod placements;
-mod primitives;
-mod queries;
-mod raw;
-mod rays;
-mod resources;
-mod scalars;
-mod storage;
-mod varyings;
-mod vulkan;
-mod wave;
-mod writer;
+mod interface;
+mod module;
+mod types;
 
+use self::code::{entry, exports};
+use self::interface::{globals, resources};
+use self::types::builder;
 use crate::base::{Diagnostics, Result};
 use crate::ir::Module;
 use crate::reflect::Placements;
 use crate::target::Options;
 
 pub use debug::annotate;
-pub use listing::disassemble;
+pub use module::listing::disassemble;
 
 pub fn emit(
     module: &Module,

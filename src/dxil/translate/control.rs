@@ -1,8 +1,9 @@
 //! Structured constructs as a control-flow graph. Every value that crosses an edge is a scalar phi.
 //!
-//! A loop, a switch, and a branch within a switch are left only through the block that follows them. An exit that goes
-//! further stops there, and a flag sends it on. DXIL would allow one long branch, but whoever reads it must then find
-//! the structure again, and dxil-spirv often cannot.
+//! A loop, a switch, and a branch within a switch are left only through the block that follows
+//! them. An exit that goes further stops there, and a flag sends it on: see [`crate::ir::exits`].
+//! DXIL would allow one long branch, but whoever reads it must then find the structure again, and
+//! dxil-spirv often cannot.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +13,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::dxil::builder::{Builder, Lanes};
 use crate::dxil::llvm::types::{I32, I64};
 use crate::dxil::llvm::{Attachment, Block, Edge, Kind, Node, Predicate, Terminator, Type, Value};
+use crate::ir::exits::{ConstructDepth, ConstructKind, ExitRouter, SwitchRule};
 use crate::ir::{Hint, InstId, Op};
 
 /// A block that is not placed yet.
@@ -142,25 +144,26 @@ struct Loop {
     ends: bool,
 }
 
-/// An open construct.
-struct Frame {
-    end: Join,
-    /// For each edge to `end`, the depth of the construct that the exit is bound for.
-    targets: SmallVec<[usize; 2]>,
-    /// The depth of the innermost construct that an exit from here cannot pass without stopping.
-    first_stop: usize,
-    /// It is a switch, or lies in one with no loop between.
-    in_switch: bool,
-}
-
-#[derive(Default)]
+/// The constructs and loops that are open while a function is translated.
 pub struct Flow {
-    /// From the outermost, which is the function.
-    frames: Vec<Frame>,
-    depths: FxHashMap<InstId, usize>,
+    /// The open constructs, each with the block that follows it. The outermost is the function.
+    exits: ExitRouter<Join>,
+    depths: FxHashMap<InstId, ConstructDepth>,
     loops: Vec<Loop>,
     pub waves: usize,
     always: Option<Value>,
+}
+
+impl Default for Flow {
+    fn default() -> Flow {
+        Flow {
+            exits: ExitRouter::new(SwitchRule::EveryExitStops),
+            depths: FxHashMap::default(),
+            loops: Vec::new(),
+            waves: 0,
+            always: None,
+        }
+    }
 }
 
 impl Flow {
@@ -170,54 +173,50 @@ impl Flow {
 
     /// Opens a construct, or the function for `None`.
     pub fn open(&mut self, b: &mut Builder, construct: Option<(InstId, Op)>) {
-        let (depth, outer) = (self.frames.len(), self.frames.last());
-        let (first_stop, in_switch) = match (construct, outer) {
-            (Some((_, Op::Loop(_))), _) | (_, None) => (depth, false),
-            (Some((_, Op::Switch(_))), _)
-            | (
-                _,
-                Some(Frame {
-                    in_switch: true, ..
-                }),
-            ) => (depth, true),
-            (_, Some(outer)) => (outer.first_stop, false),
+        let kind = match construct {
+            Some((_, Op::Loop(_))) => ConstructKind::Loop,
+            Some((_, Op::Switch(_))) => ConstructKind::Switch,
+            _ => ConstructKind::Plain,
         };
-        self.depths.extend(construct.map(|(id, _)| (id, depth)));
-        self.frames.push(Frame {
-            end: Join::new(b),
-            targets: SmallVec::new(),
-            first_stop,
-            in_switch,
-        });
+        let depth = self.exits.open(kind, Join::new(b));
+        if let Some((id, _)) = construct {
+            self.depths.insert(id, depth);
+        }
     }
 
     /// Goes on after the innermost construct and returns its results, unless nothing leaves it that way.
     pub fn close(&mut self, b: &mut Builder) -> Option<Lanes> {
-        let Frame { end, targets, .. } = self.frames.pop().expect("a construct is open");
-        let own = self.frames.len();
-        if targets.iter().all(|&target| target == own) {
+        let closed = self.exits.close();
+        let dispatch = closed.dispatch()?;
+        let end = closed.data;
+        let goes_on = dispatch.remaining == closed.depth;
+        if goes_on && dispatch.flagged.is_empty() {
             return end.enter(b);
         }
-        let widths = end.widen(b, &targets);
+
+        // For each target in order, a flag and then that target's values arrive.
+        let widths = end.widen(b, &closed.edge_targets);
         let arrived = end.enter(b)?;
         let mut rest = &arrived[..];
-        for (position, (&target, &width)) in widths.iter().enumerate() {
-            let (flag, values) = (rest[0], Lanes::from_slice(&rest[1..=width]));
-            rest = &rest[1 + width..];
-            if target == own {
-                return Some(values);
-            } else if position + 1 == widths.len() {
-                self.leave(b, target, values, false);
-                break;
-            }
-            let (mut onward, mut next) = (Join::new(b), Join::new(b));
+        for target in dispatch.flagged {
+            let (own, later) = rest.split_at(1 + widths[&target]);
+            rest = later;
+
+            let mut onward = Join::new(b);
+            let mut next = Join::new(b);
             onward.add_edge(b, Lanes::new());
             next.add_edge(b, Lanes::new());
-            b.module.blocks[b.block].terminator.operand = Some(flag);
+            b.module.blocks[b.block].terminator.operand = Some(own[0]);
             onward.enter(b);
-            self.leave(b, target, values, widths.contains_key(&own));
+            self.leave(b, target, Lanes::from_slice(&own[1..]), goes_on);
             next.enter(b);
         }
+
+        let values = Lanes::from_slice(&rest[1..]);
+        if goes_on {
+            return Some(values);
+        }
+        self.leave(b, dispatch.remaining, values, false);
         None
     }
 
@@ -241,13 +240,8 @@ impl Flow {
     /// left. That would change what a wave op sees. So, as in DXC, such a block gets an edge back into the loop that is
     /// never taken.
     fn leave(&mut self, b: &mut Builder, target: usize, results: Lanes, plain: bool) {
-        let stop = self
-            .frames
-            .last()
-            .map_or(0, |frame| frame.first_stop)
-            .max(target);
-        self.frames[stop].end.add_edge(b, results);
-        self.frames[stop].targets.push(target);
+        let (stop, end) = self.exits.add_edge(target);
+        end.add_edge(b, results);
         let Some(left) = self
             .loops
             .last_mut()
@@ -293,7 +287,7 @@ impl Flow {
             inputs: first,
         });
         b.enter(header);
-        let (depth, latch) = (self.frames.len() - 1, Join::new(b));
+        let (depth, latch) = (self.exits.nesting() - 1, Join::new(b));
         self.loops.push(Loop {
             depth,
             header,
@@ -337,7 +331,7 @@ impl Flow {
             .last_mut()
             .into_iter()
             .for_each(|outer| outer.ends |= ends);
-        ends || !self.frames[depth].targets.is_empty()
+        ends || self.exits.has_edges(depth)
     }
 }
 

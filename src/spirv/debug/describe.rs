@@ -9,7 +9,7 @@ use super::{Mark, Subject};
 use crate::base::{Id, Span};
 use crate::ir::{CallSite, Context, DebugTable, FunctionId, Loc, NameId};
 use crate::reflect::{Blocks, Locator, PRODUCER, member_name};
-use crate::spirv::builder::{is_flat, is_single_row, is_spirv_matrix};
+use crate::spirv::types::builder::{is_flat, is_single_row, is_spirv_matrix};
 use crate::target::Majorness;
 use crate::types::{LayoutRule, Scalar, Ty, TyKind};
 
