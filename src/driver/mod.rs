@@ -22,8 +22,8 @@ use crate::base::{Diagnostics, Result, SourceMap, Symbols};
 use crate::layout::{self, BufferInventory};
 use crate::sema::entry as entries;
 use crate::syntax::{self, Damage, Parsed, Preprocessed};
-use crate::target::{Options, ProfileKind};
-use crate::{ir, lower, passes, sema};
+use crate::target::{Options, ProfileKind, Target};
+use crate::{dxil, ir, lower, passes, sema, spirv};
 
 /// The checker and the passes recurse over trees whose depth the limits bound. Only what is touched costs memory.
 pub const STACK_SIZE: usize = 512 << 20;
@@ -218,7 +218,11 @@ impl Session {
         if *goal == Goal::Lowered {
             return Ok(Some(ir::print(module).into()));
         }
-        passes::run(module, options, later)?;
+        let pipeline = match options.target {
+            Target::Dxil => dxil::pipeline(options),
+            Target::Spirv => spirv::pipeline(options),
+        };
+        passes::run(module, &pipeline, options, later)?;
         if later.error_count() > 0 {
             return Ok(None);
         }

@@ -8,6 +8,7 @@ use super::builder::Builder;
 use super::llvm::types::{self, I1, is_float};
 use super::llvm::{Binary, Cast, Kind, Predicate, Type, Value};
 use crate::base::Code;
+use crate::ir::identities::{self, Pattern, Replacement, Representation};
 use crate::ir::{self, Compare};
 use crate::types::Scalar;
 
@@ -81,9 +82,9 @@ pub fn binary(b: &mut Builder, op: Binary, [mut left, mut right]: [Value; 2]) ->
         (left, right) = (right, left);
     }
     let simpler = if is_float(ty) {
-        float_identity(b, op, left, right)
+        simplify_float(b, meaning, left, right)
     } else {
-        integer_identity(b, op, left, right)
+        integer_identity(b, meaning, [left, right]).or_else(|| reduce_integer(b, op, left, right))
     };
     simpler.unwrap_or_else(|| {
         let value = b.shared(Kind::Binary(op), ty, &[left, right]);
@@ -98,44 +99,61 @@ pub fn binary(b: &mut Builder, op: Binary, [mut left, mut right]: [Value; 2]) ->
     })
 }
 
-fn float_identity(b: &mut Builder, op: Binary, left: Value, right: Value) -> Option<Value> {
+/// Applies the shared identities to a float op that is not `precise`, and absorbs a negated operand
+/// into an addition or a subtraction. If the op commutes, a constant operand must be `right`.
+fn simplify_float(b: &mut Builder, op: ir::Binary, left: Value, right: Value) -> Option<Value> {
     if b.precise {
         return None;
     }
-    let minus = |value| {
-        operands_of(b, value, Kind::Binary(Binary::Sub))
-            .filter(|&[x, _]| b.module.real(x) == Some(0.0))
+    let operands = [left, right];
+    let matches = |pattern| match pattern {
+        Pattern::IsZero(position) => b.module.real(operands[position]) == Some(0.0),
+        Pattern::IsOne(position) => b.module.real(operands[position]) == Some(1.0),
+        Pattern::IsAllOnes(_) | Pattern::AreSame => false,
     };
-    match (op, b.module.real(right), minus(left), minus(right)) {
-        (Binary::Add | Binary::Sub, Some(0.0), ..) | (Binary::Mul | Binary::Div, Some(1.0), ..) => {
-            Some(left)
-        }
-        (Binary::Mul, Some(0.0), ..) => Some(right),
-        (Binary::Add, _, _, Some([_, negated])) => Some(b.binary(Binary::Sub, left, negated)),
-        (Binary::Add, _, Some([_, negated]), _) => Some(b.binary(Binary::Sub, right, negated)),
-        (Binary::Sub, _, _, Some([_, negated])) => Some(b.binary(Binary::Add, left, negated)),
+    match identities::simplify_float(ir::Op::Binary(op), Representation::Scalar, matches) {
+        Some(Replacement::Operand(position)) => return Some(operands[position]),
+        // This is a product with zero, and the result keeps that zero's sign.
+        Some(Replacement::Zero) => return Some(right),
+        None => {}
+    }
+
+    match (op, float_negated(b, left), float_negated(b, right)) {
+        (ir::Binary::Add, _, Some(negated)) => Some(b.binary(Binary::Sub, left, negated)),
+        (ir::Binary::Add, Some(negated), _) => Some(b.binary(Binary::Sub, right, negated)),
+        (ir::Binary::Sub, _, Some(negated)) => Some(b.binary(Binary::Add, left, negated)),
         _ => None,
     }
 }
 
-fn integer_identity(b: &mut Builder, op: Binary, left: Value, right: Value) -> Option<Value> {
-    use Binary::*;
-    let Some(bits) = b.module.bits(right) else {
-        return match op {
-            And | Or if left == right => Some(left),
-            Sub | Xor if left == right => Some(b.module.scalar(b.ty(left), 0)),
-            Shl | LShr | AShr if b.module.bits(left) == Some(0) => Some(left),
-            _ => None,
-        };
+/// The `x` of a float that is `0 - x`.
+fn float_negated(b: &Builder, value: Value) -> Option<Value> {
+    let [minuend, subtrahend] = operands_of(b, value, Kind::Binary(Binary::Sub))?;
+    (b.module.real(minuend) == Some(0.0)).then_some(subtrahend)
+}
+
+/// Applies the shared identities to an integer op. If it commutes, a constant operand must be last.
+fn integer_identity(b: &mut Builder, op: ir::Binary, operands: [Value; 2]) -> Option<Value> {
+    let matches = |pattern| match pattern {
+        Pattern::IsZero(position) => b.module.bits(operands[position]) == Some(0),
+        Pattern::IsOne(position) => b.module.bits(operands[position]) == Some(1),
+        Pattern::IsAllOnes(position) => b.module.signed(operands[position]) == Some(-1),
+        Pattern::AreSame => operands[0] == operands[1],
     };
-    let all_ones = b.module.signed(right) == Some(-1);
+    match identities::simplify_integer(op, Representation::Scalar, matches)? {
+        Replacement::Operand(position) => Some(operands[position]),
+        Replacement::Zero => Some(b.module.scalar(b.ty(operands[0]), 0)),
+    }
+}
+
+/// Rewrites an integer op with a constant right operand as a cheaper op, or merges it with the same
+/// op on its left operand.
+fn reduce_integer(b: &mut Builder, op: Binary, left: Value, right: Value) -> Option<Value> {
+    use Binary::*;
+    let bits = b.module.bits(right)?;
     let inner = operands_of(b, left, Kind::Binary(op))
         .and_then(|[x, first]| Some((x, first, b.module.bits(first)?)));
     Some(match (op, bits, inner) {
-        (Add | Sub | Or | Xor | Shl | LShr | AShr, 0, _) | (Mul | Div | UDiv, 1, _) => left,
-        (Mul | And, 0, _) => right,
-        (And, ..) if all_ones => left,
-        (Or, ..) if all_ones => right,
         (Sub, ..) => b.binary_with(Add, left, bits.wrapping_neg()),
         (Mul, ..) if bits.is_power_of_two() => b.binary_with(Shl, left, bits.ilog2().into()),
         (UDiv, ..) if bits.is_power_of_two() => b.binary_with(LShr, left, bits.ilog2().into()),

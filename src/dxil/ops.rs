@@ -2,7 +2,8 @@
 
 use super::kind::Kinds;
 use super::llvm::Attributes;
-use crate::target::{ShaderModel, Stage};
+use crate::ir::availability::{self, Feature};
+use crate::target::{ShaderModel, Stage, Stages};
 
 /// What an op does besides giving its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,253 +26,344 @@ pub enum Effect {
     Ends,
 }
 
-const ANY: Kinds = Kinds::all();
-const PIXEL: Kinds = Kinds::PIXEL;
-const VERTEX: Kinds = Kinds::VERTEX;
-const GEOMETRY: Kinds = Kinds::GEOMETRY;
-const HULL: Kinds = Kinds::HULL;
-const DOMAIN: Kinds = Kinds::DOMAIN;
-const MESH: Kinds = Kinds::MESH;
-const AMPLIFICATION: Kinds = Kinds::AMPLIFICATION;
-const ANY_HIT: Kinds = Kinds::ANY_HIT;
-const GROUPS: Kinds = Kinds::GROUPS;
-const PATCHES: Kinds = HULL.union(DOMAIN);
-const PRIMITIVES: Kinds = PATCHES.union(GEOMETRY);
-const VIEWS: Kinds = PRIMITIVES.union(VERTEX).union(PIXEL).union(MESH);
-// An exported function may use the rest too, and that narrows what it can be linked into.
-const FEEDBACK: Kinds = Kinds::LIBRARY.union(PIXEL);
-const QUADS: Kinds = FEEDBACK.union(GROUPS);
-const RAYS: Kinds = Kinds::LIBRARY.union(Kinds::RAYS);
-const INTERSECTION: Kinds = Kinds::LIBRARY.union(Kinds::INTERSECTION);
-const HITS: Kinds = INTERSECTION.union(ANY_HIT).union(Kinds::CLOSEST_HIT);
-const TRACED: Kinds = HITS.union(Kinds::MISS);
-const CALLERS: Kinds = RAYS.difference(Kinds::INTERSECTION).difference(ANY_HIT);
-const TRACERS: Kinds = CALLERS.difference(Kinds::CALLABLE);
+/// The shader models and the kinds of shader in which the validator accepts an op.
+#[derive(Clone, Copy)]
+struct Support {
+    /// The N of the first shader model, 6.N.
+    model: u8,
+    kinds: Kinds,
+}
+
+impl Support {
+    const fn only(kinds: Kinds) -> Support {
+        Support { model: 0, kinds }
+    }
+
+    /// The support for an op that is valid wherever HLSL has the feature.
+    const fn of(feature: Feature) -> Support {
+        Support {
+            model: feature.model.0,
+            kinds: kinds_of(feature.stages),
+        }
+    }
+
+    const fn since(self, model: u8) -> Support {
+        Support { model, ..self }
+    }
+
+    const fn or(self, kinds: Kinds) -> Support {
+        Support {
+            kinds: self.kinds.union(kinds),
+            ..self
+        }
+    }
+
+    /// An exported function may use the op too, which narrows what it can be linked into.
+    const fn or_exported(self) -> Support {
+        self.or(Kinds::LIBRARY)
+    }
+}
+
+/// DXIL's kinds for a set of stages. What every stage has, nodes and exported functions have too.
+const fn kinds_of(stages: Stages) -> Kinds {
+    const PAIRS: [(Stages, Kinds); 14] = [
+        (Stages::VERTEX, Kinds::VERTEX),
+        (Stages::HULL, Kinds::HULL),
+        (Stages::DOMAIN, Kinds::DOMAIN),
+        (Stages::GEOMETRY, Kinds::GEOMETRY),
+        (Stages::PIXEL, Kinds::PIXEL),
+        (Stages::COMPUTE, Kinds::COMPUTE),
+        (Stages::MESH, Kinds::MESH),
+        (Stages::AMPLIFICATION, Kinds::AMPLIFICATION),
+        (Stages::RAY_GENERATION, Kinds::RAY_GENERATION),
+        (Stages::INTERSECTION, Kinds::INTERSECTION),
+        (Stages::ANY_HIT, Kinds::ANY_HIT),
+        (Stages::CLOSEST_HIT, Kinds::CLOSEST_HIT),
+        (Stages::MISS, Kinds::MISS),
+        (Stages::CALLABLE, Kinds::CALLABLE),
+    ];
+    if stages.is_all() {
+        return Kinds::all();
+    }
+    let mut kinds = Kinds::empty();
+    let mut index = 0;
+    while index < PAIRS.len() {
+        let (stage, kind) = PAIRS[index];
+        if stages.contains(stage) {
+            kinds = kinds.union(kind);
+        }
+        index += 1;
+    }
+    kinds
+}
+
+// Facts about opcodes that have no intrinsic of their own, or whose intrinsic is emulated in older
+// shader models, as `IsHelperLane` and `QuadAny` are.
+const ANY: Support = Support::only(Kinds::all());
+const PIXEL: Support = Support::only(Kinds::PIXEL);
+const VERTEX: Support = Support::only(Kinds::VERTEX);
+const GEOMETRY: Support = Support::only(Kinds::GEOMETRY);
+const HULL: Support = Support::only(Kinds::HULL);
+const DOMAIN: Support = Support::only(Kinds::DOMAIN);
+const GROUPS: Support = Support::only(Kinds::GROUPS);
+const PATCHES: Support = HULL.or(Kinds::DOMAIN);
+const PRIMITIVES: Support = PATCHES.or(Kinds::GEOMETRY);
+const VIEWS: Support = PRIMITIVES
+    .or(Kinds::VERTEX)
+    .or(Kinds::PIXEL)
+    .or(Kinds::MESH);
+
+// Facts that HLSL and DXIL share.
+const DISCARD: Support = Support::of(availability::DISCARD);
+const INTERPOLATION: Support = Support::of(availability::INTERPOLATION);
+const ATTRIBUTE_AT_VERTEX: Support = Support::of(availability::ATTRIBUTE_AT_VERTEX);
+const MESH_OUTPUT: Support = Support::of(availability::MESH_OUTPUT);
+const DISPATCH_MESH: Support = Support::of(availability::DISPATCH_MESH);
+const ACCEPT_OR_IGNORE_HIT: Support = Support::of(availability::ACCEPT_OR_IGNORE_HIT);
+const RAY_QUERY: Support = Support::of(availability::RAY_QUERY);
+const PACKED_DOT: Support = Support::of(availability::PACKED_DOT);
+const WAVE_PARTITIONS: Support = Support::of(availability::WAVE_PARTITIONS);
+const PACKED_BYTES: Support = Support::of(availability::PACKED_BYTES);
+const BARRIER_BY_FLAGS: Support = Support::of(availability::BARRIER_BY_FLAGS);
+const TRACE_RAY: Support = Support::of(availability::TRACE_RAY).or_exported();
+const CALL_SHADER: Support = Support::of(availability::CALL_SHADER).or_exported();
+const REPORT_HIT: Support = Support::of(availability::REPORT_HIT).or_exported();
+const RAY_DISPATCH: Support = Support::of(availability::RAY_DISPATCH).or_exported();
+const HIT_OBJECT: Support = Support::of(availability::HIT_OBJECT).or_exported();
+const GEOMETRY_INDEX: Support = Support::of(availability::GEOMETRY_INDEX).or_exported();
+const CURRENT_RAY: Support = Support::of(availability::CURRENT_RAY).or_exported();
+const QUADS: Support = Support::of(availability::QUADS)
+    .or(Kinds::NODE)
+    .or_exported();
+/// The validator accepts the opcode in an intersection shader, although HLSL does not.
+const HIT_KIND: Support = Support::of(availability::HIT_KIND)
+    .or(Kinds::INTERSECTION)
+    .or_exported();
 
 macro_rules! ops {
-    ($($name:ident = $number:literal, $class:literal, $effect:ident, $model:literal, $stages:ident;)*) => {
+    ($($name:ident = $number:literal, $class:literal, $effect:ident, $support:expr;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Op {
             $($name = $number,)*
         }
 
         impl Op {
-            fn row(self) -> (&'static str, Effect, u8, Kinds) {
+            fn row(self) -> (&'static str, Effect, Support) {
                 match self {
-                    $(Op::$name => ($class, Effect::$effect, $model, $stages),)*
+                    $(Op::$name => ($class, Effect::$effect, const { $support }),)*
                 }
             }
         }
     };
 }
 
-// The number, the function that is called, the effect, the first shader model 6.N, and the stages.
+// The number, the function that is called, the effect, and where the op is valid.
 ops! {
-    LoadInput = 4, "loadInput", Pure, 0, ANY;
-    StoreOutput = 5, "storeOutput", Writes, 0, ANY;
-    FAbs = 6, "unary", Pure, 0, ANY;
-    Saturate = 7, "unary", Pure, 0, ANY;
-    IsNaN = 8, "isSpecialFloat", Pure, 0, ANY;
-    IsInf = 9, "isSpecialFloat", Pure, 0, ANY;
-    Cos = 12, "unary", Pure, 0, ANY;
-    Sin = 13, "unary", Pure, 0, ANY;
-    Tan = 14, "unary", Pure, 0, ANY;
-    Acos = 15, "unary", Pure, 0, ANY;
-    Asin = 16, "unary", Pure, 0, ANY;
-    Atan = 17, "unary", Pure, 0, ANY;
-    Hcos = 18, "unary", Pure, 0, ANY;
-    Hsin = 19, "unary", Pure, 0, ANY;
-    Htan = 20, "unary", Pure, 0, ANY;
-    Exp = 21, "unary", Pure, 0, ANY;
-    Frc = 22, "unary", Pure, 0, ANY;
-    Log = 23, "unary", Pure, 0, ANY;
-    Sqrt = 24, "unary", Pure, 0, ANY;
-    Rsqrt = 25, "unary", Pure, 0, ANY;
-    RoundEven = 26, "unary", Pure, 0, ANY;
-    RoundDown = 27, "unary", Pure, 0, ANY;
-    RoundUp = 28, "unary", Pure, 0, ANY;
-    RoundToZero = 29, "unary", Pure, 0, ANY;
-    Bfrev = 30, "unary", Pure, 0, ANY;
-    Countbits = 31, "unaryBits", Pure, 0, ANY;
-    FirstbitLo = 32, "unaryBits", Pure, 0, ANY;
-    FirstbitHi = 33, "unaryBits", Pure, 0, ANY;
-    FirstbitSHi = 34, "unaryBits", Pure, 0, ANY;
-    FMax = 35, "binary", Pure, 0, ANY;
-    FMin = 36, "binary", Pure, 0, ANY;
-    IMax = 37, "binary", Pure, 0, ANY;
-    IMin = 38, "binary", Pure, 0, ANY;
-    UMax = 39, "binary", Pure, 0, ANY;
-    UMin = 40, "binary", Pure, 0, ANY;
-    FMad = 46, "tertiary", Pure, 0, ANY;
-    Fma = 47, "tertiary", Pure, 0, ANY;
-    IMad = 48, "tertiary", Pure, 0, ANY;
-    UMad = 49, "tertiary", Pure, 0, ANY;
-    Dot2 = 54, "dot2", Pure, 0, ANY;
-    Dot3 = 55, "dot3", Pure, 0, ANY;
-    Dot4 = 56, "dot4", Pure, 0, ANY;
-    CreateHandle = 57, "createHandle", ReadsConstants, 0, ANY;
-    CBufferLoadLegacy = 59, "cbufferLoadLegacy", ReadsConstants, 0, ANY;
-    Sample = 60, "sample", ImplicitLevel, 0, QUADS;
-    SampleBias = 61, "sampleBias", ImplicitLevel, 0, QUADS;
-    SampleLevel = 62, "sampleLevel", ReadsConstants, 0, ANY;
-    SampleGrad = 63, "sampleGrad", ReadsConstants, 0, ANY;
-    SampleCmp = 64, "sampleCmp", ImplicitLevel, 0, QUADS;
-    SampleCmpLevelZero = 65, "sampleCmpLevelZero", ReadsConstants, 0, ANY;
-    TextureLoad = 66, "textureLoad", Reads, 0, ANY;
-    TextureStore = 67, "textureStore", Writes, 0, ANY;
-    BufferLoad = 68, "bufferLoad", Reads, 0, ANY;
-    BufferStore = 69, "bufferStore", Writes, 0, ANY;
-    BufferUpdateCounter = 70, "bufferUpdateCounter", Writes, 0, ANY;
-    CheckAccessFullyMapped = 71, "checkAccessFullyMapped", ReadsConstants, 0, ANY;
-    GetDimensions = 72, "getDimensions", ReadsConstants, 0, ANY;
-    TextureGather = 73, "textureGather", ReadsConstants, 0, ANY;
-    TextureGatherCmp = 74, "textureGatherCmp", ReadsConstants, 0, ANY;
-    Texture2DMSGetSamplePosition = 75, "texture2DMSGetSamplePosition", ReadsConstants, 0, ANY;
-    RenderTargetGetSamplePosition = 76, "renderTargetGetSamplePosition", ReadsConstants, 0, PIXEL;
-    RenderTargetGetSampleCount = 77, "renderTargetGetSampleCount", ReadsConstants, 0, PIXEL;
-    AtomicBinary = 78, "atomicBinOp", Writes, 0, ANY;
-    AtomicCompareExchange = 79, "atomicCompareExchange", Writes, 0, ANY;
-    Barrier = 80, "barrier", Barrier, 0, ANY;
-    CalculateLOD = 81, "calculateLOD", ImplicitLevel, 0, QUADS;
-    Discard = 82, "discard", Writes, 0, PIXEL;
-    DerivCoarseX = 83, "unary", Derivative, 0, QUADS;
-    DerivCoarseY = 84, "unary", Derivative, 0, QUADS;
-    DerivFineX = 85, "unary", Derivative, 0, QUADS;
-    DerivFineY = 86, "unary", Derivative, 0, QUADS;
-    EvalSnapped = 87, "evalSnapped", Pure, 0, PIXEL;
-    EvalSampleIndex = 88, "evalSampleIndex", Pure, 0, PIXEL;
-    EvalCentroid = 89, "evalCentroid", Pure, 0, PIXEL;
-    SampleIndex = 90, "sampleIndex", Pure, 0, PIXEL;
-    Coverage = 91, "coverage", Pure, 0, PIXEL;
-    InnerCoverage = 92, "innerCoverage", Pure, 0, PIXEL;
-    ThreadId = 93, "threadId", Pure, 0, GROUPS;
-    GroupId = 94, "groupId", Pure, 0, GROUPS;
-    ThreadIdInGroup = 95, "threadIdInGroup", Pure, 0, GROUPS;
-    FlattenedThreadIdInGroup = 96, "flattenedThreadIdInGroup", Pure, 0, GROUPS;
-    EmitStream = 97, "emitStream", Writes, 0, GEOMETRY;
-    CutStream = 98, "cutStream", Writes, 0, GEOMETRY;
-    GsInstanceID = 100, "gsInstanceID", Pure, 0, GEOMETRY;
-    MakeDouble = 101, "makeDouble", Pure, 0, ANY;
-    SplitDouble = 102, "splitDouble", Pure, 0, ANY;
-    LoadOutputControlPoint = 103, "loadOutputControlPoint", Pure, 0, PATCHES;
-    LoadPatchConstant = 104, "loadPatchConstant", Pure, 0, PATCHES;
-    DomainLocation = 105, "domainLocation", Pure, 0, DOMAIN;
-    StorePatchConstant = 106, "storePatchConstant", Writes, 0, HULL;
-    OutputControlPointID = 107, "outputControlPointID", Pure, 0, HULL;
-    PrimitiveID = 108, "primitiveID", Pure, 0, PRIMITIVES;
-    WaveIsFirstLane = 110, "waveIsFirstLane", Wave, 0, ANY;
-    WaveGetLaneIndex = 111, "waveGetLaneIndex", Reads, 0, ANY;
-    WaveGetLaneCount = 112, "waveGetLaneCount", Pure, 0, ANY;
-    WaveAnyTrue = 113, "waveAnyTrue", Wave, 0, ANY;
-    WaveAllTrue = 114, "waveAllTrue", Wave, 0, ANY;
-    WaveActiveAllEqual = 115, "waveActiveAllEqual", Wave, 0, ANY;
-    WaveActiveBallot = 116, "waveActiveBallot", Wave, 0, ANY;
-    WaveReadLaneAt = 117, "waveReadLaneAt", Wave, 0, ANY;
-    WaveReadLaneFirst = 118, "waveReadLaneFirst", Wave, 0, ANY;
-    WaveActive = 119, "waveActiveOp", Wave, 0, ANY;
-    WaveActiveBit = 120, "waveActiveBit", Wave, 0, ANY;
-    WavePrefix = 121, "wavePrefixOp", Wave, 0, ANY;
-    QuadReadLaneAt = 122, "quadReadLaneAt", Wave, 0, QUADS;
-    QuadReadAcross = 123, "quadOp", Wave, 0, QUADS;
-    LegacyF32ToF16 = 130, "legacyF32ToF16", Pure, 0, ANY;
-    LegacyF16ToF32 = 131, "legacyF16ToF32", Pure, 0, ANY;
-    WaveAllBitCount = 135, "waveAllOp", Wave, 0, ANY;
-    WavePrefixBitCount = 136, "wavePrefixOp", Wave, 0, ANY;
-    AttributeAtVertex = 137, "attributeAtVertex", Pure, 1, PIXEL;
-    ViewID = 138, "viewID", Pure, 1, VIEWS;
-    RawBufferLoad = 139, "rawBufferLoad", Reads, 2, ANY;
-    RawBufferStore = 140, "rawBufferStore", Writes, 2, ANY;
-    InstanceID = 141, "instanceID", Pure, 3, HITS;
-    InstanceIndex = 142, "instanceIndex", Pure, 3, HITS;
-    HitKind = 143, "hitKind", Pure, 3, HITS;
-    RayFlags = 144, "rayFlags", Pure, 3, TRACED;
-    DispatchRaysIndex = 145, "dispatchRaysIndex", Pure, 3, RAYS;
-    DispatchRaysDimensions = 146, "dispatchRaysDimensions", Pure, 3, RAYS;
-    WorldRayOrigin = 147, "worldRayOrigin", Pure, 3, TRACED;
-    WorldRayDirection = 148, "worldRayDirection", Pure, 3, TRACED;
-    ObjectRayOrigin = 149, "objectRayOrigin", Pure, 3, HITS;
-    ObjectRayDirection = 150, "objectRayDirection", Pure, 3, HITS;
-    ObjectToWorld = 151, "objectToWorld", Pure, 3, HITS;
-    WorldToObject = 152, "worldToObject", Pure, 3, HITS;
-    RayTMin = 153, "rayTMin", Pure, 3, TRACED;
-    RayTCurrent = 154, "rayTCurrent", Reads, 3, TRACED;
-    IgnoreHit = 155, "ignoreHit", Ends, 3, ANY_HIT;
-    AcceptHitAndEndSearch = 156, "acceptHitAndEndSearch", Ends, 3, ANY_HIT;
-    TraceRay = 157, "traceRay", Writes, 3, TRACERS;
-    ReportHit = 158, "reportHit", Writes, 3, INTERSECTION;
-    CallShader = 159, "callShader", Writes, 3, CALLERS;
-    CreateHandleForLib = 160, "createHandleForLib", ReadsConstants, 3, ANY;
-    PrimitiveIndex = 161, "primitiveIndex", Pure, 3, HITS;
-    Dot2AddHalf = 162, "dot2AddHalf", Pure, 4, ANY;
-    Dot4AddI8Packed = 163, "dot4AddPacked", Pure, 4, ANY;
-    Dot4AddU8Packed = 164, "dot4AddPacked", Pure, 4, ANY;
-    WaveMatch = 165, "waveMatch", Wave, 5, ANY;
-    WaveMultiPrefix = 166, "waveMultiPrefixOp", Wave, 5, ANY;
-    WaveMultiPrefixBitCount = 167, "waveMultiPrefixBitCount", Wave, 5, ANY;
-    SetMeshOutputCounts = 168, "setMeshOutputCounts", Writes, 5, MESH;
-    EmitIndices = 169, "emitIndices", Writes, 5, MESH;
-    GetMeshPayload = 170, "getMeshPayload", ReadsConstants, 5, MESH;
-    StoreVertexOutput = 171, "storeVertexOutput", Writes, 5, MESH;
-    StorePrimitiveOutput = 172, "storePrimitiveOutput", Writes, 5, MESH;
-    DispatchMesh = 173, "dispatchMesh", Writes, 5, AMPLIFICATION;
-    WriteSamplerFeedback = 174, "writeSamplerFeedback", Writes, 5, FEEDBACK;
-    WriteSamplerFeedbackBias = 175, "writeSamplerFeedbackBias", Writes, 5, FEEDBACK;
-    WriteSamplerFeedbackLevel = 176, "writeSamplerFeedbackLevel", Writes, 5, ANY;
-    WriteSamplerFeedbackGrad = 177, "writeSamplerFeedbackGrad", Writes, 5, ANY;
-    AllocateRayQuery = 178, "allocateRayQuery", Allocates, 5, ANY;
-    TraceRayInline = 179, "rayQuery_TraceRayInline", Writes, 5, ANY;
-    Proceed = 180, "rayQuery_Proceed", Writes, 5, ANY;
-    Abort = 181, "rayQuery_Abort", Writes, 5, ANY;
-    CommitTriangleHit = 182, "rayQuery_CommitNonOpaqueTriangleHit", Writes, 5, ANY;
-    CommitProceduralHit = 183, "rayQuery_CommitProceduralPrimitiveHit", Writes, 5, ANY;
-    CommittedStatus = 184, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidateType = 185, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidateObjectToWorld = 186, "rayQuery_StateMatrix", Reads, 5, ANY;
-    CandidateWorldToObject = 187, "rayQuery_StateMatrix", Reads, 5, ANY;
-    CommittedObjectToWorld = 188, "rayQuery_StateMatrix", Reads, 5, ANY;
-    CommittedWorldToObject = 189, "rayQuery_StateMatrix", Reads, 5, ANY;
-    CandidateNonOpaque = 190, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidateFrontFace = 191, "rayQuery_StateScalar", Reads, 5, ANY;
-    CommittedFrontFace = 192, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidateBarycentrics = 193, "rayQuery_StateVector", Reads, 5, ANY;
-    CommittedBarycentrics = 194, "rayQuery_StateVector", Reads, 5, ANY;
-    QueryRayFlags = 195, "rayQuery_StateScalar", Reads, 5, ANY;
-    QueryWorldRayOrigin = 196, "rayQuery_StateVector", Reads, 5, ANY;
-    QueryWorldRayDirection = 197, "rayQuery_StateVector", Reads, 5, ANY;
-    QueryRayTMin = 198, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidateRayT = 199, "rayQuery_StateScalar", Reads, 5, ANY;
-    CommittedRayT = 200, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidateInstanceIndex = 201, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidateInstanceID = 202, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidateGeometryIndex = 203, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidatePrimitiveIndex = 204, "rayQuery_StateScalar", Reads, 5, ANY;
-    CandidateObjectRayOrigin = 205, "rayQuery_StateVector", Reads, 5, ANY;
-    CandidateObjectRayDirection = 206, "rayQuery_StateVector", Reads, 5, ANY;
-    CommittedInstanceIndex = 207, "rayQuery_StateScalar", Reads, 5, ANY;
-    CommittedInstanceID = 208, "rayQuery_StateScalar", Reads, 5, ANY;
-    CommittedGeometryIndex = 209, "rayQuery_StateScalar", Reads, 5, ANY;
-    CommittedPrimitiveIndex = 210, "rayQuery_StateScalar", Reads, 5, ANY;
-    CommittedObjectRayOrigin = 211, "rayQuery_StateVector", Reads, 5, ANY;
-    CommittedObjectRayDirection = 212, "rayQuery_StateVector", Reads, 5, ANY;
-    GeometryIndex = 213, "geometryIndex", Pure, 5, HITS;
-    CandidateContribution = 214, "rayQuery_StateScalar", Reads, 5, ANY;
-    CommittedContribution = 215, "rayQuery_StateScalar", Reads, 5, ANY;
-    AnnotateHandle = 216, "annotateHandle", Pure, 6, ANY;
-    CreateHandleFromBinding = 217, "createHandleFromBinding", Pure, 6, ANY;
-    CreateHandleFromHeap = 218, "createHandleFromHeap", Pure, 6, ANY;
-    Unpack4x8 = 219, "unpack4x8", Pure, 6, ANY;
-    Pack4x8 = 220, "pack4x8", Pure, 6, ANY;
-    IsHelperLane = 221, "isHelperLane", Reads, 6, ANY;
-    QuadVote = 222, "quadVote", Wave, 7, QUADS;
-    TextureGatherRaw = 223, "textureGatherRaw", ReadsConstants, 7, ANY;
-    SampleCmpLevel = 224, "sampleCmpLevel", ReadsConstants, 7, ANY;
-    TextureStoreSample = 225, "textureStoreSample", Writes, 7, ANY;
-    BarrierByMemoryType = 244, "barrierByMemoryType", Barrier, 8, ANY;
-    BarrierByMemoryHandle = 245, "barrierByMemoryHandle", Barrier, 8, ANY;
-    SampleCmpGrad = 254, "sampleCmpGrad", ReadsConstants, 8, ANY;
-    SampleCmpBias = 255, "sampleCmpBias", ImplicitLevel, 8, QUADS;
-    StartVertexLocation = 256, "startVertexLocation", Pure, 8, VERTEX;
-    StartInstanceLocation = 257, "startInstanceLocation", Pure, 8, VERTEX;
+    LoadInput = 4, "loadInput", Pure, ANY;
+    StoreOutput = 5, "storeOutput", Writes, ANY;
+    FAbs = 6, "unary", Pure, ANY;
+    Saturate = 7, "unary", Pure, ANY;
+    IsNaN = 8, "isSpecialFloat", Pure, ANY;
+    IsInf = 9, "isSpecialFloat", Pure, ANY;
+    Cos = 12, "unary", Pure, ANY;
+    Sin = 13, "unary", Pure, ANY;
+    Tan = 14, "unary", Pure, ANY;
+    Acos = 15, "unary", Pure, ANY;
+    Asin = 16, "unary", Pure, ANY;
+    Atan = 17, "unary", Pure, ANY;
+    Hcos = 18, "unary", Pure, ANY;
+    Hsin = 19, "unary", Pure, ANY;
+    Htan = 20, "unary", Pure, ANY;
+    Exp = 21, "unary", Pure, ANY;
+    Frc = 22, "unary", Pure, ANY;
+    Log = 23, "unary", Pure, ANY;
+    Sqrt = 24, "unary", Pure, ANY;
+    Rsqrt = 25, "unary", Pure, ANY;
+    RoundEven = 26, "unary", Pure, ANY;
+    RoundDown = 27, "unary", Pure, ANY;
+    RoundUp = 28, "unary", Pure, ANY;
+    RoundToZero = 29, "unary", Pure, ANY;
+    Bfrev = 30, "unary", Pure, ANY;
+    Countbits = 31, "unaryBits", Pure, ANY;
+    FirstbitLo = 32, "unaryBits", Pure, ANY;
+    FirstbitHi = 33, "unaryBits", Pure, ANY;
+    FirstbitSHi = 34, "unaryBits", Pure, ANY;
+    FMax = 35, "binary", Pure, ANY;
+    FMin = 36, "binary", Pure, ANY;
+    IMax = 37, "binary", Pure, ANY;
+    IMin = 38, "binary", Pure, ANY;
+    UMax = 39, "binary", Pure, ANY;
+    UMin = 40, "binary", Pure, ANY;
+    FMad = 46, "tertiary", Pure, ANY;
+    Fma = 47, "tertiary", Pure, ANY;
+    IMad = 48, "tertiary", Pure, ANY;
+    UMad = 49, "tertiary", Pure, ANY;
+    Dot2 = 54, "dot2", Pure, ANY;
+    Dot3 = 55, "dot3", Pure, ANY;
+    Dot4 = 56, "dot4", Pure, ANY;
+    CreateHandle = 57, "createHandle", ReadsConstants, ANY;
+    CBufferLoadLegacy = 59, "cbufferLoadLegacy", ReadsConstants, ANY;
+    Sample = 60, "sample", ImplicitLevel, QUADS;
+    SampleBias = 61, "sampleBias", ImplicitLevel, QUADS;
+    SampleLevel = 62, "sampleLevel", ReadsConstants, ANY;
+    SampleGrad = 63, "sampleGrad", ReadsConstants, ANY;
+    SampleCmp = 64, "sampleCmp", ImplicitLevel, QUADS;
+    SampleCmpLevelZero = 65, "sampleCmpLevelZero", ReadsConstants, ANY;
+    TextureLoad = 66, "textureLoad", Reads, ANY;
+    TextureStore = 67, "textureStore", Writes, ANY;
+    BufferLoad = 68, "bufferLoad", Reads, ANY;
+    BufferStore = 69, "bufferStore", Writes, ANY;
+    BufferUpdateCounter = 70, "bufferUpdateCounter", Writes, ANY;
+    CheckAccessFullyMapped = 71, "checkAccessFullyMapped", ReadsConstants, ANY;
+    GetDimensions = 72, "getDimensions", ReadsConstants, ANY;
+    TextureGather = 73, "textureGather", ReadsConstants, ANY;
+    TextureGatherCmp = 74, "textureGatherCmp", ReadsConstants, ANY;
+    Texture2DMSGetSamplePosition = 75, "texture2DMSGetSamplePosition", ReadsConstants, ANY;
+    RenderTargetGetSamplePosition = 76, "renderTargetGetSamplePosition", ReadsConstants, PIXEL;
+    RenderTargetGetSampleCount = 77, "renderTargetGetSampleCount", ReadsConstants, PIXEL;
+    AtomicBinary = 78, "atomicBinOp", Writes, ANY;
+    AtomicCompareExchange = 79, "atomicCompareExchange", Writes, ANY;
+    Barrier = 80, "barrier", Barrier, ANY;
+    CalculateLOD = 81, "calculateLOD", ImplicitLevel, QUADS;
+    Discard = 82, "discard", Writes, DISCARD;
+    DerivCoarseX = 83, "unary", Derivative, QUADS;
+    DerivCoarseY = 84, "unary", Derivative, QUADS;
+    DerivFineX = 85, "unary", Derivative, QUADS;
+    DerivFineY = 86, "unary", Derivative, QUADS;
+    EvalSnapped = 87, "evalSnapped", Pure, INTERPOLATION;
+    EvalSampleIndex = 88, "evalSampleIndex", Pure, INTERPOLATION;
+    EvalCentroid = 89, "evalCentroid", Pure, INTERPOLATION;
+    SampleIndex = 90, "sampleIndex", Pure, PIXEL;
+    Coverage = 91, "coverage", Pure, PIXEL;
+    InnerCoverage = 92, "innerCoverage", Pure, PIXEL;
+    ThreadId = 93, "threadId", Pure, GROUPS;
+    GroupId = 94, "groupId", Pure, GROUPS;
+    ThreadIdInGroup = 95, "threadIdInGroup", Pure, GROUPS;
+    FlattenedThreadIdInGroup = 96, "flattenedThreadIdInGroup", Pure, GROUPS;
+    EmitStream = 97, "emitStream", Writes, GEOMETRY;
+    CutStream = 98, "cutStream", Writes, GEOMETRY;
+    GsInstanceID = 100, "gsInstanceID", Pure, GEOMETRY;
+    MakeDouble = 101, "makeDouble", Pure, ANY;
+    SplitDouble = 102, "splitDouble", Pure, ANY;
+    LoadOutputControlPoint = 103, "loadOutputControlPoint", Pure, PATCHES;
+    LoadPatchConstant = 104, "loadPatchConstant", Pure, PATCHES;
+    DomainLocation = 105, "domainLocation", Pure, DOMAIN;
+    StorePatchConstant = 106, "storePatchConstant", Writes, HULL;
+    OutputControlPointID = 107, "outputControlPointID", Pure, HULL;
+    PrimitiveID = 108, "primitiveID", Pure, PRIMITIVES;
+    WaveIsFirstLane = 110, "waveIsFirstLane", Wave, ANY;
+    WaveGetLaneIndex = 111, "waveGetLaneIndex", Reads, ANY;
+    WaveGetLaneCount = 112, "waveGetLaneCount", Pure, ANY;
+    WaveAnyTrue = 113, "waveAnyTrue", Wave, ANY;
+    WaveAllTrue = 114, "waveAllTrue", Wave, ANY;
+    WaveActiveAllEqual = 115, "waveActiveAllEqual", Wave, ANY;
+    WaveActiveBallot = 116, "waveActiveBallot", Wave, ANY;
+    WaveReadLaneAt = 117, "waveReadLaneAt", Wave, ANY;
+    WaveReadLaneFirst = 118, "waveReadLaneFirst", Wave, ANY;
+    WaveActive = 119, "waveActiveOp", Wave, ANY;
+    WaveActiveBit = 120, "waveActiveBit", Wave, ANY;
+    WavePrefix = 121, "wavePrefixOp", Wave, ANY;
+    QuadReadLaneAt = 122, "quadReadLaneAt", Wave, QUADS;
+    QuadReadAcross = 123, "quadOp", Wave, QUADS;
+    LegacyF32ToF16 = 130, "legacyF32ToF16", Pure, ANY;
+    LegacyF16ToF32 = 131, "legacyF16ToF32", Pure, ANY;
+    WaveAllBitCount = 135, "waveAllOp", Wave, ANY;
+    WavePrefixBitCount = 136, "wavePrefixOp", Wave, ANY;
+    AttributeAtVertex = 137, "attributeAtVertex", Pure, ATTRIBUTE_AT_VERTEX;
+    ViewID = 138, "viewID", Pure, VIEWS.since(1);
+    RawBufferLoad = 139, "rawBufferLoad", Reads, ANY.since(2);
+    RawBufferStore = 140, "rawBufferStore", Writes, ANY.since(2);
+    InstanceID = 141, "instanceID", Pure, HIT_OBJECT;
+    InstanceIndex = 142, "instanceIndex", Pure, HIT_OBJECT;
+    HitKind = 143, "hitKind", Pure, HIT_KIND;
+    RayFlags = 144, "rayFlags", Pure, CURRENT_RAY;
+    DispatchRaysIndex = 145, "dispatchRaysIndex", Pure, RAY_DISPATCH;
+    DispatchRaysDimensions = 146, "dispatchRaysDimensions", Pure, RAY_DISPATCH;
+    WorldRayOrigin = 147, "worldRayOrigin", Pure, CURRENT_RAY;
+    WorldRayDirection = 148, "worldRayDirection", Pure, CURRENT_RAY;
+    ObjectRayOrigin = 149, "objectRayOrigin", Pure, HIT_OBJECT;
+    ObjectRayDirection = 150, "objectRayDirection", Pure, HIT_OBJECT;
+    ObjectToWorld = 151, "objectToWorld", Pure, HIT_OBJECT;
+    WorldToObject = 152, "worldToObject", Pure, HIT_OBJECT;
+    RayTMin = 153, "rayTMin", Pure, CURRENT_RAY;
+    RayTCurrent = 154, "rayTCurrent", Reads, CURRENT_RAY;
+    IgnoreHit = 155, "ignoreHit", Ends, ACCEPT_OR_IGNORE_HIT;
+    AcceptHitAndEndSearch = 156, "acceptHitAndEndSearch", Ends, ACCEPT_OR_IGNORE_HIT;
+    TraceRay = 157, "traceRay", Writes, TRACE_RAY;
+    ReportHit = 158, "reportHit", Writes, REPORT_HIT;
+    CallShader = 159, "callShader", Writes, CALL_SHADER;
+    CreateHandleForLib = 160, "createHandleForLib", ReadsConstants, ANY.since(3);
+    PrimitiveIndex = 161, "primitiveIndex", Pure, HIT_OBJECT;
+    Dot2AddHalf = 162, "dot2AddHalf", Pure, PACKED_DOT;
+    Dot4AddI8Packed = 163, "dot4AddPacked", Pure, PACKED_DOT;
+    Dot4AddU8Packed = 164, "dot4AddPacked", Pure, PACKED_DOT;
+    WaveMatch = 165, "waveMatch", Wave, WAVE_PARTITIONS;
+    WaveMultiPrefix = 166, "waveMultiPrefixOp", Wave, WAVE_PARTITIONS;
+    WaveMultiPrefixBitCount = 167, "waveMultiPrefixBitCount", Wave, WAVE_PARTITIONS;
+    SetMeshOutputCounts = 168, "setMeshOutputCounts", Writes, MESH_OUTPUT;
+    EmitIndices = 169, "emitIndices", Writes, MESH_OUTPUT;
+    GetMeshPayload = 170, "getMeshPayload", ReadsConstants, MESH_OUTPUT;
+    StoreVertexOutput = 171, "storeVertexOutput", Writes, MESH_OUTPUT;
+    StorePrimitiveOutput = 172, "storePrimitiveOutput", Writes, MESH_OUTPUT;
+    DispatchMesh = 173, "dispatchMesh", Writes, DISPATCH_MESH;
+    WriteSamplerFeedback = 174, "writeSamplerFeedback", Writes, PIXEL.or_exported().since(5);
+    WriteSamplerFeedbackBias = 175, "writeSamplerFeedbackBias", Writes, PIXEL.or_exported().since(5);
+    WriteSamplerFeedbackLevel = 176, "writeSamplerFeedbackLevel", Writes, ANY.since(5);
+    WriteSamplerFeedbackGrad = 177, "writeSamplerFeedbackGrad", Writes, ANY.since(5);
+    AllocateRayQuery = 178, "allocateRayQuery", Allocates, RAY_QUERY;
+    TraceRayInline = 179, "rayQuery_TraceRayInline", Writes, RAY_QUERY;
+    Proceed = 180, "rayQuery_Proceed", Writes, RAY_QUERY;
+    Abort = 181, "rayQuery_Abort", Writes, RAY_QUERY;
+    CommitTriangleHit = 182, "rayQuery_CommitNonOpaqueTriangleHit", Writes, RAY_QUERY;
+    CommitProceduralHit = 183, "rayQuery_CommitProceduralPrimitiveHit", Writes, RAY_QUERY;
+    CommittedStatus = 184, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidateType = 185, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidateObjectToWorld = 186, "rayQuery_StateMatrix", Reads, RAY_QUERY;
+    CandidateWorldToObject = 187, "rayQuery_StateMatrix", Reads, RAY_QUERY;
+    CommittedObjectToWorld = 188, "rayQuery_StateMatrix", Reads, RAY_QUERY;
+    CommittedWorldToObject = 189, "rayQuery_StateMatrix", Reads, RAY_QUERY;
+    CandidateNonOpaque = 190, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidateFrontFace = 191, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CommittedFrontFace = 192, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidateBarycentrics = 193, "rayQuery_StateVector", Reads, RAY_QUERY;
+    CommittedBarycentrics = 194, "rayQuery_StateVector", Reads, RAY_QUERY;
+    QueryRayFlags = 195, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    QueryWorldRayOrigin = 196, "rayQuery_StateVector", Reads, RAY_QUERY;
+    QueryWorldRayDirection = 197, "rayQuery_StateVector", Reads, RAY_QUERY;
+    QueryRayTMin = 198, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidateRayT = 199, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CommittedRayT = 200, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidateInstanceIndex = 201, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidateInstanceID = 202, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidateGeometryIndex = 203, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidatePrimitiveIndex = 204, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CandidateObjectRayOrigin = 205, "rayQuery_StateVector", Reads, RAY_QUERY;
+    CandidateObjectRayDirection = 206, "rayQuery_StateVector", Reads, RAY_QUERY;
+    CommittedInstanceIndex = 207, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CommittedInstanceID = 208, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CommittedGeometryIndex = 209, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CommittedPrimitiveIndex = 210, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CommittedObjectRayOrigin = 211, "rayQuery_StateVector", Reads, RAY_QUERY;
+    CommittedObjectRayDirection = 212, "rayQuery_StateVector", Reads, RAY_QUERY;
+    GeometryIndex = 213, "geometryIndex", Pure, GEOMETRY_INDEX;
+    CandidateContribution = 214, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    CommittedContribution = 215, "rayQuery_StateScalar", Reads, RAY_QUERY;
+    AnnotateHandle = 216, "annotateHandle", Pure, ANY.since(6);
+    CreateHandleFromBinding = 217, "createHandleFromBinding", Pure, ANY.since(6);
+    CreateHandleFromHeap = 218, "createHandleFromHeap", Pure, ANY.since(6);
+    Unpack4x8 = 219, "unpack4x8", Pure, PACKED_BYTES;
+    Pack4x8 = 220, "pack4x8", Pure, PACKED_BYTES;
+    IsHelperLane = 221, "isHelperLane", Reads, ANY.since(6);
+    QuadVote = 222, "quadVote", Wave, QUADS.since(7);
+    TextureGatherRaw = 223, "textureGatherRaw", ReadsConstants, ANY.since(7);
+    SampleCmpLevel = 224, "sampleCmpLevel", ReadsConstants, ANY.since(7);
+    TextureStoreSample = 225, "textureStoreSample", Writes, ANY.since(7);
+    BarrierByMemoryType = 244, "barrierByMemoryType", Barrier, BARRIER_BY_FLAGS;
+    BarrierByMemoryHandle = 245, "barrierByMemoryHandle", Barrier, BARRIER_BY_FLAGS;
+    SampleCmpGrad = 254, "sampleCmpGrad", ReadsConstants, ANY.since(8);
+    SampleCmpBias = 255, "sampleCmpBias", ImplicitLevel, QUADS.since(8);
+    StartVertexLocation = 256, "startVertexLocation", Pure, VERTEX.since(8);
+    StartInstanceLocation = 257, "startInstanceLocation", Pure, VERTEX.since(8);
 }
 
 impl Op {
@@ -292,16 +384,16 @@ impl Op {
     }
 
     pub fn model(self) -> u8 {
-        self.row().2
+        self.row().2.model
     }
 
     pub fn kinds(self) -> Kinds {
-        self.row().3
+        self.row().2.kinds
     }
 
     /// The first shader model that has the op in a stage or in an exported function, if any has.
     pub fn first_model(self, stage: Option<Stage>) -> Option<ShaderModel> {
-        let derivatives_in_groups = if self.takes_derivatives() && GROUPS.has(stage) {
+        let derivatives_in_groups = if self.takes_derivatives() && Kinds::GROUPS.has(stage) {
             6
         } else {
             0

@@ -1,149 +1,189 @@
-//! How a struct's value maps to the varyings that hold its leaves.
+//! Loads and stores a struct whose fields live in separate varyings.
+//!
+//! A *varying* is a global for one input or output of a stage. It never holds a struct, so a struct
+//! is spread over a varying for each of its *leaves*: the parts that have no struct inside.
+//!
+//! ```text
+//! struct Vertex { float4 position : SV_Position; float2 uv : TEXCOORD; };
+//!
+//! %0: float4 = load @position, %vertex
+//! %1: float2 = load @uv, %vertex
+//! %2: Vertex = construct %0, %1
+//! ```
+//!
+//! [`Leaves`] pairs a type with its varyings, and emits such code for the whole or for any part.
 
-use super::{Args, Builder, Flags, GlobalId, GlobalKind, Op, Value};
-use crate::target::Target;
+use super::{Args, Builder, Flags, GlobalId, GlobalKind, Op, StructArrayLayout, Value};
 use crate::types::{Ty, TyKind, Types};
 
-/// See [`GlobalKind::Bundle`].
+/// The varyings that a [`GlobalKind::Bundle`] stands for: those of an array of vertices, or of the
+/// vertex of a geometry shader's stream.
 #[derive(Clone, Debug)]
 pub struct Bundle {
+    /// The varying of each leaf of one vertex, in order.
     pub leaves: Vec<GlobalId>,
     pub is_read_only: bool,
 }
 
-/// The varyings of one value.
+/// A value of the source, or a part of one, as it is spread over varyings.
 #[derive(Clone)]
 pub struct Leaves<'l> {
     pub ty: Ty,
+    /// The varying of each leaf of `ty`, in order.
     globals: &'l [GlobalId],
-    /// The start of the path into each of them.
+    /// The indices that lead to this value inside each of the varyings.
     path: Args,
-    /// For DXIL, a field of an array of structs is one varying, which is an array. Vulkan has one for each element.
-    target: Target,
-}
-
-fn is_split(types: &Types, ty: Ty) -> bool {
-    types.as_struct(types.innermost(ty)).is_some()
-}
-
-fn count(types: &Types, ty: Ty, target: Target) -> usize {
-    match types.kind(ty) {
-        _ if types.contents(ty).leaves == 0 => 0,
-        TyKind::Struct(id) => types[id]
-            .fields
-            .iter()
-            .map(|field| count(types, field.ty, target))
-            .sum(),
-        TyKind::Array(element, Some(length)) if target == Target::Spirv && is_split(types, ty) => {
-            length as usize * count(types, element, target)
-        }
-        TyKind::Array(element, _) => count(types, element, target),
-        _ => 1,
-    }
+    layout: StructArrayLayout,
 }
 
 impl<'l> Leaves<'l> {
-    /// `vertex` picks the value out of varyings that have an element for each vertex.
-    pub fn new(ty: Ty, globals: &'l [GlobalId], vertex: Option<Value>, target: Target) -> Self {
+    /// Describes a value of type `ty`. If the varyings have an element for each vertex, `vertex` is
+    /// the index of the element.
+    pub fn new(
+        ty: Ty,
+        globals: &'l [GlobalId],
+        vertex: Option<Value>,
+        layout: impl Into<StructArrayLayout>,
+    ) -> Self {
         Leaves {
             ty,
             globals,
             path: vertex.into_iter().collect(),
-            target,
+            layout: layout.into(),
         }
     }
 
-    /// `None` if the index chooses among varyings, and is not known.
+    /// The field or element at `index`. Returns `None` if the index chooses among varyings, and is
+    /// not a constant in range.
     pub fn part(&self, b: &Builder, index: Value) -> Option<Leaves<'l>> {
-        let (types, ty) = (&b.cx.types, b.cx.part_type(self.ty, index));
-        let size = count(types, ty, self.target);
-        let start = match types.kind(self.ty) {
+        let types = &b.cx.types;
+        let part_ty = b.cx.part_type(self.ty, index);
+        let part_varyings = count_varyings(types, part_ty, self.layout);
+
+        let first_varying = match types.kind(self.ty) {
             TyKind::Struct(id) => {
-                let before = &types[id].fields[..b.cx.constants.bits(index)? as usize];
-                before
+                let earlier_fields = &types[id].fields[..b.cx.constants.bits(index)? as usize];
+                earlier_fields
                     .iter()
-                    .map(|field| count(types, field.ty, self.target))
+                    .map(|field| count_varyings(types, field.ty, self.layout))
                     .sum()
             }
-            _ if self.target == Target::Spirv && is_split(types, ty) => {
-                b.cx.constants.bits(index)? as usize * size
+            _ if has_varyings_per_element(types, part_ty, self.layout) => {
+                b.cx.constants.bits(index)? as usize * part_varyings
             }
+            // The part is in the same varyings, one level deeper.
             _ => {
-                return Some(Leaves {
-                    ty,
-                    path: self.path.iter().copied().chain([index]).collect(),
-                    ..*self
-                });
+                let mut part = self.clone();
+                part.ty = part_ty;
+                part.path.push(index);
+                return Some(part);
             }
         };
         Some(Leaves {
-            ty,
-            globals: self.globals.get(start..start + size)?,
+            ty: part_ty,
+            globals: self
+                .globals
+                .get(first_varying..first_varying + part_varyings)?,
             ..self.clone()
         })
     }
 
-    fn parts(&self, b: &mut Builder) -> Vec<Leaves<'l>> {
-        let length =
-            b.cx.types
-                .part_count(self.ty)
-                .filter(|_| !self.globals.is_empty())
-                .unwrap_or(0);
-        let part = |index| {
-            let index = b.uint(index);
-            self.part(b, index)
-                .expect("the index is a constant in range")
-        };
-        (0..length).map(part).collect()
-    }
-
-    fn place(&self) -> Args {
-        [self.globals[0].into()]
-            .into_iter()
-            .chain(self.path.iter().copied())
-            .collect()
-    }
-
+    /// Loads each leaf, and builds the whole value.
     pub fn load(&self, b: &mut Builder) -> Value {
         if self.globals.is_empty() {
             return b.cx.constants.zero(self.ty);
-        } else if is_split(&b.cx.types, self.ty) {
+        }
+        if has_struct(&b.cx.types, self.ty) {
             let parts: Args = self.parts(b).iter().map(|part| part.load(b)).collect();
             return b.emit(Op::Construct, &parts, self.ty);
         }
-        b.loc = if b.loc.inlined_at.is_none() {
-            b.cx.globals[self.globals[0]].span.into()
-        } else {
-            b.loc
-        };
+
+        self.locate_at_declaration(b);
         let loaded = b.load(&self.place());
         if b.ty(loaded) == self.ty {
             return loaded;
         }
-        // A system value that has one type, whatever was declared.
-        let lanes = b.swizzle(loaded, &[0, 1, 2, 3][..self.ty.lanes().into()]);
-        b.convert(lanes, self.ty.element())
+        // The varying is a system value that has a fixed type, whatever type was declared.
+        let declared_lanes = b.swizzle(loaded, &[0, 1, 2, 3][..self.ty.lanes().into()]);
+        b.convert(declared_lanes, self.ty.element())
     }
 
+    /// Takes `value` apart, and stores each leaf.
     pub fn store(&self, b: &mut Builder, value: Value) {
-        if is_split(&b.cx.types, self.ty) {
+        if has_struct(&b.cx.types, self.ty) {
             for (part, index) in self.parts(b).iter().zip(0..) {
-                let value = b.extract(value, index);
-                part.store(b, value);
+                let part_value = b.extract(value, index);
+                part.store(b, part_value);
             }
-        } else {
-            let global = &b.cx.globals[self.globals[0]];
-            b.loc = if b.loc.inlined_at.is_none() {
-                global.span.into()
-            } else {
-                b.loc
-            };
-            b.flags.set(
-                Flags::PRECISE,
-                matches!(&global.kind, GlobalKind::Output(output) if output.precise),
-            );
-            b.store(value, &self.place());
-            b.flags.remove(Flags::PRECISE);
+            return;
         }
+
+        self.locate_at_declaration(b);
+        let kind = &b.cx.globals[self.globals[0]].kind;
+        let is_precise = matches!(kind, GlobalKind::Output(output) if output.precise);
+        b.flags.set(Flags::PRECISE, is_precise);
+        b.store(value, &self.place());
+        b.flags.remove(Flags::PRECISE);
+    }
+
+    /// Every field or element, or none if the value has no leaves.
+    fn parts(&self, b: &mut Builder) -> Vec<Leaves<'l>> {
+        if self.globals.is_empty() {
+            return Vec::new();
+        }
+        let part_count = b.cx.types.part_count(self.ty).unwrap_or(0);
+        let mut parts = Vec::with_capacity(part_count as usize);
+        for index in 0..part_count {
+            let index = b.uint(index);
+            let part = self.part(b, index);
+            parts.push(part.expect("the index is a constant in range"));
+        }
+        parts
+    }
+
+    /// The address of a value that is a single leaf.
+    fn place(&self) -> Args {
+        let mut place = Args::new();
+        place.push(self.globals[0].into());
+        place.extend_from_slice(&self.path);
+        place
+    }
+
+    /// Attributes the next instructions to the leaf's declaration, unless they are inlined code.
+    fn locate_at_declaration(&self, b: &mut Builder) {
+        if b.loc.inlined_at.is_none() {
+            b.loc = b.cx.globals[self.globals[0]].span.into();
+        }
+    }
+}
+
+/// Whether `ty` is a struct, or an array of structs of any rank.
+fn has_struct(types: &Types, ty: Ty) -> bool {
+    types.as_struct(types.innermost(ty)).is_some()
+}
+
+/// Whether each element of an array of `element` has varyings of its own.
+fn has_varyings_per_element(types: &Types, element: Ty, layout: StructArrayLayout) -> bool {
+    layout == StructArrayLayout::VaryingsPerElement && has_struct(types, element)
+}
+
+/// The number of varyings that hold a value of type `ty`.
+fn count_varyings(types: &Types, ty: Ty, layout: StructArrayLayout) -> usize {
+    if types.contents(ty).leaves == 0 {
+        return 0;
+    }
+    match types.kind(ty) {
+        TyKind::Struct(id) => types[id]
+            .fields
+            .iter()
+            .map(|field| count_varyings(types, field.ty, layout))
+            .sum(),
+        TyKind::Array(element, Some(length))
+            if has_varyings_per_element(types, element, layout) =>
+        {
+            length as usize * count_varyings(types, element, layout)
+        }
+        TyKind::Array(element, _) => count_varyings(types, element, layout),
+        _ => 1,
     }
 }

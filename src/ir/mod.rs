@@ -35,6 +35,7 @@
 //! parameters and its result. `[noinline]` is inlined like the rest. No instruction names a [`GlobalKind::Bundle`].
 //! Entry points share resources and groupshared variables, and each has inputs and outputs of its own.
 
+pub mod availability;
 pub mod barrier_flags;
 mod builder;
 mod bundle;
@@ -44,12 +45,14 @@ pub mod eval;
 pub mod exits;
 mod fold;
 mod function;
+pub mod identities;
 mod inline;
 mod interface;
 mod library;
 mod module;
 mod op;
 mod pipeline;
+mod struct_arrays;
 mod text;
 mod verify;
 
@@ -79,6 +82,7 @@ pub use pipeline::{
     Domain, Emit, Geometry, Hull, Mesh, Partitioning, PipelineStorage, Primitive, Ray, RaySource,
     RayValue, Tessellated, Tessellation,
 };
+pub use struct_arrays::StructArrayLayout;
 #[cfg(test)]
 pub use text::parse;
 pub use text::print;

@@ -8,6 +8,7 @@ mod code;
 mod debug;
 mod interface;
 mod module;
+mod passes;
 mod types;
 
 use self::code::{entry, exports};
@@ -20,6 +21,7 @@ use crate::target::Options;
 
 pub use debug::annotate;
 pub use module::listing::disassemble;
+pub use passes::pipeline;
 
 pub fn emit(
     module: &Module,

@@ -1,0 +1,11 @@
+//! Keeps a debugger's view of the source's variables correct while the passes change the code.
+//!
+//! A *debug value* is an [`Op::DebugValue`](crate::ir::Op::DebugValue), written `show` in the IR's
+//! text. It says that a variable, or a part of one, holds a value from that point on. Lowering
+//! gives each variable one, which for a variable that is written names a reference to it.
+//!
+//! Nothing here is a pass of its own. Promotion and the removal of dead code call into these
+//! modules, and only when the compile has debug information.
+
+pub mod dead_values;
+pub mod promoted_variables;
