@@ -1,82 +1,78 @@
-//! The checker: resolves names, picks overloads, instantiates templates, and makes every conversion explicit.
+//! Semantic analysis: turns the syntax tree into the typed tree.
 //!
-//! Every function body is checked, called or not, except those of templates, which are checked on use. A check that
-//! fails has already reported why, and returns [`Reported`] so that nothing built on it complains again.
+//! It resolves names, picks overloads, instantiates templates, and makes every conversion explicit.
+//! Every function body is checked, called or not. The exception is a template's body, which is
+//! checked once for each instance that is called.
+//!
+//! The result is a [`Model`], which is plain data and outlives the check. Three checkers build it.
+//! They reach it through one [`CheckContext`], which also reports errors and knows the current
+//! scope.
+//!
+//! | Checker | Checks | Folders |
+//! |---|---|---|
+//! | [`DeclChecker`] | Declarations and types | `declarations`, `type_resolution`, `templates` |
+//! | [`bodies::BodyChecker`] | The statements of one function | `bodies` |
+//! | [`expressions::ExprChecker`] | Expressions | `expressions`, `calls` |
+//!
+//! The checkers call each other, because declarations hold expressions and expressions name types.
+//! [`boundary`] lists those calls. `names`, `conversions` and `constant_evaluation` serve all three
+//! checkers. `entry` reads the finished program, and finds and checks its entry points.
 
-mod access;
-mod annotations;
-mod buffers;
-mod builtin_types;
+mod bodies;
+mod boundary;
 mod calls;
-mod coercion;
-mod coherence;
-mod constant;
-mod conversion;
+mod constant_evaluation;
+mod context;
+mod conversions;
 mod declarations;
 pub mod entry;
-mod enums;
 mod expressions;
-mod flow;
-mod functions;
-mod initializers;
-mod intrinsic_calls;
-mod link_names;
-mod literals;
-mod method_calls;
+mod model;
 mod names;
-mod objects;
-mod operators;
-mod overloads;
-mod print;
-mod records;
-mod routine_calls;
-mod rules;
-mod scopes;
-mod statements;
-mod subobjects;
 mod templates;
-pub mod tree;
-mod type_syntax;
-mod unknown_names;
-mod variables;
-mod walk;
+mod type_resolution;
 
 use bumpalo::Bump;
 
-pub use print::print;
-pub use tree::Program;
-pub use walk::Node;
+pub use model::tree::Program;
+pub use model::{Model, Node, print, tree};
 
-use crate::base::{Code, Diagnostic, Diagnostics, IdMap, Span, Symbols};
+use crate::base::{Diagnostics, Symbols};
 use crate::syntax::ast;
-use crate::target::{LanguageVersion, Options};
-use crate::types::{StructType, Ty};
-use tree::{Expr, ExprKind};
+use crate::target::Options;
+use context::CheckContext;
+use declarations::DeclChecker;
+use expressions::BodyState;
 
-/// The fault has a diagnostic already.
-#[derive(Clone, Copy, Debug)]
-struct Reported;
-
-type Checked<T> = Result<T, Reported>;
-
-const EXPLAINED_ERRORS: usize = 100;
-
-struct Checker<'a, 'c> {
+/// Checks a translation unit, and returns all that was learnt about it.
+///
+/// The typed tree is allocated in `bump`. A model is returned even after errors, but then it lacks
+/// the declarations and statements that had them, and must not be lowered.
+pub fn analyze<'a>(
     bump: &'a Bump,
-    symbols: &'c mut Symbols,
-    options: &'c Options,
-    diagnostics: &'c mut Diagnostics,
-    program: Program<'a>,
-    scopes: scopes::Scopes<'a>,
-    builtins: names::BuiltinCache,
-    records: IdMap<StructType, records::Record<'a>>,
-    templates: templates::Templates<'a>,
-    buffers: buffers::Buffers<'a>,
-    body: statements::Body,
-    effort: overloads::Effort,
+    unit: &[&'a ast::Decl<'a>],
+    symbols: &mut Symbols,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Model<'a> {
+    let model = Model::new(options.version, symbols.count());
+    let mut cx = CheckContext::new(model, bump, symbols, options, diagnostics);
+
+    let mut checker = DeclChecker {
+        cx: &mut cx,
+        body: &mut BodyState::default(),
+    };
+    checker.check_namespace_members(unit);
+
+    // These two steps need the whole file: a template may be defined after its last call, and any
+    // global may add a member to `$Globals`.
+    checker.check_bodies_awaiting_definition();
+    checker.close_globals_buffer();
+
+    cx.model
 }
 
-/// Checks a translation unit. The program is whole only if no error was reported.
+/// Checks a translation unit as [`analyze`] does, and keeps only the typed tree.
 pub fn check<'a>(
     bump: &'a Bump,
     unit: &[&'a ast::Decl<'a>],
@@ -84,94 +80,5 @@ pub fn check<'a>(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Program<'a> {
-    let mut checker = Checker {
-        bump,
-        scopes: scopes::Scopes::new(symbols.count()),
-        symbols,
-        options,
-        diagnostics,
-        program: Program::default(),
-        builtins: names::BuiltinCache::default(),
-        records: IdMap::default(),
-        templates: templates::Templates::default(),
-        buffers: buffers::Buffers::default(),
-        body: statements::Body::default(),
-        effort: overloads::Effort::default(),
-    };
-    checker.namespace_members(unit);
-    checker.check_awaited_bodies();
-    checker.close_globals_buffer();
-    checker.program
-}
-
-impl<'a> Checker<'a, '_> {
-    #[cold]
-    fn report(&mut self, diagnostic: Diagnostic) -> Reported {
-        if let Some(diagnostic) = self.templates.in_context(diagnostic) {
-            self.diagnostics.push(diagnostic);
-        }
-        Reported
-    }
-
-    #[cold]
-    fn fail<T>(&mut self, diagnostic: Diagnostic) -> Checked<T> {
-        Err(self.report(diagnostic))
-    }
-
-    #[cold]
-    fn error<T>(&mut self, code: Code, span: Span, message: impl Into<String>) -> Checked<T> {
-        self.fail(Diagnostic::error(code, span, message))
-    }
-
-    /// To explain an error may take reading every name or overload, which stops once there are more than anyone reads.
-    fn explains_errors(&self) -> bool {
-        self.diagnostics.error_count() < EXPLAINED_ERRORS
-    }
-
-    fn is_at_least(&self, version: LanguageVersion) -> bool {
-        self.options.version >= version
-    }
-
-    /// Refuses a feature of a later language version than `-HV` names.
-    fn require_2021(&mut self, feature: &str, span: Span) -> Checked<()> {
-        if self.is_at_least(LanguageVersion::V2021) {
-            return Ok(());
-        }
-        self.fail(
-            Diagnostic::error(
-                Code::NeedsNewerLanguage,
-                span,
-                format!("{feature} need HLSL 2021"),
-            )
-            .help("pass `-HV 2021`"),
-        )
-    }
-
-    #[cold]
-    fn type_name(&self, ty: Ty) -> String {
-        self.program.types.name(ty)
-    }
-
-    /// An expression that cannot be assigned to.
-    fn value(&self, kind: ExprKind<'a>, ty: Ty, span: Span) -> &'a Expr<'a> {
-        self.place(kind, ty, span, false)
-    }
-
-    fn place(&self, kind: ExprKind<'a>, ty: Ty, span: Span, assignable: bool) -> &'a Expr<'a> {
-        self.bump.alloc(Expr {
-            kind,
-            ty,
-            span,
-            assignable,
-        })
-    }
-}
-
-/// Stops a check that has met the type of something already reported.
-fn known(ty: Ty) -> Checked<Ty> {
-    if ty == Ty::ERROR {
-        Err(Reported)
-    } else {
-        Ok(ty)
-    }
+    analyze(bump, unit, symbols, options, diagnostics).into_program()
 }

@@ -1,18 +1,19 @@
-//! Finds a template's arguments by matching the terms of its declaration against the types that it is given.
+//! Finds a template's arguments by matching the terms of its declaration against the types that it
+//! is given.
 
-use super::terms::Term;
-use super::{Argument, Subject, TemplateId, TemplateName};
-use crate::sema::Checker;
-use crate::sema::builtin_types::Generic;
-use crate::sema::calls::Site;
-use crate::sema::overloads::Misfit;
+use crate::sema::calls::{CallMismatch, CallSite};
+use crate::sema::declarations::DeclChecker;
+use crate::sema::model::{
+    BuiltinTemplate, QualifiedType, TemplateArgument, TemplateId, TemplateName, TemplatedDecl, Term,
+};
 use crate::sema::tree::Param;
-use crate::sema::type_syntax::Qualified;
 use crate::types::{Ty, TyKind};
 
+/// The template arguments that matching has found so far.
 #[derive(Clone)]
 pub struct Deduction<'a> {
-    /// What each parameter has been found to be. In partial ordering it is a term of the other template.
+    /// What each parameter has been found to be. In partial ordering it is a term of the other
+    /// template.
     pub found: Vec<Option<Term<'a>>>,
     /// So many leading parameters were given outright, and are not deduced.
     explicit: usize,
@@ -21,7 +22,8 @@ pub struct Deduction<'a> {
 }
 
 impl Deduction<'_> {
-    pub fn new(param_count: usize, explicit: &[Option<Argument>]) -> Self {
+    /// Starts a deduction in which the leading parameters have these `explicit` arguments.
+    pub fn new(param_count: usize, explicit: &[Option<TemplateArgument>]) -> Self {
         let mut found: Vec<_> = explicit
             .iter()
             .map(|argument| argument.map(Term::Known))
@@ -34,7 +36,8 @@ impl Deduction<'_> {
         }
     }
 
-    pub fn arguments(&self) -> Vec<Option<Argument>> {
+    /// Returns the argument of each parameter, or `None` where no known one has been found.
+    pub fn arguments(&self) -> Vec<Option<TemplateArgument>> {
         self.found
             .iter()
             .map(|term| {
@@ -48,29 +51,33 @@ impl Deduction<'_> {
     }
 }
 
-fn type_term<'a>(qualified: impl Into<Qualified>) -> Term<'a> {
-    Term::Known(Argument::Type(qualified.into()))
+fn type_term<'a>(qualified: impl Into<QualifiedType>) -> Term<'a> {
+    Term::Known(TemplateArgument::Type(qualified.into()))
 }
 
-impl<'a> Checker<'a, '_> {
+impl<'a> DeclChecker<'a, '_, '_> {
     /// A known type as a term with the same outermost form as `like`, if it has that form.
     fn taken_apart(&self, term: Term<'a>, like: Term<'a>) -> Term<'a> {
-        let Term::Known(Argument::Type(qualified)) = term else {
+        let Term::Known(TemplateArgument::Type(qualified)) = term else {
             return term;
         };
-        let types = &self.program.types;
+        let types = self.types();
         match (like, types.kind(qualified.ty)) {
             (Term::Const(_), _) if qualified.is_const => {
-                Term::Const(self.bump.alloc(type_term(Qualified {
+                Term::Const(self.cx.bump.alloc(type_term(QualifiedType {
                     is_const: false,
                     ..qualified
                 })))
             }
             (Term::Array(..), TyKind::Array(element, length)) => {
-                let length = length
-                    .map(|length| &*self.bump.alloc(Term::Known(Argument::Value(length.into()))));
+                let length = length.map(|length| {
+                    &*self
+                        .cx
+                        .bump
+                        .alloc(Term::Known(TemplateArgument::Value(length.into())))
+                });
                 Term::Array(
-                    self.bump.alloc(type_term(Qualified {
+                    self.cx.bump.alloc(type_term(QualifiedType {
                         ty: element,
                         ..qualified
                     })),
@@ -78,7 +85,7 @@ impl<'a> Checker<'a, '_> {
                 )
             }
             (Term::Instance(..), TyKind::Struct(id)) if !qualified.is_const => {
-                match self.records[id].instance_of {
+                match self.cx.model.records[id].instance_of {
                     Some((template, args)) => {
                         self.instance_term(TemplateName::Declared(template), args)
                     }
@@ -86,7 +93,7 @@ impl<'a> Checker<'a, '_> {
                 }
             }
             (Term::Instance(..), _) if !qualified.is_const => {
-                match Generic::of(types, qualified.ty) {
+                match BuiltinTemplate::of(types, qualified.ty) {
                     Some((generic, args)) => {
                         self.instance_term(TemplateName::Builtin(generic), &args)
                     }
@@ -97,17 +104,20 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn instance_term(&self, template: TemplateName, args: &[Argument]) -> Term<'a> {
+    fn instance_term(&self, template: TemplateName, args: &[TemplateArgument]) -> Term<'a> {
         let args = self
+            .cx
             .bump
             .alloc_slice_fill_iter(args.iter().copied().map(Term::Known));
         Term::Instance(
-            self.bump.alloc(Term::Known(Argument::Template(template))),
+            self.cx
+                .bump
+                .alloc(Term::Known(TemplateArgument::Template(template))),
             args,
         )
     }
 
-    /// Whether two terms are the same. With a `substitution`, that gives the parameters in `left` their meanings first.
+    /// Whether two terms are the same. A `substitution` first replaces the parameters in `left`.
     pub(super) fn is_same_term(
         &self,
         left: Term<'a>,
@@ -122,7 +132,8 @@ impl<'a> Checker<'a, '_> {
                 (Term::Param(index), _) => {
                     return found[index].is_some_and(|it| self.is_same_term(it, right, None));
                 }
-                // Both terms have matched the same arguments, so two that have become constants are equal.
+                // Both terms have matched the same arguments, so two that have become constants are
+                // equal.
                 (Term::Computed(..), Term::Known(_)) => {
                     return !left
                         .any(&mut |part| matches!(part, Term::Param(index) if is_open(index)));
@@ -150,6 +161,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Whether two lists have the same terms, as `is_same_term` compares them.
     pub(super) fn are_same_terms(
         &self,
         left: &[Term<'a>],
@@ -165,13 +177,9 @@ impl<'a> Checker<'a, '_> {
 
     /// Deduces the parameters in `pattern` from `given`, and tells whether the two match.
     ///
-    /// It goes on after a mismatch, because a call may still convert the argument: `float4` for `vector<T, 3>`.
-    pub(super) fn deduce(
-        &self,
-        deduction: &mut Deduction<'a>,
-        pattern: Term<'a>,
-        given: Term<'a>,
-    ) -> bool {
+    /// It goes on after a mismatch, because a call may still convert the argument: `float4` for
+    /// `vector<T, 3>`.
+    fn deduce(&self, deduction: &mut Deduction<'a>, pattern: Term<'a>, given: Term<'a>) -> bool {
         match (pattern, self.taken_apart(given, pattern)) {
             (Term::Computed(..), _) => true,
             (Term::Known(_), _) => self.is_same_term(pattern, given, None),
@@ -199,6 +207,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
+    /// Deduces from each pair of a pattern and a given term, and returns whether all of them match.
     pub(super) fn deduce_all(
         &self,
         deduction: &mut Deduction<'a>,
@@ -212,11 +221,13 @@ impl<'a> Checker<'a, '_> {
         all_match
     }
 
-    /// Deduces from one argument of a call, which may derive from the struct that the parameter asks for.
+    /// Deduces from one argument of a call, which may derive from the struct that the parameter
+    /// asks for.
     fn deduce_from_argument(&self, deduction: &mut Deduction<'a>, pattern: Term<'a>, ty: Ty) {
         let mut ty = ty;
-        if matches!(pattern, Term::Instance(..)) && self.base_of(ty).is_some() {
-            let mut lineage = std::iter::successors(Some(ty), |&derived| self.base_of(derived));
+        if matches!(pattern, Term::Instance(..)) && self.cx.model.base_of(ty).is_some() {
+            let mut lineage =
+                std::iter::successors(Some(ty), |&derived| self.cx.model.base_of(derived));
             ty = lineage
                 .find(|&base| self.deduce(&mut deduction.clone(), pattern, type_term(base)))
                 .unwrap_or(ty);
@@ -224,20 +235,20 @@ impl<'a> Checker<'a, '_> {
         self.deduce(deduction, pattern, type_term(ty));
     }
 
-    /// The arguments of function template `id` for a call with arguments of these types. An explicit specialization also
-    /// gives the type of its `result`.
+    /// The arguments of function template `id` for a call with arguments of these types. An
+    /// explicit specialization also gives the type of its `result`.
     pub(super) fn deduce_call(
         &mut self,
         id: TemplateId,
-        explicit: &[Option<Argument>],
+        explicit: &[Option<TemplateArgument>],
         types: &[Ty],
         result: Option<Ty>,
-    ) -> Result<Vec<Option<Argument>>, Misfit> {
-        let pattern = self.templates[id].declared;
-        let Subject::Function(written, _) = pattern.subject else {
+    ) -> Result<Vec<Option<TemplateArgument>>, CallMismatch> {
+        let pattern = self.cx.model.templates[id].declared;
+        let TemplatedDecl::Function(written, _) = pattern.templated else {
             unreachable!("an overload is a function")
         };
-        let signature = self.signature_of(id);
+        let signature = self.template_signature(id);
         let most = signature.params.len();
         let least = written
             .params
@@ -246,7 +257,7 @@ impl<'a> Checker<'a, '_> {
             .take_while(|param| param.declarator.init.is_none())
             .count();
         if !(least..=most).contains(&types.len()) {
-            return Err(Misfit::Count { least, most });
+            return Err(CallMismatch::Count { least, most });
         }
         let mut deduction = Deduction::new(pattern.params.len(), explicit);
         let mut literals = Vec::new();
@@ -265,13 +276,14 @@ impl<'a> Checker<'a, '_> {
         {
             let name = pattern.params[index]
                 .name
-                .map_or("_", |name| &self.symbols[name.name]);
+                .map_or("_", |name| &self.cx.symbols[name.name]);
             let [first, second] = [first, second].map(|argument| self.spell_argument(argument));
-            return Err(Misfit::Other(format!(
+            return Err(CallMismatch::Other(format!(
                 "`{name}` would be both `{first}` and `{second}`"
             )));
         }
-        // A literal adapts to the other arguments, and decides only what they leave open. A float goes first.
+        // A literal adapts to the other arguments, and decides only what they leave open. A float
+        // goes first.
         literals.sort_by_key(|(_, ty)| !ty.element().is_float());
         for (param, ty) in literals {
             self.deduce(&mut deduction, param, type_term(ty.concrete()));
@@ -279,15 +291,16 @@ impl<'a> Checker<'a, '_> {
         Ok(deduction.arguments())
     }
 
-    /// Whether an argument must be converted for a parameter such as `vector<T, 3>`, which C++ matches exactly.
-    pub(in crate::sema) fn converts_a_pattern(
+    /// Whether an argument must be converted for a parameter such as `vector<T, 3>`, which C++
+    /// would match only exactly.
+    pub fn needs_inexact_deduction(
         &mut self,
         id: TemplateId,
         params: &[Param],
-        site: Site,
+        site: CallSite,
     ) -> bool {
         let explicit = site.name.args.map_or(0, <[_]>::len);
-        self.signature_of(id)
+        self.template_signature(id)
             .params
             .iter()
             .zip(params)
@@ -295,7 +308,7 @@ impl<'a> Checker<'a, '_> {
             .any(|((term, param), arg)| {
                 arg.ty.concrete() != param.ty
                     && !matches!(term, Term::Param(_))
-                    && self.base_distance(arg.ty, param.ty).is_none()
+                    && self.cx.model.base_distance(arg.ty, param.ty).is_none()
                     && term.deduces(explicit)
             })
     }

@@ -1,18 +1,19 @@
-//! Compares templates with each other: C++'s partial ordering, and whether two declarations declare one template.
+//! Compares templates with each other: C++'s partial ordering, and whether two declarations declare
+//! one template.
 //!
-//! One template is at least as specialized as another if the other's parameters can be deduced from its terms. So
-//! `vector<T, 2>` is more specialized than `vector<T, N>`, and `Pair<T, int>` and `Pair<int, T>` have no order.
+//! One template is at least as specialized as another if the other's parameters can be deduced from
+//! its terms. So `vector<T, 2>` is more specialized than `vector<T, N>`, and `Pair<T, int>` and
+//! `Pair<int, T>` have no order.
 
 use std::mem::discriminant;
 
 use super::deduction::Deduction;
-use super::terms::Term;
-use super::{Pattern, Subject, TemplateId};
-use crate::sema::Checker;
+use crate::sema::declarations::DeclChecker;
+use crate::sema::model::{TemplateId, TemplatePattern, TemplatedDecl, Term};
 use crate::syntax::ast::{self, Modifiers, TemplateParam};
 
 /// The one of `candidates` that beats every other, if there is one.
-pub fn winner<T: Copy>(candidates: &[T], mut beats: impl FnMut(T, T) -> bool) -> Option<T> {
+pub fn unique_best<T: Copy>(candidates: &[T], mut beats: impl FnMut(T, T) -> bool) -> Option<T> {
     let mut best = 0;
     for challenger in 1..candidates.len() {
         if beats(candidates[challenger], candidates[best]) {
@@ -34,9 +35,10 @@ fn have_same_kinds<'a>(first: &[TemplateParam<'a>], second: &[TemplateParam<'a>]
             .all(|(a, b)| discriminant(&a.kind) == discriminant(&b.kind))
 }
 
-impl<'a> Checker<'a, '_> {
-    /// Whether a partial specialization with the terms `general` matches all that one with the terms `special` does.
-    pub(super) fn covers(
+impl<'a> DeclChecker<'a, '_, '_> {
+    /// Whether a partial specialization with the terms `general` matches all that one with the
+    /// terms `special` does.
+    pub(super) fn is_at_least_as_general(
         &self,
         general: &[Term<'a>],
         param_count: usize,
@@ -47,7 +49,8 @@ impl<'a> Checker<'a, '_> {
             && self.are_same_terms(general, special, Some(&deduction.found))
     }
 
-    /// The same for function templates, by their first `count` parameters, or with `None` by their whole types.
+    /// The same for function templates, by their first `count` parameters, or with `None` by their
+    /// whole types.
     fn function_covers(
         &mut self,
         general: TemplateId,
@@ -55,13 +58,14 @@ impl<'a> Checker<'a, '_> {
         count: Option<usize>,
     ) -> bool {
         let [general_terms, special_terms] = [general, special].map(|id| {
-            let signature = self.signature_of(id);
+            let signature = self.template_signature(id);
             match count {
                 Some(count) => signature.params.iter().take(count).copied().collect(),
                 None => [signature.params, &[signature.result]].concat(),
             }
         });
-        let mut deduction = Deduction::new(self.templates[general].declared.params.len(), &[]);
+        let mut deduction =
+            Deduction::new(self.cx.model.templates[general].declared.params.len(), &[]);
         if !self.deduce_all(&mut deduction, &general_terms, &special_terms) {
             return false;
         }
@@ -71,8 +75,9 @@ impl<'a> Checker<'a, '_> {
         !general_terms.iter().any(|term| term.any(&mut is_missing))
     }
 
-    /// Of templates that fit equally well, the most specialized. A call compares only its `argument_count` parameters.
-    pub(in crate::sema) fn most_specialized<T: Copy>(
+    /// Returns the most specialized of function templates that fit equally well. A call compares
+    /// only its first `argument_count` parameters.
+    pub fn most_specialized<T: Copy>(
         &mut self,
         candidates: &[(TemplateId, T)],
         argument_count: Option<usize>,
@@ -81,31 +86,35 @@ impl<'a> Checker<'a, '_> {
             self.function_covers(second, first, argument_count)
                 && !self.function_covers(first, second, argument_count)
         };
-        winner(candidates, beats).map(|(_, chosen)| chosen)
+        unique_best(candidates, beats).map(|(_, chosen)| chosen)
     }
 
     /// Whether `pattern` declares function template `id` again, whatever it calls the parameters.
-    pub(super) fn redeclares(&mut self, id: TemplateId, pattern: Pattern<'a>) -> bool {
-        let earlier = self.templates[id].declared;
-        let (Subject::Function(first, _), Subject::Function(second, _)) =
-            (earlier.subject, pattern.subject)
+    pub(super) fn redeclares_template(
+        &mut self,
+        id: TemplateId,
+        pattern: TemplatePattern<'a>,
+    ) -> bool {
+        let earlier = self.cx.model.templates[id].declared;
+        let (TemplatedDecl::Function(first, _), TemplatedDecl::Function(second, _)) =
+            (earlier.templated, pattern.templated)
         else {
             return false;
         };
-        let is_output = |param: &&ast::Param| param.ty.modifiers.contains(Modifiers::OUT);
+        let is_output = |param: &ast::Param| param.ty.modifiers.contains(Modifiers::OUT);
         let have_same_directions = first
             .params
             .iter()
             .zip(second.params)
-            .all(|(a, b)| is_output(&a) == is_output(&b));
+            .all(|(a, b)| is_output(a) == is_output(b));
         if first.is_const != second.is_const
             || !have_same_directions
             || !have_same_kinds(earlier.params, pattern.params)
         {
             return false;
         }
-        let first = self.signature_of(id);
-        let second = self.signature_terms(pattern);
+        let first = self.template_signature(id);
+        let second = self.build_signature_terms(pattern);
         self.are_same_terms(first.params, second.params, None)
             && self.are_same_terms(first.value_types, second.value_types, None)
             && self.is_same_term(first.result, second.result, None)

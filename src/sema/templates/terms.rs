@@ -1,66 +1,26 @@
-//! Types and values as a template's declaration writes them, before its parameters have arguments.
-//!
-//! A [`Term`] is what C++ calls a dependent type in canonical form. Parameters are numbered, aliases are expanded, default
-//! arguments are filled in, and every part that depends on no parameter is evaluated. So with
-//! `template <class T> using Pair = vector<T, 2>`, both `Pair<U>` and `vector<U, 1 + 1>` are `vector<#0, 2>`.
-//! Deduction, partial ordering and the matching of a definition to its declaration all work on terms.
+//! Turns the types and values in a template's declaration into [`Term`]s, which are patterns over
+//! the template's parameters.
 
 use std::cell::Cell;
 
-use super::{Argument, Pattern, Subject, TemplateId, TemplateName};
 use crate::base::Symbol;
-use crate::sema::Checker;
-use crate::sema::scopes::Wanted;
-use crate::syntax::ast::{
-    self, BinaryOp, ExprKind, Modifiers, TemplateArg, TemplateParamKind, TypeKind, UnaryOp,
+use crate::sema::context::Checker;
+use crate::sema::declarations::DeclChecker;
+use crate::sema::model::{
+    LookupFilter, SignatureTerms, TemplateArgument, TemplateId, TemplateName, TemplatePattern,
+    TemplatedDecl, Term, TermOperation,
 };
+use crate::sema::names::Resolution;
+use crate::syntax::ast::{self, ExprKind, Modifiers, TemplateArg, TemplateParamKind, TypeKind};
 
-#[derive(Clone, Copy, Debug)]
-pub enum Term<'a> {
-    Known(Argument),
-    /// One of the template's own parameters, by its position.
-    Param(usize),
-    Const(&'a Term<'a>),
-    /// The element, and the length if there is one.
-    Array(&'a Term<'a>, Option<&'a Term<'a>>),
-    /// A template, which may itself be a parameter, and all its arguments.
-    Instance(&'a Term<'a>, &'a [Term<'a>]),
-    /// Something like `N + 1` or `typename T::type`, from which no argument can be deduced.
-    Computed(Operation, &'a [Term<'a>]),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Operation {
-    /// `operands[0]::name<operands[1..]>`, or the same after a dot.
-    Member(Symbol),
-    /// The name of a function, a variable or `__decltype`, with any template arguments as the operands.
-    Name(Symbol),
-    Unary(UnaryOp),
-    Binary(BinaryOp),
-    Conditional,
-    Call,
-    Cast,
-    SizeOf,
-    /// Any other expression, and whatever has an error or is too large to keep.
-    Other,
-}
-
-const UNKNOWN: Term = Term::Computed(Operation::Other, &[]);
+const UNKNOWN: Term = Term::Computed(TermOperation::Other, &[]);
 
 /// Each alias may double a term, so one declaration may build only this many nodes.
 const MOST_NODES: usize = 4096;
-/// An alias or a default argument counts as this many nodes, which bounds the depth of one that names itself.
-const EXPANSION_COST: usize = 16;
 
-/// The terms of a function template's declaration.
-#[derive(Clone, Copy)]
-pub struct Signature<'a> {
-    /// The type of each template parameter that is a value.
-    pub value_types: &'a [Term<'a>],
-    /// The types of the function's parameters, without `const`.
-    pub params: &'a [Term<'a>],
-    pub result: Term<'a>,
-}
+/// An alias or a default argument counts as this many nodes, which bounds the depth of one that
+/// names itself.
+const EXPANSION_COST: usize = 16;
 
 /// What the names of template parameters stand for while syntax is turned into terms.
 #[derive(Clone, Copy)]
@@ -89,44 +49,12 @@ impl<'a> Environment<'_, 'a> {
     }
 }
 
-impl<'a> Term<'a> {
-    /// Whether `test` holds for the term or for any term inside it.
-    pub fn any(self, test: &mut impl FnMut(Term<'a>) -> bool) -> bool {
-        test(self)
-            || match self {
-                Term::Known(_) | Term::Param(_) => false,
-                Term::Const(inner) => inner.any(test),
-                Term::Array(element, length) => {
-                    element.any(test) || length.is_some_and(|length| length.any(test))
-                }
-                Term::Instance(template, args) => {
-                    template.any(test) || args.iter().any(|arg| arg.any(test))
-                }
-                Term::Computed(_, operands) => operands.iter().any(|operand| operand.any(test)),
-            }
-    }
-
-    /// Whether matching the term would find a parameter other than the first `explicit` ones.
-    pub fn deduces(self, explicit: usize) -> bool {
-        match self {
-            Term::Known(_) | Term::Computed(..) => false,
-            Term::Param(index) => index >= explicit,
-            Term::Const(inner) => inner.deduces(explicit),
-            Term::Array(element, length) => {
-                element.deduces(explicit) || length.is_some_and(|length| length.deduces(explicit))
-            }
-            Term::Instance(template, args) => {
-                template.deduces(explicit) || args.iter().any(|arg| arg.deduces(explicit))
-            }
-        }
-    }
-}
-
-impl<'a> Checker<'a, '_> {
-    /// Runs `build` where the pattern was declared, with each of its parameters standing for itself.
+impl<'a> DeclChecker<'a, '_, '_> {
+    /// Runs `build` where the pattern was declared, with each of its parameters standing for
+    /// itself.
     fn with_own_params<T>(
         &mut self,
-        pattern: Pattern<'a>,
+        pattern: TemplatePattern<'a>,
         build: impl FnOnce(&mut Self, Environment<'_, 'a>) -> T,
     ) -> T {
         let terms: Vec<Term> = (0..pattern.params.len()).map(Term::Param).collect();
@@ -135,28 +63,37 @@ impl<'a> Checker<'a, '_> {
             terms: &terms,
             nodes_left: &Cell::new(MOST_NODES),
         };
-        let scope = self.parameter_scope(pattern.scope, pattern.horizon);
+        let scope = self
+            .cx
+            .model
+            .scopes
+            .create_for_parameters(pattern.scope, pattern.definition_point);
         self.in_scope(scope, |this| build(this, environment))
     }
 
-    pub(super) fn signature_of(&mut self, id: TemplateId) -> Signature<'a> {
-        if let Some(known) = self.templates[id].signature {
+    /// Returns the terms of a function template's signature, which are built only once.
+    pub(super) fn template_signature(&mut self, id: TemplateId) -> SignatureTerms<'a> {
+        if let Some(known) = self.cx.model.templates[id].signature {
             return known;
         }
-        let signature = self.signature_terms(self.templates[id].declared);
-        self.templates.declared[id].signature = Some(signature);
+        let signature = self.build_signature_terms(self.cx.model.templates[id].declared);
+        self.cx.model.templates[id].signature = Some(signature);
         signature
     }
 
-    pub(super) fn signature_terms(&mut self, pattern: Pattern<'a>) -> Signature<'a> {
-        let Subject::Function(function, _) = pattern.subject else {
+    /// Builds the terms of the signature of a function template's declaration.
+    pub(super) fn build_signature_terms(
+        &mut self,
+        pattern: TemplatePattern<'a>,
+    ) -> SignatureTerms<'a> {
+        let TemplatedDecl::Function(function, _) = pattern.templated else {
             unreachable!("only a function has a signature")
         };
         self.with_own_params(pattern, |this, environment| {
             let mut params = Vec::new();
             for param in function.params {
                 let term = this.declarator_term(param.ty, param.declarator.dimensions, environment);
-                if !matches!(term, Term::Known(Argument::Type(qualified)) if qualified.ty == crate::types::Ty::VOID) {
+                if !matches!(term, Term::Known(TemplateArgument::Type(qualified)) if qualified.ty == crate::types::Ty::VOID) {
                     params.push(this.without_const(term));
                 }
             }
@@ -167,19 +104,20 @@ impl<'a> Checker<'a, '_> {
                     value_types.push(this.term(TemplateArg::Type(ty), environment));
                 }
             }
-            Signature {
-                value_types: this.bump.alloc_slice_copy(&value_types),
-                params: this.bump.alloc_slice_copy(&params),
+            SignatureTerms {
+                value_types: this.cx.bump.alloc_slice_copy(&value_types),
+                params: this.cx.bump.alloc_slice_copy(&params),
                 result: this.without_const(result),
             }
         })
     }
 
-    /// The arguments that a specialization, or a member's definition, writes after the name of template `id`.
+    /// Builds the terms of the arguments that a specialization, or a member's definition, writes
+    /// after the name of template `id`.
     pub(super) fn argument_terms(
         &mut self,
         id: TemplateId,
-        pattern: Pattern<'a>,
+        pattern: TemplatePattern<'a>,
         written: &[TemplateArg<'a>],
     ) -> &'a [Term<'a>] {
         self.with_own_params(pattern, |this, environment| {
@@ -192,7 +130,11 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Whether a path names any of the pattern's parameters.
-    pub(super) fn is_dependent_path(&mut self, pattern: Pattern<'a>, path: &ast::Path<'a>) -> bool {
+    pub(super) fn is_dependent_path(
+        &mut self,
+        pattern: TemplatePattern<'a>,
+        path: &ast::Path<'a>,
+    ) -> bool {
         self.with_own_params(pattern, |this, environment| {
             this.path_term(path, environment).is_some()
         })
@@ -202,10 +144,10 @@ impl<'a> Checker<'a, '_> {
         match term {
             Term::Const(inner) => self.without_const(*inner),
             Term::Array(element, length) => {
-                Term::Array(self.bump.alloc(self.without_const(*element)), length)
+                Term::Array(self.cx.bump.alloc(self.without_const(*element)), length)
             }
-            Term::Known(Argument::Type(qualified)) => {
-                Term::Known(Argument::Type(qualified.ty.into()))
+            Term::Known(TemplateArgument::Type(qualified)) => {
+                Term::Known(TemplateArgument::Type(qualified.ty.into()))
             }
             _ => term,
         }
@@ -216,14 +158,15 @@ impl<'a> Checker<'a, '_> {
             .unwrap_or_else(|| self.evaluated(written, None))
     }
 
-    /// The term for syntax that names no parameter. It is the argument of `param`, if that is given.
+    /// The term for syntax that names no parameter. It is the argument of `param`, if that is
+    /// given.
     fn evaluated(
         &mut self,
         written: TemplateArg<'a>,
         param: Option<&ast::TemplateParam<'a>>,
     ) -> Term<'a> {
         match (
-            self.trial(|this| this.argument_for(param, written)),
+            self.tentatively(|this| this.resolve_argument_for(param, written)),
             written,
         ) {
             (Ok(argument), _) => Term::Known(argument),
@@ -233,7 +176,7 @@ impl<'a> Checker<'a, '_> {
                     kind: ExprKind::Name(name),
                     ..
                 }),
-            ) => Term::Computed(Operation::Name(name), &[]),
+            ) => Term::Computed(TermOperation::Name(name), &[]),
             (Err(_), _) => UNKNOWN,
         }
     }
@@ -250,14 +193,15 @@ impl<'a> Checker<'a, '_> {
                 .length
                 .map(|length| self.term(TemplateArg::Expr(length), environment));
             term = Term::Array(
-                self.bump.alloc(term),
-                length.map(|length| &*self.bump.alloc(length)),
+                self.cx.bump.alloc(term),
+                length.map(|length| &*self.cx.bump.alloc(length)),
             );
         }
         term
     }
 
-    /// The term for syntax that names a parameter, or `None` if it names none and so can be evaluated.
+    /// The term for syntax that names a parameter, or `None` if it names none and so can be
+    /// evaluated.
     fn dependent_term(
         &mut self,
         written: TemplateArg<'a>,
@@ -287,7 +231,7 @@ impl<'a> Checker<'a, '_> {
         let gains_const =
             ty.modifiers.contains(Modifiers::CONST) && !matches!(term, Term::Const(_));
         Some(if gains_const {
-            Term::Const(self.bump.alloc(term))
+            Term::Const(self.cx.bump.alloc(term))
         } else {
             term
         })
@@ -311,16 +255,16 @@ impl<'a> Checker<'a, '_> {
             | ExprKind::Error => {
                 return None;
             }
-            ExprKind::Unary(op, operand) => (Operation::Unary(op), vec![Expr(operand)]),
+            ExprKind::Unary(op, operand) => (TermOperation::Unary(op), vec![Expr(operand)]),
             ExprKind::Binary(op, left, right) => {
-                (Operation::Binary(op), vec![Expr(left), Expr(right)])
+                (TermOperation::Binary(op), vec![Expr(left), Expr(right)])
             }
             ExprKind::Assign(_, left, right) | ExprKind::Comma(left, right) => {
-                (Operation::Other, vec![Expr(left), Expr(right)])
+                (TermOperation::Other, vec![Expr(left), Expr(right)])
             }
-            ExprKind::Conditional(parts) => (Operation::Conditional, parts.map(Expr).to_vec()),
+            ExprKind::Conditional(parts) => (TermOperation::Conditional, parts.map(Expr).to_vec()),
             ExprKind::Call(call) => (
-                Operation::Call,
+                TermOperation::Call,
                 [call.callee]
                     .iter()
                     .chain(call.args)
@@ -328,12 +272,12 @@ impl<'a> Checker<'a, '_> {
                     .collect(),
             ),
             ExprKind::Member(object, name) => (
-                Operation::Member(name.ident.name),
+                TermOperation::Member(name.ident.name),
                 [&[Expr(object)], name.args().unwrap_or(&[])].concat(),
             ),
-            ExprKind::Cast(cast) => (Operation::Cast, vec![Type(cast.ty), Expr(cast.operand)]),
-            ExprKind::SizeOf(operand) => (Operation::SizeOf, vec![Expr(operand)]),
-            ExprKind::SizeOfType(ty) => (Operation::SizeOf, vec![Type(ty)]),
+            ExprKind::Cast(cast) => (TermOperation::Cast, vec![Type(cast.ty), Expr(cast.operand)]),
+            ExprKind::SizeOf(operand) => (TermOperation::SizeOf, vec![Expr(operand)]),
+            ExprKind::SizeOfType(ty) => (TermOperation::SizeOf, vec![Type(ty)]),
         };
         Some(Term::Computed(
             operation,
@@ -366,7 +310,7 @@ impl<'a> Checker<'a, '_> {
         let complete =
             |(&arg, term): (_, &Option<_>)| term.unwrap_or_else(|| self.evaluated(arg, None));
         let terms: Vec<Term> = written.iter().zip(dependent).map(complete).collect();
-        self.bump.alloc_slice_copy(&terms)
+        self.cx.bump.alloc_slice_copy(&terms)
     }
 
     /// `T[N][2]`, which is parsed as subscripts.
@@ -383,12 +327,15 @@ impl<'a> Checker<'a, '_> {
         parts.push(TemplateArg::Expr(expr));
         let (element, lengths) = self.dependent_list(&parts, environment)?.split_last()?;
         // A subscript of a table of constants is a value, and no array type.
-        if matches!(element, Term::Computed(Operation::Name(_), _)) {
-            let operands = self.bump.alloc_slice_copy(&[&[*element], lengths].concat());
-            return Some(Term::Computed(Operation::Other, operands));
+        if matches!(element, Term::Computed(TermOperation::Name(_), _)) {
+            let operands = self
+                .cx
+                .bump
+                .alloc_slice_copy(&[&[*element], lengths].concat());
+            return Some(Term::Computed(TermOperation::Other, operands));
         }
         Some(lengths.iter().fold(*element, |inner, length| {
-            Term::Array(self.bump.alloc(inner), Some(length))
+            Term::Array(self.cx.bump.alloc(inner), Some(length))
         }))
     }
 
@@ -410,60 +357,65 @@ impl<'a> Checker<'a, '_> {
             .map(|&arg| self.dependent_term(arg, environment))
             .collect();
         if let Some(owner) = path
-            .outer(self.bump)
+            .outer(self.cx.bump)
             .and_then(|outer| self.path_term(&outer, environment))
         {
             let operands = [&[owner], self.completed_list(written, &dependent)].concat();
             return Some(Term::Computed(
-                Operation::Member(name),
-                self.bump.alloc_slice_copy(&operands),
+                TermOperation::Member(name),
+                self.cx.bump.alloc_slice_copy(&operands),
             ));
         }
         if path.args().is_none() || param.is_none() && dependent.iter().all(Option::is_none) {
             return param;
         }
         let template = match param {
-            Some(Term::Known(Argument::Template(template))) => Some(template),
+            Some(Term::Known(TemplateArgument::Template(template))) => Some(template),
             Some(param) => {
                 return Some(Term::Instance(
-                    self.bump.alloc(param),
+                    self.cx.bump.alloc(param),
                     self.completed_list(written, &dependent),
                 ));
             }
             None => self
-                .trial(|this| this.path(path, Wanted::Template))
+                .tentatively(|this| this.resolve_path(path, LookupFilter::Template))
                 .ok()
-                .and_then(TemplateName::of),
+                .and_then(Resolution::as_template),
         };
         let Some(template) = template else {
             return Some(Term::Computed(
-                Operation::Name(name),
+                TermOperation::Name(name),
                 self.completed_list(written, &dependent),
             ));
         };
         let args = self.all_arguments(template, written, &dependent, environment);
         if let TemplateName::Declared(id) = template {
-            let pattern = self.templates[id].declared;
-            match pattern.subject {
-                Subject::Alias(ty, dimensions) => {
+            let pattern = self.cx.model.templates[id].declared;
+            match pattern.templated {
+                TemplatedDecl::Alias(ty, dimensions) => {
                     return Some(self.expand(pattern, args, environment, |this, inner| {
                         this.declarator_term(ty, dimensions, inner)
                     }));
                 }
-                Subject::Variable(..) => return Some(Term::Computed(Operation::Name(name), args)),
-                Subject::Struct(_) | Subject::Function(..) => {}
+                TemplatedDecl::Variable(..) => {
+                    return Some(Term::Computed(TermOperation::Name(name), args));
+                }
+                TemplatedDecl::Struct(_) | TemplatedDecl::Function(..) => {}
             }
         }
         Some(Term::Instance(
-            self.bump.alloc(Term::Known(Argument::Template(template))),
+            self.cx
+                .bump
+                .alloc(Term::Known(TemplateArgument::Template(template))),
             args,
         ))
     }
 
-    /// Builds a part of another template's declaration, with `args` in place of its leading parameters.
+    /// Builds a part of another template's declaration, with `args` in place of its leading
+    /// parameters.
     fn expand(
         &mut self,
-        pattern: Pattern<'a>,
+        pattern: TemplatePattern<'a>,
         args: &[Term<'a>],
         outer: Environment<'_, 'a>,
         build: impl FnOnce(&mut Self, Environment<'_, 'a>) -> Term<'a>,
@@ -476,7 +428,11 @@ impl<'a> Checker<'a, '_> {
             terms: args,
             nodes_left: outer.nodes_left,
         };
-        let scope = self.parameter_scope(pattern.scope, pattern.horizon);
+        let scope = self
+            .cx
+            .model
+            .scopes
+            .create_for_parameters(pattern.scope, pattern.definition_point);
         self.in_scope(scope, |this| build(this, environment))
     }
 
@@ -489,7 +445,7 @@ impl<'a> Checker<'a, '_> {
         environment: Environment<'_, 'a>,
     ) -> &'a [Term<'a>] {
         let pattern = match template {
-            TemplateName::Declared(id) => self.templates[id].declared,
+            TemplateName::Declared(id) => self.cx.model.templates[id].declared,
             TemplateName::Builtin(generic) => {
                 let mut args = self.completed_list(written, dependent).to_vec();
                 args.extend(
@@ -499,7 +455,7 @@ impl<'a> Checker<'a, '_> {
                         .skip(args.len())
                         .map(Term::Known),
                 );
-                return self.bump.alloc_slice_copy(&args);
+                return self.cx.bump.alloc_slice_copy(&args);
             }
         };
         let mut args: Vec<Term> = Vec::new();
@@ -516,19 +472,20 @@ impl<'a> Checker<'a, '_> {
             };
             args.push(self.as_param_value(term, param, pattern, &args, environment));
         }
-        self.bump.alloc_slice_copy(&args)
+        self.cx.bump.alloc_slice_copy(&args)
     }
 
-    /// Converts a known value to its parameter's type, so that `-1` matches the `uint` with all bits set.
+    /// Converts a known value to its parameter's type, so that `-1` matches the `uint` with all
+    /// bits set.
     fn as_param_value(
         &mut self,
         term: Term<'a>,
         param: &ast::TemplateParam<'a>,
-        pattern: Pattern<'a>,
+        pattern: TemplatePattern<'a>,
         earlier: &[Term<'a>],
         environment: Environment<'_, 'a>,
     ) -> Term<'a> {
-        let (Term::Known(Argument::Value(number)), TemplateParamKind::Value(written)) =
+        let (Term::Known(TemplateArgument::Value(number)), TemplateParamKind::Value(written)) =
             (term, param.kind)
         else {
             return term;
@@ -539,10 +496,10 @@ impl<'a> Checker<'a, '_> {
         match self.expand(pattern, earlier, environment, |this, inner| {
             this.term(TemplateArg::Type(written), inner)
         }) {
-            Term::Known(Argument::Type(qualified))
-                if let Some(scalar) = self.constant_scalar(qualified.ty) =>
+            Term::Known(TemplateArgument::Type(qualified))
+                if let Some(scalar) = self.cx.model.underlying_scalar(qualified.ty) =>
             {
-                Term::Known(Argument::Value(
+                Term::Known(TemplateArgument::Value(
                     scalar.decode_int(scalar.encode_int(number)),
                 ))
             }

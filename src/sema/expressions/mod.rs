@@ -1,0 +1,109 @@
+//! Checks expressions, and builds their nodes of the typed tree.
+//!
+//! An expression is checked from its leaves up: its operands get their types first, and are then
+//! converted to what the operator needs. `dispatch` sends each expression to the file for its kind:
+//!
+//! - `literals` and `names` check the leaves.
+//! - `members`, `swizzles` and `subscripts` take a part of a value.
+//! - `operators`, `conditionals` and `assignments` check the operators.
+//! - `casts` and `initializers` make a value of a given type.
+//! - `unevaluated` checks `sizeof` and `__decltype`.
+//!
+//! `constants` is for the places where the language needs a value at compile time. Calls are in
+//! `sema::calls`.
+
+mod assignments;
+mod casts;
+mod conditionals;
+mod constants;
+mod dispatch;
+mod initializers;
+mod literals;
+mod members;
+mod names;
+mod operators;
+mod subscripts;
+mod swizzles;
+mod unevaluated;
+
+pub use names::TypeOrValue;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::constant_evaluation::ConstantEvaluator;
+use super::context::{CheckContext, Checker};
+use crate::base::Span;
+use crate::sema::tree::{Expr, FunctionId, Leaves, LocalId};
+use crate::types::{Ty, Types};
+
+/// A list of checked expressions, such as the arguments of a call.
+pub type ExprList<'a> = SmallVec<[&'a Expr<'a>; 8]>;
+
+/// Checks an expression. Its methods for calls are in `sema::calls`.
+pub struct ExprChecker<'a, 'c, 'x> {
+    pub cx: &'x mut CheckContext<'a, 'c>,
+    /// The function that the expression belongs to.
+    pub body: &'x mut BodyState,
+}
+
+/// What expressions need to know about the function round them, and what they record about it.
+///
+/// The checker of the function's body owns this. An expression outside any function, such as a
+/// global's initializer, gets a blank state.
+#[derive(Default)]
+pub struct BodyState {
+    /// The object, in a method that is not static.
+    pub this: Option<ThisObject>,
+    /// The `out` and `inout` parameters.
+    pub out_params: Vec<LocalId>,
+    /// The `groupshared` parameters.
+    pub groupshared_params: Vec<LocalId>,
+    /// The values of the `const` locals that are not scalars. A constant scalar is not a local at
+    /// all: its name is an alias of its value.
+    pub constant_locals: FxHashMap<LocalId, Leaves>,
+    /// The locals whose types depend on a template's parameters.
+    pub dependent_locals: FxHashSet<LocalId>,
+
+    /// Each call of a declared function so far, with the span of the call.
+    pub calls: Vec<(FunctionId, Span)>,
+    /// Whether there has been an atomic or a barrier.
+    pub synchronises: bool,
+    /// Counts the calls and assignments, so that an initializer can tell whether it had any.
+    pub side_effect_count: u32,
+    /// Whether some constant index lies outside what it indexes.
+    pub has_out_of_range_index: bool,
+
+    /// Whether the operand of `sizeof` or `__decltype` is being checked.
+    pub is_unevaluated: bool,
+    /// Whether a declaration has lacked its name, as in `float = 1;`. The next unknown name is
+    /// probably the missing one, and is not reported.
+    pub expects_unknown_name: bool,
+}
+
+/// What `this` is in a method.
+#[derive(Clone, Copy)]
+pub struct ThisObject {
+    /// The struct that has the method.
+    pub ty: Ty,
+    /// Whether the method is `const`.
+    pub is_const: bool,
+}
+
+impl<'a, 'c> Checker<'a, 'c> for ExprChecker<'a, 'c, '_> {
+    fn context(&mut self) -> &mut CheckContext<'a, 'c> {
+        self.cx
+    }
+}
+
+impl ExprChecker<'_, '_, '_> {
+    /// Returns the table of types.
+    pub fn types(&self) -> &Types {
+        &self.cx.model.program.types
+    }
+
+    /// Returns an evaluator for constant expressions.
+    pub fn evaluator(&self) -> ConstantEvaluator<'_> {
+        ConstantEvaluator::new(&self.cx.model, &self.body.constant_locals)
+    }
+}

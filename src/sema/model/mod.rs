@@ -1,0 +1,116 @@
+//! The semantic model: all that the check has learnt about a translation unit.
+//!
+//! The model is plain data with query methods. It reports no diagnostics, and holds nothing about
+//! where a check is in the source, so it is complete between any two top-level declarations.
+//!
+//! - `tree` is the typed tree, which lowering reads. `walk` visits it and `print` shows it.
+//! - `scopes` says what each name means in each namespace, struct and enum, and `overloads` holds
+//!   the functions that share a name.
+//! - `records`, `qualified_type` and `type_queries` add to what `crate::types` knows of a type.
+//! - `templates`, `specializations` and `terms` keep templates and their instances.
+//! - `buffers` keeps what the constant buffers need between declarations.
+//! - `builtins`, `builtin_templates` and `object_templates` describe the built-in names.
+//!
+//! The queries about which types convert to which are in `sema::conversions`.
+
+mod buffers;
+mod builtin_templates;
+mod builtins;
+mod object_templates;
+mod overloads;
+mod print;
+mod qualified_type;
+mod records;
+mod scopes;
+mod specializations;
+mod templates;
+mod terms;
+pub mod tree;
+mod type_queries;
+mod walk;
+
+pub use buffers::OpenBuffer;
+pub use builtin_templates::{BuiltinTemplate, DEFAULT_TEXEL};
+pub use builtins::BuiltinEntity;
+pub use object_templates::ObjectTemplate;
+pub use overloads::{
+    FEW_OVERLOADS, Overload, OverloadList, OverloadSet, OverloadSetId, OverloadWork, ShortlistKind,
+};
+pub use print::print;
+pub use qualified_type::QualifiedType;
+pub use records::RecordInfo;
+pub use scopes::{
+    DeclaredName, DefinitionPoint, Entity, GLOBAL_SCOPE, LATEST_POINT, LookupFilter, NameQuery,
+    ScopeId, Scopes, StructMember,
+};
+pub use specializations::Specialization;
+pub use templates::{
+    Instantiation, InstantiationId, OutOfLineDefinition, Template, TemplateArgument, TemplateId,
+    TemplateName, TemplatePattern, TemplateSite, TemplatedDecl,
+};
+pub use terms::{SignatureTerms, Term, TermOperation};
+pub use walk::Node;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::IdMap;
+use crate::syntax::ast;
+use crate::target::LanguageVersion;
+use crate::types::{StructType, Ty};
+use buffers::Buffers;
+use builtins::BuiltinCache;
+use templates::Templates;
+use tree::{FunctionId, Program};
+
+/// The result of semantic analysis. `'a` is the lifetime of the syntax tree and the typed tree.
+pub struct Model<'a> {
+    /// The typed tree, with its types, functions and variables.
+    pub program: Program<'a>,
+    /// The version of HLSL that the source is in. Some conversions depend on it.
+    pub(super) version: LanguageVersion,
+    pub(super) scopes: Scopes<'a>,
+    /// For each struct: its scope, its base and its template.
+    pub(super) records: IdMap<StructType, RecordInfo<'a>>,
+    /// For each enum, the scope that holds its enumerators.
+    pub(super) enum_scopes: FxHashMap<Ty, ScopeId>,
+    pub(super) templates: Templates<'a>,
+    /// The function bodies that have been seen and not yet checked. A method's body waits for the
+    /// end of its struct, and in a template's instance it waits for a call.
+    pub(super) pending_bodies: FxHashMap<FunctionId, PendingBody<'a>>,
+    pub(super) buffers: Buffers<'a>,
+    pub(super) builtins: BuiltinCache,
+    /// The work that overload resolution has done, whose limits hold for the whole file.
+    pub(super) overload_work: OverloadWork,
+}
+
+/// The body of a function, as syntax that has not been checked yet.
+#[derive(Clone, Copy)]
+pub struct PendingBody<'a> {
+    pub written: &'a ast::Function<'a>,
+    /// The scope in which the body's names are looked up.
+    pub scope: ScopeId,
+}
+
+impl<'a> Model<'a> {
+    /// Returns the model of an empty file. `symbol_count` is the number of distinct names in the
+    /// source, and only sizes the tables.
+    pub(super) fn new(version: LanguageVersion, symbol_count: usize) -> Self {
+        Model {
+            program: Program::default(),
+            version,
+            scopes: Scopes::new(symbol_count),
+            records: IdMap::default(),
+            enum_scopes: FxHashMap::default(),
+            templates: Templates::default(),
+            pending_bodies: FxHashMap::default(),
+            buffers: Buffers::default(),
+            builtins: BuiltinCache::default(),
+            overload_work: OverloadWork::default(),
+        }
+    }
+
+    /// Frees all but the typed tree.
+    pub fn into_program(self) -> Program<'a> {
+        self.program
+    }
+}

@@ -1,0 +1,30 @@
+//! A type together with the keywords that were written on it.
+
+use crate::target::Majorness;
+use crate::types::{MajornessSource, Norm, Ty};
+
+/// A type with the keywords that a typedef or a template argument carries along. They are not part
+/// of [`Ty`], since they do not make two types differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct QualifiedType {
+    pub ty: Ty,
+    /// The order of a matrix in memory, if a keyword or `#pragma pack_matrix` has set it.
+    pub majorness: Option<(Majorness, MajornessSource)>,
+    /// `snorm` or `unorm`.
+    pub norm: Option<Norm>,
+    pub is_const: bool,
+    /// `globallycoherent`.
+    pub is_coherent: bool,
+}
+
+impl From<Ty> for QualifiedType {
+    fn from(ty: Ty) -> QualifiedType {
+        QualifiedType {
+            ty,
+            majorness: None,
+            norm: None,
+            is_const: false,
+            is_coherent: false,
+        }
+    }
+}
