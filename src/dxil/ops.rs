@@ -1,7 +1,7 @@
 //! The `dx.op` operations. A call's operands give the function its type, so a row needs no signature.
 
-use super::kind::Kinds;
-use super::llvm::Attributes;
+use super::llvm::FunctionAttributes;
+use super::shader_kind::ShaderKinds;
 use crate::ir::availability::{self, Feature};
 use crate::target::{ShaderModel, Stage, Stages};
 
@@ -31,11 +31,11 @@ pub enum Effect {
 struct Support {
     /// The N of the first shader model, 6.N.
     model: u8,
-    kinds: Kinds,
+    kinds: ShaderKinds,
 }
 
 impl Support {
-    const fn only(kinds: Kinds) -> Support {
+    const fn only(kinds: ShaderKinds) -> Support {
         Support { model: 0, kinds }
     }
 
@@ -51,7 +51,7 @@ impl Support {
         Support { model, ..self }
     }
 
-    const fn or(self, kinds: Kinds) -> Support {
+    const fn or(self, kinds: ShaderKinds) -> Support {
         Support {
             kinds: self.kinds.union(kinds),
             ..self
@@ -60,32 +60,32 @@ impl Support {
 
     /// An exported function may use the op too, which narrows what it can be linked into.
     const fn or_exported(self) -> Support {
-        self.or(Kinds::LIBRARY)
+        self.or(ShaderKinds::LIBRARY)
     }
 }
 
 /// DXIL's kinds for a set of stages. What every stage has, nodes and exported functions have too.
-const fn kinds_of(stages: Stages) -> Kinds {
-    const PAIRS: [(Stages, Kinds); 14] = [
-        (Stages::VERTEX, Kinds::VERTEX),
-        (Stages::HULL, Kinds::HULL),
-        (Stages::DOMAIN, Kinds::DOMAIN),
-        (Stages::GEOMETRY, Kinds::GEOMETRY),
-        (Stages::PIXEL, Kinds::PIXEL),
-        (Stages::COMPUTE, Kinds::COMPUTE),
-        (Stages::MESH, Kinds::MESH),
-        (Stages::AMPLIFICATION, Kinds::AMPLIFICATION),
-        (Stages::RAY_GENERATION, Kinds::RAY_GENERATION),
-        (Stages::INTERSECTION, Kinds::INTERSECTION),
-        (Stages::ANY_HIT, Kinds::ANY_HIT),
-        (Stages::CLOSEST_HIT, Kinds::CLOSEST_HIT),
-        (Stages::MISS, Kinds::MISS),
-        (Stages::CALLABLE, Kinds::CALLABLE),
+const fn kinds_of(stages: Stages) -> ShaderKinds {
+    const PAIRS: [(Stages, ShaderKinds); 14] = [
+        (Stages::VERTEX, ShaderKinds::VERTEX),
+        (Stages::HULL, ShaderKinds::HULL),
+        (Stages::DOMAIN, ShaderKinds::DOMAIN),
+        (Stages::GEOMETRY, ShaderKinds::GEOMETRY),
+        (Stages::PIXEL, ShaderKinds::PIXEL),
+        (Stages::COMPUTE, ShaderKinds::COMPUTE),
+        (Stages::MESH, ShaderKinds::MESH),
+        (Stages::AMPLIFICATION, ShaderKinds::AMPLIFICATION),
+        (Stages::RAY_GENERATION, ShaderKinds::RAY_GENERATION),
+        (Stages::INTERSECTION, ShaderKinds::INTERSECTION),
+        (Stages::ANY_HIT, ShaderKinds::ANY_HIT),
+        (Stages::CLOSEST_HIT, ShaderKinds::CLOSEST_HIT),
+        (Stages::MISS, ShaderKinds::MISS),
+        (Stages::CALLABLE, ShaderKinds::CALLABLE),
     ];
     if stages.is_all() {
-        return Kinds::all();
+        return ShaderKinds::all();
     }
-    let mut kinds = Kinds::empty();
+    let mut kinds = ShaderKinds::empty();
     let mut index = 0;
     while index < PAIRS.len() {
         let (stage, kind) = PAIRS[index];
@@ -99,19 +99,19 @@ const fn kinds_of(stages: Stages) -> Kinds {
 
 // Facts about opcodes that have no intrinsic of their own, or whose intrinsic is emulated in older
 // shader models, as `IsHelperLane` and `QuadAny` are.
-const ANY: Support = Support::only(Kinds::all());
-const PIXEL: Support = Support::only(Kinds::PIXEL);
-const VERTEX: Support = Support::only(Kinds::VERTEX);
-const GEOMETRY: Support = Support::only(Kinds::GEOMETRY);
-const HULL: Support = Support::only(Kinds::HULL);
-const DOMAIN: Support = Support::only(Kinds::DOMAIN);
-const GROUPS: Support = Support::only(Kinds::GROUPS);
-const PATCHES: Support = HULL.or(Kinds::DOMAIN);
-const PRIMITIVES: Support = PATCHES.or(Kinds::GEOMETRY);
+const ANY: Support = Support::only(ShaderKinds::all());
+const PIXEL: Support = Support::only(ShaderKinds::PIXEL);
+const VERTEX: Support = Support::only(ShaderKinds::VERTEX);
+const GEOMETRY: Support = Support::only(ShaderKinds::GEOMETRY);
+const HULL: Support = Support::only(ShaderKinds::HULL);
+const DOMAIN: Support = Support::only(ShaderKinds::DOMAIN);
+const GROUPS: Support = Support::only(ShaderKinds::THREAD_GROUP);
+const PATCHES: Support = HULL.or(ShaderKinds::DOMAIN);
+const PRIMITIVES: Support = PATCHES.or(ShaderKinds::GEOMETRY);
 const VIEWS: Support = PRIMITIVES
-    .or(Kinds::VERTEX)
-    .or(Kinds::PIXEL)
-    .or(Kinds::MESH);
+    .or(ShaderKinds::VERTEX)
+    .or(ShaderKinds::PIXEL)
+    .or(ShaderKinds::MESH);
 
 // Facts that HLSL and DXIL share.
 const DISCARD: Support = Support::of(availability::DISCARD);
@@ -133,11 +133,11 @@ const HIT_OBJECT: Support = Support::of(availability::HIT_OBJECT).or_exported();
 const GEOMETRY_INDEX: Support = Support::of(availability::GEOMETRY_INDEX).or_exported();
 const CURRENT_RAY: Support = Support::of(availability::CURRENT_RAY).or_exported();
 const QUADS: Support = Support::of(availability::QUADS)
-    .or(Kinds::NODE)
+    .or(ShaderKinds::NODE)
     .or_exported();
 /// The validator accepts the opcode in an intersection shader, although HLSL does not.
 const HIT_KIND: Support = Support::of(availability::HIT_KIND)
-    .or(Kinds::INTERSECTION)
+    .or(ShaderKinds::INTERSECTION)
     .or_exported();
 
 macro_rules! ops {
@@ -387,31 +387,32 @@ impl Op {
         self.row().2.model
     }
 
-    pub fn kinds(self) -> Kinds {
+    pub fn kinds(self) -> ShaderKinds {
         self.row().2.kinds
     }
 
     /// The first shader model that has the op in a stage or in an exported function, if any has.
     pub fn first_model(self, stage: Option<Stage>) -> Option<ShaderModel> {
-        let derivatives_in_groups = if self.takes_derivatives() && Kinds::GROUPS.has(stage) {
-            6
-        } else {
-            0
-        };
+        let derivatives_in_groups =
+            if self.takes_derivatives() && ShaderKinds::THREAD_GROUP.includes(stage) {
+                6
+            } else {
+                0
+            };
         self.kinds()
-            .has(stage)
+            .includes(stage)
             .then_some(ShaderModel(self.model().max(derivatives_in_groups)))
     }
 
-    pub fn attributes(self) -> Attributes {
+    pub fn attributes(self) -> FunctionAttributes {
         match self.effect() {
-            Effect::Pure | Effect::Derivative => Attributes::Pure,
+            Effect::Pure | Effect::Derivative => FunctionAttributes::ReadNone,
             Effect::ReadsConstants | Effect::Reads | Effect::ImplicitLevel => {
-                Attributes::ReadsMemory
+                FunctionAttributes::ReadOnly
             }
-            Effect::Ends => Attributes::NoReturn,
-            Effect::Wave | Effect::Allocates | Effect::Writes => Attributes::WritesMemory,
-            Effect::Barrier => Attributes::NoDuplicate,
+            Effect::Ends => FunctionAttributes::NoReturn,
+            Effect::Wave | Effect::Allocates | Effect::Writes => FunctionAttributes::WritesMemory,
+            Effect::Barrier => FunctionAttributes::NoDuplicate,
         }
     }
 }

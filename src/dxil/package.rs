@@ -1,80 +1,86 @@
 //! Puts a finished shader into its container, with reflection and debug information, and makes the files beside it.
 
-use super::container::{self, Part, Words};
-use super::debug::{self, Sources};
+use super::container::{self, ContainerPart, ShaderHash, default_pdb_name};
+use super::debug::{self, DebugSources};
+use super::interface::{self, ProgramInfo};
 use super::llvm::Module;
-use super::program::Program;
-use super::{Shader, reflection};
+use super::{Shader, metadata};
 use crate::base::SourceMap;
 use crate::ir;
 use crate::reflect::{Locator, Placements, Usage};
 use crate::target::{DebugLevel, Extras};
 
+/// The signed container of a shader, and the files that can be written beside it.
 #[derive(Default)]
 pub struct Package {
     pub container: Vec<u8>,
     /// The contents of the `HASH` part.
     pub hash: Vec<u8>,
-    /// When it is asked for: the `STAT` part and a library's `RDAT`, each after its tag and size.
+    /// The reflection container, if it was asked for: the `STAT` part and a library's `RDAT` part,
+    /// each after its FourCC and size.
     pub reflection: Option<Vec<u8>>,
-    /// When it is asked for: its name and its bytes.
+    /// The name and the bytes of the PDB, if it was asked for.
     pub pdb: Option<(String, Vec<u8>)>,
 }
 
 impl Shader<'_> {
+    /// Returns the registers and signature rows that were given out, for the reflection record.
     pub fn placements(&self) -> Placements {
-        reflection::placements(&self.program)
+        interface::placements(&self.program)
     }
 
-    /// Under `-Zi` this leaves the debug module behind, for [`Shader::text`] to print.
+    /// Builds the container. Under `-Zi` this turns the module into the debug module, which
+    /// [`Shader::text`] then prints.
     pub fn package(&mut self, source: &ir::Module, source_map: &SourceMap) -> Package {
         let Shader {
             program,
             module,
-            description,
-            ..
+            interface_parts,
+            debug_values,
         } = self;
         let (options, code) = (program.options, module.bitcode());
-        let described = reflection::named_metadata(module, program, &Usage::of(source));
-        let statistics = module_part(
+        let described = metadata::reflection_metadata(module, program, &Usage::of(source));
+        let statistics = container::bitcode_part(
             program,
             b"STAT",
-            &reflection::statistics(module, &described),
+            &metadata::statistics_bitcode(module, &described),
         );
         let mut package = Package::default();
         if options.extras.contains(Extras::REFLECTION_CONTAINER) {
-            let parts = [&statistics]
-                .into_iter()
-                .chain(description.iter().filter(|part| part.0 == *b"RDAT"));
-            package.reflection = Some(parts.flat_map(tagged).collect());
+            let parts = [&statistics].into_iter().chain(
+                interface_parts
+                    .iter()
+                    .filter(|part| part.fourcc == *b"RDAT"),
+            );
+            package.reflection = Some(parts.flat_map(ContainerPart::with_header).collect());
         }
 
-        let (mut identity, mut embedded) = (Identity::of(&code, None), None);
+        let (mut shader_hash, mut embedded) = (ShaderHash::of(&code, None), None);
         if options.debug.level != DebugLevel::None {
             let locator = Locator::new(source_map, options);
-            let sources = Sources::new(&locator, options);
+            let sources = DebugSources::new(&locator, options);
             if options.debug.hash_sources {
-                identity = Identity::of(&code, Some(&sources));
+                shader_hash = ShaderHash::of(&code, Some(&sources));
             }
-            identity.name = Some(
+            shader_hash.pdb_name = Some(
                 options
                     .debug
                     .pdb_name
                     .clone()
-                    .unwrap_or_else(|| pdb_name(identity.digest)),
+                    .unwrap_or_else(|| default_pdb_name(shader_hash.digest)),
             );
             if options.debug.level == DebugLevel::Full {
                 // A library's own records have their names, and the globals that its code loads.
                 if program.stage().is_some() {
                     module.named_metadata = described;
                 }
-                debug::annotate(module, program.cx, locator, options.optimise);
+                debug::add_debug_info(module, debug_values, program.cx, locator, options.optimise);
             }
             if options.extras.contains(Extras::PDB) {
-                package.pdb = identity.name.clone().zip(Some(pdb(
+                package.pdb = shader_hash.pdb_name.clone().zip(Some(pdb(
                     program,
                     module,
-                    &identity,
+                    &shader_hash,
                     &sources,
                     &statistics,
                 )));
@@ -84,40 +90,38 @@ impl Shader<'_> {
                 embedded = options
                     .debug
                     .embed
-                    .then(|| module_part(program, b"ILDB", &module.bitcode()));
+                    .then(|| container::bitcode_part(program, b"ILDB", &module.bitcode()));
             }
         }
 
         let rest = [
             embedded,
             Some(statistics).filter(|_| !options.dxil.strip_names),
-            identity.name_part().filter(|_| program.validator >= 1),
-            Some(identity.hash_part()).filter(|_| program.validator >= 5),
-            Some(module_part(program, b"DXIL", &code)),
+            shader_hash
+                .name_part()
+                .filter(|_| program.validator_minor >= 1),
+            Some(shader_hash.hash_part()).filter(|_| program.validator_minor >= 5),
+            Some(container::bitcode_part(program, b"DXIL", &code)),
         ];
-        let parts: Vec<_> = description.iter().chain(rest.iter().flatten()).collect();
+        let parts: Vec<_> = interface_parts
+            .iter()
+            .chain(rest.iter().flatten())
+            .collect();
         Package {
             container: container::assemble(&parts),
-            hash: identity.hash_part().1,
+            hash: shader_hash.hash_part().data,
             ..package
         }
     }
 }
 
-fn module_part(program: &Program, tag: &[u8; 4], bitcode: &[u8]) -> Part {
-    (
-        *tag,
-        container::program(container::kind(program), program.model.0, bitcode),
-    )
-}
-
 /// Under `-Zs` it has the reflection in place of a debug module.
 fn pdb(
-    program: &Program,
+    program: &ProgramInfo,
     module: &mut Module,
-    identity: &Identity,
-    sources: &Sources,
-    statistics: &Part,
+    shader_hash: &ShaderHash,
+    sources: &DebugSources,
+    statistics: &ContainerPart,
 ) -> Vec<u8> {
     let has_module = program.options.debug.level == DebugLevel::Full;
     let is_in_module = has_module && program.options.debug.source_in_module;
@@ -125,68 +129,19 @@ fn pdb(
         if is_in_module {
             sources.embed(module)
         } else {
-            Sources::blank().embed(module)
+            DebugSources::blank().embed(module)
         }
-        module_part(program, b"ILDB", &module.bitcode())
+        container::bitcode_part(program, b"ILDB", &module.bitcode())
     });
     let first = [
-        identity.name_part(),
-        Some(identity.hash_part()),
-        (!is_in_module).then(|| (*b"SRCI", sources.part())),
+        shader_hash.name_part(),
+        Some(shader_hash.hash_part()),
+        (!is_in_module).then(|| ContainerPart::new(b"SRCI", sources.source_info_part())),
     ];
     let parts: Vec<_> = first
         .iter()
         .flatten()
         .chain([last.as_ref().unwrap_or(statistics)])
         .collect();
-    debug::pdb(&container::assemble(&parts), identity.digest)
-}
-
-/// What ties a shader to its PDB.
-struct Identity {
-    digest: [u8; 16],
-    covers_sources: bool,
-    name: Option<String>,
-}
-
-impl Identity {
-    fn of(code: &[u8], sources: Option<&Sources>) -> Identity {
-        let digest = match sources {
-            Some(sources) => container::md5(&[code, &sources.part()].concat()),
-            None => container::md5(code),
-        };
-        Identity {
-            digest,
-            covers_sources: sources.is_some(),
-            name: None,
-        }
-    }
-
-    fn hash_part(&self) -> Part {
-        (
-            *b"HASH",
-            [
-                &u32::from(self.covers_sources).to_le_bytes()[..],
-                &self.digest,
-            ]
-            .concat(),
-        )
-    }
-
-    /// No flags, the name's length, and the name with at least one zero after it.
-    fn name_part(&self) -> Option<Part> {
-        let (name, mut bytes) = (self.name.as_ref()?, Vec::new());
-        bytes.words([(name.len() as u32) << 16]);
-        bytes.extend(name.bytes());
-        bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
-        Some((*b"ILDN", bytes))
-    }
-}
-
-fn pdb_name(digest: [u8; 16]) -> String {
-    format!("{:032x}.pdb", u128::from_be_bytes(digest))
-}
-
-fn tagged((tag, contents): &Part) -> Vec<u8> {
-    [&tag[..], &(contents.len() as u32).to_le_bytes(), contents].concat()
+    container::write_pdb(&container::assemble(&parts), shader_hash.digest)
 }

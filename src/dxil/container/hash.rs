@@ -92,14 +92,16 @@ fn digest(data: &[u8], finish: impl FnOnce(&mut Vec<u8>)) -> [u8; 16] {
     std::array::from_fn(|index| state[index / 4].to_le_bytes()[index % 4])
 }
 
+/// Returns the MD5 digest of `data`.
 pub fn md5(data: &[u8]) -> [u8; 16] {
     digest(data, |tail| {
         tail.extend((8 * data.len() as u64).to_le_bytes())
     })
 }
 
-/// The last block opens with the length in bits and closes with twice the length in bytes, plus one.
-pub fn signature(data: &[u8]) -> [u8; 16] {
+/// Returns the digest that signs a container. It is MD5 with another padding: the last block opens
+/// with the length in bits, and closes with twice the length in bytes, plus one.
+pub fn container_digest(data: &[u8]) -> [u8; 16] {
     let length = data.len() as u32;
     digest(data, |tail| {
         let last_block = tail.len() - LENGTH_AT;

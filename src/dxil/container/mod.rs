@@ -1,94 +1,129 @@
-//! The container that Direct3D loads: a list of tagged parts, signed.
+//! The container that Direct3D loads: a signed list of parts, each named by a four-character code.
+//!
+//! ```text
+//! "DXBC"  digest  version  size  part count  offset of each part  parts...
+//! part:   FourCC  size  data
+//! ```
+//!
+//! | Part | Contents | File |
+//! |---|---|---|
+//! | `SFI0`, `VERS` | Required features; a library's compiler | `interface_parts`, `version` |
+//! | `ISG1`, `OSG1`, `PSG1` | Signatures | `signature`, `introsort` |
+//! | `PSV0` | What is checked when a pipeline is made | `pipeline_state` |
+//! | `RDAT` | A library's functions, resources and subobjects | `runtime_data` |
+//! | `HASH`, `ILDN` | The shader's hash, and the name of its PDB | `shader_hash` |
+//! | `SRCI` | The sources, in a PDB | `source_info` |
+//! | `RTS0` | A root signature | this file |
+//! | `DXIL`, `ILDB`, `STAT` | Bitcode: the code, the debug module, and reflection | this file |
+//!
+//! `hash` computes the digests, and `pdb` wraps a container in a PDB file.
 
-mod description;
 mod hash;
-mod order;
+mod interface_parts;
+mod introsort;
+mod pdb;
 mod pipeline_state;
+mod runtime_data;
+mod shader_hash;
 mod signature;
+mod source_info;
+mod version;
+mod words;
 
-pub use description::{describe, kind};
-pub use hash::md5;
+use std::ops::Range;
 
+pub use self::interface_parts::interface_parts;
+pub use self::pdb::write_pdb;
+pub use self::shader_hash::{ShaderHash, default_pdb_name};
+pub use self::version::compiler_version;
+use self::words::WriteWords;
+use super::interface::ProgramInfo;
+use super::shader_kind;
 use crate::rootsig::RootSignature;
 
-/// A part's tag and contents.
-pub type Part = ([u8; 4], Vec<u8>);
-
-/// The signature covers everything after the magic number and itself.
-const SIGNED_FROM: usize = 20;
+/// The size of the container's header, up to the offsets of the parts.
 const HEADER_BYTES: usize = 32;
+/// Where the header holds the digest, which signs everything after itself.
+const DIGEST: Range<usize> = 4..20;
+/// The container's major version, 1, and minor version, 0, as two 16-bit numbers.
+const CONTAINER_VERSION: u32 = 1;
+/// The size of the FourCC and the length that come before a part's data.
+const PART_HEADER_BYTES: usize = 8;
 
-/// Appends little-endian words.
-pub trait Words {
-    fn words(&mut self, words: impl IntoIterator<Item = u32>);
+/// One part of a container.
+pub struct ContainerPart {
+    pub fourcc: [u8; 4],
+    pub data: Vec<u8>,
 }
 
-impl Words for Vec<u8> {
-    fn words(&mut self, words: impl IntoIterator<Item = u32>) {
-        words
-            .into_iter()
-            .for_each(|word| self.extend(word.to_le_bytes()));
+impl ContainerPart {
+    pub fn new(fourcc: &[u8; 4], data: Vec<u8>) -> ContainerPart {
+        ContainerPart {
+            fourcc: *fourcc,
+            data,
+        }
+    }
+
+    /// Returns the part as a container holds it: its FourCC, its size and its data.
+    pub fn with_header(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(PART_HEADER_BYTES + self.data.len());
+        self.write_to(&mut bytes);
+        bytes
+    }
+
+    fn write_to(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.fourcc);
+        bytes.write_words([self.data.len() as u32]);
+        bytes.extend(&self.data);
     }
 }
 
-pub fn root_signature(root: &RootSignature) -> Part {
-    (*b"RTS0", root.serialise())
+/// Returns the `RTS0` part for a root signature.
+pub fn root_signature_part(root: &RootSignature) -> ContainerPart {
+    ContainerPart::new(b"RTS0", root.serialise())
 }
 
-/// Bitcode after the header that says what kind of program it is, for shader model 6.`minor`.
-pub fn program(kind: u8, minor: u8, bitcode: &[u8]) -> Vec<u8> {
+/// Returns a part that holds `bitcode` after a `DxilProgramHeader`, which says what kind of program
+/// the bitcode is.
+pub fn bitcode_part(program: &ProgramInfo, fourcc: &[u8; 4], bitcode: &[u8]) -> ContainerPart {
+    const PROGRAM_HEADER_BYTES: usize = 24;
+    /// The distance from the word "DXIL" to the bitcode.
     const BITCODE_OFFSET: u32 = 16;
-    let (mut program, minor, length) = (
-        Vec::with_capacity(24 + bitcode.len()),
-        u32::from(minor),
-        bitcode.len() as u32,
-    );
-    program.words([u32::from(kind) << 16 | 6 << 4 | minor, 6 + length / 4]);
-    program.words([
-        u32::from_le_bytes(*b"DXIL"),
-        1 << 8 | minor,
-        BITCODE_OFFSET,
-        length,
-    ]);
-    program.extend(bitcode);
-    program
+
+    // Shader model 6.N goes with DXIL 1.N.
+    let minor = u32::from(program.model.0);
+    let kind = u32::from(shader_kind::number(program.stage()));
+    let program_version = kind << 16 | 6 << 4 | minor;
+    let dxil_version = 1 << 8 | minor;
+
+    let size = PROGRAM_HEADER_BYTES + bitcode.len();
+    let mut data = Vec::with_capacity(size);
+    data.write_words([program_version, size as u32 / 4]);
+    data.extend(b"DXIL");
+    data.write_words([dxil_version, BITCODE_OFFSET, bitcode.len() as u32]);
+    data.extend(bitcode);
+    ContainerPart::new(fourcc, data)
 }
 
-/// The `VERS` part of a container, if it has a sound one. DXC's linker joins libraries only where theirs are equal.
-pub fn compiler_version(container: &[u8]) -> Option<&[u8]> {
-    const FIXED_BYTES: usize = 16;
-    let word = |bytes: &[u8], at: usize| {
-        Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize)
-    };
-    let count = word(container.strip_prefix(b"DXBC")?, HEADER_BYTES - 8)?;
-    let mut parts =
-        (0..count).map_while(|index| container.get(word(container, HEADER_BYTES + 4 * index)?..));
-    let part = parts.find(|part| part.starts_with(b"VERS"))?;
-    let version = part.get(8..)?.get(..word(part, 4)?)?;
-    // The commit's hash and the version's text follow the numbers, and each ends in a zero.
-    let text_bytes = word(version, FIXED_BYTES - 4)?;
-    let is_sound = version.len() == (FIXED_BYTES + text_bytes).next_multiple_of(4)
-        && version[FIXED_BYTES..][..text_bytes].ends_with(&[0]);
-    is_sound.then_some(version)
-}
-
-pub fn assemble(parts: &[&Part]) -> Vec<u8> {
-    let mut offsets = vec![(HEADER_BYTES + 4 * parts.len()) as u32];
-    parts.iter().for_each(|(_, contents)| {
-        offsets.push(offsets[offsets.len() - 1] + 8 + contents.len() as u32)
-    });
-    let total = offsets[parts.len()];
-    let mut bytes = Vec::with_capacity(total as usize);
-    bytes.extend(b"DXBC");
-    bytes.resize(SIGNED_FROM, 0);
-    bytes.words([1, total, parts.len() as u32]);
-    bytes.words(offsets[..parts.len()].iter().copied());
-    for (tag, contents) in parts {
-        bytes.extend(tag);
-        bytes.words([contents.len() as u32]);
-        bytes.extend(contents);
+/// Returns the signed container that holds these parts, in this order.
+pub fn assemble(parts: &[&ContainerPart]) -> Vec<u8> {
+    let mut offsets = Vec::with_capacity(parts.len());
+    let mut size = HEADER_BYTES + 4 * parts.len();
+    for part in parts {
+        offsets.push(size as u32);
+        size += PART_HEADER_BYTES + part.data.len();
     }
-    let signature = hash::signature(&bytes[SIGNED_FROM..]);
-    bytes[4..SIGNED_FROM].copy_from_slice(&signature);
+
+    let mut bytes = Vec::with_capacity(size);
+    bytes.extend(b"DXBC");
+    bytes.resize(DIGEST.end, 0);
+    bytes.write_words([CONTAINER_VERSION, size as u32, parts.len() as u32]);
+    bytes.write_words(offsets);
+    for part in parts {
+        part.write_to(&mut bytes);
+    }
+
+    let digest = hash::container_digest(&bytes[DIGEST.end..]);
+    bytes[DIGEST].copy_from_slice(&digest);
     bytes
 }

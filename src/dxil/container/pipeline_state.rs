@@ -1,13 +1,13 @@
 //! The `PSV0` part: what Direct3D checks when it makes a pipeline. It grows with validators 1.1, 1.6 and 1.8.
 
-use super::Words;
 use super::signature::type_codes;
-use crate::dxil::dependence::Dependence;
-use crate::dxil::flags::Flags;
-use crate::dxil::resources::Record;
-use crate::dxil::signature::{Element, STREAMS, Side, facts};
-use crate::dxil::state::State;
-use crate::dxil::{Entry, Program, kind};
+use super::words::WriteWords;
+use crate::dxil::interface::resources::ResourceRecord;
+use crate::dxil::interface::signature::{
+    MAX_STREAMS, SignatureElement, SignatureKind, semantic_info,
+};
+use crate::dxil::interface::{EntryInfo, ProgramInfo, ShaderFlags, StageProps, ViewIdState};
+use crate::dxil::shader_kind;
 use crate::ir::SystemValue;
 use crate::target::{RegisterClass, Stage};
 use crate::types::ResourceKind;
@@ -26,13 +26,13 @@ impl Tables {
         (self.text.len() - name.len() - 1) as u32
     }
 
-    fn element(&mut self, element: &Element, validator: u8) -> [u32; 4] {
-        let name = if element.system.is_none() {
+    fn element(&mut self, element: &SignatureElement, validator: u8) -> [u32; 4] {
+        let name = if element.system_value.is_none() {
             self.name(&element.name)
         } else {
             0
         };
-        let run = &element.indices[..];
+        let run = &element.semantic_indices[..];
         let indices = self
             .indices
             .windows(run.len())
@@ -48,12 +48,12 @@ impl Tables {
             run.len() as u8,
             row,
             element.columns | column,
-            facts(element.system).kind,
+            semantic_info(element.system_value).semantic_kind,
         ];
         let format = [
             type_codes(element, validator).0,
-            element.interpolation_code(),
-            element.indexed | element.stream << 4,
+            element.interpolation_mode(),
+            element.dynamic_index_mask | element.stream << 4,
             0,
         ];
         [
@@ -65,7 +65,7 @@ impl Tables {
     }
 }
 
-fn resource(record: &Record) -> [u32; 6] {
+fn resource(record: &ResourceRecord) -> [u32; 6] {
     let view = match record.resource.kind {
         ResourceKind::ByteAddress | ResourceKind::AccelerationStructure => 1,
         _ if record.resource.is_structured() => 2 + u32::from(record.has_counter()),
@@ -82,56 +82,62 @@ fn resource(record: &Record) -> [u32; 6] {
         record.space,
         record.register,
         record.last_register(),
-        record.kind(),
+        record.dxil_kind(),
         record.has_64bit_atomics.into(),
     ]
 }
 
 /// The four words whose meaning depends on the stage.
-fn stage_info(entry: &Entry) -> [u32; 4] {
+fn stage_info(entry: &EntryInfo) -> [u32; 4] {
     let (inputs, outputs) = (
-        &entry.signatures[Side::Input],
-        &entry.signatures[Side::Output],
+        &entry.signatures[SignatureKind::Input],
+        &entry.signatures[SignatureKind::Output],
     );
     let position = outputs.find(SystemValue::Position).is_some().into();
-    match (entry.state, entry.point.stage) {
+    match (entry.stage_props, entry.source.stage) {
         (
-            State::Hull {
+            StageProps::Hull {
                 domain,
-                inputs,
-                outputs,
-                primitive,
+                input_points,
+                output_points,
+                output_primitive,
                 ..
             },
             _,
-        ) => [inputs, outputs, domain, primitive],
-        (State::Domain { domain, inputs }, _) => [inputs, position, domain, 0],
+        ) => [input_points, output_points, domain, output_primitive],
         (
-            State::Geometry {
-                primitive,
-                topology,
-                streams,
+            StageProps::Domain {
+                domain,
+                input_points,
+            },
+            _,
+        ) => [input_points, position, domain, 0],
+        (
+            StageProps::Geometry {
+                input_primitive,
+                output_topology,
+                stream_mask,
                 ..
             },
             _,
-        ) => [primitive, topology, streams, position],
+        ) => [input_primitive, output_topology, stream_mask, position],
         (
-            State::Mesh {
-                vertices,
-                primitives,
+            StageProps::Mesh {
+                max_vertices,
+                max_primitives,
                 ..
             },
             _,
         ) => [
-            entry.group_bytes,
+            entry.groupshared_bytes,
             0,
             entry.payload_bytes,
-            vertices | primitives << 16,
+            max_vertices | max_primitives << 16,
         ],
         (_, Stage::Amplification) => [entry.payload_bytes, 0, 0, 0],
         (_, Stage::Vertex) => [position, 0, 0, 0],
         (_, Stage::Pixel) => {
-            let depth = outputs.elements.iter().any(Element::is_depth);
+            let depth = outputs.elements.iter().any(SignatureElement::is_depth);
             [
                 u32::from(depth) | u32::from(inputs.is_per_sample()) << 8,
                 0,
@@ -144,25 +150,31 @@ fn stage_info(entry: &Entry) -> [u32; 4] {
 }
 
 /// The newest form of the record that opens the part. Each older one is a prefix of it.
-fn info(entry: &Entry, uses_view: bool, name: u32) -> Vec<u8> {
+fn info(entry: &EntryInfo, uses_view: bool, name: u32) -> Vec<u8> {
     let (signatures, mut bytes) = (&entry.signatures, Vec::new());
-    let patch_rows = signatures[Side::Patch].rows(0) as u8;
-    bytes.words(stage_info(entry));
-    bytes.words(entry.point.wave_size.map_or([0, u32::MAX], |size| {
+    let patch_rows = signatures[SignatureKind::PatchConstOrPrim].rows(0) as u8;
+    bytes.write_words(stage_info(entry));
+    bytes.write_words(entry.source.wave_size.map_or([0, u32::MAX], |size| {
         [size.least, size.most.max(size.least)]
     }));
-    bytes.extend([kind::number(entry.point.stage), uses_view.into()]);
-    bytes.extend(match entry.state {
-        State::Geometry { vertices, .. } => (vertices as u16).to_le_bytes(),
-        State::Mesh { topology, .. } => [patch_rows, topology as u8],
+    bytes.extend([shader_kind::number(entry.source.stage), uses_view.into()]);
+    bytes.extend(match entry.stage_props {
+        StageProps::Geometry { max_vertices, .. } => (max_vertices as u16).to_le_bytes(),
+        StageProps::Mesh {
+            output_topology, ..
+        } => [patch_rows, output_topology as u8],
         _ => [patch_rows, 0],
     });
-    bytes.extend(Side::ALL.map(|side| signatures[side].elements.len() as u8));
-    bytes.push(signatures[Side::Input].rows(0) as u8);
-    bytes.extend((0..STREAMS).map(|stream| signatures[Side::Output].rows(stream) as u8));
-    bytes.words(
+    bytes.extend(
+        SignatureKind::ALL.map(|signature_kind| signatures[signature_kind].elements.len() as u8),
+    );
+    bytes.push(signatures[SignatureKind::Input].rows(0) as u8);
+    bytes.extend(
+        (0..MAX_STREAMS).map(|stream| signatures[SignatureKind::Output].rows(stream) as u8),
+    );
+    bytes.write_words(
         entry
-            .threads()
+            .num_threads()
             .unwrap_or_default()
             .into_iter()
             .chain([name]),
@@ -170,20 +182,24 @@ fn info(entry: &Entry, uses_view: bool, name: u32) -> Vec<u8> {
     bytes
 }
 
-pub fn part(program: &Program, entry: &Entry, dependence: &Dependence) -> Vec<u8> {
-    let (validator, uses_view) = (program.validator, program.flags.contains(Flags::VIEW_ID));
+/// Returns the contents of a shader's `PSV0` part.
+pub fn part(program: &ProgramInfo, entry: &EntryInfo, view_id_state: &ViewIdState) -> Vec<u8> {
+    let (validator, uses_view) = (
+        program.validator_minor,
+        program.flags.contains(ShaderFlags::VIEW_ID),
+    );
     let mut tables = Tables {
         text: vec![0],
         indices: Vec::new(),
     };
-    let elements = Side::ALL
+    let elements = SignatureKind::ALL
         .iter()
-        .flat_map(|&side| &entry.signatures[side].elements);
+        .flat_map(|&signature_kind| &entry.signatures[signature_kind].elements);
     let elements: Vec<_> = elements
         .map(|element| tables.element(element, validator))
         .collect();
     let name = if validator >= 8 {
-        tables.name(&entry.point.name)
+        tables.name(&entry.source.name)
     } else {
         0
     };
@@ -196,50 +212,51 @@ pub fn part(program: &Program, entry: &Entry, dependence: &Dependence) -> Vec<u8
     };
 
     let mut bytes = Vec::new();
-    bytes.words([info_bytes as u32]);
+    bytes.write_words([info_bytes as u32]);
     bytes.extend(&info(entry, uses_view, name)[..info_bytes]);
     let count = program.resources.bound().count() as u32;
-    bytes.words(
+    bytes.write_words(
         [count]
             .into_iter()
             .chain((count > 0).then_some(4 * resource_words as u32)),
     );
-    bytes.words(
+    bytes.write_words(
         program
             .resources
-            .listed()
+            .in_container_order()
             .flat_map(|(_, record)| resource(record).into_iter().take(resource_words)),
     );
     if validator == 0 {
         return bytes;
     }
 
-    bytes.words([tables.text.len() as u32]);
+    bytes.write_words([tables.text.len() as u32]);
     bytes.extend(tables.text);
-    bytes.words(
+    bytes.write_words(
         [tables.indices.len() as u32]
             .into_iter()
             .chain(tables.indices),
     );
-    bytes.words(
+    bytes.write_words(
         (!elements.is_empty())
             .then_some(ELEMENT_BYTES)
             .into_iter()
             .chain(elements.into_iter().flatten()),
     );
-    bytes.words(
-        dependence
-            .tables()
+    bytes.write_words(
+        view_id_state
+            .output_sets()
             .filter(|_| uses_view)
-            .flat_map(|table| table.on_view()),
+            .flat_map(|table| table.on_view_id()),
     );
-    bytes.words(
-        dependence
-            .tables()
-            .flat_map(|table| table.on(Side::Input, 4)),
+    bytes.write_words(
+        view_id_state
+            .output_sets()
+            .flat_map(|table| table.on_signature(SignatureKind::Input, 4)),
     );
-    if entry.point.stage == Stage::Domain {
-        bytes.words(dependence.streams[0].on(Side::Patch, 4));
+    if entry.source.stage == Stage::Domain {
+        bytes
+            .write_words(view_id_state.streams[0].on_signature(SignatureKind::PatchConstOrPrim, 4));
     }
     bytes
 }

@@ -3,16 +3,17 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Words, order};
-use crate::dxil::signature::{Element, Signature, facts};
+use super::introsort;
+use super::words::WriteWords;
+use crate::dxil::interface::signature::{Signature, SignatureElement, semantic_info};
 use crate::ir::{Domain, SystemValue};
 use crate::types::Scalar;
 
 const HEADER_BYTES: u32 = 8;
 const RECORD_BYTES: u32 = 32;
 
-/// Direct3D's `D3D_REGISTER_COMPONENT_TYPE` and `D3D_MIN_PRECISION`.
-pub fn type_codes(element: &Element, validator: u8) -> (u8, u32) {
+/// Returns Direct3D's `D3D_REGISTER_COMPONENT_TYPE` and `D3D_MIN_PRECISION` for an element.
+pub fn type_codes(element: &SignatureElement, validator: u8) -> (u8, u32) {
     match element.scalar {
         _ if element.norm.is_some() => (0, 0),
         Scalar::Bool if validator < 5 => (0, 0),
@@ -29,40 +30,42 @@ pub fn type_codes(element: &Element, validator: u8) -> (u8, u32) {
 }
 
 /// Direct3D's `D3D_NAME` for one row of an element.
-fn system_name(element: &Element, row: u32, domain: Option<Domain>) -> u32 {
-    match (element.system, domain) {
+fn system_name(element: &SignatureElement, row: u32, domain: Option<Domain>) -> u32 {
+    match (element.system_value, domain) {
         (Some(SystemValue::TessFactor), Some(Domain::Quad)) => 11,
         (Some(SystemValue::InsideTessFactor), Some(Domain::Quad)) => 12,
         (Some(SystemValue::TessFactor), Some(Domain::Triangle)) => 13,
         (Some(SystemValue::InsideTessFactor), Some(Domain::Triangle)) => 14,
         (Some(SystemValue::TessFactor), Some(Domain::Isoline)) => 16 - row,
-        (system, _) => facts(system).name,
+        (system, _) => semantic_info(system).d3d_name,
     }
 }
 
 /// An input lists the components that are read, and an output those that are never written.
-fn usage(element: &Element, is_read: bool, validator: u8) -> u8 {
+fn usage(element: &SignatureElement, is_read: bool, validator: u8) -> u8 {
     match (is_read, validator) {
         (true, ..5) => 0,
         (false, ..5) => !element.mask(),
-        (true, _) => element.in_row(element.used),
-        (false, _) => element.in_row(element.used) ^ 0xf,
+        (true, _) => element.shift_to_start_column(element.usage_mask),
+        (false, _) => element.shift_to_start_column(element.usage_mask) ^ 0xf,
     }
 }
 
+/// Returns the contents of an `ISG1`, `OSG1` or `PSG1` part. `is_read` says that the signature is
+/// an input of its shader.
 pub fn part(
     signature: &Signature,
     is_read: bool,
     domain: Option<Domain>,
     validator: u8,
 ) -> Vec<u8> {
-    let count: u32 = signature.elements.iter().map(Element::rows).sum();
+    let count: u32 = signature.elements.iter().map(SignatureElement::rows).sum();
     let mut next_name = HEADER_BYTES + RECORD_BYTES * count;
     let mut names: IndexMap<(&str, usize), u32, FxBuildHasher> = IndexMap::default();
     let mut records = Vec::new();
     for (id, element) in signature.elements.iter().enumerate() {
         // Before validator 1.7 only system values share their names.
-        let copy = if validator < 7 && element.system.is_none() {
+        let copy = if validator < 7 && element.system_value.is_none() {
             id
         } else {
             0
@@ -73,7 +76,7 @@ pub fn part(
             .or_insert_with(|| std::mem::replace(&mut next_name, end));
         let masks = u32::from_le_bytes([element.mask(), usage(element, is_read, validator), 0, 0]);
         let (component, precision) = type_codes(element, validator);
-        records.extend((0..).zip(&element.indices).map(|(row, &index)| {
+        records.extend((0..).zip(&element.semantic_indices).map(|(row, &index)| {
             let register = element.start.map_or(u32::MAX, |(first, _)| first + row);
             let system = system_name(element, row, domain);
             [
@@ -88,11 +91,11 @@ pub fn part(
             ]
         }));
     }
-    order::sort(&mut records, |&[stream, name, _, _, _, register, ..]| {
+    introsort::sort(&mut records, |&[stream, name, _, _, _, register, ..]| {
         (stream, register, name)
     });
     let mut bytes = Vec::new();
-    bytes.words(
+    bytes.write_words(
         [count, HEADER_BYTES]
             .into_iter()
             .chain(records.into_iter().flatten()),

@@ -4,19 +4,21 @@ use rustc_hash::FxHashMap;
 
 use super::types::DebugTypes;
 use crate::base::Id;
-use crate::dxil::llvm::debug::{Field, Form, Location};
-use crate::dxil::llvm::{Module, Node, Value};
+use crate::dxil::llvm::debug_metadata::{DebugField, DebugLocation, DebugNodeKind};
+use crate::dxil::llvm::{MdNode, Module, Value};
 use crate::ir::{CallSite, Context, DebugTable, FunctionId, Loc, NameId};
 use crate::reflect::{Blocks, Locator, Position};
 use crate::types::Ty;
 
-const PROTOTYPED: Field = Field::Word("DIFlagPrototyped", 1 << 8);
-const LOCAL: Field = Field::Word("DW_TAG_auto_variable", 0x100);
-const ARGUMENT: Field = Field::Word("DW_TAG_arg_variable", 0x101);
+const PROTOTYPED: DebugField = DebugField::Symbolic("DIFlagPrototyped", 1 << 8);
+const LOCAL: DebugField = DebugField::Symbolic("DW_TAG_auto_variable", 0x100);
+const ARGUMENT: DebugField = DebugField::Symbolic("DW_TAG_arg_variable", 0x101);
 /// Columns past this do not fit LLVM's 16 bits.
 const LAST_COLUMN: u32 = u16::MAX as u32;
 
-pub struct Scopes<'a> {
+/// Makes the debug nodes for the source's functions, blocks, inlined calls and variables, each when
+/// it is first needed.
+pub struct DebugScopes<'a> {
     cx: &'a Context,
     table: &'a DebugTable,
     blocks: Blocks<'a>,
@@ -25,24 +27,24 @@ pub struct Scopes<'a> {
     /// The source's function that the DXIL function being described stands for.
     root: FunctionId,
     /// The node and the file of each function, and of each block in it.
-    scopes: FxHashMap<(FunctionId, Option<usize>), (Node, usize)>,
-    subprograms: Vec<Node>,
-    globals: Vec<Node>,
-    locations: FxHashMap<Loc, Option<Location>>,
-    calls: FxHashMap<Id<CallSite>, Node>,
+    scopes: FxHashMap<(FunctionId, Option<usize>), (MdNode, usize)>,
+    subprograms: Vec<MdNode>,
+    globals: Vec<MdNode>,
+    locations: FxHashMap<Loc, Option<DebugLocation>>,
+    calls: FxHashMap<Id<CallSite>, MdNode>,
 }
 
-impl<'a> Scopes<'a> {
+impl<'a> DebugScopes<'a> {
     pub fn new(
         cx: &'a Context,
         table: &'a DebugTable,
         locator: Locator<'a>,
         optimised: bool,
-    ) -> Scopes<'a> {
+    ) -> DebugScopes<'a> {
         let (scopes, subprograms, globals, locations, calls) = Default::default();
         let (root, blocks) = (FunctionId::new(0), locator.blocks(&table.blocks));
         let types = DebugTypes::new(&cx.types, locator);
-        Scopes {
+        DebugScopes {
             cx,
             table,
             blocks,
@@ -57,8 +59,9 @@ impl<'a> Scopes<'a> {
         }
     }
 
-    /// Goes on to a function that the module defines. It shares no scope with the others, although it may inline them.
-    pub fn enter(&mut self, module: &mut Module, root: FunctionId, function: Value) {
+    /// Starts on a function that the module defines. The function shares no scope with the others,
+    /// although it may inline them.
+    pub fn enter_function(&mut self, module: &mut Module, root: FunctionId, function: Value) {
         (self.root, self.locations, self.calls) =
             (root, FxHashMap::default(), FxHashMap::default());
         self.scopes =
@@ -70,33 +73,33 @@ impl<'a> Scopes<'a> {
         module: &mut Module,
         id: FunctionId,
         function: Option<Value>,
-    ) -> (Node, usize) {
+    ) -> (MdNode, usize) {
         let routine = self.table.routine(id);
         let position = self.types.locator.position(routine.span);
         let result = (routine.result != Ty::VOID).then(|| self.types.node(module, routine.result));
         let (file, types) = (
             self.types.file(module, position.file).into(),
-            module.tuple([result]).into(),
+            module.md_tuple([result]).into(),
         );
         let mut fields = vec![
-            ("name", module.text(&routine.name).into()),
+            ("name", module.md_string(&routine.name).into()),
             ("scope", file),
             ("file", file),
             ("line", position.line.into()),
             (
                 "type",
                 module
-                    .debug_node(Form::SubroutineType, &[("types", types)])
+                    .debug_node(DebugNodeKind::SubroutineType, &[("types", types)])
                     .into(),
             ),
-            ("isDefinition", Field::Flag(true)),
+            ("isDefinition", DebugField::Flag(true)),
             ("scopeLine", position.line.into()),
             ("flags", PROTOTYPED),
-            ("isOptimized", Field::Flag(self.optimised)),
+            ("isOptimized", DebugField::Flag(self.optimised)),
         ];
-        fields.extend(function.map(|function| ("function", module.value_node(function).into())));
+        fields.extend(function.map(|function| ("function", module.md_value(function).into())));
         self.subprograms
-            .push(module.distinct_debug_node(Form::Subprogram, &fields));
+            .push(module.distinct_debug_node(DebugNodeKind::Subprogram, &fields));
         (self.subprograms[self.subprograms.len() - 1], position.file)
     }
 
@@ -105,7 +108,7 @@ impl<'a> Scopes<'a> {
         module: &mut Module,
         routine: FunctionId,
         block: Option<usize>,
-    ) -> (Node, usize) {
+    ) -> (MdNode, usize) {
         if let Some(&known) = self.scopes.get(&(routine, block)) {
             return known;
         }
@@ -122,7 +125,7 @@ impl<'a> Scopes<'a> {
                 ];
                 (
                     module.distinct_debug_node(
-                        Form::LexicalBlock,
+                        DebugNodeKind::LexicalBlock,
                         &[&[("scope", parent.into())], &place[..]].concat(),
                     ),
                     file,
@@ -132,15 +135,15 @@ impl<'a> Scopes<'a> {
         *self.scopes.entry((routine, block)).or_insert(made)
     }
 
-    /// `None` for what has no source.
-    pub fn location(&mut self, module: &mut Module, loc: Loc) -> Option<Location> {
+    /// Returns the debug location for `loc`, or `None` for code that has no source.
+    pub fn location(&mut self, module: &mut Module, loc: Loc) -> Option<DebugLocation> {
         self.locations.get(&loc).copied().unwrap_or_else(|| {
             let made = Some(self.locate(module, loc)).filter(|location| location.line > 0);
             *self.locations.entry(loc).or_insert(made)
         })
     }
 
-    fn locate(&mut self, module: &mut Module, loc: Loc) -> Location {
+    fn locate(&mut self, module: &mut Module, loc: Loc) -> DebugLocation {
         let (position, frame) = (
             self.types.locator.position(loc.span),
             self.table.frame(self.cx, self.root, loc.inlined_at),
@@ -153,7 +156,7 @@ impl<'a> Scopes<'a> {
                 ("file", file),
                 ("discriminator", 0.into()),
             ];
-            scope = module.debug_node(Form::LexicalBlockFile, &fields);
+            scope = module.debug_node(DebugNodeKind::LexicalBlockFile, &fields);
         }
         let inlined_at = frame.inlined_at.map(|site| {
             self.calls.get(&site).copied().unwrap_or_else(|| {
@@ -161,10 +164,10 @@ impl<'a> Scopes<'a> {
                 *self
                     .calls
                     .entry(site)
-                    .or_insert(module.distinct_debug_node(Form::Location, &call.fields()))
+                    .or_insert(module.distinct_debug_node(DebugNodeKind::Location, &call.fields()))
             })
         });
-        Location {
+        DebugLocation {
             line: position.line,
             column: position.column.min(LAST_COLUMN),
             scope,
@@ -178,14 +181,14 @@ impl<'a> Scopes<'a> {
         module: &mut Module,
         name: NameId,
         declared: Loc,
-    ) -> Vec<(&'static str, Field)> {
+    ) -> Vec<(&'static str, DebugField)> {
         let position = self.types.locator.position(declared.span);
         let routine = self
             .table
             .frame(self.cx, self.root, declared.inlined_at)
             .routine;
         vec![
-            ("name", module.text(&self.cx.names[name]).into()),
+            ("name", module.md_string(&self.cx.names[name]).into()),
             (
                 "scope",
                 self.scope(module, routine, self.blocks.round(declared.span))
@@ -203,7 +206,8 @@ impl<'a> Scopes<'a> {
         ]
     }
 
-    pub fn variable(&mut self, module: &mut Module, name: NameId, declared: Loc) -> Node {
+    /// Returns the `DILocalVariable` of the variable that is declared at `declared`.
+    pub fn variable(&mut self, module: &mut Module, name: NameId, declared: Loc) -> MdNode {
         let (mut fields, argument) = (
             self.declaration(module, name, declared),
             self.table.variables[&name].argument,
@@ -213,32 +217,39 @@ impl<'a> Scopes<'a> {
             ("tag", if argument.is_some() { ARGUMENT } else { LOCAL }),
         );
         fields.extend(argument.map(|argument| ("arg", argument.into())));
-        module.debug_node(Form::LocalVariable, &fields)
+        module.debug_node(DebugNodeKind::LocalVariable, &fields)
     }
 
     /// Describes a variable that lives in a global, as C's static locals do.
     pub fn add_global(&mut self, module: &mut Module, name: NameId, declared: Loc, global: Value) {
-        let (mut fields, yes) = (self.declaration(module, name, declared), Field::Flag(true));
+        let (mut fields, yes) = (
+            self.declaration(module, name, declared),
+            DebugField::Flag(true),
+        );
         fields.extend([
             ("isLocal", yes),
             ("isDefinition", yes),
-            ("variable", module.value_node(global).into()),
+            ("variable", module.md_value(global).into()),
         ]);
         self.globals
-            .push(module.debug_node(Form::GlobalVariable, &fields));
+            .push(module.debug_node(DebugNodeKind::GlobalVariable, &fields));
     }
 
-    pub fn compile_unit(self, module: &mut Module) -> Node {
+    /// Returns the `DICompileUnit`, which lists all the functions and globals that were described.
+    pub fn compile_unit(self, module: &mut Module) -> MdNode {
         let fields = [
-            ("language", Field::Word("DW_LANG_C_plus_plus", 4)),
+            ("language", DebugField::Symbolic("DW_LANG_C_plus_plus", 4)),
             ("file", self.types.file(module, 0).into()),
-            ("producer", module.text(crate::reflect::PRODUCER).into()),
-            ("isOptimized", Field::Flag(self.optimised)),
+            (
+                "producer",
+                module.md_string(crate::reflect::PRODUCER).into(),
+            ),
+            ("isOptimized", DebugField::Flag(self.optimised)),
             ("emissionKind", 1.into()),
-            ("enums", module.numbers([]).into()),
-            ("subprograms", module.tuple(self.subprograms).into()),
-            ("globals", module.tuple(self.globals).into()),
+            ("enums", module.md_i32_tuple([]).into()),
+            ("subprograms", module.md_tuple(self.subprograms).into()),
+            ("globals", module.md_tuple(self.globals).into()),
         ];
-        module.distinct_debug_node(Form::CompileUnit, &fields)
+        module.distinct_debug_node(DebugNodeKind::CompileUnit, &fields)
     }
 }

@@ -1,51 +1,47 @@
-//! The sources and the flags that a debugger shows and compiles again, as metadata and as a `SRCI` part.
+//! The sources and the arguments that a debugger shows and compiles again, and their metadata.
 
-use crate::dxil::container::Words;
-use crate::dxil::llvm::{Module, Node};
+use crate::dxil::llvm::{MdNode, Module};
 use crate::reflect::Locator;
 use crate::target::Options;
 
-pub struct Sources<'a> {
-    /// Each name and text, the compiled file's first.
-    files: Vec<(String, String)>,
+/// The source files, macro definitions and arguments that a debugger needs to compile a shader
+/// again.
+pub struct DebugSources<'a> {
+    /// The name and the text of each file, with the compiled file first.
+    pub files: Vec<(String, String)>,
     defines: &'a [(String, String)],
-    arguments: &'a [String],
+    /// The command line of the compile, one word to an item.
+    pub arguments: &'a [String],
 }
 
-/// The kinds of section in a `SRCI` part.
-#[derive(Clone, Copy)]
-enum Section {
-    Contents,
-    Names,
-    Arguments,
-}
-
-impl<'a> Sources<'a> {
-    pub fn new(locator: &Locator<'a>, options: &'a Options) -> Sources<'a> {
-        Sources {
+impl<'a> DebugSources<'a> {
+    /// Collects the sources of a compile.
+    pub fn new(locator: &Locator<'a>, options: &'a Options) -> DebugSources<'a> {
+        DebugSources {
             files: locator.texts().collect(),
             defines: &options.defines,
             arguments: &options.debug.arguments,
         }
     }
 
-    /// For the module in a PDB that has a `SRCI` part. Its readers want the lists even so.
-    pub fn blank() -> Sources<'a> {
-        Sources {
+    /// Returns empty sources, for the module in a PDB that has a `SRCI` part. The PDB's readers
+    /// want the metadata lists even so.
+    pub fn blank() -> DebugSources<'a> {
+        DebugSources {
             files: vec![Default::default()],
             defines: &[],
             arguments: &[],
         }
     }
 
-    /// Gives the module these sources in place of any that it has.
+    /// Gives the module these sources as `dx.source.*` metadata, in place of any that it has.
     pub fn embed(&self, module: &mut Module) {
-        fn texts(module: &mut Module, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Node {
+        fn texts(module: &mut Module, texts: impl IntoIterator<Item = impl AsRef<str>>) -> MdNode {
             let texts: Vec<_> = texts
                 .into_iter()
-                .map(|text| module.text(text.as_ref()))
+                .map(|text| module.md_string(text.as_ref()))
                 .collect();
-            module.tuple(texts)
+            module.md_tuple(texts)
         }
         let contents = self
             .files
@@ -70,62 +66,4 @@ impl<'a> Sources<'a> {
             .retain(|list| !list.0.starts_with("dx.source."));
         module.named_metadata.extend(named);
     }
-
-    pub fn part(&self) -> Vec<u8> {
-        let (count, mut names, mut contents) = (self.files.len() as u32, Vec::new(), Vec::new());
-        for (name, text) in &self.files {
-            let [name_size, text_size] = [name, text].map(|text| text.len() as u32 + 1);
-            names.extend(sized(&[0, name_size, text_size], &terminated(name)));
-            contents.extend(sized(&[0, text_size], &terminated(text)));
-        }
-        // The header of the names is packed, and ends in a size of 16 bits.
-        let names = [&(names.len() as u16).to_le_bytes()[..], &names].concat();
-        let (size, pairs) = (contents.len() as u32, self.pairs());
-        let arguments: Vec<u8> = pairs
-            .iter()
-            .flatten()
-            .flat_map(|text| terminated(text))
-            .collect();
-        let section = |kind: Section, header: &[u32], data| {
-            sized(&[&[(kind as u32) << 16], header].concat(), data)
-        };
-        let sections = [
-            section(Section::Names, &[0, count], &names),
-            section(Section::Contents, &[0, 0, size, size, count], &contents),
-            section(
-                Section::Arguments,
-                &[0, arguments.len() as u32, pairs.len() as u32],
-                &arguments,
-            ),
-        ];
-        sized(&[(sections.len() as u32) << 16], &sections.concat())
-    }
-
-    /// Each flag without its dash, and its value. The compiled file is the value of a flag without a name.
-    fn pairs(&self) -> Vec<[&str; 2]> {
-        let mut pairs = vec![["", &self.files[0].0]];
-        for word in self.arguments {
-            match (word.strip_prefix('-'), pairs.last_mut()) {
-                (None, Some([_, value @ ""])) => *value = word,
-                (flag, _) => pairs.push(flag.map_or(["", word], |flag| [flag, ""])),
-            }
-        }
-        pairs
-    }
-}
-
-fn terminated(text: &str) -> Vec<u8> {
-    [text.as_bytes(), &[0]].concat()
-}
-
-/// A record that starts with its own size, and is padded to a whole word.
-fn sized(header: &[u32], data: &[u8]) -> Vec<u8> {
-    let (size, mut bytes) = (
-        4 + 4 * header.len() + data.len().next_multiple_of(4),
-        Vec::new(),
-    );
-    bytes.words([size as u32].into_iter().chain(header.iter().copied()));
-    bytes.extend(data);
-    bytes.resize(size, 0);
-    bytes
 }

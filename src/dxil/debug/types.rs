@@ -5,31 +5,32 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::Span;
-use crate::dxil::llvm::debug::{Field, Form};
-use crate::dxil::llvm::{Module, Node};
+use crate::dxil::llvm::debug_metadata::{DebugField, DebugNodeKind};
+use crate::dxil::llvm::{MdNode, Module};
 use crate::reflect::Locator;
 use crate::target::Majorness;
 use crate::types::{LayoutRule, Scalar, Shape, Ty, TyKind, Types};
 
-const ARRAY: Field = Field::Word("DW_TAG_array_type", 0x01);
-const CLASS: Field = Field::Word("DW_TAG_class_type", 0x02);
-const MEMBER: Field = Field::Word("DW_TAG_member", 0x0d);
-const STRUCTURE: Field = Field::Word("DW_TAG_structure_type", 0x13);
-const TYPEDEF: Field = Field::Word("DW_TAG_typedef", 0x16);
-const INHERITANCE: Field = Field::Word("DW_TAG_inheritance", 0x1c);
-const BASE_TYPE: Field = Field::Word("DW_TAG_base_type", 0x24);
-const VALUE_PARAMETER: Field = Field::Word("DW_TAG_template_value_parameter", 0x30);
+const ARRAY: DebugField = DebugField::Symbolic("DW_TAG_array_type", 0x01);
+const CLASS: DebugField = DebugField::Symbolic("DW_TAG_class_type", 0x02);
+const MEMBER: DebugField = DebugField::Symbolic("DW_TAG_member", 0x0d);
+const STRUCTURE: DebugField = DebugField::Symbolic("DW_TAG_structure_type", 0x13);
+const TYPEDEF: DebugField = DebugField::Symbolic("DW_TAG_typedef", 0x16);
+const INHERITANCE: DebugField = DebugField::Symbolic("DW_TAG_inheritance", 0x1c);
+const BASE_TYPE: DebugField = DebugField::Symbolic("DW_TAG_base_type", 0x24);
+const VALUE_PARAMETER: DebugField = DebugField::Symbolic("DW_TAG_template_value_parameter", 0x30);
 /// LLVM holds an empty string in a debug node as null.
-const EMPTY_STRING: Field = Field::Word("\"\"", 0);
+const EMPTY_STRING: DebugField = DebugField::Symbolic("\"\"", 0);
 
 const RULE: LayoutRule = LayoutRule::Packed;
 
+/// Returns the size that the debug information gives a type.
 pub fn size_in_bits(types: &Types, ty: Ty) -> u64 {
     8 * u64::from(types.layout(ty, Majorness::Row, RULE).size)
 }
 
-/// The type of a composite's part, and the bit that it starts at.
-pub fn part(types: &Types, ty: Ty, index: u32) -> (Ty, u64) {
+/// Returns the type of a composite's part, and the bit that the part starts at.
+pub fn part_and_offset(types: &Types, ty: Ty, index: u32) -> (Ty, u64) {
     let part = types.part(ty, index);
     let offset = match types.as_struct(ty) {
         Some(id) => 8 * u64::from(types.struct_layout(id, RULE).offsets[index as usize]),
@@ -39,22 +40,23 @@ pub fn part(types: &Types, ty: Ty, index: u32) -> (Ty, u64) {
 }
 
 /// Adds the first bit and the width of each scalar of a value that starts at `start`.
-pub fn pieces(types: &Types, ty: Ty, start: u64, found: &mut Vec<(u64, u64)>) {
+pub fn collect_pieces(types: &Types, ty: Ty, start: u64, found: &mut Vec<(u64, u64)>) {
     let Some(count) = types.part_count(ty) else {
         return found.push((start, ty.element().precision().into()));
     };
     for (part, offset) in (0..count)
         .take_while(|_| types.contents(ty).has_numbers)
-        .map(|index| part(types, ty, index))
+        .map(|index| part_and_offset(types, ty, index))
     {
-        pieces(types, part, start + offset, found);
+        collect_pieces(types, part, start + offset, found);
     }
 }
 
+/// Makes the debug node of each HLSL type, once.
 pub struct DebugTypes<'a> {
     types: &'a Types,
     pub locator: Locator<'a>,
-    known: FxHashMap<Ty, Node>,
+    known: FxHashMap<Ty, MdNode>,
 }
 
 impl<'a> DebugTypes<'a> {
@@ -66,12 +68,13 @@ impl<'a> DebugTypes<'a> {
         }
     }
 
-    pub fn file(&self, module: &mut Module, file: usize) -> Node {
+    /// Returns the `DIFile` of the source file with this index.
+    pub fn file(&self, module: &mut Module, file: usize) -> MdNode {
         let fields = [
-            ("filename", module.text(self.locator.name(file)).into()),
+            ("filename", module.md_string(self.locator.name(file)).into()),
             ("directory", EMPTY_STRING),
         ];
-        module.debug_node(Form::File, &fields)
+        module.debug_node(DebugNodeKind::File, &fields)
     }
 
     /// The fields that start every named type and member. LLVM's verifier refuses a class that names no file, so what
@@ -79,12 +82,12 @@ impl<'a> DebugTypes<'a> {
     fn heading(
         &mut self,
         module: &mut Module,
-        tag: Field,
+        tag: DebugField,
         name: &str,
         declared: Span,
-    ) -> Vec<(&'static str, Field)> {
+    ) -> Vec<(&'static str, DebugField)> {
         let position = self.locator.position(declared);
-        let name = module.text(name).into();
+        let name = module.md_string(name).into();
         let mut fields = vec![
             ("tag", tag),
             ("name", name),
@@ -96,7 +99,8 @@ impl<'a> DebugTypes<'a> {
         fields
     }
 
-    pub fn node(&mut self, module: &mut Module, ty: Ty) -> Node {
+    /// Returns the debug node that describes a type.
+    pub fn node(&mut self, module: &mut Module, ty: Ty) -> MdNode {
         if let Some(&known) = self.known.get(&ty) {
             return known;
         }
@@ -109,10 +113,10 @@ impl<'a> DebugTypes<'a> {
         *self.known.entry(ty).or_insert(made)
     }
 
-    fn extent(&self, ty: Ty) -> [(&'static str, Field); 2] {
+    fn extent(&self, ty: Ty) -> [(&'static str, DebugField); 2] {
         let align = 8 * self.types.layout(ty, Majorness::Row, RULE).align;
         [
-            ("size", Field::Number(size_in_bits(self.types, ty))),
+            ("size", DebugField::Number(size_in_bits(self.types, ty))),
             ("align", align.into()),
         ]
     }
@@ -121,12 +125,12 @@ impl<'a> DebugTypes<'a> {
         &self,
         module: &mut Module,
         ty: Ty,
-        fields: &[(&'static str, Field)],
-        elements: Vec<Node>,
-    ) -> Node {
-        let elements = [("elements", module.tuple(elements).into())];
+        fields: &[(&'static str, DebugField)],
+        elements: Vec<MdNode>,
+    ) -> MdNode {
+        let elements = [("elements", module.md_tuple(elements).into())];
         module.debug_node(
-            Form::CompositeType,
+            DebugNodeKind::CompositeType,
             &[fields, &self.extent(ty), &elements].concat(),
         )
     }
@@ -134,20 +138,20 @@ impl<'a> DebugTypes<'a> {
     fn member(
         &mut self,
         module: &mut Module,
-        mut fields: Vec<(&'static str, Field)>,
+        mut fields: Vec<(&'static str, DebugField)>,
         ty: Ty,
         offset: u64,
-    ) -> Node {
+    ) -> MdNode {
         fields.extend([
             ("baseType", self.node(module, ty).into()),
-            ("offset", Field::Number(offset)),
+            ("offset", DebugField::Number(offset)),
         ]);
         fields.extend(self.extent(ty));
-        module.debug_node(Form::DerivedType, &fields)
+        module.debug_node(DebugNodeKind::DerivedType, &fields)
     }
 
     /// A name such as `float4` for an instance of the `vector` or the `matrix` template.
-    fn numeric(&mut self, module: &mut Module, ty: Ty, scalar: Scalar, shape: Shape) -> Node {
+    fn numeric(&mut self, module: &mut Module, ty: Ty, scalar: Scalar, shape: Shape) -> MdNode {
         let (element, (rows, columns)) = (Ty::scalar(scalar), shape.grid());
         let (template, counts) = match shape {
             Shape::Matrix(..) => ("matrix", vec![("row_count", rows), ("col_count", columns)]),
@@ -169,19 +173,19 @@ impl<'a> DebugTypes<'a> {
         let members = members.collect();
 
         let fields = [
-            ("name", module.text("element").into()),
+            ("name", module.md_string("element").into()),
             ("type", self.node(module, element).into()),
         ];
         let (mut arguments, int) = (
-            vec![module.debug_node(Form::TemplateTypeParameter, &fields)],
+            vec![module.debug_node(DebugNodeKind::TemplateTypeParameter, &fields)],
             self.node(module, Ty::INT),
         );
         let mut name = format!("{template}<{}", scalar.name());
         for (parameter, count) in counts {
             name += &format!(", {count}");
             let (parameter, count) = (
-                module.text(parameter).into(),
-                module.number(count.into()).into(),
+                module.md_string(parameter).into(),
+                module.md_i32(count.into()).into(),
             );
             let fields = [
                 ("tag", VALUE_PARAMETER),
@@ -189,32 +193,32 @@ impl<'a> DebugTypes<'a> {
                 ("type", int.into()),
                 ("value", count),
             ];
-            arguments.push(module.debug_node(Form::TemplateValueParameter, &fields));
+            arguments.push(module.debug_node(DebugNodeKind::TemplateValueParameter, &fields));
         }
         let mut class = self.heading(module, CLASS, &(name + ">"), Span::NONE);
-        class.push(("templateParams", module.tuple(arguments).into()));
+        class.push(("templateParams", module.md_tuple(arguments).into()));
         let mut alias = self.heading(module, TYPEDEF, &self.types.name(ty), Span::NONE);
         alias.push((
             "baseType",
             self.composite(module, ty, &class, members).into(),
         ));
-        module.debug_node(Form::DerivedType, &alias)
+        module.debug_node(DebugNodeKind::DerivedType, &alias)
     }
 
-    fn array(&mut self, module: &mut Module, ty: Ty) -> Node {
+    fn array(&mut self, module: &mut Module, ty: Ty) -> MdNode {
         let lengths = self
             .types
             .dimensions(ty)
             .map(|(_, length)| length.unwrap_or(0));
         let ranges = lengths
-            .map(|length| module.debug_node(Form::Subrange, &[("count", length.into())]))
+            .map(|length| module.debug_node(DebugNodeKind::Subrange, &[("count", length.into())]))
             .collect();
         let element = self.node(module, self.types.innermost(ty)).into();
         self.composite(module, ty, &[("tag", ARRAY), ("baseType", element)], ranges)
     }
 
     /// A struct, or a resource as one without members.
-    fn structure(&mut self, module: &mut Module, ty: Ty) -> Node {
+    fn structure(&mut self, module: &mut Module, ty: Ty) -> MdNode {
         let types = self.types;
         let members = (0..)
             .zip(types.as_struct(ty).map_or(&[][..], |id| &types[id].fields))
@@ -222,7 +226,12 @@ impl<'a> DebugTypes<'a> {
                 let tag = if field.is_base { INHERITANCE } else { MEMBER };
                 let heading =
                     self.heading(module, tag, &crate::reflect::member_name(field), field.span);
-                self.member(module, heading, field.ty, part(types, ty, index).1)
+                self.member(
+                    module,
+                    heading,
+                    field.ty,
+                    part_and_offset(types, ty, index).1,
+                )
             });
         let members = members.collect();
         let declared = types.as_struct(ty).map_or(Span::NONE, |id| types[id].span);
@@ -231,15 +240,15 @@ impl<'a> DebugTypes<'a> {
     }
 }
 
-fn basic(module: &mut Module, scalar: Scalar) -> Node {
+fn basic(module: &mut Module, scalar: Scalar) -> MdNode {
     let encoding = match scalar {
-        Scalar::Bool => Field::Word("DW_ATE_boolean", 2),
-        _ if scalar.is_float() => Field::Word("DW_ATE_float", 4),
-        _ if scalar.is_signed() => Field::Word("DW_ATE_signed", 5),
-        _ => Field::Word("DW_ATE_unsigned", 7),
+        Scalar::Bool => DebugField::Symbolic("DW_ATE_boolean", 2),
+        _ if scalar.is_float() => DebugField::Symbolic("DW_ATE_float", 4),
+        _ if scalar.is_signed() => DebugField::Symbolic("DW_ATE_signed", 5),
+        _ => DebugField::Symbolic("DW_ATE_unsigned", 7),
     };
     let (name, size, align) = (
-        module.text(scalar.name()).into(),
+        module.md_string(scalar.name()).into(),
         scalar.precision().into(),
         scalar.bits().into(),
     );
@@ -250,5 +259,5 @@ fn basic(module: &mut Module, scalar: Scalar) -> Node {
         ("align", align),
         ("encoding", encoding),
     ];
-    module.debug_node(Form::BasicType, &fields)
+    module.debug_node(DebugNodeKind::BasicType, &fields)
 }

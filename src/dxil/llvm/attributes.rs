@@ -1,15 +1,17 @@
 //! The attributes of functions.
 
-use super::Function;
+use super::module::Function;
 
+/// The combinations of LLVM attributes that DXIL's functions have. All but `Defined` are for
+/// `dx.op` functions and intrinsics, and imply `nounwind`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attributes {
-    Pure,
-    ReadsMemory,
+pub enum FunctionAttributes {
+    ReadNone,
+    ReadOnly,
     WritesMemory,
     NoDuplicate,
     NoReturn,
-    /// Of a function that is no op.
+    /// The attributes of an entry point, or of a function that a library exports or imports.
     Defined {
         helpers_in_waves: bool,
         denormals: Option<&'static str>,
@@ -19,7 +21,7 @@ pub enum Attributes {
 /// All the attributes of one function.
 #[derive(Clone, Copy)]
 pub struct AttributeSet {
-    attributes: Attributes,
+    attributes: FunctionAttributes,
     no_unwind: bool,
     no_inline: bool,
 }
@@ -27,12 +29,13 @@ pub struct AttributeSet {
 /// An op and a defined function can have the same attributes, and then share one entry in the module.
 impl PartialEq for AttributeSet {
     fn eq(&self, other: &AttributeSet) -> bool {
-        self.known().eq(other.known()) && self.textual().eq(other.textual())
+        self.enum_attributes().eq(other.enum_attributes())
+            && self.string_attributes().eq(other.string_attributes())
     }
 }
 
 impl AttributeSet {
-    /// `None` is the empty set.
+    /// Returns the attributes of a function, or `None` if it has none.
     pub fn of(
         &Function {
             attributes,
@@ -41,37 +44,49 @@ impl AttributeSet {
             ..
         }: &Function,
     ) -> Option<AttributeSet> {
-        let no_unwind = no_unwind || !matches!(attributes, Attributes::Defined { .. });
+        let no_unwind = no_unwind || !matches!(attributes, FunctionAttributes::Defined { .. });
         Some(AttributeSet {
             attributes,
             no_unwind,
             no_inline,
         })
-        .filter(|set| set.known().count() + set.textual().count() > 0)
+        .filter(|set| set.enum_attributes().count() + set.string_attributes().count() > 0)
     }
 
-    /// Those that LLVM knows, each with its number in bitcode.
-    pub fn known(self) -> impl Iterator<Item = (&'static str, u64)> {
+    /// Returns the attributes that are built into LLVM, each with its number in bitcode.
+    pub fn enum_attributes(self) -> impl Iterator<Item = (&'static str, u64)> {
         let rows = [
             (
                 "noduplicate",
                 12,
-                self.attributes == Attributes::NoDuplicate,
+                self.attributes == FunctionAttributes::NoDuplicate,
             ),
             ("noinline", 14, self.no_inline),
-            ("noreturn", 17, self.attributes == Attributes::NoReturn),
+            (
+                "noreturn",
+                17,
+                self.attributes == FunctionAttributes::NoReturn,
+            ),
             ("nounwind", 18, self.no_unwind),
-            ("readnone", 20, self.attributes == Attributes::Pure),
-            ("readonly", 21, self.attributes == Attributes::ReadsMemory),
+            (
+                "readnone",
+                20,
+                self.attributes == FunctionAttributes::ReadNone,
+            ),
+            (
+                "readonly",
+                21,
+                self.attributes == FunctionAttributes::ReadOnly,
+            ),
         ];
         rows.into_iter()
             .filter_map(|(name, number, has)| has.then_some((name, number)))
     }
 
-    /// Those that are only text: a key, and perhaps a value.
-    pub fn textual(self) -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
+    /// Returns the string attributes, each as a key and an optional value.
+    pub fn string_attributes(self) -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
         let (helpers_in_waves, denormals) = match self.attributes {
-            Attributes::Defined {
+            FunctionAttributes::Defined {
                 helpers_in_waves,
                 denormals,
             } => (helpers_in_waves, denormals),

@@ -2,21 +2,24 @@
 
 use std::ops::Index;
 
-use super::{Block, Edge, Module};
+use super::instruction::{Block, Edge};
+use super::module::Module;
 
-/// Each edge is with the block that it comes from. One block's are neighbours, in the order of those blocks.
+/// The edges that lead to each block, each with the block that it comes from. Indexing by a block
+/// gives its edges in the order of their source blocks.
 #[derive(Default)]
-pub struct Incoming<'m> {
+pub struct IncomingEdges<'m> {
     edges: Vec<(Block, &'m Edge)>,
     /// Where each block's start, and then where the last block's end.
     starts: Vec<u32>,
 }
 
 impl Module {
-    pub fn incoming(&self) -> Incoming<'_> {
+    /// Collects the incoming edges of every block of every function.
+    pub fn incoming_edges(&self) -> IncomingEdges<'_> {
         let (mut edges, mut targets, mut starts) =
             (Vec::new(), Vec::new(), vec![0; self.blocks.len() + 1]);
-        for from in self.placed_blocks() {
+        for from in self.blocks_in_order() {
             for edge in &self.blocks[from].terminator.edges {
                 edges.push((from, edge));
                 targets.push(edge.target);
@@ -29,11 +32,11 @@ impl Module {
             starts[target.index()] -= 1;
             edges[starts[target.index()] as usize] = edge;
         }
-        Incoming { edges, starts }
+        IncomingEdges { edges, starts }
     }
 }
 
-impl<'m> Index<Block> for Incoming<'m> {
+impl<'m> Index<Block> for IncomingEdges<'m> {
     type Output = [(Block, &'m Edge)];
 
     fn index(&self, block: Block) -> &Self::Output {

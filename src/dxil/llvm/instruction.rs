@@ -2,93 +2,93 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Attachment, Node, Value};
+use super::metadata::{AttachmentKind, MdNode};
+use super::module::Value;
 use crate::base::Id;
 use crate::dxil::ops::Op;
 
+/// What a value is: a constant, a symbol, a parameter or an instruction. The comment of an
+/// instruction's variant lists its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    /// The bits of an integer or a float, with the unused ones clear.
+pub enum ValueKind {
+    /// An integer or float constant, given by its bits. The bits above the type's width are clear.
     Scalar(u64),
     Undef,
-    /// A constant array, vector or struct.
+    /// A constant array, vector or struct. The operands are its elements.
     Aggregate,
-    /// [`Kind::Element`] as a constant expression.
-    ConstantElement,
+    /// A `getelementptr` as a constant expression.
+    ConstantGep,
     /// A bitcast of a pointer, as a constant expression.
-    ConstantCast,
-    /// An index into the module's globals.
+    ConstantBitcast,
+    /// The address of the global with this index in the module.
     Global(u32),
-    /// An index into the module's functions.
+    /// The address of the function with this index in the module.
     Function(u32),
-    /// The parameter at this position.
+    /// The function's parameter at this position.
     Parameter(u32),
-    /// An argument of a debug intrinsic.
-    Metadata(Node),
+    /// A metadata node that is passed as an argument of a debug intrinsic.
+    Metadata(MdNode),
 
-    Binary(Binary),
+    Binary(BinaryOp),
     Compare(Predicate),
-    Cast(Cast),
-    /// The condition, then the values for true and false.
+    Cast(CastOp),
+    /// The operands are the condition, then the values for true and for false.
     Select,
-    /// A member of the struct that a call or a compare-exchange returned.
-    Extract(u8),
-    /// A vector, then an `i32` index.
-    ExtractLane,
-    /// A vector, the scalar, then an `i32` index.
-    InsertLane,
-    /// The phi at this position in this block.
+    /// Takes the member with this index from the struct that a call or a `cmpxchg` returned.
+    ExtractValue(u8),
+    /// The operands are a vector and an `i32` index.
+    ExtractElement,
+    /// The operands are a vector, the new scalar and an `i32` index.
+    InsertElement,
+    /// The phi at this position in this block. Its incoming values are stored in [`Edge`]s.
     Phi(Block, u32),
-    /// Its operand is the count, which is always 1.
+    /// The operand is the element count, which is always 1.
     Alloca,
-    /// `getelementptr`: a pointer, then indices.
-    Element,
+    /// The operands are a pointer, then the indices.
+    GetElementPtr,
+    /// The operand is a pointer.
     Load,
-    /// A pointer, then the value.
+    /// The operands are a pointer and the value.
     Store,
-    Atomic(Atomic),
-    /// A pointer, the value to compare with, and the new value.
-    CompareExchange,
-    /// A call of the function with this index. The first operand is the op's number.
-    Call(Op, u32),
-    /// A call of the function with this index, which is no op. The operands are the arguments.
+    /// The operands are a pointer and the value.
+    AtomicRmw(AtomicRmwOp),
+    /// The operands are a pointer, the value to compare with, and the new value.
+    CmpXchg,
+    /// Calls the `dx.op` function with this index. The first operand is the DXIL opcode.
+    CallOp(Op, u32),
+    /// Calls the function with this index, which is not a `dx.op`. The operands are the arguments.
     CallFunction(u32),
 
-    /// Stands for its operand until dead code is removed.
+    /// A replaced instruction. It stands for its one operand until dead code is removed.
     Alias,
-    /// A handle to the resource with this index, until registers are allocated. The operands are an index into its
-    /// array and whether that index is non-uniform.
-    Handle(u32),
+    /// Stands for a handle to the resource with this index until registers are allocated. The
+    /// operands are an index into the resource's array, and whether that index is non-uniform.
+    HandlePlaceholder(u32),
 }
 
-impl Kind {
-    /// The index of the function that an instruction calls.
+impl ValueKind {
+    /// Returns the index of the called function, if this is a call.
     pub fn callee(self) -> Option<u32> {
-        if let Kind::Call(_, callee) | Kind::CallFunction(callee) = self {
+        if let ValueKind::CallOp(_, callee) | ValueKind::CallFunction(callee) = self {
             Some(callee)
         } else {
             None
         }
     }
 
+    /// Whether LLVM counts the value as a constant, as it does the addresses of symbols.
     pub fn is_constant(self) -> bool {
-        use Kind::*;
+        use ValueKind::*;
         matches!(
             self,
-            Scalar(_)
-                | Undef
-                | Aggregate
-                | ConstantElement
-                | ConstantCast
-                | Global(_)
-                | Function(_)
+            Scalar(_) | Undef | Aggregate | ConstantGep | ConstantBitcast | Global(_) | Function(_)
         )
     }
 }
 
-/// Floats use the signed operators.
+/// A binary operator, numbered as in bitcode. Floats use the signed operators.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Binary {
+pub enum BinaryOp {
     Add,
     Sub,
     Mul,
@@ -104,8 +104,9 @@ pub enum Binary {
     Xor,
 }
 
+/// A cast operator, numbered as in bitcode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Cast {
+pub enum CastOp {
     Trunc,
     ZExt,
     SExt,
@@ -118,6 +119,7 @@ pub enum Cast {
     Bitcast = 11,
 }
 
+/// The predicate of an `fcmp` (up to `Une`) or an `icmp`, numbered as in bitcode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Predicate {
     Oeq = 1,
@@ -138,8 +140,9 @@ pub enum Predicate {
     Sle,
 }
 
+/// The operation of an `atomicrmw`, numbered as in bitcode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Atomic {
+pub enum AtomicRmwOp {
     Xchg,
     Add,
     And = 3,
@@ -151,46 +154,55 @@ pub enum Atomic {
     UMin,
 }
 
+/// The id of a basic block in its module.
 pub type Block = Id<BlockData>;
 
-/// Most blocks and edges hold so few values that they need no allocation.
+/// A list of values. Most blocks and edges hold so few values that they need no allocation.
 pub type ValueList = SmallVec<[Value; 4]>;
 
+/// The contents of a basic block.
 #[derive(Clone, Debug, Default)]
 pub struct BlockData {
     pub phis: ValueList,
+    /// The instructions between the phis and the terminator.
     pub body: ValueList,
     pub terminator: Terminator,
 }
 
 impl BlockData {
+    /// Returns the phis and then the body, without the terminator.
     pub fn instructions(&self) -> impl DoubleEndedIterator<Item = Value> {
         self.phis.iter().chain(&self.body).copied()
     }
 }
 
-/// A phi's inputs lie on the edges that lead to it, so that moving an edge takes them along.
+/// An edge of the control-flow graph. The incoming values of a phi are stored on the edges that
+/// lead to it, so that moving an edge takes them along.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edge {
     pub target: Block,
-    /// One for each phi of the target.
-    pub inputs: ValueList,
+    /// The incoming value for each phi of the target, in order.
+    pub phi_inputs: ValueList,
 }
 
-/// A return has no edges, a jump has one, and a branch has the edges for true and false. A switch has its default
-/// first, then an edge for each of its cases.
+/// The instruction that ends a block. A return has no edges, a jump has one, and a conditional
+/// branch has the edges for true and false. A switch has its default edge first, then an edge for
+/// each case.
 #[derive(Clone, Debug, Default)]
 pub struct Terminator {
-    /// The condition, the selector, or what is returned.
+    /// The branch condition, the switch selector, or the returned value.
     pub operand: Option<Value>,
     pub edges: SmallVec<[Edge; 2]>,
+    /// The constant of each case of a switch.
     pub cases: Vec<Value>,
-    pub hint: Option<(Attachment, Node)>,
-    /// It has no edges and does not return either.
+    /// The metadata that holds a branch hint or a loop hint.
+    pub attachment: Option<(AttachmentKind, MdNode)>,
+    /// Whether this is an `unreachable`, which has no edges and does not return either.
     pub unreachable: bool,
 }
 
 impl Terminator {
+    /// Makes an unconditional branch.
     pub fn jump(edge: Edge) -> Terminator {
         Terminator {
             edges: smallvec![edge],
@@ -198,6 +210,7 @@ impl Terminator {
         }
     }
 
+    /// Returns the one edge of an unconditional branch.
     pub fn as_jump(&self) -> Option<&Edge> {
         if let [edge] = &self.edges[..] {
             Some(edge)
@@ -206,7 +219,7 @@ impl Terminator {
         }
     }
 
-    /// Without the inputs of phis.
+    /// Returns the values that the terminator uses, without the incoming values of phis.
     pub fn operands(&self) -> impl Iterator<Item = Value> {
         self.operand.iter().chain(&self.cases).copied()
     }

@@ -10,53 +10,55 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::attributes::AttributeSet;
-use super::debug::Location;
-use super::types::{F16, I1, LABEL, METADATA, VOID};
-use super::{
-    Attachment, Block, BlockData, Function, Global, Incoming, Kind, Metadata, Module, Node, Type,
-    TypeKind, Value,
-};
+use super::debug_metadata::DebugLocation;
+use super::incoming::IncomingEdges;
+use super::instruction::{Block, BlockData, ValueKind};
+use super::metadata::{AttachmentKind, MdNode, Metadata};
+use super::module::{Function, GlobalVariable, Module, Value};
+use super::types::{F16, I1, LABEL, METADATA, Type, TypeKind, VOID};
 use crate::base::IdMap;
 
+/// The parts of a module that are in use, in the order in which they are written. LLVM calls this a
+/// `ValueEnumerator`.
 #[derive(Default)]
 pub struct Numbering<'m> {
-    /// Each after its parts.
+    /// The types in use, each after its contained types.
     pub types: Vec<Type>,
-    pub globals: Vec<&'m Global>,
+    pub globals: Vec<&'m GlobalVariable>,
     pub functions: Vec<&'m Function>,
     pub attributes: Vec<AttributeSet>,
     /// The kinds of attachment that the code has.
-    pub attachments: Vec<Attachment>,
-    /// The module's own constants.
+    pub attachments: Vec<AttachmentKind>,
+    /// The constants that belong to the module, and not to one function.
     pub constants: Vec<Value>,
-    /// Each after its operands, other than itself.
-    pub nodes: Vec<Node>,
+    /// The metadata nodes in use, each after its operands other than itself.
+    pub nodes: Vec<MdNode>,
     pub type_numbers: IdMap<TypeKind, u32>,
     pub node_numbers: IdMap<Metadata, u32>,
     pub block_numbers: IdMap<BlockData, u32>,
-    pub incoming: Incoming<'m>,
-    /// What belongs to each function that is defined, by the function's value.
-    pub locals: FxHashMap<Value, Locals>,
-    named: &'m [(&'static str, Node)],
+    pub incoming: IncomingEdges<'m>,
+    /// What belongs to each defined function, keyed by the function's value.
+    pub function_locals: FxHashMap<Value, FunctionLocals>,
+    named: &'m [(&'static str, MdNode)],
     /// Without it, every function is only declared.
     has_code: bool,
 }
 
-/// What is written in one function's block, besides its instructions.
+/// What is written in one function's bitcode block, besides its instructions.
 #[derive(Default)]
-pub struct Locals {
+pub struct FunctionLocals {
     pub constants: Vec<Value>,
     /// The nodes that stand for the function's parameters and instructions. Their numbers follow the module's.
-    pub nodes: Vec<Node>,
-    /// Each with the position of its instruction in the function.
-    pub attachments: Vec<(u32, Attachment, Node)>,
+    pub nodes: Vec<MdNode>,
+    /// The metadata attachments, each with the position of its instruction in the function.
+    pub attachments: Vec<(u32, AttachmentKind, MdNode)>,
 }
 
 /// Something that gets its number when it is first met.
 #[derive(Clone, Copy)]
 enum Mention {
     Type(Type),
-    Node(Node),
+    Node(MdNode),
     Constant(Value),
 }
 
@@ -103,17 +105,17 @@ impl Walk<'_> {
         }
     }
 
-    fn node(&mut self, node: Node) {
+    fn node(&mut self, node: MdNode) {
         if std::mem::replace(&mut self.seen_nodes[node], true) {
             return;
         }
         match &self.module.metadata[node.index()] {
-            Metadata::Text(_) => {}
+            Metadata::String(_) => {}
             &Metadata::Value(value) => {
                 self.symbols_in(value);
                 self.mentions.push(Mention::Constant(value));
             }
-            Metadata::Debug(debug) => debug.nodes().for_each(|operand| self.node(operand)),
+            Metadata::Debug(debug) => debug.operand_nodes().for_each(|operand| self.node(operand)),
             Metadata::Tuple(operands) | Metadata::Distinct(operands) => {
                 operands
                     .iter()
@@ -127,24 +129,29 @@ impl Walk<'_> {
     /// Notes the global or the function that a constant points into.
     fn symbols_in(&mut self, constant: Value) {
         match self.module[constant].kind {
-            Kind::Global(_) | Kind::Function(_) => self.used_symbols[constant.index()] = true,
-            Kind::ConstantElement | Kind::ConstantCast => {
+            ValueKind::Global(_) | ValueKind::Function(_) => {
+                self.used_symbols[constant.index()] = true
+            }
+            ValueKind::ConstantGep | ValueKind::ConstantBitcast => {
                 self.symbols_in(self.module.operands(constant)[0])
             }
             _ => {}
         }
     }
 
-    fn operand(&mut self, operand: Value, locals: &mut Locals) {
+    fn operand(&mut self, operand: Value, locals: &mut FunctionLocals) {
         let module = self.module;
         match module[operand].kind {
-            Kind::Metadata(node) if module.local_value(node).is_none() => self.node(node),
-            Kind::Metadata(node) => {
-                if !std::mem::replace(&mut self.seen_nodes[node], true) {
-                    locals.nodes.push(node);
-                }
+            ValueKind::Metadata(node) if module.function_local_value(node).is_none() => {
+                self.node(node)
             }
-            Kind::Global(_) | Kind::Function(_) => self.used_symbols[operand.index()] = true,
+            ValueKind::Metadata(node) if !self.seen_nodes[node] => {
+                self.seen_nodes[node] = true;
+                locals.nodes.push(node);
+            }
+            ValueKind::Global(_) | ValueKind::Function(_) => {
+                self.used_symbols[operand.index()] = true
+            }
             kind if kind.is_constant() => {
                 self.code_constants.uses[operand.index()] += 1;
                 if self.code_constants.uses[operand.index()] == 1 {
@@ -160,15 +167,15 @@ impl Walk<'_> {
         }
     }
 
-    fn function(&mut self, function: &Function, incoming: &Incoming) -> Locals {
+    fn function(&mut self, function: &Function, incoming: &IncomingEdges) -> FunctionLocals {
         let module = self.module;
-        let mut locals = Locals::default();
+        let mut locals = FunctionLocals::default();
         let mut position = 0;
         for &block in &function.blocks {
             for instruction in module.blocks[block].instructions() {
                 self.instruction(instruction, block, incoming, &mut locals);
                 self.metadata_of(position, module.attachment(instruction), &mut locals);
-                self.location(module.locations.instructions[instruction]);
+                self.location(module.debug_locations.instructions[instruction]);
                 position += 1;
             }
             let terminator = &module.blocks[block].terminator;
@@ -179,8 +186,8 @@ impl Walk<'_> {
                 self.ty(LABEL);
             }
             self.ty(VOID);
-            self.metadata_of(position, terminator.hint, &mut locals);
-            self.location(module.locations.terminators[block]);
+            self.metadata_of(position, terminator.attachment, &mut locals);
+            self.location(module.debug_locations.terminators[block]);
             position += 1;
         }
         locals
@@ -191,18 +198,18 @@ impl Walk<'_> {
         &mut self,
         instruction: Value,
         block: Block,
-        incoming: &Incoming,
-        locals: &mut Locals,
+        incoming: &IncomingEdges,
+        locals: &mut FunctionLocals,
     ) {
         let module = self.module;
-        let (kind, ty, operands) = module.identity(instruction);
+        let (kind, ty, operands) = module.value_key(instruction);
         match kind {
-            Kind::Phi(_, position) => {
+            ValueKind::Phi(_, position) => {
                 for (_, edge) in &incoming[block] {
-                    self.operand(edge.inputs[position as usize], locals);
+                    self.operand(edge.phi_inputs[position as usize], locals);
                 }
             }
-            Kind::Store => operands
+            ValueKind::Store => operands
                 .iter()
                 .rev()
                 .for_each(|&operand| self.operand(operand, locals)),
@@ -219,8 +226,8 @@ impl Walk<'_> {
     fn metadata_of(
         &mut self,
         position: u32,
-        attachment: Option<(Attachment, Node)>,
-        locals: &mut Locals,
+        attachment: Option<(AttachmentKind, MdNode)>,
+        locals: &mut FunctionLocals,
     ) {
         if let Some((kind, node)) = attachment {
             self.node(node);
@@ -228,7 +235,7 @@ impl Walk<'_> {
         }
     }
 
-    fn location(&mut self, location: Option<Location>) {
+    fn location(&mut self, location: Option<DebugLocation>) {
         if let Some(location) = location {
             self.node(location.scope);
             location
@@ -241,51 +248,57 @@ impl Walk<'_> {
 
 impl Module {
     /// Whether a constant is written as LLVM's null value.
-    pub(super) fn is_zero(&self, constant: Value) -> bool {
+    pub(super) fn is_null_value(&self, constant: Value) -> bool {
         match self[constant].kind {
-            Kind::Aggregate => self
+            ValueKind::Aggregate => self
                 .operands(constant)
                 .iter()
-                .all(|&element| self.is_zero(element)),
-            kind => matches!(kind, Kind::Scalar(0)),
+                .all(|&element| self.is_null_value(element)),
+            kind => matches!(kind, ValueKind::Scalar(0)),
         }
     }
 
     /// Whether a constant is an array or a vector that is written as plain numbers. LLVM 3.7 has no such form for halves
     /// or for single bits.
-    pub(super) fn is_data(&self, constant: Value) -> bool {
+    pub(super) fn is_data_sequence(&self, constant: Value) -> bool {
         let (TypeKind::Array(element, _) | TypeKind::Vector(element, _)) =
             self.types[self[constant].ty]
         else {
             return false;
         };
-        matches!(self[constant].kind, Kind::Aggregate)
+        matches!(self[constant].kind, ValueKind::Aggregate)
             && ![F16, I1].contains(&element)
             && self
                 .operands(constant)
                 .iter()
-                .all(|&element| self.bits(element).is_some())
+                .all(|&element| self.as_const_bits(element).is_some())
     }
 
     /// The constants that a constant's record refers to.
     fn written_operands(&self, constant: Value) -> &[Value] {
         match self[constant].kind {
-            Kind::Aggregate if self.is_data(constant) || self.is_zero(constant) => &[],
+            ValueKind::Aggregate
+                if self.is_data_sequence(constant) || self.is_null_value(constant) =>
+            {
+                &[]
+            }
             _ => self.operands(constant),
         }
     }
 }
 
 impl<'m> Numbering<'m> {
+    /// Numbers what the `named` metadata and the code refer to. Without `has_code`, every function
+    /// is only declared.
     pub fn of(
         module: &'m Module,
-        named: &'m [(&'static str, Node)],
+        named: &'m [(&'static str, MdNode)],
         has_code: bool,
     ) -> Numbering<'m> {
         let incoming = if has_code {
-            module.incoming()
+            module.incoming_edges()
         } else {
-            Incoming::default()
+            IncomingEdges::default()
         };
         let mut numbering = Numbering {
             incoming,
@@ -371,7 +384,7 @@ impl<'m> Numbering<'m> {
         if std::mem::replace(&mut has_number[ty], true) {
             return;
         }
-        for &part in module.types[ty].parts() {
+        for &part in module.types[ty].contained_types() {
             self.add_type(module, part, has_number);
         }
         self.type_numbers[ty] = self.types.len() as u32;
@@ -386,7 +399,10 @@ impl<'m> Numbering<'m> {
         has_number: &mut IdMap<TypeKind, bool>,
     ) {
         self.add_type(module, module[constant].ty, has_number);
-        if matches!(module[constant].kind, Kind::Global(_) | Kind::Function(_)) {
+        if matches!(
+            module[constant].kind,
+            ValueKind::Global(_) | ValueKind::Function(_)
+        ) {
             return;
         }
         pool.uses[constant.index()] += 1;
@@ -415,7 +431,7 @@ impl<'m> Numbering<'m> {
             .collect()
     }
 
-    fn number_function(&mut self, function: &Function, locals: Locals) {
+    fn number_function(&mut self, function: &Function, locals: FunctionLocals) {
         for (number, &node) in (self.nodes.len() as u32..).zip(&locals.nodes) {
             self.node_numbers[node] = number;
         }
@@ -427,19 +443,24 @@ impl<'m> Numbering<'m> {
                 self.attachments.push(kind);
             }
         }
-        self.locals.insert(function.value, locals);
+        self.function_locals.insert(function.value, locals);
     }
 
+    /// Whether the function is written with its body.
     pub fn defines(&self, function: &Function) -> bool {
         self.has_code && !function.blocks.is_empty()
     }
 
-    pub fn named_lists(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = Node> + Clone)> {
+    /// Returns each list of named metadata, as its name and its operands.
+    pub fn named_lists(
+        &self,
+    ) -> impl Iterator<Item = (&str, impl Iterator<Item = MdNode> + Clone)> {
         self.named
             .chunk_by(|a, b| a.0 == b.0)
             .map(|list| (list[0].0, list.iter().map(|named| named.1)))
     }
 
+    /// Returns the index of a function's attribute set, if the function has attributes.
     pub fn attribute_set(&self, function: &Function) -> Option<usize> {
         let set = AttributeSet::of(function)?;
         self.attributes.iter().position(|&known| known == set)

@@ -1,14 +1,13 @@
 //! Maps the IR's constructs onto the control-flow graph that [`super::control`] keeps.
 
-use super::Walk;
+use super::FunctionTranslator;
 use super::control::{self, Join};
 use crate::base::{Code, Diagnostic, Result};
-use crate::dxil::builder::Lanes;
-use crate::dxil::fold;
+use crate::dxil::builder::{Lanes, fold};
 use crate::dxil::llvm::Value;
 use crate::ir::{Hint, Inst, InstId, Op};
 
-impl Walk<'_, '_> {
+impl FunctionTranslator<'_, '_> {
     /// The construct's results, or `None` if what follows it cannot be reached.
     pub(super) fn construct(&mut self, id: InstId, inst: &Inst) -> Result<Option<Lanes>> {
         let arguments = self.scalars(&inst.args);
@@ -36,8 +35,8 @@ impl Walk<'_, '_> {
     }
 
     fn branch(&mut self, id: InstId, inst: &Inst, condition: Value, hint: Hint) -> Result<()> {
-        let condition = self.b.defined(condition);
-        if let Some(bits) = self.b.module.bits(condition) {
+        let condition = self.b.undef_to_zero(condition);
+        if let Some(bits) = self.b.module.as_const_bits(condition) {
             return self
                 .block(inst.blocks.at(usize::from(bits == 0)), false)
                 .map(drop);
@@ -51,7 +50,7 @@ impl Walk<'_, '_> {
         }
         let hint = control::branch_hint(self.b, hint);
         let terminator = &mut self.b.module.blocks[self.b.block].terminator;
-        (terminator.operand, terminator.hint) = (Some(negated.unwrap_or(condition)), hint);
+        (terminator.operand, terminator.attachment) = (Some(negated.unwrap_or(condition)), hint);
         for (side, arm) in arms.into_iter().enumerate() {
             let [own, other] =
                 [side, 1 - side].map(|side| &self.function.blocks[inst.blocks.at(side)].insts);
@@ -65,7 +64,7 @@ impl Walk<'_, '_> {
     }
 
     fn switch(&mut self, inst: &Inst, arguments: &[Value], hint: Hint) -> Result<()> {
-        let (function, selector) = (self.function, self.b.defined(arguments[0]));
+        let (function, selector) = (self.function, self.b.undef_to_zero(arguments[0]));
         let mut cases: Vec<Join> = inst.blocks.iter().map(|_| Join::new(self.b)).collect();
         let blocks = inst.blocks.iter().enumerate();
         let mut labels: Vec<(Option<u64>, usize)> = blocks
@@ -88,7 +87,7 @@ impl Walk<'_, '_> {
             );
             let hint = control::branch_hint(self.b, hint);
             let terminator = &mut self.b.module.blocks[self.b.block].terminator;
-            (terminator.operand, terminator.cases, terminator.hint) =
+            (terminator.operand, terminator.cases, terminator.attachment) =
                 (Some(selector), values, hint);
         }
         let mut fallthrough: Option<&Inst> = None;

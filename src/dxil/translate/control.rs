@@ -11,8 +11,10 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::llvm::types::{I32, I64};
-use crate::dxil::llvm::{Attachment, Block, Edge, Kind, Node, Predicate, Terminator, Type, Value};
+use crate::dxil::llvm::types::{I32, I64, Type};
+use crate::dxil::llvm::{
+    AttachmentKind, Block, Edge, MdNode, Predicate, Terminator, Value, ValueKind,
+};
 use crate::ir::exits::{ConstructDepth, ConstructKind, ExitRouter, SwitchRule};
 use crate::ir::{Hint, InstId, Op};
 
@@ -37,7 +39,7 @@ impl Join {
         self.edges.push((b.block, edges.len()));
         edges.push(Edge {
             target: self.block,
-            inputs,
+            phi_inputs: inputs,
         });
     }
 
@@ -48,11 +50,11 @@ impl Join {
         for (&(from, position), &target) in self.edges.iter().zip(targets) {
             blanks.entry(target).or_insert_with(|| {
                 let inputs = b.module.blocks[from].terminator.edges[position]
-                    .inputs
+                    .phi_inputs
                     .clone();
                 // A constant can stand on every edge, and then needs no phi.
                 let blank = |input: Value| {
-                    if b.module.bits(input).is_some() {
+                    if b.module.as_const_bits(input).is_some() {
                         input
                     } else {
                         b.module.undef(b.ty(input))
@@ -61,9 +63,9 @@ impl Join {
                 inputs.into_iter().map(blank).collect()
             });
         }
-        let flags = [false, true].map(|flag| b.module.bool(flag));
+        let flags = [false, true].map(|flag| b.module.const_i1(flag));
         for (&(from, position), &bound) in self.edges.iter().zip(targets) {
-            let inputs = &mut b.module.blocks[from].terminator.edges[position].inputs;
+            let inputs = &mut b.module.blocks[from].terminator.edges[position].phi_inputs;
             let own = std::mem::take(inputs);
             for (&target, blank) in &blanks {
                 inputs.push(flags[usize::from(target == bound)]);
@@ -79,12 +81,12 @@ impl Join {
     /// Goes on in the block and returns the values that arrive there, unless nothing leads to it.
     pub fn enter(self, b: &mut Builder) -> Option<Lanes> {
         let &(first, position) = self.edges.first()?;
-        b.enter(self.block);
+        b.enter_block(self.block);
         let mut values =
-            Lanes::from_slice(&b.module.blocks[first].terminator.edges[position].inputs);
+            Lanes::from_slice(&b.module.blocks[first].terminator.edges[position].phi_inputs);
         let mut differs: SmallVec<[bool; 16]> = smallvec![false; values.len()];
         for &(from, position) in &self.edges[1..] {
-            let inputs = &b.module.blocks[from].terminator.edges[position].inputs;
+            let inputs = &b.module.blocks[from].terminator.edges[position].phi_inputs;
             differs
                 .iter_mut()
                 .zip(inputs.iter().zip(&values))
@@ -93,7 +95,7 @@ impl Join {
         for &(from, position) in &self.edges {
             let mut keep = differs.iter();
             b.module.blocks[from].terminator.edges[position]
-                .inputs
+                .phi_inputs
                 .retain(|_| keep.next() == Some(&true));
         }
         for (value, _) in values
@@ -109,17 +111,17 @@ impl Join {
 
 /// Runs what `build` makes only if `condition` holds.
 pub fn when(b: &mut Builder, condition: Value, build: impl FnOnce(&mut Builder)) {
-    match b.module.bits(condition) {
+    match b.module.as_const_bits(condition) {
         Some(0) => {}
         Some(_) => build(b),
         None => {
-            let (mut arm, mut end, mark) = (Join::new(b), Join::new(b), b.mark());
+            let (mut arm, mut end, mark) = (Join::new(b), Join::new(b), b.cse_checkpoint());
             arm.add_edge(b, Lanes::new());
             end.add_edge(b, Lanes::new());
             b.module.blocks[b.block].terminator.operand = Some(condition);
             arm.enter(b);
             build(b);
-            b.forget_since(mark);
+            b.cse_rollback(mark);
             end.add_edge(b, Lanes::new());
             end.enter(b);
         }
@@ -128,7 +130,7 @@ pub fn when(b: &mut Builder, condition: Value, build: impl FnOnce(&mut Builder))
 
 fn add_phi(b: &mut Builder, ty: Type) -> Value {
     let position = b.module.blocks[b.block].phis.len() as u32;
-    let phi = b.module.define(Kind::Phi(b.block, position), ty, &[]);
+    let phi = b.module.define(ValueKind::Phi(b.block, position), ty, &[]);
     b.module.blocks[b.block].phis.push(phi);
     phi
 }
@@ -259,7 +261,7 @@ impl Flow {
             left.latch.add_edge(b, unused);
             let always = *self
                 .always
-                .get_or_insert_with(|| b.in_prologue(opaque_truth));
+                .get_or_insert_with(|| b.in_entry_block(opaque_truth));
             b.module.blocks[b.block].terminator.operand = Some(always);
         }
     }
@@ -284,9 +286,9 @@ impl Flow {
         );
         b.module.blocks[b.block].terminator = Terminator::jump(Edge {
             target: header,
-            inputs: first,
+            phi_inputs: first,
         });
-        b.enter(header);
+        b.enter_block(header);
         let (depth, latch) = (self.exits.nesting() - 1, Join::new(b));
         self.loops.push(Loop {
             depth,
@@ -317,15 +319,18 @@ impl Flow {
         } = self.loops.pop().expect("a loop is open");
         if let Some(next) = latch.enter(b) {
             let hint = (hint == Hint::Keep).then(|| {
-                let text = b.module.text("llvm.loop.unroll.disable");
-                let request = b.module.tuple([text]);
-                (Attachment::Loop, b.module.distinct(&[request]))
+                let text = b.module.md_string("llvm.loop.unroll.disable");
+                let request = b.module.md_tuple([text]);
+                (AttachmentKind::Loop, b.module.md_distinct_tuple(&[request]))
             });
             let back = Terminator::jump(Edge {
                 target: header,
-                inputs: next,
+                phi_inputs: next,
             });
-            b.module.blocks[b.block].terminator = Terminator { hint, ..back };
+            b.module.blocks[b.block].terminator = Terminator {
+                attachment: hint,
+                ..back
+            };
         }
         self.loops
             .last_mut()
@@ -337,21 +342,24 @@ impl Flow {
 
 /// True, in a way that no optimiser before the driver's last sees through. Tools know the global by its name.
 fn opaque_truth(b: &mut Builder) -> Value {
-    let condition = b.hidden_variable("dx.break.cond", true);
-    let loaded = b.append(Kind::Load, I32, &[condition]);
-    b.compare_with(Predicate::Eq, loaded, 0)
+    let condition = b.internal_global("dx.break.cond", true);
+    let loaded = b.append(ValueKind::Load, I32, &[condition]);
+    b.compare_imm(Predicate::Eq, loaded, 0)
 }
 
 /// The metadata for `[branch]` or `[flatten]`.
-pub fn branch_hint(b: &mut Builder, hint: Hint) -> Option<(Attachment, Node)> {
+pub fn branch_hint(b: &mut Builder, hint: Hint) -> Option<(AttachmentKind, MdNode)> {
     let code = [Hint::Keep, Hint::Flatten]
         .iter()
         .position(|&known| known == hint)?;
     let operands = [
-        b.module.text("dx.controlflow.hints"),
-        b.module.number(code as u32 + 1),
+        b.module.md_string("dx.controlflow.hints"),
+        b.module.md_i32(code as u32 + 1),
     ];
-    Some((Attachment::ControlFlowHint, b.module.distinct(&operands)))
+    Some((
+        AttachmentKind::ControlFlowHint,
+        b.module.md_distinct_tuple(&operands),
+    ))
 }
 
 /// A switch's operand and its cases. dxil-spirv has no 64-bit switch, so that goes by the position of the label instead.
@@ -364,15 +372,15 @@ pub fn selector(
         return (
             value,
             labels
-                .map(|label| b.module.scalar(b.ty(value), label))
+                .map(|label| b.module.const_scalar(b.ty(value), label))
                 .collect(),
         );
     }
-    let mut chosen = b.module.int(0);
+    let mut chosen = b.module.const_i32(0);
     let positions = (1..).zip(labels).map(|(position, label)| {
         let (position, matches) = (
-            b.module.int(position),
-            b.compare_with(Predicate::Eq, value, label),
+            b.module.const_i32(position),
+            b.compare_imm(Predicate::Eq, value, label),
         );
         chosen = b.select(matches, position, chosen);
         position

@@ -2,23 +2,25 @@
 
 use smallvec::smallvec;
 
-use super::buffers::{self, Place};
-use super::exposed::Exposed;
-use super::packed::{self, Narrowing};
-use super::{Operand, Walk, arguments, images, linkage, math, places, rays, scalars, waves};
-use crate::base::Code;
-use crate::base::Result;
-use crate::dxil::builder::Lanes;
-use crate::dxil::llvm::types::{I32, VOID};
-use crate::dxil::llvm::{AddressSpace, Predicate};
-use crate::dxil::mirror::Form;
-use crate::dxil::{barriers, fold, ops};
+use super::intrinsics::packed::{self, PackMode};
+use super::intrinsics::{barriers, images, math, rays, waves};
+use super::memory::buffers::{self, BufferAddress};
+use super::memory::handle_placeholder;
+use super::memory::unflattened::UnflattenedPointer;
+use super::{FunctionTranslator, ScalarizedOperand, calling_convention, op_arguments, scalars};
+use crate::base::{Code, Result};
+use crate::dxil::abi::{VectorLayout, register_type};
+use crate::dxil::builder::{Lanes, fold};
+use crate::dxil::llvm::Predicate;
+use crate::dxil::llvm::types::{AddressSpace, I32, VOID};
+use crate::dxil::ops;
 use crate::ir::{self, Direct3d, Emit, Flags, Inst, Op};
 use crate::target::Majorness;
 use crate::types::Ty;
 
-impl<'a> Walk<'a, '_> {
-    pub(super) fn instruction(&mut self, inst: &'a Inst) -> Result<()> {
+impl<'a> FunctionTranslator<'a, '_> {
+    /// Translates an instruction that owns no blocks and is not a terminator.
+    pub(super) fn translate_instruction(&mut self, inst: &'a Inst) -> Result<()> {
         let result = inst
             .results
             .iter()
@@ -27,7 +29,7 @@ impl<'a> Walk<'a, '_> {
         let lanes = match (inst.op, inst.op.place_start()) {
             (Op::Var(_), _) => return Ok(()),
             (Op::DebugValue(name), _) => {
-                self.show(name, inst);
+                self.log_debug_value(name, inst);
                 return Ok(());
             }
             (Op::Emit(op), _) => {
@@ -36,10 +38,10 @@ impl<'a> Walk<'a, '_> {
             }
             (Op::Import(id), _) => {
                 let inputs = self.scalars(&inst.args);
-                linkage::call(
+                calling_convention::call_import(
                     self.b,
-                    self.mirror,
-                    &self.prototypes[id],
+                    self.converter,
+                    &self.import_prototypes[id],
                     self.imports[id.index()],
                     &inputs,
                 )
@@ -59,14 +61,14 @@ impl<'a> Walk<'a, '_> {
                     "" => "this variable is read before it is set".into(),
                     name => format!("`{name}` is read before it is set"),
                 };
-                let ty = super::scalars::register_type(result.element());
-                smallvec![self.b.refused(ty, Code::DxilUnsetValue, message); result.lanes().into()]
+                let ty = register_type(result.element());
+                smallvec![self.b.error_placeholder(ty, Code::DxilUnsetValue, message); result.lanes().into()]
             }
             (Op::Call(_) | Op::Access | Op::NonUniform, _) => {
                 unreachable!("the passes leave no {:?}", inst.op)
             }
-            (Op::Interpolate(point), _) => self.interpolate(inst, point),
-            (_, Some(start)) => self.access(inst, start)?,
+            (Op::Interpolate(point), _) => self.translate_interpolation(inst, point),
+            (_, Some(start)) => self.translate_access(inst, start)?,
             _ => {
                 let operands = self.operands(&inst.args);
                 self.operate(inst, &operands, result)
@@ -82,8 +84,8 @@ impl<'a> Walk<'a, '_> {
             Emit::Vertex | Emit::EndStrip => {
                 let stream = b
                     .module
-                    .byte(b.module.bits(operands[0].lanes[0]).unwrap_or(0) as u8);
-                b.call(
+                    .const_i8(b.module.as_const_bits(operands[0].lanes[0]).unwrap_or(0) as u8);
+                b.call_op(
                     if op == Emit::Vertex {
                         ops::Op::EmitStream
                     } else {
@@ -95,28 +97,32 @@ impl<'a> Walk<'a, '_> {
                 );
             }
             Emit::MeshCounts => {
-                let counts = arguments(b, &operands);
-                b.call(ops::Op::SetMeshOutputCounts, VOID, VOID, &counts);
+                let counts = op_arguments(b, &operands);
+                b.call_op(ops::Op::SetMeshOutputCounts, VOID, VOID, &counts);
             }
             Emit::DispatchMesh => {
-                let payload = self.exposed.get(&inst.args[3]).cloned().unwrap_or_else(|| {
-                    let form = Form::Arrays(AddressSpace::Private);
-                    let memory = Exposed::allocate(
-                        b,
-                        self.mirror,
-                        operands[3].ty,
-                        Majorness::default(),
-                        form,
-                    );
-                    memory.store(b, &operands[3].lanes);
-                    memory
-                });
+                let payload = self
+                    .unflattened
+                    .get(&inst.args[3])
+                    .cloned()
+                    .unwrap_or_else(|| {
+                        let form = VectorLayout::ScalarArrays(AddressSpace::Private);
+                        let memory = UnflattenedPointer::allocate(
+                            b,
+                            self.converter,
+                            operands[3].ty,
+                            Majorness::default(),
+                            form,
+                        );
+                        memory.store(b, &operands[3].lanes);
+                        memory
+                    });
                 rays::call_with_struct(
                     b,
                     ops::Op::DispatchMesh,
                     VOID,
                     &operands[..3],
-                    payload.root,
+                    payload.base,
                 );
             }
             Emit::Append => unreachable!("the passes turn it into stores"),
@@ -124,7 +130,7 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// An op that has no place.
-    fn operate(&mut self, inst: &Inst, operands: &[Operand], result: Ty) -> Lanes {
+    fn operate(&mut self, inst: &Inst, operands: &[ScalarizedOperand], result: Ty) -> Lanes {
         let (b, types) = (&mut *self.b, &self.cx.types);
         let (lane, from) = (
             |operand: usize, lane: usize| operands[operand].lanes[lane],
@@ -138,7 +144,7 @@ impl<'a> Walk<'a, '_> {
             Op::Compare(op) => lanes()
                 .map(|i| b.compare(fold::predicate(op, from()), lane(0, i), lane(1, i)))
                 .collect(),
-            Op::Math(op) => math::math(b, op, operands, result),
+            Op::Math(op) => math::translate_math(b, op, operands, result),
             Op::Select => lanes()
                 .map(|i| b.select(lane(0, i), lane(1, i), lane(2, i)))
                 .collect(),
@@ -149,7 +155,7 @@ impl<'a> Walk<'a, '_> {
                 .map(|i| scalars::bitcast(b, lane(0, i), from(), result.element()))
                 .collect(),
             Op::Swizzle(positions) => lanes().map(|i| lane(0, positions[i].into())).collect(),
-            Op::Extract => scalars::follow(
+            Op::Extract => scalars::extract_path(
                 b,
                 types,
                 operands[0].ty,
@@ -158,26 +164,27 @@ impl<'a> Walk<'a, '_> {
             ),
             Op::Insert => {
                 let (mut composite, part) = (operands[0].lanes.clone(), &operands[2].lanes);
-                match b.module.bits(lane(1, 0)) {
-                    Some(position) => {
-                        composite[self.values.part(result, position as u32)].copy_from_slice(part)
-                    }
+                match b.module.as_const_bits(lane(1, 0)) {
+                    Some(position) => composite[self.values.part_range(result, position as u32)]
+                        .copy_from_slice(part),
                     None => (0..).zip(&mut composite).for_each(|(position, old)| {
-                        let here = b.compare_with(Predicate::Eq, lane(1, 0), position);
+                        let here = b.compare_imm(Predicate::Eq, lane(1, 0), position);
                         *old = b.select(here, part[0], *old);
                     }),
                 }
                 composite
             }
-            Op::RawLoad => Place::raw(b, types, &operands[0], lane(1, 0), result).load(b, &[]),
+            Op::RawLoad => {
+                BufferAddress::raw(b, types, &operands[0], lane(1, 0), result).load(b, &[])
+            }
             Op::RawStore => {
-                Place::raw(b, types, &operands[0], lane(1, 0), operands[2].ty)
+                BufferAddress::raw(b, types, &operands[0], lane(1, 0), operands[2].ty)
                     .store(b, &operands[2].lanes);
                 Lanes::new()
             }
             Op::RawAtomic(op) => {
                 smallvec![
-                    Place::raw(b, types, &operands[0], lane(1, 0), result).atomic(
+                    BufferAddress::raw(b, types, &operands[0], lane(1, 0), result).atomic(
                         b,
                         op,
                         &operands[2..]
@@ -185,19 +192,19 @@ impl<'a> Walk<'a, '_> {
                 ]
             }
             Op::BufferLength => {
-                let sizes = images::dimensions(b, lane(0, 0), None);
-                b.extract_first(sizes, 1)
+                let sizes = images::get_dimensions(b, lane(0, 0), None);
+                b.extract_first_values(sizes, 1)
             }
-            Op::IncrementCounter => smallvec![buffers::step_counter(b, lane(0, 0), 1)],
-            Op::DecrementCounter => smallvec![buffers::step_counter(b, lane(0, 0), -1)],
-            Op::Image(op, has) => images::image(b, op, has, types, operands),
+            Op::IncrementCounter => smallvec![buffers::update_counter(b, lane(0, 0), 1)],
+            Op::DecrementCounter => smallvec![buffers::update_counter(b, lane(0, 0), -1)],
+            Op::Image(op, has) => images::translate_image(b, op, has, types, operands),
             Op::ImageAtomic(op) => {
                 let coordinates: Lanes = operands[1]
                     .lanes
                     .iter()
-                    .map(|&lane| b.defined(lane))
+                    .map(|&lane| b.undef_to_zero(lane))
                     .collect();
-                smallvec![buffers::atomic(
+                smallvec![buffers::resource_atomic(
                     b,
                     op,
                     lane(0, 0),
@@ -205,16 +212,16 @@ impl<'a> Walk<'a, '_> {
                     &operands[2..]
                 )]
             }
-            Op::IsFullyMapped => smallvec![b.compare_with(Predicate::Ne, lane(0, 0), 0)],
+            Op::IsFullyMapped => smallvec![b.compare_imm(Predicate::Ne, lane(0, 0), 0)],
             Op::HeapResource => {
-                let resource = self.resources.in_heap(
+                let resource = self.resources.index_in_heap(
                     types,
                     result,
                     inst.flags.contains(Flags::COHERENT),
                     inst.loc.span,
                 );
-                let index = b.defined(lane(0, 0));
-                smallvec![places::handle(b, resource, index, inst.flags)]
+                let index = b.undef_to_zero(lane(0, 0));
+                smallvec![handle_placeholder(b, resource, index, inst.flags)]
             }
             Op::Derivative(op) => lanes()
                 .map(|i| math::derivative(b, op, lane(0, i)))
@@ -224,14 +231,14 @@ impl<'a> Walk<'a, '_> {
                     op,
                     ir::Wave::GetLaneIndex | ir::Wave::GetLaneCount
                 ));
-                waves::wave(b, op, operands)
+                waves::translate_wave(b, op, operands)
             }
             Op::Barrier(barrier) => {
-                barriers::by_mode(b, barrier);
+                barriers::barrier_by_mode(b, barrier);
                 Lanes::new()
             }
             Op::Direct3d(Direct3d::Barrier) => {
-                barriers::by_flags(b, lane(0, 0), lane(1, 0));
+                barriers::barrier_by_flags(b, lane(0, 0), lane(1, 0));
                 Lanes::new()
             }
             Op::Discard => {
@@ -239,8 +246,8 @@ impl<'a> Walk<'a, '_> {
                 Lanes::new()
             }
             Op::IsHelperLane => smallvec![waves::is_helper_lane(b)],
-            Op::Ray(op) => rays::ray(b, self.mirror, op, operands),
-            Op::RayValue(source, value) => rays::value(b, source, value, operands),
+            Op::Ray(op) => rays::translate_ray_op(b, self.converter, op, operands),
+            Op::RayValue(source, value) => rays::read_ray_value(b, source, value, operands),
             Op::Construct
             | Op::NonUniform
             | Op::Interpolate(_)
@@ -256,17 +263,17 @@ impl<'a> Walk<'a, '_> {
                 unreachable!("`instruction` deals with {:?}", inst.op)
             }
             Op::Direct3d(Direct3d::RenderTargetSamples) => {
-                smallvec![b.call(ops::Op::RenderTargetGetSampleCount, VOID, I32, &[])]
+                smallvec![b.call_op(ops::Op::RenderTargetGetSampleCount, VOID, I32, &[])]
             }
             Op::Direct3d(Direct3d::RenderTargetSamplePosition) => {
-                let sample = b.defined(lane(0, 0));
+                let sample = b.undef_to_zero(lane(0, 0));
                 images::sample_position(b, ops::Op::RenderTargetGetSamplePosition, &[sample])
             }
             Op::Direct3d(Direct3d::LoadStatus) => {
-                smallvec![Place::status_at(b, types, &operands[0], lane(1, 0))]
+                smallvec![BufferAddress::status_at(b, types, &operands[0], lane(1, 0))]
             }
             Op::Direct3d(Direct3d::Dot2Add) => {
-                smallvec![packed::dot(b, ops::Op::Dot2AddHalf, operands)]
+                smallvec![packed::dot_add(b, ops::Op::Dot2AddHalf, operands)]
             }
             Op::Direct3d(Direct3d::Dot4Add) => {
                 let op = if result.element().is_signed() {
@@ -274,16 +281,16 @@ impl<'a> Walk<'a, '_> {
                 } else {
                     ops::Op::Dot4AddU8Packed
                 };
-                smallvec![packed::dot(b, op, operands)]
+                smallvec![packed::dot_add(b, op, operands)]
             }
             Op::Direct3d(Direct3d::Pack) => {
-                smallvec![packed::pack(b, Narrowing::Truncate, operands)]
+                smallvec![packed::pack(b, PackMode::Truncate, operands)]
             }
             Op::Direct3d(Direct3d::PackClampUnsigned) => {
-                smallvec![packed::pack(b, Narrowing::ClampUnsigned, operands)]
+                smallvec![packed::pack(b, PackMode::ClampUnsigned, operands)]
             }
             Op::Direct3d(Direct3d::PackClampSigned) => {
-                smallvec![packed::pack(b, Narrowing::ClampSigned, operands)]
+                smallvec![packed::pack(b, PackMode::ClampSigned, operands)]
             }
             Op::Direct3d(Direct3d::Unpack) => packed::unpack(b, lane(0, 0), result.element()),
             Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) => {

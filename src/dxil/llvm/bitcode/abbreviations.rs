@@ -2,11 +2,12 @@
 //!
 //! They are the ones in every module from DXC, in its order, including those that no record here has a use for.
 
-use super::bitstream::Encoding::{Array, Char6, Fixed, Literal, Variable};
-use super::bitstream::{Abbreviation, Bitstream};
+use super::bitstream::Encoding::{Array, Char6, Fixed, Literal, Vbr};
+use super::bitstream::{Abbreviation, BitstreamWriter};
 use super::codes::{block, code};
 
-pub struct SharedAbbreviations {
+/// The abbreviations from the `BLOCKINFO` block that the writer uses.
+pub struct BlockInfoAbbreviations {
     pub symbol_8_bits: Abbreviation,
     pub symbol_7_bits: Abbreviation,
     pub symbol_char6: Abbreviation,
@@ -22,64 +23,55 @@ pub struct SharedAbbreviations {
     pub return_void: Abbreviation,
     pub return_value: Abbreviation,
     pub unreachable: Abbreviation,
-    pub element: Abbreviation,
+    pub gep: Abbreviation,
 }
 
-impl SharedAbbreviations {
+impl BlockInfoAbbreviations {
     /// Writes the block. `type_width` is the number of bits in the index of a type.
-    pub fn write(stream: &mut Bitstream, type_width: u32) -> SharedAbbreviations {
+    pub fn write(stream: &mut BitstreamWriter, type_width: u32) -> BlockInfoAbbreviations {
         let ty = Fixed(type_width);
-        let operand = Variable(6);
-        stream.enter(block::BLOCK_INFO, 2);
+        let operand = Vbr(6);
+        stream.enter_block(block::BLOCKINFO, 2);
 
-        let mut define = |encodings: &[_]| stream.define_for(block::SYMBOLS, encodings);
-        let symbol_8_bits = define(&[Fixed(3), Variable(8), Array, Fixed(8)]);
-        let symbol_7_bits = define(&[Literal(code::SYMBOL), Variable(8), Array, Fixed(7)]);
-        let symbol_char6 = define(&[Literal(code::SYMBOL), Variable(8), Array, Char6]);
-        define(&[Literal(code::BLOCK_SYMBOL), Variable(8), Array, Char6]);
+        let mut define =
+            |encodings: &[_]| stream.define_block_info_abbreviation(block::VALUE_SYMTAB, encodings);
+        let symbol_8_bits = define(&[Fixed(3), Vbr(8), Array, Fixed(8)]);
+        let symbol_7_bits = define(&[Literal(code::VST_ENTRY), Vbr(8), Array, Fixed(7)]);
+        let symbol_char6 = define(&[Literal(code::VST_ENTRY), Vbr(8), Array, Char6]);
+        define(&[Literal(code::VST_BBENTRY), Vbr(8), Array, Char6]);
 
-        let mut define = |encodings: &[_]| stream.define_for(block::CONSTANTS, encodings);
-        let constant_type = define(&[Literal(code::CONSTANT_TYPE), ty]);
-        let constant_integer = define(&[Literal(code::CONSTANT_INTEGER), Variable(8)]);
-        let constant_cast = define(&[Literal(code::CONSTANT_CAST), Fixed(4), ty, Variable(8)]);
-        define(&[Literal(code::CONSTANT_NULL)]);
+        let mut define =
+            |encodings: &[_]| stream.define_block_info_abbreviation(block::CONSTANTS, encodings);
+        let constant_type = define(&[Literal(code::CST_SETTYPE), ty]);
+        let constant_integer = define(&[Literal(code::CST_INTEGER), Vbr(8)]);
+        let constant_cast = define(&[Literal(code::CST_CE_CAST), Fixed(4), ty, Vbr(8)]);
+        define(&[Literal(code::CST_NULL)]);
 
-        let mut define = |encodings: &[_]| stream.define_for(block::FUNCTION, encodings);
-        let abbreviations = SharedAbbreviations {
+        let mut define =
+            |encodings: &[_]| stream.define_block_info_abbreviation(block::FUNCTION, encodings);
+        let abbreviations = BlockInfoAbbreviations {
             symbol_8_bits,
             symbol_7_bits,
             symbol_char6,
             constant_type,
             constant_integer,
             constant_cast,
-            load: define(&[
-                Literal(code::FUNCTION_LOAD),
-                operand,
-                ty,
-                Variable(4),
-                Fixed(1),
-            ]),
-            binary: define(&[Literal(code::FUNCTION_BINARY), operand, operand, Fixed(4)]),
+            load: define(&[Literal(code::INST_LOAD), operand, ty, Vbr(4), Fixed(1)]),
+            binary: define(&[Literal(code::INST_BINOP), operand, operand, Fixed(4)]),
             binary_with_flags: define(&[
-                Literal(code::FUNCTION_BINARY),
+                Literal(code::INST_BINOP),
                 operand,
                 operand,
                 Fixed(4),
                 Fixed(7),
             ]),
-            cast: define(&[Literal(code::FUNCTION_CAST), operand, ty, Fixed(4)]),
-            return_void: define(&[Literal(code::FUNCTION_RETURN)]),
-            return_value: define(&[Literal(code::FUNCTION_RETURN), operand]),
-            unreachable: define(&[Literal(code::FUNCTION_UNREACHABLE)]),
-            element: define(&[
-                Literal(code::FUNCTION_ELEMENT),
-                Fixed(1),
-                ty,
-                Array,
-                operand,
-            ]),
+            cast: define(&[Literal(code::INST_CAST), operand, ty, Fixed(4)]),
+            return_void: define(&[Literal(code::INST_RET)]),
+            return_value: define(&[Literal(code::INST_RET), operand]),
+            unreachable: define(&[Literal(code::INST_UNREACHABLE)]),
+            gep: define(&[Literal(code::INST_GEP), Fixed(1), ty, Array, operand]),
         };
-        stream.leave();
+        stream.exit_block();
         abbreviations
     }
 }

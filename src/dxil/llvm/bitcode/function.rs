@@ -1,10 +1,13 @@
 //! Writes the block of one function: its constants, its instructions, and the metadata that they carry.
 
 use super::codes::{block, code};
-use super::{BUILT_IN_ATTACHMENTS, Writer, alignment, signed};
-use crate::dxil::llvm::debug::Location;
+use super::metadata::BUILT_IN_ATTACHMENTS;
+use super::{BitcodeWriter, encode_alignment, encode_signed};
+use crate::dxil::llvm::debug_metadata::DebugLocation;
+use crate::dxil::llvm::instruction::{Block, Terminator, ValueKind};
+use crate::dxil::llvm::metadata::{AttachmentKind, MdNode};
+use crate::dxil::llvm::module::{Function, Value, ValueData};
 use crate::dxil::llvm::types::{VOID, is_float};
-use crate::dxil::llvm::{Attachment, Block, Definition, Function, Kind, Node, Terminator, Value};
 
 const ALL_FAST_MATH_FLAGS: u64 = 31;
 const SEQUENTIALLY_CONSISTENT: u64 = 6;
@@ -12,10 +15,11 @@ const CROSS_THREAD: u64 = 1;
 const EXPLICIT_CALL_TYPE: u64 = 1 << 15;
 const EXPLICIT_ALLOCA_TYPE: u64 = 1 << 6;
 
-impl Writer<'_> {
-    pub(super) fn function(&mut self, function: &Function) {
+impl BitcodeWriter<'_> {
+    /// Writes the contents of a function's block.
+    pub(super) fn write_function(&mut self, function: &Function) {
         let module = self.module;
-        let locals = &self.numbering.locals[&function.value];
+        let locals = &self.numbering.function_locals[&function.value];
         let module_values = self.value_count;
         self.number_values(function.parameters.iter().copied());
         self.number_values(locals.constants.iter().copied());
@@ -26,20 +30,20 @@ impl Writer<'_> {
             .flat_map(|&block| module.blocks[block].instructions());
         self.number_values(instructions.filter(|&instruction| module[instruction].ty != VOID));
 
-        self.record(code::FUNCTION_BLOCK_COUNT, [function.blocks.len() as u64]);
+        self.record(code::FUNC_DECLAREBLOCKS, [function.blocks.len() as u64]);
         if !locals.constants.is_empty() {
-            self.block(block::CONSTANTS, |writer| {
-                writer.constants(&locals.constants, None)
+            self.write_block(block::CONSTANTS, |writer| {
+                writer.write_constants(&locals.constants, None)
             });
         }
         if !locals.nodes.is_empty() {
-            self.block(block::METADATA, |writer| {
+            self.write_block(block::METADATA, |writer| {
                 for value in locals
                     .nodes
                     .iter()
-                    .filter_map(|&node| module.local_value(node))
+                    .filter_map(|&node| module.function_local_value(node))
                 {
-                    writer.value_node(value);
+                    writer.write_value_node(value);
                 }
             });
         }
@@ -48,16 +52,19 @@ impl Writer<'_> {
             for instruction in module.blocks[block].instructions() {
                 self.instruction(instruction, next_value);
                 self.location(
-                    module.locations.instructions[instruction],
+                    module.debug_locations.instructions[instruction],
                     &mut last_location,
                 );
                 next_value += u64::from(module[instruction].ty != VOID);
             }
             self.terminator(&module.blocks[block].terminator, next_value);
-            self.location(module.locations.terminators[block], &mut last_location);
+            self.location(
+                module.debug_locations.terminators[block],
+                &mut last_location,
+            );
         }
         if !locals.attachments.is_empty() {
-            self.block(block::ATTACHMENTS, |writer| {
+            self.write_block(block::METADATA_ATTACHMENT, |writer| {
                 for &(position, kind, node) in &locals.attachments {
                     writer.attachment(position, kind, node);
                 }
@@ -66,7 +73,7 @@ impl Writer<'_> {
         self.value_count = module_values;
     }
 
-    fn attachment(&mut self, position: u32, kind: Attachment, node: Node) {
+    fn attachment(&mut self, position: u32, kind: AttachmentKind, node: MdNode) {
         let numbering = self.numbering;
         let index = numbering
             .attachments
@@ -75,15 +82,15 @@ impl Writer<'_> {
             .expect("each kind in use is listed");
         let kind = (BUILT_IN_ATTACHMENTS.len() + index) as u64;
         self.record(
-            code::ATTACHMENT,
+            code::METADATA_ATTACHMENT,
             [position.into(), kind, numbering.node_numbers[node].into()],
         );
     }
 
     /// Writes the source location of the instruction that was just written.
-    fn location(&mut self, location: Option<Location>, last: &mut Option<Location>) {
+    fn location(&mut self, location: Option<DebugLocation>, last: &mut Option<DebugLocation>) {
         let Some(
-            own @ Location {
+            own @ DebugLocation {
                 line,
                 column,
                 scope,
@@ -94,12 +101,12 @@ impl Writer<'_> {
             return;
         };
         if last.replace(own) == location {
-            return self.record(code::FUNCTION_SAME_LOCATION, []);
+            return self.record(code::FUNC_DEBUG_LOC_AGAIN, []);
         }
         let optional =
-            |node: Option<Node>| node.map_or(0, |node| self.numbering.node_numbers[node] + 1);
+            |node: Option<MdNode>| node.map_or(0, |node| self.numbering.node_numbers[node] + 1);
         let fields = [line, column, optional(Some(scope)), optional(inlined_at)];
-        self.record(code::FUNCTION_LOCATION, fields.map(u64::from));
+        self.record(code::FUNC_DEBUG_LOC, fields.map(u64::from));
     }
 
     fn block_number(&self, block: Block) -> u64 {
@@ -111,10 +118,10 @@ impl Writer<'_> {
     fn operands(&mut self, operands: &[Value], next_value: u64) {
         for &operand in operands {
             let distance = match self.module[operand].kind {
-                Kind::Metadata(node) => (next_value as u32)
+                ValueKind::Metadata(node) => (next_value as u32)
                     .wrapping_sub(self.numbering.node_numbers[node])
                     .into(),
-                _ => next_value - self.value(operand),
+                _ => next_value - self.value_id(operand),
             };
             self.fields.push(distance);
         }
@@ -123,44 +130,46 @@ impl Writer<'_> {
     fn instruction(&mut self, instruction: Value, next_value: u64) {
         let module = self.module;
         let abbreviations = self.abbreviations;
-        let Definition {
+        let ValueData {
             kind, ty, precise, ..
         } = module[instruction];
         let operands = module.operands(instruction);
 
         // The operands come first in most records. These are the others.
         match kind {
-            Kind::Phi(block, position) => {
-                self.fields.push(self.ty(ty));
+            ValueKind::Phi(block, position) => {
+                self.fields.push(self.type_id(ty));
                 for &(from, edge) in &self.numbering.incoming[block] {
-                    let distance =
-                        next_value as i64 - self.value(edge.inputs[position as usize]) as i64;
+                    let distance = next_value as i64
+                        - self.value_id(edge.phi_inputs[position as usize]) as i64;
                     self.fields
-                        .extend([signed(distance), self.block_number(from)]);
+                        .extend([encode_signed(distance), self.block_number(from)]);
                 }
             }
-            Kind::Alloca => {
+            ValueKind::Alloca => {
                 self.fields.extend([
-                    self.pointee(instruction),
-                    self.type_of(operands[0]),
-                    self.value(operands[0]),
+                    self.pointee_type_id(instruction),
+                    self.type_id_of(operands[0]),
+                    self.value_id(operands[0]),
                 ]);
             }
-            Kind::Select => self.operands(&[operands[1], operands[2], operands[0]], next_value),
-            Kind::Element => {
+            ValueKind::Select => {
+                self.operands(&[operands[1], operands[2], operands[0]], next_value)
+            }
+            ValueKind::GetElementPtr => {
                 self.fields.extend([
                     module.is_in_bounds(instruction).into(),
-                    self.pointee(operands[0]),
+                    self.pointee_type_id(operands[0]),
                 ]);
                 self.operands(operands, next_value);
             }
-            Kind::Call(_, callee) | Kind::CallFunction(callee) => {
+            ValueKind::CallOp(_, callee) | ValueKind::CallFunction(callee) => {
                 let callee = module.functions[callee as usize].value;
                 self.fields.extend([
                     0,
                     EXPLICIT_CALL_TYPE,
-                    self.pointee(callee),
-                    next_value - self.value(callee),
+                    self.pointee_type_id(callee),
+                    next_value - self.value_id(callee),
                 ]);
                 self.operands(operands, next_value);
             }
@@ -168,50 +177,48 @@ impl Writer<'_> {
         }
 
         let is_fast = || is_float(module[operands[0]].ty) && !precise;
-        let alignment_behind = |pointer| alignment(module.alignment_behind(pointer));
+        let alignment_behind = |pointer| encode_alignment(module.pointee_alignment(pointer));
         match kind {
-            Kind::Binary(op) if is_fast() => {
+            ValueKind::Binary(op) if is_fast() => {
                 let fields = [op as u64, ALL_FAST_MATH_FLAGS];
-                self.abbreviated(
-                    &abbreviations.binary_with_flags,
-                    code::FUNCTION_BINARY,
-                    fields,
-                );
+                self.abbreviated_record(&abbreviations.binary_with_flags, code::INST_BINOP, fields);
             }
-            Kind::Binary(op) => {
-                self.abbreviated(&abbreviations.binary, code::FUNCTION_BINARY, [op as u64])
+            ValueKind::Binary(op) => {
+                self.abbreviated_record(&abbreviations.binary, code::INST_BINOP, [op as u64])
             }
-            Kind::Compare(op) if is_fast() => {
-                self.record(code::FUNCTION_COMPARE, [op as u64, ALL_FAST_MATH_FLAGS])
+            ValueKind::Compare(op) if is_fast() => {
+                self.record(code::INST_CMP2, [op as u64, ALL_FAST_MATH_FLAGS])
             }
-            Kind::Compare(op) => self.record(code::FUNCTION_COMPARE, [op as u64]),
-            Kind::Cast(op) => self.abbreviated(
+            ValueKind::Compare(op) => self.record(code::INST_CMP2, [op as u64]),
+            ValueKind::Cast(op) => self.abbreviated_record(
                 &abbreviations.cast,
-                code::FUNCTION_CAST,
-                [self.ty(ty), op as u64],
+                code::INST_CAST,
+                [self.type_id(ty), op as u64],
             ),
-            Kind::Select => self.finish_record(code::FUNCTION_SELECT),
-            Kind::Extract(member) => self.record(code::FUNCTION_EXTRACT, [member.into()]),
-            Kind::ExtractLane => self.finish_record(code::FUNCTION_EXTRACT_LANE),
-            Kind::InsertLane => self.finish_record(code::FUNCTION_INSERT_LANE),
-            Kind::Phi(..) => self.finish_record(code::FUNCTION_PHI),
-            Kind::Alloca => self.record(
-                code::FUNCTION_ALLOCA,
+            ValueKind::Select => self.finish_record(code::INST_VSELECT),
+            ValueKind::ExtractValue(member) => self.record(code::INST_EXTRACTVAL, [member.into()]),
+            ValueKind::ExtractElement => self.finish_record(code::INST_EXTRACTELT),
+            ValueKind::InsertElement => self.finish_record(code::INST_INSERTELT),
+            ValueKind::Phi(..) => self.finish_record(code::INST_PHI),
+            ValueKind::Alloca => self.record(
+                code::INST_ALLOCA,
                 [alignment_behind(instruction) | EXPLICIT_ALLOCA_TYPE],
             ),
-            Kind::Element => self.abbreviated(&abbreviations.element, code::FUNCTION_ELEMENT, []),
-            Kind::Load => {
-                let fields = [self.ty(ty), alignment_behind(operands[0]), 0];
-                self.abbreviated(&abbreviations.load, code::FUNCTION_LOAD, fields);
+            ValueKind::GetElementPtr => {
+                self.abbreviated_record(&abbreviations.gep, code::INST_GEP, [])
             }
-            Kind::Store => self.record(code::FUNCTION_STORE, [alignment_behind(operands[0]), 0]),
-            Kind::Atomic(op) => {
+            ValueKind::Load => {
+                let fields = [self.type_id(ty), alignment_behind(operands[0]), 0];
+                self.abbreviated_record(&abbreviations.load, code::INST_LOAD, fields);
+            }
+            ValueKind::Store => self.record(code::INST_STORE, [alignment_behind(operands[0]), 0]),
+            ValueKind::AtomicRmw(op) => {
                 self.record(
-                    code::FUNCTION_ATOMIC,
+                    code::INST_ATOMICRMW,
                     [op as u64, 0, SEQUENTIALLY_CONSISTENT, CROSS_THREAD],
                 );
             }
-            Kind::CompareExchange => {
+            ValueKind::CmpXchg => {
                 let ordering = [
                     0,
                     SEQUENTIALLY_CONSISTENT,
@@ -219,9 +226,11 @@ impl Writer<'_> {
                     SEQUENTIALLY_CONSISTENT,
                     0,
                 ];
-                self.record(code::FUNCTION_COMPARE_EXCHANGE, ordering);
+                self.record(code::INST_CMPXCHG, ordering);
             }
-            Kind::Call(..) | Kind::CallFunction(_) => self.finish_record(code::FUNCTION_CALL),
+            ValueKind::CallOp(..) | ValueKind::CallFunction(_) => {
+                self.finish_record(code::INST_CALL)
+            }
             _ => unreachable!("a finished block holds only instructions, not {kind:?}"),
         }
     }
@@ -230,32 +239,32 @@ impl Writer<'_> {
         let abbreviations = self.abbreviations;
         let operand = terminator
             .operand
-            .map(|value| next_value - self.value(value));
+            .map(|value| next_value - self.value_id(value));
         match (&terminator.edges[..], &terminator.cases[..]) {
             _ if terminator.unreachable => {
-                self.abbreviated(&abbreviations.unreachable, code::FUNCTION_UNREACHABLE, [])
+                self.abbreviated_record(&abbreviations.unreachable, code::INST_UNREACHABLE, [])
             }
             ([], _) if operand.is_none() => {
-                self.abbreviated(&abbreviations.return_void, code::FUNCTION_RETURN, [])
+                self.abbreviated_record(&abbreviations.return_void, code::INST_RET, [])
             }
             ([], _) => {
-                self.abbreviated(&abbreviations.return_value, code::FUNCTION_RETURN, operand)
+                self.abbreviated_record(&abbreviations.return_value, code::INST_RET, operand)
             }
             (edges, []) => {
                 for edge in edges {
                     self.fields.push(self.block_number(edge.target));
                 }
-                self.record(code::FUNCTION_BRANCH, operand);
+                self.record(code::INST_BR, operand);
             }
             ([default, edges @ ..], cases) => {
-                self.fields.push(self.type_of(cases[0]));
+                self.fields.push(self.type_id_of(cases[0]));
                 self.fields.extend(operand);
                 self.fields.push(self.block_number(default.target));
                 for (&case, edge) in cases.iter().zip(edges) {
                     self.fields
-                        .extend([self.value(case), self.block_number(edge.target)]);
+                        .extend([self.value_id(case), self.block_number(edge.target)]);
                 }
-                self.finish_record(code::FUNCTION_SWITCH);
+                self.finish_record(code::INST_SWITCH);
             }
         }
     }

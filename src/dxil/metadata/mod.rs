@@ -1,0 +1,17 @@
+//! Writes a program's interface as DXIL's named metadata, such as `!dx.entryPoints`.
+//!
+//! There are two sets. The module that a driver compiles gets the set from `named`, whose records
+//! come from `entry_points` and `resources`, and end in `tagged_lists`. Reflection needs more, so
+//! `reflection` makes a copy in which resources have their names, with `type_annotations` for the
+//! contents of buffers and `counters` for the instructions.
+
+mod counters;
+mod entry_points;
+mod named;
+mod reflection;
+mod resources;
+mod tagged_lists;
+mod type_annotations;
+
+pub use self::named::add_named_metadata;
+pub use self::reflection::{reflection_metadata, statistics_bitcode};
