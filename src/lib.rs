@@ -29,8 +29,6 @@ pub mod cli;
 )]
 mod driver;
 mod dxil;
-#[cfg(any(test, fuzzing))]
-pub mod fuzzing;
 mod ir;
 #[cfg_attr(
     not(feature = "cli"),
@@ -49,6 +47,9 @@ mod sema;
 mod spirv;
 mod syntax;
 mod target;
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+pub mod testing;
 mod types;
 
 pub use api::{Diagnostic, Error, ErrorKind, Location, Options, Output, compile};

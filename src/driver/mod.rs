@@ -1,7 +1,5 @@
 //! The pipeline, from a file's name to bytes and reports. It prints nothing and writes nothing.
 
-#[cfg(test)]
-mod every_row;
 pub mod flags;
 mod inference;
 mod report;

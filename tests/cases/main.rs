@@ -1,94 +1,50 @@
-//! Runs each `.hlsl` file in the folders beside this one as a test. Arguments keep the cases whose names contain them.
+//! Runs each `.hlsl` file in the folders beside this one as an execution test. `README.md`
+//! describes the files.
 //!
-//! A compute case that has DXIL counts twice: its run through Direct3D 12 is reported by itself, since it may be skipped.
+//! A file gives one test for each platform that it runs on, such as `control/NAME.hlsl::spirv`,
+//! `…::dxil` and `…::direct3d`. A run that is not possible here is reported as ignored, with the
+//! reason.
 
-#[path = "../harness/mod.rs"]
-pub mod harness;
+#[path = "../support/mod.rs"]
+pub mod support;
 
-use std::path::{Path, PathBuf};
+use std::fs;
 use std::process::ExitCode;
-use std::sync::Mutex;
-use std::{env, fs, thread};
+use std::sync::Arc;
 
-use harness::Outcome;
+use libtest_mimic::{Arguments, Completion, Trial};
 
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.expect("a readable folder").path())
-}
+use crate::support::execution::{Case, Outcome};
+use crate::support::{files_under, repository};
 
 fn main() -> ExitCode {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let filters: Vec<String> = env::args()
-        .skip(1)
-        .filter(|argument| !argument.starts_with('-'))
-        .collect();
-    let mut names: Vec<String> = (entries(&root).flat_map(|folder| entries(&folder)))
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|extension| extension == "hlsl")
-        })
-        .map(|path| {
-            path.strip_prefix(&root)
-                .expect("a case lies under the root")
-                .display()
-                .to_string()
-        })
-        .filter(|name| filters.is_empty() || filters.iter().any(|filter| name.contains(filter)))
-        .collect();
-    names.sort();
-    println!("\nrunning {} cases", names.len());
-
-    let queue = Mutex::new(names.iter());
-    let outcomes = Mutex::new(Vec::new());
-    let next = || queue.lock().expect("no thread panics with the lock").next();
-    let report = |name: String, outcome: Result<Outcome, String>| {
-        match &outcome {
-            Ok(Outcome::Passed) => println!("case {name} ... ok"),
-            Ok(Outcome::Skipped(reason)) => println!("case {name} ... skipped: {reason}"),
-            Err(_) => println!("case {name} ... FAILED"),
-        }
-        outcomes
-            .lock()
-            .expect("no thread panics with the lock")
-            .push((name, outcome));
-    };
-    let work = || {
-        while let Some(name) = next() {
-            let source = fs::read_to_string(root.join(name)).expect("a readable case");
-            report(
-                name.clone(),
-                harness::try_execute(&source).map(|()| Outcome::Passed),
-            );
-            if let Some(outcome) = harness::try_execute_on_direct3d(&source) {
-                report(format!("{name} on Direct3D 12"), outcome);
-            }
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(work);
-        }
-    });
-
-    let (mut passed, mut failed, mut skipped) = (0, 0, 0);
-    for (name, outcome) in outcomes.into_inner().expect("no thread panicked") {
-        match outcome {
-            Ok(Outcome::Passed) => passed += 1,
-            Ok(Outcome::Skipped(_)) => skipped += 1,
-            Err(why) => {
-                println!("\n---- {name} ----\n{why}");
-                failed += 1;
-            }
+    let root = repository().join("tests/cases");
+    let mut tests = Vec::new();
+    for path in files_under(&root, "hlsl") {
+        let name = path.strip_prefix(&root).unwrap().display().to_string();
+        let source = fs::read_to_string(&path).expect("a case is readable");
+        match Case::parse(&source) {
+            Ok(case) => tests.extend(tests_of(&name, case)),
+            Err(problem) => tests.push(Trial::test(name, || Err(problem.into()))),
         }
     }
-    let (verdict, code) = if failed == 0 {
-        ("ok", ExitCode::SUCCESS)
-    } else {
-        ("FAILED", ExitCode::FAILURE)
-    };
-    println!("\ntest result: {verdict}. {passed} passed; {failed} failed; {skipped} skipped\n");
-    code
+    libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
+}
+
+/// Makes a test for each platform that a case runs on.
+fn tests_of(name: &str, case: Case) -> Vec<Trial> {
+    let case = Arc::new(case);
+    let mut tests = Vec::new();
+    for platform in case.platforms() {
+        let case = Arc::clone(&case);
+        let run = move || match case.run(platform)? {
+            Outcome::Passed => Ok(Completion::Completed),
+            Outcome::Skipped(reason) => Ok(Completion::ignored_with(reason)),
+        };
+        tests.push(Trial::ignorable_test(
+            format!("{name}::{}", platform.name()),
+            run,
+        ));
+    }
+    tests
 }

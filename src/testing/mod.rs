@@ -1,0 +1,7 @@
+//! What the project's own tests and fuzz targets need from inside the compiler.
+//!
+//! This module is not part of the API. It exists only under the cargo feature `testing`, which the
+//! package turns on for its tests, and anything in it may change.
+
+pub mod builtin_calls;
+pub mod fuzzing;

@@ -1,0 +1,3 @@
+//! The library's public API.
+
+mod compile;

@@ -1,0 +1,6 @@
+//! Errors and warnings: which are reported, where they point, and how they are shown.
+
+mod explanations;
+mod limits;
+mod reporting;
+mod syntax_recovery;

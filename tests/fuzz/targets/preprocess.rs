@@ -1,7 +1,0 @@
-//! Fuzzes the preprocessor.
-
-#![no_main]
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    hlslc::fuzzing::preprocess(bytes);
-});

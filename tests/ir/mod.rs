@@ -1,0 +1,3 @@
+//! The shape of the IR that lowering and the shared passes make of a shader.
+
+mod aggregates;

@@ -1,0 +1,7 @@
+//! Fuzzes the preprocessor.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    hlslc::testing::fuzzing::preprocess(bytes);
+});
