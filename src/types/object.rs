@@ -1,25 +1,31 @@
-//! The built-in templates that are not resources, and SPIR-V's own types.
+//! The built-in template types that are not resources: geometry streams, tessellation patches, ray
+//! queries, buffer pointers, and inline SPIR-V types.
 
 use super::{Scalar, Ty};
 use crate::base::{Code, Diagnostic, Span};
 
-/// Only in the checker. Each says what the IR has in its place.
+/// A built-in template type that exists only in the checker. The IR uses a plain type in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Object {
-    /// `TriangleStream<T>` and its kin: the stream's number, as a `uint`.
+    /// `PointStream<T>`, `LineStream<T>` or `TriangleStream<T>`, with its vertex type. The IR holds
+    /// the stream's number in a `uint`.
     Stream(Topology, Ty),
-    /// `InputPatch<T, N>` or `OutputPatch<T, N>`: an array.
+    /// `InputPatch<T, N>` or `OutputPatch<T, N>`. The IR holds an array of the control points.
     Patch {
         is_output: bool,
+        /// The type of one control point.
         point: Ty,
+        /// The number of control points.
         count: u32,
     },
-    /// `RayQuery<flags>`: a `uint`.
+    /// `RayQuery<flags>`, with its ray flags. The IR holds a `uint`.
     RayQuery(u32),
-    /// `vk::BufferPointer<T, alignment>`: a [`Scalar::Address`]. An alignment of 0 is the type's own.
+    /// `vk::BufferPointer<T, alignment>`. An alignment of 0 stands for the alignment of `T`. The IR
+    /// holds a [`Scalar::Address`].
     Pointer(Ty, u32),
 }
 
+/// A kind of primitive, such as a geometry shader's stream emits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topology {
     Point,
@@ -30,44 +36,58 @@ pub enum Topology {
 impl Topology {
     pub const ALL: [Topology; 3] = [Topology::Point, Topology::Line, Topology::Triangle];
 
+    /// The name of the stream type that emits these primitives.
     pub fn stream_name(self) -> &'static str {
-        ["PointStream", "LineStream", "TriangleStream"][self as usize]
+        match self {
+            Topology::Point => "PointStream",
+            Topology::Line => "LineStream",
+            Topology::Triangle => "TriangleStream",
+        }
     }
 
+    /// The number of vertices in one primitive.
     pub fn corners(self) -> u8 {
-        self as u8 + 1
+        match self {
+            Topology::Point => 1,
+            Topology::Line => 2,
+            Topology::Triangle => 3,
+        }
     }
 }
 
-/// `vk::SpirvType` or `vk::SpirvOpaqueType`. Its values are only moved, and given to inline instructions.
+/// A type that the source defines by giving a SPIR-V instruction: `vk::SpirvType`,
+/// `vk::SpirvOpaqueType` or `vk::ext_type`.
+///
+/// A value of such a type can only be copied, or passed to an inline SPIR-V instruction.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SpirvType {
     /// The N of `vk::ext_type<N>`, which stands for a type that is defined apart from its uses.
     pub number: Option<u32>,
+    /// The opcode of the instruction that declares the type.
     pub opcode: u32,
-    /// The size and the alignment in a buffer. An opaque type has none.
+    /// The type's size and alignment in a buffer, in bytes. An opaque type has neither.
     pub extent: Option<(u32, u32)>,
+    /// The operands of the instruction that declares the type.
     pub operands: Vec<SpirvOperand>,
 }
 
 impl SpirvType {
-    /// The error for a use of a `vk::ext_type<N>` that has no definition.
+    /// The error for a use of `vk::ext_type<number>` when that type has no definition.
     pub fn undefined(number: u32, span: Span) -> Diagnostic {
-        Diagnostic::error(
-            Code::IncompleteType,
-            span,
-            format!("`vk::ext_type<{number}>` has no definition"),
-        )
-        .help(format!(
-            "call a function that has `[[vk::ext_type_def({number}, opcode)]]` first"
-        ))
+        let message = format!("`vk::ext_type<{number}>` has no definition");
+        let help =
+            format!("call a function that has `[[vk::ext_type_def({number}, opcode)]]` first");
+        Diagnostic::error(Code::IncompleteType, span, message).help(help)
     }
 }
 
+/// An operand of the instruction that declares a [`SpirvType`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SpirvOperand {
+    /// The id of this type.
     Type(Ty),
-    /// The id of a constant with these bits.
+    /// The id of a constant that has this type and these bits.
     Constant(Scalar, u64),
+    /// A literal that has this type and these bits, written into the instruction itself.
     Literal(Scalar, u64),
 }

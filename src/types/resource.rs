@@ -1,61 +1,80 @@
-//! Buffers, textures and samplers as types.
+//! The types of resources (buffers, textures and samplers), and their names in HLSL.
+//!
+//! A resource's name is an optional access prefix and a stem. `RWTexture2D<unorm float4>` has the
+//! access `Write`, the kind `Image(D2)`, the element `float4` and the norm `Unsigned`.
 
 use super::Ty;
 use crate::target::{Majorness, RegisterClass};
 
+/// The type of a buffer, a texture or a sampler, with its template arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Resource {
     pub kind: ResourceKind,
     pub access: Access,
-    /// `void` for samplers and byte-address buffers. In the IR, an image's element is a scalar or a vector.
+    /// The type that the resource holds, which is `void` for samplers and byte-address buffers.
+    /// In the IR, an image's element is always a scalar or a vector.
     pub element: Ty,
-    /// Of an element that is a matrix or an array of them. Otherwise the default.
+    /// The majorness of an element that is a matrix or an array of matrices. For any other element
+    /// it is the default.
     pub majorness: Majorness,
+    /// The `snorm` or `unorm` modifier on the element.
     pub norm: Option<Norm>,
-    /// The N of `Texture2DMS<T, N>`, the number of a feedback texture's type, or 0.
+    /// The sample count N of `Texture2DMS<T, N>`. For a feedback texture, this holds the value of
+    /// its `SAMPLER_FEEDBACK_*` argument. Otherwise it is 0.
     pub samples: u8,
-    /// Vulkan only: `vk::SampledTexture2D` and its kin. Such an image is its own sampler in an image op.
+    /// Whether this is one of Vulkan's combined image samplers, such as `vk::SampledTexture2D`.
+    /// Such an image serves as its own sampler in an image op.
     pub has_sampler: bool,
 }
 
+/// What a resource is, apart from its access and its template arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ResourceKind {
     Sampler,
     ComparisonSampler,
-    /// `cbuffer`, `ConstantBuffer<T>`, `$Globals` and push constants. The element is a struct.
+    /// A `cbuffer`, a `ConstantBuffer<T>`, `$Globals` or push constants. The element is a struct.
     ConstantBuffer,
-    /// `tbuffer` and `TextureBuffer<T>`: the packing of a constant buffer in a `t` register.
+    /// A `tbuffer` or a `TextureBuffer<T>`. It is packed like a constant buffer, but is bound to a
+    /// `t` register.
     TextureBuffer,
     Structured,
     Append,
     Consume,
     ByteAddress,
-    /// A texture or a typed buffer.
+    /// A texture, or a typed buffer such as `Buffer<float4>`.
     Image(Dimension),
     AccelerationStructure,
-    /// Direct3D only: `FeedbackTexture2D` and its array.
+    /// `FeedbackTexture2D` or `FeedbackTexture2DArray`. Only Direct3D has these.
     Feedback(Dimension),
-    /// Vulkan only.
+    /// `SubpassInput`. Only Vulkan has it.
     SubpassInput,
-    /// Vulkan only.
+    /// `SubpassInputMS`. Only Vulkan has it.
     SubpassInputMs,
 }
 
+/// What a shader may do with a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     Read,
+    /// Reading and writing, as the prefix `RW` allows.
     Write,
+    /// Reading and writing in the order of rasterization: the prefix `RasterizerOrdered`.
     RasterOrdered,
 }
 
+/// A modifier which says that an image's channels are normalised integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Norm {
+    /// `snorm`.
     Signed,
+    /// `unorm`.
     Unsigned,
 }
 
+/// The dimensionality of an image. `D2MsArray`, for example, is that of `Texture2DMSArray`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dimension {
+    /// A typed buffer.
     Buffer,
     D1,
     D1Array,
@@ -84,7 +103,7 @@ impl Dimension {
         matches!(self, Dimension::Cube | Dimension::CubeArray)
     }
 
-    /// The components of an offset or a gradient.
+    /// The number of components in a texel offset or a gradient.
     pub fn axes(self) -> u8 {
         match self {
             Dimension::Buffer | Dimension::D1 | Dimension::D1Array => 1,
@@ -93,58 +112,84 @@ impl Dimension {
         }
     }
 
-    /// The components of a coordinate, the array layer included.
+    /// The number of components in a coordinate, including the array layer.
     pub fn coordinates(self) -> u8 {
         self.axes() + u8::from(self.is_array())
     }
 
-    /// The components of a size, the layer count included.
+    /// The number of components in the image's size, including the layer count. A cube is sampled
+    /// with three coordinates, but has only a width and a height.
     pub fn extents(self) -> u8 {
         self.coordinates() - u8::from(self.is_cube())
     }
 }
 
-/// Each kind's name after its access prefix, and whether it comes in `RW` and `RasterizerOrdered` forms.
-const NAMES: [(&str, ResourceKind, bool); 23] = {
+/// How one kind of resource is named.
+struct KindName {
+    /// The name without an access prefix.
+    stem: &'static str,
+    kind: ResourceKind,
+    /// Whether the kind also has `RW` and `RasterizerOrdered` forms.
+    takes_prefix: bool,
+}
+
+#[rustfmt::skip]
+const KIND_NAMES: [KindName; 23] = {
     use Dimension::*;
     use ResourceKind::*;
+
+    const fn row(stem: &'static str, kind: ResourceKind, takes_prefix: bool) -> KindName {
+        KindName { stem, kind, takes_prefix }
+    }
+
     [
-        ("SamplerState", Sampler, false),
-        ("SamplerComparisonState", ComparisonSampler, false),
-        ("ConstantBuffer", ConstantBuffer, false),
-        ("TextureBuffer", TextureBuffer, false),
-        ("StructuredBuffer", Structured, true),
-        ("AppendStructuredBuffer", Append, false),
-        ("ConsumeStructuredBuffer", Consume, false),
-        ("ByteAddressBuffer", ByteAddress, true),
-        ("Buffer", Image(Buffer), true),
-        ("Texture1D", Image(D1), true),
-        ("Texture1DArray", Image(D1Array), true),
-        ("Texture2D", Image(D2), true),
-        ("Texture2DArray", Image(D2Array), true),
-        ("Texture2DMS", Image(D2Ms), true),
-        ("Texture2DMSArray", Image(D2MsArray), true),
-        ("Texture3D", Image(D3), true),
-        ("TextureCube", Image(Cube), false),
-        ("TextureCubeArray", Image(CubeArray), false),
-        (
-            "RaytracingAccelerationStructure",
-            AccelerationStructure,
-            false,
-        ),
-        ("FeedbackTexture2D", Feedback(D2), false),
-        ("FeedbackTexture2DArray", Feedback(D2Array), false),
-        ("SubpassInput", SubpassInput, false),
-        ("SubpassInputMS", SubpassInputMs, false),
+        //  stem                               kind                   takes a prefix
+        row("SamplerState",                    Sampler,               false),
+        row("SamplerComparisonState",          ComparisonSampler,     false),
+        row("ConstantBuffer",                  ConstantBuffer,        false),
+        row("TextureBuffer",                   TextureBuffer,         false),
+        row("StructuredBuffer",                Structured,            true),
+        row("AppendStructuredBuffer",          Append,                false),
+        row("ConsumeStructuredBuffer",         Consume,               false),
+        row("ByteAddressBuffer",               ByteAddress,           true),
+        row("Buffer",                          Image(Buffer),         true),
+        row("Texture1D",                       Image(D1),             true),
+        row("Texture1DArray",                  Image(D1Array),        true),
+        row("Texture2D",                       Image(D2),             true),
+        row("Texture2DArray",                  Image(D2Array),        true),
+        row("Texture2DMS",                     Image(D2Ms),           true),
+        row("Texture2DMSArray",                Image(D2MsArray),      true),
+        row("Texture3D",                       Image(D3),             true),
+        row("TextureCube",                     Image(Cube),           false),
+        row("TextureCubeArray",                Image(CubeArray),      false),
+        row("RaytracingAccelerationStructure", AccelerationStructure, false),
+        row("FeedbackTexture2D",               Feedback(D2),          false),
+        row("FeedbackTexture2DArray",          Feedback(D2Array),     false),
+        row("SubpassInput",                    SubpassInput,          false),
+        row("SubpassInputMS",                  SubpassInputMs,        false),
     ]
 };
 
-const PREFIXES: [(&str, Access); 2] = [
+const ACCESS_PREFIXES: [(&str, Access); 2] = [
     ("RW", Access::Write),
     ("RasterizerOrdered", Access::RasterOrdered),
 ];
 
+/// The prefix of a combined image sampler's name. After it, `Cube` is spelt `CUBE`.
+const SAMPLED_PREFIX: &str = "vk::Sampled";
+
+/// Splits a name such as `RWTexture2D` into the access that its prefix gives, and its stem.
+fn split_access_prefix(name: &str) -> (Access, &str) {
+    for (prefix, access) in ACCESS_PREFIXES {
+        if let Some(stem) = name.strip_prefix(prefix) {
+            return (access, stem);
+        }
+    }
+    (Access::Read, name)
+}
+
 impl Resource {
+    /// Makes a resource type with no modifiers.
     pub fn new(kind: ResourceKind, access: Access, element: Ty) -> Resource {
         Resource {
             kind,
@@ -157,61 +202,65 @@ impl Resource {
         }
     }
 
-    /// The resource that a name such as `RWTexture2D` stands for, still without an element.
+    /// Looks up a built-in name such as `RWTexture2D`. The result's element is `void`, until the
+    /// caller applies the template arguments.
     pub fn named(name: &str) -> Option<Resource> {
-        if let Some(plain) = name
-            .strip_prefix("vk::Sampled")
-            .filter(|plain| plain.starts_with("Texture"))
+        if let Some(texture_name) = name.strip_prefix(SAMPLED_PREFIX)
+            && texture_name.starts_with("Texture")
         {
-            let plain = plain.replace("CUBE", "Cube");
-            return Some(Resource {
-                has_sampler: true,
-                ..Resource::named(&plain).filter(|it| it.dimension().is_some())?
-            });
+            let mut texture = Resource::named(&texture_name.replace("CUBE", "Cube"))?;
+            // `TextureBuffer` starts like a texture's name, but is not an image.
+            if !matches!(texture.kind, ResourceKind::Image(_)) {
+                return None;
+            }
+            texture.has_sampler = true;
+            return Some(texture);
         }
-        let prefixed = PREFIXES
-            .iter()
-            .find_map(|&(prefix, access)| Some((name.strip_prefix(prefix)?, access)));
-        let (stem, access) = prefixed.unwrap_or((name, Access::Read));
-        let &(_, kind, _) = NAMES
-            .iter()
-            .find(|row| row.0 == stem && (row.2 || access == Access::Read))?;
-        let writes = matches!(
-            kind,
-            ResourceKind::Append | ResourceKind::Consume | ResourceKind::Feedback(_)
-        );
-        Some(Resource::new(
-            kind,
-            if writes { Access::Write } else { access },
-            Ty::VOID,
-        ))
+
+        let (prefix_access, stem) = split_access_prefix(name);
+        let row = KIND_NAMES.iter().find(|row| row.stem == stem)?;
+        if prefix_access != Access::Read && !row.takes_prefix {
+            return None;
+        }
+        let access = match row.kind {
+            // These kinds are writable without a prefix.
+            ResourceKind::Append | ResourceKind::Consume | ResourceKind::Feedback(_) => {
+                Access::Write
+            }
+            _ => prefix_access,
+        };
+        Some(Resource::new(row.kind, access, Ty::VOID))
     }
 
-    /// Every name that `named` knows.
+    /// Every name that [`Resource::named`] accepts, except those of the combined image samplers.
     pub fn names() -> impl Iterator<Item = String> {
-        NAMES.iter().flat_map(|&(stem, _, writable)| {
-            let prefixes = PREFIXES.iter().filter(move |_| writable).map(|row| row.0);
-            prefixes
-                .chain([""])
-                .map(move |prefix| format!("{prefix}{stem}"))
-        })
+        let mut names = Vec::new();
+        for row in &KIND_NAMES {
+            if row.takes_prefix {
+                for (prefix, _) in ACCESS_PREFIXES {
+                    names.push(format!("{prefix}{}", row.stem));
+                }
+            }
+            names.push(row.stem.to_owned());
+        }
+        names.into_iter()
     }
 
-    /// The name without template arguments.
+    /// The type's name without template arguments, such as `RWTexture2D`.
     pub fn name(self) -> String {
-        let &(stem, _, writable) = NAMES
+        let row = KIND_NAMES
             .iter()
-            .find(|row| row.1 == self.kind)
+            .find(|row| row.kind == self.kind)
             .expect("every kind has a name");
-        let prefix = PREFIXES
-            .iter()
-            .find(|row| writable && row.1 == self.access)
-            .map_or("", |row| row.0);
         if self.has_sampler {
-            format!("vk::Sampled{}", stem.replace("Cube", "CUBE"))
-        } else {
-            format!("{prefix}{stem}")
+            return format!("{SAMPLED_PREFIX}{}", row.stem.replace("Cube", "CUBE"));
         }
+        for (prefix, access) in ACCESS_PREFIXES {
+            if row.takes_prefix && access == self.access {
+                return format!("{prefix}{}", row.stem);
+            }
+        }
+        row.stem.to_owned()
     }
 
     pub fn is_writable(self) -> bool {
@@ -225,7 +274,8 @@ impl Resource {
         )
     }
 
-    /// Whether it holds one struct, packed in 16-byte registers.
+    /// Whether this is a constant buffer or a texture buffer. Either holds one struct, packed into
+    /// 16-byte registers.
     pub fn holds_constants(self) -> bool {
         matches!(
             self.kind,
@@ -233,6 +283,7 @@ impl Resource {
         )
     }
 
+    /// Whether this is a structured buffer, counting append and consume buffers.
     pub fn is_structured(self) -> bool {
         matches!(
             self.kind,
@@ -240,6 +291,7 @@ impl Resource {
         )
     }
 
+    /// The dimension of a texture or a typed buffer. Other resources have none.
     pub fn dimension(self) -> Option<Dimension> {
         match self.kind {
             ResourceKind::Image(dimension) => Some(dimension),
@@ -247,21 +299,25 @@ impl Resource {
         }
     }
 
-    /// The dimension of an image, or of the one that a feedback texture stands for.
+    /// The dimension by which coordinates address the resource. Unlike
+    /// [`dimension`](Self::dimension), this also answers for a feedback texture.
     pub fn addressing(self) -> Option<Dimension> {
-        if let ResourceKind::Feedback(dimension) = self.kind {
-            Some(dimension)
-        } else {
-            self.dimension()
+        match self.kind {
+            ResourceKind::Image(dimension) | ResourceKind::Feedback(dimension) => Some(dimension),
+            _ => None,
         }
     }
 
+    /// The class of register (`b`, `t`, `u` or `s`) that Direct3D binds the resource to.
     pub fn register_class(self) -> RegisterClass {
-        match self.kind {
-            _ if self.is_sampler() => RegisterClass::S,
-            _ if self.is_writable() => RegisterClass::U,
-            ResourceKind::ConstantBuffer => RegisterClass::B,
-            _ => RegisterClass::T,
+        if self.is_sampler() {
+            RegisterClass::S
+        } else if self.is_writable() {
+            RegisterClass::U
+        } else if self.kind == ResourceKind::ConstantBuffer {
+            RegisterClass::B
+        } else {
+            RegisterClass::T
         }
     }
 }

@@ -1,96 +1,132 @@
-//! The element types of scalars, vectors and matrices, and how their constants are held in 64 bits.
+//! The scalar types, which are the elements of vectors and matrices, and the encoding of their
+//! constants.
+//!
+//! A constant of any scalar type is held in a `u64`, as its bit pattern extended with zeros. So the
+//! `int` -1 is `0xffff_ffff`, and the `float` 1.0 is `0x3f80_0000`.
 
 use half::f16;
 
-/// In the order of rank: of two operands, the later type wins.
+/// A scalar type.
+///
+/// The variants are in the order of conversion rank: when two operands differ, the later type wins.
+/// The `Min` types are HLSL's minimum-precision types, such as `min16float`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     Bool,
-    /// An integer literal without a suffix. Only in the checker.
+    /// The type of an integer literal without a suffix. Only the checker uses it.
     LiteralInt,
     MinI16,
     I16,
     MinU16,
     U16,
     I32,
-    /// `int8_t4_packed`, stored as `U32`. Only in the checker.
+    /// `int8_t4_packed`, which is stored as `U32`. Only the checker uses it.
     PackedI8,
-    /// `uint8_t4_packed`, stored as `U32`. Only in the checker.
+    /// `uint8_t4_packed`, which is stored as `U32`. Only the checker uses it.
     PackedU8,
     U32,
     I64,
     U64,
-    /// A float literal without a suffix. Only in the checker.
+    /// The type of a float literal without a suffix. Only the checker uses it.
     LiteralFloat,
     MinF16,
     F16,
-    /// `half` without `-enable-16bit-types`: an `F32` that overloads tell apart. Only in the checker.
+    /// `half` without `-enable-16bit-types`. It is stored as `F32`, but overload resolution tells
+    /// the two apart. Only the checker uses it.
     Half,
     F32,
     F64,
-    /// What the IR holds a `vk::BufferPointer` in: a `U64` for which SPIR-V needs no 64-bit integers.
+    /// The IR's type for a `vk::BufferPointer`. It is like `U64`, but does not make a SPIR-V module
+    /// require 64-bit integers.
     Address,
 }
 
+/// How the bits of a scalar are interpreted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
-    Bool,
+enum ScalarClass {
+    Boolean,
     Signed,
     Unsigned,
     Float,
 }
 
-/// The scalar, its name, its class, the bits of its constants, and what the IR calls it.
-const ROWS: [(Scalar, &str, Class, u32, Scalar); 19] = {
-    use Class::{Float, Signed, Unsigned};
+/// The facts about one scalar type.
+struct ScalarInfo {
+    scalar: Scalar,
+    name: &'static str,
+    class: ScalarClass,
+    bits: u32,
+    stored: Scalar,
+}
+
+/// One row for each scalar type, in the order of [`Scalar`]'s variants.
+#[rustfmt::skip]
+const SCALARS: [ScalarInfo; 19] = {
     use Scalar::*;
+    use ScalarClass::*;
+
+    const fn row(
+        scalar: Scalar, name: &'static str, class: ScalarClass, bits: u32, stored: Scalar,
+    ) -> ScalarInfo {
+        ScalarInfo { scalar, name, class, bits, stored }
+    }
+
     [
-        (Bool, "bool", Class::Bool, 32, Bool),
-        (LiteralInt, "int", Signed, 64, I32),
-        (MinI16, "min16int", Signed, 32, MinI16),
-        (I16, "int16_t", Signed, 16, I16),
-        (MinU16, "min16uint", Unsigned, 32, MinU16),
-        (U16, "uint16_t", Unsigned, 16, U16),
-        (I32, "int", Signed, 32, I32),
-        (PackedI8, "int8_t4_packed", Unsigned, 32, U32),
-        (PackedU8, "uint8_t4_packed", Unsigned, 32, U32),
-        (U32, "uint", Unsigned, 32, U32),
-        (I64, "int64_t", Signed, 64, I64),
-        (U64, "uint64_t", Unsigned, 64, U64),
-        (LiteralFloat, "float", Float, 64, F32),
-        (MinF16, "min16float", Float, 32, MinF16),
-        (F16, "float16_t", Float, 16, F16),
-        (Half, "half", Float, 32, F32),
-        (F32, "float", Float, 32, F32),
-        (F64, "double", Float, 64, F64),
-        (Address, "uint64_t", Unsigned, 64, Address),
+        //  scalar        name in HLSL       class     bits  type in the IR
+        row(Bool,         "bool",            Boolean,  32,   Bool),
+        row(LiteralInt,   "int",             Signed,   64,   I32),
+        row(MinI16,       "min16int",        Signed,   32,   MinI16),
+        row(I16,          "int16_t",         Signed,   16,   I16),
+        row(MinU16,       "min16uint",       Unsigned, 32,   MinU16),
+        row(U16,          "uint16_t",        Unsigned, 16,   U16),
+        row(I32,          "int",             Signed,   32,   I32),
+        row(PackedI8,     "int8_t4_packed",  Unsigned, 32,   U32),
+        row(PackedU8,     "uint8_t4_packed", Unsigned, 32,   U32),
+        row(U32,          "uint",            Unsigned, 32,   U32),
+        row(I64,          "int64_t",         Signed,   64,   I64),
+        row(U64,          "uint64_t",        Unsigned, 64,   U64),
+        row(LiteralFloat, "float",           Float,    64,   F32),
+        row(MinF16,       "min16float",      Float,    32,   MinF16),
+        row(F16,          "float16_t",       Float,    16,   F16),
+        row(Half,         "half",            Float,    32,   F32),
+        row(F32,          "float",           Float,    32,   F32),
+        row(F64,          "double",          Float,    64,   F64),
+        row(Address,      "uint64_t",        Unsigned, 64,   Address),
     ]
 };
 
 impl Scalar {
     #[cfg(test)]
     pub fn all() -> impl Iterator<Item = Scalar> {
-        ROWS.iter().map(|row| row.0)
+        SCALARS.iter().map(|info| info.scalar)
     }
 
+    /// The inverse of `scalar as u32`.
     pub(super) const fn from_index(index: u32) -> Scalar {
-        ROWS[index as usize].0
+        SCALARS[index as usize].scalar
     }
 
+    /// The type's name in HLSL.
     pub fn name(self) -> &'static str {
-        ROWS[self as usize].1
+        SCALARS[self as usize].name
     }
 
-    fn class(self) -> Class {
-        ROWS[self as usize].2
+    fn class(self) -> ScalarClass {
+        SCALARS[self as usize].class
     }
 
-    /// The width in a buffer and of a constant. `bool` and the min-precision types take 32.
+    /// The number of bits in a constant of this type, and in a buffer. `bool` and the
+    /// minimum-precision types have 32.
     pub fn bits(self) -> u32 {
-        ROWS[self as usize].3
+        SCALARS[self as usize].bits
     }
 
-    /// The width that arithmetic is sure to keep.
+    /// The number of bytes that a value takes in a buffer.
+    pub fn bytes(self) -> u32 {
+        self.bits() / 8
+    }
+
+    /// The number of bits that arithmetic is guaranteed to keep.
     pub fn precision(self) -> u32 {
         if self.is_min_precision() {
             16
@@ -99,16 +135,13 @@ impl Scalar {
         }
     }
 
-    pub fn bytes(self) -> u32 {
-        self.bits() / 8
-    }
-
-    /// The type that the IR holds this one in.
+    /// The type in which the IR holds values of this type.
     pub fn stored(self) -> Scalar {
-        ROWS[self as usize].4
+        SCALARS[self as usize].stored
     }
 
-    /// What a buffer holds this one as. `bool` and the min-precision types take a whole word.
+    /// The type in which a buffer holds values of this type. `bool` and the minimum-precision types
+    /// are widened to 32 bits.
     pub fn in_buffer(self) -> Scalar {
         match self {
             Scalar::Bool | Scalar::MinU16 => Scalar::U32,
@@ -119,18 +152,20 @@ impl Scalar {
     }
 
     pub fn is_float(self) -> bool {
-        self.class() == Class::Float
+        self.class() == ScalarClass::Float
     }
 
+    /// Whether this is a signed or an unsigned integer type. `bool` is neither.
     pub fn is_integer(self) -> bool {
-        matches!(self.class(), Class::Signed | Class::Unsigned)
+        matches!(self.class(), ScalarClass::Signed | ScalarClass::Unsigned)
     }
 
-    /// True of signed integers only.
+    /// Whether this is a signed integer type. The answer is false for floats.
     pub fn is_signed(self) -> bool {
-        self.class() == Class::Signed
+        self.class() == ScalarClass::Signed
     }
 
+    /// Whether this is the type of a literal without a suffix.
     pub fn is_literal(self) -> bool {
         matches!(self, Scalar::LiteralInt | Scalar::LiteralFloat)
     }
@@ -139,18 +174,18 @@ impl Scalar {
         matches!(self, Scalar::MinI16 | Scalar::MinU16 | Scalar::MinF16)
     }
 
-    /// The integer type of the same width with the given sign.
+    /// The signed or the unsigned integer type that is as wide as this type.
     pub fn integer(self, signed: bool) -> Scalar {
-        let pair = match self.bits() {
-            _ if self.is_min_precision() => [Scalar::MinU16, Scalar::MinI16],
-            16 => [Scalar::U16, Scalar::I16],
-            32 => [Scalar::U32, Scalar::I32],
-            _ => [Scalar::U64, Scalar::I64],
+        let (signed_type, unsigned_type) = match self.bits() {
+            _ if self.is_min_precision() => (Scalar::MinI16, Scalar::MinU16),
+            16 => (Scalar::I16, Scalar::U16),
+            32 => (Scalar::I32, Scalar::U32),
+            _ => (Scalar::I64, Scalar::U64),
         };
-        pair[usize::from(signed)]
+        if signed { signed_type } else { unsigned_type }
     }
 
-    /// The constant nearest to `number`, for a float type. A constant is its bit pattern, zero-extended.
+    /// Encodes the constant of this float type that is nearest to `number`.
     pub fn encode_float(self, number: f64) -> u64 {
         match self.bits() {
             16 => f16::from_f64(number).to_bits().into(),
@@ -159,6 +194,7 @@ impl Scalar {
         }
     }
 
+    /// The value of a constant of this float type.
     pub fn decode_float(self, bits: u64) -> f64 {
         match self.bits() {
             16 => f16::from_bits(bits as u16).to_f64(),
@@ -167,22 +203,25 @@ impl Scalar {
         }
     }
 
-    /// The constant that `number` converts to, for any type. Integers wrap.
+    /// Converts `number` to this type, which may be any scalar, and encodes the result. A number
+    /// that is too large for an integer type wraps.
     pub fn encode_int(self, number: i64) -> u64 {
         match self.class() {
-            Class::Bool => (number != 0).into(),
-            Class::Float => self.encode_float(number as f64),
-            _ => number as u64 & u64::MAX >> (64 - self.bits()),
+            ScalarClass::Boolean => (number != 0).into(),
+            ScalarClass::Float => self.encode_float(number as f64),
+            ScalarClass::Signed | ScalarClass::Unsigned => {
+                let mask = u64::MAX >> (u64::BITS - self.bits());
+                number as u64 & mask
+            }
         }
     }
 
-    /// An integer or `bool` constant, extended by its own sign.
+    /// The value of an integer or `bool` constant of this type, sign-extended if the type is signed.
     pub fn decode_int(self, bits: u64) -> i64 {
-        let spare = if self.is_signed() {
-            64 - self.bits()
-        } else {
-            0
-        };
-        (bits << spare) as i64 >> spare
+        if !self.is_signed() {
+            return bits as i64;
+        }
+        let unused_bits = u64::BITS - self.bits();
+        (bits << unused_bits) as i64 >> unused_bits
     }
 }
