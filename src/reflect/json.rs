@@ -1,4 +1,7 @@
-//! The interface record as JSON.
+//! Writes the reflection record as the JSON document that `--reflect` produces.
+//!
+//! There is one function for each type in `record.rs`. The document is a public format, so its keys
+//! are spelt out here and do not follow from the names of the Rust fields automatically.
 
 use serde_json::{Value, json};
 
@@ -6,83 +9,71 @@ use super::record::{
     Binding, Constant, EntryPoint, Member, Reflection, Resource, Struct, Type, Varying,
 };
 
-/// It goes up when a key is removed or changes its meaning, and not when one is added.
+/// The version of the format. Raise it when a key is removed or changes its meaning, but not when a
+/// key is added.
 const VERSION: u32 = 1;
 
 impl Reflection {
-    /// What `--reflect` writes. Each key is the name of a field, and one that has no value is `null`.
+    /// Returns the JSON document that `--reflect` writes. The keys are named after the fields, and
+    /// a field that has no value is `null`.
     pub fn to_json(&self) -> String {
-        let whole = json!({
+        let document = json!({
             "version": VERSION,
-            "entry_points": each(&self.entry_points, entry_point),
-            "resources": each(&self.resources, resource),
-            "structs": each(&self.structs, structure),
-            "constants": each(&self.constants, constant),
+            "entry_points": array(&self.entry_points, entry_point_json),
+            "resources": array(&self.resources, resource_json),
+            "structs": array(&self.structs, struct_json),
+            "constants": array(&self.constants, constant_json),
         });
-        format!("{whole:#}\n")
+        format!("{document:#}\n")
     }
 }
 
-fn each<T>(items: &[T], write: fn(&T) -> Value) -> Value {
-    items.iter().map(write).collect()
+fn array<T>(items: &[T], to_json: fn(&T) -> Value) -> Value {
+    items.iter().map(to_json).collect()
 }
 
-fn entry_point(
-    EntryPoint {
-        name,
-        stage,
-        threads,
-        inputs,
-        outputs,
-    }: &EntryPoint,
-) -> Value {
-    let (inputs, outputs) = (each(inputs, varying), each(outputs, varying));
-    json!({ "name": name, "stage": stage, "threads": threads, "inputs": inputs, "outputs": outputs })
-}
-
-fn varying(
-    Varying {
-        semantic,
-        index,
-        type_name,
-        location,
-        component,
-        used,
-    }: &Varying,
-) -> Value {
+fn entry_point_json(entry: &EntryPoint) -> Value {
     json!({
-        "semantic": semantic,
-        "index": index,
-        "type_name": type_name,
-        "location": location,
-        "component": component,
-        "used": used,
+        "name": entry.name,
+        "stage": entry.stage,
+        "threads": entry.threads,
+        "inputs": array(&entry.inputs, varying_json),
+        "outputs": array(&entry.outputs, varying_json),
     })
 }
 
-fn resource(resource: &Resource) -> Value {
+fn varying_json(varying: &Varying) -> Value {
+    json!({
+        "semantic": varying.semantic,
+        "index": varying.index,
+        "type_name": varying.type_name,
+        "location": varying.location,
+        "component": varying.component,
+        "used": varying.used,
+    })
+}
+
+fn resource_json(resource: &Resource) -> Value {
     json!({
         "name": resource.name,
         "kind": resource.kind,
         "count": resource.count,
-        "binding": resource.binding.map(binding),
-        "counter": resource.counter.map(binding),
+        "binding": resource.binding.map(binding_json),
+        "counter": resource.counter.map(binding_json),
         "used": resource.used,
-        "element": resource.element.as_ref().map(ty),
+        "element": resource.element.as_ref().map(type_json),
         "stride": resource.stride,
         "used_members": resource.used_members,
     })
 }
 
-fn binding(binding: Binding) -> Value {
+fn binding_json(binding: Binding) -> Value {
     match binding {
         Binding::Register {
             class,
             register,
             space,
-        } => {
-            json!({ "kind": "register", "class": class, "register": register, "space": space })
-        }
+        } => json!({ "kind": "register", "class": class, "register": register, "space": space }),
         Binding::Descriptor { set, binding } => {
             json!({ "kind": "descriptor", "set": set, "binding": binding })
         }
@@ -91,47 +82,43 @@ fn binding(binding: Binding) -> Value {
     }
 }
 
-fn ty(
-    Type {
-        name,
-        lengths,
-        size,
-        array_stride,
-        matrix_stride,
-        row_major,
-        structure,
-    }: &Type,
-) -> Value {
+fn type_json(ty: &Type) -> Value {
     json!({
-        "name": name,
-        "lengths": lengths,
-        "size": size,
-        "array_stride": array_stride,
-        "matrix_stride": matrix_stride,
-        "row_major": row_major,
-        "structure": structure,
+        "name": ty.name,
+        "lengths": ty.lengths,
+        "size": ty.size,
+        "array_stride": ty.array_stride,
+        "matrix_stride": ty.matrix_stride,
+        "row_major": ty.row_major,
+        "structure": ty.structure,
     })
 }
 
-fn structure(Struct { name, members }: &Struct) -> Value {
-    json!({ "name": name, "members": each(members, member) })
+fn struct_json(definition: &Struct) -> Value {
+    json!({
+        "name": definition.name,
+        "members": array(&definition.members, member_json),
+    })
 }
 
-fn member(member: &Member) -> Value {
-    let bits = member
-        .bits
-        .as_ref()
-        .map(|bits| json!({ "start": bits.start, "end": bits.end }));
-    json!({ "name": member.name, "offset": member.offset, "type": ty(&member.ty), "bits": bits })
+fn member_json(member: &Member) -> Value {
+    let bits = match &member.bits {
+        Some(bits) => json!({ "start": bits.start, "end": bits.end }),
+        None => Value::Null,
+    };
+    json!({
+        "name": member.name,
+        "offset": member.offset,
+        "type": type_json(&member.ty),
+        "bits": bits,
+    })
 }
 
-fn constant(
-    Constant {
-        name,
-        id,
-        type_name,
-        default,
-    }: &Constant,
-) -> Value {
-    json!({ "name": name, "id": id, "type_name": type_name, "default": default })
+fn constant_json(constant: &Constant) -> Value {
+    json!({
+        "name": constant.name,
+        "id": constant.id,
+        "type_name": constant.type_name,
+        "default": constant.default,
+    })
 }

@@ -1,4 +1,4 @@
-//! Turns spans into the files, lines and columns that a debugger shows.
+//! Turns spans into the files, lines and columns that debug information records.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -7,35 +7,47 @@ use super::Blocks;
 use crate::base::{SourceFile, SourceMap, Span};
 use crate::target::Options;
 
+/// A position in the source, as a debugger shows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// An index into the locator's files, of which the first is the one that was compiled.
+    /// An index into the [`Locator`]'s files. File 0 is the one that was compiled.
     pub file: usize,
-    /// Both count from 1, and are 0 for what has no source.
+    /// The line, counted from 1. It is 0 for code that has no source.
     pub line: u32,
+    /// The column, counted in bytes from 1. It is 0 for code that has no source.
     pub column: u32,
 }
 
+/// A file that debug information can refer to.
+struct DebugFile<'a> {
+    /// The name to write into the debug information.
+    recorded_name: String,
+    /// The file's text, or `None` if the file was never read and only a `#line` names it.
+    source: Option<&'a SourceFile>,
+}
+
+/// Numbers the source files of a compile, and finds the [`Position`] of a span among them.
 pub struct Locator<'a> {
     sources: &'a SourceMap,
     options: &'a Options,
-    /// Every file that was read, and then the names that only a `#line` has given, with the name to record for each.
-    files: IndexMap<&'a str, (String, Option<&'a SourceFile>), FxBuildHasher>,
+    /// The files by name. Those that were read come first. Each name that only a `#line` gives is
+    /// added when [`Locator::position`] first meets it.
+    files: IndexMap<&'a str, DebugFile<'a>, FxBuildHasher>,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(sources: &'a SourceMap, options: &'a Options) -> Locator<'a> {
-        let written = sources
-            .files()
-            .filter(|file| file.name() != "<command line>");
-        let files = written
-            .map(|file| {
-                (
-                    file.name(),
-                    (options.debug.recorded_name(file.name()), Some(file)),
-                )
-            })
-            .collect();
+        let mut files = IndexMap::default();
+        for source in sources.files() {
+            if source.name() == "<command line>" {
+                continue;
+            }
+            let file = DebugFile {
+                recorded_name: options.debug.recorded_name(source.name()),
+                source: Some(source),
+            };
+            files.insert(source.name(), file);
+        }
         Locator {
             sources,
             options,
@@ -43,29 +55,38 @@ impl<'a> Locator<'a> {
         }
     }
 
+    /// Builds the tree of lexical blocks from the spans of the statements that have a scope.
     pub fn blocks(&self, statements: &[Span]) -> Blocks<'a> {
         Blocks::new(self.sources, statements)
     }
 
-    /// Where a span starts, or where the macro that made it was used.
+    /// The position at which `span` starts. For text that a macro produced, this is the position of
+    /// the macro's invocation.
     pub fn position(&mut self, span: Span) -> Position {
         let Some(point) = self.sources.point(self.sources.site(span).start) else {
             return Position::default();
         };
         let column = point.offset as u32 + 1;
-        // A `#line` cannot move code within a file whose text is there to be shown.
-        if let Some((_, Some(_))) = self.files.get(point.name) {
-            let file = self.files.get_index_of(point.file.name()).unwrap_or(0);
+
+        // `point.name` and `point.line` obey `#line`. When they refer to a file whose text a
+        // debugger can show, use the place where the code is really written.
+        let names_a_read_file = self
+            .files
+            .get(point.name)
+            .is_some_and(|file| file.source.is_some());
+        if names_a_read_file {
             return Position {
-                file,
+                file: self.files.get_index_of(point.file.name()).unwrap_or(0),
                 line: point.index as u32 + 1,
                 column,
             };
         }
-        let (file, _) = self.files.insert_full(
-            point.name,
-            (self.options.debug.recorded_name(point.name), None),
-        );
+
+        let unread_file = DebugFile {
+            recorded_name: self.options.debug.recorded_name(point.name),
+            source: None,
+        };
+        let (file, _) = self.files.insert_full(point.name, unread_file);
         Position {
             file,
             line: point.line,
@@ -73,27 +94,37 @@ impl<'a> Locator<'a> {
         }
     }
 
+    /// The name to record for the file with this index, or `""` if there is no such file.
     pub fn name(&self, file: usize) -> &str {
-        self.files.get_index(file).map_or("", |(_, (name, _))| name)
+        match self.files.get_index(file) {
+            Some((_, file)) => &file.recorded_name,
+            None => "",
+        }
     }
 
-    /// The name and the text of each file that was read, in the order of their indices.
+    /// The recorded name and the text of each file that was read, in the order of their indices.
     pub fn texts(&self) -> impl Iterator<Item = (String, String)> {
-        self.files
-            .values()
-            .map_while(|(name, file)| Some((name.clone(), as_written((*file)?))))
+        self.files.values().map_while(|file| {
+            let text = text_as_written(file.source?);
+            Some((file.recorded_name.clone(), text))
+        })
     }
 }
 
-/// Puts back the line splices that the lexer does not see.
-fn as_written(file: &SourceFile) -> String {
-    let cuts = || file.splices().iter().map(|&splice| splice as usize);
-    let pieces = [0]
-        .into_iter()
-        .chain(cuts())
-        .zip(cuts().chain([file.text().len()]));
-    pieces
-        .map(|(start, end)| &file.text()[start..end])
-        .collect::<Vec<_>>()
-        .join("\\\n")
+/// A file's text with its line splices (a backslash and a newline) put back. A [`SourceFile`] holds
+/// the text without them, so that the lexer does not see them.
+fn text_as_written(file: &SourceFile) -> String {
+    const SPLICE: &str = "\\\n";
+
+    let spliced = file.text();
+    let mut written = String::with_capacity(spliced.len() + SPLICE.len() * file.splices().len());
+    let mut start = 0;
+    for &splice in file.splices() {
+        let end = splice as usize;
+        written.push_str(&spliced[start..end]);
+        written.push_str(SPLICE);
+        start = end;
+    }
+    written.push_str(&spliced[start..]);
+    written
 }

@@ -1,24 +1,26 @@
-//! What tools are told of a shader on either target: its interface, and where its code came from.
+//! The information about a shader that both back ends give to other tools.
+//!
+//! **Reflection** describes a shader's interface to the application: its entry points, resources,
+//! bindings and buffer layouts. [`describe()`] builds a [`record::Reflection`] from the IR, and
+//! `json` writes that record for `--reflect`. [`Usage`] finds the globals that the code uses.
+//!
+//! **Debug information** is written by each back end in its own format, from shared parts:
+//! [`Locator`] turns spans into files, lines and columns, and [`Blocks`] nests the source's scopes.
 
-mod blocks;
+mod buffer_types;
 mod describe;
+mod field_members;
 mod json;
+mod lexical_blocks;
 mod locator;
 pub mod record;
 mod usage;
 
-pub use blocks::Blocks;
 pub use describe::{Placements, describe};
+pub use field_members::member_name;
+pub use lexical_blocks::Blocks;
 pub use locator::{Locator, Position};
 pub use usage::Usage;
 
-/// The compiler, as debug information names it.
+/// The compiler's name and version, as debug information records them.
 pub const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
-
-/// A field's name in a debugger, which shows the integer that holds bit-fields under all their names.
-pub fn member_name(field: &crate::types::Field) -> String {
-    describe::names(field)
-        .map(|(name, _)| name.as_str())
-        .collect::<Vec<_>>()
-        .join("_")
-}

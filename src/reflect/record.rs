@@ -1,50 +1,55 @@
-//! The interface record, as the library gives it.
+//! The reflection record: a compiled shader's interface, as plain data.
+//!
+//! These types are part of the library's public API. `describe.rs` fills them in, and `json.rs`
+//! writes them for `--reflect`.
 
 /// What an application needs in order to bind and run a compiled shader.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reflection {
-    /// Only a library has more or fewer than one.
+    /// The entry points. There is exactly one, unless the shader is a library.
     pub entry_points: Vec<EntryPoint>,
-    /// Every resource in the order of the declarations, used or not, and then Vulkan's descriptor heaps.
+    /// Every resource, used or not, in the order of declaration. Vulkan's descriptor heaps follow.
     pub resources: Vec<Resource>,
-    /// What [`Type::structure`] indexes. A struct is here once for each way in which it is laid out.
+    /// The structs that [`Type::structure`] is an index into. A struct is listed once for each set
+    /// of layout rules that it is used with.
     pub structs: Vec<Struct>,
     /// The `[[vk::constant_id]]` constants that the code reads.
     pub constants: Vec<Constant>,
 }
 
-/// A function that a pipeline can start at.
+/// A function at which a pipeline stage starts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EntryPoint {
-    /// Its name in the binary.
+    /// The entry point's name in the compiled binary.
     pub name: String,
-    /// Such as `pixel`.
+    /// The name of the stage, such as `pixel`.
     pub stage: String,
-    /// `[numthreads]`.
+    /// The size of a thread group, from `[numthreads]`.
     pub threads: Option<[u32; 3]>,
-    /// In the order of the parameters, with structs taken apart.
+    /// The inputs, in the order of the parameters. A struct gives one input for each member.
     pub inputs: Vec<Varying>,
-    /// The result's, and then the parameters'.
+    /// The outputs: those in the return value first, and then those in the parameters.
     pub outputs: Vec<Varying>,
 }
 
-/// An input or an output.
+/// An input or an output of an entry point.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Varying {
-    /// As written, without its index.
+    /// The semantic as it was written, without its index: `TEXCOORD` for `TEXCOORD3`.
     pub semantic: String,
-    /// The number that ends the semantic.
+    /// The number at the end of the semantic: 3 for `TEXCOORD3`.
     pub index: u32,
-    /// Such as `float4`.
+    /// The name of the type, such as `float4`.
     pub type_name: String,
-    /// Its first signature register or Vulkan location. What the pipeline passes in another way has none.
+    /// The first signature register (Direct3D) or location (Vulkan) that the value takes. It is
+    /// `None` for a value that the pipeline passes in another way.
     pub location: Option<u32>,
-    /// Its first lane there.
+    /// The first component that the value takes in that register or location.
     pub component: u32,
-    /// Whether the code reads or writes it.
+    /// Whether the code reads or writes the value.
     pub used: bool,
 }
 
@@ -52,35 +57,37 @@ pub struct Varying {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Resource {
-    /// As declared. Uniform globals are members of `$Globals`.
+    /// The name as it was declared. Uniform globals are members of a buffer named `$Globals`.
     pub name: String,
-    /// Its type without arguments, such as `RWTexture2D`. A `cbuffer` is a `ConstantBuffer`.
+    /// The name of the type without template arguments, such as `RWTexture2D`. A `cbuffer` is
+    /// reported as a `ConstantBuffer`.
     pub kind: String,
-    /// How many descriptors it takes. `None` is unbounded.
+    /// The number of descriptors that the resource takes, or `None` for an unbounded array.
     pub count: Option<u32>,
-    /// Direct3D gives none to a resource that is not used.
+    /// Where the resource is bound. In Direct3D, a resource that is not used has no binding.
     pub binding: Option<Binding>,
-    /// Where its counter is, if it has one. In Direct3D that is the buffer's own binding.
+    /// Where the buffer's counter is bound, if it has one. In Direct3D this is the binding of the
+    /// buffer itself.
     pub counter: Option<Binding>,
-    /// Whether the code uses it.
+    /// Whether the code uses the resource.
     pub used: bool,
-    /// A constant buffer's contents, a structured buffer's element, or a texel.
+    /// The type of a constant buffer's contents, a structured buffer's element, or a texel.
     pub element: Option<Type>,
-    /// From one element of a structured buffer to the next, in bytes.
+    /// The distance in bytes between the elements of a structured buffer.
     pub stride: Option<u32>,
-    /// The members of a constant buffer that the code reads.
+    /// The names of the members of a constant buffer that the code reads.
     pub used_members: Vec<String>,
 }
 
-/// Where an application puts a resource.
+/// Where an application binds a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Binding {
-    /// Direct3D's `register(t3, space1)`.
+    /// A Direct3D register, as in `register(t3, space1)`.
     Register {
-        /// `b`, `t`, `u` or `s`.
+        /// The register's letter: `b`, `t`, `u` or `s`.
         class: char,
-        /// The first register.
+        /// The number of the first register.
         register: u32,
         /// The register space.
         space: u32,
@@ -89,32 +96,33 @@ pub enum Binding {
     Descriptor {
         /// The descriptor set.
         set: u32,
-        /// The binding in that set.
+        /// The binding number in that set.
         binding: u32,
     },
     /// Vulkan's push constants.
     PushConstant,
-    /// The record in a Vulkan shader binding table.
+    /// The shader record in a Vulkan shader binding table.
     ShaderRecord,
 }
 
-/// A type as it lies in a buffer. Sizes and strides are in bytes.
+/// A type as it is laid out in a buffer. Sizes and strides are in bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Type {
-    /// Without array dimensions, such as `float3x4` or a struct's name.
+    /// The name without array dimensions, such as `float3x4` or the name of a struct.
     pub name: String,
-    /// The array dimensions, from the outermost.
+    /// The length of each array dimension, outermost first.
     pub lengths: Vec<u32>,
-    /// Of the whole, arrays included.
+    /// The size of the whole type, including all the elements of an array.
     pub size: u32,
-    /// From one element of the innermost dimension to the next.
+    /// The distance between the elements of an array's innermost dimension.
     pub array_stride: Option<u32>,
-    /// From one row of a matrix to the next if it is row-major, and else from one column to the next.
+    /// The distance between the rows of a row-major matrix, or between the columns of a
+    /// column-major one.
     pub matrix_stride: Option<u32>,
-    /// Whether it is a matrix that is stored by rows, in HLSL's sense.
+    /// Whether the type is a matrix that is `row_major`, in HLSL's sense of the word.
     pub row_major: bool,
-    /// An index into [`Reflection::structs`].
+    /// For a struct or an array of structs, an index into [`Reflection::structs`].
     pub structure: Option<usize>,
 }
 
@@ -122,9 +130,9 @@ pub struct Type {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Struct {
-    /// As declared.
+    /// The name as it was declared.
     pub name: String,
-    /// A base comes first, under its type's name.
+    /// The members. A base class comes first, under the name of its type.
     pub members: Vec<Member>,
 }
 
@@ -132,26 +140,26 @@ pub struct Struct {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Member {
-    /// As declared.
+    /// The name as it was declared.
     pub name: String,
-    /// In bytes, from the start of the struct.
+    /// The offset in bytes from the start of the struct.
     pub offset: u32,
-    /// For a bit-field, that of the integer that holds it.
+    /// The member's type. For a bit-field, this is the type of the integer that holds it.
     pub ty: Type,
-    /// The bits of that integer that a bit-field has.
+    /// For a bit-field, the bits that it takes in that integer.
     pub bits: Option<std::ops::Range<u32>>,
 }
 
-/// A specialization constant.
+/// A Vulkan specialization constant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Constant {
-    /// As declared.
+    /// The name as it was declared.
     pub name: String,
     /// The number in `[[vk::constant_id]]`.
     pub id: u32,
-    /// Such as `float`.
+    /// The name of the type, such as `float`.
     pub type_name: String,
-    /// The bits of its default value.
+    /// The bit pattern of the default value.
     pub default: u64,
 }

@@ -1,49 +1,70 @@
-//! Which globals, and which members of constant buffers, the finished code uses.
+//! Finds the globals that a module's code uses, and the members of constant buffers that it reads.
+//!
+//! This runs on the finished IR, so a use in code that was optimised away does not count. A global
+//! is used if any instruction has it as an operand. A member is read by a pair of loads:
+//!
+//! ```text
+//! %buffer = load @Frame        the global, which gives the resource
+//! %value  = load %buffer, 2u   member 2 of the buffer; without the index, every member
+//! ```
 
 use rustc_hash::FxHashSet;
 
 use crate::ir::{GlobalId, Module, Op};
 
-#[derive(Default)]
-pub struct Usage {
-    /// `None` is the global itself, and `WHOLE` all its members.
-    used: FxHashSet<(GlobalId, Option<u32>)>,
+/// One way in which the code can use a global.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum GlobalUse {
+    /// Some instruction has the global as an operand.
+    Operand,
+    /// The global is a buffer, and the code loads from the member with this index.
+    Member(u32),
+    /// The global is a buffer, and the code loads from it without a constant index.
+    AllMembers,
 }
 
-const WHOLE: u32 = u32::MAX;
+/// The globals and the constant-buffer members that a module uses.
+#[derive(Default)]
+pub struct Usage {
+    uses: FxHashSet<(GlobalId, GlobalUse)>,
+}
 
 impl Usage {
+    /// Scans every function of `module`.
     pub fn of(module: &Module) -> Usage {
-        let (cx, mut usage) = (&module.cx, Usage::default());
+        let mut uses = FxHashSet::default();
         for (_, function) in module.functions.iter() {
             function.walk(function.body, &mut |_, inst| {
-                usage.used.extend(
-                    inst.args
-                        .iter()
-                        .filter_map(|arg| Some((arg.as_global()?, None))),
-                );
+                for operand in &inst.args {
+                    if let Some(global) = operand.as_global() {
+                        uses.insert((global, GlobalUse::Operand));
+                    }
+                }
+
                 if inst.op == Op::Load
-                    && let Some(buffer) = function
-                        .operands_of(inst.args[0], Op::Load)
-                        .and_then(|it| it[0].as_global())
+                    && let Some(handle_operands) = function.operands_of(inst.args[0], Op::Load)
+                    && let Some(buffer) = handle_operands[0].as_global()
                 {
-                    let member = inst.args.get(1).and_then(|&index| cx.constants.bits(index));
-                    usage
-                        .used
-                        .insert((buffer, Some(member.map_or(WHOLE, |member| member as u32))));
+                    let index = inst.args.get(1);
+                    let members = match index.and_then(|&index| module.cx.constants.bits(index)) {
+                        Some(member) => GlobalUse::Member(member as u32),
+                        None => GlobalUse::AllMembers,
+                    };
+                    uses.insert((buffer, members));
                 }
             });
         }
-        usage
+        Usage { uses }
     }
 
+    /// Whether the code uses `global` in any way.
     pub fn has(&self, global: GlobalId) -> bool {
-        self.used.contains(&(global, None))
+        self.uses.contains(&(global, GlobalUse::Operand))
     }
 
+    /// Whether the code reads the field of a constant buffer that has the index `member`.
     pub fn has_member(&self, buffer: GlobalId, member: u32) -> bool {
-        [member, WHOLE]
-            .into_iter()
-            .any(|member| self.used.contains(&(buffer, Some(member))))
+        self.uses.contains(&(buffer, GlobalUse::Member(member)))
+            || self.uses.contains(&(buffer, GlobalUse::AllMembers))
     }
 }
