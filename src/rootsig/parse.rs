@@ -1,61 +1,45 @@
-//! Reads the text of a root signature.
+//! A recursive-descent parser for the text of a root signature.
+//!
+//! ```text
+//! root signature = element, element, ...
+//! element        = RootFlags(flags)
+//!                | RootConstants clause
+//!                | CBV clause | SRV clause | UAV clause
+//!                | DescriptorTable(table item, table item, ...)
+//!                | StaticSampler clause
+//! table item     = CBV clause | SRV clause | UAV clause | Sampler clause | visibility = value
+//! clause         = (register, name = value, name = value, ...)      in any order
+//! ```
+//!
+//! Keywords may be in any case, but a register's letter must be in lower case. The parser stops at
+//! the first error.
 
-use std::fmt::Display;
-
-use super::keywords::{self, Words};
+use super::keywords::{self, KeywordFamily};
+use super::lexer::{Lexer, Literal};
+use super::settings::{self, Setting, ValueSyntax};
 use super::{
-    APPEND, Parameter, ParameterKind, Range, RootSignature, StaticSampler, UNBOUNDED, Version,
+    APPEND, Parameter, ParameterKind, RegisterRange, RootSignature, StaticSampler, Version,
 };
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::target::RegisterClass;
 
-/// One of the adjacent string literals that spell a root signature.
-#[derive(Clone, Copy, Debug)]
-pub struct Literal<'a> {
-    /// What lies between the quotes, with escapes read.
-    pub text: &'a str,
-    pub span: Span,
-}
+/// The keywords that start a root descriptor, with the class of register that each binds.
+const ROOT_DESCRIPTOR_KEYWORDS: [(&str, RegisterClass); 3] = [
+    ("CBV", RegisterClass::B),
+    ("SRV", RegisterClass::T),
+    ("UAV", RegisterClass::U),
+];
 
-/// Parses a root signature, and checks it as far as can be done without a shader.
-pub fn parse(literals: &[Literal], version: Version) -> Result<RootSignature> {
-    let text: String = literals.iter().map(|literal| literal.text).collect();
-    let mut end = 0;
-    let ends = literals
-        .iter()
-        .map(|literal| (end += literal.text.len(), end).1)
-        .collect();
-    let mut parser = Parser {
-        literals,
-        ends,
-        text: &text,
-        token: "",
-        start: 0,
-        version,
-    };
-    parser.advance();
-    let span = literals.first().map_or(Span::NONE, |literal| literal.span);
-    let mut root = RootSignature {
-        version,
-        flags: 0,
-        parameters: Vec::new(),
-        samplers: Vec::new(),
-        span,
-    };
-    parser.root_signature(&mut root)?;
-    root.check()?;
-    Ok(root)
-}
-
-/// The clauses that declare registers, with the class of each.
-const CLAUSES: [(&str, RegisterClass); 4] = [
+/// The keywords that start a range in a descriptor table, with the class of register of each.
+const TABLE_RANGE_KEYWORDS: [(&str, RegisterClass); 4] = [
     ("CBV", RegisterClass::B),
     ("SRV", RegisterClass::T),
     ("UAV", RegisterClass::U),
     ("Sampler", RegisterClass::S),
 ];
 
-const ELEMENTS: [&str; 7] = [
+/// The keywords that start an element, for suggestions after a misspelling.
+const ELEMENT_KEYWORDS: [&str; 7] = [
     "CBV",
     "SRV",
     "UAV",
@@ -65,347 +49,390 @@ const ELEMENTS: [&str; 7] = [
     "StaticSampler",
 ];
 
-/// How the value of a `name = value` is written.
-#[derive(Clone, Copy)]
-enum Form {
-    Number,
-    NumberOr(&'static str),
-    Float,
-    Filter,
-    One(&'static Words),
-    /// Joined by `|`, or `0`.
-    Flags(&'static Words),
+/// Parses the root signature that `literals` spell, and checks every rule that does not depend on a
+/// shader.
+pub fn parse(literals: &[Literal], version: Version) -> Result<RootSignature> {
+    let text: String = literals.iter().map(|literal| literal.text).collect();
+    let span = match literals.first() {
+        Some(literal) => literal.span,
+        None => Span::NONE,
+    };
+    let mut parser = Parser {
+        lexer: Lexer::new(literals, &text),
+        version,
+    };
+    let root_signature = parser.root_signature(span)?;
+    root_signature.validate()?;
+    Ok(root_signature)
 }
 
-/// A setting's name, its form, and its value when it is left out.
-type Setting = (&'static str, Form, Option<u32>);
-
-const SPACE: Setting = ("space", Form::Number, Some(0));
-const VISIBILITY: Setting = (
-    "visibility",
-    Form::One(&keywords::VISIBILITIES),
-    Some(keywords::VISIBLE_TO_ALL),
-);
-
-const CONSTANTS: [Setting; 3] = [SPACE, VISIBILITY, ("num32BitConstants", Form::Number, None)];
-
-const DESCRIPTOR: [Setting; 3] = [
-    SPACE,
-    VISIBILITY,
-    ("flags", Form::Flags(&keywords::DESCRIPTOR_FLAGS), Some(0)),
-];
-
-const TABLE_RANGE: [Setting; 4] = [
-    SPACE,
-    ("numDescriptors", Form::NumberOr("unbounded"), Some(1)),
-    ("flags", Form::Flags(&keywords::RANGE_FLAGS), Some(0)),
-    (
-        "offset",
-        Form::NumberOr("DESCRIPTOR_RANGE_OFFSET_APPEND"),
-        Some(APPEND),
-    ),
-];
-
-const STATIC_SAMPLER: [Setting; 12] = [
-    SPACE,
-    VISIBILITY,
-    ("filter", Form::Filter, Some(0x55)),
-    ("addressU", Form::One(&keywords::ADDRESS_MODES), Some(1)),
-    ("addressV", Form::One(&keywords::ADDRESS_MODES), Some(1)),
-    ("addressW", Form::One(&keywords::ADDRESS_MODES), Some(1)),
-    ("mipLODBias", Form::Float, Some(0)),
-    ("maxAnisotropy", Form::Number, Some(16)),
-    ("comparisonFunc", Form::One(&keywords::COMPARISONS), Some(4)),
-    ("borderColor", Form::One(&keywords::BORDER_COLORS), Some(2)),
-    ("minLOD", Form::Float, Some(0)),
-    ("maxLOD", Form::Float, Some(f32::MAX.to_bits())),
-];
-
 struct Parser<'a> {
-    literals: &'a [Literal<'a>],
-    /// Where each literal ends in `text`.
-    ends: Vec<usize>,
-    text: &'a str,
-    /// It is empty at the end of the text.
-    token: &'a str,
-    /// Where the token starts.
-    start: usize,
+    lexer: Lexer<'a>,
     version: Version,
 }
 
-impl<'a> Parser<'a> {
-    fn advance(&mut self) {
-        let rest = self.text[self.start + self.token.len()..].trim_start();
-        self.start = self.text.len() - rest.len();
-        let word = rest
-            .find(|c: char| matches!(c, ',' | '(' | ')' | '=' | '|') || c.is_whitespace())
-            .unwrap_or(rest.len());
-        self.token = &rest[..word.max(1).min(rest.len())];
-    }
-
-    /// The token itself where its literal is written without escapes, and otherwise the whole literal.
-    fn span(&self) -> Span {
-        let index = self
-            .ends
-            .partition_point(|&end| end <= self.start)
-            .min(self.ends.len().saturating_sub(1));
-        let Some(&Literal { text, span }) = self.literals.get(index) else {
-            return Span::NONE;
-        };
-        if span.end.checked_sub(span.start) != Some(text.len() as u32 + 2) {
-            return span;
-        }
-        let position =
-            |offset: usize| span.end - 1 - self.ends[index].saturating_sub(offset) as u32;
-        Span::new(
-            position(self.start),
-            position(self.start + self.token.len()).max(position(self.start) + 1),
-        )
-    }
-
-    fn error(&self, message: String) -> Box<Diagnostic> {
-        Diagnostic::error(Code::RootSignatureSyntax, self.span(), message).into()
-    }
-
-    fn expected<'b>(
-        &self,
-        what: &str,
-        candidates: impl IntoIterator<Item = &'b str>,
-    ) -> Box<Diagnostic> {
-        let message = match self.token {
-            "" => format!("expected {what}, but the root signature ends here"),
-            token => format!("expected {what} in the root signature, found `{token}`"),
-        };
-        self.error(message)
-            .did_you_mean(self.span(), self.token, candidates)
-            .into()
-    }
-
-    fn eat(&mut self, word: &str) -> bool {
-        let found = self.token.eq_ignore_ascii_case(word);
-        if found {
-            self.advance();
-        }
-        found
-    }
-
-    fn expect(&mut self, word: &str) -> Result<()> {
-        if self.eat(word) {
-            Ok(())
-        } else {
-            Err(self.expected(&format!("`{word}`"), []))
-        }
-    }
-
-    /// `( item, item, ... )`
-    fn list(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
-        self.expect("(")?;
-        loop {
-            item(self)?;
-            if self.eat(")") {
-                return Ok(());
-            } else if !self.eat(",") {
-                return Err(self.expected("`,` or `)`", []));
-            }
-        }
-    }
-
-    fn root_signature(&mut self, root: &mut RootSignature) -> Result<()> {
+/// Elements and clauses. A `keyword` parameter is the span of the keyword that was just consumed.
+impl Parser<'_> {
+    fn root_signature(&mut self, span: Span) -> Result<RootSignature> {
         let mut flags = None;
-        while !self.token.is_empty() {
-            let span = self.span();
-            if self.token.eq_ignore_ascii_case("RootFlags") {
-                self.once(&flags, "`RootFlags`")?;
-                self.advance();
+        let mut parameters = Vec::new();
+        let mut samplers = Vec::new();
+
+        while !self.lexer.is_at_end() {
+            let keyword = self.lexer.span();
+            if self.lexer.is_at("RootFlags") {
+                if flags.is_some() {
+                    return Err(self.given_twice("`RootFlags`"));
+                }
+                self.lexer.advance();
                 self.expect("(")?;
                 flags = Some(self.flags(&keywords::ROOT_FLAGS)?);
                 self.expect(")")?;
-            } else if self.eat("StaticSampler") {
-                let (register, [_, visibility, state @ ..]) =
-                    self.clause(RegisterClass::S, span, STATIC_SAMPLER)?;
-                root.samplers.push(StaticSampler {
-                    state,
-                    register,
-                    visibility,
-                });
+            } else if self.lexer.eat("StaticSampler") {
+                samplers.push(self.static_sampler(keyword)?);
+            } else if self.lexer.eat("DescriptorTable") {
+                parameters.push(self.descriptor_table()?);
+            } else if self.lexer.eat("RootConstants") {
+                parameters.push(self.root_constants(keyword)?);
+            } else if let Some(class) = self.eat_any(&ROOT_DESCRIPTOR_KEYWORDS) {
+                parameters.push(self.root_descriptor(class, keyword)?);
             } else {
-                root.parameters.push(self.parameter()?);
+                let wanted = "a root parameter, a static sampler or `RootFlags`";
+                return Err(self.expected(wanted, ELEMENT_KEYWORDS));
             }
-            if !self.token.is_empty() {
+
+            if !self.lexer.is_at_end() {
                 self.expect(",")?;
             }
         }
-        root.flags = flags.unwrap_or(0);
-        Ok(())
+
+        Ok(RootSignature {
+            version: self.version,
+            flags: flags.unwrap_or(0),
+            parameters,
+            samplers,
+            span,
+        })
     }
 
-    fn parameter(&mut self) -> Result<Parameter> {
-        let span = self.span();
-        if self.eat("DescriptorTable") {
-            self.table()
-        } else if self.eat("RootConstants") {
-            let (range, [_, visibility, count]) = self.clause(RegisterClass::B, span, CONSTANTS)?;
-            Ok(Parameter {
-                visibility,
-                kind: ParameterKind::Constants(range, count),
-            })
-        } else if let Some(&(_, class)) = CLAUSES[..3].iter().find(|(name, _)| self.eat(name)) {
-            let (range, [_, visibility, flags]) = self.clause(class, span, DESCRIPTOR)?;
-            Ok(Parameter {
-                visibility,
-                kind: ParameterKind::Descriptor(Range { flags, ..range }),
-            })
-        } else {
-            Err(self.expected(
-                "a root parameter, a static sampler or `RootFlags`",
-                ELEMENTS,
-            ))
-        }
+    fn root_constants(&mut self, keyword: Span) -> Result<Parameter> {
+        let allowed = [
+            settings::SPACE,
+            settings::VISIBILITY,
+            settings::NUM_32BIT_CONSTANTS,
+        ];
+        let (register, [_space, visibility, value_count]) =
+            self.clause(RegisterClass::B, keyword, allowed)?;
+        let kind = ParameterKind::Constants {
+            register,
+            value_count,
+        };
+        Ok(Parameter { visibility, kind })
     }
 
-    fn table(&mut self) -> Result<Parameter> {
-        let (mut ranges, mut visibility) = (Vec::new(), None);
-        self.list(|parser| {
-            let span = parser.span();
-            if let Some(&(_, class)) = CLAUSES.iter().find(|(name, _)| parser.eat(name)) {
-                let (range, [_, count, flags, offset]) = parser.clause(class, span, TABLE_RANGE)?;
-                ranges.push(Range {
-                    count,
-                    flags,
-                    offset,
-                    ..range
-                });
-                Ok(())
-            } else if parser.token.eq_ignore_ascii_case(VISIBILITY.0) {
-                parser.setting(VISIBILITY, &mut visibility)
+    fn root_descriptor(&mut self, class: RegisterClass, keyword: Span) -> Result<Parameter> {
+        let allowed = [
+            settings::SPACE,
+            settings::VISIBILITY,
+            settings::DESCRIPTOR_FLAGS,
+        ];
+        let (register, [_space, visibility, flags]) = self.clause(class, keyword, allowed)?;
+        let kind = ParameterKind::Descriptor(RegisterRange { flags, ..register });
+        Ok(Parameter { visibility, kind })
+    }
+
+    fn descriptor_table(&mut self) -> Result<Parameter> {
+        let mut ranges = Vec::new();
+        let mut visibility = None;
+
+        self.expect("(")?;
+        loop {
+            let keyword = self.lexer.span();
+            if let Some(class) = self.eat_any(&TABLE_RANGE_KEYWORDS) {
+                ranges.push(self.table_range(class, keyword)?);
+            } else if self.lexer.is_at(settings::VISIBILITY.name) {
+                self.setting(settings::VISIBILITY, &mut visibility)?;
             } else {
-                let words = CLAUSES.iter().map(|clause| clause.0).chain([VISIBILITY.0]);
-                Err(parser.expected("`CBV`, `SRV`, `UAV`, `Sampler` or `visibility`", words))
+                let wanted = "`CBV`, `SRV`, `UAV`, `Sampler` or `visibility`";
+                let range_keywords = TABLE_RANGE_KEYWORDS.into_iter().map(|(word, _)| word);
+                let candidates = range_keywords.chain([settings::VISIBILITY.name]);
+                return Err(self.expected(wanted, candidates));
             }
-        })?;
+            if !self.list_continues()? {
+                break;
+            }
+        }
+
         Ok(Parameter {
             visibility: visibility.unwrap_or(keywords::VISIBLE_TO_ALL),
             kind: ParameterKind::Table(ranges),
         })
     }
 
-    /// A register and settings in any order, in parentheses. The first of `settings` is the space.
+    fn table_range(&mut self, class: RegisterClass, keyword: Span) -> Result<RegisterRange> {
+        let allowed = [
+            settings::SPACE,
+            settings::NUM_DESCRIPTORS,
+            settings::RANGE_FLAGS,
+            settings::OFFSET,
+        ];
+        let (register, [_space, count, flags, offset]) = self.clause(class, keyword, allowed)?;
+        Ok(RegisterRange {
+            count,
+            flags,
+            offset,
+            ..register
+        })
+    }
+
+    fn static_sampler(&mut self, keyword: Span) -> Result<StaticSampler> {
+        let allowed = [
+            settings::SPACE,
+            settings::VISIBILITY,
+            settings::FILTER,
+            settings::ADDRESS_U,
+            settings::ADDRESS_V,
+            settings::ADDRESS_W,
+            settings::MIP_LOD_BIAS,
+            settings::MAX_ANISOTROPY,
+            settings::COMPARISON_FUNC,
+            settings::BORDER_COLOR,
+            settings::MIN_LOD,
+            settings::MAX_LOD,
+        ];
+        let (register, values) = self.clause(RegisterClass::S, keyword, allowed)?;
+        let [
+            _space,
+            visibility,
+            filter,
+            address_u,
+            address_v,
+            address_w,
+            mip_lod_bias,
+            max_anisotropy,
+            comparison,
+            border_color,
+            min_lod,
+            max_lod,
+        ] = values;
+
+        Ok(StaticSampler {
+            filter,
+            address_modes: [address_u, address_v, address_w],
+            mip_lod_bias: f32::from_bits(mip_lod_bias),
+            max_anisotropy,
+            comparison,
+            border_color,
+            min_lod: f32::from_bits(min_lod),
+            max_lod: f32::from_bits(max_lod),
+            register,
+            visibility,
+        })
+    }
+
+    /// Parses a parenthesised list of one register of `class` and any of the `allowed` settings.
+    ///
+    /// Returns the register as a range of one, and the value of each setting in the order of
+    /// `allowed`. The first of `allowed` must be `space`, which the range also gets.
     fn clause<const N: usize>(
         &mut self,
         class: RegisterClass,
-        span: Span,
-        settings: [Setting; N],
-    ) -> Result<(Range, [u32; N])> {
-        let (mut register, mut written) = (None, [None; N]);
-        let wanted = || format!("a `{}` register", class.letter());
-        self.list(|parser| {
-            let token = parser.token;
-            if let Some(index) = settings
+        keyword: Span,
+        allowed: [Setting; N],
+    ) -> Result<(RegisterRange, [u32; N])> {
+        let letter = class.letter();
+        let mut register = None;
+        let mut written_values = [None; N];
+
+        self.expect("(")?;
+        loop {
+            let setting_index = allowed
                 .iter()
-                .position(|setting| setting.0.eq_ignore_ascii_case(token))
-            {
-                return parser.setting(settings[index], &mut written[index]);
+                .position(|setting| self.lexer.is_at(setting.name));
+            if let Some(index) = setting_index {
+                self.setting(allowed[index], &mut written_values[index])?;
+            } else if let Some(number) = parse_register(self.lexer.token(), letter) {
+                if register.is_some() {
+                    return Err(self.given_twice("the register"));
+                }
+                register = Some(number);
+                self.lexer.advance();
+            } else {
+                let wanted = format!("a `{letter}` register or a setting");
+                return Err(self.expected(&wanted, allowed.map(|setting| setting.name)));
             }
-            let Some(number) = token
-                .strip_prefix(class.letter())
-                .and_then(|digits| digits.parse().ok())
-            else {
-                return Err(parser.expected(
-                    &(wanted() + " or a setting"),
-                    settings.map(|setting| setting.0),
-                ));
-            };
-            parser.once(&register, "the register")?;
-            register = Some(number);
-            parser.advance();
-            Ok(())
-        })?;
-        let missing = |what| {
-            Diagnostic::error(
-                Code::RootSignatureSyntax,
-                span,
-                format!("this clause needs {what}"),
-            )
-        };
+            if !self.list_continues()? {
+                break;
+            }
+        }
+
+        // Fill in the defaults, and report whatever is required and missing.
         let mut values = [0; N];
-        for ((value, written), (name, _, default)) in values.iter_mut().zip(written).zip(settings) {
-            *value = written
-                .or(default)
-                .ok_or_else(|| missing(format!("`{name}`")))?;
+        for (index, setting) in allowed.iter().enumerate() {
+            let Some(value) = written_values[index].or(setting.default) else {
+                return Err(clause_needs(keyword, &format!("`{}`", setting.name)));
+            };
+            values[index] = value;
         }
-        let first = register.ok_or_else(|| missing(wanted()))?;
-        Ok((
-            Range {
-                class,
-                first,
-                count: 1,
-                space: values[0],
-                flags: 0,
-                offset: APPEND,
-                span,
-            },
-            values,
-        ))
-    }
+        let Some(first) = register else {
+            return Err(clause_needs(keyword, &format!("a `{letter}` register")));
+        };
 
-    fn once(&self, earlier: &Option<u32>, what: impl Display) -> Result<()> {
-        if earlier.is_some() {
-            Err(self.error(format!("{what} is given twice")))
-        } else {
-            Ok(())
+        let range = RegisterRange {
+            class,
+            first,
+            count: 1,
+            space: values[0],
+            flags: 0,
+            offset: APPEND,
+            span: keyword,
+        };
+        Ok((range, values))
+    }
+}
+
+/// Settings and their values.
+impl Parser<'_> {
+    /// Parses `name = value`, starting at the name, and stores the value in `slot`.
+    fn setting(&mut self, setting: Setting, slot: &mut Option<u32>) -> Result<()> {
+        if slot.is_some() {
+            return Err(self.given_twice(&format!("`{}`", setting.name)));
         }
-    }
-
-    fn setting(&mut self, (name, form, _): Setting, value: &mut Option<u32>) -> Result<()> {
-        self.once(value, format_args!("`{name}`"))?;
-        if matches!(form, Form::Flags(_)) && self.version == Version::V1_0 {
+        if matches!(setting.syntax, ValueSyntax::Flags(_)) && self.version == Version::V1_0 {
             return Err(self.error("`flags` needs root signature version 1.1".into()));
         }
-        self.advance();
+        self.lexer.advance();
         self.expect("=")?;
-        *value = Some(match form {
-            Form::NumberOr(word) if self.eat(word) => UNBOUNDED,
-            Form::NumberOr(word) => self.read(format_args!("a number or `{word}`"), |token| {
-                token.parse().ok()
-            })?,
-            Form::Number => self.read("a whole number", |token| token.parse().ok())?,
-            Form::Float => self.read("a number", |token| {
-                let number: f32 = token
-                    .strip_suffix(['f', 'F'])
-                    .unwrap_or(token)
-                    .parse()
-                    .ok()?;
-                number.is_finite().then_some(number.to_bits())
-            })?,
-            Form::Filter => self.word(&keywords::FILTERS, keywords::filter(self.token))?,
-            Form::One(words) => self.word(words, words.value(self.token))?,
-            Form::Flags(words) => self.flags(words)?,
-        });
+        *slot = Some(self.value(setting.syntax)?);
         Ok(())
     }
 
-    fn read(&mut self, what: impl Display, meaning: impl Fn(&str) -> Option<u32>) -> Result<u32> {
-        let value = meaning(self.token).ok_or_else(|| self.expected(&what.to_string(), []))?;
-        self.advance();
+    fn value(&mut self, syntax: ValueSyntax) -> Result<u32> {
+        let token = self.lexer.token();
+        let value = match syntax {
+            ValueSyntax::Flags(family) => return self.flags(family),
+            ValueSyntax::OneOf(family) => return self.constant(family),
+            ValueSyntax::Filter => {
+                keywords::filter(token).ok_or_else(|| self.expected_one_of(&keywords::FILTERS))?
+            }
+            ValueSyntax::Integer => token
+                .parse()
+                .map_err(|_| self.expected("a whole number", []))?,
+            ValueSyntax::IntegerOr(word, value) if self.lexer.is_at(word) => value,
+            ValueSyntax::IntegerOr(word, _) => token
+                .parse()
+                .map_err(|_| self.expected(&format!("a number or `{word}`"), []))?,
+            ValueSyntax::Float => parse_float(token)
+                .ok_or_else(|| self.expected("a number", []))?
+                .to_bits(),
+        };
+        self.lexer.advance();
         Ok(value)
     }
 
-    fn word(&mut self, words: &Words, value: Option<u32>) -> Result<u32> {
-        let value = value.ok_or_else(|| {
-            self.expected(words.what, words.spellings().iter().map(String::as_str))
-        })?;
-        self.advance();
-        Ok(value)
-    }
-
-    fn flags(&mut self, words: &Words) -> Result<u32> {
-        if self.eat("0") {
+    /// Parses `0`, or constants of `family` joined by `|`.
+    fn flags(&mut self, family: &KeywordFamily) -> Result<u32> {
+        if self.lexer.eat("0") {
             return Ok(0);
         }
-        let mut flags = self.word(words, words.value(self.token))?;
-        while self.eat("|") {
-            flags |= self.word(words, words.value(self.token))?;
+        let mut flags = self.constant(family)?;
+        while self.lexer.eat("|") {
+            flags |= self.constant(family)?;
         }
         Ok(flags)
+    }
+
+    /// Parses one named constant of `family`.
+    fn constant(&mut self, family: &KeywordFamily) -> Result<u32> {
+        let Some(value) = family.value(self.lexer.token()) else {
+            return Err(self.expected_one_of(family));
+        };
+        self.lexer.advance();
+        Ok(value)
+    }
+}
+
+/// Single tokens, and errors at the current token.
+impl Parser<'_> {
+    /// Consumes the current token if it is one of `choices`, and returns its class of register.
+    fn eat_any(&mut self, choices: &[(&str, RegisterClass)]) -> Option<RegisterClass> {
+        for &(word, class) in choices {
+            if self.lexer.eat(word) {
+                return Some(class);
+            }
+        }
+        None
+    }
+
+    fn expect(&mut self, punctuation: &str) -> Result<()> {
+        if self.lexer.eat(punctuation) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{punctuation}`"), []))
+        }
+    }
+
+    /// Consumes the `,` or the `)` after an item of a list, and returns whether it was a `,`.
+    fn list_continues(&mut self) -> Result<bool> {
+        if self.lexer.eat(",") {
+            Ok(true)
+        } else if self.lexer.eat(")") {
+            Ok(false)
+        } else {
+            Err(self.expected("`,` or `)`", []))
+        }
+    }
+
+    fn error(&self, message: String) -> Box<Diagnostic> {
+        Diagnostic::error(Code::RootSignatureSyntax, self.lexer.span(), message).into()
+    }
+
+    fn given_twice(&self, what: &str) -> Box<Diagnostic> {
+        self.error(format!("{what} is given twice"))
+    }
+
+    /// The error for a token that is not the `wanted` one. It suggests whichever of `candidates`
+    /// the token seems to misspell.
+    fn expected<'c>(
+        &self,
+        wanted: &str,
+        candidates: impl IntoIterator<Item = &'c str>,
+    ) -> Box<Diagnostic> {
+        let token = self.lexer.token();
+        let message = if self.lexer.is_at_end() {
+            format!("expected {wanted}, but the root signature ends here")
+        } else {
+            format!("expected {wanted} in the root signature, found `{token}`")
+        };
+        self.error(message)
+            .did_you_mean(self.lexer.span(), token, candidates)
+            .into()
+    }
+
+    fn expected_one_of(&self, family: &KeywordFamily) -> Box<Diagnostic> {
+        let spellings = family.spellings();
+        self.expected(family.description, spellings.iter().map(String::as_str))
+    }
+}
+
+/// The error for a clause that lacks its register or a required setting.
+fn clause_needs(keyword: Span, what: &str) -> Box<Diagnostic> {
+    let message = format!("this clause needs {what}");
+    Diagnostic::error(Code::RootSignatureSyntax, keyword, message).into()
+}
+
+/// The number in a register's name, such as the 3 of `t3`, if the name starts with `letter`.
+fn parse_register(token: &str, letter: char) -> Option<u32> {
+    token.strip_prefix(letter)?.parse().ok()
+}
+
+/// Reads a finite number, which may end in `f`.
+fn parse_float(token: &str) -> Option<f32> {
+    let digits = token.strip_suffix(['f', 'F']).unwrap_or(token);
+    let number: f32 = digits.parse().ok()?;
+    if number.is_finite() {
+        Some(number)
+    } else {
+        None
     }
 }
