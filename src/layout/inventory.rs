@@ -1,352 +1,204 @@
-//! The buffers of one shader under one configuration, and the choice among them that `--type` makes.
+//! [`BufferInventory`], the list of a shader's buffers under one configuration.
+//!
+//! The inventory is collected from the checked program, and is the input of every layout report. It
+//! has its own copy of the type table, so it outlives the program.
 
 use super::Configuration;
-use super::casts::{self, Cast};
+use super::buffer::{Buffer, BufferKind, BufferSource};
+use super::casts::{self, BufferCast};
+use super::majorness::MajornessCause;
 use super::member::Member;
-use crate::base::{Code, Diagnostic, Result, SourceMap, Span, Symbols, limits};
+use crate::base::{Result, SourceMap, Symbols};
 use crate::ir::BufferOrigin;
 use crate::sema::Program;
-use crate::sema::tree::{GlobalId, Storage};
-use crate::target::{Majorness, Options};
-use crate::types::{LayoutRule, MajornessSource, Resource, ResourceKind, Ty, TyKind, Types};
+use crate::sema::tree::Storage;
+use crate::target::Options;
+use crate::types::{MajornessSource, Ty, Types};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BufferKind {
-    Constant,
-    Texture,
-    Structured,
-    /// Push constants, or a shader record, which has their layout.
-    Push,
-}
+/// The whole of a report that has nothing to show.
+pub const NO_BUFFERS: &str = "The file declares no buffer and no struct.\n";
 
-impl BufferKind {
-    fn of(resource: Resource, origin: BufferOrigin) -> Option<BufferKind> {
-        match resource.kind {
-            ResourceKind::ConstantBuffer
-                if matches!(
-                    origin,
-                    BufferOrigin::PushConstant | BufferOrigin::ShaderRecord
-                ) =>
-            {
-                Some(BufferKind::Push)
-            }
-            ResourceKind::ConstantBuffer => Some(BufferKind::Constant),
-            ResourceKind::TextureBuffer => Some(BufferKind::Texture),
-            _ => resource.is_structured().then_some(BufferKind::Structured),
-        }
-    }
-
-    pub(super) fn name(self) -> &'static str {
-        ["constant", "texture", "structured", "push"][self as usize]
-    }
-
-    fn noun(self) -> &'static str {
-        [
-            "a constant buffer",
-            "a texture buffer",
-            "a structured buffer",
-            "a push constant",
-        ][self as usize]
-    }
-
-    fn resource(self) -> ResourceKind {
-        match self {
-            BufferKind::Constant | BufferKind::Push => ResourceKind::ConstantBuffer,
-            BufferKind::Texture => ResourceKind::TextureBuffer,
-            BufferKind::Structured => ResourceKind::Structured,
-        }
-    }
-}
-
-/// How the shader reaches a buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Root {
-    Global(GlobalId),
-    /// An entry of the descriptor heap with this type.
-    Heap(Ty),
-}
-
-#[derive(Clone, Debug)]
-pub struct Buffer {
-    pub name: String,
-    /// Its declaration, such as `cbuffer Frame`.
-    pub title: String,
-    pub kind: BufferKind,
-    /// A `cbuffer`, a `tbuffer` or `$Globals`, whose members go by their own names.
-    pub is_block: bool,
-    /// `None` for a struct that is only imagined in a buffer.
-    pub root: Option<Root>,
-    pub element: Ty,
-    /// The element, or for a structured buffer an unbounded array of them.
-    pub whole: Ty,
-    /// Of an element that is a matrix.
-    pub majorness: (Majorness, MajornessSource),
-    pub rule: LayoutRule,
-}
-
-impl Buffer {
-    /// A word that tells it from other buffers of the same struct.
-    pub fn label(&self) -> &str {
-        if self.root.is_some() {
-            &self.name
-        } else {
-            self.kind.name()
-        }
-    }
-}
-
+/// The buffers of one shader, as one [`Configuration`] lays them out.
 pub struct BufferInventory {
     pub configuration: Configuration,
     pub(super) types: Types,
+    /// The declared buffers in the order of declaration, and then those that are taken from the
+    /// descriptor heap. [`select`](Self::select) narrows or replaces the list.
     pub(super) buffers: Vec<Buffer>,
-    pub(super) casts: Vec<Cast>,
+    /// The casts that read from a buffer, for `--explain`.
+    pub(super) casts: Vec<BufferCast>,
 }
 
+/// A resource of the shader, or an array of them, which may turn out to be a buffer.
+struct ResourceDeclaration<'a> {
+    name: &'a str,
+    ty: Ty,
+    origin: BufferOrigin,
+    source: BufferSource,
+    /// What decided the majorness of elements that are matrices, if the checker recorded it.
+    majorness_source: Option<MajornessSource>,
+}
+
+impl ResourceDeclaration<'_> {
+    /// The text that introduces the buffer in a report, which resembles its declaration.
+    fn title(&self, kind: BufferKind, types: &Types) -> String {
+        let name = self.name;
+        match self.origin {
+            BufferOrigin::Globals => name.into(),
+            BufferOrigin::Block if kind == BufferKind::Texture => format!("tbuffer {name}"),
+            BufferOrigin::Block => format!("cbuffer {name}"),
+            BufferOrigin::PushConstant => format!("push constant {name}"),
+            BufferOrigin::ShaderRecord => format!("shader record {name}"),
+            BufferOrigin::Variable => format!("{} {name}", types.name(self.ty)),
+        }
+    }
+}
+
+/// Collecting the buffers.
 impl BufferInventory {
+    /// Lists every buffer of `program`, whether the code uses it or not.
     pub fn new(
         program: &Program,
         symbols: &Symbols,
         sources: &SourceMap,
         options: &Options,
     ) -> BufferInventory {
-        let (casts, heap_types) = casts::find(program, sources);
-        let Program {
-            types,
-            globals,
-            element_majorness,
-            ..
-        } = program;
+        let found = casts::find_buffer_uses(program, sources);
         let mut inventory = BufferInventory {
             configuration: Configuration::of(options),
-            types: types.clone(),
+            types: program.types.clone(),
             buffers: Vec::new(),
-            casts,
+            casts: found.casts,
         };
-        for (id, global) in globals.iter() {
+
+        for (id, global) in program.globals.iter() {
             if let Storage::Resource(binding) = &global.storage {
-                let source = element_majorness.get(&id).copied();
-                inventory.declare(
-                    &symbols[global.name],
-                    global.ty,
-                    binding.origin,
-                    Root::Global(id),
-                    source,
-                );
+                inventory.add_if_buffer(ResourceDeclaration {
+                    name: &symbols[global.name],
+                    ty: global.ty,
+                    origin: binding.origin,
+                    source: BufferSource::Global(id),
+                    majorness_source: program.element_majorness.get(&id).copied(),
+                });
             }
         }
-        for ty in heap_types {
-            inventory.declare(
-                "ResourceDescriptorHeap",
+        for ty in found.heap_types {
+            inventory.add_if_buffer(ResourceDeclaration {
+                name: "ResourceDescriptorHeap",
                 ty,
-                BufferOrigin::Variable,
-                Root::Heap(ty),
-                None,
-            );
+                origin: BufferOrigin::Variable,
+                source: BufferSource::Heap(ty),
+                majorness_source: None,
+            });
         }
         inventory
     }
 
-    fn declare(
-        &mut self,
-        name: &str,
-        ty: Ty,
-        origin: BufferOrigin,
-        root: Root,
-        source: Option<MajornessSource>,
-    ) {
-        let Some(resource) = self.types.as_resource(self.types.innermost(ty)) else {
+    /// Adds a resource to the list, unless it has no layout, as a texture or a sampler has none.
+    fn add_if_buffer(&mut self, declaration: ResourceDeclaration) {
+        let Some(resource) = self.types.as_resource(self.types.innermost(declaration.ty)) else {
             return;
         };
-        let Some(kind) = BufferKind::of(resource, origin) else {
+        let Some(kind) = BufferKind::of(resource, declaration.origin) else {
             return;
         };
-        let title = match (origin, kind) {
-            (BufferOrigin::Globals, _) => name.into(),
-            (BufferOrigin::Block, BufferKind::Texture) => format!("tbuffer {name}"),
-            (BufferOrigin::Block, _) => format!("cbuffer {name}"),
-            (BufferOrigin::PushConstant, _) => format!("push constant {name}"),
-            (BufferOrigin::ShaderRecord, _) => format!("shader record {name}"),
-            (BufferOrigin::Variable, _) => format!("{} {name}", self.types.name(ty)),
-        };
-        let is_block = self.types.is_block(resource.element);
-        let is_flags = resource.majorness == self.configuration.majorness.unwrap_or_default();
-        let source = source.unwrap_or(if is_flags {
-            MajornessSource::Flag
-        } else {
-            MajornessSource::Keyword
-        });
-        let (plain, majorness) = (
-            self.buffer(resource.element, kind),
-            (resource.majorness, source),
-        );
-        let name = if let Root::Heap(_) = root {
-            plain.name.clone()
-        } else {
-            name.into()
-        };
-        self.buffers.push(Buffer {
-            name,
-            title,
-            is_block,
-            root: Some(root),
-            majorness,
-            ..plain
-        });
-    }
 
-    /// A buffer of this kind that holds `element`.
-    fn buffer(&mut self, element: Ty, kind: BufferKind) -> Buffer {
-        let name = self.types.name(element);
-        Buffer {
-            title: format!("struct {name} in {}", kind.noun()),
-            name,
-            kind,
-            is_block: false,
-            root: None,
-            element,
-            whole: if kind == BufferKind::Structured {
-                self.types.array(element, None)
-            } else {
-                element
-            },
-            majorness: (Majorness::default(), MajornessSource::Flag),
-            rule: LayoutRule::for_buffer(
-                kind.resource(),
-                kind == BufferKind::Push,
-                self.configuration.rules.layout,
-            ),
+        // Start from any buffer of this kind and element, and add what the declaration says.
+        let layout = self.configuration.rules.layout;
+        let mut buffer = Buffer::hypothetical(&mut self.types, resource.element, kind, layout);
+        if let BufferSource::Global(_) = declaration.source {
+            buffer.name = declaration.name.into();
         }
-    }
+        buffer.title = declaration.title(kind, &self.types);
+        buffer.is_block = self.types.is_block(resource.element);
+        buffer.source = Some(declaration.source);
 
-    /// Keeps the buffers called `name` or made of a struct of that name, and of them those of `kind`. If there is none,
-    /// the struct is imagined in a buffer of that kind, or in a constant and a structured one.
-    pub fn select(&mut self, name: Option<&str>, kind: Option<BufferKind>) -> Result<()> {
-        let (types, declared) = (&self.types, std::mem::take(&mut self.buffers));
-        let is_named = |own: &str| {
-            name.is_none_or(|name| own == name || Some(own) == name.rsplit("::").next())
+        let flag_majorness = self.configuration.majorness.unwrap_or_default();
+        buffer.majorness = resource.majorness;
+        buffer.majorness_source = match declaration.majorness_source {
+            Some(source) => source,
+            None if resource.majorness == flag_majorness => MajornessSource::Flag,
+            None => MajornessSource::Keyword,
         };
-        let is_wanted = |buffer: &&Buffer| {
-            (is_named(&buffer.name) || is_named(&types.name(buffer.element)))
-                && kind.is_none_or(|k| k == buffer.kind)
-        };
-        self.buffers = declared.iter().filter(is_wanted).cloned().collect();
-        if self.buffers.is_empty() {
-            let is_plain = |&ty: &Ty| {
-                types.contents(ty).has_numbers
-                    && !types.contents(ty).has_resources
-                    && !types.is_block(ty)
-            };
-            let names: Vec<_> = types
-                .structs()
-                .filter(is_plain)
-                .map(|ty| (types.name(ty), ty))
-                .collect();
-            let kinds = kind.map_or(vec![BufferKind::Constant, BufferKind::Structured], |kind| {
-                vec![kind]
-            });
-            for &(_, ty) in names.iter().filter(|(own, _)| is_named(own)) {
-                for &kind in &kinds {
-                    let buffer = self.buffer(ty, kind);
-                    self.buffers.push(buffer);
-                }
-            }
-            if let Some(name) = name.filter(|_| self.buffers.is_empty()) {
-                let known = names
-                    .iter()
-                    .map(|(name, _)| name)
-                    .chain(declared.iter().map(|buffer| &buffer.name));
-                let message =
-                    format!("no buffer of this kind and no struct of numbers is called `{name}`");
-                let fault = Diagnostic::error(Code::CommandLine, Span::NONE, message);
-                return Err(fault
-                    .did_you_mean(Span::NONE, name, known.map(String::as_str))
-                    .into());
-            }
-        }
-        let mut room = limits::LAYOUT_LINES.most;
-        if self
-            .buffers
-            .iter()
-            .all(|buffer| has_room(&self.types, buffer.element, &mut room))
-        {
-            return Ok(());
-        }
-        Err(limits::LAYOUT_LINES.exceeded(Span::NONE).into())
+        self.buffers.push(buffer);
     }
+}
 
-    /// All of a buffer: its struct, or a structured buffer's array.
+/// What the reports ask of a buffer.
+impl BufferInventory {
+    /// The whole of a buffer as a member: its struct, or a structured buffer's array of elements.
     pub(super) fn whole(&self, buffer: &Buffer) -> Member<'_> {
         let name = if buffer.is_block { "" } else { &buffer.name };
-        Member::new(
+        Member::root(
             &self.types,
             buffer.rule,
             name,
             buffer.whole,
             buffer.majorness,
+            buffer.majorness_source,
         )
     }
 
     /// A buffer's struct, or a structured buffer's first element.
     pub(super) fn contents(&self, buffer: &Buffer) -> Member<'_> {
         let whole = self.whole(buffer);
-        if buffer.kind == BufferKind::Structured {
+        if buffer.is_structured() {
             whole.element(0)
         } else {
             whole
         }
     }
 
-    /// The bytes of a buffer, or of one element of a structured buffer, with the padding at the end.
+    /// Whether a buffer's element is a struct, and not a type such as `float4`.
+    pub(super) fn holds_struct(&self, buffer: &Buffer) -> bool {
+        self.types.as_struct(buffer.element).is_some()
+    }
+
+    /// The size in bytes of a buffer, or of one element of a structured buffer, including the
+    /// padding at its end.
     pub(super) fn size(&self, buffer: &Buffer) -> u64 {
         self.types
-            .element_stride(buffer.element, buffer.majorness.0, buffer.rule)
+            .element_stride(buffer.element, buffer.majorness, buffer.rule)
             .into()
     }
 
-    /// Every member at every depth, with only the first element of each array. The buffer itself is the first, if the
-    /// shader can name it.
+    /// A buffer's members at every depth, entering only the first element of each array. The buffer
+    /// itself comes first, unless it is a block such as a `cbuffer`, which the code cannot name.
     pub(super) fn members(&self, buffer: &Buffer) -> Vec<Member<'_>> {
-        let mut members = Vec::new();
-        self.whole(buffer).outline(&mut members);
-        members.split_off(buffer.is_block.into())
+        let mut members = self.whole(buffer).with_descendants();
+        if buffer.is_block {
+            members.remove(0);
+        }
+        members
     }
 
+    /// Why a member that is a matrix has its majorness.
+    pub(super) fn majorness_cause(&self, member: &Member) -> MajornessCause {
+        match member.majorness_source {
+            MajornessSource::Keyword => MajornessCause::Keyword,
+            MajornessSource::Pragma => MajornessCause::Pragma,
+            MajornessSource::Flag if self.configuration.majorness.is_some() => MajornessCause::Flag,
+            MajornessSource::Flag => MajornessCause::Default,
+        }
+    }
+
+    /// The line above a buffer in a report, such as `cbuffer Frame (dx+row)`.
     pub(super) fn heading(&self, buffer: &Buffer) -> String {
         format!("{} ({})", buffer.title, self.configuration)
     }
 
-    /// A report from a section for each buffer.
-    pub(super) fn report(&self, section: impl Fn(&Buffer) -> Result<String>) -> Result<String> {
-        let headed = |buffer| Ok(format!("{}\n{}", self.heading(buffer), section(buffer)?));
-        let sections: Vec<String> = self.buffers.iter().map(headed).collect::<Result<_>>()?;
-        Ok(if sections.is_empty() {
-            NOTHING.into()
-        } else {
-            sections.join("\n")
-        })
-    }
-
-    /// Where a matrix's majorness came from.
-    pub(super) fn source(&self, member: &Member) -> &'static str {
-        match member.source {
-            MajornessSource::Keyword => "keyword",
-            MajornessSource::Pragma => "pragma",
-            MajornessSource::Flag if self.configuration.majorness.is_some() => "flag",
-            MajornessSource::Flag => "default",
+    /// Makes a report with a heading for each buffer, followed by the text that `section` returns.
+    pub(super) fn report_each_buffer(
+        &self,
+        section: impl Fn(&Buffer) -> Result<String>,
+    ) -> Result<String> {
+        if self.buffers.is_empty() {
+            return Ok(NO_BUFFERS.into());
         }
-    }
-}
-
-pub const NOTHING: &str = "The file declares no buffer and no struct.\n";
-
-/// Takes a line from `room` for each member at each depth. Structs that hold structs can have millions.
-fn has_room(types: &Types, ty: Ty, room: &mut u64) -> bool {
-    *room = room.saturating_sub(1);
-    match types.kind(types.innermost(ty)) {
-        TyKind::Struct(id) if *room > 0 => types[id]
-            .fields
-            .iter()
-            .all(|field| has_room(types, field.ty, room)),
-        _ => *room > 0,
+        let mut sections = Vec::new();
+        for buffer in &self.buffers {
+            sections.push(format!("{}\n{}", self.heading(buffer), section(buffer)?));
+        }
+        Ok(sections.join("\n"))
     }
 }

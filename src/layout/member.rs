@@ -1,192 +1,139 @@
-//! A part of a buffer with its place, and the ways from it to its own parts.
+//! [`Member`], a part of a buffer together with its name and its offset.
+//!
+//! The layout reports see a buffer as a tree of members, which is expanded on demand. The root is
+//! the whole buffer, [`Member::children`] enters a struct, and [`Member::element`] enters an array:
+//!
+//! ```text
+//! struct Light { float3 position; float range; };
+//! cbuffer Scene { uint count; Light lights[8]; };
+//!
+//! path                  depth   offset
+//! (the root)              0        0
+//! count                   1        0
+//! lights                  1       16
+//! lights[0].position      2       16
+//! lights[0].range         2       28
+//! ```
+//!
+//! All offsets, sizes and strides here are in bytes.
 
 use std::ops::Range;
 
 use crate::target::Majorness;
-use crate::types::{Field, LayoutRule, MajornessSource, Object, Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{
+    Field, LayoutRule, MajornessSource, Object, Scalar, Shape, StructId, Ty, TyKind, Types,
+};
 
+/// A whole buffer, a member of a struct, or an element of an array, as one rule lays it out.
 #[derive(Clone)]
 pub struct Member<'t> {
     pub types: &'t Types,
     pub rule: LayoutRule,
+    /// The declared name. An element has the name of its array.
     pub name: String,
-    /// As the shader would write it: `lights[0].colour`.
+    /// The expression that the shader would write for the member, such as `lights[0].range`.
     pub path: String,
-    /// What the paths of its members start with. That of a base is the derived struct's.
-    stem: String,
+    /// The text that the paths of this member's children start with. It is `path`, except for a
+    /// base class, whose members are written as members of the derived struct.
+    child_prefix: String,
+    /// The number of structs that enclose the member.
     pub depth: usize,
-    /// As it was declared.
+    /// The type as it was declared.
     pub ty: Ty,
+    /// The majorness, which matters if the member is a matrix or an array of matrices.
     pub majorness: Majorness,
-    pub source: MajornessSource,
-    /// From the start of the buffer.
+    pub majorness_source: MajornessSource,
+    /// The offset from the start of the buffer.
     pub offset: u64,
-    /// Of a bit-field, within the integer at `offset`.
+    /// For a bit-field, the bits that it takes in the integer at `offset`.
     pub bits: Option<Range<u8>>,
+    /// The member's place in its struct. The root and the elements of arrays have none.
     pub placement: Option<Placement<'t>>,
 }
 
-/// How a member lies among the others of its struct.
+/// How a field lies among the other fields of its struct.
 #[derive(Clone)]
 pub struct Placement<'t> {
+    /// The struct that has the field.
     pub owner: Ty,
+    /// The field's index in the order of declaration.
     pub index: usize,
     pub field: &'t Field,
-    /// The field before it in memory, and the byte at which that ends.
-    pub previous: Option<(&'t Field, u64)>,
-    /// The unused bytes before the next member or the end of the struct.
+    /// The field that comes before this one in memory.
+    pub previous: Option<PreviousField<'t>>,
+    /// The number of unused bytes between this field and the next, or the end of the struct.
     pub padding: u64,
-    /// Why these rules refuse the offset that it was given.
-    pub fault: Option<String>,
+    /// Why the rule forbids the field's explicit offset, as a phrase such as "overlaps `count`".
+    pub offset_error: Option<String>,
 }
 
-/// One scalar, or a run of an array's elements that an abridged walk passed over.
-#[derive(Clone)]
-pub struct Cell {
-    pub path: String,
-    /// How much of `path` names the member. The rest is a lane, such as `.x` or `._m01`.
-    pub member_length: usize,
-    pub bytes: Range<u64>,
-    pub bits: Option<Range<u8>>,
+/// The field that comes before another in memory.
+#[derive(Clone, Copy)]
+pub struct PreviousField<'t> {
+    pub field: &'t Field,
+    /// The offset from the start of the buffer at which the field ends.
+    pub end: u64,
 }
 
-/// An abridged walk passes over the middle of an array that is longer than this.
-const SHORT_ARRAY: u32 = 4;
-
-pub fn keyword(majorness: Majorness) -> &'static str {
-    if majorness == Majorness::Row {
-        "row_major"
-    } else {
-        "column_major"
-    }
+/// One dimension of an array.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ArrayDimension {
+    /// The number of elements, or `None` for the elements of a structured buffer.
+    pub length: Option<u32>,
+    pub stride: u64,
 }
 
-/// What lies together in memory: `row` or `column`.
-pub fn vector_word(majorness: Majorness) -> &'static str {
-    keyword(majorness).trim_end_matches("_major")
+/// The distances from an element of a matrix to its neighbours.
+#[derive(Clone, Copy, PartialEq)]
+pub struct MatrixSteps {
+    pub next_row: u64,
+    pub next_column: u64,
 }
 
+/// Moving through the tree.
 impl<'t> Member<'t> {
-    pub fn new(
+    /// Makes the root of a tree: a value of type `ty` at offset 0. If `name` is empty, the paths of
+    /// its children are their bare names.
+    pub fn root(
         types: &'t Types,
         rule: LayoutRule,
         name: &str,
         ty: Ty,
-        order: (Majorness, MajornessSource),
-    ) -> Self {
-        let [name, path, stem] = [name; 3].map(String::from);
-        let (majorness, source) = order;
+        majorness: Majorness,
+        majorness_source: MajornessSource,
+    ) -> Member<'t> {
         Member {
             types,
             rule,
-            name,
-            path,
-            stem,
+            name: name.into(),
+            path: name.into(),
+            child_prefix: name.into(),
             depth: 0,
             ty,
             majorness,
-            source,
+            majorness_source,
             offset: 0,
             bits: None,
             placement: None,
         }
     }
 
-    /// Of a structured buffer, one element's.
-    pub fn size(&self) -> u64 {
-        match self.types.kind(self.ty) {
-            TyKind::Array(_, None) => self.element(0).size(),
-            _ => self
-                .types
-                .layout(self.ty, self.majorness, self.rule)
-                .size
-                .into(),
-        }
-    }
-
-    pub fn align(&self) -> u64 {
-        self.types
-            .layout(self.ty, self.majorness, self.rule)
-            .align
-            .into()
-    }
-
-    /// From one element of an array to the next, or from one stored vector of a matrix to the next.
-    pub fn stride(&self) -> u64 {
-        self.types
-            .layout(self.ty, self.majorness, self.rule)
-            .stride
-            .into()
-    }
-
-    pub fn type_name(&self) -> String {
-        let name = self.types.name(self.ty);
-        self.bits
-            .as_ref()
-            .map_or(name.clone(), |bits| format!("{name} : {}", bits.len()))
-    }
-
-    pub fn fault(&self) -> Option<&str> {
-        self.placement.as_ref()?.fault.as_deref()
-    }
-
-    pub fn padding(&self) -> u64 {
-        self.placement
-            .as_ref()
-            .map_or(0, |placement| placement.padding)
-    }
-
-    /// The length and the stride of each level of array, outermost first.
-    pub fn dimensions(&self) -> Vec<(Option<u32>, u64)> {
-        let stride = |level| {
-            self.types
-                .layout(level, self.majorness, self.rule)
-                .stride
-                .into()
-        };
-        self.types
-            .dimensions(self.ty)
-            .map(|(level, length)| (length, stride(level)))
-            .collect()
-    }
-
-    /// The scalar and the shape of a number, an enum or a buffer pointer, or of an array of them.
-    pub fn numbers(&self) -> Option<(Scalar, Shape)> {
-        match self.types.kind(self.types.innermost(self.ty)) {
-            TyKind::Numeric(scalar, shape) => Some((scalar.stored(), shape)),
-            TyKind::Enum(id) => Some((self.types[id].underlying, Shape::Scalar)),
-            TyKind::Object(Object::Pointer(..)) => Some((Scalar::U64, Shape::Scalar)),
-            _ => None,
-        }
-    }
-
-    /// For a matrix or an array of them, the bytes from an entry to the one in the next row, and in the next column.
-    pub fn matrix_steps(&self) -> Option<(u64, u64)> {
-        let matrix = Some(self.types.innermost(self.ty)).filter(|ty| ty.is_matrix())?;
-        let (down, across) = self.types.matrix_steps(matrix, self.majorness, self.rule);
-        Some((down.into(), across.into()))
-    }
-
-    /// For a matrix that is stored as several vectors, or an array of them, the stride of those.
-    pub fn matrix_stride(&self) -> Option<u64> {
-        let (down, across) = self.matrix_steps()?;
-        Some(down.max(across)).filter(|_| down != across)
-    }
-
+    /// The element of this array at `index`.
     pub fn element(&self, index: u32) -> Member<'t> {
         let offset = self.offset + u64::from(index) * self.stride();
-        self.element_called(&index.to_string(), offset)
+        self.element_with_subscript(&index.to_string(), offset)
     }
 
-    /// The first element, standing for one that is chosen at run time.
+    /// An element of this array that is chosen at run time. Its path ends in `[i]`, and it has the
+    /// offset of the first element.
     pub fn any_element(&self) -> Member<'t> {
-        self.element_called("i", self.offset)
+        self.element_with_subscript("i", self.offset)
     }
 
-    fn element_called(&self, index: &str, offset: u64) -> Member<'t> {
-        let path = format!("{}[{index}]", self.path);
+    fn element_with_subscript(&self, subscript: &str, offset: u64) -> Member<'t> {
+        let path = format!("{}[{subscript}]", self.path);
         Member {
-            stem: path.clone(),
+            child_prefix: path.clone(),
             path,
             ty: self.types.part(self.ty, 0),
             offset,
@@ -195,167 +142,235 @@ impl<'t> Member<'t> {
         }
     }
 
-    /// The members of a struct, or of the first in an array of them, in the order of their declarations.
+    /// The members of this struct in the order of declaration. For an array of structs, they are
+    /// the members of the first element. Members that take no room are left out.
     pub fn children(&self) -> Vec<Member<'t>> {
-        let (types, rule) = (self.types, self.rule);
-        let id = match types.kind(self.ty) {
+        let id = match self.types.kind(self.ty) {
             TyKind::Array(..) => return self.element(0).children(),
             TyKind::Struct(id) => id,
             _ => return Vec::new(),
         };
-        let (fields, by_offset) = (&types[id].fields, types.fields_by_offset(id, rule));
-        let absolute = |offset: u32| self.offset + u64::from(offset);
+
+        let mut fields = self.placed_fields(id);
+        fields.sort_by_key(|(_, placement)| placement.index);
 
         let mut children = Vec::new();
-        for (position, &(index, ref bytes)) in by_offset.iter().enumerate() {
-            let (field, offset) = (&fields[index], absolute(bytes.start));
-            let previous = by_offset[..position]
-                .last()
-                .map(|(last, bytes)| (&fields[*last], absolute(bytes.end)));
-            let next = by_offset
-                .get(position + 1)
-                .map_or(self.offset + self.size(), |next| absolute(next.1.start));
-            let fault = match previous {
-                Some((other, end)) if end > offset => Some(format!("overlaps `{}`", other.name)),
-                _ if types.may_start_at(bytes.start, field.ty, field.majorness, rule) => None,
-                _ => Some(format!("cannot start at byte {offset}")),
-            };
-            let padding = next.saturating_sub(absolute(bytes.end));
-            let placement = Placement {
-                owner: self.ty,
-                index,
-                field,
-                previous,
-                padding,
-                fault,
-            };
-            let child = |name: &str, ty, bits| {
-                let path = if self.stem.is_empty() {
-                    name.into()
-                } else {
-                    format!("{}.{name}", self.stem)
-                };
-                let stem = if field.is_base {
-                    self.stem.clone()
-                } else {
-                    path.clone()
-                };
-                let (depth, placement) = (self.depth + 1, Some(placement.clone()));
-                let plain = Member::new(
-                    types,
-                    rule,
-                    name,
-                    ty,
-                    (field.majorness, field.majorness_source),
-                );
-                Member {
-                    path,
-                    stem,
-                    depth,
-                    offset,
-                    bits,
-                    placement,
-                    ..plain
-                }
-            };
+        for (offset, placement) in &fields {
+            let field = placement.field;
             if field.bit_fields.is_empty() {
-                children.push((index, child(&field.name, field.declared, None)));
+                children.push(self.child(&field.name, field.declared, *offset, placement));
             }
-            for bits in field.named_bit_fields() {
-                children.push((
-                    index,
-                    child(
-                        &bits.name,
-                        bits.declared,
-                        Some(bits.offset..bits.offset + bits.width),
-                    ),
-                ));
+            for bit_field in field.named_bit_fields() {
+                let mut child = self.child(&bit_field.name, bit_field.declared, *offset, placement);
+                child.bits = Some(bit_field.offset..bit_field.offset + bit_field.width);
+                children.push(child);
             }
         }
-        children.sort_by_key(|&(index, _)| index);
-        children.into_iter().map(|(_, child)| child).collect()
+        children
     }
 
+    /// The same members as [`children`](Self::children), in the order in which they lie in memory.
     pub fn children_by_offset(&self) -> Vec<Member<'t>> {
         let mut children = self.children();
         children.sort_by_key(|child| child.offset);
         children
     }
 
-    /// Adds this, and then its members at every depth.
-    pub fn outline(self, members: &mut Vec<Member<'t>>) {
-        let children = self.children_by_offset();
-        members.push(self);
-        children
-            .into_iter()
-            .for_each(|child| child.outline(members));
-    }
-
-    /// The bytes that are not padding.
-    pub fn data_bytes(&self) -> u64 {
-        let count: u64 = self
-            .dimensions()
-            .iter()
-            .map(|(length, _)| u64::from(length.unwrap_or(1)))
-            .product();
-        if let Some((scalar, shape)) = self.numbers() {
-            return count * u64::from(scalar.bytes()) * u64::from(shape.count());
+    /// This member and then its members at every depth, depth first and in the order of memory.
+    pub fn with_descendants(self) -> Vec<Member<'t>> {
+        let mut members = Vec::new();
+        let mut pending = vec![self];
+        while let Some(member) = pending.pop() {
+            pending.extend(member.children_by_offset().into_iter().rev());
+            members.push(member);
         }
-        let mut children = self.children();
-        children.dedup_by_key(|child| child.offset);
-        count * children.iter().map(Member::data_bytes).sum::<u64>()
+        members
     }
 
-    /// Adds its scalars in the order in which a cast reads them, until `cells` holds about `most`.
-    pub fn cells(&self, is_abridged: bool, most: usize, cells: &mut Vec<Cell>) {
-        if let TyKind::Array(_, length) = self.types.kind(self.ty) {
-            let (length, mut index) = (length.unwrap_or(1), 0);
-            while index < length && cells.len() < most {
-                if is_abridged && index == 2 && length > SHORT_ARRAY {
-                    let path = format!("{}[2..{}]", self.path, length - 2);
-                    let bytes = self.element(index).offset..self.element(length - 1).offset;
-                    cells.push(Cell {
-                        member_length: path.len(),
-                        path,
-                        bytes,
-                        bits: None,
-                    });
-                    index = length - 1;
-                }
-                self.element(index).cells(is_abridged, most, cells);
-                index += 1;
-            }
-        } else if let Some((scalar, shape)) = self.numbers() {
-            let (bytes, columns) = (u64::from(scalar.bytes()), shape.grid().1);
-            let (down, across) = self.matrix_steps().unwrap_or((0, bytes));
-            cells.extend((0..shape.count()).map(|lane| {
-                let (row, column) = (lane / columns, lane % columns);
-                let path = match shape {
-                    Shape::Scalar => self.path.clone(),
-                    Shape::Vector(_) => {
-                        format!("{}.{}", self.path, char::from(b"xyzw"[usize::from(lane)]))
-                    }
-                    Shape::Matrix(..) => format!("{}._m{row}{column}", self.path),
-                };
-                let start = self.offset + u64::from(row) * down + u64::from(column) * across;
-                let (member_length, bits) = (self.path.len(), self.bits.clone());
-                Cell {
-                    path,
-                    member_length,
-                    bytes: start..start + bytes,
-                    bits,
-                }
-            }));
-        } else if cells.len() < most {
-            self.children()
-                .iter()
-                .for_each(|child| child.cells(is_abridged, most, cells));
+    /// The offset in the buffer and the placement of each field of this member, which is the struct
+    /// `id`. The fields are in the order of memory.
+    fn placed_fields(&self, id: StructId) -> Vec<(u64, Placement<'t>)> {
+        let types = self.types;
+        let in_buffer = |offset: u32| self.offset + u64::from(offset);
+        let by_offset = types.fields_by_offset(id, self.rule);
+
+        let mut placed = Vec::new();
+        let mut previous: Option<PreviousField> = None;
+        for (position, (index, bytes)) in by_offset.iter().enumerate() {
+            let field = &types[id].fields[*index];
+            let start = in_buffer(bytes.start);
+            let end = in_buffer(bytes.end);
+            let next_start = match by_offset.get(position + 1) {
+                Some((_, next_bytes)) => in_buffer(next_bytes.start),
+                None => self.offset + self.size(),
+            };
+
+            let offset_error = if let Some(previous) = previous
+                && previous.end > start
+            {
+                Some(format!("overlaps `{}`", previous.field.name))
+            } else if !types.may_start_at(bytes.start, field.ty, field.majorness, self.rule) {
+                Some(format!("cannot start at byte {start}"))
+            } else {
+                None
+            };
+
+            let placement = Placement {
+                owner: self.ty,
+                index: *index,
+                field,
+                previous,
+                padding: next_start.saturating_sub(end),
+                offset_error,
+            };
+            placed.push((start, placement));
+            previous = Some(PreviousField { field, end });
+        }
+        placed
+    }
+
+    /// Makes a member of this struct that is held in the field at `placement`.
+    fn child(&self, name: &str, ty: Ty, offset: u64, placement: &Placement<'t>) -> Member<'t> {
+        let path = if self.child_prefix.is_empty() {
+            name.into()
+        } else {
+            format!("{}.{name}", self.child_prefix)
+        };
+        let child_prefix = if placement.field.is_base {
+            self.child_prefix.clone()
+        } else {
+            path.clone()
+        };
+        Member {
+            types: self.types,
+            rule: self.rule,
+            name: name.into(),
+            path,
+            child_prefix,
+            depth: self.depth + 1,
+            ty,
+            majorness: placement.field.majorness,
+            majorness_source: placement.field.majorness_source,
+            offset,
+            bits: None,
+            placement: Some(placement.clone()),
         }
     }
 }
 
-impl Cell {
-    pub fn member(&self) -> &str {
-        &self.path[..self.member_length]
+/// Measuring and describing one member.
+impl Member<'_> {
+    /// The member's size. For the whole of a structured buffer, it is the size of one element.
+    pub fn size(&self) -> u64 {
+        if let TyKind::Array(_, None) = self.types.kind(self.ty) {
+            return self.element(0).size();
+        }
+        let layout = self.types.layout(self.ty, self.majorness, self.rule);
+        layout.size.into()
+    }
+
+    pub fn align(&self) -> u64 {
+        let layout = self.types.layout(self.ty, self.majorness, self.rule);
+        layout.align.into()
+    }
+
+    /// The distance between an array's elements, or between the rows or columns that a matrix is
+    /// stored as.
+    pub fn stride(&self) -> u64 {
+        let layout = self.types.layout(self.ty, self.majorness, self.rule);
+        layout.stride.into()
+    }
+
+    /// The name of the member's type, with the width of a bit-field, as in `uint : 4`.
+    pub fn type_name(&self) -> String {
+        let name = self.types.name(self.ty);
+        match &self.bits {
+            Some(bits) => format!("{name} : {}", bits.len()),
+            None => name,
+        }
+    }
+
+    /// Why the rule forbids the member's explicit offset, if it does.
+    pub fn offset_error(&self) -> Option<&str> {
+        self.placement.as_ref()?.offset_error.as_deref()
+    }
+
+    /// The number of unused bytes after the member in its struct.
+    pub fn padding(&self) -> u64 {
+        match &self.placement {
+            Some(placement) => placement.padding,
+            None => 0,
+        }
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.types.kind(self.ty), TyKind::Array(..))
+    }
+
+    /// The dimensions of an array, outermost first. Any other member has none.
+    pub fn dimensions(&self) -> Vec<ArrayDimension> {
+        let mut dimensions = Vec::new();
+        for (array, length) in self.types.dimensions(self.ty) {
+            let layout = self.types.layout(array, self.majorness, self.rule);
+            let stride = layout.stride.into();
+            dimensions.push(ArrayDimension { length, stride });
+        }
+        dimensions
+    }
+
+    /// The stored scalar and the shape of a numeric type, an enum or a buffer pointer, or of the
+    /// elements of an array of those. A struct has none.
+    pub fn numeric_type(&self) -> Option<(Scalar, Shape)> {
+        match self.types.kind(self.types.innermost(self.ty)) {
+            TyKind::Numeric(scalar, shape) => Some((scalar.stored(), shape)),
+            TyKind::Enum(id) => Some((self.types[id].underlying, Shape::Scalar)),
+            TyKind::Object(Object::Pointer(..)) => Some((Scalar::U64, Shape::Scalar)),
+            _ => None,
+        }
+    }
+
+    /// Whether the member is a matrix or an array of matrices.
+    pub fn has_majorness(&self) -> bool {
+        self.types.innermost(self.ty).is_matrix()
+    }
+
+    /// The steps between a matrix's elements, if the member is a matrix or an array of matrices.
+    pub fn matrix_steps(&self) -> Option<MatrixSteps> {
+        if !self.has_majorness() {
+            return None;
+        }
+        let matrix = self.types.innermost(self.ty);
+        let (next_row, next_column) = self.types.matrix_steps(matrix, self.majorness, self.rule);
+        Some(MatrixSteps {
+            next_row: next_row.into(),
+            next_column: next_column.into(),
+        })
+    }
+
+    /// The distance between the rows or columns that a matrix is stored as, if the member is a
+    /// matrix or an array of matrices. It is `None` if the matrix lies like a single vector.
+    pub fn matrix_stride(&self) -> Option<u64> {
+        let steps = self.matrix_steps()?;
+        if steps.next_row == steps.next_column {
+            return None;
+        }
+        Some(steps.next_row.max(steps.next_column))
+    }
+
+    /// The number of the member's bytes that are not padding. A structured buffer counts as one
+    /// element.
+    pub fn data_bytes(&self) -> u64 {
+        let mut element_count = 1;
+        for dimension in self.dimensions() {
+            element_count *= u64::from(dimension.length.unwrap_or(1));
+        }
+        if let Some((scalar, shape)) = self.numeric_type() {
+            return element_count * u64::from(scalar.bytes()) * u64::from(shape.count());
+        }
+
+        // Bit-fields that share an integer count once.
+        let mut children = self.children();
+        children.dedup_by_key(|child| child.offset);
+        element_count * children.iter().map(Member::data_bytes).sum::<u64>()
     }
 }

@@ -1,32 +1,37 @@
-//! `hlslc layout`: where each member of a buffer lies, and why.
+//! The reports of `hlslc layout`, which show where each member of a buffer lies, and why.
 //!
-//! A [`BufferInventory`] is a shader's buffers under one [`Configuration`]. Each report is a function from inventories to text.
-//! Every number of ours is asked of [`crate::types::Types`], as code generation asks it. Only `dxc` knows a rule of its
-//! own, DXC's, and an ordinary compile calls it too.
+//! A [`Configuration`] is a set of packing rules and a default matrix majorness, such as `vk+row`.
+//! The command checks the shader once for each configuration, and collects the shader's buffers in
+//! a [`BufferInventory`]. Each report is a function from one or more inventories to text.
+//!
+//! - `configuration`, `inventory`, `buffer`, `selection` and `casts` gather what is to be shown.
+//! - `member` and `cells` walk a buffer's members and its scalars, with their offsets.
+//! - `reports` holds the reports on one configuration: the table, the map, JSON and so on.
+//! - `comparison` holds `--compare` and `--check`, which take several configurations.
+//! - `host` writes C and Rust structs that have the same bytes as the buffers.
+//! - `dxc` warns where DXC would read other bytes. Every ordinary compile runs it too.
+//!
+//! Every size and offset comes from [`crate::types::Types`], as it does for code generation. Only
+//! `dxc` has layout rules of its own, which are DXC's.
 
-mod advice;
+mod buffer;
 mod casts;
-mod compare;
+mod cells;
+mod comparison;
 mod configuration;
-mod decode;
 mod dxc;
-mod explain;
 mod host;
 mod inventory;
-mod json;
-mod map;
+mod majorness;
 mod member;
-mod svg;
-mod table;
+mod reports;
+mod selection;
+mod text_table;
 
-pub use compare::{check, compare};
+pub use buffer::BufferKind;
+pub use comparison::{check, compare};
 pub use configuration::Configuration;
-pub use decode::decode;
 pub use dxc::warn_of_differences;
-pub use explain::explain;
 pub use host::{c, rust};
-pub use inventory::{BufferInventory, BufferKind};
-pub use json::json;
-pub use map::map;
-pub use svg::svg;
-pub use table::table;
+pub use inventory::BufferInventory;
+pub use reports::{decode, explain, json, map, svg, table};

@@ -1,279 +1,381 @@
-//! Searches for the padding, the wider types or the order with which several rules give a buffer the same bytes.
+//! Searches for an edit to a buffer's declaration after which several layout rules give the buffer
+//! the same bytes. `hlslc layout --check` prints the result as help.
 //!
-//! Each candidate is declared as a real type and laid out by the real rules, so only what works is suggested.
+//! ```text
+//! struct Particle { float2 size; float3 velocity; float age; };    in a structured buffer
+//!
+//! Direct3D puts `velocity` at byte 8, and Vulkan puts it at byte 16. They agree after:
+//!     add 8 bytes of padding (2 `uint`s, not an array) before `velocity` in `Particle`
+//! ```
+//!
+//! There are two searches, and the result of each is offered:
+//!
+//! 1. **Padding.** Go through the types from the inside out. Put the fewest `uint`s before each
+//!    field that give it one offset under all the rules. Where the strides of an array or a matrix
+//!    differ, grow the element: pad the end of a struct, or add lanes to a vector or a matrix. If
+//!    that fails, try again, and also grow each member until its size is the same under every rule.
+//! 2. **Reordering.** Sort the buffer's own members with the most strictly aligned first. Then keep
+//!    taking the first member that would start at one offset under all the rules.
+//!
+//! Each candidate is declared as a real type and laid out by the real rules, so only an edit that
+//! works is suggested.
 
 use std::cmp::Reverse;
 
 use indexmap::IndexSet;
 
-use super::inventory::Buffer;
 use crate::base::Span;
+use crate::layout::buffer::Buffer;
 use crate::target::Majorness;
 use crate::types::{Field, LayoutRule, Shape, StructId, Ty, TyKind, Types};
 
-/// The widest alignment is 32 bytes, so this many `uint`s or lanes reach any boundary.
-const MOST_STEPS: usize = 8;
-/// Finding an order takes time in the square of the members.
-const MOST_REORDERED: usize = 256;
+/// The size of one `uint` of padding.
+const WORD_BYTES: u32 = 4;
+/// The most `uint`s or lanes to try adding. The strictest alignment is 32 bytes, so this many reach
+/// any boundary.
+const MAX_GROWTH: u8 = 8;
+const MAX_LANES: u8 = 4;
+/// The most members to reorder. The time that it takes grows with the square of their number.
+const MAX_REORDERED_MEMBERS: usize = 256;
 
+const NO_REMEDY: &str =
+    "no padding makes these rules agree; `-fvk-use-dx-layout` gives Vulkan Direct3D's";
+
+/// Suggests edits that make `rules` agree on `buffer`, as lines of help. There are none if the rules
+/// agree already. The candidate types are added to `types`.
 pub fn advise(types: &mut Types, buffer: &Buffer, rules: &[LayoutRule]) -> Vec<String> {
-    let mut search = Search {
+    let mut search = RemedySearch {
         types,
         rules,
         edits: IndexSet::new(),
-        evens_sizes: false,
+        inner_goal: Agreement::Offsets,
     };
-    let (ty, majorness) = (buffer.whole, buffer.majorness.0);
-    if search.agrees(ty, majorness) {
+    if search.offsets_agree(buffer.whole, buffer.majorness) {
         return Vec::new();
     }
-    let mut advice = Vec::new();
-    for evens_sizes in [false, true] {
-        (search.edits, search.evens_sizes) = (IndexSet::new(), evens_sizes);
-        let mended = search.mend(ty, majorness, &buffer.name, false);
-        if search.agrees(mended, majorness) {
-            advice.extend(search.edits.drain(..));
-            break;
-        }
-    }
-    if let Some(order) = search.order(buffer) {
-        let or = if advice.is_empty() {
+
+    let mut advice = search.find_padding(buffer);
+    if let Some(order) = search.find_order(buffer) {
+        let lead = if advice.is_empty() {
             ""
         } else {
             "or, instead, "
         };
-        advice.push(format!(
-            "{or}put the members in the order `{}`",
-            order.join("`, `")
-        ));
+        let names = order.join("`, `");
+        advice.push(format!("{lead}put the members in the order `{names}`"));
     }
     if advice.is_empty() {
-        advice.push(
-            "no padding makes these rules agree; `-fvk-use-dx-layout` gives Vulkan Direct3D's"
-                .into(),
-        );
+        advice.push(NO_REMEDY.into());
     }
     advice
 }
 
-struct Search<'s> {
+/// What the rules must agree on, for one type.
+#[derive(Clone, Copy, PartialEq)]
+enum Agreement {
+    /// The offset of every scalar in the type.
+    Offsets,
+    /// The type's size as well. Padding after a member cannot make up for a difference in its size.
+    OffsetsAndSize,
+}
+
+struct RemedySearch<'s> {
     types: &'s mut Types,
     rules: &'s [LayoutRule],
+    /// The edits that the current attempt at padding has made, in words. A struct that is used
+    /// twice gets the same edits twice, and the set keeps one of each.
     edits: IndexSet<String>,
-    /// Whether each member grows until it has one size under every rule, which padding after it cannot make up for.
-    evens_sizes: bool,
+    /// What the current attempt at padding requires of a member that has other data after it.
+    inner_goal: Agreement,
 }
 
-fn padding(count: usize) -> impl Iterator<Item = Field> {
-    (0..count).map(|_| Field::new("", Ty::UINT, Span::NONE))
-}
-
-/// Scalars, because an array of them would be spread over registers.
-fn padding_words(count: usize) -> String {
-    format!(
-        "{} bytes of padding ({count} `uint`{})",
-        4 * count,
-        if count == 1 { "" } else { "s, not an array" }
-    )
-}
-
-impl Search<'_> {
-    fn is_same<T: PartialEq>(&self, measure: impl Fn(usize, LayoutRule) -> T) -> bool {
-        let first = measure(0, self.rules[0]);
-        self.rules
-            .iter()
-            .enumerate()
-            .all(|(index, &rule)| measure(index, rule) == first)
+/// The search for padding.
+impl RemedySearch<'_> {
+    /// The edits that make the rules agree on `buffer` by padding and widening, if any do.
+    fn find_padding(&mut self, buffer: &Buffer) -> Vec<String> {
+        let majorness = buffer.majorness;
+        for inner_goal in [Agreement::Offsets, Agreement::OffsetsAndSize] {
+            self.edits.clear();
+            self.inner_goal = inner_goal;
+            let repaired = self.repair(&buffer.name, buffer.whole, majorness, Agreement::Offsets);
+            if self.offsets_agree(repaired, majorness) {
+                return self.edits.drain(..).collect();
+            }
+        }
+        Vec::new()
     }
 
-    fn has_one_size(&self, ty: Ty, majorness: Majorness) -> bool {
-        self.is_same(|_, rule| self.types.layout(ty, majorness, rule).size)
+    /// Finds the nearest type to `ty` that meets `goal`, for the member called `name`, and records
+    /// the edits. Returns `ty` itself if there is no such type.
+    fn repair(&mut self, name: &str, ty: Ty, majorness: Majorness, goal: Agreement) -> Ty {
+        // First repair the inside of a struct, or of the struct that an array holds.
+        let mut element = self.types.innermost(ty);
+        if let Some(id) = self.types.as_struct(element) {
+            let is_array = element != ty;
+            let last_field_goal = if is_array || goal == Agreement::OffsetsAndSize {
+                self.inner_goal
+            } else {
+                Agreement::Offsets
+            };
+            element = self.repair_struct(id, last_field_goal);
+        }
+
+        // Then grow the element as little as possible.
+        for growth in 0..=MAX_GROWTH {
+            let Some(grown) = self.grow(element, majorness, growth) else {
+                break;
+            };
+            let candidate = self.with_innermost(ty, grown);
+            if !self.meets(goal, candidate, majorness) {
+                continue;
+            }
+            if growth > 0 {
+                let edit = if grown.is_numeric() {
+                    format!("widen `{name}` to `{}`", self.types.name(candidate))
+                } else {
+                    let padding = describe_padding(growth);
+                    format!("add {padding} at the end of `{}`", self.types.name(grown))
+                };
+                self.edits.insert(edit);
+            }
+            return candidate;
+        }
+        ty
     }
 
-    /// Whether every scalar in the type has the same offset under each rule.
-    fn agrees(&self, ty: Ty, majorness: Majorness) -> bool {
-        let has_one_stride =
-            || self.is_same(|_, rule| self.types.layout(ty, majorness, rule).stride);
+    /// Declares a copy of a struct with each field repaired, and with padding before the fields
+    /// that need it.
+    fn repair_struct(&mut self, id: StructId, last_field_goal: Agreement) -> Ty {
+        let original = self.types[id].clone();
+        let field_count = original.fields.len();
+        let mut draft = DraftStruct::new(self.rules);
+
+        for (index, mut field) in original.fields.into_iter().enumerate() {
+            let goal = if index + 1 == field_count {
+                last_field_goal
+            } else {
+                self.inner_goal
+            };
+            field.ty = self.repair(&field.name, field.ty, field.majorness, goal);
+
+            let words = draft.padding_needed(self.types, &field);
+            if words > 0 {
+                self.edits.insert(format!(
+                    "add {} before `{}` in `{}`",
+                    describe_padding(words),
+                    field.name,
+                    original.name
+                ));
+            }
+            for _ in 0..words {
+                draft.push(self.types, padding_field());
+            }
+            draft.push(self.types, field);
+        }
+        self.declare_variant(id, draft.fields)
+    }
+
+    /// Adds `growth` words of padding to the end of a struct, or `growth` lanes to a vector or to
+    /// each stored row or column of a matrix. Returns `None` if the type cannot grow so far.
+    fn grow(&mut self, ty: Ty, majorness: Majorness, growth: u8) -> Option<Ty> {
+        if growth == 0 {
+            return Some(ty);
+        }
+        let widen = |lanes: u8| Some(lanes + growth).filter(|&lanes| lanes <= MAX_LANES);
         match self.types.kind(ty) {
-            TyKind::Array(element, length) => {
-                (length == Some(1) || has_one_stride()) && self.agrees(element, majorness)
-            }
             TyKind::Struct(id) => {
-                self.is_same(|_, rule| self.types.struct_layout(id, rule).offsets.clone())
-                    && self.types[id]
-                        .fields
-                        .iter()
-                        .all(|field| self.agrees(field.ty, field.majorness))
+                let mut fields = self.types[id].fields.clone();
+                for _ in 0..growth {
+                    fields.push(padding_field());
+                }
+                Some(self.declare_variant(id, fields))
             }
-            _ => has_one_stride(),
+            TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => match majorness {
+                Majorness::Row => Some(Ty::matrix(scalar, rows, widen(columns)?)),
+                Majorness::Column => Some(Ty::matrix(scalar, widen(rows)?, columns)),
+            },
+            TyKind::Numeric(scalar, shape) => Some(Ty::vector(scalar, widen(shape.count())?)),
+            _ => None,
+        }
+    }
+}
+
+/// The search for an order.
+impl RemedySearch<'_> {
+    /// The names of the buffer's own members, in an order that makes the rules agree without any
+    /// other edit.
+    fn find_order(&mut self, buffer: &Buffer) -> Option<Vec<String>> {
+        let id = self.types.as_struct(buffer.element)?;
+        let mut remaining = self.types[id].fields.clone();
+        if remaining.len() > MAX_REORDERED_MEMBERS || remaining.iter().any(cannot_move) {
+            return None;
+        }
+
+        // The members whose size depends on the rule go last. Otherwise the strictest go first.
+        remaining.sort_by_cached_key(|field| {
+            let size_varies = !self.sizes_agree(field.ty, field.majorness);
+            (size_varies, Reverse(self.strictest_alignment(field)))
+        });
+
+        let mut draft = DraftStruct::new(self.rules);
+        while !remaining.is_empty() {
+            let next = remaining
+                .iter()
+                .position(|field| draft.starts_agree(self.types, field, 0))?;
+            draft.push(self.types, remaining.remove(next));
+        }
+
+        let names = draft
+            .fields
+            .iter()
+            .map(|field| field.name.clone())
+            .collect();
+        let reordered = self.declare_variant(id, draft.fields);
+        let whole = self.with_innermost(buffer.whole, reordered);
+        if self.offsets_agree(whole, buffer.majorness) {
+            Some(names)
+        } else {
+            None
         }
     }
 
-    fn declare(&mut self, like: StructId, fields: Vec<Field>) -> Ty {
-        let name = self.types[like].name.clone();
-        let declare = if self.types[like].is_block {
-            Types::declare_block
+    fn strictest_alignment(&self, field: &Field) -> Option<u32> {
+        self.rules
+            .iter()
+            .map(|&rule| self.types.layout(field.ty, field.majorness, rule).align)
+            .max()
+    }
+}
+
+/// Making candidate types, and judging them.
+impl RemedySearch<'_> {
+    /// Declares a struct that is like `original`, but has other fields.
+    fn declare_variant(&mut self, original: StructId, fields: Vec<Field>) -> Ty {
+        let name = self.types[original].name.clone();
+        let (id, ty) = if self.types[original].is_block {
+            self.types.declare_block(name, Span::NONE)
         } else {
-            Types::declare_struct
+            self.types.declare_struct(name, Span::NONE)
         };
-        let (id, ty) = declare(self.types, name, Span::NONE);
         self.types.define_struct(id, fields);
         ty
     }
 
-    /// The array `like`, of another innermost element.
-    fn with_innermost(&mut self, like: Ty, innermost: Ty) -> Ty {
-        let TyKind::Array(element, length) = self.types.kind(like) else {
+    /// The type that has the array dimensions of `original`, if any, around `innermost`.
+    fn with_innermost(&mut self, original: Ty, innermost: Ty) -> Ty {
+        let TyKind::Array(element, length) = self.types.kind(original) else {
             return innermost;
         };
         let element = self.with_innermost(element, innermost);
         self.types.array(element, length)
     }
 
-    /// A struct with more padding at its end, or a vector or a matrix with more lanes.
-    fn grown(&mut self, ty: Ty, majorness: Majorness, steps: usize) -> Option<Ty> {
-        let more = |lanes: u8| Some(lanes + steps as u8).filter(|&lanes| lanes <= 4);
+    fn meets(&self, goal: Agreement, ty: Ty, majorness: Majorness) -> bool {
+        self.offsets_agree(ty, majorness)
+            && (goal == Agreement::Offsets || self.sizes_agree(ty, majorness))
+    }
+
+    /// Whether every scalar in `ty` has the same offset under all the rules.
+    fn offsets_agree(&self, ty: Ty, majorness: Majorness) -> bool {
         match self.types.kind(ty) {
-            _ if steps == 0 => Some(ty),
+            TyKind::Array(element, length) => {
+                (length == Some(1) || self.strides_agree(ty, majorness))
+                    && self.offsets_agree(element, majorness)
+            }
             TyKind::Struct(id) => {
-                let fields = self.types[id]
-                    .fields
-                    .iter()
-                    .cloned()
-                    .chain(padding(steps))
-                    .collect();
-                Some(self.declare(id, fields))
+                self.rules_agree(|rule| self.types.struct_layout(id, rule).offsets.clone())
+                    && self.types[id]
+                        .fields
+                        .iter()
+                        .all(|field| self.offsets_agree(field.ty, field.majorness))
             }
-            TyKind::Numeric(scalar, Shape::Matrix(rows, columns)) => Some(match majorness {
-                Majorness::Row => Ty::matrix(scalar, rows, more(columns)?),
-                Majorness::Column => Ty::matrix(scalar, more(rows)?, columns),
-            }),
-            TyKind::Numeric(scalar, shape) => Some(Ty::vector(scalar, more(shape.count())?)),
-            _ => None,
+            _ => self.strides_agree(ty, majorness),
         }
     }
 
-    /// The nearest type to that of the member `name` that agrees, or else its own.
-    fn mend(&mut self, ty: Ty, majorness: Majorness, name: &str, needs_one_size: bool) -> Ty {
-        let innermost = self.types.innermost(ty);
-        let padded = self.types.as_struct(innermost).map_or(innermost, |id| {
-            self.pad(id, needs_one_size || innermost != ty)
-        });
-        for steps in 0..=MOST_STEPS {
-            let Some(grown) = self.grown(padded, majorness, steps) else {
-                break;
+    fn strides_agree(&self, ty: Ty, majorness: Majorness) -> bool {
+        self.rules_agree(|rule| self.types.layout(ty, majorness, rule).stride)
+    }
+
+    fn sizes_agree(&self, ty: Ty, majorness: Majorness) -> bool {
+        self.rules_agree(|rule| self.types.layout(ty, majorness, rule).size)
+    }
+
+    /// Whether `measure` gives the same result for all the rules.
+    fn rules_agree<T: PartialEq>(&self, measure: impl Fn(LayoutRule) -> T) -> bool {
+        all_equal(self.rules.iter().map(|&rule| measure(rule)))
+    }
+}
+
+/// A struct that is being put together field by field, under all the rules at once.
+struct DraftStruct {
+    fields: Vec<Field>,
+    /// Each rule, with the offset at which the fields so far end under it.
+    ends: Vec<(LayoutRule, u32)>,
+}
+
+impl DraftStruct {
+    fn new(rules: &[LayoutRule]) -> DraftStruct {
+        DraftStruct {
+            fields: Vec::new(),
+            ends: rules.iter().map(|&rule| (rule, 0)).collect(),
+        }
+    }
+
+    fn push(&mut self, types: &Types, field: Field) {
+        for (rule, end) in &mut self.ends {
+            let start = types.first_offset(*end, field.ty, field.majorness, *rule);
+            *end = start + types.layout(field.ty, field.majorness, *rule).size;
+        }
+        self.fields.push(field);
+    }
+
+    /// Whether `field` would start at one offset under all the rules, if it came next after so many
+    /// words of padding.
+    fn starts_agree(&self, types: &Types, field: &Field, padding_words: u8) -> bool {
+        all_equal(self.ends.iter().map(|&(rule, end)| {
+            let padded_end = match padding_words {
+                0 => end,
+                words => end.next_multiple_of(WORD_BYTES) + WORD_BYTES * u32::from(words),
             };
-            let candidate = self.with_innermost(ty, grown);
-            if !self.agrees(candidate, majorness)
-                || (needs_one_size && !self.has_one_size(candidate, majorness))
-            {
-                continue;
-            }
-            self.edits.extend(match steps {
-                0 => None,
-                _ if grown.is_numeric() => Some(format!(
-                    "widen `{name}` to `{}`",
-                    self.types.name(candidate)
-                )),
-                _ => Some(format!(
-                    "add {} at the end of `{}`",
-                    padding_words(steps),
-                    self.types.name(grown)
-                )),
-            });
-            return candidate;
-        }
-        ty
+            types.first_offset(padded_end, field.ty, field.majorness, rule)
+        }))
     }
 
-    /// Where `field` starts under a rule, after what ends at `end`.
-    fn start(&self, end: u32, field: &Field, rule: LayoutRule) -> u32 {
-        self.types
-            .first_offset(end, field.ty, field.majorness, rule)
+    /// The fewest words of padding after which `field` starts at one offset under all the rules.
+    /// The result is 0 if no amount helps, or if a `packoffset` places the field.
+    fn padding_needed(&self, types: &Types, field: &Field) -> u8 {
+        if field.pack_offset.is_some() {
+            return 0;
+        }
+        (0..=MAX_GROWTH)
+            .find(|&words| self.starts_agree(types, field, words))
+            .unwrap_or(0)
     }
+}
 
-    fn append(&self, ends: &mut [u32], field: &Field) {
-        for (end, &rule) in ends.iter_mut().zip(self.rules) {
-            *end = self.start(*end, field, rule)
-                + self.types.layout(field.ty, field.majorness, rule).size;
-        }
+/// Whether a field rules out a new order: a base class, a field with a `packoffset`, or bit-fields.
+fn cannot_move(field: &Field) -> bool {
+    field.is_base || field.pack_offset.is_some() || !field.bit_fields.is_empty()
+}
+
+fn padding_field() -> Field {
+    Field::new("", Ty::UINT, Span::NONE)
+}
+
+/// Describes so many `uint`s of padding. They have to be separate members, because a constant buffer
+/// would give each element of an array its own register.
+fn describe_padding(words: u8) -> String {
+    let bytes = WORD_BYTES * u32::from(words);
+    match words {
+        1 => format!("{bytes} bytes of padding (1 `uint`)"),
+        _ => format!("{bytes} bytes of padding ({words} `uint`s, not an array)"),
     }
+}
 
-    /// The struct with its members mended, and padding before those that need it.
-    fn pad(&mut self, id: StructId, is_followed: bool) -> Ty {
-        let (record, mut fields, mut ends) = (
-            self.types[id].clone(),
-            Vec::new(),
-            vec![0_u32; self.rules.len()],
-        );
-        let count = record.fields.len();
-        for (index, field) in record.fields.into_iter().enumerate() {
-            let needs_one_size = self.evens_sizes && (is_followed || index + 1 < count);
-            let field = Field {
-                ty: self.mend(field.ty, field.majorness, &field.name, needs_one_size),
-                ..field
-            };
-            let after = |end: u32, count: usize| {
-                if count == 0 {
-                    end
-                } else {
-                    end.next_multiple_of(4) + 4 * count as u32
-                }
-            };
-            let aligns = |&count: &usize| {
-                self.is_same(|index, rule| self.start(after(ends[index], count), &field, rule))
-            };
-            let count = (0..=MOST_STEPS)
-                .find(aligns)
-                .filter(|_| field.pack_offset.is_none())
-                .unwrap_or(0);
-            if count > 0 {
-                self.edits.insert(format!(
-                    "add {} before `{}` in `{}`",
-                    padding_words(count),
-                    field.name,
-                    record.name
-                ));
-            }
-            for field in padding(count).chain([field]) {
-                self.append(&mut ends, &field);
-                fields.push(field);
-            }
-        }
-        self.declare(id, fields)
-    }
-
-    /// An order of the buffer's own members that needs no other change: the widest first, wherever they agree.
-    fn order(&mut self, buffer: &Buffer) -> Option<Vec<String>> {
-        let id = self.types.as_struct(buffer.element)?;
-        let mut left = self.types[id].fields.clone();
-        let is_fixed = |field: &Field| {
-            field.is_base || field.pack_offset.is_some() || !field.bit_fields.is_empty()
-        };
-        if left.len() > MOST_REORDERED || left.iter().any(is_fixed) {
-            return None;
-        }
-        left.sort_by_cached_key(|field| {
-            let layouts = self
-                .rules
-                .iter()
-                .map(|&rule| self.types.layout(field.ty, field.majorness, rule));
-            (
-                !self.has_one_size(field.ty, field.majorness),
-                Reverse(layouts.map(|layout| layout.align).max()),
-            )
-        });
-        let (mut fields, mut ends) = (Vec::new(), vec![0; self.rules.len()]);
-        while !left.is_empty() {
-            let fits =
-                |field: &Field| self.is_same(|index, rule| self.start(ends[index], field, rule));
-            let field = left.remove(left.iter().position(fits)?);
-            self.append(&mut ends, &field);
-            fields.push(field);
-        }
-        let names = fields.iter().map(|field| field.name.clone()).collect();
-        let reordered = self.declare(id, fields);
-        let whole = self.with_innermost(buffer.whole, reordered);
-        self.agrees(whole, buffer.majorness.0).then_some(names)
+fn all_equal<T: PartialEq>(mut values: impl Iterator<Item = T>) -> bool {
+    match values.next() {
+        Some(first) => values.all(|value| value == first),
+        None => true,
     }
 }

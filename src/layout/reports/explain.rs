@@ -1,73 +1,175 @@
-//! Says which rule put a member where it is.
+//! `hlslc layout --explain MEMBER`: says in words which rule put a member where it is.
+//!
+//! ```text
+//! cbuffer Object (dx)
+//! `world` is at byte 16 because `time` ends at byte 4, and Direct3D's constant-buffer packing
+//! starts a `float4x4` on a new 16-byte register.
+//! It is `column_major` by default: each column lies together, 16 bytes from the next.
+//! ```
+//!
+//! An explanation has the reason for the offset, a sentence on the stride of an array, a sentence
+//! on the majorness of a matrix, and a trace of each cast that reads the member.
+//!
+//! The layout code does not record its reasons. They are worked out here, by comparing the member's
+//! offset with the end of the member before it.
 
 use std::fmt::Write;
 
-use super::casts;
-use super::inventory::BufferInventory;
-use super::member::{Member, Placement, keyword, vector_word};
+use super::cast_trace::trace_cast;
 use crate::base::{Code, Diagnostic, Result, Span};
-use crate::types::{LayoutRule, TyKind};
+use crate::layout::buffer::Buffer;
+use crate::layout::inventory::BufferInventory;
+use crate::layout::majorness::{MajornessCause, majorness_keyword, stored_vector_noun};
+use crate::layout::member::{Member, Placement, PreviousField};
+use crate::types::{LayoutRule, REGISTER, TyKind};
 
-/// Explains every member that `wanted` names, and the casts that read it. `flagged` is the same shader under `-Zpc`
-/// and `-Zpr`.
+/// Explains every member of `inventory` that `wanted` names. Fails if there is none.
+///
+/// `under_each_flag` holds the inventories of the same shader under `-Zpc` and under `-Zpr`, for
+/// tracing casts.
 pub fn explain(
     inventory: &BufferInventory,
-    flagged: [&BufferInventory; 2],
+    under_each_flag: [&BufferInventory; 2],
     wanted: &str,
 ) -> Result<String> {
-    let (mut sections, mut names, query) = (Vec::new(), Vec::new(), without_indices(wanted));
+    let query = without_subscripts(wanted);
+    let mut sections = Vec::new();
+    let mut other_names = Vec::new();
     for buffer in &inventory.buffers {
         for member in inventory.members(buffer) {
-            let path = without_indices(&member.path);
-            let owner = member
-                .placement
-                .as_ref()
-                .map_or(String::new(), |at| inventory.types.name(at.owner));
-            let spellings = [
-                format!(".{}.{path}", buffer.name),
-                format!(".{owner}.{}", member.name),
-            ];
-            if !spellings
-                .iter()
-                .any(|spelling| spelling.ends_with(&format!(".{query}")))
-            {
-                names.push(member.name);
-                continue;
+            if matches_query(buffer, &member, &query) {
+                let mut section = explain_member(inventory, buffer, &member);
+                section += &cast_traces(inventory, under_each_flag, &member);
+                sections.push(section);
+            } else {
+                other_names.push(member.name);
             }
-            let mut text = format!("{}\n{}\n", inventory.heading(buffer), placement(&member));
-            text.extend(
-                storage(inventory, &member)
-                    .into_iter()
-                    .map(|sentence| sentence + "\n"),
-            );
-            let holds =
-                |outer: &str, inner: &str| format!("{inner}.").starts_with(&format!("{outer}."));
-            for (index, cast) in inventory.casts.iter().enumerate() {
-                let read = cast
-                    .operand(inventory)
-                    .map(|operand| without_indices(&operand.path));
-                if read.is_some_and(|read| holds(&read, &path) || holds(&path, &read)) {
-                    casts::trace(flagged, index).inspect(|trace| _ = write!(text, "\n{trace}"));
-                }
-            }
-            sections.push(text);
         }
     }
+
     if sections.is_empty() {
-        let fault = Diagnostic::error(
-            Code::CommandLine,
-            Span::NONE,
-            format!("no buffer has a member `{wanted}`"),
-        );
-        return Err(fault
-            .did_you_mean(Span::NONE, wanted, names.iter().map(String::as_str))
-            .into());
+        let message = format!("no buffer has a member `{wanted}`");
+        let candidates = other_names.iter().map(String::as_str);
+        let error = Diagnostic::error(Code::CommandLine, Span::NONE, message);
+        return Err(error.did_you_mean(Span::NONE, wanted, candidates).into());
     }
     Ok(sections.join("\n"))
 }
 
-fn without_indices(path: &str) -> String {
+/// Removes the subscripts from a path, so that `lights[0].range` becomes `lights.range`.
+fn without_subscripts(path: &str) -> String {
+    // The pieces lie alternately outside and inside the brackets.
     path.split(['[', ']']).step_by(2).collect()
+}
+
+/// Whether `query` names `member`. The query may be the last parts of the member's path, which may
+/// start with the buffer's name, or it may have the form `Struct.member`.
+fn matches_query(buffer: &Buffer, member: &Member, query: &str) -> bool {
+    let owner = match &member.placement {
+        Some(placement) => member.types.name(placement.owner),
+        None => String::new(),
+    };
+    // With a dot before every name, only whole names can match.
+    let by_path = format!(".{}.{}", buffer.name, without_subscripts(&member.path));
+    let by_struct = format!(".{owner}.{}", member.name);
+    let suffix = format!(".{query}");
+    by_path.ends_with(&suffix) || by_struct.ends_with(&suffix)
+}
+
+/// The buffer's heading, and the sentences on the member's offset, stride and majorness.
+fn explain_member(inventory: &BufferInventory, buffer: &Buffer, member: &Member) -> String {
+    let mut lines = vec![inventory.heading(buffer), offset_sentence(member)];
+    if member.is_array() {
+        lines.push(stride_sentence(member));
+    }
+    if member.has_majorness() {
+        let cause = inventory.majorness_cause(member);
+        lines.push(majorness_sentence(member, cause));
+    }
+    lines.join("\n") + "\n"
+}
+
+/// The trace of each cast that reads `member`, a part of it, or something that contains it.
+fn cast_traces(
+    inventory: &BufferInventory,
+    [column_major, row_major]: [&BufferInventory; 2],
+    member: &Member,
+) -> String {
+    let member_path = without_subscripts(&member.path);
+    let mut text = String::new();
+    for (index, cast) in inventory.casts.iter().enumerate() {
+        let Some(operand) = cast.operand_member(inventory) else {
+            continue;
+        };
+        let operand_path = without_subscripts(&operand.path);
+        let overlaps =
+            is_within(&member_path, &operand_path) || is_within(&operand_path, &member_path);
+        if overlaps && let Some(trace) = trace_cast(column_major, row_major, index) {
+            _ = write!(text, "\n{trace}");
+        }
+    }
+    text
+}
+
+/// Whether the path `inner` is `outer`, or a member of it at any depth.
+fn is_within(inner: &str, outer: &str) -> bool {
+    match inner.strip_prefix(outer) {
+        Some(rest) => rest.is_empty() || rest.starts_with('.'),
+        None => false,
+    }
+}
+
+fn offset_sentence(member: &Member) -> String {
+    let reason = match &member.placement {
+        Some(placement) => offset_reason(member, placement),
+        None => "it is the whole buffer".into(),
+    };
+    let mut sentence = format!(
+        "`{}` is at byte {} because {reason}.",
+        member.path, member.offset
+    );
+    if let Some(problem) = member.offset_error() {
+        _ = write!(sentence, " There it {problem}, so it does not compile.");
+    }
+    sentence
+}
+
+/// Why a member of a struct has its offset, as a clause to follow "because".
+fn offset_reason(member: &Member, placement: &Placement) -> String {
+    if let Some(bits) = &member.bits
+        && bits.start > 0
+    {
+        return format!(
+            "it fits in the integer that holds the bit-fields before it, from bit {}",
+            bits.start
+        );
+    }
+    if let Some(offset) = placement.field.vulkan_offset {
+        return format!("`[[vk::offset({offset})]]` puts it there");
+    }
+
+    let owner = member.types.name(placement.owner);
+    if let Some(offset) = placement.field.pack_offset {
+        let keyword = if owner == "$Globals" {
+            "register"
+        } else {
+            "packoffset"
+        };
+        let register = offset / REGISTER;
+        let component = ["", ".y", ".z", ".w"][(offset % REGISTER / 4) as usize];
+        return format!("`{keyword}(c{register}{component})` puts it there");
+    }
+
+    let Some(previous) = placement.previous else {
+        return format!("it is the first member of `{owner}`");
+    };
+    format!(
+        "`{}` ends at byte {}, and {} {}",
+        previous.field.name,
+        previous.end,
+        rule_name(member.rule),
+        rule_effect(member, placement, previous)
+    )
 }
 
 fn rule_name(rule: LayoutRule) -> &'static str {
@@ -82,120 +184,79 @@ fn rule_name(rule: LayoutRule) -> &'static str {
     }
 }
 
-fn placement(member: &Member) -> String {
-    let reason = member
-        .placement
-        .as_ref()
-        .map_or("it is the whole buffer".into(), |at| reason(member, at));
-    let fault = member.fault().map_or(String::new(), |fault| {
-        format!(" There it {fault}, so it does not compile.")
-    });
+/// What the layout rule does that takes a member from the end of the `previous` field to its own
+/// offset, as a verb phrase such as "aligns a `float4` to 16 bytes".
+fn rule_effect(member: &Member, placement: &Placement, previous: PreviousField) -> String {
+    let types = member.types;
+    let rule = member.rule;
+    let field = placement.field;
+    let type_name = types.name(member.ty);
+    let packs_registers = rule == LayoutRule::Registers;
+
+    // There is no gap. That may surprise only after an array, a matrix or a struct.
+    if member.offset == previous.end {
+        let follows_aggregate =
+            !types.stays_in_register(previous.field.ty, previous.field.majorness, rule);
+        let is_mid_register = !previous.end.is_multiple_of(REGISTER.into());
+        if packs_registers && follows_aggregate && is_mid_register {
+            return "leaves the rest of its last 16-byte register free".into();
+        }
+        return format!("lets a `{type_name}` start there");
+    }
+
+    // In a `cbuffer`, only a change of precision makes a gap that the member's type does not need.
+    let earliest = types.first_offset(previous.end as u32, field.ty, field.majorness, rule);
+    if packs_registers && types.is_block(placement.owner) && u64::from(earliest) < member.offset {
+        return "keeps minimum and full precision in separate registers".into();
+    }
+
+    // The member is a scalar or a vector that needs only its scalar's alignment within a register.
+    if types.stays_in_register(field.ty, field.majorness, rule) {
+        let scalar_size = u64::from(field.ty.element().bytes());
+        if previous.end.next_multiple_of(scalar_size) == member.offset {
+            return format!("aligns a `{type_name}` to {scalar_size} bytes");
+        }
+        return format!("does not let a `{type_name}` straddle a 16-byte boundary");
+    }
+
+    // The member needs its full alignment.
+    let subject = match types.kind(member.ty) {
+        TyKind::Array(..) => "this array".into(),
+        TyKind::Struct(_) => "this struct".into(),
+        _ => format!("a `{type_name}`"),
+    };
+    if packs_registers {
+        format!("starts {subject} on a new 16-byte register")
+    } else {
+        format!("aligns {subject} to {} bytes", member.align())
+    }
+}
+
+fn stride_sentence(array: &Member) -> String {
+    let size = array.element(0).size();
+    let stride = array.stride();
+    if size == stride {
+        return format!("Its elements are {stride} bytes apart, with nothing between them.");
+    }
     format!(
-        "`{}` is at byte {} because {reason}.{fault}",
-        member.path, member.offset
+        "Its elements take {size} bytes but are {stride} apart, because each is aligned to {}.",
+        array.align()
     )
 }
 
-fn reason(member: &Member, at: &Placement) -> String {
-    let (types, field, rules) = (member.types, at.field, rule_name(member.rule));
-    if let Some(bits) = member.bits.as_ref().filter(|bits| bits.start > 0) {
-        return format!(
-            "it fits in the integer that holds the bit-fields before it, from bit {}",
-            bits.start
-        );
-    }
-    if let Some(offset) = field.vulkan_offset {
-        return format!("`[[vk::offset({offset})]]` puts it there");
-    }
-    if let Some(offset) = field.pack_offset {
-        let word = if types.name(at.owner) == "$Globals" {
-            "register"
-        } else {
-            "packoffset"
-        };
-        let lane = ["", ".y", ".z", ".w"][offset as usize % 16 / 4];
-        return format!("`{word}(c{}{lane})` puts it there", offset / 16);
-    }
-    let Some((previous, end)) = at.previous else {
-        return format!("it is the first member of `{}`", types.name(at.owner));
+fn majorness_sentence(matrix: &Member, cause: MajornessCause) -> String {
+    let cause = match cause {
+        MajornessCause::Keyword => "its keyword",
+        MajornessCause::Pragma => "`#pragma pack_matrix`",
+        MajornessCause::Flag => "the flag",
+        MajornessCause::Default => "default",
     };
-    let (after, ty) = (
-        format!("`{}` ends at byte {end}", previous.name),
-        types.name(member.ty),
-    );
-    let stays_in_register = |ty, majorness| types.stays_in_register(ty, majorness, member.rule);
-    if member.offset == end {
-        let is_in_tail = member.rule == LayoutRule::Registers
-            && end % 16 != 0
-            && !stays_in_register(previous.ty, previous.majorness);
-        return match is_in_tail {
-            true => {
-                format!("{after}, and {rules} leaves the rest of its last 16-byte register free")
-            }
-            false => format!("{after}, and {rules} lets a `{ty}` start there"),
-        };
-    }
-    let unforced = types.first_offset(end as u32, field.ty, field.majorness, member.rule);
-    if member.rule == LayoutRule::Registers
-        && types.is_block(at.owner)
-        && u64::from(unforced) < member.offset
-    {
-        return format!(
-            "{after}, and {rules} keeps minimum and full precision in separate registers"
-        );
-    }
-    if stays_in_register(field.ty, field.majorness) {
-        let scalar = u64::from(field.ty.element().bytes());
-        return match end.next_multiple_of(scalar) == member.offset {
-            true => format!("{after}, and {rules} aligns a `{ty}` to {scalar} bytes"),
-            false => {
-                format!("{after}, and {rules} does not let a `{ty}` straddle a 16-byte boundary")
-            }
-        };
-    }
-    let what = match types.kind(member.ty) {
-        TyKind::Array(..) => "this array".into(),
-        TyKind::Struct(_) => "this struct".into(),
-        _ => format!("a `{ty}`"),
-    };
-    match member.rule {
-        LayoutRule::Registers => {
-            format!("{after}, and {rules} starts {what} on a new 16-byte register")
+    let opening = format!("It is `{}` by {cause}", majorness_keyword(matrix.majorness));
+    let vector = stored_vector_noun(matrix.majorness);
+    match matrix.matrix_stride() {
+        Some(stride) => {
+            format!("{opening}: each {vector} lies together, {stride} bytes from the next.")
         }
-        _ => format!(
-            "{after}, and {rules} aligns {what} to {} bytes",
-            member.align()
-        ),
+        None => format!("{opening}, and is stored as one vector."),
     }
-}
-
-/// Sentences on the strides of an array and the order of a matrix.
-fn storage(inventory: &BufferInventory, member: &Member) -> Vec<String> {
-    let mut sentences = Vec::new();
-    if !member.dimensions().is_empty() {
-        let (size, stride) = (member.element(0).size(), member.stride());
-        sentences.push(match size == stride {
-            true => format!("Its elements are {stride} bytes apart, with nothing between them."),
-            false => format!(
-                "Its elements take {size} bytes but are {stride} apart, because each is aligned to {}.",
-                member.align()
-            ),
-        });
-    }
-    if member.matrix_steps().is_some() {
-        let cause = match inventory.source(member) {
-            "keyword" => "its keyword",
-            "pragma" => "`#pragma pack_matrix`",
-            "flag" => "the flag",
-            _ => "default",
-        };
-        let (order, vector) = (keyword(member.majorness), vector_word(member.majorness));
-        sentences.push(match member.matrix_stride() {
-            Some(stride) => {
-                format!("It is `{order}` by {cause}: each {vector} lies together, {stride} bytes from the next.")
-            }
-            None => format!("It is `{order}` by {cause}, and is stored as one vector."),
-        });
-    }
-    sentences
 }

@@ -1,62 +1,86 @@
-//! The table for programs. Keys may be added within a version, but none is removed or changes its meaning.
+//! `hlslc layout --emit json`: the layout of each buffer as a JSON document, for programs.
+//!
+//! The document is a public format, which the book's page on buffer layouts describes.
 
 use serde_json::{Value, json};
 
-use super::inventory::{Buffer, BufferInventory};
-use super::member::{Member, keyword};
 use crate::base::Result;
+use crate::layout::buffer::Buffer;
+use crate::layout::inventory::BufferInventory;
+use crate::layout::majorness::majorness_keyword;
+use crate::layout::member::Member;
 
+/// The version of the format. Keys may be added within a version, but no key may be removed or
+/// change its meaning.
 const VERSION: u32 = 1;
 
+/// Makes the document that describes every buffer in `inventory`.
 pub fn json(inventory: &BufferInventory) -> Result<String> {
     let configuration = inventory.configuration;
+    let buffers: Value = inventory
+        .buffers
+        .iter()
+        .map(|buffer| buffer_json(inventory, buffer))
+        .collect();
     let document = json!({
         "version": VERSION,
         "rules": configuration.rules.name,
-        "majorness": keyword(configuration.majorness.unwrap_or_default()),
-        "buffers": inventory.buffers.iter().map(|each| buffer(inventory, each)).collect::<Value>(),
+        "majorness": majorness_keyword(configuration.majorness.unwrap_or_default()),
+        "buffers": buffers,
     });
     Ok(format!("{document:#}\n"))
 }
 
-fn buffer(inventory: &BufferInventory, buffer: &Buffer) -> Value {
-    let mut value = member(inventory, &inventory.contents(buffer));
-    value["kind"] = buffer.kind.name().into();
-    value["name"] = buffer.name.clone().into();
-    value["size"] = inventory.size(buffer).into();
-    value
+/// Describes a buffer like the member that it holds, but with the buffer's own kind, name and size.
+fn buffer_json(inventory: &BufferInventory, buffer: &Buffer) -> Value {
+    let mut object = member_json(inventory, &inventory.contents(buffer));
+    object["kind"] = buffer.kind.name().into();
+    object["name"] = buffer.name.clone().into();
+    object["size"] = inventory.size(buffer).into();
+    object
 }
 
-fn member(inventory: &BufferInventory, part: &Member) -> Value {
-    let mut value = json!({ "name": part.name, "type": part.type_name(), "offset": part.offset, "size": part.size() });
-    let dimensions = part.dimensions();
-    if !dimensions.is_empty() {
-        let describe = |(length, stride)| json!({ "length": length, "stride": stride });
-        value["array"] = dimensions.into_iter().map(describe).collect();
+/// Describes a member, with its own members. A key that does not apply to it is left out.
+fn member_json(inventory: &BufferInventory, member: &Member) -> Value {
+    let mut object = json!({
+        "name": member.name,
+        "type": member.type_name(),
+        "offset": member.offset,
+        "size": member.size(),
+    });
+
+    if member.is_array() {
+        object["array"] = member
+            .dimensions()
+            .iter()
+            .map(|dimension| json!({ "length": dimension.length, "stride": dimension.stride }))
+            .collect();
     }
-    match part.numbers() {
-        Some((scalar, shape)) => {
-            value["scalar"] = scalar.name().into();
-            (value["rows"], value["columns"]) = (shape.grid().0.into(), shape.grid().1.into());
-        }
-        None => {
-            value["members"] = part
-                .children()
-                .iter()
-                .map(|child| member(inventory, child))
-                .collect()
-        }
+
+    if let Some((scalar, shape)) = member.numeric_type() {
+        let (rows, columns) = shape.grid();
+        object["scalar"] = scalar.name().into();
+        object["rows"] = rows.into();
+        object["columns"] = columns.into();
+    } else {
+        object["members"] = member
+            .children()
+            .iter()
+            .map(|child| member_json(inventory, child))
+            .collect();
     }
-    if let Some((down, across)) = part.matrix_steps() {
-        value["majorness"] = keyword(part.majorness).into();
-        value["majorness_source"] = inventory.source(part).into();
-        (value["row_stride"], value["column_stride"]) = (down.into(), across.into());
+
+    if let Some(steps) = member.matrix_steps() {
+        object["majorness"] = majorness_keyword(member.majorness).into();
+        object["majorness_source"] = inventory.majorness_cause(member).name().into();
+        object["row_stride"] = steps.next_row.into();
+        object["column_stride"] = steps.next_column.into();
     }
-    if let Some(bits) = &part.bits {
-        value["bits"] = json!({ "offset": bits.start, "width": bits.len() });
+    if let Some(bits) = &member.bits {
+        object["bits"] = json!({ "offset": bits.start, "width": bits.len() });
     }
-    if let Some(fault) = part.fault() {
-        value["fault"] = fault.into();
+    if let Some(problem) = member.offset_error() {
+        object["fault"] = problem.into();
     }
-    value
+    object
 }

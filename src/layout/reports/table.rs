@@ -1,129 +1,129 @@
-//! The default report: a line for each member.
+//! The default report of `hlslc layout`: a table with a line for each member of each buffer.
+//!
+//! ```text
+//! StructuredBuffer<Particle> particles (vk)
+//!   member    type      offset  size  stride  majorness               padding
+//!   size      float2         0     8                                        8
+//!   velocity  float3        16    12
+//!   age       float         28     4
+//!   spin      float2x2      32    16       8  column_major (default)
+//!   total: 48 bytes an element, of which 8 are padding
+//! ```
 
 use std::fmt::Write;
 
-use super::inventory::{BufferInventory, BufferKind};
-use super::member::{Member, keyword};
 use crate::base::Result;
+use crate::layout::buffer::Buffer;
+use crate::layout::inventory::BufferInventory;
+use crate::layout::majorness::majorness_keyword;
+use crate::layout::member::Member;
+use crate::layout::text_table::{Justify, TextTable};
 
+const COLUMNS: [(&str, Justify); 7] = [
+    ("member", Justify::Left),
+    ("type", Justify::Left),
+    ("offset", Justify::Right),
+    ("size", Justify::Right),
+    ("stride", Justify::Right),
+    ("majorness", Justify::Left),
+    ("padding", Justify::Right),
+];
+
+/// Makes the table of every buffer in `inventory`.
 pub fn table(inventory: &BufferInventory) -> Result<String> {
-    inventory.report(|buffer| {
-        let (contents, size) = (inventory.contents(buffer), inventory.size(buffer));
-        let is_struct = inventory.types.as_struct(buffer.element).is_some();
-        let mut members = Vec::new();
-        contents.clone().outline(&mut members);
-        let members = members.split_off(is_struct.into());
+    inventory.report_each_buffer(|buffer| Ok(buffer_table(inventory, buffer)))
+}
 
-        let mut rows = vec![HEADINGS.map(String::from).into()];
-        for (index, member) in members.iter().enumerate() {
-            // Bit-fields share their padding, and the buffer's own goes to its last member.
-            let shares = member.bits.is_some()
-                && members
-                    .get(index + 1)
-                    .is_some_and(|n| n.offset == member.offset);
-            let end = member.offset + member.size() + member.padding();
-            let is_last = member.depth == usize::from(is_struct) && end == contents.size();
-            let padding = if shares {
-                0
-            } else {
-                member.padding() + if is_last { size - end } else { 0 }
-            };
-            rows.push(row(inventory, member, usize::from(is_struct), padding));
+/// The table of one buffer, followed by its total size and any offsets that the rules forbid.
+fn buffer_table(inventory: &BufferInventory, buffer: &Buffer) -> String {
+    let contents = inventory.contents(buffer);
+    let buffer_size = inventory.size(buffer);
+
+    // A struct gets no line for itself. An element such as a `float4` does, as its only line.
+    let mut members = contents.clone().with_descendants();
+    let mut top_depth = 0;
+    if inventory.holds_struct(buffer) {
+        members.remove(0);
+        top_depth = 1;
+    }
+
+    let mut table = TextTable::new(&COLUMNS);
+    for (index, member) in members.iter().enumerate() {
+        let mut padding = member.padding();
+        let end = member.offset + member.size() + padding;
+        if shares_integer(member, members.get(index + 1)) {
+            // The padding after an integer is shown on the last of its bit-fields.
+            padding = 0;
+        } else if member.depth == top_depth && end == contents.size() {
+            // The padding at the end of the buffer is shown on its last member.
+            padding += buffer_size - end;
         }
-        let mut text = columns(&rows, |column| matches!(column, 2..=4 | 6));
-        let each = if buffer.kind == BufferKind::Structured {
-            " an element"
-        } else {
-            ""
-        };
-        let padding = size.saturating_sub(contents.data_bytes());
-        _ = writeln!(
-            text,
-            "  total: {size} bytes{each}, of which {padding} are padding"
-        );
-        for (member, fault) in members
-            .iter()
-            .filter_map(|member| Some((member, member.fault()?)))
-        {
+        table.push(row(inventory, member, member.depth - top_depth, padding));
+    }
+    let mut text = table.render();
+
+    let per_element = if buffer.is_structured() {
+        " an element"
+    } else {
+        ""
+    };
+    let padding = buffer_size.saturating_sub(contents.data_bytes());
+    _ = writeln!(
+        text,
+        "  total: {buffer_size} bytes{per_element}, of which {padding} are padding"
+    );
+
+    for member in &members {
+        if let Some(problem) = member.offset_error() {
             _ = writeln!(
                 text,
-                "  `{}` {fault}, so this does not compile under these rules",
+                "  `{}` {problem}, so this does not compile under these rules",
                 member.path
             );
         }
-        Ok(text)
-    })
+    }
+    text
 }
 
-const HEADINGS: [&str; 7] = [
-    "member",
-    "type",
-    "offset",
-    "size",
-    "stride",
-    "majorness",
-    "padding",
-];
+/// Whether `member` is a bit-field in the same integer as the `next` member.
+fn shares_integer(member: &Member, next: Option<&Member>) -> bool {
+    member.bits.is_some() && next.is_some_and(|next| next.offset == member.offset)
+}
 
-fn row(inventory: &BufferInventory, member: &Member, top: usize, padding: u64) -> Vec<String> {
+/// The cells of one member's line, in the order of [`COLUMNS`]. `indent` counts levels of nesting.
+fn row(inventory: &BufferInventory, member: &Member, indent: usize, padding: u64) -> Vec<String> {
     let name = if member.depth == 0 {
         &member.path
     } else {
         &member.name
     };
-    let strides = member
-        .dimensions()
-        .into_iter()
-        .map(|(_, stride)| stride)
-        .chain(member.matrix_stride());
-    let majorness = member.matrix_steps().map(|_| {
-        format!(
-            "{} ({})",
-            keyword(member.majorness),
-            inventory.source(member)
-        )
-    });
+
+    let mut strides = Vec::new();
+    for dimension in member.dimensions() {
+        strides.push(dimension.stride.to_string());
+    }
+    if let Some(stride) = member.matrix_stride() {
+        strides.push(stride.to_string());
+    }
+
+    let majorness = if member.has_majorness() {
+        let cause = inventory.majorness_cause(member);
+        format!("{} ({})", majorness_keyword(member.majorness), cause.name())
+    } else {
+        String::new()
+    };
+    let padding = match padding {
+        0 => String::new(),
+        bytes => bytes.to_string(),
+    };
+
     vec![
-        format!("{}{name}", "  ".repeat(member.depth - top)),
+        format!("{}{name}", "  ".repeat(indent)),
         member.type_name(),
         member.offset.to_string(),
         member.size().to_string(),
-        strides
-            .map(|stride| stride.to_string())
-            .collect::<Vec<_>>()
-            .join(", "),
-        majorness.unwrap_or_default(),
-        if padding > 0 {
-            padding.to_string()
-        } else {
-            String::new()
-        },
+        strides.join(", "),
+        majorness,
+        padding,
     ]
-}
-
-/// Indented lines whose cells are aligned.
-pub fn columns(rows: &[Vec<String>], is_right_aligned: impl Fn(usize) -> bool) -> String {
-    let width = |column: usize| {
-        rows.iter()
-            .map(|row| row[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    };
-    // One absurd name must not widen every line.
-    let widths: Vec<usize> = (0..rows[0].len())
-        .map(|column| width(column).min(100))
-        .collect();
-    let mut text = String::new();
-    for row in rows {
-        for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
-            _ = if is_right_aligned(column) {
-                write!(text, "  {cell:>width$}")
-            } else {
-                write!(text, "  {cell:width$}")
-            };
-        }
-        text.truncate(text.trim_end_matches(' ').len());
-        text.push('\n');
-    }
-    text
 }

@@ -1,0 +1,188 @@
+//! Arranges a buffer as 16-byte rows of labelled boxes, which `map.rs` and `svg.rs` then draw.
+//!
+//! ```text
+//! cbuffer C { float2 uv; float3 normal; };
+//!
+//!  0 | uv.x     | uv.y     | (padding)            |
+//! 16 | normal.x | normal.y | normal.z | (padding) |
+//! ```
+//!
+//! 1. List the buffer's scalars, leaving out the middle of each long array, and sort them by offset.
+//! 2. Give each scalar a box, called a *tile*, and fill each gap with a tile of padding. A tile that
+//!    crosses the end of a row is split, and a run of whole rows is collapsed into one.
+//! 3. Meanwhile, raise the horizontal scale until every label fits its tile, up to a limit.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Result, Span, limits};
+use crate::layout::buffer::Buffer;
+use crate::layout::cells::{ArrayDetail, Cell, cells_of};
+use crate::layout::inventory::BufferInventory;
+
+/// The number of bytes in a row.
+pub const ROW_BYTES: u64 = 16;
+/// The offsets within a row that are marked above the columns.
+pub const RULER_OFFSETS: [u64; 4] = [0, 4, 8, 12];
+
+/// The characters of a tile's width that go to its border: a space on each side, and a bar.
+const BORDER_WIDTH: usize = 3;
+const MIN_SCALE: usize = 4;
+/// At this scale, a four-byte tile holds a label of 27 characters. A longer label loses its start.
+const MAX_SCALE: usize = 15;
+
+/// A box that covers some of the bytes of one row.
+pub struct Tile {
+    /// The width in bytes.
+    pub bytes: u64,
+    /// The text in the box. It is empty for padding within a single row.
+    pub label: String,
+    /// A number that the tiles of one member share, to choose their colour. Padding has none.
+    pub member: Option<usize>,
+}
+
+/// One line of the drawing.
+pub struct GridRow {
+    /// The offset in the buffer at which the line starts.
+    pub offset: u64,
+    /// The number of 16-byte rows that the line stands for. If it is more than one, the line has a
+    /// single tile.
+    pub row_count: u64,
+    pub tiles: Vec<Tile>,
+}
+
+/// A buffer, or one element of a structured buffer, as rows of tiles.
+pub struct Grid {
+    pub rows: Vec<GridRow>,
+    /// The width in characters of two bytes, which is the size of the smallest scalar.
+    pub scale: usize,
+    /// The offset up to which the buffer has been covered with tiles.
+    covered: u64,
+}
+
+impl Grid {
+    /// Arranges `buffer`. Fails if the buffer has too many scalars to draw.
+    pub fn new(inventory: &BufferInventory, buffer: &Buffer) -> Result<Grid> {
+        let contents = inventory.contents(buffer);
+        let limit = limits::LAYOUT_LINES;
+        let mut cells = cells_of(&contents, ArrayDetail::Abridged, limit.most as usize);
+        // A list that has reached the limit may have been cut short.
+        limit.check(cells.len() as u64 + 1, Span::NONE)?;
+        cells.sort_by_key(|cell| cell.bytes.start);
+
+        // The heading has the buffer's name, so the labels of its members need not repeat it.
+        let common_prefix = if inventory.holds_struct(buffer) {
+            format!("{}.", contents.path)
+        } else {
+            String::new()
+        };
+
+        let mut grid = Grid {
+            rows: Vec::new(),
+            scale: MIN_SCALE,
+            covered: 0,
+        };
+        let mut member_numbers = FxHashMap::default();
+        // The bit-fields of one integer start at the same byte, and share a tile.
+        for group in cells.chunk_by(|first, second| first.bytes.start == second.bytes.start) {
+            let cell = &group[0];
+            let next_number = member_numbers.len();
+            let member = *member_numbers
+                .entry(colour_key(cell))
+                .or_insert(next_number);
+
+            grid.pad_to(cell.bytes.start);
+            let label = shared_label(group, &common_prefix);
+            grid.cover_to(cell.bytes.end, &label, Some(member));
+        }
+        grid.pad_to(inventory.size(buffer));
+        Ok(grid)
+    }
+
+    /// The number of characters that fit inside the border of `tile`.
+    pub fn label_width(&self, tile: &Tile) -> usize {
+        self.scale * byte_pairs(tile.bytes) - BORDER_WIDTH
+    }
+
+    /// The label of `tile`, with its start replaced by `…` if the whole does not fit.
+    pub fn fitted_label(&self, tile: &Tile) -> String {
+        let length = tile.label.chars().count();
+        let excess = length.saturating_sub(self.label_width(tile));
+        if excess == 0 {
+            return tile.label.clone();
+        }
+        let tail: String = tile.label.chars().skip(excess + 1).collect();
+        format!("…{tail}")
+    }
+
+    fn pad_to(&mut self, end: u64) {
+        self.cover_to(end, "", None);
+    }
+
+    /// Covers the bytes up to `end` with tiles of one member, or of padding if `member` is `None`.
+    fn cover_to(&mut self, end: u64, label: &str, member: Option<usize>) {
+        while self.covered < end {
+            let offset_in_row = self.covered % ROW_BYTES;
+            let remaining = end - self.covered;
+
+            let mut row_count = 1;
+            if offset_in_row == 0 {
+                row_count = (remaining / ROW_BYTES).max(1);
+                self.rows.push(GridRow {
+                    offset: self.covered,
+                    row_count,
+                    tiles: Vec::new(),
+                });
+            }
+
+            let label = if row_count == 1 {
+                label.into()
+            } else if member.is_some() {
+                format!("{label}: {row_count} rows")
+            } else {
+                format!("{row_count} rows of padding")
+            };
+            let bytes = remaining.min(ROW_BYTES - offset_in_row);
+            self.push_tile(Tile {
+                bytes,
+                label,
+                member,
+            });
+            self.covered += bytes * row_count;
+        }
+    }
+
+    /// Adds a tile to the last row, and raises the scale if the tile's label needs it.
+    fn push_tile(&mut self, tile: Tile) {
+        let needed_width = tile.label.chars().count() + BORDER_WIDTH;
+        let needed_scale = needed_width.div_ceil(byte_pairs(tile.bytes));
+        self.scale = needed_scale.clamp(self.scale, MAX_SCALE);
+
+        let row = self.rows.last_mut().expect("byte 0 began a row");
+        row.tiles.push(tile);
+    }
+}
+
+fn byte_pairs(bytes: u64) -> usize {
+    bytes.div_ceil(2) as usize
+}
+
+/// The text by which cells are grouped for colouring. It is the path of the cell's member without
+/// a last subscript, so that `weights[0]`, `weights[1]` and `weights[2..6]` have one colour.
+fn colour_key(cell: &Cell) -> &str {
+    let path = cell.member_path();
+    let trimmed = path.trim_end_matches(|c: char| c == ']' || c == '.' || c.is_ascii_digit());
+    if trimmed.ends_with('[') {
+        trimmed
+    } else {
+        path
+    }
+}
+
+/// The label of the tile that `cells` share: their paths without `common_prefix`, joined by commas.
+fn shared_label(cells: &[Cell], common_prefix: &str) -> String {
+    let paths: Vec<&str> = cells
+        .iter()
+        .map(|cell| cell.path.strip_prefix(common_prefix).unwrap_or(&cell.path))
+        .collect();
+    paths.join(",")
+}
