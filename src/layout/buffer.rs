@@ -91,7 +91,8 @@ pub struct Buffer {
     pub source: Option<BufferSource>,
     /// The struct in a constant buffer, or the type of one element of a structured buffer.
     pub element: Ty,
-    /// The type of the whole buffer: `element`, or for a structured buffer an unbounded array of it.
+    /// The type of the whole buffer: `element`, or for a structured buffer an unbounded array of
+    /// it.
     pub whole: Ty,
     /// The majorness of `element`, which matters if it is a matrix or an array of matrices.
     pub majorness: Majorness,

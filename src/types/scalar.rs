@@ -216,7 +216,8 @@ impl Scalar {
         }
     }
 
-    /// The value of an integer or `bool` constant of this type, sign-extended if the type is signed.
+    /// The value of an integer or `bool` constant of this type, sign-extended if the type is
+    /// signed.
     pub fn decode_int(self, bits: u64) -> i64 {
         if !self.is_signed() {
             return bits as i64;

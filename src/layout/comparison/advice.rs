@@ -41,8 +41,8 @@ const MAX_REORDERED_MEMBERS: usize = 256;
 const NO_REMEDY: &str =
     "no padding makes these rules agree; `-fvk-use-dx-layout` gives Vulkan Direct3D's";
 
-/// Suggests edits that make `rules` agree on `buffer`, as lines of help. There are none if the rules
-/// agree already. The candidate types are added to `types`.
+/// Suggests edits that make `rules` agree on `buffer`, as lines of help. There are none if the
+/// rules agree already. The candidate types are added to `types`.
 pub fn advise(types: &mut Types, buffer: &Buffer, rules: &[LayoutRule]) -> Vec<String> {
     let mut search = RemedySearch {
         types,
@@ -363,8 +363,8 @@ fn padding_field() -> Field {
     Field::new("", Ty::UINT, Span::NONE)
 }
 
-/// Describes so many `uint`s of padding. They have to be separate members, because a constant buffer
-/// would give each element of an array its own register.
+/// Describes so many `uint`s of padding. They have to be separate members, because a constant
+/// buffer would give each element of an array its own register.
 fn describe_padding(words: u8) -> String {
     let bytes = WORD_BYTES * u32::from(words);
     match words {

@@ -5,6 +5,7 @@
 //! cbuffer Frame
 //!   `time` differs. dx: offset 36; vk: offset 48
 //!   help: widen `weights` to `float4[3]`
+//!   help: or, instead, put the members in the order `time`, `weights`
 //!
 //! dx and vk disagree on 1 of 2 buffers.
 //! ```
@@ -32,8 +33,8 @@ struct Disagreement {
     searchable_rules: Option<Vec<LayoutRule>>,
 }
 
-/// Checks the inventories of one shader, one for each configuration. Returns the report, and whether
-/// the configurations agree on every buffer.
+/// Checks the inventories of one shader, one for each configuration. Returns the report, and
+/// whether the configurations agree on every buffer.
 ///
 /// The inventories are mutable because the search for a remedy adds types to their tables.
 pub fn check(inventories: &mut [BufferInventory]) -> (String, bool) {
@@ -100,7 +101,7 @@ fn examine_buffer(buffer: &MatchedBuffer, inventories: &[BufferInventory]) -> Op
         let first = member.first();
         let name = &first.name;
 
-        // Only a push constant is a whole buffer under one configuration and a member under another.
+        // A push constant is a whole buffer in Vulkan, and a member of `$Globals` in Direct3D.
         let is_a_buffer = member.present().any(|version| version.depth == 0);
         let is_in_a_buffer = member.present().any(|version| version.depth > 0);
         if is_a_buffer && is_in_a_buffer {

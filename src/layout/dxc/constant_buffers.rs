@@ -11,9 +11,9 @@
 //! ```
 //!
 //! The SPIR-V cases arise only with `-fvk-use-dx-layout`. On both targets, the check goes through a
-//! struct's fields, places each as DXC would after the true end of the field before it, and compares
-//! the result with the true offset. So a difference is reported where it starts, and not again for
-//! each later field that it shifts.
+//! struct's fields, places each as DXC would after the true end of the field before it, and
+//! compares the result with the true offset. So a difference is reported where it starts, and not
+//! again for each later field that it shifts.
 
 use super::{DxcLayoutLint, is_2d_matrix, is_16_bit_matrix, is_bool_matrix};
 use crate::layout::majorness::majorness_keyword;

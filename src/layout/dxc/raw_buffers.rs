@@ -55,8 +55,8 @@ impl DxcLayoutLint<'_> {
         });
     }
 
-    /// Warns if `expr` is a subscript or a swizzle of a matrix, in a struct that comes straight from
-    /// `Load`. DXC gives the matrix's first element for any subscript.
+    /// Warns if `expr` is a subscript or a swizzle of a matrix, in a struct that comes straight
+    /// from `Load`. DXC gives the matrix's first element for any subscript.
     fn check_part_of_loaded_matrix(&mut self, expr: &Expr) {
         let (ExprKind::Index(matrix, _) | ExprKind::Swizzle(matrix, _)) = expr.kind else {
             return;
@@ -118,8 +118,8 @@ impl DxcLayoutLint<'_> {
         }
     }
 
-    /// Whether `ty` is a row-major matrix, or contains one at any depth. `majorness` is that of `ty`
-    /// itself.
+    /// Whether `ty` is a row-major matrix, or contains one at any depth. `majorness` is that of
+    /// `ty` itself.
     fn contains_row_major(&mut self, ty: Ty, majorness: Majorness) -> bool {
         let types = self.types;
         let element = types.innermost(ty);

@@ -23,8 +23,8 @@ impl DxcLayoutLint<'_> {
         self.check_matrix_scalars(buffer.element, span);
     }
 
-    /// Warns of each `bool` matrix and 16-bit matrix at any depth in `ty`. `span` is the declaration
-    /// of the buffer or the field that has this type.
+    /// Warns of each `bool` matrix and 16-bit matrix at any depth in `ty`. `span` is the
+    /// declaration of the buffer or the field that has this type.
     fn check_matrix_scalars(&mut self, ty: Ty, span: Span) {
         let types = self.types;
         let element = types.innermost(ty);

@@ -7,8 +7,8 @@
 //! ```
 //!
 //! When a matrix's type comes from a template's arguments, DXC drops its majorness on both targets,
-//! and follows `-Zpr` or `-Zpc`. The checker lists the fields to which that would make a difference.
-//! A warning is given for each of them that is in a buffer.
+//! and follows `-Zpr` or `-Zpc`. The checker lists the fields to which that would make a
+//! difference. A warning is given for each of them that is in a buffer.
 
 use super::DxcLayoutLint;
 use crate::layout::majorness::majorness_keyword;

@@ -38,7 +38,8 @@ const RESERVED_WORDS: &str = "\
     _Thread_local";
 
 /// The included headers also define types and limits such as `uint8_t` and `SIZE_MAX`. Each of
-/// those names starts with one of these prefixes, in either case, and ends with one of the suffixes.
+/// those names starts with one of these prefixes, in either case, and ends with one of the
+/// suffixes.
 const STANDARD_PREFIXES: [&str; 10] = [
     "int",
     "uint",

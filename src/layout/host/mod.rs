@@ -32,8 +32,8 @@ struct HostStruct {
     fields: Vec<HostField>,
     size: u64,
     align: u64,
-    /// Whether the host has to be told to use `align`, which is less than the struct's widest scalar
-    /// would give it. This happens when `size` is not a multiple of that scalar's size.
+    /// Whether the host has to be told to use `align`, which is less than the struct's widest
+    /// scalar would give it. This happens when `size` is not a multiple of that scalar's size.
     is_packed: bool,
 }
 

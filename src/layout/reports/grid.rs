@@ -7,9 +7,9 @@
 //! 16 | normal.x | normal.y | normal.z | (padding) |
 //! ```
 //!
-//! 1. List the buffer's scalars, leaving out the middle of each long array, and sort them by offset.
-//! 2. Give each scalar a box, called a *tile*, and fill each gap with a tile of padding. A tile that
-//!    crosses the end of a row is split, and a run of whole rows is collapsed into one.
+//! 1. List the buffer's scalars by offset, leaving out the middle of each long array.
+//! 2. Give each scalar a box, called a *tile*, and fill each gap with a tile of padding. A tile
+//!    that crosses the end of a row is split, and a run of whole rows is collapsed into one.
 //! 3. Meanwhile, raise the horizontal scale until every label fits its tile, up to a limit.
 
 use rustc_hash::FxHashMap;
