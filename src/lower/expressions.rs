@@ -1,196 +1,141 @@
 //! Lowers an expression to its value.
+//!
+//! The checker has made every conversion a node of its own, so operands already have the types that
+//! their operators need. An expression that names memory, such as `a[i].x`, is first lowered to an
+//! [`AccessPath`], which is then read.
 
-use super::body::Body;
-use super::cast::{self, cast};
-use super::places::Place;
-use crate::base::{Span, limits};
+use super::access_paths::AccessPath;
+use super::cast;
+use super::function_lowerer::FunctionLowerer;
+use crate::base::Span;
 use crate::ir::{Args, Binary, Builder, Flags, Hint, Op, Value, eval};
 use crate::sema::tree::{Expr, ExprKind};
 use crate::target::LanguageVersion;
-use crate::types::{Object, Resource, Scalar, Ty};
+use crate::types::{Object, Scalar, Ty};
 
-/// Applies `each` to the arguments, or row by row if the result is a matrix.
-pub fn by_rows(
-    b: &mut Builder,
-    args: &[Value],
-    ty: Ty,
-    each: impl Fn(&mut Builder, &[Value], Ty) -> Value,
-) -> Value {
-    if !ty.is_matrix() {
-        return each(b, args, ty);
-    }
-    cast::build(b, ty, |b, row, row_type| {
-        let rows: Args = args
-            .iter()
-            .map(|&arg| {
-                if b.ty(arg).is_matrix() {
-                    b.extract(arg, row)
-                } else {
-                    arg
-                }
-            })
-            .collect();
-        each(b, &rows, row_type)
-    })
-}
-
-fn apply(b: &mut Builder, op: Op, operands: &[Value], ty: Ty) -> Value {
-    by_rows(b, operands, ty, |b, operands, ty| match op {
-        // A shift uses only the low bits of its count.
-        Op::Binary(shift @ (Binary::Shl | Binary::Shr)) => {
-            let mask = b.int(ty, i64::from(ty.element().precision()) - 1);
-            let count = b.binary(Binary::And, operands[1], mask);
-            b.binary(shift, operands[0], count)
-        }
-        _ => b.emit(op, operands, ty),
-    })
-}
-
-impl<'a> Body<'_, '_, 'a> {
-    /// What an expression of type `void` gives. No instruction uses it.
-    pub fn nothing(&mut self) -> Value {
-        self.b.cx.constants.undefined(Ty::VOID)
-    }
-
-    fn values(&mut self, exprs: &[&Expr<'a>]) -> Args {
-        exprs.iter().map(|expr| self.value(expr)).collect()
-    }
-
+impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn value(&mut self, expr: &Expr<'a>) -> Value {
-        let (ty, span) = (self.stored(expr.ty), expr.span);
+        let ty = self.ir_type(expr.ty);
+        let span = expr.span;
         match expr.kind {
-            ExprKind::Constant(bits) => {
-                let literal = expr
-                    .ty
-                    .as_numeric()
-                    .map(|numeric| numeric.0)
-                    .filter(|scalar| scalar.is_literal());
-                let narrowed = literal
-                    .and_then(|literal| eval::scalar(Op::Convert, literal, ty.element(), &[bits]));
-                self.b
-                    .cx
-                    .constants
-                    .scalar(ty.element(), narrowed.unwrap_or(bits))
-            }
-            ExprKind::Text(_) => self.nothing(),
-            // An entry that was never given a resource type is not used.
-            ExprKind::HeapEntry { .. } if self.b.cx.types.as_resource(ty).is_none() => {
-                self.b.cx.constants.zero(ty)
-            }
-            ExprKind::HeapEntry { index, coherent } => {
-                let index = self.value(index);
-                self.require(
-                    crate::target::ShaderModel(6),
-                    None,
-                    "a descriptor heap",
-                    span,
-                );
-                if self
-                    .b
-                    .cx
-                    .types
-                    .as_resource(ty)
-                    .is_some_and(Resource::is_sampler)
-                {
-                    self.b.cx.reservations.sampler_heap = true;
-                } else {
-                    self.b.cx.reservations.resource_heap = true;
-                }
-                self.b.flags.set(Flags::COHERENT, coherent);
-                let resource = self.at(span).emit(Op::HeapResource, &[index], ty);
-                self.b.flags.remove(Flags::COHERENT);
-                resource
-            }
-            ExprKind::Cast(source) => {
-                let value = self.value(source);
-                let is_free = self.b.cx.constants.is_zero(value) && source.ty.is_scalar();
-                if ty == Ty::VOID || !is_free && !self.can_take_apart(ty, span) {
-                    self.b.cx.constants.undefined(ty)
-                } else {
-                    let by_units = self.linker.options.version < LanguageVersion::V202x;
-                    let made =
-                        if by_units { cast::cast_by_units } else { cast }(self.at(span), value, ty);
-                    self.keep_precise_members(made);
-                    made
-                }
-            }
+            ExprKind::Constant(bits) => self.constant(bits, expr.ty, ty),
+            ExprKind::Text(_) => self.void(),
+            ExprKind::HeapEntry { index, coherent } => self.heap_entry(index, coherent, ty, span),
+            ExprKind::Cast(source) => self.cast_expression(source, ty, span),
             ExprKind::Construct([])
                 if let Some(Object::RayQuery(flags)) = self.b.cx.types.as_object(expr.ty) =>
             {
-                self.new_query(flags, span)
+                self.new_ray_query(flags, span)
             }
-            ExprKind::Construct(items) => {
-                let sources: Args = items.iter().map(|item| self.unnarrowed(item)).collect();
-                if self.can_take_apart(ty, span) {
-                    let made = cast::construct(self.at(span), &sources, ty);
-                    self.keep_precise_members(made);
-                    made
-                } else {
-                    self.b.cx.constants.undefined(ty)
-                }
-            }
+            ExprKind::Construct(items) => self.constructor(items, ty, span),
             ExprKind::Assemble(parts) => {
                 let parts = self.values(parts);
                 self.b.emit(Op::Construct, &parts, ty)
             }
             ExprKind::Apply(op, operands) => {
                 let operands = self.values(operands);
-                apply(self.at(span), op, &operands, ty)
+                apply_operator(self.at(span), op, &operands, ty)
             }
             ExprKind::Choose {
                 test,
                 then,
                 otherwise,
-            } => self.choose(test, [then, otherwise], ty),
+            } => self.conditional(test, then, otherwise, ty),
             ExprKind::Assign(..) | ExprKind::Update { .. } => self.assignment(expr).0,
             ExprKind::Sequence(first, second) => {
                 self.value(first);
                 self.value(second)
             }
             ExprKind::Call(call) => self.call(call, ty, span),
-            _ => {
-                let place = self.place(expr);
+            ExprKind::Local(_)
+            | ExprKind::Global(_)
+            | ExprKind::This
+            | ExprKind::Field(..)
+            | ExprKind::BitField { .. }
+            | ExprKind::Index(..)
+            | ExprKind::Contents(_)
+            | ExprKind::Texel { .. }
+            | ExprKind::Swizzle(..) => {
+                let path = self.access_path(expr);
                 self.at(span);
-                self.read(&place)
+                self.read(&path)
             }
         }
     }
 
-    /// The value of an assignment, and the place that it wrote. As in DXC, the right side is evaluated first.
-    pub fn assignment(&mut self, expr: &Expr<'a>) -> (Value, Place) {
-        let (target, source, update) = match expr.kind {
-            ExprKind::Update {
-                target,
-                op,
-                operand,
-                gives_old,
-            } => (target, operand, Some((op, gives_old))),
-            ExprKind::Assign(target, source) => (target, source, None),
-            _ => unreachable!("the expression is an assignment"),
-        };
-        if let ExprKind::Cast(whole) = target.kind {
-            let (value, place) = (self.value(source), self.place(whole));
-            if self.can_take_apart(self.b.ty(value), expr.span) {
-                let scalars = cast::scalars(self.at(expr.span), value);
-                self.write_leading(place.clone(), &mut scalars.into_iter().peekable());
-            }
-            return (value, place);
+    fn values(&mut self, exprs: &[&Expr<'a>]) -> Args {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    /// A scalar constant of the IR type `ty`. `bits` encodes it in the checker's type, which for a
+    /// literal has 64 bits.
+    fn constant(&mut self, mut bits: u64, checked_type: Ty, ty: Ty) -> Value {
+        if let Some((scalar, _)) = checked_type.as_numeric()
+            && scalar.is_literal()
+            && let Some(narrowed) = eval::scalar(Op::Convert, scalar, ty.element(), &[bits])
+        {
+            bits = narrowed;
         }
-        let (operand, place) = (self.copied_value(source), self.place(target));
-        self.at(expr.span);
-        let Some((op, gives_old)) = update else {
-            return (self.write(&place, operand), place);
+        self.b.cx.constants.scalar(ty.element(), bits)
+    }
+
+    /// `ResourceDescriptorHeap[index]` or `SamplerDescriptorHeap[index]`, as a resource of type `ty`.
+    fn heap_entry(&mut self, index: &Expr<'a>, is_coherent: bool, ty: Ty, span: Span) -> Value {
+        // An entry that was never given a resource type is not used.
+        let Some(resource) = self.b.cx.types.as_resource(ty) else {
+            return self.b.cx.constants.zero(ty);
         };
-        let (old, working) = (self.read(&place), self.b.ty(operand));
-        let (ty, widened) = (self.b.ty(old), cast(&mut self.b, old, working));
-        let result = apply(&mut self.b, Op::Binary(op), &[widened, operand], working);
-        let result = cast(&mut self.b, result, ty);
-        let new = self.write(&place, result);
-        (if gives_old { old } else { new }, place)
+        let index = self.value(index);
+
+        // The heap keeps its binding even if this use turns out to be dead.
+        if resource.is_sampler() {
+            self.b.cx.reservations.sampler_heap = true;
+        } else {
+            self.b.cx.reservations.resource_heap = true;
+        }
+        self.b.flags.set(Flags::COHERENT, is_coherent);
+        let entry = self.at(span).emit(Op::HeapResource, &[index], ty);
+        self.b.flags.remove(Flags::COHERENT);
+        entry
+    }
+
+    fn cast_expression(&mut self, source: &Expr<'a>, ty: Ty, span: Span) -> Value {
+        let value = self.value(source);
+        if ty == Ty::VOID {
+            return self.void();
+        }
+        // `(Huge)0` is one constant, so the size of its type does not matter.
+        let is_zero_fill = source.ty.is_scalar() && self.b.cx.constants.is_zero(value);
+        if !is_zero_fill && !self.check_elementwise_limit(ty, span) {
+            return self.undefined(ty);
+        }
+
+        self.at(span);
+        let result = if self.module.options.version < LanguageVersion::V202x {
+            cast::cast_by_units(&mut self.b, value, ty)
+        } else {
+            cast::cast(&mut self.b, value, ty)
+        };
+        self.mark_precise_members(result);
+        result
+    }
+
+    /// A constructor such as `float4(v, 1)`, or an initializer list.
+    fn constructor(&mut self, items: &[&Expr<'a>], ty: Ty, span: Span) -> Value {
+        let sources: Args = items
+            .iter()
+            .map(|item| self.constructor_item(item))
+            .collect();
+        if !self.check_elementwise_limit(ty, span) {
+            return self.undefined(ty);
+        }
+        let result = cast::construct(self.at(span), &sources, ty);
+        self.mark_precise_members(result);
+        result
     }
 
     /// A literal in a list keeps its 64 bits until it meets the element that it initializes.
-    fn unnarrowed(&mut self, item: &Expr<'a>) -> Value {
+    fn constructor_item(&mut self, item: &Expr<'a>) -> Value {
         match (item.kind, item.ty.as_numeric()) {
             (ExprKind::Constant(bits), Some((Scalar::LiteralInt, _))) => {
                 self.b.cx.constants.scalar(Scalar::I64, bits)
@@ -202,49 +147,127 @@ impl<'a> Body<'_, '_, 'a> {
         }
     }
 
-    /// Whether a value of this type is small enough to be made an element at a time. If not, it is an error.
-    pub fn can_take_apart(&mut self, ty: Ty, span: Span) -> bool {
-        let is_allowed =
-            ty.is_numeric() || limits::ELEMENTWISE.allows(self.b.cx.types.contents(ty).leaves);
-        if !is_allowed {
-            self.linker
-                .diagnostics
-                .push(limits::ELEMENTWISE.exceeded(span));
-        }
-        is_allowed
-    }
-
-    fn choose(&mut self, test: &Expr<'a>, sides: [&Expr<'a>; 2], ty: Ty) -> Value {
+    /// A `?:` that evaluates only the chosen side. HLSL 2021's `&&` and `||` are this too.
+    fn conditional(
+        &mut self,
+        test: &Expr<'a>,
+        then: &Expr<'a>,
+        otherwise: &Expr<'a>,
+        ty: Ty,
+    ) -> Value {
         let condition = self.value(test);
-        let is_plain = |side: &&Expr| match side.kind {
-            ExprKind::Constant(_) => true,
-            ExprKind::Local(id) => !self.linker.program.locals[id].is_written,
-            _ => false,
-        };
-        if ty.is_scalar() && sides.iter().all(is_plain) {
-            let [then, otherwise] = sides.map(|side| self.value(side));
-            return self.at(test.span).select(condition, then, otherwise);
+        if ty.is_scalar() && self.needs_no_code(then) && self.needs_no_code(otherwise) {
+            let when_true = self.value(then);
+            let when_false = self.value(otherwise);
+            return self.at(test.span).select(condition, when_true, when_false);
         }
-        let has_value = ![Ty::VOID, Ty::STRING].contains(&ty);
-        let (branch, arms) = self.at(test.span).open(
-            Op::If(Hint::None),
-            &[condition],
-            &[ty][..has_value.into()],
-            2,
-        );
-        for (arm, side) in arms.iter().zip(sides) {
-            match has_value {
-                true => self.fill(arm, Op::Exit(branch), |this| [this.value(side)]),
-                false => self.fill(arm, Op::Exit(branch), |this| {
+
+        self.at(test.span);
+        if ty == Ty::VOID || ty == Ty::STRING {
+            let (branch, arms) = self.b.open(Op::If(Hint::None), &[condition], &[], 2);
+            for (arm, side) in arms.iter().zip([then, otherwise]) {
+                self.fill_block(arm, Op::Exit(branch), |this| {
                     this.value(side);
                     []
-                }),
+                });
             }
+            return self.void();
         }
-        if has_value {
-            self.b.function.insts[branch].result()
-        } else {
-            self.nothing()
+        let (branch, arms) = self.b.open(Op::If(Hint::None), &[condition], &[ty], 2);
+        for (arm, side) in arms.iter().zip([then, otherwise]) {
+            self.fill_block(arm, Op::Exit(branch), |this| [this.value(side)]);
+        }
+        self.b.function.insts[branch].result()
+    }
+
+    /// Whether an expression is a constant, or a local that never changes.
+    fn needs_no_code(&self, expr: &Expr) -> bool {
+        match expr.kind {
+            ExprKind::Constant(_) => true,
+            ExprKind::Local(id) => !self.module.program.locals[id].is_written,
+            _ => false,
         }
     }
+
+    /// Lowers `=`, `+=`, `++` and their kin. Returns the expression's value and the path that it
+    /// wrote to. As in DXC, the right side is evaluated before the left.
+    pub fn assignment(&mut self, expr: &Expr<'a>) -> (Value, AccessPath) {
+        let (ExprKind::Assign(target, operand)
+        | ExprKind::Update {
+            target, operand, ..
+        }) = expr.kind
+        else {
+            unreachable!("the expression is an assignment");
+        };
+        if let ExprKind::Cast(whole) = target.kind {
+            return self.assignment_through_cast(whole, operand, expr.span);
+        }
+
+        let operand = self.copied_value(operand);
+        let path = self.access_path(target);
+        self.at(expr.span);
+        let ExprKind::Update { op, gives_old, .. } = expr.kind else {
+            return (self.write(&path, operand), path);
+        };
+
+        // The operation is done in the operand's type, and its result is converted back.
+        let old = self.read(&path);
+        let target_type = self.b.ty(old);
+        let operand_type = self.b.ty(operand);
+        let left = cast::cast(&mut self.b, old, operand_type);
+        let result = apply_operator(&mut self.b, Op::Binary(op), &[left, operand], operand_type);
+        let result = cast::cast(&mut self.b, result, target_type);
+        let new = self.write(&path, result);
+        (if gives_old { old } else { new }, path)
+    }
+
+    /// `(Smaller)whole = source` overwrites the leading scalars of `whole`.
+    fn assignment_through_cast(
+        &mut self,
+        whole: &Expr<'a>,
+        source: &Expr<'a>,
+        span: Span,
+    ) -> (Value, AccessPath) {
+        let value = self.value(source);
+        let path = self.access_path(whole);
+        if self.check_elementwise_limit(self.b.ty(value), span) {
+            let scalars = cast::scalars(self.at(span), value);
+            self.write_leading_scalars(path.clone(), &mut scalars.iter());
+        }
+        (value, path)
+    }
+}
+
+/// Applies a unary, a binary or a ternary operator to operands that have the result's shape.
+fn apply_operator(b: &mut Builder, op: Op, operands: &[Value], ty: Ty) -> Value {
+    row_by_row(b, operands, ty, |b, operands, ty| match op {
+        // In HLSL a shift uses only the low bits of its count.
+        Op::Binary(shift @ (Binary::Shl | Binary::Shr)) => {
+            let mask = b.int(ty, i64::from(ty.element().precision()) - 1);
+            let count = b.binary(Binary::And, operands[1], mask);
+            b.binary(shift, operands[0], count)
+        }
+        _ => b.emit(op, operands, ty),
+    })
+}
+
+/// Applies an elementwise `operation` to `args`, giving a `ty`. The IR's elementwise ops take no
+/// matrices, so for a matrix the operation is applied to each row.
+pub fn row_by_row(
+    b: &mut Builder,
+    args: &[Value],
+    ty: Ty,
+    operation: impl Fn(&mut Builder, &[Value], Ty) -> Value,
+) -> Value {
+    if !ty.is_matrix() {
+        return operation(b, args, ty);
+    }
+    cast::build_composite(b, ty, |b, row, row_type| {
+        let mut row_args = Args::new();
+        for &arg in args {
+            let is_matrix = b.ty(arg).is_matrix();
+            row_args.push(if is_matrix { b.extract(arg, row) } else { arg });
+        }
+        operation(b, &row_args, row_type)
+    })
 }

@@ -1,118 +1,97 @@
-//! A library's exports, and the rest of what it tells a linker.
+//! Adds what a library has besides its shaders: the functions that it exports and imports, its ray
+//! tracing subobjects, and the access qualifiers of its payloads.
 
-use super::linker::Linker;
-use super::roots::Root;
-use super::statics;
-use crate::base::{Diagnostic, Result, Span, Symbols};
-use crate::ir::{self, Args, Builder, Export, Module, Op, Parameter, Prototype};
-use crate::sema::tree::{Direction, Function, Param};
-use crate::types::{Ty, Types};
+use super::module_lowerer::ModuleLowerer;
+use super::statics::StaticInitialization;
+use crate::base::{Span, Symbols};
+use crate::ir::{self, Args, Builder, Export, Library, Module, Op, Parameter, Prototype};
+use crate::sema::entry::CheckedRoot;
+use crate::sema::tree::{Direction, Function};
 
-pub fn prototype(symbols: &Symbols, function: &Function, name: &str) -> Prototype {
-    let parameter = |&Param {
-                         ty,
-                         direction,
-                         is_const,
-                         specifiers,
-                         ..
-                     }: &Param| Parameter {
-        ty,
-        direction,
-        is_const,
-        majorness: specifiers.majorness,
-    };
-    Prototype {
-        name: name.into(),
-        namespaces: function
-            .namespaces
-            .iter()
-            .map(|&name| symbols[name].into())
-            .collect(),
-        params: function.params.iter().map(parameter).collect(),
-        result: function.result,
-        result_majorness: function.specifiers.majorness,
-        span: function.name.span,
+/// Exports a wrapper that has the root's parameters, initializes the statics, and calls the root.
+/// A call from inside the library goes to the root itself.
+pub fn add_export(
+    lowerer: &mut ModuleLowerer,
+    module: &mut Module,
+    statics: &StaticInitialization,
+    root: &CheckedRoot,
+) {
+    let source = &lowerer.program.functions[root.function];
+    let callee = lowerer.function_id(root.function);
+    let static_steps = statics.steps_for(module, callee);
+    let result_type = module.cx.types.stored(source.result);
+    let mut wrapper = ir::Function::new(root.name.clone(), source.name.span, result_type);
+    let mut b = Builder::new(&mut module.cx, &mut wrapper);
+
+    let mut args = Args::new();
+    for param in source.params {
+        let mut ty = b.cx.types.stored(param.ty);
+        if param.direction != Direction::In {
+            ty = ty.reference();
+        }
+        args.push(b.function.add_param(b.block, ty));
     }
-}
+    statics.emit(&mut b, &static_steps);
 
-/// Only numbers pass between libraries.
-pub fn require_linkable(types: &Types, function: &Function) -> Result<()> {
-    if let Some(param) = function.params.iter().find(|param| param.is_shared()) {
-        return Err(Diagnostic::unsupported(
-            param.span,
-            "passing groupshared memory between libraries",
-        )
-        .into());
-    }
-    let mut passed = function
-        .params
-        .iter()
-        .map(|param| (param.ty, param.span))
-        .chain([(function.result, function.name.span)]);
-    match passed.find(|&(ty, _)| types.contents(ty).has_resources || types.contents(ty).has_objects)
-    {
-        Some((ty, span)) => Err(Diagnostic::unsupported(
-            span,
-            format_args!("passing a `{}` between libraries", types.name(ty)),
-        )
-        .into()),
-        None => Ok(()),
-    }
-}
-
-pub fn export(linker: &mut Linker, module: &mut Module, root: &Root) -> Result<Export> {
-    let source = &linker.program.functions[root.function];
-    require_linkable(&module.cx.types, source)?;
-    let (callee, result) = (
-        linker.function(root.function, source.name.span),
-        module.cx.types.stored(source.result),
-    );
-    let mut function = ir::Function::new(root.name.clone(), source.name.span, result);
-    let mut b = Builder::new(&mut module.cx, &mut function);
-    let param = |param: &Param| {
-        let ty = b.cx.types.stored(param.ty);
-        b.function.add_param(
-            b.block,
-            if param.direction == Direction::In {
-                ty
-            } else {
-                ty.reference()
-            },
-        )
-    };
-    let args: Args = source.params.iter().map(param).collect();
-    statics::initialize(linker, &mut b);
     b.loc = Span::NONE.into();
-    let call = b.call(Op::Call(callee), &args, result);
+    let call = b.call(Op::Call(callee), &args, result_type);
     let results: Args = b.function.insts[call]
         .results
         .iter()
         .map(Into::into)
         .collect();
     b.perform(Op::Return, &results);
-    Ok(Export {
-        function: module.functions.push(function),
-        prototype: prototype(linker.symbols, source, &root.name),
-    })
+
+    module.library.exports.push(Export {
+        function: module.functions.push(wrapper),
+        prototype: prototype(lowerer.symbols, source, &root.name),
+    });
 }
 
-/// The subobjects, and the access to payloads where the profile records that.
-pub fn describe(linker: &mut Linker, module: &mut Module) -> Result<()> {
-    let (program, options, library) = (linker.program, linker.options, &mut module.library);
+/// Fills in the subobjects, the imports, and the payloads if the profile records their qualifiers.
+pub fn describe(lowerer: &ModuleLowerer, library: &mut Library) {
+    let program = lowerer.program;
     library.subobjects.clone_from(&program.subobjects);
-    library.imports = std::mem::take(&mut linker.imports);
-    if options.has_payload_qualifiers() {
-        super::rules::check_payload_fields(linker, &module.cx.types)?;
-        let access = |&ty: &Ty| {
-            Some((
-                ty,
-                program.field_specifiers[module.cx.types.as_struct(ty)?]
-                    .iter()
-                    .map(|specifiers| specifiers.access)
-                    .collect(),
-            ))
-        };
-        library.payloads = program.payloads.iter().filter_map(access).collect();
+
+    // An import's id is its position among the checker's imports.
+    for &id in &lowerer.checked.imports {
+        let function = &program.functions[id];
+        let name = &lowerer.symbols[function.name.name];
+        library
+            .imports
+            .push(prototype(lowerer.symbols, function, name));
     }
-    Ok(())
+
+    if lowerer.options.has_payload_qualifiers() {
+        for &ty in &program.payloads {
+            if let Some(id) = program.types.as_struct(ty) {
+                let fields = program.field_specifiers[id].iter();
+                library
+                    .payloads
+                    .push((ty, fields.map(|field| field.access).collect()));
+            }
+        }
+    }
+}
+
+/// The declaration of `function` under the name `name`, from which a back end mangles its symbol.
+pub fn prototype(symbols: &Symbols, function: &Function, name: &str) -> Prototype {
+    let namespaces = function
+        .namespaces
+        .iter()
+        .map(|&namespace| symbols[namespace].into());
+    let params = function.params.iter().map(|param| Parameter {
+        ty: param.ty,
+        direction: param.direction,
+        is_const: param.is_const,
+        majorness: param.specifiers.majorness,
+    });
+    Prototype {
+        name: name.into(),
+        namespaces: namespaces.collect(),
+        params: params.collect(),
+        result: function.result,
+        result_majorness: function.specifiers.majorness,
+        span: function.name.span,
+    }
 }

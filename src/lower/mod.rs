@@ -1,152 +1,127 @@
-//! Lowers the typed tree to the IR: the entry points and the exports, and only what they reach.
+//! Lowers the typed tree to the IR, for both targets.
+//!
+//! Lowering starts from the *roots*, which are the entry point, or a library's shaders and exported
+//! functions. [`sema::entry::check`] has found and checked them. Only what they reach is lowered.
+//!
+//! 1. [`ModuleLowerer`] gives each function and global an id when something first names it, and
+//!    runs a [`function_lowerer::FunctionLowerer`] over each function in turn.
+//! 2. [`statics`] plans how the static variables get their first values.
+//! 3. Each root gets a wrapper function, which initializes the statics and calls the root. An entry
+//!    point's wrapper also loads the stage's inputs and stores its outputs.
+//!
+//! The only errors that lowering itself reports are for sizes beyond a limit, and for the few
+//! things that hlslc does not support and that only the IR shows.
 
-mod body;
-mod builtin_calls;
+mod access_paths;
+mod bit_fields;
+mod byte_addresses;
 mod calls;
 mod cast;
-mod entry;
+mod counters;
+mod entry_wrapper;
 mod expressions;
+mod function_lowerer;
 mod half_words;
-mod inline_spirv;
 mod library;
-mod linker;
-mod places;
+mod load_store;
+mod loops;
+mod module_lowerer;
+mod persistent_statics;
 mod precise;
-mod raw_buffers;
-mod reach;
-mod reservations;
-mod roots;
-mod routine_calls;
-mod rules;
-mod settings;
+mod ray_queries;
+mod spirv_attributes;
+mod statements;
 mod statics;
-mod varyings;
 
-use rustc_hash::FxHashSet;
-
-use self::linker::Linker;
-use self::settings::Settings;
+use self::module_lowerer::ModuleLowerer;
+use self::statics::StaticInitialization;
 use crate::base::{Diagnostics, Result, Symbols};
-use crate::builtins::semantics;
-use crate::ir::{Module, SystemValue};
-use crate::sema::Program;
-use crate::sema::tree::{Direction, Function, Specifiers};
-use crate::target::{Options, Stage, Target};
-use crate::types::{Ty, Types};
+use crate::ir::{self, DebugTable, Module};
+use crate::sema::entry::{CheckedRoot, CheckedRoots};
+use crate::sema::{self, Program};
+use crate::target::{EntryRules, Options};
 
-/// The module for the options' profile, unless an error is reported.
+/// Checks the roots that the options name, and lowers them. Returns `None` if it has reported an
+/// error.
 pub fn lower(
     program: &Program,
     symbols: &Symbols,
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Option<Module> {
-    let errors = diagnostics.error_count();
-    let mut module = Module::default();
-    module.cx.types = program.types.clone();
-    module.cx.debug = crate::ir::DebugTable::for_options(options);
-    let outcome = fill(
-        &mut Linker::new(program, symbols, options, diagnostics, &mut module.cx),
-        &mut module,
-    );
-    outcome.unwrap_or_else(|error| diagnostics.push(*error));
-    module.note_routines();
-    (diagnostics.error_count() == errors).then_some(module)
+    let checked = sema::entry::check(program, symbols, options, diagnostics)?;
+    lower_checked(program, checked, symbols, options, diagnostics)
 }
 
-fn fill(linker: &mut Linker, module: &mut Module) -> Result<()> {
-    let (program, symbols, options) = (linker.program, linker.symbols, linker.options);
-    let roots = roots::find(program, symbols, options)?;
-    let (mut patches, mut partitionings) = (Vec::new(), Vec::new());
-    // The functions that see statics as other functions left them.
-    let mut sharers = Vec::new();
-    for root in &roots {
-        let (function, types) = (&program.functions[root.function], &module.cx.types);
-        let lowered = linker.function(root.function, function.name.span);
-        if root.stage.is_none() {
-            sharers.push(lowered);
+/// Lowers roots that have been checked with the same program and options. Returns `None` if it has
+/// reported an error.
+pub fn lower_checked<'a>(
+    program: &Program<'a>,
+    mut checked: CheckedRoots<'a>,
+    symbols: &Symbols,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<Module> {
+    let earlier_errors = diagnostics.error_count();
+    let mut module = Module::default();
+    module.cx.types = std::mem::take(&mut checked.types);
+    module.cx.debug = DebugTable::for_options(options);
+
+    let mut lowerer = ModuleLowerer::new(program, &checked, symbols, options, diagnostics);
+    if let Err(error) = fill_module(&mut lowerer, &mut module, &checked.roots) {
+        diagnostics.push(*error);
+    }
+    if diagnostics.error_count() > earlier_errors {
+        return None;
+    }
+    module.note_routines();
+    Some(module)
+}
+
+fn fill_module<'a>(
+    lowerer: &mut ModuleLowerer<'_, 'a>,
+    module: &mut Module,
+    roots: &[CheckedRoot<'a>],
+) -> Result<()> {
+    lowerer.declare_unconditional_globals(&mut module.cx);
+    let inheritors = queue_roots(lowerer, roots);
+    lowerer.lower_queued(module);
+
+    let ready_flag = persistent_statics::persist_if_needed(lowerer, module, &inheritors)?;
+    let statics = StaticInitialization::plan(lowerer, module, ready_flag, roots.len());
+    for root in roots {
+        match &root.shader {
+            Some(shader) => entry_wrapper::add_entry_point(lowerer, module, &statics, shader),
+            None => library::add_export(lowerer, module, &statics, root),
         }
-        let mut patch = None;
-        if let Some(stage @ Stage::Hull) = root.stage {
-            partitionings.push(
-                Settings {
-                    function,
-                    stage,
-                    types,
-                    target: options.target,
-                }
-                .partitioning()?,
-            );
-            let found = roots::patch_function(program, symbols, function, |it| {
-                gives_factors(linker, types, it)
-            })?;
-            let lowered_patch = linker.function(found, function.name.span);
-            // In SPIR-V the patch function is part of the hull shader. In DXIL it starts afresh.
-            if options.target == Target::Spirv {
-                sharers.push(lowered_patch);
-            } else {
-                rules::check_hull(linker, root.function, found)?;
-            }
-            patch = Some(found);
-        }
-        patches.push(patch);
     }
-    let common = partitionings
-        .first()
-        .copied()
-        .filter(|first| partitionings.iter().all(|it| it == first));
-    linker.partitioning = common.flatten();
-    linker.lower_reached(module);
-    reach::refuse_recursion(program, symbols, linker.reached(), linker.diagnostics);
-    if !sharers.is_empty() {
-        statics::share(linker, module, sharers)?;
+
+    if lowerer.options.profile.stage().is_none() {
+        library::describe(lowerer, &mut module.library);
     }
-    for (root, patch) in roots.iter().zip(patches) {
-        let outcome = match root.stage {
-            Some(stage) => entry::wrap(linker, module, root, stage, patch)
-                .map(|entry| module.entries.push(entry)),
-            None => library::export(linker, module, root)
-                .map(|export| module.library.exports.push(export)),
-        };
-        outcome.unwrap_or_else(|error| linker.diagnostics.push(*error));
-    }
-    if options.profile.stage().is_none() {
-        library::describe(linker, module)?;
-    }
-    if options.target == Target::Spirv {
-        inline_spirv::decorate_types(linker, &mut module.cx);
+    if lowerer.rules.has_spirv_attributes {
+        spirv_attributes::apply_to_types(lowerer.program, &mut module.cx);
     }
     Ok(())
 }
 
-/// Whether a result or an output has `SV_TessFactor` on it or on any field in it.
-fn gives_factors(linker: &Linker, types: &Types, function: &Function) -> bool {
-    let outputs = function
-        .params
-        .iter()
-        .filter(|param| param.direction != Direction::In);
-    let mut open: Vec<(Ty, Specifiers)> =
-        outputs.map(|param| (param.ty, param.specifiers)).collect();
-    open.push((function.result, function.specifiers));
-    let mut seen = FxHashSet::default();
-    while let Some((ty, specifiers)) = open.pop() {
-        let name = specifiers
-            .semantic
-            .map(|semantic| semantics::split_index(&linker.symbols[semantic.name]).0);
-        if name.and_then(semantics::system_value) == Some(SystemValue::TessFactor) {
-            return true;
-        } else if let Some(id) = types
-            .as_struct(types.innermost(ty))
-            .filter(|&id| seen.insert(id))
-        {
-            open.extend(
-                types[id]
-                    .fields
-                    .iter()
-                    .zip(linker.program.field_specifiers[id])
-                    .map(|(field, &specifiers)| (field.ty, specifiers)),
-            );
+/// Queues each root and each patch constant function. Returns those among them that see static
+/// variables as another function has left them.
+fn queue_roots(lowerer: &mut ModuleLowerer, roots: &[CheckedRoot]) -> Vec<ir::FunctionId> {
+    let entry_rules = EntryRules::of(lowerer.options.target);
+    let mut inheritors = Vec::new();
+    for root in roots {
+        let function = lowerer.function_id(root.function);
+        let Some(shader) = &root.shader else {
+            inheritors.push(function);
+            continue;
+        };
+        if let Some(patch) = &shader.patch {
+            let patch_function = lowerer.function_id(patch.function);
+            if !entry_rules.has_separate_patch_function {
+                inheritors.push(patch_function);
+            }
         }
     }
-    false
+    inheritors
 }

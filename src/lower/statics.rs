@@ -1,129 +1,213 @@
-//! When static variables get their first values, and when a library keeps them from call to call.
+//! Gives static variables their first values, at the start of each entry point and export.
+//!
+//! Each of those functions (the *roots*) normally has its own copy of every static, which the passes
+//! turn into a local variable. So each root first zeroes the statics that have no initializer, and
+//! then calls the initializers of the others, in the order of their definitions.
+//!
+//! In a library that would be work for every pair of a root and a static. So there a root leaves
+//! out each static that it never uses and whose first value is a constant:
+//!
+//! ```text
+//! static uint a = 1, b = 2, c = next();
+//! [shader("compute")] void useA() { … a … }      initializes `a` and `c`
+//! [shader("compute")] void useB() { … b … }      initializes `b` and `c`
+//! ```
+//!
+//! The passes would remove those stores anyway. Any other initializer always runs. It may have side
+//! effects or errors, and the root's own code may share the values that it computes.
 
-use super::cast;
-use super::linker::Linker;
-use crate::base::{Diagnostic, IdMap, Result, Span};
-use crate::ir::{self, Builder, GlobalKind, Module, Op};
+use rustc_hash::FxHashSet;
+
+use super::cast::cast;
+use super::module_lowerer::{ModuleLowerer, StaticInitializer};
+use crate::base::{IdMap, Span};
+use crate::ir::{
+    Builder, Context, FunctionId, Global, GlobalId, GlobalKind, Hint, Inst, Module, Op, Value,
+};
 use crate::types::Ty;
 
-/// Gives every static its first value, in the order of the declarations.
-pub fn initialize(linker: &Linker, b: &mut Builder) {
-    let is_kept =
-        |b: &Builder, id: ir::GlobalId| matches!(b.cx.globals[id].kind, GlobalKind::Persistent);
-    for &reference in &linker.zeroed {
-        let (ty, zero) = (b.cx.place_type(b.function, &[reference]), b.uint(0));
-        if b.cx.types.contents(ty).has_numbers
-            && !reference.as_global().is_some_and(|id| is_kept(b, id))
-        {
-            let zero = cast::cast(b, zero, ty);
-            b.store(zero, &[reference]);
+/// Gives one static its first value.
+#[derive(Clone, Copy)]
+pub enum InitializationStep {
+    Zero(GlobalId),
+    Call(StaticInitializer),
+}
+
+/// How the statics of one module are initialized.
+pub struct StaticInitialization {
+    /// Every step, in the order in which they run.
+    steps: Vec<InitializationStep>,
+    /// The indices of the steps that every root takes.
+    common_steps: Vec<usize>,
+    /// For each static that only the roots which use it initialize, the index of its step.
+    optional_steps: IdMap<Global, Option<usize>>,
+    /// Where statics persist from one root to the next, a reference to the `bool` that says that
+    /// they have their first values. See [`super::persistent_statics`].
+    ready_flag: Option<Value>,
+}
+
+impl StaticInitialization {
+    /// Plans for a module whose functions have all been lowered.
+    pub fn plan(
+        lowerer: &ModuleLowerer,
+        module: &Module,
+        ready_flag: Option<Value>,
+        root_count: usize,
+    ) -> StaticInitialization {
+        let mut steps = Vec::new();
+        steps.extend(
+            lowerer
+                .zeroed_statics
+                .iter()
+                .copied()
+                .map(InitializationStep::Zero),
+        );
+        steps.extend(lowerer.static_initializers().map(InitializationStep::Call));
+        let mut plan = StaticInitialization {
+            steps,
+            common_steps: Vec::new(),
+            optional_steps: IdMap::default(),
+            ready_flag,
+        };
+
+        // A debugger is told of every static in every root, and whichever root runs first must
+        // initialize every static that persists.
+        let may_leave_out = root_count > 1 && module.cx.debug.is_none() && ready_flag.is_none();
+        if may_leave_out {
+            plan.find_optional_steps(module);
+        } else {
+            plan.common_steps.extend(0..plan.steps.len());
+        }
+        plan
+    }
+
+    fn find_optional_steps(&mut self, module: &Module) {
+        let mut common_initializers = Vec::new();
+        for (index, &step) in self.steps.iter().enumerate() {
+            match step {
+                InitializationStep::Zero(variable) => self.optional_steps[variable] = Some(index),
+                InitializationStep::Call(initializer) if stores_constant(module, initializer) => {
+                    self.optional_steps[initializer.variable] = Some(index);
+                }
+                InitializationStep::Call(initializer) => {
+                    self.common_steps.push(index);
+                    common_initializers.push(initializer.function);
+                }
+            }
+        }
+
+        // Every root needs the statics that the common initializers use.
+        for used in static_uses(module, common_initializers) {
+            if let Some(index) = self.optional_steps[used.variable].take() {
+                self.common_steps.push(index);
+            }
         }
     }
-    for (id, initializer) in linker.initialized() {
-        let Some(ready) = linker.ready.filter(|_| is_kept(b, id)) else {
-            b.perform(Op::Call(initializer), &[]);
-            continue;
-        };
-        let (outer, is_ready) = (b.block, b.load(&[ready]));
-        let (branch, arms) = b.open(Op::If(ir::Hint::None), &[is_ready], &[], 2);
-        b.block = arms.at(0);
-        b.perform(Op::Exit(branch), &[]);
-        b.block = arms.at(1);
-        b.perform(Op::Call(initializer), &[]);
-        b.perform(Op::Exit(branch), &[]);
-        b.block = outer;
+
+    /// The steps that must run before the function `root`, in order.
+    pub fn steps_for(&self, module: &Module, root: FunctionId) -> Vec<InitializationStep> {
+        let mut indices = self.common_steps.clone();
+        if indices.len() < self.steps.len() {
+            let uses = static_uses(module, vec![root]);
+            indices.extend(
+                uses.iter()
+                    .filter_map(|used| self.optional_steps[used.variable]),
+            );
+        }
+        indices.sort_unstable();
+        indices.dedup();
+        indices.into_iter().map(|index| self.steps[index]).collect()
     }
-    if let Some(ready) = linker.ready {
-        let set = b.int(Ty::BOOL, 1);
-        b.store(set, &[ready]);
+
+    /// Emits the code for the steps that [`Self::steps_for`] gave.
+    pub fn emit(&self, b: &mut Builder, steps: &[InitializationStep]) {
+        for &step in steps {
+            match step {
+                InitializationStep::Zero(variable) => store_zero(b, variable),
+                InitializationStep::Call(initializer) => match self.ready_flag {
+                    Some(ready_flag) if is_persistent(b.cx, initializer.variable) => {
+                        call_unless_ready(b, initializer.function, ready_flag);
+                    }
+                    _ => b.perform(Op::Call(initializer.function), &[]),
+                },
+            }
+        }
+        if let Some(ready_flag) = self.ready_flag {
+            let truth = b.int(Ty::BOOL, 1);
+            b.store(truth, &[ready_flag]);
+        }
     }
 }
 
-fn used_by<'m>(module: &'m Module, inst: &'m ir::Inst) -> impl Iterator<Item = ir::GlobalId> {
-    let globals = inst.args.iter().filter_map(|arg| arg.as_global());
-    globals.filter(|&id| matches!(module.cx.globals[id].kind, GlobalKind::Static))
+/// Whether an initializer does nothing but store a constant to its variable and return.
+fn stores_constant(module: &Module, initializer: StaticInitializer) -> bool {
+    let function = &module.functions[initializer.function];
+    let [store, _return] = function.blocks[function.body].insts[..] else {
+        return false;
+    };
+    let store = &function.insts[store];
+    store.op == Op::Store
+        && store.args[0].as_constant().is_some()
+        && store.args[1].as_global() == Some(initializer.variable)
 }
 
-/// A use of a static that `is_wanted`, in these functions or in what they call.
-fn find_use(
-    module: &Module,
-    mut pending: Vec<ir::FunctionId>,
-    is_wanted: impl Fn(ir::GlobalId) -> bool,
-) -> Option<(ir::GlobalId, Span)> {
-    let mut seen = IdMap::<ir::Function, bool>::default();
+fn is_persistent(cx: &Context, variable: GlobalId) -> bool {
+    matches!(cx.globals[variable].kind, GlobalKind::Persistent)
+}
+
+/// A resource has no zero, and a persistent static starts as zero without a store.
+fn store_zero(b: &mut Builder, variable: GlobalId) {
+    let ty = b.cx.globals[variable].ty;
+    let zero = b.uint(0);
+    if b.cx.types.contents(ty).has_numbers && !is_persistent(b.cx, variable) {
+        let zero = cast(b, zero, ty);
+        b.store(zero, &[variable.into()]);
+    }
+}
+
+fn call_unless_ready(b: &mut Builder, initializer: FunctionId, ready_flag: Value) {
+    let outer_block = b.block;
+    let is_ready = b.load(&[ready_flag]);
+    let (branch, arms) = b.open(Op::If(Hint::None), &[is_ready], &[], 2);
+
+    b.block = arms.at(0);
+    b.perform(Op::Exit(branch), &[]);
+
+    b.block = arms.at(1);
+    b.perform(Op::Call(initializer), &[]);
+    b.perform(Op::Exit(branch), &[]);
+
+    b.block = outer_block;
+}
+
+/// An instruction that has a static as an operand.
+pub struct StaticUse {
+    pub variable: GlobalId,
+    pub span: Span,
+}
+
+/// Every use of a static in the `pending` functions, and in those that they call at any depth.
+pub fn static_uses(module: &Module, mut pending: Vec<FunctionId>) -> Vec<StaticUse> {
+    let mut uses = Vec::new();
+    let mut seen = FxHashSet::default();
     while let Some(function) = pending.pop() {
-        for (_, inst) in module.functions[function]
-            .insts
-            .iter()
-            .filter(|_| !seen[function])
-        {
-            if let Some(id) = used_by(module, inst).find(|&id| is_wanted(id)) {
-                return Some((id, inst.loc.span));
-            } else if let Op::Call(callee) = inst.op {
+        if !seen.insert(function) {
+            continue;
+        }
+        for (_, inst) in module.functions[function].insts.iter() {
+            let span = inst.loc.span;
+            uses.extend(
+                static_operands(&module.cx, inst).map(|variable| StaticUse { variable, span }),
+            );
+            if let Op::Call(callee) = inst.op {
                 pending.push(callee);
             }
         }
-        seen[function] = true;
     }
-    None
+    uses
 }
 
-/// Each root has statics of its own. That is right for an export, or for a patch function in SPIR-V, only if nothing
-/// changes those that it uses. Otherwise the module keeps them from one function to the next. A resource cannot be kept,
-/// and is found again by each root.
-pub fn share(linker: &mut Linker, module: &mut Module, sharers: Vec<ir::FunctionId>) -> Result<()> {
-    let mut is_changed = IdMap::<ir::Global, bool>::default();
-    for function in linker.bodies() {
-        let writes = module.functions[function]
-            .insts
-            .iter()
-            .filter(|(_, inst)| inst.op != Op::Load);
-        writes
-            .flat_map(|(_, inst)| used_by(module, inst))
-            .for_each(|id| is_changed[id] = true);
-    }
-    if find_use(module, sharers.clone(), |id| is_changed[id]).is_none() {
-        return Ok(());
-    }
-    let can_keep = |id: ir::GlobalId| {
-        !module
-            .cx
-            .types
-            .contents(module.cx.globals[id].ty)
-            .has_resources
-    };
-    let repeated = linker
-        .initialized()
-        .filter(|&(id, _)| !can_keep(id))
-        .map(|(_, initializer)| initializer);
-    let lost = find_use(module, sharers, |id| is_changed[id] && !can_keep(id)).or_else(|| {
-        find_use(module, repeated.collect(), |id| {
-            is_changed[id] && can_keep(id)
-        })
-    });
-    if let Some((id, span)) = lost {
-        let name = &module.cx.globals[id].name;
-        let what = format!(
-            "this use of `{name}`, a static that changes, in an export or a patch function"
-        );
-        return Err(Diagnostic::unsupported(span, what).into());
-    }
-    let is_static = |id: &ir::GlobalId| matches!(module.cx.globals[*id].kind, GlobalKind::Static);
-    let kept: Vec<_> = module
-        .cx
-        .globals
-        .ids()
-        .filter(is_static)
-        .filter(|&id| can_keep(id))
-        .collect();
-    kept.into_iter()
-        .for_each(|id| module.cx.globals[id].kind = GlobalKind::Persistent);
-    let ready = ir::Global {
-        name: "statics.ready".into(),
-        ty: Ty::BOOL,
-        kind: GlobalKind::Persistent,
-        span: Span::NONE,
-    };
-    linker.ready = Some(module.cx.globals.push(ready).into());
-    Ok(())
+pub fn static_operands(cx: &Context, inst: &Inst) -> impl Iterator<Item = GlobalId> {
+    let globals = inst.args.iter().filter_map(|arg| arg.as_global());
+    globals.filter(|&id| matches!(cx.globals[id].kind, GlobalKind::Static))
 }

@@ -1,281 +1,227 @@
-//! Which functions of a program could be entry points, of which stages, and the choice among them.
+//! Finds the functions that could be entry points, and the stages that each could be for.
+//!
+//! This serves a command line without `-T` or `-E`. Most stages are known by an attribute. Vertex
+//! and pixel shaders have none, so they are told apart by their semantics:
+//!
+//! ```text
+//! [numthreads(8, 8, 1)] void blur()                     compute
+//! float4 shade(float2 uv : TEXCOORD) : SV_Target        pixel
+//! float4 place(float3 at : POSITION) : SV_Position      vertex
+//! ```
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::{Code, Diagnostic, Result, Span, Symbols};
+use super::roots::free_functions;
+use crate::base::{Span, Symbols};
 use crate::builtins::attributes::Attribute;
-use crate::builtins::semantics;
-use crate::sema::tree::{
-    Call, Callee, Definition, Direction, Expr, ExprKind, Function, FunctionId, Specifiers,
-};
+use crate::builtins::semantics::{self, Points};
+use crate::sema::tree::{Callee, Direction, ExprKind, Function, FunctionId};
 use crate::sema::{Node, Program};
-use crate::target::{ProfileKind, Stage, Stages};
+use crate::syntax::ast::Ident;
+use crate::target::{Stage, Stages};
 use crate::types::Ty;
-
-/// How many candidates a message lists.
-const MOST_LISTED: usize = 16;
 
 /// A function that `-E` could name.
 pub struct Candidate {
-    name: String,
-    span: Span,
-    /// Those that it could be. None, if nothing marks it as an entry point.
-    stages: Stages,
-    /// Nothing calls it, and it lacks no semantic.
-    is_likely: bool,
+    pub(super) name: String,
+    pub(super) span: Span,
+    /// The stages that it could be for. Empty if nothing marks it as an entry point.
+    pub(super) stages: Stages,
+    /// Nothing calls the function, and it lacks no semantic.
+    pub(super) is_likely: bool,
 }
 
-pub struct Choice {
-    /// A library has none.
-    pub entry: Option<String>,
-    pub kind: ProfileKind,
-}
-
+/// The functions that call each function directly.
 type Callers = FxHashMap<FunctionId, Vec<FunctionId>>;
 
-fn definitions<'a>(program: &Program<'a>) -> impl Iterator<Item = (FunctionId, Definition<'a>)> {
-    program
-        .functions
-        .iter()
-        .filter_map(|(id, function)| Some((id, function.definition?)))
+/// What a function's declaration suggests about its stage.
+struct StageGuess {
+    stages: Stages,
+    /// An input or an output has no semantic, which no vertex or pixel shader can do without.
+    lacks_semantic: bool,
 }
 
+/// Returns a candidate for each function that has a body and is neither a member nor a template.
 pub fn candidates(program: &Program, symbols: &Symbols) -> Vec<Candidate> {
-    let mut callers = Callers::default();
-    for (id, definition) in definitions(program) {
-        definition
-            .calls
-            .iter()
-            .for_each(|&(callee, _)| callers.entry(callee).or_default().push(id));
-    }
-    let dispatchers = dispatchers(program, &callers);
-    let defined = program
-        .functions
-        .iter()
-        .filter(|(_, function)| function.is_free && function.definition.is_some());
-    let candidate = |(id, function): (_, &Function)| {
-        let marked = by_attributes(function, dispatchers.contains(&id))
-            .map(|stage| (Stages::of(stage), true));
-        let (stages, is_whole) = marked.unwrap_or_else(|| by_semantics(function, program, symbols));
-        let is_likely = is_whole && !callers.contains_key(&id);
-        Candidate {
+    let callers = find_callers(program);
+    let mesh_dispatchers = find_mesh_dispatchers(program, &callers);
+
+    let mut candidates = Vec::new();
+    for (id, function) in free_functions(program) {
+        let guess = match stage_from_attributes(function, mesh_dispatchers.contains(&id)) {
+            Some(stage) => StageGuess {
+                stages: Stages::of(stage),
+                lacks_semantic: false,
+            },
+            None => guess_from_semantics(function, program, symbols),
+        };
+        candidates.push(Candidate {
             name: symbols[function.name.name].into(),
             span: function.name.span,
-            stages,
-            is_likely,
-        }
-    };
-    defined.map(candidate).collect()
+            stages: guess.stages,
+            is_likely: !guess.lacks_semantic && !callers.contains_key(&id),
+        });
+    }
+    candidates
 }
 
-fn by_attributes(function: &Function, is_dispatcher: bool) -> Option<Stage> {
+fn find_callers(program: &Program) -> Callers {
+    let mut callers = Callers::default();
+    for (caller, function) in program.functions.iter() {
+        if let Some(definition) = function.definition {
+            for &(callee, _) in definition.calls {
+                callers.entry(callee).or_default().push(caller);
+            }
+        }
+    }
+    callers
+}
+
+/// The functions that call `DispatchMesh`, directly or through other functions.
+fn find_mesh_dispatchers(program: &Program, callers: &Callers) -> FxHashSet<FunctionId> {
+    let mut pending = Vec::new();
+    for (id, function) in program.functions.iter() {
+        let Some(definition) = function.definition else {
+            continue;
+        };
+        definition.walk(&mut |node| {
+            if let Node::Expression(expr) = node
+                && let ExprKind::Call(call) = expr.kind
+                && let Callee::Routine(row) = call.callee
+                && row.name == "DispatchMesh"
+            {
+                pending.push(id);
+            }
+        });
+    }
+
+    let mut dispatchers = FxHashSet::default();
+    while let Some(id) = pending.pop() {
+        if dispatchers.insert(id)
+            && let Some(its_callers) = callers.get(&id)
+        {
+            pending.extend(its_callers);
+        }
+    }
+    dispatchers
+}
+
+fn stage_from_attributes(function: &Function, dispatches_mesh: bool) -> Option<Stage> {
     let attributes = function.specifiers.attributes;
     if let Some(given) = attributes.get(Attribute::Shader) {
         return Stage::all().find(|stage| stage.name() == given.text);
     }
-    // A hull shader has `[domain]` too, and a mesh shader has `[numthreads]`.
-    let marks = [
-        (Attribute::MaxVertexCount, Stage::Geometry),
-        (Attribute::PatchConstantFunc, Stage::Hull),
-        (Attribute::Domain, Stage::Domain),
-        (Attribute::OutputTopology, Stage::Mesh),
-        (
-            Attribute::NumThreads,
-            if is_dispatcher {
-                Stage::Amplification
-            } else {
-                Stage::Compute
-            },
-        ),
-    ];
-    marks
-        .into_iter()
-        .find(|&(attribute, _)| attributes.has(attribute))
-        .map(|(_, stage)| stage)
+    // The order matters: a hull shader also has `[domain]` and `[outputtopology]`, and a mesh
+    // shader also has `[numthreads]`.
+    if attributes.has(Attribute::MaxVertexCount) {
+        Some(Stage::Geometry)
+    } else if attributes.has(Attribute::PatchConstantFunc) {
+        Some(Stage::Hull)
+    } else if attributes.has(Attribute::Domain) {
+        Some(Stage::Domain)
+    } else if attributes.has(Attribute::OutputTopology) {
+        Some(Stage::Mesh)
+    } else if !attributes.has(Attribute::NumThreads) {
+        None
+    } else if dispatches_mesh {
+        Some(Stage::Amplification)
+    } else {
+        Some(Stage::Compute)
+    }
 }
 
-/// The functions that call `DispatchMesh`, themselves or through others.
-fn dispatchers(program: &Program, callers: &Callers) -> FxHashSet<FunctionId> {
-    let (mut found, mut open) = (FxHashSet::default(), Vec::new());
-    for (id, definition) in definitions(program) {
-        definition.walk(&mut |node| {
-            if let Node::Expression(Expr {
-                kind:
-                    ExprKind::Call(Call {
-                        callee: Callee::Routine(routine),
-                        ..
-                    }),
-                ..
-            }) = node
-                && routine.name == "DispatchMesh"
-            {
-                open.push(id);
-            }
-        });
-    }
-    while let Some(id) = open.pop() {
-        if found.insert(id) {
-            open.extend(callers.get(&id).into_iter().flatten());
-        }
-    }
-    found
+/// A parameter, a result or a field whose semantic has not been looked at yet.
+struct PendingValue {
+    ty: Ty,
+    semantic: Option<Ident>,
+    is_output: bool,
 }
 
-/// Only vertex and pixel shaders have no attribute of their own. Also says whether each input and output has a semantic.
-fn by_semantics(function: &Function, program: &Program, symbols: &Symbols) -> (Stages, bool) {
-    let mut open = vec![(function.result, function.specifiers, true)];
-    for param in function.params {
-        open.extend((param.direction != Direction::Out).then_some((
-            param.ty,
-            param.specifiers,
-            false,
-        )));
-        open.extend((param.direction != Direction::In).then_some((
-            param.ty,
-            param.specifiers,
-            true,
-        )));
-    }
-    open.retain(|&(ty, ..)| ty != Ty::VOID);
-    let mut stages = if open.is_empty() {
+/// Starts from the vertex and pixel stages, and keeps those that can have each semantic.
+fn guess_from_semantics(function: &Function, program: &Program, symbols: &Symbols) -> StageGuess {
+    let types = &program.types;
+    let mut pending = inputs_and_outputs(function);
+    let has_outputs = pending.iter().any(|value| value.is_output);
+    let mut stages = if pending.is_empty() {
         Stages::empty()
     } else {
         Stages::VERTEX | Stages::PIXEL
     };
-    let (mut seen, mut writes, mut is_whole) = (FxHashSet::default(), false, true);
-    while let Some((ty, Specifiers { semantic, .. }, is_output)) = open.pop() {
-        writes |= is_output;
-        match (
-            semantic,
-            program.types.as_struct(program.types.innermost(ty)),
-        ) {
-            (Some(semantic), _) => stages &= stages_with(&symbols[semantic.name], is_output),
-            (None, Some(id)) if seen.insert((id, is_output)) => {
-                let fields = program.types[id]
-                    .fields
-                    .iter()
-                    .zip(program.field_specifiers[id]);
-                open.extend(fields.map(|(field, &specifiers)| (field.ty, specifiers, is_output)));
+
+    let mut lacks_semantic = false;
+    let mut seen_structs = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if let Some(semantic) = value.semantic {
+            stages &= stages_with_semantic(&symbols[semantic.name], value.is_output);
+        } else if let Some(id) = types.as_struct(types.innermost(value.ty)) {
+            if !seen_structs.insert((id, value.is_output)) {
+                continue;
             }
-            (None, Some(_)) => {}
-            (None, None) => is_whole = false,
+            for (field, specifiers) in types[id].fields.iter().zip(program.field_specifiers[id]) {
+                pending.push(PendingValue {
+                    ty: field.ty,
+                    semantic: specifiers.semantic,
+                    is_output: value.is_output,
+                });
+            }
+        } else {
+            lacks_semantic = true;
         }
     }
-    // A vertex shader that writes nothing is of no use, and a pixel shader may still discard or write to a resource.
-    (
-        if !writes && stages.has(Stage::Pixel) {
-            Stages::PIXEL
-        } else {
-            stages
-        },
-        is_whole,
-    )
+
+    // A vertex shader without outputs is of no use, but a pixel shader may still discard or write
+    // to a resource.
+    if !has_outputs && stages.has(Stage::Pixel) {
+        stages = Stages::PIXEL;
+    }
+    StageGuess {
+        stages,
+        lacks_semantic,
+    }
 }
 
-fn stages_with(semantic: &str, is_output: bool) -> Stages {
+/// A function's result and parameters. An `inout` parameter is there twice.
+fn inputs_and_outputs(function: &Function) -> Vec<PendingValue> {
+    let mut values = Vec::new();
+    let mut add = |ty: Ty, semantic: Option<Ident>, is_output: bool| {
+        if ty != Ty::VOID {
+            values.push(PendingValue {
+                ty,
+                semantic,
+                is_output,
+            });
+        }
+    };
+    add(function.result, function.specifiers.semantic, true);
+    for param in function.params {
+        if param.direction != Direction::Out {
+            add(param.ty, param.specifiers.semantic, false);
+        }
+        if param.direction != Direction::In {
+            add(param.ty, param.specifiers.semantic, true);
+        }
+    }
+    values
+}
+
+/// The stages that can have this semantic on an output, or on an input.
+fn stages_with_semantic(semantic: &str, is_output: bool) -> Stages {
     let (name, _) = semantics::split_index(semantic);
-    let Some(value) = semantics::system_value(name) else {
-        // In Direct3D 9 a pixel shader wrote these, so they say nothing.
-        let is_legacy = semantics::modern_name(name, semantics::Points::PIXEL_OUTPUT).is_some();
-        return if is_output && !is_legacy {
-            Stages::VERTEX
-        } else {
-            Stages::all()
-        };
-    };
-    let rule = semantics::rule(value);
-    let ordinary = Stages::all()
-        .iter()
-        .filter(|&stage| semantics::is_ordinary(value, stage, is_output));
-    ordinary.fold(
-        if is_output { rule.outputs } else { rule.inputs },
-        Stages::union,
-    )
-}
-
-/// `named` is what `-E` said, and `stage` what `-T` said.
-pub fn choose(
-    candidates: &[Candidate],
-    named: Option<&str>,
-    stage: Option<Stage>,
-) -> Result<Choice> {
-    if let Some(candidate) = candidates
-        .iter()
-        .find(|candidate| candidate.name == named.unwrap_or("main"))
-    {
-        return candidate.choice(stage);
-    }
-    let wanted = stage.map_or(Stages::all(), Stages::of);
-    let likely: Vec<_> = candidates
-        .iter()
-        .filter(|each| each.stages.intersects(wanted) && each.is_likely)
-        .collect();
-    let fault = match (named, &likely[..]) {
-        (None, [only]) => return only.choice(stage),
-        // Ray tracing shaders exist only in libraries, which hold any number.
-        (None, several) if several.iter().any(|each| each.stages.intersects(Stages::RAYS)) => {
-            return Ok(Choice { entry: None, kind: ProfileKind::Library });
+    let Some(system) = semantics::system_value(name) else {
+        // A pixel shader writes only system values, and Direct3D 9's `COLOR` and `DEPTH`.
+        let is_legacy_output = semantics::modern_name(name, Points::PIXEL_OUTPUT).is_some();
+        if is_output && !is_legacy_output {
+            return Stages::VERTEX;
         }
-        (None, []) => error(Span::NONE, "there is no entry point").note(
-            "an entry point is `main`, or has `[shader]`, `[numthreads]`, or a semantic on each input and output",
-        ),
-        (None, several) => error(Span::NONE, format!("{} functions could be the entry point", several.len())),
-        (Some(name), _) => error(Span::NONE, format!("there is no entry point `{name}`")).did_you_mean(
-            Span::NONE,
-            name,
-            candidates.iter().map(|each| each.name.as_str()),
-        ),
+        return Stages::all();
     };
-    let list = |fault: Diagnostic, each: &&Candidate| {
-        let stages: Vec<_> = each.stages().map(Stage::name).collect();
-        fault.note(format!(
-            "`-E {}` compiles the {} shader",
-            each.name,
-            stages.join(" or ")
-        ))
-    };
-    Err(likely.iter().take(MOST_LISTED).fold(fault, list).into())
-}
 
-fn error(span: Span, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(Code::EntryPoint, span, message)
-}
-
-impl Candidate {
-    fn stages(&self) -> impl Iterator<Item = Stage> {
-        Stage::all().filter(|&stage| self.stages.has(stage))
-    }
-
-    fn choice(&self, named: Option<Stage>) -> Result<Choice> {
-        let stages: Vec<Stage> = named.map_or_else(|| self.stages().collect(), |stage| vec![stage]);
-        match stages[..] {
-            [stage] if Stages::RAYS.has(stage) => Ok(Choice {
-                entry: None,
-                kind: ProfileKind::Library,
-            }),
-            [stage] => Ok(Choice {
-                entry: Some(self.name.clone()),
-                kind: ProfileKind::Shader(stage),
-            }),
-            _ => {
-                let fault = error(
-                    self.span,
-                    format!("nothing tells which stage `{}` is for", self.name),
-                );
-                let choices = if stages.is_empty() {
-                    &[Stage::Vertex, Stage::Pixel, Stage::Compute][..]
-                } else {
-                    &stages
-                };
-                let list = |fault: Diagnostic, stage: &Stage| {
-                    fault.note(format!(
-                        "`-T {}_6_0` compiles it as a {} shader",
-                        stage.prefix(),
-                        stage.name()
-                    ))
-                };
-                Err(choices.iter().fold(fault, list).into())
-            }
+    let rule = semantics::rule(system);
+    let mut stages = if is_output { rule.outputs } else { rule.inputs };
+    for stage in Stages::all().iter() {
+        if semantics::is_ordinary(system, stage, is_output) {
+            stages |= stage;
         }
     }
+    stages
 }

@@ -1,5 +1,41 @@
-//! Entry points: which functions could be one, and whether the one that is chosen obeys the rules of its stage.
+//! Entry points: which functions could be one, and whether the chosen ones obey their stage's rules.
+//!
+//! The rest of the checker looks at every declaration, whatever is being compiled. The checks here
+//! depend on the profile and on `-E`, and start from a program that has passed the others. They
+//! look at the *roots*, which are the functions that the module is made for: one entry point, or a
+//! library's shaders and exported functions.
+//!
+//! - [`candidates()`] and [`choose`] find the entry point and its stage when the flags do not.
+//! - [`check`] checks the roots and the code that they reach. Its result tells lowering all that
+//!   it needs to know about stages and semantics.
+//! - [`oldest_model`] finds the shader model that the roots need.
 
+mod call_graph;
 mod candidates;
+mod checked;
+mod checker;
+mod choice;
+mod parameters;
+mod payloads;
+mod reach;
+mod roots;
+mod rules;
+mod semantic_rules;
+mod settings;
+mod uses;
+mod varyings;
 
-pub use candidates::{Candidate, Choice, candidates, choose};
+pub use candidates::{Candidate, candidates};
+pub use checked::{
+    CheckedRoot, CheckedRoots, CheckedShader, FunctionInterface, ParameterPassing, VaryingKey,
+    VaryingUse,
+};
+#[expect(unused_imports)]
+pub use checker::{check, oldest_model};
+pub use choice::{Choice, choose};
+
+use crate::base::{Code, Diagnostic, Span};
+
+fn entry_error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::EntryPoint, span, message)
+}
