@@ -1,9 +1,8 @@
 //! Runs each `.hlsl` file in the folders beside this one as an execution test. `README.md`
 //! describes the files.
 //!
-//! A file gives one test for each platform that it runs on, such as `control/NAME.hlsl::spirv`,
-//! `…::dxil` and `…::direct3d`. A run that is not possible here is reported as ignored, with the
-//! reason.
+//! A file gives one test for each platform that it runs on: `FILE::spirv`, `FILE::dxil` and
+//! `FILE::direct3d`. A run that is not possible here is reported as ignored, with the reason.
 
 #[path = "../support/mod.rs"]
 pub mod support;
