@@ -1,4 +1,12 @@
-//! One walk that changes a function in place. Values are replaced through aliases, so no pass needs use lists.
+//! Edits a function in place, in one walk over its instructions.
+//!
+//! Most passes have the same shape: look at each instruction, perhaps emit others in front of it,
+//! and perhaps replace it. Such a pass is a [`Visitor`], and [`edit`] runs it.
+//!
+//! The walk empties each block and fills it again in program order, so whatever a visitor appends
+//! lands at the point that the walk has reached. To replace a value, a visitor only records the
+//! replacement. The walk substitutes it in the operands of each later instruction, which is why
+//! the IR needs no use lists.
 
 use smallvec::SmallVec;
 
@@ -8,35 +16,74 @@ use crate::ir::{
 };
 use crate::types::Ty;
 
+/// What becomes of an instruction that has been visited.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Keep,
+    /// Drop the instruction and its blocks. The visitor has replaced any results that are used.
+    Remove,
+}
+
+/// The callbacks of one walk.
+pub trait Visitor {
+    /// Called at the start of each block. What it appends comes first in the block.
+    fn enter_block(&mut self, _: &mut Editor, _: BlockId) {}
+
+    /// Called for each instruction, whose operands are already up to date. What it appends comes
+    /// before the instruction.
+    fn visit(&mut self, editor: &mut Editor, id: InstId) -> Action;
+
+    /// Called for each instruction that was kept, once its blocks have been walked. What it appends
+    /// comes after the instruction.
+    fn after_inst(&mut self, _: &mut Editor, _: InstId) {}
+}
+
+/// Walks `function` with `visitor`.
+pub fn edit(cx: &mut Context, function: &mut Function, visitor: &mut impl Visitor) {
+    let body = function.body;
+    let mut editor = Editor {
+        b: Builder::new(cx, function),
+        replacements: IdMap::default(),
+    };
+    editor.walk(body, visitor);
+}
+
+/// Walks `function` with a visitor that needs only [`Visitor::visit`].
+pub fn edit_each(
+    cx: &mut Context,
+    function: &mut Function,
+    visit: impl FnMut(&mut Editor, InstId) -> Action,
+) {
+    edit(cx, function, &mut ClosureVisitor(visit));
+}
+
+struct ClosureVisitor<F>(F);
+
+impl<F: FnMut(&mut Editor, InstId) -> Action> Visitor for ClosureVisitor<F> {
+    fn visit(&mut self, editor: &mut Editor, id: InstId) -> Action {
+        (self.0)(editor, id)
+    }
+}
+
+/// The results of an instruction, as operands for others.
+pub fn result_values(function: &Function, id: InstId) -> Args {
+    function.insts[id].results.iter().map(Value::from).collect()
+}
+
+/// Appends a copy of `inst` that has other operands, without folding it, and returns its results.
+/// The instruction must have no blocks.
+pub fn append_copy(b: &mut Builder, inst: &Inst, args: &[Value]) -> Args {
+    let types = b.function.result_types(inst);
+    let copy = b.append(inst.op, args, &types);
+    b.function.insts[copy].flags = inst.flags;
+    result_values(b.function, copy)
+}
+
+/// A visitor's access to the function.
 pub struct Editor<'a> {
     /// Appends at the point that the walk has reached.
     pub b: Builder<'a>,
-    aliases: IdMap<Local, Option<Value>>,
-}
-
-pub trait Visitor {
-    fn enter(&mut self, _: &mut Editor, _: BlockId) {}
-
-    /// Whether the instruction stays. Its operands are already up to date.
-    fn keep(&mut self, editor: &mut Editor, id: InstId) -> bool;
-
-    /// After an instruction that stayed, and after its blocks.
-    fn after(&mut self, _: &mut Editor, _: InstId) {}
-}
-
-impl<F: FnMut(&mut Editor, InstId) -> bool> Visitor for F {
-    fn keep(&mut self, editor: &mut Editor, id: InstId) -> bool {
-        self(editor, id)
-    }
-}
-
-pub fn edit(cx: &mut Context, function: &mut Function, visitor: &mut impl Visitor) {
-    let body = function.body;
-    Editor {
-        b: Builder::new(cx, function),
-        aliases: IdMap::default(),
-    }
-    .walk(body, visitor);
+    replacements: IdMap<Local, Option<Value>>,
 }
 
 impl Editor<'_> {
@@ -48,63 +95,77 @@ impl Editor<'_> {
         &mut self.b.function.insts[id]
     }
 
-    /// Makes the rest of the walk see `new` for `old`.
+    /// Makes the rest of the walk see `new` wherever `old` is an operand.
     pub fn replace(&mut self, old: LocalId, new: Value) {
-        self.aliases[old] = Some(new);
+        self.replacements[old] = Some(new);
     }
 
+    /// Replaces the results of an instruction with `values`, in order.
     pub fn replace_results(&mut self, id: InstId, values: &[Value]) {
         for (old, &new) in self.inst(id).results.iter().zip(values) {
             self.replace(old, new);
         }
     }
 
-    /// Appends a switch with a case for each label, of which the last is the default. `case` fills the nth.
-    pub fn choose(
+    /// Appends a `switch` with a case for each label, and returns its results.
+    ///
+    /// The last case is the default, whatever its label. `fill_case` is given the position of each
+    /// case, appends its code, and returns its values for the results.
+    pub fn emit_switch(
         &mut self,
         selector: Value,
         labels: &[u64],
-        results: &[Ty],
-        mut case: impl FnMut(&mut Self, usize) -> Args,
+        result_types: &[Ty],
+        mut fill_case: impl FnMut(&mut Self, usize) -> Args,
     ) -> Args {
         let outer = self.b.block;
-        let (switch, blocks) =
-            self.b
-                .open(Op::Switch(Hint::None), &[selector], results, labels.len());
-        for (index, block) in blocks.iter().enumerate() {
-            self.b.function.blocks[block]
-                .labels
-                .push((index + 1 < labels.len()).then_some(labels[index]));
-            self.b.block = block;
-            let values = case(self, index);
+        let op = Op::Switch(Hint::None);
+        let (switch, cases) = self.b.open(op, &[selector], result_types, labels.len());
+        for (position, case) in cases.iter().enumerate() {
+            let is_default = position + 1 == labels.len();
+            let label = if is_default {
+                None
+            } else {
+                Some(labels[position])
+            };
+            self.b.function.blocks[case].labels.push(label);
+
+            self.b.block = case;
+            let values = fill_case(self, position);
             self.b.perform(Op::Exit(switch), &values);
         }
         self.b.block = outer;
-        self.inst(switch).results.iter().map(Value::from).collect()
+        result_values(self.b.function, switch)
     }
 
     fn walk(&mut self, block: BlockId, visitor: &mut impl Visitor) {
         let insts = &mut self.b.function.blocks[block].insts;
-        let insts = std::mem::replace(insts, SmallVec::with_capacity(insts.len()));
+        let old_insts = std::mem::replace(insts, SmallVec::with_capacity(insts.len()));
         self.b.block = block;
-        visitor.enter(self, block);
-        for id in insts {
-            let inst = &mut self.b.function.insts[id];
-            for arg in &mut inst.args {
-                *arg = arg
-                    .as_local()
-                    .and_then(|local| self.aliases[local])
-                    .unwrap_or(*arg);
+        visitor.enter_block(self, block);
+
+        for id in old_insts {
+            self.update_operands(id);
+            self.b.loc = self.inst(id).loc;
+            if visitor.visit(self, id) == Action::Remove {
+                continue;
             }
-            self.b.loc = inst.loc;
-            if visitor.keep(self, id) {
-                self.b.function.blocks[block].insts.push(id);
-                self.inst(id)
-                    .blocks
-                    .iter()
-                    .for_each(|inner| self.walk(inner, visitor));
-                self.b.block = block;
-                visitor.after(self, id);
+
+            self.b.function.blocks[block].insts.push(id);
+            for inner in self.inst(id).blocks.iter() {
+                self.walk(inner, visitor);
+            }
+            self.b.block = block;
+            visitor.after_inst(self, id);
+        }
+    }
+
+    fn update_operands(&mut self, id: InstId) {
+        for arg in &mut self.b.function.insts[id].args {
+            if let Some(local) = arg.as_local()
+                && let Some(replacement) = self.replacements[local]
+            {
+                *arg = replacement;
             }
         }
     }

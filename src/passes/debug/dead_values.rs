@@ -1,100 +1,135 @@
-//! Keeps what a debugger can still be shown once dead code has gone.
+//! Decides which debug values survive the removal of dead code.
 //!
-//! A `Show` keeps no work alive. It does keep the ops that only move live lanes about, which no target pays for.
+//! A debug value (`show`) keeps no work alive, or debug information would change the code. If its
+//! value is dead, it stays and shows an undefined one. It does keep the ops that only move live
+//! components about, because no target pays for those:
+//!
+//! ```text
+//! %dead: float = mul %x, %x
+//! %v: float2 = construct %x, %dead        ->      %v: float2 = construct %x, float(undef)
+//! show v %v                                       show v %v
+//! store %x, @out                                  store %x, @out
+//! ```
+//!
+//! One walk in program order does two things:
+//!
+//! 1. It notes each dead instruction that only moves a component which is still available.
+//! 2. At a debug value, it keeps that instruction and the moves that feed it, and makes their other
+//!    dead operands undefined.
 
 use crate::base::IdMap;
 use crate::ir::{BlockId, Context, Def, Function, Inst, InstId, Op, Value};
 use crate::passes::analysis::Slice;
 
-/// The dead instructions that are to stay. Those of their operands that will not are made undefined.
-pub fn salvage(cx: &mut Context, function: &mut Function, live: &Slice) -> IdMap<Inst, bool> {
-    let mut salvager = Salvager {
+/// Returns the dead instructions that are to stay for a debugger. `live` is the code that stays
+/// anyway.
+pub fn select_survivors(
+    cx: &mut Context,
+    function: &mut Function,
+    live: &Slice,
+) -> IdMap<Inst, bool> {
+    let body = function.body;
+    let mut selector = SurvivorSelector {
         cx,
         function,
         live,
-        kept: IdMap::default(),
-        has_live_lane: IdMap::default(),
+        survives: IdMap::default(),
+        is_free_move: IdMap::default(),
     };
-    salvager.block(salvager.function.body);
-    salvager.kept
+    selector.visit_block(body);
+    selector.survives
 }
 
-struct Salvager<'a> {
+struct SurvivorSelector<'a> {
     cx: &'a mut Context,
     function: &'a mut Function,
     live: &'a Slice,
-    kept: IdMap<Inst, bool>,
-    /// The dead ops that only move lanes, of which some are live or constant.
-    has_live_lane: IdMap<Inst, bool>,
+    survives: IdMap<Inst, bool>,
+    /// The dead instructions that only move components, some of which are live or constant.
+    is_free_move: IdMap<Inst, bool>,
 }
 
-impl Salvager<'_> {
-    fn block(&mut self, block: BlockId) {
-        // A debugger cannot stop after a block's last work, and the passes must see an arm that does none as empty.
+impl SurvivorSelector<'_> {
+    fn visit_block(&mut self, block: BlockId) {
+        // Nothing is kept after a block's last real work. A debugger cannot stop there, and the
+        // passes must see an arm that does no work as empty.
         let insts = self.function.blocks[block].insts.clone();
-        let works = |&id: &InstId| self.live.has(id) && !self.function.insts[id].op.is_terminator();
-        for &id in &insts[..insts.iter().rposition(works).map_or(0, |last| last + 1)] {
+        let Some(last_work) = insts.iter().rposition(|&id| self.does_work(id)) else {
+            return;
+        };
+
+        for &id in &insts[..=last_work] {
             let inst = &self.function.insts[id];
-            match inst.op {
-                Op::DebugValue(_) if self.is_available(inst.args[0]) => self.keep(id),
-                Op::DebugValue(_)
-                    if self
-                        .cx
-                        .type_of(self.function, inst.args[0])
-                        .referent()
-                        .is_none() =>
-                {
-                    self.keep(id)
+            if matches!(inst.op, Op::DebugValue(_)) && self.can_describe(inst.args[0]) {
+                self.keep_with_moves(id);
+            } else if self.live.has_inst(id) {
+                for inner in inst.blocks.iter() {
+                    self.visit_block(inner);
                 }
-                _ if self.live.has(id) => inst.blocks.iter().for_each(|inner| self.block(inner)),
-                _ => self.has_live_lane[id] = self.moves_live_lane(inst),
+            } else {
+                self.is_free_move[id] = self.moves_available_component(inst);
             }
         }
     }
 
-    fn moves_live_lane(&self, inst: &Inst) -> bool {
-        let (cx, has) = (&*self.cx, |at: usize| self.is_available(inst.args[at]));
-        let moves = match inst.op {
-            Op::Construct | Op::Swizzle(_) => (0..inst.args.len()).any(has),
-            Op::Extract => cx.constants.bits(inst.args[1]).is_some() && has(0),
-            Op::Insert => cx.constants.bits(inst.args[1]).is_some() && (has(0) || has(2)),
+    fn does_work(&self, id: InstId) -> bool {
+        self.live.has_inst(id) && !self.function.insts[id].op.is_terminator()
+    }
+
+    /// A dead value can be described as undefined, but a reference to a dead variable cannot.
+    fn can_describe(&self, value: Value) -> bool {
+        self.is_available(value) || self.cx.type_of(self.function, value).referent().is_none()
+    }
+
+    /// Whether a value is a constant or a global, is live, or can be had by a free move.
+    fn is_available(&self, value: Value) -> bool {
+        match value.as_local() {
+            Some(local) => self.live.has_value(local) || self.free_move_of(value).is_some(),
+            None => true,
+        }
+    }
+
+    /// The instruction that makes `value`, if it is a free move.
+    fn free_move_of(&self, value: Value) -> Option<InstId> {
+        match self.function.locals[value.as_local()?].def {
+            Def::Result(id) if self.is_free_move[id] => Some(id),
+            _ => None,
+        }
+    }
+
+    fn moves_available_component(&self, inst: &Inst) -> bool {
+        let is_available = |position: usize| self.is_available(inst.args[position]);
+        let has_constant_index = || self.cx.constants.bits(inst.args[1]).is_some();
+        let moves_available = match inst.op {
+            Op::Construct | Op::Swizzle(_) => (0..inst.args.len()).any(is_available),
+            Op::Extract => has_constant_index() && is_available(0),
+            Op::Insert => has_constant_index() && (is_available(0) || is_available(2)),
             _ => false,
         };
-        moves
-            && !cx
-                .types
-                .contents(cx.type_of(self.function, inst.args[0]))
-                .has_resources
+        if !moves_available {
+            return false;
+        }
+        let moved = self.cx.type_of(self.function, inst.args[0]);
+        !self.cx.types.contents(moved).has_resources
     }
 
-    fn mover(&self, value: Value) -> Option<InstId> {
-        let Def::Result(id) = self.function.locals[value.as_local()?].def else {
-            return None;
-        };
-        self.has_live_lane[id].then_some(id)
-    }
-
-    fn is_available(&self, value: Value) -> bool {
-        value
-            .as_local()
-            .is_none_or(|local| self.live.has_value(local))
-            || self.mover(value).is_some()
-    }
-
-    fn keep(&mut self, show: InstId) {
-        let mut pending = vec![show];
+    /// Keeps a debug value and the free moves behind it, and makes their other dead operands
+    /// undefined.
+    fn keep_with_moves(&mut self, debug_value: InstId) {
+        let mut pending = vec![debug_value];
         while let Some(id) = pending.pop() {
-            if std::mem::replace(&mut self.kept[id], true) {
+            if self.survives[id] {
                 continue;
             }
-            for at in 0..self.function.insts[id].args.len() {
-                let arg = self.function.insts[id].args[at];
-                pending.extend(self.mover(arg));
-                if !self.is_available(arg) {
-                    self.function.insts[id].args[at] = self
-                        .cx
-                        .constants
-                        .undefined(self.cx.type_of(self.function, arg));
+            self.survives[id] = true;
+
+            for position in 0..self.function.insts[id].args.len() {
+                let operand = self.function.insts[id].args[position];
+                if let Some(free_move) = self.free_move_of(operand) {
+                    pending.push(free_move);
+                } else if !self.is_available(operand) {
+                    let ty = self.cx.type_of(self.function, operand);
+                    self.function.insts[id].args[position] = self.cx.constants.undefined(ty);
                 }
             }
         }

@@ -5,7 +5,9 @@
 //! gives each variable one, which for a variable that is written names a reference to it.
 //!
 //! Nothing here is a pass of its own. Promotion and the removal of dead code call into these
-//! modules, and only when the compile has debug information.
+//! modules, which do nothing unless the compile has debug information.
 
 pub mod dead_values;
 pub mod promoted_variables;
+pub mod reference_parameters;
+mod source_variable;

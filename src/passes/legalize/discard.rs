@@ -1,19 +1,21 @@
 //! Keeps a discarded pixel running for as long as its neighbours need it for their derivatives.
 //!
-//! In HLSL a discarded pixel becomes a helper lane: it writes nothing, but goes on computing. Before Vulkan 1.3, SPIR-V
-//! has only `OpKill`, which may end the lane, and then a later derivative in its quad is wrong. So where a derivative can
-//! follow a `discard`, this pass puts the `discard` off:
+//! In HLSL a discarded pixel becomes a *helper lane*: it writes nothing, but goes on computing.
+//! Before Vulkan 1.3, SPIR-V has only `OpKill`, which may end the lane, and then a later derivative
+//! in its 2x2 quad is wrong. So where a derivative can follow a `discard`, this pass delays the
+//! `discard`:
 //!
 //! ```text
-//! if (alpha < 0.5) discard;          if (alpha < 0.5) discarded = true;
-//! counts[0] = 1;                 ->  if (!discarded) counts[0] = 1;
-//! colour = t.Sample(s, uv);          colour = t.Sample(s, uv);
-//!                                    if (discarded) discard;
+//! if (alpha < 0.5) discard;               if (alpha < 0.5) discarded = true;
+//! counts[0] = 1;                  ->      if (!discarded) counts[0] = 1;
+//! colour = t.Sample(s, uv);               colour = t.Sample(s, uv);
+//!                                         if (discarded) discard;
 //! ```
 //!
-//! 1. Find the last instruction of the function's own block that holds such a derivative.
-//! 2. Up to there, a `discard` sets a flag, and whatever a helper lane must not do is guarded by the flag.
-//! 3. After it, the lanes with the flag are really discarded.
+//! 1. Find the last instruction of the function's outermost block that holds such a derivative.
+//! 2. Up to there, make each `discard` set a flag, and guard with that flag whatever a helper lane
+//!    must not do.
+//! 3. After that instruction, really discard the lanes that have the flag.
 
 use crate::base::Result;
 use crate::ir::{
@@ -21,219 +23,229 @@ use crate::ir::{
     Vulkan, Wave,
 };
 use crate::passes::context::PassContext;
-use crate::passes::editor::{Editor, Visitor, edit};
+use crate::passes::editor::{Action, Editor, Visitor, append_copy, edit, result_values};
 use crate::passes::simplify;
 use crate::types::Ty;
 
-pub fn run(unit: &mut PassContext) -> Result<()> {
-    if !unit.may_have(|inst| inst.op == Op::Discard) {
+pub fn run(pass: &mut PassContext) -> Result<()> {
+    if !pass.may_have(|inst| inst.op == Op::Discard) {
         return Ok(());
     }
-    let mut search = Search {
-        function: unit.function,
+    let Some(last_needing_helpers) = last_inst_needing_helpers(pass.function) else {
+        return Ok(());
+    };
+
+    let mut deferrer = DiscardDeferrer {
+        flag: None,
+        last_needing_helpers,
+        is_done: false,
+        waves_include_helpers: pass.waves_include_helpers,
+    };
+    edit(pass.cx, pass.function, &mut deferrer);
+    simplify::resimplify(pass)
+}
+
+/// The last instruction of the function's outermost block that needs discarded lanes to be running.
+fn last_inst_needing_helpers(function: &Function) -> Option<InstId> {
+    let mut search = HelperSearch {
+        function,
         may_have_discarded: false,
+        loop_depth: 0,
     };
     let mut last = None;
-    for &id in &unit.function.blocks[unit.function.body].insts {
-        if search.needs_helpers(id, false) {
+    for &id in &function.blocks[function.body].insts {
+        if search.needs_helpers(id) {
             last = Some(id);
         }
     }
-    if last.is_none() {
-        return Ok(());
+    last
+}
+
+/// A walk in program order that looks for reads of a quad after a `discard`.
+struct HelperSearch<'a> {
+    function: &'a Function,
+    /// Whether a `discard` can run before the point that the walk has reached.
+    may_have_discarded: bool,
+    loop_depth: u32,
+}
+
+impl HelperSearch<'_> {
+    /// Whether the instruction, or one inside it, reads its quad after a lane may have been
+    /// discarded.
+    fn needs_helpers(&mut self, id: InstId) -> bool {
+        let function = self.function;
+        let inst = &function.insts[id];
+        let is_loop = matches!(inst.op, Op::Loop(_));
+        if is_loop && self.loop_depth == 0 {
+            // A `discard` anywhere in a loop comes before the whole of its next iteration.
+            function.walk(inst.blocks.at(0), &mut |_, inner| {
+                self.may_have_discarded |= inner.op == Op::Discard;
+            });
+        }
+        self.may_have_discarded |= inst.op == Op::Discard;
+
+        let mut needs_helpers = self.may_have_discarded && reads_quad(inst.op);
+        self.loop_depth += u32::from(is_loop);
+        for block in inst.blocks.iter() {
+            for &inner in &function.blocks[block].insts {
+                needs_helpers |= self.needs_helpers(inner);
+            }
+        }
+        self.loop_depth -= u32::from(is_loop);
+        needs_helpers
     }
-    let mut rewriter = Rewriter {
-        flag: None,
-        last,
-        waves_include_helpers: unit.waves_include_helpers,
-    };
-    edit(unit.cx, unit.function, &mut rewriter);
-    simplify::resimplify(unit)
 }
 
 /// Whether the op reads the other lanes of its quad, helpers included.
 fn reads_quad(op: Op) -> bool {
-    use Wave::*;
     match op {
-        Op::Wave(wave) => {
-            matches!(
-                wave,
-                QuadReadLaneAt
-                    | QuadReadAcrossX
-                    | QuadReadAcrossY
-                    | QuadReadAcrossDiagonal
-                    | QuadAny
-                    | QuadAll
-            )
-        }
+        Op::Wave(wave) => matches!(
+            wave,
+            Wave::QuadReadLaneAt
+                | Wave::QuadReadAcrossX
+                | Wave::QuadReadAcrossY
+                | Wave::QuadReadAcrossDiagonal
+                | Wave::QuadAny
+                | Wave::QuadAll
+        ),
         _ => op.effect() == Effect::Convergent,
-    }
-}
-
-/// Looks through a function in program order.
-struct Search<'a> {
-    function: &'a Function,
-    may_have_discarded: bool,
-}
-
-impl Search<'_> {
-    /// Whether the instruction, or one inside it, reads its quad after a lane may have been discarded.
-    fn needs_helpers(&mut self, id: InstId, is_in_loop: bool) -> bool {
-        let function = self.function;
-        let inst = &function.insts[id];
-        let is_loop = matches!(inst.op, Op::Loop(_));
-        if is_loop && !is_in_loop {
-            // A `discard` anywhere in a loop comes before all of its next trip.
-            function.walk(inst.blocks.at(0), &mut |_, inner| {
-                self.may_have_discarded |= inner.op == Op::Discard
-            });
-        }
-        self.may_have_discarded |= inst.op == Op::Discard;
-        let mut needs_helpers = self.may_have_discarded && reads_quad(inst.op);
-        for &inner in inst
-            .blocks
-            .iter()
-            .flat_map(|block| &function.blocks[block].insts)
-        {
-            needs_helpers |= self.needs_helpers(inner, is_in_loop || is_loop);
-        }
-        needs_helpers
     }
 }
 
 /// Whether the instruction may change memory that outlives the lane.
 fn has_lasting_effect(b: &Builder, inst: &Inst) -> bool {
     match inst.op {
-        Op::Store => match inst.args[1].as_global() {
-            Some(global) => matches!(b.cx.globals[global].kind, GlobalKind::Inline { .. }),
-            None => b.ty(inst.args[1]).referent().is_none(),
-        },
+        Op::Store => {
+            let root = inst.args[1];
+            match root.as_global() {
+                Some(global) => matches!(b.cx.globals[global].kind, GlobalKind::Inline { .. }),
+                // A root that is not a reference is a buffer.
+                None => b.ty(root).referent().is_none(),
+            }
+        }
         Op::Vulkan(op) => op == Vulkan::AddressStore,
         // A ray query is the lane's own, and a barrier writes nothing.
         Op::Ray(_) | Op::Barrier(_) => false,
         // A resource cannot pass out of a branch, and an instruction that makes one writes nothing.
-        Op::Inline(_) => b
-            .function
-            .result_types(inst)
-            .iter()
-            .all(|&ty| !b.cx.types.contents(ty).has_resources),
+        Op::Inline(_) => {
+            let result_types = b.function.result_types(inst);
+            !result_types
+                .iter()
+                .any(|&ty| b.cx.types.contents(ty).has_resources)
+        }
         op => op.effect() == Effect::Writes,
     }
 }
 
-struct Rewriter {
-    /// The variable that says whether the lane has been discarded.
+struct DiscardDeferrer {
+    /// The `bool` variable that says whether the lane has been discarded. It is declared when the
+    /// walk enters the function.
     flag: Option<Value>,
-    /// The instruction after which no helper is needed. It is `None` once the walk has passed it.
-    last: Option<InstId>,
+    /// The instruction after which no helper lane is needed.
+    last_needing_helpers: InstId,
+    /// Whether the walk has passed that instruction.
+    is_done: bool,
     waves_include_helpers: bool,
 }
 
-impl Rewriter {
-    fn is_discarded(&self, b: &mut Builder) -> Value {
-        b.load(&[self
-            .flag
-            .expect("the flag is declared at the start of the function")])
-    }
-
-    /// Appends `if (discarded) { helper } else { live }`. Each arm gives values of these types.
-    fn branch(
-        &self,
-        b: &mut Builder,
-        types: &[Ty],
-        helper: impl FnOnce(&mut Builder) -> Args,
-        live: impl FnOnce(&mut Builder) -> Args,
-    ) -> Args {
-        let outer = b.block;
-        let is_discarded = self.is_discarded(b);
-        let (branch, arms) = b.open(Op::If(Hint::None), &[is_discarded], types, 2);
-        b.block = arms.at(0);
-        let values = helper(b);
-        b.perform(Op::Exit(branch), &values);
-        b.block = arms.at(1);
-        let values = live(b);
-        b.perform(Op::Exit(branch), &values);
-        b.block = outer;
-        b.function.insts[branch]
-            .results
-            .iter()
-            .map(Value::from)
-            .collect()
-    }
-
-    fn discard_now(&self, b: &mut Builder) {
-        let discard = |b: &mut Builder| {
-            b.perform(Op::Discard, &[]);
-            Args::new()
-        };
-        self.branch(b, &[], discard, |_| Args::new());
-    }
-}
-
-impl Visitor for Rewriter {
-    fn enter(&mut self, editor: &mut Editor, block: BlockId) {
+impl Visitor for DiscardDeferrer {
+    fn enter_block(&mut self, editor: &mut Editor, block: BlockId) {
         let b = &mut editor.b;
         if block == b.function.body {
             let name = b.cx.names.push(String::new());
             let flag = b.emit(Op::Var(name), &[], Ty::BOOL.reference());
-            let unset = b.int(Ty::BOOL, 0);
-            b.store(unset, &[flag]);
+            let not_discarded = b.int(Ty::BOOL, 0);
+            b.store(not_discarded, &[flag]);
             self.flag = Some(flag);
         }
     }
 
-    fn keep(&mut self, editor: &mut Editor, id: InstId) -> bool {
-        let (Some(flag), Some(_)) = (self.flag, self.last) else {
-            return true;
-        };
+    fn visit(&mut self, editor: &mut Editor, id: InstId) -> Action {
+        if self.is_done {
+            return Action::Keep;
+        }
         let inst = editor.inst(id).clone();
         let b = &mut editor.b;
         let types = b.function.result_types(&inst);
-        let run = |b: &mut Builder| -> Args {
-            let copy = b.append(inst.op, &inst.args, &types);
-            b.function.insts[copy].flags = inst.flags;
-            b.function.insts[copy]
-                .results
-                .iter()
-                .map(Value::from)
-                .collect()
-        };
+        let run_inst = |b: &mut Builder| append_copy(b, &inst, &inst.args);
+
         let results = match inst.op {
             Op::Discard => {
-                let set = b.int(Ty::BOOL, 1);
-                b.store(set, &[flag]);
+                let discarded = b.int(Ty::BOOL, 1);
+                b.store(discarded, &[self.flag()]);
                 Args::new()
             }
             Op::Return => {
-                self.discard_now(b);
-                return true;
+                self.discard_flagged_lanes(b);
+                return Action::Keep;
             }
             Op::IsHelperLane => {
-                let was_helper = run(b)[0];
-                let is_discarded = self.is_discarded(b);
+                let was_helper = run_inst(b)[0];
+                let is_discarded = b.load(&[self.flag()]);
                 Args::from_slice(&[b.binary(Binary::Or, was_helper, is_discarded)])
             }
-            Op::Wave(Wave::GetLaneIndex | Wave::GetLaneCount) => return true,
-            // The helpers form a wave of their own. So the other lanes do not see them, and a loop that waits for its
-            // lane to be the first still ends.
+            Op::Wave(Wave::GetLaneIndex | Wave::GetLaneCount) => return Action::Keep,
+            // The op runs in both arms, so the helpers form a wave of their own. The other lanes do
+            // not see them, and a loop that waits for its lane to be the first still ends.
             Op::Wave(_) if !reads_quad(inst.op) && !self.waves_include_helpers => {
-                self.branch(b, &types, run, run)
+                self.branch_on_flag(b, &types, run_inst, run_inst)
             }
             _ if has_lasting_effect(b, &inst) => {
-                let zeros =
+                let give_zeros =
                     |b: &mut Builder| types.iter().map(|&ty| b.cx.constants.zero(ty)).collect();
-                self.branch(b, &types, zeros, run)
+                self.branch_on_flag(b, &types, give_zeros, run_inst)
             }
-            _ => return true,
+            _ => return Action::Keep,
         };
         editor.replace_results(id, &results);
-        false
+        Action::Remove
     }
 
-    fn after(&mut self, editor: &mut Editor, id: InstId) {
-        if self.last == Some(id) {
-            self.discard_now(&mut editor.b);
-            self.last = None;
+    fn after_inst(&mut self, editor: &mut Editor, id: InstId) {
+        if id == self.last_needing_helpers {
+            self.discard_flagged_lanes(&mut editor.b);
+            self.is_done = true;
         }
+    }
+}
+
+impl DiscardDeferrer {
+    fn flag(&self) -> Value {
+        self.flag
+            .expect("the flag is declared at the start of the function")
+    }
+
+    /// Appends `if (discarded) discard;`.
+    fn discard_flagged_lanes(&self, b: &mut Builder) {
+        let discard = |b: &mut Builder| {
+            b.perform(Op::Discard, &[]);
+            Args::new()
+        };
+        self.branch_on_flag(b, &[], discard, |_| Args::new());
+    }
+
+    /// Appends `if (discarded) { … } else { … }`, and returns its results. Each closure fills one
+    /// arm, and returns values of the `result_types`.
+    fn branch_on_flag(
+        &self,
+        b: &mut Builder,
+        result_types: &[Ty],
+        fill_helper_arm: impl FnOnce(&mut Builder) -> Args,
+        fill_live_arm: impl FnOnce(&mut Builder) -> Args,
+    ) -> Args {
+        let outer = b.block;
+        let is_discarded = b.load(&[self.flag()]);
+        let (branch, arms) = b.open(Op::If(Hint::None), &[is_discarded], result_types, 2);
+
+        b.block = arms.at(0);
+        let values = fill_helper_arm(b);
+        b.perform(Op::Exit(branch), &values);
+
+        b.block = arms.at(1);
+        let values = fill_live_arm(b);
+        b.perform(Op::Exit(branch), &values);
+
+        b.block = outer;
+        result_values(b.function, branch)
     }
 }

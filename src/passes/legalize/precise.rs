@@ -1,4 +1,15 @@
-//! Spreads `precise` backwards from each store that has it, to every float op that the stored value depends on.
+//! Spreads `precise` from each store that has it to every float op that the stored value depends on.
+//!
+//! In HLSL a variable or an output is `precise`, but in the targets an operation is:
+//!
+//! ```text
+//! %0: float = mul %a, %b                  %0: float = mul.precise %a, %b
+//! %1: float = add %0, %c          ->      %1: float = add.precise %0, %c
+//! store.precise %1, %v                    store %1, %v
+//! ```
+//!
+//! The pass takes the backward [`Slice`] of the precise stores, and flags the float ops in it.
+//! Under `-Gis` it flags every float op.
 
 use crate::base::Result;
 use crate::ir::{Context, Flags, Function, GlobalKind, Inst, Op};
@@ -6,58 +17,72 @@ use crate::passes::analysis::{Dependences, Slice, is_groupshared, is_local_varia
 use crate::passes::context::PassContext;
 use crate::target::Options;
 
-fn is_root(cx: &Context, inst: &Inst) -> bool {
-    let kind = || inst.args[1].as_global().map(|id| &cx.globals[id].kind);
-    inst.flags.contains(Flags::PRECISE)
-        || inst.op == Op::Store
-            && matches!(kind(), Some(GlobalKind::Output(output)) if output.precise)
-}
-
-pub fn is_used(cx: &Context, function: &Function, options: &Options) -> bool {
-    options.ieee_strict || function.insts.iter().any(|(_, inst)| is_root(cx, inst))
-}
-
-pub fn run(unit: &mut PassContext) -> Result<()> {
-    let (cx, everything) = (&*unit.cx, unit.options.ieee_strict);
-    if !is_used(cx, unit.function, unit.options) {
+pub fn run(pass: &mut PassContext) -> Result<()> {
+    let cx = &*pass.cx;
+    let function = &mut *pass.function;
+    if !is_used(cx, function, pass.options) {
         return Ok(());
     }
-    let function = &mut *unit.function;
-    let feeding = Slice::of(function, Dependences::DataAndControl, &[], |inst| {
-        is_root(cx, inst)
+
+    let feeds_precise = Slice::of(function, Dependences::DataAndControl, &[], |inst| {
+        demands_precise(cx, inst)
     });
     for id in function.insts.ids() {
         let inst = &function.insts[id];
-        let is_float = |value| {
-            cx.type_of(function, value)
-                .as_numeric()
-                .is_some_and(|(scalar, _)| scalar.is_float())
-        };
-        let precise = match inst.op {
-            Op::Binary(_)
+        if can_be_precise(inst.op) {
+            let is_needed = pass.options.ieee_strict || feeds_precise.has_inst(id);
+            let is_precise = is_needed && involves_floats(cx, function, inst);
+            function.insts[id].flags.set(Flags::PRECISE, is_precise);
+        } else if inst.op == Op::Store
+            && (is_local_variable(cx, function, inst.args[1]) || is_groupshared(cx, inst.args[1]))
+        {
+            // The store's flag has done its work. Without it, the variable can be promoted.
+            function.insts[id].flags.remove(Flags::PRECISE);
+        }
+    }
+    Ok(())
+}
+
+/// Whether anything in `function` has to be precise.
+pub fn is_used(cx: &Context, function: &Function, options: &Options) -> bool {
+    options.ieee_strict
+        || function
+            .insts
+            .iter()
+            .any(|(_, inst)| demands_precise(cx, inst))
+}
+
+/// Whether `inst` has the flag, or stores to a `precise` output.
+fn demands_precise(cx: &Context, inst: &Inst) -> bool {
+    if inst.flags.contains(Flags::PRECISE) {
+        return true;
+    }
+    if inst.op == Op::Store
+        && let Some(global) = inst.args[1].as_global()
+        && let GlobalKind::Output(output) = &cx.globals[global].kind
+    {
+        return output.precise;
+    }
+    false
+}
+
+fn can_be_precise(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Binary(_)
             | Op::Compare(_)
             | Op::Math(_)
             | Op::Derivative(_)
             | Op::Wave(_)
-            | Op::Convert => {
-                (everything || feeding.has(id))
-                    && inst
-                        .args
-                        .iter()
-                        .copied()
-                        .chain([inst.result()])
-                        .any(is_float)
-            }
-            // Its work is done, and the variable may now be promoted.
-            Op::Store
-                if is_local_variable(cx, function, inst.args[1])
-                    || is_groupshared(cx, inst.args[1]) =>
-            {
-                false
-            }
-            _ => continue,
-        };
-        function.insts[id].flags.set(Flags::PRECISE, precise);
-    }
-    Ok(())
+            | Op::Convert
+    )
+}
+
+/// Whether an operand or the result of `inst` has float elements.
+fn involves_floats(cx: &Context, function: &Function, inst: &Inst) -> bool {
+    let is_float = |value| match cx.type_of(function, value).as_numeric() {
+        Some((element, _)) => element.is_float(),
+        None => false,
+    };
+    inst.args.iter().any(|&arg| is_float(arg)) || is_float(inst.result())
 }

@@ -1,52 +1,79 @@
-//! Ranks the resources inside structs and `cbuffer`s by the functions that name them, for DXIL's automatic registers.
+//! Ranks the resources inside structs and `cbuffer`s, so that they get the automatic registers that
+//! DXC gives them.
 //!
-//! DXC makes such a resource when it meets a use, and it meets the uses that it has inlined last first:
+//! DXC creates such a resource when it meets a use, and it meets the uses that it has inlined last
+//! first:
 //!
-//! ```hlsl
+//! ```text
 //! cbuffer Maps { Buffer<float> a, b, c; }
 //! float first() { return a[0]; }
 //! float second() { return b[0]; }
-//! float main() : SV_Target { return c[0] + first() + second(); }   // b is t0, a is t1 and c is t2
+//! float main() : SV_Target { return c[0] + first() + second(); }  // b is t0, a is t1, c is t2
 //! ```
 //!
-//! So the calls are followed from the last to the first, and a function is ranked after all that it calls.
+//! So the pass walks the call graph depth first, following each function's calls from the last to
+//! the first, and ranks a function after all that it calls. A resource is ordered by the first
+//! function that uses it, and then by the position of that use. The code is not changed.
 
 use crate::base::{Arena, IdMap};
 use crate::ir::{Context, Function, FunctionId, GlobalKind, Op};
 
+/// One entry of the walk's stack.
+enum Step {
+    /// Walk the function's callees, unless that has been done.
+    Enter(FunctionId),
+    /// Rank the function, whose callees have all been ranked.
+    Rank(FunctionId),
+}
+
+/// Fills in the ranks of `cx.reservations`.
 pub fn run(cx: &mut Context, functions: &Arena<Function>, roots: &[FunctionId]) {
-    let is_member =
-        |kind: &GlobalKind| matches!(kind, GlobalKind::Resource(binding) if binding.is_member());
-    if !cx.globals.iter().any(|(_, global)| is_member(&global.kind)) {
+    let has_member_resources = cx.globals.iter().any(|(_, global)| match &global.kind {
+        GlobalKind::Resource(binding) => binding.is_member(),
+        _ => false,
+    });
+    if !has_member_resources {
         return;
     }
-    // Each function is on the stack twice: to follow its calls, and then to rank it.
-    let mut pending: Vec<(FunctionId, bool)> = roots.iter().map(|&root| (root, false)).collect();
-    let (mut seen, mut rank) = (IdMap::<Function, bool>::default(), 0);
-    while let Some((id, calls_are_done)) = pending.pop() {
-        let function = &functions[id];
-        if calls_are_done {
-            // A struct's value is built from all its resources, of which only some may be used.
-            let uses = function
-                .insts
-                .iter()
-                .filter(|(_, inst)| inst.op != Op::Construct);
-            let loads = uses
-                .flat_map(|(_, inst)| &inst.args)
-                .filter_map(|&arg| function.operands_of(arg, Op::Load));
-            for (position, global) in (0..).zip(loads.filter_map(|place| place[0].as_global())) {
-                cx.reservations
-                    .ranks
-                    .entry(global)
-                    .or_insert((rank, position));
-            }
-            rank += 1;
-        } else if !std::mem::replace(&mut seen[id], true) {
-            pending.push((id, true));
-            for (_, inst) in function.insts.iter() {
-                if let Op::Call(callee) = inst.op {
-                    pending.push((callee, false));
+
+    let mut stack: Vec<Step> = roots.iter().map(|&root| Step::Enter(root)).collect();
+    let mut was_entered = IdMap::<Function, bool>::default();
+    let mut next_rank = 0;
+    while let Some(step) = stack.pop() {
+        match step {
+            Step::Enter(id) if was_entered[id] => {}
+            Step::Enter(id) => {
+                was_entered[id] = true;
+                stack.push(Step::Rank(id));
+                for (_, inst) in functions[id].insts.iter() {
+                    if let Op::Call(callee) = inst.op {
+                        stack.push(Step::Enter(callee));
+                    }
                 }
+            }
+            Step::Rank(id) => {
+                rank_uses(cx, &functions[id], next_rank);
+                next_rank += 1;
+            }
+        }
+    }
+}
+
+/// Gives `rank` to each global whose value `function` uses, unless it has a rank already.
+fn rank_uses(cx: &mut Context, function: &Function, rank: u32) {
+    let ranks = &mut cx.reservations.ranks;
+    let mut position = 0;
+    for (_, inst) in function.insts.iter() {
+        // A struct's value is built from all its resources, of which only some may be used.
+        if inst.op == Op::Construct {
+            continue;
+        }
+        for &operand in &inst.args {
+            if let Some(address) = function.operands_of(operand, Op::Load)
+                && let Some(global) = address[0].as_global()
+            {
+                ranks.entry(global).or_insert((rank, position));
+                position += 1;
             }
         }
     }

@@ -1,151 +1,199 @@
-//! Cuts off what feeds only lanes that nothing reads, such as the colour in a shader that tests only alpha.
+//! Disconnects the code that feeds only vector components which nothing reads.
 //!
-//! DXIL is scalar, so there this is ordinary dead code.
+//! Ordinary dead code removal treats a vector as one value, so a shader that tests only alpha would
+//! still compute its colour:
+//!
+//! ```text
+//! %red: float = sqrt %x
+//! %0: float2 = construct %red, %alpha     ->      %0: float2 = construct float(undef), %alpha
+//! %1: float2 = mul %0, %tint                      %1: float2 = mul %0, %tint
+//! %2: float = extract %1, 1u                      %2: float = extract %1, 1u
+//! ```
+//!
+//! 1. Find which components of each value are read, working backwards from the side effects.
+//! 2. Where a `construct` or an `insert` has an operand of which nothing is read, make that operand
+//!    undefined. The next removal of dead code takes what computed it.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::base::{IdMap, Result};
 use crate::ir::{Binary, Context, Effect, Function, Inst, Local, LocalId, Math, Op, Value};
-use crate::passes::analysis::for_each_phi_input;
+use crate::passes::analysis::{for_each_phi_input, own_operands};
 use crate::passes::context::PassContext;
 
-/// A bit for each lane of a vector. Any other value has all or none.
-type Lanes = u8;
-const ALL: Lanes = 0b1111;
+/// A bit for each component of a vector. Any other value has all the bits or none.
+type ComponentMask = u8;
+const MAX_COMPONENTS: u64 = 4;
+const ALL: ComponentMask = 0b1111;
+const NONE: ComponentMask = 0;
 
-pub fn run(unit: &mut PassContext) -> Result<()> {
-    let (read, mut unread) = (Demand::of(unit.cx, unit.function), Vec::new());
-    unit.function.walk(unit.function.body, &mut |id, inst| {
-        if inst.op == Op::Load && read[inst.results.at(0)] == 0 {
-            unit.cx.unread.extend(inst.args[0].as_global());
-        } else if matches!(inst.op, Op::Construct | Op::Insert) && read[inst.results.at(0)] != 0 {
-            let locals = inst
-                .args
-                .iter()
-                .enumerate()
-                .filter_map(|(at, arg)| Some((at, arg.as_local()?)));
-            unread.extend(
-                locals
-                    .filter(|&(_, local)| read[local] == 0)
-                    .map(|(at, local)| (id, at, local)),
-            );
+pub fn run(pass: &mut PassContext) -> Result<()> {
+    let used = UsedComponents::of(pass.cx, pass.function);
+
+    // Each unread operand, as its instruction and its position there.
+    let mut unread_operands = Vec::new();
+    pass.function.walk(pass.function.body, &mut |id, inst| {
+        match inst.op {
+            // DXC may keep such a load, so its global must still be declared.
+            Op::Load if used[inst.results.at(0)] == NONE => {
+                if let Some(global) = inst.args[0].as_global() {
+                    pass.cx.unread.insert(global);
+                }
+            }
+            Op::Construct | Op::Insert if used[inst.results.at(0)] != NONE => {
+                for (position, arg) in inst.args.iter().enumerate() {
+                    if arg.as_local().is_some_and(|local| used[local] == NONE) {
+                        unread_operands.push((id, position));
+                    }
+                }
+            }
+            _ => {}
         }
     });
-    for (id, at, local) in unread {
-        unit.function.insts[id].args[at] =
-            unit.cx.constants.undefined(unit.function.locals[local].ty);
-        unit.needs_simplifying = true;
+
+    for (id, position) in unread_operands {
+        let operand = pass.function.insts[id].args[position];
+        let ty = pass.cx.type_of(pass.function, operand);
+        pass.function.insts[id].args[position] = pass.cx.constants.undefined(ty);
+        pass.needs_simplifying = true;
     }
     Ok(())
 }
 
-/// The search for the lanes that are read.
-struct Demand<'a> {
+/// The backward data-flow analysis that finds the components which are read.
+struct UsedComponents<'a> {
     cx: &'a Context,
     function: &'a Function,
-    read: IdMap<Local, Lanes>,
-    /// The values that have more lanes read than their operands know of.
-    grown: Vec<LocalId>,
+    masks: IdMap<Local, ComponentMask>,
+    /// The values whose masks have grown since they were last passed on to their operands.
+    worklist: Vec<LocalId>,
 }
 
-impl Demand<'_> {
-    fn of(cx: &Context, function: &Function) -> IdMap<Local, Lanes> {
-        let mut incoming = FxHashMap::<LocalId, SmallVec<[Value; 2]>>::default();
-        for_each_phi_input(function, &mut |value, phi| {
-            incoming.entry(phi).or_default().push(value)
+impl UsedComponents<'_> {
+    /// The components that are read of each value in `function`.
+    fn of(cx: &Context, function: &Function) -> IdMap<Local, ComponentMask> {
+        let mut phi_inputs = FxHashMap::<LocalId, SmallVec<[Value; 2]>>::default();
+        for_each_phi_input(function, &mut |input, phi| {
+            phi_inputs.entry(phi).or_default().push(input);
         });
-        let mut demand = Demand {
+
+        let mut analysis = UsedComponents {
             cx,
             function,
-            read: IdMap::default(),
-            grown: Vec::new(),
+            masks: IdMap::default(),
+            worklist: Vec::new(),
         };
         function.walk(function.body, &mut |_, inst| {
-            if inst.op.effect() >= Effect::Writes {
-                demand.read_all(&inst.args[..inst.args.len() - inst.passed().len()]);
+            if always_runs(inst) {
+                analysis.mark_each(own_operands(inst), ALL);
             }
         });
-        while let Some(local) = demand.grown.pop() {
-            let lanes = demand.read[local];
-            incoming
-                .get(&local)
-                .into_iter()
-                .flatten()
-                .for_each(|&value| demand.read(value, lanes));
-            if let Some(inst) = function
-                .producer(local.into())
-                .filter(|inst| inst.op.effect() < Effect::Writes)
+
+        while let Some(local) = analysis.worklist.pop() {
+            let mask = analysis.masks[local];
+            if let Some(inputs) = phi_inputs.get(&local) {
+                analysis.mark_each(inputs, mask);
+            }
+            if let Some(inst) = function.producer(local.into())
+                && !always_runs(inst)
             {
-                demand.pass_on(inst, lanes);
+                analysis.mark_operands(inst, mask);
             }
         }
-        demand.read
+        analysis.masks
     }
 
-    fn read(&mut self, value: Value, lanes: Lanes) {
-        let Some(local) = value.as_local().filter(|_| lanes != 0) else {
+    /// Records that these components of `value` are read.
+    fn mark(&mut self, value: Value, mask: ComponentMask) {
+        let Some(local) = value.as_local() else {
             return;
         };
-        let lanes = if self.function.locals[local].ty.is_vector() {
-            lanes
-        } else {
-            ALL
-        };
-        if lanes & !self.read[local] != 0 {
-            self.read[local] |= lanes;
-            self.grown.push(local);
+        if mask == NONE {
+            return;
+        }
+        let is_vector = self.function.locals[local].ty.is_vector();
+        let mask = if is_vector { mask } else { ALL };
+        if mask & !self.masks[local] != NONE {
+            self.masks[local] |= mask;
+            self.worklist.push(local);
         }
     }
 
-    fn read_all(&mut self, values: &[Value]) {
-        values.iter().for_each(|&value| self.read(value, ALL));
+    fn mark_each(&mut self, values: &[Value], mask: ComponentMask) {
+        for &value in values {
+            self.mark(value, mask);
+        }
     }
 
-    /// Reads the operands of an instruction for these lanes of its result.
-    fn pass_on(&mut self, inst: &Inst, lanes: Lanes) {
-        let (args, ty) = (
-            &inst.args[..],
-            self.cx.type_of(self.function, inst.result()),
-        );
-        let picked = args
-            .get(1)
-            .and_then(|&index| self.cx.constants.bits(index))
-            .filter(|&lane| lane < 4);
-        match (inst.op, picked) {
-            (Op::Extract, Some(lane)) => self.read(args[0], 1 << lane),
-            _ if !ty.is_vector() => self.read_all(args),
-            (Op::Construct, _) => (0..)
-                .zip(args)
-                .for_each(|(lane, &part)| self.read(part, lanes & 1 << lane)),
-            (Op::Insert, Some(lane)) => {
-                self.read(args[0], lanes & !(1 << lane));
-                self.read(args[2], lanes & 1 << lane);
+    /// Marks what `inst` reads of its operands in order to give the components in `mask`.
+    fn mark_operands(&mut self, inst: &Inst, mask: ComponentMask) {
+        let args = &inst.args[..];
+        let ty = self.cx.type_of(self.function, inst.result());
+        match inst.op {
+            Op::Extract if let Some(component) = self.indexed_component(args[1]) => {
+                self.mark(args[0], component);
             }
-            (Op::Swizzle(from), _) => {
-                let taken = (0..ty.lanes()).filter(|lane| lanes >> lane & 1 != 0);
-                self.read(
-                    args[0],
-                    taken.fold(0, |all, lane| all | 1 << from[usize::from(lane)]),
-                );
+            _ if !ty.is_vector() => self.mark_each(args, ALL),
+            Op::Construct => {
+                for (position, &part) in args.iter().enumerate() {
+                    self.mark(part, mask & (1 << position));
+                }
             }
-            // Not even a lane that nothing reads may divide an integer by an undefined value.
-            (Op::Binary(Binary::Div | Binary::Rem), _) if !ty.element().is_float() => {
-                self.read_all(args)
+            Op::Insert if let Some(component) = self.indexed_component(args[1]) => {
+                self.mark(args[0], mask & !component);
+                self.mark(args[2], mask & component);
             }
-            (Op::Math(function), _) if function as u8 >= Math::Any as u8 => self.read_all(args),
-            (
-                Op::Binary(_)
-                | Op::Compare(_)
-                | Op::Math(_)
-                | Op::Select
-                | Op::Convert
-                | Op::Bitcast,
-                _,
-            ) => {
-                args.iter().for_each(|&arg| self.read(arg, lanes));
+            Op::Swizzle(sources) => {
+                let mut source_mask = NONE;
+                for (position, source) in sources[..ty.lanes().into()].iter().enumerate() {
+                    if mask & (1 << position) != NONE {
+                        source_mask |= 1 << source;
+                    }
+                }
+                self.mark(args[0], source_mask);
             }
-            _ => self.read_all(args),
+            // Not even a component that nothing reads may divide an integer by an undefined value.
+            Op::Binary(Binary::Div | Binary::Rem) if !ty.element().is_float() => {
+                self.mark_each(args, ALL);
+            }
+            op if is_elementwise(op) => self.mark_each(args, mask),
+            _ => self.mark_each(args, ALL),
         }
+    }
+
+    /// The mask of the one component that `index` picks, if it is a constant that could pick one.
+    fn indexed_component(&self, index: Value) -> Option<ComponentMask> {
+        match self.cx.constants.bits(index)? {
+            position @ ..MAX_COMPONENTS => Some(1 << position),
+            _ => None,
+        }
+    }
+}
+
+/// Whether an instruction reads its operands whether or not its results are used.
+fn always_runs(inst: &Inst) -> bool {
+    matches!(inst.op.effect(), Effect::Writes | Effect::Control)
+}
+
+/// Whether each component of the op's result depends only on the same component of its operands.
+fn is_elementwise(op: Op) -> bool {
+    match op {
+        Op::Math(function) => !matches!(
+            function,
+            Math::Any
+                | Math::All
+                | Math::Dot
+                | Math::Length
+                | Math::Normalize
+                | Math::Cross
+                | Math::Reflect
+                | Math::Refract
+                | Math::MatrixMul
+                | Math::Transpose
+                | Math::Determinant
+        ),
+        Op::Binary(_) | Op::Compare(_) | Op::Select | Op::Convert | Op::Bitcast => true,
+        _ => false,
     }
 }

@@ -1,74 +1,135 @@
-//! Turns the early exits from a scope into plain structure where that needs no copying.
+//! Turns the early exits from a `scope` into plain nesting, where that needs no copying of code.
 //!
-//! `if (c) return a; rest` becomes `if (c) a else rest`, and a `return` from a final loop or switch becomes a `break`.
-//! The same lanes run each instruction together. A scope that is left with one exit goes in the next copy.
+//! An inlined function with an early `return` is a `scope` with several exits, and so is a loop
+//! body with a `continue`. This moves the rest of the scope into the arm that does not leave:
+//!
+//! ```text
+//! %r: int = scope ^0 {                    %r: int = scope ^0 {
+//!   if ^1 %c { exit ^0 %a }                 %1: int = if ^1 %c { exit ^1 %a }
+//!   else { exit ^1 }              ->        else {
+//!   %0: int = neg %b                          %0: int = neg %b
+//!   exit ^0 %0                                exit ^1 %0
+//! }                                         }
+//!                                           exit ^0 %1
+//!                                         }
+//! ```
+//!
+//! Likewise, a `return` from a final loop or switch becomes a `break`. The same lanes run each
+//! instruction together as before. A scope that is left with one exit, at its end, is removed by
+//! the next partial evaluation.
+//!
+//! For the first construct in the scope that holds an exit from the scope:
+//!
+//! 1. Make every path out of the construct leave the scope, so that nothing follows the construct.
+//! 2. If it is an `if`, do the same inside each arm.
+//! 3. Make those paths leave the construct instead, and pass its results on in one exit.
 
 use crate::base::IdRange;
-use crate::ir::{Args, Block, BlockId, Builder, Context, Function, InstId, Op, Value};
+use crate::ir::{Args, Block, BlockId, Builder, Context, Function, Inst, InstId, Op, Value};
+use crate::passes::editor::result_values;
 
-/// Each exit may nest the rest one level deeper, and targets limit nesting.
-const MOST_EXITS: usize = 16;
+/// Each exit may nest the rest of the scope one level deeper, and the targets limit nesting.
+const MAX_EXITS: usize = 16;
 
-/// Whether another copy has work to do.
-pub fn dissolve(cx: &mut Context, function: &mut Function) -> bool {
+/// Restructures each scope that it can. Returns whether partial evaluation now has work to do.
+pub fn restructure(cx: &mut Context, function: &mut Function) -> bool {
     let mut scopes = Vec::new();
     function.walk(function.body, &mut |id, inst| {
-        scopes.extend((inst.op == Op::Scope).then_some(id))
+        if inst.op == Op::Scope {
+            scopes.push(id);
+        }
     });
+
+    // In reverse, an inner scope comes before the scope round it.
     let mut b = Builder::new(cx, function);
-    let mut dissolve = |&scope: &InstId| {
+    let mut has_work = false;
+    for &scope in scopes.iter().rev() {
         let blocks = b.function.insts[scope].blocks;
-        let exits = exits(b.function, blocks, scope);
-        exits == [b.function.terminator_id(blocks.at(0))]
-            || exits.len() <= MOST_EXITS && sink(&mut b, blocks.at(0), scope)
-    };
-    scopes.iter().rev().filter(|scope| dissolve(scope)).count() > 0
+        let body = blocks.at(0);
+        let exits = find_exits(b.function, blocks, scope);
+        if exits == [b.function.terminator_id(body)] {
+            has_work = true;
+        } else if exits.len() <= MAX_EXITS {
+            has_work |= restructure_block(&mut b, body, scope);
+        }
+    }
+    has_work
 }
 
-fn exits(function: &Function, blocks: IdRange<Block>, target: InstId) -> Vec<InstId> {
-    let mut found = Vec::new();
+/// The exits from `target` that are in `blocks`, at any depth.
+fn find_exits(function: &Function, blocks: IdRange<Block>, target: InstId) -> Vec<InstId> {
+    let mut exits = Vec::new();
     for block in blocks.iter() {
         function.walk(block, &mut |id, inst| {
-            found.extend((inst.op == Op::Exit(target)).then_some(id))
+            if inst.op == Op::Exit(target) {
+                exits.push(id);
+            }
         });
     }
-    found
+    exits
 }
 
-/// Makes the first construct in `block` that leaves `scope` the last. Nothing in the scope runs after `block`.
-fn sink(b: &mut Builder, block: BlockId, scope: InstId) -> bool {
+/// Takes the three steps in `block`, after which nothing in `scope` runs. Returns whether it could.
+fn restructure_block(b: &mut Builder, block: BlockId, scope: InstId) -> bool {
     let function = &mut *b.function;
-    let leaves = |&id: &InstId| !exits(function, function.insts[id].blocks, scope).is_empty();
-    let Some(position) = function.blocks[block].insts.iter().position(leaves) else {
+    let holds_exit = |&id: &InstId| {
+        let exits = find_exits(function, function.insts[id].blocks, scope);
+        !exits.is_empty()
+    };
+    let Some(position) = function.blocks[block].insts.iter().position(holds_exit) else {
         return false;
     };
-    let (id, last) = (
-        function.blocks[block].insts[position],
-        function.terminator(block).clone(),
-    );
-    let (blocks, results) = (function.insts[id].blocks, function.insts[id].results);
-    let (own_exits, is_branch) = (
-        exits(function, blocks, id),
-        matches!(function.insts[id].op, Op::If(_)),
-    );
+    let construct = function.blocks[block].insts[position];
+    let end_loc = function.terminator(block).loc;
+    if !make_last_in_scope(function, block, position, scope) {
+        return false;
+    }
 
-    // First every way out of the construct becomes a way out of the scope.
-    if last.op == Op::Exit(scope) && position + 2 == function.blocks[block].insts.len() {
-        for exit in own_exits {
-            let exit = &mut function.insts[exit];
-            let given = |&arg: &Value| {
-                results
-                    .iter()
-                    .position(|result| arg == result.into())
-                    .map_or(arg, |at| exit.args[at])
-            };
-            (exit.op, exit.args) = (Op::Exit(scope), last.args.iter().map(given).collect());
+    let blocks = function.insts[construct].blocks;
+    let redirected = if let Op::If(_) = function.insts[construct].op {
+        for arm in blocks.iter() {
+            restructure_block(b, arm, scope);
         }
-    } else if let [only] = own_exits[..] {
-        let arm = blocks
-            .iter()
-            .find(|&arm| function.terminator_id(arm) == only);
-        let Some(arm) = arm.filter(|_| is_branch && results.is_empty()) else {
+        // An `if` can be left only from the end of an arm.
+        let arm_ends = blocks.iter().map(|arm| b.function.terminator_id(arm));
+        arm_ends
+            .filter(|&end| b.function.insts[end].op == Op::Exit(scope))
+            .collect()
+    } else {
+        find_exits(function, blocks, scope)
+    };
+    for exit in redirected {
+        b.function.insts[exit].op = Op::Exit(construct);
+    }
+
+    let types = b.function.result_types(&b.function.insts[scope]);
+    b.function.set_results(construct, types);
+    b.block = block;
+    b.loc = end_loc;
+    b.perform(Op::Exit(scope), &result_values(b.function, construct));
+    true
+}
+
+/// Makes every path out of the construct at `position` in `block` leave `scope`, and cuts the block
+/// off after the construct. Returns false, and changes nothing, if that would mean copying code.
+fn make_last_in_scope(
+    function: &mut Function,
+    block: BlockId,
+    position: usize,
+    scope: InstId,
+) -> bool {
+    let construct = function.blocks[block].insts[position];
+    let own_exits = find_exits(function, function.insts[construct].blocks, construct);
+    let terminator = function.terminator(block).clone();
+    let only_terminator_follows = position + 2 == function.blocks[block].insts.len();
+
+    if only_terminator_follows && terminator.op == Op::Exit(scope) {
+        for exit in own_exits {
+            forward_exit(function, exit, construct, &terminator);
+        }
+    } else if let [only_exit] = own_exits[..] {
+        // One path goes on after the construct, so the rest of the block can move there.
+        let Some(arm) = arm_ending_in(function, construct, only_exit) else {
             return false;
         };
         let rest: Vec<_> = function.blocks[block].insts.drain(position + 1..).collect();
@@ -78,27 +139,32 @@ fn sink(b: &mut Builder, block: BlockId, scope: InstId) -> bool {
         return false;
     }
     function.blocks[block].insts.truncate(position + 1);
-
-    // Then it takes back those that it can, and passes their values on.
-    let taken = if is_branch {
-        blocks.iter().for_each(|arm| _ = sink(b, arm, scope));
-        let ends = blocks.iter().map(|arm| b.function.terminator_id(arm));
-        ends.filter(|&end| b.function.insts[end].op == Op::Exit(scope))
-            .collect()
-    } else {
-        exits(b.function, blocks, scope)
-    };
-    taken
-        .iter()
-        .for_each(|&exit| b.function.insts[exit].op = Op::Exit(id));
-    let types = b.function.result_types(&b.function.insts[scope]);
-    let values: Args = b
-        .function
-        .set_results(id, types)
-        .iter()
-        .map(Value::from)
-        .collect();
-    (b.block, b.loc) = (block, last.loc);
-    b.perform(Op::Exit(scope), &values);
     true
+}
+
+/// Replaces an exit from `construct` with the exit `next`, which directly follows the construct.
+fn forward_exit(function: &mut Function, exit: InstId, construct: InstId, next: &Inst) {
+    let results = function.insts[construct].results;
+    let exit = &mut function.insts[exit];
+    let mut args = Args::new();
+    for &arg in &next.args {
+        // A result of the construct is whatever this exit gave for it.
+        match results.iter().position(|result| Value::from(result) == arg) {
+            Some(position) => args.push(exit.args[position]),
+            None => args.push(arg),
+        }
+    }
+    exit.op = next.op;
+    exit.args = args;
+}
+
+/// The arm whose terminator is `exit`, if `construct` is an `if` without results.
+fn arm_ending_in(function: &Function, construct: InstId, exit: InstId) -> Option<BlockId> {
+    let inst = &function.insts[construct];
+    if !matches!(inst.op, Op::If(_)) || !inst.results.is_empty() {
+        return None;
+    }
+    inst.blocks
+        .iter()
+        .find(|&arm| function.terminator_id(arm) == exit)
 }

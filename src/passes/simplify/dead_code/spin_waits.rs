@@ -1,73 +1,91 @@
-//! Finds the loops that wait for another thread, as in `while (ready[group - 1] == 0) {}`.
+//! Finds the loops that wait for another thread, so that they are not removed as dead code.
 //!
-//! Such a loop writes nothing and gives no value, so it looks dead. Yet what follows relies on its having ended.
+//! ```text
+//! globallycoherent RWBuffer<uint> ready;
+//!
+//! while (ready[group - 1] == 0) {}
+//! ```
+//!
+//! Such a loop writes nothing and gives no value, so it looks dead. Yet the code after it relies on
+//! its having ended.
+//!
+//! 1. Find the reads inside loops of memory that another thread may write.
+//! 2. Keep those reads that have a say in when a loop ends. Marking them as live keeps their loops.
 
 use crate::ir::{BlockId, Context, Effect, Flags, Function, GlobalKind, Inst, Op, Value};
 use crate::passes::analysis::{Dependences, Slice, is_groupshared};
-use crate::types::Resource;
 
-/// The values that a loop reads from memory which other threads write, and that have a say in when a loop ends.
+/// The values that loops read from other threads, and that decide when a loop ends.
 pub fn awaited_values(cx: &Context, function: &Function) -> Vec<Value> {
     let mut reads = Vec::new();
     find_shared_reads(cx, function, function.body, None, &mut reads);
-    if !reads.is_empty() {
-        let deciding = Slice::of(function, Dependences::DataAndControl, &[], |inst| {
-            matches!(inst.op, Op::Loop(_))
-        });
-        reads.retain(|read| read.as_local().is_some_and(|read| deciding.has_value(read)));
+    if reads.is_empty() {
+        return reads;
     }
+
+    let controls_a_loop = Slice::of(function, Dependences::DataAndControl, &[], |inst| {
+        matches!(inst.op, Op::Loop(_))
+    });
+    reads.retain(|read| {
+        read.as_local()
+            .is_some_and(|local| controls_a_loop.has_value(local))
+    });
     reads
 }
 
-/// `innermost` is the loop round the block, if there is one.
+/// Adds to `reads` the shared reads that are under `block` and inside a loop. `enclosing_loop` is
+/// the innermost loop round the block.
 fn find_shared_reads(
     cx: &Context,
     function: &Function,
     block: BlockId,
-    innermost: Option<&Inst>,
+    enclosing_loop: Option<&Inst>,
     reads: &mut Vec<Value>,
 ) {
     for &id in &function.blocks[block].insts {
         let inst = &function.insts[id];
-        if let (Some(repetition), Effect::Reads, Some(&root)) =
-            (innermost, inst.op.effect(), inst.args.first())
+        if let Some(loop_inst) = enclosing_loop
+            && is_shared_read(cx, function, inst, loop_inst)
         {
-            // Groupshared memory cannot be marked, so there only a loop that carries nothing is taken for a wait.
-            if is_coherent(cx, function, root)
-                || is_groupshared(cx, root) && repetition.args.is_empty()
-            {
-                reads.push(inst.result());
-            }
+            reads.push(inst.result());
         }
-        let innermost = if let Op::Loop(_) = inst.op {
-            Some(inst)
-        } else {
-            innermost
+
+        let enclosing_loop = match inst.op {
+            Op::Loop(_) => Some(inst),
+            _ => enclosing_loop,
         };
         for inner in inst.blocks.iter() {
-            find_shared_reads(cx, function, inner, innermost, reads);
+            find_shared_reads(cx, function, inner, enclosing_loop, reads);
         }
     }
 }
 
-/// Whether a value is a `globallycoherent` resource, or a writable one that is not yet traced to its declaration.
-fn is_coherent(cx: &Context, function: &Function, value: Value) -> bool {
-    if !cx
-        .types
-        .as_resource(cx.type_of(function, value))
-        .is_some_and(Resource::is_writable)
-    {
+/// Whether `inst` reads memory that `loop_inst` could be waiting for another thread to write.
+fn is_shared_read(cx: &Context, function: &Function, inst: &Inst, loop_inst: &Inst) -> bool {
+    if inst.op.effect() != Effect::Reads {
+        return false;
+    }
+    let Some(&memory) = inst.args.first() else {
+        return false;
+    };
+    // Groupshared memory cannot be marked as coherent. So a loop is taken to wait for it only if
+    // the loop carries no values from one iteration to the next.
+    may_be_coherent(cx, function, memory) || is_groupshared(cx, memory) && loop_inst.args.is_empty()
+}
+
+/// Whether a value is a `globallycoherent` resource, or a writable one that has not been traced to
+/// its declaration yet.
+fn may_be_coherent(cx: &Context, function: &Function, value: Value) -> bool {
+    let resource = cx.types.as_resource(cx.type_of(function, value));
+    if !resource.is_some_and(|resource| resource.is_writable()) {
         return false;
     }
     let Some(source) = function.producer(value) else {
         return true;
     };
-    match (
-        source.op,
-        source.args.first().and_then(|root| root.as_global()),
-    ) {
-        (Op::HeapResource, _) => source.flags.contains(Flags::COHERENT),
-        (Op::Load, Some(id)) => {
+    match source.op {
+        Op::HeapResource => source.flags.contains(Flags::COHERENT),
+        Op::Load if let Some(id) = source.args[0].as_global() => {
             matches!(&cx.globals[id].kind, GlobalKind::Resource(binding) if binding.coherent)
         }
         _ => true,

@@ -1,20 +1,22 @@
-//! Works out how often a loop runs, without copying it.
+//! Works out how many iterations a loop makes (its *trip count*), without copying it.
 //!
-//! The unroller learns that a loop ends by copying it, which is too costly to try on every loop. Yet two questions must
-//! be answered for loops that it would leave alone: whether one makes at most one trip, and whether one makes more trips
-//! than its `[unroll(N)]` allows. So this module runs a loop on constants alone:
+//! The unroller learns that a loop ends by copying it, which is too costly to try on every loop.
+//! Yet two questions must be answered for loops that it would leave alone: whether one makes at
+//! most one iteration, and whether one makes more than its `[unroll(N)]` allows. So this module
+//! interprets a loop on constants alone:
 //!
 //! ```text
-//! loop (%i = 0) {             first entry: %i = 0      second entry: %i = 1
-//!     %done = ge %i, 1        false                    true
-//!     if %done { exit }       stays                    leaves
-//!     %x = load @buffer       unknown
-//!     repeat (add %i, 1)      1
+//! loop ^0 0 (%i: int) {                   first entry: %i = 0     second entry: %i = 1
+//!   %done: bool = ge %i, 1                false                   true
+//!   if ^1 %done { exit ^0 } else { … }    stays                   leaves
+//!   %x: int = load @buffer                unknown
+//!   %next: int = add %i, 1                1
+//!   repeat %next
 //! }
 //! ```
 //!
-//! Only the loop's own block is run. A construct in it that constants do not decide is stepped over: it may leave the
-//! loop sooner, but every path that stays comes back to that block.
+//! Only the loop's own block is run. A construct in it that constants do not decide is stepped
+//! over: it may leave the loop sooner, but every path that stays comes back to that block.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -22,194 +24,220 @@ use smallvec::SmallVec;
 use crate::ir::{BlockId, Context, Function, Inst, InstId, LocalId, Op, Value, eval};
 
 /// Checking a larger `[unroll(N)]` would cost as much as unrolling it.
-const MOST_TRIPS_CHECKED: u16 = 1024;
+const MAX_ITERATIONS_CHECKED: u16 = 1024;
 
-/// The bits of each value, where constants decide it.
-type Known = SmallVec<[Option<u64>; 4]>;
+/// The bits of each of some scalar values, where constants decide them.
+type KnownValues = SmallVec<[Option<u64>; 4]>;
 
-/// What one entry into the loop's block comes to.
-struct Trip {
+/// What happens when the loop's block is entered once.
+struct Iteration {
     /// The parameters for the next entry, or `None` if the loop is certainly left.
-    next: Option<Known>,
-    /// Whether constants decided that the loop's first test lets it go on.
+    next_params: Option<KnownValues>,
+    /// Whether constants have decided that the loop's first exit test lets it go on.
     passes_first_test: bool,
 }
 
-/// Runs one loop on constants.
-pub struct Counter<'a> {
+/// Interprets one loop of a function that is being partially evaluated.
+pub struct TripCounter<'a> {
     cx: &'a Context,
     function: &'a Function,
     body: BlockId,
-    /// The copy of each value from before the loop, which may have become a constant.
+    /// The evaluator's copy of each value from before the loop, which may be a constant.
     copies: &'a [Value],
-    /// The values that the loop defines.
-    inside: FxHashMap<LocalId, Option<u64>>,
+    /// The latest bits of each value that the loop defines, or `None` if they are unknown.
+    loop_values: FxHashMap<LocalId, Option<u64>>,
 }
 
-impl<'a> Counter<'a> {
+impl<'a> TripCounter<'a> {
     pub fn new(
         cx: &'a Context,
         function: &'a Function,
-        repetition: &Inst,
+        loop_inst: &Inst,
         copies: &'a [Value],
-    ) -> Counter<'a> {
-        Counter {
+    ) -> TripCounter<'a> {
+        TripCounter {
             cx,
             function,
-            body: repetition.blocks.at(0),
+            body: loop_inst.blocks.at(0),
             copies,
-            inside: FxHashMap::default(),
+            loop_values: FxHashMap::default(),
         }
     }
 
-    /// Whether a loop that starts with `firsts` comes back to its start at most so many times.
-    pub fn ends_within(&mut self, firsts: &[Value], trips: usize) -> bool {
-        let mut params = self.bits_of(firsts);
-        for _ in 0..=trips {
-            match self.enter(&params).next {
-                Some(next) if next.iter().any(Option::is_some) => params = next,
-                Some(_) => return false,
-                None => return true,
+    /// Whether the loop certainly repeats at most `iterations` times, if its parameters start as
+    /// `first_values`.
+    pub fn ends_within(&mut self, first_values: &[Value], iterations: usize) -> bool {
+        let mut params = self.constant_bits(first_values);
+        for _ in 0..=iterations {
+            let Some(next_params) = self.run_iteration(&params).next_params else {
+                return true;
+            };
+            if next_params.iter().all(Option::is_none) {
+                return false;
             }
+            params = next_params;
         }
         false
     }
 
-    /// Whether the test of a loop that starts with `firsts` asks for more than `most` trips.
-    pub fn asks_for_more_than(&mut self, firsts: &[Value], most: u16) -> bool {
-        if most > MOST_TRIPS_CHECKED {
+    /// Whether the loop's own test certainly asks for more than `iterations`, if its parameters
+    /// start as `first_values`.
+    pub fn runs_more_than(&mut self, first_values: &[Value], iterations: u16) -> bool {
+        if iterations > MAX_ITERATIONS_CHECKED {
             return false;
         }
-        // A `do` loop has made one trip before it is first tested.
-        let passes_needed = if self.tests_last() { most } else { most + 1 };
-        let mut params = Some(self.bits_of(firsts));
-        for _ in 0..passes_needed {
-            let Some(trip) = params.map(|params| self.enter(&params)) else {
+        // A `do` loop has made one iteration before it is first tested.
+        let tests_to_pass = if self.is_do_loop() {
+            iterations
+        } else {
+            iterations + 1
+        };
+
+        let mut next_params = Some(self.constant_bits(first_values));
+        for _ in 0..tests_to_pass {
+            let Some(params) = next_params else {
                 return false;
             };
-            if !trip.passes_first_test {
+            let iteration = self.run_iteration(&params);
+            if !iteration.passes_first_test {
                 return false;
             }
-            params = trip.next;
+            next_params = iteration.next_params;
         }
         true
     }
 
-    fn bits_of(&self, constants: &[Value]) -> Known {
-        constants
-            .iter()
-            .map(|&value| self.cx.constants.bits(value))
-            .collect()
-    }
-
-    /// Whether the loop has stepped all its parameters by the time of its first test.
-    fn tests_last(&self) -> bool {
+    /// Whether the loop has computed the next value of every parameter before its first exit test.
+    fn is_do_loop(&self) -> bool {
         let function = self.function;
-        let next = &function.terminator(self.body).args;
-        let insts = function.blocks[self.body].insts.iter().copied();
-        let mut results = insts
-            .skip_while(|&id| !self.is_test(id))
-            .flat_map(|id| function.insts[id].results.iter());
-        !results.any(|result| next.contains(&result.into()))
+        let next_values = &function.terminator(self.body).args;
+        let insts = &function.blocks[self.body].insts;
+        for &id in insts.iter().skip_while(|&&id| !self.is_exit_test(id)) {
+            let mut results = function.insts[id].results.iter();
+            if results.any(|result| next_values.contains(&result.into())) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Whether an instruction of the loop's own block is an `if` with an arm that leaves the loop.
-    fn is_test(&self, id: InstId) -> bool {
+    fn is_exit_test(&self, id: InstId) -> bool {
         let inst = &self.function.insts[id];
-        matches!(inst.op, Op::If(_)) && inst.blocks.iter().any(|arm| self.leaves(arm, id))
+        matches!(inst.op, Op::If(_)) && inst.blocks.iter().any(|arm| self.leaves_loop(arm, id))
     }
 
-    fn leaves(&self, arm: BlockId, branch: InstId) -> bool {
+    /// Whether an arm of `branch`, which is in the loop's own block, ends by leaving the loop.
+    fn leaves_loop(&self, arm: BlockId, branch: InstId) -> bool {
         match self.function.terminator(arm).op {
             Op::Exit(target) => target != branch,
-            op => op == Op::Return,
+            Op::Return => true,
+            _ => false,
         }
     }
 
-    fn value(&self, value: Value) -> Option<u64> {
+    fn run_iteration(&mut self, params: &KnownValues) -> Iteration {
+        let function = self.function;
+        let body = &function.blocks[self.body];
+        for (&param, &bits) in body.params.iter().zip(params) {
+            self.loop_values.insert(param, bits);
+        }
+
+        // This is `None` until the first exit test is reached.
+        let mut passes_first_test = None;
+        for &id in &body.insts {
+            let inst = &function.insts[id];
+            self.evaluate(inst);
+
+            let chosen_arm = self.chosen_arm(inst);
+            if let Some(arm) = chosen_arm {
+                if self.leaves_loop(arm, id) {
+                    return Iteration {
+                        next_params: None,
+                        passes_first_test: passes_first_test == Some(true),
+                    };
+                }
+                self.run_arm(inst, arm);
+            }
+            if passes_first_test.is_none() && self.is_exit_test(id) {
+                passes_first_test = Some(chosen_arm.is_some());
+            }
+        }
+        Iteration {
+            next_params: Some(self.known_values(&function.terminator(self.body).args)),
+            passes_first_test: passes_first_test == Some(true),
+        }
+    }
+
+    /// The arm that an `if` takes, if its condition is known and the arm has no constructs.
+    fn chosen_arm(&self, inst: &Inst) -> Option<BlockId> {
+        let Op::If(_) = inst.op else {
+            return None;
+        };
+        let condition = self.known_value(inst.args[0])?;
+        let arm = inst.blocks.at(if condition != 0 { 0 } else { 1 });
+        let has_constructs = self.function.blocks[arm]
+            .insts
+            .iter()
+            .any(|&id| !self.function.insts[id].blocks.is_empty());
+        if has_constructs { None } else { Some(arm) }
+    }
+
+    /// Runs the chosen arm of `branch`, and gives the branch its results.
+    fn run_arm(&mut self, branch: &Inst, arm: BlockId) {
+        let function = self.function;
+        for &id in &function.blocks[arm].insts {
+            self.evaluate(&function.insts[id]);
+        }
+        let exit_values = self.known_values(&function.terminator(arm).args);
+        for (result, bits) in branch.results.iter().zip(exit_values) {
+            self.loop_values.insert(result, bits);
+        }
+    }
+
+    /// Gives the instruction's results their bits, or marks them as unknown.
+    fn evaluate(&mut self, inst: &Inst) {
+        let bits = self.compute(inst);
+        for result in inst.results.iter() {
+            self.loop_values.insert(result, bits);
+        }
+    }
+
+    /// The result of arithmetic on known scalars.
+    fn compute(&self, inst: &Inst) -> Option<u64> {
+        let (Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Convert) = inst.op else {
+            return None;
+        };
+        let mut operands = SmallVec::<[u64; 3]>::new();
+        for &arg in &inst.args {
+            operands.push(self.known_value(arg)?);
+        }
+        let from = self.cx.type_of(self.function, inst.args[0]);
+        let to = self.cx.type_of(self.function, inst.result());
+        eval::scalar(inst.op, from.element(), to.element(), &operands)
+    }
+
+    /// The bits of a value of the source function, if they are known.
+    fn known_value(&self, value: Value) -> Option<u64> {
         let Some(local) = value.as_local() else {
             return self.cx.constants.bits(value);
         };
-        match self.inside.get(&local) {
+        match self.loop_values.get(&local) {
             Some(&bits) => bits,
             None => self.cx.constants.bits(self.copies[local.index()]),
         }
     }
 
-    fn values(&self, values: &[Value]) -> Known {
-        values.iter().map(|&value| self.value(value)).collect()
-    }
-
-    fn enter(&mut self, params: &Known) -> Trip {
-        let function = self.function;
-        self.inside.extend(
-            function.blocks[self.body]
-                .params
-                .iter()
-                .copied()
-                .zip(params.iter().copied()),
-        );
-        let mut first_test = None;
-        for &id in &function.blocks[self.body].insts {
-            let inst = &function.insts[id];
-            self.evaluate(inst);
-            let arm = self.chosen_arm(inst);
-            if arm.is_some_and(|arm| self.leaves(arm, id)) {
-                return Trip {
-                    next: None,
-                    passes_first_test: first_test == Some(true),
-                };
-            }
-            if let Some(arm) = arm {
-                function.blocks[arm]
-                    .insts
-                    .iter()
-                    .for_each(|&inner| self.evaluate(&function.insts[inner]));
-                let given = self.values(&function.terminator(arm).args);
-                self.inside.extend(inst.results.iter().zip(given));
-            }
-            if first_test.is_none() && self.is_test(id) {
-                first_test = Some(arm.is_some());
-            }
-        }
-        Trip {
-            next: Some(self.values(&function.terminator(self.body).args)),
-            passes_first_test: first_test == Some(true),
-        }
-    }
-
-    /// The arm that an `if` takes, if its condition is known and the arm runs straight through.
-    fn chosen_arm(&self, inst: &Inst) -> Option<BlockId> {
-        let Op::If(_) = inst.op else { return None };
-        let arm = inst.blocks.at(usize::from(self.value(inst.args[0])? == 0));
-        let is_straight = self.function.blocks[arm]
-            .insts
+    fn known_values(&self, values: &[Value]) -> KnownValues {
+        values
             .iter()
-            .all(|&id| self.function.insts[id].blocks.is_empty());
-        is_straight.then_some(arm)
+            .map(|&value| self.known_value(value))
+            .collect()
     }
 
-    /// Gives the instruction's results their bits, or marks them unknown.
-    fn evaluate(&mut self, inst: &Inst) {
-        let bits = self.compute(inst);
-        self.inside
-            .extend(inst.results.iter().map(|result| (result, bits)));
-    }
-
-    fn compute(&self, inst: &Inst) -> Option<u64> {
-        if !matches!(
-            inst.op,
-            Op::Binary(_) | Op::Compare(_) | Op::Math(_) | Op::Convert
-        ) {
-            return None;
-        }
-        let operands: SmallVec<[u64; 3]> = inst
-            .args
-            .iter()
-            .map(|&arg| self.value(arg))
-            .collect::<Option<_>>()?;
-        let from = self.cx.type_of(self.function, inst.args[0]);
-        let to = self.cx.type_of(self.function, inst.result());
-        eval::scalar(inst.op, from.element(), to.element(), &operands)
+    /// The bits of those of the evaluator's own values that are scalar constants.
+    fn constant_bits(&self, copies: &[Value]) -> KnownValues {
+        let constants = &self.cx.constants;
+        copies.iter().map(|&copy| constants.bits(copy)).collect()
     }
 }

@@ -1,165 +1,223 @@
-//! Weighs what promotion would add: a merged value is an operand of every exit of the constructs round its stores.
+//! Keeps promotion from making a function quadratically large.
 //!
-//! That is the exits times the variables, as in a switch whose cases each assign their own. So a function has a budget
-//! in proportion to its size, and the parts that do not fit stay in memory.
+//! A promoted value needs a phi in every construct round its stores, and a phi has an input for
+//! each *edge*: each `exit`, `repeat` or `fallthrough` of its construct. Here 600 variables and 600
+//! exits would make 360,000 inputs:
+//!
+//! ```text
+//! switch (x) {
+//!     case 0: v0 = 1; break;
+//!     case 1: v1 = 1; break;
+//!     …
+//! ```
+//!
+//! So a function has a budget of phi inputs in proportion to its size.
+//!
+//! 1. If even a rough upper bound fits the budget, stop. Real shaders end here.
+//! 2. Estimate the inputs that each node of the [`Plan`] would add.
+//! 3. Pay for the nodes in turn, and leave in memory those that do not fit.
 
-use super::plan::{Home, Plan};
+use super::plan::{NodeId, Plan, Storage};
 use crate::base::{IdMap, Result, limits};
-use crate::ir::{BlockId, Context, Function, Inst, Loc, Op};
+use crate::ir::{BlockId, Context, Function, Inst, InstId, Loc, Op};
 use crate::passes::context::error_at;
 
-/// Any function may pass so many operands between its blocks, which is far more than real shaders do.
-const ALLOWANCE: u64 = 1 << 16;
-/// And so many more for each of its instructions.
-const PER_INSTRUCTION: u64 = 2;
-/// A part that adds no more operands than this is always promoted.
-const CHEAP: u64 = 32;
+/// Any function may have this many phi inputs, which is far more than real shaders do.
+const BASE_BUDGET: u64 = 1 << 16;
+/// It may have this many more for each of its instructions.
+const BUDGET_PER_INSTRUCTION: u64 = 2;
+/// A node that adds no more inputs than this is always promoted.
+const NEGLIGIBLE_COST: u64 = 32;
 
 /// How large a function is before promotion.
 #[derive(Clone, Copy, Default)]
-pub struct Size {
+pub struct FunctionSize {
     pub instructions: u64,
     pub blocks: u64,
-    /// What its terminators pass already. Counting them keeps a later round from spending the budget again.
-    pub operands: u64,
+    /// The operands that its terminators have already. Counting them keeps a later round of
+    /// promotion from spending the budget again.
+    pub phi_inputs: u64,
+    /// The nodes that are to become values, and have more than one store or one that may not run.
+    pub reassigned_nodes: u64,
 }
 
-/// Leaves in memory the parts that are too costly to merge.
-pub fn limit(plan: &mut Plan, cx: &Context, function: &Function) -> Result<()> {
-    let Size {
-        instructions,
-        blocks,
-        operands,
-    } = plan.size;
-    let mut budget = (ALLOWANCE + PER_INSTRUCTION * instructions).saturating_sub(operands);
-    if blocks * plan.reassigned <= budget {
+/// Changes `plan` to leave in memory the nodes whose phis cost too much.
+pub fn enforce(
+    plan: &mut Plan,
+    cx: &Context,
+    function: &Function,
+    size: FunctionSize,
+) -> Result<()> {
+    let allowance = BASE_BUDGET + BUDGET_PER_INSTRUCTION * size.instructions;
+    let mut budget = allowance.saturating_sub(size.phi_inputs);
+    if size.blocks * size.reassigned_nodes <= budget {
         return Ok(());
     }
-    let ((costs, busiest), mut unavoidable) = (costs(plan, cx, function), 0);
-    // The latest variables go first, since a loop's counter is among them and unrolling needs it as a value.
-    for (node, cost) in costs
-        .into_iter()
-        .enumerate()
-        .rev()
-        .filter(|&(_, cost)| cost > CHEAP)
-    {
-        match budget.checked_sub(cost) {
-            Some(rest) => budget = rest,
+
+    let estimator = CostEstimator::run(plan, cx, function);
+    let costs = estimator.cost_of_each_node();
+    let busiest = estimator.construct_with_most_edges();
+
+    // The latest variables are paid for first. A loop's counter is among them, and unrolling needs
+    // it as a value.
+    let mut cost_over_budget = 0;
+    for (node, &cost) in plan.nodes.iter_mut().zip(&costs).rev() {
+        if cost <= NEGLIGIBLE_COST {
+            continue;
+        }
+        if cost <= budget {
+            budget -= cost;
+        } else if cx.types.contents(node.ty).has_resources {
             // No target can keep a resource in memory.
-            None if cx.types.contents(plan.nodes[node].ty).has_resources => unavoidable += cost,
-            None => plan.nodes[node].home = Home::Memory,
+            cost_over_budget += cost;
+        } else {
+            node.storage = Storage::Memory;
         }
     }
-    let limit = limits::MERGED_VALUES;
-    if limit.allows(unavoidable) {
-        Ok(())
-    } else {
-        Err(error_at(cx, busiest, limit.exceeded(busiest.span)))
+
+    if !limits::MERGED_VALUES.allows(cost_over_budget) {
+        let error = limits::MERGED_VALUES.exceeded(busiest.span);
+        return Err(error_at(cx, busiest, error));
     }
+    Ok(())
 }
 
-/// At most how many operands each node adds, and where the construct with the most edges is.
-fn costs(plan: &Plan, cx: &Context, function: &Function) -> (Vec<u64>, Loc) {
-    let mut walk = Walk {
-        plan,
-        cx,
-        function,
-        constructs: vec![Construct {
-            parent: 0,
-            edges: 0,
-            loc: function.terminator(function.body).loc,
-        }],
-        numbers: IdMap::default(),
-        open: vec![0],
-        latest: vec![0; plan.nodes.len()],
-        merges: Vec::new(),
-    };
-    walk.block(function.body);
-    let mut edges_within = vec![0; walk.constructs.len()];
-    for (number, construct) in walk.constructs.iter().enumerate().skip(1) {
-        edges_within[number] = edges_within[construct.parent] + construct.edges;
-    }
-    let mut costs = vec![0; plan.nodes.len()];
-    for Merge { node, inner, outer } in walk.merges {
-        costs[node] += edges_within[inner] - edges_within[outer];
-    }
-    let busiest = walk
-        .constructs
-        .iter()
-        .max_by_key(|construct| construct.edges)
-        .expect("the function is one");
-    (costs, busiest.loc)
-}
+/// A position in [`CostEstimator::constructs`]. The function itself counts as the first construct.
+type ConstructNumber = usize;
 
-struct Construct {
-    parent: usize,
-    /// The terminators that lead to it.
+struct ConstructInfo {
+    parent: ConstructNumber,
+    /// The number of terminators that lead to the construct's end or to one of its blocks.
     edges: u64,
     loc: Loc,
 }
 
-/// A store makes the constructs from `inner` out to `outer`, but not that one, merge a node.
-struct Merge {
-    node: usize,
-    inner: usize,
-    outer: usize,
+/// A store that gives `node` a phi in `innermost` and in each construct round it, up to but not
+/// including `stop_at`.
+struct PhiChain {
+    node: NodeId,
+    innermost: ConstructNumber,
+    stop_at: ConstructNumber,
 }
 
-struct Walk<'a> {
+/// One walk over a function, which counts each construct's edges and finds each node's phis.
+struct CostEstimator<'a> {
     plan: &'a Plan,
     cx: &'a Context,
     function: &'a Function,
-    /// In the order that they open, after the function itself.
-    constructs: Vec<Construct>,
-    numbers: IdMap<Inst, usize>,
-    open: Vec<usize>,
-    /// The construct of each node's latest store.
-    latest: Vec<usize>,
-    merges: Vec<Merge>,
+    /// The constructs in the order in which they open.
+    constructs: Vec<ConstructInfo>,
+    numbers: IdMap<Inst, ConstructNumber>,
+    /// The constructs round the point that the walk has reached, from the outermost inwards.
+    open: Vec<ConstructNumber>,
+    /// For each node, the innermost construct round its latest store.
+    latest_store: Vec<ConstructNumber>,
+    chains: Vec<PhiChain>,
 }
 
-impl Walk<'_> {
-    fn block(&mut self, block: BlockId) {
-        let (function, innermost) = (self.function, self.open[self.open.len() - 1]);
+impl<'a> CostEstimator<'a> {
+    fn run(plan: &'a Plan, cx: &'a Context, function: &'a Function) -> Self {
+        let whole_function = ConstructInfo {
+            parent: 0,
+            edges: 0,
+            loc: function.terminator(function.body).loc,
+        };
+        let mut estimator = CostEstimator {
+            plan,
+            cx,
+            function,
+            constructs: vec![whole_function],
+            numbers: IdMap::default(),
+            open: vec![0],
+            latest_store: vec![0; plan.nodes.len()],
+            chains: Vec::new(),
+        };
+        estimator.visit_block(function.body, 0);
+        estimator
+    }
+
+    /// An upper bound on the phi inputs that each node adds.
+    fn cost_of_each_node(&self) -> Vec<u64> {
+        // With the edges of each construct and all its ancestors summed, a chain's cost is one
+        // subtraction.
+        let mut cumulative_edges = vec![0; self.constructs.len()];
+        for (number, construct) in self.constructs.iter().enumerate().skip(1) {
+            cumulative_edges[number] = cumulative_edges[construct.parent] + construct.edges;
+        }
+
+        let mut costs = vec![0; self.plan.nodes.len()];
+        for chain in &self.chains {
+            costs[chain.node] +=
+                cumulative_edges[chain.innermost] - cumulative_edges[chain.stop_at];
+        }
+        costs
+    }
+
+    fn construct_with_most_edges(&self) -> Loc {
+        let busiest = self.constructs.iter().max_by_key(|info| info.edges);
+        busiest.expect("the function counts as a construct").loc
+    }
+
+    /// Walks a block of the construct `owner`.
+    fn visit_block(&mut self, block: BlockId, owner: ConstructNumber) {
+        let function = self.function;
         for &id in &function.blocks[block].insts {
             let inst = &function.insts[id];
             match inst.op {
-                Op::Store if let Some((node, _)) = self.plan.locate(self.cx, &inst.args[1..]) => {
-                    self.store(node, innermost)
+                Op::Store => {
+                    if let Some((node, _)) = self.plan.locate(self.cx, &inst.args[1..]) {
+                        self.visit_store(node, owner);
+                    }
                 }
                 Op::Exit(target) => self.constructs[self.numbers[target]].edges += 1,
-                Op::Repeat | Op::Fallthrough => self.constructs[innermost].edges += 1,
-                _ if !inst.blocks.is_empty() => {
-                    self.numbers[id] = self.constructs.len();
-                    self.open.push(self.constructs.len());
-                    self.constructs.push(Construct {
-                        parent: innermost,
-                        edges: 0,
-                        loc: inst.loc,
-                    });
-                    inst.blocks.iter().for_each(|inner| self.block(inner));
-                    self.open.pop();
-                }
+                Op::Repeat | Op::Fallthrough => self.constructs[owner].edges += 1,
+                _ if !inst.blocks.is_empty() => self.visit_construct(id, owner),
                 _ => {}
             }
         }
     }
 
-    fn store(&mut self, node: usize, inner: usize) {
-        match self.plan.nodes[node].home {
-            Home::Value => {
-                // The constructs that were open at the node's last store merge it already.
-                let latest = std::mem::replace(&mut self.latest[node], inner);
-                let shared = self.open.partition_point(|&number| number <= latest) - 1;
-                let outer = self.open[shared.max(self.plan.nodes[node].depth as usize)];
-                self.merges
-                    .extend((inner != outer).then_some(Merge { node, inner, outer }));
+    fn visit_construct(&mut self, id: InstId, parent: ConstructNumber) {
+        let inst = &self.function.insts[id];
+        let number = self.constructs.len();
+        self.numbers[id] = number;
+        self.constructs.push(ConstructInfo {
+            parent,
+            edges: 0,
+            loc: inst.loc,
+        });
+
+        self.open.push(number);
+        for block in inst.blocks.iter() {
+            self.visit_block(block, number);
+        }
+        self.open.pop();
+    }
+
+    /// Records the new phis for a store to `node` directly inside the construct `innermost`.
+    fn visit_store(&mut self, node: NodeId, innermost: ConstructNumber) {
+        match self.plan.nodes[node].storage {
+            Storage::Value => {
+                // The constructs that were open at the node's last store have its phi already, and
+                // those round its declaration need none.
+                let latest = std::mem::replace(&mut self.latest_store[node], innermost);
+                let counted_depth = self.open.partition_point(|&number| number <= latest) - 1;
+                let declared_depth = self.plan.nodes[node].depth as usize;
+                let stop_at = self.open[counted_depth.max(declared_depth)];
+                if innermost != stop_at {
+                    self.chains.push(PhiChain {
+                        node,
+                        innermost,
+                        stop_at,
+                    });
+                }
             }
-            Home::Parts => self
-                .plan
-                .parts(node)
-                .for_each(|part| self.store(part, inner)),
-            Home::Memory => {}
+            Storage::Split => {
+                for child in self.plan.children(node) {
+                    self.visit_store(child, innermost);
+                }
+            }
+            Storage::Memory => {}
         }
     }
 }
