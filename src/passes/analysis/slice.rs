@@ -250,7 +250,7 @@ impl Slicer<'_> {
         }
     }
 
-    /// The result of a construct depends on each exit from it, and on the value that the exit gives.
+    /// The result of a construct depends on each exit from it, and on the value that each gives.
     fn follow_construct_result(&mut self, construct: InstId, result: LocalId) {
         let function = self.function;
         let position = result.index() - function.insts[construct].results.at(0).index();
@@ -263,7 +263,7 @@ impl Slicer<'_> {
         self.add_inst(construct);
     }
 
-    /// A block parameter depends on its first value, and on what a `repeat` or a `fallthrough` gives.
+    /// A block parameter depends on its first value, and on each `repeat` or `fallthrough`.
     fn follow_block_param(&mut self, construct: InstId, position: usize) {
         let function = self.function;
         self.add_inst(construct);

@@ -7,7 +7,7 @@
 //! ```text
 //! %dead: float = mul %x, %x
 //! %v: float2 = construct %x, %dead        ->      %v: float2 = construct %x, float(undef)
-//! show v %v                                       show v %v
+//! show "v" %v                                       show "v" %v
 //! store %x, @out                                  store %x, @out
 //! ```
 //!

@@ -5,9 +5,9 @@
 //!
 //! ```text
 //! %v: &int = var count
-//! show count %v
-//! store 1, %v             ->      show count 1
-//! store %x, %v                    show count %x
+//! show "count" %v
+//! store 1, %v             ->      show "count" 1
+//! store %x, %v                    show "count" %x
 //! ```
 //!
 //! Promotion splits a variable into a tree of nodes. [`PromotedVariables`] remembers which part of

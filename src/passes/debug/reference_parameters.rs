@@ -6,13 +6,13 @@
 //!
 //! ```text
 //! fn f(%p: &int) {                fn f(%p: &int) {
-//!   show p %p                       %0: int = load %p
-//!                                   show p %0
+//!   show "p" %p                       %0: int = load %p
+//!                                   show "p" %0
 //!   store 1, %p           ->        store 1, %p
-//!                                   show p 1
+//!                                   show "p" 1
 //!   call g %p                       call g %p
 //!                                   %1: int = load %p
-//!                                   show p %1
+//!                                   show "p" %1
 //! ```
 //!
 //! A construct that changes a parameter is followed by a load too, and each iteration of such a

@@ -45,7 +45,8 @@ impl SourceVariable {
     }
 }
 
-/// Whether a debug value can name the part of `ty` at `path`: each index must be a constant in range.
+/// Whether a debug value can name the part of `ty` at `path`: each index must be a constant that
+/// is in range.
 pub fn is_constant_path(cx: &Context, mut ty: Ty, path: &[Value]) -> bool {
     for &index in path {
         match (cx.constants.bits(index), cx.types.part_count(ty)) {

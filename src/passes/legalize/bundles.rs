@@ -1,5 +1,5 @@
-//! Turns each access to an array of vertices, and each `Append` to a stream, into accesses to single
-//! inputs and outputs (*varyings*).
+//! Turns each access to an array of vertices, and each `Append` to a stream, into accesses to
+//! single inputs and outputs (*varyings*).
 //!
 //! A target has a varying for each field of a vertex, but the source has arrays of whole vertices,
 //! such as an `InputPatch`, and may pass them to any function. So lowering makes one global, a

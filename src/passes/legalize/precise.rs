@@ -1,4 +1,4 @@
-//! Spreads `precise` from each store that has it to every float op that the stored value depends on.
+//! Spreads `precise` from each store that has it to every float op that feeds the stored value.
 //!
 //! In HLSL a variable or an output is `precise`, but in the targets an operation is:
 //!

@@ -1,4 +1,7 @@
-//! Structs and arrays as values: nested inserts, chained extracts and split phis.
+//! Tests of structs and arrays as values: nested inserts, chained extracts, split phis, and indices
+//! that are known only at run time.
+//!
+//! [The parent module](super) explains the text of the programs, and the values that they can use.
 
 use super::*;
 
@@ -15,7 +18,8 @@ fn a_nested_element_is_changed_by_extracts_and_inserts() {
     );
     assert_eq!(
         after(TYPES, &code),
-        "%0: RWStructuredBuffer<Outer> = load @buffer; %1: Outer = load %0, 0; %2: Inner = extract %1, 0u; \
+        "%0: RWStructuredBuffer<Outer> = load @buffer; %1: Outer = load %0, 0; \
+        %2: Inner = extract %1, 0u; \
         %3: Inner = insert %2, 0u, int64_t(7); %4: Outer = insert %1, 0u, %3; store %4, %0, 1"
     );
 }
@@ -38,19 +42,23 @@ fn a_chain_of_extracts_reads_the_value_of_a_call() {
     let make = "struct Bag { items: int[2] }
         fn make(%n: int) -> Bag { %v: &Bag = var bag; store %n, %v, 0u, 0; store 5, %v, 0u, 1
             %bag: Bag = load %v; return %bag }";
-    let code = "%bag: Bag = call make %x; %items: int[2] = extract %bag, 0u; %first: int = extract %items, 0
+    let code = "%bag: Bag = call make %x; %items: int[2] = extract %bag, 0u; \
+        %first: int = extract %items, 0
         store %first, @int";
     assert_eq!(after(make, code), "store %x, @int");
 }
 
-/// A loop that carries an `Outer` from zero and adds to its `n`, and then `last`.
-fn carried(last: &str) -> String {
+/// A loop that carries an `Outer` from zero and adds to two of its fields, followed by the code
+/// `last`. The loop's result is `%r`.
+fn struct_through_loop(last: &str) -> String {
     format!(
         "%r: Outer = loop ^0 Outer(zero) (%s: Outer) {{
             %n: int = extract %s, 1u; %done: bool = gt %n, %x
             if ^1 %done {{ exit ^0 %s }} else {{ exit ^1 }}
-            %inner: Inner = extract %s, 0u; %w: int64_t = extract %inner, 0u; %w2: int64_t = add %w, int64_t(3)
-            %inner2: Inner = insert %inner, 0u, %w2; %n2: int = add %n, 1; %t: Outer = construct %inner2, %n2
+            %inner: Inner = extract %s, 0u; %w: int64_t = extract %inner, 0u; \
+            %w2: int64_t = add %w, int64_t(3)
+            %inner2: Inner = insert %inner, 0u, %w2; %n2: int = add %n, 1; \
+            %t: Outer = construct %inner2, %n2
             repeat %t
         }}; {last}"
     )
@@ -58,18 +66,23 @@ fn carried(last: &str) -> String {
 
 #[test]
 fn a_struct_that_is_only_taken_apart_goes_round_a_loop_field_by_field() {
-    let last = "%i: Inner = extract %r, 0u; %wide: int64_t = extract %i, 0u; %low: int = convert %wide; store %low, @int";
+    let last = "%i: Inner = extract %r, 0u; %wide: int64_t = extract %i, 0u; \
+        %low: int = convert %wide; store %low, @int";
     assert_eq!(
-        after(TYPES, &carried(last)),
+        after(TYPES, &struct_through_loop(last)),
         "%0: int64_t = loop ^0 int64_t(0), 0 (%1: int64_t, %2: int) { %3: bool = gt %2, %x; \
-        if ^1 %3 { exit ^0 %1 } else { exit ^1 }; %4: int64_t = add %1, int64_t(3); %5: int = add %2, 1; \
+        if ^1 %3 { exit ^0 %1 } else { exit ^1 }; %4: int64_t = add %1, int64_t(3); \
+        %5: int = add %2, 1; \
         repeat %4, %5 }; %6: int = convert %0; store %6, @int"
     );
 }
 
 #[test]
 fn a_struct_that_is_also_used_whole_stays_whole() {
-    let text = after(TYPES, &carried(&format!("{BUFFER}; store %r, %b, 0")));
+    let text = after(
+        TYPES,
+        &struct_through_loop(&format!("{BUFFER}; store %r, %b, 0")),
+    );
     assert!(
         text.starts_with("%0: Outer = loop ^0 Outer(zero) (%1: Outer)"),
         "{text}"
@@ -81,7 +94,7 @@ fn a_variable_that_is_stored_whole_splits_only_for_dxil() {
     let body = "%s: Outer = load %v; store %s, %b, %i; store %i, %v, 1u";
     let code = format!(
         "{BUFFER}; %v: &Outer = var v; store Outer(zero), %v; {}",
-        counted("", "%x", body)
+        counted_loop("", "%x", body)
     );
     assert!(after(TYPES, &code).contains("loop ^0 Outer(zero), 0 ("));
     assert!(after_with(&options(Target::Dxil), TYPES, &code).contains("loop ^0 0, 0 ("));
@@ -97,7 +110,8 @@ fn a_struct_from_several_cases_splits() {
         %n: int = extract %r, 1u; store %n, @int";
     assert_eq!(
         after(TYPES, code),
-        "%0: int = switch ^0 %x; case 1 { exit ^0 %x }; case 2 { exit ^0 9 }; case default { exit ^0 0 }; store %0, @int"
+        "%0: int = switch ^0 %x; case 1 { exit ^0 %x }; case 2 { exit ^0 9 }; \
+        case default { exit ^0 0 }; store %0, @int"
     );
 }
 
@@ -107,7 +121,8 @@ fn only_the_indexed_part_of_a_struct_stays_in_memory() {
         %n: int = load %v, 1u; store %n, @int; %g: float = load %v, 0u, 1u, 0; store %g, @float";
     assert_eq!(
         after(TYPES, code),
-        "%0: &float[1] = var v; store %f, %0, %x; store %x, @int; %1: float = load %0, 0; store %1, @float"
+        "%0: &float[1] = var v; store %f, %0, %x; store %x, @int; %1: float = load %0, 0; \
+        store %1, @float"
     );
 }
 
@@ -125,7 +140,7 @@ fn a_constant_array_with_a_run_time_index_becomes_one_table() {
 fn an_array_value_spills_once_where_it_is_made() {
     let code = format!(
         "%a: int[2] = construct %x, 1; {}",
-        counted("", "%x", "%e: int = extract %a, %i; store %e, @int")
+        counted_loop("", "%x", "%e: int = extract %a, %i; store %e, @int")
     );
     let text = after("", &code);
     assert!(
@@ -147,7 +162,8 @@ fn a_row_at_a_run_time_index_is_selected() {
 
 #[test]
 fn a_constant_index_out_of_range_warns_and_touches_nothing() {
-    let code = "%v: &int[2] = var v; store 1, %v, %x; store 7, %v, 2; %e: int = load %v, -1; store %e, @int";
+    let code = "%v: &int[2] = var v; store 1, %v, %x; store 7, %v, 2; %e: int = load %v, -1; \
+        store %e, @int";
     assert_eq!(after("", code), "store 0, @int");
     assert_eq!(
         warnings("", code),

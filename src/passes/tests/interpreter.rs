@@ -1,229 +1,279 @@
-//! Runs integer IR directly, so that a program can be compared with what the passes make of it.
+//! Runs integer IR directly, so that a test can compare a program with what the passes make of it.
+//!
+//! It knows only the ops that the tests generate. Memory is a list of cells, one for each global
+//! and for each `var` that has been reached, and a cell holds a tree of [`Data`].
 
 use std::collections::HashMap;
 
-use crate::ir::{BlockId, Constant, Function, GlobalKind, InstId, Module, Op, Value, eval};
+use crate::ir::{
+    BlockId, Constant, Function, GlobalId, GlobalKind, Inst, InstId, Module, Op, Value, ValueKind,
+    eval,
+};
 use crate::types::Ty;
 
+/// Every number that the entry point stores to an output, in order, when each input holds `input`.
+pub fn outputs(module: &Module, input: u64) -> Vec<u64> {
+    let mut interpreter = Interpreter {
+        module,
+        cells: Vec::new(),
+        outputs: Vec::new(),
+    };
+    for (_, global) in module.cx.globals.iter() {
+        let contents = match global.kind {
+            GlobalKind::Table(constant) => interpreter.read(&Locals::new(), constant),
+            _ => interpreter.filled_with(global.ty, input),
+        };
+        interpreter.cells.push(contents);
+    }
+    interpreter.call(&module.functions[module.entries[0].function], Vec::new());
+    interpreter.outputs
+}
+
+/// A value at run time.
 #[derive(Clone, Debug, PartialEq)]
 enum Data {
-    Bits(u64),
-    Parts(Vec<Data>),
-    /// A cell of memory and a path into it. A resource is the place of its global.
-    Place(usize, Vec<usize>),
+    Scalar(u64),
+    /// A vector, a matrix, an array or a struct.
+    Composite(Vec<Data>),
+    /// A part of a memory cell. A resource is represented by the reference to its global.
+    Reference {
+        cell: usize,
+        path: Vec<usize>,
+    },
 }
 
 impl Data {
-    fn bits(&self) -> u64 {
-        let Data::Bits(bits) = self else {
-            panic!("{self:?} is no number")
-        };
-        *bits
+    fn whole_cell(cell: usize) -> Data {
+        let path = Vec::new();
+        Data::Reference { cell, path }
     }
 
-    fn at(&mut self, path: &[usize]) -> &mut Data {
+    fn bits(&self) -> u64 {
+        match self {
+            Data::Scalar(bits) => *bits,
+            _ => panic!("{self:?} is not a scalar"),
+        }
+    }
+
+    /// The part at `path`. A scalar is its own only component.
+    fn part(&mut self, path: &[usize]) -> &mut Data {
         match (self, path) {
-            (Data::Parts(parts), [index, rest @ ..]) => parts[*index].at(rest),
+            (Data::Composite(parts), [index, rest @ ..]) => parts[*index].part(rest),
             (whole, _) => whole,
         }
     }
 }
 
-struct Machine<'a> {
+/// The values of one call of a function.
+type Locals = HashMap<Value, Data>;
+
+/// The terminator that has ended a block, and its operands.
+struct Jump {
+    op: Op,
+    values: Vec<Data>,
+}
+
+struct Interpreter<'a> {
     module: &'a Module,
-    /// The globals, then every variable that has been reached.
-    memory: Vec<Data>,
+    /// The globals in order, and then every variable that has been reached.
+    cells: Vec<Data>,
     outputs: Vec<u64>,
 }
 
-/// Every number that the entry point stores to an output, in order, when each input holds `input`.
-pub fn outputs(module: &Module, input: u64) -> Vec<u64> {
-    let mut machine = Machine {
-        module,
-        memory: Vec::new(),
-        outputs: Vec::new(),
-    };
-    for (_, global) in module.cx.globals.iter() {
-        machine.memory.push(match global.kind {
-            GlobalKind::Table(contents) => machine.value(&HashMap::new(), contents),
-            _ => machine.filled(global.ty, input),
-        });
-    }
-    let entry = &module.functions[module.entries[0].function];
-    machine.block(entry, entry.body, &mut HashMap::new(), Vec::new());
-    machine.outputs
-}
-
-impl Machine<'_> {
-    fn filled(&self, ty: Ty, bits: u64) -> Data {
+impl Interpreter<'_> {
+    /// A value of type `ty` whose scalars all have these bits.
+    fn filled_with(&self, ty: Ty, bits: u64) -> Data {
         let types = &self.module.cx.types;
-        let parts = |count| {
-            (0..count)
-                .map(|index| self.filled(types.part(ty, index), bits))
-                .collect()
+        let Some(count) = types.part_count(ty) else {
+            return Data::Scalar(bits);
         };
-        types
-            .part_count(ty)
-            .map_or(Data::Bits(bits), |count| Data::Parts(parts(count)))
+        let parts = (0..count).map(|index| self.filled_with(types.part(ty, index), bits));
+        Data::Composite(parts.collect())
     }
 
-    fn value(&self, locals: &HashMap<Value, Data>, value: Value) -> Data {
+    /// The run-time value of an operand. What is undefined reads as zero.
+    fn read(&self, locals: &Locals, value: Value) -> Data {
         let constants = &self.module.cx.constants;
-        match (
-            value
-                .as_constant()
-                .map(|id| (&constants[id], constants.ty(id))),
-            value.as_global(),
-        ) {
-            (Some((Constant::Composite(parts), _)), _) => {
-                Data::Parts(parts.iter().map(|&part| self.value(locals, part)).collect())
-            }
-            (Some((_, ty)), _) => self.filled(ty, constants.bits(value).unwrap_or(0)),
-            (None, Some(global)) => Data::Place(global.index(), Vec::new()),
-            (None, None) => locals[&value].clone(),
+        match value.kind() {
+            ValueKind::Local(_) => locals[&value].clone(),
+            ValueKind::Global(id) => Data::whole_cell(id.index()),
+            ValueKind::Constant(id) => match &constants[id] {
+                Constant::Composite(parts) => Data::Composite(self.read_all(locals, parts)),
+                _ => self.filled_with(constants.ty(id), constants.bits(value).unwrap_or(0)),
+            },
         }
     }
 
-    /// The terminator that ends the run, and its values.
-    fn block(
+    fn read_all(&self, locals: &Locals, values: &[Value]) -> Vec<Data> {
+        values
+            .iter()
+            .map(|&value| self.read(locals, value))
+            .collect()
+    }
+
+    /// Runs a function, and returns its result if it has one.
+    fn call(&mut self, function: &Function, args: Vec<Data>) -> Vec<Data> {
+        let mut locals = Locals::new();
+        self.run_block(function, function.body, &mut locals, args)
+            .values
+    }
+
+    fn run_block(
         &mut self,
-        f: &Function,
+        function: &Function,
         block: BlockId,
-        locals: &mut HashMap<Value, Data>,
+        locals: &mut Locals,
         args: Vec<Data>,
-    ) -> (Op, Vec<Data>) {
-        locals.extend(
-            f.blocks[block]
-                .params
-                .iter()
-                .map(|&param| param.into())
-                .zip(args),
-        );
-        for &id in &f.blocks[block].insts {
-            let inst = &f.insts[id];
-            let args: Vec<Data> = inst
-                .args
-                .iter()
-                .map(|&arg| self.value(locals, arg))
-                .collect();
-            let results = match inst.op {
-                op if op.is_terminator() => return (op, args),
-                _ if inst.blocks.is_empty() => self.plain(f, id, args),
-                _ => match self.construct(f, id, locals, args) {
-                    (op, values) if op == Op::Exit(id) => values,
-                    onward => return onward,
-                },
+    ) -> Jump {
+        for (&param, arg) in function.blocks[block].params.iter().zip(args) {
+            locals.insert(param.into(), arg);
+        }
+        for &id in &function.blocks[block].insts {
+            let inst = &function.insts[id];
+            let operands = self.read_all(locals, &inst.args);
+            if inst.op.is_terminator() {
+                return Jump {
+                    op: inst.op,
+                    values: operands,
+                };
+            }
+
+            let results = if inst.blocks.is_empty() {
+                self.run_inst(function, inst, operands)
+            } else {
+                let jump = self.run_construct(function, id, locals, operands);
+                if jump.op != Op::Exit(id) {
+                    return jump;
+                }
+                jump.values
             };
-            locals.extend(inst.results.iter().map(Value::from).zip(results));
+            for (result, value) in inst.results.iter().zip(results) {
+                locals.insert(result.into(), value);
+            }
         }
         panic!("a block ends in a terminator")
     }
 
-    fn construct(
+    /// Runs a construct's blocks until one of them leaves it.
+    fn run_construct(
         &mut self,
-        f: &Function,
+        function: &Function,
         id: InstId,
-        locals: &mut HashMap<Value, Data>,
+        locals: &mut Locals,
         mut args: Vec<Data>,
-    ) -> (Op, Vec<Data>) {
-        let blocks = f.insts[id].blocks;
-        let case = |label| {
-            blocks
-                .iter()
-                .position(|case| f.blocks[case].labels.contains(&label))
+    ) -> Jump {
+        let blocks = function.insts[id].blocks;
+        let case_labelled = |label| {
+            let mut cases = blocks.iter();
+            cases.position(|case| function.blocks[case].labels.contains(&label))
         };
-        let mut at = match f.insts[id].op {
+        let mut position = match function.insts[id].op {
             Op::If(_) => usize::from(args.remove(0).bits() == 0),
-            Op::Switch(_) => case(Some(args.remove(0).bits()))
-                .or(case(None))
-                .expect("there is a default"),
+            Op::Switch(_) => case_labelled(Some(args.remove(0).bits()))
+                .or(case_labelled(None))
+                .expect("a switch has a default"),
             _ => 0,
         };
+
         loop {
-            match self.block(f, blocks.at(at), locals, args) {
-                (Op::Repeat, next) => args = next,
-                (Op::Fallthrough, next) => (at, args) = (at + 1, next),
-                (Op::Unreachable, _) => panic!("`unreachable` was reached"),
-                exit => return exit,
+            let jump = self.run_block(function, blocks.at(position), locals, args);
+            match jump.op {
+                Op::Repeat => {}
+                Op::Fallthrough => position += 1,
+                Op::Unreachable => panic!("`unreachable` was reached"),
+                _ => return jump,
             }
+            args = jump.values;
         }
     }
 
-    fn plain(&mut self, f: &Function, id: InstId, mut args: Vec<Data>) -> Vec<Data> {
-        let (inst, module) = (&f.insts[id], self.module);
-        let ty = |value: Value| module.cx.type_of(f, value);
+    /// Runs an instruction that has no blocks, and returns its results.
+    fn run_inst(&mut self, function: &Function, inst: &Inst, operands: Vec<Data>) -> Vec<Data> {
+        let module = self.module;
         if let Some(root) = inst.op.place_start() {
-            let Data::Place(cell, mut path) = args[root].clone() else {
-                panic!("a place has a root")
-            };
-            path.extend(args[root + 1..].iter().map(|index| index.bits() as usize));
-            let global = module
-                .cx
-                .globals
-                .iter()
-                .nth(cell)
-                .map(|(_, global)| &global.kind);
-            match (inst.op, global) {
-                (Op::Access, _) | (_, Some(GlobalKind::Resource(_))) => {
-                    return vec![Data::Place(cell, path)];
-                }
-                (Op::Load, _) => return vec![self.memory[cell].at(&path).clone()],
-                (_, Some(GlobalKind::Output(_))) => self.outputs.push(args[0].bits()),
-                _ => *self.memory[cell].at(&path) = args.remove(0),
-            }
-            return Vec::new();
+            return self.access_memory(inst.op, &operands, root);
         }
-        vec![match inst.op {
-            Op::Call(callee) => {
-                let callee = &module.functions[callee];
-                return self.block(callee, callee.body, &mut HashMap::new(), args).1;
+        if let Op::Call(callee) = inst.op {
+            return self.call(&module.functions[callee], operands);
+        }
+
+        let ty = module.cx.type_of(function, inst.result());
+        if let Op::Var(_) = inst.op {
+            let referent = ty.referent().expect("a variable is a reference");
+            self.cells.push(self.filled_with(referent, 0));
+            return vec![Data::whole_cell(self.cells.len() - 1)];
+        }
+        let operand_ty = module.cx.type_of(function, inst.args[0]);
+        vec![compute(inst.op, operands, operand_ty, ty)]
+    }
+
+    /// Runs an `access`, a `load` or a `store`, whose address starts at the operand `root`.
+    fn access_memory(&mut self, op: Op, operands: &[Data], root: usize) -> Vec<Data> {
+        let Data::Reference { cell, mut path } = operands[root].clone() else {
+            panic!("an address starts with a reference")
+        };
+        for index in &operands[root + 1..] {
+            path.push(index.bits() as usize);
+        }
+
+        let globals = &self.module.cx.globals;
+        let global_kind = (cell < globals.len()).then(|| &globals[GlobalId::new(cell)].kind);
+        match (op, global_kind) {
+            (Op::Access, _) | (_, Some(GlobalKind::Resource(_))) => {
+                return vec![Data::Reference { cell, path }];
             }
-            Op::Var(_) => {
-                self.memory
-                    .push(self.filled(ty(inst.result()).referent().expect("it is a reference"), 0));
-                Data::Place(self.memory.len() - 1, Vec::new())
+            (Op::Load, _) => return vec![self.cells[cell].part(&path).clone()],
+            (_, Some(GlobalKind::Output(_))) => self.outputs.push(operands[0].bits()),
+            _ => *self.cells[cell].part(&path) = operands[0].clone(),
+        }
+        Vec::new()
+    }
+}
+
+/// The result of an op that touches no memory cell. `operand_ty` is the type of its first operand.
+fn compute(op: Op, mut operands: Vec<Data>, operand_ty: Ty, result_ty: Ty) -> Data {
+    match op {
+        // A buffer holds only a number that tells it from the other buffers.
+        Op::RawLoad => {
+            let Data::Reference { cell, path } = &operands[0] else {
+                panic!("{:?} is not a buffer", operands[0])
+            };
+            let mut number = *cell;
+            for index in path {
+                number = number * 8 + index;
             }
-            // A buffer holds only a number that tells it from the others.
-            Op::RawLoad => match &args[0] {
-                Data::Place(cell, path) => {
-                    Data::Bits(path.iter().fold(*cell, |sum, index| sum * 8 + index) as u64)
-                }
-                other => panic!("{other:?} is no buffer"),
-            },
-            Op::Construct => Data::Parts(args),
-            Op::Extract => args[0].clone().at(&[args[1].bits() as usize]).clone(),
-            Op::Insert => {
-                let (index, part) = (args[1].bits() as usize, args[2].clone());
-                *args[0].at(&[index]) = part;
-                args.remove(0)
+            Data::Scalar(number as u64)
+        }
+        Op::Construct => Data::Composite(operands),
+        Op::Extract => {
+            let index = operands[1].bits() as usize;
+            operands[0].part(&[index]).clone()
+        }
+        Op::Insert => {
+            let index = operands[1].bits() as usize;
+            let mut composite = operands[0].clone();
+            *composite.part(&[index]) = operands[2].clone();
+            composite
+        }
+        Op::Swizzle(sources) => {
+            let sources = sources[..result_ty.lanes().into()].iter();
+            let components = sources.map(|&source| operands[0].part(&[source.into()]).clone());
+            Data::Composite(components.collect())
+        }
+        _ => {
+            let mut compute_component = |component: u8| {
+                let bits: Vec<u64> = operands
+                    .iter_mut()
+                    .map(|operand| operand.part(&[component.into()]).bits())
+                    .collect();
+                let result = eval::scalar(op, operand_ty.element(), result_ty.element(), &bits);
+                Data::Scalar(result.expect("the op has an answer"))
+            };
+            if result_ty.is_scalar() {
+                compute_component(0)
+            } else {
+                Data::Composite((0..result_ty.lanes()).map(compute_component).collect())
             }
-            Op::Swizzle(lanes) => {
-                let lanes = &lanes[..ty(inst.result()).lanes().into()];
-                Data::Parts(
-                    lanes
-                        .iter()
-                        .map(|&lane| args[0].at(&[lane.into()]).clone())
-                        .collect(),
-                )
-            }
-            op => {
-                let (from, to) = (ty(inst.args[0]), ty(inst.result()));
-                let mut lane = |lane: u8| {
-                    let bits: Vec<u64> = args
-                        .iter_mut()
-                        .map(|arg| arg.at(&[lane.into()]).bits())
-                        .collect();
-                    Data::Bits(
-                        eval::scalar(op, from.element(), to.element(), &bits)
-                            .expect("the op has an answer"),
-                    )
-                };
-                if to.is_scalar() {
-                    lane(0)
-                } else {
-                    Data::Parts((0..to.lanes()).map(lane).collect())
-                }
-            }
-        }]
+        }
     }
 }

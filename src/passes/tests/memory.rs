@@ -1,4 +1,6 @@
-//! Promotion, forwarding, dead stores and `precise`.
+//! Tests of promotion, the forwarding of stores to loads, dead stores and `precise`.
+//!
+//! [The parent module](super) explains the text of the programs, and the values that they can use.
 
 use super::*;
 
@@ -37,7 +39,7 @@ fn a_buffer_is_read_again_after_any_write_and_in_a_loop() {
     let again = "%b: int = load %d, 0; store %b, %d, %x";
     assert_eq!(loads(again), 1);
     assert_eq!(loads(&format!("store 1, %d, %x; {again}")), 2);
-    assert_eq!(loads(&counted("", "%x", again)), 2);
+    assert_eq!(loads(&counted_loop("", "%x", again)), 2);
 }
 
 #[test]
@@ -69,7 +71,8 @@ fn precise_spreads_back_through_calls_and_memory_and_stops_identities() {
         "fn scale(%a: float, %out: &float) { %b: float = mul %a, 0.0; store %b, %out; return }";
     let code = |flag| {
         format!(
-            "%t: &float = var t; call scale %f, %t; %p: &float = var p; %a: float = load %t; store{flag} %a, %p
+            "%t: &float = var t; call scale %f, %t; %p: &float = var p; %a: float = load %t; \
+            store{flag} %a, %p
             %b: float = load %p; %d: float = sub %b, %f; store %d, @float"
         )
     };
@@ -115,7 +118,7 @@ fn a_loop_reads_an_array_copy_from_its_source_unless_it_writes_there() {
     let spills = |write: &str| {
         let body = format!("%e: int = extract %copy, %i; store %e, @int; {write}");
         let code = "%v: &int[4] = var v; store 1, %v, %x; %copy: int[4] = load %v";
-        after("", &format!("{code}; {}", counted("", "4", &body))).contains("var indexed")
+        after("", &format!("{code}; {}", counted_loop("", "4", &body))).contains("var indexed")
     };
     assert!(!spills(""));
     assert!(spills("store 2, %v, %x"));
@@ -128,8 +131,10 @@ const CONSTANTS: &str =
 fn a_variable_that_holds_a_copy_of_constants_is_read_from_them_until_it_is_written() {
     let code = |between: &str| {
         format!(
-            "%k: ConstantBuffer<C> = load @constants; %a: int[4] = load %k, 0u; %b: int[4] = load %k, 1u
-            %v: &int[4] = var v; store %a, %v; store %b, %v; {between}; %e: int = load %v, %x; store %e, @int"
+            "%k: ConstantBuffer<C> = load @constants; %a: int[4] = load %k, 0u; \
+            %b: int[4] = load %k, 1u
+            %v: &int[4] = var v; store %a, %v; store %b, %v; {between}; %e: int = load %v, %x; \
+            store %e, @int"
         )
     };
     assert!(
@@ -137,7 +142,7 @@ fn a_variable_that_holds_a_copy_of_constants_is_read_from_them_until_it_is_writt
             .ends_with("@constants; %1: int = load %0, 1u, %x; store %1, @int")
     );
     let maybe = "if.keep ^0 %c { store %a, %v; exit ^0 } else { exit ^0 }";
-    let in_loop = counted(
+    let in_loop = counted_loop(
         "",
         "%x",
         "%n: int = load %v, %i; store %n, @int; store %a, %v",
@@ -154,12 +159,14 @@ fn a_variable_that_holds_a_copy_of_constants_is_read_from_them_until_it_is_writt
 fn an_array_that_repeats_the_lanes_of_constants_in_order_is_not_copied() {
     let code = |parts: &str| {
         format!(
-            "%k: ConstantBuffer<C> = load @constants; %p: int2 = load %k, 2u, 0u; %q: int2 = load %k, 2u, 1u
+            "%k: ConstantBuffer<C> = load @constants; %p: int2 = load %k, 2u, 0u; \
+            %q: int2 = load %k, 2u, 1u
             %0: int = extract %p, 0u; %1: int = extract %p, 1u; %2: int = extract %q, 0u
             %a: int[3] = construct {parts}; %e: int = extract %a, %x; store %e, @int"
         )
     };
-    let read = "%2: uint = div %1, 2u; %3: int2 = load %0, 2u, %2; %4: uint = rem %1, 2u; %5: int = extract %3, %4";
+    let read = "%2: uint = div %1, 2u; %3: int2 = load %0, 2u, %2; %4: uint = rem %1, 2u; \
+        %5: int = extract %3, %4";
     assert!(after(CONSTANTS, &code("%0, %1, %2")).contains(read));
     assert!(after(CONSTANTS, &code("%0, %2, %1")).contains("var indexed"));
 }

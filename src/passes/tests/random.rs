@@ -1,18 +1,44 @@
-//! Random well-defined programs, in the shapes that lowering gives, mean the same after the passes.
+//! Checks that random programs give the same outputs after the passes as before.
+//!
+//! A [`Generator`] writes IR text in the shapes that lowering gives: variables in memory, calls,
+//! branches, switches and counted loops. Every program is well defined, because each variable is
+//! initialized and each index is in range. The [interpreter](super::interpreter) runs it twice.
 
 use super::interpreter::outputs;
 use super::*;
 
-/// Each type, with the types of its parts.
-const TYPES: [(&str, &[&str]); 8] = [
-    ("int", &[]),
-    ("int2", &["int"; 2]),
-    ("int2x2", &["int2"; 2]),
-    ("int[4]", &["int"; 4]),
-    ("Inner", &["int", "int2", "int[4]"]),
-    ("Inner[2]", &["Inner"; 2]),
-    ("Outer", &["Inner[2]", "int2x2", "int"]),
-    ("ByteAddressBuffer", &[]),
+/// Set `HLSLC_SEEDS` to a number of programs for a longer run.
+#[test]
+fn random_programs_give_the_same_outputs_after_the_passes() {
+    let seeds = match std::env::var("HLSLC_SEEDS") {
+        Ok(count) => count.parse().expect("`HLSLC_SEEDS` is a number"),
+        Err(_) => 100,
+    };
+    let run = |module: &Module| [0, 1, 2, 7].map(|input| outputs(module, input));
+    for seed in 0..seeds {
+        let text = Generator::program(seed);
+        let module = ir::parse(&text);
+        let expected = run(&module);
+
+        let options = Options {
+            optimise: seed % 4 > 0,
+            ..options(Target::Spirv)
+        };
+        let (module, _) = compile(module, &options)
+            .unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"));
+        let result = ir::print(&module);
+        assert_eq!(run(&module), expected, "seed {seed}:\n{text}\n{result}");
+    }
+}
+
+/// A type, as it is spelled in the IR's text.
+type TypeName = &'static str;
+
+const BUFFER: TypeName = "ByteAddressBuffer";
+
+/// The types of the programs. The composites come between `int` and the buffer.
+const TYPES: &[TypeName] = &[
+    "int", "int2", "int2x2", "int[4]", "Inner", "Inner[2]", "Outer", BUFFER,
 ];
 
 const PREAMBLE: &str = "struct Inner { a: int, b: int2, c: int[4] }
@@ -25,57 +51,100 @@ struct Outer { a: Inner[2], b: int2x2, c: int }
 @many: ByteAddressBuffer[4] = resource
 ";
 
-fn parts(ty: &str) -> &'static [&'static str] {
-    TYPES
-        .iter()
-        .find(|row| row.0 == ty)
-        .expect("the type is listed")
-        .1
+/// The globals of the preamble that every function can load and store.
+const GLOBAL_VARIABLES: [(&str, TypeName); 2] = [("@own", "Inner"), ("@shared", "int[4]")];
+
+/// The type of each field or element of a type.
+fn part_types(ty: TypeName) -> &'static [TypeName] {
+    match ty {
+        "int2" => &["int"; 2],
+        "int2x2" => &["int2"; 2],
+        "int[4]" => &["int"; 4],
+        "Inner" => &["int", "int2", "int[4]"],
+        "Inner[2]" => &["Inner"; 2],
+        "Outer" => &["Inner[2]", "int2x2", "int"],
+        _ => &[],
+    }
 }
 
+/// Each generated function takes one value and one reference, and has a result.
+#[derive(Clone, Copy)]
+struct Signature {
+    by_value: TypeName,
+    by_reference: TypeName,
+    result: TypeName,
+}
+
+/// Writes one program. A `depth` argument limits how far expressions or statements nest.
 #[derive(Default)]
 struct Generator {
-    state: u64,
+    random_state: u64,
     text: String,
-    names: usize,
-    /// The variables in scope, and their types.
-    variables: Vec<(String, &'static str)>,
+    names_made: usize,
+    /// The variables in scope, with their types.
+    variables: Vec<(String, TypeName)>,
+    /// The counters of the enclosing loops.
     counters: Vec<String>,
-    /// What `break` and `continue` could leave.
-    labels: Vec<String>,
-    /// For each finished function: the types of its value, its reference and its result.
-    functions: Vec<[&'static str; 3]>,
-    result: Option<&'static str>,
+    /// The labels of the constructs that a `break` or a `continue` could leave.
+    exit_labels: Vec<String>,
+    /// The finished functions, which are called `f0`, `f1` and so on.
+    functions: Vec<Signature>,
+    /// The result type of the function that is being written. The entry point has none.
+    result_type: Option<TypeName>,
 }
 
 impl Generator {
+    /// The text of a module with three functions and an entry point.
+    fn program(seed: u64) -> String {
+        let mut generator = Generator {
+            random_state: seed,
+            text: PREAMBLE.into(),
+            variables: GLOBAL_VARIABLES.map(|(name, ty)| (name.into(), ty)).into(),
+            ..Generator::default()
+        };
+        for _ in 0..3 {
+            generator.function();
+        }
+        generator.entry_point();
+        generator.text
+    }
+
+    // Random choices and text.
+
+    /// A number in `0..end`, from a linear congruential generator.
     fn below(&mut self, end: usize) -> usize {
-        self.state = self
-            .state
+        self.random_state = self
+            .random_state
             .wrapping_mul(6364136223846793005)
             .wrapping_add(1442695040888963407);
-        (self.state >> 33) as usize % end
+        (self.random_state >> 33) as usize % end
     }
 
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())].clone()
     }
 
-    fn line(&mut self, line: String) {
-        self.text += &(line + "\n");
+    fn line(&mut self, line: &str) {
+        self.text += line;
+        self.text += "\n";
     }
 
-    fn name(&mut self, sigil: char) -> String {
-        self.names += 1;
-        format!("{sigil}{}", self.names)
+    /// A new name for a value (`%`) or a label (`^`).
+    fn fresh_name(&mut self, sigil: char) -> String {
+        self.names_made += 1;
+        format!("{sigil}{}", self.names_made)
     }
 
-    fn define(&mut self, ty: &str, inst: String) -> String {
-        let name = self.name('%');
-        self.line(format!("{name}: {ty} = {inst}"));
+    /// Writes an instruction, and returns the name of its result.
+    fn define(&mut self, ty: &str, inst: &str) -> String {
+        let name = self.fresh_name('%');
+        self.line(&format!("{name}: {ty} = {inst}"));
         name
     }
 
+    // Expressions.
+
+    /// An index in `0..count`, where `count` is a power of two. It is usually a constant.
     fn index(&mut self, count: usize) -> String {
         if self.below(4) > 0 {
             return self.below(count).to_string();
@@ -85,254 +154,266 @@ impl Generator {
         } else {
             self.pick(&self.counters.clone())
         };
-        self.define("int", format!("and {number}, {}", count - 1))
+        self.define("int", &format!("and {number}, {}", count - 1))
     }
 
-    fn part(&mut self, ty: &str) -> (String, &'static str) {
-        let (parts, at) = (parts(ty), self.below(parts(ty).len()));
-        (
-            if matches!(ty, "Inner" | "Outer") {
-                format!("{at}u")
-            } else {
-                self.index(parts.len())
-            },
-            parts[at],
-        )
+    /// An index into a composite of type `ty`, and the type of the part that it picks.
+    fn part(&mut self, ty: TypeName) -> (String, TypeName) {
+        let parts = part_types(ty);
+        let position = self.below(parts.len());
+        let index = match ty {
+            "Inner" | "Outer" => format!("{position}u"),
+            _ => self.index(parts.len()),
+        };
+        (index, parts[position])
     }
 
-    /// A place that holds a `wanted`, if a few tries find one.
-    fn place(&mut self, wanted: &str) -> Option<String> {
-        (0..4).find_map(|_| {
-            let (mut place, mut ty) = self.pick(&self.variables.clone());
-            while ty != wanted && !parts(ty).is_empty() {
-                let (index, part) = self.part(ty);
-                (place, ty) = (format!("{place}, {index}"), part);
+    /// The address of a variable, or of a part of one, of type `wanted`, if a few tries find one.
+    fn address(&mut self, wanted: TypeName) -> Option<String> {
+        for _ in 0..4 {
+            let (mut address, mut ty) = self.pick(&self.variables.clone());
+            while ty != wanted && !part_types(ty).is_empty() {
+                let (index, part_ty) = self.part(ty);
+                address = format!("{address}, {index}");
+                ty = part_ty;
             }
-            (ty == wanted).then_some(place)
-        })
+            if ty == wanted {
+                return Some(address);
+            }
+        }
+        None
     }
 
-    fn value(&mut self, ty: &'static str, depth: usize) -> String {
-        let inner = depth.saturating_sub(1);
-        let inst = match if depth == 0 { 9 } else { self.below(10) } {
-            0..4 => self.place(ty).map(|place| format!("load {place}")),
+    /// Writes the code for a value of type `ty`, and returns the operand that names it.
+    fn value(&mut self, ty: TypeName, depth: usize) -> String {
+        let inner_depth = depth.saturating_sub(1);
+        let operation = match depth {
+            0 => None,
+            _ => self.operation(ty, inner_depth),
+        };
+        let inst = match (operation, ty, self.below(3)) {
+            (Some(inst), ..) => inst,
+            (None, "int", 0) => "load @x".into(),
+            (None, "int", _) => return self.below(5).to_string(),
+            (None, BUFFER, 0) => "load @one".into(),
+            (None, BUFFER, _) => format!("load @many, {}", self.index(4)),
+            (None, _, 0) => return format!("{ty}(zero)"),
+            (None, _, _) => {
+                let parts = part_types(ty).iter();
+                let parts: Vec<_> = parts.map(|part| self.value(part, inner_depth)).collect();
+                format!("construct {}", parts.join(", "))
+            }
+        };
+        self.define(ty, &inst)
+    }
+
+    /// An instruction that gives a `ty`, unless the kind that is drawn cannot give one.
+    fn operation(&mut self, ty: TypeName, depth: usize) -> Option<String> {
+        match self.below(10) {
+            0..4 => Some(format!("load {}", self.address(ty)?)),
             4 | 5 if matches!(ty, "int" | "int2") => {
                 let op = self.pick(&["add", "sub", "mul", "xor", "and", "min"]);
-                Some(format!(
-                    "{op} {}, {}",
-                    self.value(ty, inner),
-                    self.value(ty, inner)
-                ))
+                let left = self.value(ty, depth);
+                let right = self.value(ty, depth);
+                Some(format!("{op} {left}, {right}"))
             }
-            6 => self.call(ty, inner),
+            6 => self.call(ty, depth),
             7 => {
-                let whole = self.pick(&TYPES[1..7]).0;
-                let (index, part) = self.part(whole);
-                (part == ty).then(|| format!("extract {}, {index}", self.value(whole, inner)))
+                let composite_ty = self.pick(&TYPES[1..TYPES.len() - 1]);
+                let (index, part_ty) = self.part(composite_ty);
+                if part_ty != ty {
+                    return None;
+                }
+                let composite = self.value(composite_ty, depth);
+                Some(format!("extract {composite}, {index}"))
             }
-            8 if ty == "int" => Some(format!(
-                "raw_load {}, 0u",
-                self.value("ByteAddressBuffer", inner)
-            )),
+            8 if ty == "int" => Some(format!("raw_load {}, 0u", self.value(BUFFER, depth))),
             _ => None,
-        };
-        let inst = match (inst, ty, self.below(3)) {
-            (Some(inst), ..) => inst,
-            (_, "int", 0) => "load @x".into(),
-            (_, "int", _) => return self.below(5).to_string(),
-            (_, "ByteAddressBuffer", 0) => "load @one".into(),
-            (_, "ByteAddressBuffer", _) => format!("load @many, {}", self.index(4)),
-            (_, _, 0) => return format!("{ty}(zero)"),
-            _ => format!(
-                "construct {}",
-                parts(ty)
-                    .iter()
-                    .map(|part| self.value(part, inner))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
-        };
-        self.define(ty, inst)
-    }
-
-    fn call(&mut self, ty: &str, depth: usize) -> Option<String> {
-        let callee = self
-            .functions
-            .iter()
-            .rposition(|function| function[2] == ty)?;
-        let [by_value, by_reference, _] = self.functions[callee];
-        let (value, place) = (self.value(by_value, depth), self.place(by_reference)?);
-        Some(format!(
-            "call f{callee} {value}, {}",
-            self.define(&format!("&{by_reference}"), format!("access {place}"))
-        ))
-    }
-
-    fn declare(&mut self, ty: &'static str, value: String) {
-        let variable = self.define(&format!("&{ty}"), "var v".into());
-        self.line(format!("store {value}, {variable}"));
-        self.variables.push((variable, ty));
-    }
-
-    fn leave(&mut self) {
-        let value = self.result.map(|ty| self.value(ty, 2));
-        self.line(format!("return {}", value.unwrap_or_default()));
-    }
-
-    /// Statements, then `end` or a jump, then the closing brace.
-    fn block(&mut self, depth: usize, end: &str) {
-        let outer = self.variables.len();
-        (0..self.below(4)).for_each(|_| self.statement(depth));
-        match self.below(10) {
-            0 => self.leave(),
-            1 | 2 if !self.labels.is_empty() => {
-                let label = self.pick(&self.labels.clone());
-                self.line(format!("exit {label}"));
-            }
-            _ => self.line(end.into()),
         }
-        self.line("}".into());
-        self.variables.truncate(outer);
     }
+
+    /// A call of the latest function that returns a `ty`.
+    fn call(&mut self, ty: TypeName, depth: usize) -> Option<String> {
+        let mut functions = self.functions.iter();
+        let callee = functions.rposition(|signature| signature.result == ty)?;
+        let signature = self.functions[callee];
+        let value = self.value(signature.by_value, depth);
+        let address = self.address(signature.by_reference)?;
+        let reference_ty = format!("&{}", signature.by_reference);
+        let reference = self.define(&reference_ty, &format!("access {address}"));
+        Some(format!("call f{callee} {value}, {reference}"))
+    }
+
+    // Statements.
 
     fn statement(&mut self, depth: usize) {
-        let (ty, label, inner) = (self.pick(&TYPES).0, self.name('^'), depth.saturating_sub(1));
-        let exit = format!("exit {label}");
-        match self.below(if depth == 0 { 6 } else { 10 }) {
+        let ty = self.pick(TYPES);
+        let kinds = if depth == 0 { 6 } else { 10 };
+        match self.below(kinds) {
             0 => {
                 let value = self.value(ty, 2);
-                self.declare(ty, value);
+                self.declare(ty, &value);
             }
             1 | 2 => {
                 let value = self.value("int", 3);
-                self.line(format!("store {value}, @out"));
+                self.line(&format!("store {value}, @out"));
             }
             3..6 => {
                 let ty = self.pick(&[ty, "int"]);
-                if let (value, Some(place)) = (self.value(ty, 2), self.place(ty)) {
-                    self.line(format!("store {value}, {place}"));
+                let value = self.value(ty, 2);
+                if let Some(address) = self.address(ty) {
+                    self.line(&format!("store {value}, {address}"));
                 }
             }
-            6 | 7 => {
-                let test = format!("lt {}, {}", self.value("int", 2), self.value("int", 1));
-                let test = self.define("bool", test);
-                let test = if self.below(2) == 0 {
-                    self.define("bool", format!("not {test}"))
-                } else {
-                    test
-                };
-                self.line(format!("if {label} {test} {{"));
-                self.block(inner, &exit);
-                self.line("else {".into());
-                self.block(inner, &exit);
-            }
-            8 => {
-                let selector = self.value("int", 2);
-                self.line(format!("switch {label} {selector}"));
-                self.labels.push(label);
-                for case in ["0", "default", "1 3"] {
-                    self.line(format!("case {case} {{"));
-                    let falls = case != "1 3" && self.below(2) == 0;
-                    self.block(inner, if falls { "fallthrough" } else { &exit });
-                }
-                self.labels.pop();
-            }
-            _ => {
-                let (end, hint) = (self.index(4), self.pick(&["", ".unroll"]));
-                let [counter, i, done, next, test, body] =
-                    ['%', '%', '%', '%', '^', '^'].map(|sigil| self.name(sigil));
-                self.line(format!(
-                    "{counter}: &int = var i\nstore 0, {counter}\nloop{hint} {label} {{"
-                ));
-                self.line(format!(
-                    "{i}: int = load {counter}\n{done}: bool = ge {i}, {end}"
-                ));
-                self.line(format!(
-                    "if {test} {done} {{ {exit} }} else {{ exit {test} }}\nscope {body} {{"
-                ));
-                self.labels.extend([label, body.clone()]);
-                self.counters.push(i.clone());
-                self.block(inner, &format!("exit {body}"));
-                self.counters.pop();
-                self.labels.truncate(self.labels.len() - 2);
-                self.line(format!(
-                    "{next}: int = add {i}, 1\nstore {next}, {counter}\nrepeat\n}}"
-                ));
-            }
+            6 | 7 => self.if_statement(depth - 1),
+            8 => self.switch_statement(depth - 1),
+            _ => self.loop_statement(depth - 1),
         }
     }
 
-    fn body(&mut self, statements: usize) {
-        (0..statements).for_each(|_| self.statement(3));
-        for _ in 0..4 {
-            if let Some(place) = self.place("int") {
-                let value = self.define("int", format!("load {place}"));
-                self.line(format!("store {value}, @out"));
-            }
-        }
-        self.leave();
-        self.line("}".into());
-        self.variables.truncate(2);
+    fn declare(&mut self, ty: TypeName, initial_value: &str) {
+        let variable = self.define(&format!("&{ty}"), "var v");
+        self.line(&format!("store {initial_value}, {variable}"));
+        self.variables.push((variable, ty));
     }
-}
 
-fn program(seed: u64) -> String {
-    let variables = vec![("@own".into(), "Inner"), ("@shared".into(), "int[4]")];
-    let mut generator = Generator {
-        state: seed,
-        text: PREAMBLE.into(),
-        variables,
-        ..Generator::default()
-    };
-    for number in 0..3 {
-        let signature @ [by_value, by_reference, result] =
-            [8, 7, 8].map(|end| generator.pick(&TYPES[..end]).0);
-        generator.line(format!(
-            "fn f{number}(%value: {by_value}, %reference: &{by_reference}) -> {result} {{"
+    fn return_statement(&mut self) {
+        let value = match self.result_type {
+            Some(ty) => self.value(ty, 2),
+            None => String::new(),
+        };
+        self.line(&format!("return {value}"));
+    }
+
+    fn if_statement(&mut self, depth: usize) {
+        let left = self.value("int", 2);
+        let right = self.value("int", 1);
+        let mut condition = self.define("bool", &format!("lt {left}, {right}"));
+        if self.below(2) == 0 {
+            condition = self.define("bool", &format!("not {condition}"));
+        }
+
+        let label = self.fresh_name('^');
+        let exit = format!("exit {label}");
+        self.line(&format!("if {label} {condition} {{"));
+        self.block(depth, &exit);
+        self.line("else {");
+        self.block(depth, &exit);
+    }
+
+    fn switch_statement(&mut self, depth: usize) {
+        const LAST_CASE: &str = "1 3";
+        let selector = self.value("int", 2);
+        let label = self.fresh_name('^');
+        let exit = format!("exit {label}");
+        self.line(&format!("switch {label} {selector}"));
+
+        self.exit_labels.push(label);
+        for case in ["0", "default", LAST_CASE] {
+            self.line(&format!("case {case} {{"));
+            let falls_through = case != LAST_CASE && self.below(2) == 0;
+            self.block(depth, if falls_through { "fallthrough" } else { &exit });
+        }
+        self.exit_labels.pop();
+    }
+
+    /// A loop that counts up to at most 3, with its body in a scope that a `continue` can leave.
+    fn loop_statement(&mut self, depth: usize) {
+        let end = self.index(4);
+        let hint = self.pick(&["", ".unroll"]);
+        let loop_label = self.fresh_name('^');
+        let test_label = self.fresh_name('^');
+        let body_label = self.fresh_name('^');
+
+        let variable = self.define("&int", "var i");
+        self.line(&format!("store 0, {variable}"));
+        self.line(&format!("loop{hint} {loop_label} {{"));
+        let counter = self.define("int", &format!("load {variable}"));
+        let done = self.define("bool", &format!("ge {counter}, {end}"));
+        self.line(&format!(
+            "if {test_label} {done} {{ exit {loop_label} }} else {{ exit {test_label} }}"
         ));
-        generator.result = Some(result);
-        generator
-            .variables
-            .push(("%reference".into(), by_reference));
-        generator.declare(by_value, "%value".into());
-        generator.body(3);
-        generator.functions.push(signature);
-    }
-    generator.result = None;
-    generator.line(
-        "entry compute fn main() {\nstore Inner(zero), @own\nstore int[4](zero), @shared".into(),
-    );
-    for ty in ["int", "Outer", "ByteAddressBuffer"] {
-        let value = generator.value(ty, 1);
-        generator.declare(ty, value);
-    }
-    generator.body(8);
-    generator.text
-}
 
-/// `HLSLC_SEEDS` asks for a longer run.
-#[test]
-fn random_programs_give_the_same_outputs_after_the_passes() {
-    let seeds =
-        std::env::var("HLSLC_SEEDS").map_or(100, |count| count.parse().expect("it is a number"));
-    for seed in 0..seeds {
-        let text = program(seed);
-        let run = |module: &Module| [0, 1, 2, 7].map(|input| outputs(module, input));
-        let (module, options) = (
-            ir::parse(&text),
-            Options {
-                optimise: seed % 4 > 0,
-                ..options(Target::Spirv)
-            },
-        );
-        let expected = run(&module);
-        let (module, _) = compile(module, &options)
-            .unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"));
-        assert_eq!(
-            run(&module),
-            expected,
-            "seed {seed}:\n{text}\n{}",
-            ir::print(&module)
-        );
+        self.line(&format!("scope {body_label} {{"));
+        let outer_labels = self.exit_labels.len();
+        self.exit_labels.extend([loop_label, body_label.clone()]);
+        self.counters.push(counter.clone());
+        self.block(depth, &format!("exit {body_label}"));
+        self.counters.pop();
+        self.exit_labels.truncate(outer_labels);
+
+        let next = self.define("int", &format!("add {counter}, 1"));
+        self.line(&format!("store {next}, {variable}\nrepeat\n}}"));
+    }
+
+    /// Some statements, then usually `terminator` but sometimes a jump, and the closing brace.
+    fn block(&mut self, depth: usize, terminator: &str) {
+        let outer_variables = self.variables.len();
+        for _ in 0..self.below(4) {
+            self.statement(depth);
+        }
+        match self.below(10) {
+            0 => self.return_statement(),
+            1 | 2 if !self.exit_labels.is_empty() => {
+                let label = self.pick(&self.exit_labels.clone());
+                self.line(&format!("exit {label}"));
+            }
+            _ => self.line(terminator),
+        }
+        self.line("}");
+        self.variables.truncate(outer_variables);
+    }
+
+    // Functions.
+
+    fn function(&mut self) {
+        let signature = Signature {
+            by_value: self.pick(TYPES),
+            // Any type but the buffer.
+            by_reference: self.pick(&TYPES[..TYPES.len() - 1]),
+            result: self.pick(TYPES),
+        };
+        self.line(&format!(
+            "fn f{}(%value: {}, %reference: &{}) -> {} {{",
+            self.functions.len(),
+            signature.by_value,
+            signature.by_reference,
+            signature.result
+        ));
+        self.result_type = Some(signature.result);
+        self.variables
+            .push(("%reference".into(), signature.by_reference));
+        self.declare(signature.by_value, "%value");
+        self.function_body(3);
+        self.functions.push(signature);
+    }
+
+    fn entry_point(&mut self) {
+        self.result_type = None;
+        self.line("entry compute fn main() {");
+        for (name, ty) in GLOBAL_VARIABLES {
+            self.line(&format!("store {ty}(zero), {name}"));
+        }
+        for ty in ["int", "Outer", BUFFER] {
+            let value = self.value(ty, 1);
+            self.declare(ty, &value);
+        }
+        self.function_body(8);
+    }
+
+    /// The statements, a few outputs of what the variables then hold, and the end of the function.
+    fn function_body(&mut self, statements: usize) {
+        for _ in 0..statements {
+            self.statement(3);
+        }
+        for _ in 0..4 {
+            if let Some(address) = self.address("int") {
+                let value = self.define("int", &format!("load {address}"));
+                self.line(&format!("store {value}, @out"));
+            }
+        }
+        self.return_statement();
+        self.line("}");
+        self.variables.truncate(GLOBAL_VARIABLES.len());
     }
 }

@@ -1,19 +1,26 @@
-//! Tracing resources to their globals, and the offsets of texture ops.
+//! Tests of tracing resources to their globals, and of the offsets of texture ops.
+//!
+//! [The parent module](super) explains the text of the programs, and the values that they can use.
 
 use super::*;
+use crate::base::Requirement;
 
 const BUFFERS: &str = "@a: ByteAddressBuffer = resource; @b: ByteAddressBuffer = resource
     @all: ByteAddressBuffer[] = resource; struct Holder { buffer: ByteAddressBuffer, n: int }";
+/// Reads the buffer `%r`, and outputs what it has read.
 const READ: &str = "%n: int = raw_load %r, 0u; store %n, @int";
 const TEXTURES: &str =
     "@t: Texture2D<float> = resource; @u: Texture2D<float> = resource; @s: SamplerState = resource";
 
-fn chosen(ty: &str, when_true: &str, when_false: &str) -> String {
+/// Makes `%r` the resource at one of two addresses, as `%c` decides.
+fn choose_resource(ty: &str, when_true: &str, when_false: &str) -> String {
     format!(
-        "%r: {ty} = if ^0 %c {{ %p: {ty} = load {when_true}; exit ^0 %p }} else {{ %q: {ty} = load {when_false}; exit ^0 %q }}"
+        "%r: {ty} = if ^0 %c {{ %p: {ty} = load {when_true}; \
+        exit ^0 %p }} else {{ %q: {ty} = load {when_false}; exit ^0 %q }}"
     )
 }
 
+/// Samples the texture `%r` with the texel offset `(offset, 0)`, and outputs the red component.
 fn sample(offset: &str) -> String {
     format!(
         "%s: SamplerState = load @s; %offset: int2 = construct {offset}, 0
@@ -26,7 +33,8 @@ fn sample(offset: &str) -> String {
 fn a_resource_is_traced_through_structs_and_whole_arrays() {
     let code = format!(
         "%all: ByteAddressBuffer[] = load @all; %one: ByteAddressBuffer = extract %all, %x
-        %v: &Holder = var holder; store %one, %v, 0u; %h: Holder = load %v; %r: ByteAddressBuffer = extract %h, 0u; {READ}"
+        %v: &Holder = var holder; store %one, %v, 0u; %h: Holder = load %v; \
+        %r: ByteAddressBuffer = extract %h, 0u; {READ}"
     );
     assert_eq!(
         after(BUFFERS, &code),
@@ -40,7 +48,7 @@ fn a_merge_of_elements_of_one_array_is_a_merge_of_indices() {
         BUFFERS,
         &format!(
             "{}; {READ}",
-            chosen("ByteAddressBuffer", "@all, 3", "@all, 5")
+            choose_resource("ByteAddressBuffer", "@all, 3", "@all, 5")
         ),
     );
     assert_eq!(text.matches("load.non_uniform @all").count(), 1, "{text}");
@@ -51,7 +59,10 @@ fn a_merge_of_elements_of_one_array_is_a_merge_of_indices() {
 fn a_merge_of_different_globals_repeats_the_use() {
     let text = after(
         BUFFERS,
-        &format!("{}; {READ}", chosen("ByteAddressBuffer", "@a", "@b")),
+        &format!(
+            "{}; {READ}",
+            choose_resource("ByteAddressBuffer", "@a", "@b")
+        ),
     );
     assert!(
         text.contains("case 0 { %2: ByteAddressBuffer = load @a; %3: int = raw_load %2"),
@@ -69,7 +80,7 @@ fn a_sample_of_a_merged_texture_stays_out_of_the_branch() {
         TEXTURES,
         &format!(
             "{}; {}",
-            chosen("Texture2D<float>", "@t", "@u"),
+            choose_resource("Texture2D<float>", "@t", "@u"),
             sample("0")
         ),
     );
@@ -80,8 +91,10 @@ fn a_sample_of_a_merged_texture_stays_out_of_the_branch() {
 #[test]
 fn a_local_array_of_resources_can_be_indexed_at_run_time() {
     let code = format!(
-        "%v: &ByteAddressBuffer[2] = var v; %a: ByteAddressBuffer = load @a; %b: ByteAddressBuffer = load @b
-        store %a, %v, 0; store %a, %v, 1; store %b, %v, %x; %k: int = neg %x; %r: ByteAddressBuffer = load %v, %k; {READ}"
+        "%v: &ByteAddressBuffer[2] = var v; %a: ByteAddressBuffer = load @a; \
+        %b: ByteAddressBuffer = load @b
+        store %a, %v, 0; store %a, %v, 1; store %b, %v, %x; %k: int = neg %x; \
+        %r: ByteAddressBuffer = load %v, %k; {READ}"
     );
     assert_eq!(after(BUFFERS, &code).matches("raw_load").count(), 2);
 }
@@ -89,7 +102,8 @@ fn a_local_array_of_resources_can_be_indexed_at_run_time() {
 #[test]
 fn a_non_uniform_mark_reaches_the_resource_through_arithmetic() {
     let code = format!(
-        "%m: int = non_uniform %x; %k: int = add %m, 1; %r: ByteAddressBuffer = load @all, %k; {READ}"
+        "%m: int = non_uniform %x; %k: int = add %m, 1; %r: ByteAddressBuffer = load @all, %k; \
+        {READ}"
     );
     assert!(
         after(BUFFERS, &code)
@@ -122,7 +136,7 @@ fn a_loop_unrolls_to_make_an_offset_constant() {
         TEXTURES,
         &format!(
             "%r: Texture2D<float> = load @t; {}",
-            counted("", "2", &sample("%i"))
+            counted_loop("", "2", &sample("%i"))
         ),
     );
     assert!(
@@ -138,10 +152,20 @@ fn an_offset_that_stays_unknown_is_an_error() {
         TEXTURES,
         &format!("%r: Texture2D<float> = load @t; {}", sample("%x")),
     );
-    assert_eq!(
-        (&*error.message, error.primary.span.start),
-        ("a texture offset must be constant", 103)
-    );
+    assert_eq!(error.message, "a texture offset must be constant");
+    assert_eq!(error.primary.span.start, 103);
+}
+
+#[test]
+fn a_variable_offset_asks_for_shader_model_6_7_only_in_dxil() {
+    let code = format!("%r: Texture2D<float> = load @t; {}", sample("%x"));
+    let requirement = |target| error(target, TEXTURES, &code).requirement;
+    assert_eq!(requirement(Target::Dxil), Some(Requirement::ShaderModel(7)));
+    assert_eq!(requirement(Target::Spirv), None);
+
+    let profile = Profile::parse("ps_6_7").expect("the profile exists");
+    let text = after_with(&Options::new(Target::Dxil, profile), TEXTURES, &code);
+    assert!(text.contains("image_sample"), "{text}");
 }
 
 #[test]

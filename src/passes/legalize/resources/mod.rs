@@ -7,7 +7,10 @@
 //!
 //! ```text
 //! Texture2D t = useA ? a : b;     ->      uint which = useA ? 0 : 1;
-//! t.Load(p);                              switch (which) { case 0: a.Load(p); default: b.Load(p); }
+//! t.Load(p);                              switch (which) {
+//!                                             case 0: a.Load(p); break;
+//!                                             default: b.Load(p);
+//!                                         }
 //! ```
 //!
 //! 1. Remove the [`casts`] between spellings of a resource's type.

@@ -13,7 +13,7 @@
 //! %r: int = call f %c
 //! ```
 //!
-//! 1. Open the construct. This makes an instruction for its exits to name, which is in no block yet.
+//! 1. Open the construct. This makes an instruction for its exits to name, in no block yet.
 //! 2. Copy its contents, either in line or into the blocks of that instruction.
 //! 3. Close it. It gets a result only for each value that its exits disagree on.
 
@@ -345,7 +345,7 @@ impl Evaluator<'_> {
     }
 }
 
-/// The position of the block that an `if` or a `switch` enters for a constant condition or selector.
+/// The position of the block that an `if` or a `switch` enters for a constant first operand.
 fn chosen_block(function: &Function, inst: &Inst, selector: u64) -> usize {
     if let Op::If(_) = inst.op {
         return if selector != 0 { 0 } else { 1 };

@@ -100,7 +100,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// Decides whether to try to unroll a loop. It also notes a loop that outruns its `[unroll(N)]`.
+    /// Decides whether to try to unroll a loop, and notes one that outruns its `[unroll(N)]`.
     fn begin_unrolling(&mut self, inst: &Inst, args: &[Value]) -> Option<UnrollAttempt> {
         let source = self.source.function;
         let capabilities = self.settings.capabilities;

@@ -6,7 +6,7 @@
 //! ```text
 //! struct S { float a; float b[8]; Big c; } s;         s       split
 //! s.a = 1;                                            s.a     one SSA value
-//! s.b[i] = 2;                                         s.b     in memory: written at a run-time index
+//! s.b[i] = 2;                                         s.b     in memory, for its run-time index
 //!                                                     s.c     one SSA value, with no children
 //! ```
 //!
