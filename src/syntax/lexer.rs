@@ -1,228 +1,297 @@
-//! Cuts a file into tokens, and skips the lines of a dead `#if` branch without doing so.
+//! Cuts the text of one file into tokens for the preprocessor.
+//!
+//! `logos` generates the scanner from the patterns on [`TokenKind`]. The [`Lexer`] wraps it to
+//! skip comments, to intern spellings, and to record the white space before each token. It also
+//! does what directives need: it can stop at the end of a line, read a header name, and skip the
+//! lines of a dead `#if` branch without making their tokens.
+//!
+//! Lines that end in a backslash have been joined before the lexer sees the text. Each place where
+//! that happened is called a *splice*.
+
+use std::ops::Range;
 
 use logos::Logos;
 use memchr::{memchr, memchr2, memmem, memrchr};
 
-use super::token::{Flags, Kind, Token};
-use crate::base::{Code, Diagnostic, Diagnostics, Span, Symbol, Symbols, Warning};
+use super::token::{NO_SPELLING, Token, TokenFlags, TokenKind};
+use crate::base::{Code, Diagnostic, Diagnostics, Span, Symbols, Warning};
 
+/// The position of the preprocessor in the text of one file.
 pub struct Lexer<'t> {
-    scanner: logos::Lexer<'t, Kind>,
+    scanner: logos::Lexer<'t, TokenKind>,
+    /// The offset in the text of each splice, in order.
     splices: &'t [u32],
-    /// The position of the text's first byte.
+    /// The position in the source map of the text's first byte. Adding it to an offset in the text
+    /// gives a position for a span.
     origin: u32,
     /// Whether the next token is the first on its line.
     at_line_start: bool,
-    faults: Vec<Diagnostic>,
+    /// The errors and warnings about comments, which [`Lexer::finish`] hands over.
+    diagnostics: Vec<Diagnostic>,
 }
 
-/// The kind of the one token that `text` is, if it is one.
-pub fn single_token(text: &str) -> Option<Kind> {
-    let mut scanner = Kind::lexer(text);
-    let kind = scanner.next()?.ok()?;
-    (scanner.span() == (0..text.len()) && !matches!(kind, Kind::LineComment | Kind::BlockComment))
-        .then_some(kind)
-}
-
-fn line_length(text: &str) -> usize {
-    memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
-}
-
-fn comment_length(text: &str) -> Option<usize> {
-    memmem::find(text.as_bytes(), b"*/").map(|end| end + 2)
+/// Where the lexer returns an `End` token.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StopAt {
+    EndOfLine,
+    EndOfFile,
 }
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str, splices: &'t [u32], origin: u32) -> Lexer<'t> {
         Lexer {
-            scanner: Kind::lexer(text),
+            scanner: TokenKind::lexer(text),
             splices,
             origin,
             at_line_start: true,
-            faults: Vec::new(),
+            diagnostics: Vec::new(),
         }
     }
 
+    /// Reads the next token on whatever line, or `End` at the end of the file.
     pub fn next(&mut self, symbols: &mut Symbols) -> Token {
-        self.token(false, symbols)
+        self.read_token(StopAt::EndOfFile, symbols)
     }
 
-    /// The next token of a directive, or `End`.
+    /// Reads the next token of a directive. Once the line has ended, every call returns `End`.
     pub fn next_in_line(&mut self, symbols: &mut Symbols) -> Token {
         if self.at_line_start {
-            Token::new(Kind::End, self.here())
-        } else {
-            self.token(true, symbols)
+            return self.end_token(self.offset());
         }
+        self.read_token(StopAt::EndOfLine, symbols)
     }
 
+    /// Reads the next token. This is always inlined, so only a hot loop should call it directly.
     #[inline(always)]
-    pub fn token(&mut self, within_line: bool, symbols: &mut Symbols) -> Token {
-        let previous_end = self.scanner.span().end;
+    pub fn read_token(&mut self, stop_at: StopAt, symbols: &mut Symbols) -> Token {
+        use TokenKind::{
+            BlockComment, Character, Ident, LineComment, Newline, Number, Stray, String,
+        };
+
+        let previous_end = self.offset();
         loop {
             let (kind, symbol) = match self.scanner.next() {
-                Some(Ok(Kind::Newline)) => {
+                Some(Ok(Newline)) => {
                     self.at_line_start = true;
-                    if within_line {
-                        return Token::new(Kind::End, self.span(previous_end, previous_end));
+                    if stop_at == StopAt::EndOfLine {
+                        return self.end_token(previous_end);
                     }
                     continue;
                 }
-                Some(Ok(comment @ (Kind::LineComment | Kind::BlockComment))) => {
-                    self.skip_comment(comment);
+                Some(Ok(opener @ (LineComment | BlockComment))) => {
+                    self.skip_comment(opener);
                     continue;
                 }
-                Some(Ok(kind @ (Kind::Ident | Kind::Number | Kind::String | Kind::Character))) => {
+                Some(Ok(kind @ (Ident | Number | String | Character))) => {
                     (kind, symbols.intern(self.scanner.slice()))
                 }
-                Some(Ok(kind)) => (kind, Symbol::new(0)),
-                Some(Err(())) => (Kind::Stray, symbols.intern(self.scanner.slice().trim_end())),
-                None => return Token::new(Kind::End, self.span(previous_end, previous_end)),
+                Some(Ok(punctuation)) => (punctuation, NO_SPELLING),
+                Some(Err(())) => (Stray, symbols.intern(self.scanner.slice().trim_end())),
+                None => return self.end_token(previous_end),
             };
+
             let range = self.scanner.span();
-            let mut flags = Flags::empty();
-            flags.set(Flags::AFTER_SPACE, range.start != previous_end);
-            flags.set(Flags::STARTS_LINE, std::mem::take(&mut self.at_line_start));
+            let mut flags = TokenFlags::empty();
+            flags.set(TokenFlags::AFTER_SPACE, range.start != previous_end);
+            flags.set(TokenFlags::STARTS_LINE, self.at_line_start);
+            self.at_line_start = false;
             return Token {
                 kind,
                 flags,
                 symbol,
-                span: self.span(range.start, range.end),
+                span: self.span(range),
             };
         }
     }
 
-    fn span(&self, start: usize, end: usize) -> Span {
-        Span::new(self.origin + start as u32, self.origin + end as u32)
-    }
-
-    fn here(&self) -> Span {
-        self.span(self.scanner.span().end, self.scanner.span().end)
-    }
-
-    fn skip_comment(&mut self, kind: Kind) {
-        let (opener, rest) = (self.scanner.span(), self.scanner.remainder());
-        if kind == Kind::LineComment {
-            self.scanner.bump(line_length(rest));
-            return self.check_continued_comment();
-        }
-        let length = comment_length(rest).unwrap_or_else(|| {
-            let fault = Diagnostic::error(
-                Code::Unterminated,
-                self.span(opener.start, opener.end),
-                "this comment never ends",
-            );
-            self.faults.push(fault.help("close it with `*/`"));
-            rest.len()
-        });
-        self.scanner.bump(length);
-    }
-
-    /// Warns when a backslash at the end of a `//` comment has swallowed a line of code.
-    fn check_continued_comment(&mut self) {
-        let comment = self.scanner.span();
-        let first = self
-            .splices
-            .partition_point(|&splice| splice as usize <= comment.start);
-        let Some(splice) = self
-            .splices
-            .get(first)
-            .map(|&splice| splice as usize)
-            .filter(|&at| at < comment.end)
-        else {
-            return;
-        };
-        let swallowed = self.scanner.source()[splice..comment.end].trim();
-        if !swallowed.is_empty() && !swallowed.starts_with("//") {
-            let message = "this `//` comment ends in a backslash, so the next line is part of it";
-            let fault = Diagnostic::warning(
-                Warning::Comment,
-                self.span(comment.start, comment.start + 2),
-                message,
-            );
-            self.faults.push(fault.related(self.span(splice, comment.end), "this is not compiled").note(
-                "a comment saved as Shift-JIS may end in a byte that reads as a backslash; save the file as UTF-8",
-            ));
-        }
-    }
-
-    /// Whether `token` is the last one read here, and not one that a macro made.
-    pub fn has_just_read(&self, token: Token) -> bool {
-        token.span.end == self.here().end
-    }
-
-    /// The kind of the next token, on whatever line.
-    pub fn peek(&self) -> Kind {
+    /// Returns the kind of the next token, on whatever line, without moving past it.
+    pub fn peek(&self) -> TokenKind {
         let mut ahead = self.scanner.clone();
         loop {
             match ahead.next() {
-                Some(Ok(Kind::Newline)) => {}
-                Some(Ok(Kind::LineComment)) => ahead.bump(line_length(ahead.remainder())),
-                Some(Ok(Kind::BlockComment)) => {
-                    ahead
-                        .bump(comment_length(ahead.remainder()).unwrap_or(ahead.remainder().len()));
+                Some(Ok(TokenKind::Newline)) => {}
+                Some(Ok(TokenKind::LineComment)) => ahead.bump(line_length(ahead.remainder())),
+                Some(Ok(TokenKind::BlockComment)) => {
+                    let rest = ahead.remainder();
+                    ahead.bump(block_comment_length(rest).unwrap_or(rest.len()));
                 }
-                Some(kind) => return kind.unwrap_or(Kind::Stray),
-                None => return Kind::End,
+                Some(Ok(kind)) => return kind,
+                Some(Err(())) => return TokenKind::Stray,
+                None => return TokenKind::End,
             }
         }
     }
 
-    /// `<name>`, whose text is not made of tokens, if it comes next.
-    pub fn header_name(&mut self, symbols: &mut Symbols) -> Option<Token> {
-        let rest = Some(self.scanner.remainder()).filter(|_| !self.at_line_start)?;
-        let name = rest.trim_start_matches([' ', '\t']);
-        let length = name
-            .strip_prefix('<')?
-            .find(['>', '\n'])
-            .filter(|&end| name[end + 1..].starts_with('>'))?
-            + 2;
-        self.scanner.bump(rest.len() - name.len() + length);
-        let end = self.scanner.span().end;
-        let symbol = symbols.intern(&name[..length]);
-        Some(Token {
-            symbol,
-            ..Token::new(Kind::HeaderName, self.span(end - length, end))
-        })
+    /// Whether `token` is the last one that was read from this file, and not one that a macro made.
+    pub fn has_just_read(&self, token: Token) -> bool {
+        token.span.end == self.origin + self.offset() as u32
     }
 
-    /// The text up to the end of the line, as `#error` shows it.
-    pub fn rest_of_line(&mut self) -> &'t str {
-        let rest = if self.at_line_start {
-            ""
-        } else {
-            self.scanner.remainder()
-        };
-        self.scanner.bump(line_length(rest));
-        rest[..line_length(rest)].trim()
+    /// Reads the `<name>` of an `#include` as one token, if it comes next on this line. The name is
+    /// not made of tokens: it may hold `//` or a lone quote.
+    pub fn read_header_name(&mut self, symbols: &mut Symbols) -> Option<Token> {
+        if self.at_line_start {
+            return None;
+        }
+        let rest = self.scanner.remainder();
+        let trimmed = rest.trim_start_matches([' ', '\t']);
+        if !trimmed.starts_with('<') {
+            return None;
+        }
+        let name = &trimmed[..=trimmed.find(['>', '\n'])?];
+        if !name.ends_with('>') {
+            return None;
+        }
+
+        let leading_spaces = rest.len() - trimmed.len();
+        self.scanner.bump(leading_spaces + name.len());
+        let span = self.span(self.offset() - name.len()..self.offset());
+        let symbol = symbols.intern(name);
+        Some(Token::with_symbol(TokenKind::HeaderName, symbol, span))
     }
 
-    /// Moves past the `#` of the next directive and returns its span, or moves to the end of the file.
+    /// Reads the text up to the end of the line, comments included, as `#error` shows it.
+    pub fn read_rest_of_line(&mut self) -> &'t str {
+        if self.at_line_start {
+            return "";
+        }
+        let rest = self.scanner.remainder();
+        let length = line_length(rest);
+        self.scanner.bump(length);
+        rest[..length].trim()
+    }
+
+    /// Moves past the `#` of the next directive and returns its span. If there is no directive,
+    /// this moves to the end of the file.
     pub fn skip_to_directive(&mut self) -> Option<Span> {
         loop {
             if self.at_line_start {
-                // A line with no `#` and no `/` holds no directive and opens no comment.
-                let rest = self.scanner.remainder().as_bytes();
-                let found = memchr2(b'#', b'/', rest).unwrap_or(rest.len());
-                self.scanner
-                    .bump(memrchr(b'\n', &rest[..found]).map_or(0, |newline| newline + 1));
+                self.skip_plain_lines();
             }
             match self.scanner.next()? {
-                Ok(Kind::Newline) => self.at_line_start = true,
-                Ok(Kind::LineComment) => self.scanner.bump(line_length(self.scanner.remainder())),
-                Ok(Kind::BlockComment) => self.skip_comment(Kind::BlockComment),
+                Ok(TokenKind::Newline) => self.at_line_start = true,
+                Ok(TokenKind::LineComment) => {
+                    self.scanner.bump(line_length(self.scanner.remainder()));
+                }
+                Ok(TokenKind::BlockComment) => self.skip_block_comment(),
                 kind => {
-                    if std::mem::take(&mut self.at_line_start) && kind == Ok(Kind::Hash) {
-                        return Some(self.span(self.scanner.span().start, self.scanner.span().end));
+                    let starts_line = std::mem::take(&mut self.at_line_start);
+                    if starts_line && kind == Ok(TokenKind::Hash) {
+                        return Some(self.span(self.scanner.span()));
                     }
                 }
             }
         }
     }
 
-    pub fn finish(self, diagnostics: &mut Diagnostics) {
-        self.faults
-            .into_iter()
-            .for_each(|fault| diagnostics.push(fault));
+    /// Jumps over whole lines that have no `#` and no `/`. Such a line holds no directive and
+    /// opens no comment, so it need not be scanned.
+    fn skip_plain_lines(&mut self) {
+        let rest = self.scanner.remainder().as_bytes();
+        let plain_length = memchr2(b'#', b'/', rest).unwrap_or(rest.len());
+        let whole_lines_length = match memrchr(b'\n', &rest[..plain_length]) {
+            Some(newline) => newline + 1,
+            None => 0,
+        };
+        self.scanner.bump(whole_lines_length);
     }
+
+    /// Reports the errors and warnings that were found in the file's comments.
+    pub fn finish(self, diagnostics: &mut Diagnostics) {
+        for diagnostic in self.diagnostics {
+            diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Moves past the comment whose `//` or `/*` has just been scanned.
+    fn skip_comment(&mut self, opener: TokenKind) {
+        if opener == TokenKind::LineComment {
+            self.scanner.bump(line_length(self.scanner.remainder()));
+            self.warn_if_comment_swallows_code();
+        } else {
+            self.skip_block_comment();
+        }
+    }
+
+    fn skip_block_comment(&mut self) {
+        let rest = self.scanner.remainder();
+        match block_comment_length(rest) {
+            Some(length) => self.scanner.bump(length),
+            None => {
+                let opener = self.span(self.scanner.span());
+                let error =
+                    Diagnostic::error(Code::Unterminated, opener, "this comment never ends");
+                self.diagnostics.push(error.help("close it with `*/`"));
+                self.scanner.bump(rest.len());
+            }
+        }
+    }
+
+    /// Warns if the `//` comment that was just skipped ends in a backslash, which has made the next
+    /// line of code a part of it.
+    fn warn_if_comment_swallows_code(&mut self) {
+        let comment = self.scanner.span();
+        let splices_before = self
+            .splices
+            .partition_point(|&splice| splice as usize <= comment.start);
+        let Some(&splice) = self.splices.get(splices_before) else {
+            return;
+        };
+        let splice = splice as usize;
+        if splice >= comment.end {
+            return;
+        }
+        let swallowed = self.scanner.source()[splice..comment.end].trim();
+        if swallowed.is_empty() || swallowed.starts_with("//") {
+            return;
+        }
+
+        let slashes = self.span(comment.start..comment.start + "//".len());
+        let message = "this `//` comment ends in a backslash, so the next line is part of it";
+        let note = "a comment saved as Shift-JIS may end in a byte that reads as a backslash; \
+                    save the file as UTF-8";
+        let warning = Diagnostic::warning(Warning::Comment, slashes, message)
+            .related(self.span(splice..comment.end), "this is not compiled")
+            .note(note);
+        self.diagnostics.push(warning);
+    }
+
+    /// Returns the offset in the text up to which it has been scanned.
+    fn offset(&self) -> usize {
+        self.scanner.span().end
+    }
+
+    /// Turns offsets in the text into a span.
+    fn span(&self, offsets: Range<usize>) -> Span {
+        Span::new(
+            self.origin + offsets.start as u32,
+            self.origin + offsets.end as u32,
+        )
+    }
+
+    fn end_token(&self, offset: usize) -> Token {
+        Token::new(TokenKind::End, self.span(offset..offset))
+    }
+}
+
+/// Returns the kind of the token that `text` spells, if it spells exactly one.
+pub fn single_token(text: &str) -> Option<TokenKind> {
+    let mut scanner = TokenKind::lexer(text);
+    let kind = scanner.next()?.ok()?;
+    let is_comment = matches!(kind, TokenKind::LineComment | TokenKind::BlockComment);
+    if is_comment || scanner.span() != (0..text.len()) {
+        return None;
+    }
+    Some(kind)
+}
+
+/// Returns the length of the first line of `text`, without its `\n`.
+fn line_length(text: &str) -> usize {
+    memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
+}
+
+/// Returns the length of `text` up to and including its first `*/`.
+fn block_comment_length(text: &str) -> Option<usize> {
+    let end = memmem::find(text.as_bytes(), b"*/")?;
+    Some(end + "*/".len())
 }

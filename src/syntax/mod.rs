@@ -1,11 +1,25 @@
-//! From source text to the untyped syntax tree.
+//! The first half of the front end: from source text to an untyped syntax tree.
+//!
+//! ```text
+//! text -> lexer -> preprocessor -> tokens -> classifier -> parser -> ast
+//!                                     ^                      |
+//!                                     +------- repair <------+ syntax error
+//! ```
+//!
+//! [`preprocess`] runs the lexer and the preprocessor. [`parse`] runs the rest:
+//!
+//! 1. The classifier labels the tokens that C-like syntax leaves ambiguous, such as the `(` of a
+//!    cast and the `<` of a template. After that, the grammar is LR(1) and needs no symbol table.
+//! 2. The generated parser reads the tokens, and its actions call `builder` to make the tree.
+//! 3. If the parser stops at a syntax error, `repair` reports it and edits the tokens so that the
+//!    error is gone. Then both steps start again from the first token.
 
 pub mod ast;
 mod builder;
 mod classifier;
+mod keywords;
 mod lexer;
 mod literal;
-mod names;
 mod parser;
 mod preprocessor;
 mod repair;
@@ -16,21 +30,30 @@ mod token;
 use bumpalo::Bump;
 
 use self::ast::Decl;
-use self::literal::Strings;
-use self::names::Names;
+use self::builder::PackMatrixPragma;
+use self::classifier::NameTable;
+pub use self::literal::StringPieces;
+use self::parser::TranslationUnit;
 pub use self::preprocessor::{Effect, Level, Pragma, Preprocessed, WarningControl, preprocess};
 pub use self::repair::Damage;
-use self::repair::Repairer;
+use self::repair::{AfterRepair, Repairer};
+use self::token::Token;
 use crate::base::{Diagnostics, SourceMap, Symbols};
 
+/// The result of [`parse`].
 pub struct Parsed<'a> {
-    /// `None` after an error that leaves nothing worth checking.
+    /// The declarations of the file, or `None` after an error that leaves nothing worth checking.
     pub declarations: Option<&'a [&'a Decl<'a>]>,
-    pub strings: Strings,
+    /// The literals that were joined to make each string of the tree.
+    pub strings: StringPieces,
+    /// The parts of the source that syntax errors have made doubtful. The checker's diagnostics
+    /// about those parts should be hidden.
     pub damage: Damage,
 }
 
-/// Parses the tokens, which it takes. Each syntax error is reported and mended, and then parsing starts again.
+/// Parses the preprocessor's output into a tree in `arena`, and reports each syntax error.
+///
+/// The tokens are taken out of `input`, because they are changed in place.
 pub fn parse<'a>(
     input: &mut Preprocessed,
     arena: &'a Bump,
@@ -38,39 +61,67 @@ pub fn parse<'a>(
     sources: &SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Parsed<'a> {
-    let mut tokens = std::mem::take(&mut input.tokens);
-    let pack_matrix = input
-        .pragmas
-        .iter()
-        .filter_map(|pragma| match pragma.effect {
-            Effect::PackMatrix(majorness) => Some((pragma.index, majorness)),
-            _ => None,
-        });
-    let pack_matrix: Vec<_> = pack_matrix.collect();
+    let tokens = std::mem::take(&mut input.tokens);
+    let pragmas = pack_matrix_pragmas(&input.pragmas);
     let mut repairer = Repairer::new(sources, input.unreliable_from);
-    let unit = loop {
-        let mut names = Names::default();
-        if let Err(fault) = classifier::classify(&mut tokens, &mut names, symbols) {
-            diagnostics.push(*fault);
-            break None;
-        }
-        match parser::parse(&tokens, &pack_matrix, arena, symbols) {
-            Ok(parser::Unit {
-                declarations,
-                strings,
-                faults,
-            }) => {
-                faults.into_iter().for_each(|fault| diagnostics.push(fault));
-                break Some((declarations, strings));
-            }
-            Err(at) if repairer.mend(&mut tokens, at, &names, symbols, diagnostics) => {}
-            Err(_) => break None,
-        }
+
+    let unit = parse_with_repairs(tokens, &pragmas, &mut repairer, arena, symbols, diagnostics);
+    let Some(unit) = unit else {
+        return Parsed {
+            declarations: None,
+            strings: StringPieces::default(),
+            damage: repairer.damage,
+        };
     };
-    let (declarations, strings) = unit.unzip();
+
+    for error in unit.errors {
+        diagnostics.push(error);
+    }
     Parsed {
-        declarations,
-        strings: strings.unwrap_or_default(),
+        declarations: Some(unit.declarations),
+        strings: unit.strings,
         damage: repairer.damage,
     }
+}
+
+/// Classifies and parses the tokens again and again, repairing one syntax error each time, until
+/// they parse. Returns `None` if a limit is reached or an error cannot be repaired.
+fn parse_with_repairs<'a>(
+    mut tokens: Vec<Token>,
+    pragmas: &[PackMatrixPragma],
+    repairer: &mut Repairer,
+    arena: &'a Bump,
+    symbols: &mut Symbols,
+    diagnostics: &mut Diagnostics,
+) -> Option<TranslationUnit<'a>> {
+    loop {
+        let mut names = NameTable::default();
+        if let Err(error) = classifier::classify(&mut tokens, &mut names, symbols) {
+            diagnostics.push(*error);
+            return None;
+        }
+
+        let unexpected = match parser::parse(&tokens, pragmas, arena, symbols) {
+            Ok(unit) => return Some(unit),
+            Err(unexpected) => unexpected,
+        };
+        match repairer.repair(&mut tokens, unexpected, &names, symbols, diagnostics) {
+            AfterRepair::ParseAgain => {}
+            AfterRepair::Stop => return None,
+        }
+    }
+}
+
+/// Picks out each `#pragma pack_matrix`, which is the only pragma that affects the tree.
+fn pack_matrix_pragmas(pragmas: &[Pragma]) -> Vec<PackMatrixPragma> {
+    let mut found = Vec::new();
+    for pragma in pragmas {
+        if let Effect::PackMatrix(majorness) = pragma.effect {
+            found.push(PackMatrixPragma {
+                tokens_before: pragma.index,
+                majorness,
+            });
+        }
+    }
+    found
 }

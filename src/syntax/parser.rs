@@ -1,15 +1,19 @@
-//! Runs the generated parser over classified tokens.
+//! Runs the parser that LALRPOP generates from `grammar/hlsl.lalrpop`.
+//!
+//! The tokens must have been through the classifier, which labels keywords, casts and template
+//! brackets. The grammar's actions call a [`TreeBuilder`] to make the syntax tree. The parser stops
+//! at the first token that it cannot take, and leaves the diagnosis to the `repair` module.
 
 use std::cell::Cell;
 
 use bumpalo::Bump;
+use lalrpop_util::ParseError;
 
 use super::ast::Decl;
-use super::builder::Builder;
-use super::literal::Strings;
-use super::token::{Kind, Token};
+use super::builder::{PackMatrixPragma, TreeBuilder};
+use super::literal::StringPieces;
+use super::token::{Token, TokenKind};
 use crate::base::{Diagnostic, Span, Symbols};
-use crate::target::Majorness;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused, missing_docs)]
@@ -17,63 +21,76 @@ lalrpop_util::lalrpop_mod!(
     "/hlsl.rs"
 );
 
-pub struct Unit<'a> {
+/// The result of parsing all the tokens.
+pub struct TranslationUnit<'a> {
     pub declarations: &'a [&'a Decl<'a>],
-    pub strings: Strings,
-    /// The mistakes that did not stop the parser.
-    pub faults: Vec<Diagnostic>,
+    pub strings: StringPieces,
+    /// The errors that did not stop the parser, such as a malformed number.
+    pub errors: Vec<Diagnostic>,
 }
 
-/// An error is the index of the token that stopped the parser.
+/// The token at which the parser stopped.
+pub struct UnexpectedToken {
+    /// The token's index. If the tokens ended too early, this is the number of tokens.
+    pub index: usize,
+}
+
+/// Parses classified tokens into a syntax tree in `arena`.
 pub fn parse<'a>(
     tokens: &[Token],
-    pack_matrix: &[(usize, Majorness)],
+    pack_matrix_pragmas: &[PackMatrixPragma],
     arena: &'a Bump,
     symbols: &mut Symbols,
-) -> Result<Unit<'a>, usize> {
-    let cursor = Cell::new(0);
-    let mut builder = Builder::new(arena, symbols, pack_matrix, &cursor);
-    match grammar::UnitParser::new().parse(
-        &mut builder,
-        Feed {
-            tokens,
-            cursor: &cursor,
-            arena,
-            second_angle: None,
-        },
-    ) {
-        Ok(declarations) => Ok(Unit {
+) -> Result<TranslationUnit<'a>, UnexpectedToken> {
+    let tokens_read = Cell::new(0);
+    let mut builder = TreeBuilder::new(arena, symbols, pack_matrix_pragmas, &tokens_read);
+    let input = ParserInput {
+        tokens,
+        tokens_read: &tokens_read,
+        arena,
+        second_angle: None,
+    };
+
+    match grammar::TranslationUnitParser::new().parse(&mut builder, input) {
+        Ok(declarations) => Ok(TranslationUnit {
             declarations,
             strings: builder.strings,
-            faults: builder.faults,
+            errors: builder.errors,
         }),
-        Err(lalrpop_util::ParseError::UnrecognizedEof { .. }) => Err(tokens.len()),
-        Err(_) => Err(cursor.get() - 1),
+        Err(ParseError::UnrecognizedEof { .. }) => Err(UnexpectedToken {
+            index: tokens.len(),
+        }),
+        Err(_) => Err(UnexpectedToken {
+            index: tokens_read.get() - 1,
+        }),
     }
 }
 
-/// The tokens as the grammar wants them: without effects syntax, and with `>>` in two where it closes two lists.
-struct Feed<'t> {
+/// The tokens as the grammar wants them. Those that the classifier dropped are skipped, and a `>>`
+/// that closes two template lists becomes two tokens.
+struct ParserInput<'t> {
     tokens: &'t [Token],
-    cursor: &'t Cell<usize>,
+    /// The index of the next token. The tree builder reads it too, to find the pragmas in force.
+    tokens_read: &'t Cell<usize>,
+    /// The home of the halves of a `>>`, since the parser takes tokens by reference.
     arena: &'t Bump,
+    /// The second half of a `>>` whose first half was the last token.
     second_angle: Option<&'t Token>,
 }
 
-impl<'t> Feed<'t> {
-    /// Returns the first half.
+impl<'t> ParserInput<'t> {
+    /// Splits the `>>` at `span`. Returns the first half, and keeps the second for the next call.
     #[cold]
-    fn split(&mut self, Span { start, end }: Span) -> &'t Token {
-        self.second_angle = Some(
-            self.arena
-                .alloc(Token::new(Kind::CloseAngle, Span::new(end - 1, end))),
-        );
-        self.arena
-            .alloc(Token::new(Kind::CloseAngle, Span::new(start, end - 1)))
+    fn split_angles(&mut self, span: Span) -> &'t Token {
+        let middle = span.end - 1;
+        let first = Token::new(TokenKind::CloseAngle, Span::new(span.start, middle));
+        let second = Token::new(TokenKind::CloseAngle, Span::new(middle, span.end));
+        self.second_angle = Some(self.arena.alloc(second));
+        self.arena.alloc(first)
     }
 }
 
-impl<'t> Iterator for Feed<'t> {
+impl<'t> Iterator for ParserInput<'t> {
     type Item = &'t Token;
 
     #[inline]
@@ -82,11 +99,12 @@ impl<'t> Iterator for Feed<'t> {
             return self.second_angle.take();
         }
         loop {
-            let token = self.tokens.get(self.cursor.get())?;
-            self.cursor.set(self.cursor.get() + 1);
+            let index = self.tokens_read.get();
+            let token = self.tokens.get(index)?;
+            self.tokens_read.set(index + 1);
             match token.kind {
-                Kind::Dropped => {}
-                Kind::CloseTwoAngles => return Some(self.split(token.span)),
+                TokenKind::Dropped => {}
+                TokenKind::CloseTwoAngles => return Some(self.split_angles(token.span)),
                 _ => return Some(token),
             }
         }

@@ -1,42 +1,62 @@
-//! Tokens: small `Copy` values that go from the lexer through the preprocessor and the classifier to the parser.
+//! Tokens, and the patterns from which `logos` generates the scanner.
+//!
+//! One token type serves the whole front end. The lexer makes tokens, the preprocessor copies and
+//! replaces them, the classifier changes the kinds of some in place, and the parser reads them. So
+//! [`TokenKind`] has a group of variants for each of these stages.
 
-use logos::{Lexer, Logos};
+use logos::Logos;
 
 use super::ast::BinaryOp;
 use crate::base::{Span, Symbol, Symbols};
 
+/// A word, a literal or a punctuator of the source.
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    pub kind: Kind,
-    pub flags: Flags,
-    /// The spelling of a word, a literal or a stray character. Punctuation has none.
+    pub kind: TokenKind,
+    pub flags: TokenFlags,
+    /// The spelling of a word, a literal or a stray character. Punctuation has [`NO_SPELLING`].
     pub symbol: Symbol,
     pub span: Span,
 }
 
+// Tokens are copied everywhere, so they must stay small.
+const _: () = assert!(size_of::<Token>() == 16);
+
+/// The placeholder in [`Token::symbol`] for a token whose kind gives its spelling.
+pub const NO_SPELLING: Symbol = Symbol::new(0);
+
 bitflags::bitflags! {
+    /// What a token records about its surroundings.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Flags: u8 {
+    pub struct TokenFlags: u8 {
+        /// White space or a comment comes before the token.
         const AFTER_SPACE = 1;
+        /// The token is the first on its line.
         const STARTS_LINE = 1 << 1;
+        /// Both flags that describe white space.
         const SPACING = Self::AFTER_SPACE.bits() | Self::STARTS_LINE.bits();
-        /// A macro's name met inside its own expansion, which C never expands again.
+        /// The token must not be expanded as a macro. C never expands a macro's name that was met
+        /// inside the expansion of that macro, nor the operand of `defined`.
         const NOT_MACRO = 1 << 2;
-        /// A keyword that was used as a name, and has been reported.
+        /// The token is a keyword that was used as a name. That error has been reported, and the
+        /// token now counts as an identifier.
         const NOT_KEYWORD = 1 << 3;
     }
 }
 
+/// What a token is.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\x0b\x0c]+")]
-// Spaces that come with text pasted from a web page or a chat.
+// Unicode spaces, which come with text that is pasted from a web page or a chat.
 #[logos(skip r"[\u{a0}\u{2000}-\u{200b}\u{202f}\u{3000}\u{feff}]")]
-pub enum Kind {
+pub enum TokenKind {
+    /// An identifier. Keywords are identifiers too, until the classifier labels them.
     #[regex(
         r"[a-zA-Z_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}][a-zA-Z0-9_$\u{c0}-\u{1fff}\u{3040}-\u{d7ff}]*"
     )]
     Ident,
-    #[regex(r"\.?[0-9]", rest_of_number)]
+    /// Anything that starts like a number. It is checked only when its value is needed.
+    #[regex(r"\.?[0-9]", scan_rest_of_number)]
     Number,
     #[regex(r#""([^"\\\n]|\\[^\n])*""#)]
     String,
@@ -64,7 +84,7 @@ pub enum Kind {
     #[token(":")]
     Colon,
     #[token("::")]
-    Scope,
+    DoubleColon,
     #[token("?")]
     Question,
     #[token("!")]
@@ -77,10 +97,11 @@ pub enum Kind {
     Decrement,
     #[token("=")]
     Equals,
-    /// The binary operators that are prefixes too.
+    /// One of the two binary operators that are prefix operators too.
     #[token("+", |_| BinaryOp::Add)]
     #[token("-", |_| BinaryOp::Sub)]
     Sign(BinaryOp),
+    /// Any other binary operator.
     #[token("*", |_| BinaryOp::Mul)]
     #[token("/", |_| BinaryOp::Div)]
     #[token("%", |_| BinaryOp::Rem)]
@@ -108,50 +129,62 @@ pub enum Kind {
     #[token("&=", |_| BinaryOp::BitAnd)]
     #[token("|=", |_| BinaryOp::BitOr)]
     #[token("^=", |_| BinaryOp::BitXor)]
-    Compound(BinaryOp),
+    CompoundAssign(BinaryOp),
     #[token("#")]
     Hash,
     #[token("##")]
     Paste,
     #[token("...")]
     Ellipsis,
-    /// A character that begins no token, or a quote that is never closed. It is an error only if it reaches the parser.
+    /// A character that begins no token, or a quote that is never closed. It is an error only if
+    /// it reaches the parser.
     Stray,
     /// The end of a file, of a directive or of a macro's argument.
     End,
 
-    // These never leave the lexer.
+    // The kinds in this group never leave the lexer.
+    /// A line break, with all the white space after it.
     #[regex(r"\n[ \t\r\n]*")]
     Newline,
+    /// The opening of a comment. The lexer finds the end itself.
     #[token("//")]
     LineComment,
     #[token("/*")]
     BlockComment,
 
-    // These never leave the preprocessor.
+    // The kinds in this group never leave the preprocessor.
     /// `<name>` after `#include`.
     HeaderName,
-    /// In a macro's body. The symbol is the parameter's number.
-    Parameter(Substitution),
-    /// Below the tokens of an expansion. The symbol is the macro's number.
+    /// A parameter in a macro's body. The token's symbol holds the parameter's index.
+    MacroParameter(Substitution),
+    /// The marker after the last token of a macro's expansion. The token's symbol holds the
+    /// macro's index.
     EndOfMacro,
-    /// `_Pragma(…)`. The symbol is its string.
-    Pragma,
+    /// A whole `_Pragma("…")`. The token's symbol is the string.
+    PragmaOperator,
 
-    // The classifier makes these.
+    // The classifier makes the kinds in this group, and the keywords below.
+    /// The `(` of a cast.
     OpenCast,
+    /// The `<` of a list of template arguments or parameters.
     OpenAngle,
+    /// The `>` of such a list.
     CloseAngle,
-    /// `>>` that closes two lists.
+    /// A `>>` that closes two such lists.
     CloseTwoAngles,
-    /// Effects syntax, which the parser never sees.
+    /// A token that the parser skips: the syntax of Direct3D's effects framework, and the
+    /// parentheses round a declared name.
     Dropped,
+    /// A keyword that modifies a type, such as `const` or `inout`.
     Modifier,
-    /// A modifier where a name would stand, which no rule accepts.
-    Reserved,
+    /// A modifier that stands where a name would, as in `float line;`. No grammar rule accepts it.
+    MisplacedModifier,
 
+    // Keywords. `keywords.rs` has their spellings.
+    /// `true` or `false`.
     Bool,
     Break,
+    /// `cbuffer` or `tbuffer`.
     Buffer,
     Case,
     Class,
@@ -168,6 +201,7 @@ pub enum Kind {
     Namespace,
     Operator,
     Return,
+    /// The `sampler_state` of the effects framework, and not the type `SamplerState`.
     SamplerState,
     SizeOf,
     StaticAssert,
@@ -181,168 +215,238 @@ pub enum Kind {
     Using,
     While,
 
-    /// Stands for text whose error has been reported.
+    /// A stand-in for text whose error has been reported. It parses as an expression.
     Invalid,
 }
 
-/// How an argument takes a parameter's place.
+/// How a macro's argument takes the place of a parameter in the macro's body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Substitution {
+    /// The macros in the argument are expanded first, which is the usual way.
     Expanded,
-    /// Beside `##`.
+    /// The argument is used as it was written, because the parameter is an operand of `##`.
     AsWritten,
-    /// After `#`.
-    Quoted,
+    /// The argument becomes a string literal, because the parameter follows `#`.
+    Stringized,
 }
 
-/// C's preprocessing number, but for HLSL's `1.#INF` and the swizzles in `1.xxx` and `1.0.xx`.
-fn rest_of_number(lexer: &mut Lexer<Kind>) {
-    let rest = lexer.remainder().as_bytes();
-    let exponent = if lexer.slice() == "0" && matches!(rest.first(), Some(b'x' | b'X')) {
-        b'p'
-    } else {
-        b'e'
-    };
-    let (mut has_point, mut length) = (lexer.slice().starts_with('.'), 0);
+/// Extends a number, whose first digit has been read, over the rest of its text.
+///
+/// The rule is that of C's preprocessing numbers, with two changes for HLSL: `1.#INF` is one
+/// number, and a number ends before the swizzle in `1.xxx` and `1.0.xx`.
+fn scan_rest_of_number(scanner: &mut logos::Lexer<TokenKind>) {
+    let rest = scanner.remainder().as_bytes();
+    let is_hexadecimal = scanner.slice() == "0" && matches!(rest.first(), Some(b'x' | b'X'));
+    let exponent_letter = if is_hexadecimal { b'p' } else { b'e' };
+
+    let mut has_point = scanner.slice().starts_with('.');
+    let mut length = 0;
     loop {
         length += rest[length..]
             .iter()
             .take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_')
             .count();
         match rest[length..] {
+            // A sign is part of the number only as the sign of an exponent.
             [b'+' | b'-', ..]
-                if rest[..length].last().map(u8::to_ascii_lowercase) == Some(exponent) =>
+                if rest[..length].last().map(u8::to_ascii_lowercase) == Some(exponent_letter) =>
             {
-                length += 1
+                length += 1;
             }
             [b'.', b'x' | b'r', ..] => break,
-            [b'.', ..] if !has_point => (has_point, length) = (true, length + 1),
-            [b'#', b'I', b'N', b'F', ..] if has_point => length += 4,
+            [b'.', ..] if !has_point => {
+                has_point = true;
+                length += 1;
+            }
+            [b'#', b'I', b'N', b'F', ..] if has_point => length += "#INF".len(),
             _ => break,
         }
     }
-    lexer.bump(length);
+    scanner.bump(length);
 }
 
-impl Kind {
-    pub const LESS: Kind = Kind::Binary(BinaryOp::Lt);
-    pub const GREATER: Kind = Kind::Binary(BinaryOp::Gt);
-    pub const SHIFT_RIGHT: Kind = Kind::Binary(BinaryOp::Shr);
+impl TokenKind {
+    // The operators that the classifier may turn into the angle brackets of a template.
+    pub const LESS: TokenKind = TokenKind::Binary(BinaryOp::Lt);
+    pub const GREATER: TokenKind = TokenKind::Binary(BinaryOp::Gt);
+    pub const SHIFT_RIGHT: TokenKind = TokenKind::Binary(BinaryOp::Shr);
 
-    /// The spelling of punctuation.
+    /// Returns the spelling of punctuation, or `None` for a kind whose spelling is in the token's
+    /// symbol. `End` and `Invalid` are spelt as nothing.
     pub fn punctuation(self) -> Option<&'static str> {
-        Some(match self {
-            Kind::OpenParen | Kind::OpenCast => "(",
-            Kind::CloseParen => ")",
-            Kind::OpenBracket => "[",
-            Kind::CloseBracket => "]",
-            Kind::OpenBrace => "{",
-            Kind::CloseBrace => "}",
-            Kind::OpenAngle => "<",
-            Kind::CloseAngle => ">",
-            Kind::CloseTwoAngles => ">>",
-            Kind::Semicolon => ";",
-            Kind::Comma => ",",
-            Kind::Dot => ".",
-            Kind::Colon => ":",
-            Kind::Scope => "::",
-            Kind::Question => "?",
-            Kind::Not => "!",
-            Kind::Complement => "~",
-            Kind::Increment => "++",
-            Kind::Decrement => "--",
-            Kind::Equals => "=",
-            Kind::Sign(op) | Kind::Binary(op) => op.spelling(),
-            Kind::Compound(op) => {
-                ["+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="][op as usize]
-            }
-            Kind::Hash => "#",
-            Kind::Paste => "##",
-            Kind::Ellipsis => "...",
-            Kind::End | Kind::Invalid => "",
+        let spelling = match self {
+            TokenKind::OpenParen | TokenKind::OpenCast => "(",
+            TokenKind::CloseParen => ")",
+            TokenKind::OpenBracket => "[",
+            TokenKind::CloseBracket => "]",
+            TokenKind::OpenBrace => "{",
+            TokenKind::CloseBrace => "}",
+            TokenKind::OpenAngle => "<",
+            TokenKind::CloseAngle => ">",
+            TokenKind::CloseTwoAngles => ">>",
+            TokenKind::Semicolon => ";",
+            TokenKind::Comma => ",",
+            TokenKind::Dot => ".",
+            TokenKind::Colon => ":",
+            TokenKind::DoubleColon => "::",
+            TokenKind::Question => "?",
+            TokenKind::Not => "!",
+            TokenKind::Complement => "~",
+            TokenKind::Increment => "++",
+            TokenKind::Decrement => "--",
+            TokenKind::Equals => "=",
+            TokenKind::Sign(op) | TokenKind::Binary(op) => op.spelling(),
+            TokenKind::CompoundAssign(op) => compound_assignment_spelling(op),
+            TokenKind::Hash => "#",
+            TokenKind::Paste => "##",
+            TokenKind::Ellipsis => "...",
+            TokenKind::End | TokenKind::Invalid => "",
             _ => return None,
-        })
+        };
+        Some(spelling)
     }
 
-    /// What closes this bracket, before it is classified.
-    pub fn closer(self) -> Option<Kind> {
+    /// Returns the kind that closes this opening bracket, as the lexer would label it.
+    pub fn closing_bracket(self) -> Option<TokenKind> {
         match self {
-            Kind::OpenParen | Kind::OpenCast => Some(Kind::CloseParen),
-            Kind::OpenBracket => Some(Kind::CloseBracket),
-            Kind::OpenBrace => Some(Kind::CloseBrace),
-            Kind::OpenAngle => Some(Kind::GREATER),
+            TokenKind::OpenParen | TokenKind::OpenCast => Some(TokenKind::CloseParen),
+            TokenKind::OpenBracket => Some(TokenKind::CloseBracket),
+            TokenKind::OpenBrace => Some(TokenKind::CloseBrace),
+            TokenKind::OpenAngle => Some(TokenKind::GREATER),
             _ => None,
         }
     }
 
+    /// Whether this is the kind of a word that the classifier has labelled, modifiers included.
     pub fn is_keyword(self) -> bool {
-        use Kind::*;
+        use TokenKind::*;
         matches!(
             self,
             Modifier
+                | MisplacedModifier
                 | Bool
                 | Break
                 | Buffer
                 | Case
                 | Class
                 | Continue
+                | Decltype
                 | Default
                 | Discard
                 | Do
                 | Else
-        ) || matches!(
-            self,
-            Enum | For | If | Interface | Namespace | Operator | Return | SamplerState | SizeOf
-        ) || matches!(
-            self,
-            StaticAssert | Struct | Switch | Technique | Template | This | Typedef | Typename
-        ) || matches!(self, Using | While | Decltype | Reserved)
+                | Enum
+                | For
+                | If
+                | Interface
+                | Namespace
+                | Operator
+                | Return
+                | SamplerState
+                | SizeOf
+                | StaticAssert
+                | Struct
+                | Switch
+                | Technique
+                | Template
+                | This
+                | Typedef
+                | Typename
+                | Using
+                | While
+        )
+    }
+}
+
+fn compound_assignment_spelling(op: BinaryOp) -> &'static str {
+    match op {
+        BinaryOp::Add => "+=",
+        BinaryOp::Sub => "-=",
+        BinaryOp::Mul => "*=",
+        BinaryOp::Div => "/=",
+        BinaryOp::Rem => "%=",
+        BinaryOp::Shl => "<<=",
+        BinaryOp::Shr => ">>=",
+        BinaryOp::BitAnd => "&=",
+        BinaryOp::BitOr => "|=",
+        BinaryOp::BitXor => "^=",
+        _ => unreachable!("comparisons and logical operators have no compound assignment"),
     }
 }
 
 impl Token {
-    /// A token without a spelling of its own.
-    pub fn new(kind: Kind, span: Span) -> Token {
+    /// Makes a token whose kind gives its spelling, such as punctuation.
+    pub fn new(kind: TokenKind, span: Span) -> Token {
+        Token::with_symbol(kind, NO_SPELLING, span)
+    }
+
+    /// Makes a token that needs its symbol, such as an identifier.
+    pub fn with_symbol(kind: TokenKind, symbol: Symbol, span: Span) -> Token {
         Token {
             kind,
-            flags: Flags::empty(),
-            symbol: Symbol::new(0),
+            flags: TokenFlags::empty(),
+            symbol,
             span,
         }
     }
 
+    /// Returns the token's text.
     pub fn spelling(self, symbols: &Symbols) -> &str {
-        self.kind
-            .punctuation()
-            .unwrap_or_else(|| &symbols[self.symbol])
+        match self.kind.punctuation() {
+            Some(punctuation) => punctuation,
+            None => &symbols[self.symbol],
+        }
     }
 
+    /// Whether the token is the first on its line.
     pub fn starts_line(self) -> bool {
-        self.flags.contains(Flags::STARTS_LINE)
+        self.flags.contains(TokenFlags::STARTS_LINE)
     }
 
+    /// Whether white space, a comment or the start of a line comes before the token.
     pub fn follows_space(self) -> bool {
-        self.flags.intersects(Flags::SPACING)
+        self.flags.intersects(TokenFlags::SPACING)
     }
 
-    /// Takes the spacing of the token that this one replaces.
-    pub fn space_like(&mut self, other: Token) {
-        self.flags =
-            self.flags.difference(Flags::SPACING) | other.flags.intersection(Flags::SPACING);
+    /// Gives this token the white space that came before `replaced`, whose place it takes.
+    pub fn copy_spacing_from(&mut self, replaced: Token) {
+        self.flags = (self.flags - TokenFlags::SPACING) | (replaced.flags & TokenFlags::SPACING);
     }
 
-    /// The token as the preprocessor left it.
+    /// Undoes the classifier's labelling, and returns the token as the preprocessor left it.
     pub fn unclassified(self) -> Token {
         let kind = match self.kind {
-            Kind::OpenCast => Kind::OpenParen,
-            Kind::OpenAngle => Kind::LESS,
-            Kind::CloseAngle => Kind::GREATER,
-            Kind::CloseTwoAngles => Kind::SHIFT_RIGHT,
-            kind if kind.is_keyword() => Kind::Ident,
+            TokenKind::OpenCast => TokenKind::OpenParen,
+            TokenKind::OpenAngle => TokenKind::LESS,
+            TokenKind::CloseAngle => TokenKind::GREATER,
+            TokenKind::CloseTwoAngles => TokenKind::SHIFT_RIGHT,
+            kind if kind.is_keyword() => TokenKind::Ident,
             kind => kind,
         };
         Token { kind, ..self }
     }
 }
 
-const _: () = assert!(size_of::<Token>() == 16);
+/// Returns the kind of the token at `index`, or `End` if there is none.
+///
+/// Code that looks backwards may subtract with `wrapping_sub`, and finds `End` before the first
+/// token too.
+#[inline]
+pub fn kind_at(tokens: &[Token], index: usize) -> TokenKind {
+    match tokens.get(index) {
+        Some(token) => token.kind,
+        None => TokenKind::End,
+    }
+}
+
+/// Returns the text of the tokens, with one space wherever they had white space between them.
+pub fn spell(tokens: &[Token], symbols: &Symbols) -> String {
+    let mut text = String::new();
+    for token in tokens {
+        if token.follows_space() && !text.is_empty() {
+            text.push(' ');
+        }
+        text.push_str(token.spelling(symbols));
+    }
+    text
+}

@@ -1,224 +1,42 @@
-//! Builds declarations and statements.
+//! Builds declarations for the grammar: variables, typedefs, buffers, functions and attributes.
+//!
+//! A declaration is made of *specifiers*, which are its type with the modifiers, and of
+//! *declarators*, which are its names with their dimensions and initializers. Most methods here
+//! take the parts of a rule in the order in which they are written.
 
-use super::{Builder, List};
+use super::{AttributeList, DeclSpecifiers, DeclaratorSuffixes, NodeList, TreeBuilder};
 use crate::base::Span;
-use crate::syntax::ast::*;
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::ast::{
+    Attribute, Block, Buffer, Decl, DeclKind, Declarator, Expr, Function, Ident, Modifiers, Param,
+    Path, TemplateArg, TemplateParam, TemplateParamKind, Type,
+};
+use crate::syntax::token::Token;
 
-type Attributes<'a> = List<'a, &'a Attribute<'a>>;
-
-/// A declaration's type, and the attributes among its modifiers.
-pub struct Head<'a> {
-    ty: Type<'a>,
-    attributes: Attributes<'a>,
-}
-
-/// What follows a declarator's name.
-#[derive(Clone, Copy)]
-pub struct Suffixes<'a> {
-    dimensions: List<'a, &'a Dimension<'a>>,
-    annotations: List<'a, &'a Expr<'a>>,
-    attributes: Attributes<'a>,
-    span: Span,
-}
-
-/// A function without its body.
-pub struct Signature<'a> {
+/// A function that has been parsed up to its body.
+pub struct FunctionHeader<'a> {
     function: Function<'a>,
-    attributes: Attributes<'a>,
+    /// The attributes among the function's modifiers and after its parameters.
+    attributes: AttributeList<'a>,
 }
 
-pub enum Body<'a> {
+/// What ends the declaration of a function.
+pub enum FunctionBody<'a> {
     Block(&'a Block<'a>),
-    /// The span of the `;`.
-    Absent(Span),
+    /// The `;` of a prototype.
+    Semicolon(Span),
 }
 
-impl Body<'_> {
+impl FunctionBody<'_> {
     pub fn span(&self) -> Span {
         match *self {
-            Body::Block(block) => block.span,
-            Body::Absent(span) => span,
+            FunctionBody::Block(block) => block.span,
+            FunctionBody::Semicolon(span) => span,
         }
     }
 }
 
-impl<'a> Builder<'a, '_> {
-    pub fn attribute(
-        &self,
-        name: &'a Path<'a>,
-        arguments: List<'a, &'a Expr<'a>>,
-        end: Span,
-    ) -> &'a Attribute<'a> {
-        self.alloc(Attribute {
-            name: *name,
-            args: self.references(arguments),
-            span: name.span().to(end),
-        })
-    }
-
-    #[inline]
-    pub fn head(&self, ty: Type<'a>) -> &'a mut Head<'a> {
-        self.alloc(Head {
-            ty,
-            attributes: List::EMPTY,
-        })
-    }
-
-    pub fn modify_head(
-        &self,
-        modifier: &Token,
-        more: Option<Attributes<'a>>,
-        head: &'a mut Head<'a>,
-    ) -> &'a mut Head<'a> {
-        self.modify(modifier, &mut head.ty);
-        if let Some(more) = more {
-            head.attributes = self.join(head.attributes, more);
-        }
-        head
-    }
-
-    pub fn record(
-        &self,
-        keyword: &Token,
-        attributes: Option<Attributes<'a>>,
-        name: Option<&'a Path<'a>>,
-        bases: Option<List<'a, &'a Path<'a>>>,
-        members: Option<List<'a, &'a Decl<'a>>>,
-        end: Span,
-    ) -> &'a mut Head<'a> {
-        let record = self.alloc(Struct {
-            attributes: self.slice(attributes.unwrap_or(List::EMPTY)),
-            name: name.copied(),
-            bases: self.slice(bases.unwrap_or(List::EMPTY)),
-            members: members.map(|members| self.references(members)),
-            is_interface: keyword.kind == Kind::Interface,
-            is_class: keyword.kind == Kind::Class,
-        });
-        self.head(self.ty(TypeKind::Struct(record), keyword.span.to(end)))
-    }
-
-    pub fn enumeration(
-        &self,
-        keyword: &Token,
-        scoped: Option<&Token>,
-        name: Option<&'a Path<'a>>,
-        underlying: Option<&'a mut Type<'a>>,
-        enumerators: Option<List<'a, &'a (Ident, Option<&'a Expr<'a>>)>>,
-        end: Span,
-    ) -> &'a mut Head<'a> {
-        let enumeration = self.alloc(Enum {
-            name: name.copied(),
-            scoped: scoped.is_some(),
-            underlying: underlying.map(|ty| &*ty),
-            enumerators: enumerators.map(|enumerators| self.slice(enumerators)),
-        });
-        self.head(self.ty(TypeKind::Enum(enumeration), keyword.span.to(end)))
-    }
-
-    /// The suffixes so far, stretched over one more at `span`.
-    fn extend(&self, suffixes: Option<&'a mut Suffixes<'a>>, span: Span) -> &'a mut Suffixes<'a> {
-        let none = Suffixes {
-            dimensions: List::EMPTY,
-            annotations: List::EMPTY,
-            attributes: List::EMPTY,
-            span,
-        };
-        let suffixes = suffixes.unwrap_or_else(|| self.alloc(none));
-        suffixes.span.end = span.end;
-        suffixes
-    }
-
-    pub fn dimension(
-        &self,
-        suffixes: Option<&'a mut Suffixes<'a>>,
-        open: &Token,
-        length: Option<&'a Expr<'a>>,
-        close: &Token,
-    ) -> &'a mut Suffixes<'a> {
-        let span = open.span.to(close.span);
-        let suffixes = self.extend(suffixes, span);
-        suffixes.dimensions =
-            self.push(suffixes.dimensions, self.alloc(Dimension { length, span }));
-        suffixes
-    }
-
-    pub fn trailing_attributes(
-        &self,
-        suffixes: Option<&'a mut Suffixes<'a>>,
-        attributes: Attributes<'a>,
-        close: &Token,
-    ) -> &'a mut Suffixes<'a> {
-        let suffixes = self.extend(suffixes, close.span);
-        suffixes.attributes = self.join(suffixes.attributes, attributes);
-        suffixes
-    }
-
-    pub fn annotation(
-        &self,
-        suffixes: Option<&'a mut Suffixes<'a>>,
-        annotation: &'a Expr<'a>,
-    ) -> &'a mut Suffixes<'a> {
-        let suffixes = self.extend(suffixes, annotation.span);
-        suffixes.annotations = self.push(suffixes.annotations, annotation);
-        suffixes
-    }
-
-    pub(super) fn dimensions(&self, suffixes: Option<&Suffixes<'a>>) -> &'a [Dimension<'a>] {
-        suffixes.map_or(&[], |suffixes| self.slice(suffixes.dimensions))
-    }
-
-    /// Leaves any attributes among the suffixes for the declaration to take.
-    pub fn declarator(
-        &mut self,
-        name: Option<&'a Path<'a>>,
-        suffixes: Option<&'a mut Suffixes<'a>>,
-        init: Option<&'a Expr<'a>>,
-    ) -> &'a Declarator<'a> {
-        let declarator = self.assemble(name, suffixes, init);
-        self.alloc(declarator)
-    }
-
-    #[inline]
-    fn assemble(
-        &mut self,
-        name: Option<&'a Path<'a>>,
-        suffixes: Option<&'a mut Suffixes<'a>>,
-        init: Option<&'a Expr<'a>>,
-    ) -> Declarator<'a> {
-        let (first, middle, last) = (
-            name.map(|name| name.span()),
-            suffixes.as_ref().map(|all| all.span),
-            init.map(|init| init.span),
-        );
-        let span = first
-            .or(middle)
-            .or(last)
-            .unwrap_or_default()
-            .to(last.or(middle).or(first).unwrap_or_default());
-        let mut declarator = Declarator {
-            name,
-            dimensions: &[],
-            annotations: &[],
-            init,
-            span,
-        };
-        if let Some(suffixes) = suffixes {
-            declarator.dimensions = self.slice(suffixes.dimensions);
-            declarator.annotations = self.references(suffixes.annotations);
-            self.trailing = self.join(self.trailing, suffixes.attributes);
-        }
-        declarator
-    }
-
-    #[inline]
-    fn with_trailing(&mut self, attributes: Attributes<'a>) -> &'a [Attribute<'a>] {
-        match std::mem::replace(&mut self.trailing, List::EMPTY) {
-            trailing if trailing.is_empty() => self.slice(attributes),
-            trailing => self.slice(self.join(attributes, trailing)),
-        }
-    }
-
+impl<'a> TreeBuilder<'a, '_> {
+    /// Builds a declaration that has no attributes yet.
     pub fn decl(&self, kind: DeclKind<'a>, span: Span) -> &'a mut Decl<'a> {
         self.alloc(Decl {
             attributes: &[],
@@ -227,108 +45,127 @@ impl<'a> Builder<'a, '_> {
         })
     }
 
-    pub fn attribute_decl(
+    /// Builds the attribute `name` or `name(arguments)`, whose last token is at `end`.
+    pub fn attribute(
         &self,
-        attributes: Attributes<'a>,
+        name: &'a Path<'a>,
+        arguments: NodeList<'a, &'a Expr<'a>>,
+        end: Span,
+    ) -> &'a Attribute<'a> {
+        self.alloc(Attribute {
+            name: *name,
+            args: self.slice_of_refs(arguments),
+            span: name.span().to(end),
+        })
+    }
+
+    /// Gives `decl` the attributes that stand before it. They come before any that it already has.
+    pub fn attributed_decl(
+        &self,
+        attributes: AttributeList<'a>,
         decl: &'a mut Decl<'a>,
     ) -> &'a Decl<'a> {
-        decl.attributes = self.slice(
-            decl.attributes
-                .iter()
-                .fold(attributes, |list, last| self.push(list, last)),
-        );
+        let all = self.push_all(attributes, decl.attributes);
+        decl.attributes = self.slice_of_values(all);
         decl
     }
 
+    /// Builds `specifiers declarators;`.
     pub fn variables(
         &mut self,
-        head: &'a Head<'a>,
-        names: List<'a, &'a Declarator<'a>>,
-        end: &Token,
+        specifiers: &'a DeclSpecifiers<'a>,
+        declarators: NodeList<'a, &'a Declarator<'a>>,
+        semicolon: &Token,
     ) -> &'a mut Decl<'a> {
-        let attributes = self.with_trailing(head.attributes);
-        let kind = DeclKind::Variables(&head.ty, self.slice(names));
+        let attributes = self.take_attributes(specifiers.attributes);
         self.alloc(Decl {
             attributes,
-            kind,
-            span: head.ty.span.to(end.span),
+            kind: DeclKind::Variables(&specifiers.ty, self.slice_of_values(declarators)),
+            span: specifiers.ty.span.to(semicolon.span),
         })
     }
 
+    /// Builds `ty : width;`, which is a bit-field without a name.
+    pub fn unnamed_bit_field(
+        &mut self,
+        ty: &'a Type<'a>,
+        width: &'a Expr<'a>,
+        semicolon: &Token,
+    ) -> &'a Decl<'a> {
+        let suffixes = self.add_annotation(None, width);
+        let declarator = self.declarator(None, Some(suffixes), None);
+        self.variables(self.specifiers(*ty), NodeList::of(declarator), semicolon)
+    }
+
+    /// Builds `typedef specifiers declarators;`.
     pub fn typedef(
         &mut self,
         keyword: &Token,
-        head: &'a Head<'a>,
-        names: List<'a, &'a Declarator<'a>>,
-        end: &Token,
+        specifiers: &'a DeclSpecifiers<'a>,
+        declarators: NodeList<'a, &'a Declarator<'a>>,
+        semicolon: &Token,
     ) -> &'a mut Decl<'a> {
-        let attributes = self.with_trailing(head.attributes);
-        let kind = DeclKind::Typedef(&head.ty, self.slice(names));
+        let attributes = self.take_attributes(specifiers.attributes);
         self.alloc(Decl {
             attributes,
-            kind,
-            span: keyword.span.to(end.span),
+            kind: DeclKind::Typedef(&specifiers.ty, self.slice_of_values(declarators)),
+            span: keyword.span.to(semicolon.span),
         })
     }
 
-    /// `using name = ty;`
-    pub fn alias(
+    /// Builds `using name = ty[dimensions];` as the `typedef` that means the same.
+    pub fn type_alias(
         &mut self,
         keyword: &Token,
         name: Ident,
-        attributes: Option<Attributes<'a>>,
+        attributes: Option<AttributeList<'a>>,
         ty: &'a Type<'a>,
-        suffixes: Option<&'a mut Suffixes<'a>>,
-        end: &Token,
+        dimensions: Option<&'a mut DeclaratorSuffixes<'a>>,
+        semicolon: &Token,
     ) -> &'a mut Decl<'a> {
-        let head = self.alloc(Head {
+        let specifiers = self.alloc(DeclSpecifiers {
             ty: *ty,
-            attributes: attributes.unwrap_or(List::EMPTY),
+            attributes: attributes.unwrap_or(NodeList::EMPTY),
         });
-        let declarator = self.declarator(Some(self.path(name)), suffixes, None);
-        self.typedef(keyword, head, List::of(declarator), end)
+        let declarator = self.declarator(Some(self.plain_path(name)), dimensions, None);
+        self.typedef(keyword, specifiers, NodeList::of(declarator), semicolon)
     }
 
-    /// A bit-field without a name.
-    pub fn padding(&mut self, ty: &'a Type<'a>, width: &'a Expr<'a>, end: &Token) -> &'a Decl<'a> {
-        let declarator = self.declarator(None, Some(self.annotation(None, width)), None);
-        self.variables(self.head(*ty), List::of(declarator), end)
-    }
-
+    /// Builds `cbuffer name : annotations { members }`, or the same with `tbuffer`.
     pub fn buffer(
         &self,
         keyword: &Token,
         name: Ident,
-        annotations: List<'a, &'a Expr<'a>>,
-        members: List<'a, &'a Decl<'a>>,
-        end: &Token,
+        annotations: NodeList<'a, &'a Expr<'a>>,
+        members: NodeList<'a, &'a Decl<'a>>,
+        close: &Token,
     ) -> &'a mut Decl<'a> {
-        let is_tbuffer = &self.symbols[keyword.symbol] == "tbuffer";
-        let buffer = Buffer {
-            is_tbuffer,
+        let buffer = self.alloc(Buffer {
+            is_tbuffer: &self.symbols[keyword.symbol] == "tbuffer",
             name,
-            annotations: self.references(annotations),
-            members: self.references(members),
-        };
-        self.decl(
-            DeclKind::Buffer(self.alloc(buffer)),
-            keyword.span.to(end.span),
-        )
+            annotations: self.slice_of_refs(annotations),
+            members: self.slice_of_refs(members),
+        });
+        self.decl(DeclKind::Buffer(buffer), keyword.span.to(close.span))
     }
 
+    /// Builds one parameter of a function.
     pub fn parameter(
         &mut self,
-        attributes: Option<Attributes<'a>>,
+        attributes: Option<AttributeList<'a>>,
         ty: &'a Type<'a>,
         name: Option<Ident>,
-        suffixes: Option<&'a mut Suffixes<'a>>,
+        suffixes: Option<&'a mut DeclaratorSuffixes<'a>>,
         default: Option<&'a Expr<'a>>,
     ) -> &'a Param<'a> {
-        let mut declarator = self.assemble(name.map(|name| self.path(name)), suffixes, default);
+        let name = name.map(|name| self.plain_path(name));
+        let mut declarator = self.declarator_value(name, suffixes, default);
         if declarator.span == Span::NONE {
+            // The parameter is a type alone, so diagnostics point at that.
             declarator.span = ty.span;
         }
-        let attributes = self.with_trailing(attributes.unwrap_or(List::EMPTY));
+
+        let attributes = self.take_attributes(attributes.unwrap_or(NodeList::EMPTY));
         self.alloc(Param {
             attributes,
             ty,
@@ -336,46 +173,53 @@ impl<'a> Builder<'a, '_> {
         })
     }
 
-    pub fn signature(
+    /// Builds `result name(parameters) suffixes qualifiers : annotations`. The suffixes are the
+    /// dimensions of the result, and any attributes.
+    pub fn function_header(
         &self,
-        head: &'a Head<'a>,
+        result: &'a DeclSpecifiers<'a>,
         name: &'a Path<'a>,
-        parameters: List<'a, &'a Param<'a>>,
-        suffixes: Option<&'a mut Suffixes<'a>>,
+        parameters: NodeList<'a, &'a Param<'a>>,
+        suffixes: Option<&'a mut DeclaratorSuffixes<'a>>,
         qualifiers: Modifiers,
-        annotations: List<'a, &'a Expr<'a>>,
-    ) -> &'a mut Signature<'a> {
+        annotations: NodeList<'a, &'a Expr<'a>>,
+    ) -> &'a mut FunctionHeader<'a> {
         let function = Function {
-            result: &head.ty,
+            result: &result.ty,
             name: *name,
-            params: self.references(parameters),
+            params: self.slice_of_refs(parameters),
             result_dimensions: self.dimensions(suffixes.as_deref()),
             is_const: qualifiers.contains(Modifiers::CONST),
-            annotations: self.references(annotations),
+            annotations: self.slice_of_refs(annotations),
             body: None,
         };
-        let attributes = self.join(
-            head.attributes,
-            suffixes.map_or(List::EMPTY, |suffixes| suffixes.attributes),
-        );
-        self.alloc(Signature {
+        let attributes = match suffixes {
+            Some(suffixes) => self.concat(result.attributes, suffixes.attributes),
+            None => result.attributes,
+        };
+        self.alloc(FunctionHeader {
             function,
             attributes,
         })
     }
 
-    pub fn function(&self, signature: &'a mut Signature<'a>, body: Body<'a>) -> &'a mut Decl<'a> {
-        if let Body::Block(block) = body {
-            signature.function.body = Some(block);
+    /// Completes the declaration of a function.
+    pub fn function(
+        &self,
+        header: &'a mut FunctionHeader<'a>,
+        body: FunctionBody<'a>,
+    ) -> &'a mut Decl<'a> {
+        if let FunctionBody::Block(block) = body {
+            header.function.body = Some(block);
         }
-        let span = signature.function.result.span.to(body.span());
         self.alloc(Decl {
-            attributes: self.slice(signature.attributes),
-            kind: DeclKind::Function(&signature.function),
-            span,
+            attributes: self.slice_of_values(header.attributes),
+            kind: DeclKind::Function(&header.function),
+            span: header.function.result.span.to(body.span()),
         })
     }
 
+    /// Builds one parameter of a template. `start` is the span of its keyword or its type.
     pub fn template_parameter(
         &self,
         start: Span,
@@ -383,69 +227,15 @@ impl<'a> Builder<'a, '_> {
         name: Option<Ident>,
         default: Option<TemplateArg<'a>>,
     ) -> &'a TemplateParam<'a> {
+        let span = match name {
+            Some(name) => start.to(name.span),
+            None => start,
+        };
         self.alloc(TemplateParam {
             name,
             kind,
             default,
-            span: start.to(name.map_or(start, |name| name.span)),
-        })
-    }
-
-    #[inline]
-    pub fn stmt(&self, kind: StmtKind<'a>, span: Span) -> &'a mut Stmt<'a> {
-        self.alloc(Stmt {
-            attributes: &[],
-            kind,
             span,
         })
-    }
-
-    pub fn expr_stmt(&self, value: &'a Expr<'a>, end: &Token) -> &'a mut Stmt<'a> {
-        let kind = if let ExprKind::Error = value.kind {
-            StmtKind::Error
-        } else {
-            StmtKind::Expr(value)
-        };
-        self.stmt(kind, value.span.to(end.span))
-    }
-
-    pub fn decl_stmt(&self, decl: &'a Decl<'a>) -> &'a mut Stmt<'a> {
-        self.stmt(StmtKind::Decl(decl), decl.span)
-    }
-
-    /// The attributes before a local declaration are the declaration's.
-    pub fn attribute_stmt(
-        &self,
-        attributes: Attributes<'a>,
-        stmt: &'a mut Stmt<'a>,
-    ) -> &'a Stmt<'a> {
-        match stmt.kind {
-            StmtKind::Decl(decl) => {
-                stmt.kind = StmtKind::Decl(self.attribute_decl(attributes, self.alloc(*decl)))
-            }
-            _ => stmt.attributes = self.slice(attributes),
-        }
-        stmt
-    }
-
-    pub fn block(
-        &self,
-        open: &Token,
-        statements: List<'a, &'a Stmt<'a>>,
-        close: &Token,
-    ) -> &'a Block<'a> {
-        self.alloc(Block {
-            statements: self.references(statements),
-            span: open.span.to(close.span),
-        })
-    }
-
-    /// The variable of `if (int x = f())`.
-    pub fn test_variable(&mut self, ty: &'a Type<'a>, name: Ident, init: &'a Expr<'a>) -> Test<'a> {
-        let declarator = self.declarator(Some(self.path(name)), None, Some(init));
-        Test::Decl(self.decl(
-            DeclKind::Variables(ty, std::slice::from_ref(declarator)),
-            ty.span.to(init.span),
-        ))
     }
 }

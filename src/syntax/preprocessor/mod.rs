@@ -1,8 +1,20 @@
-//! The C preprocessor, as DXC has it.
+//! The C preprocessor, as DXC has it: from the main file's path to one list of tokens.
+//!
+//! The work is divided among four parts:
+//!
+//! - A `reader` goes through one file. It obeys the directives, and appends the other tokens to the
+//!   output. An `#include` starts another reader.
+//! - The `expander` replaces macros. There is one for the whole run, and it owns the table of
+//!   `macros`.
+//! - `includes` finds and loads files, and knows which of them need not be read again.
+//! - `if_expression` computes the value of an `#if`.
+//!
+//! The predefined macros and those of `-D` are written out as a file named `<command line>`, which
+//! is read before the main file.
 
-mod condition;
 mod expander;
 mod features;
+mod if_expression;
 mod includes;
 mod macros;
 mod pragma;
@@ -15,34 +27,39 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use self::expander::Expander;
-use self::includes::Includes;
+use self::includes::IncludeResolver;
 pub use self::pragma::{Effect, Level, Pragma, WarningControl};
 use super::literal;
-use super::token::{Kind, Token};
+use super::token::{Token, TokenKind};
 use crate::base::files::FileSystem;
-use crate::base::{Code, Diagnostic, Diagnostics, Result, SourceFile, SourceMap, Span, Symbols};
+use crate::base::{Diagnostics, Result, SourceFile, SourceMap, Span, Symbols};
 use crate::target::{Options, ProfileKind};
 
+/// The result of [`preprocess`].
 #[derive(Debug, Default)]
 pub struct Preprocessed {
+    /// The tokens of the main file and of all that it includes, with macros expanded.
     pub tokens: Vec<Token>,
+    /// The pragmas that the preprocessor does not obey itself, in order.
     pub pragmas: Vec<Pragma>,
-    /// The strings of the macro that `-rootsig-define`, or the `-E` of a root-signature profile, names, if it is defined.
+    /// The text and the span of each token of the macro that holds the root signature, if that
+    /// macro is defined. `-rootsig-define` names it, or `-E` under a root-signature profile.
     pub root_signature: Option<Vec<(String, Span)>>,
     /// Every path that was read or looked for.
     pub paths: Vec<PathBuf>,
     /// Whether an error stopped the reading, so that the tokens are not worth parsing.
     pub is_cut_short: bool,
-    /// The first directive that could not be obeyed. Later errors may be its doing.
+    /// The first directive that could not be obeyed. It may be the cause of any later error.
     pub unreliable_from: Option<Span>,
     /// Whether the result could differ under another profile or Vulkan environment, because the
     /// source expanded or redefined `__SHADER_TARGET_STAGE`, `__SHADER_TARGET_MINOR` or
     /// `__SPIRV_MINOR_VERSION__`.
     #[cfg_attr(not(test), expect(dead_code))]
     pub reads_profile: bool,
-    inclusions: usize,
 }
 
+/// Preprocesses the file at `path`. Each file that is read and each expansion of a macro is added
+/// to `sources`, so that the spans of the tokens can be traced.
 pub fn preprocess(
     path: &Path,
     files: &dyn FileSystem,
@@ -52,95 +69,74 @@ pub fn preprocess(
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
     let mut output = Preprocessed::default();
-    let mut includes = Includes::new(files, &options.include_dirs);
-    let mut expander = Expander::new(symbols, sources, diagnostics, options.target);
-    expander.macros.expand_pasted = options.legacy_macro_expansion;
-    expander.ignore_line_directives = options.ignore_line_directives;
-    let result = read_all(path, options, &mut output, &mut includes, &mut expander);
-    let reads_profile = expander.macros.reads_profile;
-    if let Err(fault) = result {
-        diagnostics.push(*fault);
+    let mut includes = IncludeResolver::new(files, &options.include_dirs);
+    let mut expander = Expander::new(options, symbols, sources, diagnostics);
+
+    if let Err(error) = read_all(path, options, &mut output, &mut includes, &mut expander) {
+        expander.diagnostics.push(*error);
         output.is_cut_short = true;
     }
     Preprocessed {
         paths: includes.into_paths(),
-        reads_profile,
+        reads_profile: expander.macros.reads_profile,
         ..output
     }
 }
 
+/// Fills `output`. An `Err` is an error after which reading cannot go on. All other diagnostics go
+/// to the expander's list.
 fn read_all(
     path: &Path,
     options: &Options,
     output: &mut Preprocessed,
-    includes: &mut Includes,
+    includes: &mut IncludeResolver,
     expander: &mut Expander,
 ) -> Result<()> {
-    let main = includes.load(path, Span::NONE)?.ok_or_else(|| {
-        let fault = Diagnostic::error(
-            Code::FileNotFound,
-            Span::NONE,
-            format!("there is no file `{}`", path.display()),
-        );
-        let (folder, name) = (
-            path.parent().unwrap_or(path),
-            path.file_name().unwrap_or_default().to_string_lossy(),
-        );
-        match includes
-            .nearest(folder, &name)
-            .filter(|found| *found != name)
-        {
-            Some(found) => fault.help(format!("did you mean `{}`?", folder.join(found).display())),
-            None => fault,
-        }
-    })?;
-    for (name, builtin) in predefined::BUILTINS {
-        expander
-            .macros
-            .define_builtin(expander.symbols.intern(name), builtin);
-    }
-    for name in predefined::profile_macros(options.target) {
-        let name = expander.symbols.intern(name);
-        expander.macros.awaited_profile_macros.push(name);
-    }
+    let Some(main_file) = includes.load(path, Span::NONE)? else {
+        return Err(includes.main_file_not_found(path).into());
+    };
+
+    predefined::prepare_table(&mut expander.macros, options.target, expander.symbols);
     let definitions = SourceFile::new("<command line>".into(), &predefined::definitions(options));
-    for header in [includes.add(PathBuf::new(), definitions), main] {
-        reader::read(header, Span::NONE, output, includes, expander)?;
-    }
-    let root_signature = match options.profile.kind {
+    let command_line = includes.add(PathBuf::new(), definitions);
+    reader::read_file(command_line, Span::NONE, output, includes, expander)?;
+    reader::read_file(main_file, Span::NONE, output, includes, expander)?;
+
+    let root_signature_macro = match options.profile.kind {
         ProfileKind::RootSignature { .. } => Some(&options.entry),
         _ => options.root_signature_macro.as_ref(),
     };
-    if let Some(name) = root_signature {
-        output.root_signature = macro_text(name, expander)?;
+    if let Some(name) = root_signature_macro {
+        output.root_signature = expand_to_text(name, expander)?;
     }
     Ok(())
 }
 
-/// The text of each token that a macro expands to. A string loses its quotes.
-fn macro_text(name: &str, expander: &mut Expander) -> Result<Option<Vec<(String, Span)>>> {
+/// Expands the macro called `name`, and returns the text and the span of each resulting token. A
+/// string loses its quotes. Returns `None` if the macro is not defined.
+fn expand_to_text(name: &str, expander: &mut Expander) -> Result<Option<Vec<(String, Span)>>> {
     let symbol = expander.symbols.intern(name);
-    let Some(span) = expander
-        .macros
-        .find(symbol)
-        .map(|id| expander.macros.definitions[id].span)
-    else {
+    let Some(id) = expander.macros.find(symbol) else {
         return Ok(None);
     };
-    let name = Token {
-        symbol,
-        ..Token::new(
-            Kind::Ident,
-            Span::new(span.start, span.end.min(span.start + name.len() as u32)),
-        )
-    };
-    let tokens = expander.expand_line(&[name])?;
-    let text = |token: Token| match token.spelling(expander.symbols) {
-        string if token.kind == Kind::String => (literal::unquote(string).into(), token.span),
-        other => (
-            [if token.follows_space() { " " } else { "" }, other].concat(),
-            token.span,
-        ),
-    };
-    Ok(Some(tokens.into_iter().map(text).collect()))
+
+    // The source has no use of the macro to point at, so the name in its definition stands in.
+    let definition = expander.macros[id].span;
+    let name_end = definition.end.min(definition.start + name.len() as u32);
+    let name_span = Span::new(definition.start, name_end);
+    let name_token = Token::with_symbol(TokenKind::Ident, symbol, name_span);
+
+    let mut pieces = Vec::new();
+    for token in expander.expand_line(&[name_token])? {
+        let spelling = token.spelling(expander.symbols);
+        let text = if token.kind == TokenKind::String {
+            literal::unquote(spelling).into_owned()
+        } else if token.follows_space() {
+            format!(" {spelling}")
+        } else {
+            spelling.to_owned()
+        };
+        pieces.push((text, token.span));
+    }
+    Ok(Some(pieces))
 }

@@ -1,11 +1,50 @@
-//! What a `#pragma` asks for. Like DXC, hlslc ignores the ones it does not know, `#pragma warning` among them.
+//! Parses a `#pragma` to find out what it asks for.
+//!
+//! Like DXC, hlslc ignores the pragmas that it does not know. `#pragma warning` is one of them.
 
 use crate::base::{Code, Diagnostic, Result, Span, Symbols, Warning};
 use crate::syntax::literal;
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::{Token, TokenKind};
 use crate::target::Majorness;
 
-/// What becomes of a warning.
+/// A pragma that the preprocessor has recorded for the later stages.
+#[derive(Clone, Debug)]
+pub struct Pragma {
+    pub effect: Effect,
+    /// How many tokens of the preprocessor's output come before the pragma.
+    pub index: usize,
+    /// The text after the word `pragma`, for printing the preprocessed source.
+    pub text: String,
+    pub span: Span,
+}
+
+/// What a pragma asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// `#pragma once`: the file is not included again.
+    Once,
+    /// `#pragma pack_matrix(…)`: the default layout of the matrices that are declared after it.
+    PackMatrix(Majorness),
+    /// `#pragma dxc diagnostic …`: a change to how warnings are reported.
+    Warnings(WarningControl),
+    /// `#pragma message "…"`: this text is reported as a warning.
+    Message(String),
+    /// The pragma is unknown, and is ignored.
+    None,
+}
+
+/// What follows `#pragma dxc diagnostic`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WarningControl {
+    /// `push`: saves the levels of all warnings.
+    Push,
+    /// `pop`: restores the levels that the last `push` saved.
+    Pop,
+    /// `ignored "-WNAME"` and the like: gives a level to the warning called `NAME`.
+    Set(String, Level),
+}
+
+/// How a warning is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
     Ignored,
@@ -13,75 +52,57 @@ pub enum Level {
     Error,
 }
 
-/// A `#pragma dxc diagnostic`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum WarningControl {
-    Push,
-    Pop,
-    /// The NAME of `-WNAME`.
-    Set(String, Level),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effect {
-    Once,
-    PackMatrix(Majorness),
-    Warnings(WarningControl),
-    Message(String),
-    None,
-}
-
-#[derive(Clone, Debug)]
-pub struct Pragma {
-    pub effect: Effect,
-    /// How many tokens come before it.
-    pub index: usize,
-    /// What follows the word `pragma`.
-    pub text: String,
-    pub span: Span,
-}
-
-/// Whether macros are expanded in the pragma with this name.
-pub fn is_expanded(name: &str) -> bool {
+/// Whether macros are expanded in a pragma whose first word is `name`.
+pub fn expands_macros(name: &str) -> bool {
     matches!(name, "pack_matrix" | "message")
 }
 
-pub fn effect(tokens: &[Token], span: Span, symbols: &Symbols) -> Result<Effect> {
+/// Parses the `tokens` after the word `pragma`. An `Err` is the error or the warning for a known
+/// pragma that is malformed, and it points at `span`.
+pub fn parse(tokens: &[Token], span: Span, symbols: &Symbols) -> Result<Effect> {
     let words: Vec<&str> = tokens.iter().map(|token| token.spelling(symbols)).collect();
-    let set = |flag: &str, level| {
-        let name = flag.strip_prefix("\"-W")?.strip_suffix('"')?;
-        Some(WarningControl::Set(name.into(), level))
-    };
-    Ok(match words[..] {
-        ["once", ..] => Effect::Once,
-        ["pack_matrix", "(", "row_major", ")", ..] => Effect::PackMatrix(Majorness::Row),
-        ["pack_matrix", "(", "column_major", ")", ..] => Effect::PackMatrix(Majorness::Column),
+    match words.as_slice() {
+        ["once", ..] => Ok(Effect::Once),
+        ["pack_matrix", "(", "row_major", ")", ..] => Ok(Effect::PackMatrix(Majorness::Row)),
+        ["pack_matrix", "(", "column_major", ")", ..] => Ok(Effect::PackMatrix(Majorness::Column)),
         ["pack_matrix", ..] => {
             let message = "`#pragma pack_matrix` takes `(row_major)` or `(column_major)`";
-            return Err(Diagnostic::error(Code::InvalidDirective, span, message).into());
+            Err(Diagnostic::error(Code::InvalidDirective, span, message).into())
         }
-        ["message", ..] => {
-            let strings = tokens.iter().filter(|token| token.kind == Kind::String);
-            Effect::Message(
-                strings
-                    .map(|string| literal::unquote(&symbols[string.symbol]))
-                    .collect(),
-            )
-        }
-        ["dxc", "diagnostic", ref rest @ ..] => {
-            let control = match *rest {
-                ["push"] => Some(WarningControl::Push),
-                ["pop"] => Some(WarningControl::Pop),
-                ["ignored", flag] => set(flag, Level::Ignored),
-                ["warning", flag] => set(flag, Level::Warning),
-                ["error" | "fatal", flag] => set(flag, Level::Error),
-                _ => None,
-            };
-            Effect::Warnings(control.ok_or_else(|| {
-                Diagnostic::warning(Warning::UnknownPragmas, span, "this `#pragma dxc diagnostic` is ignored")
-                    .help("write `push`, `pop`, or one of `ignored`, `warning` and `error` with a \"-WNAME\"")
-            })?)
-        }
-        _ => Effect::None,
-    })
+        ["message", ..] => Ok(Effect::Message(join_strings(tokens, symbols))),
+        ["dxc", "diagnostic", rest @ ..] => match parse_warning_control(rest) {
+            Some(control) => Ok(Effect::Warnings(control)),
+            None => Err(malformed_warning_control(span).into()),
+        },
+        _ => Ok(Effect::None),
+    }
+}
+
+/// Returns the text of all the string literals among `tokens`.
+fn join_strings(tokens: &[Token], symbols: &Symbols) -> String {
+    tokens
+        .iter()
+        .filter(|token| token.kind == TokenKind::String)
+        .map(|string| literal::unquote(&symbols[string.symbol]))
+        .collect()
+}
+
+/// Parses the spellings of the tokens after `#pragma dxc diagnostic`.
+fn parse_warning_control(words: &[&str]) -> Option<WarningControl> {
+    let (level, quoted_flag) = match *words {
+        ["push"] => return Some(WarningControl::Push),
+        ["pop"] => return Some(WarningControl::Pop),
+        ["ignored", flag] => (Level::Ignored, flag),
+        ["warning", flag] => (Level::Warning, flag),
+        ["error" | "fatal", flag] => (Level::Error, flag),
+        _ => return None,
+    };
+    let name = quoted_flag.strip_prefix("\"-W")?.strip_suffix('"')?;
+    Some(WarningControl::Set(name.into(), level))
+}
+
+fn malformed_warning_control(span: Span) -> Diagnostic {
+    let message = "this `#pragma dxc diagnostic` is ignored";
+    let help = "write `push`, `pop`, or one of `ignored`, `warning` and `error` with a \"-WNAME\"";
+    Diagnostic::warning(Warning::UnknownPragmas, span, message).help(help)
 }

@@ -1,23 +1,34 @@
-//! The macros that exist before the first line: DXC's, and those of `-D`.
+//! The macros that exist before the first line of a shader: DXC's, and those of `-D`.
+//!
+//! The few whose replacement is computed, such as `__LINE__`, are put straight into the macro
+//! table. All the others are written out as `#define` lines, which the preprocessor reads like any
+//! other file.
 
 use std::fmt::Write;
 
-use super::macros::Builtin;
+use super::macros::{BuiltinMacro, MacroTable};
+use crate::base::Symbols;
 use crate::target::{LanguageVersion, Options, ProfileKind, Stage, Stages, Target};
 
-pub const BUILTINS: [(&str, Builtin); 8] = [
-    ("__LINE__", Builtin::Line),
-    ("__FILE__", Builtin::File),
-    ("__COUNTER__", Builtin::Counter),
-    ("__INCLUDE_LEVEL__", Builtin::IncludeLevel),
-    ("_Pragma", Builtin::Pragma),
-    ("__has_include", Builtin::HasInclude),
-    ("__has_feature", Builtin::HasFeature),
-    ("__has_extension", Builtin::HasExtension),
+const BUILTIN_MACROS: [(&str, BuiltinMacro); 8] = [
+    ("__LINE__", BuiltinMacro::Line),
+    ("__FILE__", BuiltinMacro::File),
+    ("__COUNTER__", BuiltinMacro::Counter),
+    ("__INCLUDE_LEVEL__", BuiltinMacro::IncludeLevel),
+    ("_Pragma", BuiltinMacro::Pragma),
+    ("__has_include", BuiltinMacro::HasInclude),
+    ("__has_feature", BuiltinMacro::HasFeature),
+    ("__has_extension", BuiltinMacro::HasExtension),
 ];
 
-/// The date and time are fixed, so that the output depends on nothing but the input.
-const FIXED: &str = "\
+// The macros whose values come from the profile or the Vulkan environment.
+const TARGET_STAGE: &str = "__SHADER_TARGET_STAGE";
+const TARGET_MINOR: &str = "__SHADER_TARGET_MINOR";
+const SPIRV_MINOR_VERSION: &str = "__SPIRV_MINOR_VERSION__";
+
+/// The definitions that no option changes. The date and the time are fixed too, so that the output
+/// depends on nothing but the input.
+const FIXED_DEFINITIONS: &str = "\
 #define __hlslc__ 1
 #define __hlsl_dx_compiler 1
 #define __DXC_VERSION_MAJOR 1
@@ -55,62 +66,65 @@ const FIXED: &str = "\
 
 ";
 
-/// The predefined macros whose values come from the profile or the Vulkan environment.
-pub fn profile_macros(target: Target) -> &'static [&'static str] {
-    match target {
-        Target::Spirv => &[
-            "__SHADER_TARGET_STAGE",
-            "__SHADER_TARGET_MINOR",
-            "__SPIRV_MINOR_VERSION__",
-        ],
-        _ => &["__SHADER_TARGET_STAGE", "__SHADER_TARGET_MINOR"],
+/// Defines the built-in macros, and tells the table which of the [`definitions`] that it is about
+/// to read depend on the profile.
+pub fn prepare_table(macros: &mut MacroTable, target: Target, symbols: &mut Symbols) {
+    for (name, builtin) in BUILTIN_MACROS {
+        macros.define_builtin(symbols.intern(name), builtin);
+    }
+
+    macros.await_profile_macro(symbols.intern(TARGET_STAGE));
+    macros.await_profile_macro(symbols.intern(TARGET_MINOR));
+    if target == Target::Spirv {
+        macros.await_profile_macro(symbols.intern(SPIRV_MINOR_VERSION));
     }
 }
 
-/// The text of a file that defines them all.
+/// Returns the text of a file that defines all the other macros.
 pub fn definitions(options: &Options) -> String {
-    let version = match options.version {
+    let mut text = String::from(FIXED_DEFINITIONS);
+    let mut define = |name: &str, value: u32| {
+        _ = writeln!(text, "#define {name} {value}");
+    };
+
+    define("__HLSL_VERSION", version_number(options.version));
+    if options.native_16bit {
+        define("__HLSL_ENABLE_16_BIT", 1);
+    }
+    define(TARGET_STAGE, stage_number(options.profile.kind).into());
+    define("__SHADER_TARGET_MAJOR", 6);
+    define(TARGET_MINOR, options.profile.model.0.into());
+    if options.target == Target::Spirv {
+        define("__spirv__", 1);
+        define("__SPIRV_MAJOR_VERSION__", 1);
+        define(SPIRV_MINOR_VERSION, options.spirv.env.spirv_minor().into());
+    }
+
+    for (name, value) in &options.defines {
+        // If the value ends in a backslash, the empty line after it keeps it from swallowing the
+        // next definition.
+        let value = value.lines().next().unwrap_or_default();
+        _ = writeln!(text, "#define {name} {value}\n");
+    }
+    text
+}
+
+/// Returns the value of `__HLSL_VERSION`.
+fn version_number(version: LanguageVersion) -> u32 {
+    match version {
         LanguageVersion::V2016 => 2016,
         LanguageVersion::V2017 => 2017,
         LanguageVersion::V2018 => 2018,
         LanguageVersion::V2021 => 2021,
         LanguageVersion::V202x => 2029,
-    };
-    let stage = match options.profile.kind {
-        ProfileKind::Shader(stage) if !Stages::RAYS.has(stage) => Some(stage),
-        // A library, which is also the only home of the ray tracing stages.
-        _ => None,
-    };
-    let spirv = options.target == Target::Spirv;
-    let chosen = [
-        ("__HLSL_VERSION", version, true),
-        ("__HLSL_ENABLE_16_BIT", 1, options.native_16bit),
-        ("__SHADER_TARGET_STAGE", Stage::number(stage).into(), true),
-        ("__SHADER_TARGET_MAJOR", 6, true),
-        (
-            "__SHADER_TARGET_MINOR",
-            options.profile.model.0.into(),
-            true,
-        ),
-        ("__spirv__", 1, spirv),
-        ("__SPIRV_MAJOR_VERSION__", 1, spirv),
-        (
-            "__SPIRV_MINOR_VERSION__",
-            options.spirv.env.spirv_minor().into(),
-            spirv,
-        ),
-    ];
-    let mut text = String::from(FIXED);
-    for (name, value, _) in chosen.iter().filter(|(_, _, defined)| *defined) {
-        _ = writeln!(text, "#define {name} {value}");
     }
-    for (name, value) in &options.defines {
-        // The empty line is for a value that ends in a backslash.
-        _ = writeln!(
-            text,
-            "#define {name} {}\n",
-            value.lines().next().unwrap_or_default()
-        );
+}
+
+/// Returns the value of `__SHADER_TARGET_STAGE`, which is one of the `__SHADER_STAGE_…` numbers.
+fn stage_number(profile: ProfileKind) -> u8 {
+    match profile {
+        ProfileKind::Shader(stage) if !Stages::RAYS.has(stage) => Stage::number(Some(stage)),
+        // Anything else counts as a library, which is also the only home of the ray tracing stages.
+        _ => Stage::number(None),
     }
-    text
 }

@@ -1,173 +1,175 @@
-//! Recovers from a syntax error by finding the one-token edit that lets the parser go furthest.
+//! Diagnoses a syntax error, and recovers from it, by finding a small edit that makes it go away.
 //!
-//! The edit is the diagnosis: an inserted `;` is a missing `;`. The grammar needs no error rules, so correct shaders pay
-//! nothing for this. When no edit helps, the statement is given up.
+//! An LR parser knows only the token at which it stopped, and the mistake is often before that:
+//!
+//! ```text
+//! float a = f(1, 2
+//! float b = 3;         the parser stops at this `float`, but what is missing is `);`
+//! ```
+//!
+//! The edit that lets the parser go on is the diagnosis: an inserted `);` is a missing `);`. The
+//! grammar needs no error rules, so correct shaders pay nothing for this. For each error:
+//!
+//! 1. List the edits that might help, likeliest first (`candidates.rs`, `braces.rs`).
+//! 2. Parse the tokens near the error with each edit in turn, and take the first that works
+//!    (`trials.rs`). If none does, or the statement is C++ or GLSL (`foreign_syntax.rs`), the edit
+//!    is to skip the whole statement.
+//! 3. Put the edit into words, as a diagnostic (`report.rs`).
+//! 4. Note which part of the source is now doubtful, so that the checker's errors about it can be
+//!    hidden (`damage.rs`).
+//! 5. Apply the edit (`edit.rs`). The caller then parses the whole file again.
 
 mod braces;
 mod candidates;
 mod damage;
 mod edit;
-mod foreign;
+mod foreign_syntax;
 mod outline;
 mod report;
-
-use bumpalo::Bump;
+mod trials;
 
 pub use self::damage::Damage;
-use self::edit::{Edit, Piece};
-use self::outline::Outline;
-use super::names::Names;
-use super::token::{Kind, Token};
-use super::{classifier, parser};
-use crate::base::{Diagnostics, SourceMap, Span, Symbols, limits};
+use self::edit::TokenEdit;
+use self::outline::TokenOutline;
+use self::trials::TrialParser;
+use super::classifier::NameTable;
+use super::parser::UnexpectedToken;
+use super::token::{Token, TokenKind};
+use crate::base::{Diagnostic, Diagnostics, SourceMap, Span, Symbols, limits};
 
-/// How many tokens past the end of the faulty statement an edit must parse to be beyond doubt.
-const CONFIRMATION: usize = 12;
-/// How many more a trial is given, because the classifier looks ahead.
-const MARGIN: usize = 24;
-
+/// Repairs the syntax errors of one file, one after another.
 pub struct Repairer<'s> {
     sources: &'s SourceMap,
+    /// The parts of the source that the errors so far have made doubtful.
     pub damage: Damage,
+    trials: TrialParser,
+    /// How many errors have been repaired.
     repairs: u64,
-    /// The tokens that have been parsed again.
-    work: u64,
-    arena: Bump,
 }
 
-/// One syntax error.
-struct Fault<'f> {
-    outline: &'f Outline<'f>,
-    /// The index of the token that the parser refused, which is one past the last at the end of the file.
+/// What the caller should do after a repair.
+pub enum AfterRepair {
+    ParseAgain,
+    /// Parsing again would not help, or a limit has been reached.
+    Stop,
+}
+
+/// One syntax error, with all that is known about the tokens round it.
+#[derive(Clone, Copy)]
+struct SyntaxError<'e> {
+    /// The tokens, as the classifier labelled them.
+    outline: &'e TokenOutline<'e>,
+    /// The index of the token at which the parser stopped. If the file ended too early, this is the
+    /// number of tokens.
     at: usize,
-    names: &'f Names,
-    sources: &'f SourceMap,
+    /// What each name meant when the classifier had finished.
+    names: &'e NameTable,
+    sources: &'e SourceMap,
 }
 
 impl<'s> Repairer<'s> {
+    /// `unreliable_from` is the first directive that the preprocessor could not obey, if there is
+    /// one. Syntax errors after it are repaired, but not reported.
     pub fn new(sources: &'s SourceMap, unreliable_from: Option<Span>) -> Self {
         Repairer {
             sources,
             damage: Damage::new(unreliable_from, sources),
+            trials: TrialParser::default(),
             repairs: 0,
-            work: 0,
-            arena: Bump::new(),
         }
     }
 
-    /// Reports the error at token `at`, mends and unclassifies the tokens, and returns whether to parse them again.
+    /// Reports the error that stopped the parser, and edits `tokens` to remove it. The classifier's
+    /// labels are removed too, so the tokens must be classified again.
     #[cold]
-    pub fn mend(
+    pub fn repair(
         &mut self,
         tokens: &mut Vec<Token>,
-        at: usize,
-        names: &Names,
+        unexpected: UnexpectedToken,
+        names: &NameTable,
         symbols: &mut Symbols,
         diagnostics: &mut Diagnostics,
-    ) -> bool {
-        let at = tokens[..at]
-            .iter()
-            .filter(|token| token.kind != Kind::Dropped)
-            .count();
-        tokens.retain(|token| token.kind != Kind::Dropped);
-        let fault = Fault {
-            outline: &Outline::new(tokens),
+    ) -> AfterRepair {
+        let at = remove_dropped_tokens(tokens, unexpected.index);
+        let outline = TokenOutline::new(tokens);
+        let error = SyntaxError {
+            outline: &outline,
             at,
             names,
             sources: self.sources,
         };
-        let habit = foreign::habit(&fault, symbols);
-        let edit = habit
-            .is_none()
-            .then(|| self.best_edit(&fault, symbols))
-            .flatten()
-            .unwrap_or_else(|| {
-                let wanted = [
-                    Piece::Expression,
-                    Piece::Token(Kind::Semicolon),
-                    Piece::Name,
-                ];
-                let wanted = wanted
-                    .into_iter()
-                    .find(|&piece| self.reach(&fault, &Edit::Insert(at, piece), symbols).1);
-                Edit::GiveUp(fault.outline.statement(at), wanted)
-            });
-        let statement = fault.outline.statement(edit.index().min(at));
-        let is_known = fault.outline.tokens[statement.start..tokens.len().min(at + 1)]
-            .iter()
-            .any(|token| token.kind == Kind::Invalid);
-        let report = habit.unwrap_or_else(|| report::describe(&fault, &edit, symbols));
-        if !is_known && !self.damage.is_unreliable(report.primary.span, self.sources) {
-            diagnostics.push(report);
+
+        let (edit, diagnostic) = self.diagnose(error, symbols);
+        let follows_reported_error = statement_has_reported_error(error, &edit);
+        let is_unreliable = self
+            .damage
+            .is_unreliable(diagnostic.primary.span, self.sources);
+        if !follows_reported_error && !is_unreliable {
+            diagnostics.push(diagnostic);
         }
-        self.damage.record(&fault, &edit);
-        // A statement that has already been given up is not the cause.
-        let is_stuck = matches!(&edit, Edit::GiveUp(range, _) if range.is_empty() || is_known && range.len() <= 2);
-        // Where the braces do not balance, no statement's end can be trusted.
-        let is_lost = matches!(edit, Edit::GiveUp(..)) && fault.outline.unclosed_braces != 0;
+        self.damage.record(error, &edit);
+
+        let mut can_go_on = true;
+        if let TokenEdit::SkipStatement { statement, .. } = &edit {
+            // A skipped statement is replaced with two tokens, `Invalid` and `;`. To skip those
+            // again would change nothing.
+            let was_skipped_before = follows_reported_error && statement.len() <= 2;
+            // Where the braces do not balance, no statement's end can be trusted.
+            let braces_balance = outline.unclosed_braces == 0;
+            can_go_on = !statement.is_empty() && !was_skipped_before && braces_balance;
+        }
+
         *tokens = edit.apply(tokens, 0..tokens.len(), symbols);
         self.repairs += 1;
-        self.work += tokens.len() as u64;
-        !is_stuck
-            && !is_lost
-            && limits::SYNTAX_ERRORS.allows(self.repairs)
-            && limits::REPAIR_WORK.allows(self.work)
-    }
-
-    /// The first candidate that is beyond doubt, or else the first that gets the parser to another statement.
-    fn best_edit(&mut self, fault: &Fault, symbols: &mut Symbols) -> Option<Edit> {
-        let (outline, boundary) = (&fault.outline, fault.outline.next_boundary(fault.at));
-        let mut passable = None;
-        for edit in candidates::candidates(fault, symbols) {
-            if !limits::REPAIR_WORK.allows(self.work) {
-                break;
-            }
-            let Some(reached) = self.reach(fault, &edit, symbols).0 else {
-                return Some(edit);
-            };
-            let ends_line = |index: usize| {
-                outline
-                    .tokens
-                    .get(index)
-                    .is_none_or(|token| token.starts_line())
-            };
-            let is_line_end = edit == Edit::Insert(fault.at, Piece::Token(Kind::Semicolon))
-                && ends_line(fault.at);
-            let removes_boundary = edit.index() == boundary && !matches!(edit, Edit::Insert(..));
-            let boundary = if removes_boundary {
-                outline.next_boundary(boundary + 1)
-            } else {
-                boundary
-            };
-            if reached > boundary + 1 || (is_line_end && reached > fault.at + 1) {
-                passable.get_or_insert(edit);
-            }
+        self.trials.count_parsed_tokens(tokens.len());
+        if can_go_on && limits::SYNTAX_ERRORS.allows(self.repairs) && self.trials.has_budget() {
+            AfterRepair::ParseAgain
+        } else {
+            AfterRepair::Stop
         }
-        passable
     }
 
-    /// Parses the tokens round the fault with `edit` made. Returns the index of the token that then stops the parser, if
-    /// one near does, and whether the parser accepted the edit itself.
-    fn reach(
-        &mut self,
-        fault: &Fault,
-        edit: &Edit,
-        symbols: &mut Symbols,
-    ) -> (Option<usize>, bool) {
-        let Fault { outline, at, .. } = fault;
-        let horizon = outline.next_boundary(*at) + CONFIRMATION;
-        let window = outline.item_start(edit.index().min(*at).saturating_sub(1))
-            ..outline.tokens.len().min(horizon + MARGIN);
-        let mut trial = edit.apply(outline.tokens, window.clone(), symbols);
-        self.work += trial.len() as u64;
-        self.arena.reset();
-        let stop = match classifier::classify(&mut trial, &mut fault.names.clone(), symbols) {
-            Ok(()) => parser::parse(&trial, &[], &self.arena, symbols).err(),
-            Err(_) => Some(0),
+    /// Chooses the edit for `error`, and the diagnostic that explains it.
+    fn diagnose(&mut self, error: SyntaxError, symbols: &mut Symbols) -> (TokenEdit, Diagnostic) {
+        if let Some(diagnostic) = foreign_syntax::diagnose(error, symbols) {
+            return (self.skip_statement(error, symbols), diagnostic);
+        }
+        let edit = match self.trials.best_edit(error, symbols) {
+            Some(edit) => edit,
+            None => self.skip_statement(error, symbols),
         };
-        let accepted = stop.is_none_or(|stop| window.start + stop > edit.index());
-        // Counting from the end gives the index that the token had before the edit.
-        let reached = stop.map(|stop| window.end.saturating_sub(trial.len() - stop));
-        (reached.filter(|&reached| reached < horizon), accepted)
+        let diagnostic = report::describe(error, &edit, symbols);
+        (edit, diagnostic)
     }
+
+    /// Makes the edit of last resort, which removes the statement that holds the error.
+    fn skip_statement(&mut self, error: SyntaxError, symbols: &mut Symbols) -> TokenEdit {
+        TokenEdit::SkipStatement {
+            statement: error.outline.statement(error.at),
+            expected: self.trials.expected_at_error(error, symbols),
+        }
+    }
+}
+
+/// Removes the tokens that the classifier has dropped, so that neighbours in the list are those
+/// that the parser saw. Returns the new position of `index`.
+fn remove_dropped_tokens(tokens: &mut Vec<Token>, index: usize) -> usize {
+    let is_kept = |token: &Token| token.kind != TokenKind::Dropped;
+    let new_index = tokens[..index]
+        .iter()
+        .filter(|token| is_kept(token))
+        .count();
+    tokens.retain(is_kept);
+    new_index
+}
+
+/// Whether the edited statement holds an `Invalid` token up to the error. If so, an error has been
+/// reported in this statement already, and the new one is probably its consequence.
+fn statement_has_reported_error(error: SyntaxError, edit: &TokenEdit) -> bool {
+    let tokens = error.outline.tokens;
+    let start = error.outline.statement(edit.index().min(error.at)).start;
+    let end = tokens.len().min(error.at + 1);
+    tokens[start..end]
+        .iter()
+        .any(|token| token.kind == TokenKind::Invalid)
 }
