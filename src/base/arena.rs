@@ -1,4 +1,7 @@
-//! Typed 32-bit handles, the arenas they index, and dense side tables.
+//! Typed 32-bit handles, the arenas that they index, and side tables with handles for keys.
+//!
+//! Functions, types, instructions and so on refer to each other by [`Id`] and not by pointer. A
+//! handle is half the size, has no lifetime, and makes a side table a plain vector.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -19,7 +22,7 @@ impl<T> Id<T> {
     }
 }
 
-// Derives would ask the same of `T`.
+// These traits are written by hand, because a derive would require each of them of `T` too.
 impl<T> Clone for Id<T> {
     fn clone(&self) -> Self {
         *self
@@ -80,6 +83,7 @@ impl<T> IdRange<T> {
         self.len == 0
     }
 
+    /// The handle at `index` within the range.
     pub fn at(self, index: usize) -> Id<T> {
         debug_assert!(index < self.len());
         Id::new(self.first.index() + index)
@@ -104,7 +108,10 @@ impl<T> fmt::Debug for IdRange<T> {
     }
 }
 
-/// A vector that is indexed by [`Id`]. Where `T` has a lifetime, `K` is `T` without it, so that handles carry none.
+/// A vector of `T` that is indexed by `Id<K>`.
+///
+/// `K` is usually `T`. Where `T` has a lifetime, as `Function<'a>` has, `K` is `Function<'static>`,
+/// so that the handles need no lifetime.
 #[derive(Clone, Debug)]
 pub struct Arena<T, K = T>(Vec<T>, PhantomData<fn() -> K>);
 
@@ -142,6 +149,7 @@ impl<T, K> Arena<T, K> {
         self.0.reserve(more);
     }
 
+    /// Adds the items, and returns their handles.
     pub fn extend(&mut self, items: impl IntoIterator<Item = T>) -> IdRange<K> {
         let first = self.next_id();
         self.0.extend(items);
@@ -177,10 +185,12 @@ impl<T, K> IndexMut<Id<K>> for Arena<T, K> {
     }
 }
 
-/// A dense side table. A key that was never written reads as `V::default()`.
+/// A map from `Id<K>` to `V`, stored as a vector. A key that was never written reads as
+/// `V::default()`, and writing to it makes the vector grow.
 #[derive(Clone, Debug)]
 pub struct IdMap<K, V> {
     values: Vec<V>,
+    /// The default value, to which reading an unwritten key gives a reference.
     absent: V,
     key: PhantomData<fn() -> K>,
 }
@@ -213,13 +223,13 @@ impl<K, V: Default> IndexMut<Id<K>> for IdMap<K, V> {
     }
 }
 
+/// The rare path of `index_mut`, which is kept out of line because that is inlined everywhere.
 #[cold]
 #[inline(never)]
 fn grow_to_hold<V: Default>(values: &mut Vec<V>, index: usize) -> &mut V {
-    const FIRST_BYTES: usize = 256;
-    values.resize_with(
-        (index + 1 + index / 4).max(FIRST_BYTES / size_of::<V>()),
-        V::default,
-    );
+    // Keys are mostly written in order, so room is made for some of the next ones too.
+    const SMALLEST_BYTES: usize = 256;
+    let length = (index + 1 + index / 4).max(SMALLEST_BYTES / size_of::<V>());
+    values.resize_with(length, V::default);
     &mut values[index]
 }

@@ -1,7 +1,11 @@
 //! The stable code of each kind of error, and the name of each warning. A number is never reused.
+//!
+//! Each has an entry in `book/src/errors`, which `hlslc explain` prints, and a test checks that.
 
+/// Defines [`Code`] from rows of a name and a number, with a list of them all for the tests.
 macro_rules! codes {
     ($($name:ident = $number:literal,)*) => {
+        /// A kind of error. It displays as `E0200`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Code {
             $($name = $number,)*
@@ -132,15 +136,19 @@ impl std::fmt::Display for Code {
     }
 }
 
-/// Which compilers have a warning. `-WX` promotes only what DXC would, so that it breaks no build that passes there.
+/// Which compilers have a warning. `-WX` makes errors only of the warnings that DXC would, so that
+/// it breaks no build that passes there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
+    /// DXC has the warning too.
     Dxc,
     /// DXC has it, and makes it an error unless a flag or a pragma names it.
     DxcError,
+    /// Only hlslc has it, or DXC never makes an error of it.
     Ours,
 }
 
+/// Defines [`Warning`] from rows of a name, the NAME of `-WNAME`, and an [`Origin`].
 macro_rules! warnings {
     ($($name:ident = $flag:literal $origin:ident,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,8 +1,16 @@
-//! Errors and warnings as data. Rendering them is the command line's job.
+//! Errors and warnings as data. The driver decides which are shown, and the command renders them.
+//!
+//! A diagnostic is built by chaining:
+//!
+//! ```text
+//! Diagnostic::error(Code::Redefinition, span, "`x` is defined twice")
+//!     .related(earlier, "it was first defined here")
+//!     .help("rename one of them")
+//! ```
 
 use super::{Code, Span, Warning};
 
-/// For stages that stop at their first error.
+/// The result of a step that stops at its first error.
 pub type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,13 +19,14 @@ pub enum DiagnosticKind {
     Warning(Warning),
 }
 
+/// A range of the source, with text to show beside it.
 #[derive(Clone, Debug)]
 pub struct Label {
     pub span: Span,
     pub text: String,
 }
 
-/// An edit that would mend the fault.
+/// An edit that would fix the problem.
 #[derive(Clone, Debug)]
 pub struct Suggestion {
     pub message: String,
@@ -34,6 +43,7 @@ pub enum Requirement {
     SpirvVersion(u8),
 }
 
+/// An error or a warning.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub kind: DiagnosticKind,
@@ -41,12 +51,14 @@ pub struct Diagnostic {
     pub message: String,
     /// Where the caret goes. The text may be empty.
     pub primary: Label,
+    /// Other places that bear on the problem.
     pub secondary: Vec<Label>,
     pub notes: Vec<String>,
     /// What to do about it.
     pub help: Option<String>,
     pub suggestion: Option<Suggestion>,
-    /// Set when the only mistake is that the target is too old. The driver reads it when it infers a profile.
+    /// This is set when the only mistake is that the target is too old. The driver reads it when it
+    /// infers a profile.
     pub requirement: Option<Requirement>,
 }
 
@@ -80,7 +92,7 @@ impl Diagnostic {
         Diagnostic::new(DiagnosticKind::Warning(warning), span, message.into())
     }
 
-    /// Valid HLSL that hlslc does not compile. `what` is a noun phrase.
+    /// The error for valid HLSL that hlslc does not compile. `what` is a noun phrase.
     #[cold]
     pub fn unsupported(span: Span, what: impl std::fmt::Display) -> Diagnostic {
         Diagnostic::error(
@@ -90,14 +102,14 @@ impl Diagnostic {
         )
     }
 
-    /// Text beside the caret.
+    /// Sets the text beside the caret.
     #[cold]
     pub fn label(mut self, text: impl Into<String>) -> Diagnostic {
         self.primary.text = text.into();
         self
     }
 
-    /// Another place that bears on the fault.
+    /// Adds another place that bears on the problem.
     #[cold]
     pub fn related(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
         self.secondary.push(Label {
@@ -107,18 +119,21 @@ impl Diagnostic {
         self
     }
 
+    /// Adds a fact that explains the problem.
     #[cold]
     pub fn note(mut self, text: impl Into<String>) -> Diagnostic {
         self.notes.push(text.into());
         self
     }
 
+    /// Says what to do about the problem.
     #[cold]
     pub fn help(mut self, text: impl Into<String>) -> Diagnostic {
         self.help = Some(text.into());
         self
     }
 
+    /// Offers to put `replacement` in place of `span`.
     #[cold]
     pub fn suggest(
         mut self,
@@ -160,12 +175,14 @@ impl Diagnostic {
     }
 }
 
-/// The candidate that `written` most likely misspells.
+/// The candidate that `written` most likely misspells. Case is ignored, and one edit is allowed for
+/// every three letters.
 pub fn closest<'a>(
     written: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let (folded, tolerance) = (written.to_lowercase(), written.len() / 3);
+    let folded = written.to_lowercase();
+    let tolerance = written.len() / 3;
     candidates
         .into_iter()
         .filter(|name| *name != written && name.len().abs_diff(written.len()) <= tolerance)
@@ -184,15 +201,24 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        self.errors += usize::from(diagnostic.is_error());
-        // Absurd input must not fill the memory with reports. The first error is always kept.
-        if self.reported.len() < 100_000 || (diagnostic.is_error() && self.errors == 1) {
+        /// Absurd input must not fill the memory with diagnostics.
+        const MOST_KEPT: usize = 100_000;
+
+        let is_first_error = diagnostic.is_error() && self.errors == 0;
+        if diagnostic.is_error() {
+            self.errors += 1;
+        }
+        if self.reported.len() < MOST_KEPT || is_first_error {
             self.reported.push(diagnostic);
         }
     }
 
     pub fn error_count(&self) -> usize {
         self.errors
+    }
+
+    pub fn as_slice(&self) -> &[Diagnostic] {
+        &self.reported
     }
 
     pub fn into_vec(self) -> Vec<Diagnostic> {

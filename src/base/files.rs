@@ -1,4 +1,4 @@
-//! Where sources are read from.
+//! Where sources are read from: the disk, or whatever a caller of the library has.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -6,7 +6,9 @@ use std::path::Path;
 
 use super::limits;
 
+/// All that the preprocessor needs of files.
 pub trait FileSystem {
+    /// The file's bytes. `NotFound` makes the search for an include go on to the next folder.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     /// Whether two paths with the same contents lead to one file, as `#pragma once` must know.
@@ -14,7 +16,8 @@ pub trait FileSystem {
         first == second
     }
 
-    /// Whether a path that could not be read is known to lead to a file. It is not if its folder may not be searched.
+    /// Whether a path that could not be read is known to lead to a file. That is not known if its
+    /// folder may not be searched.
     fn is_visible(&self, _path: &Path) -> bool {
         true
     }
@@ -25,6 +28,7 @@ pub trait FileSystem {
     }
 }
 
+/// The system's files.
 pub struct Disk;
 
 impl FileSystem for Disk {
@@ -38,7 +42,10 @@ impl FileSystem for Disk {
     }
 
     fn same_file(&self, first: &Path, second: &Path) -> bool {
-        matches!((fs::canonicalize(first), fs::canonicalize(second)), (Ok(first), Ok(second)) if first == second)
+        match (fs::canonicalize(first), fs::canonicalize(second)) {
+            (Ok(first), Ok(second)) => first == second,
+            _ => false,
+        }
     }
 
     fn is_visible(&self, path: &Path) -> bool {
@@ -46,17 +53,17 @@ impl FileSystem for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
-        let entries = fs::read_dir(Path::new(".").join(folder))
-            .into_iter()
-            .flatten()
-            .flatten();
+        // An empty path stands for the current folder.
+        let Ok(entries) = fs::read_dir(Path::new(".").join(folder)) else {
+            return Vec::new();
+        };
         entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
             .collect()
     }
 }
 
-/// Files by name, for tests.
+/// Files for tests, each as its name and its text.
 #[cfg(test)]
 pub struct Memory<'a>(pub &'a [(&'a str, &'a str)]);
 

@@ -1,7 +1,11 @@
 //! Every limit on what a shader may ask for. Each is far above what real shaders use.
+//!
+//! The limits turn absurd input into an error, where it would otherwise take unbounded time, memory
+//! or stack. Those for SPIR-V are the specification's own. The book's table is made from this file.
 
 use super::{Code, Diagnostic, Result, Span};
 
+/// The greatest number of something.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
     /// What is counted, as a plural noun phrase.
@@ -14,6 +18,7 @@ impl Limit {
         count <= self.most
     }
 
+    /// Fails, with an error at `span`, if `count` is over the limit.
     #[inline]
     pub fn check(self, count: u64, span: Span) -> Result<()> {
         if self.allows(count) {
@@ -23,6 +28,7 @@ impl Limit {
         }
     }
 
+    /// The error that names this limit.
     #[cold]
     pub fn exceeded(self, span: Span) -> Diagnostic {
         Diagnostic::error(

@@ -1,4 +1,8 @@
 //! The text of one file, as the lexer reads it and as an editor shows it.
+//!
+//! The two differ at a *splice*, where a line ends in a backslash. C joins such a line to the next
+//! before anything else happens, even in the middle of a word. That is done here, so no later stage
+//! meets a splice. The places are remembered, so messages still count the lines as they were written.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -8,27 +12,30 @@ pub struct SourceFile {
     name: String,
     text: String,
     splices: Vec<u32>,
+    /// The offset at which each written line starts. Most compiles never need this.
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
+    /// Reads `bytes` as UTF-8, unless a byte-order mark says that they are UTF-16.
     pub fn decode(name: String, bytes: &[u8]) -> SourceFile {
-        SourceFile::new(name, &encoding_rs::UTF_8.decode(bytes).0)
+        let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+        SourceFile::new(name, &text)
     }
 
-    /// Joins each line that ends in a backslash to the next, so that no later stage meets a splice.
+    /// Makes a file of the text as it was `written`, and joins its spliced lines.
     pub fn new(name: String, written: &str) -> SourceFile {
-        let written = &*with_line_feeds(written);
-        let (mut text, mut splices, mut copied) =
-            (String::with_capacity(written.len()), Vec::new(), 0);
+        let written = replace_lone_returns(written);
+        let mut text = String::with_capacity(written.len());
+        let mut splices = Vec::new();
+        let mut copied = 0;
         for backslash in memchr::memchr_iter(b'\\', written.as_bytes()) {
-            if let Some(rest) = written[backslash + 1..]
-                .trim_start_matches([' ', '\t', '\r'])
-                .strip_prefix('\n')
-            {
+            // As in Clang, blanks may stand between the backslash and the end of the line.
+            let after_blanks = written[backslash + 1..].trim_start_matches([' ', '\t', '\r']);
+            if let Some(next_line) = after_blanks.strip_prefix('\n') {
                 text.push_str(&written[copied..backslash]);
                 splices.push(text.len() as u32);
-                copied = written.len() - rest.len();
+                copied = written.len() - next_line.len();
             }
         }
         text.push_str(&written[copied..]);
@@ -44,7 +51,7 @@ impl SourceFile {
         &self.name
     }
 
-    /// The text without its line splices. Every offset counts bytes of this.
+    /// The text without its splices. Every offset counts bytes of this.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -56,55 +63,65 @@ impl SourceFile {
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let after_newlines =
-                memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|newline| newline as u32 + 1);
-            let mut starts: Vec<u32> = [0]
-                .into_iter()
-                .chain(after_newlines)
-                .chain(self.splices.clone())
-                .collect();
+            let mut starts = vec![0];
+            for newline in memchr::memchr_iter(b'\n', self.text.as_bytes()) {
+                starts.push(newline as u32 + 1);
+            }
+            starts.extend(&self.splices);
             starts.sort();
             starts
         })
     }
 
-    /// The written line that holds `offset`, from 0, and the offset at which it starts.
+    /// The index of the written line that holds `offset`, and the offset at which that line starts.
     pub fn line_of(&self, offset: u32) -> (usize, u32) {
         let index = self.line_starts().partition_point(|&start| start <= offset) - 1;
         (index, self.line_starts()[index])
     }
 
-    /// A written line without its line end.
+    /// The written line at `index`, without its line end.
     pub fn line(&self, index: usize) -> Option<Cow<'_, str>> {
         let start = *self.line_starts().get(index)? as usize;
         let Some(&end) = self.line_starts().get(index + 1) else {
             return Some(self.text[start..].into());
         };
         let line = &self.text[start..end as usize];
-        Some(line.strip_suffix('\n').map_or_else(
-            || format!("{line}\\").into(),
-            |line| line.trim_end_matches('\r').into(),
-        ))
+        match line.strip_suffix('\n') {
+            Some(line) => Some(line.trim_end_matches('\r').into()),
+            // The line ended in a splice, whose backslash is put back.
+            None => Some(format!("{line}\\").into()),
+        }
     }
 }
 
-/// A carriage return by itself ends a line, as it does in editors and in DXC.
-fn with_line_feeds(written: &str) -> Cow<'_, str> {
-    let (mut text, bytes) = (Cow::from(written), written.as_bytes());
-    // One sweep without a branch clears a file that Windows saved, sooner than a stop at each of its lines.
-    let returns = &bytes[memchr::memchr(b'\r', bytes).unwrap_or(bytes.len())..];
-    let pairs = returns.iter().zip(returns.get(1..).unwrap_or_default());
-    if pairs.fold(!written.ends_with('\r'), |paired, (&this, &next)| {
-        paired & ((this != b'\r') | (next == b'\n'))
-    }) {
+/// Replaces each carriage return that stands by itself with a line feed. It ends a line in editors
+/// and in DXC. One before a line feed stays, and the lexer takes it for a blank.
+fn replace_lone_returns(written: &str) -> Cow<'_, str> {
+    let bytes = written.as_bytes();
+    let mut text = Cow::from(written);
+    if !has_lone_return(bytes) {
         return text;
     }
     for at in memchr::memchr_iter(b'\r', bytes) {
+        // A file that has been converted to Windows' line ends twice has `\r\r\n`.
         if !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]) {
             text.to_mut().replace_range(at..=at, "\n");
         }
     }
     text
+}
+
+fn has_lone_return(bytes: &[u8]) -> bool {
+    let Some(first) = memchr::memchr(b'\r', bytes) else {
+        return false;
+    };
+    // This loop has no branch, so it is vectorised. For a file that Windows saved, that is faster
+    // than stopping at the end of each line.
+    let mut found = bytes.ends_with(b"\r");
+    for (&byte, &next) in bytes[first..].iter().zip(&bytes[first + 1..]) {
+        found |= (byte == b'\r') & (next != b'\n');
+    }
+    found
 }
 
 #[cfg(test)]

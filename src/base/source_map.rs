@@ -1,55 +1,81 @@
-//! What each position of a [`Span`] means: a place in an included file, or in one expansion of a macro.
+//! Says where each position of a [`Span`] came from: a place in a file, or in a macro's expansion.
+//!
+//! A span is only two numbers, and a diagnostic must still show the file, the chain of includes and
+//! the macros that led to it. As in Clang, all of that is encoded in one space of positions. Each
+//! inclusion of a file and each expansion of a macro is given a *segment* of that space, as long as
+//! its text, and the segment remembers the `#include` or the invocation that brought it in:
+//!
+//! ```text
+//! #define TWICE(x) (x + x)      segment A: the file
+//! int n = TWICE(4);             segment B: a copy of `TWICE(x) (x + x)`, brought in by `TWICE(4)`
+//! ```
+//!
+//! The `+` that the parser sees has a position in B. Its offset in B finds the `+` of the `#define`,
+//! and B's parent gives `TWICE(4)`, which is the span's *site*: the text of a file to point at.
 
 use std::sync::Arc;
 
 use super::{Result, SourceFile, Span, limits};
 
-/// The positions from `start` up to the next stretch. Its text's end has a position too.
+/// The segments of one compile.
+#[derive(Debug, Default)]
+pub struct SourceMap {
+    /// The segments, in the order of their positions.
+    segments: Vec<Segment>,
+    inclusions: Vec<Inclusion>,
+    /// The highest position that has been given out.
+    last_position: u32,
+}
+
+/// The positions from `start` up to the next segment. The end of its text has a position too.
 #[derive(Debug)]
-struct Stretch {
+struct Segment {
     start: u32,
-    /// The `#include` or the macro invocation that brought it in.
+    /// The `#include` or the macro invocation that brought the text in. The main file has none.
     parent: Span,
-    owner: Owner,
+    text: SegmentText,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Owner {
-    /// An index into `files`.
+enum SegmentText {
+    /// A file, as an index into `inclusions`.
     File(u32),
-    /// The position of the macro's name in its `#define`, which the stretch mirrors.
+    /// A macro's definition, as the position of the macro's name in its `#define`.
     Macro(u32),
 }
 
-/// A `#line` directive.
-#[derive(Debug)]
-struct Renumbering {
-    /// The written line, from 0, that takes the new number.
-    index: usize,
-    line: u32,
-    name: Option<Arc<str>>,
-}
-
+/// One inclusion of a file. A file that is included twice may obey other `#line`s each time.
 #[derive(Debug)]
 struct Inclusion {
     file: Arc<SourceFile>,
-    renumberings: Vec<Renumbering>,
+    line_directives: Vec<LineDirective>,
+}
+
+#[derive(Debug)]
+struct LineDirective {
+    /// The index of the first line that the directive applies to.
+    first_index: usize,
+    /// The number that this line gets.
+    line: u32,
+    /// The file's name from here on, if this or an earlier directive has given one.
+    name: Option<Arc<str>>,
 }
 
 /// A place in a file.
 #[derive(Clone, Copy, Debug)]
 pub struct Point<'a> {
     pub file: &'a SourceFile,
-    /// The file's name and the line's number, after `#line`.
+    /// The file's name, after any `#line`.
     pub name: &'a str,
+    /// The line's number, counted from 1 or from the last `#line`.
     pub line: u32,
-    /// The written line, from 0.
+    /// The line's index in `file`, counted from 0 whatever `#line` says.
     pub index: usize,
-    /// Bytes from the start of the line.
+    /// The number of bytes from the start of the line.
     pub offset: usize,
 }
 
-/// A macro through which a span came.
+/// One of the macros that made a span's text.
 #[derive(Clone, Copy, Debug)]
 pub struct Expansion<'a> {
     pub name: &'a str,
@@ -57,63 +83,56 @@ pub struct Expansion<'a> {
     pub definition: Span,
 }
 
-#[derive(Debug, Default)]
-pub struct SourceMap {
-    stretches: Vec<Stretch>,
-    files: Vec<Inclusion>,
-    last: u32,
-}
-
 impl SourceMap {
-    /// Gives positions to one inclusion of a file, and returns the first.
+    /// Gives a segment to one inclusion of a file, and returns its first position.
     pub fn add_file(&mut self, file: Arc<SourceFile>, included_at: Span) -> Result<u32> {
-        let start = self.allocate(
-            file.text().len() as u32,
-            included_at,
-            Owner::File(self.files.len() as u32),
-        )?;
-        self.files.push(Inclusion {
+        let text = SegmentText::File(self.inclusions.len() as u32);
+        let start = self.add_segment(file.text().len() as u32, included_at, text)?;
+        self.inclusions.push(Inclusion {
             file,
-            renumberings: Vec::new(),
+            line_directives: Vec::new(),
         });
         Ok(start)
     }
 
-    /// Gives positions to one expansion of a macro, and returns what to add to the positions of its `definition`.
+    /// Gives a segment to one expansion of a macro. Returns the number to add to a position in its
+    /// `definition` to get the position in this expansion.
     pub fn add_expansion(&mut self, definition: Span, invocation: Span) -> Result<u32> {
-        let start = self.allocate(
-            definition.end - definition.start,
-            invocation,
-            Owner::Macro(definition.start),
-        )?;
+        let length = definition.end - definition.start;
+        let start = self.add_segment(length, invocation, SegmentText::Macro(definition.start))?;
         Ok(start - definition.start)
     }
 
-    fn allocate(&mut self, length: u32, parent: Span, owner: Owner) -> Result<u32> {
-        let start = self.last + 1;
-        if !limits::SOURCE_SIZE.allows(u64::from(start) + u64::from(length)) {
-            return Err(limits::SOURCE_SIZE.exceeded(parent).into());
-        }
-        self.last = start + length;
-        self.stretches.push(Stretch {
+    fn add_segment(&mut self, length: u32, parent: Span, text: SegmentText) -> Result<u32> {
+        let start = self.last_position + 1;
+        limits::SOURCE_SIZE.check(u64::from(start) + u64::from(length), parent)?;
+        self.last_position = start + length;
+        self.segments.push(Segment {
             start,
             parent,
-            owner,
+            text,
         });
         Ok(start)
     }
 
     /// Obeys a `#line` that ends at `position`.
     pub fn renumber(&mut self, position: u32, line: u32, name: Option<&str>) {
-        let Some((inclusion, offset)) = self.in_file(position) else {
+        let Some((inclusion, offset)) = self.inclusion_at(position) else {
             return;
         };
-        let Inclusion { file, renumberings } = &mut self.files[inclusion];
-        let name = name
-            .map(Arc::from)
-            .or_else(|| renumberings.last()?.name.clone());
-        renumberings.push(Renumbering {
-            index: file.line_of(offset).0 + 1,
+        let Inclusion {
+            file,
+            line_directives,
+        } = &mut self.inclusions[inclusion];
+        let name = match name {
+            Some(name) => Some(Arc::from(name)),
+            None => line_directives
+                .last()
+                .and_then(|earlier| earlier.name.clone()),
+        };
+        let (index, _) = file.line_of(offset);
+        line_directives.push(LineDirective {
+            first_index: index + 1,
             line,
             name,
         });
@@ -121,37 +140,22 @@ impl SourceMap {
 
     /// The file of each inclusion, in order.
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.iter().map(|inclusion| &*inclusion.file)
+        self.inclusions.iter().map(|inclusion| &*inclusion.file)
     }
 
-    fn stretch(&self, position: u32) -> Option<&Stretch> {
-        self.stretches[..self
-            .stretches
-            .partition_point(|stretch| stretch.start <= position)]
-            .last()
-    }
-
-    fn in_file(&self, position: u32) -> Option<(usize, u32)> {
-        let stretch = self.stretch(position)?;
-        let Owner::File(inclusion) = stretch.owner else {
-            return None;
-        };
-        Some((inclusion as usize, position - stretch.start))
-    }
-
-    /// The text of one file that `span` came from: for what a macro made, the outermost invocation.
+    /// The text of one file that `span` came from. For what a macro made, that is the outermost
+    /// invocation.
     pub fn site(&self, span: Span) -> Span {
-        self.trace(span, |_, _| ())
+        self.trace_to_site(span, |_, _| ())
     }
 
-    /// The macros that made `span`, innermost first.
+    /// The macros that made `span`, from the innermost out.
     pub fn expansions(&self, span: Span) -> Vec<Expansion<'_>> {
         let mut expansions = Vec::new();
-        self.trace(span, |name, definition| {
-            let text = self.text_from(name);
-            let length = text
-                .find(|c: char| !(c.is_alphanumeric() || c == '_'))
-                .unwrap_or(text.len());
+        self.trace_to_site(span, |name_position, definition| {
+            let text = self.text_from(name_position);
+            let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+            let length = text.find(|c| !is_in_name(c)).unwrap_or(text.len());
             expansions.push(Expansion {
                 name: &text[..length],
                 definition,
@@ -160,103 +164,139 @@ impl SourceMap {
         expansions
     }
 
-    fn trace(&self, mut span: Span, mut through: impl FnMut(u32, Span)) -> Span {
-        loop {
-            let (Some(first), Some(last)) = (self.stretch(span.start), self.stretch(span.end))
-            else {
-                return Span::NONE;
-            };
-            if first.start == last.start {
-                // A macro may have put its arguments in another order.
-                span = Span::new(span.start.min(span.end), span.start.max(span.end));
-                let Owner::Macro(name) = first.owner else {
-                    return span;
-                };
-                through(
-                    name,
-                    Span::new(
-                        span.start - first.start + name,
-                        span.end - first.start + name,
-                    ),
-                );
-                span = first.parent;
-                continue;
-            }
-            // The later stretch cannot hold the earlier, so it gives way to what brought it in.
-            let (parent, other) = if first.start > last.start {
-                (first.parent, span.end)
-            } else {
-                (last.parent, span.start)
-            };
-            span = match parent {
-                Span::NONE => Span::new(other, other),
-                _ if (parent.start..=parent.end).contains(&other)
-                    && self.is_in_one_stretch(parent) =>
-                {
-                    parent
-                }
-                _ if first.start > last.start => Span::new(parent.start, other),
-                _ => Span::new(other, parent.end),
-            };
-        }
-    }
-
-    fn is_in_one_stretch(&self, span: Span) -> bool {
-        self.stretch(span.start).map(|stretch| stretch.start)
-            == self.stretch(span.end).map(|stretch| stretch.start)
-    }
-
-    fn text_from(&self, position: u32) -> &str {
-        let text = |(inclusion, offset): (usize, u32)| {
-            self.files[inclusion].file.text().get(offset as usize..)
-        };
-        self.in_file(position).and_then(text).unwrap_or_default()
-    }
-
     /// What was written at the site of `span`.
     pub fn text(&self, span: Span) -> &str {
         let site = self.site(span);
-        self.text_from(site.start)
-            .get(..(site.end - site.start) as usize)
-            .unwrap_or_default()
+        let length = (site.end - site.start) as usize;
+        self.text_from(site.start).get(..length).unwrap_or_default()
     }
 
     /// Where a position lies, if it is in a file. Both ends of a [`site`](Self::site) are.
     pub fn point(&self, position: u32) -> Option<Point<'_>> {
-        let (inclusion, offset) = self.in_file(position)?;
-        let Inclusion { file, renumberings } = &self.files[inclusion];
-        let (index, line_start) = file.line_of(offset);
-        let renumbering =
-            renumberings[..renumberings.partition_point(|earlier| earlier.index <= index)].last();
-        Some(Point {
+        let (inclusion, offset) = self.inclusion_at(position)?;
+        let Inclusion {
             file,
-            name: renumbering
-                .and_then(|renumbering| renumbering.name.as_deref())
-                .unwrap_or(file.name()),
-            line: renumbering.map_or(index as u32 + 1, |from| {
-                from.line + (index - from.index) as u32
-            }),
+            line_directives,
+        } = &self.inclusions[inclusion];
+        let (index, line_start) = file.line_of(offset);
+        let mut point = Point {
+            file,
+            name: file.name(),
+            line: index as u32 + 1,
             index,
             offset: (offset - line_start) as usize,
-        })
-    }
-
-    /// The `#include` lines that led to the site of `span`, innermost first.
-    pub fn includes(&self, span: Span) -> impl Iterator<Item = Span> {
-        let includer = |site: &Span| {
-            Some(self.site(self.stretch(site.start)?.parent)).filter(|&at| at != Span::NONE)
         };
-        std::iter::successors(Some(self.site(span)), includer).skip(1)
+        let in_force = line_directives.partition_point(|directive| directive.first_index <= index);
+        if let Some(directive) = line_directives[..in_force].last() {
+            point.line = directive.line + (index - directive.first_index) as u32;
+            point.name = directive.name.as_deref().unwrap_or(point.name);
+        }
+        Some(point)
     }
 
-    /// A key that sorts spans in the order in which the preprocessor met them.
+    /// The `#include` lines that led to the site of `span`, from the innermost out.
+    pub fn includes(&self, span: Span) -> impl Iterator<Item = Span> {
+        let first = self.include_line(self.site(span));
+        std::iter::successors(first, |&site| self.include_line(site))
+    }
+
+    /// A key that sorts spans in the order in which the preprocessor met them. It is the position
+    /// of each `#include` from the main file in, and then the position of the site.
     pub fn order(&self, span: Span) -> Vec<u32> {
-        let mut key: Vec<u32> = [self.site(span)]
-            .into_iter()
-            .chain(self.includes(span))
-            .map(|at| at.start)
-            .collect();
+        let mut key = vec![self.site(span).start];
+        key.extend(self.includes(span).map(|include| include.start));
         key.reverse();
         key
+    }
+
+    /// The `#include` of the file in which `site` lies.
+    fn include_line(&self, site: Span) -> Option<Span> {
+        let include = self.site(self.segment_at(site.start)?.parent);
+        if include == Span::NONE {
+            None
+        } else {
+            Some(include)
+        }
+    }
+
+    /// Moves `span` outwards until both its ends are in one inclusion of a file. For each macro on
+    /// the way, `visit_macro` gets the position of its name, and the span within its definition.
+    fn trace_to_site(&self, mut span: Span, mut visit_macro: impl FnMut(u32, Span)) -> Span {
+        loop {
+            let (Some(first), Some(last)) =
+                (self.segment_at(span.start), self.segment_at(span.end))
+            else {
+                return Span::NONE;
+            };
+            if first.start != last.start {
+                span = self.leave_later_segment(span, first, last);
+                continue;
+            }
+            // A macro may have put its arguments in another order.
+            span = Span::new(span.start.min(span.end), span.start.max(span.end));
+            let SegmentText::Macro(name) = first.text else {
+                return span;
+            };
+            let in_definition = |position| position - first.start + name;
+            visit_macro(
+                name,
+                Span::new(in_definition(span.start), in_definition(span.end)),
+            );
+            span = first.parent;
+        }
+    }
+
+    /// Takes one step for a span that starts in the segment `first` and ends in another, `last`. A
+    /// segment cannot have been brought in by a later one. So the end that lies in the later of the
+    /// two is replaced by what brought that segment in.
+    fn leave_later_segment(&self, span: Span, first: &Segment, last: &Segment) -> Span {
+        let moves_start = first.start > last.start;
+        let parent = if moves_start {
+            first.parent
+        } else {
+            last.parent
+        };
+        let other_end = if moves_start { span.end } else { span.start };
+        if parent == Span::NONE {
+            Span::new(other_end, other_end)
+        } else if (parent.start..=parent.end).contains(&other_end) && self.is_in_one_segment(parent)
+        {
+            // The other end is in an argument of the same invocation.
+            parent
+        } else if moves_start {
+            Span::new(parent.start, other_end)
+        } else {
+            Span::new(other_end, parent.end)
+        }
+    }
+
+    fn is_in_one_segment(&self, span: Span) -> bool {
+        let segment_start = |position| self.segment_at(position).map(|segment| segment.start);
+        segment_start(span.start) == segment_start(span.end)
+    }
+
+    fn segment_at(&self, position: u32) -> Option<&Segment> {
+        let count = self
+            .segments
+            .partition_point(|segment| segment.start <= position);
+        self.segments[..count].last()
+    }
+
+    /// If `position` is in a file, the index of that inclusion and the offset in its text.
+    fn inclusion_at(&self, position: u32) -> Option<(usize, u32)> {
+        let segment = self.segment_at(position)?;
+        match segment.text {
+            SegmentText::File(inclusion) => Some((inclusion as usize, position - segment.start)),
+            SegmentText::Macro(_) => None,
+        }
+    }
+
+    /// The text from `position` to the end of its file. It is empty if the position is in no file.
+    fn text_from(&self, position: u32) -> &str {
+        let Some((inclusion, offset)) = self.inclusion_at(position) else {
+            return "";
+        };
+        let text = self.inclusions[inclusion].file.text();
+        text.get(offset as usize..).unwrap_or_default()
     }
 }

@@ -1,7 +1,9 @@
 //! Where a piece of a shader came from.
 
-/// A range in the position space of the source map, where each file and each macro expansion owns a stretch.
-/// The two ends may lie in different stretches.
+/// A range of positions, which the [`SourceMap`](super::SourceMap) turns into a file and a line.
+///
+/// Each inclusion of a file and each expansion of a macro has positions of its own. The two ends of
+/// a span may lie in different ones, so `end` may be less than `start`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u32,
@@ -9,14 +11,14 @@ pub struct Span {
 }
 
 impl Span {
-    /// For what has no source, such as a flag. No file owns position 0.
+    /// The span of something that has no source, such as a flag. No file has position 0.
     pub const NONE: Span = Span { start: 0, end: 0 };
 
     pub fn new(start: u32, end: u32) -> Span {
         Span { start, end }
     }
 
-    /// From the start of `self` to the end of `last`.
+    /// The span from the start of `self` to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span {
             start: self.start,

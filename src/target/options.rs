@@ -1,10 +1,10 @@
-//! Everything on the command line that changes the output. The defaults are DXC's.
+//! [`Options`] holds everything on the command line that changes the output. A field's comment
+//! names the flag that sets it, and the defaults are DXC's.
 
-use std::ffi::OsStr;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::Profile;
+use super::{DebugOptions, Profile, ShaderModel, SpirvOptions};
 use crate::base::{Code, Diagnostic, Span};
 
 /// The form of the compiled shader.
@@ -21,20 +21,16 @@ pub enum Target {
 impl Target {
     /// The error for a use of `what`, which only this target has, on the other.
     pub(crate) fn alone_has(self, what: impl Display, span: Span) -> Diagnostic {
-        let (has, lacks) = if self == Target::Spirv {
-            ("SPIR-V", "DXIL")
-        } else {
-            ("DXIL", "SPIR-V")
+        let message = match self {
+            Target::Spirv => format!("{what} exists in SPIR-V, and not in DXIL"),
+            Target::Dxil => format!("{what} exists in DXIL, and not in SPIR-V"),
         };
-        Diagnostic::error(
-            Code::OtherTarget,
-            span,
-            format!("{what} exists in {has}, and not in {lacks}"),
-        )
-        .help("`#ifdef __spirv__` tells the targets apart")
+        Diagnostic::error(Code::OtherTarget, span, message)
+            .help("`#ifdef __spirv__` tells the targets apart")
     }
 }
 
+/// The version of HLSL, which `-HV` names. Later versions compare as greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LanguageVersion {
     V2016,
@@ -45,7 +41,7 @@ pub enum LanguageVersion {
     V202x,
 }
 
-/// The order of a matrix's elements in memory. Values have none.
+/// The order of a matrix's elements in memory. A matrix that is a value has no majorness.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Majorness {
     Row,
@@ -56,156 +52,41 @@ pub enum Majorness {
 /// The letter in `register(t0)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum RegisterClass {
+    /// A shader resource view, which is read-only.
     T,
+    /// An unordered access view, which is writable.
     U,
+    /// A constant buffer.
     B,
+    /// A sampler.
     S,
 }
 
 impl RegisterClass {
     pub fn letter(self) -> char {
-        b"tubs"[self as usize].into()
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum TargetEnv {
-    #[default]
-    Vulkan1_0,
-    Vulkan1_1,
-    Vulkan1_1Spirv1_4,
-    Vulkan1_2,
-    Universal1_5,
-    Vulkan1_3,
-}
-
-impl TargetEnv {
-    /// The N of SPIR-V 1.N.
-    pub fn spirv_minor(self) -> u8 {
         match self {
-            TargetEnv::Vulkan1_0 => 0,
-            TargetEnv::Vulkan1_1 => 3,
-            TargetEnv::Vulkan1_1Spirv1_4 => 4,
-            TargetEnv::Vulkan1_2 | TargetEnv::Universal1_5 => 5,
-            TargetEnv::Vulkan1_3 => 6,
+            RegisterClass::T => 't',
+            RegisterClass::U => 'u',
+            RegisterClass::B => 'b',
+            RegisterClass::S => 's',
         }
     }
 }
 
-/// How SPIR-V buffers are packed: the `-fvk-use-*-layout` flags.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum VulkanLayout {
-    #[default]
-    Relaxed,
-    Direct3D,
-    OpenGl,
-    Scalar,
-}
-
-/// One `-fvk-{b,t,u,s}-shift`.
-#[derive(Clone, Copy, Debug)]
-pub struct BindingShift {
-    pub class: RegisterClass,
-    pub amount: u32,
-    /// `None` is `all`.
-    pub space: Option<u32>,
-}
-
-/// Where a Vulkan descriptor lies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Descriptor {
-    pub set: u32,
-    pub binding: u32,
-}
-
-/// One `-fvk-bind-register`.
-#[derive(Clone, Copy, Debug)]
-pub struct BoundRegister {
-    pub class: RegisterClass,
-    pub register: u32,
-    pub space: u32,
-    pub descriptor: Descriptor,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct SpirvOptions {
-    pub env: TargetEnv,
-    pub layout: VulkanLayout,
-    /// `-fspv-extension`: the only extensions that may be used. When it is empty, any may.
-    pub extensions: Vec<String>,
-    pub shifts: Vec<BindingShift>,
-    /// `-fvk-auto-shift-bindings`: resources without a register are shifted too.
-    pub shift_unregistered: bool,
-    /// When it is not empty, it places every resource.
-    pub bound_registers: Vec<BoundRegister>,
-    /// `-fvk-bind-globals`.
-    pub globals: Option<Descriptor>,
-    /// `-fvk-bind-resource-heap`.
-    pub resource_heap: Option<Descriptor>,
-    /// `-fvk-bind-sampler-heap`.
-    pub sampler_heap: Option<Descriptor>,
-    /// `-fvk-bind-counter-heap`.
-    pub counter_heap: Option<Descriptor>,
-    /// `-fspv-flatten-resource-arrays`: each element is a variable with a binding of its own.
-    pub flatten_resource_arrays: bool,
-    /// `-fspv-preserve-bindings`: unused resources are declared.
-    pub preserve_bindings: bool,
-    /// `-fspv-preserve-interface`: unused inputs are declared.
-    pub preserve_interface: bool,
-    /// `-fvk-stage-io-order=alpha`.
-    pub alphabetical_locations: bool,
-    /// `-fvk-invert-y`.
-    pub invert_y: bool,
-    /// `-fvk-use-dx-position-w`.
-    pub reciprocal_position_w: bool,
-    /// `-fvk-support-nonzero-base-vertex`.
-    pub subtract_base_vertex: bool,
-    /// `-fvk-support-nonzero-base-instance`.
-    pub subtract_base_instance: bool,
-    /// `-fspv-use-unknown-image-format`.
-    pub unknown_image_format: bool,
-    /// `-fspv-enable-maximal-reconvergence`.
-    pub maximal_reconvergence: bool,
-    /// `-fspv-use-legacy-buffer-matrix-order`: a matrix in a byte-address buffer is row-major, whatever its type says.
-    pub raw_matrices_by_row: bool,
-    /// `-fspv-reflect`: semantics, counters and HLSL's type names are decorated.
-    pub reflect: bool,
-    /// `-fspv-entrypoint-name`.
-    pub entry_name: Option<String>,
-    /// `-fspv-use-vulkan-memory-model`.
-    pub vulkan_memory_model: bool,
-    /// `-fspv-max-id`: a module that needs a greater bound is an error.
-    pub max_id: Option<u32>,
-    /// `-ffinite-math-only`: `min`, `max` and `clamp` need not look after NaNs.
-    pub finite_math: bool,
-}
-
-impl SpirvOptions {
-    pub const DEMOTE_EXTENSION: &str = "SPV_EXT_demote_to_helper_invocation";
-
-    /// Whether `discard` can leave a helper lane behind. If not, SPIR-V can only end the lane.
-    pub fn demotes(&self) -> bool {
-        self.env.spirv_minor() >= 6
-            || self
-                .extensions
-                .iter()
-                .any(|listed| listed == Self::DEMOTE_EXTENSION)
-    }
-}
-
+/// The options that apply only to DXIL.
 #[derive(Clone, Debug, Default)]
 pub struct DxilOptions {
-    /// `-all-resources-bound`.
+    /// `-all-resources-bound` promises the driver that every resource is bound.
     pub all_resources_bound: bool,
-    /// `-res-may-alias`.
+    /// `-res-may-alias` tells the driver that writable resources may overlap.
     pub views_may_alias: bool,
     /// `-flegacy-resource-reservation`: a resource that names its register keeps it even when it is unused.
     pub reserve_unused: bool,
     /// The N of `-force-rootsig-ver rootsig_1_N`.
     pub root_signature_minor: Option<u8>,
-    /// `-Qstrip_rootsignature`.
+    /// `-Qstrip_rootsignature` leaves the root signature out of the container.
     pub strip_root_signature: bool,
-    /// `-Qstrip_reflect`.
+    /// `-Qstrip_reflect` leaves the reflection part out of the container.
     pub strip_names: bool,
     /// `-validator-version`, as major and minor. 0.0 asks for a container that no validator is to see.
     pub validator_version: Option<(u32, u32)>,
@@ -222,10 +103,11 @@ pub enum FlowControl {
 #[derive(Clone, Debug)]
 pub struct Export {
     pub name: String,
-    /// The same as `name`, unless it was given as `name=function`.
+    /// The function to export. It is `name` too, unless the flag says `name=function`.
     pub function: String,
 }
 
+/// The options that apply only to the `lib` profiles.
 #[derive(Clone, Debug, Default)]
 pub struct LibraryOptions {
     /// `-exports`. When it is not empty, nothing else is exported.
@@ -238,69 +120,6 @@ pub struct LibraryOptions {
     pub compiler_version: Option<Vec<u8>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum DebugLevel {
-    #[default]
-    None,
-    /// `-Zs`: a PDB with only the sources and the flags.
-    Sources,
-    /// `-Zi`, or any `-fspv-debug`.
-    Full,
-}
-
-bitflags::bitflags! {
-    /// What `-fspv-debug` has named, with all that each name implies. `-Zi` alone gives the first four.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct SpirvDebug: u8 {
-        const FILE = 1;
-        const SOURCE = 1 << 1;
-        const LINE = 1 << 2;
-        const TOOL = 1 << 3;
-        /// `NonSemantic.Shader.DebugInfo.100`.
-        const VULKAN = 1 << 4;
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct DebugOptions {
-    pub level: DebugLevel,
-    pub spirv: SpirvDebug,
-    /// The container holds the debug module: `-Qembed_debug`, or `-Zi` with neither `-Fd` nor `-Qstrip_debug`.
-    pub embed: bool,
-    /// `-Qsource_in_debug_module`.
-    pub source_in_module: bool,
-    /// `-Zss`: the shader's hash covers its sources too.
-    pub hash_sources: bool,
-    /// The file that `-Fd` names. Without one, the PDB is named by the shader's hash.
-    pub pdb_name: Option<String>,
-    /// The flags that change the code, as DXC spells them, for a debugger to compile with again.
-    pub arguments: Vec<String>,
-    /// `-fdebug-prefix-map`, as a folder and what to call it.
-    pub prefixes: Vec<(PathBuf, String)>,
-}
-
-impl DebugOptions {
-    /// The name under which a path is recorded. The longest of the `prefixes` wins.
-    pub fn recorded_name(&self, path: &str) -> String {
-        let rests = self
-            .prefixes
-            .iter()
-            .filter_map(|(old, new)| Some((new, Path::new(path).strip_prefix(old).ok()?)));
-        match rests.min_by_key(|(_, rest)| rest.as_os_str().len()) {
-            Some((new, rest)) => {
-                let parts = [new.into()]
-                    .into_iter()
-                    .chain(rest.iter().map(OsStr::to_string_lossy));
-                parts
-                    .filter(|part| !part.is_empty())
-                    .collect::<Vec<_>>()
-                    .join("/")
-            }
-            None => path.into(),
-        }
-    }
-}
-
 bitflags::bitflags! {
     /// What is wanted beside the binary. Nothing else is made, because each costs time.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -310,9 +129,11 @@ bitflags::bitflags! {
         const REFLECTION_CONTAINER = 1 << 2;
         const ROOT_SIGNATURE = 1 << 3;
         const HASH = 1 << 4;
+        const ASSEMBLY = 1 << 5;
     }
 }
 
+/// The settings that the stages of a compile read.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub target: Target,
@@ -328,9 +149,9 @@ pub struct Options {
     pub native_16bit: bool,
     /// `-Gis`: every float operation is `precise`.
     pub ieee_strict: bool,
-    /// False under `-Od` and `-O0`.
+    /// This is false under `-Od` and `-O0`.
     pub optimise: bool,
-    /// `-rootsig-define`.
+    /// `-rootsig-define`: the macro that holds the root signature.
     pub root_signature_macro: Option<String>,
     /// `-Gec`: Direct3D 9's semantics are understood, and uniform globals may be assigned to.
     pub backward_compatible: bool,
@@ -358,12 +179,11 @@ pub struct Options {
 impl Options {
     /// Whether the module records who reads and writes each field of a ray payload.
     pub(crate) fn has_payload_qualifiers(&self) -> bool {
-        self.target == Target::Dxil
-            && self
-                .payload_qualifiers
-                .unwrap_or(self.profile.model >= super::ShaderModel(7))
+        let is_default = self.profile.model >= ShaderModel(7);
+        self.target == Target::Dxil && self.payload_qualifiers.unwrap_or(is_default)
     }
 
+    /// DXC's defaults.
     pub fn new(target: Target, profile: Profile) -> Options {
         Options {
             target,
@@ -397,10 +217,9 @@ impl Options {
     /// What the binary calls an entry point. `-fspv-entrypoint-name` does not apply to a library.
     pub fn entry_name<'a>(&'a self, declared: &'a str) -> &'a str {
         let is_renamed = self.target == Target::Spirv && self.profile.stage().is_some();
-        self.spirv
-            .entry_name
-            .as_deref()
-            .filter(|_| is_renamed)
-            .unwrap_or(declared)
+        match &self.spirv.entry_name {
+            Some(name) if is_renamed => name,
+            _ => declared,
+        }
     }
 }
