@@ -1,5 +1,7 @@
-//! The table of attributes: where each may stand and what it takes.
+//! The table of attributes, such as `[numthreads]` and `[[vk::binding]]`: where each may stand, and
+//! what arguments it takes. The checker validates a use against its row.
 
+/// What an attribute means. Several rows of the table may have one meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Attribute {
     Branch,
@@ -22,7 +24,7 @@ pub enum Attribute {
     Index,
     Builtin,
     Offset,
-    /// One of Vulkan's modes for a pixel shader, which the attribute's name tells apart.
+    /// One of Vulkan's execution modes for a pixel shader. The attribute's name says which.
     PixelMode,
     Shader,
     Domain,
@@ -36,6 +38,7 @@ pub enum Attribute {
     ClipPlanes,
     RayPayload,
     ShaderRecord,
+    // The rest are inline SPIR-V: `vk::spvexecutionmode`, and those named `vk::ext_…`.
     ExecutionMode,
     Instruction,
     TypeDefinition,
@@ -49,22 +52,20 @@ pub enum Attribute {
     StorageClass,
     BuiltinInput,
     BuiltinOutput,
-    /// Advice that cannot change a result.
+    /// A hint such as `[fastopt]`, which is accepted and cannot change a result.
     Inert,
 }
 
 impl Attribute {
-    /// The name in its first row.
+    /// The name in the first row that has this meaning.
     pub fn name(self) -> &'static str {
-        TABLE
-            .iter()
-            .find(|row| row.attribute == self)
-            .expect("every attribute has a row")
-            .name
+        let row = TABLE.iter().find(|row| row.attribute == self);
+        row.expect("every attribute has a row").name
     }
 }
 
 bitflags::bitflags! {
+    /// The kinds of declaration and statement that an attribute may stand on.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Sites: u8 {
         /// `if` and `switch`.
@@ -80,10 +81,12 @@ bitflags::bitflags! {
     }
 }
 
+/// The arguments that an attribute takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
-    /// At least and at most so many.
+    /// Constant integers, of which the least and the greatest count are given.
     Integers(usize, usize),
+    /// One string.
     Text,
     /// One number, which may have a fraction.
     Number,
@@ -91,14 +94,15 @@ pub enum Takes {
     Texts(usize),
     /// An integer, and then constant scalars.
     Constants,
-    /// At most so many `float4` that the application sets.
+    /// At most so many clip planes, each a `float4` that the application sets.
     Planes(usize),
+    /// The arguments are not looked at.
     Anything,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
-    /// Letter case does not matter.
+    /// The name, which is matched whatever its case.
     pub name: &'static str,
     pub attribute: Attribute,
     pub sites: Sites,
@@ -116,8 +120,9 @@ const fn row(name: &'static str, attribute: Attribute, sites: Sites, takes: Take
 
 const NOTHING: Takes = Takes::Integers(0, 0);
 const INTEGER: Takes = Takes::Integers(1, 1);
+/// Where a stage's input or output is declared. An attribute on a function applies to its result.
 const VARYING: Sites = Sites::FIELD.union(Sites::PARAMETER).union(Sites::FUNCTION);
-
+/// What inline SPIR-V can decorate.
 const DECORATED: Sites = VARYING.union(Sites::GLOBAL);
 
 const fn pixel_mode(name: &'static str) -> Row {
@@ -128,97 +133,28 @@ const fn inert(name: &'static str, sites: Sites) -> Row {
     row(name, Attribute::Inert, sites, Takes::Anything)
 }
 
+#[rustfmt::skip]
 pub static TABLE: &[Row] = &[
-    row(
-        "unroll",
-        Attribute::Unroll,
-        Sites::LOOP,
-        Takes::Integers(0, 1),
-    ),
+    row("unroll", Attribute::Unroll, Sites::LOOP, Takes::Integers(0, 1)),
     row("loop", Attribute::Loop, Sites::LOOP, NOTHING),
     row("branch", Attribute::Branch, Sites::BRANCH, NOTHING),
     row("flatten", Attribute::Flatten, Sites::BRANCH, NOTHING),
-    row(
-        "numthreads",
-        Attribute::NumThreads,
-        Sites::FUNCTION,
-        Takes::Integers(3, 3),
-    ),
-    row(
-        "RootSignature",
-        Attribute::RootSignature,
-        Sites::FUNCTION,
-        Takes::Text,
-    ),
-    row(
-        "WaveSize",
-        Attribute::WaveSize,
-        Sites::FUNCTION,
-        Takes::Integers(1, 3),
-    ),
-    row(
-        "earlydepthstencil",
-        Attribute::EarlyDepthStencil,
-        Sites::FUNCTION,
-        NOTHING,
-    ),
-    row(
-        "WaveOpsIncludeHelperLanes",
-        Attribute::WaveOpsIncludeHelperLanes,
-        Sites::FUNCTION,
-        NOTHING,
-    ),
-    row(
-        "vk::binding",
-        Attribute::Binding,
-        Sites::GLOBAL,
-        Takes::Integers(1, 2),
-    ),
-    row(
-        "vk::counter_binding",
-        Attribute::CounterBinding,
-        Sites::GLOBAL,
-        INTEGER,
-    ),
-    row(
-        "vk::image_format",
-        Attribute::ImageFormat,
-        Sites::GLOBAL,
-        Takes::Text,
-    ),
-    row(
-        "vk::input_attachment_index",
-        Attribute::InputAttachmentIndex,
-        Sites::GLOBAL,
-        INTEGER,
-    ),
-    row(
-        "vk::combinedImageSampler",
-        Attribute::CombinedImageSampler,
-        Sites::GLOBAL,
-        NOTHING,
-    ),
-    row(
-        "vk::push_constant",
-        Attribute::PushConstant,
-        Sites::GLOBAL,
-        NOTHING,
-    ),
-    row(
-        "vk::constant_id",
-        Attribute::ConstantId,
-        Sites::GLOBAL,
-        INTEGER,
-    ),
+    row("numthreads", Attribute::NumThreads, Sites::FUNCTION, Takes::Integers(3, 3)),
+    row("RootSignature", Attribute::RootSignature, Sites::FUNCTION, Takes::Text),
+    row("WaveSize", Attribute::WaveSize, Sites::FUNCTION, Takes::Integers(1, 3)),
+    row("earlydepthstencil", Attribute::EarlyDepthStencil, Sites::FUNCTION, NOTHING),
+    row("WaveOpsIncludeHelperLanes", Attribute::WaveOpsIncludeHelperLanes, Sites::FUNCTION, NOTHING),
+    row("vk::binding", Attribute::Binding, Sites::GLOBAL, Takes::Integers(1, 2)),
+    row("vk::counter_binding", Attribute::CounterBinding, Sites::GLOBAL, INTEGER),
+    row("vk::image_format", Attribute::ImageFormat, Sites::GLOBAL, Takes::Text),
+    row("vk::input_attachment_index", Attribute::InputAttachmentIndex, Sites::GLOBAL, INTEGER),
+    row("vk::combinedImageSampler", Attribute::CombinedImageSampler, Sites::GLOBAL, NOTHING),
+    row("vk::push_constant", Attribute::PushConstant, Sites::GLOBAL, NOTHING),
+    row("vk::constant_id", Attribute::ConstantId, Sites::GLOBAL, INTEGER),
     row("vk::location", Attribute::Location, VARYING, INTEGER),
     row("vk::index", Attribute::Index, VARYING, INTEGER),
     row("vk::builtin", Attribute::Builtin, VARYING, Takes::Text),
-    row(
-        "vk::offset",
-        Attribute::Offset,
-        Sites::FIELD.union(Sites::GLOBAL),
-        INTEGER,
-    ),
+    row("vk::offset", Attribute::Offset, Sites::FIELD.union(Sites::GLOBAL), INTEGER),
     pixel_mode("vk::post_depth_coverage"),
     pixel_mode("vk::early_and_late_tests"),
     pixel_mode("vk::depth_unchanged"),
@@ -236,132 +172,27 @@ pub static TABLE: &[Row] = &[
     inert("vk::aliased_pointer", Sites::all()),
     row("shader", Attribute::Shader, Sites::FUNCTION, Takes::Text),
     row("domain", Attribute::Domain, Sites::FUNCTION, Takes::Text),
-    row(
-        "partitioning",
-        Attribute::Partitioning,
-        Sites::FUNCTION,
-        Takes::Text,
-    ),
-    row(
-        "outputtopology",
-        Attribute::OutputTopology,
-        Sites::FUNCTION,
-        Takes::Text,
-    ),
-    row(
-        "outputcontrolpoints",
-        Attribute::OutputControlPoints,
-        Sites::FUNCTION,
-        INTEGER,
-    ),
-    row(
-        "patchconstantfunc",
-        Attribute::PatchConstantFunc,
-        Sites::FUNCTION,
-        Takes::Text,
-    ),
-    row(
-        "maxtessfactor",
-        Attribute::MaxTessFactor,
-        Sites::FUNCTION,
-        Takes::Number,
-    ),
-    row(
-        "maxvertexcount",
-        Attribute::MaxVertexCount,
-        Sites::FUNCTION,
-        INTEGER,
-    ),
+    row("partitioning", Attribute::Partitioning, Sites::FUNCTION, Takes::Text),
+    row("outputtopology", Attribute::OutputTopology, Sites::FUNCTION, Takes::Text),
+    row("outputcontrolpoints", Attribute::OutputControlPoints, Sites::FUNCTION, INTEGER),
+    row("patchconstantfunc", Attribute::PatchConstantFunc, Sites::FUNCTION, Takes::Text),
+    row("maxtessfactor", Attribute::MaxTessFactor, Sites::FUNCTION, Takes::Number),
+    row("maxvertexcount", Attribute::MaxVertexCount, Sites::FUNCTION, INTEGER),
     row("instance", Attribute::Instance, Sites::FUNCTION, INTEGER),
-    row(
-        "clipplanes",
-        Attribute::ClipPlanes,
-        Sites::FUNCTION,
-        Takes::Planes(6),
-    ),
+    row("clipplanes", Attribute::ClipPlanes, Sites::FUNCTION, Takes::Planes(6)),
     row("raypayload", Attribute::RayPayload, Sites::STRUCT, NOTHING),
-    row(
-        "vk::shader_record_ext",
-        Attribute::ShaderRecord,
-        Sites::GLOBAL,
-        NOTHING,
-    ),
-    row(
-        "vk::spvexecutionmode",
-        Attribute::ExecutionMode,
-        Sites::FUNCTION,
-        INTEGER,
-    ),
-    row(
-        "vk::ext_instruction",
-        Attribute::Instruction,
-        Sites::FUNCTION,
-        Takes::Texts(1),
-    ),
-    row(
-        "vk::ext_type_def",
-        Attribute::TypeDefinition,
-        Sites::FUNCTION,
-        Takes::Integers(2, 2),
-    ),
-    row(
-        "vk::ext_capability",
-        Attribute::Capability,
-        Sites::all(),
-        INTEGER,
-    ),
-    row(
-        "vk::ext_extension",
-        Attribute::Extension,
-        Sites::all(),
-        Takes::Text,
-    ),
-    row(
-        "vk::ext_reference",
-        Attribute::Reference,
-        Sites::PARAMETER,
-        NOTHING,
-    ),
-    row(
-        "vk::ext_literal",
-        Attribute::Literal,
-        Sites::PARAMETER,
-        NOTHING,
-    ),
-    row(
-        "vk::ext_decorate",
-        Attribute::Decorate,
-        DECORATED,
-        Takes::Integers(1, 8),
-    ),
-    row(
-        "vk::ext_decorate_id",
-        Attribute::DecorateId,
-        DECORATED,
-        Takes::Constants,
-    ),
-    row(
-        "vk::ext_decorate_string",
-        Attribute::DecorateString,
-        DECORATED,
-        Takes::Texts(8),
-    ),
-    row(
-        "vk::ext_storage_class",
-        Attribute::StorageClass,
-        Sites::GLOBAL,
-        INTEGER,
-    ),
-    row(
-        "vk::ext_builtin_input",
-        Attribute::BuiltinInput,
-        Sites::GLOBAL,
-        INTEGER,
-    ),
-    row(
-        "vk::ext_builtin_output",
-        Attribute::BuiltinOutput,
-        Sites::GLOBAL,
-        INTEGER,
-    ),
+    row("vk::shader_record_ext", Attribute::ShaderRecord, Sites::GLOBAL, NOTHING),
+    row("vk::spvexecutionmode", Attribute::ExecutionMode, Sites::FUNCTION, INTEGER),
+    row("vk::ext_instruction", Attribute::Instruction, Sites::FUNCTION, Takes::Texts(1)),
+    row("vk::ext_type_def", Attribute::TypeDefinition, Sites::FUNCTION, Takes::Integers(2, 2)),
+    row("vk::ext_capability", Attribute::Capability, Sites::all(), INTEGER),
+    row("vk::ext_extension", Attribute::Extension, Sites::all(), Takes::Text),
+    row("vk::ext_reference", Attribute::Reference, Sites::PARAMETER, NOTHING),
+    row("vk::ext_literal", Attribute::Literal, Sites::PARAMETER, NOTHING),
+    row("vk::ext_decorate", Attribute::Decorate, DECORATED, Takes::Integers(1, 8)),
+    row("vk::ext_decorate_id", Attribute::DecorateId, DECORATED, Takes::Constants),
+    row("vk::ext_decorate_string", Attribute::DecorateString, DECORATED, Takes::Texts(8)),
+    row("vk::ext_storage_class", Attribute::StorageClass, Sites::GLOBAL, INTEGER),
+    row("vk::ext_builtin_input", Attribute::BuiltinInput, Sites::GLOBAL, INTEGER),
+    row("vk::ext_builtin_output", Attribute::BuiltinOutput, Sites::GLOBAL, INTEGER),
 ];

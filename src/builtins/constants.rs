@@ -3,6 +3,8 @@
 use crate::ir::barrier_flags;
 use crate::types::{Scalar, Ty};
 
+/// Each name with its value, which is a `uint`.
+#[rustfmt::skip]
 pub static INTEGERS: &[(&str, u32)] = &[
     ("UAV_MEMORY", barrier_flags::UAV_MEMORY),
     ("GROUP_SHARED_MEMORY", barrier_flags::GROUP_SHARED_MEMORY),
@@ -35,29 +37,14 @@ pub static INTEGERS: &[(&str, u32)] = &[
     ("HIT_KIND_TRIANGLE_FRONT_FACE", 254),
     ("HIT_KIND_TRIANGLE_BACK_FACE", 255),
     // The misspelling is Direct3D's.
-    (
-        "STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS",
-        1,
-    ),
-    (
-        "STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS",
-        1,
-    ),
-    (
-        "STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS",
-        2,
-    ),
-    (
-        "STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS",
-        2,
-    ),
+    ("STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 1),
+    ("STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS", 1),
+    ("STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 2),
+    ("STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS", 2),
     ("STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS", 4),
     ("RAYTRACING_PIPELINE_FLAG_NONE", 0),
     ("RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 1 << 8),
-    (
-        "RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES",
-        1 << 9,
-    ),
+    ("RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 1 << 9),
     ("vk::CrossDeviceScope", 0),
     ("vk::DeviceScope", 1),
     ("vk::WorkgroupScope", 2),
@@ -66,7 +53,7 @@ pub static INTEGERS: &[(&str, u32)] = &[
     ("vk::QueueFamilyScope", 5),
 ];
 
-/// The names of sets of those integers. Each is a `uint`.
+/// The names of the types of those integers, each of which is `uint`.
 pub static INTEGER_TYPES: &[&str] = &[
     "RAY_FLAG",
     "RAYQUERY_FLAG",
@@ -76,6 +63,7 @@ pub static INTEGER_TYPES: &[&str] = &[
     "BARRIER_SEMANTIC_FLAG",
 ];
 
+/// A struct that needs no declaration.
 #[derive(Debug)]
 pub struct Struct {
     pub name: &'static str,
@@ -94,6 +82,7 @@ pub static RAY: Struct = Struct {
     ],
 };
 
+/// Every built-in struct.
 pub static STRUCTS: [&Struct; 2] = [
     &RAY,
     &Struct {

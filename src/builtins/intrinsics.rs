@@ -1,5 +1,17 @@
 //! The table of intrinsic functions. It is sorted by name, and overloads are neighbours.
+//!
+//! A row has a name, the element types that `T` may be, the parameters, the result, and the steps
+//! that compute it. [`super::signature`] explains those. For example:
+//!
+//! ```text
+//! row("dot", Numbers, &[T, T], T1, &[Each(geometry::dot)]).on(Vectors)
+//! ```
+//!
+//! says that `dot` takes two vectors of one numeric type, returns a scalar of that type, and is
+//! written out by `geometry::dot`. A `void` row has no result. `.since(4)` needs shader model 6.4,
+//! and `.only(Dxil)` exists on one target.
 
+use super::expansions::{bits, floats, geometry, numeric, packed};
 use super::signature::Elements::{
     self, Any, Floats, FloatsAndDouble, Integers, NarrowIntegers, NarrowSigned, Numbers, Unsigned,
     Width,
@@ -7,7 +19,6 @@ use super::signature::Elements::{
 use super::signature::Shapes::{self, Matrices, Pairs, Product, Squares, Vectors};
 use super::signature::Step::{self, ByTarget, Each, Native, Perform, Whole};
 use super::signature::{Form, Intrinsic, Passing, Slot};
-use super::{bits, geometry, numeric};
 use crate::ir::Reduction::{self, Sum};
 use crate::ir::availability::{
     ATTRIBUTE_AT_VERTEX, BARRIER_BY_FLAGS, PACKED_BYTES, PACKED_DOT, WAVE_PARTITIONS,
@@ -22,15 +33,19 @@ use crate::types::Scalar::{Bool, F16, F32, F64, I16, I32, PackedI8, PackedU8, U1
 
 /// The overloads of a name.
 pub fn named(name: &str) -> &'static [Intrinsic] {
-    let rest = &TABLE[TABLE.partition_point(|row| row.name < name)..];
-    &rest[..rest.iter().take_while(|row| row.name == name).count()]
+    let from_first = &TABLE[TABLE.partition_point(|row| row.name < name)..];
+    let count = from_first.iter().take_while(|row| row.name == name).count();
+    &from_first[..count]
 }
 
+// `T` has the element type and the shape of the call. `T3` has that element type and three lanes.
 const T: Slot = Slot::GENERIC;
 const T1: Slot = T.lanes(1);
 const T3: Slot = T.lanes(3);
 const T4: Slot = T.lanes(4);
 const OUT: Slot = T.passed(Passing::Out);
+
+// A plural has the shape of the call and an element type of its own. The rest are fixed types.
 const BOOLS: Slot = T.of(Bool);
 const INTS: Slot = T.of(I32);
 const UINTS: Slot = T.of(U32);
@@ -43,9 +58,12 @@ const ADDRESS: Slot = T1.of(U64);
 const UINT4: Slot = UINTS.lanes(4);
 const SIGNED_BYTES: Slot = T1.of(PackedI8);
 const UNSIGNED_BYTES: Slot = T1.of(PackedU8);
+
+// An atomic takes the memory to change, and may give back the value that was there.
 const DESTINATION: Slot = T1.passed(Passing::Place);
 const ORIGINAL: Slot = T1.passed(Passing::Out);
 
+// The types that an atomic's destination may have.
 const INTEGER_MEMORY: Elements = Elements::Atomic {
     integers: true,
     float: false,
@@ -106,6 +124,7 @@ const fn atomic(op: Atomic) -> Step {
     Step::Atomic(op)
 }
 
+// A constant parameter cannot be a `Barrier`, so `barrier` takes its bits.
 const SYNC: u8 = Barrier::SYNC.bits();
 const GROUP: u8 = Barrier::GROUP_MEMORY.bits();
 const DEVICE: u8 = Barrier::DEVICE_MEMORY.bits();
@@ -224,8 +243,8 @@ pub static TABLE: &[Intrinsic] = &[
     row("distance", Floats, &[T, T], T1, &[Each(geometry::distance)]).on(Vectors),
     row("dot", Numbers, &[T, T], T1, &[Each(geometry::dot)]).on(Vectors),
     row("dot2add", Any, &[T.of(F16).lanes(2), T.of(F16).lanes(2), FLOATS.lanes(1)], FLOATS.lanes(1), &[Native(Direct3d::Dot2Add, geometry::dot2_add)]).since(PACKED_DOT.model.0),
-    row("dot4add_i8packed", Any, &[UINT, UINT, INTS.lanes(1)], INTS.lanes(1), &[Native(Direct3d::Dot4Add, bits::dot4_add)]).since(PACKED_DOT.model.0),
-    row("dot4add_u8packed", Any, &[UINT, UINT, UINT], UINT, &[Native(Direct3d::Dot4Add, bits::dot4_add)]).since(PACKED_DOT.model.0),
+    row("dot4add_i8packed", Any, &[UINT, UINT, INTS.lanes(1)], INTS.lanes(1), &[Native(Direct3d::Dot4Add, packed::dot4_add)]).since(PACKED_DOT.model.0),
+    row("dot4add_u8packed", Any, &[UINT, UINT, UINT], UINT, &[Native(Direct3d::Dot4Add, packed::dot4_add)]).since(PACKED_DOT.model.0),
     row("dst", Numbers, &[T4, T4], T4, &[Each(geometry::dst)]),
     row("exp", Floats, &[T], T, &[math(Math::Exp)]),
     row("exp2", Floats, &[T], T, &[math(Math::Exp2)]),
@@ -238,12 +257,12 @@ pub static TABLE: &[Intrinsic] = &[
     row("fma", Any, &[DOUBLES, DOUBLES, DOUBLES], DOUBLES, &[math(Math::Fma)]),
     row("fmod", Floats, &[T, T], T, &[ByTarget { dxil: numeric::fmod_by_fraction, spirv: numeric::fmod }]),
     row("frac", Floats, &[T], T, &[math(Math::Frac)]),
-    row("frexp", Any, &[FLOATS, OUT.of(F32)], FLOATS, &[ByTarget { dxil: bits::mantissa::<false>, spirv: bits::mantissa::<true> }, Each(bits::exponent)]),
+    row("frexp", Any, &[FLOATS, OUT.of(F32)], FLOATS, &[ByTarget { dxil: floats::mantissa::<false>, spirv: floats::mantissa::<true> }, Each(floats::exponent)]),
     row("fwidth", Floats, &[T], T, &[Each(numeric::fwidth)]),
     row("isfinite", Floats, &[T], BOOLS, &[Each(numeric::is_finite)]),
     row("isinf", Floats, &[T], BOOLS, &[math(Math::IsInf)]),
     row("isnan", Floats, &[T], BOOLS, &[math(Math::IsNan)]),
-    row("isnormal", Floats, &[T], BOOLS, &[Each(bits::is_normal)]),
+    row("isnormal", Floats, &[T], BOOLS, &[Each(floats::is_normal)]),
     row("ldexp", Floats, &[T, T], T, &[Each(numeric::ldexp)]),
     row("length", Floats, &[T], T1, &[Each(geometry::length)]).on(Vectors),
     row("lerp", Floats, &[T, T, T], T, &[math(Math::Lerp)]),
@@ -255,14 +274,14 @@ pub static TABLE: &[Intrinsic] = &[
     row("max", Numbers, &[T, T], T, &[math(Math::Max)]),
     row("min", Numbers, &[T, T], T, &[math(Math::Min)]),
     row("modf", Floats, &[T, OUT], T, &[Each(numeric::signed_fraction), math(Math::Trunc)]),
-    row("msad4", Any, &[UINT, UINTS.lanes(2), UINT4], UINT4, &[Each(bits::masked_differences)]),
+    row("msad4", Any, &[UINT, UINTS.lanes(2), UINT4], UINT4, &[Each(packed::masked_differences)]),
     row("mul", Numbers, &[T, T], T, &[Whole(geometry::mul)]).on(Product),
     row("normalize", Floats, &[T], T, &[Each(geometry::normalize)]).on(Vectors),
     row("or", Any, &[BOOLS, BOOLS], BOOLS, &[Step::Op(Op::Binary(Binary::Or))]),
-    row("pack_clamp_s8", NarrowSigned, &[T4], SIGNED_BYTES, &[Native(Direct3d::PackClampSigned, bits::pack_clamped::<-128, 127>)]).since(PACKED_BYTES.model.0),
-    row("pack_clamp_u8", NarrowSigned, &[T4], UNSIGNED_BYTES, &[Native(Direct3d::PackClampUnsigned, bits::pack_clamped::<0, 255>)]).since(PACKED_BYTES.model.0),
-    row("pack_s8", NarrowIntegers, &[T4], SIGNED_BYTES, &[Native(Direct3d::Pack, bits::pack)]).since(PACKED_BYTES.model.0),
-    row("pack_u8", NarrowIntegers, &[T4], UNSIGNED_BYTES, &[Native(Direct3d::Pack, bits::pack)]).since(PACKED_BYTES.model.0),
+    row("pack_clamp_s8", NarrowSigned, &[T4], SIGNED_BYTES, &[Native(Direct3d::PackClampSigned, packed::pack_clamped::<-128, 127>)]).since(PACKED_BYTES.model.0),
+    row("pack_clamp_u8", NarrowSigned, &[T4], UNSIGNED_BYTES, &[Native(Direct3d::PackClampUnsigned, packed::pack_clamped::<0, 255>)]).since(PACKED_BYTES.model.0),
+    row("pack_s8", NarrowIntegers, &[T4], SIGNED_BYTES, &[Native(Direct3d::Pack, packed::pack)]).since(PACKED_BYTES.model.0),
+    row("pack_u8", NarrowIntegers, &[T4], UNSIGNED_BYTES, &[Native(Direct3d::Pack, packed::pack)]).since(PACKED_BYTES.model.0),
     row("pow", Floats, &[T, T], T, &[Each(numeric::pow)]),
     void("printf", Any, &[], &[Step::Print]).only(Spirv),
     row("radians", Floats, &[T], T, &[Each(numeric::radians)]),
@@ -285,10 +304,10 @@ pub static TABLE: &[Intrinsic] = &[
     row("tanh", Floats, &[T], T, &[math(Math::Tanh)]),
     row("transpose", Any, &[T], Slot { form: Form::Transposed, ..T }, &[Whole(geometry::transpose)]).on(Matrices),
     row("trunc", Floats, &[T], T, &[math(Math::Trunc)]),
-    row("unpack_s8s16", Any, &[SIGNED_BYTES], T4.of(I16), &[Native(Direct3d::Unpack, bits::unpack)]).since(PACKED_BYTES.model.0),
-    row("unpack_s8s32", Any, &[SIGNED_BYTES], T4.of(I32), &[Native(Direct3d::Unpack, bits::unpack)]).since(PACKED_BYTES.model.0),
-    row("unpack_u8u16", Any, &[UNSIGNED_BYTES], T4.of(U16), &[Native(Direct3d::Unpack, bits::unpack)]).since(PACKED_BYTES.model.0),
-    row("unpack_u8u32", Any, &[UNSIGNED_BYTES], UINT4, &[Native(Direct3d::Unpack, bits::unpack)]).since(PACKED_BYTES.model.0),
+    row("unpack_s8s16", Any, &[SIGNED_BYTES], T4.of(I16), &[Native(Direct3d::Unpack, packed::unpack)]).since(PACKED_BYTES.model.0),
+    row("unpack_s8s32", Any, &[SIGNED_BYTES], T4.of(I32), &[Native(Direct3d::Unpack, packed::unpack)]).since(PACKED_BYTES.model.0),
+    row("unpack_u8u16", Any, &[UNSIGNED_BYTES], T4.of(U16), &[Native(Direct3d::Unpack, packed::unpack)]).since(PACKED_BYTES.model.0),
+    row("unpack_u8u32", Any, &[UNSIGNED_BYTES], UINT4, &[Native(Direct3d::Unpack, packed::unpack)]).since(PACKED_BYTES.model.0),
     void("vk::RawBufferLoad", Any, &[ADDRESS], &[Step::AddressLoad]).only(Spirv),
     void("vk::RawBufferStore", Any, &[ADDRESS], &[Step::AddressStore]).only(Spirv),
     row("vk::ReadClock", Any, &[FLAGS], T1.of(U64), &[Step::Op(Op::Vulkan(Vulkan::Clock))]).only(Spirv),

@@ -1,27 +1,39 @@
-//! The table of resource methods: who has each, the role of each parameter, and what it does.
+//! The table of resources' methods: which resources have each, its parameters, and what it does.
+//!
+//! One row serves many resource types, because a parameter is given as a [`Role`] and not as a type.
+//! The role `Location` is a `float2` for a `Texture2D` and a `float4` for a `TextureCubeArray`. The
+//! role also says which operand of the IR's image op the argument becomes.
 
 use crate::ir::{Atomic, Image, Operands};
 use crate::target::{ShaderModel, Target};
 use crate::types::{Dimension, Resource, ResourceKind, Scalar, Ty};
 
+/// One overload of a method.
 #[derive(Clone, Copy, Debug)]
 pub struct Method {
     pub name: &'static str,
     pub receivers: Receivers,
-    /// A role that makes no sense for a receiver, such as a cube's offset, drops out.
+    /// The parameters. A role that makes no sense for a resource, such as a cube's offset, is left
+    /// out for it.
     pub required: &'static [Role],
+    /// The parameters that may follow. A call may stop after any of them.
     pub optional: &'static [Role],
     pub action: Action,
+    /// The oldest shader model that has the method.
     pub model: ShaderModel,
-    /// The only target that has it.
+    /// The target that has the method, if only one does.
     pub only: Option<Target>,
 }
 
 bitflags::bitflags! {
+    /// The resource types, in groups whose members have the same methods.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Receivers: u32 {
+        /// `Texture1D` and `Texture1DArray`.
         const LINES = 1;
+        /// `Texture2D` and `Texture2DArray`.
         const PLANES = 1 << 1;
+        /// `Texture3D`.
         const VOLUMES = 1 << 2;
         const CUBES = 1 << 3;
         const MULTISAMPLED = 1 << 4;
@@ -32,6 +44,7 @@ bitflags::bitflags! {
         const WRITABLE_STRUCTURED = 1 << 8;
         const APPEND = 1 << 9;
         const CONSUME = 1 << 10;
+        /// `ByteAddressBuffer`.
         const BYTES = 1 << 11;
         const WRITABLE_BYTES = 1 << 12;
         const SUBPASS = 1 << 13;
@@ -41,6 +54,7 @@ bitflags::bitflags! {
 }
 
 impl Receivers {
+    /// The group of a resource. Samplers and constant buffers have no methods, and so no group.
     pub fn of(resource: Resource) -> Receivers {
         let by_access = |read, write| if resource.is_writable() { write } else { read };
         match resource.kind {
@@ -71,6 +85,7 @@ impl Receivers {
     }
 }
 
+/// What a parameter is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Sampler,
@@ -79,26 +94,35 @@ pub enum Role {
     AnySampler,
     /// The texture that a feedback texture stands for.
     Texture,
+    /// Where to sample, in floats, with the array layer last.
     Location,
     /// A location without the array layer.
     Direction,
+    /// A texel's coordinate, in integers.
     Texel,
     /// A texel's coordinate with its mip level last.
     TexelAndLevel,
+    /// The depth that a comparison sampler compares with.
     Compare,
     Bias,
+    /// The level of detail, as a float.
     Level,
+    /// The number of a mip level.
     MipLevel,
     Ddx,
     Ddy,
     Offset,
+    /// The least level of detail to use.
     Clamp,
+    /// The index of a sample in a multisampled texel.
     Sample,
+    /// The result for `CheckAccessFullyMapped`.
     Status,
     /// An element's index or a byte offset.
     Address,
     /// What is stored, of the call's value type.
     Value,
+    /// The value that an atomic found.
     Original,
     // What `GetDimensions` gives.
     Width,
@@ -111,6 +135,7 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether the parameter is `out`.
     pub fn is_out(self) -> bool {
         use Role::*;
         matches!(
@@ -130,9 +155,11 @@ impl Role {
         }
     }
 
-    /// The type of a numeric role. Those of samplers and of the value depend on more than the dimension.
+    /// The type of a numeric role. The types of a sampler and of the value depend on more than the
+    /// dimension, so the checker works those out.
     pub fn ty(self, dimension: Dimension) -> Ty {
-        let (axes, coordinates) = (dimension.axes(), dimension.coordinates());
+        let axes = dimension.axes();
+        let coordinates = dimension.coordinates();
         match self {
             Role::Location => Ty::vector(Scalar::F32, coordinates),
             Role::Direction | Role::Ddx | Role::Ddy => Ty::vector(Scalar::F32, axes),
@@ -145,7 +172,7 @@ impl Role {
         }
     }
 
-    /// The image operand that it becomes.
+    /// The operand of the image op that the argument becomes, if any.
     pub fn operand(self) -> Operands {
         match self {
             Role::Sampler | Role::ComparisonSampler | Role::AnySampler => Operands::SAMPLER,
@@ -167,16 +194,21 @@ impl Role {
     }
 }
 
+/// What lowering does for a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
+    /// One image op, with an operand for each argument.
     Image(Image),
     /// A comparison sample at mip level 0.
     SampleLevelZero,
     Dimensions,
+    /// Loads an element of a structured buffer.
     LoadElement,
-    /// Of so many `uint`, or with `None` of the template argument or the argument's own type.
+    /// Loads so many `uint` from a byte-address buffer or, with `None`, the template argument's type.
     LoadBytes(Option<u8>),
+    /// Stores so many `uint` or, with `None`, a value of any type.
     StoreBytes(Option<u8>),
+    /// An atomic operation on a scalar of this type in a byte-address buffer.
     Atomic(Atomic, Scalar),
     Increment,
     Decrement,
@@ -185,7 +217,7 @@ pub enum Action {
 }
 
 impl Method {
-    /// The parameters on this receiver, and how many of them are required.
+    /// The parameters that the method has on this resource, and how many of them are required.
     pub fn roles(&self, resource: Resource) -> (impl Iterator<Item = Role> + Clone + use<>, usize) {
         let present = move |roles: &'static [Role]| {
             roles
@@ -199,13 +231,15 @@ impl Method {
         )
     }
 
-    /// Whether the role is one number on every receiver. A location on a line is rather a vector of one.
+    /// Whether the role is a scalar on every resource. A `Texture1D`'s location is not: it counts as
+    /// a vector of one.
     pub fn takes_scalar(&self, role: Role) -> bool {
         use Role::*;
-        matches!(
-            role,
-            Compare | Bias | Level | MipLevel | Clamp | Sample | Address
-        ) || role == Value && matches!(self.action, Action::Atomic(..))
+        match role {
+            Compare | Bias | Level | MipLevel | Clamp | Sample | Address => true,
+            Value => matches!(self.action, Action::Atomic(..)),
+            _ => false,
+        }
     }
 
     const fn only(self, target: Target) -> Method {
@@ -241,10 +275,12 @@ const fn row(
     }
 }
 
+// The textures that have `Gather`, `SampleCmp`, `Sample`, and `Load` from a mip level.
 const GATHERED: Receivers = Receivers::PLANES.union(Receivers::CUBES);
 const COMPARED: Receivers = GATHERED.union(Receivers::LINES);
 const SAMPLED: Receivers = COMPARED.union(Receivers::VOLUMES);
 const MIPPED: Receivers = SAMPLED.difference(Receivers::CUBES);
+
 const ANY_MULTISAMPLED: Receivers = Receivers::MULTISAMPLED.union(Receivers::WRITABLE_MULTISAMPLED);
 const INDEXED: Receivers = Receivers::STRUCTURED.union(Receivers::WRITABLE_STRUCTURED);
 const ANY_BYTES: Receivers = Receivers::BYTES.union(Receivers::WRITABLE_BYTES);
@@ -287,13 +323,11 @@ const fn feedback(
 }
 
 const fn atomic(name: &'static str, op: Atomic, scalar: Scalar) -> Method {
-    let (required, optional): (&[Role], &[Role]) = match op {
-        Atomic::CompareExchange => (
-            &[Role::Address, Role::Value, Role::Value],
-            &[Role::Original],
-        ),
-        _ => (&[Role::Address, Role::Value], &[Role::Original]),
+    let required: &[Role] = match op {
+        Atomic::CompareExchange => &[Role::Address, Role::Value, Role::Value],
+        _ => &[Role::Address, Role::Value],
     };
+    let optional = &[Role::Original];
     row(
         name,
         Receivers::WRITABLE_BYTES,
@@ -311,6 +345,7 @@ const fn compare_store(name: &'static str, scalar: Scalar) -> Method {
     }
 }
 
+/// Each row has a name, the resources, the required and the optional parameters, and the action.
 #[rustfmt::skip]
 pub static TABLE: &[Method] = {
     use Image::{GatherAlpha, GatherBlue, GatherGreen, GatherRed};

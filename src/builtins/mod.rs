@@ -1,17 +1,28 @@
-//! What the language provides without a declaration, as static tables: types, intrinsics, methods, semantics and
-//! attributes.
+//! What the language provides without a declaration, as static tables.
+//!
+//! There is no prelude to parse. The checker looks a name up here when it finds no declaration.
+//!
+//! | Table | Holds |
+//! |---|---|
+//! | [`type_names`] | The scalars, vectors and matrices, such as `half3x4` |
+//! | [`intrinsics`] | The generic functions, such as `lerp`, in the patterns of [`signature`] |
+//! | [`routines`] | The functions and methods of fixed type that drive the pipeline, such as `TraceRay` |
+//! | [`methods`] | The methods of resources, such as `SampleLevel` |
+//! | [`constants`] | Named integers such as `RAY_FLAG_NONE`, and the built-in structs |
+//! | [`semantics`], [`attributes`] | Where each system value and each attribute may stand |
+//! | [`refused`] | Names from elsewhere, for which there is a special error |
+//!
+//! An intrinsic that is not one op of the IR is written out in `expansions`.
 
 pub mod attributes;
-pub mod barriers;
-mod bits;
 pub mod constants;
-mod geometry;
+mod expansions;
 pub mod intrinsics;
 pub mod methods;
-mod numeric;
 pub mod refused;
 pub mod routines;
 pub mod semantics;
 pub mod signature;
-pub mod tessellation;
 pub mod type_names;
+
+pub use expansions::{barriers, tessellation};

@@ -1,35 +1,42 @@
-//! Names that mean something to DXC or to GLSL, and nothing here. Using one gets an error that says which it is.
+//! Names that mean something to DXC or in GLSL, and nothing here. The error for using one names the
+//! missing feature, or says what HLSL writes in its place.
 
-/// Each feature that hlslc lacks, with the built-in names that belong to it.
+/// Each feature that hlslc lacks, and the built-in names that belong to it, parted by spaces.
 pub const FEATURES: &[(&str, &str)] = &[
     ("`abort`", "abort"),
     (
         "shader model 6.9",
-        "RAY_FLAG_FORCE_OMM_2_STATE RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS",
+        "RAY_FLAG_FORCE_OMM_2_STATE RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS \
+         RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS",
     ),
     (
         "FXC's effects",
-        "BlendState DepthStencilState RasterizerState RenderTargetView DepthStencilView VertexShader PixelShader ComputeShader",
+        "BlendState DepthStencilState RasterizerState RenderTargetView DepthStencilView \
+         VertexShader PixelShader ComputeShader",
     ),
     (
         "work graphs",
-        "DispatchNodeInputRecord RWDispatchNodeInputRecord GroupNodeInputRecords RWGroupNodeInputRecords \
-         ThreadNodeInputRecord RWThreadNodeInputRecord EmptyNodeInput NodeOutput NodeOutputArray EmptyNodeOutput \
-         EmptyNodeOutputArray ThreadNodeOutputRecords GroupNodeOutputRecords GetRemainingRecursionLevels",
+        "DispatchNodeInputRecord RWDispatchNodeInputRecord GroupNodeInputRecords \
+         RWGroupNodeInputRecords ThreadNodeInputRecord RWThreadNodeInputRecord EmptyNodeInput \
+         NodeOutput NodeOutputArray EmptyNodeOutput EmptyNodeOutputArray ThreadNodeOutputRecords \
+         GroupNodeOutputRecords GetRemainingRecursionLevels",
     ),
     (
         "Direct3D 9 textures",
-        "sampler1D sampler2D sampler3D samplerCUBE tex1D tex1Dbias tex1Dgrad tex1Dlod tex1Dproj tex2D tex2Dbias tex2Dgrad \
-         tex2Dlod tex2Dproj tex3D tex3Dbias tex3Dgrad tex3Dlod tex3Dproj texCUBE texCUBEbias texCUBEgrad texCUBElod \
-         texCUBEproj",
+        "sampler1D sampler2D sampler3D samplerCUBE tex1D tex1Dbias tex1Dgrad tex1Dlod tex1Dproj \
+         tex2D tex2Dbias tex2Dgrad tex2Dlod tex2Dproj tex3D tex3Dbias tex3Dgrad tex3Dlod tex3Dproj \
+         texCUBE texCUBEbias texCUBEgrad texCUBElod texCUBEproj",
     ),
 ];
 
+/// The missing feature that `name` belongs to, if any.
 pub fn feature_of(name: &str) -> Option<&'static str> {
-    FEATURES
-        .iter()
-        .find(|(_, names)| names.split(' ').any(|known| known == name))
-        .map(|row| row.0)
+    for (feature, names) in FEATURES {
+        if names.split(' ').any(|known| known == name) {
+            return Some(feature);
+        }
+    }
+    None
 }
 
 /// GLSL's names, with HLSL's for the same thing.
@@ -57,30 +64,21 @@ const GLSL_NAMES: &[(&str, &str)] = &[
     ("imageStore", "image[xy] = value"),
 ];
 
-/// What HLSL writes for a name from GLSL.
+/// What HLSL writes for a name from GLSL, such as `lerp` for `mix` or `float3` for `vec3`.
 pub fn from_glsl(name: &str) -> Option<String> {
-    let stems = [
-        ("vec", "float"),
-        ("ivec", "int"),
-        ("uvec", "uint"),
-        ("bvec", "bool"),
-        ("dvec", "double"),
-        ("mat", "float"),
-    ];
-    let numeric = stems.iter().find_map(|&(glsl, hlsl)| {
-        let size = name
-            .strip_prefix(glsl)
-            .filter(|size| matches!(*size, "2" | "3" | "4"))?;
-        Some(if glsl == "mat" {
-            format!("{hlsl}{size}x{size}")
-        } else {
-            format!("{hlsl}{size}")
-        })
-    });
-    numeric.or_else(|| {
-        GLSL_NAMES
-            .iter()
-            .find(|row| row.0 == name)
-            .map(|row| row.1.into())
-    })
+    if let Some((_, hlsl)) = GLSL_NAMES.iter().find(|(glsl, _)| *glsl == name) {
+        return Some(hlsl.to_string());
+    }
+    let stem = name.strip_suffix(['2', '3', '4'])?;
+    let size = &name[stem.len()..];
+    let element = match stem {
+        "mat" => return Some(format!("float{size}x{size}")),
+        "vec" => "float",
+        "ivec" => "int",
+        "uvec" => "uint",
+        "bvec" => "bool",
+        "dvec" => "double",
+        _ => return None,
+    };
+    Some(format!("{element}{size}"))
 }

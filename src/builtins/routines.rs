@@ -1,4 +1,7 @@
-//! The table of functions and methods through which a shader works the pipeline. Each has one fixed signature.
+//! The table of *routines*: the built-in functions and methods through which a shader drives the
+//! pipeline, such as `TraceRay`, `DispatchMesh`, a stream's `Append` and a ray query's `Proceed`.
+//!
+//! Unlike an intrinsic, a routine is not generic over numbers and shapes. It has one signature.
 
 use super::tessellation::{Factors, Summary};
 use crate::ir::{Emit, Op, Ray, RaySource, RayValue};
@@ -12,20 +15,27 @@ pub struct Routine {
     pub params: &'static [Param],
     pub result: Ty,
     pub action: Action,
+    /// The oldest shader model that has the routine.
     pub model: ShaderModel,
 }
 
+/// The kind of object that a routine is a method of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Receiver {
+    /// The routine is a free function.
     None,
+    /// A geometry shader's output stream.
     Stream,
+    /// A `RayQuery`.
     Query,
 }
 
+/// The type and the direction of a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Param {
     In(Ty),
     Out(Ty),
+    /// A `RaytracingAccelerationStructure`.
     Structure,
     /// A `RayDesc`, whose fields become an operand each.
     Ray,
@@ -33,26 +43,29 @@ pub enum Param {
     Vertex,
     /// Any struct of numbers.
     Data,
-    /// The same, `inout`. The op gives its new value.
+    /// An `inout` struct of numbers. The op takes its value, and gives its new value.
     Payload,
 }
 
+/// What lowering does for a call.
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
-    /// On the object, if there is one, and the arguments.
+    /// One op, whose operands are the object, if there is one, and the arguments.
     Op(Op),
-    /// The same, of an op that gives the transpose of the result.
+    /// As `Op`, and the matrix that the op gives is then transposed.
     Transposed(Op),
+    /// One of the `Process…TessFactors` functions.
     Factors(Factors),
 }
 
-/// The function with this name.
+/// The free function with this name.
 pub fn function(name: &str) -> Option<&'static Routine> {
     TABLE
         .iter()
         .find(|row| row.receiver == Receiver::None && row.name == name)
 }
 
+/// The methods of a stream or a ray query.
 pub fn methods(object: Object) -> impl Iterator<Item = &'static Routine> + Clone {
     let receiver = match object {
         Object::Stream(..) => Some(Receiver::Stream),
@@ -67,6 +80,7 @@ pub fn methods(object: Object) -> impl Iterator<Item = &'static Routine> + Clone
 const UINT: Param = Param::In(Ty::UINT);
 const FLOAT: Param = Param::In(Ty::FLOAT);
 
+/// A routine that is one op, and is new in shader model 6.`minor`.
 const fn row(
     name: &'static str,
     receiver: Receiver,
@@ -89,14 +103,17 @@ const fn row(
     }
 }
 
+/// A function of the ray tracing pipeline.
 const fn pipeline(name: &'static str, params: &'static [Param], op: Ray) -> Routine {
     row(name, Receiver::None, params, Op::Ray(op), 3)
 }
 
+/// A method of a ray query.
 const fn query(name: &'static str, params: &'static [Param], op: Ray) -> Routine {
     row(name, Receiver::Query, params, Op::Ray(op), 5)
 }
 
+/// A function that reads a value of the ray that the pipeline is tracing.
 const fn current(name: &'static str, value: RayValue) -> Routine {
     let minor = if matches!(value, RayValue::GeometryIndex) {
         5
@@ -112,6 +129,7 @@ const fn current(name: &'static str, value: RayValue) -> Routine {
     )
 }
 
+/// A method that reads a value of a ray query's candidate hit.
 const fn candidate(name: &'static str, value: RayValue) -> Routine {
     row(
         name,
@@ -122,6 +140,7 @@ const fn candidate(name: &'static str, value: RayValue) -> Routine {
     )
 }
 
+/// A method that reads a value of a ray query's committed hit, or of its ray.
 const fn committed(name: &'static str, value: RayValue) -> Routine {
     row(
         name,
@@ -132,6 +151,7 @@ const fn committed(name: &'static str, value: RayValue) -> Routine {
     )
 }
 
+/// The `4x3` form of a routine that gives a `3x4` matrix.
 const fn transposed(plain: Routine) -> Routine {
     let Action::Op(op) = plain.action else {
         panic!("only an op is transposed")
@@ -144,13 +164,12 @@ const fn transposed(plain: Routine) -> Routine {
 }
 
 const fn factors(name: &'static str, params: &'static [Param], factors: Factors) -> Routine {
-    let (receiver, action) = (Receiver::None, Action::Factors(factors));
     Routine {
         name,
-        receiver,
+        receiver: Receiver::None,
         params,
         result: Ty::VOID,
-        action,
+        action: Action::Factors(factors),
         model: ShaderModel(0),
     }
 }
@@ -159,7 +178,8 @@ const fn floats(lanes: u8) -> Ty {
     Ty::numeric(Scalar::F32, Shape::of_lanes(lanes))
 }
 
-/// The raw edges and the inside's scale, and then the rounded edges and the inside, rounded and not.
+/// The parameters of a `Process…TessFactors`, given how many lanes each kind has. The raw edges and
+/// the inside's scale go in. The rounded edges, the rounded inside and the unrounded inside come out.
 const fn factor_params(edges: u8, scales: u8, inside: u8) -> [Param; 5] {
     let inside = Param::Out(floats(inside));
     [

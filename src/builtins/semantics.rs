@@ -1,4 +1,8 @@
-//! Where each system value may pass, and the type it must have.
+//! Where each system value, such as `SV_Position`, may be used, and the type that it must have.
+//!
+//! A stage is too coarse a unit for that. `SV_PrimitiveID` may be a hull shader's parameter, but not
+//! a member of its input vertices. So the rules speak of [`Points`], which DXIL calls signature
+//! points.
 
 use crate::ir::SystemValue;
 use crate::target::{ShaderModel, Stages};
@@ -14,6 +18,7 @@ bitflags::bitflags! {
         const INCOMING_VERTEX = 1 << 2;
         const HULL_INPUT = 1 << 3;
         const HULL_OUTPUT = 1 << 4;
+        /// A parameter of a hull shader's patch constant function.
         const PATCH_INPUT = 1 << 5;
         const PATCH_OUTPUT = 1 << 6;
         const DOMAIN_INPUT = 1 << 7;
@@ -22,7 +27,7 @@ bitflags::bitflags! {
         const GEOMETRY_OUTPUT = 1 << 10;
         const PIXEL_INPUT = 1 << 11;
         const PIXEL_OUTPUT = 1 << 12;
-        /// Of a compute or an amplification shader.
+        /// A parameter of a compute or an amplification shader.
         const COMPUTE_INPUT = 1 << 13;
         const MESH_INPUT = 1 << 14;
         const MESH_VERTEX = 1 << 15;
@@ -31,13 +36,14 @@ bitflags::bitflags! {
 }
 
 impl Points {
+    /// The inputs of the stages that run in thread groups.
     pub const GROUP_INPUTS: Points = Points::COMPUTE_INPUT.union(Points::MESH_INPUT);
-    /// Where only the pipeline gives values, so every semantic is a system value.
+    /// The points at which only the pipeline gives values, so every semantic is a system value.
     pub const SYSTEM_ONLY: Points = Points::GROUP_INPUTS
         .union(Points::HULL_INPUT)
         .union(Points::PATCH_INPUT)
         .union(Points::GEOMETRY_INPUT);
-    /// The way of a vertex to the rasterizer and on to a pixel, unless a mesh shader makes it.
+    /// The points that a vertex passes on its way to the pixel shader, apart from a mesh shader's.
     const RASTERIZED: Points = Points::VERTEX_OUTPUT
         .union(Points::INCOMING_VERTEX)
         .union(Points::HULL_OUTPUT)
@@ -45,72 +51,60 @@ impl Points {
         .union(Points::GEOMETRY_OUTPUT)
         .union(Points::PIXEL_INPUT);
 
-    /// The stages that have one of these points as an output, or else as an input.
+    /// The stages that have one of these points as an output or, if not `is_output`, as an input.
     fn stages(self, is_output: bool) -> Stages {
         use Points as P;
-        let sides = [
+        // Each stage, with its input points and its output points.
+        #[rustfmt::skip]
+        let table = [
             (Stages::VERTEX, P::VERTEX_INPUT, P::VERTEX_OUTPUT),
-            (
-                Stages::HULL,
-                P::INCOMING_VERTEX | P::HULL_INPUT | P::PATCH_INPUT,
-                P::HULL_OUTPUT | P::PATCH_OUTPUT,
-            ),
-            (
-                Stages::DOMAIN,
-                P::INCOMING_VERTEX | P::DOMAIN_INPUT,
-                P::DOMAIN_OUTPUT,
-            ),
-            (
-                Stages::GEOMETRY,
-                P::INCOMING_VERTEX | P::GEOMETRY_INPUT,
-                P::GEOMETRY_OUTPUT,
-            ),
+            (Stages::HULL, P::INCOMING_VERTEX | P::HULL_INPUT | P::PATCH_INPUT, P::HULL_OUTPUT | P::PATCH_OUTPUT),
+            (Stages::DOMAIN, P::INCOMING_VERTEX | P::DOMAIN_INPUT, P::DOMAIN_OUTPUT),
+            (Stages::GEOMETRY, P::INCOMING_VERTEX | P::GEOMETRY_INPUT, P::GEOMETRY_OUTPUT),
             (Stages::PIXEL, P::PIXEL_INPUT, P::PIXEL_OUTPUT),
-            (
-                Stages::COMPUTE | Stages::AMPLIFICATION,
-                P::COMPUTE_INPUT,
-                P::empty(),
-            ),
-            (
-                Stages::MESH,
-                P::MESH_INPUT,
-                P::MESH_VERTEX | P::MESH_PRIMITIVE,
-            ),
+            (Stages::COMPUTE | Stages::AMPLIFICATION, P::COMPUTE_INPUT, P::empty()),
+            (Stages::MESH, P::MESH_INPUT, P::MESH_VERTEX | P::MESH_PRIMITIVE),
         ];
-        sides
-            .into_iter()
-            .filter(|row| self.intersects(if is_output { row.2 } else { row.1 }))
-            .map(|row| row.0)
-            .collect()
+        let mut stages = Stages::empty();
+        for (stage, inputs, outputs) in table {
+            if self.intersects(if is_output { outputs } else { inputs }) {
+                stages |= stage;
+            }
+        }
+        stages
     }
 }
 
+/// The rules for one system value.
 #[derive(Clone, Copy, Debug)]
 pub struct Rule {
+    /// Where it may be used.
     pub points: Points,
-    /// The stages of those points.
+    /// The stages that may have it as an input.
     pub inputs: Stages,
+    /// The stages that may have it as an output.
     pub outputs: Stages,
-    /// Where it has no meaning of its own and passes like any other semantic, as `SV_Position` does into a vertex shader.
+    /// Where it has no meaning of its own and is passed like any other semantic, as `SV_Position` is
+    /// into a vertex shader.
     pub ordinary: Points,
     /// The widest type. A declaration may have fewer lanes, or another element of the same class.
     pub ty: Ty,
-    /// The highest semantic index. One that has a higher index than 0 may be an array.
+    /// The highest semantic index. If that is above 0, the value may be declared as an array.
     pub last_index: u32,
+    /// The oldest shader model that has it.
     pub model: ShaderModel,
 }
 
+/// The system value that a semantic names, whatever its case. The index must have been split off.
 pub fn system_value(semantic: &str) -> Option<SystemValue> {
-    semantic
-        .get(..3)
-        .filter(|prefix| prefix.eq_ignore_ascii_case("SV_"))?;
-    SystemValue::ALL
-        .iter()
-        .copied()
-        .find(|known| known.name().eq_ignore_ascii_case(semantic))
+    if !semantic.get(..3)?.eq_ignore_ascii_case("SV_") {
+        return None;
+    }
+    let mut values = SystemValue::ALL.iter().copied();
+    values.find(|value| value.name().eq_ignore_ascii_case(semantic))
 }
 
-/// What Direct3D 9 meant by a semantic at this point, under `-Gec`.
+/// The system value that Direct3D 9 meant by a semantic at this point, which `-Gec` brings back.
 pub fn modern_name(semantic: &str, point: Points) -> Option<&'static str> {
     const LEGACY: [(&str, Points, SystemValue); 4] = [
         ("POSITION", Points::VERTEX_OUTPUT, SystemValue::Position),
@@ -118,37 +112,36 @@ pub fn modern_name(semantic: &str, point: Points) -> Option<&'static str> {
         ("COLOR", Points::PIXEL_OUTPUT, SystemValue::Target),
         ("DEPTH", Points::PIXEL_OUTPUT, SystemValue::Depth),
     ];
-    LEGACY
-        .iter()
-        .find(|row| row.1 == point && row.0.eq_ignore_ascii_case(semantic))
-        .map(|row| row.2.name())
+    for (old_name, old_point, value) in LEGACY {
+        if old_point == point && old_name.eq_ignore_ascii_case(semantic) {
+            return Some(value.name());
+        }
+    }
+    None
 }
 
-/// `TEXCOORD3` as `TEXCOORD` and 3.
+/// Splits `TEXCOORD3` into `TEXCOORD` and 3. No digits mean 0, and too many give `u32::MAX`.
 pub fn split_index(semantic: &str) -> (&str, u32) {
     let name = semantic.trim_end_matches(|character: char| character.is_ascii_digit());
-    (
-        name,
-        if name.len() == semantic.len() {
-            0
-        } else {
-            semantic[name.len()..].parse().unwrap_or(u32::MAX)
-        },
-    )
+    let index = match &semantic[name.len()..] {
+        "" => 0,
+        digits => digits.parse().unwrap_or(u32::MAX),
+    };
+    (name, index)
 }
 
+/// The rules for `value`.
 pub fn rule(value: SystemValue) -> Rule {
     use Points as P;
     use SystemValue::*;
-    let (float4, float3, uint3) = (
-        Ty::vector(Scalar::F32, 4),
-        Ty::vector(Scalar::F32, 3),
-        Ty::vector(Scalar::U32, 3),
-    );
-    let (constants, of_primitive) = (
-        P::PATCH_OUTPUT | P::DOMAIN_INPUT,
-        P::HULL_INPUT | P::PATCH_INPUT | P::DOMAIN_INPUT | P::GEOMETRY_INPUT,
-    );
+    let float3 = Ty::vector(Scalar::F32, 3);
+    let float4 = Ty::vector(Scalar::F32, 4);
+    let uint3 = Ty::vector(Scalar::U32, 3);
+    // Where a patch's constants are passed, and where a stage is told which primitive it has.
+    let constants = P::PATCH_OUTPUT | P::DOMAIN_INPUT;
+    let of_primitive = P::HULL_INPUT | P::PATCH_INPUT | P::DOMAIN_INPUT | P::GEOMETRY_INPUT;
+
+    // The last column is the N of shader model 6.N.
     let (points, ty, last_index, minor) = match value {
         Position => (P::RASTERIZED | P::MESH_VERTEX, float4, 0, 0),
         ClipDistance | CullDistance => (P::RASTERIZED | P::MESH_VERTEX, float4, u32::MAX, 0),
@@ -193,11 +186,10 @@ pub fn rule(value: SystemValue) -> Rule {
         InstanceId => P::RASTERIZED,
         _ => P::empty(),
     };
-    let (inputs, outputs) = (points.stages(false), points.stages(true));
     Rule {
         points,
-        inputs,
-        outputs,
+        inputs: points.stages(false),
+        outputs: points.stages(true),
         ordinary,
         ty,
         last_index,

@@ -1,59 +1,67 @@
-//! The patterns in which an intrinsic's row is written.
+//! The patterns in which a row of the table of intrinsics is written.
 //!
-//! A call settles one element type `T` and one shape from its arguments. Each slot of the row is made from those.
+//! An intrinsic such as `lerp` has an overload for every float type and every shape, which is too
+//! many to list. So a row is generic. From a call's arguments, the checker deduces one element type
+//! `T` and one shape. The row's [`Elements`] and [`Shapes`] say which are allowed, and each of its
+//! [`Slot`]s then gives the type of a parameter or of the result. In `isnan(half3)`, `T` is `half`
+//! and the shape is three lanes, and the result's slot keeps that shape with `bool` for its element.
 
 use crate::ir::{Atomic, Builder, Direct3d, Op, Value, Vulkan};
 use crate::target::{ShaderModel, Target};
 use crate::types::{Scalar, Shape, Ty};
 
+/// One overload of an intrinsic function.
 #[derive(Clone, Copy, Debug)]
 pub struct Intrinsic {
     pub name: &'static str,
     pub elements: Elements,
     pub shapes: Shapes,
     pub params: &'static [Slot],
+    /// This is `None` for a function that returns `void`.
     pub result: Option<Slot>,
+    /// The oldest shader model that has the intrinsic.
     pub model: ShaderModel,
-    /// The only target that has it.
+    /// The target that has the intrinsic, if only one does.
     pub only: Option<Target>,
-    /// How the result is made, if there is one, and then each `out` parameter. They get the `in` arguments.
+    /// One step for the result, if there is one, and then one for each `out` parameter. Every step
+    /// gets the same `in` arguments.
     pub steps: &'static [Step],
 }
 
 /// Builds a value of the given type from the arguments.
 pub type Expansion = fn(&mut Builder, &[Value], Ty) -> Value;
 
+/// How lowering computes the result or one `out` parameter.
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
-    /// On a matrix it is applied to each row, as is `Each`.
+    /// One op of the IR. On a matrix it is applied to each row.
     Op(Op),
+    /// An expansion. On a matrix it is applied to each row.
     Each(Expansion),
-    /// An op that only DXIL has, and the arithmetic for SPIR-V and for constants.
+    /// An op that only DXIL has, and its expansion for SPIR-V and for constant arguments.
     Native(Direct3d, Expansion),
-    /// Like `Each`, where DXC computes one thing for DXIL and another for SPIR-V.
-    ByTarget {
-        dxil: Expansion,
-        spirv: Expansion,
-    },
-    /// Gets matrices whole.
+    /// As `Each`, where DXC computes one thing for DXIL and another for SPIR-V.
+    ByTarget { dxil: Expansion, spirv: Expansion },
+    /// An expansion that gets matrices whole.
     Whole(Expansion),
-    /// Gives no value.
+    /// An expansion that has an effect and gives no value.
     Perform(fn(&mut Builder, &[Value])),
-    /// `Barrier`, whose first argument may also be a writable resource.
+    /// Shader model 6.8's `Barrier`, whose first argument may also be a writable resource.
     Barrier,
-    /// On the place in the first argument. The old value goes to the `out` parameter, if there is one.
+    /// An atomic operation on the memory that the first argument names. The old value goes to the
+    /// `out` parameter, if there is one.
     Atomic(Atomic),
-    /// A format, and then any number of scalars and vectors.
+    /// `printf`, which takes a format and then any number of scalars and vectors.
     Print,
-    /// Of any type that has a size. An alignment may follow the row's parameters.
+    /// `vk::RawBufferLoad` of any type that has a size. An alignment may follow the address.
     AddressLoad,
+    /// `vk::RawBufferStore`, which takes a value too.
     AddressStore,
-    /// Any number of constants follow the mode.
+    /// Sets a SPIR-V execution mode. Any number of constants follow the mode's number.
     Mode(Vulkan),
-    /// From one buffer pointer to another. A checked one may only go to a base, or to a looser alignment.
-    PointerCast {
-        is_checked: bool,
-    },
+    /// Casts one buffer pointer to another. A checked cast may only go to a base struct, or to a
+    /// looser alignment.
+    PointerCast { is_checked: bool },
 }
 
 /// The element types that `T` may be.
@@ -61,13 +69,14 @@ pub enum Step {
 pub enum Elements {
     Any,
     Numbers,
-    /// Up to 32 bits.
+    /// Floats of up to 32 bits.
     Floats,
     FloatsAndDouble,
     Integers,
     Unsigned,
-    /// Of 16 or 32 bits.
+    /// Integers of 16 or 32 bits.
     NarrowIntegers,
+    /// Signed integers of 16 or 32 bits.
     NarrowSigned,
     /// Any type of this width, with no conversion.
     Width(u32),
@@ -79,53 +88,54 @@ pub enum Elements {
 }
 
 impl Elements {
-    /// What `T` becomes when the arguments combine to `given`.
+    /// What `T` becomes when the arguments' common element type is `given`, or `None` if the call
+    /// is an error. `sin(1)` has integers, for example, and `T` becomes `float`.
     pub fn admit(self, given: Scalar) -> Option<Scalar> {
+        // A literal takes its default type. Without `-enable-16bit-types`, `half` is stored as
+        // `float`, but it stays a type of its own.
         let concrete = if given == Scalar::Half {
             given
         } else {
             given.stored()
         };
-        let (float, integer, bits) = (concrete.is_float(), concrete.is_integer(), concrete.bits());
-        let exact_integer = integer && !concrete.is_min_precision();
-        let (fits, otherwise) = match self {
-            Elements::Any => (true, None),
-            Elements::Numbers => (float || integer, Some(Scalar::I32)),
-            Elements::Floats => (float && bits < 64, Some(Scalar::F32)),
-            Elements::FloatsAndDouble => (float, Some(Scalar::F32)),
-            Elements::Integers => (
-                exact_integer,
-                Some(if concrete == Scalar::MinU16 {
-                    Scalar::U32
-                } else {
-                    Scalar::I32
-                }),
-            ),
-            Elements::Unsigned => (
-                exact_integer && !concrete.is_signed(),
-                (given == Scalar::LiteralInt).then_some(Scalar::U32),
-            ),
-            Elements::NarrowIntegers => (exact_integer && bits < 64, None),
-            Elements::NarrowSigned => (exact_integer && bits < 64 && concrete.is_signed(), None),
-            Elements::Width(16) if given.is_literal() => {
-                (false, Some(if float { Scalar::F16 } else { Scalar::I16 }))
-            }
-            Elements::Width(width) => (
-                bits == width && (float || integer) && !concrete.is_min_precision(),
-                None,
-            ),
-            Elements::Atomic {
-                integers,
-                float: floats,
-            } => (
-                integers && exact_integer && bits >= 32
-                    || floats && concrete.stored() == Scalar::F32,
-                None,
-            ),
-        };
-        if fits { Some(concrete) } else { otherwise }
+        let is_narrow_literal = self == Elements::Width(16) && given.is_literal();
+        if self.contains(concrete) && !is_narrow_literal {
+            return Some(concrete);
+        }
+        match self {
+            Elements::Floats | Elements::FloatsAndDouble => Some(Scalar::F32),
+            Elements::Integers if concrete == Scalar::MinU16 => Some(Scalar::U32),
+            Elements::Numbers | Elements::Integers => Some(Scalar::I32),
+            Elements::Unsigned if given == Scalar::LiteralInt => Some(Scalar::U32),
+            _ if is_narrow_literal && concrete.is_float() => Some(Scalar::F16),
+            _ if is_narrow_literal => Some(Scalar::I16),
+            _ => None,
+        }
     }
 
+    /// Whether `scalar` is one of these types as it is, with no conversion.
+    fn contains(self, scalar: Scalar) -> bool {
+        let bits = scalar.bits();
+        let is_number = scalar.is_float() || scalar.is_integer();
+        let is_exact_integer = scalar.is_integer() && !scalar.is_min_precision();
+        match self {
+            Elements::Any => true,
+            Elements::Numbers => is_number,
+            Elements::Floats => scalar.is_float() && bits < 64,
+            Elements::FloatsAndDouble => scalar.is_float(),
+            Elements::Integers => is_exact_integer,
+            Elements::Unsigned => is_exact_integer && !scalar.is_signed(),
+            Elements::NarrowIntegers => is_exact_integer && bits < 64,
+            Elements::NarrowSigned => is_exact_integer && bits < 64 && scalar.is_signed(),
+            Elements::Width(width) => is_number && bits == width && !scalar.is_min_precision(),
+            Elements::Atomic { integers, float } => {
+                (integers && is_exact_integer && bits >= 32)
+                    || (float && scalar.stored() == Scalar::F32)
+            }
+        }
+    }
+
+    /// How a message or the book names these types.
     pub fn description(self) -> &'static str {
         match self {
             Elements::Any => "any type",
@@ -147,52 +157,60 @@ impl Elements {
     }
 }
 
-/// The shapes that a call may settle on.
+/// The shapes that a call may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shapes {
     Any,
-    /// Scalars too.
+    /// Vectors and scalars.
     Vectors,
-    /// Two lanes or four.
+    /// Vectors of two lanes or four.
     Pairs,
     Matrices,
+    /// Square matrices.
     Squares,
     /// `mul`, whose operands have shapes of their own.
     Product,
 }
 
+/// The pattern for the type of one parameter, or of the result.
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
-    /// `None` is `T`.
+    /// The element type, or `None` for `T`.
     pub element: Option<Scalar>,
     pub form: Form,
     pub passing: Passing,
 }
 
+/// The shape of a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
+    /// The shape that was deduced for the call.
     Settled,
+    /// That shape with its rows and columns exchanged.
     Transposed,
     Fixed(Shape),
 }
 
+/// How an argument is passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passing {
     In,
-    /// Its value must be known when the shader is compiled.
+    /// An `in` parameter whose value must be known when the shader is compiled.
     Constant,
     Out,
-    /// The memory itself, whose type alone settles `T`.
+    /// The argument is memory and not a value, and its type alone decides `T`.
     Place,
 }
 
 impl Slot {
+    /// An `in` slot with the element type and the shape of the call.
     pub const GENERIC: Slot = Slot {
         element: None,
         form: Form::Settled,
         passing: Passing::In,
     };
 
+    /// This slot with a fixed element type.
     pub const fn of(self, element: Scalar) -> Slot {
         Slot {
             element: Some(element),
@@ -200,6 +218,7 @@ impl Slot {
         }
     }
 
+    /// This slot as a scalar or a vector of fixed length.
     pub const fn lanes(self, lanes: u8) -> Slot {
         Slot {
             form: Form::Fixed(Shape::of_lanes(lanes)),
@@ -211,21 +230,45 @@ impl Slot {
         Slot { passing, ..self }
     }
 
+    /// The slot's type in a call with this element type and shape.
     pub fn instantiate(self, element: Scalar, shape: Shape) -> Ty {
         let shape = match self.form {
             Form::Settled => shape,
-            Form::Transposed => Shape::Matrix(shape.grid().1, shape.grid().0),
+            Form::Transposed => {
+                let (rows, columns) = shape.grid();
+                Shape::Matrix(columns, rows)
+            }
             Form::Fixed(fixed) => fixed,
         };
         Ty::numeric(self.element.unwrap_or(element), shape)
     }
+
+    /// The slot as the book's reference shows it, such as `out T`, `bool<>` or `uint4`.
+    fn spelling(&self) -> String {
+        let passing = match self.passing {
+            Passing::In => "",
+            Passing::Constant => "const ",
+            Passing::Out => "out ",
+            Passing::Place => "inout ",
+        };
+        let ty = match (self.element.map(Scalar::name), self.form) {
+            (_, Form::Transposed) => "transposed T".into(),
+            (None, Form::Settled) => "T".into(),
+            (Some(name), Form::Settled) => format!("{name}<>"),
+            (Some(name), Form::Fixed(Shape::Scalar)) => name.into(),
+            (name, Form::Fixed(shape)) => format!("{}{}", name.unwrap_or("T"), shape.count()),
+        };
+        format!("{passing}{ty}")
+    }
 }
 
 impl Intrinsic {
+    /// Limits the shapes that the intrinsic takes.
     pub const fn on(self, shapes: Shapes) -> Intrinsic {
         Intrinsic { shapes, ..self }
     }
 
+    /// Marks the intrinsic as new in shader model 6.`minor`.
     pub const fn since(self, minor: u8) -> Intrinsic {
         Intrinsic {
             model: ShaderModel(minor),
@@ -240,46 +283,27 @@ impl Intrinsic {
         }
     }
 
-    /// As the reference shows it, such as `T lerp(T, T, T)`.
+    /// The signature as messages and the book's reference show it, such as `T lerp(T, T, T)`.
     pub fn spelling(&self) -> String {
-        let slot = |slot: &Slot| {
-            let passing = ["", "const ", "out ", "inout "][slot.passing as usize];
-            match (slot.element.map(Scalar::name), slot.form) {
-                (None, Form::Settled) => format!("{passing}T"),
-                (Some(name), Form::Settled) => format!("{passing}{name}<>"),
-                (_, Form::Transposed) => "transposed T".into(),
-                (name, Form::Fixed(Shape::Scalar)) => format!("{passing}{}", name.unwrap_or("T1")),
-                (name, Form::Fixed(shape)) => {
-                    format!("{passing}{}{}", name.unwrap_or("T"), shape.count())
-                }
-            }
-        };
-        let params: Vec<String> = self.params.iter().map(slot).collect();
+        let name = self.name;
         match self.steps {
-            [Step::Mode(_)] => return format!("void {}(const uint, …)", self.name),
+            // These take more than their slots say.
+            [Step::Mode(_)] => format!("void {name}(const uint, …)"),
             [Step::PointerCast { .. }] => {
-                return format!("vk::BufferPointer<T, A> {}<T, A = 0>(pointer)", self.name);
+                format!("vk::BufferPointer<T, A> {name}<T, A = 0>(pointer)")
             }
-            [Step::Print] => return format!("void {}(string, …)", self.name),
+            [Step::Print] => format!("void {name}(string, …)"),
             [Step::AddressLoad] => {
-                return format!(
-                    "T {}<T = uint>(uint64_t, const uint alignment = 4)",
-                    self.name
-                );
+                format!("T {name}<T = uint>(uint64_t, const uint alignment = 4)")
             }
             [Step::AddressStore] => {
-                return format!(
-                    "void {}<T>(uint64_t, T, const uint alignment = 4)",
-                    self.name
-                );
+                format!("void {name}<T>(uint64_t, T, const uint alignment = 4)")
             }
-            _ => {}
+            _ => {
+                let result = self.result.as_ref().map_or("void".into(), Slot::spelling);
+                let params: Vec<String> = self.params.iter().map(Slot::spelling).collect();
+                format!("{result} {name}({})", params.join(", "))
+            }
         }
-        format!(
-            "{} {}({})",
-            self.result.as_ref().map_or("void".into(), slot),
-            self.name,
-            params.join(", ")
-        )
     }
 }

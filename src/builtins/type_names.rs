@@ -2,7 +2,7 @@
 
 use crate::types::{Scalar, Shape, Ty};
 
-/// Each name, with its type without `-enable-16bit-types`, if it has one, and with the flag.
+/// Each scalar's name, its type without `-enable-16bit-types` if it has one, and its type with it.
 const SCALARS: [(&str, Option<Scalar>, Scalar); 23] = {
     use Scalar::*;
     [
@@ -41,11 +41,13 @@ pub fn numeric(name: &str, native_16bit: bool) -> Option<Ty> {
         [stem @ .., length @ b'1'..=b'4'] => (stem, Shape::Vector(length - b'0')),
         stem => (stem, Shape::Scalar),
     };
-    let &(_, without, with) = SCALARS.iter().find(|row| row.0.as_bytes() == stem)?;
-    Some(Ty::numeric(
-        if native_16bit { with } else { without? },
-        shape,
-    ))
+    let &(_, by_default, with_16bit) = SCALARS.iter().find(|(name, ..)| name.as_bytes() == stem)?;
+    let scalar = if native_16bit {
+        with_16bit
+    } else {
+        by_default?
+    };
+    Some(Ty::numeric(scalar, shape))
 }
 
 /// The names of the scalars, the vectors and the square matrices, for suggestions.
@@ -53,5 +55,5 @@ pub fn common() -> impl Iterator<Item = String> {
     let suffixes = ["", "2", "3", "4", "2x2", "3x3", "4x4"];
     SCALARS
         .iter()
-        .flat_map(move |row| suffixes.map(|suffix| format!("{}{suffix}", row.0)))
+        .flat_map(move |(name, ..)| suffixes.map(|suffix| format!("{name}{suffix}")))
 }

@@ -5,9 +5,11 @@ use crate::ir::barrier_flags::{
 };
 use crate::ir::{Barrier, Builder, Op, Value};
 
-/// One of the older barriers that orders at least as much. It fences every writable resource, for the whole device.
+/// Emits one of the older barriers that orders at least as much as the call asks. Those cannot name
+/// a resource or a scope, so it fences every writable resource, for the whole device.
 pub fn widened(builder: &mut Builder, args: &[Value]) {
     let flags = |value| builder.cx.constants.bits(value).map(|bits| bits as u32);
+    // The first argument is constant flags, or else a writable resource.
     let memory = flags(args[0]).unwrap_or(UAV_MEMORY);
     let semantics = flags(args[1]).expect("the checker folds the semantics");
     let is_scoped = semantics & (GROUP_SCOPE | DEVICE_SCOPE) != 0;

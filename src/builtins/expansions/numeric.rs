@@ -1,8 +1,8 @@
-//! Elementwise intrinsics that are written in terms of other ops, the same way for both targets.
+//! Intrinsics that are a short formula of other ops, such as `degrees`, `step` and `clip`.
 
 use std::f64::consts;
 
-use super::geometry::rows;
+use super::rows;
 use crate::ir::{Args, Binary, Builder, Compare, Derivative, Hint, Math, Op, Value, Wave};
 use crate::types::{Scalar, Ty};
 
@@ -24,12 +24,13 @@ pub fn log10(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     scaled(b, log2, consts::LOG10_2)
 }
 
+/// `ldexp(x, e)` is `x * exp2(e)`.
 pub fn ldexp(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let power = b.math(Math::Exp2, &[args[1]]);
     b.binary(Binary::Mul, args[0], power)
 }
 
-/// DXC squares by multiplying, and shaders lean on that for negative bases.
+/// `pow(x, 2)` is `x * x`, as in DXC. Shaders rely on that, since `pow` of a negative base is NaN.
 pub fn pow(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     if args[1] == b.float(ty, 2.0) {
         b.binary(Binary::Mul, args[0], args[0])
@@ -38,12 +39,14 @@ pub fn pow(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     }
 }
 
+/// `fmod` for SPIR-V, which has an instruction for it.
 pub fn fmod(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     b.math(Math::Fmod, args)
 }
 
-/// DXIL has no remainder of floats. As in DXC, it is the divisor times the quotient's fraction with the quotient's sign.
-/// That is not always exact, but unlike `x - y * trunc(x / y)` it never has the wrong sign.
+/// `fmod` for DXIL, which has no remainder of floats. As in DXC, it is the divisor times the fraction
+/// of the quotient, with the quotient's sign. That is not always exact, but unlike
+/// `x - y * trunc(x / y)` it never has the wrong sign.
 pub fn fmod_by_fraction(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let quotient = b.binary(Binary::Div, args[0], args[1]);
     let negated_quotient = b.math(Math::Neg, &[quotient]);
@@ -60,6 +63,7 @@ pub fn reciprocal(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     b.binary(Binary::Div, one, args[0])
 }
 
+/// The `abs` of an unsigned number is the number.
 pub fn abs(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     if ty.element().is_float() || ty.element().is_signed() {
         b.math(Math::Abs, args)
@@ -68,68 +72,74 @@ pub fn abs(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     }
 }
 
+/// `sign(x)` is `(x > 0) - (x < 0)`.
 pub fn sign(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let zero = b.int(b.ty(args[0]), 0);
-    let [above, below] = [Compare::Gt, Compare::Lt].map(|side| {
-        let on_side = b.compare(side, args[0], zero);
-        b.convert(on_side, Scalar::I32)
-    });
+    let is_above = b.compare(Compare::Gt, args[0], zero);
+    let above = b.convert(is_above, Scalar::I32);
+    let is_below = b.compare(Compare::Lt, args[0], zero);
+    let below = b.convert(is_below, Scalar::I32);
     b.binary(Binary::Sub, above, below)
 }
 
+/// `step(edge, x)` is `x < edge ? 0 : 1`.
 pub fn step(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    let (below, zero, one) = (
-        b.compare(Compare::Lt, args[1], args[0]),
-        b.int(ty, 0),
-        b.int(ty, 1),
-    );
-    b.select(below, zero, one)
+    let is_below = b.compare(Compare::Lt, args[1], args[0]);
+    let zero = b.int(ty, 0);
+    let one = b.int(ty, 1);
+    b.select(is_below, zero, one)
 }
 
+/// The result of `modf`, which is `x - trunc(x)`.
 pub fn signed_fraction(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let whole = b.math(Math::Trunc, args);
     b.binary(Binary::Sub, args[0], whole)
 }
 
 pub fn is_finite(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    let [nan, infinite] = [Math::IsNan, Math::IsInf].map(|test| b.emit(Op::Math(test), args, ty));
-    let either = b.binary(Binary::Or, nan, infinite);
+    let is_nan = b.emit(Op::Math(Math::IsNan), args, ty);
+    let is_infinite = b.emit(Op::Math(Math::IsInf), args, ty);
+    let either = b.binary(Binary::Or, is_nan, is_infinite);
     b.math(Math::Not, &[either])
 }
 
+/// `fwidth(x)` is `abs(ddx(x)) + abs(ddy(x))`.
 pub fn fwidth(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    let [across, down] = [Derivative::X, Derivative::Y].map(|axis| {
-        let slope = b.emit(Op::Derivative(axis), args, ty);
-        b.math(Math::Abs, &[slope])
-    });
+    let ddx = b.emit(Op::Derivative(Derivative::X), args, ty);
+    let across = b.math(Math::Abs, &[ddx]);
+    let ddy = b.emit(Op::Derivative(Derivative::Y), args, ty);
+    let down = b.math(Math::Abs, &[ddy]);
     b.binary(Binary::Add, across, down)
 }
 
-/// Swaps red and blue, and scales by a little over 255 so that truncation gives back each byte.
+/// `D3DCOLORtoUBYTE4` swaps red and blue. It scales by a little over 255, so that truncation gives
+/// back each byte.
 pub fn color_to_bytes(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let swapped = b.swizzle(args[0], &[2, 1, 0, 3]);
     let bytes = scaled(b, swapped, 255.001953);
     b.convert(bytes, Scalar::I32)
 }
 
+/// `NonUniformResourceIndex`. The IR's mark is for scalars, so each lane gets its own.
 pub fn non_uniform(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    let mark = |b: &mut Builder, lane| {
+    let mut marked = Args::new();
+    for lane in 0..ty.lanes() {
         let index = b.lane(args[0], lane);
-        b.emit(Op::NonUniform, &[index], Ty::scalar(ty.element()))
-    };
-    let lanes: Args = (0..ty.lanes()).map(|lane| mark(b, lane)).collect();
-    b.vector(&lanes)
+        marked.push(b.emit(Op::NonUniform, &[index], Ty::scalar(ty.element())));
+    }
+    b.vector(&marked)
 }
 
-fn reduce(b: &mut Builder, rows: &[Value], across: Math, between: Binary) -> Value {
-    let row = rows[1..]
-        .iter()
-        .fold(rows[0], |sum, &row| b.binary(between, sum, row));
-    if b.ty(row).is_scalar() {
-        row
-    } else {
-        b.emit(Op::Math(across), &[row], Ty::BOOL)
+/// Reduces rows of `bool`s to one. `between_rows` joins the rows, and `across_lanes` what is left.
+fn reduce(b: &mut Builder, rows: &[Value], across_lanes: Math, between_rows: Binary) -> Value {
+    let mut joined = rows[0];
+    for &row in &rows[1..] {
+        joined = b.binary(between_rows, joined, row);
     }
+    if b.ty(joined).is_scalar() {
+        return joined;
+    }
+    b.emit(Op::Math(across_lanes), &[joined], Ty::BOOL)
 }
 
 pub fn any(b: &mut Builder, args: &[Value], _: Ty) -> Value {
@@ -142,32 +152,37 @@ pub fn all(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     reduce(b, &rows, Math::All, Binary::And)
 }
 
+/// `clip(x)` is `if (any(x < 0)) discard;`.
 pub fn clip(b: &mut Builder, args: &[Value]) {
-    let mut negative = rows(b, args[0]);
-    for row in &mut negative {
-        let zero = b.int(b.ty(*row), 0);
-        *row = b.compare(Compare::Lt, *row, zero);
+    let mut is_negative = Args::new();
+    for row in rows(b, args[0]) {
+        let zero = b.int(b.ty(row), 0);
+        is_negative.push(b.compare(Compare::Lt, row, zero));
     }
-    let (clipped, outside) = (reduce(b, &negative, Math::Any, Binary::Or), b.block);
-    let (branch, arms) = b.open(Op::If(Hint::None), &[clipped], &[], 2);
-    for arm in arms.iter() {
-        b.block = arm;
-        if arm == arms.at(0) {
-            b.perform(Op::Discard, &[]);
-        }
-        b.perform(Op::Exit(branch), &[]);
-    }
+    let is_clipped = reduce(b, &is_negative, Math::Any, Binary::Or);
+
+    let outside = b.block;
+    let (branch, arms) = b.open(Op::If(Hint::None), &[is_clipped], &[], 2);
+    b.block = arms.at(0);
+    b.perform(Op::Discard, &[]);
+    b.perform(Op::Exit(branch), &[]);
+    b.block = arms.at(1);
+    b.perform(Op::Exit(branch), &[]);
     b.block = outside;
 }
 
-/// The lanes that match in every element.
+/// `WaveMatch`. The op compares scalars, so this is the mask of the wave's lanes that match in
+/// every element.
 pub fn wave_match(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     let mut matching = None;
     for row in rows(b, args[0]) {
         for lane in 0..b.ty(row).lanes() {
             let element = b.lane(row, lane);
             let mask = b.emit(Op::Wave(Wave::Match), &[element], ty);
-            matching = Some(matching.map_or(mask, |so_far| b.binary(Binary::And, so_far, mask)));
+            matching = Some(match matching {
+                Some(so_far) => b.binary(Binary::And, so_far, mask),
+                None => mask,
+            });
         }
     }
     matching.expect("a numeric value has an element")
