@@ -1,7 +1,8 @@
 //! An HLSL compiler to SPIR-V and signed DXIL.
 //!
-//! [`compile`] turns a source into bytes, reflection and diagnostics. It reads no file itself, prints nothing and keeps
-//! no state, so any number of threads may call it at once. Turn the default features off to leave out the command.
+//! [`compile`] turns a source into bytes, reflection and diagnostics. It reads no source itself and
+//! prints nothing. A program that compiles many shaders keeps a [`Compiler`], which any number of
+//! threads may share. Turn the default features off to leave out the command.
 //!
 //! ```
 //! use hlslc::{Options, Target};
@@ -52,7 +53,7 @@ mod target;
 pub mod testing;
 mod types;
 
-pub use api::{Diagnostic, Error, ErrorKind, Location, Options, Output, compile};
+pub use api::{Compiler, Diagnostic, Error, ErrorKind, Location, Options, Output, compile};
 pub use driver::{Pdb, Severity};
 pub use target::Target;
 

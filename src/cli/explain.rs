@@ -1,12 +1,13 @@
 //! `hlslc explain`, which prints the book's entry for an error or a warning.
 //!
-//! An entry is a heading, `## CODE: title`, and then prose with a wrong example and a right one.
+//! The pages of `book/src/errors` are built into the program. An entry there is a heading,
+//! `## CODE: title`, and then prose with a wrong example and a right one.
 
 use crate::base::{Result, Span};
-use crate::driver::flags::usage;
+use crate::driver::flags::usage_error;
 
-/// The pages of `book/src/errors`.
-const PAGES: &[(&str, &str)] = &[
+/// The name and the Markdown of each page.
+pub const PAGES: &[(&str, &str)] = &[
     ("syntax.md", include_str!("../../book/src/errors/syntax.md")),
     (
         "checker.md",
@@ -18,16 +19,18 @@ const PAGES: &[(&str, &str)] = &[
     ("dxil.md", include_str!("../../book/src/errors/dxil.md")),
 ];
 
-struct Entry {
-    /// `E0200`, or a warning's flag.
-    code: &'static str,
-    title: &'static str,
+pub struct Entry {
+    /// An error's code such as `E0200`, or a warning's flag.
+    pub code: &'static str,
+    pub title: &'static str,
+    /// The Markdown under the heading.
     text: &'static str,
 }
 
-fn entries(page: &'static str) -> impl Iterator<Item = Entry> {
-    page.split("\n## ").skip(1).filter_map(|entry| {
-        let (heading, text) = entry.split_once('\n')?;
+/// The entries on one page.
+pub fn entries_of(page: &'static str) -> impl Iterator<Item = Entry> {
+    page.split("\n## ").skip(1).filter_map(|section| {
+        let (heading, text) = section.split_once('\n')?;
         let (code, title) = heading.split_once(": ")?;
         Some(Entry {
             code,
@@ -37,35 +40,48 @@ fn entries(page: &'static str) -> impl Iterator<Item = Entry> {
     })
 }
 
-/// The entry for a code, however loosely it is written, or a list of all.
-pub fn explain(code: Option<&str>) -> Result<String> {
-    let all = || PAGES.iter().flat_map(|(_, page)| entries(page));
-    let Some(written) = code else {
-        let width = all().map(|entry| entry.code.len()).max().unwrap_or(0);
-        return Ok(all()
-            .map(|entry| format!("{:width$}  {}\n", entry.code, entry.title))
-            .collect());
-    };
+fn all_entries() -> impl Iterator<Item = Entry> {
+    PAGES.iter().flat_map(|(_, page)| entries_of(page))
+}
+
+/// A line for each error and warning.
+pub fn list() -> String {
+    let width = all_entries()
+        .map(|entry| entry.code.len())
+        .max()
+        .unwrap_or(0);
+    all_entries()
+        .map(|entry| format!("{:width$}  {}\n", entry.code, entry.title))
+        .collect()
+}
+
+/// The entry for a code, which may be written loosely: `E0200`, `e200`, `200` or `conversion`.
+pub fn entry(written: &str) -> Result<String> {
     let code = match written.trim_start_matches(['E', 'e']).parse::<u16>() {
         Ok(number) => format!("E{number:04}"),
         Err(_) => format!("-W{}", written.trim_start_matches("-W")),
     };
-    let Some(Entry { code, title, text }) = all().find(|entry| entry.code == code) else {
-        let warnings = all().filter_map(|entry| entry.code.strip_prefix("-W"));
-        let fault = usage(format!("there is no error or warning `{written}`"))
-            .help("`hlslc explain` lists them all");
-        return Err(fault.did_you_mean(Span::NONE, written, warnings).into());
+    let Some(entry) = all_entries().find(|entry| entry.code == code) else {
+        let warnings = all_entries().filter_map(|entry| entry.code.strip_prefix("-W"));
+        let error = usage_error(format!("there is no error or warning `{written}`"))
+            .help("`hlslc explain` lists them all")
+            .did_you_mean(Span::NONE, written, warnings);
+        return Err(error.into());
     };
-    let mut in_example = false;
-    let plain = |line: &str| {
-        in_example ^= line.starts_with("```");
-        (!line.starts_with("```"))
-            .then(|| format!("{}{line}\n", if in_example { "    " } else { "" }))
-    };
-    Ok(format!(
-        "{code}: {title}\n\n{}",
-        text.lines().filter_map(plain).collect::<String>()
-    ))
+
+    // In a terminal, an example is indented in place of being fenced.
+    let mut text = format!("{code}: {}\n\n", entry.title);
+    let mut is_in_example = false;
+    for line in entry.text.lines() {
+        if line.starts_with("```") {
+            is_in_example = !is_in_example;
+        } else if is_in_example {
+            text += &format!("    {line}\n");
+        } else {
+            text += &format!("{line}\n");
+        }
+    }
+    Ok(text)
 }
 
 #[cfg(test)]
@@ -75,36 +91,15 @@ mod tests {
 
     #[test]
     fn every_error_and_warning_has_one_entry() {
-        let mut explained: Vec<_> = PAGES
-            .iter()
-            .flat_map(|(_, page)| entries(page))
-            .map(|entry| entry.code)
-            .collect();
-        let warnings = Warning::ALL
-            .iter()
-            .map(|warning| format!("-W{}", warning.name()));
-        let mut reported: Vec<_> = Code::ALL
-            .iter()
-            .map(Code::to_string)
-            .chain(warnings)
-            .collect();
+        let mut explained: Vec<&str> = all_entries().map(|entry| entry.code).collect();
         explained.sort();
+
+        let mut reported: Vec<String> = Code::ALL.iter().map(Code::to_string).collect();
+        for warning in Warning::ALL {
+            reported.push(format!("-W{}", warning.name()));
+        }
         reported.sort();
         reported.dedup();
         assert_eq!(explained, reported);
-    }
-
-    #[test]
-    fn the_books_index_lists_every_entry() {
-        let mut index = String::from("| Code | Meaning |\n|---|---|\n");
-        for (name, page) in PAGES {
-            for Entry { code, title, .. } in entries(page) {
-                let anchor = format!("{code} {title}").to_lowercase().replace(' ', "-");
-                let anchor =
-                    anchor.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "");
-                index += &format!("| [`{code}`](errors/{name}#{anchor}) | {title} |\n");
-            }
-        }
-        crate::cli::book::assert_section("diagnostics.md", "index", &index);
     }
 }

@@ -1,111 +1,100 @@
 //! The `hlslc` command: arguments, files and the terminal.
+//!
+//! [`arguments`] turns the command line into a [`Command`], and this file runs it. Each command has
+//! a module of its own. [`outputs`] writes files, and [`render`] shows diagnostics.
 
 mod arguments;
-mod batch;
 #[cfg(test)]
 mod book;
-mod collisions;
+mod check;
 mod compile;
 mod completions;
-mod depfile;
-mod destination;
 mod explain;
-mod fault;
-mod flags;
-mod header;
-mod invocation;
 mod layout;
 mod outputs;
-mod permute;
-#[cfg(test)]
-mod reference;
+mod panics;
 mod render;
 mod watch;
-mod write;
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use self::invocation::{Command, Invocation};
-use crate::base::files::Disk;
-use crate::driver::{Job, Report, Session};
+use self::arguments::Invocation;
+use self::outputs::write;
+use crate::Compiler;
+use crate::base::Result;
+use crate::driver::Report;
 
+/// What a command line asks for, once it has been validated.
+enum Command {
+    /// Print this text: the help, a version, an explanation or a script of completions.
+    Print(String),
+    Compile(compile::Task),
+    Batch(Vec<compile::Task>),
+    Check(check::CheckArguments),
+    Layout(layout::LayoutCommand),
+}
+
+/// The process's exit code. A batch ends with the greatest of its compiles' codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Success = 0,
+    /// A shader has errors, or a file cannot be read or written.
     Failure = 1,
+    /// The command line is wrong.
     Usage = 2,
-    /// A fault in hlslc itself.
+    /// hlslc has panicked, or cannot start a thread.
     Internal = 70,
 }
 
 impl Status {
-    /// Ends the process from any thread, without waiting for stacks and heaps to be taken down.
-    fn exit(self) -> ! {
-        std::process::exit(self as i32)
+    fn from_success(has_succeeded: bool) -> Status {
+        if has_succeeded {
+            Status::Success
+        } else {
+            Status::Failure
+        }
     }
 }
 
 /// Runs the command with the process's arguments, and ends the process.
 pub fn main() -> ! {
-    fault::install_hook();
-    // Windows' shells leave `*.hlsl` for the program to expand. Elsewhere these are the arguments as they came.
-    let report = fault::on_deep_stack(|| run(wild::args_os().skip(1).collect()).exit());
-    write::print_error(&report);
-    Status::Internal.exit()
-}
+    panics::install_hook();
 
-/// What is leaked here lasts until the process ends, which gives memory back faster than freeing it would.
-fn run(arguments: Vec<OsString>) -> Status {
-    let invocation = Box::leak(Box::<Invocation>::default());
-    let command = arguments::parse(arguments, invocation);
-    let invocation = &*invocation;
-    let fail = |status, fault: Box<_>| {
-        invocation.style.show(&[Report::unplaced(*fault)]);
+    // Windows' shells leave `*.hlsl` for the program to expand, and `wild` does that.
+    let words = wild::args_os().skip(1).collect();
+    let mut invocation = Invocation::default();
+    let command = arguments::parse(words, &mut invocation);
+    let style = invocation.style;
+    if !invocation.request.warnings.silent {
+        style.show(&invocation.warnings);
+    }
+
+    let compiler = Compiler::new();
+    let fail = |status, error: Box<_>| {
+        style.show(&[Report::unplaced(*error)]);
         status
     };
-    if !invocation.request.warnings.silent {
-        invocation.style.show(&invocation.warnings);
-    }
-    let result = match command {
-        Ok(Command::Print(text)) => write::print(text.as_bytes()).map(|()| Status::Success),
-        Ok(Command::Compile(task)) => {
-            let finished = task.run(invocation, Box::leak(Box::default()), &Disk);
-            invocation.style.show(&finished.reports);
-            Ok(if finished.succeeded {
-                Status::Success
-            } else {
-                Status::Failure
-            })
-        }
-        Ok(Command::Batch(tasks)) => batch::run(tasks.leak(), invocation),
-        Ok(Command::Layout(path, job, configurations)) => {
-            layout::run(&path, *job, &configurations, invocation)
-        }
-        Ok(Command::Check(paths, job)) if invocation.watch => watch::watch(
-            &paths,
-            |path| check(path, &job, invocation),
-            invocation.style,
-        ),
-        Ok(Command::Check(paths, job)) => Ok(paths
-            .iter()
-            .map(|path| check(path, &job, invocation).0)
-            .fold(Status::Success, Ord::max)),
-        Err(fault) => return fail(Status::Usage, fault),
+    let status = match command {
+        Ok(command) => run(command, Arc::new(invocation), &compiler)
+            .unwrap_or_else(|error| fail(Status::Failure, error)),
+        Err(error) => fail(Status::Usage, error),
     };
-    result.unwrap_or_else(|fault| fail(Status::Failure, fault))
+    std::process::exit(status as i32)
 }
 
-/// Returns the paths that the verdict depends on too.
-fn check(path: &Path, job: &Job, invocation: &Invocation) -> (Status, Vec<PathBuf>) {
-    let outcome = Session::default().compile(path, job, &Disk);
-    invocation.style.show(&outcome.reports);
-    (
-        if outcome.product.is_some() {
-            Status::Success
-        } else {
-            Status::Failure
-        },
-        outcome.paths,
-    )
+fn run(command: Command, invocation: Arc<Invocation>, compiler: &Compiler) -> Result<Status> {
+    let result = match command {
+        Command::Print(text) => return write::print(text.as_bytes()).map(|()| Status::Success),
+        Command::Batch(tasks) => return compile::batch::run(tasks.into(), invocation, compiler),
+        Command::Compile(task) => compiler.workers.run(move || {
+            let finished = task.run(&invocation);
+            invocation.style.show(&finished.reports);
+            Ok(Status::from_success(finished.has_succeeded))
+        }),
+        Command::Check(arguments) => compiler
+            .workers
+            .run(move || Ok(check::run(&arguments, &invocation))),
+        Command::Layout(command) => compiler.workers.run(move || command.run(&invocation)),
+    };
+    result.unwrap_or_else(|error| Ok(panics::report(&error)))
 }

@@ -37,25 +37,13 @@ use self::module_lowerer::ModuleLowerer;
 use self::statics::StaticInitialization;
 use crate::base::{Diagnostics, Result, Symbols};
 use crate::ir::{self, DebugTable, Module};
+use crate::sema::Program;
 use crate::sema::entry::{CheckedRoot, CheckedRoots};
-use crate::sema::{self, Program};
 use crate::target::{EntryRules, Options};
-
-/// Checks the roots that the options name, and lowers them. Returns `None` if it has reported an
-/// error.
-pub fn lower(
-    program: &Program,
-    symbols: &Symbols,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Option<Module> {
-    let checked = sema::entry::check(program, symbols, options, diagnostics)?;
-    lower_checked(program, checked, symbols, options, diagnostics)
-}
 
 /// Lowers roots that have been checked with the same program and options. Returns `None` if it has
 /// reported an error.
-pub fn lower_checked<'a>(
+pub fn lower<'a>(
     program: &Program<'a>,
     mut checked: CheckedRoots<'a>,
     symbols: &Symbols,

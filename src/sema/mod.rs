@@ -71,14 +71,3 @@ pub fn analyze<'a>(
 
     cx.model
 }
-
-/// Checks a translation unit as [`analyze`] does, and keeps only the typed tree.
-pub fn check<'a>(
-    bump: &'a Bump,
-    unit: &[&'a ast::Decl<'a>],
-    symbols: &mut Symbols,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Program<'a> {
-    analyze(bump, unit, symbols, options, diagnostics).into_program()
-}

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use hlslc::reflection::Binding;
-use hlslc::{ErrorKind, Options, Severity, Target, compile};
+use hlslc::{Compiler, ErrorKind, Options, Severity, Target, compile};
 
 use crate::command_line::{SHADER, USUAL, project};
 use crate::support::PLAIN;
@@ -206,8 +206,59 @@ fn an_internal_error_is_returned_and_the_next_compile_works() {
     )
     .unwrap_err();
     assert!(
-        error.kind == ErrorKind::Internal && error.to_string().contains("asked for a fault"),
+        error.kind == ErrorKind::Internal && error.to_string().contains("asked for a panic"),
         "{error}"
     );
     assert!(compile("a.hlsl", PLAIN, &options, no_includes).is_ok());
+}
+
+#[test]
+fn a_kept_compiler_gives_what_a_fresh_one_gives_after_errors_and_on_any_thread() {
+    let compiler = Compiler::new();
+    let source = "float4 main() : SV_Target { return GREY; }";
+    let compare = |grey: &str| {
+        let options = Options::new(Target::Dxil).define("GREY", grey);
+        let kept = compiler.compile("a.hlsl", source, &options, no_includes);
+        let fresh = compile("a.hlsl", source, &options, no_includes);
+        assert_eq!(format!("{kept:?}"), format!("{fresh:?}"));
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| ["0.25", "unknown", "0.5", "0.25"].map(compare));
+        }
+    });
+}
+
+#[test]
+fn an_include_callback_may_use_the_compiler_that_called_it() {
+    let compiler = Compiler::new();
+    let options = Options::new(Target::Spirv);
+    let include = |_: &Path| {
+        compiler
+            .compile("inner.hlsl", PLAIN, &options, no_includes)
+            .unwrap();
+        Ok(PLAIN.into())
+    };
+    compiler
+        .compile("outer.hlsl", "#include \"h\"", &options, include)
+        .unwrap();
+}
+
+#[test]
+fn the_oldest_model_is_found_without_reading_the_includes_again() {
+    let header =
+        "uint main(uint x : X) : SV_Target { return WaveMatch(x).x + dot4add_u8packed(x, x, 0); }";
+    let mut reads = 0;
+    let include = |_: &Path| {
+        reads += 1;
+        Ok(header.into())
+    };
+    compile(
+        "a.hlsl",
+        "#include \"h\"",
+        &Options::new(Target::Dxil),
+        include,
+    )
+    .unwrap();
+    assert_eq!(reads, 1);
 }

@@ -121,7 +121,7 @@ fn a_wrong_command_line_exits_with_2_and_says_what_was_meant() {
             "a.hlsl -o a.spv --permute X=1 --permute X=2",
             "names `X` twice",
         ),
-        ("completions csh", "`bash`, `zsh`"),
+        ("completions csh", "bash, elvish, fish"),
         ("check a.hlsl -Fo out", "writes nothing"),
         ("explain E9999", "there is no error or warning `E9999`"),
     ];

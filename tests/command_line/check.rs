@@ -101,3 +101,32 @@ fn absurd_input_ends_in_a_limit_with_a_place() {
         );
     }
 }
+
+#[test]
+fn check_reports_the_errors_of_the_entry_point_that_the_flags_name() {
+    let folder = Folder::with(&[
+        ("lit", "float4 main(float w) : SV_Target { return w; }"),
+        (
+            "slope",
+            "float4 f(float x : X) : SV_Position { return ddx(x); }",
+        ),
+        ("rays", r#"[shader("miss")] void f() {}"#),
+    ]);
+    folder.passes("check lit slope rays");
+    folder.fails("check -T ps_6_0 lit", 1, &["E0501"]);
+    folder.fails("check -T ps_6_0 -E main lit", 1, &["E0501"]);
+    folder.fails("check -T ps_6_0 -E mian lit", 1, &["did you mean `main`?"]);
+    folder.fails("check -T lib_6_3 rays", 1, &["payload"]);
+
+    // This error is found only after inlining. Without `-T` the stage is inferred.
+    let compiled = folder.run("-T vs_6_0 -E f slope -Fo out").stderr;
+    folder.fails("check -T vs_6_0 -E f slope", 1, &[&compiled]);
+    folder.fails("check -E f slope", 1, &[&compiled]);
+}
+
+#[test]
+fn a_header_is_checked_under_a_profile_without_an_entry_point() {
+    let folder = Folder::with(&[("h", "float twice(float x) { return 2 * x; }")]);
+    folder.passes("check -T ps_6_0 h");
+    folder.passes("check -T lib_6_6 -spirv h");
+}

@@ -213,10 +213,9 @@ fn code_spans(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// What else the command line needs for this use of a flag to succeed.
-fn context(section: &str, flag: &str, value: &str) -> &'static str {
+fn context(section: &str, flag: &str) -> &'static str {
     match (section, flag) {
-        ("Layout reports", _) => "layout",
-        (_, "--emit") if ["c", "rust", "json", "svg"].contains(&value) => "layout",
+        ("Options of `hlslc layout`", _) => "layout",
         (_, "-Fd" | "-Qembed_debug" | "-Zss") => "-T ps_6_6 -Zi",
         (_, "-extractrootsignature" | "--permute") => "-T ps_6_6 -Fo out",
         ("SPIR-V", _) | (_, "-fspv-debug") => "-T ps_6_6 -spirv -fspv-target-env=vulkan1.1",
@@ -280,10 +279,7 @@ fn every_flag_in_the_books_tables_works_with_every_value_that_they_name() {
             } else {
                 " "
             };
-            let arguments = format!(
-                "{} a.hlsl {flag}{separator}{value}",
-                context(section, flag, value)
-            );
+            let arguments = format!("{} a.hlsl {flag}{separator}{value}", context(section, flag));
             let output = folder.run(&arguments);
             assert_eq!(output.status, Some(0), "{arguments}: {}", output.stderr);
             tried += 1;
@@ -332,7 +328,7 @@ fn every_flag_and_value_in_the_books_prose_is_known() {
     assert!(spans.len() > 50, "{spans:?}");
     for span in spans {
         let output = folder.run(&format!("--version {}", span.trim_end_matches('=')));
-        let is_understood = ["must be followed by", "does not support"]
+        let is_understood = ["must be followed by", "does not support", "goes with"]
             .iter()
             .any(|part| output.stderr.contains(part));
         assert!(

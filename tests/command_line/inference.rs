@@ -167,3 +167,30 @@ fn each_report_comes_once_however_many_profiles_were_tried() {
     );
     assert_eq!(folder.run("a -o a.dxil").stderr, stderr);
 }
+
+#[test]
+fn a_model_is_inferred_from_an_intrinsic_a_semantic_or_what_only_the_back_end_sees() {
+    let intrinsic = "uint main(uint x : X) : SV_Target { return dot4add_u8packed(x, x, 0); }";
+    assert_same(intrinsic, "-o a.dxil", "-T ps_6_4");
+    let semantic = "uint main(uint view : SV_ViewID) : SV_Target { return view; }";
+    assert_same(semantic, "-o a.dxil", "-T ps_6_1");
+    let offset = "Texture2D t; SamplerState s;
+        float4 main(nointerpolation int2 at : AT) : SV_Target { return t.Sample(s, 0, at); }";
+    assert_same(offset, "-o a.dxil", "-T ps_6_7");
+}
+
+#[test]
+fn a_shader_that_tests_the_profile_is_read_under_the_profile_that_is_chosen() {
+    let source = "#if __SHADER_TARGET_MINOR < 3
+        #error too old
+        #endif
+        uint2 main() : SV_Target { return uint2(__SHADER_TARGET_MINOR, __SHADER_TARGET_STAGE); }";
+    assert_same(source, "-o a.dxil", "-T ps_6_3");
+}
+
+#[test]
+fn an_inferred_stage_names_its_groupshared_variables_as_an_explicit_one_does() {
+    let source = "namespace n { class C { uint x; }; } groupshared n::C cells[4]; RWBuffer<uint> b;
+        [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) { cells[i].x = i; b[i] = cells[3 - i].x; }";
+    assert_same(source, "-o a.dxil", "-T cs_6_0");
+}

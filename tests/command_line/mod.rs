@@ -9,8 +9,11 @@ mod files;
 mod flags;
 mod help;
 mod inference;
+#[cfg(target_os = "linux")]
+mod memory;
 mod outputs;
 mod sources;
+mod subcommands;
 
 use crate::support::Folder;
 

@@ -1,35 +1,52 @@
-//! What a flag is and how its values are read. `table` has the flags that change a compile; the command adds its own.
+//! DXC's command-line flags.
+//!
+//! A flag is one row of a table: its name, its help, and what it does. [`table`] has the flags that
+//! change a compile, and the command has a table of its own for those that name outputs. [`split`]
+//! finds the flags in a command line, in any of DXC's spellings. This file defines a row, and reads
+//! the values of a flag that has been found.
 
 mod spelling;
 pub mod table;
+mod values;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-pub use self::spelling::{Arguments, Word, split};
+pub use self::spelling::{Arguments, Word, is_optional_value, split};
 use crate::base::{Code, Diagnostic, Result, Span};
 
 /// How a flag is written and described.
-pub struct Usage {
-    /// As the help shows it. Any of `-`, `--` and `/` is taken for its dashes.
+pub struct FlagSpec {
+    /// The name as the help shows it. Any of `-`, `--` and `/` is taken for its dashes.
     pub name: &'static str,
-    /// A word for each value.
+    /// A word for each of its values, such as `N SPACE`. A value in brackets may be left out.
     pub values: &'static str,
     pub help: &'static str,
 }
 
+/// A row of a table of flags that fill in a `T`.
 pub struct Flag<T> {
-    pub usage: Usage,
-    pub apply: fn(&mut T, &Given) -> Result<()>,
+    pub spec: FlagSpec,
+    /// Obeys one use of the flag.
+    pub apply: fn(&mut T, &FlagUse) -> Result<()>,
 }
 
-/// A row is a name, the words for its values, its help, and what it does, if anything.
+/// Makes a table of [`Flag`]s. It starts with names for the two parameters of [`Flag::apply`]. Each
+/// row then has a name, the words for its values if any, its help, and its effect if any:
+///
+/// ```text
+/// flags! { request, flag:
+///     "-E" "NAME": "The entry point" => request.options.entry = flag.text(0)?.into();
+///     "-nologo": "There is no banner";
+/// }
+/// ```
 macro_rules! flags {
-    ($to:ident, $with:ident: $($name:literal $($values:literal)? : $help:literal $(=> $effect:expr)?;)*) => {
+    ($target:ident, $flag:ident: $($name:literal $($values:literal)? : $help:literal $(=> $effect:expr)?;)*) => {
         &[$(Flag {
-            usage: Usage { name: $name, values: concat!($($values)?), help: $help },
-            apply: |$to, $with| {
-                _ = (&$to, $with);
+            spec: FlagSpec { name: $name, values: concat!($($values)?), help: $help },
+            apply: |$target, $flag| {
+                // A row need not use either parameter.
+                _ = (&$target, $flag);
                 $($effect;)?
                 Ok(())
             },
@@ -38,11 +55,13 @@ macro_rules! flags {
 }
 pub(crate) use flags;
 
-pub fn usage(message: impl Into<String>) -> Diagnostic {
+/// An error in the command line.
+pub fn usage_error(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::CommandLine, Span::NONE, message)
 }
 
-impl Usage {
+impl FlagSpec {
+    /// The name without its leading dashes.
     pub fn bare_name(&self) -> &'static str {
         self.name.trim_start_matches('-')
     }
@@ -55,80 +74,77 @@ impl Usage {
         matches!(self.values, "FILE" | "FOLDER")
     }
 
-    /// What stands between the name and the values where DXC spells it.
+    /// What stands between the name and the values in DXC's own spelling: `-T ps_6_0`, but
+    /// `-fspv-debug=line` and `-Wall`.
     pub fn separator(&self) -> &'static str {
+        let takes_equals = self.name.starts_with("-f")
+            && !matches!(self.name, "-force-rootsig-ver" | "-fspv-max-id");
         match self.value_count() {
             0 => "",
             _ if self.name == "-W" => "",
-            1 if self.name.starts_with("-f")
-                && !matches!(self.name, "-force-rootsig-ver" | "-fspv-max-id") =>
-            {
-                "="
-            }
+            1 if takes_equals => "=",
             _ => " ",
         }
     }
 }
 
-/// One use of a flag.
+/// One use of a flag on a command line, with its values.
 #[derive(Clone)]
-pub struct Given {
-    pub flag: &'static Usage,
+pub struct FlagUse {
+    pub spec: &'static FlagSpec,
     pub values: Vec<OsString>,
 }
 
-impl Given {
+impl FlagUse {
+    /// The first value, as a path.
     pub fn path(&self) -> PathBuf {
         self.values[0].clone().into()
     }
 
+    /// The value at `index`, which must be Unicode.
     pub fn text(&self, index: usize) -> Result<&str> {
-        self.values[index]
-            .to_str()
-            .ok_or_else(|| self.invalid(index, "Unicode text").into())
+        let text = self.values[index].to_str();
+        text.ok_or_else(|| self.invalid(index, "Unicode text").into())
     }
 
+    /// The value at `index`, as a decimal number.
+    pub fn number(&self, index: usize) -> Result<u32> {
+        let number = self.text(index)?.parse();
+        number.map_err(|_| self.invalid(index, "a number").into())
+    }
+
+    /// Looks the first value up among `choices`, whatever its case.
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let written = self.text(0)?;
+        for &(name, value) in choices {
+            if name.eq_ignore_ascii_case(written) {
+                return Ok(value);
+            }
+        }
+        let names = choices.iter().map(|(name, _)| *name);
+        let quoted: Vec<String> = names.clone().map(|name| format!("`{name}`")).collect();
+        let error = self.invalid(0, &format!("one of {}", quoted.join(", ")));
+        Err(error.did_you_mean(Span::NONE, written, names).into())
+    }
+
+    /// The error for a value at `index` that is not what is `wanted`.
     pub fn invalid(&self, index: usize, wanted: &str) -> Diagnostic {
-        usage(format!(
-            "`{}` takes {wanted}, not `{}`",
-            self.flag.name,
-            self.values[index].to_string_lossy()
+        let written = self.values[index].display();
+        usage_error(format!(
+            "`{}` takes {wanted}, not `{written}`",
+            self.spec.name
         ))
     }
 
-    pub fn number(&self, index: usize) -> Result<u32> {
-        self.text(index)?
-            .parse()
-            .map_err(|_| self.invalid(index, "a number").into())
-    }
-
-    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
-        let written = self.text(0)?;
-        choices
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(written))
-            .map(|(_, value)| *value)
-            .ok_or_else(|| {
-                let names: Vec<String> = choices
-                    .iter()
-                    .map(|(name, _)| format!("`{name}`"))
-                    .collect();
-                let fault = self.invalid(0, &format!("one of {}", names.join(", ")));
-                fault
-                    .did_you_mean(Span::NONE, written, choices.iter().map(|(name, _)| *name))
-                    .into()
-            })
-    }
-
-    /// The words that DXC would take for it.
+    /// This use as the words that DXC would take for it.
     pub fn words(&self) -> Vec<String> {
-        let values = self
-            .values
-            .iter()
-            .map(|value| value.to_string_lossy().into_owned());
-        match self.flag.separator() {
-            " " => [self.flag.name.into()].into_iter().chain(values).collect(),
-            separator => vec![[self.flag.name, separator, &values.collect::<String>()].concat()],
+        let mut words = vec![self.spec.name.to_owned()];
+        for value in &self.values {
+            match self.spec.separator() {
+                " " => words.push(value.display().to_string()),
+                separator => words[0] += &format!("{separator}{}", value.display()),
+            }
         }
+        words
     }
 }

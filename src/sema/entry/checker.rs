@@ -47,7 +47,6 @@ pub fn check<'a>(
 ///
 /// The model in `options.profile` is ignored, and so are the shader's errors. A compile may need a
 /// newer model still, because a profile has a minimum of its own and later stages have rules too.
-#[expect(dead_code)]
 pub fn oldest_model(program: &Program, symbols: &Symbols, options: &Options) -> ShaderModel {
     let mut ignored = Diagnostics::default();
     let mut checker = EntryChecker::new(program, symbols, options, &mut ignored);

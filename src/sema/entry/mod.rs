@@ -25,14 +25,13 @@ mod settings;
 mod uses;
 mod varyings;
 
-pub use candidates::{Candidate, candidates};
+pub use candidates::candidates;
 pub use checked::{
     CheckedRoot, CheckedRoots, CheckedShader, FunctionInterface, ParameterPassing, VaryingKey,
     VaryingUse,
 };
-#[expect(unused_imports)]
 pub use checker::{check, oldest_model};
-pub use choice::{Choice, choose};
+pub use choice::choose;
 
 use crate::base::{Code, Diagnostic, Span};
 

@@ -108,9 +108,4 @@ impl<'a> Model<'a> {
             overload_work: OverloadWork::default(),
         }
     }
-
-    /// Frees all but the typed tree.
-    pub fn into_program(self) -> Program<'a> {
-        self.program
-    }
 }

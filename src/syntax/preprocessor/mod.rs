@@ -54,7 +54,6 @@ pub struct Preprocessed {
     /// Whether the result could differ under another profile or Vulkan environment, because the
     /// source expanded or redefined `__SHADER_TARGET_STAGE`, `__SHADER_TARGET_MINOR` or
     /// `__SPIRV_MINOR_VERSION__`.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub reads_profile: bool,
 }
 

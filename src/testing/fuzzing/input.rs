@@ -8,12 +8,12 @@ use std::{io, panic, thread};
 
 use bumpalo::Bump;
 
+use crate::base::Result;
 use crate::base::files::FileSystem;
-use crate::base::{Diagnostics, Result, SourceMap, Symbols};
 use crate::driver::flags::{self, table};
-use crate::driver::{Goal, Job, Request, STACK_SIZE, Session, Severity};
-use crate::syntax;
-use crate::target::{DebugLevel, Extras, Options};
+use crate::driver::stages::Preprocessed;
+use crate::driver::{self, Outcome, Request, STACK_SIZE, Severity};
+use crate::target::{DebugLevel, Extras};
 
 const MAIN_FILE: &str = "main.hlsl";
 const FORM_FEED: u8 = 0x0c;
@@ -55,88 +55,74 @@ impl<'a> FuzzInput<'a> {
     }
 
     pub fn preprocess(&self) -> bool {
-        self.run("", Goal::Preprocessed)
-    }
-
-    pub fn parse(&self) -> bool {
-        match self.job("", Goal::Check) {
-            Ok(job) => with_compiler_stack(|| self.parse_with(&job.options)),
-            Err(_) => false,
-        }
-    }
-
-    pub fn compile(&self, flags: &str) -> bool {
-        self.run(flags, Goal::Binary)
-    }
-
-    pub fn compile_with_assembly(&self, flags: &str) -> bool {
-        self.run(flags, Goal::Assembly)
-    }
-
-    /// Runs the driver as far as `goal`, and asserts that it gives a product or an error.
-    fn run(&self, flags: &str, goal: Goal) -> bool {
-        let Ok(job) = self.job(flags, goal) else {
+        let Ok(job) = self.request("").and_then(|request| request.job()) else {
             return false;
         };
+        let path = Path::new(MAIN_FILE);
         with_compiler_stack(|| {
-            let outcome = Session::default().compile(Path::new(MAIN_FILE), &job, self);
-            let has_error = outcome
-                .reports
-                .iter()
-                .any(|report| report.severity == Severity::Error);
-            assert_eq!(has_error, outcome.product.is_none());
-            !has_error
+            is_accepted(&driver::preprocess(
+                path,
+                &job,
+                self,
+                Preprocessed::source_text,
+            ))
         })
     }
 
     /// Runs the preprocessor and the parser, and asserts that they give a tree or an error.
-    fn parse_with(&self, options: &Options) -> bool {
-        let mut symbols = Symbols::default();
-        let mut sources = SourceMap::default();
-        let mut diagnostics = Diagnostics::default();
-        let mut tokens = syntax::preprocess(
-            Path::new(MAIN_FILE),
-            self,
-            options,
-            &mut symbols,
-            &mut sources,
-            &mut diagnostics,
-        );
-
-        let mut has_tree = false;
-        if !tokens.is_cut_short {
+    pub fn parse(&self) -> bool {
+        let Ok(job) = self.request("").and_then(|request| request.job()) else {
+            return false;
+        };
+        with_compiler_stack(|| {
             let arena = Bump::new();
-            let parsed = syntax::parse(
-                &mut tokens,
-                &arena,
-                &mut symbols,
-                &sources,
-                &mut diagnostics,
-            );
-            has_tree = parsed.declarations.is_some();
-        }
-
-        let has_error = diagnostics.error_count() > 0;
-        assert!(has_tree || has_error);
-        !has_error
+            let parsed = Preprocessed::new(Path::new(MAIN_FILE), &job.options, self).parse(&arena);
+            assert!(parsed.declarations().is_some() || parsed.has_errors());
+            !parsed.has_errors()
+        })
     }
 
-    /// Reads `flags` followed by the input's own flags, and asks for every output that they allow.
-    fn job(&self, flags: &str, goal: Goal) -> Result<Job> {
-        let words = format!("{flags} {}", self.flags);
-        let words = words.split_whitespace().map(OsString::from).collect();
-        let known_flags: Vec<_> = table::all().map(|flag| &flag.usage).collect();
-
-        let mut request = Request::default();
-        for given in flags::split(words, &known_flags)?.given {
-            request.apply(given)?;
-        }
-
+    /// Compiles the input with every output that the flags allow.
+    pub fn compile(&self, flags: &str) -> bool {
+        let Ok(mut request) = self.request(flags) else {
+            return false;
+        };
         let has_debug_info = request.options.debug.level != DebugLevel::None;
         request.options.extras = Extras::all();
         request.options.extras.set(Extras::PDB, has_debug_info);
-        request.job(goal)
+        with_compiler_stack(|| {
+            let outcome = driver::compile(
+                Path::new(MAIN_FILE),
+                &mut request,
+                self,
+                driver::emit_binary,
+            );
+            outcome.is_ok_and(|outcome| is_accepted(&outcome))
+        })
     }
+
+    /// Reads `flags`, followed by the input's own flags.
+    fn request(&self, flags: &str) -> Result<Request> {
+        let words = format!("{flags} {}", self.flags);
+        let words = words.split_whitespace().map(OsString::from).collect();
+        let known_flags: Vec<_> = table::all().map(|flag| &flag.spec).collect();
+
+        let mut request = Request::default();
+        for flag in flags::split(words, &known_flags)?.flags {
+            request.apply(flag)?;
+        }
+        Ok(request)
+    }
+}
+
+/// Asserts that an outcome has a product or an error, and not both.
+fn is_accepted<T>(outcome: &Outcome<T>) -> bool {
+    let has_error = outcome
+        .reports
+        .iter()
+        .any(|report| report.severity == Severity::Error);
+    assert_eq!(has_error, outcome.product.is_none());
+    !has_error
 }
 
 /// Runs `work` on a thread whose stack is as large as a compile needs, and passes on its panic.

@@ -68,7 +68,7 @@ pub fn compile(bytes: &[u8]) -> bool {
         let entry = if has("main") { "main" } else { stage_entry };
         for target in TARGET_FLAGS {
             let flags = format!("-T {profile_prefix}_{model} -E {entry} {target}");
-            is_accepted |= input.compile_with_assembly(&flags);
+            is_accepted |= input.compile(&flags);
         }
     }
     is_accepted

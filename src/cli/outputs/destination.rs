@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 /// Linux gives up on a chain of links at this length too.
 const MOST_LINKS: usize = 40;
 
+/// What an output's path leads to, which decides how it is written.
 pub enum Destination {
     /// This process's own standard output, under a name such as `/dev/stdout` or `/dev/fd/1`.
     StandardOutput,
@@ -20,6 +21,7 @@ pub enum Destination {
 }
 
 impl Destination {
+    /// Follows the links of `path` one by one, so that a descriptor on the way is noticed.
     pub fn of(path: &Path) -> Destination {
         if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("NUL") {
             return Destination::Stream(path.to_owned());
@@ -64,7 +66,7 @@ fn as_descriptor(path: &Path) -> Option<Destination> {
     match number {
         1 if is_own => Some(Destination::StandardOutput),
         2 if is_own => Some(Destination::StandardError),
-        _ if is_own || folder.starts_with("/proc") && folder.ends_with("fd") => {
+        _ if is_own || (folder.starts_with("/proc") && folder.ends_with("fd")) => {
             Some(Destination::Stream(path.into()))
         }
         _ => None,

@@ -1,4 +1,11 @@
 //! Writes files whole or not at all, and text to a stream that may have been closed.
+//!
+//! A build must never find half a shader. So the outputs of a compile are written in two steps:
+//!
+//! 1. Each is *staged*: its bytes go into a temporary file, the draft, in the output's own folder.
+//! 2. When all have been staged, each is *committed*: the draft is renamed to the output's name.
+//!
+//! A failure in the first step, such as a full disk, leaves every old output as it was.
 
 use std::borrow::Cow;
 use std::fs::{self, File, Metadata};
@@ -11,6 +18,7 @@ use tempfile::TempPath;
 use super::destination::Destination;
 use crate::base::{Code, Diagnostic, Result, Span};
 
+/// The error for a failed write, without the system's error number.
 fn cannot_write(what: impl std::fmt::Display, error: io::Error) -> Box<Diagnostic> {
     let reason = match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".into(),
@@ -55,6 +63,7 @@ pub fn print_error(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
+/// Makes a folder, and any missing ones above it.
 pub fn folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path)
         .map_err(|error| cannot_write(format_args!("the folder `{}`", path.display()), error))
@@ -71,16 +80,13 @@ enum Staged {
     Direct(Destination),
 }
 
-/// No file is replaced until all have been written beside their places.
+/// Writes each path with its bytes. No file is replaced until all have been staged.
 pub fn files(files: &[(PathBuf, Cow<[u8]>)]) -> Result<()> {
     let failure = |path: &Path, error| cannot_write(format_args!("`{}`", path.display()), error);
     let mut outputs = Vec::new();
     for (name, bytes) in files {
-        outputs.push((
-            name,
-            bytes,
-            stage(name, bytes).map_err(|error| failure(name, error))?,
-        ));
+        let staged = stage(name, bytes).map_err(|error| failure(name, error))?;
+        outputs.push((name, bytes, staged));
     }
     // A direct write can still fail, so those come before any file is replaced.
     outputs.sort_by_key(|(_, _, staged)| !matches!(staged, Staged::Direct(_)));
@@ -90,6 +96,7 @@ pub fn files(files: &[(PathBuf, Cow<[u8]>)]) -> Result<()> {
     Ok(())
 }
 
+/// Does all that can be done for one output without changing it.
 fn stage(name: &Path, bytes: &[u8]) -> io::Result<Staged> {
     let (path, old) = match Destination::of(name) {
         Destination::File { path, old } => (path, old),
@@ -118,6 +125,7 @@ fn stage(name: &Path, bytes: &[u8]) -> io::Result<Staged> {
     Ok(Staged::Draft(draft.into_temp_path(), path))
 }
 
+/// Puts a staged output in its place.
 fn commit(staged: Staged, bytes: &[u8]) -> io::Result<()> {
     match staged {
         // A watcher reports a plain rename as the file's arrival. An exchange of the two names would be quicker, but is

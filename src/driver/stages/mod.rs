@@ -1,0 +1,22 @@
+//! The stages of a compile, as types. Each is made from the one before it.
+//!
+//! ```text
+//! Preprocessed -> Parsed -> Checked -+-> Lowered -> Legalized -> Product
+//!                                    +-> Lowered -> …   (another entry point or shader model)
+//! ```
+//!
+//! The three stages of the front end always exist, even after errors, and each holds its own
+//! diagnostics. Each takes over the one before it, because the parser rewrites the tokens in place
+//! and both it and the checker add symbols.
+//!
+//! A [`Checked`] file is not changed again. The stages of the back end only borrow it, so one check
+//! serves any number of them. They report to a list that the caller gives, and return `None` after
+//! an error.
+
+mod back_end;
+mod front_end;
+mod product;
+
+pub use self::back_end::Lowered;
+pub use self::front_end::{Checked, Preprocessed};
+pub use self::product::{Pdb, Product};
