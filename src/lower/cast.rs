@@ -14,8 +14,8 @@
 //! A constructor or an initializer list is the same with several sources. A cast from one number
 //! instead *splats* it into every scalar of the result.
 //!
-//! Each named bit-field counts as one scalar. But up to HLSL 2021, a cast from or to a single number
-//! moves the whole integers (*units*) that hold the bit-fields: see [`cast_by_units`].
+//! Each named bit-field counts as one scalar. But up to HLSL 2021, a cast from or to a single
+//! number moves the whole integers (*units*) that hold the bit-fields: see [`cast_by_units`].
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -216,7 +216,8 @@ enum BitFieldFill {
 struct Splat {
     scalar: Value,
     fill: BitFieldFill,
-    /// The aggregates that have been built, so that each type is built once however often it occurs.
+    /// The aggregates that have been built, so that each type is built once however often it
+    /// occurs.
     built: FxHashMap<Ty, Value>,
 }
 

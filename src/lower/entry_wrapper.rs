@@ -102,6 +102,7 @@ struct StageGlobals<'s, 'a> {
 
 /// Emits the code of one wrapper.
 struct WrapperBuilder<'w, 's, 'p, 'a> {
+    /// The wrapper function itself.
     f: FunctionLowerer<'w, 'p, 'a>,
     stage: &'w mut StageGlobals<'s, 'a>,
     interface: &'w FunctionInterface<'a>,

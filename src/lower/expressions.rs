@@ -79,7 +79,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         self.b.cx.constants.scalar(ty.element(), bits)
     }
 
-    /// `ResourceDescriptorHeap[index]` or `SamplerDescriptorHeap[index]`, as a resource of type `ty`.
+    /// `ResourceDescriptorHeap[index]` or `SamplerDescriptorHeap[index]`, as a resource of type
+    /// `ty`.
     fn heap_entry(&mut self, index: &Expr<'a>, is_coherent: bool, ty: Ty, span: Span) -> Value {
         // An entry that was never given a resource type is not used.
         let Some(resource) = self.b.cx.types.as_resource(ty) else {

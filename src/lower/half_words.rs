@@ -18,6 +18,7 @@ use crate::types::{Scalar, Ty};
 
 const HALF_WORD_BYTES: u32 = 2;
 const HALF_WORD_BITS: u32 = 16;
+const LOG2_BITS_PER_BYTE: u32 = 3;
 
 /// Loads a 16-bit scalar or vector of type `ty` from a byte offset.
 pub fn load(b: &mut Builder, buffer: Value, offset: Value, ty: Ty) -> Value {
@@ -111,7 +112,7 @@ fn locate(b: &mut Builder, offset: Value, lane: u8) -> HalfWordPosition {
     let byte = lane_offset(b, offset, lane);
     let word_offset = with_constant(b, Binary::And, byte, !0b11);
     let byte_in_word = with_constant(b, Binary::And, byte, HALF_WORD_BYTES);
-    let shift = with_constant(b, Binary::Shl, byte_in_word, u8::BITS.ilog2());
+    let shift = with_constant(b, Binary::Shl, byte_in_word, LOG2_BITS_PER_BYTE);
     HalfWordPosition { word_offset, shift }
 }
 

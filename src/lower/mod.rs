@@ -72,10 +72,10 @@ fn fill_module<'a>(
     roots: &[CheckedRoot<'a>],
 ) -> Result<()> {
     lowerer.declare_unconditional_globals(&mut module.cx);
-    let inheritors = queue_roots(lowerer, roots);
+    let statics_inheritors = queue_roots(lowerer, roots);
     lowerer.lower_queued(module);
 
-    let ready_flag = persistent_statics::persist_if_needed(lowerer, module, &inheritors)?;
+    let ready_flag = persistent_statics::persist_if_needed(lowerer, module, &statics_inheritors)?;
     let statics = StaticInitialization::plan(lowerer, module, ready_flag, roots.len());
     for root in roots {
         match &root.shader {

@@ -1,8 +1,8 @@
 //! Gives static variables their first values, at the start of each entry point and export.
 //!
-//! Each of those functions (the *roots*) normally has its own copy of every static, which the passes
-//! turn into a local variable. So each root first zeroes the statics that have no initializer, and
-//! then calls the initializers of the others, in the order of their definitions.
+//! Each of those functions (the *roots*) normally has its own copy of every static, which the
+//! passes turn into a local variable. So each root first zeroes the statics that have no
+//! initializer, and then calls the initializers of the others, in the order of their definitions.
 //!
 //! In a library that would be work for every pair of a root and a static. So there a root leaves
 //! out each static that it never uses and whose first value is a constant:

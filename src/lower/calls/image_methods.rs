@@ -44,7 +44,8 @@ pub(super) fn emit_sample_level_zero(b: &mut Builder, call: &MethodCall) -> Args
 fn operands_of(call: &MethodCall) -> ImageOperands {
     let mut operands = ImageOperands::new();
 
-    // A texture that has a sampler of its own takes no argument for one, and is that operand itself.
+    // A texture that has a sampler of its own takes no argument for one, and is that operand
+    // itself.
     let first_role = call.row.required.first();
     let needs_sampler = first_role.is_some_and(|role| role.operand() == Operands::SAMPLER);
     if needs_sampler && call.resource.has_sampler {
@@ -161,8 +162,9 @@ impl ImageInstruction {
             .collect()
     }
 
-    /// A gather with an offset for each of its four texels becomes four gathers. Lane N of the result
-    /// is lane N of the gather at offset N. The status of the last gather stands for all of them.
+    /// A gather with an offset for each of its four texels becomes four gathers. Lane N of the
+    /// result is lane N of the gather at offset N. The status of the last gather stands for all of
+    /// them.
     fn gather_at_four_offsets(
         &self,
         b: &mut Builder,

@@ -97,7 +97,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                     expansion(b, inputs, ty)
                 }
             }
-            _ => unreachable!("{step:?} computes no value, so it is its row's only step"),
+            _ => unreachable!("a step that computes no value is its row's only step"),
         }
     }
 

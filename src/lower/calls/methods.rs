@@ -150,7 +150,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 let stride = self.element_stride(call.resource);
                 self.b.uint(stride)
             }
-            _ => unreachable!("`GetDimensions` has no output for {role:?}"),
+            _ => unreachable!("no other role is an output of `GetDimensions`"),
         }
     }
 

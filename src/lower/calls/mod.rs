@@ -1,8 +1,8 @@
 //! Lowers calls, with a file for each kind of callee.
 //!
-//! HLSL passes `out` and `inout` arguments by *copy-in, copy-out*. The callee works on a variable of
-//! its own, whose value is converted and written to the argument after the call. This file has the
-//! parts of that which the kinds of call share.
+//! HLSL passes `out` and `inout` arguments by *copy-in, copy-out*. The callee works on a variable
+//! of its own, whose value is converted and written to the argument after the call. This file has
+//! the parts of that which the kinds of call share.
 
 mod functions;
 mod image_methods;
@@ -43,8 +43,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         }
     }
 
-    /// Evaluates the arguments of an intrinsic or a method, in order. Returns the values of the `in`
-    /// arguments, and the paths of the others.
+    /// Evaluates the arguments of an intrinsic or a method, in order. Returns the values of the
+    /// `in` arguments, and the paths of the others.
     fn builtin_arguments(&mut self, arguments: &[Argument<'a>]) -> (Args, OutputArguments<'a>) {
         let mut inputs = Args::new();
         let mut outputs = OutputArguments::new();

@@ -10,9 +10,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::checked::{CheckedRoot, CheckedRoots, CheckedShader};
+use super::interface::StageInterface;
 use super::roots::Root;
 use super::settings::SettingsReader;
-use super::varyings::StageInterface;
 use super::{call_graph, reach, uses};
 use crate::base::{Diagnostics, Result, Symbols};
 use crate::ir::{self, Partitioning};
@@ -195,7 +195,7 @@ impl<'p, 'a> EntryChecker<'p, 'a> {
         );
         SettingsReader::new(self, root.function, stage).read_into(&mut entry)?;
 
-        let mut interface = StageInterface::new(stage);
+        let mut interface = StageInterface::new(stage, self.rules);
         let main = self.check_parameters(root.function, &mut entry, &mut interface)?;
         let mut patch = None;
         if let Some(patch_function) = root.patch_function {

@@ -1,4 +1,4 @@
-//! Entry points: which functions could be one, and whether the chosen ones obey their stage's rules.
+//! Entry points: which functions could be one, and whether those chosen obey their stages' rules.
 //!
 //! The rest of the checker looks at every declaration, whatever is being compiled. The checks here
 //! depend on the profile and on `-E`, and start from a program that has passed the others. They
@@ -15,6 +15,7 @@ mod candidates;
 mod checked;
 mod checker;
 mod choice;
+mod interface;
 mod parameters;
 mod payloads;
 mod reach;

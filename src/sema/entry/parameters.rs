@@ -15,7 +15,8 @@
 
 use super::checked::{FunctionInterface, ParameterPassing, Varyings};
 use super::checker::EntryChecker;
-use super::varyings::{InterfaceValue, StageBoundary, StageInterface};
+use super::interface::{StageBoundary, StageInterface};
+use super::varyings::{self, InterfaceValue};
 use super::{entry_error, settings};
 use crate::base::{Diagnostic, Result, Span, Warning};
 use crate::builtins::attributes::Attribute;
@@ -428,6 +429,6 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
     }
 
     fn declare(&mut self, value: InterfaceValue<'p, 'a>, boundary: StageBoundary) -> Varyings<'a> {
-        self.interface.declare(self.checker, value, boundary)
+        varyings::declare(self.checker, self.interface, value, boundary)
     }
 }

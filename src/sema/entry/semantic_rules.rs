@@ -7,26 +7,11 @@
 use std::fmt::Display;
 
 use super::checker::EntryChecker;
-use super::varyings::StageBoundary;
-use crate::base::{Code, Diagnostic, Requirement, Result, Span};
+use super::interface::DeclaredVarying;
+use crate::base::{Code, Diagnostic, Requirement, Result};
 use crate::builtins::semantics::{self, Points};
-use crate::ir::{Interpolation, Rate, SystemValue, Varying};
-use crate::target::Stage;
+use crate::ir::{Interpolation, Rate, SystemValue};
 use crate::types::{Scalar, Ty};
-
-/// A varying as the source declares it.
-pub(super) struct DeclaredVarying {
-    pub varying: Varying,
-    /// The type for one vertex or primitive.
-    pub ty: Ty,
-    /// The highest semantic index that the varying takes.
-    pub last_index: u32,
-    pub stage: Stage,
-    pub boundary: StageBoundary,
-    pub semantic_span: Span,
-    /// Where the parameter, the field or the function is named.
-    pub value_span: Span,
-}
 
 impl EntryChecker<'_, '_> {
     /// Returns the type that the varying has in the IR. That is the declared type, except that a

@@ -354,7 +354,8 @@ impl<'p, 'a> SettingsReader<'p, 'a> {
         })
     }
 
-    /// Checks the type of a `vertices`, `primitives` or `indices` parameter, and returns its length.
+    /// Checks the type of a `vertices`, `primitives` or `indices` parameter, and returns its
+    /// length.
     fn mesh_output_length(&self, param: &Param, topology: Topology) -> Result<u32> {
         let (Some(length), Direction::Out) = (self.array_length(param.ty), param.direction) else {
             let message = "a mesh shader's output is an `out` array";

@@ -13,25 +13,22 @@
 //! The walk goes through structs and arrays of structs until it meets a scalar, a vector, a matrix
 //! or an array of those. The outermost semantic on the way numbers all that is inside it, with one
 //! index for each *row*: a vector, an element of an array, or a stored vector of a matrix. Each
-//! varying is then checked by [`super::semantic_rules`], and claims its semantic indices.
+//! varying is then checked by [`super::semantic_rules`], and added to the [`StageInterface`].
 //!
 //! The targets differ on an array of structs, such as `Pair pairs[2] : P`. SPIR-V has a varying for
 //! each field of each element. DXIL has one for each field, which is an array: `a` takes the
 //! indices 0 and 3, and `b` takes 1, 2, 4 and 5.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-
 use super::checked::{VaryingKey, VaryingUse, Varyings};
 use super::checker::EntryChecker;
-use super::semantic_rules::DeclaredVarying;
-use crate::base::{Arena, Code, Diagnostic, Id, Result, Span, limits};
+use super::interface::{DeclaredVarying, StageBoundary, StageInterface};
+use crate::base::{Code, Diagnostic, Id, Result, Span, limits};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::semantics::{self, Points};
-use crate::ir::{Global, GlobalKind, Interpolation, Rate, Sampling, SystemValue, Varying};
+use crate::ir::{Interpolation, Rate, Sampling, SystemValue, Varying};
 use crate::sema::tree::Specifiers;
 use crate::syntax::ast::Modifiers;
-use crate::target::{Majorness, Stage};
+use crate::target::Majorness;
 use crate::types::{Norm, Shape, StructId, Ty, TyKind, Types};
 
 const INTERPOLATION_KEYWORDS: Modifiers = Modifiers::LINEAR
@@ -65,153 +62,29 @@ impl InterfaceValue<'_, '_> {
     }
 }
 
-/// Where a value enters or leaves a stage.
-#[derive(Clone, Copy)]
-pub(super) struct StageBoundary {
-    /// Exactly one of the points.
-    pub point: Points,
-    pub is_output: bool,
-    /// How many vertices or primitives there are, if each has a value of its own.
-    pub array_length: Option<u32>,
-    /// The number of a geometry shader's output stream.
-    pub stream: u8,
-}
-
-impl StageBoundary {
-    pub fn input(point: Points) -> StageBoundary {
-        StageBoundary {
-            point,
-            is_output: false,
-            array_length: None,
-            stream: 0,
-        }
+/// Adds the varyings of a parameter or a result to `interface`, and returns them. If any of them is
+/// wrong, this reports every error and returns no varyings.
+pub(super) fn declare<'p, 'a>(
+    checker: &mut EntryChecker<'p, 'a>,
+    interface: &mut StageInterface,
+    value: InterfaceValue<'p, 'a>,
+    boundary: StageBoundary,
+) -> Varyings<'a> {
+    let earlier_errors = checker.diagnostics.error_count();
+    let mut walk = VaryingWalk {
+        checker,
+        interface,
+        boundary,
+        varyings: Varyings::new(),
+        semantic: None,
+        enclosing_arrays: Vec::new(),
+        element_number: 0,
+    };
+    walk.value(value);
+    if walk.checker.diagnostics.error_count() > earlier_errors {
+        return Varyings::new();
     }
-
-    pub fn output(point: Points) -> StageBoundary {
-        StageBoundary {
-            is_output: true,
-            ..StageBoundary::input(point)
-        }
-    }
-
-    pub fn with_array_length(self, length: u32) -> StageBoundary {
-        StageBoundary {
-            array_length: Some(length),
-            ..self
-        }
-    }
-
-    /// Whether there is a value for each vertex, for each primitive, or only one.
-    pub fn rate(self) -> Rate {
-        match self.array_length {
-            None => Rate::Single,
-            Some(_) if self.point == Points::MESH_PRIMITIVE => Rate::Primitive,
-            Some(_) => Rate::Vertex,
-        }
-    }
-
-    pub fn direction_name(self) -> &'static str {
-        if self.is_output { "output" } else { "input" }
-    }
-}
-
-/// The varyings of one entry point.
-pub(super) struct StageInterface {
-    stage: Stage,
-    pub varyings: Arena<Global, VaryingKey>,
-    /// Set while a patch constant function is checked. It shares its hull shader's varyings.
-    pub in_patch_function: bool,
-    /// The runs of semantic indices that are in use, by where each run starts.
-    claims: BTreeMap<SemanticKey, SemanticClaim>,
-}
-
-/// One index of one semantic, in one of the groups of varyings within which it must be unique.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct SemanticKey {
-    is_output: bool,
-    /// Per-primitive varyings and patch constants each have a group of their own.
-    separate_rate: Option<Rate>,
-    stream: u8,
-    upper_case_name: String,
-    index: u32,
-}
-
-struct SemanticClaim {
-    /// The first index after the run.
-    end: u32,
-    owner: Id<VaryingKey>,
-}
-
-impl StageInterface {
-    pub fn new(stage: Stage) -> StageInterface {
-        StageInterface {
-            stage,
-            varyings: Arena::default(),
-            in_patch_function: false,
-            claims: BTreeMap::new(),
-        }
-    }
-
-    /// Adds the varyings of a parameter or a result, and returns them. If any of them is wrong,
-    /// this reports every error and returns no varyings.
-    pub fn declare<'p, 'a>(
-        &mut self,
-        checker: &mut EntryChecker<'p, 'a>,
-        value: InterfaceValue<'p, 'a>,
-        boundary: StageBoundary,
-    ) -> Varyings<'a> {
-        let earlier_errors = checker.diagnostics.error_count();
-        let mut walk = VaryingWalk {
-            checker,
-            interface: self,
-            boundary,
-            varyings: Varyings::new(),
-            semantic: None,
-            enclosing_arrays: Vec::new(),
-            element_number: 0,
-        };
-        walk.value(value);
-        if walk.checker.diagnostics.error_count() > earlier_errors {
-            return Varyings::new();
-        }
-        walk.varyings
-    }
-
-    /// The varying that already has one of these indices of `varying`'s semantic.
-    fn find_owner(
-        &self,
-        varying: &Varying,
-        is_output: bool,
-        runs: &[Range<u32>],
-    ) -> Option<Id<VaryingKey>> {
-        for run in runs {
-            // Claims do not overlap, so only the last that starts before the run's end can meet it.
-            let starts_before_end = SemanticKey::new(varying, is_output, 0)
-                ..SemanticKey::new(varying, is_output, run.end);
-            if let Some((_, claim)) = self.claims.range(starts_before_end).next_back()
-                && claim.end > run.start
-            {
-                return Some(claim.owner);
-            }
-        }
-        None
-    }
-}
-
-impl SemanticKey {
-    fn new(varying: &Varying, is_output: bool, index: u32) -> SemanticKey {
-        let separate_rate = match varying.rate {
-            Rate::Single | Rate::Vertex => None,
-            Rate::Primitive | Rate::Patch => Some(varying.rate),
-        };
-        SemanticKey {
-            is_output,
-            separate_rate,
-            stream: varying.stream,
-            upper_case_name: varying.semantic.to_ascii_uppercase(),
-            index,
-        }
-    }
+    walk.varyings
 }
 
 /// The walk over one parameter or result.
@@ -396,7 +269,7 @@ impl<'p, 'a> VaryingWalk<'_, 'p, 'a> {
             0 => semantic.written.into(),
             _ => format!("{name}{first_index}"),
         };
-        self.claim(declared, global_name, global_type)
+        self.interface.claim(declared, global_name, global_type)
     }
 
     /// Under `-Gec`, the system value that one of Direct3D 9's semantics stands for.
@@ -465,76 +338,6 @@ impl<'p, 'a> VaryingWalk<'_, 'p, 'a> {
             location: specifiers.attributes.integer(Attribute::Location),
             blend_index: specifiers.attributes.integer(Attribute::Index),
             builtin: specifiers.attributes.text(Attribute::Builtin),
-        }
-    }
-
-    /// Adds a varying to the interface, as a global with this name and type. If its semantic is
-    /// taken, this returns the earlier varying where the two may be one, and an error elsewhere.
-    fn claim(&mut self, declared: DeclaredVarying, name: String, ty: Ty) -> Result<Id<VaryingKey>> {
-        let runs = self.index_runs(&declared);
-        let interface = &mut *self.interface;
-        let boundary = self.boundary;
-        let varying = declared.varying;
-        let span = declared.semantic_span;
-        let error = |problem: &str| {
-            let message = format!("the semantic `{name}` {problem}");
-            Diagnostic::error(Code::InvalidSemantic, span, message)
-        };
-
-        if let Some(owner) = interface.find_owner(&varying, boundary.is_output, &runs) {
-            // Several parameters may read a value that the pipeline supplies, and a patch constant
-            // function reads the same control points as its hull shader.
-            let may_share = Points::SYSTEM_ONLY.contains(boundary.point)
-                || interface.in_patch_function && boundary.rate() == Rate::Vertex;
-            let earlier = &interface.varyings[owner];
-            if may_share && earlier.ty == ty {
-                return Ok(owner);
-            }
-            let problem = if may_share {
-                "has two types"
-            } else {
-                "is used twice"
-            };
-            return Err(error(problem)
-                .related(earlier.span, "first used here")
-                .into());
-        }
-        if interface.in_patch_function && boundary.point == Points::HULL_OUTPUT {
-            return Err(error("is not among the hull shader's outputs").into());
-        }
-
-        let owner = interface.varyings.next_id();
-        for Range { start, end } in runs {
-            let key = SemanticKey::new(&varying, boundary.is_output, start);
-            interface.claims.insert(key, SemanticClaim { end, owner });
-        }
-        let kind = if boundary.is_output {
-            GlobalKind::Output(varying)
-        } else {
-            GlobalKind::Input(varying)
-        };
-        Ok(interface.varyings.push(Global {
-            name,
-            ty,
-            kind,
-            span,
-        }))
-    }
-
-    /// The runs of semantic indices that no other varying may have.
-    fn index_runs(&self, declared: &DeclaredVarying) -> Vec<Range<u32>> {
-        let run = |first: u32, last: u32| first..last.saturating_add(1);
-        let varying = &declared.varying;
-        if !self.checker.rules.semantics_occupy_rows {
-            vec![run(varying.index, varying.index)]
-        } else if varying.indices.is_empty() {
-            vec![run(varying.index, declared.last_index)]
-        } else {
-            varying
-                .indices
-                .iter()
-                .map(|&index| run(index, index))
-                .collect()
         }
     }
 
