@@ -1,56 +1,65 @@
-//! Leaves marks in the code for [`crate::spirv::debug`].
+//! Leaves a debug mark before the code of each IR instruction, if source lines are asked for.
+//! [`crate::spirv::annotate`] later turns the marks into debug instructions.
 
-use rspirv::spirv::{Op as Spirv, Word};
+use super::emitter::Emitter;
+use crate::ir::{Inst, Loc, NameId, Op, Value};
+use crate::spirv::module::{DebugMark, DebugSubject, VariableUpdate, extensions};
+use crate::target::SpirvDebug;
 
-use super::function::Emitter;
-use crate::ir::{Inst, Loc, Op};
-use crate::spirv::debug::Subject;
-use crate::spirv::module::writer::{Id, Literal};
+impl Emitter<'_, '_> {
+    fn wants_marks(&self) -> bool {
+        self.b.options.debug.spirv.contains(SpirvDebug::LINE)
+    }
 
-/// Notes where the instruction that is about to be written came from, and what it shows.
-pub fn mark(e: &mut Emitter, inst: &Inst) {
-    let (cx, function, Loc { span, inlined_at }) = (e.b.cx, e.function.span, inst.loc);
-    let site = inlined_at.map_or(0, |site| site.index() as Word + 1);
-    let mut operands = [function.start, function.end, span.start, span.end, site]
-        .map(Literal)
-        .to_vec();
-    if let Op::DebugValue(name) = inst.op {
-        let subject = e.value(inst.args[0]);
-        let kind = match subject.ty.referent() {
-            Some(_) => Subject::Variable,
-            None if cx.constants.is_undefined(inst.args[0]) => Subject::Undefined,
-            None => Subject::Value,
+    /// Records where the instruction that is about to be written came from.
+    pub fn mark_instruction(&mut self, inst: &Inst) {
+        if !self.wants_marks() {
+            return;
+        }
+        let update = match inst.op {
+            Op::DebugValue(name) => Some(self.variable_update(name, &inst.args)),
+            _ => None,
         };
-        operands.extend([
-            Literal(name.index() as Word),
-            Id(subject.id),
-            Literal(kind as Word),
-        ]);
-        operands.extend(
-            inst.args[1..]
-                .iter()
-                .filter_map(|&index| Some(Literal(cx.constants.bits(index)? as Word))),
-        );
+        self.add_mark(inst.loc, update);
     }
-    if cx.debug.is_some() {
-        e.b.w.need_extension("SPV_KHR_non_semantic_info");
-    }
-    e.b.w.perform(Spirv::NoLine, operands);
-}
 
-/// Tells [`annotate`] that a function starts, in case it has no instruction to mark.
-pub fn mark_start(e: &mut Emitter) {
-    let function = e.function.span;
-    let operands = [
-        function.start,
-        function.end,
-        function.start,
-        function.end,
-        0,
-    ]
-    .map(Literal);
-    if e.b.cx.debug.is_some() {
-        e.b.w.need_extension("SPV_KHR_non_semantic_info");
+    /// Records that the function starts here, in case it has no instruction to mark.
+    pub fn mark_function_start(&mut self) {
+        if self.wants_marks() {
+            self.add_mark(Loc::from(self.function.span), None);
+        }
     }
-    e.b.w.perform(Spirv::NoLine, operands.to_vec());
+
+    /// `args` are those of a `DebugValue`: a value or a reference, and then a constant path.
+    fn variable_update(&mut self, name: NameId, args: &[Value]) -> VariableUpdate {
+        let constants = &self.b.cx.constants;
+        let value = self.value(args[0]);
+        let subject = if value.ty.referent().is_some() {
+            DebugSubject::Memory
+        } else if constants.is_undefined(args[0]) {
+            DebugSubject::Undefined
+        } else {
+            DebugSubject::Value
+        };
+        let indices = args[1..].iter().filter_map(|&index| constants.bits(index));
+        VariableUpdate {
+            name,
+            path: indices.map(|index| index as u32).collect(),
+            subject,
+            id: value.id,
+        }
+    }
+
+    fn add_mark(&mut self, loc: Loc, update: Option<VariableUpdate>) {
+        // With a debug table, the marks become instructions of a non-semantic set.
+        if self.b.cx.debug.is_some() {
+            self.b.writer.need_extension(extensions::NON_SEMANTIC_INFO);
+        }
+        let function = self.function.span;
+        self.b.writer.add_debug_mark(DebugMark {
+            function,
+            loc,
+            update,
+        });
+    }
 }

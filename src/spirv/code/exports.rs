@@ -1,73 +1,75 @@
-//! A library's exported functions. As in DXC, each parameter is a pointer and the linker's name is the source's.
+//! Writes a function that a library exports.
+//!
+//! As in DXC, every parameter is a pointer, even an `in` one, and the linker knows the function by
+//! its name in the source.
 
 use rspirv::spirv::{Capability, Decoration, LinkageType, Op, StorageClass, Word};
 
-use super::entry::Entry;
-use super::function::Emitter;
-use crate::base::{Diagnostic, Result};
+use super::emitter::{Emitter, EntryState};
+use crate::base::Result;
 use crate::ir::{Function, Prototype};
-use crate::spirv::interface::globals::Globals;
-use crate::spirv::interface::resources::Resources;
-use crate::spirv::module::writer::{Id, Literal, Operand};
-use crate::spirv::types::builder::Builder;
-use crate::spirv::types::place::Place;
+use crate::spirv::interface::SharedVariables;
+use crate::spirv::module::{Id, Literal, Operand};
+use crate::spirv::types::{AccessChain, Builder};
 use crate::types::Ty;
 
-pub fn emit(
+pub fn write_export(
     b: &mut Builder,
-    resources: &mut Resources,
-    globals: &mut Globals,
+    shared: &mut SharedVariables,
     function: &Function,
     prototype: &Prototype,
 ) -> Result<()> {
-    (b.w.span, b.stage) = (prototype.span, None);
-    b.w.need(Capability::Linkage);
+    b.writer.span = prototype.span;
+    b.stage = None;
+    b.writer.need_capability(Capability::Linkage);
+
+    // In the IR an `in` parameter is a value, and any other is a reference.
     let params = &function.blocks[function.body].params;
-    let declared = || params.iter().map(|&param| function.locals[param].ty);
-    let held: Vec<Ty> = declared().map(|ty| ty.referent().unwrap_or(ty)).collect();
-    if held
+    let param_types: Vec<Ty> = params
         .iter()
-        .chain([&function.result])
-        .any(|&ty| b.cx.types.contents(ty).has_resources)
-    {
-        return Err(Diagnostic::unsupported(
-            b.w.span,
-            "exporting a function that passes a resource in SPIR-V",
-        )
-        .into());
+        .map(|&param| function.locals[param].ty)
+        .collect();
+    let pointees: Vec<Ty> = param_types
+        .iter()
+        .map(|&ty| ty.referent().unwrap_or(ty))
+        .collect();
+    let has_resources = |&ty: &Ty| b.cx.types.contents(ty).has_resources;
+    if pointees.iter().any(has_resources) || has_resources(&function.result) {
+        return Err(b.unsupported("exporting a function that passes a resource in SPIR-V"));
     }
-    let pointer = |&ty: &Ty| {
-        let pointee = b.ty(ty);
-        b.w.pointer(StorageClass::Function, pointee)
-    };
-    let pointers: Vec<Word> = held.iter().map(pointer).collect();
-    let result = b.ty(function.result);
-    let (id, mut args) = b.w.open_function(result, &pointers);
-    b.w.name(id, &prototype.name);
-    let (linkage, name) = (
-        Literal(Decoration::LinkageAttributes as Word),
-        prototype.name.clone(),
-    );
-    b.w.annotate(
-        Op::Decorate,
-        vec![
-            Id(id),
-            linkage,
-            Operand::LiteralString(name),
-            Literal(LinkageType::Export as Word),
-        ],
-    );
-    for (arg, ty) in args
-        .iter_mut()
-        .zip(declared())
-        .filter(|(_, ty)| ty.referent().is_none())
-    {
-        *arg = Place::new(StorageClass::Function, *arg, ty).load(b).id;
+
+    let mut pointer_types = Vec::new();
+    for ty in pointees {
+        let pointee = b.type_id(ty);
+        pointer_types.push(b.writer.pointer_type(StorageClass::Function, pointee));
     }
-    let mut entry = Entry::default();
-    let mut emitter = Emitter::new(b, resources, globals, &mut entry, function);
-    emitter.define(params.iter().copied(), &args);
-    emitter.block(function.body)?;
-    b.w.close_function();
+    let result_type = b.type_id(function.result);
+    let (id, mut args) = b.writer.open_function(result_type, &pointer_types);
+    name_for_linker(b, id, &prototype.name);
+
+    for (arg, ty) in args.iter_mut().zip(param_types) {
+        if ty.referent().is_none() {
+            *arg = AccessChain::new(StorageClass::Function, *arg, ty)
+                .load(b)
+                .id;
+        }
+    }
+
+    let mut no_entry = EntryState::default();
+    let mut emitter = Emitter::new(b, shared, &mut no_entry, function);
+    emitter.define_all(params.iter().copied(), &args);
+    emitter.write_block(function.body)?;
+    b.writer.close_function();
     Ok(())
+}
+
+fn name_for_linker(b: &mut Builder, function: Word, name: &str) {
+    b.writer.name(function, name);
+    let operands = vec![
+        Id(function),
+        Literal(Decoration::LinkageAttributes as Word),
+        Operand::LiteralString(name.into()),
+        Literal(LinkageType::Export as Word),
+    ];
+    b.writer.annotate(Op::Decorate, operands);
 }

@@ -1,138 +1,77 @@
-//! Debug information for SPIR-V: sources, lines, and with `NonSemantic.Shader.DebugInfo.100` functions and variables.
+//! Adds debug information to a finished module.
 //!
-//! While the code is written, the emitter leaves an `OpNoLine` with operands before each IR instruction's own. Once the module
-//! is finished, and what nothing uses has gone, [`annotate`] replaces those with what a debugger reads.
+//! While the code is written, the emitter leaves a debug mark before the code of each IR
+//! instruction. Debug instructions are made from those marks only afterwards, when dead code has
+//! gone. So they describe only what is left, and they do not change the ids of the code.
+//!
+//! There are two formats. `lines.rs` writes SPIR-V's own `OpSource` and `OpLine`. `debug_info/`
+//! writes `NonSemantic.Shader.DebugInfo.100`, which also has functions, inlined calls and variables.
 
-mod code;
-mod describe;
-mod sections;
+mod additions;
+mod debug_info;
+mod lines;
+mod rewrite;
+mod words;
 
-use rspirv::spirv::{Op as Spirv, SourceLanguage, Word};
+use rspirv::spirv::Word;
 
-use self::describe::Describer;
-use self::sections::{Additions, LONGEST_TEXT, instructions, opcode, pieces, push, text};
-use super::module::writer::id_limit;
-use crate::base::{Id as Handle, Result, SourceMap, Span};
-use crate::ir::{Context, Loc, NameId};
+use self::additions::Additions;
+use self::debug_info::DebugInfo;
+use self::lines::LineInfo;
+use super::module::{SpirvModule, id_limit};
+use crate::base::{Result, SourceMap, Span};
+use crate::ir::Context;
 use crate::reflect::{Locator, PRODUCER};
 use crate::target::{Options, SpirvDebug};
 
-/// An `OpNoLine`'s operands, as words.
-struct Mark<'a> {
-    /// The span of the function that it is in.
-    function: Span,
-    loc: Loc,
-    shown: Option<Shown<'a>>,
-}
-
-struct Shown<'a> {
-    name: NameId,
-    subject: Word,
-    kind: Subject,
-    path: &'a [Word],
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Subject {
-    Value,
-    Undefined,
-    Variable,
-}
-
-impl Mark<'_> {
-    fn read(operands: &[Word]) -> Mark<'_> {
-        let (&[first, last, start, end, site], rest) =
-            operands.split_first_chunk().expect("`mark` wrote it");
-        let shown = rest
-            .split_first_chunk()
-            .map(|(&[name, subject, kind], path)| {
-                let kind = [Subject::Value, Subject::Undefined, Subject::Variable][kind as usize];
-                Shown {
-                    name: Handle::new(name as usize),
-                    subject,
-                    kind,
-                    path,
-                }
-            });
-        let inlined_at = site.checked_sub(1).map(|site| Handle::new(site as usize));
-        Mark {
-            function: Span::new(first, last),
-            loc: Loc {
-                span: Span::new(start, end),
-                inlined_at,
-            },
-            shown,
-        }
-    }
-}
-
-/// The module with what the options ask for in place of its marks.
+/// Returns the module with the debug information that the options ask for.
 pub fn annotate(
-    module: &[Word],
+    module: &SpirvModule,
     cx: &Context,
     sources: &SourceMap,
     options: &Options,
-) -> Result<Vec<Word>> {
-    let (wanted, locator) = (options.debug.spirv, Locator::new(sources, options));
-    let (mut additions, main) = (Additions::to(module), locator.name(0).to_owned());
-    let mut texts: Vec<_> = locator
-        .texts()
-        .filter(|_| wanted.contains(SpirvDebug::FILE))
-        .collect();
-    if !wanted.contains(SpirvDebug::SOURCE) {
-        texts.iter_mut().for_each(|(_, text)| text.clear());
-    }
+) -> Result<SpirvModule> {
+    let wanted = options.debug.spirv;
+    let locator = Locator::new(sources, options);
+    let files = files_to_record(&locator, wanted);
     let arguments = options.debug.arguments.join(" ");
-    // SPIR-V 1.0 has no place for it.
-    if wanted.contains(SpirvDebug::TOOL) && module[1] > 1 << 16 {
-        for line in [PRODUCER, &format!("dxc-cl-option: {main} {arguments}")] {
-            push(
-                &mut additions.processes,
-                Spirv::ModuleProcessed,
-                text(pieces(line, LONGEST_TEXT)[0]),
-            );
-        }
+    let mut additions = Additions::to(&module.words);
+
+    // SPIR-V 1.0 has no `OpModuleProcessed`.
+    if wanted.contains(SpirvDebug::TOOL) && options.spirv.env.spirv_minor() > 0 {
+        additions.module_processed(PRODUCER);
+        additions.module_processed(&format!("dxc-cl-option: {} {arguments}", locator.name(0)));
     }
-    let functions = sections::functions(module);
-    let code = match &cx.debug {
-        Some(table) => code::rewrite(
-            functions,
-            &mut Describer::new(cx, table, locator, &mut additions, &texts, &arguments),
-        ),
+
+    let functions: Vec<Word> = match &cx.debug {
+        Some(table) => {
+            let mut format = DebugInfo::new(cx, table, locator, &mut additions, &files, &arguments);
+            rewrite::functions(module, &mut format)
+        }
         None => {
-            name_sources(&mut additions, module, &texts);
-            code::rewrite(
-                functions,
-                &mut code::Lines {
-                    locator,
-                    additions: &mut additions,
-                    told: None,
-                },
-            )
+            let mut format = LineInfo::new(locator, &mut additions, &files);
+            rewrite::functions(module, &mut format)
         }
     };
-    let limit = id_limit(options.spirv.max_id);
-    limit.check(additions.bound.into(), Span::NONE)?;
-    Ok(additions.join(module, &code))
+
+    id_limit(options.spirv.max_id).check(additions.next_id().into(), Span::NONE)?;
+    Ok(SpirvModule {
+        words: additions.assemble(&functions),
+        debug_marks: Vec::new(),
+    })
 }
 
-/// An `OpSource` for each file.
-fn name_sources(additions: &mut Additions, module: &[Word], texts: &[(String, String)]) {
-    let version = instructions(&module[sections::HEADER..])
-        .find(|it| opcode(it) == Some(Spirv::Source))
-        .map_or(0, |it| it[2]);
-    for (name, source) in texts {
-        let (file, pieces) = (additions.string(name), pieces(source, LONGEST_TEXT));
-        let first = text(pieces[0]).filter(|_| !source.is_empty());
-        push(
-            &mut additions.sources,
-            Spirv::Source,
-            [SourceLanguage::HLSL as Word, version, file]
-                .into_iter()
-                .chain(first),
-        );
-        pieces[1..]
-            .iter()
-            .for_each(|piece| push(&mut additions.sources, Spirv::SourceContinued, text(piece)));
+/// The name and the text of each source file that is to be recorded, in the locator's order. The
+/// text is empty if only names are asked for.
+fn files_to_record(locator: &Locator, wanted: SpirvDebug) -> Vec<(String, String)> {
+    if !wanted.contains(SpirvDebug::FILE) {
+        return Vec::new();
     }
+    let mut files: Vec<(String, String)> = locator.texts().collect();
+    if !wanted.contains(SpirvDebug::SOURCE) {
+        for (_, text) in &mut files {
+            text.clear();
+        }
+    }
+    files
 }

@@ -1,183 +1,163 @@
-//! The globals that are neither descriptors nor varyings: groupshared memory, tables, specialization constants and
-//! payloads. Each is declared when it is first used.
+//! Declares the globals that hold a value in its own type, such as groupshared variables, statics
+//! and constant tables, and also specialization constants. Each is declared on first use.
 
-use indexmap::IndexMap;
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
-use super::descriptors::Declarer;
 use crate::base::{Result, limits};
-use crate::ir::{Constant, GlobalId, GlobalKind, Value};
-use crate::spirv::module::writer::{Literal, Words};
-use crate::spirv::module::{composite, features};
-use crate::spirv::types::builder::{Builder, Typed};
-use crate::spirv::types::inline_decorations;
-use crate::spirv::types::place::{self, Place};
-use crate::spirv::types::storage::Form;
+use crate::ir::{Constant, Context, Global, GlobalId, GlobalKind, Value};
+use crate::spirv::module::{IdList, composite};
+use crate::spirv::types::{AccessChain, Builder, TypedId, literal_words};
 use crate::target::Stage;
 use crate::types::{Scalar, Ty};
 
-/// A constant table that is too long for one instruction is an array of runs of this many elements.
-const RUN: u32 = 1 << 15;
+/// A constant table that is too long for one `OpConstantComposite` becomes an array of chunks, each
+/// of this many elements. It is a power of two, so that a shift and a mask split an index.
+const CHUNK_LENGTH: u32 = 1 << 15;
 
+/// The words of an `OpConstantComposite` besides its parts.
+const CONSTANT_HEADER_WORDS: u64 = 3;
+
+/// The variables and the specialization constants that have been declared.
 #[derive(Default)]
 pub struct Globals {
-    memory: FxHashMap<(GlobalId, StorageClass), Word>,
-    constants: FxHashMap<GlobalId, Word>,
-    /// What goes to other stages, by its type. A variable's place here is its location.
-    passed: IndexMap<(StorageClass, Ty), Place, FxBuildHasher>,
+    /// The key has the class because one groupshared variable may be the payload of one entry point
+    /// and ordinary groupshared memory in another.
+    variables: FxHashMap<(GlobalId, StorageClass), Word>,
+    specialization_constants: FxHashMap<GlobalId, Word>,
 }
 
 impl Globals {
-    /// The variable that takes a value of this type to another stage of a ray's pipeline, and its location.
-    pub fn passed(&mut self, b: &mut Builder, class: StorageClass, ty: Ty) -> (Place, u32) {
-        let slot = self.passed.entry((class, ty));
-        let location = slot.index() as u32;
-        let place = slot.or_insert_with(|| {
-            let variable = place::variable(b, class, ty, None);
-            if matches!(
-                class,
-                StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR
-            ) {
-                b.w.decorate(variable, Decoration::Location, location);
-            }
-            Place::new(class, variable, ty)
-        });
-        (place.clone(), location)
-    }
-
-    /// The payload of an amplification shader, which is an `Output`, or of a mesh shader.
-    pub fn mesh_payload(
-        &mut self,
-        b: &mut Builder,
-        declarer: &mut Declarer,
-        ty: Ty,
-        side: StorageClass,
-    ) -> Result<Place> {
-        if !features::has_nv_meshes(b.spirv()) {
-            return Ok(self.passed(b, StorageClass::TaskPayloadWorkgroupEXT, ty).0);
-        }
-        if !self.passed.contains_key(&(side, ty)) {
-            let form = declarer.task_block(b, ty)?;
-            let block = form.type_id(b, ty);
-            let variable = b.w.variable(side, block, None);
-            self.passed
-                .insert((side, ty), Place::new(side, variable, ty).within([], form));
-        }
-        Ok(self.passed[&(side, ty)].clone())
-    }
-
-    /// A place in a global that holds a value in its own type.
-    pub fn memory(
+    /// The part at `path` of a global that lives in this storage class.
+    pub fn access_chain(
         &mut self,
         b: &mut Builder,
         id: GlobalId,
         class: StorageClass,
-        path: &[Typed],
-    ) -> Result<Place> {
+        path: &[TypedId],
+    ) -> Result<AccessChain> {
+        let cached = self.variables.entry((id, class));
+        let variable = *cached.or_insert_with(|| declare_variable(b, id, class));
+
         let global = &b.cx.globals[id];
-        let table = if let GlobalKind::Table(value) = global.kind {
-            value.as_constant()
-        } else {
-            None
-        };
-        let long = table.and_then(|table| match &b.cx.constants[table] {
-            Constant::Composite(parts) if !limits::SPIRV_WORDS.allows(parts.len() as u64 + 3) => {
-                Some(parts)
-            }
-            _ => None,
-        });
-        let variable = *self.memory.entry((id, class)).or_insert_with(|| {
-            let variable = match long {
-                Some(parts) => table_of_runs(b, parts),
-                None if matches!(global.kind, GlobalKind::Persistent) => {
-                    let ty = b.ty(global.ty);
-                    let zero = composite::zero(&mut b.w, ty);
-                    place::variable(b, class, global.ty, Some(zero))
-                }
-                None => {
-                    let initial = table.map(|table| b.constant(table).id);
-                    place::variable(b, class, global.ty, initial)
-                }
-            };
-            b.w.name(variable, &global.name);
-            inline_decorations::decorate_global(b, variable, id);
-            let is_integer =
-                b.cx.types
-                    .innermost(global.ty)
-                    .as_numeric()
-                    .is_some_and(|(element, _)| element.is_integer());
-            if is_integer && class == StorageClass::Input && b.stage == Some(Stage::Pixel) {
-                b.w.mark(variable, Decoration::Flat);
-            }
-            variable
-        });
-        if long.is_none() {
-            return Ok(Place::new(class, variable, global.ty).at(b, path));
+        if oversized_table(b.cx, global).is_none() {
+            return Ok(AccessChain::new(class, variable, global.ty).follow(b, path));
         }
-        let (index, rest) = path
-            .split_first()
-            .ok_or_else(|| limits::SPIRV_WORDS.exceeded(b.w.span))?;
-        let indices = [
-            (Op::ShiftRightLogical, RUN.ilog2()),
-            (Op::BitwiseAnd, RUN - 1),
-        ]
-        .map(|(op, operand)| {
-            let operand = b.uint(operand);
-            b.op(op, Ty::UINT, &[index.id, operand]).id
-        });
-        Ok(Place::new(class, variable, b.cx.types.part(global.ty, 0))
-            .within(indices, Form::Value)
-            .at(b, rest))
+
+        // A table in chunks has no SPIR-V value as a whole, so it must be indexed.
+        let Some((index, rest)) = path.split_first() else {
+            return Err(limits::SPIRV_WORDS.exceeded(b.writer.span).into());
+        };
+        let shift = b.uint(CHUNK_LENGTH.ilog2());
+        let chunk = b.op(Op::ShiftRightLogical, Ty::UINT, &[index.id, shift]);
+        let mask = b.uint(CHUNK_LENGTH - 1);
+        let position = b.op(Op::BitwiseAnd, Ty::UINT, &[index.id, mask]);
+
+        let element = AccessChain::new(class, variable, b.cx.types.part(global.ty, 0))
+            .with_outer_index(chunk.id)
+            .with_outer_index(position.id);
+        Ok(element.follow(b, rest))
     }
 
-    pub fn specialization(&mut self, b: &mut Builder, id: GlobalId) -> Typed {
+    /// The value of a global that has `[[vk::constant_id]]`.
+    pub fn specialization_constant(&mut self, b: &mut Builder, id: GlobalId) -> TypedId {
         let global = &b.cx.globals[id];
-        let constant = *self.constants.entry(id).or_insert_with(|| {
-            let GlobalKind::Specialization { id, default } = global.kind else {
-                unreachable!("the caller checked")
-            };
-            let (element, bits) = (
-                global.ty.element(),
-                b.cx.constants.bits(default).unwrap_or(0),
-            );
-            let (op, operands) = match element {
-                Scalar::Bool => (
-                    if bits == 0 {
-                        Op::SpecConstantFalse
-                    } else {
-                        Op::SpecConstantTrue
-                    },
-                    Vec::new(),
-                ),
-                _ => (
-                    Op::SpecConstant,
-                    Builder::literal(element, bits).map(Literal).collect(),
-                ),
-            };
-            let ty = b.ty(global.ty);
-            let constant = b.w.declare(op, Some(ty), operands);
-            b.w.decorate(constant, Decoration::SpecId, id);
-            b.w.name(constant, &global.name);
-            constant
-        });
-        Typed::new(constant, global.ty)
+        let cached = self.specialization_constants.entry(id);
+        let constant = *cached.or_insert_with(|| declare_specialization_constant(b, global));
+        TypedId::new(constant, global.ty)
     }
 }
 
-fn table_of_runs(b: &mut Builder, parts: &[Value]) -> Word {
-    let elements: Words = parts
-        .iter()
-        .filter_map(|part| part.as_constant())
-        .map(|part| b.constant(part).id)
-        .collect();
-    let run_type = b.array_type(b.w.type_of(elements[0]), Some(RUN));
-    let run = |run: &[Word]| {
-        let padded: Vec<Word> = run.iter().copied().cycle().take(RUN as usize).collect();
-        composite::constant(&mut b.w, run_type, &padded)
+fn declare_variable(b: &mut Builder, id: GlobalId, class: StorageClass) -> Word {
+    let global = &b.cx.globals[id];
+    let variable = match oversized_table(b.cx, global) {
+        Some(elements) => declare_chunked_table(b, elements),
+        None => {
+            let initializer = initializer(b, global);
+            b.variable(class, global.ty, initializer)
+        }
     };
-    let runs: Words = elements.chunks(RUN as usize).map(run).collect();
-    let ty = b.array_type(run_type, Some(runs.len() as u32));
-    let table = composite::constant(&mut b.w, ty, &runs);
-    b.w.variable(StorageClass::Private, ty, Some(table))
+    b.writer.name(variable, &global.name);
+    b.add_global_decorations(variable, id);
+
+    // Inline SPIR-V can declare an input, and Vulkan cannot interpolate an integer.
+    let numeric = b.cx.types.innermost(global.ty).as_numeric();
+    let is_integer = numeric.is_some_and(|(element, _)| element.is_integer());
+    if is_integer && class == StorageClass::Input && b.stage == Some(Stage::Pixel) {
+        b.writer.decorate(variable, Decoration::Flat);
+    }
+    variable
+}
+
+/// The constant that a global starts as, if it has one.
+fn initializer(b: &mut Builder, global: &Global) -> Option<Word> {
+    match global.kind {
+        GlobalKind::Persistent => {
+            let type_id = b.type_id(global.ty);
+            Some(composite::zero(&mut b.writer, type_id))
+        }
+        GlobalKind::Table(value) => Some(b.constant(value.as_constant()?).id),
+        _ => None,
+    }
+}
+
+/// The elements of a global, if it is a constant table that is too long for one instruction.
+fn oversized_table<'m>(cx: &'m Context, global: &Global) -> Option<&'m [Value]> {
+    let GlobalKind::Table(value) = global.kind else {
+        return None;
+    };
+    let Constant::Composite(elements) = &cx.constants[value.as_constant()?] else {
+        return None;
+    };
+    if limits::SPIRV_WORDS.allows(CONSTANT_HEADER_WORDS + elements.len() as u64) {
+        return None;
+    }
+    Some(elements)
+}
+
+/// Declares a private variable that holds the elements as an array of chunks.
+fn declare_chunked_table(b: &mut Builder, elements: &[Value]) -> Word {
+    let constants = elements.iter().filter_map(|element| element.as_constant());
+    let ids: Vec<Word> = constants.map(|constant| b.constant(constant).id).collect();
+    let chunk_type = b.array_type(b.writer.type_of(ids[0]), Some(CHUNK_LENGTH));
+
+    let mut chunks = IdList::new();
+    for chunk in ids.chunks(CHUNK_LENGTH as usize) {
+        // The last chunk is filled up by repeating its own elements.
+        let padded: Vec<Word> = chunk
+            .iter()
+            .copied()
+            .cycle()
+            .take(CHUNK_LENGTH as usize)
+            .collect();
+        chunks.push(composite::constant(&mut b.writer, chunk_type, &padded));
+    }
+
+    let table_type = b.array_type(chunk_type, Some(chunks.len() as u32));
+    let table = composite::constant(&mut b.writer, table_type, &chunks);
+    b.writer
+        .variable(StorageClass::Private, table_type, Some(table))
+}
+
+fn declare_specialization_constant(b: &mut Builder, global: &Global) -> Word {
+    let GlobalKind::Specialization {
+        id: spec_id,
+        default,
+    } = global.kind
+    else {
+        unreachable!("the global is a specialization constant")
+    };
+    let bits = b.cx.constants.bits(default).unwrap_or(0);
+    let (op, operands) = match global.ty.element() {
+        Scalar::Bool if bits == 0 => (Op::SpecConstantFalse, Vec::new()),
+        Scalar::Bool => (Op::SpecConstantTrue, Vec::new()),
+        number => (Op::SpecConstant, literal_words(number, bits).collect()),
+    };
+
+    let type_id = b.type_id(global.ty);
+    let constant = b.writer.declare_distinct(op, Some(type_id), operands);
+    b.writer
+        .decorate_with(constant, Decoration::SpecId, spec_id);
+    b.writer.name(constant, &global.name);
+    constant
 }

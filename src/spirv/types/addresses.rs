@@ -1,116 +1,88 @@
-//! Arithmetic on the address in a `vk::BufferPointer`, without 64-bit integers.
+//! Computes with the address in a `vk::BufferPointer`, without 64-bit integers.
 //!
-//! DXC's SPIR-V for a buffer pointer does not need the `shaderInt64` feature, which many mobile GPUs lack. So a
-//! [`Scalar::Address`] is a `uint2` here, with the low half first, and `OpBitcast` makes a pointer of it.
+//! DXC's SPIR-V for a buffer pointer does not need the `shaderInt64` feature, which many mobile
+//! GPUs lack. So a [`Scalar::Address`] is a `uint2` here, with the low half first, and `OpBitcast`
+//! makes a pointer of it.
 
 use rspirv::spirv::{Op, Word};
 
-use super::arithmetic;
-use super::builder::{Builder, Typed};
-use crate::ir::{Binary, Compare};
-use crate::spirv::module::composite;
-use crate::spirv::module::writer::{Id, Literal, ids};
+use super::builder::{Builder, TypedId};
+use super::shapes::{ADDRESS, ADDRESS_HALVES};
+use crate::spirv::module::{Id, Literal, composite, id_operands};
 use crate::types::{Scalar, Ty};
 
-pub const ADDRESS: Ty = Ty::scalar(Scalar::Address);
-pub const HALVES: Ty = Ty::vector(Scalar::U32, 2);
-
-pub fn constant(b: &mut Builder, bits: u64) -> Typed {
-    let low = b.uint(bits as u32);
-    let high = b.uint((bits >> 32) as u32);
-    join(b, low, high)
+/// The two `uint` values that make up a 64-bit number.
+#[derive(Clone, Copy)]
+pub struct Halves {
+    pub low: Word,
+    pub high: Word,
 }
 
-fn join(b: &mut Builder, low: Word, high: Word) -> Typed {
-    Typed::new(b.compose(HALVES, &[low, high]).id, ADDRESS)
+pub fn join(b: &mut Builder, halves: Halves) -> TypedId {
+    let vector = b.construct(ADDRESS_HALVES, &[halves.low, halves.high]);
+    TypedId::new(vector.id, ADDRESS)
 }
 
-fn split(b: &mut Builder, address: Word) -> [Word; 2] {
-    let uint = b.ty(Ty::UINT);
-    [0, 1].map(|half| composite::extract(&mut b.w, uint, address, half))
+pub fn split(b: &mut Builder, address: TypedId) -> Halves {
+    let uint = b.type_id(Ty::UINT);
+    let low = composite::extract(&mut b.writer, uint, address.id, 0);
+    let high = composite::extract(&mut b.writer, uint, address.id, 1);
+    Halves { low, high }
 }
 
-/// An op on two `uint` that gives the low and the high word of its result.
-fn widening(b: &mut Builder, op: Op, left: Word, right: Word) -> [Word; 2] {
-    let uint = b.ty(Ty::UINT);
-    let pair = b.w.global(Op::TypeStruct, None, &[Id(uint), Id(uint)]);
-    let result = b.w.emit(op, pair, ids(&[left, right]));
-    [0, 1].map(|word| {
-        b.w.emit(Op::CompositeExtract, uint, vec![Id(result), Literal(word)])
-    })
+/// Adds two addresses: the low halves with a carry, and then the high halves.
+pub fn add(b: &mut Builder, left: TypedId, right: TypedId) -> TypedId {
+    let left = split(b, left);
+    let right = split(b, right);
+
+    let mut sum = widening_op(b, Op::IAddCarry, left.low, right.low);
+    sum.high = add_unless_zero(b, sum.high, left.high);
+    sum.high = add_unless_zero(b, sum.high, right.high);
+    join(b, sum)
 }
 
-fn add_unless_zero(b: &mut Builder, sum: Word, term: Word) -> Word {
-    if term == b.uint(0) {
-        sum
-    } else {
-        b.op(Op::IAdd, Ty::UINT, &[sum, term]).id
-    }
+/// Multiplies two addresses by long multiplication. The product of the two high halves lies
+/// beyond 64 bits.
+pub fn multiply(b: &mut Builder, left: TypedId, right: TypedId) -> TypedId {
+    let left = split(b, left);
+    let right = split(b, right);
+    let low_by_high = multiply_unless_zero(b, left.low, right.high);
+    let high_by_low = multiply_unless_zero(b, left.high, right.low);
+
+    let mut product = widening_op(b, Op::UMulExtended, left.low, right.low);
+    product.high = add_unless_zero(b, product.high, low_by_high);
+    product.high = add_unless_zero(b, product.high, high_by_low);
+    join(b, product)
 }
 
-/// Lowering only adds offsets to an address, and multiplies an index by a stride.
-pub fn binary(b: &mut Builder, op: Binary, left: Typed, right: Typed) -> Typed {
-    let [left_low, left_high] = split(b, left.id);
-    let [right_low, right_high] = split(b, right.id);
-    let (low_op, high_terms) = match op {
-        Binary::Add => (Op::IAddCarry, [left_high, right_high]),
-        Binary::Mul => (
-            Op::UMulExtended,
-            [
-                product(b, left_low, right_high),
-                product(b, left_high, right_low),
-            ],
-        ),
-        other => unreachable!("nothing applies {other:?} to an address"),
-    };
-    let [low, mut high] = widening(b, low_op, left_low, right_low);
-    for term in high_terms {
-        high = add_unless_zero(b, high, term);
-    }
-    join(b, low, high)
-}
-
-fn product(b: &mut Builder, left: Word, right: Word) -> Word {
-    let zero = b.uint(0);
-    if left == zero || right == zero {
-        zero
-    } else {
-        b.op(Op::IMul, Ty::UINT, &[left, right]).id
-    }
-}
-
-pub fn select(b: &mut Builder, condition: Word, when_true: Word, when_false: Word) -> Typed {
+/// Chooses one of two addresses. `OpSelect` gets a condition for each half.
+pub fn select(b: &mut Builder, condition: Word, when_true: Word, when_false: Word) -> TypedId {
     let conditions = b.vector(Scalar::Bool, &[condition; 2]);
     b.op(Op::Select, ADDRESS, &[conditions.id, when_true, when_false])
 }
 
-pub fn from_number(b: &mut Builder, number: Typed) -> Typed {
-    let scalar = number.ty.element();
-    if scalar.is_float() || scalar.bits() == 64 {
-        let wide = arithmetic::convert(b, number, Scalar::U64);
-        return arithmetic::bitcast(b, wide, ADDRESS);
-    }
-    let low = arithmetic::convert(b, number, Scalar::U32).id;
-    let high = if scalar.is_signed() {
-        let sign_bit = b.uint(31);
-        b.op(Op::ShiftRightArithmetic, Ty::UINT, &[low, sign_bit])
-            .id
-    } else {
-        b.uint(0)
-    };
-    join(b, low, high)
+/// Writes an op on two `uint`s whose result is a struct of a low and a high word.
+fn widening_op(b: &mut Builder, op: Op, left: Word, right: Word) -> Halves {
+    let uint = b.type_id(Ty::UINT);
+    let writer = &mut b.writer;
+    let pair_type = writer.declare(Op::TypeStruct, None, &[Id(uint), Id(uint)]);
+    let pair = writer.emit(op, pair_type, id_operands(&[left, right]));
+    let low = writer.emit(Op::CompositeExtract, uint, vec![Id(pair), Literal(0)]);
+    let high = writer.emit(Op::CompositeExtract, uint, vec![Id(pair), Literal(1)]);
+    Halves { low, high }
 }
 
-pub fn to_number(b: &mut Builder, address: Typed, to: Scalar) -> Typed {
-    if to.is_float() || to.bits() == 64 {
-        let wide = arithmetic::bitcast(b, address, Ty::scalar(Scalar::U64));
-        return arithmetic::convert(b, wide, to);
+fn add_unless_zero(b: &mut Builder, sum: Word, term: Word) -> Word {
+    if term == b.uint(0) {
+        return sum;
     }
-    let [low, high] = split(b, address.id);
-    if to == Scalar::Bool {
-        let either = b.op(Op::BitwiseOr, Ty::UINT, &[low, high]);
-        let zero = b.uint(0);
-        return arithmetic::compare(b, Compare::Ne, either, zero);
+    b.op(Op::IAdd, Ty::UINT, &[sum, term]).id
+}
+
+fn multiply_unless_zero(b: &mut Builder, left: Word, right: Word) -> Word {
+    let zero = b.uint(0);
+    if left == zero || right == zero {
+        return zero;
     }
-    arithmetic::convert(b, Typed::new(low, Ty::UINT), to)
+    b.op(Op::IMul, Ty::UINT, &[left, right]).id
 }

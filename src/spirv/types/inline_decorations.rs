@@ -1,119 +1,131 @@
-//! Inline SPIR-V: the types and decorations that the source gives by number.
+//! Writes the decorations that the source gives by number, with `[[vk::ext_decorate]]`,
+//! `[[vk::ext_decorate_id]]` and `[[vk::ext_decorate_string]]`.
 
-use rspirv::spirv::{self, Op, Word};
+use rspirv::spirv::{BuiltIn, Decoration, Op, Word};
 
 use super::builder::Builder;
-use crate::ir::{Decoration, DecorationOperands, GlobalId, Value};
-use crate::spirv::module::writer::{self, Id, Literal, Operand};
-use crate::types::{SpirvOperand, SpirvType, StructId, Ty};
+use crate::ir::{self, DecorationOperands, GlobalId};
+use crate::spirv::module::{Id, Literal, Operand, extensions};
+use crate::types::StructId;
 
-/// As in DXC, the source need not name the capability of a mode, a decoration or a built-in variable.
-pub fn enable(b: &mut Builder, known: Option<Operand>) {
-    known
-        .into_iter()
-        .for_each(|operand| b.w.features.need_one_of(operand.required_capabilities()));
-}
-
-pub fn declare_type(b: &mut Builder, ty: &SpirvType) -> Word {
-    if let Some(number) = ty.number {
-        b.w.fail(SpirvType::undefined(number, b.w.span));
-        return b.ty(Ty::UINT);
-    }
-    let mut operands = Vec::new();
-    for &operand in &ty.operands {
-        match operand {
-            SpirvOperand::Type(ty) => operands.push(Id(b.ty(ty))),
-            SpirvOperand::Constant(scalar, bits) => operands.push(Id(b.scalar(scalar, bits).id)),
-            SpirvOperand::Literal(scalar, bits) => {
-                operands.extend(Builder::literal(scalar, bits).map(Literal))
-            }
+impl<'m> Builder<'m> {
+    fn global_decorations(&self, global: GlobalId) -> &'m [ir::Decoration] {
+        match self.cx.inline.on_globals.get(&global) {
+            Some(decorations) => decorations,
+            None => &[],
         }
     }
-    let op = writer::by_number(ty.opcode, &mut operands);
-    b.w.global(op, None, &operands)
-}
 
-fn on_global<'m>(b: &Builder<'m>, id: GlobalId) -> &'m [Decoration] {
-    b.cx.inline.on_globals.get(&id).map_or(&[], Vec::as_slice)
-}
-
-pub fn has_decoration(b: &Builder, id: GlobalId, wanted: spirv::Decoration) -> bool {
-    on_global(b, id)
-        .iter()
-        .any(|decoration| decoration.number == wanted as Word)
-}
-
-pub fn decorate_global(b: &mut Builder, variable: Word, id: GlobalId) {
-    decorate(b, variable, None, on_global(b, id));
-}
-
-/// `member` is where a field of the struct `id` is in the SPIR-V type `ty`.
-pub fn decorate_field(b: &mut Builder, ty: Word, member: u32, id: StructId, field: u32) {
-    if let Some(decorations) = b.cx.inline.on_fields.get(&(id, field)) {
-        decorate(b, ty, Some(member), decorations);
+    /// Whether the source gives a global this decoration by number.
+    pub fn has_inline_decoration(&self, global: GlobalId, wanted: Decoration) -> bool {
+        let decorations = self.global_decorations(global);
+        decorations
+            .iter()
+            .any(|decoration| decoration.number == wanted as Word)
     }
-}
 
-pub fn decorate(b: &mut Builder, target: Word, member: Option<u32>, decorations: &[Decoration]) {
-    for Decoration { number, operands } in decorations {
-        let known = spirv::Decoration::from_u32(*number);
-        enable(b, known.map(Operand::Decoration));
-        let ([on_whole, on_member], rest): (_, Vec<Operand>) = match operands {
-            DecorationOperands::Literals(words) => {
-                match (known, &words[..]) {
-                    (Some(spirv::Decoration::BuiltIn), &[builtin]) => {
-                        enable(b, spirv::BuiltIn::from_u32(builtin).map(Operand::BuiltIn))
-                    }
-                    (Some(known), []) if member.is_none() => {
-                        b.w.mark(target, known);
-                        continue;
-                    }
-                    _ => {}
+    /// Gives a variable the inline decorations of the global that it stands for.
+    pub fn add_global_decorations(&mut self, variable: Word, global: GlobalId) {
+        self.add_inline_decorations(variable, self.global_decorations(global));
+    }
+
+    /// Gives a member of a SPIR-V struct the inline decorations of the field that it stands for.
+    pub fn add_field_decorations(
+        &mut self,
+        struct_type: Word,
+        member: u32,
+        owner: StructId,
+        field: u32,
+    ) {
+        let Some(decorations) = self.cx.inline.on_fields.get(&(owner, field)) else {
+            return;
+        };
+        for decoration in decorations {
+            self.add_inline_decoration(struct_type, Some(member), decoration);
+        }
+    }
+
+    pub fn add_inline_decorations(&mut self, target: Word, decorations: &[ir::Decoration]) {
+        for decoration in decorations {
+            self.add_inline_decoration(target, None, decoration);
+        }
+    }
+
+    /// Asks for a capability that enables an operand of inline SPIR-V. As in DXC, the source need
+    /// not name the capability of an execution mode, a decoration or a built-in variable.
+    pub fn enable_operand(&mut self, operand: Operand) {
+        self.writer
+            .features
+            .need_one_of(operand.required_capabilities());
+    }
+
+    /// Decorates `target`, or one member of it if it is a struct type.
+    fn add_inline_decoration(
+        &mut self,
+        target: Word,
+        member: Option<u32>,
+        decoration: &ir::Decoration,
+    ) {
+        if let Some(known) = Decoration::from_u32(decoration.number) {
+            self.enable_operand(Operand::Decoration(known));
+            if let DecorationOperands::Literals(words) = &decoration.operands {
+                if let (Decoration::BuiltIn, &[number]) = (known, &words[..])
+                    && let Some(builtin) = BuiltIn::from_u32(number)
+                {
+                    self.enable_operand(Operand::BuiltIn(builtin));
                 }
-                (
-                    [Op::Decorate, Op::MemberDecorate],
-                    words.iter().copied().map(Literal).collect(),
-                )
+                // The compiler may add the same decoration, and `decorate` writes it only once.
+                if words.is_empty() && member.is_none() {
+                    self.writer.decorate(target, known);
+                    return;
+                }
+            }
+        }
+
+        let mut operands = vec![Id(target)];
+        if let Some(member) = member {
+            operands.push(Literal(member));
+        }
+        operands.push(Literal(decoration.number));
+        self.push_decoration_operands(&mut operands, &decoration.operands);
+
+        let op = match (&decoration.operands, member) {
+            (DecorationOperands::Literals(_), None) => Op::Decorate,
+            (DecorationOperands::Literals(_), Some(_)) => Op::MemberDecorate,
+            (DecorationOperands::Ids(_), None) => Op::DecorateId,
+            (DecorationOperands::Ids(_), Some(_)) => Op::MemberDecorateIdEXT,
+            (DecorationOperands::Strings(_), None) => Op::DecorateString,
+            (DecorationOperands::Strings(_), Some(_)) => Op::MemberDecorateString,
+        };
+        self.writer.annotate(op, operands);
+    }
+
+    fn push_decoration_operands(
+        &mut self,
+        operands: &mut Vec<Operand>,
+        given: &DecorationOperands,
+    ) {
+        match given {
+            DecorationOperands::Literals(words) => {
+                operands.extend(words.iter().copied().map(Literal))
             }
             DecorationOperands::Ids(values) => {
-                let constant = |value: &Value| {
-                    let id = b
-                        .constant(
-                            value
-                                .as_constant()
-                                .expect("a decoration's operands are constants"),
-                        )
-                        .id;
-                    b.w.keep(id);
-                    Id(id)
-                };
-                (
-                    [Op::DecorateId, Op::MemberDecorateIdEXT],
-                    values.iter().map(constant).collect(),
-                )
+                for value in values {
+                    let constant = value
+                        .as_constant()
+                        .expect("a decoration's operands are constants");
+                    let id = self.constant(constant).id;
+                    // A decoration does not count as a use.
+                    self.writer.keep(id);
+                    operands.push(Id(id));
+                }
             }
             DecorationOperands::Strings(texts) => {
-                if b.version() < 4 {
-                    b.w.need_extension(crate::spirv::module::features::DECORATE_STRING);
+                if self.spirv_minor() < 4 {
+                    self.writer.need_extension(extensions::DECORATE_STRING);
                 }
-                let texts = texts.iter().cloned().map(Operand::LiteralString);
-                (
-                    [Op::DecorateString, Op::MemberDecorateString],
-                    texts.collect(),
-                )
+                operands.extend(texts.iter().cloned().map(Operand::LiteralString));
             }
-        };
-        let start = [Id(target)]
-            .into_iter()
-            .chain(member.map(Literal))
-            .chain([Literal(*number)]);
-        b.w.annotate(
-            if member.is_some() {
-                on_member
-            } else {
-                on_whole
-            },
-            start.chain(rest).collect(),
-        );
+        }
     }
 }
