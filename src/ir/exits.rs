@@ -14,9 +14,10 @@
 //! }
 //! ```
 //!
-//! SPIR-V forbids a branch from inside the loop to the end of the scope. DXIL allows it, but whoever
-//! reads DXIL must then find the structure again. So both back ends stop the exit at the end of the
-//! loop, where a boolean phi, the *flag*, tells it from the loop's own exits and sends it on:
+//! SPIR-V forbids a branch from inside the loop to the end of the scope. DXIL allows it, but
+//! whoever reads DXIL must then find the structure again. So both back ends stop the exit at the
+//! end of the loop, where a boolean phi, the *flag*, tells it from the loop's own exits and sends
+//! it on:
 //!
 //! ```text
 //! scope {

@@ -17,7 +17,8 @@
 //! ```
 //!
 //! Ids are handed out in the order in which they are asked for. So the order of the calls that
-//! declare types and constants shows in the output, even where it makes no difference to its meaning.
+//! declare types and constants shows in the output, even where it makes no difference to its
+//! meaning.
 
 mod code;
 mod debug;

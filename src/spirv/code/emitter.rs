@@ -59,8 +59,8 @@ impl<'a, 'm> Emitter<'a, 'm> {
         }
     }
 
-    /// The SPIR-V value of an operand. A constant is declared on first use. For a resource the id is
-    /// meaningless, and [`Emitter::handle`] is what the caller wants.
+    /// The SPIR-V value of an operand. A constant is declared on first use. For a resource the id
+    /// is meaningless, and [`Emitter::handle`] is what the caller wants.
     pub fn value(&mut self, value: Value) -> TypedId {
         match value.kind() {
             ValueKind::Local(local) => {

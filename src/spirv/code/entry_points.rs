@@ -139,8 +139,9 @@ fn write_body(mut emitter: Emitter, functions: &Arena<Function>, entry: &EntryPo
     }
 }
 
-/// Direct3D runs a hull shader's two functions as separate phases, but Vulkan has only one function.
-/// So each thread computes its control point, all wait, and then the first runs the patch function.
+/// Direct3D runs a hull shader's two functions as separate phases, but Vulkan has only one
+/// function. So each thread computes its control point, all wait, and then the first runs the patch
+/// function.
 fn write_hull_shader(mut points: Emitter, patch_function: &Function) -> Result<()> {
     points.mark_function_start();
     points.write_body_without_return()?;
@@ -155,7 +156,8 @@ fn write_hull_shader(mut points: Emitter, patch_function: &Function) -> Result<(
     Ok(())
 }
 
-/// Writes a pixel shader, and puts the fragment interlock round its uses of rasterizer-ordered views.
+/// Writes a pixel shader, and puts the fragment interlock round its uses of rasterizer-ordered
+/// views.
 ///
 /// The interlock must be taken once, outside all control flow. So it spans from the first to the
 /// last instruction at the top level that uses such a view, itself or anywhere inside it.

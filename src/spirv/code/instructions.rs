@@ -78,7 +78,7 @@ impl Emitter<'_, '_> {
             Some(result) => self.function.locals[result].ty,
             None => Ty::VOID,
         };
-        // The ops that are named here look up their own operands, because some may not be values.
+        // The ops that are named here look up their own operands, which may be globals.
         match inst.op {
             Op::Load | Op::Store | Op::Atomic(_) => self.memory_op(inst),
             Op::Inline(id) => self.inline_instruction(id, inst, ty),

@@ -16,7 +16,8 @@ impl Emitter<'_, '_> {
     /// Evaluates a scalar or a vector of an input at another position. `operand` is the sample, the
     /// offset or the vertex that `at` calls for.
     ///
-    /// SPIR-V wants a pointer to the input, so this follows `loaded` back to the `Load` that made it.
+    /// SPIR-V wants a pointer to the input, so this follows `loaded` back to the `Load` that made
+    /// it.
     pub fn interpolate(
         &mut self,
         loaded: Value,
@@ -79,7 +80,8 @@ impl Emitter<'_, '_> {
     }
 }
 
-/// Direct3D's offset is a signed number of sixteenths of a pixel, in the low four bits of an integer.
+/// Direct3D's offset is a signed number of sixteenths of a pixel, in the low four bits of an
+/// integer.
 fn offset_in_pixels(b: &mut Builder, offset: TypedId) -> TypedId {
     let first_bit = b.uint(0);
     let bit_count = b.uint(4);

@@ -118,8 +118,8 @@ impl Emitter<'_, '_> {
         Ok(())
     }
 
-    /// Has the first thread fill the payload's variable, and returns that variable. `groupshared` is
-    /// where the payload is, unless it is a value.
+    /// Has the first thread fill the payload's variable, and returns that variable. `groupshared`
+    /// is where the payload is, unless it is a value.
     fn copy_to_payload_variable(
         &mut self,
         payload: Value,

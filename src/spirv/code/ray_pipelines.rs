@@ -1,5 +1,5 @@
-//! Translates the ops of a ray tracing pipeline: `TraceRay`, `CallShader`, `ReportHit`, the ops that
-//! end an any-hit shader, and the intrinsics that read the current ray.
+//! Translates the ops of a ray tracing pipeline: `TraceRay`, `CallShader`, `ReportHit`, the ops
+//! that end an any-hit shader, and the intrinsics that read the current ray.
 //!
 //! In the IR a payload goes into a call as a value and comes back as one. Here it is stored to a
 //! variable of the right storage class before the call, and loaded from there afterwards.
@@ -107,8 +107,8 @@ impl Emitter<'_, '_> {
         variable.chain.load(self.b)
     }
 
-    /// `args` are the distance, the kind of hit, and the attributes. The result says whether the hit
-    /// was accepted.
+    /// `args` are the distance, the kind of hit, and the attributes. The result says whether the
+    /// hit was accepted.
     fn report_hit(&mut self, args: &[Value]) -> TypedId {
         let operands = self.ids(&args[..2]);
         let attributes = self.value(args[2]);

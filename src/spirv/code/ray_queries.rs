@@ -60,7 +60,8 @@ impl Emitter<'_, '_> {
         Ok(())
     }
 
-    /// The flags of the call together with those of the query's template. SPIR-V has only the former.
+    /// The flags of the call together with those of the query's template. SPIR-V has only the
+    /// former.
     fn combined_flags(&mut self, query: Value, call_flags: TypedId) -> Word {
         rays::need_flag_capabilities(self.b, call_flags);
         let template_flags = match self.function.operands_of(query, Op::Ray(Ray::NewQuery)) {

@@ -24,8 +24,8 @@ pub fn need_flag_capabilities(b: &mut Builder, flags: TypedId) {
     }
 }
 
-/// The type in which Vulkan gives a ray's value that has the type `ty` in the IR. The two differ only
-/// for a transform, which is a `float3x4` in the IR and has a row for each axis in Vulkan.
+/// The type in which Vulkan gives a ray's value that has the type `ty` in the IR. The two differ
+/// only for a transform, which is a `float3x4` in the IR and has a row for each axis in Vulkan.
 pub fn vulkan_type(ty: Ty) -> Ty {
     if ty.is_matrix() {
         Ty::matrix(Scalar::F32, 4, 3)

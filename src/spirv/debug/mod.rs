@@ -2,10 +2,11 @@
 //!
 //! While the code is written, the emitter leaves a debug mark before the code of each IR
 //! instruction. Debug instructions are made from those marks only afterwards, when dead code has
-//! gone. So they describe only what is left, and they do not change the ids of the code.
+//! gone. So they describe only the code that is left.
 //!
 //! There are two formats. `lines.rs` writes SPIR-V's own `OpSource` and `OpLine`. `debug_info/`
-//! writes `NonSemantic.Shader.DebugInfo.100`, which also has functions, inlined calls and variables.
+//! writes `NonSemantic.Shader.DebugInfo.100`, which also has functions, inlined calls and
+//! variables.
 
 mod additions;
 mod debug_info;

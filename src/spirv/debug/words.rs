@@ -1,8 +1,8 @@
 //! Reads and writes SPIR-V instructions in their binary form.
 //!
 //! An instruction is a run of words. The first has the length of the run in its high half, and the
-//! opcode in its low half. Debug information is added at this level because the module may hold
-//! inline SPIR-V that rspirv cannot parse.
+//! opcode in its low half. Working at this level needs no grammar, so inline SPIR-V that rspirv
+//! cannot parse passes through unharmed.
 
 use rspirv::spirv::{Op, Word};
 

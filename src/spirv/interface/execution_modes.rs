@@ -33,7 +33,8 @@ enum AttributeEffect {
     EarlyAndLateTests,
     /// A promise of how the shader's depth compares with the rasterizer's.
     PromisesDepth,
-    /// A promise of how the shader's stencil reference compares with the pipeline's, on front faces.
+    /// A promise of how the shader's stencil reference compares with the pipeline's, on front
+    /// faces.
     PromisesFrontStencil,
     /// The same promise on back faces.
     PromisesBackStencil,
@@ -108,8 +109,8 @@ impl ExecutionModes {
         Ok(modes)
     }
 
-    /// Adds any mode. `op` is `OpExecutionMode` or `OpExecutionModeId`, and the first operand is the
-    /// mode's number.
+    /// Adds any mode. `op` is `OpExecutionMode` or `OpExecutionModeId`, and the first operand is
+    /// the mode's number.
     pub fn add_raw(&self, b: &mut Builder, op: Op, operands: impl Iterator<Item = Operand>) {
         if let Some(function) = self.function {
             b.writer.execution_mode(op, function, operands);
@@ -273,8 +274,8 @@ impl ExecutionModes {
         self.add_with(b, ExecutionMode::OutputVertices, &[hull.output_points]);
     }
 
-    /// Adds the fragment interlock that rasterizer-ordered views need. It orders whatever the shader
-    /// runs once for: a sample, a coarse pixel or a pixel.
+    /// Adds the fragment interlock that rasterizer-ordered views need. It orders whatever the
+    /// shader runs once for: a sample, a coarse pixel or a pixel.
     pub fn need_interlock(&self, b: &mut Builder, entry: &EntryPoint) {
         if has_system_value(b.cx, entry, SystemValue::SampleIndex) {
             b.writer

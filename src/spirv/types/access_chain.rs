@@ -1,7 +1,8 @@
 //! Follows the IR's indices into a variable, and loads and stores what they reach.
 //!
 //! The IR indexes the *value's* type, but `OpAccessChain` indexes the type in *memory*, and the
-//! [`MemoryForm`] may make the two differ. The hardest case is a matrix held as an array of columns:
+//! [`MemoryForm`] may make the two differ. The hardest case is a matrix held as an array of
+//! columns:
 //!
 //! ```text
 //! m[r][c]    the indices change places: OpAccessChain %m %c %r

@@ -27,7 +27,7 @@ use crate::spirv::module::Id;
 use crate::target::Majorness;
 use crate::types::{Field, LayoutRule, StructId, Ty, TyKind, Types};
 
-/// The size of a constant buffer's register. Vulkan lets no vector cross a multiple of it.
+/// The size of a constant buffer's register.
 const REGISTER_BYTES: u32 = 16;
 
 /// A type, with everything about its place in a buffer that decides its form there.
@@ -81,8 +81,9 @@ impl LaidOutType {
         }
     }
 
-    /// Whether this is a vector that may cross from one register into the next. DXC prevents that
-    /// only for offsets within the vector's own struct, but Vulkan counts from the buffer's start.
+    /// Whether this is a vector that may start inside one register and run on into the next, which
+    /// Vulkan forbids. DXC prevents that for offsets from the start of the vector's own struct, but
+    /// Vulkan counts from the start of the buffer.
     fn straddles_registers(self) -> bool {
         let size = self.ty.element().bytes() * u32::from(self.ty.lanes());
         let latest_start = self.start_bytes.ilog2();

@@ -105,7 +105,8 @@ pub fn sampled_type(element: Scalar) -> Scalar {
     }
 }
 
-/// The format of an image. `attribute` is the argument of its `[[vk::image_format]]`, if it has one.
+/// The format of an image. `attribute` is the argument of its `[[vk::image_format]]`, if it has
+/// one.
 pub fn choose(b: &Builder, image: Resource, attribute: Option<&str>) -> Result<ImageFormat> {
     match attribute {
         Some(name) => parse(b, image, name),

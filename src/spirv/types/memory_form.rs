@@ -1,7 +1,8 @@
 //! Describes how memory holds a value, and converts between the value and what is stored.
 //!
 //! A SPIR-V type with offsets and strides is a different type from the one without, and memory that
-//! the application sees cannot hold a `bool`. So a value changes type on its way to and from memory:
+//! the application sees cannot hold a `bool`. So a value changes type on its way to and from
+//! memory:
 //!
 //! ```text
 //! struct S { bool flag; column_major int2x3 m; };

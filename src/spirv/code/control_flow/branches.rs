@@ -5,8 +5,8 @@
 //! - **A selection.** This is the usual case, in which only the `If`'s own arms exit it.
 //! - **A selection in a breakable scope.** SPIR-V cannot leave a selection from a nested construct,
 //!   so such an exit leaves a switch that is wrapped round the selection.
-//! - **A link of a long `else if` chain.** Nesting would be too deep, so the links follow each other
-//!   in one breakable scope:
+//! - **A link of a long `else if` chain.** Nesting would be too deep, so the links follow each
+//!   other in one breakable scope:
 //!
 //! ```text
 //! if (a) A                     switch (0) { default:
@@ -126,8 +126,8 @@ impl<'a> Emitter<'a, '_> {
         None
     }
 
-    /// Writes a selection whose exits leave the breakable `scope` round it. If the chain has a `next`
-    /// link, the arm that holds the link is written after the selection and not inside it.
+    /// Writes a selection whose exits leave the breakable `scope` round it. If the chain has a
+    /// `next` link, the arm that holds the link is written after the selection and not inside it.
     fn write_in_scope(
         &mut self,
         branch: Branch,

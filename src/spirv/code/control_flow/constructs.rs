@@ -1,5 +1,6 @@
-//! Translates the IR's `Scope`, `Loop` and `Switch`, and the terminators that end its blocks. It also
-//! has the two constructs that the back end adds of its own accord.
+//! Translates the IR's `Scope`, `Loop` and `Switch`, and the terminators that end its blocks. It
+//! also has the control flow that hull and amplification shaders need beyond the IR's: a body whose
+//! `Return` goes on to more code, and code that only the first thread runs.
 
 use rspirv::spirv::{BuiltIn, LoopControl, Op as Spirv, SelectionControl, Word};
 
@@ -72,8 +73,8 @@ impl Emitter<'_, '_> {
         Ok(())
     }
 
-    /// Ends the open block with an `OpSwitch`, and returns the block's label. `labels` has the label
-    /// of each of the switch's blocks.
+    /// Ends the open block with an `OpSwitch`, and returns the block's label. `labels` has the
+    /// label of each of the switch's blocks.
     fn write_switch_instruction(
         &mut self,
         switch: &Inst,
@@ -108,8 +109,9 @@ impl Emitter<'_, '_> {
         self.b.writer.terminate(Spirv::Switch, operands)
     }
 
-    /// Starts the block of a case, and returns the values of its parameters. They are `initial` when
-    /// control comes from the switch's `header`, but the case before may fall through with others.
+    /// Starts the block of a case, and returns the values of its parameters. They are `initial`
+    /// when control comes from the switch's `header`, but the case before may fall through with
+    /// others.
     fn open_case(&mut self, label: Word, header: Word, initial: &[Word]) -> IdList {
         let writer = &mut self.b.writer;
         let Some(fallen_values) = self.control.fallthrough_values.take() else {

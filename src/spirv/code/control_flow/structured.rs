@@ -122,8 +122,8 @@ impl StructuredFlow {
         self.open_selection(writer, ConstructKind::Switch, control)
     }
 
-    /// Opens a construct that runs once and can be left from anywhere inside it. It is a switch that
-    /// has only a default case.
+    /// Opens a construct that runs once and can be left from anywhere inside it. It is a switch
+    /// that has only a default case.
     pub fn open_breakable_scope(&mut self, b: &mut Builder) -> ConstructDepth {
         let selector = b.uint(0);
         let body = b.writer.new_id();
@@ -218,8 +218,8 @@ impl StructuredFlow {
         );
     }
 
-    /// Starts a new block if the open one is a loop's header. A header can end only in a branch, and
-    /// it cannot be the header of a selection too.
+    /// Starts a new block if the open one is a loop's header. A header can end only in a branch,
+    /// and it cannot be the header of a selection too.
     pub fn leave_loop_header(&mut self, writer: &mut Writer) {
         if self.loop_with_open_header().is_some() {
             let next = writer.new_id();
@@ -259,8 +259,8 @@ impl StructuredFlow {
         self.jump(writer, label);
     }
 
-    /// Whether the innermost construct is a loop that an exit from `target` would leave. Such an exit
-    /// can be one side of a conditional branch, with no selection construct round it.
+    /// Whether the innermost construct is a loop that an exit from `target` would leave. Such an
+    /// exit can be one side of a conditional branch, with no selection construct round it.
     pub fn exits_loop_directly(&self, target: ConstructDepth) -> bool {
         let stop = self.next_stop(target);
         stop + 1 == self.constructs.nesting() && self.constructs.kind(stop) == ConstructKind::Loop
@@ -314,8 +314,8 @@ impl StructuredFlow {
         writer.open_block(continue_target);
     }
 
-    /// Ends the innermost construct, and goes on in its merge block. Returns the construct's results,
-    /// or `None` if the code after the construct is unreachable.
+    /// Ends the innermost construct, and goes on in its merge block. Returns the construct's
+    /// results, or `None` if the code after the construct is unreachable.
     pub fn close(&mut self, b: &mut Builder) -> Option<IdList> {
         let innermost = self.constructs.nesting() - 1;
         if self.constructs.kind(innermost) == ConstructKind::Loop {

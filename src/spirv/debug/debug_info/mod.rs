@@ -6,8 +6,9 @@
 //! instructions belong to, and which value a variable has. Every operand is an id, even a line
 //! number.
 //!
-//! This file has the instructions among the code. `set.rs` encodes instructions and describes files,
-//! `types.rs` describes types, and `scopes.rs` describes functions, blocks and inlined calls.
+//! This file has the instructions among the code. `set.rs` encodes instructions and describes
+//! files, `types.rs` describes types, and `scopes.rs` describes functions, blocks and inlined
+//! calls.
 
 mod scopes;
 mod set;

@@ -1,5 +1,5 @@
-//! Describes the scopes that code lies in: the source's functions, the blocks in them, and the calls
-//! that were inlined.
+//! Describes the scopes that code lies in: the source's functions, the blocks in them, and the
+//! calls that were inlined.
 //!
 //! Every call has been inlined by now, so one SPIR-V function holds the code of many source
 //! functions. From the chain of inlined calls that each instruction has, a debugger rebuilds the

@@ -1,5 +1,5 @@
-//! Encodes the instructions of `NonSemantic.Shader.DebugInfo.100`, and describes what all the others
-//! refer to: the source files and the compilation unit.
+//! Encodes the instructions of `NonSemantic.Shader.DebugInfo.100`, and describes what all the
+//! others refer to: the source files and the compilation unit.
 
 use rspirv::spirv::{Op, SourceLanguage, Word};
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! Describes the IR's types to a debugger.
 //!
-//! A description has the shape of the SPIR-V type that the values have, because the debugger uses it
-//! to take those values apart. So an `int2x3` is described as an array of two vectors.
+//! A description has the shape of the SPIR-V type that the values have, because the debugger uses
+//! it to take those values apart. So an `int2x3` is described as an array of two vectors.
 
 use rspirv::spirv::Word;
 use rustc_hash::FxHashMap;

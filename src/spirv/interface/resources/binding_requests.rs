@@ -200,7 +200,8 @@ impl BindingRequest<'_> {
         Some(Descriptor { set, binding })
     }
 
-    /// What `-fvk-bind-register` asks for. Once that flag is given, nothing is chosen automatically.
+    /// What `-fvk-bind-register` asks for. Once that flag is given, nothing is chosen
+    /// automatically.
     fn bound_by_flag(&self, options: &SpirvOptions) -> Result<Descriptor> {
         let cannot_place = |what: &str| {
             let message = format!("`-fvk-bind-register` cannot place {what}");

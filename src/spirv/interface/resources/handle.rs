@@ -1,7 +1,8 @@
 //! The [`Handle`], which stands for a resource value while a function is translated.
 //!
 //! Vulkan does not let a descriptor be stored or pass through a phi. So the IR's `Load` of a
-//! resource writes no load. It only makes a handle, and each use of the handle finds the descriptor.
+//! resource writes no load. It only makes a handle, and each use of the handle finds the
+//! descriptor.
 
 use rspirv::spirv::{Decoration, Scope, Word};
 

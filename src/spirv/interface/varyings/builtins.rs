@@ -84,8 +84,8 @@ impl BuiltInVariable {
         }
     }
 
-    /// Whether Vulkan lacks the variable in this stage. A pixel shader may still declare it, so that
-    /// the shader can share a struct with the stage before.
+    /// Whether Vulkan lacks the variable in this stage. A pixel shader may still declare it, so
+    /// that the shader can share a struct with the stage before.
     pub fn is_absent(self, stage: Stage) -> bool {
         stage == Stage::Pixel
             && matches!(self.builtin, BuiltIn::PointSize | BuiltIn::CullPrimitiveEXT)

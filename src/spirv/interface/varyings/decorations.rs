@@ -53,7 +53,7 @@ fn decorate_interpolation(
         return;
     };
 
-    // A built-in variable's name already says whether it is flat or corrected for perspective.
+    // A built-in variable's name already says whether it is corrected for perspective.
     if let VaryingStorage::Own(_) = storage {
         match interpolation {
             Interpolation::Flat => b.writer.decorate(variable, Decoration::Flat),

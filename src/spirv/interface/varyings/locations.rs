@@ -94,8 +94,8 @@ fn fixed_location(StageVarying { varying, .. }: StageVarying) -> Option<u32> {
     }
 }
 
-/// The positions in `varyings`, in the order in which they are numbered: those with a fixed location
-/// first. The sort is stable, so ties keep the order of their declarations.
+/// The positions in `varyings`, in the order in which they are numbered: those with a fixed
+/// location first. The sort is stable, so ties keep the order of their declarations.
 fn numbering_order(varyings: &[StageVarying], order: LocationOrder) -> Vec<usize> {
     let mut positions: Vec<usize> = (0..varyings.len()).collect();
     match order {

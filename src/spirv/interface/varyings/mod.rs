@@ -6,7 +6,8 @@
 //! - all or part of a built-in variable, such as `SV_Position` or `SV_ClipDistance1`.
 //!
 //! `assignment.rs` decides which, with the tables of `builtins.rs` and `system_values.rs` and the
-//! numbering of `locations.rs`. [`Varyings`] then declares the variables, and loads and stores them.
+//! numbering of `locations.rs`. [`Varyings`] then declares the variables, and loads and stores
+//! them.
 
 mod assignment;
 mod builtin_access;

@@ -44,7 +44,8 @@ impl<'m> StageVarying<'m> {
         }
     }
 
-    /// The semantic with its index, as in `TEXCOORD1`. An index of 0 appears only if it was written.
+    /// The semantic with its index, as in `TEXCOORD1`. An index of 0 appears only if it was
+    /// written.
     pub fn semantic(self) -> String {
         let indexed = format!("{}{}", self.varying.semantic, self.varying.index);
         if self.varying.index > 0 || self.global.name == indexed {

@@ -150,7 +150,8 @@ impl Varyings {
         variable
     }
 
-    /// A built-in variable. It is declared on first use, with room for the varyings that live in it.
+    /// A built-in variable. It is declared on first use, with room for the varyings that live in
+    /// it.
     fn builtin_variable(
         &mut self,
         b: &mut Builder,

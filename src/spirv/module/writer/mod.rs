@@ -215,7 +215,7 @@ impl Writer {
 
         let cached = self.grammar.entry(op);
         Instruction {
-            class: *cached.or_insert_with(|| INSTRUCTION_TABLE.get(op)),
+            class: cached.or_insert_with(|| INSTRUCTION_TABLE.get(op)),
             result_type: None,
             result_id: None,
             operands,
