@@ -1,28 +1,26 @@
-//! The built-in templates that are neither numbers nor resources: streams, patches, ray queries,
-//! buffer pointers, and the types of inline SPIR-V.
+//! The table of the built-in templates that give neither numbers nor resources: streams, patches,
+//! ray queries, buffer pointers, and the types of inline SPIR-V.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::templates::TemplateArgument;
-use crate::types::{Object, Topology, Ty};
+use super::builtin_templates::BuiltinArguments;
+use super::templates::TemplateArgument::{Type, Value};
+use crate::types::{Object, Topology};
 
 /// A built-in template that gives neither a number nor a resource. [`TEMPLATES`] has their names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ObjectTemplate {
-    /// The output of a geometry shader.
+    /// The output of a geometry shader, such as `TriangleStream<T>`.
     Stream(Topology),
-    /// The control points that a tessellation shader reads.
-    Patch {
-        is_output: bool,
-    },
+    /// The control points that a tessellation shader reads: `InputPatch` or `OutputPatch`.
+    Patch { is_output: bool },
+    /// `RayQuery<flags>`, for inline ray tracing.
     RayQuery,
-    /// `vk::BufferPointer`.
+    /// `vk::BufferPointer<T, alignment>`.
     Pointer,
     /// A type that one SPIR-V instruction declares. An opaque one has no size.
-    SpirvType {
-        is_opaque: bool,
-    },
-    /// `vk::ext_type<N>`.
+    SpirvType { is_opaque: bool },
+    /// `vk::ext_type<N>`, a SPIR-V type that an attribute elsewhere defines under the number `N`.
     NumberedType,
     /// A constant among the operands of a `vk::SpirvType`.
     IntegralConstant,
@@ -33,93 +31,93 @@ pub enum ObjectTemplate {
 impl ObjectTemplate {
     /// Returns the template with this name, which includes any `vk::`.
     pub fn named(name: &str) -> Option<ObjectTemplate> {
-        TEMPLATES.iter().find(|row| row.0 == name).map(|row| row.1)
+        let row = TEMPLATES.iter().find(|row| row.name == name)?;
+        Some(row.template)
     }
 
+    /// Returns the template's name, with any `vk::`.
     pub fn name(self) -> &'static str {
-        self.row().0
+        self.row().name
     }
 
     /// Returns the arguments that the template takes, in words for a diagnostic.
     pub fn expected_arguments(self) -> &'static str {
-        self.row().2
+        self.row().expected_arguments
     }
 
-    fn row(self) -> &'static (&'static str, ObjectTemplate, &'static str) {
-        TEMPLATES
-            .iter()
-            .find(|row| row.1 == self)
-            .expect("every template has a row")
-    }
-
-    /// The template that `object` is an instance of, with all its arguments.
-    pub fn of(object: Object) -> (ObjectTemplate, SmallVec<[TemplateArgument; 3]>) {
-        let (of, number) = (
-            |ty: Ty| TemplateArgument::Type(ty.into()),
-            |number: u32| TemplateArgument::Value(number.into()),
-        );
+    /// Returns the template that `object` is an instance of, with all its arguments.
+    pub fn of(object: Object) -> (ObjectTemplate, BuiltinArguments) {
         match object {
-            Object::Stream(topology, vertex) => (Self::Stream(topology), smallvec![of(vertex)]),
+            Object::Stream(topology, vertex) => {
+                let args = smallvec![Type(vertex.into())];
+                (Self::Stream(topology), args)
+            }
             Object::Patch {
                 is_output,
                 point,
                 count,
-            } => (
-                Self::Patch { is_output },
-                smallvec![of(point), number(count)],
-            ),
-            Object::RayQuery(flags) => (Self::RayQuery, smallvec![number(flags), number(0)]),
+            } => {
+                let args = smallvec![Type(point.into()), Value(count.into())];
+                (Self::Patch { is_output }, args)
+            }
+            Object::RayQuery(ray_flags) => {
+                // The second argument is always `RAYQUERY_FLAG_NONE`.
+                let args = smallvec![Value(ray_flags.into()), Value(0)];
+                (Self::RayQuery, args)
+            }
             Object::Pointer(pointee, alignment) => {
-                (Self::Pointer, smallvec![of(pointee), number(alignment)])
+                let args = smallvec![Type(pointee.into()), Value(alignment.into())];
+                (Self::Pointer, args)
             }
         }
     }
+
+    fn row(self) -> &'static ObjectTemplateRow {
+        TEMPLATES
+            .iter()
+            .find(|row| row.template == self)
+            .expect("every template has a row")
+    }
 }
 
-/// Each template's name, and the arguments that it takes.
-const TEMPLATES: [(&str, ObjectTemplate, &str); 12] = {
+/// One row of [`TEMPLATES`].
+struct ObjectTemplateRow {
+    name: &'static str,
+    template: ObjectTemplate,
+    /// The arguments that the template takes, in words for a diagnostic.
+    expected_arguments: &'static str,
+}
+
+const fn row(
+    name: &'static str,
+    template: ObjectTemplate,
+    expected_arguments: &'static str,
+) -> ObjectTemplateRow {
+    ObjectTemplateRow {
+        name,
+        template,
+        expected_arguments,
+    }
+}
+
+/// The columns are the name, the template, and the arguments that it takes.
+#[rustfmt::skip]
+const TEMPLATES: [ObjectTemplateRow; 12] = {
     use ObjectTemplate::*;
+    const STREAM: &str = "a type of numbers";
     const PATCH: &str = "a type of numbers, and a count from 1 to 32";
     [
-        ("PointStream", Stream(Topology::Point), "a type of numbers"),
-        ("LineStream", Stream(Topology::Line), "a type of numbers"),
-        (
-            "TriangleStream",
-            Stream(Topology::Triangle),
-            "a type of numbers",
-        ),
-        ("InputPatch", Patch { is_output: false }, PATCH),
-        ("OutputPatch", Patch { is_output: true }, PATCH),
-        (
-            "RayQuery",
-            RayQuery,
-            "the ray flags, and then at most `RAYQUERY_FLAG_NONE`",
-        ),
-        (
-            "vk::BufferPointer",
-            Pointer,
-            "a type, and then at most an alignment that is a power of two",
-        ),
-        (
-            "vk::SpirvType",
-            SpirvType { is_opaque: false },
-            "an opcode, a size, an alignment, and then types",
-        ),
-        (
-            "vk::SpirvOpaqueType",
-            SpirvType { is_opaque: true },
-            "an opcode, and then types",
-        ),
-        (
-            "vk::ext_type",
-            NumberedType,
-            "the number that a `[[vk::ext_type_def]]` gives",
-        ),
-        (
-            "vk::integral_constant",
-            IntegralConstant,
-            "an integer type and a value",
-        ),
-        ("vk::Literal", Literal, "a `vk::integral_constant`"),
+        row("PointStream",           Stream(Topology::Point),        STREAM),
+        row("LineStream",            Stream(Topology::Line),         STREAM),
+        row("TriangleStream",        Stream(Topology::Triangle),     STREAM),
+        row("InputPatch",            Patch { is_output: false },     PATCH),
+        row("OutputPatch",           Patch { is_output: true },      PATCH),
+        row("RayQuery",              RayQuery,                       "the ray flags, and then at most `RAYQUERY_FLAG_NONE`"),
+        row("vk::BufferPointer",     Pointer,                        "a type, and then at most an alignment that is a power of two"),
+        row("vk::SpirvType",         SpirvType { is_opaque: false }, "an opcode, a size, an alignment, and then types"),
+        row("vk::SpirvOpaqueType",   SpirvType { is_opaque: true },  "an opcode, and then types"),
+        row("vk::ext_type",          NumberedType,                   "the number that a `[[vk::ext_type_def]]` gives"),
+        row("vk::integral_constant", IntegralConstant,               "an integer type and a value"),
+        row("vk::Literal",           Literal,                        "a `vk::integral_constant`"),
     ]
 };
