@@ -1,224 +1,197 @@
-//! Checks the call of a declared function or method, once its overload has been chosen.
+//! Checks the call of a declared function or method, once overload resolution has chosen it.
+//!
+//! The arguments are already known to convert. What is left is to find the object of a method, fill
+//! in the default arguments, check the parameters that ask for more than a type, and record the
+//! call in the state of the calling function.
 
-use smallvec::SmallVec;
-
-use super::{CallSite, ParamTypes};
+use super::{CallSite, ParamType, ParamTypes};
 use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::attributes::Attribute;
 use crate::sema::context::{CheckResult, reject_error_type};
-use crate::sema::expressions::ExprChecker;
-use crate::sema::tree::{Callee, CheckedAttribute, Expr, ExprKind, FunctionId, Param, Storage};
-use crate::types::{SpirvOperand, SpirvType, TyKind};
-
-fn is_variable(kind: ExprKind) -> bool {
-    matches!(
-        kind,
-        ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This | ExprKind::Contents(_)
-    )
-}
+use crate::sema::expressions::{ExprChecker, ExprList};
+use crate::sema::tree::{Callee, Expr, ExprKind, Function, FunctionId, Param, Storage};
+use crate::types::TyKind;
 
 impl<'a> ExprChecker<'a, '_, '_> {
-    /// Checks the object and the arguments of a call of function `id`, fills in the default
-    /// arguments, and builds the node.
+    /// Checks a call of function `id`, and builds its node.
     pub(super) fn check_chosen_call(
         &mut self,
         id: FunctionId,
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
         let function = self.cx.model.program.functions[id];
-        let object = match (function.this, site.object) {
-            (None, _) => None,
-            (Some(owner), Some(object)) => Some(self.cx.base_subobject(object, owner)),
-            (Some(owner), None)
-                if self
-                    .body
-                    .this
-                    .is_some_and(|object| self.cx.model.is_or_derives_from(object.ty, owner)) =>
-            {
-                let this = self.use_this(site.span)?;
-                Some(self.cx.base_subobject(this, owner))
-            }
-            _ => {
-                return self.cx.error(
-                    Code::NeedsObject,
-                    site.span,
-                    format!(
-                        "the method `{}` needs an object",
-                        &self.cx.symbols[function.name.name]
-                    ),
-                );
-            }
-        };
-        let object = object.map(|object| self.receiver(object, function.is_const));
-        let defaults = function.params[site.args.len()..]
-            .iter()
-            .filter_map(|param| param.default);
-        let mut args: SmallVec<[&Expr; 8]> = site.args.iter().copied().chain(defaults).collect();
+        let mut object = self.find_call_object(&function, site)?;
+        if let Some(object) = &mut object {
+            *object = self.prepare_call_object(object, &function);
+        }
+
+        let mut args = ExprList::from(site.args);
+        let omitted_params = &function.params[site.args.len()..];
+        args.extend(omitted_params.iter().filter_map(|param| param.default));
         for (arg, param) in args.iter_mut().zip(function.params) {
-            *arg = self.cx.with_coherence(arg, param.specifiers.is_coherent());
-            if param.specifiers.attributes.has(Attribute::Literal) {
-                *arg = self.fold_to_scalar(arg)?;
-            } else if param.is_shared() && !(arg.ty == param.ty && self.is_groupshared(arg)) {
-                let message = format!(
-                    "this parameter takes a `{}` in groupshared memory",
-                    self.cx.model.type_name(param.ty)
-                );
-                return self.cx.fail(
-                    Diagnostic::error(Code::TypeMismatch, arg.span, message)
-                        .related(param.span, "declared here"),
-                );
-            } else if param.specifiers.attributes.has(Attribute::Reference) {
-                if !arg.outwards().any(|part| is_variable(part.kind)) {
-                    let message = "a `[[vk::ext_reference]]` parameter takes a variable or a part of one, not a value";
-                    return self.cx.fail(
-                        Diagnostic::error(Code::NotAssignable, arg.span, message)
-                            .related(param.span, "declared here"),
-                    );
-                }
-                self.note_write(arg);
-                self.body.synchronises = true;
-            }
+            *arg = self.apply_param_specifiers(arg, param)?;
         }
-        if let Some(given) = function
-            .specifiers
-            .attributes
-            .get(Attribute::TypeDefinition)
-        {
-            self.define_numbered_type(given, function.params, &args)?;
+
+        let attributes = function.specifiers.attributes;
+        if let Some(attribute) = attributes.get(Attribute::TypeDefinition) {
+            self.define_numbered_type(attribute, function.params, &args)?;
         }
-        let params: ParamTypes = function
-            .params
-            .iter()
-            .map(|param| (param.ty, param.direction))
-            .collect();
+
         self.body.calls.push((id, site.span));
         self.body.side_effect_count += 1;
-        self.queue_body(id, site.span);
-        let call = self.build_call(
-            Callee::Function(id),
-            &params,
-            reject_error_type(function.result)?,
-            CallSite {
-                object,
-                args: &args,
-                ..site
-            },
-        )?;
-        Ok(site
-            .object
-            .filter(|_| object.is_none())
-            .map_or(call, |unused| self.cx.after_evaluating(unused, call)))
+        self.queue_called_body(id, site.span);
+
+        let params: ParamTypes = function.params.iter().map(ParamType::from).collect();
+        let result = reject_error_type(function.result)?;
+        let complete_site = CallSite {
+            object,
+            args: &args,
+            ..site
+        };
+        let call = self.build_call(Callee::Function(id), &params, result, complete_site)?;
+
+        // In `make().f()` with a static `f`, the object is not passed and is still evaluated.
+        match site.object {
+            Some(unused) if object.is_none() => Ok(self.cx.after_evaluating(unused, call)),
+            _ => Ok(call),
+        }
     }
 
-    /// The object of a method call. DXC lets any method change a `const` variable, where C++ would
-    /// refuse the call.
-    fn receiver(&mut self, object: &'a Expr<'a>, is_const_method: bool) -> &'a Expr<'a> {
-        let is_variable_or_part = |part: &Expr| match part.kind {
-            ExprKind::Field(..) | ExprKind::Local(_) | ExprKind::This => true,
-            ExprKind::Index(whole, _) => {
-                matches!(self.types().kind(whole.ty), TyKind::Array(..))
-            }
-            ExprKind::Global(id) => {
-                matches!(
-                    self.cx.model.program.globals[id].storage,
-                    Storage::Static { .. }
-                )
-            }
-            _ => false,
+    /// Returns the object that a method gets as `this`, or `None` for a function that takes none.
+    /// It is the object before the dot, or else the object of the calling method.
+    fn find_call_object(
+        &mut self,
+        function: &Function,
+        site: CallSite<'_, 'a>,
+    ) -> CheckResult<Option<&'a Expr<'a>>> {
+        let Some(owner) = function.this else {
+            return Ok(None);
         };
-        let mut object = object;
-        if !object.assignable && object.outwards().all(is_variable_or_part) {
+
+        let object = if let Some(object) = site.object {
+            object
+        } else if let Some(this) = self.body.this
+            && self.cx.model.is_or_derives_from(this.ty, owner)
+        {
+            self.use_this(site.span)?
+        } else {
+            let name = &self.cx.symbols[function.name.name];
+            let message = format!("the method `{name}` needs an object");
+            return self.cx.error(Code::NeedsObject, site.span, message);
+        };
+        Ok(Some(self.cx.base_subobject(object, owner)))
+    }
+
+    /// Returns the object of a call in the form in which `method` may change it, and notes that it
+    /// may be changed.
+    fn prepare_call_object(&mut self, mut object: &'a Expr<'a>, method: &Function) -> &'a Expr<'a> {
+        // DXC lets any method change a `const` variable, where C++ would refuse the call.
+        if !object.assignable && self.is_in_private_variable(object) {
             object = self.cx.bump.alloc(Expr {
                 assignable: true,
                 ..*object
             });
         }
-        if !is_const_method
-            && let Some(&Expr {
-                kind: ExprKind::Local(id),
-                ..
-            }) = object.outwards().last()
+
+        // So after this call, the value of a `const` local is no longer known.
+        if !method.is_const
+            && let Some(variable) = object.outwards().last()
+            && let ExprKind::Local(id) = variable.kind
         {
             self.body.constant_locals.remove(&id);
         }
+
         self.note_write(object);
         object
     }
 
-    fn is_groupshared(&self, place: &'a Expr<'a>) -> bool {
-        let is_whole = !matches!(
-            place.kind,
-            ExprKind::BitField { .. } | ExprKind::Swizzle(_, [_, _, ..])
-        );
-        is_whole
-            && place.outwards().any(|part| match part.kind {
-                ExprKind::Global(id) => {
-                    matches!(
-                        self.cx.model.program.globals[id].storage,
-                        Storage::GroupShared
-                    )
-                }
-                ExprKind::Local(id) => self.body.groupshared_params.contains(&id),
-                _ => false,
-            })
+    /// Whether an expression is a local, a `static` or `this`, or is reached from one through
+    /// fields and array elements.
+    fn is_in_private_variable(&self, expr: &'a Expr<'a>) -> bool {
+        let program = &self.cx.model.program;
+        expr.outwards().all(|part| match part.kind {
+            ExprKind::Field(..) | ExprKind::Local(_) | ExprKind::This => true,
+            ExprKind::Index(whole, _) => matches!(program.types.kind(whole.ty), TyKind::Array(..)),
+            ExprKind::Global(id) => matches!(program.globals[id].storage, Storage::Static { .. }),
+            _ => false,
+        })
     }
 
-    /// Notes that a function is called, so that its body is checked if it has waited for a call.
-    fn queue_body(&mut self, id: FunctionId, span: Span) {
+    /// Checks an argument against the keywords and attributes of its parameter, and returns the
+    /// argument to pass.
+    fn apply_param_specifiers(
+        &mut self,
+        arg: &'a Expr<'a>,
+        param: &Param,
+    ) -> CheckResult<&'a Expr<'a>> {
+        let arg = self.cx.with_coherence(arg, param.specifiers.is_coherent());
+        let attributes = param.specifiers.attributes;
+
+        // A `[[vk::ext_literal]]` argument becomes a literal operand of a SPIR-V instruction.
+        if attributes.has(Attribute::Literal) {
+            return self.fold_to_scalar(arg);
+        }
+
+        // A `groupshared` parameter is the argument itself, so no conversion is possible.
+        if param.is_shared() && !(arg.ty == param.ty && self.is_groupshared_lvalue(arg)) {
+            let type_name = self.cx.model.type_name(param.ty);
+            let message = format!("this parameter takes a `{type_name}` in groupshared memory");
+            let diagnostic = Diagnostic::error(Code::TypeMismatch, arg.span, message);
+            return self
+                .cx
+                .fail(diagnostic.related(param.span, "declared here"));
+        }
+
+        // A `[[vk::ext_reference]]` argument is passed as a pointer. The instruction may write
+        // through it, and is treated like an atomic.
+        if attributes.has(Attribute::Reference) {
+            if !is_in_variable(arg) {
+                let message = "a `[[vk::ext_reference]]` parameter takes a variable or a part of \
+                               one, not a value";
+                let diagnostic = Diagnostic::error(Code::NotAssignable, arg.span, message);
+                return self
+                    .cx
+                    .fail(diagnostic.related(param.span, "declared here"));
+            }
+            self.note_write(arg);
+            self.body.synchronises = true;
+        }
+        Ok(arg)
+    }
+
+    /// Whether an expression is a `groupshared` variable or parameter, or a part of one that has an
+    /// address. A bit-field and a swizzle of several components have none.
+    fn is_groupshared_lvalue(&self, expr: &'a Expr<'a>) -> bool {
+        if let ExprKind::BitField { .. } | ExprKind::Swizzle(_, [_, _, ..]) = expr.kind {
+            return false;
+        }
+        let globals = &self.cx.model.program.globals;
+        expr.outwards().any(|part| match part.kind {
+            ExprKind::Global(id) => matches!(globals[id].storage, Storage::GroupShared),
+            ExprKind::Local(id) => self.body.groupshared_params.contains(&id),
+            _ => false,
+        })
+    }
+
+    /// Queues the body of a called function to be checked after the current declaration, if it may
+    /// have been waiting for a call. Only a member or a template's instance waits.
+    fn queue_called_body(&mut self, id: FunctionId, span: Span) {
         let function = &self.cx.model.program.functions[id];
-        if function.definition.is_none()
-            && !function.is_free
-            && !self.body.is_unevaluated
-            && let Ok(instantiation) = self.cx.new_instantiation(span)
-        {
+        if function.definition.is_some() || function.is_free || self.body.is_unevaluated {
+            return;
+        }
+        if let Ok(instantiation) = self.cx.new_instantiation(span) {
             self.cx.queued_bodies.push((id, instantiation));
         }
     }
+}
 
-    /// Defines `vk::ext_type<N>` from a call of a function with `[[vk::ext_type_def(N, opcode)]]`.
-    /// The call's arguments are the operands of the instruction that declares the type.
-    fn define_numbered_type(
-        &mut self,
-        given: &CheckedAttribute,
-        params: &[Param],
-        args: &[&'a Expr<'a>],
-    ) -> CheckResult<()> {
-        let mut operands = Vec::new();
-        for (param, &arg) in params.iter().zip(args) {
-            if let TyKind::Spirv(index) = self.types().kind(param.ty) {
-                if let Some(number) = self.types().spirv_type(index).number {
-                    return self.cx.fail(SpirvType::undefined(number, arg.span));
-                }
-                operands.push(SpirvOperand::Type(param.ty));
-                continue;
-            }
-            let converted = self.cx.convert_implicitly(arg, param.ty)?;
-            let constant = self.fold_to_scalar(converted)?;
-            let ExprKind::Constant(bits) = constant.kind else {
-                unreachable!("it was just folded")
-            };
-            let scalar = self.cx.model.program.types.stored(constant.ty).element();
-            if param.specifiers.attributes.has(Attribute::Literal) {
-                operands.push(SpirvOperand::Literal(scalar, bits));
-            } else {
-                operands.push(SpirvOperand::Constant(scalar, bits));
-            }
-        }
-        let Ok(opcode) = u16::try_from(given.integers[1]) else {
-            return self
-                .cx
-                .error(Code::InvalidAttribute, given.span, "an opcode has 16 bits");
-        };
-        let definition = SpirvType {
-            opcode: opcode.into(),
-            operands,
-            ..SpirvType::default()
-        };
-        self.cx
-            .model
-            .program
-            .types
-            .define_numbered_spirv_type(given.integers[0], definition);
-        Ok(())
-    }
+/// Whether an expression is a variable, the contents of a buffer or a pointer, or a part of those.
+fn is_in_variable<'a>(expr: &'a Expr<'a>) -> bool {
+    expr.outwards().any(|part| {
+        matches!(
+            part.kind,
+            ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This | ExprKind::Contents(_)
+        )
+    })
 }

@@ -1,6 +1,9 @@
-//! Says why a call fits no function, or several.
+//! Explains a call that no candidate fits, or that several candidates fit equally well.
+//!
+//! Trying a candidate reports nothing, since another may still fit. It returns a [`CallMismatch`],
+//! and only when all have failed do those become the notes of one error.
 
-use super::{CallSite, ParamTypes};
+use super::{CallSite, ParamType};
 use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::{ErrorReported, TentativeCheck};
 use crate::sema::expressions::ExprChecker;
@@ -8,20 +11,18 @@ use crate::sema::model::Overload;
 use crate::sema::tree::{Direction, FunctionId};
 use crate::types::Ty;
 
-/// Why a candidate does not fit a call.
+/// Why a candidate is not viable for a call.
 #[derive(Clone, Debug)]
 pub enum CallMismatch {
-    Count {
-        least: usize,
-        most: usize,
-    },
-    Argument {
-        index: usize,
-        wanted: Ty,
-    },
+    /// The candidate takes from `least` to `most` arguments, and the call has fewer or more.
+    Count { least: usize, most: usize },
+    /// The argument at `index` does not convert to the parameter's type, `wanted`.
+    Argument { index: usize, wanted: Ty },
+    /// Any other reason, as a clause for the diagnostic.
     Other(String),
-    /// Its declaration had an error.
-    Invalid,
+    /// The candidate's declaration or the call's template arguments had an error, so the call
+    /// reports nothing more.
+    AlreadyReported,
 }
 
 impl From<TentativeCheck> for CallMismatch {
@@ -29,68 +30,40 @@ impl From<TentativeCheck> for CallMismatch {
     fn from(failed: TentativeCheck) -> CallMismatch {
         match failed.first_error {
             Some(message) => CallMismatch::Other(message),
-            None => CallMismatch::Invalid,
+            None => CallMismatch::AlreadyReported,
         }
     }
 }
 
-/// A candidate as an error shows it: its signature, its declaration, and why it does not fit.
-pub type RejectedCandidate = (String, Span, CallMismatch);
+/// Requires that a call has from `least` to `most` arguments. It has `count`.
+pub fn check_argument_count(count: usize, least: usize, most: usize) -> Result<(), CallMismatch> {
+    if (least..=most).contains(&count) {
+        Ok(())
+    } else {
+        Err(CallMismatch::Count { least, most })
+    }
+}
 
-impl ExprChecker<'_, '_, '_> {
-    /// Returns an overload's signature as diagnostics spell it, and the span of its name.
-    pub(super) fn describe_overload(&self, overload: Overload) -> (String, Span) {
-        match overload {
-            Overload::Function(id) => {
-                let function = &self.cx.model.program.functions[id];
-                let params: ParamTypes = function
-                    .params
-                    .iter()
-                    .map(|param| (param.ty, param.direction))
-                    .collect();
-                (
-                    format!(
-                        "{} {}",
-                        self.cx.model.type_name(function.result),
-                        self.spell_signature(&self.cx.symbols[function.name.name], &params)
-                    ),
-                    function.name.span,
-                )
-            }
-            Overload::Template(id) => {
-                let name = self.cx.model.templates[id].name;
-                (
-                    format!("template {}", &self.cx.symbols[name.name]),
-                    name.span,
-                )
-            }
+/// A candidate that is not viable, as an error lists it.
+pub(super) struct RejectedCandidate {
+    pub signature: String,
+    /// The candidate's name in its declaration. A built-in has no declaration.
+    pub declaration: Option<Span>,
+    pub mismatch: CallMismatch,
+}
+
+impl RejectedCandidate {
+    /// Returns the entry for an intrinsic, a pipeline function or a built-in method.
+    pub fn builtin(signature: String, mismatch: CallMismatch) -> Self {
+        RejectedCandidate {
+            signature,
+            declaration: None,
+            mismatch,
         }
     }
+}
 
-    /// Returns a name with its parameters as diagnostics spell them, such as `f(int, out float)`.
-    pub(super) fn spell_signature(&self, name: &str, params: &[(Ty, Direction)]) -> String {
-        let spell = |&(ty, direction): &(Ty, Direction)| {
-            format!(
-                "{}{}",
-                ["", "out ", "inout "][direction as usize],
-                self.cx.model.type_name(ty)
-            )
-        };
-        format!(
-            "{name}({})",
-            params.iter().map(spell).collect::<Vec<_>>().join(", ")
-        )
-    }
-
-    fn spell_call(&self, site: CallSite) -> String {
-        let params: ParamTypes = site
-            .args
-            .iter()
-            .map(|arg| (arg.ty, Direction::In))
-            .collect();
-        self.spell_signature(&self.cx.symbols[site.name.ident.name], &params)
-    }
-
+impl ExprChecker<'_, '_, '_> {
     /// Reports that no candidate fits a call, and why each does not.
     pub(super) fn report_no_match(
         &mut self,
@@ -99,66 +72,124 @@ impl ExprChecker<'_, '_, '_> {
     ) -> ErrorReported {
         let message = format!("no function fits the call `{}`", self.spell_call(site));
         let mut diagnostic = Diagnostic::error(Code::NoMatchingCall, site.span, message);
-        let is_alone = rejected.len() == 1;
-        for (signature, span, misfit) in rejected {
-            let reason = match misfit {
-                CallMismatch::Invalid => return ErrorReported,
-                CallMismatch::Count { least, most } => {
-                    let wanted = if least == most {
-                        least.to_string()
-                    } else {
-                        format!("{least} to {most}")
-                    };
-                    format!(
-                        "it takes {wanted} argument{}, not {}",
-                        if most == 1 { "" } else { "s" },
-                        site.args.len()
-                    )
-                }
-                CallMismatch::Argument { index, wanted } => {
-                    let (given, wanted) = (
-                        self.cx.model.type_name(site.args[index].ty),
-                        self.cx.model.type_name(wanted),
-                    );
-                    if is_alone {
-                        diagnostic.primary.span = site.args[index].span;
-                    }
-                    format!(
-                        "argument {} is `{given}`, which does not convert to `{wanted}`",
-                        index + 1
-                    )
-                }
-                CallMismatch::Other(reason) => reason,
+
+        let is_only_candidate = rejected.len() == 1;
+        for candidate in rejected {
+            // With one candidate, the error can point at the argument that is wrong.
+            if is_only_candidate && let CallMismatch::Argument { index, .. } = candidate.mismatch {
+                diagnostic.primary.span = site.args[index].span;
+            }
+
+            let Some(reason) = self.explain_mismatch(candidate.mismatch, site) else {
+                return ErrorReported;
             };
-            diagnostic = match span {
-                Span::NONE => diagnostic.note(format!("`{signature}` does not fit: {reason}")),
-                _ if is_alone => diagnostic
+            let signature = candidate.signature;
+            diagnostic = match candidate.declaration {
+                Some(span) if is_only_candidate => diagnostic
                     .label(reason)
                     .related(span, format!("the function is `{signature}`")),
-                _ => diagnostic.related(span, format!("`{signature}` does not fit: {reason}")),
+                Some(span) => {
+                    diagnostic.related(span, format!("`{signature}` does not fit: {reason}"))
+                }
+                None => diagnostic.note(format!("`{signature}` does not fit: {reason}")),
             };
         }
         self.cx.report(diagnostic)
     }
 
-    /// Reports that several functions fit a call equally well.
+    /// Reports that a call does not fit the one built-in that it names.
+    pub(super) fn report_builtin_mismatch(
+        &mut self,
+        site: CallSite,
+        signature: String,
+        mismatch: CallMismatch,
+    ) -> ErrorReported {
+        self.report_no_match(site, vec![RejectedCandidate::builtin(signature, mismatch)])
+    }
+
+    /// Reports that several functions fit a call equally well, and lists those in `tied`.
     pub(super) fn report_ambiguous_call(
         &mut self,
         site: CallSite,
-        rivals: impl Iterator<Item = FunctionId>,
+        tied: &[FunctionId],
     ) -> ErrorReported {
-        let message = format!(
-            "the call `{}` fits several functions equally well",
-            self.spell_call(site)
-        );
-        let diagnostic = rivals.fold(
-            Diagnostic::error(Code::AmbiguousCall, site.span, message),
-            |diagnostic, rival| {
-                let (signature, span) = self.describe_overload(Overload::Function(rival));
-                diagnostic.related(span, format!("`{signature}`"))
-            },
-        );
-        self.cx
-            .report(diagnostic.help("cast the arguments to the types of the one that you mean"))
+        let call = self.spell_call(site);
+        let message = format!("the call `{call}` fits several functions equally well");
+        let mut diagnostic = Diagnostic::error(Code::AmbiguousCall, site.span, message);
+        for &function in tied {
+            let (signature, span) = self.describe_overload(Overload::Function(function));
+            diagnostic = diagnostic.related(span, format!("`{signature}`"));
+        }
+        let help = "cast the arguments to the types of the one that you mean";
+        self.cx.report(diagnostic.help(help))
+    }
+
+    /// Returns an overload's signature as diagnostics spell it, and the span of its name.
+    pub(super) fn describe_overload(&self, overload: Overload) -> (String, Span) {
+        match overload {
+            Overload::Function(id) => {
+                let function = &self.cx.model.program.functions[id];
+                let result = self.cx.model.type_name(function.result);
+                let name = &self.cx.symbols[function.name.name];
+                let params = function.params.iter().map(ParamType::from);
+                let signature = self.spell_signature(name, params);
+                (format!("{result} {signature}"), function.name.span)
+            }
+            Overload::Template(id) => {
+                let ident = self.cx.model.templates[id].name;
+                let name = &self.cx.symbols[ident.name];
+                (format!("template {name}"), ident.span)
+            }
+        }
+    }
+
+    /// Returns a name with its parameters as diagnostics spell them, such as `f(int, out float)`.
+    pub(super) fn spell_signature(
+        &self,
+        name: &str,
+        params: impl IntoIterator<Item = ParamType>,
+    ) -> String {
+        let mut spellings = Vec::new();
+        for param in params {
+            let keyword = match param.direction {
+                Direction::In => "",
+                Direction::Out => "out ",
+                Direction::InOut => "inout ",
+            };
+            spellings.push(format!("{keyword}{}", self.cx.model.type_name(param.ty)));
+        }
+        format!("{name}({})", spellings.join(", "))
+    }
+
+    /// Returns a call's name with the types of its arguments, such as `f(int, float)`.
+    fn spell_call(&self, site: CallSite) -> String {
+        let name = &self.cx.symbols[site.name.ident.name];
+        self.spell_signature(name, site.args.iter().map(|arg| ParamType::input(arg.ty)))
+    }
+
+    /// Returns a mismatch as a clause for the diagnostic, or `None` if it is not to be reported.
+    fn explain_mismatch(&self, mismatch: CallMismatch, site: CallSite) -> Option<String> {
+        match mismatch {
+            CallMismatch::Count { least, most } => {
+                let wanted = if least == most {
+                    least.to_string()
+                } else {
+                    format!("{least} to {most}")
+                };
+                let plural = if most == 1 { "" } else { "s" };
+                let given = site.args.len();
+                Some(format!("it takes {wanted} argument{plural}, not {given}"))
+            }
+            CallMismatch::Argument { index, wanted } => {
+                let number = index + 1;
+                let given = self.cx.model.type_name(site.args[index].ty);
+                let wanted = self.cx.model.type_name(wanted);
+                Some(format!(
+                    "argument {number} is `{given}`, which does not convert to `{wanted}`"
+                ))
+            }
+            CallMismatch::Other(reason) => Some(reason),
+            CallMismatch::AlreadyReported => None,
+        }
     }
 }

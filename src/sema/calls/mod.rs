@@ -3,49 +3,39 @@
 //! `dispatch` checks the arguments, finds what the callee names, and hands a [`CallSite`] to the
 //! file for that kind of callee:
 //!
-//! - `overloads` chooses among declared functions, and `functions` checks the call of the winner.
-//! - `intrinsics` calls a row of the intrinsic table, whose types `intrinsic_signatures` works out.
-//!   `special_intrinsics` has those that no signature describes, such as `printf`.
-//! - `resource_methods` calls a method of a buffer or a texture.
-//! - `routines` calls a pipeline function such as `TraceRay`, or a method of a stream or a ray
-//!   query.
+//! | Callee | Example | Files |
+//! |---|---|---|
+//! | A declared function | `shade(light)` | `overloads` chooses it, `functions` checks the call |
+//! | An intrinsic | `lerp(a, b, t)` | `intrinsics`, `intrinsic_signatures` |
+//! | An irregular intrinsic | `printf("%d", i)` | `special_intrinsics` |
+//! | A method of a resource | `image.Load(at)` | `resource_methods`, `method_signatures` |
+//! | A pipeline function | `TraceRay(…)`, `stream.Append(v)` | `routines` |
 //!
 //! All of them use `arguments`, which ranks and converts the arguments and builds the node, and
-//! `mismatch`, which says why a call fits nothing.
+//! `mismatch`, which says why a call fits nothing. `numbered_types` handles the calls that define a
+//! type of inline SPIR-V.
 
 mod arguments;
 mod dispatch;
 mod functions;
 mod intrinsic_signatures;
 mod intrinsics;
+mod method_signatures;
 mod mismatch;
+mod numbered_types;
 mod overloads;
 mod resource_methods;
 mod routines;
 mod special_intrinsics;
 
-pub use mismatch::CallMismatch;
+pub use mismatch::{CallMismatch, check_argument_count};
 
 use smallvec::SmallVec;
 
 use crate::base::Span;
-use crate::sema::tree::{Direction, Expr};
+use crate::sema::tree::{Direction, Expr, Param};
 use crate::syntax::ast::{self, Segment};
 use crate::types::Ty;
-
-/// The type and the direction of each parameter of a callee.
-pub type ParamTypes = SmallVec<[(Ty, Direction); 8]>;
-
-/// How a call writes its function's name, which decides where candidates are sought.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum CalleeSyntax {
-    /// `f`, which also finds the intrinsics and the functions in the arguments' namespaces.
-    Plain,
-    /// `::f`, which finds an intrinsic only if no declared function fits.
-    Global,
-    /// `N::f` or `(f)`, which finds only the functions that it names.
-    Qualified,
-}
 
 /// A call whose arguments have been checked, and not yet converted to any parameters.
 #[derive(Clone, Copy)]
@@ -61,5 +51,51 @@ pub struct CallSite<'s, 'a> {
     pub args: &'s [&'a Expr<'a>],
     /// The syntax of the arguments, for diagnostics. It is empty for an overloaded operator.
     pub written: &'s [&'a ast::Expr<'a>],
+    /// The span of the whole call.
     pub span: Span,
 }
+
+impl<'s, 'a> CallSite<'s, 'a> {
+    /// Returns the same call with other arguments.
+    fn with_args(self, args: &'s [&'a Expr<'a>]) -> Self {
+        CallSite { args, ..self }
+    }
+}
+
+/// How a call writes its function's name, which decides where candidates are sought.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CalleeSyntax {
+    /// `f`, which also finds the intrinsics and the functions in the arguments' namespaces.
+    Plain,
+    /// `::f`, which finds an intrinsic only if no declared function fits.
+    Global,
+    /// `N::f` or `(f)`, which finds only the functions that it names.
+    Qualified,
+}
+
+/// What a call needs to know of one parameter, whether its callee is declared or built in.
+#[derive(Clone, Copy)]
+struct ParamType {
+    ty: Ty,
+    direction: Direction,
+}
+
+impl ParamType {
+    /// Returns an `in` parameter of type `ty`.
+    fn input(ty: Ty) -> ParamType {
+        ParamType::new(Direction::In, ty)
+    }
+
+    fn new(direction: Direction, ty: Ty) -> ParamType {
+        ParamType { ty, direction }
+    }
+}
+
+impl From<&Param<'_>> for ParamType {
+    fn from(param: &Param) -> ParamType {
+        ParamType::new(param.direction, param.ty)
+    }
+}
+
+/// The parameters of a callee.
+type ParamTypes = SmallVec<[ParamType; 8]>;

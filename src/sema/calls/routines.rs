@@ -1,8 +1,14 @@
-//! Fits a call to a row of the table of pipeline functions, or to the method of a buffer pointer.
+//! Checks a call of a *routine*: a built-in through which a shader drives the pipeline.
+//!
+//! The routines are functions such as `TraceRay` and `DispatchMesh`, and the methods of streams and
+//! ray queries. Unlike an intrinsic, a routine has one signature, which is its row in the table of
+//! `crate::builtins`. Only the types of a vertex and of a payload come from the call.
+//!
+//! The `Get()` of a buffer pointer is here too, as the one other method of a built-in object.
 
-use super::mismatch::CallMismatch;
-use super::{CallSite, ParamTypes};
-use crate::base::{Code, Diagnostic, Span};
+use super::mismatch::{CallMismatch, check_argument_count};
+use super::{CallSite, ParamType, ParamTypes};
+use crate::base::{Code, Diagnostic};
 use crate::builtins::constants;
 use crate::builtins::routines::{self, Param, Routine};
 use crate::sema::context::CheckResult;
@@ -11,117 +17,125 @@ use crate::sema::tree::{Callee, Direction, Expr, ExprKind};
 use crate::types::{Access, Object, Resource, ResourceKind, Ty};
 
 impl<'a> ExprChecker<'a, '_, '_> {
-    /// Checks a call of a method of a stream, a ray query or a buffer pointer.
+    /// Checks a call of a method of a stream, a ray query or a buffer pointer. `object_type` is the
+    /// type of the call's object.
     pub(super) fn check_object_method_call(
         &mut self,
-        object: Object,
+        object_type: Object,
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
-        let (name, span) = (&self.cx.symbols[site.name.ident.name], site.name.ident.span);
-        let receiver = site.object.expect("a method has an object");
-        if let (Object::Pointer(pointee, _), "Get", []) = (object, name, site.args) {
+        let object = site.object.expect("a method has an object");
+        let name = &self.cx.symbols[site.name.ident.name];
+
+        // `pointer.Get()` is not a call in the typed tree, but an lvalue that can be assigned to.
+        if let Object::Pointer(pointee, _) = object_type
+            && name == "Get"
+            && site.args.is_empty()
+        {
             self.declarations().require_storable(pointee, site.span)?;
+            let assignable = true;
             return Ok(self
                 .cx
-                .lvalue(ExprKind::Contents(receiver), pointee, site.span, true));
+                .lvalue(ExprKind::Contents(object), pointee, site.span, assignable));
         }
-        match routines::methods(object).find(|row| row.name == name) {
-            Some(row) => self.check_routine_call(row, site),
-            None => {
-                let message = format!(
-                    "`{}` has no method `{name}`",
-                    self.cx.model.type_name(receiver.ty)
-                );
-                let names = routines::methods(object).map(|row| row.name);
-                self.cx.fail(
-                    Diagnostic::error(Code::UnknownMember, span, message)
-                        .did_you_mean(span, name, names),
-                )
-            }
+
+        if let Some(row) = routines::methods(object_type).find(|row| row.name == name) {
+            return self.check_routine_call(row, site);
         }
+
+        let span = site.name.ident.span;
+        let type_name = self.cx.model.type_name(object.ty);
+        let message = format!("`{type_name}` has no method `{name}`");
+        let known_names = routines::methods(object_type).map(|row| row.name);
+        let diagnostic = Diagnostic::error(Code::UnknownMember, span, message);
+        self.cx
+            .fail(diagnostic.did_you_mean(span, name, known_names))
     }
 
-    /// Returns what a row of the pipeline functions asks of each argument, and whether the call
-    /// gives that.
-    pub(super) fn routine_params(
-        &mut self,
-        row: &Routine,
-        site: CallSite<'_, 'a>,
-    ) -> (ParamTypes, Result<(), CallMismatch>) {
-        let (mut params, mut fault) = (ParamTypes::new(), None);
-        for (index, &param) in row.params.iter().enumerate() {
-            params.push(match param {
-                Param::In(ty) => (ty, Direction::In),
-                Param::Out(ty) => (ty, Direction::Out),
-                Param::Structure => {
-                    let structure =
-                        Resource::new(ResourceKind::AccelerationStructure, Access::Read, Ty::VOID);
-                    (
-                        self.cx.model.program.types.resource(structure),
-                        Direction::In,
-                    )
-                }
-                Param::Ray => (self.cx.builtin_struct(&constants::RAY), Direction::In),
-                Param::Vertex => match site
-                    .object
-                    .and_then(|stream| self.types().as_object(stream.ty))
-                {
-                    Some(Object::Stream(_, vertex)) => (vertex, Direction::In),
-                    _ => unreachable!("only a stream takes a vertex"),
-                },
-                Param::Data | Param::Payload => {
-                    let ty = site
-                        .args
-                        .get(index)
-                        .map_or(Ty::VOID, |&arg| self.cx.deref_constant_buffer(arg).ty);
-                    if !self.types().is_plain_struct(ty) {
-                        fault = Some(CallMismatch::Other(format!(
-                            "argument {} must be a struct of numbers",
-                            index + 1
-                        )));
-                    }
-                    (
-                        ty,
-                        if param == Param::Data {
-                            Direction::In
-                        } else {
-                            Direction::InOut
-                        },
-                    )
-                }
-            });
-        }
-        let fit = match fault {
-            _ if site.args.len() != params.len() => Err(CallMismatch::Count {
-                least: params.len(),
-                most: params.len(),
-            }),
-            Some(fault) => Err(fault),
-            None => self
-                .cx
-                .model
-                .argument_cost(params.iter().copied(), site.args)
-                .map(drop),
-        };
-        (params, fit)
-    }
-
-    /// Checks a call of one row of the pipeline functions.
+    /// Checks a call of the routine with this row, and builds its node.
     pub(super) fn check_routine_call(
         &mut self,
         row: &'static Routine,
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
-        let (params, fit) = self.routine_params(row, site);
-        if let Err(misfit) = fit {
-            return Err(self.report_no_match(
-                site,
-                vec![(self.spell_signature(row.name, &params), Span::NONE, misfit)],
-            ));
+        let params = self.routine_params(row, site);
+        if let Err(mismatch) = self.check_routine_arguments(row, &params, site.args) {
+            let signature = self.spell_signature(row.name, params);
+            return Err(self.report_builtin_mismatch(site, signature, mismatch));
         }
-        self.body.side_effect_count += u32::from(row.result == Ty::VOID || row.result == Ty::BOOL);
-        // `DispatchMesh` passes groupshared memory itself.
-        self.body.synchronises |= row.params.contains(&Param::Data);
+
+        // A routine that gives nothing or a `bool`, as `Proceed` does, is taken to have an effect.
+        if row.result == Ty::VOID || row.result == Ty::BOOL {
+            self.body.side_effect_count += 1;
+        }
+        // `DispatchMesh` passes groupshared memory itself, and not a copy.
+        if row.params.contains(&Param::Data) {
+            self.body.synchronises = true;
+        }
         self.build_call(Callee::Routine(row), &params, row.result, site)
+    }
+
+    /// Returns the parameters that a routine has in this call, whether or not the arguments fit.
+    pub(super) fn routine_params(&mut self, row: &Routine, site: CallSite<'_, 'a>) -> ParamTypes {
+        let mut params = ParamTypes::new();
+        for (index, &param) in row.params.iter().enumerate() {
+            params.push(match param {
+                Param::In(ty) => ParamType::input(ty),
+                Param::Out(ty) => ParamType::new(Direction::Out, ty),
+                Param::Structure => ParamType::input(self.acceleration_structure_type()),
+                Param::Ray => ParamType::input(self.cx.builtin_struct(&constants::RAY)),
+                Param::Vertex => ParamType::input(self.stream_vertex_type(site)),
+                Param::Data => ParamType::input(self.payload_type(site, index)),
+                Param::Payload => ParamType::new(Direction::InOut, self.payload_type(site, index)),
+            });
+        }
+        params
+    }
+
+    /// Checks that the arguments fit the `params` that `routine_params` gave for this row.
+    pub(super) fn check_routine_arguments(
+        &self,
+        row: &Routine,
+        params: &[ParamType],
+        args: &[&Expr],
+    ) -> Result<(), CallMismatch> {
+        check_argument_count(args.len(), params.len(), params.len())?;
+
+        for (index, param) in params.iter().enumerate() {
+            let takes_any_struct = matches!(row.params[index], Param::Data | Param::Payload);
+            if takes_any_struct && !self.types().is_plain_struct(param.ty) {
+                let reason = format!("argument {} must be a struct of numbers", index + 1);
+                return Err(CallMismatch::Other(reason));
+            }
+        }
+
+        self.cx.model.argument_cost(params.iter().copied(), args)?;
+        Ok(())
+    }
+
+    /// Returns the type `RaytracingAccelerationStructure`.
+    fn acceleration_structure_type(&mut self) -> Ty {
+        let resource = Resource::new(ResourceKind::AccelerationStructure, Access::Read, Ty::VOID);
+        self.cx.model.program.types.resource(resource)
+    }
+
+    /// Returns the vertex type of the stream that is the call's object.
+    fn stream_vertex_type(&self, site: CallSite) -> Ty {
+        match site
+            .object
+            .and_then(|stream| self.types().as_object(stream.ty))
+        {
+            Some(Object::Stream(_, vertex)) => vertex,
+            _ => unreachable!("only a stream takes a vertex"),
+        }
+    }
+
+    /// Returns the type of a parameter that takes any struct, which is that of the argument at
+    /// `index`. A constant buffer gives its struct, and a missing argument gives `void`.
+    fn payload_type(&self, site: CallSite<'_, 'a>, index: usize) -> Ty {
+        match site.args.get(index) {
+            Some(&arg) => self.cx.deref_constant_buffer(arg).ty,
+            None => Ty::VOID,
+        }
     }
 }

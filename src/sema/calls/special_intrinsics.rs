@@ -1,262 +1,273 @@
-//! Checks the intrinsics whose arguments no signature describes, such as `printf` and
-//! `vk::RawBufferLoad`.
+//! Checks the intrinsics whose arguments the patterns of the intrinsic table cannot describe.
+//!
+//! | Intrinsic | What is irregular |
+//! |---|---|
+//! | `Barrier` | It takes flags, or a resource in place of the first flags |
+//! | `printf` | It takes a string and any number of values |
+//! | `vk::ext_execution_mode`, `vk::ext_execution_mode_id` | They take any number of constants |
+//! | `vk::static_pointer_cast`, `vk::reinterpret_pointer_cast` | They are templates |
+//! | `vk::RawBufferLoad`, `vk::RawBufferStore` | They are templates, with an optional alignment |
 
-use super::mismatch::CallMismatch;
-use super::{CallSite, ParamTypes};
+use smallvec::smallvec;
+
+use super::mismatch::{CallMismatch, check_argument_count};
+use super::{CallSite, ParamType, ParamTypes};
 use crate::base::{Code, Span};
 use crate::builtins::signature::{Intrinsic, Step};
-use crate::ir::barrier_flags;
+use crate::ir::{Vulkan, barrier_flags};
 use crate::sema::context::CheckResult;
 use crate::sema::expressions::{ExprChecker, ExprList};
 use crate::sema::model::{BuiltinTemplate, ObjectTemplate};
-use crate::sema::tree::{Callee, Direction, Expr, ExprKind};
-use crate::target::Majorness;
-use crate::types::{Object, Scalar, Ty};
+use crate::sema::tree::{Callee, Expr, ExprKind};
+use crate::types::{Object, Resource, Scalar, Ty};
+
+/// For each parameter of `Barrier`: all the flags that it takes, and their names for the error.
+const BARRIER_FLAGS: [(u32, &str); 2] = [
+    (
+        barrier_flags::ALL_MEMORY,
+        "`UAV_MEMORY`, `GROUP_SHARED_MEMORY` or `ALL_MEMORY`",
+    ),
+    (
+        barrier_flags::ALL_SEMANTICS,
+        "`GROUP_SYNC`, `GROUP_SCOPE` or `DEVICE_SCOPE`",
+    ),
+];
+
+/// The alignment in bytes of a `vk::RawBufferLoad` or a `vk::RawBufferStore` that gives none.
+const DEFAULT_RAW_ALIGNMENT: u64 = 4;
+
+/// The alignment of a `vk::BufferPointer` that is aligned as its pointee is by nature.
+const NATURAL_ALIGNMENT: u32 = 0;
 
 impl<'a> ExprChecker<'a, '_, '_> {
-    /// Refuses constant flags of `Barrier` that do not exist.
-    pub(super) fn check_barrier_flags(&mut self, args: &[&'a Expr<'a>]) -> CheckResult<()> {
-        const KNOWN: [(u32, &str); 2] = [
-            (
-                barrier_flags::ALL_MEMORY,
-                "`UAV_MEMORY`, `GROUP_SHARED_MEMORY` or `ALL_MEMORY`",
-            ),
-            (
-                barrier_flags::ALL_SEMANTICS,
-                "`GROUP_SYNC`, `GROUP_SCOPE` or `DEVICE_SCOPE`",
-            ),
-        ];
-        for (&arg, (mask, names)) in args.iter().zip(KNOWN) {
-            if arg.ty.is_scalar()
-                && self
-                    .evaluator()
-                    .evaluate_scalar(arg)
-                    .is_some_and(|flags| flags & !u64::from(mask) != 0)
-            {
-                return self.cx.error(
-                    Code::InvalidOperand,
-                    arg.span,
-                    format!("`Barrier` takes a combination of {names} here"),
-                );
-            }
-        }
-        Ok(())
-    }
-
-    /// Checks the form of `Barrier` whose first argument is a writable resource.
-    pub(super) fn check_resource_barrier(
+    /// Checks a call of an irregular intrinsic, and builds its node. It returns `None` for a call
+    /// that is to be matched against the row's patterns as usual.
+    pub(super) fn check_special_intrinsic(
         &mut self,
         row: &'static Intrinsic,
-        resource: &'a Expr<'a>,
-        semantics: &'a Expr<'a>,
         site: CallSite<'_, 'a>,
-    ) -> CheckResult<&'a Expr<'a>> {
+    ) -> CheckResult<Option<&'a Expr<'a>>> {
+        let call = match *row.steps {
+            [Step::Barrier] => return self.check_barrier(row, site),
+            [Step::Print] => self.check_printf(row, site)?,
+            [Step::Mode(op)] if !site.args.is_empty() => {
+                self.check_execution_mode(row, op, site)?
+            }
+            [Step::PointerCast { .. }] => self.check_pointer_cast(row, site)?,
+            [Step::AddressLoad | Step::AddressStore] => self.check_address_access(row, site)?,
+            _ => return Ok(None),
+        };
+        Ok(Some(call))
+    }
+
+    /// Checks the flags of `Barrier`. If its first argument is a writable resource, this also
+    /// builds the call. The other form, with two sets of flags, is an ordinary row.
+    fn check_barrier(
+        &mut self,
+        row: &'static Intrinsic,
+        site: CallSite<'_, 'a>,
+    ) -> CheckResult<Option<&'a Expr<'a>>> {
+        for (&arg, (known_flags, names)) in site.args.iter().zip(BARRIER_FLAGS) {
+            if arg.ty.is_scalar()
+                && let Some(flags) = self.evaluator().evaluate_scalar(arg)
+                && flags & !u64::from(known_flags) != 0
+            {
+                let message = format!("`Barrier` takes a combination of {names} here");
+                return self.cx.error(Code::InvalidOperand, arg.span, message);
+            }
+        }
+
+        let &[memory, semantics] = site.args else {
+            return Ok(None);
+        };
+        if !self
+            .types()
+            .as_resource(memory.ty)
+            .is_some_and(Resource::is_writable)
+        {
+            return Ok(None);
+        }
+
         self.body.synchronises = true;
-        let args = [resource, self.fold_to_uint(semantics, "this argument")?];
-        let params = [(resource.ty, Direction::In), (Ty::UINT, Direction::In)];
-        self.build_call(
-            Callee::Intrinsic(row, Majorness::default()),
-            &params,
-            Ty::VOID,
-            CallSite {
-                args: &args,
-                ..site
-            },
-        )
+        let args = [memory, self.fold_to_uint(semantics, "this argument")?];
+        let params = [ParamType::input(memory.ty), ParamType::input(Ty::UINT)];
+        let call = self.build_intrinsic_call(row, &params, Ty::VOID, site.with_args(&args))?;
+        Ok(Some(call))
     }
 
     /// Checks `printf`, which takes a string literal and then any scalars and vectors.
-    pub(super) fn check_printf(
+    fn check_printf(
         &mut self,
         row: &'static Intrinsic,
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
-        let field = |arg: &&Expr| {
-            self.cx
-                .model
-                .as_numeric_type(arg.ty)
-                .filter(|ty| !ty.is_matrix())
-                .map(Ty::concrete)
+        let Some(params) = self.printf_params(site.args) else {
+            let reason = "it takes a string literal, and then scalars and vectors";
+            let mismatch = CallMismatch::Other(reason.into());
+            return Err(self.report_builtin_mismatch(site, row.spelling(), mismatch));
         };
-        let fields: Option<Vec<Ty>> = site.args.iter().skip(1).map(field).collect();
-        let (
-            Some(Expr {
-                kind: ExprKind::Text(_),
-                ..
-            }),
-            Some(fields),
-        ) = (site.args.first(), fields)
-        else {
-            let misfit = CallMismatch::Other(
-                "it takes a string literal, and then scalars and vectors".into(),
-            );
-            return Err(self.report_no_match(site, vec![(row.spelling(), Span::NONE, misfit)]));
-        };
-        let params: ParamTypes = [Ty::STRING]
-            .into_iter()
-            .chain(fields)
-            .map(|ty| (ty, Direction::In))
-            .collect();
-        self.build_call(
-            Callee::Intrinsic(row, Majorness::default()),
-            &params,
-            Ty::VOID,
-            site,
-        )
+        self.build_intrinsic_call(row, &params, Ty::VOID, site)
     }
 
-    /// Checks an intrinsic that sets a SPIR-V execution mode. All its arguments are constants.
-    pub(super) fn check_execution_mode(
+    /// Returns a parameter for each argument of `printf`, or `None` if one is not allowed.
+    fn printf_params(&self, args: &[&Expr]) -> Option<ParamTypes> {
+        let (format, values) = args.split_first()?;
+        if !matches!(format.kind, ExprKind::Text(_)) {
+            return None;
+        }
+
+        let mut params: ParamTypes = smallvec![ParamType::input(Ty::STRING)];
+        for value in values {
+            let ty = self.cx.model.as_numeric_type(value.ty)?;
+            if ty.is_matrix() {
+                return None;
+            }
+            params.push(ParamType::input(ty.concrete()));
+        }
+        Some(params)
+    }
+
+    /// Checks an intrinsic that sets a SPIR-V execution mode. Its arguments are the mode and then
+    /// the mode's operands, and all are constants.
+    fn check_execution_mode(
         &mut self,
         row: &'static Intrinsic,
+        op: Vulkan,
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
-        let args: ExprList = site
-            .args
-            .iter()
-            .map(|arg| self.fold_to_scalar(arg))
-            .collect::<CheckResult<_>>()?;
-        let are_ids = matches!(row.steps, [Step::Mode(crate::ir::Vulkan::ExecutionModeId)]);
-        let param = |(index, arg): (usize, &&Expr)| {
-            (
-                if are_ids && index > 0 {
-                    arg.ty
-                } else {
-                    Ty::UINT
-                },
-                Direction::In,
-            )
-        };
-        let params: ParamTypes = args.iter().enumerate().map(param).collect();
-        self.build_call(
-            Callee::Intrinsic(row, Majorness::default()),
-            &params,
-            Ty::VOID,
-            CallSite {
-                args: &args,
-                ..site
-            },
-        )
+        let mut args = ExprList::new();
+        let mut params = ParamTypes::new();
+        for (index, &arg) in site.args.iter().enumerate() {
+            let constant = self.fold_to_scalar(arg)?;
+
+            // The operands of `OpExecutionModeId` are ids of constants, which keep their types. The
+            // mode itself and the operands of `OpExecutionMode` are literal words.
+            let is_id = op == Vulkan::ExecutionModeId && index > 0;
+            let ty = if is_id { constant.ty } else { Ty::UINT };
+            args.push(constant);
+            params.push(ParamType::input(ty));
+        }
+        self.build_intrinsic_call(row, &params, Ty::VOID, site.with_args(&args))
     }
 
-    /// Checks a cast of a `vk::BufferPointer`. One that `is_checked` can only go to the same type
-    /// or to a base.
-    pub(super) fn check_pointer_cast(
+    /// Checks a cast such as `vk::static_pointer_cast<T, alignment>(pointer)`. Its template
+    /// arguments are those of the `vk::BufferPointer` that it gives.
+    fn check_pointer_cast(
         &mut self,
         row: &Intrinsic,
-        is_checked: bool,
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
-        let to = self
+        let template = BuiltinTemplate::Object(ObjectTemplate::Pointer);
+        let written = site.name.args.unwrap_or(&[]);
+        let target = self
             .declarations()
-            .resolve_builtin_template(
-                BuiltinTemplate::Object(ObjectTemplate::Pointer),
-                site.name.args.unwrap_or(&[]),
-                site.span,
-            )?
-            .ty;
-        let pointee = |ty| {
-            if let Some(Object::Pointer(pointee, _)) = self.types().as_object(ty) {
-                Some(pointee)
-            } else {
-                None
-            }
-        };
-        let reason = match (site.args, pointee(to)) {
-            ([pointer], Some(wanted)) if let Some(given) = pointee(pointer.ty) => {
-                // An alignment of 0 is the natural one.
-                let alignment = |ty| match self.types().as_object(ty) {
-                    Some(Object::Pointer(_, alignment)) => alignment,
-                    _ => 0,
-                };
-                if alignment(pointer.ty) != 0 && alignment(to) > alignment(pointer.ty) {
-                    "a cast cannot promise a greater alignment".into()
-                } else if is_checked && !self.cx.model.is_or_derives_from(given, wanted) {
-                    format!(
-                        "`{}` is not a base of `{}`",
-                        self.cx.model.type_name(wanted),
-                        self.cx.model.type_name(given)
-                    )
-                } else {
-                    return Ok(self.cx.rvalue(ExprKind::Cast(pointer), to, site.span));
-                }
-            }
-            _ => "it takes one buffer pointer".into(),
-        };
-        Err(self.report_no_match(
-            site,
-            vec![(row.spelling(), Span::NONE, CallMismatch::Other(reason))],
-        ))
+            .resolve_builtin_template(template, written, site.span)?;
+
+        match self.pointer_cast_operand(row, site.args, target.ty) {
+            Ok(pointer) => Ok(self
+                .cx
+                .rvalue(ExprKind::Cast(pointer), target.ty, site.span)),
+            Err(mismatch) => Err(self.report_builtin_mismatch(site, row.spelling(), mismatch)),
+        }
     }
 
-    /// Checks `vk::RawBufferLoad` or `vk::RawBufferStore`. The alignment always becomes the last
-    /// argument.
-    pub(super) fn check_address_access(
+    /// Returns the one argument of a pointer cast, or why it cannot be cast to `target`.
+    fn pointer_cast_operand(
+        &self,
+        row: &Intrinsic,
+        args: &[&'a Expr<'a>],
+        target: Ty,
+    ) -> Result<&'a Expr<'a>, CallMismatch> {
+        let not_one_pointer = || Err(CallMismatch::Other("it takes one buffer pointer".into()));
+        let &[pointer] = args else {
+            return not_one_pointer();
+        };
+        let Some(Object::Pointer(from, from_alignment)) = self.types().as_object(pointer.ty) else {
+            return not_one_pointer();
+        };
+        let Some(Object::Pointer(to, to_alignment)) = self.types().as_object(target) else {
+            return not_one_pointer();
+        };
+
+        if from_alignment != NATURAL_ALIGNMENT && to_alignment > from_alignment {
+            let reason = "a cast cannot promise a greater alignment";
+            return Err(CallMismatch::Other(reason.into()));
+        }
+
+        // A static cast can only go to the same type or to a base.
+        let is_static = matches!(row.steps, [Step::PointerCast { is_checked: true }]);
+        if is_static && !self.cx.model.is_or_derives_from(from, to) {
+            let from = self.cx.model.type_name(from);
+            let to = self.cx.model.type_name(to);
+            return Err(CallMismatch::Other(format!(
+                "`{to}` is not a base of `{from}`"
+            )));
+        }
+        Ok(pointer)
+    }
+
+    /// Checks `vk::RawBufferLoad<T>(address, alignment)` or
+    /// `vk::RawBufferStore<T>(address, value, alignment)`. The source may leave out `T` and the
+    /// alignment, but the node always has the alignment as its last argument.
+    fn check_address_access(
         &mut self,
         row: &'static Intrinsic,
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
-        let stores = matches!(row.steps, [Step::AddressStore]);
-        let least = 1 + usize::from(stores);
-        if !(least..=least + 1).contains(&site.args.len()) {
-            return Err(self.report_no_match(
-                site,
-                vec![(
-                    row.spelling(),
-                    Span::NONE,
-                    CallMismatch::Count {
-                        least,
-                        most: least + 1,
-                    },
-                )],
-            ));
+        let is_store = matches!(row.steps, [Step::AddressStore]);
+        let required = if is_store { 2 } else { 1 };
+        if let Err(mismatch) = check_argument_count(site.args.len(), required, required + 1) {
+            return Err(self.report_builtin_mismatch(site, row.spelling(), mismatch));
         }
-        let moved = self.explicit_type_argument(site)?.unwrap_or(
-            if stores {
-                site.args[1].ty.concrete()
-            } else {
-                Ty::UINT
-            }
-            .into(),
-        );
+
+        let value_type = match self.explicit_type_argument(site)? {
+            Some(explicit) => explicit,
+            None if is_store => site.args[1].ty.concrete().into(),
+            None => Ty::UINT.into(),
+        };
         // Unlike a byte-address buffer, an address may also hold a `vk::SpirvType` that has a size.
-        self.declarations().require_complete(moved.ty, site.span)?;
-        if !self.cx.model.is_storable(moved.ty) {
-            self.declarations().require_storable(moved.ty, site.span)?;
+        // So the stricter `require_storable` is asked only to report a type that is refused.
+        self.declarations()
+            .require_complete(value_type.ty, site.span)?;
+        if !self.cx.model.is_storable(value_type.ty) {
+            self.declarations()
+                .require_storable(value_type.ty, site.span)?;
         }
-        let alignment = self.fold_to_uint(
-            site.args
-                .get(least)
-                .copied()
-                .unwrap_or(self.cx.constant_expr(Scalar::U32, 4, site.span)),
-            "an alignment",
-        )?;
+
+        let alignment = self.check_raw_alignment(site.args.get(required).copied(), site.span)?;
+        let mut args = ExprList::from(&site.args[..required]);
+        args.push(alignment);
+
+        let mut params: ParamTypes = smallvec![ParamType::input(Ty::scalar(Scalar::U64))];
+        if is_store {
+            params.push(ParamType::input(value_type.ty));
+        }
+        params.push(ParamType::input(Ty::UINT));
+
+        let (majorness, _) = self.cx.majorness_of(value_type);
+        let callee = Callee::Intrinsic(row, majorness);
+        let result = if is_store { Ty::VOID } else { value_type.ty };
+        self.build_call(callee, &params, result, site.with_args(&args))
+    }
+
+    /// Returns the alignment of a load or a store by address as a `uint` constant. `given` is the
+    /// argument, if the call at `call_span` has one.
+    fn check_raw_alignment(
+        &mut self,
+        given: Option<&'a Expr<'a>>,
+        call_span: Span,
+    ) -> CheckResult<&'a Expr<'a>> {
+        let Some(given) = given else {
+            return Ok(self
+                .cx
+                .constant_expr(Scalar::U32, DEFAULT_RAW_ALIGNMENT, call_span));
+        };
+
+        let alignment = self.fold_to_uint(given, "an alignment")?;
         if !matches!(alignment.kind, ExprKind::Constant(bytes) if bytes.is_power_of_two()) {
-            return self.cx.error(
-                Code::InvalidOperand,
-                alignment.span,
-                "an alignment must be a power of two",
-            );
+            let message = "an alignment must be a power of two";
+            return self.cx.error(Code::InvalidOperand, alignment.span, message);
         }
-        let args: ExprList = site.args[..least]
-            .iter()
-            .copied()
-            .chain([alignment])
-            .collect();
-        let params: ParamTypes = [Ty::scalar(Scalar::U64), moved.ty][..least]
-            .iter()
-            .chain([&Ty::UINT])
-            .map(|&ty| (ty, Direction::In))
-            .collect();
-        let callee = Callee::Intrinsic(row, self.cx.majorness_of(moved).0);
-        self.build_call(
-            callee,
-            &params,
-            if stores { Ty::VOID } else { moved.ty },
-            CallSite {
-                args: &args,
-                ..site
-            },
-        )
+        Ok(alignment)
     }
 }

@@ -1,14 +1,13 @@
-//! Checks the arguments that are written after a template's name, and binds its parameters to them.
+//! Checks the arguments that are written after a template's name, as in `Row<float, N + 1>`.
+//!
+//! An argument is a type, a constant integer or a template. The parser cannot tell which of them a
+//! name is, so that is decided here. `binding` then checks the arguments against the parameters.
 
-use crate::base::{Code, Diagnostic, Span};
-use crate::sema::context::{CheckResult, Checker};
+use crate::base::{Diagnostic, Span};
+use crate::sema::context::CheckResult;
 use crate::sema::declarations::DeclChecker;
 use crate::sema::expressions::TypeOrValue;
-use crate::sema::model::{
-    DeclaredName, Entity, LookupFilter, ScopeId, TemplateArgument, TemplateId, TemplateName,
-    TemplatePattern,
-};
-use crate::sema::tree::ExprKind;
+use crate::sema::model::{LookupFilter, QualifiedType, TemplateArgument, TemplateId, TemplateName};
 use crate::syntax::ast::{self, Ident, TemplateArg, TemplateParam, TemplateParamKind};
 
 impl<'a> DeclChecker<'a, '_, '_> {
@@ -17,62 +16,54 @@ impl<'a> DeclChecker<'a, '_, '_> {
         &mut self,
         written: TemplateArg<'a>,
     ) -> CheckResult<TemplateArgument> {
-        let (qualified, span) = match written {
-            TemplateArg::Type(ty) => (self.resolve_type_lazily(ty)?, ty.span),
+        match written {
+            TemplateArg::Type(ty) => {
+                let qualified = self.resolve_type_lazily(ty)?;
+                self.make_type_argument(qualified, ty.span)
+            }
             TemplateArg::Expr(expr) => match self.expressions().check_type_or_value(expr)? {
-                TypeOrValue::Type(ty) => (ty, expr.span),
+                TypeOrValue::Type(qualified) => self.make_type_argument(qualified, expr.span),
                 TypeOrValue::Value(value) => {
-                    return self
-                        .expressions()
-                        .require_constant_integer(value, "a template argument")
-                        .map(TemplateArgument::Value);
+                    let what = "a template argument";
+                    let number = self.expressions().require_constant_integer(value, what)?;
+                    Ok(TemplateArgument::Value(number))
                 }
             },
-        };
-        if qualified.is_coherent {
-            let fault =
-                Diagnostic::unsupported(span, "`globallycoherent` in a template's argument");
-            return self
-                .cx
-                .fail(fault.help("write the keyword inside the template"));
         }
-        Ok(TemplateArgument::Type(qualified))
     }
 
-    /// Checks a written argument for `param`. A template's name alone is a template only where the
-    /// parameter asks for one.
+    /// Checks a written argument for `param`, which is `None` if the parameter is not known.
+    ///
+    /// A template's name alone is a template only where the parameter asks for one. Elsewhere
+    /// `vector` is the type `float4`.
     pub(super) fn resolve_argument_for(
         &mut self,
         param: Option<&TemplateParam<'a>>,
         written: TemplateArg<'a>,
     ) -> CheckResult<TemplateArgument> {
-        let (
-            Some(TemplateParam {
-                kind: TemplateParamKind::Template,
-                ..
-            }),
-            TemplateArg::Expr(expr),
-        ) = (param, written)
-        else {
-            return self.resolve_template_argument(written);
-        };
-        let resolution = match expr.kind {
-            ast::ExprKind::Name(name) => self.resolve_name(
-                Ident {
-                    name,
-                    span: expr.span,
-                },
-                LookupFilter::Template,
-            )?,
-            ast::ExprKind::Path(path) if path.args().is_none() => {
-                self.resolve_path(path, LookupFilter::Template)?
-            }
-            _ => return self.resolve_template_argument(written),
-        };
-        match resolution.as_template() {
-            Some(template) => Ok(TemplateArgument::Template(template)),
-            None => self.resolve_template_argument(written),
+        if let Some(param) = param
+            && let TemplateParamKind::Template = param.kind
+            && let TemplateArg::Expr(expr) = written
+            && let Some(template) = self.resolve_if_template_name(expr)?
+        {
+            return Ok(TemplateArgument::Template(template));
         }
+        self.resolve_template_argument(written)
+    }
+
+    /// Checks the arguments that are written after the name of template `id`. Each is returned as
+    /// `Some`, which is the form that `bind_parameters` takes.
+    pub(super) fn resolve_written_arguments(
+        &mut self,
+        id: TemplateId,
+        written: &[TemplateArg<'a>],
+    ) -> CheckResult<Vec<Option<TemplateArgument>>> {
+        let params = self.cx.model.templates[id].declared.params;
+        let mut args = Vec::with_capacity(written.len());
+        for (index, &arg) in written.iter().enumerate() {
+            args.push(Some(self.resolve_argument_for(params.get(index), arg)?));
+        }
+        Ok(args)
     }
 
     /// Returns a template argument as diagnostics and the names of instances spell it.
@@ -81,164 +72,51 @@ impl<'a> DeclChecker<'a, '_, '_> {
             TemplateArgument::Type(qualified) => self.cx.model.type_name(qualified.ty),
             TemplateArgument::Value(number) => number.to_string(),
             TemplateArgument::Template(TemplateName::Declared(id)) => {
-                self.cx.symbols[self.cx.model.templates[id].name.name].into()
+                let ident = self.cx.model.templates[id].name;
+                self.cx.symbols[ident.name].into()
             }
-            TemplateArgument::Template(TemplateName::Builtin(generic)) => generic.name(),
+            TemplateArgument::Template(TemplateName::Builtin(builtin)) => builtin.name(),
         }
     }
 
-    /// Creates a scope in which each parameter names its argument, or its default where it has
-    /// none. Returns the scope and all the arguments.
-    pub(super) fn bind_parameters(
-        &mut self,
-        pattern: TemplatePattern<'a>,
-        given: &[Option<TemplateArgument>],
-        span: Span,
-    ) -> CheckResult<(ScopeId, &'a [TemplateArgument])> {
-        if given.len() > pattern.params.len() {
-            return self.cx.error(
-                Code::TemplateArguments,
-                span,
-                format!(
-                    "the template takes {} arguments, not {}",
-                    pattern.params.len(),
-                    given.len()
-                ),
-            );
-        }
-        let scope = self
-            .cx
-            .model
-            .scopes
-            .create_for_parameters(pattern.scope, pattern.definition_point);
-        let bind_each = |this: &mut Self| -> CheckResult<Vec<TemplateArgument>> {
-            pattern
-                .params
-                .iter()
-                .enumerate()
-                .map(|(index, param)| {
-                    this.bind_param(param, given.get(index).copied().flatten(), span)
-                })
-                .collect()
-        };
-        Ok((
-            scope,
-            self.cx
-                .bump
-                .alloc_slice_copy(&self.in_scope(scope, bind_each)?),
-        ))
+    /// Returns a copy of the arguments without `row_major` and `column_major`, which have no say in
+    /// the choice of a specialization.
+    pub(super) fn without_majorness(&self, args: &[TemplateArgument]) -> &'a [TemplateArgument] {
+        let stripped = args.iter().map(|arg| arg.without_majorness());
+        self.cx.bump.alloc_slice_fill_iter(stripped)
     }
 
-    /// Declares one parameter in the current scope as a name for its argument or its default, and
-    /// returns that argument.
-    pub(super) fn bind_param(
+    /// Returns a type as a template argument, unless it is `globallycoherent`.
+    fn make_type_argument(
         &mut self,
-        param: &TemplateParam<'a>,
-        given: Option<TemplateArgument>,
+        qualified: QualifiedType,
         span: Span,
     ) -> CheckResult<TemplateArgument> {
-        let default = || {
-            param
-                .default
-                .map(|default| self.resolve_argument_for(Some(param), default))
-        };
-        let argument = given.map(Ok).or_else(default).transpose()?;
-        let value_type = match param.kind {
-            TemplateParamKind::Value(written) => Some(self.resolve_type(written)?.ty),
-            TemplateParamKind::Type | TemplateParamKind::Template => None,
-        };
-        let (entity, argument) = match (argument, param.kind) {
-            (Some(TemplateArgument::Type(ty)), TemplateParamKind::Type) => {
-                (Entity::Type(ty), TemplateArgument::Type(ty))
-            }
-            (
-                Some(argument @ TemplateArgument::Template(template)),
-                TemplateParamKind::Template,
-            ) => match template {
-                TemplateName::Declared(id) => (Entity::Template(id), argument),
-                TemplateName::Builtin(generic) => (Entity::BuiltinTemplate(generic), argument),
-            },
-            (Some(TemplateArgument::Value(number)), _)
-                if let Some(ty) = value_type
-                    && let Some(scalar) = self
-                        .cx
-                        .model
-                        .underlying_scalar(ty)
-                        .filter(|scalar| !scalar.is_float()) =>
-            {
-                let bits = scalar.encode_int(number);
-                (
-                    Entity::Alias(self.cx.rvalue(ExprKind::Constant(bits), ty, param.span)),
-                    TemplateArgument::Value(scalar.decode_int(bits)),
-                )
-            }
-            _ => {
-                let name = param.name.map_or("_", |name| &self.cx.symbols[name.name]);
-                let wanted = match param.kind {
-                    TemplateParamKind::Type => "a type",
-                    TemplateParamKind::Value(_) => "an integer",
-                    TemplateParamKind::Template => "a template",
-                };
-                let fault = if argument.is_none() {
-                    "has no argument".into()
-                } else {
-                    format!("must be {wanted}")
-                };
-                let message = format!("the template parameter `{name}` {fault}");
-                return self.cx.fail(
-                    Diagnostic::error(Code::TemplateArguments, span, message)
-                        .related(param.span, "declared here"),
-                );
-            }
-        };
-        if let Some(name) = param.name {
-            self.cx.bind_name(
-                name.name,
-                DeclaredName {
-                    entity,
-                    span: name.span,
-                },
-            );
+        if qualified.is_coherent {
+            let feature = "`globallycoherent` in a template's argument";
+            let help = "write the keyword inside the template";
+            return self
+                .cx
+                .fail(Diagnostic::unsupported(span, feature).help(help));
         }
-        Ok(argument)
+        Ok(TemplateArgument::Type(qualified))
     }
 
-    /// Checks the arguments that are written after the name of template `id`.
-    pub(super) fn resolve_written_arguments(
+    /// Returns the template that an expression names, if it is a template's name with no arguments.
+    fn resolve_if_template_name(
         &mut self,
-        id: TemplateId,
-        written: &[TemplateArg<'a>],
-    ) -> CheckResult<Vec<Option<TemplateArgument>>> {
-        let params = self.cx.model.templates[id].declared.params;
-        written
-            .iter()
-            .enumerate()
-            .map(|(index, &arg)| self.resolve_argument_for(params.get(index), arg).map(Some))
-            .collect()
-    }
-
-    /// Creates a scope that binds the parameters of `pattern` to the complete arguments of a known
-    /// instance.
-    pub(super) fn rebind_parameters(
-        &mut self,
-        pattern: TemplatePattern<'a>,
-        args: &[TemplateArgument],
-        span: Span,
-    ) -> CheckResult<ScopeId> {
-        Ok(self
-            .bind_parameters(
-                pattern,
-                &args.iter().copied().map(Some).collect::<Vec<_>>(),
-                span,
-            )?
-            .0)
-    }
-
-    /// Returns a copy of the arguments without `row_major` and `column_major`, for comparing with a
-    /// specialization's.
-    pub(super) fn without_majorness(&self, args: &[TemplateArgument]) -> &'a [TemplateArgument] {
-        self.cx
-            .bump
-            .alloc_slice_fill_iter(args.iter().map(|arg| arg.without_majorness()))
+        expr: &ast::Expr<'a>,
+    ) -> CheckResult<Option<TemplateName>> {
+        let resolution = match expr.kind {
+            ast::ExprKind::Name(name) => {
+                let span = expr.span;
+                self.resolve_name(Ident { name, span }, LookupFilter::Template)?
+            }
+            ast::ExprKind::Path(path) if path.args().is_none() => {
+                self.resolve_path(path, LookupFilter::Template)?
+            }
+            _ => return Ok(None),
+        };
+        Ok(resolution.as_template())
     }
 }

@@ -1,18 +1,35 @@
-//! Enters a `template <…>` declaration in the model: a new template, a redeclaration, a
-//! specialization, or the definition of a member.
+//! Tells what a declaration that starts with `template <…>` declares, and enters it in the model.
+//!
+//! Each `template <…>` is a *header*. What the declaration means depends on its headers and on the
+//! form of the declared name:
+//!
+//! ```text
+//! template <class T> struct Box { … };               a new template, or a redeclaration
+//! template <class T> struct Box<T[2]> { … };         a specialization of a struct or a variable
+//! template <> int f<int>(int x) { … }                an explicit specialization of a function
+//! template <> int Box<int>::count = 1;               a static member of one instance
+//! template <class U> void Plain::put(U u) { … }      the definition of a member template
+//! template <class T> T Box<T>::get() { … }           an out-of-line member of a struct template
+//!
+//! template <class T> template <class U> void Box<T>::put(U u) { … }    both of the last two
+//! template <> template <class U> void Box<int>::put(U u) { … }         for one instance only
+//! ```
+//!
+//! A template's own syntax is only stored here. It is checked when an instance is made.
 
+use super::redeclarations::are_same_kind_of_template;
 use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::{CheckResult, Checker, ErrorReported};
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{
-    Entity, LookupFilter, Overload, ScopeId, Template, TemplateId, TemplatePattern, TemplateSite,
-    TemplatedDecl,
+    Entity, LookupFilter, ScopeId, TemplatePattern, TemplateSite, TemplatedDecl,
 };
 use crate::sema::names::Resolution;
-use crate::syntax::ast::{self, DeclKind, Ident, TemplateParam, TypeKind};
+use crate::syntax::ast::{self, DeclKind, Modifiers, TemplateParam, TypeKind};
 
 impl<'a> DeclChecker<'a, '_, '_> {
-    /// Checks a declaration that starts with `template <params>`.
+    /// Checks the declaration `template <params> inner`. `outer_attributes` are the attributes that
+    /// stand before the keyword.
     pub fn check_template_declaration(
         &mut self,
         params: &'a [TemplateParam<'a>],
@@ -28,13 +45,100 @@ impl<'a> DeclChecker<'a, '_, '_> {
             is_specialization: false,
             attributes: outer_attributes,
         };
-        let outcome = self.check_template_header(site, params, inner, span);
+        let result = self.check_template_header(site, params, inner, span);
+
+        // What is declared from here on comes after this template's point of definition.
         self.cx.model.scopes.template_count += 1;
-        outcome
+        result
     }
 
-    /// What follows the last `template <…>` of a declaration, and its name.
-    fn subject(
+    /// Checks one header, `template <params>`, and the declaration `inner` after it, which may
+    /// start with another header. `site` has the headers before this one.
+    pub(super) fn check_template_header(
+        &mut self,
+        site: TemplateSite<'a>,
+        params: &'a [TemplateParam<'a>],
+        inner: &'a ast::Decl<'a>,
+        span: Span,
+    ) -> CheckResult<()> {
+        let (templated, name) = self.find_templated_decl(inner, site.attributes, span)?;
+        let lexical_scope = self.bind_headers(site, site.scope, span)?;
+        let mut pattern = TemplatePattern {
+            params,
+            templated,
+            scope: lexical_scope,
+            definition_point: site.definition_point,
+        };
+
+        // In `template <class T> T Box<T>::get()`, the header belongs to the struct template.
+        if !params.is_empty()
+            && let Some(owner) = self.dependent_owner(pattern, name)
+        {
+            return self.in_scope(lexical_scope, |this| {
+                this.add_out_of_line_member(&owner, site, pattern, inner)
+            });
+        }
+
+        // Any other header that is not the last must be the `template <>` of one instance.
+        if let DeclKind::Template(next_params, next_inner) = inner.kind {
+            if !params.is_empty() {
+                let message =
+                    "no struct in the declared name has the parameters of this `template`";
+                return self.cx.error(Code::TemplateArguments, span, message);
+            }
+            let site = TemplateSite {
+                is_specialization: true,
+                ..site
+            };
+            return self.check_template_header(site, next_params, next_inner, span);
+        }
+
+        // A qualified name is declared in the scope that it names, and its pattern sees that scope.
+        let qualifier = self.in_scope(lexical_scope, |this| this.resolve_qualifier(name))?;
+        let owner = qualifier.unwrap_or(site.scope);
+        pattern.scope = self.bind_headers(site, owner, span)?;
+        self.in_scope(owner, |this| {
+            this.declare_templated(site, pattern, name, qualifier)
+        })
+    }
+
+    /// Declares what follows the last header, in the current scope. `qualifier` is that same scope
+    /// if `name` is qualified.
+    fn declare_templated(
+        &mut self,
+        site: TemplateSite<'a>,
+        pattern: TemplatePattern<'a>,
+        name: &ast::Path<'a>,
+        qualifier: Option<ScopeId>,
+    ) -> CheckResult<()> {
+        if pattern.templated.specialization_args().is_some() {
+            return self.add_specialization(name, qualifier, pattern);
+        }
+
+        let has_empty_header = pattern.params.is_empty();
+        match (pattern.templated, qualifier) {
+            (TemplatedDecl::Function(function, attributes), _) if has_empty_header => {
+                self.specialize_function(function, attributes)
+            }
+            (TemplatedDecl::Function(..), _) if name.args().is_some() => {
+                let message =
+                    "a function template cannot be partially specialized; overload it instead";
+                self.cx.error(Code::TemplateArguments, name.span(), message)
+            }
+            (TemplatedDecl::Variable(ty, declarator), Some(owner)) if has_empty_header => {
+                // A later definition for all instances must leave this one alone.
+                let specialized = &mut self.cx.model.templates.specialized_statics;
+                specialized.insert((owner, name.ident.name));
+                self.define_static_of_instance(ty, declarator, owner)
+            }
+            (_, Some(_)) => self.define_member_template(name.ident, pattern, site),
+            (_, None) => self.declare_template(name.ident, pattern),
+        }
+    }
+
+    /// Returns what follows the last header of a declaration, and its name. It refuses the kinds of
+    /// declaration that cannot be templates.
+    fn find_templated_decl(
         &mut self,
         mut declaration: &'a ast::Decl<'a>,
         outer_attributes: &'a [ast::Attribute<'a>],
@@ -43,253 +147,77 @@ impl<'a> DeclChecker<'a, '_, '_> {
         while let DeclKind::Template(_, inner) = declaration.kind {
             declaration = inner;
         }
-        let attributes = if declaration.attributes.is_empty() {
-            outer_attributes
-        } else {
-            declaration.attributes
-        };
+
         match declaration.kind {
-            DeclKind::Function(function) => Ok((
-                TemplatedDecl::Function(function, attributes),
-                &function.name,
-            )),
-            DeclKind::Variables(
-                ast::Type {
-                    kind:
-                        TypeKind::Struct(
-                            record @ ast::Struct {
-                                name: Some(name), ..
-                            },
-                        ),
-                    ..
-                },
-                [],
-            ) => Ok((TemplatedDecl::Struct(record), name)),
-            DeclKind::Typedef(
-                ty,
-                [
-                    ast::Declarator {
-                        name: Some(name),
-                        dimensions,
-                        ..
-                    },
-                ],
-            ) if name.as_plain().is_some() => Ok((TemplatedDecl::Alias(ty, dimensions), *name)),
-            DeclKind::Variables(
-                ty,
-                [
-                    declarator @ ast::Declarator {
-                        name: Some(name), ..
-                    },
-                ],
-            ) if name.as_plain().is_none() || ty.modifiers.contains(ast::Modifiers::STATIC) => {
-                Ok((TemplatedDecl::Variable(ty, declarator), *name))
+            DeclKind::Function(function) => {
+                // Attributes may stand after the headers or before them.
+                let mut attributes = declaration.attributes;
+                if attributes.is_empty() {
+                    attributes = outer_attributes;
+                }
+                Ok((
+                    TemplatedDecl::Function(function, attributes),
+                    &function.name,
+                ))
+            }
+            // A struct's declaration is parsed as a declaration of no variables.
+            DeclKind::Variables(ty, [])
+                if let TypeKind::Struct(record) = ty.kind
+                    && let Some(name) = &record.name =>
+            {
+                Ok((TemplatedDecl::Struct(record), name))
+            }
+            DeclKind::Typedef(ty, [declarator])
+                if let Some(name) = declarator.name
+                    && name.as_plain().is_some() =>
+            {
+                Ok((TemplatedDecl::Alias(ty, declarator.dimensions), name))
+            }
+            // A specialization or a member's definition need not repeat `static`.
+            DeclKind::Variables(ty, [declarator])
+                if let Some(name) = declarator.name
+                    && (ty.modifiers.contains(Modifiers::STATIC) || name.as_plain().is_none()) =>
+            {
+                Ok((TemplatedDecl::Variable(ty, declarator), name))
             }
             DeclKind::Error => Err(ErrorReported),
-            _ => self.cx.fail(Diagnostic::unsupported(
-                span,
-                "templates of anything but a function, a struct, an alias or a static",
-            )),
+            _ => {
+                let feature =
+                    "templates of anything but a function, a struct, an alias or a static";
+                self.cx.fail(Diagnostic::unsupported(span, feature))
+            }
         }
     }
 
-    /// Handles one `template <params>` and the declaration after it, which may start with another.
-    pub(super) fn check_template_header(
-        &mut self,
-        site: TemplateSite<'a>,
-        params: &'a [TemplateParam<'a>],
-        inner: &'a ast::Decl<'a>,
-        span: Span,
-    ) -> CheckResult<()> {
-        let (templated, path) = self.subject(inner, site.attributes, span)?;
-        let lexical = self.bind_headers(site, site.scope, span)?;
-        let pattern = TemplatePattern {
-            params,
-            templated,
-            scope: lexical,
-            definition_point: site.definition_point,
-        };
-        if !params.is_empty()
-            && let Some(owner) = self.dependent_owner(pattern, path)
-        {
-            return self.in_scope(lexical, |this| {
-                this.add_out_of_line_member(&owner, site, pattern, inner)
-            });
-        }
-        if let DeclKind::Template(inner_params, innermost) = inner.kind {
-            if !params.is_empty() {
-                let message =
-                    "no struct in the declared name has the parameters of this `template`";
-                return self.cx.error(Code::TemplateArguments, span, message);
-            }
-            return self.check_template_header(
-                TemplateSite {
-                    is_specialization: true,
-                    ..site
-                },
-                inner_params,
-                innermost,
-                span,
-            );
-        }
-        let qualifier = self.in_scope(lexical, |this| this.resolve_qualifier(path))?;
-        let owner = qualifier.unwrap_or(site.scope);
-        let pattern = TemplatePattern {
-            scope: self.bind_headers(site, owner, span)?,
-            ..pattern
-        };
-        self.in_scope(owner, |this| match templated {
-            _ if templated.specialization_args().is_some() => {
-                this.add_specialization(path, qualifier, pattern)
-            }
-            TemplatedDecl::Function(function, attributes) if params.is_empty() => {
-                this.specialize_function(function, attributes)
-            }
-            TemplatedDecl::Function(..) if path.args().is_some() => {
-                let message =
-                    "a function template cannot be partially specialized; overload it instead";
-                this.cx.error(Code::TemplateArguments, path.span(), message)
-            }
-            TemplatedDecl::Variable(ty, declarator) if params.is_empty() && qualifier.is_some() => {
-                this.cx
-                    .model
-                    .templates
-                    .specialized_statics
-                    .insert((owner, path.ident.name));
-                this.for_each_variable(ty, std::slice::from_ref(declarator), |this, variable| {
-                    this.define_static_member(variable, owner)
-                })
-            }
-            _ if qualifier.is_some() => {
-                this.define_member_template(path, pattern, site.is_specialization)
-            }
-            _ => this.declare_template(path.ident, pattern),
-        })
-    }
-
+    /// Adds an explicit or partial specialization to the struct or variable template `name`.
     fn add_specialization(
         &mut self,
-        path: &ast::Path<'a>,
+        name: &ast::Path<'a>,
         qualifier: Option<ScopeId>,
         pattern: TemplatePattern<'a>,
     ) -> CheckResult<()> {
-        let resolution = match qualifier {
-            Some(owner) => self
-                .cx
-                .lookup_qualified(owner, path.ident.name, LookupFilter::Template)
-                .map(|found| found.entity),
-            None if let Resolution::Declared(entity) =
-                self.resolve_name(path.ident, LookupFilter::Template)? =>
-            {
-                Some(entity)
+        let filter = LookupFilter::Template;
+        let entity = match qualifier {
+            Some(owner) => {
+                let found = self.cx.lookup_qualified(owner, name.ident.name, filter);
+                found.map(|found| found.entity)
             }
-            None => None,
+            None => match self.resolve_name(name.ident, filter)? {
+                Resolution::Declared(entity) => Some(entity),
+                Resolution::Builtin(_) => None,
+            },
         };
-        let Some(Entity::Template(id)) = resolution else {
-            return self.cx.error(
-                Code::TemplateArguments,
-                path.span(),
-                "this is not a struct template",
-            );
+        let Some(Entity::Template(id)) = entity else {
+            let message = "this is not a struct template";
+            return self.cx.error(Code::TemplateArguments, name.span(), message);
         };
-        if std::mem::discriminant(&pattern.templated)
-            != std::mem::discriminant(&self.cx.model.templates[id].declared.templated)
-        {
-            return self.cx.error(
-                Code::TemplateArguments,
-                path.span(),
-                "this specializes another kind of template",
-            );
-        }
-        self.cx.model.templates[id].specializations.push(pattern);
-        Ok(())
-    }
 
-    /// The template of the current scope that `pattern` declares again, among those that are
-    /// `eligible`.
-    fn earlier_template(
-        &mut self,
-        name: Ident,
-        pattern: TemplatePattern<'a>,
-        eligible: impl Fn(&Template) -> bool,
-    ) -> CheckResult<Option<TemplateId>> {
-        match self
-            .cx
-            .lookup_innermost(name.name, LookupFilter::Template)
-            .map(|earlier| earlier.entity)
-        {
-            Some(Entity::Template(id)) => {
-                let earlier = &self.cx.model.templates[id];
-                let is_same_kind = std::mem::discriminant(&earlier.declared.templated)
-                    == std::mem::discriminant(&pattern.templated)
-                    && earlier.declared.params.len() == pattern.params.len();
-                Ok((is_same_kind && eligible(earlier)).then_some(id))
-            }
-            Some(Entity::Functions(set)) => {
-                let mut templates = self.cx.model.templates_among(set);
-                self.cx.count_comparisons(templates.len(), name.span)?;
-                templates.retain(|&id| eligible(&self.cx.model.templates[id]));
-                self.cx.count_deductions(templates.len(), name.span)?;
-                Ok(templates
-                    .into_iter()
-                    .find(|&id| self.redeclares_template(id, pattern)))
-            }
-            _ => Ok(None),
+        let primary = &mut self.cx.model.templates[id];
+        if !are_same_kind_of_template(primary.declared, pattern) {
+            let message = "this specializes another kind of template";
+            return self.cx.error(Code::TemplateArguments, name.span(), message);
         }
-    }
-
-    /// Gives its body to a template that the current struct or namespace has declared.
-    fn define_member_template(
-        &mut self,
-        path: &ast::Path<'a>,
-        pattern: TemplatePattern<'a>,
-        is_specialization: bool,
-    ) -> CheckResult<()> {
-        let Some(id) = self.earlier_template(path.ident, pattern, |_| true)? else {
-            let message = format!(
-                "no earlier template `{}` has this signature",
-                &self.cx.symbols[path.ident.name]
-            );
-            return self
-                .cx
-                .error(Code::InvalidDeclaration, path.ident.span, message);
-        };
-        let template = &mut self.cx.model.templates[id];
-        if is_specialization || template.defined.is_none() {
-            template.defined = pattern.templated.has_body().then_some(pattern);
-        }
-        Ok(())
-    }
-
-    fn declare_template(&mut self, name: Ident, pattern: TemplatePattern<'a>) -> CheckResult<()> {
-        let defined = pattern.templated.has_body().then_some(pattern);
-        let is_eligible = |earlier: &Template| earlier.defined.is_none() || defined.is_none();
-        if let Some(id) = self.earlier_template(name, pattern, is_eligible)? {
-            let template = &mut self.cx.model.templates[id];
-            template.defined = template.defined.or(defined);
-            let count_defaults = |it: TemplatePattern| {
-                it.params
-                    .iter()
-                    .filter(|param| param.default.is_some())
-                    .count()
-            };
-            if count_defaults(template.declared) == 0 && count_defaults(pattern) > 0 {
-                template.declared = pattern;
-            }
-            return Ok(());
-        }
-        let template = Template {
-            name,
-            declared: pattern,
-            defined,
-            specializations: Default::default(),
-            signature: None,
-        };
-        let id = self.cx.model.templates.push(template);
-        match pattern.templated {
-            TemplatedDecl::Function(..) => _ = self.cx.add_overload(name, Overload::Template(id)),
-            _ => self.cx.declare_name(name, Entity::Template(id)),
-        }
+        primary.specializations.push(pattern);
         Ok(())
     }
 }

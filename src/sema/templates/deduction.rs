@@ -1,204 +1,106 @@
-//! Finds a template's arguments by matching the terms of its declaration against the types that it
-//! is given.
+//! Template argument deduction: finds the arguments that make a template's term equal a given type.
+//!
+//! ```text
+//! template <class T, int N> T sum(vector<T, N> items[2]);
+//!
+//! pattern    Array(Instance(vector, [Param(0),     Param(1)]), Known(2))
+//! given      Array(Instance(vector, [Known(float), Known(3)]), Known(2))    float3[2], unfolded
+//! result     T = float, N = 3
+//! ```
+//!
+//! The two terms are walked together from the outside in:
+//!
+//! - A parameter takes the part of the given term that it meets. If it meets a second part, the two
+//!   must be the same.
+//! - A `const` type, an array or an instance needs a given term of that form, and is matched part
+//!   by part.
+//! - A known term must equal the given one.
+//! - A non-deduced context such as `N + 1` matches anything. The caller checks it later, once the
+//!   parameters have arguments.
+//!
+//! Calls, specializations and partial ordering all use this. In partial ordering the given term
+//! belongs to another template, whose parameters act as unique types and values.
 
-use crate::sema::calls::{CallMismatch, CallSite};
 use crate::sema::declarations::DeclChecker;
-use crate::sema::model::{
-    BuiltinTemplate, QualifiedType, TemplateArgument, TemplateId, TemplateName, TemplatedDecl, Term,
-};
-use crate::sema::tree::Param;
-use crate::types::{Ty, TyKind};
+use crate::sema::model::{TemplateArgument, Term};
 
-/// The template arguments that matching has found so far.
+/// The state of one deduction: the template arguments that matching has found so far.
 #[derive(Clone)]
-pub struct Deduction<'a> {
+pub(super) struct Deduction<'a> {
     /// What each parameter has been found to be. In partial ordering it is a term of the other
-    /// template.
+    /// template, and otherwise it is known.
     pub found: Vec<Option<Term<'a>>>,
-    /// So many leading parameters were given outright, and are not deduced.
-    explicit: usize,
-    /// The first parameter that two places disagree about, with what the second place makes it.
-    conflict: Option<(usize, Term<'a>)>,
+    /// How many leading parameters have explicit arguments, and so are not deduced.
+    explicit_count: usize,
+    /// The first disagreement about a parameter.
+    pub conflict: Option<DeductionConflict<'a>>,
+}
+
+/// Two parts of the given terms that deduce different arguments for one parameter.
+#[derive(Clone, Copy)]
+pub(super) struct DeductionConflict<'a> {
+    /// The position of the parameter.
+    pub param: usize,
+    pub first: Term<'a>,
+    pub second: Term<'a>,
 }
 
 impl Deduction<'_> {
-    /// Starts a deduction in which the leading parameters have these `explicit` arguments.
-    pub fn new(param_count: usize, explicit: &[Option<TemplateArgument>]) -> Self {
-        let mut found: Vec<_> = explicit
-            .iter()
-            .map(|argument| argument.map(Term::Known))
-            .collect();
-        found.resize(param_count.max(explicit.len()), None);
+    /// Starts a deduction of all of a template's parameters.
+    pub fn new(param_count: usize) -> Self {
+        Deduction::with_explicit(param_count, &[])
+    }
+
+    /// Starts a deduction in which the leading parameters have these `explicit` arguments. Any
+    /// surplus arguments are kept, so that binding the parameters reports them.
+    pub fn with_explicit(param_count: usize, explicit: &[Option<TemplateArgument>]) -> Self {
+        let mut found = vec![None; param_count.max(explicit.len())];
+        for (slot, argument) in found.iter_mut().zip(explicit) {
+            *slot = argument.map(Term::Known);
+        }
         Deduction {
             found,
-            explicit: explicit.len(),
+            explicit_count: explicit.len(),
             conflict: None,
         }
     }
 
     /// Returns the argument of each parameter, or `None` where no known one has been found.
     pub fn arguments(&self) -> Vec<Option<TemplateArgument>> {
-        self.found
-            .iter()
-            .map(|term| {
-                if let Some(Term::Known(argument)) = *term {
-                    Some(argument)
-                } else {
-                    None
-                }
-            })
-            .collect()
+        let as_argument = |term: &Option<Term>| match *term {
+            Some(Term::Known(argument)) => Some(argument),
+            _ => None,
+        };
+        self.found.iter().map(as_argument).collect()
     }
-}
-
-fn type_term<'a>(qualified: impl Into<QualifiedType>) -> Term<'a> {
-    Term::Known(TemplateArgument::Type(qualified.into()))
 }
 
 impl<'a> DeclChecker<'a, '_, '_> {
-    /// A known type as a term with the same outermost form as `like`, if it has that form.
-    fn taken_apart(&self, term: Term<'a>, like: Term<'a>) -> Term<'a> {
-        let Term::Known(TemplateArgument::Type(qualified)) = term else {
-            return term;
-        };
-        let types = self.types();
-        match (like, types.kind(qualified.ty)) {
-            (Term::Const(_), _) if qualified.is_const => {
-                Term::Const(self.cx.bump.alloc(type_term(QualifiedType {
-                    is_const: false,
-                    ..qualified
-                })))
-            }
-            (Term::Array(..), TyKind::Array(element, length)) => {
-                let length = length.map(|length| {
-                    &*self
-                        .cx
-                        .bump
-                        .alloc(Term::Known(TemplateArgument::Value(length.into())))
-                });
-                Term::Array(
-                    self.cx.bump.alloc(type_term(QualifiedType {
-                        ty: element,
-                        ..qualified
-                    })),
-                    length,
-                )
-            }
-            (Term::Instance(..), TyKind::Struct(id)) if !qualified.is_const => {
-                match self.cx.model.records[id].instance_of {
-                    Some((template, args)) => {
-                        self.instance_term(TemplateName::Declared(template), args)
-                    }
-                    None => term,
-                }
-            }
-            (Term::Instance(..), _) if !qualified.is_const => {
-                match BuiltinTemplate::of(types, qualified.ty) {
-                    Some((generic, args)) => {
-                        self.instance_term(TemplateName::Builtin(generic), &args)
-                    }
-                    None => term,
-                }
-            }
-            _ => term,
-        }
-    }
-
-    fn instance_term(&self, template: TemplateName, args: &[TemplateArgument]) -> Term<'a> {
-        let args = self
-            .cx
-            .bump
-            .alloc_slice_fill_iter(args.iter().copied().map(Term::Known));
-        Term::Instance(
-            self.cx
-                .bump
-                .alloc(Term::Known(TemplateArgument::Template(template))),
-            args,
-        )
-    }
-
-    /// Whether two terms are the same. A `substitution` first replaces the parameters in `left`.
-    pub(super) fn is_same_term(
-        &self,
-        left: Term<'a>,
-        right: Term<'a>,
-        substitution: Option<&[Option<Term<'a>>]>,
-    ) -> bool {
-        let same =
-            |left: &Term<'a>, right: &Term<'a>| self.is_same_term(*left, *right, substitution);
-        if let Some(found) = substitution {
-            let is_open = |index: usize| !matches!(found[index], Some(Term::Known(_)));
-            match (left, right) {
-                (Term::Param(index), _) => {
-                    return found[index].is_some_and(|it| self.is_same_term(it, right, None));
-                }
-                // Both terms have matched the same arguments, so two that have become constants are
-                // equal.
-                (Term::Computed(..), Term::Known(_)) => {
-                    return !left
-                        .any(&mut |part| matches!(part, Term::Param(index) if is_open(index)));
-                }
-                _ => {}
-            }
-        }
-        match (self.taken_apart(left, right), self.taken_apart(right, left)) {
-            (Term::Known(left), Term::Known(right)) => {
-                left.without_majorness() == right.without_majorness()
-            }
-            (Term::Param(left), Term::Param(right)) => left == right,
-            (Term::Const(left), Term::Const(right)) => same(left, right),
-            (Term::Array(left, None), Term::Array(right, None)) => same(left, right),
-            (Term::Array(left, Some(left_length)), Term::Array(right, Some(right_length))) => {
-                same(left, right) && same(left_length, right_length)
-            }
-            (Term::Instance(left, left_args), Term::Instance(right, right_args)) => {
-                same(left, right) && self.are_same_terms(left_args, right_args, substitution)
-            }
-            (Term::Computed(left, left_operands), Term::Computed(right, right_operands)) => {
-                left == right && self.are_same_terms(left_operands, right_operands, substitution)
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether two lists have the same terms, as `is_same_term` compares them.
-    pub(super) fn are_same_terms(
-        &self,
-        left: &[Term<'a>],
-        right: &[Term<'a>],
-        substitution: Option<&[Option<Term<'a>>]>,
-    ) -> bool {
-        left.len() == right.len()
-            && left
-                .iter()
-                .zip(right)
-                .all(|(&left, &right)| self.is_same_term(left, right, substitution))
-    }
-
-    /// Deduces the parameters in `pattern` from `given`, and tells whether the two match.
+    /// Deduces the parameters in `pattern` from `given`, and returns whether the two match.
     ///
-    /// It goes on after a mismatch, because a call may still convert the argument: `float4` for
-    /// `vector<T, 3>`.
-    fn deduce(&self, deduction: &mut Deduction<'a>, pattern: Term<'a>, given: Term<'a>) -> bool {
-        match (pattern, self.taken_apart(given, pattern)) {
+    /// It goes on after a mismatch in one part, because a call may still convert the argument:
+    /// `float4` for `vector<T, 3>` deduces `T = float`.
+    pub(super) fn deduce(
+        &self,
+        deduction: &mut Deduction<'a>,
+        pattern: Term<'a>,
+        given: Term<'a>,
+    ) -> bool {
+        match (pattern, self.unfold_like(given, pattern)) {
             (Term::Computed(..), _) => true,
-            (Term::Known(_), _) => self.is_same_term(pattern, given, None),
-            (Term::Param(index), _) => {
-                let first = *deduction.found[index].get_or_insert(given);
-                let agrees = index < deduction.explicit || self.is_same_term(first, given, None);
-                if !agrees {
-                    deduction.conflict.get_or_insert((index, given));
-                }
-                agrees
-            }
+            (Term::Known(_), _) => self.is_same_term(pattern, given),
+            (Term::Param(index), _) => self.deduce_param(deduction, index, given),
             (Term::Const(pattern), Term::Const(given)) => self.deduce(deduction, *pattern, *given),
             (Term::Array(pattern, pattern_length), Term::Array(given, given_length)) => {
                 let lengths_match = match (pattern_length, given_length) {
                     (Some(pattern), Some(given)) => self.deduce(deduction, *pattern, *given),
-                    _ => pattern_length.is_none() && given_length.is_none(),
+                    (None, None) => true,
+                    _ => false,
                 };
-                self.deduce(deduction, *pattern, *given) && lengths_match
+                let elements_match = self.deduce(deduction, *pattern, *given);
+                lengths_match && elements_match
             }
+            // The arguments of an instance of another template say nothing.
             (Term::Instance(pattern, pattern_args), Term::Instance(given, given_args)) => {
                 self.deduce(deduction, *pattern, *given)
                     && self.deduce_all(deduction, pattern_args, given_args)
@@ -221,95 +123,18 @@ impl<'a> DeclChecker<'a, '_, '_> {
         all_match
     }
 
-    /// Deduces from one argument of a call, which may derive from the struct that the parameter
-    /// asks for.
-    fn deduce_from_argument(&self, deduction: &mut Deduction<'a>, pattern: Term<'a>, ty: Ty) {
-        let mut ty = ty;
-        if matches!(pattern, Term::Instance(..)) && self.cx.model.base_of(ty).is_some() {
-            let mut lineage =
-                std::iter::successors(Some(ty), |&derived| self.cx.model.base_of(derived));
-            ty = lineage
-                .find(|&base| self.deduce(&mut deduction.clone(), pattern, type_term(base)))
-                .unwrap_or(ty);
+    /// Takes `given` as the argument of a parameter that has none yet. Returns false, and notes the
+    /// conflict, if the parameter has been deduced to be something else.
+    fn deduce_param(&self, deduction: &mut Deduction<'a>, param: usize, given: Term<'a>) -> bool {
+        let first = *deduction.found[param].get_or_insert(given);
+        if param < deduction.explicit_count || self.is_same_term(first, given) {
+            return true;
         }
-        self.deduce(deduction, pattern, type_term(ty));
-    }
-
-    /// The arguments of function template `id` for a call with arguments of these types. An
-    /// explicit specialization also gives the type of its `result`.
-    pub(super) fn deduce_call(
-        &mut self,
-        id: TemplateId,
-        explicit: &[Option<TemplateArgument>],
-        types: &[Ty],
-        result: Option<Ty>,
-    ) -> Result<Vec<Option<TemplateArgument>>, CallMismatch> {
-        let pattern = self.cx.model.templates[id].declared;
-        let TemplatedDecl::Function(written, _) = pattern.templated else {
-            unreachable!("an overload is a function")
-        };
-        let signature = self.template_signature(id);
-        let most = signature.params.len();
-        let least = written
-            .params
-            .iter()
-            .take(most)
-            .take_while(|param| param.declarator.init.is_none())
-            .count();
-        if !(least..=most).contains(&types.len()) {
-            return Err(CallMismatch::Count { least, most });
-        }
-        let mut deduction = Deduction::new(pattern.params.len(), explicit);
-        let mut literals = Vec::new();
-        for (&param, &ty) in signature.params.iter().zip(types) {
-            if ty != ty.concrete() {
-                literals.push((param, ty));
-            } else if param.deduces(explicit.len()) {
-                self.deduce_from_argument(&mut deduction, param, ty);
-            }
-        }
-        if let Some(result) = result {
-            self.deduce(&mut deduction, signature.result, type_term(result));
-        }
-        if let Some((index, Term::Known(second))) = deduction.conflict
-            && let Some(Term::Known(first)) = deduction.found[index]
-        {
-            let name = pattern.params[index]
-                .name
-                .map_or("_", |name| &self.cx.symbols[name.name]);
-            let [first, second] = [first, second].map(|argument| self.spell_argument(argument));
-            return Err(CallMismatch::Other(format!(
-                "`{name}` would be both `{first}` and `{second}`"
-            )));
-        }
-        // A literal adapts to the other arguments, and decides only what they leave open. A float
-        // goes first.
-        literals.sort_by_key(|(_, ty)| !ty.element().is_float());
-        for (param, ty) in literals {
-            self.deduce(&mut deduction, param, type_term(ty.concrete()));
-        }
-        Ok(deduction.arguments())
-    }
-
-    /// Whether an argument must be converted for a parameter such as `vector<T, 3>`, which C++
-    /// would match only exactly.
-    pub fn needs_inexact_deduction(
-        &mut self,
-        id: TemplateId,
-        params: &[Param],
-        site: CallSite,
-    ) -> bool {
-        let explicit = site.name.args.map_or(0, <[_]>::len);
-        self.template_signature(id)
-            .params
-            .iter()
-            .zip(params)
-            .zip(site.args)
-            .any(|((term, param), arg)| {
-                arg.ty.concrete() != param.ty
-                    && !matches!(term, Term::Param(_))
-                    && self.cx.model.base_distance(arg.ty, param.ty).is_none()
-                    && term.deduces(explicit)
-            })
+        deduction.conflict.get_or_insert(DeductionConflict {
+            param,
+            first,
+            second: given,
+        });
+        false
     }
 }

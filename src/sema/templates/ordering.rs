@@ -1,122 +1,124 @@
-//! Compares templates with each other: C++'s partial ordering, and whether two declarations declare
-//! one template.
+//! C++'s partial ordering: finds the most specialized of several templates that all match.
 //!
-//! One template is at least as specialized as another if the other's parameters can be deduced from
-//! its terms. So `vector<T, 2>` is more specialized than `vector<T, N>`, and `Pair<T, int>` and
-//! `Pair<int, T>` have no order.
-
-use std::mem::discriminant;
+//! ```text
+//! template <class T>        void f(T x);               // the most general
+//! template <class T, int N> void f(vector<T, N> x);
+//! template <class T>        void f(vector<T, 2> x);    // the most specialized: f(float2) calls it
+//! ```
+//!
+//! 1. One template *covers* another if it matches all that the other does. To test that, its
+//!    parameters are deduced from the other's terms. `vector<T, N>` covers `vector<U, 2>`, with
+//!    `T = U` and `N = 2`.
+//! 2. A template is *more specialized* than another if it is covered by it, and does not cover it.
+//! 3. The winner must be more specialized than every other candidate. There may be none, since
+//!    templates such as `Pair<T, int>` and `Pair<int, T>` have no order.
 
 use super::deduction::Deduction;
 use crate::sema::declarations::DeclChecker;
-use crate::sema::model::{TemplateId, TemplatePattern, TemplatedDecl, Term};
-use crate::syntax::ast::{self, Modifiers, TemplateParam};
+use crate::sema::model::{TemplateId, Term};
+use crate::sema::tree::FunctionId;
 
-/// The one of `candidates` that beats every other, if there is one.
-pub fn unique_best<T: Copy>(candidates: &[T], mut beats: impl FnMut(T, T) -> bool) -> Option<T> {
-    let mut best = 0;
-    for challenger in 1..candidates.len() {
-        if beats(candidates[challenger], candidates[best]) {
-            best = challenger;
-        }
-    }
-    let champion = *candidates.get(best)?;
-    (0..candidates.len())
-        .all(|other| other == best || beats(champion, candidates[other]))
-        .then_some(champion)
+/// A function template, with the instance of it that matches a call or a declaration.
+#[derive(Clone, Copy)]
+pub struct TemplateInstance {
+    pub template: TemplateId,
+    pub function: FunctionId,
 }
 
-/// Whether two lists have a type, a value or a template in the same places.
-fn have_same_kinds<'a>(first: &[TemplateParam<'a>], second: &[TemplateParam<'a>]) -> bool {
-    first.len() == second.len()
-        && first
-            .iter()
-            .zip(second)
-            .all(|(a, b)| discriminant(&a.kind) == discriminant(&b.kind))
+/// Which types of two function templates partial ordering compares.
+#[derive(Clone, Copy)]
+pub enum ComparedTypes {
+    /// This many leading parameters, which are those that a call has arguments for.
+    FirstParams(usize),
+    /// All the parameters and the result, as an explicit specialization gives them.
+    WholeSignature,
 }
 
 impl<'a> DeclChecker<'a, '_, '_> {
-    /// Whether a partial specialization with the terms `general` matches all that one with the
-    /// terms `special` does.
-    pub(super) fn is_at_least_as_general(
+    /// Returns the instance whose template is more specialized than all the others, if any is.
+    pub fn most_specialized(
+        &mut self,
+        candidates: &[TemplateInstance],
+        compared: ComparedTypes,
+    ) -> Option<FunctionId> {
+        let best = unique_best(candidates, |first, second| {
+            self.function_template_covers(second.template, first.template, compared)
+                && !self.function_template_covers(first.template, second.template, compared)
+        })?;
+        Some(best.function)
+    }
+
+    /// Whether a partial specialization with the arguments `general` covers one with the arguments
+    /// `special`. The former has `param_count` parameters.
+    pub(super) fn partial_specialization_covers(
         &self,
         general: &[Term<'a>],
         param_count: usize,
         special: &[Term<'a>],
     ) -> bool {
-        let mut deduction = Deduction::new(param_count, &[]);
+        // Deduction passes over the non-deduced contexts, so the second step compares those.
+        let mut deduction = Deduction::new(param_count);
         self.deduce_all(&mut deduction, general, special)
-            && self.are_same_terms(general, special, Some(&deduction.found))
+            && self.are_same_terms_after(&deduction.found, general, special)
     }
 
-    /// The same for function templates, by their first `count` parameters, or with `None` by their
-    /// whole types.
-    fn function_covers(
+    /// Whether the function template `general` covers `special` in the `compared` types.
+    fn function_template_covers(
         &mut self,
         general: TemplateId,
         special: TemplateId,
-        count: Option<usize>,
+        compared: ComparedTypes,
     ) -> bool {
-        let [general_terms, special_terms] = [general, special].map(|id| {
-            let signature = self.template_signature(id);
-            match count {
-                Some(count) => signature.params.iter().take(count).copied().collect(),
-                None => [signature.params, &[signature.result]].concat(),
-            }
-        });
-        let mut deduction =
-            Deduction::new(self.cx.model.templates[general].declared.params.len(), &[]);
+        let general_terms = self.compared_terms(general, compared);
+        let special_terms = self.compared_terms(special, compared);
+
+        let param_count = self.cx.model.templates[general].declared.params.len();
+        let mut deduction = Deduction::new(param_count);
         if !self.deduce_all(&mut deduction, &general_terms, &special_terms) {
             return false;
         }
+
         // A parameter may go without an argument only if the compared types do not use it.
-        let mut is_missing =
-            |part| matches!(part, Term::Param(index) if deduction.found[index].is_none());
-        !general_terms.iter().any(|term| term.any(&mut is_missing))
-    }
-
-    /// Returns the most specialized of function templates that fit equally well. A call compares
-    /// only its first `argument_count` parameters.
-    pub fn most_specialized<T: Copy>(
-        &mut self,
-        candidates: &[(TemplateId, T)],
-        argument_count: Option<usize>,
-    ) -> Option<T> {
-        let beats = |(first, _), (second, _)| {
-            self.function_covers(second, first, argument_count)
-                && !self.function_covers(first, second, argument_count)
+        let mut is_undeduced_param = |part| match part {
+            Term::Param(index) => deduction.found[index].is_none(),
+            _ => false,
         };
-        unique_best(candidates, beats).map(|(_, chosen)| chosen)
-    }
-
-    /// Whether `pattern` declares function template `id` again, whatever it calls the parameters.
-    pub(super) fn redeclares_template(
-        &mut self,
-        id: TemplateId,
-        pattern: TemplatePattern<'a>,
-    ) -> bool {
-        let earlier = self.cx.model.templates[id].declared;
-        let (TemplatedDecl::Function(first, _), TemplatedDecl::Function(second, _)) =
-            (earlier.templated, pattern.templated)
-        else {
-            return false;
-        };
-        let is_output = |param: &ast::Param| param.ty.modifiers.contains(Modifiers::OUT);
-        let have_same_directions = first
-            .params
+        !general_terms
             .iter()
-            .zip(second.params)
-            .all(|(a, b)| is_output(a) == is_output(b));
-        if first.is_const != second.is_const
-            || !have_same_directions
-            || !have_same_kinds(earlier.params, pattern.params)
-        {
-            return false;
-        }
-        let first = self.template_signature(id);
-        let second = self.build_signature_terms(pattern);
-        self.are_same_terms(first.params, second.params, None)
-            && self.are_same_terms(first.value_types, second.value_types, None)
-            && self.is_same_term(first.result, second.result, None)
+            .any(|term| term.any(&mut is_undeduced_param))
     }
+
+    /// Returns the terms of the `compared` types of a function template.
+    fn compared_terms(&mut self, id: TemplateId, compared: ComparedTypes) -> Vec<Term<'a>> {
+        let signature = self.template_signature(id);
+        match compared {
+            ComparedTypes::FirstParams(count) => {
+                signature.params.iter().take(count).copied().collect()
+            }
+            ComparedTypes::WholeSignature => [signature.params, &[signature.result]].concat(),
+        }
+    }
+}
+
+/// Returns the candidate that `beats` every other, if there is one. The number of comparisons is
+/// linear: one pass finds the only possible winner, and a second pass confirms it.
+pub(super) fn unique_best<T: Copy>(
+    candidates: &[T],
+    mut beats: impl FnMut(T, T) -> bool,
+) -> Option<T> {
+    let mut best = *candidates.first()?;
+    let mut best_index = 0;
+    for (index, &challenger) in candidates.iter().enumerate().skip(1) {
+        if beats(challenger, best) {
+            best = challenger;
+            best_index = index;
+        }
+    }
+
+    for (index, &other) in candidates.iter().enumerate() {
+        if index != best_index && !beats(best, other) {
+            return None;
+        }
+    }
+    Some(best)
 }

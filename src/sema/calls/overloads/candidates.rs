@@ -1,190 +1,155 @@
-//! Gathers the functions that a call could mean, and ranks each by how well the arguments fit it.
+//! Gathers the candidates of a call: the functions and function templates that it can see.
+//!
+//! They come from the overload set that the name refers to, and from the sets that
+//! argument-dependent lookup adds. Inside a template, C++'s *two-phase lookup* then hides the
+//! functions that are declared after the template, unless a dependent argument leads to them:
+//!
+//! ```text
+//! struct S { int i; };
+//! void f(float);
+//! template <class T> void g(T x) { f(x); }
+//! void f(int);
+//! void f(S);
+//!
+//! g(1);       // calls f(float), because `int` has no namespace in which to find f(int)
+//! g((S)0);    // calls f(S), which is in the namespace of S
+//! ```
+//!
+//! Unlike in C++, nothing is hidden if that would leave no candidate.
 
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::sema::calls::CallSite;
-use crate::sema::calls::mismatch::CallMismatch;
 use crate::sema::context::CheckResult;
-use crate::sema::conversions::{ConversionCost, LAST_RESORT};
 use crate::sema::expressions::ExprChecker;
 use crate::sema::model::{Overload, OverloadList, OverloadSetId, ShortlistKind};
-use crate::sema::tree::{Direction, Expr, FunctionId, Param};
 
-/// The cost of the arguments, whether the method's `const` differs from its object's, and whether
-/// it is a template.
-pub type CandidateRank = (ConversionCost, bool, bool);
-
-/// The rank and the function of a candidate that fits a call, or why it does not fit.
-type CandidateOutcome = Result<(CandidateRank, FunctionId), CallMismatch>;
-
-/// The candidates that have been tried, each with its outcome.
-pub type TriedCandidates = SmallVec<[(Overload, CandidateOutcome); 4]>;
-
-/// The sets of overloads that one call draws on.
+/// The overload sets that one call draws on.
 pub type OverloadSetIds = SmallVec<[OverloadSetId; 2]>;
 
 /// Where a call's candidates come from.
 pub struct CandidatePool {
-    pub sets: OverloadSetIds,
-    /// If a template's instance hides the functions that follow the template: the sets that it sees
-    /// all the same.
-    seen_late: Option<OverloadSetIds>,
+    /// The set that the name refers to, and then the other sets in the arguments' namespaces.
+    sets: OverloadSetIds,
+    visibility: CandidateVisibility,
+    /// Whether the candidates are members of a struct.
+    pub is_member: bool,
+    /// Whether all the sets are small, so that every shortlist has all the candidates.
+    pub is_small: bool,
 }
 
-impl<'a> ExprChecker<'a, '_, '_> {
-    fn try_overload(&mut self, overload: Overload, site: CallSite<'_, 'a>) -> CandidateOutcome {
-        let id = match overload {
-            Overload::Function(_) if site.name.args.is_some() => {
-                return Err(CallMismatch::Other("it is not a template".into()));
-            }
-            Overload::Function(id) => id,
-            Overload::Template(template) => {
-                self.declarations().instantiate_for_call(template, site)?
-            }
-        };
-        let params = self.cx.model.program.functions[id].params;
-        let least = params
-            .iter()
-            .take_while(|param| param.default.is_none())
-            .count();
-        if !(least..=params.len()).contains(&site.args.len()) {
-            return Err(CallMismatch::Count {
-                least,
-                most: params.len(),
-            });
-        }
-        // Of a `const` method and its twin, an object that can change takes the twin.
-        let is_mutable = site.object.map_or(
-            self.body.this.is_some_and(|object| !object.is_const),
-            |object| object.assignable,
-        );
-        let differs_in_const = self.cx.model.program.functions[id].is_const == is_mutable;
-        let cost = self.cx.model.argument_cost(
-            params.iter().map(|param| (param.ty, param.direction)),
-            site.args,
-        )?;
-        let writes_a_value = |(param, arg): (&Param, &&Expr)| {
-            matches!(param.direction, Direction::Out | Direction::InOut)
-                && arg.ty.is_numeric()
-                && !arg.assignable
-        };
-        let is_last_resort = params.iter().zip(site.args).any(writes_a_value)
-            || overload.as_template().is_some_and(|template| {
-                self.declarations()
-                    .needs_inexact_deduction(template, params, site)
-            });
-        let cost = cost.saturating_add(LAST_RESORT * ConversionCost::from(is_last_resort));
-        Ok((
-            (cost, differs_in_const, overload.as_template().is_some()),
-            id,
-        ))
-    }
+/// Which overloads of a [`CandidatePool`] the call can see.
+enum CandidateVisibility {
+    All,
+    /// The call is in a template's instance. It sees the overloads that precede the template, and
+    /// all those of the `dependent_sets`, which its dependent arguments lead to.
+    TwoPhase {
+        dependent_sets: OverloadSetIds,
+    },
+}
 
-    fn is_seen(
-        &self,
-        overload: Overload,
-        sets: &OverloadSetIds,
-        seen_late: &OverloadSetIds,
-    ) -> bool {
-        sets.iter().any(|&set| {
-            self.cx.model.scopes.overloads[set].is_visible_at(overload, self.cx.definition_point())
-        }) || seen_late
-            .iter()
-            .any(|&set| self.cx.model.scopes.overloads[set].contains(overload))
-    }
-
-    /// Finds the sets that a call's candidates come from: `set`, and those in the arguments'
-    /// namespaces.
+impl ExprChecker<'_, '_, '_> {
+    /// Finds where the candidates come from, for a call whose name refers to `set`.
     pub(super) fn candidate_pool(
         &mut self,
         set: OverloadSetId,
-        is_member: bool,
         site: CallSite,
     ) -> CheckResult<CandidatePool> {
-        let is_closed = is_member || self.cx.model.scopes.overloads[set].has_local_prototypes;
-        let associated = if is_closed {
-            OverloadSetIds::new()
-        } else {
-            self.argument_dependent_sets(site)?
-        };
+        let named = &self.cx.model.scopes.overloads[set];
+        let is_member = site.object.is_some() || named.has_members;
         let mut sets: OverloadSetIds = smallvec![set];
-        sets.extend(associated.iter().copied().filter(|&other| other != set));
-        let in_instance = !is_closed && self.cx.in_template_instance();
-        // A function that follows a template is found only through an argument, and only if the
-        // call depends on the template's parameters. But functions that the template could not see
-        // are still better than none.
-        let mut overloads = sets
-            .iter()
-            .rev()
-            .flat_map(|&set| &self.cx.model.scopes.overloads[set].all);
-        let seen_late = in_instance
-            .then(|| {
-                if site.is_dependent {
-                    associated
-                } else {
-                    OverloadSetIds::new()
-                }
-            })
-            .filter(|seen_late| {
-                overloads.any(|&overload| self.is_seen(overload, &sets, seen_late))
-            });
-        Ok(CandidatePool { sets, seen_late })
+        let mut visibility = CandidateVisibility::All;
+
+        // As in C++, a member or a prototype in a block turns argument-dependent lookup off.
+        if !is_member && !named.has_local_prototypes {
+            let associated = self.argument_dependent_sets(site)?;
+            sets.extend(associated.iter().copied().filter(|&other| other != set));
+            if self.cx.in_template_instance() {
+                visibility = self.visibility_in_instance(&sets, associated, site);
+            }
+        }
+
+        let overloads = &self.cx.model.scopes.overloads;
+        let is_small = sets.iter().all(|&set| overloads[set].is_small());
+        Ok(CandidatePool {
+            sets,
+            visibility,
+            is_member,
+            is_small,
+        })
     }
 
-    fn candidates(
+    /// Returns the visible candidates in the shortlists of the pool's sets, and counts them toward
+    /// the work limit.
+    pub(super) fn shortlist_candidates(
         &mut self,
         pool: &CandidatePool,
         site: CallSite,
-        reach: ShortlistKind,
+        kind: ShortlistKind,
     ) -> CheckResult<OverloadList> {
-        let types = site.args.iter().map(|arg| arg.ty);
-        let mut candidates = self
-            .cx
-            .model
-            .shortlist_overloads(pool.sets[0], types.clone(), reach);
-        for (at, &set) in pool.sets.iter().enumerate().skip(1) {
-            let more = self.cx.model.shortlist_overloads(set, types.clone(), reach);
-            let is_new = |&overload: &Overload| {
-                !pool.sets[..at]
-                    .iter()
-                    .any(|&earlier| self.cx.model.scopes.overloads[earlier].contains(overload))
-            };
-            candidates.extend(more.into_iter().filter(is_new));
+        let model = &mut self.cx.model;
+        let arg_types = site.args.iter().map(|arg| arg.ty);
+        let mut candidates = model.shortlist_overloads(pool.sets[0], arg_types.clone(), kind);
+
+        // A `using` declaration can put one function in several sets. It is listed for the first.
+        for (index, &set) in pool.sets.iter().enumerate().skip(1) {
+            let earlier_sets = &pool.sets[..index];
+            for overload in model.shortlist_overloads(set, arg_types.clone(), kind) {
+                let has_it = |&earlier| model.scopes.overloads[earlier].contains(overload);
+                if !earlier_sets.iter().any(has_it) {
+                    candidates.push(overload);
+                }
+            }
         }
         self.cx.count_comparisons(candidates.len(), site.span)?;
-        if let Some(seen_late) = &pool.seen_late {
-            candidates.retain(|&mut overload| self.is_seen(overload, &pool.sets, seen_late));
+
+        if let CandidateVisibility::TwoPhase { dependent_sets } = &pool.visibility {
+            candidates.retain(|&mut overload| {
+                self.is_visible_in_instance(overload, &pool.sets, dependent_sets)
+            });
         }
         Ok(candidates)
     }
 
-    /// Ranks the candidates that `reach` selects. Trying a template may report an error, so one
-    /// that was tried `before` keeps its outcome.
-    pub(super) fn try_candidates(
-        &mut self,
-        pool: &CandidatePool,
-        site: CallSite<'_, 'a>,
-        reach: ShortlistKind,
-        before: &[(Overload, CandidateOutcome)],
-    ) -> CheckResult<TriedCandidates> {
-        let candidates = self.candidates(pool, site, reach)?;
-        let known: FxHashMap<_, _> = before
-            .iter()
-            .filter_map(|(overload, outcome)| Some((overload.as_template()?, outcome)))
-            .collect();
-        let templates = candidates
-            .iter()
-            .filter_map(|overload| overload.as_template());
-        self.cx.count_deductions(
-            templates.filter(|id| !known.contains_key(id)).count(),
-            site.span,
-        )?;
-        let outcome =
-            |overload: Overload| match overload.as_template().and_then(|id| known.get(&id)) {
-                Some(&outcome) => (overload, outcome.clone()),
-                None => (overload, self.try_overload(overload, site)),
-            };
-        Ok(candidates.into_iter().map(outcome).collect())
+    /// Decides which overloads of `sets` a call in a template's instance can see. `associated` has
+    /// the sets that argument-dependent lookup found.
+    fn visibility_in_instance(
+        &self,
+        sets: &[OverloadSetId],
+        associated: OverloadSetIds,
+        site: CallSite,
+    ) -> CandidateVisibility {
+        let dependent_sets = if site.is_dependent {
+            associated
+        } else {
+            OverloadSetIds::new()
+        };
+
+        for &set in sets.iter().rev() {
+            for &overload in &self.cx.model.scopes.overloads[set].all {
+                if self.is_visible_in_instance(overload, sets, &dependent_sets) {
+                    return CandidateVisibility::TwoPhase { dependent_sets };
+                }
+            }
+        }
+        // Functions that the template could not see are still better than none.
+        CandidateVisibility::All
+    }
+
+    /// Whether an overload joined one of `sets` before the current template was defined, or is in
+    /// one of the `dependent_sets`.
+    fn is_visible_in_instance(
+        &self,
+        overload: Overload,
+        sets: &[OverloadSetId],
+        dependent_sets: &[OverloadSetId],
+    ) -> bool {
+        let overloads = &self.cx.model.scopes.overloads;
+        let point = self.cx.definition_point();
+        sets.iter()
+            .any(|&set| overloads[set].is_visible_at(overload, point))
+            || dependent_sets
+                .iter()
+                .any(|&set| overloads[set].contains(overload))
     }
 }

@@ -3,15 +3,21 @@
 //! ```text
 //! float f(float x);
 //! float f(int x);
+//! float f(int x, int y);
 //! template <class T> T f(T x);
-//! f(1u);    // the template's instance costs nothing, and the others each need a conversion
+//! f(1u);    // calls f<uint>, the only viable candidate that needs no conversion
 //! ```
 //!
-//! 1. `candidates` gathers the functions that the call can see, and ranks each by the cost of
-//!    converting the arguments. `argument_dependent` adds those in the arguments' namespaces.
-//! 2. `resolution` picks the cheapest, and weighs it against an intrinsic of the same name. A tie
-//!    goes to a function that is no template, and then to the most specialized template.
+//! The steps are C++'s:
+//!
+//! 1. `candidates` gathers the functions and templates that the call can see.
+//!    `argument_dependent` adds those in the namespaces of the arguments' types.
+//! 2. `ranking` deduces each template's arguments, drops the candidates that are not viable, and
+//!    ranks the others by their implicit conversions.
+//! 3. `resolution` picks the best viable candidate, and weighs it against an intrinsic of the same
+//!    name. A tie between templates goes to the most specialized one.
 
 mod argument_dependent;
 mod candidates;
+mod ranking;
 mod resolution;
