@@ -1,6 +1,10 @@
-//! DXIL's kinds of shader: the stages, and `library` for a function that belongs to none.
+//! DXIL's kinds of shader, and sets of them.
+//!
+//! The kinds are the pipeline's stages and two more: a node of a work graph, and `library` for a
+//! function that a library exports, which belongs to no stage. Where the back end passes an
+//! `Option<Stage>`, `None` is the kind `library`.
 
-use crate::target::Stage;
+use crate::target::{Stage, Stages};
 
 bitflags::bitflags! {
     /// A set of kinds. The position of each bit is the number of its kind.
@@ -25,23 +29,65 @@ bitflags::bitflags! {
     }
 }
 
+/// Each stage, with its kind.
+const KIND_OF_STAGE: [(Stages, ShaderKinds); 14] = [
+    (Stages::VERTEX, ShaderKinds::VERTEX),
+    (Stages::HULL, ShaderKinds::HULL),
+    (Stages::DOMAIN, ShaderKinds::DOMAIN),
+    (Stages::GEOMETRY, ShaderKinds::GEOMETRY),
+    (Stages::PIXEL, ShaderKinds::PIXEL),
+    (Stages::COMPUTE, ShaderKinds::COMPUTE),
+    (Stages::MESH, ShaderKinds::MESH),
+    (Stages::AMPLIFICATION, ShaderKinds::AMPLIFICATION),
+    (Stages::RAY_GENERATION, ShaderKinds::RAY_GENERATION),
+    (Stages::INTERSECTION, ShaderKinds::INTERSECTION),
+    (Stages::ANY_HIT, ShaderKinds::ANY_HIT),
+    (Stages::CLOSEST_HIT, ShaderKinds::CLOSEST_HIT),
+    (Stages::MISS, ShaderKinds::MISS),
+    (Stages::CALLABLE, ShaderKinds::CALLABLE),
+];
+
 impl ShaderKinds {
     /// The kinds of shader that run in thread groups.
     pub const THREAD_GROUP: ShaderKinds = ShaderKinds::COMPUTE
         .union(ShaderKinds::MESH)
         .union(ShaderKinds::AMPLIFICATION)
         .union(ShaderKinds::NODE);
-    /// The kinds of shader whose position the rasteriser may get, with a geometry shader or
-    /// without.
+    /// The kinds of shader that come before the geometry shader in the graphics pipeline.
     pub const BEFORE_GEOMETRY: ShaderKinds = ShaderKinds::VERTEX
         .union(ShaderKinds::HULL)
         .union(ShaderKinds::DOMAIN);
     /// The six kinds of shader in a ray tracing pipeline.
-    pub const RAY_TRACING: ShaderKinds = ShaderKinds::from_bits_retain(0b11_1111 << 7);
+    pub const RAY_TRACING: ShaderKinds = ShaderKinds::RAY_GENERATION
+        .union(ShaderKinds::INTERSECTION)
+        .union(ShaderKinds::ANY_HIT)
+        .union(ShaderKinds::CLOSEST_HIT)
+        .union(ShaderKinds::MISS)
+        .union(ShaderKinds::CALLABLE);
 
     /// Returns the set that holds only this stage's kind, or only `LIBRARY` for `None`.
     pub fn of(stage: Option<Stage>) -> ShaderKinds {
         ShaderKinds::from_bits_retain(1 << Stage::number(stage))
+    }
+
+    /// Returns the kinds for a set of stages. The set of all stages gives all kinds, because what
+    /// every stage can do, nodes and exported functions can do too.
+    pub const fn of_stages(stages: Stages) -> ShaderKinds {
+        if stages.is_all() {
+            return ShaderKinds::all();
+        }
+
+        // A `const fn` cannot have a `for` loop.
+        let mut kinds = ShaderKinds::empty();
+        let mut index = 0;
+        while index < KIND_OF_STAGE.len() {
+            let (stage, kind) = KIND_OF_STAGE[index];
+            if stages.contains(stage) {
+                kinds = kinds.union(kind);
+            }
+            index += 1;
+        }
+        kinds
     }
 
     /// Returns the kinds that validator 1.`minor` knows.
@@ -71,7 +117,8 @@ pub fn number(stage: impl Into<Option<Stage>>) -> u8 {
 
 /// Names a stage for a message, as in "a pixel shader cannot".
 pub fn description(stage: impl Into<Option<Stage>>) -> String {
-    stage
-        .into()
-        .map_or("an exported function".into(), Stage::description)
+    match stage.into() {
+        Some(stage) => stage.description(),
+        None => "an exported function".into(),
+    }
 }

@@ -1,20 +1,81 @@
-//! Gives instructions their source locations, and inserts the calls of `llvm.dbg.value` and
-//! `llvm.dbg.declare` that tell a debugger where each variable is.
+//! Gives instructions their source locations, and inserts the calls that tell a debugger where each
+//! variable is.
+//!
+//! LLVM 3.7 has two intrinsic functions for that, whose calls do nothing at run time.
+//! `llvm.dbg.declare` says that a variable lives in an `alloca`. `llvm.dbg.value` says that, from
+//! this point on, a variable or a piece of it has a certain SSA value:
+//!
+//! ```text
+//! float2 v = a * b;       %1 = fmul float ...
+//!                         %2 = fmul float ...
+//!                         call @llvm.dbg.value(%1, 0, v, DIExpression(DW_OP_bit_piece, 0, 32))
+//!                         call @llvm.dbg.value(%2, 0, v, DIExpression(DW_OP_bit_piece, 32, 32))
+//! ```
+//!
+//! For each function, the calls are first made from the debug values that translation logged, and
+//! grouped by where they go. Then the body of each block is rebuilt with the calls in it.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::pieces::{self, BitPiece};
 use super::scopes::DebugScopes;
-use super::types;
 use super::value_log::{DebugOperand, DebugValue, FunctionDebugValues, InsertionPoint};
 use crate::base::IdMap;
-use crate::dxil::llvm::debug_metadata::{DebugField, DebugNodeKind};
+use crate::dxil::llvm::debug_metadata::{DebugField, DebugLocation, DebugNodeKind};
 use crate::dxil::llvm::types::{I64, METADATA, VOID};
-use crate::dxil::llvm::{FunctionAttributes, MdNode, Module, Value, ValueData, ValueKind};
+use crate::dxil::llvm::{
+    Block, FunctionAttributes, MdNode, Module, Value, ValueData, ValueKind, ValueList,
+};
 use crate::ir::{Context, DebugTable};
+use crate::types::Ty;
 
-/// The calls at one place: the last for each variable, by its inlined call and its first bit.
-type Calls = IndexMap<(MdNode, Option<MdNode>, u64), Value, FxBuildHasher>;
+/// The DWARF operator that selects a range of bits. Its offset and its size follow it.
+const OP_BIT_PIECE: DebugField = DebugField::Symbolic("DW_OP_bit_piece", 0x9d);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum DebugIntrinsic {
+    /// `llvm.dbg.value`
+    Value,
+    /// `llvm.dbg.declare`
+    Declare,
+}
+
+/// The source variable that a call describes.
+#[derive(Clone, Copy)]
+struct DescribedVariable {
+    /// The variable's `DILocalVariable`.
+    node: MdNode,
+    ty: Ty,
+    /// Where the variable is declared, which is the location of the call too.
+    location: DebugLocation,
+}
+
+/// Identifies a piece of a variable in one inlined copy of its function.
+#[derive(PartialEq, Eq, Hash)]
+struct PieceKey {
+    variable: MdNode,
+    inlined_at: Option<MdNode>,
+    offset: u64,
+}
+
+/// The calls that have been made for one function, and are not in its blocks yet.
+#[derive(Default)]
+struct PendingCalls {
+    /// The calls for each place, in order. A later call for a piece replaces an earlier one.
+    by_point: FxHashMap<InsertionPoint, IndexMap<PieceKey, Value, FxBuildHasher>>,
+    /// The pieces that a call has given a value so far, by their variable and their offset.
+    assigned_pieces: FxHashSet<(MdNode, u64)>,
+}
+
+impl PendingCalls {
+    /// Moves the calls that belong at `point` to the end of `body`.
+    fn move_into(&mut self, point: InsertionPoint, body: &mut ValueList) {
+        if let Some(calls) = self.by_point.remove(&point) {
+            body.extend(calls.into_values());
+        }
+    }
+}
 
 /// Gives instructions their debug locations, and inserts the calls of the debug intrinsics.
 pub(super) struct IntrinsicInserter<'a> {
@@ -22,11 +83,12 @@ pub(super) struct IntrinsicInserter<'a> {
     cx: &'a Context,
     table: &'a DebugTable,
     scopes: DebugScopes<'a>,
-    /// The instructions of the finished code, and the globals that it reads.
-    placed: IdMap<ValueData, bool>,
-    /// The indices of the two intrinsics.
-    value: u32,
-    declare: u32,
+    /// Marks the instructions of the finished code, and the globals that it loads from.
+    survives: IdMap<ValueData, bool>,
+    /// The index of `llvm.dbg.value` among the module's functions.
+    dbg_value: u32,
+    /// The index of `llvm.dbg.declare` among the module's functions.
+    dbg_declare: u32,
 }
 
 impl<'a> IntrinsicInserter<'a> {
@@ -37,22 +99,23 @@ impl<'a> IntrinsicInserter<'a> {
         table: &'a DebugTable,
         scopes: DebugScopes<'a>,
     ) -> IntrinsicInserter<'a> {
-        let value = module.add_function(
+        let dbg_value = module.add_function(
             "llvm.dbg.value".into(),
             vec![VOID, METADATA, I64, METADATA, METADATA],
             FunctionAttributes::ReadNone,
         );
-        let declare = module.add_function(
+        let dbg_declare = module.add_function(
             "llvm.dbg.declare".into(),
             vec![VOID, METADATA, METADATA, METADATA],
             FunctionAttributes::ReadNone,
         );
 
-        let mut placed = IdMap::default();
+        let mut survives = IdMap::default();
         for instruction in module.instructions() {
-            placed[instruction] = true;
+            survives[instruction] = true;
             if module[instruction].kind == ValueKind::Load {
-                placed[module.underlying_object(module.operands(instruction)[0])] = true;
+                let pointer = module.operands(instruction)[0];
+                survives[module.underlying_object(pointer)] = true;
             }
         }
 
@@ -61,159 +124,189 @@ impl<'a> IntrinsicInserter<'a> {
             cx,
             table,
             scopes,
-            placed,
-            value,
-            declare,
+            survives,
+            dbg_value,
+            dbg_declare,
         }
     }
 
     /// Returns the `DICompileUnit` that lists everything that was described.
     pub(super) fn finish(self) -> MdNode {
-        self.scopes.compile_unit(self.module)
+        self.scopes.into_compile_unit(self.module)
     }
 
     /// Adds the locations and the intrinsic calls to one function.
     pub(super) fn annotate_function(&mut self, logged: &FunctionDebugValues) {
         let function = &self.module.functions[logged.index as usize];
-        let (blocks, value) = (function.blocks.clone(), function.value);
-        if blocks.is_empty() {
+        if function.is_declaration() {
             return;
         }
+        let blocks = function.blocks.clone();
+        let definition = function.value;
+        let source_function = self.table.root(logged.span);
         self.scopes
-            .enter_function(self.module, self.table.root(logged.span), value);
-        let (mut calls, mut has_value) = (
-            FxHashMap::<InsertionPoint, Calls>::default(),
-            FxHashSet::default(),
-        );
-        for (debug_value, anchor) in logged
-            .values
-            .iter()
-            .zip(logged.insertion_points(self.module, &self.placed))
-        {
-            if let Some(anchor) = anchor {
-                self.describe_variable(
-                    debug_value,
-                    &mut has_value,
-                    calls.entry(anchor).or_default(),
-                );
+            .enter_function(self.module, source_function, definition);
+
+        let mut calls = PendingCalls::default();
+        let points = logged.insertion_points(self.module, &self.survives);
+        for (debug_value, point) in logged.values.iter().zip(points) {
+            if let Some(point) = point {
+                self.describe(debug_value, point, &mut calls);
             }
         }
-        let mut calls_at = |anchor| {
-            calls
-                .remove(&anchor)
-                .into_iter()
-                .flat_map(Calls::into_values)
-        };
         for block in blocks {
-            let (mut body, mut last): (Vec<_>, _) =
-                (calls_at(InsertionPoint::Start(block)).collect(), None);
-            for instruction in std::mem::take(&mut self.module.blocks[block].body) {
-                if self.module[instruction].kind != ValueKind::Alloca {
-                    let location = self
-                        .scopes
-                        .location(self.module, self.module[instruction].loc.into());
-                    (self.module.debug_locations.instructions[instruction], last) =
-                        (location, location.or(last));
-                }
-                body.extend(
-                    calls_at(InsertionPoint::Before(instruction))
-                        .chain([instruction])
-                        .chain(calls_at(InsertionPoint::After(instruction))),
-                );
-            }
-            (
-                self.module.blocks[block].body,
-                self.module.debug_locations.terminators[block],
-            ) = (body.into(), last);
+            self.annotate_block(block, &mut calls);
         }
     }
 
-    /// Adds a call for each scalar. One that has died needs a call only if `has_value` says that it had a value before.
-    fn describe_variable(
+    /// Gives the instructions of a block their locations, and puts the calls among them.
+    fn annotate_block(&mut self, block: Block, calls: &mut PendingCalls) {
+        let old_body = std::mem::take(&mut self.module.blocks[block].body);
+        let mut body = ValueList::with_capacity(old_body.len());
+        let mut last_location = None;
+
+        calls.move_into(InsertionPoint::Start(block), &mut body);
+        for instruction in old_body {
+            if self.module[instruction].kind != ValueKind::Alloca {
+                let loc = self.module[instruction].loc.into();
+                let location = self.scopes.location(self.module, loc);
+                self.module.debug_locations.instructions[instruction] = location;
+                last_location = location.or(last_location);
+            }
+            calls.move_into(InsertionPoint::Before(instruction), &mut body);
+            body.push(instruction);
+            calls.move_into(InsertionPoint::After(instruction), &mut body);
+        }
+        self.module.blocks[block].body = body;
+
+        // A terminator does not know its own source, so it takes the block's last location.
+        self.module.debug_locations.terminators[block] = last_location;
+    }
+
+    /// Makes the calls for one debug value, to be inserted at `point`.
+    fn describe(
         &mut self,
         debug_value: &DebugValue,
-        has_value: &mut FxHashSet<(MdNode, u64)>,
-        calls: &mut Calls,
+        point: InsertionPoint,
+        calls: &mut PendingCalls,
     ) {
-        let Some(location) = self.scopes.location(self.module, debug_value.declared) else {
+        let &DebugValue { name, declared, .. } = debug_value;
+        let Some(location) = self.scopes.location(self.module, declared) else {
             return;
         };
-        let (source, whole) = (&self.cx.types, self.table.variables[&debug_value.name].ty);
-        let (ty, start) = debug_value
-            .path
-            .iter()
-            .fold((whole, 0), |(ty, start), &index| {
-                let (part, offset) = types::part_and_offset(source, ty, index);
-                (part, start + offset)
-            });
-        let (callee, values, pieces) = match &debug_value.operand {
+        let types = &self.cx.types;
+        let variable_type = self.table.variables[&name].ty;
+        let (part_type, offset) = pieces::follow_path(types, variable_type, &debug_value.path);
+
+        // Find the LLVM values, and the piece of the variable that each stands for.
+        let mut bit_pieces = Vec::new();
+        let (intrinsic, values) = match &debug_value.operand {
+            // The variable never got memory that a debugger can use.
             DebugOperand::Reference(_) => return,
+            // A variable that lives in a global is described by a node, and needs no call.
             &DebugOperand::Memory(global) if self.module[global].kind != ValueKind::Alloca => {
-                if self.placed[global] && debug_value.path.is_empty() {
-                    self.scopes.add_global(
-                        self.module,
-                        debug_value.name,
-                        debug_value.declared,
-                        global,
-                    );
+                if self.survives[global] && debug_value.path.is_empty() {
+                    self.scopes.add_global(self.module, name, declared, global);
                 }
                 return;
             }
-            DebugOperand::Memory(pointer) => (
-                self.declare,
-                std::slice::from_ref(pointer),
-                vec![(start, types::size_in_bits(source, ty))],
-            ),
+            DebugOperand::Memory(alloca) => {
+                let size = pieces::size_in_bits(types, part_type);
+                bit_pieces.push(BitPiece { offset, size });
+                (DebugIntrinsic::Declare, std::slice::from_ref(alloca))
+            }
             DebugOperand::Scalars(scalars) => {
-                let mut pieces = Vec::new();
-                types::collect_pieces(source, ty, start, &mut pieces);
-                (self.value, &scalars[..], pieces)
+                pieces::collect_scalar_pieces(types, part_type, offset, &mut bit_pieces);
+                (DebugIntrinsic::Value, &scalars[..])
             }
         };
-        let (variable, module) = (
-            self.scopes
-                .variable(self.module, debug_value.name, debug_value.declared),
-            &mut *self.module,
-        );
-        for (&value, (start, bits)) in values.iter().zip(pieces) {
-            let mut value = module.resolve_alias(value);
-            let kind = module[value].kind;
-            if kind != ValueKind::Undef
-                && (kind.is_constant()
-                    || self.placed[value]
-                    || matches!(kind, ValueKind::Parameter(_)))
+
+        let variable = DescribedVariable {
+            node: self.scopes.local_variable(self.module, name, declared),
+            ty: variable_type,
+            location,
+        };
+        let calls_here = calls.by_point.entry(point).or_default();
+        for (&value, piece) in values.iter().zip(bit_pieces) {
+            // A value that was optimized away needs a call only if the piece had a value before.
+            // The call then passes `undef`, so that a debugger stops showing the old value.
+            let mut value = self.module.resolve_alias(value);
+            let assigned_piece = (variable.node, piece.offset);
+            if self.is_available(value) {
+                calls.assigned_pieces.insert(assigned_piece);
+            } else if intrinsic == DebugIntrinsic::Value
+                && calls.assigned_pieces.contains(&assigned_piece)
             {
-                has_value.insert((variable, start));
-            } else if callee == self.value && has_value.contains(&(variable, start)) {
-                value = module.undef(module[value].ty);
+                value = self.module.undef(self.module[value].ty);
             } else {
                 continue;
             }
-            // LLVM allows no piece that is the whole.
-            let piece = [
-                DebugField::Symbolic("DW_OP_bit_piece", 0x9d),
-                DebugField::Number(start),
-                DebugField::Number(bits),
-            ]
-            .map(|it| ("", it));
-            let is_whole = whole.is_scalar() || bits == types::size_in_bits(source, whole);
-            let nodes = [
-                module.md_value(value),
-                variable,
-                module.debug_node(
-                    DebugNodeKind::Expression,
-                    if is_whole { &[] } else { &piece },
-                ),
-            ];
-            let mut operands = nodes
-                .map(|node| module.define(ValueKind::Metadata(node), METADATA, &[]))
-                .to_vec();
-            if callee == self.value {
-                operands.insert(1, module.const_scalar(I64, 0));
-            }
-            let call = module.define(ValueKind::CallFunction(callee), VOID, &operands);
-            module.debug_locations.instructions[call] = Some(location);
-            calls.insert((variable, location.inlined_at, start), call);
+
+            let key = PieceKey {
+                variable: variable.node,
+                inlined_at: location.inlined_at,
+                offset: piece.offset,
+            };
+            calls_here.insert(key, self.make_call(intrinsic, value, variable, piece));
         }
+    }
+
+    /// Whether the finished code has this value for a debugger to read.
+    fn is_available(&self, value: Value) -> bool {
+        match self.module[value].kind {
+            ValueKind::Undef => false,
+            ValueKind::Parameter(_) => true,
+            kind => kind.is_constant() || self.survives[value],
+        }
+    }
+
+    /// Makes the call which says that `value` is this piece of the variable, or its address.
+    fn make_call(
+        &mut self,
+        intrinsic: DebugIntrinsic,
+        value: Value,
+        variable: DescribedVariable,
+        piece: BitPiece,
+    ) -> Value {
+        let value_node = self.module.md_value(value);
+        let expression_node = self.piece_expression(variable.ty, piece);
+
+        // A metadata node must be wrapped as a value to be an argument.
+        let module = &mut *self.module;
+        let mut wrap = |node| module.define(ValueKind::Metadata(node), METADATA, &[]);
+        let value_argument = wrap(value_node);
+        let variable_argument = wrap(variable.node);
+        let expression = wrap(expression_node);
+
+        let call = match intrinsic {
+            DebugIntrinsic::Value => {
+                // The expression gives the piece, so the intrinsic's own offset is always zero.
+                let offset = module.const_scalar(I64, 0);
+                let arguments = [value_argument, offset, variable_argument, expression];
+                module.define(ValueKind::CallFunction(self.dbg_value), VOID, &arguments)
+            }
+            DebugIntrinsic::Declare => {
+                let arguments = [value_argument, variable_argument, expression];
+                module.define(ValueKind::CallFunction(self.dbg_declare), VOID, &arguments)
+            }
+        };
+        module.debug_locations.instructions[call] = Some(variable.location);
+        call
+    }
+
+    /// Returns the `DIExpression` that selects a piece of a variable. LLVM allows no piece that is
+    /// the whole variable, which gets an empty expression instead.
+    fn piece_expression(&mut self, variable_type: Ty, piece: BitPiece) -> MdNode {
+        let is_whole = variable_type.is_scalar()
+            || piece.size == pieces::size_in_bits(&self.cx.types, variable_type);
+        if is_whole {
+            return self.module.debug_node(DebugNodeKind::Expression, &[]);
+        }
+        let fields = [
+            ("", OP_BIT_PIECE),
+            ("", DebugField::Number(piece.offset)),
+            ("", DebugField::Number(piece.size)),
+        ];
+        self.module.debug_node(DebugNodeKind::Expression, &fields)
     }
 }

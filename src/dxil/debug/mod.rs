@@ -4,9 +4,11 @@
 //! into a log beside the module (`value_log`). Once the code is final and its bitcode has been
 //! taken, [`add_debug_info`] turns the module into the debug module: `intrinsics` gives the
 //! instructions their locations and inserts calls for the logged values, with the nodes that
-//! `scopes` and `types` make. `sources` holds the text that a debugger shows.
+//! `scopes` and `types` make. `pieces` says which bits of a variable each scalar stands for, and
+//! `sources` holds the text that a debugger shows.
 
 mod intrinsics;
+mod pieces;
 mod scopes;
 mod sources;
 mod types;

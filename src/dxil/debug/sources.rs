@@ -1,4 +1,13 @@
-//! The sources and the arguments that a debugger shows and compiles again, and their metadata.
+//! The sources of a compile, as a debugger needs them to show a shader and to compile it again.
+//!
+//! A debug module carries them as named metadata:
+//!
+//! ```text
+//! !dx.source.contents = !{!0, ...}      !0 = !{!"shader.hlsl", !"float4 main() ..."}
+//! !dx.source.defines = !{!1}            !1 = !{!"FOG=1", ...}
+//! !dx.source.mainFileName = !{!2}       !2 = !{!"shader.hlsl"}
+//! !dx.source.args = !{!3}               !3 = !{!"-T", !"ps_6_0", ...}
+//! ```
 
 use crate::dxil::llvm::{MdNode, Module};
 use crate::reflect::Locator;
@@ -9,6 +18,7 @@ use crate::target::Options;
 pub struct DebugSources<'a> {
     /// The name and the text of each file, with the compiled file first.
     pub files: Vec<(String, String)>,
+    /// The name and the value of each macro that the options define.
     defines: &'a [(String, String)],
     /// The command line of the compile, one word to an item.
     pub arguments: &'a [String],
@@ -24,11 +34,11 @@ impl<'a> DebugSources<'a> {
         }
     }
 
-    /// Returns empty sources, for the module in a PDB that has a `SRCI` part. The PDB's readers
-    /// want the metadata lists even so.
+    /// Returns empty sources, for the module in a PDB that has the real ones in its `SRCI` part.
+    /// The PDB's readers want the metadata lists even so.
     pub fn blank() -> DebugSources<'a> {
         DebugSources {
-            files: vec![Default::default()],
+            files: vec![(String::new(), String::new())],
             defines: &[],
             arguments: &[],
         }
@@ -36,34 +46,32 @@ impl<'a> DebugSources<'a> {
 
     /// Gives the module these sources as `dx.source.*` metadata, in place of any that it has.
     pub fn embed(&self, module: &mut Module) {
-        fn texts(module: &mut Module, texts: impl IntoIterator<Item = impl AsRef<str>>) -> MdNode {
-            let texts: Vec<_> = texts
-                .into_iter()
-                .map(|text| module.md_string(text.as_ref()))
-                .collect();
-            module.md_tuple(texts)
-        }
-        let contents = self
-            .files
-            .iter()
-            .map(|(name, text)| ("dx.source.contents", texts(module, [name, text])));
-        let mut named: Vec<_> = contents.collect();
-        named.extend([
-            (
-                "dx.source.defines",
-                texts(
-                    module,
-                    self.defines
-                        .iter()
-                        .map(|(name, value)| format!("{name}={value}")),
-                ),
-            ),
-            ("dx.source.mainFileName", texts(module, [&self.files[0].0])),
-            ("dx.source.args", texts(module, self.arguments)),
-        ]);
         module
             .named_metadata
-            .retain(|list| !list.0.starts_with("dx.source."));
-        module.named_metadata.extend(named);
+            .retain(|(list, _)| !list.starts_with("dx.source."));
+
+        for (name, text) in &self.files {
+            append_strings(module, "dx.source.contents", [name, text]);
+        }
+        let defines = self.defines.iter();
+        let defines = defines.map(|(name, value)| format!("{name}={value}"));
+        append_strings(module, "dx.source.defines", defines);
+        let (main_file_name, _) = &self.files[0];
+        append_strings(module, "dx.source.mainFileName", [main_file_name]);
+        append_strings(module, "dx.source.args", self.arguments);
     }
+}
+
+/// Appends a tuple of these strings to the named metadata `list`.
+fn append_strings(
+    module: &mut Module,
+    list: &'static str,
+    strings: impl IntoIterator<Item = impl AsRef<str>>,
+) {
+    let nodes: Vec<MdNode> = strings
+        .into_iter()
+        .map(|string| module.md_string(string.as_ref()))
+        .collect();
+    let tuple = module.md_tuple(nodes);
+    module.named_metadata.push((list, tuple));
 }

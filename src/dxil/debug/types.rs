@@ -1,62 +1,46 @@
-//! The IR's types as DWARF describes them, in the shapes that debuggers know from DXC.
+//! Makes the debug nodes that describe HLSL's types, in the shapes that debuggers know from DXC.
 //!
-//! A variable is laid out by C's rules with its matrices by rows. That is only a way to name its scalars.
+//! The nodes follow DWARF, which was made for C++ and has no HLSL vectors or matrices. So these are
+//! described as instances of class templates, with a member for each component:
+//!
+//! ```text
+//! float2      DIDerivedType     typedef "float2", of
+//!             DICompositeType   class "vector<float, 2>", with the members
+//!             DIDerivedType     member "x" at bit 0, and member "y" at bit 32, each a
+//!             DIBasicType       "float"
+//! ```
+//!
+//! Sizes and offsets are in bits, and come from `pieces`.
 
 use rustc_hash::FxHashMap;
 
+use super::pieces::{alignment_in_bits, part_offset, size_in_bits};
 use crate::base::Span;
-use crate::dxil::llvm::debug_metadata::{DebugField, DebugNodeKind};
+use crate::dxil::llvm::debug_metadata::{DebugField, DebugNodeKind, NamedField};
 use crate::dxil::llvm::{MdNode, Module};
-use crate::reflect::Locator;
-use crate::target::Majorness;
-use crate::types::{LayoutRule, Scalar, Shape, Ty, TyKind, Types};
+use crate::reflect::{Locator, member_name};
+use crate::types::{Scalar, Shape, Ty, TyKind, Types};
 
-const ARRAY: DebugField = DebugField::Symbolic("DW_TAG_array_type", 0x01);
-const CLASS: DebugField = DebugField::Symbolic("DW_TAG_class_type", 0x02);
-const MEMBER: DebugField = DebugField::Symbolic("DW_TAG_member", 0x0d);
-const STRUCTURE: DebugField = DebugField::Symbolic("DW_TAG_structure_type", 0x13);
-const TYPEDEF: DebugField = DebugField::Symbolic("DW_TAG_typedef", 0x16);
-const INHERITANCE: DebugField = DebugField::Symbolic("DW_TAG_inheritance", 0x1c);
-const BASE_TYPE: DebugField = DebugField::Symbolic("DW_TAG_base_type", 0x24);
-const VALUE_PARAMETER: DebugField = DebugField::Symbolic("DW_TAG_template_value_parameter", 0x30);
-/// LLVM holds an empty string in a debug node as null.
+// DWARF's tags, which say what a node describes.
+const TAG_ARRAY: DebugField = DebugField::Symbolic("DW_TAG_array_type", 0x01);
+const TAG_CLASS: DebugField = DebugField::Symbolic("DW_TAG_class_type", 0x02);
+const TAG_MEMBER: DebugField = DebugField::Symbolic("DW_TAG_member", 0x0d);
+const TAG_STRUCT: DebugField = DebugField::Symbolic("DW_TAG_structure_type", 0x13);
+const TAG_TYPEDEF: DebugField = DebugField::Symbolic("DW_TAG_typedef", 0x16);
+const TAG_INHERITANCE: DebugField = DebugField::Symbolic("DW_TAG_inheritance", 0x1c);
+const TAG_BASE_TYPE: DebugField = DebugField::Symbolic("DW_TAG_base_type", 0x24);
+const TAG_TEMPLATE_VALUE: DebugField =
+    DebugField::Symbolic("DW_TAG_template_value_parameter", 0x30);
+
+/// An empty string, which is printed as `""` and which LLVM holds as null in a debug node.
 const EMPTY_STRING: DebugField = DebugField::Symbolic("\"\"", 0);
-
-const RULE: LayoutRule = LayoutRule::Packed;
-
-/// Returns the size that the debug information gives a type.
-pub fn size_in_bits(types: &Types, ty: Ty) -> u64 {
-    8 * u64::from(types.layout(ty, Majorness::Row, RULE).size)
-}
-
-/// Returns the type of a composite's part, and the bit that the part starts at.
-pub fn part_and_offset(types: &Types, ty: Ty, index: u32) -> (Ty, u64) {
-    let part = types.part(ty, index);
-    let offset = match types.as_struct(ty) {
-        Some(id) => 8 * u64::from(types.struct_layout(id, RULE).offsets[index as usize]),
-        None => u64::from(index) * size_in_bits(types, part),
-    };
-    (part, offset)
-}
-
-/// Adds the first bit and the width of each scalar of a value that starts at `start`.
-pub fn collect_pieces(types: &Types, ty: Ty, start: u64, found: &mut Vec<(u64, u64)>) {
-    let Some(count) = types.part_count(ty) else {
-        return found.push((start, ty.element().precision().into()));
-    };
-    for (part, offset) in (0..count)
-        .take_while(|_| types.contents(ty).has_numbers)
-        .map(|index| part_and_offset(types, ty, index))
-    {
-        collect_pieces(types, part, start + offset, found);
-    }
-}
 
 /// Makes the debug node of each HLSL type, once.
 pub struct DebugTypes<'a> {
     types: &'a Types,
+    /// Finds the file, the line and the column of a span.
     pub locator: Locator<'a>,
-    known: FxHashMap<Ty, MdNode>,
+    nodes: FxHashMap<Ty, MdNode>,
 }
 
 impl<'a> DebugTypes<'a> {
@@ -64,12 +48,12 @@ impl<'a> DebugTypes<'a> {
         DebugTypes {
             types,
             locator,
-            known: FxHashMap::default(),
+            nodes: FxHashMap::default(),
         }
     }
 
     /// Returns the `DIFile` of the source file with this index.
-    pub fn file(&self, module: &mut Module, file: usize) -> MdNode {
+    pub fn file_node(&self, module: &mut Module, file: usize) -> MdNode {
         let fields = [
             ("filename", module.md_string(self.locator.name(file)).into()),
             ("directory", EMPTY_STRING),
@@ -77,21 +61,139 @@ impl<'a> DebugTypes<'a> {
         module.debug_node(DebugNodeKind::File, &fields)
     }
 
-    /// The fields that start every named type and member. LLVM's verifier refuses a class that names no file, so what
-    /// is built in is said to be in the compiled file, as in DXC.
-    fn heading(
+    /// Returns the debug node that describes a type.
+    pub fn type_node(&mut self, module: &mut Module, ty: Ty) -> MdNode {
+        if let Some(&known) = self.nodes.get(&ty) {
+            return known;
+        }
+        let node = match self.types.kind(ty) {
+            TyKind::Numeric(scalar, Shape::Scalar) => make_scalar(module, scalar),
+            TyKind::Numeric(scalar, shape) => self.make_vector_or_matrix(module, ty, scalar, shape),
+            TyKind::Array(..) => self.make_array(module, ty),
+            _ => self.make_struct(module, ty),
+        };
+        self.nodes.insert(ty, node);
+        node
+    }
+
+    /// Describes a vector or a matrix as a typedef, such as `float4`, for an instance of the
+    /// `vector` or the `matrix` template.
+    fn make_vector_or_matrix(
+        &mut self,
+        module: &mut Module,
+        ty: Ty,
+        scalar: Scalar,
+        shape: Shape,
+    ) -> MdNode {
+        let element = Ty::scalar(scalar);
+        let mut members = Vec::with_capacity(shape.count().into());
+        for index in 0..shape.count() {
+            let name = component_name(shape, index);
+            let fields = self.declaration_fields(module, TAG_MEMBER, &name, Span::NONE);
+            let offset = u64::from(index) * u64::from(scalar.bits());
+            members.push(self.make_member(module, fields, element, offset));
+        }
+
+        let (rows, columns) = shape.grid();
+        let class_name;
+        let template_arguments;
+        if let Shape::Matrix(..) = shape {
+            class_name = format!("matrix<{}, {rows}, {columns}>", scalar.name());
+            let sizes = [("row_count", rows), ("col_count", columns)];
+            template_arguments = self.make_template_arguments(module, element, &sizes);
+        } else {
+            class_name = format!("vector<{}, {columns}>", scalar.name());
+            let sizes = [("element_count", columns)];
+            template_arguments = self.make_template_arguments(module, element, &sizes);
+        }
+        let mut fields = self.declaration_fields(module, TAG_CLASS, &class_name, Span::NONE);
+        fields.push(("templateParams", template_arguments.into()));
+        let class = self.make_composite(module, fields, ty, members);
+
+        let typedef_name = self.types.name(ty);
+        let mut fields = self.declaration_fields(module, TAG_TYPEDEF, &typedef_name, Span::NONE);
+        fields.push(("baseType", class.into()));
+        module.debug_node(DebugNodeKind::DerivedType, &fields)
+    }
+
+    /// Makes the tuple of the arguments of `vector` or `matrix`: the element type, and then each
+    /// size with the name of its template parameter.
+    fn make_template_arguments(
+        &mut self,
+        module: &mut Module,
+        element: Ty,
+        sizes: &[(&str, u8)],
+    ) -> MdNode {
+        let fields = [
+            ("name", module.md_string("element").into()),
+            ("type", self.type_node(module, element).into()),
+        ];
+        let mut arguments = vec![module.debug_node(DebugNodeKind::TemplateTypeParameter, &fields)];
+
+        let int_node = self.type_node(module, Ty::INT);
+        for &(parameter, size) in sizes {
+            let fields = [
+                ("tag", TAG_TEMPLATE_VALUE),
+                ("name", module.md_string(parameter).into()),
+                ("type", int_node.into()),
+                ("value", module.md_i32(size.into()).into()),
+            ];
+            arguments.push(module.debug_node(DebugNodeKind::TemplateValueParameter, &fields));
+        }
+        module.md_tuple(arguments)
+    }
+
+    /// Describes an array of any rank as one node, with a subrange for each dimension.
+    fn make_array(&mut self, module: &mut Module, ty: Ty) -> MdNode {
+        let mut subranges = Vec::new();
+        for (_, length) in self.types.dimensions(ty) {
+            let count = length.unwrap_or(0);
+            subranges.push(module.debug_node(DebugNodeKind::Subrange, &[("count", count.into())]));
+        }
+        let element = self.type_node(module, self.types.innermost(ty));
+        let fields = vec![("tag", TAG_ARRAY), ("baseType", element.into())];
+        self.make_composite(module, fields, ty, subranges)
+    }
+
+    /// Describes a struct. A resource is described as a struct without members.
+    fn make_struct(&mut self, module: &mut Module, ty: Ty) -> MdNode {
+        let types = self.types;
+        let mut members = Vec::new();
+        let mut declared = Span::NONE;
+        if let Some(id) = types.as_struct(ty) {
+            declared = types[id].span;
+            for (index, field) in (0..).zip(&types[id].fields) {
+                let tag = if field.is_base {
+                    TAG_INHERITANCE
+                } else {
+                    TAG_MEMBER
+                };
+                let fields = self.declaration_fields(module, tag, &member_name(field), field.span);
+                let offset = part_offset(types, ty, index);
+                members.push(self.make_member(module, fields, field.ty, offset));
+            }
+        }
+
+        let fields = self.declaration_fields(module, TAG_STRUCT, &types.name(ty), declared);
+        self.make_composite(module, fields, ty, members)
+    }
+
+    /// Returns the fields that start every named type and every member.
+    ///
+    /// LLVM's verifier refuses a class that names no file. So a built-in type, which is declared at
+    /// `Span::NONE`, is said to be in the compiled file, as in DXC.
+    fn declaration_fields(
         &mut self,
         module: &mut Module,
         tag: DebugField,
         name: &str,
         declared: Span,
-    ) -> Vec<(&'static str, DebugField)> {
+    ) -> Vec<NamedField> {
         let position = self.locator.position(declared);
-        let name = module.md_string(name).into();
         let mut fields = vec![
             ("tag", tag),
-            ("name", name),
-            ("file", self.file(module, position.file).into()),
+            ("name", module.md_string(name).into()),
+            ("file", self.file_node(module, position.file).into()),
         ];
         if position.line > 0 {
             fields.push(("line", position.line.into()));
@@ -99,165 +201,64 @@ impl<'a> DebugTypes<'a> {
         fields
     }
 
-    /// Returns the debug node that describes a type.
-    pub fn node(&mut self, module: &mut Module, ty: Ty) -> MdNode {
-        if let Some(&known) = self.known.get(&ty) {
-            return known;
-        }
-        let made = match self.types.kind(ty) {
-            TyKind::Numeric(scalar, Shape::Scalar) => basic(module, scalar),
-            TyKind::Numeric(scalar, shape) => self.numeric(module, ty, scalar, shape),
-            TyKind::Array(..) => self.array(module, ty),
-            _ => self.structure(module, ty),
-        };
-        *self.known.entry(ty).or_insert(made)
-    }
-
-    fn extent(&self, ty: Ty) -> [(&'static str, DebugField); 2] {
-        let align = 8 * self.types.layout(ty, Majorness::Row, RULE).align;
-        [
-            ("size", DebugField::Number(size_in_bits(self.types, ty))),
-            ("align", align.into()),
-        ]
-    }
-
-    fn composite(
-        &self,
-        module: &mut Module,
-        ty: Ty,
-        fields: &[(&'static str, DebugField)],
-        elements: Vec<MdNode>,
-    ) -> MdNode {
-        let elements = [("elements", module.md_tuple(elements).into())];
-        module.debug_node(
-            DebugNodeKind::CompositeType,
-            &[fields, &self.extent(ty), &elements].concat(),
-        )
-    }
-
-    fn member(
+    /// Makes the node for a member of type `ty` at the bit `offset`, starting with `fields`.
+    fn make_member(
         &mut self,
         module: &mut Module,
-        mut fields: Vec<(&'static str, DebugField)>,
+        mut fields: Vec<NamedField>,
         ty: Ty,
         offset: u64,
     ) -> MdNode {
-        fields.extend([
-            ("baseType", self.node(module, ty).into()),
-            ("offset", DebugField::Number(offset)),
-        ]);
-        fields.extend(self.extent(ty));
+        fields.push(("baseType", self.type_node(module, ty).into()));
+        fields.push(("offset", DebugField::Number(offset)));
+        self.push_size_and_alignment(&mut fields, ty);
         module.debug_node(DebugNodeKind::DerivedType, &fields)
     }
 
-    /// A name such as `float4` for an instance of the `vector` or the `matrix` template.
-    fn numeric(&mut self, module: &mut Module, ty: Ty, scalar: Scalar, shape: Shape) -> MdNode {
-        let (element, (rows, columns)) = (Ty::scalar(scalar), shape.grid());
-        let (template, counts) = match shape {
-            Shape::Matrix(..) => ("matrix", vec![("row_count", rows), ("col_count", columns)]),
-            _ => ("vector", vec![("element_count", columns)]),
-        };
-        let members = (0..shape.count()).map(|at| {
-            let name = match shape {
-                Shape::Matrix(..) => format!("_{}{}", at / columns + 1, at % columns + 1),
-                _ => ["x", "y", "z", "w"][usize::from(at)].into(),
-            };
-            let heading = self.heading(module, MEMBER, &name, Span::NONE);
-            self.member(
-                module,
-                heading,
-                element,
-                u64::from(at) * u64::from(scalar.bits()),
-            )
-        });
-        let members = members.collect();
-
-        let fields = [
-            ("name", module.md_string("element").into()),
-            ("type", self.node(module, element).into()),
-        ];
-        let (mut arguments, int) = (
-            vec![module.debug_node(DebugNodeKind::TemplateTypeParameter, &fields)],
-            self.node(module, Ty::INT),
-        );
-        let mut name = format!("{template}<{}", scalar.name());
-        for (parameter, count) in counts {
-            name += &format!(", {count}");
-            let (parameter, count) = (
-                module.md_string(parameter).into(),
-                module.md_i32(count.into()).into(),
-            );
-            let fields = [
-                ("tag", VALUE_PARAMETER),
-                ("name", parameter),
-                ("type", int.into()),
-                ("value", count),
-            ];
-            arguments.push(module.debug_node(DebugNodeKind::TemplateValueParameter, &fields));
-        }
-        let mut class = self.heading(module, CLASS, &(name + ">"), Span::NONE);
-        class.push(("templateParams", module.md_tuple(arguments).into()));
-        let mut alias = self.heading(module, TYPEDEF, &self.types.name(ty), Span::NONE);
-        alias.push((
-            "baseType",
-            self.composite(module, ty, &class, members).into(),
-        ));
-        module.debug_node(DebugNodeKind::DerivedType, &alias)
+    /// Makes the `DICompositeType` for `ty`, starting with `fields`. The `elements` are the members
+    /// of a struct or a class, or the subranges of an array.
+    fn make_composite(
+        &self,
+        module: &mut Module,
+        mut fields: Vec<NamedField>,
+        ty: Ty,
+        elements: Vec<MdNode>,
+    ) -> MdNode {
+        self.push_size_and_alignment(&mut fields, ty);
+        fields.push(("elements", module.md_tuple(elements).into()));
+        module.debug_node(DebugNodeKind::CompositeType, &fields)
     }
 
-    fn array(&mut self, module: &mut Module, ty: Ty) -> MdNode {
-        let lengths = self
-            .types
-            .dimensions(ty)
-            .map(|(_, length)| length.unwrap_or(0));
-        let ranges = lengths
-            .map(|length| module.debug_node(DebugNodeKind::Subrange, &[("count", length.into())]))
-            .collect();
-        let element = self.node(module, self.types.innermost(ty)).into();
-        self.composite(module, ty, &[("tag", ARRAY), ("baseType", element)], ranges)
-    }
-
-    /// A struct, or a resource as one without members.
-    fn structure(&mut self, module: &mut Module, ty: Ty) -> MdNode {
-        let types = self.types;
-        let members = (0..)
-            .zip(types.as_struct(ty).map_or(&[][..], |id| &types[id].fields))
-            .map(|(index, field)| {
-                let tag = if field.is_base { INHERITANCE } else { MEMBER };
-                let heading =
-                    self.heading(module, tag, &crate::reflect::member_name(field), field.span);
-                self.member(
-                    module,
-                    heading,
-                    field.ty,
-                    part_and_offset(types, ty, index).1,
-                )
-            });
-        let members = members.collect();
-        let declared = types.as_struct(ty).map_or(Span::NONE, |id| types[id].span);
-        let heading = self.heading(module, STRUCTURE, &types.name(ty), declared);
-        self.composite(module, ty, &heading, members)
+    fn push_size_and_alignment(&self, fields: &mut Vec<NamedField>, ty: Ty) {
+        let size = size_in_bits(self.types, ty);
+        let alignment = alignment_in_bits(self.types, ty);
+        fields.push(("size", DebugField::Number(size)));
+        fields.push(("align", DebugField::Number(alignment)));
     }
 }
 
-fn basic(module: &mut Module, scalar: Scalar) -> MdNode {
+/// Makes the `DIBasicType` of a scalar.
+fn make_scalar(module: &mut Module, scalar: Scalar) -> MdNode {
     let encoding = match scalar {
         Scalar::Bool => DebugField::Symbolic("DW_ATE_boolean", 2),
         _ if scalar.is_float() => DebugField::Symbolic("DW_ATE_float", 4),
         _ if scalar.is_signed() => DebugField::Symbolic("DW_ATE_signed", 5),
         _ => DebugField::Symbolic("DW_ATE_unsigned", 7),
     };
-    let (name, size, align) = (
-        module.md_string(scalar.name()).into(),
-        scalar.precision().into(),
-        scalar.bits().into(),
-    );
     let fields = [
-        ("tag", BASE_TYPE),
-        ("name", name),
-        ("size", size),
-        ("align", align),
+        ("tag", TAG_BASE_TYPE),
+        ("name", module.md_string(scalar.name()).into()),
+        ("size", scalar.precision().into()),
+        ("align", scalar.bits().into()),
         ("encoding", encoding),
     ];
     module.debug_node(DebugNodeKind::BasicType, &fields)
+}
+
+/// Returns the name of a component: `x` to `w` in a vector, and `_11` to `_44` in a matrix.
+fn component_name(shape: Shape, index: u8) -> String {
+    match shape {
+        Shape::Matrix(_, columns) => format!("_{}{}", index / columns + 1, index % columns + 1),
+        _ => ["x", "y", "z", "w"][usize::from(index)].into(),
+    }
 }

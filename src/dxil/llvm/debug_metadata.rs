@@ -1,106 +1,121 @@
-//! LLVM's debug metadata, and the source locations of instructions.
+//! LLVM's debug nodes, and the source locations of instructions.
+//!
+//! A debug node is a metadata node with named fields, which describes a piece of the source in the
+//! terms of the DWARF format. A located instruction points to its scope, the scope to its function,
+//! and so on:
+//!
+//! ```text
+//! %1 = fadd float %0, %0, !dbg !DILocation(line: 7, column: 12, scope: !5)
+//! !5 = distinct !DILexicalBlock(scope: !4, file: !1, line: 6, column: 5)
+//! !4 = distinct !DISubprogram(name: "main", file: !1, line: 3, ...)
+//! !1 = !DIFile(filename: "shader.hlsl", directory: "")
+//! ```
+//!
+//! Every kind of node is held alike here, as a list of fields with their names in assembly. The
+//! printer writes that list as it is. Bitcode has no names: a node is a record with every field of
+//! its kind at a fixed position, and zero for a field that is absent. [`DebugNodeKind`] has the
+//! tables for that.
 
 use super::instruction::BlockData;
 use super::metadata::{MdNode, Metadata};
-use super::module::{Module, Value, ValueData};
+use super::module::{Module, ValueData};
 use crate::base::IdMap;
 
 /// The kinds of debug node, each with its record code in bitcode. A variant's name is LLVM's
 /// without the `DI` prefix, and the printer relies on that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DebugNodeKind {
+    /// A line and a column in a scope.
     Location = 7,
+    /// One dimension of an array.
     Subrange = 13,
+    /// A scalar type.
     BasicType = 15,
     File = 16,
+    /// A typedef, a member or a base class.
     DerivedType = 17,
+    /// A struct, a class or an array.
     CompositeType = 18,
+    /// The type of a function.
     SubroutineType = 19,
+    /// The root node, which lists the functions and the global variables.
     CompileUnit = 20,
+    /// A function.
     Subprogram = 21,
+    /// A nested scope in a function.
     LexicalBlock = 22,
+    /// The part of a scope that is written in another file.
     LexicalBlockFile = 23,
     TemplateTypeParameter = 25,
     TemplateValueParameter = 26,
     GlobalVariable = 27,
+    /// A local variable or a parameter.
     LocalVariable = 28,
+    /// A DWARF expression, which says how a value relates to a variable. Its fields have no names,
+    /// and there can be any number of them.
     Expression = 29,
 }
 
 impl DebugNodeKind {
-    /// In the order of bitcode, under their names in text. An expression has any number, without names.
-    fn fields(self) -> std::str::SplitWhitespace<'static> {
-        let names = match self {
-            DebugNodeKind::Location => "line column scope inlinedAt",
-            DebugNodeKind::Subrange => "count lowerBound",
-            DebugNodeKind::BasicType => "tag name size align encoding",
-            DebugNodeKind::File => "filename directory",
-            DebugNodeKind::DerivedType => {
-                "tag name file line scope baseType size align offset flags extraData"
-            }
-            DebugNodeKind::CompositeType => {
-                "tag name file line scope baseType size align offset flags elements runtimeLang vtableHolder \
-                 templateParams identifier"
-            }
-            DebugNodeKind::SubroutineType => "flags types",
-            DebugNodeKind::CompileUnit => {
-                "language file producer isOptimized flags runtimeVersion splitDebugFilename emissionKind enums \
-                 retainedTypes subprograms globals imports dwoId"
-            }
-            DebugNodeKind::Subprogram => {
-                "scope name linkageName file line type isLocal isDefinition scopeLine containingType virtuality \
-                 virtualIndex flags isOptimized function templateParams declaration variables"
-            }
-            DebugNodeKind::LexicalBlock => "scope file line column",
-            DebugNodeKind::LexicalBlockFile => "scope file discriminator",
-            DebugNodeKind::TemplateTypeParameter => "name type",
-            DebugNodeKind::TemplateValueParameter => "tag name type value",
-            DebugNodeKind::GlobalVariable => {
-                "scope name linkageName file line type isLocal isDefinition variable declaration"
-            }
-            DebugNodeKind::LocalVariable => "tag scope name file line type arg flags",
-            DebugNodeKind::Expression => "",
-        };
-        names.split_whitespace()
+    /// Returns the names of all the fields of this kind, in the order of its bitcode record.
+    #[rustfmt::skip]
+    pub(super) fn record_fields(self) -> &'static [&'static str] {
+        use DebugNodeKind::*;
+        match self {
+            Location => &["line", "column", "scope", "inlinedAt"],
+            Subrange => &["count", "lowerBound"],
+            BasicType => &["tag", "name", "size", "align", "encoding"],
+            File => &["filename", "directory"],
+            DerivedType => &[
+                "tag", "name", "file", "line", "scope", "baseType", "size", "align", "offset",
+                "flags", "extraData",
+            ],
+            CompositeType => &[
+                "tag", "name", "file", "line", "scope", "baseType", "size", "align", "offset",
+                "flags", "elements", "runtimeLang", "vtableHolder", "templateParams", "identifier",
+            ],
+            SubroutineType => &["flags", "types"],
+            CompileUnit => &[
+                "language", "file", "producer", "isOptimized", "flags", "runtimeVersion",
+                "splitDebugFilename", "emissionKind", "enums", "retainedTypes", "subprograms",
+                "globals", "imports", "dwoId",
+            ],
+            Subprogram => &[
+                "scope", "name", "linkageName", "file", "line", "type", "isLocal", "isDefinition",
+                "scopeLine", "containingType", "virtuality", "virtualIndex", "flags", "isOptimized",
+                "function", "templateParams", "declaration", "variables",
+            ],
+            LexicalBlock => &["scope", "file", "line", "column"],
+            LexicalBlockFile => &["scope", "file", "discriminator"],
+            TemplateTypeParameter => &["name", "type"],
+            TemplateValueParameter => &["tag", "name", "type", "value"],
+            GlobalVariable => &[
+                "scope", "name", "linkageName", "file", "line", "type", "isLocal", "isDefinition",
+                "variable", "declaration",
+            ],
+            LocalVariable => &["tag", "scope", "name", "file", "line", "type", "arg", "flags"],
+            Expression => &[],
+        }
     }
 
-    /// The fields that can refer to other nodes, in the order that LLVM numbers those nodes.
-    fn operands(self) -> &'static [&'static str] {
+    /// Returns the names of the fields that can refer to other nodes. They are in the order in
+    /// which LLVM numbers those nodes, which is not the order of the record.
+    #[rustfmt::skip]
+    pub(super) fn operand_fields(self) -> &'static [&'static str] {
+        use DebugNodeKind::*;
         match self {
-            DebugNodeKind::Subrange | DebugNodeKind::Expression => &[],
-            DebugNodeKind::Location => &["scope", "inlinedAt"],
-            DebugNodeKind::File => &["filename", "directory"],
-            DebugNodeKind::BasicType
-            | DebugNodeKind::DerivedType
-            | DebugNodeKind::CompositeType
-            | DebugNodeKind::SubroutineType => &[
-                "file",
-                "scope",
-                "name",
-                "baseType",
-                "elements",
-                "types",
-                "templateParams",
-            ],
-            DebugNodeKind::CompileUnit => &[
-                "file",
-                "producer",
-                "enums",
-                "retainedTypes",
-                "subprograms",
-                "globals",
-            ],
-            DebugNodeKind::Subprogram
-            | DebugNodeKind::LexicalBlock
-            | DebugNodeKind::LexicalBlockFile => {
-                &["file", "scope", "name", "linkageName", "type", "function"]
-            }
-            DebugNodeKind::TemplateTypeParameter | DebugNodeKind::TemplateValueParameter => {
-                &["name", "type", "value"]
-            }
-            DebugNodeKind::GlobalVariable | DebugNodeKind::LocalVariable => {
-                &["scope", "name", "file", "type", "linkageName", "variable"]
-            }
+            Subrange | Expression => &[],
+            Location => &["scope", "inlinedAt"],
+            File => &["filename", "directory"],
+            BasicType | DerivedType | CompositeType | SubroutineType =>
+                &["file", "scope", "name", "baseType", "elements", "types", "templateParams"],
+            CompileUnit =>
+                &["file", "producer", "enums", "retainedTypes", "subprograms", "globals"],
+            Subprogram | LexicalBlock | LexicalBlockFile =>
+                &["file", "scope", "name", "linkageName", "type", "function"],
+            TemplateTypeParameter | TemplateValueParameter => &["name", "type", "value"],
+            GlobalVariable | LocalVariable =>
+                &["scope", "name", "file", "type", "linkageName", "variable"],
         }
     }
 }
@@ -112,8 +127,12 @@ pub enum DebugField {
     Flag(bool),
     /// A constant that is printed by its name, such as one of DWARF's tags, with its number.
     Symbolic(&'static str, u64),
+    /// A reference to another node, which may be a string.
     Node(MdNode),
 }
+
+/// A field of a debug node, after its name in LLVM assembly.
+pub type NamedField = (&'static str, DebugField);
 
 impl From<MdNode> for DebugField {
     fn from(node: MdNode) -> DebugField {
@@ -133,44 +152,24 @@ pub struct DebugNode {
     pub kind: DebugNodeKind,
     /// A unique number if the node is `distinct`, so that it is equal to no other node.
     pub distinct: Option<usize>,
-    /// The fields that are not zero or null, each with its name in LLVM assembly, in any order.
-    pub fields: Vec<(&'static str, DebugField)>,
+    /// The fields, in the order in which they are printed. One that is zero or null may be absent.
+    pub fields: Vec<NamedField>,
 }
 
 impl DebugNode {
-    /// Returns the nodes that this node refers to, in the order in which LLVM numbers them.
-    pub fn operand_nodes(&self) -> impl Iterator<Item = MdNode> {
-        self.kind.operands().iter().filter_map(|&name| {
-            match self.fields.iter().find(|field| field.0 == name)? {
-                &(_, DebugField::Node(node)) => Some(node),
-                _ => None,
-            }
-        })
+    /// Returns the field with this name, if the node has it.
+    pub fn field(&self, name: &str) -> Option<DebugField> {
+        let &(_, field) = self.fields.iter().find(|&&(known, _)| known == name)?;
+        Some(field)
     }
 
-    /// Returns the fields of the node's bitcode record. `number` gives the number of another node.
-    pub fn bitcode_record(&self, number: impl Fn(MdNode) -> u64) -> Vec<u64> {
-        let word = |&(name, field): &(&str, DebugField)| match field {
-            DebugField::Number(word) | DebugField::Symbolic(_, word) => word,
-            DebugField::Flag(flag) => flag.into(),
-            DebugField::Node(node) => {
-                debug_assert!(
-                    self.kind.operands().contains(&name),
-                    "`{name}` is listed as an operand"
-                );
-                // Zero is null, except where null is not allowed.
-                number(node) + u64::from((self.kind, name) != (DebugNodeKind::Location, "scope"))
-            }
-        };
-        let mut record = vec![self.distinct.is_some().into()];
-        match self.kind {
-            DebugNodeKind::Expression => record.extend(self.fields.iter().map(word)),
-            form => record.extend(
-                form.fields()
-                    .map(|name| self.fields.iter().find(|it| it.0 == name).map_or(0, word)),
-            ),
-        }
-        record
+    /// Returns the nodes that this node refers to, in the order in which LLVM numbers them.
+    pub fn operand_nodes(&self) -> impl Iterator<Item = MdNode> {
+        let names = self.kind.operand_fields().iter();
+        names.filter_map(|name| match self.field(name) {
+            Some(DebugField::Node(node)) => Some(node),
+            _ => None,
+        })
     }
 }
 
@@ -179,6 +178,7 @@ impl DebugNode {
 pub struct DebugLocation {
     pub line: u32,
     pub column: u32,
+    /// The function or the lexical block around the position, which also gives the file.
     pub scope: MdNode,
     /// The `DILocation` of the call, if the instruction was inlined.
     pub inlined_at: Option<MdNode>,
@@ -186,19 +186,21 @@ pub struct DebugLocation {
 
 impl DebugLocation {
     /// Returns the location as the fields of a `DILocation` node.
-    pub fn fields(self) -> Vec<(&'static str, DebugField)> {
-        let own = [
+    pub fn fields(self) -> Vec<NamedField> {
+        let mut fields = vec![
             ("line", self.line.into()),
             ("column", self.column.into()),
             ("scope", self.scope.into()),
         ];
-        own.into_iter()
-            .chain(self.inlined_at.map(|call| ("inlinedAt", call.into())))
-            .collect()
+        if let Some(call) = self.inlined_at {
+            fields.push(("inlinedAt", call.into()));
+        }
+        fields
     }
 }
 
-/// The `!dbg` location of each instruction and terminator. Only a debug module has any.
+/// The `!dbg` location of each instruction and terminator. They are all `None` until debug
+/// information is added to the module.
 #[derive(Default)]
 pub struct DebugLocations {
     pub instructions: IdMap<ValueData, Option<DebugLocation>>,
@@ -207,38 +209,22 @@ pub struct DebugLocations {
 
 impl Module {
     /// Interns a debug node, so that equal nodes are one.
-    pub fn debug_node(
-        &mut self,
-        form: DebugNodeKind,
-        fields: &[(&'static str, DebugField)],
-    ) -> MdNode {
-        self.intern_metadata(Metadata::Debug(Box::new(DebugNode {
-            kind: form,
+    pub fn debug_node(&mut self, kind: DebugNodeKind, fields: &[NamedField]) -> MdNode {
+        let node = DebugNode {
+            kind,
             distinct: None,
             fields: fields.into(),
-        })))
+        };
+        self.intern_metadata(Metadata::Debug(Box::new(node)))
     }
 
     /// Adds a debug node that is equal to no other node.
-    pub fn distinct_debug_node(
-        &mut self,
-        form: DebugNodeKind,
-        fields: &[(&'static str, DebugField)],
-    ) -> MdNode {
-        let distinct = Some(self.metadata.len());
-        self.intern_metadata(Metadata::Debug(Box::new(DebugNode {
-            kind: form,
-            distinct,
+    pub fn distinct_debug_node(&mut self, kind: DebugNodeKind, fields: &[NamedField]) -> MdNode {
+        let node = DebugNode {
+            kind,
+            distinct: Some(self.metadata.len()),
             fields: fields.into(),
-        })))
-    }
-
-    /// Returns the instruction or parameter that a node wraps, if it wraps one. Only that value's
-    /// own function can refer to such a node.
-    pub(super) fn function_local_value(&self, node: MdNode) -> Option<Value> {
-        match self.metadata[node.index()] {
-            Metadata::Value(value) if !self[value].kind.is_constant() => Some(value),
-            _ => None,
-        }
+        };
+        self.intern_metadata(Metadata::Debug(Box::new(node)))
     }
 }

@@ -1,4 +1,8 @@
-//! The edges that lead to each block.
+//! Finds the predecessors of every basic block.
+//!
+//! A block stores only the edges that leave it. To read the inputs of a phi, one needs the edges
+//! that enter its block. All edges are therefore put into one list, sorted by their target with a
+//! counting sort, so that the edges into one block are a slice of that list.
 
 use std::ops::Index;
 
@@ -9,28 +13,37 @@ use super::module::Module;
 /// gives its edges in the order of their source blocks.
 #[derive(Default)]
 pub struct IncomingEdges<'m> {
+    /// Every edge with its source block, sorted by target.
     edges: Vec<(Block, &'m Edge)>,
-    /// Where each block's start, and then where the last block's end.
+    /// For each block's index, the position in `edges` of the first edge into the block. One more
+    /// entry at the end holds the number of edges.
     starts: Vec<u32>,
 }
 
 impl Module {
     /// Collects the incoming edges of every block of every function.
     pub fn incoming_edges(&self) -> IncomingEdges<'_> {
-        let (mut edges, mut targets, mut starts) =
-            (Vec::new(), Vec::new(), vec![0; self.blocks.len() + 1]);
-        for from in self.blocks_in_order() {
-            for edge in &self.blocks[from].terminator.edges {
-                edges.push((from, edge));
-                targets.push(edge.target);
+        // Count the edges into each block.
+        let mut unsorted = Vec::new();
+        let mut starts = vec![0; self.blocks.len() + 1];
+        for source in self.blocks_in_order() {
+            for edge in &self.blocks[source].terminator.edges {
+                unsorted.push((source, edge));
                 starts[edge.target.index()] += 1;
             }
         }
-        (1..starts.len()).for_each(|block| starts[block] += starts[block - 1]);
-        // Each count is now where a block's edges end, and filling them backwards brings it to their start.
-        for (edge, target) in edges.clone().into_iter().zip(targets).rev() {
-            starts[target.index()] -= 1;
-            edges[starts[target.index()] as usize] = edge;
+
+        // A running sum turns each count into the end of the block's slice.
+        for index in 1..starts.len() {
+            starts[index] += starts[index - 1];
+        }
+
+        // Filling each slice from its end leaves its entry in `starts` at its start.
+        let mut edges = unsorted.clone();
+        for (source, edge) in unsorted.into_iter().rev() {
+            let start = &mut starts[edge.target.index()];
+            *start -= 1;
+            edges[*start as usize] = (source, edge);
         }
         IncomingEdges { edges, starts }
     }
@@ -40,6 +53,8 @@ impl<'m> Index<Block> for IncomingEdges<'m> {
     type Output = [(Block, &'m Edge)];
 
     fn index(&self, block: Block) -> &Self::Output {
-        &self.edges[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
+        let start = self.starts[block.index()] as usize;
+        let end = self.starts[block.index() + 1] as usize;
+        &self.edges[start..end]
     }
 }

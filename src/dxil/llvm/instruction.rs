@@ -1,11 +1,22 @@
-//! What a value can be, and the blocks that hold instructions. Each operator's number is the one in bitcode.
+//! The kinds of value and instruction, and the basic blocks that hold instructions.
+//!
+//! Two things differ from LLVM. A block's terminator is not a value, but a field of the block. And
+//! a phi has no operands: each edge of the control-flow graph carries the inputs for the phis of
+//! its target, like the block arguments of other compilers.
+//!
+//! ```text
+//! LLVM                                           Here
+//! a:  br label %c                                a:  jump c, with phi inputs [1]
+//! b:  br label %c                                b:  jump c, with phi inputs [2]
+//! c:  %x = phi i32 [ 1, %a ], [ 2, %b ]          c:  %x = Phi(c, 0)
+//! ```
 
 use smallvec::{SmallVec, smallvec};
 
 use super::metadata::{AttachmentKind, MdNode};
 use super::module::Value;
+use super::opcodes::Op;
 use crate::base::Id;
-use crate::dxil::ops::Op;
 
 /// What a value is: a constant, a symbol, a parameter or an instruction. The comment of an
 /// instruction's variant lists its operands.
@@ -13,6 +24,7 @@ use crate::dxil::ops::Op;
 pub enum ValueKind {
     /// An integer or float constant, given by its bits. The bits above the type's width are clear.
     Scalar(u64),
+    /// A constant whose bits are unspecified.
     Undef,
     /// A constant array, vector or struct. The operands are its elements.
     Aggregate,
@@ -29,8 +41,11 @@ pub enum ValueKind {
     /// A metadata node that is passed as an argument of a debug intrinsic.
     Metadata(MdNode),
 
+    /// The operands are the left and the right side.
     Binary(BinaryOp),
+    /// The operands are the left and the right side.
     Compare(Predicate),
+    /// Converts its one operand to the instruction's type.
     Cast(CastOp),
     /// The operands are the condition, then the values for true and for false.
     Select,
@@ -42,17 +57,19 @@ pub enum ValueKind {
     InsertElement,
     /// The phi at this position in this block. Its incoming values are stored in [`Edge`]s.
     Phi(Block, u32),
-    /// The operand is the element count, which is always 1.
+    /// Allocates a local variable. The operand is the element count, which is always 1.
     Alloca,
-    /// The operands are a pointer, then the indices.
+    /// Computes the address of an element or a member. The operands are a pointer, then the
+    /// indices.
     GetElementPtr,
     /// The operand is a pointer.
     Load,
     /// The operands are a pointer and the value.
     Store,
-    /// The operands are a pointer and the value.
+    /// An atomic read-modify-write. The operands are a pointer and the value.
     AtomicRmw(AtomicRmwOp),
-    /// The operands are a pointer, the value to compare with, and the new value.
+    /// An atomic compare-and-exchange. The operands are a pointer, the value to compare with, and
+    /// the new value.
     CmpXchg,
     /// Calls the `dx.op` function with this index. The first operand is the DXIL opcode.
     CallOp(Op, u32),
@@ -69,11 +86,15 @@ pub enum ValueKind {
 impl ValueKind {
     /// Returns the index of the called function, if this is a call.
     pub fn callee(self) -> Option<u32> {
-        if let ValueKind::CallOp(_, callee) | ValueKind::CallFunction(callee) = self {
-            Some(callee)
-        } else {
-            None
+        match self {
+            ValueKind::CallOp(_, callee) | ValueKind::CallFunction(callee) => Some(callee),
+            _ => None,
         }
+    }
+
+    /// Whether the value is a symbol: the address of a global variable or of a function.
+    pub fn is_symbol(self) -> bool {
+        matches!(self, ValueKind::Global(_) | ValueKind::Function(_))
     }
 
     /// Whether LLVM counts the value as a constant, as it does the addresses of symbols.
@@ -119,7 +140,9 @@ pub enum CastOp {
     Bitcast = 11,
 }
 
-/// The predicate of an `fcmp` (up to `Une`) or an `icmp`, numbered as in bitcode.
+/// The predicate of an `fcmp` (up to `Une`) or an `icmp`, numbered as in bitcode. For floats, `O`
+/// (ordered) is false if either side is NaN, and `U` (unordered) is true. For integers, `U` is
+/// unsigned and `S` is signed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Predicate {
     Oeq = 1,
@@ -212,10 +235,9 @@ impl Terminator {
 
     /// Returns the one edge of an unconditional branch.
     pub fn as_jump(&self) -> Option<&Edge> {
-        if let [edge] = &self.edges[..] {
-            Some(edge)
-        } else {
-            None
+        match &self.edges[..] {
+            [edge] => Some(edge),
+            _ => None,
         }
     }
 

@@ -1,4 +1,11 @@
-//! The module itself: its values, globals and functions, and the queries on them.
+//! The LLVM module: its values, global variables and functions, and the queries on them.
+//!
+//! As in LLVM, a value is anything that can be an operand: a constant, the address of a global or
+//! of a function, a parameter or an instruction. A value does not know its users. To replace an
+//! instruction, a pass redefines it as an alias of another value ([`Module::redefine`]), and one
+//! later sweep rewrites all the operands ([`Module::resolve_operand_aliases`]).
+
+use std::ops::Range;
 
 use hashbrown::HashTable;
 use indexmap::IndexSet;
@@ -28,15 +35,25 @@ pub struct ValueData {
     pub non_uniform: bool,
     /// Where the instruction came from in the source.
     pub loc: SourceLoc,
+    /// Where the value's operands start in the module's list of operands.
     first_operand: u32,
     operand_count: u32,
+}
+
+impl ValueData {
+    /// Returns the positions of the value's operands in the module's list of operands.
+    fn operand_range(&self) -> Range<usize> {
+        let first = self.first_operand as usize;
+        first..first + self.operand_count as usize
+    }
 }
 
 /// The source text that an instruction was made for, which errors and debug information point to.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SourceLoc {
     pub span: Span,
-    /// The number that the module's producer gave the inlined call that the text was copied for.
+    /// If the instruction was inlined, the number of the call that it was inlined for. The numbers
+    /// mean something only to the code that builds the module.
     pub call_site: Option<u32>,
 }
 
@@ -49,11 +66,13 @@ pub struct GlobalVariable {
     /// A variable without an initializer is external, as groupshared memory and the resources of a
     /// library are.
     pub initializer: Option<Value>,
+    /// Whether the variable is never written.
     pub constant: bool,
 }
 
 impl GlobalVariable {
-    /// Whether the variable is a table of constants, whose address nothing compares.
+    /// Whether the variable is marked `unnamed_addr`, which says that only its contents matter and
+    /// not its address. Tables of constants are.
     pub fn is_unnamed_addr(&self) -> bool {
         self.constant && self.initializer.is_some()
     }
@@ -76,6 +95,13 @@ pub struct Function {
     pub blocks: Vec<Block>,
 }
 
+impl Function {
+    /// Whether the function has no body in this module.
+    pub fn is_declaration(&self) -> bool {
+        self.blocks.is_empty()
+    }
+}
+
 /// A DXIL module: its types, values, functions and metadata.
 pub struct Module {
     pub types: TypeTable,
@@ -90,10 +116,13 @@ pub struct Module {
     pub debug_locations: DebugLocations,
 
     values: Arena<ValueData>,
+    /// The operands of all values. Those of one value are next to each other.
     operands: Vec<Value>,
+    /// The interned scalar constants, by their type and their bits.
     pub(super) scalars: FxHashMap<(Type, u64), Value>,
     /// The interned constants other than scalars.
     pub(super) constants: HashTable<Value>,
+    /// The interned metadata. An [`MdNode`] is a position in this set.
     pub(super) metadata: IndexSet<Metadata, FxBuildHasher>,
     /// A cache of the nodes for the lowest `i32`s, which as tags make up most of all metadata.
     pub(super) small_numbers: [Option<MdNode>; 16],
@@ -111,7 +140,7 @@ impl Module {
             functions: Vec::new(),
             named_metadata: Vec::new(),
             native_16bit,
-            debug_locations: Default::default(),
+            debug_locations: DebugLocations::default(),
 
             values: Arena::with_capacity(256),
             operands: Vec::with_capacity(1024),
@@ -125,7 +154,8 @@ impl Module {
         module
     }
 
-    /// Returns the `target datalayout` string.
+    /// Returns the `target datalayout` string, which gives the alignment of each type in bits.
+    /// Without native 16-bit types, every narrow scalar is aligned to 32 bits.
     pub(super) fn data_layout(&self) -> &'static str {
         if self.native_16bit {
             "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
@@ -136,18 +166,25 @@ impl Module {
 
     /// Returns the size and alignment of a type in bytes.
     pub fn size_and_align(&self, ty: Type) -> (u64, u64) {
-        self.types
-            .size_and_align(ty, if self.native_16bit { 1 } else { 4 })
+        let min_scalar_bytes = if self.native_16bit { 1 } else { 4 };
+        self.types.size_and_align(ty, min_scalar_bytes)
     }
 
     /// Returns the alignment in bytes of the type that a pointer points to.
     pub(super) fn pointee_alignment(&self, pointer: Value) -> u64 {
-        self.size_and_align(self.types.pointee(self[pointer].ty)).1
+        let (_, alignment) = self.size_and_align(self.pointee_type(pointer));
+        alignment
+    }
+
+    /// Returns the type that a pointer value points to.
+    pub(super) fn pointee_type(&self, pointer: Value) -> Type {
+        self.types.pointee(self[pointer].ty)
     }
 
     /// Creates a value, which is in no block yet.
     pub fn define(&mut self, kind: ValueKind, ty: Type, operands: &[Value]) -> Value {
-        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        let first_operand = self.operands.len() as u32;
+        let operand_count = operands.len() as u32;
         self.operands.extend(operands);
         self.values.push(ValueData {
             kind,
@@ -167,29 +204,22 @@ impl Module {
 
     /// Returns a value's operands, in the order that its [`ValueKind`] gives.
     pub fn operands(&self, value: Value) -> &[Value] {
-        &self.operands[self[value].first_operand as usize..][..self[value].operand_count as usize]
+        &self.operands[self[value].operand_range()]
     }
 
     /// Returns a value's operands, to be replaced in place.
     pub fn operands_mut(&mut self, value: Value) -> &mut [Value] {
-        let ValueData {
-            first_operand,
-            operand_count,
-            ..
-        } = self[value];
-        &mut self.operands[first_operand as usize..][..operand_count as usize]
+        let range = self[value].operand_range();
+        &mut self.operands[range]
     }
 
     /// Replaces the kind and the operands of `value`, which changes it for all its users.
     pub fn redefine(&mut self, value: Value, kind: ValueKind, operands: &[Value]) {
-        let (first_operand, operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        let data = &mut self.values[value];
+        data.kind = kind;
+        data.first_operand = self.operands.len() as u32;
+        data.operand_count = operands.len() as u32;
         self.operands.extend(operands);
-        self[value] = ValueData {
-            kind,
-            first_operand,
-            operand_count,
-            ..self[value]
-        };
     }
 
     /// Follows aliases to the value that `value` stands for.
@@ -240,18 +270,16 @@ impl Module {
         signature: Vec<Type>,
         attributes: FunctionAttributes,
     ) -> u32 {
-        let parameters = (0..)
-            .zip(&signature[1..])
-            .map(|(at, &ty)| self.define(ValueKind::Parameter(at), ty, &[]));
-        let (parameters, ty) = (
-            parameters.collect(),
-            self.types.intern(TypeKind::Function(signature)),
-        );
-        let (index, pointer) = (
-            self.functions.len() as u32,
-            self.types.pointer(ty, AddressSpace::Private),
-        );
-        let value = self.define(ValueKind::Function(index), pointer, &[]);
+        let parameter_types = &signature[1..];
+        let mut parameters = Vec::with_capacity(parameter_types.len());
+        for (position, &ty) in (0..).zip(parameter_types) {
+            parameters.push(self.define(ValueKind::Parameter(position), ty, &[]));
+        }
+
+        let function_type = self.types.intern(TypeKind::Function(signature));
+        let pointer_type = self.types.pointer(function_type, AddressSpace::Private);
+        let index = self.functions.len() as u32;
+        let value = self.define(ValueKind::Function(index), pointer_type, &[]);
         self.functions.push(Function {
             name,
             value,
@@ -275,14 +303,13 @@ impl Module {
 
     /// Moves the `alloca`s of each function to its very start, where DXC has them.
     pub fn put_allocas_first(&mut self) {
-        for &entry in self
-            .functions
-            .iter()
-            .filter_map(|function| function.blocks.first())
-        {
-            self.blocks[entry]
-                .body
-                .sort_by_key(|&instruction| self.values[instruction].kind != ValueKind::Alloca);
+        for function in &self.functions {
+            let Some(&entry) = function.blocks.first() else {
+                continue;
+            };
+            // The sort is stable, and `false` comes before `true`.
+            let body = &mut self.blocks[entry].body;
+            body.sort_by_key(|&instruction| self.values[instruction].kind != ValueKind::Alloca);
         }
     }
 
@@ -313,8 +340,8 @@ impl Module {
 
     /// Whether a `getelementptr` is `inbounds`. In groupshared memory it must not be: there a load
     /// out of range gives 0 and a store is dropped, and `inbounds` would make both undefined.
-    pub(super) fn is_in_bounds(&self, element: Value) -> bool {
-        self.address_space(element) != AddressSpace::GroupShared
+    pub(super) fn is_in_bounds(&self, gep: Value) -> bool {
+        self.address_space(gep) != AddressSpace::GroupShared
     }
 }
 

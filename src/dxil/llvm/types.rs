@@ -1,4 +1,7 @@
-//! LLVM's types, interned.
+//! LLVM's types, and the table that interns them.
+//!
+//! A [`Type`] is an id, and the module's [`TypeTable`] holds its structure. The scalar types have
+//! the same ids in every table, so they are constants, and questions about them need no table.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -11,7 +14,9 @@ pub type Type = Id<TypeKind>;
 /// The address spaces that hlslc uses, with DXIL's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AddressSpace {
+    /// LLVM's default address space, which has the memory of one thread.
     Private = 0,
+    /// The memory that the threads of a group share.
     GroupShared = 3,
 }
 
@@ -19,17 +24,23 @@ pub enum AddressSpace {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     Void,
+    /// The type of a metadata node that is passed to a debug intrinsic.
     Metadata,
     /// The type of a block, which a branch has as an operand.
     Label,
+    /// An integer of this many bits. Instructions have a signedness, and types do not.
     Integer(u32),
+    /// A floating-point number of this many bits.
     Float(u32),
+    /// A pointer to this type.
     Pointer(Type, AddressSpace),
+    /// An array, with its element type and its length.
     Array(Type, u32),
+    /// A vector, with its element type and its length.
     Vector(Type, u32),
-    /// A struct without a name is literal.
+    /// A struct, with its name and its members. LLVM calls a struct without a name literal.
     Struct(Option<String>, Vec<Type>),
-    /// The result, then the parameters.
+    /// A function, with the type of its result and then those of its parameters.
     Function(Vec<Type>),
 }
 
@@ -66,8 +77,9 @@ pub const LABEL: Type = Id::new(10);
 
 /// Returns the width of a scalar type in bits, and 0 for any other type.
 pub fn bit_width(ty: Type) -> u32 {
-    const BITS: [u32; 9] = [0, 1, 8, 16, 32, 64, 16, 32, 64];
-    BITS.get(ty.index()).copied().unwrap_or(0)
+    // The widths of the types from `VOID` to `F64`.
+    const WIDTHS: [u32; 9] = [0, 1, 8, 16, 32, 64, 16, 32, 64];
+    WIDTHS.get(ty.index()).copied().unwrap_or(0)
 }
 
 /// Whether the type is `half`, `float` or `double`.
@@ -77,8 +89,12 @@ pub fn is_float(ty: Type) -> bool {
 
 /// Returns the integer type that is as wide as a scalar type.
 pub fn same_width_integer(ty: Type) -> Type {
-    if is_float(ty) {
-        Id::new(ty.index() - F16.index() + I16.index())
+    if ty == F16 {
+        I16
+    } else if ty == F32 {
+        I32
+    } else if ty == F64 {
+        I64
     } else {
         ty
     }
@@ -89,27 +105,28 @@ pub struct TypeTable(IndexSet<TypeKind, FxBuildHasher>);
 
 impl Default for TypeTable {
     fn default() -> TypeTable {
-        let scalars = (I1.index()..=F64.index()).map(Id::new).map(|ty| {
-            if is_float(ty) {
-                TypeKind::Float(bit_width(ty))
-            } else {
-                TypeKind::Integer(bit_width(ty))
-            }
-        });
-        TypeTable(
-            [TypeKind::Void]
-                .into_iter()
-                .chain(scalars)
-                .chain([TypeKind::Metadata, TypeKind::Label])
-                .collect(),
-        )
+        // The order is that of the constants from `VOID` to `LABEL`.
+        TypeTable(IndexSet::from_iter([
+            TypeKind::Void,
+            TypeKind::Integer(1),
+            TypeKind::Integer(8),
+            TypeKind::Integer(16),
+            TypeKind::Integer(32),
+            TypeKind::Integer(64),
+            TypeKind::Float(16),
+            TypeKind::Float(32),
+            TypeKind::Float(64),
+            TypeKind::Metadata,
+            TypeKind::Label,
+        ]))
     }
 }
 
 impl TypeTable {
     /// Returns the id of a type, and adds the type to the table if it is new.
     pub fn intern(&mut self, kind: TypeKind) -> Type {
-        Id::new(self.0.insert_full(kind).0)
+        let (index, _) = self.0.insert_full(kind);
+        Id::new(index)
     }
 
     pub fn pointer(&mut self, pointee: Type, space: AddressSpace) -> Type {
@@ -131,30 +148,26 @@ impl TypeTable {
     }
 
     /// Returns a type's size and alignment in bytes under DXIL's data layout, in which no scalar is
-    /// narrower than `narrowest` bytes.
-    pub fn size_and_align(&self, ty: Type, narrowest: u64) -> (u64, u64) {
+    /// narrower than `min_scalar_bytes`.
+    pub fn size_and_align(&self, ty: Type, min_scalar_bytes: u64) -> (u64, u64) {
         match self[ty] {
             TypeKind::Array(element, length) | TypeKind::Vector(element, length) => {
-                let (size, alignment) = self.size_and_align(element, narrowest);
+                let (size, alignment) = self.size_and_align(element, min_scalar_bytes);
                 (size * u64::from(length), alignment)
             }
             TypeKind::Struct(_, ref members) => {
-                let (size, alignment) = members.iter().fold((0u64, 1), |(end, widest), &member| {
-                    let (size, alignment) = self.size_and_align(member, narrowest);
-                    (
-                        end.next_multiple_of(alignment) + size,
-                        widest.max(alignment),
-                    )
-                });
-                (size.next_multiple_of(alignment), alignment)
+                let mut end = 0u64;
+                let mut struct_alignment = 1;
+                for &member in members {
+                    let (size, alignment) = self.size_and_align(member, min_scalar_bytes);
+                    end = end.next_multiple_of(alignment) + size;
+                    struct_alignment = struct_alignment.max(alignment);
+                }
+                (end.next_multiple_of(struct_alignment), struct_alignment)
             }
-            TypeKind::Pointer(..) => (4, 4),
+            TypeKind::Pointer(..) | TypeKind::Integer(1) => (4, 4),
             _ => {
-                let size = if ty == I1 {
-                    4
-                } else {
-                    u64::from(bit_width(ty) / 8).max(narrowest)
-                };
+                let size = u64::from(bit_width(ty) / 8).max(min_scalar_bytes);
                 (size, size)
             }
         }

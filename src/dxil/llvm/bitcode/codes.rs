@@ -1,4 +1,7 @@
-//! The numbers of LLVM 3.7's blocks and records.
+//! The numbers that identify blocks and records in LLVM 3.7's bitcode.
+//!
+//! A record's code means something only within its kind of block, so the same numbers recur. The
+//! fields of each record are described where it is written.
 
 /// The ids of blocks.
 pub mod block {
@@ -16,14 +19,21 @@ pub mod block {
 
 /// The codes of records. Each has its name in LLVM's `LLVMBitCodes.h`, with a shorter prefix.
 pub mod code {
+    // In the `BLOCKINFO` block.
     pub const BLOCKINFO_SETBID: u32 = 1;
+
+    // In the `MODULE` block.
     pub const MODULE_VERSION: u32 = 1;
     pub const MODULE_TRIPLE: u32 = 2;
     pub const MODULE_DATALAYOUT: u32 = 3;
     pub const MODULE_GLOBALVAR: u32 = 7;
     pub const MODULE_FUNCTION: u32 = 8;
+
+    // In the `PARAMATTR` and `PARAMATTR_GROUP` blocks, which hold the attributes of functions.
     pub const PARAMATTR_ENTRY: u32 = 2;
     pub const PARAMATTR_GROUP_ENTRY: u32 = 3;
+
+    // In the `TYPES` block.
     pub const TYPE_NUMENTRY: u32 = 1;
     pub const TYPE_VOID: u32 = 2;
     pub const TYPE_FLOAT: u32 = 3;
@@ -39,6 +49,8 @@ pub mod code {
     pub const TYPE_STRUCT_NAME: u32 = 19;
     pub const TYPE_STRUCT_NAMED: u32 = 20;
     pub const TYPE_FUNCTION: u32 = 21;
+
+    // In a `CONSTANTS` block. `CE` stands for a constant expression.
     pub const CST_SETTYPE: u32 = 1;
     pub const CST_NULL: u32 = 2;
     pub const CST_UNDEF: u32 = 3;
@@ -50,6 +62,8 @@ pub mod code {
     pub const CST_CE_CAST: u32 = 11;
     pub const CST_CE_INBOUNDS_GEP: u32 = 20;
     pub const CST_DATA: u32 = 22;
+
+    // In a `METADATA` block. The codes of debug nodes are the values of `DebugNodeKind`.
     pub const METADATA_STRING: u32 = 1;
     pub const METADATA_VALUE: u32 = 2;
     pub const METADATA_NODE: u32 = 3;
@@ -58,9 +72,15 @@ pub mod code {
     pub const METADATA_KIND: u32 = 6;
     pub const METADATA_LOCATION: u32 = 7;
     pub const METADATA_NAMED_NODE: u32 = 10;
+
+    // In a `METADATA_ATTACHMENT` block.
     pub const METADATA_ATTACHMENT: u32 = 11;
+
+    // In the `VALUE_SYMTAB` block, which gives names to values and to basic blocks.
     pub const VST_ENTRY: u32 = 1;
     pub const VST_BBENTRY: u32 = 2;
+
+    // In a `FUNCTION` block.
     pub const FUNC_DECLAREBLOCKS: u32 = 1;
     pub const INST_BINOP: u32 = 2;
     pub const INST_CAST: u32 = 3;

@@ -1,21 +1,35 @@
 //! Writes a module as LLVM 3.7 bitcode.
 //!
 //! Bitcode is a stream of nested blocks. A block holds records, each of which is a code and a list
-//! of integer fields. An abbreviation is a compact format that a record may be written in.
+//! of integer fields. An abbreviation is a compact format that a record may be written in. Records
+//! refer to types, values and metadata by the numbers that [`Numbering`] explains. A module is laid
+//! out like this:
+//!
+//! ```text
+//! MODULE
+//!     BLOCKINFO                     abbreviations for the blocks below      (`abbreviations`)
+//!     PARAMATTR_GROUP, PARAMATTR    the sets of function attributes         (`module`)
+//!     TYPES                         a record for each type                  (`type_table`)
+//!     a record for each global variable and each function                   (`module`)
+//!     CONSTANTS                     the module's constants                  (`constants`)
+//!     METADATA, METADATA            nodes; then the kinds of attachment     (`metadata`)
+//!     VALUE_SYMTAB                  the names of globals and functions      (`module`)
+//!     FUNCTION, ...                 the body of each defined function       (`function`)
+//! ```
 //!
 //! Drivers and translation layers read DXIL with readers of their own, which have been tested on
 //! DXC's output alone. So this writer leaves nothing to choice: it has the blocks, the
 //! abbreviations and the order that DXC has.
 //!
-//! `bitstream` packs blocks and records into bits, `codes` has their numbers, and `abbreviations`
-//! defines the shared formats. Each of the other files writes one kind of block through the
-//! [`BitcodeWriter`], starting from `module`.
+//! `bitstream` packs blocks and records into bits, and `codes` has their numbers. This file has the
+//! [`BitcodeWriter`], through which the other files write their blocks.
 
 mod abbreviations;
 mod bitstream;
 mod codes;
 mod constants;
 mod function;
+mod instructions;
 mod metadata;
 mod module;
 mod type_table;
@@ -25,9 +39,10 @@ use self::bitstream::{Abbreviation, BitstreamWriter, char6};
 use self::codes::{block, code};
 use super::metadata::MdNode;
 use super::module::{Module, Value};
-use super::numbering::Numbering;
+use super::numbering::{FunctionBodies, Numbering};
 use super::types::Type;
 
+/// The first four bytes of all bitcode.
 const MAGIC: u32 = u32::from_le_bytes(*b"BC\xc0\xde");
 /// The version of the format in which an operand is its distance back from its instruction.
 const RELATIVE_OPERANDS: u64 = 1;
@@ -35,13 +50,15 @@ const RELATIVE_OPERANDS: u64 = 1;
 impl Module {
     /// Returns the bitcode of the whole module.
     pub fn bitcode(&self) -> Vec<u8> {
-        write_bitcode(self, &Numbering::of(self, &self.named_metadata, true))
+        let numbering = Numbering::new(self, &self.named_metadata, FunctionBodies::Included);
+        write_bitcode(self, &numbering)
     }
 
     /// Returns the bitcode of the module without the bodies of its functions, and with `named` in
     /// place of its named metadata.
     pub fn declarations_bitcode(&self, named: &[(&'static str, MdNode)]) -> Vec<u8> {
-        write_bitcode(self, &Numbering::of(self, named, false))
+        let numbering = Numbering::new(self, named, FunctionBodies::Omitted);
+        write_bitcode(self, &numbering)
     }
 }
 
@@ -74,7 +91,8 @@ struct BitcodeWriter<'m> {
     numbering: &'m Numbering<'m>,
     abbreviations: &'m BlockInfoAbbreviations,
     stream: BitstreamWriter,
-    /// The pending fields, with which the next record starts. Writing a record empties the list.
+    /// The pending fields, with which the next record starts. A record of varying length is built
+    /// up here, and writing the record empties the list.
     fields: Vec<u64>,
     /// The number of each value in the bitcode, by the value's index. Every function numbers its
     /// own values and constants after the module's.
@@ -139,6 +157,19 @@ impl BitcodeWriter<'_> {
         self.numbering.type_numbers[ty].into()
     }
 
+    /// Returns the number of a metadata node.
+    fn node_id(&self, node: MdNode) -> u64 {
+        self.numbering.node_numbers[node].into()
+    }
+
+    /// Returns the field for a node that may be null: 0 for null, or the node's number plus 1.
+    fn nullable_node_id(&self, node: Option<MdNode>) -> u64 {
+        match node {
+            Some(node) => self.node_id(node) + 1,
+            None => 0,
+        }
+    }
+
     /// Returns the number of a value's type.
     fn type_id_of(&self, value: Value) -> u64 {
         self.type_id(self.module[value].ty)
@@ -146,7 +177,13 @@ impl BitcodeWriter<'_> {
 
     /// Returns the number of the type that a pointer value points to.
     fn pointee_type_id(&self, pointer: Value) -> u64 {
-        self.type_id(self.module.types.pointee(self.module[pointer].ty))
+        self.type_id(self.module.pointee_type(pointer))
+    }
+
+    /// Returns the field for the alignment of what `pointer` points to. It is the base-2 logarithm
+    /// of the bytes, plus 1.
+    fn alignment_field(&self, pointer: Value) -> u64 {
+        u64::from(self.module.pointee_alignment(pointer).ilog2()) + 1
     }
 }
 
@@ -160,12 +197,7 @@ fn abbreviation_id_width(block: u32) -> u32 {
 
 /// Encodes a signed number with its sign in the lowest bit.
 fn encode_signed(value: i64) -> u64 {
-    value.unsigned_abs() << 1 | u64::from(value < 0)
-}
-
-/// Encodes an alignment in bytes as its base-2 logarithm plus one.
-fn encode_alignment(bytes: u64) -> u64 {
-    u64::from(bytes.ilog2()) + 1
+    (value.unsigned_abs() << 1) | u64::from(value < 0)
 }
 
 /// Returns the number of bits in a field that holds values up to `largest`.

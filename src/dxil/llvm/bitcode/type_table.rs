@@ -1,85 +1,120 @@
-//! Writes the table of the types that a module uses.
+//! Writes the bitcode's table of the types that a module uses.
+//!
+//! The table has one record for each type, and a type's number is the position of that record. A
+//! type refers to the types that it contains by their numbers. The name of a struct is an extra
+//! record before the struct's own, and takes no number:
+//!
+//! ```text
+//! 0    INTEGER [8]                          i8
+//! 1    POINTER [0, 0]                       i8*
+//!      STRUCT_NAME "dx.types.Handle"
+//! 2    STRUCT_NAMED [0, 1]                  %dx.types.Handle = type { i8* }
+//! ```
 
 use super::bitstream::Encoding::{Array, Char6, Fixed, Literal, Vbr};
+use super::bitstream::{Abbreviation, BitstreamWriter, Encoding};
 use super::codes::code;
 use super::{BitcodeWriter, characters, is_char6, width_of};
-use crate::dxil::llvm::types::{AddressSpace, TypeKind};
+use crate::dxil::llvm::types::{AddressSpace, Type, TypeKind};
+
+/// The first field of a struct type, which says that its members have their usual padding.
+const NOT_PACKED: u64 = 0;
+/// The first field of a function type, which says that it has a fixed number of parameters.
+const NOT_VARIADIC: u64 = 0;
+
+/// The compact record formats that the type table defines for itself.
+struct TypeAbbreviations {
+    private_pointer: Abbreviation,
+    function: Abbreviation,
+    literal_struct: Abbreviation,
+    char6_name: Abbreviation,
+    named_struct: Abbreviation,
+    array: Abbreviation,
+}
+
+impl TypeAbbreviations {
+    /// Defines the abbreviations in DXC's order. `ty` is the encoding for the number of a type.
+    fn define(stream: &mut BitstreamWriter, ty: Encoding) -> TypeAbbreviations {
+        let flag = Fixed(1);
+        let private = Literal(AddressSpace::Private as u32);
+        let mut define = |encodings: &[Encoding]| stream.define_abbreviation(encodings);
+        TypeAbbreviations {
+            private_pointer: define(&[Literal(code::TYPE_POINTER), ty, private]),
+            function: define(&[Literal(code::TYPE_FUNCTION), flag, Array, ty]),
+            literal_struct: define(&[Literal(code::TYPE_STRUCT_ANON), flag, Array, ty]),
+            char6_name: define(&[Literal(code::TYPE_STRUCT_NAME), Array, Char6]),
+            named_struct: define(&[Literal(code::TYPE_STRUCT_NAMED), flag, Array, ty]),
+            array: define(&[Literal(code::TYPE_ARRAY), Vbr(8), ty]),
+        }
+    }
+}
 
 impl BitcodeWriter<'_> {
     /// Writes the contents of the type table's block.
     pub(super) fn write_types(&mut self) {
-        let numbering = self.numbering;
-        let index = Fixed(width_of(numbering.types.len() as u64));
-        let pointer = self.stream.define_abbreviation(&[
-            Literal(code::TYPE_POINTER),
-            index,
-            Literal(AddressSpace::Private as u32),
-        ]);
-        let function = self.stream.define_abbreviation(&[
-            Literal(code::TYPE_FUNCTION),
-            Fixed(1),
-            Array,
-            index,
-        ]);
-        let literal_struct = self.stream.define_abbreviation(&[
-            Literal(code::TYPE_STRUCT_ANON),
-            Fixed(1),
-            Array,
-            index,
-        ]);
-        let plain_name =
-            self.stream
-                .define_abbreviation(&[Literal(code::TYPE_STRUCT_NAME), Array, Char6]);
-        let named_struct = self.stream.define_abbreviation(&[
-            Literal(code::TYPE_STRUCT_NAMED),
-            Fixed(1),
-            Array,
-            index,
-        ]);
-        let array = self
-            .stream
-            .define_abbreviation(&[Literal(code::TYPE_ARRAY), Vbr(8), index]);
+        let types = &self.numbering.types;
+        let type_count = types.len() as u64;
+        let type_encoding = Fixed(width_of(type_count));
+        let abbreviations = TypeAbbreviations::define(&mut self.stream, type_encoding);
 
-        self.record(code::TYPE_NUMENTRY, [numbering.types.len() as u64]);
-        for &ty in &numbering.types {
-            let kind = &self.module.types[ty];
-            // A record has the type's parts, and may have one number before them or after them.
-            let (code, abbreviation, before, after) = match *kind {
-                TypeKind::Void => (code::TYPE_VOID, None, None, None),
-                TypeKind::Metadata => (code::TYPE_METADATA, None, None, None),
-                TypeKind::Label => (code::TYPE_LABEL, None, None, None),
-                TypeKind::Integer(bits) => (code::TYPE_INTEGER, None, Some(bits), None),
-                TypeKind::Float(16) => (code::TYPE_HALF, None, None, None),
-                TypeKind::Float(32) => (code::TYPE_FLOAT, None, None, None),
-                TypeKind::Float(_) => (code::TYPE_DOUBLE, None, None, None),
-                TypeKind::Pointer(_, AddressSpace::Private) => {
-                    (code::TYPE_POINTER, Some(&pointer), None, Some(0))
+        self.record(code::TYPE_NUMENTRY, [type_count]);
+        for &ty in types {
+            self.write_type(&self.module.types[ty], &abbreviations);
+        }
+    }
+
+    fn write_type(&mut self, kind: &TypeKind, abbreviations: &TypeAbbreviations) {
+        match kind {
+            TypeKind::Void => self.record(code::TYPE_VOID, []),
+            TypeKind::Metadata => self.record(code::TYPE_METADATA, []),
+            TypeKind::Label => self.record(code::TYPE_LABEL, []),
+            &TypeKind::Integer(bits) => self.record(code::TYPE_INTEGER, [bits.into()]),
+            TypeKind::Float(16) => self.record(code::TYPE_HALF, []),
+            TypeKind::Float(32) => self.record(code::TYPE_FLOAT, []),
+            TypeKind::Float(_) => self.record(code::TYPE_DOUBLE, []),
+            &TypeKind::Pointer(pointee, space) => {
+                let abbreviation = match space {
+                    AddressSpace::Private => Some(&abbreviations.private_pointer),
+                    AddressSpace::GroupShared => None,
+                };
+                let fields = [self.type_id(pointee), space as u64];
+                self.abbreviated_record(abbreviation, code::TYPE_POINTER, fields);
+            }
+            &TypeKind::Array(element, length) => {
+                let fields = [length.into(), self.type_id(element)];
+                self.abbreviated_record(&abbreviations.array, code::TYPE_ARRAY, fields);
+            }
+            &TypeKind::Vector(element, length) => {
+                self.record(code::TYPE_VECTOR, [length.into(), self.type_id(element)]);
+            }
+            TypeKind::Struct(None, members) => {
+                self.fields.push(NOT_PACKED);
+                self.push_type_ids(members);
+                self.abbreviated_record(&abbreviations.literal_struct, code::TYPE_STRUCT_ANON, []);
+            }
+            TypeKind::Struct(Some(name), members) => {
+                if is_char6(name) {
+                    let abbreviation = &abbreviations.char6_name;
+                    self.abbreviated_record(abbreviation, code::TYPE_STRUCT_NAME, characters(name));
+                } else {
+                    self.record(code::TYPE_STRUCT_NAME, characters(name));
                 }
-                TypeKind::Pointer(_, space) => (code::TYPE_POINTER, None, None, Some(space as u32)),
-                TypeKind::Array(_, length) => (code::TYPE_ARRAY, Some(&array), Some(length), None),
-                TypeKind::Vector(_, length) => (code::TYPE_VECTOR, None, Some(length), None),
-                TypeKind::Struct(None, _) => {
-                    (code::TYPE_STRUCT_ANON, Some(&literal_struct), Some(0), None)
-                }
-                TypeKind::Struct(Some(ref name), _) => {
-                    self.abbreviated_record(
-                        is_char6(name).then_some(&plain_name),
-                        code::TYPE_STRUCT_NAME,
-                        characters(name),
-                    );
-                    (code::TYPE_STRUCT_NAMED, Some(&named_struct), Some(0), None)
-                }
-                TypeKind::Function(_) => (code::TYPE_FUNCTION, Some(&function), Some(0), None),
-            };
-            let parts = kind
-                .contained_types()
-                .iter()
-                .map(|&part| numbering.type_numbers[part]);
-            self.abbreviated_record(
-                abbreviation,
-                code,
-                before.into_iter().chain(parts).chain(after).map(u64::from),
-            );
+                self.fields.push(NOT_PACKED);
+                self.push_type_ids(members);
+                self.abbreviated_record(&abbreviations.named_struct, code::TYPE_STRUCT_NAMED, []);
+            }
+            TypeKind::Function(signature) => {
+                self.fields.push(NOT_VARIADIC);
+                self.push_type_ids(signature);
+                self.abbreviated_record(&abbreviations.function, code::TYPE_FUNCTION, []);
+            }
+        }
+    }
+
+    /// Adds the numbers of these types to the pending record.
+    fn push_type_ids(&mut self, types: &[Type]) {
+        for &ty in types {
+            self.fields.push(self.type_id(ty));
         }
     }
 }
