@@ -1,14 +1,27 @@
-//! Puts a finished shader into its container, with reflection and debug information, and makes the files beside it.
+//! Puts a finished shader into its container, and makes the files that go beside it.
+//!
+//! The container holds these parts, in this order:
+//!
+//! | Part | Contents | When |
+//! |---|---|---|
+//! | `SFI0` and others | The interface, such as the signatures | Always |
+//! | `ILDB` | The debug module: code, debug information and sources | `-Zi`, if it is embedded |
+//! | `STAT` | Reflection and instruction counts | Unless reflection is stripped |
+//! | `ILDN` | The name of the PDB | `-Zi` or `-Zs`, from validator 1.1 on |
+//! | `HASH` | The shader's hash | From validator 1.5 on |
+//! | `DXIL` | The code | Always |
+//!
+//! The code, the reflection and the debug module are all written from one LLVM module. The debug
+//! information is added to that module in place, so the other two are written first.
 
 use super::container::{self, ContainerPart, ShaderHash, default_pdb_name};
 use super::debug::{self, DebugSources};
-use super::interface::{self, ProgramInfo};
-use super::llvm::Module;
-use super::{Shader, metadata};
+use super::llvm::MdNode;
+use super::{Shader, interface, metadata};
 use crate::base::SourceMap;
 use crate::ir;
 use crate::reflect::{Locator, Placements, Usage};
-use crate::target::{DebugLevel, Extras};
+use crate::target::{DebugLevel, Extras, Options};
 
 /// The signed container of a shader, and the files that can be written beside it.
 #[derive(Default)]
@@ -24,7 +37,7 @@ pub struct Package {
 }
 
 impl Shader<'_> {
-    /// Returns the registers and signature rows that were given out, for the reflection record.
+    /// Returns the registers and signature rows that were given out, for the reflection output.
     pub fn placements(&self) -> Placements {
         interface::placements(&self.program)
     }
@@ -32,116 +45,164 @@ impl Shader<'_> {
     /// Builds the container. Under `-Zi` this turns the module into the debug module, which
     /// [`Shader::text`] then prints.
     pub fn package(&mut self, source: &ir::Module, source_map: &SourceMap) -> Package {
-        let Shader {
-            program,
-            module,
-            interface_parts,
-            debug_values,
-        } = self;
-        let (options, code) = (program.options, module.bitcode());
-        let described = metadata::reflection_metadata(module, program, &Usage::of(source));
-        let statistics = container::bitcode_part(
-            program,
-            b"STAT",
-            &metadata::statistics_bitcode(module, &described),
-        );
+        let options = self.program.options;
         let mut package = Package::default();
+
+        // The code and its reflection.
+        let code = self.module.bitcode();
+        let usage = Usage::of(source);
+        let reflection = metadata::reflection_metadata(&mut self.module, &self.program, &usage);
+        let statistics = metadata::statistics_bitcode(&mut self.module, &reflection);
+        let statistics = container::bitcode_part(&self.program, b"STAT", &statistics);
         if options.extras.contains(Extras::REFLECTION_CONTAINER) {
-            let parts = [&statistics].into_iter().chain(
-                interface_parts
-                    .iter()
-                    .filter(|part| part.fourcc == *b"RDAT"),
-            );
-            package.reflection = Some(parts.flat_map(ContainerPart::with_header).collect());
+            package.reflection = Some(self.reflection_container(&statistics));
         }
 
-        let (mut shader_hash, mut embedded) = (ShaderHash::of(&code, None), None);
-        if options.debug.level != DebugLevel::None {
+        // The hash, and the debug information.
+        let hash;
+        let mut debug_part = None;
+        if options.debug.level == DebugLevel::None {
+            hash = ShaderHash::of(&code, None);
+        } else {
+            let has_debug_module = options.debug.level == DebugLevel::Full;
             let locator = Locator::new(source_map, options);
             let sources = DebugSources::new(&locator, options);
-            if options.debug.hash_sources {
-                shader_hash = ShaderHash::of(&code, Some(&sources));
+            hash = hash_with_pdb_name(&code, &sources, options);
+
+            if has_debug_module {
+                self.convert_to_debug_module(reflection, locator);
             }
-            shader_hash.pdb_name = Some(
-                options
-                    .debug
-                    .pdb_name
-                    .clone()
-                    .unwrap_or_else(|| default_pdb_name(shader_hash.digest)),
-            );
-            if options.debug.level == DebugLevel::Full {
-                // A library's own records have their names, and the globals that its code loads.
-                if program.stage().is_some() {
-                    module.named_metadata = described;
+            if options.extras.contains(Extras::PDB)
+                && let Some(name) = &hash.pdb_name
+            {
+                package.pdb = Some((name.clone(), self.pdb(&hash, &sources, &statistics)));
+            }
+            // The listing and the embedded module have the sources, even if the PDB's has not.
+            if has_debug_module {
+                sources.embed(&mut self.module);
+                if options.debug.embed {
+                    debug_part = Some(self.debug_module_part());
                 }
-                debug::add_debug_info(module, debug_values, program.cx, locator, options.optimise);
-            }
-            if options.extras.contains(Extras::PDB) {
-                package.pdb = shader_hash.pdb_name.clone().zip(Some(pdb(
-                    program,
-                    module,
-                    &shader_hash,
-                    &sources,
-                    &statistics,
-                )));
-            }
-            if options.debug.level == DebugLevel::Full {
-                sources.embed(module);
-                embedded = options
-                    .debug
-                    .embed
-                    .then(|| container::bitcode_part(program, b"ILDB", &module.bitcode()));
             }
         }
 
-        let rest = [
-            embedded,
-            Some(statistics).filter(|_| !options.dxil.strip_names),
-            shader_hash
-                .name_part()
-                .filter(|_| program.validator_minor >= 1),
-            Some(shader_hash.hash_part()).filter(|_| program.validator_minor >= 5),
-            Some(container::bitcode_part(program, b"DXIL", &code)),
-        ];
-        let parts: Vec<_> = interface_parts
-            .iter()
-            .chain(rest.iter().flatten())
-            .collect();
-        Package {
-            container: container::assemble(&parts),
-            hash: shader_hash.hash_part().data,
-            ..package
+        package.container = self.assemble_container(&code, statistics, debug_part, &hash);
+        package.hash = hash.hash_part().data;
+        package
+    }
+
+    fn assemble_container(
+        &self,
+        code: &[u8],
+        statistics: ContainerPart,
+        debug_part: Option<ContainerPart>,
+        hash: &ShaderHash,
+    ) -> Vec<u8> {
+        let program = &self.program;
+        let mut later_parts = Vec::new();
+        if let Some(debug_part) = debug_part {
+            later_parts.push(debug_part);
         }
+        if !program.options.dxil.strip_names {
+            later_parts.push(statistics);
+        }
+        if program.validator_minor >= 1
+            && let Some(name_part) = hash.name_part()
+        {
+            later_parts.push(name_part);
+        }
+        if program.validator_minor >= 5 {
+            later_parts.push(hash.hash_part());
+        }
+        later_parts.push(container::bitcode_part(program, b"DXIL", code));
+
+        let parts: Vec<_> = self.interface_parts.iter().chain(&later_parts).collect();
+        container::assemble(&parts)
+    }
+
+    fn reflection_container(&self, statistics: &ContainerPart) -> Vec<u8> {
+        let mut bytes = statistics.with_header();
+        for part in &self.interface_parts {
+            if part.fourcc == *b"RDAT" {
+                bytes.extend(part.with_header());
+            }
+        }
+        bytes
+    }
+
+    /// Adds debug information to the module. A shader also gets its `reflection` metadata.
+    fn convert_to_debug_module(
+        &mut self,
+        reflection: Vec<(&'static str, MdNode)>,
+        locator: Locator,
+    ) {
+        let program = &self.program;
+        // A library keeps its own metadata, in which the resources already have their names, and
+        // refer to the globals that its code loads.
+        if program.stage().is_some() {
+            self.module.named_metadata = reflection;
+        }
+        debug::add_debug_info(
+            &mut self.module,
+            &self.debug_values,
+            program.cx,
+            locator,
+            program.options.optimise,
+        );
+    }
+
+    /// Returns an `ILDB` part that holds the module as it is now.
+    fn debug_module_part(&self) -> ContainerPart {
+        container::bitcode_part(&self.program, b"ILDB", &self.module.bitcode())
+    }
+
+    /// Returns the PDB file. It holds a container with the PDB's name, the hash, the sources and
+    /// the debug module. Under `-Zs` it has the reflection in place of a debug module.
+    fn pdb(
+        &mut self,
+        hash: &ShaderHash,
+        sources: &DebugSources,
+        statistics: &ContainerPart,
+    ) -> Vec<u8> {
+        let options = &self.program.options.debug;
+        let has_debug_module = options.level == DebugLevel::Full;
+        let sources_are_in_module = has_debug_module && options.source_in_module;
+
+        let mut own_parts = Vec::new();
+        if let Some(name_part) = hash.name_part() {
+            own_parts.push(name_part);
+        }
+        own_parts.push(hash.hash_part());
+        if !sources_are_in_module {
+            own_parts.push(ContainerPart::new(b"SRCI", sources.source_info_part()));
+        }
+        if has_debug_module {
+            if sources_are_in_module {
+                sources.embed(&mut self.module);
+            } else {
+                DebugSources::blank().embed(&mut self.module);
+            }
+            own_parts.push(self.debug_module_part());
+        }
+
+        let mut parts: Vec<&ContainerPart> = own_parts.iter().collect();
+        if !has_debug_module {
+            parts.push(statistics);
+        }
+        container::write_pdb(&container::assemble(&parts), hash.digest)
     }
 }
 
-/// Under `-Zs` it has the reflection in place of a debug module.
-fn pdb(
-    program: &ProgramInfo,
-    module: &mut Module,
-    shader_hash: &ShaderHash,
-    sources: &DebugSources,
-    statistics: &ContainerPart,
-) -> Vec<u8> {
-    let has_module = program.options.debug.level == DebugLevel::Full;
-    let is_in_module = has_module && program.options.debug.source_in_module;
-    let last = has_module.then(|| {
-        if is_in_module {
-            sources.embed(module)
-        } else {
-            DebugSources::blank().embed(module)
-        }
-        container::bitcode_part(program, b"ILDB", &module.bitcode())
-    });
-    let first = [
-        shader_hash.name_part(),
-        Some(shader_hash.hash_part()),
-        (!is_in_module).then(|| ContainerPart::new(b"SRCI", sources.source_info_part())),
-    ];
-    let parts: Vec<_> = first
-        .iter()
-        .flatten()
-        .chain([last.as_ref().unwrap_or(statistics)])
-        .collect();
-    container::write_pdb(&container::assemble(&parts), shader_hash.digest)
+/// Returns the hash of a shader that has debug information, together with the name of its PDB.
+fn hash_with_pdb_name(code: &[u8], sources: &DebugSources, options: &Options) -> ShaderHash {
+    let mut hash = if options.debug.hash_sources {
+        ShaderHash::of(code, Some(sources))
+    } else {
+        ShaderHash::of(code, None)
+    };
+    hash.pdb_name = match &options.debug.pdb_name {
+        Some(name) => Some(name.clone()),
+        None => Some(default_pdb_name(hash.digest)),
+    };
+    hash
 }

@@ -1,8 +1,26 @@
-//! The two digests in a container: MD5 of the bitcode, and the signature, which is MD5's rounds with another padding.
+//! The two digests in a container: the MD5 hash of the shader, and the digest that signs the
+//! container.
+//!
+//! Both run MD5's compression function (RFC 1321) over blocks of 64 bytes. They differ in how they
+//! fill the last block after the end of the data:
+//!
+//! ```text
+//! MD5                            data  0x80  zeros  length in bits (8 bytes)
+//! container     length in bits   data  0x80  zeros  2 * length in bytes + 1
+//!               (4 bytes)                           (4 bytes)
+//! ```
+//!
+//! If the lengths do not fit beside the end of the data, they go into one more block.
 
-const BLOCK: usize = 64;
-/// Where the length starts in MD5's last block.
-const LENGTH_AT: usize = 56;
+const BLOCK_BYTES: usize = 64;
+
+/// How many bytes of the last block hold data and padding. The other eight hold the length.
+const BYTES_BESIDE_LENGTH: usize = 56;
+
+/// MD5's four registers, A, B, C and D.
+type State = [u32; 4];
+
+const INITIAL_STATE: State = [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476];
 
 /// The first 32 bits of the fraction of `abs(sin(i + 1))`, as RFC 1321 defines them.
 #[rustfmt::skip]
@@ -17,6 +35,7 @@ const SINES: [u32; 64] = [
     0x6fa87e4f, 0xfe2ce6e0, 0xa3014314, 0x4e0811a1, 0xf7537e82, 0xbd3af235, 0x2ad7d2bb, 0xeb86d391,
 ];
 
+/// For each round, the four rotations that its steps take in turn.
 const ROTATIONS: [[u32; 4]; 4] = [
     [7, 12, 17, 22],
     [5, 9, 14, 20],
@@ -24,90 +43,97 @@ const ROTATIONS: [[u32; 4]; 4] = [
     [6, 10, 15, 21],
 ];
 
-fn compress(state: &mut [u32; 4], block: &[u8; BLOCK]) {
-    let (words, _) = block.as_chunks();
-    let registers = round::<0>(*state, |index| words[index], |b, c, d| b & c | !b & d);
-    let registers = round::<1>(
-        registers,
-        |index| words[(1 + 5 * index) % 16],
-        |b, c, d| b & d | c & !d,
-    );
-    let registers = round::<2>(
-        registers,
-        |index| words[(5 + 3 * index) % 16],
-        |b, c, d| b ^ c ^ d,
-    );
-    let registers = round::<3>(
-        registers,
-        |index| words[7 * index % 16],
-        |b, c, d| c ^ (b | !d),
-    );
-    for (word, register) in state.iter_mut().zip(registers) {
-        *word = word.wrapping_add(register);
-    }
-}
-
-/// Its sixteen steps go in fours, so that each register keeps its place and each rotation is a constant.
-fn round<const ROUND: usize>(
-    [mut a, mut b, mut c, mut d]: [u32; 4],
-    word: impl Fn(usize) -> [u8; 4],
-    mix: impl Fn(u32, u32, u32) -> u32,
-) -> [u32; 4] {
-    let step = |index: usize, [a, b, c, d]: [u32; 4]| {
-        let sum = a
-            .wrapping_add(u32::from_le_bytes(word(index)))
-            .wrapping_add(SINES[16 * ROUND + index]);
-        b.wrapping_add(
-            sum.wrapping_add(mix(b, c, d))
-                .rotate_left(ROTATIONS[ROUND][index % 4]),
-        )
-    };
-    for four in 0..4 {
-        a = step(4 * four, [a, b, c, d]);
-        d = step(4 * four + 1, [d, a, b, c]);
-        c = step(4 * four + 2, [c, d, a, b]);
-        b = step(4 * four + 3, [b, c, d, a]);
-    }
-    [a, b, c, d]
-}
-
-/// Digests the whole blocks of `data`, then the blocks that `finish` makes of the rest. `finish` gets the rest with
-/// MD5's padding, up to where the length would start.
-fn digest(data: &[u8], finish: impl FnOnce(&mut Vec<u8>)) -> [u8; 16] {
-    let (blocks, rest) = data.as_chunks::<BLOCK>();
-    let mut tail = [rest, &[0x80]].concat();
-    tail.resize(
-        if rest.len() < LENGTH_AT {
-            LENGTH_AT
-        } else {
-            BLOCK + LENGTH_AT
-        },
-        0,
-    );
-    finish(&mut tail);
-    let mut state = [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476];
-    for block in blocks.iter().chain(tail.as_chunks().0) {
-        compress(&mut state, block);
-    }
-    std::array::from_fn(|index| state[index / 4].to_le_bytes()[index % 4])
-}
-
 /// Returns the MD5 digest of `data`.
 pub fn md5(data: &[u8]) -> [u8; 16] {
-    digest(data, |tail| {
-        tail.extend((8 * data.len() as u64).to_le_bytes())
-    })
+    let (blocks, rest) = data.as_chunks();
+    let length_in_bits = 8 * data.len() as u64;
+
+    let mut tail = pad(rest);
+    tail.extend(length_in_bits.to_le_bytes());
+    digest(blocks, &tail)
 }
 
-/// Returns the digest that signs a container. It is MD5 with another padding: the last block opens
-/// with the length in bits, and closes with twice the length in bytes, plus one.
+/// Returns the digest that signs a container.
 pub fn container_digest(data: &[u8]) -> [u8; 16] {
+    let (blocks, rest) = data.as_chunks();
     let length = data.len() as u32;
-    digest(data, |tail| {
-        let last_block = tail.len() - LENGTH_AT;
-        tail.splice(last_block..last_block, (length << 3).to_le_bytes());
-        tail.extend((length << 1 | 1).to_le_bytes());
-    })
+    let opening_word = length << 3;
+    let closing_word = (length << 1) | 1;
+
+    let mut tail = pad(rest);
+    let last_block = tail.len() - BYTES_BESIDE_LENGTH;
+    tail.splice(last_block..last_block, opening_word.to_le_bytes());
+    tail.extend(closing_word.to_le_bytes());
+    digest(blocks, &tail)
+}
+
+/// Pads the data that is left after the whole blocks, until it is eight bytes short of a block.
+fn pad(rest: &[u8]) -> Vec<u8> {
+    let padded_length = if rest.len() < BYTES_BESIDE_LENGTH {
+        BYTES_BESIDE_LENGTH
+    } else {
+        BLOCK_BYTES + BYTES_BESIDE_LENGTH
+    };
+    let mut tail = [rest, &[0x80]].concat();
+    tail.resize(padded_length, 0);
+    tail
+}
+
+/// Digests `blocks` and then `tail`, which must be a whole number of blocks too.
+fn digest(blocks: &[[u8; BLOCK_BYTES]], tail: &[u8]) -> [u8; 16] {
+    let (tail_blocks, _) = tail.as_chunks();
+    let mut state = INITIAL_STATE;
+    for block in blocks.iter().chain(tail_blocks) {
+        compress(&mut state, block);
+    }
+
+    let mut digest = [0; 16];
+    digest.copy_from_slice(state.map(u32::to_le_bytes).as_flattened());
+    digest
+}
+
+/// Mixes one block into the state.
+fn compress(state: &mut State, block: &[u8; BLOCK_BYTES]) {
+    // The four functions that RFC 1321 calls F, G, H and I.
+    let mix_f = |b: u32, c: u32, d: u32| (b & c) | (!b & d);
+    let mix_g = |b: u32, c: u32, d: u32| (b & d) | (c & !d);
+    let mix_h = |b: u32, c: u32, d: u32| b ^ c ^ d;
+    let mix_i = |b: u32, c: u32, d: u32| c ^ (b | !d);
+
+    // Each round reads the block's sixteen words in an order of its own.
+    let (words, _) = block.as_chunks();
+    let mut registers = *state;
+    registers = round::<0>(registers, |step| words[step], mix_f);
+    registers = round::<1>(registers, |step| words[(1 + 5 * step) % 16], mix_g);
+    registers = round::<2>(registers, |step| words[(5 + 3 * step) % 16], mix_h);
+    registers = round::<3>(registers, |step| words[7 * step % 16], mix_i);
+
+    for (total, register) in state.iter_mut().zip(registers) {
+        *total = total.wrapping_add(register);
+    }
+}
+
+/// Runs the sixteen steps of one round. They go in groups of four, so that no register has to be
+/// moved and each rotation is a constant.
+fn round<const ROUND: usize>(
+    [mut a, mut b, mut c, mut d]: State,
+    word_of_step: impl Fn(usize) -> [u8; 4],
+    mix: impl Fn(u32, u32, u32) -> u32,
+) -> State {
+    let run_step = |step: usize, [a, b, c, d]: State| {
+        let sum = a
+            .wrapping_add(u32::from_le_bytes(word_of_step(step)))
+            .wrapping_add(SINES[16 * ROUND + step])
+            .wrapping_add(mix(b, c, d));
+        b.wrapping_add(sum.rotate_left(ROTATIONS[ROUND][step % 4]))
+    };
+    for group in 0..4 {
+        a = run_step(4 * group, [a, b, c, d]);
+        d = run_step(4 * group + 1, [d, a, b, c]);
+        c = run_step(4 * group + 2, [c, d, a, b]);
+        b = run_step(4 * group + 3, [b, c, d, a]);
+    }
+    [a, b, c, d]
 }
 
 #[cfg(test)]

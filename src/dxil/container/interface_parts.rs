@@ -1,11 +1,20 @@
-//! The parts that describe a shader or a library, which come before its code.
+//! Lists the container's parts that describe a shader or a library, which come before its code.
+//!
+//! | Part | Contents | Present in |
+//! |---|---|---|
+//! | `SFI0` | The optional features that are needed, as 64 bits | Every container |
+//! | `ISG1`, `OSG1` | The input and output signatures | A shader |
+//! | `PSG1` | The patch constant or primitive signature | A shader that has one |
+//! | `PSV0` | The data for pipeline state validation | A shader |
+//! | `RTS0` | The root signature | A shader that has one |
+//! | `VERS` | The compiler's version | A library whose options give one |
+//! | `RDAT` | The runtime data | A library |
 
 use super::{ContainerPart, pipeline_state, root_signature_part, runtime_data, signature};
-use crate::dxil::interface::ProgramInfo;
 use crate::dxil::interface::signature::SignatureKind;
+use crate::dxil::interface::{EntryInfo, ProgramInfo};
 use crate::dxil::llvm::Module;
 use crate::rootsig::RootSignature;
-use crate::target::Stage;
 
 /// Returns the parts that describe a shader or a library, in the order of the container.
 pub fn interface_parts(
@@ -13,59 +22,41 @@ pub fn interface_parts(
     module: &Module,
     root: Option<&RootSignature>,
 ) -> Vec<ContainerPart> {
-    let mut parts = vec![ContainerPart::new(
-        b"SFI0",
-        program.flags.feature_info().to_le_bytes().into(),
-    )];
-    let (Some(entry), Some(view_id_state)) = (program.shader_entry(), &program.view_id_state)
-    else {
-        // DXC leaves the part out for a validator that is older than 1.8.
-        let version = program
-            .options
-            .library
-            .compiler_version
-            .clone()
-            .filter(|_| program.validator_minor >= 8);
-        parts.extend(version.map(|version| ContainerPart::new(b"VERS", version)));
-        parts.push(ContainerPart::new(
-            b"RDAT",
-            runtime_data::part(program, module),
-        ));
-        return parts;
-    };
-    let domain = entry
-        .source
-        .tessellation
-        .as_ref()
-        .and_then(|tessellation| tessellation.domain);
-    let signature = |signature_kind, is_read| {
-        signature::part(
-            &entry.signatures[signature_kind],
-            is_read,
-            domain,
-            program.validator_minor,
-        )
-    };
-    parts.extend([
-        ContainerPart::new(b"ISG1", signature(SignatureKind::Input, true)),
-        ContainerPart::new(b"OSG1", signature(SignatureKind::Output, false)),
-    ]);
-    if !entry.signatures[SignatureKind::PatchConstOrPrim]
-        .elements
-        .is_empty()
-    {
-        parts.push(ContainerPart::new(
-            b"PSG1",
-            signature(
-                SignatureKind::PatchConstOrPrim,
-                entry.source.stage == Stage::Domain,
-            ),
-        ));
+    let feature_info = program.flags.feature_info().to_le_bytes();
+    let mut parts = vec![ContainerPart::new(b"SFI0", feature_info.into())];
+    match program.shader_entry() {
+        Some(entry) => add_shader_parts(&mut parts, program, entry, root),
+        None => add_library_parts(&mut parts, program, module),
     }
-    parts.push(ContainerPart::new(
-        b"PSV0",
-        pipeline_state::part(program, entry, view_id_state),
-    ));
-    parts.extend(root.map(root_signature_part));
     parts
+}
+
+fn add_shader_parts(
+    parts: &mut Vec<ContainerPart>,
+    program: &ProgramInfo,
+    entry: &EntryInfo,
+    root: Option<&RootSignature>,
+) {
+    let signature_part = |kind| signature::part(entry, kind, program.validator_minor);
+    parts.push(signature_part(SignatureKind::Input));
+    parts.push(signature_part(SignatureKind::Output));
+    let patch_or_primitive = &entry.signatures[SignatureKind::PatchConstOrPrim];
+    if !patch_or_primitive.elements.is_empty() {
+        parts.push(signature_part(SignatureKind::PatchConstOrPrim));
+    }
+
+    parts.push(pipeline_state::part(program, entry));
+    if let Some(root) = root {
+        parts.push(root_signature_part(root));
+    }
+}
+
+fn add_library_parts(parts: &mut Vec<ContainerPart>, program: &ProgramInfo, module: &Module) {
+    // DXC leaves the version out for a validator that is older than 1.8.
+    if let Some(version) = &program.options.library.compiler_version
+        && program.validator_minor >= 8
+    {
+        parts.push(ContainerPart::new(b"VERS", version.clone()));
+    }
+    parts.push(runtime_data::part(program, module));
 }

@@ -16,8 +16,10 @@
 //! | `RTS0` | A root signature | this file |
 //! | `DXIL`, `ILDB`, `STAT` | Bitcode: the code, the debug module, and reflection | this file |
 //!
-//! `hash` computes the digests, and `pdb` wraps a container in a PDB file.
+//! `hash` computes the digests, and `pdb` wraps a container in a PDB file. All numbers are
+//! little-endian, and a word is 32 bits. DXC declares the formats in `include/dxc/DxilContainer/`.
 
+mod binary;
 mod hash;
 mod interface_parts;
 mod introsort;
@@ -28,18 +30,18 @@ mod shader_hash;
 mod signature;
 mod source_info;
 mod version;
-mod words;
 
 use std::ops::Range;
 
+use self::binary::WriteBinary;
 pub use self::interface_parts::interface_parts;
 pub use self::pdb::write_pdb;
 pub use self::shader_hash::{ShaderHash, default_pdb_name};
 pub use self::version::compiler_version;
-use self::words::WriteWords;
 use super::interface::ProgramInfo;
 use super::shader_kind;
 use crate::rootsig::RootSignature;
+use crate::target::Stage;
 
 /// The size of the container's header, up to the offsets of the parts.
 const HEADER_BYTES: usize = 32;
@@ -52,6 +54,7 @@ const PART_HEADER_BYTES: usize = 8;
 
 /// One part of a container.
 pub struct ContainerPart {
+    /// The four-character code that says what the part holds, such as `PSV0`.
     pub fourcc: [u8; 4],
     pub data: Vec<u8>,
 }
@@ -73,7 +76,7 @@ impl ContainerPart {
 
     fn write_to(&self, bytes: &mut Vec<u8>) {
         bytes.extend(self.fourcc);
-        bytes.write_words([self.data.len() as u32]);
+        bytes.write_word(self.data.len() as u32);
         bytes.extend(&self.data);
     }
 }
@@ -91,18 +94,25 @@ pub fn bitcode_part(program: &ProgramInfo, fourcc: &[u8; 4], bitcode: &[u8]) -> 
     const BITCODE_OFFSET: u32 = 16;
 
     // Shader model 6.N goes with DXIL 1.N.
-    let minor = u32::from(program.model.0);
-    let kind = u32::from(shader_kind::number(program.stage()));
-    let program_version = kind << 16 | 6 << 4 | minor;
-    let dxil_version = 1 << 8 | minor;
+    let minor = program.model.0;
+    let dxil_version = (1 << 8) | u32::from(minor);
 
     let size = PROGRAM_HEADER_BYTES + bitcode.len();
     let mut data = Vec::with_capacity(size);
-    data.write_words([program_version, size as u32 / 4]);
+    data.write_word(program_version(program.stage(), minor));
+    data.write_word(size as u32 / 4); // SizeInUint32
     data.extend(b"DXIL");
-    data.write_words([dxil_version, BITCODE_OFFSET, bitcode.len() as u32]);
+    data.write_word(dxil_version);
+    data.write_word(BITCODE_OFFSET);
+    data.write_word(bitcode.len() as u32); // BitcodeSize
     data.extend(bitcode);
     ContainerPart::new(fourcc, data)
+}
+
+/// Encodes a kind of shader and the shader model 6.`minor` in one word. `None` is a library.
+fn program_version(stage: Option<Stage>, minor: u8) -> u32 {
+    let kind = u32::from(shader_kind::number(stage));
+    (kind << 16) | (6 << 4) | u32::from(minor)
 }
 
 /// Returns the signed container that holds these parts, in this order.

@@ -1,250 +1,336 @@
-//! A library's `RDAT` part: its resources, functions and subobjects, as Direct3D reads them to make a state object.
+//! A library's `RDAT` part, the runtime data. It lists the resources, functions and subobjects that
+//! Direct3D reads to make a state object.
 //!
-//! The validator writes the part again and compares the bytes, so every table grows in the order that its does.
+//! ```text
+//! part:       version, number of sections, offset of each section, sections...
+//! section:    type, size, data padded to a whole word
+//! table:      number of records, size of a record, records...
+//! ```
+//!
+//! Three sections are tables of records, which are made of words. The other three are pools of
+//! strings, arrays and bytes that the records point into. An empty section is left out. The names
+//! of records and fields here are those of DXC's `RDAT_LibraryTypes.inl`.
+//!
+//! The validator writes the part again and compares the bytes, so every pool must be filled in the
+//! order in which the validator fills it.
 
 use std::hash::Hash;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::words::WriteWords;
+use super::binary::WriteBinary;
+use super::{ContainerPart, program_version};
 use crate::dxil::abi::mangling;
 use crate::dxil::interface::resources::ResourceRecord;
 use crate::dxil::interface::{DxilSubobject, FunctionUsage, ProgramInfo, SubobjectField};
 use crate::dxil::llvm::Module;
 use crate::dxil::shader_kind;
-use crate::target::Stage;
+use crate::target::{RegisterClass, Stage};
 
+/// The version of the format, `RDAT_Version_10`.
 const VERSION: u32 = 0x10;
-const NONE: u32 = u32::MAX;
 
-/// Runs that are each held once, and found by how many items come before them.
+/// A reference to no array or record.
+const NULL_REFERENCE: u32 = u32::MAX;
+
+/// The size of every subobject's record: a kind, a name, and a union of up to four words.
+const SUBOBJECT_RECORD_WORDS: usize = 6;
+
+/// DXC's `RuntimeDataPartType`.
+#[derive(Clone, Copy)]
+enum SectionType {
+    StringBuffer = 1,
+    IndexArrays = 2,
+    ResourceTable = 3,
+    FunctionTable = 4,
+    RawBytes = 5,
+    SubobjectTable = 6,
+}
+
+/// The words of one record in a table.
+type Record = Vec<u32>;
+
+/// Returns a library's `RDAT` part.
+pub fn part(program: &ProgramInfo, module: &Module) -> ContainerPart {
+    let mut writer = RecordWriter {
+        program,
+        module,
+        strings: Pool::default(),
+        index_arrays: Pool::default(),
+        raw_bytes: Pool::default(),
+        resource_rows: FxHashMap::default(),
+    };
+    // The empty string is at offset 0.
+    writer.add_string("");
+
+    let mut resources = Vec::new();
+    for (index, resource) in program.resources.in_container_order() {
+        writer.resource_rows.insert(index, resources.len() as u32);
+        resources.push(writer.resource_record(resource));
+    }
+    writer.add_callee_names();
+    let mut functions = Vec::new();
+    for usage in &program.function_usages {
+        functions.push(writer.function_record(usage));
+    }
+    let mut subobjects = Vec::new();
+    for subobject in &program.subobjects {
+        subobjects.push(writer.subobject_record(subobject));
+    }
+
+    let mut index_arrays = Vec::new();
+    index_arrays.write_words(writer.index_arrays.items());
+    let sections = vec![
+        (SectionType::StringBuffer, writer.strings.items().collect()),
+        (SectionType::ResourceTable, table_bytes(resources)),
+        (SectionType::FunctionTable, table_bytes(functions)),
+        (SectionType::IndexArrays, index_arrays),
+        (SectionType::RawBytes, writer.raw_bytes.items().collect()),
+        (SectionType::SubobjectTable, table_bytes(subobjects)),
+    ];
+    ContainerPart::new(b"RDAT", join_sections(sections))
+}
+
+/// Returns the data of a table, whose records must have one size. An empty table has no data.
+fn table_bytes(records: Vec<Record>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if let Some(first) = records.first() {
+        bytes.write_word(records.len() as u32);
+        bytes.write_word(4 * first.len() as u32);
+    }
+    for record in records {
+        bytes.write_words(record);
+    }
+    bytes
+}
+
+/// Returns the part's header, followed by the sections that are not empty.
+fn join_sections(mut sections: Vec<(SectionType, Vec<u8>)>) -> Vec<u8> {
+    sections.retain(|(_, data)| !data.is_empty());
+    let header_bytes = 4 * (2 + sections.len());
+
+    let mut bytes = Vec::new();
+    bytes.write_word(VERSION);
+    bytes.write_word(sections.len() as u32);
+
+    let mut body = Vec::new();
+    for (section_type, mut data) in sections {
+        bytes.write_word((header_bytes + body.len()) as u32);
+        data.pad_to_word();
+        body.write_word(section_type as u32);
+        body.write_word(data.len() as u32);
+        body.extend(data);
+    }
+    bytes.extend(body);
+    bytes
+}
+
+/// Sequences of items that are stored end to end. Equal sequences are stored once.
 #[derive(Default)]
 struct Pool<T> {
-    runs: IndexMap<Vec<T>, u32, FxBuildHasher>,
-    length: u32,
+    /// The offset of each sequence, counted in items. The map keeps the order of insertion.
+    offsets: IndexMap<Vec<T>, u32, FxBuildHasher>,
+    item_count: u32,
 }
 
 impl<T: Copy + Eq + Hash> Pool<T> {
-    fn add(&mut self, run: impl IntoIterator<Item = T>) -> u32 {
-        let run: Vec<T> = run.into_iter().collect();
-        let end = self.length + run.len() as u32;
-        *self
-            .runs
-            .entry(run)
-            .or_insert_with(|| std::mem::replace(&mut self.length, end))
+    /// Returns the offset of a sequence, and appends the sequence if it is new.
+    fn add(&mut self, sequence: Vec<T>) -> u32 {
+        let length = sequence.len() as u32;
+        *self.offsets.entry(sequence).or_insert_with(|| {
+            let offset = self.item_count;
+            self.item_count += length;
+            offset
+        })
     }
 
     fn items(&self) -> impl Iterator<Item = T> {
-        self.runs.keys().flatten().copied()
+        self.offsets.keys().flatten().copied()
     }
 }
 
-#[derive(Default)]
-struct Pools {
-    text: Pool<u8>,
-    lists: Pool<u32>,
-    bytes: Pool<u8>,
+/// Makes the records of the tables, and fills the pools with what they point to.
+struct RecordWriter<'a> {
+    program: &'a ProgramInfo<'a>,
+    module: &'a Module,
+    /// The strings, each followed by a zero.
+    strings: Pool<u8>,
+    /// The arrays of words, each after its length.
+    index_arrays: Pool<u32>,
+    /// The serialized root signatures.
+    raw_bytes: Pool<u8>,
+    /// The row that each bound resource has in this part's table, by its index in the program.
+    resource_rows: FxHashMap<u32, u32>,
 }
 
-impl Pools {
-    fn text(&mut self, text: &str) -> u32 {
-        self.text.add(text.bytes().chain([0]))
+impl RecordWriter<'_> {
+    fn add_string(&mut self, text: &str) -> u32 {
+        self.strings.add([text.as_bytes(), &[0]].concat())
     }
 
-    fn list(&mut self, items: Vec<u32>) -> u32 {
-        self.lists
-            .add([items.len() as u32].into_iter().chain(items))
+    fn add_function_name(&mut self, function: u32) -> u32 {
+        self.add_string(&self.module.functions[function as usize].name)
     }
 
-    fn optional_list(&mut self, items: Vec<u32>) -> u32 {
-        if items.is_empty() {
-            NONE
+    fn add_array(&mut self, words: &[u32]) -> u32 {
+        let length = words.len() as u32;
+        self.index_arrays.add([&[length], words].concat())
+    }
+
+    fn add_array_unless_empty(&mut self, words: &[u32]) -> u32 {
+        if words.is_empty() {
+            NULL_REFERENCE
         } else {
-            self.list(items)
+            self.add_array(words)
         }
     }
 
-    fn resource(&mut self, record: &ResourceRecord) -> Vec<u32> {
-        let flags = [
-            record.globally_coherent,
-            record.has_counter(),
-            record.is_rasterizer_ordered(),
-            false,
-            record.has_64bit_atomics,
-        ];
-        let flags = (0..)
-            .zip(flags)
-            .map(|(bit, set)| u32::from(set) << bit)
-            .sum();
-        let ResourceRecord {
-            id,
-            space,
-            register,
-            ..
-        } = *record;
-        let name = self.text(&record.name);
+    /// Adds the names of all called functions, in the order of the module. They come before the
+    /// names in the function table.
+    fn add_callee_names(&mut self) {
+        let mut callees: Vec<u32> = Vec::new();
+        for usage in &self.program.function_usages {
+            callees.extend(&usage.callees);
+        }
+        callees.sort();
+        for callee in callees {
+            self.add_function_name(callee);
+        }
+    }
+
+    /// Returns a `RuntimeDataResourceInfo`.
+    fn resource_record(&mut self, resource: &ResourceRecord) -> Record {
         vec![
-            record.class() as u32,
-            record.dxil_kind(),
-            id,
-            space,
-            register,
-            record.last_register(),
-            name,
-            flags,
+            resource_class(resource.class()),
+            resource.dxil_kind(),
+            resource.id,
+            resource.space,
+            resource.register,        // LowerBound
+            resource.last_register(), // UpperBound
+            self.add_string(&resource.name),
+            resource_flags(resource),
         ]
     }
 
-    /// `rows` has the row of each resource record.
-    fn function(
-        &mut self,
-        program: &ProgramInfo,
-        module: &Module,
-        usage: &FunctionUsage,
-        rows: &FxHashMap<u32, u32>,
-    ) -> Vec<u32> {
-        let (name, entry) = (
-            |function: u32| &module.functions[function as usize].name,
-            program.entry_of(usage.function),
-        );
-        let mut record = vec![
-            self.text(name(usage.function)),
-            self.text(mangling::unmangled_name(name(usage.function))),
-        ];
-        let mut resources: Vec<u32> = usage
-            .resources
-            .iter()
-            .filter_map(|index| rows.get(index).copied())
-            .collect();
-        resources.sort();
-        let callees = usage
-            .callees
-            .iter()
-            .map(|&callee| self.text(name(callee)))
-            .collect();
-        record.extend([self.optional_list(resources), self.optional_list(callees)]);
+    /// Returns a `RuntimeDataFunctionInfo`, or from validator 1.8 on a `RuntimeDataFunctionInfo2`.
+    fn function_record(&mut self, usage: &FunctionUsage) -> Record {
+        let entry = self.program.entry_of(usage.function);
+        let stage = entry.map(|entry| entry.source.stage);
 
-        let (stage, features) = (
-            entry.map(|entry| entry.source.stage),
-            usage.flags.feature_info(),
-        );
-        let traced = entry.filter(|_| !matches!(stage, Some(Stage::Mesh | Stage::Amplification)));
-        let kind = u32::from(shader_kind::number(stage));
-        record.push(kind);
-        record.extend(traced.map_or([0; 2], |entry| [entry.payload_bytes, entry.attribute_bytes]));
-        record.extend([
-            features as u32,
-            (features >> 32) as u32,
-            usage.shader_kinds.bits().into(),
-        ]);
-        record.push(kind << 16 | 6 << 4 | u32::from(usage.min_model));
-        if program.validator_minor >= 8 {
-            let wave_size = entry.and_then(|entry| entry.source.wave_size);
-            record.extend([
-                wave_size.map_or(0, |size| size.least | size.most.max(size.least) << 8),
-                NONE,
-            ]);
+        let function_name = &self.module.functions[usage.function as usize].name;
+        let name = self.add_string(function_name);
+        let unmangled_name = self.add_string(mangling::unmangled_name(function_name));
+        let resources = self.add_resource_array(usage);
+        let dependencies = self.add_callee_array(usage);
+
+        // The sizes are for ray tracing, so the payload of a mesh pipeline is left out.
+        let is_mesh_pipeline = matches!(stage, Some(Stage::Mesh | Stage::Amplification));
+        let (payload_bytes, attribute_bytes) = match entry {
+            Some(entry) if !is_mesh_pipeline => (entry.payload_bytes, entry.attribute_bytes),
+            _ => (0, 0),
+        };
+        let feature_info = usage.flags.feature_info();
+
+        let mut record = vec![
+            name,
+            unmangled_name,
+            resources,
+            dependencies,
+            shader_kind::number(stage).into(),
+            payload_bytes,
+            attribute_bytes,
+            feature_info as u32,                     // FeatureInfo1
+            (feature_info >> 32) as u32,             // FeatureInfo2
+            usage.shader_kinds.bits().into(),        // ShaderStageFlag
+            program_version(stage, usage.min_model), // MinShaderTarget
+        ];
+        if self.program.validator_minor >= 8 {
+            // A byte each for the least and the most lanes in a wave, and 16 bits of flags.
+            let wave_lane_counts = match entry.and_then(|entry| entry.source.wave_size) {
+                Some(size) => size.least | (size.most.max(size.least) << 8),
+                None => 0,
+            };
+            record.push(wave_lane_counts);
+            record.push(NULL_REFERENCE); // The record for a stage, such as a node's
         }
         record
     }
 
-    fn subobject(&mut self, subobject: &DxilSubobject) -> Vec<u32> {
-        let mut record = vec![subobject.kind as u32, self.text(&subobject.name)];
-        for setting in &subobject.fields {
-            match setting {
+    /// Adds the array of the rows of the resources that a function uses. A resource from a
+    /// descriptor heap has no row.
+    fn add_resource_array(&mut self, usage: &FunctionUsage) -> u32 {
+        let mut rows: Vec<u32> = usage
+            .resources
+            .iter()
+            .filter_map(|index| self.resource_rows.get(index).copied())
+            .collect();
+        rows.sort();
+        self.add_array_unless_empty(&rows)
+    }
+
+    /// Adds the array of the names of the functions that a function calls.
+    fn add_callee_array(&mut self, usage: &FunctionUsage) -> u32 {
+        let names: Vec<u32> = usage
+            .callees
+            .iter()
+            .map(|&callee| self.add_function_name(callee))
+            .collect();
+        self.add_array_unless_empty(&names)
+    }
+
+    /// Returns a `RuntimeDataSubobjectInfo`.
+    fn subobject_record(&mut self, subobject: &DxilSubobject) -> Record {
+        let mut record = vec![subobject.kind as u32, self.add_string(&subobject.name)];
+        for field in &subobject.fields {
+            match field {
                 SubobjectField::Number(number) => record.push(*number),
-                SubobjectField::Name(name) => record.push(self.text(name)),
+                SubobjectField::Name(name) => record.push(self.add_string(name)),
                 SubobjectField::Names(names) => {
-                    let names = names.iter().map(|name| self.text(name)).collect();
-                    record.push(self.list(names));
+                    let offsets: Vec<u32> =
+                        names.iter().map(|name| self.add_string(name)).collect();
+                    record.push(self.add_array(&offsets));
                 }
                 SubobjectField::Bytes(bytes) => {
-                    record.extend([self.bytes.add(bytes.iter().copied()), bytes.len() as u32])
+                    record.push(self.raw_bytes.add(bytes.clone()));
+                    record.push(bytes.len() as u32);
                 }
             }
         }
-        record.resize(6, 0);
+        record.resize(SUBOBJECT_RECORD_WORDS, 0);
         record
     }
 }
 
-/// Records of one length, after their count and their size.
-fn table(records: Vec<Vec<u32>>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    bytes.write_words(
-        records
-            .first()
-            .into_iter()
-            .flat_map(|first| [records.len() as u32, 4 * first.len() as u32]),
-    );
-    bytes.write_words(records.into_iter().flatten());
-    bytes
+/// Returns DXIL's `ResourceClass`.
+fn resource_class(class: RegisterClass) -> u32 {
+    match class {
+        RegisterClass::T => 0, // SRV
+        RegisterClass::U => 1, // UAV
+        RegisterClass::B => 2, // CBuffer
+        RegisterClass::S => 3, // Sampler
+    }
 }
 
-/// Returns the contents of a library's `RDAT` part.
-pub fn part(program: &ProgramInfo, module: &Module) -> Vec<u8> {
-    let mut pools = Pools::default();
-    pools.text("");
-    let resources = table(
-        program
-            .resources
-            .in_container_order()
-            .map(|(_, record)| pools.resource(record))
-            .collect(),
-    );
-    let rows = program
-        .resources
-        .in_container_order()
-        .map(|(index, _)| index)
-        .zip(0..)
-        .collect();
-    let mut callees: Vec<u32> = program
-        .function_usages
-        .iter()
-        .flat_map(|usage| usage.callees.iter().copied())
-        .collect();
-    callees.sort();
-    callees
-        .into_iter()
-        .for_each(|callee| _ = pools.text(&module.functions[callee as usize].name));
-    let functions = table(
-        program
-            .function_usages
-            .iter()
-            .map(|usage| pools.function(program, module, usage, &rows))
-            .collect(),
-    );
-    let subobjects = table(
-        program
-            .subobjects
-            .iter()
-            .map(|subobject| pools.subobject(subobject))
-            .collect(),
-    );
-    let mut lists = Vec::new();
-    lists.write_words(pools.lists.items());
+/// Returns a resource's set of `DxilResourceFlag`s.
+fn resource_flags(resource: &ResourceRecord) -> u32 {
+    const UAV_GLOBALLY_COHERENT: u32 = 1;
+    const UAV_COUNTER: u32 = 1 << 1;
+    const UAV_RASTERIZER_ORDERED_VIEW: u32 = 1 << 2;
+    const ATOMICS_64_USE: u32 = 1 << 4;
 
-    let (text, raw) = (pools.text.items().collect(), pools.bytes.items().collect());
-    let mut sections = vec![
-        (1, text),
-        (3, resources),
-        (4, functions),
-        (2, lists),
-        (5, raw),
-        (6, subobjects),
-    ];
-    sections.retain(|(_, contents): &(u32, Vec<u8>)| !contents.is_empty());
-    let (mut header, mut body) = (vec![VERSION, sections.len() as u32], Vec::new());
-    let start = 4 * (header.len() + sections.len());
-    for (tag, mut contents) in sections {
-        contents.resize(contents.len().next_multiple_of(4), 0);
-        header.push((start + body.len()) as u32);
-        body.write_words([tag, contents.len() as u32]);
-        body.extend(contents);
+    let mut flags = 0;
+    if resource.globally_coherent {
+        flags |= UAV_GLOBALLY_COHERENT;
     }
-    let mut bytes = Vec::new();
-    bytes.write_words(header);
-    bytes.extend(body);
-    bytes
+    if resource.has_counter() {
+        flags |= UAV_COUNTER;
+    }
+    if resource.is_rasterizer_ordered() {
+        flags |= UAV_RASTERIZER_ORDERED_VIEW;
+    }
+    if resource.has_64bit_atomics {
+        flags |= ATOMICS_64_USE;
+    }
+    flags
 }

@@ -1,15 +1,16 @@
-//! The shader hash and the PDB name, by which a debugger finds the PDB of a shader.
+//! The `HASH` and `ILDN` parts: the shader's hash and the name of its PDB. A debugger uses them to
+//! find the PDB that belongs to a shader.
 
 use super::ContainerPart;
+use super::binary::WriteBinary;
 use super::hash::md5;
-use super::words::WriteWords;
 use crate::dxil::debug::DebugSources;
 
 /// The hash and the name that tie a shader to its PDB.
 pub struct ShaderHash {
     pub digest: [u8; 16],
-    /// Whether the digest is of the sources as well as of the code.
-    covers_sources: bool,
+    /// Whether the digest covers the sources as well as the code.
+    includes_sources: bool,
     /// The name of the PDB, if there is debug information.
     pub pdb_name: Option<String>,
 }
@@ -23,30 +24,28 @@ impl ShaderHash {
         };
         ShaderHash {
             digest,
-            covers_sources: sources.is_some(),
+            includes_sources: sources.is_some(),
             pdb_name: None,
         }
     }
 
-    /// Returns the `HASH` part.
+    /// Returns the `HASH` part, which is DXC's `DxilShaderHash`: a word of flags, and the digest.
     pub fn hash_part(&self) -> ContainerPart {
-        ContainerPart::new(
-            b"HASH",
-            [
-                &u32::from(self.covers_sources).to_le_bytes()[..],
-                &self.digest,
-            ]
-            .concat(),
-        )
+        let mut bytes = Vec::new();
+        bytes.write_word(self.includes_sources.into()); // The only flag is IncludesSource.
+        bytes.extend(self.digest);
+        ContainerPart::new(b"HASH", bytes)
     }
 
-    /// Returns the `ILDN` part, if there is a PDB name: no flags, the name's length, and the name
-    /// with at least one zero after it.
+    /// Returns the `ILDN` part, if there is a PDB name. The part is DXC's `DxilShaderDebugName`,
+    /// followed by the name.
     pub fn name_part(&self) -> Option<ContainerPart> {
-        let (name, mut bytes) = (self.pdb_name.as_ref()?, Vec::new());
-        bytes.write_words([(name.len() as u32) << 16]);
-        bytes.extend(name.bytes());
-        bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
+        let name = self.pdb_name.as_ref()?;
+        let mut bytes = Vec::new();
+        bytes.write_u16(0); // Flags
+        bytes.write_u16(name.len() as u16); // NameLength, without the terminating zero
+        bytes.write_c_string(name);
+        bytes.pad_to_word();
         Some(ContainerPart::new(b"ILDN", bytes))
     }
 }

@@ -1,73 +1,153 @@
-//! The `SRCI` part of a PDB: the source files and the arguments of the compile.
+//! The `SRCI` part of a PDB: the source files and the arguments of the compile, with which a
+//! debugger can show the shader and compile it again.
+//!
+//! ```text
+//! DxilSourceInfo
+//!     section: DxilSourceInfo_SourceNames, an entry with each file's name
+//!     section: DxilSourceInfo_SourceContents, an entry with each file's text
+//!     section: DxilSourceInfo_Args, a name and a value for each argument
+//! ```
+//!
+//! The part, each section and each entry start with their own size, and are padded to a whole word.
+//! The names of records and fields here are those of DXC's `DxilContainer.h`.
 
-use super::words::WriteWords;
+use super::binary::WriteBinary;
 use crate::dxil::debug::DebugSources;
 
-/// The kinds of section in a `SRCI` part.
+/// DXC's `DxilSourceInfoSectionType`.
 #[derive(Clone, Copy)]
-enum Section {
-    Contents,
-    Names,
-    Arguments,
+enum SectionType {
+    SourceContents = 0,
+    SourceNames = 1,
+    Args = 2,
 }
 
-impl<'a> DebugSources<'a> {
+/// A command-line argument. `-T ps_6_0` has the name `T` and the value `ps_6_0`. A plain flag has
+/// an empty value, and an input file has an empty name.
+struct Argument<'a> {
+    name: &'a str,
+    value: &'a str,
+}
+
+impl DebugSources<'_> {
     /// Returns the contents of the `SRCI` part.
     pub fn source_info_part(&self) -> Vec<u8> {
-        let (count, mut names, mut contents) = (self.files.len() as u32, Vec::new(), Vec::new());
-        for (name, text) in &self.files {
-            let [name_size, text_size] = [name, text].map(|text| text.len() as u32 + 1);
-            names.extend(sized(&[0, name_size, text_size], &terminated(name)));
-            contents.extend(sized(&[0, text_size], &terminated(text)));
-        }
-        // The header of the names is packed, and ends in a size of 16 bits.
-        let names = [&(names.len() as u16).to_le_bytes()[..], &names].concat();
-        let (size, pairs) = (contents.len() as u32, self.pairs());
-        let arguments: Vec<u8> = pairs
-            .iter()
-            .flatten()
-            .flat_map(|text| terminated(text))
-            .collect();
-        let section = |kind: Section, header: &[u32], data| {
-            sized(&[&[(kind as u32) << 16], header].concat(), data)
-        };
         let sections = [
-            section(Section::Names, &[0, count], &names),
-            section(Section::Contents, &[0, 0, size, size, count], &contents),
-            section(
-                Section::Arguments,
-                &[0, arguments.len() as u32, pairs.len() as u32],
-                &arguments,
-            ),
+            (SectionType::SourceNames, self.names_section()),
+            (SectionType::SourceContents, self.contents_section()),
+            (SectionType::Args, self.arguments_section()),
         ];
-        sized(&[(sections.len() as u32) << 16], &sections.concat())
+
+        let mut bytes = Vec::new();
+        write_sized_record(&mut bytes, |part| {
+            part.write_u16(0); // Flags
+            part.write_u16(sections.len() as u16);
+            for (section_type, data) in sections {
+                write_sized_record(part, |section| {
+                    section.write_u16(0); // Flags
+                    section.write_u16(section_type as u16);
+                    section.extend(data);
+                });
+            }
+        });
+        bytes
     }
 
-    /// Each flag without its dash, and its value. The compiled file is the value of a flag without a name.
-    fn pairs(&self) -> Vec<[&str; 2]> {
-        let mut pairs = vec![["", &self.files[0].0]];
+    fn names_section(&self) -> Vec<u8> {
+        let mut entries = Vec::new();
+        for (name, text) in &self.files {
+            write_sized_record(&mut entries, |entry| {
+                entry.write_word(0); // Flags
+                entry.write_word(c_string_size(name));
+                entry.write_word(c_string_size(text));
+                entry.write_c_string(name);
+            });
+        }
+
+        // This header is packed, so the entries follow its 16-bit size without padding.
+        let mut section = Vec::new();
+        section.write_word(0); // Flags
+        section.write_word(self.files.len() as u32);
+        section.write_u16(entries.len() as u16);
+        section.extend(entries);
+        section
+    }
+
+    fn contents_section(&self) -> Vec<u8> {
+        let mut entries = Vec::new();
+        for (_, text) in &self.files {
+            write_sized_record(&mut entries, |entry| {
+                entry.write_word(0); // Flags
+                entry.write_word(c_string_size(text));
+                entry.write_c_string(text);
+            });
+        }
+
+        let mut section = Vec::new();
+        section.write_word(0); // AlignedSizeInBytes, which is left zero
+        section.write_u16(0); // Flags
+        section.write_u16(0); // CompressType: none
+        section.write_word(entries.len() as u32); // EntriesSizeInBytes
+        section.write_word(entries.len() as u32); // UncompressedEntriesSizeInBytes
+        section.write_word(self.files.len() as u32);
+        section.extend(entries);
+        section
+    }
+
+    fn arguments_section(&self) -> Vec<u8> {
+        let arguments = self.paired_arguments();
+        let mut strings = Vec::new();
+        for argument in &arguments {
+            strings.write_c_string(argument.name);
+            strings.write_c_string(argument.value);
+        }
+
+        let mut section = Vec::new();
+        section.write_word(0); // Flags
+        section.write_word(strings.len() as u32);
+        section.write_word(arguments.len() as u32);
+        section.extend(strings);
+        section
+    }
+
+    /// Returns the compiled file, and then each flag of the command line with its value.
+    fn paired_arguments(&self) -> Vec<Argument<'_>> {
+        let (main_file, _) = &self.files[0];
+        let mut arguments = vec![Argument {
+            name: "",
+            value: main_file,
+        }];
         for word in self.arguments {
-            match (word.strip_prefix('-'), pairs.last_mut()) {
-                (None, Some([_, value @ ""])) => *value = word,
-                (flag, _) => pairs.push(flag.map_or(["", word], |flag| [flag, ""])),
+            if let Some(name) = word.strip_prefix('-') {
+                arguments.push(Argument { name, value: "" });
+            } else if let Some(previous) = arguments.last_mut()
+                && previous.value.is_empty()
+            {
+                previous.value = word;
+            } else {
+                arguments.push(Argument {
+                    name: "",
+                    value: word,
+                });
             }
         }
-        pairs
+        arguments
     }
 }
 
-fn terminated(text: &str) -> Vec<u8> {
-    [text.as_bytes(), &[0]].concat()
+/// Returns the size of a string with its terminating zero.
+fn c_string_size(text: &str) -> u32 {
+    text.len() as u32 + 1
 }
 
-/// A record that starts with its own size, and is padded to a whole word.
-fn sized(header: &[u32], data: &[u8]) -> Vec<u8> {
-    let (size, mut bytes) = (
-        4 + 4 * header.len() + data.len().next_multiple_of(4),
-        Vec::new(),
-    );
-    bytes.write_words([size as u32].into_iter().chain(header.iter().copied()));
-    bytes.extend(data);
-    bytes.resize(size, 0);
-    bytes
+/// Appends a record that is made of its own size, what `write_contents` appends, and padding to a
+/// whole word. The length of `bytes` must be a whole number of words.
+fn write_sized_record(bytes: &mut Vec<u8>, write_contents: impl FnOnce(&mut Vec<u8>)) {
+    let start = bytes.len();
+    bytes.write_word(0);
+    write_contents(bytes);
+    bytes.pad_to_word();
+
+    let size = (bytes.len() - start) as u32;
+    bytes[start..start + 4].copy_from_slice(&size.to_le_bytes());
 }

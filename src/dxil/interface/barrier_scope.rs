@@ -1,4 +1,12 @@
-//! Tells from a barrier's flags which kinds of shader may have it.
+//! Tells from a barrier's flags which kinds of shader may contain the barrier.
+//!
+//! DXIL has three barrier ops, whose arguments after the opcode are:
+//!
+//! ```text
+//! barrier                (mode)
+//! barrierByMemoryType    (memory type flags, semantic flags)
+//! barrierByMemoryHandle  (resource handle,   semantic flags)
+//! ```
 
 use crate::dxil::llvm::{Module, Value, ValueKind};
 use crate::dxil::ops::Op;
@@ -10,37 +18,43 @@ use crate::ir::barrier_flags::{
 /// thread group.
 pub const DEVICE_MEMORY_MODE: u32 = 2;
 
-fn flags(module: &Module, call: Value, argument: usize) -> u32 {
-    module
-        .as_const_bits(module.operands(call)[1 + argument])
-        .expect("a barrier's flags are constants") as u32
-}
-
-/// Whether the call is a barrier that asks for one of these kinds of memory by name. `ALL_MEMORY` names none.
-fn names_memory(module: &Module, call: Value, kinds: u32) -> bool {
-    if !matches!(
-        module[call].kind,
-        ValueKind::CallOp(Op::BarrierByMemoryType, _)
-    ) {
-        return false;
-    }
-    let memory = flags(module, call, 0);
-    memory != ALL_MEMORY && memory & kinds != 0
-}
+// The positions of the flags among a call's operands. Operand 0 is the opcode.
+const MODE_OPERAND: usize = 1;
+const MEMORY_TYPE_OPERAND: usize = 1;
+const SEMANTICS_OPERAND: usize = 2;
 
 /// Whether a call is a barrier on the input or output records of a work graph's node.
 pub fn barrier_needs_node(module: &Module, call: Value) -> bool {
-    names_memory(module, call, NODE_INPUT_MEMORY | NODE_OUTPUT_MEMORY)
+    names_memory_type(module, call, NODE_INPUT_MEMORY | NODE_OUTPUT_MEMORY)
 }
 
 /// Whether a call is a barrier that only a shader with thread groups can have.
 pub fn barrier_needs_group(module: &Module, call: Value) -> bool {
     match module[call].kind {
-        ValueKind::CallOp(Op::Barrier, _) => flags(module, call, 0) != DEVICE_MEMORY_MODE,
+        ValueKind::CallOp(Op::Barrier, _) => {
+            flags_operand(module, call, MODE_OPERAND) != DEVICE_MEMORY_MODE
+        }
         ValueKind::CallOp(Op::BarrierByMemoryType | Op::BarrierByMemoryHandle, _) => {
-            names_memory(module, call, GROUP_SHARED_MEMORY)
-                || flags(module, call, 1) & (GROUP_SYNC | GROUP_SCOPE) != 0
+            names_memory_type(module, call, GROUP_SHARED_MEMORY)
+                || flags_operand(module, call, SEMANTICS_OPERAND) & (GROUP_SYNC | GROUP_SCOPE) != 0
         }
         _ => false,
     }
+}
+
+/// Whether a call is a barrier that asks explicitly for one of `memory_types`. `ALL_MEMORY` does
+/// not count as asking for any particular type.
+fn names_memory_type(module: &Module, call: Value, memory_types: u32) -> bool {
+    let ValueKind::CallOp(Op::BarrierByMemoryType, _) = module[call].kind else {
+        return false;
+    };
+    let requested = flags_operand(module, call, MEMORY_TYPE_OPERAND);
+    requested != ALL_MEMORY && requested & memory_types != 0
+}
+
+fn flags_operand(module: &Module, call: Value, position: usize) -> u32 {
+    let operand = module.operands(call)[position];
+    module
+        .as_const_bits(operand)
+        .expect("a barrier's flags are constants") as u32
 }

@@ -1,78 +1,142 @@
 //! Finds the branches that decide whether each block of a function runs.
+//!
+//! Block B *post-dominates* block A if every path from A to the return passes through B. Block B is
+//! *control dependent* on A if B post-dominates a successor of A, but may be bypassed from A.
+//!
+//! ```text
+//! entry:  br %c, then, merge
+//! then:   br merge               depends on entry
+//! merge:  ret                    depends on nothing
+//! ```
+//!
+//! 1. Order the blocks in reverse postorder of the reversed control-flow graph.
+//! 2. Find each block's immediate post-dominator, with the iterative algorithm that Cooper, Harvey
+//!    and Kennedy give for dominators.
+//! 3. For each edge from a block A, climb the post-dominator tree from the edge's target up to A's
+//!    immediate post-dominator. Each block on the way depends on A.
 
 use crate::base::IdMap;
 use crate::dxil::llvm::{Block, BlockData, Function, IncomingEdges, Module};
 
-/// The blocks that lead to `last`, each before those that it was reached from, walking backwards.
-fn backward_order(incoming: &IncomingEdges, last: Block) -> Vec<Block> {
-    let (mut order, mut path, mut seen) = (
-        Vec::new(),
-        vec![(last, 0)],
-        IdMap::<BlockData, bool>::default(),
-    );
-    while let Some((block, next)) = path.pop() {
-        seen[block] = true;
-        let Some(&(from, _)) = incoming[block].get(next) else {
-            order.push(block);
-            continue;
-        };
-        path.push((block, next + 1));
-        path.extend((!seen[from]).then_some((from, 0)));
-    }
-    order.reverse();
-    order
-}
+/// Stands for an immediate post-dominator that has not been found yet.
+const UNKNOWN: usize = usize::MAX;
 
-/// Returns, for each block, the blocks whose branches decide whether it runs. Post-dominators are
-/// found as Cooper, Harvey and Kennedy find dominators.
+/// Returns, for each block, the blocks whose branches decide whether it runs.
 pub fn control_dependences(
     module: &Module,
     function: &Function,
     incoming: &IncomingEdges,
 ) -> IdMap<BlockData, Vec<Block>> {
-    let edges = |block: Block| &module.blocks[block].terminator.edges;
-    let last = function
-        .blocks
-        .iter()
-        .find(|&&block| edges(block).is_empty())
-        .expect("a function has one return");
-    let (order, mut positions) = (
-        backward_order(incoming, *last),
-        IdMap::<BlockData, usize>::default(),
-    );
-    order
-        .iter()
-        .enumerate()
-        .for_each(|(position, &block)| positions[block] = position);
-    let successors = |at: usize| edges(order[at]).iter().map(|edge| positions[edge.target]);
+    let graph = OrderedGraph::new(module, function, incoming);
+    let post_dominators = graph.immediate_post_dominators();
 
-    const UNKNOWN: usize = usize::MAX;
-    let (mut post_dominators, mut changed) = (vec![UNKNOWN; order.len()], true);
-    post_dominators[0] = 0;
-    while std::mem::take(&mut changed) {
-        for at in 1..order.len() {
-            let meet = |mut x: usize, mut y: usize| {
-                while x != y {
-                    (x, y) = (post_dominators[x.max(y)], x.min(y));
+    let mut dependences: IdMap<BlockData, Vec<Block>> = IdMap::default();
+    for (position, &branch) in graph.blocks.iter().enumerate() {
+        for successor in graph.successors(position) {
+            let mut dependent = successor;
+            while dependent != post_dominators[position] {
+                let branches = &mut dependences[graph.blocks[dependent]];
+                if branches.last() == Some(&branch) {
+                    // The climb from an earlier edge of this branch has covered the rest.
+                    break;
                 }
-                x
-            };
-            let met = successors(at)
-                .filter(|&next| post_dominators[next] != UNKNOWN)
-                .reduce(meet)
-                .unwrap_or(UNKNOWN);
-            changed |= std::mem::replace(&mut post_dominators[at], met) != met;
-        }
-    }
-
-    let mut controllers: IdMap<BlockData, Vec<Block>> = IdMap::default();
-    for (at, &block) in order.iter().enumerate() {
-        for mut next in successors(at) {
-            while next != post_dominators[at] && controllers[order[next]].last() != Some(&block) {
-                controllers[order[next]].push(block);
-                next = post_dominators[next];
+                branches.push(branch);
+                dependent = post_dominators[dependent];
             }
         }
     }
-    controllers
+    dependences
+}
+
+/// A function's control-flow graph, in which a block is known by its position in `blocks`.
+struct OrderedGraph<'m> {
+    module: &'m Module,
+    /// The blocks in reverse postorder of the reversed graph. The exit is first, and every block
+    /// comes after its post-dominators.
+    blocks: Vec<Block>,
+    positions: IdMap<BlockData, usize>,
+}
+
+impl<'m> OrderedGraph<'m> {
+    fn new(module: &'m Module, function: &Function, incoming: &IncomingEdges) -> OrderedGraph<'m> {
+        let exit = function
+            .blocks
+            .iter()
+            .find(|&&block| module.blocks[block].terminator.edges.is_empty())
+            .expect("a function has one return");
+        let blocks = reverse_postorder_from_exit(*exit, incoming);
+
+        let mut positions = IdMap::default();
+        for (position, &block) in blocks.iter().enumerate() {
+            positions[block] = position;
+        }
+        OrderedGraph {
+            module,
+            blocks,
+            positions,
+        }
+    }
+
+    fn successors(&self, position: usize) -> impl Iterator<Item = usize> {
+        let edges = &self.module.blocks[self.blocks[position]].terminator.edges;
+        edges.iter().map(|edge| self.positions[edge.target])
+    }
+
+    /// Returns the position of each block's immediate post-dominator. The exit's is the exit.
+    fn immediate_post_dominators(&self) -> Vec<usize> {
+        let mut post_dominators = vec![UNKNOWN; self.blocks.len()];
+        post_dominators[0] = 0;
+
+        let mut changed = true;
+        while changed {
+            changed = false;
+            for position in 1..self.blocks.len() {
+                let common = self
+                    .successors(position)
+                    .filter(|&successor| post_dominators[successor] != UNKNOWN)
+                    .reduce(|left, right| common_post_dominator(&post_dominators, left, right))
+                    .unwrap_or(UNKNOWN);
+                if post_dominators[position] != common {
+                    post_dominators[position] = common;
+                    changed = true;
+                }
+            }
+        }
+        post_dominators
+    }
+}
+
+/// Returns the nearest common ancestor of two blocks in the post-dominator tree. An ancestor has a
+/// lower position, so the block with the higher position climbs until the two meet.
+fn common_post_dominator(post_dominators: &[usize], mut left: usize, mut right: usize) -> usize {
+    while left != right {
+        if left > right {
+            left = post_dominators[left];
+        } else {
+            right = post_dominators[right];
+        }
+    }
+    left
+}
+
+/// Searches depth first from `exit` against the direction of the edges, and returns the blocks that
+/// it finds in reverse postorder.
+fn reverse_postorder_from_exit(exit: Block, incoming: &IncomingEdges) -> Vec<Block> {
+    let mut order = Vec::new();
+    let mut seen = IdMap::<BlockData, bool>::default();
+    // Each block on the search path, with the index of its next incoming edge to follow.
+    let mut path = vec![(exit, 0)];
+    while let Some((block, next_edge)) = path.pop() {
+        seen[block] = true;
+        let Some(&(predecessor, _)) = incoming[block].get(next_edge) else {
+            order.push(block);
+            continue;
+        };
+        path.push((block, next_edge + 1));
+        if !seen[predecessor] {
+            path.push((predecessor, 0));
+        }
+    }
+    order.reverse();
+    order
 }

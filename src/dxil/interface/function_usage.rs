@@ -1,9 +1,14 @@
-//! What one function asks of the hardware and of the shader that it runs in, found from its finished code.
+//! Scans a function's finished code for what it needs: optional features, resources, a shader model
+//! and a kind of shader.
+//!
+//! The module's shader flags are built from these results, and a library's `RDAT` part lists them
+//! for each function. The validator derives them again and must agree, so where its versions
+//! differ, the rules here follow the version that the module is written for.
 
 use std::collections::BTreeSet;
 
 use super::barrier_scope::{barrier_needs_group, barrier_needs_node};
-use super::program::ProgramInfo;
+use super::program::{EntryInfo, ProgramInfo};
 use super::shader_flags::ShaderFlags;
 use crate::dxil::llvm::types::{AddressSpace, TypeKind};
 use crate::dxil::llvm::{Module, Value, ValueKind};
@@ -18,7 +23,7 @@ pub struct FunctionUsage {
     /// The index of the function in the DXIL module.
     pub function: u32,
     pub flags: ShaderFlags,
-    /// The kinds of shader that have all of the function's ops.
+    /// The kinds of shader that allow all of the function's ops.
     pub shader_kinds: ShaderKinds,
     /// The N of the first shader model 6.N that the function can be linked for.
     pub min_model: u8,
@@ -36,12 +41,23 @@ impl FunctionUsage {
     /// lowered yet.
     pub fn of_all(program: &ProgramInfo, module: &Module) -> Vec<FunctionUsage> {
         let common_flags = ShaderFlags::common_to_all_functions(program);
-        let defined = (0..)
-            .zip(&module.functions)
-            .filter(|(_, function)| !function.blocks.is_empty());
-        defined
-            .map(|(index, _)| FunctionUsage::of(program, module, index, common_flags))
-            .collect()
+        let mut usages = Vec::new();
+        for (index, function) in (0..).zip(&module.functions) {
+            if !function.blocks.is_empty() {
+                usages.push(FunctionUsage::of(program, module, index, common_flags));
+            }
+        }
+        usages
+    }
+
+    /// Returns the total size of the groupshared variables that the function accesses.
+    pub fn groupshared_bytes(&self, module: &Module) -> u64 {
+        let mut total = 0;
+        for &global in &self.groupshared_globals {
+            let (size, _) = module.size_and_align(module.types.pointee(module[global].ty));
+            total += size;
+        }
+        total
     }
 
     fn of(
@@ -53,145 +69,153 @@ impl FunctionUsage {
         let mut usage = FunctionUsage {
             function,
             flags: common_flags,
-            shader_kinds: ShaderKinds::all(),
+            shader_kinds: ShaderKinds::known_to_validator(program.validator_minor),
             min_model: 0,
             resources: BTreeSet::new(),
             callees: BTreeSet::new(),
             groupshared_globals: BTreeSet::new(),
             takes_derivatives: false,
         };
-        for block in module.functions[function as usize]
-            .blocks
-            .iter()
-            .map(|&block| &module.blocks[block])
-        {
-            block
-                .terminator
-                .operand
-                .into_iter()
-                .for_each(|operand| usage.flags |= ShaderFlags::of_type(module[operand].ty));
-            block
-                .instructions()
-                .for_each(|instruction| usage.add(program, module, instruction));
+        usage.scan_code(program, module);
+        if let Some(entry) = program.entry_of(function) {
+            usage.add_entry_point(program, entry);
         }
-        usage.flags.insert_if(
-            ShaderFlags::REQUIRES_GROUP,
-            !usage.groupshared_globals.is_empty(),
-        );
-        usage
-            .flags
-            .insert_if(ShaderFlags::DERIVATIVES, usage.takes_derivatives);
-
-        let entry = program.entry_of(function);
-        let stage = entry.map(|entry| entry.source.stage);
-        if let Some(entry) = entry {
-            usage.flags |= ShaderFlags::of_signatures(program, entry);
-            usage.shader_kinds &= ShaderKinds::of(stage);
-        }
-        let in_mesh = matches!(stage, Some(Stage::Mesh | Stage::Amplification));
-        usage.flags.insert_if(
-            ShaderFlags::MESH_DERIVATIVES,
-            usage.takes_derivatives && in_mesh,
-        );
         usage.flags = usage.flags.known_to_validator(program);
-        usage.min_model = usage
-            .min_model
-            .max(usage.flags.min_model(program.validator_minor));
-        if program.validator_minor >= 8 {
-            let wave_size = entry.and_then(|entry| entry.source.wave_size);
-            let floors = [
-                (3, ShaderKinds::RAY_TRACING.includes(stage)),
-                (5, in_mesh),
-                (
-                    6,
-                    usage.takes_derivatives && ShaderKinds::THREAD_GROUP.includes(stage)
-                        || wave_size.is_some(),
-                ),
-                (8, wave_size.is_some_and(|size| size.most > size.least)),
-            ];
-            usage.min_model = floors
-                .iter()
-                .filter(|row| row.1)
-                .map(|row| row.0)
-                .fold(usage.min_model, u8::max);
-        }
-        // Only validator 1.6 takes `annotateHandle` for an op that a linker cannot remove.
-        let from_heap = usage
-            .flags
-            .intersects(ShaderFlags::RESOURCE_HEAP_INDEXING | ShaderFlags::SAMPLER_HEAP_INDEXING);
-        if from_heap
-            || (program.validator_minor, program.model.0) == (6, 6) && !usage.resources.is_empty()
-        {
-            usage.min_model = usage.min_model.max(6);
-        }
-        usage.shader_kinds &= ShaderKinds::known_to_validator(program.validator_minor);
+        usage.require_model_for_features(program);
         usage
     }
 
-    fn add(&mut self, program: &ProgramInfo, module: &Module, instruction: Value) {
-        let (kind, _, operands) = module.value_key(instruction);
-        match kind {
+    /// Raises the minimum shader model to 6.`minor`, if it is lower.
+    fn require_model(&mut self, minor: u8) {
+        self.min_model = self.min_model.max(minor);
+    }
+
+    fn scan_code(&mut self, program: &ProgramInfo, module: &Module) {
+        for &block in &module.functions[self.function as usize].blocks {
+            let block = &module.blocks[block];
+            if let Some(operand) = block.terminator.operand {
+                self.flags |= ShaderFlags::of_type(module[operand].ty);
+            }
+            for instruction in block.instructions() {
+                self.add_instruction(program, module, instruction);
+            }
+        }
+
+        if !self.groupshared_globals.is_empty() {
+            self.flags |= ShaderFlags::REQUIRES_GROUP;
+        }
+        if self.takes_derivatives {
+            self.flags |= ShaderFlags::DERIVATIVES;
+        }
+    }
+
+    fn add_instruction(&mut self, program: &ProgramInfo, module: &Module, instruction: Value) {
+        match module[instruction].kind {
             ValueKind::CallFunction(callee) => {
+                // The arguments and the result of such a call set no flags.
                 self.callees.insert(callee);
                 return;
             }
-            ValueKind::HandlePlaceholder(index) => _ = self.resources.insert(index),
-            ValueKind::CallOp(op, _) => self.add_op(program, module, op, instruction),
+            ValueKind::HandlePlaceholder(record) => {
+                self.resources.insert(record);
+            }
+            ValueKind::CallOp(op, _) => self.add_op_call(program, module, op, instruction),
             _ => {}
         }
-        for &operand in operands {
-            if matches!(
-                module.types[module[operand].ty],
-                TypeKind::Pointer(_, AddressSpace::GroupShared)
-            ) {
-                self.groupshared_globals
-                    .insert(module.underlying_object(operand));
+
+        for &operand in module.operands(instruction) {
+            let ty = module[operand].ty;
+            if let TypeKind::Pointer(_, AddressSpace::GroupShared) = module.types[ty] {
+                let variable = module.underlying_object(operand);
+                self.groupshared_globals.insert(variable);
             }
         }
         self.flags.add_instruction(program, module, instruction);
     }
 
-    fn add_op(&mut self, program: &ProgramInfo, module: &Module, op: Op, call: Value) {
-        let validator = program.validator_minor;
+    fn add_op_call(&mut self, program: &ProgramInfo, module: &Module, op: Op, call: Value) {
         self.takes_derivatives |= op.takes_derivatives();
-        self.shader_kinds &= match op {
-            _ if op.takes_derivatives() && validator < 8 => {
-                op.kinds() - (ShaderKinds::THREAD_GROUP - ShaderKinds::NODE)
-            }
-            _ if op.is_wave() && validator < 5 => ShaderKinds::all(),
-            _ if barrier_needs_node(module, call) => ShaderKinds::NODE | ShaderKinds::LIBRARY,
-            _ if barrier_needs_group(module, call) => {
-                if validator < 5 {
-                    ShaderKinds::all()
-                } else {
-                    ShaderKinds::THREAD_GROUP | ShaderKinds::LIBRARY
-                }
-            }
-            _ => op.kinds(),
-        };
-        self.flags.insert_if(
-            ShaderFlags::REQUIRES_GROUP,
-            barrier_needs_group(module, call),
-        );
-        let is_wide = ShaderFlags::of_type(module[call].ty) == ShaderFlags::INT64;
-        self.min_model = self.min_model.max(match op {
-            // A linker rewrites these for an older model.
-            Op::RawBufferLoad | Op::RawBufferStore | Op::QuadVote => 0,
-            Op::BarrierByMemoryType if !barrier_needs_node(module, call) => 0,
-            Op::AtomicBinary | Op::AtomicCompareExchange if is_wide => 6,
-            _ => op.model(),
-        });
+        self.shader_kinds &= kinds_that_allow(module, op, call, program.validator_minor);
+        if barrier_needs_group(module, call) {
+            self.flags |= ShaderFlags::REQUIRES_GROUP;
+        }
+        self.require_model(min_model_of_call(module, op, call));
     }
 
-    /// Returns the total size of the groupshared variables that the function accesses.
-    pub fn groupshared_bytes(&self, module: &Module) -> u64 {
-        self.groupshared_globals
-            .iter()
-            .map(|&global| {
-                module
-                    .size_and_align(module.types.pointee(module[global].ty))
-                    .0
-            })
-            .sum()
+    /// Adds what follows from the function's stage, signatures and attributes.
+    fn add_entry_point(&mut self, program: &ProgramInfo, entry: &EntryInfo) {
+        let stage = entry.source.stage;
+        let is_mesh_pipeline = matches!(stage, Stage::Mesh | Stage::Amplification);
+
+        self.shader_kinds &= ShaderKinds::of(Some(stage));
+        self.flags |= ShaderFlags::of_signatures(program, entry);
+        if self.takes_derivatives && is_mesh_pipeline {
+            self.flags |= ShaderFlags::MESH_DERIVATIVES;
+        }
+
+        // The stage and the attributes raise the shader model only from validator 1.8 on.
+        if program.validator_minor < 8 {
+            return;
+        }
+        if ShaderKinds::RAY_TRACING.includes(stage) {
+            self.require_model(3);
+        }
+        if is_mesh_pipeline {
+            self.require_model(5);
+        }
+        if self.takes_derivatives && ShaderKinds::THREAD_GROUP.includes(stage) {
+            self.require_model(6);
+        }
+        if let Some(wave_size) = entry.source.wave_size {
+            let is_range = wave_size.most > wave_size.least;
+            self.require_model(if is_range { 8 } else { 6 });
+        }
+    }
+
+    /// Raises the shader model for the function's finished flags, and for its handles.
+    fn require_model_for_features(&mut self, program: &ProgramInfo) {
+        self.require_model(self.flags.min_model(program.validator_minor));
+
+        let heap_flags = ShaderFlags::RESOURCE_HEAP_INDEXING | ShaderFlags::SAMPLER_HEAP_INDEXING;
+        // In shader model 6.6 each handle goes through `annotateHandle`. Only validator 1.6 takes
+        // that for an op that a linker cannot remove.
+        let counts_annotate_handle =
+            program.validator_minor == 6 && program.model.0 == 6 && !self.resources.is_empty();
+        if self.flags.intersects(heap_flags) || counts_annotate_handle {
+            self.require_model(6);
+        }
+    }
+}
+
+/// Returns the kinds of shader that may contain a call of `op`, as validator 1.`validator_minor`
+/// records them.
+fn kinds_that_allow(module: &Module, op: Op, call: Value, validator_minor: u8) -> ShaderKinds {
+    if op.takes_derivatives() && validator_minor < 8 {
+        return op.kinds() - ShaderKinds::COMPUTE - ShaderKinds::MESH - ShaderKinds::AMPLIFICATION;
+    }
+    if barrier_needs_node(module, call) {
+        return ShaderKinds::NODE | ShaderKinds::LIBRARY;
+    }
+
+    let needs_group = barrier_needs_group(module, call);
+    if validator_minor < 5 && (op.is_wave() || needs_group) {
+        ShaderKinds::all()
+    } else if needs_group {
+        ShaderKinds::THREAD_GROUP | ShaderKinds::LIBRARY
+    } else {
+        op.kinds()
+    }
+}
+
+/// Returns the N of the first shader model 6.N that a call of `op` can be linked for.
+fn min_model_of_call(module: &Module, op: Op, call: Value) -> u8 {
+    let returns_int64 = ShaderFlags::of_type(module[call].ty) == ShaderFlags::INT64;
+    match op {
+        // A linker rewrites these ops for an older model.
+        Op::RawBufferLoad | Op::RawBufferStore | Op::QuadVote => 0,
+        Op::BarrierByMemoryType if !barrier_needs_node(module, call) => 0,
+
+        Op::AtomicBinary | Op::AtomicCompareExchange if returns_int64 => 6,
+        _ => op.model(),
     }
 }

@@ -1,115 +1,134 @@
-//! The comment that opens a shader's text: its signatures and its bindings.
+//! Writes the comment that opens a shader's assembly listing. The comment has a table for each
+//! signature and one for the resource bindings:
+//!
+//! ```text
+//! ; Input signature:
+//! ;
+//! ; Name      Index  Mask  Register  Format  Used
+//! ; --------  -----  ----  --------  ------  ----
+//! ; TEXCOORD  0      xy    0         float   x
+//! ;
+//! ```
 
 use super::program::ProgramInfo;
 use super::resources::UNBOUND;
 use super::signature::{Signature, SignatureKind};
 use crate::target::Stage;
 
-fn components(mask: u8) -> String {
-    "xyzw"
-        .chars()
-        .enumerate()
-        .map(|(bit, letter)| if mask >> bit & 1 != 0 { letter } else { ' ' })
-        .collect()
-}
-
-/// Columns as wide as their widest cell. A table without rows is left out.
-fn table<const N: usize>(title: &str, heading: [&str; N], rows: Vec<[String; N]>) -> String {
-    if rows.is_empty() {
-        return String::new();
-    }
-    let widths: [usize; N] = std::array::from_fn(|at| {
-        rows.iter()
-            .map(|row| row[at].len())
-            .fold(heading[at].len(), usize::max)
-    });
-    let lines = [
-        heading.map(String::from),
-        widths.map(|width| "-".repeat(width)),
-    ]
-    .into_iter()
-    .chain(rows)
-    .map(|row| {
-        let cells: Vec<String> = row
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("{cell:width$}"))
-            .collect();
-        format!("; {}\n", cells.join("  ").trim_end())
-    });
-    format!("; {title}:\n;\n{};\n", lines.collect::<String>())
-}
-
-fn signature(title: &str, signature: &Signature) -> String {
-    let rows = signature.elements.iter().flat_map(|element| {
-        (0..)
-            .zip(&element.semantic_indices)
-            .map(move |(row, index)| {
-                let register = element
-                    .start
-                    .map_or("none".into(), |(first, _)| (first + row).to_string());
-                let [mask, used] = [
-                    element.mask(),
-                    element.shift_to_start_column(element.usage_mask),
-                ]
-                .map(components);
-                [
-                    element.name.clone(),
-                    index.to_string(),
-                    mask,
-                    register,
-                    element.scalar.name().into(),
-                    used,
-                ]
-            })
-    });
-    table(
-        title,
-        ["Name", "Index", "Mask", "Register", "Format", "Used"],
-        rows.collect(),
-    )
-}
-
 /// Returns the comment that lists a program's signatures and resource bindings.
 pub fn interface_comment(program: &ProgramInfo) -> String {
-    let bindings = program.resources.bound().map(|record| {
-        let number = |number: u32| {
-            if number == UNBOUND {
-                "?".into()
-            } else {
-                number.to_string()
-            }
+    let mut text = String::new();
+    if let Some(entry) = program.shader_entry() {
+        for kind in SignatureKind::ALL {
+            let title = match kind {
+                SignatureKind::Input => "Input signature",
+                SignatureKind::Output => "Output signature",
+                SignatureKind::PatchConstOrPrim if program.stage() == Some(Stage::Mesh) => {
+                    "Primitive signature"
+                }
+                SignatureKind::PatchConstOrPrim => "Patch constant signature",
+            };
+            write_signature(&mut text, title, &entry.signatures[kind]);
+        }
+    }
+    write_bindings(&mut text, program);
+    text
+}
+
+/// Appends a table with a line for each row of each element.
+fn write_signature(text: &mut String, title: &str, signature: &Signature) {
+    let mut rows = Vec::new();
+    for element in &signature.elements {
+        let used_mask = element.shift_to_start_column(element.usage_mask);
+        for (row, semantic_index) in (0..).zip(&element.semantic_indices) {
+            let register = match element.start {
+                Some((start_row, _)) => (start_row + row).to_string(),
+                None => "none".into(),
+            };
+            rows.push([
+                element.name.clone(),
+                semantic_index.to_string(),
+                component_letters(element.mask()),
+                register,
+                element.scalar.name().into(),
+                component_letters(used_mask),
+            ]);
+        }
+    }
+    let heading = ["Name", "Index", "Mask", "Register", "Format", "Used"];
+    write_table(text, title, heading, &rows);
+}
+
+/// Spells a mask of components with each letter in its own column, so that `0b0101` is `"x z "`.
+fn component_letters(mask: u8) -> String {
+    let mut letters = String::new();
+    for (bit, letter) in "xyzw".chars().enumerate() {
+        letters.push(if mask & (1 << bit) != 0 { letter } else { ' ' });
+    }
+    letters
+}
+
+/// Appends a table with a line for each resource that takes registers.
+fn write_bindings(text: &mut String, program: &ProgramInfo) {
+    let mut rows = Vec::new();
+    for record in program.resources.bound() {
+        let letter = record.class().letter();
+        let count = match record.range_size {
+            Some(count) => count.to_string(),
+            None => "unbounded".into(),
         };
-        let register = format!("{}{}", record.class().letter(), number(record.register));
-        let count = record
-            .range_size
-            .map_or("unbounded".into(), |count| count.to_string());
-        [
+        rows.push([
             record.name.clone(),
             record.resource.name(),
-            register,
-            number(record.space),
+            format!("{letter}{}", binding_number(record.register)),
+            binding_number(record.space),
             count,
-        ]
-    });
-    let patch = if program.stage() == Some(Stage::Mesh) {
-        "Primitive signature"
+        ]);
+    }
+    let heading = ["Name", "Type", "Register", "Space", "Count"];
+    write_table(text, "Resource bindings", heading, &rows);
+}
+
+/// Spells a register or a space, which is `?` if a linker has yet to choose it.
+fn binding_number(number: u32) -> String {
+    if number == UNBOUND {
+        "?".into()
     } else {
-        "Patch constant signature"
-    };
-    let titled = ["Input signature", "Output signature", patch]
-        .into_iter()
-        .zip(SignatureKind::ALL);
-    let signatures = titled.filter_map(|(title, signature_kind)| {
-        Some(signature(
-            title,
-            &program.shader_entry()?.signatures[signature_kind],
-        ))
-    });
-    signatures.collect::<String>()
-        + &table(
-            "Resource bindings",
-            ["Name", "Type", "Register", "Space", "Count"],
-            bindings.collect(),
-        )
+        number.to_string()
+    }
+}
+
+/// Appends a table whose columns are as wide as their widest cells. A table without rows is left
+/// out.
+fn write_table<const N: usize>(
+    text: &mut String,
+    title: &str,
+    heading: [&str; N],
+    rows: &[[String; N]],
+) {
+    if rows.is_empty() {
+        return;
+    }
+    let mut widths = heading.map(str::len);
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.len().max(*width);
+        }
+    }
+
+    text.push_str(&format!("; {title}:\n;\n"));
+    write_line(text, &heading.map(String::from), &widths);
+    write_line(text, &widths.map(|width| "-".repeat(width)), &widths);
+    for row in rows {
+        write_line(text, row, &widths);
+    }
+    text.push_str(";\n");
+}
+
+fn write_line(text: &mut String, cells: &[String], widths: &[usize]) {
+    let mut line = String::new();
+    for (cell, &width) in cells.iter().zip(widths) {
+        line.push_str(&format!("{cell:width$}  "));
+    }
+    text.push_str(&format!("; {}\n", line.trim_end()));
 }

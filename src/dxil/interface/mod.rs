@@ -9,16 +9,18 @@
 //! | `program` | The description as a whole |
 //! | `signature/`, `resources/` | Inputs and outputs in their rows; resources in their registers |
 //! | `stage_props`, `subobjects`, `component_type` | Declarations of the IR in DXIL's numbers |
-//! | `function_usage`, `shader_flags`, `barrier_scope` | The features that the code needs |
+//! | `function_usage`, `barrier_scope` | What each function needs from its shader |
+//! | `shader_flags`, `instruction_flags` | The optional features that the code uses |
 //! | `view_id`, `control_dependence` | Which inputs each output depends on |
 //! | `entry_limits`, `stage_limits`, `mesh_calls` | The rules that an entry point must keep |
-//! | `listing`, `placements` | The interface as a comment, and for the reflection record |
+//! | `listing`, `placements` | The interface as a comment, and for the reflection output |
 
 mod barrier_scope;
 mod component_type;
 mod control_dependence;
 mod entry_limits;
 mod function_usage;
+mod instruction_flags;
 mod listing;
 mod mesh_calls;
 mod placements;

@@ -1,7 +1,8 @@
-//! Tells the reflection record where each resource, input and output was placed.
+//! Reports the register that each resource, input and output was given. The compiler's reflection
+//! output, which both back ends share, is made from these [`Placements`].
 
-use super::program::{EntryInfo, ProgramInfo};
-use super::signature::{SignatureKind, VaryingLocation};
+use super::program::ProgramInfo;
+use super::signature::{SignatureKind, Signatures, VaryingLocation};
 use crate::ir::GlobalId;
 use crate::reflect::Placements;
 use crate::reflect::record::Binding;
@@ -9,46 +10,43 @@ use crate::reflect::record::Binding;
 /// Returns the register of each resource and the signature position of each input and output.
 pub fn placements(program: &ProgramInfo) -> Placements {
     let mut placements = Placements::default();
+
     for record in program.resources.bound() {
+        let Some(global) = record.global else {
+            continue;
+        };
         let binding = Binding::Register {
             class: record.class().letter(),
             register: record.register,
             space: record.space,
         };
-        placements
-            .resources
-            .extend(record.global.map(|id| (id, binding)));
-        placements.counters.extend(
-            record
-                .global
-                .filter(|_| record.has_counter())
-                .map(|id| (id, binding)),
-        );
+        placements.resources.insert(global, binding);
+        // In Direct3D, a buffer's hidden counter has the binding of the buffer itself.
+        if record.has_counter() {
+            placements.counters.insert(global, binding);
+        }
     }
 
-    for EntryInfo {
-        source: point,
-        signatures,
-        ..
-    } in &program.entries
-    {
-        let start = |&id: &GlobalId| {
-            let (signature_kind, index) = match signatures.location_of(id) {
-                VaryingLocation::Element {
-                    signature_kind,
-                    index,
-                    ..
-                } => (signature_kind, index),
-                VaryingLocation::Targets { first, .. } => (SignatureKind::Output, first),
-                _ => return None,
-            };
-            signatures[signature_kind].elements[index as usize]
-                .start
-                .map(|(row, column)| (id, (row, column.into())))
-        };
-        placements
-            .varyings
-            .extend(point.inputs.iter().chain(&point.outputs).filter_map(start));
+    for entry in &program.entries {
+        for &global in entry.source.inputs.iter().chain(&entry.source.outputs) {
+            if let Some((row, column)) = start_position(&entry.signatures, global) {
+                placements.varyings.insert(global, (row, column.into()));
+            }
+        }
     }
     placements
+}
+
+/// Returns the first row and column of an input or an output, if it is packed into a signature.
+fn start_position(signatures: &Signatures, global: GlobalId) -> Option<(u32, u8)> {
+    let (kind, index) = match signatures.location_of(global) {
+        VaryingLocation::Element {
+            signature_kind,
+            index,
+            ..
+        } => (signature_kind, index),
+        VaryingLocation::Targets { first, .. } => (SignatureKind::Output, first),
+        VaryingLocation::Op(_) | VaryingLocation::Zero => return None,
+    };
+    signatures[kind].elements[index as usize].start
 }

@@ -1,4 +1,8 @@
 //! What is known about a shader or a library besides its code.
+//!
+//! A [`ProgramInfo`] starts with the versions and the subobjects. Translation adds the entry points
+//! and the resources, and [`super::analyze`] adds what follows from the optimized code. The
+//! metadata and the container are then written from it.
 
 use super::function_usage::FunctionUsage;
 use super::resources::ResourceTable;
@@ -12,8 +16,10 @@ use crate::dxil::shader_kind::ShaderKinds;
 use crate::ir::{self, Context, EntryPoint, Library};
 use crate::target::{Options, ShaderModel, Stage};
 
-/// Unless it is asked for another, a module is for validator 1.8, the first that knows every shader model here.
+/// A module is for validator 1.8 unless the options ask for another. That is the first validator
+/// that knows every supported shader model.
 const DEFAULT_VALIDATOR: u8 = 8;
+/// The N of the newest validator 1.N that the options may ask for.
 const NEWEST_VALIDATOR: u32 = 9;
 const FIRST_VALIDATOR_WITH_SUBOBJECTS: u8 = 4;
 /// Libraries for earlier shader models are only for linking offline.
@@ -22,6 +28,7 @@ const FIRST_LIBRARY_MODEL: u8 = 3;
 /// Everything that is known about a shader or a library besides its code.
 pub struct ProgramInfo<'a> {
     pub cx: &'a Context,
+    /// What the IR declares for a library, such as its ray payload types.
     pub library: &'a Library,
     pub options: &'a Options,
     pub model: ShaderModel,
@@ -74,9 +81,8 @@ impl<'a> ProgramInfo<'a> {
         for subobject in &source.library.subobjects {
             if validator_minor < FIRST_VALIDATOR_WITH_SUBOBJECTS {
                 let message = "a subobject needs validator 1.4";
-                return Err(
-                    Diagnostic::error(Code::DxilUnavailable, subobject.span, message).into(),
-                );
+                let error = Diagnostic::error(Code::DxilUnavailable, subobject.span, message);
+                return Err(error.into());
             }
             subobjects.push(DxilSubobject::of(subobject, options)?);
         }
@@ -103,31 +109,38 @@ impl<'a> ProgramInfo<'a> {
 
     /// Returns the one entry point of a shader, or `None` for a library.
     pub fn shader_entry(&self) -> Option<&EntryInfo<'a>> {
-        self.stage().and(self.entries.first())
+        match self.stage() {
+            Some(_) => self.entries.first(),
+            None => None,
+        }
     }
 
     /// Returns the entry point whose function has this index, if there is one.
     pub fn entry_of(&self, function: u32) -> Option<&EntryInfo<'a>> {
-        self.entries
+        let position = self
+            .entries
             .binary_search_by_key(&function, |entry| entry.function)
-            .ok()
-            .map(|at| &self.entries[at])
+            .ok()?;
+        Some(&self.entries[position])
     }
 
     /// Returns what the defined function with this index uses.
     pub fn usage_of(&self, function: u32) -> &FunctionUsage {
-        &self.function_usages[self
+        let position = self
             .function_usages
-            .partition_point(|usage| usage.function < function)]
+            .partition_point(|usage| usage.function < function);
+        &self.function_usages[position]
     }
 }
 
 impl EntryInfo<'_> {
     /// Returns the size of a thread group, if the stage has thread groups.
     pub fn num_threads(&self) -> Option<[u32; 3]> {
-        self.source
-            .threads
-            .filter(|_| ShaderKinds::THREAD_GROUP.includes(self.source.stage))
+        if ShaderKinds::THREAD_GROUP.includes(self.source.stage) {
+            self.source.threads
+        } else {
+            None
+        }
     }
 }
 
@@ -135,9 +148,11 @@ impl EntryInfo<'_> {
 /// is to see the module, which then has the default validator's formats.
 fn validator_minor(options: &Options) -> Result<u8> {
     let model = options.profile.model;
+    // Shader model 6.N needs at least validator 1.N.
+    let supported = u32::from(model.0)..=NEWEST_VALIDATOR;
     match options.dxil.validator_version {
         None | Some((0, 0)) => Ok(DEFAULT_VALIDATOR),
-        Some((1, minor)) if (model.0.into()..=NEWEST_VALIDATOR).contains(&minor) => Ok(minor as u8),
+        Some((1, minor)) if supported.contains(&minor) => Ok(minor as u8),
         Some((major, minor)) => {
             let message =
                 format!("shader model {model} cannot be written for validator {major}.{minor}");

@@ -1,18 +1,27 @@
 //! Direct3D's limits on geometry, mesh and tessellation shaders that depend on their packed
 //! signatures.
 
-use super::signature::{SignatureElement, SignatureKind, Signatures};
-use crate::ir::{EntryPoint, SystemValue, Tessellation};
+use super::signature::{Signature, SignatureKind, Signatures};
+use crate::ir::{Domain, EntryPoint, Geometry, Mesh, SystemValue, Tessellation};
 
-const MOST_POINTS: u32 = 32;
+/// The most control points in a patch.
+const MAX_CONTROL_POINTS: u32 = 32;
 
-const MOST_EMITTED_SCALARS: u64 = 1024;
+/// The most scalars that one invocation of a geometry shader can emit, over all its vertices.
+const MAX_EMITTED_SCALARS: u64 = 1024;
 
-const MOST_MESH_ROWS: u32 = 32;
+/// The most rows that a mesh shader's vertex and primitive signatures can take together.
+const MAX_MESH_ROWS: u32 = 32;
 
-const MOST_MESH_OUTPUT_BYTES: u64 = 32 << 10;
+/// The most bytes that all the vertices and primitives of a mesh can take.
+const MAX_MESH_OUTPUT_BYTES: u64 = 32 * 1024;
 
-const MOST_MESH_BYTES: u64 = 47 << 10;
+/// The most bytes that a mesh shader's output and its payload can take together.
+const MAX_MESH_TOTAL_BYTES: u64 = 47 * 1024;
+
+/// A mesh's counts of vertices and primitives are rounded up to a multiple of this number when its
+/// size is computed.
+const MESH_COUNT_GRANULARITY: u64 = 32;
 
 /// Describes the first limit that an entry point breaks, among the limits that its attributes alone
 /// do not show.
@@ -21,83 +30,115 @@ pub fn first_violation(
     signatures: &Signatures,
     payload_bytes: u32,
 ) -> Option<String> {
-    let scalars = |signature_kind: SignatureKind| -> u64 {
-        signatures[signature_kind]
-            .elements
-            .iter()
-            .map(|element| u64::from(element.rows() * u32::from(element.columns)))
-            .sum()
-    };
     if let Some(geometry) = &entry.geometry {
-        let (vertices, each) = (geometry.max_vertices, scalars(SignatureKind::Output));
-        Some(if u64::from(vertices) * each > MOST_EMITTED_SCALARS {
-            format!(
-                "{vertices} vertices of {each} scalars are more than the {MOST_EMITTED_SCALARS} scalars that can be emitted"
-            )
-        } else if geometry.streams.is_empty() {
-            "a geometry shader needs an output stream".into()
-        } else {
-            return None;
-        })
-    } else if let Some(mesh) = entry.mesh {
-        let rows = signatures[SignatureKind::Output].rows(0)
-            + signatures[SignatureKind::PatchConstOrPrim].rows(0);
-        let bytes = |signature_kind, count: u32| {
-            4 * scalars(signature_kind) * u64::from(count).next_multiple_of(32)
-        };
-        let output = bytes(SignatureKind::Output, mesh.max_vertices)
-            + bytes(SignatureKind::PatchConstOrPrim, mesh.max_primitives);
-        Some(if rows > MOST_MESH_ROWS {
-            format!(
-                "a vertex and a primitive take {rows} rows together, and the most is {MOST_MESH_ROWS}"
-            )
-        } else if output > MOST_MESH_OUTPUT_BYTES {
-            format!("this mesh takes {output} bytes, and the most is {MOST_MESH_OUTPUT_BYTES}")
-        } else if output + u64::from(payload_bytes) > MOST_MESH_BYTES {
-            format!("this mesh and its payload take more than {MOST_MESH_BYTES} bytes together")
-        } else {
-            return None;
-        })
+        geometry_violation(geometry, &signatures[SignatureKind::Output])
+    } else if let Some(mesh) = &entry.mesh {
+        mesh_violation(mesh, signatures, payload_bytes)
+    } else if let Some(tessellation) = &entry.tessellation {
+        tessellation_violation(tessellation, &signatures[SignatureKind::PatchConstOrPrim])
     } else {
-        entry.tessellation.as_ref().and_then(|it| {
-            tessellation_violation(it, &signatures[SignatureKind::PatchConstOrPrim].elements)
-        })
+        None
     }
 }
 
+fn geometry_violation(geometry: &Geometry, outputs: &Signature) -> Option<String> {
+    let vertices = u64::from(geometry.max_vertices);
+    let scalars = scalar_count(outputs);
+    if vertices * scalars > MAX_EMITTED_SCALARS {
+        return Some(format!(
+            "{vertices} vertices of {scalars} scalars are more than the {MAX_EMITTED_SCALARS} \
+             scalars that can be emitted"
+        ));
+    }
+    if geometry.streams.is_empty() {
+        return Some("a geometry shader needs an output stream".into());
+    }
+    None
+}
+
+fn mesh_violation(mesh: &Mesh, signatures: &Signatures, payload_bytes: u32) -> Option<String> {
+    let vertex = &signatures[SignatureKind::Output];
+    let primitive = &signatures[SignatureKind::PatchConstOrPrim];
+
+    let rows = vertex.rows(0) + primitive.rows(0);
+    if rows > MAX_MESH_ROWS {
+        return Some(format!(
+            "a vertex and a primitive take {rows} rows together, and the most is {MAX_MESH_ROWS}"
+        ));
+    }
+
+    let output_bytes = mesh_array_bytes(vertex, mesh.max_vertices)
+        + mesh_array_bytes(primitive, mesh.max_primitives);
+    if output_bytes > MAX_MESH_OUTPUT_BYTES {
+        return Some(format!(
+            "this mesh takes {output_bytes} bytes, and the most is {MAX_MESH_OUTPUT_BYTES}"
+        ));
+    }
+    if output_bytes + u64::from(payload_bytes) > MAX_MESH_TOTAL_BYTES {
+        return Some(format!(
+            "this mesh and its payload take more than {MAX_MESH_TOTAL_BYTES} bytes together"
+        ));
+    }
+    None
+}
+
+/// Returns the size of `count` vertices or primitives of a mesh, at four bytes for each scalar.
+fn mesh_array_bytes(signature: &Signature, count: u32) -> u64 {
+    4 * scalar_count(signature) * u64::from(count).next_multiple_of(MESH_COUNT_GRANULARITY)
+}
+
+/// Returns how many scalars the elements of a signature hold, without the gaps between them.
+fn scalar_count(signature: &Signature) -> u64 {
+    signature
+        .elements
+        .iter()
+        .map(|element| u64::from(element.rows() * u32::from(element.columns)))
+        .sum()
+}
+
+/// Checks that the tessellation factors suit the domain, and then checks the size of the patches.
 fn tessellation_violation(
     tessellation: &Tessellation,
-    constants: &[SignatureElement],
+    patch_constants: &Signature,
 ) -> Option<String> {
-    let Tessellation {
-        domain,
-        input_points,
-        hull,
-    } = tessellation;
-    let domain = domain.expect("DXIL has a domain");
-    let [edges, inside] = [[2, 0], [3, 1], [4, 2]][domain as usize];
-    for (system, count) in [
-        (SystemValue::TessFactor, edges),
-        (SystemValue::InsideTessFactor, inside),
+    let domain = tessellation.domain.expect("DXIL has a domain");
+    let (edge_factors, inside_factors) = match domain {
+        Domain::Isoline => (2, 0),
+        Domain::Triangle => (3, 1),
+        Domain::Quad => (4, 2),
+    };
+
+    for (factor, count) in [
+        (SystemValue::TessFactor, edge_factors),
+        (SystemValue::InsideTessFactor, inside_factors),
     ] {
-        let rows: Vec<u32> = constants
-            .iter()
-            .filter(|it| it.system_value == Some(system))
-            .map(SignatureElement::rows)
-            .collect();
-        let (name, domain) = (system.name(), domain.name());
-        match rows[..] {
-            [] if hull.is_none() || count == 0 => {}
-            [rows] if rows == count => {}
-            _ if count == 0 => return Some(format!("the `{domain}` domain has no `{name}`")),
-            _ => {
-                return Some(format!(
-                    "the `{domain}` domain needs `{name}` on one `float[{count}]`"
-                ));
-            }
+        let declared: Vec<_> = patch_constants.find_all(factor).collect();
+        let is_valid = match declared[..] {
+            // A hull shader must write the factors, but a domain shader need not read them.
+            [] => count == 0 || tessellation.hull.is_none(),
+            [element] => element.rows() == count,
+            _ => false,
+        };
+        if is_valid {
+            continue;
         }
+
+        let name = factor.name();
+        let domain = domain.name();
+        if count == 0 {
+            return Some(format!("the `{domain}` domain has no `{name}`"));
+        }
+        return Some(format!(
+            "the `{domain}` domain needs `{name}` on one `float[{count}]`"
+        ));
     }
-    let is_sized =
-        *input_points <= MOST_POINTS && hull.as_ref().is_none_or(|hull| hull.output_points > 0);
-    (!is_sized).then(|| format!("a patch has from 1 to {MOST_POINTS} control points"))
+
+    let hull = tessellation.hull.as_ref();
+    let has_empty_output = hull.is_some_and(|hull| hull.output_points == 0);
+    if tessellation.input_points > MAX_CONTROL_POINTS || has_empty_output {
+        return Some(format!(
+            "a patch has from 1 to {MAX_CONTROL_POINTS} control points"
+        ));
+    }
+    None
 }

@@ -1,24 +1,43 @@
-//! The parts of a ray tracing state object that a library declares, as the runtime data lists them.
+//! Prepares a library's subobjects for the container's `RDAT` part.
+//!
+//! A subobject is a piece of a ray tracing state object that is declared in HLSL. Its record holds
+//! a type, a name, and fields that depend on the type:
+//!
+//! ```text
+//! RaytracingShaderConfig config = { 16, 8 };    ->    ShaderConfig, "config", 16, 8
+//! ```
 
 use crate::base::Result;
 use crate::ir::{self, SubobjectKind};
-use crate::rootsig::{self, Literal, Version};
+use crate::rootsig::{self, Literal, RootSignature, Version};
 use crate::target::Options;
 
 /// `D3D12_STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS`.
-const ALLOW_ADDITIONS: u32 = 4;
+const ALLOW_STATE_OBJECT_ADDITIONS: u32 = 4;
 
-/// Direct3D's `D3D12_STATE_SUBOBJECT_TYPE`.
+// The values of DXIL's `HitGroupType`.
+const TRIANGLE_HIT_GROUP: u32 = 0;
+const PROCEDURAL_HIT_GROUP: u32 = 1;
+
+/// Direct3D's `D3D12_STATE_SUBOBJECT_TYPE`. Each variant's comment lists its record's fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SubobjectType {
+    /// `Flags`.
     StateObjectConfig = 0,
-    GlobalRootSignature,
-    LocalRootSignature,
+    /// `Data`, which is the serialized root signature.
+    GlobalRootSignature = 1,
+    /// `Data`, which is the serialized root signature.
+    LocalRootSignature = 2,
+    /// The names `Subobject` and `Exports`.
     Association = 8,
-    ShaderConfig,
-    PipelineConfig,
-    HitGroup,
-    PipelineConfig1,
+    /// `MaxPayloadSizeInBytes` and `MaxAttributeSizeInBytes`.
+    ShaderConfig = 9,
+    /// `MaxTraceRecursionDepth`.
+    PipelineConfig = 10,
+    /// `Type`, and the names `AnyHit`, `ClosestHit` and `Intersection`.
+    HitGroup = 11,
+    /// `MaxTraceRecursionDepth` and `Flags`.
+    PipelineConfig1 = 12,
 }
 
 /// One field of a subobject's record in the runtime data.
@@ -42,21 +61,20 @@ pub struct DxilSubobject {
 impl DxilSubobject {
     /// Converts a subobject of the IR, and compiles its root signature if it has one.
     pub fn of(source: &ir::Subobject, options: &Options) -> Result<DxilSubobject> {
-        use SubobjectField::*;
-        let (kind, settings) = match source.kind.clone() {
+        use SubobjectField::{Bytes, Name, Names, Number};
+
+        let mut fields = Vec::new();
+        let kind = match source.kind.clone() {
             SubobjectKind::StateObjectConfig { flags } => {
-                (SubobjectType::StateObjectConfig, vec![Number(flags)])
+                fields.push(Number(flags));
+                SubobjectType::StateObjectConfig
             }
             SubobjectKind::RootSignature {
                 is_local,
                 text,
                 span,
             } => {
-                let version = options
-                    .dxil
-                    .root_signature_minor
-                    .map_or(Version::default(), Version::from_minor);
-                let mut root = rootsig::parse(&[Literal { text: &text, span }], version)?;
+                let mut root = parse_root_signature(Literal { text: &text, span }, options)?;
                 let kind = if is_local {
                     root.make_local();
                     SubobjectType::LocalRootSignature
@@ -64,47 +82,51 @@ impl DxilSubobject {
                     root.require_global()?;
                     SubobjectType::GlobalRootSignature
                 };
-                (kind, vec![Bytes(root.serialise())])
+                fields.push(Bytes(root.serialise()));
+                kind
             }
-            SubobjectKind::Association { subobject, exports } => (
-                SubobjectType::Association,
-                vec![Name(subobject), Names(exports)],
-            ),
+            SubobjectKind::Association { subobject, exports } => {
+                fields.push(Name(subobject));
+                fields.push(Names(exports));
+                SubobjectType::Association
+            }
             SubobjectKind::ShaderConfig {
                 max_payload,
                 max_attributes,
-            } => (
-                SubobjectType::ShaderConfig,
-                vec![Number(max_payload), Number(max_attributes)],
-            ),
-            SubobjectKind::PipelineConfig {
-                max_depth,
-                flags: None,
-            } => (SubobjectType::PipelineConfig, vec![Number(max_depth)]),
-            SubobjectKind::PipelineConfig {
-                max_depth,
-                flags: Some(flags),
-            } => (
-                SubobjectType::PipelineConfig1,
-                vec![Number(max_depth), Number(flags)],
-            ),
+            } => {
+                fields.push(Number(max_payload));
+                fields.push(Number(max_attributes));
+                SubobjectType::ShaderConfig
+            }
+            SubobjectKind::PipelineConfig { max_depth, flags } => {
+                fields.push(Number(max_depth));
+                if let Some(flags) = flags {
+                    fields.push(Number(flags));
+                    SubobjectType::PipelineConfig1
+                } else {
+                    SubobjectType::PipelineConfig
+                }
+            }
             SubobjectKind::HitGroup {
                 any_hit,
                 closest_hit,
                 intersection,
             } => {
-                let is_procedural = Number(intersection.is_some().into());
-                let shaders = [any_hit, closest_hit, intersection.unwrap_or_default()].map(Name);
-                (
-                    SubobjectType::HitGroup,
-                    [is_procedural].into_iter().chain(shaders).collect(),
-                )
+                let group_type = match intersection {
+                    Some(_) => PROCEDURAL_HIT_GROUP,
+                    None => TRIANGLE_HIT_GROUP,
+                };
+                fields.push(Number(group_type));
+                fields.push(Name(any_hit));
+                fields.push(Name(closest_hit));
+                fields.push(Name(intersection.unwrap_or_default()));
+                SubobjectType::HitGroup
             }
         };
         Ok(DxilSubobject {
             name: source.name.clone(),
             kind,
-            fields: settings,
+            fields,
         })
     }
 
@@ -112,9 +134,19 @@ impl DxilSubobject {
     pub fn needs_tier_1_1(&self) -> bool {
         match (self.kind, &self.fields[..]) {
             (SubobjectType::StateObjectConfig, [SubobjectField::Number(flags)]) => {
-                flags & ALLOW_ADDITIONS != 0
+                flags & ALLOW_STATE_OBJECT_ADDITIONS != 0
             }
-            (kind, _) => kind == SubobjectType::PipelineConfig1,
+            (SubobjectType::PipelineConfig1, _) => true,
+            _ => false,
         }
     }
+}
+
+/// Parses a root signature in the version that the options ask for.
+fn parse_root_signature(literal: Literal, options: &Options) -> Result<RootSignature> {
+    let version = match options.dxil.root_signature_minor {
+        Some(minor) => Version::from_minor(minor),
+        None => Version::default(),
+    };
+    rootsig::parse(&[literal], version)
 }

@@ -1,227 +1,226 @@
-//! The metadata record of an entry point, with its signatures and the properties of its stage.
+//! The records in `dx.entryPoints`, which describe each entry point and the settings of its stage.
+//!
+//! ```text
+//! !{function, name, signatures, resources, properties}
+//!
+//! !{void ()* @main, !"main", null, !1, !{i32 4, !{i32 8, i32 8, i32 1}}}     [numthreads(8, 8, 1)]
+//! ```
+//!
+//! The properties are a list in which a tag comes before each value. A shader has one record. A
+//! library has one for each entry point, after a first record that stands for no function and holds
+//! the resources and most of the shader flags.
 
-use super::tagged_lists::{optional_tuple, tag, tagged_list};
-use crate::dxil::interface::signature::{SignatureElement, SignatureKind, semantic_info};
-use crate::dxil::interface::{EntryInfo, ProgramInfo, ShaderFlags, StageProps, component_type};
-use crate::dxil::llvm::types::{F32, I8, I64};
+use super::signatures::signature_lists;
+use super::tagged_lists::TaggedList;
+use crate::dxil::interface::{EntryInfo, ProgramInfo, ShaderFlags, StageProps};
+use crate::dxil::llvm::types::{F32, I64};
 use crate::dxil::llvm::{MdNode, Module};
 use crate::dxil::shader_kind;
 use crate::ir::WaveSize;
-use crate::target::Stage;
+use crate::target::{ShaderModel, Stage};
 
-/// Returns an operand of `dx.entryPoints`. In a library, the resources and most flags belong
-/// instead to one more operand, which stands for no function.
-pub(super) fn entry_point(
+/// The position of the resources among the operands of a record.
+pub(super) const RESOURCES_OPERAND: usize = 3;
+
+/// The tags of an entry point's properties.
+mod tag {
+    pub const SHADER_FLAGS: u32 = 0;
+    pub const GS_STATE: u32 = 1;
+    pub const DS_STATE: u32 = 2;
+    pub const HS_STATE: u32 = 3;
+    pub const NUM_THREADS: u32 = 4;
+    pub const AUTO_BINDING_SPACE: u32 = 5;
+    pub const RAY_PAYLOAD_SIZE: u32 = 6;
+    pub const RAY_ATTRIBUTE_SIZE: u32 = 7;
+    pub const SHADER_KIND: u32 = 8;
+    pub const MS_STATE: u32 = 9;
+    pub const AS_STATE: u32 = 10;
+    pub const WAVE_SIZE: u32 = 11;
+    pub const RANGED_WAVE_SIZE: u32 = 23;
+}
+
+/// Returns the operands of `dx.entryPoints`, with the entry points sorted by their functions'
+/// names. `resources` is the operand of `dx.resources`.
+pub(super) fn entry_point_records(
+    module: &mut Module,
+    program: &ProgramInfo,
+    resources: Option<MdNode>,
+) -> Vec<MdNode> {
+    let mut entries: Vec<&EntryInfo> = program.entries.iter().collect();
+    entries.sort_by_key(|entry| &module.functions[entry.function as usize].name);
+
+    let mut records = Vec::new();
+    let mut entry_resources = resources;
+    if program.stage().is_none() {
+        records.push(library_record(module, program, resources));
+        entry_resources = None;
+    }
+    for entry in entries {
+        records.push(entry_record(module, program, entry, entry_resources));
+    }
+    records
+}
+
+/// Returns the record that describes a library as a whole.
+fn library_record(module: &mut Module, program: &ProgramInfo, resources: Option<MdNode>) -> MdNode {
+    let mut properties = TaggedList::default();
+    add_shader_flags(module, &mut properties, program.flags);
+    if let Some(space) = program.options.default_space {
+        properties.push(tag::AUTO_BINDING_SPACE, module.md_i32_tuple([space]));
+    }
+
+    let function = None;
+    let name = Some(module.md_string(""));
+    let signatures = None;
+    let properties = properties.finish(module);
+    module.md_tuple([function, name, signatures, resources, properties])
+}
+
+fn entry_record(
     module: &mut Module,
     program: &ProgramInfo,
     entry: &EntryInfo,
     resources: Option<MdNode>,
 ) -> MdNode {
-    let (function, in_library) = (
-        module.functions[entry.function as usize].clone(),
-        program.stage().is_none(),
-    );
-    let flags = flag_property(
-        module,
-        if in_library {
-            ShaderFlags::of_attributes(entry)
-        } else {
-            program.flags
-        },
-    );
-    let kind = in_library.then(|| module.md_i32(shader_kind::number(entry.source.stage).into()));
-    let mut properties = vec![flags, (tag::KIND, kind)];
-    properties.extend(stage_properties(module, program, entry));
-    properties.push((
-        tag::DEFAULT_SPACE,
-        in_library.then(|| module.md_i32_tuple([0])),
-    ));
-    let fields = [
-        Some(module.md_value(function.value)),
-        Some(module.md_string(&function.name)),
-        signature_lists(module, program, entry),
-        resources.filter(|_| !in_library),
-        tagged_list(module, &properties),
-    ];
-    module.md_tuple(fields)
+    let mut properties = TaggedList::default();
+    if program.stage().is_some() {
+        add_shader_flags(module, &mut properties, program.flags);
+        add_stage_properties(module, &mut properties, program, entry);
+    } else {
+        let kind = shader_kind::number(entry.source.stage);
+        add_shader_flags(module, &mut properties, ShaderFlags::of_attributes(entry));
+        properties.push(tag::SHADER_KIND, module.md_i32(kind.into()));
+        add_stage_properties(module, &mut properties, program, entry);
+        properties.push(tag::AUTO_BINDING_SPACE, module.md_i32_tuple([0]));
+    }
+
+    let function = Some(function_node(module, entry.function));
+    let name = module.functions[entry.function as usize].name.clone();
+    let name = Some(module.md_string(&name));
+    let signatures = signature_lists(module, program, &entry.signatures);
+    let properties = properties.finish(module);
+    module.md_tuple([function, name, signatures, resources, properties])
 }
 
-/// Returns the tagged property for shader flags, which has no value if no flag is set.
-pub(super) fn flag_property(module: &mut Module, flags: ShaderFlags) -> (u32, Option<MdNode>) {
-    (
-        tag::SHADER_FLAGS,
-        (!flags.is_empty()).then(|| module.md_scalar(I64, flags.bits())),
-    )
+fn function_node(module: &mut Module, function: u32) -> MdNode {
+    module.md_value(module.functions[function as usize].value)
 }
 
-fn stage_properties(
-    module: &mut Module,
-    program: &ProgramInfo,
-    entry: &EntryInfo,
-) -> Vec<(u32, Option<MdNode>)> {
-    let threads = entry
-        .num_threads()
-        .map(|threads| module.md_i32_tuple(threads));
-    let [payload, attributes] =
-        [entry.payload_bytes, entry.attribute_bytes].map(|bytes| Some(module.md_i32(bytes)));
-    let (tag, node) = match (entry.stage_props, entry.source.stage) {
-        (
-            StageProps::Geometry {
-                input_primitive,
-                max_vertices,
-                stream_mask,
-                output_topology,
-                instances,
-            },
-            _,
-        ) => (
-            tag::GEOMETRY,
-            module.md_i32_tuple([
-                input_primitive,
-                max_vertices,
-                stream_mask,
-                output_topology,
-                instances,
-            ]),
-        ),
-        (
-            StageProps::Domain {
-                domain,
-                input_points,
-            },
-            _,
-        ) => (tag::DOMAIN, module.md_i32_tuple([domain, input_points])),
-        (
-            StageProps::Hull {
-                input_points,
-                output_points,
-                domain,
-                partitioning,
-                output_primitive,
-                max_tess_factor,
-            },
-            _,
-        ) => {
-            let function = entry
-                .patch_constant_function
-                .map(|index| module.md_value(module.functions[index as usize].value));
-            let numbers = [
-                input_points,
-                output_points,
-                domain,
-                partitioning,
-                output_primitive,
-            ]
-            .map(|word| module.md_i32(word));
-            let max_tess_factor = module.md_scalar(F32, max_tess_factor.to_bits().into());
-            (
-                tag::HULL,
-                module.md_tuple(function.into_iter().chain(numbers).chain([max_tess_factor])),
-            )
-        }
-        (
-            StageProps::Mesh {
-                max_vertices,
-                max_primitives,
-                output_topology,
-            },
-            _,
-        ) => {
-            let numbers =
-                [max_vertices, max_primitives, output_topology].map(|word| module.md_i32(word));
-            (
-                tag::MESH,
-                module.md_tuple(threads.into_iter().chain(numbers).chain(payload)),
-            )
-        }
-        (_, Stage::Amplification) => (tag::AMPLIFICATION, module.md_tuple([threads, payload])),
-        (_, Stage::AnyHit | Stage::ClosestHit) => {
-            return vec![
-                (tag::PAYLOAD_BYTES, payload),
-                (tag::ATTRIBUTE_BYTES, attributes),
-            ];
-        }
-        (_, Stage::Miss | Stage::Callable) => return vec![(tag::PAYLOAD_BYTES, payload)],
-        _ => {
-            return vec![
-                (tag::THREADS, threads),
-                wave_size(module, program, entry.source.wave_size),
-            ];
-        }
-    };
-    vec![(tag, Some(node))]
-}
-
-fn wave_size(
-    module: &mut Module,
-    program: &ProgramInfo,
-    size: Option<WaveSize>,
-) -> (u32, Option<MdNode>) {
-    match size {
-        Some(WaveSize {
-            least,
-            most,
-            preferred,
-        }) if program.model.0 >= 8 => (
-            tag::WAVE_SIZE_RANGE,
-            Some(module.md_i32_tuple(if most > least {
-                [least, most, preferred]
-            } else {
-                [least, 0, 0]
-            })),
-        ),
-        size => (
-            tag::WAVE_SIZE,
-            size.map(|size| module.md_i32_tuple([size.least])),
-        ),
+fn add_shader_flags(module: &mut Module, properties: &mut TaggedList, flags: ShaderFlags) {
+    if !flags.is_empty() {
+        properties.push(tag::SHADER_FLAGS, module.md_scalar(I64, flags.bits()));
     }
 }
 
-fn signature_lists(
+/// Adds the properties that depend on the stage. The fields of each state tuple are listed in the
+/// order that DXIL gives them.
+fn add_stage_properties(
     module: &mut Module,
+    properties: &mut TaggedList,
     program: &ProgramInfo,
     entry: &EntryInfo,
-) -> Option<MdNode> {
-    let lists = SignatureKind::ALL.map(|signature_kind| {
-        let elements = (0..).zip(&entry.signatures[signature_kind].elements);
-        let elements: Vec<_> = elements
-            .map(|(id, it)| Some(signature_element(module, program, id, it)))
-            .collect();
-        optional_tuple(module, elements)
-    });
-    optional_tuple(module, lists)
+) {
+    let num_threads = entry.num_threads().map(|size| module.md_i32_tuple(size));
+    let payload_size = module.md_i32(entry.payload_bytes);
+    let attribute_size = module.md_i32(entry.attribute_bytes);
+
+    match entry.stage_props {
+        StageProps::Geometry {
+            input_primitive,
+            max_vertices,
+            stream_mask,
+            output_topology,
+            instances,
+        } => {
+            let state = [
+                input_primitive,
+                max_vertices,
+                stream_mask,
+                output_topology,
+                instances,
+            ];
+            properties.push(tag::GS_STATE, module.md_i32_tuple(state));
+        }
+        StageProps::Domain {
+            domain,
+            input_points,
+        } => {
+            properties.push(tag::DS_STATE, module.md_i32_tuple([domain, input_points]));
+        }
+        StageProps::Hull {
+            input_points,
+            output_points,
+            domain,
+            partitioning,
+            output_primitive,
+            max_tess_factor,
+        } => {
+            let patch_constant_function = entry
+                .patch_constant_function
+                .expect("a hull shader has a patch constant function");
+            let state = [
+                function_node(module, patch_constant_function),
+                module.md_i32(input_points),
+                module.md_i32(output_points),
+                module.md_i32(domain),
+                module.md_i32(partitioning),
+                module.md_i32(output_primitive),
+                module.md_scalar(F32, max_tess_factor.to_bits().into()),
+            ];
+            properties.push(tag::HS_STATE, module.md_tuple(state));
+        }
+        StageProps::Mesh {
+            max_vertices,
+            max_primitives,
+            output_topology,
+        } => {
+            let state = [
+                num_threads.expect("a mesh shader has `numthreads`"),
+                module.md_i32(max_vertices),
+                module.md_i32(max_primitives),
+                module.md_i32(output_topology),
+                payload_size,
+            ];
+            properties.push(tag::MS_STATE, module.md_tuple(state));
+        }
+        StageProps::None => match entry.source.stage {
+            Stage::Amplification => {
+                let state = [num_threads, Some(payload_size)];
+                properties.push(tag::AS_STATE, module.md_tuple(state));
+            }
+            Stage::AnyHit | Stage::ClosestHit => {
+                properties.push(tag::RAY_PAYLOAD_SIZE, payload_size);
+                properties.push(tag::RAY_ATTRIBUTE_SIZE, attribute_size);
+            }
+            Stage::Miss | Stage::Callable => properties.push(tag::RAY_PAYLOAD_SIZE, payload_size),
+            _ => {
+                if let Some(num_threads) = num_threads {
+                    properties.push(tag::NUM_THREADS, num_threads);
+                }
+                if let Some(size) = entry.source.wave_size {
+                    add_wave_size(module, properties, size, program.model);
+                }
+            }
+        },
+    }
 }
 
-fn signature_element(
+/// Adds `[WaveSize]`. From shader model 6.8 on it is written as a minimum, a maximum and a
+/// preferred size, of which the last two are 0 if the attribute gives only one size.
+fn add_wave_size(
     module: &mut Module,
-    program: &ProgramInfo,
-    id: u32,
-    element: &SignatureElement,
-) -> MdNode {
-    let (row, column) = element.start.unwrap_or((u32::MAX, u8::MAX));
-    let used = if program.validator_minor >= 5 {
-        element.usage_mask
+    properties: &mut TaggedList,
+    size: WaveSize,
+    model: ShaderModel,
+) {
+    if model < ShaderModel(8) {
+        properties.push(tag::WAVE_SIZE, module.md_i32_tuple([size.least]));
+        return;
+    }
+    let range = if size.most > size.least {
+        [size.least, size.most, size.preferred]
     } else {
-        0
+        [size.least, 0, 0]
     };
-    let extra = [
-        (tag::STREAM, element.stream),
-        (tag::INDEXED_COLUMNS, element.dynamic_index_mask),
-        (tag::USED_COLUMNS, used),
-    ];
-    let extra = extra.map(|(tag, value)| (tag, (value != 0).then(|| module.md_i32(value.into()))));
-    let fields = [
-        module.md_i32(id),
-        module.md_string(&element.name),
-        module.md_scalar(I8, component_type(element.scalar, element.norm).into()),
-        module.md_scalar(I8, semantic_info(element.system_value).semantic_kind.into()),
-        module.md_i32_tuple(element.semantic_indices.iter().copied()),
-        module.md_scalar(I8, element.interpolation_mode().into()),
-        module.md_i32(element.rows()),
-        module.md_scalar(I8, element.columns.into()),
-        module.md_i32(row),
-        module.md_scalar(I8, column.into()),
-    ];
-    let extra = tagged_list(module, &extra);
-    module.md_tuple(fields.map(Some).into_iter().chain([extra]))
+    properties.push(tag::RANGED_WAVE_SIZE, module.md_i32_tuple(range));
 }

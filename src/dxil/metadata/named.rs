@@ -1,140 +1,169 @@
-//! The named metadata of a module: its versions, resources, entry points, view ID state and ray
-//! payload annotations.
+//! Gives a module the named metadata that the validator and drivers read.
+//!
+//! | Name | Contents |
+//! |---|---|
+//! | `llvm.ident` | The compiler's name |
+//! | `dx.version` | The DXIL version, as a major and a minor number |
+//! | `dx.valver` | The version of the validator that the module is written for |
+//! | `dx.shaderModel` | The profile, such as `!{!"ps", i32 6, i32 0}` |
+//! | `dx.resources` | The SRVs, UAVs, constant buffers and samplers |
+//! | `dx.viewIdState` | Which inputs each output of a shader depends on |
+//! | `dx.dxrPayloadAnnotations` | Which stages may access each field of a ray payload |
+//! | `dx.entryPoints` | The entry points, with their signatures and properties |
 
-use super::entry_points::{entry_point, flag_property};
+use super::entry_points::entry_point_records;
 use super::resources::resource_lists;
-use super::tagged_lists::{tag, tagged_list};
 use crate::dxil::abi::TypeConverter;
 use crate::dxil::interface::signature::SignatureKind;
-use crate::dxil::interface::{EntryInfo, ProgramInfo, ShaderFlags, ViewIdState};
+use crate::dxil::interface::{ProgramInfo, ShaderFlags};
 use crate::dxil::llvm::types::I32;
 use crate::dxil::llvm::{MdNode, Module, ValueKind};
 use crate::ir::PayloadAccess;
-use crate::target::Stage;
+use crate::target::{ShaderModel, Stage};
+
+// The names that reflection looks for in the finished metadata.
+pub(super) const VALIDATOR_VERSION: &str = "dx.valver";
+pub(super) const RESOURCES: &str = "dx.resources";
+pub(super) const ENTRY_POINTS: &str = "dx.entryPoints";
 
 /// Gives the module its named metadata. `types` must be the converter that has made the module's
 /// types so far.
 pub fn add_named_metadata(module: &mut Module, program: &ProgramInfo, types: &mut TypeConverter) {
-    let model = u32::from(program.model.0);
+    // Shader model 6.N goes with DXIL 1.N.
+    let minor = u32::from(program.model.0);
     let compiler = module.md_string(crate::reflect::PRODUCER);
-    let shader_model = [
-        module.md_string(program.stage().map_or("lib", Stage::prefix)),
-        module.md_i32(6),
-        module.md_i32(model),
-    ];
-    let (major, minor) = program
-        .options
-        .dxil
-        .validator_version
-        .unwrap_or((1, program.validator_minor.into()));
-    let resources = resource_lists(module, program, types);
-    let named = [
-        ("llvm.ident", Some(module.md_tuple([compiler]))),
-        ("dx.version", Some(module.md_i32_tuple([1, model]))),
-        ("dx.valver", Some(module.md_i32_tuple([major, minor]))),
-        ("dx.shaderModel", Some(module.md_tuple(shader_model))),
-        ("dx.resources", resources),
-        ("dx.viewIdState", view_state(module, program)),
-        ("dx.dxrPayloadAnnotations", payloads(module, program, types)),
-    ];
-    module.named_metadata = named
-        .into_iter()
-        .filter_map(|(name, node)| Some((name, node?)))
-        .collect();
-
-    let mut entries: Vec<&EntryInfo> = program.entries.iter().collect();
-    entries.sort_by_key(|entry| &module.functions[entry.function as usize].name);
-    let library = program.stage().is_none().then(|| {
-        let space = program
-            .options
-            .default_space
-            .map(|space| module.md_i32_tuple([space]));
-        let properties = [
-            flag_property(module, program.flags),
-            (tag::DEFAULT_SPACE, space),
-        ];
-        let fields = [
-            None,
-            Some(module.md_string("")),
-            None,
-            resources,
-            tagged_list(module, &properties),
-        ];
-        module.md_tuple(fields)
-    });
-    let entries: Vec<MdNode> = entries
-        .into_iter()
-        .map(|entry| entry_point(module, program, entry, resources))
-        .collect();
-    module.named_metadata.extend(
-        library
-            .into_iter()
-            .chain(entries)
-            .map(|entry| ("dx.entryPoints", entry)),
-    );
-}
-
-/// Each `[raypayload]` struct, and four bits for each stage's access to each of its fields.
-fn payloads(
-    module: &mut Module,
-    program: &ProgramInfo,
-    types: &mut TypeConverter,
-) -> Option<MdNode> {
-    let mask = |&PayloadAccess { read, write }: &PayloadAccess| {
-        let stages = (0..).zip([
-            Stage::RayGeneration,
-            Stage::ClosestHit,
-            Stage::Miss,
-            Stage::AnyHit,
-        ]);
-        stages
-            .map(|(at, stage)| {
-                (u32::from(read.has(stage)) | u32::from(write.has(stage)) << 1) << (4 * at)
-            })
-            .sum()
+    let profile_prefix = match program.stage() {
+        Some(stage) => stage.prefix(),
+        None => "lib",
     };
-    let mut operands = vec![module.md_i32(tag::PAYLOADS)];
-    for (ty, fields) in &program.library.payloads {
-        let ty = types.convert(module, *ty);
-        let (ty, fields): (_, Vec<_>) = (
-            module.undef(ty),
-            fields
-                .iter()
-                .map(|it| module.md_i32_tuple([tag::ACCESS, mask(it)]))
-                .collect(),
-        );
-        operands.extend([module.md_value(ty), module.md_tuple(fields)]);
+    let shader_model = [
+        module.md_string(profile_prefix),
+        module.md_i32(6),
+        module.md_i32(minor),
+    ];
+    // A version from the options is written as it was given, even if it is 0.0.
+    let validator_version = match program.options.dxil.validator_version {
+        Some((major, minor)) => [major, minor],
+        None => [1, program.validator_minor.into()],
+    };
+    let resources = resource_lists(module, program, types);
+
+    let mut named = vec![
+        ("llvm.ident", module.md_tuple([compiler])),
+        ("dx.version", module.md_i32_tuple([1, minor])),
+        (VALIDATOR_VERSION, module.md_i32_tuple(validator_version)),
+        ("dx.shaderModel", module.md_tuple(shader_model)),
+    ];
+    if let Some(resources) = resources {
+        named.push((RESOURCES, resources));
     }
-    (operands.len() > 1 && program.model.0 >= 6 && program.stage().is_none())
-        .then(|| module.md_tuple(operands))
+    if let Some(state) = view_id_state(module, program) {
+        named.push(("dx.viewIdState", state));
+    }
+    if let Some(annotations) = payload_annotations(module, program, types) {
+        named.push(("dx.dxrPayloadAnnotations", annotations));
+    }
+    for record in entry_point_records(module, program, resources) {
+        named.push((ENTRY_POINTS, record));
+    }
+    module.named_metadata = named;
 }
 
-fn view_state(module: &mut Module, program: &ProgramInfo) -> Option<MdNode> {
-    let (entry, view_id_state): (_, &ViewIdState) =
-        (program.shader_entry()?, program.view_id_state.as_ref()?);
+/// Returns the operand of `dx.viewIdState`, which holds one array of words:
+///
+/// ```text
+/// the number of input components
+/// for each stream, and then for a hull shader's patch constants or a mesh shader's primitives:
+///     the number of output components
+///     the mask of the outputs that depend on SV_ViewID, if the shader reads it
+///     for each input component, the mask of the outputs that depend on it
+/// in a domain shader:
+///     the number of patch constant components
+///     for each of those, the mask of the outputs that depend on it
+/// ```
+///
+/// There is none in a library, for validator 1.0, or if every word is zero.
+fn view_id_state(module: &mut Module, program: &ProgramInfo) -> Option<MdNode> {
+    let entry = program.shader_entry()?;
+    let state = program.view_id_state.as_ref()?;
+
     let mut words = vec![entry.signatures[SignatureKind::Input].component_count(0)];
-    for table in view_id_state.output_sets() {
-        words.push(table.output_components);
-        words.extend(
-            table
-                .on_view_id()
-                .filter(|_| program.flags.contains(ShaderFlags::VIEW_ID))
-                .chain(table.on_signature(SignatureKind::Input, 1)),
-        );
+    for outputs in state.output_groups() {
+        words.push(outputs.output_components);
+        if program.flags.contains(ShaderFlags::VIEW_ID) {
+            words.extend(outputs.view_id_mask());
+        }
+        words.extend(outputs.table(SignatureKind::Input));
     }
     if entry.source.stage == Stage::Domain {
         words.push(entry.signatures[SignatureKind::PatchConstOrPrim].component_count(0));
-        words.extend(view_id_state.streams[0].on_signature(SignatureKind::PatchConstOrPrim, 1));
+        words.extend(state.streams[0].table(SignatureKind::PatchConstOrPrim));
     }
     if program.validator_minor == 0 || words.iter().all(|&word| word == 0) {
         return None;
     }
-    let words: Vec<_> = words
-        .into_iter()
-        .map(|word| module.const_i32(word))
-        .collect();
-    let ty = module.types.array(I32, words.len() as u32);
-    let state = module.intern_constant(ValueKind::Aggregate, ty, &words);
-    let state = module.md_value(state);
-    Some(module.md_tuple([state]))
+
+    let elements: Vec<_> = words.iter().map(|&word| module.const_i32(word)).collect();
+    let ty = module.types.array(I32, elements.len() as u32);
+    let array = module.intern_constant(ValueKind::Aggregate, ty, &elements);
+    let array = module.md_value(array);
+    Some(module.md_tuple([array]))
+}
+
+/// Returns the operand of `dx.dxrPayloadAnnotations`, which only a library for shader model 6.6 or
+/// later has. After a tag, it holds two operands for each `[raypayload]` struct:
+///
+/// ```text
+/// !{i32 0, %struct.Payload undef, !{!{i32 0, i32 access mask}, ... one for each field}, ...}
+/// ```
+fn payload_annotations(
+    module: &mut Module,
+    program: &ProgramInfo,
+    types: &mut TypeConverter,
+) -> Option<MdNode> {
+    const STRUCT_TAG: u32 = 0;
+    const FIELD_ACCESS_TAG: u32 = 0;
+
+    let payloads = &program.library.payloads;
+    let mut operands = vec![module.md_i32(STRUCT_TAG)];
+    for (ty, field_accesses) in payloads {
+        let ty = types.convert(module, *ty);
+        let undef = module.undef(ty);
+        let fields: Vec<_> = field_accesses
+            .iter()
+            .map(|access| module.md_i32_tuple([FIELD_ACCESS_TAG, payload_access_mask(access)]))
+            .collect();
+        operands.push(module.md_value(undef));
+        operands.push(module.md_tuple(fields));
+    }
+
+    if payloads.is_empty() || program.model < ShaderModel(6) || program.stage().is_some() {
+        return None;
+    }
+    Some(module.md_tuple(operands))
+}
+
+/// Encodes the `read` and `write` qualifiers of a payload's field, with four bits for each stage.
+fn payload_access_mask(access: &PayloadAccess) -> u32 {
+    const READ: u32 = 1;
+    const WRITE: u32 = 2;
+    /// The stages from the lowest bits up. Ray generation stands for the qualifier `caller`.
+    const STAGES: [Stage; 4] = [
+        Stage::RayGeneration,
+        Stage::ClosestHit,
+        Stage::Miss,
+        Stage::AnyHit,
+    ];
+
+    let mut mask = 0;
+    for (position, stage) in STAGES.into_iter().enumerate() {
+        let shift = 4 * position;
+        if access.read.has(stage) {
+            mask |= READ << shift;
+        }
+        if access.write.has(stage) {
+            mask |= WRITE << shift;
+        }
+    }
+    mask
 }

@@ -1,28 +1,24 @@
-//! The metadata that Direct3D's reflection reads: resources with their names and types, and counts of instructions.
+//! Makes the metadata that Direct3D's reflection reads.
 //!
-//! It replaces the code's own in the `STAT` part, which is the module without its code, and in the debug module.
+//! The module that a driver compiles does not describe the contents of its buffers, and a shader's
+//! resources have no names there. Reflection gets a copy of that module's named metadata, in which:
+//!
+//! - each resource has its name, and a type that has the layout of its contents;
+//! - `dx.typeAnnotations` gives the names and offsets of the fields of those types.
+//!
+//! The copy replaces the code's own metadata in the debug module, and in the container's `STAT`
+//! part, which is the module without its code.
 
 use super::counters::count_instructions;
+use super::entry_points::RESOURCES_OPERAND;
+use super::named::{ENTRY_POINTS, RESOURCES, VALIDATOR_VERSION};
+use super::resources::{LIST_CLASSES, NAME_OPERAND, SYMBOL_OPERAND};
 use super::type_annotations::TypeAnnotator;
 use crate::dxil::interface::ProgramInfo;
 use crate::dxil::interface::resources::ResourceRecord;
 use crate::dxil::llvm::types::AddressSpace;
 use crate::dxil::llvm::{MdNode, Module};
 use crate::reflect::Usage;
-use crate::target::RegisterClass;
-
-/// Where a resource's record has its symbol and its name, and an entry point's its resources.
-const SYMBOL: usize = 1;
-const NAME: usize = 2;
-const RESOURCES: usize = 3;
-
-/// The lists of `dx.resources`.
-const CLASSES: [RegisterClass; 4] = [
-    RegisterClass::T,
-    RegisterClass::U,
-    RegisterClass::B,
-    RegisterClass::S,
-];
 
 /// Returns a copy of the module's named metadata, in which every resource is named and every
 /// buffer's contents are described.
@@ -32,77 +28,92 @@ pub fn reflection_metadata(
     usage: &Usage,
 ) -> Vec<(&'static str, MdNode)> {
     let mut named = module.named_metadata.clone();
-    let Some(position) = named.iter().position(|list| list.0 == "dx.resources") else {
+    let Some(&(_, code_resources)) = named.iter().find(|(name, _)| *name == RESOURCES) else {
         return named;
     };
-    let (plain, mut annotator) = (
-        named[position].1,
-        TypeAnnotator::new(module, program.cx, usage),
-    );
-    let lists = annotator
-        .module
-        .md_tuple_operands(plain)
-        .to_vec()
-        .into_iter()
-        .zip(CLASSES)
-        .map(|(list, class)| {
-            let records = annotator
-                .module
-                .md_tuple_operands(list?)
-                .to_vec()
-                .into_iter()
-                .zip(program.resources.of_class(class));
-            let records: Vec<_> = records
-                .map(|(node, record)| Some(resource(&mut annotator, node?, record)))
-                .collect();
-            Some(annotator.module.md_tuple(records))
-        });
-    let lists: Vec<_> = lists.collect();
-    let annotations = annotator.finish();
-    named[position].1 = module.md_tuple(lists);
 
-    let described = named[position].1;
-    for (_, entry) in named.iter_mut().filter(|list| list.0 == "dx.entryPoints") {
-        let mut operands = module.md_tuple_operands(*entry).to_vec();
-        operands[RESOURCES] = operands[RESOURCES].and(Some(described));
-        *entry = module.md_tuple(operands);
+    let mut annotator = TypeAnnotator::new(module, program.cx, usage);
+    let lists = reflect_resource_lists(&mut annotator, program, code_resources);
+    let annotations = annotator.finish();
+    let resources = module.md_tuple(lists);
+
+    for (name, node) in &mut named {
+        match *name {
+            RESOURCES => *node = resources,
+            ENTRY_POINTS => *node = replace_resources(module, *node, resources),
+            _ => {}
+        }
     }
-    named.extend(annotations.map(|node| ("dx.typeAnnotations", node)));
+    if let Some(annotations) = annotations {
+        named.push(("dx.typeAnnotations", annotations));
+    }
     named
 }
 
-fn resource(annotator: &mut TypeAnnotator, plain: MdNode, record: &ResourceRecord) -> MdNode {
+/// Copies the four lists of `dx.resources`, with reflection's form of each record.
+fn reflect_resource_lists(
+    annotator: &mut TypeAnnotator,
+    program: &ProgramInfo,
+    code_resources: MdNode,
+) -> Vec<Option<MdNode>> {
+    let mut lists = annotator.module.md_tuple_operands(code_resources).to_vec();
+    for (list, class) in lists.iter_mut().zip(LIST_CLASSES) {
+        let Some(list) = list else {
+            continue;
+        };
+        let mut nodes = annotator.module.md_tuple_operands(*list).to_vec();
+        for (node, record) in nodes
+            .iter_mut()
+            .flatten()
+            .zip(program.resources.of_class(class))
+        {
+            *node = reflect_resource(annotator, *node, record);
+        }
+        *list = annotator.module.md_tuple(nodes);
+    }
+    lists
+}
+
+/// Copies a resource's metadata record, and gives the copy the resource's name and annotated type.
+fn reflect_resource(
+    annotator: &mut TypeAnnotator,
+    node: MdNode,
+    record: &ResourceRecord,
+) -> MdNode {
     let ty = annotator.resource_type(record.global.expect("a bound resource is a global"));
     let module = &mut *annotator.module;
-    let (mut operands, pointer) = (
-        module.md_tuple_operands(plain).to_vec(),
-        module.types.pointer(ty, AddressSpace::Private),
-    );
+    let pointer = module.types.pointer(ty, AddressSpace::Private);
     let symbol = module.undef(pointer);
-    (operands[SYMBOL], operands[NAME]) = (
-        Some(module.md_value(symbol)),
-        Some(module.md_string(&record.name)),
-    );
+
+    let mut operands = module.md_tuple_operands(node).to_vec();
+    operands[SYMBOL_OPERAND] = Some(module.md_value(symbol));
+    operands[NAME_OPERAND] = Some(module.md_string(&record.name));
     module.md_tuple(operands)
 }
 
-/// Returns the bitcode of the `STAT` part: the module without its code, with the reflection
-/// metadata and the instruction counts.
-pub fn statistics_bitcode(module: &mut Module, described: &[(&'static str, MdNode)]) -> Vec<u8> {
-    // Version 0.0 says that no validator is to see it, and that it has all that the newest reader knows.
-    let unvalidated = module.md_i32_tuple([0, 0]);
-    let named = described.iter().map(|&(name, node)| {
-        (
-            name,
-            if name == "dx.valver" {
-                unvalidated
-            } else {
-                node
-            },
-        )
-    });
-    let named: Vec<_> = named
-        .chain([("dx.counters", count_instructions(module))])
-        .collect();
+/// Copies an entry point's record. If the record refers to resources, the copy has `resources`.
+fn replace_resources(module: &mut Module, entry_point: MdNode, resources: MdNode) -> MdNode {
+    let mut operands = module.md_tuple_operands(entry_point).to_vec();
+    if let Some(operand) = &mut operands[RESOURCES_OPERAND] {
+        *operand = resources;
+    }
+    module.md_tuple(operands)
+}
+
+/// Returns the bitcode of the `STAT` part: the module without its code, with the result of
+/// [`reflection_metadata`] and the instruction counts.
+pub fn statistics_bitcode(module: &mut Module, reflection: &[(&'static str, MdNode)]) -> Vec<u8> {
+    // Version 0.0 says that no validator is to see this module, and that the module has all that
+    // the newest reader knows.
+    let no_validator = module.md_i32_tuple([0, 0]);
+
+    let mut named = Vec::with_capacity(reflection.len() + 1);
+    for &(name, node) in reflection {
+        match name {
+            VALIDATOR_VERSION => named.push((name, no_validator)),
+            _ => named.push((name, node)),
+        }
+    }
+    named.push(("dx.counters", count_instructions(module)));
     module.declarations_bitcode(&named)
 }

@@ -1,52 +1,46 @@
-//! The lists of optional properties that end DXIL's metadata records. In them a tag comes before
-//! each value.
+//! The lists of optional properties that end DXIL's metadata records.
+//!
+//! Such a list is a flat tuple in which an `i32` tag comes before each value. Each kind of record
+//! has its own tags. For a structured buffer, whose stride has the tag 1:
+//!
+//! ```text
+//! !{i32 1, i32 16}
+//! ```
+//!
+//! A list without properties is written as a null operand, and not as an empty tuple.
 
 use crate::dxil::llvm::{MdNode, Module};
 
-/// The tags in lists of optional properties.
-pub(super) mod tag {
-    pub const ELEMENT_TYPE: u32 = 0;
-    pub const STRIDE: u32 = 1;
-    pub const FEEDBACK_TYPE: u32 = 2;
-    pub const ATOMICS_64: u32 = 3;
-    pub const STREAM: u32 = 0;
-    pub const INDEXED_COLUMNS: u32 = 2;
-    pub const USED_COLUMNS: u32 = 3;
-    pub const SHADER_FLAGS: u32 = 0;
-    pub const GEOMETRY: u32 = 1;
-    pub const DOMAIN: u32 = 2;
-    pub const HULL: u32 = 3;
-    pub const THREADS: u32 = 4;
-    pub const DEFAULT_SPACE: u32 = 5;
-    pub const PAYLOAD_BYTES: u32 = 6;
-    pub const ATTRIBUTE_BYTES: u32 = 7;
-    pub const KIND: u32 = 8;
-    pub const MESH: u32 = 9;
-    pub const AMPLIFICATION: u32 = 10;
-    pub const WAVE_SIZE: u32 = 11;
-    pub const WAVE_SIZE_RANGE: u32 = 23;
-    pub const PAYLOADS: u32 = 0;
-    pub const ACCESS: u32 = 0;
+/// Collects the properties of one record, in the order in which they will be written.
+#[derive(Default)]
+pub(super) struct TaggedList {
+    /// Each tag with its value.
+    properties: Vec<(u32, MdNode)>,
 }
 
-/// Returns a tuple of `operands`, or `None` if they are all null.
-pub(super) fn optional_tuple(
-    module: &mut Module,
-    operands: impl IntoIterator<Item = Option<MdNode>>,
-) -> Option<MdNode> {
-    let operands: Vec<_> = operands.into_iter().collect();
-    operands
-        .iter()
-        .any(Option::is_some)
-        .then(|| module.md_tuple(operands))
+impl TaggedList {
+    pub fn push(&mut self, tag: u32, value: MdNode) {
+        self.properties.push((tag, value));
+    }
+
+    /// Returns the list's tuple, or `None` if the list is empty.
+    pub fn finish(self, module: &mut Module) -> Option<MdNode> {
+        if self.properties.is_empty() {
+            return None;
+        }
+        let mut operands = Vec::with_capacity(2 * self.properties.len());
+        for (tag, value) in self.properties {
+            operands.push(module.md_i32(tag));
+            operands.push(value);
+        }
+        Some(module.md_tuple(operands))
+    }
 }
 
-/// Returns a tuple in which each tag that has a value is followed by that value, or `None` if no
-/// tag has one.
-pub(super) fn tagged_list(module: &mut Module, pairs: &[(u32, Option<MdNode>)]) -> Option<MdNode> {
-    let present = pairs.iter().filter(|(_, value)| value.is_some());
-    let operands: Vec<_> = present
-        .flat_map(|&(tag, value)| [Some(module.md_i32(tag)), value])
-        .collect();
-    optional_tuple(module, operands)
+/// Returns a tuple of `operands`, or `None` if there are none or they are all null.
+pub(super) fn optional_tuple(module: &mut Module, operands: &[Option<MdNode>]) -> Option<MdNode> {
+    if operands.iter().all(Option::is_none) {
+        return None;
+    }
+    Some(module.md_tuple(operands.iter().copied()))
 }

@@ -1,5 +1,13 @@
 //! The order in which DXC numbers resources, which decides their range IDs and the registers that
 //! they are given.
+//!
+//! Applications rely on the registers that DXC chooses, so the order must be the same:
+//!
+//! 1. `$Globals`, the constant buffer that holds the uniform globals.
+//! 2. Resources that are declared on their own, in the order of their declarations.
+//! 3. Resources inside global structs, and then those inside each `cbuffer`, in the order in which
+//!    DXC meets their uses.
+//! 4. Texture buffers.
 
 use std::cmp::Reverse;
 
@@ -9,73 +17,109 @@ use crate::ir::{BufferOrigin, Context, GlobalId, GlobalKind};
 use crate::target::Options;
 use crate::types::{ResourceKind, StructId};
 
+/// A resource variable of the IR, with the index of its record in the [`ResourceTable`].
+#[derive(Clone, Copy)]
+pub(super) struct ResourceVariable {
+    pub global: GlobalId,
+    pub record: u32,
+}
+
 impl ResourceTable {
-    /// Returns the globals that are used or that reserve a register, each with the index of its
-    /// record, in the order in which DXC numbers them.
+    /// Returns the variables that are used or that reserve a register, in the order in which DXC
+    /// numbers them. A variable that has no record yet is given one.
     pub(super) fn in_numbering_order(
         &mut self,
         cx: &Context,
         options: &Options,
-    ) -> Vec<(GlobalId, u32)> {
-        let mut bound = Vec::new();
-        for (id, global) in cx.globals.iter() {
-            let GlobalKind::Resource(declared) = &global.kind else {
+    ) -> Vec<ResourceVariable> {
+        let mut variables = Vec::new();
+        for (global, definition) in cx.globals.iter() {
+            let GlobalKind::Resource(declared) = &definition.kind else {
                 continue;
             };
-            let reserves =
+            let reserves_register =
                 options.dxil.reserve_unused && declared.register.is_some() && !declared.is_member();
-            if reserves
-                || self
-                    .of_globals
-                    .get(&id)
-                    .is_some_and(|&index| self[index].used)
-            {
-                bound.push((id, self.index_of_global(cx, id)));
+            if reserves_register || self.is_used(global) {
+                let record = self.index_of_global(cx, global);
+                variables.push(ResourceVariable { global, record });
             }
         }
-        bound.sort_by_key(|&(id, index)| (Turn::of(cx, id, &self[index]), id));
-        bound
+
+        // Variables with equal keys go in the order of their declarations.
+        variables.sort_by_key(|variable| {
+            let key = NumberingKey::of(cx, variable.global, &self[variable.record]);
+            (key, variable.global)
+        });
+        variables
+    }
+
+    fn is_used(&self, global: GlobalId) -> bool {
+        match self.of_globals.get(&global) {
+            Some(&record) => self[record].used,
+            None => false,
+        }
     }
 }
 
-/// When DXC gives a resource its place among the others. Those with the same turn go in the order of their declarations.
+/// The key that resources are sorted by. Its variants, and then their fields, are compared in the
+/// order in which they are written here.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Turn {
-    Globals,
-    Plain,
-    /// Those in global structs come first, and then those of each `cbuffer`, by the rank of the code that names them.
-    Member(Option<StructId>, u32, MemberTurn),
+enum NumberingKey {
+    GlobalsBuffer,
+    Standalone,
+    /// A resource inside a struct or a `cbuffer`.
+    Member {
+        /// The enclosing `cbuffer`. A member of a global struct has none, and so comes first.
+        cbuffer: Option<StructId>,
+        /// The rank of the first function that names the resource, in the order in which DXC visits
+        /// functions.
+        function_rank: u32,
+        within_function: MemberKey,
+    },
     TextureBuffer,
 }
 
+/// Orders the members that one function is the first to name.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum MemberTurn {
-    /// The parts of one struct or array go in the order of their first use.
-    Part {
-        variable: usize,
-        position: u32,
-    },
-    Whole(Reverse<GlobalId>),
+enum MemberKey {
+    /// The parts of one struct or array variable go in the order of their first use.
+    PartOfVariable { variable: usize, first_use: u32 },
+    /// Resources that are declared directly in a `cbuffer` go from the last to the first.
+    WholeVariable(Reverse<GlobalId>),
 }
 
-impl Turn {
-    fn of(cx: &Context, id: GlobalId, record: &ResourceRecord) -> Turn {
-        let declared = declaration(cx, id);
-        let block = declared
-            .block
-            .filter(|_| !record.resource.holds_constants());
-        let (rank, position) = cx
-            .reservations
-            .ranks
-            .get(&id)
-            .copied()
-            .unwrap_or((u32::MAX, 0));
-        match declared.part_of {
-            _ if declared.origin == BufferOrigin::Globals => Turn::Globals,
-            _ if record.resource.kind == ResourceKind::TextureBuffer => Turn::TextureBuffer,
-            Some(variable) => Turn::Member(block, rank, MemberTurn::Part { variable, position }),
-            None if block.is_some() => Turn::Member(block, rank, MemberTurn::Whole(Reverse(id))),
-            None => Turn::Plain,
+impl NumberingKey {
+    fn of(cx: &Context, global: GlobalId, record: &ResourceRecord) -> NumberingKey {
+        let declared = declaration(cx, global);
+        if declared.origin == BufferOrigin::Globals {
+            return NumberingKey::GlobalsBuffer;
+        }
+        if record.resource.kind == ResourceKind::TextureBuffer {
+            return NumberingKey::TextureBuffer;
+        }
+
+        // A constant buffer is never numbered as a member of a `cbuffer`.
+        let cbuffer = if record.resource.holds_constants() {
+            None
+        } else {
+            declared.block
+        };
+        let (function_rank, first_use) = match cx.reservations.ranks.get(&global) {
+            Some(&rank) => rank,
+            None => (u32::MAX, 0),
+        };
+        let within_function = match declared.part_of {
+            Some(variable) => MemberKey::PartOfVariable {
+                variable,
+                first_use,
+            },
+            None if cbuffer.is_some() => MemberKey::WholeVariable(Reverse(global)),
+            None => return NumberingKey::Standalone,
+        };
+        NumberingKey::Member {
+            cbuffer,
+            function_rank,
+            within_function,
         }
     }
 }

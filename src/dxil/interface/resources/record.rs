@@ -1,4 +1,8 @@
 //! What Direct3D is told about one resource, and the rules that the resource must keep.
+//!
+//! A [`ResourceRecord`] starts with what the resource's type says. Binding then adds how the code
+//! uses the resource, and its registers. The metadata, the container and the ops that create
+//! handles are all written from the finished record.
 
 use crate::base::{Code, Diagnostic, Requirement, Result, Span};
 use crate::dxil::abi::TypeConverter;
@@ -10,9 +14,17 @@ use crate::rootsig::{Binding, BindingShape};
 use crate::target::{RegisterClass, ShaderModel, Stage};
 use crate::types::{Access, Dimension, LayoutRule, Resource, ResourceKind, Scalar, Ty, Types};
 
-const MOST_CONSTANT_BYTES: u32 = 65536;
+/// The size of the largest constant buffer, which has 4,096 registers of 16 bytes.
+const MAX_CONSTANT_BUFFER_BYTES: u32 = 65536;
 
-const WIDEST_STRIDE: u32 = 2048;
+/// The size of the largest element of a structured buffer.
+const MAX_STRIDE_BYTES: u32 = 2048;
+
+/// The size of the largest element of a texture or a typed buffer.
+const MAX_TEXEL_BYTES: u32 = 16;
+
+/// The first shader model in which a multisampled texture can be writable.
+const WRITABLE_MSAA_MODEL: ShaderModel = ShaderModel(7);
 
 /// The space or register of a library's resource that the linker is to choose.
 pub const UNBOUND: u32 = u32::MAX;
@@ -29,7 +41,7 @@ pub struct ResourceRecord {
     /// How many registers the resource takes. `None` is unbounded.
     pub range_size: Option<u32>,
     pub is_array: bool,
-    /// The size of a constant buffer, or the stride of a structured buffer, in bytes.
+    /// The size in bytes of a constant buffer, of a structured buffer's element, or of a texel.
     pub size_or_stride: u32,
 
     /// Whether the live code uses the resource.
@@ -53,12 +65,6 @@ impl ResourceRecord {
         let resource = types
             .as_resource(types.innermost(ty))
             .expect("a resource's type");
-        let (
-            Resource {
-                element, majorness, ..
-            },
-            count,
-        ) = (resource, types.flat_length(ty));
         let rule = if resource.holds_constants() {
             LayoutRule::Registers
         } else {
@@ -70,10 +76,12 @@ impl ResourceRecord {
             span,
             resource,
             globally_coherent: coherent && resource.is_writable(),
-            range_size: count,
+            range_size: types.flat_length(ty),
             is_array: types.innermost(ty) != ty,
             symbol: None,
-            size_or_stride: types.layout(element, majorness, rule).size,
+            size_or_stride: types
+                .layout(resource.element, resource.majorness, rule)
+                .size,
             used: false,
             counter_step: None,
             has_64bit_atomics: false,
@@ -90,9 +98,22 @@ impl ResourceRecord {
 
     /// Returns the last register of the range, or `u32::MAX` if the range is unbounded.
     pub fn last_register(&self) -> u32 {
-        self.range_size.map_or(u32::MAX, |count| {
-            self.register.wrapping_add(count.saturating_sub(1))
-        })
+        match self.range_size {
+            Some(count) => self.register.wrapping_add(count.saturating_sub(1)),
+            None => u32::MAX,
+        }
+    }
+
+    /// Whether the resource is taken from `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
+    pub fn is_from_heap(&self) -> bool {
+        self.global.is_none()
+    }
+
+    /// Whether the resource is a multisampled texture, or an array texture of that kind.
+    pub fn is_multisampled(&self) -> bool {
+        self.resource
+            .dimension()
+            .is_some_and(Dimension::is_multisampled)
     }
 
     /// Whether the live code uses the buffer's hidden counter.
@@ -124,62 +145,85 @@ impl ResourceRecord {
             ResourceKind::Sampler | ResourceKind::ComparisonSampler => 14,
             ResourceKind::TextureBuffer => 15,
             ResourceKind::AccelerationStructure => 16,
-            ResourceKind::Feedback(dimension) => 17 + u32::from(dimension.is_array()),
+            ResourceKind::Feedback(dimension) if dimension.is_array() => 18,
+            ResourceKind::Feedback(_) => 17,
         }
     }
 
-    /// Returns the component type of a typed resource. 64-bit components and the registers of a
-    /// texture buffer are read as `uint`.
+    /// Returns DXIL's `ComponentType` for a typed resource. 64-bit components and the registers of
+    /// a texture buffer are read as `uint`.
     pub fn component_type(&self) -> Option<u32> {
+        let uint = component_type(Scalar::U32, None);
         match self.resource.kind {
-            ResourceKind::Image(_) if self.resource.element.element().bits() < 64 => Some(
-                component_type(self.resource.element.element(), self.resource.norm),
-            ),
-            ResourceKind::Image(_) | ResourceKind::TextureBuffer => {
-                Some(component_type(Scalar::U32, None))
+            ResourceKind::Image(_) => {
+                let scalar = self.resource.element.element();
+                if scalar.bits() < 64 {
+                    Some(component_type(scalar, self.resource.norm))
+                } else {
+                    Some(uint)
+                }
             }
+            ResourceKind::TextureBuffer => Some(uint),
             _ => None,
         }
     }
 
     /// Returns DXIL's `SamplerFeedbackType` for a feedback texture.
     pub fn feedback_type(&self) -> Option<u32> {
-        matches!(self.resource.kind, ResourceKind::Feedback(_))
-            .then_some(self.resource.samples.into())
+        match self.resource.kind {
+            // A feedback texture keeps its type where other textures keep their sample count.
+            ResourceKind::Feedback(_) => Some(self.resource.samples.into()),
+            _ => None,
+        }
     }
 
     /// Returns the number of components in a texel, or 0 if the resource has no texels.
     pub fn component_count(&self) -> u32 {
-        self.resource
-            .dimension()
-            .map_or(0, |_| self.resource.element.lanes().into())
+        match self.resource.dimension() {
+            Some(_) => self.resource.element.lanes().into(),
+            None => 0,
+        }
     }
 
     /// Returns the two words of the `%dx.types.ResourceProperties` that `annotateHandle` takes.
+    /// DXC declares their fields in `DxilResourceProperties`.
     pub fn resource_properties(&self) -> [u32; 2] {
-        let resource = self.resource;
-        let last_flag = self.has_counter() || resource.kind == ResourceKind::ComparisonSampler;
-        let flags = (12..).zip([
-            resource.is_writable(),
-            self.is_rasterizer_ordered(),
-            self.globally_coherent,
-            last_flag,
-        ]);
-        let detail = match self
-            .component_type()
-            .filter(|_| resource.dimension().is_some())
+        [self.basic_properties(), self.element_properties()]
+    }
+
+    /// Returns the first word of the properties: the `ResourceKind` in the low byte, and flags.
+    fn basic_properties(&self) -> u32 {
+        const IS_UAV: u32 = 1 << 12;
+        const IS_ROV: u32 = 1 << 13;
+        const IS_GLOBALLY_COHERENT: u32 = 1 << 14;
+        const SAMPLER_CMP_OR_HAS_COUNTER: u32 = 1 << 15;
+
+        let mut word = self.dxil_kind();
+        if self.resource.is_writable() {
+            word |= IS_UAV;
+        }
+        if self.is_rasterizer_ordered() {
+            word |= IS_ROV;
+        }
+        if self.globally_coherent {
+            word |= IS_GLOBALLY_COHERENT;
+        }
+        if self.resource.kind == ResourceKind::ComparisonSampler || self.has_counter() {
+            word |= SAMPLER_CMP_OR_HAS_COUNTER;
+        }
+        word
+    }
+
+    /// Returns the second word of the properties. A resource with texels has a byte each for
+    /// `CompType`, `CompCount` and `SampleCount`. Any other has its feedback type, stride or size.
+    fn element_properties(&self) -> u32 {
+        if let Some(component_type) = self.component_type()
+            && self.resource.dimension().is_some()
         {
-            Some(component) => {
-                component | self.component_count() << 8 | u32::from(resource.samples) << 16
-            }
-            None => self.feedback_type().unwrap_or(self.size_or_stride),
-        };
-        [
-            flags.fold(self.dxil_kind(), |word, (bit, set)| {
-                word | u32::from(set) << bit
-            }),
-            detail,
-        ]
+            let sample_count = u32::from(self.resource.samples);
+            return component_type | (self.component_count() << 8) | (sample_count << 16);
+        }
+        self.feedback_type().unwrap_or(self.size_or_stride)
     }
 
     /// Returns `element`, or an array of it if the resource is an array. An array of any rank is
@@ -206,66 +250,72 @@ impl ResourceRecord {
 
     /// Describes the resource's registers, to be checked against a root signature.
     pub fn root_signature_binding(&self) -> Binding<'_> {
-        let shape = match self.component_type().or(self.feedback_type()) {
-            Some(_) => BindingShape::Typed,
-            None if self.has_counter() => BindingShape::Counted,
-            None => BindingShape::Plain,
+        let shape = if self.component_type().is_some() || self.feedback_type().is_some() {
+            BindingShape::Typed
+        } else if self.has_counter() {
+            BindingShape::Counted
+        } else {
+            BindingShape::Plain
         };
-        let ResourceRecord {
-            span,
-            space,
-            register: first,
-            range_size: count,
-            ..
-        } = *self;
         Binding {
             name: &self.name,
-            span,
+            span: self.span,
             class: self.class(),
-            space,
-            first,
-            count,
+            space: self.space,
+            first: self.register,
+            count: self.range_size,
             shape,
         }
     }
 
-    /// Checks Direct3D's rules for a resource that the code uses.
+    /// Checks Direct3D's rules for a resource that the code uses. A library has no `stage`.
     pub(super) fn check(&self, stage: Option<Stage>, model: ShaderModel) -> Result<()> {
-        let (name, resource) = (&self.name, self.resource);
-        let message =
-            if self.is_rasterizer_ordered() && stage.is_some_and(|stage| stage != Stage::Pixel) {
-                format!("`{name}` is rasterizer-ordered, so only a pixel shader can use it")
-            } else if model < ShaderModel(7)
-                && resource.is_writable()
-                && resource.dimension().is_some_and(|it| it.is_multisampled())
-            {
-                let message = format!(
-                    "`{name}` is writable and multisampled, which needs shader model 6.7 or later"
-                );
-                let error = Diagnostic::error(Code::DxilResource, self.span, message);
-                return Err(error.requires(Requirement::ShaderModel(7)).into());
-            } else if self.has_counter() && self.globally_coherent {
-                format!("`{name}` cannot be `globallycoherent` and have its counter used")
-            } else if resource.kind == ResourceKind::ConstantBuffer
-                && self.size_or_stride > MOST_CONSTANT_BYTES
-            {
-                format!(
-                    "`{name}` takes {} bytes, and a constant buffer holds {MOST_CONSTANT_BYTES}",
-                    self.size_or_stride
-                )
-            } else if resource.is_structured() && self.size_or_stride > WIDEST_STRIDE {
-                format!(
-                    "an element of `{name}` takes {} bytes, and the most is {WIDEST_STRIDE}",
-                    self.size_or_stride
-                )
-            } else if resource.dimension().is_some() && self.size_or_stride > 16 {
-                format!(
-                    "an element of `{name}` takes {} bytes, and a texel holds 16",
-                    self.size_or_stride
-                )
-            } else {
-                return Ok(());
-            };
-        Err(Diagnostic::error(Code::DxilResource, self.span, message).into())
+        let name = &self.name;
+        if self.is_rasterizer_ordered() && stage.is_some_and(|stage| stage != Stage::Pixel) {
+            let message =
+                format!("`{name}` is rasterizer-ordered, so only a pixel shader can use it");
+            return Err(self.error(message).into());
+        }
+        if self.resource.is_writable() && self.is_multisampled() && model < WRITABLE_MSAA_MODEL {
+            let message = format!(
+                "`{name}` is writable and multisampled, which needs shader model \
+                 {WRITABLE_MSAA_MODEL} or later"
+            );
+            let requirement = Requirement::ShaderModel(WRITABLE_MSAA_MODEL.0);
+            return Err(self.error(message).requires(requirement).into());
+        }
+        if self.has_counter() && self.globally_coherent {
+            let message =
+                format!("`{name}` cannot be `globallycoherent` and have its counter used");
+            return Err(self.error(message).into());
+        }
+        self.check_size()
+    }
+
+    /// Checks the size of a constant buffer, of a structured buffer's element, or of a texel.
+    fn check_size(&self) -> Result<()> {
+        let name = &self.name;
+        let size = self.size_or_stride;
+        let is_constant_buffer = self.resource.kind == ResourceKind::ConstantBuffer;
+
+        let message = if is_constant_buffer && size > MAX_CONSTANT_BUFFER_BYTES {
+            format!(
+                "`{name}` takes {size} bytes, and a constant buffer holds \
+                 {MAX_CONSTANT_BUFFER_BYTES}"
+            )
+        } else if self.resource.is_structured() && size > MAX_STRIDE_BYTES {
+            format!("an element of `{name}` takes {size} bytes, and the most is {MAX_STRIDE_BYTES}")
+        } else if self.resource.dimension().is_some() && size > MAX_TEXEL_BYTES {
+            format!(
+                "an element of `{name}` takes {size} bytes, and a texel holds {MAX_TEXEL_BYTES}"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(self.error(message).into())
+    }
+
+    fn error(&self, message: String) -> Diagnostic {
+        Diagnostic::error(Code::DxilResource, self.span, message)
     }
 }

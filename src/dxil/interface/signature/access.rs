@@ -1,4 +1,10 @@
 //! Finds which components of the signatures the code reads and writes.
+//!
+//! Every op that accesses a signature starts with the same operands, and touches one scalar:
+//!
+//! ```text
+//! call float @dx.op.loadInput.f32(i32 4, i32 <element>, i32 <row>, i8 <column>, ...)
+//! ```
 
 use super::Signatures;
 use super::element::SignatureElement;
@@ -15,6 +21,7 @@ pub struct SignatureAccess {
     pub element: usize,
     /// The row within the element, or `None` when it is chosen at run time.
     pub row: Option<u32>,
+    /// The column within the element.
     pub column: u8,
 }
 
@@ -38,14 +45,17 @@ impl SignatureAccess {
             }
             _ => return None,
         };
-        let [element, row, column] =
-            [1, 2, 3].map(|position| module.as_const_bits(module.operands(instruction)[position]));
+
+        let operands = module.operands(instruction);
+        let element = module.as_const_bits(operands[1])?;
+        let row = module.as_const_bits(operands[2]);
+        let column = module.as_const_bits(operands[3])?;
         Some(SignatureAccess {
             signature_kind,
             writes,
-            element: element? as usize,
+            element: element as usize,
             row: row.map(|row| row as u32),
-            column: column? as u8,
+            column: column as u8,
         })
     }
 }
@@ -61,25 +71,38 @@ impl Signatures {
     pub fn record_usage(
         &mut self,
         module: &Module,
-        code: impl Iterator<Item = Value>,
+        instructions: impl Iterator<Item = Value>,
     ) -> Result<()> {
-        for access in code.filter_map(|instruction| SignatureAccess::of(module, instruction)) {
-            let element =
-                &mut self.by_kind[access.signature_kind as usize].elements[access.element];
-            element.usage_mask |=
-                u8::from(access.writes || access.signature_kind != SignatureKind::Output)
-                    << access.column;
-            element.dynamic_index_mask |= u8::from(access.row.is_none()) << access.column;
+        for instruction in instructions {
+            if let Some(access) = SignatureAccess::of(module, instruction) {
+                self.record_access(&access);
+            }
         }
-        let mut elements = self
-            .by_kind
-            .iter()
-            .flat_map(|signature| &signature.elements);
-        match elements.find(|each| {
-            each.is_required && each.shift_to_start_column(each.usage_mask) != each.mask()
-        }) {
-            Some(element) => Err(element.error("is not written in full")),
-            None => Ok(()),
+
+        for signature in &self.by_kind {
+            for element in &signature.elements {
+                let written = element.shift_to_start_column(element.usage_mask);
+                if element.must_be_fully_written && written != element.mask() {
+                    return Err(element.error("is not written in full"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn record_access(&mut self, access: &SignatureAccess) {
+        let signature = &mut self.by_kind[access.signature_kind as usize];
+        let element = &mut signature.elements[access.element];
+        let column_bit = 1 << access.column;
+
+        // An output's mask says what is written, so it leaves out a patch constant function's reads
+        // of the output control points.
+        let reads_output = access.signature_kind == SignatureKind::Output && !access.writes;
+        if !reads_output {
+            element.usage_mask |= column_bit;
+        }
+        if access.row.is_none() {
+            element.dynamic_index_mask |= column_bit;
         }
     }
 }

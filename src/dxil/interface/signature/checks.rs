@@ -1,4 +1,5 @@
-//! Direct3D's rules for the elements of a signature.
+//! Direct3D's rules for the elements of a signature: for each element alone, for the elements of
+//! one signature together, and for a pixel shader's inputs and outputs.
 
 use rustc_hash::FxHashSet;
 
@@ -10,62 +11,81 @@ use crate::base::Result;
 use crate::ir::{Interpolation, Sampling, SystemValue};
 use crate::types::Scalar;
 
-const LONGEST_SEMANTIC: usize = 64;
+const MAX_SEMANTIC_NAME_LENGTH: usize = 64;
 
 impl SignatureElement {
     /// Checks Direct3D's rules for the element's name, type and interpolation.
     pub(super) fn check(&self) -> Result<()> {
-        let (info, float) = (semantic_info(self.system_value), self.scalar.is_float());
+        self.check_limits()?;
+        self.check_system_value_type()?;
 
-        let problem = match info.allowed_type {
-            _ if self.name.len() > LONGEST_SEMANTIC => {
-                format!("is longer than {LONGEST_SEMANTIC} characters")
+        let is_tess_factor = self.interpretation == SemanticInterpretation::TessFactor;
+        if is_tess_factor && self.semantic_indices[0] > 0 {
+            return Err(self.error("must start at index 0"));
+        }
+        let is_interpolated = !matches!(self.interpolation, None | Some(Interpolation::Flat));
+        if is_interpolated && !self.scalar.is_float() {
+            return Err(self.error("is an integer, so it cannot be interpolated"));
+        }
+        Ok(())
+    }
+
+    /// Checks the limits that hold for every semantic.
+    fn check_limits(&self) -> Result<()> {
+        if self.name.len() > MAX_SEMANTIC_NAME_LENGTH {
+            let problem = format!("is longer than {MAX_SEMANTIC_NAME_LENGTH} characters");
+            return Err(self.error(&problem));
+        }
+        if self.scalar.bits() == 64 {
+            return Err(self.error("cannot have a 64-bit type"));
+        }
+        if self.semantic_indices.len() > MAX_ROWS {
+            let problem = format!("takes more than the {MAX_ROWS} rows of a signature");
+            return Err(self.error(&problem));
+        }
+        // The indices count up from row to row, so they are out of order only if they overflowed.
+        if !self.semantic_indices.is_sorted() {
+            let problem = format!("cannot have an index above {}", u32::MAX);
+            return Err(self.error(&problem));
+        }
+        Ok(())
+    }
+
+    /// Checks that the element has the type that its system value needs.
+    fn check_system_value_type(&self) -> Result<()> {
+        let is_float = self.scalar.is_float();
+        let is_scalar = self.columns == 1;
+        match semantic_info(self.system_value).allowed_type {
+            SemanticType::AnyFloats if !is_float => {
+                Err(self.error("must have a floating-point type"))
             }
-            _ if self.scalar.bits() == 64 => "cannot have a 64-bit type".into(),
-            _ if self.semantic_indices.len() > MAX_ROWS => {
-                format!("takes more than the {MAX_ROWS} rows of a signature")
+            SemanticType::Float if !is_float || !is_scalar => Err(self.error("must be a `float`")),
+            SemanticType::FloatVector(length) if !is_float || self.columns != length => {
+                Err(self.error(&format!("must be a `float{length}`")))
             }
-            _ if !self.semantic_indices.is_sorted() => {
-                format!("cannot have an index above {}", u32::MAX)
+            SemanticType::FloatVector(_) if self.interpolation == Some(Interpolation::Flat) => {
+                Err(self.error("cannot be `nointerpolation`"))
             }
-            SemanticType::Floats(0) if !float => "must have a floating-point type".into(),
-            SemanticType::Floats(1) if !float || self.columns != 1 => "must be a `float`".into(),
-            SemanticType::Floats(lanes @ 2..) if !float || self.columns != lanes => {
-                format!("must be a `float{lanes}`")
+            SemanticType::Uint if is_float || !is_scalar => Err(self.error("must be a `uint`")),
+            SemanticType::Bool if self.scalar != Scalar::Bool || !is_scalar => {
+                Err(self.error("must be a `bool`"))
             }
-            SemanticType::Floats(2..) if self.interpolation == Some(Interpolation::Flat) => {
-                "cannot be `nointerpolation`".into()
-            }
-            SemanticType::Uint if float || self.columns != 1 => "must be a `uint`".into(),
-            SemanticType::Bool if self.scalar != Scalar::Bool || self.columns != 1 => {
-                "must be a `bool`".into()
-            }
-            _ if self.interpretation == SemanticInterpretation::TessFactor
-                && self.semantic_indices[0] > 0 =>
-            {
-                "must start at index 0".into()
-            }
-            _ if !float && self.interpolation_mode() > 1 => {
-                "is an integer, so it cannot be interpolated".into()
-            }
-            _ => return Ok(()),
-        };
-        Err(self.error(&problem))
+            _ => Ok(()),
+        }
     }
 }
 
 impl Signature {
-    /// Checks that no two rows of one stream have the same semantic name and index.
-    pub(super) fn check_overlaps(&self) -> Result<()> {
-        let mut taken = FxHashSet::default();
+    /// Checks that no two rows of one stream have the same semantic name and index. Case does not
+    /// matter in a name.
+    pub(super) fn check_duplicate_semantics(&self) -> Result<()> {
+        let mut seen = FxHashSet::default();
         for element in &self.elements {
             let name = element.name.to_ascii_uppercase();
-            if let Some(index) = element
-                .semantic_indices
-                .iter()
-                .find(|&&index| !taken.insert((name.clone(), index, element.stream)))
-            {
-                return Err(element.error(&format!("has the index {index} twice")));
+            for &index in &element.semantic_indices {
+                if !seen.insert((name.clone(), index, element.stream)) {
+                    return Err(element.error(&format!("has the index {index} twice")));
+                }
             }
         }
         Ok(())
@@ -73,44 +93,48 @@ impl Signature {
 }
 
 impl Signatures {
-    /// Checks the rules for a pixel shader's depth outputs and barycentrics.
+    /// Checks the rules for a pixel shader's depth outputs and barycentrics. No other stage has
+    /// these system values.
     pub(super) fn check_pixel_rules(&self) -> Result<()> {
-        let (inputs, mut depths) = (
-            &self[SignatureKind::Input],
-            self[SignatureKind::Output]
-                .elements
-                .iter()
-                .filter(|each| each.is_depth()),
-        );
-        let bounded = depths
-            .next()
-            .is_some_and(|depth| depth.system_value != Some(SystemValue::Depth));
-        if let Some(second) = depths.next() {
-            return Err(second.error("is a second depth output"));
-        }
-        let at_center = |position: &&SignatureElement| {
-            position.interpolation == Some(Interpolation::NoPerspective(Sampling::Center))
-        };
-        if let Some(position) = inputs
-            .find(SystemValue::Position)
-            .filter(at_center)
-            .filter(|_| bounded && !inputs.is_per_sample())
-        {
-            return Err(position
-                .error("must be `centroid` or `sample` in a shader that writes a bounded depth"));
-        }
-        let weights = inputs
-            .elements
-            .iter()
-            .filter(|element| element.system_value == Some(SystemValue::Barycentrics));
-        let corrected = |element: &SignatureElement| {
-            matches!(element.interpolation, Some(Interpolation::Perspective(_)))
-        };
-        match weights.collect::<Vec<_>>()[..] {
-            [first, second] if corrected(first) == corrected(second) => {
-                Err(second.error("can come twice only if exactly one is `noperspective`"))
-            }
-            _ => Ok(()),
-        }
+        let inputs = &self[SignatureKind::Input];
+        check_depth_output(inputs, &self[SignatureKind::Output])?;
+        check_barycentrics(inputs)
     }
+}
+
+/// A shader can have one depth output. If that is `SV_DepthGreaterEqual` or `SV_DepthLessEqual`,
+/// then `SV_Position` must not be taken at the pixel's center, unless the shader runs per sample.
+fn check_depth_output(inputs: &Signature, outputs: &Signature) -> Result<()> {
+    let mut depths = outputs.elements.iter().filter(|element| element.is_depth());
+    let Some(depth) = depths.next() else {
+        return Ok(());
+    };
+    if let Some(second) = depths.next() {
+        return Err(second.error("is a second depth output"));
+    }
+
+    let is_conservative = depth.system_value != Some(SystemValue::Depth);
+    if is_conservative
+        && let Some(position) = inputs.find(SystemValue::Position)
+        && position.interpolation == Some(Interpolation::NoPerspective(Sampling::Center))
+        && !inputs.is_per_sample()
+    {
+        let problem = "must be `centroid` or `sample` in a shader that writes a bounded depth";
+        return Err(position.error(problem));
+    }
+    Ok(())
+}
+
+/// Of two `SV_Barycentrics` inputs, one must have perspective correction and the other must not.
+fn check_barycentrics(inputs: &Signature) -> Result<()> {
+    let has_perspective = |element: &SignatureElement| {
+        matches!(element.interpolation, Some(Interpolation::Perspective(_)))
+    };
+    let barycentrics: Vec<_> = inputs.find_all(SystemValue::Barycentrics).collect();
+    if let [first, second] = barycentrics[..]
+        && has_perspective(first) == has_perspective(second)
+    {
+        return Err(second.error("can come twice only if exactly one is `noperspective`"));
+    }
+    Ok(())
 }

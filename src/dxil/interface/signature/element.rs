@@ -5,6 +5,19 @@ use crate::base::{Code, Diagnostic, Span};
 use crate::ir::{Interpolation, Sampling, SystemValue};
 use crate::types::{Norm, Scalar};
 
+/// DXIL's `InterpolationMode`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum InterpolationMode {
+    Undefined = 0,
+    Constant = 1,
+    Linear = 2,
+    LinearCentroid = 3,
+    LinearNoperspective = 4,
+    LinearNoperspectiveCentroid = 5,
+    LinearSample = 6,
+    LinearNoperspectiveSample = 7,
+}
+
 /// One input or output in a signature. It covers a rectangle of rows and columns.
 #[derive(Clone, Debug)]
 pub struct SignatureElement {
@@ -14,22 +27,26 @@ pub struct SignatureElement {
     pub semantic_indices: Vec<u32>,
     /// The system value, or `None` for an element that is packed as plain data.
     pub system_value: Option<SystemValue>,
+    /// The type of each component.
     pub scalar: Scalar,
-    /// As in DXC, `snorm` or `unorm` makes an element of no known format, which by default is not interpolated.
+    /// The `snorm` or `unorm` modifier. As in DXC, an element that has one is of no known format,
+    /// and by default is not interpolated.
     pub norm: Option<Norm>,
     /// The interpolation, or `None` in a signature that is not interpolated.
     pub interpolation: Option<Interpolation>,
+    /// How many components of each of its rows the element takes.
     pub columns: u8,
+    /// The output stream of a geometry shader that the element is in. It is 0 in other stages.
     pub stream: u8,
     /// The first row and column, or `None` for an element that is not packed.
     pub start: Option<(u32, u8)>,
-    /// A bit for each column that the code reads or writes.
+    /// A bit for each column that the code reads or writes. Bit 0 is the element's first column.
     pub usage_mask: u8,
     /// A bit for each column whose row the code chooses at run time.
     pub dynamic_index_mask: u8,
     pub(super) interpretation: SemanticInterpretation,
     /// Whether the validator wants every column of the element to be written.
-    pub(super) is_required: bool,
+    pub(super) must_be_fully_written: bool,
     pub(super) span: Span,
 }
 
@@ -39,24 +56,30 @@ impl SignatureElement {
         self.semantic_indices.len() as u32
     }
 
-    /// Returns the element's number in DXIL's `InterpolationMode`.
-    pub fn interpolation_mode(&self) -> u8 {
-        let sampled = |sampling, center, centroid, sample| match sampling {
-            Sampling::Center => center,
-            Sampling::Centroid => centroid,
-            Sampling::Sample => sample,
-        };
+    /// Returns the element's interpolation in DXIL's terms.
+    pub fn interpolation_mode(&self) -> InterpolationMode {
         match self.interpolation {
-            None => 0,
-            Some(Interpolation::Flat) => 1,
-            Some(Interpolation::Perspective(sampling)) => sampled(sampling, 2, 3, 6),
-            Some(Interpolation::NoPerspective(sampling)) => sampled(sampling, 4, 5, 7),
+            None => InterpolationMode::Undefined,
+            Some(Interpolation::Flat) => InterpolationMode::Constant,
+            Some(Interpolation::Perspective(sampling)) => match sampling {
+                Sampling::Center => InterpolationMode::Linear,
+                Sampling::Centroid => InterpolationMode::LinearCentroid,
+                Sampling::Sample => InterpolationMode::LinearSample,
+            },
+            Some(Interpolation::NoPerspective(sampling)) => match sampling {
+                Sampling::Center => InterpolationMode::LinearNoperspective,
+                Sampling::Centroid => InterpolationMode::LinearNoperspectiveCentroid,
+                Sampling::Sample => InterpolationMode::LinearNoperspectiveSample,
+            },
         }
     }
 
     /// Shifts a mask of the element's columns to where those columns lie in the row.
-    pub fn shift_to_start_column(&self, columns: u8) -> u8 {
-        columns << self.start.map_or(0, |(_, column)| column)
+    pub fn shift_to_start_column(&self, mask: u8) -> u8 {
+        match self.start {
+            Some((_, start_column)) => mask << start_column,
+            None => mask,
+        }
     }
 
     /// Returns the mask of the row's components that the element covers.
@@ -74,11 +97,7 @@ impl SignatureElement {
 
     /// Makes an error whose message is the semantic's name and then the given text.
     pub(super) fn error(&self, problem: &str) -> Box<Diagnostic> {
-        Diagnostic::error(
-            Code::DxilSignature,
-            self.span,
-            format!("`{}` {problem}", self.name),
-        )
-        .into()
+        let message = format!("`{}` {problem}", self.name);
+        Diagnostic::error(Code::DxilSignature, self.span, message).into()
     }
 }

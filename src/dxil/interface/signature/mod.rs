@@ -45,6 +45,7 @@ pub enum VaryingLocation {
         rows: u32,
     },
     /// The value is in render targets, each of which has an element of the output signature.
+    /// `first` is the index of the first such element.
     Targets { first: u32, count: u32 },
 }
 
@@ -58,9 +59,14 @@ pub struct Signature {
 impl Signature {
     /// Returns the first element that holds this system value.
     pub fn find(&self, system: SystemValue) -> Option<&SignatureElement> {
+        self.find_all(system).next()
+    }
+
+    /// Returns every element that holds this system value.
+    pub fn find_all(&self, system: SystemValue) -> impl Iterator<Item = &SignatureElement> {
         self.elements
             .iter()
-            .find(|element| element.system_value == Some(system))
+            .filter(move |element| element.system_value == Some(system))
     }
 
     /// Returns how many components of a stream there are up to the last that an element covers,

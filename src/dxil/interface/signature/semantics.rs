@@ -1,4 +1,9 @@
-//! What each system value is in DXIL, at each place where a stage can have it.
+//! The tables of system values: where each is allowed, how it appears there, and its numbers.
+//!
+//! One semantic can mean different things at different points of the pipeline. `SV_PrimitiveID` is
+//! read by an op in a hull shader, is packed into the signature of a pixel shader, and is an error
+//! in a vertex shader. DXIL calls such a place a signature point, and calls the meaning there an
+//! interpretation. DXC's `docs/DXIL.rst` has the whole table.
 
 use crate::dxil::ops::Op;
 use crate::ir::{Rate, SystemValue};
@@ -9,7 +14,8 @@ use crate::target::Stage;
 pub enum SignatureKind {
     Input,
     Output,
-    /// The patch constants that a hull shader writes and a domain shader reads, or a mesh shader's primitives.
+    /// The patch constants that a hull shader writes and a domain shader reads, or a mesh shader's
+    /// primitives.
     PatchConstOrPrim,
 }
 
@@ -30,7 +36,7 @@ pub enum SigPoint {
     /// A vertex or a control point, on its way from one stage to the next.
     InterStage,
     PatchConstant,
-    /// What the pipeline tells an invocation of this stage about itself.
+    /// What the pipeline tells an invocation of this stage about itself, such as a thread's id.
     Invocation(Stage),
     GeometryOutput,
     MeshVertex,
@@ -63,9 +69,11 @@ impl SigPoint {
 pub enum SemanticInterpretation {
     /// The element is packed as plain data, even if its name is a system value's.
     Arbitrary,
+    /// The element is packed as a system value.
     SystemValue,
-    /// The value is made by the rasteriser.
+    /// The element is packed as a value that the rasteriser generates.
     SystemGenerated,
+    /// The element holds clip or cull distances.
     ClipCull,
     /// The element holds tessellation factors.
     TessFactor,
@@ -82,94 +90,107 @@ pub enum SemanticInterpretation {
 }
 
 /// Returns how a semantic appears at a signature point, or `None` where DXIL does not allow it.
-/// Lowering has checked the semantic's shader model and indices.
+/// `system` is `None` for a semantic of the user's own. The semantic's shader model and indices
+/// have already been checked.
 pub fn interpretation(
     system: Option<SystemValue>,
     point: SigPoint,
 ) -> Option<SemanticInterpretation> {
+    match (system, point) {
+        (Some(system), _) => system_value_interpretation(system, point),
+        (None, SigPoint::Invocation(_) | SigPoint::PixelOutput) => None,
+        (None, _) => Some(SemanticInterpretation::Arbitrary),
+    }
+}
+
+fn system_value_interpretation(
+    system: SystemValue,
+    point: SigPoint,
+) -> Option<SemanticInterpretation> {
+    use SemanticInterpretation::{
+        Arbitrary, ClipCull, NotInSignature, NotPacked, Shadow, SystemGenerated, Zero,
+    };
     use SigPoint::*;
     use Stage::{Amplification, Compute, Domain, Geometry, Hull, Mesh};
     use SystemValue::*;
-    let Some(system) = system else {
-        return (!matches!(point, Invocation(_) | PixelOutput))
-            .then_some(SemanticInterpretation::Arbitrary);
-    };
-    let (on_the_way, in_group) = (
-        matches!(point, InterStage | GeometryOutput | PixelInput),
-        matches!(point, Invocation(Compute | Mesh | Amplification)),
-    );
-    Some(match (system, point) {
+
+    let between_stages = matches!(point, InterStage | GeometryOutput | PixelInput);
+    let in_thread_group = matches!(point, Invocation(Compute | Mesh | Amplification));
+
+    let interpretation = match (system, point) {
+        // Where these values have no effect on the pipeline, they are plain data.
         (
             Position | RenderTargetArrayIndex | ViewportArrayIndex | ClipDistance | CullDistance,
             VertexInput | PatchConstant,
-        ) => SemanticInterpretation::Arbitrary,
+        ) => Arbitrary,
+        (InstanceId, _) if between_stages => Arbitrary,
+
+        // The draw call.
         (VertexId | InstanceId, VertexInput) => SemanticInterpretation::SystemValue,
-        (StartVertexLocation, VertexInput) => {
-            SemanticInterpretation::NotInSignature(Op::StartVertexLocation)
-        }
-        (StartInstanceLocation, VertexInput) => {
-            SemanticInterpretation::NotInSignature(Op::StartInstanceLocation)
-        }
+        (StartVertexLocation, VertexInput) => NotInSignature(Op::StartVertexLocation),
+        (StartInstanceLocation, VertexInput) => NotInSignature(Op::StartInstanceLocation),
         (ViewId, VertexInput | PixelInput | Invocation(Hull | Domain | Geometry | Mesh)) => {
-            SemanticInterpretation::NotInSignature(Op::ViewID)
+            NotInSignature(Op::ViewID)
         }
-        (InstanceId, _) if on_the_way => SemanticInterpretation::Arbitrary,
-        (Position | RenderTargetArrayIndex | ViewportArrayIndex, _) if on_the_way => {
+
+        // Values on their way to the rasteriser.
+        (Position | RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate, _)
+            if between_stages =>
+        {
             SemanticInterpretation::SystemValue
         }
-        (ShadingRate, _) if on_the_way => SemanticInterpretation::SystemValue,
-        (ClipDistance | CullDistance, _) if on_the_way || point == MeshVertex => {
-            SemanticInterpretation::ClipCull
-        }
+        (ClipDistance | CullDistance, _) if between_stages || point == MeshVertex => ClipCull,
+
+        // Tessellation and geometry shaders.
         (TessFactor | InsideTessFactor, PatchConstant) => SemanticInterpretation::TessFactor,
-        (OutputControlPointId, Invocation(Hull)) => {
-            SemanticInterpretation::NotInSignature(Op::OutputControlPointID)
-        }
-        (DomainLocation, Invocation(Domain)) => {
-            SemanticInterpretation::NotInSignature(Op::DomainLocation)
-        }
-        (PrimitiveId, Invocation(Hull | Domain)) => {
-            SemanticInterpretation::NotInSignature(Op::PrimitiveID)
-        }
-        (PrimitiveId, Invocation(Geometry)) => SemanticInterpretation::Shadow(Op::PrimitiveID),
-        (GsInstanceId, Invocation(Geometry)) => {
-            SemanticInterpretation::NotInSignature(Op::GsInstanceID)
-        }
+        (OutputControlPointId, Invocation(Hull)) => NotInSignature(Op::OutputControlPointID),
+        (DomainLocation, Invocation(Domain)) => NotInSignature(Op::DomainLocation),
+        (PrimitiveId, Invocation(Hull | Domain)) => NotInSignature(Op::PrimitiveID),
+        (PrimitiveId, Invocation(Geometry)) => Shadow(Op::PrimitiveID),
+        (GsInstanceId, Invocation(Geometry)) => NotInSignature(Op::GsInstanceID),
+
+        // A mesh shader's outputs.
         (Position, MeshVertex) => SemanticInterpretation::SystemValue,
         (
             RenderTargetArrayIndex | ViewportArrayIndex | PrimitiveId | ShadingRate,
             MeshPrimitive,
         ) => SemanticInterpretation::SystemValue,
-        (CullPrimitive, MeshPrimitive) => SemanticInterpretation::NotPacked,
-        (CullPrimitive, PixelInput) => SemanticInterpretation::Zero,
-        (PrimitiveId | IsFrontFace, GeometryOutput | PixelInput) => {
-            SemanticInterpretation::SystemGenerated
-        }
-        (SampleIndex, PixelInput) => SemanticInterpretation::Shadow(Op::SampleIndex),
-        (Coverage, PixelInput) => SemanticInterpretation::NotInSignature(Op::Coverage),
-        (InnerCoverage, PixelInput) => SemanticInterpretation::NotInSignature(Op::InnerCoverage),
-        (Barycentrics, PixelInput) => SemanticInterpretation::NotPacked,
+        (CullPrimitive, MeshPrimitive) => NotPacked,
+
+        // A pixel shader's inputs, two of which a geometry shader may supply.
+        (PrimitiveId | IsFrontFace, GeometryOutput | PixelInput) => SystemGenerated,
+        (CullPrimitive, PixelInput) => Zero,
+        (SampleIndex, PixelInput) => Shadow(Op::SampleIndex),
+        (Coverage, PixelInput) => NotInSignature(Op::Coverage),
+        (InnerCoverage, PixelInput) => NotInSignature(Op::InnerCoverage),
+        (Barycentrics, PixelInput) => NotPacked,
+
+        // A pixel shader's outputs.
         (Target, PixelOutput) => SemanticInterpretation::Target,
         (Coverage | Depth | DepthGreaterEqual | DepthLessEqual | StencilRef, PixelOutput) => {
-            SemanticInterpretation::NotPacked
+            NotPacked
         }
-        (DispatchThreadId, _) if in_group => SemanticInterpretation::NotInSignature(Op::ThreadId),
-        (GroupId, _) if in_group => SemanticInterpretation::NotInSignature(Op::GroupId),
-        (GroupThreadId, _) if in_group => {
-            SemanticInterpretation::NotInSignature(Op::ThreadIdInGroup)
-        }
-        (GroupIndex, _) if in_group => {
-            SemanticInterpretation::NotInSignature(Op::FlattenedThreadIdInGroup)
-        }
+
+        // The ids of a thread and of its group.
+        (DispatchThreadId, _) if in_thread_group => NotInSignature(Op::ThreadId),
+        (GroupId, _) if in_thread_group => NotInSignature(Op::GroupId),
+        (GroupThreadId, _) if in_thread_group => NotInSignature(Op::ThreadIdInGroup),
+        (GroupIndex, _) if in_thread_group => NotInSignature(Op::FlattenedThreadIdInGroup),
+
         _ => return None,
-    })
+    };
+    Some(interpretation)
 }
 
-/// The types that a system value may have in a signature.
+/// The type that each row of a system value must have in a signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SemanticType {
-    /// This many floats, or any number for 0.
-    Floats(u8),
+    /// One float.
+    Float,
+    /// A vector of this many floats.
+    FloatVector(u8),
+    /// Any number of floats.
+    AnyFloats,
     /// One unsigned integer.
     Uint,
     /// One `bool`.
@@ -187,36 +208,38 @@ pub struct SemanticInfo {
 }
 
 /// Looks up a system value that can be in a signature. `None` is an arbitrary semantic.
+#[rustfmt::skip]
 pub fn semantic_info(system: Option<SystemValue>) -> SemanticInfo {
+    use SemanticType::*;
     use SystemValue::*;
-    let (kind, name, form) = match system {
-        Some(VertexId) => (1, 6, SemanticType::Uint),
-        Some(InstanceId) => (2, 8, SemanticType::Uint),
-        Some(Position) => (3, 1, SemanticType::Floats(4)),
-        Some(RenderTargetArrayIndex) => (4, 4, SemanticType::Uint),
-        Some(ViewportArrayIndex) => (5, 5, SemanticType::Uint),
-        Some(ClipDistance) => (6, 2, SemanticType::Floats(0)),
-        Some(CullDistance) => (7, 3, SemanticType::Floats(0)),
-        Some(PrimitiveId) => (10, 7, SemanticType::Uint),
-        Some(SampleIndex) => (12, 10, SemanticType::Uint),
-        Some(IsFrontFace) => (13, 9, SemanticType::Uint),
-        Some(Coverage) => (14, 66, SemanticType::Uint),
-        Some(Target) => (16, 64, SemanticType::Any),
-        Some(Depth) => (17, 65, SemanticType::Floats(1)),
-        Some(DepthLessEqual) => (18, 68, SemanticType::Floats(1)),
-        Some(DepthGreaterEqual) => (19, 67, SemanticType::Floats(1)),
-        Some(StencilRef) => (20, 69, SemanticType::Uint),
-        // The names of these two depend on the domain.
-        Some(TessFactor) => (25, 0, SemanticType::Floats(1)),
-        Some(InsideTessFactor) => (26, 0, SemanticType::Floats(1)),
-        Some(Barycentrics) => (28, 23, SemanticType::Floats(3)),
-        Some(ShadingRate) => (29, 24, SemanticType::Uint),
-        Some(CullPrimitive) => (30, 25, SemanticType::Bool),
-        _ => (0, 0, SemanticType::Any),
+
+    let row = |semantic_kind, d3d_name, allowed_type| {
+        SemanticInfo { semantic_kind, d3d_name, allowed_type }
     };
-    SemanticInfo {
-        semantic_kind: kind,
-        d3d_name: name,
-        allowed_type: form,
+    match system {
+        //                          SemanticKind  D3D_NAME  type
+        Some(VertexId)               => row(1,    6,        Uint),
+        Some(InstanceId)             => row(2,    8,        Uint),
+        Some(Position)               => row(3,    1,        FloatVector(4)),
+        Some(RenderTargetArrayIndex) => row(4,    4,        Uint),
+        Some(ViewportArrayIndex)     => row(5,    5,        Uint),
+        Some(ClipDistance)           => row(6,    2,        AnyFloats),
+        Some(CullDistance)           => row(7,    3,        AnyFloats),
+        Some(PrimitiveId)            => row(10,   7,        Uint),
+        Some(SampleIndex)            => row(12,   10,       Uint),
+        Some(IsFrontFace)            => row(13,   9,        Uint),
+        Some(Coverage)               => row(14,   66,       Uint),
+        Some(Target)                 => row(16,   64,       Any),
+        Some(Depth)                  => row(17,   65,       Float),
+        Some(DepthLessEqual)         => row(18,   68,       Float),
+        Some(DepthGreaterEqual)      => row(19,   67,       Float),
+        Some(StencilRef)             => row(20,   69,       Uint),
+        // The `D3D_NAME`s of the two tessellation factors depend on the domain.
+        Some(TessFactor)             => row(25,   0,        Float),
+        Some(InsideTessFactor)       => row(26,   0,        Float),
+        Some(Barycentrics)           => row(28,   23,       FloatVector(3)),
+        Some(ShadingRate)            => row(29,   24,       Uint),
+        Some(CullPrimitive)          => row(30,   25,       Bool),
+        _                            => row(0,    0,        Any),
     }
 }
