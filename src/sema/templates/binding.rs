@@ -96,7 +96,11 @@ impl<'a> DeclChecker<'a, '_, '_> {
         if given.is_none()
             && let Some(default) = param.default
         {
-            argument = Some(self.resolve_argument_for(Some(param), default)?);
+            // A default may name its own template, so it counts towards the limit on nesting.
+            let instantiation = self.cx.new_instantiation(span)?;
+            argument = Some(self.in_instantiation(instantiation, |this| {
+                this.resolve_argument_for(Some(param), default)
+            })?);
         }
 
         let binding = match param.kind {
