@@ -42,6 +42,7 @@ mod ir;
 mod layout;
 mod lower;
 mod passes;
+mod reader;
 mod reflect;
 mod rootsig;
 mod sema;
@@ -56,6 +57,11 @@ mod types;
 pub use api::{Compiler, Diagnostic, Error, ErrorKind, Location, Options, Output, compile};
 pub use driver::{Pdb, Severity};
 pub use target::Target;
+
+/// Reads and edits compiled DXIL, from hlslc or from DXC.
+pub mod container {
+    pub use crate::reader::{Container, EditError, Part, ReadError};
+}
 
 /// What an application needs to know of a compiled shader, on either target.
 pub mod reflection {

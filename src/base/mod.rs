@@ -1,6 +1,7 @@
 //! What every stage shares: arenas, symbols, spans, sources, and diagnostics as data.
 
 mod arena;
+mod byte_reader;
 mod codes;
 mod diagnostic;
 pub mod files;
@@ -11,6 +12,7 @@ mod span;
 mod symbol;
 
 pub use arena::{Arena, Id, IdMap, IdRange};
+pub use byte_reader::ByteReader;
 pub use codes::{Code, Origin, Warning};
 pub use diagnostic::{Diagnostic, DiagnosticKind, Diagnostics, Requirement, Result, closest};
 pub use source::SourceFile;

@@ -28,7 +28,7 @@
 
 mod abi;
 mod builder;
-mod container;
+pub mod container;
 mod debug;
 mod interface;
 mod llvm;
@@ -44,7 +44,6 @@ mod translate;
 use self::abi::{TypeConverter, UniqueNames};
 use self::builder::Builder;
 use self::container::ContainerPart;
-pub use self::container::compiler_version;
 use self::debug::DebugValueLog;
 use self::interface::ProgramInfo;
 use self::interface::resources::ResourceRecord;

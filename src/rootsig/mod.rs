@@ -17,9 +17,10 @@
 //! - `validate` checks the rules that a root signature must obey by itself.
 //! - `bindings` checks that it provides the resources that a shader uses.
 //! - `register_map` finds the range that binds a register, for both of those checks.
-//! - `serialise` writes the bytes that Direct3D loads.
+//! - `serialise` writes the bytes that Direct3D loads, and `deserialise` reads them.
 
 mod bindings;
+mod deserialise;
 mod keywords;
 mod lexer;
 mod parse;

@@ -25,6 +25,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("reflect",  &["types", "ir"]),
     ("spirv",    &["types", "ir", "passes", "reflect"]),
     ("dxil",     &["types", "ir", "passes", "reflect", "rootsig"]),
+    ("reader",   &["dxil", "rootsig"]),
     ("layout",   &["syntax", "types", "ir", "builtins", "sema"]),
 ];
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::{FlagUse, usage_error};
 use crate::base::{Diagnostic, Result, Span};
+use crate::reader::Container;
 use crate::target::{
     BindingShift, BoundRegister, Descriptor, Export, LanguageVersion, Profile, RegisterClass,
     SpirvDebug, TargetEnv,
@@ -191,7 +192,8 @@ pub fn compiler_version(flag: &FlagUse) -> Result<Vec<u8>> {
     let path = flag.path();
     let library = std::fs::read(&path)
         .map_err(|error| usage_error(format!("cannot read `{}`: {error}", path.display())))?;
-    match crate::dxil::compiler_version(&library) {
+    let container = Container::read(&library).ok();
+    match container.as_ref().and_then(Container::compiler_version) {
         Some(version) => Ok(version.into()),
         None => Err(flag.invalid(0, "a DXIL library with a `VERS` part").into()),
     }

@@ -7,7 +7,7 @@
 //!
 //! | Part | Contents | File |
 //! |---|---|---|
-//! | `SFI0`, `VERS` | Required features; a library's compiler | `interface_parts`, `version` |
+//! | `SFI0`, `VERS` | Required features; a library's compiler | `interface_parts` |
 //! | `ISG1`, `OSG1`, `PSG1` | Signatures | `signature`, `introsort` |
 //! | `PSV0` | What is checked when a pipeline is made | `pipeline_state` |
 //! | `RDAT` | A library's functions, resources and subobjects | `runtime_data` |
@@ -29,28 +29,27 @@ mod runtime_data;
 mod shader_hash;
 mod signature;
 mod source_info;
-mod version;
 
 use std::ops::Range;
 
 use self::binary::WriteBinary;
+pub use self::hash::container_digest;
 pub use self::interface_parts::interface_parts;
 pub use self::pdb::write_pdb;
 pub use self::shader_hash::{ShaderHash, default_pdb_name};
-pub use self::version::compiler_version;
 use super::interface::ProgramInfo;
 use super::shader_kind;
 use crate::rootsig::RootSignature;
 use crate::target::Stage;
 
 /// The size of the container's header, up to the offsets of the parts.
-const HEADER_BYTES: usize = 32;
+pub const HEADER_BYTES: usize = 32;
 /// Where the header holds the digest, which signs everything after itself.
-const DIGEST: Range<usize> = 4..20;
+pub const DIGEST: Range<usize> = 4..20;
 /// The container's major version, 1, and minor version, 0, as two 16-bit numbers.
 const CONTAINER_VERSION: u32 = 1;
 /// The size of the FourCC and the length that come before a part's data.
-const PART_HEADER_BYTES: usize = 8;
+pub const PART_HEADER_BYTES: usize = 8;
 
 /// One part of a container.
 pub struct ContainerPart {
@@ -133,7 +132,7 @@ pub fn assemble(parts: &[&ContainerPart]) -> Vec<u8> {
         part.write_to(&mut bytes);
     }
 
-    let digest = hash::container_digest(&bytes[DIGEST.end..]);
+    let digest = container_digest(&bytes[DIGEST.end..]);
     bytes[DIGEST].copy_from_slice(&digest);
     bytes
 }

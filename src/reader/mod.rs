@@ -1,0 +1,56 @@
+//! Reads compiled DXIL: containers that hlslc made, and those that DXC made.
+//!
+//! Every byte comes from outside, so no offset, count or index is trusted. A damaged input gives a
+//! [`ReadError`]. It never causes a panic, and never takes more time or memory than its size
+//! accounts for.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `container` | The list of parts and its signature, and the edits that keep it valid |
+//! | `program` | The header of a part that holds bitcode |
+//! | `compiler_version` | The part that names the compiler of a library |
+//! | `root_signature` | Checks a stored shader against a stored root signature |
+
+mod compiler_version;
+mod container;
+mod program;
+mod root_signature;
+
+use std::fmt;
+
+pub use self::container::{Container, EditError, Part};
+
+/// Why stored bytes cannot be used. It displays as one clause, such as "the container is cut short".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadError {
+    message: String,
+}
+
+impl ReadError {
+    pub(crate) fn new(message: impl Into<String>) -> ReadError {
+        ReadError {
+            message: message.into(),
+        }
+    }
+
+    /// The error for a part whose contents do not fit its format.
+    pub(crate) fn damaged_part(fourcc: &[u8; 4]) -> ReadError {
+        ReadError::new(format!("the `{}` part is damaged", fourcc.escape_ascii()))
+    }
+
+    /// The error for a container that lacks a part which is needed.
+    pub(crate) fn missing_part(fourcc: &[u8; 4]) -> ReadError {
+        ReadError::new(format!(
+            "the container has no `{}` part",
+            fourcc.escape_ascii()
+        ))
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for ReadError {}
