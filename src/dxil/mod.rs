@@ -48,6 +48,7 @@ use self::debug::DebugValueLog;
 use self::interface::ProgramInfo;
 use self::interface::resources::ResourceRecord;
 use self::llvm::Module;
+pub use self::llvm::bitcode_codes;
 pub use self::passes::pipeline;
 use crate::base::Result;
 use crate::ir;

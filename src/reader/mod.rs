@@ -8,9 +8,11 @@
 //! |---|---|
 //! | `container` | The list of parts and its signature, and the edits that keep it valid |
 //! | `program` | The header of a part that holds bitcode |
+//! | `bitcode/` | The LLVM module in such a part |
 //! | `compiler_version` | The part that names the compiler of a library |
 //! | `root_signature` | Checks a stored shader against a stored root signature |
 
+pub(crate) mod bitcode;
 mod compiler_version;
 mod container;
 mod program;

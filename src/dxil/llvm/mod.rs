@@ -31,6 +31,7 @@ mod printer;
 pub mod types;
 
 pub use self::attributes::FunctionAttributes;
+pub use self::bitcode::codes as bitcode_codes;
 pub use self::incoming::IncomingEdges;
 pub use self::instruction::{
     AtomicRmwOp, BinaryOp, Block, BlockData, CastOp, Edge, Predicate, Terminator, ValueKind,

@@ -1,7 +1,7 @@
 //! The numbers that identify blocks and records in LLVM 3.7's bitcode.
 //!
 //! A record's code means something only within its kind of block, so the same numbers recur. The
-//! fields of each record are described where it is written.
+//! fields of each record are described where it is written or read.
 
 /// The ids of blocks.
 pub mod block {
@@ -15,6 +15,7 @@ pub mod block {
     pub const METADATA: u32 = 15;
     pub const METADATA_ATTACHMENT: u32 = 16;
     pub const TYPES: u32 = 17;
+    pub const USELIST: u32 = 18;
 }
 
 /// The codes of records. Each has its name in LLVM's `LLVMBitCodes.h`, with a shorter prefix.
@@ -39,6 +40,7 @@ pub mod code {
     pub const TYPE_FLOAT: u32 = 3;
     pub const TYPE_DOUBLE: u32 = 4;
     pub const TYPE_LABEL: u32 = 5;
+    pub const TYPE_OPAQUE: u32 = 6;
     pub const TYPE_INTEGER: u32 = 7;
     pub const TYPE_POINTER: u32 = 8;
     pub const TYPE_HALF: u32 = 10;
@@ -59,7 +61,15 @@ pub mod code {
     pub const CST_AGGREGATE: u32 = 7;
     pub const CST_STRING: u32 = 8;
     pub const CST_CSTRING: u32 = 9;
+    pub const CST_CE_BINOP: u32 = 10;
     pub const CST_CE_CAST: u32 = 11;
+    pub const CST_CE_GEP: u32 = 12;
+    pub const CST_CE_SELECT: u32 = 13;
+    pub const CST_CE_EXTRACTELT: u32 = 14;
+    pub const CST_CE_INSERTELT: u32 = 15;
+    pub const CST_CE_SHUFFLEVEC: u32 = 16;
+    pub const CST_CE_CMP: u32 = 17;
+    pub const CST_CE_SHUFVEC_EX: u32 = 19;
     pub const CST_CE_INBOUNDS_GEP: u32 = 20;
     pub const CST_DATA: u32 = 22;
 
@@ -80,12 +90,16 @@ pub mod code {
     pub const VST_ENTRY: u32 = 1;
     pub const VST_BBENTRY: u32 = 2;
 
+    // In a `USELIST` block, which records the order of the uses of values and of basic blocks.
+    pub const USELIST_BB: u32 = 2;
+
     // In a `FUNCTION` block.
     pub const FUNC_DECLAREBLOCKS: u32 = 1;
     pub const INST_BINOP: u32 = 2;
     pub const INST_CAST: u32 = 3;
     pub const INST_EXTRACTELT: u32 = 6;
     pub const INST_INSERTELT: u32 = 7;
+    pub const INST_SHUFFLEVEC: u32 = 8;
     pub const INST_RET: u32 = 10;
     pub const INST_BR: u32 = 11;
     pub const INST_SWITCH: u32 = 12;
@@ -94,6 +108,7 @@ pub mod code {
     pub const INST_ALLOCA: u32 = 19;
     pub const INST_LOAD: u32 = 20;
     pub const INST_EXTRACTVAL: u32 = 26;
+    pub const INST_INSERTVAL: u32 = 27;
     pub const INST_CMP2: u32 = 28;
     pub const INST_VSELECT: u32 = 29;
     pub const FUNC_DEBUG_LOC_AGAIN: u32 = 33;

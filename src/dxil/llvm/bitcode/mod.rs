@@ -26,7 +26,7 @@
 
 mod abbreviations;
 mod bitstream;
-mod codes;
+pub mod codes;
 mod constants;
 mod function;
 mod instructions;
