@@ -36,7 +36,9 @@ impl SourceFile {
         for path in files_under(&root, "rs") {
             let text = fs::read_to_string(&path).unwrap();
             let file = SourceFile::parse(path.strip_prefix(&root).unwrap().into(), &text);
-            if !file.module.iter().any(|name| name == "tests") {
+            // The shared library is a package of its own, which sees only the public API.
+            let is_other_package = path.starts_with(root.join("dxcompiler"));
+            if !is_other_package && !file.module.iter().any(|name| name == "tests") {
                 files.push(file);
             }
         }
