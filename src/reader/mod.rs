@@ -11,16 +11,25 @@
 //! | `bitcode/` | The LLVM module in such a part |
 //! | `compiler_version` | The part that names the compiler of a library |
 //! | `root_signature` | Checks a stored shader against a stored root signature |
+//! | `metadata/`, `type_layout` | What a module says of its interface, and the sizes of its types |
+//! | `runtime_data`, `pdb` | The tables of a library, and the container in a PDB |
+//! | `work_budget` | Keeps the work on an input in proportion to its size |
 
 pub(crate) mod bitcode;
 mod compiler_version;
 mod container;
+mod metadata;
+mod pdb;
 mod program;
 mod root_signature;
+mod runtime_data;
+mod type_layout;
+mod work_budget;
 
 use std::fmt;
 
 pub use self::container::{Container, EditError, Part};
+pub use self::pdb::{container_in_pdb, is_pdb};
 
 /// Why stored bytes cannot be used. It displays as one clause, such as "the container is cut short".
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -16,7 +16,7 @@
 
 use super::binary::WriteBinary;
 
-const MAGIC: &[u8; 32] = b"Microsoft C/C++ MSF 7.00\r\n\x1aDS\0\0\0";
+pub const MAGIC: &[u8; 32] = b"Microsoft C/C++ MSF 7.00\r\n\x1aDS\0\0\0";
 const BLOCK_BYTES: usize = 512;
 
 /// The number of the block that holds the first free block map.

@@ -29,17 +29,17 @@ use crate::dxil::shader_kind;
 use crate::target::{RegisterClass, Stage};
 
 /// The version of the format, `RDAT_Version_10`.
-const VERSION: u32 = 0x10;
+pub const VERSION: u32 = 0x10;
 
 /// A reference to no array or record.
-const NULL_REFERENCE: u32 = u32::MAX;
+pub const NULL_REFERENCE: u32 = u32::MAX;
 
 /// The size of every subobject's record: a kind, a name, and a union of up to four words.
 const SUBOBJECT_RECORD_WORDS: usize = 6;
 
 /// DXC's `RuntimeDataPartType`.
 #[derive(Clone, Copy)]
-enum SectionType {
+pub enum SectionType {
     StringBuffer = 1,
     IndexArrays = 2,
     ResourceTable = 3,

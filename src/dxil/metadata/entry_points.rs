@@ -23,7 +23,7 @@ use crate::target::{ShaderModel, Stage};
 pub(super) const RESOURCES_OPERAND: usize = 3;
 
 /// The tags of an entry point's properties.
-mod tag {
+pub mod tag {
     pub const SHADER_FLAGS: u32 = 0;
     pub const GS_STATE: u32 = 1;
     pub const DS_STATE: u32 = 2;

@@ -8,13 +8,13 @@
 //! DXC defines the records in `docs/DXIL.rst` and `DxilMetadataHelper.h`.
 
 mod counters;
-mod entry_points;
+pub mod entry_points;
 mod named;
 mod reflection;
-mod resources;
-mod signatures;
+pub mod resources;
+pub mod signatures;
 mod tagged_lists;
-mod type_annotations;
+pub mod type_annotations;
 
 pub use self::named::add_named_metadata;
 pub use self::reflection::{reflection_metadata, statistics_bitcode};

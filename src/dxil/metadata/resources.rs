@@ -37,7 +37,7 @@ pub(super) const NAME_OPERAND: usize = 2;
 const UNBOUNDED: u32 = u32::MAX;
 
 /// The tags of a resource's properties.
-mod tag {
+pub mod tag {
     pub const ELEMENT_TYPE: u32 = 0;
     pub const ELEMENT_STRIDE: u32 = 1;
     pub const SAMPLER_FEEDBACK_KIND: u32 = 2;

@@ -23,7 +23,7 @@ use crate::dxil::llvm::{MdNode, Module};
 const NOT_PACKED: (u32, u8) = (u32::MAX, u8::MAX);
 
 /// The tags of an element's properties. A property that is 0 is left out.
-mod tag {
+pub mod tag {
     pub const OUTPUT_STREAM: u32 = 0;
     pub const DYNAMIC_INDEX_MASK: u32 = 2;
     pub const USAGE_MASK: u32 = 3;

@@ -30,10 +30,10 @@ use crate::target::Majorness;
 use crate::types::{Field, LayoutRule, Resource, Scalar, Shape, StructId, Ty, TyKind};
 
 /// The tag that opens the list of struct annotations.
-const STRUCT_ANNOTATIONS_TAG: u32 = 0;
+pub const STRUCT_ANNOTATIONS_TAG: u32 = 0;
 
 /// The tags in the annotation of a field.
-mod tag {
+pub mod tag {
     /// A tuple of the rows, the columns and the orientation.
     pub const MATRIX: u32 = 2;
     /// The offset in bytes in a constant buffer, or in bits for a bit-field.
@@ -49,7 +49,7 @@ mod tag {
 }
 
 // The values of DXC's `MatrixOrientation`.
-const ROW_MAJOR: u32 = 1;
+pub const ROW_MAJOR: u32 = 1;
 const COLUMN_MAJOR: u32 = 2;
 
 /// The operands of a field's annotation: tags, each followed by its value.
