@@ -54,7 +54,7 @@ mod target;
 pub mod testing;
 mod types;
 
-pub use api::{Compiler, Diagnostic, Error, ErrorKind, Location, Options, Output, compile};
+pub use api::{Compiler, Diagnostic, Error, ErrorKind, Location, Options, Output, compile, dxc};
 pub use driver::{Pdb, Severity};
 pub use target::Target;
 

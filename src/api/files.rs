@@ -28,7 +28,7 @@ impl FileSystem for CallerFiles<'_> {
 
 /// Resolves `.` and `..` in the text of a path, so that `a/../b.h` is `b.h`. The caller's files
 /// need not be on a disk, so no link is followed.
-fn normalised(path: &Path) -> PathBuf {
+pub fn normalised(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for part in path.components() {
         match part {

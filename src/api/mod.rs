@@ -1,5 +1,6 @@
 //! The library's public face: the [`Compiler`], and what it takes and gives.
 
+pub mod dxc;
 mod files;
 mod options;
 mod results;
@@ -68,34 +69,38 @@ impl Compiler {
             source: source.as_ref().to_owned(),
             options: options.clone(),
         };
-        if cfg!(target_family = "wasm") {
-            // WebAssembly has no threads, so the compile uses the caller's stack.
-            let include = RefCell::new(include);
-            return input.compile(&|path| include.borrow_mut()(&path));
-        }
-        self.compile_on_worker(input, &mut include)
+        self.run(
+            move |include| input.compile(include),
+            &mut |path: PathBuf| include(&path),
+        )?
     }
 
-    /// Runs the compile on a worker, while this thread answers its requests for includes.
-    fn compile_on_worker(
+    /// Runs `work` on a worker, while this thread answers its requests for files with `read`.
+    fn run<Request: Send + 'static, T: Send + 'static>(
         &self,
-        input: Input,
-        include: &mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
-    ) -> Result<Output, Error> {
+        work: impl FnOnce(&dyn Fn(Request) -> io::Result<Vec<u8>>) -> T + Send + 'static,
+        read: &mut dyn FnMut(Request) -> io::Result<Vec<u8>>,
+    ) -> Result<T, Error> {
+        if cfg!(target_family = "wasm") {
+            // WebAssembly has no threads, so the compile uses the caller's stack.
+            let read = RefCell::new(read);
+            return Ok(work(&|request| read.borrow_mut()(request)));
+        }
+
         let (ask, requests) = mpsc::channel();
         let (answer, answers) = mpsc::channel();
         let work = move || {
-            input.compile(&|path| {
-                _ = ask.send(path);
+            work(&|request| {
+                _ = ask.send(request);
                 answers.recv().map_err(io::Error::other)?
             })
         };
         let running = self.workers.start(work).map_err(Error::internal)?;
         // The loop ends when the work does, which drops `ask`.
-        for path in requests {
-            _ = answer.send(include(&path));
+        for request in requests {
+            _ = answer.send(read(request));
         }
-        running.wait().map_err(Error::internal)?
+        running.wait().map_err(Error::internal)
     }
 }
 

@@ -22,9 +22,7 @@ pub use self::reports::{Report, Severity};
 pub use self::request::{Job, Request};
 use self::stages::{Checked, Lowered, Preprocessed};
 pub use self::stages::{Pdb, Product};
-#[cfg(feature = "testing")]
-pub use self::workers::STACK_SIZE;
-pub use self::workers::{WorkerError, Workers};
+pub use self::workers::{STACK_SIZE, WorkerError, Workers};
 use crate::base::files::FileSystem;
 use crate::base::{Diagnostics, Result};
 use crate::sema::Program;

@@ -7,6 +7,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `container` | The list of parts and its signature, and the edits that keep it valid |
+//! | `integrity` | Checks that the parts fit together and match the signature |
 //! | `program` | The header of a part that holds bitcode |
 //! | `bitcode/` | The LLVM module in such a part |
 //! | `compiler_version` | The part that names the compiler of a library |
@@ -18,6 +19,7 @@
 pub(crate) mod bitcode;
 mod compiler_version;
 mod container;
+mod integrity;
 mod metadata;
 mod pdb;
 mod program;

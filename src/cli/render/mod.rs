@@ -8,7 +8,7 @@ use std::io::Write;
 use anstream::{AutoStream, ColorChoice};
 
 use crate::driver::Report;
-use crate::driver::reports::text::plain_lines;
+use crate::driver::reports::text::{msvc_lines, vi_lines};
 
 /// The values of `-fdiagnostics-format`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,12 +65,8 @@ impl Format {
         match self {
             Format::Rich => rich::text(report),
             Format::Clang => report.to_string(),
-            Format::Msvc => plain_lines(report, |at| {
-                format!("{}({},{})", at.file, at.line, at.column)
-            }),
-            Format::Vi => plain_lines(report, |at| {
-                format!("{} +{}:{}", at.file, at.line, at.column)
-            }),
+            Format::Msvc => msvc_lines(report),
+            Format::Vi => vi_lines(report),
             Format::Json => json::text(report),
         }
     }

@@ -80,6 +80,20 @@ pub fn plain_lines(report: &Report, spell_location: impl Fn(&Location) -> String
     text
 }
 
+/// The report in MSVC's form, `file(3,5): error: …`.
+pub fn msvc_lines(report: &Report) -> String {
+    plain_lines(report, |at| {
+        format!("{}({},{})", at.file, at.line, at.column)
+    })
+}
+
+/// The report in vi's form, `file +3:5: error: …`.
+pub fn vi_lines(report: &Report) -> String {
+    plain_lines(report, |at| {
+        format!("{} +{}:{}", at.file, at.line, at.column)
+    })
+}
+
 /// A report displays in Clang's form.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -4,7 +4,7 @@
 //! that is empty or ends with a NUL. Only such a blob has `IDxcBlobUtf8` or `IDxcBlobWide`.
 
 use std::borrow::Cow;
-use std::ffi::{c_char, c_void};
+use std::ffi::c_char;
 
 use crate::com::{
     Bool, Class, ComPtr, Guid, HResult, IUnknown, Interface, Out, Result, Vtable, WideChar,
@@ -34,13 +34,6 @@ interface! {
     IDxcBlobWide: IDxcBlobEncoding = "a3f84eab-0faa-497e-a39c-ee6ed60b2d84" {
         fn GetStringPointer() -> *const WideChar;
         fn GetStringLength() -> usize;
-    }
-
-    /// An allocator of the host's. Its later methods are never called, and are left out.
-    IMalloc: IUnknown = "00000002-0000-0000-c000-000000000046" {
-        fn Alloc(size: usize) -> *mut c_void;
-        fn Realloc(memory: *mut c_void, size: usize) -> *mut c_void;
-        fn Free(memory: *mut c_void) -> ();
     }
 }
 

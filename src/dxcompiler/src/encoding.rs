@@ -48,7 +48,7 @@ impl CodePage {
     }
 
     /// Parts text from its byte-order mark, and gives the encoding that the mark stands for.
-    pub fn strip_mark(self, bytes: &[u8]) -> (CodePage, &[u8]) {
+    fn strip_mark(self, bytes: &[u8]) -> (CodePage, &[u8]) {
         for (mark, marked) in BYTE_ORDER_MARKS {
             if let Some(text) = bytes.strip_prefix(mark)
                 && (self == marked || self == CodePage::UNSPECIFIED)
@@ -57,6 +57,23 @@ impl CodePage {
             }
         }
         (self, bytes)
+    }
+
+    /// Leaves out the byte-order mark of text that is known to have this encoding. Bytes of no
+    /// stated encoding may be binary, and stay whole.
+    pub fn without_own_mark(self, bytes: &[u8]) -> &[u8] {
+        match self {
+            CodePage::UNSPECIFIED => bytes,
+            _ => self.strip_mark(bytes).1,
+        }
+    }
+
+    /// This encoding if it is stated, or else that of the text's byte-order mark, or else `default`.
+    pub fn or(self, default: CodePage, bytes: &[u8]) -> CodePage {
+        match self.strip_mark(bytes).0 {
+            CodePage::UNSPECIFIED => default,
+            known => known,
+        }
     }
 
     /// Converts text to UTF-8, without its byte-order mark or the NULs at its end.

@@ -6,10 +6,20 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod arguments;
 mod blob;
 mod classes;
 mod com;
+mod compiler;
+mod container_builder;
 mod encoding;
+mod includes;
+mod result;
+mod stream;
+mod utils;
+mod validator;
+mod version;
+mod worker;
 
 use crate::com::{Guid, HResult, IUnknown, In, OutAny};
 

@@ -21,10 +21,14 @@ impl HResult {
     pub const E_OUTOFMEMORY: HResult = HResult(0x8007_000E);
     pub const E_INVALIDARG: HResult = HResult(0x8007_0057);
     pub const REGDB_E_CLASSNOTREG: HResult = HResult(0x8004_0154);
+    pub const STG_E_INVALIDFUNCTION: HResult = HResult(0x8003_0001);
+    pub const STG_E_ACCESSDENIED: HResult = HResult(0x8003_0005);
+    pub const DXC_E_IR_VERIFICATION_FAILED: HResult = HResult(0x80AA_0009);
     pub const DXC_E_STRING_ENCODING_FAILED: HResult = HResult(0x80AA_000C);
     pub const DXC_E_CONTAINER_INVALID: HResult = HResult(0x80AA_000D);
     pub const DXC_E_DUPLICATE_PART: HResult = HResult(0x80AA_0011);
     pub const DXC_E_MISSING_PART: HResult = HResult(0x80AA_0012);
+    pub const DXC_E_INCORRECT_ROOT_SIGNATURE: HResult = HResult(0x80AA_0014);
     pub const DXC_E_GENERAL_INTERNAL_ERROR: HResult = HResult(0x80AA_0018);
 
     /// Wraps an error number of the system, as `HRESULT_FROM_WIN32` does. Outside Windows, DXC

@@ -29,7 +29,7 @@ pub trait Class: Sized + Send + Sync + 'static {
 
 /// One interface of the class `T`.
 pub struct Vtable<T> {
-    address: *const c_void,
+    pub(super) address: *const c_void,
     includes: fn(&Guid) -> bool,
     class: PhantomData<T>,
 }

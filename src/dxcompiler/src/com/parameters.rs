@@ -34,6 +34,8 @@ pub struct Out<'a, T>(Option<NonNull<T>>, PhantomData<&'a mut T>);
 pub type OutPtr<'a, I> = Out<'a, Option<ComPtr<I>>>;
 
 impl<'a, T> Out<'a, T> {
+    pub const NULL: Out<'a, T> = Out(None, PhantomData);
+
     /// Lends a variable to a method that we call.
     pub fn to(variable: &'a mut T) -> Out<'a, T> {
         Out(Some(NonNull::from(variable)), PhantomData)

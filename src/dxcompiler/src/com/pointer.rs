@@ -71,6 +71,15 @@ impl<I: Interface + ?Sized> ComPtr<I> {
         unsafe { ComPtr::from_raw(raw) }
     }
 
+    /// Whether this is one of our objects that holds a `T`. `QueryInterface` could not tell, since
+    /// a host's object may pass that call on to one of ours.
+    ///
+    /// Rust may keep several copies of a vtable, so only `true` can be relied on.
+    pub fn is_instance_of<T: Class>(&self) -> bool {
+        let address = std::ptr::from_ref(self.functions()).cast();
+        T::INTERFACES.iter().any(|vtable| vtable.address == address)
+    }
+
     /// Asks the object for another of its interfaces.
     pub fn cast<J: Interface + ?Sized>(&self) -> Option<ComPtr<J>> {
         let found = self.query(&J::IID).ok()?;

@@ -36,6 +36,8 @@ pub fn from_wide(characters: &[WideChar]) -> Result<String> {
 pub struct WideStr<'a>(*const WideChar, PhantomData<&'a WideChar>);
 
 impl<'a> WideStr<'a> {
+    pub const NULL: WideStr<'a> = WideStr(std::ptr::null(), PhantomData);
+
     /// Lends what [`to_wide`] made to a method that we call.
     pub fn new(characters: &'a [WideChar]) -> WideStr<'a> {
         assert_eq!(characters.last(), Some(&0), "a wide string ends with a NUL");
