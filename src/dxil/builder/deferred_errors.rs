@@ -9,6 +9,7 @@ use crate::base::{Code, Diagnostic, Requirement, Result};
 use crate::dxil::llvm::types::Type;
 use crate::dxil::llvm::{BinaryOp, Value, ValueKind};
 use crate::ir::{Context, Loc};
+use crate::target::ShaderModel;
 
 /// A rule of the validator that an instruction breaks.
 pub struct DeferredError {
@@ -30,15 +31,15 @@ impl Builder {
         });
     }
 
-    /// Defers an error on `instruction` if the shader model is older than 6.`minor`. `what` names
-    /// the feature in the message.
-    pub fn require_model(&mut self, instruction: Value, minor: u8, what: &str) {
-        if self.model.0 < minor {
+    /// Defers an error on `instruction` if the shader model is older than `model`. The message
+    /// starts with `feature`.
+    pub fn require_model(&mut self, instruction: Value, model: ShaderModel, feature: &str) {
+        if self.model < model {
             self.deferred_errors.push(DeferredError {
                 instruction,
                 code: Code::DxilUnavailable,
-                message: format!("{what} needs shader model 6.{minor} or later"),
-                requirement: Some(Requirement::ShaderModel(minor)),
+                message: format!("{feature} needs shader model {model} or later"),
+                requirement: Some(Requirement::ShaderModel(model.0)),
             });
         }
     }
@@ -67,7 +68,8 @@ impl Builder {
         value
     }
 
-    /// Checks a value that is to be stored in a resource, where the validator refuses `undef`.
+    /// Returns a value that is to be stored in a resource. The validator refuses `undef` there, so
+    /// that becomes an error placeholder.
     pub fn require_defined(&mut self, value: Value) -> Value {
         if !self.module.is_undef(value) {
             return value;

@@ -1,9 +1,20 @@
-//! The builder's methods for LLVM's own instructions: arithmetic, comparisons, casts, selects and
-//! addresses.
+//! The builder's methods for LLVM's own instructions: arithmetic, comparisons, casts, selects,
+//! addresses, loads and stores.
+//!
+//! A method that returns a computed value may append nothing, because the value can be a constant
+//! or an earlier instruction.
 
 use super::{Builder, Lanes, fold};
-use crate::dxil::llvm::types::{AddressSpace, I32, Type};
+use crate::dxil::llvm::types::{AddressSpace, I32, Type, VOID};
 use crate::dxil::llvm::{BinaryOp, CastOp, Predicate, Value, ValueKind};
+
+/// A private `i32` variable that stands for nothing in the source. It starts as 0, and all
+/// functions share it.
+#[derive(Clone, Copy)]
+pub struct InternalGlobal {
+    pub name: &'static str,
+    pub is_constant: bool,
+}
 
 impl Builder {
     /// Replaces `undef` by zero. The validator allows `undef` only in phis and stores.
@@ -15,16 +26,31 @@ impl Builder {
         }
     }
 
+    /// Returns these values with each `undef` replaced by zero.
+    pub fn undefs_to_zero(&mut self, values: &[Value]) -> Lanes {
+        values
+            .iter()
+            .map(|&value| self.undef_to_zero(value))
+            .collect()
+    }
+
     /// Returns `left op right`, folded if possible.
     pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
-        let operands = [self.undef_to_zero(left), self.undef_to_zero(right)];
-        fold::binary(self, op, operands)
+        let left = self.undef_to_zero(left);
+        let right = self.undef_to_zero(right);
+        fold::binary(self, op, left, right)
     }
 
     /// Returns `left op right`, where `right` holds the bits of a constant of `left`'s integer
     /// type.
     pub fn binary_imm(&mut self, op: BinaryOp, left: Value, right: u64) -> Value {
         let right = self.module.const_scalar(self.ty(left), right);
+        self.binary(op, left, right)
+    }
+
+    /// Returns `left op right`, where `right` becomes a constant of `left`'s float type.
+    pub fn binary_float_imm(&mut self, op: BinaryOp, left: Value, right: f64) -> Value {
+        let right = self.module.const_float(self.ty(left), right);
         self.binary(op, left, right)
     }
 
@@ -35,8 +61,9 @@ impl Builder {
 
     /// Returns the comparison of two values, folded if possible.
     pub fn compare(&mut self, predicate: Predicate, left: Value, right: Value) -> Value {
-        let operands = [self.undef_to_zero(left), self.undef_to_zero(right)];
-        fold::compare(self, predicate, operands)
+        let left = self.undef_to_zero(left);
+        let right = self.undef_to_zero(right);
+        fold::compare(self, predicate, left, right)
     }
 
     /// Compares `left` with the constant of its type that has the bits `right`.
@@ -47,10 +74,12 @@ impl Builder {
 
     /// Casts a value, unless it has the type `to` already.
     pub fn cast(&mut self, op: CastOp, value: Value, to: Type) -> Value {
-        match self.ty(value) {
-            from if from == to => value,
-            _ if self.module.is_undef(value) => self.module.undef(to),
-            _ => fold::cast(self, op, value, to),
+        if self.ty(value) == to {
+            value
+        } else if self.module.is_undef(value) {
+            self.module.undef(to)
+        } else {
+            fold::cast(self, op, value, to)
         }
     }
 
@@ -75,46 +104,51 @@ impl Builder {
 
     /// Adds a stack variable to the entry block, and returns the pointer to it.
     pub fn alloca(&mut self, ty: Type) -> Value {
-        let (pointer, one) = (
-            self.module.types.pointer(ty, AddressSpace::Private),
-            self.module.const_i32(1),
-        );
-        self.in_entry_block(|b| b.append(ValueKind::Alloca, pointer, &[one]))
+        let pointer_type = self.module.types.pointer(ty, AddressSpace::Private);
+        let element_count = self.module.const_i32(1);
+        self.in_entry_block(|b| b.append(ValueKind::Alloca, pointer_type, &[element_count]))
     }
 
-    /// Returns a pointer to the compiler's own private `i32` with this name. The integer starts as
-    /// 0, and all functions share it.
-    pub fn internal_global(&mut self, name: &'static str, constant: bool) -> Value {
+    /// Returns a pointer to the `i32` in one of the compiler's own variables. The variable is added
+    /// to the module at its first use, as an array of one element.
+    pub fn internal_global(&mut self, global: InternalGlobal) -> Value {
         let module = &mut self.module;
         let zero = module.const_i32(0);
-        let global = *self.internal_globals.entry(name).or_insert_with(|| {
+        let array = *self.internal_globals.entry(global.name).or_insert_with(|| {
             let ty = module.types.array(I32, 1);
-            let initial = module.intern_constant(ValueKind::Aggregate, ty, &[zero]);
+            let initializer = module.intern_constant(ValueKind::Aggregate, ty, &[zero]);
             module.add_global(
-                name.into(),
+                global.name.into(),
                 ty,
                 AddressSpace::Private,
-                Some(initial),
-                constant,
+                Some(initializer),
+                global.is_constant,
             )
         });
-        self.gep(I32, &[global, zero, zero])
+        self.gep(I32, &[array, zero, zero])
     }
 
-    /// Returns a `getelementptr` that points to a `ty`. The operands are a pointer and its indices.
-    pub fn gep(&mut self, ty: Type, operands: &[Value]) -> Value {
-        let ty = self
-            .module
-            .types
-            .pointer(ty, self.module.address_space(operands[0]));
-        match operands
-            .iter()
-            .all(|&operand| self.module[operand].kind.is_constant())
-        {
-            true => self
-                .module
-                .intern_constant(ValueKind::ConstantGep, ty, operands),
-            false => self.append_pure(ValueKind::GetElementPtr, ty, operands),
+    /// Returns a `getelementptr` that points to a `pointee`. The operands are a pointer and its
+    /// indices. If they are all constants, the result is a constant expression.
+    pub fn gep(&mut self, pointee: Type, operands: &[Value]) -> Value {
+        let module = &mut self.module;
+        let space = module.address_space(operands[0]);
+        let ty = module.types.pointer(pointee, space);
+        let is_constant = |&operand: &Value| module[operand].kind.is_constant();
+        if operands.iter().all(is_constant) {
+            module.intern_constant(ValueKind::ConstantGep, ty, operands)
+        } else {
+            self.append_pure(ValueKind::GetElementPtr, ty, operands)
         }
+    }
+
+    /// Appends a load of a `ty` through a pointer.
+    pub fn load(&mut self, ty: Type, pointer: Value) -> Value {
+        self.append(ValueKind::Load, ty, &[pointer])
+    }
+
+    /// Appends a store through a pointer, and returns the instruction.
+    pub fn store(&mut self, pointer: Value, value: Value) -> Value {
+        self.append(ValueKind::Store, VOID, &[pointer, value])
     }
 }

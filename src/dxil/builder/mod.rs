@@ -30,9 +30,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use self::deferred_errors::DeferredError;
+pub use self::instructions::InternalGlobal;
 pub use self::op_calls::overload_suffix;
 use super::llvm::types::{self, F16, Type, VOID};
-use super::llvm::{Block, BlockData, Module, Value, ValueKind};
+use super::llvm::{Block, BlockData, Module, Terminator, Value, ValueKind};
 use crate::ir::Loc;
 use crate::target::{ShaderModel, Stage};
 
@@ -69,7 +70,7 @@ pub struct Builder {
     callees: FxHashMap<(&'static str, Type), u32>,
     /// The type `%dx.types.Handle`, once it has been needed.
     handle_type: Option<Type>,
-    /// The private variables that stand for no source variable, by name.
+    /// The pointer to each [`InternalGlobal`] that has been used, by its name.
     internal_globals: FxHashMap<&'static str, Value>,
 }
 
@@ -131,6 +132,11 @@ impl Builder {
     pub fn enter_block(&mut self, block: Block) {
         self.module.functions[self.function].blocks.push(block);
         self.block = block;
+    }
+
+    /// Returns the terminator of the current block, to be filled in. It starts as a `ret void`.
+    pub fn terminator(&mut self) -> &mut Terminator {
+        &mut self.module.blocks[self.block].terminator
     }
 
     /// Runs `build` at the end of the function's entry block. The instructions that it makes must
@@ -199,8 +205,9 @@ impl Builder {
             .shrink_to(CSE_CAPACITY, |&known| cse_hash(&self.module, known));
     }
 
-    /// Marks an instruction `precise`, if that is asked for and the instruction can be. Only float
-    /// arithmetic can, and a call of an op only if it is not of min-precision.
+    /// Marks an instruction `precise` if [`Builder::precise`] is set. Only an instruction with a
+    /// float operand takes the mark. A call of an op must also have a result, and must not be of
+    /// min-precision.
     fn mark_precise(&mut self, instruction: Value) {
         if !self.precise {
             return;

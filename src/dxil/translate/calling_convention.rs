@@ -1,7 +1,16 @@
-//! How the arguments and the result of a function pass between libraries. The convention is DXC's.
+//! Passes arguments and results between the functions of libraries, by DXC's calling convention.
 //!
-//! Scalars, vectors and matrices pass as values, a matrix by rows whatever its majorness. Structs, arrays and all that
-//! is `out` pass by pointer, and a struct or an array is returned through a pointer that comes first.
+//! Scalars, vectors and matrices pass as values, and a matrix passes by rows whatever its
+//! majorness. Structs, arrays, and `out` and `inout` parameters pass by pointer. A struct or an
+//! array is returned through an extra pointer that comes first:
+//!
+//! ```text
+//! float3 f(float3 v, out int n)       <3 x float> @f(<3 x float> %v, i32* %n)
+//! S g(S s)                            void @g(%struct.S* %result, %struct.S* %s)
+//! ```
+//!
+//! Inside a function every value is a list of scalars. So arguments and results are *packed* into
+//! these types on their way out of a function, and *unpacked* on their way in.
 
 use super::memory::unflattened::{self, UnflattenedPointer};
 use crate::dxil::abi::{TypeConverter, VectorLayout, register_type};
@@ -12,39 +21,12 @@ use crate::ir::{Direction, Parameter, Prototype};
 use crate::target::Majorness;
 use crate::types::{Ty, TyKind, Types};
 
-fn by_pointer(types: &Types, parameter: &Parameter) -> bool {
-    parameter.direction != Direction::In
-        || matches!(
-            types.kind(parameter.ty),
-            TyKind::Struct(_) | TyKind::Array(..)
-        )
-}
-
-/// The parameter that takes the result, if one does.
-fn result_parameter(types: &Types, prototype: &Prototype) -> Option<Parameter> {
-    let (ty, majorness) = (prototype.result, prototype.result_majorness);
-    let result = Parameter {
-        ty,
-        direction: Direction::In,
-        is_const: false,
-        majorness,
-    };
-    by_pointer(types, &result).then_some(Parameter {
-        direction: Direction::Out,
-        ..result
-    })
-}
-
-fn value_type(module: &mut Module, converter: &mut TypeConverter, ty: Ty) -> Type {
-    match ty {
-        Ty::VOID => VOID,
-        _ if ty.is_scalar() => register_type(ty.element()),
-        _ if ty.is_vector() => module.types.intern(TypeKind::Vector(
-            register_type(ty.element()),
-            ty.lanes().into(),
-        )),
-        _ => converter.convert(module, ty),
-    }
+/// An argument as the body of an exported function sees it.
+pub enum ReceivedArgument<'a> {
+    /// The scalars of an `in` argument.
+    Value(Lanes),
+    /// The caller's memory for an `out` or `inout` argument.
+    Reference(UnflattenedPointer<'a>),
 }
 
 /// Returns the LLVM types of a linked function's result and then of its parameters.
@@ -53,53 +35,23 @@ pub fn function_signature(
     converter: &mut TypeConverter,
     prototype: &Prototype,
 ) -> Vec<Type> {
-    let (types, result) = (
-        converter.hlsl_types,
-        result_parameter(converter.hlsl_types, prototype),
-    );
-    let mut signature = vec![if result.is_some() {
-        VOID
-    } else {
-        value_type(module, converter, prototype.result)
-    }];
-    for parameter in result.iter().chain(&prototype.params) {
-        signature.push(match by_pointer(types, parameter) {
-            true => {
-                let held = converter.convert(module, parameter.ty);
-                module.types.pointer(held, AddressSpace::Private)
-            }
-            false => value_type(module, converter, parameter.ty),
-        });
+    let types = converter.hlsl_types;
+    let result_parameter = result_parameter(types, prototype);
+    let result_type = match result_parameter {
+        Some(_) => VOID,
+        None => packed_type(module, converter, prototype.result),
+    };
+
+    let mut signature = vec![result_type];
+    for parameter in result_parameter.iter().chain(&prototype.params) {
+        if passes_by_pointer(types, parameter) {
+            let pointee = converter.convert(module, parameter.ty);
+            signature.push(module.types.pointer(pointee, AddressSpace::Private));
+        } else {
+            signature.push(packed_type(module, converter, parameter.ty));
+        }
     }
     signature
-}
-
-/// The validator allows no `extractvalue` on a matrix, so it is made and taken apart in memory.
-fn pack(b: &mut Builder, converter: &mut TypeConverter, ty: Ty, lanes: &[Value]) -> Value {
-    let held = value_type(&mut b.module, converter, ty);
-    if !ty.is_matrix() {
-        return unflattened::build_vector(b, held, lanes);
-    }
-    let memory =
-        UnflattenedPointer::allocate(b, converter, ty, Majorness::Row, VectorLayout::LlvmVectors);
-    memory.store(b, lanes);
-    b.append(ValueKind::Load, held, &[memory.base])
-}
-
-fn unpack(b: &mut Builder, converter: &mut TypeConverter, ty: Ty, value: Value) -> Lanes {
-    if !ty.is_matrix() {
-        return unflattened::extract_elements(b, value);
-    }
-    let memory =
-        UnflattenedPointer::allocate(b, converter, ty, Majorness::Row, VectorLayout::LlvmVectors);
-    b.append(ValueKind::Store, VOID, &[memory.base, value]);
-    memory.load(b)
-}
-
-/// An argument as the body of an exported function sees it.
-pub enum ReceivedArgument<'a> {
-    Value(Lanes),
-    Reference(UnflattenedPointer<'a>),
 }
 
 /// Starts an exported function: returns the value or the memory of each of its arguments.
@@ -108,19 +60,29 @@ pub fn receive_arguments<'a>(
     converter: &mut TypeConverter<'a>,
     prototype: &Prototype,
 ) -> Vec<ReceivedArgument<'a>> {
-    let (types, all) = (converter.hlsl_types, b.parameters());
-    let own = &all[all.len() - prototype.params.len()..];
-    let receive = |(parameter, &value): (&Parameter, &Value)| {
-        let memory = UnflattenedPointer::new(types, value, parameter.ty, parameter.majorness);
-        match parameter.direction {
-            Direction::In if by_pointer(types, parameter) => {
-                ReceivedArgument::Value(memory.load(b))
-            }
-            Direction::In => ReceivedArgument::Value(unpack(b, converter, parameter.ty, value)),
-            Direction::Out | Direction::InOut => ReceivedArgument::Reference(memory),
+    let types = converter.hlsl_types;
+    // Skip the pointer for the result, if there is one.
+    let llvm_parameters = b.parameters();
+    let declared = &llvm_parameters[llvm_parameters.len() - prototype.params.len()..];
+
+    let mut arguments = Vec::with_capacity(declared.len());
+    for (parameter, &value) in prototype.params.iter().zip(declared) {
+        if !passes_by_pointer(types, parameter) {
+            arguments.push(ReceivedArgument::Value(unpack(
+                b,
+                converter,
+                parameter.ty,
+                value,
+            )));
+            continue;
         }
-    };
-    prototype.params.iter().zip(own).map(receive).collect()
+        let pointer = UnflattenedPointer::new(types, value, parameter.ty, parameter.majorness);
+        arguments.push(match parameter.direction {
+            Direction::In => ReceivedArgument::Value(pointer.load(b)),
+            Direction::Out | Direction::InOut => ReceivedArgument::Reference(pointer),
+        });
+    }
+    arguments
 }
 
 /// Ends an exported function by handing back the scalars of its result.
@@ -130,22 +92,18 @@ pub fn return_result(
     prototype: &Prototype,
     lanes: &[Value],
 ) {
-    if let Some(result) = result_parameter(converter.hlsl_types, prototype) {
-        UnflattenedPointer::new(
-            converter.hlsl_types,
-            b.parameters()[0],
-            result.ty,
-            result.majorness,
-        )
-        .store(b, lanes);
+    let types = converter.hlsl_types;
+    if let Some(result) = result_parameter(types, prototype) {
+        let base = b.parameters()[0];
+        UnflattenedPointer::new(types, base, result.ty, result.majorness).store(b, lanes);
     } else if prototype.result != Ty::VOID {
         let value = pack(b, converter, prototype.result, lanes);
-        b.module.blocks[b.block].terminator.operand = Some(value);
+        b.terminator().operand = Some(value);
     }
 }
 
-/// Calls another library's function. `inputs` and the returned scalars are as in
-/// [`crate::ir::Op::Import`].
+/// Calls another library's function. `inputs` are the scalars of the `in` and `inout` arguments.
+/// Returns the scalars of the result, and then those of the `out` and `inout` arguments.
 pub fn call_import(
     b: &mut Builder,
     converter: &mut TypeConverter,
@@ -153,45 +111,113 @@ pub fn call_import(
     callee: u32,
     mut inputs: &[Value],
 ) -> Lanes {
-    let (types, result) = (
-        converter.hlsl_types,
-        result_parameter(converter.hlsl_types, prototype),
-    );
-    let (mut arguments, mut outputs) = (Vec::new(), Vec::new());
-    for parameter in result.iter().chain(&prototype.params) {
-        let width = if parameter.direction == Direction::Out {
-            0
-        } else {
-            types.contents(parameter.ty).leaves
+    let types = converter.hlsl_types;
+    let result_parameter = result_parameter(types, prototype);
+
+    // Pack each argument, or copy it into a temporary.
+    let mut arguments = Vec::new();
+    let mut outputs = Vec::new();
+    for parameter in result_parameter.iter().chain(&prototype.params) {
+        let width = match parameter.direction {
+            Direction::In | Direction::InOut => types.contents(parameter.ty).leaves as usize,
+            Direction::Out => 0,
         };
-        let (own, rest) = inputs.split_at(width as usize);
-        inputs = rest;
-        if !by_pointer(types, parameter) {
-            arguments.push(pack(b, converter, parameter.ty, own));
+        let (input, later_inputs) = inputs.split_at(width);
+        inputs = later_inputs;
+
+        if !passes_by_pointer(types, parameter) {
+            arguments.push(pack(b, converter, parameter.ty, input));
             continue;
         }
-        let memory = UnflattenedPointer::allocate(
-            b,
-            converter,
-            parameter.ty,
-            parameter.majorness,
-            VectorLayout::LlvmVectors,
-        );
+        let temporary = allocate_temporary(b, converter, parameter.ty, parameter.majorness);
         if parameter.direction != Direction::Out {
-            memory.store(b, own);
+            temporary.store(b, input);
         }
-        arguments.push(memory.base);
-        outputs.extend((parameter.direction != Direction::In).then_some(memory));
+        arguments.push(temporary.base);
+        if parameter.direction != Direction::In {
+            outputs.push(temporary);
+        }
     }
-    let returned = b.result_type(callee);
-    let call = b.append(ValueKind::CallFunction(callee), returned, &arguments);
-    let mut lanes = if returned == VOID {
+
+    let result_type = b.result_type(callee);
+    let call = b.append(ValueKind::CallFunction(callee), result_type, &arguments);
+
+    // Unpack the result, and read back the temporaries that the callee has written.
+    let mut lanes = if result_type == VOID {
         Lanes::new()
     } else {
         unpack(b, converter, prototype.result, call)
     };
-    outputs
-        .iter()
-        .for_each(|memory| lanes.extend(memory.load(b)));
+    for temporary in &outputs {
+        lanes.extend(temporary.load(b));
+    }
     lanes
+}
+
+fn is_struct_or_array(types: &Types, ty: Ty) -> bool {
+    matches!(types.kind(ty), TyKind::Struct(_) | TyKind::Array(..))
+}
+
+fn passes_by_pointer(types: &Types, parameter: &Parameter) -> bool {
+    parameter.direction != Direction::In || is_struct_or_array(types, parameter.ty)
+}
+
+/// Returns the extra `out` parameter through which a function returns a struct or an array.
+fn result_parameter(types: &Types, prototype: &Prototype) -> Option<Parameter> {
+    if !is_struct_or_array(types, prototype.result) {
+        return None;
+    }
+    Some(Parameter {
+        ty: prototype.result,
+        direction: Direction::Out,
+        is_const: false,
+        majorness: prototype.result_majorness,
+    })
+}
+
+/// Returns the LLVM type in which a `ty` passes as a value.
+fn packed_type(module: &mut Module, converter: &mut TypeConverter, ty: Ty) -> Type {
+    if ty == Ty::VOID {
+        VOID
+    } else if ty.is_scalar() {
+        register_type(ty.element())
+    } else if ty.is_vector() {
+        let element = register_type(ty.element());
+        module
+            .types
+            .intern(TypeKind::Vector(element, ty.lanes().into()))
+    } else {
+        converter.convert(module, ty)
+    }
+}
+
+/// Builds one LLVM value from the scalars of a `ty`. A matrix is built in memory.
+fn pack(b: &mut Builder, converter: &mut TypeConverter, ty: Ty, lanes: &[Value]) -> Value {
+    let llvm_type = packed_type(&mut b.module, converter, ty);
+    if !ty.is_matrix() {
+        return unflattened::build_vector(b, llvm_type, lanes);
+    }
+    let temporary = allocate_temporary(b, converter, ty, Majorness::Row);
+    temporary.store(b, lanes);
+    b.load(llvm_type, temporary.base)
+}
+
+/// Returns the scalars of a packed `ty`. The validator allows no `extractvalue` on a matrix, so a
+/// matrix is taken apart in memory.
+fn unpack(b: &mut Builder, converter: &mut TypeConverter, ty: Ty, value: Value) -> Lanes {
+    if !ty.is_matrix() {
+        return unflattened::extract_elements(b, value);
+    }
+    let temporary = allocate_temporary(b, converter, ty, Majorness::Row);
+    b.store(temporary.base, value);
+    temporary.load(b)
+}
+
+fn allocate_temporary<'a>(
+    b: &mut Builder,
+    converter: &mut TypeConverter<'a>,
+    ty: Ty,
+    majorness: Majorness,
+) -> UnflattenedPointer<'a> {
+    UnflattenedPointer::allocate(b, converter, ty, majorness, VectorLayout::LlvmVectors)
 }

@@ -1,106 +1,219 @@
-//! Maps the IR's constructs onto the control-flow graph that [`super::control`] keeps.
+//! Translates the IR's constructs (`if`, `switch`, `loop` and `scope`) into branches.
+//!
+//! This file makes the branch that enters a construct, and has the construct's blocks translated.
+//! [`super::cfg_builder`] makes the branches that leave it, and the phis for its results.
+//!
+//! ```text
+//! %r = if %c {                       br %c, %then, %else
+//!     exit %a                 then:  br %end
+//! } else {                    else:  br %end
+//!     exit %b                 end:   %r = phi [%a, %then], [%b, %else]
+//! }
+//!
+//! switch %s {                        switch %s, %other [1, %one]
+//!     case 1: fallthrough     one:   br %other
+//!     default: exit           other: br %end
+//! }                           end:
+//! ```
 
 use super::FunctionTranslator;
-use super::control::{self, Join};
+use super::cfg_builder::ExitPath;
+use super::pending_block::PendingBlock;
 use crate::base::{Code, Diagnostic, Result};
-use crate::dxil::builder::{Lanes, fold};
-use crate::dxil::llvm::Value;
-use crate::ir::{Hint, Inst, InstId, Op};
+use crate::dxil::builder::{Builder, Lanes, fold};
+use crate::dxil::llvm::types::I64;
+use crate::dxil::llvm::{AttachmentKind, Predicate, Value};
+use crate::ir::{BlockId, Hint, Inst, InstId, Op};
+
+/// The positions of the two blocks that an `if` owns.
+const THEN: usize = 0;
+const ELSE: usize = 1;
+
+/// The number of `[branch]` in `dx.controlflow.hints` metadata.
+const BRANCH_HINT: u32 = 1;
+/// The number of `[flatten]` in `dx.controlflow.hints` metadata.
+const FLATTEN_HINT: u32 = 2;
 
 impl FunctionTranslator<'_, '_> {
-    /// The construct's results, or `None` if what follows it cannot be reached.
-    pub(super) fn construct(&mut self, id: InstId, inst: &Inst) -> Result<Option<Lanes>> {
+    /// Translates a construct. Returns its results, or `None` if the code after it is unreachable.
+    pub fn translate_construct(&mut self, id: InstId, inst: &Inst) -> Result<Option<Lanes>> {
         let arguments = self.scalars(&inst.args);
-        self.flow.open(self.b, Some((id, inst.op)));
+        self.cfg.open_construct(self.b, id, inst.op);
         match inst.op {
-            Op::If(hint) => self.branch(id, inst, arguments[0], hint)?,
-            Op::Switch(hint) => self.switch(inst, &arguments, hint)?,
-            Op::Loop(hint) => {
-                let (body, parameters) =
-                    (inst.blocks.at(0), self.flow.start_loop(self.b, arguments));
-                self.define(
-                    self.function.blocks[body].params.iter().copied(),
-                    &parameters,
-                );
-                self.block(body, false)?;
-                if !self.flow.finish_loop(self.b, hint) {
-                    let message = "this loop never ends, which DXIL does not allow";
-                    let error = Diagnostic::error(Code::DxilEndlessLoop, inst.loc.span, message);
-                    return Err(self.cx.with_call_chain(error, inst.loc).into());
-                }
+            Op::If(hint) => self.translate_if(id, inst, arguments[0], hint)?,
+            Op::Switch(hint) => self.translate_switch(inst, &arguments, hint)?,
+            Op::Loop(hint) => self.translate_loop(inst, arguments, hint)?,
+            // A scope runs its one block in line.
+            _ => {
+                self.translate_block(inst.blocks.at(0), ExitPath::MayHaveCode)?;
             }
-            _ => _ = self.block(inst.blocks.at(0), false)?,
         }
-        Ok(self.flow.close(self.b))
+        Ok(self.cfg.close(self.b))
     }
 
-    fn branch(&mut self, id: InstId, inst: &Inst, condition: Value, hint: Hint) -> Result<()> {
+    fn translate_if(
+        &mut self,
+        id: InstId,
+        inst: &Inst,
+        condition: Value,
+        hint: Hint,
+    ) -> Result<()> {
         let condition = self.b.undef_to_zero(condition);
         if let Some(bits) = self.b.module.as_const_bits(condition) {
-            return self
-                .block(inst.blocks.at(usize::from(bits == 0)), false)
-                .map(drop);
+            let taken = if bits == 0 { ELSE } else { THEN };
+            self.translate_block(inst.blocks.at(taken), ExitPath::MayHaveCode)?;
+            return Ok(());
         }
-        let (mut arms, negated) = (
-            [Join::new(self.b), Join::new(self.b)],
-            fold::negated(self.b, condition),
-        );
-        for side in if negated.is_some() { [1, 0] } else { [0, 1] } {
-            arms[side].add_edge(self.b, Lanes::new());
+
+        let mut then_arm = PendingBlock::new(self.b);
+        let mut else_arm = PendingBlock::new(self.b);
+        if let Some(opposite) = fold::operand_of_not(self.b, condition) {
+            // A branch on `!c` becomes a branch on `c` with its edges swapped.
+            else_arm.add_edge(self.b, Lanes::new());
+            then_arm.add_edge(self.b, Lanes::new());
+            self.b.terminator().operand = Some(opposite);
+        } else {
+            then_arm.add_edge(self.b, Lanes::new());
+            else_arm.add_edge(self.b, Lanes::new());
+            self.b.terminator().operand = Some(condition);
         }
-        let hint = control::branch_hint(self.b, hint);
-        let terminator = &mut self.b.module.blocks[self.b.block].terminator;
-        (terminator.operand, terminator.attachment) = (Some(negated.unwrap_or(condition)), hint);
-        for (side, arm) in arms.into_iter().enumerate() {
-            let [own, other] =
-                [side, 1 - side].map(|side| &self.function.blocks[inst.blocks.at(side)].insts);
-            let other_goes_on = other
-                .last()
-                .is_some_and(|&last| self.function.insts[last].op == Op::Exit(id));
-            arm.enter(self.b);
-            self.block(inst.blocks.at(side), own.len() == 1 && other_goes_on)?;
+        attach_branch_hint(self.b, hint);
+
+        let then_block = inst.blocks.at(THEN);
+        let else_block = inst.blocks.at(ELSE);
+        then_arm.enter(self.b);
+        self.translate_block(
+            then_block,
+            self.exit_path_of_arm(id, then_block, else_block),
+        )?;
+        else_arm.enter(self.b);
+        self.translate_block(
+            else_block,
+            self.exit_path_of_arm(id, else_block, then_block),
+        )?;
+        Ok(())
+    }
+
+    /// Tells whether one arm of an `if` is a lone exit, as in `if (done) break;`. The arm must hold
+    /// only its terminator, and the other arm must go on to the code after the `if`.
+    fn exit_path_of_arm(&self, construct: InstId, arm: BlockId, other_arm: BlockId) -> ExitPath {
+        let function = self.function;
+        if function.blocks[arm].insts.len() == 1
+            && let Some(&other_terminator) = function.blocks[other_arm].insts.last()
+            && function.insts[other_terminator].op == Op::Exit(construct)
+        {
+            ExitPath::Empty
+        } else {
+            ExitPath::MayHaveCode
+        }
+    }
+
+    fn translate_loop(&mut self, inst: &Inst, initial_values: Lanes, hint: Hint) -> Result<()> {
+        let body = inst.blocks.at(0);
+        let phis = self.cfg.start_loop(self.b, initial_values);
+        self.define(self.function.blocks[body].params.iter().copied(), &phis);
+        self.translate_block(body, ExitPath::MayHaveCode)?;
+
+        let can_end = self.cfg.finish_loop(self.b, hint);
+        if !can_end {
+            let message = "this loop never ends, which DXIL does not allow";
+            let error = Diagnostic::error(Code::DxilEndlessLoop, inst.loc.span, message);
+            return Err(self.cx.with_call_chain(error, inst.loc).into());
         }
         Ok(())
     }
 
-    fn switch(&mut self, inst: &Inst, arguments: &[Value], hint: Hint) -> Result<()> {
-        let (function, selector) = (self.function, self.b.undef_to_zero(arguments[0]));
-        let mut cases: Vec<Join> = inst.blocks.iter().map(|_| Join::new(self.b)).collect();
-        let blocks = inst.blocks.iter().enumerate();
-        let mut labels: Vec<(Option<u64>, usize)> = blocks
-            .flat_map(|(case, block)| {
-                function.blocks[block]
-                    .labels
-                    .iter()
-                    .map(move |&label| (label, case))
-            })
-            .collect();
-        labels.sort_by_key(|(label, _)| label.is_some());
-        labels
-            .iter()
-            .for_each(|&(_, case)| cases[case].add_edge(self.b, arguments[1..].into()));
-        if labels.len() > 1 {
-            let (selector, values) = control::selector(
-                self.b,
-                selector,
-                labels.iter().filter_map(|&(label, _)| label),
-            );
-            let hint = control::branch_hint(self.b, hint);
-            let terminator = &mut self.b.module.blocks[self.b.block].terminator;
-            (terminator.operand, terminator.cases, terminator.attachment) =
-                (Some(selector), values, hint);
-        }
+    /// Translates a switch. `arguments` are the selector, and then the values that the chosen
+    /// case's parameters get.
+    fn translate_switch(&mut self, inst: &Inst, arguments: &[Value], hint: Hint) -> Result<()> {
+        let function = self.function;
+        let cases = self.branch_to_cases(inst, arguments, hint);
+
         let mut fallthrough: Option<&Inst> = None;
         for (mut case, block) in cases.into_iter().zip(inst.blocks.iter()) {
-            if let Some(inst) = fallthrough.take() {
-                let inputs = self.scalars(&inst.args);
-                case.add_edge(self.b, inputs);
+            // The builder is still in the last block of the case before.
+            if let Some(fallthrough) = fallthrough.take() {
+                let values = self.scalars(&fallthrough.args);
+                case.add_edge(self.b, values);
             }
             if let Some(parameters) = case.enter(self.b) {
                 self.define(function.blocks[block].params.iter().copied(), &parameters);
-                fallthrough = self.block(block, false)?;
+                fallthrough = self.translate_block(block, ExitPath::MayHaveCode)?;
             }
         }
         Ok(())
     }
+
+    /// Ends the current block with a switch's terminator, and returns the block for each case.
+    fn branch_to_cases(
+        &mut self,
+        inst: &Inst,
+        arguments: &[Value],
+        hint: Hint,
+    ) -> Vec<PendingBlock> {
+        let selector = self.b.undef_to_zero(arguments[0]);
+
+        // Pair each label with the position of its case. The label of the default is `None`.
+        let mut cases = Vec::new();
+        let mut labels: Vec<(Option<u64>, usize)> = Vec::new();
+        for (case, block) in inst.blocks.iter().enumerate() {
+            cases.push(PendingBlock::new(self.b));
+            for &label in self.function.blocks[block].labels.iter() {
+                labels.push((label, case));
+            }
+        }
+
+        // The default's edge comes first, and the other edges keep their order.
+        labels.sort_by_key(|(label, _)| label.is_some());
+        for &(_, case) in &labels {
+            cases[case].add_edge(self.b, arguments[1..].into());
+        }
+
+        // With only a default, the terminator stays a plain jump.
+        if labels.len() > 1 {
+            let case_labels = labels.iter().filter_map(|&(label, _)| label);
+            set_switch_operands(self.b, selector, case_labels);
+            attach_branch_hint(self.b, hint);
+        }
+        cases
+    }
+}
+
+/// Gives the current block's terminator the selector and the case constants of a switch.
+fn set_switch_operands(b: &mut Builder, selector: Value, labels: impl Iterator<Item = u64>) {
+    let ty = b.ty(selector);
+    if ty != I64 {
+        let constants = labels
+            .map(|label| b.module.const_scalar(ty, label))
+            .collect();
+        b.terminator().cases = constants;
+        b.terminator().operand = Some(selector);
+        return;
+    }
+
+    // dxil-spirv has no 64-bit switch. So the labels are numbered from 1, and the switch is on the
+    // number of the label that matches, or on 0 if none does.
+    let mut matching_number = b.module.const_i32(0);
+    for (number, label) in (1..).zip(labels) {
+        let number = b.module.const_i32(number);
+        let matches = b.compare_imm(Predicate::Eq, selector, label);
+        matching_number = b.select(matches, number, matching_number);
+        b.terminator().cases.push(number);
+    }
+    b.terminator().operand = Some(matching_number);
+}
+
+/// Attaches the metadata for `[branch]` or `[flatten]` to the current block's terminator.
+fn attach_branch_hint(b: &mut Builder, hint: Hint) {
+    let number = match hint {
+        Hint::Keep => BRANCH_HINT,
+        Hint::Flatten => FLATTEN_HINT,
+        Hint::None | Hint::Unroll(_) => return,
+    };
+    let operands = [
+        b.module.md_string("dx.controlflow.hints"),
+        b.module.md_i32(number),
+    ];
+    let metadata = b.module.md_distinct_tuple(&operands);
+    b.terminator().attachment = Some((AttachmentKind::ControlFlowHint, metadata));
 }

@@ -1,39 +1,51 @@
-//! Notes, for a debugger, the scalars that each variable holds.
+//! Logs the values of source variables, for a debugger.
+//!
+//! An `Op::DebugValue` says that a source variable, or a part of one, has a new value. It becomes
+//! no DXIL here, so that debug information cannot change the code. It is only logged with its
+//! position, and [`crate::dxil::debug`] later makes a call of a debug intrinsic from the log.
 
 use super::FunctionTranslator;
 use crate::dxil::debug::{DebugOperand, DebugValue};
 use crate::ir::{Inst, NameId};
 
 impl FunctionTranslator<'_, '_> {
-    /// Records the scalars or the memory that an `Op::DebugValue` gives a source variable.
+    /// Logs an `Op::DebugValue` of the variable `name`. Its operands are the value, and then the
+    /// constant indices that lead to the part of the variable that has the value.
     pub fn log_debug_value(&mut self, name: NameId, inst: &Inst) {
-        let subject = match self.ty(inst.args[0]).referent() {
-            Some(_) => DebugOperand::Reference(inst.args[0]),
-            None => DebugOperand::Scalars(self.scalars(&inst.args[..1]).into_vec()),
+        let value = inst.args[0];
+        let is_reference = self.ty(value).referent().is_some();
+        let operand = if is_reference {
+            DebugOperand::Reference(value)
+        } else {
+            DebugOperand::Scalars(self.scalars(&[value]).into_vec())
         };
-        let path = inst.args[1..]
-            .iter()
-            .filter_map(|&index| Some(self.cx.constants.bits(index)? as u32))
-            .collect();
+
+        let mut path = Vec::new();
+        for &index in &inst.args[1..] {
+            if let Some(position) = self.cx.constants.bits(index) {
+                path.push(position as u32);
+            }
+        }
+
         let block = self.b.block;
-        let position = self.b.module.blocks[block].body.len();
         self.debug_values.add(DebugValue {
             name,
             declared: inst.loc,
             path,
-            operand: subject,
+            operand,
             block,
-            position,
+            position: self.b.module.blocks[block].body.len(),
         });
     }
 
-    /// Closes the debug values of the DXIL function with this index.
+    /// Closes the log of the DXIL function with this index. By now it is known which variables have
+    /// memory that a debugger can read as one array.
     pub fn finish_debug_values(&mut self, index: u32) {
-        if self.cx.debug.is_some() {
-            self.debug_values
-                .finish_function(&self.b.module, index, self.function.span, |root| {
-                    self.variables.sole_array(root)
-                });
+        if self.cx.debug.is_none() {
+            return;
         }
+        let memory_of = |variable| self.variables.sole_array(variable);
+        self.debug_values
+            .finish_function(&self.b.module, index, self.function.span, memory_of);
     }
 }

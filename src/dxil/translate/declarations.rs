@@ -1,208 +1,183 @@
-//! Declares the functions of a DXIL module, and has each translated.
+//! Declares the functions of a DXIL module, before any body is translated.
+//!
+//! An entry point keeps its name and has no parameters, because ops read its inputs and write its
+//! outputs. A ray tracing shader has a mangled name, and takes pointers to its payload and its hit
+//! attributes. A function that a library exports or imports has a mangled name too, and follows
+//! [`calling_convention`]:
+//!
+//! ```text
+//! float4 main(float2 uv : UV) : SV_Target     void @main()
+//! [shader("miss")] void miss(inout P p)       void @"\01?miss@@YAXUP@@@Z"(%struct.P* %p)
+//! export float twice(float x)                 float @"\01?twice@@YAMM@Z"(float %x)
+//! ```
 
-use super::module::ModuleTranslator;
-use super::{FunctionRole, calling_convention};
+use super::calling_convention;
 use crate::base::Result;
 use crate::dxil::abi::{TypeConverter, UniqueNames, VectorLayout, mangling};
-use crate::dxil::builder::Builder;
-use crate::dxil::debug::DebugValueLog;
 use crate::dxil::interface::signature::Signatures;
-use crate::dxil::interface::{EntryInfo, ProgramInfo, StageProps};
+use crate::dxil::interface::{EntryInfo, StageProps};
 use crate::dxil::llvm::types::{AddressSpace, Type, VOID};
-use crate::dxil::llvm::{FunctionAttributes, Module, ValueKind};
-use crate::dxil::ops;
+use crate::dxil::llvm::{FunctionAttributes, Module};
 use crate::dxil::shader_kind::ShaderKinds;
-use crate::ir::{self, EntryPoint, GlobalKind, PipelineStorage};
+use crate::ir::{self, EntryPoint, GlobalKind, PipelineStorage, Prototype};
+use crate::target::Options;
 use crate::types::Ty;
 
-/// The validator holds the size that is declared against that of the pointer to the payload.
-const LEAST_MESH_PAYLOAD_BYTES: u32 = 4;
+/// The least size that is declared for a mesh payload. The validator compares the declared size
+/// with the size of the pointer to the payload.
+const MIN_MESH_PAYLOAD_BYTES: u32 = 4;
 
-/// What an amplification shader gives `DispatchMesh`.
-fn dispatched(source: &ir::Module, entry: &EntryPoint) -> Option<(ir::Value, Ty)> {
+/// The DXIL functions of a module. Each list is in the order of the IR's own list.
+pub struct DeclaredFunctions<'a> {
+    pub entries: Vec<EntryInfo<'a>>,
+    /// The index of the DXIL function for each of the library's exports.
+    pub exports: Vec<u32>,
+    /// The index of the DXIL function for each of the library's imports.
+    pub imports: Vec<u32>,
+}
+
+/// Adds a DXIL function without a body to `module` for each function of `source`.
+pub struct FunctionDeclarer<'a, 'w> {
+    pub source: &'a ir::Module,
+    pub options: &'a Options,
+    pub module: &'w mut Module,
+    pub converter: &'w mut TypeConverter<'a>,
+    pub symbols: &'w mut UniqueNames,
+}
+
+impl<'a> FunctionDeclarer<'a, '_> {
+    /// Declares the entry points, the exports, the imports and the patch constant functions, in
+    /// that order.
+    pub fn declare_all(mut self) -> Result<DeclaredFunctions<'a>> {
+        let source = self.source;
+
+        let mut entries = Vec::new();
+        for entry in &source.entries {
+            entries.push(self.declare_entry_point(entry)?);
+        }
+        let mut exports = Vec::new();
+        for export in &source.library.exports {
+            exports.push(self.declare_linked_function(&export.prototype));
+        }
+        let mut imports = Vec::new();
+        for (_, prototype) in source.library.imports.iter() {
+            imports.push(self.declare_linked_function(prototype));
+        }
+        for entry in &mut entries {
+            if let Some(hull) = hull_settings(entry.source) {
+                let name = mangling::function_name(&source.cx.types, &hull.patch_prototype);
+                let index = self.add_function(name, vec![VOID], Some(entry.source));
+                entry.patch_constant_function = Some(index);
+            }
+        }
+
+        Ok(DeclaredFunctions {
+            entries,
+            exports,
+            imports,
+        })
+    }
+
+    /// Declares an entry point's function, and describes what the entry point's declaration says.
+    fn declare_entry_point(&mut self, entry: &'a EntryPoint) -> Result<EntryInfo<'a>> {
+        let cx = &self.source.cx;
+
+        // A ray tracing shader has at most two parameters: a payload, and then hit attributes.
+        let mut signature = vec![VOID];
+        let mut parameter_bytes = [0; 2];
+        for (&parameter, bytes) in entry.ray_parameters().iter().zip(&mut parameter_bytes) {
+            let ty = cx.globals[parameter].ty;
+            let pointee = self.converter.convert(self.module, ty);
+            signature.push(self.module.types.pointer(pointee, AddressSpace::Private));
+            *bytes = self.size_in_bytes(ty, VectorLayout::LlvmVectors);
+        }
+        let [mut payload_bytes, attribute_bytes] = parameter_bytes;
+
+        let name = if ShaderKinds::RAY_TRACING.includes(entry.stage) {
+            mangling::function_name(&cx.types, &entry.prototype)
+        } else {
+            payload_bytes = self.mesh_payload_bytes(entry);
+            entry.name.clone()
+        };
+
+        Ok(EntryInfo {
+            source: entry,
+            function: self.add_function(name, signature, Some(entry)),
+            patch_constant_function: None,
+            signatures: Signatures::of(cx, entry, self.options)?,
+            stage_props: StageProps::of(entry),
+            payload_bytes,
+            attribute_bytes,
+            groupshared_bytes: 0,
+        })
+    }
+
+    /// Returns the size of the payload that a mesh shader receives or an amplification shader
+    /// sends, or 0 if there is none.
+    fn mesh_payload_bytes(&mut self, entry: &EntryPoint) -> u32 {
+        let Some(ty) = mesh_payload_type(self.source, entry) else {
+            return 0;
+        };
+        let bytes = self.size_in_bytes(ty, VectorLayout::ScalarArrays(AddressSpace::Private));
+        bytes.max(MIN_MESH_PAYLOAD_BYTES)
+    }
+
+    /// Returns the size of a type, or `u32::MAX` if the size is larger than that.
+    fn size_in_bytes(&mut self, ty: Ty, layout: VectorLayout) -> u32 {
+        let bytes = self.converter.size_in_bytes(self.module, ty, layout);
+        bytes.try_into().unwrap_or(u32::MAX)
+    }
+
+    /// Declares a function that a library exports or imports, and returns its index.
+    fn declare_linked_function(&mut self, prototype: &Prototype) -> u32 {
+        let signature =
+            calling_convention::function_signature(self.module, self.converter, prototype);
+        let name = mangling::function_name(&self.source.cx.types, prototype);
+        self.add_function(name, signature, None)
+    }
+
+    /// Adds a function to the module, and returns its index. `entry` is the entry point that the
+    /// function belongs to, or `None` for an export or an import.
+    fn add_function(
+        &mut self,
+        name: String,
+        signature: Vec<Type>,
+        entry: Option<&EntryPoint>,
+    ) -> u32 {
+        let attributes = FunctionAttributes::Defined {
+            helpers_in_waves: entry.is_some_and(|entry| entry.waves_include_helpers),
+            denormals: self.options.denormals,
+        };
+        let name = self.symbols.claim(name);
+        let index = self.module.add_function(name, signature, attributes);
+        self.module.functions[index as usize].no_unwind =
+            entry.is_none_or(|entry| ShaderKinds::RAY_TRACING.includes(entry.stage));
+        index
+    }
+}
+
+/// Returns the settings of an entry point that is a hull shader.
+pub fn hull_settings(entry: &EntryPoint) -> Option<&ir::Hull> {
+    entry.tessellation.as_ref()?.hull.as_ref()
+}
+
+/// Returns the operand that an amplification shader passes to `DispatchMesh` as its payload, and
+/// the payload's struct type. The operand is a struct value or a groupshared variable.
+pub fn dispatched_mesh_payload(source: &ir::Module, entry: &EntryPoint) -> Option<(ir::Value, Ty)> {
     let function = &source.functions[entry.function];
     let payload = entry.mesh_payload(function)?;
     let ty = source.cx.type_of(function, payload);
     Some((payload, ty.referent().unwrap_or(ty)))
 }
 
-struct Declarer<'a, 'b> {
-    source: &'a ir::Module,
-    program: &'b ProgramInfo<'a>,
-    b: &'b mut Builder,
-    converter: &'b mut TypeConverter<'a>,
-    symbols: &'b mut UniqueNames,
-}
-
-impl<'a> Declarer<'a, '_> {
-    fn add(&mut self, name: String, signature: Vec<Type>, entry: Option<&EntryPoint>) -> u32 {
-        let helpers_in_waves = entry.is_some_and(|entry| entry.waves_include_helpers);
-        let attributes = FunctionAttributes::Defined {
-            helpers_in_waves,
-            denormals: self.program.options.denormals,
-        };
-        let function = self
-            .b
-            .module
-            .add_function(self.symbols.claim(name), signature, attributes);
-        self.b.module.functions[function as usize].no_unwind =
-            entry.is_none_or(|it| ShaderKinds::RAY_TRACING.includes(it.stage));
-        function
-    }
-
-    fn linked(&mut self, prototype: &ir::Prototype) -> u32 {
-        let signature =
-            calling_convention::function_signature(&mut self.b.module, self.converter, prototype);
-        self.add(
-            mangling::function_name(&self.source.cx.types, prototype),
-            signature,
-            None,
-        )
-    }
-
-    fn size(&mut self, ty: Ty, form: VectorLayout) -> u32 {
-        self.converter
-            .size_in_bytes(&mut self.b.module, ty, form)
-            .try_into()
-            .unwrap_or(u32::MAX)
-    }
-
-    fn entry(&mut self, point: &'a EntryPoint) -> Result<EntryInfo<'a>> {
-        let (cx, is_ray) = (
-            &self.source.cx,
-            ShaderKinds::RAY_TRACING.includes(point.stage),
-        );
-        let (mut signature, mut bytes) = (vec![VOID], [0; 2]);
-        for (&id, bytes) in point.ray_parameters().iter().zip(&mut bytes) {
-            let ty = cx.globals[id].ty;
-            let held = self.converter.convert(&mut self.b.module, ty);
-            signature.push(self.b.module.types.pointer(held, AddressSpace::Private));
-            *bytes = self.size(ty, VectorLayout::LlvmVectors);
-        }
-        if !is_ray {
-            let sent = dispatched(self.source, point).map(|(_, ty)| ty);
-            let size = |ty| {
-                self.size(ty, VectorLayout::ScalarArrays(AddressSpace::Private))
-                    .max(LEAST_MESH_PAYLOAD_BYTES)
-            };
-            let mut passed = point.pipeline_globals.iter().map(|&id| &cx.globals[id]);
-            let received = passed.find(|global| {
-                matches!(
-                    global.kind,
-                    GlobalKind::Pipeline(PipelineStorage::MeshPayload)
-                )
-            });
-            bytes[0] = received.map(|global| global.ty).or(sent).map_or(0, size);
-        }
-        let name = if is_ray {
-            mangling::function_name(&cx.types, &point.prototype)
-        } else {
-            point.name.clone()
-        };
-        Ok(EntryInfo {
-            source: point,
-            function: self.add(name, signature, Some(point)),
-            patch_constant_function: None,
-            signatures: Signatures::of(cx, point, self.program.options)?,
-            stage_props: StageProps::of(point),
-            payload_bytes: bytes[0],
-            attribute_bytes: bytes[1],
-            groupshared_bytes: 0,
-        })
-    }
-}
-
-/// Translates every function of `source` into the builder's module, and gives `program` its entry
-/// points. Returns the debug values that were met.
-pub fn translate_module<'a>(
-    source: &'a ir::Module,
-    program: &mut ProgramInfo<'a>,
-    b: &mut Builder,
-    converter: &mut TypeConverter<'a>,
-    symbols: &mut UniqueNames,
-) -> Result<DebugValueLog> {
-    let (mut declarer, library) = (
-        Declarer {
-            source,
-            program,
-            b,
-            converter,
-            symbols,
-        },
-        &source.library,
-    );
-    let mut entries = source
-        .entries
-        .iter()
-        .map(|point| declarer.entry(point))
-        .collect::<Result<Vec<_>>>()?;
-    let exports: Vec<u32> = library
-        .exports
-        .iter()
-        .map(|export| declarer.linked(&export.prototype))
-        .collect();
-    let imports = library
-        .imports
-        .iter()
-        .map(|(_, prototype)| declarer.linked(prototype))
-        .collect();
-    let hull = |entry: &EntryInfo<'a>| entry.source.tessellation.as_ref()?.hull.as_ref();
-    for entry in &mut entries {
-        let name = hull(entry)
-            .map(|hull| mangling::function_name(&source.cx.types, &hull.patch_prototype));
-        entry.patch_constant_function =
-            name.map(|name| declarer.add(name, vec![VOID], Some(entry.source)));
-    }
-
-    let payloads = source
-        .entries
-        .iter()
-        .filter_map(|point| dispatched(source, point)?.0.as_global());
-    let mut translation = ModuleTranslator::new(
-        source,
-        program.options,
-        &mut program.resources,
-        b,
-        converter,
-        imports,
-    );
-    payloads.for_each(|global| translation.declare_mesh_payload(global));
-    for entry in &entries {
-        let root = FunctionRole::Entry(entry.source, &entry.signatures);
-        translation.translate_function(entry.source.function, entry.function, root)?;
-        if let Some((hull, index)) = hull(entry).zip(entry.patch_constant_function) {
-            translation.translate_function(hull.patch_function, index, root)?;
+/// Returns the type of the payload that a mesh shader receives or an amplification shader sends.
+fn mesh_payload_type(source: &ir::Module, entry: &EntryPoint) -> Option<Ty> {
+    for &id in &entry.pipeline_globals {
+        let global = &source.cx.globals[id];
+        if let GlobalKind::Pipeline(PipelineStorage::MeshPayload) = global.kind {
+            return Some(global.ty);
         }
     }
-    for (export, index) in library.exports.iter().zip(exports) {
-        translation.translate_function(
-            export.function,
-            index,
-            FunctionRole::Export(&export.prototype),
-        )?;
-    }
-    let debug_values = translation.into_debug_values();
-    if program.stage().is_none() {
-        entries
-            .iter()
-            .filter_map(|entry| entry.patch_constant_function)
-            .for_each(|patch| hide_if_it_reads_points(&mut b.module, patch));
-    }
-    program.entries = entries;
-    Ok(debug_values)
-}
-
-/// The validator takes every function that a library shows for an entry point, where control points cannot be read.
-fn hide_if_it_reads_points(module: &mut Module, function: u32) {
-    let mut code = module.functions[function as usize]
-        .blocks
-        .iter()
-        .flat_map(|&block| &module.blocks[block].body);
-    let reads = code.any(|&call| {
-        matches!(
-            module[call].kind,
-            ValueKind::CallOp(ops::Op::LoadOutputControlPoint, _)
-        )
-    });
-    module.functions[function as usize].internal = reads;
+    let (_, sent_type) = dispatched_mesh_payload(source, entry)?;
+    Some(sent_type)
 }

@@ -1,307 +1,306 @@
-//! Hands each instruction that owns no blocks to the part of the translation that knows it.
+//! Translates each instruction that is neither a construct nor a terminator, mostly by handing it
+//! to the file that knows its op.
+//!
+//! An elementwise op is repeated for each component, and an op that only rearranges components
+//! makes no DXIL:
+//!
+//! ```text
+//! %c: bool2 = lt %a, %b           %c.x = fcmp olt %a.x, %b.x
+//!                                 %c.y = fcmp olt %a.y, %b.y
+//! %d: bool2 = swizzle yx %c       (nothing)                       %d is [%c.y, %c.x]
+//! ```
 
 use smallvec::smallvec;
 
 use super::intrinsics::packed::{self, PackMode};
-use super::intrinsics::{barriers, images, math, rays, waves};
-use super::memory::buffers::{self, BufferAddress};
-use super::memory::handle_placeholder;
-use super::memory::unflattened::UnflattenedPointer;
-use super::{FunctionTranslator, ScalarizedOperand, calling_convention, op_arguments, scalars};
+use super::intrinsics::{barriers, helper_lanes, images, math, primitives, rays, waves};
+use super::memory::{BufferAddress, atomics, buffers, handle_placeholder};
+use super::{FunctionTranslator, ScalarizedOperand, calling_convention, composites, scalars};
 use crate::base::{Code, Result};
-use crate::dxil::abi::{VectorLayout, register_type};
-use crate::dxil::builder::{Lanes, fold};
-use crate::dxil::llvm::Predicate;
-use crate::dxil::llvm::types::{AddressSpace, I32, VOID};
-use crate::dxil::ops;
-use crate::ir::{self, Direct3d, Emit, Flags, Inst, Op};
-use crate::target::Majorness;
+use crate::dxil::abi::register_type;
+use crate::dxil::builder::{Builder, Lanes, fold};
+use crate::dxil::llvm::{Predicate, Value};
+use crate::ir::{Direct3d, Emit, Flags, ImportId, Inst, NameId, Op, Wave};
 use crate::types::Ty;
 
 impl<'a> FunctionTranslator<'a, '_> {
-    /// Translates an instruction that owns no blocks and is not a terminator.
-    pub(super) fn translate_instruction(&mut self, inst: &'a Inst) -> Result<()> {
-        let result = inst
-            .results
-            .iter()
-            .next()
-            .map_or(Ty::VOID, |result| self.function.locals[result].ty);
-        let lanes = match (inst.op, inst.op.place_start()) {
-            (Op::Var(_), _) => return Ok(()),
-            (Op::DebugValue(name), _) => {
+    /// Translates an instruction that owns no blocks and is not a terminator, and defines its
+    /// results.
+    pub fn translate_instruction(&mut self, inst: &'a Inst) -> Result<()> {
+        // A part at a constant index shares the scalars of its composite.
+        if inst.op == Op::Extract
+            && let Some(position) = self.cx.constants.bits(inst.args[1])
+        {
+            let part = inst.results.at(0);
+            let composite = inst.args[0];
+            let ty = self.ty(composite);
+            self.values
+                .define_part(self.b, part, composite, ty, position as u32);
+            return Ok(());
+        }
+
+        let lanes = match inst.op {
+            // A variable gets its memory when it is first accessed.
+            Op::Var(_) => return Ok(()),
+            Op::DebugValue(name) => {
                 self.log_debug_value(name, inst);
                 return Ok(());
             }
-            (Op::Emit(op), _) => {
-                self.emit(op, inst);
-                return Ok(());
-            }
-            (Op::Import(id), _) => {
-                let inputs = self.scalars(&inst.args);
-                calling_convention::call_import(
-                    self.b,
-                    self.converter,
-                    &self.import_prototypes[id],
-                    self.imports[id.index()],
-                    &inputs,
-                )
-            }
-            (Op::Extract, _) if self.cx.constants.bits(inst.args[1]).is_some() => {
-                let (ty, position) = (
-                    self.ty(inst.args[0]),
-                    self.cx.constants.bits(inst.args[1]).unwrap_or(0) as u32,
-                );
-                self.values
-                    .define_part(self.b, inst.results.at(0), inst.args[0], ty, position);
-                return Ok(());
-            }
-            (Op::Construct, _) => self.scalars(&inst.args),
-            (Op::Unset(name), _) => {
-                let message = match self.cx.names[name].as_str() {
-                    "" => "this variable is read before it is set".into(),
-                    name => format!("`{name}` is read before it is set"),
-                };
-                let ty = register_type(result.element());
-                smallvec![self.b.error_placeholder(ty, Code::DxilUnsetValue, message); result.lanes().into()]
-            }
-            (Op::Call(_) | Op::Access | Op::NonUniform, _) => {
+            Op::Construct => self.scalars(&inst.args),
+            Op::Load | Op::Store | Op::Atomic(_) => self.translate_access(inst)?,
+            Op::Interpolate(point) => self.translate_interpolation(inst, point),
+            Op::Import(import) => self.translate_import(import, inst),
+            Op::Unset(name) => self.translate_unset(name, inst),
+            Op::Call(_) | Op::Access | Op::NonUniform => {
                 unreachable!("the passes leave no {:?}", inst.op)
             }
-            (Op::Interpolate(point), _) => self.translate_interpolation(inst, point),
-            (_, Some(start)) => self.translate_access(inst, start)?,
             _ => {
                 let operands = self.operands(&inst.args);
-                self.operate(inst, &operands, result)
+                self.translate_operation(inst, &operands)
             }
         };
         self.define(inst.results.iter(), &lanes);
         Ok(())
     }
 
-    fn emit(&mut self, op: Emit, inst: &Inst) {
-        let (operands, b) = (self.operands(&inst.args), &mut *self.b);
-        match op {
-            Emit::Vertex | Emit::EndStrip => {
-                let stream = b
-                    .module
-                    .const_i8(b.module.as_const_bits(operands[0].lanes[0]).unwrap_or(0) as u8);
-                b.call_op(
-                    if op == Emit::Vertex {
-                        ops::Op::EmitStream
-                    } else {
-                        ops::Op::CutStream
-                    },
-                    VOID,
-                    VOID,
-                    &[stream],
-                );
-            }
-            Emit::MeshCounts => {
-                let counts = op_arguments(b, &operands);
-                b.call_op(ops::Op::SetMeshOutputCounts, VOID, VOID, &counts);
-            }
-            Emit::DispatchMesh => {
-                let payload = self
-                    .unflattened
-                    .get(&inst.args[3])
-                    .cloned()
-                    .unwrap_or_else(|| {
-                        let form = VectorLayout::ScalarArrays(AddressSpace::Private);
-                        let memory = UnflattenedPointer::allocate(
-                            b,
-                            self.converter,
-                            operands[3].ty,
-                            Majorness::default(),
-                            form,
-                        );
-                        memory.store(b, &operands[3].lanes);
-                        memory
-                    });
-                rays::call_with_struct(
-                    b,
-                    ops::Op::DispatchMesh,
-                    VOID,
-                    &operands[..3],
-                    payload.base,
-                );
-            }
-            Emit::Append => unreachable!("the passes turn it into stores"),
+    /// Returns the type of an instruction's first result, or `void` if it has none.
+    fn result_type(&self, inst: &Inst) -> Ty {
+        match inst.results.iter().next() {
+            Some(result) => self.function.locals[result].ty,
+            None => Ty::VOID,
         }
     }
 
-    /// An op that has no place.
-    fn operate(&mut self, inst: &Inst, operands: &[ScalarizedOperand], result: Ty) -> Lanes {
-        let (b, types) = (&mut *self.b, &self.cx.types);
-        let (lane, from) = (
-            |operand: usize, lane: usize| operands[operand].lanes[lane],
-            || operands[0].ty.element(),
-        );
-        let lanes = || 0..usize::from(result.lanes());
+    /// Translates a call of a function that another library defines.
+    fn translate_import(&mut self, import: ImportId, inst: &Inst) -> Lanes {
+        let inputs = self.scalars(&inst.args);
+        let prototype = &self.import_prototypes[import];
+        let callee = self.imports[import.index()];
+        calling_convention::call_import(self.b, self.converter, prototype, callee, &inputs)
+    }
+
+    /// Translates the value of a variable that was never set. It is an error if live code uses it.
+    fn translate_unset(&mut self, name: NameId, inst: &Inst) -> Lanes {
+        let message = match self.cx.names[name].as_str() {
+            "" => "this variable is read before it is set".into(),
+            name => format!("`{name}` is read before it is set"),
+        };
+        let ty = self.result_type(inst);
+        let scalar_type = register_type(ty.element());
+        let placeholder = self
+            .b
+            .error_placeholder(scalar_type, Code::DxilUnsetValue, message);
+        smallvec![placeholder; ty.lanes().into()]
+    }
+
+    /// Translates an op from the scalars of its operands, and returns the scalars of its results.
+    fn translate_operation(&mut self, inst: &Inst, operands: &[ScalarizedOperand]) -> Lanes {
+        let result = self.result_type(inst);
+        let b = &mut *self.b;
+        let types = &self.cx.types;
+        // The one scalar of an operand that is a number or a resource handle.
+        let scalar = |operand: usize| operands[operand].lanes[0];
+
         match inst.op {
-            Op::Binary(op) => lanes()
-                .map(|i| scalars::binary(b, op, from(), lane(0, i), lane(1, i)))
-                .collect(),
-            Op::Compare(op) => lanes()
-                .map(|i| b.compare(fold::predicate(op, from()), lane(0, i), lane(1, i)))
+            // Arithmetic and composites.
+            Op::Binary(_)
+            | Op::Compare(_)
+            | Op::Select
+            | Op::Convert
+            | Op::Bitcast
+            | Op::Swizzle(_)
+            | Op::Derivative(_) => (0..result.lanes().into())
+                .map(|lane| translate_component(b, inst.op, operands, result, lane))
                 .collect(),
             Op::Math(op) => math::translate_math(b, op, operands, result),
-            Op::Select => lanes()
-                .map(|i| b.select(lane(0, i), lane(1, i), lane(2, i)))
-                .collect(),
-            Op::Convert => lanes()
-                .map(|i| scalars::convert(b, lane(0, i), from(), result.element()))
-                .collect(),
-            Op::Bitcast => lanes()
-                .map(|i| scalars::bitcast(b, lane(0, i), from(), result.element()))
-                .collect(),
-            Op::Swizzle(positions) => lanes().map(|i| lane(0, positions[i].into())).collect(),
-            Op::Extract => scalars::extract_path(
-                b,
-                types,
-                operands[0].ty,
-                operands[0].lanes.clone(),
-                &operands[1].lanes,
-            ),
-            Op::Insert => {
-                let (mut composite, part) = (operands[0].lanes.clone(), &operands[2].lanes);
-                match b.module.as_const_bits(lane(1, 0)) {
-                    Some(position) => composite[self.values.part_range(result, position as u32)]
-                        .copy_from_slice(part),
-                    None => (0..).zip(&mut composite).for_each(|(position, old)| {
-                        let here = b.compare_imm(Predicate::Eq, lane(1, 0), position);
-                        *old = b.select(here, part[0], *old);
-                    }),
-                }
-                composite
+            Op::Extract => {
+                let composite = &operands[0];
+                let index = &operands[1].lanes;
+                composites::extract_path(b, types, composite.ty, composite.lanes.clone(), index)
             }
+            Op::Insert => self.translate_insert(operands, result),
+
+            // Resources. The first operand is the handle.
             Op::RawLoad => {
-                BufferAddress::raw(b, types, &operands[0], lane(1, 0), result).load(b, &[])
+                let address = BufferAddress::raw(b, types, &operands[0], scalar(1), result);
+                address.load(b)
             }
             Op::RawStore => {
-                BufferAddress::raw(b, types, &operands[0], lane(1, 0), operands[2].ty)
-                    .store(b, &operands[2].lanes);
+                let value = &operands[2];
+                let address = BufferAddress::raw(b, types, &operands[0], scalar(1), value.ty);
+                address.store(b, &value.lanes);
                 Lanes::new()
             }
             Op::RawAtomic(op) => {
-                smallvec![
-                    BufferAddress::raw(b, types, &operands[0], lane(1, 0), result).atomic(
-                        b,
-                        op,
-                        &operands[2..]
-                    )
-                ]
+                let address = BufferAddress::raw(b, types, &operands[0], scalar(1), result);
+                smallvec![address.atomic(b, op, &operands[2..])]
             }
             Op::BufferLength => {
-                let sizes = images::get_dimensions(b, lane(0, 0), None);
-                b.extract_first_values(sizes, 1)
+                let dimensions = images::get_dimensions(b, scalar(0), None);
+                b.extract_first_values(dimensions, 1)
             }
-            Op::IncrementCounter => smallvec![buffers::update_counter(b, lane(0, 0), 1)],
-            Op::DecrementCounter => smallvec![buffers::update_counter(b, lane(0, 0), -1)],
-            Op::Image(op, has) => images::translate_image(b, op, has, types, operands),
+            Op::IncrementCounter => smallvec![buffers::update_counter(b, scalar(0), 1)],
+            Op::DecrementCounter => smallvec![buffers::update_counter(b, scalar(0), -1)],
+            Op::Image(op, present) => images::translate_image(b, op, present, types, operands),
             Op::ImageAtomic(op) => {
-                let coordinates: Lanes = operands[1]
-                    .lanes
-                    .iter()
-                    .map(|&lane| b.undef_to_zero(lane))
-                    .collect();
-                smallvec![buffers::resource_atomic(
-                    b,
-                    op,
-                    lane(0, 0),
-                    &coordinates,
-                    &operands[2..]
-                )]
+                let coordinates = b.undefs_to_zero(&operands[1].lanes);
+                let old = atomics::resource_atomic(b, op, scalar(0), &coordinates, &operands[2..]);
+                smallvec![old]
             }
-            Op::IsFullyMapped => smallvec![b.compare_imm(Predicate::Ne, lane(0, 0), 0)],
-            Op::HeapResource => {
-                let resource = self.resources.index_in_heap(
-                    types,
-                    result,
-                    inst.flags.contains(Flags::COHERENT),
-                    inst.loc.span,
-                );
-                let index = b.undef_to_zero(lane(0, 0));
-                smallvec![handle_placeholder(b, resource, index, inst.flags)]
-            }
-            Op::Derivative(op) => lanes()
-                .map(|i| math::derivative(b, op, lane(0, i)))
-                .collect(),
+
+            // A status is already the answer of `CheckAccessFullyMapped`, as an integer.
+            Op::IsFullyMapped => smallvec![b.compare_imm(Predicate::Ne, scalar(0), 0)],
+            Op::HeapResource => smallvec![self.heap_handle(inst, scalar(0), result)],
+
+            // Waves, thread groups and stages.
             Op::Wave(op) => {
-                self.flow.waves += usize::from(!matches!(
-                    op,
-                    ir::Wave::GetLaneIndex | ir::Wave::GetLaneCount
-                ));
+                if !matches!(op, Wave::GetLaneIndex | Wave::GetLaneCount) {
+                    self.cfg.record_wave_op();
+                }
                 waves::translate_wave(b, op, operands)
             }
             Op::Barrier(barrier) => {
                 barriers::barrier_by_mode(b, barrier);
                 Lanes::new()
             }
-            Op::Direct3d(Direct3d::Barrier) => {
-                barriers::barrier_by_flags(b, lane(0, 0), lane(1, 0));
-                Lanes::new()
-            }
             Op::Discard => {
-                waves::discard(b);
+                helper_lanes::discard(b);
                 Lanes::new()
             }
-            Op::IsHelperLane => smallvec![waves::is_helper_lane(b)],
+            Op::IsHelperLane => smallvec![helper_lanes::is_helper_lane(b)],
+            Op::Emit(op) => {
+                self.translate_emit(op, inst, operands);
+                Lanes::new()
+            }
             Op::Ray(op) => rays::translate_ray_op(b, self.converter, op, operands),
             Op::RayValue(source, value) => rays::read_ray_value(b, source, value, operands),
+            Op::Direct3d(op) => self.translate_direct3d_op(op, operands, result),
+
             Op::Construct
             | Op::NonUniform
             | Op::Interpolate(_)
-            | Op::Emit(_)
             | Op::Import(_)
+            | Op::Call(_)
             | Op::DebugValue(_)
             | Op::Var(_)
             | Op::Unset(_)
             | Op::Access
             | Op::Load
             | Op::Store
-            | Op::Atomic(_) => {
-                unreachable!("`instruction` deals with {:?}", inst.op)
-            }
-            Op::Direct3d(Direct3d::RenderTargetSamples) => {
-                smallvec![b.call_op(ops::Op::RenderTargetGetSampleCount, VOID, I32, &[])]
-            }
-            Op::Direct3d(Direct3d::RenderTargetSamplePosition) => {
-                let sample = b.undef_to_zero(lane(0, 0));
-                images::sample_position(b, ops::Op::RenderTargetGetSamplePosition, &[sample])
-            }
-            Op::Direct3d(Direct3d::LoadStatus) => {
-                smallvec![BufferAddress::status_at(b, types, &operands[0], lane(1, 0))]
-            }
-            Op::Direct3d(Direct3d::Dot2Add) => {
-                smallvec![packed::dot_add(b, ops::Op::Dot2AddHalf, operands)]
-            }
-            Op::Direct3d(Direct3d::Dot4Add) => {
-                let op = if result.element().is_signed() {
-                    ops::Op::Dot4AddI8Packed
-                } else {
-                    ops::Op::Dot4AddU8Packed
-                };
-                smallvec![packed::dot_add(b, op, operands)]
-            }
-            Op::Direct3d(Direct3d::Pack) => {
-                smallvec![packed::pack(b, PackMode::Truncate, operands)]
-            }
-            Op::Direct3d(Direct3d::PackClampUnsigned) => {
-                smallvec![packed::pack(b, PackMode::ClampUnsigned, operands)]
-            }
-            Op::Direct3d(Direct3d::PackClampSigned) => {
-                smallvec![packed::pack(b, PackMode::ClampSigned, operands)]
-            }
-            Op::Direct3d(Direct3d::Unpack) => packed::unpack(b, lane(0, 0), result.element()),
+            | Op::Atomic(_) => unreachable!("`translate_instruction` deals with {:?}", inst.op),
+            Op::If(_)
+            | Op::Loop(_)
+            | Op::Switch(_)
+            | Op::Scope
+            | Op::Exit(_)
+            | Op::Repeat
+            | Op::Fallthrough
+            | Op::Return
+            | Op::Unreachable => unreachable!("`translate_block` deals with {:?}", inst.op),
             Op::Vulkan(_) | Op::AddressAtomic(_) | Op::Print(_) | Op::Inline(_) => {
                 unreachable!("lowering makes these only for SPIR-V")
             }
-            Op::Call(_) | Op::If(_) | Op::Loop(_) | Op::Switch(_) | Op::Scope => {
-                unreachable!("not a plain op")
-            }
-            Op::Exit(_) | Op::Repeat | Op::Fallthrough | Op::Return | Op::Unreachable => {
-                unreachable!("a terminator")
-            }
         }
+    }
+
+    /// Translates an `Op::Insert`, whose operands are a composite, an index and the new part.
+    fn translate_insert(&mut self, operands: &[ScalarizedOperand], composite_type: Ty) -> Lanes {
+        let mut composite = operands[0].lanes.clone();
+        let index = operands[1].lanes[0];
+        let part = &operands[2].lanes;
+        match self.b.module.as_const_bits(index) {
+            Some(position) => {
+                let range = self.values.part_range(composite_type, position as u32);
+                composite[range].copy_from_slice(part);
+            }
+            None => composites::insert_at_variable_index(self.b, &mut composite, index, part[0]),
+        }
+        composite
+    }
+
+    /// Returns a handle to the resource of type `ty` at an index of a descriptor heap.
+    fn heap_handle(&mut self, inst: &Inst, index: Value, ty: Ty) -> Value {
+        let is_coherent = inst.flags.contains(Flags::COHERENT);
+        let resource = self
+            .resources
+            .index_in_heap(&self.cx.types, ty, is_coherent, inst.loc.span);
+        let index = self.b.undef_to_zero(index);
+        handle_placeholder(self.b, resource, index, inst.flags)
+    }
+
+    /// Translates an op with which a geometry, mesh or amplification shader makes its output.
+    fn translate_emit(&mut self, op: Emit, inst: &Inst, operands: &[ScalarizedOperand]) {
+        let b = &mut *self.b;
+        match op {
+            Emit::Vertex => primitives::emit_vertex(b, &operands[0]),
+            Emit::EndStrip => primitives::end_strip(b, &operands[0]),
+            Emit::MeshCounts => primitives::set_mesh_output_counts(b, operands),
+            Emit::DispatchMesh => {
+                // A groupshared payload is passed where it is, and any other payload is copied.
+                let payload = match self.unflattened.get(&inst.args[3]) {
+                    Some(variable) => variable.base,
+                    None => primitives::copy_payload_to_stack(b, self.converter, &operands[3]),
+                };
+                primitives::dispatch_mesh(b, &operands[..3], payload);
+            }
+            Emit::Append => unreachable!("the passes turn it into stores"),
+        }
+    }
+
+    /// Translates an op that only Direct3D has.
+    fn translate_direct3d_op(
+        &mut self,
+        op: Direct3d,
+        operands: &[ScalarizedOperand],
+        result: Ty,
+    ) -> Lanes {
+        let b = &mut *self.b;
+        let scalar = |operand: usize| operands[operand].lanes[0];
+        match op {
+            Direct3d::Barrier => {
+                barriers::barrier_by_flags(b, scalar(0), scalar(1));
+                Lanes::new()
+            }
+            Direct3d::RenderTargetSamples => smallvec![images::render_target_sample_count(b)],
+            Direct3d::RenderTargetSamplePosition => {
+                images::render_target_sample_position(b, scalar(0))
+            }
+            Direct3d::LoadStatus => {
+                let address = BufferAddress::of_load(b, &self.cx.types, &operands[0], scalar(1));
+                smallvec![address.load_status(b)]
+            }
+            Direct3d::Dot2Add => smallvec![packed::dot2_add(b, operands)],
+            Direct3d::Dot4Add => smallvec![packed::dot4_add(b, operands, result.element())],
+            Direct3d::Pack => smallvec![packed::pack(b, PackMode::Truncate, operands)],
+            Direct3d::PackClampUnsigned => {
+                smallvec![packed::pack(b, PackMode::ClampUnsigned, operands)]
+            }
+            Direct3d::PackClampSigned => {
+                smallvec![packed::pack(b, PackMode::ClampSigned, operands)]
+            }
+            Direct3d::Unpack => packed::unpack(b, scalar(0), result.element()),
+        }
+    }
+}
+
+/// Returns the component at `lane` of the result of an elementwise op or a swizzle.
+fn translate_component(
+    b: &mut Builder,
+    op: Op,
+    operands: &[ScalarizedOperand],
+    result: Ty,
+    lane: usize,
+) -> Value {
+    let component = |operand: usize| operands[operand].lanes[lane];
+    let from = operands[0].ty.element();
+    match op {
+        Op::Binary(op) => scalars::binary(b, op, from, component(0), component(1)),
+        Op::Compare(op) => b.compare(fold::predicate(op, from), component(0), component(1)),
+        Op::Select => b.select(component(0), component(1), component(2)),
+        Op::Convert => scalars::convert(b, component(0), from, result.element()),
+        Op::Bitcast => scalars::bitcast(b, component(0), from, result.element()),
+        Op::Swizzle(positions) => operands[0].lanes[usize::from(positions[lane])],
+        Op::Derivative(op) => math::derivative(b, op, component(0)),
+        _ => unreachable!("{op:?} is not translated component by component"),
     }
 }

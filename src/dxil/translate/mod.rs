@@ -11,20 +11,25 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `declarations`, `module` | Declare the module's functions, and start and end each body |
+//! | `module`, `declarations` | Declare the module's functions, and have each body translated |
 //! | `function`, `value_map` | Walk a function's blocks, and keep the scalars of its values |
-//! | `constructs`, `control` | Turn `if`, loops and `switch` into basic blocks and phis |
+//! | `constructs`, `cfg_builder`, `pending_block` | Turn control flow into blocks and phis |
 //! | `instructions` | Hands every other instruction to the file that knows it |
-//! | `scalars`, `intrinsics/`, `memory/` | Operators; intrinsics; loads, stores and atomics |
+//! | `scalars`, `composites` | Operators and conversions; indexing of vectors and matrices |
+//! | `intrinsics/`, `memory/` | Intrinsics; loads, stores and atomics |
 //! | `calling_convention` | Passes arguments and results between libraries |
 //! | `debug_values` | Logs the values of source variables |
 //! | `handle_lowering` | Creates resource handles, later, when registers have been allocated |
 //!
-//! This file has the state that those files share.
+//! The DXIL in these files' examples is abridged. Most types are left out, and
+//! `dx.op.unary(Sin, %x)` stands for `call float @dx.op.unary.f32(i32 13, float %x)`.
+//!
+//! This file has the state that the other files share.
 
 mod calling_convention;
+mod cfg_builder;
+mod composites;
 mod constructs;
-mod control;
 mod debug_values;
 mod declarations;
 mod function;
@@ -33,16 +38,17 @@ mod instructions;
 mod intrinsics;
 mod memory;
 mod module;
+mod pending_block;
 mod scalars;
 mod value_map;
 
 use rustc_hash::FxHashMap;
 
-use self::control::Flow;
-pub use self::declarations::translate_module;
+use self::cfg_builder::CfgBuilder;
 pub use self::handle_lowering::{declare_resource_globals, lower_handles};
 use self::memory::FlattenedVariables;
 use self::memory::unflattened::UnflattenedPointer;
+pub use self::module::translate_module;
 use self::value_map::ValueMap;
 use super::abi::TypeConverter;
 use super::builder::{Builder, Lanes};
@@ -76,7 +82,7 @@ struct FunctionTranslator<'a, 'w> {
     /// The variables and parameters whose memory keeps its struct and array types.
     unflattened: &'w mut FxHashMap<ir::Value, UnflattenedPointer<'a>>,
     /// The constructs that are open at the current instruction.
-    flow: Flow,
+    cfg: CfgBuilder,
     /// How many scalars of structs and arrays have been passed from block to block. Each may need a
     /// phi, so the count has a limit.
     merged_scalars: usize,

@@ -1,146 +1,155 @@
-//! Keeps what the functions of one module share, and starts and ends the translation of each.
+//! Translates a whole module: declares its functions, and then translates the body of each.
+//!
+//! The functions share the module's resources and global variables. [`ModuleTranslator`] keeps that
+//! state, and lends it to one [`FunctionTranslator`] after another.
 
 use rustc_hash::FxHashMap;
 
-use super::control::{Flow, Join};
+use super::cfg_builder::CfgBuilder;
+use super::declarations::{self, FunctionDeclarer};
 use super::memory::FlattenedVariables;
 use super::memory::unflattened::UnflattenedPointer;
 use super::value_map::ValueMap;
-use super::{FunctionRole, FunctionTranslator, calling_convention};
+use super::{FunctionRole, FunctionTranslator};
 use crate::base::Result;
-use crate::dxil::abi::{TypeConverter, VectorLayout};
-use crate::dxil::builder::{Builder, Lanes};
+use crate::dxil::abi::{TypeConverter, UniqueNames, VectorLayout};
+use crate::dxil::builder::Builder;
 use crate::dxil::debug::DebugValueLog;
 use crate::dxil::interface::resources::ResourceTable;
+use crate::dxil::interface::{EntryInfo, ProgramInfo};
 use crate::dxil::llvm::types::AddressSpace;
+use crate::dxil::llvm::{Module, ValueKind};
+use crate::dxil::ops::Op;
 use crate::ir::{self, FunctionId, GlobalId};
 use crate::target::{Majorness, Options};
 
-/// The state that the functions of one module share while they are translated.
-pub struct ModuleTranslator<'a, 'b> {
+/// Translates every function of `source` into the builder's module, and gives `program` its entry
+/// points. Returns the debug values of all the functions.
+pub fn translate_module<'a>(
+    source: &'a ir::Module,
+    program: &mut ProgramInfo<'a>,
+    b: &mut Builder,
+    converter: &mut TypeConverter<'a>,
+    symbols: &mut UniqueNames,
+) -> Result<DebugValueLog> {
+    let declarer = FunctionDeclarer {
+        source,
+        options: program.options,
+        module: &mut b.module,
+        converter,
+        symbols,
+    };
+    let declared = declarer.declare_all()?;
+
+    let mut translator = ModuleTranslator {
+        source,
+        options: program.options,
+        resources: &mut program.resources,
+        b,
+        converter,
+        imports: &declared.imports,
+        values: ValueMap::new(&source.cx),
+        debug_values: DebugValueLog::default(),
+        variables: FlattenedVariables::new(&source.cx.types),
+        unflattened: FxHashMap::default(),
+    };
+    for entry in &source.entries {
+        if let Some((payload, _)) = declarations::dispatched_mesh_payload(source, entry)
+            && let Some(global) = payload.as_global()
+        {
+            translator.declare_groupshared_payload(global);
+        }
+    }
+    for entry in &declared.entries {
+        translator.translate_entry_point(entry)?;
+    }
+    for (export, &index) in source.library.exports.iter().zip(&declared.exports) {
+        let role = FunctionRole::Export(&export.prototype);
+        translator.translate_function(export.function, index, role)?;
+    }
+    let debug_values = translator.debug_values;
+
+    let is_library = program.stage().is_none();
+    if is_library {
+        hide_patch_constant_functions(&mut b.module, &declared.entries);
+    }
+    program.entries = declared.entries;
+    Ok(debug_values)
+}
+
+/// The state that the functions of one module share while they are translated. The fields that
+/// [`FunctionTranslator`] borrows are described there.
+struct ModuleTranslator<'a, 'w> {
     source: &'a ir::Module,
     options: &'a Options,
-    resources: &'b mut ResourceTable,
-    b: &'b mut Builder,
-    converter: &'b mut TypeConverter<'a>,
-    /// The DXIL function for each of the library's imports.
-    imports: Vec<u32>,
+    resources: &'w mut ResourceTable,
+    b: &'w mut Builder,
+    converter: &'w mut TypeConverter<'a>,
+    imports: &'w [u32],
     values: ValueMap<'a>,
     debug_values: DebugValueLog,
     variables: FlattenedVariables<'a>,
     unflattened: FxHashMap<ir::Value, UnflattenedPointer<'a>>,
 }
 
-impl<'a, 'b> ModuleTranslator<'a, 'b> {
-    /// Starts on a module whose functions are declared. `imports` has the index of the DXIL
-    /// function for each of the library's imports.
-    pub fn new(
-        source: &'a ir::Module,
-        options: &'a Options,
-        resources: &'b mut ResourceTable,
-        b: &'b mut Builder,
-        converter: &'b mut TypeConverter<'a>,
-        imports: Vec<u32>,
-    ) -> ModuleTranslator<'a, 'b> {
-        ModuleTranslator {
-            source,
-            options,
-            resources,
-            b,
-            converter,
-            imports,
-            values: ValueMap::new(&source.cx),
-            debug_values: DebugValueLog::default(),
-            variables: FlattenedVariables::new(&source.cx.types),
-            unflattened: FxHashMap::default(),
+impl ModuleTranslator<'_, '_> {
+    /// Declares a groupshared variable that is passed to `DispatchMesh`. That op takes a pointer to
+    /// the whole struct, so the variable is not flattened.
+    fn declare_groupshared_payload(&mut self, id: GlobalId) {
+        if self.unflattened.contains_key(&id.into()) {
+            return;
         }
+
+        let cx = &self.source.cx;
+        let global = &cx.globals[id];
+        let module = &mut self.b.module;
+        let space = AddressSpace::GroupShared;
+        let layout = VectorLayout::ScalarArrays(space);
+        let llvm_type = self.converter.convert_as(module, global.ty, layout);
+        let name = format!("{}.{}", global.name, module.globals.len());
+        let is_constant = false;
+        let base = module.add_global(name, llvm_type, space, None, is_constant);
+
+        let pointer = UnflattenedPointer::new(&cx.types, base, global.ty, Majorness::default());
+        self.unflattened.insert(id.into(), pointer);
     }
 
-    /// Ends the translation, and returns the debug values of all its functions.
-    pub fn into_debug_values(self) -> DebugValueLog {
-        self.debug_values
-    }
-
-    /// Keeps a groupshared variable unflattened, because it is a mesh payload.
-    pub fn declare_mesh_payload(&mut self, id: GlobalId) {
-        let (cx, module, space) = (
-            &self.source.cx,
-            &mut self.b.module,
-            AddressSpace::GroupShared,
-        );
-        self.unflattened.entry(id.into()).or_insert_with(|| {
-            let global = &cx.globals[id];
-            let held =
-                self.converter
-                    .convert_as(module, global.ty, VectorLayout::ScalarArrays(space));
-            let root = module.add_global(
-                format!("{}.{}", global.name, module.globals.len()),
-                held,
-                space,
-                None,
-                false,
-            );
-            UnflattenedPointer::new(&cx.types, root, global.ty, Majorness::default())
-        });
+    /// Translates an entry point's function, and then its patch constant function if it has one.
+    fn translate_entry_point(&mut self, entry: &EntryInfo) -> Result<()> {
+        let role = FunctionRole::Entry(entry.source, &entry.signatures);
+        self.translate_function(entry.source.function, entry.function, role)?;
+        if let Some(hull) = declarations::hull_settings(entry.source)
+            && let Some(index) = entry.patch_constant_function
+        {
+            self.translate_function(hull.patch_function, index, role)?;
+        }
+        Ok(())
     }
 
     /// Translates a function of the IR into the body of the DXIL function with this index.
-    pub(super) fn translate_function(
-        &mut self,
-        function: FunctionId,
-        index: u32,
-        root: FunctionRole,
-    ) -> Result<()> {
-        let (cx, b, function) = (
-            &self.source.cx,
-            &mut *self.b,
-            &self.source.functions[function],
-        );
-        b.start_function(
-            index,
-            if let FunctionRole::Entry(entry, _) = root {
-                Some(entry.stage)
-            } else {
-                None
-            },
-        );
-        (b.loc, b.precise) = (function.span.into(), false);
-        let mut start = Join::new(b);
-        start.add_edge(b, Lanes::new());
-        start.enter(b);
+    fn translate_function(&mut self, id: FunctionId, index: u32, role: FunctionRole) -> Result<()> {
+        let function = &self.source.functions[id];
         self.variables.forget_locals();
         self.values.clear();
+
         let mut translator = FunctionTranslator {
-            cx,
+            cx: &self.source.cx,
             function,
-            role: root,
+            role,
             import_prototypes: &self.source.library.imports,
-            imports: &self.imports,
+            imports: self.imports,
             resources: self.resources,
-            b,
+            b: self.b,
             converter: self.converter,
             all_precise: self.options.ieee_strict,
             values: &mut self.values,
             debug_values: &mut self.debug_values,
             variables: &mut self.variables,
             unflattened: &mut self.unflattened,
-            flow: Flow::default(),
+            cfg: CfgBuilder::new(),
             merged_scalars: 0,
         };
-        translator.bind_parameters();
-        translator.flow.open(translator.b, None);
-        translator.block(function.body, false)?;
-        if let (Some(result), FunctionRole::Export(prototype)) =
-            (translator.flow.close(translator.b), root)
-        {
-            calling_convention::return_result(
-                translator.b,
-                translator.converter,
-                prototype,
-                &result,
-            );
-        }
-        translator.finish_debug_values(index);
+        translator.translate_body(index)?;
 
         // The next function numbers its locals anew. Parameters are the only unflattened locals.
         for &parameter in &function.blocks[function.body].params {
@@ -148,4 +157,24 @@ impl<'a, 'b> ModuleTranslator<'a, 'b> {
         }
         Ok(())
     }
+}
+
+/// Gives internal linkage to each patch constant function of a library that reads output control
+/// points. The validator treats every function that a library shows as an entry point, and an entry
+/// point may not read them.
+fn hide_patch_constant_functions(module: &mut Module, entries: &[EntryInfo]) {
+    for entry in entries {
+        if let Some(index) = entry.patch_constant_function {
+            module.functions[index as usize].internal = reads_output_control_points(module, index);
+        }
+    }
+}
+
+fn reads_output_control_points(module: &Module, function: u32) -> bool {
+    let blocks = &module.functions[function as usize].blocks;
+    let mut instructions = blocks.iter().flat_map(|&block| &module.blocks[block].body);
+    instructions.any(|&instruction| {
+        let kind = module[instruction].kind;
+        matches!(kind, ValueKind::CallOp(Op::LoadOutputControlPoint, _))
+    })
 }

@@ -1,4 +1,13 @@
-//! The scalars that stand for each IR value. A composite is a run of them, so taking a part copies nothing.
+//! Maps each value of the IR to the DXIL scalars that stand for it.
+//!
+//! All the scalars of a function are in one list, and a value is a range of that list. A part of a
+//! composite is a subrange, so extracting it copies nothing:
+//!
+//! ```text
+//! struct { float2 a; int b; } s;      s    is 0..3 of [%a.x, %a.y, %b]
+//!                                     s.a  is 0..2
+//!                                     s.b  is 2..3
+//! ```
 
 use std::ops::Range;
 
@@ -15,23 +24,24 @@ use crate::types::{StructId, Ty, TyKind};
 /// Maps each IR value of the current function to its scalars.
 pub struct ValueMap<'a> {
     cx: &'a Context,
+    /// The list that the ranges below refer to.
     scalars: Vec<Value>,
     locals: IdMap<Local, Range<usize>>,
+    /// The range of each constant that the current function has used.
     constants: IdMap<Constant, Option<Range<usize>>>,
-    /// The keys of `constants` that the current function has filled.
+    /// The keys of `constants` that have a range.
     used_constants: Vec<Id<Constant>>,
-    /// How many scalars come before each field of a struct.
+    /// A cache of how many scalars come before each field of a struct.
     field_starts: FxHashMap<StructId, Vec<usize>>,
 }
 
 impl<'a> ValueMap<'a> {
     pub fn new(cx: &'a Context) -> ValueMap<'a> {
-        let (locals, constants) = (IdMap::default(), IdMap::default());
         ValueMap {
             cx,
             scalars: Vec::with_capacity(1024),
-            locals,
-            constants,
+            locals: IdMap::default(),
+            constants: IdMap::default(),
             used_constants: Vec::new(),
             field_starts: FxHashMap::default(),
         }
@@ -59,8 +69,9 @@ impl<'a> ValueMap<'a> {
 
     /// Records the scalars of a local.
     pub fn define(&mut self, local: LocalId, scalars: &[Value]) {
+        let start = self.scalars.len();
         self.scalars.extend(scalars);
-        self.locals[local] = self.scalars.len() - scalars.len()..self.scalars.len();
+        self.locals[local] = start..self.scalars.len();
     }
 
     /// Defines `local` as the part of `composite` at `position`.
@@ -69,46 +80,52 @@ impl<'a> ValueMap<'a> {
         b: &mut Builder,
         local: LocalId,
         composite: ir::Value,
-        ty: Ty,
+        composite_type: Ty,
         position: u32,
     ) {
-        let (start, part) = (
-            self.range(b, composite).start,
-            self.part_range(ty, position),
-        );
+        let start = self.range(b, composite).start;
+        let part = self.part_range(composite_type, position);
         self.locals[local] = start + part.start..start + part.end;
     }
 
     /// Returns where a part lies among the scalars of a composite. A position out of range is taken
     /// to be the last.
-    pub fn part_range(&mut self, ty: Ty, position: u32) -> Range<usize> {
+    pub fn part_range(&mut self, composite_type: Ty, position: u32) -> Range<usize> {
         let types = &self.cx.types;
-        let position = position.min(types.part_count(ty).unwrap_or(1).saturating_sub(1));
-        let width = self.width(types.part(ty, position));
-        let start = types.as_struct(ty).map_or(width * position as usize, |id| {
-            self.field_starts.entry(id).or_insert_with(|| {
-                let widths = types[id]
-                    .fields
-                    .iter()
-                    .map(|field| types.contents(field.ty).leaves as usize);
-                widths
-                    .scan(0, |next, width| {
-                        Some(std::mem::replace(next, *next + width))
-                    })
-                    .collect()
-            })[position as usize]
-        });
+        let part_count = types.part_count(composite_type).unwrap_or(1);
+        let position = position.min(part_count.saturating_sub(1));
+
+        let width = self.width(types.part(composite_type, position));
+        let start = match types.as_struct(composite_type) {
+            Some(id) => self.field_starts(id)[position as usize],
+            None => width * position as usize,
+        };
         start..start + width
     }
 
-    /// Returns the scalars of a value that is zero or undefined throughout.
-    pub fn filled(&mut self, b: &mut Builder, ty: Ty, with: &Constant) -> Vec<Value> {
+    /// Returns how many scalars come before each field of a struct.
+    fn field_starts(&mut self, id: StructId) -> &[usize] {
+        let types = &self.cx.types;
+        self.field_starts.entry(id).or_insert_with(|| {
+            let mut starts = Vec::with_capacity(types[id].fields.len());
+            let mut next_start = 0;
+            for field in &types[id].fields {
+                starts.push(next_start);
+                next_start += types.contents(field.ty).leaves as usize;
+            }
+            starts
+        })
+    }
+
+    /// Returns the scalars of a `ty` that is zero or undefined throughout, as `filler` says. The
+    /// map does not keep them.
+    pub fn filled(&mut self, b: &mut Builder, ty: Ty, filler: &Constant) -> Vec<Value> {
         let start = self.scalars.len();
-        self.flatten(b, ty, with);
+        self.push_constant(b, ty, filler);
         self.scalars.split_off(start)
     }
 
-    /// Returns the scalars of a value. A constant is translated when it is first asked for.
+    /// Returns the scalars of a value. A global has none, because it stands for memory.
     pub fn get(&mut self, b: &mut Builder, value: ir::Value) -> &[Value] {
         let range = self.range(b, value);
         &self.scalars[range]
@@ -118,33 +135,44 @@ impl<'a> ValueMap<'a> {
         match value.kind() {
             ValueKind::Local(local) => self.locals[local].clone(),
             ValueKind::Global(_) => 0..0,
-            ValueKind::Constant(id) => self.constants[id].clone().unwrap_or_else(|| {
-                let start = self.scalars.len();
-                self.flatten(b, self.cx.constants.ty(id), &self.cx.constants[id]);
-                self.used_constants.push(id);
-                self.constants[id].insert(start..self.scalars.len()).clone()
-            }),
+            ValueKind::Constant(id) => self.constant_range(b, id),
         }
     }
 
-    fn flatten(&mut self, b: &mut Builder, ty: Ty, constant: &Constant) {
+    /// Returns the range of a constant, which is translated when it is first asked for.
+    fn constant_range(&mut self, b: &mut Builder, id: Id<Constant>) -> Range<usize> {
+        if let Some(range) = &self.constants[id] {
+            return range.clone();
+        }
+
+        let start = self.scalars.len();
+        self.push_constant(b, self.cx.constants.ty(id), &self.cx.constants[id]);
+        let range = start..self.scalars.len();
+        self.constants[id] = Some(range.clone());
+        self.used_constants.push(id);
+        range
+    }
+
+    /// Appends the scalars of a constant of type `ty` to the list.
+    fn push_constant(&mut self, b: &mut Builder, ty: Ty, constant: &Constant) {
         let cx = self.cx;
-        match (constant, cx.types.kind(ty)) {
-            (Constant::Composite(parts), _) => {
-                let parts = parts.iter().filter_map(|part| part.as_constant());
-                parts.for_each(|id| self.flatten(b, cx.constants.ty(id), &cx.constants[id]));
+        if let Constant::Composite(parts) = constant {
+            for part in parts.iter().filter_map(|part| part.as_constant()) {
+                self.push_constant(b, cx.constants.ty(part), &cx.constants[part]);
             }
-            (_, TyKind::Numeric(scalar, shape)) => {
-                let lane = match *constant {
-                    Constant::Scalar(bits) => scalars::constant(b, scalar, bits),
-                    Constant::Zero => scalars::constant(b, scalar, 0),
-                    _ => b.module.undef(register_type(scalar)),
-                };
-                self.scalars
-                    .extend(std::iter::repeat_n(lane, shape.count().into()));
+        } else if let TyKind::Numeric(scalar, shape) = cx.types.kind(ty) {
+            let lane = match *constant {
+                Constant::Scalar(bits) => scalars::constant(b, scalar, bits),
+                Constant::Zero => scalars::constant(b, scalar, 0),
+                _ => b.module.undef(register_type(scalar)),
+            };
+            self.scalars
+                .extend(std::iter::repeat_n(lane, shape.count().into()));
+        } else {
+            // Each part of a zero or undefined aggregate is zero or undefined too.
+            for position in 0..cx.types.part_count(ty).unwrap_or(0) {
+                self.push_constant(b, cx.types.part(ty, position), constant);
             }
-            _ => (0..cx.types.part_count(ty).unwrap_or(0))
-                .for_each(|at| self.flatten(b, cx.types.part(ty, at), constant)),
         }
     }
 }

@@ -1,14 +1,28 @@
-//! The IR's math functions, as `dx.op` calls and arithmetic on scalars.
+//! Translates the IR's math functions and derivatives into `dx.op` calls and scalar arithmetic.
+//!
+//! An elementwise function is translated once for each component. It is folded if its arguments
+//! are constants, becomes one op if DXIL has one, and is expanded otherwise:
+//!
+//! ```text
+//! sin(x)              dx.op.unary(Sin, %x)
+//! pow(x, y)           %0 = dx.op.unary(Log, %x)           DXIL's Log and Exp have base 2
+//!                     %1 = fmul %y, %0
+//!                     %2 = dx.op.unary(Exp, %1)
+//! ddx(x)              dx.op.unary(DerivCoarseX, %x)
+//! ```
+//!
+//! The functions of whole vectors and matrices are in [`linear_algebra`].
 
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
 use smallvec::smallvec;
 
+use super::linear_algebra;
 use crate::base::Code;
 use crate::dxil::abi::register_type;
 use crate::dxil::builder::{Builder, Lanes, fold};
 use crate::dxil::llvm::BinaryOp::{self, Add, And, Div, Mul, Or, Sub};
-use crate::dxil::llvm::types::{F32, F64, I32, VOID};
+use crate::dxil::llvm::types::{F32, F64, I32, Type, VOID};
 use crate::dxil::llvm::{CastOp, Predicate, Value};
 use crate::dxil::ops::Op;
 use crate::dxil::translate::{ScalarizedOperand, scalars};
@@ -22,118 +36,115 @@ pub fn translate_math(
     operands: &[ScalarizedOperand],
     result: Ty,
 ) -> Lanes {
-    let (x, scalar) = (&operands[0].lanes[..], operands[0].ty.element());
-    let y = operands.get(1).map_or(&[][..], |operand| &operand.lanes);
+    let first = &operands[0].lanes;
     match op {
-        Math::Any | Math::All => x
-            .iter()
-            .copied()
-            .reduce(|x, y| b.binary(if op == Math::Any { Or } else { And }, x, y))
-            .into_iter()
-            .collect(),
-        Math::Dot => smallvec![dot(b, x, y)],
-        Math::Length => {
-            let square = dot(b, x, x);
-            smallvec![real(b, Math::Sqrt, &[square])]
+        Math::Any => smallvec![reduce(b, Or, first)],
+        Math::All => smallvec![reduce(b, And, first)],
+        Math::Dot => smallvec![linear_algebra::dot(b, first, &operands[1].lanes)],
+        Math::Length => smallvec![linear_algebra::length(b, first)],
+        Math::Normalize => linear_algebra::normalize(b, first),
+        Math::Cross => linear_algebra::cross(b, first, &operands[1].lanes),
+        Math::Reflect => linear_algebra::reflect(b, first, &operands[1].lanes),
+        Math::Refract => {
+            linear_algebra::refract(b, first, &operands[1].lanes, operands[2].lanes[0])
         }
-        Math::Normalize => {
-            let square = dot(b, x, x);
-            let scale = real(b, Math::Rsqrt, &[square]);
-            x.iter().map(|&lane| b.binary(Mul, lane, scale)).collect()
-        }
-        Math::Cross => [(1, 2), (2, 0), (0, 1)]
-            .iter()
-            .map(|&(i, j)| cross(b, [x[i], y[j]], [x[j], y[i]]))
-            .collect(),
-        Math::Reflect => {
-            let cosine = dot(b, x, y);
-            let twice = with(b, Mul, cosine, 2.0);
-            x.iter()
-                .zip(y)
-                .map(|(&incident, &normal)| subtract_product(b, incident, twice, normal))
-                .collect()
-        }
-        Math::Refract => refract(b, x, y, operands[2].lanes[0]),
-        Math::MatrixMul => {
-            let inner = usize::from(operands[0].ty.shape().grid().1);
-            let columns = y.len() / inner;
-            let entry = |b: &mut Builder, at: usize| {
-                sum_of_products(
-                    b,
-                    (0..inner)
-                        .map(|k| (x[at / columns * inner + k], y[k * columns + at % columns])),
-                )
-            };
-            (0..result.lanes().into()).map(|at| entry(b, at)).collect()
-        }
-        Math::Transpose => {
-            let (rows, columns) = operands[0].ty.shape().grid();
-            (0..columns)
-                .flat_map(|column| (0..rows).map(move |row| x[usize::from(row * columns + column)]))
-                .collect()
-        }
-        Math::Determinant => smallvec![determinant(
-            b,
-            x,
-            x.len().isqrt(),
-            &[0, 1, 2, 3][..x.len().isqrt()]
-        )],
-        _ => (0..x.len())
-            .map(|lane| {
-                let arguments: Lanes = operands
-                    .iter()
-                    .map(|operand| b.undef_to_zero(operand.lanes[lane]))
-                    .collect();
-                let result = register_type(result.element());
-                fold::evaluate(b, ir::Op::Math(op), scalar.is_signed(), &arguments, result)
-                    .unwrap_or_else(|| elementwise(b, op, scalar, &arguments))
-            })
-            .collect(),
+        Math::MatrixMul => linear_algebra::multiply(b, &operands[0], &operands[1]),
+        Math::Transpose => linear_algebra::transpose(&operands[0]),
+        Math::Determinant => smallvec![linear_algebra::determinant(b, first)],
+        _ => translate_elementwise(b, op, operands, register_type(result.element())),
     }
 }
 
-/// An elementwise function from floats to a float.
-fn real(b: &mut Builder, op: Math, arguments: &[Value]) -> Value {
-    fold::evaluate(b, ir::Op::Math(op), false, arguments, b.ty(arguments[0]))
-        .unwrap_or_else(|| elementwise(b, op, Scalar::F32, arguments))
+/// Combines the components of a vector with an operator, from the first to the last.
+fn reduce(b: &mut Builder, op: BinaryOp, components: &[Value]) -> Value {
+    let mut result = components[0];
+    for &component in &components[1..] {
+        result = b.binary(op, result, component);
+    }
+    result
 }
 
-/// `x op constant`
-fn with(b: &mut Builder, op: BinaryOp, x: Value, constant: f64) -> Value {
-    let constant = b.module.const_float(b.ty(x), constant);
-    b.binary(op, x, constant)
+/// Applies a function to each component in turn. Each result has the type `result_type`.
+fn translate_elementwise(
+    b: &mut Builder,
+    op: Math,
+    operands: &[ScalarizedOperand],
+    result_type: Type,
+) -> Lanes {
+    let scalar = operands[0].ty.element();
+    let mut results = Lanes::new();
+    for lane in 0..operands[0].lanes.len() {
+        let arguments: Lanes = operands
+            .iter()
+            .map(|operand| b.undef_to_zero(operand.lanes[lane]))
+            .collect();
+        results.push(fold_or_apply(b, op, scalar, &arguments, result_type));
+    }
+    results
 }
 
-/// `from - x * y`
-fn subtract_product(b: &mut Builder, from: Value, x: Value, y: Value) -> Value {
-    let product = b.binary(Mul, x, y);
-    b.binary(Sub, from, product)
+/// Applies a function from a float to a float of the same width, and folds it if possible.
+pub(super) fn float_function(b: &mut Builder, op: Math, argument: Value) -> Value {
+    fold_or_apply(b, op, Scalar::F32, &[argument], b.ty(argument))
 }
 
-/// The difference of two products.
-fn cross(b: &mut Builder, [w, x]: [Value; 2], [y, z]: [Value; 2]) -> Value {
-    let first = b.binary(Mul, w, x);
-    subtract_product(b, first, y, z)
+fn fold_or_apply(
+    b: &mut Builder,
+    op: Math,
+    scalar: Scalar,
+    arguments: &[Value],
+    result_type: Type,
+) -> Value {
+    match fold::evaluate(
+        b,
+        ir::Op::Math(op),
+        scalar.is_signed(),
+        arguments,
+        result_type,
+    ) {
+        Some(constant) => constant,
+        None => apply(b, op, scalar, arguments),
+    }
 }
 
-/// Only the class of `scalar` matters: the arguments' type gives the width.
-fn elementwise(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -> Value {
-    let (x, y, z) = (
-        arguments[0],
-        arguments[1.min(arguments.len() - 1)],
-        arguments[arguments.len() - 1],
-    );
-    let by_class = |[float, signed, unsigned]: [Op; 3]| match scalar {
-        _ if scalar.is_float() => float,
-        _ if scalar.is_signed() => signed,
-        _ => unsigned,
+/// Applies an elementwise function to scalars. `scalar` only says whether they are floats, signed
+/// or unsigned: their own type gives the width.
+fn apply(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -> Value {
+    let Some(dxil_op) = equivalent_op(op, scalar) else {
+        return expand(b, op, scalar, arguments);
     };
-    let direct = match op {
-        Math::Abs if scalar.is_float() => Op::FAbs,
-        Math::Min => by_class([Op::FMin, Op::IMin, Op::UMin]),
-        Math::Max => by_class([Op::FMax, Op::IMax, Op::UMax]),
-        Math::Mad if scalar.is_float() => return multiply_add(b, x, y, z),
-        Math::Mad => by_class([Op::FMad, Op::IMad, Op::UMad]),
+
+    // The validator refuses these three ops on an infinite constant.
+    if matches!(dxil_op, Op::Asin | Op::Acos | Op::Log)
+        && let Some(constant) = b.module.as_const_float(arguments[0])
+        && constant.is_infinite()
+    {
+        let result = if dxil_op == Op::Log {
+            constant.log2()
+        } else {
+            f64::NAN
+        };
+        return b.module.const_float(b.ty(arguments[0]), result);
+    }
+    b.call_op_same_type(dxil_op, arguments)
+}
+
+/// Returns the op that computes a function, if one op does and its result has its arguments' type.
+fn equivalent_op(op: Math, scalar: Scalar) -> Option<Op> {
+    let is_float = scalar.is_float();
+    let is_signed = scalar.is_signed();
+    Some(match op {
+        Math::Abs if is_float => Op::FAbs,
+        Math::Min if is_float => Op::FMin,
+        Math::Min if is_signed => Op::IMin,
+        Math::Min => Op::UMin,
+        Math::Max if is_float => Op::FMax,
+        Math::Max if is_signed => Op::IMax,
+        Math::Max => Op::UMax,
+        // `multiply_add` decides whether a float `mad` becomes the op.
+        Math::Mad if is_float => return None,
+        Math::Mad if is_signed => Op::IMad,
+        Math::Mad => Op::UMad,
         Math::Fma => Op::Fma,
         Math::Saturate => Op::Saturate,
         Math::Floor => Op::RoundDown,
@@ -155,223 +166,170 @@ fn elementwise(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -
         Math::Cosh => Op::Hcos,
         Math::Tanh => Op::Htan,
         Math::ReverseBits => Op::Bfrev,
-        _ => return expand(b, op, scalar, [x, y, z]),
-    };
-    // The validator refuses these three on an infinite constant.
-    if let (Op::Asin | Op::Acos | Op::Log, Some(infinite)) = (
-        direct,
-        b.module.as_const_float(x).filter(|x| x.is_infinite()),
-    ) {
-        return b.module.const_float(
-            b.ty(x),
-            if direct == Op::Log {
-                infinite.log2()
-            } else {
-                f64::NAN
-            },
-        );
-    }
-    b.call_op_same_type(direct, arguments)
+        _ => return None,
+    })
 }
 
-/// The elementwise functions that are not one op of their own type.
-fn expand(b: &mut Builder, op: Math, scalar: Scalar, [x, y, z]: [Value; 3]) -> Value {
+/// Applies an elementwise function for which [`equivalent_op`] has no op.
+fn expand(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -> Value {
+    let x = arguments[0];
     let ty = b.ty(x);
     match op {
-        Math::Neg => {
-            let zero = if scalar.is_float() {
-                b.module.const_float(ty, -0.0)
-            } else {
-                b.module.const_scalar(ty, 0)
-            };
-            b.binary(Sub, zero, x)
-        }
+        Math::Neg => negate(b, scalar, x),
         Math::Not => b.not(x),
+        // The absolute value of an integer is `max(x, -x)`.
         Math::Abs => {
-            let negative = expand(b, Math::Neg, scalar, [x; 3]);
-            b.call_op_same_type(Op::IMax, &[x, negative])
+            let negated = negate(b, scalar, x);
+            b.call_op_same_type(Op::IMax, &[x, negated])
         }
+        Math::Mad => multiply_add(b, x, arguments[1], arguments[2]),
+        // `min(max(x, low), high)`
         Math::Clamp => {
-            let above = elementwise(b, Math::Max, scalar, &[x, y]);
-            elementwise(b, Math::Min, scalar, &[above, z])
+            let at_least_low = apply(b, Math::Max, scalar, &[x, arguments[1]]);
+            apply(b, Math::Min, scalar, &[at_least_low, arguments[2]])
         }
-        Math::Fmod => unreachable!("lowering expands `fmod` for DXIL"),
+        // `exp2(x * log2(e))`
         Math::Exp => {
-            let power = with(b, Mul, x, LOG2_E);
-            real(b, Math::Exp2, &[power])
+            let exponent = b.binary_float_imm(Mul, x, LOG2_E);
+            float_function(b, Math::Exp2, exponent)
         }
+        // `log2(x) * ln(2)`
         Math::Log => {
-            let power = real(b, Math::Log2, &[x]);
-            with(b, Mul, power, LN_2)
+            let logarithm = float_function(b, Math::Log2, x);
+            b.binary_float_imm(Mul, logarithm, LN_2)
         }
-        Math::Pow if b.module.as_const_float(y) == Some(2.0) => b.binary(Mul, x, x),
-        Math::Pow => {
-            let logarithm = real(b, Math::Log2, &[x]);
-            let power = b.binary(Mul, logarithm, y);
-            real(b, Math::Exp2, &[power])
-        }
-        Math::Atan2 => atan2(b, x, y),
-        Math::Lerp => {
-            let range = b.binary(Sub, y, x);
-            let step = b.binary(Mul, range, z);
-            b.binary(Add, x, step)
-        }
-        Math::SmoothStep => {
-            let (range, distance) = (b.binary(Sub, y, x), b.binary(Sub, z, x));
-            let ratio = b.binary(Div, distance, range);
-            let (t, two, three) = (
-                real(b, Math::Saturate, &[ratio]),
-                b.module.const_float(ty, 2.0),
-                b.module.const_float(ty, 3.0),
-            );
-            let (square, rest) = (b.binary(Mul, t, t), subtract_product(b, three, t, two));
-            b.binary(Mul, square, rest)
-        }
-        Math::IsNan | Math::IsInf => {
-            // The 16-bit forms came with shader model 6.9.
-            let single = b.cast(CastOp::FpExt, x, F32);
-            b.call_op_predicate(
-                if op == Math::IsNan {
-                    Op::IsNaN
-                } else {
-                    Op::IsInf
-                },
-                single,
-            )
-        }
+        Math::Pow => pow(b, x, arguments[1]),
+        Math::Atan2 => atan2(b, x, arguments[1]),
+        Math::Lerp => lerp(b, x, arguments[1], arguments[2]),
+        Math::SmoothStep => smoothstep(b, x, arguments[1], arguments[2]),
+        Math::IsNan => classify_float(b, Op::IsNaN, x),
+        Math::IsInf => classify_float(b, Op::IsInf, x),
         Math::CountBits => b.call_op(Op::Countbits, ty, I32, &[x]),
         Math::FirstBitLow => b.call_op(Op::FirstbitLo, ty, I32, &[x]),
-        Math::FirstBitHigh => {
-            // DXIL counts from the highest bit.
-            let from_top = b.call_op(
-                if scalar.is_signed() {
-                    Op::FirstbitSHi
-                } else {
-                    Op::FirstbitHi
-                },
-                ty,
-                I32,
-                &[x],
-            );
-            let (top, none) = (b.module.const_i32(31), b.module.const_i32(u32::MAX));
-            let (position, missing) = (
-                b.binary(Sub, top, from_top),
-                b.compare(Predicate::Eq, from_top, none),
-            );
-            b.select(missing, none, position)
-        }
+        Math::FirstBitHigh => first_bit_high(b, scalar, x),
         Math::F16ToF32 => b.call_op(Op::LegacyF16ToF32, VOID, F32, &[x]),
         Math::F32ToF16 => b.call_op(Op::LegacyF32ToF16, VOID, I32, &[x]),
-        Math::MakeDouble => scalars::join_64(b, F64, x, y),
+        Math::MakeDouble => scalars::join_64(b, F64, x, arguments[1]),
         Math::DoubleLow => scalars::split_64(b, x)[0],
         Math::DoubleHigh => scalars::split_64(b, x)[1],
+        Math::Fmod => unreachable!("lowering expands `fmod` for DXIL"),
         _ => unreachable!("`{}` is one op, or is not elementwise", op.name()),
     }
 }
 
-fn multiply_add(b: &mut Builder, x: Value, y: Value, z: Value) -> Value {
-    let [cx, cy, cz] = [x, y, z].map(|value| b.module.as_const_float(value));
-    let trivial = |factor| matches!(factor, Some(0.0 | 1.0));
-    if !b.precise && (trivial(cx) || trivial(cy) || cz == Some(0.0) || cx.and(cy).is_some()) {
+/// Returns `-x`, which LLVM writes as a subtraction from zero. For a float that zero is negative,
+/// so that `-0.0` and `0.0` swap too.
+fn negate(b: &mut Builder, scalar: Scalar, x: Value) -> Value {
+    let zero = if scalar.is_float() {
+        b.module.const_float(b.ty(x), -0.0)
+    } else {
+        b.module.const_scalar(b.ty(x), 0)
+    };
+    b.binary(Sub, zero, x)
+}
+
+/// Returns `x * y + addend` for floats. That is one `FMad` op, unless a separate product or sum
+/// would fold away.
+pub(super) fn multiply_add(b: &mut Builder, x: Value, y: Value, addend: Value) -> Value {
+    let constant_x = b.module.as_const_float(x);
+    let constant_y = b.module.as_const_float(y);
+    let product_folds = matches!(
+        (constant_x, constant_y),
+        (Some(0.0 | 1.0), _) | (_, Some(0.0 | 1.0)) | (Some(_), Some(_))
+    );
+    let sum_folds = b.module.as_const_float(addend) == Some(0.0);
+    if !b.precise && (product_folds || sum_folds) {
         let product = b.binary(Mul, x, y);
-        return b.binary(Add, product, z);
+        return b.binary(Add, product, addend);
     }
-    let arguments = [x, y, z].map(|value| b.undef_to_zero(value));
+
+    let arguments = b.undefs_to_zero(&[x, y, addend]);
     b.call_op_same_type(Op::FMad, &arguments)
 }
 
-fn sum_of_products(b: &mut Builder, factors: impl IntoIterator<Item = (Value, Value)>) -> Value {
-    let sum = factors.into_iter().fold(None, |sum, (x, y)| match sum {
-        None => Some(b.binary(Mul, x, y)),
-        Some(sum) => Some(multiply_add(b, x, y, sum)),
-    });
-    sum.expect("a vector has a lane")
+/// Returns `minuend - x * y`.
+pub(super) fn subtract_product(b: &mut Builder, minuend: Value, x: Value, y: Value) -> Value {
+    let product = b.binary(Mul, x, y);
+    b.binary(Sub, minuend, product)
 }
 
-fn dot(b: &mut Builder, x: &[Value], y: &[Value]) -> Value {
-    let arguments: Vec<Value> = x
-        .iter()
-        .chain(y)
-        .map(|&lane| b.undef_to_zero(lane))
-        .collect();
-    let has_zero = arguments
-        .iter()
-        .any(|&lane| b.module.as_const_float(lane) == Some(0.0));
-    if x.len() == 1 || b.ty(x[0]) == F64 || has_zero && !b.precise {
-        return sum_of_products(b, x.iter().copied().zip(y.iter().copied()));
+/// Returns `exp2(log2(base) * exponent)`, except that a square is a multiplication.
+fn pow(b: &mut Builder, base: Value, exponent: Value) -> Value {
+    if b.module.as_const_float(exponent) == Some(2.0) {
+        return b.binary(Mul, base, base);
     }
-    b.call_op_same_type([Op::Dot2, Op::Dot3, Op::Dot4][x.len() - 2], &arguments)
+    let logarithm = float_function(b, Math::Log2, base);
+    let scaled = b.binary(Mul, logarithm, exponent);
+    float_function(b, Math::Exp2, scaled)
 }
 
-fn refract(b: &mut Builder, incident: &[Value], normal: &[Value], eta: Value) -> Lanes {
-    let (cosine, zero, one) = (
-        dot(b, incident, normal),
-        b.module.const_float(b.ty(eta), 0.0),
-        b.module.const_float(b.ty(eta), 1.0),
-    );
-    let (sine_squared, eta_squared) = (
-        subtract_product(b, one, cosine, cosine),
-        b.binary(Mul, eta, eta),
-    );
-    let k = subtract_product(b, one, eta_squared, sine_squared);
-    let (refracts, root, along) = (
-        b.compare(Predicate::Oge, k, zero),
-        real(b, Math::Sqrt, &[k]),
-        b.binary(Mul, eta, cosine),
-    );
-    let scale = b.binary(Add, along, root);
-    (incident.iter().zip(normal))
-        .map(|(&incident, &normal)| {
-            let lane = cross(b, [eta, incident], [scale, normal]);
-            b.select(refracts, lane, zero)
-        })
-        .collect()
-}
-
-/// Of the last `columns.len()` rows of a square matrix, expanded along the first of them.
-fn determinant(b: &mut Builder, matrix: &[Value], size: usize, columns: &[usize]) -> Value {
-    let row = &matrix[(size - columns.len()) * size..];
-    let mut sum = row[columns[0]];
-    for (position, &column) in columns.iter().enumerate().filter(|_| columns.len() > 1) {
-        let others: Vec<usize> = columns
-            .iter()
-            .copied()
-            .filter(|&other| other != column)
-            .collect();
-        let minor = determinant(b, matrix, size, &others);
-        let term = b.binary(Mul, row[column], minor);
-        sum = if position == 0 {
-            term
-        } else {
-            b.binary([Add, Sub][position % 2], sum, term)
-        };
-    }
-    sum
-}
-
-/// `atan(y / x)`, moved into the right quadrant. On the y axis the answer is a right angle, even at the origin.
+/// Returns `atan(y / x)`, moved into the quadrant of the point `(x, y)`.
 fn atan2(b: &mut Builder, y: Value, x: Value) -> Value {
-    let (ty, slope) = (b.ty(x), b.binary(Div, y, x));
-    let (angle, below) = (
-        real(b, Math::Atan, &[slope]),
-        b.compare_imm(Predicate::Olt, y, 0),
-    );
+    let ty = b.ty(x);
+    let slope = b.binary(Div, y, x);
+    let angle = float_function(b, Math::Atan, slope);
+
+    // Below the x axis, the corrections are negative.
+    let is_below = b.compare_imm(Predicate::Olt, y, 0);
     let [half_turn, quarter_turn] = [PI, FRAC_PI_2].map(|turn| {
-        let (down, up) = (
-            b.module.const_float(ty, -turn),
-            b.module.const_float(ty, turn),
-        );
-        b.select(below, down, up)
+        let negative = b.module.const_float(ty, -turn);
+        let positive = b.module.const_float(ty, turn);
+        b.select(is_below, negative, positive)
     });
-    let (opposite, left) = (
-        b.binary(Add, angle, half_turn),
-        b.compare_imm(Predicate::Olt, x, 0),
-    );
-    let (angle, vertical) = (
-        b.select(left, opposite, angle),
-        b.compare_imm(Predicate::Oeq, x, 0),
-    );
-    b.select(vertical, quarter_turn, angle)
+
+    // Left of the y axis, `atan` gives the opposite direction.
+    let opposite = b.binary(Add, angle, half_turn);
+    let is_left = b.compare_imm(Predicate::Olt, x, 0);
+    let angle = b.select(is_left, opposite, angle);
+
+    // On the y axis the answer is a right angle, even at the origin.
+    let is_on_y_axis = b.compare_imm(Predicate::Oeq, x, 0);
+    b.select(is_on_y_axis, quarter_turn, angle)
+}
+
+/// Returns `start + (end - start) * t`.
+fn lerp(b: &mut Builder, start: Value, end: Value, t: Value) -> Value {
+    let range = b.binary(Sub, end, start);
+    let step = b.binary(Mul, range, t);
+    b.binary(Add, start, step)
+}
+
+/// Returns `t * t * (3 - t * 2)`, where `t` is `saturate((x - low) / (high - low))`.
+fn smoothstep(b: &mut Builder, low: Value, high: Value, x: Value) -> Value {
+    let ty = b.ty(low);
+    let range = b.binary(Sub, high, low);
+    let distance = b.binary(Sub, x, low);
+    let ratio = b.binary(Div, distance, range);
+    let t = float_function(b, Math::Saturate, ratio);
+
+    let two = b.module.const_float(ty, 2.0);
+    let three = b.module.const_float(ty, 3.0);
+    let t_squared = b.binary(Mul, t, t);
+    let factor = subtract_product(b, three, t, two);
+    b.binary(Mul, t_squared, factor)
+}
+
+/// Calls `IsNaN` or `IsInf`. Their 16-bit forms came with shader model 6.9, so a `half` is widened.
+fn classify_float(b: &mut Builder, op: Op, x: Value) -> Value {
+    let widened = b.cast(CastOp::FpExt, x, F32);
+    b.call_op_predicate(op, widened)
+}
+
+/// Translates `firstbithigh`. HLSL counts the position from the lowest bit, and DXIL from the
+/// highest. Both give all ones when there is no such bit.
+fn first_bit_high(b: &mut Builder, scalar: Scalar, x: Value) -> Value {
+    let op = if scalar.is_signed() {
+        Op::FirstbitSHi
+    } else {
+        Op::FirstbitHi
+    };
+    let from_highest = b.call_op(op, b.ty(x), I32, &[x]);
+
+    let highest_bit = b.module.const_i32(31);
+    let not_found = b.module.const_i32(u32::MAX);
+    let from_lowest = b.binary(Sub, highest_bit, from_highest);
+    let is_missing = b.compare(Predicate::Eq, from_highest, not_found);
+    b.select(is_missing, not_found, from_lowest)
 }
 
 /// Takes a screen-space derivative of one scalar.
@@ -385,11 +343,8 @@ pub fn derivative(b: &mut Builder, derivative: Derivative, value: Value) -> Valu
     let value = b.undef_to_zero(value);
     let call = b.call_op_same_type(op, &[value]);
     if b.module.as_const_float(value).is_some_and(f64::is_infinite) {
-        b.defer_error(
-            call,
-            Code::DxilOperand,
-            "this takes the derivative of infinity, which DXIL does not allow",
-        );
+        let message = "this takes the derivative of infinity, which DXIL does not allow";
+        b.defer_error(call, Code::DxilOperand, message);
     }
     call
 }

@@ -1,13 +1,48 @@
 //! Translates the IR's ops for HLSL's intrinsics and methods into `dx.op` calls and scalar
 //! arithmetic.
 //!
-//! Each file has one family: `math`, `images` (textures and typed buffers), `waves`, `rays`,
-//! `packed` (bytes and halves in a word) and `barriers`. Their functions take operands that are
-//! scalars already, and return the scalars of the result.
+//! Each file has one family. Its functions take operands that are scalars already, and return the
+//! scalars of the result.
+//!
+//! | File | Family |
+//! |---|---|
+//! | `math` | Elementwise functions, such as `sin` and `lerp`, and derivatives |
+//! | `linear_algebra` | Functions of whole vectors and matrices, such as `dot` and `mul` |
+//! | `packed` | Four bytes in a word, and the dot product of two halves |
+//! | `images` | Methods of textures and typed buffers |
+//! | `waves` | Wave and quad operations |
+//! | `helper_lanes` | `discard` and `IsHelperLane` |
+//! | `barriers` | Memory and execution barriers |
+//! | `primitives` | Geometry streams, and the ops of mesh and amplification shaders |
+//! | `rays` | Ray tracing pipelines and ray queries |
 
 pub mod barriers;
+pub mod helper_lanes;
 pub mod images;
+mod linear_algebra;
 pub mod math;
 pub mod packed;
+pub mod primitives;
 pub mod rays;
 pub mod waves;
+
+use super::{ScalarizedOperand, op_arguments};
+use crate::dxil::builder::Builder;
+use crate::dxil::llvm::Value;
+use crate::dxil::llvm::types::Type;
+use crate::dxil::ops::Op;
+
+/// Calls an op that takes the scalars of `operands` and then a pointer to a struct, such as a
+/// payload. The struct's type is the op's overload.
+fn call_with_struct(
+    b: &mut Builder,
+    op: Op,
+    result: Type,
+    operands: &[ScalarizedOperand],
+    pointer: Value,
+) -> Value {
+    let mut arguments = op_arguments(b, operands);
+    arguments.push(pointer);
+    let struct_type = b.module.types.pointee(b.ty(pointer));
+    b.call_op(op, struct_type, result, &arguments)
+}

@@ -1,10 +1,22 @@
-//! The ops of ray tracing pipelines and of ray queries.
+//! Translates the ops of ray tracing pipelines and of ray queries.
+//!
+//! In the IR a payload goes into `TraceRay` as a value and comes back as one. DXIL passes a
+//! pointer, so the payload is copied through a stack variable. A ray query is an `i32` that each of
+//! its ops takes. The values of a ray or a hit are read one scalar at a time:
+//!
+//! ```text
+//! TraceRay(scene, …, payload)     store each scalar of the payload in %copy
+//!                                 dx.op.traceRay.struct.Payload(%scene, …, %copy)
+//!                                 load each scalar of the payload from %copy
+//! query.Proceed()                 dx.op.rayQuery_Proceed(%query)
+//! WorldRayOrigin().y              dx.op.worldRayOrigin(1)
+//! ```
 
 use smallvec::smallvec;
 
+use super::call_with_struct;
 use crate::dxil::abi::{TypeConverter, VectorLayout, register_type};
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::llvm::Value;
 use crate::dxil::llvm::types::{I1, I32, Type, VOID};
 use crate::dxil::ops::Op;
 use crate::dxil::translate::memory::unflattened::UnflattenedPointer;
@@ -12,24 +24,6 @@ use crate::dxil::translate::{ScalarizedOperand, op_arguments};
 use crate::ir::{Ray, RaySource, RayValue};
 use crate::target::Majorness;
 use crate::types::Shape;
-
-/// Calls an op whose last argument points to a struct, and which is named after that struct.
-pub fn call_with_struct(
-    b: &mut Builder,
-    op: Op,
-    result: Type,
-    operands: &[ScalarizedOperand],
-    pointer: Value,
-) -> Value {
-    let mut arguments = op_arguments(b, operands);
-    arguments.push(pointer);
-    b.call_op(
-        op,
-        b.module.types.pointee(b.ty(pointer)),
-        result,
-        &arguments,
-    )
-}
 
 /// Translates an operation that traces, reports or commits a ray or a hit, and returns the scalars
 /// of its result.
@@ -39,131 +33,137 @@ pub fn translate_ray_op(
     op: Ray,
     operands: &[ScalarizedOperand],
 ) -> Lanes {
-    let (called, overload, result) = match op {
-        Ray::Trace => (Op::TraceRay, VOID, VOID),
-        Ray::Call => (Op::CallShader, VOID, VOID),
-        Ray::ReportHit => (Op::ReportHit, VOID, I1),
-        Ray::IgnoreHit => (Op::IgnoreHit, VOID, VOID),
-        Ray::AcceptHit => (Op::AcceptHitAndEndSearch, VOID, VOID),
-        Ray::NewQuery => (Op::AllocateRayQuery, VOID, I32),
-        Ray::StartQuery => (Op::TraceRayInline, VOID, VOID),
-        Ray::Proceed => (Op::Proceed, I1, I1),
-        Ray::Abort => (Op::Abort, VOID, VOID),
-        Ray::CommitTriangle => (Op::CommitTriangleHit, VOID, VOID),
-        Ray::CommitProcedural => (Op::CommitProceduralHit, VOID, VOID),
-    };
-    if let (Ray::Trace | Ray::Call | Ray::ReportHit, [before @ .., passed]) = (op, operands) {
-        let memory = UnflattenedPointer::allocate(
-            b,
-            converter,
-            passed.ty,
-            Majorness::default(),
-            VectorLayout::LlvmVectors,
-        );
-        memory.store(b, &passed.lanes);
-        let call = call_with_struct(b, called, result, before, memory.base);
-        return if op == Ray::ReportHit {
-            smallvec![call]
-        } else {
-            memory.load(b)
-        };
+    match op {
+        Ray::Trace => call_with_payload(b, converter, Op::TraceRay, operands),
+        Ray::Call => call_with_payload(b, converter, Op::CallShader, operands),
+        Ray::ReportHit => {
+            let (attributes, others) = operands.split_last().expect("a hit has attributes");
+            let copy = copy_to_stack(b, converter, attributes);
+            smallvec![call_with_struct(b, Op::ReportHit, I1, others, copy.base)]
+        }
+        Ray::IgnoreHit => call_without_result(b, Op::IgnoreHit, operands),
+        Ray::AcceptHit => call_without_result(b, Op::AcceptHitAndEndSearch, operands),
+
+        Ray::NewQuery => call_with_result(b, Op::AllocateRayQuery, VOID, I32, operands),
+        Ray::StartQuery => call_without_result(b, Op::TraceRayInline, operands),
+        Ray::Proceed => call_with_result(b, Op::Proceed, I1, I1, operands),
+        Ray::Abort => call_without_result(b, Op::Abort, operands),
+        Ray::CommitTriangle => call_without_result(b, Op::CommitTriangleHit, operands),
+        Ray::CommitProcedural => call_without_result(b, Op::CommitProceduralHit, operands),
     }
+}
+
+fn call_without_result(b: &mut Builder, op: Op, operands: &[ScalarizedOperand]) -> Lanes {
     let arguments = op_arguments(b, operands);
-    let call = b.call_op(called, overload, result, &arguments);
-    (result != VOID).then_some(call).into_iter().collect()
+    b.call_op(op, VOID, VOID, &arguments);
+    Lanes::new()
 }
 
-/// The ops for the pipeline's value, a candidate's and a committed hit's. Where there is no such value, the checker has
-/// no name for it either.
-fn readers(value: RayValue) -> [Op; 3] {
-    use Op::*;
-    match value {
-        RayValue::DispatchIndex => [DispatchRaysIndex; 3],
-        RayValue::DispatchSize => [DispatchRaysDimensions; 3],
-        RayValue::HitKind => [HitKind; 3],
-        RayValue::Flags => [RayFlags, QueryRayFlags, QueryRayFlags],
-        RayValue::WorldOrigin => [WorldRayOrigin, QueryWorldRayOrigin, QueryWorldRayOrigin],
-        RayValue::WorldDirection => [
-            WorldRayDirection,
-            QueryWorldRayDirection,
-            QueryWorldRayDirection,
-        ],
-        RayValue::TMin => [RayTMin, QueryRayTMin, QueryRayTMin],
-        RayValue::T => [RayTCurrent, CandidateRayT, CommittedRayT],
-        RayValue::ObjectOrigin => [
-            ObjectRayOrigin,
-            CandidateObjectRayOrigin,
-            CommittedObjectRayOrigin,
-        ],
-        RayValue::ObjectDirection => [
-            ObjectRayDirection,
-            CandidateObjectRayDirection,
-            CommittedObjectRayDirection,
-        ],
-        RayValue::InstanceIndex => [
-            InstanceIndex,
-            CandidateInstanceIndex,
-            CommittedInstanceIndex,
-        ],
-        RayValue::InstanceId => [InstanceID, CandidateInstanceID, CommittedInstanceID],
-        RayValue::GeometryIndex => [
-            GeometryIndex,
-            CandidateGeometryIndex,
-            CommittedGeometryIndex,
-        ],
-        RayValue::PrimitiveIndex => [
-            PrimitiveIndex,
-            CandidatePrimitiveIndex,
-            CommittedPrimitiveIndex,
-        ],
-        RayValue::ObjectToWorld => [
-            ObjectToWorld,
-            CandidateObjectToWorld,
-            CommittedObjectToWorld,
-        ],
-        RayValue::WorldToObject => [
-            WorldToObject,
-            CandidateWorldToObject,
-            CommittedWorldToObject,
-        ],
-        RayValue::Status => [CommittedStatus, CandidateType, CommittedStatus],
-        RayValue::HitGroupOffset => [
-            CommittedContribution,
-            CandidateContribution,
-            CommittedContribution,
-        ],
-        RayValue::Barycentrics => [
-            CommittedBarycentrics,
-            CandidateBarycentrics,
-            CommittedBarycentrics,
-        ],
-        RayValue::IsFrontFace => [CommittedFrontFace, CandidateFrontFace, CommittedFrontFace],
-        RayValue::IsNonOpaque => [CandidateNonOpaque; 3],
-    }
+fn call_with_result(
+    b: &mut Builder,
+    op: Op,
+    overload: Type,
+    result: Type,
+    operands: &[ScalarizedOperand],
+) -> Lanes {
+    let arguments = op_arguments(b, operands);
+    smallvec![b.call_op(op, overload, result, &arguments)]
 }
 
-/// Reads a value of the current ray or hit. Each scalar is a call of its own, which takes the query
-/// if there is one, then a row and a column if there are any.
+/// Calls an op that runs other shaders on the payload in its last operand. Returns the scalars that
+/// those shaders have left in the payload.
+fn call_with_payload(
+    b: &mut Builder,
+    converter: &mut TypeConverter,
+    op: Op,
+    operands: &[ScalarizedOperand],
+) -> Lanes {
+    let (payload, others) = operands.split_last().expect("the op has a payload");
+    let copy = copy_to_stack(b, converter, payload);
+    call_with_struct(b, op, VOID, others, copy.base);
+    copy.load(b)
+}
+
+/// Stores a payload or hit attributes in a new stack variable.
+fn copy_to_stack<'a>(
+    b: &mut Builder,
+    converter: &mut TypeConverter<'a>,
+    value: &ScalarizedOperand,
+) -> UnflattenedPointer<'a> {
+    let layout = VectorLayout::LlvmVectors;
+    let copy = UnflattenedPointer::allocate(b, converter, value.ty, Majorness::default(), layout);
+    copy.store(b, &value.lanes);
+    copy
+}
+
+/// Reads a value of the current ray or hit. `operands` holds the ray query, if there is one.
 pub fn read_ray_value(
     b: &mut Builder,
     source: RaySource,
     value: RayValue,
     operands: &[ScalarizedOperand],
 ) -> Lanes {
-    let (op, ty, query) = (
-        readers(value)[source as usize],
-        value.ty(),
-        op_arguments(b, operands),
-    );
-    let (scalar, (_, columns)) = (register_type(ty.element()), ty.shape().grid());
-    let read = |lane: u8| {
-        let mut arguments = query.clone();
-        arguments.extend(
-            ty.is_matrix()
-                .then(|| b.module.const_i32((lane / columns).into())),
-        );
-        arguments.extend((ty.shape() != Shape::Scalar).then(|| b.module.const_i8(lane % columns)));
-        b.call_op(op, scalar, scalar, &arguments)
+    let [of_pipeline, of_candidate, of_committed] = reading_ops(value);
+    let op = match source {
+        RaySource::Pipeline => of_pipeline,
+        RaySource::Candidate => of_candidate,
+        RaySource::Committed => of_committed,
     };
-    (0..ty.lanes()).map(read).collect()
+    let query = op_arguments(b, operands);
+    let ty = value.ty();
+    let scalar_type = register_type(ty.element());
+    let (rows, columns) = ty.shape().grid();
+
+    // Each scalar is a call of its own. After the query come a matrix's row, and then a matrix's
+    // column or a vector's component.
+    let mut lanes = Lanes::new();
+    for row in 0..rows {
+        for column in 0..columns {
+            let mut arguments = query.clone();
+            if ty.is_matrix() {
+                arguments.push(b.module.const_i32(row.into()));
+            }
+            if ty.shape() != Shape::Scalar {
+                arguments.push(b.module.const_i8(column));
+            }
+            lanes.push(b.call_op(op, scalar_type, scalar_type, &arguments));
+        }
+    }
+    lanes
+}
+
+/// Returns the three ops that read a value: from the pipeline, from a query's candidate hit, and
+/// from a query's committed hit.
+///
+/// Where one of those sources lacks the value, the row repeats another op. That entry is never
+/// used, because the checker has no intrinsic for it.
+#[rustfmt::skip]
+fn reading_ops(value: RayValue) -> [Op; 3] {
+    use Op::*;
+    use RayValue as V;
+
+    match value {
+        V::DispatchIndex => [DispatchRaysIndex; 3],
+        V::DispatchSize => [DispatchRaysDimensions; 3],
+        V::HitKind => [HitKind; 3],
+        V::Flags => [RayFlags, QueryRayFlags, QueryRayFlags],
+        V::WorldOrigin => [WorldRayOrigin, QueryWorldRayOrigin, QueryWorldRayOrigin],
+        V::WorldDirection => [WorldRayDirection, QueryWorldRayDirection, QueryWorldRayDirection],
+        V::TMin => [RayTMin, QueryRayTMin, QueryRayTMin],
+        V::T => [RayTCurrent, CandidateRayT, CommittedRayT],
+        V::ObjectOrigin => [ObjectRayOrigin, CandidateObjectRayOrigin, CommittedObjectRayOrigin],
+        V::ObjectDirection =>
+            [ObjectRayDirection, CandidateObjectRayDirection, CommittedObjectRayDirection],
+        V::InstanceIndex => [InstanceIndex, CandidateInstanceIndex, CommittedInstanceIndex],
+        V::InstanceId => [InstanceID, CandidateInstanceID, CommittedInstanceID],
+        V::GeometryIndex => [GeometryIndex, CandidateGeometryIndex, CommittedGeometryIndex],
+        V::PrimitiveIndex => [PrimitiveIndex, CandidatePrimitiveIndex, CommittedPrimitiveIndex],
+        V::ObjectToWorld => [ObjectToWorld, CandidateObjectToWorld, CommittedObjectToWorld],
+        V::WorldToObject => [WorldToObject, CandidateWorldToObject, CommittedWorldToObject],
+        V::Status => [CommittedStatus, CandidateType, CommittedStatus],
+        V::HitGroupOffset => [CommittedContribution, CandidateContribution, CommittedContribution],
+        V::Barycentrics => [CommittedBarycentrics, CandidateBarycentrics, CommittedBarycentrics],
+        V::IsFrontFace => [CommittedFrontFace, CandidateFrontFace, CommittedFrontFace],
+        V::IsNonOpaque => [CandidateNonOpaque; 3],
+    }
 }

@@ -1,27 +1,118 @@
-//! Loads, stores and atomics: which kind of memory the root of a place is, and who translates the access.
+//! Finds which kind of memory a load, a store or an atomic accesses, and has it translated.
+//!
+//! Such an instruction ends in a *root*, which is a variable or a buffer, and an *access path*,
+//! which has an index for each level below the root:
+//!
+//! ```text
+//! lights[i].color = c;        store %c, %lights, %i, 1u       the root is %lights
+//!                                                             the path is [%i, 1u]
+//! ```
+//!
+//! The root alone decides whether the access becomes LLVM's `load` and `store` or calls of ops.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::buffers::BufferAddress;
+use super::buffer_address::BufferAddress;
 use super::flattened::VariableStorage;
-use super::offset::LinearOffset;
 use super::unflattened::UnflattenedPointer;
 use super::varyings::{self, VaryingSlot};
 use crate::base::{Code, Diagnostic, Result, limits};
 use crate::dxil::abi::VectorLayout;
-use crate::dxil::builder::{Builder, Lanes};
+use crate::dxil::builder::Lanes;
+use crate::dxil::llvm::Value;
 use crate::dxil::llvm::types::AddressSpace;
-use crate::dxil::llvm::{Value, ValueKind};
 use crate::dxil::ops;
-use crate::dxil::translate::{FunctionRole, FunctionTranslator};
-use crate::ir::{self, Flags, GlobalKind, Inst, Op, PipelineStorage, Varying};
+use crate::dxil::translate::{FunctionRole, FunctionTranslator, ScalarizedOperand, composites};
+use crate::ir::{self, Constant, GlobalId, GlobalKind, Inst, Op, PipelineStorage, Varying};
 use crate::target::Majorness;
-use crate::types::{Ty, TyKind};
+use crate::types::Ty;
+
+/// A load, a store or an atomic, with its operands translated.
+struct MemoryAccess<'i> {
+    inst: &'i Inst,
+    /// The operands before the root: none for a load, the value for a store, and the value and
+    /// perhaps a comparand for an atomic.
+    operands: &'i [ScalarizedOperand],
+    root: ir::Value,
+    path: &'i [Value],
+}
 
 impl<'a> FunctionTranslator<'a, '_> {
-    fn slots<'p>(
+    /// Translates a load, a store or an atomic, and returns the scalars of its result.
+    pub fn translate_access(&mut self, inst: &Inst) -> Result<Lanes> {
+        let root_position = inst.op.place_start().expect("an access has a root");
+        let operands = self.operands(&inst.args[..root_position]);
+        let path = self.indices(&inst.args[root_position + 1..]);
+        let access = MemoryAccess {
+            inst,
+            operands: &operands,
+            root: inst.args[root_position],
+            path: &path,
+        };
+
+        match access.root.as_global() {
+            Some(id) => self.access_global(id, &access),
+            None => Ok(self.access_memory(&access)),
+        }
+    }
+
+    /// Translates an access to a global. Many kinds of global are not memory in DXIL.
+    fn access_global(&mut self, id: GlobalId, access: &MemoryAccess) -> Result<Lanes> {
+        let global = &self.cx.globals[id];
+        match &global.kind {
+            GlobalKind::Resource(_) => Ok(smallvec![self.global_handle(
+                id,
+                access.path,
+                access.inst.flags
+            )]),
+            // Direct3D has no specialization constants, so one keeps its default value.
+            GlobalKind::Specialization { default, .. } => Ok(self.scalars(&[*default])),
+            GlobalKind::Input(varying) | GlobalKind::Output(varying) => {
+                Ok(self.access_varying(id, varying, access))
+            }
+            GlobalKind::Pipeline(PipelineStorage::Indices) => {
+                self.store_mesh_indices(global.ty, access)?;
+                Ok(Lanes::new())
+            }
+            GlobalKind::Pipeline(PipelineStorage::MeshPayload) => {
+                let payload = self.received_mesh_payload(global.ty);
+                Ok(payload.follow_path(self.b, access.path).load(self.b))
+            }
+            // A static that exports share gets an initializer with a zero for each scalar.
+            GlobalKind::Persistent => {
+                if !limits::DXIL_SCALARS.allows(self.cx.types.contents(global.ty).leaves) {
+                    return Err(limits::DXIL_SCALARS.exceeded(global.span).into());
+                }
+                Ok(self.access_memory(access))
+            }
+            GlobalKind::Static
+            | GlobalKind::Table(_)
+            | GlobalKind::GroupShared
+            | GlobalKind::Pipeline(_) => Ok(self.access_memory(access)),
+            GlobalKind::Bundle(_) | GlobalKind::Inline { .. } => {
+                unreachable!("no DXIL instruction names `{}`", global.name)
+            }
+        }
+    }
+
+    /// Translates a load of an input, or a load or a store of an output.
+    fn access_varying(&mut self, id: GlobalId, varying: &Varying, access: &MemoryAccess) -> Lanes {
+        let slots = self.varying_slots(id, varying, access.path);
+        let Some(stored) = access.operands.first() else {
+            return slots.iter().flat_map(|slot| slot.load(self.b)).collect();
+        };
+
+        let scalars_per_slot = stored.lanes.len().div_ceil(slots.len().max(1)).max(1);
+        for (slot, values) in slots.iter().zip(stored.lanes.chunks(scalars_per_slot)) {
+            slot.store(self.b, values);
+        }
+        Lanes::new()
+    }
+
+    /// Returns the parts of the input or output `id` that an access path leads to.
+    pub(super) fn varying_slots<'p>(
         &mut self,
-        id: ir::GlobalId,
+        id: GlobalId,
         varying: &'p Varying,
         path: &'p [Value],
     ) -> SmallVec<[VaryingSlot<'p>; 1]>
@@ -31,230 +122,151 @@ impl<'a> FunctionTranslator<'a, '_> {
         let FunctionRole::Entry(_, signatures) = self.role else {
             unreachable!("only an entry point has varyings")
         };
-        VaryingSlot::from_path(
-            self.b,
-            &self.cx.types,
-            varying,
-            signatures.location_of(id),
-            self.cx.globals[id].ty,
-            path,
-        )
+        let location = signatures.location_of(id);
+        let ty = self.cx.globals[id].ty;
+        VaryingSlot::from_path(self.b, &self.cx.types, varying, location, ty, path)
     }
 
-    /// The validator wants the payload asked for once, so that comes first in the function.
-    fn mesh_payload(&mut self, ty: Ty) -> UnflattenedPointer<'a> {
-        let held = self.converter.convert_as(
-            &mut self.b.module,
-            ty,
-            VectorLayout::ScalarArrays(AddressSpace::Private),
-        );
-        let pointer = self.b.module.types.pointer(held, AddressSpace::Private);
-        let root = self
+    /// Translates a store to a mesh shader's array of indices, whose type is `ty`. A load from that
+    /// array is an error.
+    fn store_mesh_indices(&mut self, ty: Ty, access: &MemoryAccess) -> Result<()> {
+        let Some(stored) = access.operands.first() else {
+            let loc = access.inst.loc;
+            let message = "a mesh shader cannot read the indices that it writes";
+            let error = Diagnostic::error(Code::DxilOperand, loc.span, message);
+            return Err(self.cx.with_call_chain(error, loc).into());
+        };
+        varyings::store_indices(self.b, &self.cx.types, ty, access.path, &stored.lanes);
+        Ok(())
+    }
+
+    /// Returns the pointer to the payload that a mesh shader receives. The validator allows only
+    /// one `getMeshPayload`, so the call is in the entry block, where every access can reuse it.
+    fn received_mesh_payload(&mut self, ty: Ty) -> UnflattenedPointer<'a> {
+        let module = &mut self.b.module;
+        let layout = VectorLayout::ScalarArrays(AddressSpace::Private);
+        let struct_type = self.converter.convert_as(module, ty, layout);
+        let pointer_type = module.types.pointer(struct_type, AddressSpace::Private);
+        let base = self
             .b
-            .in_entry_block(|b| b.call_op(ops::Op::GetMeshPayload, held, pointer, &[]));
-        UnflattenedPointer::new(&self.cx.types, root, ty, Majorness::default())
+            .in_entry_block(|b| b.call_op(ops::Op::GetMeshPayload, struct_type, pointer_type, &[]));
+        UnflattenedPointer::new(&self.cx.types, base, ty, Majorness::default())
     }
 
-    /// Translates the evaluation of a pixel shader's input at a sample, an offset, the centroid or
-    /// a vertex.
-    pub fn translate_interpolation(&mut self, inst: &Inst, point: ir::Interpolant) -> Lanes {
-        let place = &self
-            .function
-            .producer(inst.args[0])
-            .expect("the passes make the operand a load")
-            .args;
-        let id = place[0].as_global().expect("of an input");
-        let (global, path, operand) = (
-            &self.cx.globals[id],
-            self.indices(&place[1..]),
-            self.scalars(&inst.args[1..]),
-        );
-        let GlobalKind::Input(varying) = &global.kind else {
-            unreachable!("only an input is interpolated")
-        };
-        self.slots(id, varying, &path)[0].interpolate(self.b, point, &operand)
+    /// Translates an access to a variable or a buffer.
+    fn access_memory(&mut self, access: &MemoryAccess) -> Lanes {
+        if let Some(variable) = self.unflattened.get(&access.root) {
+            let pointer = variable.follow_path(self.b, access.path);
+            return self.access_unflattened(&pointer, access);
+        }
+        // The root is a reference to a variable, or else the handle of a buffer.
+        match self.ty(access.root).referent() {
+            Some(variable_type) => self.access_flattened(variable_type, access),
+            None => self.access_buffer(access),
+        }
     }
 
-    /// Translates a load, a store or an atomic. Operand `start` is the variable or the buffer, and
-    /// the access path follows it.
-    pub fn translate_access(&mut self, inst: &Inst, start: usize) -> Result<Lanes> {
-        let (cx, root) = (self.cx, inst.args[start]);
-        let (operands, path) = (
-            self.operands(&inst.args[..start]),
-            self.indices(&inst.args[start + 1..]),
-        );
-        if let Some(id) = root.as_global() {
-            let global = &cx.globals[id];
-            match &global.kind {
-                GlobalKind::Resource(_) => {
-                    return Ok(smallvec![self.global_handle(id, &path, inst.flags)]);
-                }
-                GlobalKind::Specialization { default, .. } => return Ok(self.scalars(&[*default])),
-                GlobalKind::Input(varying) | GlobalKind::Output(varying) => {
-                    let slots = self.slots(id, varying, &path);
-                    let Some(value) = operands.first() else {
-                        return Ok(slots.iter().flat_map(|slot| slot.load(self.b)).collect());
-                    };
-                    let values = value
-                        .lanes
-                        .chunks(value.lanes.len().div_ceil(slots.len().max(1)).max(1));
-                    slots
-                        .iter()
-                        .zip(values)
-                        .for_each(|(slot, values)| slot.store(self.b, values));
-                    return Ok(Lanes::new());
-                }
-                GlobalKind::Persistent
-                    if !limits::DXIL_SCALARS.allows(cx.types.contents(global.ty).leaves) =>
-                {
-                    return Err(limits::DXIL_SCALARS.exceeded(global.span).into());
-                }
-                GlobalKind::Static
-                | GlobalKind::Persistent
-                | GlobalKind::Table(_)
-                | GlobalKind::GroupShared => {}
-                GlobalKind::Pipeline(PipelineStorage::Indices) => {
-                    let Some(value) = operands.first() else {
-                        let message = "a mesh shader cannot read the indices that it writes";
-                        return Err(cx
-                            .with_call_chain(
-                                Diagnostic::error(Code::DxilOperand, inst.loc.span, message),
-                                inst.loc,
-                            )
-                            .into());
-                    };
-                    varyings::store_indices(self.b, &cx.types, global.ty, &path, &value.lanes);
-                    return Ok(Lanes::new());
-                }
-                GlobalKind::Pipeline(PipelineStorage::MeshPayload) => {
-                    return Ok(self
-                        .mesh_payload(global.ty)
-                        .follow_path(self.b, &path)
-                        .load(self.b));
-                }
-                GlobalKind::Bundle(_) | GlobalKind::Inline { .. } => {
-                    unreachable!("no DXIL instruction names `{}`", global.name)
-                }
-                GlobalKind::Pipeline(_) => {}
-            }
-        }
-        if let Some(memory) = self.unflattened.get(&root) {
-            let place = memory.follow_path(self.b, &path);
-            return Ok(match inst.op {
-                Op::Store => {
-                    place.store(self.b, &operands[0].lanes);
-                    Lanes::new()
-                }
-                Op::Atomic(op) => smallvec![place.atomic(self.b, op, &operands)],
-                _ => place.load(self.b),
-            });
-        }
-        let Some(ty) = self.ty(root).referent() else {
-            let buffer = self.operands(&[root]);
-            let (place, rest) = BufferAddress::from_path(self.b, &cx.types, &buffer[0], &path);
-            return Ok(match inst.op {
-                Op::Store => {
-                    place.store(self.b, &operands[0].lanes);
-                    Lanes::new()
-                }
-                Op::Atomic(op) => smallvec![place.atomic(self.b, op, &operands)],
-                _ => place.load(self.b, rest),
-            });
-        };
-        if !self.variables.is_declared(root) && self.declare(root, ty, inst) {
-            return Ok(Lanes::new());
-        }
-        Ok(match inst.op {
+    fn access_unflattened(&mut self, pointer: &UnflattenedPointer, access: &MemoryAccess) -> Lanes {
+        match access.inst.op {
             Op::Store => {
-                self.variables
-                    .store(self.b, root, &path, &operands[0].lanes);
+                pointer.store(self.b, &access.operands[0].lanes);
                 Lanes::new()
             }
-            Op::Atomic(op) => smallvec![self.variables.atomic(self.b, root, &path, op, &operands)],
-            _ => self.variables.load(self.b, root, &path),
-        })
+            Op::Atomic(op) => smallvec![pointer.atomic(self.b, op, access.operands)],
+            _ => pointer.load(self.b),
+        }
     }
 
-    /// Declares a variable at its first access. Returns true if that access is a store which became its initializer.
-    fn declare(&mut self, root: ir::Value, ty: Ty, access: &Inst) -> bool {
-        let (cx, global) = (self.cx, root.as_global().map(|id| &self.cx.globals[id]));
-        let name = match (global, self.function.producer(root).map(|inst| inst.op)) {
-            (Some(global), _) => global.name.as_str(),
-            (_, Some(Op::Var(name))) => &cx.names[name],
+    fn access_buffer(&mut self, access: &MemoryAccess) -> Lanes {
+        let types = &self.cx.types;
+        let buffer = self.operand(access.root);
+        let (address, rest_of_path) = BufferAddress::from_path(self.b, types, &buffer, access.path);
+        match access.inst.op {
+            Op::Store => {
+                address.store(self.b, &access.operands[0].lanes);
+                Lanes::new()
+            }
+            Op::Atomic(op) => smallvec![address.atomic(self.b, op, access.operands)],
+            _ => {
+                let loaded = address.load(self.b);
+                composites::extract_path(self.b, types, address.ty, loaded, rest_of_path)
+            }
+        }
+    }
+
+    /// Translates an access to a flattened variable of type `ty`. The first access declares it.
+    fn access_flattened(&mut self, ty: Ty, access: &MemoryAccess) -> Lanes {
+        let root = access.root;
+        if !self.variables.is_declared(root) {
+            let name = self.variable_name(root);
+            if self.can_become_initializer(ty, access) {
+                let storage = VariableStorage::PrivateGlobal {
+                    initial_values: self.scalars(&access.inst.args[..1]),
+                    is_constant: false,
+                };
+                self.variables.declare(self.b, root, name, ty, storage);
+                return Lanes::new();
+            }
+            let storage = self.storage_of(root, ty);
+            self.variables.declare(self.b, root, name, ty, storage);
+        }
+
+        match access.inst.op {
+            Op::Store => {
+                self.variables
+                    .store(self.b, root, access.path, &access.operands[0].lanes);
+                Lanes::new()
+            }
+            Op::Atomic(op) => {
+                smallvec![
+                    self.variables
+                        .atomic(self.b, root, access.path, op, access.operands)
+                ]
+            }
+            _ => self.variables.load(self.b, root, access.path),
+        }
+    }
+
+    /// Returns the name that a global or a local variable has in the source.
+    fn variable_name(&self, root: ir::Value) -> &'a str {
+        let cx = self.cx;
+        if let Some(id) = root.as_global() {
+            return &cx.globals[id].name;
+        }
+        match self.function.producer(root).map(|inst| inst.op) {
+            Some(Op::Var(name)) => &cx.names[name],
             _ => unreachable!("the passes leave no other reference"),
-        };
-        let stores_constant = access.op == Op::Store
-            && access.args.len() == 2
-            && access.args[0].as_constant().is_some();
+        }
+    }
+
+    /// Whether the first access to a variable of type `ty` stores a constant in the whole of a
+    /// local struct or array, and runs only once. Such a local becomes an initialized global.
+    fn can_become_initializer(&self, ty: Ty, access: &MemoryAccess) -> bool {
+        let is_local_aggregate = access.root.as_global().is_none() && !ty.is_numeric();
+        let stores_whole_constant = access.inst.op == Op::Store
+            && access.path.is_empty()
+            && access.inst.args[0].as_constant().is_some();
         // An exported function can be called twice, and would then find what it left behind.
-        let runs_once = !self.flow.in_loop() && self.b.stage.is_some();
-        let initialises = global.is_none() && stores_constant && !ty.is_numeric() && runs_once;
-        let storage = match global.map(|global| &global.kind) {
-            Some(&GlobalKind::Table(contents)) => VariableStorage::Initialised {
-                scalars: self.scalars(&[contents]),
-                constant: true,
-            },
-            Some(GlobalKind::Persistent) => VariableStorage::Initialised {
-                scalars: self.values.filled(self.b, ty, &ir::Constant::Zero).into(),
-                constant: false,
-            },
-            Some(GlobalKind::GroupShared) => VariableStorage::GroupShared,
-            _ if initialises => VariableStorage::Initialised {
-                scalars: self.scalars(&access.args[..1]),
-                constant: false,
-            },
-            _ => VariableStorage::Stack,
+        let runs_once = !self.cfg.is_in_loop() && self.b.stage.is_some();
+        is_local_aggregate && stores_whole_constant && runs_once
+    }
+
+    /// Returns where a variable of type `ty` lives, going by its declaration.
+    fn storage_of(&mut self, root: ir::Value, ty: Ty) -> VariableStorage {
+        let Some(id) = root.as_global() else {
+            return VariableStorage::Stack;
         };
-        self.variables.declare(self.b, root, name, ty, storage);
-        initialises
-    }
-
-    /// A handle to an element of a global. An array of any rank is one range of registers.
-    fn global_handle(&mut self, id: ir::GlobalId, path: &[Value], flags: Flags) -> Value {
-        let (global, types) = (&self.cx.globals[id], &self.cx.types);
-        let (mut ty, mut offset) = (global.ty, LinearOffset::default());
-        for &index in path {
-            let TyKind::Array(element, length) = types.kind(ty) else {
-                break;
-            };
-            (ty, offset) = (element, offset.times(length.unwrap_or(1)));
-            offset.add_scaled(self.b, index, 1);
+        match self.cx.globals[id].kind {
+            GlobalKind::Table(contents) => VariableStorage::PrivateGlobal {
+                initial_values: self.scalars(&[contents]),
+                is_constant: true,
+            },
+            GlobalKind::Persistent => VariableStorage::PrivateGlobal {
+                initial_values: self.values.filled(self.b, ty, &Constant::Zero).into(),
+                is_constant: false,
+            },
+            GlobalKind::GroupShared => VariableStorage::GroupShared,
+            _ => VariableStorage::Stack,
         }
-        let (resource, index) = (
-            self.resources.index_of_global(self.cx, id),
-            offset.materialize(self.b),
-        );
-        let handle = handle_placeholder(self.b, resource, index, flags);
-        if offset.is_constant()
-            && self.resources[resource]
-                .range_size
-                .is_some_and(|count| offset.constant >= count.into())
-        {
-            self.b.defer_error(
-                handle,
-                Code::DxilOperand,
-                format!("this index lies outside `{}`", global.name),
-            );
-        }
-        handle
-    }
-}
-
-/// Returns a placeholder for a handle to an element of the resource with this index. A handle with
-/// a constant index is made once, at the start of the function.
-pub fn handle_placeholder(b: &mut Builder, resource: u32, index: Value, flags: Flags) -> Value {
-    let (constant, ty) = (b.module.as_const_bits(index).is_some(), b.handle_type());
-    let operands = [
-        index,
-        b.module
-            .const_i1(!constant && flags.contains(Flags::NON_UNIFORM)),
-    ];
-
-    let make =
-        |b: &mut Builder| b.append_pure(ValueKind::HandlePlaceholder(resource), ty, &operands);
-    if constant {
-        b.in_entry_block(make)
-    } else {
-        make(b)
     }
 }

@@ -1,8 +1,23 @@
-//! Loads, stores and atomics in constant, structured and byte-address buffers.
+//! Makes the ops that load and store values in constant, structured and byte-address buffers.
+//!
+//! A value is split into its scalars, vectors and matrices. A constant buffer is read by whole
+//! registers of 16 bytes. In any other buffer, one op moves up to four adjacent scalars:
+//!
+//! ```text
+//! a float at byte 20 of a cbuffer     %0 = dx.op.cbufferLoadLegacy(%handle, 1)
+//!                                     %1 = extractvalue %0, 1
+//!
+//! a float2 at byte 8 of element i     %0 = dx.op.rawBufferLoad(%handle, %i, 8, mask 3, align 4)
+//!                                     %1 = extractvalue %0, 0
+//!                                     %2 = extractvalue %0, 1
+//! ```
+//!
+//! In a buffer, a `bool` and a min-precision scalar are 32 bits wide, so they are converted.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::offset::LinearOffset;
+use super::atomics;
+use super::buffer_address::BufferAddress;
 use crate::base::Code;
 use crate::dxil::abi::register_type;
 use crate::dxil::builder::{Builder, Lanes, overload_suffix};
@@ -11,465 +26,313 @@ use crate::dxil::llvm::{BinaryOp, CastOp, Value, ValueKind};
 use crate::dxil::ops::Op;
 use crate::dxil::translate::{ScalarizedOperand, scalars};
 use crate::ir::Atomic;
-use crate::target::Majorness;
-use crate::types::{
-    LayoutRule, REGISTER, Resource, ResourceKind, Scalar, Shape, Ty, TyKind, Types,
-};
+use crate::target::ShaderModel;
+use crate::types::{LayoutRule, REGISTER, ResourceKind};
 
+/// The first shader model that has `rawBufferLoad` and `rawBufferStore`. Older models use
+/// `bufferLoad` and `bufferStore`.
+const RAW_BUFFER_OPS: ShaderModel = ShaderModel(2);
+/// The first shader model in which those ops move 64-bit scalars whole.
+const RAW_BUFFER_OPS_64_BIT: ShaderModel = ShaderModel(3);
+
+/// How many scalars one op can load or store.
+const SCALARS_PER_OP: usize = 4;
+/// The member of a load's result that holds its status.
+const STATUS_MEMBER: usize = 4;
 /// How many instructions back a load is looked for, when its status is wanted.
-const NEARBY: usize = 64;
+const STATUS_SEARCH_DISTANCE: usize = 64;
 
-/// The address of a typed value in a constant, structured or byte-address buffer.
-#[derive(Clone)]
-pub struct BufferAddress<'a> {
-    types: &'a Types,
-    handle: Value,
-    resource: Resource,
-    /// Which element of a structured buffer.
-    element: Option<Value>,
-    bytes: LinearOffset,
-    ty: Ty,
-    majorness: Majorness,
-    /// From lane to lane, when this is a row of a matrix.
-    lane_step: Option<u32>,
+/// How the ops move each component of a value.
+#[derive(Clone, Copy)]
+struct Transfer {
+    /// The type of the scalars that the ops move, which is their overload.
+    ty: Type,
+    /// How many of those scalars make one component. It is 2 if a 64-bit component moves as words.
+    scalars_per_component: usize,
 }
 
-impl<'a> BufferAddress<'a> {
-    /// Returns the address of a `ty` at a byte offset in a byte-address buffer.
-    pub fn raw(
-        b: &mut Builder,
-        types: &'a Types,
-        buffer: &ScalarizedOperand,
-        offset: Value,
-        ty: Ty,
-    ) -> BufferAddress<'a> {
-        let mut place = BufferAddress {
-            ty,
-            ..BufferAddress::whole(types, buffer)
-        };
-        place.bytes.add_scaled(b, offset, 1);
-        place
-    }
+/// Components of a vector or a matrix that are adjacent in a buffer, and that one op can move.
+struct ComponentRun {
+    /// The distance in bytes from the address of the vector or the matrix to the run.
+    offset: u32,
+    /// The logical position of each component, in the order of their addresses.
+    positions: SmallVec<[usize; 4]>,
+}
 
-    fn whole(types: &'a Types, buffer: &ScalarizedOperand) -> BufferAddress<'a> {
-        let resource = types
-            .as_resource(buffer.ty)
-            .expect("a buffer has a resource's type");
-        let (handle, bytes, ty, majorness) = (
-            buffer.lanes[0],
-            LinearOffset::default(),
-            resource.element,
-            resource.majorness,
-        );
-        BufferAddress {
-            types,
-            handle,
-            resource,
-            element: None,
-            bytes,
-            ty,
-            majorness,
-            lane_step: None,
-        }
-    }
-
-    /// Follows an access path as far as the buffer can be addressed, and also returns the rest of
-    /// the path. The components of a constant buffer's register cannot be indexed at run time.
-    pub fn from_path<'p>(
-        b: &mut Builder,
-        types: &'a Types,
-        buffer: &ScalarizedOperand,
-        mut path: &'p [Value],
-    ) -> (BufferAddress<'a>, &'p [Value]) {
-        let mut place = BufferAddress::whole(types, buffer);
-        if place.resource.is_structured() {
-            (place.element, path) = (Some(b.undef_to_zero(path[0])), &path[1..]);
-        }
-        while let [index, rest @ ..] = path {
-            match (b.module.as_const_bits(*index), place.step()) {
-                (Some(position), None) => place = place.part(position as u32),
-                (None, Some(step)) if place.resource.holds_constants() && step % REGISTER != 0 => {
-                    break;
-                }
-                (_, step) => {
-                    place = place.part(0);
-                    place.bytes.add_scaled(b, *index, step.unwrap_or(0));
-                }
-            }
-            path = rest;
-        }
-        (place, path)
-    }
-
-    fn rule(&self) -> LayoutRule {
-        if self.resource.holds_constants() {
-            LayoutRule::Registers
-        } else {
-            LayoutRule::Packed
-        }
-    }
-
-    /// From one part to the next, unless this is a struct.
-    fn step(&self) -> Option<u32> {
-        match self.types.kind(self.ty) {
-            TyKind::Numeric(_, Shape::Matrix(..)) => Some(self.matrix_steps().0),
-            TyKind::Numeric(scalar, _) => Some(self.lane_step.unwrap_or(scalar.bytes())),
-            TyKind::Array(..) => Some(
-                self.types
-                    .layout(self.ty, self.majorness, self.rule())
-                    .stride,
-            ),
-            _ => None,
-        }
-    }
-
-    fn matrix_steps(&self) -> (u32, u32) {
-        self.types
-            .matrix_steps(self.ty, self.majorness, self.rule())
-    }
-
-    fn part(&self, position: u32) -> BufferAddress<'a> {
-        let (offset, majorness) = match self.types.as_struct(self.ty) {
-            Some(id) => {
-                let offset = self.types.struct_layout(id, self.rule()).offsets[position as usize];
-                (offset, self.types[id].fields[position as usize].majorness)
-            }
-            None => (position * self.step().unwrap_or(0), self.majorness),
-        };
-        let (ty, lane_step) = (
-            self.types.part(self.ty, position),
-            self.ty.is_matrix().then(|| self.matrix_steps().1),
-        );
-        BufferAddress {
-            bytes: self.bytes.plus(offset),
-            ty,
-            majorness,
-            lane_step,
-            ..*self
-        }
-    }
-
-    /// Visits the scalars, vectors and matrices in this place, in logical order.
-    fn each_numeric(&self, visit: &mut impl FnMut(&BufferAddress<'a>)) {
-        if self.ty.is_numeric() {
-            return visit(self);
-        }
-        (0..self.types.part_count(self.ty).unwrap_or(0))
-            .for_each(|position| self.part(position).each_numeric(visit));
-    }
-
-    /// How far each lane of a numeric place is from its start.
-    fn lane_offsets(&self) -> SmallVec<[u32; 16]> {
-        let (down, across) = if self.ty.is_matrix() {
-            self.matrix_steps()
-        } else {
-            (0, self.step().unwrap_or(0))
-        };
-        let (rows, columns) = self.ty.shape().grid();
-        (0..rows.into())
-            .flat_map(|row: u32| (0..columns.into()).map(move |at: u32| row * down + at * across))
-            .collect()
-    }
-
-    /// The lanes of a numeric place in groups that one op can move, each with its offset.
-    fn runs(&self, most: usize) -> Vec<(u32, SmallVec<[usize; 4]>)> {
-        let (offsets, size) = (self.lane_offsets(), self.ty.element().bytes());
-        let mut lanes: SmallVec<[usize; 16]> = (0..offsets.len()).collect();
-        lanes.sort_by_key(|&lane| offsets[lane]);
-        let adjacent = lanes.chunk_by(|&before, &after| offsets[before] + size == offsets[after]);
-        adjacent
-            .flat_map(|run| run.chunks(most))
-            .map(|run| (offsets[run[0]], run.into()))
-            .collect()
-    }
-
-    /// The two coordinates of the byte that is `offset` further on.
-    fn coordinates(&self, b: &mut Builder, offset: u32) -> [Value; 2] {
-        let bytes = self.bytes.plus(offset).materialize(b);
-        self.element
-            .map_or([bytes, b.module.undef(I32)], |element| [element, bytes])
-    }
-
-    /// The type that ops move this place's scalars in, and how many of those make one. Before shader model 6.3 a
-    /// 64-bit scalar goes as two words.
-    fn unit(&self, b: &Builder) -> (Type, usize) {
-        let ty = register_type(self.ty.element().in_buffer());
-        if types::bit_width(ty) == 64 && b.model.0 < 3 {
-            (I32, 2)
-        } else {
-            (ty, 1)
-        }
-    }
-
-    fn alignment(&self, b: &mut Builder) -> Value {
-        let bytes = self.ty.element().bytes();
-        b.module.const_i32(if self.element.is_some() {
-            bytes
-        } else {
-            bytes.min(4)
-        })
-    }
-
-    /// Loads the value at this address, and picks from it by the rest of the path that
-    /// [`Self::from_path`] left.
-    pub fn load(&self, b: &mut Builder, rest: &[Value]) -> Lanes {
+impl BufferAddress<'_> {
+    /// Loads the scalars of the value at this address, in logical order.
+    pub fn load(&self, b: &mut Builder) -> Lanes {
         let mut lanes = Lanes::new();
-        self.each_numeric(&mut |place| {
-            let held = match place.resource.holds_constants() {
-                true => place
-                    .lane_offsets()
+        self.visit_numeric_parts(&mut |part| {
+            let loaded = if part.resource.holds_constants() {
+                let offsets = part.component_offsets();
+                offsets
                     .iter()
-                    .map(|&offset| place.load_constant(b, offset))
-                    .collect(),
-                false => place.load_numeric(b),
+                    .map(|&offset| part.load_constant(b, offset))
+                    .collect()
+            } else {
+                part.load_numeric(b)
             };
-            let scalar = place.ty.element();
-            lanes.extend(
-                held.into_iter()
-                    .map(|lane| scalars::convert(b, lane, scalar.in_buffer(), scalar)),
-            );
-        });
-        scalars::extract_path(b, self.types, self.ty, lanes, rest)
-    }
-
-    /// Loads of one register are equal instructions, so the builder makes them one.
-    fn load_constant(&self, b: &mut Builder, offset: u32) -> Value {
-        let scalar = self.ty.element().in_buffer();
-        let ((register, within), ty) = (
-            self.bytes.plus(offset).divide(REGISTER),
-            register_type(scalar),
-        );
-        let index = register.materialize(b);
-        if self.resource.kind == ResourceKind::TextureBuffer {
-            return load_from_texels(b, self.handle, index, within, ty);
-        }
-        let lanes = (REGISTER / scalar.bytes()) as usize;
-        let call = b.call_op_returning(Op::CBufferLoadLegacy, ty, &[self.handle, index], |b| {
-            b.dx_struct_type(
-                &format!(
-                    "CBufRet{}{}",
-                    overload_suffix(ty),
-                    if lanes == 8 { ".8" } else { "" }
-                ),
-                &vec![ty; lanes],
-            )
-        });
-        let size = self
-            .types
-            .layout(self.resource.element, self.majorness, LayoutRule::Registers)
-            .size;
-        if register.is_constant() && register.constant >= size.div_ceil(REGISTER).into() {
-            b.defer_error(
-                call,
-                Code::DxilOperand,
-                "this index lies outside the constant buffer",
-            );
-        }
-        b.extract_value(call, (within / scalar.bytes()) as usize)
-    }
-
-    fn load_units(&self, b: &mut Builder, offset: u32, unit: Type, count: usize) -> Value {
-        let [first, second] = self.coordinates(b, offset);
-        if b.model.0 < 2 {
-            return b.call_op_returning(Op::BufferLoad, unit, &[self.handle, first, second], |b| {
-                b.res_ret_type(unit)
-            });
-        }
-        let arguments = [
-            self.handle,
-            first,
-            second,
-            component_mask(b, count),
-            self.alignment(b),
-        ];
-        b.call_op_returning(Op::RawBufferLoad, unit, &arguments, |b| {
-            b.res_ret_type(unit)
-        })
-    }
-
-    /// Returns the status of a load at an element's index or at a byte offset. It uses the load
-    /// that was just made there, if there is one.
-    pub fn status_at(
-        b: &mut Builder,
-        types: &Types,
-        buffer: &ScalarizedOperand,
-        position: Value,
-    ) -> Value {
-        let mut place = BufferAddress::raw(b, types, buffer, position, Ty::UINT);
-        if place.resource.is_structured() {
-            (place.element, place.bytes) =
-                (Some(b.undef_to_zero(position)), LinearOffset::default());
-        }
-        let (first, recent) = (
-            place.coordinates(b, 0)[0],
-            b.module.blocks[b.block].body.iter().rev().take(NEARBY),
-        );
-        let loads_there = |&call: &Value| {
-            matches!(
-                b.module[call].kind,
-                ValueKind::CallOp(Op::BufferLoad | Op::RawBufferLoad, _)
-            ) && b.module.operands(call)[1..3] == [place.handle, first]
-        };
-        let call = recent
-            .copied()
-            .find(loads_there)
-            .unwrap_or_else(|| place.load_units(b, 0, I32, 1));
-        load_status(b, call)
-    }
-
-    fn load_numeric(&self, b: &mut Builder) -> Lanes {
-        let ((unit, parts), ty) = (self.unit(b), register_type(self.ty.element().in_buffer()));
-        let mut lanes: Lanes = smallvec![self.handle; self.ty.lanes().into()];
-        for (offset, run) in self.runs(4 / parts) {
-            let call = self.load_units(b, offset, unit, run.len() * parts);
-            for (&lane, units) in run.iter().zip(
-                b.extract_first_values(call, run.len() * parts)
-                    .chunks(parts),
-            ) {
-                lanes[lane] = if let [low, high] = *units {
-                    scalars::join_64(b, ty, low, high)
-                } else {
-                    units[0]
-                };
+            let scalar = part.ty.element();
+            for component in loaded {
+                lanes.push(scalars::convert(b, component, scalar.in_buffer(), scalar));
             }
-        }
+        });
         lanes
     }
 
     /// Stores the scalars of a value at this address.
     pub fn store(&self, b: &mut Builder, mut values: &[Value]) {
-        self.each_numeric(&mut |place| {
-            let (own, rest) = values.split_at(place.ty.lanes().into());
-            place.store_numeric(b, own);
+        self.visit_numeric_parts(&mut |part| {
+            let (own, rest) = values.split_at(part.ty.lanes().into());
+            part.store_numeric(b, own);
             values = rest;
         });
-    }
-
-    fn store_numeric(&self, b: &mut Builder, values: &[Value]) {
-        let ((unit, parts), scalar) = (self.unit(b), self.ty.element());
-        for (offset, run) in self.runs(4 / parts) {
-            let mut arguments = vec![self.handle];
-            arguments.extend(self.coordinates(b, offset));
-            for &lane in &run {
-                let value = b.require_defined(values[lane]);
-                let value = scalars::convert(b, value, scalar, scalar.in_buffer());
-                if parts == 2 {
-                    arguments.extend(scalars::split_64(b, value))
-                } else {
-                    arguments.push(value)
-                }
-            }
-            arguments.resize(7, b.module.undef(unit));
-            arguments.push(component_mask(b, run.len() * parts));
-            arguments.extend((b.model.0 >= 2).then(|| self.alignment(b)));
-            b.call_op(
-                if b.model.0 < 2 {
-                    Op::BufferStore
-                } else {
-                    Op::RawBufferStore
-                },
-                unit,
-                VOID,
-                &arguments,
-            );
-        }
     }
 
     /// Performs an atomic operation at this address, and returns the old value.
     pub fn atomic(&self, b: &mut Builder, op: Atomic, operands: &[ScalarizedOperand]) -> Value {
         let coordinates = self.coordinates(b, 0);
-        resource_atomic(b, op, self.handle, &coordinates, operands)
+        atomics::resource_atomic(b, op, self.handle, &coordinates, operands)
+    }
+
+    /// Returns the status of a load at this address. It uses the load that was just made here if
+    /// there is one, and makes a load of one word otherwise.
+    pub fn load_status(&self, b: &mut Builder) -> Value {
+        let [position, _] = self.coordinates(b, 0);
+        let load = match find_recent_load(b, self.handle, position) {
+            Some(load) => load,
+            None => self.call_load(b, 0, I32, 1),
+        };
+        extract_status(b, load)
+    }
+
+    /// Loads the component that is `offset` bytes past this address in a constant buffer or a
+    /// texture buffer. Loads of one constant register are equal, so the builder merges them.
+    fn load_constant(&self, b: &mut Builder, offset: u32) -> Value {
+        let scalar = self.ty.element().in_buffer();
+        let ty = register_type(scalar);
+        let (register, byte_in_register) = self.offset.plus(offset).divide(REGISTER);
+        let register_index = register.materialize(b);
+        if self.resource.kind == ResourceKind::TextureBuffer {
+            return load_from_texture_buffer(b, self.handle, register_index, byte_in_register, ty);
+        }
+
+        let arguments = [self.handle, register_index];
+        let call = b.call_op_returning(Op::CBufferLoadLegacy, ty, &arguments, |b| {
+            cbuf_ret_type(b, ty, (REGISTER / scalar.bytes()) as usize)
+        });
+
+        let contents = self.resource.element;
+        let buffer_bytes = self
+            .types
+            .layout(contents, self.majorness, LayoutRule::Registers)
+            .size;
+        if register.is_known_out_of_range(buffer_bytes.div_ceil(REGISTER)) {
+            let message = "this index lies outside the constant buffer";
+            b.defer_error(call, Code::DxilOperand, message);
+        }
+        b.extract_value(call, (byte_in_register / scalar.bytes()) as usize)
+    }
+
+    /// Loads a scalar, a vector or a matrix from a structured or a byte-address buffer.
+    fn load_numeric(&self, b: &mut Builder) -> Lanes {
+        let transfer = self.transfer(b.model);
+        let component_type = register_type(self.ty.element().in_buffer());
+
+        // The runs come in the order of their addresses. The handle only fills the list until they
+        // have overwritten all of it.
+        let mut components: Lanes = smallvec![self.handle; self.ty.lanes().into()];
+        for run in self.component_runs(transfer) {
+            let scalar_count = run.positions.len() * transfer.scalars_per_component;
+            let call = self.call_load(b, run.offset, transfer.ty, scalar_count);
+            let loaded = b.extract_first_values(call, scalar_count);
+
+            let per_component = loaded.chunks(transfer.scalars_per_component);
+            for (&position, pieces) in run.positions.iter().zip(per_component) {
+                components[position] = match *pieces {
+                    [low, high] => scalars::join_64(b, component_type, low, high),
+                    _ => pieces[0],
+                };
+            }
+        }
+        components
+    }
+
+    /// Calls the op that loads `count` scalars of type `ty`, `offset` bytes past this address.
+    fn call_load(&self, b: &mut Builder, offset: u32, ty: Type, count: usize) -> Value {
+        let [first, second] = self.coordinates(b, offset);
+        if b.model < RAW_BUFFER_OPS {
+            return b.call_op_res_ret(Op::BufferLoad, ty, &[self.handle, first, second]);
+        }
+        let mask = component_mask(b, count);
+        let alignment = self.alignment(b);
+        b.call_op_res_ret(
+            Op::RawBufferLoad,
+            ty,
+            &[self.handle, first, second, mask, alignment],
+        )
+    }
+
+    /// Stores a scalar, a vector or a matrix in a structured or a byte-address buffer.
+    fn store_numeric(&self, b: &mut Builder, components: &[Value]) {
+        let transfer = self.transfer(b.model);
+        let scalar = self.ty.element();
+        for run in self.component_runs(transfer) {
+            let mut arguments = vec![self.handle];
+            arguments.extend(self.coordinates(b, run.offset));
+
+            // The op always takes four values, and a mask says which of them count.
+            let end_of_values = arguments.len() + SCALARS_PER_OP;
+            for &position in &run.positions {
+                let component = b.require_defined(components[position]);
+                let component = scalars::convert(b, component, scalar, scalar.in_buffer());
+                if transfer.scalars_per_component == 2 {
+                    arguments.extend(scalars::split_64(b, component));
+                } else {
+                    arguments.push(component);
+                }
+            }
+            arguments.resize(end_of_values, b.module.undef(transfer.ty));
+            let scalar_count = run.positions.len() * transfer.scalars_per_component;
+            arguments.push(component_mask(b, scalar_count));
+
+            if b.model < RAW_BUFFER_OPS {
+                b.call_op(Op::BufferStore, transfer.ty, VOID, &arguments);
+            } else {
+                arguments.push(self.alignment(b));
+                b.call_op(Op::RawBufferStore, transfer.ty, VOID, &arguments);
+            }
+        }
+    }
+
+    /// Returns how the ops of a shader model move the components of the value at this address.
+    fn transfer(&self, model: ShaderModel) -> Transfer {
+        let ty = register_type(self.ty.element().in_buffer());
+        if types::bit_width(ty) == 64 && model < RAW_BUFFER_OPS_64_BIT {
+            Transfer {
+                ty: I32,
+                scalars_per_component: 2,
+            }
+        } else {
+            Transfer {
+                ty,
+                scalars_per_component: 1,
+            }
+        }
+    }
+
+    /// Divides the components of a scalar, a vector or a matrix into runs, one for each op.
+    fn component_runs(&self, transfer: Transfer) -> Vec<ComponentRun> {
+        let offsets = self.component_offsets();
+        let mut by_address: SmallVec<[usize; 16]> = (0..offsets.len()).collect();
+        by_address.sort_by_key(|&position| offsets[position]);
+
+        let component_bytes = self.ty.element().bytes();
+        let are_adjacent =
+            |&first: &usize, &next: &usize| offsets[first] + component_bytes == offsets[next];
+        let components_per_op = SCALARS_PER_OP / transfer.scalars_per_component;
+
+        let mut runs = Vec::new();
+        for adjacent in by_address.chunk_by(are_adjacent) {
+            for positions in adjacent.chunks(components_per_op) {
+                runs.push(ComponentRun {
+                    offset: offsets[positions[0]],
+                    positions: positions.into(),
+                });
+            }
+        }
+        runs
+    }
+
+    /// Returns the two arguments that give an op the byte `offset` past this address. They are the
+    /// element and the byte in a structured buffer, and otherwise the byte and `undef`.
+    fn coordinates(&self, b: &mut Builder, offset: u32) -> [Value; 2] {
+        let byte = self.offset.plus(offset).materialize(b);
+        let unused = b.module.undef(I32);
+        match self.element_index {
+            Some(element_index) => [element_index, byte],
+            None => [byte, unused],
+        }
+    }
+
+    /// Returns the alignment argument of an op. It is the size of a component, but at most 4 in a
+    /// byte-address buffer.
+    fn alignment(&self, b: &mut Builder) -> Value {
+        let component_bytes = self.ty.element().bytes();
+        let alignment = match self.element_index {
+            Some(_) => component_bytes,
+            None => component_bytes.min(4),
+        };
+        b.module.const_i32(alignment)
     }
 }
 
-/// Returns the status of a load as HLSL sees it. The raw status may be used only by
-/// `CheckAccessFullyMapped`, so this is that op's answer.
-pub fn load_status(b: &mut Builder, load: Value) -> Value {
-    let raw = b.extract_value(load, 4);
-    let mapped = b.call_op(Op::CheckAccessFullyMapped, I32, I1, &[raw]);
-    b.cast(CastOp::ZExt, mapped, I32)
+/// Returns `%dx.types.CBufRet`, which holds the `count` scalars of type `ty` in one register.
+fn cbuf_ret_type(b: &mut Builder, ty: Type, count: usize) -> Type {
+    let count_suffix = if count == 8 { ".8" } else { "" };
+    let name = format!("CBufRet{}{count_suffix}", overload_suffix(ty));
+    b.dx_struct_type(&name, &vec![ty; count])
 }
 
-/// Returns the mask that selects the first `lanes` components of a load or a store.
-pub fn component_mask(b: &mut Builder, lanes: usize) -> Value {
-    b.module.const_i8((1 << lanes) - 1)
-}
-
-/// A texture buffer is read as a typed buffer with one `uint4` for each register.
-fn load_from_texels(
+/// Loads a scalar of type `ty` from a `tbuffer`. That has the layout of a constant buffer, but is
+/// read as a typed buffer with one `uint4` for each register.
+fn load_from_texture_buffer(
     b: &mut Builder,
     handle: Value,
-    register: Value,
-    within: u32,
+    register_index: Value,
+    byte_in_register: u32,
     ty: Type,
 ) -> Value {
     let unused = b.module.undef(I32);
-    let texel = b.call_op_returning(Op::BufferLoad, I32, &[handle, register, unused], |b| {
-        b.res_ret_type(I32)
-    });
-    let word = b.extract_value(texel, within as usize / 4);
-    let bits = match types::bit_width(ty) {
+    let register = b.call_op_res_ret(Op::BufferLoad, I32, &[handle, register_index, unused]);
+    let word_index = byte_in_register as usize / 4;
+    let word = b.extract_value(register, word_index);
+
+    match types::bit_width(ty) {
         64 => {
-            let high = b.extract_value(texel, within as usize / 4 + 1);
-            return scalars::join_64(b, ty, word, high);
+            let high_word = b.extract_value(register, word_index + 1);
+            scalars::join_64(b, ty, word, high_word)
         }
         16 => {
-            let shifted = b.binary_imm(BinaryOp::LShr, word, (within % 4 * 8).into());
-            b.cast(CastOp::Trunc, shifted, I16)
+            let bit_in_word = byte_in_register % 4 * 8;
+            let shifted = b.binary_imm(BinaryOp::LShr, word, bit_in_word.into());
+            let bits = b.cast(CastOp::Trunc, shifted, I16);
+            b.cast(CastOp::Bitcast, bits, ty)
         }
-        _ => word,
-    };
-    b.cast(CastOp::Bitcast, bits, ty)
-}
-
-/// Performs an atomic operation in any writable resource. `operands` are the value and, for a
-/// compare-exchange, the comparand.
-pub fn resource_atomic(
-    b: &mut Builder,
-    op: Atomic,
-    handle: Value,
-    coordinates: &[Value],
-    operands: &[ScalarizedOperand],
-) -> Value {
-    let scalar: Scalar = operands[0].ty.element();
-    let unsigned = if scalar.is_signed() { 0 } else { 2 };
-    let code = match op {
-        Atomic::Add => Some(0),
-        Atomic::And => Some(1),
-        Atomic::Or => Some(2),
-        Atomic::Xor => Some(3),
-        Atomic::Min => Some(4 + unsigned),
-        Atomic::Max => Some(5 + unsigned),
-        Atomic::Exchange => Some(8),
-        Atomic::CompareExchange => None,
-    };
-    let mut arguments = vec![handle];
-    arguments.extend(code.map(|code| b.module.const_i32(code)));
-    arguments.extend((0..3).map(|axis| {
-        coordinates
-            .get(axis)
-            .copied()
-            .unwrap_or_else(|| b.module.undef(I32))
-    }));
-    arguments.extend(operands.iter().rev().map(|operand| operand.as_integer(b)));
-    let integer = types::same_width_integer(register_type(scalar));
-    let call = b.call_op(
-        if code.is_some() {
-            Op::AtomicBinary
-        } else {
-            Op::AtomicCompareExchange
-        },
-        integer,
-        integer,
-        &arguments,
-    );
-    if scalar.bits() == 64 {
-        b.require_model(call, 6, "a 64-bit atomic operation");
+        _ => b.cast(CastOp::Bitcast, word, ty),
     }
-    b.cast(CastOp::Bitcast, call, register_type(scalar))
 }
 
-/// Adds `step` to the hidden counter of a structured buffer.
+/// Looks among the last instructions of the current block for a load from a buffer whose first
+/// coordinate is `position`.
+fn find_recent_load(b: &Builder, handle: Value, position: Value) -> Option<Value> {
+    let body = &b.module.blocks[b.block].body;
+    for &instruction in body.iter().rev().take(STATUS_SEARCH_DISTANCE) {
+        // The first operand of a call is its opcode.
+        if let ValueKind::CallOp(Op::BufferLoad | Op::RawBufferLoad, _) = b.module[instruction].kind
+            && b.module.operands(instruction)[1..3] == [handle, position]
+        {
+            return Some(instruction);
+        }
+    }
+    None
+}
+
+/// Returns the status of a read of any resource, as HLSL sees it. DXIL's status may be used only by
+/// `CheckAccessFullyMapped`, so this is that op's answer as an integer.
+pub fn extract_status(b: &mut Builder, load: Value) -> Value {
+    let status = b.extract_value(load, STATUS_MEMBER);
+    let is_mapped = b.call_op(Op::CheckAccessFullyMapped, I32, I1, &[status]);
+    b.cast(CastOp::ZExt, is_mapped, I32)
+}
+
+/// Returns the mask that selects the first `count` components of a load or a store.
+pub fn component_mask(b: &mut Builder, count: usize) -> Value {
+    b.module.const_i8((1 << count) - 1)
+}
+
+/// Adds `step`, which is 1 or -1, to the hidden counter of a structured buffer.
 pub fn update_counter(b: &mut Builder, handle: Value, step: i8) -> Value {
     let step = b.module.const_i8(step as u8);
     b.call_op(Op::BufferUpdateCounter, VOID, I32, &[handle, step])

@@ -1,69 +1,101 @@
-//! Local, static and groupshared memory, flattened into one-dimensional arrays of scalars.
+//! Flattens local, static and groupshared variables into one-dimensional arrays of scalars.
 //!
-//! The variable's type alone decides the arrays. Each scalar, vector or matrix member gets one, called a column, and
-//! every array level round that member, from the outermost, becomes a digit of the index:
+//! The variable's type alone decides the arrays. Each member that is a scalar, a vector or a matrix
+//! gets one array, and the arrays are numbered in the order of the members. Every level of array,
+//! matrix or vector on the way to a scalar, from the outermost, is one digit of the index:
 //!
 //! ```text
-//! struct { float3 a; int b[2]; } s[4];    s[i].a[k]  is  a[i * 3 + k]  in  [12 x float]
-//!                                         s[i].b[j]  is  b[i * 2 + j]  in  [8 x i32]
+//! struct { float3 a; int b[2]; } s[4];    array 0:  %a = alloca [12 x float]
+//!                                         array 1:  %b = alloca [8 x i32]
+//!
+//! s[i].a[k]                               load (getelementptr %a, 0, i * 3 + k)
+//! s[i].b[j] = n                           store %n, (getelementptr %b, 0, i * 2 + j)
 //! ```
+//!
+//! An array is made when it is first accessed, so a member that nothing uses takes no memory. A
+//! variable is known by its *root*, which is the IR's reference to it.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::atomics::PointerAtomic;
 use super::offset::LinearOffset;
 use crate::base::Code;
 use crate::dxil::abi::{memory_scalar, register_type};
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::llvm::types::{self, AddressSpace, I1, TypeKind};
-use crate::dxil::llvm::{self, CastOp, Value, ValueKind};
+use crate::dxil::llvm::types::{AddressSpace, Type};
+use crate::dxil::llvm::{Value, ValueKind};
 use crate::dxil::translate::{ScalarizedOperand, scalars};
 use crate::ir::{self, Atomic};
-use crate::types::{Scalar, StructId, Ty, TyKind, Types};
+use crate::types::{StructId, Ty, TyKind, Types};
 
 /// Where the arrays of a flattened variable live.
 pub enum VariableStorage {
     Stack,
     GroupShared,
-    /// A private global that starts with these scalars.
-    Initialised {
-        scalars: Lanes,
-        constant: bool,
+    /// Each array is a private global with an initializer.
+    PrivateGlobal {
+        /// The scalars that the whole variable starts with, in logical order.
+        initial_values: Lanes,
+        is_constant: bool,
     },
 }
 
-/// Where a walk into a variable has got to.
-#[derive(Clone)]
-struct Cursor {
+/// The flattened variables of the module and of the current function.
+pub struct FlattenedVariables<'a> {
+    types: &'a Types,
+    /// The variables, by their roots.
+    variables: FxHashMap<ir::Value, FlattenedVariable<'a>>,
+    /// The roots of the variables that belong to the current function.
+    locals: Vec<ir::Value>,
+    /// A cache of [`Self::field_array_numbers`].
+    field_array_numbers: FxHashMap<StructId, Rc<[u32]>>,
+}
+
+struct FlattenedVariable<'a> {
+    name: &'a str,
     ty: Ty,
-    column: u32,
+    /// The address space of the arrays if they are globals, or `None` if they are `alloca`s.
+    global_space: Option<AddressSpace>,
+    /// The elements that each array starts with, by the array's number. It is empty for a variable
+    /// without an initializer.
+    initializers: FxHashMap<u32, Vec<Value>>,
+    is_constant: bool,
+    /// The pointer to each array that has been made, by the array's number.
+    arrays: FxHashMap<u32, Value>,
+}
+
+/// A part of a flattened variable. A part that is a scalar is one element of one array.
+#[derive(Clone)]
+struct VariablePart {
+    ty: Ty,
+    /// The number of the first array that holds any of the part.
+    array_number: u32,
+    /// The index that the digits on the way to the part make.
     index: LinearOffset,
-    /// The product of the lengths that were passed on the way.
+    /// How many values `index` can have. For a scalar, this is the length of its array.
     length: u32,
-    /// Whether any of the way led through an array, a vector or a matrix.
+    /// Whether the way to the part leads through an array, a vector or a matrix.
     is_indexed: bool,
 }
 
-/// The flattened variables of the module and of the current function, keyed by the IR's reference
-/// to each.
-pub struct FlattenedVariables<'a> {
-    types: &'a Types,
-    variables: FxHashMap<ir::Value, Variable<'a>>,
-    /// The keys of the variables that belong to the current function.
-    locals: Vec<ir::Value>,
-    /// The first column of each field of a struct, and lastly the count.
-    field_columns: FxHashMap<StructId, Rc<[u32]>>,
-}
+impl VariablePart {
+    /// Returns the part that is a whole variable of type `ty`.
+    fn whole(ty: Ty) -> VariablePart {
+        VariablePart {
+            ty,
+            array_number: 0,
+            index: LinearOffset::default(),
+            length: 1,
+            is_indexed: false,
+        }
+    }
 
-struct Variable<'a> {
-    name: &'a str,
-    ty: Ty,
-    space: Option<AddressSpace>,
-    /// The first value of each column, if it has one.
-    initial: FxHashMap<u32, Vec<Value>>,
-    constant: bool,
-    columns: FxHashMap<u32, Value>,
+    /// Returns the LLVM type that a part which is a scalar has in memory.
+    fn memory_type(&self) -> Type {
+        register_type(memory_scalar(self.ty.element()))
+    }
 }
 
 impl<'a> FlattenedVariables<'a> {
@@ -72,7 +104,7 @@ impl<'a> FlattenedVariables<'a> {
             types,
             variables: FxHashMap::default(),
             locals: Vec::new(),
-            field_columns: FxHashMap::default(),
+            field_array_numbers: FxHashMap::default(),
         }
     }
 
@@ -90,14 +122,14 @@ impl<'a> FlattenedVariables<'a> {
 
     /// Returns the one array of a variable that holds no struct, if the array has been made.
     pub fn sole_array(&self, root: ir::Value) -> Option<Value> {
-        let variable = self
-            .variables
-            .get(&root)
-            .filter(|variable| self.types.innermost(variable.ty).is_numeric())?;
-        variable.columns.get(&0).copied()
+        let variable = self.variables.get(&root)?;
+        if !self.types.innermost(variable.ty).is_numeric() {
+            return None;
+        }
+        variable.arrays.get(&0).copied()
     }
 
-    /// Registers a variable. Each of its arrays is made when it is first accessed.
+    /// Registers a variable, without making any of its arrays yet.
     pub fn declare(
         &mut self,
         b: &mut Builder,
@@ -106,179 +138,76 @@ impl<'a> FlattenedVariables<'a> {
         ty: Ty,
         storage: VariableStorage,
     ) {
-        let mut variable = Variable {
+        let mut variable = FlattenedVariable {
             name,
             ty,
-            space: None,
-            initial: FxHashMap::default(),
-            constant: false,
-            columns: FxHashMap::default(),
+            global_space: None,
+            initializers: FxHashMap::default(),
+            is_constant: false,
+            arrays: FxHashMap::default(),
         };
         match storage {
             VariableStorage::Stack => {}
-            VariableStorage::GroupShared => variable.space = Some(AddressSpace::GroupShared),
-            VariableStorage::Initialised { scalars, constant } => {
-                (variable.space, variable.constant) = (Some(AddressSpace::Private), constant);
-                for (leaf, value) in self.leaves(Cursor::start(ty)).into_iter().zip(scalars) {
-                    let (scalar, value) = (leaf.ty.element(), b.undef_to_zero(value));
-                    let value = scalars::convert(b, value, scalar, memory_scalar(scalar));
-                    variable.initial.entry(leaf.column).or_default().push(value);
-                }
+            VariableStorage::GroupShared => variable.global_space = Some(AddressSpace::GroupShared),
+            VariableStorage::PrivateGlobal {
+                initial_values,
+                is_constant,
+            } => {
+                variable.global_space = Some(AddressSpace::Private);
+                variable.is_constant = is_constant;
+                variable.initializers = self.split_initializer(b, ty, &initial_values);
             }
         }
+
         self.variables.insert(root, variable);
         if root.as_global().is_none() {
             self.locals.push(root);
         }
     }
 
-    fn field_columns(&mut self, id: StructId) -> Rc<[u32]> {
-        if !self.field_columns.contains_key(&id) {
-            let (types, mut starts) = (self.types, vec![0]);
-            for field in &types[id].fields {
-                let inner = types.as_struct(types.innermost(field.ty));
-                let count = inner.map_or(1, |inner| {
-                    self.field_columns(inner)[types[inner].fields.len()]
-                });
-                starts.push(starts[starts.len() - 1] + count);
-            }
-            self.field_columns.insert(id, starts.into());
-        }
-        Rc::clone(&self.field_columns[&id])
-    }
-
-    /// The part at a constant `position`.
-    fn part(&mut self, cursor: &Cursor, position: u32) -> Cursor {
-        let ty = self.types.part(cursor.ty, position);
-        if let TyKind::Struct(id) = self.types.kind(cursor.ty) {
-            return Cursor {
-                ty,
-                column: cursor.column + self.field_columns(id)[position as usize],
-                ..cursor.clone()
-            };
-        }
-        let count = self.types.part_count(cursor.ty).unwrap_or(1);
-        Cursor {
-            ty,
-            column: cursor.column,
-            index: cursor.index.times(count).plus(position),
-            length: cursor.length * count,
-            is_indexed: true,
-        }
-    }
-
-    fn walk(&mut self, b: &mut Builder, root: ir::Value, path: &[Value]) -> Cursor {
-        path.iter()
-            .fold(Cursor::start(self.variables[&root].ty), |cursor, &index| {
-                let mut part =
-                    self.part(&cursor, b.module.as_const_bits(index).unwrap_or(0) as u32);
-                if b.module.as_const_bits(index).is_none() {
-                    part.index.add_scaled(b, index, 1);
-                }
-                part
-            })
-    }
-
-    /// The scalars under a cursor, in logical order.
-    fn leaves(&mut self, cursor: Cursor) -> Vec<Cursor> {
-        let (mut leaves, mut pending) = (Vec::new(), vec![cursor]);
-        while let Some(cursor) = pending.pop() {
-            match self.types.part_count(cursor.ty) {
-                Some(count) => pending.extend(
-                    (0..count)
-                        .rev()
-                        .map(|position| self.part(&cursor, position)),
-                ),
-                None => leaves.push(cursor),
-            }
-        }
-        leaves
-    }
-
-    /// Makes one access to the scalar at `leaf`.
-    fn access(
+    /// Sorts the initial scalars of a variable of type `ty` into its arrays, by their numbers.
+    fn split_initializer(
         &mut self,
         b: &mut Builder,
-        root: ir::Value,
-        leaf: &Cursor,
-        access: impl FnOnce(&mut Builder, Value) -> Value,
-    ) -> Value {
-        let variable = self
-            .variables
-            .get_mut(&root)
-            .expect("a variable is declared before it is used");
-        let column = variable
-            .columns
-            .get(&leaf.column)
-            .copied()
-            .unwrap_or_else(|| variable.allocate(b, leaf));
-        let pointer = if variable.is_scalar(leaf) {
-            column
-        } else {
-            let element = register_type(memory_scalar(leaf.ty.element()));
-            let operands = [column, b.module.const_i32(0), leaf.index.materialize(b)];
-            b.gep(element, &operands)
-        };
-        let instruction = access(b, pointer);
-        if leaf.index.is_constant() && leaf.index.constant >= leaf.length.into() {
-            b.defer_error(
-                instruction,
-                Code::DxilOperand,
-                format!("this index lies outside `{}`", variable.name),
-            );
+        ty: Ty,
+        values: &[Value],
+    ) -> FxHashMap<u32, Vec<Value>> {
+        let mut initializers: FxHashMap<u32, Vec<Value>> = FxHashMap::default();
+        for (leaf, &value) in self.leaves(VariablePart::whole(ty)).iter().zip(values) {
+            let scalar = leaf.ty.element();
+            let value = b.undef_to_zero(value);
+            let value = scalars::convert(b, value, scalar, memory_scalar(scalar));
+            initializers
+                .entry(leaf.array_number)
+                .or_default()
+                .push(value);
         }
-        instruction
+        initializers
     }
 
     /// Loads the scalars of the part of a variable that an access path leads to.
     pub fn load(&mut self, b: &mut Builder, root: ir::Value, path: &[Value]) -> Lanes {
-        let cursor = self.walk(b, root, path);
-        let leaves = self.leaves(cursor);
-        let load = |leaf: Cursor| {
-            let (scalar, variable) = (leaf.ty.element(), &self.variables[&root]);
-            let (held, constant) = (memory_scalar(scalar), variable.constant);
-            let known = variable
-                .initial
-                .get(&leaf.column)
-                .filter(|_| constant && leaf.index.is_constant());
-            let value = known
-                .and_then(|column| column.get(leaf.index.constant as usize).copied())
-                .unwrap_or_else(|| {
-                    let load = if constant {
-                        Builder::append_pure
-                    } else {
-                        Builder::append
-                    };
-                    self.access(b, root, &leaf, |b, pointer| {
-                        load(b, ValueKind::Load, register_type(held), &[pointer])
-                    })
-                });
-            scalars::convert(b, value, held, scalar)
-        };
-        leaves.into_iter().map(load).collect()
+        let part = self.follow_path(b, root, path);
+        let leaves = self.leaves(part);
+        let variable = self.variable_mut(root);
+        leaves.iter().map(|leaf| variable.load(b, leaf)).collect()
     }
 
     /// Stores scalars in the part of a variable that an access path leads to, skipping those that
     /// are undefined.
     pub fn store(&mut self, b: &mut Builder, root: ir::Value, path: &[Value], values: &[Value]) {
-        let cursor = self.walk(b, root, path);
-        for (leaf, &value) in self.leaves(cursor).iter().zip(values) {
+        let part = self.follow_path(b, root, path);
+        let leaves = self.leaves(part);
+        let variable = self.variable_mut(root);
+        for (leaf, &value) in leaves.iter().zip(values) {
             if !b.module.is_undef(value) {
-                let value = scalars::convert(
-                    b,
-                    value,
-                    leaf.ty.element(),
-                    memory_scalar(leaf.ty.element()),
-                );
-                self.access(b, root, leaf, |b, pointer| {
-                    b.append(ValueKind::Store, types::VOID, &[pointer, value])
-                });
+                variable.store(b, leaf, value);
             }
         }
     }
 
-    /// Performs an atomic operation on a scalar of a variable. `operands` are the value and, for a
-    /// compare-exchange, the comparand.
+    /// Performs an atomic operation on a scalar of a variable, and returns the old value.
+    /// `operands` are the value and, for a compare-exchange, the comparand.
     pub fn atomic(
         &mut self,
         b: &mut Builder,
@@ -287,119 +216,182 @@ impl<'a> FlattenedVariables<'a> {
         op: Atomic,
         operands: &[ScalarizedOperand],
     ) -> Value {
-        let leaf = self.walk(b, root, path);
-        groupshared_atomic(b, op, operands, |b, access| {
-            self.access(b, root, &leaf, access)
-        })
-    }
-}
+        let leaf = self.follow_path(b, root, path);
+        let variable = self.variable_mut(root);
 
-/// Performs an atomic operation in groupshared memory. `reach` must call the function that it is
-/// given with a pointer to the scalar.
-pub fn groupshared_atomic(
-    b: &mut Builder,
-    op: Atomic,
-    operands: &[ScalarizedOperand],
-    reach: impl FnOnce(&mut Builder, &mut dyn FnMut(&mut Builder, Value) -> Value) -> Value,
-) -> Value {
-    let scalar = operands[0].ty.element();
-    let (held, integer) = (
-        register_type(scalar),
-        types::same_width_integer(register_type(scalar)),
-    );
-    let mut arguments: Lanes = operands
-        .iter()
-        .rev()
-        .map(|operand| operand.as_integer(b))
-        .collect();
-    let instruction = reach(b, &mut |b, pointer| {
-        let ty = b
-            .module
-            .types
-            .pointer(integer, b.module.address_space(pointer));
-        arguments.insert(0, b.cast(CastOp::Bitcast, pointer, ty));
-        match read_modify_write(op, scalar) {
-            Some(op) => b.append(ValueKind::AtomicRmw(op), integer, &arguments),
-            None => {
-                let result = b
-                    .module
-                    .types
-                    .intern(TypeKind::Struct(None, vec![integer, I1]));
-                b.append(ValueKind::CmpXchg, result, &arguments)
+        let atomic = PointerAtomic::new(b, op, operands);
+        let pointer = variable.pointer_to(b, &leaf);
+        let instruction = atomic.append(b, pointer);
+        variable.check_bounds(b, &leaf, instruction);
+        atomic.old_value(b, instruction)
+    }
+
+    fn variable_mut(&mut self, root: ir::Value) -> &mut FlattenedVariable<'a> {
+        self.variables
+            .get_mut(&root)
+            .expect("a variable is declared before it is used")
+    }
+
+    /// Returns the part of a variable that an access path leads to.
+    fn follow_path(&mut self, b: &mut Builder, root: ir::Value, path: &[Value]) -> VariablePart {
+        let mut part = VariablePart::whole(self.variables[&root].ty);
+        for &index in path {
+            match b.module.as_const_bits(index) {
+                Some(position) => part = self.child(&part, position as u32),
+                None => {
+                    part = self.child(&part, 0);
+                    part.index.add_scaled(b, index, 1);
+                }
             }
         }
-    });
-    if b.module.address_space(arguments[0]) != AddressSpace::GroupShared {
-        b.defer_error(
-            instruction,
-            Code::DxilOperand,
-            "an atomic operation needs groupshared memory or a writable resource",
-        );
-    } else if scalar.bits() == 64 {
-        b.require_model(instruction, 6, "a 64-bit atomic operation");
+        part
     }
-    let old = if op == Atomic::CompareExchange {
-        b.extract_value(instruction, 0)
-    } else {
-        instruction
-    };
-    b.cast(CastOp::Bitcast, old, held)
-}
 
-fn read_modify_write(op: Atomic, scalar: Scalar) -> Option<llvm::AtomicRmwOp> {
-    Some(match op {
-        Atomic::Add => llvm::AtomicRmwOp::Add,
-        Atomic::And => llvm::AtomicRmwOp::And,
-        Atomic::Or => llvm::AtomicRmwOp::Or,
-        Atomic::Xor => llvm::AtomicRmwOp::Xor,
-        Atomic::Min if scalar.is_signed() => llvm::AtomicRmwOp::Min,
-        Atomic::Min => llvm::AtomicRmwOp::UMin,
-        Atomic::Max if scalar.is_signed() => llvm::AtomicRmwOp::Max,
-        Atomic::Max => llvm::AtomicRmwOp::UMax,
-        Atomic::Exchange => llvm::AtomicRmwOp::Xchg,
-        Atomic::CompareExchange => return None,
-    })
-}
+    /// Returns the field, element, row or component of `parent` at a constant position.
+    fn child(&mut self, parent: &VariablePart, position: u32) -> VariablePart {
+        let ty = self.types.part(parent.ty, position);
 
-impl Cursor {
-    fn start(ty: Ty) -> Cursor {
-        Cursor {
+        // A field moves on to later arrays. Any other part adds a digit to the index.
+        if let TyKind::Struct(id) = self.types.kind(parent.ty) {
+            return VariablePart {
+                ty,
+                array_number: parent.array_number + self.field_array_numbers(id)[position as usize],
+                ..parent.clone()
+            };
+        }
+        let count = self.types.part_count(parent.ty).unwrap_or(1);
+        VariablePart {
             ty,
-            column: 0,
-            index: LinearOffset::default(),
-            length: 1,
-            is_indexed: false,
+            array_number: parent.array_number,
+            index: parent.index.times(count).plus(position),
+            length: parent.length * count,
+            is_indexed: true,
         }
     }
-}
 
-impl Variable<'_> {
-    /// Whether the column that `leaf` lies in is a plain scalar. In a shader from DXC only groupshared memory has those,
-    /// and vkd3d refuses them elsewhere.
-    fn is_scalar(&self, leaf: &Cursor) -> bool {
-        self.space == Some(AddressSpace::GroupShared) && !leaf.is_indexed
+    /// Returns the scalars within a part, in logical order.
+    fn leaves(&mut self, part: VariablePart) -> Vec<VariablePart> {
+        let mut leaves = Vec::new();
+        let mut stack = vec![part];
+        while let Some(part) = stack.pop() {
+            let Some(count) = self.types.part_count(part.ty) else {
+                leaves.push(part);
+                continue;
+            };
+            // The first child goes on the stack last, so that it comes off first.
+            stack.extend((0..count).rev().map(|position| self.child(&part, position)));
+        }
+        leaves
     }
 
-    /// Makes the column that `leaf` lies in.
-    fn allocate(&mut self, b: &mut Builder, leaf: &Cursor) -> Value {
-        let element = register_type(memory_scalar(leaf.ty.element()));
-        let ty = if self.is_scalar(leaf) {
-            element
+    /// Returns how many arrays come before each field of a struct, and lastly how many arrays the
+    /// whole struct has.
+    fn field_array_numbers(&mut self, id: StructId) -> Rc<[u32]> {
+        if let Some(numbers) = self.field_array_numbers.get(&id) {
+            return Rc::clone(numbers);
+        }
+
+        let types = self.types;
+        let mut array_count = 0;
+        let mut numbers = vec![0];
+        for field in &types[id].fields {
+            array_count += match types.as_struct(types.innermost(field.ty)) {
+                Some(inner) => self.field_array_numbers(inner)[types[inner].fields.len()],
+                None => 1,
+            };
+            numbers.push(array_count);
+        }
+
+        let numbers: Rc<[u32]> = numbers.into();
+        self.field_array_numbers.insert(id, Rc::clone(&numbers));
+        numbers
+    }
+}
+
+/// In these methods, `leaf` is a part of the variable that is a scalar.
+impl FlattenedVariable<'_> {
+    fn load(&mut self, b: &mut Builder, leaf: &VariablePart) -> Value {
+        let scalar = leaf.ty.element();
+        if let Some(constant) = self.known_value(leaf) {
+            return scalars::convert(b, constant, memory_scalar(scalar), scalar);
+        }
+
+        let pointer = self.pointer_to(b, leaf);
+        let load = if self.is_constant {
+            // Constant memory never changes, so an earlier load can be reused.
+            b.append_pure(ValueKind::Load, leaf.memory_type(), &[pointer])
         } else {
-            b.module.types.array(element, leaf.length)
+            b.load(leaf.memory_type(), pointer)
         };
-        let column = match self.space {
+        self.check_bounds(b, leaf, load);
+        scalars::convert(b, load, memory_scalar(scalar), scalar)
+    }
+
+    /// Returns the value of a scalar that is at a constant index in a constant variable.
+    fn known_value(&self, leaf: &VariablePart) -> Option<Value> {
+        if !self.is_constant || !leaf.index.is_constant() {
+            return None;
+        }
+        let elements = self.initializers.get(&leaf.array_number)?;
+        elements.get(leaf.index.constant as usize).copied()
+    }
+
+    fn store(&mut self, b: &mut Builder, leaf: &VariablePart, value: Value) {
+        let scalar = leaf.ty.element();
+        let value = scalars::convert(b, value, scalar, memory_scalar(scalar));
+        let pointer = self.pointer_to(b, leaf);
+        let store = b.store(pointer, value);
+        self.check_bounds(b, leaf, store);
+    }
+
+    /// Returns the pointer to a scalar, and makes the scalar's array if this is its first access.
+    fn pointer_to(&mut self, b: &mut Builder, leaf: &VariablePart) -> Value {
+        let array = match self.arrays.get(&leaf.array_number) {
+            Some(&array) => array,
+            None => self.allocate_array(b, leaf),
+        };
+        if self.is_plain_scalar(leaf) {
+            return array;
+        }
+        let zero = b.module.const_i32(0);
+        let index = leaf.index.materialize(b);
+        b.gep(leaf.memory_type(), &[array, zero, index])
+    }
+
+    /// Defers an error on the instruction that accesses `leaf`, if a constant index is too large.
+    fn check_bounds(&self, b: &mut Builder, leaf: &VariablePart, instruction: Value) {
+        if leaf.index.is_known_out_of_range(leaf.length) {
+            let message = format!("this index lies outside `{}`", self.name);
+            b.defer_error(instruction, Code::DxilOperand, message);
+        }
+    }
+
+    /// Whether `leaf` gets a scalar variable, and not an array of one element. In a shader from DXC
+    /// only groupshared memory has scalar variables, and vkd3d refuses them elsewhere.
+    fn is_plain_scalar(&self, leaf: &VariablePart) -> bool {
+        self.global_space == Some(AddressSpace::GroupShared) && !leaf.is_indexed
+    }
+
+    /// Makes the array that holds `leaf`, and returns the pointer to it.
+    fn allocate_array(&mut self, b: &mut Builder, leaf: &VariablePart) -> Value {
+        let ty = if self.is_plain_scalar(leaf) {
+            leaf.memory_type()
+        } else {
+            b.module.types.array(leaf.memory_type(), leaf.length)
+        };
+
+        let array = match self.global_space {
             None => b.alloca(ty),
             Some(space) => {
-                let initial = self.initial.get(&leaf.column);
-                let initializer = initial
-                    .map(|scalars| b.module.intern_constant(ValueKind::Aggregate, ty, scalars));
+                let elements = self.initializers.get(&leaf.array_number);
+                let initializer = elements
+                    .map(|elements| b.module.intern_constant(ValueKind::Aggregate, ty, elements));
                 let name = format!("{}.{}", self.name, b.module.globals.len());
                 b.module
-                    .add_global(name, ty, space, initializer, self.constant)
+                    .add_global(name, ty, space, initializer, self.is_constant)
             }
         };
-        self.columns.insert(leaf.column, column);
-        column
+        self.arrays.insert(leaf.array_number, array);
+        array
     }
 }

@@ -9,15 +9,23 @@
 //! | `unflattened` | Payloads and linked parameters | `load` and `store` in DXC's struct types |
 //! | `buffers` | Constant, structured and raw buffers | `dx.op` calls on a handle |
 //! | `varyings` | A stage's inputs and outputs | `dx.op` calls on a signature element |
+//! | `handles` | Globals that are resources | A placeholder for a handle |
 //!
-//! `offset` has the address arithmetic that they share.
+//! `buffer_address` finds where a value lies in a buffer, and `interpolation` reads a pixel
+//! shader's input at another point than its own. `offset` and `atomics` have the address arithmetic
+//! and the atomic operations that the kinds of memory share.
 
 mod access;
+pub mod atomics;
+mod buffer_address;
 pub mod buffers;
 mod flattened;
+mod handles;
+mod interpolation;
 mod offset;
 pub mod unflattened;
 mod varyings;
 
-pub use self::access::handle_placeholder;
+pub use self::buffer_address::BufferAddress;
 pub use self::flattened::FlattenedVariables;
+pub use self::handles::handle_placeholder;

@@ -1,52 +1,73 @@
-//! Memory that another shader or function sees: payloads, hit attributes, and the parameters of exported functions.
-//! It is not flattened, but keeps the types and the indices that DXC gives it.
+//! Loads and stores in memory that another shader or function sees: payloads, hit attributes, and
+//! the parameters of exported functions.
+//!
+//! Both sides must agree on the layout of such memory. So it is not flattened into arrays of
+//! scalars, but keeps the types and the indices that DXC gives it:
+//!
+//! ```text
+//! struct P { float3 color; int depth; };      %struct.P = type { <3 x float>, i32 }
+//!
+//! p.depth = n;                                %0 = getelementptr %p, 0, 1
+//!                                             store i32 %n, %0
+//! float3 c = p.color;                         %1 = getelementptr %p, 0, 0
+//!                                             %2 = load <3 x float>, %1
+//!                                             extractelement %2, 0 … extractelement %2, 2
+//! ```
+//!
+//! A struct, an array or a matrix is loaded and stored part by part.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::flattened;
+use super::atomics::PointerAtomic;
 use super::offset::LinearOffset;
 use crate::base::Code;
 use crate::dxil::abi::{TypeConverter, VectorLayout, memory_scalar};
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::llvm::types::{Type, TypeKind, VOID};
+use crate::dxil::llvm::types::{Type, TypeKind};
 use crate::dxil::llvm::{BinaryOp, Value, ValueKind};
 use crate::dxil::translate::{ScalarizedOperand, scalars};
 use crate::ir::Atomic;
 use crate::target::Majorness;
 use crate::types::{Ty, TyKind, Types};
 
-/// A pointer to a typed value in memory that keeps its struct and array types.
+/// A pointer to a typed value in memory that keeps its struct and array types. No instruction is
+/// made for the pointer until the value is accessed.
 #[derive(Clone)]
 pub struct UnflattenedPointer<'a> {
     types: &'a Types,
     /// The pointer to the whole variable.
     pub base: Value,
-    /// The indices down to this place, or to the matrix that it lies in.
-    path: SmallVec<[Value; 4]>,
+    /// The indices from the variable down to the value, or to the matrix that the value lies in.
+    indices: SmallVec<[Value; 4]>,
+    /// The type of the value.
     ty: Ty,
+    /// The majorness of the matrix that the value is, holds in an array, or lies in.
     majorness: Majorness,
-    /// That matrix, and how many scalars come before this place in it.
-    within: Option<(Ty, LinearOffset)>,
-    /// A constant index on the way was out of range.
-    outside: bool,
+    /// Where the value lies in its matrix, if it is a row or a scalar of one.
+    in_matrix: Option<MatrixPosition>,
+    /// Whether a constant index on the way was out of range. Any access is then an error.
+    is_out_of_range: bool,
+}
+
+/// A position within a matrix in memory.
+#[derive(Clone)]
+struct MatrixPosition {
+    matrix_type: Ty,
+    /// How many scalars come before the position, in the order of the matrix's majorness.
+    offset: LinearOffset,
 }
 
 impl<'a> UnflattenedPointer<'a> {
     /// Wraps a pointer to a whole variable of type `ty`.
-    pub fn new(
-        types: &'a Types,
-        root: Value,
-        ty: Ty,
-        majorness: Majorness,
-    ) -> UnflattenedPointer<'a> {
+    pub fn new(types: &'a Types, base: Value, ty: Ty, majorness: Majorness) -> Self {
         UnflattenedPointer {
             types,
-            base: root,
-            path: SmallVec::new(),
-            ty: numeric(types, ty),
+            base,
+            indices: SmallVec::new(),
+            ty: enum_to_integer(types, ty),
             majorness,
-            within: None,
-            outside: false,
+            in_matrix: None,
+            is_out_of_range: false,
         }
     }
 
@@ -56,206 +77,224 @@ impl<'a> UnflattenedPointer<'a> {
         converter: &mut TypeConverter<'a>,
         ty: Ty,
         majorness: Majorness,
-        form: VectorLayout,
+        layout: VectorLayout,
     ) -> Self {
-        let held = converter.convert_as(&mut b.module, ty, form);
-        UnflattenedPointer::new(converter.hlsl_types, b.alloca(held), ty, majorness)
+        let llvm_type = converter.convert_as(&mut b.module, ty, layout);
+        let base = b.alloca(llvm_type);
+        UnflattenedPointer::new(converter.hlsl_types, base, ty, majorness)
     }
 
     /// Returns the pointer to the part that an access path leads to.
-    pub fn follow_path(&self, b: &mut Builder, path: &[Value]) -> UnflattenedPointer<'a> {
-        path.iter()
-            .fold(self.clone(), |place, &index| place.part(b, index))
-    }
-
-    fn part(&self, b: &mut Builder, index: Value) -> UnflattenedPointer<'a> {
-        let (count, position) = (
-            self.types.part_count(self.ty).unwrap_or(1),
-            b.module.as_const_bits(index).unwrap_or(0),
-        );
-        let outside = position >= count.into();
-        let (index, position) = if outside {
-            (b.module.const_i32(0), 0)
-        } else {
-            (index, position as u32)
-        };
-        let mut part = UnflattenedPointer {
-            ty: numeric(self.types, self.types.part(self.ty, position)),
-            ..self.clone()
-        };
-        part.outside |= outside;
-        if self.ty.is_matrix() {
-            part.within = Some((self.ty, LinearOffset::default()));
+    pub fn follow_path(&self, b: &mut Builder, path: &[Value]) -> Self {
+        let mut pointer = self.clone();
+        for &index in path {
+            pointer = pointer.part(b, index);
         }
-        if let Some((matrix, offset)) = &mut part.within {
-            let (rows, columns) = matrix.shape().grid();
-            let [down, across] = if self.majorness == Majorness::Row {
-                [columns, 1]
-            } else {
-                [1, rows]
-            };
-            offset.add_scaled(
-                b,
-                index,
-                if self.ty.is_matrix() { down } else { across }.into(),
-            );
-            return part;
-        }
-        if let Some(id) = self.types.as_struct(self.ty) {
-            part.majorness = self.types[id].fields[position as usize].majorness;
-        }
-        part.path.push(index);
-        part
-    }
-
-    fn parts(&self, b: &mut Builder) -> Vec<UnflattenedPointer<'a>> {
-        let positions = 0..self.types.part_count(self.ty).unwrap_or(0);
-        let indices: Vec<Value> = positions
-            .map(|position| b.module.const_i32(position))
-            .collect();
-        indices
-            .into_iter()
-            .map(|index| self.part(b, index))
-            .collect()
-    }
-
-    /// The LLVM type at the end of `path`.
-    fn held(&self, b: &Builder, path: &[Value]) -> Type {
-        let types = &b.module.types;
-        path.iter()
-            .fold(types.pointee(b.ty(self.base)), |ty, &index| {
-                match &types[ty] {
-                    TypeKind::Struct(_, members) => {
-                        members[b.module.as_const_bits(index).unwrap_or(0) as usize]
-                    }
-                    other => other.contained_types()[0],
-                }
-            })
-    }
-
-    /// Whether one instruction moves all of this place: it is a scalar, or a vector that LLVM knows as one.
-    fn is_unit(&self, b: &Builder) -> bool {
-        let is_vector = || {
-            matches!(
-                b.module.types[self.held(b, &self.path)],
-                TypeKind::Vector(..)
-            )
-        };
-        self.ty.is_scalar() || self.ty.is_vector() && self.within.is_none() && is_vector()
-    }
-
-    /// Makes one access to a unit.
-    fn access(
-        &self,
-        b: &mut Builder,
-        access: impl FnOnce(&mut Builder, Value, Type) -> Value,
-    ) -> Value {
-        let (mut path, zero) = (self.path.clone(), b.module.const_i32(0));
-        if let Some((matrix, offset)) = &self.within {
-            // A matrix is its scalars in the order of its majorness, whatever rows its type seems to have.
-            let (position, columns) = (offset.materialize(b), matrix.shape().grid().1.into());
-            match b.module.types[self.held(b, &path)] {
-                TypeKind::Array(..) => path.push(position),
-                _ => {
-                    let [row, column] = [BinaryOp::UDiv, BinaryOp::URem]
-                        .map(|op| b.binary_imm(op, position, columns));
-                    path.extend([zero, row, column]);
-                }
-            }
-        }
-        let held = self.held(b, &path);
-        let pointer = if path.is_empty() {
-            self.base
-        } else {
-            b.gep(held, &[&[self.base, zero], &*path].concat())
-        };
-        let instruction = access(b, pointer, held);
-        if self.outside {
-            b.defer_error(instruction, Code::DxilOperand, "this index is out of range");
-        }
-        instruction
+        pointer
     }
 
     /// Loads every scalar of the value, in logical order.
     pub fn load(&self, b: &mut Builder) -> Lanes {
-        if !self.is_unit(b) {
+        if !self.is_one_llvm_value(b) {
             return self.parts(b).iter().flat_map(|part| part.load(b)).collect();
         }
+
+        let (pointer, llvm_type) = self.materialize(b);
+        let load = b.load(llvm_type, pointer);
+        self.check_bounds(b, load);
+
         let scalar = self.ty.element();
-        let loaded = self.access(b, |b, pointer, held| {
-            b.append(ValueKind::Load, held, &[pointer])
-        });
-        let lanes = extract_elements(b, loaded);
+        let mut lanes = extract_elements(b, load);
+        for lane in &mut lanes {
+            *lane = scalars::convert(b, *lane, memory_scalar(scalar), scalar);
+        }
         lanes
-            .into_iter()
-            .map(|lane| scalars::convert(b, lane, memory_scalar(scalar), scalar))
-            .collect()
     }
 
     /// Stores the scalars of a value, skipping the parts that are undefined.
     pub fn store(&self, b: &mut Builder, mut values: &[Value]) {
-        if !self.is_unit(b) {
+        if !self.is_one_llvm_value(b) {
             for part in self.parts(b) {
                 let (own, rest) = values.split_at(self.types.contents(part.ty).leaves as usize);
                 part.store(b, own);
                 values = rest;
             }
-        } else if !values.iter().all(|&value| b.module.is_undef(value)) {
-            let scalar = self.ty.element();
-            let lanes: Lanes = values
-                .iter()
-                .map(|&value| scalars::convert(b, value, scalar, memory_scalar(scalar)))
-                .collect();
-            self.access(b, |b, pointer, held| {
-                let value = build_vector(b, held, &lanes);
-                b.append(ValueKind::Store, VOID, &[pointer, value])
-            });
+            return;
         }
+        if values.iter().all(|&value| b.module.is_undef(value)) {
+            return;
+        }
+
+        let scalar = self.ty.element();
+        let lanes: Lanes = values
+            .iter()
+            .map(|&value| scalars::convert(b, value, scalar, memory_scalar(scalar)))
+            .collect();
+        let (pointer, llvm_type) = self.materialize(b);
+        let value = build_vector(b, llvm_type, &lanes);
+        let store = b.store(pointer, value);
+        self.check_bounds(b, store);
     }
 
     /// Performs an atomic operation on the scalar, and returns the old value.
     pub fn atomic(&self, b: &mut Builder, op: Atomic, operands: &[ScalarizedOperand]) -> Value {
-        flattened::groupshared_atomic(b, op, operands, |b, access| {
-            self.access(b, |b, pointer, _| access(b, pointer))
-        })
+        let atomic = PointerAtomic::new(b, op, operands);
+        let (pointer, _) = self.materialize(b);
+        let instruction = atomic.append(b, pointer);
+        self.check_bounds(b, instruction);
+        atomic.old_value(b, instruction)
+    }
+
+    /// Returns the pointer to the field, element, row or component that `index` picks.
+    fn part(&self, b: &mut Builder, mut index: Value) -> Self {
+        let mut part = self.clone();
+
+        // A constant index out of range is replaced by 0, so that the code stays well formed.
+        let mut position = b.module.as_const_bits(index).unwrap_or(0);
+        if position >= self.types.part_count(self.ty).unwrap_or(1).into() {
+            part.is_out_of_range = true;
+            index = b.module.const_i32(0);
+            position = 0;
+        }
+        part.ty = enum_to_integer(self.types, self.types.part(self.ty, position as u32));
+
+        // Within a matrix, the indices of the row and the column add up to one offset.
+        if self.ty.is_matrix() {
+            part.in_matrix = Some(MatrixPosition {
+                matrix_type: self.ty,
+                offset: LinearOffset::default(),
+            });
+        }
+        if let Some(in_matrix) = &mut part.in_matrix {
+            let (rows, columns) = in_matrix.matrix_type.shape().grid();
+            let (row_stride, column_stride) = match self.majorness {
+                Majorness::Row => (columns, 1),
+                Majorness::Column => (1, rows),
+            };
+            let picks_row = self.ty.is_matrix();
+            let stride = if picks_row { row_stride } else { column_stride };
+            in_matrix.offset.add_scaled(b, index, stride.into());
+            return part;
+        }
+
+        if let Some(id) = self.types.as_struct(self.ty) {
+            part.majorness = self.types[id].fields[position as usize].majorness;
+        }
+        part.indices.push(index);
+        part
+    }
+
+    /// Returns the pointers to all the value's fields, elements, rows or components.
+    fn parts(&self, b: &mut Builder) -> Vec<Self> {
+        let count = self.types.part_count(self.ty).unwrap_or(0);
+        let mut parts = Vec::with_capacity(count as usize);
+        for position in 0..count {
+            let index = b.module.const_i32(position);
+            parts.push(self.part(b, index));
+        }
+        parts
+    }
+
+    /// Returns the LLVM type that `indices` lead to from the whole variable.
+    fn llvm_type_at(&self, b: &Builder, indices: &[Value]) -> Type {
+        let types = &b.module.types;
+        let mut ty = types.pointee(b.ty(self.base));
+        for &index in indices {
+            ty = match &types[ty] {
+                TypeKind::Struct(_, members) => {
+                    members[b.module.as_const_bits(index).unwrap_or(0) as usize]
+                }
+                array_or_vector => array_or_vector.contained_types()[0],
+            };
+        }
+        ty
+    }
+
+    /// Whether one instruction loads or stores the whole value. That is so for a scalar, and for a
+    /// vector that is an LLVM vector in this memory.
+    fn is_one_llvm_value(&self, b: &Builder) -> bool {
+        if self.ty.is_vector() && self.in_matrix.is_none() {
+            let llvm_type = self.llvm_type_at(b, &self.indices);
+            return matches!(b.module.types[llvm_type], TypeKind::Vector(..));
+        }
+        self.ty.is_scalar()
+    }
+
+    /// Appends the instructions that compute the pointer to a scalar or an LLVM vector. Returns the
+    /// pointer and the type that it points to.
+    fn materialize(&self, b: &mut Builder) -> (Value, Type) {
+        let zero = b.module.const_i32(0);
+        let mut indices = self.indices.clone();
+        if let Some(in_matrix) = &self.in_matrix {
+            let offset = in_matrix.offset.materialize(b);
+            let matrix_type = self.llvm_type_at(b, &indices);
+            if let TypeKind::Array(..) = b.module.types[matrix_type] {
+                indices.push(offset);
+            } else {
+                // The LLVM type is a struct that holds an array of rows. The scalars fill it in the
+                // order of the majorness, whatever rows the type seems to have.
+                let (_, columns) = in_matrix.matrix_type.shape().grid();
+                let row = b.binary_imm(BinaryOp::UDiv, offset, columns.into());
+                let column = b.binary_imm(BinaryOp::URem, offset, columns.into());
+                indices.extend([zero, row, column]);
+            }
+        }
+
+        let pointee = self.llvm_type_at(b, &indices);
+        if indices.is_empty() {
+            return (self.base, pointee);
+        }
+        let operands = [&[self.base, zero], indices.as_slice()].concat();
+        (b.gep(pointee, &operands), pointee)
+    }
+
+    /// Defers an error on the instruction that accesses the value, if an index was out of range.
+    fn check_bounds(&self, b: &mut Builder, instruction: Value) {
+        if self.is_out_of_range {
+            b.defer_error(instruction, Code::DxilOperand, "this index is out of range");
+        }
     }
 }
 
-/// A prototype has the checker's types, among which an enum is not a number yet.
-fn numeric(types: &Types, ty: Ty) -> Ty {
-    if let TyKind::Enum(id) = types.kind(ty) {
-        Ty::scalar(types[id].underlying)
-    } else {
-        ty
+/// Replaces an enum by its underlying integer type. A prototype has the checker's types, in which
+/// enums have not been replaced yet.
+fn enum_to_integer(types: &Types, ty: Ty) -> Ty {
+    match types.kind(ty) {
+        TyKind::Enum(id) => Ty::scalar(types[id].underlying),
+        _ => ty,
     }
 }
 
 /// Returns the elements of an LLVM vector, or a scalar itself.
 pub fn extract_elements(b: &mut Builder, value: Value) -> Lanes {
-    let TypeKind::Vector(lane, count) = b.module.types[b.ty(value)] else {
+    let TypeKind::Vector(element_type, count) = b.module.types[b.ty(value)] else {
         return smallvec![value];
     };
-    let extract = |position| {
-        let position = b.module.const_i32(position);
-        b.append_pure(ValueKind::ExtractElement, lane, &[value, position])
-    };
-    (0..count).map(extract).collect()
+    let mut elements = Lanes::new();
+    for position in 0..count {
+        let index = b.module.const_i32(position);
+        elements.push(b.append_pure(ValueKind::ExtractElement, element_type, &[value, index]));
+    }
+    elements
 }
 
 /// Returns the scalar or the LLVM vector of type `ty` that has these elements.
-pub fn build_vector(b: &mut Builder, ty: Type, lanes: &[Value]) -> Value {
-    let lanes: Lanes = lanes.iter().map(|&lane| b.undef_to_zero(lane)).collect();
+pub fn build_vector(b: &mut Builder, ty: Type, elements: &[Value]) -> Value {
+    let elements = b.undefs_to_zero(elements);
     if !matches!(b.module.types[ty], TypeKind::Vector(..)) {
-        return lanes[0];
-    } else if lanes
-        .iter()
-        .all(|&lane| b.module.as_const_bits(lane).is_some())
-    {
-        return b.module.intern_constant(ValueKind::Aggregate, ty, &lanes);
+        return elements[0];
     }
-    let empty = b.module.undef(ty);
-    (0..).zip(lanes).fold(empty, |vector, (position, lane)| {
-        let position = b.module.const_i32(position);
-        b.append_pure(ValueKind::InsertElement, ty, &[vector, lane, position])
-    })
+    let is_constant = |&element: &Value| b.module.as_const_bits(element).is_some();
+    if elements.iter().all(is_constant) {
+        return b
+            .module
+            .intern_constant(ValueKind::Aggregate, ty, &elements);
+    }
+
+    let mut vector = b.module.undef(ty);
+    for (position, element) in (0..).zip(elements) {
+        let index = b.module.const_i32(position);
+        vector = b.append_pure(ValueKind::InsertElement, ty, &[vector, element, index]);
+    }
+    vector
 }

@@ -1,4 +1,17 @@
-//! Loads of inputs and stores of outputs.
+//! Translates loads and stores of varyings, which are the inputs and the outputs of a stage.
+//!
+//! Most varyings are elements of a signature. An element is a rectangle of *cells*, with a row for
+//! each vector and a column for each component, and one op reads or writes one cell. Some system
+//! values are in no signature, and have an op of their own:
+//!
+//! ```text
+//! float2 uv[4] : UV;              uv[i].y     dx.op.loadInput(element, row %i, column 1, undef)
+//! float4 c : SV_Target;           c.z = f     dx.op.storeOutput(element, row 0, column 2, %f)
+//! uint3 id : SV_DispatchThreadID; id.x        dx.op.threadId(0)
+//! ```
+//!
+//! In a stage that sees several vertices or primitives, the first index of a varying picks one of
+//! those, and becomes the op's last argument.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -10,28 +23,43 @@ use crate::dxil::interface::signature::{SignatureKind, VaryingLocation};
 use crate::dxil::llvm::types::{F32, I32, Type, VOID};
 use crate::dxil::llvm::{Predicate, Value};
 use crate::dxil::ops::Op;
-use crate::dxil::translate::{control, scalars};
-use crate::ir::{Interpolant, Interpolation, Rate, SystemValue, Varying};
+use crate::dxil::translate::{composites, pending_block, scalars};
+use crate::ir::{Rate, Varying};
 use crate::target::{Majorness, Stage};
 use crate::types::{Scalar, Ty, TyKind, Types};
 
-/// A scalar, a vector, a matrix or an array of those, somewhere in an input or an output.
+/// The part of a varying that an access path leads to, once the path has been followed through the
+/// arrays. It is a scalar, a vector, a matrix or an array of those.
 pub struct VaryingSlot<'a> {
     types: &'a Types,
-    varying: &'a Varying,
-    location: VaryingLocation,
-    /// The vertex or the primitive, where there are several, and how many there are.
-    vertex: Option<(Value, u32)>,
+    pub(super) varying: &'a Varying,
+    pub(super) location: VaryingLocation,
+    /// The vertex or the primitive that the slot belongs to, where there are several.
+    vertex: Option<VertexIndex>,
     ty: Ty,
-    /// Counted in scalars, vectors or matrices.
+    /// How many values of type `ty` come before the slot in the varying.
     position: LinearOffset,
-    /// What the path picks out of a vector or a matrix.
-    rest: &'a [Value],
+    /// The rest of the access path, which picks from a vector or a matrix.
+    rest_of_path: &'a [Value],
+}
+
+/// An index into the vertices or the primitives that a stage sees.
+#[derive(Clone, Copy)]
+struct VertexIndex {
+    index: Value,
+    /// How many vertices or primitives there are.
+    count: u32,
+}
+
+/// The position of one scalar in a signature element. Only the row can be chosen at run time.
+pub(super) struct SignatureCell {
+    row: LinearOffset,
+    column: u8,
 }
 
 impl<'a> VaryingSlot<'a> {
-    /// Returns the slots that an access path leads to. There are several only for a whole array of
-    /// vertices.
+    /// Returns the slots that an access path leads to in a varying of type `ty`. There are several
+    /// only for a whole array of vertices or primitives.
     pub fn from_path(
         b: &mut Builder,
         types: &'a Types,
@@ -40,348 +68,321 @@ impl<'a> VaryingSlot<'a> {
         ty: Ty,
         path: &'a [Value],
     ) -> SmallVec<[VaryingSlot<'a>; 1]> {
-        let slot = |vertex, ty, rest| VaryingSlot {
+        let new_slot = |vertex, ty, rest_of_path| VaryingSlot {
             types,
             varying,
             location,
             vertex,
             ty,
             position: LinearOffset::default(),
-            rest,
+            rest_of_path,
         };
         if !matches!(varying.rate, Rate::Vertex | Rate::Primitive) {
-            return smallvec![slot(None, ty, path).descend(b)];
+            return smallvec![new_slot(None, ty, path).follow_array_indices(b)];
         }
-        let (count, ty) = (types.part_count(ty).unwrap_or(0), types.part(ty, 0));
-        match path {
-            [vertex, rest @ ..] => smallvec![slot(Some((*vertex, count)), ty, rest).descend(b)],
-            [] => (0..count)
-                .map(|vertex| slot(Some((b.module.const_i32(vertex), count)), ty, path))
-                .collect(),
+
+        let count = types.part_count(ty).unwrap_or(0);
+        let type_per_vertex = types.part(ty, 0);
+        if let Some((&index, rest_of_path)) = path.split_first() {
+            let slot = new_slot(
+                Some(VertexIndex { index, count }),
+                type_per_vertex,
+                rest_of_path,
+            );
+            return smallvec![slot.follow_array_indices(b)];
         }
+
+        let mut slots = SmallVec::new();
+        for vertex in 0..count {
+            let index = b.module.const_i32(vertex);
+            slots.push(new_slot(
+                Some(VertexIndex { index, count }),
+                type_per_vertex,
+                path,
+            ));
+        }
+        slots
     }
 
-    /// Follows the path through the arrays.
-    fn descend(self, b: &mut Builder) -> VaryingSlot<'a> {
-        let (types, mut slot) = (self.types, self);
-        while let ([index, rest @ ..], TyKind::Array(element, length)) =
-            (slot.rest, types.kind(slot.ty))
+    /// Moves the slot along its path for as long as the path indexes arrays.
+    fn follow_array_indices(mut self, b: &mut Builder) -> VaryingSlot<'a> {
+        while let Some((&index, rest_of_path)) = self.rest_of_path.split_first()
+            && let TyKind::Array(element, length) = self.types.kind(self.ty)
         {
-            slot.position = slot.position.times(length.unwrap_or(1));
-            slot.position.add_scaled(b, *index, 1);
-            (slot.ty, slot.rest) = (element, rest);
+            self.position = self.position.times(length.unwrap_or(1));
+            self.position.add_scaled(b, index, 1);
+            self.ty = element;
+            self.rest_of_path = rest_of_path;
         }
-        slot
+        self
     }
 
-    fn scalar(&self) -> Scalar {
+    /// Returns the HLSL type of the slot's scalars.
+    pub(super) fn scalar(&self) -> Scalar {
         self.types.innermost(self.ty).element()
     }
 
-    fn held_type(&self) -> Type {
+    /// Returns the LLVM type that the slot's scalars have in a signature, where a `bool` is `i32`.
+    pub(super) fn cell_type(&self) -> Type {
         register_type(memory_scalar(self.scalar()))
     }
 
-    /// The row and the column of each scalar, in logical order.
-    fn cells(&self) -> Vec<(LinearOffset, u8)> {
-        let numeric = self.types.innermost(self.ty);
-        let ((rows, columns), count) = (
-            numeric.shape().grid(),
-            self.types.contents(self.ty).leaves as u32,
-        );
-        let transposed = numeric.is_matrix() && self.varying.majorness == Majorness::Column;
-        let (items, height) = (
-            count / u32::from(numeric.lanes()),
-            u32::from(if transposed { columns } else { rows }),
-        );
-        let first = self.position.times(items * height);
-        let cell = |at: u32| {
-            let (item, lane) = (
-                at / u32::from(numeric.lanes()),
-                (at % u32::from(numeric.lanes())) as u8,
-            );
-            let (row, column) = if transposed {
-                (lane % columns, lane / columns)
-            } else {
-                (lane / columns, lane % columns)
-            };
-            (first.plus(item * height + u32::from(row)), column)
-        };
-        (0..count).map(cell).collect()
+    fn scalar_count(&self) -> usize {
+        self.types.contents(self.ty).leaves as usize
     }
 
-    /// Calls an op that takes an element, a row, a column and then `more`.
-    fn access(
+    /// Returns the signature that holds the varying, if the varying is one element of a signature.
+    fn signature_kind(&self) -> Option<SignatureKind> {
+        match self.location {
+            VaryingLocation::Element { signature_kind, .. } => Some(signature_kind),
+            _ => None,
+        }
+    }
+
+    /// Returns the cell of each of the slot's scalars, in logical order.
+    pub(super) fn cells(&self) -> Vec<SignatureCell> {
+        // An item is one scalar, vector or matrix of the slot. A column-major matrix has a row of
+        // the signature for each of its columns.
+        let item_type = self.types.innermost(self.ty);
+        let item_count = self.scalar_count() as u32 / u32::from(item_type.lanes());
+        let (rows, columns) = item_type.shape().grid();
+        let is_transposed = item_type.is_matrix() && self.varying.majorness == Majorness::Column;
+        let rows_per_item = u32::from(if is_transposed { columns } else { rows });
+        let first_row = self.position.times(item_count * rows_per_item);
+
+        let mut cells = Vec::with_capacity(self.scalar_count());
+        for item in 0..item_count {
+            for lane in 0..item_type.lanes() {
+                let mut row = lane / columns;
+                let mut column = lane % columns;
+                if is_transposed {
+                    std::mem::swap(&mut row, &mut column);
+                }
+                cells.push(SignatureCell {
+                    row: first_row.plus(item * rows_per_item + u32::from(row)),
+                    column,
+                });
+            }
+        }
+        cells
+    }
+
+    /// Calls an op whose arguments are a signature element, the row and the column of a cell, and
+    /// then `last_arguments`.
+    pub(super) fn call_on_cell(
         &self,
         b: &mut Builder,
         op: Op,
         result: Type,
-        (row, column): &(LinearOffset, u8),
-        more: &[Value],
+        cell: &SignatureCell,
+        last_arguments: &[Value],
     ) -> Value {
-        let (element, index, rows) = match self.location {
-            VaryingLocation::Element { index, rows, .. } => (index, row.materialize(b), rows),
-            VaryingLocation::Targets { first, count } => (
-                first + (row.constant as u32).min(count - 1),
-                b.module.const_i32(0),
-                count,
-            ),
+        let (element, row) = match self.location {
+            VaryingLocation::Element { index, .. } => (index, cell.row.materialize(b)),
+            // Each render target is an element of its own, with one row.
+            VaryingLocation::Targets { first, count } => {
+                let target = (cell.row.constant as u32).min(count - 1);
+                (first + target, b.module.const_i32(0))
+            }
             VaryingLocation::Op(_) | VaryingLocation::Zero => {
                 unreachable!("a value that an op gives has no element")
             }
         };
-        let arguments = [
-            &[
-                b.module.const_i32(element),
-                index,
-                b.module.const_i8(*column),
-            ],
-            more,
-        ]
-        .concat();
-        let call = b.call_op(op, self.held_type(), result, &arguments);
-        let past_vertices = self.vertex.is_some_and(|(vertex, count)| {
-            b.module
-                .as_const_bits(vertex)
-                .is_some_and(|at| at >= count.into())
-        });
-        if past_vertices || row.is_constant() && row.constant >= rows.into() {
-            b.defer_error(
-                call,
-                Code::DxilOperand,
-                format!("this index lies outside `{}`", self.varying.semantic),
-            );
-        } else if !row.is_constant() && matches!(self.location, VaryingLocation::Targets { .. }) {
-            b.defer_error(
-                call,
-                Code::DxilOperand,
-                "render targets cannot be indexed at run time",
-            );
-        }
+        let element = b.module.const_i32(element);
+        let column = b.module.const_i8(cell.column);
+
+        let arguments = [&[element, row, column], last_arguments].concat();
+        let call = b.call_op(op, self.cell_type(), result, &arguments);
+        self.check_indices(b, cell, call);
         call
     }
 
-    /// Reads the slot's scalars, in logical order.
+    /// Defers an error on the call that accesses `cell`, if its vertex or its row is invalid.
+    fn check_indices(&self, b: &mut Builder, cell: &SignatureCell, call: Value) {
+        let is_past_last_vertex = self.vertex.is_some_and(|vertex| {
+            let constant = b.module.as_const_bits(vertex.index);
+            constant.is_some_and(|constant| constant >= vertex.count.into())
+        });
+        let is_past_last_row = match self.location {
+            VaryingLocation::Element { rows, .. } => cell.row.is_known_out_of_range(rows),
+            VaryingLocation::Targets { count, .. } => cell.row.is_known_out_of_range(count),
+            VaryingLocation::Op(_) | VaryingLocation::Zero => false,
+        };
+        let is_render_target = matches!(self.location, VaryingLocation::Targets { .. });
+
+        if is_past_last_vertex || is_past_last_row {
+            let message = format!("this index lies outside `{}`", self.varying.semantic);
+            b.defer_error(call, Code::DxilOperand, message);
+        } else if is_render_target && !cell.row.is_constant() {
+            let message = "render targets cannot be indexed at run time";
+            b.defer_error(call, Code::DxilOperand, message);
+        }
+    }
+
+    /// Reads the scalars that the access path leads to, in logical order.
     pub fn load(&self, b: &mut Builder) -> Lanes {
         let scalar = self.scalar();
-        let (held, lanes): (Scalar, Lanes) = match self.location {
-            VaryingLocation::Op(op @ (Op::ThreadId | Op::GroupId | Op::ThreadIdInGroup)) => {
-                let axes: Lanes = (0..self.ty.lanes())
-                    .map(|axis| b.module.const_i32(axis.into()))
-                    .collect();
-                (
-                    Scalar::U32,
-                    axes.into_iter()
-                        .map(|axis| b.call_op_same_type(op, &[axis]))
-                        .collect(),
-                )
-            }
-            VaryingLocation::Op(op @ Op::DomainLocation) => {
-                let axes: Lanes = (0..self.cells().len())
-                    .map(|axis| b.module.const_i8(axis as u8))
-                    .collect();
-                (
-                    Scalar::F32,
-                    axes.into_iter()
-                        .map(|axis| b.call_op(op, F32, F32, &[axis]))
-                        .collect(),
-                )
-            }
+        let (loaded_scalar, mut lanes) = match self.location {
+            VaryingLocation::Op(op) => self.load_system_value(b, op),
             VaryingLocation::Zero => (
                 Scalar::U32,
-                smallvec![b.module.const_i32(0); self.cells().len()],
+                smallvec![b.module.const_i32(0); self.scalar_count()],
             ),
-            VaryingLocation::Op(op) => (
-                Scalar::I32.integer(scalar.is_signed()),
-                smallvec![b.call_op(op, I32, I32, &[]); self.cells().len()],
-            ),
+            VaryingLocation::Element { .. } | VaryingLocation::Targets { .. } => {
+                (memory_scalar(scalar), self.load_cells(b))
+            }
+        };
+        for lane in &mut lanes {
+            *lane = scalars::convert(b, *lane, loaded_scalar, scalar);
+        }
+        self.apply_rest_of_path(b, lanes)
+    }
+
+    /// Picks from all the slot's scalars by the rest of the access path.
+    pub(super) fn apply_rest_of_path(&self, b: &mut Builder, lanes: Lanes) -> Lanes {
+        composites::extract_path(b, self.types, self.ty, lanes, self.rest_of_path)
+    }
+
+    /// Reads a system value that has an op of its own. Returns the type that the op gives, which
+    /// need not be the declared type, and the scalars.
+    fn load_system_value(&self, b: &mut Builder, op: Op) -> (Scalar, Lanes) {
+        match op {
+            Op::ThreadId | Op::GroupId | Op::ThreadIdInGroup => {
+                let axis_count = u32::from(self.ty.lanes());
+                let axes: Lanes = (0..axis_count)
+                    .map(|axis| b.module.const_i32(axis))
+                    .collect();
+                let ids = axes.iter().map(|&axis| b.call_op(op, I32, I32, &[axis]));
+                (Scalar::U32, ids.collect())
+            }
+            Op::DomainLocation => {
+                let axis_count = self.scalar_count();
+                let axes: Lanes = (0..axis_count)
+                    .map(|axis| b.module.const_i8(axis as u8))
+                    .collect();
+                let coordinates = axes.iter().map(|&axis| b.call_op(op, F32, F32, &[axis]));
+                (Scalar::F32, coordinates.collect())
+            }
+            // The other system values are one integer.
             _ => {
-                let vertex = self
-                    .vertex
-                    .map_or_else(|| b.module.undef(I32), |(vertex, _)| vertex);
-                let (op, more) = match self.location {
-                    VaryingLocation::Element {
-                        signature_kind: SignatureKind::PatchConstOrPrim,
-                        ..
-                    } => (Op::LoadPatchConstant, None),
-                    VaryingLocation::Element {
-                        signature_kind: SignatureKind::Output,
-                        ..
-                    } => (Op::LoadOutputControlPoint, Some(vertex)),
-                    _ => (Op::LoadInput, Some(vertex)),
-                };
-                let load = |cell| self.access(b, op, self.held_type(), cell, more.as_slice());
-                (
-                    memory_scalar(scalar),
-                    self.cells().iter().map(load).collect(),
-                )
-            }
-        };
-        let lanes = lanes
-            .into_iter()
-            .map(|lane| scalars::convert(b, lane, held, scalar))
-            .collect();
-        scalars::extract_path(b, self.types, self.ty, lanes, self.rest)
-    }
-
-    /// Reads the input at another point than its own. `operand` says which.
-    pub fn interpolate(&self, b: &mut Builder, point: Interpolant, operand: &[Value]) -> Lanes {
-        let (scalar, mut more) = (
-            self.scalar(),
-            operand
-                .iter()
-                .map(|&lane| b.undef_to_zero(lane))
-                .collect::<Lanes>(),
-        );
-        let flat = self
-            .varying
-            .interpolation
-            .map_or(!scalar.is_float(), |written| written == Interpolation::Flat);
-        let vertex = more
-            .first()
-            .and_then(|&vertex| b.module.as_const_bits(vertex));
-        if point == Interpolant::Vertex && vertex.is_none() {
-            return self.at_variable_vertex(b, more[0]);
-        }
-        let vertex = vertex.filter(|&vertex| vertex < 3);
-        let (op, problem) = match point {
-            Interpolant::Vertex if !flat => (
-                Op::AttributeAtVertex,
-                Some("must be `nointerpolation` to be read at a vertex"),
-            ),
-            Interpolant::Vertex => (
-                Op::AttributeAtVertex,
-                vertex
-                    .is_none()
-                    .then_some("can be read only at vertex 0, 1 or 2"),
-            ),
-            _ if flat || self.varying.system == Some(SystemValue::Position) => {
-                (Op::EvalCentroid, Some("cannot be evaluated"))
-            }
-            Interpolant::Centroid => (Op::EvalCentroid, None),
-            Interpolant::Sample => (Op::EvalSampleIndex, None),
-            Interpolant::Snapped => (Op::EvalSnapped, None),
-        };
-        if op == Op::AttributeAtVertex {
-            more[0] = b.module.const_i8(vertex.unwrap_or(0) as u8);
-        }
-        let problem = problem.or(matches!(
-            self.location,
-            VaryingLocation::Op(_) | VaryingLocation::Zero
-        )
-        .then_some("is not interpolated"));
-        let read = |cell| {
-            let value = match problem {
-                Some(problem) => b.error_placeholder(
-                    self.held_type(),
-                    Code::DxilOperand,
-                    format!("`{}` {problem}", self.varying.semantic),
-                ),
-                None => self.access(b, op, self.held_type(), cell, &more),
-            };
-            scalars::convert(b, value, memory_scalar(scalar), scalar)
-        };
-        let lanes = self.cells().iter().map(read).collect();
-        scalars::extract_path(b, self.types, self.ty, lanes, self.rest)
-    }
-
-    /// The op takes only a constant vertex, so this reads all three and picks one.
-    fn at_variable_vertex(&self, b: &mut Builder, vertex: Value) -> Lanes {
-        let first = b.module.const_i32(0);
-        let mut picked = self.interpolate(b, Interpolant::Vertex, &[first]);
-        for candidate in [1, 2] {
-            let index = b.module.const_i32(candidate);
-            let lanes = self.interpolate(b, Interpolant::Vertex, &[index]);
-            let is_picked = b.compare_imm(Predicate::Eq, vertex, candidate.into());
-            for (so_far, lane) in picked.iter_mut().zip(lanes) {
-                *so_far = b.select(is_picked, lane, *so_far);
+                let value = b.call_op(op, I32, I32, &[]);
+                let integer = Scalar::I32.integer(self.scalar().is_signed());
+                (integer, smallvec![value; self.scalar_count()])
             }
         }
-        picked
     }
 
-    /// Writes the slot's scalars, skipping those that are undefined.
+    /// Reads each of the slot's cells from its signature.
+    fn load_cells(&self, b: &mut Builder) -> Lanes {
+        let vertex = match self.vertex {
+            Some(vertex) => vertex.index,
+            None => b.module.undef(I32),
+        };
+        let (op, last_arguments): (Op, &[Value]) = match self.signature_kind() {
+            Some(SignatureKind::PatchConstOrPrim) => (Op::LoadPatchConstant, &[]),
+            Some(SignatureKind::Output) => (Op::LoadOutputControlPoint, &[vertex]),
+            _ => (Op::LoadInput, &[vertex]),
+        };
+
+        let mut lanes = Lanes::new();
+        for cell in &self.cells() {
+            lanes.push(self.call_on_cell(b, op, self.cell_type(), cell, last_arguments));
+        }
+        lanes
+    }
+
+    /// Writes the scalars that the access path leads to, skipping those that are undefined.
     pub fn store(&self, b: &mut Builder, values: &[Value]) {
-        self.store_part(b, self.ty, &self.cells(), self.rest, values);
+        self.store_part(b, self.ty, &self.cells(), self.rest_of_path, values);
     }
 
-    /// An op's column is a constant, so a part that is picked at run time takes a branch for each that it may be.
+    /// Writes the part that `path` picks from a `ty`, whose scalars are in `cells`.
+    ///
+    /// An op's column must be a constant. So each part that an index may pick gets its own stores,
+    /// under a test of the index. For a constant index the tests fold away.
     fn store_part(
         &self,
         b: &mut Builder,
         ty: Ty,
-        cells: &[(LinearOffset, u8)],
+        cells: &[SignatureCell],
         path: &[Value],
         values: &[Value],
     ) {
-        let [index, rest @ ..] = path else {
-            return self.store_cells(b, cells, values);
+        let Some((&index, rest_of_path)) = path.split_first() else {
+            self.store_cells(b, cells, values);
+            return;
         };
-        let width = cells.len() / self.types.part_count(ty).unwrap_or(1) as usize;
-        for (position, cells) in (0..).zip(cells.chunks(width)) {
-            let is_picked = b.compare_imm(Predicate::Eq, *index, position);
-            control::when(b, is_picked, |b| {
-                self.store_part(b, self.types.part(ty, 0), cells, rest, values)
+
+        let cells_per_part = cells.len() / self.types.part_count(ty).unwrap_or(1) as usize;
+        for (position, part_cells) in (0..).zip(cells.chunks(cells_per_part)) {
+            let is_picked = b.compare_imm(Predicate::Eq, index, position);
+            pending_block::build_if(b, is_picked, |b| {
+                self.store_part(b, self.types.part(ty, 0), part_cells, rest_of_path, values);
             });
         }
     }
 
-    /// What was never assigned is not written. The signature then refuses a system value that needs it.
-    fn store_cells(&self, b: &mut Builder, cells: &[(LinearOffset, u8)], values: &[Value]) {
-        let scalar = self.scalar();
-        let vertex = self
-            .vertex
-            .map(|(vertex, _)| vertex)
-            .filter(|_| b.stage == Some(Stage::Mesh));
-        let op = match (
-            matches!(
-                self.location,
-                VaryingLocation::Element {
-                    signature_kind: SignatureKind::PatchConstOrPrim,
-                    ..
-                }
-            ),
-            vertex,
-        ) {
-            (false, None) => Op::StoreOutput,
-            (true, None) => Op::StorePatchConstant,
-            (false, Some(_)) => Op::StoreVertexOutput,
-            (true, Some(_)) => Op::StorePrimitiveOutput,
+    /// Writes one value to each cell.
+    fn store_cells(&self, b: &mut Builder, cells: &[SignatureCell], values: &[Value]) {
+        // Only a mesh shader names the vertex or the primitive that it writes. A hull shader always
+        // writes its own control point.
+        let vertex = if b.stage == Some(Stage::Mesh) {
+            self.vertex
+        } else {
+            None
         };
+        let op = match (self.signature_kind(), vertex) {
+            (Some(SignatureKind::PatchConstOrPrim), Some(_)) => Op::StorePrimitiveOutput,
+            (Some(SignatureKind::PatchConstOrPrim), None) => Op::StorePatchConstant,
+            (_, Some(_)) => Op::StoreVertexOutput,
+            (_, None) => Op::StoreOutput,
+        };
+
+        let scalar = self.scalar();
         for (cell, &value) in cells.iter().zip(values) {
+            // A value that was never assigned is not written. If the cell belongs to a system value
+            // that must be written, the check of the signature reports that later.
             if b.module.is_undef(value) {
                 continue;
             }
             let value = scalars::convert(b, value, scalar, memory_scalar(scalar));
-            let more: Lanes = [value].into_iter().chain(vertex).collect();
-            self.access(b, op, VOID, cell, &more);
+            match vertex {
+                Some(vertex) => self.call_on_cell(b, op, VOID, cell, &[value, vertex.index]),
+                None => self.call_on_cell(b, op, VOID, cell, &[value]),
+            };
         }
     }
 }
 
-/// Stores the vertex indices of the primitive that `path` picks, or of every primitive. `ty` is the
-/// type of the whole array.
+/// Stores a mesh shader's vertex indices for the primitive that `path` picks, or for every
+/// primitive if the path is empty. `ty` is the type of the whole array.
+///
+/// ```text
+/// triangles[i] = uint3(a, b, c);      dx.op.emitIndices(%i, %a, %b, %c)
+/// lines[i] = uint2(a, b);             dx.op.emitIndices(%i, %a, %b, 0)
+/// ```
 pub fn store_indices(b: &mut Builder, types: &Types, ty: Ty, path: &[Value], values: &[Value]) {
-    let corners = if path.len() > 1 {
+    const ARGUMENT_COUNT: usize = 4;
+
+    let stores_one_corner = path.len() > 1;
+    let corner_count = if stores_one_corner {
         1
     } else {
         types.part(ty, 0).lanes().into()
     };
-    for (position, corners) in (0..).zip(values.chunks(corners)) {
-        let mut arguments = vec![
-            path.first()
-                .copied()
-                .unwrap_or_else(|| b.module.const_i32(position)),
-        ];
-        arguments.extend(corners.iter().map(|&corner| b.undef_to_zero(corner)));
-        arguments.resize(4, b.module.const_i32(0));
+    for (position, corners) in (0..).zip(values.chunks(corner_count)) {
+        let primitive = match path.first() {
+            Some(&primitive) => primitive,
+            None => b.module.const_i32(position),
+        };
+        let mut arguments = vec![primitive];
+        arguments.extend(b.undefs_to_zero(corners));
+        arguments.resize(ARGUMENT_COUNT, b.module.const_i32(0));
+
         let call = b.call_op(Op::EmitIndices, VOID, VOID, &arguments);
-        if path.len() > 1 {
-            b.defer_error(
-                call,
-                Code::DxilOperand,
-                "the indices of a primitive must be written all at once",
-            );
+        if stores_one_corner {
+            let message = "the indices of a primitive must be written all at once";
+            b.defer_error(call, Code::DxilOperand, message);
         }
     }
 }
