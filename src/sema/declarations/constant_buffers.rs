@@ -1,59 +1,128 @@
-//! Declares `cbuffer` and `tbuffer` blocks, and gathers their members and those of `$Globals`.
+//! Declares `cbuffer` and `tbuffer` blocks, and gathers their members.
+//!
+//! A block is treated as a `ConstantBuffer` of a struct that has the block's members as its fields:
+//!
+//! ```text
+//! cbuffer Frame { float time; };    // `time` is an alias of field 0 of the buffer `Frame`
+//! float4 tint;                      // `tint` is an alias of field 0 of the buffer `$Globals`
+//! ```
+//!
+//! A buffer is *open* while it gains members, and its struct is defined when it closes. `$Globals`
+//! is the implicit buffer of the uniforms outside any block. It opens at the first of them, and
+//! closes at the end of the file.
 
 use super::DeclChecker;
-use super::annotations::{Annotations, is_constant_register};
-use super::bindings::{make_binding, vulkan_origin};
+use super::annotations::{Annotations, REGISTER_BYTES};
+use super::bindings::{make_binding, vulkan_buffer_origin};
 use super::variables::VariableDecl;
-use crate::base::{Code, Diagnostic};
+use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::attributes::Sites;
 use crate::ir::{Binding, BufferOrigin};
-use crate::sema::context::CheckResult;
 use crate::sema::model::{OpenBuffer, QualifiedType};
-use crate::sema::tree::{Attributes, Expr, ExprKind};
+use crate::sema::tree::{Expr, ExprKind};
 use crate::syntax::ast::{self, Ident};
-use crate::types::{Access, Field, LayoutRule, Resource, ResourceKind, StructId, Ty};
+use crate::types::{Access, Field, LayoutRule, Resource, ResourceKind, Ty, Types};
 
 impl<'a> DeclChecker<'a, '_, '_> {
-    fn open_buffer(&mut self, name: Ident, kind: ResourceKind, binding: Binding) -> OpenBuffer<'a> {
-        let (id, element) = self
+    /// Declares a `cbuffer` or a `tbuffer` with its members.
+    pub(super) fn declare_buffer_block(
+        &mut self,
+        block: &'a ast::Buffer<'a>,
+        attributes: &[ast::Attribute<'a>],
+    ) {
+        let attributes = self.check_attributes(attributes, Sites::GLOBAL);
+        let annotations = self.check_annotations(block.annotations);
+        self.validate_block_annotations(&annotations);
+
+        let kind = if block.is_tbuffer {
+            ResourceKind::TextureBuffer
+        } else {
+            ResourceKind::ConstantBuffer
+        };
+        let resource = Resource::new(kind, Access::Read, Ty::VOID);
+        let register = self.choose_register(&annotations.registers, resource);
+        let origin = vulkan_buffer_origin(attributes).unwrap_or(BufferOrigin::Block);
+        let binding = make_binding(register, attributes, origin);
+
+        // The block is not a scope: its members are declared in the enclosing namespace.
+        let buffer = self.open_buffer(block.name, kind, binding);
+        self.cx.open_buffers.push(buffer);
+        self.check_namespace_members(block.members);
+        let buffer = self
             .cx
-            .model
-            .program
-            .types
-            .declare_block(self.cx.symbols[name.name].into(), name.span);
-        let ty = self
-            .cx
-            .model
-            .program
-            .types
-            .resource(Resource::new(kind, Access::Read, element));
-        let buffer = self.add_resource_global(name, ty, binding);
-        OpenBuffer {
-            id,
-            contents: self
-                .cx
-                .rvalue(ExprKind::Contents(buffer), element, name.span),
-            fields: Vec::new(),
-        }
+            .open_buffers
+            .pop()
+            .expect("the block was just pushed");
+        self.close_buffer(buffer);
     }
 
-    fn close_buffer(&mut self, buffer: OpenBuffer) {
-        let is_pinned = buffer
-            .fields
-            .iter()
-            .any(|field| field.pack_offset.is_some());
-        self.cx
-            .model
-            .program
-            .types
-            .define_struct(buffer.id, buffer.fields);
-        if self
-            .require_bounded_size(buffer.contents.ty, buffer.contents.span)
-            .is_ok()
-            && is_pinned
-        {
-            self.check_pinned_members(buffer.id);
+    /// Adds a member for `variable` to the innermost block, or else to `$Globals`, and returns an
+    /// expression for it. The member's type is `ty`, which is the variable's without any resources.
+    pub(super) fn add_buffer_member(
+        &mut self,
+        variable: &VariableDecl,
+        ty: Ty,
+        annotations: &Annotations,
+    ) -> &'a Expr<'a> {
+        let span = variable.name.span;
+        let pack_offset = if self.cx.in_buffer_block() {
+            annotations.pack_offset.map(|offset| offset.bytes)
+        } else {
+            self.open_globals_buffer(span);
+            self.note_reflection_qualifier(self.cx.current_namespace(), span);
+            self.offset_in_globals_buffer(annotations)
+        };
+
+        let qualified = QualifiedType {
+            ty,
+            ..variable.qualified
+        };
+        let mut field = self.make_field(variable.name, qualified, variable.attributes);
+        field.pack_offset = pack_offset;
+
+        let block = self.cx.open_buffers.last_mut();
+        let globals = self.cx.model.buffers.globals.as_mut();
+        let buffer = block.or(globals).expect("a buffer is open");
+        let member = ExprKind::Field(buffer.contents, buffer.fields.len() as u32);
+        buffer.fields.push(field);
+        self.cx.rvalue(member, ty, span)
+    }
+
+    /// Returns the byte offset that `register(cN)` gives a member of `$Globals`. Such a member
+    /// cannot use `packoffset`.
+    fn offset_in_globals_buffer(&mut self, annotations: &Annotations) -> Option<u32> {
+        if let Some(offset) = annotations.pack_offset {
+            let message = "`packoffset` is allowed only in a `cbuffer`";
+            let diagnostic = Diagnostic::error(Code::InvalidPackOffset, offset.span, message);
+            self.cx.report(diagnostic.help("write `register(cN)`"));
+            return None;
         }
+
+        for register in &annotations.registers {
+            if let Some(slot) = register.slot
+                && slot.is_constant_register()
+            {
+                return Some(slot.number * REGISTER_BYTES);
+            }
+        }
+        None
+    }
+
+    /// Opens `$Globals`, unless it is open already. `span` is that of the member being added.
+    fn open_globals_buffer(&mut self, span: Span) {
+        if self.cx.model.buffers.globals.is_some() {
+            return;
+        }
+        let name = Ident {
+            name: self.cx.symbols.intern("$Globals"),
+            span,
+        };
+        let binding = Binding {
+            origin: BufferOrigin::Globals,
+            ..Binding::default()
+        };
+        let buffer = self.open_buffer(name, ResourceKind::ConstantBuffer, binding);
+        self.cx.model.buffers.globals = Some(buffer);
     }
 
     /// Defines the struct of `$Globals`, which has all its members once the file ends.
@@ -63,136 +132,76 @@ impl<'a> DeclChecker<'a, '_, '_> {
         }
     }
 
-    /// Members that `packoffset` placed must keep Direct3D's rules, and not overlap.
-    fn check_pinned_members(&mut self, id: StructId) {
+    /// Adds the global for a new buffer, whose struct is declared and not yet defined.
+    fn open_buffer(&mut self, name: Ident, kind: ResourceKind, binding: Binding) -> OpenBuffer<'a> {
+        let types = &mut self.cx.model.program.types;
+        let (id, struct_type) = types.declare_block(self.cx.symbols[name.name].into(), name.span);
+        let buffer_type = types.resource(Resource::new(kind, Access::Read, struct_type));
+
+        let buffer = self.add_resource_global(name, buffer_type, binding);
+        let contents = self
+            .cx
+            .rvalue(ExprKind::Contents(buffer), struct_type, name.span);
+        OpenBuffer {
+            id,
+            contents,
+            fields: Vec::new(),
+        }
+    }
+
+    /// Defines a buffer's struct, and checks its size and its members' explicit offsets.
+    fn close_buffer(&mut self, buffer: OpenBuffer) {
+        let OpenBuffer {
+            id,
+            contents,
+            fields,
+        } = buffer;
+        self.cx.model.program.types.define_struct(id, fields);
+        if self
+            .require_bounded_size(contents.ty, contents.span)
+            .is_err()
+        {
+            return;
+        }
+
         let types = self.types();
-        let mut pinned: Vec<_> = types[id]
-            .fields
-            .iter()
-            .filter_map(|field| Some((field.pack_offset?, field)))
-            .collect();
-        pinned.sort_by_key(|&(offset, _)| offset);
-        let (mut faults, mut previous) = (Vec::new(), None::<(u32, &Field)>);
-        for (offset, field) in pinned {
-            let layout = types.layout(field.ty, field.majorness, LayoutRule::Registers);
-            let fault =
-                |message: String| Diagnostic::error(Code::InvalidPackOffset, field.span, message);
-            if let Some((_, other)) = previous.filter(|&(end, _)| offset < end) {
-                faults.push(
-                    fault(format!("`{}` overlaps `{}`", field.name, other.name))
-                        .related(other.span, "placed here"),
-                );
-            } else if !types.may_start_at(offset, field.ty, field.majorness, LayoutRule::Registers)
-            {
-                faults.push(
-                    fault(format!("`{}` cannot start in this lane of a register", field.name))
-                        .note("a vector must fit in its register, and a matrix, an array or a struct starts one"),
-                );
-            }
-            previous = Some((offset + layout.size, field));
-        }
-        for fault in faults {
-            self.cx.report(fault);
+        for error in explicit_offset_errors(types, &types[id].fields) {
+            self.cx.report(error);
         }
     }
+}
 
-    /// Declares a `cbuffer` or a `tbuffer` with its members.
-    pub(super) fn declare_buffer_block(
-        &mut self,
-        block: &'a ast::Buffer<'a>,
-        attributes: &[ast::Attribute<'a>],
-    ) -> CheckResult<()> {
-        let (attributes, annotations) = (
-            self.check_attributes(attributes, Sites::GLOBAL),
-            self.check_annotations(block.annotations),
-        );
-        self.validate_block_annotations(&annotations);
-        let kind = if block.is_tbuffer {
-            ResourceKind::TextureBuffer
-        } else {
-            ResourceKind::ConstantBuffer
-        };
-        let register = self.choose_register(
-            &annotations.registers,
-            Resource::new(kind, Access::Read, Ty::VOID),
-        );
-        let origin = vulkan_origin(attributes).unwrap_or(BufferOrigin::Block);
-        let buffer = self.open_buffer(block.name, kind, make_binding(register, attributes, origin));
-        self.cx.open_buffers.push(buffer);
-        self.check_namespace_members(block.members);
-        let buffer = self
-            .cx
-            .open_buffers
-            .pop()
-            .expect("the block was just pushed");
-        self.close_buffer(buffer);
-        Ok(())
+/// Returns the errors among the members that `packoffset` or `register(cN)` has placed. They must
+/// not overlap, and must keep Direct3D's rules for packing values into registers.
+fn explicit_offset_errors(types: &Types, fields: &[Field]) -> Vec<Diagnostic> {
+    let mut placed = Vec::new();
+    for field in fields {
+        if let Some(offset) = field.pack_offset {
+            placed.push((offset, field));
+        }
     }
+    placed.sort_by_key(|&(offset, _)| offset);
 
-    /// Adds a member of type `ty` to the innermost `cbuffer`, or else to `$Globals`, and returns an
-    /// expression for it.
-    pub(super) fn add_buffer_member(
-        &mut self,
-        variable: &VariableDecl,
-        ty: Ty,
-        annotations: &Annotations,
-        attributes: Attributes,
-    ) -> &'a Expr<'a> {
-        let (span, is_global) = (variable.name.span, self.cx.open_buffers.is_empty());
-        if is_global && self.cx.model.buffers.globals.is_none() {
-            let name = Ident {
-                name: self.cx.symbols.intern("$Globals"),
-                span,
-            };
-            let binding = Binding {
-                origin: BufferOrigin::Globals,
-                ..Binding::default()
-            };
-            self.cx.model.buffers.globals =
-                Some(self.open_buffer(name, ResourceKind::ConstantBuffer, binding));
+    let mut errors = Vec::new();
+    let mut previous: Option<&Field> = None;
+    let mut previous_end = 0;
+    for (offset, field) in placed {
+        if let Some(previous) = previous
+            && offset < previous_end
+        {
+            let message = format!("`{}` overlaps `{}`", field.name, previous.name);
+            let error = Diagnostic::error(Code::InvalidPackOffset, field.span, message);
+            errors.push(error.related(previous.span, "placed here"));
+        } else if !types.may_start_at(offset, field.ty, field.majorness, LayoutRule::Registers) {
+            let message = format!("`{}` cannot start in this lane of a register", field.name);
+            let rule = "a vector must fit in its register, \
+                        and a matrix, an array or a struct starts one";
+            errors.push(Diagnostic::error(Code::InvalidPackOffset, field.span, message).note(rule));
         }
-        if is_global {
-            self.note_reflection_qualifier(self.cx.current_namespace(), span);
-        }
-        let by_register = annotations
-            .registers
-            .iter()
-            .filter_map(|register| register.slot)
-            .find(is_constant_register);
-        let pack_offset = match (is_global, annotations.pack_offset) {
-            (true, Some((_, span))) => {
-                self.cx.report(
-                    Diagnostic::error(
-                        Code::InvalidPackOffset,
-                        span,
-                        "`packoffset` is allowed only in a `cbuffer`",
-                    )
-                    .help("write `register(cN)`"),
-                );
-                None
-            }
-            (true, None) => by_register.map(|(_, number)| 16 * number),
-            (false, offset) => offset.map(|(offset, _)| offset),
-        };
-        let field = Field {
-            pack_offset,
-            ..self.make_field(
-                variable.name,
-                QualifiedType {
-                    ty,
-                    ..variable.qualified
-                },
-                attributes,
-            )
-        };
-        let buffer = self
-            .cx
-            .open_buffers
-            .last_mut()
-            .or(self.cx.model.buffers.globals.as_mut())
-            .expect("a buffer is open");
-        buffer.fields.push(field);
-        let member = ExprKind::Field(buffer.contents, buffer.fields.len() as u32 - 1);
-        self.cx.rvalue(member, ty, span)
+
+        let layout = types.layout(field.ty, field.majorness, LayoutRule::Registers);
+        previous = Some(field);
+        previous_end = offset + layout.size;
     }
+    errors
 }

@@ -1,45 +1,46 @@
-//! Declares the data members of a struct: fields, bit-fields and anonymous structs.
+//! Declares the data members of a struct.
+//!
+//! A member gives two things: a [`Field`], which is its storage, and a [`StructMember`], which is
+//! what its name refers to. They are not one to one. Several bit-fields share a field, and an
+//! anonymous struct is one field that brings several names.
 
 use super::DeclChecker;
+use super::annotations::Annotations;
 use super::rules::DeclarationKind;
 use super::variables::VariableDecl;
-use crate::base::{Code, Diagnostic};
+use crate::base::Code;
 use crate::builtins::attributes::{Attribute, Sites};
 use crate::sema::context::CheckResult;
-use crate::sema::model::{DeclaredName, Entity, LookupFilter, QualifiedType, StructMember};
-use crate::sema::tree::{Attributes, Expr, ExprKind, Specifiers};
-use crate::syntax::ast::{self, Ident, Modifiers};
-use crate::types::{BitField, Field, Ty};
+use crate::sema::model::{Entity, LookupFilter, QualifiedType, StructMember};
+use crate::sema::tree::{Attributes, ExprKind, Specifiers};
+use crate::syntax::ast::{self, Ident, Modifiers, TypeKind};
+use crate::types::{Field, Ty};
 
-/// The fields of the struct being defined.
+/// The fields so far of a struct that is being defined.
 pub struct StructFields<'a> {
+    /// The struct that is being defined.
     pub owner: Ty,
     pub fields: Vec<Field>,
+    /// The specifiers of each of the `fields`, at the same index.
     pub specifiers: Vec<Specifiers<'a>>,
 }
 
-impl<'a> DeclChecker<'a, '_, '_> {
-    /// Returns the stored form of a member of a struct or a constant buffer.
-    pub(super) fn make_field(
-        &mut self,
-        name: Ident,
-        qualified: QualifiedType,
-        attributes: Attributes,
-    ) -> Field {
-        let ((majorness, majorness_source), stored) = (
-            self.cx.majorness_of(qualified),
-            self.cx.model.program.types.stored(qualified.ty),
-        );
-        let vulkan_offset = attributes.integer(Attribute::Offset);
-        Field {
-            declared: qualified.ty,
-            majorness,
-            majorness_source,
-            vulkan_offset,
-            ..Field::new(&self.cx.symbols[name.name], stored, name.span)
+impl<'a> StructFields<'a> {
+    pub fn new(owner: Ty) -> Self {
+        StructFields {
+            owner,
+            fields: Vec::new(),
+            specifiers: Vec::new(),
         }
     }
 
+    pub fn push(&mut self, field: Field, specifiers: Specifiers<'a>) {
+        self.fields.push(field);
+        self.specifiers.push(specifiers);
+    }
+}
+
+impl<'a> DeclChecker<'a, '_, '_> {
     /// Declares the fields, or the static members, of one declaration in a struct.
     pub(super) fn declare_data_members(
         &mut self,
@@ -53,73 +54,80 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 this.declare_static_variable(variable, None)
             });
         }
+
         self.validate_specifiers(written, DeclarationKind::Field);
         let attributes = self.check_attributes(attributes, Sites::FIELD);
-        if declarators.is_empty()
-            && matches!(
-                written.kind,
-                ast::TypeKind::Struct(ast::Struct { name: None, .. })
-            )
+        if let TypeKind::Struct(record) = written.kind
+            && record.name.is_none()
+            && declarators.is_empty()
         {
-            return self.anonymous_member(written, attributes, storage);
+            return self.declare_anonymous_member(written, attributes, storage);
         }
+
         self.for_each_variable(written, declarators, |this, variable| {
-            this.data_member(variable, attributes, storage)
+            this.declare_field(variable, attributes, storage)
         })
     }
 
-    /// `struct { int x, y; };` is a field without a name, whose own fields are found as if they
-    /// were its owner's.
-    fn anonymous_member(
+    /// Returns the storage of a member of a struct or a constant buffer.
+    pub(super) fn make_field(
+        &mut self,
+        name: Ident,
+        qualified: QualifiedType,
+        attributes: Attributes,
+    ) -> Field {
+        let (majorness, majorness_source) = self.cx.majorness_of(qualified);
+        let stored = self.cx.model.program.types.stored(qualified.ty);
+        Field {
+            declared: qualified.ty,
+            majorness,
+            majorness_source,
+            vulkan_offset: attributes.integer(Attribute::Offset),
+            ..Field::new(&self.cx.symbols[name.name], stored, name.span)
+        }
+    }
+
+    /// Declares a member such as `struct { int x, y; };`. It is a field without a name in the
+    /// source, and `x` and `y` are found as if they were members of the enclosing struct.
+    fn declare_anonymous_member(
         &mut self,
         written: &ast::Type<'a>,
         attributes: Attributes<'a>,
         storage: &mut StructFields<'a>,
     ) -> CheckResult<()> {
         let qualified = self.resolve_type(written)?;
-        let field = storage.fields.len() as u32;
-        let name = Ident {
-            name: self.cx.symbols.intern(&format!("anonymous{field}")),
+        let index = storage.fields.len() as u32;
+        let field_name = Ident {
+            name: self.cx.symbols.intern(&format!("anonymous{index}")),
             span: written.span,
         };
-        storage
-            .fields
-            .push(self.make_field(name, qualified, attributes));
-        storage.specifiers.push(self.make_specifiers(
-            None,
-            written.modifiers,
-            qualified,
-            attributes,
-        ));
+        let field = self.make_field(field_name, qualified, attributes);
+        let specifiers = self.make_specifiers(None, written.modifiers, qualified, attributes);
+        storage.push(field, specifiers);
 
-        let (owner, ty, is_const) = (storage.owner, qualified.ty, qualified.is_const);
-        let scope = self.struct_scope(ty, written.span)?;
-        for name in self.cx.model.scopes.member_names(scope) {
-            if let Some(DeclaredName {
-                entity: Entity::Member(inner),
-                ..
-            }) = self
-                .cx
-                .model
-                .scopes
-                .declared_in(scope, name.name, LookupFilter::Anything)
+        // Declare each field of the anonymous struct again, in the enclosing struct.
+        let inner_scope = self.struct_scope(qualified.ty, written.span)?;
+        for name in self.cx.model.scopes.member_names(inner_scope) {
+            let scopes = &self.cx.model.scopes;
+            if let Some(found) = scopes.declared_in(inner_scope, name.name, LookupFilter::Anything)
+                && let Entity::Member(inner) = found.entity
             {
-                let member = StructMember {
-                    owner,
-                    field,
-                    ty,
+                let member = self.cx.bump.alloc(StructMember {
+                    owner: storage.owner,
+                    field: index,
+                    ty: qualified.ty,
                     bits: None,
-                    is_const,
+                    is_const: qualified.is_const,
                     inner: Some(inner),
-                };
-                self.cx
-                    .declare_name(name, Entity::Member(self.cx.bump.alloc(member)));
+                });
+                self.cx.declare_name(name, Entity::Member(member));
             }
         }
         Ok(())
     }
 
-    fn data_member(
+    /// Declares one ordinary field or bit-field.
+    fn declare_field(
         &mut self,
         variable: VariableDecl<'a>,
         attributes: Attributes<'a>,
@@ -134,147 +142,75 @@ impl<'a> DeclChecker<'a, '_, '_> {
         } = variable;
         self.require_complete(qualified.ty, name.span)?;
         if let Some(init) = declarator.init {
-            return self.cx.error(
-                Code::InvalidDeclaration,
-                init.span,
-                "a field cannot have an initializer",
-            );
+            let message = "a field cannot have an initializer";
+            return self.cx.error(Code::InvalidDeclaration, init.span, message);
         }
         let annotations = self.check_annotations(declarator.annotations);
         self.validate_field_annotations(&variable, &annotations);
-        // `uint a : N` is a bit-field if `N` is a constant, and a semantic otherwise.
-        let named_width = declarator.annotations.first().filter(|_| {
-            let found = annotations.semantic.and_then(|semantic| {
-                self.cx
-                    .lookup_unqualified(semantic.name, LookupFilter::Anything)
-            });
-            let is_constant = matches!(
-                found.map(|found| found.entity),
-                Some(Entity::Alias(Expr {
-                    kind: ExprKind::Constant(_),
-                    ..
-                }))
-            );
-            is_constant && self.cx.in_template_instance()
-        });
+        let named_width = self.named_bit_width(declarator, &annotations);
+
+        // Give the member its storage.
         let field = self.make_field(name, qualified, attributes);
-        if variable.is_dependent
-            && self.types().innermost(field.ty).is_matrix()
-            && field.majorness != self.cx.options.majorness
-            && !modifiers.intersects(Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR)
-        {
-            self.cx
-                .model
-                .program
-                .dependent_matrices
-                .push((name.span, field.majorness));
-        }
-        let (field, bits) = match annotations.bit_width.or(named_width.copied()) {
-            Some(width) => self
-                .bit_field(field, width, &mut storage.fields)
-                .map(|(unit, bits)| (unit, Some(bits)))?,
-            None => (Some(field), None),
+        self.note_dependent_matrix(&variable, &field);
+        let specifiers = Specifiers {
+            access: annotations.access,
+            has_access: annotations.has_payload_access(),
+            ..self.make_specifiers(annotations.semantic, modifiers, qualified, attributes)
         };
-        if let Some(field) = field {
-            storage.fields.push(field);
-            storage.specifiers.push(Specifiers {
-                access: annotations.access,
-                has_access: annotations.reads + annotations.writes > 0,
-                ..self.make_specifiers(annotations.semantic, modifiers, qualified, attributes)
-            });
-        }
+        let bits = match annotations.bit_width.or(named_width) {
+            Some(width) => Some(self.add_bit_field(field, specifiers, width, storage)?),
+            None => {
+                storage.push(field, specifiers);
+                None
+            }
+        };
+
+        // A bit-field that is only padding has no name to declare.
         if declarator.name.is_some() {
-            let member = StructMember {
+            let member = self.cx.bump.alloc(StructMember {
                 owner: storage.owner,
                 field: storage.fields.len() as u32 - 1,
                 ty: qualified.ty,
                 bits,
                 is_const: qualified.is_const,
                 inner: None,
-            };
-            self.cx
-                .declare_name(name, Entity::Member(self.cx.bump.alloc(member)));
+            });
+            self.cx.declare_name(name, Entity::Member(member));
         }
         Ok(())
     }
 
-    /// Packs a bit-field into the last unit if that has its size and room for it, and else gives a
-    /// new unit. The offset and the width follow.
-    fn bit_field(
+    /// Returns the `N` of `uint a : N` if it is the width of a bit-field. It is a width if it names
+    /// a constant and the struct lies in a template's instance. Otherwise it is a semantic.
+    fn named_bit_width(
         &mut self,
-        field: Field,
-        width: &ast::Expr<'a>,
-        fields: &mut [Field],
-    ) -> CheckResult<(Option<Field>, (u8, u8))> {
-        self.cx.require_2021("bit-fields", width.span)?;
-        let Some(scalar) = self
+        declarator: &ast::Declarator<'a>,
+        annotations: &Annotations,
+    ) -> Option<&'a ast::Expr<'a>> {
+        let semantic = annotations.semantic?;
+        let found = self
             .cx
-            .model
-            .underlying_scalar(field.ty)
-            .filter(|scalar| !scalar.is_float() && !scalar.is_min_precision())
-        else {
-            return self.cx.error(
-                Code::InvalidBitField,
-                field.span,
-                format!(
-                    "a bit-field is an integer, not `{}`",
-                    self.cx.model.type_name(field.declared)
-                ),
-            );
-        };
-        let count = self
-            .expressions()
-            .check_constant_integer(width, "a bit-field's width")?;
-        if !(i64::from(!field.name.is_empty())..=scalar.bits().into()).contains(&count) {
-            let message = format!(
-                "the width of this bit-field must be from 1 to {}, not {count}",
-                scalar.bits()
-            );
-            return self.cx.fail(Diagnostic::error(
-                Code::InvalidBitField,
-                width.span,
-                message,
-            ));
+            .lookup_unqualified(semantic.name, LookupFilter::Anything)?;
+        if let Entity::Alias(value) = found.entity
+            && let ExprKind::Constant(_) = value.kind
+            && self.cx.in_template_instance()
+        {
+            return declarator.annotations.first().copied();
         }
-        let last = fields.last_mut().filter(|unit| {
-            !unit.bit_fields.is_empty() && unit.ty.element().bits() == scalar.bits()
-        });
-        let used = |unit: &Field| {
-            unit.bit_fields
-                .last()
-                .map_or(0, |bits| bits.offset + bits.width)
-        };
-        let bits = |offset, width| BitField {
-            name: field.name.clone(),
-            declared: field.declared,
-            offset,
-            width,
-        };
-        let (width, room) = (count as u8, scalar.bits() as u8);
-        match last {
-            // A width of zero closes the unit.
-            Some(unit) if width == 0 || used(unit) + width <= room => {
-                let offset = used(unit);
-                unit.bit_fields
-                    .push(bits(offset, if width == 0 { room - offset } else { width }));
-                Ok((None, (offset, width)))
-            }
-            _ if width == 0 => Ok((None, (0, 0))),
-            _ => {
-                let (ty, bit_fields) = (
-                    Ty::scalar(scalar.integer(scalar.is_signed())),
-                    vec![bits(0, width)],
-                );
-                Ok((
-                    Some(Field {
-                        ty,
-                        declared: ty,
-                        bit_fields,
-                        ..field
-                    }),
-                    (0, width),
-                ))
-            }
+        None
+    }
+
+    /// Records a matrix field whose type depends on a template's parameters, if its majorness is
+    /// not the command line's and does not come from a keyword on the field itself.
+    fn note_dependent_matrix(&mut self, variable: &VariableDecl, field: &Field) {
+        let majorness_keywords = Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR;
+        if variable.is_dependent
+            && self.types().innermost(field.ty).is_matrix()
+            && field.majorness != self.cx.options.majorness
+            && !variable.modifiers.intersects(majorness_keywords)
+        {
+            let matrices = &mut self.cx.model.program.dependent_matrices;
+            matrices.push((variable.name.span, field.majorness));
         }
     }
 }

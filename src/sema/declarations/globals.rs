@@ -1,5 +1,8 @@
-//! Declares the variables outside functions and structs. A variable's keywords and attributes
-//! decide its storage.
+//! Declares the variables outside functions and structs.
+//!
+//! A variable's type, keywords and attributes decide its storage. Unlike in C, a global without any
+//! keyword is a *uniform*, which the application sets and the shader only reads. `uniforms` and
+//! `statics` declare the two common kinds of global, and this file declares the rest.
 
 use super::DeclChecker;
 use super::rules::DeclarationKind;
@@ -9,48 +12,16 @@ use crate::builtins::attributes::Attribute;
 use crate::sema::context::{CheckResult, ErrorReported};
 use crate::sema::model::Entity;
 use crate::sema::tree::{Attributes, Global, GlobalId, Storage};
-use crate::syntax::ast::{self, Ident, Modifiers};
+use crate::syntax::ast::{self, Modifiers};
 use crate::types::Ty;
 
-/// The SPIR-V storage class that a global's attributes give it.
-fn storage_class(attributes: Attributes) -> Option<u32> {
-    const INPUT: u32 = 1;
-    const OUTPUT: u32 = 3;
-    let built_in = |attribute, class| attributes.has(attribute).then_some(class);
-    attributes
-        .integer(Attribute::StorageClass)
-        .or(built_in(Attribute::BuiltinInput, INPUT))
-        .or(built_in(Attribute::BuiltinOutput, OUTPUT))
-}
+/// The number of SPIR-V's storage class `Input`.
+const INPUT_STORAGE_CLASS: u32 = 1;
+
+/// The number of SPIR-V's storage class `Output`.
+const OUTPUT_STORAGE_CLASS: u32 = 3;
 
 impl<'a> DeclChecker<'a, '_, '_> {
-    /// Adds a variable with this storage to the program's globals. The caller declares its name.
-    pub(super) fn add_global(
-        &mut self,
-        variable: &VariableDecl<'a>,
-        storage: Storage<'a>,
-    ) -> GlobalId {
-        let is_const = variable.qualified.is_const
-            || !matches!(
-                storage,
-                Storage::Static { .. } | Storage::GroupShared | Storage::Inline(_)
-            );
-        let (Ident { name, span }, precise) = (
-            variable.name,
-            variable.modifiers.contains(Modifiers::PRECISE),
-        );
-        self.cx.model.program.globals.push(Global {
-            name,
-            ty: variable.qualified.ty,
-            storage,
-            attributes: variable.attributes,
-            is_const,
-            is_coherent: variable.qualified.is_coherent,
-            precise,
-            span,
-        })
-    }
-
     /// Declares the variables of one declaration in a namespace or a `cbuffer`.
     pub(super) fn declare_global_variables(
         &mut self,
@@ -59,126 +30,152 @@ impl<'a> DeclChecker<'a, '_, '_> {
         attributes: Attributes<'a>,
     ) -> CheckResult<()> {
         self.validate_specifiers(written, DeclarationKind::Global);
-        self.for_each_variable(written, declarators, |this, variable| {
-            let variable = VariableDecl {
-                attributes,
-                ..variable
-            };
-            this.validate_vulkan_attributes(&variable)?;
-            this.cx.check_global_name(variable.name)?;
-            match variable.declarator.name.ok_or(ErrorReported)? {
-                path if !path.qualifiers().is_empty() => {
-                    this.define_qualified_static(variable, path)
-                }
-                _ if variable.qualified.ty == Ty::STRING => this.string_variable(variable),
-                _ if let Some(class) = storage_class(attributes) => {
-                    this.inline_variable(variable, class)
-                }
-                _ if variable.modifiers.contains(Modifiers::GROUPSHARED) => {
-                    this.groupshared_variable(variable)
-                }
-                _ if attributes.has(Attribute::ConstantId) => {
-                    this.specialization_constant(variable, attributes)
-                }
-                _ if variable.modifiers.contains(Modifiers::STATIC) => {
-                    this.declare_static_variable(variable, None)
-                }
-                _ => this.declare_uniform_variable(variable, attributes),
-            }
+        self.for_each_variable(written, declarators, |this, mut variable| {
+            variable.attributes = attributes;
+            this.declare_global_variable(variable)
         })
     }
 
-    fn inline_variable(
-        &mut self,
-        mut variable: VariableDecl<'a>,
-        storage_class: u32,
-    ) -> CheckResult<()> {
-        self.warn_of_ignored_initializer(
-            &mut variable,
-            "the variable's storage class gives it its value",
-        )?;
-        let id = self.add_global(&variable, Storage::Inline(storage_class));
-        self.cx.declare_name(variable.name, Entity::Global(id));
-        Ok(())
+    /// Sends one global to the check for its kind of storage.
+    fn declare_global_variable(&mut self, variable: VariableDecl<'a>) -> CheckResult<()> {
+        self.validate_vulkan_attributes(&variable)?;
+        self.cx.check_global_name(variable.name)?;
+        let path = variable.declarator.name.ok_or(ErrorReported)?;
+
+        if !path.qualifiers().is_empty() {
+            self.define_qualified_static(variable, path)
+        } else if variable.qualified.ty == Ty::STRING {
+            self.declare_string_constant(variable)
+        } else if let Some(storage_class) = spirv_storage_class(variable.attributes) {
+            self.declare_inline_spirv_variable(variable, storage_class)
+        } else if variable.modifiers.contains(Modifiers::GROUPSHARED) {
+            self.declare_groupshared_variable(variable)
+        } else if let Some(id) = variable.attributes.integer(Attribute::ConstantId) {
+            self.declare_specialization_constant(variable, id)
+        } else if variable.modifiers.contains(Modifiers::STATIC) {
+            self.declare_static_variable(variable, None)
+        } else {
+            self.declare_uniform_variable(variable)
+        }
     }
 
-    fn string_variable(&mut self, variable: VariableDecl<'a>) -> CheckResult<()> {
-        let Some(init) = variable
-            .declarator
-            .init
-            .filter(|_| !variable.modifiers.contains(Modifiers::EXTERN))
-        else {
-            let message =
-                "a `string` is a constant, so it needs an initializer and cannot be `extern`";
-            return self
-                .cx
-                .error(Code::InvalidDeclaration, variable.name.span, message);
+    /// Declares `string name = "text";`. The name is an alias of the text, and has no storage.
+    fn declare_string_constant(&mut self, variable: VariableDecl<'a>) -> CheckResult<()> {
+        let init = match variable.declarator.init {
+            Some(init) if !variable.modifiers.contains(Modifiers::EXTERN) => init,
+            _ => {
+                let message =
+                    "a `string` is a constant, so it needs an initializer and cannot be `extern`";
+                return self
+                    .cx
+                    .error(Code::InvalidDeclaration, variable.name.span, message);
+            }
         };
         let text = self.expressions().check_initializer(init, Ty::STRING)?;
         self.cx.declare_name(variable.name, Entity::Alias(text));
         Ok(())
     }
 
+    /// Declares a variable that an attribute of inline SPIR-V puts in a storage class.
+    fn declare_inline_spirv_variable(
+        &mut self,
+        mut variable: VariableDecl<'a>,
+        storage_class: u32,
+    ) -> CheckResult<()> {
+        let reason = "the variable's storage class gives it its value";
+        self.warn_of_ignored_initializer(&mut variable, reason)?;
+        self.declare_global_with_storage(&variable, Storage::Inline(storage_class));
+        Ok(())
+    }
+
+    fn declare_groupshared_variable(&mut self, mut variable: VariableDecl<'a>) -> CheckResult<()> {
+        self.warn_of_ignored_initializer(&mut variable, "groupshared memory starts undefined")?;
+        if !self.cx.model.is_storable(variable.qualified.ty) {
+            let message = "groupshared memory holds only numbers";
+            return self
+                .cx
+                .error(Code::InvalidDeclaration, variable.name.span, message);
+        }
+        self.declare_global_with_storage(&variable, Storage::GroupShared);
+        Ok(())
+    }
+
+    /// Declares a variable with `[[vk::constant_id(id)]]`. Its initializer is its default value.
+    fn declare_specialization_constant(
+        &mut self,
+        mut variable: VariableDecl<'a>,
+        id: u32,
+    ) -> CheckResult<()> {
+        debug_assert!(self.cx.target_rules.has_vulkan_attributes);
+        let init = self.check_variable_initializer(&mut variable)?;
+        let Some(default) = init.and_then(|init| self.evaluate_scalar_initializer(init)) else {
+            let message = "a specialization constant is a scalar with a constant initializer";
+            return self
+                .cx
+                .error(Code::InvalidDeclaration, variable.name.span, message);
+        };
+        self.declare_global_with_storage(&variable, Storage::Specialization { id, default });
+        Ok(())
+    }
+
     /// Checks the initializer of a variable that cannot use one, and warns that it is ignored for
-    /// this `reason`.
+    /// this `reason`. The initializer still gives an array its length.
     pub(super) fn warn_of_ignored_initializer(
         &mut self,
         variable: &mut VariableDecl<'a>,
         reason: &str,
     ) -> CheckResult<()> {
         if let Some(init) = self.check_variable_initializer(variable)? {
-            let message = format!(
-                "the initializer of `{}` is ignored",
-                &self.cx.symbols[variable.name.name]
-            );
-            self.cx.report(
-                Diagnostic::warning(Warning::IgnoredInitializer, init.span, message).note(reason),
-            );
+            let name = &self.cx.symbols[variable.name.name];
+            let message = format!("the initializer of `{name}` is ignored");
+            let warning = Diagnostic::warning(Warning::IgnoredInitializer, init.span, message);
+            self.cx.report(warning.note(reason));
         }
         Ok(())
     }
 
-    fn groupshared_variable(&mut self, mut variable: VariableDecl<'a>) -> CheckResult<()> {
-        self.warn_of_ignored_initializer(&mut variable, "groupshared memory starts undefined")?;
-        if !self.cx.model.is_storable(variable.qualified.ty) {
-            return self.cx.error(
-                Code::InvalidDeclaration,
-                variable.name.span,
-                "groupshared memory holds only numbers",
-            );
-        }
-        let id = self.add_global(&variable, Storage::GroupShared);
-        self.cx.declare_name(variable.name, Entity::Global(id));
-        Ok(())
-    }
-
-    fn specialization_constant(
+    /// Adds a variable with this storage to the program's globals, and declares its name.
+    pub(super) fn declare_global_with_storage(
         &mut self,
-        mut variable: VariableDecl<'a>,
-        attributes: Attributes,
-    ) -> CheckResult<()> {
-        debug_assert!(self.cx.target_rules.has_vulkan_attributes);
-        let init = self
-            .check_variable_initializer(&mut variable)?
-            .filter(|init| self.cx.model.underlying_scalar(init.ty).is_some());
-        let (Some(default), Some(id)) = (
-            init.and_then(|init| self.evaluator().evaluate(init)),
-            attributes.integer(Attribute::ConstantId),
-        ) else {
-            return self.cx.error(
-                Code::InvalidDeclaration,
-                variable.name.span,
-                "a specialization constant is a scalar with a constant initializer",
-            );
-        };
-        let id = self.add_global(
-            &variable,
-            Storage::Specialization {
-                id,
-                default: default[0].1,
-            },
-        );
+        variable: &VariableDecl<'a>,
+        storage: Storage<'a>,
+    ) {
+        let id = self.add_global(variable, storage);
         self.cx.declare_name(variable.name, Entity::Global(id));
-        Ok(())
+    }
+
+    /// Adds a variable with this storage to the program's globals. The caller declares its name.
+    pub(super) fn add_global(
+        &mut self,
+        variable: &VariableDecl<'a>,
+        storage: Storage<'a>,
+    ) -> GlobalId {
+        let is_storage_writable = matches!(
+            storage,
+            Storage::Static { .. } | Storage::GroupShared | Storage::Inline(_)
+        );
+        self.cx.model.program.globals.push(Global {
+            name: variable.name.name,
+            ty: variable.qualified.ty,
+            storage,
+            attributes: variable.attributes,
+            is_const: variable.qualified.is_const || !is_storage_writable,
+            is_coherent: variable.qualified.is_coherent,
+            precise: variable.modifiers.contains(Modifiers::PRECISE),
+            span: variable.name.span,
+        })
+    }
+}
+
+/// Returns the SPIR-V storage class that a global's attributes give it, if they give one.
+fn spirv_storage_class(attributes: Attributes) -> Option<u32> {
+    if let Some(storage_class) = attributes.integer(Attribute::StorageClass) {
+        Some(storage_class)
+    } else if attributes.has(Attribute::BuiltinInput) {
+        Some(INPUT_STORAGE_CLASS)
+    } else if attributes.has(Attribute::BuiltinOutput) {
+        Some(OUTPUT_STORAGE_CLASS)
+    } else {
+        None
     }
 }

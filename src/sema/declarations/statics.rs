@@ -1,4 +1,16 @@
 //! Declares `static` variables: globals, locals and the members of structs.
+//!
+//! The initializer decides how a variable is stored, and when it gets its value:
+//!
+//! ```text
+//! static const int n = 4;          no storage: the name is an alias of the value
+//! static const int2 v = {1, 2};    a constant global
+//! static int a = g();              initialized when the entry point starts
+//! void f() {
+//!     static int b = 1;            likewise, because the value is known
+//!     static int c = g();          initialized when the declaration is first reached
+//! }
+//! ```
 
 use super::DeclChecker;
 use super::variables::VariableDecl;
@@ -7,63 +19,17 @@ use crate::sema::bodies::Statements;
 use crate::sema::context::{CheckResult, Checker, ErrorReported};
 use crate::sema::model::{DeclaredName, Entity, LookupFilter, ScopeId};
 use crate::sema::names::Resolution;
-use crate::sema::tree::{Expr, ExprKind, Leaf, Stmt, Storage};
+use crate::sema::tree::{Expr, ExprKind, GlobalId, Leaf, Stmt, Storage};
 use crate::syntax::ast;
 
+/// The storage of a static variable that has no initializer to run when the entry point starts.
+const WITHOUT_INITIALIZER: Storage = Storage::Static {
+    init: None,
+    has_effects: false,
+};
+
 impl<'a> DeclChecker<'a, '_, '_> {
-    /// Defines a static variable, and returns what its name is to refer to. In a function, an
-    /// initializer that is not constant goes to `out`.
-    pub fn define_static(
-        &mut self,
-        mut variable: VariableDecl<'a>,
-        out: Option<&mut Statements<'a>>,
-    ) -> CheckResult<Entity<'a>> {
-        let effects = self.body.side_effect_count;
-        let init = self.check_variable_initializer(&mut variable)?;
-        if let Some(constant) = self.as_scalar_constant(&variable, init) {
-            return Ok(Entity::Alias(constant));
-        }
-        let leaves = init
-            .filter(|_| variable.qualified.is_const || out.is_some())
-            .and_then(|init| self.evaluator().evaluate(init));
-        let on_first_pass = out.zip(init).filter(|_| leaves.is_none());
-        let storage = match leaves {
-            Some(leaves) if variable.qualified.is_const => {
-                Storage::Constant(self.cx.bump.alloc_slice_copy(&leaves))
-            }
-            // The initializer may name locals, which are not there when the entry point starts.
-            Some(leaves) => Storage::Static {
-                init: Some(self.constant_value(&leaves, &variable)),
-                has_effects: false,
-            },
-            None if on_first_pass.is_some() => Storage::Static {
-                init: None,
-                has_effects: false,
-            },
-            None => Storage::Static {
-                init,
-                has_effects: self.body.side_effect_count != effects,
-            },
-        };
-        let id = self.add_global(&variable, storage);
-        if let Some((out, init)) = on_first_pass {
-            out.push(Stmt::InitializeOnce(id, init));
-        }
-        Ok(Entity::Global(id))
-    }
-
-    fn constant_value(&self, leaves: &[Leaf], variable: &VariableDecl) -> &'a Expr<'a> {
-        let span = variable.name.span;
-        let items = self.cx.bump.alloc_slice_fill_iter(
-            leaves
-                .iter()
-                .map(|&(scalar, bits)| self.cx.constant_expr(scalar, bits, span)),
-        );
-        self.cx
-            .rvalue(ExprKind::Construct(items), variable.qualified.ty, span)
-    }
-
-    /// Defines a static variable and declares its name. `out` is given for a static local.
+    /// Defines a static variable and declares its name. `out` is as for [`Self::define_static`].
     pub(super) fn declare_static_variable(
         &mut self,
         variable: VariableDecl<'a>,
@@ -72,6 +38,63 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let entity = self.define_static(variable, out)?;
         self.cx.declare_name(variable.name, entity);
         Ok(())
+    }
+
+    /// Defines a static variable, and returns what its name is to refer to.
+    ///
+    /// `out` is given only for a static local. It is the enclosing block, which gets a statement
+    /// if the initializer is not constant.
+    pub fn define_static(
+        &mut self,
+        mut variable: VariableDecl<'a>,
+        out: Option<&mut Statements<'a>>,
+    ) -> CheckResult<Entity<'a>> {
+        let effects_before = self.body.side_effect_count;
+        let init = self.check_variable_initializer(&mut variable)?;
+        if let Some(constant) = self.as_scalar_constant(&variable, init) {
+            return Ok(Entity::Alias(constant));
+        }
+
+        let is_const = variable.qualified.is_const;
+        let is_local = out.is_some();
+        let known_value = match init {
+            Some(init) if is_const || is_local => self.evaluator().evaluate(init),
+            _ => None,
+        };
+
+        let id = if let Some(leaves) = known_value {
+            let storage = self.storage_for_known_value(&variable, &leaves);
+            self.add_global(&variable, storage)
+        } else if let Some(out) = out
+            && let Some(init) = init
+        {
+            let id = self.add_global(&variable, WITHOUT_INITIALIZER);
+            out.push(Stmt::InitializeOnce(id, init));
+            id
+        } else {
+            let has_effects = self.body.side_effect_count != effects_before;
+            self.add_global(&variable, Storage::Static { init, has_effects })
+        };
+        Ok(Entity::Global(id))
+    }
+
+    /// Returns the storage of a static variable whose initial value has the scalars `leaves`.
+    fn storage_for_known_value(&self, variable: &VariableDecl, leaves: &[Leaf]) -> Storage<'a> {
+        if variable.qualified.is_const {
+            return Storage::Constant(self.cx.bump.alloc_slice_copy(leaves));
+        }
+
+        // Build a new initializer from the scalars. The written one may name constant locals, which
+        // do not exist when the entry point starts.
+        let span = variable.name.span;
+        let scalars = leaves
+            .iter()
+            .map(|&(scalar, bits)| self.cx.constant_expr(scalar, bits, span));
+        let construct = ExprKind::Construct(self.cx.bump.alloc_slice_fill_iter(scalars));
+        Storage::Static {
+            init: Some(self.cx.rvalue(construct, variable.qualified.ty, span)),
+            has_effects: false,
+        }
     }
 
     /// Checks a definition such as `const float S::table[2] = { … };`, which gives a static member
@@ -92,48 +115,56 @@ impl<'a> DeclChecker<'a, '_, '_> {
         scope: ScopeId,
     ) -> CheckResult<()> {
         let name = variable.name;
-        let Some(DeclaredName {
-            entity: Entity::Global(declared),
-            span,
-        }) = self
+        let found = self
             .cx
             .model
             .scopes
-            .declared_in(scope, name.name, LookupFilter::Anything)
+            .declared_in(scope, name.name, LookupFilter::Anything);
+        let Some(DeclaredName {
+            entity: Entity::Global(member),
+            span: member_span,
+        }) = found
         else {
-            return Err(self.cx.report_unknown_qualified_name(
-                variable.declarator.name.ok_or(ErrorReported)?,
-                scope,
-            ));
+            let path = variable.declarator.name.ok_or(ErrorReported)?;
+            return Err(self.cx.report_unknown_qualified_name(path, scope));
         };
-        let defined = self.define_static(variable, None);
-        let value = self
-            .expressions()
-            .resolution_as_value(Resolution::Declared(defined?), name)?;
-        if value.ty != self.cx.model.program.globals[declared].ty {
-            let message = format!(
-                "`{}` was declared with another type",
-                &self.cx.symbols[name.name]
-            );
-            return self.cx.fail(
-                Diagnostic::error(Code::Redefinition, name.span, message)
-                    .related(span, "declared here"),
-            );
+
+        // Check the definition as if it were a variable of its own.
+        let definition = Resolution::Declared(self.define_static(variable, None)?);
+        let value = self.expressions().resolution_as_value(definition, name)?;
+        if value.ty != self.cx.model.program.globals[member].ty {
+            let spelling = &self.cx.symbols[name.name];
+            let message = format!("`{spelling}` was declared with another type");
+            let diagnostic = Diagnostic::error(Code::Redefinition, name.span, message);
+            return self
+                .cx
+                .fail(diagnostic.related(member_span, "declared here"));
         }
-        // Methods that were checked before this point know the member by its first declaration.
-        self.cx.model.program.globals[declared].storage =
-            match (self.evaluator().evaluate(value), value.kind) {
-                (Some(leaves), _) => Storage::Constant(self.cx.bump.alloc_slice_copy(&leaves)),
-                (None, ExprKind::Global(defined)) => {
-                    self.cx.model.program.definitions.insert(declared, defined);
-                    let unused = Storage::Static {
-                        init: None,
-                        has_effects: false,
-                    };
-                    std::mem::replace(&mut self.cx.model.program.globals[defined].storage, unused)
-                }
-                (None, _) => return Err(ErrorReported),
-            };
+
+        self.move_definition_to_member(value, member)
+    }
+
+    /// Moves the value or the initializer of `definition` to the global that the member's first
+    /// declaration made. The methods that have been checked already refer to that global.
+    fn move_definition_to_member(
+        &mut self,
+        definition: &Expr<'a>,
+        member: GlobalId,
+    ) -> CheckResult<()> {
+        let storage = if let Some(leaves) = self.evaluator().evaluate(definition) {
+            Storage::Constant(self.cx.bump.alloc_slice_copy(&leaves))
+        } else if let ExprKind::Global(placeholder) = definition.kind {
+            // The definition's own global remains only to mark when the initializer runs.
+            let program = &mut self.cx.model.program;
+            program.definitions.insert(member, placeholder);
+            std::mem::replace(
+                &mut program.globals[placeholder].storage,
+                WITHOUT_INITIALIZER,
+            )
+        } else {
+            return Err(ErrorReported);
+        };
+        self.cx.model.program.globals[member].storage = storage;
         Ok(())
     }
 }

@@ -1,224 +1,299 @@
-//! Splits a global struct that holds resources into one global for each resource, and a member of a
-//! constant buffer for its numbers.
+//! Splits a uniform that holds resources, such as a struct with a texture in it.
+//!
+//! An application binds each resource by itself, and a constant buffer holds only numbers. So such
+//! a variable cannot be stored as it is declared:
+//!
+//! ```text
+//! struct Material { Texture2D albedo; float4 tint; Texture2D normal; };
+//! Material m : register(t3);
+//! ```
+//!
+//! 1. The numbers become a member of a constant buffer, whose type is the struct without its
+//!    resources: `struct Material { float4 tint; }`.
+//! 2. Each resource becomes a global: `m.albedo` and `m.normal`. They take consecutive registers of
+//!    their class, here `t3` and `t4`.
+//! 3. `m` becomes an alias of an expression that assembles a `Material` from those three parts.
 
 use super::DeclChecker;
 use super::annotations::{Annotations, RegisterAnnotation};
-use super::bindings::{make_binding, register_for};
+use super::bindings::{last_register_of_class, make_binding};
 use super::variables::VariableDecl;
 use crate::base::{Span, limits};
-use crate::ir::{Binding, BufferOrigin};
+use crate::ir::BufferOrigin;
 use crate::sema::context::CheckResult;
 use crate::sema::tree::{Attributes, Expr, ExprKind};
 use crate::syntax::ast::Ident;
-use crate::types::{Field, Resource, Ty, TyKind};
+use crate::types::{Resource, Scalar, StructId, Ty, TyKind};
 
-/// The resources in one variable take consecutive registers of each class.
-struct Bindings<'v, 'a> {
-    variable: &'v VariableDecl<'a>,
-    registers: &'v [RegisterAnnotation],
-    attributes: Attributes<'a>,
-    /// How many registers of each class are taken.
-    taken: [u32; 4],
-    count: u32,
-    /// How many globals came before the variable, if its resources are numbered together.
-    position: Option<usize>,
-}
-
-/// A longer array stays whole, because an index that is not constant becomes a branch for each
-/// element.
+/// A longer array of resources stays whole, because in a split array an index that is not constant
+/// becomes a branch for each element.
 const LONGEST_SPLIT_ARRAY: u32 = 64;
 
+/// The variable that is being split, and the bindings that its resources have taken so far.
+struct SplitVariable<'v, 'a> {
+    span: Span,
+    registers: &'v [RegisterAnnotation],
+    attributes: Attributes<'a>,
+    /// If the variable's resources are numbered together, the index of the first of them among the
+    /// globals. It identifies the group to the back end.
+    group: Option<usize>,
+    /// The number of registers taken, indexed by `RegisterClass`.
+    registers_taken: [u32; 4],
+    /// The number of globals made.
+    resource_count: u32,
+}
+
+/// The variable itself, or a field or an element of it at any depth.
+struct VariablePart<'a> {
+    ty: Ty,
+    /// The path from the variable, such as `m.layers.0`, which names a resource's global.
+    path: String,
+    /// The expression for the part's numbers in the constant buffer, if it has any there.
+    numbers: Option<&'a Expr<'a>>,
+    /// Whether the part, or anything that it lies in, is `globallycoherent`.
+    is_coherent: bool,
+}
+
 impl<'a> DeclChecker<'a, '_, '_> {
-    /// Makes each resource in a struct a global of its own, and puts the struct's numbers in a
-    /// constant buffer. Returns an expression that assembles the struct from those.
+    /// Makes each resource in a variable a global of its own, and puts the variable's numbers in a
+    /// constant buffer. Returns an expression that assembles the variable's value from those.
     pub(super) fn split_struct_of_resources(
         &mut self,
         variable: &VariableDecl<'a>,
         annotations: &Annotations,
-        attributes: Attributes<'a>,
     ) -> CheckResult<&'a Expr<'a>> {
-        let (ty, span) = (variable.qualified.ty, variable.name.span);
+        let ty = variable.qualified.ty;
+        let span = variable.name.span;
         let numbers = self
-            .without_resources(ty, span)
-            .map(|numbers| self.add_buffer_member(variable, numbers, annotations, attributes));
-        // DXC's SPIR-V refuses a struct with buffers or numbers, so there each resource is numbered
-        // as a global would be.
-        let types = self.types();
-        let is_descriptor = |leaf: Ty| {
-            types
-                .as_resource(leaf)
-                .is_some_and(|it| it.is_sampler() || it.dimension().is_some())
+            .type_without_resources(ty, span)
+            .map(|numbers_type| self.add_buffer_member(variable, numbers_type, annotations));
+
+        let group = if self.are_resources_numbered_together(ty) {
+            Some(self.cx.model.program.globals.len())
+        } else {
+            None
         };
-        let is_together = self.cx.target_rules.groups_all_struct_resources
-            || types.contents(ty).elements <= limits::STRUCT_RESOURCES.most
-                && self.cx.model.leaf_types(ty).into_iter().all(is_descriptor);
-        let (registers, position) = (
-            &annotations.registers,
-            is_together.then_some(self.cx.model.program.globals.len()),
-        );
-        let mut bindings = Bindings {
-            variable,
-            registers,
-            attributes,
-            taken: [0; 4],
-            count: 0,
-            position,
+        let mut split = SplitVariable {
+            span,
+            registers: &annotations.registers,
+            attributes: variable.attributes,
+            group,
+            registers_taken: [0; 4],
+            resource_count: 0,
         };
-        let is_coherent = variable.qualified.is_coherent;
-        self.assemble(
+        let whole = VariablePart {
             ty,
-            self.cx.symbols[variable.name.name].into(),
+            path: self.cx.symbols[variable.name.name].into(),
             numbers,
-            is_coherent,
-            &mut bindings,
-        )
+            is_coherent: variable.qualified.is_coherent,
+        };
+        self.assemble_from_parts(&whole, &mut split)
     }
 
     /// Whether a member of a struct or a `cbuffer` is an array whose elements are bound one by one,
     /// as in DXC's DXIL.
     pub(super) fn is_split_resource_array(&self, ty: Ty) -> bool {
         let types = self.types();
+        let element = types.innermost(ty);
+        let is_array = element != ty;
         self.cx.target_rules.splits_member_resource_arrays
-            && types.innermost(ty) != ty
+            && is_array
             && types
-                .as_resource(types.innermost(ty))
+                .as_resource(element)
                 .is_some_and(|resource| !resource.holds_constants())
             && types
                 .flat_length(ty)
                 .is_some_and(|length| length <= LONGEST_SPLIT_ARRAY)
     }
 
-    /// The type with every resource left out, if anything remains.
-    fn without_resources(&mut self, ty: Ty, span: Span) -> Option<Ty> {
+    /// Whether the resources in a variable of this type are numbered together.
+    ///
+    /// For SPIR-V that holds only if all are images and samplers. DXC refuses a struct with buffers
+    /// or numbers there, so each resource of such a struct is numbered as a global would be.
+    fn are_resources_numbered_together(&self, ty: Ty) -> bool {
+        if self.cx.target_rules.groups_all_struct_resources {
+            return true;
+        }
+
+        let types = self.types();
+        if types.contents(ty).elements > limits::STRUCT_RESOURCES.most {
+            return false;
+        }
+        let is_image_or_sampler = |leaf: Ty| match types.as_resource(leaf) {
+            Some(resource) => resource.is_sampler() || resource.dimension().is_some(),
+            None => false,
+        };
+        self.cx
+            .model
+            .leaf_types(ty)
+            .into_iter()
+            .all(is_image_or_sampler)
+    }
+
+    /// Returns the type with every resource left out, or `None` if nothing would remain.
+    fn type_without_resources(&mut self, ty: Ty, span: Span) -> Option<Ty> {
         let contents = self.types().contents(ty);
+        if !contents.has_resources {
+            return Some(ty);
+        }
+        if !contents.has_numbers {
+            return None;
+        }
+
         match self.types().kind(ty) {
-            _ if !contents.has_resources => Some(ty),
-            _ if !contents.has_numbers => None,
-            TyKind::Array(element, length) => self
-                .without_resources(element, span)
-                .map(|element| self.cx.model.program.types.array(element, length)),
-            TyKind::Struct(id) => {
-                let record = self.types()[id].clone();
-                let strip = |field: Field| match self.types().contents(field.ty).has_resources {
-                    true => self.without_resources(field.ty, span).map(|ty| Field {
-                        ty,
-                        declared: ty,
-                        ..field
-                    }),
-                    false => Some(field),
-                };
-                let fields = record.fields.into_iter().filter_map(strip).collect();
-                let (id, stripped) = self
-                    .cx
-                    .model
-                    .program
-                    .types
-                    .declare_struct(record.name, span);
-                self.cx.model.program.types.define_struct(id, fields);
-                Some(stripped)
+            TyKind::Array(element, length) => {
+                let element = self.type_without_resources(element, span)?;
+                Some(self.cx.model.program.types.array(element, length))
             }
+            TyKind::Struct(id) => Some(self.struct_without_resources(id, span)),
             _ => None,
         }
     }
 
-    fn assemble(
+    /// Defines a struct with the name of struct `id`, and with only its numbers.
+    fn struct_without_resources(&mut self, id: StructId, span: Span) -> Ty {
+        let original = self.types()[id].clone();
+        let mut fields = Vec::new();
+        for mut field in original.fields {
+            if self.types().contents(field.ty).has_resources {
+                let Some(remainder) = self.type_without_resources(field.ty, span) else {
+                    continue;
+                };
+                field.ty = remainder;
+                field.declared = remainder;
+            }
+            fields.push(field);
+        }
+
+        let types = &mut self.cx.model.program.types;
+        let (new_id, new_type) = types.declare_struct(original.name, span);
+        types.define_struct(new_id, fields);
+        new_type
+    }
+
+    /// Returns an expression for the value of `whole`, and adds a global for each resource in it.
+    fn assemble_from_parts(
         &mut self,
-        ty: Ty,
-        name: String,
-        numbers: Option<&'a Expr<'a>>,
-        is_coherent: bool,
-        bindings: &mut Bindings<'_, 'a>,
+        whole: &VariablePart<'a>,
+        split: &mut SplitVariable,
     ) -> CheckResult<&'a Expr<'a>> {
-        let (types, span) = (self.types(), bindings.variable.name.span);
-        if let Some(numbers) = numbers.filter(|_| !types.contents(ty).has_resources) {
+        if let Some(numbers) = whole.numbers
+            && !self.types().contents(whole.ty).has_resources
+        {
             return Ok(numbers);
         }
 
-        let (mut parts, mut kept) = (Vec::new(), 0);
-        for index in 0..types.part_count(ty).unwrap_or(0) {
-            let types = self.types();
-            let (part, record) = (types.part(ty, index), types.as_struct(ty));
-            let field = record.map(|id| &types[id].fields[index as usize]);
-            let name = field.map_or_else(
-                || format!("{name}.{index}"),
-                |field| format!("{name}.{}", field.name),
-            );
-            let has_numbers =
-                types.contents(part).has_numbers || !types.contents(part).has_resources;
-            let numbers = numbers.filter(|_| has_numbers).map(|whole| {
-                let position = self
-                    .cx
-                    .constant_expr(crate::types::Scalar::U32, kept.into(), span);
-                let kind = if record.is_some() {
-                    ExprKind::Field(whole, kept)
-                } else {
-                    ExprKind::Index(whole, position)
-                };
-                kept += 1;
-                self.cx.rvalue(kind, types.part(whole.ty, kept - 1), span)
-            });
-            let is_coherent = is_coherent || self.cx.model.is_coherent_field(ty, index);
-            parts.push(
-                match types
-                    .as_resource(types.innermost(part))
-                    .filter(|_| !self.is_split_resource_array(part))
-                {
-                    Some(resource) => {
-                        self.member_resource(part, resource, &name, is_coherent, bindings)?
-                    }
-                    None => self.assemble(part, name, numbers, is_coherent, bindings)?,
-                },
-            );
+        let mut values = Vec::new();
+        // The parts that are only resources are missing from `whole.numbers`, so it has its own
+        // index.
+        let mut numbers_index = 0;
+        for index in 0..self.types().part_count(whole.ty).unwrap_or(0) {
+            let part = self.variable_part(whole, index, numbers_index, split.span);
+            if part.numbers.is_some() {
+                numbers_index += 1;
+            }
+
+            let element = self.types().innermost(part.ty);
+            let value = match self.types().as_resource(element) {
+                Some(resource) if !self.is_split_resource_array(part.ty) => {
+                    self.add_member_resource(&part, resource, split)?
+                }
+                _ => self.assemble_from_parts(&part, split)?,
+            };
+            values.push(value);
         }
-        Ok(self.cx.rvalue(
-            ExprKind::Assemble(self.cx.bump.alloc_slice_copy(&parts)),
-            ty,
-            span,
-        ))
+
+        let assembled = ExprKind::Assemble(self.cx.bump.alloc_slice_copy(&values));
+        Ok(self.cx.rvalue(assembled, whole.ty, split.span))
     }
 
-    fn member_resource(
-        &mut self,
-        ty: Ty,
-        resource: Resource,
-        name: &str,
-        coherent: bool,
-        bindings: &mut Bindings,
-    ) -> CheckResult<&'a Expr<'a>> {
-        let (class, span) = (resource.register_class(), bindings.variable.name.span);
-        if !limits::STRUCT_RESOURCES.allows(bindings.count.into()) {
-            return self.cx.fail(limits::STRUCT_RESOURCES.exceeded(span));
-        }
-        // For Vulkan the whole variable takes one run of numbers, which the back end counts from
-        // its first resource.
-        let register = if self.cx.target_rules.struct_resources_share_register
-            && bindings.position.is_some()
-        {
-            bindings.registers.first().copied()
-        } else {
-            register_for(bindings.registers, class)
+    /// Describes the field or the element of `whole` at `index`. If it has numbers, they are at
+    /// `numbers_index` in the numbers of `whole`.
+    fn variable_part(
+        &self,
+        whole: &VariablePart<'a>,
+        index: u32,
+        numbers_index: u32,
+        span: Span,
+    ) -> VariablePart<'a> {
+        let types = self.types();
+        let ty = types.part(whole.ty, index);
+        let record = types.as_struct(whole.ty);
+        let path = match record {
+            Some(id) => format!("{}.{}", whole.path, types[id].fields[index as usize].name),
+            None => format!("{}.{index}", whole.path),
         };
-        let mut binding = make_binding(register, bindings.attributes, BufferOrigin::Variable);
-        binding.vulkan = binding
-            .vulkan
-            .map(|(first, set)| (first.saturating_add(bindings.count), set));
-        binding.register = binding
-            .register
-            .map(|first| first.saturating_add(bindings.taken[class as usize]));
-        bindings.taken[class as usize] += self.types().contents(ty).elements as u32;
-        bindings.count += 1;
-        let name = Ident {
-            name: self.cx.symbols.intern(name),
-            span,
+
+        let contents = types.contents(ty);
+        let is_only_resources = contents.has_resources && !contents.has_numbers;
+        let numbers = match whole.numbers {
+            Some(outer) if !is_only_resources => {
+                let access = if record.is_some() {
+                    ExprKind::Field(outer, numbers_index)
+                } else {
+                    let position = self
+                        .cx
+                        .constant_expr(Scalar::U32, numbers_index.into(), span);
+                    ExprKind::Index(outer, position)
+                };
+                Some(
+                    self.cx
+                        .rvalue(access, types.part(outer.ty, numbers_index), span),
+                )
+            }
+            _ => None,
         };
-        Ok(self.add_resource_global(
-            name,
+
+        let is_coherent = whole.is_coherent || self.cx.model.is_coherent_field(whole.ty, index);
+        VariablePart {
             ty,
-            Binding {
-                coherent,
-                part_of: bindings.position,
-                ..binding
-            },
-        ))
+            path,
+            numbers,
+            is_coherent,
+        }
+    }
+
+    /// Adds the global for a part that is a `resource` or an array of them, with the next binding
+    /// of its variable. Returns an expression for the global.
+    fn add_member_resource(
+        &mut self,
+        part: &VariablePart,
+        resource: Resource,
+        split: &mut SplitVariable,
+    ) -> CheckResult<&'a Expr<'a>> {
+        if !limits::STRUCT_RESOURCES.allows(split.resource_count.into()) {
+            return self.cx.fail(limits::STRUCT_RESOURCES.exceeded(split.span));
+        }
+
+        // For Vulkan the whole variable takes one run of binding numbers, which the back end counts
+        // from the variable's first resource.
+        let class = resource.register_class();
+        let shares_register =
+            self.cx.target_rules.struct_resources_share_register && split.group.is_some();
+        let register = if shares_register {
+            split.registers.first().copied()
+        } else {
+            last_register_of_class(split.registers, class)
+        };
+        let mut binding = make_binding(register, split.attributes, BufferOrigin::Variable);
+        binding.coherent = part.is_coherent;
+        binding.part_of = split.group;
+
+        // Move past the numbers that the earlier resources have taken.
+        let registers_taken = &mut split.registers_taken[class as usize];
+        if let Some(number) = &mut binding.register {
+            *number = number.saturating_add(*registers_taken);
+        }
+        if let Some((number, _set)) = &mut binding.vulkan {
+            *number = number.saturating_add(split.resource_count);
+        }
+        *registers_taken += self.types().contents(part.ty).elements as u32;
+        split.resource_count += 1;
+
+        let name = Ident {
+            name: self.cx.symbols.intern(&part.path),
+            span: split.span,
+        };
+        Ok(self.add_resource_global(name, part.ty, binding))
     }
 }

@@ -1,4 +1,16 @@
-//! Declares and defines structs, with their bases and methods.
+//! Declares and defines structs, with their bases and methods. A `class` and an `interface` are
+//! structs too.
+//!
+//! `struct S` is a part of a type, so it may name, declare or define a struct:
+//!
+//! ```text
+//! struct S;                 declares S, which is incomplete
+//! struct S : Base { … };    defines the S that was declared
+//! struct S s;               names it
+//! ```
+//!
+//! A definition is checked in a scope of its own, in this order: the bases, the declarations of the
+//! members, the limits on the struct's size, and last the bodies of the methods.
 
 use super::DeclChecker;
 use super::fields::StructFields;
@@ -6,28 +18,12 @@ use crate::base::{Code, Span};
 use crate::builtins::attributes::Sites;
 use crate::sema::context::{CheckResult, Checker};
 use crate::sema::expressions::BodyState;
-use crate::sema::model::{DeclaredName, Entity, LookupFilter, QualifiedType, RecordInfo, ScopeId};
-use crate::sema::tree::Specifiers;
+use crate::sema::model::{DeclaredName, Entity, LookupFilter, RecordInfo, ScopeId};
+use crate::sema::tree::{FunctionId, Specifiers};
 use crate::syntax::ast::{self, DeclKind, Ident};
 use crate::types::{Field, StructId, Ty};
 
 impl<'a> DeclChecker<'a, '_, '_> {
-    /// Gives an anonymous struct the name of its typedef, as in `typedef struct { … } Name;`.
-    pub(super) fn name_anonymous_struct(&mut self, ty: Ty, name: Ident) {
-        if let Some(id) = self
-            .types()
-            .as_struct(ty)
-            .filter(|&id| self.cx.model.records[id].is_anonymous)
-        {
-            self.cx.model.records[id].is_anonymous = false;
-            self.cx
-                .model
-                .program
-                .types
-                .rename_struct(id, self.cx.symbols[name.name].into());
-        }
-    }
-
     /// Returns the type of `struct S`, with or without members, and declares or defines the struct
     /// as need be.
     pub fn resolve_struct_specifier(
@@ -36,90 +32,80 @@ impl<'a> DeclChecker<'a, '_, '_> {
         span: Span,
     ) -> CheckResult<Ty> {
         let Some(path) = &written.name else {
-            let ((id, ty), parent) = (
-                self.cx
-                    .model
-                    .program
-                    .types
-                    .declare_struct("(unnamed struct)".into(), span),
-                self.cx.parent_scope_for_struct(),
-            );
-            self.cx.model.records[id].is_anonymous = true;
-            return self.define_struct(id, ty, written, parent).map(|()| ty);
+            return self.define_anonymous_struct(written, span);
         };
-        let (name, is_plain) = (
-            path.ident,
-            path.qualifiers().is_empty() && path.args().is_none(),
-        );
-        let earlier = match written.members {
-            _ if !is_plain => Some(DeclaredName {
-                entity: Entity::Type(self.resolve_type_name(path)?),
-                span,
-            }),
-            Some(_) => self
-                .cx
-                .lookup_innermost(name.name, LookupFilter::TypeOrNamespace),
-            None => self
-                .cx
-                .lookup_unqualified(name.name, LookupFilter::TypeOrNamespace),
-        };
-        let (id, ty) = match earlier.filter(|earlier| !matches!(earlier.entity, Entity::Invalid)) {
-            Some(DeclaredName {
-                entity: Entity::Type(QualifiedType { ty, .. }),
-                ..
-            }) if let Some(id) = self.types().as_struct(ty)
-                && (written.members.is_none() || self.cx.model.records[id].scope.is_none()) =>
-            {
-                (id, ty)
-            }
-            Some(earlier) => return Err(self.cx.report_redefinition(name, earlier)),
-            None => {
-                let (id, ty) = self
-                    .cx
-                    .model
-                    .program
-                    .types
-                    .declare_struct(self.cx.symbols[name.name].into(), name.span);
-                self.cx.bind_name(
-                    name.name,
-                    DeclaredName {
-                        entity: Entity::Type(ty.into()),
-                        span: name.span,
-                    },
-                );
-                self.cx.model.scopes.forget_invalid(name.name);
-                (id, ty)
-            }
-        };
+
+        let (id, ty) = self.find_or_declare_struct(written, path, span)?;
         if written.members.is_some() {
-            let parent = self
-                .resolve_qualifier(path)?
-                .unwrap_or_else(|| self.cx.parent_scope_for_struct());
+            let parent = match self.resolve_qualifier(path)? {
+                Some(qualifier) => qualifier,
+                None => self.cx.parent_scope_for_struct(),
+            };
             self.define_struct(id, ty, written, parent)?;
         }
         Ok(ty)
     }
 
-    /// Notes the namespaces and structs round a declaration in `scope`, which Direct3D's reflection
-    /// has in its name.
-    pub(super) fn note_reflection_qualifier(&mut self, scope: ScopeId, declaration: Span) {
-        self.cx.model.program.types.qualifiers.remove(&declaration);
-        for scope in std::iter::successors(Some(&self.cx.model.scopes[scope]), |scope| {
-            Some(&self.cx.model.scopes[scope.parent?])
-        }) {
-            let types = &mut self.cx.model.program.types;
-            if let Some(name) = scope
-                .name
-                .map(|name| self.cx.symbols[name].into())
-                .or(scope.record.map(|it| types.name(it)))
-            {
-                types
-                    .qualifiers
-                    .entry(declaration)
-                    .or_default()
-                    .insert_str(0, &(name + "::"));
-            }
+    fn define_anonymous_struct(
+        &mut self,
+        written: &'a ast::Struct<'a>,
+        span: Span,
+    ) -> CheckResult<Ty> {
+        let types = &mut self.cx.model.program.types;
+        let (id, ty) = types.declare_struct("(unnamed struct)".into(), span);
+        let parent = self.cx.parent_scope_for_struct();
+        self.cx.model.records[id].is_anonymous = true;
+        self.define_struct(id, ty, written, parent)?;
+        Ok(ty)
+    }
+
+    /// Returns the struct that `struct path` refers to, and declares it if the name is new. It
+    /// fails if the name is not a struct's, or if `written` would define the struct a second time.
+    fn find_or_declare_struct(
+        &mut self,
+        written: &ast::Struct<'a>,
+        path: &ast::Path<'a>,
+        span: Span,
+    ) -> CheckResult<(StructId, Ty)> {
+        let name = path.ident;
+        let is_definition = written.members.is_some();
+
+        let earlier = if !path.qualifiers().is_empty() || path.args().is_some() {
+            let entity = Entity::Type(self.resolve_type_name(path)?);
+            Some(DeclaredName { entity, span })
+        } else if is_definition {
+            // A definition hides a struct of an outer scope, and does not complete it.
+            self.cx
+                .lookup_innermost(name.name, LookupFilter::TypeOrNamespace)
+        } else {
+            self.cx
+                .lookup_unqualified(name.name, LookupFilter::TypeOrNamespace)
+        };
+        let earlier = match earlier {
+            Some(earlier) if !matches!(earlier.entity, Entity::Invalid) => earlier,
+            _ => return Ok(self.declare_named_struct(name)),
+        };
+
+        if let Entity::Type(known) = earlier.entity
+            && let Some(id) = self.types().as_struct(known.ty)
+            && (!is_definition || self.cx.model.records[id].scope.is_none())
+        {
+            return Ok((id, known.ty));
         }
+        Err(self.cx.report_redefinition(name, earlier))
+    }
+
+    /// Declares a new struct, still without members, in the innermost block or scope.
+    fn declare_named_struct(&mut self, name: Ident) -> (StructId, Ty) {
+        let types = &mut self.cx.model.program.types;
+        let (id, ty) = types.declare_struct(self.cx.symbols[name.name].into(), name.span);
+        let declared = DeclaredName {
+            entity: Entity::Type(ty.into()),
+            span: name.span,
+        };
+        self.cx.bind_name(name.name, declared);
+        self.cx.model.scopes.forget_invalid(name.name);
+        (id, ty)
     }
 
     /// Checks the bases and the members of a declared struct, in a new scope inside `parent`.
@@ -132,33 +118,31 @@ impl<'a> DeclChecker<'a, '_, '_> {
     ) -> CheckResult<()> {
         self.check_type_attributes(ty, written.attributes, Sites::STRUCT);
         self.note_reflection_qualifier(parent, self.types()[id].span);
-        if let Some(path) = written.name.filter(|_| self.needs_link_names()) {
-            self.note_link_name(
-                ty,
-                self.cx.symbols[path.ident.name].into(),
-                None,
-                parent,
-                written.is_class,
-            );
+        if let Some(path) = written.name
+            && self.needs_link_names()
+        {
+            let name = self.cx.symbols[path.ident.name].into();
+            self.note_link_name(ty, name, None, parent, written.is_class);
         }
-        let scope = self.cx.model.scopes.create(parent);
-        self.cx.model.scopes[scope].record = Some(ty);
-        (
-            self.cx.model.records[id].scope,
-            self.cx.model.records[id].is_interface,
-        ) = (Some(scope), written.is_interface);
+
+        let model = &mut self.cx.model;
+        let scope = model.scopes.create(parent);
+        model.scopes[scope].record = Some(ty);
+        model.records[id].scope = Some(scope);
+        model.records[id].is_interface = written.is_interface;
 
         // The members do not belong to a function that the struct is defined or instantiated in.
-        let mut members = DeclChecker {
+        let mut member_checker = DeclChecker {
             cx: self.cx,
             body: &mut BodyState::default(),
         };
-        members.in_scope(scope, |checker| {
-            checker.define_members(id, ty, written, parent)
-        })
+        member_checker.in_scope(scope, |this| this.define_members(id, ty, written, parent))
     }
 
     /// Checks the bases and the members of a struct whose scope is the current one.
+    ///
+    /// An error in a member is noted in the struct's record, and the struct stays usable. The
+    /// definition fails only if the struct is too large.
     fn define_members(
         &mut self,
         id: StructId,
@@ -166,109 +150,115 @@ impl<'a> DeclChecker<'a, '_, '_> {
         written: &'a ast::Struct<'a>,
         parent: ScopeId,
     ) -> CheckResult<()> {
-        if let Some(name) = written.name.map(|path| path.ident) {
-            self.cx.declare_name(name, Entity::Type(ty.into()));
+        // As in C++, a struct's name is also a member of the struct: the injected class name.
+        if let Some(path) = written.name {
+            self.cx.declare_name(path.ident, Entity::Type(ty.into()));
         }
-        let (mut storage, mut methods) = (
-            StructFields {
-                owner: ty,
-                fields: Vec::new(),
-                specifiers: Vec::new(),
-            },
-            Vec::new(),
-        );
-        let mut outcome = written
-            .bases
-            .iter()
-            .try_for_each(|base| self.inherit(id, base, &mut storage));
-        for member in written.members.unwrap_or(&[]) {
-            let checked = match member.kind {
-                DeclKind::Variables(field_type, declarators) => self.declare_data_members(
-                    field_type,
-                    declarators,
-                    member.attributes,
-                    &mut storage,
-                ),
-                DeclKind::Function(function) => self
-                    .declare_function(function, member.attributes)
-                    .map(|method| methods.push(method)),
-                _ => self.check_declaration(member),
-            };
-            outcome = outcome.and(checked);
-        }
-        self.cx
-            .model
-            .program
-            .types
-            .define_struct(id, storage.fields);
-        self.cx.model.program.field_specifiers[id] =
-            self.cx.bump.alloc_slice_copy(&storage.specifiers);
-        (
-            self.cx.model.records[id].is_complete,
-            self.cx.model.records[id].has_invalid_members,
-        ) = (true, outcome.is_err());
-        let size = self.require_bounded_size(ty, self.types()[id].span);
-        if size.is_err() {
-            self.cx.model.program.types.define_struct(id, Vec::new());
-            self.cx.model.records[id] = RecordInfo {
-                scope: Some(self.cx.model.scopes.create(parent)),
-                is_complete: true,
-                has_invalid_members: true,
-                ..RecordInfo::default()
-            };
-        }
-        // A method sees every member, so the bodies come last.
-        methods
-            .into_iter()
-            .filter(|_| size.is_ok())
-            .for_each(|method| self.check_pending_body(method));
 
-        size
+        let mut storage = StructFields::new(ty);
+        let mut methods = Vec::new();
+        let mut has_errors = false;
+        for base in written.bases {
+            if self.add_base(id, base, &mut storage).is_err() {
+                has_errors = true;
+                break;
+            }
+        }
+        for member in written.members.unwrap_or(&[]) {
+            has_errors |= self
+                .declare_struct_member(member, &mut storage, &mut methods)
+                .is_err();
+        }
+
+        let model = &mut self.cx.model;
+        model.program.types.define_struct(id, storage.fields);
+        model.program.field_specifiers[id] = self.cx.bump.alloc_slice_copy(&storage.specifiers);
+        model.records[id].is_complete = true;
+        model.records[id].has_invalid_members = has_errors;
+
+        if let Err(error) = self.require_bounded_size(ty, self.types()[id].span) {
+            self.discard_members(id, parent);
+            return Err(error);
+        }
+
+        // A method sees every member, so the bodies come last.
+        for method in methods {
+            self.check_pending_body(method);
+        }
+        Ok(())
     }
 
-    fn inherit(
+    /// Checks one declaration in a struct. Its fields are added to `storage`, and a method is added
+    /// to `methods` with its body left pending.
+    fn declare_struct_member(
+        &mut self,
+        member: &'a ast::Decl<'a>,
+        storage: &mut StructFields<'a>,
+        methods: &mut Vec<FunctionId>,
+    ) -> CheckResult<()> {
+        match member.kind {
+            DeclKind::Variables(written, declarators) => {
+                self.declare_data_members(written, declarators, member.attributes, storage)
+            }
+            DeclKind::Function(function) => {
+                methods.push(self.declare_function(function, member.attributes)?);
+                Ok(())
+            }
+            _ => self.check_declaration(member),
+        }
+    }
+
+    /// Empties a struct that is too large. A later use of one of its members reports nothing more.
+    fn discard_members(&mut self, id: StructId, parent: ScopeId) {
+        let model = &mut self.cx.model;
+        model.program.types.define_struct(id, Vec::new());
+        model.records[id] = RecordInfo {
+            scope: Some(model.scopes.create(parent)),
+            is_complete: true,
+            has_invalid_members: true,
+            ..RecordInfo::default()
+        };
+    }
+
+    /// Makes the struct `id` derive from the struct that `path` names. The base becomes the first
+    /// field, and its members become visible in the current scope.
+    fn add_base(
         &mut self,
         id: StructId,
         path: &ast::Path<'a>,
         storage: &mut StructFields<'a>,
     ) -> CheckResult<()> {
+        let span = path.span();
         let (base, is_dependent) = self.tracking_dependence(|this| this.resolve_type_name(path));
         let base = base?.ty;
         let Some(base_id) = self.types().as_struct(base) else {
-            return self.cx.error(
-                Code::InvalidBase,
-                path.span(),
-                format!(
-                    "a base must be a struct, and `{}` is not",
-                    self.cx.model.type_name(base)
-                ),
-            );
+            let base_name = self.cx.model.type_name(base);
+            let message = format!("a base must be a struct, and `{base_name}` is not");
+            return self.cx.error(Code::InvalidBase, span, message);
         };
-        self.require_complete(base, path.span())?;
+        self.require_complete(base, span)?;
+
         // An interface has no data, and the struct defines each of its methods again.
         if self.cx.model.records[base_id].is_interface {
             return Ok(());
         }
-        if self.cx.model.records[id].base.replace(base).is_some() {
-            self.cx.model.records[id].base = Some(storage.fields[0].ty);
-            return self.cx.error(
-                Code::InvalidBase,
-                path.span(),
-                "a struct can have only one base",
-            );
+        if self.cx.model.records[id].base.is_some() {
+            let message = "a struct can have only one base";
+            return self.cx.error(Code::InvalidBase, span, message);
         }
-        let (scope, base_scope) = (
-            self.cx.position.scope,
-            self.struct_scope(base, path.span())?,
-        );
-        self.cx.model.scopes.import(scope, base_scope);
-        self.cx.model.scopes[scope].has_dependent_base =
-            is_dependent && self.cx.model.scopes[scope].is_instance;
-        storage.fields.push(Field {
+        self.cx.model.records[id].base = Some(base);
+
+        let scope = self.cx.position.scope;
+        let base_scope = self.struct_scope(base, span)?;
+        let scopes = &mut self.cx.model.scopes;
+        scopes.import(scope, base_scope);
+        scopes[scope].has_dependent_base = is_dependent && scopes[scope].is_instance;
+
+        let field = Field {
             is_base: true,
-            ..Field::new(self.cx.model.type_name(base), base, path.span())
-        });
-        storage.specifiers.push(Specifiers::default());
+            ..Field::new(self.cx.model.type_name(base), base, span)
+        };
+        storage.push(field, Specifiers::default());
         Ok(())
     }
 }

@@ -1,10 +1,20 @@
-//! Declares the globals that the application sets: resources, push constants, and the members of
-//! constant buffers.
+//! Declares *uniforms*: the globals that the application sets.
+//!
+//! Only a resource is a global of the typed tree. So the name of a uniform is an alias of an
+//! expression that reads one or more resources:
+//!
+//! ```text
+//! Texture2D albedo;                   the resource itself
+//! float4 tint;                        a field of `$Globals`, or of the enclosing `cbuffer`
+//! [[vk::push_constant]] Args args;    the contents of a constant buffer of its own
+//! Material material;                  if it holds resources, a value assembled from its parts
+//! ```
 
 use super::DeclChecker;
-use super::bindings::{make_binding, vulkan_origin};
+use super::annotations::Annotations;
+use super::bindings::{make_binding, vulkan_buffer_origin};
 use super::variables::VariableDecl;
-use crate::base::{Code, Diagnostic};
+use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::attributes::Attribute;
 use crate::ir::{Binding, BufferOrigin};
 use crate::sema::context::CheckResult;
@@ -14,172 +24,179 @@ use crate::syntax::ast::Ident;
 use crate::target::LanguageVersion;
 use crate::types::{Access, Resource, ResourceKind, Ty};
 
+/// The attributes of inline SPIR-V that decorate a variable.
+const DECORATIONS: [Attribute; 3] = [
+    Attribute::Decorate,
+    Attribute::DecorateId,
+    Attribute::DecorateString,
+];
+
 impl<'a> DeclChecker<'a, '_, '_> {
+    /// Declares a global that the application sets.
+    pub(super) fn declare_uniform_variable(
+        &mut self,
+        mut variable: VariableDecl<'a>,
+    ) -> CheckResult<()> {
+        let annotations = self.check_annotations(variable.declarator.annotations);
+        self.validate_uniform_annotations(&variable, &annotations);
+
+        // A resource, or an array of resources that is bound as a whole.
+        let element = self.types().innermost(variable.qualified.ty);
+        let is_split =
+            self.cx.in_buffer_block() && self.is_split_resource_array(variable.qualified.ty);
+        if let Some(resource) = self.types().as_resource(element)
+            && !is_split
+        {
+            let value = self.add_uniform_resource(&variable, resource, &annotations)?;
+            return self.declare_uniform_name(&variable, value);
+        }
+
+        // A push constant or a shader record.
+        let reason = "the application sets a global unless it is `static`";
+        self.warn_of_ignored_initializer(&mut variable, reason)?;
+        if let Some(origin) = vulkan_buffer_origin(variable.attributes) {
+            let value = self.add_push_constant(&variable, origin)?;
+            return self.declare_uniform_name(&variable, value);
+        }
+
+        // A struct or an array whose resources are bound one by one.
+        self.require_settable_type(element, variable.name.span)?;
+        if self.types().contents(element).has_resources {
+            let value = self.split_struct_of_resources(&variable, &annotations)?;
+            return self.declare_uniform_name(&variable, value);
+        }
+
+        // Plain data, in a constant buffer.
+        self.validate_global_constant_space(&annotations);
+        let member = self.add_buffer_member(&variable, variable.qualified.ty, &annotations);
+        // Under `-Gec` in HLSL 2016 the shader may assign to a uniform, so it gets a static copy.
+        if self.cx.options.backward_compatible && !self.cx.is_at_least(LanguageVersion::V2017) {
+            let copy = Storage::Static {
+                init: Some(member),
+                has_effects: false,
+            };
+            self.declare_global_with_storage(&variable, copy);
+            return Ok(());
+        }
+        self.declare_uniform_name(&variable, member)
+    }
+
+    /// Applies a uniform's attributes, and declares its name as an alias of `value`.
+    fn declare_uniform_name(
+        &mut self,
+        variable: &VariableDecl<'a>,
+        value: &'a Expr<'a>,
+    ) -> CheckResult<()> {
+        let attributes = variable.attributes;
+        if let ExprKind::Global(id) = value.kind {
+            self.cx.model.program.globals[id].attributes = attributes;
+        } else {
+            for decoration in DECORATIONS {
+                if let Some(given) = attributes.get(decoration) {
+                    let feature = "a decoration on a uniform that is not one resource";
+                    return self.cx.fail(Diagnostic::unsupported(given.span, feature));
+                }
+            }
+        }
+        self.note_requirements(attributes);
+
+        // As in DXC, a member of a `cbuffer` in a namespace is also found without the namespace.
+        if self.cx.in_buffer_block() && self.cx.position.scope != GLOBAL_SCOPE {
+            let members = &mut self.cx.model.buffers.members_in_namespaces;
+            members.entry(variable.name.name).or_insert(value);
+        }
+        self.cx.declare_name(variable.name, Entity::Alias(value));
+        Ok(())
+    }
+
+    /// Refuses a type that holds an object which no buffer can store, such as a `RayQuery`.
+    fn require_settable_type(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
+        if !self.types().contents(ty).has_objects || self.cx.model.is_storable(ty) {
+            return Ok(());
+        }
+        let message = format!(
+            "the application cannot set a `{}`",
+            self.cx.model.type_name(ty)
+        );
+        let diagnostic = Diagnostic::error(Code::InvalidDeclaration, span, message);
+        self.cx.fail(diagnostic.help("make it `static`"))
+    }
+
+    /// Adds the global for a variable that is a `resource` or an array of them, and returns an
+    /// expression for it.
+    fn add_uniform_resource(
+        &mut self,
+        variable: &VariableDecl,
+        resource: Resource,
+        annotations: &Annotations,
+    ) -> CheckResult<&'a Expr<'a>> {
+        let ty = variable.qualified.ty;
+        let origin = vulkan_buffer_origin(variable.attributes).unwrap_or(BufferOrigin::Variable);
+        if origin == BufferOrigin::ShaderRecord {
+            let is_array = self.types().innermost(ty) != ty;
+            if is_array || resource.kind != ResourceKind::ConstantBuffer {
+                let message = "a shader record is one constant buffer";
+                return self
+                    .cx
+                    .error(Code::InvalidDeclaration, variable.name.span, message);
+            }
+        }
+
+        let register = self.choose_register(&annotations.registers, resource);
+        let mut binding = make_binding(register, variable.attributes, origin);
+        binding.coherent = variable.qualified.is_coherent;
+        Ok(self.add_resource_global(variable.name, ty, binding))
+    }
+
+    /// Wraps a struct that is a push constant or a shader record in a `ConstantBuffer`, and returns
+    /// an expression for the buffer's contents.
+    fn add_push_constant(
+        &mut self,
+        variable: &VariableDecl,
+        origin: BufferOrigin,
+    ) -> CheckResult<&'a Expr<'a>> {
+        let ty = variable.qualified.ty;
+        let span = variable.name.span;
+        if self.types().as_struct(ty).is_none() || self.types().contents(ty).has_resources {
+            let message = "a push constant is a struct of numbers";
+            return self.cx.error(Code::InvalidDeclaration, span, message);
+        }
+
+        let resource = Resource::new(ResourceKind::ConstantBuffer, Access::Read, ty);
+        let buffer_type = self.cx.model.program.types.resource(resource);
+        let binding = make_binding(None, variable.attributes, origin);
+        let buffer = self.add_resource_global(variable.name, buffer_type, binding);
+        Ok(self.cx.rvalue(ExprKind::Contents(buffer), ty, span))
+    }
+
     /// Adds a resource or a constant buffer to the program's globals, and returns an expression for
-    /// it.
+    /// it. No name is declared.
     pub(super) fn add_resource_global(
         &mut self,
         name: Ident,
         ty: Ty,
-        binding: Binding,
+        mut binding: Binding,
     ) -> &'a Expr<'a> {
-        let block = self.cx.open_buffers.last().map(|block| block.id);
-        let (is_coherent, storage) = (
-            binding.coherent,
-            Storage::Resource(Box::new(Binding { block, ..binding })),
-        );
-        let id = self.cx.model.program.globals.push(Global {
+        binding.block = self.cx.open_buffers.last().map(|block| block.id);
+        let is_coherent = binding.coherent;
+
+        let program = &mut self.cx.model.program;
+        let id = program.globals.push(Global {
             name: name.name,
             ty,
-            storage,
+            storage: Storage::Resource(Box::new(binding)),
             attributes: Attributes::default(),
             is_const: true,
             is_coherent,
             precise: false,
             span: name.span,
         });
-        let source = self
-            .cx
-            .model
-            .buffers
-            .element_majorness
-            .get(&self.types().innermost(ty));
-        self.cx
-            .model
-            .program
-            .element_majorness
-            .extend(source.map(|&source| (id, source)));
+
+        // For a buffer of matrices, keep what decided their majorness.
+        let resource_type = program.types.innermost(ty);
+        if let Some(&source) = self.cx.model.buffers.element_majorness.get(&resource_type) {
+            program.element_majorness.insert(id, source);
+        }
         self.cx.rvalue(ExprKind::Global(id), ty, name.span)
-    }
-
-    /// Declares a global that the application sets.
-    pub(super) fn declare_uniform_variable(
-        &mut self,
-        mut variable: VariableDecl<'a>,
-        attributes: Attributes<'a>,
-    ) -> CheckResult<()> {
-        let annotations = self.check_annotations(variable.declarator.annotations);
-        self.validate_uniform_annotations(&variable, &annotations);
-        let innermost = self.types().innermost(variable.qualified.ty);
-        let is_split =
-            self.cx.in_buffer_block() && self.is_split_resource_array(variable.qualified.ty);
-        let value =
-            if let Some(resource) = self.types().as_resource(innermost).filter(|_| !is_split) {
-                let origin = vulkan_origin(attributes).unwrap_or(BufferOrigin::Variable);
-                if origin == BufferOrigin::ShaderRecord
-                    && (resource.kind != ResourceKind::ConstantBuffer
-                        || innermost != variable.qualified.ty)
-                {
-                    return self.cx.error(
-                        Code::InvalidDeclaration,
-                        variable.name.span,
-                        "a shader record is one constant buffer",
-                    );
-                }
-                let register = self.choose_register(&annotations.registers, resource);
-                let coherent = variable.qualified.is_coherent;
-                self.add_resource_global(
-                    variable.name,
-                    variable.qualified.ty,
-                    Binding {
-                        coherent,
-                        ..make_binding(register, attributes, origin)
-                    },
-                )
-            } else {
-                self.warn_of_ignored_initializer(
-                    &mut variable,
-                    "the application sets a global unless it is `static`",
-                )?;
-                if let Some(origin) = vulkan_origin(attributes) {
-                    self.push_constant(&variable, attributes, origin)?
-                } else if self.types().contents(innermost).has_objects
-                    && !self.cx.model.is_storable(innermost)
-                {
-                    let message = format!(
-                        "the application cannot set a `{}`",
-                        self.cx.model.type_name(innermost)
-                    );
-                    return self.cx.fail(
-                        Diagnostic::error(Code::InvalidDeclaration, variable.name.span, message)
-                            .help("make it `static`"),
-                    );
-                } else if self.types().contents(innermost).has_resources {
-                    self.split_struct_of_resources(&variable, &annotations, attributes)?
-                } else {
-                    self.validate_global_constant_space(&annotations);
-                    let member = self.add_buffer_member(
-                        &variable,
-                        variable.qualified.ty,
-                        &annotations,
-                        attributes,
-                    );
-                    // Under `-Gec` in HLSL 2016, the shader may change its own copy.
-                    if self.cx.options.backward_compatible
-                        && !self.cx.is_at_least(LanguageVersion::V2017)
-                    {
-                        let copy = self.add_global(
-                            &variable,
-                            Storage::Static {
-                                init: Some(member),
-                                has_effects: false,
-                            },
-                        );
-                        self.cx.declare_name(variable.name, Entity::Global(copy));
-                        return Ok(());
-                    }
-                    member
-                }
-            };
-        let mut decorations = [
-            Attribute::Decorate,
-            Attribute::DecorateId,
-            Attribute::DecorateString,
-        ]
-        .into_iter();
-        if let ExprKind::Global(id) = value.kind {
-            self.cx.model.program.globals[id].attributes = attributes;
-        } else if let Some(given) = decorations.find_map(|decoration| attributes.get(decoration)) {
-            return self.cx.fail(Diagnostic::unsupported(
-                given.span,
-                "a decoration on a uniform that is not one resource",
-            ));
-        }
-        self.note_requirements(attributes);
-        if self.cx.in_buffer_block() && self.cx.position.scope != GLOBAL_SCOPE {
-            self.cx
-                .model
-                .buffers
-                .members_in_namespaces
-                .entry(variable.name.name)
-                .or_insert(value);
-        }
-        self.cx.declare_name(variable.name, Entity::Alias(value));
-        Ok(())
-    }
-
-    fn push_constant(
-        &mut self,
-        variable: &VariableDecl,
-        attributes: Attributes,
-        origin: BufferOrigin,
-    ) -> CheckResult<&'a Expr<'a>> {
-        let (element, span) = (variable.qualified.ty, variable.name.span);
-        if self.types().as_struct(element).is_none() || self.types().contents(element).has_resources
-        {
-            return self.cx.error(
-                Code::InvalidDeclaration,
-                span,
-                "a push constant is a struct of numbers",
-            );
-        }
-        let ty = self.cx.model.program.types.resource(Resource::new(
-            ResourceKind::ConstantBuffer,
-            Access::Read,
-            element,
-        ));
-        let buffer =
-            self.add_resource_global(variable.name, ty, make_binding(None, attributes, origin));
-        Ok(self.cx.rvalue(ExprKind::Contents(buffer), element, span))
     }
 }

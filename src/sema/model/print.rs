@@ -1,285 +1,290 @@
-//! The typed tree as indented text, with each expression's type: `--emit ast`.
+//! Prints the typed tree as indented text, for `--emit ast`.
+//!
+//! Each node is one line, with its children indented below it. An expression's line ends with its
+//! type. `float f(int i) { return i; }` is printed as:
+//!
+//! ```text
+//! function f(i: int): float
+//!   return
+//!     cast: float
+//!       i: int
+//! ```
 
-use super::tree::{Callee, Expr, ExprKind, Function, Leaf, LocalId, Param, Program, Stmt, Storage};
-use crate::base::Symbols;
-use crate::types::{Scalar, Ty, TyKind};
-
-struct Printer<'p, 'a> {
-    program: &'p Program<'a>,
-    symbols: &'p Symbols,
-    text: String,
-    depth: usize,
-}
+use super::tree::{
+    Callee, Case, Direction, Expr, ExprKind, Function, Global, GlobalId, LocalId, Loop, Program,
+    Stmt, Storage,
+};
+use crate::base::{Symbol, Symbols};
+use crate::ir::Op;
+use crate::types::{Scalar, TyKind};
 
 /// Returns the globals and the defined functions of a program as indented text.
 pub fn print(program: &Program, symbols: &Symbols) -> String {
-    let mut printer = Printer {
+    let mut printer = TreePrinter {
         program,
         symbols,
         text: String::new(),
         depth: 0,
     };
     for (_, global) in program.globals.iter() {
-        let (storage, init) = match &global.storage {
-            Storage::Static { init, .. } => ("static".into(), *init),
-            Storage::Constant(leaves) => (
-                format!(
-                    "constant {{{}}}",
-                    leaves
-                        .iter()
-                        .map(|&leaf| number(leaf))
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                ),
-                None,
-            ),
-            Storage::GroupShared => ("groupshared".into(), None),
-            Storage::Inline(class) => (format!("storage class {class}"), None),
-            Storage::Resource(_) => ("resource".into(), None),
-            Storage::Specialization { id, .. } => (format!("specialization constant {id}"), None),
-        };
-        printer.node(
-            format!(
-                "global {}: {}, {storage}",
-                &symbols[global.name],
-                program.types.name(global.ty)
-            ),
-            init,
-        );
+        printer.print_global(global);
     }
-    program
-        .functions
-        .iter()
-        .for_each(|(_, function)| printer.function(function));
+    for (_, function) in program.functions.iter() {
+        printer.print_function(function);
+    }
     printer.text
 }
 
-fn number((scalar, bits): Leaf) -> String {
-    match scalar {
-        Scalar::Bool => (bits != 0).to_string(),
-        Scalar::U64 => bits.to_string(),
-        Scalar::F64 | Scalar::LiteralFloat => format!("{:?}", scalar.decode_float(bits)),
-        _ if scalar.is_float() => format!("{:?}", scalar.decode_float(bits) as f32),
-        _ => scalar.decode_int(bits).to_string(),
-    }
+struct TreePrinter<'p, 'a> {
+    program: &'p Program<'a>,
+    symbols: &'p Symbols,
+    /// The output so far.
+    text: String,
+    /// How many levels the next line is indented by.
+    depth: usize,
 }
 
-impl<'a> Printer<'_, 'a> {
-    fn nested(&mut self, heading: impl AsRef<str>, contents: impl FnOnce(&mut Self)) {
-        self.text += &format!(
-            "{:indent$}{}\n",
-            "",
-            heading.as_ref(),
-            indent = 2 * self.depth
-        );
+impl<'a> TreePrinter<'_, 'a> {
+    /// Prints the line `heading`, and runs `print_children` one level deeper.
+    fn print_node(&mut self, heading: &str, print_children: impl FnOnce(&mut Self)) {
+        for _ in 0..self.depth {
+            self.text.push_str("  ");
+        }
+        self.text.push_str(heading);
+        self.text.push('\n');
+
         self.depth += 1;
-        contents(self);
+        print_children(self);
         self.depth -= 1;
     }
 
-    fn node(&mut self, heading: impl AsRef<str>, children: impl IntoIterator<Item = &'a Expr<'a>>) {
-        self.nested(heading, |this| {
-            children
-                .into_iter()
-                .for_each(|child| this.expression(child))
+    /// Prints `heading`, with at most one expression below it.
+    fn print_clause(&mut self, heading: &str, expr: Option<&Expr<'a>>) {
+        self.print_node(heading, |this| {
+            if let Some(expr) = expr {
+                this.print_expression(expr);
+            }
         });
     }
 
-    fn block(&mut self, heading: impl AsRef<str>, statements: &[Stmt<'a>]) {
-        self.nested(heading, |this| {
-            statements
-                .iter()
-                .for_each(|statement| this.statement(statement))
+    /// Prints `heading`, with statements below it.
+    fn print_block(&mut self, heading: &str, statements: &[Stmt<'a>]) {
+        self.print_node(heading, |this| {
+            for statement in statements {
+                this.print_statement(statement);
+            }
         });
     }
 
-    fn function(&mut self, function: &Function<'a>) {
+    fn print_global(&mut self, global: &Global<'a>) {
+        let name = &self.symbols[global.name];
+        let type_name = self.program.types.name(global.ty);
+        let storage = describe_storage(&global.storage);
+        let init = match global.storage {
+            Storage::Static { init, .. } => init,
+            _ => None,
+        };
+        self.print_clause(&format!("global {name}: {type_name}, {storage}"), init);
+    }
+
+    /// Prints a function, unless it has no body.
+    fn print_function(&mut self, function: &Function<'a>) {
         let Some(definition) = function.definition else {
             return;
         };
         let types = &self.program.types;
-        let param = |param: &Param| {
-            let (direction, name) = (
-                ["", "out ", "inout "][param.direction as usize],
-                param.name.map_or("_", |name| &self.symbols[name]),
-            );
-            format!("{direction}{name}: {}", types.name(param.ty))
-        };
-        let params: Vec<String> = function
-            .this
-            .map(|this| format!("this: {}", types.name(this)))
-            .into_iter()
-            .chain(function.params.iter().map(param))
-            .collect();
-        self.block(
-            format!(
-                "function {}({}): {}",
-                &self.symbols[function.name.name],
-                params.join(", "),
-                types.name(function.result)
-            ),
-            definition.statements,
-        );
+
+        let mut params = Vec::new();
+        if let Some(owner) = function.this {
+            params.push(format!("this: {}", types.name(owner)));
+        }
+        for param in function.params {
+            let direction = match param.direction {
+                Direction::In => "",
+                Direction::Out => "out ",
+                Direction::InOut => "inout ",
+            };
+            let name = self.optional_name(param.name);
+            params.push(format!("{direction}{name}: {}", types.name(param.ty)));
+        }
+
+        let name = &self.symbols[function.name.name];
+        let result = types.name(function.result);
+        let heading = format!("function {name}({}): {result}", params.join(", "));
+        self.print_block(&heading, definition.statements);
     }
 
-    fn local_name(&self, id: LocalId) -> &str {
-        self.program.locals[id]
-            .name
-            .map_or("_", |name| &self.symbols[name])
-    }
-
-    fn statement(&mut self, statement: &Stmt<'a>) {
+    fn print_statement(&mut self, statement: &Stmt<'a>) {
         match *statement {
-            Stmt::Expr(expr) => self.expression(expr),
-            Stmt::Declare(id, init) => self.node(
-                format!(
-                    "declare {}: {}",
-                    self.local_name(id),
-                    self.program.types.name(self.program.locals[id].ty)
-                ),
-                init,
-            ),
-            Stmt::InitializeOnce(id, init) => self.node(
-                format!(
-                    "initialize {} once",
-                    &self.symbols[self.program.globals[id].name]
-                ),
-                [init],
-            ),
+            Stmt::Expr(expr) => self.print_expression(expr),
+            Stmt::Declare(id, init) => {
+                let type_name = self.program.types.name(self.program.locals[id].ty);
+                let heading = format!("declare {}: {type_name}", self.local_name(id));
+                self.print_clause(&heading, init);
+            }
+            Stmt::InitializeOnce(id, init) => {
+                let heading = format!("initialize {} once", self.global_name(id));
+                self.print_clause(&heading, Some(init));
+            }
             Stmt::If {
                 test,
                 then,
                 otherwise,
                 ..
             } => {
-                self.node("if", [test]);
-                self.block("then", then);
+                self.print_clause("if", Some(test));
+                self.print_block("then", then);
                 if !otherwise.is_empty() {
-                    self.block("else", otherwise);
+                    self.print_block("else", otherwise);
                 }
             }
-            Stmt::Loop(repetition) => {
-                self.nested(if repetition.tests_first { "loop" } else { "do" }, |this| {
-                    repetition
-                        .prelude
-                        .iter()
-                        .for_each(|statement| this.statement(statement));
-                    this.node("while", repetition.test);
-                    this.block("body", repetition.body);
-                    this.node("step", repetition.step);
-                })
-            }
+            Stmt::Loop(loop_) => self.print_loop(loop_),
             Stmt::Switch {
                 selector, cases, ..
             } => {
-                self.node("switch", [selector]);
+                self.print_clause("switch", Some(selector));
                 for case in cases {
-                    let label = |label: &Option<u64>| {
-                        label.map_or("default".into(), |bits| {
-                            number((selector.ty.element(), bits))
-                        })
-                    };
-                    self.block(
-                        format!(
-                            "case {}",
-                            case.labels.iter().map(label).collect::<Vec<_>>().join(", ")
-                        ),
-                        case.body,
-                    );
+                    self.print_block(&case_heading(case, selector), case.body);
                 }
             }
-            Stmt::Return(value) => self.node("return", value),
-            Stmt::Break => self.node("break", None),
-            Stmt::Continue => self.node("continue", None),
-            Stmt::Discard(_) => self.node("discard", None),
+            Stmt::Return(value) => self.print_clause("return", value),
+            Stmt::Break => self.print_clause("break", None),
+            Stmt::Continue => self.print_clause("continue", None),
+            Stmt::Discard(_) => self.print_clause("discard", None),
         }
     }
 
-    fn constant(&self, bits: u64, ty: Ty) -> String {
-        match self.program.types.kind(ty) {
-            TyKind::Enum(id) => number((self.program.types[id].underlying, bits)),
-            _ => number((ty.element(), bits)),
-        }
+    fn print_loop(&mut self, loop_: &Loop<'a>) {
+        let heading = if loop_.tests_first { "loop" } else { "do" };
+        self.print_node(heading, |this| {
+            for statement in loop_.prelude {
+                this.print_statement(statement);
+            }
+            this.print_clause("while", loop_.test);
+            this.print_block("body", loop_.body);
+            this.print_clause("step", loop_.step);
+        });
     }
 
-    fn expression(&mut self, expr: &Expr<'a>) {
+    fn print_expression(&mut self, expr: &Expr<'a>) {
+        let type_name = self.program.types.name(expr.ty);
+        let heading = format!("{}: {type_name}", self.describe_expression(expr));
+        self.print_node(&heading, |this| {
+            expr.for_each_operand(|operand| this.print_expression(operand));
+        });
+    }
+
+    /// Says what an expression is or does, without its operands and its type.
+    fn describe_expression(&self, expr: &Expr) -> String {
         let types = &self.program.types;
-        let (what, children): (String, Vec<&'a Expr<'a>>) = match expr.kind {
-            ExprKind::Constant(bits) => (self.constant(bits, expr.ty), vec![]),
-            ExprKind::Text(text) => (format!("{text:?}"), vec![]),
-            ExprKind::Local(id) => (self.local_name(id).into(), vec![]),
-            ExprKind::Global(id) => (self.symbols[self.program.globals[id].name].into(), vec![]),
-            ExprKind::This => ("this".into(), vec![]),
-            ExprKind::Field(whole, field) => {
+        match expr.kind {
+            ExprKind::Constant(bits) => match types.kind(expr.ty) {
+                TyKind::Enum(id) => format_scalar(types[id].underlying, bits),
+                _ => format_scalar(expr.ty.element(), bits),
+            },
+            ExprKind::Text(text) => format!("{text:?}"),
+            ExprKind::Local(id) => self.local_name(id).into(),
+            ExprKind::Global(id) => self.global_name(id).into(),
+            ExprKind::This => "this".into(),
+            ExprKind::Field(whole, index) => {
                 let record = types.as_struct(whole.ty).expect("a field is in a struct");
-                (
-                    format!("member {}", types[record].fields[field as usize].name),
-                    vec![whole],
-                )
+                format!("member {}", types[record].fields[index as usize].name)
             }
-            ExprKind::BitField {
-                unit,
-                offset,
-                width,
-            } => (format!("bits {offset}..{}", offset + width), vec![unit]),
-            ExprKind::Index(whole, index) => ("index".into(), vec![whole, index]),
-            ExprKind::Contents(buffer) => ("contents".into(), vec![buffer]),
-            ExprKind::Texel { image, at, plane } => (
-                "texel".into(),
-                [image, at].into_iter().chain(plane).collect(),
-            ),
-            ExprKind::Swizzle(whole, lanes) => (format!("swizzle {lanes:?}"), vec![whole]),
-            ExprKind::HeapEntry { index, .. } => ("heap entry".into(), vec![index]),
-            ExprKind::Cast(source) => ("cast".into(), vec![source]),
-            ExprKind::Construct(items) | ExprKind::Assemble(items) => {
-                ("construct".into(), items.into())
+            ExprKind::BitField { offset, width, .. } => {
+                format!("bits {offset}..{}", offset + width)
             }
-            ExprKind::Apply(op, operands) => (operator_name(op).into(), operands.into()),
-            ExprKind::Choose {
-                test,
-                then,
-                otherwise,
-            } => ("choose".into(), vec![test, then, otherwise]),
-            ExprKind::Assign(target, value) => ("assign".into(), vec![target, value]),
-            ExprKind::Update {
-                target,
-                op,
-                operand,
-                gives_old,
-            } => (
-                format!(
-                    "{}update by {}",
-                    if gives_old { "post-" } else { "" },
-                    op.name()
-                ),
-                vec![target, operand],
-            ),
-            ExprKind::Sequence(first, second) => ("sequence".into(), vec![first, second]),
-            ExprKind::Call(call) => {
-                let name = match call.callee {
-                    Callee::Function(id) => &self.symbols[self.program.functions[id].name.name],
-                    Callee::Intrinsic(row, _) => row.name,
-                    Callee::Method(row, _) => row.name,
-                    Callee::Routine(row) => row.name,
-                };
-                (
-                    format!("call {name}"),
-                    call.object
-                        .into_iter()
-                        .chain(call.args.iter().map(|arg| arg.expr))
-                        .collect(),
-                )
+            ExprKind::Index(..) => "index".into(),
+            ExprKind::Contents(_) => "contents".into(),
+            ExprKind::Texel { .. } => "texel".into(),
+            ExprKind::Swizzle(_, lanes) => format!("swizzle {lanes:?}"),
+            ExprKind::HeapEntry { .. } => "heap entry".into(),
+            ExprKind::Cast(_) => "cast".into(),
+            ExprKind::Construct(_) | ExprKind::Assemble(_) => "construct".into(),
+            ExprKind::Apply(op, _) => operator_name(op).into(),
+            ExprKind::Choose { .. } => "choose".into(),
+            ExprKind::Assign(..) => "assign".into(),
+            ExprKind::Update { op, gives_old, .. } => {
+                let prefix = if gives_old { "post-" } else { "" };
+                format!("{prefix}update by {}", op.name())
             }
-        };
-        self.node(format!("{what}: {}", types.name(expr.ty)), children);
+            ExprKind::Sequence(..) => "sequence".into(),
+            ExprKind::Call(call) => format!("call {}", self.callee_name(call.callee)),
+        }
+    }
+
+    fn callee_name(&self, callee: Callee) -> &str {
+        match callee {
+            Callee::Function(id) => &self.symbols[self.program.functions[id].name.name],
+            Callee::Intrinsic(row, _) => row.name,
+            Callee::Method(row, _) => row.name,
+            Callee::Routine(row) => row.name,
+        }
+    }
+
+    fn global_name(&self, id: GlobalId) -> &str {
+        &self.symbols[self.program.globals[id].name]
+    }
+
+    fn local_name(&self, id: LocalId) -> &str {
+        self.optional_name(self.program.locals[id].name)
+    }
+
+    /// Returns the text of a name, or `_` for an unnamed parameter.
+    fn optional_name(&self, name: Option<Symbol>) -> &str {
+        match name {
+            Some(name) => &self.symbols[name],
+            None => "_",
+        }
     }
 }
 
-fn operator_name(op: crate::ir::Op) -> &'static str {
+fn describe_storage(storage: &Storage) -> String {
+    match storage {
+        Storage::Static { .. } => "static".into(),
+        Storage::Constant(leaves) => {
+            let scalars: Vec<String> = leaves
+                .iter()
+                .map(|&(scalar, bits)| format_scalar(scalar, bits))
+                .collect();
+            format!("constant {{{}}}", scalars.join(", "))
+        }
+        Storage::GroupShared => "groupshared".into(),
+        Storage::Inline(class) => format!("storage class {class}"),
+        Storage::Resource(_) => "resource".into(),
+        Storage::Specialization { id, .. } => format!("specialization constant {id}"),
+    }
+}
+
+/// Returns the line for the labels of a case, such as `case 1, 2, default`.
+fn case_heading(case: &Case, selector: &Expr) -> String {
+    let mut labels = Vec::new();
+    for label in case.labels {
+        labels.push(match *label {
+            Some(bits) => format_scalar(selector.ty.element(), bits),
+            None => "default".into(),
+        });
+    }
+    format!("case {}", labels.join(", "))
+}
+
+/// Returns the value that `bits` encode in the type `scalar`, as text.
+fn format_scalar(scalar: Scalar, bits: u64) -> String {
+    match scalar {
+        Scalar::Bool => (bits != 0).to_string(),
+        Scalar::U64 => bits.to_string(),
+        Scalar::F64 | Scalar::LiteralFloat => format!("{:?}", scalar.decode_float(bits)),
+        // Printed as a double, a narrower float would show digits that it does not have.
+        _ if scalar.is_float() => format!("{:?}", scalar.decode_float(bits) as f32),
+        _ => scalar.decode_int(bits).to_string(),
+    }
+}
+
+/// Returns the name of the op in an [`ExprKind::Apply`].
+fn operator_name(op: Op) -> &'static str {
     match op {
-        crate::ir::Op::Binary(op) => op.name(),
-        crate::ir::Op::Compare(op) => op.name(),
-        crate::ir::Op::Math(op) => op.name(),
+        Op::Binary(op) => op.name(),
+        Op::Compare(op) => op.name(),
+        Op::Math(op) => op.name(),
         _ => "select",
     }
 }

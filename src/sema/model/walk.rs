@@ -1,4 +1,5 @@
-//! Visits every statement and expression of the typed tree.
+//! Visits every statement and expression of the typed tree, in preorder: each node comes before its
+//! children.
 
 use super::tree::{Definition, Expr, ExprKind, Program, Stmt, Storage};
 
@@ -9,131 +10,152 @@ pub enum Node<'a> {
     Expression(&'a Expr<'a>),
 }
 
-type Visit<'v, 'a> = &'v mut dyn FnMut(Node<'a>);
+/// The callback that a walk gives each node to.
+type Visitor<'v, 'a> = &'v mut dyn FnMut(Node<'a>);
 
 impl<'a> Program<'a> {
-    /// Visits the initializers of statics and then the bodies of functions, each node before its
-    /// children.
-    pub fn walk(&self, visit: Visit<'_, 'a>) {
+    /// Visits the initializers of the static variables, and then the bodies of the functions.
+    pub fn walk(&self, visit: Visitor<'_, 'a>) {
         for (_, global) in self.globals.iter() {
             if let Storage::Static { init, .. } = global.storage {
-                expressions(init, visit);
+                walk_optional(init, visit);
             }
         }
-        for definition in self
-            .functions
-            .iter()
-            .filter_map(|(_, function)| function.definition)
-        {
-            definition.walk(visit);
+        for (_, function) in self.functions.iter() {
+            if let Some(definition) = function.definition {
+                definition.walk(visit);
+            }
         }
     }
 }
 
 impl<'a> Definition<'a> {
-    /// Visits each node of the body before its children.
-    pub fn walk(self, visit: Visit<'_, 'a>) {
-        statements(self.statements, visit);
+    /// Visits each node of the function's body. It does not follow calls.
+    pub fn walk(self, visit: Visitor<'_, 'a>) {
+        walk_statements(self.statements, visit);
     }
 }
 
 impl<'a> Expr<'a> {
-    /// Visits itself and then each of its operands.
-    pub fn walk(&'a self, visit: Visit<'_, 'a>) {
-        expression(self, visit);
+    /// Visits this expression, and then all the expressions inside it.
+    pub fn walk(&'a self, visit: Visitor<'_, 'a>) {
+        visit(Node::Expression(self));
+        self.for_each_operand(|operand| operand.walk(visit));
     }
 
-    /// Whether it holds an assignment or a call.
+    /// Whether the expression is or contains an assignment or a call.
     pub fn may_have_effects(&'a self) -> bool {
         let mut found = false;
-        expression(self, &mut |node| {
-            found |= matches!(
-                node,
-                Node::Expression(Expr {
-                    kind: ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Call(_),
-                    ..
-                })
-            );
+        self.walk(&mut |node| {
+            if let Node::Expression(expr) = node
+                && let ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Call(_) =
+                    expr.kind
+            {
+                found = true;
+            }
         });
         found
     }
+
+    /// Runs `action` on each direct operand of this expression.
+    #[inline]
+    pub(super) fn for_each_operand(&self, mut action: impl FnMut(&'a Expr<'a>)) {
+        match self.kind {
+            ExprKind::Constant(_)
+            | ExprKind::Text(_)
+            | ExprKind::Local(_)
+            | ExprKind::Global(_)
+            | ExprKind::This => {}
+            ExprKind::Field(operand, _)
+            | ExprKind::BitField { unit: operand, .. }
+            | ExprKind::Contents(operand)
+            | ExprKind::Swizzle(operand, _)
+            | ExprKind::HeapEntry { index: operand, .. }
+            | ExprKind::Cast(operand) => action(operand),
+            ExprKind::Index(first, second)
+            | ExprKind::Assign(first, second)
+            | ExprKind::Sequence(first, second) => {
+                action(first);
+                action(second);
+            }
+            ExprKind::Update {
+                target, operand, ..
+            } => {
+                action(target);
+                action(operand);
+            }
+            ExprKind::Texel { image, at, plane } => {
+                action(image);
+                action(at);
+                if let Some(plane) = plane {
+                    action(plane);
+                }
+            }
+            ExprKind::Choose {
+                test,
+                then,
+                otherwise,
+            } => {
+                action(test);
+                action(then);
+                action(otherwise);
+            }
+            ExprKind::Construct(operands)
+            | ExprKind::Assemble(operands)
+            | ExprKind::Apply(_, operands) => {
+                for operand in operands {
+                    action(operand);
+                }
+            }
+            ExprKind::Call(call) => {
+                if let Some(object) = call.object {
+                    action(object);
+                }
+                for arg in call.args {
+                    action(arg.expr);
+                }
+            }
+        }
+    }
 }
 
-fn statements<'a>(list: &'a [Stmt<'a>], visit: Visit<'_, 'a>) {
-    for statement in list {
+fn walk_statements<'a>(statements: &'a [Stmt<'a>], visit: Visitor<'_, 'a>) {
+    for statement in statements {
         visit(Node::Statement(statement));
         match *statement {
-            Stmt::Expr(expr) | Stmt::InitializeOnce(_, expr) => expression(expr, visit),
-            Stmt::Declare(_, value) | Stmt::Return(value) => expressions(value, visit),
+            Stmt::Expr(expr) | Stmt::InitializeOnce(_, expr) => expr.walk(visit),
+            Stmt::Declare(_, value) | Stmt::Return(value) => walk_optional(value, visit),
             Stmt::If {
                 test,
                 then,
                 otherwise,
                 ..
             } => {
-                expression(test, visit);
-                statements(then, visit);
-                statements(otherwise, visit);
+                test.walk(visit);
+                walk_statements(then, visit);
+                walk_statements(otherwise, visit);
             }
-            Stmt::Loop(repetition) => {
-                statements(repetition.prelude, visit);
-                expressions(repetition.test, visit);
-                statements(repetition.body, visit);
-                expressions(repetition.step, visit);
+            Stmt::Loop(loop_) => {
+                walk_statements(loop_.prelude, visit);
+                walk_optional(loop_.test, visit);
+                walk_statements(loop_.body, visit);
+                walk_optional(loop_.step, visit);
             }
             Stmt::Switch {
                 selector, cases, ..
             } => {
-                expression(selector, visit);
-                cases.iter().for_each(|case| statements(case.body, visit));
+                selector.walk(visit);
+                for case in cases {
+                    walk_statements(case.body, visit);
+                }
             }
             Stmt::Break | Stmt::Continue | Stmt::Discard(_) => {}
         }
     }
 }
 
-fn expressions<'a>(list: impl IntoIterator<Item = &'a Expr<'a>>, visit: Visit<'_, 'a>) {
-    list.into_iter().for_each(|expr| expression(expr, visit));
-}
-
-fn expression<'a>(expr: &'a Expr<'a>, visit: Visit<'_, 'a>) {
-    visit(Node::Expression(expr));
-    match expr.kind {
-        ExprKind::Constant(_)
-        | ExprKind::Text(_)
-        | ExprKind::Local(_)
-        | ExprKind::Global(_)
-        | ExprKind::This => {}
-        ExprKind::Field(only, _)
-        | ExprKind::BitField { unit: only, .. }
-        | ExprKind::Contents(only)
-        | ExprKind::Swizzle(only, _)
-        | ExprKind::HeapEntry { index: only, .. }
-        | ExprKind::Cast(only) => expression(only, visit),
-        ExprKind::Index(first, second)
-        | ExprKind::Assign(first, second)
-        | ExprKind::Update {
-            target: first,
-            operand: second,
-            ..
-        }
-        | ExprKind::Sequence(first, second) => expressions([first, second], visit),
-        ExprKind::Texel { image, at, plane } => {
-            expressions([image, at].into_iter().chain(plane), visit)
-        }
-        ExprKind::Choose {
-            test,
-            then,
-            otherwise,
-        } => expressions([test, then, otherwise], visit),
-        ExprKind::Construct(items) | ExprKind::Assemble(items) | ExprKind::Apply(_, items) => {
-            expressions(items.iter().copied(), visit);
-        }
-        ExprKind::Call(call) => expressions(
-            call.object
-                .into_iter()
-                .chain(call.args.iter().map(|arg| arg.expr)),
-            visit,
-        ),
+fn walk_optional<'a>(expr: Option<&'a Expr<'a>>, visit: Visitor<'_, 'a>) {
+    if let Some(expr) = expr {
+        expr.walk(visit);
     }
 }

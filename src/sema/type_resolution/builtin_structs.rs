@@ -14,50 +14,51 @@ impl CheckContext<'_, '_> {
             return ty;
         }
         let ty = self.define_builtin_struct(row.name, row.fields, Span::NONE);
-        *self.model.builtins.structs.entry(row.name).or_insert(ty)
+        self.model.builtins.structs.insert(row.name, ty);
+        ty
     }
 
-    /// Defines a struct with these fields, without declaring its name in any scope.
+    /// Defines a struct from the name and the type of each member. The struct's own name is not
+    /// declared in any scope.
     pub(super) fn define_builtin_struct(
         &mut self,
         name: &str,
-        fields: &[(&str, Ty)],
+        members: &[(&str, Ty)],
         span: Span,
     ) -> Ty {
-        let ((id, owner), scope) = (
-            self.model.program.types.declare_struct(name.into(), span),
-            self.model.scopes.create(GLOBAL_SCOPE),
-        );
-        self.model.scopes[scope].record = Some(owner);
-        for (&(name, ty), field) in fields.iter().zip(0..) {
-            let entity = Entity::Member(self.bump.alloc(StructMember {
+        let model = &mut self.model;
+        let (id, owner) = model.program.types.declare_struct(name.into(), span);
+        let scope = model.scopes.create(GLOBAL_SCOPE);
+        model.scopes[scope].record = Some(owner);
+
+        // Give each member a field, and declare its name in the struct's scope.
+        let mut fields = Vec::with_capacity(members.len());
+        for &(member_name, ty) in members {
+            let member = self.bump.alloc(StructMember {
                 owner,
-                field,
+                field: fields.len() as u32,
                 ty,
                 bits: None,
                 is_const: false,
                 inner: None,
-            }));
-            self.model.scopes.declare_in(
-                scope,
-                self.symbols.intern(name),
-                DeclaredName { entity, span },
-            );
+            });
+            let declared = DeclaredName {
+                entity: Entity::Member(member),
+                span,
+            };
+            model
+                .scopes
+                .declare_in(scope, self.symbols.intern(member_name), declared);
+            fields.push(Field::new(member_name, ty, span));
         }
-        self.model.program.types.define_struct(
-            id,
-            fields
-                .iter()
-                .map(|&(name, ty)| Field::new(name, ty, span))
-                .collect(),
-        );
-        self.model.program.field_specifiers[id] = self
+
+        let specifiers = self
             .bump
-            .alloc_slice_fill_copy(fields.len(), Specifiers::default());
-        (
-            self.model.records[id].scope,
-            self.model.records[id].is_complete,
-        ) = (Some(scope), true);
+            .alloc_slice_fill_copy(members.len(), Specifiers::default());
+        model.program.types.define_struct(id, fields);
+        model.program.field_specifiers[id] = specifiers;
+        model.records[id].scope = Some(scope);
+        model.records[id].is_complete = true;
         owner
     }
 }

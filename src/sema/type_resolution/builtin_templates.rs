@@ -1,218 +1,93 @@
-//! Checks the arguments of `vector`, `matrix` and the resource templates, and makes their types.
+//! Makes the instances of built-in templates. It makes those of `vector` and `matrix` itself, and
+//! leaves the other templates to `resources` and `objects`.
 
 use smallvec::SmallVec;
 
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Span};
 use crate::sema::context::CheckResult;
 use crate::sema::declarations::DeclChecker;
-use crate::sema::model::{BuiltinTemplate, DEFAULT_TEXEL, QualifiedType, TemplateArgument};
+use crate::sema::model::{BuiltinTemplate, QualifiedType, TemplateArgument};
 use crate::syntax::ast::TemplateArg;
-use crate::target::{Majorness, Target};
-use crate::types::{MajornessSource, Resource, ResourceKind, Shape, Ty};
+use crate::types::{Shape, Ty};
+
+/// A vector's length, or a matrix's number of rows or columns, when it is left out.
+const DEFAULT_SIZE: u8 = 4;
 
 impl<'a> DeclChecker<'a, '_, '_> {
-    /// Returns the instance of a built-in template with these arguments, such as `vector<float,
-    /// 3>`.
+    /// Returns the instance of a built-in template with the `written` arguments, such as
+    /// `vector<float, 3>`.
     pub fn resolve_builtin_template(
         &mut self,
-        generic: BuiltinTemplate,
+        template: BuiltinTemplate,
         written: &[TemplateArg<'a>],
         span: Span,
     ) -> CheckResult<QualifiedType> {
-        let args: SmallVec<[TemplateArgument; 3]> = written
-            .iter()
-            .map(|&arg| self.resolve_template_argument(arg))
-            .collect::<CheckResult<_>>()?;
-        match generic {
-            BuiltinTemplate::Object(template) => self
-                .resolve_object_template(template, &args, span)
-                .map(QualifiedType::from),
-            BuiltinTemplate::Vector => self.numeric_type(&args, 1, span),
-            BuiltinTemplate::Matrix => self.numeric_type(&args, 2, span),
-            BuiltinTemplate::Resource(resource) => self
-                .resource_type(resource, &args, span)
-                .map(QualifiedType::from),
+        let mut args = SmallVec::<[TemplateArgument; 3]>::new();
+        for &arg in written {
+            args.push(self.resolve_template_argument(arg)?);
+        }
+
+        match template {
+            BuiltinTemplate::Vector => {
+                let usage = "`vector<T, N>`";
+                let (element, [length]) =
+                    self.check_numeric_template_arguments(&args, usage, span)?;
+                Ok(with_shape(element, Shape::Vector(length)))
+            }
+            BuiltinTemplate::Matrix => {
+                let usage = "`matrix<T, Rows, Columns>`";
+                let (element, [rows, columns]) =
+                    self.check_numeric_template_arguments(&args, usage, span)?;
+                Ok(with_shape(element, Shape::Matrix(rows, columns)))
+            }
+            BuiltinTemplate::Resource(resource) => Ok(self
+                .resolve_resource_template(resource, &args, span)?
+                .into()),
+            BuiltinTemplate::Object(object) => {
+                Ok(self.resolve_object_template(object, &args, span)?.into())
+            }
         }
     }
 
-    fn numeric_type(
+    /// Checks the arguments of `vector` or `matrix`, and returns the scalar type and the `N` sizes.
+    /// Trailing arguments may be left out, and the default type is `float`. `usage` shows the
+    /// template in an error.
+    fn check_numeric_template_arguments<const N: usize>(
         &mut self,
         args: &[TemplateArgument],
-        rank: usize,
+        usage: &str,
         span: Span,
-    ) -> CheckResult<QualifiedType> {
-        let usage = if rank == 1 {
-            "`vector<T, N>`"
-        } else {
-            "`matrix<T, Rows, Columns>`"
-        };
-        let element = match args.first() {
-            None => Ty::FLOAT.into(),
-            Some(&TemplateArgument::Type(element))
-                if element.ty.is_scalar() && args.len() <= rank + 1 =>
+    ) -> CheckResult<(QualifiedType, [u8; N])> {
+        let mut sizes = [DEFAULT_SIZE; N];
+        let (element, given_sizes) = match args {
+            [] => return Ok((Ty::FLOAT.into(), sizes)),
+            [TemplateArgument::Type(element), rest @ ..]
+                if element.ty.is_scalar() && rest.len() <= N =>
             {
-                element
+                (*element, rest)
             }
             _ => {
-                return self.cx.error(
-                    Code::TemplateArguments,
-                    span,
-                    format!("write {usage}, where `T` is a scalar type"),
-                );
-            }
-        };
-        let mut sizes = [4; 2];
-        for (size, arg) in sizes.iter_mut().zip(args.iter().skip(1)) {
-            *size = match *arg {
-                TemplateArgument::Value(count @ 1..=4) => count as u8,
-                _ => {
-                    return self.cx.error(
-                        Code::TemplateArguments,
-                        span,
-                        format!("each size in {usage} must be from 1 to 4"),
-                    );
-                }
-            };
-        }
-        let shape = if rank == 1 {
-            Shape::Vector(sizes[0])
-        } else {
-            Shape::Matrix(sizes[0], sizes[1])
-        };
-        Ok(QualifiedType {
-            ty: Ty::numeric(element.ty.element(), shape),
-            ..element
-        })
-    }
-
-    fn resource_type(
-        &mut self,
-        mut resource: Resource,
-        args: &[TemplateArgument],
-        span: Span,
-    ) -> CheckResult<Ty> {
-        let is_subpass = matches!(
-            resource.kind,
-            ResourceKind::SubpassInput | ResourceKind::SubpassInputMs
-        );
-        let is_feedback = matches!(resource.kind, ResourceKind::Feedback(_));
-        if is_subpass || resource.has_sampler {
-            self.cx
-                .require_target(Target::Spirv, &resource.name(), span)?;
-        } else if is_feedback {
-            self.cx
-                .require_target(Target::Dxil, &resource.name(), span)?;
-        }
-        let has_texels = is_subpass || resource.dimension().is_some();
-        let is_multisampled = resource
-            .dimension()
-            .is_some_and(|dimension| dimension.is_multisampled());
-        let is_plain = resource.is_sampler()
-            || matches!(
-                resource.kind,
-                ResourceKind::ByteAddress | ResourceKind::AccelerationStructure
-            );
-        let element = match *args {
-            [] if is_plain => return Ok(self.cx.model.program.types.resource(resource)),
-            [TemplateArgument::Value(kind @ 0..=1)] if is_feedback => {
-                return Ok(self.cx.model.program.types.resource(Resource {
-                    samples: kind as u8,
-                    ..resource
-                }));
-            }
-            _ if is_feedback => {
-                let message = "a feedback texture takes `SAMPLER_FEEDBACK_MIN_MIP` or `SAMPLER_FEEDBACK_MIP_REGION_USED`";
+                let message = format!("write {usage}, where `T` is a scalar type");
                 return self.cx.error(Code::TemplateArguments, span, message);
             }
-            [] if has_texels => DEFAULT_TEXEL.into(),
-            [TemplateArgument::Type(element)] if !is_plain => element,
-            [
-                TemplateArgument::Type(element),
-                TemplateArgument::Value(samples @ 0..=128),
-            ] if is_multisampled => {
-                resource.samples = samples as u8;
-                element
-            }
-            _ => {
-                let takes = if is_plain {
-                    "no template arguments"
-                } else {
-                    "one template argument, the type of its elements"
-                };
-                return self.cx.error(
-                    Code::TemplateArguments,
-                    span,
-                    format!("`{}` takes {takes}", resource.name()),
-                );
-            }
         };
-        self.require_complete(element.ty, span)?;
-        let types = self.types();
-        let fault = if !self.cx.model.is_storable(element.ty) {
-            Some("a buffer or a texture holds only numbers")
-        } else if has_texels && !self.is_texel(element.ty) {
-            Some("a texel is a scalar or a vector of at most 16 bytes")
-        } else if resource.holds_constants() && types.as_struct(element.ty).is_none() {
-            Some("a constant buffer holds a struct")
-        } else {
-            None
-        };
-        if let Some(rule) = fault {
-            let message = format!(
-                "`{}` cannot hold `{}`",
-                resource.name(),
-                self.cx.model.type_name(element.ty)
-            );
-            return self
-                .cx
-                .fail(Diagnostic::error(Code::InvalidResourceType, span, message).note(rule));
-        }
-        let norm = element.norm.filter(|_| has_texels);
-        Ok(self.ordered_resource(
-            Resource {
-                element: element.ty,
-                norm,
-                ..resource
-            },
-            self.cx.majorness_of(element),
-        ))
-    }
 
-    fn is_texel(&self, ty: Ty) -> bool {
-        let is_plain = ty.is_scalar() || ty.is_vector() || self.types().as_enum(ty).is_some();
-        is_plain
-            && self
-                .types()
-                .texel(ty)
-                .is_some_and(|texel| u32::from(texel.lanes()) * texel.element().bytes() <= 16)
-    }
-
-    fn ordered_resource(
-        &mut self,
-        resource: Resource,
-        (majorness, source): (Majorness, MajornessSource),
-    ) -> Ty {
-        let ty = self.cx.model.program.types.resource(Resource {
-            majorness,
-            ..resource
-        });
-        if self.types().innermost(resource.element).is_matrix() {
-            self.cx.model.buffers.element_majorness.insert(ty, source);
+        for (size, given) in sizes.iter_mut().zip(given_sizes) {
+            let TemplateArgument::Value(count @ 1..=4) = *given else {
+                let message = format!("each size in {usage} must be from 1 to 4");
+                return self.cx.error(Code::TemplateArguments, span, message);
+            };
+            *size = count as u8;
         }
-        ty
+        Ok((element, sizes))
     }
+}
 
-    /// Applies `#pragma pack_matrix` to the elements of a buffer whose type has just been written,
-    /// unless they have a keyword.
-    pub(super) fn apply_pack_matrix_to_elements(&mut self, ty: Ty, pragma: Majorness) -> Ty {
-        match (
-            self.types().as_resource(ty),
-            self.cx.model.buffers.element_majorness.get(&ty),
-        ) {
-            (Some(resource), Some(MajornessSource::Flag)) => {
-                self.ordered_resource(resource, (pragma, MajornessSource::Pragma))
-            }
-            _ => ty,
-        }
+/// Returns the vector or matrix of the scalar `element`. It keeps the scalar's keywords, such as
+/// `unorm`.
+fn with_shape(element: QualifiedType, shape: Shape) -> QualifiedType {
+    QualifiedType {
+        ty: Ty::numeric(element.ty.element(), shape),
+        ..element
     }
 }

@@ -6,8 +6,8 @@
 //!
 //! - `written_types` resolves names and dimensions, and `qualifiers` applies keywords.
 //! - `requirements` refuses a type that is incomplete, too large, or unfit for a buffer.
-//! - `builtin_templates` makes vectors, matrices and resources, and `objects` makes streams,
-//!   patches, ray queries and buffer pointers.
+//! - `builtin_templates` makes vectors and matrices, `resources` makes buffers, textures and
+//!   samplers, and `objects` makes streams, patches, ray queries and buffer pointers.
 //! - `spirv_types` makes the types of inline SPIR-V, and `builtin_structs` those such as `RayDesc`.
 
 mod builtin_structs;
@@ -15,6 +15,7 @@ mod builtin_templates;
 mod objects;
 mod qualifiers;
 mod requirements;
+mod resources;
 mod spirv_types;
 mod written_types;
 

@@ -1,5 +1,14 @@
-//! Checks the arguments of the built-in templates that are neither numbers nor resources: streams,
-//! patches, ray queries and buffer pointers.
+//! Checks the arguments of the built-in templates that give neither numbers nor resources, and
+//! makes their types.
+//!
+//! ```text
+//! TriangleStream<Vertex>         the output of a geometry shader
+//! InputPatch<Vertex, 3>          the control points of a tessellation shader
+//! RayQuery<RAY_FLAG_NONE>        the state of inline ray tracing
+//! vk::BufferPointer<Node, 16>    a Vulkan buffer device address, with its alignment
+//! ```
+//!
+//! The templates of inline SPIR-V pass through here to `spirv_types`.
 
 use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::CheckResult;
@@ -9,80 +18,91 @@ use crate::target::Target;
 use crate::types::{Object, Ty};
 
 /// Direct3D's bound on the control points of a patch.
-const MOST_POINTS: i64 = 32;
+const MOST_CONTROL_POINTS: i64 = 32;
 
-/// `RAY_FLAG_FORCE_OMM_2_STATE`.
-const FORCE_MICROMAP_TWO_STATE: i64 = 0x400;
+/// The ray flag that only opacity micromaps use.
+const RAY_FLAG_FORCE_OMM_2_STATE: i64 = 0x400;
 
 impl DeclChecker<'_, '_, '_> {
-    /// Returns the instance of a built-in template that is neither a number nor a resource, such as
-    /// `InputPatch<V, 3>`.
+    /// Returns the instance of `template` with these arguments.
     pub(super) fn resolve_object_template(
         &mut self,
         template: ObjectTemplate,
         args: &[TemplateArgument],
         span: Span,
     ) -> CheckResult<Ty> {
-        use TemplateArgument::{Type, Value};
         let name = template.name();
-        let takes = template.expected_arguments();
         if name.starts_with("vk::") {
             self.cx.require_target(Target::Spirv, name, span)?;
         }
+
         // A struct may hold a pointer to itself, so what a pointer points at is instantiated only
         // when it is read.
-        for &arg in args.iter().filter(|_| template != ObjectTemplate::Pointer) {
-            if let Type(given) = arg {
-                self.instantiate_struct(given.ty, span)?;
+        if template != ObjectTemplate::Pointer {
+            for arg in args {
+                if let TemplateArgument::Type(given) = arg {
+                    self.instantiate_struct(given.ty, span)?;
+                }
             }
         }
+
+        if let Some(object) = self.check_object_arguments(template, args, span)? {
+            return Ok(self.cx.model.program.types.object(object));
+        }
+        if let Some(ty) = self.make_spirv_type(template, args, span) {
+            return Ok(ty);
+        }
+        let message = format!("`{name}` takes {}", template.expected_arguments());
+        self.cx.error(Code::TemplateArguments, span, message)
+    }
+
+    /// Returns the stream, patch, ray query or pointer that the arguments describe. It returns
+    /// `None`, and reports nothing, for another template or for arguments of the wrong form.
+    fn check_object_arguments(
+        &mut self,
+        template: ObjectTemplate,
+        args: &[TemplateArgument],
+        span: Span,
+    ) -> CheckResult<Option<Object>> {
+        use ObjectTemplate::{Patch, Pointer, RayQuery, Stream};
+        use TemplateArgument::{Type, Value};
+
         let object = match (template, args) {
-            (ObjectTemplate::Stream(topology), &[Type(vertex)]) => {
+            (Stream(topology), &[Type(vertex)]) => {
                 self.require_storable(vertex.ty, span)?;
-                Some(Object::Stream(topology, vertex.ty))
+                Object::Stream(topology, vertex.ty)
             }
-            (
-                ObjectTemplate::Patch { is_output },
-                &[Type(point), Value(count @ 1..=MOST_POINTS)],
-            ) => {
+            (Patch { is_output }, &[Type(point), Value(count @ 1..=MOST_CONTROL_POINTS)]) => {
                 self.require_storable(point.ty, span)?;
-                Some(Object::Patch {
+                Object::Patch {
                     is_output,
                     point: point.ty,
                     count: count as u32,
-                })
+                }
             }
-            (ObjectTemplate::RayQuery, &[Value(flags), ..])
-                if flags & FORCE_MICROMAP_TWO_STATE != 0 =>
-            {
+
+            (RayQuery, &[Value(flags), ..]) if flags & RAY_FLAG_FORCE_OMM_2_STATE != 0 => {
                 return self
                     .cx
                     .fail(Diagnostic::unsupported(span, "opacity micromaps"));
             }
-            (ObjectTemplate::RayQuery, &[Value(flags)] | &[Value(flags), Value(0)]) => {
-                u32::try_from(flags).ok().map(Object::RayQuery)
+            // The second argument can only be `RAYQUERY_FLAG_NONE`.
+            (RayQuery, &[Value(flags)] | &[Value(flags), Value(0)]) => match u32::try_from(flags) {
+                Ok(flags) => Object::RayQuery(flags),
+                Err(_) => return Ok(None),
+            },
+
+            // An alignment of 0 is the same as none.
+            (Pointer, &[Type(pointee)] | &[Type(pointee), Value(0)]) => {
+                Object::Pointer(pointee.ty, 0)
             }
-            (ObjectTemplate::Pointer, &[Type(pointee)] | &[Type(pointee), Value(0)]) => {
-                Some(Object::Pointer(pointee.ty, 0))
-            }
-            (ObjectTemplate::Pointer, &[Type(pointee), Value(alignment)]) => {
-                u32::try_from(alignment)
-                    .ok()
-                    .filter(|it| it.is_power_of_two())
-                    .map(|it| Object::Pointer(pointee.ty, it))
-            }
-            _ => None,
+            (Pointer, &[Type(pointee), Value(alignment)]) => match u32::try_from(alignment) {
+                Ok(bytes) if bytes.is_power_of_two() => Object::Pointer(pointee.ty, bytes),
+                _ => return Ok(None),
+            },
+
+            _ => return Ok(None),
         };
-        match object
-            .map(|object| self.cx.model.program.types.object(object))
-            .or_else(|| self.make_spirv_type(template, args, span))
-        {
-            Some(ty) => Ok(ty),
-            None => self.cx.error(
-                Code::TemplateArguments,
-                span,
-                format!("`{name}` takes {takes}"),
-            ),
-        }
+        Ok(Some(object))
     }
 }

@@ -1,12 +1,19 @@
-//! Applies the keywords before a type, such as `const`, `unsigned`, `row_major` and `unorm`.
+//! Applies the keywords that qualify a type, such as `const`, `unsigned`, `row_major` and `unorm`.
+//!
+//! A matrix's *majorness* says whether memory holds it by rows or by columns. The first of these
+//! that is present decides it: a keyword, the majorness that a typedef or a template argument
+//! carries, `#pragma pack_matrix`, and the command line.
 
-use crate::base::{Code, Diagnostic, Warning};
+use crate::base::{Code, Diagnostic, Span, Warning};
 use crate::sema::context::{CheckContext, CheckResult};
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::QualifiedType;
 use crate::syntax::ast::{self, Modifiers, TypeKind};
 use crate::target::Majorness;
-use crate::types::{MajornessSource, Norm, Resource};
+use crate::types::{MajornessSource, Norm, Resource, Ty};
+
+const MAJORNESS_KEYWORDS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
+const NORM_KEYWORDS: Modifiers = Modifiers::SNORM.union(Modifiers::UNORM);
 
 /// Returns the keywords as diagnostics spell them, with `separator` between them.
 pub fn spell_modifiers(modifiers: Modifiers, separator: &str) -> String {
@@ -21,15 +28,14 @@ impl CheckContext<'_, '_> {
     /// Returns a type's majorness and what decided it. The command line decides for a matrix that
     /// has no keyword or pragma.
     pub fn majorness_of(&self, qualified: QualifiedType) -> (Majorness, MajornessSource) {
-        let is_matrix = self.model.program.types.innermost(qualified.ty).is_matrix();
-        let by_flag = if is_matrix {
-            self.options.majorness
+        if let Some(explicit) = qualified.majorness {
+            return explicit;
+        }
+        if self.model.program.types.innermost(qualified.ty).is_matrix() {
+            (self.options.majorness, MajornessSource::Flag)
         } else {
-            Majorness::default()
-        };
-        qualified
-            .majorness
-            .unwrap_or((by_flag, MajornessSource::Flag))
+            (Majorness::default(), MajornessSource::Flag)
+        }
     }
 }
 
@@ -40,49 +46,62 @@ impl DeclChecker<'_, '_, '_> {
         mut qualified: QualifiedType,
         written: &ast::Type,
     ) -> CheckResult<QualifiedType> {
-        let (modifiers, span) = (written.modifiers, written.span);
-        for pair in [
-            Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR,
-            Modifiers::SNORM | Modifiers::UNORM,
-        ] {
+        let modifiers = written.modifiers;
+        let span = written.span;
+        for pair in [MAJORNESS_KEYWORDS, NORM_KEYWORDS] {
             if modifiers.contains(pair) {
-                return self.cx.error(
-                    Code::InvalidModifier,
-                    span,
-                    format!("{} contradict each other", spell_modifiers(pair, " and ")),
-                );
+                let message = format!("{} contradict each other", spell_modifiers(pair, " and "));
+                return self.cx.error(Code::InvalidModifier, span, message);
             }
         }
+
         if modifiers.contains(Modifiers::UNSIGNED) {
-            qualified.ty = match qualified.ty.as_numeric() {
-                Some((scalar, _)) if scalar.is_integer() => {
-                    qualified.ty.with_element(scalar.integer(false))
-                }
-                _ => {
-                    return self.cx.error(
-                        Code::InvalidModifier,
-                        span,
-                        format!(
-                            "`{}` cannot be `unsigned`",
-                            self.cx.model.type_name(qualified.ty)
-                        ),
-                    );
-                }
-            };
+            qualified.ty = self.apply_unsigned(qualified.ty, span)?;
         }
-        let keyword = [
-            (Modifiers::ROW_MAJOR, Majorness::Row),
-            (Modifiers::COLUMN_MAJOR, Majorness::Column),
-        ]
-        .into_iter()
-        .find(|&(keyword, _)| modifiers.contains(keyword));
+        self.apply_majorness(&mut qualified, written);
+        if modifiers.intersects(NORM_KEYWORDS) {
+            qualified.norm = Some(self.check_norm_keyword(qualified.ty, written)?);
+        }
+
+        if modifiers.contains(Modifiers::REORDERCOHERENT) {
+            let feature = "shader model 6.9's `reordercoherent`";
+            return self.cx.fail(Diagnostic::unsupported(span, feature));
+        }
+        if modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
+            self.check_coherent_keyword(qualified.ty, span)?;
+            qualified.is_coherent = true;
+        }
+
+        qualified.is_const |= modifiers.contains(Modifiers::CONST);
+        Ok(qualified)
+    }
+
+    /// Returns the unsigned form of an integer scalar, vector or matrix.
+    fn apply_unsigned(&mut self, ty: Ty, span: Span) -> CheckResult<Ty> {
+        if let Some((scalar, _)) = ty.as_numeric()
+            && scalar.is_integer()
+        {
+            let is_signed = false;
+            return Ok(ty.with_element(scalar.integer(is_signed)));
+        }
+        let message = format!("`{}` cannot be `unsigned`", self.cx.model.type_name(ty));
+        self.cx.error(Code::InvalidModifier, span, message)
+    }
+
+    /// Applies `row_major`, `column_major` and `#pragma pack_matrix`.
+    fn apply_majorness(&mut self, qualified: &mut QualifiedType, written: &ast::Type) {
+        let keyword = written.modifiers & MAJORNESS_KEYWORDS;
         if self.types().innermost(qualified.ty).is_matrix() {
-            let by_pragma = written
-                .pack_matrix
-                .map(|majorness| (majorness, MajornessSource::Pragma));
-            let by_keyword = keyword.map(|(_, majorness)| (majorness, MajornessSource::Keyword));
-            qualified.majorness = by_keyword.or(qualified.majorness).or(by_pragma);
-        } else if let Some((keyword, _)) = keyword {
+            if keyword == Modifiers::ROW_MAJOR {
+                qualified.majorness = Some((Majorness::Row, MajornessSource::Keyword));
+            } else if keyword == Modifiers::COLUMN_MAJOR {
+                qualified.majorness = Some((Majorness::Column, MajornessSource::Keyword));
+            } else if qualified.majorness.is_none()
+                && let Some(pragma) = written.pack_matrix
+            {
+                qualified.majorness = Some((pragma, MajornessSource::Pragma));
+            }
+        } else if !keyword.is_empty() {
             let message = format!(
                 "{} has no effect on `{}`, which is not a matrix",
                 spell_modifiers(keyword, ""),
@@ -90,58 +109,51 @@ impl DeclChecker<'_, '_, '_> {
             );
             self.cx.report(Diagnostic::warning(
                 Warning::IgnoredMajorness,
-                span,
+                written.span,
                 message,
             ));
         }
-        if let (Some(pragma), TypeKind::Named(path)) = (written.pack_matrix, &written.kind)
+
+        // The pragma also reaches the elements of a type such as `StructuredBuffer<float4x4>`.
+        if let Some(pragma) = written.pack_matrix
+            && let TypeKind::Named(path) = &written.kind
             && path.args().is_some()
         {
             qualified.ty = self.apply_pack_matrix_to_elements(qualified.ty, pragma);
         }
-        if modifiers.intersects(Modifiers::SNORM | Modifiers::UNORM) {
-            if self
-                .types()
-                .innermost(qualified.ty)
-                .as_numeric()
-                .is_some_and(|(scalar, _)| !scalar.is_float())
-            {
-                return self.cx.error(
-                    Code::InvalidModifier,
-                    span,
-                    "only floats can be `snorm` or `unorm`",
-                );
-            }
-            qualified.norm = Some(if modifiers.contains(Modifiers::SNORM) {
-                Norm::Signed
-            } else {
-                Norm::Unsigned
-            });
+    }
+
+    /// Returns which of `snorm` and `unorm` is written. It fails if `ty` is made of numbers other
+    /// than floats.
+    fn check_norm_keyword(&mut self, ty: Ty, written: &ast::Type) -> CheckResult<Norm> {
+        if let Some((scalar, _)) = self.types().innermost(ty).as_numeric()
+            && !scalar.is_float()
+        {
+            let message = "only floats can be `snorm` or `unorm`";
+            return self.cx.error(Code::InvalidModifier, written.span, message);
         }
-        if modifiers.contains(Modifiers::REORDERCOHERENT) {
-            return self.cx.fail(Diagnostic::unsupported(
-                span,
-                "shader model 6.9's `reordercoherent`",
-            ));
+
+        if written.modifiers.contains(Modifiers::SNORM) {
+            Ok(Norm::Signed)
+        } else {
+            Ok(Norm::Unsigned)
         }
-        if modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
-            let types = self.types();
-            if !types
-                .as_resource(types.innermost(qualified.ty))
-                .is_some_and(Resource::is_writable)
-            {
-                let message = format!(
-                    "`{}` cannot be `globallycoherent`",
-                    self.cx.model.type_name(qualified.ty)
-                );
-                return self.cx.fail(
-                    Diagnostic::error(Code::InvalidModifier, span, message)
-                        .note("only a writable resource can"),
-                );
-            }
-            qualified.is_coherent = true;
+    }
+
+    /// Refuses `globallycoherent` on anything but a writable resource or an array of them.
+    fn check_coherent_keyword(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
+        let types = self.types();
+        let resource = types.as_resource(types.innermost(ty));
+        if resource.is_some_and(Resource::is_writable) {
+            return Ok(());
         }
-        qualified.is_const |= modifiers.contains(Modifiers::CONST);
-        Ok(qualified)
+
+        let message = format!(
+            "`{}` cannot be `globallycoherent`",
+            self.cx.model.type_name(ty)
+        );
+        let diagnostic = Diagnostic::error(Code::InvalidModifier, span, message);
+        self.cx
+            .fail(diagnostic.note("only a writable resource can"))
     }
 }

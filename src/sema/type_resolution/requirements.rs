@@ -8,51 +8,47 @@ use crate::target::Majorness;
 use crate::types::{LayoutRule, Ty, TyKind};
 
 impl DeclChecker<'_, '_, '_> {
-    /// Refuses a type that passes the limits on its scalars, its depth or its bytes.
+    /// Refuses a type that exceeds the limit on its scalars, on its nesting or on its bytes.
     pub fn require_bounded_size(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
         let contents = self.types().contents(ty);
-        // Only an explicit offset can make a type far larger than its scalars. No rule is looser
-        // than std140.
-        let bytes = match contents.has_vulkan_offsets {
-            true => {
-                self.types()
-                    .layout(ty, Majorness::default(), LayoutRule::Std140)
-                    .size
-            }
-            false => 0,
-        };
-        let measures = [
-            (limits::TYPE_SIZE, contents.leaves),
-            (limits::TYPE_DEPTH, contents.depth.into()),
-            (limits::TYPE_BYTES, bytes.into()),
-        ];
-        match measures
-            .into_iter()
-            .find(|&(limit, count)| !limit.allows(count))
-        {
-            Some((limit, _)) => self.cx.fail(limit.exceeded(span)),
-            None => Ok(()),
+        if !limits::TYPE_SIZE.allows(contents.leaves) {
+            return self.cx.fail(limits::TYPE_SIZE.exceeded(span));
         }
+        if !limits::TYPE_DEPTH.allows(contents.depth.into()) {
+            return self.cx.fail(limits::TYPE_DEPTH.exceeded(span));
+        }
+
+        // Only an explicit offset can make a type far larger than its scalars. The type is measured
+        // by std140, since no layout rule pads more.
+        if contents.has_vulkan_offsets {
+            let layout = self
+                .types()
+                .layout(ty, Majorness::default(), LayoutRule::Std140);
+            if !limits::TYPE_BYTES.allows(layout.size.into()) {
+                return self.cx.fail(limits::TYPE_BYTES.exceeded(span));
+            }
+        }
+        Ok(())
     }
 
-    /// Refuses a type of which there can be no value. It first instantiates a struct template's
-    /// instance.
+    /// Refuses a type of which there can be no value. An instance of a struct template is given its
+    /// members first.
     pub fn require_complete(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
-        self.instantiate_struct(reject_error_type(ty)?, span)?;
+        reject_error_type(ty)?;
+        self.instantiate_struct(ty, span)?;
+
         match self.types().kind(ty) {
-            TyKind::Void => self.cx.error(
-                Code::IncompleteType,
-                span,
-                "there are no values of type `void`",
-            ),
-            TyKind::String => self.cx.error(
-                Code::IncompleteType,
-                span,
-                "only a global can be a `string`",
-            ),
+            TyKind::Void => {
+                let message = "there are no values of type `void`";
+                self.cx.error(Code::IncompleteType, span, message)
+            }
+            TyKind::String => {
+                let message = "only a global can be a `string`";
+                self.cx.error(Code::IncompleteType, span, message)
+            }
             TyKind::Array(_, None) => {
-                self.cx
-                    .error(Code::InvalidArray, span, "this array needs a length")
+                let message = "this array needs a length";
+                self.cx.error(Code::InvalidArray, span, message)
             }
             TyKind::Struct(id) if !self.cx.model.records[id].is_complete => {
                 let record = &self.types()[id];
@@ -60,10 +56,9 @@ impl DeclChecker<'_, '_, '_> {
                     "`{}` is used before its definition is complete",
                     record.name
                 );
-                self.cx.fail(
-                    Diagnostic::error(Code::IncompleteType, span, message)
-                        .related(record.span, "declared here"),
-                )
+                let diagnostic = Diagnostic::error(Code::IncompleteType, span, message)
+                    .related(record.span, "declared here");
+                self.cx.fail(diagnostic)
             }
             _ => Ok(()),
         }
@@ -73,14 +68,9 @@ impl DeclChecker<'_, '_, '_> {
     pub fn require_storable(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
         self.require_complete(ty, span)?;
         if !self.cx.model.is_storable(ty) || self.types().contents(ty).has_objects {
-            return self.cx.error(
-                Code::InvalidResourceType,
-                span,
-                format!(
-                    "a buffer holds only numbers, not `{}`",
-                    self.cx.model.type_name(ty)
-                ),
-            );
+            let type_name = self.cx.model.type_name(ty);
+            let message = format!("a buffer holds only numbers, not `{type_name}`");
+            return self.cx.error(Code::InvalidResourceType, span, message);
         }
         Ok(())
     }

@@ -1,4 +1,13 @@
-//! Makes the types of inline SPIR-V: `vk::SpirvType`, `vk::ext_type` and their operands.
+//! Makes the types of inline SPIR-V, with which a shader spells out an `OpType…` instruction.
+//!
+//! ```text
+//! vk::SpirvType<21, 4, 4, vk::Literal<vk::integral_constant<uint, 32> >, …>
+//! ```
+//!
+//! This is opcode 21, `OpTypeInt`, with a size and an alignment of 4 bytes. The remaining arguments
+//! are the instruction's operands, and all are written as types. So a number is wrapped in a
+//! *marker*, which is an empty struct that stands for it: `vk::integral_constant` for the id of a
+//! constant, and `vk::Literal` of that for a literal in the instruction itself.
 
 use crate::base::Span;
 use crate::sema::declarations::DeclChecker;
@@ -15,100 +24,102 @@ impl DeclChecker<'_, '_, '_> {
         span: Span,
     ) -> Option<Ty> {
         use TemplateArgument::{Type, Value};
-        let word = |number: i64| u32::try_from(number).ok();
-        let (opcode, extent, operands) = match (template, args) {
-            (ObjectTemplate::IntegralConstant, &[Type(ty), Value(number)]) => {
-                let scalar = self
-                    .cx
-                    .model
-                    .underlying_scalar(ty.ty)
-                    .filter(|scalar| !scalar.is_float())?;
-                return Some(self.operand_marker(
-                    SpirvOperand::Constant(scalar, scalar.encode_int(number)),
-                    span,
-                ));
+
+        match (template, args) {
+            (ObjectTemplate::IntegralConstant, &[Type(integer), Value(value)]) => {
+                let scalar = self.cx.model.underlying_scalar(integer.ty)?;
+                if scalar.is_float() {
+                    return None;
+                }
+                let constant = SpirvOperand::Constant(scalar, scalar.encode_int(value));
+                Some(self.marker_for_operand(constant, span))
             }
-            (ObjectTemplate::Literal, &[Type(constant)]) => {
-                let SpirvOperand::Constant(scalar, bits) = self.spirv_operand(constant.ty) else {
+            (ObjectTemplate::Literal, &[Type(marker)]) => {
+                let SpirvOperand::Constant(scalar, bits) = self.type_as_operand(marker.ty) else {
                     return None;
                 };
-                return Some(self.operand_marker(SpirvOperand::Literal(scalar, bits), span));
+                Some(self.marker_for_operand(SpirvOperand::Literal(scalar, bits), span))
             }
             (ObjectTemplate::NumberedType, &[Value(number)]) => {
                 let numbered = SpirvType {
-                    number: Some(word(number)?),
+                    number: Some(u32::try_from(number).ok()?),
                     ..SpirvType::default()
                 };
-                return Some(self.cx.model.program.types.declare_spirv_type(numbered));
+                Some(self.cx.model.program.types.declare_spirv_type(numbered))
+            }
+            (ObjectTemplate::SpirvType { is_opaque: true }, [Value(opcode), operands @ ..]) => {
+                self.make_instruction_type(*opcode, None, operands)
             }
             (
-                ObjectTemplate::SpirvType { is_opaque: true },
-                &[Value(opcode), ref operands @ ..],
-            ) => (opcode, None, operands),
-            (
-                ObjectTemplate::SpirvType { .. },
-                &[
-                    Value(opcode),
-                    Value(size),
-                    Value(alignment),
-                    ref operands @ ..,
-                ],
+                ObjectTemplate::SpirvType { is_opaque: false },
+                [Value(opcode), Value(size), Value(alignment), operands @ ..],
             ) => {
-                let extent = (word(size)?, word(alignment)?);
-                (
-                    opcode,
-                    Some(extent)
-                        .filter(|&(size, alignment)| size > 0 && alignment.is_power_of_two()),
-                    operands,
-                )
+                let size = u32::try_from(*size).ok()?;
+                let alignment = u32::try_from(*alignment).ok()?;
+                // Without a usable size and alignment, the type is opaque.
+                let extent = if size > 0 && alignment.is_power_of_two() {
+                    Some((size, alignment))
+                } else {
+                    None
+                };
+                self.make_instruction_type(*opcode, extent, operands)
             }
-            _ => return None,
-        };
-        let operand = |arg: &TemplateArgument| {
-            if let Type(ty) = arg {
-                Some(self.spirv_operand(ty.ty))
-            } else {
-                None
-            }
-        };
-        let operands = operands.iter().map(operand).collect::<Option<_>>()?;
+            _ => None,
+        }
+    }
+
+    /// Returns the type that an instruction declares. `extent` is its size and its alignment. The
+    /// result is `None` if an operand is not a type, or if the opcode has more than 16 bits.
+    fn make_instruction_type(
+        &mut self,
+        opcode: i64,
+        extent: Option<(u32, u32)>,
+        args: &[TemplateArgument],
+    ) -> Option<Ty> {
+        let mut operands = Vec::new();
+        for arg in args {
+            let TemplateArgument::Type(given) = arg else {
+                return None;
+            };
+            operands.push(self.type_as_operand(given.ty));
+        }
+
         let opcode = u16::try_from(opcode).ok()?.into();
-        Some(self.cx.model.program.types.declare_spirv_type(SpirvType {
+        let spirv_type = SpirvType {
             number: None,
             opcode,
             extent,
             operands,
-        }))
+        };
+        Some(self.cx.model.program.types.declare_spirv_type(spirv_type))
     }
 
-    /// An empty struct that stands for a number among a `vk::SpirvType`'s arguments.
-    fn operand_marker(&mut self, operand: SpirvOperand, span: Span) -> Ty {
-        if let Some(&(ty, _)) = self
-            .cx
-            .model
-            .builtins
-            .spirv_operands
-            .iter()
-            .find(|known| known.1 == operand)
-        {
-            return ty;
+    /// Returns the marker that stands for a constant or a literal. Equal operands share a marker.
+    fn marker_for_operand(&mut self, operand: SpirvOperand, span: Span) -> Ty {
+        for &(marker, known) in &self.cx.model.builtins.spirv_operands {
+            if known == operand {
+                return marker;
+            }
         }
-        let ty = self
+
+        let marker = self
             .cx
             .define_builtin_struct("vk::integral_constant", &[], span);
-        self.cx.model.builtins.spirv_operands.push((ty, operand));
-        ty
-    }
-
-    fn spirv_operand(&mut self, ty: Ty) -> SpirvOperand {
-        let known = self
-            .cx
+        self.cx
             .model
             .builtins
             .spirv_operands
-            .iter()
-            .find(|known| known.0 == ty)
-            .map(|known| known.1);
-        known.unwrap_or_else(|| SpirvOperand::Type(self.cx.model.program.types.stored(ty)))
+            .push((marker, operand));
+        marker
+    }
+
+    /// Returns the operand that a type argument gives: a marker's number, or else the type itself.
+    fn type_as_operand(&mut self, ty: Ty) -> SpirvOperand {
+        for &(marker, operand) in &self.cx.model.builtins.spirv_operands {
+            if marker == ty {
+                return operand;
+            }
+        }
+        SpirvOperand::Type(self.cx.model.program.types.stored(ty))
     }
 }

@@ -1,4 +1,6 @@
-//! Attributes whose arguments are out of range, and attributes that contradict each other.
+//! Reports attributes whose arguments are out of range, and attributes that contradict each other.
+
+use std::ops::RangeInclusive;
 
 use crate::base::{Code, Diagnostic};
 use crate::builtins::attributes::Attribute;
@@ -8,8 +10,8 @@ use crate::sema::tree::{Attributes, CheckedAttribute};
 /// The attributes that may be repeated only with the same arguments.
 const SINGLE_VALUED: [Attribute; 2] = [Attribute::WaveSize, Attribute::Shader];
 
-/// The pairs that cannot stand on one declaration or statement.
-const EXCLUSIVE: [(Attribute, Attribute); 6] = [
+/// The pairs of attributes that cannot stand on one declaration or statement.
+const EXCLUSIVE_PAIRS: [(Attribute, Attribute); 6] = [
     (Attribute::Loop, Attribute::Unroll),
     (Attribute::Branch, Attribute::Flatten),
     (Attribute::PushConstant, Attribute::Binding),
@@ -18,22 +20,72 @@ const EXCLUSIVE: [(Attribute, Attribute); 6] = [
     (Attribute::BuiltinInput, Attribute::BuiltinOutput),
 ];
 
-fn wave_size_error(sizes: &[u32]) -> Option<&'static str> {
-    match *sizes {
-        _ if !sizes
-            .iter()
-            .all(|size| size.is_power_of_two() && (4..=128).contains(size)) =>
-        {
-            Some("`WaveSize` takes powers of two from 4 to 128")
+/// Direct3D's bounds on the number of lanes in a wave.
+const WAVE_SIZES: RangeInclusive<u32> = 4..=128;
+
+impl DeclChecker<'_, '_, '_> {
+    /// Reports the attributes of one declaration or statement that are out of range or contradict
+    /// each other.
+    pub fn validate_attributes(&mut self, attributes: Attributes) {
+        for given in attributes.0 {
+            let range_error = match given.attribute {
+                Attribute::WaveSize => wave_size_error(given.integers),
+                Attribute::Index => blend_index_error(given.integers[0], attributes),
+                _ => None,
+            };
+            if let Some(message) = range_error {
+                self.cx.report(Diagnostic::error(
+                    Code::InvalidAttribute,
+                    given.span,
+                    message,
+                ));
+            }
+
+            if SINGLE_VALUED.contains(&given.attribute)
+                && let Some(first) = attributes.get(given.attribute)
+                && (first.integers != given.integers || first.text != given.text)
+            {
+                self.cx.report(contradiction(first, given));
+            }
         }
-        [least, most, ..] if !(least..=most).contains(sizes.get(2).unwrap_or(&least)) => {
-            Some("`WaveSize` must give the least size, then the greatest, then one between them")
+
+        for (first, second) in EXCLUSIVE_PAIRS {
+            // To Vulkan, `[branch]` and `[flatten]` are only hints, and the first one counts.
+            if first == Attribute::Branch && self.cx.target_rules.allows_conflicting_branch_hints {
+                continue;
+            }
+            if let Some(first) = attributes.get(first)
+                && let Some(second) = attributes.get(second)
+            {
+                self.cx.report(contradiction(first, second));
+            }
         }
-        _ => None,
     }
 }
 
-/// `[[vk::index]]` picks one of the two sources of a blend, and both go to the first render target.
+/// Returns what is wrong with the arguments of `[WaveSize(size)]`, `[WaveSize(least, most)]` or
+/// `[WaveSize(least, most, preferred)]`.
+fn wave_size_error(sizes: &[u32]) -> Option<&'static str> {
+    let is_valid = |size: &u32| size.is_power_of_two() && WAVE_SIZES.contains(size);
+    if !sizes.iter().all(is_valid) {
+        return Some("`WaveSize` takes powers of two from 4 to 128");
+    }
+
+    let is_in_order = match *sizes {
+        [least, most] => least <= most,
+        [least, most, preferred] => least <= preferred && preferred <= most,
+        _ => true,
+    };
+    if !is_in_order {
+        return Some(
+            "`WaveSize` must give the least size, then the greatest, then one between them",
+        );
+    }
+    None
+}
+
+/// Returns what is wrong with `[[vk::index(index)]]`. It picks one of the two outputs for
+/// dual-source blending, and both go to the first render target.
 fn blend_index_error(index: u32, attributes: Attributes) -> Option<&'static str> {
     if index > 1 {
         Some("`[[vk::index]]` takes 0 or 1")
@@ -44,57 +96,14 @@ fn blend_index_error(index: u32, attributes: Attributes) -> Option<&'static str>
     }
 }
 
-impl DeclChecker<'_, '_, '_> {
-    /// Reports the attributes of one declaration or statement that are out of range or contradict
-    /// each other.
-    pub fn validate_attributes(&mut self, attributes: Attributes) {
-        for given in attributes.0 {
-            let message = match given.attribute {
-                Attribute::WaveSize => wave_size_error(given.integers),
-                Attribute::Index => blend_index_error(given.integers[0], attributes),
-                _ => None,
-            };
-            if let Some(message) = message {
-                self.cx.report(Diagnostic::error(
-                    Code::InvalidAttribute,
-                    given.span,
-                    message,
-                ));
-            }
-            if SINGLE_VALUED.contains(&given.attribute)
-                && let Some(first) = attributes.get(given.attribute)
-                && (first.integers, first.text) != (given.integers, given.text)
-            {
-                self.report_contradiction(first, given);
-            }
-        }
-        for (first, second) in EXCLUSIVE {
-            // To Vulkan these two are only hints, and the first one counts.
-            let is_hint =
-                first == Attribute::Branch && self.cx.target_rules.allows_conflicting_branch_hints;
-            if let (Some(first), Some(second), false) =
-                (attributes.get(first), attributes.get(second), is_hint)
-            {
-                self.report_contradiction(first, second);
-            }
-        }
-    }
-
-    fn report_contradiction(&mut self, first: &CheckedAttribute, second: &CheckedAttribute) {
-        let message = match first.attribute == second.attribute {
-            true => format!(
-                "`{}` is given twice, with different arguments",
-                first.attribute.name()
-            ),
-            false => format!(
-                "`{}` and `{}` contradict each other",
-                first.attribute.name(),
-                second.attribute.name()
-            ),
-        };
-        self.cx.report(
-            Diagnostic::error(Code::InvalidAttribute, second.span, message)
-                .related(first.span, "the other"),
-        );
-    }
+/// Returns the error for two attributes that cannot both hold.
+fn contradiction(first: &CheckedAttribute, second: &CheckedAttribute) -> Diagnostic {
+    let first_name = first.attribute.name();
+    let second_name = second.attribute.name();
+    let message = if first.attribute == second.attribute {
+        format!("`{first_name}` is given twice, with different arguments")
+    } else {
+        format!("`{first_name}` and `{second_name}` contradict each other")
+    };
+    Diagnostic::error(Code::InvalidAttribute, second.span, message).related(first.span, "the other")
 }

@@ -1,4 +1,8 @@
-//! Which keywords each kind of declaration may have, and which keywords contradict each other.
+//! Checks the keywords before a declaration's type, such as `static` and `nointerpolation`: which
+//! of them each kind of declaration may have, and which contradict each other.
+//!
+//! The keywords that change the type itself, such as `row_major`, are checked in
+//! `type_resolution::qualifiers`.
 
 use crate::base::{Code, Diagnostic, Warning};
 use crate::sema::declarations::DeclChecker;
@@ -18,73 +22,8 @@ pub enum DeclarationKind {
     Typedef,
 }
 
-const INTERPOLATED: Modifiers = Modifiers::LINEAR
-    .union(Modifiers::CENTROID)
-    .union(Modifiers::NOPERSPECTIVE)
-    .union(Modifiers::SAMPLE)
-    .union(Modifiers::CENTER);
-
-const INTERPOLATION: Modifiers = INTERPOLATED.union(Modifiers::NOINTERPOLATION);
-
-const PRIMITIVE: Modifiers = Modifiers::POINT
-    .union(Modifiers::LINE)
-    .union(Modifiers::TRIANGLE)
-    .union(Modifiers::LINEADJ)
-    .union(Modifiers::TRIANGLEADJ);
-
-const MESH_OUTPUT: Modifiers = Modifiers::VERTICES
-    .union(Modifiers::PRIMITIVES)
-    .union(Modifiers::INDICES);
-
-const MESH: Modifiers = MESH_OUTPUT.union(Modifiers::PAYLOAD);
-
-/// The keywords that only some declarations can have, with those declarations.
-const PLACES: [(Modifiers, &[DeclarationKind]); 8] = {
-    use DeclarationKind::*;
-    [
-        (
-            Modifiers::STATIC,
-            &[Global, Local, Field, Function, Typedef],
-        ),
-        (Modifiers::EXTERN, &[Global, Function]),
-        (Modifiers::SHARED, &[Global]),
-        (
-            Modifiers::GROUPSHARED.union(Modifiers::UNIFORM),
-            &[Global, Parameter],
-        ),
-        (Modifiers::VOLATILE, &[Local, Typedef]),
-        (Modifiers::EXPORT, &[Function]),
-        (INTERPOLATION, &[Parameter, Field, Function]),
-        (Modifiers::INOUT.union(PRIMITIVE).union(MESH), &[Parameter]),
-    ]
-};
-
-/// No keyword on the left goes with another one on the right.
-const CONTRADICTIONS: [(Modifiers, Modifiers); 6] = [
-    (
-        Modifiers::STATIC,
-        Modifiers::EXTERN
-            .union(Modifiers::SHARED)
-            .union(Modifiers::UNIFORM)
-            .union(Modifiers::EXPORT),
-    ),
-    (
-        Modifiers::GROUPSHARED,
-        Modifiers::EXTERN.union(Modifiers::INOUT),
-    ),
-    (Modifiers::NOINTERPOLATION, INTERPOLATED),
-    (
-        Modifiers::UNIFORM,
-        INTERPOLATION.union(PRIMITIVE).union(Modifiers::OUT),
-    ),
-    (PRIMITIVE, PRIMITIVE.union(INTERPOLATION)),
-    (MESH, MESH),
-];
-
-/// The types that no hardware has, and what each is compiled as.
-const WIDENED_TYPES: [(&str, &str); 2] = [("min10float", "min16float"), ("min12int", "min16int")];
-
 impl DeclarationKind {
+    /// Returns the words for the kind in a diagnostic.
     fn description(self) -> &'static str {
         match self {
             DeclarationKind::Global => "a global variable",
@@ -97,75 +36,107 @@ impl DeclarationKind {
     }
 }
 
-fn modifier_error(modifiers: Modifiers, declaration: DeclarationKind) -> Option<String> {
-    let misplaced: Modifiers = PLACES
-        .iter()
-        .filter(|(_, places)| !places.contains(&declaration))
-        .map(|row| row.0 & modifiers)
-        .collect();
-    if !misplaced.is_empty() {
-        return Some(format!(
-            "{} cannot be {}",
-            declaration.description(),
-            spell_modifiers(misplaced, " or ")
-        ));
-    }
-    CONTRADICTIONS.iter().find_map(|&(left, right)| {
-        let first = (modifiers & left).iter().next()?;
-        let second = ((modifiers & right) - first).iter().next()?;
-        Some(format!(
-            "{} contradict each other",
-            spell_modifiers(first | second, " and ")
-        ))
-    })
-}
+/// The keywords that say how a value is interpolated across a primitive.
+const INTERPOLATING_MODES: Modifiers = Modifiers::LINEAR
+    .union(Modifiers::CENTROID)
+    .union(Modifiers::NOPERSPECTIVE)
+    .union(Modifiers::SAMPLE)
+    .union(Modifiers::CENTER);
+
+/// The keywords that say whether or how a value is interpolated.
+const INTERPOLATION: Modifiers = INTERPOLATING_MODES.union(Modifiers::NOINTERPOLATION);
+
+/// The keywords for the input primitive of a geometry shader.
+const PRIMITIVE: Modifiers = Modifiers::POINT
+    .union(Modifiers::LINE)
+    .union(Modifiers::TRIANGLE)
+    .union(Modifiers::LINEADJ)
+    .union(Modifiers::TRIANGLEADJ);
+
+/// The keywords for the outputs of a mesh shader.
+const MESH_OUTPUT: Modifiers = Modifiers::VERTICES
+    .union(Modifiers::PRIMITIVES)
+    .union(Modifiers::INDICES);
+
+/// The keywords for all the special parameters of a mesh shader.
+const MESH: Modifiers = MESH_OUTPUT.union(Modifiers::PAYLOAD);
+
+/// Each row has some keywords, and the only kinds of declaration that may have them. A keyword that
+/// is in no row may stand anywhere.
+#[rustfmt::skip]
+const RESTRICTED_KEYWORDS: &[(Modifiers, &[DeclarationKind])] = {
+    use DeclarationKind::*;
+    &[
+        (Modifiers::STATIC, &[Global, Local, Field, Function, Typedef]),
+        (Modifiers::EXTERN, &[Global, Function]),
+        (Modifiers::SHARED, &[Global]),
+        (Modifiers::GROUPSHARED.union(Modifiers::UNIFORM), &[Global, Parameter]),
+        (Modifiers::VOLATILE, &[Local, Typedef]),
+        (Modifiers::EXPORT, &[Function]),
+        (INTERPOLATION, &[Parameter, Field, Function]),
+        (Modifiers::INOUT.union(PRIMITIVE).union(MESH), &[Parameter]),
+    ]
+};
+
+/// The keywords that make a name visible outside the shader, which `static` rules out.
+const EXTERNAL: Modifiers = Modifiers::EXTERN
+    .union(Modifiers::SHARED)
+    .union(Modifiers::UNIFORM)
+    .union(Modifiers::EXPORT);
+
+/// In each row, a keyword on the left contradicts every different keyword on the right.
+#[rustfmt::skip]
+const CONTRADICTIONS: &[(Modifiers, Modifiers)] = &[
+    (Modifiers::STATIC, EXTERNAL),
+    (Modifiers::GROUPSHARED, Modifiers::EXTERN.union(Modifiers::INOUT)),
+    (Modifiers::NOINTERPOLATION, INTERPOLATING_MODES),
+    (Modifiers::UNIFORM, INTERPOLATION.union(PRIMITIVE).union(Modifiers::OUT)),
+    (PRIMITIVE, PRIMITIVE.union(INTERPOLATION)),
+    (MESH, MESH),
+];
+
+/// The scalar types that no hardware has, each with the type that it is compiled as.
+const WIDENED_TYPES: [(&str, &str); 2] = [("min10float", "min16float"), ("min12int", "min16int")];
 
 impl DeclChecker<'_, '_, '_> {
-    /// Reports the keywords, and a definition of a type, that this kind of declaration cannot start
-    /// with.
+    /// Checks how a declaration starts. It reports the keywords that this kind of declaration
+    /// cannot have, a type that is widened, and a type that is defined in a function's signature.
     pub fn validate_specifiers(&mut self, written: &ast::Type, declaration: DeclarationKind) {
-        if !(written.modifiers - Modifiers::CONST).is_empty()
-            && let Some(message) = modifier_error(written.modifiers, declaration)
-        {
+        if let Some(message) = modifier_error(written.modifiers, declaration) {
             self.cx.report(Diagnostic::error(
                 Code::InvalidModifier,
                 written.span,
                 message,
             ));
         }
-        let defines_type = match written.kind {
-            TypeKind::Named(path) => return self.warn_of_widened_type(path.ident),
-            TypeKind::Elaborated(_) | TypeKind::Array(..) => false,
-            TypeKind::Struct(record) => record.members.is_some(),
-            TypeKind::Enum(enumeration) => enumeration.enumerators.is_some(),
-        };
-        if defines_type
-            && matches!(
-                declaration,
-                DeclarationKind::Function | DeclarationKind::Parameter
-            )
-        {
+        if let TypeKind::Named(path) = written.kind {
+            self.warn_of_widened_type(path.ident);
+        }
+
+        let is_in_signature = matches!(
+            declaration,
+            DeclarationKind::Function | DeclarationKind::Parameter
+        );
+        if is_in_signature && is_type_definition(written) {
             let message = format!("a type cannot be defined in {}", declaration.description());
-            self.cx.report(
-                Diagnostic::error(Code::InvalidDeclaration, written.span, message)
-                    .help("define it before the function, and end that definition with `;`"),
-            );
+            let diagnostic = Diagnostic::error(Code::InvalidDeclaration, written.span, message)
+                .help("define it before the function, and end that definition with `;`");
+            self.cx.report(diagnostic);
         }
     }
 
+    /// Warns if `name` is one of the [`WIDENED_TYPES`], or a vector or a matrix of one.
     fn warn_of_widened_type(&mut self, name: ast::Ident) {
-        let Some((narrow, wide)) = WIDENED_TYPES
+        let spelling = &self.cx.symbols[name.name];
+        let widened = WIDENED_TYPES
             .iter()
-            .find(|row| self.cx.symbols[name.name].starts_with(row.0))
-        else {
-            return;
-        };
-        if self.cx.lookup_builtin(name.name).is_some() {
-            self.cx.report(Diagnostic::warning(
-                Warning::Conversion,
-                name.span,
-                format!("`{narrow}` is widened to `{wide}`"),
-            ));
+            .find(|(narrow, _)| spelling.starts_with(narrow));
+        if let Some((narrow, wide)) = widened
+            && self.cx.lookup_builtin(name.name).is_some()
+        {
+            let message = format!("`{narrow}` is widened to `{wide}`");
+            self.cx
+                .report(Diagnostic::warning(Warning::Conversion, name.span, message));
         }
     }
 
@@ -173,25 +144,67 @@ impl DeclChecker<'_, '_, '_> {
     /// not `inout`.
     pub fn validate_param_direction(&mut self, param: &Param) {
         let modifiers = param.specifiers.modifiers;
-        let message = match self.types().as_object(param.ty) {
-            Some(Object::Stream(..)) if param.direction != Direction::InOut => {
-                "a stream must be an `inout` parameter"
-            }
-            Some(Object::Patch { .. }) if param.direction != Direction::In => {
-                "a patch cannot be `out` or `inout`"
-            }
-            _ if modifiers.intersects(MESH_OUTPUT) && !modifiers.contains(Modifiers::OUT) => {
-                "a mesh shader's output must be an `out` parameter"
-            }
-            _ if modifiers.contains(Modifiers::PAYLOAD) && !modifiers.contains(Modifiers::IN) => {
-                "a mesh shader's payload must be an `in` parameter"
-            }
-            _ => return,
+        let object = self.types().as_object(param.ty);
+        let is_stream = matches!(object, Some(Object::Stream(..)));
+        let is_patch = matches!(object, Some(Object::Patch { .. }));
+
+        let message = if is_stream && param.direction != Direction::InOut {
+            "a stream must be an `inout` parameter"
+        } else if is_patch && param.direction != Direction::In {
+            "a patch cannot be `out` or `inout`"
+        } else if modifiers.intersects(MESH_OUTPUT) && !modifiers.contains(Modifiers::OUT) {
+            "a mesh shader's output must be an `out` parameter"
+        } else if modifiers.contains(Modifiers::PAYLOAD) && !modifiers.contains(Modifiers::IN) {
+            "a mesh shader's payload must be an `in` parameter"
+        } else {
+            return;
         };
         self.cx.report(Diagnostic::error(
             Code::InvalidModifier,
             param.span,
             message,
         ));
+    }
+}
+
+/// Returns the message for the keywords that this kind of declaration cannot have, or else for the
+/// first two keywords that contradict each other.
+fn modifier_error(modifiers: Modifiers, declaration: DeclarationKind) -> Option<String> {
+    // Most declarations have no keyword, or only `const`.
+    if (modifiers - Modifiers::CONST).is_empty() {
+        return None;
+    }
+
+    let mut misplaced = Modifiers::empty();
+    for &(keywords, allowed_on) in RESTRICTED_KEYWORDS {
+        if !allowed_on.contains(&declaration) {
+            misplaced |= modifiers & keywords;
+        }
+    }
+    if !misplaced.is_empty() {
+        let keywords = spell_modifiers(misplaced, " or ");
+        return Some(format!(
+            "{} cannot be {keywords}",
+            declaration.description()
+        ));
+    }
+
+    for &(left, right) in CONTRADICTIONS {
+        if let Some(first) = (modifiers & left).iter().next()
+            && let Some(second) = ((modifiers & right) - first).iter().next()
+        {
+            let keywords = spell_modifiers(first | second, " and ");
+            return Some(format!("{keywords} contradict each other"));
+        }
+    }
+    None
+}
+
+/// Whether a type is a struct or an enum with its braces.
+fn is_type_definition(written: &ast::Type) -> bool {
+    match written.kind {
+        TypeKind::Struct(record) => record.members.is_some(),
+        TypeKind::Enum(enumeration) => enumeration.enumerators.is_some(),
+        TypeKind::Named(_) | TypeKind::Elaborated(_) | TypeKind::Array(..) => false,
     }
 }
