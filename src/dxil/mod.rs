@@ -20,11 +20,11 @@
 //! | `interface/`, `debug/` | Signatures, resources and shader flags; debug information |
 //! | `builder/`, `abi/` | Append and fold instructions; HLSL's types and names in LLVM |
 //! | `source_loc` | Converts source locations between the IR and `llvm/` |
+//! | `ops` | Where each of DXIL's operations is valid, and its attributes |
 //! | `llvm/` | The LLVM 3.7 module, its bitcode and its assembly text |
-//! | `ops`, `shader_kind` | DXIL's tables of operations and of kinds of shader |
+//! | `shader_kind` | DXIL's table of the kinds of shader |
 //!
-//! There are two exceptions: `ops` names the function attributes of `llvm/`, and `package` adds
-//! methods to [`Shader`].
+//! The one exception is that `package` adds methods to [`Shader`].
 
 mod abi;
 mod builder;

@@ -4,5 +4,6 @@
 mod builtins;
 mod checker;
 mod coherence;
+mod declarations;
 mod entry_points;
 mod overloads;

@@ -174,7 +174,7 @@ impl StructBuilder<'_> {
 
         // The size of a host struct is always a multiple of its alignment.
         let natural_align = self.natural_alignment(&list.fields);
-        let align = natural_align.min(1 << size.trailing_zeros());
+        let align = natural_align.min(1 << size.max(1).trailing_zeros());
         self.intern(HostStruct {
             shader_name,
             fields: list.fields,

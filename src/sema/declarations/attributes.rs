@@ -106,8 +106,10 @@ impl<'a> DeclChecker<'a, '_, '_> {
     }
 }
 
+/// Like the rest of the name, the prefix is matched whatever its case.
 fn is_vulkan_attribute(name: &str) -> bool {
-    name.starts_with("vk::")
+    name.get(..4)
+        .is_some_and(|prefix| prefix.eq_ignore_ascii_case("vk::"))
 }
 
 /// Returns the diagnostic for an attribute that is not in the table.

@@ -14,7 +14,7 @@
 
 use super::DeclChecker;
 use super::fields::StructFields;
-use crate::base::Code;
+use crate::base::{Code, Diagnostic};
 use crate::sema::context::CheckResult;
 use crate::sema::tree::Specifiers;
 use crate::syntax::ast;
@@ -53,6 +53,20 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 unit.bit_fields.push(bit_field(offset, taken_bits));
                 return Ok((offset, width));
             }
+        }
+
+        // After a unit of another size, DXC's `sizeof`, DXIL and SPIR-V each give a different layout.
+        if width == 0
+            && storage
+                .fields
+                .last()
+                .is_some_and(|last| !last.bit_fields.is_empty())
+        {
+            let what = "a bit-field of width 0 whose type has another size than the one before it";
+            let error = Diagnostic::unsupported(field.span, what);
+            return self
+                .cx
+                .fail(error.help("give it the type of the bit-field before it"));
         }
 
         // Otherwise start a new unit, which takes the name and the specifiers of this bit-field.

@@ -133,7 +133,14 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let attributes = self.check_attributes(written.attributes, Sites::PARAMETER);
         let semantic = self.check_annotations(declarator.annotations).semantic;
         let default = match declarator.init {
-            Some(init) => self.check_param_default(init, qualified.ty),
+            Some(init) => {
+                // An instance's signature is checked once, perhaps first inside `sizeof`. A later
+                // call evaluates the default all the same.
+                let was_unevaluated = std::mem::take(&mut self.body.is_unevaluated);
+                let default = self.check_param_default(init, qualified.ty);
+                self.body.is_unevaluated = was_unevaluated;
+                default
+            }
             None => None,
         };
 
