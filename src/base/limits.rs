@@ -128,6 +128,10 @@ pub const TEMPLATE_DEPTH: Limit = Limit {
     what: "nested template instantiations",
     most: 256,
 };
+pub const TEMPLATE_EXPRESSION_DEPTH: Limit = Limit {
+    what: "expressions round a nested template instantiation",
+    most: 1 << 14,
+};
 pub const OVERLOADS_TRIED: Limit = Limit {
     what: "overloads compared with calls and declarations",
     most: 1 << 25,

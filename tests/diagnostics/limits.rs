@@ -97,6 +97,39 @@ fn the_checker_names_its_limits() {
     );
 }
 
+/// `Sum<N>::value` instantiates `Sum<N - 1>` at the bottom of a chain of `operators` additions.
+fn recursive_sum(operators: usize) -> String {
+    format!(
+        "template<int N> struct Sum {{ static const int value = Sum<N - 1>::value{}; }}; \
+         template<> struct Sum<0> {{ static const int value = 0; }};",
+        " + 1".repeat(operators)
+    )
+}
+
+#[test]
+fn nested_instantiations_meet_a_limit_when_each_starts_inside_a_long_chain() {
+    exceeds(
+        Target::Dxil,
+        &recursive_sum(10_000),
+        "x = Sum<250>::value;",
+        1,
+        "16384 expressions round a nested template instantiation",
+    );
+}
+
+#[test]
+fn an_outermost_instantiation_may_start_inside_any_chain() {
+    let source = format!(
+        "template<int N> struct Number {{ static const int value = N; }}; {}
+         int main() : SV_Target {{ return Number<1>::value{} + Sum<3>::value; }}",
+        recursive_sum(10),
+        " + 1".repeat(20_000)
+    );
+    let options = Options::new(Target::Dxil).profile("ps_6_0");
+    let no_includes = |_: &_| Ok(Vec::new());
+    hlslc::compile("a.hlsl", source, &options, no_includes).unwrap();
+}
+
 #[test]
 fn templates_of_one_name_meet_a_limit_when_each_call_tries_them_all() {
     let templates = numbered(1024, "template<class T> void f(T a, T b[$]) {}") + "void f() {}";

@@ -1,147 +1,134 @@
 //! Checks a function from its parameters to its closing brace, and stores its definition.
+//!
+//! The signature was checked when the function was declared. What is left are the rules that hold
+//! only for a definition, such as that its parameters have complete types.
 
 use smallvec::SmallVec;
 
 use super::BodyChecker;
-use crate::base::{Code, Diagnostic, Warning};
+use crate::base::{Code, Diagnostic, IdRange};
 use crate::sema::model::{Entity, PendingBody};
-use crate::sema::tree::{Definition, Direction, FunctionId, Local, Param};
-use crate::syntax::ast::Modifiers;
+use crate::sema::tree::{Definition, Direction, Function, FunctionId, Local, Param};
+use crate::syntax::ast::{self, Modifiers};
 use crate::types::{Ty, TyKind};
 
 impl<'a> BodyChecker<'a, '_, '_> {
     /// Checks the body of function `id`, and stores the definition in the model.
     pub(super) fn check_function(&mut self, id: FunctionId, source: PendingBody<'a>) {
-        let (function, Some(block)) = (self.cx.model.program.functions[id], source.written.body)
-        else {
+        let Some(block) = source.written.body else {
             return;
         };
-        // A default that does not suit a template's instance has been dropped, so what is written
-        // counts too.
-        let mut defaults =
-            function
-                .params
-                .iter()
-                .zip(source.written.params)
-                .map(|(param, written)| {
-                    (
-                        param.span,
-                        param.default.is_some() || written.declarator.init.is_some(),
-                    )
-                });
-        if defaults.any(|(_, has_default)| has_default)
-            && let Some((span, _)) = defaults.find(|(_, has_default)| !has_default)
-        {
-            self.cx.report(Diagnostic::error(
-                Code::InvalidDeclaration,
-                span,
-                "a parameter after one with a default needs one too",
-            ));
-        }
+        let function = self.cx.model.program.functions[id];
+        self.check_defaults_come_last(&function, source.written);
 
-        let (outer, outside) = (self.cx.enter_scope(source.scope), self.cx.open_block());
-        if function.result != Ty::VOID
-            && self
-                .declarations()
-                .require_complete(function.result, source.written.result.span)
-                .is_err()
-        {
-            self.result_type = Ty::ERROR;
-        }
-        let locals: SmallVec<[Local; 8]> = function
-            .params
-            .iter()
-            .map(|param| self.param_local(param))
-            .collect();
-        let params = self.cx.model.program.locals.extend(locals);
-        for ((param, written), local) in function
-            .params
-            .iter()
-            .zip(source.written.params)
-            .zip(params.iter())
-        {
-            if self.cx.model.scopes[source.scope].is_instance
-                && self.declarations().has_dependent_type(written)
-            {
-                self.body.dependent_locals.insert(local);
-            }
-            if let Some(name) = written.declarator.name {
-                self.cx.declare_name(name.ident, Entity::Local(local));
-            }
-            self.body
-                .out_params
-                .extend((param.direction != Direction::In).then_some(local));
-            self.body
-                .groupshared_params
-                .extend(param.is_shared().then_some(local));
-        }
+        // The parameters and the outermost statements share one block.
+        let outer_scope = self.cx.enter_scope(source.scope);
+        let outer_block = self.cx.open_block();
+        self.check_result_type(source.written);
+        let params = self.declare_params(&function, source);
         let mut statements = Vec::new();
         self.check_statements(block.statements, &mut statements);
-        self.cx.close_block(outside);
-        self.cx.leave_scope(outer);
-        let synchronises = self.body.synchronises;
-        let has_errors = self.has_errors;
-        let statements = self.cx.bump.alloc_slice_copy(&statements);
-        let calls = self.cx.bump.alloc_slice_copy(&self.body.calls);
+        self.cx.close_block(outer_block);
+        self.cx.leave_scope(outer_scope);
+
         let definition = Definition {
             params,
-            statements,
-            calls,
-            synchronises,
+            statements: self.cx.bump.alloc_slice_copy(&statements),
+            calls: self.cx.bump.alloc_slice_copy(&self.body.calls),
+            synchronises: self.body.synchronises,
         };
-        if !has_errors {
-            self.check_whole_body(&function, definition, source.written);
-        }
 
-        for (param, local) in function
-            .params
-            .iter()
-            .zip(params.iter())
-            .filter(|_| !has_errors)
-        {
-            // A mesh shader that makes nothing has nothing to write.
-            if let (Direction::Out, Some(name), false) = (
-                param.direction,
-                param.name,
-                self.cx.model.program.locals[local].is_written,
-            ) && !param
-                .specifiers
-                .modifiers
-                .intersects(Modifiers::VERTICES | Modifiers::PRIMITIVES | Modifiers::INDICES)
-            {
-                let message = format!(
-                    "the `out` parameter `{}` is never written",
-                    &self.cx.symbols[name]
-                );
-                self.cx.report(
-                    Diagnostic::warning(Warning::UnwrittenOut, param.span, message)
-                        .help("write it, or make it `inout`"),
-                );
-            }
+        // These checks would be misled by a body that lacks some of its statements.
+        if !self.has_errors {
+            self.check_reachable_code(&function, definition, source.written);
+            self.check_mesh_output_reads(&function, definition);
+            self.warn_of_unwritten_outputs(&function, definition);
         }
         self.cx.model.program.functions[id].definition = Some(definition);
     }
 
-    fn param_local(&mut self, param: &Param) -> Local {
+    /// Reports the first parameter that has no default argument though an earlier one has.
+    fn check_defaults_come_last(&mut self, function: &Function<'a>, written: &ast::Function<'a>) {
+        let mut follows_default = false;
+        for (param, written_param) in function.params.iter().zip(written.params) {
+            // A default that does not suit a template's instance has been dropped, so what is
+            // written counts too.
+            let has_default = param.default.is_some() || written_param.declarator.init.is_some();
+            if follows_default && !has_default {
+                let message = "a parameter after one with a default needs one too";
+                let error = Diagnostic::error(Code::InvalidDeclaration, param.span, message);
+                self.cx.report(error);
+                return;
+            }
+            follows_default = has_default;
+        }
+    }
+
+    /// Reports a result type that is incomplete, and then keeps each `return` from doing so again.
+    fn check_result_type(&mut self, written: &ast::Function<'a>) {
+        let ty = self.result_type;
+        let span = written.result.span;
+        if ty != Ty::VOID && self.declarations().require_complete(ty, span).is_err() {
+            self.result_type = Ty::ERROR;
+        }
+    }
+
+    /// Makes a local variable of each parameter, and declares its name in the open block.
+    fn declare_params(
+        &mut self,
+        function: &Function<'a>,
+        source: PendingBody<'a>,
+    ) -> IdRange<Local> {
+        let mut locals: SmallVec<[Local; 8]> = SmallVec::new();
+        for param in function.params {
+            locals.push(self.local_for_param(param));
+        }
+        let ids = self.cx.model.program.locals.extend(locals);
+
+        let is_instance = self.cx.model.scopes[source.scope].is_instance;
+        let params = function.params.iter().zip(source.written.params);
+        for ((param, written), id) in params.zip(ids.iter()) {
+            if is_instance && self.declarations().has_dependent_type(written) {
+                self.body.dependent_locals.insert(id);
+            }
+            if let Some(name) = written.declarator.name {
+                self.cx.declare_name(name.ident, Entity::Local(id));
+            }
+            if param.direction != Direction::In {
+                self.body.out_params.push(id);
+            }
+            if param.is_shared() {
+                self.body.groupshared_params.push(id);
+            }
+        }
+        ids
+    }
+
+    /// Returns the variable that stands for a parameter in the body. If the parameter's type is
+    /// incomplete, that is reported, and the variable gets the error type.
+    fn local_for_param(&mut self, param: &Param) -> Local {
+        // An array of resources needs no length, as in `Texture2D textures[]`.
         let types = self.types();
-        let is_resource_table = matches!(types.kind(param.ty), TyKind::Array(_, None))
+        let is_unbounded_resource_array = matches!(types.kind(param.ty), TyKind::Array(_, None))
             && types.as_resource(types.innermost(param.ty)).is_some();
-        let is_usable = is_resource_table
-            || self
+
+        let mut ty = param.ty;
+        if !is_unbounded_resource_array
+            && self
                 .declarations()
-                .require_complete(param.ty, param.span)
-                .is_ok();
-        let (ty, precise) = (
-            if is_usable { param.ty } else { Ty::ERROR },
-            param.specifiers.modifiers.contains(Modifiers::PRECISE),
-        );
+                .require_complete(ty, param.span)
+                .is_err()
+        {
+            ty = Ty::ERROR;
+        }
+
         Local {
             name: param.name,
             ty,
             is_const: param.is_const,
             is_written: false,
             is_coherent: param.specifiers.is_coherent(),
-            precise,
+            precise: param.specifiers.modifiers.contains(Modifiers::PRECISE),
             span: param.span,
             scope: None,
         }

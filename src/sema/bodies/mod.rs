@@ -3,13 +3,18 @@
 //! [`check_function_body`] makes a [`BodyChecker`], which lives until the closing brace.
 //!
 //! - `function` declares the parameters, and builds the function's definition.
-//! - `statements` and `switches` check each statement.
-//! - `rules` then checks what needs the whole body, such as a missing `return`. It asks
-//!   `reachability` which statements can run.
+//! - `statements` checks each statement, and hands the larger kinds to `loops`, `switches` and
+//!   `jumps`.
+//! - `reachable_code` then looks for a missing `return` and for constant indices that are out of
+//!   range. It asks `reachability` which statements can run.
+//! - `outputs` checks how the body uses its `out` parameters and a mesh shader's arrays.
 
 mod function;
+mod jumps;
+mod loops;
+mod outputs;
 mod reachability;
-mod rules;
+mod reachable_code;
 mod statements;
 mod switches;
 
@@ -20,6 +25,7 @@ use super::expressions::{BodyState, ThisObject};
 use super::model::PendingBody;
 use crate::sema::tree::{FunctionId, Stmt};
 use crate::types::{Ty, Types};
+use jumps::JumpTarget;
 
 /// The typed statements of a block so far.
 pub type Statements<'a> = Vec<Stmt<'a>>;
@@ -39,14 +45,6 @@ pub struct BodyChecker<'a, 'c, 'x> {
     has_errors: bool,
     /// The loops and switches round the current statement, the innermost last.
     jump_targets: Vec<JumpTarget>,
-}
-
-/// A loop or a `switch`, which a `break` can leave.
-#[derive(Default)]
-struct JumpTarget {
-    is_loop: bool,
-    /// Whether a `continue` that belongs to this loop has been seen.
-    has_continue: bool,
 }
 
 /// Checks the body of function `id`, and stores it in the model as the function's definition.

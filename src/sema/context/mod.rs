@@ -51,6 +51,9 @@ pub struct CheckContext<'a, 'c> {
     pub open_buffers: Vec<OpenBuffer<'a>>,
     /// The innermost template instantiation that is in progress.
     pub instantiation: Option<InstantiationId>,
+    /// How many expressions enclose what is being checked, through all the instantiations that are
+    /// in progress.
+    pub expression_depth: u32,
     /// The innermost tentative check that is in progress.
     pub tentative: Option<TentativeCheck>,
     /// The functions that have been called and have no checked body yet. They are checked after the
@@ -78,6 +81,7 @@ impl<'a, 'c> CheckContext<'a, 'c> {
             block_names: BlockNames::default(),
             open_buffers: Vec::new(),
             instantiation: None,
+            expression_depth: 0,
             tentative: None,
             queued_bodies: Vec::new(),
         }

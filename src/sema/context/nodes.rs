@@ -1,9 +1,12 @@
-//! Allocates the expression nodes of the typed tree. Nothing here can fail.
+//! Allocates the expression nodes of the typed tree. Nothing here checks anything or can fail.
 
 use super::CheckContext;
 use crate::base::Span;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::types::{Scalar, Ty};
+
+/// The index of the field in which a derived struct holds its base.
+const BASE_FIELD: u32 = 0;
 
 impl<'a> CheckContext<'a, '_> {
     /// Allocates an expression that cannot be assigned to.
@@ -27,16 +30,20 @@ impl<'a> CheckContext<'a, '_> {
         self.rvalue(ExprKind::Constant(bits), Ty::scalar(scalar), span)
     }
 
+    /// Allocates a copy of `expr` that stands at another place in the source. The copy shares the
+    /// operands of the original.
+    pub fn copy_with_span(&self, expr: &Expr<'a>, span: Span) -> &'a Expr<'a> {
+        self.bump.alloc(Expr { span, ..*expr })
+    }
+
     /// Returns the part of `object` that has the type `base`. The object's type is `base` or
     /// derives from it.
     pub fn base_subobject(&self, mut object: &'a Expr<'a>, base: Ty) -> &'a Expr<'a> {
-        while let Some(next) = self.model.base_of(object.ty).filter(|_| object.ty != base) {
-            object = self.lvalue(
-                ExprKind::Field(object, 0),
-                next,
-                object.span,
-                object.assignable,
-            );
+        while object.ty != base
+            && let Some(direct_base) = self.model.base_of(object.ty)
+        {
+            let field = ExprKind::Field(object, BASE_FIELD);
+            object = self.lvalue(field, direct_base, object.span, object.assignable);
         }
         object
     }
@@ -52,17 +59,14 @@ impl<'a> CheckContext<'a, '_> {
         }
     }
 
-    /// Returns `member`, preceded by `object` if that may have side effects. A static member has no
-    /// use for its object, which is evaluated all the same.
+    /// Returns the expression for `object.member`, where the member is static. The member has no
+    /// use for the object, which is still evaluated first if it may have side effects.
     pub fn after_evaluating(&self, object: &'a Expr<'a>, member: &'a Expr<'a>) -> &'a Expr<'a> {
         if !object.may_have_effects() {
             return member;
         }
-        self.lvalue(
-            ExprKind::Sequence(object, member),
-            member.ty,
-            object.span.to(member.span),
-            member.assignable,
-        )
+        let sequence = ExprKind::Sequence(object, member);
+        let span = object.span.to(member.span);
+        self.lvalue(sequence, member.ty, span, member.assignable)
     }
 }

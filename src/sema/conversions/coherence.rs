@@ -1,61 +1,33 @@
-//! `globallycoherent` on the entries of a descriptor heap.
+//! Passes `globallycoherent` on to the entries of a descriptor heap.
 //!
-//! A resource is coherent or not from where it is made, and every copy is like it. A global is made
-//! by its declaration. A heap's entry has none, so it takes the keyword from the first thing that
-//! it is given to.
+//! A resource is coherent or not from the moment it is created, and every copy of it is the same. A
+//! global is created by its declaration, which has the keyword or lacks it. An entry of a heap has
+//! no declaration, so it takes the keyword from the first variable, field, parameter, result or
+//! cast that receives it:
+//!
+//! ```text
+//! globallycoherent RWBuffer<uint> a = ResourceDescriptorHeap[0];    // a coherent entry
+//! RWBuffer<uint> b = ResourceDescriptorHeap[0];                     // a plain one
+//! ```
 
 use crate::sema::context::CheckContext;
 use crate::sema::model::Model;
 use crate::sema::tree::{Expr, ExprKind};
-use crate::types::{Field, Ty};
-
-impl<'a> Model<'a> {
-    /// Whether the expression is a `globallycoherent` variable or field, or a part of one.
-    pub fn is_coherent_lvalue(&self, place: &'a Expr<'a>) -> bool {
-        place.outwards().any(|part| match part.kind {
-            ExprKind::Local(id) => self.program.locals[id].is_coherent,
-            ExprKind::Global(id) => self.program.globals[id].is_coherent,
-            ExprKind::Field(whole, field) => self.is_coherent_field(whole.ty, field),
-            _ => false,
-        })
-    }
-
-    /// Appends whether each scalar, enum and resource of `ty` is in a coherent field.
-    fn leaf_coherence(&self, ty: Ty, is_coherent: bool, leaves: &mut Vec<bool>) {
-        let (types, start) = (&self.program.types, leaves.len());
-        let (element, end) = (
-            types.innermost(ty),
-            start + types.contents(ty).elements as usize,
-        );
-        let Some(id) = types
-            .as_struct(element)
-            .filter(|_| types.contents(ty).has_resources)
-        else {
-            return leaves.resize(end, is_coherent);
-        };
-        for (field, members) in (0..).zip(types[id].fields.iter().map(Field::members)) {
-            members.for_each(|member| {
-                self.leaf_coherence(member, self.is_coherent_field(element, field), leaves)
-            });
-        }
-        // The other elements of an array are like the first.
-        let each = leaves.len() - start;
-        (start + each..end).for_each(|at| leaves.push(leaves[at - each]));
-    }
-}
+use crate::types::Ty;
 
 impl<'a> CheckContext<'a, '_> {
-    /// Returns `value` with its descriptor heap entries marked as `globallycoherent`, if what it is
-    /// given to `is_coherent`.
+    /// Returns `value` as it is given to something that `is_coherent` or is not. For a coherent
+    /// receiver, the heap entries in the value are marked as coherent.
     pub fn with_coherence(&self, value: &'a Expr<'a>, is_coherent: bool) -> &'a Expr<'a> {
         if is_coherent {
-            self.coherent(value)
+            self.mark_coherent(value)
         } else {
             value
         }
     }
 
-    fn coherent(&self, value: &'a Expr<'a>) -> &'a Expr<'a> {
+    /// Returns a copy of `value` in which each heap entry that can become its result is coherent.
+    fn mark_coherent(&self, value: &'a Expr<'a>) -> &'a Expr<'a> {
         let kind = match value.kind {
             ExprKind::HeapEntry { index, .. } => ExprKind::HeapEntry {
                 index,
@@ -67,28 +39,80 @@ impl<'a> CheckContext<'a, '_> {
                 otherwise,
             } => ExprKind::Choose {
                 test,
-                then: self.coherent(then),
-                otherwise: self.coherent(otherwise),
+                then: self.mark_coherent(then),
+                otherwise: self.mark_coherent(otherwise),
             },
-            ExprKind::Sequence(first, second) => ExprKind::Sequence(first, self.coherent(second)),
-            ExprKind::Cast(operand) => ExprKind::Cast(self.coherent(operand)),
-            ExprKind::Construct(items) => ExprKind::Construct(
-                self.bump
-                    .alloc_slice_fill_iter(items.iter().map(|item| self.coherent(item))),
-            ),
+            ExprKind::Sequence(first, second) => {
+                ExprKind::Sequence(first, self.mark_coherent(second))
+            }
+            ExprKind::Cast(operand) => ExprKind::Cast(self.mark_coherent(operand)),
+            ExprKind::Construct(items) => ExprKind::Construct(self.mark_all_coherent(items)),
             _ => return value,
         };
-        self.bump.alloc(Expr { kind, ..*value })
+        self.lvalue(kind, value.ty, value.span, value.assignable)
     }
 
-    /// Marks each item of an initializer list for `ty` as `globallycoherent` if the field that it
-    /// fills is.
+    fn mark_all_coherent(&self, items: &[&'a Expr<'a>]) -> &'a [&'a Expr<'a>] {
+        let marked = items.iter().map(|item| self.mark_coherent(item));
+        self.bump.alloc_slice_fill_iter(marked)
+    }
+
+    /// Marks each item of an initializer list for `ty` as coherent if the first field that it fills
+    /// is `globallycoherent`.
     pub fn apply_field_coherence(&self, ty: Ty, items: &mut [&'a Expr<'a>]) {
-        let (mut leaves, mut at) = (Vec::new(), 0);
-        self.model.leaf_coherence(ty, false, &mut leaves);
+        let mut leaf_is_coherent = Vec::new();
+        let model = &self.model;
+        model.append_leaf_coherence(ty, false, &mut leaf_is_coherent);
+
+        let mut first_leaf = 0;
         for item in items {
-            *item = self.with_coherence(item, leaves.get(at) == Some(&true));
-            at += self.model.program.types.contents(item.ty).elements as usize;
+            if leaf_is_coherent.get(first_leaf) == Some(&true) {
+                *item = self.mark_coherent(item);
+            }
+            first_leaf += model.program.types.contents(item.ty).elements as usize;
+        }
+    }
+}
+
+impl<'a> Model<'a> {
+    /// Whether the expression is a `globallycoherent` variable or field, or a part of one.
+    pub fn is_coherent_lvalue(&self, lvalue: &'a Expr<'a>) -> bool {
+        lvalue.outwards().any(|part| match part.kind {
+            ExprKind::Local(id) => self.program.locals[id].is_coherent,
+            ExprKind::Global(id) => self.program.globals[id].is_coherent,
+            ExprKind::Field(whole, field) => self.is_coherent_field(whole.ty, field),
+            _ => false,
+        })
+    }
+
+    /// Appends a flag for each leaf of `ty` (each scalar, enum and resource) that says whether its
+    /// field is coherent. `in_coherent_field` says that of the field whose type is `ty`.
+    fn append_leaf_coherence(&self, ty: Ty, in_coherent_field: bool, flags: &mut Vec<bool>) {
+        let types = &self.program.types;
+        let contents = types.contents(ty);
+        let start = flags.len();
+        let end = start + contents.elements as usize;
+
+        // Only the fields of a struct with resources can differ from each other.
+        let element = types.innermost(ty);
+        let fields = match types.as_struct(element) {
+            Some(id) if contents.has_resources => &types[id].fields,
+            _ => {
+                flags.resize(end, in_coherent_field);
+                return;
+            }
+        };
+        for (index, field) in fields.iter().enumerate() {
+            let is_coherent = self.is_coherent_field(element, index as u32);
+            for member in field.members() {
+                self.append_leaf_coherence(member, is_coherent, flags);
+            }
+        }
+
+        // If `ty` is an array, its other elements repeat the first.
+        let leaves_per_element = flags.len() - start;
+        for leaf in flags.len()..end {
+            flags.push(flags[leaf - leaves_per_element]);
         }
     }
 }

@@ -1,11 +1,15 @@
-//! Which types convert to which, implicitly or by a cast, and what that costs an overload.
+//! Says which types convert to which, implicitly or by a cast, and what an implicit conversion
+//! costs an overload.
+//!
+//! Structs and arrays are converted by their *leaves*: their scalars, enums and resources, in the
+//! order of an initializer list. A cast needs at least as many leaves as its result has, or a
+//! single scalar to copy to all of them.
 
-use super::numeric_rules::{
-    ConversionCost, TIE_BREAK, TRUNCATION, enum_cost, numeric_cost, shape_converts,
-};
+use super::costs::{ConversionCost, TIE_BREAK, TRUNCATION, enum_cost, numeric_cost};
+use super::numeric_rules::shape_converts;
 use crate::sema::model::Model;
 use crate::target::LanguageVersion;
-use crate::types::{Resource, Scalar, Ty, TyKind};
+use crate::types::{Resource, Ty, TyKind};
 
 impl Model<'_> {
     /// Returns what an implicit conversion costs an overload, or `None` if there is no such
@@ -14,82 +18,90 @@ impl Model<'_> {
         if from == to {
             return Some(0);
         }
-        if let (Some(number), true) = (self.as_numeric_type(from), to.is_numeric()) {
-            let cost = || {
-                if number == from {
-                    numeric_cost(from, to)
-                } else {
-                    enum_cost(number, to)
-                }
+
+        if to.is_numeric()
+            && let Some(numeric) = self.as_numeric_type(from)
+        {
+            return if !shape_converts(numeric.shape(), to.shape()) {
+                None
+            } else if from.is_numeric() {
+                Some(numeric_cost(from, to))
+            } else {
+                Some(enum_cost(numeric, to))
             };
-            return shape_converts(number.shape(), to.shape()).then(cost);
         }
+        self.non_numeric_cost(from, to)
+    }
+
+    /// Returns the cost of an implicit conversion between different resources, structs or arrays.
+    fn non_numeric_cost(&self, from: Ty, to: Ty) -> Option<ConversionCost> {
         let types = &self.program.types;
         match (types.kind(from), types.kind(to)) {
+            // An entry of a descriptor heap becomes any resource.
             (_, TyKind::Resource(_)) if Some(from) == self.builtins.heap_entry_type => Some(0),
+            // A `ConstantBuffer<T>` stands for its `T`.
             (TyKind::Resource(buffer), TyKind::Struct(_)) if buffer.holds_constants() => {
                 self.conversion_cost(buffer.element, to)
             }
-            (TyKind::Resource(from), TyKind::Resource(to)) => {
-                self.are_interchangeable(from, to).then_some(TIE_BREAK)
+            (TyKind::Resource(source), TyKind::Resource(target)) => {
+                if as_stored(source) == as_stored(target) {
+                    Some(TIE_BREAK)
+                } else {
+                    None
+                }
             }
-            (TyKind::Array(from, _), TyKind::Array(to, None))
-                if types.as_resource(to).is_some() =>
+            // An array of resources may lose its length.
+            (TyKind::Array(source, _), TyKind::Array(target, None))
+                if types.as_resource(target).is_some() =>
             {
-                self.conversion_cost(from, to).map(|cost| cost + TIE_BREAK)
+                Some(self.conversion_cost(source, target)? + TIE_BREAK)
             }
-            _ => match self.base_distance(from, to) {
-                Some(levels) => Some(TRUNCATION + ConversionCost::from(levels)),
-                None => self.converts_flat(from, to).then_some(TIE_BREAK),
-            },
+            // A nearer base is a better match than a further one.
+            _ if let Some(levels) = self.base_distance(from, to) => {
+                Some(TRUNCATION + ConversionCost::from(levels))
+            }
+            _ if self.converts_by_leaves(from, to) => Some(TIE_BREAK),
+            _ => None,
         }
     }
 
-    /// Resource types that are read and written alike, such as those of `half`, `float` and
-    /// `unorm float`.
-    fn are_interchangeable(&self, from: Resource, to: Resource) -> bool {
-        let stored = |element: Ty| {
-            element
-                .as_numeric()
-                .map_or(element, |(scalar, _)| element.with_element(scalar.stored()))
+    /// Whether one struct or array converts to another without a cast, because their leaves are
+    /// stored alike.
+    fn converts_by_leaves(&self, from: Ty, to: Ty) -> bool {
+        let types = &self.program.types;
+        let are_structs = types.as_struct(from).is_some() && types.as_struct(to).is_some();
+        let is_allowed = self.is_structural(to) && (are_structs || self.is_structural(from));
+        if !is_allowed || types.contents(from).elements != types.contents(to).elements {
+            return false;
+        }
+
+        let stored_leaves = |ty| {
+            let leaves = self.leaf_types(ty).into_iter();
+            leaves.map(|leaf| match self.underlying_scalar(leaf) {
+                Some(scalar) => Ty::scalar(scalar.stored()),
+                None => leaf,
+            })
         };
-        let essence = |resource: Resource| Resource {
-            element: stored(resource.element),
-            norm: None,
-            ..resource
-        };
-        essence(from) == essence(to)
+        stored_leaves(from).eq(stored_leaves(to))
     }
 
-    /// Aggregates with the same scalars convert without a cast: arrays always, and structs before
-    /// HLSL 2021.
-    fn converts_flat(&self, from: Ty, to: Ty) -> bool {
-        let types = &self.program.types;
-        let is_flexible = |ty| match types.kind(ty) {
+    /// Whether implicit conversions go by a type's leaves and not by its name. They do for an array
+    /// with a length, for an anonymous struct, and before HLSL 2021 for any struct.
+    fn is_structural(&self, ty: Ty) -> bool {
+        match self.program.types.kind(ty) {
             TyKind::Array(_, length) => length.is_some(),
             TyKind::Struct(id) => {
                 self.version < LanguageVersion::V2021 || self.records[id].is_anonymous
             }
             _ => false,
-        };
-        let stored_leaves = |ty| {
-            self.leaf_types(ty)
-                .into_iter()
-                .map(|leaf| self.underlying_scalar(leaf).map(Scalar::stored).ok_or(leaf))
-        };
-        let is_aggregate =
-            is_flexible(from) || types.as_struct(from).is_some() && types.as_struct(to).is_some();
-        is_aggregate
-            && is_flexible(to)
-            && types.contents(from).elements == types.contents(to).elements
-            && stored_leaves(from).eq(stored_leaves(to))
+        }
     }
 
-    /// Whether one scalar, enum or resource converts to another inside a cast or an initializer
-    /// list.
+    /// Whether one leaf converts to another inside a cast or an initializer list.
     pub fn leaf_converts(&self, from: Ty, to: Ty) -> bool {
-        self.underlying_scalar(from).is_some() && self.underlying_scalar(to).is_some()
-            || self.conversion_cost(from, to).is_some()
+        let are_scalars_or_enums =
+            self.underlying_scalar(from).is_some() && self.underlying_scalar(to).is_some();
+        are_scalars_or_enums || self.conversion_cost(from, to).is_some()
     }
 
     /// Returns the reason why there is no cast between two types, or `None` if there is a cast.
@@ -97,54 +109,90 @@ impl Model<'_> {
         if to == Ty::VOID || self.conversion_cost(from, to).is_some() {
             return None;
         }
+
         let types = &self.program.types;
-        let from = types
-            .as_resource(from)
-            .filter(|buffer| buffer.holds_constants())
-            .map_or(from, |buffer| buffer.element);
-        let (source, target) = (types.contents(from), types.contents(to));
-        let counts = || {
-            format!(
-                "`{}` has {} elements and `{}` has {}",
-                types.name(from),
-                source.elements,
-                types.name(to),
-                target.elements
-            )
+        let from = match types.as_resource(from) {
+            Some(buffer) if buffer.holds_constants() => buffer.element,
+            _ => from,
         };
-        let is_data = |ty| {
-            !matches!(
-                types.kind(ty),
-                TyKind::Void | TyKind::String | TyKind::Array(_, None)
-            )
-        };
-        if !is_data(from) || !is_data(to) || source.has_objects || target.has_objects {
-            Some("only numbers, structs and arrays can be cast".into())
-        } else if from.is_numeric() && to.is_numeric() {
-            Some(if source.elements < target.elements {
-                counts()
-            } else {
-                format!("{}, but their shapes do not fit", counts())
-            })
-        } else if source.elements == 1 && self.underlying_scalar(from).is_some()
-            || from.is_numeric() && from.lanes() == 1
-        {
-            types
-                .as_resource(to)
-                .map(|_| "a number does not convert to a resource".into())
-        } else if source.elements < target.elements {
-            Some(counts())
-        } else if source.has_resources || target.has_resources {
-            let mut pairs = self.leaf_types(from).into_iter().zip(self.leaf_types(to));
-            let (given, wanted) =
-                pairs.find(|&(given, wanted)| !self.leaf_converts(given, wanted))?;
-            Some(format!(
-                "`{}` does not convert to `{}`",
-                types.name(given),
-                types.name(wanted)
-            ))
-        } else {
-            None
+        if !self.has_castable_leaves(from) || !self.has_castable_leaves(to) {
+            return Some("only numbers, structs and arrays can be cast".into());
         }
+
+        let source = types.contents(from);
+        let target = types.contents(to);
+        let has_too_few = source.elements < target.elements;
+
+        // Every cast between numeric types is implicit too, so this one does not exist.
+        if from.is_numeric() && to.is_numeric() {
+            let mut reason = self.describe_element_counts(from, to);
+            if !has_too_few {
+                reason += ", but their shapes do not fit";
+            }
+            return Some(reason);
+        }
+
+        // A single number is copied to every leaf.
+        let is_number = from.is_numeric() || self.underlying_scalar(from).is_some();
+        if is_number && source.elements == 1 {
+            if types.as_resource(to).is_some() {
+                return Some("a number does not convert to a resource".into());
+            }
+            return None;
+        }
+
+        if has_too_few {
+            return Some(self.describe_element_counts(from, to));
+        }
+        if source.has_resources || target.has_resources {
+            return self.leaf_mismatch(from, to);
+        }
+        None
+    }
+
+    /// Whether a cast can take a value of this type apart into leaves, or make one from them.
+    fn has_castable_leaves(&self, ty: Ty) -> bool {
+        let types = &self.program.types;
+        match types.kind(ty) {
+            TyKind::Void | TyKind::String | TyKind::Array(_, None) => false,
+            _ => !types.contents(ty).has_objects,
+        }
+    }
+
+    fn describe_element_counts(&self, from: Ty, to: Ty) -> String {
+        let types = &self.program.types;
+        format!(
+            "`{}` has {} elements and `{}` has {}",
+            types.name(from),
+            types.contents(from).elements,
+            types.name(to),
+            types.contents(to).elements
+        )
+    }
+
+    /// Describes the first leaf of `from` that does not convert to its counterpart in `to`.
+    fn leaf_mismatch(&self, from: Ty, to: Ty) -> Option<String> {
+        for (source, target) in self.leaf_types(from).into_iter().zip(self.leaf_types(to)) {
+            if !self.leaf_converts(source, target) {
+                let given = self.type_name(source);
+                let wanted = self.type_name(target);
+                return Some(format!("`{given}` does not convert to `{wanted}`"));
+            }
+        }
+        None
+    }
+}
+
+/// Returns a resource type without what makes no difference to its reads and writes, so that
+/// textures of `half`, `float` and `unorm float` compare equal.
+fn as_stored(resource: Resource) -> Resource {
+    let element = match resource.element.as_numeric() {
+        Some((scalar, _)) => resource.element.with_element(scalar.stored()),
+        None => resource.element,
+    };
+    Resource {
+        element,
+        norm: None,
+        ..resource
     }
 }

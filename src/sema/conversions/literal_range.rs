@@ -1,4 +1,4 @@
-//! The type that integer literals take where nothing else gives them one.
+//! Finds the type that integer literals take where nothing else gives them one.
 //!
 //! Before HLSL 202x a literal has 64 bits and adapts to its context. `firstbithigh(0x80000000)` has
 //! no such context, so the values themselves decide, as they do in DXC.
@@ -7,7 +7,7 @@ use crate::ir::Op;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::types::Scalar;
 
-/// The least and the greatest value among some literals, and 0.
+/// The smallest range that holds the values of some integer literals, and also 0.
 #[derive(Clone, Copy, Default)]
 pub struct LiteralRange {
     least: i64,
@@ -15,8 +15,8 @@ pub struct LiteralRange {
 }
 
 impl LiteralRange {
-    /// Of the integer literals that the expressions can give, such as both in
-    /// `test ? 1 : 0xFFFFFFFF`.
+    /// Returns the range of the integer literals that the expressions can evaluate to, such as both
+    /// of those in `test ? 1 : 0xFFFFFFFF`.
     pub fn of(exprs: &[&Expr]) -> LiteralRange {
         let mut range = LiteralRange::default();
         for expr in exprs {
@@ -25,14 +25,17 @@ impl LiteralRange {
         range
     }
 
+    /// Widens the range to hold the literals of `expr`. It looks through splats, swizzles and
+    /// choices, but not through arithmetic.
     fn include(&mut self, expr: &Expr) {
         if !expr.ty.is_numeric() || expr.ty.element() != Scalar::LiteralInt {
             return;
         }
         match expr.kind {
             ExprKind::Constant(bits) => {
-                self.least = self.least.min(bits as i64);
-                self.greatest = self.greatest.max(bits as i64);
+                let value = bits.cast_signed();
+                self.least = self.least.min(value);
+                self.greatest = self.greatest.max(value);
             }
             ExprKind::Cast(inner) | ExprKind::Swizzle(inner, _) => self.include(inner),
             ExprKind::Choose {
@@ -50,7 +53,7 @@ impl LiteralRange {
         self.least < 0
     }
 
-    /// The first of `int`, `uint` and `int64_t` that holds the values.
+    /// Returns the first of `int`, `uint` and `int64_t` that holds the whole range.
     pub fn narrowest_type(self) -> Scalar {
         if i32::try_from(self.least).is_ok() && i32::try_from(self.greatest).is_ok() {
             Scalar::I32

@@ -1,9 +1,10 @@
 //! Conversions between types: which are allowed, what they cost, and the nodes that perform them.
 //!
-//! Two files answer questions about types alone:
+//! Three files answer questions about types alone:
 //!
 //! - `numeric_rules` covers scalars, vectors and matrices.
-//! - `convertibility` extends that to enums, structs, arrays and resources, as queries on the
+//! - `costs` ranks their conversions for overload resolution.
+//! - `convertibility` extends both to enums, structs, arrays and resources, as queries on the
 //!   model.
 //!
 //! The others work on expressions, and are methods of the context:
@@ -15,10 +16,12 @@
 
 mod coherence;
 mod convertibility;
+mod costs;
 mod implicit;
 mod literal_range;
 mod nodes;
 mod numeric_rules;
 
+pub use costs::{ConversionCost, LAST_RESORT};
 pub use literal_range::LiteralRange;
-pub use numeric_rules::{ConversionCost, LAST_RESORT, common_scalar, common_shape};
+pub use numeric_rules::{common_scalar, common_shape};

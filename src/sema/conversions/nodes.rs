@@ -1,4 +1,15 @@
-//! Builds the typed tree for a conversion that is known to be allowed, and folds it for a constant.
+//! Builds the typed tree for a conversion that is known to be allowed.
+//!
+//! Most conversions become an [`ExprKind::Cast`]. These do not, or not only:
+//!
+//! ```text
+//! (float)1                  is folded to the constant 1.0
+//! (float2)v                 is the swizzle `v.xy` if `v` is a variable, so it can be assigned to
+//! (double)(c ? 0.1 : 0.2)   is `c ? 0.1L : 0.2L`, so that the literals keep their precision
+//! (Base)derived             is the field that holds the base
+//! (S)constantBuffer         is the buffer's contents
+//! (Texture2D)heap[i]        is the same entry of the heap, with the resource's type
+//! ```
 
 use super::literal_range::LiteralRange;
 use crate::ir::Op;
@@ -7,6 +18,9 @@ use crate::sema::context::CheckContext;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::types::{Scalar, Ty};
 
+/// The lanes of `.xyzw`. A prefix of them truncates a vector.
+const LANES_IN_ORDER: &[u8] = &[0, 1, 2, 3];
+
 impl<'a> CheckContext<'a, '_> {
     /// Returns `expr` converted to `to`. The caller knows that the conversion is allowed.
     #[inline]
@@ -14,102 +28,94 @@ impl<'a> CheckContext<'a, '_> {
         if expr.ty == to {
             expr
         } else {
-            self.conversion(expr, to)
+            self.convert_to_other_type(expr, to)
         }
     }
 
-    fn conversion(&mut self, expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
-        let (from, span) = (expr.ty, expr.span);
-        // SPIR-V keeps the side that a constant test rules out, but not under a conversion, where
-        // DXC folds it away.
-        if let ExprKind::Choose {
-            test:
-                &Expr {
-                    kind: ExprKind::Constant(truth),
-                    ..
-                },
-            then,
-            otherwise,
-        } = expr.kind
-            && let chosen @ Expr {
-                kind: ExprKind::Constant(_),
-                ..
-            } = if truth != 0 { then } else { otherwise }
-        {
+    fn convert_to_other_type(&mut self, expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
+        // For SPIR-V, a `?:` keeps the side that a constant test rules out. But DXC folds that side
+        // away under a conversion.
+        if let Some(chosen) = chosen_constant(expr) {
             return self.build_conversion(chosen, to);
         }
-        if let (ExprKind::Constant(bits), Some(source)) =
-            (expr.kind, self.model.underlying_scalar(from))
-            && let Some(target) = self
-                .model
-                .underlying_scalar(to)
-                .or(to.as_numeric().map(|numeric| numeric.0))
-            && let Some((_, bits)) = convert_leaf((source, bits), target)
-        {
-            let is_whole = self.model.underlying_scalar(to).is_some();
-            let constant = self.rvalue(
-                ExprKind::Constant(bits),
-                if is_whole { to } else { Ty::scalar(target) },
-                span,
-            );
-            return if is_whole {
-                constant
-            } else {
-                self.rvalue(ExprKind::Cast(constant), to, span)
-            };
+        if let Some(folded) = self.convert_constant(expr, to) {
+            return folded;
         }
+
+        let from = expr.ty;
         if from.is_numeric() && to.is_numeric() {
-            let expr = if from.element().is_literal() {
-                self.retyped_literal(expr, to.element())
-            } else {
-                expr
-            };
-            let keeps_place = expr.assignable
-                && from.is_vector()
-                && from.element() == to.element()
-                && !to.is_matrix()
-                && to.lanes() <= from.lanes();
-            let kind = if keeps_place {
-                ExprKind::Swizzle(expr, &[0, 1, 2, 3][..to.lanes().into()])
-            } else {
-                ExprKind::Cast(expr)
-            };
-            return if expr.ty == to {
-                expr
-            } else {
-                self.lvalue(kind, to, span, keeps_place)
-            };
-        }
-        if from.is_numeric() && from.element().is_literal() {
-            // Each part of an aggregate is converted from the literal's whole value.
-            let whole = match expr.kind {
-                _ if !from.element().is_float() => LiteralRange::of(&[expr]).narrowest_type(),
-                ExprKind::Constant(_) => Scalar::F64,
-                _ => Scalar::F32,
-            };
-            let whole = self.build_conversion(expr, from.with_element(whole));
-            return self.rvalue(ExprKind::Cast(whole), to, span);
-        }
-        if Some(from) == self.model.builtins.heap_entry_type {
-            return self.retyped_descriptor(expr, to);
-        }
-        match self.model.program.types.as_resource(from) {
-            Some(buffer)
-                if buffer.holds_constants()
-                    && self.model.program.types.as_resource(to).is_none() =>
-            {
-                self.build_conversion(
-                    self.rvalue(ExprKind::Contents(expr), buffer.element, span),
-                    to,
-                )
-            }
-            _ if self.model.base_distance(from, to).is_some() => self.base_subobject(expr, to),
-            _ => self.rvalue(ExprKind::Cast(expr), to, span),
+            self.convert_numeric(expr, to)
+        } else if from.is_numeric() && from.element().is_literal() {
+            self.convert_literal_to_non_numeric(expr, to)
+        } else if Some(from) == self.model.builtins.heap_entry_type {
+            self.convert_heap_entry(expr, to)
+        } else {
+            self.convert_non_numeric(expr, to)
         }
     }
 
-    fn retyped_descriptor(&mut self, expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
+    /// Folds the conversion of a scalar constant to an enum or a numeric type. Any other conversion
+    /// gives `None`.
+    fn convert_constant(&self, expr: &Expr, to: Ty) -> Option<&'a Expr<'a>> {
+        let ExprKind::Constant(bits) = expr.kind else {
+            return None;
+        };
+        let constant = (self.model.underlying_scalar(expr.ty)?, bits);
+
+        if let Some(scalar) = self.model.underlying_scalar(to) {
+            let (_, bits) = convert_leaf(constant, scalar)?;
+            return Some(self.rvalue(ExprKind::Constant(bits), to, expr.span));
+        }
+
+        // A vector or a matrix is a splat of the converted scalar.
+        let (scalar, _) = to.as_numeric()?;
+        let (_, bits) = convert_leaf(constant, scalar)?;
+        let element = self.constant_expr(scalar, bits, expr.span);
+        Some(self.rvalue(ExprKind::Cast(element), to, expr.span))
+    }
+
+    /// Converts between two numeric types.
+    fn convert_numeric(&mut self, mut expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
+        let from = expr.ty;
+        if from.element().is_literal() {
+            expr = self.retype_literals(expr, to.element());
+        }
+        if expr.ty == to {
+            return expr;
+        }
+
+        let only_truncates_vector = from.is_vector()
+            && from.element() == to.element()
+            && !to.is_matrix()
+            && to.lanes() <= from.lanes();
+        let stays_assignable = expr.assignable && only_truncates_vector;
+        let kind = if stays_assignable {
+            ExprKind::Swizzle(expr, &LANES_IN_ORDER[..to.lanes().into()])
+        } else {
+            ExprKind::Cast(expr)
+        };
+        self.lvalue(kind, to, expr.span, stays_assignable)
+    }
+
+    /// Converts an expression of a literal type to a type such as a struct or an array. Each part
+    /// of that is converted from the literal's whole value, so the literal first gets a type that
+    /// holds it.
+    fn convert_literal_to_non_numeric(&mut self, expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
+        let scalar = if !expr.ty.element().is_float() {
+            LiteralRange::of(&[expr]).narrowest_type()
+        } else if let ExprKind::Constant(_) = expr.kind {
+            Scalar::F64
+        } else {
+            Scalar::F32
+        };
+        let typed = self.build_conversion(expr, expr.ty.with_element(scalar));
+        self.rvalue(ExprKind::Cast(typed), to, expr.span)
+    }
+
+    /// Gives an entry of a descriptor heap, or a choice between entries, the resource type `to`.
+    fn convert_heap_entry(&mut self, expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
         let kind = match expr.kind {
+            ExprKind::HeapEntry { .. } => expr.kind,
             ExprKind::Choose {
                 test,
                 then,
@@ -119,24 +125,37 @@ impl<'a> CheckContext<'a, '_> {
                 then: self.build_conversion(then, to),
                 otherwise: self.build_conversion(otherwise, to),
             },
-            ExprKind::HeapEntry { .. } => expr.kind,
             _ => ExprKind::Cast(expr),
         };
         self.rvalue(kind, to, expr.span)
     }
 
-    /// An expression of a literal type is computed in 32 bits. So that its literals lose nothing,
-    /// the wanted type is pushed down to them: through choices and copies always, and through
-    /// arithmetic when it is 64 bits wide.
-    fn retyped_literal(&mut self, expr: &'a Expr<'a>, scalar: Scalar) -> &'a Expr<'a> {
-        let (literal, bump) = (expr.ty.element(), self.bump);
-        let mut retype = |part: &'a Expr<'a>| match part.ty.as_numeric() {
-            Some((element, _)) if element.is_literal() => {
-                self.build_conversion(part, part.ty.with_element(scalar))
-            }
-            _ => part,
-        };
+    /// Converts from or to a struct, an array, an enum or a resource.
+    fn convert_non_numeric(&mut self, expr: &'a Expr<'a>, to: Ty) -> &'a Expr<'a> {
+        let types = &self.model.program.types;
+        if let Some(buffer) = types.as_resource(expr.ty)
+            && buffer.holds_constants()
+            && types.as_resource(to).is_none()
+        {
+            let contents = self.deref_constant_buffer(expr);
+            return self.build_conversion(contents, to);
+        }
+
+        if self.model.base_distance(expr.ty, to).is_some() {
+            return self.base_subobject(expr, to);
+        }
+        self.rvalue(ExprKind::Cast(expr), to, expr.span)
+    }
+
+    /// Pushes the element type `scalar` down to the literals in `expr`, which has a literal type.
+    ///
+    /// Such an expression would otherwise be computed in 32 bits, and its literals could lose some.
+    /// The type always goes through choices, swizzles and splats, and goes through arithmetic if it
+    /// is 64 bits wide. Any other expression is returned as it is.
+    fn retype_literals(&mut self, expr: &'a Expr<'a>, scalar: Scalar) -> &'a Expr<'a> {
+        let literal = expr.ty.element();
         let widens = scalar.bits() == 64 && scalar.is_float() == literal.is_float();
+
         let kind = match expr.kind {
             ExprKind::Choose {
                 test,
@@ -144,24 +163,60 @@ impl<'a> CheckContext<'a, '_> {
                 otherwise,
             } => ExprKind::Choose {
                 test,
-                then: retype(then),
-                otherwise: retype(otherwise),
+                then: self.retype_operand(then, scalar),
+                otherwise: self.retype_operand(otherwise, scalar),
             },
-            ExprKind::Swizzle(whole, lanes) => ExprKind::Swizzle(retype(whole), lanes),
-            ExprKind::Cast(part)
-                if part
-                    .ty
-                    .as_numeric()
-                    .is_some_and(|(element, _)| element == literal) =>
-            {
-                ExprKind::Cast(retype(part))
+            ExprKind::Swizzle(whole, lanes) => {
+                ExprKind::Swizzle(self.retype_operand(whole, scalar), lanes)
             }
-            ExprKind::Apply(op, operands) if op == Op::Select || widens => ExprKind::Apply(
-                op,
-                bump.alloc_slice_fill_iter(operands.iter().map(|operand| retype(operand))),
-            ),
+            ExprKind::Cast(operand)
+                if operand.ty.is_numeric() && operand.ty.element() == literal =>
+            {
+                ExprKind::Cast(self.retype_operand(operand, scalar))
+            }
+            ExprKind::Apply(op, operands) if op == Op::Select || widens => {
+                ExprKind::Apply(op, self.retype_operands(operands, scalar))
+            }
             _ => return expr,
         };
         self.rvalue(kind, expr.ty.with_element(scalar), expr.span)
+    }
+
+    fn retype_operands(&mut self, operands: &[&'a Expr<'a>], scalar: Scalar) -> &'a [&'a Expr<'a>] {
+        let retyped = self.bump.alloc_slice_copy(operands);
+        for operand in retyped.iter_mut() {
+            *operand = self.retype_operand(operand, scalar);
+        }
+        retyped
+    }
+
+    /// Converts the elements of `operand` to `scalar` if they have a literal type.
+    fn retype_operand(&mut self, operand: &'a Expr<'a>, scalar: Scalar) -> &'a Expr<'a> {
+        if operand.ty.is_numeric() && operand.ty.element().is_literal() {
+            self.build_conversion(operand, operand.ty.with_element(scalar))
+        } else {
+            operand
+        }
+    }
+}
+
+/// If `expr` is a `?:` whose test is a constant, returns the chosen side if that is a constant too.
+fn chosen_constant<'a>(expr: &Expr<'a>) -> Option<&'a Expr<'a>> {
+    let ExprKind::Choose {
+        test,
+        then,
+        otherwise,
+    } = expr.kind
+    else {
+        return None;
+    };
+    let chosen = match test.kind {
+        ExprKind::Constant(0) => otherwise,
+        ExprKind::Constant(_) => then,
+        _ => return None,
+    };
+    match chosen.kind {
+        ExprKind::Constant(_) => Some(chosen),
+        _ => None,
     }
 }

@@ -1,8 +1,9 @@
-//! Checks an explicit cast, `(T)x`.
+//! Checks an explicit cast, `(T)x`. `sema::conversions` says which casts exist, and builds them.
 
 use super::ExprChecker;
 use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::CheckResult;
+use crate::sema::model::QualifiedType;
 use crate::sema::tree::Expr;
 use crate::syntax::ast;
 use crate::types::Ty;
@@ -14,19 +15,24 @@ impl<'a> ExprChecker<'a, '_, '_> {
         cast: &ast::Cast<'a>,
         span: Span,
     ) -> CheckResult<&'a Expr<'a>> {
-        let to = self
-            .declarations()
-            .resolve_type(cast.ty)
-            .and_then(|element| {
-                self.declarations()
-                    .apply_dimensions(element, cast.dimensions)
-            });
+        // The operand is checked even if the type has an error.
+        let to = self.resolve_cast_type(cast);
         let operand = self.check_expression(cast.operand)?;
         let to = to?;
-        self.convert_explicitly(self.cx.with_coherence(operand, to.is_coherent), to.ty, span)
+
+        let operand = self.cx.with_coherence(operand, to.is_coherent);
+        self.convert_explicitly(operand, to.ty, span)
     }
 
-    /// Converts an expression to a type as a cast does. It fails if no cast is allowed.
+    /// Resolves the type in a cast's parentheses, which may have dimensions, as in `(float[4])v`.
+    fn resolve_cast_type(&mut self, cast: &ast::Cast<'a>) -> CheckResult<QualifiedType> {
+        let mut declarations = self.declarations();
+        let element = declarations.resolve_type(cast.ty)?;
+        declarations.apply_dimensions(element, cast.dimensions)
+    }
+
+    /// Converts an expression to a type as a cast does, and gives the result the cast's `span`. It
+    /// fails if there is no such cast.
     pub(super) fn convert_explicitly(
         &mut self,
         expr: &'a Expr<'a>,
@@ -36,19 +42,15 @@ impl<'a> ExprChecker<'a, '_, '_> {
         if to != Ty::VOID {
             self.declarations().require_complete(to, span)?;
         }
-        if let Some(fault) = self.cx.model.cast_error(expr.ty, to) {
-            let message = format!(
-                "cannot cast `{}` to `{}`",
-                self.cx.model.type_name(expr.ty),
-                self.cx.model.type_name(to)
-            );
-            return self
-                .cx
-                .fail(Diagnostic::error(Code::InvalidCast, span, message).note(fault));
+        if let Some(reason) = self.cx.model.cast_error(expr.ty, to) {
+            let given = self.cx.model.type_name(expr.ty);
+            let wanted = self.cx.model.type_name(to);
+            let message = format!("cannot cast `{given}` to `{wanted}`");
+            let error = Diagnostic::error(Code::InvalidCast, span, message).note(reason);
+            return self.cx.fail(error);
         }
-        Ok(self.cx.bump.alloc(Expr {
-            span,
-            ..*self.cx.build_conversion(expr, to)
-        }))
+
+        let converted = self.cx.build_conversion(expr, to);
+        Ok(self.cx.copy_with_span(converted, span))
     }
 }

@@ -1,7 +1,16 @@
-//! Checks `?:`, and the `&&` and `||` of HLSL 2021, which evaluate only the operands that they
-//! need.
+//! Checks `?:`, and the `&&` and `||` of HLSL 2021.
+//!
+//! Before HLSL 2021 these operators work on each element of a vector, and evaluate every operand.
+//! From HLSL 2021 on they take a scalar condition and short-circuit, and all three become an
+//! [`ExprKind::Choose`]:
+//!
+//! ```text
+//! a && b    is    a ? b : false
+//! a || b    is    a ? true : b
+//! ```
 
 use super::ExprChecker;
+use super::operands::OperandRule;
 use crate::base::{Code, Diagnostic, Span};
 use crate::ir::Op;
 use crate::sema::context::CheckResult;
@@ -12,17 +21,7 @@ use crate::target::LanguageVersion;
 use crate::types::{Scalar, Ty};
 
 impl<'a> ExprChecker<'a, '_, '_> {
-    fn needs_scalar<T>(&mut self, operand: &Expr, spelling: &str, instead: &str) -> CheckResult<T> {
-        let message = format!(
-            "`{spelling}` needs a scalar in HLSL 2021, and this is `{}`",
-            self.cx.model.type_name(operand.ty)
-        );
-        let help = format!("write `{instead}`, which works on each element, or pass `-HV 2018`");
-        self.cx
-            .fail(Diagnostic::error(Code::VectorCondition, operand.span, message).help(help))
-    }
-
-    /// Checks HLSL 2021's `&&` or `||`, which takes scalars and may skip its right operand.
+    /// Checks HLSL 2021's `&&` or `||`, whose operands have been checked and are numbers.
     pub(super) fn check_short_circuit(
         &mut self,
         op: BinaryOp,
@@ -31,49 +30,21 @@ impl<'a> ExprChecker<'a, '_, '_> {
         span: Span,
     ) -> CheckResult<&'a Expr<'a>> {
         let is_and = op == BinaryOp::And;
-        if let Some(wide) = [left, right]
-            .into_iter()
-            .find(|operand| operand.ty.is_numeric() && operand.ty.lanes() > 1)
-        {
-            return self.needs_scalar(
-                wide,
-                op.spelling(),
-                if is_and { "and(a, b)" } else { "or(a, b)" },
-            );
+        for operand in [left, right] {
+            if operand.ty.is_numeric() && operand.ty.lanes() > 1 {
+                let replacement = if is_and { "and(a, b)" } else { "or(a, b)" };
+                return self.report_non_scalar_condition(operand, op.spelling(), replacement);
+            }
         }
-        let (test, rest) = (
-            self.cx.build_conversion(left, Ty::BOOL),
-            self.cx.build_conversion(right, Ty::BOOL),
-        );
-        let decided = self.cx.constant_expr(Scalar::Bool, (!is_and).into(), span);
-        Ok(if is_and {
-            self.choose(test, rest, decided, span)
-        } else {
-            self.choose(test, decided, rest, span)
-        })
-    }
 
-    fn choose(
-        &self,
-        test: &'a Expr<'a>,
-        then: &'a Expr<'a>,
-        otherwise: &'a Expr<'a>,
-        span: Span,
-    ) -> &'a Expr<'a> {
-        match test.kind {
-            ExprKind::Constant(truth) => self.cx.bump.alloc(Expr {
-                assignable: false,
-                ..*if truth != 0 { then } else { otherwise }
-            }),
-            _ => self.cx.rvalue(
-                ExprKind::Choose {
-                    test,
-                    then,
-                    otherwise,
-                },
-                then.ty,
-                span,
-            ),
+        let left = self.cx.build_conversion(left, Ty::BOOL);
+        let right = self.cx.build_conversion(right, Ty::BOOL);
+        if is_and {
+            let constant_false = self.cx.constant_expr(Scalar::Bool, 0, span);
+            Ok(self.fold_or_build_choice(left, right, constant_false, span))
+        } else {
+            let constant_true = self.cx.constant_expr(Scalar::Bool, 1, span);
+            Ok(self.fold_or_build_choice(left, constant_true, right, span))
         }
     }
 
@@ -85,79 +56,121 @@ impl<'a> ExprChecker<'a, '_, '_> {
         otherwise: &'a Expr<'a>,
         span: Span,
     ) -> CheckResult<&'a Expr<'a>> {
-        let (test_shape, is_lazy) = (
-            self.numeric_operand_type(test, "?:", false)?.shape(),
-            self.cx.is_at_least(LanguageVersion::V2021),
-        );
-        if is_lazy && test_shape.count() > 1 {
-            return self.needs_scalar(test, "?:", "select(condition, a, b)");
+        let short_circuits = self.cx.is_at_least(LanguageVersion::V2021);
+        let test_type = self.numeric_operand_type(test, "?:", OperandRule::AnyNumber)?;
+        if short_circuits && test_type.lanes() > 1 {
+            return self.report_non_scalar_condition(test, "?:", "select(condition, a, b)");
         }
-        let sides = self
-            .cx
-            .model
-            .as_numeric_type(then.ty)
-            .zip(self.cx.model.as_numeric_type(otherwise.ty))
-            .filter(|_| then.ty.is_numeric() || then.ty != otherwise.ty);
-        let Some((first, second)) = sides else {
-            let ty = if self
-                .cx
-                .model
-                .conversion_cost(otherwise.ty, then.ty)
-                .is_some()
-            {
-                then.ty
-            } else {
-                otherwise.ty
-            };
-            let (test, then, otherwise) = (
-                self.cx.convert_to_condition(test)?,
-                self.cx.convert_implicitly(then, ty)?,
-                self.cx.convert_implicitly(otherwise, ty)?,
-            );
-            return Ok(self.choose(test, then, otherwise, span));
+        let Some((then_type, otherwise_type)) = self.numeric_side_types(then, otherwise) else {
+            return self.check_non_numeric_conditional(test, then, otherwise, span);
         };
-        let shape = self.require_common_shape(
+
+        // The two sides give the result its scalar, and all three operands give it its shape.
+        let shapes = (then_type.shape(), otherwise_type.shape());
+        let shape = self.require_common_shape(then, otherwise, shapes, "?:", span)?;
+        let shapes = (shape, test_type.shape());
+        let shape = self.require_common_shape(then, test, shapes, "?:", span)?;
+        let scalar = common_scalar(then_type.element(), otherwise_type.element());
+        let ty = Ty::numeric(scalar, shape);
+
+        let condition_type = if short_circuits {
+            Ty::BOOL
+        } else {
+            ty.with_element(Scalar::Bool)
+        };
+        let test = self.convert_operand(test, condition_type);
+        let then = self.convert_operand(then, ty);
+        let otherwise = self.convert_operand(otherwise, ty);
+        if !short_circuits {
+            return Ok(self.build_operator(Op::Select, &[test, then, otherwise], ty, span));
+        }
+
+        // For SPIR-V, DXC translates both sides even if the test is constant, and a call on the
+        // dead side may reserve a binding for a counter.
+        if self.cx.target_rules.keeps_dead_conditional_side
+            && (then.may_have_effects() || otherwise.may_have_effects())
+        {
+            return Ok(self.build_choice(test, then, otherwise, span));
+        }
+        Ok(self.fold_or_build_choice(test, then, otherwise, span))
+    }
+
+    /// Returns the types of both sides of a `?:` as numbers. Two values of one enum are not taken
+    /// as numbers, so that the result has the enum's type.
+    fn numeric_side_types(&self, then: &Expr, otherwise: &Expr) -> Option<(Ty, Ty)> {
+        if then.ty == otherwise.ty && !then.ty.is_numeric() {
+            return None;
+        }
+        let then_type = self.cx.model.as_numeric_type(then.ty)?;
+        let otherwise_type = self.cx.model.as_numeric_type(otherwise.ty)?;
+        Some((then_type, otherwise_type))
+    }
+
+    /// Checks a `?:` of structs, arrays, resources or enums, which short-circuits in every version.
+    /// It has the type of `then` if `otherwise` converts to that, and else the type of `otherwise`.
+    fn check_non_numeric_conditional(
+        &mut self,
+        test: &'a Expr<'a>,
+        then: &'a Expr<'a>,
+        otherwise: &'a Expr<'a>,
+        span: Span,
+    ) -> CheckResult<&'a Expr<'a>> {
+        let ty = match self.cx.model.conversion_cost(otherwise.ty, then.ty) {
+            Some(_) => then.ty,
+            None => otherwise.ty,
+        };
+
+        let test = self.cx.convert_to_condition(test)?;
+        let then = self.cx.convert_implicitly(then, ty)?;
+        let otherwise = self.cx.convert_implicitly(otherwise, ty)?;
+        Ok(self.fold_or_build_choice(test, then, otherwise, span))
+    }
+
+    /// Returns the side that a constant `test` chooses, or else a node that chooses at run time.
+    fn fold_or_build_choice(
+        &self,
+        test: &'a Expr<'a>,
+        then: &'a Expr<'a>,
+        otherwise: &'a Expr<'a>,
+        span: Span,
+    ) -> &'a Expr<'a> {
+        let chosen = match test.kind {
+            ExprKind::Constant(0) => otherwise,
+            ExprKind::Constant(_) => then,
+            _ => return self.build_choice(test, then, otherwise, span),
+        };
+        self.cx.rvalue(chosen.kind, chosen.ty, chosen.span)
+    }
+
+    fn build_choice(
+        &self,
+        test: &'a Expr<'a>,
+        then: &'a Expr<'a>,
+        otherwise: &'a Expr<'a>,
+        span: Span,
+    ) -> &'a Expr<'a> {
+        let choice = ExprKind::Choose {
+            test,
             then,
             otherwise,
-            (first.shape(), second.shape()),
-            "?:",
-            span,
-        )?;
-        let shape = self.require_common_shape(then, test, (shape, test_shape), "?:", span)?;
-        let ty = Ty::numeric(common_scalar(first.element(), second.element()), shape);
-        let test = self.convert_operand(
-            test,
-            if is_lazy {
-                Ty::BOOL
-            } else {
-                ty.with_element(Scalar::Bool)
-            },
-        );
-        let (then, otherwise) = (
-            self.convert_operand(then, ty),
-            self.convert_operand(otherwise, ty),
-        );
-        Ok(
-            if is_lazy
-                && self.cx.target_rules.keeps_dead_conditional_side
-                && (then.may_have_effects() || otherwise.may_have_effects())
-            {
-                // DXC translates both sides even if the test is constant, and a call may set a
-                // counter's binding aside.
-                self.cx.rvalue(
-                    ExprKind::Choose {
-                        test,
-                        then,
-                        otherwise,
-                    },
-                    ty,
-                    span,
-                )
-            } else if is_lazy {
-                self.choose(test, then, otherwise, span)
-            } else {
-                self.build_operator(Op::Select, &[test, then, otherwise], ty, span)
-            },
-        )
+        };
+        self.cx.rvalue(choice, then.ty, span)
+    }
+
+    /// Reports a vector or a matrix as a condition of the operator `spelling`. `replacement` is the
+    /// intrinsic that takes one.
+    #[cold]
+    fn report_non_scalar_condition<T>(
+        &mut self,
+        operand: &Expr,
+        spelling: &str,
+        replacement: &str,
+    ) -> CheckResult<T> {
+        let given = self.cx.model.type_name(operand.ty);
+        let message = format!("`{spelling}` needs a scalar in HLSL 2021, and this is `{given}`");
+        let help =
+            format!("write `{replacement}`, which works on each element, or pass `-HV 2018`");
+        let error = Diagnostic::error(Code::VectorCondition, operand.span, message).help(help);
+        self.cx.fail(error)
     }
 }

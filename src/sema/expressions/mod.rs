@@ -1,17 +1,22 @@
 //! Checks expressions, and builds their nodes of the typed tree.
 //!
 //! An expression is checked from its leaves up: its operands get their types first, and are then
-//! converted to what the operator needs. `dispatch` sends each expression to the file for its kind:
+//! converted to what the operator needs. An expression that is named `written` is syntax, and any
+//! other is a node of the typed tree.
+//!
+//! `dispatch` sends each expression to the file for its kind:
 //!
 //! - `literals` and `names` check the leaves.
 //! - `members`, `swizzles` and `subscripts` take a part of a value.
-//! - `operators`, `conditionals` and `assignments` check the operators.
+//! - `operators`, `conditionals` and `assignments` check the operators. `operands` has the rules
+//!   that they share, and `assignability` says why something cannot be assigned to.
 //! - `casts` and `initializers` make a value of a given type.
 //! - `unevaluated` checks `sizeof` and `__decltype`.
 //!
 //! `constants` is for the places where the language needs a value at compile time. Calls are in
 //! `sema::calls`.
 
+mod assignability;
 mod assignments;
 mod casts;
 mod conditionals;
@@ -21,6 +26,7 @@ mod initializers;
 mod literals;
 mod members;
 mod names;
+mod operands;
 mod operators;
 mod subscripts;
 mod swizzles;

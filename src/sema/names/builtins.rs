@@ -1,4 +1,7 @@
-//! Finds the built-in meaning of a name, for a name that the source has not declared.
+//! Finds the built-in meaning of a name, such as `float4`, `Texture2D` or `dot`.
+//!
+//! The built-in names are in no scope. A name that the source has not declared is sought in the
+//! static tables of `crate::builtins` when it is first used, and the model caches the answer.
 
 use super::Resolution;
 use crate::base::Symbol;
@@ -7,91 +10,93 @@ use crate::sema::context::CheckContext;
 use crate::sema::model::{BuiltinEntity, BuiltinTemplate, LookupFilter, ObjectTemplate};
 use crate::types::{Resource, Ty};
 
-fn find_builtin(name: &str, native_16bit: bool) -> Option<BuiltinEntity> {
-    let intrinsics = || {
-        Some(intrinsics::named(name))
-            .filter(|rows| !rows.is_empty())
-            .map(BuiltinEntity::Intrinsics)
-    };
-    let resource = |name| {
-        Resource::named(name)
-            .map(|resource| BuiltinEntity::Template(BuiltinTemplate::Resource(resource)))
-    };
-    let constant = || {
-        constants::INTEGERS
-            .iter()
-            .find(|row| row.0 == name)
-            .map(|row| BuiltinEntity::Constant(row.1))
-    };
-    match name {
-        "void" => Some(BuiltinEntity::Type(Ty::VOID)),
-        "string" => Some(BuiltinEntity::Type(Ty::STRING)),
-        "vector" => Some(BuiltinEntity::Template(BuiltinTemplate::Vector)),
-        "matrix" => Some(BuiltinEntity::Template(BuiltinTemplate::Matrix)),
-        "__decltype" => Some(BuiltinEntity::Decltype),
-        "sampler" => resource("SamplerState"),
-        "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => Some(BuiltinEntity::Heap),
-        _ => type_names::numeric(name, native_16bit)
-            .map(BuiltinEntity::Type)
-            .or_else(intrinsics)
-            .or_else(|| resource(name))
-            .or_else(|| routines::function(name).map(BuiltinEntity::Routine))
-            .or_else(|| {
-                ObjectTemplate::named(name)
-                    .map(|template| BuiltinEntity::Template(BuiltinTemplate::Object(template)))
-            })
-            .or_else(|| {
-                constants::STRUCTS
-                    .into_iter()
-                    .find(|row| row.name == name)
-                    .map(BuiltinEntity::Struct)
-            })
-            .or_else(|| {
-                constants::INTEGER_TYPES
-                    .contains(&name)
-                    .then_some(BuiltinEntity::Type(Ty::UINT))
-            })
-            .or_else(constant),
-    }
-}
-
 impl<'a> CheckContext<'a, '_> {
-    /// Returns the built-in meaning of a name, whether or not a declaration hides it.
-    pub fn lookup_builtin(&mut self, name: Symbol) -> Option<BuiltinEntity> {
-        let find = || find_builtin(&self.symbols[name], self.options.native_16bit);
-        self.model.builtins.get_or_find(name, find)
-    }
-
-    /// Returns the built-in meaning of `vk::name`.
-    pub(super) fn lookup_vulkan_builtin(&mut self, name: Symbol) -> Option<BuiltinEntity> {
-        let qualified = self.symbols.intern(&format!("vk::{}", &self.symbols[name]));
-        self.lookup_builtin(if self.symbols[name].starts_with("Subpass") {
-            name
-        } else {
-            qualified
-        })
-    }
-
     /// Returns what a name without a qualifier refers to, declared or built in. It reports nothing.
     pub fn try_resolve_name(
         &mut self,
         name: Symbol,
         filter: LookupFilter,
     ) -> Option<Resolution<'a>> {
-        match self.lookup_unqualified(name, filter) {
-            Some(declared) => Some(Resolution::Declared(declared.entity)),
-            None => self
-                .lookup_unqualified_builtin(name)
-                .map(Resolution::Builtin),
+        if let Some(declared) = self.lookup_unqualified(name, filter) {
+            return Some(Resolution::Declared(declared.entity));
         }
+        let builtin = self.lookup_unqualified_builtin(name)?;
+        Some(Resolution::Builtin(builtin))
+    }
+
+    /// Returns the built-in meaning of a name, whether or not a declaration hides it.
+    pub fn lookup_builtin(&mut self, name: Symbol) -> Option<BuiltinEntity> {
+        let find = || find_builtin(&self.symbols[name], self.options.native_16bit);
+        self.model.builtins.get_or_find(name, find)
     }
 
     /// Returns the built-in meaning of a name without a qualifier. Inside `namespace vk`, that
     /// includes the `vk::` names.
     pub(super) fn lookup_unqualified_builtin(&mut self, name: Symbol) -> Option<BuiltinEntity> {
-        self.lookup_builtin(name).or_else(|| {
-            let outermost = *self.namespace_names().first()?;
-            (&self.symbols[outermost] == "vk").then(|| self.lookup_vulkan_builtin(name))?
-        })
+        if let Some(builtin) = self.lookup_builtin(name) {
+            return Some(builtin);
+        }
+
+        let outermost_namespace = *self.namespace_names().first()?;
+        if &self.symbols[outermost_namespace] != "vk" {
+            return None;
+        }
+        self.lookup_vulkan_builtin(name)
     }
+
+    /// Returns the built-in meaning of `vk::name`.
+    pub(super) fn lookup_vulkan_builtin(&mut self, name: Symbol) -> Option<BuiltinEntity> {
+        // The tables spell these names with their `vk::`, except for the subpass inputs.
+        let qualified = self.symbols.intern(&format!("vk::{}", &self.symbols[name]));
+        if self.symbols[name].starts_with("Subpass") {
+            self.lookup_builtin(name)
+        } else {
+            self.lookup_builtin(qualified)
+        }
+    }
+}
+
+/// Finds a built-in name without the cache. `native_16bit` is `-enable-16bit-types`, which adds
+/// some numeric types and changes others.
+fn find_builtin(name: &str, native_16bit: bool) -> Option<BuiltinEntity> {
+    match name {
+        "void" => Some(BuiltinEntity::Type(Ty::VOID)),
+        "string" => Some(BuiltinEntity::Type(Ty::STRING)),
+        "vector" => Some(BuiltinEntity::Template(BuiltinTemplate::Vector)),
+        "matrix" => Some(BuiltinEntity::Template(BuiltinTemplate::Matrix)),
+        "__decltype" => Some(BuiltinEntity::Decltype),
+        "sampler" => find_in_tables("SamplerState", native_16bit),
+        "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => Some(BuiltinEntity::Heap),
+        _ => find_in_tables(name, native_16bit),
+    }
+}
+
+fn find_in_tables(name: &str, native_16bit: bool) -> Option<BuiltinEntity> {
+    if let Some(ty) = type_names::numeric(name, native_16bit) {
+        return Some(BuiltinEntity::Type(ty));
+    }
+    let overloads = intrinsics::named(name);
+    if !overloads.is_empty() {
+        return Some(BuiltinEntity::Intrinsics(overloads));
+    }
+    if let Some(resource) = Resource::named(name) {
+        return Some(BuiltinEntity::Template(BuiltinTemplate::Resource(resource)));
+    }
+    if let Some(routine) = routines::function(name) {
+        return Some(BuiltinEntity::Routine(routine));
+    }
+    if let Some(object) = ObjectTemplate::named(name) {
+        return Some(BuiltinEntity::Template(BuiltinTemplate::Object(object)));
+    }
+    if let Some(row) = constants::STRUCTS.into_iter().find(|row| row.name == name) {
+        return Some(BuiltinEntity::Struct(row));
+    }
+    if constants::INTEGER_TYPES.contains(&name) {
+        return Some(BuiltinEntity::Type(Ty::UINT));
+    }
+
+    let &(_, value) = constants::INTEGERS
+        .iter()
+        .find(|&&(known, _)| known == name)?;
+    Some(BuiltinEntity::Constant(value))
 }

@@ -1,4 +1,7 @@
 //! Declares a name at the current position, and reports one that is defined twice.
+//!
+//! Inside a function, a name goes to the innermost open block. Anywhere else it goes to the current
+//! namespace, struct or enum. A type and a value may share a name in either, as in `Light Light;`.
 
 use crate::base::{Code, Diagnostic, Symbol};
 use crate::sema::context::{CheckContext, CheckResult, ErrorReported};
@@ -8,7 +11,19 @@ use crate::sema::model::{
 use crate::syntax::ast::{Ident, Path};
 use crate::target::ShaderModel;
 
+/// The shader model that has descriptor heaps, 6.6.
+const FIRST_MODEL_WITH_HEAPS: ShaderModel = ShaderModel(6);
+
 impl<'a> CheckContext<'a, '_> {
+    /// Declares a name in the innermost block or scope, and reports an error if it is not new
+    /// there.
+    pub fn declare_name(&mut self, ident: Ident, entity: Entity<'a>) {
+        let span = ident.span;
+        if let Some(earlier) = self.bind_name(ident.name, DeclaredName { entity, span }) {
+            self.report_redefinition(ident, earlier);
+        }
+    }
+
     /// Gives a name a meaning in the innermost block or scope, and reports nothing. Returns the
     /// declaration that it replaces, if there was one of the same kind (value or type) there.
     pub fn bind_name(
@@ -17,11 +32,10 @@ impl<'a> CheckContext<'a, '_> {
         declared: DeclaredName<'a>,
     ) -> Option<DeclaredName<'a>> {
         let Some(block_start) = self.position.block_start else {
-            return self
-                .model
-                .scopes
-                .declare_in(self.position.scope, name, declared);
+            let scope = self.position.scope;
+            return self.model.scopes.declare_in(scope, name, declared);
         };
+
         let earlier = self.block_names.push(block_start, name, declared)?;
         if earlier.entity.is_type_like() == declared.entity.is_type_like() {
             Some(earlier)
@@ -30,64 +44,55 @@ impl<'a> CheckContext<'a, '_> {
         }
     }
 
-    /// Declares a name in the innermost block or scope, and reports an error if it is not new
-    /// there.
-    pub fn declare_name(&mut self, ident: Ident, entity: Entity<'a>) {
-        if let Some(earlier) = self.bind_name(
-            ident.name,
-            DeclaredName {
-                entity,
-                span: ident.span,
-            },
-        ) {
-            self.report_redefinition(ident, earlier);
-        }
-    }
-
     /// Adds a function or a function template to the overloads of `name` in the innermost block or
     /// scope, and returns their set.
     pub fn add_overload(&mut self, name: Ident, overload: Overload) -> OverloadSetId {
         let is_member = match overload {
             Overload::Function(id) => !self.model.program.functions[id].is_free,
-            Overload::Template(id) => self.model.scopes[self.model.templates[id].declared.scope]
-                .record
-                .is_some(),
+            Overload::Template(id) => {
+                let scope = self.model.templates[id].declared.scope;
+                self.model.scopes[scope].record.is_some()
+            }
         };
-        let set = self
-            .lookup_innermost(name.name, LookupFilter::Template)
-            .and_then(DeclaredName::functions)
-            .unwrap_or_else(|| {
-                let set = self.model.scopes.overloads.push(OverloadSet::default());
-                self.declare_name(name, Entity::Functions(set));
-                set
-            });
+        let set = self.find_or_declare_overload_set(name);
+
+        // The definition point hides this overload from the templates that were defined before it.
+        // A declaration in a block is hidden from none.
         let point = if self.in_function() {
             0
         } else {
             self.model.scopes.template_count
         };
-        self.model
-            .scopes
-            .add_overload(name.name, set, overload, point);
-        self.model.scopes.overloads[set].has_members |= is_member;
+
+        let scopes = &mut self.model.scopes;
+        scopes.add_overload(name.name, set, overload, point);
+        scopes.overloads[set].has_members |= is_member;
+        set
+    }
+
+    /// Returns the overloads of `name` in the innermost block or scope. If there are none, it
+    /// declares the name with an empty set.
+    fn find_or_declare_overload_set(&mut self, name: Ident) -> OverloadSetId {
+        if let Some(declared) = self.lookup_innermost(name.name, LookupFilter::Template)
+            && let Some(set) = declared.functions()
+        {
+            return set;
+        }
+
+        let set = self.model.scopes.overloads.push(OverloadSet::default());
+        self.declare_name(name, Entity::Functions(set));
         set
     }
 
     /// Refuses a global with the name of a descriptor heap. From shader model 6.6 on, the heaps are
     /// globals themselves.
     pub fn check_global_name(&mut self, ident: Ident) -> CheckResult<()> {
-        let is_heap = matches!(
-            &self.symbols[ident.name],
-            "ResourceDescriptorHeap" | "SamplerDescriptorHeap"
-        );
-        if is_heap
-            && self.options.profile.model >= ShaderModel(6)
+        let name = &self.symbols[ident.name];
+        if matches!(name, "ResourceDescriptorHeap" | "SamplerDescriptorHeap")
+            && self.options.profile.model >= FIRST_MODEL_WITH_HEAPS
             && self.position.scope == GLOBAL_SCOPE
         {
-            let message = format!(
-                "`{}` is built in from shader model 6.6 on",
-                &self.symbols[ident.name]
-            );
+            let message = format!("`{name}` is built in from shader model 6.6 on");
             return self.error(Code::Redefinition, ident.span, message);
         }
         Ok(())
@@ -100,24 +105,18 @@ impl<'a> CheckContext<'a, '_> {
             return ErrorReported;
         }
         let message = format!("`{}` is defined twice", &self.symbols[ident.name]);
-        self.report(
-            Diagnostic::error(Code::Redefinition, ident.span, message)
-                .related(earlier.span, "first defined here"),
-        )
+        let error = Diagnostic::error(Code::Redefinition, ident.span, message)
+            .related(earlier.span, "first defined here");
+        self.report(error)
     }
 
     /// Returns the name that a declarator introduces, which must have no qualifier and no template
     /// arguments.
     pub fn require_plain_name(&mut self, path: &Path<'a>) -> CheckResult<Ident> {
-        path.as_plain().map_or_else(
-            || {
-                self.error(
-                    Code::InvalidDeclaration,
-                    path.span(),
-                    "a plain name is needed here",
-                )
-            },
-            Ok,
-        )
+        let Some(ident) = path.as_plain() else {
+            let message = "a plain name is needed here";
+            return self.error(Code::InvalidDeclaration, path.span(), message);
+        };
+        Ok(ident)
     }
 }

@@ -1,4 +1,8 @@
-//! Says why a name has no meaning, and what was probably meant.
+//! Reports a name or a member that was not found, with the likely reason or the name that was
+//! probably meant.
+//!
+//! The name is then declared as [`Entity::Invalid`], so that one misspelt declaration gives one
+//! error, however often the name is used.
 
 use crate::base::{Code, Diagnostic};
 use crate::builtins::{intrinsics, refused, type_names};
@@ -9,123 +13,83 @@ use crate::syntax::ast::{Ident, Path};
 use crate::types::Resource;
 
 impl DeclChecker<'_, '_, '_> {
-    /// Reports a name that was not found, with the likely reason or a suggestion.
+    /// Reports a name without a qualifier that a lookup with this `filter` did not find.
     #[cold]
     pub fn report_unknown_name(&mut self, ident: Ident, filter: LookupFilter) -> ErrorReported {
-        let spelling = self.cx.symbols[ident.name].to_owned();
-        let name = spelling.as_str();
-        let noun = if filter == LookupFilter::TypeOrNamespace {
-            "type"
-        } else {
-            "name"
-        };
-        let unknown = Diagnostic::error(
-            Code::UnknownName,
-            ident.span,
-            format!("unknown {noun} `{name}`"),
-        );
-        let diagnostic = if let Some(feature) = refused::feature_of(name) {
-            Diagnostic::unsupported(ident.span, feature)
-                .label(format!("`{name}` belongs to {feature}"))
-        } else if type_names::numeric(name, true).is_some() {
-            unknown.help("16-bit types need `-enable-16bit-types` and shader model 6.2")
-        } else if let Some(other) = self
-            .cx
-            .lookup_unqualified(ident.name, LookupFilter::Anything)
-        {
-            let (code, noun) = if filter == LookupFilter::Template {
-                (Code::TemplateArguments, "template")
-            } else {
-                (Code::NotAType, "type")
-            };
-            Diagnostic::error(code, ident.span, format!("`{name}` is not a {noun}"))
-                .related(other.span, "declared here")
-        } else if let Some(hlsl) = refused::from_glsl(name) {
-            let advice = format!("`{name}` is GLSL; HLSL writes `{hlsl}`");
-            if hlsl.contains(['(', '[']) {
-                unknown.help(advice)
-            } else {
-                unknown.suggest(advice, ident.span, hlsl)
-            }
-        } else {
-            let types: Vec<String> = type_names::common()
-                .chain(Resource::names())
-                .chain(["void".into()])
-                .collect();
-            let functions = intrinsics::TABLE
-                .iter()
-                .map(|row| row.name)
-                .filter(|_| filter != LookupFilter::TypeOrNamespace);
-            let builtins = functions.chain(types.iter().map(String::as_str));
-            self.cx
-                .with_likely_name(unknown, ident, CheckContext::visible_names, builtins)
-        };
-        // One misspelt declaration is one error, however often the name is used.
-        if self.cx.tentative.is_none()
-            && self
-                .cx
+        let cx = &mut *self.cx;
+        let error = cx.unknown_name_error(ident, filter);
+
+        // A tentative check shows no error, and a name of another kind must keep its meaning.
+        if cx.tentative.is_none()
+            && cx
                 .lookup_unqualified(ident.name, LookupFilter::Anything)
                 .is_none()
         {
-            self.cx.model.scopes.declare_in(
-                GLOBAL_SCOPE,
-                ident.name,
-                DeclaredName {
-                    entity: Entity::Invalid,
-                    span: ident.span,
-                },
-            );
+            cx.declare_invalid(GLOBAL_SCOPE, ident);
         }
-        if std::mem::take(&mut self.body.expects_unknown_name) {
-            ErrorReported
-        } else {
-            self.cx.report(diagnostic)
+
+        // After `float = 1;`, this is probably the name that the declaration lacked.
+        if self.body.expects_unknown_name {
+            self.body.expects_unknown_name = false;
+            return ErrorReported;
         }
+        cx.report(error)
     }
 }
 
 impl CheckContext<'_, '_> {
-    /// Suggests the name that `ident` misspells. It shows that name's declaration, which may be the
-    /// misspelt one.
-    fn with_likely_name<'n>(
-        &'n self,
-        diagnostic: Diagnostic,
-        ident: Ident,
-        declared: impl FnOnce(&Self) -> Vec<Ident>,
-        builtins: impl Iterator<Item = &'n str>,
-    ) -> Diagnostic {
+    /// Returns the error for an unknown name, with the first explanation that fits.
+    fn unknown_name_error(&mut self, ident: Ident, filter: LookupFilter) -> Diagnostic {
+        let span = ident.span;
+        let name = self.symbols[ident.name].to_owned();
+        let noun = match filter {
+            LookupFilter::TypeOrNamespace => "type",
+            _ => "name",
+        };
+        let error = Diagnostic::error(Code::UnknownName, span, format!("unknown {noun} `{name}`"));
+
+        // It is HLSL that this compiler does not support, or that needs a flag.
+        if let Some(feature) = refused::feature_of(&name) {
+            let label = format!("`{name}` belongs to {feature}");
+            return Diagnostic::unsupported(span, feature).label(label);
+        }
+        let native_16bit = true;
+        if type_names::numeric(&name, native_16bit).is_some() {
+            return error.help("16-bit types need `-enable-16bit-types` and shader model 6.2");
+        }
+
+        // It is declared, but is not the kind of thing that is needed here.
+        if let Some(other) = self.lookup_unqualified(ident.name, LookupFilter::Anything) {
+            let (code, needed) = match filter {
+                LookupFilter::Template => (Code::TemplateArguments, "template"),
+                _ => (Code::NotAType, "type"),
+            };
+            let message = format!("`{name}` is not a {needed}");
+            return Diagnostic::error(code, span, message).related(other.span, "declared here");
+        }
+
+        // It is GLSL. The HLSL can replace it only if that is a name too, and not an expression.
+        if let Some(hlsl) = refused::from_glsl(&name) {
+            let advice = format!("`{name}` is GLSL; HLSL writes `{hlsl}`");
+            if hlsl.contains(['(', '[']) {
+                return error.help(advice);
+            }
+            return error.suggest(advice, span, hlsl);
+        }
+
+        // It may be misspelt.
         if !self.should_explain_errors() {
-            return diagnostic;
+            return error;
         }
-        let declared = declared(self);
-        let names = declared
-            .iter()
-            .map(|known| &self.symbols[known.name])
-            .chain(builtins);
-        let diagnostic = diagnostic.did_you_mean(ident.span, &self.symbols[ident.name], names);
-        let chosen = diagnostic
-            .suggestion
-            .as_ref()
-            .map(|suggestion| &*suggestion.replacement);
-        match declared
-            .iter()
-            .rfind(|known| Some(&self.symbols[known.name]) == chosen)
-        {
-            Some(known) => diagnostic.related(
-                known.span,
-                format!("`{}` is declared here", &self.symbols[known.name]),
-            ),
-            None => diagnostic,
-        }
+        self.suggest_spelling(error, ident, &self.visible_names(), &builtin_names(filter))
     }
 
     /// Reports that `scope`, which the path's qualifier names, lacks the path's last segment.
     pub fn report_unknown_qualified_name(&mut self, path: &Path, scope: ScopeId) -> ErrorReported {
-        let owner = path
-            .qualifiers()
-            .last()
-            .map_or("::", |segment| &self.symbols[segment.ident.name])
-            .to_owned();
+        let owner = match path.qualifiers().last() {
+            Some(segment) => self.symbols[segment.ident.name].to_owned(),
+            None => "::".to_owned(),
+        };
         self.report_unknown_member(&owner, path.ident, Some(scope))
     }
 
@@ -138,20 +102,63 @@ impl CheckContext<'_, '_> {
         scope: Option<ScopeId>,
     ) -> ErrorReported {
         let message = format!("`{owner}` has no member `{}`", &self.symbols[ident.name]);
-        let members =
-            |cx: &Self| scope.map_or_else(Vec::new, |scope| cx.model.scopes.member_names(scope));
-        let unknown = Diagnostic::error(Code::UnknownMember, ident.span, message);
-        let diagnostic = self.with_likely_name(unknown, ident, members, std::iter::empty());
-        if let Some(scope) = scope.filter(|_| self.tentative.is_none()) {
-            self.model.scopes.declare_in(
-                scope,
-                ident.name,
-                DeclaredName {
-                    entity: Entity::Invalid,
-                    span: ident.span,
-                },
-            );
+        let mut error = Diagnostic::error(Code::UnknownMember, ident.span, message);
+
+        if let Some(scope) = scope {
+            if self.should_explain_errors() {
+                let members = self.model.scopes.member_names(scope);
+                error = self.suggest_spelling(error, ident, &members, &[]);
+            }
+            if self.tentative.is_none() {
+                self.declare_invalid(scope, ident);
+            }
         }
-        self.report(diagnostic)
+        self.report(error)
     }
+
+    /// Adds to `error` the name among `declared` and `builtins` that `ident` misspells, if any.
+    fn suggest_spelling(
+        &self,
+        error: Diagnostic,
+        ident: Ident,
+        declared: &[Ident],
+        builtins: &[String],
+    ) -> Diagnostic {
+        let declared_names = declared.iter().map(|known| &self.symbols[known.name]);
+        let candidates = declared_names.chain(builtins.iter().map(String::as_str));
+        let error = error.did_you_mean(ident.span, &self.symbols[ident.name], candidates);
+
+        // Show the declaration of the suggested name, since the misspelling may be there.
+        let Some(suggestion) = &error.suggestion else {
+            return error;
+        };
+        for known in declared.iter().rev() {
+            let name = &self.symbols[known.name];
+            if name == &*suggestion.replacement {
+                return error.related(known.span, format!("`{name}` is declared here"));
+            }
+        }
+        error
+    }
+
+    /// Declares `ident` in `scope` as a name whose later uses report nothing.
+    fn declare_invalid(&mut self, scope: ScopeId, ident: Ident) {
+        let invalid = DeclaredName {
+            entity: Entity::Invalid,
+            span: ident.span,
+        };
+        self.model.scopes.declare_in(scope, ident.name, invalid);
+    }
+}
+
+/// Returns the built-in names that are worth suggesting for a lookup with this filter.
+fn builtin_names(filter: LookupFilter) -> Vec<String> {
+    let mut names = Vec::new();
+    if filter != LookupFilter::TypeOrNamespace {
+        names.extend(intrinsics::TABLE.iter().map(|row| row.name.to_owned()));
+    }
+    names.extend(type_names::common());
+    names.extend(Resource::names());
+    names.push("void".into());
+    names
 }
