@@ -1,32 +1,40 @@
-//! Elementwise ops on constant scalars. The checker and the IR both fold through here.
+//! Evaluates an elementwise op on constant scalars.
+//!
+//! The type checker's constant expressions and the IR's constant folding both come here, so they
+//! always agree. A scalar is passed as its bits in a `u64`, beside its [`Scalar`] type.
+//!
+//! Each operation decodes its operands to a wider type (`i128` or `f64`), computes in that type,
+//! and encodes the result. The encoding wraps an integer and rounds a float to its own width.
 
 use std::cmp::Ordering;
 
 use super::{Binary, Compare, Math, Op};
 use crate::types::Scalar;
 
-/// The bits of `op`'s result, of type `to`, for operands of type `from`. `None` when it has no one answer at compile
-/// time, as a division by zero has not. The checker's literal types work as 64-bit ones.
+/// What `firstbitlow` and `firstbithigh` give if there is no such bit.
+const NO_BIT: u32 = u32::MAX;
+
+/// Evaluates `op` on operands of type `from`, and returns the bits of its result of type `to`.
+///
+/// Returns `None` if the op is not elementwise, or has no single answer at compile time, like an
+/// integer division by zero. The type checker's literal types are treated as 64-bit types.
 pub fn scalar(op: Op, from: Scalar, to: Scalar, args: &[u64]) -> Option<u64> {
     match (op, args) {
         (Op::Binary(op), &[left, right]) if from.is_float() => float_binary(op, from, left, right),
         (Op::Binary(op), &[left, right]) => integer_binary(op, from, left, right),
-        (Op::Compare(op), &[left, right]) => Some(holds(op, order(from, left, right)).into()),
-        (Op::Select, &[condition, when_true, when_false]) => Some(if condition != 0 {
-            when_true
-        } else {
-            when_false
-        }),
+        (Op::Compare(op), &[left, right]) => Some(compare(op, from, left, right).into()),
+        (Op::Select, &[0, _, when_false]) => Some(when_false),
+        (Op::Select, &[_, when_true, _]) => Some(when_true),
         (Op::Convert, &[bits]) => Some(convert(from, to, bits)),
-        (Op::Bitcast, &[bits]) => (from.bits() == to.bits()).then_some(bits),
+        (Op::Bitcast, &[bits]) if from.bits() == to.bits() => Some(bits),
         (Op::Math(op), _) if from.is_float() => float_math(op, from, args),
         (Op::Math(op), _) => integer_math(op, from, args),
         _ => None,
     }
 }
 
-/// An integer or `bool` constant as the number that it stands for.
-fn integer(ty: Scalar, bits: u64) -> i128 {
+/// The number that the bits of an integer or a `bool` stand for.
+fn decode_integer(ty: Scalar, bits: u64) -> i128 {
     if ty.is_signed() {
         ty.decode_int(bits).into()
     } else {
@@ -34,49 +42,71 @@ fn integer(ty: Scalar, bits: u64) -> i128 {
     }
 }
 
-fn order(ty: Scalar, left: u64, right: u64) -> Option<Ordering> {
-    if ty.is_float() {
-        ty.decode_float(left).partial_cmp(&ty.decode_float(right))
-    } else {
-        Some(integer(ty, left).cmp(&integer(ty, right)))
-    }
+/// Rounds `number` to the precision of the float type `ty`.
+pub(super) fn round_to(ty: Scalar, number: f64) -> f64 {
+    ty.decode_float(ty.encode_float(number))
 }
 
-fn holds(op: Compare, order: Option<Ordering>) -> bool {
-    order.map_or(op == Compare::Ne, |order| match op {
+fn compare(op: Compare, ty: Scalar, left: u64, right: u64) -> bool {
+    let order: Option<Ordering> = if ty.is_float() {
+        ty.decode_float(left).partial_cmp(&ty.decode_float(right))
+    } else {
+        Some(decode_integer(ty, left).cmp(&decode_integer(ty, right)))
+    };
+    let Some(order) = order else {
+        // An operand is a NaN.
+        return op == Compare::Ne;
+    };
+    match op {
         Compare::Eq => order.is_eq(),
         Compare::Ne => order.is_ne(),
         Compare::Lt => order.is_lt(),
         Compare::Le => order.is_le(),
         Compare::Gt => order.is_gt(),
         Compare::Ge => order.is_ge(),
-    })
+    }
 }
 
 fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
-    if !from.is_float() {
-        return match integer(from, bits) {
-            // Going through a double would round twice.
-            number if to.is_float() && to.bits() == 32 => (number as f32).to_bits().into(),
-            number if to.is_float() => to.encode_float(number as f64),
-            number => to.encode_int(number as i64),
-        };
-    }
-    let number = from.decode_float(bits);
-    if to.is_float() {
-        to.encode_float(number)
-    } else if to == Scalar::Bool {
-        (number != 0.0).into()
+    if from.is_float() {
+        convert_float(from.decode_float(bits), to)
     } else {
-        // Direct3D saturates, and takes a NaN to zero.
-        let end = 1 << (to.bits() - u32::from(to.is_signed()));
-        to.encode_int((number as i128).clamp(if to.is_signed() { -end } else { 0 }, end - 1) as i64)
+        convert_integer(decode_integer(from, bits), to)
     }
 }
 
+fn convert_integer(number: i128, to: Scalar) -> u64 {
+    if !to.is_float() {
+        to.encode_int(number as i64)
+    } else if to.bits() == 32 {
+        // Going through a double would round twice.
+        (number as f32).to_bits().into()
+    } else {
+        to.encode_float(number as f64)
+    }
+}
+
+fn convert_float(number: f64, to: Scalar) -> u64 {
+    if to.is_float() {
+        return to.encode_float(number);
+    }
+    if to == Scalar::Bool {
+        return (number != 0.0).into();
+    }
+
+    // Direct3D saturates to the integer's range, and converts a NaN to zero, as Rust's `as` does.
+    let magnitude_bits = to.bits() - u32::from(to.is_signed());
+    let largest: i128 = (1 << magnitude_bits) - 1;
+    let smallest = if to.is_signed() { -largest - 1 } else { 0 };
+    to.encode_int((number as i128).clamp(smallest, largest) as i64)
+}
+
 fn integer_binary(op: Binary, ty: Scalar, left: u64, right: u64) -> Option<u64> {
-    let count = right as u32 & (ty.bits() - 1);
-    let (left, right) = (integer(ty, left), integer(ty, right));
+    // In HLSL, a shift uses only the low bits of its count.
+    let shift_count = right as u32 & (ty.bits() - 1);
+    let left = decode_integer(ty, left);
+    let right = decode_integer(ty, right);
+
     let result = match op {
         Binary::Add => left + right,
         Binary::Sub => left - right,
@@ -86,103 +116,138 @@ fn integer_binary(op: Binary, ty: Scalar, left: u64, right: u64) -> Option<u64> 
         Binary::And => left & right,
         Binary::Or => left | right,
         Binary::Xor => left ^ right,
-        Binary::Shl => left << count,
-        Binary::Shr => left >> count,
+        Binary::Shl => left << shift_count,
+        Binary::Shr => left >> shift_count,
     };
     Some(ty.encode_int(result as i64))
 }
 
-/// A double is wide enough that rounding its result gives the narrower type's own.
 fn float_binary(op: Binary, ty: Scalar, left: u64, right: u64) -> Option<u64> {
-    let (left, right) = (ty.decode_float(left), ty.decode_float(right));
-    Some(ty.encode_float(match op {
+    let left = ty.decode_float(left);
+    let right = ty.decode_float(right);
+
+    // A double is wide enough that rounding its result gives what the narrower type would compute.
+    let result = match op {
         Binary::Add => left + right,
         Binary::Sub => left - right,
         Binary::Mul => left * right,
         Binary::Div => left / right,
         Binary::Rem => left % right,
         Binary::And | Binary::Or | Binary::Xor | Binary::Shl | Binary::Shr => return None,
-    }))
+    };
+    Some(ty.encode_float(result))
 }
 
+/// Evaluates a function of integers or `bool`s.
 fn integer_math(op: Math, ty: Scalar, args: &[u64]) -> Option<u64> {
-    let arg = |index: usize| args.get(index).map(|&bits| integer(ty, bits));
-    let (x, bits) = (arg(0)?, args[0]);
-    let position = |found: Option<u32>| Some(found.unwrap_or(u32::MAX).into());
+    let operand = |index: usize| args.get(index).map(|&bits| decode_integer(ty, bits));
+    let x = operand(0)?;
+    let x_bits = args[0];
+
     let result = match op {
         Math::Neg => -x,
         Math::Not if ty == Scalar::Bool => x ^ 1,
         Math::Not => !x,
         Math::Abs => x.abs(),
-        Math::Min => x.min(arg(1)?),
-        Math::Max => x.max(arg(1)?),
-        Math::Mad => x.wrapping_mul(arg(1)?).wrapping_add(arg(2)?),
-        Math::Clamp => x.max(arg(1)?).min(arg(2)?),
-        Math::ReverseBits => (bits.reverse_bits() >> (64 - ty.bits())).into(),
-        Math::CountBits => return Some(bits.count_ones().into()),
-        Math::FirstBitLow => return position((bits != 0).then(|| bits.trailing_zeros())),
-        Math::FirstBitHigh => return position(if x < 0 { !x } else { x }.checked_ilog2()),
-        Math::F16ToF32 => return Some(convert(Scalar::F16, Scalar::F32, bits & 0xffff)),
-        Math::MakeDouble => return Some(bits | args.get(1)? << 32),
+        Math::Min => x.min(operand(1)?),
+        Math::Max => x.max(operand(1)?),
+        Math::Mad => x.wrapping_mul(operand(1)?).wrapping_add(operand(2)?),
+        Math::Clamp => x.max(operand(1)?).min(operand(2)?),
+        Math::ReverseBits => (x_bits.reverse_bits() >> (u64::BITS - ty.bits())).into(),
+
+        // The results of these do not have the type `ty`, so they are returned as bits.
+        Math::CountBits => return Some(x_bits.count_ones().into()),
+        Math::FirstBitLow => return Some(first_bit_low(x_bits).into()),
+        Math::FirstBitHigh => return Some(first_bit_high(x).into()),
+        Math::F16ToF32 => return Some(convert(Scalar::F16, Scalar::F32, x_bits & 0xffff)),
+        Math::MakeDouble => return Some(x_bits | (args.get(1)? << 32)),
         _ => return None,
     };
     Some(ty.encode_int(result as i64))
 }
 
+fn first_bit_low(bits: u64) -> u32 {
+    if bits == 0 {
+        NO_BIT
+    } else {
+        bits.trailing_zeros()
+    }
+}
+
+/// The position of the highest one, or of the highest zero in a negative number.
+fn first_bit_high(number: i128) -> u32 {
+    let searched = if number < 0 { !number } else { number };
+    searched.checked_ilog2().unwrap_or(NO_BIT)
+}
+
+/// Evaluates a function of floats.
 fn float_math(op: Math, ty: Scalar, args: &[u64]) -> Option<u64> {
-    let arg = |index: usize| args.get(index).map(|&bits| ty.decode_float(bits));
-    let rounded = |number: f64| ty.decode_float(ty.encode_float(number));
-    let saturate = |number: f64| if number > 0.0 { number.min(1.0) } else { 0.0 };
-    let (x, bits, sign) = (arg(0)?, args[0], 1 << (ty.bits() - 1));
-    Some(ty.encode_float(match op {
-        Math::Neg => return Some(bits ^ sign),
-        Math::Abs => return Some(bits & !sign),
-        Math::Min => x.min(arg(1)?),
-        Math::Max => x.max(arg(1)?),
-        Math::Mad => rounded(x * arg(1)?) + arg(2)?,
-        Math::Fma => x.mul_add(arg(1)?, arg(2)?),
+    let operand = |index: usize| args.get(index).map(|&bits| ty.decode_float(bits));
+    let x = operand(0)?;
+    let x_bits = args[0];
+    let sign_bit = 1 << (ty.bits() - 1);
+
+    let result = match op {
+        Math::Min => x.min(operand(1)?),
+        Math::Max => x.max(operand(1)?),
+        Math::Mad => round_to(ty, x * operand(1)?) + operand(2)?,
+        Math::Fma => x.mul_add(operand(1)?, operand(2)?),
         Math::Saturate => saturate(x),
-        Math::Clamp => x.max(arg(1)?).min(arg(2)?),
+        Math::Clamp => x.max(operand(1)?).min(operand(2)?),
         Math::Floor => x.floor(),
         Math::Ceil => x.ceil(),
         Math::Round => x.round_ties_even(),
         Math::Trunc => x.trunc(),
         Math::Frac => x - x.floor(),
-        Math::Fmod => x % arg(1)?,
+        Math::Fmod => x % operand(1)?,
         Math::Sqrt => x.sqrt(),
         Math::Rsqrt => x.sqrt().recip(),
         Math::Exp => x.exp(),
         Math::Exp2 => x.exp2(),
         Math::Log => x.ln(),
         Math::Log2 => x.log2(),
-        // A GPU computes `exp2(y * log2(x))`, which has no answer for the other operands.
-        Math::Pow if x > 0.0 || x == 0.0 && arg(1)? > 0.0 => x.powf(arg(1)?),
+        // A GPU computes `exp2(y * log2(x))`, which has no answer for any other operands.
+        Math::Pow if x > 0.0 || (x == 0.0 && operand(1)? > 0.0) => x.powf(operand(1)?),
         Math::Sin => x.sin(),
         Math::Cos => x.cos(),
         Math::Tan => x.tan(),
         Math::Asin => x.asin(),
         Math::Acos => x.acos(),
         Math::Atan => x.atan(),
-        Math::Atan2 => x.atan2(arg(1)?),
+        Math::Atan2 => x.atan2(operand(1)?),
         Math::Sinh => x.sinh(),
         Math::Cosh => x.cosh(),
         Math::Tanh => x.tanh(),
-        Math::Lerp => x + rounded(arg(2)? * rounded(arg(1)? - x)),
+        Math::Lerp => {
+            let difference = round_to(ty, operand(1)? - x);
+            x + round_to(ty, operand(2)? * difference)
+        }
         Math::SmoothStep => {
-            let t = saturate((arg(2)? - x) / (arg(1)? - x));
+            let t = saturate((operand(2)? - x) / (operand(1)? - x));
             t * t * (3.0 - 2.0 * t)
         }
+
+        // These change only the sign bit.
+        Math::Neg => return Some(x_bits ^ sign_bit),
+        Math::Abs => return Some(x_bits & !sign_bit),
+
+        // The results of these do not have the type `ty`, so they are returned as bits.
         Math::IsNan => return Some(x.is_nan().into()),
         Math::IsInf => return Some(x.is_infinite().into()),
-        // GPUs differ in which way they round.
-        Math::F32ToF16 => {
-            return Some(Scalar::F16.encode_float(x))
-                .filter(|&half| Scalar::F16.decode_float(half) == x);
+        // GPUs differ in which way they round, so only an exact conversion is evaluated.
+        Math::F32ToF16 if round_to(Scalar::F16, x) == x => {
+            return Some(Scalar::F16.encode_float(x));
         }
-        Math::DoubleLow => return Some(bits & 0xffff_ffff),
-        Math::DoubleHigh => return Some(bits >> 32),
+        Math::DoubleLow => return Some(x_bits & 0xffff_ffff),
+        Math::DoubleHigh => return Some(x_bits >> 32),
         _ => return None,
-    }))
+    };
+    Some(ty.encode_float(result))
+}
+
+/// Clamps to the range from 0 to 1. A NaN becomes 0.
+fn saturate(number: f64) -> f64 {
+    if number > 0.0 { number.min(1.0) } else { 0.0 }
 }
 
 #[cfg(test)]

@@ -1,8 +1,12 @@
-//! Functions, and the blocks, instructions and values in them.
+//! A function, and the blocks, instructions and SSA values in it.
+//!
+//! A function is a tree. Its body is a block, a block lists instructions, and an instruction that
+//! is a *construct* (an `if`, a `loop`, a `switch` or a `scope`) owns further blocks. The nodes are
+//! kept in the function's arenas, and refer to each other by id.
 
 use smallvec::SmallVec;
 
-use super::{CallSite, ConstantId, GlobalId, Op};
+use super::{Args, CallSite, Op, Value};
 use crate::base::{Arena, Id, IdRange, Span};
 use crate::types::Ty;
 
@@ -10,96 +14,69 @@ pub type FunctionId = Id<Function>;
 pub type BlockId = Id<Block>;
 pub type InstId = Id<Inst>;
 pub type LocalId = Id<Local>;
-pub type Args = SmallVec<[Value; 4]>;
 
-/// An operand: a [`ValueKind`] in 32 bits. Equal constants are equal values.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Value(u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ValueKind {
-    Local(LocalId),
-    Constant(ConstantId),
-    /// A reference to the global.
-    Global(GlobalId),
+/// A function's code.
+///
+/// Removing code only unlinks it, so the arenas may hold instructions and blocks that the body no
+/// longer reaches. [`Function::walk`] visits only the reachable ones.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub span: Span,
+    /// The return type, which may be `void`.
+    pub result: Ty,
+    /// The outermost block. Its parameters are the function's parameters.
+    pub body: BlockId,
+    pub blocks: Arena<Block>,
+    pub insts: Arena<Inst>,
+    pub locals: Arena<Local>,
 }
 
-impl Value {
-    pub fn kind(self) -> ValueKind {
-        let index = (self.0 >> 2) as usize;
-        match self.0 & 3 {
-            0 => ValueKind::Local(Id::new(index)),
-            1 => ValueKind::Constant(Id::new(index)),
-            _ => ValueKind::Global(Id::new(index)),
-        }
-    }
-
-    pub fn as_local(self) -> Option<LocalId> {
-        if let ValueKind::Local(id) = self.kind() {
-            Some(id)
-        } else {
-            None
-        }
-    }
-
-    pub fn as_constant(self) -> Option<ConstantId> {
-        if let ValueKind::Constant(id) = self.kind() {
-            Some(id)
-        } else {
-            None
-        }
-    }
-
-    pub fn as_global(self) -> Option<GlobalId> {
-        if let ValueKind::Global(id) = self.kind() {
-            Some(id)
-        } else {
-            None
-        }
-    }
+/// A sequence of instructions, of which the last is a terminator.
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    /// The values that the block is given when it is entered. In a loop or a switch they are phis.
+    pub params: SmallVec<[LocalId; 4]>,
+    pub insts: SmallVec<[InstId; 4]>,
+    /// If the block is a case of a switch, the values of the selector that lead to it. Each is the
+    /// bits of a constant of the selector's type, and `None` stands for `default`.
+    pub labels: Vec<Option<u64>>,
 }
 
-impl From<LocalId> for Value {
-    fn from(id: LocalId) -> Value {
-        Value((id.index() as u32) << 2)
-    }
+/// An instruction. The comment on each [`Op`] says what its operands and results are.
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub op: Op,
+    /// The operands.
+    pub args: Args,
+    pub results: IdRange<Local>,
+    /// The blocks that the instruction owns. Only a construct has any.
+    pub blocks: IdRange<Block>,
+    pub flags: Flags,
+    pub loc: Loc,
 }
 
-impl From<ConstantId> for Value {
-    fn from(id: ConstantId) -> Value {
-        Value((id.index() as u32) << 2 | 1)
-    }
-}
-
-impl From<GlobalId> for Value {
-    fn from(id: GlobalId) -> Value {
-        Value((id.index() as u32) << 2 | 2)
-    }
-}
-
-impl std::fmt::Debug for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.kind().fmt(f)
-    }
-}
-
-/// A value that a function defines.
+/// An SSA value that a function defines. It is not a local variable: see [`Op::Var`] for those.
 #[derive(Clone, Copy, Debug)]
 pub struct Local {
     pub ty: Ty,
     pub def: Def,
 }
 
+/// Where an SSA value is defined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Def {
+    /// The value is a result of this instruction.
     Result(InstId),
+    /// The value is a parameter of this block.
     Param(BlockId),
 }
 
-/// Where an instruction came from.
+/// The source location of an instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Loc {
     pub span: Span,
+    /// The innermost call through which the instruction was inlined, if it was.
     pub inlined_at: Option<Id<CallSite>>,
 }
 
@@ -113,66 +90,38 @@ impl From<Span> for Loc {
 }
 
 bitflags::bitflags! {
+    /// The modifiers of an instruction.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Flags: u8 {
-        /// Lowering sets it on a `Store` to something declared `precise`. The passes spread it to the float ops that
-        /// feed the store.
+        /// Float arithmetic must be done as written. Lowering sets this on a `Store` to something
+        /// that is declared `precise`, and a pass spreads it to the float ops that feed the store.
         const PRECISE = 1;
-        /// On the `Load` or `HeapResource` that makes a resource value: its index differs among lanes.
+        /// On the `Load` or the `HeapResource` that gives a resource: the resource's index may
+        /// differ among the threads of a wave.
         const NON_UNIFORM = 1 << 1;
-        /// On a `HeapResource` that is `globallycoherent`.
+        /// On a `HeapResource`: the resource is `globallycoherent`.
         const COHERENT = 1 << 2;
-        /// On a `Loop` that the passes have given up unrolling.
+        /// On a `Loop`: the passes have given up unrolling it.
         const ROLLED = 1 << 3;
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Inst {
-    pub op: Op,
-    pub args: Args,
-    pub results: IdRange<Local>,
-    /// Empty unless the op is a construct.
-    pub blocks: IdRange<Block>,
-    pub flags: Flags,
-    pub loc: Loc,
-}
-
 impl Inst {
-    /// The first result.
+    /// The instruction's first result, which it must have.
     pub fn result(&self) -> Value {
         self.results.at(0).into()
     }
 
-    /// The last operands, which become the parameters of a block or the results of a construct.
+    /// The operands that are the inputs of phis: those that become the parameters of a block or the
+    /// results of a construct. They are always the last operands.
     pub fn passed(&self) -> &[Value] {
         match self.op {
             Op::Loop(_) | Op::Exit(_) | Op::Repeat | Op::Fallthrough => &self.args,
+            // The first operand is the selector.
             Op::Switch(_) => &self.args[1..],
             _ => &[],
         }
     }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Block {
-    pub params: SmallVec<[LocalId; 4]>,
-    pub insts: SmallVec<[InstId; 4]>,
-    /// In a switch: the selector values that lead here, as constants of the selector's type. `None` is `default`.
-    pub labels: Vec<Option<u64>>,
-}
-
-/// Instructions and blocks that the body does not reach may stay behind in the arenas.
-#[derive(Clone, Debug)]
-pub struct Function {
-    pub name: String,
-    pub span: Span,
-    pub result: Ty,
-    /// Its parameters are the function's.
-    pub body: BlockId,
-    pub blocks: Arena<Block>,
-    pub insts: Arena<Inst>,
-    pub locals: Arena<Local>,
 }
 
 impl Function {
@@ -191,16 +140,15 @@ impl Function {
         }
     }
 
+    /// Appends a parameter to `block`, and returns it.
     pub fn add_param(&mut self, block: BlockId, ty: Ty) -> Value {
-        let param = self.locals.push(Local {
-            ty,
-            def: Def::Param(block),
-        });
+        let def = Def::Param(block);
+        let param = self.locals.push(Local { ty, def });
         self.blocks[block].params.push(param);
         param.into()
     }
 
-    /// The instruction that `value` is a result of.
+    /// The instruction of which `value` is a result. A parameter, a constant or a global has none.
     pub fn producer(&self, value: Value) -> Option<&Inst> {
         match self.locals[value.as_local()?].def {
             Def::Result(inst) => Some(&self.insts[inst]),
@@ -208,50 +156,52 @@ impl Function {
         }
     }
 
-    /// The operands of the instruction that made `value`, if its op is `op`.
+    /// If `value` is the result of an `op` instruction, returns that instruction's operands.
     pub fn operands_of(&self, value: Value, op: Op) -> Option<&[Value]> {
-        self.producer(value)
-            .filter(|inst| inst.op == op)
-            .map(|inst| &inst.args[..])
+        match self.producer(value) {
+            Some(inst) if inst.op == op => Some(&inst.args),
+            _ => None,
+        }
     }
 
+    /// The last instruction of a finished block.
     pub fn terminator(&self, block: BlockId) -> &Inst {
         &self.insts[self.terminator_id(block)]
     }
 
     pub fn terminator_id(&self, block: BlockId) -> InstId {
-        *self.blocks[block]
-            .insts
-            .last()
-            .expect("a block ends in a terminator")
+        let insts = &self.blocks[block].insts;
+        *insts.last().expect("a block ends in a terminator")
     }
 
     pub fn result_types(&self, inst: &Inst) -> SmallVec<[Ty; 4]> {
-        inst.results
-            .iter()
-            .map(|result| self.locals[result].ty)
-            .collect()
+        let results = inst.results.iter();
+        results.map(|result| self.locals[result].ty).collect()
     }
 
-    /// Gives an instruction new results. The old ones are no longer defined.
+    /// Gives an instruction new results of these types, and returns them. Its old results are no
+    /// longer defined, so the caller must replace their uses.
     pub fn set_results(
         &mut self,
         id: InstId,
         types: impl IntoIterator<Item = Ty>,
     ) -> IdRange<Local> {
-        self.insts[id].results = self.locals.extend(types.into_iter().map(|ty| Local {
-            ty,
-            def: Def::Result(id),
-        }));
-        self.insts[id].results
+        let def = Def::Result(id);
+        let locals = types.into_iter().map(|ty| Local { ty, def });
+        let results = self.locals.extend(locals);
+        self.insts[id].results = results;
+        results
     }
 
-    /// Visits every instruction under `block` in program order, a construct before its contents.
+    /// Visits every instruction in `block` and in its nested blocks, in program order. A construct
+    /// is visited before its contents.
     pub fn walk<'f>(&'f self, block: BlockId, visit: &mut impl FnMut(InstId, &'f Inst)) {
         for &id in &self.blocks[block].insts {
             let inst = &self.insts[id];
             visit(id, inst);
-            inst.blocks.iter().for_each(|inner| self.walk(inner, visit));
+            for inner in inst.blocks.iter() {
+                self.walk(inner, visit);
+            }
         }
     }
 }

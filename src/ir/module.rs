@@ -1,108 +1,151 @@
-//! A module: its functions, its entry points, and the tables they share.
+//! A module: its functions, its entry points, and the globals and tables that they share.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{
-    Binding, Constants, EntryPoint, Function, InlineSpirv, Library, Loc, PipelineStorage, Value,
-    ValueKind, Varying,
+    Binding, Bundle, Constants, DebugTable, EntryPoint, Function, FunctionId, InlineSpirv, Library,
+    Loc, PipelineStorage, Value, ValueKind, Varying,
 };
 use crate::base::{Arena, Diagnostic, Id, Span};
 use crate::types::{Ty, TyKind, Types};
 
-/// Of a longer chain, a diagnostic shows the innermost calls.
-const CALLS_SHOWN: usize = 12;
+/// The most calls that a diagnostic lists. Of a longer chain, it lists the innermost.
+const MAX_REPORTED_CALLS: usize = 12;
 
 pub type GlobalId = Id<Global>;
-/// A variable's name.
+/// A string in [`Context::names`].
 pub type NameId = Id<String>;
 
+/// The IR of one compile.
 #[derive(Debug, Default)]
 pub struct Module {
     pub cx: Context,
     pub functions: Arena<Function>,
-    /// In the order of their definitions. Only a library has more or fewer than one.
+    /// The entry points, in the order of their definitions. There is exactly one, unless the module
+    /// is a library.
     pub entries: Vec<EntryPoint>,
     pub library: Library,
 }
 
-/// What the functions share. It stands apart from them so that a builder can borrow it beside one function.
+/// The tables that all of a module's functions share.
+///
+/// They are kept apart from the functions, so that a builder can borrow them and one function
+/// mutably at the same time.
 #[derive(Debug, Default)]
 pub struct Context {
     pub types: Types,
     pub constants: Constants,
-    /// Resources come in the order of their declarations.
+    /// The global variables. The resources among them are in the order of their declarations.
     pub globals: Arena<Global>,
+    /// The strings that ops refer to: the names of variables, and the formats of `printf`.
     pub names: Arena<String>,
     pub call_sites: Arena<CallSite>,
     pub inline: InlineSpirv,
-    /// For SPIR-V, the globals that fed lanes which nothing read. DXC may keep them, so they are still declared.
+    /// For SPIR-V, the globals whose values fed vector components that nothing read. A pass has
+    /// removed those uses. DXC may keep them, so the back end still declares these globals.
     pub unread: FxHashSet<GlobalId>,
     pub reservations: Reservations,
-    /// Only when a debugger is to be told of variables and calls.
-    pub debug: Option<super::DebugTable>,
+    /// The source's variables and functions, if the options ask for full debug information.
+    pub debug: Option<DebugTable>,
 }
 
-/// What decides bindings because the source names it, even if only dead code does.
+/// The uses of resources that affect the assignment of bindings, even if they are in dead code.
+/// They are recorded before the passes remove that code.
 #[derive(Debug, Default)]
 pub struct Reservations {
-    /// For DXIL: the rank of the function that first names each resource, and the position of that use in it.
-    pub ranks: rustc_hash::FxHashMap<GlobalId, (u32, u32)>,
+    /// For DXIL, the sort key of each resource inside a struct or a `cbuffer`: the rank of the
+    /// first function that uses the resource, and the position of that use in the function.
+    pub ranks: FxHashMap<GlobalId, (u32, u32)>,
     /// The buffers that have a counter, in the order in which the counters are numbered.
     pub counters: IndexSet<GlobalId, FxBuildHasher>,
+    /// Whether the source uses `ResourceDescriptorHeap`.
     pub resource_heap: bool,
+    /// Whether the source uses `SamplerDescriptorHeap`.
     pub sampler_heap: bool,
 }
 
-/// A call that was inlined.
+/// A call that has been inlined.
 #[derive(Clone, Copy, Debug)]
 pub struct CallSite {
-    /// In the module as it was lowered.
-    pub callee: super::FunctionId,
+    /// The called function's id in the module as it was lowered. The passes renumber the functions.
+    pub callee: FunctionId,
+    /// The location of the call, which may itself have been inlined.
     pub loc: Loc,
 }
 
+/// A variable or a resource at module scope. As an operand, it is a reference.
 #[derive(Clone, Debug)]
 pub struct Global {
     pub name: String,
+    /// The type of the global's contents.
     pub ty: Ty,
     pub kind: GlobalKind,
     pub span: Span,
 }
 
+/// Where a global is stored, and who can see it.
 #[derive(Clone, Debug)]
 pub enum GlobalKind {
-    /// One for each thread. The entry point stores its first value.
+    /// A `static` variable, of which each thread has its own. The entry point stores its initial
+    /// value, and the passes turn it into a local variable.
     Static,
-    /// A static that a library's exports share, or in SPIR-V a hull shader and its patch function. It starts as zero,
-    /// keeps its value from one function to the next, and reaches the back end.
+    /// A `static` variable that keeps its value from one function to the next, and so reaches the
+    /// back end. It starts as zero. It is shared by a library's exports or, in SPIR-V, by a hull
+    /// shader and its patch function.
     Persistent,
-    /// A constant table that is indexed at run time.
+    /// A read-only table that holds this constant, so that it can be indexed at run time.
     Table(Value),
+    /// A `groupshared` variable.
     GroupShared,
-    /// A scalar, a vector, a matrix or an array of those: structs are taken apart. It is only loaded.
+    /// An input of a stage, which is only loaded. It is a scalar, a vector, a matrix or an array of
+    /// those: a struct is split into several inputs.
     Input(Varying),
-    /// The same, and only stored, except that a hull shader's patch function loads the points.
+    /// An output of a stage, with the same types as an input. It is only stored, except that a hull
+    /// shader's patch function loads the outputs of the control points.
     Output(Varying),
-    /// An array of vertices, or a stream's vertex, as the source sees it. It stands for these varyings, which hold its
-    /// leaves in order, until the passes have followed every access through the calls.
-    Bundle(super::Bundle),
+    /// An array of vertices, or the vertex of a stream, with the type that the source gives it. It
+    /// stands for the varyings that hold its fields, until the passes have inlined every call and
+    /// can redirect each access to a varying.
+    Bundle(Bundle),
+    /// A payload, or another parameter that the pipeline passes as a whole.
     Pipeline(PipelineStorage),
-    /// A variable in this SPIR-V storage class: `[[vk::ext_storage_class]]`, or with a `BuiltIn` decoration
-    /// `[[vk::ext_builtin_input]]` and `[[vk::ext_builtin_output]]`.
-    Inline {
-        storage_class: u32,
-    },
-    /// A resource, or an array of them of any rank.
+    /// A variable in the SPIR-V storage class with this number. It is declared with
+    /// `[[vk::ext_storage_class]]`, or with `[[vk::ext_builtin_input]]` or
+    /// `[[vk::ext_builtin_output]]`, which add a `BuiltIn` decoration.
+    Inline { storage_class: u32 },
+    /// A resource, or an array of resources with any number of dimensions.
     Resource(Binding),
-    /// `[[vk::constant_id]]`: a scalar that is only loaded and never folds.
-    Specialization {
-        id: u32,
-        default: Value,
-    },
+    /// A specialization constant, from `[[vk::constant_id(id)]]`. It is a scalar that is only
+    /// loaded, and is never folded to its default.
+    Specialization { id: u32, default: Value },
+}
+
+impl GlobalKind {
+    /// Whether a shader can never store to the global. For a resource, that is about the handle and
+    /// not about the resource's contents.
+    fn is_read_only(&self) -> bool {
+        match self {
+            GlobalKind::Table(_)
+            | GlobalKind::Input(_)
+            | GlobalKind::Resource(_)
+            | GlobalKind::Specialization { .. } => true,
+            GlobalKind::Static
+            | GlobalKind::Persistent
+            | GlobalKind::GroupShared
+            | GlobalKind::Output(_)
+            | GlobalKind::Inline { .. } => false,
+            GlobalKind::Bundle(bundle) => bundle.is_read_only,
+            GlobalKind::Pipeline(storage) => matches!(
+                storage,
+                PipelineStorage::HitAttributes | PipelineStorage::MeshPayload
+            ),
+        }
+    }
 }
 
 impl Context {
+    /// The type of a value that `function` uses.
     pub fn type_of(&self, function: &Function, value: Value) -> Ty {
         match value.kind() {
             ValueKind::Local(id) => function.locals[id].ty,
@@ -111,55 +154,54 @@ impl Context {
         }
     }
 
-    /// The type of what `index` picks out of a composite.
+    /// The type of the part that `index` picks out of a composite.
     pub fn part_type(&self, composite: Ty, index: Value) -> Ty {
-        self.types
-            .part(composite, self.constants.bits(index).unwrap_or(0) as u32)
+        // Only a struct has parts of different types, and its index is always a constant.
+        let position = self.constants.bits(index).unwrap_or(0);
+        self.types.part(composite, position as u32)
     }
 
-    /// The type of what a place holds.
+    /// The type of the value at `place`, which is a reference or a buffer followed by indices.
     pub fn place_type(&self, function: &Function, place: &[Value]) -> Ty {
-        let (start, path) = match self.types.kind(self.type_of(function, place[0])) {
+        let root_ty = self.type_of(function, place[0]);
+        let (mut ty, indices) = match self.types.kind(root_ty) {
             TyKind::Reference(referent) => (referent, &place[1..]),
+            // A structured buffer's first index picks the element.
             TyKind::Resource(buffer) if buffer.is_structured() => (buffer.element, &place[2..]),
             TyKind::Resource(buffer) => (buffer.element, &place[1..]),
             other => unreachable!("a place's root is a reference or a buffer, not {other:?}"),
         };
-        path.iter()
-            .fold(start, |ty, &index| self.part_type(ty, index))
+        for &index in indices {
+            ty = self.part_type(ty, index);
+        }
+        ty
     }
 
-    /// Whether nothing can change what lies under the root of a place.
+    /// Whether nothing can change the memory behind `root`, which is a reference or a buffer.
     pub fn is_read_only(&self, function: &Function, root: Value) -> bool {
-        match root.as_global() {
-            Some(id) => match &self.globals[id].kind {
-                GlobalKind::Static
-                | GlobalKind::Persistent
-                | GlobalKind::GroupShared
-                | GlobalKind::Output(_)
-                | GlobalKind::Inline { .. } => false,
-                GlobalKind::Bundle(bundle) => bundle.is_read_only,
-                GlobalKind::Pipeline(passed) => matches!(
-                    passed,
-                    PipelineStorage::HitAttributes | PipelineStorage::MeshPayload
-                ),
-                _ => true,
-            },
-            None => self
-                .types
-                .as_resource(self.type_of(function, root))
-                .is_some_and(|buffer| !buffer.is_writable()),
+        if let Some(id) = root.as_global() {
+            return self.globals[id].kind.is_read_only();
+        }
+        match self.types.as_resource(self.type_of(function, root)) {
+            Some(buffer) => !buffer.is_writable(),
+            None => false,
         }
     }
 
-    /// Adds the calls that led to `loc`.
-    pub fn with_call_chain(&self, diagnostic: Diagnostic, loc: Loc) -> Diagnostic {
-        std::iter::successors(loc.inlined_at, |&site| self.call_sites[site].loc.inlined_at)
-            .map(|site| self.call_sites[site].loc.span)
-            .filter(|&span| span != Span::NONE)
-            .take(CALLS_SHOWN)
-            .fold(diagnostic, |diagnostic, span| {
-                diagnostic.related(span, "called from here")
-            })
+    /// Adds a note to `diagnostic` for each inlined call that led to `loc`, innermost first.
+    pub fn with_call_chain(&self, mut diagnostic: Diagnostic, loc: Loc) -> Diagnostic {
+        let mut reported_calls = 0;
+        let mut next_site = loc.inlined_at;
+        while let Some(site) = next_site
+            && reported_calls < MAX_REPORTED_CALLS
+        {
+            let call = self.call_sites[site].loc;
+            if call.span != Span::NONE {
+                diagnostic = diagnostic.related(call.span, "called from here");
+                reported_calls += 1;
+            }
+            next_site = call.inlined_at;
+        }
+        diagnostic
     }
 }

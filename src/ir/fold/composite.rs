@@ -1,174 +1,276 @@
-//! Taking composites apart and putting them together.
+//! Folds the ops that build composites and take them apart: construct, extract, insert and swizzle.
+//!
+//! A *composite* is a vector, a matrix, an array or a struct, and its *parts* are its components,
+//! rows, elements or fields. Lowering and promotion to SSA produce long chains of these ops, and
+//! most of them cancel:
+//!
+//! ```text
+//! extract (insert %s, 0u, %x), 0u                     ->      %x
+//! construct (extract %v, 3u), (extract %v, 1u)        ->      swizzle wy %v
+//! insert float2(zero), 1u, %x                         ->      construct 0.0, %x
+//! extract (load %buffer, %i), 0u                      ->      load %buffer, %i, 0u
+//! ```
+//!
+//! Each `fold_…` function returns the value that replaces the op, or `None` if no rule applies. Its
+//! parameter `ty` is the type of the op's result.
 
 use crate::ir::{Args, Builder, Op, Value};
 use crate::types::Ty;
 
-/// An insert copies a construct only up to this many parts, so that a run of inserts stays linear.
-const SMALL: u32 = 16;
-/// An extract looks through this many inserts, for the same reason. Resources must be traced, so they have no limit.
-const SEARCHED: u32 = 128;
+/// An insert into a construct becomes a new construct only if that has at most this many parts.
+/// Without a limit, filling an array element by element would take quadratic time.
+const MAX_COPIED_PARTS: u32 = 16;
 
-/// The index as a number, if it is a constant within the composite.
-fn position(b: &Builder, composite: Value, index: Value) -> Option<u32> {
-    let count = b.cx.types.part_count(b.ty(composite)).unwrap_or(u32::MAX);
-    b.cx.constants
-        .bits(index)
-        .filter(|&bits| bits < count.into())
-        .map(|bits| bits as u32)
+/// An extract looks through at most this many inserts, which also avoids quadratic time. There is
+/// no limit for a composite that holds resources, because each must be traced to its global.
+const MAX_SEARCHED_INSERTS: u32 = 128;
+
+/// The value of `index`, if it is a constant that is in range for `composite`.
+fn constant_index(b: &Builder, composite: Value, index: Value) -> Option<u32> {
+    let bits = b.cx.constants.bits(index)?;
+    let part_count = b.cx.types.part_count(b.ty(composite)).unwrap_or(u32::MAX);
+    if bits < part_count.into() {
+        Some(bits as u32)
+    } else {
+        None
+    }
 }
 
-/// The composite that `part` was extracted from, and its position there.
-fn origin(b: &Builder, part: Value) -> Option<(Value, u32)> {
+/// If `part` was extracted at a constant index, returns the composite and that index.
+fn extracted_from(b: &Builder, part: Value) -> Option<(Value, u32)> {
     let args = b.function.operands_of(part, Op::Extract)?;
-    Some((args[0], position(b, args[0], args[1])?))
+    let composite = args[0];
+    Some((composite, constant_index(b, composite, args[1])?))
 }
 
-pub fn construct(b: &mut Builder, parts: &[Value], ty: Ty) -> Option<Value> {
-    if parts.iter().all(|part| part.as_constant().is_some()) {
-        return Some(b.cx.constants.composite(ty, parts));
-    }
-    if ty.is_vector() {
-        let (source, _) = origin(b, parts[0]).filter(|&(source, _)| b.ty(source).is_vector())?;
-        let mut lanes = [0; 4];
-        for (lane, &part) in lanes.iter_mut().zip(parts) {
-            *lane = origin(b, part).filter(|&(other, _)| other == source)?.1 as u8;
-        }
-        return Some(b.emit(Op::Swizzle(lanes), &[source], ty));
-    }
-    // A composite that is rebuilt with at most one part changed is the original, or an insert into it.
-    let source_of = |(at, &part): (usize, &Value)| {
-        origin(b, part)
-            .filter(|&(source, from)| from as usize == at && b.ty(source) == ty)
-            .map(|(source, _)| source)
-    };
-    let source = parts.iter().enumerate().take(2).find_map(source_of)?;
-    let mut changed = parts
-        .iter()
-        .enumerate()
-        .filter(|&part| source_of(part) != Some(source));
-    match (changed.next(), changed.next()) {
-        (None, _) => Some(source),
-        // An insert into a constant or a construct would fold back to this.
-        (Some((at, &part)), None) if !is_spelt_out(b, source) => {
-            let index = b.uint(at as u32);
-            Some(b.emit(Op::Insert, &[source, index, part], ty))
-        }
-        _ => None,
-    }
-}
-
-fn is_spelt_out(b: &Builder, composite: Value) -> bool {
+/// Whether `composite` is a constant or a construct, so that extracting a part costs nothing.
+fn has_known_parts(b: &Builder, composite: Value) -> bool {
     composite.as_constant().is_some() || b.function.operands_of(composite, Op::Construct).is_some()
 }
 
-pub fn extract(b: &mut Builder, composite: Value, index: Value, ty: Ty) -> Option<Value> {
-    let at = position(b, composite, index);
-    let mut source = composite;
-    for searched in 0.. {
-        let Some(&[base, written, part]) = b.function.operands_of(source, Op::Insert) else {
-            break;
-        };
-        if searched == SEARCHED && !b.cx.types.contents(b.ty(composite)).has_resources {
+pub fn fold_construct(b: &mut Builder, parts: &[Value], ty: Ty) -> Option<Value> {
+    if parts.iter().all(|part| part.as_constant().is_some()) {
+        Some(b.cx.constants.composite(ty, parts))
+    } else if ty.is_vector() {
+        construct_as_swizzle(b, parts, ty)
+    } else {
+        construct_as_copy(b, parts, ty)
+    }
+}
+
+/// A vector whose components are all extracted from one other vector is a swizzle of that vector.
+fn construct_as_swizzle(b: &mut Builder, components: &[Value], ty: Ty) -> Option<Value> {
+    let (source, _) = extracted_from(b, components[0])?;
+    if !b.ty(source).is_vector() {
+        return None;
+    }
+
+    let mut lanes = [0; 4];
+    for (lane, &component) in lanes.iter_mut().zip(components) {
+        let (component_source, index) = extracted_from(b, component)?;
+        if component_source != source {
             return None;
         }
-        match (at, position(b, base, written)) {
-            _ if written == index => return Some(part),
-            (Some(at), Some(written)) if at == written => return Some(part),
+        *lane = index as u8;
+    }
+    Some(b.emit(Op::Swizzle(lanes), &[source], ty))
+}
+
+/// A composite that is rebuilt from the parts of another is that original. If one part differs, it
+/// is an insert into the original.
+fn construct_as_copy(b: &mut Builder, parts: &[Value], ty: Ty) -> Option<Value> {
+    // The composite of type `ty` from which the part at `position` was taken, at the same position.
+    let original_of = |position: usize| match extracted_from(b, parts[position]) {
+        Some((source, index)) if index as usize == position && b.ty(source) == ty => Some(source),
+        _ => None,
+    };
+
+    // At most one part may differ, so one of the first two comes from the original.
+    let original = (0..parts.len().min(2)).find_map(original_of)?;
+
+    let mut changed_position = None;
+    for position in 0..parts.len() {
+        if original_of(position) != Some(original) {
+            if changed_position.is_some() {
+                return None;
+            }
+            changed_position = Some(position);
+        }
+    }
+    let Some(position) = changed_position else {
+        return Some(original);
+    };
+
+    // An insert into a constant or a construct would be folded back to this construct.
+    if has_known_parts(b, original) {
+        return None;
+    }
+    let index = b.uint(position as u32);
+    Some(b.emit(Op::Insert, &[original, index, parts[position]], ty))
+}
+
+pub fn fold_extract(b: &mut Builder, composite: Value, index: Value, ty: Ty) -> Option<Value> {
+    let position = constant_index(b, composite, index);
+
+    // Walk back through the inserts that made the composite, for as long as they certainly write
+    // other parts.
+    let mut source = composite;
+    let mut searched_inserts = 0;
+    while let Some(&[base, written_index, part]) = b.function.operands_of(source, Op::Insert) {
+        if searched_inserts == MAX_SEARCHED_INSERTS
+            && !b.cx.types.contents(b.ty(composite)).has_resources
+        {
+            return None;
+        }
+        if written_index == index {
+            return Some(part);
+        }
+        // Two different values may still be the same number, as `1` and `1u` are.
+        match (position, constant_index(b, base, written_index)) {
+            (Some(read), Some(written)) if read == written => return Some(part),
             (Some(_), Some(_)) => source = base,
             _ => break,
         }
+        searched_inserts += 1;
     }
+
     if source.as_constant().is_some() {
-        let is_uniform = b.cx.constants.is_zero(source) || b.cx.constants.is_undefined(source);
-        return at
-            .or(is_uniform.then_some(0))
-            .map(|at| b.cx.constants.part(source, at, ty));
+        return extract_from_constant(b, source, position, ty);
     }
-    match (
-        b.function
-            .producer(source)
-            .map(|inst| (inst.op, &inst.args)),
-        at,
-    ) {
-        (Some((Op::Construct, parts)), Some(at)) => Some(parts[at as usize]),
-        (Some((Op::Swizzle(lanes), args)), Some(at)) => {
-            Some(b.extract(args[0], lanes[at as usize].into()))
+
+    if let Some(producer) = b.function.producer(source) {
+        match (producer.op, position) {
+            (Op::Construct, Some(position)) => return Some(producer.args[position as usize]),
+            (Op::Swizzle(lanes), Some(position)) => {
+                let vector = producer.args[0];
+                return Some(b.extract(vector, lanes[position as usize].into()));
+            }
+            // The new load comes later than the old one, so the memory must not be able to change.
+            (Op::Load, _)
+                if is_loaded_in_parts(b.ty(source), position)
+                    && b.cx.is_read_only(b.function, producer.args[0]) =>
+            {
+                let mut place = Args::from_slice(&producer.args);
+                place.push(index);
+                return Some(b.emit(Op::Load, &place, ty));
+            }
+            _ => {}
         }
-        (Some((Op::Load, place)), _)
-            if narrows(b, source, at) && b.cx.is_read_only(b.function, place[0]) =>
-        {
-            let place: Args = place.iter().copied().chain([index]).collect();
-            Some(b.emit(Op::Load, &place, ty))
+    }
+
+    if source == composite {
+        return None;
+    }
+    Some(b.emit(Op::Extract, &[source, index], ty))
+}
+
+/// The part of a constant at `position`, which is `None` for a run-time or out-of-range index.
+fn extract_from_constant(
+    b: &mut Builder,
+    constant: Value,
+    position: Option<u32>,
+    ty: Ty,
+) -> Option<Value> {
+    let constants = &mut b.cx.constants;
+    match position {
+        Some(position) => Some(constants.part(constant, position, ty)),
+        // The index does not matter if every part is the same.
+        None if constants.is_zero(constant) || constants.is_undefined(constant) => {
+            Some(constants.part(constant, 0, ty))
         }
-        _ => (source != composite).then(|| b.emit(Op::Extract, &[source, index], ty)),
+        None => None,
     }
 }
 
-/// A vector is loaded whole, and so is a matrix unless its row is chosen at run time.
-fn narrows(b: &Builder, loaded: Value, at: Option<u32>) -> bool {
-    let ty = b.ty(loaded);
-    !ty.is_numeric() || ty.is_matrix() && at.is_none()
+/// Whether an extract from a loaded value of this type should become a load of just that part.
+///
+/// A vector is always loaded whole. So is a matrix, unless its row has no constant `position`.
+fn is_loaded_in_parts(loaded_ty: Ty, position: Option<u32>) -> bool {
+    !loaded_ty.is_numeric() || (loaded_ty.is_matrix() && position.is_none())
 }
 
-pub fn insert(
+pub fn fold_insert(
     b: &mut Builder,
     composite: Value,
     index: Value,
     part: Value,
     ty: Ty,
 ) -> Option<Value> {
+    // Putting a part back where it came from changes nothing.
     if b.function.operands_of(part, Op::Extract) == Some(&[composite, index]) {
         return Some(composite);
     }
-    let (at, count) = (position(b, composite, index)?, b.cx.types.part_count(ty)?);
-    if count <= SMALL && is_spelt_out(b, composite) {
-        let parts: Args = (0..count)
-            .map(|other| {
-                if other == at {
-                    part
-                } else {
-                    b.extract(composite, other)
-                }
-            })
-            .collect();
+
+    // An insert into a small constant or construct is a new construct.
+    let position = constant_index(b, composite, index)?;
+    let part_count = b.cx.types.part_count(ty)?;
+    if part_count <= MAX_COPIED_PARTS && has_known_parts(b, composite) {
+        let mut parts = Args::with_capacity(part_count as usize);
+        for other_position in 0..part_count {
+            if other_position == position {
+                parts.push(part);
+            } else {
+                parts.push(b.extract(composite, other_position));
+            }
+        }
         return Some(b.emit(Op::Construct, &parts, ty));
     }
-    let &[base, written, earlier] = b.function.operands_of(composite, Op::Insert)? else {
+
+    // A second insert at the same position overwrites the first.
+    let &[base, earlier_index, earlier_part] = b.function.operands_of(composite, Op::Insert)?
+    else {
         return None;
     };
-    if position(b, base, written)? == at {
+    if constant_index(b, base, earlier_index)? == position {
         return Some(b.emit(Op::Insert, &[base, index, part], ty));
     }
-    (count == 2 && ty.is_vector()).then(|| {
-        b.vector(&if at == 0 {
-            [part, earlier]
+
+    // Two inserts at different positions set the whole of a vector of two components.
+    if part_count == 2 && ty.is_vector() {
+        let components = if position == 0 {
+            [part, earlier_part]
         } else {
-            [earlier, part]
-        })
-    })
+            [earlier_part, part]
+        };
+        return Some(b.vector(&components));
+    }
+    None
 }
 
-pub fn swizzle(b: &mut Builder, vector: Value, lanes: &[u8], ty: Ty) -> Option<Value> {
-    if b.ty(vector) == ty && lanes.iter().copied().eq(0..ty.lanes()) {
+/// `lanes` has the index in `vector` of each component of the result.
+pub fn fold_swizzle(b: &mut Builder, vector: Value, lanes: &[u8], ty: Ty) -> Option<Value> {
+    let is_identity = b.ty(vector) == ty && lanes.iter().copied().eq(0..ty.lanes());
+    if is_identity {
         return Some(vector);
     }
-    if is_spelt_out(b, vector) {
-        let parts: Args = lanes
-            .iter()
-            .map(|&lane| b.extract(vector, lane.into()))
-            .collect();
-        return Some(b.vector(&parts));
-    }
-    let inner = b.function.producer(vector)?;
-    let source = *inner.args.first()?;
-    match inner.op {
-        Op::Swizzle(first) => {
-            let chained =
-                [0, 1, 2, 3].map(|at| lanes.get(at).map_or(0, |&lane| first[usize::from(lane)]));
-            Some(b.emit(Op::Swizzle(chained), &[source], ty))
+
+    if has_known_parts(b, vector) {
+        let mut components = Args::new();
+        for &lane in lanes {
+            components.push(b.extract(vector, lane.into()));
         }
-        Op::Insert if !lanes.contains(&(position(b, source, inner.args[1])? as u8)) => {
-            Some(b.swizzle(source, lanes))
+        return Some(b.vector(&components));
+    }
+
+    let inner = b.function.producer(vector)?;
+    match inner.op {
+        // Two swizzles are one.
+        Op::Swizzle(inner_lanes) => {
+            let source = inner.args[0];
+            let mut combined_lanes = [0; 4];
+            for (combined, &lane) in combined_lanes.iter_mut().zip(lanes) {
+                *combined = inner_lanes[usize::from(lane)];
+            }
+            Some(b.emit(Op::Swizzle(combined_lanes), &[source], ty))
+        }
+        // An insert does not matter if the swizzle leaves out its component.
+        Op::Insert => {
+            let base = inner.args[0];
+            let inserted_lane = constant_index(b, base, inner.args[1])? as u8;
+            if lanes.contains(&inserted_lane) {
+                return None;
+            }
+            Some(b.swizzle(base, lanes))
         }
         _ => None,
     }

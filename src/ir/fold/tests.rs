@@ -1,70 +1,93 @@
+//! Tests of the folding rules. Each gives [`folded`] a few instructions as IR text.
+
 use std::collections::HashMap;
 
-use crate::ir::{Args, Builder, Function, Op, Value, parse, print, verify};
+use crate::ir::{Args, Builder, Context, Function, Op, Value, parse, print, verify};
 
-/// Replays straight-line code through the builder, and gives the instructions that its last one needs.
-fn folded(body: &str) -> String {
-    let body = body.replace("; ", "\n");
-    let last = body
-        .lines()
-        .last()
-        .and_then(|line| line.split_once(" = ")?.0.split_once(": "));
-    let (name, ty) = last.expect("the last instruction has a result");
-    let mut module = parse(&format!(
-        "struct Pair {{ a: float, b: float[2] }}
-        @pairs: StructuredBuffer<Pair> = resource
-        @shared: Pair = groupshared
-        fn f(%i: int, %x: float, %v: float4, %p: Pair, %c: bool) -> {ty} {{\n{body}\nreturn {name}\n}}"
-    ));
-    let id = module
-        .functions
-        .ids()
-        .next()
-        .expect("there is one function");
-    let source = module.functions[id].clone();
-    let function: &mut Function = &mut module.functions[id];
-    function.blocks[source.body].insts.clear();
-    let (mut builder, mut values) = (
-        Builder::new(&mut module.cx, function),
-        HashMap::<Value, Value>::new(),
-    );
-    source.walk(source.body, &mut |_, inst| {
-        let args: Args = inst
-            .args
-            .iter()
-            .map(|arg| *values.get(arg).unwrap_or(arg))
-            .collect();
-        match inst.results.iter().next() {
-            Some(result) => drop(values.insert(
-                result.into(),
-                builder.emit(inst.op, &args, source.locals[result].ty),
-            )),
-            None => builder.perform(inst.op, &args),
-        }
-    });
-    let mut needed = Vec::new();
-    let mut insts = std::mem::take(&mut function.blocks[source.body].insts);
-    insts.reverse();
-    insts.retain(|&mut id| {
-        let inst = &function.insts[id];
-        let keep = inst.op == Op::Return || needed.contains(&inst.result());
-        needed.extend(inst.args.iter().filter(|_| keep));
-        keep
-    });
-    function.blocks[source.body].insts = insts.into_iter().rev().collect();
+/// The struct and the globals that a test may use.
+const DECLARATIONS: &str = "
+    struct Pair { a: float, b: float[2] }
+    @pairs: StructuredBuffer<Pair> = resource
+    @shared: Pair = groupshared";
+
+/// The name and the type of each value that a test may use as an unknown operand.
+const PARAMETERS: [(&str, &str); 5] = [
+    ("%i", "int"),
+    ("%x", "float"),
+    ("%v", "float4"),
+    ("%p", "Pair"),
+    ("%c", "bool"),
+];
+
+/// Passes straight-line code through the builder, and returns the code that is then needed to
+/// return the last instruction's result. In both texts, `; ` separates the instructions.
+fn folded(code: &str) -> String {
+    let mut module = parse(&module_text(code));
+    let id = module.functions.ids().next().expect("there is a function");
+    let function = &mut module.functions[id];
+    rebuild(&mut module.cx, function);
+    remove_unused(function);
     verify(&module).expect("folding keeps the IR valid");
-    let text = print(&module);
-    let lines: Vec<_> = text
+
+    // Only the instructions are indented.
+    let printed = print(&module);
+    let instructions: Vec<&str> = printed
         .lines()
         .filter_map(|line| line.strip_prefix("  "))
         .collect();
-    // The parameters print as %0 to %4.
-    ["i", "x", "v", "p", "c"]
-        .iter()
-        .zip(0..)
-        .fold(lines.join("; "), |text, (name, number)| {
-            text.replace(&format!("%{number}"), &format!("%{name}"))
-        })
+
+    // The printer numbers the parameters, so give them their names back.
+    let mut text = instructions.join("; ");
+    for (number, (name, _)) in PARAMETERS.iter().enumerate() {
+        text = text.replace(&format!("%{number}"), name);
+    }
+    text
+}
+
+/// Wraps `code` in a function that returns the result of its last instruction.
+fn module_text(code: &str) -> String {
+    let body = code.replace("; ", "\n");
+    let last_line = body.lines().last().expect("there is an instruction");
+    let (definition, _) = last_line.split_once(" = ").expect("it has a result");
+    let (result, ty) = definition.split_once(": ").expect("the result has a type");
+
+    let parameters = PARAMETERS.map(|(name, ty)| format!("{name}: {ty}"));
+    let parameters = parameters.join(", ");
+    format!("{DECLARATIONS}\nfn f({parameters}) -> {ty} {{\n{body}\nreturn {result}\n}}")
+}
+
+/// Empties the function's body, and appends each instruction again with the builder.
+fn rebuild(cx: &mut Context, function: &mut Function) {
+    let original = function.clone();
+    function.blocks[original.body].insts.clear();
+
+    let mut b = Builder::new(cx, function);
+    let mut new_values: HashMap<Value, Value> = HashMap::new();
+    original.walk(original.body, &mut |_, inst| {
+        let new_value = |arg: &Value| *new_values.get(arg).unwrap_or(arg);
+        let args: Args = inst.args.iter().map(new_value).collect();
+        match inst.results.iter().next() {
+            Some(result) => {
+                let value = b.emit(inst.op, &args, original.locals[result].ty);
+                new_values.insert(result.into(), value);
+            }
+            None => b.perform(inst.op, &args),
+        }
+    });
+}
+
+/// Removes the instructions on which the `return` does not depend.
+fn remove_unused(function: &mut Function) {
+    let body = &mut function.blocks[function.body];
+    let mut used_values = Vec::new();
+    for id in std::mem::take(&mut body.insts).into_iter().rev() {
+        let inst = &function.insts[id];
+        if inst.op == Op::Return || used_values.contains(&inst.result()) {
+            used_values.extend_from_slice(&inst.args);
+            body.insts.push(id);
+        }
+    }
+    body.insts.reverse();
 }
 
 #[test]
@@ -102,7 +125,7 @@ fn only_exact_identities_fold() {
 }
 
 #[test]
-fn a_negated_order_is_turned_round_only_for_integers() {
+fn a_negated_ordering_is_inverted_only_for_integers() {
     assert_eq!(
         folded("%a: bool = lt %i, 3; %b: bool = not %a"),
         "%5: bool = ge %i, 3; return %5"

@@ -1,5 +1,8 @@
-//! The IR as text, for `--emit` and for tests. The book's page on the IR describes the syntax.
+//! The text form of the IR, which `--emit lowered` and `--emit ir` print, and which tests parse.
+//!
+//! The book's page on the IR describes the syntax, and the test below shows most of it.
 
+mod mnemonic;
 #[cfg(test)]
 mod parse;
 mod print;
@@ -7,67 +10,6 @@ mod print;
 #[cfg(test)]
 pub use parse::{parse, parse_unverified};
 pub use print::print;
-
-use super::{Hint, Op, Wave};
-
-/// The word that starts an instruction. Flags follow it after dots; names, labels and lanes after a space.
-fn mnemonic(op: Op) -> String {
-    let hinted = |word: &str, hint| match hint {
-        Hint::None => word.into(),
-        Hint::Keep => format!("{word}.keep"),
-        Hint::Flatten => format!("{word}.flatten"),
-        Hint::Unroll(None) => format!("{word}.unroll"),
-        Hint::Unroll(Some(trips)) => format!("{word}.unroll.{trips}"),
-    };
-    match op {
-        Op::Binary(op) => op.name().into(),
-        Op::Compare(op) => op.name().into(),
-        Op::Math(op) => op.name().into(),
-        Op::Derivative(op) => op.name().into(),
-        Op::Interpolate(op) => op.name().into(),
-        Op::Direct3d(op) => op.name().into(),
-        Op::Vulkan(op) => op.name().into(),
-        Op::Emit(op) => op.name().into(),
-        Op::Ray(op) => op.name().into(),
-        Op::RayValue(source, value) => format!("{}_{}", source.name(), value.name()),
-        Op::Inline(id) => format!("inline.{}", id.index()),
-        Op::Import(id) => format!("import.{}", id.index()),
-        Op::DebugValue(_) => "show".into(),
-        Op::Print(_) => "print".into(),
-        Op::Atomic(op) => format!("atomic_{}", op.name()),
-        Op::Wave(Wave::Active(op)) => format!("wave_active_{}", op.name()),
-        Op::Swizzle(_) => "swizzle".into(),
-        Op::Var(_) => "var".into(),
-        Op::Unset(_) => "unset".into(),
-        Op::Call(_) => "call".into(),
-        Op::Exit(_) => "exit".into(),
-        Op::If(hint) => hinted("if", hint),
-        Op::Loop(hint) => hinted("loop", hint),
-        Op::Switch(hint) => hinted("switch", hint),
-        Op::Image(op, operands) => format!("image_{}{}", op.name(), suffixes(operands)),
-        Op::Barrier(barrier) => format!("barrier{}", suffixes(barrier)),
-        _ => snake_case(&format!("{op:?}")),
-    }
-}
-
-fn suffixes(flags: impl bitflags::Flags) -> String {
-    flags
-        .iter_names()
-        .map(|(name, _)| format!(".{}", name.to_lowercase()))
-        .collect()
-}
-
-/// `Wave(Active(Sum))` as `wave_active_sum`.
-fn snake_case(debug: &str) -> String {
-    let mut text = String::new();
-    for letter in debug.chars().filter(char::is_ascii_alphanumeric) {
-        if letter.is_ascii_uppercase() && !text.is_empty() {
-            text.push('_');
-        }
-        text.push(letter.to_ascii_lowercase());
-    }
-    text
-}
 
 #[cfg(test)]
 mod tests {

@@ -1,0 +1,64 @@
+//! Inline SPIR-V: the instructions, decorations and capabilities that the source gives by number.
+//!
+//! ```text
+//! [[vk::ext_instruction(13, "GLSL.std.450")]] float my_sin(float x);
+//! ```
+//!
+//! The compiler does not know what they mean. It carries them to the SPIR-V back end, which writes
+//! them as they are.
+
+use rustc_hash::FxHashMap;
+
+use super::{GlobalId, Value};
+use crate::base::{Arena, Id};
+use crate::types::StructId;
+
+pub type InlineId = Id<InlineInstruction>;
+
+/// All of a module's inline SPIR-V. It is empty unless the target is SPIR-V.
+#[derive(Debug, Default)]
+pub struct InlineSpirv {
+    /// The instructions that [`super::Op::Inline`] refers to.
+    pub instructions: Arena<InlineInstruction>,
+    /// The `[[vk::ext_capability]]` of each declaration that an entry point reaches.
+    pub capabilities: Vec<u32>,
+    /// The `[[vk::ext_extension]]` of each declaration that an entry point reaches.
+    pub extensions: Vec<String>,
+    /// The decorations on varyings, resources, groupshared variables and
+    /// [`super::GlobalKind::Inline`] variables.
+    pub on_globals: FxHashMap<GlobalId, Vec<Decoration>>,
+    /// The decorations on fields, keyed by the struct and the field's index.
+    pub on_fields: FxHashMap<(StructId, u32), Vec<Decoration>>,
+}
+
+/// The instruction for which a function with `[[vk::ext_instruction]]` stands.
+#[derive(Clone, Debug)]
+pub struct InlineInstruction {
+    /// SPIR-V's opcode, or the instruction's number in `set` if there is a set.
+    pub opcode: u32,
+    /// The extended instruction set, such as `GLSL.std.450`.
+    pub set: Option<String>,
+    /// For each operand, whether it is a constant that is written as a literal and not as an id.
+    pub literals: Vec<bool>,
+    /// The decorations on the instruction's result.
+    pub decorations: Vec<Decoration>,
+}
+
+/// A decoration from `[[vk::ext_decorate]]` or one of its variants.
+#[derive(Clone, Debug)]
+pub struct Decoration {
+    /// The decoration's number in the SPIR-V specification.
+    pub number: u32,
+    pub operands: DecorationOperands,
+}
+
+/// A decoration's operands, whose kind decides which instruction applies the decoration.
+#[derive(Clone, Debug)]
+pub enum DecorationOperands {
+    /// Numbers, for `OpDecorate`.
+    Literals(Vec<u32>),
+    /// Constants, for `OpDecorateId`.
+    Ids(Vec<Value>),
+    /// Strings, for `OpDecorateString`.
+    Strings(Vec<String>),
+}
