@@ -1,228 +1,253 @@
-//! The debug module of DXIL.
+//! DXIL's debug module, which is the code with LLVM's debug metadata added.
+//!
+//! A debugger learns the value of a variable from calls such as this, in which `!40` is the
+//! variable and `!41` says which of its bits the value fills:
+//!
+//! ```text
+//! call void @llvm.dbg.value(metadata float %7, i64 0, metadata !40, metadata !41), !dbg ...
+//! !40 = !DILocalVariable(name: "pair", ...)
+//! !41 = !DIExpression(DW_OP_bit_piece, 32, 32)
+//! ```
 
 use super::SOURCE;
 use crate::support;
-use crate::support::container::part;
 
-/// The text of a debug module.
-struct Module(String);
+/// The assembly of a debug module that passed validation.
+struct DebugModule {
+    text: String,
+}
 
-impl Module {
+impl DebugModule {
     #[track_caller]
-    fn of(source: &str, flags: &str) -> Module {
+    fn of(source: &str, flags: &str) -> DebugModule {
         let flags = format!("{flags} -Zi -Qembed_debug");
         support::compile(source, &flags);
-        Module(support::emit(source, "asm", &flags))
+        DebugModule {
+            text: support::emit(source, "asm", &flags),
+        }
     }
 
-    /// What follows `!N = `.
-    fn node(&self, name: &str) -> &str {
-        self.0
+    /// Returns the lines that contain all of `patterns`.
+    fn lines_with(&self, patterns: &[&str]) -> Vec<&str> {
+        self.text
             .lines()
-            .find_map(|line| line.strip_prefix(&format!("{name} = ")))
-            .expect("the node is defined")
+            .filter(|line| patterns.iter().all(|pattern| line.contains(pattern)))
+            .collect()
     }
 
-    fn instruction(&self, text: &str) -> &str {
-        self.0
+    /// Returns what follows `name = `, for a metadata node such as `!40` or a value such as `%7`.
+    #[track_caller]
+    fn definition(&self, name: &str) -> &str {
+        let start = format!("{name} = ");
+        self.text
             .lines()
-            .find(|line| line.starts_with("  ") && line.contains(text))
+            .find_map(|line| line.trim_start().strip_prefix(&start))
+            .expect("the name is defined")
+    }
+
+    /// Returns the first instruction that contains `pattern`. Instructions are the indented lines.
+    #[track_caller]
+    fn instruction(&self, pattern: &str) -> &str {
+        self.text
+            .lines()
+            .find(|line| line.starts_with("  ") && line.contains(pattern))
             .expect("the instruction is there")
     }
 
-    /// Each thing that the variable is shown as, with the bits of it that this is.
-    fn shown(&self, name: &str) -> Vec<String> {
-        let calls = self.0.lines().filter_map(|line| {
-            line.strip_prefix("  call void @llvm.dbg.")?
-                .split_once("), !dbg")
-        });
-        let shown = calls.filter_map(|(call, _)| {
-            let [_, value, variable, expression] = call.split("metadata ").collect::<Vec<_>>()[..]
-            else {
-                panic!("{call}")
+    /// Describes each debug value of the variables with this name, in order.
+    ///
+    /// A value that fills only a piece of its variable is followed by the piece's offset and size
+    /// in bits.
+    fn debug_values(&self, variable_name: &str) -> Vec<String> {
+        let mut descriptions = Vec::new();
+        for line in self.text.lines() {
+            let Some(call) = line.strip_prefix("  call void @llvm.dbg.") else {
+                continue;
             };
-            let piece = self
-                .node(expression)
-                .split_once("piece, ")
-                .map_or("", |piece| piece.1.trim_end_matches(')'));
-            let is_it =
-                field(self.node(variable.trim_end_matches(", ")), "name") == format!("\"{name}\"");
-            is_it.then(|| {
-                format!("{} {piece}", self.defined(value.split(',').next().unwrap()))
-                    .trim()
-                    .to_owned()
-            })
-        });
-        shown.collect()
+            let (call, _) = call.split_once("), !dbg").expect("the call has a location");
+            let operands: Vec<&str> = call.split("metadata ").map(up_to_comma).collect();
+            let [_callee, value, variable, expression] = operands[..] else {
+                panic!("expected three metadata operands: {line}");
+            };
+            if field(self.definition(variable), "name") != Some(variable_name) {
+                continue;
+            }
+
+            let value = self.describe_value(value);
+            descriptions.push(match self.definition(expression).split_once("piece, ") {
+                Some((_, piece)) => format!("{value} {}", piece.trim_end_matches(')')),
+                None => value.into(),
+            });
+        }
+        descriptions
     }
 
-    /// A constant as it is, and for any other value the instruction that made it.
-    fn defined<'a>(&'a self, typed: &'a str) -> &'a str {
-        match typed.rsplit_once(' ').unwrap().1 {
-            name if name.starts_with('%') => {
-                self.node(&format!("  {name}")).split(' ').next().unwrap()
-            }
-            constant => constant
-                .trim_end_matches("e+00")
-                .trim_end_matches(".000000"),
+    /// Describes an operand such as `float %7` by the opcode of its instruction, and one such as
+    /// `float 3.000000e+00` by its constant. A whole number of one digit loses its zeros.
+    fn describe_value<'a>(&'a self, operand: &'a str) -> &'a str {
+        let (_type, value) = operand.rsplit_once(' ').expect("an operand has a type");
+        if value.starts_with('%') {
+            return self.definition(value).split(' ').next().unwrap();
         }
+        value.trim_end_matches(".000000e+00")
     }
 }
 
-fn field<'a>(node: &'a str, name: &str) -> &'a str {
-    node.split_once(&format!("{name}: "))
-        .map_or("", |(_, rest)| rest.split([',', ')']).next().unwrap())
+fn up_to_comma(text: &str) -> &str {
+    text.split(',').next().unwrap()
+}
+
+/// Returns the value of a field such as `line: 5` in a metadata node, without any quotes.
+fn field<'a>(node: &'a str, name: &str) -> Option<&'a str> {
+    let (_, rest) = node.split_once(&format!("{name}: "))?;
+    let value = rest.split([',', ')']).next()?;
+    Some(value.trim_matches('"'))
 }
 
 #[test]
 fn an_inlined_instruction_has_its_own_line_and_that_of_its_call() {
-    let module = Module::of(SOURCE, "-T cs_6_0");
+    let module = DebugModule::of(SOURCE, "-T cs_6_0");
     let product = module.instruction("fmul");
-    assert_eq!(
-        (field(product, "line"), field(product, "column")),
-        ("5", "21")
-    );
-    assert_eq!(
-        field(module.node(field(product, "scope")), "name"),
-        "\"twice\""
-    );
-    let call = module.node(field(product, "inlinedAt"));
-    assert_eq!((field(call, "line"), field(call, "inlinedAt")), ("14", ""));
+    assert_eq!(field(product, "line"), Some("5"));
+    assert_eq!(field(product, "column"), Some("21"));
+
+    let function = module.definition(field(product, "scope").unwrap());
+    assert_eq!(field(function, "name"), Some("twice"));
+
+    let call = module.definition(field(product, "inlinedAt").unwrap());
+    assert_eq!(field(call, "line"), Some("14"));
+    assert_eq!(field(call, "inlinedAt"), None);
 }
 
 #[test]
-fn every_named_type_names_a_file_and_a_struct_its_line() {
-    let module = Module::of(SOURCE, "-T cs_6_0");
-    let is_type =
-        |line: &&str| line.contains("!DICompositeType(") || line.contains("!DIDerivedType(");
-    let named: Vec<&str> = module
-        .0
-        .lines()
-        .filter(is_type)
-        .filter(|line| line.contains("name: "))
-        .collect();
-    assert!(named.iter().any(|line| line.contains("DW_TAG_class_type")));
-    for line in &named {
-        assert_eq!(
-            field(module.node(field(line, "file")), "filename"),
-            "\"shader.hlsl\"",
-            "{line}"
-        );
+fn every_named_type_has_a_file_and_a_struct_has_its_line() {
+    let module = DebugModule::of(SOURCE, "-T cs_6_0");
+    let mut types = module.lines_with(&["!DICompositeType(", "name: "]);
+    types.extend(module.lines_with(&["!DIDerivedType(", "name: "]));
+
+    // The built-in types, which are classes, must be among those that are checked.
+    assert!(types.iter().any(|ty| ty.contains("DW_TAG_class_type")));
+    for ty in &types {
+        let file = module.definition(field(ty, "file").expect(ty));
+        assert_eq!(field(file, "filename"), Some("shader.hlsl"), "{ty}");
     }
+
+    let pair = types.iter().find(|ty| ty.contains(r#""Pair""#)).unwrap();
+    assert_eq!(field(pair, "line"), Some("3"));
+}
+
+#[test]
+fn a_variable_has_a_debug_value_for_each_value_that_it_takes() {
+    let module = DebugModule::of(SOURCE, "-T cs_6_0");
+    assert_eq!(module.debug_values("doubled"), ["fmul"]);
+    assert_eq!(module.debug_values("total"), ["3", "phi", "fmul", "phi"]);
     assert_eq!(
-        field(
-            named.iter().find(|line| line.contains("\"Pair\"")).unwrap(),
-            "line"
-        ),
-        "3"
+        module.debug_values("pair"),
+        [
+            "11 0, 32",
+            "1.200000e+01 32, 32",
+            "1.300000e+01 64, 32",
+            "1.700000e+01 64, 32"
+        ]
     );
 }
 
 #[test]
-fn a_variable_is_shown_with_each_value_that_it_takes() {
-    let module = Module::of(SOURCE, "-T cs_6_0");
-    assert_eq!(module.shown("doubled"), ["fmul"]);
-    assert_eq!(module.shown("total"), ["3", "phi", "fmul", "phi"]);
+fn an_array_on_the_stack_is_described_by_its_alloca() {
+    let source = SOURCE.replace("{ 1, 2, 3 }", "{ 1, 2, n }");
+    let module = DebugModule::of(&source, "-T cs_6_0");
+    assert_eq!(module.debug_values("table"), ["alloca"]);
+}
 
-    let pair = [
-        "11 0, 32",
-        "1.200000e+01 32, 32",
-        "1.300000e+01 64, 32",
-        "1.700000e+01 64, 32",
+#[test]
+fn a_local_array_with_a_constant_initializer_is_described_as_a_global() {
+    let module = DebugModule::of(SOURCE, "-T cs_6_0");
+    let global = module.lines_with(&[r#"DIGlobalVariable(name: "table""#])[0];
+    let storage = field(global, "variable").unwrap();
+    assert!(storage.starts_with("[3 x float]* @table"), "{global}");
+}
+
+#[test]
+fn a_store_to_an_inout_parameter_is_visible_in_the_caller_and_the_callee() {
+    // `main` and `twice` both have a variable named `sum`.
+    let expected = [
+        "7",    // In `main`, before the loop.
+        "phi",  // In `main`, at the start of an iteration.
+        "phi",  // In `twice`, on entry.
+        "fadd", // In one of them, after the store.
+        "fadd", // In the other.
+        "phi",  // In `main`, after the loop.
     ];
-    assert_eq!(module.shown("pair"), pair);
-}
-
-#[test]
-fn an_array_in_memory_is_described_where_it_lies() {
     assert_eq!(
-        Module::of(&SOURCE.replace("{ 1, 2, 3 }", "{ 1, 2, n }"), "-T cs_6_0").shown("table"),
-        ["alloca"]
-    );
-    let module = Module::of(SOURCE, "-T cs_6_0");
-    let global = module
-        .0
-        .lines()
-        .find(|line| line.contains("DIGlobalVariable(name: \"table\""))
-        .expect("constants start it");
-    assert!(
-        field(global, "variable").starts_with("[3 x float]* @table"),
-        "{global}"
-    );
-}
-
-#[test]
-fn a_store_to_an_inout_parameter_shows_in_the_caller_and_the_callee() {
-    // The caller's before the loop and at its start, the callee's on entry, both after the store, and the caller's at last.
-    assert_eq!(
-        Module::of(SOURCE, "-T cs_6_0").shown("sum"),
-        ["7", "phi", "phi", "fadd", "fadd", "phi"]
+        DebugModule::of(SOURCE, "-T cs_6_0").debug_values("sum"),
+        expected
     );
 }
 
 #[test]
 fn a_loops_counter_is_in_scope_only_in_the_loop() {
-    let module = Module::of(SOURCE, "-T cs_6_0");
-    let counter = module
-        .0
-        .lines()
-        .find(|line| line.contains("DILocalVariable") && line.contains("name: \"i\""))
-        .unwrap();
+    let module = DebugModule::of(SOURCE, "-T cs_6_0");
+    let counter = module.lines_with(&["DILocalVariable", r#"name: "i""#])[0];
     let scope = field(counter, "scope");
-    assert!(
-        module.node(scope).contains("DILexicalBlock(") && field(module.node(scope), "line") == "13"
-    );
+
+    let block = module.definition(scope.unwrap());
+    assert!(block.contains("DILexicalBlock("), "{block}");
+    assert_eq!(field(block, "line"), Some("13"));
+
+    // The loop's condition is in that scope, and the store after the loop is not.
     assert_eq!(field(module.instruction("icmp"), "scope"), scope);
     assert_ne!(field(module.instruction("bufferStore"), "scope"), scope);
 }
 
 #[test]
-fn a_value_that_is_not_computed_is_unknown_and_not_stale() {
-    let source = "float main(float a : A) : SV_Target { float x = a * 2, y = x + 1; x = sin(a); return y * y; }";
-    assert_eq!(
-        Module::of(source, "-T ps_6_0").shown("x"),
-        ["fmul", "undef"]
-    );
+fn a_value_that_is_optimized_away_is_undefined_and_not_stale() {
+    let source = "
+        float main(float a : A) : SV_Target {
+            float x = a * 2, y = x + 1;
+            x = sin(a);
+            return y * y;
+        }";
+    let module = DebugModule::of(source, "-T ps_6_0");
+    assert_eq!(module.debug_values("x"), ["fmul", "undef"]);
 }
 
 #[test]
-fn a_branch_that_becomes_a_select_does_not_show_the_arm_that_was_not_taken() {
-    let source = "float main(float a : A) : SV_Target {
-        float x = 1, y = 1; if (a > 0) { x = a * 3; y = x + a; } return x * y; }";
-    assert_eq!(Module::of(source, "-T ps_6_0").shown("x"), ["1", "select"]);
+fn a_branch_that_becomes_a_select_leaves_no_debug_value_from_its_arm() {
+    let source = "
+        float main(float a : A) : SV_Target {
+            float x = 1, y = 1;
+            if (a > 0) {
+                x = a * 3;
+                y = x + a;
+            }
+            return x * y;
+        }";
+    let module = DebugModule::of(source, "-T ps_6_0");
+    assert_eq!(module.debug_values("x"), ["1", "select"]);
 }
 
 #[test]
-fn an_unrolled_counter_is_shown_for_each_trip() {
-    let source = "float main(float a : A) : SV_Target { [unroll] for (int k = 5; k < 8; k++) a = sin(a); return a + 1; }";
-    assert_eq!(
-        Module::of(source, "-T ps_6_0").shown("k")[..3],
-        ["5", "6", "7"]
-    );
-}
-
-#[test]
-fn the_code_that_runs_is_the_same_with_and_without_it() {
-    let [plain, debug] = ["", "-Zi -Qembed_debug"]
-        .map(|flags| support::compile(SOURCE, &format!("-T cs_6_0 {flags}")).bytes);
-    assert_eq!(
-        ["DXIL", "PSV0", "HASH"].map(|tag| part(&debug, tag)),
-        ["DXIL", "PSV0", "HASH"].map(|tag| part(&plain, tag))
-    );
+fn the_counter_of_an_unrolled_loop_has_a_debug_value_for_each_iteration() {
+    let source = "
+        float main(float a : A) : SV_Target {
+            [unroll] for (int k = 5; k < 8; k++) a = sin(a);
+            return a + 1;
+        }";
+    let module = DebugModule::of(source, "-T ps_6_0");
+    assert_eq!(module.debug_values("k")[..3], ["5", "6", "7"]);
 }
 
 #[test]
 fn each_function_of_a_library_is_described() {
-    let source = "export float inner(float x) { float y = x * x; return y + 1; }
+    let source = "
+        export float inner(float x) {
+            float y = x * x;
+            return y + 1;
+        }
         export float outer(float x) { return inner(x) * 3; }";
-    let module = Module::of(source, "-T lib_6_3");
-    assert_eq!(
-        module
-            .0
-            .lines()
-            .filter(|line| line.contains("DISubprogram") && line.contains("function: "))
-            .count(),
-        2
-    );
-    assert_eq!(module.shown("y"), ["fmul", "fmul"]);
+    let module = DebugModule::of(source, "-T lib_6_3");
+    assert_eq!(module.lines_with(&["DISubprogram", "function: "]).len(), 2);
+
+    // `y` is in `inner`, and in the copy of `inner` that is inlined in `outer`.
+    assert_eq!(module.debug_values("y"), ["fmul", "fmul"]);
 }

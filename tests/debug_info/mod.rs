@@ -3,6 +3,7 @@
 
 mod dxil;
 mod files;
+mod pdb_reader;
 mod spirv;
 mod unchanged_code;
 

@@ -1,10 +1,13 @@
-//! The form of the bitcode. Drivers' readers have seen nothing but DXC's, so each test states what DXC's always has.
+//! The form of the LLVM bitcode. Drivers have only ever read bitcode that DXC wrote, so each test
+//! states something that always holds for DXC's.
 
-use super::{assembly, lines};
+use super::readers::Assembly;
 use crate::support::bitstream::Block;
 use crate::support::container::Container;
 
-const BLOCK_INFO: u64 = 0;
+// The ids of blocks.
+const BLOCKINFO: u64 = 0;
+const MODULE: u64 = 8;
 const ATTRIBUTES: u64 = 9;
 const ATTRIBUTE_GROUPS: u64 = 10;
 const CONSTANTS: u64 = 11;
@@ -14,11 +17,42 @@ const METADATA: u64 = 15;
 const ATTACHMENTS: u64 = 16;
 const TYPES: u64 = 17;
 
+// The codes of records in the block of types.
+const TYPE_VOID: u64 = 2;
+const TYPE_LABEL: u64 = 5;
+const TYPE_INTEGER: u64 = 7;
+const TYPE_POINTER: u64 = 8;
+const TYPE_ARRAY: u64 = 11;
+const TYPE_METADATA: u64 = 16;
+const TYPE_STRUCT_NAME: u64 = 19;
+const TYPE_STRUCT_NAMED: u64 = 20;
+const TYPE_FUNCTION: u64 = 21;
+
+// The codes of records in a block of constants. GEP stands for `getelementptr`.
+const CST_SETTYPE: u64 = 1;
+const CST_INTEGER: u64 = 4;
+const CST_FLOAT: u64 = 6;
+const CST_GEP: u64 = 20;
+const CST_DATA: u64 = 22;
+
+// The codes of records in a block of metadata.
+const METADATA_STRING: u64 = 1;
+const METADATA_NAME: u64 = 4;
+
+// The codes of records in a function's block.
+const INST_BINOP: u64 = 2;
+const INST_RET: u64 = 10;
+const INST_LOAD: u64 = 20;
+const INST_GEP: u64 = 43;
+
+/// A shader that needs every kind of block.
 const SOURCE: &str = "
     RWStructuredBuffer<float> Out;
     groupshared float tile[64];
     static const float table[3] = { 1.5, 2.5, 3.5 };
-    [numthreads(64, 1, 1)] void main(uint i : SV_GroupIndex) {
+
+    [numthreads(64, 1, 1)]
+    void main(uint i : SV_GroupIndex) {
         tile[i] = Out[i] * table[i % 3];
         GroupMemoryBarrierWithGroupSync();
         [branch] if (i > 0) Out[i] = tile[5] + 0.25;
@@ -26,183 +60,219 @@ const SOURCE: &str = "
 
 const EMPTY: &str = "[numthreads(1, 1, 1)] void main() {}";
 
-fn module(source: &str) -> Block {
+/// Compiles a compute shader and reads the bitcode of its `DXIL` part.
+#[track_caller]
+fn module_of(source: &str) -> Block {
     Block::module(Container::of(source, "-T cs_6_0").part("DXIL"))
 }
 
-fn shape(block: &Block) -> Vec<(u64, u64)> {
-    block
-        .blocks
-        .iter()
-        .map(|block| (block.id, block.entry_width))
-        .collect()
+/// Returns the id and the entry width of each block that lies directly in `parent`.
+fn ids_and_widths(parent: &Block) -> Vec<(u64, u64)> {
+    let blocks = parent.blocks.iter();
+    blocks.map(|block| (block.id, block.entry_width)).collect()
+}
+
+/// Returns the distinct codes of a block's abbreviated records, in ascending order.
+fn abbreviated_codes(block: &Block) -> Vec<u64> {
+    let mut codes = Vec::new();
+    for record in &block.records {
+        if record.is_abbreviated {
+            codes.push(record.code);
+        }
+    }
+    codes.sort();
+    codes.dedup();
+    codes
 }
 
 #[test]
 fn the_blocks_have_llvms_order_and_widths() {
-    let module = module(SOURCE);
-    assert_eq!((module.id, module.entry_width), (8, 3));
-    let tables = [
-        (BLOCK_INFO, 2),
-        (ATTRIBUTE_GROUPS, 3),
-        (ATTRIBUTES, 3),
-        (TYPES, 4),
-        (CONSTANTS, 4),
-    ];
-    let rest = [(METADATA, 3), (METADATA, 3), (SYMBOLS, 4), (FUNCTION, 4)];
-    assert_eq!(shape(&module), [&tables[..], &rest].concat());
+    let module = module_of(SOURCE);
+    assert_eq!(module.id, MODULE);
+    assert_eq!(module.entry_width, 3);
     assert_eq!(
-        shape(module.child(FUNCTION)),
+        ids_and_widths(&module),
+        [
+            (BLOCKINFO, 2),
+            (ATTRIBUTE_GROUPS, 3),
+            (ATTRIBUTES, 3),
+            (TYPES, 4),
+            (CONSTANTS, 4),
+            (METADATA, 3),
+            (METADATA, 3),
+            (SYMBOLS, 4),
+            (FUNCTION, 4),
+        ]
+    );
+    assert_eq!(
+        ids_and_widths(module.child(FUNCTION)),
         [(CONSTANTS, 4), (ATTACHMENTS, 3)]
     );
-    let targets: Vec<u64> = module
-        .child(BLOCK_INFO)
-        .records
-        .iter()
-        .map(|record| record.fields[0])
-        .collect();
-    assert_eq!(targets, [SYMBOLS, CONSTANTS, FUNCTION]);
 }
 
 #[test]
-fn a_block_with_nothing_in_it_is_left_out() {
-    let module = module(EMPTY);
-    assert_eq!(
-        module.children(ATTRIBUTES).count() + module.children(ATTRIBUTE_GROUPS).count(),
-        0
-    );
-    assert_eq!(shape(module.child(FUNCTION)), []);
+fn the_blockinfo_block_gives_abbreviations_to_symbols_constants_and_functions() {
+    let module = module_of(SOURCE);
+    let records = &module.child(BLOCKINFO).records;
+    let block_ids: Vec<u64> = records.iter().map(|record| record.fields[0]).collect();
+    assert_eq!(block_ids, [SYMBOLS, CONSTANTS, FUNCTION]);
 }
 
 #[test]
-fn every_module_has_the_metadata_type_and_a_branch_brings_the_label_type() {
-    const VOID: u64 = 2;
-    const LABEL: u64 = 5;
-    const INTEGER: u64 = 7;
-    const POINTER: u64 = 8;
-    const METADATA_TYPE: u64 = 16;
-    const FUNCTION_TYPE: u64 = 21;
-    // The first record is the count. The functions' types come next, and then those that metadata uses.
-    let codes: Vec<u64> = module(EMPTY).child(TYPES).records[1..]
-        .iter()
-        .map(|record| record.code)
-        .collect();
+fn an_empty_block_is_left_out() {
+    let module = module_of(EMPTY);
+    assert_eq!(module.children(ATTRIBUTES).count(), 0);
+    assert_eq!(module.children(ATTRIBUTE_GROUPS).count(), 0);
+    assert_eq!(ids_and_widths(module.child(FUNCTION)), []);
+}
+
+#[test]
+fn every_module_has_the_metadata_type() {
+    let container = Container::of(EMPTY, "-T cs_6_0");
+
+    // The first record is the number of types. The functions' types come next, and then the types
+    // that metadata uses.
+    let module = Block::module(container.part("DXIL"));
+    let types = &module.child(TYPES).records[1..];
+    let codes: Vec<u64> = types.iter().map(|record| record.code).collect();
     assert_eq!(
         codes,
-        [VOID, FUNCTION_TYPE, POINTER, METADATA_TYPE, INTEGER]
+        [
+            TYPE_VOID,
+            TYPE_FUNCTION,
+            TYPE_POINTER,
+            TYPE_METADATA,
+            TYPE_INTEGER
+        ]
     );
-    assert_eq!(module(SOURCE).child(TYPES).with_code(LABEL).count(), 1);
-    let statistics = Block::module(Container::of(EMPTY, "-T cs_6_0").part("STAT"));
-    assert_eq!(statistics.child(TYPES).with_code(METADATA_TYPE).count(), 1);
+
+    let reflection = Block::module(container.part("STAT"));
+    assert_eq!(reflection.child(TYPES).with_code(TYPE_METADATA).count(), 1);
+}
+
+#[test]
+fn a_module_with_a_branch_has_the_label_type() {
+    let module = module_of(SOURCE);
+    assert_eq!(module.child(TYPES).with_code(TYPE_LABEL).count(), 1);
 }
 
 #[test]
 fn a_constant_that_only_code_uses_belongs_to_the_function() {
-    const FLOAT: u64 = 6;
-    const ELEMENT_POINTER: u64 = 20;
-    const DATA: u64 = 22;
-    let module = module(SOURCE);
-    let counts =
-        |block: &Block| [FLOAT, ELEMENT_POINTER, DATA].map(|code| block.with_code(code).count());
-    assert_eq!(counts(module.child(CONSTANTS)), [0, 0, 1]);
-    assert_eq!(counts(module.child(FUNCTION).child(CONSTANTS)), [1, 1, 0]);
+    let module = module_of(SOURCE);
+    let global = module.child(CONSTANTS);
+    let local = module.child(FUNCTION).child(CONSTANTS);
+
+    // The constant, its code, and how many the module and the function have.
+    let cases = [
+        ("0.25", CST_FLOAT, 0, 1),
+        ("the address of tile[5]", CST_GEP, 0, 1),
+        ("the initializer of table", CST_DATA, 1, 0),
+    ];
+    for (constant, code, in_module, in_function) in cases {
+        assert_eq!(global.with_code(code).count(), in_module, "{constant}");
+        assert_eq!(local.with_code(code).count(), in_function, "{constant}");
+    }
 }
 
 #[test]
-fn llvms_own_kinds_of_attachment_come_before_those_that_the_code_has() {
-    let module = module(SOURCE);
+fn llvms_own_metadata_kinds_come_before_those_that_the_code_uses() {
+    const LLVM_KIND_COUNT: usize = 14;
+    let module = module_of(SOURCE);
+
+    // Each record of the last block of metadata holds a kind's number and then its name.
     let kinds = &module.children(METADATA).last().unwrap().records;
-    assert!(
-        kinds
-            .iter()
-            .zip(0..)
-            .all(|(kind, number)| kind.fields[0] == number)
-    );
+    for (index, kind) in kinds.iter().enumerate() {
+        assert_eq!(kind.fields[0], index as u64);
+    }
     let names: Vec<String> = kinds.iter().map(|kind| kind.text(1)).collect();
     assert_eq!(names[0], "dbg");
-    assert_eq!(
-        names[13..],
-        ["dereferenceable_or_null", "dx.controlflow.hints"]
-    );
-    assert_eq!(
-        module.child(FUNCTION).child(ATTACHMENTS).records[0].fields[1],
-        14
-    );
+    assert_eq!(names[LLVM_KIND_COUNT - 1], "dereferenceable_or_null");
+    assert_eq!(names[LLVM_KIND_COUNT..], ["dx.controlflow.hints"]);
+
+    // An attachment holds an instruction and then the number of a kind.
+    let branch_hint = &module.child(FUNCTION).child(ATTACHMENTS).records[0];
+    assert_eq!(branch_hint.fields[1], LLVM_KIND_COUNT as u64);
 }
 
 #[test]
 fn symbols_are_in_alphabetical_order() {
-    let module = module(SOURCE);
-    let names: Vec<String> = module
-        .child(SYMBOLS)
-        .records
-        .iter()
-        .map(|symbol| symbol.text(1))
-        .collect();
-    assert!(names.len() > 5 && names.is_sorted(), "{names:?}");
+    let module = module_of(SOURCE);
+    let symbols = &module.child(SYMBOLS).records;
+    let names: Vec<String> = symbols.iter().map(|symbol| symbol.text(1)).collect();
+    assert!(names.len() > 5, "{names:?}");
+    assert!(names.is_sorted(), "{names:?}");
 }
 
 #[test]
 fn the_records_that_llvm_abbreviates_are_abbreviated() {
-    let module = module(SOURCE);
-    let abbreviated = |block: &Block| {
-        let mut codes: Vec<u64> = block
-            .records
-            .iter()
-            .filter(|it| it.is_abbreviated)
-            .map(|it| it.code)
-            .collect();
-        codes.sort();
-        codes.dedup();
-        codes
-    };
-    // Arithmetic, returns, loads and element pointers.
-    assert_eq!(abbreviated(module.child(FUNCTION)), [2, 10, 20, 43]);
-    // Changes of type, and integers.
-    assert_eq!(abbreviated(module.child(CONSTANTS)), [1, 4]);
-    // Strings, and the names of lists.
-    assert_eq!(abbreviated(module.child(METADATA)), [1, 4]);
-    // Pointers, arrays, names, named structs and functions.
-    assert_eq!(abbreviated(module.child(TYPES)), [8, 11, 19, 20, 21]);
+    let module = module_of(SOURCE);
+    assert_eq!(
+        abbreviated_codes(module.child(FUNCTION)),
+        [INST_BINOP, INST_RET, INST_LOAD, INST_GEP]
+    );
+    assert_eq!(
+        abbreviated_codes(module.child(CONSTANTS)),
+        [CST_SETTYPE, CST_INTEGER]
+    );
+    assert_eq!(
+        abbreviated_codes(module.child(METADATA)),
+        [METADATA_STRING, METADATA_NAME]
+    );
+    assert_eq!(
+        abbreviated_codes(module.child(TYPES)),
+        [
+            TYPE_POINTER,
+            TYPE_ARRAY,
+            TYPE_STRUCT_NAME,
+            TYPE_STRUCT_NAMED,
+            TYPE_FUNCTION
+        ]
+    );
 }
 
 #[test]
 fn private_memory_is_always_an_array_and_its_allocas_come_first() {
-    let source = "struct Pair { uint one[1]; uint two[2]; }; static Pair kept; groupshared uint single[1], plain;
+    let source = "
+        struct Pair { uint one[1]; uint two[2]; };
+        static Pair kept;
+        groupshared uint single[1], plain;
         RWBuffer<uint> Out;
-        [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {
+
+        [numthreads(1, 1, 1)]
+        void main(uint i : SV_GroupIndex) {
             Pair local = { Out[0], Out[1], Out[2] };
             kept.one[i] = kept.two[i] = local.two[i] = single[i] = plain = i;
             GroupMemoryBarrierWithGroupSync();
             Out[0] = kept.one[Out[3]] + local.one[i] + local.two[Out[4]] + single[i] + plain;
         }";
-    let text = assembly(source, "-T cs_6_0");
-    let private = text
+    let assembly = Assembly::of(source, "-T cs_6_0");
+    let text = &assembly.text;
+
+    let private_variables: Vec<&str> = text
         .lines()
-        .filter(|line| line.contains("= internal") || line.contains("= alloca"));
-    assert!(
-        private.clone().count() > 0 && private.clone().all(|line| line.contains(" x i32]")),
-        "{text}"
-    );
-    assert!(
-        text.contains("addrspace(3) global [1 x i32]") && text.contains("addrspace(3) global i32"),
-        "{text}"
-    );
-    assert!(
-        lines(&text, "").is_sorted_by_key(|line| !line.contains("= alloca")),
-        "{text}"
-    );
+        .filter(|line| line.contains("= internal") || line.contains("= alloca"))
+        .collect();
+    assert!(!private_variables.is_empty(), "{text}");
+    for variable in private_variables {
+        assert!(variable.contains(" x i32]"), "{variable}");
+    }
+
+    // Groupshared memory, which is address space 3, keeps the shape that it was declared with.
+    assembly.assert_has("addrspace(3) global [1 x i32]");
+    assembly.assert_has("addrspace(3) global i32");
+
+    let allocas = assembly.instructions("= alloca");
+    assert!(assembly.instructions("").starts_with(&allocas), "{text}");
 }
 
 #[test]
-fn a_run_time_index_is_in_bounds_except_in_groupshared_memory() {
-    const ELEMENT_POINTER: u64 = 43;
-    let module = module(SOURCE);
-    let promises: Vec<u64> = module
+fn a_run_time_index_is_marked_inbounds_except_in_groupshared_memory() {
+    let module = module_of(SOURCE);
+    let is_inbounds: Vec<u64> = module
         .child(FUNCTION)
-        .with_code(ELEMENT_POINTER)
-        .map(|it| it.fields[0])
+        .with_code(INST_GEP)
+        .map(|record| record.fields[0])
         .collect();
-    // `table[i % 3]`, then `tile[i]`.
-    assert_eq!(promises, [1, 0]);
+    // The first address is that of `table[i % 3]`, and the second that of `tile[i]`.
+    assert_eq!(is_inbounds, [1, 0]);
 }

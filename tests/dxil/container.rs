@@ -1,175 +1,193 @@
-//! The container's parts and its signature.
+//! The container's header, the hash that signs it, and the parts that describe every shader.
 
+use std::ops::Range;
+
+use super::readers::PipelineState;
+use super::readers::numbers::{feature, program_version, shader_kind};
 use crate::support::container::{Container, word, words};
+
+/// The size of a container's header, without the offsets of its parts.
+const HEADER_SIZE: usize = 32;
+
+/// The bytes of the header that hold the hash with which the container is signed. The hash covers
+/// all the bytes after it.
+const SIGNING_HASH: Range<usize> = 4..20;
 
 const EMPTY: &str = "[numthreads(8, 4, 2)] void main() {}";
 
 #[test]
 fn the_parts_come_in_dxcs_order_and_fill_the_container() {
+    const OFFSET_SIZE: usize = 4;
+    const PART_HEADER_SIZE: usize = 8;
+
     let container = Container::of(EMPTY, "-T cs_6_0");
     assert_eq!(
         container.tags(),
         ["SFI0", "ISG1", "OSG1", "PSV0", "STAT", "HASH", "DXIL"]
     );
-    let size = 32
-        + container
-            .parts()
-            .map(|(_, contents)| 4 + 8 + contents.len())
-            .sum::<usize>();
-    assert_eq!(words(&container.bytes[20..32]), [1, size as u32, 7]);
+
+    let mut size = HEADER_SIZE;
+    for (_, contents) in container.parts() {
+        size += OFFSET_SIZE + PART_HEADER_SIZE + contents.len();
+    }
     assert_eq!(container.bytes.len(), size);
+
+    let version = 1;
+    let part_count = 7;
+    let rest_of_header = &container.bytes[SIGNING_HASH.end..HEADER_SIZE];
+    assert_eq!(words(rest_of_header), [version, size as u32, part_count]);
 }
 
 #[test]
-fn the_program_header_names_the_stage_and_the_model() {
+fn the_program_header_names_the_stage_and_the_shader_model() {
+    const PROGRAM_HEADER_SIZE: usize = 24;
+
     for minor in 0..=8 {
         let container = Container::of(EMPTY, &format!("-T cs_6_{minor}"));
-        let program = container.part("DXIL");
-        let (size, compute) = (program.len() as u32, 5 << 16);
-        let header = [
-            compute | 0x60 | minor,
-            size / 4,
-            u32::from_le_bytes(*b"DXIL"),
-            0x100 | minor,
-            16,
-            size - 24,
+        let part = container.part("DXIL");
+        let (header, bitcode) = part.split_at(PROGRAM_HEADER_SIZE);
+
+        let size_in_words = part.len() as u32 / 4;
+        let magic = u32::from_le_bytes(*b"DXIL");
+        let dxil_version = 1 << 8 | minor;
+        let bitcode_offset_from_magic = 16;
+        let expected = [
+            program_version(shader_kind::COMPUTE, minor),
+            size_in_words,
+            magic,
+            dxil_version,
+            bitcode_offset_from_magic,
+            bitcode.len() as u32,
         ];
-        assert_eq!(words(&program[..24]), header);
-        assert_eq!(&program[24..28], b"BC\xc0\xde");
+        assert_eq!(words(header), expected);
+        assert!(bitcode.starts_with(b"BC\xc0\xde"));
     }
 }
 
 #[test]
 fn the_pipeline_state_holds_the_group_size_the_wave_size_and_the_entry_name() {
-    let container = Container::of(
-        "[WaveSize(16)] [numthreads(8, 4, 2)] void run() {}",
-        "-T cs_6_6 -E run",
-    );
-    let (stage, name) = (5, u32::from_le_bytes(*b"\0run"));
-    assert_eq!(
-        words(container.part("PSV0")),
-        [
-            52, 0, 0, 0, 0, 16, 16, stage, 0, 0, 8, 4, 2, 1, 0, 8, name, 0, 0
-        ]
-    );
+    let source = "[WaveSize(16)] [numthreads(8, 4, 2)] void run() {}";
+    let state = PipelineState::of(source, "-T cs_6_6 -E run");
+
+    #[rustfmt::skip]
+    let expected = [
+        52,                                  // The size of the runtime info in bytes.
+        0, 0, 0, 0,                          // The stage info, which compute shaders lack.
+        16, 16,                              // The smallest and the largest wave size.
+        shader_kind::COMPUTE,
+        0, 0,                                // The sizes of the signatures, a byte for each.
+        8, 4, 2,                             // The size of a thread group.
+        1,                                   // The offset of the entry's name in the strings.
+        0,                                   // The number of resources.
+        8, u32::from_le_bytes(*b"\0run"), 0, // The size of the strings, and the strings.
+        0,                                   // The number of semantic indices.
+    ];
+    assert_eq!(state.words, expected);
 }
 
 #[test]
-fn the_pipeline_state_says_which_inputs_each_output_depends_on() {
-    let source = "float4 main(float4 v : V) : SV_Position {
-        float w = 1;
-        [branch] if (v.w > 0) w = 2;
-        return float4(v.y, v.x + v.y, 0, w);
-    }";
-    let state = words(Container::of(source, "-T vs_6_0").part("PSV0"));
-    assert_eq!(state[state.len() - 4..], [0b0010, 0b0011, 0, 0b1000]);
+fn the_pipeline_state_says_which_outputs_depend_on_each_input() {
+    let source = "
+        float4 main(float4 v : V) : SV_Position {
+            float w = 1;
+            [branch] if (v.w > 0) w = 2;
+            return float4(v.y, v.x + v.y, 0, w);
+        }";
+    // The masks are those of `v.x` to `v.w`, and bit 0 is the output's `x`.
+    let state = PipelineState::of(source, "-T vs_6_0");
+    assert_eq!(state.last_dependency_masks(4), [0b0010, 0b0011, 0, 0b1000]);
 }
 
 #[test]
-fn what_a_loop_counts_depends_on_what_ends_it() {
-    let source = "float2 main(float2 v : V) : OUT {
-        float count = 0;
-        for (float x = v.x; x < 100; x *= 2) count++;
-        return float2(count, v.y);
-    }";
-    let state = words(Container::of(source, "-T vs_6_0").part("PSV0"));
-    assert_eq!(state[state.len() - 4..], [0b01, 0b10, 0, 0]);
+fn an_iteration_count_depends_on_the_inputs_of_the_loops_condition() {
+    let source = "
+        float2 main(float2 v : V) : OUT {
+            float count = 0;
+            for (float x = v.x; x < 100; x *= 2) count++;
+            return float2(count, v.y);
+        }";
+    let state = PipelineState::of(source, "-T vs_6_0");
+    assert_eq!(state.last_dependency_masks(4), [0b01, 0b10, 0, 0]);
 }
 
-/// The expected signatures are those that Microsoft's validator gives. A last block with up to 55 bytes is padded in
-/// one way, and a longer one in another.
+/// The hash reads blocks of 64 bytes. A last block of up to 55 bytes is padded in one way, and a
+/// longer one in another.
 #[test]
-fn the_signature_is_the_validators_on_both_sides_of_the_padding_boundary() {
-    for (text, remainder, signature) in SIGNED {
-        let container = Container::of(&format!("#define RS \"{text}\""), "-T rootsig_1_1 -E RS");
-        assert_eq!((container.bytes.len() - 20) % 64, remainder);
-        assert_eq!(
-            format!(
-                "{:032x}",
-                u128::from_be_bytes(container.bytes[4..20].try_into().expect("16 bytes"))
-            ),
-            signature
-        );
+fn the_signing_hash_is_the_validators_on_both_sides_of_the_padding_boundary() {
+    const BLOCK_SIZE: usize = 64;
+
+    // A root signature, the size of the last block, and the hash from Microsoft's validator.
+    #[rustfmt::skip]
+    let cases = [
+        ("CBV(b0)",                            8, "5ecb3effd1a2b57ffd4d5b031e995d60"),
+        ("DescriptorTable(SRV(t0)), CBV(b0)", 52, "079ec94aefedbaa9506a390eaf8ef065"),
+        ("CBV(b0), CBV(b1), CBV(b2)",         56, "06fc64a8de83bb2c65788e5d8e455f4d"),
+        ("StaticSampler(s0), CBV(b0)",        60, "3a353af4e1359159ec6b3208ff2dc96b"),
+    ];
+    for (root_signature, last_block_size, expected) in cases {
+        let source = format!("#define RS \"{root_signature}\"");
+        let bytes = Container::of(&source, "-T rootsig_1_1 -E RS").bytes;
+
+        let hashed_bytes = &bytes[SIGNING_HASH.end..];
+        assert_eq!(hashed_bytes.len() % BLOCK_SIZE, last_block_size);
+
+        let hash = u128::from_be_bytes(bytes[SIGNING_HASH].try_into().unwrap());
+        assert_eq!(format!("{hash:032x}"), expected);
     }
 }
 
-const SIGNED: [(&str, usize, &str); 4] = [
-    ("CBV(b0)", 8, "5ecb3effd1a2b57ffd4d5b031e995d60"),
-    (
-        "DescriptorTable(SRV(t0)), CBV(b0)",
-        52,
-        "079ec94aefedbaa9506a390eaf8ef065",
-    ),
-    (
-        "CBV(b0), CBV(b1), CBV(b2)",
-        56,
-        "06fc64a8de83bb2c65788e5d8e455f4d",
-    ),
-    (
-        "StaticSampler(s0), CBV(b0)",
-        60,
-        "3a353af4e1359159ec6b3208ff2dc96b",
-    ),
-];
-
 #[test]
-fn the_hash_part_follows_the_code_and_not_the_root_signature() {
-    let shader = |root: &str, value: u32| {
+fn the_hash_part_depends_on_the_code_and_not_on_the_root_signature() {
+    let compile = |root_signature: &str, value: u32| {
         let source = format!(
-            "RWByteAddressBuffer b; [RootSignature(\"{root}\")] [numthreads(1, 1, 1)] void main() {{ b.Store(0, {value}); }}"
+            r#"RWByteAddressBuffer b;
+            [RootSignature("{root_signature}")]
+            [numthreads(1, 1, 1)]
+            void main() {{ b.Store(0, {value}); }}"#
         );
         Container::of(&source, "-T cs_6_0")
     };
-    let (first, other_root, other_code) = (
-        shader("UAV(u0)", 1),
-        shader("CBV(b0), UAV(u0)", 1),
-        shader("UAV(u0)", 2),
-    );
-    assert_eq!(
-        (first.part("HASH").len(), word(first.part("HASH"), 0)),
-        (20, 0)
-    );
-    assert_eq!(first.part("HASH"), other_root.part("HASH"));
-    assert_ne!(first.part("HASH"), other_code.part("HASH"));
-    assert_ne!(first.bytes[4..20], other_root.bytes[4..20]);
+    let original = compile("UAV(u0)", 1);
+    let other_root = compile("CBV(b0), UAV(u0)", 1);
+    let other_code = compile("UAV(u0)", 2);
+
+    // The part is a word of flags and a digest of 16 bytes.
+    let hash_part = original.part("HASH");
+    assert_eq!(hash_part.len(), 4 + 16);
+    assert_eq!(word(hash_part, 0), 0);
+
+    assert_eq!(hash_part, other_root.part("HASH"));
+    assert_ne!(hash_part, other_code.part("HASH"));
+    assert_ne!(original.bytes[SIGNING_HASH], other_root.bytes[SIGNING_HASH]);
 }
 
 #[test]
-fn features_are_those_of_the_live_code() {
-    let rows = [
-        ("Out[0] = In[0];", "", 0),
-        (
-            "double dead = In[0]; Out[0] = float2(In[1], dead / 3).x;",
-            "",
-            0,
-        ),
-        ("Out[0] = (double)In[0] * (double)In[1];", "", 0x1),
-        ("Out[0] = (double)In[0] / (double)In[1];", "", 0x21),
-        ("Out[0] = (min16float)In[0] * (min16float)In[1];", "", 0x10),
-        (
-            "Out[0] = (half)In[0] * (half)In[1];",
-            "-enable-16bit-types",
-            0x4_0000,
-        ),
-        ("Out[0] = (uint64_t)In[0] * (uint64_t)In[1];", "", 0x8000),
-        ("Out[0] = WaveActiveSum(In[0]);", "", 0x4000),
-        ("Out[0] = Pairs[0].y;", "", 0x800),
-        ("Many[(uint)In[0]][0] = 1;", "", 0x8),
-        (
-            "RWBuffer<float> b = ResourceDescriptorHeap[1]; b[0] = 1;",
-            "",
-            0x200_0000,
-        ),
+fn a_shader_needs_only_the_features_of_its_live_code() {
+    use feature::*;
+
+    // The body of the shader, more flags, and the features that it needs.
+    #[rustfmt::skip]
+    let cases = [
+        ("Out[0] = In[0];", "", NONE),
+        ("double dead = In[0]; Out[0] = float2(In[1], dead / 3).x;", "", NONE),
+        ("Out[0] = (double)In[0] * (double)In[1];", "", DOUBLES),
+        ("Out[0] = (double)In[0] / (double)In[1];", "", DOUBLES | DOUBLE_EXTENSIONS),
+        ("Out[0] = (min16float)In[0] * (min16float)In[1];", "", MIN_PRECISION),
+        ("Out[0] = (half)In[0] * (half)In[1];", "-enable-16bit-types", NATIVE_16BIT),
+        ("Out[0] = (uint64_t)In[0] * (uint64_t)In[1];", "", INT64),
+        ("Out[0] = WaveActiveSum(In[0]);", "", WAVE_OPS),
+        ("Out[0] = Pairs[0].y;", "", UAV_LOAD_ADDITIONAL_FORMATS),
+        ("Many[(uint)In[0]][0] = 1;", "", UAVS_64),
+        ("RWBuffer<float> b = ResourceDescriptorHeap[1]; b[0] = 1;", "", RESOURCE_HEAP_INDEXING),
     ];
-    for (body, flags, features) in rows {
+    for (body, flags, expected) in cases {
         let source = format!(
-            "Buffer<float> In; RWBuffer<float> Out, Many[9]; RWBuffer<float2> Pairs;
+            "Buffer<float> In;
+            RWBuffer<float> Out, Many[9];
+            RWBuffer<float2> Pairs;
             [numthreads(1, 1, 1)] void main() {{ {body} }}"
         );
-        assert_eq!(
-            Container::of(&source, &format!("-T cs_6_6 {flags}")).features(),
-            features,
-            "{body}"
-        );
+        let container = Container::of(&source, &format!("-T cs_6_6 {flags}"));
+        assert_eq!(container.features(), expected, "{body}");
     }
 }

@@ -4,30 +4,37 @@ mod bindings;
 mod bitcode;
 mod code;
 mod container;
+mod flattening;
+mod geometry;
 mod libraries;
+mod mesh;
 mod operations;
 mod rays;
+mod readers;
 mod refusals;
 mod root_signatures;
 mod signatures;
-mod stages;
+mod tessellation;
 mod validators;
 
+use self::readers::Assembly;
 use crate::support;
 
-/// Compiles and validates a shader, and returns its LLVM assembly.
+/// Compiles a compute shader whose `body` may use the thread's index `i`, and the buffers `In` and
+/// `Out`.
 #[track_caller]
-fn assembly(source: &str, flags: &str) -> String {
-    support::compile(source, flags);
-    support::emit(source, "asm", flags)
-}
+fn compute_shader(declarations: &str, body: &str, flags: &str) -> Assembly {
+    let source = format!(
+        "{declarations}
+        StructuredBuffer<int> In : register(t0);
+        RWStructuredBuffer<int4> Out : register(u0);
 
-/// Returns the instructions that contain `text`. They are the indented lines of the assembly.
-fn lines<'a>(assembly: &'a str, text: &str) -> Vec<&'a str> {
-    assembly
-        .lines()
-        .filter(|line| line.starts_with("  ") && line.contains(text))
-        .collect()
+        [numthreads(8, 1, 1)]
+        void main(uint i : SV_GroupIndex) {{
+            {body}
+        }}"
+    );
+    Assembly::of(&source, &format!("-T cs_6_0 {flags}"))
 }
 
 /// Asserts that a shader is refused at the line that holds `// here`, with `words` in the message.

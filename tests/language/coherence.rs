@@ -1,105 +1,151 @@
 //! Which resources are `globallycoherent`, on both targets.
 
+use super::assert_contains;
 use crate::support::{compile, emit, refusal};
 
 const FLAGS: &str = "-T cs_6_6";
 
-/// `G` is `B` made coherent.
+/// Returns a compute shader, with the types that the tests use and the run-time index `k`.
 fn shader(declarations: &str, body: &str) -> String {
     format!(
-        "#define H ResourceDescriptorHeap
-        typedef RWByteAddressBuffer B; typedef globallycoherent B G; uint k;
-        struct S {{ float2 n; B plain; globallycoherent B b; G pair[2]; }};
-        {declarations} [numthreads(1, 1, 1)] void main() {{ {body}; }}"
+        "#define HEAP ResourceDescriptorHeap
+        typedef RWByteAddressBuffer Plain;
+        typedef globallycoherent Plain Coherent;
+        struct S {{
+            float2 n;
+            Plain plain;
+            globallycoherent Plain b;
+            Coherent pair[2];
+        }};
+        uint k;
+        {declarations}
+        [numthreads(1, 1, 1)] void main() {{ {body} }}"
     )
 }
 
-/// Asserts whether the resource that `body` ends by naming is coherent.
+#[derive(Clone, Copy, PartialEq)]
+enum Coherence {
+    Plain,
+    Global,
+}
+
+/// Returns the start of the properties with which DXIL annotates a handle to a raw UAV.
+fn dxil_properties(coherence: Coherence) -> String {
+    const RAW_BUFFER: u32 = 11;
+    const IS_UAV: u32 = 1 << 12;
+    const IS_GLOBALLY_COHERENT: u32 = 1 << 14;
+
+    let word = match coherence {
+        Coherence::Plain => RAW_BUFFER | IS_UAV,
+        Coherence::Global => RAW_BUFFER | IS_UAV | IS_GLOBALLY_COHERENT,
+    };
+    format!("{{ i32 {word},")
+}
+
+/// Stores to the buffer `resource` after `statements`, and asserts its coherence on both targets.
 #[track_caller]
-fn assert_coherence(declarations: &str, body: &str, expected: bool) {
-    let source = shader(declarations, &format!("{body}.Store(0, 1)"));
-    compile(&source, FLAGS);
-    // A raw buffer is kind 11. Bit 12 makes it a UAV, and bit 14 coherent.
-    let properties =
-        |coherent: bool| format!("{{ i32 {},", 11 | 1 << 12 | u32::from(coherent) << 14);
-    let dxil = emit(&source, "asm", FLAGS);
-    assert!(
-        dxil.contains(&properties(expected)) && !dxil.contains(&properties(!expected)),
-        "{source}\n{dxil}"
+fn assert_coherence(declarations: &str, statements: &str, resource: &str, expected: Coherence) {
+    let source = shader(
+        declarations,
+        &format!("{statements} {resource}.Store(0, 1);"),
     );
+
+    compile(&source, FLAGS);
+    let dxil = emit(&source, "asm", FLAGS);
+    for coherence in [Coherence::Plain, Coherence::Global] {
+        let is_present = dxil.contains(&dxil_properties(coherence));
+        assert_eq!(is_present, coherence == expected, "{source}\n{dxil}");
+    }
+
     let spirv = compile(&source, &format!("{FLAGS} -spirv")).disassembly();
-    assert_eq!(spirv.contains(" Coherent"), expected, "{source}\n{spirv}");
+    let is_decorated = spirv.contains(" Coherent");
+    assert_eq!(
+        is_decorated,
+        expected == Coherence::Global,
+        "{source}\n{spirv}"
+    );
 }
 
 #[test]
 fn a_global_is_coherent_by_its_typedef_or_its_field() {
-    for (declarations, resource) in [
-        ("G g;", "g"),
-        ("typedef G Two[2]; Two g;", "g[k]"),
+    // The declarations, and the resource.
+    let cases = [
+        ("Coherent g;", "g"),
+        ("typedef Coherent Two[2]; Two g;", "g[k]"),
         ("S s;", "s.b"),
         ("S s[2];", "s[1].pair[k]"),
         ("struct D : S {}; D d;", "d.b"),
-    ] {
-        assert_coherence(declarations, resource, true);
+    ];
+    for (declarations, resource) in cases {
+        assert_coherence(declarations, "", resource, Coherence::Global);
     }
-    assert_coherence("S s;", "s.plain", false);
+    assert_coherence("S s;", "", "s.plain", Coherence::Plain);
 }
 
 #[test]
-fn a_heap_entry_is_coherent_if_what_it_is_given_to_is() {
-    let list = "S s[2] = { 1, 2, E, E, E, E, float2(1, 2), E, E, E, E };".replace('E', "(B)H[k]");
-    for (declarations, body) in [
-        ("", "G b = H[0]; b"),
-        ("", "globallycoherent B b; b = H[0]; b"),
-        ("", "globallycoherent auto b = (B)H[0]; b"),
-        ("", "G b = k ? H[0] : H[1]; b"),
-        ("", "G b[2]; b[1] = H[0]; b[1]"),
-        ("", "G b[2] = { (B)H[0], (B)H[1] }; b[1]"),
-        ("", "S s; s.b = H[0]; s.b"),
-        ("", &format!("{list} s[1].b")),
-        ("", "((G)H[0])"),
-        ("", "G(H[0])"),
-        ("static G b;", "b = H[0]; b"),
-        ("B same(G b) { return b; }", "same(H[0])"),
-        ("void get(out G b) { b = H[0]; }", "G b; get(b); b"),
-        ("G get() { return H[0]; }", "get()"),
-    ] {
-        assert_coherence(declarations, body, true);
+fn a_heap_entry_is_coherent_if_the_type_that_receives_it_is() {
+    // The declarations, the statements, and the resource.
+    #[rustfmt::skip]
+    let cases = [
+        ("", "Coherent b = HEAP[0];", "b"),
+        ("", "globallycoherent Plain b; b = HEAP[0];", "b"),
+        ("", "globallycoherent auto b = (Plain)HEAP[0];", "b"),
+        ("", "Coherent b = k ? HEAP[0] : HEAP[1];", "b"),
+        ("", "Coherent b[2]; b[1] = HEAP[0];", "b[1]"),
+        ("", "Coherent b[2] = { (Plain)HEAP[0], (Plain)HEAP[1] };", "b[1]"),
+        ("", "S s; s.b = HEAP[0];", "s.b"),
+        ("", "", "((Coherent)HEAP[0])"),
+        ("", "", "Coherent(HEAP[0])"),
+        ("static Coherent b;", "b = HEAP[0];", "b"),
+        ("Plain same(Coherent b) { return b; }", "", "same(HEAP[0])"),
+        ("void get(out Coherent b) { b = HEAP[0]; }", "Coherent b; get(b);", "b"),
+        ("Coherent get() { return HEAP[0]; }", "", "get()"),
+    ];
+    for (declarations, statements, resource) in cases {
+        assert_coherence(declarations, statements, resource, Coherence::Global);
     }
-    assert_coherence("", "S s; s.plain = H[0]; s.plain", false);
-    assert_coherence("", &format!("{list} s[1].plain"), false);
+    assert_coherence("", "S s; s.plain = HEAP[0];", "s.plain", Coherence::Plain);
 }
 
 #[test]
-fn a_copy_is_like_its_source() {
-    assert_coherence("G g;", "B b = g; b", true);
-    assert_coherence("", "B b = H[0]; G g = b; g", false);
+fn a_heap_entry_in_an_initializer_list_takes_the_coherence_of_its_field() {
+    let declarations = "#define ENTRY (Plain)HEAP[k]";
+    let statements = "
+        S s[2] = {
+            1, 2, ENTRY, ENTRY, ENTRY, ENTRY,
+            float2(1, 2), ENTRY, ENTRY, ENTRY, ENTRY
+        };";
+    assert_coherence(declarations, statements, "s[1].b", Coherence::Global);
+    assert_coherence(declarations, statements, "s[1].plain", Coherence::Plain);
+}
+
+#[test]
+fn a_copy_keeps_the_coherence_of_its_source() {
+    assert_coherence("Coherent g;", "Plain b = g;", "b", Coherence::Global);
+    assert_coherence(
+        "",
+        "Plain b = HEAP[0]; Coherent g = b;",
+        "g",
+        Coherence::Plain,
+    );
 }
 
 #[test]
 fn the_keyword_is_refused_where_it_would_be_lost() {
-    for (declarations, words) in [
-        ("globallycoherent S s;", "`S` cannot be `globallycoherent`"),
-        (
-            "globallycoherent Buffer<float> b;",
-            "only a writable resource",
-        ),
-        (
-            "template<class T> struct W { T b; }; W<G> w;",
-            "in a template's argument",
-        ),
-    ] {
-        assert!(
-            refusal(&shader(declarations, ""), FLAGS).contains(words),
-            "{declarations}"
-        );
+    // The declarations, and words of the error.
+    #[rustfmt::skip]
+    let cases = [
+        ("globallycoherent S s;",                               "`S` cannot be `globallycoherent`"),
+        ("globallycoherent Buffer<float> b;",                   "only a writable resource"),
+        ("template<class T> struct W { T b; }; W<Coherent> w;", "in a template's argument"),
+    ];
+    for (declarations, words) in cases {
+        assert_contains(&refusal(&shader(declarations, ""), FLAGS), words);
     }
 }
 
 #[test]
-fn reordercoherent_is_refused_and_not_dropped() {
-    assert!(
-        refusal(&shader("reordercoherent B b;", "b.Store(0, 1)"), FLAGS)
-            .contains("`reordercoherent`")
-    );
+fn reordercoherent_is_refused_and_not_ignored() {
+    let source = shader("reordercoherent Plain b;", "b.Store(0, 1);");
+    assert_contains(&refusal(&source, FLAGS), "`reordercoherent`");
 }

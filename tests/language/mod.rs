@@ -6,4 +6,10 @@ mod checker;
 mod coherence;
 mod declarations;
 mod entry_points;
-mod overloads;
+mod lookup;
+
+/// Asserts that `text`, such as a diagnostic or a dump of the IR, contains `words`.
+#[track_caller]
+fn assert_contains(text: &str, words: &str) {
+    assert!(text.contains(words), "`{words}` is not in\n{text}");
+}

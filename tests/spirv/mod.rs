@@ -2,11 +2,14 @@
 
 mod bindings;
 mod code;
+mod control_flow;
 mod flags;
+mod geometry;
 mod interface;
 mod layouts;
-mod primitives;
+mod mesh;
 mod rays;
+mod tessellation;
 mod vulkan_only;
 
 use crate::support;
@@ -19,4 +22,14 @@ fn assert_refused(source: &str, flags: &str, message: &str) {
         printed.contains(message) && printed.contains("shader.hlsl:"),
         "expected `{message}` at a line:\n{printed}"
     );
+}
+
+/// Returns a pixel shader whose `body` may use the vectors `a` and `b` and the scalar `s`.
+fn pixel_shader(declarations: &str, body: &str) -> String {
+    format!(
+        "{declarations}
+        float4 main(float4 a : A, float4 b : B, float s : S) : SV_Target {{
+            {body}
+        }}"
+    )
 }
