@@ -101,7 +101,7 @@ pub enum Takes {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub struct AttributeRow {
     /// The name, which is matched whatever its case.
     pub name: &'static str,
     pub attribute: Attribute,
@@ -109,8 +109,8 @@ pub struct Row {
     pub takes: Takes,
 }
 
-const fn row(name: &'static str, attribute: Attribute, sites: Sites, takes: Takes) -> Row {
-    Row {
+const fn row(name: &'static str, attribute: Attribute, sites: Sites, takes: Takes) -> AttributeRow {
+    AttributeRow {
         name,
         attribute,
         sites,
@@ -125,16 +125,16 @@ const VARYING: Sites = Sites::FIELD.union(Sites::PARAMETER).union(Sites::FUNCTIO
 /// What inline SPIR-V can decorate.
 const DECORATED: Sites = VARYING.union(Sites::GLOBAL);
 
-const fn pixel_mode(name: &'static str) -> Row {
+const fn pixel_mode(name: &'static str) -> AttributeRow {
     row(name, Attribute::PixelMode, Sites::FUNCTION, NOTHING)
 }
 
-const fn inert(name: &'static str, sites: Sites) -> Row {
+const fn inert(name: &'static str, sites: Sites) -> AttributeRow {
     row(name, Attribute::Inert, sites, Takes::Anything)
 }
 
 #[rustfmt::skip]
-pub static TABLE: &[Row] = &[
+pub static TABLE: &[AttributeRow] = &[
     row("unroll", Attribute::Unroll, Sites::LOOP, Takes::Integers(0, 1)),
     row("loop", Attribute::Loop, Sites::LOOP, NOTHING),
     row("branch", Attribute::Branch, Sites::BRANCH, NOTHING),

@@ -65,14 +65,14 @@ pub static INTEGER_TYPES: &[&str] = &[
 
 /// A struct that needs no declaration.
 #[derive(Debug)]
-pub struct Struct {
+pub struct BuiltinStruct {
     pub name: &'static str,
     pub fields: &'static [(&'static str, Ty)],
 }
 
 const FLOAT3: Ty = Ty::vector(Scalar::F32, 3);
 
-pub static RAY: Struct = Struct {
+pub static RAY: BuiltinStruct = BuiltinStruct {
     name: "RayDesc",
     fields: &[
         ("Origin", FLOAT3),
@@ -83,9 +83,9 @@ pub static RAY: Struct = Struct {
 };
 
 /// Every built-in struct.
-pub static STRUCTS: [&Struct; 2] = [
+pub static STRUCTS: [&BuiltinStruct; 2] = [
     &RAY,
-    &Struct {
+    &BuiltinStruct {
         name: "BuiltInTriangleIntersectionAttributes",
         fields: &[("barycentrics", Ty::vector(Scalar::F32, 2))],
     },

@@ -18,7 +18,7 @@ use super::signature::Elements::{
 };
 use super::signature::Shapes::{self, Matrices, Pairs, Product, Squares, Vectors};
 use super::signature::Step::{self, ByTarget, Each, Native, Perform, Whole};
-use super::signature::{Form, Intrinsic, Passing, Slot};
+use super::signature::{Intrinsic, Passing, Slot, SlotShape};
 use crate::ir::Reduction::{self, Sum};
 use crate::ir::availability::{
     ATTRIBUTE_AT_VERTEX, BARRIER_BY_FLAGS, PACKED_BYTES, PACKED_DOT, WAVE_PARTITIONS,
@@ -60,7 +60,7 @@ const SIGNED_BYTES: Slot = T1.of(PackedI8);
 const UNSIGNED_BYTES: Slot = T1.of(PackedU8);
 
 // An atomic takes the memory to change, and may give back the value that was there.
-const DESTINATION: Slot = T1.passed(Passing::Place);
+const DESTINATION: Slot = T1.passed(Passing::Destination);
 const ORIGINAL: Slot = T1.passed(Passing::Out);
 
 // The types that an atomic's destination may have.
@@ -302,7 +302,7 @@ pub static TABLE: &[Intrinsic] = &[
     row("step", Floats, &[T, T], T, &[Each(numeric::step)]),
     row("tan", Floats, &[T], T, &[math(Math::Tan)]),
     row("tanh", Floats, &[T], T, &[math(Math::Tanh)]),
-    row("transpose", Any, &[T], Slot { form: Form::Transposed, ..T }, &[Whole(geometry::transpose)]).on(Matrices),
+    row("transpose", Any, &[T], Slot { shape: SlotShape::Transposed, ..T }, &[Whole(geometry::transpose)]).on(Matrices),
     row("trunc", Floats, &[T], T, &[math(Math::Trunc)]),
     row("unpack_s8s16", Any, &[SIGNED_BYTES], T4.of(I16), &[Native(Direct3d::Unpack, packed::unpack)]).since(PACKED_BYTES.model.0),
     row("unpack_s8s32", Any, &[SIGNED_BYTES], T4.of(I32), &[Native(Direct3d::Unpack, packed::unpack)]).since(PACKED_BYTES.model.0),

@@ -4,6 +4,9 @@
 //! Unlike an intrinsic, a routine is not generic over numbers and shapes. It has one signature.
 
 use super::tessellation::{Factors, Summary};
+use crate::ir::availability::{
+    CURRENT_RAY, DISPATCH_MESH, GEOMETRY_INDEX, MESH_OUTPUT, RAY_QUERY, TRACE_RAY,
+};
 use crate::ir::{Emit, Op, Ray, RaySource, RayValue};
 use crate::target::ShaderModel;
 use crate::types::{Object, Scalar, Shape, Ty};
@@ -105,20 +108,26 @@ const fn row(
 
 /// A function of the ray tracing pipeline.
 const fn pipeline(name: &'static str, params: &'static [Param], op: Ray) -> Routine {
-    row(name, Receiver::None, params, Op::Ray(op), 3)
+    row(name, Receiver::None, params, Op::Ray(op), TRACE_RAY.model.0)
 }
 
 /// A method of a ray query.
 const fn query(name: &'static str, params: &'static [Param], op: Ray) -> Routine {
-    row(name, Receiver::Query, params, Op::Ray(op), 5)
+    row(
+        name,
+        Receiver::Query,
+        params,
+        Op::Ray(op),
+        RAY_QUERY.model.0,
+    )
 }
 
 /// A function that reads a value of the ray that the pipeline is tracing.
 const fn current(name: &'static str, value: RayValue) -> Routine {
     let minor = if matches!(value, RayValue::GeometryIndex) {
-        5
+        GEOMETRY_INDEX.model.0
     } else {
-        3
+        CURRENT_RAY.model.0
     };
     row(
         name,
@@ -136,7 +145,7 @@ const fn candidate(name: &'static str, value: RayValue) -> Routine {
         Receiver::Query,
         &[],
         Op::RayValue(RaySource::Candidate, value),
-        5,
+        RAY_QUERY.model.0,
     )
 }
 
@@ -147,7 +156,7 @@ const fn committed(name: &'static str, value: RayValue) -> Routine {
         Receiver::Query,
         &[],
         Op::RayValue(RaySource::Committed, value),
-        5,
+        RAY_QUERY.model.0,
     )
 }
 
@@ -202,8 +211,8 @@ pub static TABLE: &[Routine] = {
     &[
         row("Append", Receiver::Stream, &[Param::Vertex], Op::Emit(Emit::Append), 0),
         row("RestartStrip", Receiver::Stream, &[], Op::Emit(Emit::EndStrip), 0),
-        row("SetMeshOutputCounts", Receiver::None, &[UINT, UINT], Op::Emit(Emit::MeshCounts), 5),
-        row("DispatchMesh", Receiver::None, &[UINT, UINT, UINT, Param::Data], Op::Emit(Emit::DispatchMesh), 5),
+        row("SetMeshOutputCounts", Receiver::None, &[UINT, UINT], Op::Emit(Emit::MeshCounts), MESH_OUTPUT.model.0),
+        row("DispatchMesh", Receiver::None, &[UINT, UINT, UINT, Param::Data], Op::Emit(Emit::DispatchMesh), DISPATCH_MESH.model.0),
         factors("ProcessIsolineTessFactors", &[FLOAT, FLOAT, Param::Out(Ty::FLOAT), Param::Out(Ty::FLOAT)], Factors::Isoline),
         factors("ProcessTriTessFactorsAvg", TRIANGLE, Whole(Average)),
         factors("ProcessTriTessFactorsMax", TRIANGLE, Whole(Max)),

@@ -1,8 +1,7 @@
 //! Where each system value, such as `SV_Position`, may be used, and the type that it must have.
 //!
 //! A stage is too coarse a unit for that. `SV_PrimitiveID` may be a hull shader's parameter, but not
-//! a member of its input vertices. So the rules speak of [`Points`], which DXIL calls signature
-//! points.
+//! a member of its input vertices. So the rules speak of [`SignaturePoints`], as DXIL does.
 
 use crate::ir::SystemValue;
 use crate::target::{ShaderModel, Stages};
@@ -11,7 +10,7 @@ use crate::types::{Scalar, Ty};
 bitflags::bitflags! {
     /// The places where a value enters or leaves a stage.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Points: u32 {
+    pub struct SignaturePoints: u32 {
         const VERTEX_INPUT = 1;
         const VERTEX_OUTPUT = 1 << 1;
         /// One vertex of the primitive or the patch that a geometry, a hull or a domain shader gets.
@@ -35,25 +34,26 @@ bitflags::bitflags! {
     }
 }
 
-impl Points {
+impl SignaturePoints {
     /// The inputs of the stages that run in thread groups.
-    pub const GROUP_INPUTS: Points = Points::COMPUTE_INPUT.union(Points::MESH_INPUT);
+    pub const GROUP_INPUTS: SignaturePoints =
+        SignaturePoints::COMPUTE_INPUT.union(SignaturePoints::MESH_INPUT);
     /// The points at which only the pipeline gives values, so every semantic is a system value.
-    pub const SYSTEM_ONLY: Points = Points::GROUP_INPUTS
-        .union(Points::HULL_INPUT)
-        .union(Points::PATCH_INPUT)
-        .union(Points::GEOMETRY_INPUT);
+    pub const SYSTEM_ONLY: SignaturePoints = SignaturePoints::GROUP_INPUTS
+        .union(SignaturePoints::HULL_INPUT)
+        .union(SignaturePoints::PATCH_INPUT)
+        .union(SignaturePoints::GEOMETRY_INPUT);
     /// The points that a vertex passes on its way to the pixel shader, apart from a mesh shader's.
-    const RASTERIZED: Points = Points::VERTEX_OUTPUT
-        .union(Points::INCOMING_VERTEX)
-        .union(Points::HULL_OUTPUT)
-        .union(Points::DOMAIN_OUTPUT)
-        .union(Points::GEOMETRY_OUTPUT)
-        .union(Points::PIXEL_INPUT);
+    const RASTERIZED: SignaturePoints = SignaturePoints::VERTEX_OUTPUT
+        .union(SignaturePoints::INCOMING_VERTEX)
+        .union(SignaturePoints::HULL_OUTPUT)
+        .union(SignaturePoints::DOMAIN_OUTPUT)
+        .union(SignaturePoints::GEOMETRY_OUTPUT)
+        .union(SignaturePoints::PIXEL_INPUT);
 
     /// The stages that have one of these points as an output or, if not `is_output`, as an input.
     fn stages(self, is_output: bool) -> Stages {
-        use Points as P;
+        use SignaturePoints as P;
         // Each stage, with its input points and its output points.
         #[rustfmt::skip]
         let table = [
@@ -77,16 +77,16 @@ impl Points {
 
 /// The rules for one system value.
 #[derive(Clone, Copy, Debug)]
-pub struct Rule {
+pub struct SemanticRule {
     /// Where it may be used.
-    pub points: Points,
+    pub points: SignaturePoints,
     /// The stages that may have it as an input.
     pub inputs: Stages,
     /// The stages that may have it as an output.
     pub outputs: Stages,
     /// Where it has no meaning of its own and is passed like any other semantic, as `SV_Position` is
     /// into a vertex shader.
-    pub ordinary: Points,
+    pub ordinary: SignaturePoints,
     /// The widest type. A declaration may have fewer lanes, or another element of the same class.
     pub ty: Ty,
     /// The highest semantic index. If that is above 0, the value may be declared as an array.
@@ -105,12 +105,16 @@ pub fn system_value(semantic: &str) -> Option<SystemValue> {
 }
 
 /// The system value that Direct3D 9 meant by a semantic at this point, which `-Gec` brings back.
-pub fn modern_name(semantic: &str, point: Points) -> Option<&'static str> {
-    const LEGACY: [(&str, Points, SystemValue); 4] = [
-        ("POSITION", Points::VERTEX_OUTPUT, SystemValue::Position),
-        ("VPOS", Points::PIXEL_INPUT, SystemValue::Position),
-        ("COLOR", Points::PIXEL_OUTPUT, SystemValue::Target),
-        ("DEPTH", Points::PIXEL_OUTPUT, SystemValue::Depth),
+pub fn modern_name(semantic: &str, point: SignaturePoints) -> Option<&'static str> {
+    const LEGACY: [(&str, SignaturePoints, SystemValue); 4] = [
+        (
+            "POSITION",
+            SignaturePoints::VERTEX_OUTPUT,
+            SystemValue::Position,
+        ),
+        ("VPOS", SignaturePoints::PIXEL_INPUT, SystemValue::Position),
+        ("COLOR", SignaturePoints::PIXEL_OUTPUT, SystemValue::Target),
+        ("DEPTH", SignaturePoints::PIXEL_OUTPUT, SystemValue::Depth),
     ];
     for (old_name, old_point, value) in LEGACY {
         if old_point == point && old_name.eq_ignore_ascii_case(semantic) {
@@ -131,8 +135,8 @@ pub fn split_index(semantic: &str) -> (&str, u32) {
 }
 
 /// The rules for `value`.
-pub fn rule(value: SystemValue) -> Rule {
-    use Points as P;
+pub fn rule(value: SystemValue) -> SemanticRule {
+    use SignaturePoints as P;
     use SystemValue::*;
     let float3 = Ty::vector(Scalar::F32, 3);
     let float4 = Ty::vector(Scalar::F32, 4);
@@ -186,7 +190,7 @@ pub fn rule(value: SystemValue) -> Rule {
         InstanceId => P::RASTERIZED,
         _ => P::empty(),
     };
-    Rule {
+    SemanticRule {
         points,
         inputs: points.stages(false),
         outputs: points.stages(true),

@@ -177,15 +177,15 @@ pub enum Shapes {
 pub struct Slot {
     /// The element type, or `None` for `T`.
     pub element: Option<Scalar>,
-    pub form: Form,
+    pub shape: SlotShape,
     pub passing: Passing,
 }
 
 /// The shape of a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum SlotShape {
     /// The shape that was deduced for the call.
-    Settled,
+    Deduced,
     /// That shape with its rows and columns exchanged.
     Transposed,
     Fixed(Shape),
@@ -199,14 +199,14 @@ pub enum Passing {
     Constant,
     Out,
     /// The argument is memory and not a value, and its type alone decides `T`.
-    Place,
+    Destination,
 }
 
 impl Slot {
     /// An `in` slot with the element type and the shape of the call.
     pub const GENERIC: Slot = Slot {
         element: None,
-        form: Form::Settled,
+        shape: SlotShape::Deduced,
         passing: Passing::In,
     };
 
@@ -221,7 +221,7 @@ impl Slot {
     /// This slot as a scalar or a vector of fixed length.
     pub const fn lanes(self, lanes: u8) -> Slot {
         Slot {
-            form: Form::Fixed(Shape::of_lanes(lanes)),
+            shape: SlotShape::Fixed(Shape::of_lanes(lanes)),
             ..self
         }
     }
@@ -232,13 +232,13 @@ impl Slot {
 
     /// The slot's type in a call with this element type and shape.
     pub fn instantiate(self, element: Scalar, shape: Shape) -> Ty {
-        let shape = match self.form {
-            Form::Settled => shape,
-            Form::Transposed => {
+        let shape = match self.shape {
+            SlotShape::Deduced => shape,
+            SlotShape::Transposed => {
                 let (rows, columns) = shape.grid();
                 Shape::Matrix(columns, rows)
             }
-            Form::Fixed(fixed) => fixed,
+            SlotShape::Fixed(fixed) => fixed,
         };
         Ty::numeric(self.element.unwrap_or(element), shape)
     }
@@ -249,14 +249,14 @@ impl Slot {
             Passing::In => "",
             Passing::Constant => "const ",
             Passing::Out => "out ",
-            Passing::Place => "inout ",
+            Passing::Destination => "inout ",
         };
-        let ty = match (self.element.map(Scalar::name), self.form) {
-            (_, Form::Transposed) => "transposed T".into(),
-            (None, Form::Settled) => "T".into(),
-            (Some(name), Form::Settled) => format!("{name}<>"),
-            (Some(name), Form::Fixed(Shape::Scalar)) => name.into(),
-            (name, Form::Fixed(shape)) => format!("{}{}", name.unwrap_or("T"), shape.count()),
+        let ty = match (self.element.map(Scalar::name), self.shape) {
+            (_, SlotShape::Transposed) => "transposed T".into(),
+            (None, SlotShape::Deduced) => "T".into(),
+            (Some(name), SlotShape::Deduced) => format!("{name}<>"),
+            (Some(name), SlotShape::Fixed(Shape::Scalar)) => name.into(),
+            (name, SlotShape::Fixed(shape)) => format!("{}{}", name.unwrap_or("T"), shape.count()),
         };
         format!("{passing}{ty}")
     }

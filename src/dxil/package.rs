@@ -103,7 +103,7 @@ impl Shader<'_> {
         if let Some(debug_part) = debug_part {
             later_parts.push(debug_part);
         }
-        if !program.options.dxil.strip_names {
+        if !program.options.dxil.strip_reflection {
             later_parts.push(statistics);
         }
         if program.validator_minor >= 1

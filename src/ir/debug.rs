@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Args, Builder, CallSite, Context, FunctionId, Module, NameId, Op, Value};
 use crate::base::{Id, Span};
-use crate::target::{DebugLevel, Options, SpirvDebug, Target};
+use crate::target::{DebugLevel, Options};
 use crate::types::Ty;
 
 /// A value with more scalars than this gets no debug value, because DXIL describes each scalar
@@ -73,8 +73,7 @@ impl DebugTable {
     /// An empty table if the options ask for variables to be described, and `None` if they ask for
     /// no more than source lines.
     pub fn for_options(options: &Options) -> Option<DebugTable> {
-        let can_describe_variables =
-            options.target == Target::Dxil || options.debug.spirv.contains(SpirvDebug::VULKAN);
+        let can_describe_variables = options.debug_info_has_variables();
         if options.debug.level == DebugLevel::Full && can_describe_variables {
             Some(DebugTable::default())
         } else {
@@ -129,7 +128,7 @@ impl DebugTable {
 impl Module {
     /// Records every function in the debug table, if there is a table. It is called once, when all
     /// the functions have been lowered.
-    pub fn note_routines(&mut self) {
+    pub fn record_debug_functions(&mut self) {
         let Some(table) = &mut self.cx.debug else {
             return;
         };
@@ -149,7 +148,7 @@ impl Builder<'_> {
     ///
     /// `subject` is the variable's value or a reference to it, and `argument` is a parameter's
     /// position, from 1. Nothing happens without a debug table, or unless the type is plain data.
-    pub fn show_variable(&mut self, name: &str, subject: Value, argument: Option<u32>) {
+    pub fn declare_debug_variable(&mut self, name: &str, subject: Value, argument: Option<u32>) {
         if self.cx.debug.is_none() {
             return;
         }
@@ -162,13 +161,13 @@ impl Builder<'_> {
         if is_plain_data && let Some(table) = &mut self.cx.debug {
             let name = self.cx.names.push(name.into());
             table.variables.insert(name, DebugVariable { ty, argument });
-            self.show(name, subject, &[]);
+            self.debug_value(name, subject, &[]);
         }
     }
 
     /// Appends a debug value, which says that a part of the variable `name` now holds `subject`.
     /// `path` is the constant indices of that part, and is empty for the whole variable.
-    pub fn show(&mut self, name: NameId, subject: Value, path: &[Value]) {
+    pub fn debug_value(&mut self, name: NameId, subject: Value, path: &[Value]) {
         let scalar_count = self.cx.types.contents(self.ty(subject)).leaves;
         if scalar_count > MAX_DESCRIBED_SCALARS {
             return;

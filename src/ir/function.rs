@@ -102,7 +102,7 @@ bitflags::bitflags! {
         /// On a `HeapResource`: the resource is `globallycoherent`.
         const COHERENT = 1 << 2;
         /// On a `Loop`: the passes have given up unrolling it.
-        const ROLLED = 1 << 3;
+        const UNROLL_FAILED = 1 << 3;
     }
 }
 
@@ -114,7 +114,7 @@ impl Inst {
 
     /// The operands that are the inputs of phis: those that become the parameters of a block or the
     /// results of a construct. They are always the last operands.
-    pub fn passed(&self) -> &[Value] {
+    pub fn phi_inputs(&self) -> &[Value] {
         match self.op {
             Op::Loop(_) | Op::Exit(_) | Op::Repeat | Op::Fallthrough => &self.args,
             // The first operand is the selector.

@@ -119,7 +119,7 @@ pub use op::{
     Math, Op, Operands, Ray, RaySource, RayValue, Reduction, Vulkan, Wave,
 };
 pub use stage_settings::{
-    Domain, Geometry, Hull, Mesh, Partitioning, Primitive, Tessellated, Tessellation,
+    Domain, Geometry, Hull, Mesh, Partitioning, Primitive, Tessellation, TessellatorOutput,
 };
 pub use struct_arrays::StructArrayLayout;
 #[cfg(test)]

@@ -44,7 +44,7 @@ pub struct Context {
     pub inline: InlineSpirv,
     /// For SPIR-V, the globals whose values fed vector components that nothing read. A pass has
     /// removed those uses. DXC may keep them, so the back end still declares these globals.
-    pub unread: FxHashSet<GlobalId>,
+    pub globals_of_dead_components: FxHashSet<GlobalId>,
     pub reservations: Reservations,
     /// The source's variables and functions, if the options ask for full debug information.
     pub debug: Option<DebugTable>,

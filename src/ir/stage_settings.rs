@@ -72,7 +72,7 @@ pub struct Hull {
     /// The argument of `[partitioning]`. Like the domain, it may be missing for SPIR-V.
     pub partitioning: Option<Partitioning>,
     /// The argument of `[outputtopology]`.
-    pub topology: Tessellated,
+    pub topology: TessellatorOutput,
     /// The argument of `[outputcontrolpoints]`.
     pub output_points: u32,
     /// The argument of `[maxtessfactor]`.
@@ -107,7 +107,7 @@ named_enum! {
 
 named_enum! {
     /// The primitives that the tessellator produces, named as in `[outputtopology]`.
-    listed enum Tessellated {
+    listed enum TessellatorOutput {
         Point = "point",
         Line = "line",
         Clockwise = "triangle_cw",

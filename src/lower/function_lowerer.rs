@@ -61,7 +61,7 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
 
         if let Some(owner) = function.this {
             let this = self.b.function.add_param(entry_block, owner.reference());
-            self.b.show_variable("this", this, None);
+            self.b.declare_debug_variable("this", this, None);
             self.this = Some(this);
         }
         for (index, param) in function.params.iter().enumerate() {
@@ -154,7 +154,7 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
             debug_table.blocks.extend(local.scope);
             let outer_location = std::mem::replace(&mut self.b.loc, local.span.into());
             self.b
-                .show_variable(&self.module.symbols[name], value, param_number);
+                .declare_debug_variable(&self.module.symbols[name], value, param_number);
             self.b.loc = outer_location;
         }
     }

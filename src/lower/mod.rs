@@ -62,7 +62,7 @@ pub fn lower<'a>(
     if diagnostics.error_count() > earlier_errors {
         return None;
     }
-    module.note_routines();
+    module.record_debug_functions();
     Some(module)
 }
 

@@ -25,22 +25,22 @@ pub struct LexicalBlock {
 }
 
 /// The lexical blocks of a module. Index it with a block's number to get the [`LexicalBlock`].
-pub struct Blocks<'a> {
+pub struct LexicalBlocks<'a> {
     sources: &'a SourceMap,
     /// The blocks, sorted by where they start. A block comes after all those that enclose it.
     blocks: Vec<LexicalBlock>,
 }
 
-impl<'a> Blocks<'a> {
+impl<'a> LexicalBlocks<'a> {
     /// Builds the tree from the spans of the statements, which may come in any order.
-    pub fn new(sources: &'a SourceMap, statements: &[Span]) -> Blocks<'a> {
+    pub fn new(sources: &'a SourceMap, statements: &[Span]) -> LexicalBlocks<'a> {
         // Of two blocks that start together, the longer one is the outer one. The statements of one
         // macro invocation all get that invocation's span, and become one block.
         let mut spans: Vec<Span> = statements.iter().map(|&span| sources.site(span)).collect();
         spans.sort_unstable_by_key(|span| (span.start, Reverse(span.end)));
         spans.dedup();
 
-        let mut tree = Blocks {
+        let mut tree = LexicalBlocks {
             sources,
             blocks: Vec::new(),
         };
@@ -70,7 +70,7 @@ impl<'a> Blocks<'a> {
     }
 }
 
-impl std::ops::Index<usize> for Blocks<'_> {
+impl std::ops::Index<usize> for LexicalBlocks<'_> {
     type Output = LexicalBlock;
 
     fn index(&self, index: usize) -> &LexicalBlock {

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::Blocks;
+use super::LexicalBlocks;
 use crate::base::{SourceFile, SourceMap, Span};
 use crate::target::Options;
 
@@ -56,8 +56,8 @@ impl<'a> Locator<'a> {
     }
 
     /// Builds the tree of lexical blocks from the spans of the statements that have a scope.
-    pub fn blocks(&self, statements: &[Span]) -> Blocks<'a> {
-        Blocks::new(self.sources, statements)
+    pub fn blocks(&self, statements: &[Span]) -> LexicalBlocks<'a> {
+        LexicalBlocks::new(self.sources, statements)
     }
 
     /// The position at which `span` starts. For text that a macro produced, this is the position of

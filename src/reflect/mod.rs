@@ -5,7 +5,7 @@
 //! `json` writes that record for `--reflect`. [`Usage`] finds the globals that the code uses.
 //!
 //! **Debug information** is written by each back end in its own format, from shared parts:
-//! [`Locator`] turns spans into files, lines and columns, and [`Blocks`] nests the source's scopes.
+//! [`Locator`] turns spans into files, lines and columns, and [`LexicalBlocks`] nests the source's scopes.
 
 mod buffer_types;
 mod describe;
@@ -18,7 +18,7 @@ mod usage;
 
 pub use describe::{Placements, describe};
 pub use field_members::member_name;
-pub use lexical_blocks::Blocks;
+pub use lexical_blocks::LexicalBlocks;
 pub use locator::{Locator, Position};
 pub use usage::Usage;
 

@@ -34,8 +34,10 @@ use self::builder::PackMatrixPragma;
 use self::classifier::NameTable;
 pub use self::literal::StringPieces;
 use self::parser::TranslationUnit;
-pub use self::preprocessor::{Effect, Level, Pragma, Preprocessed, WarningControl, preprocess};
-pub use self::repair::Damage;
+pub use self::preprocessor::{
+    Pragma, PragmaEffect, Preprocessed, WarningControl, WarningLevel, preprocess,
+};
+pub use self::repair::SyntaxDamage;
 use self::repair::{AfterRepair, Repairer};
 use self::token::Token;
 use crate::base::{Diagnostics, SourceMap, Symbols};
@@ -48,7 +50,7 @@ pub struct Parsed<'a> {
     pub strings: StringPieces,
     /// The parts of the source that syntax errors have made doubtful. The checker's diagnostics
     /// about those parts should be hidden.
-    pub damage: Damage,
+    pub damage: SyntaxDamage,
 }
 
 /// Parses the preprocessor's output into a tree in `arena`, and reports each syntax error.
@@ -63,7 +65,7 @@ pub fn parse<'a>(
 ) -> Parsed<'a> {
     let tokens = std::mem::take(&mut input.tokens);
     let pragmas = pack_matrix_pragmas(&input.pragmas);
-    let mut repairer = Repairer::new(sources, input.unreliable_from);
+    let mut repairer = Repairer::new(sources, input.first_failed_directive);
 
     let unit = parse_with_repairs(tokens, &pragmas, &mut repairer, arena, symbols, diagnostics);
     let Some(unit) = unit else {
@@ -116,7 +118,7 @@ fn parse_with_repairs<'a>(
 fn pack_matrix_pragmas(pragmas: &[Pragma]) -> Vec<PackMatrixPragma> {
     let mut found = Vec::new();
     for pragma in pragmas {
-        if let Effect::PackMatrix(majorness) = pragma.effect {
+        if let PragmaEffect::PackMatrix(majorness) = pragma.effect {
             found.push(PackMatrixPragma {
                 tokens_before: pragma.index,
                 majorness,

@@ -4,7 +4,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use super::{DebugOptions, Profile, ShaderModel, SpirvOptions};
+use super::{DebugOptions, Profile, ShaderModel, SpirvDebug, SpirvOptions};
 use crate::base::{Code, Diagnostic, Span};
 
 /// The form of the compiled shader.
@@ -87,7 +87,7 @@ pub struct DxilOptions {
     /// `-Qstrip_rootsignature` leaves the root signature out of the container.
     pub strip_root_signature: bool,
     /// `-Qstrip_reflect` leaves the reflection part out of the container.
-    pub strip_names: bool,
+    pub strip_reflection: bool,
     /// `-validator-version`, as major and minor. 0.0 asks for a container that no validator is to see.
     pub validator_version: Option<(u32, u32)>,
 }
@@ -97,6 +97,23 @@ pub struct DxilOptions {
 pub enum FlowControl {
     Flatten,
     Branch,
+}
+
+/// What happens to 32-bit floats that are too small to be normal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DenormalMode {
+    Preserve,
+    FlushToZero,
+}
+
+impl DenormalMode {
+    /// How `-denorm` and DXIL spell the mode.
+    pub fn name(self) -> &'static str {
+        match self {
+            DenormalMode::Preserve => "preserve",
+            DenormalMode::FlushToZero => "ftz",
+        }
+    }
 }
 
 /// One name in `-exports`.
@@ -164,8 +181,8 @@ pub struct Options {
     pub payload_qualifiers: Option<bool>,
     /// `-auto-binding-space`: the space of a resource that names neither a register nor a space.
     pub default_space: Option<u32>,
-    /// `-denorm`, as DXIL spells it. `None` is `any`.
-    pub denormals: Option<&'static str>,
+    /// `-denorm`. `None` is `any`, which leaves the choice to the driver.
+    pub denormals: Option<DenormalMode>,
     /// `-pack-optimized`: signatures are packed as tightly as they can be, whatever their order.
     pub pack_optimised: bool,
     pub library: LibraryOptions,
@@ -212,6 +229,12 @@ impl Options {
             dxil: DxilOptions::default(),
             spirv: SpirvOptions::default(),
         }
+    }
+
+    /// Whether debug information describes variables, and not only lines. SPIR-V has them only in
+    /// `NonSemantic.Shader.DebugInfo.100`.
+    pub fn debug_info_has_variables(&self) -> bool {
+        self.target == Target::Dxil || self.debug.spirv.contains(SpirvDebug::VULKAN)
     }
 
     /// What the binary calls an entry point. `-fspv-entrypoint-name` does not apply to a library.

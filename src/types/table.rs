@@ -104,7 +104,7 @@ impl Types {
 
     /// Sets the integer types of an enum that names no underlying type. They depend on the values
     /// of its enumerators, so they are not known when the enum is declared.
-    pub fn settle_enum(&mut self, ty: Ty, underlying: Scalar, promoted: Scalar) {
+    pub fn set_enum_types(&mut self, ty: Ty, underlying: Scalar, promoted: Scalar) {
         let TyKind::Enum(id) = self.kind(ty) else {
             unreachable!("only an enum has enumerators")
         };

@@ -160,9 +160,9 @@ const DXIL: &[Flag<Request>] = flags! { request, flag:
     "-Qstrip_rootsignature": "Check the root signature, but leave it out"
         => request.options.dxil.strip_root_signature = true;
     "-Qstrip_reflect": "Leave out the reflection part"
-        => request.options.dxil.strip_names = !request.has("-Qkeep_reflect_in_dxil");
+        => request.options.dxil.strip_reflection = !request.has("-Qkeep_reflect_in_dxil");
     "-Qkeep_reflect_in_dxil": "Keep the reflection part, even with `-Qstrip_reflect`"
-        => request.options.dxil.strip_names = false;
+        => request.options.dxil.strip_reflection = false;
 };
 
 const SPIRV: &[Flag<Request>] = flags! { request, flag:

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::{FlagUse, usage_error};
 use crate::base::{Diagnostic, Result, Span};
 use crate::target::{
-    BindingShift, BoundRegister, Descriptor, Export, LanguageVersion, Profile, RegisterClass,
-    SpirvDebug, TargetEnv,
+    BindingShift, BoundRegister, DenormalMode, Descriptor, Export, LanguageVersion, Profile,
+    RegisterClass, SpirvDebug, TargetEnv,
 };
 
 /// `-T ps_6_0`.
@@ -77,12 +77,12 @@ pub fn include_folder(flag: &FlagUse) -> PathBuf {
     }
 }
 
-/// `-denorm MODE`, as DXIL spells the mode. `None` stands for `any`.
-pub fn denormal_mode(flag: &FlagUse) -> Result<Option<&'static str>> {
+/// `-denorm MODE`, where `None` stands for `any`.
+pub fn denormal_mode(flag: &FlagUse) -> Result<Option<DenormalMode>> {
     flag.choice(&[
         ("any", None),
-        ("preserve", Some("preserve")),
-        ("ftz", Some("ftz")),
+        ("preserve", Some(DenormalMode::Preserve)),
+        ("ftz", Some(DenormalMode::FlushToZero)),
     ])
 }
 

@@ -5,7 +5,7 @@
 
 use super::Severity;
 use crate::base::{Diagnostic, DiagnosticKind, Origin, SourceMap, Span, Warning};
-use crate::syntax::{Effect, Level, Pragma, WarningControl};
+use crate::syntax::{Pragma, PragmaEffect, WarningControl, WarningLevel};
 
 /// What the command line says about warnings.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +21,7 @@ pub struct WarningFlags {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Setting {
-    Level(Level),
+    Level(WarningLevel),
     /// `-Wno-error=NAME` keeps a warning from being an error, and does not turn it on.
     NeverError,
 }
@@ -34,13 +34,13 @@ impl WarningFlags {
             return;
         }
         let (name, setting) = if let Some(name) = text.strip_prefix("error=") {
-            (name, Setting::Level(Level::Error))
+            (name, Setting::Level(WarningLevel::Error))
         } else if let Some(name) = text.strip_prefix("no-error=") {
             (name, Setting::NeverError)
         } else if let Some(name) = text.strip_prefix("no-") {
-            (name, Setting::Level(Level::Ignored))
+            (name, Setting::Level(WarningLevel::Ignored))
         } else {
-            (text, Setting::Level(Level::Warning))
+            (text, Setting::Level(WarningLevel::Warning))
         };
         self.settings.push((name.into(), setting));
     }
@@ -63,7 +63,7 @@ impl WarningFlags {
         for diagnostic in diagnostics {
             let here = position(diagnostic.primary.span);
             while let Some(pragma) = pragmas.next_if(|pragma| position(pragma.span) <= here) {
-                if let Effect::Warnings(control) = &pragma.effect {
+                if let PragmaEffect::Warnings(control) = &pragma.effect {
                     state.obey(control);
                 }
             }
@@ -82,9 +82,9 @@ impl WarningFlags {
     fn severity(&self, warning: Warning, pragmas: &PragmaState) -> Option<Severity> {
         let is_error_by_default = warning.origin() == Origin::DxcError;
         let mut level = if is_error_by_default {
-            Level::Error
+            WarningLevel::Error
         } else {
-            Level::Warning
+            WarningLevel::Warning
         };
         let mut is_promoted = self.as_errors && warning.origin() == Origin::Dxc;
         for (name, setting) in self.settings.iter().chain(&pragmas.settings) {
@@ -93,22 +93,24 @@ impl WarningFlags {
             }
             match *setting {
                 // Turning such a warning on gives it its default level again.
-                Setting::Level(Level::Warning) if is_error_by_default => level = Level::Error,
+                Setting::Level(WarningLevel::Warning) if is_error_by_default => {
+                    level = WarningLevel::Error
+                }
                 Setting::Level(new_level) => level = new_level,
                 Setting::NeverError => {
                     is_promoted = false;
-                    if level == Level::Error {
-                        level = Level::Warning;
+                    if level == WarningLevel::Error {
+                        level = WarningLevel::Warning;
                     }
                 }
             }
         }
         match level {
-            Level::Error => Some(Severity::Error),
-            Level::Ignored => None,
-            Level::Warning if self.silent => None,
-            Level::Warning if is_promoted => Some(Severity::Error),
-            Level::Warning => Some(Severity::Warning),
+            WarningLevel::Error => Some(Severity::Error),
+            WarningLevel::Ignored => None,
+            WarningLevel::Warning if self.silent => None,
+            WarningLevel::Warning if is_promoted => Some(Severity::Error),
+            WarningLevel::Warning => Some(Severity::Warning),
         }
     }
 }

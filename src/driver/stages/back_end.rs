@@ -95,17 +95,18 @@ impl Legalized<'_> {
             options,
             module,
         } = &self.0;
-        let (mut words, placements) = spirv::emit(module, options, diagnostics)?;
+        let (mut binary, placements) = spirv::emit(module, options, diagnostics)?;
         if !options.debug.spirv.is_empty() {
-            words = spirv::annotate(&words, &module.cx, checked.sources(), options)?;
+            binary = spirv::annotate(&binary, &module.cx, checked.sources(), options)?;
         }
 
+        let words = &binary.words;
         let mut product = Product {
             binary: words.iter().flat_map(|word| word.to_le_bytes()).collect(),
             ..Product::default()
         };
         if self.wants(Extras::ASSEMBLY) {
-            product.text = spirv::disassemble(&words);
+            product.text = spirv::disassemble(words);
         }
         if self.wants(Extras::REFLECTION) {
             product.reflection = Some(self.reflect(&placements));

@@ -69,7 +69,7 @@ impl Preprocessed {
 
     /// Whether the whole file was read. Some errors, such as a missing include, stop the reading.
     pub fn is_complete(&self) -> bool {
-        !self.output.is_cut_short
+        !self.output.has_fatal_error
     }
 
     /// The tokens as source text, which `-P` writes.

@@ -22,7 +22,7 @@ use crate::base::Id;
 use crate::dxil::llvm::debug_metadata::{DebugField, DebugLocation, DebugNodeKind, NamedField};
 use crate::dxil::llvm::{MdNode, Module, Value};
 use crate::ir::{CallSite, Context, DebugTable, FunctionId, Loc, NameId};
-use crate::reflect::{Blocks, Locator, PRODUCER};
+use crate::reflect::{LexicalBlocks, Locator, PRODUCER};
 use crate::types::Ty;
 
 const FLAG_PROTOTYPED: DebugField = DebugField::Symbolic("DIFlagPrototyped", 1 << 8);
@@ -56,7 +56,7 @@ struct ScopeNode {
 pub struct DebugScopes<'a> {
     cx: &'a Context,
     table: &'a DebugTable,
-    lexical_blocks: Blocks<'a>,
+    lexical_blocks: LexicalBlocks<'a>,
     types: DebugTypes<'a>,
     optimised: bool,
     /// Every `DISubprogram` and `DIGlobalVariable` so far, which the compile unit will list.

@@ -3,9 +3,7 @@
 
 use super::signature::{Signature, SignatureKind, Signatures};
 use crate::ir::{Domain, EntryPoint, Geometry, Mesh, SystemValue, Tessellation};
-
-/// The most control points in a patch.
-const MAX_CONTROL_POINTS: u32 = 32;
+use crate::target::stage_limits::MAX_CONTROL_POINTS;
 
 /// The most scalars that one invocation of a geometry shader can emit, over all its vertices.
 const MAX_EMITTED_SCALARS: u64 = 1024;

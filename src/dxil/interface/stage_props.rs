@@ -1,7 +1,7 @@
 //! What a geometry, hull, domain or mesh shader tells the fixed-function hardware, in DXIL's
 //! numbers. Both the entry point's metadata and the `PSV0` part are written from these.
 
-use crate::ir::{Domain, EntryPoint, Geometry, Partitioning, Primitive, Tessellated};
+use crate::ir::{Domain, EntryPoint, Geometry, Partitioning, Primitive, TessellatorOutput};
 use crate::types::Topology;
 
 /// The limit on tessellation factors in a hull shader without `[maxtessfactor]`.
@@ -140,12 +140,12 @@ fn tessellator_partitioning(partitioning: Option<Partitioning>) -> u32 {
     }
 }
 
-fn tessellator_output_primitive(primitive: Tessellated) -> u32 {
+fn tessellator_output_primitive(primitive: TessellatorOutput) -> u32 {
     match primitive {
-        Tessellated::Point => 1,
-        Tessellated::Line => 2,
-        Tessellated::Clockwise => 3,
-        Tessellated::CounterClockwise => 4,
+        TessellatorOutput::Point => 1,
+        TessellatorOutput::Line => 2,
+        TessellatorOutput::Clockwise => 3,
+        TessellatorOutput::CounterClockwise => 4,
     }
 }
 

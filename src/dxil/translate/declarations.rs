@@ -20,6 +20,7 @@ use crate::dxil::llvm::types::{AddressSpace, Type, VOID};
 use crate::dxil::llvm::{FunctionAttributes, Module};
 use crate::dxil::shader_kind::ShaderKinds;
 use crate::ir::{self, EntryPoint, GlobalKind, PipelineStorage, Prototype};
+use crate::target::DenormalMode;
 use crate::target::Options;
 use crate::types::Ty;
 
@@ -146,7 +147,7 @@ impl<'a> FunctionDeclarer<'a, '_> {
     ) -> u32 {
         let attributes = FunctionAttributes::Defined {
             helpers_in_waves: entry.is_some_and(|entry| entry.waves_include_helpers),
-            denormals: self.options.denormals,
+            denormals: self.options.denormals.map(DenormalMode::name),
         };
         let name = self.symbols.claim(name);
         let index = self.module.add_function(name, signature, attributes);

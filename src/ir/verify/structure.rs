@@ -233,7 +233,7 @@ impl Verifier<'_> {
             ensure(ty.referent().is_none(), "a result is a reference")?;
         }
         for block in construct.blocks.iter() {
-            self.check_block_arguments(construct.passed(), self.function, block)?;
+            self.check_block_arguments(construct.phi_inputs(), self.function, block)?;
         }
         Ok(())
     }

@@ -30,7 +30,7 @@ pub fn for_each_phi_input(function: &Function, visit: &mut impl FnMut(Value, Loc
         for block in inst.blocks.iter() {
             let terminator = function.terminator(block);
             let from_repeat = operands_if(terminator, Op::Repeat);
-            for inputs in [inst.passed(), from_case_above, from_repeat] {
+            for inputs in [inst.phi_inputs(), from_case_above, from_repeat] {
                 for (&input, &phi) in inputs.iter().zip(&function.blocks[block].params) {
                     visit(input, phi);
                 }
@@ -42,7 +42,7 @@ pub fn for_each_phi_input(function: &Function, visit: &mut impl FnMut(Value, Loc
 
 /// The operands that an instruction uses itself, which leaves out those that it passes to phis.
 pub fn own_operands(inst: &Inst) -> &[Value] {
-    &inst.args[..inst.args.len() - inst.passed().len()]
+    &inst.args[..inst.args.len() - inst.phi_inputs().len()]
 }
 
 /// The operands of `inst` if its op is `op`, and otherwise none.

@@ -267,7 +267,7 @@ impl Slicer<'_> {
     fn follow_block_param(&mut self, construct: InstId, position: usize) {
         let function = self.function;
         self.add_inst(construct);
-        self.add_value(function.insts[construct].passed()[position]);
+        self.add_value(function.insts[construct].phi_inputs()[position]);
         for block in function.insts[construct].blocks.iter() {
             // The cases of a switch all take the same parameters, so they stay or go together.
             let param = function.blocks[block].params[position];

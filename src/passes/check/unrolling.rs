@@ -48,7 +48,7 @@ pub fn require_unrolled(pass: &mut PassContext) -> Result<()> {
         return Ok(());
     };
 
-    let cause = if inst.flags.contains(Flags::ROLLED) {
+    let cause = if inst.flags.contains(Flags::UNROLL_FAILED) {
         "it makes too many trips"
     } else {
         "its number of trips is not known at compile time"
@@ -65,7 +65,7 @@ pub fn require_unrolled(pass: &mut PassContext) -> Result<()> {
 
 fn failed_to_unroll(function: &Function, inst: &Inst) -> bool {
     inst.op == UNROLL_FULLY
-        && (inst.flags.contains(Flags::ROLLED) || !has_computed_bound(function, inst))
+        && (inst.flags.contains(Flags::UNROLL_FAILED) || !has_computed_bound(function, inst))
 }
 
 /// Whether the shader computes the loop's bound, as in `i < (n & 3)`. DXC proves that some such

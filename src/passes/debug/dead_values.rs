@@ -1,13 +1,13 @@
 //! Decides which debug values survive the removal of dead code.
 //!
-//! A debug value (`show`) keeps no work alive, or debug information would change the code. If its
+//! A debug value keeps no work alive, or debug information would change the code. If its
 //! value is dead, it stays and shows an undefined one. It does keep the ops that only move live
 //! components about, because no target pays for those:
 //!
 //! ```text
 //! %dead: float = mul %x, %x
 //! %v: float2 = construct %x, %dead        ->      %v: float2 = construct %x, float(undef)
-//! show "v" %v                                       show "v" %v
+//! debug_value "v" %v                                debug_value "v" %v
 //! store %x, @out                                  store %x, @out
 //! ```
 //!

@@ -1,6 +1,6 @@
 //! Keeps a debugger's view of the source's variables correct while the passes change the code.
 //!
-//! A *debug value* is an [`Op::DebugValue`](crate::ir::Op::DebugValue), written `show` in the IR's
+//! A *debug value* is an [`Op::DebugValue`](crate::ir::Op::DebugValue), written `debug_value` in the IR's
 //! text. It says that a variable, or a part of one, holds a value from that point on. Lowering
 //! gives each variable one, which for a variable that is written names a reference to it.
 //!

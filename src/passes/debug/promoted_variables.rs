@@ -1,13 +1,13 @@
 //! Tells a debugger each value that a variable takes, as the variable is promoted to SSA values.
 //!
-//! Before promotion, one debug value (`show`) gives a reference to the variable. Afterwards there
+//! Before promotion, one debug value gives a reference to the variable. Afterwards there
 //! is no memory to refer to, so each store and each phi needs a debug value of its own:
 //!
 //! ```text
 //! %v: &int = var count
-//! show "count" %v
-//! store 1, %v             ->      show "count" 1
-//! store %x, %v                    show "count" %x
+//! debug_value "count" %v
+//! store 1, %v             ->      debug_value "count" 1
+//! store %x, %v                    debug_value "count" %x
 //! ```
 //!
 //! Promotion splits a variable into a tree of nodes. [`PromotedVariables`] remembers which part of

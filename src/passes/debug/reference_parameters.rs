@@ -1,18 +1,18 @@
 //! Tells a debugger each value that an `out` or `inout` parameter takes.
 //!
 //! Such a parameter is a reference, and is never promoted itself: inlining makes it the caller's
-//! variable. So wherever the parameter may have changed, this adds a debug value (`show`) of what
+//! variable. So wherever the parameter may have changed, this adds a debug value of what
 //! was stored, or of a new load. The load is later promoted with the caller's variable.
 //!
 //! ```text
 //! fn f(%p: &int) {                fn f(%p: &int) {
-//!   show "p" %p                       %0: int = load %p
-//!                                   show "p" %0
+//!   debug_value "p" %p                %0: int = load %p
+//!                                   debug_value "p" %0
 //!   store 1, %p           ->        store 1, %p
-//!                                   show "p" 1
+//!                                   debug_value "p" 1
 //!   call g %p                       call g %p
 //!                                   %1: int = load %p
-//!                                   show "p" %1
+//!                                   debug_value "p" %1
 //! ```
 //!
 //! A construct that changes a parameter is followed by a load too, and each iteration of such a

@@ -1,6 +1,6 @@
 //! Names a variable of the source, or a part of one, so that new debug values can describe it.
 //!
-//! A debug value (`show` in the IR's text) tells a debugger what a variable holds from there on.
+//! A debug value tells a debugger what a variable holds from there on.
 
 use crate::ir::{Args, Builder, Context, Inst, Loc, NameId, Value};
 use crate::types::Ty;
@@ -40,7 +40,7 @@ impl SourceVariable {
     pub fn emit_debug_value(&self, b: &mut Builder, value: Value, subpath: &[Value]) {
         let path: Args = self.path.iter().chain(subpath).copied().collect();
         let loc = std::mem::replace(&mut b.loc, self.declared_at);
-        b.show(self.name, value, &path);
+        b.debug_value(self.name, value, &path);
         b.loc = loc;
     }
 }

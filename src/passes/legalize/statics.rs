@@ -61,6 +61,6 @@ fn declare_variable(b: &mut Builder, id: GlobalId) -> Value {
 
     let name_id = b.cx.names.push(name.clone());
     let variable = b.emit(Op::Var(name_id), &[], ty);
-    b.show_variable(&name, variable, None);
+    b.declare_debug_variable(&name, variable, None);
     variable
 }

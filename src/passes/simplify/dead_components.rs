@@ -38,7 +38,7 @@ pub fn run(pass: &mut PassContext) -> Result<()> {
             // DXC may keep such a load, so its global must still be declared.
             Op::Load if used[inst.results.at(0)] == NONE => {
                 if let Some(global) = inst.args[0].as_global() {
-                    pass.cx.unread.insert(global);
+                    pass.cx.globals_of_dead_components.insert(global);
                 }
             }
             Op::Construct | Op::Insert if used[inst.results.at(0)] != NONE => {

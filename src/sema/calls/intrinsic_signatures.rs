@@ -21,7 +21,7 @@ use smallvec::{SmallVec, smallvec};
 use super::arguments::reject_truncation_to_scalar;
 use super::mismatch::{CallMismatch, check_argument_count};
 use super::{ParamType, ParamTypes};
-use crate::builtins::signature::{Elements, Form, Intrinsic, Passing, Shapes, Slot};
+use crate::builtins::signature::{Elements, Intrinsic, Passing, Shapes, Slot, SlotShape};
 use crate::sema::conversions::{ConversionCost, LiteralRange, common_scalar, common_shape};
 use crate::sema::expressions::ExprChecker;
 use crate::sema::tree::{Direction, Expr};
@@ -76,7 +76,7 @@ impl ExprChecker<'_, '_, '_> {
         let element = deduce_element(row, &arg_types, args)?;
         let (params, mut result) = fill_slots(row, element.scalar, &arg_types)?;
 
-        let is_scalar = |slot: &Slot| slot.form == Form::Fixed(Shape::Scalar);
+        let is_scalar = |slot: &Slot| slot.shape == SlotShape::Fixed(Shape::Scalar);
         reject_truncation_to_scalar(row.params.iter().map(is_scalar), &params, args)?;
 
         // Before HLSL 202x, a result of type `T` that comes from literals alone still adapts to its
@@ -126,7 +126,7 @@ fn deduce_element(
     args: &[&Expr],
 ) -> Result<GenericElement, CallMismatch> {
     let deciding = match row.params.first() {
-        Some(first) if first.passing == Passing::Place => Passing::Place,
+        Some(first) if first.passing == Passing::Destination => Passing::Destination,
         _ => Passing::In,
     };
     let elements = std::iter::zip(row.params, arg_types)
@@ -197,7 +197,7 @@ fn fill_slots(
         let direction = match slot.passing {
             Passing::In | Passing::Constant => Direction::In,
             Passing::Out => Direction::Out,
-            Passing::Place => Direction::InOut,
+            Passing::Destination => Direction::InOut,
         };
         params.push(ParamType::new(direction, slot.instantiate(element, shape)));
     }
@@ -211,7 +211,7 @@ fn fill_slots(
 /// Returns the common shape of the arguments of the `in` slots that have no fixed shape.
 fn combine_argument_shapes(row: &Intrinsic, arg_types: &[Ty]) -> Result<Shape, CallMismatch> {
     let mut shapes = std::iter::zip(row.params, arg_types)
-        .filter(|(slot, _)| slot.form == Form::Settled && slot.passing == Passing::In)
+        .filter(|(slot, _)| slot.shape == SlotShape::Deduced && slot.passing == Passing::In)
         .map(|(_, ty)| ty.shape());
 
     let mut combined = shapes.next().unwrap_or(Shape::Scalar);

@@ -3,7 +3,7 @@
 
 use super::DeclChecker;
 use crate::base::{Code, Span};
-use crate::builtins::attributes::{Row, Takes};
+use crate::builtins::attributes::{AttributeRow, Takes};
 use crate::sema::context::CheckResult;
 use crate::sema::tree::{CheckedAttribute, Expr, ExprKind};
 use crate::syntax::ast;
@@ -13,7 +13,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
     /// Returns the attribute that `row` describes, with the arguments of `written` evaluated.
     pub(super) fn check_attribute_arguments(
         &mut self,
-        row: &Row,
+        row: &AttributeRow,
         written: &ast::Attribute<'a>,
     ) -> CheckResult<CheckedAttribute<'a>> {
         let bump = self.cx.bump;
@@ -73,7 +73,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
     }
 
     /// Fails with an error that says what arguments an attribute takes.
-    fn refuse_attribute_arguments<T>(&mut self, row: &Row, span: Span) -> CheckResult<T> {
+    fn refuse_attribute_arguments<T>(&mut self, row: &AttributeRow, span: Span) -> CheckResult<T> {
         let expected = match row.takes {
             Takes::Text => "one string".into(),
             Takes::Number => "one number".into(),

@@ -200,7 +200,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             .model
             .program
             .types
-            .settle_enum(ty, underlying, promoted);
+            .set_enum_types(ty, underlying, promoted);
     }
 
     /// Declares an enumerator in the scope of its enum `ty`. Unless the enum is scoped, the

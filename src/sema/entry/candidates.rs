@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::roots::free_functions;
 use crate::base::{Span, Symbols};
 use crate::builtins::attributes::Attribute;
-use crate::builtins::semantics::{self, Points};
+use crate::builtins::semantics::{self, SignaturePoints};
 use crate::sema::tree::{Callee, Direction, ExprKind, Function, FunctionId};
 use crate::sema::{Node, Program};
 use crate::syntax::ast::Ident;
@@ -209,7 +209,8 @@ fn stages_with_semantic(semantic: &str, is_output: bool) -> Stages {
     let (name, _) = semantics::split_index(semantic);
     let Some(system) = semantics::system_value(name) else {
         // A pixel shader writes only system values, and Direct3D 9's `COLOR` and `DEPTH`.
-        let is_legacy_output = semantics::modern_name(name, Points::PIXEL_OUTPUT).is_some();
+        let is_legacy_output =
+            semantics::modern_name(name, SignaturePoints::PIXEL_OUTPUT).is_some();
         if is_output && !is_legacy_output {
             return Stages::VERTEX;
         }

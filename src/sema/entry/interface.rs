@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use super::checked::VaryingKey;
 use crate::base::{Arena, Code, Diagnostic, Id, Result, Span};
-use crate::builtins::semantics::Points;
+use crate::builtins::semantics::SignaturePoints;
 use crate::ir::{Global, GlobalKind, Rate, Varying};
 use crate::target::{EntryRules, Stage};
 use crate::types::Ty;
@@ -25,7 +25,7 @@ use crate::types::Ty;
 #[derive(Clone, Copy)]
 pub(super) struct StageBoundary {
     /// One single point, such as a vertex shader's input or a mesh shader's per-primitive output.
-    pub point: Points,
+    pub point: SignaturePoints,
     pub is_output: bool,
     /// How many vertices or primitives there are, if each has a value of its own.
     pub array_length: Option<u32>,
@@ -34,7 +34,7 @@ pub(super) struct StageBoundary {
 }
 
 impl StageBoundary {
-    pub fn input(point: Points) -> StageBoundary {
+    pub fn input(point: SignaturePoints) -> StageBoundary {
         StageBoundary {
             point,
             is_output: false,
@@ -43,7 +43,7 @@ impl StageBoundary {
         }
     }
 
-    pub fn output(point: Points) -> StageBoundary {
+    pub fn output(point: SignaturePoints) -> StageBoundary {
         StageBoundary {
             is_output: true,
             ..StageBoundary::input(point)
@@ -61,7 +61,7 @@ impl StageBoundary {
     pub fn rate(self) -> Rate {
         match self.array_length {
             None => Rate::Single,
-            Some(_) if self.point == Points::MESH_PRIMITIVE => Rate::Primitive,
+            Some(_) if self.point == SignaturePoints::MESH_PRIMITIVE => Rate::Primitive,
             Some(_) => Rate::Vertex,
         }
     }
@@ -143,7 +143,7 @@ impl StageInterface {
         if let Some(owner) = self.find_owner(&declared, &runs) {
             // Several parameters may read a value that the pipeline supplies, and a patch constant
             // function reads the same control points as its hull shader.
-            let may_share = Points::SYSTEM_ONLY.contains(boundary.point)
+            let may_share = SignaturePoints::SYSTEM_ONLY.contains(boundary.point)
                 || self.in_patch_function && boundary.rate() == Rate::Vertex;
             let earlier = &self.varyings[owner];
             if may_share && earlier.ty == ty {
@@ -158,7 +158,7 @@ impl StageInterface {
                 .related(earlier.span, "first used here")
                 .into());
         }
-        if self.in_patch_function && boundary.point == Points::HULL_OUTPUT {
+        if self.in_patch_function && boundary.point == SignaturePoints::HULL_OUTPUT {
             return Err(error("is not among the hull shader's outputs").into());
         }
 

@@ -20,7 +20,7 @@ use super::varyings::{self, InterfaceValue};
 use super::{entry_error, settings};
 use crate::base::{Diagnostic, Result, Span, Warning};
 use crate::builtins::attributes::Attribute;
-use crate::builtins::semantics::Points;
+use crate::builtins::semantics::SignaturePoints;
 use crate::ir::{EntryPoint, GlobalKind, PipelineStorage, SystemValue};
 use crate::sema::tree::{Direction, Expr, Function, FunctionId, Param};
 use crate::syntax::ast::Modifiers;
@@ -47,7 +47,10 @@ impl<'a> EntryChecker<'_, 'a> {
         interface: &mut StageInterface,
     ) -> Result<FunctionInterface<'a>> {
         let (input_point, output_point) = if interface.in_patch_function {
-            (Points::PATCH_INPUT, Some(Points::PATCH_OUTPUT))
+            (
+                SignaturePoints::PATCH_INPUT,
+                Some(SignaturePoints::PATCH_OUTPUT),
+            )
         } else {
             ordinary_points(entry.stage)
         };
@@ -74,15 +77,27 @@ impl<'a> EntryChecker<'_, 'a> {
 }
 
 /// Where a stage's ordinary parameters come in, and where its results go out if it has any.
-fn ordinary_points(stage: Stage) -> (Points, Option<Points>) {
+fn ordinary_points(stage: Stage) -> (SignaturePoints, Option<SignaturePoints>) {
     match stage {
-        Stage::Vertex => (Points::VERTEX_INPUT, Some(Points::VERTEX_OUTPUT)),
-        Stage::Hull => (Points::HULL_INPUT, Some(Points::HULL_OUTPUT)),
-        Stage::Domain => (Points::DOMAIN_INPUT, Some(Points::DOMAIN_OUTPUT)),
-        Stage::Geometry => (Points::GEOMETRY_INPUT, None),
-        Stage::Pixel => (Points::PIXEL_INPUT, Some(Points::PIXEL_OUTPUT)),
-        Stage::Mesh => (Points::MESH_INPUT, None),
-        _ => (Points::COMPUTE_INPUT, None),
+        Stage::Vertex => (
+            SignaturePoints::VERTEX_INPUT,
+            Some(SignaturePoints::VERTEX_OUTPUT),
+        ),
+        Stage::Hull => (
+            SignaturePoints::HULL_INPUT,
+            Some(SignaturePoints::HULL_OUTPUT),
+        ),
+        Stage::Domain => (
+            SignaturePoints::DOMAIN_INPUT,
+            Some(SignaturePoints::DOMAIN_OUTPUT),
+        ),
+        Stage::Geometry => (SignaturePoints::GEOMETRY_INPUT, None),
+        Stage::Pixel => (
+            SignaturePoints::PIXEL_INPUT,
+            Some(SignaturePoints::PIXEL_OUTPUT),
+        ),
+        Stage::Mesh => (SignaturePoints::MESH_INPUT, None),
+        _ => (SignaturePoints::COMPUTE_INPUT, None),
     }
 }
 
@@ -106,9 +121,9 @@ struct ParameterChecker<'c, 'p, 'a> {
     entry: &'c mut EntryPoint,
     interface: &'c mut StageInterface,
     /// Where the ordinary parameters come in.
-    input_point: Points,
+    input_point: SignaturePoints,
     /// Where the result and the ordinary `out` parameters go, unless the stage has no such outputs.
-    output_point: Option<Points>,
+    output_point: Option<SignaturePoints>,
     /// How many of a geometry shader's output streams have been met.
     stream_count: u8,
     /// Whether an output so far is an `SV_Position` with four components.
@@ -128,7 +143,7 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
         };
 
         let mut control_point_id = None;
-        if self.input_point == Points::HULL_INPUT {
+        if self.input_point == SignaturePoints::HULL_INPUT {
             let value =
                 InterfaceValue::implied(Ty::UINT, "SV_OutputControlPointID", self.entry.span);
             control_point_id = Some(self.declare_input(value));
@@ -213,7 +228,7 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
     fn stream(&mut self, param: &Param<'a>, vertex: Ty) -> ParameterPassing<'a> {
         let boundary = StageBoundary {
             stream: self.stream_count,
-            ..StageBoundary::output(Points::GEOMETRY_OUTPUT)
+            ..StageBoundary::output(SignaturePoints::GEOMETRY_OUTPUT)
         };
         self.stream_count += 1;
         let value = self.parameter_value(param, vertex);
@@ -228,7 +243,7 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
         is_output_patch: bool,
         length: u32,
     ) -> Result<Option<ParameterPassing<'a>>> {
-        let incoming = StageBoundary::input(Points::INCOMING_VERTEX);
+        let incoming = StageBoundary::input(SignaturePoints::INCOMING_VERTEX);
 
         // A hull shader's input is an `InputPatch`, and a domain shader's is an `OutputPatch`.
         if let Some(tessellation) = &mut self.entry.tessellation
@@ -244,7 +259,7 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
 
         // A patch constant function may also read the control points that its hull shader wrote.
         if is_output_patch && self.interface.in_patch_function {
-            let control_points = StageBoundary::output(Points::HULL_OUTPUT);
+            let control_points = StageBoundary::output(SignaturePoints::HULL_OUTPUT);
             return Ok(Some(self.array(param, control_points)));
         }
 
@@ -261,15 +276,17 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
     fn keyword_parameter(&mut self, param: &Param<'a>) -> Result<Option<ParameterPassing<'a>>> {
         let modifiers = param.specifiers.modifiers;
         let passing = match self.stage {
-            Stage::Geometry if settings::input_primitive(param).is_some() => {
-                self.array(param, StageBoundary::input(Points::INCOMING_VERTEX))
-            }
+            Stage::Geometry if settings::input_primitive(param).is_some() => self.array(
+                param,
+                StageBoundary::input(SignaturePoints::INCOMING_VERTEX),
+            ),
             Stage::Mesh if modifiers.contains(Modifiers::VERTICES) => {
-                self.array(param, StageBoundary::output(Points::MESH_VERTEX))
+                self.array(param, StageBoundary::output(SignaturePoints::MESH_VERTEX))
             }
-            Stage::Mesh if modifiers.contains(Modifiers::PRIMITIVES) => {
-                self.array(param, StageBoundary::output(Points::MESH_PRIMITIVE))
-            }
+            Stage::Mesh if modifiers.contains(Modifiers::PRIMITIVES) => self.array(
+                param,
+                StageBoundary::output(SignaturePoints::MESH_PRIMITIVE),
+            ),
             Stage::Mesh if modifiers.contains(Modifiers::INDICES) => {
                 self.whole(param, PipelineStorage::Indices, "`out indices`")?
             }
@@ -293,7 +310,7 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
         let value = self.parameter_value(param, element);
         ParameterPassing::Array {
             varyings: self.declare(value, boundary.with_array_length(length)),
-            is_read_only: !boundary.is_output || boundary.point == Points::HULL_OUTPUT,
+            is_read_only: !boundary.is_output || boundary.point == SignaturePoints::HULL_OUTPUT,
         }
     }
 
@@ -403,7 +420,7 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
 
         // A hull shader's outputs have an element for each output control point.
         let mut boundary = StageBoundary::output(point);
-        if point == Points::HULL_OUTPUT
+        if point == SignaturePoints::HULL_OUTPUT
             && let Some(tessellation) = &self.entry.tessellation
             && let Some(hull) = &tessellation.hull
         {

@@ -9,7 +9,7 @@ use std::fmt::Display;
 use super::checker::EntryChecker;
 use super::interface::DeclaredVarying;
 use crate::base::{Code, Diagnostic, Requirement, Result};
-use crate::builtins::semantics::{self, Points};
+use crate::builtins::semantics::{self, SignaturePoints};
 use crate::ir::{Interpolation, Rate, SystemValue};
 use crate::types::{Scalar, Ty};
 
@@ -20,7 +20,7 @@ impl EntryChecker<'_, '_> {
         let varying = &declared.varying;
         let point = declared.boundary.point;
         self.check_interpolation(declared)?;
-        if varying.blend_index.is_some() && point != Points::PIXEL_OUTPUT {
+        if varying.blend_index.is_some() && point != SignaturePoints::PIXEL_OUTPUT {
             let problem = "cannot have `[[vk::index]]`, which is for a pixel shader's outputs";
             return Err(declared.error(problem).into());
         }
@@ -46,17 +46,18 @@ impl EntryChecker<'_, '_> {
         }
         let point = declared.boundary.point;
         let is_integer = !self.types.innermost(declared.ty).element().is_float();
-        let reason =
-            if point == Points::MESH_PRIMITIVE && self.rules.refuses_interpolated_primitives {
-                "belongs to a whole primitive"
-            } else if point == Points::PIXEL_INPUT
-                && is_integer
-                && self.rules.refuses_interpolated_integers
-            {
-                "is an integer"
-            } else {
-                return Ok(());
-            };
+        let reason = if point == SignaturePoints::MESH_PRIMITIVE
+            && self.rules.refuses_interpolated_primitives
+        {
+            "belongs to a whole primitive"
+        } else if point == SignaturePoints::PIXEL_INPUT
+            && is_integer
+            && self.rules.refuses_interpolated_integers
+        {
+            "is an integer"
+        } else {
+            return Ok(());
+        };
         let message = format!(
             "`{}` {reason}, so it cannot be interpolated",
             varying.semantic
@@ -76,10 +77,10 @@ impl EntryChecker<'_, '_> {
             let error = declared.error("is not a system value");
             return Err(error.did_you_mean(span, semantic, names).into());
         }
-        if Points::SYSTEM_ONLY.contains(point) {
+        if SignaturePoints::SYSTEM_ONLY.contains(point) {
             return Err(declared.misplaced_error().into());
         }
-        if point == Points::PIXEL_OUTPUT && self.rules.pixel_outputs_are_system_values {
+        if point == SignaturePoints::PIXEL_OUTPUT && self.rules.pixel_outputs_are_system_values {
             let error = declared.misplaced_error();
             return Err(error
                 .suggest("a colour goes to `SV_Target`", span, "SV_Target")
@@ -132,7 +133,7 @@ impl EntryChecker<'_, '_> {
                 .into());
         }
 
-        if Points::SYSTEM_ONLY.contains(point) {
+        if SignaturePoints::SYSTEM_ONLY.contains(point) {
             Ok(rule.ty)
         } else {
             Ok(declared.ty)
@@ -146,7 +147,7 @@ impl EntryChecker<'_, '_> {
         system: SystemValue,
         own_type: Ty,
         declared: Ty,
-        point: Points,
+        point: SignaturePoints,
     ) -> bool {
         let rules = self.rules;
         let scalar = declared.element();
@@ -158,7 +159,7 @@ impl EntryChecker<'_, '_> {
                 false
             }
             SystemValue::Position
-                if rules.has_exact_builtin_types && point == Points::VERTEX_OUTPUT =>
+                if rules.has_exact_builtin_types && point == SignaturePoints::VERTEX_OUTPUT =>
             {
                 let is_32_bit_float =
                     scalar.is_float() && !matches!(scalar, Scalar::F16 | Scalar::F64);
@@ -167,7 +168,7 @@ impl EntryChecker<'_, '_> {
             SystemValue::InnerCoverage if rules.has_exact_builtin_types => declared == Ty::UINT,
             _ if own_type.element().is_float() => scalar.is_float(),
             // An integer that only the pipeline supplies is converted to the declared type.
-            _ if Points::SYSTEM_ONLY.contains(point) => !declared.is_matrix(),
+            _ if SignaturePoints::SYSTEM_ONLY.contains(point) => !declared.is_matrix(),
             _ => !scalar.is_float() || rules.allows_float_for_integer_system_values,
         }
     }
@@ -182,7 +183,7 @@ impl DeclaredVarying {
 
     /// The error for a semantic that cannot enter or leave the stage at this boundary.
     fn misplaced_error(&self) -> Diagnostic {
-        let patch_points = Points::PATCH_INPUT | Points::PATCH_OUTPUT;
+        let patch_points = SignaturePoints::PATCH_INPUT | SignaturePoints::PATCH_OUTPUT;
         let owner = match self.boundary.rate() {
             Rate::Vertex => "each vertex of ",
             Rate::Primitive => "each primitive of ",

@@ -15,8 +15,8 @@ use super::entry_error;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::builtins::attributes::Attribute;
 use crate::ir::{
-    Domain, EntryPoint, Geometry, Hull, Mesh, Partitioning, Primitive, Prototype, Tessellated,
-    Tessellation, WaveSize,
+    Domain, EntryPoint, Geometry, Hull, Mesh, Partitioning, Primitive, Prototype, Tessellation,
+    TessellatorOutput, WaveSize,
 };
 use crate::sema::tree::{
     Attributes, CheckedAttribute, Direction, ExprKind, Function, FunctionId, Param,
@@ -247,16 +247,16 @@ impl<'p, 'a> SettingsReader<'p, 'a> {
     }
 
     /// Any domain can give points. Otherwise isolines give lines, and the other domains triangles.
-    fn hull_output_topology(&self, domain: Option<Domain>) -> Result<Tessellated> {
+    fn hull_output_topology(&self, domain: Option<Domain>) -> Result<TessellatorOutput> {
         let topology = self.choice(
             Attribute::OutputTopology,
-            Tessellated::ALL,
-            Tessellated::name,
+            TessellatorOutput::ALL,
+            TessellatorOutput::name,
         )?;
         if self.rules.needs_all_tessellation_settings
             && let Some(domain) = domain
-            && topology != Tessellated::Point
-            && (topology == Tessellated::Line) != (domain == Domain::Isoline)
+            && topology != TessellatorOutput::Point
+            && (topology == TessellatorOutput::Line) != (domain == Domain::Isoline)
         {
             let span = self.required(Attribute::OutputTopology)?.span;
             let message = format!(

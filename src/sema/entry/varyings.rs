@@ -24,7 +24,7 @@ use super::checker::EntryChecker;
 use super::interface::{DeclaredVarying, StageBoundary, StageInterface};
 use crate::base::{Code, Diagnostic, Id, Result, Span, limits};
 use crate::builtins::attributes::Attribute;
-use crate::builtins::semantics::{self, Points};
+use crate::builtins::semantics::{self, SignaturePoints};
 use crate::ir::{Interpolation, Rate, Sampling, SystemValue, Varying};
 use crate::sema::tree::Specifiers;
 use crate::syntax::ast::Modifiers;
@@ -317,7 +317,7 @@ impl<'p, 'a> VaryingWalk<'_, 'p, 'a> {
             system,
             Some(SystemValue::DomainLocation | SystemValue::PrimitiveId | SystemValue::ViewId)
         );
-        let patch_points = Points::PATCH_OUTPUT | Points::DOMAIN_INPUT;
+        let patch_points = SignaturePoints::PATCH_OUTPUT | SignaturePoints::DOMAIN_INPUT;
         let rate = if self.boundary.point.intersects(patch_points) && !is_from_pipeline {
             Rate::Patch
         } else {
@@ -349,7 +349,7 @@ impl<'p, 'a> VaryingWalk<'_, 'p, 'a> {
     }
 
     fn missing_semantic_error(&self, value: InterfaceValue) -> Diagnostic {
-        let example = if self.boundary.point == Points::PIXEL_OUTPUT {
+        let example = if self.boundary.point == SignaturePoints::PIXEL_OUTPUT {
             "SV_Target"
         } else {
             "TEXCOORD0"

@@ -24,7 +24,7 @@ pub enum BuiltinEntity {
     /// A pipeline function, such as `TraceRay`.
     Routine(&'static Routine),
     /// A struct such as `RayDesc`.
-    Struct(&'static constants::Struct),
+    Struct(&'static constants::BuiltinStruct),
     /// A named `uint`, such as `RAY_FLAG_NONE`.
     Constant(u32),
     /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.

@@ -9,7 +9,7 @@ use crate::types::{Field, Ty};
 
 impl CheckContext<'_, '_> {
     /// Returns the type of a built-in struct, which is defined the first time that it is named.
-    pub fn builtin_struct(&mut self, row: &'static constants::Struct) -> Ty {
+    pub fn builtin_struct(&mut self, row: &'static constants::BuiltinStruct) -> Ty {
         if let Some(&ty) = self.model.builtins.structs.get(row.name) {
             return ty;
         }

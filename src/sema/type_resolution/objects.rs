@@ -14,11 +14,11 @@ use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::CheckResult;
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{ObjectTemplate, TemplateArgument};
-use crate::target::Target;
+use crate::target::{Target, stage_limits};
 use crate::types::{Object, Ty};
 
 /// Direct3D's bound on the control points of a patch.
-const MOST_CONTROL_POINTS: i64 = 32;
+const MOST_CONTROL_POINTS: i64 = stage_limits::MAX_CONTROL_POINTS as i64;
 
 /// The ray flag that only opacity micromaps use.
 const RAY_FLAG_FORCE_OMM_2_STATE: i64 = 0x400;

@@ -9,12 +9,12 @@ use rspirv::spirv::{Capability, ExecutionMode, Op, Word};
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{
     Context, Domain, EntryPoint, Geometry, GlobalKind, Hull, Mesh, Partitioning, Primitive,
-    SystemValue, Tessellated,
+    SystemValue, TessellatorOutput,
 };
 use crate::spirv::module::{Literal, Operand, extensions};
 use crate::spirv::types::Builder;
 use crate::target::stage_limits::QuadLayout;
-use crate::target::{ShaderModel, Stage};
+use crate::target::{DenormalMode, ShaderModel, Stage};
 use crate::types::Topology;
 
 /// The width of the floats that `-Gis` and `-denorm` apply to.
@@ -141,8 +141,10 @@ impl ExecutionModes {
             self.add_with(b, ExecutionMode::SignedZeroInfNanPreserve, &[FLOAT_BITS]);
         }
         let (capability, mode) = match b.options.denormals {
-            Some("preserve") => (Capability::DenormPreserve, ExecutionMode::DenormPreserve),
-            Some(_) => (
+            Some(DenormalMode::Preserve) => {
+                (Capability::DenormPreserve, ExecutionMode::DenormPreserve)
+            }
+            Some(DenormalMode::FlushToZero) => (
                 Capability::DenormFlushToZero,
                 ExecutionMode::DenormFlushToZero,
             ),
@@ -266,10 +268,10 @@ impl ExecutionModes {
             self.add(b, spacing);
         }
         match hull.topology {
-            Tessellated::Point => self.add(b, ExecutionMode::PointMode),
-            Tessellated::Line => {}
-            Tessellated::Clockwise => self.add(b, ExecutionMode::VertexOrderCw),
-            Tessellated::CounterClockwise => self.add(b, ExecutionMode::VertexOrderCcw),
+            TessellatorOutput::Point => self.add(b, ExecutionMode::PointMode),
+            TessellatorOutput::Line => {}
+            TessellatorOutput::Clockwise => self.add(b, ExecutionMode::VertexOrderCw),
+            TessellatorOutput::CounterClockwise => self.add(b, ExecutionMode::VertexOrderCcw),
         }
         self.add_with(b, ExecutionMode::OutputVertices, &[hull.output_points]);
     }

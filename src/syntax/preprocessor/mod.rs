@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 
 use self::expander::Expander;
 use self::includes::IncludeResolver;
-pub use self::pragma::{Effect, Level, Pragma, WarningControl};
+pub use self::pragma::{Pragma, PragmaEffect, WarningControl, WarningLevel};
 use super::literal;
 use super::token::{Token, TokenKind};
 use crate::base::files::FileSystem;
@@ -48,9 +48,9 @@ pub struct Preprocessed {
     /// Every path that was read or looked for.
     pub paths: Vec<PathBuf>,
     /// Whether an error stopped the reading, so that the tokens are not worth parsing.
-    pub is_cut_short: bool,
+    pub has_fatal_error: bool,
     /// The first directive that could not be obeyed. It may be the cause of any later error.
-    pub unreliable_from: Option<Span>,
+    pub first_failed_directive: Option<Span>,
     /// Whether the result could differ under another profile or Vulkan environment, because the
     /// source expanded or redefined `__SHADER_TARGET_STAGE`, `__SHADER_TARGET_MINOR` or
     /// `__SPIRV_MINOR_VERSION__`.
@@ -73,7 +73,7 @@ pub fn preprocess(
 
     if let Err(error) = read_all(path, options, &mut output, &mut includes, &mut expander) {
         expander.diagnostics.push(*error);
-        output.is_cut_short = true;
+        output.has_fatal_error = true;
     }
     Preprocessed {
         paths: includes.into_paths(),

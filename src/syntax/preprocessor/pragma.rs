@@ -10,7 +10,7 @@ use crate::target::Majorness;
 /// A pragma that the preprocessor has recorded for the later stages.
 #[derive(Clone, Debug)]
 pub struct Pragma {
-    pub effect: Effect,
+    pub effect: PragmaEffect,
     /// How many tokens of the preprocessor's output come before the pragma.
     pub index: usize,
     /// The text after the word `pragma`, for printing the preprocessed source.
@@ -20,7 +20,7 @@ pub struct Pragma {
 
 /// What a pragma asks for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum PragmaEffect {
     /// `#pragma once`: the file is not included again.
     Once,
     /// `#pragma pack_matrix(…)`: the default layout of the matrices that are declared after it.
@@ -41,12 +41,12 @@ pub enum WarningControl {
     /// `pop`: restores the levels that the last `push` saved.
     Pop,
     /// `ignored "-WNAME"` and the like: gives a level to the warning called `NAME`.
-    Set(String, Level),
+    Set(String, WarningLevel),
 }
 
 /// How a warning is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub enum WarningLevel {
     Ignored,
     Warning,
     Error,
@@ -59,22 +59,24 @@ pub fn expands_macros(name: &str) -> bool {
 
 /// Parses the `tokens` after the word `pragma`. An `Err` is the error or the warning for a known
 /// pragma that is malformed, and it points at `span`.
-pub fn parse(tokens: &[Token], span: Span, symbols: &Symbols) -> Result<Effect> {
+pub fn parse(tokens: &[Token], span: Span, symbols: &Symbols) -> Result<PragmaEffect> {
     let words: Vec<&str> = tokens.iter().map(|token| token.spelling(symbols)).collect();
     match words.as_slice() {
-        ["once", ..] => Ok(Effect::Once),
-        ["pack_matrix", "(", "row_major", ")", ..] => Ok(Effect::PackMatrix(Majorness::Row)),
-        ["pack_matrix", "(", "column_major", ")", ..] => Ok(Effect::PackMatrix(Majorness::Column)),
+        ["once", ..] => Ok(PragmaEffect::Once),
+        ["pack_matrix", "(", "row_major", ")", ..] => Ok(PragmaEffect::PackMatrix(Majorness::Row)),
+        ["pack_matrix", "(", "column_major", ")", ..] => {
+            Ok(PragmaEffect::PackMatrix(Majorness::Column))
+        }
         ["pack_matrix", ..] => {
             let message = "`#pragma pack_matrix` takes `(row_major)` or `(column_major)`";
             Err(Diagnostic::error(Code::InvalidDirective, span, message).into())
         }
-        ["message", ..] => Ok(Effect::Message(join_strings(tokens, symbols))),
+        ["message", ..] => Ok(PragmaEffect::Message(join_strings(tokens, symbols))),
         ["dxc", "diagnostic", rest @ ..] => match parse_warning_control(rest) {
-            Some(control) => Ok(Effect::Warnings(control)),
+            Some(control) => Ok(PragmaEffect::Warnings(control)),
             None => Err(malformed_warning_control(span).into()),
         },
-        _ => Ok(Effect::None),
+        _ => Ok(PragmaEffect::None),
     }
 }
 
@@ -92,9 +94,9 @@ fn parse_warning_control(words: &[&str]) -> Option<WarningControl> {
     let (level, quoted_flag) = match *words {
         ["push"] => return Some(WarningControl::Push),
         ["pop"] => return Some(WarningControl::Pop),
-        ["ignored", flag] => (Level::Ignored, flag),
-        ["warning", flag] => (Level::Warning, flag),
-        ["error" | "fatal", flag] => (Level::Error, flag),
+        ["ignored", flag] => (WarningLevel::Ignored, flag),
+        ["warning", flag] => (WarningLevel::Warning, flag),
+        ["error" | "fatal", flag] => (WarningLevel::Error, flag),
         _ => return None,
     };
     let name = quoted_flag.strip_prefix("\"-W")?.strip_suffix('"')?;

@@ -23,7 +23,7 @@ type ReadingOrder = Vec<u32>;
 
 /// The parts of the source that syntax errors have made doubtful.
 #[derive(Default)]
-pub struct Damage {
+pub struct SyntaxDamage {
     /// The extent of each repaired statement.
     statements: Vec<RangeInclusive<ReadingOrder>>,
     /// The names in those statements, other than types. Their declarations may have been lost or
@@ -35,11 +35,11 @@ pub struct Damage {
     first_far_reaching_repair: Option<ReadingOrder>,
 }
 
-impl Damage {
-    pub(super) fn new(failed_directive: Option<Span>, sources: &SourceMap) -> Damage {
-        Damage {
+impl SyntaxDamage {
+    pub(super) fn new(failed_directive: Option<Span>, sources: &SourceMap) -> SyntaxDamage {
+        SyntaxDamage {
             failed_directive: failed_directive.map(|span| sources.order(span)),
-            ..Damage::default()
+            ..SyntaxDamage::default()
         }
     }
 

@@ -28,7 +28,7 @@ mod outline;
 mod report;
 mod trials;
 
-pub use self::damage::Damage;
+pub use self::damage::SyntaxDamage;
 use self::edit::TokenEdit;
 use self::outline::TokenOutline;
 use self::trials::TrialParser;
@@ -41,7 +41,7 @@ use crate::base::{Diagnostic, Diagnostics, SourceMap, Span, Symbols, limits};
 pub struct Repairer<'s> {
     sources: &'s SourceMap,
     /// The parts of the source that the errors so far have made doubtful.
-    pub damage: Damage,
+    pub damage: SyntaxDamage,
     trials: TrialParser,
     /// How many errors have been repaired.
     repairs: u64,
@@ -68,12 +68,12 @@ struct SyntaxError<'e> {
 }
 
 impl<'s> Repairer<'s> {
-    /// `unreliable_from` is the first directive that the preprocessor could not obey, if there is
+    /// `first_failed_directive` is the first directive that the preprocessor could not obey, if there is
     /// one. Syntax errors after it are repaired, but not reported.
-    pub fn new(sources: &'s SourceMap, unreliable_from: Option<Span>) -> Self {
+    pub fn new(sources: &'s SourceMap, first_failed_directive: Option<Span>) -> Self {
         Repairer {
             sources,
-            damage: Damage::new(unreliable_from, sources),
+            damage: SyntaxDamage::new(first_failed_directive, sources),
             trials: TrialParser::default(),
             repairs: 0,
         }

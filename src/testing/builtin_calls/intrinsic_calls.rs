@@ -3,7 +3,7 @@
 
 use super::{Arguments, ShaderBuilder, TestShader, type_name};
 use crate::builtins::intrinsics::TABLE;
-use crate::builtins::signature::{Form, Intrinsic, Passing, Shapes, Slot, Step};
+use crate::builtins::signature::{Intrinsic, Passing, Shapes, Slot, SlotShape, Step};
 use crate::ir::{Interpolant, Op};
 use crate::target::{ShaderModel, Target};
 use crate::types::Scalar::{self, Bool, F16, F32, F64, I16, I32, I64, U16, U32, U64};
@@ -81,8 +81,11 @@ fn builder_of_calls(row: &Intrinsic, model: ShaderModel, elements: &[Scalar]) ->
 /// Returns the shapes with which an intrinsic is called.
 fn sample_shapes(row: &Intrinsic) -> &'static [Shape] {
     use Shape::{Matrix, Vector};
-    let takes_any_shape =
-        row.params.iter().any(|slot| slot.form == Form::Settled) || is_address_access(row);
+    let takes_any_shape = row
+        .params
+        .iter()
+        .any(|slot| slot.shape == SlotShape::Deduced)
+        || is_address_access(row);
     if !takes_any_shape {
         return &[Shape::Scalar];
     }
@@ -137,7 +140,7 @@ fn declared_arguments(
         match (slot.passing, interpolant(row)) {
             (Passing::Constant, _) => arguments.push("3"),
             (Passing::Out, _) => arguments.push_output(&ty),
-            (Passing::Place, _) => {
+            (Passing::Destination, _) => {
                 builder.globals += &format!("RWStructuredBuffer<{ty}> {name};\n");
                 arguments.push(format!("{name}[1]"));
             }

@@ -132,7 +132,7 @@ impl ResourcePhis {
 
     /// Whether `inst` uses one of the phis, and does not only pass it on to another.
     fn is_used_by(&self, inst: &Inst) -> bool {
-        inst.passed().is_empty() && inst.args.iter().any(|&arg| self.contains(arg))
+        inst.phi_inputs().is_empty() && inst.args.iter().any(|&arg| self.contains(arg))
     }
 
     /// Finds the sources of each phi that is used, and pays for the copies of each use.
@@ -236,7 +236,7 @@ impl Visitor for KeyRewriter {
             return Action::Remove;
         }
 
-        if !editor.inst(id).passed().is_empty() {
+        if !editor.inst(id).phi_inputs().is_empty() {
             let mut args = editor.inst(id).args.clone();
             for arg in &mut args {
                 if editor.b.cx.types.as_resource(editor.b.ty(*arg)).is_some() {

@@ -22,7 +22,7 @@ pub fn is_source(inst: &Inst) -> bool {
 
 /// Whether an instruction only passes its operands on, into a composite, out of one or to a phi.
 pub fn only_moves(inst: &Inst) -> bool {
-    matches!(inst.op, Op::Construct | Op::Extract | Op::Insert) || !inst.passed().is_empty()
+    matches!(inst.op, Op::Construct | Op::Extract | Op::Insert) || !inst.phi_inputs().is_empty()
 }
 
 /// The error for a resource at `loc` that cannot be traced to its source.

@@ -54,7 +54,7 @@ impl Evaluator<'_> {
         }
         let copy = self.innermost().copy;
         let flags = &mut self.b.function.insts[copy].flags;
-        flags.set(Flags::ROLLED, attempt.hit_limit);
+        flags.set(Flags::UNROLL_FAILED, attempt.hit_limit);
         self.discard_iterations(first_new_inst);
         Ok(false)
     }

@@ -76,7 +76,7 @@ impl UnrollAttempt {
         let Op::Loop(Hint::Unroll(count)) = loop_inst.op else {
             return None;
         };
-        if loop_inst.flags.contains(Flags::ROLLED) {
+        if loop_inst.flags.contains(Flags::UNROLL_FAILED) {
             return None;
         }
 

@@ -10,7 +10,7 @@
 //!                                                     s.c     one SSA value, with no children
 //! ```
 //!
-//! 1. Survey every load and store, to grow the trees and record how each node is accessed.
+//! 1. Visit every load and store, to grow the trees and record how each node is accessed.
 //! 2. Choose each node's [`Storage`].
 //! 3. Put back in memory the nodes whose phis would [cost too much](phi_budget).
 

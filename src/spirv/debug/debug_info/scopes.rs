@@ -13,7 +13,7 @@ use super::set::{DebugOp, DebugSet, FLAG_IS_PUBLIC, SourcePosition};
 use super::types::DebugTypes;
 use crate::base::{Id, Span};
 use crate::ir::{CallSite, Context, DebugTable, FunctionId, Loc};
-use crate::reflect::Blocks;
+use crate::reflect::LexicalBlocks;
 
 /// The scope of some code.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub struct DebugScopes<'a> {
     cx: &'a Context,
     table: &'a DebugTable,
     /// The statements in the source that declare variables of their own.
-    blocks: Blocks<'a>,
+    blocks: LexicalBlocks<'a>,
     /// The source function that the SPIR-V function being rewritten stands for.
     root: FunctionId,
     /// The description of each function, and of each of the `blocks` in it.
@@ -49,7 +49,7 @@ pub struct DebugScopes<'a> {
 }
 
 impl<'a> DebugScopes<'a> {
-    pub fn new(cx: &'a Context, table: &'a DebugTable, blocks: Blocks<'a>) -> Self {
+    pub fn new(cx: &'a Context, table: &'a DebugTable, blocks: LexicalBlocks<'a>) -> Self {
         DebugScopes {
             cx,
             table,

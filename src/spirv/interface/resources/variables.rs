@@ -414,7 +414,8 @@ fn is_preserved(b: &Builder, declared: DeclaredResource) -> bool {
     if is_sampler_half || binding.origin == BufferOrigin::ShaderRecord {
         return false;
     }
-    b.spirv_options().preserve_bindings || (b.cx.unread.contains(&id) && has_descriptor(binding))
+    b.spirv_options().preserve_bindings
+        || (b.cx.globals_of_dead_components.contains(&id) && has_descriptor(binding))
 }
 
 /// The capability for indexing an array of such resources with an index that differs among lanes.

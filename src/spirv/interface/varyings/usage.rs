@@ -70,7 +70,7 @@ impl InputUsage {
         }
         // Applications expect to find what DXC keeps. It may keep an input that only fed unread
         // vector lanes, and it keeps all of a vertex if the vertex is picked at run time.
-        cx.unread.contains(&input)
+        cx.globals_of_dead_components.contains(&input)
             || (self.indexes_vertices_dynamically && is_vertex_array(cx, input))
     }
 }

@@ -1,7 +1,5 @@
 //! Finishes a module: drops unused declarations, writes the preamble, and joins the sections.
 
-use std::ops::Deref;
-
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction};
 use rspirv::spirv::{AddressingModel, Capability, MemoryModel, Op, SourceLanguage, Word};
@@ -12,19 +10,11 @@ use crate::spirv::module::debug_marks::PlacedMark;
 use crate::spirv::module::instruction::{Literal, Operand, encode, operand_ids, string_operand};
 use crate::target::SpirvOptions;
 
-/// A finished module. It dereferences to its words, which are valid SPIR-V as they stand.
+/// A finished module. Its words are valid SPIR-V as they stand.
 pub struct SpirvModule {
     pub words: Vec<Word>,
     /// The marks that [`crate::spirv::annotate`] has yet to turn into debug instructions.
     pub debug_marks: Vec<PlacedMark>,
-}
-
-impl Deref for SpirvModule {
-    type Target = [Word];
-
-    fn deref(&self) -> &[Word] {
-        &self.words
-    }
 }
 
 impl Writer {

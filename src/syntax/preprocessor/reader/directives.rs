@@ -11,7 +11,7 @@ use crate::syntax::lexer::Lexer;
 use crate::syntax::literal;
 use crate::syntax::preprocessor::expander::Expander;
 use crate::syntax::preprocessor::includes::HeaderName;
-use crate::syntax::preprocessor::pragma::{self, Effect, Pragma};
+use crate::syntax::preprocessor::pragma::{self, Pragma, PragmaEffect};
 use crate::syntax::token::{Token, TokenKind, spell};
 
 /// What the preprocessor was doing when it met a directive.
@@ -226,8 +226,8 @@ impl FileReader<'_, '_> {
         }
 
         match pragma::parse(&self.line, span, expander.symbols) {
-            Ok(Effect::Once) => self.includes.mark_pragma_once(self.file),
-            Ok(Effect::Message(text)) => {
+            Ok(PragmaEffect::Once) => self.includes.mark_pragma_once(self.file),
+            Ok(PragmaEffect::Message(text)) => {
                 let warning = Diagnostic::warning(Warning::PragmaMessage, span, text);
                 expander.diagnostics.push(warning);
             }

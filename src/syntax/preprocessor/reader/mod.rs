@@ -74,7 +74,7 @@ pub fn read_file(
     let errors_before = expander.diagnostics.error_count();
     reader.lexer.finish(expander.diagnostics);
     if expander.diagnostics.error_count() > errors_before {
-        reader.output.is_cut_short = true;
+        reader.output.has_fatal_error = true;
     } else if let Some(open) = reader.conditionals.last() {
         let message = "this has no `#endif`";
         return Err(Diagnostic::error(Code::UnbalancedConditional, open.span, message).into());
@@ -175,8 +175,8 @@ impl FileReader<'_, '_> {
     /// Reports a directive that could not be obeyed. After such an error the tokens are not those
     /// that the author meant, so later errors are marked as unreliable.
     fn report_failed_directive(&mut self, diagnostic: Diagnostic, expander: &mut Expander) {
-        if diagnostic.is_error() && self.output.unreliable_from.is_none() {
-            self.output.unreliable_from = Some(diagnostic.primary.span);
+        if diagnostic.is_error() && self.output.first_failed_directive.is_none() {
+            self.output.first_failed_directive = Some(diagnostic.primary.span);
         }
         expander.diagnostics.push(diagnostic);
     }

@@ -1,7 +1,7 @@
 //! Tests of conditionals, `#line` and `#pragma`, and of the diagnostics for malformed directives.
 
 use super::{assert_expands_to, default_options, preprocess_files, preprocess_text};
-use crate::syntax::{Effect, WarningControl};
+use crate::syntax::{PragmaEffect, WarningControl};
 use crate::target::{Majorness, Options};
 
 #[test]
@@ -100,9 +100,9 @@ fn pragmas_are_recorded_where_they_stand() {
         .map(|pragma| (pragma.index, pragma.effect))
         .collect();
     let expected = [
-        (1, Effect::PackMatrix(Majorness::Row)),
-        (1, Effect::None),
-        (2, Effect::Warnings(WarningControl::Push)),
+        (1, PragmaEffect::PackMatrix(Majorness::Row)),
+        (1, PragmaEffect::None),
+        (2, PragmaEffect::Warnings(WarningControl::Push)),
     ];
     assert_eq!(recorded, expected);
 }
