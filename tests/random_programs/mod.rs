@@ -15,8 +15,10 @@ mod configuration;
 mod generate;
 mod interpret;
 mod layout;
+mod operations;
 mod print;
 mod reduce;
+mod scalar;
 mod tree;
 mod types;
 

@@ -1,129 +1,187 @@
-//! Shrinks a program for as long as it still fails.
+//! Shrinks a failing program to a small one that still fails.
+//!
+//! There are three kinds of edit:
+//!
+//! ```text
+//! v1 = a + b;  ->  (nothing)       remove a statement
+//! v1 = a + b;  ->  v1 = 1;         replace an expression by the constant 1
+//! v1 = a + b;  ->  v1 = a;         replace an expression by an operand of the same type
+//! ```
+//!
+//! The possible edits are numbered in the order of a walk over the program. Each is tried in turn
+//! on a copy, and the copy is kept if it still fails. An edit may leave the program undefined, or
+//! remove a declaration that is in use. The caller must count such a program as not failing.
 
+use super::scalar::Scalar;
 use super::tree::{Block, Expr, Op, Program, Statement};
-use super::types::Scalar;
+use super::types::Type;
 
+/// Returns the smallest program found for which `still_fails` holds.
 pub fn reduce(mut program: Program, still_fails: impl Fn(&Program) -> bool) -> Program {
-    for in_expressions in [false, true, false] {
-        let mut position = 0;
-        loop {
-            let (mut smaller, mut editor) = (
-                program.clone(),
-                Editor {
-                    in_expressions,
-                    skip: Some(position),
-                },
-            );
-            editor.program(&mut smaller);
-            match editor.skip {
-                Some(_) => break,
-                None if still_fails(&smaller) => program = smaller,
-                None => position += 1,
+    // Simpler expressions use fewer variables, so more statements can go afterwards.
+    for phase in [Phase::Statements, Phase::Expressions, Phase::Statements] {
+        let mut edit_number = 0;
+        while let Some(smaller) = edited(&program, phase, edit_number) {
+            if still_fails(&smaller) {
+                program = smaller;
+            } else {
+                edit_number += 1;
             }
         }
     }
     program
 }
 
-/// Counts the edits that would make a program smaller, and makes one of them.
+/// Returns a copy of the program with one edit made, or `None` if no edit has that number.
+fn edited(program: &Program, phase: Phase, edit_number: usize) -> Option<Program> {
+    let mut copy = program.clone();
+    let mut editor = Editor {
+        phase,
+        wanted_edit: edit_number,
+        edits_seen: 0,
+    };
+    editor.visit_program(&mut copy);
+    if editor.edits_seen <= edit_number {
+        return None;
+    }
+    Some(copy)
+}
+
+/// What a round of edits changes.
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Statements,
+    Expressions,
+}
+
+/// Walks a program, counts the possible edits, and makes the one that has the wanted number.
 struct Editor {
-    in_expressions: bool,
-    /// The edits still to pass over. `None` once the edit is made.
-    skip: Option<usize>,
+    phase: Phase,
+    wanted_edit: usize,
+    edits_seen: usize,
 }
 
 impl Editor {
-    fn is_next(&mut self) -> bool {
-        let is_next = self.skip == Some(0);
-        self.skip = self.skip.and_then(|skip| skip.checked_sub(1));
-        is_next
+    /// Counts a possible edit, and returns whether it is the one to make.
+    fn is_wanted_edit(&mut self) -> bool {
+        let is_wanted = self.edits_seen == self.wanted_edit;
+        self.edits_seen += 1;
+        is_wanted
     }
 
-    fn program(&mut self, program: &mut Program) {
-        self.block(&mut program.body);
-        program
-            .variables
-            .iter_mut()
-            .flat_map(|variable| &mut variable.initializer)
-            .for_each(|value| self.expr(value));
+    fn visit_program(&mut self, program: &mut Program) {
+        self.visit_block(&mut program.body);
+        for variable in &mut program.variables {
+            if let Some(initializer) = &mut variable.initializer {
+                self.visit_expr(initializer);
+            }
+        }
         for function in program.functions.iter_mut().rev() {
-            self.block(&mut function.body);
-            function
-                .result
-                .iter_mut()
-                .for_each(|result| self.expr(result));
+            self.visit_block(&mut function.body);
+            if let Some(result) = &mut function.result {
+                self.visit_expr(result);
+            }
         }
     }
 
-    /// Uses come after declarations, so the last statement goes first.
-    fn block(&mut self, block: &mut Block) {
+    fn visit_block(&mut self, block: &mut Block) {
+        // Uses come after declarations, so the last statement is tried first.
         for index in (0..block.len()).rev() {
-            if !self.in_expressions && self.is_next() {
+            if self.phase == Phase::Statements && self.is_wanted_edit() {
                 block.remove(index);
                 return;
             }
-            let (expr, blocks): (_, Vec<&mut Block>) = match &mut block[index] {
-                Statement::Declare(_, value) | Statement::Return(value) => {
-                    (value.as_mut(), Vec::new())
-                }
-                Statement::Evaluate(expr) => (Some(expr), Vec::new()),
-                Statement::If {
-                    condition, arms, ..
-                } => (Some(condition), arms.iter_mut().collect()),
-                Statement::Loop { bound, body, .. } => (Some(bound), vec![body]),
-                Statement::Switch { selector, cases } => (
-                    Some(selector),
-                    cases.iter_mut().map(|case| &mut case.1).collect(),
-                ),
-                Statement::Observe(_) | Statement::Break | Statement::Continue => continue,
-            };
-            expr.into_iter().for_each(|expr| self.expr(expr));
-            blocks.into_iter().for_each(|inner| self.block(inner));
+            self.visit_statement(&mut block[index]);
         }
     }
 
-    fn expr(&mut self, expr: &mut Expr) {
-        let is_constant = |expr: &Expr| matches!(expr.op, Op::Literal(_));
-        if !self.in_expressions
-            || is_constant(expr)
-            || matches!(&expr.operands[..], [only] if is_constant(only))
-        {
+    fn visit_statement(&mut self, statement: &mut Statement) {
+        match statement {
+            Statement::Declare(_, Some(expr))
+            | Statement::Return(Some(expr))
+            | Statement::Evaluate(expr) => self.visit_expr(expr),
+            Statement::If {
+                condition,
+                then,
+                otherwise,
+                ..
+            } => {
+                self.visit_expr(condition);
+                self.visit_block(then);
+                self.visit_block(otherwise);
+            }
+            Statement::Loop(statement) => {
+                self.visit_expr(&mut statement.bound);
+                self.visit_block(&mut statement.body);
+            }
+            Statement::Switch { selector, cases } => {
+                self.visit_expr(selector);
+                for case in cases {
+                    self.visit_block(&mut case.body);
+                }
+            }
+            Statement::Declare(_, None)
+            | Statement::Return(None)
+            | Statement::Observe(_)
+            | Statement::Break
+            | Statement::Continue => {}
+        }
+    }
+
+    fn visit_expr(&mut self, expr: &mut Expr) {
+        if self.phase != Phase::Expressions || is_minimal(expr) {
             return;
         }
-        if self.is_next() {
-            let scalar = expr
-                .ty
-                .as_numeric()
-                .map_or(Scalar::Int, |(scalar, _)| scalar);
-            *expr = Expr::literal(scalar, scalar.one()).cast(&expr.ty);
+        if self.is_wanted_edit() {
+            *expr = constant_one(&expr.ty);
             return;
         }
-        let (ty, writes) = (
-            &expr.ty,
-            matches!(expr.op, Op::Assign(_) | Op::Step { .. } | Op::Call(_)),
+
+        let may_write_operands = matches!(
+            expr.op,
+            Op::Assign | Op::CompoundAssign(_) | Op::Increment { .. } | Op::Call(_)
         );
-        if let Some(inner) = expr
-            .operands
-            .iter()
-            .find(|operand| operand.ty == *ty && !writes && self.is_next())
-        {
-            *expr = inner.clone();
-            return;
+        if !may_write_operands {
+            for operand in &expr.operands {
+                if operand.ty == expr.ty && self.is_wanted_edit() {
+                    *expr = operand.clone();
+                    return;
+                }
+            }
         }
+
         for operand in &mut expr.operands {
-            if writes && operand.root().is_some() {
-                self.indices(operand)
+            // An operand that may be written must still name a variable afterwards.
+            if may_write_operands && operand.root_variable().is_some() {
+                self.visit_indices(operand);
             } else {
-                self.expr(operand)
+                self.visit_expr(operand);
             }
         }
     }
 
-    /// A place that may be written has to stay a place.
-    fn indices(&mut self, place: &mut Expr) {
-        if let [whole, index @ ..] = &mut place.operands[..] {
-            self.indices(whole);
-            index.iter_mut().for_each(|index| self.expr(index));
+    /// Visits only the indices in an expression such as `v[i].m0[j]`.
+    fn visit_indices(&mut self, place: &mut Expr) {
+        if let [whole, indices @ ..] = &mut place.operands[..] {
+            self.visit_indices(whole);
+            for index in indices {
+                self.visit_expr(index);
+            }
         }
     }
+}
+
+/// Returns whether an expression is a literal, or has a literal as its only operand. What
+/// [`constant_one`] makes is minimal, so it is not replaced again.
+fn is_minimal(expr: &Expr) -> bool {
+    expr.is_literal() || matches!(&expr.operands[..], [only] if only.is_literal())
+}
+
+/// Makes the literal 1, cast to `ty`.
+fn constant_one(ty: &Type) -> Expr {
+    let scalar = match *ty {
+        Type::Numeric(scalar, _) => scalar,
+        _ => Scalar::Int,
+    };
+    Expr::literal(scalar, scalar.one()).cast(ty)
 }

@@ -1,15 +1,52 @@
-//! A random program as a typed tree.
+//! A random program as a typed syntax tree, which the generator makes, the interpreter runs and
+//! the printer writes as HLSL.
+//!
+//! A *place* is an expression that names a variable, or a part of one through members, indices and
+//! swizzles. A *leaf* is one scalar of a value.
 
-use super::types::{Number, Scalar, Shape, Type};
+use super::scalar::{Number, Scalar};
+use super::types::{Shape, Type, Value};
 
-/// Each program runs once in each of this many thread groups, on other inputs.
-pub const GROUPS: usize = 4;
+/// Each program runs once in each of this many thread groups, on different inputs.
+pub const GROUP_COUNT: usize = 4;
 
+/// An index into [`Program::variables`].
 pub type VariableId = usize;
+
+/// An index into [`Program::functions`].
 pub type FunctionId = usize;
 
+#[derive(Clone, Default)]
+pub struct Program {
+    pub seed: u64,
+    /// The struct types, each after the structs that it contains.
+    pub structs: Vec<Type>,
+    /// The values of the program's one enum, which has no base type. The second value is the first
+    /// plus one.
+    pub enumerators: [Number; 3],
+    /// All globals, locals and parameters.
+    pub variables: Vec<Variable>,
+    /// The functions, each of which calls only earlier ones.
+    pub functions: Vec<Function>,
+    /// The statements that the entry point runs.
+    pub body: Block,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    pub ty: Type,
+    pub storage: Storage,
+    /// The value with which the variable starts. The list is empty for an uninitialized variable,
+    /// has a value for each thread group for the element of a buffer, and otherwise has one value.
+    pub initial_values: Vec<Value>,
+    /// An expression of earlier globals that initializes a static, in place of `initial_values`.
+    pub initializer: Option<Expr>,
+}
+
+/// Where a variable lives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Storage {
+    /// A local variable or a parameter.
     Local,
     Static,
     /// A static member of a struct, which is declared before all globals and defined among them.
@@ -17,23 +54,37 @@ pub enum Storage {
     StaticConst,
     GroupShared,
     ConstantBuffer,
-    /// The variable is the element of a buffer that belongs to the thread group.
+    /// The thread group's own element of a structured buffer.
     Structured {
         writable: bool,
     },
+    /// The thread group's own element of a byte-address buffer.
     ByteAddress {
         writable: bool,
     },
 }
 
 #[derive(Clone)]
-pub struct Variable {
-    pub ty: Type,
-    pub storage: Storage,
-    /// What it starts as: nothing, one value, or one for each group.
-    pub initial: Vec<Vec<Number>>,
-    /// In place of that, what a static is set to from earlier globals.
-    pub initializer: Option<Expr>,
+pub struct Function {
+    pub syntax: FunctionSyntax,
+    pub parameters: Vec<(Direction, VariableId)>,
+    pub body: Block,
+    /// The value that is returned after the body. It is `None` for a `void` function.
+    pub result: Option<Expr>,
+    pub purity: Purity,
+}
+
+/// The ways to declare a function in HLSL, which all have the same meaning.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FunctionSyntax {
+    Plain,
+    /// A method. This `inout` parameter, which is a struct, becomes `this`.
+    Method(VariableId),
+    /// A template whose type parameter is the type of this parameter.
+    Template(VariableId),
+    /// A static member of a partial specialization. It is defined outside the struct, and so is
+    /// the member of the primary template.
+    Specialized,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,88 +94,216 @@ pub enum Direction {
     InOut,
 }
 
-/// The ways to spell a function, which all mean the same.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Spelling {
-    Plain,
-    /// A method of the struct that this `inout` parameter has, which becomes `this`.
-    Method(VariableId),
-    /// A template in the type of this parameter.
-    Template(VariableId),
-    /// A static member of a partial specialization. It is defined outside, as is the primary template's.
-    Specialized,
+/// Whether a function may have side effects.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Purity {
+    /// The function writes only its own variables, so it may be called where the order of
+    /// evaluation is unspecified.
+    Pure,
+    #[default]
+    Impure,
 }
+
+pub type Block = Vec<Statement>;
 
 #[derive(Clone)]
-pub struct Function {
-    pub spelling: Spelling,
-    pub parameters: Vec<(Direction, VariableId)>,
-    pub body: Block,
-    /// What the last statement returns.
-    pub result: Option<Expr>,
-    /// It writes only its own variables, so it may be called where the order of evaluation is open.
-    pub is_pure: bool,
+pub enum Statement {
+    /// Declares a local variable, with or without an initializer.
+    Declare(VariableId, Option<Expr>),
+    Evaluate(Expr),
+    /// Mixes each leaf of a place into the hash that the program leaves as its result.
+    Observe(Expr),
+    If {
+        /// An attribute and a space, such as `"[branch] "`, or nothing.
+        attribute: &'static str,
+        condition: Expr,
+        then: Block,
+        otherwise: Block,
+    },
+    Loop(Loop),
+    Switch {
+        selector: Expr,
+        cases: Vec<SwitchCase>,
+    },
+    Break,
+    Continue,
+    Return(Option<Expr>),
 }
 
-#[derive(Clone, Default)]
-pub struct Program {
-    pub seed: u64,
-    pub structs: Vec<Type>,
-    /// The values of the one enum, which has no base type.
-    pub enumerators: Vec<Number>,
-    pub variables: Vec<Variable>,
-    /// Each calls only earlier ones.
-    pub functions: Vec<Function>,
+/// A loop whose counter is 0 in the first iteration, and which runs while the counter is below the
+/// bound.
+#[derive(Clone)]
+pub struct Loop {
+    /// An attribute and a space, such as `"[unroll] "`, or nothing.
+    pub attribute: &'static str,
+    pub syntax: LoopSyntax,
+    pub counter: VariableId,
+    /// The bound, which is evaluated again for each iteration.
+    pub bound: Expr,
     pub body: Block,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Op {
-    /// An infix operator, or `min` or `max`. The operands meet in one type, and a scalar goes with every lane.
-    Binary(&'static str),
-    /// A prefix operator, or an intrinsic of one argument.
-    Unary(&'static str),
-    /// `=`, or with an operator a compound assignment.
-    Assign(Option<&'static str>),
-    Step {
-        operator: &'static str,
-        is_prefix: bool,
-    },
-    /// `&&` and `||`, which may skip their second operand.
-    ShortCircuit {
-        stops_at: bool,
-    },
-    Conditional,
-    Comma,
-    Select,
-    /// `dot` or `mul`.
-    Product(&'static str),
-    Cast {
-        is_implicit: bool,
-    },
-    /// A constructor, or an initializer list in braces.
-    Construct {
-        is_list: bool,
-    },
-    Member(usize),
-    Index,
-    /// The leaves that a vector's or a matrix's swizzle picks: as many as its type has.
-    Swizzle([usize; 4]),
-    Call(FunctionId),
-    Variable(VariableId),
-    Literal(Number),
-    /// The first of two enumerators if its operand holds, and else the second, perhaps by way of a bit-field.
-    Enumerator {
-        choices: [usize; 2],
-        through_field: bool,
-    },
+#[derive(Clone, Copy, PartialEq)]
+pub enum LoopSyntax {
+    For,
+    While,
+    /// The loop runs one iteration before it looks at its bound.
+    DoWhile,
+    /// `for (;;)`, with a conditional `break` at the top.
+    Endless,
+}
+
+/// A case of a switch. It falls through unless its body jumps.
+#[derive(Clone)]
+pub struct SwitchCase {
+    /// The case's value, or `None` for `default`.
+    pub label: Option<Number>,
+    pub body: Block,
 }
 
 #[derive(Clone)]
 pub struct Expr {
     pub ty: Type,
     pub op: Op,
+    /// The subexpressions, from left to right as HLSL writes them.
     pub operands: Vec<Expr>,
+}
+
+/// What an expression does with its operands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Op {
+    Literal(Number),
+    Variable(VariableId),
+    /// Selects the struct member that has this index.
+    Member(usize),
+    /// `a[b]`
+    Index,
+    /// Selects these leaves of a vector or a matrix. Only as many are used as the result has.
+    Swizzle([usize; 4]),
+    Unary(UnaryOp),
+    /// The operands are converted to their common type, and a scalar is paired with every lane.
+    Binary(BinaryOp),
+    /// `a && b`
+    LogicalAnd,
+    /// `a || b`
+    LogicalOr,
+    /// `a ? b : c`
+    Conditional,
+    /// `(a, b)`
+    Comma,
+    /// `select(a, b, c)`
+    Select,
+    /// `dot(a, b)`
+    Dot,
+    /// `mul(a, b)`
+    Mul,
+    /// `a = b`
+    Assign,
+    /// `a += b` and the like.
+    CompoundAssign(BinaryOp),
+    /// `++` for [`BinaryOp::Add`], and `--` for [`BinaryOp::Subtract`].
+    Increment {
+        operator: BinaryOp,
+        is_prefix: bool,
+    },
+    /// An implicit cast is not printed where HLSL converts by itself.
+    Cast {
+        is_implicit: bool,
+    },
+    /// Makes a value of the leaves of all the operands.
+    Construct(ConstructSyntax),
+    Call(FunctionId),
+    /// Gives the first of two enumerators if the operand is true, and otherwise the second.
+    Enumerator {
+        /// Two indices into [`Program::enumerators`].
+        choices: [usize; 2],
+        /// Whether the value is stored in a bit-field and read back.
+        through_bit_field: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ConstructSyntax {
+    /// `int3(a, b)`
+    Constructor,
+    /// `{ a, b }`
+    InitializerList,
+}
+
+/// A prefix operator, or an intrinsic with one argument.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum UnaryOp {
+    Negate,
+    Complement,
+    Not,
+    Abs,
+    Floor,
+    Any,
+    All,
+    Transpose,
+}
+
+impl UnaryOp {
+    pub fn spelling(self) -> &'static str {
+        match self {
+            UnaryOp::Negate => "-",
+            UnaryOp::Complement => "~",
+            UnaryOp::Not => "!",
+            UnaryOp::Abs => "abs",
+            UnaryOp::Floor => "floor",
+            UnaryOp::Any => "any",
+            UnaryOp::All => "all",
+            UnaryOp::Transpose => "transpose",
+        }
+    }
+}
+
+/// An infix operator, or an intrinsic with two arguments that works lane by lane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
+    ShiftRight,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Min,
+    Max,
+}
+
+impl BinaryOp {
+    pub fn spelling(self) -> &'static str {
+        match self {
+            BinaryOp::Add => "+",
+            BinaryOp::Subtract => "-",
+            BinaryOp::Multiply => "*",
+            BinaryOp::Divide => "/",
+            BinaryOp::Remainder => "%",
+            BinaryOp::BitAnd => "&",
+            BinaryOp::BitOr => "|",
+            BinaryOp::BitXor => "^",
+            BinaryOp::ShiftLeft => "<<",
+            BinaryOp::ShiftRight => ">>",
+            BinaryOp::Equal => "==",
+            BinaryOp::NotEqual => "!=",
+            BinaryOp::Less => "<",
+            BinaryOp::LessOrEqual => "<=",
+            BinaryOp::Greater => ">",
+            BinaryOp::GreaterOrEqual => ">=",
+            BinaryOp::Min => "min",
+            BinaryOp::Max => "max",
+        }
+    }
 }
 
 impl Expr {
@@ -137,85 +316,50 @@ impl Expr {
     }
 
     pub fn literal(scalar: Scalar, number: Number) -> Expr {
-        Expr::new(
-            &Type::Numeric(scalar, Shape::Scalar),
-            Op::Literal(number),
-            [],
-        )
+        let ty = Type::Numeric(scalar, Shape::Scalar);
+        Expr::new(&ty, Op::Literal(number), [])
     }
 
+    /// Makes `(to)self`, unless the expression has that type already.
     pub fn cast(self, to: &Type) -> Expr {
         if self.ty == *to {
-            self
-        } else {
-            Expr::new(to, Op::Cast { is_implicit: false }, [self])
+            return self;
         }
+        Expr::new(to, Op::Cast { is_implicit: false }, [self])
     }
 
-    /// `self OPERATOR number`, for an integer.
-    pub fn with(self, operator: &'static str, number: usize) -> Expr {
-        let (ty, right) = (
-            self.ty.clone(),
-            Expr::literal(self.ty.scalar(), number as Number),
-        );
-        Expr::new(&ty, Op::Binary(operator), [self, right])
+    /// Makes `self OPERATOR number`. The expression must be of an integer type.
+    pub fn with_literal(self, operator: BinaryOp, number: usize) -> Expr {
+        let ty = self.ty.clone();
+        let literal = Expr::literal(ty.scalar(), number as Number);
+        Expr::new(&ty, Op::Binary(operator), [self, literal])
     }
 
+    /// Makes `self = value`.
     pub fn assign(self, value: Expr) -> Expr {
-        Expr::new(&self.ty.clone(), Op::Assign(None), [self, value])
+        let ty = self.ty.clone();
+        Expr::new(&ty, Op::Assign, [self, value])
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(self.op, Op::Literal(_))
     }
 
     pub fn is_bit_field(&self) -> bool {
-        matches!((self.op, &self.operands[..]), (Op::Member(_), [Expr { ty: Type::Struct(record), .. }]) if !record.widths.is_empty())
+        if let Op::Member(_) = self.op
+            && let Type::Struct(record) = &self.operands[0].ty
+        {
+            return record.is_made_of_bit_fields();
+        }
+        false
     }
 
-    /// The variable that a place is a part of.
-    pub fn root(&self) -> Option<VariableId> {
+    /// Returns the variable of which this place is a part, or `None` if this is not a place.
+    pub fn root_variable(&self) -> Option<VariableId> {
         match self.op {
             Op::Variable(id) => Some(id),
-            Op::Member(_) | Op::Index | Op::Swizzle(_) => self.operands[0].root(),
+            Op::Member(_) | Op::Index | Op::Swizzle(_) => self.operands[0].root_variable(),
             _ => None,
         }
     }
-}
-
-pub type Block = Vec<Statement>;
-
-/// In each, the counter is 0 during the first trip.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LoopForm {
-    For,
-    While,
-    /// It makes one trip before it looks at its bound.
-    DoWhile,
-    /// `for (;;)`, with a `break` at the top.
-    Endless,
-}
-
-#[derive(Clone)]
-pub enum Statement {
-    Declare(VariableId, Option<Expr>),
-    Evaluate(Expr),
-    /// Mixes each leaf of a place into the program's hash.
-    Observe(Expr),
-    If {
-        hint: &'static str,
-        condition: Expr,
-        arms: [Block; 2],
-    },
-    Loop {
-        hint: &'static str,
-        form: LoopForm,
-        counter: VariableId,
-        bound: Expr,
-        body: Block,
-    },
-    /// The label `None` is `default`. A case that does not jump falls through.
-    Switch {
-        selector: Expr,
-        cases: Vec<(Option<Number>, Block)>,
-    },
-    Break,
-    Continue,
-    Return(Option<Expr>),
 }

@@ -1,131 +1,43 @@
-//! The types of random programs, and exact arithmetic on their scalars. No floating point is used.
+//! The types of random programs.
+//!
+//! The *leaves* of a type are its scalars in logical order: members and elements in order, and
+//! matrices row by row. A value of any type is a flat list with one number for each leaf.
+//!
+//! ```text
+//! struct { int a; float2x2 m; }   has the leaves   a, m._11, m._12, m._21, m._22
+//! ```
 
 use std::rc::Rc;
 
-/// A bool or an integer as itself, and a float in steps of `1 / FLOAT_ONE`.
-pub type Number = i128;
+use super::scalar::{Number, Scalar};
 
-pub const FLOAT_ONE: Number = 256;
+/// A value of any type, as the list of its leaves.
+pub type Value = Vec<Number>;
 
-/// HLSL gives the program no one meaning: it overflows a signed integer, rounds a float, reads what it never wrote, …
-#[derive(Debug)]
-pub struct Undefined;
-
-pub type Defined<T> = Result<T, Undefined>;
-
-/// In order of rank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Scalar {
-    Bool,
-    Int16,
-    Uint16,
-    Int,
-    Uint,
-    Int64,
-    Uint64,
-    Half,
-    Float,
-    Double,
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    /// A scalar, a vector or a matrix.
+    Numeric(Scalar, Shape),
+    /// An array, with its element type and its length.
+    Array(Rc<Type>, usize),
+    Struct(Rc<StructType>),
 }
 
-/// Each scalar's name in HLSL, its name in a `//@` line, and its bytes in a buffer.
-const SCALARS: [(&str, &str, usize); 10] = [
-    ("bool", "uint", 4),
-    ("int16_t", "int16", 2),
-    ("uint16_t", "uint16", 2),
-    ("int", "int", 4),
-    ("uint", "uint", 4),
-    ("int64_t", "int64", 8),
-    ("uint64_t", "uint64", 8),
-    ("half", "half", 2),
-    ("float", "float", 4),
-    ("double", "double", 8),
-];
+pub const BOOL: Type = Type::Numeric(Scalar::Bool, Shape::Scalar);
+pub const INT: Type = Type::Numeric(Scalar::Int, Shape::Scalar);
+pub const UINT: Type = Type::Numeric(Scalar::Uint, Shape::Scalar);
 
-impl Scalar {
-    pub fn name(self) -> &'static str {
-        SCALARS[self as usize].0
-    }
-
-    pub fn stored_name(self) -> &'static str {
-        SCALARS[self as usize].1
-    }
-
-    pub fn bytes(self) -> usize {
-        SCALARS[self as usize].2
-    }
-
-    pub fn is_float(self) -> bool {
-        self >= Scalar::Half
-    }
-
-    pub fn is_unsigned(self) -> bool {
-        matches!(self, Scalar::Uint16 | Scalar::Uint | Scalar::Uint64)
-    }
-
-    /// The type in which two operands meet. Unlike in C, an unsigned integer makes a wider one unsigned too.
-    pub fn meet(self, other: Scalar) -> Scalar {
-        match self.max(other) {
-            Scalar::Int if self.min(other).is_unsigned() => Scalar::Uint,
-            Scalar::Int64 if self.min(other).is_unsigned() => Scalar::Uint64,
-            higher => higher,
-        }
-    }
-
-    pub fn one(self) -> Number {
-        if self.is_float() { FLOAT_ONE } else { 1 }
-    }
-
-    pub fn show(self, number: Number) -> String {
-        if self.is_float() {
-            format!("{:?}", number as f64 / FLOAT_ONE as f64)
-        } else {
-            number.to_string()
-        }
-    }
-
-    /// The low bits of an integer.
-    pub fn wrap(self, number: Number) -> Number {
-        low_bits(number, 8 * self.bytes(), !self.is_unsigned())
-    }
-
-    /// The result of arithmetic. Floats stay so short that neither fusing nor reordering can round them.
-    pub fn fit(self, number: Number) -> Defined<Number> {
-        let fits = match self {
-            _ if self.is_unsigned() => return Ok(self.wrap(number)),
-            Scalar::Half => number % (FLOAT_ONE / 4) == 0 && number.abs() < 128 * FLOAT_ONE,
-            Scalar::Float | Scalar::Double => number.abs() < 1 << 22,
-            _ => self.wrap(number) == number,
-        };
-        if fits { Ok(number) } else { Err(Undefined) }
-    }
-
-    pub fn convert(self, number: Number, to: Scalar) -> Defined<Number> {
-        match (self.is_float(), to.is_float()) {
-            _ if to == Scalar::Bool => Ok((number != 0).into()),
-            (_, true) => to.fit(number * FLOAT_ONE / self.one()),
-            (true, _) if number < 0 && to.is_unsigned() => Err(Undefined),
-            (true, _) => to.fit(number / FLOAT_ONE),
-            _ => Ok(to.wrap(number)),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Majorness {
-    Row,
-    Column,
-}
-
+/// The dimensions of a numeric type.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     Scalar,
     Vector(usize),
+    /// A matrix, with its numbers of rows and of columns.
     Matrix(usize, usize),
 }
 
 impl Shape {
-    pub fn count(self) -> usize {
+    pub fn leaf_count(self) -> usize {
         match self {
             Shape::Scalar => 1,
             Shape::Vector(lanes) => lanes,
@@ -134,13 +46,35 @@ impl Shape {
     }
 }
 
+/// Whether a buffer stores a matrix row by row or column by column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Majorness {
+    Row,
+    Column,
+}
+
+/// A struct. Either none of its members is a bit-field, or all are, and then together they fill
+/// one word of their type.
 #[derive(Debug, PartialEq)]
-pub struct Struct {
+pub struct StructType {
     pub name: String,
-    /// A member without a majorness follows `-Zpr` or `-Zpc`.
-    pub members: Vec<(Type, Option<Majorness>)>,
-    /// Unless this is empty, the members are bit-fields of these widths, which fill one word of their type.
-    pub widths: Vec<usize>,
+    pub members: Vec<Member>,
+}
+
+impl StructType {
+    pub fn is_made_of_bit_fields(&self) -> bool {
+        self.members[0].bit_width.is_some()
+    }
+}
+
+/// A member of a struct. It is printed as `m` followed by its index.
+#[derive(Debug, PartialEq)]
+pub struct Member {
+    pub ty: Type,
+    /// The member's `row_major` or `column_major`. Without one, it follows `-Zpr` or `-Zpc`.
+    pub majorness: Option<Majorness>,
+    /// The member's width, if it is a bit-field.
+    pub bit_width: Option<usize>,
 }
 
 /// The bits that a bit-field has in its word.
@@ -150,195 +84,196 @@ pub struct BitField {
     pub width: usize,
 }
 
-impl BitField {
-    /// What the field holds once `number` is stored in it.
-    pub fn truncate(self, scalar: Scalar, number: Number) -> Number {
-        low_bits(number, self.width, !scalar.is_unsigned())
-    }
-
-    /// The field's share of its word.
-    pub fn placed(self, number: Number) -> Number {
-        low_bits(number, self.width, false) << self.offset
-    }
-}
-
-fn low_bits(number: Number, count: usize, is_signed: bool) -> Number {
-    let spare = 128 - count;
-    if is_signed {
-        number << spare >> spare
-    } else {
-        ((number as u128) << spare >> spare) as Number
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Type {
-    Numeric(Scalar, Shape),
-    Array(Rc<Type>, usize),
-    Struct(Rc<Struct>),
-}
-
-pub const BOOL: Type = Type::Numeric(Scalar::Bool, Shape::Scalar);
-pub const UINT: Type = Type::Numeric(Scalar::Uint, Shape::Scalar);
-
 impl Type {
-    /// The members, elements, rows or lanes.
+    /// Returns the types of a struct's members, an array's elements, a matrix's rows or a vector's
+    /// lanes. A scalar has no parts.
     pub fn parts(&self) -> Vec<Type> {
-        match *self {
-            Type::Numeric(_, Shape::Scalar) => Vec::new(),
-            Type::Numeric(scalar, Shape::Vector(lanes)) => {
-                vec![Type::Numeric(scalar, Shape::Scalar); lanes]
+        match self {
+            Type::Numeric(scalar, shape) => match *shape {
+                Shape::Scalar => Vec::new(),
+                Shape::Vector(lanes) => vec![Type::Numeric(*scalar, Shape::Scalar); lanes],
+                Shape::Matrix(rows, columns) => {
+                    vec![Type::Numeric(*scalar, Shape::Vector(columns)); rows]
+                }
+            },
+            Type::Array(element, length) => vec![Type::clone(element); *length],
+            Type::Struct(record) => {
+                let members = record.members.iter();
+                members.map(|member| member.ty.clone()).collect()
             }
-            Type::Numeric(scalar, Shape::Matrix(rows, lanes)) => {
-                vec![Type::Numeric(scalar, Shape::Vector(lanes)); rows]
-            }
-            Type::Array(ref element, length) => vec![Type::clone(element); length],
-            Type::Struct(ref record) => record
-                .members
-                .iter()
-                .map(|member| member.0.clone())
-                .collect(),
         }
     }
 
-    /// The scalars in logical order: members and elements in order, and matrices row by row.
+    /// Returns the scalar type of each leaf.
     pub fn leaves(&self) -> Vec<Scalar> {
         match *self {
-            Type::Numeric(scalar, shape) => vec![scalar; shape.count()],
+            Type::Numeric(scalar, shape) => vec![scalar; shape.leaf_count()],
             _ => self.parts().iter().flat_map(Type::leaves).collect(),
         }
     }
 
-    /// For each leaf, its bits if it is a bit-field.
+    pub fn leaf_count(&self) -> usize {
+        match self {
+            Type::Numeric(_, shape) => shape.leaf_count(),
+            Type::Array(element, length) => element.leaf_count() * length,
+            Type::Struct(_) => self.parts().iter().map(Type::leaf_count).sum(),
+        }
+    }
+
+    /// Returns an entry for each leaf, which is `None` unless the leaf is a bit-field.
     pub fn bit_fields(&self) -> Vec<Option<BitField>> {
         match self {
-            Type::Numeric(_, shape) => vec![None; shape.count()],
-            Type::Struct(record) if !record.widths.is_empty() => {
-                let offset = |index: usize| record.widths[..index].iter().sum();
-                let fields = record.widths.iter().enumerate();
+            Type::Numeric(_, shape) => vec![None; shape.leaf_count()],
+            Type::Struct(record) if record.is_made_of_bit_fields() => {
+                let mut fields = Vec::new();
+                let mut offset = 0;
+                for member in &record.members {
+                    let width = member.bit_width.expect("every member is a bit-field");
+                    fields.push(Some(BitField { offset, width }));
+                    offset += width;
+                }
                 fields
-                    .map(|(index, &width)| {
-                        Some(BitField {
-                            offset: offset(index),
-                            width,
-                        })
-                    })
-                    .collect()
             }
             _ => self.parts().iter().flat_map(Type::bit_fields).collect(),
         }
     }
 
-    pub fn has_bit_fields(&self) -> bool {
+    fn has_bit_fields(&self) -> bool {
         self.bit_fields().iter().any(Option::is_some)
     }
 
-    /// A value of this type, without the bits that its bit-fields have no room for.
-    pub fn truncate(&self, value: Vec<Number>) -> Vec<Number> {
-        let leaves = self.leaves().into_iter().zip(self.bit_fields()).zip(value);
-        leaves
-            .map(|((scalar, field), number)| {
-                field.map_or(number, |field| field.truncate(scalar, number))
-            })
-            .collect()
+    /// Drops from a value of this type the bits for which its bit-fields have no room.
+    pub fn truncate_bit_fields(&self, mut value: Value) -> Value {
+        let leaves = self.leaves();
+        for (index, field) in self.bit_fields().into_iter().enumerate() {
+            if let Some(field) = field {
+                value[index] = leaves[index].wrap_to_width(value[index], field.width);
+            }
+        }
+        value
     }
 
-    /// The words in which a value lies. A leaf has one to itself, unless it is a bit-field.
+    /// Returns the words in which a value of this type is stored, each with its scalar type. The
+    /// bit-fields of a struct share one word, and any other leaf is a word of its own.
     pub fn words(&self, value: &[Number]) -> Vec<(Scalar, Number)> {
+        let fields = self.bit_fields();
         let mut words = Vec::new();
-        for ((scalar, field), &number) in
-            self.leaves().into_iter().zip(self.bit_fields()).zip(value)
-        {
-            match field {
-                None => words.push((scalar, number)),
-                Some(field) => {
-                    let (_, earlier) = if field.offset == 0 {
-                        (scalar, 0)
-                    } else {
-                        words.pop().expect("a first field")
-                    };
-                    words.push((scalar, scalar.wrap(earlier | field.placed(number))));
-                }
+        for (index, scalar) in self.leaves().into_iter().enumerate() {
+            let Some(field) = fields[index] else {
+                words.push((scalar, value[index]));
+                continue;
+            };
+            if field.offset == 0 {
+                words.push((scalar, 0));
             }
+            let (_, word) = words.last_mut().expect("the first field starts a word");
+            let bits = value[index] & ((1 << field.width) - 1);
+            *word = scalar.wrap(*word | (bits << field.offset));
         }
         words
     }
 
-    pub fn count(&self) -> usize {
-        match self {
-            Type::Numeric(_, shape) => shape.count(),
-            Type::Array(element, length) => element.count() * length,
-            Type::Struct(record) => record.members.iter().map(|member| member.0.count()).sum(),
-        }
+    pub fn is_numeric(&self) -> bool {
+        matches!(self, Type::Numeric(..))
     }
 
-    pub fn as_numeric(&self) -> Option<(Scalar, Shape)> {
-        if let Type::Numeric(scalar, shape) = *self {
-            Some((scalar, shape))
-        } else {
-            None
-        }
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Type::Numeric(_, Shape::Scalar))
     }
 
+    /// Returns the scalar type of a numeric type.
     pub fn scalar(&self) -> Scalar {
-        self.as_numeric().expect("a numeric type").0
+        match *self {
+            Type::Numeric(scalar, _) => scalar,
+            _ => panic!("{self:?} is not numeric"),
+        }
     }
 
+    /// Returns the shape of a numeric type.
     pub fn shape(&self) -> Shape {
-        self.as_numeric().expect("a numeric type").1
+        match *self {
+            Type::Numeric(_, shape) => shape,
+            _ => panic!("{self:?} is not numeric"),
+        }
     }
 
-    pub fn holds_matrices(&self) -> bool {
+    /// Returns whether this is a matrix or an array of matrices, and so may have a majorness.
+    pub fn takes_majorness(&self) -> bool {
         match self {
-            Type::Array(element, _) => element.holds_matrices(),
-            other => matches!(other, Type::Numeric(_, Shape::Matrix(..))),
+            Type::Array(element, _) => element.takes_majorness(),
+            _ => matches!(self, Type::Numeric(_, Shape::Matrix(..))),
         }
     }
 
-    /// Which of this type's leaves each leaf of `to` comes from, if HLSL has that cast.
+    pub fn can_cast_to(&self, to: &Type) -> bool {
+        self.cast_sources(to).is_some()
+    }
+
+    /// For a cast of this type to `to`, returns the index of the leaf from which each leaf of the
+    /// result comes. Returns `None` if HLSL has no such cast, or if its meaning is unclear.
     pub fn cast_sources(&self, to: &Type) -> Option<Vec<usize>> {
-        let leading = || (self.count() >= to.count()).then(|| (0..to.count()).collect());
-        match (
-            self.as_numeric().map(|pair| pair.1),
-            to.as_numeric().map(|pair| pair.1),
-        ) {
-            (Some(Shape::Scalar), _) => Some(vec![0; to.count()]),
-            (_, Some(Shape::Scalar)) => leading(),
-            // It is not clear whether one number that is not a scalar meets bit-fields as a whole word.
-            _ if self.count().min(to.count()) == 1
-                && (self.has_bit_fields() || to.has_bit_fields()) =>
-            {
-                None
-            }
-            (Some(Shape::Matrix(rows, columns)), Some(Shape::Matrix(height, width))) => {
-                let corner = (0..height * width).map(|at| at / width * columns + at % width);
-                (height <= rows && width <= columns).then(|| corner.collect())
-            }
-            (Some(Shape::Matrix(..)), Some(Shape::Vector(_)))
-            | (Some(Shape::Vector(_)), Some(Shape::Matrix(..))) => {
-                leading().filter(|_| self.count() == to.count())
-            }
-            _ => leading(),
+        let from_count = self.leaf_count();
+        let to_count = to.leaf_count();
+        if self.is_scalar() {
+            return Some(vec![0; to_count]);
         }
+        if to.is_scalar() {
+            return Some(vec![0]);
+        }
+
+        // A scalar is cast to and from a whole word of bit-fields. It is not clear whether that
+        // holds for other types with one leaf, such as `int1`.
+        if from_count.min(to_count) == 1 && (self.has_bit_fields() || to.has_bit_fields()) {
+            return None;
+        }
+
+        if self.is_numeric() && to.is_numeric() {
+            match (self.shape(), to.shape()) {
+                // A smaller matrix takes the upper left corner.
+                (Shape::Matrix(rows, columns), Shape::Matrix(to_rows, to_columns)) => {
+                    if to_rows > rows || to_columns > columns {
+                        return None;
+                    }
+                    let source = |index| index / to_columns * columns + index % to_columns;
+                    return Some((0..to_count).map(source).collect());
+                }
+                // A cast between a vector and a matrix cannot drop leaves.
+                (Shape::Matrix(..), _) | (_, Shape::Matrix(..)) if from_count != to_count => {
+                    return None;
+                }
+                _ => {}
+            }
+        }
+
+        // Any other cast takes the leading leaves.
+        if from_count < to_count {
+            return None;
+        }
+        Some((0..to_count).collect())
     }
 
-    /// A declaration of `name`, or with no name the type as a cast spells it.
-    pub fn declare(&self, name: &str) -> String {
-        let head = match *self {
-            Type::Array(ref element, length) => {
-                return element.declare(&format!("{name}[{length}]"));
+    /// Returns the type as a cast spells it, such as `int2[3]`.
+    pub fn name(&self) -> String {
+        self.declare("")
+    }
+
+    /// Returns a declaration of `declarator` with this type, such as `int2 v1[3]`.
+    pub fn declare(&self, declarator: &str) -> String {
+        let specifier = match self {
+            Type::Array(element, length) => {
+                return element.declare(&format!("{declarator}[{length}]"));
             }
-            Type::Struct(ref record) => record.name.clone(),
-            Type::Numeric(scalar, Shape::Scalar) => scalar.name().into(),
-            Type::Numeric(scalar, Shape::Vector(lanes)) => format!("{}{lanes}", scalar.name()),
-            Type::Numeric(scalar, Shape::Matrix(rows, columns)) => {
-                format!("{}{rows}x{columns}", scalar.name())
-            }
+            Type::Struct(record) => record.name.clone(),
+            Type::Numeric(scalar, shape) => match shape {
+                Shape::Scalar => scalar.name().into(),
+                Shape::Vector(lanes) => format!("{}{lanes}", scalar.name()),
+                Shape::Matrix(rows, columns) => format!("{}{rows}x{columns}", scalar.name()),
+            },
         };
-        if name.starts_with(char::is_alphabetic) {
-            format!("{head} {name}")
+        if declarator.starts_with(char::is_alphabetic) {
+            format!("{specifier} {declarator}")
         } else {
-            head + name
+            specifier + declarator
         }
     }
 }

@@ -1,370 +1,342 @@
-//! Draws an expression of a given type. Effects occur only where the language orders them.
+//! Draws an expression of a given type.
+//!
+//! Side effects occur only where HLSL fixes the order of evaluation: in a whole statement, and in
+//! the operands of `&&`, `||`, `?:` and the comma. A parameter named `depth` says how many more
+//! levels of operators may nest.
 
-use super::super::tree::{
-    Direction, Expr, Function, FunctionId, Op, Spelling, Statement, Storage, VariableId,
-};
-use super::super::types::{BOOL, Scalar, Shape, Type};
-use super::{Frame, Generator, Visible};
+use std::mem;
+
+use super::Generator;
+use crate::random_programs::scalar::Scalar;
+use crate::random_programs::tree::{BinaryOp, ConstructSyntax, Expr, Op, Purity, UnaryOp};
+use crate::random_programs::types::{BOOL, Shape, Type};
 use crate::support::random::Random;
 
-/// The most calls that may be under way at once.
-pub const CALL_DEPTH: usize = 2;
+/// The arithmetic operators. A `double` gets the first five, any other float the first six, and an
+/// integer all of them.
+const ARITHMETIC_OPERATORS: [BinaryOp; 11] = [
+    BinaryOp::Add,
+    BinaryOp::Subtract,
+    BinaryOp::Multiply,
+    BinaryOp::Add,
+    BinaryOp::Divide,
+    BinaryOp::Remainder,
+    BinaryOp::BitAnd,
+    BinaryOp::BitOr,
+    BinaryOp::BitXor,
+    BinaryOp::ShiftLeft,
+    BinaryOp::ShiftRight,
+];
 
-const MOST_FUNCTIONS: usize = 3;
+/// The operators whose operands may differ in scalar type, and may be swapped.
+const MIXING_OPERATORS: [BinaryOp; 3] = [BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Multiply];
+
+const COMPARISONS: [BinaryOp; 8] = [
+    BinaryOp::Equal,
+    BinaryOp::NotEqual,
+    BinaryOp::Less,
+    BinaryOp::Less,
+    BinaryOp::LessOrEqual,
+    BinaryOp::Greater,
+    BinaryOp::Greater,
+    BinaryOp::GreaterOrEqual,
+];
+
+/// Where an arithmetic operator stands.
+#[derive(PartialEq)]
+enum OperatorContext {
+    /// `a + b`. The right operand must not raise the type of the result above that of the left.
+    Expression,
+    /// `a += b`. The result is converted back, so the right operand may have any scalar type.
+    CompoundAssignment,
+}
 
 impl Generator {
-    /// Without effects, but for `ticks++`.
-    pub fn expr(&mut self, ty: &Type, depth: usize) -> Expr {
-        let Some(inner) = depth.checked_sub(1) else {
-            return self.leaf(ty);
-        };
-        match (self.below(20), ty.as_numeric()) {
-            (0, _) if let Some(call) = self.call(Some(ty), true) => call,
-            (1, Some(_)) => Expr::new(
-                ty,
-                Op::Conditional,
-                [
-                    self.expr(&BOOL, inner),
-                    self.expr(ty, inner),
-                    self.expr(ty, inner),
-                ],
-            ),
+    /// Draws an expression that has no side effect, except for `ticks++` in an index.
+    pub(super) fn expr(&mut self, ty: &Type, depth: usize) -> Expr {
+        if depth == 0 {
+            return self.literal_or_read(ty);
+        }
+        let inner = depth - 1;
+
+        match (self.below(20), ty) {
+            (0, _) if let Some(call) = self.call(Some(ty), Purity::Pure) => call,
+            (1, Type::Numeric(..)) => {
+                let condition = self.expr(&BOOL, inner);
+                let if_true = self.expr(ty, inner);
+                let if_false = self.expr(ty, inner);
+                Expr::new(ty, Op::Conditional, [condition, if_true, if_false])
+            }
+            // A part of a value of another type.
             (2..5, _) => {
-                let whole = self.ty();
-                let whole = self.expr(&whole, inner);
+                let whole_type = self.any_type();
+                let whole = self.expr(&whole_type, inner);
                 let part = self.narrow(whole, ty, inner);
-                if part.ty.cast_sources(ty).is_some() {
+                if part.ty.can_cast_to(ty) {
                     part.cast(ty)
                 } else {
                     self.read(ty, depth)
                 }
             }
-            (5..7, Some((_, shape))) if shape.count() > 1 => self.construct(ty, false, inner),
-            (5..15, Some((Scalar::Bool, shape))) => self.test(shape, inner),
-            (7..10, Some((scalar, shape))) => self.intrinsic(scalar, shape, inner),
-            (10..15, Some(_)) => {
-                let (operator, other) = self.operation(ty, inner, false);
-                let mut operands = [self.expr(ty, inner), other];
-                if ["+", "-", "*"].contains(&operator) && self.one_in(2) {
-                    operands.reverse();
-                }
-                Expr::new(ty, Op::Binary(operator), operands)
+            (5..7, Type::Numeric(_, shape)) if shape.leaf_count() > 1 => {
+                self.construct(ty, ConstructSyntax::Constructor, inner)
             }
-            (15, Some((scalar, Shape::Scalar))) if !scalar.is_float() => {
+            (5..15, &Type::Numeric(Scalar::Bool, shape)) => self.predicate(shape, inner),
+            (7..10, Type::Numeric(..)) => self.intrinsic_or_unary(ty, inner),
+            (10..15, Type::Numeric(..)) => self.arithmetic(ty, inner),
+            (15, Type::Numeric(scalar, Shape::Scalar)) if !scalar.is_float() => {
                 let op = Op::Enumerator {
                     choices: [self.below(2), 2],
-                    through_field: self.one_in(2),
+                    through_bit_field: self.one_in(2),
                 };
-                Expr::new(ty, op, [self.test(Shape::Scalar, 0)])
+                Expr::new(ty, op, [self.predicate(Shape::Scalar, 0)])
             }
             _ => self.read(ty, depth),
         }
     }
 
-    fn leaf(&mut self, ty: &Type) -> Expr {
-        let scalar = ty.leaves()[0];
+    /// Draws an expression without operators.
+    pub(super) fn literal_or_read(&mut self, ty: &Type) -> Expr {
         if self.one_in(5) {
+            let scalar = ty.leaves()[0];
             Expr::literal(scalar, self.number(scalar)).cast(ty)
         } else {
             self.read(ty, 0)
         }
     }
 
-    /// For a place where the language converts to `ty` unasked.
-    pub fn convertible(&mut self, ty: &Type, depth: usize) -> Expr {
+    /// Draws an expression for a position where HLSL converts to `ty` by itself. An outermost cast
+    /// becomes implicit if it is from a scalar, between vectors, or between matrices.
+    pub(super) fn convertible_expr(&mut self, ty: &Type, depth: usize) -> Expr {
         let mut value = self.expr(ty, depth);
         if let Op::Cast { is_implicit } = &mut value.op
-            && let (Some((_, from)), Some((_, to))) =
-                (value.operands[0].ty.as_numeric(), ty.as_numeric())
+            && let Type::Numeric(_, from) = &value.operands[0].ty
+            && let Type::Numeric(_, to) = ty
         {
-            *is_implicit = from == Shape::Scalar
-                || std::mem::discriminant(&from) == std::mem::discriminant(&to);
+            *is_implicit =
+                *from == Shape::Scalar || mem::discriminant(from) == mem::discriminant(to);
         }
         value
     }
 
-    /// A constructor or a list, from pieces that need not line up with the parts of `ty`.
-    pub fn construct(&mut self, ty: &Type, is_list: bool, depth: usize) -> Expr {
-        let (mut pieces, mut missing) = (Vec::new(), ty.count());
+    /// Draws a constructor or an initializer list. Its operands have as many scalars as `ty`, but
+    /// need not line up with the parts of `ty`.
+    pub(super) fn construct(&mut self, ty: &Type, syntax: ConstructSyntax, depth: usize) -> Expr {
+        let mut operands = Vec::new();
+        let mut missing = ty.leaf_count();
         while missing > 0 {
-            let piece = if is_list { self.ty() } else { self.numeric() };
-            if piece.count() <= missing {
-                missing -= piece.count();
-                pieces.push(self.expr(&piece, if pieces.is_empty() { depth } else { 0 }));
+            let operand_type = match syntax {
+                ConstructSyntax::Constructor => self.numeric_type(),
+                ConstructSyntax::InitializerList => self.any_type(),
+            };
+            if operand_type.leaf_count() <= missing {
+                missing -= operand_type.leaf_count();
+                let operand_depth = if operands.is_empty() { depth } else { 0 };
+                operands.push(self.expr(&operand_type, operand_depth));
             }
         }
-        Expr::new(ty, Op::Construct { is_list }, pieces)
+        Expr::new(ty, Op::Construct(syntax), operands)
     }
 
-    /// An operator and a right operand for a left one of type `ty`. Only an assignment's may be of a higher type.
-    fn operation(&mut self, ty: &Type, depth: usize, assigns: bool) -> (&'static str, Expr) {
-        let (scalar, other) = (ty.scalar(), self.scalar());
-        let all = ["+", "-", "*", "+", "/", "%", "&", "|", "^", "<<", ">>"];
-        let operator = self.pick(if scalar.is_float() {
-            &all[..if scalar == Scalar::Double { 5 } else { 6 }]
-        } else {
-            &all
+    fn arithmetic(&mut self, ty: &Type, depth: usize) -> Expr {
+        let (operator, right) = self.operator_and_operand(ty, OperatorContext::Expression, depth);
+        let mut operands = [self.expr(ty, depth), right];
+        if MIXING_OPERATORS.contains(&operator) && self.one_in(2) {
+            operands.reverse();
+        }
+        Expr::new(ty, Op::Binary(operator), operands)
+    }
+
+    /// Draws an arithmetic operator and its right operand, for a left operand of `left_type`.
+    fn operator_and_operand(
+        &mut self,
+        left_type: &Type,
+        context: OperatorContext,
+        depth: usize,
+    ) -> (BinaryOp, Expr) {
+        let scalar = left_type.scalar();
+        let other_scalar = self.scalar();
+        let operator = self.pick(match scalar {
+            Scalar::Double => &ARITHMETIC_OPERATORS[..5],
+            Scalar::Half | Scalar::Float => &ARITHMETIC_OPERATORS[..6],
+            _ => &ARITHMETIC_OPERATORS,
         });
-        let mixes = ["+", "-", "*"].contains(&operator)
-            && (assigns || other.meet(scalar) == scalar)
-            && self.one_in(2);
-        let shape = if self.one_in(3) {
+
+        // The right operand may have another scalar type, and may be a scalar beside a vector.
+        let keeps_type = context == OperatorContext::CompoundAssignment
+            || other_scalar.common_type(scalar) == scalar;
+        let is_mixed = MIXING_OPERATORS.contains(&operator) && keeps_type && self.one_in(2);
+        let right_scalar = if is_mixed { other_scalar } else { scalar };
+        let right_shape = if self.one_in(3) {
             Shape::Scalar
         } else {
-            ty.shape()
+            left_type.shape()
         };
-        let right = Type::Numeric(if mixes { other } else { scalar }, shape);
-        let operand = match operator {
-            "/" | "%" if scalar.is_float() => {
+        let right_type = Type::Numeric(right_scalar, right_shape);
+
+        let right = match operator {
+            // Division by a power of two is exact.
+            BinaryOp::Divide | BinaryOp::Remainder if scalar.is_float() => {
                 Expr::literal(scalar, scalar.one() * self.pick(&[1, 2, -2, 4]))
             }
-            "/" | "%" => self.expr(&right, depth).with("|", 1),
-            _ => self.expr(&right, depth),
+            // An odd divisor is never zero.
+            BinaryOp::Divide | BinaryOp::Remainder => {
+                let divisor = self.expr(&right_type, depth);
+                divisor.with_literal(BinaryOp::BitOr, 1)
+            }
+            _ => self.expr(&right_type, depth),
         };
-        (operator, operand)
+        (operator, right)
     }
 
-    fn test(&mut self, shape: Shape, depth: usize) -> Expr {
+    /// Draws a comparison or a logical operation, whose result is bools of this shape.
+    fn predicate(&mut self, shape: Shape, depth: usize) -> Expr {
         let ty = Type::Numeric(Scalar::Bool, shape);
         match (self.below(8), shape) {
-            (0, _) => Expr::new(&ty, Op::Unary("!"), [self.expr(&ty, depth)]),
+            (0, _) => Expr::new(&ty, Op::Unary(UnaryOp::Not), [self.expr(&ty, depth)]),
             (1, Shape::Scalar) => {
-                let op = Op::ShortCircuit {
-                    stops_at: self.one_in(2),
-                };
-                Expr::new(&ty, op, [self.test(shape, depth), self.test(shape, 0)])
+                let op = self.pick(&[Op::LogicalOr, Op::LogicalAnd]);
+                let left = self.predicate(shape, depth);
+                let right = self.predicate(shape, 0);
+                Expr::new(&ty, op, [left, right])
             }
             (2, Shape::Scalar) => {
-                let lanes = self.numeric().shape();
-                Expr::new(
-                    &ty,
-                    Op::Unary(self.pick(&["any", "all"])),
-                    [self.test(lanes, 0)],
-                )
+                let operand_shape = self.numeric_type().shape();
+                let op = Op::Unary(self.pick(&[UnaryOp::Any, UnaryOp::All]));
+                Expr::new(&ty, op, [self.predicate(operand_shape, 0)])
             }
             _ => {
-                let [left, right] =
-                    [self.scalar(), self.scalar()].map(|scalar| Type::Numeric(scalar, shape));
-                let right = if self.one_in(3) { right } else { left.clone() };
-                let op = Op::Binary(self.pick(&["==", "!=", "<", "<", "<=", ">", ">", ">="]));
-                Expr::new(&ty, op, [self.read(&left, depth), self.expr(&right, 0)])
+                let left_scalar = self.scalar();
+                let other_scalar = self.scalar();
+                let is_mixed = self.one_in(3);
+                let right_scalar = if is_mixed { other_scalar } else { left_scalar };
+
+                let op = Op::Binary(self.pick(&COMPARISONS));
+                let left = self.read(&Type::Numeric(left_scalar, shape), depth);
+                let right = self.expr(&Type::Numeric(right_scalar, shape), 0);
+                Expr::new(&ty, op, [left, right])
             }
         }
     }
 
-    pub fn condition(&mut self) -> Expr {
+    /// Draws the condition of an `if`.
+    pub(super) fn condition(&mut self) -> Expr {
         match self.below(8) {
-            0 => self.effect(&BOOL, 1),
-            1 => self.convertible(&BOOL, 1),
-            _ => self.test(Shape::Scalar, 0),
+            0 => self.expr_with_effects(&BOOL, 1),
+            1 => self.convertible_expr(&BOOL, 1),
+            _ => self.predicate(Shape::Scalar, 0),
         }
     }
 
-    fn intrinsic(&mut self, scalar: Scalar, shape: Shape, depth: usize) -> Expr {
+    /// Draws a call of an intrinsic, or a prefix operator, with a result of a numeric type.
+    fn intrinsic_or_unary(&mut self, ty: &Type, depth: usize) -> Expr {
         use Shape::{Matrix, Vector};
-        let (ty, inner) = (Type::Numeric(scalar, shape), 1 + self.below(3));
-        let (op, shapes) = match (self.below(9), shape) {
+
+        let scalar = ty.scalar();
+        let shape = ty.shape();
+        // The dimension over which `dot` or `mul` sums.
+        let inner = 2 + self.below(3);
+
+        let (op, operand_shapes) = match (self.below(9), shape) {
             // `dot`, `mul` and `floor` take no doubles.
-            (0..4, _) if scalar == Scalar::Double => (Op::Unary("-"), vec![shape]),
-            (0..3, Shape::Scalar) => (Op::Product("dot"), vec![Vector(inner + 1); 2]),
-            (0, Vector(lanes @ 2..)) => (
-                Op::Product("mul"),
-                vec![Vector(inner + 1), Matrix(inner + 1, lanes)],
-            ),
-            (1..3, Vector(lanes @ 2..)) => (
-                Op::Product("mul"),
-                vec![Matrix(lanes, inner + 1), Vector(inner + 1)],
-            ),
-            (0, Matrix(rows @ 2.., columns @ 2..)) => (
-                Op::Product("mul"),
-                vec![Matrix(rows, 2), Matrix(2, columns)],
-            ),
-            (1..3, Matrix(rows, columns)) => (Op::Unary("transpose"), vec![Matrix(columns, rows)]),
-            (3, _) => (
-                Op::Unary(if scalar.is_float() { "floor" } else { "~" }),
-                vec![shape],
-            ),
-            (4, _) if !scalar.is_unsigned() => (Op::Unary("abs"), vec![shape]),
-            (5, _) => (Op::Unary("-"), vec![shape]),
+            (0..4, _) if scalar == Scalar::Double => (Op::Unary(UnaryOp::Negate), vec![shape]),
+            (0..3, Shape::Scalar) => (Op::Dot, vec![Vector(inner), Vector(inner)]),
+            (0, Vector(lanes @ 2..)) => (Op::Mul, vec![Vector(inner), Matrix(inner, lanes)]),
+            (1..3, Vector(lanes @ 2..)) => (Op::Mul, vec![Matrix(lanes, inner), Vector(inner)]),
+            (0, Matrix(rows @ 2.., columns @ 2..)) => {
+                (Op::Mul, vec![Matrix(rows, 2), Matrix(2, columns)])
+            }
+            (1..3, Matrix(rows, columns)) => {
+                (Op::Unary(UnaryOp::Transpose), vec![Matrix(columns, rows)])
+            }
+            (3, _) if scalar.is_float() => (Op::Unary(UnaryOp::Floor), vec![shape]),
+            (3, _) => (Op::Unary(UnaryOp::Complement), vec![shape]),
+            (4, _) if !scalar.is_unsigned() => (Op::Unary(UnaryOp::Abs), vec![shape]),
+            (5, _) => (Op::Unary(UnaryOp::Negate), vec![shape]),
             (6, _) => {
-                return Expr::new(
-                    &ty,
-                    Op::Select,
-                    [self.test(shape, 0), self.expr(&ty, depth), self.leaf(&ty)],
-                );
+                let condition = self.predicate(shape, 0);
+                let if_true = self.expr(ty, depth);
+                let if_false = self.literal_or_read(ty);
+                return Expr::new(ty, Op::Select, [condition, if_true, if_false]);
             }
             (7, _) => {
-                let (op, bound) = (
-                    Op::Binary(self.pick(&["min", "max"])),
-                    Expr::literal(scalar, self.number(scalar)),
-                );
-                return Expr::new(&ty, op, [self.expr(&ty, depth), bound]);
+                let op = self.min_or_max();
+                let limit = Expr::literal(scalar, self.number(scalar));
+                return Expr::new(ty, op, [self.expr(ty, depth), limit]);
             }
-            _ => (Op::Binary(self.pick(&["min", "max"])), vec![shape; 2]),
+            _ => (self.min_or_max(), vec![shape, shape]),
         };
-        let operands = shapes
-            .into_iter()
-            .map(|shape| self.expr(&Type::Numeric(scalar, shape), depth));
-        Expr::new(&ty, op, operands.collect::<Vec<_>>())
+
+        let mut operands = Vec::new();
+        for operand_shape in operand_shapes {
+            operands.push(self.expr(&Type::Numeric(scalar, operand_shape), depth));
+        }
+        Expr::new(ty, op, operands)
     }
 
-    /// An assignment, a compound assignment or an increment of any type.
-    pub fn update(&mut self) -> Option<Expr> {
-        let place = self.place(&[])?;
-        let (ty, counts) = (
-            place.ty.clone(),
-            place
-                .ty
-                .as_numeric()
-                .is_some_and(|(scalar, _)| scalar != Scalar::Bool),
-        );
+    fn min_or_max(&mut self) -> Op {
+        Op::Binary(self.pick(&[BinaryOp::Min, BinaryOp::Max]))
+    }
+
+    /// Draws an assignment, a compound assignment or an increment, of any type. Returns `None` if
+    /// no variable is writable.
+    pub(super) fn update(&mut self) -> Option<Expr> {
+        let place = self.writable_place(&[])?;
+        let ty = place.ty.clone();
+        let has_arithmetic = ty.is_numeric() && ty.scalar() != Scalar::Bool;
+
         Some(match self.below(8) {
-            0 if counts => Expr::new(
-                &ty,
-                Op::Step {
-                    operator: self.pick(&["+", "-"]),
+            0 if has_arithmetic => {
+                let op = Op::Increment {
+                    operator: self.pick(&[BinaryOp::Add, BinaryOp::Subtract]),
                     is_prefix: self.one_in(2),
-                },
-                [place],
-            ),
-            1..4 if counts => {
-                let (operator, operand) = self.operation(&ty, 1, true);
-                Expr::new(&ty, Op::Assign(Some(operator)), [place, operand])
+                };
+                Expr::new(&ty, op, [place])
+            }
+            1..4 if has_arithmetic => {
+                let (operator, operand) =
+                    self.operator_and_operand(&ty, OperatorContext::CompoundAssignment, 1);
+                Expr::new(&ty, Op::CompoundAssign(operator), [place, operand])
             }
             _ => {
-                let (depth, itself) = (1 + self.below(2), place.op);
-                let value = Some(self.convertible(&ty, depth)).filter(|value| value.op != itself);
-                place.assign(value.unwrap_or_else(|| self.convertible(&ty, depth)))
+                let depth = 1 + self.below(2);
+                let mut value = self.convertible_expr(&ty, depth);
+                // A value that may be the place itself, as in `v = v`, is drawn once more.
+                if value.op == place.op {
+                    value = self.convertible_expr(&ty, depth);
+                }
+                place.assign(value)
             }
         })
     }
 
-    /// A whole expression that may write variables.
-    pub fn effect(&mut self, ty: &Type, depth: usize) -> Expr {
-        match (self.below(6), depth.checked_sub(1)) {
-            (0..3, Some(inner)) if *ty == BOOL => {
-                let op = Op::ShortCircuit {
-                    stops_at: self.one_in(2),
-                };
-                Expr::new(
-                    ty,
-                    op,
-                    [self.test(Shape::Scalar, 0), self.effect(ty, inner)],
-                )
+    /// Draws an expression that may write variables. It must not become an operand of an operator
+    /// whose order of evaluation is unspecified.
+    pub(super) fn expr_with_effects(&mut self, ty: &Type, depth: usize) -> Expr {
+        match self.below(6) {
+            0..3 if depth > 0 && *ty == BOOL => {
+                let op = self.pick(&[Op::LogicalOr, Op::LogicalAnd]);
+                let left = self.predicate(Shape::Scalar, 0);
+                let right = self.expr_with_effects(ty, depth - 1);
+                Expr::new(ty, op, [left, right])
             }
-            (0, Some(inner)) if ty.as_numeric().is_some() => {
-                let operands = [
-                    self.test(Shape::Scalar, 0),
-                    self.effect(ty, inner),
-                    self.effect(ty, inner),
-                ];
-                Expr::new(ty, Op::Conditional, operands)
+            0 if depth > 0 && ty.is_numeric() => {
+                let condition = self.predicate(Shape::Scalar, 0);
+                let if_true = self.expr_with_effects(ty, depth - 1);
+                let if_false = self.expr_with_effects(ty, depth - 1);
+                Expr::new(ty, Op::Conditional, [condition, if_true, if_false])
             }
-            (1..4, _) if let Some(update) = self.update() => match update.ty.cast_sources(ty) {
-                Some(_) => update.cast(ty),
-                None => Expr::new(ty, Op::Comma, [update, self.leaf(ty)]),
-            },
-            _ => self
-                .call(Some(ty), self.frame.is_pure)
-                .unwrap_or_else(|| self.expr(ty, 1)),
-        }
-    }
-
-    /// Calls a new function, or one that is there already. `out` and `inout` arguments lie in different variables.
-    pub fn call(&mut self, result: Option<&Type>, is_pure: bool) -> Option<Expr> {
-        let suits = |f: &Function| {
-            f.result.as_ref().map(|value| &value.ty) == result && (f.is_pure || !is_pure)
-        };
-        let known = self.program.functions.iter().rposition(suits);
-        let id = match known {
-            Some(id) if !self.one_in(3) => id,
-            _ if self.frame.calls == CALL_DEPTH
-                || self.program.functions.len() >= MOST_FUNCTIONS =>
-            {
-                known?
-            }
-            _ => self.function(result, is_pure),
-        };
-        let (mut arguments, mut taken) = (Vec::new(), Vec::new());
-        for (direction, parameter) in self.program.functions[id].parameters.clone() {
-            let ty = self.name(parameter).ty;
-            if direction == Direction::In {
-                arguments.push(self.convertible(&ty, 1));
-                continue;
-            }
-            let converts = |other: &Type| {
-                ty.as_numeric()
-                    .zip(other.as_numeric())
-                    .is_some_and(|(a, b)| a.1 == b.1)
-            };
-            let suits =
-                |place: &Expr| !place.is_bit_field() && (place.ty == ty || converts(&place.ty));
-            let place = (0..20).find_map(|_| self.place(&taken).filter(suits))?;
-            taken.extend(place.root());
-            arguments.push(place);
-        }
-        Some(Expr::new(result.unwrap_or(&BOOL), Op::Call(id), arguments))
-    }
-
-    fn function(&mut self, result: Option<&Type>, is_pure: bool) -> FunctionId {
-        let (mut signature, mut taken) = (vec![(Direction::In, self.ty())], Vec::new());
-        for _ in 0..if is_pure { 0 } else { 1 + self.below(2) } {
-            let Some(place) = self.place(&taken) else {
-                break;
-            };
-            taken.extend(place.root());
-            signature.push((
-                self.pick(&[Direction::Out, Direction::InOut, Direction::InOut]),
-                place.ty,
-            ));
-        }
-        let frame = Frame {
-            result: result.cloned(),
-            is_pure,
-            calls: self.frame.calls + 1,
-            ..Frame::default()
-        };
-        let caller = std::mem::replace(&mut self.frame, frame);
-        let (mut parameters, mut body) = (Vec::new(), Vec::new());
-        for (direction, ty) in self.shuffled(signature) {
-            let id = self.variable(&ty, Storage::Local);
-            if direction == Direction::Out {
-                body.push(Statement::Evaluate(self.name(id).assign(self.leaf(&ty))));
-            }
-            self.frame.locals.push(Visible {
-                id,
-                is_writable: true,
-                bound: None,
-            });
-            parameters.push((direction, id));
-        }
-        let depth = CALL_DEPTH - self.frame.calls;
-        body.extend(self.statement(depth));
-        body.extend(self.statement(0));
-        let result = result.map(|ty| self.convertible(ty, 1));
-        self.frame = caller;
-        let spelling = self.spelling(&parameters);
-        self.program.functions.push(Function {
-            spelling,
-            parameters,
-            body,
-            result,
-            is_pure,
-        });
-        self.program.functions.len() - 1
-    }
-
-    fn spelling(&mut self, parameters: &[(Direction, VariableId)]) -> Spelling {
-        let mut choices = vec![Spelling::Plain, Spelling::Specialized];
-        for &(direction, id) in parameters {
-            match (direction, &self.program.variables[id].ty) {
-                (Direction::InOut, Type::Struct(_)) => choices.extend([Spelling::Method(id); 4]),
-                (Direction::In, Type::Numeric(..) | Type::Struct(_)) => {
-                    choices.push(Spelling::Template(id))
+            1..4 if let Some(update) = self.update() => {
+                if update.ty.can_cast_to(ty) {
+                    update.cast(ty)
+                } else {
+                    Expr::new(ty, Op::Comma, [update, self.literal_or_read(ty)])
                 }
-                _ => {}
             }
+            _ => match self.call(Some(ty), self.function.purity) {
+                Some(call) => call,
+                None => self.expr(ty, 1),
+            },
         }
-        self.pick(&choices)
     }
 }

@@ -1,76 +1,134 @@
-//! Draws parts of variables and of values: members, indices and swizzles.
+//! Draws accesses to parts of variables and of values: members, indices and swizzles.
+//!
+//! A *place* is a variable or a part of one, such as `v3.m1[i].zx`. A parameter named `depth` says
+//! how many levels of operators may nest inside an index.
 
-use super::super::tree::{Expr, Op, Statement, Storage, VariableId};
-use super::super::types::{Number, Scalar, Shape, Type, UINT};
-use super::{Generator, TICKS, Visible};
+use super::{Generator, TICKS};
+use crate::random_programs::scalar::{Number, Scalar};
+use crate::random_programs::tree::{BinaryOp, Expr, Op, Statement, Storage, VariableId};
+use crate::random_programs::types::{INT, Shape, Type, UINT};
 use crate::support::random::Random;
 
-const MOST_GLOBALS: usize = 4;
+/// A read adds a new global only while the program has fewer than this.
+const MAX_GLOBALS: usize = 4;
+
+/// How a part will be used. A swizzle that is written must not name a lane twice.
+#[derive(Clone, Copy)]
+enum Access {
+    Read,
+    Write,
+}
 
 impl Generator {
-    fn index(&mut self, length: usize, depth: usize) -> Expr {
-        let counter = self
-            .frame
-            .locals
-            .iter()
-            .rfind(|local| local.bound.is_some_and(|bound| bound <= length))
-            .copied();
-        match (self.below(8), counter) {
-            (0..4, Some(counter)) => self.name(counter.id),
-            (0..3, _) if depth > 0 => self.bounded(length, depth - 1),
-            (3, _) if std::mem::take(&mut self.frame.may_tick) => Expr::new(
-                &UINT,
-                Op::Step {
-                    operator: "+",
-                    is_prefix: false,
-                },
-                [self.name(TICKS)],
-            )
-            .with("%", length),
-            _ => Expr::literal(Scalar::Uint, self.below(length) as Number),
+    /// Draws a place that can be assigned to, outside the variables in `excluded`. Returns `None`
+    /// if no other variable is writable.
+    pub(super) fn writable_place(&mut self, excluded: &[VariableId]) -> Option<Expr> {
+        let mut candidates = self.function.locals.clone();
+        if !self.function.is_pure() {
+            candidates.extend(&self.globals);
         }
+        candidates.retain(|variable| variable.is_writable && !excluded.contains(&variable.id));
+        if candidates.is_empty() {
+            return None;
+        }
+
+        let chosen = self.pick(&candidates);
+        let mut place = self.variable_expr(chosen.id);
+        while !place.ty.is_scalar() && !self.one_in(3) {
+            place = self.part(place, Access::Write, 1);
+        }
+        Some(place)
     }
 
-    /// A `uint` below `end` that is seldom a constant.
-    pub fn bounded(&mut self, end: usize, depth: usize) -> Expr {
-        let ty = Type::Numeric(Scalar::Int, Shape::Scalar);
-        let value = if self.one_in(3) {
-            self.expr(&ty, depth)
-        } else {
-            self.read(&ty, depth)
-        }
-        .cast(&UINT);
-        if end.is_power_of_two() {
-            value.with("&", end - 1)
-        } else {
-            value.with("%", end)
-        }
+    /// Draws a store of a whole element to the writable byte-address buffer, if there is one.
+    pub(super) fn byte_address_store(&mut self) -> Option<Expr> {
+        let storage = Storage::ByteAddress { writable: true };
+        let mut variables = self.program.variables.iter();
+        let id = variables.position(|variable| variable.storage == storage)?;
+
+        let place = self.variable_expr(id);
+        let value = self.expr(&place.ty, 1);
+        Some(place.assign(value))
     }
 
-    /// One that can be written names no lane twice.
-    pub fn swizzle(&mut self, whole: Expr, count: usize, is_written: bool) -> Expr {
-        let (mut lanes, distinct) = ([0; 4], self.shuffled(0..whole.ty.count()));
-        (0..count).for_each(|at| {
-            lanes[at] = if is_written {
-                distinct[at]
-            } else {
-                self.pick(&distinct)
+    /// Draws a read of some variable or of a part of one, cast to `ty`.
+    pub(super) fn read(&mut self, ty: &Type, depth: usize) -> Expr {
+        // The input buffer is listed twice. Reading it often keeps the program from folding away.
+        let mut visible = self.function.locals.clone();
+        visible.extend(&self.globals);
+        visible.push(self.globals[0]);
+
+        let mut same_type = Vec::new();
+        let mut large_enough = Vec::new();
+        for variable in visible {
+            let variable_type = &self.program.variables[variable.id].ty;
+            if variable_type == ty {
+                same_type.push(variable.id);
+            } else if variable_type.leaf_count() >= ty.leaf_count() {
+                large_enough.push(variable.id);
             }
-        });
-        let shape = if count == 1 {
-            Shape::Scalar
-        } else {
-            Shape::Vector(count)
-        };
-        Expr::new(
-            &Type::Numeric(whole.ty.scalar(), shape),
-            Op::Swizzle(lanes),
-            [whole],
-        )
+        }
+
+        for candidates in [&large_enough, &same_type, &large_enough, &large_enough] {
+            if candidates.is_empty() || self.one_in(3) {
+                continue;
+            }
+            let id = self.pick(candidates);
+            let part = self.narrow(self.variable_expr(id), ty, depth);
+            if part.ty.can_cast_to(ty) {
+                return part.cast(ty);
+            }
+        }
+
+        // No variable was found. Add a constant for a large type, or else cast from a scalar.
+        if ty.leaf_count() > 4 && self.globals.len() < MAX_GLOBALS {
+            let storage = self.pick(&[Storage::ConstantBuffer, Storage::StaticConst]);
+            let id = self.add_global(ty, storage);
+            return self.variable_expr(id);
+        }
+        let scalar_type = Type::Numeric(ty.leaves()[0], Shape::Scalar);
+        self.read(&scalar_type, depth).cast(ty)
     }
 
-    /// One step into anything but a scalar.
-    pub fn part(&mut self, whole: Expr, is_written: bool, depth: usize) -> Expr {
+    /// Descends into `whole` in search of a part that can be cast to `ty`. The caller must check
+    /// whether the search succeeded.
+    pub(super) fn narrow(&mut self, mut whole: Expr, ty: &Type, depth: usize) -> Expr {
+        let stop_rarity = if ty.leaf_count() > 1 { 2 } else { 8 };
+        while whole.ty != *ty && !whole.ty.is_scalar() {
+            if whole.ty.can_cast_to(ty) && self.one_in(stop_rarity) {
+                break;
+            }
+            if let Type::Numeric(_, Shape::Vector(lanes)) = *ty
+                && whole.ty.is_numeric()
+                && self.one_in(2)
+            {
+                return self.swizzle(whole, lanes, Access::Read);
+            }
+
+            let part = self.part(whole.clone(), Access::Read, depth);
+            if part.ty.leaf_count() < ty.leaf_count() {
+                break;
+            }
+            whole = part;
+        }
+        whole
+    }
+
+    /// Draws a statement that mixes a variable into the program's hash. Sometimes it takes only a
+    /// part, so that the rest of the variable is dead.
+    pub(super) fn observation(&mut self, id: VariableId) -> Statement {
+        // The place is printed once for each of its scalars, so it must have no side effect.
+        self.function.may_tick = false;
+
+        let mut place = self.variable_expr(id);
+        while !place.ty.is_scalar() && self.one_in(5) {
+            place = self.part(place, Access::Read, 0);
+        }
+        Statement::Observe(place)
+    }
+
+    /// Draws a member, an element or a swizzle of anything but a scalar.
+    fn part(&mut self, whole: Expr, access: Access, depth: usize) -> Expr {
         let parts = whole.ty.parts();
         match whole.ty {
             Type::Struct(_) => {
@@ -78,115 +136,68 @@ impl Generator {
                 Expr::new(&parts[index], Op::Member(index), [whole])
             }
             Type::Numeric(_, shape) if self.one_in(2) => {
-                let count = 1 + self.below(shape.count().min(4));
-                self.swizzle(whole, count, is_written)
+                let lane_count = 1 + self.below(shape.leaf_count().min(4));
+                self.swizzle(whole, lane_count, access)
             }
-            _ => Expr::new(
-                &parts[0],
-                Op::Index,
-                [whole, self.index(parts.len(), depth)],
-            ),
+            _ => {
+                let index = self.index(parts.len(), depth);
+                Expr::new(&parts[0], Op::Index, [whole, index])
+            }
         }
     }
 
-    /// Something that can be assigned to, outside the variables `taken`.
-    pub fn place(&mut self, taken: &[VariableId]) -> Option<Expr> {
-        let globals = if self.frame.is_pure {
-            &[][..]
-        } else {
-            &self.globals
+    fn swizzle(&mut self, whole: Expr, lane_count: usize, access: Access) -> Expr {
+        let distinct = self.shuffled(0..whole.ty.leaf_count());
+        let mut lanes = [0; 4];
+        for (position, lane) in lanes[..lane_count].iter_mut().enumerate() {
+            *lane = match access {
+                Access::Write => distinct[position],
+                Access::Read => self.pick(&distinct),
+            };
+        }
+
+        let shape = match lane_count {
+            1 => Shape::Scalar,
+            _ => Shape::Vector(lane_count),
         };
-        let all = self.frame.locals.iter().chain(globals);
-        let free: Vec<_> = all
-            .filter(|visible| visible.is_writable && !taken.contains(&visible.id))
-            .copied()
-            .collect();
-        let chosen = (!free.is_empty()).then(|| self.pick(&free))?;
-        let mut place = self.name(chosen.id);
-        while !place.ty.parts().is_empty() && !self.one_in(3) {
-            place = self.part(place, true, 1);
-        }
-        Some(place)
+        let ty = Type::Numeric(whole.ty.scalar(), shape);
+        Expr::new(&ty, Op::Swizzle(lanes), [whole])
     }
 
-    /// A store of a whole element to a byte-address buffer, if the program has one.
-    pub fn byte_store(&mut self) -> Option<Expr> {
-        let id = self
-            .program
-            .variables
-            .iter()
-            .position(|v| v.storage == Storage::ByteAddress { writable: true })?;
-        let place = self.name(id);
-        let value = self.expr(&place.ty, 1);
-        Some(place.assign(value))
-    }
+    /// Draws an index below `length`: a loop's counter, a computed value, `ticks++ % length`, or
+    /// a literal.
+    fn index(&mut self, length: usize, depth: usize) -> Expr {
+        let mut locals = self.function.locals.iter().copied();
+        let counter = locals.rfind(|local| local.bound.is_some_and(|bound| bound <= length));
 
-    /// A part of some variable, cast to `ty`.
-    pub fn read(&mut self, ty: &Type, depth: usize) -> Expr {
-        // The first global is the input. Reading it often keeps the program from folding away.
-        let visible: Vec<_> = self
-            .frame
-            .locals
-            .iter()
-            .chain(&self.globals)
-            .chain(&self.globals[..1])
-            .copied()
-            .collect();
-        let (same, other): (Vec<Visible>, _) = visible
-            .iter()
-            .partition(|visible| self.name(visible.id).ty == *ty);
-        let large: Vec<_> = other
-            .into_iter()
-            .filter(|visible| self.name(visible.id).ty.count() >= ty.count())
-            .collect();
-        for candidates in [&large, &same, &large, &large] {
-            if !candidates.is_empty() && !self.one_in(3) {
-                let chosen = self.pick(candidates);
-                let found = self.narrow(self.name(chosen.id), ty, depth);
-                if found.ty.cast_sources(ty).is_some() {
-                    return found.cast(ty);
-                }
+        match self.below(8) {
+            0..4 if let Some(counter) = counter => self.variable_expr(counter.id),
+            0..3 if depth > 0 => self.uint_below(length, depth - 1),
+            3 if self.function.may_tick => {
+                self.function.may_tick = false;
+                let increment = Op::Increment {
+                    operator: BinaryOp::Add,
+                    is_prefix: false,
+                };
+                let tick = Expr::new(&UINT, increment, [self.variable_expr(TICKS)]);
+                tick.with_literal(BinaryOp::Remainder, length)
             }
-        }
-        match ty {
-            _ if ty.count() > 4 && self.globals.len() < MOST_GLOBALS => {
-                let storage = self.pick(&[Storage::ConstantBuffer, Storage::StaticConst]);
-                self.global(ty, storage)
-            }
-            _ => self
-                .read(&Type::Numeric(ty.leaves()[0], Shape::Scalar), depth)
-                .cast(ty),
+            _ => Expr::literal(Scalar::Uint, self.below(length) as Number),
         }
     }
 
-    /// Goes into `whole` until it finds something like `ty`.
-    pub fn narrow(&mut self, mut whole: Expr, ty: &Type, depth: usize) -> Expr {
-        while whole.ty != *ty && !whole.ty.parts().is_empty() {
-            match (whole.ty.as_numeric(), ty.as_numeric()) {
-                _ if whole.ty.cast_sources(ty).is_some()
-                    && self.one_in(if ty.count() > 1 { 2 } else { 8 }) =>
-                {
-                    break;
-                }
-                (Some(_), Some((_, Shape::Vector(lanes)))) if self.one_in(2) => {
-                    return self.swizzle(whole, lanes, false);
-                }
-                _ => match self.part(whole.clone(), false, depth) {
-                    part if part.ty.count() < ty.count() => break,
-                    part => whole = part,
-                },
-            }
+    /// Draws a `uint` expression that is below `end`, and that is seldom a constant.
+    pub(super) fn uint_below(&mut self, end: usize, depth: usize) -> Expr {
+        let signed = if self.one_in(3) {
+            self.expr(&INT, depth)
+        } else {
+            self.read(&INT, depth)
+        };
+        let value = signed.cast(&UINT);
+        if end.is_power_of_two() {
+            value.with_literal(BinaryOp::BitAnd, end - 1)
+        } else {
+            value.with_literal(BinaryOp::Remainder, end)
         }
-        whole
-    }
-
-    /// Sometimes only a part, so that the rest is dead.
-    pub fn observe(&mut self, id: VariableId) -> Statement {
-        let mut place = self.name(id);
-        self.frame.may_tick = false;
-        while !place.ty.parts().is_empty() && self.one_in(5) {
-            place = self.part(place, false, 0);
-        }
-        Statement::Observe(place)
     }
 }
