@@ -1,50 +1,52 @@
 //! How source files are read: their encodings, `#pragma once`, `-P`, and the macro that holds a
 //! root signature.
 
-use std::fs;
-
-use super::{SHADER, USUAL, project};
-use crate::support::{Folder, PLAIN};
+use super::{PROJECT_ARGS, PROJECT_SHADER, project};
+use crate::support::{Folder, container};
 
 #[test]
-fn every_way_of_saving_a_file_gives_the_same_output() {
-    let folder = project();
-    let expected = folder.compiled(USUAL);
-    let utf16: Vec<u8> = format!("\u{feff}{SHADER}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    let (before, after) = SHADER.split_once("note").unwrap();
+fn every_encoding_and_line_ending_gives_the_same_output() {
+    let with_byte_order_mark = format!("\u{feff}{PROJECT_SHADER}");
+    let utf16_units = with_byte_order_mark.encode_utf16();
+    let utf16: Vec<u8> = utf16_units.flat_map(u16::to_le_bytes).collect();
+    let (before, after) = PROJECT_SHADER.split_once("note").unwrap();
     let windows_1252 = [before.as_bytes(), b"caf\xe9", after.as_bytes()].concat();
-    let texts = [
-        format!("\u{feff}{SHADER}"),
-        SHADER.replace('\n', "\r\n"),
-        SHADER.trim().replace("4 c", "4\u{a0}c"),
-    ];
-    for bytes in texts
-        .map(String::into_bytes)
-        .into_iter()
-        .chain([utf16, windows_1252])
-    {
-        folder.write("a.hlsl", &bytes);
-        assert!(folder.compiled(USUAL) == expected, "{bytes:?}");
+    let crlf = PROJECT_SHADER.replace('\n', "\r\n");
+    // This one also lacks the final newline.
+    let no_break_space = PROJECT_SHADER.trim().replace("float4 c", "float4\u{a0}c");
+
+    let folder = project();
+    let expected = folder.compiled(PROJECT_ARGS);
+    for (description, bytes) in [
+        ("a byte order mark", with_byte_order_mark.into_bytes()),
+        ("CRLF", crlf.into_bytes()),
+        ("a no-break space", no_break_space.into_bytes()),
+        ("UTF-16", utf16),
+        ("Windows-1252", windows_1252),
+    ] {
+        folder.write("a.hlsl", bytes);
+        assert!(folder.compiled(PROJECT_ARGS) == expected, "{description}");
     }
 }
 
 #[test]
-fn pragma_once_knows_a_file_by_any_path_but_tells_twins_apart() {
-    let twin = "#pragma once\n#include \"name.h\"\n";
-    let main = "#include \"x/h\"\n#include \"y/../x/h\"\n#include \"y\\h\"";
+fn pragma_once_knows_a_file_by_any_path_but_tells_files_with_the_same_text_apart() {
+    let source = r#"
+        #include "x/h"
+        #include "y/../x/h"
+        #include "y\h""#;
+    let header = "#pragma once\n#include \"name.h\"\n";
     let folder = Folder::with(&[
-        ("a", main),
-        ("x/h", twin),
-        ("y/h", twin),
+        ("a", source),
+        ("x/h", header),
+        ("y/h", header),
         ("x/name.h", "x"),
         ("y/name.h", "y"),
     ]);
     assert_eq!(
         folder.run("--emit tokens a").stdout,
-        "x/name.h:1:1\tword\tx\ny/name.h:1:1\tword\ty\n"
+        "x/name.h:1:1\tword\tx\n\
+         y/name.h:1:1\tword\ty\n"
     );
 }
 
@@ -52,25 +54,28 @@ fn pragma_once_knows_a_file_by_any_path_but_tells_twins_apart() {
 fn preprocessed_text_compiles_to_the_same_output() {
     let folder = project();
     assert_eq!(folder.run("-P -D X=2 -I inc a.hlsl").status, Some(0));
-    assert!(folder.compiled("-T ps_6_0 -E shade -Fo out a.i") == folder.compiled(USUAL));
-    assert_eq!(
-        folder.compiled("-P -Fi out -D X=2 -I inc a.hlsl"),
-        fs::read(folder.path("a.i")).unwrap()
-    );
+    let from_preprocessed = folder.compiled("-T ps_6_0 -E shade -Fo out a.i");
+    assert!(from_preprocessed == folder.compiled(PROJECT_ARGS));
+
+    // `-Fi` gives the same text another name.
+    let renamed = folder.compiled("-P -Fi out -D X=2 -I inc a.hlsl");
+    assert_eq!(renamed, folder.read("a.i"));
 }
 
 #[test]
 fn a_root_signature_comes_from_the_named_macro() {
-    let folder = Folder::with(&[(
-        "a.hlsl",
-        &format!("#define RS \"CBV(b0),\" \\\n \"SRV(t0)\"\n{PLAIN}"),
-    )]);
-    let has_root = |flags: &str| {
-        folder
-            .compiled(&format!("{flags} a.hlsl -Fo out"))
-            .windows(4)
-            .any(|tag| tag == b"RTS0")
+    let source = r#"
+        #define RS "CBV(b0)," \
+                   "SRV(t0)"
+        float4 main() : SV_Target { return 1; }"#;
+    let folder = Folder::with(&[("a.hlsl", source)]);
+    let has_root_signature = |flags: &str| {
+        let binary = folder.compiled(&format!("{flags} a.hlsl -Fo out"));
+        container::part(&binary, "RTS0").is_some()
     };
-    assert!(has_root("-T rootsig_1_1 -E RS") && has_root("-T ps_6_0 -rootsig-define RS"));
-    assert!(!has_root("-T ps_6_0") && !has_root("-T ps_6_0 -rootsig-define OTHER"));
+
+    assert!(has_root_signature("-T rootsig_1_1 -E RS"));
+    assert!(has_root_signature("-T ps_6_0 -rootsig-define RS"));
+    assert!(!has_root_signature("-T ps_6_0"));
+    assert!(!has_root_signature("-T ps_6_0 -rootsig-define OTHER"));
 }
