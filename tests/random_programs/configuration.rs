@@ -46,6 +46,7 @@ pub struct Configuration {
 }
 
 impl Configuration {
+    /// Returns every combination of a target, an optimization level and a matrix order.
     pub fn all() -> Vec<Configuration> {
         let mut all = Vec::new();
         for target in ["spirv", "dxil"] {

@@ -128,7 +128,7 @@ impl Generator {
             Purity::Impure => 1 + self.below(2),
         };
 
-        // The outputs take their types from places of the caller, so that it has arguments for them.
+        // The outputs take their types from places of the caller, which can then be the arguments.
         let mut used_variables = Vec::new();
         for _ in 0..output_count {
             let Some(place) = self.writable_place(&used_variables) else {
