@@ -6,13 +6,14 @@
 //! |---|---|
 //! | [`type_names`] | The scalars, vectors and matrices, such as `half3x4` |
 //! | [`intrinsics`] | The generic functions, such as `lerp`, in the patterns of [`signature`] |
-//! | [`routines`] | The functions and methods of fixed type that drive the pipeline, such as `TraceRay` |
+//! | [`routines`] | The functions and methods with one fixed signature, such as `TraceRay` |
 //! | [`methods`] | The methods of resources, such as `SampleLevel` |
 //! | [`constants`] | Named integers such as `RAY_FLAG_NONE`, and the built-in structs |
 //! | [`semantics`], [`attributes`] | Where each system value and each attribute may stand |
-//! | [`refused`] | Names from elsewhere, for which there is a special error |
+//! | [`refused`] | Names of DXC's or GLSL's that hlslc lacks, such as `tex2D` and `mix` |
 //!
-//! An intrinsic that is not one op of the IR is written out in `expansions`.
+//! An intrinsic that is not one op of the IR is written out in `expansions`. Lowering calls two
+//! of those directly: [`barriers`] and [`tessellation`].
 
 pub mod attributes;
 pub mod constants;

@@ -1,6 +1,7 @@
 //! Lists the scalars of a buffer's member, each with its name and its bytes. These are its *cells*.
 //!
-//! The cells come in the order in which a cast reads them: a struct's members as they are declared,
+//! The cells come in the order in which a flattening cast, such as from a struct to an array,
+//! reads them: a struct's members as they are declared,
 //! and a matrix row by row, whatever its majorness. So their bytes need not ascend:
 //!
 //! ```text
@@ -78,6 +79,7 @@ impl CellCollector {
 
     fn add_member(&mut self, member: &Member) {
         if let TyKind::Array(_, length) = member.types.kind(member.ty) {
+            // The only array without a length is a structured buffer's.
             self.add_array(member, length.unwrap_or(1));
         } else if let Some((scalar, shape)) = member.numeric_type() {
             self.add_scalars(member, scalar, shape);

@@ -66,6 +66,7 @@ pub const ROOT_FLAGS: KeywordFamily = KeywordFamily {
 /// The root flag that denies `stage` access to the root signature. The result is 0 for a stage that
 /// has no such flag, such as compute.
 pub fn deny_flag(stage: Stage) -> u32 {
+    // Direct3D names the stages as `[shader("…")]` does, and keywords match in any case.
     let name = format!("DENY_{}_SHADER_ROOT_ACCESS", stage.name());
     ROOT_FLAGS.value(&name).unwrap_or(0)
 }
@@ -83,6 +84,7 @@ pub const RANGE_FLAGS: KeywordFamily = KeywordFamily {
     description: "a descriptor range flag",
     prefix: "",
     values: &[
+        // `DESCRIPTOR_FLAGS` takes the first three rows.
         ("DATA_VOLATILE", DATA_VOLATILE),
         ("DATA_STATIC_WHILE_SET_AT_EXECUTE", DATA_STATIC_WHILE_SET_AT_EXECUTE),
         ("DATA_STATIC", DATA_STATIC),

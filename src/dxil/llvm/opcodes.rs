@@ -10,6 +10,7 @@
 //! The ops of one class share that function, and the overload is the type that they work on. The
 //! function gets its type from the operands of its first call, so the table has no signatures.
 //!
+//! The effects follow the attributes that DXC declares for each op.
 //! An op that needs a certain stage or shader model must also be listed in `dxil::ops`.
 
 /// What an op depends on or does, apart from its operands and its result. This decides whether a
@@ -138,6 +139,7 @@ ops! {
     // Barriers, derivatives and the pixel stage.
     Barrier = 80, "barrier", Barrier;
     CalculateLOD = 81, "calculateLOD", ImplicitLevel;
+    // The lane goes on as a helper, so this does not end the shader.
     Discard = 82, "discard", Writes;
     DerivCoarseX = 83, "unary", Derivative;
     DerivCoarseY = 84, "unary", Derivative;
@@ -217,6 +219,7 @@ ops! {
     ObjectToWorld = 151, "objectToWorld", Pure;
     WorldToObject = 152, "worldToObject", Pure;
     RayTMin = 153, "rayTMin", Pure;
+    // A hit that `ReportHit` accepts shortens the ray.
     RayTCurrent = 154, "rayTCurrent", Reads;
     IgnoreHit = 155, "ignoreHit", Ends;
     AcceptHitAndEndSearch = 156, "acceptHitAndEndSearch", Ends;
@@ -292,6 +295,7 @@ ops! {
     CreateHandleFromHeap = 218, "createHandleFromHeap", Pure;
     Unpack4x8 = 219, "unpack4x8", Pure;
     Pack4x8 = 220, "pack4x8", Pure;
+    // `discard` makes a helper of the lane.
     IsHelperLane = 221, "isHelperLane", Reads;
 
     // Shader model 6.7.

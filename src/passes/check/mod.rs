@@ -5,14 +5,15 @@
 mod bounds;
 mod private_atomics;
 mod stages;
+/// This check is no pass of its own. Promotion to SSA runs it, since that finds the unset values.
 pub(super) mod uninitialized;
 mod unrolling;
 mod unset_offsets;
 
 use super::Pass;
 
-/// Rejects a sample or a subpass load that the stage cannot do. It is meant to run before dead code
-/// is removed.
+/// Rejects a sample or a subpass load that the stage cannot do. A back end lists it before
+/// simplification if it must reject these in dead code too, where [`STAGES`] no longer sees them.
 pub const IMAGE_READ_STAGES: Pass = Pass::new("checking image reads", stages::check_image_reads);
 
 /// Rejects whatever the stage cannot do, and atomic operations on one thread's own memory.

@@ -24,7 +24,8 @@ use crate::syntax::classifier::{NameMeaning, NameTable};
 use crate::syntax::keywords;
 use crate::syntax::token::TokenKind;
 
-/// How many tokens before the one that stopped the parser a mistake is sought.
+/// How many tokens before the one that stopped the parser a mistake is sought. Each candidate costs
+/// a trial parse, so this and the next bound only keep the work small.
 const MAX_LOOKBEHIND: usize = 12;
 
 /// How many tokens from the start of a clause are checked for being a misspelt keyword.
@@ -90,6 +91,7 @@ pub(super) fn candidates(error: SyntaxError, symbols: &Symbols) -> Vec<TokenEdit
     }
 
     list.add_missing_keywords(clause_start);
+    // The keyword may belong before the enclosing block: `S { int x; };` lacks `struct`.
     if let Some(brace) = outline.open_braces(at).next() {
         list.add_missing_keywords(outline.clause_start(brace));
     }
@@ -161,6 +163,7 @@ impl CandidateList<'_> {
             return;
         }
         self.insert(index, TokenKind::Semicolon);
+        // Two brackets may be left open at once, as in `f(g(x;`.
         if let Some(closer) = self.awaited_closer(index) {
             self.insert_fragment(index, Fragment::Pair(closer, TokenKind::Semicolon));
         }
@@ -171,6 +174,7 @@ impl CandidateList<'_> {
     fn add_recognized_mistakes(&mut self, index: usize) {
         use TokenKind::*;
 
+        // At the start of the file these wrap round, and an index out of range is `End`.
         let previous = index.wrapping_sub(1);
         let two_before = index.wrapping_sub(2);
         let kind = self.kind(index);
@@ -334,7 +338,7 @@ impl CandidateList<'_> {
         self.outline.kind(index)
     }
 
-    /// Returns the spelling of the token at `index`, which is empty on either side of the tokens.
+    /// Returns the spelling of the token at `index`, or nothing if `index` is out of range.
     fn text(&self, index: usize) -> &str {
         match self.outline.tokens.get(index) {
             Some(token) => token.spelling(self.symbols),

@@ -23,11 +23,13 @@ use crate::ir::Math;
 
 /// Returns the dot product of two vectors.
 pub fn dot(b: &mut Builder, left: &[Value], right: &[Value]) -> Value {
+    // The validator rejects `undef` as an operand of a call, so an unset component becomes zero.
+    // The expansion below needs no such care, because `Builder::binary` handles `undef` itself.
     let components = left.iter().chain(right);
     let arguments: Vec<Value> = components.map(|&value| b.undef_to_zero(value)).collect();
 
-    // There is no op for one component or for doubles. A product with zero folds away only if it
-    // is written out.
+    // There is no op for one component or for doubles. The folder cannot see inside a dot op, so
+    // one that has a factor of zero is expanded too, unless it is `precise`.
     let is_zero = |&value: &Value| b.module.as_const_float(value) == Some(0.0);
     let has_term_to_fold = !b.precise && arguments.iter().any(is_zero);
     if left.len() == 1 || b.ty(left[0]) == F64 || has_term_to_fold {
@@ -161,11 +163,11 @@ pub fn determinant(b: &mut Builder, matrix: &[Value]) -> Value {
 /// The expansion is along the submatrix's first row.
 fn minor(b: &mut Builder, matrix: &[Value], size: usize, columns: &[usize]) -> Value {
     let first_row = &matrix[(size - columns.len()) * size..];
-    let mut sum = first_row[columns[0]];
-    if columns.len() == 1 {
-        return sum;
+    if let [only] = *columns {
+        return first_row[only];
     }
 
+    let mut sum = None;
     for (position, &column) in columns.iter().enumerate() {
         let mut other_columns = columns.to_vec();
         other_columns.remove(position);
@@ -173,11 +175,11 @@ fn minor(b: &mut Builder, matrix: &[Value], size: usize, columns: &[usize]) -> V
         let term = b.binary(Mul, first_row[column], smaller_minor);
 
         // The signs of the terms alternate.
-        sum = match position {
-            0 => term,
-            _ if position % 2 == 1 => b.binary(Sub, sum, term),
-            _ => b.binary(Add, sum, term),
-        };
+        sum = Some(match sum {
+            None => term,
+            Some(sum) if position % 2 == 1 => b.binary(Sub, sum, term),
+            Some(sum) => b.binary(Add, sum, term),
+        });
     }
-    sum
+    sum.expect("a matrix has a column")
 }

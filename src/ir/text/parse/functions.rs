@@ -105,9 +105,11 @@ impl<'a> Parser<'a> {
 
     /// Parses one block of an instruction, as in `else { … }` or `case 1 default (%0: int) { … }`.
     fn parse_owned_block(&mut self, function: &mut Function, block: BlockId) {
+        // These words are only for the reader.
         while matches!(self.tokens.peek(), LINE_END | "else" | "case") {
             self.tokens.take();
         }
+        // A case of a switch lists the values that select it.
         while !matches!(self.tokens.peek(), "(" | "{") {
             let case_label = if self.tokens.eat("default") {
                 None
@@ -141,6 +143,7 @@ impl<'a> Parser<'a> {
             "swizzle" => Op::Swizzle(self.parse_swizzle()),
             "call" => {
                 let name = self.tokens.take();
+                // A function must be defined before its callers.
                 let mut functions = self.module.functions.iter();
                 match functions.find(|(_, function)| function.name == name) {
                     Some((callee, _)) => Op::Call(callee),
@@ -178,7 +181,7 @@ impl<'a> Parser<'a> {
 fn hint_from_suffixes(suffixes: &[&str]) -> Hint {
     match suffixes {
         ["keep", ..] => Hint::Keep,
-        ["flatten"] => Hint::Flatten,
+        ["flatten", ..] => Hint::Flatten,
         ["unroll"] => Hint::Unroll(None),
         // The second suffix is a count of iterations, or else a flag.
         ["unroll", count, ..] => Hint::Unroll(count.parse().ok()),

@@ -1,4 +1,5 @@
-//! Decorates the variable of an input or an output: its interpolation, its rate and its stream.
+//! Decorates the variable of an input or an output: its interpolation, its geometry stream, and
+//! its *rate*, which says whether it belongs to a whole patch or primitive and not to a vertex.
 
 use rspirv::spirv::{Capability, Decoration, StorageClass, Word};
 
@@ -10,14 +11,16 @@ use crate::target::Stage;
 use crate::types::Scalar;
 
 /// Adds the decorations that a variable takes from the varying that lives in it.
-pub fn decorate(b: &mut Builder, variable: Word, source: StageVarying, storage: VaryingStorage) {
-    let varying = source.varying;
-    let takes_interpolation = match source.class {
+pub fn decorate(b: &mut Builder, variable: Word, declared: StageVarying, storage: VaryingStorage) {
+    let varying = declared.varying;
+    // Only a pixel shader's inputs decide how a value is interpolated. As in DXC, the outputs of
+    // vertex and mesh shaders are decorated too, and those of the other stages are not.
+    let takes_interpolation = match declared.class {
         StorageClass::Input => b.stage == Some(Stage::Pixel),
-        _ => matches!(b.stage, Some(Stage::Vertex | Stage::Mesh)),
+        _output => matches!(b.stage, Some(Stage::Vertex | Stage::Mesh)),
     };
     if takes_interpolation {
-        decorate_interpolation(b, variable, source, storage);
+        decorate_interpolation(b, variable, declared, storage);
     }
 
     match varying.rate {
@@ -32,28 +35,29 @@ pub fn decorate(b: &mut Builder, variable: Word, source: StageVarying, storage: 
     }
     if b.spirv_options().reflect {
         b.writer
-            .decorate_with_text(variable, Decoration::UserSemantic, source.semantic());
+            .decorate_with_text(variable, Decoration::UserSemantic, declared.semantic());
     }
-    b.add_global_decorations(variable, source.id);
+    b.add_global_decorations(variable, declared.id);
 }
 
 fn decorate_interpolation(
     b: &mut Builder,
     variable: Word,
-    source: StageVarying,
+    declared: StageVarying,
     storage: VaryingStorage,
 ) {
     // Vulkan cannot interpolate integers or doubles.
-    let element = stored_scalar(b, source, storage);
+    let element = stored_scalar(b, declared, storage);
     if element.is_integer() || element == Scalar::F64 {
         b.writer.decorate(variable, Decoration::Flat);
         return;
     }
-    let Some(interpolation) = source.varying.interpolation else {
+    let Some(interpolation) = declared.varying.interpolation else {
         return;
     };
 
-    // A built-in variable's name already says whether it is corrected for perspective.
+    // Vulkan fixes the kind of interpolation of a built-in variable, so only a variable with a
+    // location gets one. `BaryCoordKHR` and `BaryCoordNoPerspKHR` are two built-ins, for example.
     if let VaryingStorage::Own(_) = storage {
         match interpolation {
             Interpolation::Flat => b.writer.decorate(variable, Decoration::Flat),
@@ -79,11 +83,12 @@ fn decorate_interpolation(
 }
 
 /// The type of the scalars in a varying's variable.
-fn stored_scalar(b: &Builder, source: StageVarying, storage: VaryingStorage) -> Scalar {
+fn stored_scalar(b: &Builder, declared: StageVarying, storage: VaryingStorage) -> Scalar {
     if let VaryingStorage::BuiltIn(slice) = storage {
         return slice.variable.ty.element();
     }
-    match b.cx.types.innermost(source.global.ty).element() {
+    match b.cx.types.innermost(declared.global.ty).element() {
+        // An input or an output cannot be a `bool`, so it is stored as a `uint`.
         Scalar::Bool => Scalar::U32,
         other => other,
     }
