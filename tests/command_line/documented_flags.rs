@@ -82,7 +82,7 @@ const NOT_VALUES: &[&str] = &["-Zi", "layout", "static"];
 const UNTRIED_FLAGS: &[&str] = &["--watch", "-link-version-from"];
 
 /// The book describes these flags for the project's own tools and for Cargo.
-const FLAGS_OF_OTHER_TOOLS: &[&str] = &["-C", "--dxc", "--keep", "--list"];
+const FLAGS_OF_OTHER_TOOLS: &[&str] = &["-C", "--dxc", "--keep", "--list", "--target"];
 
 #[test]
 fn every_flag_in_the_books_tables_works_with_every_value_that_they_name() {
@@ -195,11 +195,14 @@ fn every_flag_and_value_in_the_books_prose_is_known() {
 
     // Prose may name a flag without its value or its subcommand, or name one that is refused.
     let errors_of_known_flags = ["must be followed by", "goes with", "does not support"];
-    let folder = Folder::with(&[]);
+    let folder = Folder::with(&[("a.hlsl", SHADER)]);
     for flag in flags {
         // With `--version` the flags are parsed, but no shader is needed.
         let output = folder.run(&format!("--version {}", flag.trim_end_matches('=')));
-        if output.status != Some(0) {
+        if output.stderr.contains("with `hlslc layout`, it takes") {
+            // `--emit` has other values in that subcommand.
+            folder.passes(&format!("layout a.hlsl {flag}"));
+        } else if output.status != Some(0) {
             let mut errors = errors_of_known_flags.iter();
             let is_known = errors.any(|error| output.stderr.contains(error));
             assert!(is_known, "{flag}: {}", output.stderr);
