@@ -1,4 +1,4 @@
-//! Fuzzes the parser.
+//! Fuzzes the parser and its recovery from syntax errors. It must give a tree or an error.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! Fuzzes the preprocessor.
+//! Fuzzes the preprocessor. It must give either text or an error, and not both.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! Fuzzes the parser of root signatures.
+//! Fuzzes the compiler of root signatures. It must give either bytes or an error, and not both.
 
 #![no_main]
 

@@ -1,4 +1,5 @@
-//! What `compare` and `benchmark` share: the compiles that a folder stands for, and the way to the GPU runner.
+//! What the programs `compare` and `benchmark` share: the list of compiles for a folder of shaders,
+//! and the means to read a compiler's output and to start the Vulkan runner.
 
 pub mod compiles;
 #[path = "../../gpu/src/job.rs"]
@@ -6,17 +7,26 @@ pub mod job;
 #[path = "../../../support/tools.rs"]
 pub mod tools;
 
+use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Result, anyhow};
 use rspirv::dr::Module;
 
-/// Reads a compiler's output as SPIR-V. DXIL is translated by dxil-spirv, and the translation replaces the file.
+/// The first bytes of a DXIL container.
+const CONTAINER_MAGIC: &[u8] = b"DXBC";
+
+/// Runs a command and returns its stdout. The error for a failure holds all that it printed.
+pub fn run(command: &mut Command) -> Result<String> {
+    tools::run(command).map_err(|failure| anyhow!(failure))
+}
+
+/// Reads a compiler's output as SPIR-V. DXIL is first translated by dxil-spirv, and the translation
+/// replaces the file.
 pub fn load_as_spirv(path: &Path) -> Result<Module> {
-    if std::fs::read(path)?.starts_with(b"DXBC") {
-        tools::run(tools::gpu_runner().arg("--translate").args([path, path]))
-            .map_err(|failure| anyhow!(failure))?;
+    if fs::read(path)?.starts_with(CONTAINER_MAGIC) {
+        run(tools::gpu_runner().arg("--translate").args([path, path]))?;
     }
-    rspirv::dr::load_bytes(std::fs::read(path)?)
-        .map_err(|error| anyhow!("unreadable SPIR-V: {error}"))
+    rspirv::dr::load_bytes(fs::read(path)?).map_err(|error| anyhow!("unreadable SPIR-V: {error}"))
 }

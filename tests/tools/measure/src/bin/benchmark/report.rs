@@ -1,146 +1,161 @@
-//! Turns the measurements into Markdown tables and a chart.
+//! Sums up the measurements for one target, and prints them as two Markdown tables: one that
+//! compares the compilers, and one that divides hlslc's time among its phases.
+//!
+//! Times and ratios are averaged by the geometric mean, so that each shader counts the same however
+//! large it is.
 
-use crate::Cost;
-use crate::contenders::{Contender, Role};
+use measure::compiles::Target;
 
-/// One target's measurements: for each compile that hlslc accepts, what each contender took.
+use crate::contenders::{Contender, HLSLC};
+use crate::cost::Cost;
+
+const BYTES_IN_MIB: f64 = 1024.0 * 1024.0;
+
+/// The measurements for one target. A contender is named by its index in `contenders`.
 pub struct Table<'a> {
-    pub target: &'static str,
-    pub contenders: &'a [Contender],
+    pub target: Target,
+    contenders: &'a [Contender],
+    /// One row for each compile that hlslc accepts, with a cost for each contender that did it.
     pub rows: Vec<Vec<Option<Cost>>>,
 }
 
-fn geometric_mean(values: &[f64]) -> f64 {
-    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-/// The mean, and then the least and the most.
-fn spread(ratios: &[f64]) -> String {
-    match (
-        ratios.iter().copied().reduce(f64::min),
-        ratios.iter().copied().reduce(f64::max),
-    ) {
-        (Some(least), Some(most)) => {
-            format!("{:.2} ({least:.2} to {most:.2})", geometric_mean(ratios))
+impl<'a> Table<'a> {
+    pub fn new(target: Target, contenders: &'a [Contender]) -> Table<'a> {
+        Table {
+            target,
+            contenders,
+            rows: Vec::new(),
         }
-        _ => String::new(),
-    }
-}
-
-impl Table<'_> {
-    /// What a figure is for each compile that a contender did, from its cost and hlslc's.
-    fn column(&self, index: usize, figure: impl Fn(Cost, Cost) -> Option<f64>) -> Vec<f64> {
-        self.rows
-            .iter()
-            .filter_map(|row| figure(row[index]?, row[0]?))
-            .collect()
     }
 
-    fn milliseconds(&self, index: usize) -> f64 {
-        geometric_mean(&self.column(index, |cost, _| Some(cost.seconds * 1000.0)))
+    /// Returns whether a contender did any compile.
+    pub fn has_measured(&self, contender: usize) -> bool {
+        self.rows.iter().any(|row| row[contender].is_some())
     }
 
-    fn relative_times(&self, index: usize) -> Vec<f64> {
-        self.column(index, |cost, ours| Some(cost.seconds / ours.seconds))
+    /// Returns each contender that did any compile, with its index.
+    pub fn measured_contenders(&self) -> impl Iterator<Item = (usize, &Contender)> {
+        let contenders = self.contenders.iter().enumerate();
+        contenders.filter(|&(index, _)| self.has_measured(index))
     }
 
-    /// The contenders that did anything: either the phases or the others.
-    fn measured(&self, phases: bool) -> impl Iterator<Item = (usize, &str)> {
-        let is_wanted = move |&(index, contender): &(usize, &Contender)| {
-            matches!(contender.role, Role::Phase(_)) == phases
-                && self.rows.iter().any(|row| row[index].is_some())
-        };
-        self.contenders
-            .iter()
-            .enumerate()
-            .filter(is_wanted)
-            .map(|(index, contender)| (index, contender.name))
+    /// Returns the mean of a contender's time divided by hlslc's.
+    pub fn mean_time_ratio(&self, contender: usize) -> f64 {
+        geometric_mean(&self.time_ratios(contender))
     }
 
     pub fn print(&self) {
+        self.print_comparison();
+        self.print_phases();
+    }
+
+    fn print_comparison(&self) {
         println!(
-            "\n| {} | Compiles | Time, ms | Time over hlslc's | Peak memory, MiB | hlslc's instructions over its |",
+            "\n| {} | Compiles | Time, ms | Time over hlslc's | Peak memory, MiB \
+             | hlslc's instructions over its |",
             self.target
         );
         println!("|---|---|---|---|---|---|");
-        for (index, name) in self.measured(false) {
-            let times = self.relative_times(index);
-            let memory =
-                median(self.column(index, |cost, _| Some(cost.peak_bytes / f64::from(1 << 20))));
-            let sizes = self.column(index, |cost, ours| {
-                Some(ours.instructions? / cost.instructions?)
-            });
-            let (count, time) = (times.len(), self.milliseconds(index));
+        for (index, contender) in self.measured_contenders() {
+            if contender.is_phase() {
+                continue;
+            }
+            let name = contender.name;
+            let count = self.costs(index).count();
+            let time = self.mean_milliseconds(index);
+            let time_ratio = mean_and_range(&self.time_ratios(index));
+            let memory = self.median_peak_bytes(index) / BYTES_IN_MIB;
+            let size_ratio = mean_and_range(&self.size_ratios(index));
             println!(
-                "| {name} | {count} | {time:.2} | {} | {memory:.1} | {} |",
-                spread(&times),
-                spread(&sizes)
+                "| {name} | {count} | {time:.2} | {time_ratio} | {memory:.1} | {size_ratio} |"
             );
         }
+    }
+
+    /// Each phase is timed by a run that stops after it. The phase's own time is what that run adds
+    /// to the run before it.
+    fn print_phases(&self) {
+        let mut phases = Vec::new();
+        for (index, contender) in self.measured_contenders() {
+            if contender.is_phase() {
+                phases.push((contender.name, index));
+            }
+        }
+        phases.push(("Lowering, passes and writing", HLSLC));
+
         println!(
-            "\n| hlslc's phase, for {} | Time, ms | Share |\n|---|---|---|",
+            "\n| hlslc's phase, for {} | Time, ms | Share |",
             self.target
         );
-        let (whole, mut before) = (self.milliseconds(0), 0.0);
-        for (index, name) in self
-            .measured(true)
-            .chain([(0, "Lowering, passes and writing")])
-        {
-            let end = whole * geometric_mean(&self.relative_times(index));
-            println!(
-                "| {name} | {:.2} | {:.0}% |",
-                end - before,
-                (end - before) / whole * 100.0
-            );
-            before = end;
+        println!("|---|---|---|");
+        let whole_time = self.mean_milliseconds(HLSLC);
+        let mut start = 0.0;
+        for (name, index) in phases {
+            let end = whole_time * self.mean_time_ratio(index);
+            let time = end - start;
+            let percentage = time / whole_time * 100.0;
+            println!("| {name} | {time:.2} | {percentage:.0}% |");
+            start = end;
         }
+    }
+
+    /// Returns a contender's cost for each compile that it did.
+    fn costs(&self, contender: usize) -> impl Iterator<Item = Cost> {
+        self.rows.iter().filter_map(move |row| row[contender])
+    }
+
+    fn mean_milliseconds(&self, contender: usize) -> f64 {
+        let seconds: Vec<f64> = self.costs(contender).map(|cost| cost.seconds).collect();
+        geometric_mean(&seconds) * 1000.0
+    }
+
+    fn median_peak_bytes(&self, contender: usize) -> f64 {
+        let mut peaks: Vec<f64> = self.costs(contender).map(|cost| cost.peak_bytes).collect();
+        peaks.sort_by(f64::total_cmp);
+        peaks[peaks.len() / 2]
+    }
+
+    /// Returns a contender's time divided by hlslc's, for each compile that it did.
+    fn time_ratios(&self, contender: usize) -> Vec<f64> {
+        let mut ratios = Vec::new();
+        for row in &self.rows {
+            if let (Some(theirs), Some(ours)) = (row[contender], row[HLSLC]) {
+                ratios.push(theirs.seconds / ours.seconds);
+            }
+        }
+        ratios
+    }
+
+    /// Returns hlslc's number of instructions divided by a contender's, wherever both are known.
+    fn size_ratios(&self, contender: usize) -> Vec<f64> {
+        let mut ratios = Vec::new();
+        for row in &self.rows {
+            let theirs = row[contender].and_then(|cost| cost.instructions);
+            let ours = row[HLSLC].and_then(|cost| cost.instructions);
+            if let (Some(theirs), Some(ours)) = (theirs, ours) {
+                ratios.push(ours / theirs);
+            }
+        }
+        ratios
     }
 }
 
-/// An SVG with a bar for each contender's time over hlslc's.
-pub fn chart(tables: &[Table]) -> String {
-    let bars = tables.iter().flat_map(|table| {
-        table.measured(false).map(|(index, name)| {
-            (
-                table.target,
-                name,
-                geometric_mean(&table.relative_times(index)),
-            )
-        })
-    });
-    let bars: Vec<_> = bars.collect();
-    let (longest, height) = (
-        bars.iter().map(|bar| bar.2).fold(1.0, f64::max),
-        24 * bars.len() + 30,
-    );
-    let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{height}" font-family="sans-serif" font-size="13">"#
-    );
-    svg += "\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/><text x=\"190\" y=\"16\">Time of a whole process, over hlslc's</text>\n";
-    for (row, (target, name, ratio)) in bars.into_iter().enumerate() {
-        let (y, width) = (24 * row + 28, ratio / longest * 390.0);
-        let fill = if name == "hlslc" {
-            "steelblue"
-        } else {
-            "silver"
-        };
-        svg += &format!(
-            "<rect x=\"190\" y=\"{y}\" width=\"{width:.0}\" height=\"18\" fill=\"{fill}\"/>"
-        );
-        svg += &format!(
-            "<text x=\"184\" y=\"{}\" text-anchor=\"end\">{name}, {target}</text>",
-            y + 14
-        );
-        svg += &format!(
-            "<text x=\"{:.0}\" y=\"{}\">{ratio:.1}</text>\n",
-            196.0 + width,
-            y + 14
-        );
+fn geometric_mean(values: &[f64]) -> f64 {
+    let sum_of_logarithms: f64 = values.iter().map(|value| value.ln()).sum();
+    (sum_of_logarithms / values.len() as f64).exp()
+}
+
+/// Returns text such as `2.00 (1.00 to 4.00)`, or nothing if there are no ratios.
+fn mean_and_range(ratios: &[f64]) -> String {
+    if ratios.is_empty() {
+        return String::new();
     }
-    svg + "</svg>\n"
+    let mut sorted = ratios.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let least = sorted[0];
+    let greatest = sorted[sorted.len() - 1];
+    format!(
+        "{:.2} ({least:.2} to {greatest:.2})",
+        geometric_mean(ratios)
+    )
 }
