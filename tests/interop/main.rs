@@ -33,6 +33,7 @@ mod build_systems;
 mod dxc;
 mod dxv;
 mod host_structs;
+mod programs;
 #[cfg(target_os = "linux")]
 mod terminal;
 

@@ -2,8 +2,12 @@
 
 mod book;
 mod comparisons;
+mod decoding;
 mod dxc_warning;
+mod errors;
+mod explanations;
 mod host_structs;
+mod maps;
 mod random;
 mod reports;
 

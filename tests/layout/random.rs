@@ -1,137 +1,227 @@
-//! Random structs: a buffer is filled by the offsets that `layout` reports, and a shader must get every value back.
+//! The offsets that `hlslc layout` reports for random structs are those that a shader really reads.
+//!
+//! For each struct, a test does what a host program would:
+//!
+//! 1. It asks for the JSON report on a constant and a structured buffer that hold the struct.
+//! 2. It fills both buffers with known values, at the offsets and strides of the report.
+//! 3. It runs a shader that copies every scalar to an output, which must hold the same values.
 //!
 //! `HLSLC_LAYOUT_SEEDS=N` tries more structs than the default.
 
+use std::ops::Range;
+
 use half::f16;
-use serde_json::Value;
+use serde_json::Value as Json;
 
 use super::json;
+use crate::support::random::seeds;
 use crate::support::random_structs::RandomStructs;
-use crate::support::try_execute;
+use crate::support::{container, try_execute};
 
-/// A buffer being filled, and the values that are put in it, in the order in which a cast reads them.
-struct Filling<'v> {
-    bytes: Vec<u8>,
-    values: &'v mut Vec<u32>,
-}
+const DEFAULT_SEEDS: Range<u64> = 0..4;
 
-fn number(value: &Value, key: &str) -> usize {
-    value[key]
-        .as_u64()
-        .unwrap_or_else(|| panic!("no {key} in {value}")) as usize
-}
+/// The byte in all padding. It is not zero, so that a read of padding gives a wrong value.
+const PADDING_BYTE: u8 = 0x5a;
 
-impl Filling<'_> {
-    /// `shift` leads from the first element of each enclosing array to the one being filled.
-    fn member(&mut self, member: &Value, shift: usize, level: usize) {
-        if let Some(array) = member["array"].get(level) {
-            let (length, stride) = (number(array, "length"), number(array, "stride"));
-            return (0..length)
-                .for_each(|index| self.member(member, shift + index * stride, level + 1));
-        }
-        if let Some(members) = member["members"].as_array() {
-            return members.iter().for_each(|each| self.member(each, shift, 0));
-        }
-        let columns = number(member, "columns");
-        for lane in 0..number(member, "rows") * columns {
-            let (scalar, count) = (member["scalar"].as_str().unwrap(), self.values.len() as u32);
-            // Every type holds these exactly.
-            let value = if scalar == "bool" {
-                count.count_ones() % 2
-            } else {
-                count % 2000 + 1
-            };
-            let bytes = match scalar {
-                "float16_t" => f16::from_f32(value as f32).to_le_bytes().to_vec(),
-                "float" => (value as f32).to_le_bytes().into(),
-                "double" => f64::from(value).to_le_bytes().into(),
-                "int16_t" | "uint16_t" => (value as u16).to_le_bytes().into(),
-                "int64_t" | "uint64_t" => u64::from(value).to_le_bytes().into(),
-                _ => value.to_le_bytes().into(),
-            };
-            let within = match member.get("majorness") {
-                Some(_) => {
-                    lane / columns * number(member, "row_stride")
-                        + lane % columns * number(member, "column_stride")
-                }
-                None => lane * bytes.len(),
-            };
-            self.bytes[number(member, "offset") + shift + within..][..bytes.len()]
-                .copy_from_slice(&bytes);
-            self.values.push(value);
-        }
-    }
-}
+/// Every numeric type, even `float16_t`, holds the integers from 1 to this exactly.
+const MAX_VALUE: u32 = 2000;
 
-/// The words of `count` elements of a buffer, whose padding is not zero.
-fn words(buffer: &Value, count: usize, values: &mut Vec<u32>) -> String {
-    let size = number(buffer, "size");
-    let mut filling = Filling {
-        bytes: vec![0x5a; (size * count).next_multiple_of(16)],
-        values,
-    };
-    (0..count).for_each(|index| filling.member(buffer, index * size, 0));
-    filling
-        .bytes
-        .chunks(4)
-        .map(|word| format!(" {}", u32::from_le_bytes(word.try_into().unwrap())))
-        .collect()
-}
-
-/// `flags` choose the rules. With none, the shader runs as DXIL and as SPIR-V with `-fvk-use-dx-layout`.
-fn every_value_comes_back(flags: &str) {
-    let seeds = std::env::var("HLSLC_LAYOUT_SEEDS").map_or(4, |count| count.parse().unwrap());
-    for (seed, majorness) in (0..seeds).flat_map(|seed| [(seed, "-Zpc"), (seed, "-Zpr")]) {
-        let mut generator = RandomStructs::new(seed);
-        let ty = generator.declare();
-        let buffers = format!(
-            "cbuffer C : register(b0) {{ float first; {ty} held; float last; }}; StructuredBuffer<{ty}> B : register(t0);"
-        );
-        let (source, flags) = (
-            generator.declarations + &buffers,
-            format!("{flags} {majorness} -enable-16bit-types"),
-        );
-        let (report, mut values) = (json(&source, &flags), Vec::new());
-        let constants = words(&report["buffers"][0], 1, &mut values);
-        let count = values.len() - 2;
-        let elements = words(&report["buffers"][1], 2, &mut values);
-        let expected: String = values.iter().map(|value| format!(" {value}")).collect();
-        let (only, flags) = flags
-            .strip_prefix("-spirv")
-            .map_or(("", &flags[..]), |rest| ("//@ only spirv", rest));
-        let case = format!(
-            "//@ model 6.2\n{only}\n//@ flags {flags}\n//@ b0 ={constants}\n//@ t0 ={elements}\n//@ u0 =>{expected}
-            {source}
-            RWStructuredBuffer<uint> Out : register(u0);
-            static uint at = 0;
-            void put({ty} value) {{
-                uint flat[{count}] = (uint[{count}])value;
-                for (uint i = 0; i < {count}; i++) Out[at++] = flat[i];
-            }}
-            [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {{
-                Out[at++] = first; put(held); Out[at++] = last; put(B[0]); put(B[zero + 1]);
-            }}"
-        );
-        try_execute(&case).unwrap_or_else(|failure| panic!("seed {seed}:\n{source}\n{failure}"));
-    }
+/// The targets on which a test's shader runs.
+#[derive(Clone, Copy)]
+enum Targets {
+    /// DXIL, and SPIR-V with `-fvk-use-dx-layout`.
+    Both,
+    SpirvOnly,
 }
 
 #[test]
 fn direct3d_rules_give_every_value_back_on_both_targets() {
-    every_value_comes_back("");
+    check_random_structs(Targets::Both, "");
 }
 
 #[test]
 fn vulkan_rules_give_every_value_back() {
-    every_value_comes_back("-spirv");
+    check_random_structs(Targets::SpirvOnly, "");
 }
 
 #[test]
 fn opengl_rules_give_every_value_back() {
-    every_value_comes_back("-spirv -fvk-use-gl-layout");
+    check_random_structs(Targets::SpirvOnly, "-fvk-use-gl-layout");
 }
 
 #[test]
 fn scalar_rules_give_every_value_back() {
-    every_value_comes_back("-spirv -fvk-use-scalar-layout");
+    check_random_structs(Targets::SpirvOnly, "-fvk-use-scalar-layout");
+}
+
+fn check_random_structs(targets: Targets, layout_flag: &str) {
+    for seed in seeds("HLSLC_LAYOUT_SEEDS", DEFAULT_SEEDS) {
+        for majorness in ["-Zpc", "-Zpr"] {
+            let flags = format!("{layout_flag} {majorness} -enable-16bit-types");
+            check_struct(seed, targets, &flags);
+        }
+    }
+}
+
+fn check_struct(seed: u64, targets: Targets, flags: &str) {
+    let mut generator = RandomStructs::new(seed);
+    let ty = generator.declare();
+    let structs = generator.declarations;
+    let declarations = format!(
+        "{structs}
+        cbuffer C : register(b0) {{ float first; {ty} held; float last; }};
+        StructuredBuffer<{ty}> B : register(t0);"
+    );
+
+    let (target_flag, target_directive) = match targets {
+        Targets::Both => ("", ""),
+        Targets::SpirvOnly => ("-spirv", "//@ only spirv"),
+    };
+    let report = json(&declarations, &format!("{target_flag} {flags}"));
+
+    let mut values = Vec::new();
+    let constant_words = fill_buffer(&report["buffers"][0], 1, &mut values);
+    // The constant buffer holds `first` and `last` besides the struct.
+    let scalar_count = values.len() - 2;
+    let structured_words = fill_buffer(&report["buffers"][1], 2, &mut values);
+
+    // The directives give the words of each input, and the words that the output must end with.
+    let directives = [
+        "//@ model 6.2",
+        target_directive,
+        &format!("//@ flags {flags}"),
+        &format!("//@ b0 = {}", join_words(&constant_words)),
+        &format!("//@ t0 = {}", join_words(&structured_words)),
+        &format!("//@ u0 => {}", join_words(&values)),
+    ]
+    .join("\n");
+    let case = format!(
+        "{directives}
+        {declarations}
+        RWStructuredBuffer<uint> Out : register(u0);
+        static uint at = 0;
+
+        void put({ty} value) {{
+            uint flat[{scalar_count}] = (uint[{scalar_count}])value;
+            for (uint i = 0; i < {scalar_count}; i++) Out[at++] = flat[i];
+        }}
+
+        [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {{
+            Out[at++] = first;
+            put(held);
+            Out[at++] = last;
+            put(B[0]);
+            put(B[zero + 1]);
+        }}"
+    );
+    if let Err(failure) = try_execute(&case) {
+        panic!("seed {seed}:\n{declarations}\n{failure}");
+    }
+}
+
+/// Returns the words of a buffer of `element_count` elements, given its part of the report. Appends
+/// the value of each scalar to `values`.
+fn fill_buffer(buffer: &Json, element_count: usize, values: &mut Vec<u32>) -> Vec<u32> {
+    let element_size = field(buffer, "size");
+    let size = (element_size * element_count).next_multiple_of(16);
+    let mut filler = BufferFiller {
+        bytes: vec![PADDING_BYTE; size],
+        values,
+    };
+    for index in 0..element_count {
+        filler.fill_member(buffer, index * element_size);
+    }
+    container::words(&filler.bytes)
+}
+
+/// Writes a new value to each scalar of a buffer, in the order in which a cast reads them.
+///
+/// The report gives a member's offset as it is in the first element of every array around it. The
+/// methods' `displacement` is the distance in bytes from there to the element that is being filled.
+struct BufferFiller<'a> {
+    bytes: Vec<u8>,
+    /// The values that have been written so far.
+    values: &'a mut Vec<u32>,
+}
+
+impl BufferFiller<'_> {
+    fn fill_member(&mut self, member: &Json, displacement: usize) {
+        let dimensions = match member["array"].as_array() {
+            Some(dimensions) => &dimensions[..],
+            None => &[],
+        };
+        self.fill_elements(member, dimensions, displacement);
+    }
+
+    /// Fills each element of these array dimensions, of which the outermost is first.
+    fn fill_elements(&mut self, member: &Json, dimensions: &[Json], displacement: usize) {
+        if let [outer, inner @ ..] = dimensions {
+            for index in 0..field(outer, "length") {
+                self.fill_elements(member, inner, displacement + index * field(outer, "stride"));
+            }
+        } else if let Some(struct_members) = member["members"].as_array() {
+            for struct_member in struct_members {
+                self.fill_member(struct_member, displacement);
+            }
+        } else {
+            self.fill_numbers(member, field(member, "offset") + displacement);
+        }
+    }
+
+    /// Fills a scalar, a vector or a matrix that starts at `offset`, row by row.
+    fn fill_numbers(&mut self, member: &Json, offset: usize) {
+        let scalar_type = member["scalar"].as_str().unwrap();
+        let is_matrix = member.get("majorness").is_some();
+        let columns = field(member, "columns");
+
+        for row in 0..field(member, "rows") {
+            for column in 0..columns {
+                let bytes = encode(scalar_type, self.next_value(scalar_type));
+                let offset_in_member = if is_matrix {
+                    row * field(member, "row_stride") + column * field(member, "column_stride")
+                } else {
+                    (row * columns + column) * bytes.len()
+                };
+                self.bytes[offset + offset_in_member..][..bytes.len()].copy_from_slice(&bytes);
+            }
+        }
+    }
+
+    /// Chooses and records the next value. Numbers count up, and `bool`s follow a pattern that has
+    /// no period.
+    fn next_value(&mut self, scalar_type: &str) -> u32 {
+        let index = self.values.len() as u32;
+        let value = if scalar_type == "bool" {
+            index.count_ones() % 2
+        } else {
+            index % MAX_VALUE + 1
+        };
+        self.values.push(value);
+        value
+    }
+}
+
+/// Returns the bytes of a value in the scalar type that the report names.
+fn encode(scalar_type: &str, value: u32) -> Vec<u8> {
+    match scalar_type {
+        "float16_t" => f16::from_f32(value as f32).to_le_bytes().into(),
+        "float" => (value as f32).to_le_bytes().into(),
+        "double" => f64::from(value).to_le_bytes().into(),
+        "int16_t" | "uint16_t" => (value as u16).to_le_bytes().into(),
+        "int64_t" | "uint64_t" => u64::from(value).to_le_bytes().into(),
+        _ => value.to_le_bytes().into(),
+    }
+}
+
+/// Returns a number that an object of the report must have.
+fn field(object: &Json, key: &str) -> usize {
+    match object[key].as_u64() {
+        Some(number) => number as usize,
+        None => panic!("no {key} in {object}"),
+    }
+}
+
+fn join_words(words: &[u32]) -> String {
+    let texts: Vec<String> = words.iter().map(u32::to_string).collect();
+    texts.join(" ")
 }

@@ -1,13 +1,15 @@
 //! Compatibility with DXC: what a shader's author or an application relies on under DXC holds
 //! under hlslc too.
 //!
-//! Most of these tests are tables of [`Row`]s. One test checks a table against hlslc. A second,
-//! whose name ends in `by_dxc`, checks it against DXC, to show that the table states what DXC does.
+//! Many of these tests are tables of [`ListingCase`]s. One test checks a table against hlslc. A
+//! second, whose name ends in `by_dxc`, checks it against DXC, to show that the table states what
+//! DXC does.
 
 mod bindings;
 mod code;
 mod linking;
 mod random_bindings;
+mod random_resources;
 mod reflection;
 mod refusals;
 
@@ -26,50 +28,48 @@ pub fn tests() -> Vec<Trial> {
     tests
 }
 
-/// One row of a table. The columns are the flags, the shader, and texts that the shader's
-/// disassembly must contain. A text that starts with `!` must be absent instead.
-type Row = (&'static str, &'static str, &'static [&'static str]);
-
-/// Checks each row against hlslc's output.
-fn check(rows: &[Row]) {
-    for &row in rows {
-        let (flags, source, _) = row;
-        let compiled = support::compile(source, flags);
-        let listing = if flags.contains("-spirv") {
-            compiled.disassembly()
-        } else {
-            support::emit(source, "asm", flags)
-        };
-        assert_listing(&listing, row);
-    }
+/// A shader that must compile, and what its disassembly must hold. In the disassembly, each run of
+/// spaces counts as one space.
+struct ListingCase<'a> {
+    flags: &'a str,
+    source: &'a str,
+    /// Texts that must occur in the disassembly.
+    has: &'a [&'a str],
+    /// Texts that must not occur in it.
+    lacks: &'a [&'a str],
 }
 
-/// Checks each row against DXC's output.
-fn check_dxc(rows: &[Row]) {
-    for &row in rows {
-        let (flags, source, _) = row;
-        let compiled = support::compile_with_dxc(source, flags)
-            .unwrap_or_else(|failure| panic!("{failure}\n{source}"));
-        let listing = if flags.contains("-spirv") {
+impl ListingCase<'_> {
+    fn check_with_hlslc(&self) {
+        let compiled = support::compile(self.source, self.flags);
+        let listing = if self.flags.contains("-spirv") {
+            compiled.disassembly()
+        } else {
+            support::emit(self.source, "asm", self.flags)
+        };
+        self.check_listing(&listing);
+    }
+
+    fn check_with_dxc(&self) {
+        let compiled = support::compile_with_dxc(self.source, self.flags)
+            .unwrap_or_else(|failure| panic!("{failure}\n{}", self.source));
+        let listing = if self.flags.contains("-spirv") {
             compiled.disassembly()
         } else {
             compiled.dxc_listing()
         };
-        assert_listing(&listing, row);
+        self.check_listing(&listing);
     }
-}
 
-fn assert_listing(listing: &str, (flags, source, texts): Row) {
-    // The two compilers give the columns of their tables of bindings different widths.
-    let listing = squeeze_spaces(listing);
-    for text in texts {
-        let holds = match text.strip_prefix('!') {
-            Some(absent) => !listing.contains(absent),
-            None => listing.contains(text),
-        };
-        assert!(
-            holds,
-            "`{text}` does not hold with {flags} for\n{source}\n{listing}"
-        );
+    fn check_listing(&self, listing: &str) {
+        // The two compilers give the columns of their tables of bindings different widths.
+        let listing = squeeze_spaces(listing);
+        let context = format!("with {} for\n{}\n{listing}", self.flags, self.source);
+        for text in self.has {
+            assert!(listing.contains(text), "`{text}` is missing {context}");
+        }
+        for text in self.lacks {
+            assert!(!listing.contains(text), "`{text}` is present {context}");
+        }
     }
 }
