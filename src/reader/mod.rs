@@ -10,12 +10,14 @@
 //! | `integrity` | Checks that the parts fit together and match the signature |
 //! | `program` | The header of a part that holds bitcode |
 //! | `bitcode/` | The LLVM module in such a part |
+//! | `assembly/` | Prints a module as LLVM assembly |
 //! | `compiler_version` | The part that names the compiler of a library |
 //! | `root_signature` | Checks a stored shader against a stored root signature |
 //! | `metadata/`, `type_layout` | What a module says of its interface, and the sizes of its types |
 //! | `runtime_data`, `pdb` | The tables of a library, and the container in a PDB |
 //! | `work_budget` | Keeps the work on an input in proportion to its size |
 
+mod assembly;
 pub(crate) mod bitcode;
 mod compiler_version;
 mod container;
@@ -30,6 +32,8 @@ mod work_budget;
 
 use std::fmt;
 
+pub use self::assembly::disassemble;
+pub(crate) use self::assembly::disassemble_bitcode;
 pub use self::container::{Container, EditError, Part};
 pub use self::pdb::{container_in_pdb, is_pdb};
 

@@ -58,6 +58,8 @@ pub enum FieldFormat {
 
 /// The code of `DILocation`, which an instruction's debug location stands for too.
 pub const LOCATION: u32 = 7;
+/// The code of `DISubprogram`, which describes a function.
+pub const SUBPROGRAM: u32 = 21;
 /// The code of `DIExpression`, which has any number of fields. They are all numbers.
 pub const EXPRESSION: u32 = 29;
 
@@ -137,7 +139,7 @@ static KINDS: [DebugNodeKind; 19] = [
         field(9, "retainedTypes", Node), field(10, "subprograms", Node), field(11, "globals", Node),
         field(12, "imports", Node), field(13, "dwoId", Unsigned),
     ]),
-    kind(21, "DISubprogram", &[3, 0, 5, 9, 14, 15, 16, 17], &[
+    kind(SUBPROGRAM, "DISubprogram", &[3, 0, 5, 9, 14, 15, 16, 17], &[
         field(1, "name", Text), field(2, "linkageName", Text), always(0, "scope", Node),
         field(3, "file", Node), field(4, "line", Unsigned), field(5, "type", Node),
         always(6, "isLocal", Boolean), always(7, "isDefinition", Boolean),

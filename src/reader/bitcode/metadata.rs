@@ -67,6 +67,15 @@ impl Module {
         self.named(name).iter().filter_map(|&node| self.tuple(node))
     }
 
+    /// The field `name` of a debug node.
+    pub fn debug_field(&self, node: MetadataId, name: &str) -> Option<DebugField> {
+        let Metadata::Debug { kind, fields, .. } = &self.metadata[node] else {
+            return None;
+        };
+        let field = kind.fields.iter().find(|field| field.name == name)?;
+        Some(fields[field.position])
+    }
+
     /// The tuple that a node is, if it is one.
     pub fn tuple(&self, node: MetadataId) -> Option<Tuple<'_>> {
         match &self.metadata[node] {
