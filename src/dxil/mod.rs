@@ -21,7 +21,7 @@
 //! | `builder/`, `abi/` | Append and fold instructions; HLSL's types and names in LLVM |
 //! | `source_loc` | Converts source locations between the IR and `llvm/` |
 //! | `ops` | Where each of DXIL's operations is valid, and its attributes |
-//! | `llvm/` | The LLVM 3.7 module, its bitcode and its assembly text |
+//! | `llvm/` | The LLVM 3.7 module and its bitcode |
 //! | `shader_kind` | DXIL's table of the kinds of shader |
 //!
 //! The one exception is that `package` adds methods to [`Shader`].
@@ -67,9 +67,9 @@ pub struct Shader<'a> {
 }
 
 impl Shader<'_> {
-    /// Returns the module as LLVM assembly, after a comment that lists its interface.
-    pub fn text(&self) -> String {
-        interface::interface_comment(&self.program) + &self.module.to_string()
+    /// Returns the comment that opens the listing, which describes the shader's interface.
+    pub fn interface_comment(&self) -> String {
+        interface::interface_comment(&self.program)
     }
 }
 

@@ -32,6 +32,9 @@ pub struct Package {
     /// The reflection container, if it was asked for: the `STAT` part and a library's `RDAT` part,
     /// each after its FourCC and size.
     pub reflection: Option<Vec<u8>>,
+    /// The bitcode that the listing shows, if a listing was asked for. Under `-Zi` it is that of
+    /// the debug module, even if the container lacks that.
+    pub listed_bitcode: Option<Vec<u8>>,
     /// The name and the bytes of the PDB, if it was asked for.
     pub pdb: Option<(String, Vec<u8>)>,
 }
@@ -42,8 +45,7 @@ impl Shader<'_> {
         interface::placements(&self.program)
     }
 
-    /// Builds the container. Under `-Zi` this turns the module into the debug module, which
-    /// [`Shader::text`] then prints.
+    /// Builds the container. Under `-Zi` this turns the module into the debug module.
     pub fn package(&mut self, source: &ir::Module, source_map: &SourceMap) -> Package {
         let options = self.program.options;
         let mut package = Package::default();
@@ -88,6 +90,12 @@ impl Shader<'_> {
 
         package.container = self.assemble_container(&code, statistics, debug_part, &hash);
         package.hash = hash.hash_part().data;
+        if options.extras.contains(Extras::ASSEMBLY) {
+            package.listed_bitcode = Some(match options.debug.level {
+                DebugLevel::Full => self.module.bitcode(),
+                _ => code,
+            });
+        }
         package
     }
 

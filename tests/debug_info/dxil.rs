@@ -45,13 +45,15 @@ impl DebugModule {
             .expect("the name is defined")
     }
 
-    /// Returns the first instruction that contains `pattern`. Instructions are the indented lines.
+    /// Returns the `DILocation` of the first instruction that contains `pattern`. Instructions are
+    /// the indented lines.
     #[track_caller]
-    fn instruction(&self, pattern: &str) -> &str {
-        self.text
-            .lines()
-            .find(|line| line.starts_with("  ") && line.contains(pattern))
-            .expect("the instruction is there")
+    fn location(&self, pattern: &str) -> &str {
+        let mut lines = self.text.lines();
+        let instruction = lines.find(|line| line.starts_with("  ") && line.contains(pattern));
+        let instruction = instruction.expect("the instruction is there");
+        let (_, rest) = instruction.split_once("!dbg ").expect("it has a location");
+        self.definition(rest.split([',', ' ']).next().unwrap())
     }
 
     /// Describes each debug value of the variables with this name, in order.
@@ -107,7 +109,7 @@ fn field<'a>(node: &'a str, name: &str) -> Option<&'a str> {
 #[test]
 fn an_inlined_instruction_has_its_own_line_and_that_of_its_call() {
     let module = DebugModule::of(SOURCE, "-T cs_6_0");
-    let product = module.instruction("fmul");
+    let product = module.location("fmul");
     assert_eq!(field(product, "line"), Some("5"));
     assert_eq!(field(product, "column"), Some("21"));
 
@@ -195,8 +197,8 @@ fn a_loops_counter_is_in_scope_only_in_the_loop() {
     assert_eq!(field(block, "line"), Some("13"));
 
     // The loop's condition is in that scope, and the store after the loop is not.
-    assert_eq!(field(module.instruction("icmp"), "scope"), scope);
-    assert_ne!(field(module.instruction("bufferStore"), "scope"), scope);
+    assert_eq!(field(module.location("icmp"), "scope"), scope);
+    assert_ne!(field(module.location("bufferStore"), "scope"), scope);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bindings;
 mod bitcode;
 mod code;
 mod container;
+mod disassembly;
 mod flattening;
 mod geometry;
 mod libraries;

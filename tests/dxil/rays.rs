@@ -106,7 +106,7 @@ fn nothing_runs_after_a_hit_is_ignored_even_from_a_loop() {
             }
         }"#;
     Assembly::of(source, "-T lib_6_3")
-        .assert_has("@dx.op.ignoreHit(i32 155)  ; IgnoreHit\n  unreachable");
+        .assert_has("@dx.op.ignoreHit(i32 155)  ; IgnoreHit()\n  unreachable");
 }
 
 #[test]

@@ -1,7 +1,11 @@
 //! Damaged input ends in a result or an error, and never in a panic.
 //!
 //! These tests give the fuzz targets of `tests/tools/fuzz` a few hundred seeded inputs, without
-//! libFuzzer. Each input is a valid text with a few words or lines changed.
+//! libFuzzer. Each input is a valid text with a few words or lines changed. `containers` does
+//! the same to compiled shaders, and `bitcode` builds modules that no compiler would write.
+
+mod bitcode;
+mod containers;
 
 use std::{fs, panic};
 

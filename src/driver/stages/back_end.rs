@@ -8,7 +8,7 @@ use crate::reflect::record::Reflection;
 use crate::reflect::{self, Placements};
 use crate::rootsig::{self, RootSignature, Version};
 use crate::target::{Extras, Options, Target};
-use crate::{dxil, lower, passes, sema, spirv};
+use crate::{dxil, lower, passes, reader, sema, spirv};
 
 /// An entry point or a library as IR, just as lowering made it.
 pub struct Lowered<'c> {
@@ -130,8 +130,12 @@ impl Legalized<'_> {
             reflection_container: package.reflection,
             ..Product::default()
         };
-        if self.wants(Extras::ASSEMBLY) {
-            product.text = shader.text();
+        if let Some(bitcode) = &package.listed_bitcode {
+            let assembly = reader::disassemble_bitcode(bitcode).map_err(|error| {
+                let message = format!("cannot write the listing: {error}");
+                Diagnostic::error(Code::LimitExceeded, Span::NONE, message)
+            })?;
+            product.text = shader.interface_comment() + &assembly;
         }
         if self.wants(Extras::REFLECTION) {
             product.reflection = Some(self.reflect(&shader.placements()));

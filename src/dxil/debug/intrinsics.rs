@@ -31,7 +31,7 @@ use crate::ir::{Context, DebugTable};
 use crate::types::Ty;
 
 /// The DWARF operator that selects a range of bits. Its offset and its size follow it.
-const OP_BIT_PIECE: DebugField = DebugField::Symbolic("DW_OP_bit_piece", 0x9d);
+const OP_BIT_PIECE: DebugField = DebugField::Number(0x9d);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum DebugIntrinsic {

@@ -25,10 +25,10 @@ use crate::ir::{CallSite, Context, DebugTable, FunctionId, Loc, NameId};
 use crate::reflect::{LexicalBlocks, Locator, PRODUCER};
 use crate::types::Ty;
 
-const FLAG_PROTOTYPED: DebugField = DebugField::Symbolic("DIFlagPrototyped", 1 << 8);
-const TAG_LOCAL_VARIABLE: DebugField = DebugField::Symbolic("DW_TAG_auto_variable", 0x100);
-const TAG_PARAMETER: DebugField = DebugField::Symbolic("DW_TAG_arg_variable", 0x101);
-const LANGUAGE_CPP: DebugField = DebugField::Symbolic("DW_LANG_C_plus_plus", 4);
+const FLAG_PROTOTYPED: DebugField = DebugField::Number(1 << 8);
+const TAG_LOCAL_VARIABLE: DebugField = DebugField::Number(0x100);
+const TAG_PARAMETER: DebugField = DebugField::Number(0x101);
+const LANGUAGE_CPP: DebugField = DebugField::Number(4);
 /// The `emissionKind` of a compile unit that describes variables and types as well as lines.
 const FULL_DEBUG: DebugField = DebugField::Number(1);
 /// LLVM holds a column in 16 bits.

@@ -22,18 +22,23 @@ use crate::reflect::{Locator, member_name};
 use crate::types::{Scalar, Shape, Ty, TyKind, Types};
 
 // DWARF's tags, which say what a node describes.
-const TAG_ARRAY: DebugField = DebugField::Symbolic("DW_TAG_array_type", 0x01);
-const TAG_CLASS: DebugField = DebugField::Symbolic("DW_TAG_class_type", 0x02);
-const TAG_MEMBER: DebugField = DebugField::Symbolic("DW_TAG_member", 0x0d);
-const TAG_STRUCT: DebugField = DebugField::Symbolic("DW_TAG_structure_type", 0x13);
-const TAG_TYPEDEF: DebugField = DebugField::Symbolic("DW_TAG_typedef", 0x16);
-const TAG_INHERITANCE: DebugField = DebugField::Symbolic("DW_TAG_inheritance", 0x1c);
-const TAG_BASE_TYPE: DebugField = DebugField::Symbolic("DW_TAG_base_type", 0x24);
-const TAG_TEMPLATE_VALUE: DebugField =
-    DebugField::Symbolic("DW_TAG_template_value_parameter", 0x30);
+const TAG_ARRAY: DebugField = DebugField::Number(0x01);
+const TAG_CLASS: DebugField = DebugField::Number(0x02);
+const TAG_MEMBER: DebugField = DebugField::Number(0x0d);
+const TAG_STRUCT: DebugField = DebugField::Number(0x13);
+const TAG_TYPEDEF: DebugField = DebugField::Number(0x16);
+const TAG_INHERITANCE: DebugField = DebugField::Number(0x1c);
+const TAG_BASE_TYPE: DebugField = DebugField::Number(0x24);
+const TAG_TEMPLATE_VALUE: DebugField = DebugField::Number(0x30);
 
-/// An empty string, which is printed as `""` and which LLVM holds as null in a debug node.
-const EMPTY_STRING: DebugField = DebugField::Symbolic("\"\"", 0);
+// DWARF's encodings, which say how the bits of a scalar are read.
+const ENCODING_BOOLEAN: DebugField = DebugField::Number(2);
+const ENCODING_FLOAT: DebugField = DebugField::Number(4);
+const ENCODING_SIGNED: DebugField = DebugField::Number(5);
+const ENCODING_UNSIGNED: DebugField = DebugField::Number(7);
+
+/// An empty string, which LLVM holds as null in a debug node.
+const EMPTY_STRING: DebugField = DebugField::Number(0);
 
 /// Makes the debug node of each HLSL type, once.
 pub struct DebugTypes<'a> {
@@ -240,10 +245,10 @@ impl<'a> DebugTypes<'a> {
 /// Makes the `DIBasicType` of a scalar.
 fn make_scalar(module: &mut Module, scalar: Scalar) -> MdNode {
     let encoding = match scalar {
-        Scalar::Bool => DebugField::Symbolic("DW_ATE_boolean", 2),
-        _ if scalar.is_float() => DebugField::Symbolic("DW_ATE_float", 4),
-        _ if scalar.is_signed() => DebugField::Symbolic("DW_ATE_signed", 5),
-        _ => DebugField::Symbolic("DW_ATE_unsigned", 7),
+        Scalar::Bool => ENCODING_BOOLEAN,
+        _ if scalar.is_float() => ENCODING_FLOAT,
+        _ if scalar.is_signed() => ENCODING_SIGNED,
+        _ => ENCODING_UNSIGNED,
     };
     let fields = [
         ("tag", TAG_BASE_TYPE),

@@ -56,18 +56,6 @@ impl EnumAttribute {
         EnumAttribute::ReadNone,
         EnumAttribute::ReadOnly,
     ];
-
-    /// Returns the attribute's keyword in LLVM assembly.
-    pub fn keyword(self) -> &'static str {
-        match self {
-            EnumAttribute::NoDuplicate => "noduplicate",
-            EnumAttribute::NoInline => "noinline",
-            EnumAttribute::NoReturn => "noreturn",
-            EnumAttribute::NoUnwind => "nounwind",
-            EnumAttribute::ReadNone => "readnone",
-            EnumAttribute::ReadOnly => "readonly",
-        }
-    }
 }
 
 /// An attribute that is written as `"key"` or as `"key"="value"`.

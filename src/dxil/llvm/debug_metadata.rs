@@ -11,10 +11,9 @@
 //! !1 = !DIFile(filename: "shader.hlsl", directory: "")
 //! ```
 //!
-//! Every kind of node is held alike here, as a list of fields with their names in assembly. The
-//! printer writes that list as it is. Bitcode has no names: a node is a record with every field of
-//! its kind at a fixed position, and zero for a field that is absent. [`DebugNodeKind`] has the
-//! tables for that.
+//! Every kind of node is held alike here, as a list of fields with their names in assembly.
+//! Bitcode has no names: a node is a record with every field of its kind at a fixed position, and
+//! zero for a field that is absent. [`DebugNodeKind`] has the tables for that.
 
 use super::instruction::BlockData;
 use super::metadata::{MdNode, Metadata};
@@ -22,7 +21,7 @@ use super::module::{Module, ValueData};
 use crate::base::IdMap;
 
 /// The kinds of debug node, each with its record code in bitcode. A variant's name is LLVM's
-/// without the `DI` prefix, and the printer relies on that.
+/// without the `DI` prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DebugNodeKind {
     /// A line and a column in a scope.
@@ -125,8 +124,6 @@ impl DebugNodeKind {
 pub enum DebugField {
     Number(u64),
     Flag(bool),
-    /// A constant that is printed by its name, such as one of DWARF's tags, with its number.
-    Symbolic(&'static str, u64),
     /// A reference to another node, which may be a string.
     Node(MdNode),
 }
@@ -152,7 +149,7 @@ pub struct DebugNode {
     pub kind: DebugNodeKind,
     /// A unique number if the node is `distinct`, so that it is equal to no other node.
     pub distinct: Option<usize>,
-    /// The fields, in the order in which they are printed. One that is zero or null may be absent.
+    /// The fields. One that is zero or null may be absent.
     pub fields: Vec<NamedField>,
 }
 

@@ -1,5 +1,5 @@
-//! An in-memory LLVM 3.7 module, cut down to what DXIL allows, with its bitcode writer and its
-//! assembly printer. Nothing here knows the compiler's IR or how it is translated.
+//! An in-memory LLVM 3.7 module, cut down to what DXIL allows, with its bitcode writer. Nothing here
+//! knows the compiler's IR or how it is translated.
 //!
 //! DXIL is LLVM IR as it was in version 3.7. Unlike today's LLVM it has typed pointers (`float*`),
 //! and it describes variables to a debugger by calls of intrinsics.
@@ -15,7 +15,7 @@
 //! | `constants`, `metadata`, `debug_metadata` | Make and read interned constants and metadata |
 //! | `incoming` | Finds the predecessors of each block |
 //! | `numbering/` | Finds what is in use, and numbers it in LLVM's order |
-//! | `bitcode/`, `printer/` | Write the numbered module as bitcode and as text |
+//! | `bitcode/` | Writes the numbered module as bitcode |
 
 mod attributes;
 mod bitcode;
@@ -27,7 +27,6 @@ mod metadata;
 mod module;
 mod numbering;
 mod opcodes;
-mod printer;
 pub mod types;
 
 pub use self::attributes::FunctionAttributes;

@@ -72,7 +72,7 @@ pub fn write_number(f: &mut Formatter, ty: &Type, bits: u64) -> fmt::Result {
     }
 }
 
-/// Converts the bits of a `float` to those of a `double`. Unlike a cast, it keeps every bit of a NaN.
+/// Converts the bits of a `float` to those of a `double`. Unlike a cast, it never alters a NaN.
 fn widen(bits: u32) -> u64 {
     let value = f32::from_bits(bits);
     if !value.is_nan() {

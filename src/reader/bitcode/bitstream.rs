@@ -245,7 +245,7 @@ impl<'a> Bitstream<'a> {
         self.open_blocks.pop();
     }
 
-    /// Reads a `BLOCKINFO` block, in which a record says which block the next abbreviations are for.
+    /// Reads a `BLOCKINFO` block. A record in it says which block the next abbreviations are for.
     fn read_block_info(&mut self) -> Result<()> {
         let mut target = None;
         loop {

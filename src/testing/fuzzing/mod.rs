@@ -4,14 +4,15 @@
 //! the compiler accepted the input. `tests/tools/fuzz` hands the functions to libFuzzer, and
 //! `tests/robustness` gives them damaged shaders.
 //!
-//! The input is the main file. What follows its first form feed is the text of every file that it
-//! includes. Its first `//@ flags` line gives flags, as in the execution tests.
+//! An input of text is the main file. What follows its first form feed is the text of every file
+//! that it includes. Its first `//@ flags` line gives flags, as in the execution tests.
 
 mod input;
 mod mutation;
 
 use self::input::FuzzInput;
 pub use self::mutation::mutate;
+use crate::reader::{Container, disassemble};
 
 /// The stages that an input may hold. The columns are a word that shows the stage to be in the
 /// text, the prefix of the stage's profile, and its entry point when the text has no `main`.
@@ -50,6 +51,30 @@ pub fn root_signature(bytes: &[u8]) -> bool {
     let is_valid_1_0 = input.compile("-T rootsig_1_0");
     let is_valid_1_1 = input.compile("-T rootsig_1_1");
     is_valid_1_0 || is_valid_1_1
+}
+
+/// Reads the input as a compiled container, checks its signature and its root signature, and
+/// disassembles its code and its reflection. A container that can be written must be read again.
+pub fn container(bytes: &[u8]) -> bool {
+    let is_accepted = disassemble(bytes).is_ok();
+    let Ok(container) = Container::read(bytes) else {
+        return is_accepted;
+    };
+
+    // Only a panic is a finding, so these results do not matter.
+    let _ = container.is_signed();
+    if let Some(root_signature) = container.part(b"RTS0") {
+        let _ = container.check_root_signature(root_signature);
+    }
+    if let Some(reflection) = container.part(b"STAT") {
+        let _ = disassemble(reflection);
+    }
+
+    if let Ok(written) = container.to_bytes() {
+        let read_again = Container::read(&written).expect("a written container can be read");
+        assert_eq!(read_again.parts().len(), container.parts().len());
+    }
+    is_accepted
 }
 
 /// Compiles each stage that the input seems to hold, for both targets. There must be a module or an

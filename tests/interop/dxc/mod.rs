@@ -7,6 +7,7 @@
 
 mod bindings;
 mod code;
+mod disassembly;
 mod linking;
 mod random_bindings;
 mod random_resources;
@@ -21,6 +22,7 @@ use crate::support::{self, squeeze_spaces};
 pub fn tests() -> Vec<Trial> {
     let mut tests = bindings::tests();
     tests.extend(code::tests());
+    tests.extend(disassembly::tests());
     tests.extend(linking::tests());
     tests.extend(random_bindings::tests());
     tests.extend(reflection::tests());

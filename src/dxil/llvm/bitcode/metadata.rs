@@ -137,7 +137,7 @@ impl BitcodeWriter<'_> {
     /// Adds the field `name` of a debug node of this kind to the pending record.
     fn push_debug_field(&mut self, kind: DebugNodeKind, name: &str, field: DebugField) {
         let encoded = match field {
-            DebugField::Number(number) | DebugField::Symbolic(_, number) => number,
+            DebugField::Number(number) => number,
             DebugField::Flag(flag) => flag.into(),
             DebugField::Node(node) => {
                 debug_assert!(

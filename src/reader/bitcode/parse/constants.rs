@@ -124,7 +124,7 @@ impl Parser<'_> {
         (0..count).map(|_| self.value(record)).collect()
     }
 
-    /// Takes the number of a type and that of a value. The value knows its type, so that is dropped.
+    /// Takes the number of a type and that of a value. Only the value is kept.
     pub(super) fn type_and_value(&mut self, record: &mut Record) -> Result<ValueId> {
         self.ty(record)?;
         self.value(record)

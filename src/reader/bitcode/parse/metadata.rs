@@ -131,8 +131,8 @@ impl Parser<'_> {
         Ok(Some(*node))
     }
 
-    /// Reads the attachments of a function and of its instructions, which start at `first`. A record
-    /// has pairs of a kind and a node. For an instruction, its index comes before them.
+    /// Reads the attachments of a function and of its instructions, which start at `first`. A
+    /// record has pairs of a kind and a node. For an instruction, its index comes before them.
     pub(super) fn read_attachments(
         &mut self,
         function: FunctionId,
