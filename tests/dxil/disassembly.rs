@@ -27,6 +27,7 @@ fn code_is_spelled_as_llvm_spells_it() {
         "[float 0x3FB99999A0000000, float -2.500000e+00, float 0x4415AF1D80000000]",
         "atomicrmw add i32 addrspace(3)* getelementptr ",
         " seq_cst seq_cst\n",
+        " = alloca [40 x float], align 4\n",
         " = phi i32 [ 0, %",
         " [\n    i32 1, label %",
         "; preds = %",
@@ -83,6 +84,13 @@ fn a_part_and_bare_bitcode_are_disassembled_too() {
             .unwrap()
             .ends_with(module)
     );
+}
+
+#[test]
+fn a_pdb_is_disassembled_as_its_debug_module() {
+    let compiled = compile(SHADER, "-T cs_6_0 -Zi -Fd out.pdb");
+    let pdb = std::fs::read(compiled.folder().join("out.pdb")).unwrap();
+    assert_has(&disassemble(&pdb).unwrap(), &["!DICompileUnit("]);
 }
 
 #[test]

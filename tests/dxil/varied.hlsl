@@ -25,7 +25,7 @@ void main(uint id : SV_GroupIndex) {
     InterlockedAdd(counters[1], id, old);
     InterlockedCompareExchange(counters[id], 3, count, old);
 
-    float sums[40] = (float[40])0;
+    float sums[40] = (float[40])scale;
     [loop] for (uint i = 0; i < count; i++) {
         sums[i % 40] += sin(TABLE[(i + id) % 3]) * image[uint2(i, id)].y;
     }

@@ -38,17 +38,17 @@ use self::literals::Quoted;
 use self::slots::Slots;
 use super::bitcode::{Global, Metadata, MetadataId, Module};
 use super::program::Program;
-use super::{Container, ReadError};
+use super::{Container, ReadError, container_in_pdb, is_pdb};
 use crate::base::IdMap;
 
 // Bitcode stores a type or a constant once, and the text repeats it at each use. So a few bytes can
-// stand for any amount of text, and its length is limited. Real shaders need less than 50 bytes of
-// text for each byte of bitcode.
+// stand for any amount of text, and its length is limited. Real shaders need up to about 10 bytes
+// of text for each byte of bitcode.
 const BASE_TEXT_LIMIT: usize = 16 << 20;
 const TEXT_LIMIT_PER_BYTE: usize = 256;
 
 /// Returns compiled DXIL as LLVM assembly. `bytes` may be a container, the contents of one of its
-/// parts that hold code, or bare bitcode.
+/// parts that hold code, bare bitcode, or a PDB.
 ///
 /// ```
 /// use hlslc::{Options, Target};
@@ -61,6 +61,9 @@ const TEXT_LIMIT_PER_BYTE: usize = 256;
 pub fn disassemble(bytes: &[u8]) -> Result<String, ReadError> {
     if Module::is_bitcode(bytes) {
         return disassemble_bitcode(bytes);
+    }
+    if is_pdb(bytes) {
+        return Container::read(&container_in_pdb(bytes)?)?.disassemble();
     }
     match Program::read(bytes) {
         Some(program) if !bytes.starts_with(b"DXBC") => disassemble_bitcode(program.bitcode),
