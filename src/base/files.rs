@@ -1,8 +1,9 @@
-//! Where sources are read from: the disk, or whatever a caller of the library has.
+//! Where sources are read from, which is the disk or whatever a caller of the library has, and how
+//! their paths are spelled.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{self, Path, PathBuf};
 
 use super::limits;
 
@@ -35,14 +36,14 @@ impl FileSystem for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         // A device or a pipe may never end, so one byte past the limit is all that is read.
         let most = limits::FILE_SIZE.most + 1;
-        let file = File::open(path)?;
+        let file = File::open(path).map_err(|error| clarify(error, path))?;
         let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize + 1);
         file.take(most).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
     fn same_file(&self, first: &Path, second: &Path) -> bool {
-        match (fs::canonicalize(first), fs::canonicalize(second)) {
+        match (identity(first), identity(second)) {
             (Ok(first), Ok(second)) => first == second,
             _ => false,
         }
@@ -60,6 +61,77 @@ impl FileSystem for Disk {
         entries
             .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
             .collect()
+    }
+}
+
+/// A value that is equal for all the paths to one file, apart from hard links.
+pub fn identity(path: &Path) -> io::Result<PathBuf> {
+    let canonical = fs::canonicalize(path);
+    if !cfg!(windows) {
+        return canonical;
+    }
+    // Some RAM disks and network drives cannot resolve a path, and others leave its letter case as
+    // it was written.
+    let absolute = canonical.or_else(|_| path::absolute(path))?;
+    Ok(absolute.to_string_lossy().to_lowercase().into())
+}
+
+/// Whether Windows has refused access to a file because another program has it open.
+pub fn is_in_use(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    const USER_MAPPED_FILE: i32 = 1224;
+
+    cfg!(windows)
+        && matches!(
+            error.raw_os_error(),
+            Some(SHARING_VIOLATION | LOCK_VIOLATION | USER_MAPPED_FILE)
+        )
+}
+
+/// Gives an error from opening `path` the kind that says what is wrong. Windows says "access
+/// denied" for a folder, and Rust has no kind for Windows' files that are in use.
+pub fn clarify(error: io::Error, path: &Path) -> io::Error {
+    if is_in_use(&error) {
+        io::ErrorKind::ResourceBusy.into()
+    } else if cfg!(windows) && path.is_dir() {
+        io::ErrorKind::IsADirectory.into()
+    } else {
+        error
+    }
+}
+
+/// Joins two paths without mixing Windows' two separators. The result has backslashes only if
+/// `folder` has one or `model` does, which is a path that the user wrote. So a command line with
+/// slashes gives the same names on every system.
+pub fn join_like(model: &Path, folder: &Path, name: &Path) -> PathBuf {
+    let joined = folder.join(name);
+    let has_backslash = |path: &Path| path.as_os_str().as_encoded_bytes().contains(&b'\\');
+    if cfg!(windows)
+        && let Some(text) = joined.to_str()
+    {
+        return if has_backslash(folder) || has_backslash(model) {
+            text.replace('/', "\\").into()
+        } else {
+            text.replace('\\', "/").into()
+        };
+    }
+    joined
+}
+
+/// Spells a path as an output records it. On Windows that is with slashes, and without the prefix
+/// that marks a long path: `\\?\C:\game\a.hlsl` becomes `C:/game/a.hlsl`.
+pub fn portable_name(path: &str) -> String {
+    if !cfg!(windows) {
+        return path.into();
+    }
+    let name = path.replace('\\', "/");
+    if let Some(share) = name.strip_prefix("//?/UNC/") {
+        return format!("//{share}");
+    }
+    match name.strip_prefix("//?/") {
+        Some(on_drive) if on_drive.get(1..2) == Some(":") => on_drive.into(),
+        _ => name,
     }
 }
 

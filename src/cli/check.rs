@@ -20,7 +20,7 @@ use crate::target::ProfileKind;
 pub struct CheckArguments {
     /// The shaders and headers to check
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Check again when a file or an include changes
     #[arg(long)]
     watch: bool,

@@ -21,7 +21,7 @@ use crate::layout::{self, BufferInventory, BufferKind, Configuration};
 #[derive(clap::Args)]
 pub struct LayoutArguments {
     /// The shader or header to read
-    file: PathBuf,
+    pub file: PathBuf,
     /// Keep to this struct or buffer
     #[arg(long = "type", value_name = "NAME")]
     name: Option<String>,

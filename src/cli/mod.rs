@@ -60,8 +60,7 @@ impl Status {
 pub fn main() -> ! {
     panics::install_hook();
 
-    // Windows' shells leave `*.hlsl` for the program to expand, and `wild` does that.
-    let words = wild::args_os().skip(1).collect();
+    let words = std::env::args_os().skip(1).collect();
     let mut invocation = Invocation::default();
     let command = arguments::parse(words, &mut invocation);
     let style = invocation.style;

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::flags::{FlagUse, table, usage_error};
+use super::flags::{FlagUse, include_folder, table, usage_error};
 use super::reports::WarningFlags;
 use crate::base::Result;
 use crate::target::{
@@ -129,7 +129,8 @@ impl Request {
             match flag.spec.name {
                 "-fdebug-prefix-map" => {}
                 "-I" => {
-                    let folder = flag.values[0].to_string_lossy();
+                    let folder = include_folder(flag);
+                    let folder = folder.to_string_lossy();
                     arguments.push("-I".into());
                     arguments.push(self.options.debug.recorded_name(&folder));
                 }

@@ -180,7 +180,8 @@ fn first_bit_high(number: i128) -> u32 {
     searched.checked_ilog2().unwrap_or(NO_BIT)
 }
 
-/// Evaluates a function of floats.
+/// Evaluates a function of floats. Rust's methods such as `sin` call the system's C library, whose
+/// results differ between Windows and Linux, so the `libm` crate computes those functions.
 fn float_math(op: Math, ty: Scalar, args: &[u64]) -> Option<u64> {
     let operand = |index: usize| args.get(index).map(|&bits| ty.decode_float(bits));
     let x = operand(0)?;
@@ -191,7 +192,7 @@ fn float_math(op: Math, ty: Scalar, args: &[u64]) -> Option<u64> {
         Math::Min => x.min(operand(1)?),
         Math::Max => x.max(operand(1)?),
         Math::Mad => round_to(ty, x * operand(1)?) + operand(2)?,
-        Math::Fma => x.mul_add(operand(1)?, operand(2)?),
+        Math::Fma => libm::fma(x, operand(1)?, operand(2)?),
         Math::Saturate => saturate(x),
         Math::Clamp => x.max(operand(1)?).min(operand(2)?),
         Math::Floor => x.floor(),
@@ -202,22 +203,22 @@ fn float_math(op: Math, ty: Scalar, args: &[u64]) -> Option<u64> {
         Math::Fmod => x % operand(1)?,
         Math::Sqrt => x.sqrt(),
         Math::Rsqrt => x.sqrt().recip(),
-        Math::Exp => x.exp(),
-        Math::Exp2 => x.exp2(),
-        Math::Log => x.ln(),
-        Math::Log2 => x.log2(),
+        Math::Exp => libm::exp(x),
+        Math::Exp2 => libm::exp2(x),
+        Math::Log => libm::log(x),
+        Math::Log2 => libm::log2(x),
         // A GPU computes `exp2(y * log2(x))`, which has no answer for any other operands.
-        Math::Pow if x > 0.0 || (x == 0.0 && operand(1)? > 0.0) => x.powf(operand(1)?),
-        Math::Sin => x.sin(),
-        Math::Cos => x.cos(),
-        Math::Tan => x.tan(),
-        Math::Asin => x.asin(),
-        Math::Acos => x.acos(),
-        Math::Atan => x.atan(),
-        Math::Atan2 => x.atan2(operand(1)?),
-        Math::Sinh => x.sinh(),
-        Math::Cosh => x.cosh(),
-        Math::Tanh => x.tanh(),
+        Math::Pow if x > 0.0 || (x == 0.0 && operand(1)? > 0.0) => libm::pow(x, operand(1)?),
+        Math::Sin => libm::sin(x),
+        Math::Cos => libm::cos(x),
+        Math::Tan => libm::tan(x),
+        Math::Asin => libm::asin(x),
+        Math::Acos => libm::acos(x),
+        Math::Atan => libm::atan(x),
+        Math::Atan2 => libm::atan2(x, operand(1)?),
+        Math::Sinh => libm::sinh(x),
+        Math::Cosh => libm::cosh(x),
+        Math::Tanh => libm::tanh(x),
         Math::Lerp => {
             let difference = round_to(ty, operand(1)? - x);
             x + round_to(ty, operand(2)? * difference)

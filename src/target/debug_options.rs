@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::files::portable_name;
+
 /// How much debug information is made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DebugLevel {
@@ -53,7 +55,7 @@ impl DebugOptions {
             Some((new, rest))
         });
         let Some((new, rest)) = matches.min_by_key(|(_, rest)| rest.as_os_str().len()) else {
-            return path.into();
+            return portable_name(path);
         };
         // The separator is a slash on every system, so the output does not depend on the machine.
         let mut name = new.clone();

@@ -26,9 +26,10 @@ fn every_spelling_of_the_flags_gives_the_same_output() {
 fn empty_arguments_are_ignored_and_underscores_in_flags_are_dashes_as_in_dxc() {
     let folder = project();
     let expected = folder.compiled(&format!("{PROJECT_ARGS} -all-resources-bound"));
-    folder.shell_passes(&format!(
-        "hlslc '' {PROJECT_ARGS} '' /all_resources_bound -Fo out2"
-    ));
+    let mut arguments = vec![""];
+    arguments.extend(PROJECT_ARGS.split(' '));
+    arguments.extend(["", "/all_resources_bound", "-Fo", "out2"]);
+    folder.passes_with(arguments);
     assert!(folder.read("out2") == expected);
 }
 
@@ -36,9 +37,16 @@ fn empty_arguments_are_ignored_and_underscores_in_flags_are_dashes_as_in_dxc() {
 fn a_flag_and_its_value_may_be_one_argument_with_spaces_between() {
     let folder = project();
     let expected = folder.compiled(PROJECT_ARGS);
-    folder.shell_passes(
-        "hlslc '-T ps_6_0' '/E  shade' '-D X=( 2 )' '-HV 2021' '-I ' inc '-Fo with space' a.hlsl",
-    );
+    folder.passes_with([
+        "-T ps_6_0",
+        "/E  shade",
+        "-D X=( 2 )",
+        "-HV 2021",
+        "-I ",
+        "inc",
+        "-Fo with space",
+        "a.hlsl",
+    ]);
     assert!(folder.read("with space") == expected);
 }
 

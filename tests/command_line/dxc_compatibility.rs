@@ -8,17 +8,16 @@ fn an_empty_value_is_the_same_as_leaving_the_flag_out() {
     let flags = "-E -HV -D -I -Fc -Fh -Fe -Fd -Fre -Frs -Fsh -Vn -MF -denorm -encoding
         -rootsig-define -auto-binding-space -default-linkage -force-rootsig-ver -validator-version
         -setprivate -exports";
-    let mut empty_flags = String::new();
+    // The empty values also cancel this `-E` and this `-Fc`.
+    let mut arguments = vec!["-T", "ps_6_0", "-E", "other", "-Fc", "text"];
     for flag in flags.split_whitespace() {
-        empty_flags += &format!("{flag} '' ");
+        arguments.extend([flag, ""]);
     }
+    arguments.extend(["-W", "a.hlsl", "-Fo", "out2"]);
 
     let folder = plain_folder();
     let expected = folder.compiled("-T ps_6_0 a.hlsl -Fo out");
-    // The empty values also cancel the `-E` and the `-Fc` before them.
-    folder.shell_passes(&format!(
-        "hlslc -T ps_6_0 -E other -Fc text {empty_flags} -W a.hlsl -Fo out2"
-    ));
+    folder.passes_with(arguments);
     assert!(folder.read("out2") == expected);
     assert_eq!(folder.names(), ["a.hlsl", "out", "out2"]);
 }

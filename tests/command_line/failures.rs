@@ -80,7 +80,8 @@ fn a_missing_input_or_an_unwritable_folder_gives_a_plain_message() {
 // In a build with debug assertions, defining `__HLSLC_FAULT` as 1 makes the compiler panic.
 
 #[test]
-#[cfg_attr(not(debug_assertions), ignore = "needs debug assertions")]
+#[cfg_attr(all(unix, not(debug_assertions)), ignore = "needs debug assertions")]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn an_internal_error_gives_a_command_that_reproduces_it() {
     // The file's name must be quoted in that command.
     let folder = Folder::with(&[("it's a.hlsl", PLAIN), ("out", "old")]);

@@ -14,6 +14,7 @@ fn the_help_fits_a_screen_of_80_by_24() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn the_examples_in_the_help_work() {
     let folder = Folder::with(&[
         ("post.hlsl", PLAIN),
@@ -56,6 +57,7 @@ fn bash_completions(command_line: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn bash_completes_flags_subcommands_and_profiles() {
     assert_eq!(bash_completions("hlslc -spi"), "-spirv\n");
     assert_eq!(bash_completions("hlslc a.hlsl --out"), "--out-dir\n");

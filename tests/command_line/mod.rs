@@ -18,6 +18,8 @@ mod outputs;
 mod overwriting;
 mod sources;
 mod subcommands;
+#[cfg(windows)]
+mod windows;
 
 use crate::support::{Folder, PLAIN};
 

@@ -29,6 +29,7 @@ fn the_assembly_is_printed_only_when_no_output_is_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_header_holds_the_binary_for_a_c_compiler() {
     let folder = project();
     for (flags, array_name) in [("", "g_shade"), ("-spirv -Vn sky", "sky")] {
@@ -53,6 +54,7 @@ fn a_header_may_define_an_array_that_a_namespace_declares() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn no_text_of_a_shader_becomes_code_in_a_generated_file() {
     // The file name and the comment hold the delimiters of C, JSON and SVG. `self` and `fn` are
     // keywords of Rust.

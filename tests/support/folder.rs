@@ -103,6 +103,15 @@ impl Folder {
         output.stdout
     }
 
+    /// Runs `hlslc`, which must succeed, with arguments that may be empty or hold spaces.
+    #[track_caller]
+    pub fn passes_with<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) {
+        let output = self.command("").args(arguments).output();
+        let output = output.expect("hlslc starts");
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{stderr}");
+    }
+
     /// Runs `hlslc`, which must exit with `status` and print each of `texts` to stderr.
     #[track_caller]
     pub fn fails(&self, arguments: &str, status: i32, texts: &[&str]) {

@@ -8,6 +8,7 @@
 pub mod flags;
 pub mod help;
 mod invocation;
+pub mod patterns;
 mod response_files;
 pub mod subcommands;
 
@@ -48,6 +49,7 @@ pub fn parse(arguments: Vec<OsString>, invocation: &mut Invocation) -> Result<Co
         return Ok(Command::Print(answer));
     }
     take_preprocessed_name(&mut words, invocation);
+    let mut words = expand_patterns(words);
     drop_stray_words(&mut words, invocation);
     compile::plan(paths(words)?, invocation)
 }
@@ -95,6 +97,25 @@ fn take_preprocessed_name(words: &mut Vec<Word>, invocation: &mut Invocation) {
     if is_output && name.unknown_flag.is_none() {
         invocation.preprocessed_path = Some(words.remove(position).text.into());
     }
+}
+
+/// Replaces each word that is a pattern with the files that it matches.
+fn expand_patterns(words: Vec<Word>) -> Vec<Word> {
+    let mut expanded = Vec::with_capacity(words.len());
+    for word in words {
+        if word.unknown_flag.is_some() {
+            expanded.push(word);
+            continue;
+        }
+        for path in patterns::expand(Path::new(&word.text)) {
+            expanded.push(Word {
+                text: path.into(),
+                after_flag: word.after_flag,
+                unknown_flag: None,
+            });
+        }
+    }
+    expanded
 }
 
 /// Drops the words before the shader that are neither flags nor files, with a warning.

@@ -10,7 +10,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
-use super::Invocation;
+use super::{Invocation, patterns};
 use crate::base::{Diagnostic, Result};
 use crate::cli::check::CheckArguments;
 use crate::cli::layout::{LayoutArguments, LayoutCommand};
@@ -166,11 +166,14 @@ pub fn parse(line: Vec<OsString>, invocation: &Invocation) -> Result<Command> {
         Err(error) => return Err(to_diagnostic(&error).into()),
     };
     Ok(match subcommand {
-        Subcommand::Check(arguments) => {
+        Subcommand::Check(mut arguments) => {
+            let words = arguments.files.iter();
+            arguments.files = words.flat_map(|word| patterns::expand(word)).collect();
             arguments.validate(invocation)?;
             Command::Check(arguments)
         }
-        Subcommand::Layout(arguments) => {
+        Subcommand::Layout(mut arguments) => {
+            arguments.file = patterns::expand_to_one(&arguments.file)?;
             Command::Layout(LayoutCommand::new(arguments, invocation)?)
         }
         Subcommand::Explain { code: Some(code) } => Command::Print(explain::entry(&code)?),

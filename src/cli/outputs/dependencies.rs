@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Code, Diagnostic, Result, Span};
+use crate::base::{Code, Diagnostic, Result, Span, files};
 use crate::driver::reports::text::printable_line;
 
 /// The files among `tried` that exist, apart from the shader itself.
@@ -55,10 +55,13 @@ pub fn make_rule(
 
 /// Spells a path so that Make and Ninja both read it as one name. It need not be Unicode.
 fn escaped(path: &Path) -> Result<Vec<u8>> {
+    let name = match path.to_str() {
+        Some(name) => files::portable_name(name).into_bytes(),
+        None => path.as_os_str().as_encoded_bytes().to_vec(),
+    };
     let mut text = Vec::new();
-    for (index, &byte) in path.as_os_str().as_encoded_bytes().iter().enumerate() {
+    for (index, byte) in name.into_iter().enumerate() {
         match byte {
-            b'\\' if cfg!(windows) => text.push(b'/'),
             // A drive's colon is followed by a slash, and both tools know it.
             b':' if cfg!(windows) && index == 1 => text.push(byte),
             b' ' | b'#' | b':' => text.extend([b'\\', byte]),
@@ -85,7 +88,7 @@ pub fn include_list(source: &Path, tried: &[PathBuf]) -> String {
         let path = if path.starts_with(".") {
             path.clone()
         } else {
-            Path::new(".").join(path)
+            files::join_like(path, Path::new("."), path)
         };
         let name = printable_line(&path.to_string_lossy());
         text += &format!("; Opening file [{name}], stack top [{index}]\n");

@@ -1,7 +1,7 @@
 //! Where the path of an output really leads, once links are followed.
 
 use std::fs::{self, Metadata};
-use std::path::{Component, Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 /// Linux gives up on a chain of links at this length too.
 const MOST_LINKS: usize = 40;
@@ -23,7 +23,7 @@ pub enum Destination {
 impl Destination {
     /// Follows the links of `path` one by one, so that a descriptor on the way is noticed.
     pub fn of(path: &Path) -> Destination {
-        if cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("NUL") {
+        if cfg!(windows) && is_windows_device(path) {
             return Destination::Stream(path.to_owned());
         }
         let mut path = path.to_owned();
@@ -54,6 +54,19 @@ impl Destination {
     pub fn is_stream(&self) -> bool {
         !matches!(self, Destination::File { .. })
     }
+}
+
+/// Recognises `NUL`, `CON`, `\\.\pipe\name` and their like. The versions of Windows disagree on
+/// names such as `out\NUL.txt`, so the system is asked: it expands a device's name to `\\.\NUL`.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(absolute) = path::absolute(path) else {
+        return false;
+    };
+    let Some(Component::Prefix(prefix)) = absolute.components().next() else {
+        return false;
+    };
+    // `\\.\C:\a.dxil` is a plain file on a drive.
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
 }
 
 /// Recognises `/dev/fd/N` and `/proc/PID/fd/N`. On Linux these are links to the file that a shell has opened, and
@@ -99,5 +112,8 @@ pub fn file_id(path: &Path) -> Option<(u64, u64)> {
 
 #[cfg(not(unix))]
 pub fn file_id(path: &Path) -> Option<PathBuf> {
-    fs::canonicalize(path).ok().filter(|path| path.is_file())
+    if !path.is_file() {
+        return None;
+    }
+    crate::base::files::identity(path).ok()
 }

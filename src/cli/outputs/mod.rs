@@ -6,6 +6,7 @@
 pub mod dependencies;
 pub mod destination;
 pub mod header;
+mod in_use;
 pub mod write;
 
 use std::collections::BTreeMap;

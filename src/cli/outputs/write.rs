@@ -16,6 +16,8 @@ use anstream::{AutoStream, ColorChoice};
 use tempfile::TempPath;
 
 use super::destination::Destination;
+use super::in_use;
+use crate::base::files::clarify;
 use crate::base::{Code, Diagnostic, Result, Span};
 
 /// The error for a failed write, without the system's error number.
@@ -119,6 +121,7 @@ fn stage(name: &Path, bytes: &[u8]) -> io::Result<Staged> {
         result => result?,
     };
     if let Some(old) = &old {
+        in_use::wait_until_replaceable(&path)?;
         inherit(draft.as_file(), old);
     }
     draft.write_all(bytes)?;
@@ -130,12 +133,17 @@ fn commit(staged: Staged, bytes: &[u8]) -> io::Result<()> {
     match staged {
         // A watcher reports a plain rename as the file's arrival. An exchange of the two names would be quicker, but is
         // reported as the file moving away.
-        Staged::Draft(draft, path) => match draft.persist(&path).map_err(|failed| failed.error) {
+        // `TempPath::persist` is not used, because it fails for a long path on Windows.
+        Staged::Draft(mut draft, path) => match in_use::replace(&draft, &path) {
+            Ok(()) => {
+                draft.disable_cleanup(true);
+                Ok(())
+            }
             // A file that is mounted by itself, as into a container, cannot be renamed over.
             Err(error) if error.kind() == io::ErrorKind::ResourceBusy => fs::write(path, bytes),
-            result => result,
+            Err(error) => Err(error),
         },
-        Staged::Unchanged(path) => File::options().write(true).open(path)?.write_all(bytes),
+        Staged::Unchanged(path) => in_use::open_for_writing(&path)?.write_all(bytes),
         Staged::Direct(destination) => write_directly(destination, bytes),
     }
 }
@@ -150,7 +158,7 @@ fn require_writable(path: &Path, old: &Metadata) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?;
     #[cfg(not(target_os = "linux"))]
-    File::options().write(true).open(path)?;
+    in_use::open_for_writing(path)?;
     Ok(())
 }
 
@@ -172,11 +180,18 @@ fn write_directly(destination: Destination, bytes: &[u8]) -> io::Result<()> {
             .write_all(bytes)
             .and_then(|()| io::stdout().flush()),
         Destination::StandardError => io::stderr().write_all(bytes),
-        Destination::Stream(path) => File::options().append(true).open(path)?.write_all(bytes),
+        Destination::Stream(path) => open_stream(&path)?.write_all(bytes),
         Destination::File { path, .. } => fs::write(path, bytes),
     };
     match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }
+}
+
+/// Opens a device or a pipe. Windows' console can be opened for writing, but not for appending.
+fn open_stream(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    options.write(true).append(!cfg!(windows));
+    options.open(path).map_err(|error| clarify(error, path))
 }

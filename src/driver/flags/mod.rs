@@ -13,6 +13,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 pub use self::spelling::{Arguments, Word, is_optional_value, split};
+pub use self::values::include_folder;
 use crate::base::{Code, Diagnostic, Result, Span};
 
 /// How a flag is written and described.

@@ -6,7 +6,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::iter::Peekable;
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use super::{FlagSpec, FlagUse, usage_error};
 use crate::base::{Diagnostic, Result, closest};
@@ -192,7 +192,7 @@ fn is_absolute_path(argument: &OsStr, text: &str, joined: Option<(&FlagSpec, &st
     };
     // `/Terrain/a.hlsl` is not `/T`, because no profile has a slash. `/DROOT=a/b` is `/D`.
     let before_equals = value.split('=').next().unwrap_or(value);
-    if !spec.takes_path() && before_equals.contains('/') {
+    if !spec.takes_path() && before_equals.contains(is_separator) {
         return true;
     }
     // `/Include/a.hlsl` is not `/I` if there is such a file.

@@ -20,7 +20,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use self::header_name::Delimiters;
 pub use self::header_name::HeaderName;
 use super::macros::MacroTable;
-use crate::base::files::FileSystem;
+use crate::base::files::{self, FileSystem};
 use crate::base::{Arena, Code, Diagnostic, Id, Result, SourceFile, Span, Symbol, limits};
 
 /// A file that has been loaded from one path. It may be included any number of times.
@@ -122,8 +122,12 @@ impl<'a> IncludeResolver<'a> {
         if written.is_absolute() {
             return self.load(written, name.span);
         }
+
+        // On Windows `/lib/a.h` is not absolute, since it has no drive, and DXC seeks it under each
+        // folder. The root of the current drive is tried last.
+        let relative = Path::new(name.text.trim_start_matches('/'));
         for folder in self.search_path(name.delimiters) {
-            let path = folder.join(written);
+            let path = self.path_in(&folder, relative);
             match self.load(&path, name.span) {
                 Ok(Some(file)) => return Ok(Some(file)),
                 Ok(None) => {}
@@ -134,7 +138,18 @@ impl<'a> IncludeResolver<'a> {
                 Err(error) => return Err(error),
             }
         }
+        if written.has_root() {
+            return self.load(&self.path_in(Path::new(""), written), name.span);
+        }
         Ok(None)
+    }
+
+    /// Returns the path of `name` in `folder`, with the separators that the main file's path has.
+    fn path_in(&self, folder: &Path, name: &Path) -> PathBuf {
+        match self.include_stack.first() {
+            Some(&main) => files::join_like(&self.files[main].path, folder, name),
+            None => files::join_like(folder, folder, name),
+        }
     }
 
     /// Returns the folders in which a name with these delimiters is sought, in order.

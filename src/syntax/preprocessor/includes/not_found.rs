@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Delimiters, HeaderName, IncludeResolver};
-use crate::base::{Code, Diagnostic, Span, closest};
+use crate::base::{Code, Diagnostic, Span, closest, files};
 
 /// The headers that DXC holds inside itself, and what each is for.
 const BUILT_INTO_DXC: &[(&str, &str)] = &[
@@ -26,7 +26,7 @@ impl IncludeResolver<'_> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         match self.similar_path(folder, &name) {
             Some(similar) if similar != name => {
-                let meant = folder.join(similar);
+                let meant = files::join_like(path, folder, Path::new(&similar));
                 error.help(format!("did you mean `{}`?", meant.display()))
             }
             _ => error,
@@ -75,7 +75,7 @@ impl IncludeResolver<'_> {
         for component in written.split('/') {
             let entries = self.file_system.list(&folder.join(components.join("/")));
             let exists = matches!(component, "" | "." | "..")
-                || entries.iter().any(|entry| entry == component);
+                || entries.iter().any(|entry| is_same_name(entry, component));
             let found = if exists {
                 component
             } else {
@@ -85,6 +85,11 @@ impl IncludeResolver<'_> {
         }
         Some(components.join("/"))
     }
+}
+
+/// Whether two names in a folder mean one file. Windows ignores letter case.
+fn is_same_name(first: &str, second: &str) -> bool {
+    first == second || (cfg!(windows) && first.eq_ignore_ascii_case(second))
 }
 
 /// Says why the name that was `written` did not lead to the `existing` file.
