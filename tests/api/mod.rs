@@ -1,3 +1,4 @@
 //! The library's public API.
 
 mod compile;
+mod dxc_arguments;
