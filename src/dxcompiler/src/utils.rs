@@ -3,7 +3,7 @@
 
 use std::ffi::c_void;
 
-use hlslc::container::Container;
+use hlslc::container::{Container, container_in_pdb};
 
 use crate::arguments::{
     CompilerArgs, DxcDefine, IDxcCompilerArgs, SeparateArguments, read_defines, read_words,
@@ -297,12 +297,23 @@ impl IDxcUtils for Utils {
 
     unsafe fn GetPDBContents(
         &self,
-        _pdb: In<dyn IDxcBlob>,
+        pdb: In<dyn IDxcBlob>,
         hash: OutPtr<dyn IDxcBlob>,
         container: OutPtr<dyn IDxcBlob>,
     ) -> Result {
         hash.set_if_wanted(None);
-        container.set_with(|| Err(HResult::E_NOTIMPL))
+        container.set_with(|| {
+            let pdb = pdb.get().ok_or(HResult::E_POINTER)?;
+            let bytes = container_in_pdb(pdb.bytes()).or(Err(HResult::E_FAIL))?;
+            let contents = Container::read(&bytes).or(Err(HResult::E_FAIL))?;
+            if !hash.is_null() {
+                // The digest follows four bytes of flags.
+                let digest = contents.part(b"HASH").and_then(|part| part.get(4..));
+                let digest = digest.ok_or(HResult::DXC_E_MISSING_PART)?;
+                hash.set(Some(ComPtr::new(Blob::binary(digest.into()))))?;
+            }
+            Ok(ComPtr::new(Blob::binary(bytes)))
+        })
     }
 }
 
