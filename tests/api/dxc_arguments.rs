@@ -77,8 +77,18 @@ fn paths_are_spelled_as_dxc_hands_them_to_an_include_handler() {
         "#include \"../found.h\"\n#include <x.h>",
         r"src/a.hlsl -P -I inc// -I ./here -I one\two -I C:/abs",
     );
-    let expected = ["./src/../found.h", "./inc/x.h", "./here/x.h", "./one/two/x.h", "C:/abs/x.h"];
+    let expected = [
+        "./src/../found.h",
+        "./inc/x.h",
+        "./here/x.h",
+        "./one/two/x.h",
+        "C:/abs/x.h",
+    ];
     assert_eq!(asked, expected);
+
+    let source = "#include \"found.h\"\n#include \"./b/found.h\"\n#include <found.h>";
+    let (_, asked) = compile(source, "a.hlsl -P -I ./inc");
+    assert_eq!(asked, ["./found.h", "././b/found.h", "./inc/found.h"]);
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub struct HandlerFiles<'a> {
     source_name: PathBuf,
     source: &'a [u8],
     read: &'a dyn Fn(FileRequest) -> io::Result<Vec<u8>>,
+    /// The `-I` folders.
+    include_dirs: Vec<PathBuf>,
     /// The values of the [`DATA_FLAGS`].
     data_files: Vec<PathBuf>,
     /// The includes that have been found, in order, as `read` was asked for them.
@@ -47,9 +49,18 @@ impl<'a> HandlerFiles<'a> {
             source_name: arguments.source_name.clone().into(),
             source,
             read,
+            include_dirs: arguments.request.options.include_dirs.clone(),
             data_files: data_flags.map(|flag| flag.path()).collect(),
             includes: RefCell::default(),
         }
+    }
+
+    /// Whether DXC would put `./` before a path that has one already. It does for
+    /// `#include "./a.h"` in a source whose name has no folder, since it calls that folder `.`.
+    fn repeats_current_folder(&self, path: &Path) -> bool {
+        path.starts_with(".")
+            && self.source_name.parent() == Some(Path::new(""))
+            && !self.include_dirs.iter().any(|dir| path.starts_with(dir))
     }
 
     /// The text of `-H`, in DXC's words.
@@ -86,7 +97,11 @@ impl FileSystem for HandlerFiles<'_> {
                 is_text: false,
             });
         }
-        let path = spelled_for_handler(&written);
+        let path = if self.repeats_current_folder(path) {
+            spelled_for_handler(&format!("./{written}"))
+        } else {
+            spelled_for_handler(&written)
+        };
         let bytes = (self.read)(FileRequest {
             path: path.clone(),
             is_text: true,

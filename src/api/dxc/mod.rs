@@ -100,11 +100,9 @@ pub fn compile_on_this_thread(
     };
     add(arguments.primary_output, primary);
     add(OutputKind::Errors, messages(&outcome.reports, &arguments));
-    let mut remarks = String::new();
     if arguments.lists_includes {
-        remarks = files.include_list();
+        add(OutputKind::Remarks, files.include_list().into());
     }
-    add(OutputKind::Remarks, remarks.into());
 
     let parts = [
         (OutputKind::Hash, product.hash),

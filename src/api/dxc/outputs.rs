@@ -47,7 +47,7 @@ pub enum OutputKind {
     Reflection = 8,
     /// The root signature in a container of its own, named by `-Frs`.
     RootSignature = 9,
-    /// The list of includes under `-H`, as text. It is empty otherwise.
+    /// The list of includes under `-H`, as text.
     Remarks = 11,
 }
 

@@ -150,9 +150,7 @@ fn compile_blob(
 
 /// Makes the listing of a container, or of bitcode.
 fn disassemble(object: &[u8]) -> OperationResult {
-    match worker::run(|| {
-        hlslc::container::Container::read(object).map(|_| -> String { unimplemented!() })
-    }) {
+    match worker::run(|| hlslc::container::disassemble(object)) {
         Ok(Ok(listing)) => {
             OperationResult::success(kind::DISASSEMBLY, ComPtr::new(Blob::utf8(listing)))
         }

@@ -4,8 +4,6 @@
 //! the *host*. [`com`] has the mechanism, and each other module declares a few of DXC's interfaces
 //! and implements them over the public API of `hlslc`.
 
-#![allow(dead_code, unused_imports)]
-
 mod arguments;
 mod blob;
 mod classes;

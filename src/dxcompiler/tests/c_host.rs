@@ -12,7 +12,9 @@ fn host() -> &'static Path {
     static HOST: OnceLock<PathBuf> = OnceLock::new();
     HOST.get_or_init(|| {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/host");
-        let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        let files = fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
         let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("dxcompiler-host");
         run_silently(
             Command::new("cc")
@@ -30,7 +32,11 @@ fn run_silently(command: &mut Command) {
     let output = command.current_dir(&folder).output().unwrap();
     let printed = [output.stdout, output.stderr].concat();
     let printed = String::from_utf8_lossy(&printed);
-    assert!(output.status.success() && printed.is_empty(), "{}\n{printed}", output.status);
+    assert!(
+        output.status.success() && printed.is_empty(),
+        "{}\n{printed}",
+        output.status
+    );
 }
 
 #[test]

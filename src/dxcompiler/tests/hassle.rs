@@ -42,9 +42,20 @@ impl Host {
 
     /// Compiles `source` to its object, or to its errors.
     fn compile(&self, source: &str, flags: &[&str]) -> Result<Vec<u8>, String> {
-        let source = self.blobs.create_blob_with_encoding_from_str(source).unwrap();
+        let source = self
+            .blobs
+            .create_blob_with_encoding_from_str(source)
+            .unwrap();
         let includes = Some(&mut Includes as _);
-        match self.compiler.compile(&source, "shaders/a.hlsl", "scale", "cs_6_0", flags, includes, DEFINES) {
+        match self.compiler.compile(
+            &source,
+            "shaders/a.hlsl",
+            "scale",
+            "cs_6_0",
+            flags,
+            includes,
+            DEFINES,
+        ) {
             Ok(result) => Ok(result.get_result().unwrap().to_vec()),
             Err((result, _)) => {
                 assert!(result.get_result().unwrap().to_vec::<u8>().is_empty());
@@ -72,15 +83,25 @@ fn a_shader_with_an_include_compiles_to_both_targets() {
 
 #[test]
 fn a_failed_compile_gives_its_errors_and_an_empty_object() {
-    let errors = Host::new().compile("#include \"missing.hlsli\"", &[]).unwrap_err();
-    assert!(errors.starts_with("shaders/a.hlsl:1:10: error: "), "{errors}");
+    let errors = Host::new()
+        .compile("#include \"missing.hlsli\"", &[])
+        .unwrap_err();
+    assert!(
+        errors.starts_with("shaders/a.hlsl:1:10: error: "),
+        "{errors}"
+    );
 }
 
 #[test]
 fn a_source_can_be_preprocessed_and_its_object_disassembled() {
     let host = Host::new();
-    let source = host.blobs.create_blob_with_encoding_from_str(SHADER).unwrap();
-    let result = host.compiler.preprocess(&source, "shaders/a.hlsl", &[], Some(&mut Includes), DEFINES);
+    let source = host
+        .blobs
+        .create_blob_with_encoding_from_str(SHADER)
+        .unwrap();
+    let result =
+        host.compiler
+            .preprocess(&source, "shaders/a.hlsl", &[], Some(&mut Includes), DEFINES);
     let text = host.text(result.ok().unwrap().get_result().unwrap());
     assert!(text.contains("2 * 3"), "{text}");
 

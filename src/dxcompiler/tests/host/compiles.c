@@ -70,7 +70,7 @@ static void test_outputs(void) {
                              WORDS(L"-T", L"ps_6_0", L"-Zi", L"-Fo", L"a.dxil", L"-Fd", L"\u00e9.pdb"));
     CHECK_OK(status_of(result));
     const uint32_t kinds[] = {OUTPUT_OBJECT, OUTPUT_ERRORS, OUTPUT_PDB, OUTPUT_HASH,
-                              OUTPUT_REFLECTION, OUTPUT_ROOT_SIGNATURE, OUTPUT_REMARKS};
+                              OUTPUT_REFLECTION, OUTPUT_ROOT_SIGNATURE};
     uint32_t count = METHOD(result, RESULT_COUNT, uint32_t)(result);
     CHECK(count == sizeof kinds / sizeof *kinds);
     for (uint32_t index = 0; index < count; index++) {

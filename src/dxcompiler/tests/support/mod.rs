@@ -23,6 +23,10 @@ fn build_library() -> PathBuf {
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .output()
         .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     target.join(format!("debug/{DLL_PREFIX}dxcompiler{DLL_SUFFIX}"))
 }
