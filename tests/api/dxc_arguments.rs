@@ -5,7 +5,7 @@ use std::io;
 use hlslc::dxc::{Arguments, OutputKind, Outputs};
 use hlslc::{Compiler, ErrorKind};
 
-use crate::command_line::{SHADER, USUAL, project};
+use crate::command_line::{PROJECT_ARGS, PROJECT_SHADER, project};
 use crate::support::PLAIN;
 
 /// Compiles `source`, and also gives the paths that were asked for, with `/` as their separator.
@@ -39,11 +39,14 @@ fn every_named_output_has_the_commands_bytes() {
         "-Zi -encoding utf8 -Fd a.pdb",
         "-Zs -Zss -Fd pdbs/",
     ] {
-        let words = format!("{USUAL} {flags}");
+        let words = format!("{PROJECT_ARGS} {flags}");
         folder.passes(&words);
         let arguments = Arguments::parse(words.split(' ')).unwrap();
         let read = |file: hlslc::dxc::FileRequest| std::fs::read(folder.path(&file.path));
-        for output in Compiler::new().compile_dxc(SHADER, arguments, read).list {
+        for output in Compiler::new()
+            .compile_dxc(PROJECT_SHADER, arguments, read)
+            .list
+        {
             let Some(mut name) = output.name else {
                 continue;
             };

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use super::Arguments;
 use crate::api::files::normalised;
@@ -124,7 +124,7 @@ fn spelled_for_handler(path: &str) -> String {
     // Separators at the start are kept, as in `\\server`. Any later run of them becomes one.
     let rest = path.trim_start_matches(SEPARATORS);
     let leading_separators = path.len() - rest.len();
-    let mut spelled = MAIN_SEPARATOR.to_string().repeat(leading_separators);
+    let mut spelled = MAIN_SEPARATOR_STR.repeat(leading_separators);
     for character in rest.chars() {
         if !SEPARATORS.contains(&character) {
             spelled.push(character);
