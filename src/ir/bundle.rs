@@ -104,6 +104,7 @@ impl<'l> Leaves<'l> {
             return loaded;
         }
         // The varying is a system value that has a fixed type, whatever type was declared.
+        // Take as many of its first components as were declared, and convert them.
         let declared_lanes = b.swizzle(loaded, &[0, 1, 2, 3][..self.ty.lanes().into()]);
         b.convert(declared_lanes, self.ty.element())
     }

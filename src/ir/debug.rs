@@ -155,6 +155,7 @@ impl Builder<'_> {
         let subject_ty = self.ty(subject);
         let ty = subject_ty.referent().unwrap_or(subject_ty);
         let contents = self.cx.types.contents(ty);
+        // Plain data has numbers, and nothing opaque beside them.
         let is_plain_data =
             contents.has_numbers && !contents.has_resources && !contents.has_objects;
 

@@ -172,7 +172,8 @@ impl<T> ExitRouter<T> {
         }
     }
 
-    /// The construct to whose end an exit from `target` branches, from the innermost construct.
+    /// Where an exit from `target` that starts in the innermost construct goes first: to the end of
+    /// the innermost construct that stops it, or else to the end of `target` itself.
     pub fn next_stop(&self, target: ConstructDepth) -> ConstructDepth {
         let surroundings = self.surroundings();
         if self.rule == SwitchRule::LoopExitsPass {
@@ -212,6 +213,7 @@ impl<T> ClosedConstruct<T> {
         let mut flagged = self.edge_targets.clone();
         flagged.sort_unstable();
         flagged.dedup();
+        // The deepest target needs no flag: its exits are those that no test has sent on.
         let remaining = flagged.pop()?;
         Some(Dispatch { flagged, remaining })
     }

@@ -48,7 +48,8 @@ pub enum Representation {
 struct Identity {
     pattern: Pattern,
     replacement: Replacement,
-    /// The representation to which the identity is limited, if it is not applied to both.
+    /// The representation to which the identity is limited, if it is not applied to both. It would
+    /// hold in the other too, but applying it there could change the compiler's output.
     only_in: Option<Representation>,
 }
 

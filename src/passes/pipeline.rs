@@ -47,6 +47,7 @@ pub struct Capabilities {
     /// loops whose copies would be large.
     pub has_unroll_hint: bool,
     /// A loop that constants end within this many iterations is unrolled whatever its attribute.
+    /// It is 0 or 1: such an attempt at unrolling gives up after one iteration.
     pub always_unrolled_iterations: usize,
     /// `pow` with a small constant integer exponent becomes a chain of multiplications.
     pub expands_integer_powers: bool,

@@ -125,6 +125,7 @@ fn body_on_one_line(module: &Module) -> String {
             lines.push(line);
         }
     }
+    // Drop the `return`.
     lines.pop();
 
     let text = lines.join("; ").replace("{;", "{").replace("; }", " }");

@@ -220,7 +220,8 @@ fn simplify_cast(b: &mut Builder, op: Op, value: Value, ty: Ty) -> Option<Value>
     let through = b.ty(value).element();
     let to = ty.element();
 
-    // Two casts that both leave the bits alone are one such cast.
+    // Two casts that both leave the bits alone are one such cast. Between integers it is written as
+    // a conversion, and otherwise it has to be a bitcast.
     if preserves_bits(inner.op, from, through) && preserves_bits(op, through, to) {
         let merged_op = if from.is_integer() && to.is_integer() {
             Op::Convert

@@ -28,6 +28,7 @@ const MAX_SEARCHED_INSERTS: u32 = 128;
 /// The value of `index`, if it is a constant that is in range for `composite`.
 fn constant_index(b: &Builder, composite: Value, index: Value) -> Option<u32> {
     let bits = b.cx.constants.bits(index)?;
+    // An unbounded array has no count, and admits any index.
     let part_count = b.cx.types.part_count(b.ty(composite)).unwrap_or(u32::MAX);
     if bits < part_count.into() {
         Some(bits as u32)

@@ -96,6 +96,7 @@ impl Operands {
         if !self.contains(operand) {
             return None;
         }
+        // `operand` is a single bit, so subtracting 1 gives the mask of all the bits below it.
         let earlier_operands = self.bits() & (operand.bits() - 1);
         // The image is at position 0.
         Some(1 + earlier_operands.count_ones() as usize)

@@ -71,7 +71,8 @@ fn check_result(cx: &Context, inst: &Inst, ty: Ty) -> VerifyResult {
 
 fn check_op(cx: &Context, function: &Function, inst: &Inst) -> VerifyResult {
     match inst.op {
-        // An inline SPIR-V instruction may take a reference.
+        // An inline SPIR-V instruction may take a reference, so a module that has any may keep an
+        // `Access`.
         Op::Access if cx.inline.instructions.iter().next().is_some() => Ok(()),
         Op::Call(_) | Op::Access | Op::NonUniform | Op::Emit(Emit::Append) => {
             Err("only the shared passes know this op".into())

@@ -222,7 +222,7 @@ impl Verifier<'_> {
         self.check_construct(switch, switch.blocks.len())
     }
 
-    /// Checks what all constructs have in common.
+    /// Checks what all constructs have in common. `block_count` is how many blocks this one needs.
     fn check_construct(&self, construct: &Inst, block_count: usize) -> VerifyResult {
         ensure(
             construct.blocks.len() == block_count,

@@ -55,10 +55,10 @@ impl<'a> LoopExits<'a> {
         let function = self.function;
         let mut found = Vec::new();
         while let Some(condition) = self.conditions.pop() {
-            // Removing a value from `varying` also marks it as visited.
             let Some(local) = condition.as_local() else {
                 continue;
             };
+            // Removing a value from `varying` also marks it as visited.
             if !self.varying.remove(&local) {
                 continue;
             }
@@ -84,7 +84,7 @@ impl<'a> LoopExits<'a> {
     }
 
     /// Whether the loop only steps an integer to a bound, with no `continue`, and with no loop
-    /// inside it that is meant to stay a loop.
+    /// inside it that is meant to stay a loop. DXC unrolls such an `[unroll]` loop even for SPIR-V.
     pub fn is_simple_count(&self) -> bool {
         let function = self.function;
         let [condition] = self.conditions[..] else {

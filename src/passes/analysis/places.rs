@@ -7,6 +7,7 @@ use crate::ir::{Context, Function, GlobalKind, Value};
 
 /// Whether the root of a place is one of the function's own variables. A parameter is not.
 pub fn is_local_variable(cx: &Context, function: &Function, root: Value) -> bool {
+    // A parameter and a global have no producer, and a buffer is not a reference.
     function.producer(root).is_some() && cx.type_of(function, root).referent().is_some()
 }
 

@@ -70,6 +70,7 @@ impl Overrun {
         }
 
         let place = inst.args.get(inst.op.place_start()?..)?;
+        // A place is a variable or a buffer, followed by its indices.
         if place.len() <= 1 {
             return None;
         }
@@ -152,6 +153,7 @@ impl Visitor for OverrunRemover<'_> {
 
         let replacement = match inst.op {
             Op::Store => return Action::Remove,
+            // An insert leaves its composite as it was, and anything else gives zero.
             Op::Insert => inst.args[0],
             _ => {
                 let ty = editor.b.ty(inst.result());

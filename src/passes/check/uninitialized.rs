@@ -1,6 +1,8 @@
 //! Finds the variables that are used where nothing can have set them.
 //!
-//! This check runs inside promotion, which is when a load turns out to give an undefined value.
+//! This check runs while variables are promoted to SSA values, which is when a load turns out to
+//! give an undefined value.
+//!
 //! Copying such a value is harmless and common, as in filling a vector one component at a time, so
 //! only a real use counts. A use gets a warning.
 //!

@@ -63,6 +63,8 @@ pub fn require_unrolled(pass: &mut PassContext) -> Result<()> {
     Err(error_at(pass.cx, inst.loc, error))
 }
 
+/// Whether `inst` is an `[unroll]` loop that deserves the error. One that ran into a limit of the
+/// unroller has `UNROLL_FAILED`, and always does.
 fn failed_to_unroll(function: &Function, inst: &Inst) -> bool {
     inst.op == UNROLL_FULLY
         && (inst.flags.contains(Flags::UNROLL_FAILED) || !has_computed_bound(function, inst))

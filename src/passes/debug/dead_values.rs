@@ -1,13 +1,14 @@
 //! Decides which debug values survive the removal of dead code.
 //!
-//! A debug value keeps no work alive, or debug information would change the code. If its
-//! value is dead, it stays and shows an undefined one. It does keep the ops that only move live
-//! components about, because no target pays for those:
+//! A *debug value* is an instruction that tells a debugger what a variable holds. It keeps no work
+//! alive, or debug information would change the code. If its value is dead, it stays and shows an
+//! undefined one. It does keep the *free moves*: the ops that only move live components about, for
+//! which no target pays.
 //!
 //! ```text
 //! %dead: float = mul %x, %x
 //! %v: float2 = construct %x, %dead        ->      %v: float2 = construct %x, float(undef)
-//! debug_value "v" %v                                debug_value "v" %v
+//! debug_value "v" %v                              debug_value "v" %v
 //! store %x, @out                                  store %x, @out
 //! ```
 //!

@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! fn f(%p: &int) {                fn f(%p: &int) {
-//!   debug_value "p" %p                %0: int = load %p
+//!   debug_value "p" %p              %0: int = load %p
 //!                                   debug_value "p" %0
 //!   store 1, %p           ->        store 1, %p
 //!                                   debug_value "p" 1
@@ -94,6 +94,7 @@ impl ParameterTracker<'_> {
     /// The same for a loop. What it changes has a new value at the start of each iteration.
     fn rewrite_loop_body(&mut self, body: BlockId) -> ParameterSet {
         let changed = self.rewrite_block(body);
+        // The builder is still in the body. With the body emptied, the loads land at its start.
         let insts = std::mem::take(&mut self.b.function.blocks[body].insts);
         self.reload(changed);
         self.b.function.blocks[body].insts.extend(insts);
@@ -106,9 +107,11 @@ impl ParameterTracker<'_> {
             return;
         }
         if inst.op == Op::Store {
+            // A store's operands are the value, the reference, and then the indices.
             let path = &inst.args[2..];
             let root_ty = self.b.cx.place_type(self.b.function, &inst.args[1..2]);
             if is_constant_path(self.b.cx, root_ty, path) {
+                // A store changes one parameter, so this is the position of the set's only bit.
                 let parameter = &self.parameters[changed.ilog2() as usize];
                 parameter
                     .variable

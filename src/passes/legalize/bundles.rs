@@ -15,7 +15,8 @@
 //! ```
 //!
 //! For each access, the pass follows its indices as far as they go, and then loads or stores every
-//! varying under that part. A run-time index that chooses among varyings becomes a `switch`.
+//! varying under that part. [`Leaves`] pairs such a part with its varyings. A run-time index that
+//! chooses among varyings becomes a `switch`.
 
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{
@@ -106,7 +107,10 @@ impl BundleExpander<'_> {
 
         let varyings = bundle.leaves.clone();
         let vertex = inst.args[1];
-        Leaves::new(b.ty(vertex), &varyings, None, self.layout).store(b, vertex);
+        // A stream's outputs hold one vertex, so they take no index.
+        let vertex_index = None;
+        Leaves::new(b.ty(vertex), &varyings, vertex_index, self.layout).store(b, vertex);
+        // Storing may have moved the location to the declaration of an output.
         b.loc = inst.loc;
         b.perform(Op::Emit(Emit::Vertex), &[stream]);
         Ok(Action::Remove)

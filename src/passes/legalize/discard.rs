@@ -77,7 +77,8 @@ impl HelperSearch<'_> {
         let inst = &function.insts[id];
         let is_loop = matches!(inst.op, Op::Loop(_));
         if is_loop && self.loop_depth == 0 {
-            // A `discard` anywhere in a loop comes before the whole of its next iteration.
+            // A `discard` anywhere in a loop comes before the whole of its next iteration. The walk
+            // of an outermost loop covers the loops inside it.
             function.walk(inst.blocks.at(0), &mut |_, inner| {
                 self.may_have_discarded |= inner.op == Op::Discard;
             });
@@ -116,6 +117,8 @@ fn reads_quad(op: Op) -> bool {
 fn has_lasting_effect(b: &Builder, inst: &Inst) -> bool {
     match inst.op {
         Op::Store => {
+            // Of the globals that a pixel shader can store to, only a variable of inline SPIR-V may
+            // outlive a discarded lane.
             let root = inst.args[1];
             match root.as_global() {
                 Some(global) => matches!(b.cx.globals[global].kind, GlobalKind::Inline { .. }),
@@ -235,7 +238,8 @@ impl DiscardDeferrer {
     ) -> Args {
         let outer = b.block;
         let is_discarded = b.load(&[self.flag()]);
-        let (branch, arms) = b.open(Op::If(Hint::None), &[is_discarded], result_types, 2);
+        let arm_count = 2;
+        let (branch, arms) = b.open(Op::If(Hint::None), &[is_discarded], result_types, arm_count);
 
         b.block = arms.at(0);
         let values = fill_helper_arm(b);

@@ -61,6 +61,7 @@ fn declare_variable(b: &mut Builder, id: GlobalId) -> Value {
 
     let name_id = b.cx.names.push(name.clone());
     let variable = b.emit(Op::Var(name_id), &[], ty);
-    b.declare_debug_variable(&name, variable, None);
+    let parameter_position = None;
+    b.declare_debug_variable(&name, variable, parameter_position);
     variable
 }

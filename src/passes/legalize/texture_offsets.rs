@@ -110,6 +110,7 @@ fn require_unrolling(function: &mut Function) -> bool {
             offsets.push(offset);
         }
     });
+    // The slice holds whatever the offsets are computed from. No instruction is a seed of it.
     let feeds_offset = Slice::of(function, Dependences::Data, &offsets, |_| false);
 
     let mut marked_any = false;

@@ -35,7 +35,8 @@ pub fn run(pass: &mut PassContext) -> Result<()> {
     let mut unread_operands = Vec::new();
     pass.function.walk(pass.function.body, &mut |id, inst| {
         match inst.op {
-            // DXC may keep such a load, so its global must still be declared.
+            // DXC may keep a load of which nothing is read, and applications then expect its
+            // resource or input in the module. So the back end must still declare the global.
             Op::Load if used[inst.results.at(0)] == NONE => {
                 if let Some(global) = inst.args[0].as_global() {
                     pass.cx.globals_of_dead_components.insert(global);

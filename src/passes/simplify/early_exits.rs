@@ -18,7 +18,8 @@
 //! instruction together as before. A scope that is left with one exit, at its end, is removed by
 //! the next partial evaluation.
 //!
-//! For the first construct in the scope that holds an exit from the scope:
+//! A *construct* is an `if`, a `loop`, a `switch` or a `scope`. For the first construct in the
+//! scope that holds an exit from the scope:
 //!
 //! 1. Make every path out of the construct leave the scope, so that nothing follows the construct.
 //! 2. If it is an `if`, do the same inside each arm.
@@ -48,6 +49,7 @@ pub fn restructure(cx: &mut Context, function: &mut Function) -> bool {
         let body = blocks.at(0);
         let exits = find_exits(b.function, blocks, scope);
         if exits == [b.function.terminator_id(body)] {
+            // The scope is left only at its end, so partial evaluation can remove it as it is.
             has_work = true;
         } else if exits.len() <= MAX_EXITS {
             has_work |= restructure_block(&mut b, body, scope);
@@ -69,7 +71,8 @@ fn find_exits(function: &Function, blocks: IdRange<Block>, target: InstId) -> Ve
     exits
 }
 
-/// Takes the three steps in `block`, after which nothing in `scope` runs. Returns whether it could.
+/// Takes the three steps of this file's comment in `block`, and returns whether it could. Nothing
+/// else in `scope` may run after the block.
 fn restructure_block(b: &mut Builder, block: BlockId, scope: InstId) -> bool {
     let function = &mut *b.function;
     let holds_exit = |&id: &InstId| {
@@ -133,6 +136,7 @@ fn make_last_in_scope(
             return false;
         };
         let rest: Vec<_> = function.blocks[block].insts.drain(position + 1..).collect();
+        // The rest takes the place of the arm's exit.
         function.blocks[arm].insts.pop();
         function.blocks[arm].insts.extend(rest);
     } else if !own_exits.is_empty() {

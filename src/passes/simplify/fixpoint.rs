@@ -25,7 +25,9 @@ const MAX_ROUNDS: usize = 16;
 /// Simplifies the function, going on from where inlining or the last round left off.
 pub fn run(pass: &mut PassContext) -> Result<()> {
     for _ in 0..MAX_ROUNDS {
-        let promoted_any = promote::run(pass.cx, pass.function, pass.capabilities, None)?;
+        // Uninitialized variables have had their warnings before inlining.
+        let diagnostics = None;
+        let promoted_any = promote::run(pass.cx, pass.function, pass.capabilities, diagnostics)?;
         if !promoted_any && !pass.needs_simplifying {
             break;
         }
@@ -58,6 +60,7 @@ fn evaluate(pass: &mut PassContext) -> Result<()> {
         capabilities: pass.capabilities,
         fast_math: pass.options.optimise,
     };
+    // Every call has been inlined already.
     let callees = Callees::default();
     let evaluated =
         partial_eval::run(pass.cx, pass.function, &callees, settings, &mut pass.budget)?;

@@ -40,6 +40,7 @@ const MAX_COST_WITH_FLATTEN: u32 = 8 * MAX_COST;
 const MAX_INSTRUCTIONS_PER_COST: usize = 8;
 
 pub fn run(pass: &mut PassContext) -> Result<()> {
+    // A function whose body is its only block has no branches.
     if pass.function.blocks.len() == 1 {
         return Ok(());
     }
@@ -126,6 +127,7 @@ impl IfConverter {
 
         match self.greatest_risk_inside(b, inst) {
             DescriptorRisk::MayBeOutOfRange => editor.inst_mut(id).op = protected_op,
+            // Only a small branch is at risk of being flattened by a driver.
             DescriptorRisk::MayBeUnset => {
                 if is_cheap(b, id, max_cost) {
                     editor.inst_mut(id).op = protected_op;
@@ -160,6 +162,7 @@ impl IfConverter {
         if self.used_resources.contains(&resource) {
             return DescriptorRisk::None;
         }
+        // A local value among the operands is an index that is not a constant.
         if source.args.iter().any(|index| index.as_local().is_some()) {
             return DescriptorRisk::MayBeOutOfRange;
         }
@@ -208,7 +211,10 @@ fn is_cheap(b: &Builder, branch: InstId, max_cost: u32) -> bool {
 }
 
 /// What it costs to run an instruction in lanes that do not need it, where an addition costs 1.
-/// Returns `None` if that is not safe even with valid descriptors.
+/// Returns `None` if that is not safe even with valid descriptors. The costs are rough estimates.
+///
+/// Operand 1 is the index of an extract or an insert, the divisor of a division, and the first
+/// index of a load.
 fn speculation_cost(b: &Builder, inst: &Inst) -> Option<u32> {
     let is_constant = |position: usize| inst.args[position].as_constant().is_some();
     match inst.op {
@@ -255,6 +261,7 @@ fn flatten(editor: &mut Editor, id: InstId) {
     let arms = editor.inst(id).blocks;
     let condition = editor.inst(id).args[0];
     let b = &mut editor.b;
+    // Remove the `if` itself.
     b.function.blocks[b.block].insts.pop();
     let true_values = hoist_arm(b, arms.at(0));
     let false_values = hoist_arm(b, arms.at(1));
@@ -271,6 +278,7 @@ fn flatten(editor: &mut Editor, id: InstId) {
 fn hoist_arm(b: &mut Builder, arm: BlockId) -> Args {
     let exit_values = b.function.terminator(arm).args.clone();
     let mut insts = std::mem::take(&mut b.function.blocks[arm].insts);
+    // Drop the exit.
     insts.pop();
     // The arm now runs even when it is not chosen, and then its variables do not take its values.
     insts.retain(|&mut id| !matches!(b.function.insts[id].op, Op::DebugValue(_)));

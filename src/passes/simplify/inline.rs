@@ -95,7 +95,8 @@ impl Inliner {
     ) -> Result<Evaluated> {
         let source = &self.callees.functions[root];
         let mut inlined = partial_eval::run(cx, source, &self.callees, self.settings, budget)?;
-        // The float identities that were held back can be applied once `precise` has been spread.
+        // With `precise` in the module, `fast_math` was off. Its identities can be applied once a
+        // pass has spread `precise` from the stores to the ops that feed them.
         inlined.needs_simplifying |= self.has_precise;
         Ok(inlined)
     }

@@ -1,7 +1,8 @@
 //! Replaces a phi of a struct or an array with one phi for each part.
 //!
-//! A *phi* is a block's parameter or a construct's result. Splitting one lets its unused parts die,
-//! and lets a resource inside it be traced:
+//! A *phi* is a block's parameter, or a result of a *construct*: an `if`, a `loop`, a `switch` or a
+//! `scope`. (The op `construct` is unrelated, and builds a composite.) Splitting a phi lets its
+//! unused parts die, and lets a resource inside it be traced to its global:
 //!
 //! ```text
 //! %r: Pair = if ^0 %c {                   %a: int, %b: float = if ^0 %c {
@@ -32,7 +33,7 @@ use crate::types::{Ty, TyKind};
 /// An array with more elements is split only if it holds resources.
 const MAX_ARRAY_LENGTH: u32 = 64;
 
-/// What each part of a split phi is charged to the expansion budget.
+/// What each part of a split phi is charged to the budget that limits the function's growth.
 const INSTRUCTIONS_PER_PART: usize = 2;
 
 pub fn run(pass: &mut PassContext) -> Result<()> {
@@ -89,7 +90,7 @@ fn choose_phis(cx: &Context, function: &Function) -> Vec<(LocalId, Loc)> {
             TyKind::Array(_, Some(length)) => length > MAX_ARRAY_LENGTH,
             _ => false,
         };
-        cx.types.contents(ty).has_resources || !is_long && !used_whole.contains(&phi.into())
+        cx.types.contents(ty).has_resources || (!is_long && !used_whole.contains(&phi.into()))
     };
 
     let mut chosen = Vec::new();

@@ -102,6 +102,7 @@ fn a_loop_that_cannot_unroll_is_an_error_only_for_dxil() {
     assert!(after("", &summing_loop(".unroll", "%x")).contains("loop.unroll"));
     let error = error(Target::Dxil, "", &summing_loop(".unroll", "%x"));
     assert_eq!(error.message, "cannot unroll this loop");
+    // A span is a line number. The body starts on line 100, and the loop is its fifth instruction.
     assert_eq!(error.primary.span.start, 104);
     assert!(
         after_with(&options(Target::Dxil), "", &summing_loop(".unroll.4", "%x")).contains("loop")

@@ -238,6 +238,7 @@ fn compute(op: Op, mut operands: Vec<Data>, operand_ty: Ty, result_ty: Ty) -> Da
             let Data::Reference { cell, path } = &operands[0] else {
                 panic!("{:?} is not a buffer", operands[0])
             };
+            // The indices are appended as digits in base 8, which no test's array is as long as.
             let mut number = *cell;
             for index in path {
                 number = number * 8 + index;

@@ -21,6 +21,7 @@ fn random_programs_give_the_same_outputs_after_the_passes() {
         let expected = run(&module);
 
         let options = Options {
+            // One program in four is compiled as under `-Od`.
             optimise: seed % 4 > 0,
             ..options(Target::Spirv)
         };
@@ -75,7 +76,8 @@ struct Signature {
     result: TypeName,
 }
 
-/// Writes one program. A `depth` argument limits how far expressions or statements nest.
+/// Writes one program. A `depth` argument limits how far expressions or statements nest. Where a
+/// `match` is on a random number, the size of each arm's range is only the odds of that choice.
 #[derive(Default)]
 struct Generator {
     random_state: u64,

@@ -56,6 +56,7 @@ fn elements_at(
     let mut chains = Vec::with_capacity(count.into());
     for offset in 0..count {
         let index = b.offset_index(first, offset.into());
+        // The array is member 0 of the buffer's block.
         let array = block.clone().with_outer_index(b.uint(0));
         chains.push(array.with_outer_index(index.id));
     }
@@ -129,7 +130,8 @@ pub fn atomic(
     } else {
         Scalar::U32
     };
-    let chains = elements_at(b, resources, buffer, element, byte_offset, 1)?;
+    let count = 1;
+    let chains = elements_at(b, resources, buffer, element, byte_offset, count)?;
     let pointer = chains[0].pointer(b);
 
     // The memory is unsigned, so the operands must be too. The operation keeps its own sign.

@@ -145,6 +145,7 @@ fn write_body(mut emitter: Emitter, functions: &Arena<Function>, entry: &EntryPo
 fn write_hull_shader(mut points: Emitter, patch_function: &Function) -> Result<()> {
     points.mark_function_start();
     points.write_body_without_return()?;
+    // No block is open if the end of the control point function cannot be reached.
     if points.b.writer.current_block().is_none() {
         return Ok(());
     }

@@ -229,6 +229,7 @@ pub fn atomic(
             .into());
     }
 
+    // The instruction takes a sample's index even for an image that is not multisampled.
     let sample = b.uint(0);
     let texel_type = b.type_id(operation.operands[0].ty);
     let pointer_type = b.writer.pointer_type(StorageClass::Image, texel_type);

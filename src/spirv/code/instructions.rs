@@ -60,7 +60,8 @@ impl Emitter<'_, '_> {
             Err(error) => return Err(self.b.cx.with_call_chain(*error, inst.loc).into()),
         };
 
-        // An op that only moves lanes may share its id with a value of full precision.
+        // A new result of a min-precision type gets `RelaxedPrecision`. But an op that only moves
+        // lanes may share its id with a value of full precision.
         let only_moves_lanes = matches!(
             inst.op,
             Op::Construct | Op::Extract | Op::Insert | Op::Swizzle(_)

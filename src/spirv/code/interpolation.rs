@@ -72,7 +72,8 @@ impl Emitter<'_, '_> {
             _ => (GlslStd450Op::InterpolateAtCentroid, None),
         };
         b.writer.need_capability(Capability::InterpolationFunction);
-        let pointer = varyings.access_chain(b, input, None, &path).pointer(b);
+        let vertex = None;
+        let pointer = varyings.access_chain(b, input, vertex, &path).pointer(b);
         Ok(match position {
             Some(position) => b.glsl(op, ty, &[pointer, position.id]),
             None => b.glsl(op, ty, &[pointer]),

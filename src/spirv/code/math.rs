@@ -23,10 +23,11 @@ pub fn apply(b: &mut Builder, function: Math, args: &[TypedId], ty: Ty) -> Typed
     // These two write one instruction with the function's own arguments.
     let core = |b: &mut Builder, op: Op| b.op(op, ty, &ids);
     let glsl = |b: &mut Builder, op: Glsl| b.glsl(op, ty, &ids);
+    // The fourth choice is for `bool`, which none of the functions that use this takes.
     let by_type =
         |float, signed, unsigned| pick_by_type(element, [float, signed, unsigned, unsigned]);
 
-    // The forms with an N treat a NaN as Direct3D does.
+    // The forms with an N treat a NaN as Direct3D does: given one, they return the other operand.
     let [float_min, float_max, float_clamp] = if b.spirv_options().finite_math {
         [Glsl::FMin, Glsl::FMax, Glsl::FClamp]
     } else {

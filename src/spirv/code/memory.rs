@@ -39,6 +39,7 @@ impl Emitter<'_, '_> {
                     return Ok(Some(self.entry.varyings.load(self.b, global, &path)));
                 }
                 GlobalKind::Output(_) | GlobalKind::Pipeline(PipelineStorage::Indices) => {
+                    // Without a value to store, the op is a load.
                     let Some(&value) = operands.first() else {
                         return Ok(Some(self.entry.varyings.load(self.b, global, &path)));
                     };
@@ -122,7 +123,8 @@ impl Emitter<'_, '_> {
             GlobalKind::Input(_) | GlobalKind::Output(_)
                 if self.entry.varyings.has_own_variable(id) =>
             {
-                return Ok(self.entry.varyings.access_chain(b, id, None, path));
+                let vertex = None;
+                return Ok(self.entry.varyings.access_chain(b, id, vertex, path));
             }
             _ => return Err(b.unsupported(&format!("a reference to `{}`", global.name))),
         };

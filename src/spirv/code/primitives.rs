@@ -95,6 +95,7 @@ impl Emitter<'_, '_> {
     /// `payload` is a struct, or a reference to a groupshared variable.
     fn dispatch_mesh(&mut self, group_counts: &[Value], payload: Value) -> Result<()> {
         let mut operands = self.ids(group_counts);
+        // A groupshared payload is complete only once every thread has arrived.
         let mut groupshared = None;
         if payload.as_global().is_some() {
             groupshared = Some(self.access_chain(payload, &[])?);

@@ -119,6 +119,7 @@ impl Emitter<'_, '_> {
         variable.chain.store(self.b, attributes);
 
         let accepted = self.b.op(Op::ReportIntersectionKHR, Ty::BOOL, &operands);
+        // The writer would drop the instruction if nothing used its result.
         self.b.writer.keep(accepted.id);
         accepted
     }

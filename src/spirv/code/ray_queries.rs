@@ -66,6 +66,7 @@ impl Emitter<'_, '_> {
         rays::need_flag_capabilities(self.b, call_flags);
         let template_flags = match self.function.operands_of(query, Op::Ray(Ray::NewQuery)) {
             Some(args) => self.value(args[0]),
+            // The query is chosen at run time. Its number holds the flags in its high bits.
             None => {
                 let number = self.value(query);
                 let shift = self.b.uint(FLAGS_SHIFT);
@@ -91,6 +92,7 @@ impl Emitter<'_, '_> {
     fn proceed(&mut self, query: Value) -> TypedId {
         let query = self.query_pointer(query);
         let has_candidate = self.b.op(Spirv::RayQueryProceedKHR, Ty::BOOL, &[query]);
+        // The writer would drop the instruction if nothing used its result.
         self.b.writer.keep(has_candidate.id);
         has_candidate
     }

@@ -84,6 +84,7 @@ fn pointer_at(b: &mut Builder, address: TypedId, ty: Ty) -> Word {
 /// be a power of two, and Vulkan has no scalar that is not aligned to its own size.
 fn valid_alignment(b: &Builder, promised: TypedId, ty: Ty) -> u32 {
     let promised = promised.constant_bits.unwrap_or(0) as u32;
+    // The lowest set bit is the largest power of two that divides the promised alignment.
     let lowest_set_bit = promised & promised.wrapping_neg();
     let natural =
         b.cx.types

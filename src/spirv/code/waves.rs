@@ -171,7 +171,8 @@ fn reduce(
     write_subgroup_op(b, op, Some(operation), ty, args)
 }
 
-/// The opcodes for floats, signed integers, unsigned integers and `bool`.
+/// The opcodes for floats, signed integers, unsigned integers and `bool`. `Nop` stands for a type
+/// that the IR does not allow the reduction on.
 fn reduction_opcodes(reduction: Reduction) -> [Op; 4] {
     use Op::{
         GroupNonUniformBitwiseAnd as BitwiseAnd, GroupNonUniformBitwiseOr as BitwiseOr,

@@ -41,9 +41,11 @@ pub fn annotate(
     // SPIR-V 1.0 has no `OpModuleProcessed`.
     if wanted.contains(SpirvDebug::TOOL) && options.spirv.env.spirv_minor() > 0 {
         additions.module_processed(PRODUCER);
-        additions.module_processed(&format!("dxc-cl-option: {} {arguments}", locator.name(0)));
+        let main_file = locator.name(0);
+        additions.module_processed(&format!("dxc-cl-option: {main_file} {arguments}"));
     }
 
+    // The IR has a table of the source's variables only if the richer format is asked for.
     let functions: Vec<Word> = match &cx.debug {
         Some(table) => {
             let mut format = DebugInfo::new(cx, table, locator, &mut additions, &files, &arguments);

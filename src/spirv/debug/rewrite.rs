@@ -1,5 +1,8 @@
 //! Copies a module's functions, and lets a [`DebugFormat`] add instructions at the debug marks.
 //!
+//! A *mark* is a note, kept beside the code, of where in the source the next instructions come
+//! from, or of what a variable now holds.
+//!
 //! A mark's source location is not written where the mark is. It is written before the next
 //! instruction that SPIR-V allows a debug instruction to precede. So the location of code that was
 //! dropped as dead is replaced by the next one, and leaves no trace.

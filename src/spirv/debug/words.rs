@@ -12,7 +12,8 @@ pub const HEADER_WORDS: usize = 5;
 /// The position in the header of the bound, which is greater than every id.
 pub const BOUND_POSITION: usize = 3;
 
-/// The most bytes of text that fit into any of the debug instructions, beside its other operands.
+/// The most bytes of text that fit into any of the debug instructions. Of the 65,535 words that an
+/// instruction may have, 8 are left for its opcode, its other operands and the closing zero.
 const MAX_TEXT_BYTES: usize = 4 * (u16::MAX as usize - 8);
 
 /// Splits words into instructions.

@@ -81,7 +81,8 @@ impl ExecutionModes {
             threads: entry.threads,
         };
         if let Some(threads) = entry.threads {
-            if threads.into_iter().try_fold(1, u32::checked_mul).is_none() {
+            let thread_count = threads.into_iter().try_fold(1, u32::checked_mul);
+            if thread_count.is_none() {
                 let message = "this thread group's size is out of range";
                 return Err(Diagnostic::error(Code::ThreadCount, entry.span, message).into());
             }

@@ -92,6 +92,7 @@ fn declare_variable(b: &mut Builder, id: GlobalId, class: StorageClass) -> Word 
 /// The constant that a global starts as, if it has one.
 fn initializer(b: &mut Builder, global: &Global) -> Option<Word> {
     match global.kind {
+        // A static that outlives a function starts as zero.
         GlobalKind::Persistent => {
             let type_id = b.type_id(global.ty);
             Some(composite::zero(&mut b.writer, type_id))

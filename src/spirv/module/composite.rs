@@ -261,6 +261,7 @@ fn vector_holding(
         return None;
     }
 
+    // A single constant is repeated, to make a vector that SPIR-V has a type for.
     let mut padded = IdList::from_slice(scalars);
     padded.resize(scalars.len().max(MIN_LANES), scalars[0]);
     let ty = vector_type(writer, element, padded.len() as u32);

@@ -125,6 +125,8 @@ impl AccessChain {
                     if let PendingRow::Index(row) = row {
                         self.indices.push(row);
                     }
+                    // A column that is itself an array of scalars has a form for those. A vector's
+                    // form is that of its scalars too.
                     self.form = Some(match &**column {
                         MemoryForm::Array { element, .. } => MemoryForm::clone(element),
                         vector => vector.clone(),
@@ -143,6 +145,7 @@ impl AccessChain {
                 None => self.form = None,
             },
             Some(MemoryForm::Plain | MemoryForm::BoolAsUint) | None => {
+                // In SPIR-V a matrix of one row is that row, and takes no row index.
                 if !is_single_row(whole) {
                     self.indices.push(index);
                 }

@@ -60,6 +60,7 @@ impl<'a> AtomicOperation<'a> {
         args.extend(self.operands.iter().map(|operand| operand.id));
 
         let old = b.op(self.opcode(), ty, &args);
+        // The writer would drop the instruction if nothing used its result.
         b.writer.keep(old.id);
         Ok(old)
     }

@@ -27,7 +27,7 @@ use crate::spirv::module::Id;
 use crate::target::Majorness;
 use crate::types::{Field, LayoutRule, StructId, Ty, TyKind, Types};
 
-/// The size of a constant buffer's register.
+/// The size of a constant buffer's register. This file calls any aligned 16 bytes a *register*.
 const REGISTER_BYTES: u32 = 16;
 
 /// A type, with everything about its place in a buffer that decides its form there.
@@ -39,7 +39,8 @@ pub struct LaidOutType {
     /// Whether the next member lies in the rest of this one's last register.
     shares_last_register: bool,
     /// Where in a register the value may start: bit N is set for byte N. Several bits are set
-    /// inside an array whose stride is not whole registers. Only `Relaxed430` tracks this.
+    /// inside an array whose stride is not whole registers. Only `Relaxed430` tracks this: it is
+    /// std430, except that a vector only has to avoid crossing a register's boundary.
     start_bytes: u16,
 }
 
@@ -60,7 +61,8 @@ impl LaidOutType {
 
     /// The elements, of the type `ty`, of an array that lies here.
     pub fn elements(self, ty: Ty, length: Option<u32>, stride: u32) -> LaidOutType {
-        // The positions within a register repeat after as many elements as it has bytes.
+        // The positions within a register repeat after as many elements as it has bytes. Only an
+        // offset's remainder by the register's size counts, so wrapping does no harm.
         let count = length.unwrap_or(u32::MAX).min(REGISTER_BYTES);
         self.part_at(ty, (0..count).map(|index| index.wrapping_mul(stride)))
     }
@@ -71,6 +73,7 @@ impl LaidOutType {
         if self.rule == LayoutRule::Relaxed430 {
             start_bytes = 0;
             for offset in offsets {
+                // Each possible start moves on by the offset, and wraps into the next register.
                 start_bytes |= self.start_bytes.rotate_left(offset % REGISTER_BYTES);
             }
         }
@@ -86,6 +89,7 @@ impl LaidOutType {
     /// Vulkan counts from the start of the buffer.
     fn straddles_registers(self) -> bool {
         let size = self.ty.element().bytes() * u32::from(self.ty.lanes());
+        // This is the position of the highest bit that is set.
         let latest_start = self.start_bytes.ilog2();
         is_scalar_or_vector(self.ty) && latest_start > 0 && latest_start + size > REGISTER_BYTES
     }

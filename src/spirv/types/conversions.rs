@@ -1,4 +1,6 @@
 //! Converts scalars and vectors to other element types, by value or by their bits.
+//!
+//! An *address* is what a `vk::BufferPointer` holds. In SPIR-V it is a `uint2` of its two halves.
 
 use rspirv::spirv::Op;
 
@@ -63,10 +65,12 @@ fn convert_number(b: &mut Builder, value: TypedId, to: Scalar) -> TypedId {
         (false, true) if from.is_signed() => Op::ConvertSToF,
         (false, true) => Op::ConvertUToF,
         (false, false) if from.is_signed() => Op::SConvert,
+        // Narrowing extends no sign, so `OpSConvert` gives the signed result without a bitcast.
         (false, false) if to.is_signed() && to.bits() < from.bits() => Op::SConvert,
         (false, false) => {
             // Only an unsigned type can be the result of a zero extension.
-            let unsigned = ty.with_element(to.integer(false));
+            let is_signed = false;
+            let unsigned = ty.with_element(to.integer(is_signed));
             let resized = b.op(Op::UConvert, unsigned, &[value.id]);
             return bitcast(b, resized, ty);
         }

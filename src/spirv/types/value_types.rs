@@ -44,6 +44,7 @@ impl Builder<'_> {
                     self.writer
                         .declare(Op::TypeMatrix, None, &[Id(row), Literal(rows.into())])
                 } else {
+                    // SPIR-V has matrices only of floats.
                     self.array_type(row, Some(rows.into()))
                 }
             }
@@ -87,6 +88,7 @@ impl Builder<'_> {
         let struct_type = self.struct_type(&members, struct_name(types, id));
         for (index, field) in (0..).zip(fields) {
             self.writer.name_member(struct_type, index, &field.name);
+            // Unlike in a buffer, every field has a member, so the two have the same index.
             self.add_field_decorations(struct_type, index, id, index);
         }
         struct_type

@@ -32,6 +32,7 @@ impl BufferView {
         }
         let first = Origin::of(b, elements[0])?;
 
+        // The array must lie inside a buffer or a global, so its address has at least one index.
         let is_array = first.array.len() > 1 && {
             let ty = b.cx.place_type(b.function, first.array);
             matches!(b.cx.types.kind(ty), TyKind::Array(..))

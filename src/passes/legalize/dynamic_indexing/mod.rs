@@ -186,6 +186,7 @@ impl Spiller {
             span: b.loc.span,
         };
         let address = Args::from_slice(&[b.cx.globals.push(table).into()]);
+        // Like a spilled array, the constant is then loaded from only at run-time indices.
         self.indexed_arrays.insert(constant);
         self.addresses.insert(constant, address.clone());
         address

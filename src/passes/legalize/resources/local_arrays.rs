@@ -18,7 +18,7 @@ use crate::ir::{Args, Builder, Inst, Op, Value};
 use crate::passes::context::PassContext;
 use crate::passes::editor::{Action, Editor, edit_each};
 
-/// What each element of an array is charged to the expansion budget.
+/// What each element of an array is charged to the budget that limits the function's growth.
 const INSTRUCTIONS_PER_ELEMENT: usize = 4;
 
 /// Returns whether anything changed.
@@ -43,7 +43,7 @@ pub fn expand_indexing(pass: &mut PassContext) -> Result<bool> {
         let index = inst.args[1];
         let value = match inst.op {
             Op::Extract => expand_extract(editor, array, length, index),
-            _ => expand_insert(editor, array, length, index, inst.args[2]),
+            _insert => expand_insert(editor, array, length, index, inst.args[2]),
         };
         editor.replace_results(id, &[value]);
         changed = true;
@@ -88,6 +88,7 @@ fn expand_insert(
     let mut elements = Args::new();
     for position in 0..length {
         // The case for this position gives the new element, and the default gives the old one.
+        // `emit_switch` makes the last case the default, so the second label is only a filler.
         let choices = [new, editor.b.extract(array, position)];
         let labels = [u64::from(position); 2];
         let results = editor.emit_switch(index, &labels, &[element_ty], |_, case| {

@@ -38,7 +38,7 @@ use crate::types::{Scalar, Ty};
 /// A key is one vector, whose first component is the source's number.
 const MAX_INDICES: usize = 3;
 
-/// What each copy of a use is charged to the expansion budget.
+/// What each copy of a use is charged to the budget that limits the function's growth.
 const INSTRUCTIONS_PER_COPY: usize = 8;
 
 /// Returns whether anything changed.
@@ -76,7 +76,7 @@ impl Source {
         }
         let (global, indices) = match inst.op {
             Op::Load => (Some(inst.args[0]), &inst.args[1..]),
-            _ => (None, &inst.args[..]),
+            _heap_resource => (None, &inst.args[..]),
         };
         let source = Source {
             global,
@@ -181,6 +181,7 @@ impl ResourcePhis {
             if self.contains(input) {
                 continue;
             }
+            // The search is repeated for every use, so its steps are charged like instructions.
             budget.spend(cx, 1, loc)?;
             // An input that no instruction makes is a path on which the resource is not set.
             let Some(producer) = function.producer(input) else {

@@ -40,7 +40,9 @@ pub fn remove(pass: &mut PassContext) {
         live,
         kept_for_debugger,
     };
-    sweeper.sweep_block(body, &[]);
+    // No construct owns the body, so no `repeat` or `fallthrough` passes it any parameters.
+    let live_params = [];
+    sweeper.sweep_block(body, &live_params);
 }
 
 fn find_live_code(pass: &PassContext) -> Slice {
@@ -49,8 +51,8 @@ fn find_live_code(pass: &PassContext) -> Slice {
 
     // An export's caller, and a function of another library, run in the same thread group and may
     // load what this function stores.
-    let shares_group =
-        pass.stage.is_none() || pass.may_have(|inst| matches!(inst.op, Op::Import(_)));
+    let is_export = pass.stage.is_none();
+    let shares_group = is_export || pass.may_have(|inst| matches!(inst.op, Op::Import(_)));
     let keeps_groupshared_stores =
         shares_group || pass.capabilities.keeps_unread_groupshared_stores;
 
@@ -60,7 +62,8 @@ fn find_live_code(pass: &PassContext) -> Slice {
         Vec::new()
     };
 
-    // A store that is not live in itself becomes live with a load from the same memory.
+    // A store that is not live in itself becomes live with a load from the same memory. Its
+    // operand 1 is the variable or the buffer that it stores to.
     let has_side_effect = |inst: &Inst| match inst.op {
         Op::Store if is_groupshared(cx, inst.args[1]) => keeps_groupshared_stores,
         Op::Store => !is_local_variable(cx, function, inst.args[1]),

@@ -23,6 +23,7 @@ pub fn awaited_values(cx: &Context, function: &Function) -> Vec<Value> {
         return reads;
     }
 
+    // With the loops as its only seeds, the slice holds whatever decides how they run.
     let controls_a_loop = Slice::of(function, Dependences::DataAndControl, &[], |inst| {
         matches!(inst.op, Op::Loop(_))
     });

@@ -1,5 +1,9 @@
 //! How the partial evaluator copies calls, branches and scopes, and the exits from them.
 //!
+//! The evaluator copies a *source* function into a new one. To *bind* a value of the source is to
+//! record which value of the new function stands for it. A *construct* is an instruction that owns
+//! blocks: an `if`, a `switch`, a `loop` or a `scope`.
+//!
 //! A call, a branch on a constant and an unrolled loop are all one thing here: code that is copied
 //! *in line*, straight into the current block. It is wrapped in a `scope` afterwards, and only if
 //! something leaves it early:
@@ -38,7 +42,8 @@ pub struct OpenConstruct {
     first_local: LocalId,
     /// The length of the current block when the construct was opened.
     pub block_length: usize,
-    /// The length of the value numbering table when the construct was opened.
+    /// The length of the value numbering table, which lists the values that later instructions may
+    /// reuse, when the construct was opened.
     pub numbering_length: usize,
 }
 
@@ -76,9 +81,12 @@ impl Evaluator<'_> {
             }
             // A loop that never repeats is only a scope.
             Op::Scope | Op::Loop(_) => {
-                self.copy_in_line(inst, 0, args)?;
+                let only_block = 0;
+                self.copy_in_line(inst, only_block, args)?;
                 Contents::InLine
             }
+            // What is left is an `if` or a `switch`. Its first operand chooses the block, and any
+            // others are for the block's parameters.
             _ if args[0].as_constant().is_some() => {
                 let selector = self.b.cx.constants.lane_bits(args[0], 0);
                 self.copy_in_line(inst, chosen_block(source, inst, selector), &args[1..])?;
@@ -131,7 +139,8 @@ impl Evaluator<'_> {
     }
 
     /// Copies the source block `from` into the new block `to`. If it reaches its final `repeat` or
-    /// `fallthrough`, that is copied as `onward`, and its operands are returned.
+    /// `fallthrough`, that is copied and its operands are returned. `onward` says which of the two
+    /// ops the block can end in.
     pub(super) fn copy_nested_block(
         &mut self,
         from: BlockId,
@@ -159,6 +168,7 @@ impl Evaluator<'_> {
             let error = limits::INLINED_NESTING.exceeded(self.b.loc.span);
             return Err(error_at(self.b.cx, self.b.loc, error));
         }
+        // Make a placeholder and take it out of the block again. `materialize` sets its real op.
         let copy = self.b.append(Op::Scope, &[], &[]);
         let insts = &mut self.b.function.blocks[self.b.block].insts;
         insts.pop();
@@ -191,7 +201,8 @@ impl Evaluator<'_> {
         self.bind_params(function.body, args);
 
         // The outermost call is from the wrapper that lowering has made to the user's own function.
-        // That is no expansion of the user's code, and is not charged to the budget.
+        // Any deeper call is an *expansion*: it can multiply the code, so its instructions count
+        // against the limit on the function's growth.
         let is_expansion = caller.call_depth.is_some();
         self.expansion_depth += u32::from(is_expansion);
         self.copy_block(function.body)?;
@@ -290,7 +301,9 @@ impl Evaluator<'_> {
     fn wrap_in_scope(&mut self, construct: &OpenConstruct) {
         let insts = &mut self.b.function.blocks[self.b.block].insts;
         let contents = insts.drain(construct.block_length..).collect();
-        let body = self.materialize(construct.copy, Op::Scope, &[], 1).at(0);
+        let block_count = 1;
+        let blocks = self.materialize(construct.copy, Op::Scope, &[], block_count);
+        let body = blocks.at(0);
         self.b.function.blocks[body].insts = contents;
         self.numbering.truncate(construct.numbering_length);
     }
@@ -304,6 +317,7 @@ impl Evaluator<'_> {
             .collect();
 
         let function = &mut *self.b.function;
+        // An exit no longer passes the values that are agreed.
         for &exit in &construct.exits {
             let mut needs_result = agreed.iter().map(Option::is_none);
             let args = &mut function.insts[exit].args;
@@ -331,6 +345,7 @@ impl Evaluator<'_> {
             .map(|&exit| value_at(exit))
             .filter(|&value| !self.b.cx.constants.is_undefined(value));
         let Some(first) = defined.next() else {
+            // Every exit gives the undefined value.
             return Some(value_at(construct.exits[0]));
         };
 
@@ -354,7 +369,8 @@ fn chosen_block(function: &Function, inst: &Inst, selector: u64) -> usize {
         let mut cases = inst.blocks.iter();
         cases.position(|case| function.blocks[case].labels.contains(&label))
     };
+    let default_label = None;
     case_labelled(Some(selector))
-        .or_else(|| case_labelled(None))
+        .or_else(|| case_labelled(default_label))
         .expect("a switch has a default case")
 }

@@ -26,6 +26,7 @@ pub fn apply_identity(b: &mut Builder, op: Op, args: &[Value], ty: Ty) -> Option
     let matches = |pattern| match pattern {
         Pattern::IsZero(position) => splat_number(b, args[position], ty) == Some(0.0),
         Pattern::IsOne(position) => splat_number(b, args[position], ty) == Some(1.0),
+        // Only the identities of integers use these.
         Pattern::IsAllOnes(_) | Pattern::AreSame => false,
     };
     match identities::simplify_float(op, Representation::Ir, matches)? {
@@ -50,6 +51,7 @@ pub fn expand_integer_power(b: &mut Builder, base: Value, exponent: Value) -> Op
         return Some(one);
     }
 
+    // The allowance is the one by which DXC imitates FXC, in `CanUseFxcMulOnlyPatternForPow`.
     let squarings = magnitude.ilog2();
     let multiplications = squarings + magnitude.count_ones() - 1;
     let lanes = u32::from(ty.lanes());
@@ -62,6 +64,7 @@ pub fn expand_integer_power(b: &mut Builder, base: Value, exponent: Value) -> Op
         return None;
     }
 
+    // The builder folds the product with one, and the last square is left as dead code.
     let mut product = one;
     let mut square = base;
     for bit in 0..=squarings {

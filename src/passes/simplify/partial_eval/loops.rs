@@ -1,8 +1,13 @@
 //! How the partial evaluator copies a loop: unrolled if it can be, and otherwise as a loop.
 //!
-//! To unroll a loop, the evaluator copies its body in line again and again, each time with the
-//! values that the last copy passed to `repeat`. The loop is gone once a copy does not reach its
-//! `repeat`. If the [`UnrollAttempt`] gives up first, the copies are thrown away.
+//! The evaluator reads a *source* function and writes a new one, folding constants as it goes.
+//! `self.source.copies` maps each value of the source to the new function's value for it, and to
+//! *bind* a value is to set its entry there. In this file `inst` is the source's loop, and `args`
+//! are the new function's values for its operands: the first value of each loop parameter.
+//!
+//! To unroll a loop, the evaluator writes one iteration after another into the current block, each
+//! with the values that the one before passed to `repeat`. The loop is gone once an iteration does
+//! not reach its `repeat`. If the [`UnrollAttempt`] gives up first, the iterations are thrown away.
 //!
 //! A loop that stays loses the parameters that never change:
 //!
@@ -23,8 +28,8 @@ use crate::base::Result;
 use crate::ir::{Args, Flags, Hint, Inst, InstId, Op, Value};
 
 impl Evaluator<'_> {
-    /// Unrolls the innermost open construct, which is the source's loop `inst`. `args` are the
-    /// copies of its operands. Returns false, and leaves no code behind, if the loop must stay.
+    /// Unrolls the innermost open construct, which is the source's loop `inst`. Returns false, and
+    /// leaves no code behind, if the loop must stay.
     pub(super) fn try_unroll(&mut self, inst: &Inst, args: &[Value]) -> Result<bool> {
         let Some(mut attempt) = self.begin_unrolling(inst, args) else {
             return Ok(false);
@@ -35,12 +40,15 @@ impl Evaluator<'_> {
 
         // The parameters for the next iteration, or `None` once the loop has certainly ended.
         let mut next = Some(Args::from_slice(args));
+        // Unrolling multiplies code, so what is written here counts against the limit on growth.
         self.expansion_depth += 1;
         while let Some(params) = &next {
             let progress = Progress {
                 instructions: self.b.function.insts.len() - first_new_inst.index(),
                 has_inner_loop: self.loops_copied > loops_before,
             };
+            // The attempt looks up what the loop's exit conditions have folded to, and then resets
+            // those entries so that the next iteration does not inherit them.
             if !attempt.should_continue(&mut self.source.copies, progress) {
                 break;
             }
@@ -52,8 +60,10 @@ impl Evaluator<'_> {
         if next.is_none() {
             return Ok(true);
         }
-        let copy = self.innermost().copy;
-        let flags = &mut self.b.function.insts[copy].flags;
+
+        // The loop stays. The flag keeps later evaluations from running into the same limit.
+        let new_loop = self.innermost().copy;
+        let flags = &mut self.b.function.insts[new_loop].flags;
         flags.set(Flags::UNROLL_FAILED, attempt.hit_limit);
         self.discard_iterations(first_new_inst);
         Ok(false)
@@ -65,7 +75,8 @@ impl Evaluator<'_> {
         let body = inst.blocks.at(0);
         let params = &source.blocks[body].params;
 
-        // A parameter never changes if `repeat` passes it itself, or its first value.
+        // Find the parameters that change, as far as the source shows. One never does if `repeat`
+        // passes it itself, or its first value.
         let repeated = &source.terminator(body).args;
         let changing: SmallVec<[usize; 8]> = (0..args.len())
             .filter(|&index| {
@@ -75,13 +86,21 @@ impl Evaluator<'_> {
         let mut first_values: Args = changing.iter().map(|&index| args[index]).collect();
         self.excuse_unset_values(inst, args, &mut first_values);
 
-        let copy = self.innermost().copy;
-        let new_body = self.materialize(copy, inst.op, &first_values, 1).at(0);
+        // The new loop's instruction exists already, but is in no block. Append it, with a body.
+        let new_loop = self.innermost().copy;
+        let block_count = 1;
+        let new_blocks = self.materialize(new_loop, inst.op, &first_values, block_count);
+        let new_body = new_blocks.at(0);
+
+        // Bind every parameter to its first value, which is right for those that never change. Then
+        // bind each of the others again, to a parameter of the new loop.
         self.bind_params(body, args);
         for &index in &changing {
             self.copy_param(params[index], new_body);
         }
         self.loops_copied += 1;
+
+        // Value numbering reuses earlier loads, so it must know first what the body overwrites.
         self.numbering
             .enter_loop(&self.b, source, body, &self.source.copies);
 
@@ -90,11 +109,13 @@ impl Evaluator<'_> {
             self.needs_simplifying = true;
             return Ok(());
         };
-        // Folding may have shown that more of the parameters never change.
+        // Make the same test as above, but on the new function's values, where folding may have
+        // turned `i + 0` into `i`. It is too late to drop a parameter, so the next evaluation does.
         self.needs_simplifying |= changing.iter().any(|&index| {
             next[index] == args[index] || next[index] == self.copy_of(params[index].into())
         });
 
+        // The new `repeat` has a value for each of the source's parameters. Keep the changing ones.
         let repeat = self.b.function.terminator_id(new_body);
         self.b.function.insts[repeat].args = changing.iter().map(|&index| next[index]).collect();
         Ok(())
@@ -116,6 +137,9 @@ impl Evaluator<'_> {
         if let Some(attempt) = UnrollAttempt::if_requested(self.b.cx, source, inst, capabilities) {
             return Some(attempt);
         }
+
+        // Even without `[unroll]`, a loop is unrolled if it certainly ends at once, as in DXC. The
+        // bound is 0 iterations for SPIR-V and 1 for DXIL, so an attempt at one serves both.
         if counter.ends_within(args, capabilities.always_unrolled_iterations) {
             return Some(UnrollAttempt::for_one_iteration(source, inst));
         }
@@ -128,9 +152,10 @@ impl Evaluator<'_> {
         let numbering_length = self.innermost().numbering_length;
         let insts = &mut self.b.function.blocks[self.b.block].insts;
         insts.truncate(block_length);
+        // Value numbering must not offer the discarded values for reuse.
         self.numbering.truncate(numbering_length);
 
-        // The copies may have held exits from any of the open constructs.
+        // The iterations may have held exits from any of the open constructs.
         for construct in &mut self.open {
             let older_exits = construct
                 .exits
@@ -150,7 +175,8 @@ impl Evaluator<'_> {
             }
             let source = &self.source;
             let mut counter = TripCounter::new(self.b.cx, source.function, inst, &source.copies);
-            if !counter.runs_more_than(args, 0) {
+            let certainly_iterates = counter.runs_more_than(args, 0);
+            if !certainly_iterates {
                 let ty = self.b.ty(*value);
                 *value = self.b.cx.constants.undefined(ty);
             }

@@ -14,6 +14,10 @@
 //! } else { exit ^0 0 }
 //! ```
 //!
+//! The *copy* of a source value is what stands for it in the new function, such as `3` for `%n`.
+//! A *construct* is an instruction that owns blocks. An *expansion* is an inlined call or an
+//! unrolled loop. Those can multiply the code, so their instructions are charged to a budget.
+//!
 //! For each instruction of the source, the evaluator looks up the copies of its operands, and then:
 //!
 //! - An ordinary instruction is simplified by [`fast_math`], folded, and looked up in the
@@ -42,7 +46,7 @@ use crate::passes::Capabilities;
 use crate::passes::budget::ExpansionBudget;
 use crate::passes::editor::result_values;
 
-/// An instruction is charged to the expansion budget once more for each so many of its operands.
+/// An instruction costs the budget 1, and 1 more for every full group of this many operands.
 const OPERANDS_PER_CHARGE: usize = 8;
 
 /// What the evaluator may do besides exact folding.
@@ -50,7 +54,8 @@ const OPERANDS_PER_CHARGE: usize = 8;
 pub struct Settings {
     pub capabilities: Capabilities,
     /// Whether float ops without the `precise` flag may be simplified inexactly. That is safe only
-    /// once `precise` has been spread, or if there is none.
+    /// once a pass has spread `precise` from the stores to the ops that feed them, or if nothing is
+    /// `precise`.
     pub fast_math: bool,
 }
 
@@ -68,6 +73,7 @@ pub struct Evaluated {
     /// Whether a loop turned out to be simpler than it looked, which only another evaluation can
     /// take advantage of.
     pub needs_simplifying: bool,
+    /// The loops that need more iterations than their `[unroll(N)]` allows, for a warning.
     pub capped_loops: Vec<CappedLoop>,
 }
 
@@ -147,8 +153,8 @@ struct Evaluator<'a> {
     numbering: ValueNumbering,
     settings: Settings,
     budget: &'a mut ExpansionBudget,
-    /// The number of inlined calls and unrolled loops round the current instruction. Only the
-    /// instructions inside one are charged to the budget.
+    /// The number of expansions round the current instruction. Only the instructions inside one are
+    /// charged to the budget.
     expansion_depth: u32,
     /// How many loops have been copied as loops so far.
     loops_copied: u32,
@@ -238,6 +244,7 @@ impl Evaluator<'_> {
                 let copy = self.simplify_and_emit(inst, args);
                 self.source.copies[inst.results.at(0).index()] = copy;
             }
+            // An instruction with several results is neither folded nor reused.
             _ => {
                 let types = self.source.function.result_types(inst);
                 let copy = self.b.append(inst.op, args, &types);
@@ -273,8 +280,8 @@ impl Evaluator<'_> {
         self.bind_results(inst, &[reference]);
     }
 
-    /// An inline SPIR-V instruction does take references, so each `access` among its operands is
-    /// replaced with one that is in the block.
+    /// `copy_access` puts no `access` in a block, but an inline SPIR-V instruction really takes
+    /// references. So each `access` among its operands is replaced with one that is in the block.
     fn materialize_accesses(&mut self, operands: &mut [Value]) {
         for operand in operands {
             if let Some(address) = self.b.function.operands_of(*operand, Op::Access) {

@@ -15,8 +15,9 @@
 //! }
 //! ```
 //!
-//! Only the loop's own block is run. A construct in it that constants do not decide is stepped
-//! over: it may leave the loop sooner, but every path that stays comes back to that block.
+//! Only the loop's own block is run. A *construct* in it (an `if`, a `switch`, a `scope` or a loop)
+//! is stepped over, unless it is a plain `if` that constants decide. It may leave the loop sooner,
+//! but every path that stays comes back to that block.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -37,12 +38,13 @@ struct Iteration {
     passes_first_test: bool,
 }
 
-/// Interprets one loop of a function that is being partially evaluated.
+/// Interprets one loop of the *source* function, which the partial evaluator is copying into a new
+/// function.
 pub struct TripCounter<'a> {
     cx: &'a Context,
     function: &'a Function,
     body: BlockId,
-    /// The evaluator's copy of each value from before the loop, which may be a constant.
+    /// The new function's value for each source value from before the loop. It may be a constant.
     copies: &'a [Value],
     /// The latest bits of each value that the loop defines, or `None` if they are unknown.
     loop_values: FxHashMap<LocalId, Option<u64>>,
@@ -65,13 +67,15 @@ impl<'a> TripCounter<'a> {
     }
 
     /// Whether the loop certainly repeats at most `iterations` times, if its parameters start as
-    /// `first_values`.
+    /// `first_values`. Those are values of the new function.
     pub fn ends_within(&mut self, first_values: &[Value], iterations: usize) -> bool {
         let mut params = self.constant_bits(first_values);
+        // The block is entered once more than the loop repeats, for the test that ends the loop.
         for _ in 0..=iterations {
             let Some(next_params) = self.run_iteration(&params).next_params else {
                 return true;
             };
+            // With no parameter known, a later entry can decide no more than this one has.
             if next_params.iter().all(Option::is_none) {
                 return false;
             }
@@ -130,6 +134,7 @@ impl<'a> TripCounter<'a> {
     /// Whether an arm of `branch`, which is in the loop's own block, ends by leaving the loop.
     fn leaves_loop(&self, arm: BlockId, branch: InstId) -> bool {
         match self.function.terminator(arm).op {
+            // Whatever else encloses the arm is the loop itself, or lies outside the loop.
             Op::Exit(target) => target != branch,
             Op::Return => true,
             _ => false,
@@ -160,6 +165,7 @@ impl<'a> TripCounter<'a> {
                 self.run_arm(inst, arm);
             }
             if passes_first_test.is_none() && self.is_exit_test(id) {
+                // A chosen arm that leaves has returned above, so this one stays in the loop.
                 passes_first_test = Some(chosen_arm.is_some());
             }
         }
@@ -235,7 +241,7 @@ impl<'a> TripCounter<'a> {
             .collect()
     }
 
-    /// The bits of those of the evaluator's own values that are scalar constants.
+    /// Like `known_values`, for values of the new function. Only its scalar constants are known.
     fn constant_bits(&self, copies: &[Value]) -> KnownValues {
         let constants = &self.cx.constants;
         copies.iter().map(|&copy| constants.bits(copy)).collect()

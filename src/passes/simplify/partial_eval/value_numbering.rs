@@ -16,6 +16,9 @@
 //! A read of memory can be reused only until that memory is written. So a clock ticks at each
 //! write, and a read's key includes the *version* of its memory: the time of the last write that
 //! could have changed it. After a write, the old entries simply no longer match.
+//!
+//! An *address* is a run of operands: a *root*, which is a variable or a buffer, and then indices.
+//! A `store` has its value first and its address after that.
 
 use indexmap::IndexMap;
 use indexmap::map::Entry;
@@ -24,7 +27,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::ir::{Args, BlockId, Builder, Effect, Flags, Function, GlobalKind, Op, Value, Wave};
 use crate::types::Ty;
 
-/// A struct of up to this many scalars is read from a writable buffer whole, and not in parts.
+/// An aggregate of up to this many scalars is read from a writable buffer whole, and not in parts.
+/// Both ways are correct, so this decides only which loads the output has.
 const MAX_SCALARS_LOADED_WHOLE: u64 = 16;
 
 /// A reading of [`ValueNumbering::clock`].
@@ -103,8 +107,11 @@ pub struct ValueNumbering {
 impl ValueNumbering {
     /// A table for a function of about so many instructions.
     pub fn with_capacity(instructions: usize) -> ValueNumbering {
+        // Every writable memory counts as clobbered at the start, so its version is never
+        // `UNCHANGING`.
         let start = UNCHANGING + 1;
         ValueNumbering {
+            // The capacity is only a guess.
             available: IndexMap::with_capacity_and_hasher(instructions / 2, FxBuildHasher),
             clock: start,
             variable_written: FxHashMap::default(),
@@ -122,7 +129,7 @@ impl ValueNumbering {
 
     /// Forgets all but the oldest `len` values.
     pub fn truncate(&mut self, len: usize) {
-        // `IndexMap::truncate` may sweep the whole table.
+        // This pops one by one, because `IndexMap::truncate` may sweep the whole table.
         while self.available.len() > len {
             self.available.pop();
         }
@@ -136,6 +143,7 @@ impl ValueNumbering {
             return value;
         }
 
+        // An extract from a loaded aggregate may become a load of just that part.
         let first_new_local = b.function.locals.next_id();
         let value = if op == Op::Extract
             && let Some(address) = self.address_of_part(b, args[0], args[1])
@@ -177,22 +185,27 @@ impl ValueNumbering {
         self.clock += 1;
         match op {
             Op::RawStore | Op::Image(..) | Op::Discard => self.device_written = self.clock,
+            // Nothing is known of what inline SPIR-V does.
             Op::Inline(_) => self.all_clobbered = self.clock,
+            // Barriers, atomics and the rest may change resources and groupshared memory.
             _ => self.synchronized = self.clock,
         }
     }
 
     /// Notes the writes in a loop's `body` before it is copied, because its later iterations see
-    /// them all. `copies` holds the copy of each value of `source` from before the loop.
+    /// them all. `source` is the function that the evaluator reads, and `copies` holds the new
+    /// function's value for each of its values from before the loop.
     pub fn enter_loop(&mut self, b: &Builder, source: &Function, body: BlockId, copies: &[Value]) {
         self.clock += 1;
         // Shared memory is always read again, since the loop may be waiting for another thread.
+        // That covers the loop's own writes to resources, so the walk looks only for variables.
         self.synchronized = self.clock;
 
         let mut declared_inside = FxHashSet::default();
         let mut may_write_anything = false;
         source.walk(body, &mut |_, inst| match inst.op {
             _ if may_write_anything => {}
+            // An `access` makes a reference, and the writes through that are not traced.
             Op::Call(_) | Op::Access | Op::Inline(_) => may_write_anything = true,
             Op::Var(_) => {
                 declared_inside.insert(inst.result());
@@ -230,7 +243,8 @@ impl ValueNumbering {
         match Memory::of(b, address[0]) {
             Memory::Private(variable) | Memory::GroupShared(variable) => {
                 self.variable_written.insert(variable, self.clock);
-                // A load stays a load until the `precise` on its store has been spread.
+                // A `precise` store is not forwarded until a pass has spread that flag to the
+                // arithmetic that feeds the store.
                 if !b.flags.contains(Flags::PRECISE) {
                     let key = Key::of_load(address, b.ty(value), self.clock);
                     self.available.insert(key, value);
@@ -269,6 +283,8 @@ impl ValueNumbering {
             (Op::Wave(Wave::GetLaneCount), _) => UNCHANGING,
             // Lanes may be dealt into new waves while a ray is traced or another shader is called.
             (Op::Wave(Wave::GetLaneIndex), _) => self.version(Memory::Device),
+            // Each `var` is a new variable. The rest read state that has no version: which lanes
+            // are active or are helpers, and how far a ray has got.
             (Op::Var(_) | Op::IsHelperLane | Op::Wave(_), _) => return None,
             (Op::Ray(_) | Op::RayValue(..), Effect::Reads) => return None,
             (_, Effect::Writes | Effect::Control) => return None,
@@ -278,6 +294,7 @@ impl ValueNumbering {
             (_, Effect::Convergent) => b.block.index() as u32,
         };
 
+        // Sorting the operands gives `x + y` and `y + x` the same key.
         let mut args = Args::from_slice(&inst.args);
         if matches!(inst.op, Op::Binary(op) if op.commutes()) && args[0] > args[1] {
             args.swap(0, 1);

@@ -1,10 +1,13 @@
 //! The value that each promoted variable has at the point that promotion's walk has reached.
 //!
-//! A variable is divided into the nodes of a [`Plan`], and each node has one current value. The two
-//! arms of an `if` must both start from the values before the `if`. Copying the whole table for
-//! each would make a branch cost as much as there are variables. So there is one table and an *undo
-//! log*: the first change to a node inside a block saves its old value, and the end of the block
-//! puts the old values back. A branch then costs only what it assigns.
+//! Promotion turns variables into SSA values. Its [`Plan`] divides a variable into *nodes* (the
+//! whole, its fields and its elements), and each node has one current value.
+//!
+//! The blocks of a *construct*, such as the two arms of an `if`, must all start from the values
+//! before it. Copying the whole table for each would make a branch cost as much as there are
+//! variables. So there is one table and an *undo log*: the first change to a node inside a block
+//! saves its old value, and the end of the block puts the old values back. A branch then costs only
+//! what it assigns.
 
 use super::plan::{NodeId, Plan};
 use crate::ir::{Builder, Value};
@@ -14,7 +17,8 @@ struct Slot {
     /// The node's value, or the reference to its variable if it stays in memory. It is `None` while
     /// the node is undefined.
     value: Option<Value>,
-    /// The depth of the innermost open block that has saved this node in the undo log.
+    /// The depth of the innermost open block that has saved this node in the undo log, or 0 if none
+    /// has.
     saved_at_depth: u32,
 }
 
@@ -67,7 +71,8 @@ impl<'a> CurrentValues<'a> {
         slot.value = Some(value);
     }
 
-    /// Records the variable of a node that stays in memory. That never changes.
+    /// Records the variable of a node that stays in memory. That never changes, so unlike `set`
+    /// this saves nothing in the undo log.
     pub fn set_variable(&mut self, node: NodeId, variable: Value) {
         self.slots[node].value = Some(variable);
     }

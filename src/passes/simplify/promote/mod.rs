@@ -15,9 +15,14 @@
 //!    values and which stay in memory.
 //! 2. Walk the function with the [current value](current_values) of each node. A store sets that
 //!    value, and a load is replaced by it.
-//! 3. Where control flow joins, give the construct [phis] for the nodes that it changes.
+//! 3. Where control flow joins, give the *construct* (the `if`, `loop`, `switch` or `scope`) [phis]
+//!    for the nodes that it changes.
 //!
-//! The same walk finds reads of uninitialized variables, and emits debug values.
+//! An *address* is a variable followed by a *path* of indices, which is empty for the whole. It is
+//! all the operands of a load, and those after the value in a store.
+//!
+//! The same walk finds reads of uninitialized variables, and emits *debug values*: instructions
+//! that tell a debugger what a variable holds.
 
 mod current_values;
 mod phi_budget;
@@ -77,7 +82,8 @@ struct Promoter<'a> {
 }
 
 impl Visitor for Promoter<'_> {
-    /// Gives the block a parameter for each node that its loop or switch carries.
+    /// Gives the block a parameter for each node that its loop or switch *carries*: each that may
+    /// have changed by the next iteration, or by the case that is fallen into.
     fn enter_block(&mut self, editor: &mut Editor, block: BlockId) {
         let Some((construct, carried)) = self.phis.carried_nodes() else {
             return;
@@ -90,6 +96,8 @@ impl Visitor for Promoter<'_> {
                 && matches!(inst.op, Op::Loop(_))
                 && self.values.get(node).is_none()
             {
+                // The node is unset before the loop. The first values of the carried nodes are the
+                // loop's last operands.
                 let loop_operand = OperandSlot {
                     user: construct,
                     position: inst.args.len() - carried.len() + position,
@@ -215,7 +223,8 @@ impl Promoter<'_> {
         }
     }
 
-    /// The current value of the part of `node` at `path`. A split node has no path.
+    /// The current value of the part of `node` at `path`. For a split node the path is empty,
+    /// because [`Plan::locate`] has followed any index down to a child.
     fn read(&self, b: &mut Builder, node: NodeId, path: &[Value]) -> Value {
         match self.plan.nodes[node].storage {
             Storage::Value => {
@@ -237,7 +246,7 @@ impl Promoter<'_> {
         }
     }
 
-    /// Assigns `value` to the part of `node` at `path`. A split node has no path.
+    /// Assigns `value` to the part of `node` at `path`, which is again empty for a split node.
     fn write(&mut self, b: &mut Builder, node: NodeId, path: &[Value], value: Value) {
         match self.plan.nodes[node].storage {
             Storage::Value if path.is_empty() => {

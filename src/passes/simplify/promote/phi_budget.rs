@@ -1,8 +1,9 @@
 //! Keeps promotion from making a function quadratically large.
 //!
-//! A promoted value needs a phi in every construct round its stores, and a phi has an input for
-//! each *edge*: each `exit`, `repeat` or `fallthrough` of its construct. Here 600 variables and 600
-//! exits would make 360,000 inputs:
+//! Promotion turns the *nodes* of a [`Plan`] (variables, and their fields and elements) into SSA
+//! values. Such a value needs a phi in every *construct* (`if`, `loop`, `switch` or `scope`) round
+//! its stores, and a phi has an input for each *edge*: each `exit`, `repeat` or `fallthrough` of
+//! its construct. Here 600 variables and 600 exits would make 360,000 inputs:
 //!
 //! ```text
 //! switch (x) {
@@ -50,6 +51,7 @@ pub fn enforce(
 ) -> Result<()> {
     let allowance = BASE_BUDGET + BUDGET_PER_INSTRUCTION * size.instructions;
     let mut budget = allowance.saturating_sub(size.phi_inputs);
+    // Each block ends in at most one edge, which has at most one input for each node.
     if size.blocks * size.reassigned_nodes <= budget {
         return Ok(());
     }
@@ -68,7 +70,8 @@ pub fn enforce(
         if cost <= budget {
             budget -= cost;
         } else if cx.types.contents(node.ty).has_resources {
-            // No target can keep a resource in memory.
+            // No target can keep a resource in memory, so the node is promoted all the same, up to
+            // the hard limit below.
             cost_over_budget += cost;
         } else {
             node.storage = Storage::Memory;
@@ -84,6 +87,8 @@ pub fn enforce(
 
 /// A position in [`CostEstimator::constructs`]. The function itself counts as the first construct.
 type ConstructNumber = usize;
+
+const WHOLE_FUNCTION: ConstructNumber = 0;
 
 struct ConstructInfo {
     parent: ConstructNumber,
@@ -118,7 +123,7 @@ struct CostEstimator<'a> {
 impl<'a> CostEstimator<'a> {
     fn run(plan: &'a Plan, cx: &'a Context, function: &'a Function) -> Self {
         let whole_function = ConstructInfo {
-            parent: 0,
+            parent: WHOLE_FUNCTION,
             edges: 0,
             loc: function.terminator(function.body).loc,
         };
@@ -128,18 +133,18 @@ impl<'a> CostEstimator<'a> {
             function,
             constructs: vec![whole_function],
             numbers: IdMap::default(),
-            open: vec![0],
-            latest_store: vec![0; plan.nodes.len()],
+            open: vec![WHOLE_FUNCTION],
+            latest_store: vec![WHOLE_FUNCTION; plan.nodes.len()],
             chains: Vec::new(),
         };
-        estimator.visit_block(function.body, 0);
+        estimator.visit_block(function.body, WHOLE_FUNCTION);
         estimator
     }
 
     /// An upper bound on the phi inputs that each node adds.
     fn cost_of_each_node(&self) -> Vec<u64> {
         // With the edges of each construct and all its ancestors summed, a chain's cost is one
-        // subtraction.
+        // subtraction. The first construct is the whole function, which has no parent or edges.
         let mut cumulative_edges = vec![0; self.constructs.len()];
         for (number, construct) in self.constructs.iter().enumerate().skip(1) {
             cumulative_edges[number] = cumulative_edges[construct.parent] + construct.edges;
@@ -201,6 +206,8 @@ impl<'a> CostEstimator<'a> {
                 // The constructs that were open at the node's last store have its phi already, and
                 // those round its declaration need none.
                 let latest = std::mem::replace(&mut self.latest_store[node], innermost);
+                // Constructs are numbered as they open, so an open one with a number up to `latest`
+                // was open at that store. This is the depth of the innermost of those.
                 let counted_depth = self.open.partition_point(|&number| number <= latest) - 1;
                 let declared_depth = self.plan.nodes[node].depth as usize;
                 let stop_at = self.open[counted_depth.max(declared_depth)];

@@ -1,7 +1,8 @@
 //! Adds the phis that promoted variables need where control flow joins.
 //!
-//! A variable is divided into the nodes of a [`Plan`]. The IR is structured, so a node can need a
-//! phi in only two places:
+//! Promotion turns variables into SSA values. Its [`Plan`] divides a variable into *nodes*: the
+//! whole, its fields and its elements. The IR's control flow is made of *constructs* (`if`, `loop`,
+//! `switch` and `scope`), so a node's phi is either a block's parameter or a construct's result:
 //!
 //! ```text
 //! %after: int = loop ^0 0 (%sum: int) {       %sum: a parameter, because the loop stores to it
@@ -44,8 +45,9 @@ pub struct PhiInserter<'a> {
     open: Vec<OpenConstruct>,
     /// The nodes that had changed at each exit, with their values there.
     exit_values: Vec<(NodeId, Value)>,
-    /// Each node's position in the list that is being gathered. An entry counts only if the list
-    /// does have that node there, so the table never needs clearing.
+    /// Each node's position in the list of carried or merged nodes that is being gathered, to find
+    /// duplicates in constant time. An entry counts only if the list does have that node there, so
+    /// the table never needs clearing.
     list_positions: Vec<u32>,
 }
 
@@ -67,6 +69,7 @@ impl<'a> PhiInserter<'a> {
 
     /// The innermost open construct, if the walk has passed at most one exit from it. In a loop
     /// that exit is the loop's test, so the first iteration is taken to reach the current point.
+    /// The check for uninitialized variables needs to know that.
     pub fn construct_before_second_exit(&self) -> Option<InstId> {
         match self.open.last() {
             Some(construct) if construct.exits.len() <= 1 => Some(construct.id),
@@ -108,6 +111,8 @@ impl<'a> PhiInserter<'a> {
         let construct = self.open.pop().expect("the construct was opened");
         values.leave_construct();
 
+        // `values` is back to what it was before the construct. A node needs a phi if some exit
+        // has another value for it.
         let mut merged = Vec::new();
         for (_, range) in &construct.exits {
             for index in range.clone() {
@@ -134,6 +139,7 @@ impl<'a> PhiInserter<'a> {
             }
         }
 
+        // Results have consecutive ids, so adding some means making the old ones anew too.
         let old_types = b.function.result_types(&b.function.insts[construct.id]);
         let new_types = merged.iter().map(|&node| self.plan.nodes[node].ty);
         let types = old_types.into_iter().chain(new_types);
@@ -161,6 +167,8 @@ impl<'a> PhiInserter<'a> {
         let depth = self.open.len() as u32;
         for block in blocks.iter() {
             function.walk(block, &mut |_, inst| {
+                // A store's address follows its value. A node that is deeper than the construct is
+                // declared inside it.
                 if inst.op == Op::Store
                     && let Some((node, _)) = plan.locate(b.cx, &inst.args[1..])
                     && plan.nodes[node].depth <= depth

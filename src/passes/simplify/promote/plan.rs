@@ -1,7 +1,8 @@
 //! Decides how far promotion splits each variable, and which of its parts must stay in memory.
 //!
-//! A variable is a tree of [`Node`]s. The tree grows only along the paths that the code takes, so a
-//! part that is never touched costs nothing.
+//! Promotion turns local variables into SSA values. To it, a variable is a tree of [`Node`]s. The
+//! tree grows only along the paths that the code takes, so a part that is never touched costs
+//! nothing.
 //!
 //! ```text
 //! struct S { float a; float b[8]; Big c; } s;         s       split
@@ -13,6 +14,9 @@
 //! 1. Visit every load and store, to grow the trees and record how each node is accessed.
 //! 2. Choose each node's [`Storage`].
 //! 3. Put back in memory the nodes whose phis would [cost too much](phi_budget).
+//!
+//! An *address* is a variable or a buffer, followed by indices. A *construct* is an `if`, a `loop`,
+//! a `switch` or a `scope`. The `leaves` of a type are the number of its scalars.
 
 use std::ops::Range;
 
@@ -26,8 +30,9 @@ use crate::types::{Ty, TyKind};
 /// An array of more scalars than this is never split. Every index into it counts as a run-time one.
 const MAX_SPLIT_ARRAY_SCALARS: u64 = 1024;
 
-/// A struct of up to this many scalars stays one value if it is stored whole. It must be small,
-/// because each read of a field may search through the inserts into it.
+/// A struct of up to this many scalars stays one value if it is copied out whole, since it would
+/// otherwise be rebuilt for that store. It must be small, because each read of a field may search
+/// through the inserts into it.
 const MAX_WHOLE_STRUCT_SCALARS: u64 = 64;
 
 /// A position in [`Plan::nodes`].
@@ -61,7 +66,8 @@ pub struct Node {
     /// The ids of the node's fields or elements. It is empty if none is accessed by itself.
     children: Range<u32>,
     dynamic_indexing: DynamicIndexing,
-    /// The number of stores to the whole node. A store that may not run counts twice.
+    /// The number of stores to the whole node. A store in a deeper construct than the declaration
+    /// may not run, and counts twice. So only a count above 1 can call for a phi.
     whole_stores: u8,
     /// Whether a store goes to one of the node's descendants.
     has_partial_store: bool,
@@ -94,10 +100,12 @@ impl Plan {
             variables: Vec::new(),
             size: FunctionSize::default(),
         };
-        planner.survey_block(function.body, 0);
+        let body_depth = 0;
+        planner.survey_block(function.body, body_depth);
         let variables = std::mem::take(&mut planner.variables);
         for &root in &variables {
-            planner.choose_storage(root, 0);
+            let ancestor_stores = 0;
+            planner.choose_storage(root, ancestor_stores);
         }
 
         let mut plan = planner.plan;
@@ -138,6 +146,7 @@ impl Plan {
         children.start as usize..children.end as usize
     }
 
+    /// The root node of any local variable. Unlike `root`, this does not look at its storage.
     fn tree_of(&self, variable: Value) -> Option<NodeId> {
         let root = self.roots[variable.as_local()?]?;
         Some(root as usize)
@@ -203,7 +212,8 @@ impl Planner<'_> {
                 Op::Load => {
                     self.record_access(&inst.args, Access::Load);
                 }
-                // `precise` is spread from the store, so the store must last until then.
+                // A later pass spreads `precise` from the store to the arithmetic that feeds it, so
+                // the store must last until then.
                 Op::Store if inst.flags.contains(Flags::PRECISE) => self.record_escapes(inst),
                 Op::Store => self.record_store(inst, depth),
                 Op::Access | Op::Atomic(_) | Op::Call(_) | Op::Inline(_) => {
@@ -241,6 +251,7 @@ impl Planner<'_> {
         let address = &store.args[1..];
         self.record_access(address, Access::Store { depth });
 
+        // Note a copy such as `buffer[i] = local`, if the target can make it in one store.
         if self.stores_whole_structs
             && self.is_buffer_or_groupshared(address[0])
             && let Some(source) = self.function.operands_of(value, Op::Load)
@@ -251,7 +262,7 @@ impl Planner<'_> {
     }
 
     fn is_buffer_or_groupshared(&self, root: Value) -> bool {
-        // A buffer is the only root that is not a reference.
+        // An address starts with a reference, unless it starts with a buffer.
         is_groupshared(self.cx, root) || self.cx.type_of(self.function, root).referent().is_none()
     }
 
@@ -284,6 +295,7 @@ impl Planner<'_> {
 
         let index = match self.cx.constants.bits(index) {
             Some(index) if index < u64::from(child_count) => index as usize,
+            // The index is known only at run time, or is out of range, or the array is too large.
             _ => {
                 let indexing = match access {
                     Access::Load => DynamicIndexing::Read,

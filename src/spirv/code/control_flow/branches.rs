@@ -4,7 +4,7 @@
 //!   conditional branch, and the other arm follows in line.
 //! - **A selection.** This is the usual case, in which only the `If`'s own arms exit it.
 //! - **A selection in a breakable scope.** SPIR-V cannot leave a selection from a nested construct,
-//!   so such an exit leaves a switch that is wrapped round the selection.
+//!   so such an exit leaves a switch that has only a default case and encloses the selection.
 //! - **A link of a long `else if` chain.** Nesting would be too deep, so the links follow each
 //!   other in one breakable scope:
 //!
@@ -57,7 +57,8 @@ impl<'a> Emitter<'a, '_> {
     pub fn write_if(&mut self, id: InstId, inst: &Inst, hint: Hint) -> Result<()> {
         let branch = self.prepare_branch(inst, hint);
 
-        // An `If` has a depth before it is written only if it is a later link of a flat chain.
+        // `depths` maps an IR construct to the open SPIR-V construct that its exits leave. An `If`
+        // is there before it is written only if it is a later link of a flat chain.
         if let Some(&scope) = self.control.depths.get(&id) {
             return self.write_in_scope(branch, scope, next_link(self.function, id));
         }
@@ -217,6 +218,7 @@ pub fn selection_control(hint: Hint) -> SelectionControl {
 
 /// Finds an `else if`: an arm that ends in another `If`, and exits with exactly that one's results.
 fn next_link(function: &Function, id: InstId) -> Option<ChainLink> {
+    // Either arm may hold the link, and the `else` arm is tried first.
     for arm in function.insts[id].blocks.iter().rev() {
         let [.., inner_id, exit_id] = function.blocks[arm].insts[..] else {
             continue;

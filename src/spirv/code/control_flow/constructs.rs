@@ -86,7 +86,7 @@ impl Emitter<'_, '_> {
         let mut value_count = 0;
         for (case, &label) in switch.blocks.iter().zip(labels) {
             let values = &self.function.blocks[case].labels;
-            // Any other values that lead to the default block need not be listed.
+            // `None` is `default`. Any other values that lead to that block need not be listed.
             if values.contains(&None) {
                 default = Some(label);
                 continue;

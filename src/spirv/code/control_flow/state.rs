@@ -52,6 +52,8 @@ fn continue_scope(function: &Function, body: BlockId) -> Option<InstId> {
     let op = |id: InstId| function.insts[id].op;
     let may_branch = |&id: &InstId| op(id).effect() == Effect::Control || op(id) == Op::Discard;
 
+    // Of the instructions that may branch, the last must be the `Repeat`, and the one before it the
+    // scope. A `Discard` counts, because it may become `OpKill`, which ends its block.
     let mut from_end = function.blocks[body]
         .insts
         .iter()

@@ -351,6 +351,7 @@ impl StructuredFlow {
         for exit in flagged_exits {
             self.forward_exit(b, exit);
         }
+        // The exits that are left need no flag. Either they end here, or they all go further.
         if remaining == closed.depth {
             return Some(values);
         }

@@ -70,7 +70,8 @@ impl<'a> DebugScopes<'a> {
     ) -> Word {
         self.root = self.table.root(span);
         self.inlined_calls.clear();
-        self.lexical_scope(set, types, self.root, None)
+        let whole_function = None;
+        self.lexical_scope(set, types, self.root, whole_function)
     }
 
     pub fn scope_of(&mut self, set: &mut DebugSet, types: &mut DebugTypes, loc: Loc) -> DebugScope {
@@ -78,6 +79,7 @@ impl<'a> DebugScopes<'a> {
         let inlined_at = frame
             .inlined_at
             .map(|site| self.inlined_call(set, types, site));
+        // This is the innermost block that encloses the code, if any does.
         let block = self.blocks.round(loc.span);
         DebugScope {
             lexical_scope: self.lexical_scope(set, types, frame.routine, block),

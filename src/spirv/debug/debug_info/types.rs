@@ -67,6 +67,7 @@ impl<'a> DebugTypes<'a> {
         let part = self.describe(set, self.types.part(ty, 0));
         let part_count = set.uint(part_count);
         if is_spirv_matrix(ty) {
+            // The parts are HLSL's rows, which are SPIR-V's columns.
             let is_column_major = set.constant_true();
             set.declare(DebugOp::TypeMatrix, &[part, part_count, is_column_major])
         } else {

@@ -219,6 +219,7 @@ impl BindingRequest<'_> {
         }
 
         let space = self.binding.space.unwrap_or(self.default_set);
+        // The last flag that names the register wins.
         for bound in options.bound_registers.iter().rev() {
             if Some(bound.class) == self.shift_class
                 && Some(bound.register) == self.binding.register

@@ -12,6 +12,8 @@
 //! 3. The resources in a struct share out the run of numbers that the first of them got.
 //! 4. Each heap that the source names takes the lowest free number of set 0, unless a flag gave it
 //!    one.
+//!
+//! A *slot* is anything that has a binding: a resource, a descriptor heap, or the counters of one.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -91,6 +93,7 @@ fn choose_binding(
             start
         }
     };
+    // `-fvk-bind-globals` places the implicit constant buffer `$Globals`.
     if request.binding.origin == BufferOrigin::Globals
         && let Some(from_flag) = options.globals
     {
@@ -206,7 +209,8 @@ pub fn record_for_reflection(b: &mut Builder, assigned: &AssignedBindings) {
     }
 }
 
-/// The binding that lies `distance` after `start` in the same set.
+/// The binding that lies `distance` after `start` in the same set. The source and the flags may
+/// give any numbers, so the sum wraps.
 fn advance(start: Descriptor, distance: u32) -> Descriptor {
     Descriptor {
         set: start.set,

@@ -144,6 +144,7 @@ impl DescriptorTypes {
             return Ok(known.clone());
         }
 
+        // Push constants and shader records have no descriptor, and share a layout rule.
         let is_pushed = !has_descriptor(binding);
         let rule = LayoutRule::for_buffer(buffer.kind, is_pushed, b.spirv_options().layout);
         let block = if view == ResourceView::Counter {
@@ -211,8 +212,10 @@ impl DescriptorTypes {
         let array = buffer_layout::strided_array_type(b, element_id, None, stride);
 
         let id = b.struct_type(&[array], &names::array_block(types, buffer, view));
-        b.writer.decorate_member_with(id, 0, Decoration::Offset, 0);
-        buffer_layout::decorate_member(b, id, 0, &form, laid_out);
+        let member = 0;
+        b.writer
+            .decorate_member_with(id, member, Decoration::Offset, 0);
+        buffer_layout::decorate_member(b, id, member, &form, laid_out);
         Ok(BlockStruct {
             id,
             member_count: 1,
@@ -258,8 +261,10 @@ fn image_descriptor_type(
 fn counter_struct(b: &mut Builder) -> BlockStruct {
     let int = b.type_id(Ty::INT);
     let id = b.struct_type(&[int], names::COUNTER_BLOCK);
-    b.writer.name_member(id, 0, "counter");
-    b.writer.decorate_member_with(id, 0, Decoration::Offset, 0);
+    let member = 0;
+    b.writer.name_member(id, member, "counter");
+    b.writer
+        .decorate_member_with(id, member, Decoration::Offset, 0);
     BlockStruct {
         id,
         member_count: 1,

@@ -31,6 +31,7 @@ impl Handle {
     pub fn declared(b: &mut Builder, global: GlobalId, path: &[TypedId], flags: Flags) -> Handle {
         let mut ty = b.cx.globals[global].ty;
         let mut flat_index = None;
+        // Only the outermost dimension can be unbounded, and its length is never used.
         for &index in path {
             let length = b.cx.types.part_count(ty).unwrap_or(0);
             flat_index = Some(match flat_index {

@@ -1,5 +1,9 @@
 //! Declares the variable behind each resource on first use, and finds a [`Handle`]'s descriptor in
 //! its variable. The variables get their bindings at the end, when all of them are known.
+//!
+//! A resource has a variable for each of its *views*: the resource itself (the main view), a
+//! structured buffer's counter, and a byte-address buffer aliased as an array of another scalar. An
+//! array is *flattened* if `-fspv-flatten-resource-arrays` gives each element a variable.
 
 use indexmap::IndexMap;
 use rspirv::spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word};
@@ -66,10 +70,9 @@ impl Resources {
     /// The type of a resource that has no declaration, such as the result of inline SPIR-V.
     pub fn descriptor_type(&mut self, b: &mut Builder, resource: Resource) -> Result<Word> {
         let unbound = Binding::default();
-        Ok(self
-            .types
-            .declare(b, resource, ResourceView::Main, "", &unbound)?
-            .id)
+        let no_name = "";
+        let view = ResourceView::Main;
+        Ok(self.types.declare(b, resource, view, no_name, &unbound)?.id)
     }
 
     pub fn descriptor_pointer(
@@ -280,6 +283,8 @@ impl Resources {
 
         for (&key, variable) in &self.variables {
             if let Some(first) = assigned.get(&key.binding_slot()) {
+                // The elements of a flattened array take consecutive bindings. The source may ask
+                // for any first number, so the sum can wrap.
                 let binding = first.binding.wrapping_add(key.element.unwrap_or(0));
                 b.writer
                     .decorate_with(variable.id, Decoration::DescriptorSet, first.set);

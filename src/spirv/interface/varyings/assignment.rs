@@ -1,7 +1,8 @@
 //! Decides where each input and output of an entry point lives: at a location, or in a built-in
 //! variable. It writes no SPIR-V.
 //!
-//! Several varyings may share one built-in array, in the order of their semantic indices:
+//! Inputs and outputs are called *varyings*. Several may share one built-in array, in the order of
+//! their semantic indices:
 //!
 //! ```text
 //! float2 a : SV_ClipDistance0;    ClipDistance[0] and ClipDistance[1]

@@ -1,4 +1,4 @@
-//! Loads and stores a varying that lives in a built-in variable.
+//! Loads and stores a *varying* (an input or an output) that lives in a built-in variable.
 //!
 //! The variable has the type that Vulkan gives it, whatever type the shader declares:
 //!
@@ -45,6 +45,8 @@ impl BuiltInAccess {
     ) -> BuiltInAccess {
         let types = &b.cx.types;
         let mut first = b.typed_uint(start);
+        // Each index moves the start on by the number of scalars (`leaves`) in one part. With only
+        // one part, the index can be nothing but 0.
         for &index in path {
             let has_one_part = types.part_count(ty) == Some(1);
             ty = types.part(ty, 0);

@@ -4,6 +4,9 @@
 //! that, and an array or a matrix takes a location for each element or row. Unused varyings are
 //! numbered too, so that two stages with the same struct agree.
 //!
+//! A *varying* is one input or output. Its *rate* says whether it belongs to a vertex, a primitive
+//! or a whole patch.
+//!
 //! Either every varying has `[[vk::location]]` or none has. Without the attribute, `SV_TargetN` is
 //! at location N, and the other varyings follow in a [`LocationOrder`].
 
@@ -222,6 +225,7 @@ impl Packer {
             location.class == class
                 && location.used_components + footprint.components <= COMPONENTS_PER_LOCATION
         };
+        // `windows` panics on a length of 0.
         let mut runs = self.locations.windows(count.max(1));
         let first = match runs.position(|run| run.iter().all(has_room)) {
             Some(first) => first,

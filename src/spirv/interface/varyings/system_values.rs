@@ -2,6 +2,9 @@
 //!
 //! A semantic is not a system value everywhere. `SV_Position` into a vertex shader is an ordinary
 //! vertex attribute, and `SV_InstanceID` out of one is just a number for the next stage.
+//!
+//! A *varying* is one input or output. Its *rate* is `Patch` for a patch constant, and `Vertex` if
+//! it is an array with an element for each vertex or control point.
 
 use rspirv::spirv::{BuiltIn, Capability};
 
@@ -36,6 +39,7 @@ pub fn builtin_for(varying: &Varying, side: StageSide, spirv_minor: u8) -> Optio
         Sv::StartInstanceLocation => Var::BASE_INSTANCE,
         Sv::ViewId => Var::uint(ViewIndex).needing(Capability::MultiView),
 
+        // The number given to `Var::array` is the least length of the array.
         Sv::TessFactor => Var::array(TessLevelOuter, Ty::FLOAT, 4),
         Sv::InsideTessFactor => Var::array(TessLevelInner, Ty::FLOAT, 2),
         Sv::OutputControlPointId | Sv::GsInstanceId => Var::uint(InvocationId),

@@ -1,5 +1,8 @@
 //! Declares the variables of an entry point's inputs and outputs, and loads and stores them.
 //!
+//! A *varying* is the IR's global for one input or output. It lives in a variable of its own, or in
+//! a part of one of Vulkan's built-in variables.
+//!
 //! An output is always declared. An input is declared when the code first reads it, with the few
 //! exceptions that [`InputUsage::must_declare`] names.
 
@@ -199,6 +202,7 @@ impl Varyings {
 
     /// Loads a built-in input that an intrinsic needs and that no varying stands for.
     pub fn load_builtin(&mut self, b: &mut Builder, wanted: BuiltInVariable) -> TypedId {
+        // Vulkan wants `Flat` on a pixel shader's integer inputs, even the built-in ones.
         if b.stage == Some(Stage::Pixel) {
             let variable = self.builtin_variable(b, wanted, StorageClass::Input);
             b.writer.decorate(variable, Decoration::Flat);
@@ -299,6 +303,7 @@ impl Varyings {
                 self.builtin_access(b, id, slice, path)
                     .store(b, value, negates_y);
             }
+            // Only an input can be absent, so the output has a variable of its own.
             _ => self.access_chain(b, id, None, path).store(b, value),
         }
     }

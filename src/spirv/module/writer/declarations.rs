@@ -151,7 +151,8 @@ impl Writer {
     ) {
         let mut operands = vec![Literal(model as Word), Id(function), string_operand(name)];
         operands.extend(id_operands(interface));
-        // `Writer::instruction` counts the words of a string only if it is the last operand.
+        // `Writer::instruction` counts the words of a string only if it is the last operand. Here
+        // they are the opcode, one for each operand, and one more for each four bytes of the name.
         self.enforce_limit(limits::SPIRV_WORDS, 1 + operands.len() + name.len() / 4);
 
         let instruction = self.instruction(Op::EntryPoint, operands);

@@ -197,6 +197,7 @@ impl Writer {
 
     /// Fails if an error has been deferred, or if the module has too many ids.
     pub fn check_limits(&mut self) -> Result<()> {
+        // Asking for no more ids defers an error if there are too many already.
         self.has_room_for_ids(0);
         match self.deferred_error.take() {
             Some(error) => Err(error),
@@ -206,6 +207,7 @@ impl Writer {
 
     /// Makes an instruction without a result, for the caller to add to a section.
     fn instruction(&mut self, op: Op, operands: Vec<Operand>) -> Instruction {
+        // A string has four bytes to a word. `operands.len()` counts its last word, with the zero.
         let string_words = match operands.last() {
             Some(Operand::LiteralString(string)) => string.len() / 4,
             _ => 0,
