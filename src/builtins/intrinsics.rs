@@ -9,7 +9,13 @@
 //!
 //! says that `dot` takes two vectors of one numeric type, returns a scalar of that type, and is
 //! written out by `geometry::dot`. A `void` row has no result. `.since(4)` needs shader model 6.4,
-//! and `.only(Dxil)` exists on one target.
+//! and `.only(Dxil)` exists on one target. `.since(PACKED_DOT.model.0)` takes that number from the
+//! IR's own table of features.
+//!
+//! An `Each` step gets a matrix one row at a time, and a `Whole` step gets it whole. A `Native`
+//! step is an op of DXIL, with a function that writes it out for SPIR-V. The rows of `printf` and
+//! of most `vk::` functions do not list all their parameters, because the checker has code for
+//! each.
 
 use super::expansions::{bits, floats, geometry, numeric, packed};
 use super::signature::Elements::{

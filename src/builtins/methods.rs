@@ -3,6 +3,8 @@
 //! One row serves many resource types, because a parameter is given as a [`Role`] and not as a type.
 //! The role `Location` is a `float2` for a `Texture2D` and a `float4` for a `TextureCubeArray`. The
 //! role also says which operand of the IR's image op the argument becomes.
+//!
+//! In the table, `.since(7)` needs shader model 6.7, and `.only(…)` exists on one target.
 
 use crate::ir::{Atomic, Image, Operands};
 use crate::target::{ShaderModel, Target};
@@ -145,10 +147,12 @@ impl Role {
     }
 
     fn applies_to(self, resource: Resource) -> bool {
+        // A resource without coordinates has no role that depends on this, so any value would do.
         let dimension = resource.addressing().unwrap_or(Dimension::Buffer);
         match self {
             Role::Sampler | Role::ComparisonSampler | Role::AnySampler => !resource.has_sampler,
             Role::Offset => !dimension.is_cube(),
+            // These are the second and the third size. For an array, the last is its layer count.
             Role::Height => dimension.extents() > 1,
             Role::Depth => dimension.extents() > 2,
             _ => true,

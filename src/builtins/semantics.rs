@@ -138,6 +138,8 @@ pub fn split_index(semantic: &str) -> (&str, u32) {
 pub fn rule(value: SystemValue) -> SemanticRule {
     use SignaturePoints as P;
     use SystemValue::*;
+    const AS_INPUT: bool = false;
+    const AS_OUTPUT: bool = true;
     let float3 = Ty::vector(Scalar::F32, 3);
     let float4 = Ty::vector(Scalar::F32, 4);
     let uint3 = Ty::vector(Scalar::U32, 3);
@@ -145,7 +147,8 @@ pub fn rule(value: SystemValue) -> SemanticRule {
     let constants = P::PATCH_OUTPUT | P::DOMAIN_INPUT;
     let of_primitive = P::HULL_INPUT | P::PATCH_INPUT | P::DOMAIN_INPUT | P::GEOMETRY_INPUT;
 
-    // The last column is the N of shader model 6.N.
+    // The columns are the points, the widest type, the highest semantic index, and the N of the
+    // oldest shader model 6.N.
     let (points, ty, last_index, minor) = match value {
         Position => (P::RASTERIZED | P::MESH_VERTEX, float4, 0, 0),
         ClipDistance | CullDistance => (P::RASTERIZED | P::MESH_VERTEX, float4, u32::MAX, 0),
@@ -192,8 +195,8 @@ pub fn rule(value: SystemValue) -> SemanticRule {
     };
     SemanticRule {
         points,
-        inputs: points.stages(false),
-        outputs: points.stages(true),
+        inputs: points.stages(AS_INPUT),
+        outputs: points.stages(AS_OUTPUT),
         ordinary,
         ty,
         last_index,

@@ -98,10 +98,12 @@ impl Elements {
         } else {
             given.stored()
         };
+        // In `asuint16(1)` the literal takes a 16-bit type, and not its default one.
         let is_narrow_literal = self == Elements::Width(16) && given.is_literal();
         if self.contains(concrete) && !is_narrow_literal {
             return Some(concrete);
         }
+        // The type is not among these, so it is converted to one that is, where that is allowed.
         match self {
             Elements::Floats | Elements::FloatsAndDouble => Some(Scalar::F32),
             Elements::Integers if concrete == Scalar::MinU16 => Some(Scalar::U32),

@@ -193,7 +193,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             ExprKind::This => {
                 let this = self.this.expect("`this` is in a method");
-                self.variable_path(this, false)
+                let is_precise = false;
+                self.variable_path(this, is_precise)
             }
             ExprKind::Contents(container) => self.contents_path(container, expr.ty),
             ExprKind::Field(whole, field) => {
@@ -213,6 +214,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 path.selection = Selection::Bits { range, ty };
                 path
             }
+            // An element of a structured buffer. The buffer is a value, and is the root itself.
             ExprKind::Index(buffer, index) if self.b.cx.types.as_resource(buffer.ty).is_some() => {
                 let buffer = self.value(buffer);
                 let index = self.value(index);
@@ -236,7 +238,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             ExprKind::Texel { image, at, plane } => self.texel_path(image, plane, at, expr.ty),
             ExprKind::Assign(..) | ExprKind::Update { .. } if expr.assignable => {
-                self.assignment(expr).1
+                // As in C++, `(a = b)` names `a`.
+                let (_value, target) = self.assignment(expr);
+                target
             }
             ExprKind::Sequence(first, second) if expr.assignable => {
                 self.value(first);

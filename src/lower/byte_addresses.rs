@@ -86,8 +86,12 @@ impl ByteAddress {
             b.cx.constants
                 .bits(alignment)
                 .expect("the checker folds an alignment");
-        let layout_rule =
-            LayoutRule::for_buffer(ResourceKind::ByteAddress, false, options.spirv.layout);
+        let is_push_constant = false;
+        let layout_rule = LayoutRule::for_buffer(
+            ResourceKind::ByteAddress,
+            is_push_constant,
+            options.spirv.layout,
+        );
         ByteAddress {
             memory: UntypedMemory::Device {
                 base_alignment: alignment as u32,
@@ -122,10 +126,12 @@ impl ByteAddress {
     }
 
     /// The address of a field, an element, a row or a lane of the `composite` behind a pointer.
-    /// The index need not be a constant.
+    /// Only a field's index need be a constant. Unlike [`Self::stored_part`], which goes by the
+    /// order in memory, this indexes a matrix by its rows, as the source does.
     pub fn indexed(self, b: &mut Builder, composite: Ty, index: Value) -> ByteAddress {
         let types = &b.cx.types;
         let mut lane_stride = None;
+        // The arms are for a struct, a matrix, a vector and an array.
         let stride = match types.kind(composite) {
             TyKind::Struct(_) => {
                 let field = b.cx.constants.bits(index).unwrap_or(0);
@@ -156,6 +162,7 @@ impl ByteAddress {
             unreachable!("only what a pointer points at is indexed")
         };
         let known_distance = match b.cx.constants.bits(index) {
+            // Only the low bits matter to an alignment, so the product may wrap.
             Some(index) => (index as u32).wrapping_mul(stride),
             None => stride,
         };

@@ -37,12 +37,14 @@ pub fn cast(b: &mut Builder, value: Value, to: Ty) -> Value {
     let types = &b.cx.types;
     let is_between_resources = types.as_resource(from).is_some() && types.as_resource(to).is_some();
     let is_to_unbounded_array = matches!(types.kind(to), TyKind::Array(_, None));
+    // These casts only give the same resource, or array of resources, another type.
     if is_between_resources || is_to_unbounded_array {
         return b.emit(Op::Bitcast, &[value], to);
     }
 
     match (from.as_numeric(), to.as_numeric()) {
         (Some((_, shape)), _) if shape.count() == 1 => {
+            // The only row of a 1x1 matrix is a scalar.
             let scalar = if from.is_matrix() {
                 b.extract(value, 0)
             } else {
@@ -236,6 +238,7 @@ impl Splat {
                 let converted = b.convert(self.scalar, element);
                 b.splat(converted, shape.count())
             }
+            // No number converts to a resource, so `(S)0` leaves the resources in `S` undefined.
             TyKind::Resource(_) => b.cx.constants.undefined(ty),
             _ => self.build_aggregate(b, ty),
         }

@@ -116,7 +116,7 @@ impl<'a> WrapperBuilder<'_, '_, '_, 'a> {
 
         let mut args = Args::new();
         for (param, passing) in function.params.iter().zip(&interface.parameters) {
-            self.f.at(param.span);
+            self.f.set_location(param.span);
             args.push(self.argument(param, passing));
         }
 
@@ -139,7 +139,8 @@ impl<'a> WrapperBuilder<'_, '_, '_, 'a> {
         }
         self.clip_distances();
 
-        // A hull shader has this input even if it has no outputs.
+        // A hull shader has this input even if it has no outputs. The load declares the input, and
+        // its value is not needed.
         self.load_control_point_id();
         self.f.b.perform(Op::Return, &[]);
     }
@@ -175,7 +176,8 @@ impl<'a> WrapperBuilder<'_, '_, '_, 'a> {
                 self.pass_global(param, bundle)
             }
             ParameterPassing::Stream { vertex, varyings } => {
-                let bundle = self.add_bundle(param, *vertex, varyings, false);
+                let is_read_only = false;
+                let bundle = self.add_bundle(param, *vertex, varyings, is_read_only);
                 let geometry = self.stage.entry.geometry.as_mut();
                 let streams = &mut geometry
                     .expect("only a geometry shader has streams")
@@ -184,6 +186,7 @@ impl<'a> WrapperBuilder<'_, '_, '_, 'a> {
                 streams.push(bundle);
                 self.pass_value(param, stream_number)
             }
+            // A payload, a hit's attributes or a mesh's indices, which have no semantics.
             &ParameterPassing::Whole(storage) => {
                 let global = self.add_global(param, param.ty, GlobalKind::Pipeline(storage));
                 self.stage.entry.pipeline_globals.push(global);
@@ -271,7 +274,9 @@ impl<'a> WrapperBuilder<'_, '_, '_, 'a> {
     /// Loads each of `inputs`, and builds a value of type `ty` from them.
     fn load_inputs(&mut self, inputs: &[VaryingUse], ty: Ty) -> Value {
         let globals = self.globals_of(inputs);
-        Leaves::new(ty, &globals, None, self.f.module.options.target).load(&mut self.f.b)
+        // These inputs are not arrays with an element for each vertex.
+        let vertex = None;
+        Leaves::new(ty, &globals, vertex, self.f.module.options.target).load(&mut self.f.b)
     }
 
     /// Takes `value` apart, and stores each part to one of `outputs`. In a hull shader each output
@@ -314,6 +319,7 @@ impl<'a> WrapperBuilder<'_, '_, '_, 'a> {
     /// The value that the wrapper has stored to `SV_Position`.
     fn stored_position(&self) -> Value {
         let b = &self.f.b;
+        // A store's operands are the value and then the destination.
         for (_, inst) in b.function.insts.iter() {
             if inst.op == Op::Store
                 && let Some(global) = inst.args[1].as_global()

@@ -6,7 +6,7 @@
 
 use super::access_paths::AccessPath;
 use super::cast;
-use super::function_lowerer::FunctionLowerer;
+use super::function_lowerer::{FunctionLowerer, IF_ARMS, NO_RESULTS};
 use crate::base::Span;
 use crate::ir::{Args, Binary, Builder, Flags, Hint, Op, Value, eval};
 use crate::sema::tree::{Expr, ExprKind};
@@ -19,6 +19,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let span = expr.span;
         match expr.kind {
             ExprKind::Constant(bits) => self.constant(bits, expr.ty, ty),
+            // The IR has no strings. What needs the text, such as `printf`, reads it from the tree.
             ExprKind::Text(_) => self.void(),
             ExprKind::HeapEntry { index, coherent } => self.heap_entry(index, coherent, ty, span),
             ExprKind::Cast(source) => self.cast_expression(source, ty, span),
@@ -57,7 +58,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             | ExprKind::Texel { .. }
             | ExprKind::Swizzle(..) => {
                 let path = self.access_path(expr);
-                self.at(span);
+                self.set_location(span);
                 self.read(&path)
             }
         }
@@ -111,7 +112,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             return self.undefined(ty);
         }
 
-        self.at(span);
+        self.set_location(span);
+        // Before HLSL 202x, a cast between one number and a struct of bit-fields moves the whole
+        // integer that holds them. The two functions agree on every other cast.
         let result = if self.module.options.version < LanguageVersion::V202x {
             cast::cast_by_units(&mut self.b, value, ty)
         } else {
@@ -163,9 +166,12 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             return self.at(test.span).select(condition, when_true, when_false);
         }
 
-        self.at(test.span);
+        self.set_location(test.span);
+        // These types have no value in the IR, so the `if` has no result and its arms carry none.
         if ty == Ty::VOID || ty == Ty::STRING {
-            let (branch, arms) = self.b.open(Op::If(Hint::None), &[condition], &[], 2);
+            let (branch, arms) = self
+                .b
+                .open(Op::If(Hint::None), &[condition], NO_RESULTS, IF_ARMS);
             for (arm, side) in arms.iter().zip([then, otherwise]) {
                 self.fill_block(arm, Op::Exit(branch), |this| {
                     this.value(side);
@@ -174,7 +180,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             return self.void();
         }
-        let (branch, arms) = self.b.open(Op::If(Hint::None), &[condition], &[ty], 2);
+        let (branch, arms) = self
+            .b
+            .open(Op::If(Hint::None), &[condition], &[ty], IF_ARMS);
         for (arm, side) in arms.iter().zip([then, otherwise]) {
             self.fill_block(arm, Op::Exit(branch), |this| [this.value(side)]);
         }
@@ -206,7 +214,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
         let operand = self.copied_value(operand);
         let path = self.access_path(target);
-        self.at(expr.span);
+        self.set_location(expr.span);
         let ExprKind::Update { op, gives_old, .. } = expr.kind else {
             return (self.write(&path, operand), path);
         };

@@ -21,6 +21,15 @@ use crate::sema::tree::{Direction, Expr, Function, GlobalId, LocalId, Storage};
 use crate::syntax::ast::Modifiers;
 use crate::types::Ty;
 
+/// The number of blocks in an `if`. Block 0 runs if the condition is true, and block 1 if not.
+pub const IF_ARMS: usize = 2;
+
+/// The result types of an `if`, a loop or a switch that gives no value.
+pub const NO_RESULTS: &[Ty] = &[];
+
+/// The parameter number of a local that is declared in the body.
+pub const NOT_A_PARAMETER: Option<u32> = None;
+
 pub struct FunctionLowerer<'b, 'p, 'a> {
     pub b: Builder<'b>,
     pub module: &'b mut ModuleLowerer<'p, 'a>,
@@ -61,7 +70,8 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
 
         if let Some(owner) = function.this {
             let this = self.b.function.add_param(entry_block, owner.reference());
-            self.b.declare_debug_variable("this", this, None);
+            let param_number = None;
+            self.b.declare_debug_variable("this", this, param_number);
             self.this = Some(this);
         }
         for (index, param) in function.params.iter().enumerate() {
@@ -84,6 +94,7 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
         if self.b.is_terminated() {
             return;
         }
+        // Every block must end, even where the source lacks a `return` with its value.
         let result_type = self.b.function.result;
         if result_type == Ty::VOID {
             self.b.perform(Op::Return, &[]);
@@ -93,7 +104,8 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
         }
     }
 
-    /// Lowers the function that gives a static variable its first value.
+    /// Lowers the function that gives a static variable its first value. A static without an
+    /// initializer has such a function only to create the ray queries in it.
     pub fn initializer_body(&mut self, id: GlobalId) {
         let global = &self.module.program.globals[id];
         if let Storage::Static { init, .. } = global.storage
@@ -118,6 +130,8 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
     /// position from 1, for the debug information.
     pub fn declare_local(&mut self, id: LocalId, first: Option<Value>, param_number: Option<u32>) {
         let local = &self.module.program.locals[id];
+        // `precise` is a flag on a store, so it needs a variable. A `switch` may already have made
+        // the variable, for the later cases to use.
         let needs_variable = local.is_written || local.precise || self.module.locals[id].is_some();
         if !needs_variable && let Some(first) = first {
             self.bind_local(id, first, param_number);
@@ -133,7 +147,7 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
     /// A reference to a local's variable. The first request creates the variable.
     pub fn local_variable(&mut self, id: LocalId, param_number: Option<u32>) -> Value {
         let local = &self.module.program.locals[id];
-        self.at(local.span);
+        self.set_location(local.span);
         if let Some(reference) = self.module.locals[id] {
             return reference;
         }
@@ -192,9 +206,14 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
         self.b.block = outer_block;
     }
 
-    /// Gives the instructions that follow the source location `span`, and returns the builder.
-    pub fn at(&mut self, span: Span) -> &mut Builder<'b> {
+    /// Makes `span` the source location of the instructions that are emitted from now on.
+    pub fn set_location(&mut self, span: Span) {
         self.b.loc = span.into();
+    }
+
+    /// Like [`Self::set_location`], and returns the builder to emit with.
+    pub fn at(&mut self, span: Span) -> &mut Builder<'b> {
+        self.set_location(span);
         &mut self.b
     }
 

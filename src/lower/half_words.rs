@@ -13,6 +13,7 @@
 //! a half3 at byte 6:    [. x] atomics        [y z] plain store
 //! ```
 
+use super::function_lowerer::{IF_ARMS, NO_RESULTS};
 use crate::ir::{Args, Atomic, Binary, Builder, Compare, Hint, Op, Value};
 use crate::types::{Scalar, Ty};
 
@@ -51,12 +52,14 @@ pub fn store(b: &mut Builder, buffer: Value, offset: Value, value: Value) {
     let zero = b.uint(0);
     let starts_word = b.compare(Compare::Eq, byte_in_word, zero);
     let outer_block = b.block;
-    let (branch, arms) = b.open(Op::If(Hint::None), &[starts_word], &[], 2);
+    let (branch, arms) = b.open(Op::If(Hint::None), &[starts_word], NO_RESULTS, IF_ARMS);
 
+    // It does, so the pairs start at lane 0.
     b.block = arms.at(0);
     store_pairs(b, buffer, offset, &lanes, 0);
     b.perform(Op::Exit(branch), &[]);
 
+    // It does not, so lane 0 is stored alone, and the pairs start at lane 1.
     b.block = arms.at(1);
     store_half(b, buffer, offset, 0, lanes[0]);
     store_pairs(b, buffer, offset, &lanes, 1);
@@ -84,6 +87,7 @@ fn store_pairs(b: &mut Builder, buffer: Value, offset: Value, lanes: &[Value], f
 /// Clears the half of a word that holds a lane with one atomic, and sets its `bits` with another.
 fn store_half(b: &mut Builder, buffer: Value, offset: Value, lane: u8, bits: Value) {
     let HalfWordPosition { word_offset, shift } = locate(b, offset, lane);
+    // The mask of the half to keep: the high one for a shift of 0, and the low one for 16.
     let high_half = b.uint(0xffff_0000);
     let other_half = b.binary(Binary::Shr, high_half, shift);
     let shifted_bits = b.binary(Binary::Shl, bits, shift);

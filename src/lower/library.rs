@@ -1,5 +1,7 @@
 //! Adds what a library has besides its shaders: the functions that it exports and imports, its ray
 //! tracing subobjects, and the access qualifiers of its payloads.
+//!
+//! A *root* is a function that can be called from outside the module. Here it is an export.
 
 use super::module_lowerer::ModuleLowerer;
 use super::statics::StaticInitialization;

@@ -2,7 +2,8 @@
 //!
 //! A write to part of a variable or a buffer stores that part alone, because another thread may own
 //! its neighbours. So `buffer[i].xz = v` is two stores of one scalar each. A texel and a bit-field
-//! cannot be stored in part, so there the whole is loaded, changed and stored again.
+//! cannot be stored in part, so there the whole is loaded, changed and stored again. The whole of a
+//! bit-field is its *unit*, the integer that it shares with its neighbours.
 
 use std::slice;
 
@@ -22,6 +23,7 @@ impl FunctionLowerer<'_, '_, '_> {
                 let unit = self.read_whole(path);
                 range.extract(&mut self.b, unit, ty)
             }
+            // The IR swizzles only vectors, so a matrix's entries are read one by one.
             Selection::Lanes(ref lanes) if path.ty.is_matrix() => {
                 let mut scalars = Args::new();
                 for &lane in lanes {

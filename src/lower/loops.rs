@@ -14,30 +14,35 @@
 //! `break` exits the loop, and `continue` exits the scope, which is there only if the body has a
 //! `continue`. A `do` loop has its test last.
 
-use super::function_lowerer::FunctionLowerer;
+use super::function_lowerer::{FunctionLowerer, IF_ARMS, NO_RESULTS};
 use crate::ir::{Binary, Compare, Hint, InstId, Op, Value};
 use crate::sema::tree::Loop;
 use crate::types::Ty;
 
+/// A loop or a scope of the IR has a single block, its body.
+const ONE_BLOCK: usize = 1;
+
 impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn loop_statement(&mut self, source: &Loop<'a>) {
         let countdown = self.unroll_countdown(source);
-        let (ir_loop, blocks) = self
-            .at(source.span)
-            .open(Op::Loop(source.hint), &[], &[], 1);
+        let (ir_loop, blocks) =
+            self.at(source.span)
+                .open(Op::Loop(source.hint), &[], NO_RESULTS, ONE_BLOCK);
 
         let outer_break_target = self.break_target.replace(ir_loop);
+        // `iteration` sets the target of `continue`, if the body has one.
         let outer_continue_target = self.continue_target;
         self.fill_block(blocks.at(0), Op::Repeat, |this| {
             this.iteration(source, ir_loop, countdown);
+            // No values are carried to the next iteration.
             []
         });
         self.break_target = outer_break_target;
         self.continue_target = outer_continue_target;
     }
 
-    /// Where `[unroll(N)]` ends a loop after N iterations, this creates the variable that holds how
-    /// many are left.
+    /// For DXIL, `[unroll(N)]` ends a loop after N iterations. This creates the variable that holds
+    /// how many are left, if the loop has such a limit.
     fn unroll_countdown(&mut self, source: &Loop<'a>) -> Option<Value> {
         let Hint::Unroll(Some(max_iterations)) = source.hint else {
             return None;
@@ -45,7 +50,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if !self.module.rules.unroll_count_ends_loop {
             return None;
         }
-        self.at(source.span);
+        self.set_location(source.span);
         let countdown = self.new_variable(None, Ty::UINT);
         let max_iterations = self.b.uint(max_iterations.into());
         self.b.store(max_iterations, &[countdown]);
@@ -64,7 +69,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         }
 
         if source.has_continue {
-            let (scope, blocks) = self.b.open(Op::Scope, &[], &[], 1);
+            let (scope, blocks) = self.b.open(Op::Scope, &[], NO_RESULTS, ONE_BLOCK);
             self.continue_target = Some(scope);
             self.statement_block(blocks.at(0), Op::Exit(scope), source.body);
         } else {
@@ -88,7 +93,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         self.statements(source.prelude);
         if let Some(test) = source.test {
             let condition = self.value(test);
-            self.at(test.span);
+            self.set_location(test.span);
             self.exit_unless(condition, ir_loop);
         }
         if let Some(countdown) = countdown {
@@ -99,8 +104,11 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         }
     }
 
+    /// Emits `if condition {} else { exit loop }`. Neither arm has any statements.
     fn exit_unless(&mut self, condition: Value, ir_loop: InstId) {
-        let (branch, arms) = self.b.open(Op::If(Hint::None), &[condition], &[], 2);
+        let (branch, arms) = self
+            .b
+            .open(Op::If(Hint::None), &[condition], NO_RESULTS, IF_ARMS);
         self.statement_block(arms.at(0), Op::Exit(branch), &[]);
         self.statement_block(arms.at(1), Op::Exit(ir_loop), &[]);
     }

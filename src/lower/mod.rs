@@ -84,7 +84,8 @@ fn fill_module<'a>(
         }
     }
 
-    if lowerer.options.profile.stage().is_none() {
+    let is_library = lowerer.options.profile.stage().is_none();
+    if is_library {
         library::describe(lowerer, &mut module.library);
     }
     if lowerer.rules.has_spirv_attributes {
@@ -93,8 +94,9 @@ fn fill_module<'a>(
     Ok(())
 }
 
-/// Queues each root and each patch constant function. Returns those among them that see static
-/// variables as another function has left them.
+/// Queues each root and each patch constant function, by asking for its id. Returns those among
+/// them that see static variables as another function has left them: the exports, and a patch
+/// constant function that is not a program of its own.
 fn queue_roots(lowerer: &mut ModuleLowerer, roots: &[CheckedRoot]) -> Vec<ir::FunctionId> {
     let entry_rules = EntryRules::of(lowerer.options.target);
     let mut inheritors = Vec::new();

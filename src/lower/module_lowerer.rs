@@ -190,7 +190,8 @@ impl<'p, 'a> ModuleLowerer<'p, 'a> {
             // A ray query needs code to create it, even where the source has no initializer.
             if init.is_some() || cx.types.contents(global.ty).has_objects {
                 let function = self.enqueue(FunctionSource::Initializer(id));
-                // A static member that is defined outside its struct is initialized there.
+                // Ids of globals are in source order. A static member that is defined outside its
+                // struct takes its turn at that definition, and not at its declaration.
                 let position = self.program.definitions.get(&id).copied().unwrap_or(id);
                 self.initializers
                     .insert(position, StaticInitializer { variable, function });

@@ -19,8 +19,10 @@ use crate::types::Ty;
 impl FunctionLowerer<'_, '_, '_> {
     /// Makes all that `value` is computed from `precise`. Returns the value, loaded back.
     pub fn mark_precise(&mut self, value: Value) -> Value {
-        let variable = self.new_variable(None, self.b.ty(value));
-        self.store(value, &[variable], true);
+        let name = None;
+        let is_precise = true;
+        let variable = self.new_variable(name, self.b.ty(value));
+        self.store(value, &[variable], is_precise);
         self.b.load(&[variable])
     }
 
@@ -33,6 +35,7 @@ impl FunctionLowerer<'_, '_, '_> {
         for index in 0..self.b.cx.types.part_count(ty).unwrap_or(0) {
             let part = self.b.extract(value, index);
             if self.is_precise_field(ty, index) {
+                // The store alone marks what `part` is computed from, so the result is not needed.
                 self.mark_precise(part);
             } else {
                 self.mark_precise_members(part);

@@ -17,8 +17,9 @@ impl FunctionLowerer<'_, '_, '_> {
             .emit(Op::Ray(Ray::NewQuery), &[flags], Ty::UINT)
     }
 
-    /// Stores a new query to each `RayQuery` at the IR place `place`. `declared_type` is the
-    /// checker's type for that place, which still tells queries from integers.
+    /// Stores a new query to each `RayQuery` at `place`, which is a reference to a variable and
+    /// then an index for each level. `declared_type` is the checker's type for that place, which
+    /// still tells queries from integers.
     pub fn create_ray_queries(&mut self, declared_type: Ty, place: &mut Args) {
         if !self.b.cx.types.contents(declared_type).has_objects {
             return;

@@ -26,7 +26,8 @@ pub fn apply_to_global(cx: &mut Context, global: GlobalId, attributes: Attribute
     }
 }
 
-/// Records the capabilities and extensions on a function and on its parameters.
+/// Records the capabilities and extensions on a function and on its parameters. Their decorations
+/// are dropped here: those go on an entry point's inputs and outputs, or on an inline instruction.
 pub fn apply_to_function(cx: &mut Context, function: &Function) {
     apply(cx, function.specifiers.attributes);
     for param in function.params {
@@ -36,6 +37,7 @@ pub fn apply_to_function(cx: &mut Context, function: &Function) {
 
 /// Records the attributes of every type, field, local and uniform, whether it is used or not.
 pub fn apply_to_types(program: &Program, cx: &mut Context) {
+    // The checker has gathered the attributes of the types, the locals and the uniforms here.
     for &attributes in &program.requirements {
         apply(cx, attributes);
     }

@@ -3,12 +3,22 @@
 //! Two kinds of dead code are never lowered: the arm that an `if` with a constant condition does
 //! not take, and whatever follows a `return`, a `break` or a `continue` in the same block. Such
 //! code may use what the target lacks, because the walk in `sema::entry` skips it too.
+//!
+//! An `if` or a switch of the IR owns its blocks. `open` makes it with empty blocks, which are then
+//! filled. Each block ends with a *terminator*, such as `Op::Exit`, which leaves the construct that
+//! it names.
 
-use super::function_lowerer::FunctionLowerer;
-use crate::ir::{BlockId, Hint, Op};
+use super::function_lowerer::{FunctionLowerer, IF_ARMS, NO_RESULTS, NOT_A_PARAMETER};
+use crate::ir::{BlockId, Hint, Op, Value};
 use crate::sema::tree::{Case, Expr, ExprKind, GlobalId, LocalId, Stmt};
 use crate::target::FlowControl;
 use crate::types::Ty;
+
+/// The label `default`. Any other label is the bits of its value.
+const DEFAULT_LABEL: Option<u64> = None;
+
+/// What a block hands to its terminator when its construct gives no value.
+const NO_VALUES: [Value; 0] = [];
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn statements(&mut self, statements: &[Stmt<'a>]) {
@@ -24,7 +34,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn statement_block(&mut self, block: BlockId, terminator: Op, statements: &[Stmt<'a>]) {
         self.fill_block(block, terminator, |this| {
             this.statements(statements);
-            []
+            NO_VALUES
         });
     }
 
@@ -67,13 +77,17 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         }
     }
 
+    /// `local_variable` only creates a local's variable, unless it exists. `declare_local` gives
+    /// the local its first value: it stores that to the variable, or makes a local that is never
+    /// written a mere name for the value.
     fn declaration(&mut self, local: LocalId, init: Option<&Expr<'a>>) {
-        // The variable must exist first, because its own initializer may be what writes it.
+        // The variable must exist first, because its own initializer may be what writes it, as in
+        // `int x = f(x)` with an `out` parameter.
         if self.module.program.locals[local].is_written {
-            self.local_variable(local, None);
+            self.local_variable(local, NOT_A_PARAMETER);
         }
-        let first = init.map(|init| self.copied_value(init));
-        self.declare_local(local, first, None);
+        let first_value = init.map(|init| self.copied_value(init));
+        self.declare_local(local, first_value, NOT_A_PARAMETER);
     }
 
     /// A static local's initializer runs the first time that control reaches it. A hidden static
@@ -86,13 +100,15 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             .declare_static_flag(self.b.cx, flag_name, init.span);
 
         let is_set = self.at(init.span).load(&[flag]);
-        let (branch, arms) = self.b.open(Op::If(Hint::None), &[is_set], &[], 2);
+        let (branch, arms) = self
+            .b
+            .open(Op::If(Hint::None), &[is_set], NO_RESULTS, IF_ARMS);
         self.statement_block(arms.at(0), Op::Exit(branch), &[]);
         self.fill_block(arms.at(1), Op::Exit(branch), |this| {
             let truth = this.b.int(Ty::BOOL, 1);
             this.b.store(truth, &[flag]);
             this.initialize_static(global, init);
-            []
+            NO_VALUES
         });
     }
 
@@ -108,14 +124,17 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             return;
         }
 
-        // `-Gfa` and `-Gfp` apply to an `if` that has no attribute of its own.
+        // `-Gfa` and `-Gfp` apply to an `if` that has no attribute of its own. They act as
+        // `[flatten]` and as `[branch]`, whose hint is to keep the control flow.
         let hint = match (hint, self.module.options.flow_control) {
             (Hint::None, Some(FlowControl::Flatten)) => Hint::Flatten,
             (Hint::None, Some(FlowControl::Branch)) => Hint::Keep,
             _ => hint,
         };
         let condition = self.value(test);
-        let (branch, arms) = self.at(test.span).open(Op::If(hint), &[condition], &[], 2);
+        let (branch, arms) =
+            self.at(test.span)
+                .open(Op::If(hint), &[condition], NO_RESULTS, IF_ARMS);
         self.statement_block(arms.at(0), Op::Exit(branch), then);
         self.statement_block(arms.at(1), Op::Exit(branch), otherwise);
     }
@@ -126,18 +145,24 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let selector_value = self.value(selector);
 
         // A variable of one case is in scope in the later cases, so it is made before the switch.
-        for statement in cases.iter().rev().skip(1).flat_map(|case| case.body) {
+        // The last case has no later one. When a case reaches the declaration itself, it finds this
+        // variable and makes no second one.
+        let all_but_last_case = cases.iter().rev().skip(1);
+        for statement in all_but_last_case.flat_map(|case| case.body) {
             if let Stmt::Declare(local, _) = *statement {
-                self.declare_local(local, None, None);
+                let first_value = None;
+                self.declare_local(local, first_value, NOT_A_PARAMETER);
             }
         }
 
-        let has_default = cases.iter().any(|case| case.labels.contains(&None));
+        let has_default = cases
+            .iter()
+            .any(|case| case.labels.contains(&DEFAULT_LABEL));
         let block_count = cases.len() + usize::from(!has_default);
-        self.at(selector.span);
-        let (switch, blocks) = self
-            .b
-            .open(Op::Switch(hint), &[selector_value], &[], block_count);
+        self.set_location(selector.span);
+        let (switch, blocks) =
+            self.b
+                .open(Op::Switch(hint), &[selector_value], NO_RESULTS, block_count);
 
         let outer_target = self.break_target.replace(switch);
         for (index, case) in cases.iter().enumerate() {
@@ -151,7 +176,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         }
         if !has_default {
             let default = Case {
-                labels: &[None],
+                labels: &[DEFAULT_LABEL],
                 body: &[],
             };
             self.case(blocks.at(cases.len()), &default, Op::Exit(switch));

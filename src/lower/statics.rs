@@ -19,6 +19,7 @@
 use rustc_hash::FxHashSet;
 
 use super::cast::cast;
+use super::function_lowerer::{IF_ARMS, NO_RESULTS};
 use super::module_lowerer::{ModuleLowerer, StaticInitializer};
 use crate::base::{IdMap, Span};
 use crate::ir::{
@@ -107,7 +108,8 @@ impl StaticInitialization {
     /// The steps that must run before the function `root`, in order.
     pub fn steps_for(&self, module: &Module, root: FunctionId) -> Vec<InitializationStep> {
         let mut indices = self.common_steps.clone();
-        if indices.len() < self.steps.len() {
+        let has_optional_steps = indices.len() < self.steps.len();
+        if has_optional_steps {
             let uses = static_uses(module, vec![root]);
             indices.extend(
                 uses.iter()
@@ -155,7 +157,8 @@ fn is_persistent(cx: &Context, variable: GlobalId) -> bool {
     matches!(cx.globals[variable].kind, GlobalKind::Persistent)
 }
 
-/// A resource has no zero, and a persistent static starts as zero without a store.
+/// Stores `(T)0` to a static of type `T`. It skips a static without numbers, since a resource has
+/// no zero, and a persistent static, which starts as zero without a store.
 fn store_zero(b: &mut Builder, variable: GlobalId) {
     let ty = b.cx.globals[variable].ty;
     let zero = b.uint(0);
@@ -168,7 +171,7 @@ fn store_zero(b: &mut Builder, variable: GlobalId) {
 fn call_unless_ready(b: &mut Builder, initializer: FunctionId, ready_flag: Value) {
     let outer_block = b.block;
     let is_ready = b.load(&[ready_flag]);
-    let (branch, arms) = b.open(Op::If(Hint::None), &[is_ready], &[], 2);
+    let (branch, arms) = b.open(Op::If(Hint::None), &[is_ready], NO_RESULTS, IF_ARMS);
 
     b.block = arms.at(0);
     b.perform(Op::Exit(branch), &[]);

@@ -135,6 +135,7 @@ impl Ty {
 
     /// The index of this type's entry in the table. It is out of range for a type that has none.
     pub(super) const fn table_index(self) -> usize {
+        // A smaller handle wraps round to a huge index, so one bounds check rejects it too.
         self.0.wrapping_sub(FIRST_INTERNED) as usize
     }
 

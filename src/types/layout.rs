@@ -20,6 +20,8 @@
 //! 3. A struct puts each field at the first allowed offset after the field before it, unless
 //!    `packoffset` or `[[vk::offset]]` gives the offset.
 //!
+//! A *register* is one 16-byte row of a buffer.
+//!
 //! Sizes saturate, so that the checker can measure and reject a type to which `[[vk::offset]]` has
 //! given an absurd size.
 
@@ -104,6 +106,7 @@ impl Layout {
         if rule.treats_as_vector(shape) {
             return Layout::of_vector(scalar.stored(), shape.count(), rule);
         }
+        // By default, a storage buffer packs a column-major matrix of non-floats as Direct3D does.
         let rule = if rule.packs_matrix(scalar, majorness) {
             LayoutRule::Packed
         } else {
@@ -234,6 +237,7 @@ impl Types {
         // In Direct3D, a `cbuffer`'s own members of minimum precision never share a register with
         // those of full precision. DXC counts an array as neither.
         let separates_precisions = rule == LayoutRule::Registers && self[id].is_block;
+        let is_array = |ty: Ty| self.innermost(ty) != ty;
         let mut was_min_precision = false;
 
         let mut offsets = Vec::with_capacity(fields.len());
@@ -244,7 +248,7 @@ impl Types {
             if separates_precisions
                 && explicit_offset.is_none()
                 && layout.size > 0
-                && self.innermost(field.ty) == field.ty
+                && !is_array(field.ty)
             {
                 let is_min_precision =
                     field.ty.is_numeric() && field.ty.element().is_min_precision();
@@ -308,7 +312,8 @@ fn relaxed_alignment(ty: Ty, layout: Layout, rule: LayoutRule) -> Option<u32> {
     if !is_one_vector || !rule.has(RuleTraits::RELAXES_VECTORS) {
         return None;
     }
-    // DXC's Vulkan rules do not relax a vector of 64-bit scalars.
+    // DXC's Vulkan rules do not relax a vector of 64-bit scalars. They align such a vector to more
+    // than its scalar's 8 bytes, which tells them from Direct3D's rules here.
     if scalar.bytes() == 8 && layout.align != 8 {
         return None;
     }

@@ -70,6 +70,7 @@ impl LayoutRule {
         };
         match kind {
             ResourceKind::ConstantBuffer if !is_push_constant => uniform,
+            // Direct3D packs a `tbuffer` like a `cbuffer`. In Vulkan it is a storage buffer.
             ResourceKind::TextureBuffer if layout == VulkanLayout::Direct3D => uniform,
             _ => storage,
         }
@@ -83,6 +84,7 @@ impl LayoutRule {
                     | RuleTraits::REUSES_ARRAY_TAIL
                     | RuleTraits::REUSES_STRUCT_TAIL
             }
+            // These two give the same offsets.
             LayoutRule::Packed | LayoutRule::Scalar => RuleTraits::empty(),
             LayoutRule::Relaxed140 => {
                 RuleTraits::ALIGNS_VECTORS

@@ -19,8 +19,14 @@ pub struct Resource {
     pub majorness: Majorness,
     /// The `snorm` or `unorm` modifier on the element.
     pub norm: Option<Norm>,
-    /// The sample count N of `Texture2DMS<T, N>`. For a feedback texture, this holds the value of
-    /// its `SAMPLER_FEEDBACK_*` argument. Otherwise it is 0.
+    /// The resource's integer template argument. No resource has more than one, so this field has
+    /// two meanings, and `kind` tells which:
+    ///
+    /// - For `Texture2DMS<T, N>` and its array, it is the sample count N, or 0 if N is left out.
+    /// - For a feedback texture, it is the kind of feedback: 0 for `SAMPLER_FEEDBACK_MIN_MIP`, and
+    ///   1 for `SAMPLER_FEEDBACK_MIP_REGION_USED`.
+    ///
+    /// For any other resource it is 0.
     pub samples: u8,
     /// Whether this is one of Vulkan's combined image samplers, such as `vk::SampledTexture2D`.
     /// Such an image serves as its own sampler in an image op.
@@ -291,7 +297,8 @@ impl Resource {
         )
     }
 
-    /// The dimension of a texture or a typed buffer. Other resources have none.
+    /// The dimension of an image that has texels to read or write: a texture or a typed buffer.
+    /// Other resources have none, so this is also the test for such an image.
     pub fn dimension(self) -> Option<Dimension> {
         match self.kind {
             ResourceKind::Image(dimension) => Some(dimension),
@@ -299,8 +306,11 @@ impl Resource {
         }
     }
 
-    /// The dimension by which coordinates address the resource. Unlike
-    /// [`dimension`](Self::dimension), this also answers for a feedback texture.
+    /// The dimension of the coordinates that the resource's methods take. Use this to size a
+    /// coordinate, and [`dimension`](Self::dimension) to ask about texels.
+    ///
+    /// The two differ only for a feedback texture. It has no texels that a shader can access, but
+    /// `WriteSamplerFeedback` takes a location in it.
     pub fn addressing(self) -> Option<Dimension> {
         match self.kind {
             ResourceKind::Image(dimension) | ResourceKind::Feedback(dimension) => Some(dimension),

@@ -59,6 +59,7 @@ impl Types {
         if !(1..=MAX_TEXEL_LANES).contains(&lanes) {
             return None;
         }
+        // No image format has `bool` channels.
         let channel = match self.sole_scalar(element)? {
             Scalar::Bool => Scalar::U32,
             scalar => scalar,

@@ -11,7 +11,8 @@ use crate::types::{Scalar, Ty};
 /// zeros.
 fn words(b: &mut Builder, value: Value) -> (Value, Option<Value>) {
     let element = b.ty(value).element();
-    let unsigned = b.convert(value, element.integer(false));
+    let is_signed = false;
+    let unsigned = b.convert(value, element.integer(is_signed));
     let mut high = None;
     if element.bits() == 64 {
         let shifted = with_constant(b, Binary::Shr, unsigned, 32);
@@ -71,6 +72,7 @@ pub fn first_low(b: &mut Builder, args: &[Value], _: Ty) -> Value {
 pub fn first_high(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
     let mut value = args[0];
     let element = b.ty(value).element();
+    // The op itself handles the sign of a 32-bit number.
     if element == Scalar::I32 {
         return b.emit(Op::Math(Math::FirstBitHigh), args, ty);
     }

@@ -52,7 +52,8 @@ pub fn is_normal(b: &mut Builder, args: &[Value], _: Ty) -> Value {
         _ => (Scalar::F32, EXPONENT_MASK),
     };
     let value = b.convert(args[0], float);
-    let bits = b.bitcast(value, float.integer(false));
+    let is_signed = false;
+    let bits = b.bitcast(value, float.integer(is_signed));
     let exponent = with_constant(b, Binary::And, bits, mask);
     let is_all_zeros = equals(b, exponent, 0);
     let is_all_ones = equals(b, exponent, mask);

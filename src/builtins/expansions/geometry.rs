@@ -134,15 +134,17 @@ pub fn distance(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
 }
 
 pub fn normalize(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    vector_op(b, Math::Normalize, args, 1, ty)
+    vector_op(b, Math::Normalize, args, args.len(), ty)
 }
 
 pub fn reflect(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    vector_op(b, Math::Reflect, args, 2, ty)
+    vector_op(b, Math::Reflect, args, args.len(), ty)
 }
 
 pub fn refract(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
-    vector_op(b, Math::Refract, args, 2, ty)
+    // The third argument, the ratio of the indices of refraction, stays a scalar.
+    let vector_count = 2;
+    vector_op(b, Math::Refract, args, vector_count, ty)
 }
 
 /// Emits an op whose first `vector_count` operands must be vectors. If they are scalars, each `x`

@@ -162,6 +162,7 @@ pub fn clip(b: &mut Builder, args: &[Value]) {
     let is_clipped = reduce(b, &is_negative, Math::Any, Binary::Or);
 
     let outside = b.block;
+    // The `if` has no results, and two arms: the first discards, and the second is empty.
     let (branch, arms) = b.open(Op::If(Hint::None), &[is_clipped], &[], 2);
     b.block = arms.at(0);
     b.perform(Op::Discard, &[]);

@@ -73,6 +73,8 @@ pub fn dot4_add(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
 /// The source has eight bytes. Lane N compares the reference's four bytes with the source's from
 /// byte N on, and adds the distances to `start[N]`. A reference byte of zero is left out.
 pub fn masked_differences(b: &mut Builder, args: &[Value], _: Ty) -> Value {
+    // The lanes are signed so that they can be subtracted. The signs that this extends are masked
+    // off again below, since the bytes themselves are unsigned.
     let reference = bytes(b, args[0], Scalar::I32);
     let is_masked = equals(b, reference, 0);
     let zero = b.int(b.ty(reference), 0);

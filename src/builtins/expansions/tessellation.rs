@@ -43,7 +43,8 @@ pub fn process(
     partitioning: Partitioning,
 ) -> Args {
     let (inside_count, summary) = match factors {
-        // As in DXC, both results come from the raw detail.
+        // The arguments are the detail and the density. DXC makes both results from the detail and
+        // ignores the density, and so does this.
         Factors::Isoline => return smallvec![clamp_and_round(b, args[0], partitioning); 2],
         Factors::Whole(summary) => (1, summary),
         Factors::Axes(summary) => (2, summary),

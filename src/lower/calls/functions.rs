@@ -82,6 +82,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             .zip(self.module.program.functions[id].params)
         {
             if argument.direction == Direction::In {
+                // To pass a structured buffer also reserves a binding for its counter.
                 args.push(self.copied_value(argument.expr));
             } else {
                 args.push(self.argument_reference(id, call, argument, param, &mut copy_backs));
@@ -125,12 +126,14 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         param: &Param,
         copy_backs: &mut CopyBacks<'a>,
     ) -> Value {
+        // As in DXC, to pass a structured buffer reserves a binding for its counter.
         self.reserve_counter(argument.expr);
         let output = self.output_argument(argument);
         let param_type = self.ir_type(argument.ty);
-        self.at(argument.expr.span);
+        self.set_location(argument.expr.span);
 
-        // A `groupshared` parameter is always the argument itself.
+        // A `groupshared` parameter is always the argument itself. Any other `precise` argument is
+        // copied, because the flag goes on the store that copies it back.
         let avoids_copy = param.is_shared()
             || !output.path.is_precise && self.dxc_avoids_copy(callee, call, argument);
         if avoids_copy && let Some(reference) = self.reference_to(&output.path) {
@@ -172,6 +175,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
     fn argument_memory(&self, expr: &'a Expr<'a>) -> ArgumentMemory {
         let globals = &self.module.program.globals;
+        // For `a[i].x` this visits `a[i].x`, then `a[i]`, and then `a`.
         for part in expr.outwards() {
             match part.kind {
                 ExprKind::Index(buffer, _) if self.b.cx.types.as_resource(buffer.ty).is_some() => {
@@ -212,6 +216,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     fn reference_to(&mut self, path: &AccessPath) -> Option<Value> {
         let place = path.as_ir_place()?;
         let reference_type = self.b.cx.place_type(self.b.function, &place).reference();
+        // A place is a root and then its indices. A whole variable needs no `Access`.
         let root = place[0];
         if self.b.ty(root) == reference_type {
             return Some(root);
@@ -237,7 +242,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
     /// Creates a temporary variable, which starts with the argument's value unless it is `out`.
     fn copy_in(&mut self, path: &AccessPath, ty: Ty, direction: Direction) -> Value {
-        let copy = self.new_variable(None, ty);
+        let name = None;
+        let copy = self.new_variable(name, ty);
         if direction != Direction::Out {
             let value = self.read(path);
             let value = cast(&mut self.b, value, ty);

@@ -69,8 +69,10 @@ fn emit_with_operands(
     mut operands: ImageOperands,
 ) -> Args {
     split_off_mip_level(b, &mut operands);
+    // The sort is stable, so a gather's four offsets keep their order.
     operands.sort_by_key(|operand| operand.role.operand().bits());
 
+    // The only `out` argument of these methods is the status for `CheckAccessFullyMapped`.
     let mut flags = Operands::empty();
     flags.set(Operands::STATUS, call.output_count > 0);
     for operand in &operands {
@@ -88,6 +90,7 @@ fn emit_with_operands(
         return Args::new();
     }
 
+    // Only a gather can have four offsets, and they are then its last operands.
     let first_offset = operands
         .iter()
         .position(|operand| operand.role == Role::Offset);

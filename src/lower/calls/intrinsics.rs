@@ -4,6 +4,9 @@
 //! result and one for each `out` parameter, and each of those computes a value from the `in`
 //! arguments, with one IR op or with an expansion into several. The other rows have a single step
 //! of a special kind, such as an atomic or a barrier.
+//!
+//! An *expansion* is a function that writes an intrinsic out as simpler ops. Most steps take a
+//! matrix one row at a time, and only a `Whole` step takes it whole.
 
 use smallvec::smallvec;
 
@@ -31,14 +34,16 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         span: Span,
     ) -> Value {
         let (inputs, outputs) = self.builtin_arguments(call.args);
-        self.at(span);
+        self.set_location(span);
         match *row.steps {
             [Step::Perform(perform)] => perform(&mut self.b, &inputs),
             [Step::Barrier] if self.module.rules.has_direct3d_ops => {
                 self.b.perform(Op::Direct3d(Direct3d::Barrier), &inputs);
             }
+            // SPIR-V gets one of the older barriers, which orders at least as much.
             [Step::Barrier] => barriers::widened(&mut self.b, &inputs),
             [Step::Atomic(op)] => self.atomic(op, &inputs, &outputs),
+            // A SPIR-V execution mode.
             [Step::Mode(op)] => self.b.perform(Op::Vulkan(op), &inputs),
             [Step::Print] => {
                 let ExprKind::Text(format) = call.args[0].expr.kind else {
@@ -88,6 +93,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 };
                 row_by_row(b, inputs, ty, expansion)
             }
+            // An op that only DXIL has, with its expansion for SPIR-V.
             Step::Native(op, expansion) => {
                 // With constant inputs the expansion is better, because it folds.
                 let is_constant = inputs.iter().all(|input| input.as_constant().is_some());

@@ -71,7 +71,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             output_count: outputs.len(),
             result_type: ty,
         };
-        self.at(span);
+        self.set_location(span);
         let mut values = self.method_action(&call, majorness);
 
         let result = if ty == Ty::VOID {
@@ -91,6 +91,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let options = self.module.options;
         let b = &mut self.b;
         let object = call.object;
+        // A load, a store or an atomic on a buffer has its index or byte offset first, and then
+        // any values.
         let inputs = call.inputs;
         match call.row.action {
             Action::Image(op) => image_methods::emit(b, op, call),
@@ -123,6 +125,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             Action::Decrement => {
                 smallvec![b.emit(Op::DecrementCounter, &[object], call.result_type)]
             }
+            // An increment gives the counter's old value, and a decrement gives its new value.
             Action::Append => {
                 let index = b.emit(Op::IncrementCounter, &[object], Ty::UINT);
                 b.store(inputs[0], &[object, index]);
@@ -157,7 +160,12 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     /// The bytes from one element of a structured buffer to the next.
     fn element_stride(&self, buffer: Resource) -> u32 {
         let layout_rule = if self.module.rules.has_vulkan_layouts {
-            LayoutRule::for_buffer(buffer.kind, false, self.module.options.spirv.layout)
+            let is_push_constant = false;
+            LayoutRule::for_buffer(
+                buffer.kind,
+                is_push_constant,
+                self.module.options.spirv.layout,
+            )
         } else {
             LayoutRule::Packed
         };

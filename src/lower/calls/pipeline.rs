@@ -26,7 +26,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         span: Span,
     ) -> Value {
         let (operands, outputs) = self.pipeline_operands(row, call);
-        self.at(span);
+        self.set_location(span);
         match row.action {
             Action::Op(op) if ty != Ty::VOID => return self.b.emit(op, &operands, ty),
             Action::Op(op) => match outputs.first() {
@@ -81,6 +81,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                         operands.push(self.b.extract(ray, field));
                     }
                 }
+                // `Data` is a struct of any type, which the op only reads.
                 Param::Data if matches!(row.action, Action::Op(Op::Emit(Emit::DispatchMesh))) => {
                     operands.push(self.mesh_payload(argument.expr));
                 }

@@ -85,6 +85,8 @@ impl<'a> BodyChecker<'a, '_, '_> {
         }
         let ids = self.cx.model.program.locals.extend(locals);
 
+        // In an instance of a template, a call's lookup must know which arguments have types that
+        // depend on the template's parameters.
         let is_instance = self.cx.model.scopes[source.scope].is_instance;
         let params = function.params.iter().zip(source.written.params);
         for ((param, written), id) in params.zip(ids.iter()) {

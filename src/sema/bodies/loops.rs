@@ -92,6 +92,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
     ) -> CheckResult<()> {
         let mut init_outcome = Ok(());
         if let Some(init) = written.init {
+            // A variable that outlives its loop may be declared again, as by the next `for`.
             self.local_site.declares_loop_variable = !self.cx.is_at_least(LanguageVersion::V2021);
             init_outcome = self.check_statement(init, out);
             self.local_site.declares_loop_variable = false;

@@ -91,6 +91,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
         let scopes = &model.scopes;
         for member in scopes.member_names(scope) {
             if let Some(declared) = scopes.declared_in(scope, member.name, LookupFilter::Anything)
+                // An enumerator's name is an alias of a constant expression.
                 && let Entity::Alias(enumerator) = declared.entity
                 && let ExprKind::Constant(bits) = enumerator.kind
             {
@@ -171,6 +172,7 @@ fn unused_operand<'a>(expr: &Expr<'a>) -> Option<&'a Expr<'a>> {
         return None;
     };
 
+    // The first operand is a `bool`, so its bits are 0 for false and 1 for true.
     match (op, bits, operands) {
         (Op::Select, 0, &[_, then, _]) => Some(then),
         (Op::Select, _, &[_, _, otherwise]) => Some(otherwise),

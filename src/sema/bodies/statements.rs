@@ -28,6 +28,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
     ) {
         let outer = self.local_site.enclosing_statement;
         for statement in written {
+            // A debugger is told the statement round a local as that local's scope.
             if !matches!(statement.kind, StmtKind::Decl(_)) {
                 self.local_site.enclosing_statement = Some(statement.span);
             }
@@ -172,9 +173,11 @@ impl<'a> BodyChecker<'a, '_, '_> {
 fn control_flow_hint(attributes: Attributes) -> Hint {
     for given in attributes.0 {
         match given.attribute {
+            // A hint such as `[fastopt]`, which is accepted and ignored.
             Attribute::Inert => {}
             Attribute::Unroll => return Hint::Unroll(unroll_count(given)),
             Attribute::Flatten => return Hint::Flatten,
+            // `[branch]` and `[loop]` ask to keep the control flow. Any other counts as they do.
             _ => return Hint::Keep,
         }
     }

@@ -77,6 +77,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
         let mut body = SwitchBody {
             selector_type: match selector {
                 Ok(selector) => selector.ty.element(),
+                // The widest type keeps different labels apart, so none is reported as repeated.
                 Err(_) => Scalar::I64,
             },
             label_spans: FxHashMap::default(),

@@ -32,6 +32,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             let args = self.check_expressions(written);
             let object = self.cx.deref_constant_buffer(object?);
             let args = args?;
+            // `name` is a path, as in `object.Base::f`, whose last segment names the method.
             let site = unqualified_call(name.last(), Some(object), &args, written, span);
             return self.check_method_call(object, name, callee.span, site);
         }
@@ -93,7 +94,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
 
         let ident = Ident { name, span };
         let name = Segment { ident, args: None };
-        let site = unqualified_call(name, Some(object), args, &[], span);
+        let written_args = &[];
+        let site = unqualified_call(name, Some(object), args, written_args, span);
         Some(self.resolve_overloaded_call(set, site))
     }
 
@@ -208,7 +210,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
     }
 }
 
-/// Returns the site of a call with a plain name, whose arguments are assumed to be dependent.
+/// Returns the site of a call with a plain name. Its arguments are assumed to be *dependent* on a
+/// template's parameters, which lets a call in a template find functions that are declared later.
 fn unqualified_call<'s, 'a>(
     name: Segment<'a>,
     object: Option<&'a Expr<'a>>,
@@ -232,6 +235,7 @@ fn syntax_of(callee: &ast::Expr) -> CalleeSyntax {
     match callee.kind {
         ast::ExprKind::Path(path) if !path.qualifiers().is_empty() => CalleeSyntax::Qualified,
         ast::ExprKind::Path(path) if path.rest().global => CalleeSyntax::Global,
+        // As in C++, `(f)(x)` turns argument-dependent lookup off, just as a qualifier does.
         ast::ExprKind::Paren(_) => CalleeSyntax::Qualified,
         _ => CalleeSyntax::Plain,
     }

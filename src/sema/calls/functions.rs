@@ -33,6 +33,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         }
 
         let attributes = function.specifiers.attributes;
+        // A call of a `[[vk::ext_type_def]]` function defines the type `vk::ext_type<N>`.
         if let Some(attribute) = attributes.get(Attribute::TypeDefinition) {
             self.define_numbered_type(attribute, function.params, &args)?;
         }
@@ -124,6 +125,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         arg: &'a Expr<'a>,
         param: &Param,
     ) -> CheckResult<&'a Expr<'a>> {
+        // An entry of a descriptor heap takes `globallycoherent` from the parameter.
         let arg = self.cx.with_coherence(arg, param.specifiers.is_coherent());
         let attributes = param.specifiers.attributes;
 
@@ -174,7 +176,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
     }
 
     /// Queues the body of a called function to be checked after the current declaration, if it may
-    /// have been waiting for a call. Only a member or a template's instance waits.
+    /// have been waiting for a call. Only a member or a template's instance waits, and a *free*
+    /// function is neither. A call inside `sizeof` is unevaluated, and needs no body.
     fn queue_called_body(&mut self, id: FunctionId, span: Span) {
         let function = &self.cx.model.program.functions[id];
         if function.definition.is_some() || function.is_free || self.body.is_unevaluated {

@@ -1,7 +1,8 @@
 //! Works out the parameter and result types that an intrinsic has in one call.
 //!
 //! An intrinsic is generic. Its row in the table of `crate::builtins` has a *slot* for each
-//! parameter and for the result, which is a pattern over one element type `T` and one shape:
+//! parameter and for the result, which is a pattern over one element type `T` and one shape. A slot
+//! whose `element` is `None` has the element type `T`.
 //!
 //! ```text
 //! T lerp(T, T, T)       the row

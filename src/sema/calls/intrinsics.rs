@@ -24,6 +24,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         rows: &'static [Intrinsic],
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
+        // An irregular intrinsic, such as `printf`, has only one row.
         if let Some(call) = self.check_special_intrinsic(&rows[0], site)? {
             return Ok(call);
         }
@@ -39,7 +40,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
                 self.check_atomic_destination(site.args[0])?;
                 self.body.synchronises = true;
             }
-            // The intrinsics that only perform an action are `clip` and the memory barriers.
+            // The intrinsics that only perform an action are the memory barriers and `clip`, which
+            // counts with them. A function that synchronises takes shared memory without a copy.
             [Step::Perform(_) | Step::Barrier] => self.body.synchronises = true,
             _ => {}
         }

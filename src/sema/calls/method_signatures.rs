@@ -41,6 +41,7 @@ impl ExprChecker<'_, '_, '_> {
         explicit: Option<QualifiedType>,
         args: &[&Expr],
     ) -> MethodSignature {
+        // A resource without coordinates has no role that depends on this, so any value would do.
         let dimension = resource.addressing().unwrap_or(Dimension::Buffer);
         let value_type = self.method_value_type(method.action, resource, explicit, args);
         let types = &mut self.cx.model.program.types;
@@ -84,6 +85,7 @@ impl ExprChecker<'_, '_, '_> {
     ) -> Ty {
         // The methods that store a value take it after the address.
         let value = args.get(1).copied();
+        // `Load2` to `Store4` have `Some` count of words. Plain `Load` and `Store` have `None`.
         match action {
             Action::LoadBytes(Some(words)) | Action::StoreBytes(Some(words)) => {
                 Ty::vector(Scalar::U32, words)

@@ -82,7 +82,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
     ) -> CheckResult<&'a Expr<'a>> {
         let method = signature.method;
 
-        // The only templates among the methods are a byte-address buffer's `Load` and `Store`.
+        // The only templates among the methods are a byte-address buffer's `Load` and `Store`. They
+        // have `None` where `Load2` and its kin have a count of words.
         let mut majorness = Majorness::default();
         if let Action::LoadBytes(None) | Action::StoreBytes(None) = method.action {
             majorness = self.check_raw_access(signature, explicit, site.span)?;

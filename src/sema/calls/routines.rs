@@ -68,7 +68,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
         if row.result == Ty::VOID || row.result == Ty::BOOL {
             self.body.side_effect_count += 1;
         }
-        // `DispatchMesh` passes groupshared memory itself, and not a copy.
+        // `DispatchMesh` passes groupshared memory itself, and not a copy. A function that is
+        // marked as synchronising takes such memory by reference too. The test also holds for
+        // `ReportHit`.
         if row.params.contains(&Param::Data) {
             self.body.synchronises = true;
         }

@@ -50,6 +50,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let call = match *row.steps {
             [Step::Barrier] => return self.check_barrier(row, site),
             [Step::Print] => self.check_printf(row, site)?,
+            // Without arguments, the usual matching reports that the mode is missing.
             [Step::Mode(op)] if !site.args.is_empty() => {
                 self.check_execution_mode(row, op, site)?
             }
@@ -215,6 +216,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
         let is_store = matches!(row.steps, [Step::AddressStore]);
+        // The address is required, and for a store the value too.
         let required = if is_store { 2 } else { 1 };
         if let Err(mismatch) = check_argument_count(site.args.len(), required, required + 1) {
             return Err(self.report_builtin_mismatch(site, row.spelling(), mismatch));

@@ -11,7 +11,8 @@ const BASE_FIELD: u32 = 0;
 impl<'a> CheckContext<'a, '_> {
     /// Allocates an expression that cannot be assigned to.
     pub fn rvalue(&self, kind: ExprKind<'a>, ty: Ty, span: Span) -> &'a Expr<'a> {
-        self.lvalue(kind, ty, span, false)
+        let assignable = false;
+        self.lvalue(kind, ty, span, assignable)
     }
 
     /// Allocates an expression that names storage, such as a variable or a part of one. It can be

@@ -62,7 +62,8 @@ impl<'a> CheckContext<'a, '_> {
     pub fn apply_field_coherence(&self, ty: Ty, items: &mut [&'a Expr<'a>]) {
         let mut leaf_is_coherent = Vec::new();
         let model = &self.model;
-        model.append_leaf_coherence(ty, false, &mut leaf_is_coherent);
+        let in_coherent_field = false;
+        model.append_leaf_coherence(ty, in_coherent_field, &mut leaf_is_coherent);
 
         let mut first_leaf = 0;
         for item in items {

@@ -19,6 +19,7 @@ impl Model<'_> {
             return Some(0);
         }
 
+        // A number converts to a number, and so does an unscoped enum.
         if to.is_numeric()
             && let Some(numeric) = self.as_numeric_type(from)
         {

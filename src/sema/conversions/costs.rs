@@ -32,6 +32,8 @@ const fn cost_of_rank(rank: u32) -> ConversionCost {
     1 << (4 + 7 * rank)
 }
 
+// The ranks are those of DXC's `ScoreCast`. Its rank 1, a promotion on the target's side, is not
+// used here.
 const SPLAT: ConversionCost = cost_of_rank(0);
 const SOURCE_PROMOTION: ConversionCost = cost_of_rank(2);
 const TARGET_SIGN_CHANGE: ConversionCost = cost_of_rank(3);
@@ -42,7 +44,8 @@ const SOURCE_CAST: ConversionCost = cost_of_rank(6);
 /// The cost of dropping elements, or of converting a struct to its base.
 pub const TRUNCATION: ConversionCost = cost_of_rank(7);
 
-/// The cost of a function that DXC would not consider. It is chosen only if nothing else fits.
+/// The cost of a function that DXC would not consider. It is chosen only if nothing else fits,
+/// since it outweighs the truncation of 255 arguments.
 pub const LAST_RESORT: ConversionCost = TRUNCATION << 8;
 
 /// How one element type differs from another.
@@ -132,6 +135,7 @@ fn is_promotion(from: Scalar, to: Scalar) -> bool {
         return false;
     }
     if from.is_float() && to.is_float() {
+        // `Scalar` lists the floats from the narrowest to the widest.
         return to > from;
     }
 

@@ -32,7 +32,8 @@ const LANE_BYTES: u32 = 4;
 /// The number of registers in a constant buffer.
 const CONSTANT_REGISTER_COUNT: u32 = 4096;
 
-/// The letters that `register(…)` accepts.
+/// The letters that `register(…)` accepts. Only `b`, `t`, `u` and `s` bind a resource, and `c`
+/// places a number in `$Globals`.
 const REGISTER_LETTERS: &str = "btuscij";
 
 /// All the annotations of one declared name.

@@ -123,7 +123,8 @@ fn unknown_attribute(name: &str, span: Span) -> Diagnostic {
     diagnostic.did_you_mean(span, name, TABLE.iter().map(|row| row.name))
 }
 
-/// Returns the diagnostic for an attribute on the wrong kind of declaration or statement.
+/// Returns the diagnostic for an attribute on the wrong kind of declaration or statement. One of
+/// inline SPIR-V is reported as unsupported there, and not as meaningless.
 fn misplaced_attribute(name: &str, span: Span) -> Diagnostic {
     if name.starts_with("vk::ext_") {
         Diagnostic::unsupported(span, format_args!("`[[{name}]]` here"))

@@ -55,7 +55,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
             }
         }
 
-        // After a unit of another size, DXC's `sizeof`, DXIL and SPIR-V each give a different layout.
+        // A width of zero after a unit of another size is refused, because there DXC's `sizeof`,
+        // its DXIL and its SPIR-V each give a different layout.
         if width == 0
             && storage
                 .fields

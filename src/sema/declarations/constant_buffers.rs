@@ -39,6 +39,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         } else {
             ResourceKind::ConstantBuffer
         };
+        // The members are not known yet, and the choice of a register does not depend on them.
         let resource = Resource::new(kind, Access::Read, Ty::VOID);
         let register = self.choose_register(&annotations.registers, resource);
         let origin = vulkan_buffer_origin(attributes).unwrap_or(BufferOrigin::Block);

@@ -85,6 +85,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
     fn declare_enum(&mut self, written: &ast::Enum<'a>, span: Span) -> CheckResult<Ty> {
         let underlying = match written.underlying {
             Some(underlying) => self.resolve_underlying_type(underlying, span)?,
+            // `choose_enum_types` replaces this, unless the type is fixed.
             None => Scalar::I32,
         };
         let spelling = match written.name {
@@ -106,7 +107,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
             if self.needs_link_names() {
                 let name = self.cx.symbols[path.ident.name].into();
                 let is_class = false;
-                self.note_link_name(ty, name, None, parent, is_class);
+                let template_args = None;
+                self.note_link_name(ty, name, template_args, parent, is_class);
             }
             self.cx.declare_name(path.ident, Entity::Type(ty.into()));
         }

@@ -51,7 +51,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
     ) -> CheckResult<()> {
         if written.modifiers.contains(Modifiers::STATIC) {
             return self.for_each_variable(written, declarators, |this, variable| {
-                this.declare_static_variable(variable, None)
+                let enclosing_block = None;
+                this.declare_static_variable(variable, enclosing_block)
             });
         }
 
@@ -102,7 +103,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
             span: written.span,
         };
         let field = self.make_field(field_name, qualified, attributes);
-        let specifiers = self.make_specifiers(None, written.modifiers, qualified, attributes);
+        let semantic = None;
+        let specifiers = self.make_specifiers(semantic, written.modifiers, qualified, attributes);
         storage.push(field, specifiers);
 
         // Declare each field of the anonymous struct again, in the enclosing struct.
@@ -201,7 +203,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
     }
 
     /// Records a matrix field whose type depends on a template's parameters, if its majorness is
-    /// not the command line's and does not come from a keyword on the field itself.
+    /// not the command line's and does not come from a keyword on the field itself. DXC drops the
+    /// majorness of such a field, and the check for layouts that differ from DXC's warns of it.
     fn note_dependent_matrix(&mut self, variable: &VariableDecl, field: &Field) {
         let majorness_keywords = Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR;
         if variable.is_dependent

@@ -64,6 +64,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
     /// Returns the functions that the innermost block or scope itself declares under `name`.
     pub(super) fn innermost_overload_set(&self, name: Ident) -> Option<OverloadSetId> {
+        // This filter accepts all functions, and passes over a variable or a struct of that name.
         self.cx
             .lookup_innermost(name.name, LookupFilter::Template)?
             .functions()

@@ -53,7 +53,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         } else if let Some(id) = variable.attributes.integer(Attribute::ConstantId) {
             self.declare_specialization_constant(variable, id)
         } else if variable.modifiers.contains(Modifiers::STATIC) {
-            self.declare_static_variable(variable, None)
+            let enclosing_block = None;
+            self.declare_static_variable(variable, enclosing_block)
         } else {
             self.declare_uniform_variable(variable)
         }

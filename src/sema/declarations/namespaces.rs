@@ -76,6 +76,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
                     return Err(self.cx.report_redefinition(name, earlier));
                 }
             }
+            // A built-in name is in no scope, so nothing is declared for it.
             Resolution::Builtin(_) => {}
         }
         Ok(())
@@ -90,6 +91,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             present.extend(sets[existing].all.iter().copied());
         }
 
+        // Inside a template, only the overloads that precede the template are imported.
         for overload in sets[imported].visible_at(self.cx.definition_point()) {
             if present.insert(overload) {
                 self.cx.add_overload(name, overload);

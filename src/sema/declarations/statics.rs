@@ -130,7 +130,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         };
 
         // Check the definition as if it were a variable of its own.
-        let definition = Resolution::Declared(self.define_static(variable, None)?);
+        let enclosing_block = None;
+        let definition = Resolution::Declared(self.define_static(variable, enclosing_block)?);
         let value = self.expressions().resolution_as_value(definition, name)?;
         if value.ty != self.cx.model.program.globals[member].ty {
             let spelling = &self.cx.symbols[name.name];

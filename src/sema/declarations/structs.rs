@@ -88,6 +88,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
         if let Entity::Type(known) = earlier.entity
             && let Some(id) = self.types().as_struct(known.ty)
+            // A struct gets its scope when its definition begins.
             && (!is_definition || self.cx.model.records[id].scope.is_none())
         {
             return Ok((id, known.ty));
@@ -104,6 +105,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             span: name.span,
         };
         self.cx.bind_name(name.name, declared);
+        // An earlier use of the name was an error, whose mark would now hide the struct.
         self.cx.model.scopes.forget_invalid(name.name);
         (id, ty)
     }
@@ -122,7 +124,10 @@ impl<'a> DeclChecker<'a, '_, '_> {
             && self.needs_link_names()
         {
             let name = self.cx.symbols[path.ident.name].into();
-            self.note_link_name(ty, name, None, parent, written.is_class);
+            // An instance of a template already has its link name, with its arguments, and keeps
+            // it.
+            let template_args = None;
+            self.note_link_name(ty, name, template_args, parent, written.is_class);
         }
 
         let model = &mut self.cx.model;

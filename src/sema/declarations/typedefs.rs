@@ -18,6 +18,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         attributes: &[ast::Attribute<'a>],
     ) -> CheckResult<()> {
         self.validate_specifiers(written, DeclarationKind::Typedef);
+        // To name an instance of a struct template does not instantiate its members.
         let base = self.resolve_type_lazily(written);
         if let Ok(base) = base {
             self.check_type_attributes(base.ty, attributes, Sites::OTHER);

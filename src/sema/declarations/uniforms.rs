@@ -40,7 +40,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let annotations = self.check_annotations(variable.declarator.annotations);
         self.validate_uniform_annotations(&variable, &annotations);
 
-        // A resource, or an array of resources that is bound as a whole.
+        // A resource, or an array of resources that is bound as a whole. For DXIL, a short array in
+        // a `cbuffer` is *split* instead, so that each element is bound by itself.
         let element = self.types().innermost(variable.qualified.ty);
         let is_split =
             self.cx.in_buffer_block() && self.is_split_resource_array(variable.qualified.ty);
@@ -98,6 +99,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 }
             }
         }
+        // The SPIR-V capabilities and extensions among the attributes hold for the whole module.
         self.note_requirements(attributes);
 
         // As in DXC, a member of a `cbuffer` in a namespace is also found without the namespace.
@@ -164,7 +166,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
         let resource = Resource::new(ResourceKind::ConstantBuffer, Access::Read, ty);
         let buffer_type = self.cx.model.program.types.resource(resource);
-        let binding = make_binding(None, variable.attributes, origin);
+        let register = None;
+        let binding = make_binding(register, variable.attributes, origin);
         let buffer = self.add_resource_global(variable.name, buffer_type, binding);
         Ok(self.cx.rvalue(ExprKind::Contents(buffer), ty, span))
     }

@@ -168,6 +168,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
             Err(_) => self.expressions().check_expression(init)?,
         };
 
+        // Of the keywords before `auto`, only these two qualify the type. A literal's type becomes
+        // `int` or `float`.
         let qualifiers = ast::Type {
             modifiers: written.modifiers & (Modifiers::CONST | Modifiers::GLOBALLYCOHERENT),
             pack_matrix: None,

@@ -192,13 +192,15 @@ fn inputs_and_outputs(function: &Function) -> Vec<PendingValue> {
             });
         }
     };
-    add(function.result, function.specifiers.semantic, true);
+    const AS_INPUT: bool = false;
+    const AS_OUTPUT: bool = true;
+    add(function.result, function.specifiers.semantic, AS_OUTPUT);
     for param in function.params {
         if param.direction != Direction::Out {
-            add(param.ty, param.specifiers.semantic, false);
+            add(param.ty, param.specifiers.semantic, AS_INPUT);
         }
         if param.direction != Direction::In {
-            add(param.ty, param.specifiers.semantic, true);
+            add(param.ty, param.specifiers.semantic, AS_OUTPUT);
         }
     }
     values
@@ -219,6 +221,8 @@ fn stages_with_semantic(semantic: &str, is_output: bool) -> Stages {
 
     let rule = semantics::rule(system);
     let mut stages = if is_output { rule.outputs } else { rule.inputs };
+    // Some stages pass a system value like any other semantic, as a vertex shader takes in an
+    // `SV_Position`.
     for stage in Stages::all().iter() {
         if semantics::is_ordinary(system, stage, is_output) {
             stages |= stage;

@@ -142,8 +142,9 @@ impl<'p, 'a> EntryChecker<'p, 'a> {
         checked_roots
     }
 
-    /// Also finds the partitioning that the hull shaders share, which the `Process…TessFactors`
-    /// functions depend on.
+    /// Returns the roots, with each hull shader's patch constant function filled in. It also
+    /// records the partitioning that the hull shaders share, which `Process…TessFactors` depends
+    /// on.
     fn find_roots_and_patch_functions(&mut self) -> Result<Vec<Root>> {
         let mut roots = self.find_roots()?;
         let mut partitionings = Vec::new();

@@ -76,7 +76,8 @@ impl<'a> EntryChecker<'_, 'a> {
     }
 }
 
-/// Where a stage's ordinary parameters come in, and where its results go out if it has any.
+/// Where a stage's ordinary parameters come in, and where its results go out if it has any. Such a
+/// place is a *signature point*, and it decides which semantics are allowed.
 fn ordinary_points(stage: Stage) -> (SignaturePoints, Option<SignaturePoints>) {
     match stage {
         Stage::Vertex => (
@@ -97,6 +98,7 @@ fn ordinary_points(stage: Stage) -> (SignaturePoints, Option<SignaturePoints>) {
             Some(SignaturePoints::PIXEL_OUTPUT),
         ),
         Stage::Mesh => (SignaturePoints::MESH_INPUT, None),
+        // Compute and amplification. The ray tracing stages come here too, and use no input point.
         _ => (SignaturePoints::COMPUTE_INPUT, None),
     }
 }
@@ -249,6 +251,7 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
         if let Some(tessellation) = &mut self.entry.tessellation
             && is_output_patch == (self.stage == Stage::Domain)
         {
+            // The count is 0 until the first patch has been met.
             if tessellation.input_points != 0 && tessellation.input_points != length {
                 let message = "this patch's length differs from that of the one before";
                 return Err(entry_error(param.span, message).into());
@@ -263,6 +266,7 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
             return Ok(Some(self.array(param, control_points)));
         }
 
+        // In DXIL, a geometry shader may take an `InputPatch` in place of a primitive.
         if let Some(geometry) = &self.entry.geometry
             && !is_output_patch
             && geometry.patch == Some(length)
@@ -310,6 +314,7 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
         let value = self.parameter_value(param, element);
         ParameterPassing::Array {
             varyings: self.declare(value, boundary.with_array_length(length)),
+            // An array of a hull shader's outputs is an `OutputPatch`, which is only read.
             is_read_only: !boundary.is_output || boundary.point == SignaturePoints::HULL_OUTPUT,
         }
     }

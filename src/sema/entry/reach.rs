@@ -151,6 +151,7 @@ impl<'a> ReachWalk<'_, '_, 'a> {
                     return self.statements(if truth != 0 { then } else { otherwise });
                 }
                 self.expression(test);
+                // What follows counts as reached even if both arms jump, as it does in lowering.
                 self.statements(then);
                 self.statements(otherwise);
             }
@@ -195,7 +196,8 @@ impl<'a> ReachWalk<'_, '_, 'a> {
     fn switch(&mut self, selector: &Expr<'a>, cases: &[Case<'a>]) {
         self.expression(selector);
         // A variable of one case is in scope in the later cases, where it has no initializer.
-        for statement in cases.iter().rev().skip(1).flat_map(|case| case.body) {
+        let all_but_last_case = cases.iter().rev().skip(1);
+        for statement in all_but_last_case.flat_map(|case| case.body) {
             if let Stmt::Declare(local, _) = *statement {
                 self.new_local(local);
             }
@@ -229,6 +231,7 @@ impl<'a> ReachWalk<'_, '_, 'a> {
             | ExprKind::Update {
                 target, operand, ..
             } => {
+                // As in DXC, the right side is evaluated before the left.
                 self.expression(operand);
                 self.expression(target);
             }

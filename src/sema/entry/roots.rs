@@ -14,10 +14,10 @@ use crate::sema::tree::{Direction, Function, FunctionId};
 use crate::syntax::ast::Modifiers;
 use crate::target::{Export, ShaderModel, Stage, Stages};
 
-/// The first shader model that has ray tracing stages.
+/// The first shader model that has ray tracing stages, 6.3.
 const RAY_TRACING_MODEL: ShaderModel = ShaderModel(3);
 
-/// Before this shader model, a library exports functions that are not marked `export` too.
+/// Before shader model 6.3, a library exports functions that are not marked `export` too.
 const EXPLICIT_EXPORT_MODEL: ShaderModel = ShaderModel(3);
 
 /// How many functions the error for a missing entry point offers in its place.

@@ -10,7 +10,7 @@ use crate::sema::tree::{Function, FunctionId, Param};
 use crate::syntax::ast::Modifiers;
 use crate::target::{ShaderModel, Stage, Stages};
 
-/// The first shader model that has `[WaveSize]`.
+/// The first shader model that has `[WaveSize]`, 6.6.
 const WAVE_SIZE_MODEL: ShaderModel = ShaderModel(6);
 
 /// The attributes that Direct3D allows on only some stages, with those stages.

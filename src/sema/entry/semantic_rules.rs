@@ -3,6 +3,10 @@
 //! A semantic of the shader's own, such as `TEXCOORD0`, may pass wherever the stages pass values to
 //! each other. A system value, such as `SV_Position`, has a row in [`semantics::rule`] that gives
 //! its places, its type, its highest index and its shader model.
+//!
+//! Such a place, where a value enters or leaves a stage, is called a *point*. At the `SYSTEM_ONLY`
+//! points, such as a compute shader's input, no earlier stage gives values and only the pipeline
+//! does.
 
 use std::fmt::Display;
 

@@ -135,6 +135,7 @@ impl<'p, 'a> SettingsReader<'p, 'a> {
             1
         };
         Ok(Geometry {
+            // Without a primitive, `patch` takes the place of this field.
             input: primitive.unwrap_or(Primitive::Point),
             patch,
             output,
@@ -225,6 +226,7 @@ impl<'p, 'a> SettingsReader<'p, 'a> {
         };
         Ok(Tessellation {
             domain,
+            // The check of the parameters fills this in.
             input_points: 0,
             hull,
         })
@@ -273,6 +275,7 @@ impl<'p, 'a> SettingsReader<'p, 'a> {
         let Some(given) = self.attributes.get(Attribute::MaxTessFactor) else {
             return Ok(None);
         };
+        // An argument that is a float is among the `others`, already folded to a constant.
         let ExprKind::Constant(bits) = given.others[0].kind else {
             return Ok(None);
         };

@@ -14,10 +14,10 @@ use crate::sema::tree::{Call, Expr, Function, FunctionId};
 use crate::target::{Profile, ShaderModel, Target};
 use crate::types::{Object, Ty, TyKind, Types};
 
-/// The first shader model that has `RayQuery`.
+/// The first shader model that has `RayQuery`, 6.5.
 const RAY_QUERY_MODEL: ShaderModel = ShaderModel(5);
 
-/// The first shader model that has `ResourceDescriptorHeap` and `SamplerDescriptorHeap`.
+/// The first shader model that has `ResourceDescriptorHeap` and `SamplerDescriptorHeap`, 6.6.
 const DESCRIPTOR_HEAP_MODEL: ShaderModel = ShaderModel(6);
 
 impl EntryChecker<'_, '_> {
@@ -41,7 +41,8 @@ impl EntryChecker<'_, '_> {
 
     /// Checks a call of a function that drives the pipeline, such as `TraceRay` or `DispatchMesh`.
     pub(super) fn check_pipeline_call(&mut self, row: &Routine, call: &Call, span: Span) {
-        self.check_builtin(row.name, row.model, None, span);
+        let only_target = None;
+        self.check_builtin(row.name, row.model, only_target, span);
         match row.action {
             Action::Op(Op::Ray(Ray::Trace)) => {
                 for (&param, argument) in row.params.iter().zip(call.args) {

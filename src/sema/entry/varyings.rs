@@ -96,9 +96,10 @@ struct VaryingWalk<'w, 'p, 'a> {
     varyings: Varyings<'a>,
     /// The outermost semantic around the current value.
     semantic: Option<ActiveSemantic<'p>>,
-    /// Where arrays of structs stay whole: those around the current value, from the outermost in.
+    /// For DXIL: the arrays of structs around the current value, from the outermost in.
     enclosing_arrays: Vec<EnclosingArray>,
-    /// Where arrays of structs are split: which of their elements the current value is in.
+    /// For SPIR-V, which splits arrays of structs: the element that the current value is in,
+    /// counted through all the arrays around it.
     element_number: u32,
 }
 
@@ -226,6 +227,7 @@ impl<'p, 'a> VaryingWalk<'_, 'p, 'a> {
             .push(EnclosingArray { length, stride });
         self.value(element);
         self.enclosing_arrays.pop();
+        // The walk has counted the rows of the first element, so this adds those of the others.
         if let Some(semantic) = &mut self.semantic {
             semantic.rows_used += (length - 1) * stride;
         }

@@ -46,6 +46,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             return Ok(());
         };
 
+        // The name that was left out will be unknown at its next use, which is not reported again.
         self.body.expects_unknown_name = true;
         let name = self.cx.model.type_name(qualified.ty);
         let message = format!("expected a variable's name after `{name}`");
@@ -75,11 +76,14 @@ impl<'a> ExprChecker<'a, '_, '_> {
         self.require_assignable(target, Some(written_target))?;
         self.body.side_effect_count += 1;
 
+        // An entry of a descriptor heap takes `globallycoherent` from the target.
         let is_coherent = !target.ty.is_numeric() && self.cx.model.is_coherent_lvalue(target);
         let value = self.cx.with_coherence(value, is_coherent);
         let value = self.cx.convert_implicitly(value, target.ty)?;
         let assignment = ExprKind::Assign(target, value);
-        Ok(self.cx.lvalue(assignment, target.ty, span, true))
+        // As in C++, the result is the target, so `(a = b) = c` is allowed.
+        let assignable = true;
+        Ok(self.cx.lvalue(assignment, target.ty, span, assignable))
     }
 
     /// Whether `whole` is a struct or an array whose first scalars have exactly the types of the

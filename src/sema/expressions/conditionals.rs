@@ -139,6 +139,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             ExprKind::Constant(_) => then,
             _ => return self.build_choice(test, then, otherwise, span),
         };
+        // The new node differs only in that it cannot be assigned to, like any other `?:`.
         self.cx.rvalue(chosen.kind, chosen.ty, chosen.span)
     }
 

@@ -51,7 +51,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             return Ok(());
         };
 
-        // A list counts as an expression that encloses its items.
+        // Toward the limit on nesting, a list counts as an expression that encloses its items.
         let mut outcome = Ok(());
         self.cx.expression_depth += 1;
         for item in list {
@@ -136,6 +136,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             self.cx.apply_field_coherence(ty, &mut items);
         }
 
+        // A list of one value of the very type is that value, though it cannot be assigned to.
         if let [only] = items[..]
             && only.ty == ty
         {

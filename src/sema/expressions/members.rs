@@ -61,7 +61,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
             }
             _ => {
                 let owner = self.cx.model.type_name(object);
-                Err(self.cx.report_unknown_member(&owner, ident, None))
+                let member_scope = None;
+                Err(self.cx.report_unknown_member(&owner, ident, member_scope))
             }
         }
     }

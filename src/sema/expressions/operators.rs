@@ -42,10 +42,12 @@ impl<'a> ExprChecker<'a, '_, '_> {
         match op {
             UnaryOp::Plus => {
                 let converted = self.cx.build_conversion(operand, promoted);
+                // `+x` is the value of `x`, and cannot be assigned to.
                 Ok(self.cx.rvalue(converted.kind, converted.ty, span))
             }
             UnaryOp::Negate => Ok(self.build_unary(Math::Neg, operand, promoted, span)),
             UnaryOp::Complement => Ok(self.build_unary(Math::Not, operand, promoted, span)),
+            // The IR's `Not` inverts bits, which for a `bool` is the logical negation.
             UnaryOp::Not => {
                 let booleans = ty.with_element(Scalar::Bool);
                 Ok(self.build_unary(Math::Not, operand, booleans, span))

@@ -138,6 +138,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
                 (row_type, whole.assignable)
             }
             TyKind::Array(element, _) => (element, whole.assignable),
+            // The control points of a patch are read-only.
             TyKind::Object(Object::Patch { point, .. }) => (point, false),
             TyKind::Resource(buffer) if buffer.kind == ResourceKind::Structured => {
                 (buffer.element, buffer.is_writable())
@@ -152,6 +153,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             _ => return self.report_not_indexable(whole),
         };
 
+        // An index is an `int` or a `uint`, and any other type is converted to `uint`.
         let index = match index.ty {
             Ty::INT => index,
             _ => self.cx.convert_implicitly(index, Ty::UINT)?,

@@ -31,7 +31,8 @@ pub struct Buffers<'a> {
 }
 
 impl<'a> Buffers<'a> {
-    /// Returns the member of a `cbuffer` in any namespace that has a name which is not in sight.
+    /// Returns the member called `name` of a `cbuffer` in any namespace. This is the last resort of
+    /// a lookup. A member is a value, so a lookup for a type or a template finds none.
     pub fn member_in_namespace(&self, name: Symbol, filter: LookupFilter) -> Option<Entity<'a>> {
         if filter != LookupFilter::Anything {
             return None;

@@ -285,6 +285,7 @@ fn operator_name(op: Op) -> &'static str {
         Op::Binary(op) => op.name(),
         Op::Compare(op) => op.name(),
         Op::Math(op) => op.name(),
+        // The only other op that an operator becomes is `Op::Select`.
         _ => "select",
     }
 }

@@ -73,6 +73,7 @@ impl<'a> CheckContext<'a, '_> {
     /// Returns the overloads of `name` in the innermost block or scope. If there are none, it
     /// declares the name with an empty set.
     fn find_or_declare_overload_set(&mut self, name: Ident) -> OverloadSetId {
+        // This filter accepts all functions, and passes over a variable or a struct of that name.
         if let Some(declared) = self.lookup_innermost(name.name, LookupFilter::Template)
             && let Some(set) = declared.functions()
         {

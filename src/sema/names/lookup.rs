@@ -2,6 +2,9 @@
 //!
 //! Inside a template's instance a search has two rounds. The first sees only what was declared
 //! before the template, as in C++. If that finds nothing, a later name is still better than none.
+//!
+//! The names of all open blocks are on one stack. Those below the position's *floor* belong to a
+//! function whose check was interrupted, and are out of sight.
 
 use crate::base::Symbol;
 use crate::sema::context::CheckContext;
@@ -72,6 +75,7 @@ impl<'a> CheckContext<'a, '_> {
         let found = self
             .block_names
             .find(self.position.floor, name, LookupFilter::Anything)?;
+        // Past the limit on searches, every name takes the slow path, which reports that limit.
         match found.entity {
             Entity::Local(id) if !self.model.scopes.is_over_search_limit() => Some(id),
             _ => None,

@@ -9,7 +9,7 @@
 //! ```
 //!
 //! The parameters are bound from left to right, so that a default argument or the type of a value
-//! parameter can use the earlier ones.
+//! parameter can use the earlier ones. A *pattern* is the syntax of one declaration of a template.
 
 use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::{CheckResult, Checker, ErrorReported};

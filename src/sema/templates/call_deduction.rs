@@ -6,6 +6,8 @@
 //! scale(h, 2.0);    // T = half and N = 3, from `h`. The literal adapts.
 //! ```
 //!
+//! A *term* is a type as the template writes it, with the template's parameters left open.
+//!
 //! 1. Any explicit arguments, as in `scale<float>(…)`, fix the leading parameters.
 //! 2. Each argument that is not a literal is matched against its parameter's term.
 //! 3. If two of those disagree about a parameter, the template is not viable.
@@ -59,6 +61,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let mut deduction = Deduction::with_explicit(pattern.params.len(), explicit);
         let mut literals = Vec::new();
         for (&param, &ty) in signature.params.iter().zip(given.args) {
+            // `concrete` changes only the type of a literal, to `int` or `float`.
             let is_literal = ty != ty.concrete();
             if is_literal {
                 literals.push((param, ty));

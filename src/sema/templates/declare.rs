@@ -15,7 +15,8 @@
 //! template <> template <class U> void Box<int>::put(U u) { … }         for one instance only
 //! ```
 //!
-//! A template's own syntax is only stored here. It is checked when an instance is made.
+//! A template's own syntax, its *pattern*, is only stored here. It is checked when an instance is
+//! made. A *site* is the surroundings of a declaration: its scope, and any earlier headers.
 
 use super::redeclarations::are_same_kind_of_template;
 use crate::base::{Code, Diagnostic, Span};
@@ -62,6 +63,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         span: Span,
     ) -> CheckResult<()> {
         let (templated, name) = self.find_templated_decl(inner, site.attributes, span)?;
+        // The scope where the declaration is written, with the earlier headers' parameters in
+        // sight.
         let lexical_scope = self.bind_headers(site, site.scope, span)?;
         let mut pattern = TemplatePattern {
             params,

@@ -8,6 +8,9 @@
 //! result     T = float, N = 3
 //! ```
 //!
+//! A *term* is a type or a value as a tree, in which `Param(n)` is the template's parameter number
+//! `n`. A type without parameters is one `Known` node, until it is *unfolded* to show its parts.
+//!
 //! The two terms are walked together from the outside in:
 //!
 //! - A parameter takes the part of the given term that it meets. If it meets a second part, the two

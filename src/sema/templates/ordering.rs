@@ -6,6 +6,8 @@
 //! template <class T>        void f(vector<T, 2> x);    // the most specialized: f(float2) calls it
 //! ```
 //!
+//! A template's *terms* are its types as it writes them, with its parameters left open.
+//!
 //! 1. One template *covers* another if it matches all that the other does. To test that, its
 //!    parameters are deduced from the other's terms. `vector<T, N>` covers `vector<U, 2>`, with
 //!    `T = U` and `N = 2`.

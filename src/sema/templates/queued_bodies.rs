@@ -32,6 +32,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             }
 
             // A template that calls ever more instances of itself would repeat its error in each.
+            // So the queue is dropped after a few errors.
             if self.cx.diagnostics.error_count() > errors_before + MOST_SHOWN_INSTANTIATIONS {
                 self.cx.queued_bodies.clear();
             }

@@ -7,7 +7,8 @@
 //! ```
 //!
 //! A struct or a variable template is identified by its name. Function templates can be overloaded,
-//! so two are the same only if their signatures have the same terms.
+//! so two are the same only if their signatures have the same *terms*: the same types, with the
+//! parameters numbered and not named. A *pattern* is the syntax of one declaration of a template.
 
 use std::mem::discriminant;
 

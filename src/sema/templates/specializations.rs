@@ -15,6 +15,9 @@
 //!    syntax, and must equal the instance's. This covers what deduction passes over, such as
 //!    `typename T::type`. An error here only rules the specialization out (SFINAE).
 //! 3. Among those that match, an explicit specialization wins, and else the most specialized one.
+//!
+//! A specialization's *pattern* is its syntax. Its *terms* are the arguments after its name, with
+//! its own parameters left open.
 
 use super::binding::BoundParameters;
 use super::deduction::Deduction;

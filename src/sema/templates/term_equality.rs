@@ -1,5 +1,8 @@
 //! Decides whether two terms stand for the same type, value or template.
 //!
+//! A *term* is a type, a value or a template as a tree, in which `Param(n)` is the template's
+//! parameter number `n`.
+//!
 //! Terms are canonical, so they are compared part by part. The one difficulty is that a type with
 //! no parameter in it is a single `Known` term, which must be *unfolded* to show its parts:
 //!

@@ -59,7 +59,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         // There is one declarator, so the closure runs once unless the type has an error.
         let mut instance = None;
         self.for_each_variable(ty, std::slice::from_ref(declarator), |this, variable| {
-            instance = Some(this.define_static(variable, None)?);
+            let enclosing_block = None;
+            instance = Some(this.define_static(variable, enclosing_block)?);
             Ok(())
         })?;
         instance.ok_or(ErrorReported)

@@ -67,6 +67,7 @@ impl DeclChecker<'_, '_, '_> {
     /// Refuses a type that is not complete, or that holds anything but numbers.
     pub fn require_storable(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
         self.require_complete(ty, span)?;
+        // `is_storable` allows a `vk::SpirvType` that has a size. It is an object, and is refused.
         if !self.cx.model.is_storable(ty) || self.types().contents(ty).has_objects {
             let type_name = self.cx.model.type_name(ty);
             let message = format!("a buffer holds only numbers, not `{type_name}`");

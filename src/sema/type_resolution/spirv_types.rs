@@ -48,7 +48,8 @@ impl DeclChecker<'_, '_, '_> {
                 Some(self.cx.model.program.types.declare_spirv_type(numbered))
             }
             (ObjectTemplate::SpirvType { is_opaque: true }, [Value(opcode), operands @ ..]) => {
-                self.make_instruction_type(*opcode, None, operands)
+                let extent = None;
+                self.make_instruction_type(*opcode, extent, operands)
             }
             (
                 ObjectTemplate::SpirvType { is_opaque: false },

@@ -16,6 +16,9 @@
 //! ```
 //!
 //! Unlike in C++, nothing is hidden if that would leave no candidate.
+//!
+//! A call is not compared with all of a large set, but with a *shortlist*: the overloads that an
+//! index of parameter types says could take its arguments.
 
 use smallvec::{SmallVec, smallvec};
 

@@ -56,7 +56,8 @@ pub struct TriedCandidate {
 pub type TriedCandidates = SmallVec<[TriedCandidate; 4]>;
 
 impl<'a> ExprChecker<'a, '_, '_> {
-    /// Tries each candidate in a shortlist of the pool.
+    /// Tries each candidate in a *shortlist*: those of the pool that could take the arguments in
+    /// the way that `kind` asks for.
     ///
     /// `earlier` has the results for a narrower shortlist. A template among them keeps its outcome,
     /// because to try it again could report an error twice.
@@ -120,6 +121,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             cost = cost.saturating_add(LAST_RESORT);
         }
 
+        // A `const` method with a mutable object differs, and so does the opposite pair.
         let is_const_method = self.cx.model.program.functions[function].is_const;
         let rank = CandidateRank {
             cost,

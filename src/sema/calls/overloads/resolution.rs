@@ -50,7 +50,10 @@ impl<'a> ExprChecker<'a, '_, '_> {
         }
 
         let pool = self.candidate_pool(set, site)?;
-        let mut tried = self.try_candidates(&pool, site, ShortlistKind::Exact, &[])?;
+        // A *shortlist* is the part of a large pool that is worth trying. A small pool is tried
+        // whole the first time.
+        let none_tried_yet = &[];
+        let mut tried = self.try_candidates(&pool, site, ShortlistKind::Exact, none_tried_yet)?;
         if !pool.is_small && !viable(&tried).any(|candidate| candidate.rank.cost == 0) {
             tried = self.try_candidates(&pool, site, ShortlistKind::Convertible, &tried)?;
         }

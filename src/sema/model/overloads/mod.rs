@@ -3,6 +3,9 @@
 //! This file stores the sets, and knows which overloads a template can see. `shortlist` narrows a
 //! large set to the few overloads that could take a call's arguments. Overload resolution itself is
 //! in `sema::calls`.
+//!
+//! A *point* is a place in the source, given as the number of templates that are declared before
+//! it. A template sees the overloads whose point is not after its own.
 
 mod shortlist;
 

@@ -57,6 +57,7 @@ impl Entity<'_> {
             (Entity::Functions(_), Entity::Functions(_)) => true,
             (Entity::Invalid, _) | (_, Entity::Invalid) => true,
             (Entity::Global(one), Entity::Global(other)) => one == other,
+            // Each declaration makes one expression, so its address identifies the declaration.
             (Entity::Alias(one), Entity::Alias(other)) => std::ptr::eq(one, other),
             (Entity::Type(one), Entity::Type(other)) => one.ty == other.ty,
             (Entity::Template(one), Entity::Template(other)) => one == other,

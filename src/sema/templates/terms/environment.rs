@@ -56,6 +56,7 @@ impl<'a> TermEnvironment<'_, 'a> {
 
         // The term is shared and not copied, but whatever walks the result visits it at each use.
         // So each use pays for all its nodes.
+        // `any` visits the nodes one by one, and stops at the first that cannot be paid for.
         let is_over_budget = term.any(&mut |_| !self.spend(1));
         if is_over_budget {
             return Some(UNKNOWN_TERM);

@@ -16,6 +16,9 @@
 //!
 //! This file records the imports, and holds the caches that keep lookups fast in a source with
 //! thousands of namespaces. It also counts the work of long searches, which has a limit.
+//!
+//! A *point* is a place in the source, given as the number of templates that are declared before
+//! it. A template does not see the directives whose point is after its own.
 
 mod lookup;
 mod reachable;

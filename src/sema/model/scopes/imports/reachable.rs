@@ -11,6 +11,9 @@
 //! To look up `x` from `C`, two lists must be intersected: the namespaces that are reachable from
 //! `C`, and the *declarers* of `x`. Either list may be very long, so the search goes through the
 //! shorter one, and the reachable namespaces are cached.
+//!
+//! A *point* is the place in the source where a template is defined. A lookup from the template
+//! does not see the directives after it.
 
 use smallvec::SmallVec;
 
