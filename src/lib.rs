@@ -14,31 +14,18 @@
 //! # Ok::<(), hlslc::Error>(())
 //! ```
 
+// Only the command reads the disk, stops at a stage or asks for a layout report.
+#![cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports))]
+
 mod api;
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only the command reads and writes files")
-)]
 mod base;
 mod builtins;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, reason = "only the command stops at a stage")
-)]
 mod driver;
 mod dxil;
 mod ir;
-#[cfg_attr(
-    not(feature = "cli"),
-    expect(
-        dead_code,
-        unused_imports,
-        reason = "only the command asks for a report"
-    )
-)]
 mod layout;
 mod lower;
 mod passes;

@@ -14,7 +14,7 @@ use std::{fmt, io, thread};
 /// a build without optimisation. Only the pages that a compile touches cost memory.
 pub const STACK_SIZE: usize = 128 << 20;
 
-/// A pool of threads with room for a compile. Dropping it ends them all.
+/// A pool of threads with room for a compile. Dropping it ends the idle ones.
 #[derive(Debug, Default)]
 pub struct Workers {
     idle: Mutex<Vec<Worker>>,
@@ -36,7 +36,8 @@ pub enum WorkerError {
     Panicked(String),
 }
 
-/// Work that a worker has been given, and whose result has not been taken yet.
+/// Work that a worker has been given, and whose result has not been taken yet. If this is dropped
+/// without a wait, the worker finishes the work and then ends.
 #[must_use = "the worker returns to its pool only in `wait`"]
 pub struct Running<'w, T> {
     pool: &'w Workers,
@@ -65,7 +66,11 @@ impl Workers {
         };
         let (sender, result) = mpsc::channel();
         // The work owns all that it changes, so nothing half-changed outlives a panic.
-        let task = move || _ = sender.send(panic::catch_unwind(AssertUnwindSafe(work)));
+        let task = move || {
+            let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+            // This fails only if nobody waits for the result any more.
+            _ = sender.send(outcome);
+        };
         let sent = worker.inbox.send(Box::new(task));
         sent.expect("a worker runs until its inbox is closed");
         Ok(Running {

@@ -20,6 +20,8 @@ pub const SECTIONS: &[(&str, &[Flag<Invocation>])] = &[
     ("Reports and help", TERMINAL),
 ];
 
+// The argument of `flag.text` and `flag.number` is the index of a value. The file that may follow
+// `-P` is no value of it, and `take_preprocessed_name` finds that.
 const OUTPUTS: &[Flag<Invocation>] = flags! { invocation, flag:
     "-o" "FILE": "Write SPIR-V to a `.spv`, or DXIL to a `.dxil` or `.cso`"
         => name_binary_in_short_form(invocation, flag.path());
@@ -126,6 +128,8 @@ fn last_stage(flag: &FlagUse) -> Result<LastStage> {
     stage.map_err(|error| error.note(note).into())
 }
 
+/// Names the binary through `-o` or `--out-dir`. Those two make the command line a *short form*: DXC
+/// has neither, so the target and the entry point may be inferred where DXC would refuse.
 fn name_binary_in_short_form(invocation: &mut Invocation, path: PathBuf) {
     invocation.outputs.name(OutputKind::Binary, path);
     invocation.is_short_form = true;
@@ -143,7 +147,7 @@ fn own_flags() -> impl Iterator<Item = &'static Flag<Invocation>> {
     SECTIONS.iter().flat_map(|(_, flags)| *flags)
 }
 
-/// Every flag of both tables, the refused ones too.
+/// Every flag of both tables. That includes the flags of DXC's that are known only to be refused.
 pub fn all() -> Vec<&'static FlagSpec> {
     let of_compile = table::all().map(|flag| &flag.spec);
     let of_command = own_flags().map(|flag| &flag.spec);

@@ -40,7 +40,7 @@ pub struct Checked<'a> {
 impl Preprocessed {
     /// Reads the file at `path`, and all that it includes, from `files`.
     pub fn new(path: &Path, options: &Options, files: &dyn FileSystem) -> Preprocessed {
-        // In a debug build, this macro lets a test see what a bug in the compiler does.
+        // In a debug build, `-D __HLSLC_FAULT` lets a test see what a bug in the compiler does.
         let asks_for_panic =
             |(name, value): &(String, String)| name == "__HLSLC_FAULT" && value == "1";
         debug_assert!(
@@ -101,7 +101,7 @@ impl Preprocessed {
     }
 
     /// Ends a compile. The diagnostics so far and the `later` ones become reports, and the product
-    /// is dropped if any of them is an error, as a warning is under `-WX`.
+    /// is dropped if any of them is an error. `-WX` makes errors of warnings.
     pub fn conclude<T>(&self, job: &Job, product: Option<T>, later: Vec<Diagnostic>) -> Outcome<T> {
         let mut diagnostics = self.diagnostics.as_slice().to_vec();
         diagnostics.extend(later);
@@ -113,7 +113,7 @@ impl Preprocessed {
             .any(|(severity, _)| *severity == Severity::Error);
         assert!(
             has_failed || product.is_some(),
-            "a stage that stops has reported an error"
+            "a stage stopped without reporting an error"
         );
         Outcome {
             product: if has_failed { None } else { product },
@@ -157,6 +157,7 @@ impl<'a> Parsed<'a> {
         if !checked.has_errors()
             && let Some(model) = &checked.model
         {
+            // These are the places where DXC would read other bytes than hlslc does.
             layout::warn_of_differences(&model.program, options, &mut checked.diagnostics);
         }
         checked

@@ -152,5 +152,5 @@ fn a_local_prototype_hides_overloads_only_in_its_block() {
             uint g(uint v);
             return g(v);
         }";
-    assert_value(declarations, "h(0) * 10 + f(0u)", 22);
+    assert_value(declarations, "h(0) * 10 + f(0.0f)", 21);
 }
