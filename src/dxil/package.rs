@@ -59,10 +59,12 @@ impl Shader<'_> {
         }
 
         // The hash, and the debug information.
+        // `-Zi` is `DebugLevel::Full`. `-Zs` lies between: it has a PDB, but no debug module.
         let hash;
         let mut debug_part = None;
         if options.debug.level == DebugLevel::None {
-            hash = ShaderHash::of(&code, None);
+            let sources = None;
+            hash = ShaderHash::of(&code, sources);
         } else {
             let has_debug_module = options.debug.level == DebugLevel::Full;
             let locator = Locator::new(source_map, options);
@@ -77,7 +79,8 @@ impl Shader<'_> {
             {
                 package.pdb = Some((name.clone(), self.pdb(&hash, &sources, &statistics)));
             }
-            // The listing and the embedded module have the sources, even if the PDB's has not.
+            // Writing the PDB may have left blank sources in the module. The listing and the `ILDB`
+            // part always have the real ones.
             if has_debug_module {
                 sources.embed(&mut self.module);
                 if options.debug.embed {
@@ -180,6 +183,7 @@ impl Shader<'_> {
             if sources_are_in_module {
                 sources.embed(&mut self.module);
             } else {
+                // The PDB's readers want the metadata for the sources, even if it is empty.
                 DebugSources::blank().embed(&mut self.module);
             }
             own_parts.push(self.debug_module_part());

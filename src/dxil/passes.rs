@@ -14,7 +14,8 @@ pub fn pipeline(options: &Options) -> Pipeline {
         // Every later pass relies on constants having been propagated, and only the resources that
         // are left afterwards get registers.
         simplify::TO_FIXPOINT,
-        // DXIL reads and writes single signature elements, and never a whole vertex.
+        // DXIL reads and writes single signature elements, and never a whole vertex. A bundle is an
+        // array or a stream of vertices.
         legalize::EXPAND_BUNDLES,
         // A resource cannot be traced through a phi of the struct that holds it.
         simplify::SPLIT_PHIS,
@@ -40,8 +41,8 @@ pub fn pipeline(options: &Options) -> Pipeline {
         legalize::MARK_NON_UNIFORM,
         // This needs resolved resources, to see which branches guard a descriptor.
         simplify::IF_CONVERSION,
-        // An array can be indexed at run time only in memory. This comes after the last promotion,
-        // which would undo it.
+        // An array can be indexed at run time only in memory. This comes after the last promotion
+        // of variables to SSA values, which would undo it.
         legalize::SPILL_INDEXED_ARRAYS,
         simplify::CLEAN_UP,
     ]);

@@ -90,7 +90,8 @@ impl ShaderKinds {
         kinds
     }
 
-    /// Returns the kinds that validator 1.`minor` knows.
+    /// Returns the kinds that validator 1.`minor` knows. Mesh and amplification shaders came with
+    /// 1.5, and nodes with 1.8.
     pub fn known_to_validator(minor: u8) -> ShaderKinds {
         match minor {
             ..5 => {

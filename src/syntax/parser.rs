@@ -60,6 +60,7 @@ pub fn parse<'a>(
         Err(ParseError::UnrecognizedEof { .. }) => Err(UnexpectedToken {
             index: tokens.len(),
         }),
+        // Otherwise the parser has stopped at the last token that it read.
         Err(_) => Err(UnexpectedToken {
             index: tokens_read.get() - 1,
         }),

@@ -253,6 +253,7 @@ fn scan_rest_of_number(scanner: &mut logos::Lexer<TokenKind>) {
             {
                 length += 1;
             }
+            // A scalar has only one component, so its swizzle starts with `x` or `r`.
             [b'.', b'x' | b'r', ..] => break,
             [b'.', ..] if !has_point => {
                 has_point = true;

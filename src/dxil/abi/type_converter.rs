@@ -60,7 +60,8 @@ impl<'a> TypeConverter<'a> {
 
         let hlsl_types = self.hlsl_types;
         let llvm_type = match hlsl_types.kind(ty) {
-            // Scalar types that the IR holds alike share one LLVM type, and so one matrix struct.
+            // `stored` is the type in which the IR holds a scalar, such as `float` for a 32-bit
+            // `half`. Types that are held alike share one LLVM type, and so one matrix struct.
             TyKind::Numeric(scalar, shape) if scalar != scalar.stored() => {
                 self.convert_as(module, Ty::numeric(scalar.stored(), shape), layout)
             }

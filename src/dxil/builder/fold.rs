@@ -137,6 +137,7 @@ fn simplify_float(b: &mut Builder, op: ir::Binary, left: Value, right: Value) ->
         return None;
     }
 
+    // The IR has the rules, such as `x * 1 = x`, and asks here what the operands are.
     let operands = [left, right];
     let matches = |pattern| match pattern {
         Pattern::IsZero(position) => b.module.as_const_float(operands[position]) == Some(0.0),
@@ -188,6 +189,7 @@ fn simplify_with_constant(
     use BinaryOp::*;
 
     let constant = b.module.as_const_bits(right)?;
+    // `x - c` becomes `x + -c`, which can merge with other additions.
     if op == Sub {
         return Some(b.binary_imm(Add, left, constant.wrapping_neg()));
     }

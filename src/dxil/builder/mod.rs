@@ -207,7 +207,7 @@ impl Builder {
 
     /// Marks an instruction `precise` if [`Builder::precise`] is set. Only an instruction with a
     /// float operand takes the mark. A call of an op must also have a result, and must not be of
-    /// min-precision.
+    /// min-precision, because the validator refuses the mark there.
     fn mark_precise(&mut self, instruction: Value) {
         if !self.precise {
             return;

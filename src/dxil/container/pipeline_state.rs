@@ -68,6 +68,7 @@ fn runtime_info(program: &ProgramInfo, entry: &EntryInfo, entry_name: u32) -> Ve
 
     // PSVRuntimeInfo0.
     let (min_wave_lanes, max_wave_lanes) = match entry.source.wave_size {
+        // `most` is 0 if `[WaveSize]` gives only one size.
         Some(size) => (size.least, size.most.max(size.least)),
         None => (0, u32::MAX),
     };
@@ -132,6 +133,7 @@ fn stage_info(entry: &EntryInfo) -> [u32; 4] {
             entry.payload_bytes,
             max_vertices | (max_primitives << 16),
         ],
+        // The other stages have no settings for fixed-function hardware.
         StageProps::None => match entry.source.stage {
             Stage::Vertex => [outputs_position, 0, 0, 0],
             Stage::Amplification => [entry.payload_bytes, 0, 0, 0],
@@ -150,8 +152,12 @@ fn stage_info(entry: &EntryInfo) -> [u32; 4] {
 fn write_signature_sizes(info: &mut Vec<u8>, entry: &EntryInfo) {
     let signatures = &entry.signatures;
 
+    // Only a geometry shader's outputs have any stream but the first.
+    let first_stream = 0;
+
     // A union of two bytes.
-    let patch_or_primitive_rows = signatures[SignatureKind::PatchConstOrPrim].rows(0) as u8;
+    let patch_or_primitive = &signatures[SignatureKind::PatchConstOrPrim];
+    let patch_or_primitive_rows = patch_or_primitive.rows(first_stream) as u8;
     match entry.stage_props {
         StageProps::Geometry { max_vertices, .. } => info.write_u16(max_vertices as u16),
         StageProps::Mesh {
@@ -163,7 +169,7 @@ fn write_signature_sizes(info: &mut Vec<u8>, entry: &EntryInfo) {
     for kind in SignatureKind::ALL {
         info.push(signatures[kind].elements.len() as u8);
     }
-    info.push(signatures[SignatureKind::Input].rows(0) as u8);
+    info.push(signatures[SignatureKind::Input].rows(first_stream) as u8);
     for stream in 0..MAX_STREAMS {
         info.push(signatures[SignatureKind::Output].rows(stream) as u8);
     }

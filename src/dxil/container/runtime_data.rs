@@ -246,7 +246,8 @@ impl RecordWriter<'_> {
             program_version(stage, usage.min_model), // MinShaderTarget
         ];
         if self.program.validator_minor >= 8 {
-            // A byte each for the least and the most lanes in a wave, and 16 bits of flags.
+            // A byte each for the least and the most lanes in a wave, and 16 bits of flags, which
+            // stay zero. `most` is 0 if `[WaveSize]` gives only one size.
             let wave_lane_counts = match entry.and_then(|entry| entry.source.wave_size) {
                 Some(size) => size.least | (size.most.max(size.least) << 8),
                 None => 0,

@@ -47,7 +47,8 @@ pub fn part(entry: &EntryInfo, kind: SignatureKind, validator_minor: u8) -> Cont
     for (id, element) in elements.iter().enumerate() {
         // Before validator 1.7 only system values share their names.
         let shares_name = validator_minor >= 7 || element.system_value.is_some();
-        let name_offset = names.add(&element.name, if shares_name { 0 } else { id });
+        let copy = if shares_name { 0 } else { id };
+        let name_offset = names.add(&element.name, copy);
         let usage_mask = if is_input {
             always_reads_mask(element, validator_minor)
         } else {
@@ -71,6 +72,7 @@ pub fn part(entry: &EntryInfo, kind: SignatureKind, validator_minor: u8) -> Cont
             });
         }
     }
+    // This sort leaves equal keys in the order that the validator's `std::sort` does.
     introsort::sort(&mut records, |record| {
         (record.stream, record.register, record.name_offset)
     });
@@ -159,6 +161,7 @@ pub fn register_component_type(
     element: &SignatureElement,
     validator_minor: u8,
 ) -> RegisterComponentType {
+    // As in DXC, an `snorm` or `unorm` element has no known type.
     if element.norm.is_some() {
         return RegisterComponentType::Unknown;
     }
@@ -223,7 +226,7 @@ fn always_reads_mask(element: &SignatureElement, validator_minor: u8) -> u8 {
 }
 
 /// Returns the components of an output's row that the element never writes. Before validator 1.5,
-/// usage is not recorded and the mask has every bit, of all eight, that is outside the element.
+/// usage is not recorded, and the mask is the complement of the element's own in all eight bits.
 fn never_writes_mask(element: &SignatureElement, validator_minor: u8) -> u8 {
     if validator_minor < 5 {
         return !element.mask();

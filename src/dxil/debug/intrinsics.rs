@@ -143,6 +143,7 @@ impl<'a> IntrinsicInserter<'a> {
         }
         let blocks = function.blocks.clone();
         let definition = function.value;
+        // The table knows a function of the source by its span.
         let source_function = self.table.root(logged.span);
         self.scopes
             .enter_function(self.module, source_function, definition);
@@ -302,6 +303,7 @@ impl<'a> IntrinsicInserter<'a> {
         if is_whole {
             return self.module.debug_node(DebugNodeKind::Expression, &[]);
         }
+        // The fields of an expression have no names.
         let fields = [
             ("", OP_BIT_PIECE),
             ("", DebugField::Number(piece.offset)),

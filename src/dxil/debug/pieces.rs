@@ -54,10 +54,12 @@ pub fn follow_path(types: &Types, mut ty: Ty, path: &[u32]) -> (Ty, u64) {
 /// Appends the piece for each scalar of a value of type `ty` that starts at the bit `offset`.
 pub fn collect_scalar_pieces(types: &Types, ty: Ty, offset: u64, pieces: &mut Vec<BitPiece>) {
     let Some(part_count) = types.part_count(ty) else {
+        // A min-precision scalar takes 32 bits in the layout, but its SSA value has only 16.
         let size = ty.element().precision().into();
         pieces.push(BitPiece { offset, size });
         return;
     };
+    // An array of resources, for example, has no scalars to describe.
     if !types.contents(ty).has_numbers {
         return;
     }

@@ -116,7 +116,11 @@ impl<'a> DebugScopes<'a> {
             return known;
         }
         let node = match scope.block {
-            None => self.make_subprogram(module, scope.function, None),
+            // `enter_function` has made the current function's node, so this one was inlined.
+            None => {
+                let definition = None;
+                self.make_subprogram(module, scope.function, definition)
+            }
             Some(block) => {
                 let parent = SourceScope {
                     function: scope.function,
@@ -209,6 +213,8 @@ impl<'a> DebugScopes<'a> {
 
     fn make_location(&mut self, module: &mut Module, loc: Loc) -> DebugLocation {
         let position = self.types.locator.position(loc.span);
+        // The frame is that of the call stack: its routine is the function that the code was
+        // written in. `round` finds the innermost lexical block around a span.
         let frame = self
             .table
             .frame(self.cx, self.current_function, loc.inlined_at);

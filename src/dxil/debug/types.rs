@@ -245,6 +245,7 @@ fn make_scalar(module: &mut Module, scalar: Scalar) -> MdNode {
         _ if scalar.is_signed() => DebugField::Symbolic("DW_ATE_signed", 5),
         _ => DebugField::Symbolic("DW_ATE_unsigned", 7),
     };
+    // The size and the alignment differ for a min-precision type, whose 16 bits are stored in 32.
     let fields = [
         ("tag", TAG_BASE_TYPE),
         ("name", module.md_string(scalar.name()).into()),

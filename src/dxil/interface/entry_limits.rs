@@ -43,7 +43,8 @@ pub fn check(program: &ProgramInfo, entry: &EntryInfo, module: &Module) -> Resul
     Ok(groupshared_bytes as u32)
 }
 
-/// A thread group can take derivatives only if it divides into quads.
+/// A thread group can take derivatives only if it divides into quads, which are sets of four
+/// neighbouring threads.
 fn check_derivatives(program: &ProgramInfo, entry: &EntryInfo) -> Result<()> {
     if let Some(threads) = entry.num_threads()
         && QuadLayout::of(threads).is_none()
@@ -76,6 +77,7 @@ fn check_shader_model(program: &ProgramInfo, entry: &EntryInfo) -> Result<()> {
     Ok(())
 }
 
+/// The validator accepts a second output stream only under a geometry shader's own profile.
 fn check_streams(program: &ProgramInfo, entry: &EntryInfo) -> Result<()> {
     let is_library = program.stage().is_none();
     if let Some(geometry) = &entry.source.geometry
@@ -124,6 +126,7 @@ fn check_domain_location(entry: &EntryInfo, module: &Module) -> Result<()> {
     };
     let component_count = match tessellation.domain {
         Some(Domain::Quad) => 2,
+        // An isoline has two coordinates, but the validator allows three.
         Some(Domain::Isoline | Domain::Triangle) => 3,
         None => return Ok(()),
     };

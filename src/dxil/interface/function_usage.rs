@@ -190,6 +190,7 @@ impl FunctionUsage {
 /// Returns the kinds of shader that may contain a call of `op`, as validator 1.`validator_minor`
 /// records them.
 fn kinds_that_allow(module: &Module, op: Op, call: Value, validator_minor: u8) -> ShaderKinds {
+    // Older validators do not count derivatives as possible in thread groups.
     if op.takes_derivatives() && validator_minor < 8 {
         return op.kinds() - ShaderKinds::COMPUTE - ShaderKinds::MESH - ShaderKinds::AMPLIFICATION;
     }
@@ -198,6 +199,7 @@ fn kinds_that_allow(module: &Module, op: Op, call: Value, validator_minor: u8) -
     }
 
     let needs_group = barrier_needs_group(module, call);
+    // Before 1.5, the validator lets neither wave ops nor barriers narrow the set.
     if validator_minor < 5 && (op.is_wave() || needs_group) {
         ShaderKinds::all()
     } else if needs_group {

@@ -139,6 +139,7 @@ impl ShaderFlags {
         // Loading more than one component from a UAV is an optional feature. Validator 1.0 sets the
         // flag for every load from a UAV.
         let is_additional_format = record.component_count() > 1 || program.validator_minor == 0;
+        // From shader model 6.6 a handle is annotated with its type, so it need not be traced.
         let validator_sees_type =
             !is_untraceable(program, record) || program.model >= ShaderModel(6);
         if record.resource.is_writable() && is_additional_format && validator_sees_type {
@@ -156,6 +157,7 @@ impl ShaderFlags {
         if record.resource.dimension().is_some() {
             flags |= Self::ATOMIC_INT64_ON_TYPED_RESOURCE;
         }
+        // The validator counts a resource that it cannot trace as one from a descriptor heap.
         if record.is_from_heap() || is_untraceable(program, record) {
             flags |= Self::ATOMIC_INT64_ON_HEAP_RESOURCE;
         }

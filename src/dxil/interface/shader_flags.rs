@@ -134,6 +134,8 @@ impl ShaderFlags {
                 slots += u64::from(record.range_size.unwrap_or(u32::MAX));
             }
         }
+        // Before 1.8 the validator exempts only pixel and compute shaders. From then on it sets the
+        // flag only for the four graphics stages before the rasteriser.
         let stages_with_optional_uavs = if program.validator_minor < 8 {
             ShaderKinds::all() - ShaderKinds::PIXEL - ShaderKinds::COMPUTE
         } else {
@@ -185,7 +187,8 @@ impl ShaderFlags {
     pub fn of_signatures(program: &ProgramInfo, entry: &EntryInfo) -> ShaderFlags {
         let mut flags = Self::empty();
         for kind in [SignatureKind::Input, SignatureKind::Output] {
-            // The stages in which an array index in this signature is an optional feature.
+            // The stages in which the index of a render target or a viewport is an optional feature
+            // in this signature. Before 1.4 the validator overlooks hull and domain inputs.
             let optional_in = match kind {
                 SignatureKind::Output => ShaderKinds::BEFORE_GEOMETRY,
                 _ if program.validator_minor < 4 => ShaderKinds::GEOMETRY,
@@ -214,6 +217,8 @@ impl ShaderFlags {
         if !record.resource.is_writable() {
             return flags;
         }
+        // From shader model 6.7 a module promises that its UAVs do not overlap in memory, unless an
+        // option says that they may.
         if program.model >= ShaderModel(7) && !program.options.dxil.views_may_alias {
             flags |= Self::RES_MAY_NOT_ALIAS;
         }

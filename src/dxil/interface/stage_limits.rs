@@ -58,7 +58,9 @@ fn mesh_violation(mesh: &Mesh, signatures: &Signatures, payload_bytes: u32) -> O
     let vertex = &signatures[SignatureKind::Output];
     let primitive = &signatures[SignatureKind::PatchConstOrPrim];
 
-    let rows = vertex.rows(0) + primitive.rows(0);
+    // Only a geometry shader has any stream but the first.
+    let stream = 0;
+    let rows = vertex.rows(stream) + primitive.rows(stream);
     if rows > MAX_MESH_ROWS {
         return Some(format!(
             "a vertex and a primitive take {rows} rows together, and the most is {MAX_MESH_ROWS}"

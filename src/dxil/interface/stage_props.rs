@@ -14,6 +14,7 @@ const UNDEFINED: u32 = 0;
 /// stages have any.
 #[derive(Clone, Copy, Debug)]
 pub enum StageProps {
+    /// The entry point is of any other stage.
     None,
     Geometry {
         /// DXIL's `InputPrimitive`.
@@ -101,6 +102,7 @@ fn input_primitive(geometry: &Geometry) -> u32 {
     const CONTROL_POINT_PATCH_1: u32 = 8;
 
     match geometry.patch {
+        // A patch of 0 points stands for a shader that takes no vertices at all.
         Some(0) => UNDEFINED,
         Some(points) => CONTROL_POINT_PATCH_1 + (points - 1),
         None => match geometry.input {

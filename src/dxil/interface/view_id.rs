@@ -63,7 +63,9 @@ impl ViewIdState {
         let mut patch_or_primitive = None;
         if matches!(stage, Stage::Hull | Stage::Mesh) {
             let function = entry.patch_constant_function.unwrap_or(entry.function);
-            let mut dependencies = analyse(function, SignatureKind::PatchConstOrPrim, 0);
+            let stream = 0;
+            let mut dependencies = analyse(function, SignatureKind::PatchConstOrPrim, stream);
+            // This changes nothing in a mesh shader, which does not read its outputs.
             dependencies.inherit_from_control_points(&streams[0]);
             patch_or_primitive = Some(dependencies);
         }
@@ -183,6 +185,7 @@ impl OutputDependencies {
     /// Makes each patch constant that is computed from an output control point depend on all that
     /// the control point depends on.
     fn inherit_from_control_points(&mut self, control_points: &OutputDependencies) {
+        // These are the patch constants that depend on the input and on the output signature.
         let [input_dependents, point_dependents, _] = &mut self.dependents;
         let constants_computed_from = |points: OutputMask| {
             let mut constants = 0;

@@ -86,6 +86,7 @@ impl Module {
 
     /// Returns the node that wraps an `i32` constant.
     pub fn md_i32(&mut self, value: u32) -> MdNode {
+        // The lowest numbers, which as tags make up most metadata, are cached for speed.
         if let Some(&Some(known)) = self.small_numbers.get(value as usize) {
             return known;
         }
@@ -133,7 +134,8 @@ impl Module {
     }
 
     /// Returns the metadata that is attached to an instruction. Arithmetic says that it is precise
-    /// by lacking the `fast` flag, and a call by an attachment.
+    /// by lacking the `fast` flag, and a call by an attachment. `flag_node` is the tuple
+    /// `!{i32 1}`, for attachments whose presence is all that matters.
     pub(super) fn attachment(&self, instruction: Value) -> Option<(AttachmentKind, MdNode)> {
         let data = &self[instruction];
         if data.precise && matches!(data.kind, ValueKind::CallOp(..)) {

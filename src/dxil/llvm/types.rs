@@ -165,6 +165,7 @@ impl TypeTable {
                 }
                 (end.next_multiple_of(struct_alignment), struct_alignment)
             }
+            // DXIL's pointers have 32 bits, and so has an `i1` in memory.
             TypeKind::Pointer(..) | TypeKind::Integer(1) => (4, 4),
             _ => {
                 let size = u64::from(bit_width(ty) / 8).max(min_scalar_bytes);

@@ -22,6 +22,9 @@ use crate::target::{ShaderModel, Stage};
 /// The position of the resources among the operands of a record.
 pub(super) const RESOURCES_OPERAND: usize = 3;
 
+/// Shader model 6.8 is the first in which `[WaveSize]` is written as a range.
+const RANGED_WAVE_SIZE_MODEL: ShaderModel = ShaderModel(8);
+
 /// The tags of an entry point's properties.
 mod tag {
     pub const SHADER_FLAGS: u32 = 0;
@@ -39,19 +42,19 @@ mod tag {
     pub const RANGED_WAVE_SIZE: u32 = 23;
 }
 
-/// Returns the operands of `dx.entryPoints`, with the entry points sorted by their functions'
-/// names. `resources` is the operand of `dx.resources`.
+/// Returns the operands of `dx.entryPoints`. `resources` is the operand of `dx.resources`.
 pub(super) fn entry_point_records(
     module: &mut Module,
     program: &ProgramInfo,
     resources: Option<MdNode>,
 ) -> Vec<MdNode> {
+    // DXC lists a library's entry points by their functions' names, and this keeps its order.
     let mut entries: Vec<&EntryInfo> = program.entries.iter().collect();
     entries.sort_by_key(|entry| &module.functions[entry.function as usize].name);
 
     let mut records = Vec::new();
     let mut entry_resources = resources;
-    if program.stage().is_none() {
+    if is_library(program) {
         records.push(library_record(module, program, resources));
         entry_resources = None;
     }
@@ -59,6 +62,11 @@ pub(super) fn entry_point_records(
         records.push(entry_record(module, program, entry, entry_resources));
     }
     records
+}
+
+/// Whether the program is a library, whose profile names no stage.
+fn is_library(program: &ProgramInfo) -> bool {
+    program.stage().is_none()
 }
 
 /// Returns the record that describes a library as a whole.
@@ -83,15 +91,17 @@ fn entry_record(
     resources: Option<MdNode>,
 ) -> MdNode {
     let mut properties = TaggedList::default();
-    if program.stage().is_some() {
-        add_shader_flags(module, &mut properties, program.flags);
-        add_stage_properties(module, &mut properties, program, entry);
-    } else {
+    if is_library(program) {
         let kind = shader_kind::number(entry.source.stage);
         add_shader_flags(module, &mut properties, ShaderFlags::of_attributes(entry));
         properties.push(tag::SHADER_KIND, module.md_i32(kind.into()));
         add_stage_properties(module, &mut properties, program, entry);
+        // `-auto-binding-space` goes only into the library's own record. DXC gives each entry point
+        // the property too, but always as 0, whatever the option says.
         properties.push(tag::AUTO_BINDING_SPACE, module.md_i32_tuple([0]));
+    } else {
+        add_shader_flags(module, &mut properties, program.flags);
+        add_stage_properties(module, &mut properties, program, entry);
     }
 
     let function = Some(function_node(module, entry.function));
@@ -183,6 +193,7 @@ fn add_stage_properties(
             ];
             properties.push(tag::MS_STATE, module.md_tuple(state));
         }
+        // The other stages have no settings for fixed-function hardware, but some have sizes.
         StageProps::None => match entry.source.stage {
             Stage::Amplification => {
                 let state = [num_threads, Some(payload_size)];
@@ -193,6 +204,7 @@ fn add_stage_properties(
                 properties.push(tag::RAY_ATTRIBUTE_SIZE, attribute_size);
             }
             Stage::Miss | Stage::Callable => properties.push(tag::RAY_PAYLOAD_SIZE, payload_size),
+            // Of the rest, only a compute shader has thread groups.
             _ => {
                 if let Some(num_threads) = num_threads {
                     properties.push(tag::NUM_THREADS, num_threads);
@@ -213,7 +225,7 @@ fn add_wave_size(
     size: WaveSize,
     model: ShaderModel,
 ) {
-    if model < ShaderModel(8) {
+    if model < RANGED_WAVE_SIZE_MODEL {
         properties.push(tag::WAVE_SIZE, module.md_i32_tuple([size.least]));
         return;
     }

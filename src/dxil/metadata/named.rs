@@ -21,6 +21,9 @@ use crate::dxil::llvm::{MdNode, Module, ValueKind};
 use crate::ir::PayloadAccess;
 use crate::target::{ShaderModel, Stage};
 
+/// Shader model 6.6 is the first that has access qualifiers on the fields of a ray payload.
+const PAYLOAD_QUALIFIERS_MODEL: ShaderModel = ShaderModel(6);
+
 // The names that reflection looks for in the finished metadata.
 pub(super) const VALIDATOR_VERSION: &str = "dx.valver";
 pub(super) const RESOURCES: &str = "dx.resources";
@@ -87,7 +90,9 @@ fn view_id_state(module: &mut Module, program: &ProgramInfo) -> Option<MdNode> {
     let entry = program.shader_entry()?;
     let state = program.view_id_state.as_ref()?;
 
-    let mut words = vec![entry.signatures[SignatureKind::Input].component_count(0)];
+    // Only a geometry shader's outputs have any stream but the first.
+    let stream = 0;
+    let mut words = vec![entry.signatures[SignatureKind::Input].component_count(stream)];
     for outputs in state.output_groups() {
         words.push(outputs.output_components);
         if program.flags.contains(ShaderFlags::VIEW_ID) {
@@ -96,7 +101,7 @@ fn view_id_state(module: &mut Module, program: &ProgramInfo) -> Option<MdNode> {
         words.extend(outputs.table(SignatureKind::Input));
     }
     if entry.source.stage == Stage::Domain {
-        words.push(entry.signatures[SignatureKind::PatchConstOrPrim].component_count(0));
+        words.push(entry.signatures[SignatureKind::PatchConstOrPrim].component_count(stream));
         words.extend(state.streams[0].table(SignatureKind::PatchConstOrPrim));
     }
     if program.validator_minor == 0 || words.iter().all(|&word| word == 0) {
@@ -137,7 +142,8 @@ fn payload_annotations(
         operands.push(module.md_tuple(fields));
     }
 
-    if payloads.is_empty() || program.model < ShaderModel(6) || program.stage().is_some() {
+    let is_library = program.stage().is_none();
+    if payloads.is_empty() || program.model < PAYLOAD_QUALIFIERS_MODEL || !is_library {
         return None;
     }
     Some(module.md_tuple(operands))

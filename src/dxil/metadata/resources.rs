@@ -116,15 +116,17 @@ fn symbol(
     let pointer = module.types.pointer(ty, AddressSpace::Private);
     match record.symbol {
         Some(global) if module[global].ty == pointer => global,
+        // From shader model 6.6 the global holds a handle, so it is cast to the declared type.
         Some(global) => module.intern_constant(ValueKind::ConstantBitcast, pointer, &[global]),
         None => module.undef(pointer),
     }
 }
 
 fn properties(module: &mut Module, record: &ResourceRecord) -> Option<MdNode> {
+    let norm = None;
     let element_type = match record.resource.kind {
         // An acceleration structure has no elements, but its record says that they are `int`s.
-        ResourceKind::AccelerationStructure => Some(component_type(Scalar::I32, None)),
+        ResourceKind::AccelerationStructure => Some(component_type(Scalar::I32, norm)),
         _ => record.component_type(),
     };
 

@@ -119,7 +119,8 @@ impl<'a> TypeAnnotator<'a> {
             Some(members) if types[members].is_block => {
                 self.struct_type(&global.name, members, Some(id))
             }
-            // A `ConstantBuffer<T>` or a `TextureBuffer<T>`.
+            // A `ConstantBuffer<T>` or a `TextureBuffer<T>`. The struct and its one field are both
+            // named after the variable.
             _ if resource.holds_constants() => {
                 self.wrapper_type(&global.name, &global.name, resource)
             }
@@ -167,9 +168,12 @@ impl<'a> TypeAnnotator<'a> {
             self.wrapper_type(&name, "h", resource)
         } else if resource.element.is_numeric() {
             let texel = self.data_type(resource.element, Majorness::Row);
-            self.declare_struct(&name, vec![texel], None)
+            let annotation = None;
+            self.declare_struct(&name, vec![texel], annotation)
         } else {
-            self.declare_struct(&name, vec![I32], None)
+            // A resource without elements, such as a sampler, holds an `i32`.
+            let annotation = None;
+            self.declare_struct(&name, vec![I32], annotation)
         };
         self.converted.insert(ty, converted);
         converted
@@ -215,6 +219,8 @@ impl<'a> TypeAnnotator<'a> {
                 Some(buffer) => self.usage.has_member(buffer, index as u32),
                 None => false,
             };
+            // `declared` is the type as it was written. In `ty`, the IR's type, an enum or a
+            // `float1` has become a plain scalar.
             members.push(self.data_type(field.declared, field.majorness));
             annotation.push(self.field_annotation(field, contents.offsets[index], is_used));
         }
@@ -289,7 +295,8 @@ impl<'a> TypeAnnotator<'a> {
         };
         let name = format!("struct.{}", self.qualified_name(name, definition.span));
 
-        let converted = self.struct_type(&name, id, None);
+        let buffer = None;
+        let converted = self.struct_type(&name, id, buffer);
         self.converted.insert(ty, converted);
         converted
     }
@@ -365,7 +372,8 @@ impl<'a> TypeAnnotator<'a> {
         }
         self.push_number(&mut operands, tag::OFFSET, offset);
         if let Some((scalar, _)) = self.cx.types.innermost(ty).as_numeric() {
-            let component_type = component_type(scalar, None);
+            let norm = None;
+            let component_type = component_type(scalar, norm);
             self.push_number(&mut operands, tag::COMPONENT_TYPE, component_type);
         }
         operands

@@ -15,7 +15,8 @@ use crate::dxil::ops::Op;
 
 /// The position of the mask among the operands of `rawBufferLoad`.
 const MASK_OPERAND: usize = 4;
-/// The member of the result that holds the status. It follows the four components.
+/// The member of the result that holds the status, which says whether the memory was mapped. It
+/// follows the four components.
 const STATUS_MEMBER: u8 = 4;
 
 /// Narrows the mask of each raw buffer load to the components up to the last that is used.
@@ -28,7 +29,7 @@ pub fn narrow_raw_loads(module: &mut Module) {
         match module[instruction].kind {
             ValueKind::ExtractValue(member) => {
                 let source = module.operands(instruction)[0];
-                // The status needs one component to be loaded.
+                // A load whose status is used must read at least one component.
                 let count = if member < STATUS_MEMBER {
                     member + 1
                 } else {

@@ -255,7 +255,8 @@ impl CfgSimplifier<'_> {
             };
 
             // All the edges from one block to another must give its phis the same inputs. So an
-            // edge with inputs must be the only one to its target, and a switch is not searched.
+            // edge with inputs must be the only one to its target. Only a two-way branch is checked
+            // for that: in a larger switch, no edge is given inputs.
             if !onward.phi_inputs.is_empty()
                 && (edge_count > 2 || edges.iter().any(|edge| edge.target == onward.target))
             {

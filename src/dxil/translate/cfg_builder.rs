@@ -114,6 +114,8 @@ impl CfgBuilder {
     /// construct's results, or `None` if that code is unreachable.
     pub fn close(&mut self, b: &mut Builder) -> Option<Lanes> {
         let closed = self.exits.close();
+        // The dispatch says where the exits that arrive here are bound. Each `flagged` target needs
+        // a test of its flag, and the `remaining` target takes what is left.
         let dispatch = closed.dispatch()?;
         let end_block = closed.data;
         let continues_after = dispatch.remaining == closed.depth;
@@ -124,6 +126,7 @@ impl CfgBuilder {
         // Some exits go further. For each target in order, a flag and that target's values arrive.
         let value_counts = end_block.add_exit_flags(b, &closed.edge_targets);
         let arrived = end_block.enter(b)?;
+        // If code follows this construct, a flagged exit is a lone `if (flag) break;` before it.
         let exit_path = if continues_after {
             ExitPath::Empty
         } else {
@@ -191,6 +194,7 @@ impl CfgBuilder {
             && innermost.depth == stop
             && self.wave_op_count > innermost.wave_ops_before
         {
+            // The edge that is never taken brings `undef` for each of the loop's parameters.
             let mut unused_values = b.module.blocks[innermost.header].phis.clone();
             for value in &mut unused_values {
                 *value = b.module.undef(b.ty(*value));
@@ -251,6 +255,7 @@ impl CfgBuilder {
                 target: finished.header,
                 phi_inputs: next_values,
             });
+            // On a loop, `Hint::Keep` is `[loop]`.
             if hint == Hint::Keep {
                 let metadata = no_unroll_metadata(b);
                 b.terminator().attachment = Some((AttachmentKind::Loop, metadata));
@@ -271,7 +276,8 @@ fn no_unroll_metadata(b: &mut Builder) -> MdNode {
     b.module.md_distinct_tuple(&[property])
 }
 
-/// Returns a condition that is always true, and that no optimizer folds before the driver's last.
+/// Returns a condition that is always true, because it compares a constant global that holds 0 with
+/// 0. Optimizers leave that load alone until the driver's last passes.
 fn opaque_true(b: &mut Builder) -> Value {
     let pointer = b.internal_global(BREAK_CONDITION);
     let zero = b.load(I32, pointer);

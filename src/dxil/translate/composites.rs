@@ -26,6 +26,7 @@ pub fn extract_path(
     for &index in path {
         let part_count = types.part_count(ty).unwrap_or(1) as usize;
         lanes = extract_part(b, &lanes, part_count, index);
+        // All the parts of a vector or a matrix have the type of the first.
         ty = types.part(ty, 0);
     }
     lanes

@@ -3,6 +3,9 @@
 //! This file makes the branch that enters a construct, and has the construct's blocks translated.
 //! [`super::cfg_builder`] makes the branches that leave it, and the phis for its results.
 //!
+//! An [`ExitPath`] tells that file whether code may run before the exit that ends a block, which
+//! matters in a loop with wave ops.
+//!
 //! ```text
 //! %r = if %c {                       br %c, %then, %else
 //!     exit %a                 then:  br %end
@@ -44,9 +47,10 @@ impl FunctionTranslator<'_, '_> {
             Op::Switch(hint) => self.translate_switch(inst, &arguments, hint)?,
             Op::Loop(hint) => self.translate_loop(inst, arguments, hint)?,
             // A scope runs its one block in line.
-            _ => {
+            Op::Scope => {
                 self.translate_block(inst.blocks.at(0), ExitPath::MayHaveCode)?;
             }
+            _ => unreachable!("{:?} is not a construct", inst.op),
         }
         Ok(self.cfg.close(self.b))
     }

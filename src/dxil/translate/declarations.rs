@@ -109,6 +109,7 @@ impl<'a> FunctionDeclarer<'a, '_> {
             stage_props: StageProps::of(entry),
             payload_bytes,
             attribute_bytes,
+            // This is known only when the code has been optimized.
             groupshared_bytes: 0,
         })
     }
@@ -151,6 +152,8 @@ impl<'a> FunctionDeclarer<'a, '_> {
         };
         let name = self.symbols.claim(name);
         let index = self.module.add_function(name, signature, attributes);
+        // The functions with a calling convention are `nounwind`: exports, imports and ray tracing
+        // shaders. The other stages' entry points have no such attribute.
         self.module.functions[index as usize].no_unwind =
             entry.is_none_or(|entry| ShaderKinds::RAY_TRACING.includes(entry.stage));
         index

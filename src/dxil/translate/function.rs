@@ -87,6 +87,8 @@ impl<'a> FunctionTranslator<'a, '_> {
         exit_path: ExitPath,
     ) -> Result<Option<&'a Inst>> {
         let function = self.function;
+        // This block does not dominate the code after it, so the builder's common subexpression
+        // elimination (CSE) must forget the block's instructions at its end.
         let checkpoint = self.b.cse_checkpoint();
         let mut fallthrough = None;
 
@@ -147,6 +149,7 @@ impl<'a> FunctionTranslator<'a, '_> {
     /// large array stands for as many scalars as the array holds, so they are counted beforehand.
     fn check_size_limits(&mut self, inst: &Inst) -> Result<()> {
         let locals = &self.function.locals;
+        // The scalars that an edge passes on may each need a phi, and have a limit of their own.
         let is_edge = matches!(inst.op, Op::Exit(_) | Op::Fallthrough);
 
         let mut new_scalars = 0;

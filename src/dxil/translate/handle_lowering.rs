@@ -58,10 +58,11 @@ pub fn declare_resource_globals(
         };
         let name = symbols.claim(name);
 
+        let initializer = None;
         let is_constant = true;
         let symbol = b
             .module
-            .add_global(name, ty, AddressSpace::Private, None, is_constant);
+            .add_global(name, ty, AddressSpace::Private, initializer, is_constant);
         record.symbol = Some(symbol);
     });
 }
@@ -120,7 +121,7 @@ impl HandleRequest<'_> {
     /// Appends the ops that create the handle. The handle is the last instruction appended.
     fn create_handle(&self, b: &mut Builder) -> Value {
         let class = b.module.const_i8(self.record.class() as u8);
-        let handle = if self.record.global.is_none() {
+        let handle = if self.record.is_from_heap() {
             self.create_from_heap(b)
         } else if let Some(symbol) = self.record.symbol {
             self.create_for_library(b, symbol)

@@ -120,7 +120,8 @@ impl<'a> FunctionTranslator<'a, '_> {
             }
             Op::Insert => self.translate_insert(operands, result),
 
-            // Resources. The first operand is the handle.
+            // Resources. The first operand is the handle. A raw op then has a byte offset, and an
+            // image atomic has coordinates. Any values to write come last.
             Op::RawLoad => {
                 let address = BufferAddress::raw(b, types, &operands[0], scalar(1), result);
                 address.load(b)
@@ -136,7 +137,8 @@ impl<'a> FunctionTranslator<'a, '_> {
                 smallvec![address.atomic(b, op, &operands[2..])]
             }
             Op::BufferLength => {
-                let dimensions = images::get_dimensions(b, scalar(0), None);
+                let mip_level = None;
+                let dimensions = images::get_dimensions(b, scalar(0), mip_level);
                 b.extract_first_values(dimensions, 1)
             }
             Op::IncrementCounter => smallvec![buffers::update_counter(b, scalar(0), 1)],
@@ -213,6 +215,7 @@ impl<'a> FunctionTranslator<'a, '_> {
                 let range = self.values.part_range(composite_type, position as u32);
                 composite[range].copy_from_slice(part);
             }
+            // A run-time index picks a component of a vector, so the part is one scalar.
             None => composites::insert_at_variable_index(self.b, &mut composite, index, part[0]),
         }
         composite
@@ -236,7 +239,8 @@ impl<'a> FunctionTranslator<'a, '_> {
             Emit::EndStrip => primitives::end_strip(b, &operands[0]),
             Emit::MeshCounts => primitives::set_mesh_output_counts(b, operands),
             Emit::DispatchMesh => {
-                // A groupshared payload is passed where it is, and any other payload is copied.
+                // The operands are three counts of groups, and the payload. A groupshared payload
+                // is passed where it is, and any other payload is copied.
                 let payload = match self.unflattened.get(&inst.args[3]) {
                     Some(variable) => variable.base,
                     None => primitives::copy_payload_to_stack(b, self.converter, &operands[3]),

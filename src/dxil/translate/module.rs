@@ -106,9 +106,11 @@ impl ModuleTranslator<'_, '_> {
         let space = AddressSpace::GroupShared;
         let layout = VectorLayout::ScalarArrays(space);
         let llvm_type = self.converter.convert_as(module, global.ty, layout);
+        // The number makes the name unique in the module.
         let name = format!("{}.{}", global.name, module.globals.len());
+        let initializer = None;
         let is_constant = false;
-        let base = module.add_global(name, llvm_type, space, None, is_constant);
+        let base = module.add_global(name, llvm_type, space, initializer, is_constant);
 
         let pointer = UnflattenedPointer::new(&cx.types, base, global.ty, Majorness::default());
         self.unflattened.insert(id.into(), pointer);
@@ -160,8 +162,8 @@ impl ModuleTranslator<'_, '_> {
 }
 
 /// Gives internal linkage to each patch constant function of a library that reads output control
-/// points. The validator treats every function that a library shows as an entry point, and an entry
-/// point may not read them.
+/// points. The validator treats every function with external linkage as an entry point, and an
+/// entry point may not read them.
 fn hide_patch_constant_functions(module: &mut Module, entries: &[EntryInfo]) {
     for entry in entries {
         if let Some(index) = entry.patch_constant_function {

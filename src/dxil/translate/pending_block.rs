@@ -90,7 +90,8 @@ impl PendingBlock {
     }
 
     /// Lets exits that are bound for different constructs share this block. `targets` has the
-    /// construct that each incoming edge is bound for. Returns how many values each target has.
+    /// construct that each incoming edge is bound for, by its depth of nesting. Returns how many
+    /// values each target has.
     ///
     /// Afterwards every edge brings, for each target from the outermost in, a flag that says
     /// whether the edge is bound there, and then that target's values:

@@ -60,6 +60,7 @@ pub fn convert(b: &mut Builder, value: Value, from: Scalar, to: Scalar) -> Value
 /// Reinterprets a scalar's bits as another type. A min-precision value has the bits of its 32-bit
 /// form.
 pub fn bitcast(b: &mut Builder, value: Value, from: Scalar, to: Scalar) -> Value {
+    // `in_buffer` widens `bool` and the min-precision types to 32 bits, and keeps any other type.
     let widened = convert(b, value, from, from.in_buffer());
     let reinterpreted = b.cast(CastOp::Bitcast, widened, register_type(to.in_buffer()));
     convert(b, reinterpreted, to.in_buffer(), to)
@@ -94,6 +95,7 @@ pub fn split_64(b: &mut Builder, value: Value) -> [Value; 2] {
         return [low, high];
     }
     if b.ty(value) == F64 {
+        // The closure makes the type of the op's result.
         let words = b.call_op_returning(Op::SplitDouble, F64, &[value], |b| {
             b.dx_struct_type("splitdouble", &[I32; 2])
         });

@@ -3,6 +3,9 @@
 //! A declaration is made of *specifiers*, which are its type with the modifiers, and of
 //! *declarators*, which are its names with their dimensions and initializers. Most methods here
 //! take the parts of a rule in the order in which they are written.
+//!
+//! `slice_of_values` finishes a list by copying its nodes, and `slice_of_refs` by pointing to them.
+//! `take_attributes` also adds the attributes that followed the names, as in `int x [[a]];`.
 
 use super::{AttributeList, DeclSpecifiers, DeclaratorSuffixes, NodeList, TreeBuilder};
 use crate::base::Span;
@@ -92,8 +95,11 @@ impl<'a> TreeBuilder<'a, '_> {
         width: &'a Expr<'a>,
         semicolon: &Token,
     ) -> &'a Decl<'a> {
-        let suffixes = self.add_annotation(None, width);
-        let declarator = self.declarator(None, Some(suffixes), None);
+        let earlier_suffixes = None;
+        let suffixes = self.add_annotation(earlier_suffixes, width);
+        let name = None;
+        let init = None;
+        let declarator = self.declarator(name, Some(suffixes), init);
         self.variables(self.specifiers(*ty), NodeList::of(declarator), semicolon)
     }
 
@@ -127,7 +133,8 @@ impl<'a> TreeBuilder<'a, '_> {
             ty: *ty,
             attributes: attributes.unwrap_or(NodeList::EMPTY),
         });
-        let declarator = self.declarator(Some(self.plain_path(name)), dimensions, None);
+        let init = None;
+        let declarator = self.declarator(Some(self.plain_path(name)), dimensions, init);
         self.typedef(keyword, specifiers, NodeList::of(declarator), semicolon)
     }
 

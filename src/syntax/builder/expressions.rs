@@ -85,6 +85,7 @@ impl<'a> TreeBuilder<'a, '_> {
         let parsed = match token.kind {
             TokenKind::Number => literal::parse_number(text, token.span).map(ExprKind::Literal),
             TokenKind::Character => self.character(text, token.span),
+            // The grammar passes no other token but `true` or `false`.
             _ => Ok(ExprKind::Literal(Literal::Bool(text == "true"))),
         };
         let kind = match parsed {

@@ -41,6 +41,7 @@ impl InfixOperator<'_> {
         match token.kind {
             TokenKind::Binary(op) | TokenKind::Sign(op) => InfixOperator::Binary(op),
             TokenKind::CompoundAssign(op) => InfixOperator::Assign(Some(op)),
+            // The grammar passes no other token but a plain `=`.
             _ => InfixOperator::Assign(None),
         }
     }

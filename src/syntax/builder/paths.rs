@@ -54,7 +54,8 @@ impl<'a> TreeBuilder<'a, '_> {
             return inner;
         }
 
-        // Every segment of `outer` becomes a qualifier, its last one too.
+        // Every segment of `outer` becomes a qualifier. The slice is filled with the last segment,
+        // and the earlier segments then overwrite all but its end.
         let qualifiers = self.arena.alloc_slice_fill_copy(count, outer.last());
         qualifiers[..count - 1].copy_from_slice(outer.qualifiers());
 

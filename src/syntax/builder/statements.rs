@@ -67,7 +67,8 @@ impl<'a> TreeBuilder<'a, '_> {
 
     /// Builds the condition `ty name = init`, as in `if (int x = f())`.
     pub fn test_variable(&mut self, ty: &'a Type<'a>, name: Ident, init: &'a Expr<'a>) -> Test<'a> {
-        let declarator = self.declarator(Some(self.plain_path(name)), None, Some(init));
+        let suffixes = None;
+        let declarator = self.declarator(Some(self.plain_path(name)), suffixes, Some(init));
         let kind = DeclKind::Variables(ty, std::slice::from_ref(declarator));
         Test::Decl(self.decl(kind, ty.span.to(init.span)))
     }

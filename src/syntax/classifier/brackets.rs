@@ -10,6 +10,9 @@
 //!
 //! The brackets need not balance, since the tokens may have syntax errors. A `)`, a `}` or a `;`
 //! first closes the frames that cannot reach past it.
+//!
+//! A declaration that hides an outer meaning of its name saves that meaning on the stack of
+//! *shadowed* names. A scope ends by popping that stack back to its earlier height.
 
 use super::Classifier;
 use super::depth::DepthEstimate;
@@ -117,9 +120,11 @@ impl BracketFrame {
 
     /// Makes the frame at the bottom of the stack.
     pub fn for_file() -> Self {
+        let opener = 0;
+        let shadowed = 0;
         BracketFrame {
             holds_members: true,
-            ..BracketFrame::new(BracketKind::Block, 0, FILE_SCOPE, 0)
+            ..BracketFrame::new(BracketKind::Block, opener, FILE_SCOPE, shadowed)
         }
     }
 
@@ -139,6 +144,7 @@ impl BracketFrame {
 impl Classifier<'_> {
     /// Opens a frame for the bracket at `index`.
     pub(super) fn push_frame(&mut self, bracket: BracketKind, index: usize) -> Result<()> {
+        // The bracket counts towards the limit on the depth of the tree (see `depth.rs`).
         self.lengthen_chain(index)?;
         self.outer_frames.push(self.frame);
         self.frame = BracketFrame::new(bracket, index, self.frame.named_scope, self.shadowed.len());
@@ -230,6 +236,7 @@ impl Classifier<'_> {
         if self.frame.declaration == DeclarationKind::Buffer {
             return BracketKind::Buffer;
         }
+        // At the start of the file this wraps round, and an index out of range is `End`.
         let before = index.wrapping_sub(1);
         let opens_initializer = self.kind(before) == TokenKind::Equals
             || self.frame.bracket == BracketKind::Initializer;

@@ -68,6 +68,7 @@ impl Classifier<'_> {
                     next = self.skip_parens(next);
                 }
                 OpenAngle => next = self.end_of_angles(index).unwrap_or(close),
+                // These are array dimensions, which are skipped just as attributes are.
                 OpenBracket if has_name => next = self.skip_attributes(index),
                 _ => return IsType::No,
             }
@@ -85,6 +86,7 @@ impl Classifier<'_> {
 
     /// Whether the identifier at `index`, with the qualifiers before it, is known to be a type.
     fn names_type(&self, index: usize) -> bool {
+        // In `E::name`, the `E` is two tokens back. An index that wraps round means nothing.
         let qualifier = index.wrapping_sub(2);
         let is_enumerator = self.kind_before(index) == TokenKind::DoubleColon
             && self.meaning(qualifier).contains(NameMeaning::ENUM);

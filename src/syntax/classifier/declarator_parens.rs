@@ -28,6 +28,7 @@ impl Classifier<'_> {
             .take_while(|&index| self.kind(index) == TokenKind::OpenParen)
             .count();
         let name = open + paren_count;
+        // Array dimensions are skipped just as attributes are.
         let first_close = self.skip_attributes(name + 1);
         let end = first_close + paren_count;
         let encloses_name = self.kind(name) == TokenKind::Ident
@@ -54,6 +55,7 @@ impl Classifier<'_> {
     fn expects_declarator_at(&self, index: usize) -> bool {
         use TokenKind::*;
 
+        // At the start of the file this wraps round, and an index out of range is `End`.
         let previous = index.wrapping_sub(1);
         if !self.meaning(previous).contains(NameMeaning::TYPE) {
             return self.kind(previous) == Comma && self.frame.is_in_declaration();

@@ -40,6 +40,7 @@ impl Classifier<'_> {
             return;
         }
 
+        // If the block is never closed, the keyword and all that follows it stay.
         let end = self.end_of_braces(brace).unwrap_or(keyword);
         self.drop_tokens(start..end);
     }

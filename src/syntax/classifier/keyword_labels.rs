@@ -32,6 +32,7 @@ pub fn label_keywords(
         let word_follows = || kind_at(tokens, index + 1) == TokenKind::Ident;
         let kind = match names.classify_word(token.symbol, symbols) {
             WordClass::Identifier | WordClass::Unseen => continue,
+            // The repair of a syntax error has decided that this keyword was meant as a name.
             _ if token.flags.contains(TokenFlags::NOT_KEYWORD) => continue,
             WordClass::Keyword(kind) => kind,
             WordClass::ContextualModifier if word_follows() => TokenKind::Modifier,
@@ -71,11 +72,13 @@ fn label_unsigned(
 ) {
     let is_word = |index: usize| kind_at(tokens, index) == TokenKind::Ident;
 
+    // This is `int unsigned`. Before the first token, the index wraps round and finds no word.
     let follows_int = is_word(index.wrapping_sub(1)) && &symbols[tokens[index - 1].symbol] == "int";
     let mut precedes_type = false;
     if !follows_int && is_word(index + 1) {
         // The next word is a type if it is a built-in one, or if yet another word follows it.
         let next = tokens[index + 1].symbol;
+        // Classifying a word also enters its built-in meaning in `names`.
         names.classify_word(next, symbols);
         precedes_type = names.meanings[next].contains(NameMeaning::TYPE) || is_word(index + 2);
     }

@@ -29,7 +29,7 @@ impl Classifier<'_> {
             return meaning;
         }
 
-        match self.resolve(index, 0) {
+        match self.resolve_path(index) {
             // A variable shadows a struct of the same scope.
             Some(member) if member.meaning.contains(NameMeaning::VALUE) => {
                 member.meaning - NameMeaning::TYPE
@@ -40,6 +40,12 @@ impl Classifier<'_> {
             None if is_qualified => (meaning - NameMeaning::TYPE) | NameMeaning::VALUE,
             None => meaning,
         }
+    }
+
+    /// Finds the member that is named by the path whose last identifier is at `last`.
+    fn resolve_path(&self, last: usize) -> Option<ScopeMember> {
+        let depth = 0;
+        self.resolve(last, depth)
     }
 
     /// Finds the member that the identifier at `index` names, with the qualifiers before it.
@@ -63,7 +69,7 @@ impl Classifier<'_> {
     /// Returns the scope that is named by the path that ends just before `index`.
     fn scope_named_before(&self, index: usize) -> Option<ScopeId> {
         let last_identifier = self.segment_before(index)?;
-        self.resolve(last_identifier, 0)?.scope
+        self.resolve_path(last_identifier)?.scope
     }
 
     /// If `name` or `name<…>` ends just before `index`, returns the index of the name.
@@ -84,6 +90,7 @@ impl Classifier<'_> {
 
     /// If the `(` at `paren` follows a qualified name such as `S::f`, returns the scope of `S`.
     pub(super) fn owner_of_function_before(&self, paren: usize) -> Option<ScopeId> {
+        // At the start of the file this wraps round, and an index out of range is `End`.
         let name = paren.wrapping_sub(1);
         if self.kind(name) != TokenKind::Ident || self.kind_before(name) != TokenKind::DoubleColon {
             return None;
@@ -93,7 +100,7 @@ impl Classifier<'_> {
 
     /// Obeys the `using namespace N;` whose `;` is at `semicolon`.
     pub(super) fn import_namespace_before(&mut self, semicolon: usize) {
-        if let Some(member) = self.resolve(semicolon - 1, 0)
+        if let Some(member) = self.resolve_path(semicolon - 1)
             && let Some(namespace) = member.scope
         {
             self.scopes.add_import(self.frame.named_scope, namespace);

@@ -137,7 +137,7 @@ impl Classifier<'_> {
         kind_at(self.tokens, index)
     }
 
-    /// Returns the kind of the token before `index`.
+    /// Returns the kind of the token before `index`. Index 0 wraps round, and so gives `End`.
     fn kind_before(&self, index: usize) -> TokenKind {
         self.kind(index.wrapping_sub(1))
     }

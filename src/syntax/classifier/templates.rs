@@ -10,7 +10,8 @@
 //! classifier's stack of brackets. As in C++, the first `>` outside other brackets closes it.
 //!
 //! For that, the classifier must know which names are templates. So this file also finds the name
-//! that each `template<…>` declares.
+//! that each `template<…>` declares. `meaning` looks a name up by its spelling alone, and
+//! `scoped_meaning` also heeds its qualifiers and the current scope.
 
 use super::brackets::BracketKind;
 use super::lookahead::MAX_LOOKAHEAD;
@@ -75,6 +76,8 @@ impl Classifier<'_> {
             }
             _ if self.follows_operator_name(index) => BracketKind::TemplateArguments,
             _ => {
+                // This is a comparison, or the old effects framework's `<…>` after a variable. An
+                // operator counts towards the limit on the depth of the tree.
                 self.drop_effect_annotations(index);
                 return self.lengthen_chain(index);
             }
@@ -137,6 +140,7 @@ impl Classifier<'_> {
     /// Whether the token at `index` follows a name such as `operator+`, `operator()` or
     /// `operator[]`.
     fn follows_operator_name(&self, index: usize) -> bool {
+        // The keyword counts as one token. An index that wraps round before the file gives `End`.
         let tokens_in_name = match self.kind_before(index) {
             TokenKind::CloseParen | TokenKind::CloseBracket => 3,
             _ => 2,

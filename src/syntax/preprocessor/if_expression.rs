@@ -94,7 +94,9 @@ impl ConditionEvaluator<'_> {
 
     /// Reads `test ? then : otherwise`, or `test` alone.
     fn conditional_expression(&mut self, is_evaluated: bool) -> Result<Integer> {
-        let test = self.binary_expression(0, is_evaluated)?;
+        const BELOW_EVERY_OPERATOR: u8 = 0;
+
+        let test = self.binary_expression(BELOW_EVERY_OPERATOR, is_evaluated)?;
         if !self.eat(TokenKind::Question) {
             return Ok(test);
         }
@@ -259,12 +261,14 @@ impl ConditionEvaluator<'_> {
 /// Applies the prefix operator `+`, `-`, `!` or `~`.
 fn apply_prefix(operator: TokenKind, operand: Integer) -> Integer {
     match operator {
+        // `+x` is `0 + x`, and `-x` is `0 - x`.
         TokenKind::Sign(op) => apply_binary(op, Integer::signed(0), operand),
         TokenKind::Not => Integer::from_bool(!operand.is_true()),
-        _ => Integer {
+        TokenKind::Complement => Integer {
             bits: !operand.bits,
             ..operand
         },
+        _ => unreachable!("{operator:?} is not a prefix operator"),
     }
 }
 
@@ -282,6 +286,8 @@ fn apply_binary(op: BinaryOp, left: Integer, right: Integer) -> Integer {
             i128::from(value.bits as i64)
         }
     };
+    // C leaves a shift undefined if its count is negative or at least 64. Here such a count is 64,
+    // which shifts every bit out: the result is 0, or -1 for `>>` of a negative number.
     let shift_count = right.bits.min(u64::BITS.into());
     let left = widen(left);
     let right = widen(right);

@@ -101,8 +101,8 @@ pub fn definitions(options: &Options) -> String {
     }
 
     for (name, value) in &options.defines {
-        // If the value ends in a backslash, the empty line after it keeps it from swallowing the
-        // next definition.
+        // A `#define` holds only one line of the value. If that ends in a backslash, the empty line
+        // after it keeps it from swallowing the next definition.
         let value = value.lines().next().unwrap_or_default();
         _ = writeln!(text, "#define {name} {value}\n");
     }
@@ -116,6 +116,7 @@ fn version_number(version: LanguageVersion) -> u32 {
         LanguageVersion::V2017 => 2017,
         LanguageVersion::V2018 => 2018,
         LanguageVersion::V2021 => 2021,
+        // This is DXC's number for the version that has no year yet.
         LanguageVersion::V202x => 2029,
     }
 }

@@ -12,8 +12,9 @@
 //! void g() {          the parser stops only here
 //! ```
 //!
-//! A `}` that does not line up with its `{` is called *misaligned*. All positions are indices of
-//! tokens.
+//! A `}` that does not line up with its `{` is called *misaligned*. A *clause* is the run of tokens
+//! since the last `;`, `{` or `}`. All positions are indices of tokens, and `error.at` is the token
+//! at which the parser stopped.
 
 use super::SyntaxError;
 use super::edit::{Fragment, TokenEdit};
@@ -45,7 +46,8 @@ pub(super) fn candidates(error: SyntaxError) -> Vec<TokenEdit> {
         edits = edits_for_unopened_brace(error);
     }
 
-    // The mistake may also be right where the parser stopped.
+    // The mistake may also be right where the parser stopped. Before the first token, the index
+    // wraps round and finds no brace.
     for index in [at, at.wrapping_sub(1)] {
         if outline.kind(index) == surplus {
             edits.push(TokenEdit::Delete(index));

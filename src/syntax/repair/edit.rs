@@ -52,6 +52,7 @@ impl Fragment {
                 vec![Token::new(first, span), Token::new(second, span)]
             }
             Fragment::Keyword(keyword) => vec![word(keyword)],
+            // Any token that parses will do as a placeholder. `Invalid` parses as an expression.
             Fragment::Expression => vec![Token::new(TokenKind::Invalid, span)],
             Fragment::Name | Fragment::Type => vec![word("_")],
             Fragment::Operator => vec![Token::new(TokenKind::Binary(BinaryOp::Mul), span)],

@@ -77,7 +77,7 @@ fn advice_for_keyword(word: &str) -> Option<&'static str> {
 /// Looks for `T &`, `T *` or `->` where the parser stopped.
 fn foreign_operator(error: SyntaxError) -> Option<Diagnostic> {
     let at = error.at;
-    let previous = error.outline.tokens.get(at.wrapping_sub(1))?;
+    let previous = error.outline.tokens.get(at.checked_sub(1)?)?;
     let follows_type = previous.kind == TokenKind::Ident
         && error.names.meanings[previous.symbol].contains(NameMeaning::TYPE);
 

@@ -68,8 +68,8 @@ struct SyntaxError<'e> {
 }
 
 impl<'s> Repairer<'s> {
-    /// `first_failed_directive` is the first directive that the preprocessor could not obey, if there is
-    /// one. Syntax errors after it are repaired, but not reported.
+    /// `first_failed_directive` is the first directive that the preprocessor could not obey, if
+    /// there is one. Syntax errors after it are repaired, but not reported.
     pub fn new(sources: &'s SourceMap, first_failed_directive: Option<Span>) -> Self {
         Repairer {
             sources,

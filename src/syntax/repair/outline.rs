@@ -69,7 +69,7 @@ impl<'t> TokenOutline<'t> {
         kind_at(self.tokens, index)
     }
 
-    /// Returns the kind of the token before `index`.
+    /// Returns the kind of the token before `index`. Index 0 wraps round, and so gives `End`.
     pub fn kind_before(&self, index: usize) -> TokenKind {
         self.kind(index.wrapping_sub(1))
     }
@@ -212,7 +212,8 @@ impl<'t> TokenOutline<'t> {
             start = self.clause_start(open);
         }
 
-        // An `else` belongs to the statement before, unless it is itself the token in question.
+        // An `else` belongs to the `if` before it, so the statement starts after the `else`, unless
+        // that is itself the token at `index`.
         if self.kind(start) == TokenKind::Else && start < index {
             start += 1;
         }

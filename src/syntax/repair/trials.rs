@@ -102,10 +102,13 @@ impl TrialParser {
         self.count_parsed_tokens(tokens.len());
         self.arena.reset();
 
+        // `stop` is the index in the copy of the token that stopped the parser. If the classifier
+        // meets a limit, the edit counts as failing at once. Pragmas do not affect what parses.
+        let pragmas = [];
         let stop = if classifier::classify(&mut tokens, &mut error.names.clone(), symbols).is_err()
         {
             0
-        } else if let Err(unexpected) = parser::parse(&tokens, &[], &self.arena, symbols) {
+        } else if let Err(unexpected) = parser::parse(&tokens, &pragmas, &self.arena, symbols) {
             unexpected.index
         } else {
             return TrialResult {
@@ -145,5 +148,6 @@ fn is_plausible(error: SyntaxError, edit: &TokenEdit, stopped_at: usize) -> bool
     if removes_boundary {
         boundary = outline.next_boundary(boundary + 1);
     }
+    // The parser must have taken at least one token of the statement after the boundary.
     stopped_at > boundary + 1
 }

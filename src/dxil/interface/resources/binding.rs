@@ -95,6 +95,8 @@ impl ResourceTable {
                 let changes_direction = record.has_counter() && record.counter_step != step;
                 record.counter_step = step;
 
+                // The validator does not apply this rule to a library. The record of a heap
+                // resource stands for all buffers of its type, which may have different counters.
                 if changes_direction && stage.is_some() && !record.is_from_heap() {
                     let loc = Loc::from(module[instruction].loc);
                     let message = format!(

@@ -37,6 +37,8 @@ impl ResourceTable {
             let GlobalKind::Resource(declared) = &definition.kind else {
                 continue;
             };
+            // With this option, an unused resource keeps the register that it names, unless it is
+            // inside a struct or a `cbuffer`.
             let reserves_register =
                 options.dxil.reserve_unused && declared.register.is_some() && !declared.is_member();
             if reserves_register || self.is_used(global) {
@@ -106,6 +108,7 @@ impl NumberingKey {
         };
         let (function_rank, first_use) = match cx.reservations.ranks.get(&global) {
             Some(&rank) => rank,
+            // A resource that has no rank goes after all those that have one.
             None => (u32::MAX, 0),
         };
         let within_function = match declared.part_of {

@@ -99,6 +99,7 @@ impl ResourceRecord {
     /// Returns the last register of the range, or `u32::MAX` if the range is unbounded.
     pub fn last_register(&self) -> u32 {
         match self.range_size {
+            // The sum wraps round for an array whose register is still `UNBOUND`.
             Some(count) => self.register.wrapping_add(count.saturating_sub(1)),
             None => u32::MAX,
         }
@@ -156,7 +157,8 @@ impl ResourceRecord {
         let uint = component_type(Scalar::U32, None);
         match self.resource.kind {
             ResourceKind::Image(_) => {
-                let scalar = self.resource.element.element();
+                let texel = self.resource.element;
+                let scalar = texel.element();
                 if scalar.bits() < 64 {
                     Some(component_type(scalar, self.resource.norm))
                 } else {

@@ -93,6 +93,7 @@ impl Signatures {
                     count: rows,
                 })
             }
+            // The signature lists such a value, but the code reads it with an op.
             SemanticInterpretation::Shadow(op) => {
                 signature.elements.push(element);
                 Ok(VaryingLocation::Op(op))
@@ -177,7 +178,8 @@ impl<'a> StageVariable<'a> {
             None => (varying.semantic.as_str(), varying.norm),
         };
 
-        // The outermost array of vertices or primitives is not part of the element.
+        // The rate says what the varying has one value for. If that is each vertex or primitive,
+        // the outermost array is not part of the element.
         let ty = match varying.rate {
             Rate::Vertex | Rate::Primitive => cx.types.part(self.global.ty, 0),
             Rate::Single | Rate::Patch => self.global.ty,
@@ -189,7 +191,8 @@ impl<'a> StageVariable<'a> {
         // A `uint` system value may be declared as an `int` or a `bool`.
         let mut scalar = numeric.element();
         if semantic_info(system_value).allowed_type == SemanticType::Uint && !scalar.is_float() {
-            scalar = scalar.integer(false);
+            let is_signed = false;
+            scalar = scalar.integer(is_signed);
         }
         let default_interpolation = if scalar.is_float() && norm.is_none() {
             Interpolation::Perspective(Sampling::Center)
@@ -228,10 +231,12 @@ impl<'a> StageVariable<'a> {
 
     /// Returns the semantic index of each of the element's rows.
     fn semantic_indices(&self, rows: u64) -> Vec<u32> {
+        // A field of an array of structs lists its indices, because they do not simply count up.
         if !self.varying.indices.is_empty() {
             return self.varying.indices.clone();
         }
-        // One row too many is enough for the element to be refused, however long the array is.
+        // One row too many is enough for the element to be refused, however long the array is. An
+        // index that wraps round is refused too, by `SignatureElement::check`.
         let rows = rows.min(MAX_ROWS as u64 + 1) as u32;
         (0..rows)
             .map(|row| self.varying.index.wrapping_add(row))

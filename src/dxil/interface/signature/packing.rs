@@ -146,6 +146,8 @@ impl Row {
             return false;
         }
 
+        // An array may not continue in a direction in which a system value in its row does not.
+        // That is checked for a new system value, and then for one that is in the row already.
         let continues = element.continues_from(offset);
         if element.class.limits_indexing() && !continues.contains(self.continues) {
             return false;

@@ -46,7 +46,8 @@ pub enum SigPoint {
 }
 
 impl SigPoint {
-    /// Returns the signature point of an input or an output of a stage.
+    /// Returns the signature point of an input or an output of a stage. Its `rate` says what it has
+    /// one value for: each vertex, each primitive, the whole patch, or one run of the shader.
     pub fn of(stage: Stage, is_output: bool, rate: Rate) -> SigPoint {
         match (stage, is_output, rate) {
             (.., Rate::Patch) => SigPoint::PatchConstant,

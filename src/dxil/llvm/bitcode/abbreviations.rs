@@ -52,6 +52,7 @@ impl BlockInfoAbbreviations {
         let mut define = |encodings: &[Encoding]| {
             stream.define_block_info_abbreviation(block::VALUE_SYMTAB, encodings)
         };
+        // As in LLVM, this one serves both kinds of entry, so its record code is a field of 3 bits.
         let symbol_8_bits = define(&[Fixed(3), value, Array, Fixed(8)]);
         let symbol_7_bits = define(&[Literal(code::VST_ENTRY), value, Array, Fixed(7)]);
         let symbol_char6 = define(&[Literal(code::VST_ENTRY), value, Array, Char6]);

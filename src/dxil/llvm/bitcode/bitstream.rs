@@ -117,7 +117,8 @@ pub struct BitstreamWriter {
     current: OpenBlock,
     /// The blocks around the current one, outermost first.
     enclosing: Vec<OpenBlock>,
-    /// How many abbreviations each kind of block inherits from the `BLOCKINFO` block.
+    /// How many abbreviations each kind of block inherits from the `BLOCKINFO` block, by the id of
+    /// the kind. `TYPES` has the highest id.
     inherited_counts: [u32; block::TYPES as usize + 1],
 }
 

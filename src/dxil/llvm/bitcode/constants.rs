@@ -12,6 +12,9 @@
 //! ```
 //!
 //! Unlike an instruction, a constant refers to other values by their absolute numbers.
+//!
+//! A record is written as the fields that were pushed on `self.fields`, and then those that the
+//! last call is given, if any.
 
 use super::bitstream::Encoding::{Array, Char6, Fixed, Literal};
 use super::bitstream::{Abbreviation, Encoding};

@@ -40,7 +40,8 @@ impl BitcodeWriter<'_> {
         self.record(code::FUNC_DECLAREBLOCKS, [function.blocks.len() as u64]);
         if !locals.constants.is_empty() {
             self.write_block(block::CONSTANTS, |writer| {
-                writer.write_constants(&locals.constants, None);
+                let aggregate_abbreviation = None;
+                writer.write_constants(&locals.constants, aggregate_abbreviation);
             });
         }
         if !locals.nodes.is_empty() {

@@ -14,7 +14,8 @@
 //! because every block comes after its dominator. Only a phi refers forwards, and its record has a
 //! type and signed distances for that.
 //!
-//! The comments in brackets list the fields of each record.
+//! The comments in brackets list the fields of each record. A record is written as the *pending*
+//! fields that were pushed on `self.fields`, and then those that the last call is given, if any.
 
 use super::codes::code;
 use super::{BitcodeWriter, encode_signed};

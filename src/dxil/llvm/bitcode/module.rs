@@ -3,6 +3,9 @@
 //!
 //! The record of a global or of a function has neither its name nor its body. Names are in the
 //! symbol table, by value number. Bodies come last, in the order of their functions' records.
+//!
+//! A record is written as the fields that were pushed on `self.fields`, and then those that the
+//! last call is given, if any.
 
 use super::bitstream::Abbreviation;
 use super::bitstream::Encoding::{Fixed, Literal, Vbr};
@@ -163,6 +166,7 @@ impl BitcodeWriter<'_> {
         } else {
             EXTERNAL_LINKAGE
         };
+        // The lists are numbered from 1, so that 0 can mean none.
         let attribute_list = match self.numbering.attribute_set_index(function) {
             Some(index) => index as u64 + 1,
             None => 0,

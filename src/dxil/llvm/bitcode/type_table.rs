@@ -10,6 +10,9 @@
 //!      STRUCT_NAME "dx.types.Handle"
 //! 2    STRUCT_NAMED [0, 1]                  %dx.types.Handle = type { i8* }
 //! ```
+//!
+//! A record is written as the *pending* fields that were pushed on `self.fields`, and then those
+//! that the last call is given, if any.
 
 use super::bitstream::Encoding::{Array, Char6, Fixed, Literal, Vbr};
 use super::bitstream::{Abbreviation, BitstreamWriter, Encoding};

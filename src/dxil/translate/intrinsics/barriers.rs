@@ -50,7 +50,9 @@ pub fn barrier_by_flags(b: &mut Builder, memory: Value, semantics: Value) {
 /// Calls a barrier op, and defers an error if the stage lacks what the barrier synchronizes. An
 /// exported function has no stage, so it may have any barrier.
 fn call_barrier(b: &mut Builder, op: Op, arguments: &[Value]) {
-    let call = b.call_op(op, VOID, VOID, arguments);
+    let overload = VOID;
+    let result = VOID;
+    let call = b.call_op(op, overload, result, arguments);
     let may_have_group = (ShaderKinds::THREAD_GROUP | ShaderKinds::LIBRARY).includes(b.stage);
     if b.stage.is_some() && barrier_needs_node(&b.module, call) {
         let message = "only a node of a work graph has input and output records to fence";

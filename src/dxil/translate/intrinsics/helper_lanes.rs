@@ -37,7 +37,8 @@ pub fn discard(b: &mut Builder) {
     b.store(flag_pointer, one);
 }
 
-/// Translates `IsHelperLane`. An exported function always uses the op.
+/// Translates `IsHelperLane`. An exported function always uses the op, because it has no stage and
+/// the emulation depends on the stage.
 pub fn is_helper_lane(b: &mut Builder) -> Value {
     if b.model >= IS_HELPER_LANE_OP || b.stage.is_none() {
         return b.call_op(Op::IsHelperLane, I1, I1, &[]);

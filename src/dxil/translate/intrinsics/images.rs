@@ -13,6 +13,9 @@
 //! ```
 //!
 //! [`ImageCall`] collects the arguments from left to right, and then makes the call.
+//!
+//! The *status* of a read is the optional output that `CheckAccessFullyMapped` tests. The
+//! *overload* of an op is the scalar type that it reads or writes, or `VOID` if it has one form.
 
 use std::ops::RangeInclusive;
 
@@ -32,6 +35,9 @@ use crate::types::{Dimension, ResourceKind, Scalar, Ty, Types};
 
 /// How many components the ops read or write for any texel.
 const TEXEL_COMPONENTS: usize = 4;
+/// How many texel offsets the ops take. A gather works only in two dimensions.
+const SAMPLE_OFFSET_COUNT: usize = 3;
+const GATHER_OFFSET_COUNT: usize = 2;
 /// The member of `getDimensions`' result that counts the mip levels or the samples.
 const LEVELS_OR_SAMPLES_MEMBER: usize = 3;
 
@@ -159,11 +165,11 @@ struct ImageCall<'a> {
 impl ImageCall<'_> {
     /// Translates any of the `Sample…` methods.
     fn sample(&mut self) -> Lanes {
-        let level = self.scalars_of(Operands::LEVEL).pop();
-        let bias = self.scalars_of(Operands::BIAS).pop();
+        let level = self.single_scalar(Operands::LEVEL);
+        let bias = self.single_scalar(Operands::BIAS);
         let op = self.sample_op(level);
 
-        self.push_coordinates_and_offsets(3);
+        self.push_coordinates_and_offsets(SAMPLE_OFFSET_COUNT);
         self.push_operand(Operands::COMPARE);
         if let Some(bias) = bias {
             let bias = clamp_constant_bias(self.b, bias);
@@ -206,7 +212,7 @@ impl ImageCall<'_> {
 
     /// Translates `Gather…` and `GatherCmp…`, which read one channel of four texels.
     fn gather(&mut self, channel: Channel) -> Lanes {
-        self.push_coordinates_and_offsets(2);
+        self.push_coordinates_and_offsets(GATHER_OFFSET_COUNT);
         self.arguments.push(self.b.module.const_i32(channel as u32));
         self.push_operand(Operands::COMPARE);
 
@@ -227,7 +233,7 @@ impl ImageCall<'_> {
 
     /// Translates `GatherRaw`. It is the only image op that has a 64-bit overload.
     fn gather_raw(&mut self) -> Lanes {
-        self.push_coordinates_and_offsets(2);
+        self.push_coordinates_and_offsets(GATHER_OFFSET_COUNT);
         let overload = register_type(self.texel_scalar());
         let call = self
             .b
@@ -263,6 +269,7 @@ impl ImageCall<'_> {
         self.arguments.push(is_clamped);
         let call = self.b.call_op(Op::CalculateLOD, F32, F32, &self.arguments);
 
+        // The sampler is the operand after the image.
         if let Some(sampler) = types.as_resource(self.operands[1].ty)
             && sampler.kind == ResourceKind::ComparisonSampler
         {
@@ -276,6 +283,7 @@ impl ImageCall<'_> {
     /// Translates a load of one texel at integer coordinates.
     fn load(&mut self) -> Lanes {
         let op = if self.dimension == Dimension::Buffer {
+            // The second coordinate is only for structured buffers, and stays `undef` here.
             self.push_padded(Operands::COORDINATE, 2, I32);
             Op::BufferLoad
         } else {
@@ -333,7 +341,7 @@ impl ImageCall<'_> {
     /// Calls `getDimensions`. An image that can have mip levels is asked about level 0 by default.
     fn dimensions(&mut self) -> Value {
         let has_levels = self.dimension != Dimension::Buffer && !self.dimension.is_multisampled();
-        let mut level = self.scalars_of(Operands::LEVEL).pop();
+        let mut level = self.single_scalar(Operands::LEVEL);
         if level.is_none() && has_levels {
             level = Some(self.b.module.const_i32(0));
         }
@@ -356,6 +364,11 @@ impl ImageCall<'_> {
             Some(position) => self.b.undefs_to_zero(&self.operands[position].lanes),
             None => Lanes::new(),
         }
+    }
+
+    /// Returns the value of an operand that is one scalar, if the operand is present.
+    fn single_scalar(&mut self, operand: Operands) -> Option<Value> {
+        self.scalars_of(operand).pop()
     }
 
     /// Adds the scalars of an operand to the arguments, if the operand is present.

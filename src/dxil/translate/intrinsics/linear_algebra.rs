@@ -24,12 +24,12 @@ use crate::ir::Math;
 /// Returns the dot product of two vectors.
 pub fn dot(b: &mut Builder, left: &[Value], right: &[Value]) -> Value {
     // The validator rejects `undef` as an operand of a call, so an unset component becomes zero.
-    // The expansion below needs no such care, because `Builder::binary` handles `undef` itself.
+    // `sum_of_products` needs no such care, because `Builder::binary` handles `undef` itself.
     let components = left.iter().chain(right);
     let arguments: Vec<Value> = components.map(|&value| b.undef_to_zero(value)).collect();
 
-    // There is no op for one component or for doubles. The folder cannot see inside a dot op, so
-    // one that has a factor of zero is expanded too, unless it is `precise`.
+    // There is no op for one component or for doubles, so those become a sum of products. So does a
+    // dot product with a factor of zero, whose term can then fold away, unless it is `precise`.
     let is_zero = |&value: &Value| b.module.as_const_float(value) == Some(0.0);
     let has_term_to_fold = !b.precise && arguments.iter().any(is_zero);
     if left.len() == 1 || b.ty(left[0]) == F64 || has_term_to_fold {

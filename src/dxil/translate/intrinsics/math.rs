@@ -85,6 +85,7 @@ fn translate_elementwise(
 
 /// Applies a function from a float to a float of the same width, and folds it if possible.
 pub(super) fn float_function(b: &mut Builder, op: Math, argument: Value) -> Value {
+    // `F32` only says that the argument is a float. The argument's own type gives the width.
     fold_or_apply(b, op, Scalar::F32, &[argument], b.ty(argument))
 }
 
@@ -114,7 +115,7 @@ fn apply(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -> Valu
         return expand(b, op, scalar, arguments);
     };
 
-    // The validator refuses these three ops on an infinite constant.
+    // The validator refuses these three ops on an infinite constant, so they are folded here.
     if matches!(dxil_op, Op::Asin | Op::Acos | Op::Log)
         && let Some(constant) = b.module.as_const_float(arguments[0])
         && constant.is_infinite()
@@ -325,6 +326,7 @@ fn first_bit_high(b: &mut Builder, scalar: Scalar, x: Value) -> Value {
     };
     let from_highest = b.call_op(op, b.ty(x), I32, &[x]);
 
+    // The operand has 32 bits, because lowering has split or extended any other width.
     let highest_bit = b.module.const_i32(31);
     let not_found = b.module.const_i32(u32::MAX);
     let from_lowest = b.binary(Sub, highest_bit, from_highest);

@@ -11,6 +11,9 @@
 //! query.Proceed()                 dx.op.rayQuery_Proceed(%query)
 //! WorldRayOrigin().y              dx.op.worldRayOrigin(1)
 //! ```
+//!
+//! A call of an op gives two types: the op's *overload*, which ends the name of its function and is
+//! `VOID` if the op has only one form, and then the result.
 
 use smallvec::smallvec;
 

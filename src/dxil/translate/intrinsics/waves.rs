@@ -42,10 +42,12 @@ pub fn translate_wave(b: &mut Builder, wave: Wave, operands: &[ScalarizedOperand
         Wave::Ballot => call_for_lane_mask(b, Op::WaveActiveBallot, VOID, arguments[0]),
         Wave::Match => {
             let scalar = operands[0].ty.element();
+            // This turns a `bool` into a `uint`, and leaves any other type as it is.
             let value = scalars::convert(b, arguments[0], scalar, memory_scalar(scalar));
             call_for_lane_mask(b, Op::WaveMatch, b.ty(value), value)
         }
         Wave::QuadAny | Wave::QuadAll => smallvec![quad_vote(b, wave, arguments[0])],
+        // The other operations apply to each component of their first operand.
         _ => {
             let scalar = operands[0].ty.element();
             let (components, other_arguments) = arguments.split_at(operands[0].lanes.len());
@@ -143,7 +145,8 @@ fn quad_vote(b: &mut Builder, wave: Wave, own_vote: Value) -> Value {
         Wave::QuadReadAcrossY,
         Wave::QuadReadAcrossDiagonal,
     ] {
-        let other_vote = translate_component(b, read, Scalar::Bool, own_vote, &[]);
+        let other_arguments = [];
+        let other_vote = translate_component(b, read, Scalar::Bool, own_vote, &other_arguments);
         result = b.binary(combine, result, other_vote);
     }
     result

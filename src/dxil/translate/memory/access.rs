@@ -9,6 +9,10 @@
 //! ```
 //!
 //! The root alone decides whether the access becomes LLVM's `load` and `store` or calls of ops.
+//!
+//! Most variables are *flattened* into arrays of scalars. Memory that another shader or function
+//! sees, such as a payload, is *unflattened*: it keeps its struct types. A *varying* is an input or
+//! an output of the stage.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -102,6 +106,8 @@ impl<'a> FunctionTranslator<'a, '_> {
             return slots.iter().flat_map(|slot| slot.load(self.b)).collect();
         };
 
+        // A whole array of vertices has a slot for each vertex, and they share the scalars equally.
+        // Neither count may be zero, in the division or in `chunks`.
         let scalars_per_slot = stored.lanes.len().div_ceil(slots.len().max(1)).max(1);
         for (slot, values) in slots.iter().zip(stored.lanes.chunks(scalars_per_slot)) {
             slot.store(self.b, values);
@@ -173,7 +179,8 @@ impl<'a> FunctionTranslator<'a, '_> {
                 Lanes::new()
             }
             Op::Atomic(op) => smallvec![pointer.atomic(self.b, op, access.operands)],
-            _ => pointer.load(self.b),
+            Op::Load => pointer.load(self.b),
+            other => unreachable!("{other:?} is not an access"),
         }
     }
 
@@ -187,10 +194,13 @@ impl<'a> FunctionTranslator<'a, '_> {
                 Lanes::new()
             }
             Op::Atomic(op) => smallvec![address.atomic(self.b, op, access.operands)],
-            _ => {
+            Op::Load => {
+                // A constant buffer cannot be indexed at run time within a register, so that end of
+                // the path picks from the loaded scalars.
                 let loaded = address.load(self.b);
                 composites::extract_path(self.b, types, address.ty, loaded, rest_of_path)
             }
+            other => unreachable!("{other:?} is not an access"),
         }
     }
 
@@ -223,7 +233,8 @@ impl<'a> FunctionTranslator<'a, '_> {
                         .atomic(self.b, root, access.path, op, access.operands)
                 ]
             }
-            _ => self.variables.load(self.b, root, access.path),
+            Op::Load => self.variables.load(self.b, root, access.path),
+            other => unreachable!("{other:?} is not an access"),
         }
     }
 

@@ -89,12 +89,14 @@ impl<'a> BufferAddress<'a> {
         while let &[index, ref rest @ ..] = path {
             let constant_index = b.module.as_const_bits(index);
             if let Some(stride) = address.stride() {
-                // A constant buffer can be indexed at run time only by whole registers.
+                // A constant buffer can be indexed at run time only by whole registers, which have
+                // `REGISTER` (16) bytes.
                 let is_within_register =
                     address.resource.holds_constants() && stride % REGISTER != 0;
                 if constant_index.is_none() && is_within_register {
                     break;
                 }
+                // Step into the first part, and then move on by `index` parts.
                 address = address.part(0);
                 address.offset.add_scaled(b, index, stride);
             } else {
@@ -183,7 +185,8 @@ impl<'a> BufferAddress<'a> {
         }
     }
 
-    /// Visits the address of each scalar, vector and matrix in the value, in logical order.
+    /// Visits the address of each scalar, vector and matrix in the value, in the order of its
+    /// fields and elements.
     pub(super) fn visit_numeric_parts(&self, visit: &mut impl FnMut(&BufferAddress<'a>)) {
         if self.ty.is_numeric() {
             visit(self);
@@ -195,7 +198,7 @@ impl<'a> BufferAddress<'a> {
     }
 
     /// Returns the distance in bytes from this address to each component of a scalar, a vector or a
-    /// matrix, in logical order.
+    /// matrix. A matrix goes row by row, whatever its majorness.
     pub(super) fn component_offsets(&self) -> SmallVec<[u32; 16]> {
         let (row_stride, column_stride) = if self.ty.is_matrix() {
             self.matrix_strides()

@@ -13,6 +13,9 @@
 //! ```
 //!
 //! In a buffer, a `bool` and a min-precision scalar are 32 bits wide, so they are converted.
+//!
+//! The *logical order* of a value's scalars takes a matrix row by row, whatever its majorness. The
+//! *status* of a load says whether the memory was mapped, for `CheckAccessFullyMapped`.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -102,7 +105,11 @@ impl BufferAddress<'_> {
         let [position, _] = self.coordinates(b, 0);
         let load = match find_recent_load(b, self.handle, position) {
             Some(load) => load,
-            None => self.call_load(b, 0, I32, 1),
+            None => {
+                let offset = 0;
+                let word_count = 1;
+                self.call_load(b, offset, I32, word_count)
+            }
         };
         extract_status(b, load)
     }
@@ -257,7 +264,7 @@ impl BufferAddress<'_> {
     }
 
     /// Returns the alignment argument of an op. It is the size of a component, but at most 4 in a
-    /// byte-address buffer.
+    /// byte-address buffer, where no more is known of an address.
     fn alignment(&self, b: &mut Builder) -> Value {
         let component_bytes = self.ty.element().bytes();
         let alignment = match self.element_index {
@@ -270,6 +277,7 @@ impl BufferAddress<'_> {
 
 /// Returns `%dx.types.CBufRet`, which holds the `count` scalars of type `ty` in one register.
 fn cbuf_ret_type(b: &mut Builder, ty: Type, count: usize) -> Type {
+    // As in DXC, only the struct of eight 16-bit scalars has the count in its name.
     let count_suffix = if count == 8 { ".8" } else { "" };
     let name = format!("CBufRet{}{count_suffix}", overload_suffix(ty));
     b.dx_struct_type(&name, &vec![ty; count])

@@ -13,7 +13,8 @@
 //! ```
 //!
 //! An array is made when it is first accessed, so a member that nothing uses takes no memory. A
-//! variable is known by its *root*, which is the IR's reference to it.
+//! variable is known by its *root*, which is the IR's reference to it. A *leaf* is one scalar of a
+//! variable, and the *logical order* of leaves takes a struct by fields and a matrix by rows.
 
 use std::rc::Rc;
 
@@ -239,6 +240,7 @@ impl<'a> FlattenedVariables<'a> {
             match b.module.as_const_bits(index) {
                 Some(position) => part = self.child(&part, position as u32),
                 None => {
+                    // The new digit starts as 0, and the run-time index is added to it.
                     part = self.child(&part, 0);
                     part.index.add_scaled(b, index, 1);
                 }
@@ -386,6 +388,7 @@ impl FlattenedVariable<'_> {
                 let elements = self.initializers.get(&leaf.array_number);
                 let initializer = elements
                     .map(|elements| b.module.intern_constant(ValueKind::Aggregate, ty, elements));
+                // The number makes the name unique in the module.
                 let name = format!("{}.{}", self.name, b.module.globals.len());
                 b.module
                     .add_global(name, ty, space, initializer, self.is_constant)

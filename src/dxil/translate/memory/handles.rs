@@ -28,6 +28,7 @@ impl FunctionTranslator<'_, '_> {
             let TyKind::Array(element, length) = self.cx.types.kind(ty) else {
                 break;
             };
+            // This is `flat_index * length + index`. An unbounded array has no length to scale by.
             flat_index = flat_index.times(length.unwrap_or(1));
             flat_index.add_scaled(self.b, index, 1);
             ty = element;

@@ -8,6 +8,8 @@
 //! EvaluateAttributeAtSample(uv, s).y      dx.op.evalSampleIndex(element, row 0, column 1, %s)
 //! GetAttributeAtVertex(id, 2)             dx.op.attributeAtVertex(element, row 0, column 0, 2)
 //! ```
+//!
+//! Such a scalar is a *cell*, and a *slot* is the part of an input that an access path leads to.
 
 use super::varyings::VaryingSlot;
 use crate::base::Code;
@@ -38,6 +40,7 @@ impl FunctionTranslator<'_, '_> {
         let path = self.indices(&load.args[1..]);
         let point_operand = self.scalars(&inst.args[1..]);
         let slots = self.varying_slots(id, varying, &path);
+        // Only an array of vertices or primitives has several slots, and a pixel shader has none.
         interpolate(self.b, &slots[0], point, &point_operand)
     }
 }
@@ -56,6 +59,7 @@ fn interpolate(
         let Some(vertex) = b.module.as_const_bits(arguments[0]) else {
             return read_at_variable_vertex(b, slot, arguments[0]);
         };
+        // The op takes the vertex as an `i8`. An invalid vertex becomes an error below.
         has_valid_vertex = vertex < VERTEX_COUNT.into();
         arguments[0] = b
             .module

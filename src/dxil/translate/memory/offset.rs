@@ -67,6 +67,7 @@ impl LinearOffset {
     pub fn times(&self, factor: u32) -> LinearOffset {
         let mut product = self.clone();
         for term in &mut product.terms {
+            // A run-time term wraps round, as its `i32` instructions will. The constant saturates.
             term.step = term.step.wrapping_mul(factor);
         }
         product.constant = self.constant.saturating_mul(factor.into());
@@ -86,6 +87,7 @@ impl LinearOffset {
 
     /// Appends the instructions that compute the offset, and returns it as an `i32`.
     pub fn materialize(&self, b: &mut Builder) -> Value {
+        // The builder folds away an addition of 0 and a multiplication by 1.
         let mut sum = b.module.const_i32(0);
         for term in &self.terms {
             let product = b.binary_imm(BinaryOp::Mul, term.index, term.step.into());

@@ -77,7 +77,9 @@ impl<'a> VaryingSlot<'a> {
             position: LinearOffset::default(),
             rest_of_path,
         };
-        if !matches!(varying.rate, Rate::Vertex | Rate::Primitive) {
+        // A varying's rate says what it has one value for. With these two, it is an array.
+        let is_array_of_vertices = matches!(varying.rate, Rate::Vertex | Rate::Primitive);
+        if !is_array_of_vertices {
             return smallvec![new_slot(None, ty, path).follow_array_indices(b)];
         }
 
@@ -139,7 +141,8 @@ impl<'a> VaryingSlot<'a> {
         }
     }
 
-    /// Returns the cell of each of the slot's scalars, in logical order.
+    /// Returns the cell of each of the slot's scalars, in logical order: a matrix goes row by row,
+    /// whatever its majorness.
     pub(super) fn cells(&self) -> Vec<SignatureCell> {
         // An item is one scalar, vector or matrix of the slot. A column-major matrix has a row of
         // the signature for each of its columns.
@@ -181,6 +184,7 @@ impl<'a> VaryingSlot<'a> {
             VaryingLocation::Element { index, .. } => (index, cell.row.materialize(b)),
             // Each render target is an element of its own, with one row.
             VaryingLocation::Targets { first, count } => {
+                // A row that is out of range or not constant gets an error in `check_indices`.
                 let target = (cell.row.constant as u32).min(count - 1);
                 (first + target, b.module.const_i32(0))
             }
@@ -263,7 +267,7 @@ impl<'a> VaryingSlot<'a> {
                 let coordinates = axes.iter().map(|&axis| b.call_op(op, F32, F32, &[axis]));
                 (Scalar::F32, coordinates.collect())
             }
-            // The other system values are one integer.
+            // The other system values are one 32-bit integer, with the declared signedness.
             _ => {
                 let value = b.call_op(op, I32, I32, &[]);
                 let integer = Scalar::I32.integer(self.scalar().is_signed());
@@ -362,6 +366,7 @@ impl<'a> VaryingSlot<'a> {
 /// lines[i] = uint2(a, b);             dx.op.emitIndices(%i, %a, %b, 0)
 /// ```
 pub fn store_indices(b: &mut Builder, types: &Types, ty: Ty, path: &[Value], values: &[Value]) {
+    /// The op always takes the primitive and three corners.
     const ARGUMENT_COUNT: usize = 4;
 
     let stores_one_corner = path.len() > 1;

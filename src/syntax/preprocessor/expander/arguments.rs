@@ -91,6 +91,7 @@ impl Expander<'_> {
     /// Makes an argument of the workspace's tokens from `start` on.
     fn end_argument(&mut self, start: usize, macro_name: Span) -> Result<MacroArgument> {
         let written = start..self.workspace.len();
+        // This is for the limit on expansion, towards which even an empty argument counts.
         self.charge_work(written.len() + 1, macro_name)?;
         Ok(MacroArgument::new(written))
     }

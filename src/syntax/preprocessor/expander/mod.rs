@@ -188,7 +188,8 @@ impl<'a> Expander<'a> {
         let workspace_start = self.workspace.len();
         let arity = match kind {
             MacroKind::ObjectLike => {
-                self.push_replacement(id, name, name.span, &mut [])?;
+                let mut no_arguments = [];
+                self.push_replacement(id, name, name.span, &mut no_arguments)?;
                 self.workspace.truncate(workspace_start);
                 return Ok(None);
             }
@@ -243,6 +244,7 @@ impl<'a> Expander<'a> {
     /// Begins an expansion of the macro `id`. The caller then pushes the replacement.
     fn enter_macro(&mut self, id: Id<Macro>, invocation: Span) {
         self.macros[id].is_expanding = true;
+        // The marker has no spelling, so its symbol carries the macro's id instead.
         let index = Symbol::new(id.index());
         self.pending
             .push(Token::with_symbol(TokenKind::EndOfMacro, index, invocation));

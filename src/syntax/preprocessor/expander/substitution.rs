@@ -9,6 +9,9 @@
 //!
 //! The replacement is built at the end of the expander's workspace, a scratch vector that already
 //! holds the arguments. Then it is pushed on the stack of pending tokens, to be rescanned.
+//!
+//! In a body, the symbol of a `MacroParameter` token is the parameter's index. `charge_work` counts
+//! what is copied, for the limit that stops macros from growing without bound.
 
 use super::Expander;
 use super::arguments::MacroArgument;
@@ -27,6 +30,7 @@ impl Expander<'_> {
         invocation: Span,
         arguments: &mut [MacroArgument],
     ) -> Result<()> {
+        // Expanding a macro such as `__SHADER_TARGET_STAGE` ties the output to this profile.
         self.macros.reads_profile |= self.macros[id].depends_on_profile;
         self.expand_arguments(id, arguments)?;
 

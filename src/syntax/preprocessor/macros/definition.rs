@@ -102,6 +102,7 @@ fn parameter_name(parameter: &[Token], symbols: &mut Symbols) -> Option<Symbol> 
 
 impl ParsedDefinition<'_> {
     /// Checks the body, and appends it to `output` with its parameters marked.
+    /// `expands_pasted_arguments` asks for FXC's rule, which expands the operands of `##` too.
     pub fn compile_body(
         &self,
         expands_pasted_arguments: bool,
@@ -155,7 +156,8 @@ impl ParsedDefinition<'_> {
             .position(|&name| name == token.symbol)
     }
 
-    /// Whether the token at `position` in the body is an operand of `##`.
+    /// Whether the token at `position` in the body is an operand of `##`. Past either end of the
+    /// body, as when position 0 wraps round, `kind_at` gives `End`.
     fn is_pasted(&self, position: usize) -> bool {
         kind_at(self.body, position.wrapping_sub(1)) == TokenKind::Paste
             || kind_at(self.body, position + 1) == TokenKind::Paste

@@ -2,6 +2,9 @@
 //!
 //! A definition is never removed. `#undef` and a second `#define` only change what the name is
 //! bound to, so an expansion that is under way can always finish with the definition it began with.
+//!
+//! The table also notes whether the source uses a predefined macro whose value comes from the
+//! *profile*, such as `ps_6_0`. If it does not, the tokens would be the same under any profile.
 
 mod definition;
 

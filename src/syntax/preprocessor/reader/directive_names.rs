@@ -20,7 +20,7 @@ pub enum Directive {
     Warning,
 }
 
-/// The name of each directive. The table is searched from the top.
+/// The name of each directive. The table is searched from the top, so the commonest come first.
 const DIRECTIVES: [(&str, Directive); 13] = [
     ("define", Directive::Define),
     ("endif", Directive::Endif),

@@ -43,6 +43,7 @@ impl FileReader<'_, '_> {
         expander: &mut Expander,
     ) -> Result<()> {
         let name = self.lexer.next_in_line(expander.symbols);
+        // Only a directive that is the first thing in its file can begin an include guard.
         let opens_file = std::mem::take(&mut self.at_top_of_file);
         let Some(directive) = self.identify_directive(name, expander) else {
             return Ok(());
@@ -101,6 +102,7 @@ impl FileReader<'_, '_> {
         };
         let error = error.suggest(format!("did you mean `#{meant}`?"), name.span, meant);
         expander.diagnostics.push(error);
+        // A suggestion such as `elif defined` has more than the directive's name.
         Directive::named(meant.split(' ').next()?)
     }
 
@@ -202,7 +204,9 @@ impl FileReader<'_, '_> {
         expander: &mut Expander,
     ) -> Result<()> {
         let text = literal::unquote(&expander.symbols[operator.symbol]).into_owned();
-        let mut lexer = Lexer::new(&text, &[], 0);
+        let splices = [];
+        let origin = 0;
+        let mut lexer = Lexer::new(&text, &splices, origin);
 
         // The text has no positions in the source map, so each token takes the operator's span.
         self.line.clear();

@@ -145,6 +145,7 @@ fn the_predefined_macros_describe_the_compile() {
         __HLSL_VERSION __SHADER_TARGET_STAGE __SHADER_STAGE_COMPUTE __SHADER_TARGET_MINOR
         __spirv__ F(X)";
     let run = preprocess_files(&[("a", text)], &options);
+    // The default options are SPIR-V and `cs_6_2`, and a compute shader is stage 5.
     assert_eq!(run.words(), "2021 5 5 2 1 1 + 2");
 }
 

@@ -63,6 +63,7 @@ fn preprocessed_text_reads_back_as_the_same_tokens_on_the_same_lines() {
     let reread = preprocess_text(&printed);
     assert_eq!(reread.words(), "- - 1 a b + + c");
     assert_eq!(spell(&reread.output.tokens[..3], &reread.symbols), "- -1");
+    // Token 7 is the `c`, which follows the pragma and the `#line`.
     assert_eq!(reread.output.pragmas[0].index, 7);
     assert_eq!(reread.line_of(reread.output.tokens[7].span), 90);
 }
