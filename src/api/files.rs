@@ -33,6 +33,7 @@ fn normalised(path: &Path) -> PathBuf {
     for part in path.components() {
         match part {
             Component::CurDir => {}
+            // A `..` cancels the name before it. One that follows no name, as in `../a.h`, stays.
             Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
             _ => normal.push(part),
         }

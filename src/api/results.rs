@@ -41,7 +41,8 @@ pub enum ErrorKind {
     Internal,
 }
 
-/// An error or a warning. It displays as `file:line:column: error: message`, with a line for each note.
+/// An error or a warning. It displays as `file:line:column: error: message`, with a line for each
+/// note.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -57,7 +58,8 @@ pub struct Diagnostic {
     text: String,
 }
 
-/// A range of a file. Lines and columns count from 1, columns in characters, and the end is exclusive.
+/// A range of a file. Lines and columns count from 1, columns in characters, and the end is
+/// exclusive.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Location {

@@ -9,7 +9,8 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-/// The position of a `T` in an [`Arena`].
+/// The position of a `T` in an [`Arena`]. The marker is `fn() -> T` so that a handle is `Send` and
+/// `Sync` whatever `T` is.
 pub struct Id<T>(u32, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {

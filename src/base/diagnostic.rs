@@ -62,7 +62,7 @@ pub struct Diagnostic {
     pub requirement: Option<Requirement>,
 }
 
-// Marking these cold moves every error path out of the way of the code that compiles run.
+// `#[cold]` keeps the code that builds diagnostics out of the hot paths of its callers.
 impl Diagnostic {
     #[cold]
     fn new(kind: DiagnosticKind, span: Span, message: String) -> Diagnostic {
@@ -176,7 +176,7 @@ impl Diagnostic {
 }
 
 /// The candidate that `written` most likely misspells. Case is ignored, and one edit is allowed for
-/// every three letters.
+/// every three letters. Of equally near candidates, the first in sorted order wins.
 pub fn closest<'a>(
     written: &str,
     candidates: impl IntoIterator<Item = &'a str>,
@@ -204,6 +204,7 @@ impl Diagnostics {
         /// Absurd input must not fill the memory with diagnostics.
         const MOST_KEPT: usize = 100_000;
 
+        // The first error is kept even past the limit, so that a failed compile always shows one.
         let is_first_error = diagnostic.is_error() && self.errors == 0;
         if diagnostic.is_error() {
             self.errors += 1;

@@ -81,6 +81,7 @@ pub const QUALIFIERS: Limit = Limit {
     what: "`::` in one name",
     most: 64,
 };
+/// A chain such as `a + b + c` or `else if … else if …` deepens the tree without any brackets.
 pub const CHAIN: Limit = Limit {
     what: "operators and branches in one chain",
     most: 1 << 15,
@@ -89,6 +90,7 @@ pub const SYNTAX_ERRORS: Limit = Limit {
     what: "syntax errors mended in one run",
     most: 100,
 };
+/// The parser mends a syntax error by trying edits, and parses again after each.
 pub const REPAIR_WORK: Limit = Limit {
     what: "tokens parsed again to mend syntax errors",
     most: 1 << 23,
@@ -108,6 +110,7 @@ pub const TYPE_DEPTH: Limit = Limit {
     what: "levels of nested types",
     most: 128,
 };
+/// Lowering handles these operations one scalar at a time.
 pub const ELEMENTWISE: Limit = Limit {
     what: "scalars in one cast, list or byte-address access",
     most: 1 << 20,
@@ -128,6 +131,8 @@ pub const TEMPLATE_DEPTH: Limit = Limit {
     what: "nested template instantiations",
     most: 256,
 };
+/// A template can be instantiated at the bottom of a deep expression in another template, and the
+/// stack has to hold all those expressions.
 pub const TEMPLATE_EXPRESSION_DEPTH: Limit = Limit {
     what: "expressions round a nested template instantiation",
     most: 1 << 14,
@@ -162,6 +167,7 @@ pub const EXPANSION: Limit = Limit {
     what: "instructions from inlining and unrolling",
     most: 1 << 21,
 };
+/// This bounds the phis that are made when variables are promoted and aggregates are split.
 pub const MERGED_VALUES: Limit = Limit {
     what: "members and resources merged where branches meet",
     most: 1 << 22,

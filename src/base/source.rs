@@ -2,11 +2,13 @@
 //!
 //! The two differ at a *splice*, where a line ends in a backslash. C joins such a line to the next
 //! before anything else happens, even in the middle of a word. That is done here, so no later stage
-//! meets a splice. The places are remembered, so messages still count the lines as they were written.
+//! meets a splice. The places are remembered, so messages still count the lines as they were
+//! written.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+/// A file's name and text. A *written line* is a line as an editor shows it, before any splice.
 #[derive(Debug)]
 pub struct SourceFile {
     name: String,
@@ -103,7 +105,8 @@ fn replace_lone_returns(written: &str) -> Cow<'_, str> {
         return text;
     }
     for at in memchr::memchr_iter(b'\r', bytes) {
-        // A file that has been converted to Windows' line ends twice has `\r\r\n`.
+        // A file that has been converted to Windows' line ends twice has `\r\r\n`. That counts as
+        // one line end.
         if !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]) {
             text.to_mut().replace_range(at..=at, "\n");
         }
@@ -111,6 +114,8 @@ fn replace_lone_returns(written: &str) -> Cow<'_, str> {
     text
 }
 
+/// Whether some carriage return has no line feed straight after it. This quick test spares most
+/// files the search in [`replace_lone_returns`].
 fn has_lone_return(bytes: &[u8]) -> bool {
     let Some(first) = memchr::memchr(b'\r', bytes) else {
         return false;

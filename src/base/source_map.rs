@@ -10,8 +10,9 @@
 //! int n = TWICE(4);             segment B: a copy of `TWICE(x) (x + x)`, brought in by `TWICE(4)`
 //! ```
 //!
-//! The `+` that the parser sees has a position in B. Its offset in B finds the `+` of the `#define`,
-//! and B's parent gives `TWICE(4)`, which is the span's *site*: the text of a file to point at.
+//! The `+` that the parser sees has a position in B. Its offset in B finds the `+` of the
+//! `#define`, and B's parent gives `TWICE(4)`, which is the span's *site*: the text of a file to
+//! point at.
 
 use std::sync::Arc;
 
@@ -104,6 +105,7 @@ impl SourceMap {
     }
 
     fn add_segment(&mut self, length: u32, parent: Span, text: SegmentText) -> Result<u32> {
+        // Position 0 is never given out, because it stands for `Span::NONE`.
         let start = self.last_position + 1;
         limits::SOURCE_SIZE.check(u64::from(start) + u64::from(length), parent)?;
         self.last_position = start + length;
@@ -115,7 +117,8 @@ impl SourceMap {
         Ok(start)
     }
 
-    /// Obeys a `#line` that ends at `position`.
+    /// Obeys a `#line` that ends at `position`. The next line gets the number `line`. Without a
+    /// `name`, the file keeps the name that it had.
     pub fn renumber(&mut self, position: u32, line: u32, name: Option<&str>) {
         let Some((inclusion, offset)) = self.inclusion_at(position) else {
             return;
@@ -257,6 +260,8 @@ impl SourceMap {
             last.parent
         };
         let other_end = if moves_start { span.end } else { span.start };
+        // A segment that nothing brought in has no parent to move to, so only the other end is
+        // kept.
         if parent == Span::NONE {
             Span::new(other_end, other_end)
         } else if (parent.start..=parent.end).contains(&other_end) && self.is_in_one_segment(parent)

@@ -2,8 +2,8 @@
 
 /// A range of positions, which the [`SourceMap`](super::SourceMap) turns into a file and a line.
 ///
-/// Each inclusion of a file and each expansion of a macro has positions of its own. The two ends of
-/// a span may lie in different ones, so `end` may be less than `start`.
+/// Each inclusion of a file and each expansion of a macro has a run of positions of its own. The
+/// two ends of a span may lie in different runs, so `end` may be less than `start`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u32,

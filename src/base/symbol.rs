@@ -35,7 +35,7 @@ pub struct Symbols {
     /// The texts of all the symbols, one after another.
     text: String,
     spellings: Arena<Spelling>,
-    /// Each symbol with its key.
+    /// Each symbol with its key. The table hashes the key, even if that is a hash already.
     table: HashTable<(u64, Symbol)>,
 }
 
@@ -55,6 +55,8 @@ fn packed_key(text: &[u8]) -> u64 {
     {
         let low = u64::from(u32::from_le_bytes(first_four));
         let high = u64::from(u32::from_le_bytes(last_four));
+        // The last four bytes go to their own positions. Where the pieces overlap they hold the
+        // same bytes, so the `|` changes nothing.
         low | high << (8 * (length - 4))
     } else if length > 0 {
         // The first, middle and last bytes are all that a text of up to three has.
@@ -116,6 +118,7 @@ impl Symbols {
         }
     }
 
+    /// Makes the symbol for a text that is not in the table yet.
     #[inline(never)]
     fn add(&mut self, key: u64, text: &str) -> Symbol {
         let start = self.text.len() as u32;

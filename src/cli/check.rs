@@ -33,6 +33,7 @@ impl CheckArguments {
             let message = "`hlslc check` writes nothing, so it takes no flag that names an output";
             return Err(usage_error(message).into());
         }
+        // The job is made only to find flags that contradict each other.
         invocation.request.job()?;
         Ok(())
     }
@@ -59,6 +60,7 @@ pub fn run(arguments: &CheckArguments, invocation: &Invocation) -> Status {
     Status::from_success(has_succeeded)
 }
 
+/// Checks one file. The outcome has a product, perhaps an empty one, if there are no errors.
 fn check(path: &Path, request: &Request) -> Result<Outcome> {
     let job = request.job()?;
     let is_root_signature = matches!(job.options.profile.kind, ProfileKind::RootSignature { .. });

@@ -52,6 +52,7 @@ fn argument(spec: &FlagSpec) -> Arg {
         .long(long)
         .help(spec.help.replace('`', ""));
     if spec.values.is_empty() {
+        // `Count` declares a flag that takes no value and may be repeated.
         return argument.action(ArgAction::Count);
     }
 

@@ -29,6 +29,7 @@ pub struct Entry {
 
 /// The entries on one page.
 pub fn entries_of(page: &'static str) -> impl Iterator<Item = Entry> {
+    // What comes before the first heading is the page's introduction.
     page.split("\n## ").skip(1).filter_map(|section| {
         let (heading, text) = section.split_once('\n')?;
         let (code, title) = heading.split_once(": ")?;

@@ -96,6 +96,7 @@ impl LayoutCommand {
             let help = "its `--emit` takes `c`, `rust`, `json` or `svg`";
             return Err(usage_error(message).help(help).into());
         }
+        // The job is made only to find flags that contradict each other.
         let request = &invocation.request;
         request.job()?;
 
@@ -158,6 +159,8 @@ impl LayoutCommand {
             let Some(mut inventory) = outcome.product else {
                 return Ok(None);
             };
+            // The options cannot tell `col` from no majorness at all, and the report names the one
+            // that was asked for.
             inventory.configuration = configuration;
             inventory.select(self.arguments.name.as_deref(), kind)?;
             inventories.push(inventory);
@@ -174,6 +177,7 @@ impl ReportChoice {
             return Ok(layout::compare(inventories));
         }
         if let Some(member) = &self.explain {
+            // `LayoutCommand::new` has put the `-Zpc` and `-Zpr` configurations after the first.
             let under_each_majorness = [&inventories[1], &inventories[2]];
             return Ok(printable(&layout::explain(
                 first,

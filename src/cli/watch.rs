@@ -62,7 +62,8 @@ pub fn watch(files: &[PathBuf], check: impl Fn(&Path) -> Outcome, style: Style) 
 impl Dependency {
     /// Notes the state of `path` after a check that `started` at that time.
     fn new(path: PathBuf, started: SystemTime) -> Dependency {
-        // A file that was saved during the check gets no stamp, so it is checked again.
+        // A file that was saved during the check gets no stamp. The next poll then finds a
+        // difference, and checks it again.
         let during_check = started..=SystemTime::now();
         let stamp = stamp(&path).filter(|stamp| !during_check.contains(&stamp.modified));
         Dependency { path, stamp }

@@ -47,12 +47,15 @@ pub fn compile(
         return Ok(checked.conclude(&job, None, Diagnostics::default()));
     };
     let symbols = checked.symbols();
+    // Under `-T` the flags are taken as they are, unless the entry point may be inferred and the
+    // default one, `main`, is missing.
     let may_choose_entry =
         request.infers_entry && !request.has("-E") && job.options.profile.stage().is_some();
     if request.has("-T") && (!may_choose_entry || has_entry_point(program, symbols, &job.options)) {
         return Ok(checked.compile(&job, back_end));
     }
 
+    // Step 1: choose the entry point and its stage.
     let named = request.has("-E").then_some(job.options.entry.as_str());
     let candidates = entry::candidates(program, symbols);
     let choice = match entry::choose(&candidates, named, job.options.profile.stage()) {
@@ -70,6 +73,7 @@ pub fn compile(
         return Ok(checked.compile(&request.job()?, back_end));
     }
 
+    // Step 2: find the oldest versions that may do. Step 3 is `compile_from`.
     let mut versions = Versions::oldest(choice.kind, request);
     if !checked.depends_on_profile() {
         let options = versions.apply(request)?.job()?.options;
@@ -125,7 +129,9 @@ fn compile_from(
             versions.advance();
         }
 
-        // The errors that no newer version cures are the ones to show.
+        // Keep the attempt with the fewest errors, and the later of two equals. Its errors are
+        // those that a newer version does not cure. If the versions have not changed, nothing is
+        // left to try.
         let best = match fewest_errors {
             Some(earlier) if errors(&earlier).count() < errors(&outcome).count() => earlier,
             _ => outcome,
@@ -151,6 +157,7 @@ impl Versions {
         let oldest_model = match kind {
             // Older libraries are for DXC's offline linker only.
             ProfileKind::Library => ShaderModel(3),
+            // Shader model 6.2 introduced both 16-bit types and the denormal modes.
             _ if request.options.native_16bit || request.has("-denorm") => ShaderModel(2),
             _ => ShaderModel(0),
         };
@@ -179,6 +186,7 @@ impl Versions {
     /// Raises the versions as far as `requirement` asks, where they may be chosen.
     fn require(&mut self, requirement: Requirement) {
         match requirement {
+            // The model is never lowered, and never raised beyond the newest.
             Requirement::ShaderModel(minor) => {
                 self.profile.model =
                     ShaderModel(minor).clamp(self.profile.model, ShaderModel::NEWEST);
@@ -200,7 +208,9 @@ impl Versions {
         match self.vulkan {
             Some(index) if index + 1 < VULKAN_VERSIONS.len() => self.vulkan = Some(index + 1),
             _ if model == ShaderModel::NEWEST => {}
-            // For Vulkan a model only allows and forbids, so the newest is the one worth trying.
+            // Every version of Vulkan has been tried under this model. In SPIR-V a shader model
+            // changes only what is allowed, so skip to the newest, and go through the versions of
+            // Vulkan again.
             Some(_) => {
                 self.profile.model = ShaderModel::NEWEST;
                 self.vulkan = Some(0);

@@ -112,6 +112,7 @@ pub struct BufferUses {
     pub heap_types: IndexSet<Ty>,
 }
 
+/// Walks all the code of `program` once, for its casts and its uses of the descriptor heap.
 pub fn find_buffer_uses(program: &Program, sources: &SourceMap) -> BufferUses {
     let mut finder = CastFinder {
         program,
@@ -180,6 +181,8 @@ impl CastFinder<'_, '_> {
             }
             ExprKind::Local(id) => self.copies.get(&id).cloned(),
             _ => {
+                // `whole` is the operand of which `expr` selects a part: the `s` of `s.m` or
+                // `s[i]`.
                 let base = self.buffer_access(expr.whole()?)?;
                 self.narrow(base, expr)
             }
@@ -204,6 +207,7 @@ impl CastFinder<'_, '_> {
                     let row = constant_index(index).filter(|&row| row < rows.into())? as u8;
                     access.lanes = Some((row * columns..(row + 1) * columns).collect());
                 }
+                // A subscript of a vector is not followed.
                 TyKind::Numeric(..) => return None,
                 // Every buffer in an array of buffers has the same layout.
                 TyKind::Array(..) if types.contents(base.ty).has_resources => {}

@@ -1,8 +1,8 @@
 //! Lists the scalars of a buffer's member, each with its name and its bytes. These are its *cells*.
 //!
-//! The cells come in the order in which a flattening cast, such as from a struct to an array,
-//! reads them: a struct's members as they are declared,
-//! and a matrix row by row, whatever its majorness. So their bytes need not ascend:
+//! The cells come in the order in which a flattening cast, such as from a struct to an array, reads
+//! them: a struct's members as they are declared, and a matrix row by row, whatever its majorness.
+//! So their bytes need not ascend:
 //!
 //! ```text
 //! column_major float2x2 m;      in a constant buffer

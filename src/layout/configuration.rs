@@ -83,7 +83,8 @@ pub struct Configuration {
 }
 
 impl Configuration {
-    /// The configuration that a command line's flags ask for.
+    /// The configuration that a command line's flags ask for. The options cannot tell `-Zpc` from
+    /// no flag, so both give a `majorness` of `None`.
     pub fn of(options: &Options) -> Configuration {
         let majorness = if options.majorness == Majorness::default() {
             None

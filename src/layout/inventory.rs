@@ -115,6 +115,8 @@ impl BufferInventory {
 
         let flag_majorness = self.configuration.majorness.unwrap_or_default();
         buffer.majorness = resource.majorness;
+        // Without a record from the checker, only a keyword can explain a majorness that differs
+        // from the flags'.
         buffer.majorness_source = match declaration.majorness_source {
             Some(source) => source,
             None if resource.majorness == flag_majorness => MajornessSource::Flag,

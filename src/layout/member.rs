@@ -181,6 +181,7 @@ impl<'t> Member<'t> {
         let mut members = Vec::new();
         let mut pending = vec![self];
         while let Some(member) = pending.pop() {
+            // The children are pushed last to first, so that the first is popped next.
             pending.extend(member.children_by_offset().into_iter().rev());
             members.push(member);
         }
@@ -351,6 +352,8 @@ impl Member<'_> {
     /// matrix or an array of matrices. It is `None` if the matrix lies like a single vector.
     pub fn matrix_stride(&self) -> Option<u64> {
         let steps = self.matrix_steps()?;
+        // One step is the size of a scalar, within a stored vector. The other, if it is greater,
+        // leads to the next stored vector.
         if steps.next_row == steps.next_column {
             return None;
         }

@@ -58,7 +58,8 @@ impl TextTable {
         let mut widths = vec![0; self.columns.len()];
         for row in &self.rows {
             for (width, cell) in widths.iter_mut().zip(row) {
-                *width = cell.chars().count().clamp(*width, MAX_COLUMN_WIDTH);
+                let cell_width = cell.chars().count().min(MAX_COLUMN_WIDTH);
+                *width = cell_width.max(*width);
             }
         }
         widths

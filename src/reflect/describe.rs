@@ -148,6 +148,7 @@ impl InterfaceDescriber<'_> {
             Some(contents) if resource.holds_constants() => &types[contents].fields,
             _ => &[],
         };
+        // Any origin but `Variable` is a form of constant buffer, such as a `cbuffer` block.
         if origin != BufferOrigin::Variable && constants.is_empty() {
             return None;
         }
@@ -172,6 +173,7 @@ impl InterfaceDescriber<'_> {
         let rule = LayoutRule::for_target(resource.kind, is_push_constant, self.options);
         let majorness = resource.majorness;
         let element = match resource.element {
+            // A resource such as a sampler has no element type.
             Ty::VOID => None,
             element => Some(self.buffer_types.describe(element, majorness, rule)),
         };

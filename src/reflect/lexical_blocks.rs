@@ -62,7 +62,10 @@ impl<'a> LexicalBlocks<'a> {
         let started = self
             .blocks
             .partition_point(|block| block.span.start <= position);
-        let mut index = started.checked_sub(1)?;
+        if started == 0 {
+            return None;
+        }
+        let mut index = started - 1;
         while self[index].span.end <= position {
             index = self[index].parent?;
         }

@@ -39,6 +39,7 @@ impl<'a> Locator<'a> {
     pub fn new(sources: &'a SourceMap, options: &'a Options) -> Locator<'a> {
         let mut files = IndexMap::default();
         for source in sources.files() {
+            // The preprocessor makes up this file for the predefined macros and those of `-D`.
             if source.name() == "<command line>" {
                 continue;
             }
@@ -68,8 +69,9 @@ impl<'a> Locator<'a> {
         };
         let column = point.offset as u32 + 1;
 
-        // `point.name` and `point.line` obey `#line`. When they refer to a file whose text a
-        // debugger can show, use the place where the code is really written.
+        // `point.name` and `point.line` obey `#line`, while `point.file` and `point.index` say
+        // where the code is really written. A debugger has the text of each file that was read, so
+        // for such a name the real place is used. Any other name is recorded as `#line` gives it.
         let names_a_read_file = self
             .files
             .get(point.name)
@@ -104,6 +106,7 @@ impl<'a> Locator<'a> {
 
     /// The recorded name and the text of each file that was read, in the order of their indices.
     pub fn texts(&self) -> impl Iterator<Item = (String, String)> {
+        // The files that were read come first, so the list ends at the first that has no text.
         self.files.values().map_while(|file| {
             let text = text_as_written(file.source?);
             Some((file.recorded_name.clone(), text))

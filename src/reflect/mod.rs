@@ -5,7 +5,8 @@
 //! `json` writes that record for `--reflect`. [`Usage`] finds the globals that the code uses.
 //!
 //! **Debug information** is written by each back end in its own format, from shared parts:
-//! [`Locator`] turns spans into files, lines and columns, and [`LexicalBlocks`] nests the source's scopes.
+//! [`Locator`] turns spans into files, lines and columns, and [`LexicalBlocks`] nests the source's
+//! scopes.
 
 mod buffer_types;
 mod describe;

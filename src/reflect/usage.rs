@@ -41,6 +41,8 @@ impl Usage {
                     }
                 }
 
+                // Match the pair of loads above: this load reads from the result of a load of a
+                // global.
                 if inst.op == Op::Load
                     && let Some(handle_operands) = function.operands_of(inst.args[0], Op::Load)
                     && let Some(buffer) = handle_operands[0].as_global()

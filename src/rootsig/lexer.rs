@@ -119,6 +119,7 @@ impl<'a> Lexer<'a> {
             |offset: usize| closing_quote - self.literal_ends[index].saturating_sub(offset) as u32;
         let start = source_position(self.token_start);
         let end = source_position(self.token_start + self.token.len());
+        // The empty token at the end of the text gets the closing quote as its span.
         Span::new(start, end.max(start + 1))
     }
 }

@@ -392,7 +392,7 @@ impl Parser<'_> {
     }
 
     /// The error for a token that is not the `wanted` one. It suggests whichever of `candidates`
-    /// the token seems to misspell.
+    /// the token seems to misspell. Callers pass `[]` when there is nothing to suggest.
     fn expected<'c>(
         &self,
         wanted: &str,

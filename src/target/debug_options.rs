@@ -14,7 +14,8 @@ pub enum DebugLevel {
 }
 
 bitflags::bitflags! {
-    /// What `-fspv-debug` has named, with all that each name implies. `-Zi` alone gives the first four.
+    /// What `-fspv-debug` has named, with all that each name implies. `-Zi` alone gives the first
+    /// four.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct SpirvDebug: u8 {
         const FILE = 1;
@@ -30,9 +31,10 @@ bitflags::bitflags! {
 pub struct DebugOptions {
     pub level: DebugLevel,
     pub spirv: SpirvDebug,
-    /// The container holds the debug module: `-Qembed_debug`, or `-Zi` with neither `-Fd` nor `-Qstrip_debug`.
+    /// Whether the DXIL container holds the *debug module*, which is the code with its debug
+    /// information: `-Qembed_debug`, or `-Zi` with neither `-Fd` nor `-Qstrip_debug`.
     pub embed: bool,
-    /// `-Qsource_in_debug_module`.
+    /// `-Qsource_in_debug_module`: the sources go in the debug module, where older tools look.
     pub source_in_module: bool,
     /// `-Zss`: the shader's hash covers its sources too.
     pub hash_sources: bool,
@@ -52,6 +54,7 @@ impl DebugOptions {
             let rest = Path::new(path).strip_prefix(old).ok()?;
             Some((new, rest))
         });
+        // The longest prefix leaves the shortest rest.
         let Some((new, rest)) = matches.min_by_key(|(_, rest)| rest.as_os_str().len()) else {
             return path.into();
         };

@@ -1,7 +1,8 @@
 //! What each target allows of an entry point and of its inputs and outputs.
 //!
 //! Code that both targets share reads a field of [`EntryRules`], and does not ask which target it
-//! is compiling for.
+//! is compiling for. Each field is `true` for a target on which the first sentence of its comment
+//! holds.
 
 use super::Target;
 

@@ -13,7 +13,8 @@ pub(crate) struct LanguageRules {
     /// the first one counts.
     pub allows_conflicting_branch_hints: bool,
     /// Whether a `?:` with a constant condition keeps both sides if either may have a side effect.
-    /// DXC's SPIR-V translates both, and a call in either may set a counter's binding aside.
+    /// DXC's SPIR-V translates both, and a call on the dead side, such as `IncrementCounter`, may
+    /// reserve a binding for a buffer's hidden counter.
     pub keeps_dead_conditional_side: bool,
     /// Whether the functions of a library have mangled names, which spell out their parameters'
     /// types.
@@ -26,9 +27,9 @@ pub(crate) struct LanguageRules {
     /// Whether `-flegacy-resource-reservation` applies, which cannot reserve an unbounded array.
     pub has_legacy_resource_reservation: bool,
 
-    /// Whether the resources in any global struct are numbered together. If not, that holds only
-    /// for a struct of textures and samplers, and the resources of others are numbered as globals
-    /// are.
+    /// Whether the resources in any global struct are *numbered together*: they take their
+    /// registers or bindings as one group, and not each as a global of its own. If not, only a
+    /// struct of textures and samplers is such a group.
     pub groups_all_struct_resources: bool,
     /// Whether resources that are numbered together take one run of numbers from their variable's
     /// first `register(…)`. If not, each register class has its own `register(…)` and its own run.

@@ -2,7 +2,7 @@
 //!
 //! Some differences come from what the target can express, and the others from what DXC does for
 //! that target. Lowering reads a field of [`LoweringRules`], and does not ask which target it is
-//! compiling for.
+//! compiling for. A field is `true` for a target on which the first sentence of its comment holds.
 
 use super::Target;
 

@@ -19,7 +19,8 @@ pub enum Target {
 }
 
 impl Target {
-    /// The error for a use of `what`, which only this target has, on the other.
+    /// The error for a use of `what`, a feature that only `self` has, in a compile for the other
+    /// target.
     pub(crate) fn alone_has(self, what: impl Display, span: Span) -> Diagnostic {
         let message = match self {
             Target::Spirv => format!("{what} exists in SPIR-V, and not in DXIL"),
@@ -80,7 +81,8 @@ pub struct DxilOptions {
     pub all_resources_bound: bool,
     /// `-res-may-alias` tells the driver that writable resources may overlap.
     pub views_may_alias: bool,
-    /// `-flegacy-resource-reservation`: a resource that names its register keeps it even when it is unused.
+    /// `-flegacy-resource-reservation`: a resource that names its register keeps it even when it is
+    /// unused.
     pub reserve_unused: bool,
     /// The N of `-force-rootsig-ver rootsig_1_N`.
     pub root_signature_minor: Option<u8>,
@@ -88,7 +90,8 @@ pub struct DxilOptions {
     pub strip_root_signature: bool,
     /// `-Qstrip_reflect` leaves the reflection part out of the container.
     pub strip_reflection: bool,
-    /// `-validator-version`, as major and minor. 0.0 asks for a container that no validator is to see.
+    /// `-validator-version`, as major and minor. 0.0 asks for a container that no validator is to
+    /// see.
     pub validator_version: Option<(u32, u32)>,
 }
 
@@ -131,7 +134,8 @@ pub struct LibraryOptions {
     pub exports: Vec<Export>,
     /// `-export-shaders-only`.
     pub shaders_only: bool,
-    /// `-default-linkage external`: a function that is not `static` is exported without being marked so.
+    /// `-default-linkage external`: a function that is not `static` is exported without being
+    /// marked so.
     pub external_by_default: bool,
     /// `-link-version-from`: the contents of the `VERS` part of a library that DXC made.
     pub compiler_version: Option<Vec<u8>>,
@@ -141,8 +145,10 @@ bitflags::bitflags! {
     /// What is wanted beside the binary. Nothing else is made, because each costs time.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Extras: u8 {
+        /// The reflection record, which `--reflect` writes as JSON.
         const REFLECTION = 1;
         const PDB = 1 << 1;
+        /// DXIL's reflection part in a container of its own, which `-Fre` writes.
         const REFLECTION_CONTAINER = 1 << 2;
         const ROOT_SIGNATURE = 1 << 3;
         const HASH = 1 << 4;
@@ -153,12 +159,17 @@ bitflags::bitflags! {
 /// The settings that the stages of a compile read.
 #[derive(Clone, Debug)]
 pub struct Options {
+    /// `-spirv` chooses SPIR-V.
     pub target: Target,
+    /// `-T`.
     pub profile: Profile,
+    /// `-E`.
     pub entry: String,
+    /// `-HV`.
     pub version: LanguageVersion,
     /// `-D`, as name and replacement.
     pub defines: Vec<(String, String)>,
+    /// `-I`, in the order of the search.
     pub include_dirs: Vec<PathBuf>,
     /// `-Zpr` or `-Zpc`.
     pub majorness: Majorness,
@@ -176,8 +187,10 @@ pub struct Options {
     pub legacy_macro_expansion: bool,
     /// `-ignore-line-directives`.
     pub ignore_line_directives: bool,
+    /// `-Gfa` or `-Gfp`.
     pub flow_control: Option<FlowControl>,
-    /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. Without either, they are on from shader model 6.7.
+    /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. Without either, they are on
+    /// from shader model 6.7.
     pub payload_qualifiers: Option<bool>,
     /// `-auto-binding-space`: the space of a resource that names neither a register nor a space.
     pub default_space: Option<u32>,

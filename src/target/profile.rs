@@ -29,6 +29,8 @@ pub enum ProfileKind {
     RootSignature { minor: u8 },
 }
 
+/// What `-T` names: a kind of output and a shader model. A root signature has no shader model, and
+/// is given 6.0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Profile {
     pub kind: ProfileKind,
@@ -36,7 +38,8 @@ pub struct Profile {
 }
 
 impl ProfileKind {
-    /// The kinds that have shader models: each stage with profiles of its own, and the library.
+    /// The kinds that have shader models: each stage with profiles of its own, and the library. The
+    /// ray tracing stages have none, because they exist only in libraries.
     fn all() -> impl Iterator<Item = ProfileKind> {
         let stages = Stage::all().filter(|&stage| !Stages::RAYS.has(stage));
         stages
@@ -52,6 +55,7 @@ impl ProfileKind {
         }
     }
 
+    /// The first shader model that has a profile of this kind.
     fn oldest_model(self) -> ShaderModel {
         match self {
             ProfileKind::Shader(Stage::Mesh | Stage::Amplification) => ShaderModel(5),

@@ -66,16 +66,21 @@ pub struct BoundRegister {
     pub descriptor: Descriptor,
 }
 
+/// The settings of the `-fspv-*` and `-fvk-*` flags.
 #[derive(Clone, Debug, Default)]
 pub struct SpirvOptions {
+    /// `-fspv-target-env`.
     pub env: TargetEnv,
+    /// `-fvk-use-dx-layout`, `-fvk-use-gl-layout` or `-fvk-use-scalar-layout`.
     pub layout: VulkanLayout,
     /// `-fspv-extension`: the only extensions that may be used. When it is empty, any may.
     pub extensions: Vec<String>,
+    /// The `-fvk-*-shift` flags in order. The last one for a register's own space counts, and
+    /// failing that the last one for `all`.
     pub shifts: Vec<BindingShift>,
     /// `-fvk-auto-shift-bindings`: resources without a register are shifted too.
     pub shift_unregistered: bool,
-    /// If there are any of these, every resource must be placed by one.
+    /// The `-fvk-bind-register` flags. If there are any, every resource must be placed by one.
     pub bound_registers: Vec<BoundRegister>,
     /// `-fvk-bind-globals` places the buffer of global uniforms.
     pub globals: Option<Descriptor>,
@@ -105,7 +110,8 @@ pub struct SpirvOptions {
     pub unknown_image_format: bool,
     /// `-fspv-enable-maximal-reconvergence`.
     pub maximal_reconvergence: bool,
-    /// `-fspv-use-legacy-buffer-matrix-order`: a matrix in a byte-address buffer is row-major, whatever its type says.
+    /// `-fspv-use-legacy-buffer-matrix-order`: a matrix in a byte-address buffer is row-major,
+    /// whatever its type says.
     pub raw_matrices_by_row: bool,
     /// `-fspv-reflect`: semantics, counters and HLSL's type names are decorated.
     pub reflect: bool,
@@ -113,7 +119,7 @@ pub struct SpirvOptions {
     pub entry_name: Option<String>,
     /// `-fspv-use-vulkan-memory-model`.
     pub vulkan_memory_model: bool,
-    /// `-fspv-max-id`: a module that needs a greater bound is an error.
+    /// `-fspv-max-id`: it is an error if the module's bound on its result ids exceeds this.
     pub max_id: Option<u32>,
     /// `-ffinite-math-only`: `min`, `max` and `clamp` need not look after NaNs.
     pub finite_math: bool,
@@ -122,7 +128,9 @@ pub struct SpirvOptions {
 impl SpirvOptions {
     pub const DEMOTE_EXTENSION: &str = "SPV_EXT_demote_to_helper_invocation";
 
-    /// Whether `discard` can leave a helper lane behind. If not, SPIR-V can only end the lane.
+    /// Whether `discard` can demote a pixel to a helper invocation, which writes nothing but runs
+    /// on so that its neighbours' derivatives stay valid. That needs SPIR-V 1.6, or the extension
+    /// to be listed. If not, `discard` ends the invocation.
     pub fn demotes(&self) -> bool {
         self.env.spirv_minor() >= 6
             || self

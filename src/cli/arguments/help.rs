@@ -99,11 +99,11 @@ impl Row {
             let is_optional = option
                 .get_num_args()
                 .is_some_and(|count| count.min_values() == 0);
-            synopsis += &if is_optional {
-                format!(" [{value}]")
+            if is_optional {
+                synopsis += &format!(" [{value}]");
             } else {
-                format!(" {value}")
-            };
+                synopsis += &format!(" {value}");
+            }
         }
         Some(Row {
             synopsis,
@@ -117,6 +117,7 @@ pub fn sections() -> Vec<Section> {
     let mut of_compile = table::SECTIONS
         .iter()
         .map(|(title, flags)| Section::of_flags(title, flags));
+    // Only the first section of the compile's flags goes here. The others go last.
     let mut sections = Vec::from_iter(of_compile.next());
     for (title, flags) in flags::SECTIONS {
         sections.push(Section::of_flags(title, flags));

@@ -58,6 +58,8 @@ pub fn find(words: &[Word]) -> Option<usize> {
         if NAMES.iter().any(|name| word.text == *name) {
             return Some(position);
         }
+        // A subcommand's option is in no table of flags, so it was sorted as an unknown flag. The
+        // next word may be its value, unless a known flag stood between the two.
         let is_option = word.unknown_flag.is_some();
         let may_be_value = follows_option && word.after_flag.is_none();
         if !is_option && !may_be_value {
@@ -77,6 +79,7 @@ pub fn take_words(arguments: &mut Arguments, position: usize) -> Result<Vec<OsSt
         .find_subcommand(&name)
         .expect("`NAMES` are subcommands");
 
+    // Move to the line each known flag that means something else to this subcommand.
     let mut line = vec!["hlslc".into(), name];
     arguments
         .flags
@@ -88,7 +91,7 @@ pub fn take_words(arguments: &mut Arguments, position: usize) -> Result<Vec<OsSt
             None => true,
         });
 
-    // These come from after a `--`, and must follow one again.
+    // Files whose names start with a dash come from after a `--`, and must follow one again.
     let mut dashed_files = Vec::new();
     let ignores_unknown_flags = arguments.ignores_unknown_flags();
     let mut words = arguments.words.drain(..).peekable();
@@ -151,6 +154,7 @@ fn respell_option(word: &OsStr, option: &clap::Arg, has_value: bool) -> OsString
         .is_some_and(|count| count.min_values() == 0);
     match word.to_string_lossy().trim_end().split_once(['=', ' ']) {
         Some((_, value)) => format!("--{name}={}", value.trim_start()).into(),
+        // An explicit empty value keeps clap from taking the next word.
         None if is_value_optional && !has_value => format!("--{name}=").into(),
         None => format!("--{name}").into(),
     }

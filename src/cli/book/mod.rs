@@ -84,7 +84,8 @@ fn the_book_states_every_limit() {
     assert_section("limits.md", "limits", &text);
 }
 
-/// Reads a definition such as `Limit { what: "nested includes", most: 1 << 8 }`.
+/// Reads a definition such as `Limit { what: "nested includes", most: 1 << 8 }`. Returns its `what`
+/// and its `most`.
 fn parse_limit(definition: &str) -> Option<(&str, u64)> {
     let (_, after_quote) = definition.split_once('"')?;
     let (what, rest) = after_quote.split_once('"')?;

@@ -80,6 +80,8 @@ fn allowed_types(intrinsic: &Intrinsic) -> String {
         Shapes::Squares => "; square matrices",
         Shapes::Product => "; each operand has its own shape",
     };
+    // A parameter without a fixed element type has the type `T`. Without one, the cell is empty
+    // unless the row restricts its elements or takes pairs.
     let is_generic = intrinsic.params.iter().any(|slot| slot.element.is_none());
     if is_generic || intrinsic.elements != Elements::Any {
         format!("{}{shapes}", intrinsic.elements.description())

@@ -24,6 +24,7 @@ pub fn text(report: &Report) -> String {
         "help": report.help,
         "edits": edits,
     });
+    // JSON escapes the ASCII control characters, but not the others that a terminal would obey.
     printable(&object.to_string()) + "\n"
 }
 

@@ -190,7 +190,8 @@ impl<'a> Files<'a> for Excerpts<'a> {
         let ExcerptLine {
             location, range, ..
         } = self.line(file, |line| line.index == index)?;
-        // The excerpt may start in the middle of its line, so count from the location's own column.
+        // The excerpt may start in the middle of its line. The real column of the location's start
+        // is known, so add the distance in characters from there to `byte`.
         let shown = self.files[file].text[range.start..byte].chars().count();
         Ok(location.column + shown - location.excerpt[..location.marked.start].chars().count())
     }

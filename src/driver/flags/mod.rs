@@ -77,6 +77,7 @@ impl FlagSpec {
     /// What stands between the name and the values in DXC's own spelling: `-T ps_6_0`, but
     /// `-fspv-debug=line` and `-Wall`.
     pub fn separator(&self) -> &'static str {
+        // DXC writes `=` after the `-f` flags that have one value, except for these two.
         let takes_equals = self.name.starts_with("-f")
             && !matches!(self.name, "-force-rootsig-ver" | "-fspv-max-id");
         match self.value_count() {

@@ -114,7 +114,8 @@ pub fn split(arguments: Vec<OsString>, known: &[&'static FlagSpec]) -> Result<Ar
     Ok(Arguments { flags, words })
 }
 
-/// Whether a word is the value of a flag whose value may be left out, and not a flag or a file.
+/// Whether a word is the value of a flag whose value may be left out, and not a flag or a file. It
+/// is taken for a value if it has none of the characters that mark a flag or a path.
 pub fn is_optional_value(word: &OsStr) -> bool {
     !word.to_string_lossy().contains(['-', '/', '\\', '.'])
 }
@@ -128,7 +129,8 @@ fn take_values(
     let mut values = Vec::from_iter(joined);
     if values.is_empty() {
         let has_value = following.peek().is_some_and(|next| is_optional_value(next));
-        // `-W` takes only a joined value. A value that is left out counts as empty.
+        // `-W` takes only a joined value, and a value in brackets, such as `[FILE]`, is optional. A
+        // value that is left out counts as empty.
         if spec.name == "-W" || (spec.values.starts_with('[') && !has_value) {
             values.push(OsString::new());
         }
@@ -164,7 +166,8 @@ fn recognise(argument: &OsStr, known: &[&'static FlagSpec]) -> Result<Argument> 
         return Ok(Argument::Flag(spec, None));
     }
 
-    // The longest name wins, so `-Frex` is `-Fre x` even if there were a flag `-Fr`.
+    // The longest name, which leaves the shortest value, wins. So `-Frex` would be `-Fre x` even if
+    // there were a flag `-Fr`.
     let joined = known
         .iter()
         .filter_map(|&spec| Some((spec, joined_value(spec, text)?)))
@@ -173,6 +176,7 @@ fn recognise(argument: &OsStr, known: &[&'static FlagSpec]) -> Result<Argument> 
         return Ok(Argument::File);
     }
     match joined {
+        // The joined value was cut from a lossy copy of the argument, so it would be wrong.
         Some(_) if argument.to_str().is_none() => {
             let error = usage_error(format!("`{written}` is not Unicode"));
             Err(error
@@ -188,6 +192,7 @@ fn recognise(argument: &OsStr, known: &[&'static FlagSpec]) -> Result<Argument> 
 /// `joined` is the flag and the value that it would otherwise be.
 fn is_absolute_path(argument: &OsStr, text: &str, joined: Option<(&FlagSpec, &str)>) -> bool {
     let Some((spec, value)) = joined else {
+        // No flag matches. `/src/a` and `/a.hlsl` are paths, and `/Gpp` is an unknown flag.
         return text.contains(['/', '.']);
     };
     // `/Terrain/a.hlsl` is not `/T`, because no profile has a slash. `/DROOT=a/b` is `/D`.

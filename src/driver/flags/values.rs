@@ -1,4 +1,6 @@
-//! Reads the values of the flags in [`super::table`] that are more than a number or a name.
+//! Reads the values of the flags in [`super::table`] that are more than a number or a name. The
+//! number in `flag.text(0)`, `flag.number(1)` or `flag.invalid(0, …)` is the index of one of the
+//! flag's values.
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -30,6 +32,8 @@ fn unknown_profile(written: &str) -> Diagnostic {
     {
         return error.help(format!("did you mean `{name}`?"));
     }
+    // Only profiles that end in the same digit are offered, so a suggestion keeps the minor
+    // version.
     let same_model = names
         .iter()
         .filter(|name| name.chars().last() == written.chars().last());

@@ -32,6 +32,7 @@ impl Location {
         let start = sources.point(site.start)?;
         let end = sources.point(site.end)?;
         let line = start.file.line(start.index)?;
+        // A range that runs on to another line is marked to the end of its first line.
         let end_offset = if end.index == start.index {
             end.offset
         } else {
@@ -61,6 +62,7 @@ fn column(point: Point) -> usize {
 /// Cuts a long line down to the part round `marked`, with `…` for what is left out. Returns the
 /// text, and where the marked bytes lie in it.
 fn shorten(line: &str, marked: Range<usize>) -> (String, Range<usize>) {
+    // An excerpt has three parts of at most `CONTEXT` bytes: before, in and after the range.
     if line.len() <= 3 * CONTEXT {
         return (line.into(), marked);
     }

@@ -86,8 +86,11 @@ impl WarningFlags {
         } else {
             WarningLevel::Warning
         };
+        // A *promoted* warning is one that `-WX` makes an error. `Origin::Dxc` marks the warnings
+        // that DXC has too, and `Origin::DxcError` those that it makes errors by default.
         let mut is_promoted = self.as_errors && warning.origin() == Origin::Dxc;
         for (name, setting) in self.settings.iter().chain(&pragmas.settings) {
+            // As in Clang, the name `everything` stands for every warning.
             if name != warning.name() && name != "everything" {
                 continue;
             }

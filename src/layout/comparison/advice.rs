@@ -111,6 +111,8 @@ impl RemedySearch<'_> {
         // First repair the inside of a struct, or of the struct that an array holds.
         let mut element = self.types.innermost(ty);
         if let Some(id) = self.types.as_struct(element) {
+            // The size of the last field matters only if the struct's own size does: as an array's
+            // stride, or because `goal` asks for it.
             let is_array = element != ty;
             let last_field_goal = if is_array || goal == Agreement::OffsetsAndSize {
                 self.inner_goal
@@ -218,10 +220,11 @@ impl RemedySearch<'_> {
         });
 
         let mut draft = DraftStruct::new(self.rules);
+        let padding_words = 0;
         while !remaining.is_empty() {
             let next = remaining
                 .iter()
-                .position(|field| draft.starts_agree(self.types, field, 0))?;
+                .position(|field| draft.starts_agree(self.types, field, padding_words))?;
             draft.push(self.types, remaining.remove(next));
         }
 
@@ -279,6 +282,7 @@ impl RemedySearch<'_> {
     fn offsets_agree(&self, ty: Ty, majorness: Majorness) -> bool {
         match self.types.kind(ty) {
             TyKind::Array(element, length) => {
+                // The stride of an array of one element moves nothing.
                 (length == Some(1) || self.strides_agree(ty, majorness))
                     && self.offsets_agree(element, majorness)
             }
@@ -289,6 +293,7 @@ impl RemedySearch<'_> {
                         .iter()
                         .all(|field| self.offsets_agree(field.ty, field.majorness))
             }
+            // Of the other types, only a matrix has a stride that the rules can disagree on.
             _ => self.strides_agree(ty, majorness),
         }
     }

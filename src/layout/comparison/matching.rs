@@ -185,6 +185,7 @@ pub fn match_buffers(inventories: &[BufferInventory]) -> Vec<MatchedBuffer<'_>> 
 impl MatchedBuffer<'_> {
     /// Removes the columns in which every member is absent.
     fn remove_empty_columns(&mut self) {
+        // Going backwards, a removal does not shift the columns that are still to be tested.
         for column in (0..self.columns.len()).rev() {
             let is_empty = self
                 .members

@@ -68,7 +68,9 @@ impl DxcLayoutLint<'_> {
                 was_min_precision = is_min_precision;
             }
 
-            // Place the field there. DXC aligns a struct's matrix by the flags' majorness.
+            // Place the field there. In a buffer that uses `packoffset`, the true offset is taken
+            // as it is. In a struct, as opposed to a `cbuffer` block, DXC aligns a matrix by the
+            // majorness of `-Zpr` or `-Zpc`, and not by the field's own.
             let dxc_with_majorness = if has_pack_offsets {
                 offset
             } else {
@@ -94,6 +96,8 @@ impl DxcLayoutLint<'_> {
 
     /// Whether DXC takes a field of `owner` for one of minimum precision, which never shares a
     /// register with one of full precision. Returns `None` if the field's precision plays no part.
+    /// It plays a part only directly in a `cbuffer` block, for a field that is not an array, and
+    /// without `-enable-16bit-types`.
     fn min_precision_for_dxc(&self, owner: &StructType, field: &Field) -> Option<bool> {
         let is_array = self.types.innermost(field.ty) != field.ty;
         if !owner.is_block || self.options.native_16bit || is_array {
@@ -114,6 +118,7 @@ impl DxcLayoutLint<'_> {
                 None => 0,
             }
         } else if is_16_bit_matrix(element) {
+            // Each stored vector starts a register, so the remainder is the size of the last.
             types.layout(element, field.majorness, RULE).size % REGISTER
         } else {
             0

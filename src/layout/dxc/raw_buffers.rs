@@ -91,7 +91,8 @@ impl DxcLayoutLint<'_> {
     }
 }
 
-/// Whether `expr` is a call of a byte-address buffer's `Load`.
+/// Whether `expr` is a call of a byte-address buffer's `Load`. `Load2` to `Load4`, whose actions
+/// hold a number of words in place of `None`, do not count.
 fn is_raw_load(expr: &Expr) -> bool {
     match expr.kind {
         ExprKind::Call(Call {
@@ -106,6 +107,8 @@ fn is_raw_load(expr: &Expr) -> bool {
 impl DxcLayoutLint<'_> {
     /// Checks one load or store.
     pub(super) fn check_spirv_raw_access(&mut self, access: &RawAccess) {
+        // Under `-fspv-use-legacy-buffer-matrix-order`, both compilers keep every matrix row by
+        // row.
         if !self.options.spirv.raw_matrices_by_row
             && self.contains_row_major(access.ty, access.majorness)
         {
@@ -144,8 +147,12 @@ impl DxcLayoutLint<'_> {
         const REMEDY: &str = "pass `-fvk-use-dx-layout` or `-fvk-use-scalar-layout`";
 
         let types = self.types;
-        let dxc_rule =
-            LayoutRule::for_buffer(ResourceKind::Structured, false, self.options.spirv.layout);
+        let is_push_constant = false;
+        let dxc_rule = LayoutRule::for_buffer(
+            ResourceKind::Structured,
+            is_push_constant,
+            self.options.spirv.layout,
+        );
         let Some(id) = self.first_visit(ty, dxc_rule) else {
             return;
         };

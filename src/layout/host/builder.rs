@@ -52,7 +52,8 @@ pub(super) fn build_structs(
         if !inventory.holds_struct(buffer) {
             // An element such as a `float4` is wrapped in a struct with the buffer's name.
             contents.name = "value".into();
-            builder.build_struct(buffer.name.clone(), &[contents], 0, size);
+            let base = 0;
+            builder.build_struct(buffer.name.clone(), &[contents], base, size);
         } else if size > 0 {
             builder.struct_for(&contents, size);
         }
@@ -172,9 +173,11 @@ impl StructBuilder<'_> {
         }
         list.pad_to(size);
 
-        // The size of a host struct is always a multiple of its alignment.
+        // The size of a host struct is always a multiple of its alignment. So the alignment can be
+        // at most the greatest power of two that divides `size`.
         let natural_align = self.natural_alignment(&list.fields);
-        let align = natural_align.min(1 << size.max(1).trailing_zeros());
+        let greatest_align = 1 << size.max(1).trailing_zeros();
+        let align = natural_align.min(greatest_align);
         self.intern(HostStruct {
             shader_name,
             fields: list.fields,
@@ -317,6 +320,7 @@ impl<'t> ArrayView<'t> {
 
         let stride = member.matrix_stride()?;
         let (scalar, shape) = member.numeric_type()?;
+        // A matrix's size leaves out the padding after its last stored vector, so round up.
         let count = member.size().div_ceil(stride);
         let mut vector = member.clone();
         vector.ty = Ty::vector(scalar, shape.count() / count as u8);

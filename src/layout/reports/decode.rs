@@ -90,6 +90,7 @@ fn decode_buffer(inventory: &BufferInventory, buffer: &Buffer, dump: &[u8]) -> R
 /// The offset at which the last scalar of `member` ends. A dump must be at least this long.
 fn data_end(member: &Member) -> u64 {
     if let TyKind::Array(_, length) = member.types.kind(member.ty) {
+        // Only a structured buffer has no length, and the dump must hold one of its elements.
         let last = length.unwrap_or(1).saturating_sub(1);
         return data_end(&member.element(last));
     }

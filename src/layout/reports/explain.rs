@@ -150,6 +150,8 @@ fn offset_reason(member: &Member, placement: &Placement) -> String {
 
     let owner = member.types.name(placement.owner);
     if let Some(offset) = placement.field.pack_offset {
+        // A uniform global is placed by `register(cN)`, and a member of a `cbuffer` by
+        // `packoffset(cN)`.
         let keyword = if owner == "$Globals" {
             "register"
         } else {

@@ -26,6 +26,7 @@ pub const RULER_OFFSETS: [u64; 4] = [0, 4, 8, 12];
 
 /// The characters of a tile's width that go to its border: a space on each side, and a bar.
 const BORDER_WIDTH: usize = 3;
+/// The scale that a grid starts with. See [`Grid::scale`].
 const MIN_SCALE: usize = 4;
 /// At this scale, a four-byte tile holds a label of 27 characters. A longer label loses its start.
 const MAX_SCALE: usize = 15;
@@ -110,6 +111,7 @@ impl Grid {
         if excess == 0 {
             return tile.label.clone();
         }
+        // One more character goes, to make room for the `…`.
         let tail: String = tile.label.chars().skip(excess + 1).collect();
         format!("…{tail}")
     }
@@ -125,6 +127,7 @@ impl Grid {
             let remaining = end - self.covered;
 
             let mut row_count = 1;
+            // At the start of a row a new line begins, which takes all the whole rows that remain.
             if offset_in_row == 0 {
                 row_count = (remaining / ROW_BYTES).max(1);
                 self.rows.push(GridRow {

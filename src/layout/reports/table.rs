@@ -92,6 +92,7 @@ fn shares_integer(member: &Member, next: Option<&Member>) -> bool {
 
 /// The cells of one member's line, in the order of [`COLUMNS`]. `indent` counts levels of nesting.
 fn row(inventory: &BufferInventory, member: &Member, indent: usize, padding: u64) -> Vec<String> {
+    // At depth 0 the line is for an element that is no struct, which is shown as `buffer[0]`.
     let name = if member.depth == 0 {
         &member.path
     } else {

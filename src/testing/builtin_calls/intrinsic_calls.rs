@@ -1,5 +1,6 @@
 //! Generates calls of every intrinsic, with each element type and a sample of the shapes that its
-//! row of the table admits.
+//! row of the table admits. A *slot* is a parameter or the result in a row. One whose `element` is
+//! `None` is generic, and takes the element type of the call.
 
 use super::{Arguments, ShaderBuilder, TestShader, type_name};
 use crate::builtins::intrinsics::TABLE;
@@ -47,6 +48,7 @@ pub fn intrinsics() -> Vec<TestShader> {
         let is_called = builders.iter().any(|builder| !builder.body.is_empty());
         assert!(is_called, "`{}` was not called", row.name);
         for builder in builders {
+            // Most barriers need a thread group. Other intrinsics may need derivatives.
             if row.name.contains("Barrier") {
                 shaders.push(builder.into_compute_shader());
             } else {
@@ -64,6 +66,7 @@ fn builder_of_calls(row: &Intrinsic, model: ShaderModel, elements: &[Scalar]) ->
     for &element in elements {
         // The first argument of an interpolation is a stage input, which is not 64 bits wide.
         let is_wide_input = interpolant(row).is_some() && element.bits() == 64;
+        // `admit` gives the type that an element is converted to. Skip those that it changes.
         if row.elements.admit(element) != Some(element) || is_wide_input {
             continue;
         }
@@ -110,15 +113,23 @@ fn add_call(builder: &mut ShaderBuilder, row: &Intrinsic, element: Scalar, shape
             let mut arguments = Arguments::default();
             arguments.push("\"%f\"");
             arguments.push_unknown("float");
-            builder.call(row.name, &arguments, false);
+            let has_result = false;
+            builder.call(row.name, &arguments, has_result);
         }
         [Step::AddressLoad] => {
-            builder.call(&format!("{}<{value_type}>", row.name), &arguments, true);
+            let has_result = true;
+            builder.call(
+                &format!("{}<{value_type}>", row.name),
+                &arguments,
+                has_result,
+            );
         }
         [Step::AddressStore] => {
+            // Keep the address, and follow it with a value of the type to store.
             arguments.expressions.truncate(1);
             arguments.push_unknown(&value_type);
-            builder.call(row.name, &arguments, false);
+            let has_result = false;
+            builder.call(row.name, &arguments, has_result);
         }
         _ => builder.call(row.name, &arguments, row.result.is_some()),
     }

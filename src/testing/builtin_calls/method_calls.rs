@@ -45,6 +45,7 @@ fn declare_receiver(
     }
 
     let is_multisampled = resource.dimension().is_some_and(Dimension::is_multisampled);
+    // Shader model 6.7 introduced writable multisampled textures.
     if is_multisampled && resource.is_writable() {
         builder.model = builder.model.max(ShaderModel(7));
     }

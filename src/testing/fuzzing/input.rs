@@ -115,7 +115,8 @@ impl<'a> FuzzInput<'a> {
     }
 }
 
-/// Asserts that an outcome has a product or an error, and not both.
+/// Asserts that an outcome has a product or an error, and not both. Returns whether it has the
+/// product.
 fn is_accepted<T>(outcome: &Outcome<T>) -> bool {
     let has_error = outcome
         .reports

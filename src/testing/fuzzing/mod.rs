@@ -44,6 +44,7 @@ pub fn parse(bytes: &[u8]) -> bool {
 /// error, and not both.
 pub fn root_signature(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes).replace(['\n', '\r'], " ");
+    // A `rootsig` profile compiles the macro that `-E` names, which is `main` by default.
     let source = format!("#define main \"{text}\"\n");
     let input = FuzzInput::new(source.as_bytes());
 
@@ -57,7 +58,8 @@ pub fn root_signature(bytes: &[u8]) -> bool {
 pub fn compile(bytes: &[u8]) -> bool {
     let has = |word: &str| memchr::memmem::find(bytes, word.as_bytes()).is_some();
     let input = FuzzInput::new(bytes);
-    // An execution test names its shader model in a line such as `//@ model 6.6`.
+    // An execution test names its shader model in a line such as `//@ model 6.6`. Such an input
+    // gets the newest model, and any other the oldest that has every stage.
     let model = if has("model 6") { "6_8" } else { "6_5" };
 
     let mut is_accepted = false;
