@@ -141,6 +141,7 @@ fn switch_cases(size: usize) -> String {
 }
 
 /// A table of constants that all differ, which is indexed at run time.
+/// Multiplying by an odd number, modulo 2^32, scatters the indices and keeps them distinct.
 fn table_entries(size: usize) -> String {
     let mut entries = String::new();
     for index in 0..size as u32 {

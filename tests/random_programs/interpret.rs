@@ -226,6 +226,7 @@ impl<'a> GroupState<'a> {
             Op::Assign => {
                 let value = self.evaluate(&operands[1])?;
                 let place = self.resolve(&operands[0])?;
+                // The result is read back, because a bit-field may not keep the whole value.
                 self.write(&place, &value);
                 self.read(&place)
             }
@@ -420,6 +421,7 @@ impl<'a> GroupState<'a> {
                 earlier_members.iter().map(|ty| ty.leaf_count()).sum()
             }
             _ => {
+                // This is `Op::Index`. A negative index becomes huge, and fails the test below.
                 let index = self.evaluate_scalar(&part.operands[1])?;
                 index.saturating_mul(count as Number) as usize
             }

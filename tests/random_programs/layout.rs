@@ -1,7 +1,8 @@
 //! Lays out the buffers of random programs by Direct3D's packing rules. The rules are written
 //! again here so that the test does not trust the compiler's own.
 //!
-//! The result is the text of a `//@` directive, in which `_*N` stands for N values of padding.
+//! The result is the text of a `//@` directive, in which `_*N` stands for N values of padding. A
+//! *word* here is one stored scalar of any size, or the integer that bit-fields share.
 //!
 //! ```text
 //! struct { float a; double b; } = { 1, 2 }   ->   float 1.0 uint16 _*2 double 2.0
@@ -58,6 +59,7 @@ pub fn buffer_contents(
         text += &format!(" {}", scalar.format(number));
         end = offset + scalar.size();
     }
+    // The buffer is padded to a multiple of four bytes.
     text + &padding(packer.size.next_multiple_of(4) - end)
 }
 

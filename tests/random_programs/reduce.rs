@@ -22,6 +22,7 @@ pub fn reduce(mut program: Program, still_fails: impl Fn(&Program) -> bool) -> P
     for phase in [Phase::Statements, Phase::Expressions, Phase::Statements] {
         let mut edit_number = 0;
         while let Some(smaller) = edited(&program, phase, edit_number) {
+            // A kept edit changes the numbering, so the same number is then tried again.
             if still_fails(&smaller) {
                 program = smaller;
             } else {

@@ -125,6 +125,8 @@ impl Scalar {
         if self.is_unsigned() {
             return Ok(self.wrap(number));
         }
+        // A `half` is a multiple of 1/4 below 128, which takes 9 of its 11 significant bits. A
+        // wider float takes at most 22 of the 24 that a `float` has.
         let fits = match self {
             Scalar::Half => number % (FLOAT_ONE / 4) == 0 && number.abs() < 128 * FLOAT_ONE,
             Scalar::Float | Scalar::Double => number.abs() < 1 << 22,

@@ -60,6 +60,7 @@ impl Container {
 pub fn parts(container: &[u8]) -> Vec<(&str, &[u8])> {
     let mut parts = Vec::new();
     for index in 0..usize_at(container, PART_COUNT_OFFSET) {
+        // Skip the word that holds the count, and then the offsets of the earlier parts.
         let offset = usize_at(container, PART_COUNT_OFFSET + 4 * (1 + index));
         let part = &container[offset..];
         let tag = str::from_utf8(&part[..4]).expect("a tag is text");

@@ -1,7 +1,8 @@
 //! Draws calls, and makes the functions that they call.
 //!
 //! A function is made when a call wants one. It joins the program only once its body is complete,
-//! so no function can call itself.
+//! so no function can call itself. The number passed to `convertible_expr` or `statement` is how
+//! deep its result may nest.
 
 use std::mem;
 
@@ -147,6 +148,7 @@ impl Generator {
         for &(direction, id) in parameters {
             match (direction, &self.program.variables[id].ty) {
                 (Direction::InOut, Type::Struct(_)) => {
+                    // Listing the choice four times makes it that much more likely.
                     choices.extend([FunctionSyntax::Method(id); 4]);
                 }
                 (Direction::In, Type::Numeric(..) | Type::Struct(_)) => {

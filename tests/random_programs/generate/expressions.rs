@@ -59,6 +59,8 @@ impl Generator {
         }
         let inner = depth - 1;
 
+        // Each range is the weight of one kind of expression. A number whose kind does not suit
+        // `ty` falls to a later arm.
         match (self.below(20), ty) {
             (0, _) if let Some(call) = self.call(Some(ty), Purity::Pure) => call,
             (1, Type::Numeric(..)) => {
@@ -85,6 +87,7 @@ impl Generator {
             (7..10, Type::Numeric(..)) => self.intrinsic_or_unary(ty, inner),
             (10..15, Type::Numeric(..)) => self.arithmetic(ty, inner),
             (15, Type::Numeric(scalar, Shape::Scalar)) if !scalar.is_float() => {
+                // Choose between one of the first two enumerators and the last.
                 let op = Op::Enumerator {
                     choices: [self.below(2), 2],
                     through_bit_field: self.one_in(2),

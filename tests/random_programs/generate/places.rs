@@ -69,6 +69,7 @@ impl Generator {
             }
         }
 
+        // Make up to four tries, each of which is skipped one time in three.
         for candidates in [&large_enough, &same_type, &large_enough, &large_enough] {
             if candidates.is_empty() || self.one_in(3) {
                 continue;
@@ -93,6 +94,7 @@ impl Generator {
     /// Descends into `whole` in search of a part that can be cast to `ty`. The caller must check
     /// whether the search succeeded.
     pub(super) fn narrow(&mut self, mut whole: Expr, ty: &Type, depth: usize) -> Expr {
+        // At each part that would do, the descent stops one time in `stop_rarity`.
         let stop_rarity = if ty.leaf_count() > 1 { 2 } else { 8 };
         while whole.ty != *ty && !whole.ty.is_scalar() {
             if whole.ty.can_cast_to(ty) && self.one_in(stop_rarity) {

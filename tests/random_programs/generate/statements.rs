@@ -40,7 +40,8 @@ impl Generator {
         let may_have_effects = !self.function.is_pure();
         self.function.may_tick = may_have_effects;
 
-        // The high numbers give plain assignments, which are left to the innermost blocks.
+        // Each range of `choice` below is the weight of one kind of statement. The high numbers
+        // give plain assignments, which are left to the innermost blocks.
         let choice = self.below(if depth > 1 { 14 } else { 20 });
         if self.function.locals.is_empty() {
             return self.declaration();

@@ -222,6 +222,7 @@ pub(super) fn enum_definition(values: [Number; 3]) -> String {
     let sign_bits = u32::from(values.iter().any(|&value| value < 0));
     let mut width = 0;
     for value in values {
+        // In two's complement, a negative value needs as many bits as `!value` does.
         let magnitude = if value < 0 { !value } else { value };
         width = width.max(Number::BITS - magnitude.leading_zeros() + sign_bits);
     }

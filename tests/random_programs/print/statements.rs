@@ -73,6 +73,7 @@ impl Printer<'_> {
             LoopSyntax::For => format!(
                 "{attribute}for ({declaration} = 0; {counter} < {bound}; {counter}++) {{\n{body}}}"
             ),
+            // The counter starts at `~0u`, so the first `++` wraps it to 0.
             LoopSyntax::While => format!(
                 "{declaration} = ~0u;\n\
                  {attribute}while (++{counter} < {bound}) {{\n{body}}}"

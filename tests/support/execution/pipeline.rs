@@ -120,6 +120,7 @@ impl Pipeline {
             // A mesh pipeline has no count of vertices.
             ["draw", size] => self.set_draw(size, "0", contents)?,
             ["draw", size, counts] => self.set_draw(size, counts, contents)?,
+            // The number is that of the control points in a patch, which is 3 by default.
             ["topology", name] => self.set_topology(name, 3)?,
             ["topology", name, points] => self.set_topology(name, parse_number(points)?)?,
             ["vertices", ref semantics @ ..] => self.set_vertex_buffer(semantics, &contents),

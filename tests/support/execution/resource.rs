@@ -114,8 +114,8 @@ impl RegisterClass {
         }
     }
 
-    /// Returns what is added to a register's number to make its Vulkan binding. That leaves the
-    /// bindings from 0 up to the counters.
+    /// Returns what is added to a register's number to make its Vulkan binding. The bindings below
+    /// 100 are left free for the counters of buffers.
     pub fn binding_shift(self) -> u32 {
         match self {
             Self::Cbv => 100,

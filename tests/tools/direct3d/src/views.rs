@@ -83,6 +83,7 @@ pub fn create_element(
         (RegisterClass::Cbv, _) => view.write_cbv(buffer_size),
         (RegisterClass::Srv, Some(_)) => view.write_texture_srv(),
         (RegisterClass::Srv, None) => view.write_buffer_srv(format, element_count),
+        // The rest are UAVs, because a sampler goes to `create_sampler`.
         (_, Some(_)) => view.write_texture_uav(),
         (_, None) => {
             let counter = create_counter(device, resource, outputs)?;
