@@ -24,6 +24,7 @@ const MAX_ANISOTROPY: u32 = 16;
 impl RootSignature {
     /// Checks every rule that does not depend on a shader.
     pub(super) fn validate(&self) -> Result<()> {
+        // Building the map finds the ranges that are malformed or that overlap.
         self.register_map()?;
         for parameter in &self.parameters {
             if let ParameterKind::Table(ranges) = &parameter.kind {

@@ -43,7 +43,9 @@ pub enum LastStage {
     Preprocessed,
     Tokens,
     Ast,
+    /// The IR before any pass.
     Lowered,
+    /// The IR after the passes.
     Ir,
     /// The compile is complete, so there is a binary beside the text.
     Assembly,

@@ -129,7 +129,8 @@ fn include_chain(span: Span, sources: &SourceMap) -> Vec<Location> {
     chain
 }
 
-/// Makes a report of each diagnostic, and stops after `error_limit` errors. A diagnostic that a
+/// Makes a report of each diagnostic, and stops after `error_limit` errors, which is
+/// `usize::MAX` under `-ferror-limit=0`. A diagnostic that a
 /// template or a macro has repeated at one place is reported once.
 pub fn resolve(
     graded: Vec<(Severity, Diagnostic)>,

@@ -68,8 +68,11 @@ pub(super) struct EntryChecker<'p, 'a> {
     newest_model_needed: ShaderModel,
 
     // These become the fields of `CheckedRoots` that have the same names.
+    /// A copy of the program's types, which the checks and lowering add to.
     pub types: Types,
+    /// The functions that a library calls and leaves for the linker to define.
     pub imports: IndexSet<FunctionId, FxBuildHasher>,
+    /// The `[partitioning]` of the hull shaders, if there are any and they all agree.
     pub partitioning: Option<Partitioning>,
 }
 
@@ -143,8 +146,8 @@ impl<'p, 'a> EntryChecker<'p, 'a> {
     }
 
     /// Returns the roots, with each hull shader's patch constant function filled in. It also
-    /// records the partitioning that the hull shaders share, which `Process…TessFactors` depends
-    /// on.
+    /// records the partitioning that the hull shaders share, on which the rounding of intrinsics such
+    /// as `ProcessTriTessFactorsAvg` depends.
     fn find_roots_and_patch_functions(&mut self) -> Result<Vec<Root>> {
         let mut roots = self.find_roots()?;
         let mut partitionings = Vec::new();
@@ -160,10 +163,12 @@ impl<'p, 'a> EntryChecker<'p, 'a> {
             root.patch_function = Some(patch_function);
         }
 
-        if let Some(&first) = partitionings.first()
-            && partitionings.iter().all(|&other| other == first)
+        // The hull shaders of a library may disagree, and one may lack the attribute. Then there is
+        // no shared partitioning, which is an error only at a call that needs it.
+        if let Some(&Some(first)) = partitionings.first()
+            && partitionings.iter().all(|&other| other == Some(first))
         {
-            self.partitioning = first;
+            self.partitioning = Some(first);
         }
         Ok(roots)
     }

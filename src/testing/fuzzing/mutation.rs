@@ -6,10 +6,14 @@
 //!                     ->   float3 v = v * 2;      a word becomes another word of the text
 //! ```
 //!
-//! One mutation in four removes or repeats a line instead.
+//! One mutation in four removes a line instead, or copies one to another place.
 
 /// Each string is a family of words that can stand in for one another.
+///
+/// Only a member that is one word or one character can be found in the text. The others, such as
+/// `0.5` and `<<=`, are only ever put in, and a `==` in the text changes one `=` at a time.
 const FAMILIES: &[&str] = &[
+    // Numbers at the edges of shifts, sizes and types.
     "0 1 2 3 4 5 31 32 64 255 65536 -1 2147483647 2147483648 4294967295u 0x7fffffffffffffffll \
      0.0 0.5 1e38 1.0l true",
     "float float1 float2 float3 float4 float1x1 float1x3 float3x1 float2x2 float4x4 int int2 int3 \
@@ -17,6 +21,7 @@ const FAMILIES: &[&str] = &[
      min16float min16uint2 uint16_t float16_t4 void",
     "const static uniform groupshared precise in out inout row_major column_major nointerpolation \
      unorm export",
+    // Swizzles.
     "x y w xy yx xxx xyz xyzw _m00 _11_22",
     "Buffer RWBuffer StructuredBuffer RWStructuredBuffer AppendStructuredBuffer ConstantBuffer \
      TextureBuffer Texture1D Texture2D Texture2DArray Texture2DMS Texture3D TextureCube \
@@ -62,12 +67,17 @@ fn mutate_token(text: &str, random: &mut Lcg) -> String {
         return text.into();
     }
 
-    // An operator always stays in its family, and a word does so three times in four.
     let index = random.pick(&replaceable);
     let old = tokens[index];
-    let replacements: Vec<&str> = match family_of(old) {
-        Some(family) if !is_word(old) || !random.one_in(4) => family.split(' ').collect(),
-        _ => tokens
+
+    // An operator always stays in its family, and a word that has one does so three times in four.
+    let mut family = family_of(old);
+    if family.is_some() && is_word(old) && random.one_in(4) {
+        family = None;
+    }
+    let replacements: Vec<&str> = match family {
+        Some(family) => family.split(' ').collect(),
+        None => tokens
             .iter()
             .copied()
             .filter(|token| is_word(token))
