@@ -63,6 +63,7 @@ pub mod container {
     pub use crate::reader::{
         Container, EditError, Part, ReadError, container_in_pdb, disassemble, is_pdb,
     };
+    pub use crate::reader::reflection::{description as reflection, reflect};
 }
 
 /// What an application needs to know of a compiled shader, on either target.

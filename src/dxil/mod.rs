@@ -47,7 +47,7 @@ use self::container::ContainerPart;
 use self::debug::DebugValueLog;
 use self::interface::ProgramInfo;
 use self::interface::resources::ResourceRecord;
-pub use self::interface::{ShaderFlags, StageProps};
+pub use self::interface::{ComponentType, ShaderFlags, StageProps};
 use self::llvm::Module;
 pub use self::llvm::bitcode_codes;
 pub use self::passes::pipeline;

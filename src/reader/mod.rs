@@ -15,6 +15,7 @@
 //! | `root_signature` | Checks a stored shader against a stored root signature |
 //! | `metadata/`, `type_layout` | What a module says of its interface, and the sizes of its types |
 //! | `runtime_data`, `pdb` | The tables of a library, and the container in a PDB |
+//! | `reflection/` | What Direct3D 12's reflection says of a module |
 //! | `work_budget` | Keeps the work on an input in proportion to its size |
 
 mod assembly;
@@ -25,6 +26,7 @@ mod integrity;
 mod metadata;
 mod pdb;
 mod program;
+pub mod reflection;
 mod root_signature;
 mod runtime_data;
 mod type_layout;

@@ -4,7 +4,7 @@ use crate::types::{Norm, Scalar};
 
 /// DXIL's `ComponentType`.
 #[derive(Clone, Copy)]
-enum ComponentType {
+pub enum ComponentType {
     I1 = 1,
     I16 = 2,
     U16 = 3,
@@ -21,6 +21,22 @@ enum ComponentType {
     UNormF32 = 14,
     SNormF64 = 15,
     UNormF64 = 16,
+    PackedS8x32 = 17,
+    PackedU8x32 = 18,
+}
+
+impl ComponentType {
+    /// The type with this number in a stored module. The number 0 stands for no type.
+    pub fn from_number(number: u32) -> Option<ComponentType> {
+        use ComponentType::*;
+
+        #[rustfmt::skip]
+        const ALL: [ComponentType; 18] = [
+            I1, I16, U16, I32, U32, I64, U64, F16, F32, F64, SNormF16, UNormF16, SNormF32,
+            UNormF32, SNormF64, UNormF64, PackedS8x32, PackedU8x32,
+        ];
+        ALL.get(number.checked_sub(1)? as usize).copied()
+    }
 }
 
 /// Returns DXIL's `ComponentType` for the components of a texel, a signature element or a field.

@@ -34,7 +34,7 @@ mod subobjects;
 mod view_id;
 
 pub use self::barrier_scope::{DEVICE_MEMORY_MODE, barrier_needs_group, barrier_needs_node};
-pub use self::component_type::component_type;
+pub use self::component_type::{ComponentType, component_type};
 pub use self::function_usage::FunctionUsage;
 pub use self::listing::interface_comment;
 pub use self::placements::placements;
