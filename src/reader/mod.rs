@@ -43,13 +43,20 @@ pub use self::pdb::{container_in_pdb, is_pdb};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
     message: String,
+    is_missing_part: bool,
 }
 
 impl ReadError {
     pub(crate) fn new(message: impl Into<String>) -> ReadError {
         ReadError {
             message: message.into(),
+            is_missing_part: false,
         }
+    }
+
+    /// Whether the trouble is that a part which is needed is not there.
+    pub fn is_missing_part(&self) -> bool {
+        self.is_missing_part
     }
 
     /// The error for a part whose contents do not fit its format.
@@ -59,10 +66,10 @@ impl ReadError {
 
     /// The error for a container that lacks a part which is needed.
     pub(crate) fn missing_part(fourcc: &[u8; 4]) -> ReadError {
-        ReadError::new(format!(
-            "the container has no `{}` part",
-            fourcc.escape_ascii()
-        ))
+        ReadError {
+            message: format!("the container has no `{}` part", fourcc.escape_ascii()),
+            is_missing_part: true,
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use crate::arguments::CompilerArgs;
 use crate::com::{ComPtr, Guid, HResult, IUnknown, Result};
 use crate::compiler::Compiler;
 use crate::container_builder::ContainerBuilder;
+use crate::reflection::ContainerReflection;
 use crate::utils::Utils;
 use crate::validator::Validator;
 
@@ -27,7 +28,7 @@ const CLASSES: &[(Guid, Constructor)] = &[
     // CLSID_DxcContainerBuilder
     (Guid::parse("94134294-411f-4574-b4d0-8741e25240d2"), || Ok(ComPtr::new(ContainerBuilder::default()))),
     // CLSID_DxcContainerReflection
-    (Guid::parse("b9f54489-55b8-400c-ba3a-1675e4728b91"), || Err(HResult::E_NOTIMPL)),
+    (Guid::parse("b9f54489-55b8-400c-ba3a-1675e4728b91"), || Ok(ComPtr::new(ContainerReflection::default()))),
 ];
 
 /// Makes an object of the class that `class` identifies.

@@ -12,6 +12,7 @@ mod compiler;
 mod container_builder;
 mod encoding;
 mod includes;
+mod reflection;
 mod result;
 mod stream;
 mod utils;

@@ -261,11 +261,11 @@ impl IDxcUtils for Utils {
 
     unsafe fn CreateReflection(
         &self,
-        _data: Option<&DxcBuffer>,
-        _iid: Option<&Guid>,
-        _reflection: OutAny,
+        data: Option<&DxcBuffer>,
+        iid: Option<&Guid>,
+        reflection: OutAny,
     ) -> Result {
-        Err(HResult::E_NOTIMPL)
+        reflection.set_with(iid, || crate::reflection::create_reflection(data))
     }
 
     unsafe fn BuildArguments(

@@ -20,6 +20,11 @@ impl HResult {
     pub const E_FAIL: HResult = HResult(0x8000_4005);
     pub const E_OUTOFMEMORY: HResult = HResult(0x8007_000E);
     pub const E_INVALIDARG: HResult = HResult(0x8007_0057);
+    pub const E_BOUNDS: HResult = HResult(0x8000_000B);
+    pub const E_NOT_VALID_STATE: HResult = HResult(0x8007_139F);
+    /// `ERROR_NOT_FOUND`, which DXC's headers define as `ENOTSUP` outside Windows.
+    pub const NOT_FOUND: HResult =
+        HResult::from_system(if cfg!(windows) { 1168 } else { libc::ENOTSUP });
     pub const REGDB_E_CLASSNOTREG: HResult = HResult(0x8004_0154);
     pub const STG_E_INVALIDFUNCTION: HResult = HResult(0x8003_0001);
     pub const STG_E_ACCESSDENIED: HResult = HResult(0x8003_0005);
