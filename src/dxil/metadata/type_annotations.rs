@@ -280,14 +280,15 @@ impl<'a> TypeAnnotator<'a> {
         if let Some(&converted) = self.converted.get(&ty) {
             return converted;
         }
-        // An unnamed struct has a description in parentheses in place of a name.
+        // An unnamed struct has a description in parentheses in place of a name. DXC calls it
+        // `anon`, without the scopes around it.
         let definition = &self.cx.types[id];
         let name = if definition.name.starts_with('(') {
-            "anon"
+            "anon".into()
         } else {
-            &definition.name
+            self.qualified_name(&definition.name, definition.span)
         };
-        let name = format!("struct.{}", self.qualified_name(name, definition.span));
+        let name = format!("struct.{name}");
 
         let converted = self.struct_type(&name, id, None);
         self.converted.insert(ty, converted);

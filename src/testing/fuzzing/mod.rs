@@ -54,9 +54,10 @@ pub fn root_signature(bytes: &[u8]) -> bool {
 }
 
 /// Reads the input as a compiled container, checks its signature and its root signature, and
-/// disassembles its code and its reflection. A container that can be written must be read again.
+/// reflects and disassembles it. A container that can be written must be read again.
 pub fn container(bytes: &[u8]) -> bool {
     let is_accepted = disassemble(bytes).is_ok();
+    let _ = crate::container::reflect(bytes);
     let Ok(container) = Container::read(bytes) else {
         return is_accepted;
     };

@@ -12,6 +12,8 @@ mod linking;
 mod random_bindings;
 mod random_resources;
 mod reflection;
+#[cfg(target_os = "linux")]
+mod reflection_interfaces;
 mod refusals;
 
 use libtest_mimic::Trial;
@@ -26,6 +28,8 @@ pub fn tests() -> Vec<Trial> {
     tests.extend(linking::tests());
     tests.extend(random_bindings::tests());
     tests.extend(reflection::tests());
+    #[cfg(target_os = "linux")]
+    tests.extend(reflection_interfaces::tests());
     tests.extend(refusals::tests());
     tests
 }
