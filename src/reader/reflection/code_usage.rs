@@ -41,7 +41,7 @@ type Users<'a> = FxHashMap<ValueId, Vec<&'a Instruction>>;
 impl<'a> Reflector<'a> {
     /// Marks as used each row of a signature that the entry point's own function accesses. As in
     /// DXC, the ID of an element is taken for the index of a row.
-    pub(super) fn mark_used_parameters(&self, shader: &mut Shader, patch_direction: Direction) {
+    pub(super) fn mark_used_parameters(&self, shader: &mut Shader) {
         let module = self.module;
         let Some(function) = self.metadata.main_record().function else {
             return;
@@ -52,7 +52,7 @@ impl<'a> Reflector<'a> {
                 Some(LOAD_INPUT) => (&mut shader.inputs, Direction::Input),
                 Some(STORE_OUTPUT) => (&mut shader.outputs, Direction::Output),
                 Some(LOAD_PATCH_CONSTANT | STORE_PATCH_CONSTANT) => {
-                    (&mut shader.patch_constants, patch_direction)
+                    (&mut shader.patch_constants, Direction::Output)
                 }
                 _ => continue,
             };

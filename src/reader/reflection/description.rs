@@ -213,6 +213,7 @@ pub struct Parameter {
     /// A bit for each component of the register that the row takes.
     pub mask: u8,
     /// The components that the code reads of an input, or those that it never writes of an output.
+    /// A patch constant always counts as an output.
     pub read_write_mask: u8,
     /// The output stream of a geometry shader.
     pub stream: u32,

@@ -43,7 +43,8 @@ const TESSELLATION_FACTORS: [(&str, u32, u32); 5] = [
     ("SV_TessFactor", ISOLINE, 15),
 ];
 
-/// Whether the code reads a signature or writes it.
+/// Whether a signature is read or written. DXC counts patch constants as outputs, even in a domain
+/// shader.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Direction {
     Input,
@@ -51,14 +52,6 @@ pub(super) enum Direction {
 }
 
 impl Direction {
-    /// Patch constants are the input of a domain shader.
-    pub fn of_patch_constants(stage: Stage) -> Direction {
-        match stage {
-            Stage::Domain => Direction::Input,
-            _ => Direction::Output,
-        }
-    }
-
     /// The `read_write_mask` of a row whose used components are `used`.
     pub fn read_write_mask(self, used: u8) -> u8 {
         match self {
@@ -91,13 +84,12 @@ impl Reflector<'_> {
 
         let signatures = &entry.signatures;
         let domain = shader.tessellator_domain;
-        let patch_direction = Direction::of_patch_constants(stage);
         shader.inputs = self.parameters(&signatures.inputs, Direction::Input, domain)?;
         shader.outputs = self.parameters(&signatures.outputs, Direction::Output, domain)?;
         shader.patch_constants =
-            self.parameters(&signatures.patch_constants, patch_direction, domain)?;
+            self.parameters(&signatures.patch_constants, Direction::Output, domain)?;
         if !self.metadata.records_usage() {
-            self.mark_used_parameters(&mut shader, patch_direction);
+            self.mark_used_parameters(&mut shader);
         }
         Ok(shader)
     }
