@@ -60,10 +60,10 @@ pub use target::Target;
 
 /// Reads and edits compiled DXIL, from hlslc or from DXC.
 pub mod container {
+    pub use crate::reader::reflection::{description as reflection, reflect};
     pub use crate::reader::{
         Container, EditError, Part, ReadError, container_in_pdb, disassemble, is_pdb,
     };
-    pub use crate::reader::reflection::{description as reflection, reflect};
 }
 
 /// What an application needs to know of a compiled shader, on either target.

@@ -162,7 +162,9 @@ fn a_pdb_and_bare_parts_say_what_their_container_says() {
         assert_eq!(created(&bare_parts), expected);
         if flags == PIXEL_SHADER {
             assert_eq!(created(container.part(b"STAT").unwrap()), expected);
-            assert_eq!(created(&output.pdb.unwrap().bytes), expected);
+            // The counts of instructions, which come before the signatures, are not in the PDB.
+            let from_pdb = created(&output.pdb.unwrap().bytes);
+            assert!(from_pdb.ends_with(&expected[expected.find("\ninput").unwrap()..]));
         }
     }
 }

@@ -17,12 +17,18 @@ const SHADERS: &str = include_str!("../../../src/dxcompiler/tests/reflection_hos
 
 /// Each row has the flags of a compile, and the files of it to reflect.
 const COMPILES: [(&str, &[&str]); 6] = [
-    ("-T ps_6_0 -E shade -Zi -Fd pdb -Fre parts", &["out", "pdb", "parts"]),
+    (
+        "-T ps_6_0 -E shade -Zi -Fd pdb -Fre parts",
+        &["out", "pdb", "parts"],
+    ),
     ("-T lib_6_6 -Fre parts", &["out", "parts"]),
     ("-T cs_6_0 -E count -Qstrip_reflect", &["out"]),
     ("-T gs_6_0 -E widen", &["out"]),
     ("-T hs_6_0 -E subdivide", &["out"]),
-    ("-T hs_6_0 -E subdivide -validator-version 1.4 -Qstrip_reflect", &["out"]),
+    (
+        "-T hs_6_0 -E subdivide -validator-version 1.4 -Qstrip_reflect",
+        &["out"],
+    ),
 ];
 
 /// Lists the tests of this file, with the programs that each one needs.
