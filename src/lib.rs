@@ -47,6 +47,7 @@ pub use target::Target;
 
 /// Reads and edits compiled DXIL, from hlslc or from DXC.
 pub mod container {
+    pub use crate::reader::reflection::{description as reflection, reflect};
     pub use crate::reader::{
         Container, EditError, Part, ReadError, container_in_pdb, disassemble, is_pdb,
     };

@@ -15,6 +15,7 @@
 //! | `root_signature` | Checks a stored shader against a stored root signature |
 //! | `metadata/`, `type_layout` | What a module says of its interface, and the sizes of its types |
 //! | `runtime_data`, `pdb` | The tables of a library, and the container in a PDB |
+//! | `reflection/` | What Direct3D 12's reflection says of a module |
 //! | `work_budget` | Keeps the work on an input in proportion to its size |
 
 mod assembly;
@@ -25,6 +26,7 @@ mod integrity;
 mod metadata;
 mod pdb;
 mod program;
+pub mod reflection;
 mod root_signature;
 mod runtime_data;
 mod type_layout;
@@ -41,13 +43,20 @@ pub use self::pdb::{container_in_pdb, is_pdb};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
     message: String,
+    is_missing_part: bool,
 }
 
 impl ReadError {
     pub(crate) fn new(message: impl Into<String>) -> ReadError {
         ReadError {
             message: message.into(),
+            is_missing_part: false,
         }
+    }
+
+    /// Whether the trouble is that a part which is needed is not there.
+    pub fn is_missing_part(&self) -> bool {
+        self.is_missing_part
     }
 
     /// The error for a part whose contents do not fit its format.
@@ -57,10 +66,10 @@ impl ReadError {
 
     /// The error for a container that lacks a part which is needed.
     pub(crate) fn missing_part(fourcc: &[u8; 4]) -> ReadError {
-        ReadError::new(format!(
-            "the container has no `{}` part",
-            fourcc.escape_ascii()
-        ))
+        ReadError {
+            message: format!("the container has no `{}` part", fourcc.escape_ascii()),
+            is_missing_part: true,
+        }
     }
 }
 
