@@ -66,13 +66,6 @@ pub struct Shader<'a> {
     debug_values: DebugValueLog,
 }
 
-impl Shader<'_> {
-    /// Returns the comment that opens the listing, which describes the shader's interface.
-    pub fn interface_comment(&self) -> String {
-        interface::interface_comment(&self.program)
-    }
-}
-
 /// Returns a signed container that holds only a root signature.
 pub fn root_signature_container(root: &RootSignature) -> Vec<u8> {
     container::assemble(&[&container::root_signature_part(root)])

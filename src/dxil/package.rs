@@ -32,9 +32,6 @@ pub struct Package {
     /// The reflection container, if it was asked for: the `STAT` part and a library's `RDAT` part,
     /// each after its FourCC and size.
     pub reflection: Option<Vec<u8>>,
-    /// The bitcode that the listing shows, if a listing was asked for. Under `-Zi` it is that of
-    /// the debug module, even if the container lacks that.
-    pub listed_bitcode: Option<Vec<u8>>,
     /// The name and the bytes of the PDB, if it was asked for.
     pub pdb: Option<(String, Vec<u8>)>,
 }
@@ -81,24 +78,15 @@ impl Shader<'_> {
             {
                 package.pdb = Some((name.clone(), self.pdb(&hash, &sources, &statistics)));
             }
-            // Writing the PDB may have left blank sources in the module. The listing and the `ILDB`
-            // part always have the real ones.
-            if has_debug_module {
+            // The embedded module has the sources, even if the PDB's has not.
+            if has_debug_module && options.debug.embed {
                 sources.embed(&mut self.module);
-                if options.debug.embed {
-                    debug_part = Some(self.debug_module_part());
-                }
+                debug_part = Some(self.debug_module_part());
             }
         }
 
         package.container = self.assemble_container(&code, statistics, debug_part, &hash);
         package.hash = hash.hash_part().data;
-        if options.extras.contains(Extras::ASSEMBLY) {
-            package.listed_bitcode = Some(match options.debug.level {
-                DebugLevel::Full => self.module.bitcode(),
-                _ => code,
-            });
-        }
         package
     }
 

@@ -11,6 +11,7 @@
 //! | `program` | The header of a part that holds bitcode |
 //! | `bitcode/` | The LLVM module in such a part |
 //! | `assembly/` | Prints a module as LLVM assembly |
+//! | `tables/`, `listing` | The comment that describes an interface, and the whole listing |
 //! | `compiler_version` | The part that names the compiler of a library |
 //! | `root_signature` | Checks a stored shader against a stored root signature |
 //! | `metadata/`, `type_layout` | What a module says of its interface, and the sizes of its types |
@@ -23,20 +24,21 @@ pub(crate) mod bitcode;
 mod compiler_version;
 mod container;
 mod integrity;
+mod listing;
 mod metadata;
 mod pdb;
 mod program;
 pub mod reflection;
 mod root_signature;
 mod runtime_data;
+mod tables;
 mod type_layout;
 mod work_budget;
 
 use std::fmt;
 
-pub use self::assembly::disassemble;
-pub(crate) use self::assembly::disassemble_bitcode;
 pub use self::container::{Container, EditError, Part};
+pub use self::listing::disassemble;
 pub use self::pdb::{container_in_pdb, is_pdb};
 
 /// Why stored bytes cannot be used. It displays as one clause, such as "the container is cut short".

@@ -17,7 +17,6 @@ pub struct RuntimeData<'a> {
     /// constant buffers, samplers, SRVs and UAVs.
     pub resource_count: usize,
     pub functions: Vec<FunctionRow<'a>>,
-    #[expect(dead_code, reason = "the listing does not show subobjects")]
     pub subobjects: Vec<SubobjectRow<'a>>,
 }
 
@@ -34,14 +33,12 @@ pub struct FunctionRow<'a> {
 
 /// A piece of a ray tracing pipeline's state.
 #[derive(Debug)]
-#[expect(dead_code, reason = "the listing does not show subobjects")]
 pub struct SubobjectRow<'a> {
     pub name: &'a str,
     pub contents: SubobjectContents<'a>,
 }
 
 #[derive(Debug)]
-#[expect(dead_code, reason = "the listing does not show subobjects")]
 pub enum SubobjectContents<'a> {
     StateObjectConfig {
         flags: u32,

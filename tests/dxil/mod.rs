@@ -8,6 +8,7 @@ mod disassembly;
 mod flattening;
 mod geometry;
 mod libraries;
+mod listing_tables;
 mod mesh;
 mod operations;
 mod rays;

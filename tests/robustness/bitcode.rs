@@ -7,24 +7,24 @@ use hlslc::container::disassemble;
 
 /// The stack of a host's thread may be as small as this.
 const STACK_BYTES: usize = 256 << 10;
-const DEPTH: u64 = 20_000;
+pub const DEPTH: u64 = 20_000;
 
 // The ids of blocks.
 const MODULE: u64 = 8;
-const CONSTANTS: u64 = 11;
-const METADATA: u64 = 15;
+pub const CONSTANTS: u64 = 11;
+pub const METADATA: u64 = 15;
 const TYPES: u64 = 17;
 
 // The codes of records.
 const GLOBAL_VARIABLE: u64 = 7;
 const TYPE_INTEGER: u64 = 7;
-const TYPE_ARRAY: u64 = 11;
-const TYPE_STRUCT: u64 = 18;
-const CONSTANT_INTEGER: u64 = 4;
+pub const TYPE_ARRAY: u64 = 11;
+pub const TYPE_STRUCT: u64 = 18;
+pub const CONSTANT_INTEGER: u64 = 4;
 const CONSTANT_BINARY: u64 = 10;
-const METADATA_TUPLE: u64 = 3;
-const METADATA_NAME: u64 = 4;
-const METADATA_NAMED: u64 = 10;
+pub const METADATA_TUPLE: u64 = 3;
+pub const METADATA_NAME: u64 = 4;
+pub const METADATA_NAMED: u64 = 10;
 
 #[test]
 fn a_deep_type_is_printed() {
@@ -97,12 +97,12 @@ fn a_record_that_claims_billions_of_fields_is_refused() {
 }
 
 /// A module that is being written, without abbreviations. Each entry starts with an id of 2 bits.
-struct Bitcode {
+pub struct Bitcode {
     bits: Vec<bool>,
 }
 
 impl Bitcode {
-    fn new() -> Bitcode {
+    pub fn new() -> Bitcode {
         let mut module = Bitcode { bits: Vec::new() };
         module.fixed(u32::from_le_bytes(*b"BC\xc0\xde").into(), 32);
         module.enter_block(MODULE);
@@ -110,7 +110,7 @@ impl Bitcode {
     }
 
     /// Writes the table of types, in which `i32` is type 0.
-    fn types_after_i32(&mut self, types: impl IntoIterator<Item = Vec<u64>>) {
+    pub fn types_after_i32(&mut self, types: impl IntoIterator<Item = Vec<u64>>) {
         self.block(TYPES, [vec![TYPE_INTEGER, 32]].into_iter().chain(types));
     }
 
@@ -121,7 +121,7 @@ impl Bitcode {
     }
 
     /// Ends the module, and disassembles it on a thread with a small stack.
-    fn text(mut self) -> Result<String, String> {
+    pub fn text(mut self) -> Result<String, String> {
         self.end_block();
         let mut bytes = vec![0; self.bits.len() / 8];
         for (index, &bit) in self.bits.iter().enumerate() {
@@ -132,7 +132,7 @@ impl Bitcode {
         thread.join().unwrap().map_err(|error| error.to_string())
     }
 
-    fn block(&mut self, id: u64, records: impl IntoIterator<Item = Vec<u64>>) {
+    pub fn block(&mut self, id: u64, records: impl IntoIterator<Item = Vec<u64>>) {
         self.enter_block(id);
         for record in records {
             self.record(&record);

@@ -5,6 +5,7 @@
 //! the same to compiled shaders, and `bitcode` builds modules that no compiler would write.
 
 mod bitcode;
+mod buffer_types;
 mod containers;
 
 use std::{fs, panic};

@@ -130,12 +130,11 @@ impl Legalized<'_> {
             reflection_container: package.reflection,
             ..Product::default()
         };
-        if let Some(bitcode) = &package.listed_bitcode {
-            let assembly = reader::disassemble_bitcode(bitcode).map_err(|error| {
+        if self.wants(Extras::ASSEMBLY) {
+            product.text = reader::disassemble(&product.binary).map_err(|error| {
                 let message = format!("cannot write the listing: {error}");
                 Diagnostic::error(Code::LimitExceeded, Span::NONE, message)
             })?;
-            product.text = shader.interface_comment() + &assembly;
         }
         if self.wants(Extras::REFLECTION) {
             product.reflection = Some(self.reflect(&shader.placements()));

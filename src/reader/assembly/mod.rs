@@ -36,65 +36,21 @@ use std::fmt::{self, Display, Formatter, Write};
 use self::attributes::AttributeIndex;
 use self::literals::Quoted;
 use self::slots::Slots;
+use super::ReadError;
 use super::bitcode::{Global, Metadata, MetadataId, Module};
-use super::program::Program;
-use super::{Container, ReadError, container_in_pdb, is_pdb};
 use crate::base::IdMap;
 
-// Bitcode stores a type or a constant once, and the text repeats it at each use. So a few bytes can
-// stand for any amount of text, and its length is limited. Real shaders need up to about 10 bytes
-// of text for each byte of bitcode.
-const BASE_TEXT_LIMIT: usize = 16 << 20;
-const TEXT_LIMIT_PER_BYTE: usize = 256;
-
-/// Returns compiled DXIL as LLVM assembly. `bytes` may be a container, the contents of one of its
-/// parts that hold code, bare bitcode, or a PDB.
-///
-/// ```
-/// use hlslc::{Options, Target};
-///
-/// let source = "float4 main() : SV_Target { return 1; }";
-/// let output = hlslc::compile("a.hlsl", source, &Options::new(Target::Dxil), |path| std::fs::read(path))?;
-/// assert!(hlslc::container::disassemble(&output.binary)?.contains("define void @main()"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn disassemble(bytes: &[u8]) -> Result<String, ReadError> {
-    if Module::is_bitcode(bytes) {
-        return disassemble_bitcode(bytes);
-    }
-    if is_pdb(bytes) {
-        return Container::read(&container_in_pdb(bytes)?)?.disassemble();
-    }
-    match Program::read(bytes) {
-        Some(program) if !bytes.starts_with(b"DXBC") => disassemble_bitcode(program.bitcode),
-        _ => Container::read(bytes)?.disassemble(),
-    }
-}
-
-impl Container<'_> {
-    /// Returns the code as LLVM assembly. If the container has a debug module, that is printed.
-    pub fn disassemble(&self) -> Result<String, ReadError> {
-        let fourcc = match self.part(b"ILDB") {
-            Some(_) => b"ILDB",
-            None => b"DXIL",
-        };
-        disassemble_bitcode(self.program(fourcc)?.bitcode)
-    }
-}
-
-/// Returns the assembly of a module alone.
-pub(crate) fn disassemble_bitcode(bitcode: &[u8]) -> Result<String, ReadError> {
-    let module = Module::read(bitcode)?;
+/// Returns the assembly of a module. It fails if that would be longer than `limit` bytes.
+pub fn of_module(module: &Module, limit: usize) -> Result<String, ReadError> {
     let printer = Printer {
-        module: &module,
-        slots: Slots::new(&module),
-        attributes: AttributeIndex::new(&module),
-        subprograms: comments::enclosing_subprograms(&module),
+        module,
+        slots: Slots::new(module),
+        attributes: AttributeIndex::new(module),
+        subprograms: comments::enclosing_subprograms(module),
     };
-    let allowance = bitcode.len().saturating_mul(TEXT_LIMIT_PER_BYTE);
     let mut output = LimitedText {
         text: String::new(),
-        limit: allowance.saturating_add(BASE_TEXT_LIMIT),
+        limit,
     };
     match write!(output, "{printer}") {
         Ok(()) => Ok(output.text),

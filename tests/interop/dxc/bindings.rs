@@ -2,7 +2,7 @@
 //! by those numbers.
 //!
 //! For DXIL, the expected texts are parts of the listing's table of bindings, whose rows read like
-//! `; name Buffer t0 ...`. For SPIR-V, they are parts of `OpDecorate %name Binding 0`.
+//! `; name texture f32 buf T0 t0 1`. For SPIR-V, they are parts of `OpDecorate %name Binding 0`.
 
 use libtest_mimic::Trial;
 
@@ -37,7 +37,11 @@ fn members_that_the_last_call_names_take_the_first_registers() {
             float first() { return a[0]; }
             float second() { return b[0]; }
             float main() : SV_Target { return c[0] + first() + second(); }",
-        has: &["; b Buffer t0 ", "; a Buffer t1 ", "; c Buffer t2 "],
+        has: &[
+            "; b texture f32 buf T0 t0 ",
+            "; a texture f32 buf T1 t1 ",
+            "; c texture f32 buf T2 t2 ",
+        ],
         lacks: &[],
     };
     case.check_with_hlslc();
@@ -114,7 +118,7 @@ const DXIL_CASES: &[ListingCase] = &[
             Set set;
             float main() : SV_Target { return set.pages[5][0] + set.pages[2][0]; }",
         has: &["; set.pages.5 ", " t1 "],
-        lacks: &["t2 ", "space7", " 7 1\n"],
+        lacks: &["t2 ", "space7"],
     },
     // The profile in a register is ignored, and DXIL takes the last register.
     ListingCase {

@@ -9,6 +9,7 @@ mod bindings;
 mod code;
 mod disassembly;
 mod linking;
+mod listing_tables;
 mod random_bindings;
 mod random_resources;
 mod reflection;
@@ -26,6 +27,7 @@ pub fn tests() -> Vec<Trial> {
     tests.extend(code::tests());
     tests.extend(disassembly::tests());
     tests.extend(linking::tests());
+    tests.extend(listing_tables::tests());
     tests.extend(random_bindings::tests());
     tests.extend(reflection::tests());
     #[cfg(target_os = "linux")]
@@ -68,7 +70,6 @@ impl ListingCase<'_> {
     }
 
     fn check_listing(&self, listing: &str) {
-        // The two compilers give the columns of their tables of bindings different widths.
         let listing = squeeze_spaces(listing);
         let context = format!("with {} for\n{}\n{listing}", self.flags, self.source);
         for text in self.has {
