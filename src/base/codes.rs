@@ -24,6 +24,7 @@ codes! {
     LimitExceeded = 2,
     CommandLine = 3,
     CannotWrite = 4,
+    InvalidContainer = 5,
 
     // 100s: the lexer and the preprocessor.
     StrayCharacter = 100,

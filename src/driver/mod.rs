@@ -3,9 +3,10 @@
 //!
 //! A compile starts as a [`Request`], which collects flags. The request is validated into a
 //! [`Job`], the job goes through the [`stages`], and the result is an [`Outcome`]. The functions of
-//! this module are the three ways to do that: [`preprocess`], [`analyse`] and [`compile`]. They
+//! this module are the ways to do that: [`preprocess`], [`analyse`] and [`compile`]. They
 //! recurse deeply, so they must run on one of the threads of [`Workers`].
 
+mod container_edits;
 pub mod flags;
 mod inference;
 pub mod reports;
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
 
+use self::container_edits::ContainerEdits;
 pub use self::inference::has_entry_point;
 pub use self::reports::{Report, Severity};
 pub use self::request::{Job, Request};
@@ -89,5 +91,28 @@ pub fn compile(
     }
     let arena = Bump::new();
     let checked = Checked::from_file(path, &job.options, files, &arena);
-    inference::compile(path, request, &checked, files, back_end)
+    let mut outcome = inference::compile(path, request, &checked, files, back_end)?;
+    container_edits::apply(&mut outcome, &job, files);
+    Ok(outcome)
+}
+
+/// Reads a stored DXIL container in place of compiling, as `-dumpbin` asks, and edits it as the
+/// flags say.
+pub fn load_container(path: &Path, request: &Request, files: &dyn FileSystem) -> Result<Outcome> {
+    let mut stripped_parts = Vec::new();
+    for (flag, fourcc) in [
+        ("-Qstrip_debug", b"ILDB"),
+        ("-Qstrip_reflect", b"STAT"),
+        ("-Qstrip_priv", b"PRIV"),
+    ] {
+        if request.has(flag) {
+            stripped_parts.push(fourcc);
+        }
+    }
+    Ok(container_edits::load(
+        path,
+        &request.job()?,
+        &stripped_parts,
+        files,
+    ))
 }

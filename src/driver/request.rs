@@ -2,19 +2,27 @@
 
 use std::ffi::OsString;
 
+use super::ContainerEdits;
 use super::flags::{FlagUse, include_folder, table, usage_error};
 use super::reports::WarningFlags;
 use crate::base::Result;
 use crate::target::{
-    DebugLevel, LanguageVersion, Options, Profile, ProfileKind, ShaderModel, SpirvDebug, Target,
+    DebugLevel, Extras, LanguageVersion, Options, Profile, ProfileKind, ShaderModel, SpirvDebug,
+    Target,
 };
 
 /// The pairs of flags of which a compile may have only one.
-const EXCLUSIVE: [(&str, &str); 6] = [
+const EXCLUSIVE: [(&str, &str); 12] = [
     ("-Zpr", "-Zpc"),
     ("-Zi", "-Zs"),
     ("-Zss", "-Zsb"),
     ("-Gfa", "-Gfp"),
+    ("-setprivate", "-Qstrip_priv"),
+    ("-setprivate", "-Qpdb_in_private"),
+    ("-Qpdb_in_private", "-Qstrip_priv"),
+    ("-spirv", "-setprivate"),
+    ("-spirv", "-setrootsignature"),
+    ("-spirv", "-verifyrootsignature"),
     ("-pack-optimized", "-pack-prefix-stable"),
     ("-fvk-use-dx-layout", "-fvk-use-gl-layout"),
 ];
@@ -24,6 +32,7 @@ const EXCLUSIVE: [(&str, &str); 6] = [
 #[derive(Clone)]
 pub struct Request {
     pub options: Options,
+    pub container_edits: ContainerEdits,
     pub warnings: WarningFlags,
     /// Reports stop after this many errors.
     pub error_limit: usize,
@@ -39,6 +48,7 @@ pub struct Request {
 #[derive(Clone, Debug)]
 pub struct Job {
     pub options: Options,
+    pub container_edits: ContainerEdits,
     pub warnings: WarningFlags,
     /// Reports stop after this many errors.
     pub error_limit: usize,
@@ -53,6 +63,7 @@ impl Default for Request {
         };
         Request {
             options: Options::new(Target::Dxil, profile),
+            container_edits: ContainerEdits::default(),
             warnings: WarningFlags::default(),
             error_limit: 20,
             separates_debug_info: false,
@@ -98,6 +109,9 @@ impl Request {
         if options.debug.level != DebugLevel::None {
             options.debug.arguments = self.recorded_arguments();
         }
+        if self.container_edits.has_pdb_as_private_data {
+            options.extras |= Extras::PDB;
+        }
         if options.debug.level == DebugLevel::Full {
             options.debug.embed |= !self.separates_debug_info;
             if options.debug.spirv.is_empty() {
@@ -106,6 +120,7 @@ impl Request {
         }
         Ok(Job {
             options,
+            container_edits: self.container_edits.clone(),
             warnings: self.warnings.clone(),
             error_limit: self.error_limit,
         })
@@ -158,6 +173,10 @@ impl Request {
             "`-Qembed_debug` needs `-Zi`"
         } else if options.debug.hash_sources && options.debug.level == DebugLevel::None {
             "`-Zss` needs `-Zi` or `-Zs`"
+        } else if self.container_edits.has_pdb_as_private_data
+            && (options.debug.level == DebugLevel::None || options.target == Target::Spirv)
+        {
+            "`-Qpdb_in_private` needs DXIL, with `-Zi` or `-Zs`"
         } else {
             return Ok(());
         };

@@ -68,7 +68,7 @@ const WRONG_COMMAND_LINES: &[(&str, &str)] = &[
     ("-T ps_6_0 -Zpr -Zpc a.hlsl",                  "`-Zpr` and `-Zpc` contradict each other"),
     ("-T ps_6_0 -enable-16bit-types a.hlsl",        "needs shader model 6.2"),
     ("-T ps_6_0 -fvk-t-shift one 0 a.hlsl",         "`-fvk-t-shift` takes a number, not `one`"),
-    ("-T ps_6_0 -dumpbin a.hlsl",                   "does not support `-dumpbin`"),
+    ("-T ps_6_0 -link a.hlsl",                   "does not support `-link`"),
     ("-T ps_6_0 -Zi -Zs a.hlsl",                    "`-Zi` and `-Zs` contradict each other"),
     ("-T ps_6_0 -Qembed_debug a.hlsl",              "`-Qembed_debug` needs `-Zi`"),
     ("-T ps_6_0 -Fd a.pdb a.hlsl",                  "`-Fd` needs `-Zi` or `-Zs`"),

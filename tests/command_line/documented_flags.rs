@@ -78,8 +78,17 @@ const FLAGS_WITH_LISTED_VALUES: &[&str] = &[
 /// What those descriptions have in backticks besides values.
 const NOT_VALUES: &[&str] = &["-Zi", "layout", "static"];
 
-/// One of these never ends, and the other needs a file from DXC. They have tests of their own.
-const UNTRIED_FLAGS: &[&str] = &["--watch", "-link-version-from"];
+/// The first of these never ends, and the others need a container. They have tests of their own.
+const UNTRIED_FLAGS: &[&str] = &[
+    "--watch",
+    "-link-version-from",
+    "-dumpbin",
+    "-getprivate",
+    "-setprivate",
+    "-setrootsignature",
+    "-verifyrootsignature",
+    "-Qpdb_in_private",
+];
 
 /// The book describes these flags for the project's own tools and for Cargo.
 const FLAGS_OF_OTHER_TOOLS: &[&str] = &["-C", "--dxc", "--keep", "--list", "--target"];

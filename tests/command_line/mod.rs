@@ -3,6 +3,7 @@
 mod arguments;
 mod batches;
 mod check;
+mod containers;
 mod depfiles;
 mod documented_flags;
 mod dxc_compatibility;

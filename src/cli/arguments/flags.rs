@@ -29,7 +29,7 @@ const OUTPUTS: &[Flag<Invocation>] = flags! { invocation, flag:
         => invocation.outputs.name(OutputKind::Binary, flag.path());
     "-Fc" "FILE": "Write the assembly, or the text of `--emit`"
         => invocation.outputs.name(OutputKind::Text, flag.path());
-    "-Fh" "FILE": "Write the binary as an array in a C header"
+    "-Fh" "FILE": "Write the binary as an array in a C header, after its assembly"
         => invocation.outputs.name(OutputKind::Header, flag.path());
     "-Vn" "NAME": "Name that array, perhaps as `ns::name`; the default is `g_` and the entry point"
         => invocation.outputs.header_variable = Some(header::variable_name(flag)?);
@@ -45,6 +45,10 @@ const OUTPUTS: &[Flag<Invocation>] = flags! { invocation, flag:
         => invocation.outputs.name(OutputKind::RootSignature, flag.path());
     "-Fsh" "FILE": "DXIL: write the shader's hash"
         => invocation.outputs.name(OutputKind::Hash, flag.path());
+    "-getprivate" "FILE": "DXIL: write the container's private data"
+        => invocation.outputs.name(OutputKind::PrivateData, flag.path());
+    "-dumpbin": "DXIL: read a compiled container in place of a shader, and write these outputs from it"
+        => invocation.reads_container = true;
     "-extractrootsignature": "DXIL: make `-Fo` write only the root signature"
         => invocation.outputs.extracts_root_signature = true;
     "-P": "Only preprocess, into the file named next, or else into the shader's name with the extension `.i`"

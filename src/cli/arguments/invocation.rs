@@ -21,6 +21,8 @@ pub struct Invocation {
     /// Whether `-o` or `--out-dir` is given. DXC has neither, so the command line need not mean
     /// what it means to DXC, and the target and the entry point may be inferred.
     pub is_short_form: bool,
+    /// Whether `-dumpbin` is given, so that the input is a compiled container.
+    pub reads_container: bool,
     /// The file that `-P` writes, if it is named.
     pub preprocessed_path: Option<PathBuf>,
     /// Whether `-MD` is given.
@@ -55,6 +57,7 @@ impl Invocation {
     /// Whether any flag asks for something that only a compile makes.
     pub fn names_output(&self) -> bool {
         self.last_stage.is_some()
+            || self.reads_container
             || !self.outputs.is_empty()
             || self.wants_depfile
             || !self.axes.is_empty()

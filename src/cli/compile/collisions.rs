@@ -20,7 +20,11 @@ use crate::driver::flags::usage_error;
 pub fn check_command_line(tasks: &[Task], invocation: &Invocation) -> Result<()> {
     let outputs = tasks.iter().flat_map(|task| &task.outputs);
     let outputs: Vec<&Path> = outputs.map(|output| output.path.as_path()).collect();
-    if let Some(source) = replaced_input(&outputs, tasks.iter().map(|task| &task.source)) {
+    // One stored container may be edited in place. `Task` checks that only the binary replaces it.
+    let may_replace_source = invocation.reads_container && tasks.len() == 1;
+    if !may_replace_source
+        && let Some(source) = replaced_input(&outputs, tasks.iter().map(|task| &task.source))
+    {
         let message = format!("`{}` is both the shader and an output", source.display());
         return Err(usage_error(message).into());
     }

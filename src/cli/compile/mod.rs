@@ -27,6 +27,14 @@ pub fn plan(shaders: Vec<PathBuf>, invocation: &mut Invocation) -> Result<Comman
         let error = usage_error("`-P` makes no binary for `-o` or `--out-dir`");
         return Err(error.help("name its output with `-Fi`").into());
     }
+    if invocation.reads_container
+        && !matches!(invocation.last_stage, None | Some(LastStage::Assembly))
+    {
+        return Err(
+            usage_error("`-dumpbin` reads no source, so it has no earlier stage to show").into(),
+        );
+    }
+    invocation.outputs.verifies_root_signature = invocation.request.has("-verifyrootsignature");
     invocation.request.infers_entry = invocation.is_short_form;
     choose_target(invocation)?;
     add_implied_outputs(first, invocation)?;
@@ -145,6 +153,7 @@ fn request_outputs(invocation: &mut Invocation) -> Result<()> {
         request,
         outputs,
         last_stage,
+        reads_container,
         ..
     } = invocation;
     let options = &mut request.options;
@@ -163,7 +172,7 @@ fn request_outputs(invocation: &mut Invocation) -> Result<()> {
             ))
             .into());
         }
-        if kind == OutputKind::Pdb && options.debug.level == DebugLevel::None {
+        if kind == OutputKind::Pdb && options.debug.level == DebugLevel::None && !*reads_container {
             return Err(usage_error("`-Fd` needs `-Zi` or `-Zs`").into());
         }
         options.extras |= kind.extras();

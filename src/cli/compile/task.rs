@@ -113,7 +113,11 @@ impl Task {
 
     fn compile_and_write(&self, invocation: &Invocation, finished: &mut Finished) -> Result<()> {
         let mut request = self.request(invocation)?;
-        let outcome = compile(&self.source, &mut request, invocation.last_stage)?;
+        let outcome = if invocation.reads_container {
+            driver::load_container(&self.source, &request, &Disk)?
+        } else {
+            compile(&self.source, &mut request, invocation.last_stage)?
+        };
         finished.reports = outcome.reports;
         finished.paths = outcome.paths;
         let Some(product) = outcome.product else {
@@ -223,6 +227,17 @@ impl Compiled<'_> {
             output.make_folder()?;
             files.push((path, contents));
         }
+        if self.invocation.reads_container
+            && let Some(binary) = self.task.output(OutputKind::Binary)
+        {
+            // The edited container may replace the stored one, which was the first file to be read.
+            let others = files
+                .iter()
+                .map(|(path, _)| path.as_path())
+                .filter(|&path| path != binary.path);
+            collisions::check_includes(&others.collect::<Vec<_>>(), self.paths)?;
+            return write_unless_read(&files, &self.paths[1..]);
+        }
         write_unless_read(&files, self.paths)
     }
 
@@ -236,7 +251,11 @@ impl Compiled<'_> {
                 let variable = self.invocation.outputs.header_variable.as_deref();
                 let name =
                     header::array_name(variable, self.entry, &permute::suffix(&self.task.settings));
-                Some(header::text(&name, &product.binary).into_bytes().into())
+                Some(
+                    header::text(&name, &product.binary, &product.text)
+                        .into_bytes()
+                        .into(),
+                )
             }
             OutputKind::Depfile => Some(self.make_rule()?.into()),
             OutputKind::Reflection => product
@@ -245,6 +264,7 @@ impl Compiled<'_> {
                 .map(|reflection| reflection.to_json().into_bytes().into()),
             OutputKind::ReflectionPart => product.reflection_container.as_deref().map(Cow::from),
             OutputKind::RootSignature => product.root_signature.as_deref().map(Cow::from),
+            OutputKind::PrivateData => product.private_data.as_deref().map(Cow::from),
             OutputKind::Hash => product.hash.as_deref().map(Cow::from),
             OutputKind::Pdb => product.pdb.as_ref().map(|pdb| pdb.bytes.as_slice().into()),
             OutputKind::Log => None,
@@ -256,6 +276,10 @@ impl Compiled<'_> {
         let outputs = &self.invocation.outputs;
         if outputs.lists_includes {
             write::print(dependencies::include_list(&self.task.source, self.paths).as_bytes())?;
+        }
+        if outputs.verifies_root_signature {
+            // Scripts look for these words of DXC's.
+            write::print(b"root signature verification succeeded.\n")?;
         }
         if outputs.only_dependencies && !outputs.has(OutputKind::Depfile) {
             write::print(&self.make_rule()?)?;
@@ -291,6 +315,7 @@ fn nothing_to_write(kind: OutputKind) -> Diagnostic {
     match kind {
         OutputKind::RootSignature => error("-extractrootsignature")
             .help("give the entry point a `[RootSignature]`, or name one with `-rootsig-define`"),
-        _ => error(kind.flag()).note("this profile does not make it"),
+        OutputKind::PrivateData => error(kind.flag()).note("the container has no private data"),
+        _ => error(kind.flag()).note("this profile or container does not have it"),
     }
 }

@@ -1,9 +1,11 @@
-//! The C header of `-Fh`. It holds only a name and numbers, so no text of a shader can become code.
+//! The C header of `-Fh`: the assembly between `#if 0` and `#endif`, where tools read it as they do
+//! DXC's, and then the binary as an array.
 
 use std::fmt::Write;
 
 use crate::base::Result;
 use crate::driver::flags::FlagUse;
+use crate::driver::reports::text::printable;
 
 const BYTES_PER_LINE: usize = 12;
 
@@ -37,9 +39,13 @@ pub fn array_name(variable: Option<&str>, entry: &str, suffix: &str) -> String {
     }
 }
 
-/// The header, which defines the array `name` with the bytes of `binary`.
-pub fn text(name: &str, binary: &[u8]) -> String {
-    let mut text = format!("const unsigned char {name}[] = {{");
+/// The header, which shows the `assembly` and defines the array `name` with the bytes of `binary`.
+pub fn text(name: &str, binary: &[u8], assembly: &str) -> String {
+    let mut text = String::from("#if 0\n");
+    for line in assembly.lines() {
+        add_skipped_line(&mut text, line);
+    }
+    text += &format!("#endif\n\nconst unsigned char {name}[] = {{");
     for line in binary.chunks(BYTES_PER_LINE) {
         text.push_str("\n ");
         for byte in line {
@@ -47,4 +53,24 @@ pub fn text(name: &str, binary: &[u8]) -> String {
         }
     }
     text + "\n};\n"
+}
+
+/// Adds a line that the C preprocessor must skip.
+///
+/// Even under `#if 0` it obeys `#endif`, and looks for comments, literals and spliced lines. The
+/// assembly holds names and strings from the shader. So a line that has any character which could
+/// start one of those becomes a comment, and no text of a shader can become code.
+fn add_skipped_line(text: &mut String, line: &str) {
+    let line = printable(line);
+    // `%:` is another spelling of `#`, and `?` may start a trigraph.
+    let is_directive = line.trim_start().starts_with('#') || line.contains("%:");
+    let is_plain = !is_directive && line.is_ascii() && !line.contains(['"', '\'', '/', '\\', '?']);
+    if is_plain {
+        _ = writeln!(text, "{line}");
+    } else if line.trim_end().ends_with(['\\', '/']) {
+        // A backslash at the end, or its trigraph `??/`, would join the next line to the comment.
+        _ = writeln!(text, "// {line} ;");
+    } else {
+        _ = writeln!(text, "// {line}");
+    }
 }

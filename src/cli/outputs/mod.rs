@@ -27,6 +27,7 @@ pub enum OutputKind {
     Pdb,
     Hash,
     RootSignature,
+    PrivateData,
     /// DXIL's reflection part, in a container of its own.
     ReflectionPart,
     /// The reflection as JSON.
@@ -55,10 +56,11 @@ impl OutputKind {
             OutputKind::Pdb => ("-Fd", "pdb", Extras::PDB),
             OutputKind::Hash => ("-Fsh", "hash", Extras::HASH),
             OutputKind::RootSignature => ("-Frs", "rootsig", Extras::ROOT_SIGNATURE),
+            OutputKind::PrivateData => ("-getprivate", "priv", Extras::empty()),
             OutputKind::ReflectionPart => ("-Fre", "refl", Extras::REFLECTION_CONTAINER),
             OutputKind::Reflection => ("--reflect", "json", Extras::REFLECTION),
             OutputKind::Text => ("-Fc", "txt", Extras::ASSEMBLY),
-            OutputKind::Header => ("-Fh", "h", Extras::empty()),
+            OutputKind::Header => ("-Fh", "h", Extras::ASSEMBLY),
             OutputKind::Binary => ("-Fo", "dxil", Extras::empty()),
         };
         KindRow {
@@ -93,7 +95,10 @@ impl OutputKind {
 
     /// Whether it is an error to ask for this output of SPIR-V.
     pub fn needs_dxil(self) -> bool {
-        matches!(self, OutputKind::Pdb | OutputKind::ReflectionPart)
+        matches!(
+            self,
+            OutputKind::Pdb | OutputKind::ReflectionPart | OutputKind::PrivateData
+        )
     }
 
     /// Whether the file is simply left out for a shader that has no such part. A build passes these
@@ -138,6 +143,8 @@ pub struct Outputs {
     pub lists_includes: bool,
     /// Under `-extractrootsignature`, a shader that has none is an error. Under `-Frs` it is not.
     pub extracts_root_signature: bool,
+    /// Under `-verifyrootsignature`, the verdict is printed in place of the assembly.
+    pub verifies_root_signature: bool,
     /// Under `-MP`, the depfile has an empty rule for each include.
     pub empty_rules: bool,
     /// Whether the depfile is named after the main output. DXC names it after the source, where
@@ -187,7 +194,10 @@ impl Outputs {
         let has_only_side_files = self
             .kinds()
             .all(|kind| kind == OutputKind::Log || kind.is_optional());
-        has_only_side_files && !self.extracts_root_signature && !self.only_dependencies
+        has_only_side_files
+            && !self.extracts_root_signature
+            && !self.verifies_root_signature
+            && !self.only_dependencies
     }
 
     /// The files of one compile of `source`. `suffix` tells its permutation from the others, and

@@ -157,6 +157,15 @@ const DXIL: &[Flag<Request>] = flags! { request, flag:
         => request.options.dxil.root_signature_minor = Some(flag.choice(&[("rootsig_1_0", 0), ("rootsig_1_1", 1)])?);
     "-validator-version" "VERSION": "Write the container for this version of the validator, such as `1.7`"
         => request.options.dxil.validator_version = Some(values::validator_version(flag)?);
+    "-setrootsignature" "FILE": "Put the root signature from this container into the shader's, if it suits the shader"
+        => request.container_edits.root_signature = Some(flag.path());
+    "-verifyrootsignature" "FILE": "Fail unless the root signature in this container suits the shader"
+        => request.container_edits.verified_root_signature = Some(flag.path());
+    "-setprivate" "FILE": "Store this file's bytes in the container, as its private data"
+        => request.container_edits.private_data = Some(flag.path());
+    "-Qpdb_in_private": "Store the PDB of `-Zi` or `-Zs` as the private data"
+        => request.container_edits.has_pdb_as_private_data = true;
+    "-Qstrip_priv": "With `-dumpbin`, leave out the private data";
     "-Qstrip_rootsignature": "Check the root signature, but leave it out"
         => request.options.dxil.strip_root_signature = true;
     "-Qstrip_reflect": "Leave out the reflection part"
@@ -239,7 +248,6 @@ const IDLE: &[Flag<Request>] = flags! { request, flag:
     "-Vd": "There is no separate validator to turn off, and DXIL is always signed";
     "-encoding" "utf8": "Text is UTF-8 unless a byte-order mark says otherwise"
         => flag.choice(&[("utf8", ())])?;
-    "-Qstrip_priv": "No private data is written";
     "-Qstrip_reflect_from_dxil": "Reflection is always in a part of its own";
     "-fdiagnostics-show-option": "A warning's name is always shown";
     "-fno-diagnostics-show-option": "A warning's name is always shown";
@@ -288,9 +296,7 @@ macro_rules! refused {
 
 /// DXC's flags whose job hlslc does not do, by the reason.
 pub const REFUSED: &[Flag<Request>] = refused! {
-    "hlslc reads only source": "-dumpbin" "-link" "-recompile" "-getprivate"("FILE")
-        "-setrootsignature"("FILE") "-verifyrootsignature"("FILE");
-    "hlslc writes no private data into a container": "-setprivate"("FILE") "-Qpdb_in_private";
+    "hlslc compiles only from source": "-link" "-recompile";
     "hlslc takes registers only from the source": "-import-binding-table"("FILE") "-binding-table-define"("MACRO");
     "hlslc has neither LLVM's passes nor spirv-opt's": "-Odump" "-Oconfig"("PASSES") "-fcgl" "-skip-serialization";
     "hlslc loads no other compiler": "-external"("FILE") "-external-fn"("NAME");

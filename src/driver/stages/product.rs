@@ -21,6 +21,8 @@ pub struct Product {
     pub root_signature: Option<Vec<u8>>,
     /// The hash of a DXIL shader, as `-Fsh` writes it.
     pub hash: Option<Vec<u8>>,
+    /// The private data of a DXIL container, which `-getprivate` writes.
+    pub private_data: Option<Vec<u8>>,
 }
 
 /// A shader's debug information, as a file for PIX and RenderDoc.

@@ -126,6 +126,11 @@ impl<'a> TypeAnnotator<'a> {
             }
             _ => self.object_type(ty, resource),
         };
+        if resource.holds_constants() && global.ty != ty {
+            // DXC gives an array of these buffers one dimension, and its readers expect no more.
+            let length = types.flat_length(global.ty).unwrap_or(0);
+            return self.module.types.array(converted, length);
+        }
         self.wrap_in_arrays(global.ty, converted)
     }
 
