@@ -152,7 +152,7 @@ mod tests {
         let workers = Workers::default();
         let thread_id = || thread::current().id();
         let first = workers.run(thread_id).unwrap();
-        let panicked = workers.run(|| panic!("on purpose")).map(|()| ());
+        let panicked = workers.run::<()>(|| panic!("on purpose"));
         assert_eq!(panicked.unwrap_err().to_string(), "on purpose");
         assert_eq!(workers.run(thread_id).unwrap(), first);
     }

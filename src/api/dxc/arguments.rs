@@ -32,6 +32,8 @@ pub struct Arguments {
     pub(super) lists_includes: bool,
     pub(super) format_report: ReportFormat,
     wants_wide_text: bool,
+    /// Whether `-Zi` alone puts the debug information in the object.
+    pub(super) embeds_debug_info: bool,
 }
 
 const OUTPUT_FLAGS: &[Flag<Arguments>] = flags! { arguments, flag:
@@ -86,6 +88,7 @@ impl Arguments {
             lists_includes: false,
             format_report: Report::to_string,
             wants_wide_text: false,
+            embeds_debug_info: false,
         };
         match arguments.read(words.collect()) {
             Ok(()) => Ok(arguments),
@@ -97,6 +100,13 @@ impl Arguments {
     /// not state their encoding and in outputs. Converting that text is left to the caller.
     pub fn wants_wide_text(&self) -> bool {
         self.wants_wide_text
+    }
+
+    /// Makes `-Zi` alone put the debug information and the sources in a DXIL object, as the command
+    /// does. This is for a caller that has no way to take the PDB. Otherwise they are only in the
+    /// PDB, unless `-Qembed_debug` is given.
+    pub fn embed_debug_info(&mut self) {
+        self.embeds_debug_info = true;
     }
 
     fn read(&mut self, words: Vec<std::ffi::OsString>) -> Result<()> {

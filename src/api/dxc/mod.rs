@@ -2,7 +2,7 @@
 //!
 //! This suits a program that already builds arguments for DXC. Nothing is inferred, so `-T` is
 //! needed, and the source's name is one of the arguments. The object has the same bytes that the
-//! command writes for those arguments.
+//! command writes for those arguments, but for [`Arguments::embed_debug_info`].
 //!
 //! ```
 //! use hlslc::Compiler;
@@ -129,6 +129,7 @@ pub fn compile_on_this_thread(
 fn run_stages(arguments: &mut Arguments, files: &HandlerFiles) -> Result<Outcome> {
     let path = Path::new(&arguments.source_name);
     let request = &mut arguments.request;
+    request.separates_debug_info |= !arguments.embeds_debug_info;
     Ok(match arguments.primary_output {
         OutputKind::Preprocessed => driver::preprocess(path, &request.job()?, files, |file| {
             Product::from_text(file.source_text())

@@ -90,17 +90,22 @@ impl Class for Compiler {
 }
 
 /// Compiles `source`, whose encoding is `code_page`. A wrong argument or a wrong shader is not a
-/// failure of the call, but the status of its result.
+/// failure of the call, but the status of its result. If the host cannot take a PDB, the debug
+/// information goes in the object.
 fn compile(
     source: &[u8],
     code_page: CodePage,
     words: &[String],
     includes: In<dyn IDxcIncludeHandler>,
+    can_take_pdb: bool,
 ) -> OperationResult {
-    let arguments = match Arguments::parse(words) {
+    let mut arguments = match Arguments::parse(words) {
         Ok(arguments) => arguments,
         Err(error) => return OperationResult::of_compile(error.into(), CodePage::UTF8),
     };
+    if !can_take_pdb {
+        arguments.embed_debug_info();
+    }
     let text_code_page = if arguments.wants_wide_text() {
         CodePage::WIDE
     } else {
@@ -137,6 +142,7 @@ fn compile_blob(
     source: In<dyn IDxcBlob>,
     arguments: SeparateArguments,
     includes: In<dyn IDxcIncludeHandler>,
+    can_take_pdb: bool,
 ) -> Result<OperationResult> {
     let source = source.get().ok_or(HResult::E_INVALIDARG)?;
     let words = arguments.join()?;
@@ -145,6 +151,7 @@ fn compile_blob(
         source.code_page(),
         &words,
         includes,
+        can_take_pdb,
     ))
 }
 
@@ -175,7 +182,7 @@ impl IDxcCompiler3 for Compiler {
             let source = source.ok_or(HResult::E_INVALIDARG)?;
             // SAFETY: The host passes the array with its length.
             let words = unsafe { read_words(words, word_count) }?;
-            let compiled = compile(source.bytes()?, source.code_page, &words, includes);
+            let compiled = compile(source.bytes()?, source.code_page, &words, includes, true);
             Ok(ComPtr::<dyn IDxcResult>::new(compiled))
         })
     }
@@ -248,7 +255,9 @@ impl IDxcCompiler for Compiler {
                 defines: unsafe { read_defines(defines, define_count) }?,
             };
             arguments.words.push("-P".into());
-            Ok(ComPtr::new(compile_blob(source, arguments, includes)?))
+            Ok(ComPtr::new(compile_blob(
+                source, arguments, includes, false,
+            )?))
         })
     }
 
@@ -293,7 +302,7 @@ impl IDxcCompiler2 for Compiler {
                 // SAFETY: The host passes the array with its length.
                 defines: unsafe { read_defines(defines, define_count) }?,
             };
-            let compiled = compile_blob(source, arguments, includes)?;
+            let compiled = compile_blob(source, arguments, includes, !pdb.is_null())?;
             if let Some(output) = compiled.output(kind::PDB) {
                 if let Some(name) = &output.name
                     && !pdb_name.is_null()

@@ -161,7 +161,7 @@ impl Printer<'_> {
             ValueKind::Constant(constant) => {
                 return self.start_constant(f, constant, value.ty, rest);
             }
-            ValueKind::Global(_) | ValueKind::Function(_) => '@',
+            ValueKind::Global | ValueKind::Function(_) => '@',
             ValueKind::Parameter | ValueKind::Instruction(_) => '%',
         };
         match value.name.as_str() {

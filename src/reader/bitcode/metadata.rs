@@ -62,11 +62,6 @@ impl Module {
         }
     }
 
-    /// Those operands of the named metadata `name` that are tuples.
-    pub fn named_tuples(&self, name: &str) -> impl Iterator<Item = Tuple<'_>> + use<'_> {
-        self.named(name).iter().filter_map(|&node| self.tuple(node))
-    }
-
     /// The field `name` of a debug node.
     pub fn debug_field(&self, node: MetadataId, name: &str) -> Option<DebugField> {
         let Metadata::Debug { kind, fields, .. } = &self.metadata[node] else {
@@ -107,10 +102,6 @@ impl<'a> Tuple<'a> {
         *self.operands.get(index)?
     }
 
-    pub fn tuple(self, index: usize) -> Option<Tuple<'a>> {
-        self.module.tuple(self.operand(index)?)
-    }
-
     pub fn value(self, index: usize) -> Option<ValueId> {
         match self.module.metadata[self.operand(index)?] {
             Metadata::Value(value) => Some(value),
@@ -134,11 +125,5 @@ impl<'a> Tuple<'a> {
             Metadata::String(bytes) => std::str::from_utf8(bytes).ok(),
             _ => None,
         }
-    }
-
-    /// In a tuple of tags and values that alternate, finds the index of the value with this tag.
-    pub fn tagged(self, tag: u64) -> Option<usize> {
-        let mut value_indices = (1..self.len()).step_by(2);
-        value_indices.find(|&index| self.integer(index - 1) == Some(tag))
     }
 }

@@ -7,7 +7,6 @@ use crate::base::{Arena, Id};
 
 pub type TypeId = Id<Type>;
 pub type ValueId = Id<Value>;
-pub type GlobalId = Id<Global>;
 pub type FunctionId = Id<Function>;
 pub type AttributeGroupId = Id<AttributeGroup>;
 pub type AttributeListId = Id<Vec<AttributeGroupId>>;
@@ -125,7 +124,7 @@ pub struct Value {
 
 #[derive(Debug)]
 pub enum ValueKind {
-    Global(GlobalId),
+    Global,
     Function(FunctionId),
     Constant(Constant),
     Parameter,

@@ -48,4 +48,4 @@ pub use self::interface::{IUnknown, Interface, Uncounted, VtableFor};
 pub use self::object::{Class, Vtable, value_behind};
 pub use self::parameters::{Bool, In, Out, OutAny, OutPtr, host_slice};
 pub use self::pointer::{ComPtr, Owned, RawPtr};
-pub use self::strings::{NarrowStr, WideChar, WideStr, copy_for_host, from_wide, to_wide};
+pub use self::strings::{NarrowStr, WideChar, WideStr, copy_for_host, to_wide};

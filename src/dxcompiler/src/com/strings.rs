@@ -22,7 +22,7 @@ pub fn to_wide(text: &str) -> Vec<WideChar> {
 }
 
 /// Decodes wide characters, and fails if they are not Unicode.
-pub fn from_wide(characters: &[WideChar]) -> Result<String> {
+fn from_wide(characters: &[WideChar]) -> Result<String> {
     #[cfg(windows)]
     let text = String::from_utf16(characters).ok();
     #[cfg(not(windows))]

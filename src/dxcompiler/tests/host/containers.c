@@ -119,7 +119,12 @@ static void test_root_signature(void) {
 }
 
 static void test_pdb(void) {
-    Object *result = compile(PIXEL_SHADER, WORDS(L"-Tps_6_0", L"-Zi", L"-Qstrip_debug"));
+    /* The sources go in the PDB alone, since the object is what a host ships. */
+    Object *shipped = compile_to_object(PIXEL_SHADER, WORDS(L"-Tps_6_0", L"-Zi"));
+    CHECK(!part_of(shipped, "ILDB").start);
+    release(shipped);
+
+    Object *result = compile(PIXEL_SHADER, WORDS(L"-Tps_6_0", L"-Zi"));
     Object *pdb = output_of(result, OUTPUT_PDB);
     Object *utils = create(CLASS_UTILS, ID_UTILS);
     Object *digest = NULL;

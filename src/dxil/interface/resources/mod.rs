@@ -12,7 +12,7 @@ mod registers;
 
 use rustc_hash::FxHashMap;
 
-pub use self::record::{ResourceRecord, UNBOUND};
+pub use self::record::ResourceRecord;
 use crate::base::Span;
 use crate::dxil::llvm::{Module, Value, ValueKind};
 use crate::ir::{self, Context, GlobalId, GlobalKind};

@@ -43,7 +43,7 @@ impl Parser<'_> {
         refuse(&mut record, &["DLL storage", "a COMDAT"])?;
 
         let pointer = self.pointer_to(ty, address_space);
-        let value = self.add_value(pointer, ValueKind::Global(self.module.globals.next_id()));
+        let value = self.add_value(pointer, ValueKind::Global);
         self.module.globals.push(Global {
             value,
             ty,
