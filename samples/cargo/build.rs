@@ -1,4 +1,5 @@
-//! Compiles each `shaders/NAME.hlsl` to `NAME.spv` in `OUT_DIR`, and again when it or one of its includes changes.
+//! Compiles each `shaders/NAME.hlsl` to `NAME.spv` in `OUT_DIR`, and again when it or one of its
+//! includes changes.
 
 use std::error::Error;
 use std::fmt::Display;

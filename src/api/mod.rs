@@ -49,8 +49,8 @@ impl Compiler {
     ///
     /// `include` is asked for each path at which an `#include` might be: beside the files that are
     /// open, and then in each [`include_dir`](Options::include_dir). It answers
-    /// [`io::ErrorKind::NotFound`] to go on to the next. The paths have `.` and `..` resolved as far
-    /// as their text allows. It runs on the calling thread, and nothing else reads a source.
+    /// [`io::ErrorKind::NotFound`] to go on to the next. The paths have `.` and `..` resolved as
+    /// far as their text allows. It runs on the calling thread, and nothing else reads a source.
     ///
     /// # Bugs in hlslc
     ///

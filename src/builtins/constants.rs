@@ -1,4 +1,5 @@
-//! The named integers that intrinsics and resources take, and the structs that ray tracing declares.
+//! The named integers that intrinsics and resources take, and the structs that ray tracing
+//! declares.
 
 use crate::ir::barrier_flags;
 use crate::types::{Scalar, Ty};

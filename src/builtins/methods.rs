@@ -1,8 +1,8 @@
 //! The table of resources' methods: which resources have each, its parameters, and what it does.
 //!
-//! One row serves many resource types, because a parameter is given as a [`Role`] and not as a type.
-//! The role `Location` is a `float2` for a `Texture2D` and a `float4` for a `TextureCubeArray`. The
-//! role also says which operand of the IR's image op the argument becomes.
+//! One row serves many resource types, because a parameter is given as a [`Role`] and not as a
+//! type. The role `Location` is a `float2` for a `Texture2D` and a `float4` for a
+//! `TextureCubeArray`. The role also says which operand of the IR's image op the argument becomes.
 //!
 //! In the table, `.since(7)` needs shader model 6.7, and `.only(…)` exists on one target.
 
@@ -208,7 +208,8 @@ pub enum Action {
     Dimensions,
     /// Loads an element of a structured buffer.
     LoadElement,
-    /// Loads so many `uint` from a byte-address buffer or, with `None`, the template argument's type.
+    /// Loads so many `uint` from a byte-address buffer or, with `None`, the template argument's
+    /// type.
     LoadBytes(Option<u8>),
     /// Stores so many `uint` or, with `None`, a value of any type.
     StoreBytes(Option<u8>),
@@ -235,8 +236,8 @@ impl Method {
         )
     }
 
-    /// Whether the role is a scalar on every resource. A `Texture1D`'s location is not: it counts as
-    /// a vector of one.
+    /// Whether the role is a scalar on every resource. A `Texture1D`'s location is not: it counts
+    /// as a vector of one.
     pub fn takes_scalar(&self, role: Role) -> bool {
         use Role::*;
         match role {

@@ -188,7 +188,8 @@ const fn floats(lanes: u8) -> Ty {
 }
 
 /// The parameters of a `Process…TessFactors`, given how many lanes each kind has. The raw edges and
-/// the inside's scale go in. The rounded edges, the rounded inside and the unrounded inside come out.
+/// the inside's scale go in. The rounded edges, the rounded inside and the unrounded inside come
+/// out.
 const fn factor_params(edges: u8, scales: u8, inside: u8) -> [Param; 5] {
     let inside = Param::Out(floats(inside));
     [

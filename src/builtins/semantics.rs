@@ -1,7 +1,7 @@
 //! Where each system value, such as `SV_Position`, may be used, and the type that it must have.
 //!
-//! A stage is too coarse a unit for that. `SV_PrimitiveID` may be a hull shader's parameter, but not
-//! a member of its input vertices. So the rules speak of [`SignaturePoints`], as DXIL does.
+//! A stage is too coarse a unit for that. `SV_PrimitiveID` may be a hull shader's parameter, but
+//! not a member of its input vertices. So the rules speak of [`SignaturePoints`], as DXIL does.
 
 use crate::ir::SystemValue;
 use crate::target::{ShaderModel, Stages};
@@ -13,7 +13,8 @@ bitflags::bitflags! {
     pub struct SignaturePoints: u32 {
         const VERTEX_INPUT = 1;
         const VERTEX_OUTPUT = 1 << 1;
-        /// One vertex of the primitive or the patch that a geometry, a hull or a domain shader gets.
+        /// One vertex of the primitive or the patch that a geometry, a hull or a domain shader
+        /// gets.
         const INCOMING_VERTEX = 1 << 2;
         const HULL_INPUT = 1 << 3;
         const HULL_OUTPUT = 1 << 4;
@@ -84,8 +85,8 @@ pub struct SemanticRule {
     pub inputs: Stages,
     /// The stages that may have it as an output.
     pub outputs: Stages,
-    /// Where it has no meaning of its own and is passed like any other semantic, as `SV_Position` is
-    /// into a vertex shader.
+    /// Where it has no meaning of its own and is passed like any other semantic, as `SV_Position`
+    /// is into a vertex shader.
     pub ordinary: SignaturePoints,
     /// The widest type. A declaration may have fewer lanes, or another element of the same class.
     pub ty: Ty,

@@ -4,7 +4,8 @@
 //! many to list. So a row is generic. From a call's arguments, the checker deduces one element type
 //! `T` and one shape. The row's [`Elements`] and [`Shapes`] say which are allowed, and each of its
 //! [`Slot`]s then gives the type of a parameter or of the result. In `isnan(half3)`, `T` is `half`
-//! and the shape is three lanes, and the result's slot keeps that shape with `bool` for its element.
+//! and the shape is three lanes, and the result's slot keeps that shape with `bool` for its
+//! element.
 
 use crate::ir::{Atomic, Builder, Direct3d, Op, Value, Vulkan};
 use crate::target::{ShaderModel, Target};

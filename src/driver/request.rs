@@ -38,7 +38,8 @@ pub struct Request {
     pub error_limit: usize,
     /// Whether debug information stays out of the container, unless `-Qembed_debug` is given.
     pub separates_debug_info: bool,
-    /// Whether an entry point other than `main` may be chosen under `-T`. DXC would report an error.
+    /// Whether an entry point other than `main` may be chosen under `-T`. DXC would report an
+    /// error.
     pub infers_entry: bool,
     /// Every flag that has been applied, in order.
     pub flags: Vec<FlagUse>,

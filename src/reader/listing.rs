@@ -12,8 +12,8 @@ const BASE_TEXT_LIMIT: usize = 16 << 20;
 const TEXT_LIMIT_PER_BYTE: usize = 256;
 
 /// Returns the listing of compiled DXIL: tables that describe its interface, and then its code as
-/// LLVM assembly. `bytes` may be a container, a PDB, the contents of a part that holds code, or bare
-/// bitcode.
+/// LLVM assembly. `bytes` may be a container, a PDB, the contents of a part that holds code, or
+/// bare bitcode.
 ///
 /// ```
 /// use hlslc::{Options, Target};

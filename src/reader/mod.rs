@@ -41,7 +41,8 @@ pub use self::container::{Container, EditError, Part};
 pub use self::listing::disassemble;
 pub use self::pdb::{container_in_pdb, is_pdb};
 
-/// Why stored bytes cannot be used. It displays as one clause, such as "the container is cut short".
+/// Why stored bytes cannot be used. It displays as one clause, such as "the container is cut
+/// short".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
     message: String,

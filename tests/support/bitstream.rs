@@ -181,7 +181,8 @@ impl BitstreamReader<'_> {
                 END_BLOCK => break,
                 ENTER_SUBBLOCK => blocks.push(self.block()),
                 DEFINE_ABBREV if id == BLOCKINFO => {
-                    // The last record (`SETBID`) names the kind of block that gets the abbreviation.
+                    // The last record (`SETBID`) names the kind of block that gets the
+                    // abbreviation.
                     let owner = records.last().expect("a record names the block").fields[0];
                     let abbreviation = self.abbreviation();
                     self.inherited.entry(owner).or_default().push(abbreviation);

@@ -1,7 +1,7 @@
 //! Writes out, as simpler IR, the intrinsics that the IR has no single op for.
 //!
-//! Most functions here are an [`Expansion`](super::signature::Expansion), which a row of the table of
-//! intrinsics names. One takes the builder, the `in` arguments and the type of the result, and
+//! Most functions here are an [`Expansion`](super::signature::Expansion), which a row of the table
+//! of intrinsics names. One takes the builder, the `in` arguments and the type of the result, and
 //! returns the result. The checker has already converted the arguments to the parameters' types.
 //! Unless its row says `Whole`, an expansion gets a matrix one row at a time, so it meets only
 //! scalars and vectors. The builder folds constants, so a call with constant arguments gives one.

@@ -44,8 +44,8 @@ pub fn fmod(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     b.math(Math::Fmod, args)
 }
 
-/// `fmod` for DXIL, which has no remainder of floats. As in DXC, it is the divisor times the fraction
-/// of the quotient, with the quotient's sign. That is not always exact, but unlike
+/// `fmod` for DXIL, which has no remainder of floats. As in DXC, it is the divisor times the
+/// fraction of the quotient, with the quotient's sign. That is not always exact, but unlike
 /// `x - y * trunc(x / y)` it never has the wrong sign.
 pub fn fmod_by_fraction(b: &mut Builder, args: &[Value], _: Ty) -> Value {
     let quotient = b.binary(Binary::Div, args[0], args[1]);

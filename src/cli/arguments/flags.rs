@@ -132,8 +132,8 @@ fn last_stage(flag: &FlagUse) -> Result<LastStage> {
     stage.map_err(|error| error.note(note).into())
 }
 
-/// Names the binary through `-o` or `--out-dir`. Those two make the command line a *short form*: DXC
-/// has neither, so the target and the entry point may be inferred where DXC would refuse.
+/// Names the binary through `-o` or `--out-dir`. Those two make the command line a *short form*:
+/// DXC has neither, so the target and the entry point may be inferred where DXC would refuse.
 fn name_binary_in_short_form(invocation: &mut Invocation, path: PathBuf) {
     invocation.outputs.name(OutputKind::Binary, path);
     invocation.is_short_form = true;

@@ -72,7 +72,8 @@ struct CanonicalPaths {
 }
 
 impl CanonicalPaths {
-    /// The result is `None` for a stream such as `/dev/null`, which any number of outputs may share.
+    /// The result is `None` for a stream such as `/dev/null`, which any number of outputs may
+    /// share.
     fn of_output(&mut self, path: &Path) -> Option<PathBuf> {
         let Destination::File { path, .. } = Destination::of(path) else {
             return None;

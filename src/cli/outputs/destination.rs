@@ -11,9 +11,11 @@ pub enum Destination {
     /// This process's own standard output, under a name such as `/dev/stdout` or `/dev/fd/1`.
     StandardOutput,
     StandardError,
-    /// A device, a pipe, or another descriptor that is already open. It is appended to, and never replaced.
+    /// A device, a pipe, or another descriptor that is already open. It is appended to, and never
+    /// replaced.
     Stream(PathBuf),
-    /// A plain file, under a path whose last part is not a link. `old` describes it if it exists already.
+    /// A plain file, under a path whose last part is not a link. `old` describes it if it exists
+    /// already.
     File {
         path: PathBuf,
         old: Option<Metadata>,
@@ -43,7 +45,8 @@ impl Destination {
             let Ok(target) = fs::read_link(&path) else {
                 break;
             };
-            // A relative target starts from the link's folder, and an absolute one replaces the whole path.
+            // A relative target starts from the link's folder, and an absolute one replaces the
+            // whole path.
             path.pop();
             path.push(target);
         }
@@ -69,8 +72,8 @@ fn is_windows_device(path: &Path) -> bool {
     matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
 }
 
-/// Recognises `/dev/fd/N` and `/proc/PID/fd/N`. On Linux these are links to the file that a shell has opened, and
-/// following one would replace the log that `>>` was meant to extend.
+/// Recognises `/dev/fd/N` and `/proc/PID/fd/N`. On Linux these are links to the file that a shell
+/// has opened, and following one would replace the log that `>>` was meant to extend.
 fn as_descriptor(path: &Path) -> Option<Destination> {
     let number: u32 = path.file_name()?.to_str()?.parse().ok()?;
     let folder = fs::canonicalize(path.parent()?).ok()?;
@@ -102,7 +105,8 @@ pub fn canonical_path(path: &Path) -> PathBuf {
     canonical
 }
 
-/// A value that is equal for two paths when they lead to one file. It is `None` unless that is a plain file.
+/// A value that is equal for two paths when they lead to one file. It is `None` unless that is a
+/// plain file.
 #[cfg(unix)]
 pub fn file_id(path: &Path) -> Option<(u64, u64)> {
     use std::os::unix::fs::MetadataExt;

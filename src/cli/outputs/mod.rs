@@ -1,7 +1,7 @@
 //! The kinds of file that a compile can write, and where each one goes.
 //!
-//! A flag such as `-Fo` names a file, or a folder if the path ends in a separator. [`Outputs`] holds
-//! what the flags have named, and [`Outputs::files`] works out the paths for one compile.
+//! A flag such as `-Fo` names a file, or a folder if the path ends in a separator. [`Outputs`]
+//! holds what the flags have named, and [`Outputs::files`] works out the paths for one compile.
 
 pub mod dependencies;
 pub mod destination;

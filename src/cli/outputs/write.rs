@@ -75,8 +75,9 @@ pub fn folder(path: &Path) -> Result<()> {
 enum Staged {
     /// A temporary file that is to be renamed to the path.
     Draft(TempPath, PathBuf),
-    /// The file holds these bytes already. Writing them again in place gives it a new time and tells any watcher, and
-    /// cannot leave it half changed. On ext4 that is several times quicker than a rename, which flushes the new file.
+    /// The file holds these bytes already. Writing them again in place gives it a new time and
+    /// tells any watcher, and cannot leave it half changed. On ext4 that is several times quicker
+    /// than a rename, which flushes the new file.
     Unchanged(PathBuf),
     /// A stream, or a file that may be written in a folder that may not.
     Direct(Destination),
@@ -131,9 +132,9 @@ fn stage(name: &Path, bytes: &[u8]) -> io::Result<Staged> {
 /// Puts a staged output in its place.
 fn commit(staged: Staged, bytes: &[u8]) -> io::Result<()> {
     match staged {
-        // A watcher reports a plain rename as the file's arrival. An exchange of the two names would be quicker, but is
-        // reported as the file moving away.
-        // `TempPath::persist` is not used, because it fails for a long path on Windows.
+        // A watcher reports a plain rename as the file's arrival. An exchange of the two names
+        // would be quicker, but is reported as the file moving away. `TempPath::persist` is not
+        // used, because it fails for a long path on Windows.
         Staged::Draft(mut draft, path) => match in_use::replace(&draft, &path) {
             Ok(()) => {
                 draft.disable_cleanup(true);
@@ -148,13 +149,14 @@ fn commit(staged: Staged, bytes: &[u8]) -> io::Result<()> {
     }
 }
 
-/// A rename asks only for the folder's permission, so the file's own has to be checked. Version control systems such
-/// as Perforce protect a file by making it read-only.
+/// A rename asks only for the folder's permission, so the file's own has to be checked. Version
+/// control systems such as Perforce protect a file by making it read-only.
 fn require_writable(path: &Path, old: &Metadata) -> io::Result<()> {
     if old.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    // Closing a file that was opened for writing tells a watcher on Linux that it has changed, so there it is not opened.
+    // Closing a file that was opened for writing tells a watcher on Linux that it has changed, so
+    // there it is not opened.
     #[cfg(target_os = "linux")]
     rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?;
     #[cfg(not(target_os = "linux"))]
@@ -162,8 +164,8 @@ fn require_writable(path: &Path, old: &Metadata) -> io::Result<()> {
     Ok(())
 }
 
-/// Gives the draft what it can of the old file's owner and mode. Only root may give a file away, and some file systems
-/// have no modes, so a refusal is not an error.
+/// Gives the draft what it can of the old file's owner and mode. Only root may give a file away,
+/// and some file systems have no modes, so a refusal is not an error.
 fn inherit(draft: &File, old: &Metadata) {
     #[cfg(unix)]
     {

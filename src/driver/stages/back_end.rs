@@ -17,7 +17,8 @@ pub struct Lowered<'c> {
     module: Module,
 }
 
-/// The IR after the target's passes. All calls are inlined, and the target can express what is left.
+/// The IR after the target's passes. All calls are inlined, and the target can express what is
+/// left.
 pub struct Legalized<'c>(Lowered<'c>);
 
 impl Checked<'_> {

@@ -217,7 +217,8 @@ impl ComPtr<dyn IDxcBlob> {
         // There is room for four bytes, since hosts outside Windows disagree on the size of a BOOL.
         let mut known = 0_u32;
         let mut code_page = CodePage::UNSPECIFIED;
-        // SAFETY: Both places are valid, and `known` is at least as large and as aligned as a `Bool`.
+        // SAFETY: Both places are valid, and `known` is at least as large and as aligned as a
+        // `Bool`.
         let status = unsafe {
             let known = &mut *(&raw mut known).cast::<Bool>();
             encoded.GetEncoding(Out::to(known), Out::to(&mut code_page))

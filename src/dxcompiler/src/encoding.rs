@@ -41,7 +41,8 @@ impl CodePage {
         }
     }
 
-    /// Whether `bytes` are whole characters, of which the last is the [terminator](Self::terminator).
+    /// Whether `bytes` are whole characters, of which the last is the
+    /// [terminator](Self::terminator).
     pub fn is_terminated(self, bytes: &[u8]) -> bool {
         self.terminator()
             .is_some_and(|nul| bytes.len().is_multiple_of(nul.len()) && bytes.ends_with(nul))
@@ -68,7 +69,8 @@ impl CodePage {
         }
     }
 
-    /// This encoding if it is stated, or else that of the text's byte-order mark, or else `default`.
+    /// This encoding if it is stated, or else that of the text's byte-order mark, or else
+    /// `default`.
     pub fn or(self, default: CodePage, bytes: &[u8]) -> CodePage {
         match self.strip_mark(bytes).0 {
             CodePage::UNSPECIFIED => default,

@@ -1,5 +1,5 @@
-//! An in-memory LLVM 3.7 module, cut down to what DXIL allows, with its bitcode writer. Nothing here
-//! knows the compiler's IR or how it is translated.
+//! An in-memory LLVM 3.7 module, cut down to what DXIL allows, with its bitcode writer. Nothing
+//! here knows the compiler's IR or how it is translated.
 //!
 //! DXIL is LLVM IR as it was in version 3.7. Unlike today's LLVM it has typed pointers (`float*`),
 //! and it describes variables to a debugger by calls of intrinsics.

@@ -1,8 +1,8 @@
 //! Finds in the code which constants and which rows of signatures are used.
 //!
-//! The metadata says so from validator 1.5 on, and in every `STAT` part. This file serves the `DXIL`
-//! part of an older shader, and is as rough as DXC is there. A variable is used if a load can reach
-//! it with all that is dynamic in the load's index taken as 0:
+//! The metadata says so from validator 1.5 on, and in every `STAT` part. This file serves the
+//! `DXIL` part of an older shader, and is as rough as DXC is there. A variable is used if a load
+//! can reach it with all that is dynamic in the load's index taken as 0:
 //!
 //! ```text
 //! %row = add i32 %i, 2

@@ -13,7 +13,8 @@ pub struct ProgramReflection {
     pub creator: Option<String>,
     /// The constant buffers, then the samplers, the SRVs and the UAVs.
     pub bindings: Vec<Binding>,
-    /// The constant buffers, then the structured UAVs, then the structured SRVs and texture buffers.
+    /// The constant buffers, then the structured UAVs, then the structured SRVs and texture
+    /// buffers.
     pub buffers: Vec<Buffer>,
     /// The members of all types. Types of one struct share theirs, so this list stays small, though
     /// a walk through all nested members need not.
@@ -48,7 +49,8 @@ pub struct Binding {
     pub input_type: u32,
     /// The first register, or `u32::MAX` in a library that leaves the choice open.
     pub register: u32,
-    /// The number of registers. An unbounded array has 0, or `u32::MAX` if it is of constant buffers.
+    /// The number of registers. An unbounded array has 0, or `u32::MAX` if it is of constant
+    /// buffers.
     pub count: u32,
     /// A set of `D3D_SHADER_INPUT_FLAGS`.
     pub flags: u32,
@@ -124,8 +126,8 @@ pub struct Type {
     pub elements: u32,
     /// A member's offset in its struct, in bytes, or in bits for a bit-field. A variable has 0.
     pub offset: u32,
-    /// Where the members are in [`ProgramReflection::members`]. An integer that holds bit-fields has
-    /// them as its members.
+    /// Where the members are in [`ProgramReflection::members`]. An integer that holds bit-fields
+    /// has them as its members.
     pub members: Range<usize>,
 }
 

@@ -77,8 +77,8 @@ fn bare_part<'a>(bytes: &'a [u8], fourcc: &[u8; 4]) -> Result<&'a [u8], ReadErro
 }
 
 impl Container<'_> {
-    /// Reflects the module in the `DXIL`, `ILDB` or `STAT` part. As in DXC, a `STAT` part that holds
-    /// a module answers for the other two.
+    /// Reflects the module in the `DXIL`, `ILDB` or `STAT` part. As in DXC, a `STAT` part that
+    /// holds a module answers for the other two.
     pub fn reflect_part(&self, fourcc: &[u8; 4]) -> Result<ProgramReflection, ReadError> {
         let asked_for = self.program(fourcc)?;
         let program = self.program(b"STAT").unwrap_or(asked_for);

@@ -51,8 +51,8 @@ impl Reflector<'_> {
         Ok(functions)
     }
 
-    /// For each resource in the order of the bindings, finds its index in `buffers`. DXC looks for a
-    /// structured buffer by its name, and so misses an array of them, whose name ends with `[0]`.
+    /// For each resource in the order of the bindings, finds its index in `buffers`. DXC looks for
+    /// a structured buffer by its name, and so misses an array of them, whose name ends with `[0]`.
     fn buffer_of_each_binding(&self, buffers: &[Buffer]) -> Vec<Option<usize>> {
         let mut indices = FxHashMap::default();
         for (index, (resource, _)) in self.buffer_resources().into_iter().enumerate() {

@@ -1,5 +1,5 @@
-//! Describes what a shader has besides its resources: its signatures, the settings of its stage, the
-//! features that it requires, and its counts of instructions.
+//! Describes what a shader has besides its resources: its signatures, the settings of its stage,
+//! the features that it requires, and its counts of instructions.
 
 use super::Reflector;
 use super::description::{InstructionCounts, Parameter, Shader};
@@ -33,8 +33,8 @@ const ISOLINE: u32 = 1;
 const TRIANGLE: u32 = 2;
 const QUAD: u32 = 3;
 
-/// Each row has a semantic, a domain, and the `D3D_NAME` there. DXC calls both factors of an isoline
-/// its detail.
+/// Each row has a semantic, a domain, and the `D3D_NAME` there. DXC calls both factors of an
+/// isoline its detail.
 const TESSELLATION_FACTORS: [(&str, u32, u32); 5] = [
     ("SV_TessFactor", QUAD, 11),
     ("SV_InsideTessFactor", QUAD, 12),
@@ -224,7 +224,8 @@ fn system_value(element: &ElementRecord, tessellator_domain: u32) -> u32 {
     0
 }
 
-/// Returns a `D3D_REGISTER_COMPONENT_TYPE`. DXC shows 16-bit types as 32-bit ones of less precision.
+/// Returns a `D3D_REGISTER_COMPONENT_TYPE`. DXC shows 16-bit types as 32-bit ones of less
+/// precision.
 fn register_component_type(component_type: Option<ComponentType>) -> u32 {
     use ComponentType::*;
 

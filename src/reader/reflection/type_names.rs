@@ -1,8 +1,8 @@
 //! The names and the numbers that reflection gives to scalars, structs and objects.
 //!
-//! DXC means to take prefixes such as `struct.` off the name of an LLVM struct. In fact it takes off
-//! every leading character that occurs in the prefix, so `struct.surface` is named `face`. The same
-//! is done here, because hosts compare these names with what DXC gave them.
+//! DXC means to take prefixes such as `struct.` off the name of an LLVM struct. In fact it takes
+//! off every leading character that occurs in the prefix, so `struct.surface` is named `face`. The
+//! same is done here, because hosts compare these names with what DXC gave them.
 
 use super::description::{Type, TypeClass};
 use crate::dxil::ComponentType;

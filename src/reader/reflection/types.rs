@@ -281,8 +281,8 @@ impl<'r, 'a> TypeTable<'r, 'a> {
         elements
     }
 
-    /// Whether `ty` is one way to store the vector or the matrix `shape`. A vector is an LLVM vector
-    /// or an array. A matrix is an array of those, or one of those with all its components.
+    /// Whether `ty` is one way to store the vector or the matrix `shape`. A vector is an LLVM
+    /// vector or an array. A matrix is an array of those, or one of those with all its components.
     fn is_storage_of(&self, mut ty: TypeId, shape: &Type) -> bool {
         let (register_count, _) = registers_and_components(shape);
         let allowed_levels = if register_count == 1 { 1 } else { 2 };

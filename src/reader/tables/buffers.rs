@@ -16,9 +16,9 @@
 //! ```
 //!
 //! The LLVM type of a buffer gives its structs and arrays, and the type annotations give the names
-//! and the HLSL types of the fields. A struct is written in full wherever it is used, so a few types
-//! can stand for any amount of text. The walk keeps its own stack, and each of its steps writes a
-//! line, so the limit on the length of the comment also limits the time.
+//! and the HLSL types of the fields. A struct is written in full wherever it is used, so a few
+//! types can stand for any amount of text. The walk keeps its own stack, and each of its steps
+//! writes a line, so the limit on the length of the comment also limits the time.
 
 use super::comment::left_aligned;
 use super::{Comment, Result};

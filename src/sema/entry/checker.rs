@@ -146,8 +146,8 @@ impl<'p, 'a> EntryChecker<'p, 'a> {
     }
 
     /// Returns the roots, with each hull shader's patch constant function filled in. It also
-    /// records the partitioning that the hull shaders share, on which the rounding of intrinsics such
-    /// as `ProcessTriTessFactorsAvg` depends.
+    /// records the partitioning that the hull shaders share, on which the rounding of intrinsics
+    /// such as `ProcessTriTessFactorsAvg` depends.
     fn find_roots_and_patch_functions(&mut self) -> Result<Vec<Root>> {
         let mut roots = self.find_roots()?;
         let mut partitionings = Vec::new();

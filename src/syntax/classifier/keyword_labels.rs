@@ -1,7 +1,11 @@
 //! The classifier's first pass, which gives each keyword its own kind of token.
 //!
 //! The lexer makes every word an identifier, because the preprocessor treats all words alike. Most
-//! keywords are known by their spelling alone, but a few modifiers depend on what follows them:
+//! keywords are known by their spelling alone, but a few modifiers depend on what follows them.
+//!
+//! A *contextual* modifier, such as `sample`, is a lawful name too. A *name-like* modifier, such as
+//! `line`, is reserved, and gets a token of its own where it is misused as a name, so that the
+//! error can say so. `unsigned` is a modifier beside a type, and is a type by itself.
 //!
 //! ```text
 //! sample float4 c;   modifier          float4 sample;   identifier
@@ -31,7 +35,8 @@ pub fn label_keywords(
         // The tokens after this one are not labelled yet, so any word there is still an `Ident`.
         let word_follows = || kind_at(tokens, index + 1) == TokenKind::Ident;
         let kind = match names.classify_word(token.symbol, symbols) {
-            WordClass::Identifier | WordClass::Unseen => continue,
+            WordClass::Unseen => unreachable!("a word that is classified has been seen"),
+            WordClass::Identifier => continue,
             // The repair of a syntax error has decided that this keyword was meant as a name.
             _ if token.flags.contains(TokenFlags::NOT_KEYWORD) => continue,
             WordClass::Keyword(kind) => kind,
@@ -72,14 +77,14 @@ fn label_unsigned(
 ) {
     let is_word = |index: usize| kind_at(tokens, index) == TokenKind::Ident;
 
-    // This is `int unsigned`. Before the first token, the index wraps round and finds no word.
-    let follows_int = is_word(index.wrapping_sub(1)) && &symbols[tokens[index - 1].symbol] == "int";
+    // C allows the words in either order, so `int unsigned` is `unsigned int`.
+    let follows_int =
+        index > 0 && is_word(index - 1) && &symbols[tokens[index - 1].symbol] == "int";
     let mut precedes_type = false;
     if !follows_int && is_word(index + 1) {
         // The next word is a type if it is a built-in one, or if yet another word follows it.
         let next = tokens[index + 1].symbol;
-        // Classifying a word also enters its built-in meaning in `names`.
-        names.classify_word(next, symbols);
+        names.enter_built_in_meaning(next, symbols);
         precedes_type = names.meanings[next].contains(NameMeaning::TYPE) || is_word(index + 2);
     }
 
@@ -87,7 +92,7 @@ fn label_unsigned(
         tokens[index].kind = TokenKind::Modifier;
     } else {
         let uint = symbols.intern("uint");
-        names.classify_word(uint, symbols);
+        names.enter_built_in_meaning(uint, symbols);
         tokens[index].symbol = uint;
     }
 }

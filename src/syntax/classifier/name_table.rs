@@ -83,6 +83,11 @@ impl NameTable {
         }
     }
 
+    /// Makes `meanings` say whether `word` is a built-in type or template, unless it already does.
+    pub(super) fn enter_built_in_meaning(&mut self, word: Symbol, symbols: &Symbols) {
+        self.classify_word(word, symbols);
+    }
+
     /// Whether `word` has been seen before, and is not a keyword.
     #[inline]
     pub(super) fn is_known_identifier(&self, word: Symbol) -> bool {

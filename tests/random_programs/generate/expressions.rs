@@ -2,7 +2,13 @@
 //!
 //! Side effects occur only where HLSL fixes the order of evaluation: in a whole statement, and in
 //! the operands of `&&`, `||`, `?:` and the comma. A parameter named `depth` says how many more
-//! levels of operators may nest.
+//! levels of operators may nest. Where an operator has several operands, often only the first gets
+//! that depth and the others get 0, which keeps an expression short enough to read in a failure.
+//!
+//! Each choice draws a number and matches it against ranges, whose lengths are the weights. An arm
+//! may also ask for a kind of type. If the type does not suit, the number falls to a later arm, so
+//! the ranges may overlap. In a list from which `pick` draws, an item is repeated to weigh it more.
+//! The weights are not tuned: they only make each construct appear within a few programs.
 
 use std::mem;
 
@@ -12,21 +18,19 @@ use crate::random_programs::tree::{BinaryOp, ConstructSyntax, Expr, Op, Purity, 
 use crate::random_programs::types::{BOOL, Shape, Type};
 use crate::support::random::Random;
 
-/// The arithmetic operators. A `double` gets the first five, any other float the first six, and an
-/// integer all of them.
-const ARITHMETIC_OPERATORS: [BinaryOp; 11] = [
-    BinaryOp::Add,
-    BinaryOp::Subtract,
-    BinaryOp::Multiply,
-    BinaryOp::Add,
-    BinaryOp::Divide,
-    BinaryOp::Remainder,
-    BinaryOp::BitAnd,
-    BinaryOp::BitOr,
-    BinaryOp::BitXor,
-    BinaryOp::ShiftLeft,
-    BinaryOp::ShiftRight,
-];
+/// The arithmetic operators that values of type `scalar` have.
+fn arithmetic_operators(scalar: Scalar) -> Vec<BinaryOp> {
+    use BinaryOp::*;
+
+    let mut operators = vec![Add, Subtract, Multiply, Add, Divide];
+    if scalar != Scalar::Double {
+        operators.push(Remainder);
+    }
+    if !scalar.is_float() {
+        operators.extend([BitAnd, BitOr, BitXor, ShiftLeft, ShiftRight]);
+    }
+    operators
+}
 
 /// The operators whose operands may differ in scalar type, and may be swapped.
 const MIXING_OPERATORS: [BinaryOp; 3] = [BinaryOp::Add, BinaryOp::Subtract, BinaryOp::Multiply];
@@ -52,28 +56,27 @@ enum OperatorContext {
 }
 
 impl Generator {
-    /// Draws an expression that has no side effect, except for `ticks++` in an index.
+    /// Draws an expression that has no side effect, with one exception. An index may increment the
+    /// counter `ticks`, whose final value shows whether an operand was evaluated twice.
     pub(super) fn expr(&mut self, ty: &Type, depth: usize) -> Expr {
         if depth == 0 {
             return self.literal_or_read(ty);
         }
-        let inner = depth - 1;
+        let operand_depth = depth - 1;
 
-        // Each range is the weight of one kind of expression. A number whose kind does not suit
-        // `ty` falls to a later arm.
         match (self.below(20), ty) {
             (0, _) if let Some(call) = self.call(Some(ty), Purity::Pure) => call,
             (1, Type::Numeric(..)) => {
-                let condition = self.expr(&BOOL, inner);
-                let if_true = self.expr(ty, inner);
-                let if_false = self.expr(ty, inner);
+                let condition = self.expr(&BOOL, operand_depth);
+                let if_true = self.expr(ty, operand_depth);
+                let if_false = self.expr(ty, operand_depth);
                 Expr::new(ty, Op::Conditional, [condition, if_true, if_false])
             }
             // A part of a value of another type.
             (2..5, _) => {
                 let whole_type = self.any_type();
-                let whole = self.expr(&whole_type, inner);
-                let part = self.narrow(whole, ty, inner);
+                let whole = self.expr(&whole_type, operand_depth);
+                let part = self.narrow(whole, ty, operand_depth);
                 if part.ty.can_cast_to(ty) {
                     part.cast(ty)
                 } else {
@@ -81,13 +84,15 @@ impl Generator {
                 }
             }
             (5..7, Type::Numeric(_, shape)) if shape.leaf_count() > 1 => {
-                self.construct(ty, ConstructSyntax::Constructor, inner)
+                self.construct(ty, ConstructSyntax::Constructor, operand_depth)
             }
-            (5..15, &Type::Numeric(Scalar::Bool, shape)) => self.predicate(shape, inner),
-            (7..10, Type::Numeric(..)) => self.intrinsic_or_unary(ty, inner),
-            (10..15, Type::Numeric(..)) => self.arithmetic(ty, inner),
+            (5..15, &Type::Numeric(Scalar::Bool, shape)) => self.predicate(shape, operand_depth),
+            (7..10, Type::Numeric(..)) => self.intrinsic_or_unary(ty, operand_depth),
+            (10..15, Type::Numeric(..)) => self.arithmetic(ty, operand_depth),
             (15, Type::Numeric(scalar, Shape::Scalar)) if !scalar.is_float() => {
-                // Choose between one of the first two enumerators and the last.
+                // The program has an enum of three values, and this is `condition ? e0 : e2` or
+                // `condition ? e1 : e2`. Half of the time the result is stored in a bit-field and
+                // read back, which tests whether an enum's sign is extended.
                 let op = Op::Enumerator {
                     choices: [self.below(2), 2],
                     through_bit_field: self.one_in(2),
@@ -159,11 +164,7 @@ impl Generator {
     ) -> (BinaryOp, Expr) {
         let scalar = left_type.scalar();
         let other_scalar = self.scalar();
-        let operator = self.pick(match scalar {
-            Scalar::Double => &ARITHMETIC_OPERATORS[..5],
-            Scalar::Half | Scalar::Float => &ARITHMETIC_OPERATORS[..6],
-            _ => &ARITHMETIC_OPERATORS,
-        });
+        let operator = self.pick(&arithmetic_operators(scalar));
 
         // The right operand may have another scalar type, and may be a scalar beside a vector.
         let keeps_type = context == OperatorContext::CompoundAssignment
@@ -178,7 +179,8 @@ impl Generator {
         let right_type = Type::Numeric(right_scalar, right_shape);
 
         let right = match operator {
-            // Division by a power of two is exact.
+            // Division by a power of two is exact. The generator keeps floats in fixed point, so
+            // `one` is the scale of its numbers.
             BinaryOp::Divide | BinaryOp::Remainder if scalar.is_float() => {
                 Expr::literal(scalar, scalar.one() * self.pick(&[1, 2, -2, 4]))
             }
@@ -238,14 +240,14 @@ impl Generator {
         let scalar = ty.scalar();
         let shape = ty.shape();
         // The dimension over which `dot` or `mul` sums.
-        let inner = 2 + self.below(3);
+        let summed = 2 + self.below(3);
 
         let (op, operand_shapes) = match (self.below(9), shape) {
             // `dot`, `mul` and `floor` take no doubles.
             (0..4, _) if scalar == Scalar::Double => (Op::Unary(UnaryOp::Negate), vec![shape]),
-            (0..3, Shape::Scalar) => (Op::Dot, vec![Vector(inner), Vector(inner)]),
-            (0, Vector(lanes @ 2..)) => (Op::Mul, vec![Vector(inner), Matrix(inner, lanes)]),
-            (1..3, Vector(lanes @ 2..)) => (Op::Mul, vec![Matrix(lanes, inner), Vector(inner)]),
+            (0..3, Shape::Scalar) => (Op::Dot, vec![Vector(summed), Vector(summed)]),
+            (0, Vector(lanes @ 2..)) => (Op::Mul, vec![Vector(summed), Matrix(summed, lanes)]),
+            (1..3, Vector(lanes @ 2..)) => (Op::Mul, vec![Matrix(lanes, summed), Vector(summed)]),
             (0, Matrix(rows @ 2.., columns @ 2..)) => {
                 (Op::Mul, vec![Matrix(rows, 2), Matrix(2, columns)])
             }
@@ -304,7 +306,8 @@ impl Generator {
             _ => {
                 let depth = 1 + self.below(2);
                 let mut value = self.convertible_expr(&ty, depth);
-                // A value that may be the place itself, as in `v = v`, is drawn once more.
+                // `v = v` is lawful but tests nothing, so a value that may be the place itself is
+                // drawn once more.
                 if value.op == place.op {
                     value = self.convertible_expr(&ty, depth);
                 }

@@ -186,7 +186,8 @@ impl Case {
         let printed = tools::run(runner.arg(job_path))
             .map_err(|failure| format!("with {flags}: {failure}"))?;
 
-        // The runner's last line holds the buffers, or a string that says why it cannot run the job.
+        // The runner's last line holds the buffers, or a string that says why it cannot run the
+        // job.
         let last_line = printed.lines().last().unwrap_or_default();
         let buffers = match serde_json::from_str(last_line).expect("the runner prints JSON") {
             Json::String(reason) => return Ok(Outcome::Skipped(reason)),

@@ -1,4 +1,5 @@
-//! What happens where a call returns to the host: a result becomes a plain value, and a panic stops.
+//! What happens where a call returns to the host: a result becomes a plain value, and a panic
+//! stops.
 
 use std::ffi::c_void;
 use std::panic::{self, AssertUnwindSafe};

@@ -1,5 +1,6 @@
 //! The null object. Where a method of reflection returns a pointer, a bad index or name gives this
-//! object in place of a null pointer. Its `GetDesc` fails, so a host may chain calls and check once.
+//! object in place of a null pointer. Its `GetDesc` fails, so a host may chain calls and check
+//! once.
 
 use std::ffi::{c_char, c_void};
 use std::sync::OnceLock;

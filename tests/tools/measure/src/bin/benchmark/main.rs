@@ -1,6 +1,6 @@
 //! Measures the time, the peak memory and the code size of hlslc and of the other compilers that
-//! are installed, on a folder of shaders. It prints Markdown tables. `book/src/speed.md` has the
-//! method.
+//! are installed, on a folder of shaders. It prints Markdown tables. `book/src/benchmark.md` has
+//! the method.
 
 mod chart;
 mod contenders;
