@@ -4,7 +4,7 @@
 //! linked with another copies the other's part. The part is DXC's `DxilCompilerVersion`:
 //!
 //! ```text
-//! major and minor version (16 bits each), flags, commit count, size of the strings
+//! major and minor version (16 bits each), flags, commit count, size of the strings (32 each)
 //! the commit's hash and the version's text, each followed by a zero
 //! padding to a whole word
 //! ```
@@ -22,7 +22,7 @@ impl Container<'_> {
         let mut reader = ByteReader::at(part, STRINGS_SIZE_OFFSET)?;
         let strings_size = reader.word()?;
         let strings = reader.bytes(strings_size)?;
-        let size = STRINGS_SIZE_OFFSET as usize + 4 + strings.len();
+        let size = STRINGS_SIZE_OFFSET as usize + size_of::<u32>() + strings.len();
         let is_well_formed = strings.ends_with(&[0]) && part.len() == size.next_multiple_of(4);
         is_well_formed.then_some(part)
     }

@@ -154,7 +154,12 @@ fn a_cycle_is_found_through_each_form_of_import() {
 
 #[test]
 fn no_source_file_reads_a_file_of_the_tests() {
+    // The shared library is a package of its own, with its own tests.
+    let library_tests = repository().join("src/dxcompiler/tests");
     for path in files_under(&repository().join("src"), "rs") {
+        if path.starts_with(&library_tests) {
+            continue;
+        }
         let text = fs::read_to_string(&path).unwrap();
         for path_to_tests in ["../tests/", "\"tests/", "\"/tests/"] {
             assert!(!text.contains(path_to_tests), "{}", path.display());

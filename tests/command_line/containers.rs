@@ -191,5 +191,8 @@ fn an_array_of_constant_buffers_has_one_dimension_as_dxcs_disassembler_expects()
     let folder = Folder::with(&[("a.hlsl", source)]);
     let binary = folder.compiled("-T ps_6_0 a.hlsl -Fo out");
     let reflection = hlslc::container::disassemble(part(&binary, "STAT").unwrap()).unwrap();
-    assert!(reflection.contains("[6 x %lights]* undef"), "{reflection}");
+    assert!(
+        reflection.contains("[6 x %hostlayout.lights]* undef"),
+        "{reflection}"
+    );
 }

@@ -224,6 +224,8 @@ fn every_flag_and_value_in_the_books_prose_is_known() {
 fn flags_in_prose() -> BTreeSet<String> {
     let mut pages = files_under(&repository().join("book/src"), "md");
     pages.push(repository().join("README.md"));
+    // The shared library has a few values that the command has not. `tests/api` tries those.
+    pages.retain(|page| !page.ends_with("dxcompiler.md"));
 
     let mut flags = BTreeSet::new();
     for page in pages {

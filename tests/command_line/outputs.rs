@@ -50,7 +50,7 @@ fn a_header_may_define_an_array_that_a_namespace_declares() {
     let folder = project();
     folder.compiled(&format!("{PROJECT_ARGS} -Fh a.h -Vn game::shaders::sky"));
     let header = folder.text("a.h");
-    assert_starts_with(&header, "const unsigned char game::shaders::sky[] = {");
+    assert_contains(&header, "\nconst unsigned char game::shaders::sky[] = {");
 }
 
 #[test]

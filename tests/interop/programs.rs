@@ -1,8 +1,6 @@
 //! Runs a program among the files of a test's folder.
 
-use std::process::Command;
-
-use crate::support::Folder;
+use crate::support::{Folder, tools};
 
 /// The path of this build of `hlslc`, for a test that runs it in the same way as another compiler.
 pub const HLSLC: &str = env!("CARGO_BIN_EXE_hlslc");
@@ -11,7 +9,7 @@ pub const HLSLC: &str = env!("CARGO_BIN_EXE_hlslc");
 /// no shell sees them.
 #[track_caller]
 pub fn run_in(folder: &Folder, program: &str, arguments: &str) -> String {
-    let output = Command::new(program)
+    let output = tools::outside_program(program)
         .args(arguments.split_whitespace())
         .current_dir(folder.path(""))
         .output()

@@ -8,7 +8,7 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::{env, fs};
 
 use tempfile::TempDir;
@@ -51,7 +51,7 @@ impl Compiled {
 
     /// Disassembles a DXIL container with `dxc -dumpbin`.
     pub fn dxc_listing(&self) -> String {
-        let mut command = Command::new("dxc");
+        let mut command = tools::outside_program("dxc");
         command.arg("-dumpbin").arg(self.path());
         tools::run(&mut command).unwrap_or_else(|failure| panic!("{failure}"))
     }
@@ -153,7 +153,7 @@ fn run_compiler(compiler: &OsStr, source: &str, flags: &str) -> CompilerRun {
     folder.disable_cleanup(env::var_os("HLSLC_TEST_KEEP").is_some());
     fs::write(folder.path().join(SOURCE_FILE), source).expect("a temporary file can be written");
 
-    let output = Command::new(compiler)
+    let output = tools::outside_program(compiler)
         .current_dir(&folder)
         .args(flags.split_whitespace())
         .arg(SOURCE_FILE)

@@ -4,7 +4,7 @@
 //! software Vulkan driver. The package `tests/tools/measure` includes this file too, so the file
 //! uses only the standard library.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -29,6 +29,20 @@ pub fn is_on_path(program: &str) -> bool {
     let file_name = format!("{program}{}", env::consts::EXE_SUFFIX);
     let path = env::var_os("PATH").unwrap_or_default();
     env::split_paths(&path).any(|folder| folder.join(&file_name).is_file())
+}
+
+/// Returns a command for a program that may be one of DXC's.
+///
+/// Cargo puts its `target` folder on the path for shared libraries. hlslc's `libdxcompiler.so` is
+/// there, and `dxc` or `dxv` would load that in place of its own. So that folder is taken off.
+pub fn outside_program(name: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(name);
+    let library_path = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let has_command = |folder: &Path| folder.join("hlslc").is_file();
+    let others = env::split_paths(&library_path).filter(|f| !f.ancestors().any(has_command));
+    let others = env::join_paths(others).expect("these folders came from a path");
+    command.env("LD_LIBRARY_PATH", others);
+    command
 }
 
 /// Returns a command for a program of SPIRV-Tools, such as `spirv-val`.

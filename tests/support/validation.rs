@@ -6,7 +6,6 @@
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
-use std::process::Command;
 
 use super::tools;
 
@@ -71,7 +70,12 @@ fn validate_dxil(path: &Path) -> Result<(), String> {
     }
 
     let signed_path = path.with_extension("signed");
-    tools::run(Command::new("dxv").arg(path).arg("-o").arg(&signed_path))?;
+    tools::run(
+        tools::outside_program("dxv")
+            .arg(path)
+            .arg("-o")
+            .arg(&signed_path),
+    )?;
     if read_output(&signed_path)?[CONTAINER_HASH] != container[CONTAINER_HASH] {
         return Err("the hash is not the validator's".into());
     }

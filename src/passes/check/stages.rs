@@ -113,6 +113,7 @@ fn restriction_of(cx: &Context, inst: &Inst) -> Option<Restriction> {
             stages: availability::QUADS.stages,
             help: "give the level, with `SampleLevel` or `SampleCmpLevelZero`",
         },
+        // A fence on all memory is lawful in any stage, though it includes the group's.
         Op::Barrier(barrier)
             if barrier.contains(Barrier::SYNC) || barrier == Barrier::GROUP_MEMORY =>
         {

@@ -50,7 +50,7 @@ pub trait Checker<'a, 'c>: Sized {
     }
 
     /// Runs `check` without showing its diagnostics. It has failed if it reports any error, even
-    /// one that it recovers from.
+    /// one that it recovers from. Only an exceeded limit is still shown.
     fn tentatively<T>(
         &mut self,
         check: impl FnOnce(&mut Self) -> CheckResult<T>,

@@ -141,18 +141,19 @@ impl ExecutionModes {
                 .need_capability(Capability::SignedZeroInfNanPreserve);
             self.add_with(b, ExecutionMode::SignedZeroInfNanPreserve, &[FLOAT_BITS]);
         }
-        let (capability, mode) = match b.options.denormals {
-            Some(DenormalMode::Preserve) => {
-                (Capability::DenormPreserve, ExecutionMode::DenormPreserve)
-            }
-            Some(DenormalMode::FlushToZero) => (
-                Capability::DenormFlushToZero,
-                ExecutionMode::DenormFlushToZero,
-            ),
-            None => return,
-        };
-        b.writer.need_capability(capability);
-        self.add_with(b, mode, &[FLOAT_BITS]);
+        if let Some(denormals) = b.options.denormals {
+            let (capability, mode) = match denormals {
+                DenormalMode::Preserve => {
+                    (Capability::DenormPreserve, ExecutionMode::DenormPreserve)
+                }
+                DenormalMode::FlushToZero => (
+                    Capability::DenormFlushToZero,
+                    ExecutionMode::DenormFlushToZero,
+                ),
+            };
+            b.writer.need_capability(capability);
+            self.add_with(b, mode, &[FLOAT_BITS]);
+        }
     }
 
     /// Adds the modes that follow from a pixel shader's outputs and from Direct3D's attributes.
@@ -277,8 +278,9 @@ impl ExecutionModes {
         self.add_with(b, ExecutionMode::OutputVertices, &[hull.output_points]);
     }
 
-    /// Adds the fragment interlock that rasterizer-ordered views need. It orders whatever the
-    /// shader runs once for: a sample, a coarse pixel or a pixel.
+    /// Adds the fragment interlock that rasterizer-ordered views need. As in DXC, the inputs say
+    /// what it orders: samples under `SV_SampleIndex`, coarse pixels under `SV_ShadingRate`, and
+    /// otherwise pixels.
     pub fn need_interlock(&self, b: &mut Builder, entry: &EntryPoint) {
         if has_system_value(b.cx, entry, SystemValue::SampleIndex) {
             b.writer

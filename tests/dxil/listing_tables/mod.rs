@@ -42,7 +42,7 @@ fn the_hash_is_that_of_the_container() {
 
 #[test]
 fn the_listing_of_a_compile_is_the_disassembly_of_its_container() {
-    for flags in ["", "-Qstrip_reflect", "-Zi -Qstrip_debug", "-Zi -Fd a.pdb"] {
+    for flags in ["", "-Qstrip_reflect", "-Zi -Qstrip_debug", "-Zs"] {
         let flags = format!("-T ps_6_0 {flags}");
         let stored = disassemble(&compile(RESOURCES, &flags).bytes).unwrap();
         assert_eq!(emit(RESOURCES, "asm", &flags), stored, "{flags}");

@@ -32,6 +32,7 @@ pub fn end_strip(b: &mut Builder, stream: &ScalarizedOperand) {
 
 /// Calls an op whose argument is a stream's number. The passes have made that number a constant.
 fn call_on_stream(b: &mut Builder, op: Op, stream: &ScalarizedOperand) {
+    // The stream is undefined only in code that cannot run, where any number will do.
     let number = b.module.as_const_bits(stream.lanes[0]).unwrap_or(0);
     let number = b.module.const_i8(number as u8);
     b.call_op(op, VOID, VOID, &[number]);
