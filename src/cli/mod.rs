@@ -1,7 +1,7 @@
 //! The `hlslc` command: arguments, files and the terminal.
 //!
-//! [`arguments`] turns the command line into a [`Command`], and this file runs it. Each command has
-//! a module of its own. [`outputs`] writes files, and [`render`] shows diagnostics.
+//! `arguments` turns the command line into a `Command`, and this file runs it. Each command has
+//! a module of its own. `outputs` writes files, and `render` shows diagnostics.
 
 mod arguments;
 #[cfg(test)]

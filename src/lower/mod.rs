@@ -1,7 +1,7 @@
 //! Lowers the typed tree to the IR, for both targets.
 //!
 //! Lowering starts from the *roots*, which are the entry point, or a library's shaders and exported
-//! functions. [`sema::entry::check`] has found and checked them. Only what they reach is lowered.
+//! functions. `sema::entry::check` has found and checked them. Only what they reach is lowered.
 //!
 //! 1. [`ModuleLowerer`] gives each function and global an id when something first names it, and
 //!    runs a [`function_lowerer::FunctionLowerer`] over each function in turn.

@@ -97,7 +97,7 @@ static void test_builder(void) {
     container = finish(builder);
     CHECK(is_valid(container) && !part_of(container, "ILDB").start);
     Buffer private_data = part_of(container, "PRIV");
-    CHECK(private_data.size == 4 && memcmp(private_data.start, "mine", 4) == 0);
+    CHECK(private_data.start && private_data.size == 4 && memcmp(private_data.start, "mine", 4) == 0);
     release(container);
 }
 

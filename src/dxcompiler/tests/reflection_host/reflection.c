@@ -479,7 +479,10 @@ static DxcBuffer read_file(const char *path) {
     FILE *file = fopen(path, "rb");
     if (!file || fseek(file, 0, SEEK_END) != 0)
         fail("cannot open the file");
-    size_t size = (size_t)ftell(file);
+    long end = ftell(file);
+    if (end < 0)
+        fail("cannot measure the file");
+    size_t size = (size_t)end;
     void *bytes = malloc(size + 1);
     if (!bytes || fseek(file, 0, SEEK_SET) != 0 || fread(bytes, 1, size, file) != size)
         fail("cannot read the file");
