@@ -8,18 +8,23 @@ mod results;
 use std::cell::RefCell;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use self::files::CallerFiles;
 pub use self::options::Options;
 pub use self::results::{Diagnostic, Error, ErrorKind, Location, Output};
-use crate::driver::{self, Workers};
+use crate::driver::{self, Caches, Workers};
 
 /// A compiler that is kept and asked again. Any number of threads may use one at once.
 ///
 /// Each compile runs on one of the compiler's own threads, whose stack is large enough for any
 /// shader. Those threads are started when they are first needed, and end when the compiler is
-/// dropped. What a compile gives never depends on the compiles before it.
+/// dropped.
+///
+/// The compiles share work: common headers are checked once, and so is a file with many entry
+/// points, and permutations whose tokens are equal are compiled once. That changes only the time.
+/// Every include is read again for each compile, and what a compile gives never depends on the
+/// compiles before it. The caches keep at most about 160 MiB.
 ///
 /// ```
 /// use hlslc::{Compiler, Options, Target};
@@ -36,6 +41,7 @@ use crate::driver::{self, Workers};
 #[derive(Debug, Default)]
 pub struct Compiler {
     pub(crate) workers: Workers,
+    pub(crate) caches: Arc<Caches>,
 }
 
 impl Compiler {
@@ -69,10 +75,16 @@ impl Compiler {
             source: source.as_ref().to_owned(),
             options: options.clone(),
         };
+        let caches = Arc::clone(&self.caches);
         self.run(
-            move |include| input.compile(include),
+            move |include| input.compile(include, &caches),
             &mut |path: PathBuf| include(&path),
         )?
+    }
+
+    /// Frees the memory that earlier compiles have left for later ones.
+    pub fn clear_caches(&self) {
+        self.caches.clear();
     }
 
     /// Runs `work` on a worker, while this thread answers its requests for files with `read`.
@@ -122,14 +134,24 @@ struct Input {
 }
 
 impl Input {
-    fn compile(&self, include: &dyn Fn(PathBuf) -> io::Result<Vec<u8>>) -> Result<Output, Error> {
+    fn compile(
+        &self,
+        include: &dyn Fn(PathBuf) -> io::Result<Vec<u8>>,
+        caches: &Caches,
+    ) -> Result<Output, Error> {
         let files = CallerFiles {
             name: &self.name,
             source: &self.source,
             include,
         };
         let outcome = self.options.request().and_then(|mut request| {
-            driver::compile(&self.name, &mut request, &files, driver::emit_binary)
+            driver::compile(
+                &self.name,
+                &mut request,
+                &files,
+                caches,
+                driver::emit_binary,
+            )
         });
         Output::from_outcome(outcome.map_err(|error| Error::in_options(*error))?)
     }

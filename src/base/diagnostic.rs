@@ -193,7 +193,7 @@ pub fn closest<'a>(
 }
 
 /// What a compile has reported so far.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
     reported: Vec<Diagnostic>,
     errors: usize,
@@ -216,6 +216,12 @@ impl Diagnostics {
 
     pub fn error_count(&self) -> usize {
         self.errors
+    }
+
+    /// About how much memory the list holds, in bytes.
+    pub fn size(&self) -> usize {
+        const TEXT_BYTES: usize = 256;
+        self.reported.len() * (size_of::<Diagnostic>() + TEXT_BYTES)
     }
 
     pub fn as_slice(&self) -> &[Diagnostic] {

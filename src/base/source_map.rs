@@ -13,10 +13,21 @@
 //! The `+` that the parser sees has a position in B. Its offset in B finds the `+` of the
 //! `#define`, and B's parent gives `TWICE(4)`, which is the span's *site*: the text of a file to
 //! point at.
+//!
+//! The parser and all the later stages see other positions, which only count tokens. So two files
+//! that begin with the same tokens have the same tree for them, wherever those tokens were written,
+//! and one compile can take over the other's work. A span here may be of either kind.
 
 use std::sync::Arc;
 
 use super::{Result, SourceFile, Span, limits};
+
+/// The positions from this one on count tokens. `limits::SOURCE_SIZE` keeps all segments below it.
+const FIRST_TOKEN_POSITION: u32 = 1 << 31;
+
+/// Each token has a position for the byte before it, for its start, for its last byte and for its
+/// end. So a span can be moved by one byte, as it is for the second half of a `>>`.
+const POSITIONS_PER_TOKEN: u32 = 4;
 
 /// The segments of one compile.
 #[derive(Debug, Default)]
@@ -26,6 +37,8 @@ pub struct SourceMap {
     inclusions: Vec<Inclusion>,
     /// The highest position that has been given out.
     last_position: u32,
+    /// The place in the segments of each token that the preprocessor gave.
+    token_places: Vec<Span>,
 }
 
 /// The positions from `start` up to the next segment. The end of its text has a position too.
@@ -115,6 +128,35 @@ impl SourceMap {
             text,
         });
         Ok(start)
+    }
+
+    /// Takes the spans of all the preprocessor's tokens, and replaces each with one that depends
+    /// only on the token's index.
+    pub fn number_tokens<'t>(&mut self, spans: impl Iterator<Item = &'t mut Span>) {
+        let mut first = FIRST_TOKEN_POSITION;
+        let replace = |span: &mut Span| {
+            let numbered = Span::new(first + 1, first + 3);
+            first += POSITIONS_PER_TOKEN;
+            std::mem::replace(span, numbered)
+        };
+        self.token_places = spans.map(replace).collect();
+    }
+
+    /// The same span in the positions of the segments, where its length is that of its text.
+    pub fn in_segments(&self, span: Span) -> Span {
+        let convert = |position: u32| {
+            let Some(offset) = position.checked_sub(FIRST_TOKEN_POSITION) else {
+                return position;
+            };
+            let place = self.token_places[(offset / POSITIONS_PER_TOKEN) as usize];
+            match offset % POSITIONS_PER_TOKEN {
+                0 => place.start.saturating_sub(1),
+                1 => place.start,
+                2 => place.end.saturating_sub(1),
+                _ => place.end,
+            }
+        };
+        Span::new(convert(span.start), convert(span.end))
     }
 
     /// Obeys a `#line` that ends at `position`. The next line gets the number `line`. Without a
@@ -224,7 +266,8 @@ impl SourceMap {
 
     /// Moves `span` outwards until both its ends are in one inclusion of a file. For each macro on
     /// the way, `visit_macro` gets the position of its name, and the span within its definition.
-    fn trace_to_site(&self, mut span: Span, mut visit_macro: impl FnMut(u32, Span)) -> Span {
+    fn trace_to_site(&self, span: Span, mut visit_macro: impl FnMut(u32, Span)) -> Span {
+        let mut span = self.in_segments(span);
         loop {
             let (Some(first), Some(last)) =
                 (self.segment_at(span.start), self.segment_at(span.end))

@@ -30,7 +30,8 @@ impl Spelling {
     }
 }
 
-/// The symbols of one compile. Indexing it with a symbol gives the text.
+/// The symbols of one compile, and perhaps of those before it. So no output may depend on a symbol's
+/// number. Indexing it with a symbol gives the text.
 pub struct Symbols {
     /// The texts of all the symbols, one after another.
     text: String,
@@ -88,6 +89,11 @@ impl Symbols {
     /// How many symbols there are.
     pub fn count(&self) -> usize {
         self.spellings.len()
+    }
+
+    /// About how much memory the table holds, in bytes.
+    pub fn size(&self) -> usize {
+        self.text.capacity() + self.count() * size_of::<Spelling>() + self.table.allocation_size()
     }
 
     /// The symbol of `text`, which is made if the text is new.

@@ -5,15 +5,13 @@
 
 use std::path::{Path, PathBuf};
 
-use bumpalo::Bump;
-
 use super::arguments::Invocation;
 use super::{Status, watch};
 use crate::base::files::Disk;
 use crate::base::{Diagnostics, Result};
 use crate::driver::flags::usage_error;
 use crate::driver::stages::Checked;
-use crate::driver::{self, Outcome, Product, Report, Request};
+use crate::driver::{self, Caches, Outcome, Product, Report, Request, Reuse};
 use crate::target::ProfileKind;
 
 #[derive(clap::Args)]
@@ -40,12 +38,13 @@ impl CheckArguments {
 }
 
 /// Checks each file. Under `--watch` it never returns.
-pub fn run(arguments: &CheckArguments, invocation: &Invocation) -> Status {
+pub fn run(arguments: &CheckArguments, invocation: &Invocation, caches: &Caches) -> Status {
     let check_and_show = |path: &Path| {
-        let outcome = check(path, &invocation.request).unwrap_or_else(|error| Outcome {
+        let outcome = check(path, &invocation.request, caches).unwrap_or_else(|error| Outcome {
             product: None,
             reports: vec![Report::unplaced(*error)],
             paths: vec![path.to_owned()],
+            reuse: Reuse::Made,
         });
         invocation.style.show(&outcome.reports);
         outcome
@@ -61,16 +60,21 @@ pub fn run(arguments: &CheckArguments, invocation: &Invocation) -> Status {
 }
 
 /// Checks one file. The outcome has a product, perhaps an empty one, if there are no errors.
-fn check(path: &Path, request: &Request) -> Result<Outcome> {
+fn check(path: &Path, request: &Request, caches: &Caches) -> Result<Outcome> {
     let job = request.job()?;
     let is_root_signature = matches!(job.options.profile.kind, ProfileKind::RootSignature { .. });
     if request.has("-E") || is_root_signature {
-        return driver::compile(path, &mut request.clone(), &Disk, driver::emit_binary);
+        return driver::compile(
+            path,
+            &mut request.clone(),
+            &Disk,
+            caches,
+            driver::emit_binary,
+        );
     }
 
     // `-T` alone also says how to read a header, so there need be no entry point.
-    let arena = Bump::new();
-    let checked = Checked::from_file(path, &job.options, &Disk, &arena);
+    let checked = Checked::from_file(path, &job.options, &Disk, caches);
     if let Some(program) = checked.program()
         && request.has("-T")
         && driver::has_entry_point(program, checked.symbols(), &job.options)

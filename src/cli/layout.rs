@@ -13,9 +13,9 @@ use super::arguments::Invocation;
 use super::outputs::write;
 use crate::base::files::{Disk, FileSystem};
 use crate::base::{Result, Span, limits};
-use crate::driver;
 use crate::driver::flags::usage_error;
 use crate::driver::reports::text::printable;
+use crate::driver::{self, Caches};
 use crate::layout::{self, BufferInventory, BufferKind, Configuration};
 
 #[derive(clap::Args)]
@@ -121,8 +121,8 @@ impl LayoutCommand {
     }
 
     /// Prints the report.
-    pub fn run(&self, invocation: &Invocation) -> Result<Status> {
-        let Some(mut inventories) = self.inventories(invocation)? else {
+    pub fn run(&self, invocation: &Invocation, caches: &Caches) -> Result<Status> {
+        let Some(mut inventories) = self.inventories(invocation, caches)? else {
             return Ok(Status::Failure);
         };
         let mut status = Status::Success;
@@ -139,7 +139,11 @@ impl LayoutCommand {
 
     /// The shader's buffers under each configuration, or `None` if it has errors. It is read afresh
     /// each time, because macros and `[[vk::…]]` attributes depend on the target.
-    fn inventories(&self, invocation: &Invocation) -> Result<Option<Vec<BufferInventory>>> {
+    fn inventories(
+        &self,
+        invocation: &Invocation,
+        caches: &Caches,
+    ) -> Result<Option<Vec<BufferInventory>>> {
         let kind = self.arguments.kind.map(|kind| match kind {
             KindOfBuffer::Constant => BufferKind::Constant,
             KindOfBuffer::Structured => BufferKind::Structured,
@@ -149,9 +153,20 @@ impl LayoutCommand {
         let mut inventories = Vec::new();
         for &configuration in &self.configurations {
             configuration.apply(&mut job.options);
-            let outcome = driver::analyse(&self.arguments.file, &job, &Disk, |checked, program| {
-                BufferInventory::new(program, checked.symbols(), checked.sources(), &job.options)
-            });
+            let outcome = driver::analyse(
+                &self.arguments.file,
+                &job,
+                &Disk,
+                caches,
+                |checked, program| {
+                    BufferInventory::new(
+                        program,
+                        checked.symbols(),
+                        checked.sources(),
+                        &job.options,
+                    )
+                },
+            );
             // The later readings would repeat the warnings of the first.
             if inventories.is_empty() || outcome.product.is_none() {
                 invocation.style.show(&outcome.reports);

@@ -82,18 +82,21 @@ pub fn main() -> ! {
 }
 
 fn run(command: Command, invocation: Arc<Invocation>, compiler: &Compiler) -> Result<Status> {
+    let caches = Arc::clone(&compiler.caches);
     let result = match command {
         Command::Print(text) => return write::print(text.as_bytes()).map(|()| Status::Success),
         Command::Batch(tasks) => return compile::batch::run(tasks.into(), invocation, compiler),
         Command::Compile(task) => compiler.workers.run(move || {
-            let finished = task.run(&invocation);
+            let finished = task.run(&invocation, &caches);
             invocation.style.show(&finished.reports);
             Ok(Status::from_success(finished.has_succeeded))
         }),
         Command::Check(arguments) => compiler
             .workers
-            .run(move || Ok(check::run(&arguments, &invocation))),
-        Command::Layout(command) => compiler.workers.run(move || command.run(&invocation)),
+            .run(move || Ok(check::run(&arguments, &invocation, &caches))),
+        Command::Layout(command) => compiler
+            .workers
+            .run(move || command.run(&invocation, &caches)),
     };
     result.unwrap_or_else(|error| Ok(panics::report(&error)))
 }

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Job, Outcome, Pdb, Product, Report};
+use super::{Job, Outcome, Pdb, Product, Report, Reuse};
 use crate::base::files::FileSystem;
 use crate::base::{Code, Diagnostic, Result, Span, limits};
 use crate::dxil::container::{self, ContainerPart};
@@ -81,11 +81,13 @@ pub fn load(
             product: Some(product),
             reports: Vec::new(),
             paths,
+            reuse: Reuse::Made,
         },
         Err(error) => Outcome {
             product: None,
             reports: vec![Report::unplaced(*error)],
             paths,
+            reuse: Reuse::Made,
         },
     }
 }

@@ -16,8 +16,6 @@
 
 use std::path::Path;
 
-use bumpalo::Bump;
-
 use super::stages::Checked;
 use super::{BackEnd, Outcome, Report, Request, Severity};
 use crate::base::files::FileSystem;
@@ -110,8 +108,7 @@ fn compile_from(
         let attempt = versions.apply(request)?;
         let job = attempt.job()?;
         let outcome = if checked.depends_on_profile() {
-            let arena = Bump::new();
-            Checked::from_file(path, &job.options, files, &arena).compile(&job, back_end)
+            Checked::from_file(path, &job.options, files, checked.caches()).compile(&job, back_end)
         } else {
             checked.compile(&job, back_end)
         };

@@ -4,8 +4,10 @@
 //! A compile starts as a [`Request`], which collects flags. The request is validated into a
 //! [`Job`], the job goes through the [`stages`], and the result is an [`Outcome`]. The functions of
 //! this module are the ways to do that: [`preprocess`], [`analyse`] and [`compile`]. They
-//! recurse deeply, so they must run on one of the threads of [`Workers`].
+//! recurse deeply, so they must run on one of the threads of [`Workers`]. They share work with
+//! earlier compiles through the [`Caches`].
 
+mod caches;
 mod container_edits;
 pub mod flags;
 mod inference;
@@ -16,8 +18,7 @@ mod workers;
 
 use std::path::{Path, PathBuf};
 
-use bumpalo::Bump;
-
+pub use self::caches::{Caches, Reuse};
 use self::container_edits::ContainerEdits;
 pub use self::inference::has_entry_point;
 pub use self::reports::{Report, Severity};
@@ -39,6 +40,7 @@ pub struct Outcome<T = Product> {
     pub reports: Vec<Report>,
     /// Every path that was read or looked for, which is what the result depends on.
     pub paths: Vec<PathBuf>,
+    pub reuse: Reuse,
 }
 
 /// The stages that follow lowering. It returns `None` after it has reported an error.
@@ -54,9 +56,10 @@ pub fn preprocess<T>(
     path: &Path,
     job: &Job,
     files: &dyn FileSystem,
+    caches: &Caches,
     read: impl FnOnce(&Preprocessed) -> T,
 ) -> Outcome<T> {
-    let preprocessed = Preprocessed::new(path, &job.options, files);
+    let preprocessed = Preprocessed::new(path, &job.options, files, caches);
     let product = preprocessed.is_complete().then(|| read(&preprocessed));
     preprocessed.conclude(job, product, Vec::new())
 }
@@ -67,10 +70,10 @@ pub fn analyse<T>(
     path: &Path,
     job: &Job,
     files: &dyn FileSystem,
+    caches: &Caches,
     read: impl FnOnce(&Checked, &Program) -> T,
 ) -> Outcome<T> {
-    let arena = Bump::new();
-    let checked = Checked::from_file(path, &job.options, files, &arena);
+    let checked = Checked::from_file(path, &job.options, files, caches);
     let product = checked.program().map(|program| read(&checked, program));
     checked.conclude(job, product, Diagnostics::default())
 }
@@ -83,14 +86,14 @@ pub fn compile(
     path: &Path,
     request: &mut Request,
     files: &dyn FileSystem,
+    caches: &Caches,
     back_end: BackEnd,
 ) -> Result<Outcome> {
     let job = request.job()?;
     if let ProfileKind::RootSignature { minor } = job.options.profile.kind {
-        return Ok(Preprocessed::new(path, &job.options, files).root_signature(&job, minor));
+        return Ok(Preprocessed::new(path, &job.options, files, caches).root_signature(&job, minor));
     }
-    let arena = Bump::new();
-    let checked = Checked::from_file(path, &job.options, files, &arena);
+    let checked = Checked::from_file(path, &job.options, files, caches);
     let mut outcome = inference::compile(path, request, &checked, files, back_end)?;
     container_edits::apply(&mut outcome, &job, files);
     Ok(outcome)

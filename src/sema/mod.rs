@@ -29,6 +29,7 @@ pub mod entry;
 mod expressions;
 mod model;
 mod names;
+mod options;
 mod templates;
 mod type_resolution;
 
@@ -36,38 +37,62 @@ use bumpalo::Bump;
 
 pub use model::tree::Program;
 pub use model::{Model, Node, print, tree};
+pub use options::CheckOptions;
 
 use crate::base::{Diagnostics, Symbols};
 use crate::syntax::ast;
-use crate::target::Options;
 use context::CheckContext;
 use declarations::DeclChecker;
 use expressions::BodyState;
 
-/// Checks a translation unit, and returns all that was learnt about it.
+/// Adds the declarations of a file to a model, in order.
 ///
-/// The typed tree is allocated in `bump`. A model is returned even after errors, but then it lacks
-/// the declarations and statements that had them, and must not be lowered.
-pub fn analyze<'a>(
-    bump: &'a Bump,
-    unit: &[&'a ast::Decl<'a>],
-    symbols: &mut Symbols,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Model<'a> {
-    let model = Model::new(options.version, symbols.count());
-    let mut cx = CheckContext::new(model, bump, symbols, options, diagnostics);
+/// Only the model passes from one declaration of the file's own level to the next. So a check can
+/// stop between any two, and another can go on from a copy of the model.
+pub struct FileCheck<'a, 'c>(CheckContext<'a, 'c>);
 
-    let mut checker = DeclChecker {
-        cx: &mut cx,
-        body: &mut BodyState::default(),
-    };
-    checker.check_namespace_members(unit);
+impl<'a, 'c> FileCheck<'a, 'c> {
+    /// Starts after the declarations that `model` has. The typed tree is allocated in `bump`.
+    pub fn new(
+        model: Model<'a>,
+        bump: &'a Bump,
+        symbols: &'c mut Symbols,
+        options: &'c CheckOptions,
+        diagnostics: &'c mut Diagnostics,
+    ) -> Self {
+        FileCheck(CheckContext::new(
+            model,
+            bump,
+            symbols,
+            options,
+            diagnostics,
+        ))
+    }
 
-    // These two steps need the whole file: a template may be defined after its last call, and any
-    // global may add a member to `$Globals`.
-    checker.check_bodies_awaiting_definition();
-    checker.close_globals_buffer();
+    pub fn add_declarations(&mut self, declarations: &[&'a ast::Decl<'a>]) {
+        for &declaration in declarations {
+            let mut checker = DeclChecker {
+                cx: &mut self.0,
+                body: &mut BodyState::default(),
+            };
+            checker.check_namespace_members(&[declaration]);
+        }
+    }
 
-    cx.model
+    /// Takes the two steps that need the whole file: a template may be defined after its last call,
+    /// and any global may add a member to `$Globals`.
+    pub fn finish(&mut self) {
+        let mut checker = DeclChecker {
+            cx: &mut self.0,
+            body: &mut BodyState::default(),
+        };
+        checker.check_bodies_awaiting_definition();
+        checker.close_globals_buffer();
+    }
+
+    /// Returns all that has been learnt. After errors the model lacks the declarations and the
+    /// statements that had them, and must not be lowered.
+    pub fn into_model(self) -> Model<'a> {
+        self.0.model
+    }
 }

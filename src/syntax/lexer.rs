@@ -37,6 +37,13 @@ pub enum StopAt {
     EndOfFile,
 }
 
+/// All that decides which tokens a lexer gives next, besides its text.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LexerPosition {
+    offset: usize,
+    at_line_start: bool,
+}
+
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str, splices: &'t [u32], origin: u32) -> Lexer<'t> {
         Lexer {
@@ -120,6 +127,46 @@ impl<'t> Lexer<'t> {
                 None => return TokenKind::End,
             }
         }
+    }
+
+    pub fn position(&self) -> LexerPosition {
+        LexerPosition {
+            offset: self.offset(),
+            at_line_start: self.at_line_start,
+        }
+    }
+
+    /// Returns the tokens up to and including the next `#` or `End`, without moving past them.
+    /// Their spans are offsets in the text. Returns `None` if reading them gives a diagnostic.
+    pub fn lex_ahead(&self, symbols: &mut Symbols) -> Option<Vec<Token>> {
+        let mut ahead = Lexer {
+            scanner: self.scanner.clone(),
+            origin: 0,
+            diagnostics: Vec::new(),
+            ..*self
+        };
+        let mut tokens = Vec::new();
+        loop {
+            let token = ahead.next(symbols);
+            tokens.push(token);
+            if matches!(token.kind, TokenKind::Hash | TokenKind::End) {
+                return ahead.diagnostics.is_empty().then_some(tokens);
+            }
+        }
+    }
+
+    /// Gives a token from [`Lexer::lex_ahead`] the span that it has in this inclusion of the file.
+    #[inline]
+    pub fn place(&self, mut token: Token) -> Token {
+        token.span.start += self.origin;
+        token.span.end += self.origin;
+        token
+    }
+
+    /// Moves past a token from [`Lexer::lex_ahead`], as if it had just been read.
+    pub fn move_past(&mut self, token: Token) {
+        self.scanner.bump(token.span.end as usize - self.offset());
+        self.at_line_start = false;
     }
 
     /// Whether `token` is the last one that was read from this file, and not one that a macro made.
@@ -257,7 +304,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// Returns the offset in the text up to which it has been scanned.
-    fn offset(&self) -> usize {
+    pub fn offset(&self) -> usize {
         self.scanner.span().end
     }
 

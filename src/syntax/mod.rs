@@ -13,9 +13,14 @@
 //! 2. The generated parser reads the tokens, and its actions call `builder` to make the tree.
 //! 3. If the parser stops at a syntax error, `repair` reports it and edits the tokens so that the
 //!    error is gone. Then both steps start again from the first token.
+//!
+//! A file can also be parsed in parts, from one of its [`checkpoints`] to another, so that a
+//! compile can go on from what an earlier one has done. [`PartParser`] does that, and repairs
+//! nothing.
 
 pub mod ast;
 mod builder;
+mod checkpoints;
 mod classifier;
 mod keywords;
 mod lexer;
@@ -27,15 +32,18 @@ mod repair;
 mod tests;
 mod token;
 
+use std::ops::Range;
+
 use bumpalo::Bump;
 
 use self::ast::Decl;
 use self::builder::PackMatrixPragma;
-use self::classifier::NameTable;
+pub use self::checkpoints::{Checkpoint, SpellingHashes, checkpoints};
+use self::classifier::{ClassifierState, NameTable};
 pub use self::literal::StringPieces;
 use self::parser::TranslationUnit;
 pub use self::preprocessor::{
-    Pragma, PragmaEffect, Preprocessed, WarningControl, WarningLevel, preprocess,
+    FileCache, Pragma, PragmaEffect, Preprocessed, WarningControl, WarningLevel, preprocess,
 };
 pub use self::repair::SyntaxDamage;
 use self::repair::{AfterRepair, Repairer};
@@ -97,20 +105,76 @@ fn parse_with_repairs<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Option<TranslationUnit<'a>> {
     loop {
-        let mut names = NameTable::default();
-        if let Err(error) = classifier::classify(&mut tokens, &mut names, symbols) {
+        let mut classifier = ClassifierState::new(NameTable::default());
+        if let Err(error) = classifier.classify(&mut tokens, 0, symbols) {
             diagnostics.push(*error);
             return None;
         }
 
-        let unexpected = match parser::parse(&tokens, pragmas, arena, symbols) {
+        let unexpected = match parser::parse(&tokens, 0, pragmas, arena, symbols) {
             Ok(unit) => return Some(unit),
             Err(unexpected) => unexpected,
         };
-        match repairer.repair(&mut tokens, unexpected, &names, symbols, diagnostics) {
+        match repairer.repair(
+            &mut tokens,
+            unexpected,
+            &classifier.names,
+            symbols,
+            diagnostics,
+        ) {
             AfterRepair::ParseAgain => {}
             AfterRepair::Stop => return None,
         }
+    }
+}
+
+/// Parses a file part by part, and holds what it has learnt from the parts so far.
+#[derive(Clone)]
+pub struct PartParser {
+    classifier: ClassifierState,
+    /// The literals that were joined to make each string of those parts.
+    pub strings: StringPieces,
+}
+
+impl Default for PartParser {
+    fn default() -> PartParser {
+        PartParser {
+            classifier: ClassifierState::new(NameTable::default()),
+            strings: StringPieces::default(),
+        }
+    }
+}
+
+impl PartParser {
+    /// Parses the next part, which is a range of the tokens of `input`, and leaves those tokens as
+    /// they were. The tree is the one that [`parse`] would make of them.
+    ///
+    /// Returns `None` if the part has an error, or does not end between two declarations. The
+    /// parser is then of no more use.
+    pub fn parse<'a>(
+        &mut self,
+        input: &mut Preprocessed,
+        part: Range<usize>,
+        arena: &'a Bump,
+        symbols: &mut Symbols,
+    ) -> Option<&'a [&'a Decl<'a>]> {
+        let pragmas = pack_matrix_pragmas(&input.pragmas);
+        let tokens = &mut input.tokens[..part.end];
+        let unlabelled = tokens[part.start..].to_vec();
+
+        let mut unit = None;
+        if self
+            .classifier
+            .classify(tokens, part.start, symbols)
+            .is_ok()
+        {
+            unit = parser::parse(tokens, part.start, &pragmas, arena, symbols).ok();
+        }
+        tokens[part.start..].copy_from_slice(&unlabelled);
+
+        let unit = unit.filter(|unit| unit.errors.is_empty())?;
+        self.strings.append(&unit.strings);
+        Some(unit.declarations)
     }
 }
 

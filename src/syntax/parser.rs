@@ -35,14 +35,15 @@ pub struct UnexpectedToken {
     pub index: usize,
 }
 
-/// Parses classified tokens into a syntax tree in `arena`.
+/// Parses the classified tokens from index `start` on into a syntax tree in `arena`.
 pub fn parse<'a>(
     tokens: &[Token],
+    start: usize,
     pack_matrix_pragmas: &[PackMatrixPragma],
     arena: &'a Bump,
     symbols: &mut Symbols,
 ) -> Result<TranslationUnit<'a>, UnexpectedToken> {
-    let tokens_read = Cell::new(0);
+    let tokens_read = Cell::new(start);
     let mut builder = TreeBuilder::new(arena, symbols, pack_matrix_pragmas, &tokens_read);
     let input = ParserInput {
         tokens,

@@ -45,7 +45,7 @@ bitflags::bitflags! {
 }
 
 /// What a token is.
-#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[logos(skip r"[ \t\r\x0b\x0c]+")]
 // Unicode spaces, which come with text that is pasted from a web page or a chat.
 #[logos(skip r"[\u{a0}\u{2000}-\u{200b}\u{202f}\u{3000}\u{feff}]")]
@@ -220,7 +220,7 @@ pub enum TokenKind {
 }
 
 /// How a macro's argument takes the place of a parameter in the macro's body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Substitution {
     /// The macros in the argument are expanded first, which is the usual way.
     Expanded,

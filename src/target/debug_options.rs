@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::files::portable_name;
 
 /// How much debug information is made.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DebugLevel {
     #[default]
     None,
@@ -18,7 +18,7 @@ pub enum DebugLevel {
 bitflags::bitflags! {
     /// What `-fspv-debug` has named, with all that each name implies. `-Zi` alone gives the first
     /// four.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct SpirvDebug: u8 {
         const FILE = 1;
         const SOURCE = 1 << 1;
@@ -29,7 +29,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct DebugOptions {
     pub level: DebugLevel,
     pub spirv: SpirvDebug,

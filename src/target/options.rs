@@ -8,7 +8,7 @@ use super::{DebugOptions, Profile, ShaderModel, SpirvDebug, SpirvOptions};
 use crate::base::{Code, Diagnostic, Span};
 
 /// The form of the compiled shader.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Target {
     /// A signed container, for Direct3D 12.
@@ -32,7 +32,7 @@ impl Target {
 }
 
 /// The version of HLSL, which `-HV` names. Later versions compare as greater.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LanguageVersion {
     V2016,
     V2017,
@@ -75,7 +75,7 @@ impl RegisterClass {
 }
 
 /// The options that apply only to DXIL.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct DxilOptions {
     /// `-all-resources-bound` promises the driver that every resource is bound.
     pub all_resources_bound: bool,
@@ -96,14 +96,14 @@ pub struct DxilOptions {
 }
 
 /// What `-Gfa` and `-Gfp` ask of each `if` that has no attribute of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FlowControl {
     Flatten,
     Branch,
 }
 
 /// What happens to 32-bit floats that are too small to be normal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DenormalMode {
     Preserve,
     FlushToZero,
@@ -120,7 +120,7 @@ impl DenormalMode {
 }
 
 /// One name in `-exports`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Export {
     pub name: String,
     /// The function to export. It is `name` too, unless the flag says `name=function`.
@@ -128,7 +128,7 @@ pub struct Export {
 }
 
 /// The options that apply only to the `lib` profiles.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct LibraryOptions {
     /// `-exports`. When it is not empty, nothing else is exported.
     pub exports: Vec<Export>,
@@ -143,7 +143,7 @@ pub struct LibraryOptions {
 
 bitflags::bitflags! {
     /// What is wanted beside the binary. Nothing else is made, because each costs time.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Extras: u8 {
         /// The reflection record, which `--reflect` writes as JSON.
         const REFLECTION = 1;
@@ -157,7 +157,7 @@ bitflags::bitflags! {
 }
 
 /// The settings that the stages of a compile read.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Options {
     /// `-spirv` chooses SPIR-V.
     pub target: Target,

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Stage, Stages};
 
 /// Shader model 6.N, as N.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ShaderModel(pub u8);
 
 impl ShaderModel {
@@ -19,7 +19,7 @@ impl fmt::Display for ShaderModel {
 }
 
 /// What a profile compiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ProfileKind {
     /// One entry point of this stage.
     Shader(Stage),
@@ -31,7 +31,7 @@ pub enum ProfileKind {
 
 /// What `-T` names: a kind of output and a shader model. A root signature has no shader model, and
 /// is given 6.0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Profile {
     pub kind: ProfileKind,
     pub model: ShaderModel,

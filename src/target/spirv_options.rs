@@ -3,7 +3,7 @@
 use super::RegisterClass;
 
 /// The environment that will load the module, which `-fspv-target-env` names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TargetEnv {
     #[default]
     Vulkan1_0,
@@ -28,7 +28,7 @@ impl TargetEnv {
 }
 
 /// How SPIR-V buffers are packed: the `-fvk-use-*-layout` flags.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum VulkanLayout {
     /// DXC's default: std140 and std430, with vectors aligned only as their scalars are.
     #[default]
@@ -42,7 +42,7 @@ pub enum VulkanLayout {
 }
 
 /// One `-fvk-{b,t,u,s}-shift`, which adds `amount` to the bindings of a class of registers.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct BindingShift {
     pub class: RegisterClass,
     pub amount: u32,
@@ -58,7 +58,7 @@ pub struct Descriptor {
 }
 
 /// One `-fvk-bind-register`, which gives a register its descriptor.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct BoundRegister {
     pub class: RegisterClass,
     pub register: u32,
@@ -67,7 +67,7 @@ pub struct BoundRegister {
 }
 
 /// The settings of the `-fspv-*` and `-fvk-*` flags.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct SpirvOptions {
     /// `-fspv-target-env`.
     pub env: TargetEnv,

@@ -25,9 +25,8 @@
 //! Sizes saturate, so that the checker can measure and reject a type to which `[[vk::offset]]` has
 //! given an absurd size.
 
-use std::cell::RefCell;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 
@@ -55,7 +54,20 @@ pub struct StructLayout {
 }
 
 /// The struct layouts that have been computed, so that each is computed only once.
-pub(super) type LayoutCache = RefCell<FxHashMap<(StructId, LayoutRule), Rc<StructLayout>>>;
+#[derive(Debug, Default)]
+pub(super) struct LayoutCache(Mutex<FxHashMap<(StructId, LayoutRule), Arc<StructLayout>>>);
+
+impl LayoutCache {
+    fn lock(&self) -> MutexGuard<'_, FxHashMap<(StructId, LayoutRule), Arc<StructLayout>>> {
+        self.0.lock().expect("nothing panics under this lock")
+    }
+}
+
+impl Clone for LayoutCache {
+    fn clone(&self) -> LayoutCache {
+        LayoutCache(Mutex::new(self.lock().clone()))
+    }
+}
 
 impl Layout {
     /// The layout of a type that takes no room in a buffer, such as a resource.
@@ -192,14 +204,12 @@ impl Types {
     }
 
     /// Lays out a struct under `rule`. The result is cached.
-    pub fn struct_layout(&self, id: StructId, rule: LayoutRule) -> Rc<StructLayout> {
-        if let Some(cached) = self.layouts.borrow().get(&(id, rule)) {
-            return Rc::clone(cached);
+    pub fn struct_layout(&self, id: StructId, rule: LayoutRule) -> Arc<StructLayout> {
+        if let Some(cached) = self.layouts.lock().get(&(id, rule)) {
+            return Arc::clone(cached);
         }
-        let layout = Rc::new(self.place_fields(id, rule));
-        self.layouts
-            .borrow_mut()
-            .insert((id, rule), Rc::clone(&layout));
+        let layout = Arc::new(self.place_fields(id, rule));
+        self.layouts.lock().insert((id, rule), Arc::clone(&layout));
         layout
     }
 

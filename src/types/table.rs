@@ -3,6 +3,8 @@
 //! Arrays, structs, enums, resources, objects and inline SPIR-V types have an entry here. Numeric
 //! types, `void`, `string`, the error type and references are encoded in their handles.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -20,7 +22,8 @@ use crate::base::{Arena, IdMap, Span};
 pub struct Types {
     /// The entries. A type's index in this set determines its handle.
     interned: IndexSet<TyKind, FxBuildHasher>,
-    structs: Arena<StructType>,
+    /// Each compile copies the table, and the copies share the structs that they do not change.
+    structs: Arena<Arc<StructType>, StructType>,
     enums: Arena<EnumType>,
     /// The inline SPIR-V types as they were declared. [`TyKind::Spirv`] holds an index into this.
     spirv_types: IndexSet<SpirvType, FxBuildHasher>,
@@ -71,30 +74,30 @@ impl Types {
 
     /// Adds a new struct, which has no fields until [`define_struct`](Self::define_struct).
     pub fn declare_struct(&mut self, name: String, span: Span) -> (StructId, Ty) {
-        let id = self.structs.push(StructType {
+        let id = self.structs.push(Arc::new(StructType {
             name,
             fields: Vec::new(),
             is_block: false,
             span,
-        });
+        }));
         (id, self.intern(TyKind::Struct(id)))
     }
 
     /// Adds a new struct to hold the members of a `cbuffer`, a `tbuffer` or `$Globals`.
     pub fn declare_block(&mut self, name: String, span: Span) -> (StructId, Ty) {
         let (id, ty) = self.declare_struct(name, span);
-        self.structs[id].is_block = true;
+        Arc::make_mut(&mut self.structs[id]).is_block = true;
         (id, ty)
     }
 
     /// Gives a declared struct its fields.
     pub fn define_struct(&mut self, id: StructId, fields: Vec<Field>) {
         self.struct_contents[id] = self.contents_of_fields(&fields);
-        self.structs[id].fields = fields;
+        Arc::make_mut(&mut self.structs[id]).fields = fields;
     }
 
     pub fn rename_struct(&mut self, id: StructId, name: String) {
-        self.structs[id].name = name;
+        Arc::make_mut(&mut self.structs[id]).name = name;
     }
 
     pub fn declare_enum(&mut self, definition: EnumType) -> Ty {

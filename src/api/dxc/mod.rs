@@ -23,6 +23,7 @@ mod outputs;
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use self::arguments::Arguments;
 pub use self::files::FileRequest;
@@ -30,10 +31,10 @@ use self::files::HandlerFiles;
 pub use self::outputs::{Output, OutputKind, Outputs};
 use super::{Compiler, Error, ErrorKind};
 use crate::base::Result;
-use crate::driver::{self, Outcome, Product, Report};
+use crate::driver::{self, Caches, Outcome, Product, Report};
 use crate::target::ShaderModel;
 
-/// The size of the stack that [`compile_on_this_thread`] needs for the deepest shader that hlslc
+/// The size of the stack that [`Compiler::compile_dxc_on_this_thread`] needs for the deepest shader that hlslc
 /// accepts. A common shader touches very little of it.
 pub const STACK_SIZE: usize = driver::STACK_SIZE;
 
@@ -56,24 +57,35 @@ impl Compiler {
         mut read: impl FnMut(FileRequest) -> io::Result<Vec<u8>>,
     ) -> Outputs {
         let source = source.as_ref().to_owned();
+        let caches = Arc::clone(&self.caches);
         let outputs = self.run(
-            move |read| compile_on_this_thread(&source, arguments, read),
+            move |read| compile(&source, arguments, read, &caches),
             &mut read,
         );
         outputs.unwrap_or_else(Outputs::from)
     }
+
+    /// The same as [`Compiler::compile_dxc`], for a program that manages its own threads.
+    ///
+    /// The calling thread must have a stack of [`STACK_SIZE`]. A panic in hlslc is not caught.
+    pub fn compile_dxc_on_this_thread(
+        &self,
+        source: &[u8],
+        arguments: Arguments,
+        read: &dyn Fn(FileRequest) -> io::Result<Vec<u8>>,
+    ) -> Outputs {
+        compile(source, arguments, read, &self.caches)
+    }
 }
 
-/// The same as [`Compiler::compile_dxc`], for a program that manages its own threads.
-///
-/// The calling thread must have a stack of [`STACK_SIZE`]. A panic in hlslc is not caught.
-pub fn compile_on_this_thread(
+fn compile(
     source: &[u8],
     mut arguments: Arguments,
     read: &dyn Fn(FileRequest) -> io::Result<Vec<u8>>,
+    caches: &Caches,
 ) -> Outputs {
     let files = HandlerFiles::new(&arguments, source, read);
-    let outcome = match run_stages(&mut arguments, &files) {
+    let outcome = match run_stages(&mut arguments, &files, caches) {
         Ok(outcome) => outcome,
         Err(error) => return Error::in_options(*error).into(),
     };
@@ -126,18 +138,20 @@ pub fn compile_on_this_thread(
 }
 
 /// Runs as many stages as the primary output needs.
-fn run_stages(arguments: &mut Arguments, files: &HandlerFiles) -> Result<Outcome> {
+fn run_stages(arguments: &mut Arguments, files: &HandlerFiles, caches: &Caches) -> Result<Outcome> {
     let path = Path::new(&arguments.source_name);
     let request = &mut arguments.request;
     request.separates_debug_info |= !arguments.embeds_debug_info;
     Ok(match arguments.primary_output {
-        OutputKind::Preprocessed => driver::preprocess(path, &request.job()?, files, |file| {
-            Product::from_text(file.source_text())
-        }),
-        OutputKind::Dependencies => {
-            driver::preprocess(path, &request.job()?, files, |_| Product::default())
+        OutputKind::Preprocessed => {
+            driver::preprocess(path, &request.job()?, files, caches, |file| {
+                Product::from_text(file.source_text())
+            })
         }
-        _ => driver::compile(path, request, files, driver::emit_binary)?,
+        OutputKind::Dependencies => {
+            driver::preprocess(path, &request.job()?, files, caches, |_| Product::default())
+        }
+        _ => driver::compile(path, request, files, caches, driver::emit_binary)?,
     })
 }
 

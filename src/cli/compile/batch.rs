@@ -34,7 +34,8 @@ pub fn run(tasks: Arc<[Task]>, invocation: Arc<Invocation>, compiler: &Compiler)
     let checked = compiler.workers.run({
         let tasks = Arc::clone(&tasks);
         let invocation = Arc::clone(&invocation);
-        move || collisions::check_headers_of_batch(&tasks, &invocation)
+        let caches = Arc::clone(&compiler.caches);
+        move || collisions::check_headers_of_batch(&tasks, &invocation, &caches)
     });
     match checked {
         Ok(result) => result?,
@@ -50,7 +51,10 @@ pub fn run(tasks: Arc<[Task]>, invocation: Arc<Invocation>, compiler: &Compiler)
             }
             let tasks = Arc::clone(&tasks);
             let invocation = Arc::clone(&invocation);
-            let result = compiler.workers.run(move || tasks[index].run(&invocation));
+            let caches = Arc::clone(&compiler.caches);
+            let result = compiler
+                .workers
+                .run(move || tasks[index].run(&invocation, &caches));
             _ = results.send((index, result));
         }
     };

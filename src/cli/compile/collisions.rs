@@ -13,8 +13,8 @@ use crate::base::{Code, Diagnostic, Result, Span};
 use crate::cli::arguments::Invocation;
 use crate::cli::outputs::OutputKind;
 use crate::cli::outputs::destination::{Destination, canonical_path, file_id};
-use crate::driver;
 use crate::driver::flags::usage_error;
+use crate::driver::{self, Caches};
 
 /// Fails if one of the tasks would write over a file that the command line names.
 pub fn check_command_line(tasks: &[Task], invocation: &Invocation) -> Result<()> {
@@ -106,7 +106,11 @@ pub fn check_includes(outputs: &[&Path], read: &[PathBuf]) -> Result<()> {
 ///
 /// In a batch, `-Fh ./` makes `a.h` from `a.hlsl`, and another shader may include a file of that
 /// name. So when such a header exists already, every shader is preprocessed before any is compiled.
-pub fn check_headers_of_batch(tasks: &[Task], invocation: &Invocation) -> Result<()> {
+pub fn check_headers_of_batch(
+    tasks: &[Task],
+    invocation: &Invocation,
+    caches: &Caches,
+) -> Result<()> {
     let mut headers = Vec::new();
     for output in tasks.iter().flat_map(|task| &task.outputs) {
         if output.kind == OutputKind::Header && output.path.exists() {
@@ -119,7 +123,7 @@ pub fn check_headers_of_batch(tasks: &[Task], invocation: &Invocation) -> Result
     let mut read = Vec::new();
     for task in tasks {
         let job = task.request(invocation)?.job()?;
-        read.extend(driver::preprocess(&task.source, &job, &Disk, |_| ()).paths);
+        read.extend(driver::preprocess(&task.source, &job, &Disk, caches, |_| ()).paths);
     }
     check_includes(&headers, &read)
 }

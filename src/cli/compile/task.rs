@@ -10,7 +10,7 @@ use crate::base::files::Disk;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::cli::arguments::{Invocation, LastStage};
 use crate::cli::outputs::{OutputFile, OutputKind, dependencies, header, write};
-use crate::driver::{self, BackEnd, Outcome, Product, Report, Request};
+use crate::driver::{self, BackEnd, Caches, Outcome, Product, Report, Request};
 use crate::sema;
 
 /// One shader under one permutation of macros.
@@ -87,9 +87,9 @@ impl Task {
     }
 
     /// Compiles the shader and writes its files.
-    pub fn run(&self, invocation: &Invocation) -> Finished {
+    pub fn run(&self, invocation: &Invocation, caches: &Caches) -> Finished {
         let mut finished = Finished::default();
-        if let Err(error) = self.compile_and_write(invocation, &mut finished) {
+        if let Err(error) = self.compile_and_write(invocation, caches, &mut finished) {
             finished.fail(*error);
         }
         // The log is written after a failure too.
@@ -111,12 +111,17 @@ impl Task {
         self.outputs.iter().find(|output| output.kind == kind)
     }
 
-    fn compile_and_write(&self, invocation: &Invocation, finished: &mut Finished) -> Result<()> {
+    fn compile_and_write(
+        &self,
+        invocation: &Invocation,
+        caches: &Caches,
+        finished: &mut Finished,
+    ) -> Result<()> {
         let mut request = self.request(invocation)?;
         let outcome = if invocation.reads_container {
             driver::load_container(&self.source, &request, &Disk)?
         } else {
-            compile(&self.source, &mut request, invocation.last_stage)?
+            compile(&self.source, &mut request, caches, invocation.last_stage)?
         };
         finished.reports = outcome.reports;
         finished.paths = outcome.paths;
@@ -148,23 +153,37 @@ impl Finished {
 }
 
 /// Runs the stages up to `last_stage`, or all of them.
-fn compile(path: &Path, request: &mut Request, last_stage: Option<LastStage>) -> Result<Outcome> {
+fn compile(
+    path: &Path,
+    request: &mut Request,
+    caches: &Caches,
+    last_stage: Option<LastStage>,
+) -> Result<Outcome> {
     let back_end: BackEnd = match last_stage {
         Some(LastStage::Preprocessed) => {
-            return Ok(driver::preprocess(path, &request.job()?, &Disk, |file| {
-                Product::from_text(file.source_text())
-            }));
+            return Ok(driver::preprocess(
+                path,
+                &request.job()?,
+                &Disk,
+                caches,
+                |file| Product::from_text(file.source_text()),
+            ));
         }
         Some(LastStage::Tokens) => {
-            return Ok(driver::preprocess(path, &request.job()?, &Disk, |file| {
-                Product::from_text(file.token_list())
-            }));
+            return Ok(driver::preprocess(
+                path,
+                &request.job()?,
+                &Disk,
+                caches,
+                |file| Product::from_text(file.token_list()),
+            ));
         }
         Some(LastStage::Ast) => {
             return Ok(driver::analyse(
                 path,
                 &request.job()?,
                 &Disk,
+                caches,
                 |checked, program| Product::from_text(sema::print(program, checked.symbols())),
             ));
         }
@@ -174,7 +193,7 @@ fn compile(path: &Path, request: &mut Request, last_stage: Option<LastStage>) ->
         }
         Some(LastStage::Assembly) | None => driver::emit_binary,
     };
-    driver::compile(path, request, &Disk, back_end)
+    driver::compile(path, request, &Disk, caches, back_end)
 }
 
 /// A hash of the binary or, if the compile stopped before there was one, of the text.

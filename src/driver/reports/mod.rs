@@ -87,7 +87,7 @@ impl Report {
 
         if let Some(suggestion) = diagnostic.suggestion {
             // Text that a macro made has no one place where it could be edited.
-            let is_editable = sources.site(suggestion.span) == suggestion.span;
+            let is_editable = sources.site(suggestion.span) == sources.in_segments(suggestion.span);
             if is_editable && let Some(range) = Location::new(suggestion.span, "", sources) {
                 report.edit = Some((range, suggestion.replacement));
             }

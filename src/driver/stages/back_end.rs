@@ -1,13 +1,13 @@
 //! The stages that turn a checked file into one target's bytes: lowering, the passes, and emission.
 
 use super::{Checked, Pdb, Preprocessed, Product};
-use crate::base::{Code, Diagnostic, Diagnostics, Result, Span};
-use crate::driver::{BackEnd, Job, Outcome};
+use crate::base::{Code, Diagnostic, Diagnostics, Fingerprint, Result, Span};
+use crate::driver::{BackEnd, Job, Outcome, Reuse};
 use crate::ir::{self, Module};
 use crate::reflect::record::Reflection;
 use crate::reflect::{self, Placements};
 use crate::rootsig::{self, RootSignature, Version};
-use crate::target::{Extras, Options, Target};
+use crate::target::{DebugLevel, Extras, Options, Target};
 use crate::{dxil, lower, passes, reader, sema, spirv};
 
 /// An entry point or a library as IR, just as lowering made it.
@@ -24,10 +24,37 @@ pub struct Legalized<'c>(Lowered<'c>);
 impl Checked<'_> {
     /// Compiles the entry point or the library that `job` names, from lowering to the end.
     pub fn compile(&self, job: &Job, back_end: BackEnd) -> Outcome {
-        let mut diagnostics = Diagnostics::default();
-        let lowered = self.lower(&job.options, &mut diagnostics);
-        let product = lowered.and_then(|lowered| back_end(lowered, &mut diagnostics));
-        self.conclude(job, product, diagnostics)
+        let run = |options: &Options| {
+            let mut diagnostics = Diagnostics::default();
+            let lowered = self.lower(options, &mut diagnostics);
+            let product = lowered.and_then(|lowered| back_end(lowered, &mut diagnostics));
+            (product, diagnostics)
+        };
+
+        // Debug information holds the sources and the flags, so equal tokens do not make it equal.
+        let debug = &job.options.debug;
+        let has_debug_info = debug.level != DebugLevel::None || !debug.spirv.is_empty();
+        let ((product, diagnostics), reuse) = match self.fingerprint {
+            Some(tokens) if !has_debug_info => {
+                // The tokens show all that the preprocessor's options have done.
+                let options = Options {
+                    defines: Vec::new(),
+                    include_dirs: Vec::new(),
+                    ..job.options.clone()
+                };
+                let root_signature = &self.preprocessed.output.root_signature;
+                let root_signature = root_signature
+                    .as_ref()
+                    .map(|pieces| Vec::from_iter(pieces.iter().map(|(text, _)| text)));
+                let key = Fingerprint::of((tokens, &options, root_signature, back_end as usize));
+                self.caches().products.get_or_make(key, || run(&options))
+            }
+            _ => (run(&job.options), Reuse::Made),
+        };
+        Outcome {
+            reuse,
+            ..self.conclude(job, product, diagnostics)
+        }
     }
 
     /// Checks the entry point or the library that `options` names against the rules of its stage,
@@ -179,7 +206,7 @@ impl Legalized<'_> {
     }
 }
 
-impl Preprocessed {
+impl Preprocessed<'_> {
     /// Compiles for the profile `rootsig_1_N`, where N is `minor`. The output is the root signature
     /// in the macro that `-E` names, so the file is never parsed.
     pub fn root_signature(&self, job: &Job, minor: u8) -> Outcome {

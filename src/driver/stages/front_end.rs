@@ -1,45 +1,46 @@
-//! The stages that read a file: preprocessing, parsing and checking. None needs an entry point.
+//! The stages that read a file: preprocessing, and then parsing and checking. None needs an entry
+//! point.
 
 use std::path::Path;
-
-use bumpalo::Bump;
+use std::sync::Arc;
 
 use crate::base::files::FileSystem;
-use crate::base::{Diagnostic, Diagnostics, SourceMap, Span, Symbols};
+use crate::base::{Diagnostic, Diagnostics, Fingerprint, SourceMap, Span, Symbols};
+use crate::driver::caches::{Analysis, Caches, Input, Lease, Reuse};
 use crate::driver::{Job, Outcome, Severity, reports};
-use crate::sema::{self, Model, Program};
-use crate::syntax::ast::Decl;
+use crate::sema::{CheckOptions, Program};
 use crate::target::Options;
 use crate::{layout, syntax};
 
-/// A file and its includes, as tokens.
-pub struct Preprocessed {
-    pub(super) symbols: Symbols,
+/// A file and its includes, as tokens. `'c` is the lifetime of the compiler's caches.
+pub struct Preprocessed<'c> {
+    /// The symbols, and what earlier compiles have left.
+    pub(super) workspace: Lease<'c>,
     pub(super) sources: SourceMap,
     pub(super) output: syntax::Preprocessed,
-    /// What the preprocessor reported and, once it has run, the parser.
     diagnostics: Diagnostics,
 }
 
-/// A file as a syntax tree, which lives in the arena `'a`.
-pub struct Parsed<'a> {
-    preprocessed: Preprocessed,
-    /// This is `None` if preprocessing was cut short.
-    syntax: Option<syntax::Parsed<'a>>,
+/// A file whose declarations and function bodies have been parsed and checked.
+pub struct Checked<'c> {
+    pub(super) preprocessed: Preprocessed<'c>,
+    /// The trees and the model, which other compiles may share.
+    analysis: Arc<Analysis>,
+    /// Two files with the same fingerprint have the same model. A file with an error in its
+    /// directives or its syntax has none.
+    pub(super) fingerprint: Option<Fingerprint>,
+    /// The places where DXC would read other bytes than hlslc does.
+    layout_warnings: Diagnostics,
 }
 
-/// A file whose declarations and function bodies have been checked.
-pub struct Checked<'a> {
-    parsed: Parsed<'a>,
-    /// This is `None` if the syntax errors left nothing worth checking.
-    model: Option<Model<'a>>,
-    /// What the checker reported.
-    diagnostics: Diagnostics,
-}
-
-impl Preprocessed {
+impl<'c> Preprocessed<'c> {
     /// Reads the file at `path`, and all that it includes, from `files`.
-    pub fn new(path: &Path, options: &Options, files: &dyn FileSystem) -> Preprocessed {
+    pub fn new(
+        path: &Path,
+        options: &Options,
+        files: &dyn FileSystem,
+        caches: &'c Caches,
+    ) -> Preprocessed<'c> {
         // In a debug build, `-D __HLSLC_FAULT` lets a test see what a bug in the compiler does.
         let asks_for_panic =
             |(name, value): &(String, String)| name == "__HLSLC_FAULT" && value == "1";
@@ -48,19 +49,21 @@ impl Preprocessed {
             "a test has asked for a panic"
         );
 
-        let mut symbols = Symbols::default();
+        let mut lease = caches.lease();
+        let workspace = &mut *lease;
         let mut sources = SourceMap::default();
         let mut diagnostics = Diagnostics::default();
         let output = syntax::preprocess(
             path,
             files,
             options,
-            &mut symbols,
+            &mut workspace.symbols,
+            &mut workspace.files,
             &mut sources,
             &mut diagnostics,
         );
         Preprocessed {
-            symbols,
+            workspace: lease,
             sources,
             output,
             diagnostics,
@@ -74,30 +77,47 @@ impl Preprocessed {
 
     /// The tokens as source text, which `-P` writes.
     pub fn source_text(&self) -> String {
-        self.output.to_source(&self.symbols, &self.sources)
+        self.output
+            .to_source(&self.workspace.symbols, &self.sources)
     }
 
     /// Each token with its place, which `--emit tokens` prints.
     pub fn token_list(&self) -> String {
-        self.output.to_list(&self.symbols, &self.sources)
+        self.output.to_list(&self.workspace.symbols, &self.sources)
     }
 
-    /// Parses the tokens, and repairs what syntax errors it can.
-    pub fn parse(mut self, arena: &Bump) -> Parsed<'_> {
-        let mut syntax = None;
-        if self.is_complete() {
-            syntax = Some(syntax::parse(
-                &mut self.output,
-                arena,
-                &mut self.symbols,
-                &self.sources,
-                &mut self.diagnostics,
-            ));
-        }
-        Parsed {
+    /// Parses the tokens, resolves names and checks types.
+    pub fn check(mut self, options: &Options) -> Checked<'c> {
+        let spans = self.output.tokens.iter_mut().map(|token| &mut token.span);
+        self.sources.number_tokens(spans);
+
+        let workspace = &mut *self.workspace;
+        let mut input = Input {
+            file: &mut self.output,
+            sources: &self.sources,
+            symbols: &mut workspace.symbols,
+            options: CheckOptions::of(options),
+        };
+        let (analysis, fingerprint) = if self.diagnostics.error_count() == 0 {
+            workspace.analyses.analyse(&mut input)
+        } else {
+            (Arc::new(Analysis::of_whole_file(&mut input)), None)
+        };
+        // The back end can use the tokens' memory.
+        self.output.tokens = Vec::new();
+
+        let mut checked = Checked {
             preprocessed: self,
-            syntax,
+            analysis,
+            fingerprint,
+            layout_warnings: Diagnostics::default(),
+        };
+        if let Some(program) = checked.program() {
+            let mut warnings = Diagnostics::default();
+            layout::warn_of_differences(program, options, &mut warnings);
+            checked.layout_warnings = warnings;
         }
+        checked
     }
 
     /// Ends a compile. The diagnostics so far and the `later` ones become reports, and the product
@@ -119,95 +139,56 @@ impl Preprocessed {
             product: if has_failed { None } else { product },
             reports: reports::resolve(graded, job.error_limit, &self.sources),
             paths: self.output.paths.clone(),
+            reuse: Reuse::Made,
         }
     }
 }
 
-impl<'a> Parsed<'a> {
-    /// The file's declarations, unless its errors have left nothing worth checking.
-    pub fn declarations(&self) -> Option<&'a [&'a Decl<'a>]> {
-        self.syntax.as_ref()?.declarations
-    }
-
-    /// Whether the preprocessor or the parser has reported an error.
-    pub fn has_errors(&self) -> bool {
-        self.preprocessed.diagnostics.error_count() > 0
-    }
-
-    /// Resolves names and checks types. It goes on after a repaired syntax error, so that one run
-    /// reports as much as it can.
-    pub fn check(mut self, options: &Options, arena: &'a Bump) -> Checked<'a> {
-        let mut diagnostics = Diagnostics::default();
-        let mut model = None;
-        if let Some(declarations) = self.declarations() {
-            let symbols = &mut self.preprocessed.symbols;
-            model = Some(sema::analyze(
-                arena,
-                declarations,
-                symbols,
-                options,
-                &mut diagnostics,
-            ));
-        }
-        let mut checked = Checked {
-            parsed: self,
-            model,
-            diagnostics,
-        };
-        if !checked.has_errors()
-            && let Some(model) = &checked.model
-        {
-            // These are the places where DXC would read other bytes than hlslc does.
-            layout::warn_of_differences(&model.program, options, &mut checked.diagnostics);
-        }
-        checked
-    }
-
-    /// Whether a syntax error may be the cause of a later diagnostic, which is then not shown.
-    fn explains(&self, diagnostic: &Diagnostic) -> bool {
-        let Preprocessed {
-            sources, symbols, ..
-        } = &self.preprocessed;
-        let syntax = self.syntax.as_ref();
-        syntax.is_some_and(|syntax| syntax.damage.explains(diagnostic, sources, symbols))
-    }
-}
-
-impl<'a> Checked<'a> {
+impl<'c> Checked<'c> {
     /// Runs the whole front end on a file.
     pub fn from_file(
         path: &Path,
         options: &Options,
         files: &dyn FileSystem,
-        arena: &'a Bump,
-    ) -> Checked<'a> {
-        Preprocessed::new(path, options, files)
-            .parse(arena)
-            .check(options, arena)
+        caches: &'c Caches,
+    ) -> Checked<'c> {
+        Preprocessed::new(path, options, files, caches).check(options)
     }
 
     /// The typed program, unless the file has errors.
-    pub fn program(&self) -> Option<&Program<'a>> {
-        if self.has_errors() {
+    pub fn program(&self) -> Option<&Program<'_>> {
+        let findings = self.analysis.findings();
+        if self.has_syntax_errors() || findings.check_diagnostics.error_count() > 0 {
             return None;
         }
-        self.model.as_ref().map(|model| &model.program)
+        findings.model.as_ref().map(|model| &model.program)
+    }
+
+    /// Whether the preprocessor or the parser has reported an error.
+    pub fn has_syntax_errors(&self) -> bool {
+        self.preprocessed.diagnostics.error_count() > 0
+            || self.analysis.findings().has_syntax_error()
     }
 
     /// The names that the program's symbols stand for.
     pub fn symbols(&self) -> &Symbols {
-        &self.parsed.preprocessed.symbols
+        &self.preprocessed.workspace.symbols
     }
 
     /// The files that the program's spans point into.
     pub fn sources(&self) -> &SourceMap {
-        &self.parsed.preprocessed.sources
+        &self.preprocessed.sources
+    }
+
+    /// The caches that this compile uses.
+    pub fn caches(&self) -> &'c Caches {
+        self.preprocessed.workspace.caches
     }
 
     /// Whether the file tests the profile through a macro such as `__SHADER_TARGET_MINOR`. If it
     /// does, this check holds only for the profile under which it was made.
     pub fn depends_on_profile(&self) -> bool {
-        self.parsed.preprocessed.output.reads_profile
+        self.preprocessed.output.reads_profile
     }
 
     /// The text of the root signature, as the pieces of its string literal. The macro that
@@ -216,22 +197,31 @@ impl<'a> Checked<'a> {
         &self,
         attribute: Option<Span>,
     ) -> Option<Vec<(String, Span)>> {
-        if let Some(from_macro) = &self.parsed.preprocessed.output.root_signature {
+        if let Some(from_macro) = &self.preprocessed.output.root_signature {
             return Some(from_macro.clone());
         }
-        let strings = &self.parsed.syntax.as_ref()?.strings;
-        Some(strings.pieces(attribute?, self.symbols()))
+        let strings = &self.analysis.findings().parser.strings;
+        let mut pieces = strings.pieces(attribute?, self.symbols());
+        // An error points at some bytes inside a piece.
+        for (_, span) in &mut pieces {
+            *span = self.sources().in_segments(*span);
+        }
+        Some(pieces)
     }
 
     /// Ends a compile, as [`Preprocessed::conclude`] does. `later` is what the back end reported.
     pub fn conclude<T>(&self, job: &Job, product: Option<T>, later: Diagnostics) -> Outcome<T> {
-        let mut diagnostics = self.diagnostics.as_slice().to_vec();
-        diagnostics.extend(later.into_vec());
-        diagnostics.retain(|diagnostic| !self.parsed.explains(diagnostic));
-        self.parsed.preprocessed.conclude(job, product, diagnostics)
-    }
-
-    fn has_errors(&self) -> bool {
-        self.parsed.has_errors() || self.diagnostics.error_count() > 0
+        let findings = self.analysis.findings();
+        let mut diagnostics = findings.syntax_diagnostics.as_slice().to_vec();
+        for list in [&findings.check_diagnostics, &self.layout_warnings, &later] {
+            for diagnostic in list.as_slice() {
+                // A syntax error may be the cause of a later diagnostic, which is then not shown.
+                let damage = &findings.damage;
+                if !damage.explains(diagnostic, self.sources(), self.symbols()) {
+                    diagnostics.push(diagnostic.clone());
+                }
+            }
+        }
+        self.preprocessed.conclude(job, product, diagnostics)
     }
 }

@@ -1,13 +1,13 @@
 //! The stages of a compile, as types. Each is made from the one before it.
 //!
 //! ```text
-//! Preprocessed -> Parsed -> Checked -+-> Lowered -> Legalized -> Product
-//!                                    +-> Lowered -> …   (another entry point or shader model)
+//! Preprocessed -> Checked -+-> Lowered -> Legalized -> Product
+//!                          +-> Lowered -> …   (another entry point or shader model)
 //! ```
 //!
-//! The three stages of the front end always exist, even after errors, and each holds its own
-//! diagnostics. Each takes over the one before it, because the parser rewrites the tokens in place
-//! and both it and the checker add symbols.
+//! The two stages of the front end always exist, even after errors, and each holds its own
+//! diagnostics. Parsing and checking are one stage, because they take turns on the parts of a file
+//! that no earlier compile has had.
 //!
 //! A [`Checked`] file is not changed again. The stages of the back end only borrow it, so one check
 //! serves any number of them. They report to a list that the caller gives, and return `None` after

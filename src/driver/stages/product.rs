@@ -4,7 +4,7 @@ use crate::reflect::record::Reflection;
 
 /// The outputs of one compile. Those other than the binary are made only if `Options::extras` asks
 /// for them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Product {
     /// A signed DXIL container, or a SPIR-V module.
     pub binary: Vec<u8>,
@@ -36,6 +36,22 @@ pub struct Pdb {
 }
 
 impl Product {
+    /// About how much memory the product holds, in bytes. The record of reflection is taken to be
+    /// as large as the binary.
+    pub fn size(&self) -> usize {
+        let mut size = self.binary.len() + self.text.len();
+        size += self.reflection.as_ref().map_or(0, |_| self.binary.len());
+        size += self.pdb.as_ref().map_or(0, |pdb| pdb.bytes.len());
+        for part in [
+            &self.reflection_container,
+            &self.root_signature,
+            &self.private_data,
+        ] {
+            size += part.as_ref().map_or(0, Vec::len);
+        }
+        size
+    }
+
     /// The product of a compile that stops early to show a stage as text.
     pub fn from_text(text: String) -> Product {
         Product {

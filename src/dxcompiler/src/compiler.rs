@@ -1,7 +1,7 @@
 //! The compiler object. `IDxcCompiler3` takes one list of arguments. The two older interfaces take
 //! separate parameters, which are joined into such a list.
 
-use hlslc::dxc::{self, Arguments};
+use hlslc::dxc::Arguments;
 
 use crate::arguments::{DxcDefine, SeparateArguments, read_defines, read_words};
 use crate::blob::{Blob, DxcBuffer, IDxcBlob, IDxcBlobEncoding};
@@ -13,7 +13,7 @@ use crate::encoding::CodePage;
 use crate::includes::{FileReader, IDxcIncludeHandler};
 use crate::result::{IDxcOperationResult, IDxcResult, OperationResult, kind};
 use crate::version::{IDxcVersionInfo2, IDxcVersionInfo3, Versioned};
-use crate::worker;
+use crate::{shared, worker};
 
 interface! {
     /// The first interface of the compiler.
@@ -125,11 +125,14 @@ fn compile(
     };
     let outputs = if files.calls_host() {
         worker::run_and_serve(
-            |ask| dxc::compile_on_this_thread(&source, arguments, ask),
+            |ask| shared::compiler().compile_dxc_on_this_thread(&source, arguments, ask),
             |file| files.read(file),
         )
     } else {
-        worker::run(|| dxc::compile_on_this_thread(&source, arguments, &|file| files.read(file)))
+        worker::run(|| {
+            shared::compiler()
+                .compile_dxc_on_this_thread(&source, arguments, &|file| files.read(file))
+        })
     };
     match outputs {
         Ok(outputs) => OperationResult::of_compile(outputs, text_code_page),

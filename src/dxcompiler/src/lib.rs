@@ -14,6 +14,7 @@ mod encoding;
 mod includes;
 mod reflection;
 mod result;
+mod shared;
 mod stream;
 mod utils;
 mod validator;

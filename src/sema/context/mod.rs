@@ -22,11 +22,12 @@ pub use nesting::{Checker, TentativeCheck};
 
 use bumpalo::Bump;
 
+use super::CheckOptions;
 use super::model::{InstantiationId, Model, OpenBuffer};
 use super::names::{BlockNames, ScopePosition};
 use crate::base::{Diagnostics, Symbols};
 use crate::sema::tree::FunctionId;
-use crate::target::{LanguageRules, LanguageVersion, Options};
+use crate::target::{LanguageRules, LanguageVersion};
 
 /// What every checker borrows. `'a` is the lifetime of the syntax tree and the typed tree, and `'c`
 /// is that of the other inputs.
@@ -37,7 +38,7 @@ pub struct CheckContext<'a, 'c> {
     /// The arena of the typed tree.
     pub bump: &'a Bump,
     pub symbols: &'c mut Symbols,
-    pub options: &'c Options,
+    pub options: &'c CheckOptions,
     /// The rules of the language that depend on the target.
     pub target_rules: &'static LanguageRules,
     /// Add to these through [`Self::report`], which knows about templates and tentative checks.
@@ -67,7 +68,7 @@ impl<'a, 'c> CheckContext<'a, 'c> {
         model: Model<'a>,
         bump: &'a Bump,
         symbols: &'c mut Symbols,
-        options: &'c Options,
+        options: &'c CheckOptions,
         diagnostics: &'c mut Diagnostics,
     ) -> Self {
         CheckContext {

@@ -104,7 +104,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         self.cx.model.enum_scopes.insert(ty, scope);
 
         if let Some(path) = written.name {
-            if self.needs_link_names() {
+            if self.cx.options.mangles_names {
                 let name = self.cx.symbols[path.ident.name].into();
                 let is_class = false;
                 let template_args = None;

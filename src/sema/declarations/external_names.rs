@@ -11,12 +11,6 @@ use crate::sema::model::ScopeId;
 use crate::types::{LinkArgument, LinkName, LinkScope, Ty};
 
 impl DeclChecker<'_, '_, '_> {
-    /// Whether the output is a library whose functions have mangled names.
-    pub fn needs_link_names(&self) -> bool {
-        let is_library = self.cx.options.profile.stage().is_none();
-        is_library && self.cx.target_rules.mangles_library_names
-    }
-
     /// Records what name mangling needs to know of a type that is declared in `parent`, unless that
     /// is recorded already. `arguments` are the template arguments of an instance, and `is_class`
     /// says whether the type's keyword is `class`.

@@ -121,7 +121,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         self.check_type_attributes(ty, written.attributes, Sites::STRUCT);
         self.note_reflection_qualifier(parent, self.types()[id].span);
         if let Some(path) = written.name
-            && self.needs_link_names()
+            && self.cx.options.mangles_names
         {
             let name = self.cx.symbols[path.ident.name].into();
             // An instance of a template already has its link name, with its arguments, and keeps

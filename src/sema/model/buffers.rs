@@ -8,6 +8,7 @@ use crate::base::Symbol;
 use crate::types::{Field, MajornessSource, StructId, Ty};
 
 /// A constant buffer that is still gaining members.
+#[derive(Clone)]
 pub struct OpenBuffer<'a> {
     /// The struct that will hold the members once the buffer is closed.
     pub id: StructId,
@@ -18,7 +19,7 @@ pub struct OpenBuffer<'a> {
 }
 
 /// The facts about buffers that later declarations need.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Buffers<'a> {
     /// `$Globals`, the implicit buffer of the uniforms that stand outside any `cbuffer`. It is open
     /// from the first such uniform to the end of the file.

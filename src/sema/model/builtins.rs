@@ -34,7 +34,7 @@ pub enum BuiltinEntity {
 }
 
 /// The built-in names that have been looked up, and the built-in types that have been defined.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct BuiltinCache {
     /// For each name, its place in `entities`, counted from 1. It is 0 until the name is looked up.
     places: IdMap<Spelling, u32>,

@@ -63,6 +63,7 @@ use templates::Templates;
 use tree::{FunctionId, Program};
 
 /// The result of semantic analysis. `'a` is the lifetime of the syntax tree and the typed tree.
+#[derive(Clone)]
 pub struct Model<'a> {
     /// The typed tree, with its types, functions and variables.
     pub program: Program<'a>,
@@ -92,13 +93,12 @@ pub struct PendingBody<'a> {
 }
 
 impl<'a> Model<'a> {
-    /// Returns the model of an empty file. `symbol_count` is the number of distinct names in the
-    /// source, and only sizes the tables.
-    pub(super) fn new(version: LanguageVersion, symbol_count: usize) -> Self {
+    /// Returns the model of an empty file.
+    pub fn new(version: LanguageVersion) -> Self {
         Model {
             program: Program::default(),
             version,
-            scopes: Scopes::new(symbol_count),
+            scopes: Scopes::new(),
             records: IdMap::default(),
             enum_scopes: FxHashMap::default(),
             templates: Templates::default(),

@@ -25,7 +25,7 @@ pub struct Specialization<'a> {
 }
 
 /// The specializations of one template. Each is identified by its index in `all`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Specializations<'a> {
     /// The specializations, in the order of their declarations.
     pub all: Vec<Specialization<'a>>,

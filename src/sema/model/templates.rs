@@ -50,6 +50,7 @@ pub enum TemplateName {
 }
 
 /// A template of a function, a struct, an alias or a variable.
+#[derive(Clone)]
 pub struct Template<'a> {
     pub name: Ident,
     /// The declaration that has the default arguments, or else the first declaration.
@@ -154,7 +155,7 @@ pub struct OutOfLineDefinition<'a> {
 
 /// The out-of-line definitions of one primary template or partial specialization, and the instances
 /// that they apply to. Either list may grow after the other.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OutOfLineMembers<'a> {
     pub definitions: Vec<OutOfLineDefinition<'a>>,
     /// For each instance, the arguments of the template's or the specialization's own parameters.
@@ -162,7 +163,7 @@ pub struct OutOfLineMembers<'a> {
 }
 
 /// All the templates of a translation unit, and their instances.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Templates<'a> {
     declared: Arena<Template<'a>, Template<'static>>,
 

@@ -32,7 +32,7 @@ pub type GlobalId = Id<Global<'static>>;
 pub type LocalId = Id<Local>;
 
 /// A checked translation unit.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Program<'a> {
     pub types: Types,
     /// The functions and methods, with each instance of a template as a function of its own.

@@ -9,10 +9,6 @@ use crate::sema::model::{
     DeclaredName, Entity, GLOBAL_SCOPE, LookupFilter, Overload, OverloadSet, OverloadSetId,
 };
 use crate::syntax::ast::{Ident, Path};
-use crate::target::ShaderModel;
-
-/// The shader model that has descriptor heaps, 6.6.
-const FIRST_MODEL_WITH_HEAPS: ShaderModel = ShaderModel(6);
 
 impl<'a> CheckContext<'a, '_> {
     /// Declares a name in the innermost block or scope, and reports an error if it is not new
@@ -90,7 +86,7 @@ impl<'a> CheckContext<'a, '_> {
     pub fn check_global_name(&mut self, ident: Ident) -> CheckResult<()> {
         let name = &self.symbols[ident.name];
         if matches!(name, "ResourceDescriptorHeap" | "SamplerDescriptorHeap")
-            && self.options.profile.model >= FIRST_MODEL_WITH_HEAPS
+            && self.options.has_heaps
             && self.position.scope == GLOBAL_SCOPE
         {
             let message = format!("`{name}` is built in from shader model 6.6 on");

@@ -106,7 +106,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let (record, ty) = self.cx.model.program.types.declare_struct(name, ident.span);
         self.cx.model.records[record].instance_of = Some((id, args));
 
-        if self.needs_link_names() {
+        if self.cx.options.mangles_names {
             self.note_link_name_of_instance(ty, id, args);
         }
         ty

@@ -125,7 +125,7 @@ impl UnaryOp {
 }
 
 /// An infix operator other than an assignment, `?:` and the comma.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     Add,
     Sub,

@@ -34,6 +34,7 @@ use crate::target::Majorness;
 pub type AttributeList<'a> = NodeList<'a, &'a Attribute<'a>>;
 
 /// A `#pragma pack_matrix`, and where it stands among the tokens.
+#[derive(Hash)]
 pub struct PackMatrixPragma {
     pub tokens_before: usize,
     pub majorness: Majorness,

@@ -209,6 +209,9 @@ impl Classifier<'_> {
     }
 
     pub(super) fn open_brace(&mut self, index: usize) -> Result<()> {
+        if self.outer_frames.is_empty() {
+            self.predeclare_templates(index);
+        }
         let bracket = self.brace_kind(index);
         let body = std::mem::replace(&mut self.frame.next_body, NextBody::Ordinary);
 

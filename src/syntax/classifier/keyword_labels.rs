@@ -13,18 +13,20 @@
 //! unsigned int i;    modifier          unsigned i;      the identifier `uint`
 //! ```
 
+use super::builtin_names;
 use super::name_table::{NameMeaning, NameTable, WordClass};
 use crate::base::Symbols;
 use crate::syntax::token::{Token, TokenFlags, TokenKind, kind_at};
 
-/// Labels the keywords among `tokens`, and returns the index of each `template`.
+/// Labels the keywords from index `start` on, and returns the index of each `template`.
 pub fn label_keywords(
     tokens: &mut [Token],
+    start: usize,
     names: &mut NameTable,
     symbols: &mut Symbols,
 ) -> Vec<usize> {
     let mut template_keywords = Vec::new();
-    for index in 0..tokens.len() {
+    for index in start..tokens.len() {
         let token = tokens[index];
         // `|` makes one branch that is seldom taken. `||` would make two that the CPU cannot
         // predict.
@@ -83,9 +85,8 @@ fn label_unsigned(
     let mut precedes_type = false;
     if !follows_int && is_word(index + 1) {
         // The next word is a type if it is a built-in one, or if yet another word follows it.
-        let next = tokens[index + 1].symbol;
-        names.enter_built_in_meaning(next, symbols);
-        precedes_type = names.meanings[next].contains(NameMeaning::TYPE) || is_word(index + 2);
+        let next = builtin_names::meaning_of(&symbols[tokens[index + 1].symbol]);
+        precedes_type = next.contains(NameMeaning::TYPE) || is_word(index + 2);
     }
 
     if follows_int || precedes_type {

@@ -46,23 +46,53 @@ use self::scope_tree::ScopeTree;
 use super::token::{Token, TokenKind, kind_at};
 use crate::base::{Result, Symbol, Symbols};
 
-/// Relabels `tokens`, and leaves in `names` what each name means at the end of them. The only
-/// errors are the limits on the depth of the tree.
-pub fn classify(tokens: &mut [Token], names: &mut NameTable, symbols: &mut Symbols) -> Result<()> {
-    let template_keywords = keyword_labels::label_keywords(tokens, names, symbols);
+/// What the classifier has learnt from the tokens so far. The fields are described in
+/// [`Classifier`].
+#[derive(Clone)]
+pub struct ClassifierState {
+    pub names: NameTable,
+    frame: BracketFrame,
+    shadowed: Vec<(Symbol, NameMeaning)>,
+    scopes: ScopeTree,
+}
 
-    let mut classifier = Classifier {
-        tokens,
-        names,
-        symbols,
-        frame: BracketFrame::for_file(),
-        outer_frames: Vec::new(),
-        shadowed: Vec::new(),
-        scopes: ScopeTree::new(),
-        latest_template_name: 0,
-    };
-    classifier.predeclare_templates(&template_keywords);
-    classifier.visit_tokens()
+impl ClassifierState {
+    /// The state at the start of a file, in which the `names` have their meanings already.
+    pub fn new(names: NameTable) -> ClassifierState {
+        ClassifierState {
+            names,
+            frame: BracketFrame::for_file(),
+            shadowed: Vec::new(),
+            scopes: ScopeTree::new(),
+        }
+    }
+
+    /// Relabels the tokens from index `start` on, which must lie between two declarations of the
+    /// file. The only errors are the limits on the depth of the tree.
+    pub fn classify(
+        &mut self,
+        tokens: &mut [Token],
+        start: usize,
+        symbols: &mut Symbols,
+    ) -> Result<()> {
+        let template_keywords =
+            keyword_labels::label_keywords(tokens, start, &mut self.names, symbols);
+
+        let mut classifier = Classifier {
+            tokens,
+            names: &mut self.names,
+            symbols,
+            frame: self.frame,
+            outer_frames: Vec::new(),
+            shadowed: &mut self.shadowed,
+            scopes: &mut self.scopes,
+            templates_ahead: &template_keywords,
+            latest_template_name: 0,
+        };
+        classifier.visit_tokens(start)?;
+        self.frame = classifier.frame;
+        Ok(())
+    }
 }
 
 /// The state of the second pass. Its methods refer to tokens by their indices in `tokens`.
@@ -77,19 +107,21 @@ struct Classifier<'a> {
     outer_frames: Vec<BracketFrame>,
     /// A stack of the meanings that inner declarations have shadowed. Each is restored when the
     /// scope of its declaration ends.
-    shadowed: Vec<(Symbol, NameMeaning)>,
+    shadowed: &'a mut Vec<(Symbol, NameMeaning)>,
     /// The members of each namespace, struct and enum so far.
-    scopes: ScopeTree,
+    scopes: &'a mut ScopeTree,
+    /// The indices of the `template` keywords whose templates have not been predeclared.
+    templates_ahead: &'a [usize],
     /// The index of the name that the latest `template<…>` declares.
     latest_template_name: usize,
 }
 
 impl Classifier<'_> {
     /// Runs the second pass.
-    fn visit_tokens(&mut self) -> Result<()> {
+    fn visit_tokens(&mut self, start: usize) -> Result<()> {
         use TokenKind::*;
 
-        for index in 0..self.tokens.len() {
+        for index in start..self.tokens.len() {
             match self.kind(index) {
                 Ident => self.visit_identifier(index),
 

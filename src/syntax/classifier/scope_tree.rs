@@ -27,7 +27,7 @@ pub const FILE_SCOPE: ScopeId = Id::new(0);
 const MAX_SCOPES_SEARCHED: usize = 32;
 
 /// The file, a namespace, a struct or an enum.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct NamedScope {
     /// The enclosing scope. The file has none.
     parent: Option<ScopeId>,
@@ -45,6 +45,7 @@ pub struct ScopeMember {
 }
 
 /// All the named scopes that have been read so far, with their members.
+#[derive(Clone)]
 pub struct ScopeTree {
     scopes: Arena<NamedScope>,
     members: FxHashMap<(ScopeId, Symbol), ScopeMember>,

@@ -21,10 +21,22 @@ use crate::base::Result;
 use crate::syntax::token::TokenKind;
 
 impl Classifier<'_> {
-    /// Marks as a template the name that each of these `template` keywords declares. This runs
-    /// before the main pass, because a method may use a template that its struct declares later.
-    pub(super) fn predeclare_templates(&mut self, keywords: &[usize]) {
-        for &keyword in keywords {
+    /// Marks as templates the names of those that are declared in the outermost braces, which open
+    /// at `brace`. A method may use a template that its struct declares later.
+    pub(super) fn predeclare_templates(&mut self, brace: usize) {
+        if self.templates_ahead.is_empty() {
+            return;
+        }
+        let end = self.end_of_braces(brace).unwrap_or(self.tokens.len());
+        while let [keyword, later @ ..] = self.templates_ahead
+            && *keyword < end
+        {
+            self.templates_ahead = later;
+            // A template before the brace has been declared already, and may be shadowed by now.
+            let keyword = *keyword;
+            if keyword < brace {
+                continue;
+            }
             if let Some(name) = self.declared_template_name(keyword) {
                 self.names.meanings[self.tokens[name].symbol] |= NameMeaning::TEMPLATE;
             }

@@ -11,7 +11,7 @@ use crate::base::{Span, Symbols};
 use crate::syntax::token::Token;
 
 /// The pieces of all the strings of one syntax tree.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct StringPieces {
     /// The token of every piece, one string after another.
     tokens: Vec<Token>,
@@ -19,6 +19,7 @@ pub struct StringPieces {
 }
 
 /// One string expression of the tree.
+#[derive(Clone)]
 struct JoinedString {
     /// The span of the expression, by which the string is looked up.
     span: Span,
@@ -35,6 +36,13 @@ impl StringPieces {
             span,
             pieces: start..self.tokens.len(),
         });
+    }
+
+    /// Adds the strings of a later part of the same file.
+    pub(in crate::syntax) fn append(&mut self, later: &StringPieces) {
+        for string in &later.strings {
+            self.add(string.span, &later.tokens[string.pieces.clone()]);
+        }
     }
 
     /// Returns the unquoted text and the span of each piece of the string expression at `span`.

@@ -6,7 +6,8 @@
 //!   output. An `#include` starts another reader.
 //! - The `expander` replaces macros. There is one for the whole run, and it owns the table of
 //!   `macros`.
-//! - `includes` finds and loads files, and knows which of them need not be read again.
+//! - `includes` finds and loads files, and knows which of them need not be read again. The
+//!   `file_cache` keeps their tokens from one compile to the next.
 //! - `if_expression` computes the value of an `#if`.
 //!
 //! The predefined macros and those of `-D` are written out as a file named `<command line>`, which
@@ -14,6 +15,7 @@
 
 mod expander;
 mod features;
+mod file_cache;
 mod if_expression;
 mod includes;
 mod macros;
@@ -27,6 +29,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use self::expander::Expander;
+pub use self::file_cache::FileCache;
 use self::includes::IncludeResolver;
 pub use self::pragma::{Pragma, PragmaEffect, WarningControl, WarningLevel};
 use super::literal;
@@ -64,11 +67,12 @@ pub fn preprocess(
     files: &dyn FileSystem,
     options: &Options,
     symbols: &mut Symbols,
+    cache: &mut FileCache,
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
     let mut output = Preprocessed::default();
-    let mut includes = IncludeResolver::new(files, &options.include_dirs);
+    let mut includes = IncludeResolver::new(files, cache, &options.include_dirs);
     let mut expander = Expander::new(options, symbols, sources, diagnostics);
 
     if let Err(error) = read_all(path, options, &mut output, &mut includes, &mut expander) {
@@ -97,7 +101,7 @@ fn read_all(
 
     predefined::prepare_table(&mut expander.macros, options.target, expander.symbols);
     let definitions = SourceFile::new("<command line>".into(), &predefined::definitions(options));
-    let command_line = includes.add(PathBuf::new(), definitions);
+    let command_line = includes.add(PathBuf::new(), definitions.into(), None);
     reader::read_file(command_line, Span::NONE, output, includes, expander)?;
     reader::read_file(main_file, Span::NONE, output, includes, expander)?;
 

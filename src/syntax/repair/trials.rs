@@ -14,7 +14,8 @@ use bumpalo::Bump;
 use super::edit::{Fragment, TokenEdit};
 use super::{SyntaxError, candidates};
 use crate::base::{Symbols, limits};
-use crate::syntax::{classifier, parser};
+use crate::syntax::classifier::ClassifierState;
+use crate::syntax::parser;
 
 /// How many tokens past the boundary must parse for an edit to be confirmed.
 const TOKENS_TO_CONFIRM: usize = 12;
@@ -105,10 +106,12 @@ impl TrialParser {
         // `stop` is the index in the copy of the token that stopped the parser. If the classifier
         // meets a limit, the edit counts as failing at once. Pragmas do not affect what parses.
         let pragmas = [];
-        let stop = if classifier::classify(&mut tokens, &mut error.names.clone(), symbols).is_err()
+        let stop = if ClassifierState::new(error.names.clone())
+            .classify(&mut tokens, 0, symbols)
+            .is_err()
         {
             0
-        } else if let Err(unexpected) = parser::parse(&tokens, &pragmas, &self.arena, symbols) {
+        } else if let Err(unexpected) = parser::parse(&tokens, 0, &pragmas, &self.arena, symbols) {
             unexpected.index
         } else {
             return TrialResult {

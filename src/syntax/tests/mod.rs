@@ -37,6 +37,7 @@ fn parse_text<'a>(text: &str, arena: &'a Bump) -> ParsedText<'a> {
         &Memory(&files),
         &options,
         &mut symbols,
+        &mut Default::default(),
         &mut sources,
         &mut diagnostics,
     );

@@ -6,13 +6,11 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::{io, panic, thread};
 
-use bumpalo::Bump;
-
-use crate::base::Result;
 use crate::base::files::FileSystem;
+use crate::base::{Diagnostics, Result};
 use crate::driver::flags::{self, table};
-use crate::driver::stages::Preprocessed;
-use crate::driver::{self, Outcome, Request, STACK_SIZE, Severity};
+use crate::driver::stages::{Checked, Preprocessed};
+use crate::driver::{self, Caches, Outcome, Request, STACK_SIZE, Severity};
 use crate::target::{DebugLevel, Extras};
 
 const MAIN_FILE: &str = "main.hlsl";
@@ -64,21 +62,24 @@ impl<'a> FuzzInput<'a> {
                 path,
                 &job,
                 self,
-                Preprocessed::source_text,
+                &Caches::default(),
+                |file: &Preprocessed| file.source_text(),
             ))
         })
     }
 
-    /// Runs the preprocessor and the parser, and asserts that they give a tree or an error.
+    /// Runs the front end, and asserts that it gives a program or an error. Returns whether the
+    /// syntax is right.
     pub fn parse(&self) -> bool {
         let Ok(job) = self.request("").and_then(|request| request.job()) else {
             return false;
         };
         with_compiler_stack(|| {
-            let arena = Bump::new();
-            let parsed = Preprocessed::new(Path::new(MAIN_FILE), &job.options, self).parse(&arena);
-            assert!(parsed.declarations().is_some() || parsed.has_errors());
-            !parsed.has_errors()
+            let caches = Caches::default();
+            let checked = Checked::from_file(Path::new(MAIN_FILE), &job.options, self, &caches);
+            let product = checked.program().map(|_| ());
+            is_accepted(&checked.conclude(&job, product, Diagnostics::default()));
+            !checked.has_syntax_errors()
         })
     }
 
@@ -95,6 +96,7 @@ impl<'a> FuzzInput<'a> {
                 Path::new(MAIN_FILE),
                 &mut request,
                 self,
+                &Caches::default(),
                 driver::emit_binary,
             );
             outcome.is_ok_and(|outcome| is_accepted(&outcome))

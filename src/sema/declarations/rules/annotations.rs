@@ -59,7 +59,7 @@ impl DeclChecker<'_, '_, '_> {
 
         let is_unbounded = self.types().flat_length(ty).is_none();
         if is_unbounded
-            && self.cx.options.dxil.reserve_unused
+            && self.cx.options.reserve_unused
             && self.cx.target_rules.has_legacy_resource_reservation
         {
             let message =

@@ -46,7 +46,7 @@ impl Overload {
 }
 
 /// The functions and function templates that one name refers to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OverloadSet {
     /// The overloads, in the order of their declarations. The list only ever grows.
     pub all: SmallVec<[Overload; 2]>,
@@ -64,7 +64,7 @@ pub struct OverloadSet {
 
 /// Counts the work of overload resolution over the whole file, for the work limits. A use with no
 /// more than [`FEW_OVERLOADS`] candidates is not counted.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct OverloadWork {
     /// How many candidates have been compared with a call or a declaration.
     pub functions: u64,

@@ -43,7 +43,7 @@ pub enum ShortlistKind {
 }
 
 /// The index of one overload set. An overload's *number* is its index in `OverloadSet::all`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct OverloadIndex {
     /// How many of the set's first overloads are indexed. The next shortlist adds the rest.
     indexed_count: usize,

@@ -53,7 +53,7 @@ pub struct NameQuery {
 }
 
 /// A namespace, a struct, an enum, or the parameters of a template's instance.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Scope {
     /// The enclosing scope. Only the global namespace has none.
     pub parent: Option<ScopeId>,
@@ -89,6 +89,7 @@ fn slot_of(declared: DeclaredName) -> usize {
 }
 
 /// All the scopes of a translation unit, and their members.
+#[derive(Clone)]
 pub struct Scopes<'a> {
     scopes: Arena<Scope>,
     members: IndexMap<(ScopeId, Symbol), NameSlots<'a>, FxBuildHasher>,
@@ -104,16 +105,14 @@ pub struct Scopes<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    /// Returns an empty global namespace, for a source with `symbol_count` distinct names.
-    pub fn new(symbol_count: usize) -> Self {
+    /// Returns an empty global namespace.
+    pub fn new() -> Self {
         let mut scopes = Arena::default();
         scopes.push(Scope::default());
 
-        // About half of the symbols turn out to be members of some scope.
-        let members = IndexMap::with_capacity_and_hasher(symbol_count / 2, FxBuildHasher);
         Scopes {
             scopes,
-            members,
+            members: IndexMap::default(),
             is_member: IdMap::default(),
             imports: Imports::default(),
             overloads: Arena::default(),

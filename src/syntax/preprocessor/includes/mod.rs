@@ -19,14 +19,18 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::header_name::Delimiters;
 pub use self::header_name::HeaderName;
+use super::file_cache::{CachedFile, FileCache, TokenRun};
 use super::macros::MacroTable;
+use crate::base::Symbols;
 use crate::base::files::{self, FileSystem};
 use crate::base::{Arena, Code, Diagnostic, Id, Result, SourceFile, Span, Symbol, limits};
+use crate::syntax::lexer::Lexer;
 
 /// A file that has been loaded from one path. It may be included any number of times.
 pub struct LoadedFile {
     path: PathBuf,
     source: Arc<SourceFile>,
+    cached: Option<Id<CachedFile>>,
     /// The macro of an `#ifndef` that encloses the whole file, once the file has been read.
     include_guard: Option<Symbol>,
 }
@@ -46,6 +50,7 @@ impl LoadedFile {
 /// The files of one run of the preprocessor.
 pub struct IncludeResolver<'a> {
     file_system: &'a dyn FileSystem,
+    cache: &'a mut FileCache,
     /// The `-I` folders, in order.
     include_dirs: &'a [PathBuf],
     files: Arena<LoadedFile>,
@@ -60,9 +65,14 @@ pub struct IncludeResolver<'a> {
 }
 
 impl<'a> IncludeResolver<'a> {
-    pub fn new(file_system: &'a dyn FileSystem, include_dirs: &'a [PathBuf]) -> Self {
+    pub fn new(
+        file_system: &'a dyn FileSystem,
+        cache: &'a mut FileCache,
+        include_dirs: &'a [PathBuf],
+    ) -> Self {
         IncludeResolver {
             file_system,
+            cache,
             include_dirs,
             files: Arena::default(),
             tried_paths: IndexMap::default(),
@@ -78,16 +88,32 @@ impl<'a> IncludeResolver<'a> {
     }
 
     /// Adds a file whose text is already at hand.
-    pub fn add(&mut self, path: PathBuf, source: SourceFile) -> Id<LoadedFile> {
+    pub fn add(
+        &mut self,
+        path: PathBuf,
+        source: Arc<SourceFile>,
+        cached: Option<Id<CachedFile>>,
+    ) -> Id<LoadedFile> {
         self.files.push(LoadedFile {
             path,
-            source: Arc::new(source),
+            source,
+            cached,
             include_guard: None,
         })
     }
 
     pub fn source(&self, file: Id<LoadedFile>) -> Arc<SourceFile> {
         Arc::clone(&self.files[file].source)
+    }
+
+    /// Returns the tokens that `lexer` would give next in `file`, if the cache keeps them.
+    pub fn run_at(
+        &mut self,
+        file: Id<LoadedFile>,
+        lexer: &Lexer,
+        symbols: &mut Symbols,
+    ) -> Option<TokenRun> {
+        self.cache.run_at(self.files[file].cached?, lexer, symbols)
     }
 
     /// Loads the file at `path`, or returns `None` if there is none. An error points at `span`.
@@ -110,8 +136,8 @@ impl<'a> IncludeResolver<'a> {
             return Err(limits::FILE_SIZE.exceeded(span).note(note).into());
         }
 
-        let source = SourceFile::decode(path.display().to_string(), &bytes);
-        let file = self.add(path.to_owned(), source);
+        let (cached, source) = self.cache.load(path, &bytes);
+        let file = self.add(path.to_owned(), source, Some(cached));
         self.tried_paths.insert(path.to_owned(), Some(file));
         Ok(Some(file))
     }

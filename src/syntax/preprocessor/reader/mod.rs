@@ -18,6 +18,7 @@ use self::conditionals::OpenConditional;
 use self::directives::DirectiveContext;
 use super::Preprocessed;
 use super::expander::{Expander, TokenSource};
+use super::file_cache::TokenRun;
 use super::includes::{IncludeResolver, LoadedFile};
 use crate::base::{Code, Diagnostic, Id, Result, Span, Symbols, Warning, limits};
 use crate::syntax::lexer::{Lexer, StopAt};
@@ -34,6 +35,8 @@ struct FileReader<'r, 'a> {
     /// The file that is being read.
     file: Id<LoadedFile>,
     lexer: Lexer<'r>,
+    /// The cached run that is being copied, with the index of the last token that was taken from it.
+    run: Option<(TokenRun, usize)>,
     /// Each `#if` of this file whose `#endif` has not been read yet, outermost first.
     conditionals: Vec<OpenConditional>,
     /// The tokens of the current directive after its name. All directives reuse this buffer.
@@ -64,6 +67,7 @@ pub fn read_file(
         file,
         at_top_of_file: lexer.peek() == TokenKind::Hash,
         lexer,
+        run: None,
         conditionals: Vec::new(),
         line: Vec::new(),
     };
@@ -106,7 +110,10 @@ impl FileReader<'_, '_> {
         loop {
             let token = match expander.pop_pending() {
                 Some(token) => token,
-                None => self.copy_plain_tokens(expander),
+                None => match self.copy_cached_tokens(expander)? {
+                    Some(token) => token,
+                    None => self.copy_plain_tokens(expander),
+                },
             };
             let finished = match token.kind {
                 TokenKind::Ident => expander.expand(token, self)?,
@@ -152,6 +159,53 @@ impl FileReader<'_, '_> {
                 return output.pop().expect("a token was just pushed");
             }
         }
+    }
+
+    /// Does the work of [`Self::copy_plain_tokens`] with tokens that an earlier compile has lexed.
+    /// Returns `None` if there are none.
+    fn copy_cached_tokens(&mut self, expander: &mut Expander) -> Result<Option<Token>> {
+        let Some((run, start)) = self.find_place_in_run(expander.symbols) else {
+            return Ok(None);
+        };
+        let macros = &expander.macros;
+        let is_macro = |token: &Token| {
+            matches!(token.kind, TokenKind::Ident) & macros.is_defined(token.symbol)
+        };
+        let last = run.len() - 1;
+        let stop = match run[start..last].iter().position(is_macro) {
+            Some(plain_count) => start + plain_count,
+            None => last,
+        };
+
+        let output = &mut self.output.tokens;
+        output.extend(
+            run[start..stop]
+                .iter()
+                .map(|&token| self.lexer.place(token)),
+        );
+        if let Some(excess) = output.get(limits::TOKENS.most as usize) {
+            return Err(limits::TOKENS.exceeded(excess.span).into());
+        }
+        let token = run[stop];
+        self.lexer.move_past(token);
+        self.run = Some((run, stop));
+        Ok(Some(self.lexer.place(token)))
+    }
+
+    /// Returns the cached run that holds the lexer's next token, and the index of that token.
+    fn find_place_in_run(&mut self, symbols: &mut Symbols) -> Option<(TokenRun, usize)> {
+        // Since the last copy, the lexer may have read a macro's arguments or a directive. If it
+        // has stopped after a token of the same run, the rest of the run still holds.
+        if let Some((run, taken)) = self.run.take() {
+            let offset = self.lexer.offset() as u32;
+            for index in taken..run.len() - 1 {
+                if run[index].span.end == offset {
+                    return Some((run, index + 1));
+                }
+            }
+        }
+        let run = self.includes.run_at(self.file, &self.lexer, symbols)?;
+        Some((run, 0))
     }
 
     /// Reads the rest of the current directive into `self.line`.

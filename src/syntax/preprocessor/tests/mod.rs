@@ -38,6 +38,7 @@ fn preprocess_files(files: &[(&str, &str)], options: &Options) -> PreprocessorRu
         &Memory(files),
         options,
         &mut symbols,
+        &mut Default::default(),
         &mut sources,
         &mut diagnostics,
     );

@@ -38,6 +38,7 @@ enum LookupRule {
 }
 
 /// A lookup that found functions, with its result.
+#[derive(Clone)]
 pub(super) struct CachedFunctions<'a> {
     query: NameQuery,
     rule: LookupRule,
@@ -48,6 +49,7 @@ pub(super) struct CachedFunctions<'a> {
 type OverloadSetList = SmallVec<[OverloadSetId; 2]>;
 
 /// Several overload sets, with the set that was made as their union.
+#[derive(Clone)]
 pub(super) struct CachedUnion {
     parts: OverloadSetList,
     union: OverloadSetId,

@@ -46,7 +46,7 @@ const MOST_CACHED_SCOPES: usize = 16;
 const SHORT_SEARCH: usize = 16;
 
 /// What lookups through imports need, besides each scope's own list of imports.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Imports<'a> {
     /// For each name, the namespaces that declare it, other than the global one.
     declarers: FxHashMap<Symbol, ScopeList>,
@@ -68,7 +68,7 @@ pub struct Imports<'a> {
 }
 
 /// What the searches from one scope have worked out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct ScopeCache<'a> {
     /// The namespaces that the scope imports at any depth.
     reachable: Option<CachedReachable>,

@@ -21,6 +21,7 @@ use super::{ScopeList, ScopeSet};
 use crate::sema::model::scopes::{DefinitionPoint, NameQuery, ScopeId, Scopes};
 
 /// The namespaces that are reachable from one scope, as a template defined at `point` sees them.
+#[derive(Clone)]
 pub(super) struct CachedReachable {
     point: DefinitionPoint,
     namespaces: ScopeSet,

@@ -1,0 +1,121 @@
+//! What a compiler keeps from one compile for the next.
+//!
+//! | Cache | Holds | Key | Spares |
+//! |---|---|---|---|
+//! | `syntax::FileCache` | A file's tokens | Its path and its bytes | Lexing a header again |
+//! | [`Analyses`] | A checked file, or its start | Its tokens | Parsing and checking them again |
+//! | [`Products`] | A compile's outputs | Its tokens and its options | The back end |
+//!
+//! Every key is made of contents, and every file is read again by each compile, so no entry can be
+//! stale. A cache changes the time of a compile and nothing else.
+//!
+//! The first two hold symbols, so they belong to one table of symbols. Together they are a
+//! [`Workspace`]. A compile has a workspace to itself and needs no lock, so there are as many
+//! workspaces as compiles that have run at once. The products are shared by all.
+
+mod analyses;
+mod products;
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::sync::{Mutex, MutexGuard};
+
+pub use self::analyses::{Analyses, Analysis, Input};
+pub use self::products::{Products, Reuse};
+use crate::base::Symbols;
+use crate::syntax::FileCache;
+
+/// The most memory that all workspaces together keep, in bytes. Each gets an equal share, and is
+/// emptied when it outgrows that.
+const MOST_WORKSPACE_BYTES: usize = 128 << 20;
+
+/// A workspace with more symbols than this is emptied too. Every compile makes tables with an entry
+/// for each symbol, so many old ones would slow it.
+const MOST_SYMBOLS: usize = 1 << 16;
+
+/// All the caches of one compiler.
+#[derive(Default)]
+pub struct Caches {
+    workspaces: Mutex<WorkspacePool>,
+    pub(super) products: Products,
+}
+
+#[derive(Default)]
+struct WorkspacePool {
+    idle: Vec<Workspace>,
+    /// How many are in use.
+    leased: usize,
+}
+
+/// A table of symbols, and the caches whose entries refer to it.
+#[derive(Default)]
+pub struct Workspace {
+    pub symbols: Symbols,
+    pub files: FileCache,
+    pub analyses: Analyses,
+}
+
+/// A workspace that one compile is using. Dropping this gives it back.
+pub struct Lease<'c> {
+    pub caches: &'c Caches,
+    /// This is `None` only during the drop.
+    workspace: Option<Workspace>,
+}
+
+impl Caches {
+    /// Takes the workspace that was used last, or a new one if all are in use.
+    pub(super) fn lease(&self) -> Lease<'_> {
+        let mut pool = self.pool();
+        pool.leased += 1;
+        Lease {
+            caches: self,
+            workspace: Some(pool.idle.pop().unwrap_or_default()),
+        }
+    }
+
+    /// Frees all that no compile is using.
+    pub fn clear(&self) {
+        self.pool().idle = Vec::new();
+        self.products.clear();
+    }
+
+    fn pool(&self) -> MutexGuard<'_, WorkspacePool> {
+        let pool = self.workspaces.lock();
+        pool.expect("nothing panics under this lock")
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        let workspace = self.workspace.take().expect("a lease is dropped once");
+        let size = workspace.symbols.size() + workspace.files.size() + workspace.analyses.size();
+
+        let mut pool = self.caches.pool();
+        let share = MOST_WORKSPACE_BYTES / (pool.idle.len() + pool.leased);
+        pool.leased -= 1;
+        // A panic may have left the workspace half changed.
+        if size <= share && workspace.symbols.count() <= MOST_SYMBOLS && !std::thread::panicking() {
+            pool.idle.push(workspace);
+        }
+    }
+}
+
+impl Deref for Lease<'_> {
+    type Target = Workspace;
+
+    fn deref(&self) -> &Workspace {
+        self.workspace.as_ref().expect("the lease has not ended")
+    }
+}
+
+impl DerefMut for Lease<'_> {
+    fn deref_mut(&mut self) -> &mut Workspace {
+        self.workspace.as_mut().expect("the lease has not ended")
+    }
+}
+
+impl fmt::Debug for Caches {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Caches").finish_non_exhaustive()
+    }
+}
