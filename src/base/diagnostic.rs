@@ -228,6 +228,7 @@ impl Diagnostics {
         &self.reported
     }
 
+    #[cfg(test)]
     pub fn into_vec(self) -> Vec<Diagnostic> {
         self.reported
     }

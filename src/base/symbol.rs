@@ -30,8 +30,8 @@ impl Spelling {
     }
 }
 
-/// The symbols of one compile, and perhaps of those before it. So no output may depend on a symbol's
-/// number. Indexing it with a symbol gives the text.
+/// The symbols of one compile, and perhaps of those before it. So no output may depend on a
+/// symbol's number. Indexing it with a symbol gives the text.
 pub struct Symbols {
     /// The texts of all the symbols, one after another.
     text: String,

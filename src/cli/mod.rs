@@ -85,9 +85,9 @@ fn run(command: Command, invocation: Arc<Invocation>, compiler: &Compiler) -> Re
     let caches = Arc::clone(&compiler.caches);
     let result = match command {
         Command::Print(text) => return write::print(text.as_bytes()).map(|()| Status::Success),
-        Command::Batch(tasks) => return compile::batch::run(tasks.into(), invocation, compiler),
+        Command::Batch(tasks) => return compile::batch::run(tasks.into(), &invocation, compiler),
         Command::Compile(task) => compiler.workers.run(move || {
-            let finished = task.run(&invocation, &caches);
+            let finished = task.run(&caches);
             invocation.style.show(&finished.reports);
             Ok(Status::from_success(finished.has_succeeded))
         }),

@@ -19,7 +19,7 @@ use std::path::Path;
 use super::stages::Checked;
 use super::{BackEnd, Outcome, Report, Request, Severity};
 use crate::base::files::FileSystem;
-use crate::base::{Code, Diagnostics, Requirement, Result, Symbols};
+use crate::base::{Code, Diagnostics, Requirement, Result, Span, Symbols};
 use crate::builtins::attributes::Attribute;
 use crate::sema::{Program, entry};
 use crate::target::{Options, Profile, ProfileKind, ShaderModel, Target};
@@ -58,7 +58,11 @@ pub fn compile(
     let candidates = entry::candidates(program, symbols);
     let choice = match entry::choose(&candidates, named, job.options.profile.stage()) {
         Ok(choice) => choice,
-        Err(error) => {
+        Err(mut error) => {
+            // An error with no place in the source would not show which file of a batch it is for.
+            if error.primary.span == Span::NONE {
+                error.message += &format!(" in `{}`", path.display());
+            }
             let mut diagnostics = Diagnostics::default();
             diagnostics.push(*error);
             return Ok(checked.conclude(&job, None, diagnostics));

@@ -2,3 +2,4 @@
 
 mod compile;
 mod dxc_arguments;
+mod reuse;

@@ -86,7 +86,7 @@ fn each_permutation_is_named_by_its_values_and_the_identical_ones_are_listed() {
         folder.passes("a.hlsl -o a.spv --permute FOG=,0.5 --permute IDLE=0,1"),
         "identical: a.FOG-.IDLE-0.spv = a.FOG-.IDLE-1.spv\n\
          identical: a.FOG-0.5.IDLE-0.spv = a.FOG-0.5.IDLE-1.spv\n\
-         4 built, 2 distinct\n"
+         4 built, 2 distinct, 2 compiles spared\n"
     );
 
     // An empty value leaves the macro undefined.
@@ -159,4 +159,21 @@ fn outputs_depend_neither_on_the_number_of_threads_nor_on_the_working_folder() {
             assert!(on_one_thread == on_four_threads, "{arguments}");
         }
     }
+}
+
+#[test]
+fn a_name_that_would_be_too_long_keeps_only_the_values_or_else_a_hash() {
+    let folder = Folder::with(&[("a.hlsl", PLAIN)]);
+    let long = "N".repeat(150);
+    folder.passes(&format!(
+        "a.hlsl --out-dir x --permute A{long}=0,1 --permute B{long}=2 -MD"
+    ));
+    let expected = ["a.0.2.dxil", "a.0.2.dxil.d", "a.1.2.dxil", "a.1.2.dxil.d"];
+    assert_eq!(folder.names_in("x"), expected);
+
+    folder.passes(&format!(
+        "a.hlsl --out-dir y --permute A={long}{long}0,{long}{long}1"
+    ));
+    let lengths = Vec::from_iter(folder.names_in("y").iter().map(String::len));
+    assert_eq!(lengths, ["a.0123456789abcdef.dxil".len(); 2]);
 }

@@ -78,9 +78,11 @@ const FLAGS_WITH_LISTED_VALUES: &[&str] = &[
 /// What those descriptions have in backticks besides values.
 const NOT_VALUES: &[&str] = &["-Zi", "layout", "static"];
 
-/// The first of these never ends, and the others need a container. They have tests of their own.
+/// The first of these never ends, and the others need a file of their own kind. They have tests of
+/// their own.
 const UNTRIED_FLAGS: &[&str] = &[
     "--watch",
+    "--jobs",
     "-link-version-from",
     "-dumpbin",
     "-getprivate",
@@ -190,7 +192,7 @@ fn required_arguments(section: &str, flag: &str) -> &'static str {
     match (section, flag) {
         ("Options of `hlslc layout`", _) => "layout",
         (_, "-Fd" | "-Qembed_debug" | "-Zss") => "-T ps_6_6 -Zi",
-        (_, "-extractrootsignature" | "--permute") => "-T ps_6_6 -Fo out",
+        (_, "-extractrootsignature" | "--permute" | "--all-entries") => "-T ps_6_6 -Fo out",
         ("SPIR-V", _) | (_, "-fspv-debug") => "-T ps_6_6 -spirv -fspv-target-env=vulkan1.1",
         ("Libraries", _) => "-T lib_6_6",
         _ => "-T ps_6_6",

@@ -12,6 +12,7 @@ mod failures;
 mod file_system;
 mod help;
 mod inference;
+mod jobs;
 #[cfg(target_os = "linux")]
 mod memory;
 mod outputs;

@@ -4,6 +4,7 @@
 //! both under Valgrind, which counts the instructions that the compiler executes. Unlike a time,
 //! the count does not depend on what else the machine is doing. After the cost of an empty shader
 //! is subtracted, the larger compile may cost at most [`MAX_RATIO`] times the smaller.
+//! The tests in [`reuse`] count what a batch saves in the same way.
 //!
 //! The tests need an optimized compiler, because a debug build would take many minutes under
 //! Valgrind:
@@ -16,6 +17,7 @@
 #[path = "../support/mod.rs"]
 pub mod support;
 
+mod reuse;
 mod shapes;
 
 use std::env;
@@ -44,14 +46,21 @@ fn main() -> ExitCode {
             let name = format!("{}::{target}", shape.name);
             let flags = format!("-T {} {target_flags}", shape.profile);
             tests.push(Trial::ignorable_test(name, move || {
-                check_growth(shape, &flags)
+                with_compiler(|compiler| check_growth(shape, &flags, compiler))
             }));
         }
+    }
+    for batch in reuse::BATCHES {
+        tests.push(Trial::ignorable_test(
+            format!("reuse::{}", batch.name),
+            || with_compiler(|compiler| reuse::check(batch, compiler)),
+        ));
     }
     libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
 }
 
-fn check_growth(shape: &Shape, flags: &str) -> Result<Completion, Failed> {
+/// Runs a test with the compiler to measure, or skips it if that or Valgrind is missing.
+fn with_compiler(test: impl Fn(&OsStr) -> Result<(), Failed>) -> Result<Completion, Failed> {
     if !tools::is_on_path("valgrind") {
         return Ok(Completion::ignored_with("valgrind is not on PATH"));
     }
@@ -60,8 +69,19 @@ fn check_growth(shape: &Shape, flags: &str) -> Result<Completion, Failed> {
             "HLSLC_TEST_COMPILER must name a release build",
         ));
     };
+    test(&compiler)?;
+    Ok(Completion::Completed)
+}
 
-    let cost_at = |size| count_instructions(&compiler, &(shape.generate)(size), flags);
+fn check_growth(shape: &Shape, flags: &str, compiler: &OsStr) -> Result<(), Failed> {
+    let cost_at = |size| {
+        let folder = Folder::with(&[("shader.hlsl", &(shape.generate)(size))]);
+        count_instructions(
+            compiler,
+            &folder,
+            &format!("{flags} shader.hlsl -Fo shader.out"),
+        )
+    };
     // A shader of size 1 costs what every compile costs: starting the process, and so on.
     let fixed = cost_at(1)?;
     let small = cost_at(shape.size)? - fixed;
@@ -77,7 +97,7 @@ fn check_growth(shape: &Shape, flags: &str) -> Result<Completion, Failed> {
         )
         .into());
     }
-    Ok(Completion::Completed)
+    Ok(())
 }
 
 /// Returns the compiler that `HLSLC_TEST_COMPILER` names, or else this build if it is a release
@@ -90,16 +110,14 @@ fn optimized_compiler() -> Option<OsString> {
     }
 }
 
-/// Compiles a shader under Valgrind's Cachegrind, and returns how many instructions that took.
-fn count_instructions(compiler: &OsStr, source: &str, flags: &str) -> Result<u64, String> {
-    let folder = Folder::with(&[("shader.hlsl", source)]);
+/// Runs the compiler under Valgrind's Cachegrind, and returns how many instructions that took.
+fn count_instructions(compiler: &OsStr, folder: &Folder, arguments: &str) -> Result<u64, String> {
     tools::run(
         Command::new("valgrind")
             .args(["--quiet", "--tool=cachegrind", "--cache-sim=no"])
             .arg("--cachegrind-out-file=counts")
             .arg(compiler)
-            .args(flags.split_whitespace())
-            .args(["shader.hlsl", "-Fo", "shader.out"])
+            .args(arguments.split_whitespace())
             .current_dir(folder.path("")),
     )?;
 

@@ -34,8 +34,8 @@ use crate::base::Result;
 use crate::driver::{self, Caches, Outcome, Product, Report};
 use crate::target::ShaderModel;
 
-/// The size of the stack that [`Compiler::compile_dxc_on_this_thread`] needs for the deepest shader that hlslc
-/// accepts. A common shader touches very little of it.
+/// The size of the stack that [`Compiler::compile_dxc_on_this_thread`] needs for the deepest shader
+/// that hlslc accepts. A common shader touches very little of it.
 pub const STACK_SIZE: usize = driver::STACK_SIZE;
 
 /// The newest version of DXIL that hlslc writes, as major and minor. DXC's library gives this as

@@ -10,7 +10,7 @@ use crate::base::Result;
 use crate::cli::compile::permute::Axis;
 use crate::cli::outputs::{OutputKind, header};
 use crate::cli::render::Format;
-use crate::driver::flags::{Flag, FlagSpec, FlagUse, flags, table};
+use crate::driver::flags::{Flag, FlagSpec, FlagUse, flags, table, usage_error};
 
 /// The command's own flags, under the titles that the help and the book give them.
 pub const SECTIONS: &[(&str, &[Flag<Invocation>])] = &[
@@ -81,6 +81,10 @@ const BATCHES: &[Flag<Invocation>] = flags! { invocation, flag:
         => name_binary_in_short_form(invocation, folder(flag)?);
     "--permute" "NAME=A,B,...": "Build once for each value of this macro, in every combination"
         => invocation.axes.push(Axis::parse(flag, &invocation.axes)?);
+    "--all-entries": "Build every entry point of each shader, and add its name to those of the outputs"
+        => invocation.builds_all_entries = true;
+    "--jobs" "FILE": "Build what each line of this file asks for, with the arguments of one compile on each"
+        => name_jobs_file(invocation, flag.path())?;
     "-j" "N": "Compile at most this many at once"
         => invocation.threads = flag.number(0)? as usize;
 };
@@ -137,6 +141,14 @@ fn last_stage(flag: &FlagUse) -> Result<LastStage> {
 fn name_binary_in_short_form(invocation: &mut Invocation, path: PathBuf) {
     invocation.outputs.name(OutputKind::Binary, path);
     invocation.is_short_form = true;
+}
+
+fn name_jobs_file(invocation: &mut Invocation, path: PathBuf) -> Result<()> {
+    if invocation.jobs_file.is_some() || invocation.job_line.is_some() {
+        return Err(usage_error("a batch has only one `--jobs`").into());
+    }
+    invocation.jobs_file = Some(path);
+    Ok(())
 }
 
 /// The flag's value with a separator at its end, which is what marks an output as a folder.

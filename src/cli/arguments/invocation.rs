@@ -7,8 +7,9 @@ use crate::cli::outputs::Outputs;
 use crate::cli::render::Style;
 use crate::driver::{Report, Request};
 
-/// The settings that the tables of flags fill in. All the compiles of one command share them.
-#[derive(Default)]
+/// The settings that the tables of flags fill in. All the compiles of one command share them, or
+/// under `--jobs` those of one line.
+#[derive(Clone, Default)]
 pub struct Invocation {
     /// The flags that change a compile.
     pub request: Request,
@@ -33,6 +34,12 @@ pub struct Invocation {
     pub warnings: Vec<Report>,
     /// The macros that `--permute` varies.
     pub axes: Vec<Axis>,
+    /// Whether `--all-entries` is given.
+    pub builds_all_entries: bool,
+    /// The file that `--jobs` names.
+    pub jobs_file: Option<PathBuf>,
+    /// The line of that file that these settings are for, such as `jobs.txt:3`.
+    pub job_line: Option<String>,
     /// The value of `-j`, where 0 means one thread for each core.
     pub threads: usize,
     /// The text to print in place of doing anything, which `--help` and `--version` set.
@@ -61,5 +68,7 @@ impl Invocation {
             || !self.outputs.is_empty()
             || self.wants_depfile
             || !self.axes.is_empty()
+            || self.builds_all_entries
+            || self.jobs_file.is_some()
     }
 }

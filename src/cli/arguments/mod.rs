@@ -8,6 +8,7 @@
 pub mod flags;
 pub mod help;
 mod invocation;
+mod jobs;
 pub mod patterns;
 mod response_files;
 pub mod subcommands;
@@ -18,7 +19,7 @@ use std::path::{Path, PathBuf};
 pub use self::invocation::{Invocation, LastStage};
 use super::{Command, compile};
 use crate::base::Result;
-use crate::driver::flags::{FlagUse, Word, split};
+use crate::driver::flags::{FlagUse, Word, split, usage_error};
 use crate::driver::{Report, Severity};
 
 /// Parses `arguments`. What the flags say is left in `invocation` even after an error, so that the
@@ -47,6 +48,15 @@ pub fn parse(arguments: Vec<OsString>, invocation: &mut Invocation) -> Result<Co
     applied?;
     if let Some(answer) = invocation.answer.take() {
         return Ok(Command::Print(answer));
+    }
+    if let Some(path) = invocation.jobs_file.take() {
+        if let Some(word) = words.first() {
+            let message = format!("`{}` is named beside `--jobs`", word.text.display());
+            return Err(usage_error(message)
+                .help("give each shader a line of that file")
+                .into());
+        }
+        return jobs::plan(&path, invocation);
     }
     take_preprocessed_name(&mut words, invocation);
     let mut words = expand_patterns(words);

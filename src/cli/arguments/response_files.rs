@@ -33,7 +33,7 @@ pub fn expand(arguments: Vec<OsString>, files_read: &mut Vec<PathBuf>) -> Result
 
 /// Splits a line at spaces, except in double quotes. Windows' paths are full of backslashes, so a
 /// backslash escapes only a quote.
-fn split_line(line: &str) -> Vec<String> {
+pub fn split_line(line: &str) -> Vec<String> {
     let mut words = Vec::new();
     // This is `None` between words. An empty word, written `""`, is `Some`.
     let mut word: Option<String> = None;

@@ -1,103 +1,55 @@
-//! Many compiles on all cores.
-//!
-//! A thread for each core takes the next task and runs it on a worker. The main thread shows the
-//! results in the order of the command line, whichever finishes first, so the output of a batch is
-//! the same on every run.
+//! Many compiles in one command: runs them, and shows their reports and a summary.
 
-use std::collections::BTreeMap;
-use std::num::NonZero;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, mpsc};
-use std::thread;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use indicatif::{ProgressBar, ProgressStyle};
 use rustc_hash::FxHashSet;
 
-use super::collisions;
+use super::parallel::{Runner, TaskResult};
 use super::task::{Finished, Task};
+use super::{check_batch, collisions, entries};
 use crate::Compiler;
 use crate::base::Result;
 use crate::cli::arguments::Invocation;
 use crate::cli::outputs::write;
 use crate::cli::render::Style;
 use crate::cli::{Status, panics};
-use crate::driver::flags::usage_error;
 use crate::driver::reports::text::printable;
-use crate::driver::{Report, WorkerError};
-
-type TaskResult = std::result::Result<Finished, WorkerError>;
+use crate::driver::{Report, Reuse};
 
 /// Runs every task, even after one has failed.
-pub fn run(tasks: Arc<[Task]>, invocation: Arc<Invocation>, compiler: &Compiler) -> Result<Status> {
+pub fn run(mut tasks: Arc<[Task]>, invocation: &Invocation, compiler: &Compiler) -> Result<Status> {
+    if tasks.iter().any(|task| task.invocation.builds_all_entries) {
+        let runner = Runner {
+            tasks: &tasks,
+            compiler,
+            threads: invocation.threads,
+            bar: &ProgressBar::hidden(),
+        };
+        tasks = entries::expand(&runner)?.into();
+        check_batch(&tasks)?;
+    }
+
     let checked = compiler.workers.run({
         let tasks = Arc::clone(&tasks);
-        let invocation = Arc::clone(&invocation);
         let caches = Arc::clone(&compiler.caches);
-        move || collisions::check_headers_of_batch(&tasks, &invocation, &caches)
+        move || collisions::check_headers_of_batch(&tasks, &caches)
     });
     match checked {
         Ok(result) => result?,
         Err(error) => return Ok(panics::report(&error)),
     }
 
-    let next_task = AtomicUsize::new(0);
-    let run_tasks = |results: mpsc::Sender<(usize, TaskResult)>| {
-        loop {
-            let index = next_task.fetch_add(1, Ordering::Relaxed);
-            if index >= tasks.len() {
-                return;
-            }
-            let tasks = Arc::clone(&tasks);
-            let invocation = Arc::clone(&invocation);
-            let caches = Arc::clone(&compiler.caches);
-            let result = compiler
-                .workers
-                .run(move || tasks[index].run(&invocation, &caches));
-            _ = results.send((index, result));
-        }
+    let mut log = Log::new(tasks.len(), invocation.style);
+    let runner = Runner {
+        tasks: &tasks,
+        compiler,
+        threads: invocation.threads,
+        bar: &log.bar.clone(),
     };
-    thread::scope(|scope| {
-        let (sender, results) = mpsc::channel();
-        for _ in 0..thread_count(&invocation).min(tasks.len()) {
-            let sender = sender.clone();
-            if let Err(error) = thread::Builder::new().spawn_scoped(scope, || run_tasks(sender)) {
-                // The threads that have started find no more to do.
-                next_task.store(tasks.len(), Ordering::Relaxed);
-                let error = usage_error(format!("cannot start threads: {error}"));
-                return Err(error.help("ask for fewer with `-j`").into());
-            }
-        }
-        drop(sender);
-        show_in_order(&tasks, results, invocation.style)
-    })
-}
-
-fn thread_count(invocation: &Invocation) -> usize {
-    match invocation.threads {
-        0 => thread::available_parallelism().map_or(1, NonZero::get),
-        threads => threads,
-    }
-}
-
-/// Shows each result as soon as all those before it have been shown.
-fn show_in_order(
-    tasks: &[Task],
-    results: mpsc::Receiver<(usize, TaskResult)>,
-    style: Style,
-) -> Result<Status> {
-    let mut log = Log::new(tasks.len(), style);
-    let mut early_results = BTreeMap::new();
-    let mut next_to_show = 0;
-    for (index, result) in results {
-        log.bar.inc(1);
-        early_results.insert(index, result);
-        while let Some(result) = early_results.remove(&next_to_show) {
-            log.add(&tasks[next_to_show], result);
-            next_to_show += 1;
-        }
-    }
+    runner.run(Task::run, |task, result| log.add(task, result))?;
     log.finish(tasks.len())
 }
 
@@ -109,6 +61,8 @@ struct Log<'t> {
     /// The worst status so far.
     status: Status,
     failures: usize,
+    /// How many tasks got the product of an equal one.
+    spared: usize,
     /// The reports that have been shown for each source, which its other permutations would repeat.
     shown: FxHashSet<(&'t Path, String)>,
     /// The outputs of permutations, grouped by their source and the hash of their contents.
@@ -124,14 +78,18 @@ impl<'t> Log<'t> {
             style,
             status: Status::Success,
             failures: 0,
+            spared: 0,
             shown: FxHashSet::default(),
             identical_outputs: IndexMap::new(),
         }
     }
 
-    fn add(&mut self, task: &'t Task, result: TaskResult) {
+    fn add(&mut self, task: &'t Task, result: TaskResult<Finished>) {
         let (mut reports, status) = match result {
             Ok(finished) => {
+                if finished.has_succeeded && finished.reuse == Reuse::Reused {
+                    self.spared += 1;
+                }
                 if finished.has_succeeded
                     && let Some(digest) = finished.digest
                 {
@@ -155,7 +113,7 @@ impl<'t> Log<'t> {
             reports.push(Report::note(format!("first seen in {}", task.title())));
         }
         if !reports.is_empty() {
-            self.bar.suspend(|| self.style.show(&reports));
+            self.bar.suspend(|| task.invocation.style.show(&reports));
         }
     }
 
@@ -171,7 +129,9 @@ impl<'t> Log<'t> {
         }
         if !self.identical_outputs.is_empty() {
             let built = task_count - self.failures;
-            text += &format!("{built} built, {} distinct\n", self.identical_outputs.len());
+            let (distinct, spared) = (self.identical_outputs.len(), self.spared);
+            let compiles = if spared == 1 { "compile" } else { "compiles" };
+            text += &format!("{built} built, {distinct} distinct, {spared} {compiles} spared\n");
         }
         write::print(printable(&text).as_bytes())?;
 

@@ -5,30 +5,36 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Task;
 use crate::base::files::Disk;
 use crate::base::{Code, Diagnostic, Result, Span};
-use crate::cli::arguments::Invocation;
 use crate::cli::outputs::OutputKind;
 use crate::cli::outputs::destination::{Destination, canonical_path, file_id};
 use crate::driver::flags::usage_error;
 use crate::driver::{self, Caches};
 
 /// Fails if one of the tasks would write over a file that the command line names.
-pub fn check_command_line(tasks: &[Task], invocation: &Invocation) -> Result<()> {
+pub fn check_batch(tasks: &[Task]) -> Result<()> {
     let outputs = tasks.iter().flat_map(|task| &task.outputs);
     let outputs: Vec<&Path> = outputs.map(|output| output.path.as_path()).collect();
     // One stored container may be edited in place. `Task` checks that only the binary replaces it.
-    let may_replace_source = invocation.reads_container && tasks.len() == 1;
+    let may_replace_source = matches!(tasks, [only] if only.invocation.reads_container);
     if !may_replace_source
         && let Some(source) = replaced_input(&outputs, tasks.iter().map(|task| &task.source))
     {
         let message = format!("`{}` is both the shader and an output", source.display());
         return Err(usage_error(message).into());
     }
-    if let Some(file) = replaced_input(&outputs, invocation.response_files.iter()) {
+    let response_files = tasks
+        .iter()
+        .flat_map(|task| &task.invocation.response_files);
+    if let Some(file) = replaced_input(
+        &outputs,
+        IndexSet::<_>::from_iter(response_files).into_iter(),
+    ) {
         let message = format!("`{}` is both a response file and an output", file.display());
         return Err(usage_error(message).into());
     }
@@ -106,11 +112,7 @@ pub fn check_includes(outputs: &[&Path], read: &[PathBuf]) -> Result<()> {
 ///
 /// In a batch, `-Fh ./` makes `a.h` from `a.hlsl`, and another shader may include a file of that
 /// name. So when such a header exists already, every shader is preprocessed before any is compiled.
-pub fn check_headers_of_batch(
-    tasks: &[Task],
-    invocation: &Invocation,
-    caches: &Caches,
-) -> Result<()> {
+pub fn check_headers_of_batch(tasks: &[Task], caches: &Caches) -> Result<()> {
     let mut headers = Vec::new();
     for output in tasks.iter().flat_map(|task| &task.outputs) {
         if output.kind == OutputKind::Header && output.path.exists() {
@@ -122,7 +124,7 @@ pub fn check_headers_of_batch(
     }
     let mut read = Vec::new();
     for task in tasks {
-        let job = task.request(invocation)?.job()?;
+        let job = task.request()?.job()?;
         read.extend(driver::preprocess(&task.source, &job, &Disk, caches, |_| ()).paths);
     }
     check_includes(&headers, &read)

@@ -6,12 +6,16 @@
 
 pub mod batch;
 mod collisions;
+mod entries;
+mod parallel;
 pub mod permute;
 mod task;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+pub use self::collisions::check_batch;
 pub use self::task::Task;
 use super::Command;
 use super::arguments::{Invocation, LastStage};
@@ -41,19 +45,36 @@ pub fn plan(shaders: Vec<PathBuf>, invocation: &mut Invocation) -> Result<Comman
     request_outputs(invocation)?;
     invocation.request.job()?;
 
-    let is_batch = shaders.len() > 1 || !invocation.axes.is_empty();
+    if invocation.builds_all_entries && (invocation.request.has("-E") || invocation.reads_container)
+    {
+        let flag = if invocation.reads_container {
+            "-dumpbin"
+        } else {
+            "-E"
+        };
+        return Err(usage_error(format!("`--all-entries` does not go with `{flag}`")).into());
+    }
+
+    let is_batch =
+        shaders.len() > 1 || !invocation.axes.is_empty() || invocation.builds_all_entries;
     if is_batch && invocation.outputs.prints_text() {
         let error = usage_error("there is no place for the outputs");
         return Err(error.help("name a folder with `--out-dir`").into());
     }
     let permutations = permute::combinations(&invocation.axes, shaders.len())?;
+    let invocation = Arc::new(invocation.clone());
     let mut tasks = Vec::new();
     for shader in &shaders {
         for settings in &permutations {
-            tasks.push(Task::new(shader.clone(), settings.clone(), invocation));
+            tasks.push(Task::new(
+                shader.clone(),
+                settings.clone(),
+                None,
+                Arc::clone(&invocation),
+            ));
         }
     }
-    collisions::check_command_line(&tasks, invocation)?;
+    check_batch(&tasks)?;
     Ok(if is_batch {
         Command::Batch(tasks)
     } else {
@@ -125,8 +146,10 @@ fn add_implied_outputs(shader: &Path, invocation: &mut Invocation) -> Result<()>
         );
     }
     if invocation.wants_depfile && !outputs.has(OutputKind::Depfile) {
-        outputs.depfile_beside_output =
-            invocation.is_short_form || outputs.has_folder() || !invocation.axes.is_empty();
+        outputs.depfile_beside_output = invocation.is_short_form
+            || outputs.has_folder()
+            || !invocation.axes.is_empty()
+            || invocation.builds_all_entries;
         outputs.name(OutputKind::Depfile, shader.with_extension("d"));
     }
     if outputs.extracts_root_signature {

@@ -5,6 +5,8 @@
 
 use std::fmt;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::base::Result;
 use crate::driver::flags::{FlagUse, usage_error};
 
@@ -12,6 +14,7 @@ use crate::driver::flags::{FlagUse, usage_error};
 const MOST_COMPILES: usize = 1 << 20;
 
 /// One macro and the values that it takes.
+#[derive(Clone)]
 pub struct Axis {
     name: String,
     values: Vec<String>,
@@ -51,15 +54,23 @@ impl fmt::Display for Setting {
     }
 }
 
-/// What the settings add to a file's name. It has no character that a shell, a file system or a
-/// build tool treats specially.
-pub fn suffix(settings: &[Setting]) -> String {
+/// What the settings add to a file's name, in three forms for when a name would be too long:
+/// `.FOG-0.LIGHTS-4`, the values alone as `.0.4`, and a hash. None has a character that a shell, a
+/// file system or a build tool treats specially.
+pub fn suffixes(settings: &[Setting]) -> [String; 3] {
     let is_special = |letter: char| !letter.is_alphanumeric() && !matches!(letter, '-' | '+' | '.');
-    let mut suffix = String::new();
+    let mut in_full = String::new();
+    let mut values = String::new();
     for Setting { name, value } in settings {
-        suffix += &format!(".{name}-{}", value.replace(is_special, "_"));
+        let value = value.replace(is_special, "_");
+        in_full += &format!(".{name}-{value}");
+        values += &format!(".{value}");
     }
-    suffix
+    let hash = match settings {
+        [] => String::new(),
+        _ => format!(".{:016x}", xxh3_64(in_full.as_bytes())),
+    };
+    [in_full, values, hash]
 }
 
 /// Every combination of the axes' values, with the last macro varying fastest. No axes give one

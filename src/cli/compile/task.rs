@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::collisions;
 use super::permute::{self, Setting};
@@ -10,16 +11,24 @@ use crate::base::files::Disk;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::cli::arguments::{Invocation, LastStage};
 use crate::cli::outputs::{OutputFile, OutputKind, dependencies, header, write};
-use crate::driver::{self, BackEnd, Caches, Outcome, Product, Report, Request};
-use crate::sema;
+use crate::driver::{self, BackEnd, Caches, Outcome, Product, Report, Request, Reuse};
+use crate::sema::{self, entry::FoundEntry};
+
+/// The most bytes that common file systems allow in the last part of a path.
+const LONGEST_FILE_NAME: usize = 255;
 
 /// One shader under one permutation of macros.
+#[derive(Clone)]
 pub struct Task {
     pub source: PathBuf,
     /// A value for each macro of `--permute`.
     pub settings: Vec<Setting>,
+    /// The entry point that `--all-entries` has found.
+    pub entry: Option<FoundEntry>,
     /// The files to write, in the order of [`OutputKind`].
     pub outputs: Vec<OutputFile>,
+    /// The flags of the command line, and of the task's own line under `--jobs`.
+    pub invocation: Arc<Invocation>,
 }
 
 /// What is left to say of a task once it has run.
@@ -30,31 +39,61 @@ pub struct Finished {
     pub has_succeeded: bool,
     /// A hash of the product, by which a batch tells which permutations are identical.
     pub digest: Option<u64>,
+    pub reuse: Reuse,
     /// Every path that the compile read or looked for.
     paths: Vec<PathBuf>,
 }
 
 impl Task {
-    pub fn new(source: PathBuf, settings: Vec<Setting>, invocation: &Invocation) -> Task {
-        let target = invocation.request.options.target;
-        let outputs = invocation
-            .outputs
-            .files(&source, &permute::suffix(&settings), target);
-        Task {
+    pub fn new(
+        source: PathBuf,
+        settings: Vec<Setting>,
+        entry: Option<FoundEntry>,
+        invocation: Arc<Invocation>,
+    ) -> Task {
+        let mut task = Task {
             source,
             settings,
-            outputs,
+            entry,
+            outputs: Vec::new(),
+            invocation,
+        };
+        let target = task.invocation.request.options.target;
+        let fits = |output: &OutputFile| {
+            output.path.file_name().unwrap_or_default().len() <= LONGEST_FILE_NAME
+        };
+        for suffix in permute::suffixes(&task.settings) {
+            let suffix = task.entry_suffix() + &suffix;
+            task.outputs = task.invocation.outputs.files(&task.source, &suffix, target);
+            if task.outputs.iter().all(fits) {
+                break;
+            }
+        }
+        task
+    }
+
+    /// What the entry point adds to the names of the outputs.
+    fn entry_suffix(&self) -> String {
+        match &self.entry {
+            Some(entry) if !entry.stands_for_library => format!(".{}", entry.name),
+            _ => String::new(),
         }
     }
 
     /// How a message names the task, such as "`lit.hlsl` with FOG=1".
     pub fn title(&self) -> String {
         let mut title = format!("`{}`", self.source.display());
+        if let Some(entry) = &self.entry {
+            title = format!("`{}` of {title}", entry.name);
+        }
         if !self.settings.is_empty() {
             title += " with";
         }
         for setting in &self.settings {
             title += &format!(" {setting}");
+        }
+        if let Some(line) = &self.invocation.job_line {
+            title += &format!(" at {line}");
         }
         title
     }
@@ -70,8 +109,11 @@ impl Task {
     }
 
     /// The command line's request, with this task's macros and the name of its PDB.
-    pub fn request(&self, invocation: &Invocation) -> Result<Request> {
-        let mut request = invocation.request.clone();
+    pub fn request(&self) -> Result<Request> {
+        let mut request = self.invocation.request.clone();
+        if let Some(entry) = &self.entry {
+            request.set("-E", &[&entry.name])?;
+        }
         for setting in &self.settings {
             if !setting.value.is_empty() {
                 request.set("-D", &[&setting.to_string()])?;
@@ -87,14 +129,14 @@ impl Task {
     }
 
     /// Compiles the shader and writes its files.
-    pub fn run(&self, invocation: &Invocation, caches: &Caches) -> Finished {
+    pub fn run(&self, caches: &Caches) -> Finished {
         let mut finished = Finished::default();
-        if let Err(error) = self.compile_and_write(invocation, caches, &mut finished) {
+        if let Err(error) = self.compile_and_write(caches, &mut finished) {
             finished.fail(*error);
         }
         // The log is written after a failure too.
         if let Some(log) = self.output(OutputKind::Log) {
-            let text = invocation.style.plain_text(&finished.reports);
+            let text = self.invocation.style.plain_text(&finished.reports);
             let files = [(log.path.clone(), text.as_bytes().into())];
             match log
                 .make_folder()
@@ -111,13 +153,9 @@ impl Task {
         self.outputs.iter().find(|output| output.kind == kind)
     }
 
-    fn compile_and_write(
-        &self,
-        invocation: &Invocation,
-        caches: &Caches,
-        finished: &mut Finished,
-    ) -> Result<()> {
-        let mut request = self.request(invocation)?;
+    fn compile_and_write(&self, caches: &Caches, finished: &mut Finished) -> Result<()> {
+        let invocation = &*self.invocation;
+        let mut request = self.request()?;
         let outcome = if invocation.reads_container {
             driver::load_container(&self.source, &request, &Disk)?
         } else {
@@ -125,6 +163,7 @@ impl Task {
         };
         finished.reports = outcome.reports;
         finished.paths = outcome.paths;
+        finished.reuse = outcome.reuse;
         let Some(product) = outcome.product else {
             return Ok(());
         };
@@ -133,7 +172,6 @@ impl Task {
         }
         let result = Compiled {
             task: self,
-            invocation,
             product: &product,
             entry: &request.options.entry,
             paths: &finished.paths,
@@ -210,7 +248,6 @@ fn digest(product: &Product) -> u64 {
 /// A successful compile whose outputs are still to be written.
 struct Compiled<'a> {
     task: &'a Task,
-    invocation: &'a Invocation,
     product: &'a Product,
     /// The entry point's name, which may have been inferred.
     entry: &'a str,
@@ -221,7 +258,7 @@ struct Compiled<'a> {
 impl Compiled<'_> {
     /// Writes every output but the log.
     fn write_files(&self) -> Result<()> {
-        let outputs = &self.invocation.outputs;
+        let outputs = &self.task.invocation.outputs;
         let mut files = Vec::new();
         for output in &self.task.outputs {
             if output.kind == OutputKind::Log
@@ -246,7 +283,7 @@ impl Compiled<'_> {
             output.make_folder()?;
             files.push((path, contents));
         }
-        if self.invocation.reads_container
+        if self.task.invocation.reads_container
             && let Some(binary) = self.task.output(OutputKind::Binary)
         {
             // The edited container may replace the stored one, which was the first file to be read.
@@ -267,9 +304,14 @@ impl Compiled<'_> {
             OutputKind::Binary => Some(product.binary.as_slice().into()),
             OutputKind::Text => Some(product.text.as_bytes().into()),
             OutputKind::Header => {
-                let variable = self.invocation.outputs.header_variable.as_deref();
-                let name =
-                    header::array_name(variable, self.entry, &permute::suffix(&self.task.settings));
+                let variable = self.task.invocation.outputs.header_variable.as_deref();
+                let [settings, ..] = permute::suffixes(&self.task.settings);
+                // Without `-Vn`, the name has the entry point anyway.
+                let suffix = match variable {
+                    Some(_) => self.task.entry_suffix() + &settings,
+                    None => settings,
+                };
+                let name = header::array_name(variable, self.entry, &suffix);
                 Some(
                     header::text(&name, &product.binary, &product.text)
                         .into_bytes()
@@ -292,7 +334,7 @@ impl Compiled<'_> {
 
     /// Prints what has no file of its own: the list of `-H`, the rule of `-M`, or the text.
     fn print(&self) -> Result<()> {
-        let outputs = &self.invocation.outputs;
+        let outputs = &self.task.invocation.outputs;
         if outputs.lists_includes {
             write::print(dependencies::include_list(&self.task.source, self.paths).as_bytes())?;
         }
@@ -309,7 +351,7 @@ impl Compiled<'_> {
     }
 
     fn make_rule(&self) -> Result<Vec<u8>> {
-        let empty_rules = self.invocation.outputs.empty_rules;
+        let empty_rules = self.task.invocation.outputs.empty_rules;
         dependencies::make_rule(
             self.task.main_output(),
             &self.task.source,

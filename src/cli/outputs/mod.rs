@@ -112,7 +112,7 @@ impl OutputKind {
 }
 
 /// One file that one compile is to write.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct OutputFile {
     pub kind: OutputKind,
     pub path: PathBuf,
@@ -132,7 +132,7 @@ impl OutputFile {
 }
 
 /// What the flags have said about outputs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Outputs {
     named: BTreeMap<OutputKind, PathBuf>,
     /// The name that `-Vn` gives the header's array.

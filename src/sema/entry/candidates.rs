@@ -29,6 +29,8 @@ pub struct Candidate {
     pub(super) stages: Stages,
     /// Nothing calls the function, and it lacks no semantic.
     pub(super) is_likely: bool,
+    /// An attribute such as `[numthreads]` makes the function an entry point.
+    pub(super) is_marked: bool,
 }
 
 /// The functions that call each function directly.
@@ -48,7 +50,8 @@ pub fn candidates(program: &Program, symbols: &Symbols) -> Vec<Candidate> {
 
     let mut candidates = Vec::new();
     for (id, function) in free_functions(program) {
-        let guess = match stage_from_attributes(function, mesh_dispatchers.contains(&id)) {
+        let marked_stage = stage_from_attributes(function, mesh_dispatchers.contains(&id));
+        let guess = match marked_stage {
             Some(stage) => StageGuess {
                 stages: Stages::of(stage),
                 lacks_semantic: false,
@@ -60,6 +63,7 @@ pub fn candidates(program: &Program, symbols: &Symbols) -> Vec<Candidate> {
             span: function.name.span,
             stages: guess.stages,
             is_likely: !guess.lacks_semantic && !callers.contains_key(&id),
+            is_marked: marked_stage.is_some(),
         });
     }
     candidates

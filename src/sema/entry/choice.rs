@@ -4,6 +4,8 @@
 //! The function that `-E` names wins, or without `-E` the one called `main`. Failing that, there
 //! must be exactly one likely candidate. Ray tracing shaders are compiled together, as a library.
 
+use rustc_hash::FxHashSet;
+
 use super::candidates::Candidate;
 use super::entry_error;
 use crate::base::{Diagnostic, Result, Span};
@@ -67,9 +69,42 @@ pub fn choose(
         _ if has_ray_tracing => Ok(LIBRARY),
         _ => {
             let message = format!("{} functions could be the entry point", likely.len());
-            Err(with_candidates_listed(entry_error(Span::NONE, message), &likely).into())
+            let error = entry_error(Span::NONE, message).help("`--all-entries` builds them all");
+            Err(with_candidates_listed(error, &likely).into())
         }
     }
+}
+
+/// One of the entry points of a file.
+#[derive(Clone)]
+pub struct FoundEntry {
+    pub name: String,
+    /// Whether this is the first ray tracing shader. To compile it is to compile all of them.
+    pub stands_for_library: bool,
+}
+
+/// Returns every entry point, or those that can be for the `stage` that `-T` gave.
+pub fn choose_all(candidates: &[Candidate], stage: Option<Stage>) -> Vec<FoundEntry> {
+    let wanted_stages = stage.map_or(Stages::all(), Stages::of);
+    let mut entries = Vec::new();
+    let mut names = FxHashSet::default();
+    let mut has_library = false;
+    for candidate in candidates {
+        let is_entry = candidate.is_likely || candidate.is_marked || candidate.name == "main";
+        let stands_for_library = candidate.stages.intersects(Stages::RAYS);
+        if is_entry
+            && candidate.stages.intersects(wanted_stages)
+            && !(stands_for_library && has_library)
+            && names.insert(&candidate.name)
+        {
+            has_library |= stands_for_library;
+            entries.push(FoundEntry {
+                name: candidate.name.clone(),
+                stands_for_library,
+            });
+        }
+    }
+    entries
 }
 
 /// Compiles `candidate` for the stage that `-T` gave, or else for the only stage that it can be.

@@ -32,7 +32,7 @@ pub use checked::{
     VaryingUse,
 };
 pub use checker::{check, oldest_model};
-pub use choice::choose;
+pub use choice::{FoundEntry, choose, choose_all};
 
 use crate::base::{Code, Diagnostic, Span};
 

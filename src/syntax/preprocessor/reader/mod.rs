@@ -35,7 +35,8 @@ struct FileReader<'r, 'a> {
     /// The file that is being read.
     file: Id<LoadedFile>,
     lexer: Lexer<'r>,
-    /// The cached run that is being copied, with the index of the last token that was taken from it.
+    /// The cached run that is being copied, with the index of the last token that was taken from
+    /// it.
     run: Option<(TokenRun, usize)>,
     /// Each `#if` of this file whose `#endif` has not been read yet, outermost first.
     conditionals: Vec<OpenConditional>,
