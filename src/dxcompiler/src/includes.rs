@@ -38,6 +38,15 @@ pub fn read_file(path: &str) -> io::Result<Vec<u8>> {
 /// The default include handler.
 pub struct DiskIncludeHandler;
 
+impl DiskIncludeHandler {
+    // Rust may make a copy of a vtable wherever one is named. This is the only place, and is not
+    // inlined, so that all these objects have the same one.
+    #[inline(never)]
+    pub fn create() -> ComPtr<dyn IDxcIncludeHandler> {
+        ComPtr::new(DiskIncludeHandler)
+    }
+}
+
 impl Class for DiskIncludeHandler {
     const INTERFACES: &[Vtable<Self>] = &[Vtable::of::<dyn IDxcIncludeHandler>()];
 }
@@ -62,7 +71,7 @@ impl FileReader {
     /// Whether the handler is the host's, and so must be called on the host's thread.
     pub fn calls_host(&self) -> bool {
         let handler = self.handler.as_ref();
-        handler.is_some_and(|handler| !handler.is_instance_of::<DiskIncludeHandler>())
+        handler.is_some_and(|handler| !handler.has_vtable_of(&DiskIncludeHandler::create()))
     }
 
     /// Reads a file. Text is converted to UTF-8.

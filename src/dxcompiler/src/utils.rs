@@ -222,7 +222,7 @@ impl IDxcUtils for Utils {
         &self,
         handler: OutPtr<dyn IDxcIncludeHandler>,
     ) -> Result {
-        handler.set(Some(ComPtr::new(DiskIncludeHandler)))
+        handler.set(Some(DiskIncludeHandler::create()))
     }
 
     unsafe fn GetBlobAsUtf8(
@@ -379,7 +379,7 @@ impl IDxcLibrary for Utils {
     }
 
     unsafe fn CreateIncludeHandler(&self, handler: OutPtr<dyn IDxcIncludeHandler>) -> Result {
-        handler.set(Some(ComPtr::new(DiskIncludeHandler)))
+        handler.set(Some(DiskIncludeHandler::create()))
     }
 
     unsafe fn CreateStreamFromBlobReadOnly(

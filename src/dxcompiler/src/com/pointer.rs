@@ -71,13 +71,10 @@ impl<I: Interface + ?Sized> ComPtr<I> {
         unsafe { ComPtr::from_raw(raw) }
     }
 
-    /// Whether this is one of our objects that holds a `T`. `QueryInterface` could not tell, since
-    /// a host's object may pass that call on to one of ours.
-    ///
-    /// Rust may keep several copies of a vtable, so only `true` can be relied on.
-    pub fn is_instance_of<T: Class>(&self) -> bool {
-        let address = std::ptr::from_ref(self.functions()).cast();
-        T::INTERFACES.iter().any(|vtable| vtable.address == address)
+    /// Whether both objects have one vtable, and so are of one class. `QueryInterface` could not
+    /// tell, since a host's object may pass that call on to one of ours.
+    pub fn has_vtable_of(&self, other: &Self) -> bool {
+        std::ptr::eq(self.functions(), other.functions())
     }
 
     /// Asks the object for another of its interfaces.
