@@ -230,7 +230,9 @@ impl<K, V: Default> IndexMut<Id<K>> for IdMap<K, V> {
 fn grow_to_hold<V: Default>(values: &mut Vec<V>, index: usize) -> &mut V {
     // Keys are mostly written in order, so room is made for some of the next ones too.
     const SMALLEST_BYTES: usize = 256;
-    let length = (index + 1 + index / 4).max(SMALLEST_BYTES / size_of::<V>());
+    let length = (index + 1)
+        .next_power_of_two()
+        .max(SMALLEST_BYTES / size_of::<V>());
     values.resize_with(length, V::default);
     &mut values[index]
 }

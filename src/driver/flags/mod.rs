@@ -64,7 +64,7 @@ pub fn usage_error(message: impl Into<String>) -> Diagnostic {
 impl FlagSpec {
     /// The name without its leading dashes.
     pub fn bare_name(&self) -> &'static str {
-        self.name.trim_start_matches('-')
+        self.name.strip_prefix("--").unwrap_or(&self.name[1..])
     }
 
     pub fn value_count(&self) -> usize {

@@ -158,20 +158,22 @@ fn recognise(argument: &OsStr, known: &[&'static FlagSpec]) -> Result<Argument> 
         return Ok(Argument::File);
     };
 
-    let trimmed = text.trim_end_matches(' ');
-    if let Some(spec) = known
-        .iter()
-        .find(|spec| after_name(spec, trimmed) == Some(""))
-    {
-        return Ok(Argument::Flag(spec, None));
+    let mut joined: Option<(&FlagSpec, &str)> = None;
+    for &spec in known {
+        let Some(rest) = after_name(spec, text) else {
+            continue;
+        };
+        if rest.trim_end_matches(' ').is_empty() {
+            return Ok(Argument::Flag(spec, None));
+        }
+        // The longest name, which leaves the shortest value, wins. So `-Frex` would be `-Fre x`
+        // even if there were a flag `-Fr`.
+        if let Some(value) = joined_value(spec, rest)
+            && joined.is_none_or(|(_, best)| value.len() < best.len())
+        {
+            joined = Some((spec, value));
+        }
     }
-
-    // The longest name, which leaves the shortest value, wins. So `-Frex` would be `-Fre x` even if
-    // there were a flag `-Fr`.
-    let joined = known
-        .iter()
-        .filter_map(|&spec| Some((spec, joined_value(spec, text)?)))
-        .min_by_key(|(_, value)| value.len());
     if written.starts_with('/') && is_absolute_path(argument, text, joined) {
         return Ok(Argument::File);
     }
@@ -208,6 +210,10 @@ fn is_absolute_path(argument: &OsStr, text: &str, joined: Option<(&FlagSpec, &st
 /// DXC spells some flags both ways.
 fn after_name<'t>(spec: &FlagSpec, text: &'t str) -> Option<&'t str> {
     let name = spec.bare_name();
+    // Every argument is compared with every flag, and the last letter rules out nearly all.
+    if text.as_bytes().get(name.len() - 1) != name.as_bytes().last() {
+        return None;
+    }
     let (start, rest) = text.split_at_checked(name.len())?;
     let hyphenated = |byte: u8| if byte == b'_' { b'-' } else { byte };
     let is_same = start
@@ -217,9 +223,8 @@ fn after_name<'t>(spec: &FlagSpec, text: &'t str) -> Option<&'t str> {
     is_same.then_some(rest)
 }
 
-/// The value in `Tps_6_0`, `T ps_6_0`, `emit=ir` or `j4`, if `text` starts with this flag.
-fn joined_value<'t>(spec: &FlagSpec, text: &'t str) -> Option<&'t str> {
-    let rest = after_name(spec, text)?;
+/// The value in `Tps_6_0`, `T ps_6_0`, `emit=ir` or `j4`. `rest` is what follows the flag's name.
+fn joined_value<'t>(spec: &FlagSpec, rest: &'t str) -> Option<&'t str> {
     if spec.value_count() != 1 {
         return None;
     }

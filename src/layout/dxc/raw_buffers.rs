@@ -11,8 +11,7 @@
 
 use super::{DxcLayoutLint, is_2d_matrix};
 use crate::base::Span;
-use crate::builtins::methods::Action;
-use crate::sema::tree::{Call, Callee, Expr, ExprKind, RawAccess};
+use crate::sema::tree::{Expr, ExprKind, RawAccess};
 use crate::sema::{Node, Program};
 use crate::target::Majorness;
 use crate::types::{LayoutRule, ResourceKind, Ty};
@@ -41,11 +40,7 @@ impl DxcLayoutLint<'_> {
     /// Searches the program's code for expressions such as `b.Load<S>(0).m[0][1]`.
     pub(super) fn check_dxil_parts_of_loads(&mut self, program: &Program) {
         // The walk visits every expression, so it is skipped unless it could find something.
-        let accesses_a_struct = program
-            .raw_accesses
-            .iter()
-            .any(|access| self.types.as_struct(access.ty).is_some());
-        if !accesses_a_struct {
+        if !program.takes_matrix_from_raw_load {
             return;
         }
         program.walk(&mut |node| {
@@ -69,7 +64,7 @@ impl DxcLayoutLint<'_> {
         }
 
         // The load of a struct that holds only a matrix has had a warning of its own.
-        if is_raw_load(outermost)
+        if outermost.is_raw_load()
             && is_2d_matrix(matrix.ty)
             && !self.holds_only_a_matrix(outermost.ty)
         {
@@ -88,18 +83,6 @@ impl DxcLayoutLint<'_> {
             [only] => is_2d_matrix(only.ty) || self.holds_only_a_matrix(only.ty),
             _ => false,
         }
-    }
-}
-
-/// Whether `expr` is a call of a byte-address buffer's `Load`. `Load2` to `Load4`, whose actions
-/// hold a number of words in place of `None`, do not count.
-fn is_raw_load(expr: &Expr) -> bool {
-    match expr.kind {
-        ExprKind::Call(Call {
-            callee: Callee::Method(method, _),
-            ..
-        }) => method.action == Action::LoadBytes(None),
-        _ => false,
     }
 }
 

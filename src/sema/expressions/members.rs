@@ -129,6 +129,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let ty = reject_error_type(member.ty)?;
         let field = ExprKind::Field(object, member.field);
         let assignable = object.assignable && !member.is_const;
+        if ty.is_matrix() && object.outwards().any(Expr::is_raw_load) {
+            self.cx.model.program.takes_matrix_from_raw_load = true;
+        }
 
         if let Some(inner) = member.inner {
             let anonymous_struct = self.cx.lvalue(field, ty, span, assignable);

@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 use crate::base::{Arena, Id, IdMap, IdRange, Span, Symbol};
 use crate::builtins::attributes::Attribute;
-use crate::builtins::methods::Method;
+use crate::builtins::methods::{Action, Method};
 use crate::builtins::routines::Routine;
 use crate::builtins::signature::Intrinsic;
 pub use crate::ir::Direction;
@@ -50,6 +50,8 @@ pub struct Program<'a> {
     pub element_majorness: FxHashMap<GlobalId, MajornessSource>,
     /// The byte-address loads and stores whose layout in memory is worth reporting.
     pub raw_accesses: Vec<RawAccess>,
+    /// Whether a matrix field is taken straight from such a load, as in `Load<T>(0).transform`.
+    pub takes_matrix_from_raw_load: bool,
     /// The matrix fields whose type depends on a template's parameters, and whose majorness differs
     /// from the one that the command line sets.
     pub dependent_matrices: Vec<(Span, Majorness)>,
@@ -431,6 +433,17 @@ impl<'a> Expr<'a> {
             | ExprKind::Contents(whole)
             | ExprKind::Texel { image: whole, .. } => Some(whole),
             _ => None,
+        }
+    }
+
+    /// Whether this is a byte-address buffer's `Load<T>`.
+    pub fn is_raw_load(&self) -> bool {
+        match self.kind {
+            ExprKind::Call(Call {
+                callee: Callee::Method(method, _),
+                ..
+            }) => method.action == Action::LoadBytes(None),
+            _ => false,
         }
     }
 

@@ -29,6 +29,8 @@ pub struct FileCache {
     files: IndexMap<OsString, CachedFile, FxBuildHasher>,
     /// The memory of all that has ever been added, in bytes.
     size: usize,
+    /// About how many tokens the latest compile has needed room for.
+    pub(super) last_token_count: usize,
 }
 
 /// The contents of one path.

@@ -71,7 +71,11 @@ pub fn preprocess(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
-    let mut output = Preprocessed::default();
+    // The compiles of a batch are alike, and to let a long vector grow means to copy it often.
+    let mut output = Preprocessed {
+        tokens: Vec::with_capacity(cache.last_token_count),
+        ..Preprocessed::default()
+    };
     let mut includes = IncludeResolver::new(files, cache, &options.include_dirs);
     let mut expander = Expander::new(options, symbols, sources, diagnostics);
 
@@ -79,8 +83,10 @@ pub fn preprocess(
         expander.diagnostics.push(*error);
         output.has_fatal_error = true;
     }
+    let paths = includes.into_paths();
+    cache.last_token_count = output.tokens.capacity().min(2 * output.tokens.len());
     Preprocessed {
-        paths: includes.into_paths(),
+        paths,
         reads_profile: expander.macros.reads_profile,
         ..output
     }
