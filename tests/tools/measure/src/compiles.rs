@@ -132,7 +132,7 @@ pub fn from_arguments(mut arguments: Arguments) -> Result<Vec<Compile>> {
 }
 
 /// Reads one compile from each line of a file that is not blank. Words are quoted as in a shell.
-fn read_list(list: &Path, folder: &Path) -> Result<Vec<Compile>> {
+pub fn read_list(list: &Path, folder: &Path) -> Result<Vec<Compile>> {
     let mut compiles = Vec::new();
     for line in fs::read_to_string(list)?.lines() {
         let arguments = shlex::split(line).with_context(|| format!("an open quote in `{line}`"))?;

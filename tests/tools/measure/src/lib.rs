@@ -1,6 +1,7 @@
 //! What the programs `compare` and `benchmark` share: the list of compiles for a folder of shaders,
 //! and the means to read a compiler's output and to start the Vulkan runner.
 
+pub mod chart;
 pub mod compiles;
 #[path = "../../gpu/src/job.rs"]
 pub mod job;

@@ -2,7 +2,6 @@
 //! are installed, on a folder of shaders. It prints Markdown tables. `book/src/benchmark.md` has
 //! the method.
 
-mod chart;
 mod contenders;
 mod cost;
 mod report;
@@ -12,6 +11,7 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use measure::chart::{self, Bar};
 use measure::compiles::{self, Compile, Target};
 use tempfile::TempDir;
 
@@ -53,7 +53,8 @@ fn main() -> Result<()> {
     print_missing_contenders(&contenders, &tables);
 
     if let Some(path) = chart_path {
-        fs::write(path, chart::draw(&tables)).context("cannot write the chart")?;
+        let svg = chart::draw("Time of a whole process, over hlslc's", &list_bars(&tables));
+        fs::write(path, svg).context("cannot write the chart")?;
     }
     Ok(())
 }
@@ -83,6 +84,22 @@ fn measure_all<'a>(
     let mut tables = vec![spirv, dxil];
     tables.retain(|table| !table.rows.is_empty());
     Ok(tables)
+}
+
+fn list_bars(tables: &[Table]) -> Vec<Bar> {
+    let mut bars = Vec::new();
+    for table in tables {
+        for (index, contender) in table.measured_contenders() {
+            if !contender.is_phase() {
+                bars.push(Bar {
+                    label: format!("{}, {}", contender.name, table.target),
+                    time_ratio: table.mean_time_ratio(index),
+                    is_highlighted: index == HLSLC,
+                });
+            }
+        }
+    }
+    bars
 }
 
 fn print_missing_contenders(contenders: &[Contender], tables: &[Table]) {

@@ -1,7 +1,4 @@
-//! Draws the benchmark's times as an SVG chart, with one bar for each compiler and target.
-
-use crate::contenders::HLSLC;
-use crate::report::Table;
+//! Draws ratios of times as an SVG chart of horizontal bars.
 
 // The chart's dimensions, in pixels.
 const CHART_WIDTH: usize = 640;
@@ -17,18 +14,18 @@ const BARS_LEFT: f64 = 190.0;
 const LONGEST_BAR_WIDTH: f64 = 390.0;
 const TEXT_GAP: f64 = 6.0;
 
-struct Bar {
-    label: String,
-    /// The contender's time divided by hlslc's.
-    time_ratio: f64,
-    is_hlslc: bool,
+/// One row of the chart.
+pub struct Bar {
+    pub label: String,
+    /// A compiler's time divided by hlslc's.
+    pub time_ratio: f64,
+    pub is_highlighted: bool,
 }
 
 /// Returns the text of the SVG file.
-pub fn draw(tables: &[Table]) -> String {
-    let bars = list_bars(tables);
+pub fn draw(title: &str, bars: &[Bar]) -> String {
     let mut greatest_ratio: f64 = 1.0;
-    for bar in &bars {
+    for bar in bars {
         greatest_ratio = greatest_ratio.max(bar.time_ratio);
     }
 
@@ -38,7 +35,6 @@ pub fn draw(tables: &[Table]) -> String {
          font-family=\"sans-serif\" font-size=\"13\">\n"
     );
     svg += r#"<rect width="100%" height="100%" fill="white"/>"#;
-    let title = "Time of a whole process, over hlslc's";
     svg += &format!(r#"<text x="{BARS_LEFT}" y="{TITLE_BASELINE}">{title}</text>"#);
     svg += "\n";
 
@@ -51,27 +47,15 @@ pub fn draw(tables: &[Table]) -> String {
     svg + "</svg>\n"
 }
 
-fn list_bars(tables: &[Table]) -> Vec<Bar> {
-    let mut bars = Vec::new();
-    for table in tables {
-        for (index, contender) in table.measured_contenders() {
-            if !contender.is_phase() {
-                bars.push(Bar {
-                    label: format!("{}, {}", contender.name, table.target),
-                    time_ratio: table.mean_time_ratio(index),
-                    is_hlslc: index == HLSLC,
-                });
-            }
-        }
-    }
-    bars
-}
-
 /// Draws a bar, with its label on its left and its ratio on its right.
 fn draw_bar(bar: &Bar, top: usize, width: f64) -> String {
     let label = &bar.label;
     let ratio = bar.time_ratio;
-    let fill = if bar.is_hlslc { "steelblue" } else { "silver" };
+    let fill = if bar.is_highlighted {
+        "steelblue"
+    } else {
+        "silver"
+    };
     let baseline = top + TEXT_BASELINE;
     let label_end = BARS_LEFT - TEXT_GAP;
     let ratio_start = BARS_LEFT + TEXT_GAP + width;
