@@ -151,8 +151,7 @@ fn parse_hexadecimal_float(body: &str) -> Option<Literal> {
     let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()? as f64;
     let exponent = written_exponent.checked_sub(BITS_PER_DIGIT * fraction.len() as i32)?;
 
-    // The scaling takes two steps, because the smallest powers of two are not normal numbers.
-    let value = mantissa * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2);
+    let value = libm::scalbn(mantissa, exponent);
     Some(Literal::Float(value, parse_float_suffix(suffix)?))
 }
 

@@ -121,7 +121,7 @@ fn apply(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -> Valu
         && constant.is_infinite()
     {
         let result = if dxil_op == Op::Log {
-            constant.log2()
+            libm::log2(constant)
         } else {
             f64::NAN
         };
