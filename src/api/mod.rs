@@ -24,7 +24,7 @@ use crate::driver::{self, Caches, Workers};
 /// The compiles share work: common headers are checked once, and so is a file with many entry
 /// points, and permutations whose tokens are equal are compiled once. That changes only the time.
 /// Every include is read again for each compile, and what a compile gives never depends on the
-/// compiles before it. The caches keep at most about 160 MiB.
+/// compiles before it. The caches keep at most about 144 MiB.
 ///
 /// ```
 /// use hlslc::{Compiler, Options, Target};

@@ -8,7 +8,7 @@ use crate::base::{Diagnostics, Fingerprint};
 use crate::driver::Product;
 
 /// The most memory that the products keep, in bytes. Beyond that, all of them are dropped.
-const MOST_BYTES: usize = 32 << 20;
+const MOST_BYTES: usize = 16 << 20;
 
 /// About how much memory an entry takes besides its product's buffers.
 const ENTRY_BYTES: usize = 512;

@@ -7,6 +7,10 @@
 #ifdef __SSE__
 #include <xmmintrin.h>
 #endif
+#ifndef _WIN32
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 enum { SMALL_STACK = 64 << 10 };
 
@@ -65,15 +69,41 @@ static void test_threads(void) {
 static void test_float_modes(void) {
 #ifdef __SSE__
     const char *source = "float main() : SV_Target { return 1e-30f * 1e-10f + 1e-41f / 3; }";
-    Object *expected = compile_to_object(source, WORDS(L"-Tps_6_0", L"-spirv"));
+    Object *object = compile_to_object(source, WORDS(L"-Tps_6_0", L"-spirv"));
+    unsigned char expected[1024];
+    size_t size = blob_size(object);
+    CHECK(size <= sizeof expected);
+    memcpy(expected, blob_pointer(object), size);
+    release(object);
+
+    /* A library that is loaded again has no product to reuse, and starts a new thread. */
+    close_library();
+    open_library();
     const unsigned flush_denormals_and_round_up = 0xC040U;
     unsigned modes = _mm_getcsr();
     _mm_setcsr(modes | flush_denormals_and_round_up);
-    Object *object = compile_to_object(source, WORDS(L"-Tps_6_0", L"-spirv"));
+    object = compile_to_object(source, WORDS(L"-Tps_6_0", L"-spirv"));
     _mm_setcsr(modes);
-    CHECK(blob_equals(object, blob_pointer(expected), blob_size(expected)));
+    CHECK(blob_equals(object, expected, size));
     release(object);
-    release(expected);
+#endif
+}
+
+/* The child of a `fork` lacks the threads that the library has kept. */
+static void test_fork(void) {
+#ifndef _WIN32
+    CHECK_OK(compile_nested(1));
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        CHECK_OK(compile_nested(2));
+        close_library();
+        /* Valgrind would report the parent's thread as a leak of the child's. */
+        execlp("true", "true", (char *)NULL);
+        abort();
+    }
+    int status = -1;
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
 #endif
 }
 
@@ -121,6 +151,7 @@ const Test PROCESS_TESTS[] = {
     {"small_stack", test_small_stack},
     {"threads", test_threads},
     {"float_modes", test_float_modes},
+    {"fork", test_fork},
     {"memory", test_memory},
     {"unloading", test_unloading},
     {NULL, NULL},

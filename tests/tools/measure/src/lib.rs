@@ -1,4 +1,4 @@
-//! What the programs `compare` and `benchmark` share: the list of compiles for a folder of shaders,
+//! What this package's programs share: the list of compiles for a folder of shaders,
 //! and the means to read a compiler's output and to start the Vulkan runner.
 
 pub mod chart;
