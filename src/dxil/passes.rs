@@ -19,11 +19,17 @@ pub fn pipeline(options: &Options) -> Pipeline {
         legalize::EXPAND_BUNDLES,
         // A resource cannot be traced through a phi of the struct that holds it.
         simplify::SPLIT_PHIS,
+    ];
+    if options.optimise {
+        // DXC leaves out the resources of a branch that this shows to be dead.
+        passes.push(simplify::CONSTANT_CONDITIONS);
+    }
+    passes.extend([
         // Before shader model 6.7 an offset must be constant, except in a gather.
         legalize::CONSTANT_OFFSETS,
         check::UNSET_OFFSETS,
         check::UNROLL_COUNTS,
-    ];
+    ]);
     if options.version > LanguageVersion::V2016 {
         // To Direct3D, `[unroll]` without a count is a demand, except in HLSL 2016.
         passes.push(check::LOOPS_ARE_UNROLLED);

@@ -148,3 +148,30 @@ fn command_line_flags_reach_the_metadata() {
     ));
     Assembly::of(source, "-T cs_6_7 -denorm ftz").assert_has(r#""fp32-denorm-mode"="ftz""#);
 }
+
+#[test]
+fn a_flag_that_stays_the_same_round_a_loop_takes_its_branch_and_its_resource_away() {
+    let source = "
+        Buffer<float> distances, clusters;
+        struct Hit { float distance; bool is_clustered; };
+        float main(uint count : COUNT) : SV_Target {
+            Hit best = { 1e9, false };
+            for (uint i = 0; i < count; i++) {
+                Hit hit = { distances[i], CLUSTERED };
+                for (uint j = 0; j < i; j++) if (distances[j] < best.distance) best = hit;
+            }
+            return best.is_clustered ? clusters[0] : best.distance;
+        }";
+    for (value, uses) in [("false", 0), ("true", 1), ("i>2", 1)] {
+        let assembly = Assembly::of(source, &format!("-T ps_6_0 -D CLUSTERED={value}"));
+        assembly.assert_count("; clusters ", uses);
+    }
+}
+
+#[test]
+fn an_integer_that_is_narrowed_and_widened_again_needs_no_narrow_type() {
+    let source = "uint main(uint a : A) : SV_Target { return (min16uint)a; }";
+    let assembly = Assembly::of(source, "-T ps_6_0");
+    assembly.assert_has(", 65535");
+    assembly.assert_count("to i16", 0);
+}

@@ -308,6 +308,17 @@ pub fn cast(b: &mut Builder, op: CastOp, value: Value, to: Type) -> Value {
         }
     }
 
+    // To narrow and widen again is to mask. A shader that does no more needs no narrow type.
+    if op == CastOp::ZExt
+        && b.module[value].kind == ValueKind::Cast(CastOp::Trunc)
+        && let original = b.module.operands(value)[0]
+        && b.ty(original) == to
+    {
+        let mask = (1 << types::bit_width(b.ty(value))) - 1;
+        let mask = b.module.const_scalar(to, mask);
+        return b.binary(BinaryOp::And, original, mask);
+    }
+
     b.append_pure(ValueKind::Cast(op), to, &[value])
 }
 

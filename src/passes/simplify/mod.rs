@@ -4,6 +4,7 @@
 //! texel offsets into globals and constants, and in DXIL the code that is left decides which
 //! resources get registers.
 
+mod constant_conditions;
 mod dead_code;
 mod dead_components;
 mod early_exits;
@@ -24,6 +25,9 @@ pub const TO_FIXPOINT: Pass = Pass::new("simplification", fixpoint::run);
 
 /// Replaces a phi of a struct or an array with a phi for each part.
 pub const SPLIT_PHIS: Pass = Pass::new("splitting phis", split_phis::run);
+
+/// Replaces each `bool` phi that can hold only one value.
+pub const CONSTANT_CONDITIONS: Pass = Pass::new("constant conditions", constant_conditions::run);
 
 /// Disconnects the code that feeds only vector components which nothing reads.
 pub const DEAD_COMPONENTS: Pass = Pass::new("dead components", dead_components::run);
