@@ -13,7 +13,7 @@ use self::project::Project;
 use crate::support::random::seeds;
 
 /// How many edits a seed makes. There is a compile after each.
-const EDITS: usize = 40;
+const EDITS: usize = 100;
 
 type Files = BTreeMap<&'static str, String>;
 
@@ -80,7 +80,7 @@ fn edits_between_compiles_are_seen_on_any_number_of_threads() {
         for seed in seeds {
             let successes = compare(seed, &kept, |files| files);
             let successes = successes.unwrap_or_else(|difference| panic!("{difference}"));
-            assert!(successes > 0, "seed {seed} tests only errors");
+            assert!(successes > EDITS / 4, "seed {seed} tests mostly errors");
         }
     };
     thread::scope(|scope| {

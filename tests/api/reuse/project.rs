@@ -31,10 +31,13 @@ const PIECES: &[&str] = &[
      #endif
          @); }",
     "float f$(float x) { float2 narrow = float3(x, @, 1); return narrow.y * x; }",
-    "#pragma pack_matrix(row_major)
-     float f$(float x) { return x + @; }",
-    "#pragma pack_matrix(column_major)
-     float f$(float x) { return x + @; }",
+    // The number chooses the pragma, so a new number changes no token.
+    "#if @ % 2
+     #pragma pack_matrix(row_major)
+     #else
+     #pragma pack_matrix(column_major)
+     #endif
+     float2x3 p$; float f$(float x) { return p$[1][0] * x; }",
     "#pragma warning(disable: 3206)
      float f$(float x) { return x + @; }",
     // The brace of this struct looks like the end of a declaration.
@@ -71,23 +74,16 @@ const FLAGS: &[&[&str]] = &[
     &["", "", "-spirv"],
     &["-D LEVEL=1", "-D LEVEL=1", "-D LEVEL=2"],
     &["", "-D FOG=3", "-D UNUSED"],
-    &[
-        "",
-        "",
-        "-Zpr",
-        "-Zi",
-        "-Od",
-        "-HV 202x",
-        "-WX",
-        "-Gis",
-        "-rootsig-define ROOT",
-    ],
+    &["", "-Zpr"],
+    &["", "", "-Zi"],
+    &["-D SLOTS=\"64\"", "-D SLOTS=\"99\""],
+    &["", "", "-Od", "-HV 202x", "-WX", "-Gis"],
 ];
 
 /// Each file's name, the lines before its pieces, and how many pieces it has. A file sees the
 /// pieces of all the headers before it in this table.
 const FILES: [(&str, &str, usize); 5] = [
-    ("common.h", "#pragma once", 24),
+    ("common.h", COMMON_HEAD, 24),
     ("lighting.h", "#include \"common.h\"", 12),
     ("sky.hlsl", "#include \"lighting.h\"", 3),
     (
@@ -95,12 +91,14 @@ const FILES: [(&str, &str, usize); 5] = [
         "#include \"common.h\"\n#include \"lighting.h\"",
         3,
     ),
-    (
-        "fog.hlsl",
-        "#define ROOT \"RootFlags(0)\"\n#include \"lighting.h\"",
-        3,
-    ),
+    ("fog.hlsl", "#define FAR 9\n#include \"lighting.h\"", 3),
 ];
+
+/// No pragma decides the majorness of this matrix. The root signature is no part of the tokens.
+const COMMON_HEAD: &str = r#"#pragma once
+    #define ROOT "DescriptorTable(CBV(b0, numDescriptors = " SLOTS "), UAV(u0)," \
+                 "SRV(t0, numDescriptors = 64))"
+    float2x3 camera;"#;
 
 /// The index in [`FILES`] of the first that is not a header.
 const FIRST_SHADER: usize = 2;
@@ -139,21 +137,19 @@ impl Project {
     pub fn edit(&mut self) {
         let seed = &mut self.seed;
         for wrong in self.pieces.iter_mut().flatten() {
-            if WRONG_PIECES.contains(&wrong.template) && seed.one_in(2) {
+            if WRONG_PIECES.contains(&wrong.template) {
                 *wrong = piece(seed);
             }
         }
         let file = &mut self.pieces[seed.below(FILES.len())];
         let index = seed.below(file.len());
         let chosen = &mut file[index];
-        match seed.below(12) {
+        match seed.below(20) {
             0 => chosen.template = seed.pick(WRONG_PIECES),
-            1 | 2 => chosen.template = seed.pick(PIECES),
-            3 => chosen.number += 1,
-            4 => chosen.empty_lines += 1,
-            // From one pragma to another, no token changes.
-            5 => chosen.template = with_other_pragma(chosen.template),
-            6..9 => self.shader = FIRST_SHADER + seed.below(FILES.len() - FIRST_SHADER),
+            1..3 => chosen.template = seed.pick(PIECES),
+            3..8 => chosen.number += 1,
+            8..10 => chosen.empty_lines += 1,
+            10..13 => self.shader = FIRST_SHADER + seed.below(FILES.len() - FIRST_SHADER),
             _ => {
                 let row = seed.below(FLAGS.len());
                 self.flags[row] = seed.pick(FLAGS[row]);
@@ -166,7 +162,14 @@ impl Project {
     }
 
     pub fn arguments(&self) -> String {
-        format!("{} {}", self.shader(), self.flags.join(" "))
+        let flags = self.flags.join(" ");
+        let is_shader = !flags.contains("-spirv") && !flags.contains("lib_");
+        let root_signature = if is_shader {
+            "-rootsig-define ROOT"
+        } else {
+            ""
+        };
+        format!("{} {flags} {root_signature}", self.shader())
     }
 
     /// The text of each file, by its name.
@@ -191,7 +194,7 @@ impl Project {
             } else {
                 text += &format!(
                     r#"RWBuffer<float> results;
-                    float all_pieces(float x) {{ {calls} return x; }}
+                    float all_pieces(float x) {{ {calls} return x * camera[0][1]; }}
                     [shader("pixel")] float shade(float x : X) : SV_Target {{ return all_pieces(x); }}
                     [shader("compute")] [numthreads(1, 1, 1)] void count() {{ results[0] = all_pieces(2); }}"#
                 );
@@ -207,15 +210,5 @@ fn piece(seed: &mut u64) -> Piece {
         template: seed.pick(PIECES),
         number: seed.below(9),
         empty_lines: 0,
-    }
-}
-
-/// The next of the pieces that have a pragma, which differ in nothing else.
-fn with_other_pragma(template: &'static str) -> &'static str {
-    let with_pragma = PIECES.iter().filter(|piece| piece.starts_with("#pragma"));
-    let with_pragma = Vec::from_iter(with_pragma.copied());
-    match with_pragma.iter().position(|&piece| piece == template) {
-        Some(index) => with_pragma[(index + 1) % with_pragma.len()],
-        None => with_pragma[0],
     }
 }
