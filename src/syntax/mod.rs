@@ -47,7 +47,7 @@ pub use self::preprocessor::{
 };
 pub use self::repair::SyntaxDamage;
 use self::repair::{AfterRepair, Repairer};
-use self::token::Token;
+use self::token::{Token, TokenKind};
 use crate::base::{Diagnostics, SourceMap, Symbols};
 
 /// The result of [`parse`].
@@ -170,9 +170,14 @@ impl PartParser {
         {
             unit = parser::parse(tokens, part.start, &pragmas, arena, symbols).ok();
         }
+        // The classifier looks back at the token before a part, and will find it unlabelled. Of the
+        // tokens that end a declaration, only those of the effects framework get a label.
+        let ends_plainly = tokens
+            .last()
+            .is_none_or(|last| last.kind != TokenKind::Dropped);
         tokens[part.start..].copy_from_slice(&unlabelled);
 
-        let unit = unit.filter(|unit| unit.errors.is_empty())?;
+        let unit = unit.filter(|unit| unit.errors.is_empty() && ends_plainly)?;
         self.strings.append(&unit.strings);
         Some(unit.declarations)
     }

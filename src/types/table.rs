@@ -42,6 +42,11 @@ pub struct Types {
 
 /// Making types.
 impl Types {
+    /// How many types have an entry.
+    pub fn count(&self) -> usize {
+        self.interned.len()
+    }
+
     fn intern(&mut self, kind: TyKind) -> Ty {
         let (index, _) = self.interned.insert_full(kind);
         Ty::from_table_index(index)

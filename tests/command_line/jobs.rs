@@ -101,6 +101,38 @@ fn every_entry_point_of_every_permutation_is_built() {
 }
 
 #[test]
+fn each_stage_of_the_same_files_may_have_its_own_line() {
+    let jobs = "-T vs_6_0 a.hlsl b.hlsl\n-T ps_6_0 a.hlsl b.hlsl";
+    let with_helper =
+        format!("{PLAIN} namespace unused {{ float4 f() : SV_Target {{ return 0; }} }}");
+    let folder = Folder::with(&[
+        ("a.hlsl", THREE_STAGES),
+        ("b.hlsl", &with_helper),
+        ("jobs", jobs),
+    ]);
+    folder.passes("--jobs jobs --all-entries --out-dir all");
+    assert_eq!(
+        folder.names_in("all"),
+        ["a.place.dxil", "a.shade.dxil", "b.main.dxil"]
+    );
+}
+
+#[test]
+fn a_technique_at_the_end_of_a_shared_header_changes_no_verdict() {
+    // One of these lengths puts a checkpoint just after the technique.
+    for count in 60..66 {
+        let header: String = (0..count).map(|n| format!("static int a{n};\n")).collect();
+        let source = format!("{header}technique T {{ pass P {{ }} }}\nfloat (NAME);\n{PLAIN}");
+        let folder = Folder::with(&[("a.hlsl", &source)]);
+        let alone = folder.run("a.hlsl -o a.spv").status;
+        let stderr = folder
+            .run("a.hlsl -o a.spv --permute NAME=x,y,z -j 1")
+            .stderr;
+        assert_eq!(alone != Some(0), stderr.contains("3 of 3 compiles failed"));
+    }
+}
+
+#[test]
 fn the_ray_tracing_shaders_of_a_file_become_one_library() {
     let source = format!(
         r#"{PLAIN}

@@ -162,9 +162,9 @@ fn a_flag_that_stays_the_same_round_a_loop_takes_its_branch_and_its_resource_awa
             }
             return best.is_clustered ? clusters[0] : best.distance;
         }";
-    for (value, uses) in [("false", 0), ("true", 1), ("i>2", 1)] {
+    for (value, resources) in [("false", 1), ("true", 2), ("i>2", 2)] {
         let assembly = Assembly::of(source, &format!("-T ps_6_0 -D CLUSTERED={value}"));
-        assembly.assert_count("; clusters ", uses);
+        assembly.assert_count("@dx.op.createHandle(", resources);
     }
 }
 

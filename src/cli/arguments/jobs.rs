@@ -12,7 +12,7 @@ use super::response_files::split_line;
 use crate::base::Result;
 use crate::base::files::{Disk, FileSystem};
 use crate::cli::Command;
-use crate::cli::compile::{Task, check_batch};
+use crate::cli::compile::{Task, check_planned};
 use crate::driver::flags::usage_error;
 
 /// The batch of all the compiles in the file at `path`.
@@ -48,7 +48,7 @@ pub fn plan(path: &Path, invocation: &mut Invocation) -> Result<Command> {
             invocation.warnings.push(warning);
         }
     }
-    check_batch(&tasks)?;
+    check_planned(&tasks)?;
     Ok(Command::Batch(tasks))
 }
 
@@ -68,7 +68,7 @@ fn tasks_of_line(
         let error = usage_error("`-j` holds for the whole batch");
         return Err(error.help("put it on the command line").into());
     }
-    if own.outputs.prints_text() {
+    if own.outputs.prints_text() || own.outputs.kinds().next().is_none() {
         let error = usage_error("there is no place for the output");
         return Err(error.help("name a file with `-Fo`").into());
     }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::parallel::{Runner, TaskResult};
 use super::task::{Finished, Task};
-use super::{check_batch, collisions, entries};
+use super::{collisions, entries};
 use crate::Compiler;
 use crate::base::Result;
 use crate::cli::arguments::Invocation;
@@ -29,7 +29,7 @@ pub fn run(mut tasks: Arc<[Task]>, invocation: &Invocation, compiler: &Compiler)
             bar: &ProgressBar::hidden(),
         };
         tasks = entries::expand(&runner)?.into();
-        check_batch(&tasks)?;
+        collisions::check_batch(&tasks)?;
     }
 
     let checked = compiler.workers.run({

@@ -15,7 +15,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use self::collisions::check_batch;
 pub use self::task::Task;
 use super::Command;
 use super::arguments::{Invocation, LastStage};
@@ -74,12 +73,21 @@ pub fn plan(shaders: Vec<PathBuf>, invocation: &mut Invocation) -> Result<Comman
             ));
         }
     }
-    check_batch(&tasks)?;
+    check_planned(&tasks)?;
     Ok(if is_batch {
         Command::Batch(tasks)
     } else {
         Command::Compile(tasks.remove(0))
     })
+}
+
+/// Fails if the tasks would write over each other or over their inputs. Under `--all-entries` the
+/// outputs have no names yet, so the batch checks that later.
+pub fn check_planned(tasks: &[Task]) -> Result<()> {
+    if tasks.iter().any(|task| task.invocation.builds_all_entries) {
+        return Ok(());
+    }
+    collisions::check_batch(tasks)
 }
 
 /// The first of the shaders. There must be one, and only a folder has room for more.
@@ -149,7 +157,8 @@ fn add_implied_outputs(shader: &Path, invocation: &mut Invocation) -> Result<()>
         outputs.depfile_beside_output = invocation.is_short_form
             || outputs.has_folder()
             || !invocation.axes.is_empty()
-            || invocation.builds_all_entries;
+            || invocation.builds_all_entries
+            || invocation.job_line.is_some();
         outputs.name(OutputKind::Depfile, shader.with_extension("d"));
     }
     if outputs.extracts_root_signature {

@@ -40,8 +40,9 @@ const TOKENS_PER_NEW_TOKEN: usize = 16;
 /// The longest chain of preambles. Dropping one recurses through those before it.
 const MOST_ANCESTORS: usize = 24;
 
-/// About how much memory a model's tables take for each token, besides the trees in its arena.
-const TABLE_BYTES_PER_TOKEN: usize = 24;
+/// How much memory an analysis takes for each symbol of its workspace, in the tables that symbols
+/// index.
+const BYTES_PER_SYMBOL: usize = 10;
 
 self_cell! {
     /// The result of parsing and checking some tokens, with the memory that its trees are in.
@@ -69,7 +70,8 @@ pub struct Findings<'a> {
     pub check_diagnostics: Diagnostics,
     /// How many tokens of the file are covered.
     token_count: usize,
-    arena_bytes: usize,
+    /// About how much memory the findings hold, without that of their preamble.
+    size: usize,
 }
 
 /// The tokens that are to be analysed, and all else that their analysis needs.
@@ -143,7 +145,7 @@ impl Analyses {
             && let Some(preamble) =
                 Analysis::of_part(longest.clone(), shared.tokens_before, Ending::Pause, input)
         {
-            self.preamble_bytes += preamble.findings().size();
+            self.preamble_bytes += preamble.findings().size;
             longest = Some(Arc::new(preamble));
             self.checkpoints.insert(shared.fingerprint, longest.clone());
         }
@@ -155,7 +157,7 @@ impl Analyses {
         let entry_bytes = size_of::<(Fingerprint, Option<Arc<Analysis>>)>();
         let mut size = self.preamble_bytes + self.checkpoints.capacity() * entry_bytes;
         for (_, analysis) in &self.finished {
-            size += analysis.findings().size();
+            size += analysis.findings().size;
         }
         size
     }
@@ -250,7 +252,7 @@ impl<'a> Findings<'a> {
             syntax_diagnostics: Diagnostics::default(),
             check_diagnostics: Diagnostics::default(),
             token_count: 0,
-            arena_bytes: 0,
+            size: 0,
         }
     }
 
@@ -282,16 +284,16 @@ impl<'a> Findings<'a> {
         if ending == Ending::Finish {
             check.finish();
         }
-        self.model = Some(check.into_model());
-        self.arena_bytes = arena.allocated_bytes();
+        let model = check.into_model();
+        self.size = arena.allocated_bytes()
+            + model.size()
+            + input.symbols.count().next_power_of_two() * BYTES_PER_SYMBOL
+            + self.parser.strings.size()
+            + self.check_diagnostics.size();
+        self.model = Some(model);
     }
 
     pub fn has_syntax_error(&self) -> bool {
         self.syntax_diagnostics.error_count() > 0
-    }
-
-    /// About how much memory the findings hold, without that of their preamble.
-    fn size(&self) -> usize {
-        self.arena_bytes + self.token_count * TABLE_BYTES_PER_TOKEN + self.check_diagnostics.size()
     }
 }

@@ -119,3 +119,41 @@ impl fmt::Debug for Caches {
         f.debug_struct("Caches").finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Diagnostics, Fingerprint};
+    use crate::driver::Product;
+
+    #[test]
+    fn a_workspace_is_kept_until_it_outgrows_its_share() {
+        let caches = Caches::default();
+        caches.lease().symbols.intern("kept");
+        assert_eq!(caches.lease().symbols.count(), 1);
+
+        // With 64 workspaces, this text alone fills a share.
+        let leases = Vec::from_iter((0..64).map(|_| caches.lease()));
+        drop(leases);
+        let text = "x".repeat(MOST_WORKSPACE_BYTES / 64);
+        caches.lease().symbols.intern(&text);
+        assert_eq!(caches.pool().idle.len(), 63);
+    }
+
+    #[test]
+    fn products_are_reused_until_they_outgrow_their_bound() {
+        let products = Products::default();
+        let reuse_of = |key: u32| {
+            let back_end = || {
+                let product = Product::from_text(" ".repeat(1 << 20));
+                (Some(product), Diagnostics::default())
+            };
+            products.get_or_make(Fingerprint::of(key), back_end).1
+        };
+        assert_eq!([reuse_of(0), reuse_of(0)], [Reuse::Made, Reuse::Reused]);
+        for key in 1..20 {
+            assert_eq!(reuse_of(key), Reuse::Made);
+        }
+        assert_eq!([reuse_of(19), reuse_of(0)], [Reuse::Reused, Reuse::Made]);
+    }
+}

@@ -31,6 +31,7 @@ pub struct Candidate {
     pub(super) is_likely: bool,
     /// An attribute such as `[numthreads]` makes the function an entry point.
     pub(super) is_marked: bool,
+    pub(super) is_in_namespace: bool,
 }
 
 /// The functions that call each function directly.
@@ -64,6 +65,7 @@ pub fn candidates(program: &Program, symbols: &Symbols) -> Vec<Candidate> {
             stages: guess.stages,
             is_likely: !guess.lacks_semantic && !callers.contains_key(&id),
             is_marked: marked_stage.is_some(),
+            is_in_namespace: function.is_in_namespace,
         });
     }
     candidates

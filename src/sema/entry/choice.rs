@@ -90,7 +90,8 @@ pub fn choose_all(candidates: &[Candidate], stage: Option<Stage>) -> Vec<FoundEn
     let mut names = FxHashSet::default();
     let mut has_library = false;
     for candidate in candidates {
-        let is_entry = candidate.is_likely || candidate.is_marked || candidate.name == "main";
+        let looks_like_entry = candidate.is_likely || candidate.name == "main";
+        let is_entry = candidate.is_marked || (looks_like_entry && !candidate.is_in_namespace);
         let stands_for_library = candidate.stages.intersects(Stages::RAYS);
         if is_entry
             && candidate.stages.intersects(wanted_stages)

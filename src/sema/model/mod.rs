@@ -93,6 +93,21 @@ pub struct PendingBody<'a> {
 }
 
 impl<'a> Model<'a> {
+    /// About how many bytes a copy of the model takes. The trees are not copied.
+    pub fn size(&self) -> usize {
+        /// What a function, a global, a type, a scope, a name or an instance takes in all the
+        /// tables that mention it.
+        const ENTITY_BYTES: usize = 200;
+
+        let program = &self.program;
+        let entities = program.functions.len()
+            + program.globals.len()
+            + program.types.count()
+            + self.scopes.entry_count()
+            + self.templates.entry_count();
+        entities * ENTITY_BYTES + program.locals.len() * size_of::<tree::Local>()
+    }
+
     /// Returns the model of an empty file.
     pub fn new(version: LanguageVersion) -> Self {
         Model {

@@ -192,6 +192,15 @@ pub struct Templates<'a> {
 }
 
 impl<'a> Templates<'a> {
+    /// How many templates and instances there are.
+    pub fn entry_count(&self) -> usize {
+        self.declared.len()
+            + self.type_instances.len()
+            + self.variable_instances.len()
+            + self.function_instances.len()
+            + self.instantiations.len()
+    }
+
     /// Adds a newly declared template.
     pub fn push(&mut self, template: Template<'a>) -> TemplateId {
         self.declared.push(template)

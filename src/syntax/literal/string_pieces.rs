@@ -38,6 +38,11 @@ impl StringPieces {
         });
     }
 
+    /// How much memory the list takes, in bytes.
+    pub fn size(&self) -> usize {
+        size_of_val(&self.tokens[..]) + size_of_val(&self.strings[..])
+    }
+
     /// Adds the strings of a later part of the same file.
     pub(in crate::syntax) fn append(&mut self, later: &StringPieces) {
         for string in &later.strings {

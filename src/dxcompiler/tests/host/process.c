@@ -134,7 +134,9 @@ static void test_memory(void) {
 }
 
 static void test_unloading(void) {
+    close_library();
     int threads_before = thread_count();
+    open_library();
     for (int round = 0; round < 3; round++) {
         compile_many(3);
         run_tests(CONTAINER_TESTS);

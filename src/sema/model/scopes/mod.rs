@@ -121,6 +121,11 @@ impl<'a> Scopes<'a> {
         }
     }
 
+    /// How many scopes and members there are.
+    pub fn entry_count(&self) -> usize {
+        self.scopes.len() + self.members.len()
+    }
+
     /// Adds an empty scope inside `parent`. It lies in the same template instance, if there is one.
     pub fn create(&mut self, parent: ScopeId) -> ScopeId {
         let outer = &self.scopes[parent];
