@@ -14,7 +14,7 @@
 //! 3. If the parser stops at a syntax error, `repair` reports it and edits the tokens so that the
 //!    error is gone. Then both steps start again from the first token.
 //!
-//! A file can also be parsed in parts, from one of its [`checkpoints`] to another, so that a
+//! A file can also be parsed in parts, from one of its [`checkpoints()`] to another, so that a
 //! compile can go on from what an earlier one has done. [`PartParser`] does that, and repairs
 //! nothing.
 
