@@ -1,7 +1,7 @@
 //! hlslc as `dxcompiler`, the shared library that engines load in place of DXC's.
 //!
 //! The library exports two functions, which make COM objects. The program that loads it is called
-//! the *host*. [`com`] has the mechanism, and each other module declares a few of DXC's interfaces
+//! the *host*. `com` has the mechanism, and each other module declares a few of DXC's interfaces
 //! and implements them over the public API of `hlslc`.
 
 mod arguments;
