@@ -32,6 +32,9 @@ const VULKAN_VERSIONS: [(&str, u8); 4] = [
     ("vulkan1.3", 6),
 ];
 
+/// The shader model that SPIR-V is tried under next, when a file refuses the oldest by `#error`.
+const SECOND_SPIRV_MODEL: ShaderModel = ShaderModel(8);
+
 /// Compiles a checked file, and adds what is inferred to `request` as if flags had said it.
 pub fn compile(
     path: &Path,
@@ -210,10 +213,10 @@ impl Versions {
             Some(index) if index + 1 < VULKAN_VERSIONS.len() => self.vulkan = Some(index + 1),
             _ if model == ShaderModel::NEWEST => {}
             // Every version of Vulkan has been tried under this model. In SPIR-V a shader model
-            // changes only what is allowed, so skip to the newest, and go through the versions of
-            // Vulkan again.
+            // changes little but what is allowed, so skip the older ones, and go through the
+            // versions of Vulkan again.
             Some(_) => {
-                self.profile.model = ShaderModel::NEWEST;
+                self.profile.model = SECOND_SPIRV_MODEL.max(ShaderModel(model.0 + 1));
                 self.vulkan = Some(0);
             }
             None => self.profile.model = ShaderModel(model.0 + 1),

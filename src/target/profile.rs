@@ -9,7 +9,7 @@ use super::{Stage, Stages};
 pub struct ShaderModel(pub u8);
 
 impl ShaderModel {
-    pub const NEWEST: ShaderModel = ShaderModel(8);
+    pub const NEWEST: ShaderModel = ShaderModel(9);
 }
 
 impl fmt::Display for ShaderModel {
@@ -68,6 +68,11 @@ impl ProfileKind {
 impl Profile {
     /// Reads a name such as `ps_6_0`. Like DXC, it raises shader models 4 and 5 to 6.0.
     pub fn parse(text: &str) -> Option<Profile> {
+        Profile::parse_any_model(text).filter(|profile| profile.model <= ShaderModel::NEWEST)
+    }
+
+    /// Reads a name like [`Profile::parse`], but also of a shader model that is too new for hlslc.
+    pub fn parse_any_model(text: &str) -> Option<Profile> {
         let (prefix, version) = text.split_once('_')?;
         let (major, minor) = version.split_once('_')?;
         let major: u8 = major.parse().ok()?;
@@ -85,7 +90,7 @@ impl Profile {
             (6, _) => ShaderModel(minor),
             _ => return None,
         };
-        let exists = (kind.oldest_model()..=ShaderModel::NEWEST).contains(&model);
+        let exists = model >= kind.oldest_model();
         exists.then_some(Profile { kind, model })
     }
 

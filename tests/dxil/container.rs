@@ -42,7 +42,7 @@ fn the_parts_come_in_dxcs_order_and_fill_the_container() {
 fn the_program_header_names_the_stage_and_the_shader_model() {
     const PROGRAM_HEADER_SIZE: usize = 24;
 
-    for minor in 0..=8 {
+    for minor in 0..=9 {
         let container = Container::of(EMPTY, &format!("-T cs_6_{minor}"));
         let part = container.part("DXIL");
         let (header, bitcode) = part.split_at(PROGRAM_HEADER_SIZE);

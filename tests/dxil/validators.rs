@@ -77,6 +77,27 @@ fn a_library_names_the_validator_whose_runtime_data_it_has() {
 }
 
 #[test]
+fn shader_model_6_9_is_for_validator_1_9_and_older_models_for_1_8() {
+    for (model, validator) in [(8, 8), (9, 9)] {
+        let implicit = Container::of(LIBRARY, &format!("-T lib_6_{model}"));
+        let flags = format!("-T lib_6_{model} -validator-version 1.{validator}");
+        assert_eq!(
+            implicit.part("DXIL"),
+            Container::of(LIBRARY, &flags).part("DXIL")
+        );
+    }
+}
+
+#[test]
+fn shader_model_6_10_is_refused_by_name() {
+    let printed = support::refusal(PIXEL_SHADER, "-T ps_6_10");
+    assert!(
+        printed.contains("not support shader model 6.10"),
+        "{printed}"
+    );
+}
+
+#[test]
 fn a_validator_older_than_the_shader_model_is_refused() {
     let printed = support::refusal(PIXEL_SHADER, "-T ps_6_6 -validator-version 1.5");
     assert!(printed.contains("from 1.6"), "{printed}");

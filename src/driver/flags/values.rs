@@ -10,8 +10,11 @@ use crate::base::{Diagnostic, Result, Span};
 use crate::reader::Container;
 use crate::target::{
     BindingShift, BoundRegister, DenormalMode, Descriptor, Export, LanguageVersion, Profile,
-    RegisterClass, SpirvDebug, TargetEnv,
+    RegisterClass, ShaderModel, SpirvDebug, TargetEnv,
 };
+
+/// The shader model that only DXC's previews compile.
+const PREVIEW_MODEL: ShaderModel = ShaderModel(10);
 
 /// `-T ps_6_0`.
 pub fn profile(flag: &FlagUse) -> Result<Profile> {
@@ -21,7 +24,13 @@ pub fn profile(flag: &FlagUse) -> Result<Profile> {
 
 fn unknown_profile(written: &str) -> Diagnostic {
     let note = "a profile is a stage (vs, hs, ds, gs, ps, cs, ms, as or lib) \
-                and a shader model from 6_0 to 6_8";
+                and a shader model from 6_0 to 6_9";
+    if let Some(Profile { model, .. }) = Profile::parse_any_model(&written.to_ascii_lowercase())
+        && model == PREVIEW_MODEL
+    {
+        return usage_error(format!("hlslc does not support shader model {model} yet")).note(note);
+    }
+
     let error = usage_error(format!("there is no profile `{written}`")).note(note);
     let names: Vec<String> = Profile::all().map(|profile| profile.to_string()).collect();
 

@@ -16,8 +16,7 @@ use crate::dxil::shader_kind::ShaderKinds;
 use crate::ir::{self, Context, EntryPoint, Library};
 use crate::target::{Options, ShaderModel, Stage};
 
-/// A module is for validator 1.8 unless the options ask for another. That is the first validator
-/// that knows every supported shader model.
+/// A module is for validator 1.8 unless its shader model is newer or the options ask for another.
 const DEFAULT_VALIDATOR: u8 = 8;
 /// The N of the newest validator 1.N that the options may ask for.
 const NEWEST_VALIDATOR: u32 = 9;
@@ -151,7 +150,7 @@ fn validator_minor(options: &Options) -> Result<u8> {
     // Shader model 6.N needs at least validator 1.N.
     let supported = u32::from(model.0)..=NEWEST_VALIDATOR;
     match options.dxil.validator_version {
-        None | Some((0, 0)) => Ok(DEFAULT_VALIDATOR),
+        None | Some((0, 0)) => Ok(DEFAULT_VALIDATOR.max(model.0)),
         Some((1, minor)) if supported.contains(&minor) => Ok(minor as u8),
         Some((major, minor)) => {
             let message =

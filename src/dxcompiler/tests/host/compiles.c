@@ -49,7 +49,7 @@ static void test_version(void) {
     uint32_t major = 0;
     uint32_t minor = 0;
     CHECK_OK(METHOD(version, VERSION_NUMBER, Status, uint32_t *, uint32_t *)(version, &major, &minor));
-    CHECK(major == 1 && minor == 8);
+    CHECK(major == 1 && minor == 9);
 
     uint32_t count = 0;
     char *text = NULL;
