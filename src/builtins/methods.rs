@@ -210,9 +210,9 @@ pub enum Action {
     LoadElement,
     /// Loads so many `uint` from a byte-address buffer or, with `None`, the template argument's
     /// type.
-    LoadBytes(Option<u8>),
+    LoadBytes(Option<u16>),
     /// Stores so many `uint` or, with `None`, a value of any type.
-    StoreBytes(Option<u8>),
+    StoreBytes(Option<u16>),
     /// An atomic operation on a scalar of this type in a byte-address buffer.
     Atomic(Atomic, Scalar),
     Increment,

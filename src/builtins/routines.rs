@@ -183,14 +183,14 @@ const fn factors(name: &'static str, params: &'static [Param], factors: Factors)
     }
 }
 
-const fn floats(lanes: u8) -> Ty {
+const fn floats(lanes: u16) -> Ty {
     Ty::numeric(Scalar::F32, Shape::of_lanes(lanes))
 }
 
 /// The parameters of a `Process…TessFactors`, given how many lanes each kind has. The raw edges and
 /// the inside's scale go in. The rounded edges, the rounded inside and the unrounded inside come
 /// out.
-const fn factor_params(edges: u8, scales: u8, inside: u8) -> [Param; 5] {
+const fn factor_params(edges: u16, scales: u16, inside: u16) -> [Param; 5] {
     let inside = Param::Out(floats(inside));
     [
         Param::In(floats(edges)),

@@ -222,7 +222,7 @@ impl Slot {
     }
 
     /// This slot as a scalar or a vector of fixed length.
-    pub const fn lanes(self, lanes: u8) -> Slot {
+    pub const fn lanes(self, lanes: u16) -> Slot {
         Slot {
             shape: SlotShape::Fixed(Shape::of_lanes(lanes)),
             ..self

@@ -34,11 +34,12 @@ const SCALARS: [(&str, Option<Scalar>, Scalar); 23] = {
 
 /// The type that a name such as `half3x4` stands for.
 pub fn numeric(name: &str, native_16bit: bool) -> Option<Ty> {
+    let size = |digit: &u8| u16::from(digit - b'0');
     let (stem, shape) = match name.as_bytes() {
         [stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
-            (stem, Shape::Matrix(rows - b'0', columns - b'0'))
+            (stem, Shape::Matrix(size(rows), size(columns)))
         }
-        [stem @ .., length @ b'1'..=b'4'] => (stem, Shape::Vector(length - b'0')),
+        [stem @ .., length @ b'1'..=b'4'] => (stem, Shape::Vector(size(length))),
         stem => (stem, Shape::Scalar),
     };
     let &(_, by_default, with_16bit) = SCALARS.iter().find(|(name, ..)| name.as_bytes() == stem)?;

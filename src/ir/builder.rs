@@ -157,14 +157,13 @@ impl<'a> Builder<'a> {
             return *scalar;
         }
         let element = self.ty(components[0]).element();
-        let ty = Ty::vector(element, components.len() as u8);
+        let ty = Ty::vector(element, components.len() as u16);
         self.emit(Op::Construct, components, ty)
     }
 
     /// The vector of `length` copies of a scalar. For a length of 1, it is the scalar.
-    pub fn splat(&mut self, scalar: Value, length: u8) -> Value {
-        let copies = [scalar; 4];
-        self.vector(&copies[..length.into()])
+    pub fn splat(&mut self, scalar: Value, length: u16) -> Value {
+        self.vector(&Args::from_elem(scalar, length.into()))
     }
 
     /// The part of a composite at a constant index.
@@ -194,7 +193,7 @@ impl<'a> Builder<'a> {
     }
 
     /// One component of a vector. Given a scalar, it returns the scalar.
-    pub fn lane(&mut self, vector: Value, index: u8) -> Value {
+    pub fn lane(&mut self, vector: Value, index: u16) -> Value {
         if self.ty(vector).is_scalar() {
             vector
         } else {
@@ -202,19 +201,24 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// HLSL's swizzle: one to four components of a scalar or a vector, picked by their indices.
-    pub fn swizzle(&mut self, vector: Value, indices: &[u8]) -> Value {
+    /// Some components of a scalar or a vector, picked by their indices.
+    pub fn swizzle(&mut self, vector: Value, indices: &[u16]) -> Value {
         let vector_ty = self.ty(vector);
-        let length = indices.len() as u8;
+        let length = indices.len() as u16;
 
-        // The op `Swizzle` only makes a vector from a vector.
-        if vector_ty.is_scalar() || length == 1 {
-            let component = self.lane(vector, indices[0]);
-            return self.splat(component, length);
+        // The op `Swizzle` only makes a vector from a vector, and neither may be long.
+        if vector_ty.is_scalar() || vector_ty.is_long_vector() || length == 1 {
+            let components: Args = indices
+                .iter()
+                .map(|&index| self.lane(vector, index))
+                .collect();
+            return self.vector(&components);
         }
 
         let mut padded_indices = [0; 4];
-        padded_indices[..indices.len()].copy_from_slice(indices);
+        for (padded, &index) in padded_indices.iter_mut().zip(indices) {
+            *padded = index as u8;
+        }
         let ty = Ty::vector(vector_ty.element(), length);
         self.emit(Op::Swizzle(padded_indices), &[vector], ty)
     }

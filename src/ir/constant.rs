@@ -97,7 +97,7 @@ impl Constants {
 
     /// The bits of one component of a constant vector, or of a constant scalar. An undefined
     /// component reads as zero.
-    pub fn lane_bits(&self, value: Value, lane: u8) -> u64 {
+    pub fn lane_bits(&self, value: Value, lane: u16) -> u64 {
         let component = match self.get(value) {
             Some(Constant::Composite(components)) => components[usize::from(lane)],
             _ => value,

@@ -38,7 +38,7 @@ struct BufferAccess {
     steps: Vec<AccessStep>,
     /// If the path ends in a swizzle or a row of a matrix, the scalars that it picks. The scalars
     /// of a matrix are numbered row by row.
-    lanes: Option<Vec<u8>>,
+    lanes: Option<Vec<u16>>,
 }
 
 impl BufferAccess {
@@ -86,7 +86,7 @@ impl BufferCast {
 
     /// The scalars of the [`operand_member`](Self::operand_member) that a swizzle or the choice of
     /// a row picks, or `None` if the cast reads the whole member.
-    pub fn operand_lanes(&self) -> Option<&[u8]> {
+    pub fn operand_lanes(&self) -> Option<&[u16]> {
         self.operand.lanes.as_deref()
     }
 }
@@ -204,7 +204,7 @@ impl CastFinder<'_, '_> {
             ExprKind::Swizzle(_, lanes) => access.lanes = Some(lanes.into()),
             ExprKind::Index(base, index) => match types.kind(base.ty) {
                 TyKind::Numeric(_, Shape::Matrix(rows, columns)) => {
-                    let row = constant_index(index).filter(|&row| row < rows.into())? as u8;
+                    let row = constant_index(index).filter(|&row| row < rows.into())? as u16;
                     access.lanes = Some((row * columns..(row + 1) * columns).collect());
                 }
                 // A subscript of a vector is not followed.

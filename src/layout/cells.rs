@@ -13,7 +13,7 @@
 use std::ops::Range;
 
 use super::member::{MatrixSteps, Member};
-use crate::types::{Scalar, Shape, TyKind};
+use crate::types::{MAX_SHORT_LANES, Scalar, Shape, TyKind};
 
 /// An abridged listing shows every element of an array that is no longer than this.
 const SHORT_ARRAY: u32 = 4;
@@ -129,6 +129,7 @@ impl CellCollector {
             for column in 0..columns {
                 let component = match shape {
                     Shape::Scalar => String::new(),
+                    Shape::Vector(length) if length > MAX_SHORT_LANES => format!("[{column}]"),
                     Shape::Vector(_) => format!(".{}", LANE_NAMES[usize::from(column)]),
                     Shape::Matrix(..) => format!("._m{row}{column}"),
                 };

@@ -61,7 +61,7 @@ pub struct Texel {
 pub enum Selection {
     Whole,
     /// Several scalars of a vector or a matrix, counted row by row.
-    Lanes(SmallVec<[u8; 4]>),
+    Lanes(SmallVec<[u16; 4]>),
     /// A bit-field of type `ty` in an integer.
     Bits {
         range: BitRange,
@@ -129,14 +129,14 @@ impl AccessPath {
     }
 
     /// Like [`Self::scalar_at`], for a constant position.
-    pub fn lane(&self, b: &mut Builder, lane: u8) -> AccessPath {
+    pub fn lane(&self, b: &mut Builder, lane: u16) -> AccessPath {
         let position = b.uint(lane.into());
         self.clone().scalar_at(b, position)
     }
 
     /// Applies a swizzle, which picks among the lanes that an earlier swizzle has selected.
-    fn swizzled(mut self, b: &mut Builder, lanes: &[u8]) -> AccessPath {
-        let lanes: SmallVec<[u8; 4]> = match &self.selection {
+    fn swizzled(mut self, b: &mut Builder, lanes: &[u16]) -> AccessPath {
+        let lanes: SmallVec<[u16; 4]> = match &self.selection {
             Selection::Whole => lanes.into(),
             Selection::Lanes(earlier) => lanes
                 .iter()

@@ -259,7 +259,7 @@ impl ByteAddress {
         build_composite(b, matrix_type, |b, row, _| {
             let entries: Args = columns
                 .iter()
-                .map(|&column| b.lane(column, row as u8))
+                .map(|&column| b.lane(column, row as u16))
                 .collect();
             b.vector(&entries)
         })

@@ -57,7 +57,8 @@ pub fn cast(b: &mut Builder, value: Value, to: Ty) -> Value {
             let leading_lanes = if from.lanes() == to.lanes() {
                 value
             } else {
-                b.swizzle(value, &[0, 1, 2, 3][..to.lanes().into()])
+                let indices: SmallVec<[u16; 4]> = (0..to.lanes()).collect();
+                b.swizzle(value, &indices)
             };
             b.convert(leading_lanes, scalar)
         }

@@ -69,7 +69,7 @@ pub fn store(b: &mut Builder, buffer: Value, offset: Value, value: Value) {
 }
 
 /// Stores the lanes from number `first` on, given that this lane starts a word.
-fn store_pairs(b: &mut Builder, buffer: Value, offset: Value, lanes: &[Value], first: u8) {
+fn store_pairs(b: &mut Builder, buffer: Value, offset: Value, lanes: &[Value], first: u16) {
     let mut lane = first;
     for pair in lanes[first.into()..].chunks(2) {
         if let [low, high] = *pair {
@@ -85,7 +85,7 @@ fn store_pairs(b: &mut Builder, buffer: Value, offset: Value, lanes: &[Value], f
 }
 
 /// Clears the half of a word that holds a lane with one atomic, and sets its `bits` with another.
-fn store_half(b: &mut Builder, buffer: Value, offset: Value, lane: u8, bits: Value) {
+fn store_half(b: &mut Builder, buffer: Value, offset: Value, lane: u16, bits: Value) {
     let HalfWordPosition { word_offset, shift } = locate(b, offset, lane);
     // The mask of the half to keep: the high one for a shift of 0, and the low one for 16.
     let high_half = b.uint(0xffff_0000);
@@ -112,7 +112,7 @@ struct HalfWordPosition {
 }
 
 /// Finds one lane of the vector that starts at the byte `offset`.
-fn locate(b: &mut Builder, offset: Value, lane: u8) -> HalfWordPosition {
+fn locate(b: &mut Builder, offset: Value, lane: u16) -> HalfWordPosition {
     let byte = lane_offset(b, offset, lane);
     let word_offset = with_constant(b, Binary::And, byte, !0b11);
     let byte_in_word = with_constant(b, Binary::And, byte, HALF_WORD_BYTES);
@@ -120,7 +120,7 @@ fn locate(b: &mut Builder, offset: Value, lane: u8) -> HalfWordPosition {
     HalfWordPosition { word_offset, shift }
 }
 
-fn lane_offset(b: &mut Builder, offset: Value, lane: u8) -> Value {
+fn lane_offset(b: &mut Builder, offset: Value, lane: u16) -> Value {
     with_constant(b, Binary::Add, offset, HALF_WORD_BYTES * u32::from(lane))
 }
 

@@ -104,7 +104,7 @@ impl FunctionLowerer<'_, '_, '_> {
     }
 
     /// Replaces several lanes of a texel, with one store for all of them.
-    fn write_texel_lanes(&mut self, path: &AccessPath, lanes: &[u8], value: Value) {
+    fn write_texel_lanes(&mut self, path: &AccessPath, lanes: &[u16], value: Value) {
         let mut whole = self.read_whole(path);
         for (index, &lane) in lanes.iter().enumerate() {
             // A path with a root in memory only collects indices, which is all that is needed here.

@@ -129,7 +129,7 @@ impl<'m> ConstantEvaluator<'m> {
         self.model.program.types.contents(ty).elements as usize
     }
 
-    fn evaluate_swizzle(&self, whole: &Expr, lanes: &[u8]) -> Option<Leaves> {
+    fn evaluate_swizzle(&self, whole: &Expr, lanes: &[u16]) -> Option<Leaves> {
         let whole = self.evaluate(whole)?;
         Some(lanes.iter().map(|&lane| whole[usize::from(lane)]).collect())
     }

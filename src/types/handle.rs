@@ -4,7 +4,7 @@
 //! be made and examined without the [`Types`](super::Types) table:
 //!
 //! ```text
-//! bits        10..8   7..5      4..0
+//! bits        18..16  15..5     4..0
 //!             rows    columns   scalar
 //! float       0       0         F32
 //! float3      0       3         F32
@@ -23,29 +23,32 @@ use super::{EnumId, Object, Resource, Scalar, StructId};
 pub struct Ty(u32);
 
 const COLUMNS_SHIFT: u32 = 5;
-const ROWS_SHIFT: u32 = 8;
+const ROWS_SHIFT: u32 = 16;
 const SCALAR_MASK: u32 = (1 << COLUMNS_SHIFT) - 1;
 const COLUMNS_MASK: u32 = (1 << (ROWS_SHIFT - COLUMNS_SHIFT)) - 1;
 
 /// Every numeric handle is less than this value.
-const NUMERIC_END: u32 = 1 << 11;
+const NUMERIC_END: u32 = 1 << 19;
 /// The handle of the table's first entry. It follows `VOID`, `ERROR` and `STRING`.
 const FIRST_INTERNED: u32 = NUMERIC_END + 3;
 const REFERENCE_BIT: u32 = 1 << 31;
+
+/// The most lanes that a vector can have before shader model 6.9. A vector with more is *long*.
+pub const MAX_SHORT_LANES: u16 = 4;
 
 /// The dimensions of a numeric type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Scalar,
     /// A vector with this many lanes (components).
-    Vector(u8),
+    Vector(u16),
     /// A matrix with this many rows and columns, in the order of `float4x3`.
-    Matrix(u8, u8),
+    Matrix(u16, u16),
 }
 
 impl Shape {
     /// Returns a scalar for one lane, and a vector for more.
-    pub const fn of_lanes(lanes: u8) -> Shape {
+    pub const fn of_lanes(lanes: u16) -> Shape {
         if lanes == 1 {
             Shape::Scalar
         } else {
@@ -54,7 +57,7 @@ impl Shape {
     }
 
     /// The numbers of rows and of columns. A scalar or a vector counts as one row.
-    pub const fn grid(self) -> (u8, u8) {
+    pub const fn grid(self) -> (u16, u16) {
         match self {
             Shape::Scalar => (1, 1),
             Shape::Vector(length) => (1, length),
@@ -63,7 +66,7 @@ impl Shape {
     }
 
     /// The number of scalars in a value of this shape.
-    pub const fn count(self) -> u8 {
+    pub const fn count(self) -> u16 {
         let (rows, columns) = self.grid();
         rows * columns
     }
@@ -120,11 +123,11 @@ impl Ty {
     }
 
     /// Returns a scalar type for one lane, and a vector type for more.
-    pub const fn vector(scalar: Scalar, lanes: u8) -> Ty {
+    pub const fn vector(scalar: Scalar, lanes: u16) -> Ty {
         Ty::numeric(scalar, Shape::of_lanes(lanes))
     }
 
-    pub const fn matrix(scalar: Scalar, rows: u8, columns: u8) -> Ty {
+    pub const fn matrix(scalar: Scalar, rows: u16, columns: u16) -> Ty {
         Ty::numeric(scalar, Shape::Matrix(rows, columns))
     }
 
@@ -150,6 +153,16 @@ impl Ty {
 
     pub const fn is_vector(self) -> bool {
         !self.is_scalar() && self.0 < 1 << ROWS_SHIFT
+    }
+
+    /// Whether this is a vector of up to four lanes.
+    pub const fn is_short_vector(self) -> bool {
+        self.is_vector() && !self.is_long_vector()
+    }
+
+    /// Whether this is a vector of more than four lanes, which came with shader model 6.9.
+    pub const fn is_long_vector(self) -> bool {
+        self.is_vector() && self.encoded_columns() > MAX_SHORT_LANES
     }
 
     pub const fn is_matrix(self) -> bool {
@@ -181,19 +194,19 @@ impl Ty {
     }
 
     /// The number of scalars in this type, which must be numeric.
-    pub const fn lanes(self) -> u8 {
+    pub const fn lanes(self) -> u16 {
         debug_assert!(self.is_numeric());
         at_least_one(self.encoded_rows()) * at_least_one(self.encoded_columns())
     }
 
     /// The rows field of a numeric handle, which is 0 for a scalar or a vector.
-    const fn encoded_rows(self) -> u8 {
-        (self.0 >> ROWS_SHIFT) as u8
+    const fn encoded_rows(self) -> u16 {
+        (self.0 >> ROWS_SHIFT) as u16
     }
 
     /// The columns field of a numeric handle, which is 0 for a scalar.
-    const fn encoded_columns(self) -> u8 {
-        (self.0 >> COLUMNS_SHIFT & COLUMNS_MASK) as u8
+    const fn encoded_columns(self) -> u16 {
+        (self.0 >> COLUMNS_SHIFT & COLUMNS_MASK) as u16
     }
 
     /// The numeric type with this type's shape and another scalar.
@@ -228,7 +241,7 @@ impl Ty {
 }
 
 /// `count.max(1)`, which a `const fn` cannot call.
-const fn at_least_one(count: u8) -> u8 {
+const fn at_least_one(count: u16) -> u16 {
     if count == 0 { 1 } else { count }
 }
 

@@ -78,7 +78,7 @@ impl Layout {
     };
 
     /// The layout of a vector, or of a scalar if `lanes` is 1.
-    fn of_vector(scalar: Scalar, lanes: u8, rule: LayoutRule) -> Layout {
+    fn of_vector(scalar: Scalar, lanes: u16, rule: LayoutRule) -> Layout {
         let bytes = scalar.bytes();
         let lanes = u32::from(lanes);
         let align = if rule.has(RuleTraits::ALIGNS_VECTORS) {

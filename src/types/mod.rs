@@ -27,7 +27,7 @@ mod stored;
 mod table;
 
 pub use contents::Contents;
-pub use handle::{Shape, Ty, TyKind};
+pub use handle::{MAX_SHORT_LANES, Shape, Ty, TyKind};
 pub use layout_rule::{LayoutRule, REGISTER};
 pub use link_name::{LinkArgument, LinkName, LinkScope};
 pub use object::{Object, SpirvOperand, SpirvType, Topology};

@@ -46,7 +46,7 @@ impl Topology {
     }
 
     /// The number of vertices in one primitive.
-    pub fn corners(self) -> u8 {
+    pub fn corners(self) -> u16 {
         match self {
             Topology::Point => 1,
             Topology::Line => 2,

@@ -110,7 +110,7 @@ impl Dimension {
     }
 
     /// The number of components in a texel offset or a gradient.
-    pub fn axes(self) -> u8 {
+    pub fn axes(self) -> u16 {
         match self {
             Dimension::Buffer | Dimension::D1 | Dimension::D1Array => 1,
             Dimension::D2 | Dimension::D2Array | Dimension::D2Ms | Dimension::D2MsArray => 2,
@@ -119,14 +119,14 @@ impl Dimension {
     }
 
     /// The number of components in a coordinate, including the array layer.
-    pub fn coordinates(self) -> u8 {
-        self.axes() + u8::from(self.is_array())
+    pub fn coordinates(self) -> u16 {
+        self.axes() + u16::from(self.is_array())
     }
 
     /// The number of components in the image's size, including the layer count. A cube is sampled
     /// with three coordinates, but has only a width and a height.
-    pub fn extents(self) -> u8 {
-        self.coordinates() - u8::from(self.is_cube())
+    pub fn extents(self) -> u16 {
+        self.coordinates() - u16::from(self.is_cube())
     }
 }
 

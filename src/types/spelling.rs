@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Norm, Object, Resource, Scalar, Shape, Ty, TyKind, Types};
+use super::{MAX_SHORT_LANES, Norm, Object, Resource, Scalar, Shape, Ty, TyKind, Types};
 use crate::target::Majorness;
 
 impl Types {
@@ -80,6 +80,7 @@ fn numeric_name(scalar: Scalar, shape: Shape) -> String {
     let scalar = scalar.name();
     match shape {
         Shape::Scalar => scalar.into(),
+        Shape::Vector(length) if length > MAX_SHORT_LANES => format!("vector<{scalar}, {length}>"),
         Shape::Vector(length) => format!("{scalar}{length}"),
         Shape::Matrix(rows, columns) => format!("{scalar}{rows}x{columns}"),
     }

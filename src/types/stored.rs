@@ -64,7 +64,7 @@ impl Types {
             Scalar::Bool => Scalar::U32,
             scalar => scalar,
         };
-        Some(Ty::vector(channel, lanes as u8))
+        Some(Ty::vector(channel, lanes as u16))
     }
 
     /// The stored scalar type that all of `ty` is made of, if there is exactly one.

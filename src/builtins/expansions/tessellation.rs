@@ -114,7 +114,7 @@ fn clamp_and_round(b: &mut Builder, factors: Value, partitioning: Partitioning) 
 }
 
 /// Parts the lanes of `edges` into `count` equal runs, and gives the summary of each run.
-fn summarise(b: &mut Builder, edges: Value, count: u8, summary: Summary) -> Value {
+fn summarise(b: &mut Builder, edges: Value, count: u16, summary: Summary) -> Value {
     let run_length = b.ty(edges).lanes() / count;
     let mut summaries = Args::new();
     for run in 0..count {

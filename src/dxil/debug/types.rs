@@ -19,7 +19,7 @@ use crate::base::Span;
 use crate::dxil::llvm::debug_metadata::{DebugField, DebugNodeKind, NamedField};
 use crate::dxil::llvm::{MdNode, Module};
 use crate::reflect::{Locator, member_name};
-use crate::types::{Scalar, Shape, Ty, TyKind, Types};
+use crate::types::{MAX_SHORT_LANES, Scalar, Shape, Ty, TyKind, Types};
 
 // DWARF's tags, which say what a node describes.
 const TAG_ARRAY: DebugField = DebugField::Number(0x01);
@@ -127,7 +127,7 @@ impl<'a> DebugTypes<'a> {
         &mut self,
         module: &mut Module,
         element: Ty,
-        sizes: &[(&str, u8)],
+        sizes: &[(&str, u16)],
     ) -> MdNode {
         let fields = [
             ("name", module.md_string("element").into()),
@@ -261,10 +261,12 @@ fn make_scalar(module: &mut Module, scalar: Scalar) -> MdNode {
     module.debug_node(DebugNodeKind::BasicType, &fields)
 }
 
-/// Returns the name of a component: `x` to `w` in a vector, and `_11` to `_44` in a matrix.
-fn component_name(shape: Shape, index: u8) -> String {
+/// Returns the name of a component: `x` to `w` in a vector, `c0` and on in a long vector, and `_11`
+/// to `_44` in a matrix.
+fn component_name(shape: Shape, index: u16) -> String {
     match shape {
         Shape::Matrix(_, columns) => format!("_{}{}", index / columns + 1, index % columns + 1),
+        Shape::Vector(length) if length > MAX_SHORT_LANES => format!("c{index}"),
         _ => ["x", "y", "z", "w"][usize::from(index)].into(),
     }
 }

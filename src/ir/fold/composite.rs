@@ -14,6 +14,8 @@
 //! Each `fold_…` function returns the value that replaces the op, or `None` if no rule applies. Its
 //! parameter `ty` is the type of the op's result.
 
+use smallvec::SmallVec;
+
 use crate::ir::{Args, Builder, Op, Value};
 use crate::types::Ty;
 
@@ -52,7 +54,7 @@ fn has_known_parts(b: &Builder, composite: Value) -> bool {
 pub fn fold_construct(b: &mut Builder, parts: &[Value], ty: Ty) -> Option<Value> {
     if parts.iter().all(|part| part.as_constant().is_some()) {
         Some(b.cx.constants.composite(ty, parts))
-    } else if ty.is_vector() {
+    } else if ty.is_short_vector() {
         construct_as_swizzle(b, parts, ty)
     } else {
         construct_as_copy(b, parts, ty)
@@ -62,7 +64,7 @@ pub fn fold_construct(b: &mut Builder, parts: &[Value], ty: Ty) -> Option<Value>
 /// A vector whose components are all extracted from one other vector is a swizzle of that vector.
 fn construct_as_swizzle(b: &mut Builder, components: &[Value], ty: Ty) -> Option<Value> {
     let (source, _) = extracted_from(b, components[0])?;
-    if !b.ty(source).is_vector() {
+    if !b.ty(source).is_short_vector() {
         return None;
     }
 
@@ -185,9 +187,10 @@ fn extract_from_constant(
 
 /// Whether an extract from a loaded value of this type should become a load of just that part.
 ///
-/// A vector is always loaded whole. So is a matrix, unless its row has no constant `position`.
+/// A short vector is always loaded whole. So are a long vector and a matrix, unless the part has no
+/// constant `position`.
 fn is_loaded_in_parts(loaded_ty: Ty, position: Option<u32>) -> bool {
-    !loaded_ty.is_numeric() || (loaded_ty.is_matrix() && position.is_none())
+    !loaded_ty.is_numeric() || (!loaded_ty.is_short_vector() && position.is_none())
 }
 
 pub fn fold_insert(
@@ -240,7 +243,7 @@ pub fn fold_insert(
 
 /// `lanes` has the index in `vector` of each component of the result.
 pub fn fold_swizzle(b: &mut Builder, vector: Value, lanes: &[u8], ty: Ty) -> Option<Value> {
-    let is_identity = b.ty(vector) == ty && lanes.iter().copied().eq(0..ty.lanes());
+    let is_identity = b.ty(vector) == ty && lanes.iter().copied().eq(0..lanes.len() as u8);
     if is_identity {
         return Some(vector);
     }
@@ -271,7 +274,8 @@ pub fn fold_swizzle(b: &mut Builder, vector: Value, lanes: &[u8], ty: Ty) -> Opt
             if lanes.contains(&inserted_lane) {
                 return None;
             }
-            Some(b.swizzle(base, lanes))
+            let indices: SmallVec<[u16; 4]> = lanes.iter().map(|&lane| lane.into()).collect();
+            Some(b.swizzle(base, &indices))
         }
         _ => None,
     }

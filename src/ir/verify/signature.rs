@@ -167,7 +167,11 @@ impl TypedInst<'_> {
             }
             (Op::Swizzle(lanes), &[from], &[to]) if from.is_vector() && to.is_vector() => {
                 let used_lanes = &lanes[..to.lanes().into()];
-                from.element() == to.element() && used_lanes.iter().all(|&lane| lane < from.lanes())
+                from.element() == to.element()
+                    && !from.is_long_vector()
+                    && used_lanes
+                        .iter()
+                        .all(|&lane| u16::from(lane) < from.lanes())
             }
             _ => false,
         }

@@ -33,8 +33,8 @@ use crate::types::{Field, LayoutRule, Shape, StructId, Ty, TyKind, Types};
 const WORD_BYTES: u32 = 4;
 /// The most `uint`s or lanes to try adding. The strictest alignment is 32 bytes, so this many reach
 /// any boundary.
-const MAX_GROWTH: u8 = 8;
-const MAX_LANES: u8 = 4;
+const MAX_GROWTH: u16 = 8;
+const MAX_LANES: u16 = 4;
 /// The most members to reorder. The time that it takes grows with the square of their number.
 const MAX_REORDERED_MEMBERS: usize = 256;
 
@@ -179,11 +179,11 @@ impl RemedySearch<'_> {
 
     /// Adds `growth` words of padding to the end of a struct, or `growth` lanes to a vector or to
     /// each stored row or column of a matrix. Returns `None` if the type cannot grow so far.
-    fn grow(&mut self, ty: Ty, majorness: Majorness, growth: u8) -> Option<Ty> {
+    fn grow(&mut self, ty: Ty, majorness: Majorness, growth: u16) -> Option<Ty> {
         if growth == 0 {
             return Some(ty);
         }
-        let widen = |lanes: u8| Some(lanes + growth).filter(|&lanes| lanes <= MAX_LANES);
+        let widen = |lanes: u16| Some(lanes + growth).filter(|&lanes| lanes <= MAX_LANES);
         match self.types.kind(ty) {
             TyKind::Struct(id) => {
                 let mut fields = self.types[id].fields.clone();
@@ -337,7 +337,7 @@ impl DraftStruct {
 
     /// Whether `field` would start at one offset under all the rules, if it came next after so many
     /// words of padding.
-    fn starts_agree(&self, types: &Types, field: &Field, padding_words: u8) -> bool {
+    fn starts_agree(&self, types: &Types, field: &Field, padding_words: u16) -> bool {
         all_equal(self.ends.iter().map(|&(rule, end)| {
             let padded_end = match padding_words {
                 0 => end,
@@ -349,7 +349,7 @@ impl DraftStruct {
 
     /// The fewest words of padding after which `field` starts at one offset under all the rules.
     /// The result is 0 if no amount helps, or if a `packoffset` places the field.
-    fn padding_needed(&self, types: &Types, field: &Field) -> u8 {
+    fn padding_needed(&self, types: &Types, field: &Field) -> u16 {
         if field.pack_offset.is_some() {
             return 0;
         }
@@ -370,7 +370,7 @@ fn padding_field() -> Field {
 
 /// Describes so many `uint`s of padding. They have to be separate members, because a constant
 /// buffer would give each element of an array its own register.
-fn describe_padding(words: u8) -> String {
+fn describe_padding(words: u16) -> String {
     let bytes = WORD_BYTES * u32::from(words);
     match words {
         1 => format!("{bytes} bytes of padding (1 `uint`)"),

@@ -323,7 +323,7 @@ impl<'t> ArrayView<'t> {
         // A matrix's size leaves out the padding after its last stored vector, so round up.
         let count = member.size().div_ceil(stride);
         let mut vector = member.clone();
-        vector.ty = Ty::vector(scalar, shape.count() / count as u8);
+        vector.ty = Ty::vector(scalar, shape.count() / count as u16);
         Some(ArrayView {
             element: vector,
             count,

@@ -188,7 +188,7 @@ fn with_load_status(b: &mut Builder, loaded: Value, call: &MethodCall) -> Args {
 
 /// The size of an image along one axis. For an image with mip levels, that is the size of the level
 /// that the call names, or of level 0.
-fn image_extent(b: &mut Builder, call: &MethodCall, axis: u8) -> Value {
+fn image_extent(b: &mut Builder, call: &MethodCall, axis: u16) -> Value {
     let dimension = call
         .resource
         .dimension()

@@ -66,14 +66,14 @@ fn interpolate_components(b: &mut Builder, inst: &Inst) -> Option<Value> {
 
 /// Appends a load of the scalar or vector of an input that `scalar` is a copy from. Returns the
 /// load, and which of its components `scalar` is.
-fn load_source_input(b: &mut Builder, scalar: Value) -> Option<(Value, u8)> {
+fn load_source_input(b: &mut Builder, scalar: Value) -> Option<(Value, u16)> {
     // Undo the extracts. Those from matrices and arrays become more indices of the load.
     let mut value = scalar;
     let mut component = 0;
     let mut indices = Args::new();
     while let Some(&[composite, index]) = b.function.operands_of(value, Op::Extract) {
         if b.ty(composite).is_vector() {
-            component = b.cx.constants.bits(index)? as u8;
+            component = b.cx.constants.bits(index)? as u16;
         } else {
             indices.insert(0, index);
         }

@@ -262,7 +262,7 @@ fn compute(op: Op, mut operands: Vec<Data>, operand_ty: Ty, result_ty: Ty) -> Da
             Data::Composite(components.collect())
         }
         _ => {
-            let mut compute_component = |component: u8| {
+            let mut compute_component = |component: u16| {
                 let bits: Vec<u64> = operands
                     .iter_mut()
                     .map(|operand| operand.part(&[component.into()]).bits())

@@ -79,7 +79,8 @@ impl<'a> CheckContext<'a, '_> {
         let wanted = self.model.type_name(to);
         let message = format!("{what} `{given}` to `{wanted}`");
 
-        let help = if loss == ConversionLoss::Elements && expr.ty.is_vector() && !to.is_matrix() {
+        let has_swizzles = expr.ty.is_short_vector();
+        let help = if loss == ConversionLoss::Elements && has_swizzles && !to.is_matrix() {
             let swizzle = &"xyzw"[..to.lanes().into()];
             format!("if that is meant, write `.{swizzle}`")
         } else {

@@ -18,9 +18,6 @@ use crate::sema::context::CheckContext;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::types::{Scalar, Ty};
 
-/// The lanes of `.xyzw`. A prefix of them truncates a vector.
-const LANES_IN_ORDER: &[u8] = &[0, 1, 2, 3];
-
 impl<'a> CheckContext<'a, '_> {
     /// Returns `expr` converted to `to`. The caller knows that the conversion is allowed.
     #[inline]
@@ -90,7 +87,7 @@ impl<'a> CheckContext<'a, '_> {
             && to.lanes() <= from.lanes();
         let stays_assignable = expr.assignable && only_truncates_vector;
         let kind = if stays_assignable {
-            ExprKind::Swizzle(expr, &LANES_IN_ORDER[..to.lanes().into()])
+            ExprKind::Swizzle(expr, self.bump.alloc_slice_fill_iter(0..to.lanes()))
         } else {
             ExprKind::Cast(expr)
         };

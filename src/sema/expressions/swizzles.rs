@@ -14,7 +14,7 @@ use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::CheckResult;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::syntax::ast::Ident;
-use crate::types::{Shape, Ty};
+use crate::types::{MAX_SHORT_LANES, Shape, Ty};
 
 const MOST_LANES: usize = 4;
 
@@ -23,7 +23,7 @@ const POSITION_LETTERS: &str = "xyzw";
 const COLOR_LETTERS: &str = "rgba";
 const GLSL_TEXTURE_LETTERS: &str = "stpq";
 
-type Lanes = SmallVec<[u8; MOST_LANES]>;
+type Lanes = SmallVec<[u16; MOST_LANES]>;
 
 impl<'a> ExprChecker<'a, '_, '_> {
     /// Checks `whole.ident`, where `whole` is numeric.
@@ -38,7 +38,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             Err(reason) => return self.report_invalid_swizzle(whole.ty, ident, reason),
         };
 
-        let ty = Ty::vector(whole.ty.element(), lanes.len() as u8);
+        let ty = Ty::vector(whole.ty.element(), lanes.len() as u16);
         let assignable = whole.assignable && !repeats_a_lane(&lanes);
         let swizzle = ExprKind::Swizzle(whole, self.cx.bump.alloc_slice_copy(&lanes));
         Ok(self.cx.lvalue(swizzle, ty, span, assignable))
@@ -65,7 +65,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
     }
 }
 
-fn repeats_a_lane(lanes: &[u8]) -> bool {
+fn repeats_a_lane(lanes: &[u16]) -> bool {
     (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index]))
 }
 
@@ -74,6 +74,9 @@ fn repeats_a_lane(lanes: &[u8]) -> bool {
 fn parse_swizzle(name: &str, shape: Shape) -> Result<Lanes, String> {
     let lanes = match shape {
         Shape::Matrix(rows, columns) => parse_matrix_swizzle(name, rows, columns)?,
+        Shape::Vector(length) if length > MAX_SHORT_LANES => {
+            return Err("a vector of more than four elements has only `[index]`".into());
+        }
         Shape::Scalar | Shape::Vector(_) => parse_vector_swizzle(name, shape.count())?,
     };
     if lanes.len() > MOST_LANES {
@@ -83,7 +86,7 @@ fn parse_swizzle(name: &str, shape: Shape) -> Result<Lanes, String> {
 }
 
 /// Parses `zyx` or `bgr`, for a vector of `length` elements.
-fn parse_vector_swizzle(name: &str, length: u8) -> Result<Lanes, String> {
+fn parse_vector_swizzle(name: &str, length: u16) -> Result<Lanes, String> {
     let lanes = lanes_in_alphabet(name, POSITION_LETTERS)
         .or_else(|| lanes_in_alphabet(name, COLOR_LETTERS))
         .ok_or("a swizzle takes all its letters from `xyzw`, or all from `rgba`")?;
@@ -101,13 +104,13 @@ fn lanes_in_alphabet(name: &str, alphabet: &str) -> Option<Lanes> {
     let mut lanes = Lanes::new();
     for letter in name.bytes() {
         let lane = alphabet.bytes().position(|known| known == letter)?;
-        lanes.push(lane as u8);
+        lanes.push(lane as u16);
     }
     Some(lanes)
 }
 
 /// Parses `_m00_m21` or `_11_32`, for a matrix of this size.
-fn parse_matrix_swizzle(name: &str, rows: u8, columns: u8) -> Result<Lanes, String> {
+fn parse_matrix_swizzle(name: &str, rows: u16, columns: u16) -> Result<Lanes, String> {
     let elements = parse_matrix_elements(name)
         .ok_or("a matrix's elements are `_m00` to `_m33`, or `_11` to `_44`")?;
 
@@ -122,14 +125,15 @@ fn parse_matrix_swizzle(name: &str, rows: u8, columns: u8) -> Result<Lanes, Stri
 }
 
 /// Returns the row and the column of each element in a matrix swizzle, counted from 0.
-fn parse_matrix_elements(name: &str) -> Option<SmallVec<[(u8, u8); MOST_LANES]>> {
+fn parse_matrix_elements(name: &str) -> Option<SmallVec<[(u16, u16); MOST_LANES]>> {
     let mut elements = SmallVec::new();
     for element in name.strip_prefix('_')?.split('_') {
-        elements.push(match *element.as_bytes() {
+        let (row, column) = match *element.as_bytes() {
             [b'm', row @ b'0'..=b'3', column @ b'0'..=b'3'] => (row - b'0', column - b'0'),
             [row @ b'1'..=b'4', column @ b'1'..=b'4'] => (row - b'1', column - b'1'),
             _ => return None,
-        });
+        };
+        elements.push((row.into(), column.into()));
     }
     Some(elements)
 }

@@ -352,7 +352,7 @@ pub enum ExprKind<'a> {
         plane: Option<&'a Expr<'a>>,
     },
     /// The scalars at these positions of a scalar, a vector or a matrix, counted row by row.
-    Swizzle(&'a Expr<'a>, &'a [u8]),
+    Swizzle(&'a Expr<'a>, &'a [u16]),
     /// An entry of a descriptor heap. The expression's type says which heap.
     HeapEntry {
         index: &'a Expr<'a>,

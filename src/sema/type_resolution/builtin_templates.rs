@@ -11,7 +11,7 @@ use crate::syntax::ast::TemplateArg;
 use crate::types::{Shape, Ty};
 
 /// A vector's length, or a matrix's number of rows or columns, when it is left out.
-const DEFAULT_SIZE: u8 = 4;
+const DEFAULT_SIZE: u16 = 4;
 
 impl<'a> DeclChecker<'a, '_, '_> {
     /// Returns the instance of a built-in template with the `written` arguments, such as
@@ -57,7 +57,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         args: &[TemplateArgument],
         usage: &str,
         span: Span,
-    ) -> CheckResult<(QualifiedType, [u8; N])> {
+    ) -> CheckResult<(QualifiedType, [u16; N])> {
         let mut sizes = [DEFAULT_SIZE; N];
         let (element, given_sizes) = match args {
             [] => return Ok((Ty::FLOAT.into(), sizes)),
@@ -77,7 +77,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 let message = format!("each size in {usage} must be from 1 to 4");
                 return self.cx.error(Code::TemplateArguments, span, message);
             };
-            *size = count as u8;
+            *size = count as u16;
         }
         Ok((element, sizes))
     }

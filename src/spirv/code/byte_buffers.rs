@@ -22,11 +22,11 @@ use crate::spirv::types::{AccessChain, Builder, TypedId, TypedIds};
 use crate::types::{Scalar, Ty};
 
 /// A value of more words than a vector has lanes, such as a `double3`, is bitcast lane by lane.
-const MAX_VECTOR_LANES: u8 = 4;
+const MAX_VECTOR_LANES: u16 = 4;
 
 /// The number of words that hold a scalar or a vector.
-fn word_count(ty: Ty) -> u8 {
-    (ty.element().bits() / 32) as u8 * ty.lanes()
+fn word_count(ty: Ty) -> u16 {
+    (ty.element().bits() / 32) as u16 * ty.lanes()
 }
 
 /// Access chains to `count` elements from `byte_offset` on, in the buffer as an array of `element`.
@@ -36,7 +36,7 @@ fn elements_at(
     buffer: Handle,
     element: Scalar,
     byte_offset: TypedId,
-    count: u8,
+    count: u16,
 ) -> Result<Vec<AccessChain>> {
     let view = match element {
         Scalar::U32 => ResourceView::Main,

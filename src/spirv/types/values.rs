@@ -120,7 +120,7 @@ impl Builder<'_> {
 
     /// A vector of these scalars, or the scalar itself if there is only one.
     pub fn vector(&mut self, element: Scalar, lanes: &[Word]) -> TypedId {
-        self.construct(Ty::vector(element, lanes.len() as u8), lanes)
+        self.construct(Ty::vector(element, lanes.len() as u16), lanes)
     }
 
     /// All the scalars in a value, in order, however deeply they are nested.

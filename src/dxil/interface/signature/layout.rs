@@ -223,9 +223,9 @@ impl<'a> StageVariable<'a> {
     fn column_count(&self, numeric: Ty) -> u8 {
         let (rows, columns) = numeric.shape().grid();
         if numeric.is_matrix() && self.varying.majorness == Majorness::Column {
-            rows
+            rows as u8
         } else {
-            columns
+            columns as u8
         }
     }
 

@@ -127,7 +127,7 @@ pub fn read_ray_value(
                 arguments.push(b.module.const_i32(row.into()));
             }
             if ty.shape() != Shape::Scalar {
-                arguments.push(b.module.const_i8(column));
+                arguments.push(b.module.const_i8(column as u8));
             }
             lanes.push(b.call_op(op, scalar_type, scalar_type, &arguments));
         }

@@ -163,7 +163,7 @@ impl<'a> VaryingSlot<'a> {
                 }
                 cells.push(SignatureCell {
                     row: first_row.plus(item * rows_per_item + u32::from(row)),
-                    column,
+                    column: column as u8,
                 });
             }
         }

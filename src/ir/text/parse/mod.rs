@@ -312,8 +312,10 @@ fn numeric_type(name: &str) -> Option<Ty> {
         if is_ir_type && let Some(suffix) = name.strip_prefix(scalar.name()) {
             let shape = match *suffix.as_bytes() {
                 [] => Shape::Scalar,
-                [length] => Shape::Vector(length - b'0'),
-                [rows, b'x', columns] => Shape::Matrix(rows - b'0', columns - b'0'),
+                [length] => Shape::Vector((length - b'0').into()),
+                [rows, b'x', columns] => {
+                    Shape::Matrix((rows - b'0').into(), (columns - b'0').into())
+                }
                 // The name starts with that of another scalar, as `int16_t` starts with `int`.
                 _ => continue,
             };

@@ -232,13 +232,13 @@ fn replace_row(b: &mut Builder, matrix: Value, index: Value, new_row: Value) -> 
     b.emit(Op::Construct, &rows, b.ty(matrix))
 }
 
-fn row_count(b: &Builder, matrix: Value) -> u8 {
+fn row_count(b: &Builder, matrix: Value) -> u16 {
     let (rows, _columns) = b.ty(matrix).shape().grid();
     rows
 }
 
 /// The row with this number, and `index == number` for each component of the row.
-fn row_and_test(b: &mut Builder, matrix: Value, index: Value, number: u8) -> (Value, Value) {
+fn row_and_test(b: &mut Builder, matrix: Value, index: Value, number: u16) -> (Value, Value) {
     let row = b.extract(matrix, number.into());
     let number = b.int(b.ty(index), number.into());
     let is_indexed = b.compare(Compare::Eq, index, number);

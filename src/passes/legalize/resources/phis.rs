@@ -50,7 +50,7 @@ pub fn replace_with_numbers(pass: &mut PassContext) -> Result<bool> {
     let Some(most_indices) = index_counts.max() else {
         return Ok(false);
     };
-    let key_ty = Ty::vector(Scalar::U32, 1 + most_indices.min(MAX_INDICES) as u8);
+    let key_ty = Ty::vector(Scalar::U32, 1 + most_indices.min(MAX_INDICES) as u16);
     for phi in phis.by_value.keys().filter_map(|phi| phi.as_local()) {
         pass.function.locals[phi].ty = key_ty;
     }
@@ -271,7 +271,7 @@ impl KeyRewriter {
     fn decode(&self, b: &mut Builder, key: Value, number: u64, copies_run: CopiesRun) -> Value {
         let source = self.phis.sources[number as usize];
         let mut args = Args::from_slice(source.global.as_slice());
-        for component in 1..=source.index_count as u8 {
+        for component in 1..=source.index_count as u16 {
             let mut index = b.lane(key, component);
             let zero = b.uint(0);
             if copies_run == CopiesRun::All {

@@ -55,7 +55,7 @@ impl BuiltInVariable {
 
     /// The variable for a mesh shader's indices under `SPV_EXT_mesh_shader`. It has an element for
     /// each primitive, with a lane for each of the primitive's corners.
-    pub fn mesh_indices(corners: u8) -> Self {
+    pub fn mesh_indices(corners: u16) -> Self {
         let builtin = match corners {
             1 => BuiltIn::PrimitivePointIndicesEXT,
             2 => BuiltIn::PrimitiveLineIndicesEXT,
