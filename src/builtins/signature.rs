@@ -92,9 +92,9 @@ impl Elements {
     /// What `T` becomes when the arguments' common element type is `given`, or `None` if the call
     /// is an error. `sin(1)` has integers, for example, and `T` becomes `float`.
     pub fn admit(self, given: Scalar) -> Option<Scalar> {
-        // A literal takes its default type. Without `-enable-16bit-types`, `half` is stored as
-        // `float`, but it stays a type of its own.
-        let concrete = if given == Scalar::Half {
+        // A literal takes its default type. `half` and the min-precision types may be stored as
+        // other types, but they stay types of their own.
+        let concrete = if given == Scalar::Half || given.has_min_precision_name() {
             given
         } else {
             given.stored()
@@ -107,7 +107,9 @@ impl Elements {
         // The type is not among these, so it is converted to one that is, where that is allowed.
         match self {
             Elements::Floats | Elements::FloatsAndDouble => Some(Scalar::F32),
-            Elements::Integers if concrete == Scalar::MinU16 => Some(Scalar::U32),
+            Elements::Integers if matches!(concrete, Scalar::MinU16 | Scalar::NativeMinU16) => {
+                Some(Scalar::U32)
+            }
             Elements::Numbers | Elements::Integers => Some(Scalar::I32),
             Elements::Unsigned if given == Scalar::LiteralInt => Some(Scalar::U32),
             _ if is_narrow_literal && concrete.is_float() => Some(Scalar::F16),
@@ -126,7 +128,7 @@ impl Elements {
             Elements::Numbers => is_number,
             Elements::Floats => scalar.is_float() && bits < 64,
             Elements::FloatsAndDouble => scalar.is_float(),
-            Elements::Integers => is_exact_integer,
+            Elements::Integers => scalar.is_integer() && !scalar.has_min_precision_name(),
             Elements::Unsigned => is_exact_integer && !scalar.is_signed(),
             Elements::NarrowIntegers => is_exact_integer && bits < 64,
             Elements::NarrowSigned => is_exact_integer && bits < 64 && scalar.is_signed(),

@@ -10,14 +10,22 @@ use half::f16;
 ///
 /// The variants are in the order of conversion rank: when two operands differ, the later type wins.
 /// The `Min` types are HLSL's minimum-precision types, such as `min16float`.
+///
+/// Under `-enable-16bit-types` those names stand for the `Native` types. Each is stored as a 16-bit
+/// type, but overloads and templates tell the two apart. Only the checker uses them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Scalar {
     Bool,
     /// The type of an integer literal without a suffix. Only the checker uses it.
     LiteralInt,
+    /// `min12int`, which is stored as `MinI16`. Only the checker uses it.
+    MinI12,
+    NativeMinI12,
     MinI16,
+    NativeMinI16,
     I16,
     MinU16,
+    NativeMinU16,
     U16,
     I32,
     /// `int8_t4_packed`, which is stored as `U32`. Only the checker uses it.
@@ -29,7 +37,11 @@ pub enum Scalar {
     U64,
     /// The type of a float literal without a suffix. Only the checker uses it.
     LiteralFloat,
+    /// `min10float`, which is stored as `MinF16`. Only the checker uses it.
+    MinF10,
+    NativeMinF10,
     MinF16,
+    NativeMinF16,
     F16,
     /// `half` without `-enable-16bit-types`. It is stored as `F32`, but overload resolution tells
     /// the two apart. Only the checker uses it.
@@ -61,7 +73,7 @@ struct ScalarInfo {
 
 /// One row for each scalar type, in the order of [`Scalar`]'s variants.
 #[rustfmt::skip]
-const SCALARS: [ScalarInfo; 19] = {
+const SCALARS: [ScalarInfo; 26] = {
     use Scalar::*;
     use ScalarClass::*;
 
@@ -75,9 +87,13 @@ const SCALARS: [ScalarInfo; 19] = {
         //  scalar        name in HLSL       class     bits  type in the IR
         row(Bool,         "bool",            Boolean,  32,   Bool),
         row(LiteralInt,   "int",             Signed,   64,   I32),
+        row(MinI12,       "min12int",        Signed,   32,   MinI16),
+        row(NativeMinI12, "min12int",        Signed,   16,   I16),
         row(MinI16,       "min16int",        Signed,   32,   MinI16),
+        row(NativeMinI16, "min16int",        Signed,   16,   I16),
         row(I16,          "int16_t",         Signed,   16,   I16),
         row(MinU16,       "min16uint",       Unsigned, 32,   MinU16),
+        row(NativeMinU16, "min16uint",       Unsigned, 16,   U16),
         row(U16,          "uint16_t",        Unsigned, 16,   U16),
         row(I32,          "int",             Signed,   32,   I32),
         row(PackedI8,     "int8_t4_packed",  Unsigned, 32,   U32),
@@ -86,7 +102,10 @@ const SCALARS: [ScalarInfo; 19] = {
         row(I64,          "int64_t",         Signed,   64,   I64),
         row(U64,          "uint64_t",        Unsigned, 64,   U64),
         row(LiteralFloat, "float",           Float,    64,   F32),
+        row(MinF10,       "min10float",      Float,    32,   MinF16),
+        row(NativeMinF10, "min10float",      Float,    16,   F16),
         row(MinF16,       "min16float",      Float,    32,   MinF16),
+        row(NativeMinF16, "min16float",      Float,    16,   F16),
         row(F16,          "float16_t",       Float,    16,   F16),
         row(Half,         "half",            Float,    32,   F32),
         row(F32,          "float",           Float,    32,   F32),
@@ -145,8 +164,8 @@ impl Scalar {
     pub fn in_buffer(self) -> Scalar {
         match self {
             Scalar::Bool | Scalar::MinU16 => Scalar::U32,
-            Scalar::MinI16 => Scalar::I32,
-            Scalar::MinF16 => Scalar::F32,
+            Scalar::MinI12 | Scalar::MinI16 => Scalar::I32,
+            Scalar::MinF10 | Scalar::MinF16 => Scalar::F32,
             _ => self,
         }
     }
@@ -170,8 +189,21 @@ impl Scalar {
         matches!(self, Scalar::LiteralInt | Scalar::LiteralFloat)
     }
 
+    /// Whether the hardware chooses the precision of this type. It does not for a `Native` type.
     pub fn is_min_precision(self) -> bool {
-        matches!(self, Scalar::MinI16 | Scalar::MinU16 | Scalar::MinF16)
+        use Scalar::*;
+        matches!(self, MinI12 | MinI16 | MinU16 | MinF10 | MinF16)
+    }
+
+    /// Whether this type has the name of a minimum-precision type, however it is stored. The name
+    /// decides how it converts.
+    pub fn has_min_precision_name(self) -> bool {
+        use Scalar::*;
+        let is_native = matches!(
+            self,
+            NativeMinI12 | NativeMinI16 | NativeMinU16 | NativeMinF10 | NativeMinF16
+        );
+        is_native || self.is_min_precision()
     }
 
     /// The signed or the unsigned integer type that is as wide as this type.

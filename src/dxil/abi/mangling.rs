@@ -363,9 +363,10 @@ impl<'a> Mangler<'a> {
 fn scalar_code(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Bool => "_N",
-        Scalar::MinI16 => "$min16i@",
+        Scalar::MinI12 | Scalar::NativeMinI12 => "$min12i@",
+        Scalar::MinI16 | Scalar::NativeMinI16 => "$min16i@",
         Scalar::I16 => "F",
-        Scalar::MinU16 => "$min16ui@",
+        Scalar::MinU16 | Scalar::NativeMinU16 => "$min16ui@",
         Scalar::U16 => "G",
         Scalar::I32 | Scalar::LiteralInt => "H",
         Scalar::PackedI8 => "$i8_4pk@",
@@ -373,7 +374,8 @@ fn scalar_code(scalar: Scalar) -> &'static str {
         Scalar::U32 => "I",
         Scalar::I64 => "_J",
         Scalar::U64 | Scalar::Address => "_K",
-        Scalar::MinF16 => "$min16f@",
+        Scalar::MinF10 | Scalar::NativeMinF10 => "$min10f@",
+        Scalar::MinF16 | Scalar::NativeMinF16 => "$min16f@",
         Scalar::F16 => "$f16@",
         Scalar::Half => "$halff@",
         Scalar::F32 | Scalar::LiteralFloat => "M",

@@ -114,7 +114,7 @@ pub fn enum_cost(underlying: Ty, to: Ty) -> ConversionCost {
 
 fn classify_change(from: Scalar, to: Scalar) -> ScalarChange {
     // A change from or to a min-precision type can only be a promotion or a cast.
-    let have_exact_widths = !from.is_min_precision() && !to.is_min_precision();
+    let have_exact_widths = !from.has_min_precision_name() && !to.has_min_precision_name();
     let are_integers = have_exact_widths && from.is_integer() && to.is_integer();
     let are_floats = have_exact_widths && from.is_float() && to.is_float();
     let literal_adapts = (from.is_literal() || to.is_literal()) && (are_integers || are_floats);
@@ -140,8 +140,10 @@ fn is_promotion(from: Scalar, to: Scalar) -> bool {
     }
 
     // A min-precision integer is promoted only to one that is signed as it is.
-    let allows_sign = !from.is_min_precision() || from.is_signed() == to.is_signed();
-    from.is_integer() && to.is_integer() && to.precision() > from.precision() && allows_sign
+    let allows_sign = !from.has_min_precision_name() || from.is_signed() == to.is_signed();
+    // `min12int` is computed in 16 bits, but counts as narrower than `min16int`.
+    let is_wider = to.precision() > from.precision() || (to.has_min_precision_name() && to > from);
+    from.is_integer() && to.is_integer() && is_wider && allows_sign
 }
 
 #[cfg(test)]

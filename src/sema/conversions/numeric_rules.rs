@@ -69,8 +69,9 @@ pub fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
         // These two have no say in whether the result is signed.
         (Scalar::Bool | Scalar::LiteralInt, _) => high,
         // `Half` is a `half` that is stored in 32 bits.
-        (Scalar::MinF16 | Scalar::F16, Scalar::Half) => Scalar::F32,
+        (_, Scalar::Half) if low.is_float() && !low.is_literal() => Scalar::F32,
         _ if high.is_float() => high,
+        _ if low.has_min_precision_name() && high.has_min_precision_name() => high,
         _ => high.integer(low.is_signed() && high.is_signed()),
     }
 }
@@ -93,6 +94,10 @@ mod tests {
             (F16, LiteralFloat, F16),
             (MinF16, F32, F32),
             (MinI16, MinU16, MinU16),
+            (MinI12, MinI16, MinI16),
+            (MinF10, Half, F32),
+            (NativeMinI12, NativeMinU16, NativeMinU16),
+            (NativeMinU16, I16, U16),
         ];
         for (left, right, common) in rows {
             assert_eq!(common_scalar(left, right), common, "{left:?} and {right:?}");

@@ -166,7 +166,7 @@ impl EntryChecker<'_, '_> {
                 if rules.has_exact_builtin_types && point == SignaturePoints::VERTEX_OUTPUT =>
             {
                 let is_32_bit_float =
-                    scalar.is_float() && !matches!(scalar, Scalar::F16 | Scalar::F64);
+                    scalar.is_float() && scalar.bits() == 32;
                 declared.is_vector() && declared.lanes() == 4 && is_32_bit_float
             }
             SystemValue::InnerCoverage if rules.has_exact_builtin_types => declared == Ty::UINT,

@@ -6,6 +6,7 @@
 
 use crate::base::{Code, Diagnostic, Warning};
 use crate::sema::declarations::DeclChecker;
+use crate::sema::model::BuiltinEntity;
 use crate::sema::tree::{Direction, Param};
 use crate::sema::type_resolution::spell_modifiers;
 use crate::syntax::ast::{self, Modifiers, TypeKind};
@@ -95,9 +96,6 @@ const CONTRADICTIONS: &[(Modifiers, Modifiers)] = &[
     (MESH, MESH),
 ];
 
-/// The scalar types that no hardware has, each with the type that it is compiled as.
-const WIDENED_TYPES: [(&str, &str); 2] = [("min10float", "min16float"), ("min12int", "min16int")];
-
 impl DeclChecker<'_, '_, '_> {
     /// Checks how a declaration starts. It reports the keywords that this kind of declaration
     /// cannot have, a type that is widened, and a type that is defined in a function's signature.
@@ -125,16 +123,16 @@ impl DeclChecker<'_, '_, '_> {
         }
     }
 
-    /// Warns if `name` is one of the [`WIDENED_TYPES`], or a vector or a matrix of one.
+    /// Warns if `name` is a min-precision type that is compiled as another type. No hardware has
+    /// `min10float` or `min12int`, and under `-enable-16bit-types` none of them is kept.
     fn warn_of_widened_type(&mut self, name: ast::Ident) {
-        let spelling = &self.cx.symbols[name.name];
-        let widened = WIDENED_TYPES
-            .iter()
-            .find(|(narrow, _)| spelling.starts_with(narrow));
-        if let Some((narrow, wide)) = widened
-            && self.cx.lookup_builtin(name.name).is_some()
+        if self.cx.symbols[name.name].starts_with("min")
+            && let Some(BuiltinEntity::Type(ty)) = self.cx.lookup_builtin(name.name)
+            && let Some((narrow, _)) = ty.as_numeric()
+            && narrow.stored() != narrow
         {
-            let message = format!("`{narrow}` is widened to `{wide}`");
+            let wide = narrow.stored().name();
+            let message = format!("`{}` is widened to `{wide}`", narrow.name());
             self.cx
                 .report(Diagnostic::warning(Warning::Conversion, name.span, message));
         }
