@@ -25,6 +25,8 @@ mod builtins;
 pub mod cli;
 mod driver;
 mod dxil;
+#[doc(hidden)]
+pub mod ide;
 mod ir;
 mod layout;
 mod lower;

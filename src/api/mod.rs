@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
 use self::files::CallerFiles;
+pub(crate) use self::files::normalised;
 pub use self::options::Options;
 pub use self::results::{Diagnostic, Error, ErrorKind, Location, Output};
 use crate::driver::{self, Caches, Workers};

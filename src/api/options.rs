@@ -61,7 +61,7 @@ impl Options {
 
     /// Reads the flags. The library always makes the reflection, and the PDB if there is debug
     /// information.
-    pub(super) fn request(&self) -> Result<Request> {
+    pub(crate) fn request(&self) -> Result<Request> {
         let known: Vec<_> = table::all().map(|flag| &flag.spec).collect();
         let arguments = flags::split(self.flags.clone(), &known)?;
         let ignores_unknown_flags = arguments.ignores_unknown_flags();

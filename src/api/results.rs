@@ -96,7 +96,7 @@ impl Output {
 
 impl Error {
     /// The error for a mistake in the flags.
-    pub(super) fn in_options(diagnostic: crate::base::Diagnostic) -> Error {
+    pub(crate) fn in_options(diagnostic: crate::base::Diagnostic) -> Error {
         Error {
             kind: ErrorKind::Options,
             diagnostics: vec![Diagnostic::new(Report::unplaced(diagnostic))],

@@ -6,6 +6,7 @@
 //! written.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 /// A file's name and text. A *written line* is a line as an editor shows it, before any splice.
@@ -14,6 +15,8 @@ pub struct SourceFile {
     name: String,
     text: String,
     splices: Vec<u32>,
+    /// For each splice, how many written bytes it and those before it have removed.
+    removed_bytes: Vec<u32>,
     /// The offset at which each written line starts. Most compiles never need this.
     line_starts: OnceLock<Vec<u32>>,
 }
@@ -30,6 +33,7 @@ impl SourceFile {
         let written = replace_lone_returns(written);
         let mut text = String::with_capacity(written.len());
         let mut splices = Vec::new();
+        let mut removed_bytes = Vec::new();
         let mut copied = 0;
         for backslash in memchr::memchr_iter(b'\\', written.as_bytes()) {
             // As in Clang, blanks may stand between the backslash and the end of the line.
@@ -38,6 +42,7 @@ impl SourceFile {
                 text.push_str(&written[copied..backslash]);
                 splices.push(text.len() as u32);
                 copied = written.len() - next_line.len();
+                removed_bytes.push((copied - text.len()) as u32);
             }
         }
         text.push_str(&written[copied..]);
@@ -45,6 +50,7 @@ impl SourceFile {
             name,
             text,
             splices,
+            removed_bytes,
             line_starts: OnceLock::new(),
         }
     }
@@ -61,6 +67,34 @@ impl SourceFile {
     /// The offsets at which two lines were joined.
     pub fn splices(&self) -> &[u32] {
         &self.splices
+    }
+
+    /// Where a range of the text lies in the file as it was written. A splice at either end of the
+    /// range is left outside it.
+    pub fn written_range(&self, range: Range<usize>) -> Range<usize> {
+        let after_splices = |offset: usize, count: usize| match count.checked_sub(1) {
+            Some(last) => offset + self.removed_bytes[last] as usize,
+            None => offset,
+        };
+        let splices = &self.splices;
+        let before_start = splices.partition_point(|&splice| splice as usize <= range.start);
+        let before_end = splices.partition_point(|&splice| (splice as usize) < range.end);
+        let start = after_splices(range.start, before_start);
+        start..after_splices(range.end, before_end).max(start)
+    }
+
+    /// The offset in the text of the byte that was written at the offset `written`.
+    pub fn offset_of_written(&self, written: usize) -> usize {
+        let mut offset = written;
+        for (&splice, &removed) in self.splices.iter().zip(&self.removed_bytes) {
+            if offset <= splice as usize {
+                break;
+            }
+            offset = written
+                .saturating_sub(removed as usize)
+                .max(splice as usize);
+        }
+        offset
     }
 
     fn line_starts(&self) -> &[u32] {

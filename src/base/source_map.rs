@@ -18,6 +18,7 @@
 //! that begin with the same tokens have the same tree for them, wherever those tokens were written,
 //! and one compile can take over the other's work. A span here may be of either kind.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Result, SourceFile, Span, limits};
@@ -192,6 +193,42 @@ impl SourceMap {
     /// invocation.
     pub fn site(&self, span: Span) -> Span {
         self.trace_to_site(span, |_, _| ())
+    }
+
+    /// Where the text of `span` is written, which for a part of a macro's body is in the `#define`.
+    /// The result is `None` unless the whole span lies in one file or in one body.
+    pub fn spelling(&self, span: Span) -> Option<Span> {
+        let span = self.in_segments(span);
+        let segment = self.segment_at(span.start)?;
+        if span.end < span.start || !self.is_in_one_segment(span) {
+            return None;
+        }
+        let SegmentText::Macro(name) = segment.text else {
+            return Some(span);
+        };
+        let in_definition = |position| position - segment.start + name;
+        Some(Span::new(
+            in_definition(span.start),
+            in_definition(span.end),
+        ))
+    }
+
+    /// The file that a [`site`](Self::site) or a [`spelling`](Self::spelling) lies in, and its
+    /// range in that file's text.
+    pub fn file_range(&self, span: Span) -> Option<(&SourceFile, Range<usize>)> {
+        let (inclusion, start) = self.inclusion_at(span.start)?;
+        let end = start + (span.end - span.start);
+        let file = &self.inclusions[inclusion].file;
+        Some((file, start as usize..end as usize))
+    }
+
+    /// The indices of the preprocessor's tokens that a span of the syntax tree covers.
+    pub fn token_indices(span: Span) -> Option<Range<usize>> {
+        let index = |position: u32| {
+            let offset = position.checked_sub(FIRST_TOKEN_POSITION)?;
+            Some((offset / POSITIONS_PER_TOKEN) as usize)
+        };
+        Some(index(span.start)?..index(span.end)? + 1)
     }
 
     /// The macros that made `span`, from the innermost out.

@@ -32,6 +32,7 @@ impl Spelling {
 
 /// The symbols of one compile, and perhaps of those before it. So no output may depend on a
 /// symbol's number. Indexing it with a symbol gives the text.
+#[derive(Clone)]
 pub struct Symbols {
     /// The texts of all the symbols, one after another.
     text: String,

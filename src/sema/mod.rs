@@ -36,7 +36,11 @@ mod type_resolution;
 use bumpalo::Bump;
 
 pub use model::tree::Program;
-pub use model::{Model, Node, print, tree};
+pub use model::{
+    BuiltinEntity, CURSOR_NAME, DeclaredName, Entity, LoggedName, Model, NameMeaning, Node, print,
+    tree,
+};
+pub use names::{builtin_names, find_builtin};
 pub use options::CheckOptions;
 
 use crate::base::{Diagnostics, Symbols};
@@ -70,6 +74,10 @@ impl<'a, 'c> FileCheck<'a, 'c> {
     }
 
     pub fn add_declarations(&mut self, declarations: &[&'a ast::Decl<'a>]) {
+        if self.0.options.logs_names {
+            let kept = self.0.bump.alloc_slice_copy(declarations);
+            self.0.model.name_log.declarations.push(kept);
+        }
         for &declaration in declarations {
             let mut checker = DeclChecker {
                 cx: &mut self.0,
@@ -92,7 +100,11 @@ impl<'a, 'c> FileCheck<'a, 'c> {
 
     /// Returns all that has been learnt. After errors the model lacks the declarations and the
     /// statements that had them, and must not be lowered.
-    pub fn into_model(self) -> Model<'a> {
+    pub fn into_model(mut self) -> Model<'a> {
+        if self.0.options.logs_names {
+            let kept = self.0.bump.alloc_slice_copy(&self.0.logged_names);
+            self.0.model.name_log.entries.push(kept);
+        }
         self.0.model
     }
 }

@@ -20,6 +20,8 @@ pub struct CheckOptions {
     pub has_heaps: bool,
     /// Whether the output is a library whose functions have mangled names.
     pub mangles_names: bool,
+    /// Whether the model gets a log of what each name refers to, for an editor.
+    pub logs_names: bool,
 }
 
 impl CheckOptions {
@@ -31,6 +33,7 @@ impl CheckOptions {
             majorness: options.majorness,
             native_16bit: options.native_16bit,
             backward_compatible: options.backward_compatible,
+            logs_names: options.logs_names,
             reserve_unused: options.dxil.reserve_unused,
             has_heaps: options.profile.model >= FIRST_MODEL_WITH_HEAPS,
             mangles_names: is_library && options.target.language_rules().mangles_library_names,

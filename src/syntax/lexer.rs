@@ -309,7 +309,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// Turns offsets in the text into a span.
-    fn span(&self, offsets: Range<usize>) -> Span {
+    pub fn span(&self, offsets: Range<usize>) -> Span {
         Span::new(
             self.origin + offsets.start as u32,
             self.origin + offsets.end as u32,
@@ -333,12 +333,12 @@ pub fn single_token(text: &str) -> Option<TokenKind> {
 }
 
 /// Returns the length of the first line of `text`, without its `\n`.
-fn line_length(text: &str) -> usize {
+pub fn line_length(text: &str) -> usize {
     memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
 }
 
 /// Returns the length of `text` up to and including its first `*/`.
-fn block_comment_length(text: &str) -> Option<usize> {
+pub fn block_comment_length(text: &str) -> Option<usize> {
     let end = memmem::find(text.as_bytes(), b"*/")?;
     Some(end + "*/".len())
 }

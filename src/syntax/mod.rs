@@ -16,17 +16,18 @@
 //!
 //! A file can also be parsed in parts, from one of its [`checkpoints()`] to another, so that a
 //! compile can go on from what an earlier one has done. [`PartParser`] does that, and repairs
-//! nothing.
+//! only a file's last part.
 
 pub mod ast;
 mod builder;
 mod checkpoints;
 mod classifier;
-mod keywords;
+pub mod keywords;
 mod lexer;
 mod literal;
 mod parser;
 mod preprocessor;
+mod raw_tokens;
 mod repair;
 #[cfg(test)]
 mod tests;
@@ -43,11 +44,13 @@ use self::classifier::{ClassifierState, NameTable};
 pub use self::literal::StringPieces;
 use self::parser::TranslationUnit;
 pub use self::preprocessor::{
-    FileCache, Pragma, PragmaEffect, Preprocessed, WarningControl, WarningLevel, preprocess,
+    FileCache, MacroDefinition, MacroExpansion, Pragma, PragmaEffect, Preprocessed,
+    PreprocessorLog, WarningControl, WarningLevel, directive_names, preprocess,
 };
+pub use self::raw_tokens::{RawToken, raw_tokens};
 pub use self::repair::SyntaxDamage;
 use self::repair::{AfterRepair, Repairer};
-use self::token::{Token, TokenKind};
+pub use self::token::{Token, TokenKind, spell};
 use crate::base::{Diagnostics, SourceMap, Symbols};
 
 /// The result of [`parse`].
@@ -75,29 +78,61 @@ pub fn parse<'a>(
     let pragmas = pack_matrix_pragmas(&input.pragmas);
     let mut repairer = Repairer::new(sources, input.first_failed_directive);
 
-    let unit = parse_with_repairs(tokens, &pragmas, &mut repairer, arena, symbols, diagnostics);
-    let Some(unit) = unit else {
-        return Parsed {
-            declarations: None,
-            strings: StringPieces::default(),
-            damage: repairer.damage,
-        };
+    let start = ResumePoint {
+        index: 0,
+        classifier: &ClassifierState::new(NameTable::default()),
     };
+    let unit = parse_with_repairs(
+        tokens,
+        start,
+        &pragmas,
+        &mut repairer,
+        arena,
+        symbols,
+        diagnostics,
+    );
+    Parsed::new(unit, repairer, diagnostics)
+}
 
-    for error in unit.errors {
-        diagnostics.push(error);
-    }
-    Parsed {
-        declarations: Some(unit.declarations),
-        strings: unit.strings,
-        damage: repairer.damage,
+impl<'a> Parsed<'a> {
+    /// Gathers the result of [`parse_with_repairs`], and reports the errors that did not stop it.
+    fn new(
+        unit: Option<TranslationUnit<'a>>,
+        repairer: Repairer,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let Some(unit) = unit else {
+            return Parsed {
+                declarations: None,
+                strings: StringPieces::default(),
+                damage: repairer.damage,
+            };
+        };
+
+        for error in unit.errors {
+            diagnostics.push(error);
+        }
+        Parsed {
+            declarations: Some(unit.declarations),
+            strings: unit.strings,
+            damage: repairer.damage,
+        }
     }
 }
 
-/// Classifies and parses the tokens again and again, repairing one syntax error each time, until
-/// they parse. Returns `None` if a limit is reached or an error cannot be repaired.
+/// A token between two declarations of the file, with what the classifier has learnt before it.
+#[derive(Clone, Copy)]
+struct ResumePoint<'c> {
+    index: usize,
+    classifier: &'c ClassifierState,
+}
+
+/// Classifies and parses the tokens from `start` on again and again, repairing one syntax error
+/// each time, until they parse. Returns `None` if a limit is reached, if an error cannot be
+/// repaired, or if a repair has changed a token before `start`.
 fn parse_with_repairs<'a>(
     mut tokens: Vec<Token>,
+    start: ResumePoint,
     pragmas: &[PackMatrixPragma],
     repairer: &mut Repairer,
     arena: &'a Bump,
@@ -105,13 +140,13 @@ fn parse_with_repairs<'a>(
     diagnostics: &mut Diagnostics,
 ) -> Option<TranslationUnit<'a>> {
     loop {
-        let mut classifier = ClassifierState::new(NameTable::default());
-        if let Err(error) = classifier.classify(&mut tokens, 0, symbols) {
+        let mut classifier = start.classifier.clone();
+        if let Err(error) = classifier.classify(&mut tokens, start.index, symbols) {
             diagnostics.push(*error);
             return None;
         }
 
-        let unexpected = match parser::parse(&tokens, 0, pragmas, arena, symbols) {
+        let unexpected = match parser::parse(&tokens, start.index, pragmas, arena, symbols) {
             Ok(unit) => return Some(unit),
             Err(unexpected) => unexpected,
         };
@@ -122,8 +157,8 @@ fn parse_with_repairs<'a>(
             symbols,
             diagnostics,
         ) {
-            AfterRepair::ParseAgain => {}
-            AfterRepair::Stop => return None,
+            AfterRepair::ParseAgain if repairer.first_edited_token >= start.index => {}
+            _ => return None,
         }
     }
 }
@@ -180,6 +215,40 @@ impl PartParser {
         let unit = unit.filter(|unit| unit.errors.is_empty() && ends_plainly)?;
         self.strings.append(&unit.strings);
         Some(unit.declarations)
+    }
+
+    /// Parses all the tokens of `input` from index `start` on, as [`parse`] would, and leaves them
+    /// as they were. Returns `None` if a syntax error's repair lies in an earlier part.
+    pub fn parse_rest<'a>(
+        &self,
+        input: &Preprocessed,
+        start: usize,
+        arena: &'a Bump,
+        symbols: &mut Symbols,
+        sources: &SourceMap,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Parsed<'a>> {
+        let tokens = input.tokens.clone();
+        let pragmas = pack_matrix_pragmas(&input.pragmas);
+        let mut repairer = Repairer::new(sources, input.first_failed_directive);
+
+        let start = ResumePoint {
+            index: start,
+            classifier: &self.classifier,
+        };
+        let unit = parse_with_repairs(
+            tokens,
+            start,
+            &pragmas,
+            &mut repairer,
+            arena,
+            symbols,
+            diagnostics,
+        );
+        if repairer.first_edited_token < start.index {
+            return None;
+        }
+        Some(Parsed::new(unit, repairer, diagnostics))
     }
 }
 

@@ -198,6 +198,8 @@ pub struct Options {
     pub denormals: Option<DenormalMode>,
     /// `-pack-optimized`: signatures are packed as tightly as they can be, whatever their order.
     pub pack_optimised: bool,
+    /// Whether the front end logs what each name refers to, for an editor. No flag sets this.
+    pub logs_names: bool,
     pub library: LibraryOptions,
     pub debug: DebugOptions,
     pub extras: Extras,
@@ -235,6 +237,7 @@ impl Options {
             default_space: None,
             denormals: None,
             pack_optimised: false,
+            logs_names: false,
             library: LibraryOptions::default(),
             debug: DebugOptions::default(),
             extras: Extras::empty(),

@@ -20,7 +20,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, MutexGuard};
 
-pub use self::analyses::{Analyses, Analysis, Input};
+pub use self::analyses::{Analyses, Analysis, EditorAnalyses, Input};
 pub use self::products::{Products, Reuse};
 use crate::base::Symbols;
 use crate::syntax::FileCache;
@@ -53,6 +53,7 @@ pub struct Workspace {
     pub symbols: Symbols,
     pub files: FileCache,
     pub analyses: Analyses,
+    pub editor_analyses: EditorAnalyses,
 }
 
 /// A workspace that one compile is using. Dropping this gives it back.
@@ -88,7 +89,10 @@ impl Caches {
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
         let workspace = self.workspace.take().expect("a lease is dropped once");
-        let size = workspace.symbols.size() + workspace.files.size() + workspace.analyses.size();
+        let size = workspace.symbols.size()
+            + workspace.files.size()
+            + workspace.analyses.size()
+            + workspace.editor_analyses.size();
 
         let mut pool = self.caches.pool();
         let share = MOST_WORKSPACE_BYTES / (pool.idle.len() + pool.leased);

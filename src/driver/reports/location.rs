@@ -22,6 +22,10 @@ pub struct Location {
     pub marked: Range<usize>,
     /// The text to show beside the range. It may be empty.
     pub label: String,
+    /// The name of the file that was read, whatever `#line` says.
+    pub source_name: String,
+    /// The range in that file as it was written, in bytes of UTF-8.
+    pub source_bytes: Range<usize>,
 }
 
 impl Location {
@@ -40,7 +44,10 @@ impl Location {
         };
         let marked = line.floor_char_boundary(start.offset)..line.floor_char_boundary(end_offset);
         let (excerpt, marked) = shorten(&line, marked);
+        let (source, bytes) = sources.file_range(site)?;
         Some(Location {
+            source_name: source.name().into(),
+            source_bytes: source.written_range(bytes),
             file: start.name.into(),
             line: start.line,
             column: column(start),

@@ -88,8 +88,7 @@ impl<'c> Preprocessed<'c> {
 
     /// Parses the tokens, resolves names and checks types.
     pub fn check(mut self, options: &Options) -> Checked<'c> {
-        let spans = self.output.tokens.iter_mut().map(|token| &mut token.span);
-        self.sources.number_tokens(spans);
+        self.number_tokens();
 
         let workspace = &mut *self.workspace;
         let mut input = Input {
@@ -105,7 +104,22 @@ impl<'c> Preprocessed<'c> {
         };
         // The back end can use the tokens' memory.
         self.output.tokens = Vec::new();
+        self.into_checked(analysis, fingerprint, options)
+    }
 
+    /// Gives the tokens the spans that the parser needs, which only count tokens.
+    pub(super) fn number_tokens(&mut self) {
+        let spans = self.output.tokens.iter_mut().map(|token| &mut token.span);
+        self.sources.number_tokens(spans);
+    }
+
+    /// Makes the next stage from the `analysis` of these tokens.
+    pub(super) fn into_checked(
+        self,
+        analysis: Arc<Analysis>,
+        fingerprint: Option<Fingerprint>,
+        options: &Options,
+    ) -> Checked<'c> {
         let mut checked = Checked {
             preprocessed: self,
             analysis,

@@ -16,7 +16,9 @@
 mod back_end;
 mod front_end;
 mod product;
+mod snapshot;
 
 pub use self::back_end::Lowered;
 pub use self::front_end::{Checked, Preprocessed};
 pub use self::product::{Pdb, Product};
+pub use self::snapshot::Snapshot;

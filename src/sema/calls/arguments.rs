@@ -12,7 +12,7 @@ use crate::base::Code;
 use crate::sema::context::CheckResult;
 use crate::sema::conversions::ConversionCost;
 use crate::sema::expressions::ExprChecker;
-use crate::sema::model::{Model, QualifiedType, TemplateArgument};
+use crate::sema::model::{Model, NameMeaning, QualifiedType, TemplateArgument};
 use crate::sema::tree::{Argument, Call, Callee, Direction, Expr, ExprKind};
 use crate::syntax::ast;
 use crate::types::Ty;
@@ -99,6 +99,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
         result: Ty,
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
+        self.cx
+            .log_name(site.name.ident, NameMeaning::Calls(callee));
+
         let mut args: SmallVec<[Argument; 8]> = SmallVec::new();
         for (index, (&param, &arg)) in params.iter().zip(site.args).enumerate() {
             let expr = if param.direction == Direction::In {

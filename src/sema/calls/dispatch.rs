@@ -13,7 +13,7 @@ use super::{CallSite, CalleeSyntax};
 use crate::base::{Code, Span};
 use crate::sema::context::{CheckResult, Checker};
 use crate::sema::expressions::ExprChecker;
-use crate::sema::model::{BuiltinEntity, Entity, LookupFilter};
+use crate::sema::model::{BuiltinEntity, Entity, LookupFilter, NameMeaning};
 use crate::sema::names::Resolution;
 use crate::sema::tree::Expr;
 use crate::syntax::ast::{self, Ident, Segment};
@@ -31,6 +31,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
             let object = self.check_expression(object);
             let args = self.check_expressions(written);
             let object = self.cx.deref_constant_buffer(object?);
+            self.cx
+                .log_name(name.ident, NameMeaning::MemberOf(object.ty));
             let args = args?;
             // `name` is a path, as in `object.Base::f`, whose last segment names the method.
             let site = unqualified_call(name.last(), Some(object), &args, written, span);

@@ -5,6 +5,7 @@
 //! check a type, an expression or a statement, so they never call back into a checker.
 //!
 //! - `diagnostics` reports errors and warnings.
+//! - `logging` logs what names refer to, for an editor.
 //! - `nesting` runs a check in another scope, in a template's instance, or tentatively.
 //! - `nodes` allocates the nodes of the typed tree.
 //! - `work_limits` bounds the work of overload resolution and template instantiation.
@@ -13,6 +14,7 @@
 //! `sema::conversions`.
 
 mod diagnostics;
+mod logging;
 mod nesting;
 mod nodes;
 mod work_limits;
@@ -23,7 +25,7 @@ pub use nesting::{Checker, TentativeCheck};
 use bumpalo::Bump;
 
 use super::CheckOptions;
-use super::model::{InstantiationId, Model, OpenBuffer};
+use super::model::{InstantiationId, LoggedName, Model, OpenBuffer};
 use super::names::{BlockNames, ScopePosition};
 use crate::base::{Diagnostics, Symbols};
 use crate::sema::tree::FunctionId;
@@ -43,6 +45,8 @@ pub struct CheckContext<'a, 'c> {
     pub target_rules: &'static LanguageRules,
     /// Add to these through [`Self::report`], which knows about templates and tentative checks.
     pub diagnostics: &'c mut Diagnostics,
+    /// The entries that this check will add to the model's log of names.
+    pub logged_names: Vec<LoggedName<'a>>,
 
     /// Where names are being looked up and declared.
     pub position: ScopePosition,
@@ -78,6 +82,7 @@ impl<'a, 'c> CheckContext<'a, 'c> {
             options,
             target_rules: options.target.language_rules(),
             diagnostics,
+            logged_names: Vec::new(),
             position: ScopePosition::GLOBAL,
             block_names: BlockNames::default(),
             open_buffers: Vec::new(),

@@ -11,7 +11,7 @@ use super::DeclChecker;
 use crate::sema::bodies::check_function_body;
 use crate::sema::context::{CheckResult, Checker};
 use crate::sema::model::{
-    DeclaredName, Entity, LookupFilter, Overload, OverloadSetId, PendingBody,
+    DeclaredName, Entity, LookupFilter, NameMeaning, Overload, OverloadSetId, PendingBody,
 };
 use crate::sema::tree::FunctionId;
 use crate::syntax::ast::{self, Ident};
@@ -37,6 +37,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         self.cx.leave_scope(outer);
 
         let id = declared?;
+        self.cx
+            .log_name(written.name.ident, NameMeaning::DeclaresFunction(id));
         self.attach_body(id, PendingBody { written, scope })?;
         Ok(id)
     }

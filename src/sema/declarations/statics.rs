@@ -17,7 +17,7 @@ use super::variables::VariableDecl;
 use crate::base::{Code, Diagnostic};
 use crate::sema::bodies::Statements;
 use crate::sema::context::{CheckResult, Checker, ErrorReported};
-use crate::sema::model::{DeclaredName, Entity, LookupFilter, ScopeId};
+use crate::sema::model::{DeclaredName, Entity, LookupFilter, NameMeaning, ScopeId};
 use crate::sema::names::Resolution;
 use crate::sema::tree::{Expr, ExprKind, GlobalId, Leaf, Stmt, Storage};
 use crate::syntax::ast;
@@ -120,6 +120,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
             .model
             .scopes
             .declared_in(scope, name.name, LookupFilter::Anything);
+        if let Some(declared) = found {
+            self.cx.log_name(name, NameMeaning::Refers(declared));
+        }
         let Some(DeclaredName {
             entity: Entity::Global(member),
             span: member_span,

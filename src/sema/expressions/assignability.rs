@@ -24,6 +24,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             return self.cx.fail(error);
         }
         self.note_write(target);
+        self.cx.log_write(target);
         Ok(())
     }
 

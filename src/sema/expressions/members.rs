@@ -5,7 +5,7 @@ use super::ExprChecker;
 use crate::base::{Code, Span};
 use crate::builtins::methods;
 use crate::sema::context::{CheckResult, Checker, ErrorReported, reject_error_type};
-use crate::sema::model::{Entity, LookupFilter, ScopeId, StructMember};
+use crate::sema::model::{Entity, LookupFilter, NameMeaning, ScopeId, StructMember};
 use crate::sema::names::Resolution;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::syntax::ast::{Ident, Path};
@@ -20,6 +20,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
         name: &Path<'a>,
         span: Span,
     ) -> CheckResult<&'a Expr<'a>> {
+        self.cx
+            .log_name(name.ident, NameMeaning::MemberOf(object.ty));
         if object.ty.is_numeric() {
             return self.check_swizzle(object, name.ident, span);
         }
@@ -88,8 +90,10 @@ impl<'a> ExprChecker<'a, '_, '_> {
             .cx
             .lookup_qualified(scope, ident.name, LookupFilter::Anything);
         if is_own_or_base && let Some(declared) = found {
+            self.cx.log_name(ident, NameMeaning::Refers(declared));
             return Ok(declared.entity);
         }
+        self.cx.log_candidates(ident, Some(scope));
 
         // The name may be that of a member whose declaration had an error.
         if self.cx.model.has_invalid_members(object) {

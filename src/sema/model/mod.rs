@@ -10,12 +10,14 @@
 //! - `templates`, `specializations` and `terms` keep templates and their instances.
 //! - `buffers` keeps what the constant buffers need between declarations.
 //! - `builtins`, `builtin_templates` and `object_templates` describe the built-in names.
+//! - `name_log` tells an editor what each name in the source refers to.
 //!
 //! The queries about which types convert to which are in `sema::conversions`.
 
 mod buffers;
 mod builtin_templates;
 mod builtins;
+mod name_log;
 mod object_templates;
 mod overloads;
 mod print;
@@ -32,6 +34,7 @@ mod walk;
 pub use buffers::OpenBuffer;
 pub use builtin_templates::{BuiltinTemplate, DEFAULT_TEXEL};
 pub use builtins::BuiltinEntity;
+pub use name_log::{CURSOR_NAME, LoggedName, NameLog, NameMeaning};
 pub use object_templates::ObjectTemplate;
 pub use overloads::{
     FEW_OVERLOADS, Overload, OverloadList, OverloadSet, OverloadSetId, OverloadWork, ShortlistKind,
@@ -67,6 +70,8 @@ use tree::{FunctionId, Program};
 pub struct Model<'a> {
     /// The typed tree, with its types, functions and variables.
     pub program: Program<'a>,
+    /// What each name refers to. It is empty unless an editor has asked for it.
+    pub name_log: NameLog<'a>,
     /// The version of HLSL that the source is in. Some conversions depend on it.
     pub(super) version: LanguageVersion,
     pub(super) scopes: Scopes<'a>,
@@ -112,6 +117,7 @@ impl<'a> Model<'a> {
     pub fn new(version: LanguageVersion) -> Self {
         Model {
             program: Program::default(),
+            name_log: NameLog::default(),
             version,
             scopes: Scopes::new(),
             records: IdMap::default(),

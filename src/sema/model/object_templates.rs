@@ -35,6 +35,11 @@ impl ObjectTemplate {
         Some(row.template)
     }
 
+    /// Returns the name of every template, with any `vk::`.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        TEMPLATES.iter().map(|row| row.name)
+    }
+
     /// Returns the template's name, with any `vk::`.
     pub fn name(self) -> &'static str {
         self.row().name

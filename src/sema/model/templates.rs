@@ -201,6 +201,11 @@ impl<'a> Templates<'a> {
             + self.instantiations.len()
     }
 
+    /// Returns every template that has been declared.
+    pub fn ids(&self) -> impl Iterator<Item = TemplateId> {
+        self.declared.ids()
+    }
+
     /// Adds a newly declared template.
     pub fn push(&mut self, template: Template<'a>) -> TemplateId {
         self.declared.push(template)

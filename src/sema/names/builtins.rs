@@ -58,7 +58,7 @@ impl<'a> CheckContext<'a, '_> {
 
 /// Finds a built-in name without the cache. `native_16bit` is `-enable-16bit-types`, which adds
 /// some numeric types and changes others.
-fn find_builtin(name: &str, native_16bit: bool) -> Option<BuiltinEntity> {
+pub fn find_builtin(name: &str, native_16bit: bool) -> Option<BuiltinEntity> {
     match name {
         "void" => Some(BuiltinEntity::Type(Ty::VOID)),
         "string" => Some(BuiltinEntity::Type(Ty::STRING)),
@@ -69,6 +69,24 @@ fn find_builtin(name: &str, native_16bit: bool) -> Option<BuiltinEntity> {
         "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => Some(BuiltinEntity::Heap),
         _ => find_in_tables(name, native_16bit),
     }
+}
+
+/// Returns the built-in names that an editor offers, each with any namespace. Of the matrices, only
+/// the square ones are among them. A name may be listed more than once.
+pub fn builtin_names() -> Vec<String> {
+    let mut names = vec!["void", "vector", "matrix"];
+    names.extend(["ResourceDescriptorHeap", "SamplerDescriptorHeap"]);
+    names.extend(intrinsics::TABLE.iter().map(|row| row.name));
+    names.extend(routines::TABLE.iter().map(|row| row.name));
+    names.extend(ObjectTemplate::names());
+    names.extend(constants::STRUCTS.iter().map(|row| row.name));
+    names.extend(constants::INTEGER_TYPES);
+    names.extend(constants::INTEGERS.iter().map(|(name, _)| name));
+
+    let mut names: Vec<String> = names.into_iter().map(String::from).collect();
+    names.extend(type_names::common());
+    names.extend(Resource::names());
+    names
 }
 
 fn find_in_tables(name: &str, native_16bit: bool) -> Option<BuiltinEntity> {

@@ -6,7 +6,8 @@
 use crate::base::{Code, Diagnostic, Symbol};
 use crate::sema::context::{CheckContext, CheckResult, ErrorReported};
 use crate::sema::model::{
-    DeclaredName, Entity, GLOBAL_SCOPE, LookupFilter, Overload, OverloadSet, OverloadSetId,
+    DeclaredName, Entity, GLOBAL_SCOPE, LookupFilter, NameMeaning, Overload, OverloadSet,
+    OverloadSetId,
 };
 use crate::syntax::ast::{Ident, Path};
 
@@ -27,6 +28,9 @@ impl<'a> CheckContext<'a, '_> {
         name: Symbol,
         declared: DeclaredName<'a>,
     ) -> Option<DeclaredName<'a>> {
+        let span = declared.span;
+        self.log_name(Ident { name, span }, NameMeaning::Declares(declared.entity));
+
         let Some(block_start) = self.position.block_start else {
             let scope = self.position.scope;
             return self.model.scopes.declare_in(scope, name, declared);

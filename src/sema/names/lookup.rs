@@ -75,15 +75,16 @@ impl<'a> CheckContext<'a, '_> {
         let found = self
             .block_names
             .find(self.position.floor, name, LookupFilter::Anything)?;
-        // Past the limit on searches, every name takes the slow path, which reports that limit.
+        // Only the slow path reports the limit on searches, and logs the name.
+        let needs_slow_path = self.model.scopes.is_over_search_limit() | self.options.logs_names;
         match found.entity {
-            Entity::Local(id) if !self.model.scopes.is_over_search_limit() => Some(id),
+            Entity::Local(id) if !needs_slow_path => Some(id),
             _ => None,
         }
     }
 
     /// Returns the names that an unqualified lookup could find, to suggest one for a misspelling.
-    pub(super) fn visible_names(&self) -> Vec<Ident> {
+    pub fn visible_names(&self) -> Vec<Ident> {
         let scopes = &self.model.scopes;
         let mut names = Vec::new();
         for scope in scopes.ancestors(self.position.scope) {

@@ -18,6 +18,7 @@ mod paths;
 mod position;
 mod unknown;
 
+pub use builtins::{builtin_names, find_builtin};
 pub use position::{BlockNames, ScopePosition};
 
 use super::model::{BuiltinEntity, Entity, TemplateName};

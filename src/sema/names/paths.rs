@@ -14,7 +14,7 @@ use crate::base::{Code, Diagnostic, Span, Symbol, limits};
 use crate::sema::context::{CheckResult, ErrorReported};
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{
-    DeclaredName, Entity, GLOBAL_SCOPE, LookupFilter, ScopeId, TemplatedDecl,
+    DeclaredName, Entity, GLOBAL_SCOPE, LookupFilter, NameMeaning, ScopeId, TemplatedDecl,
 };
 use crate::syntax::ast::{Ident, Path};
 use crate::types::{Ty, TyKind};
@@ -39,6 +39,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         if let Some(member) = buffers.member_in_namespace(ident.name, filter) {
             return Ok(Resolution::Declared(member));
         }
+        self.cx.log_candidates(ident, None);
         Err(self.report_unknown_name(ident, filter))
     }
 
@@ -57,6 +58,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             return Ok(None);
         };
 
+        self.cx.log_name(ident, NameMeaning::Refers(declared));
         match declared.entity {
             Entity::Invalid => Err(ErrorReported),
             Entity::Ambiguous(second) => Err(self.report_ambiguity(ident, declared.span, second)),
@@ -140,6 +142,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         {
             return Ok(Resolution::Builtin(builtin));
         }
+        self.cx.log_candidates(ident, Some(scope));
         Err(self.cx.report_unknown_qualified_name(path, scope))
     }
 

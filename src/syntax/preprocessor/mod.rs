@@ -18,6 +18,7 @@ mod features;
 mod file_cache;
 mod if_expression;
 mod includes;
+mod log;
 mod macros;
 mod pragma;
 mod predefined;
@@ -31,7 +32,9 @@ use std::path::{Path, PathBuf};
 use self::expander::Expander;
 pub use self::file_cache::FileCache;
 use self::includes::IncludeResolver;
+pub use self::log::{MacroDefinition, MacroExpansion, PreprocessorLog};
 pub use self::pragma::{Pragma, PragmaEffect, WarningControl, WarningLevel};
+pub use self::reader::directive_names;
 use super::literal;
 use super::token::{Token, TokenKind};
 use crate::base::files::FileSystem;
@@ -58,6 +61,8 @@ pub struct Preprocessed {
     /// source expanded or redefined `__SHADER_TARGET_STAGE`, `__SHADER_TARGET_MINOR` or
     /// `__SPIRV_MINOR_VERSION__`.
     pub reads_profile: bool,
+    /// What was defined, expanded, included and skipped. It is empty unless an editor has asked.
+    pub log: PreprocessorLog,
 }
 
 /// Preprocesses the file at `path`. Each file that is read and each expansion of a macro is added
@@ -88,6 +93,7 @@ pub fn preprocess(
     Preprocessed {
         paths,
         reads_profile: expander.macros.reads_profile,
+        log: expander.log.unwrap_or_default(),
         ..output
     }
 }

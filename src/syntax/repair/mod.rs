@@ -45,6 +45,8 @@ pub struct Repairer<'s> {
     trials: TrialParser,
     /// How many errors have been repaired.
     repairs: u64,
+    /// The index of the earliest token that a repair has changed, or `usize::MAX` before the first.
+    pub first_edited_token: usize,
 }
 
 /// What the caller should do after a repair.
@@ -76,6 +78,7 @@ impl<'s> Repairer<'s> {
             damage: SyntaxDamage::new(first_failed_directive, sources),
             trials: TrialParser::default(),
             repairs: 0,
+            first_edited_token: usize::MAX,
         }
     }
 
@@ -120,6 +123,7 @@ impl<'s> Repairer<'s> {
         }
 
         *tokens = edit.apply(tokens, 0..tokens.len(), symbols);
+        self.first_edited_token = self.first_edited_token.min(edit.index());
         self.repairs += 1;
         self.trials.count_parsed_tokens(tokens.len());
         if can_go_on && limits::SYNTAX_ERRORS.allows(self.repairs) && self.trials.has_budget() {

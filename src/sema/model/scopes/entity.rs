@@ -82,6 +82,17 @@ pub struct StructMember<'a> {
     pub inner: Option<&'a StructMember<'a>>,
 }
 
+impl StructMember<'_> {
+    /// Returns the member that has the name, inside any anonymous structs.
+    pub fn innermost(&self) -> &Self {
+        let mut member = self;
+        while let Some(inner) = member.inner {
+            member = inner;
+        }
+        member
+    }
+}
+
 /// An entity, with the place where its name was declared.
 #[derive(Clone, Copy, Debug)]
 pub struct DeclaredName<'a> {

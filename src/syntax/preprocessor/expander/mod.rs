@@ -29,6 +29,7 @@ mod substitution;
 
 use std::ops::Range;
 
+use super::log::PreprocessorLog;
 use super::macros::{Macro, MacroKind, MacroTable};
 use crate::base::{Diagnostics, Id, Result, SourceMap, Span, Symbol, Symbols, limits};
 use crate::syntax::token::{Token, TokenFlags, TokenKind};
@@ -64,6 +65,8 @@ pub struct Expander<'a> {
     pub symbols: &'a mut Symbols,
     pub sources: &'a mut SourceMap,
     pub diagnostics: &'a mut Diagnostics,
+    /// The log for an editor. A compile has none.
+    pub log: Option<PreprocessorLog>,
     /// The tokens that wait to be rescanned, in reverse order: the next one to read is the last.
     pending: Vec<Token>,
     /// A stack that holds the arguments and the replacement of each expansion that is under way.
@@ -91,6 +94,7 @@ impl<'a> Expander<'a> {
             symbols,
             sources,
             diagnostics,
+            log: options.logs_names.then(PreprocessorLog::default),
             pending: Vec::new(),
             workspace: Vec::new(),
             defined_operator: None,

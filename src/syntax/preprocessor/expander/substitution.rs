@@ -16,6 +16,7 @@
 use super::Expander;
 use super::arguments::MacroArgument;
 use crate::base::{Code, Diagnostic, Id, Result, Span};
+use crate::syntax::preprocessor::log::MacroExpansion;
 use crate::syntax::preprocessor::macros::{Macro, MacroKind};
 use crate::syntax::token::{NO_SPELLING, Substitution, Token, TokenFlags, TokenKind, spell};
 use crate::syntax::{lexer, literal};
@@ -32,6 +33,14 @@ impl Expander<'_> {
     ) -> Result<()> {
         // Expanding a macro such as `__SHADER_TARGET_STAGE` ties the output to this profile.
         self.macros.reads_profile |= self.macros[id].depends_on_profile;
+        if let Some(log) = &mut self.log {
+            log.expansions.push(MacroExpansion {
+                name: name.symbol,
+                name_span: name.span,
+                invocation,
+                definition: self.macros[id].span,
+            });
+        }
         self.expand_arguments(id, arguments)?;
 
         let start = self.workspace.len();

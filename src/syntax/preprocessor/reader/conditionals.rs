@@ -98,6 +98,7 @@ impl FileReader<'_, '_> {
     fn skip_dead_branches(&mut self, expander: &mut Expander) -> Result<()> {
         // Conditionals inside a dead branch are counted, but not evaluated.
         let mut nested = 0usize;
+        let first_offset = self.lexer.offset();
         while let Some(hash) = self.lexer.skip_to_directive() {
             let name = self.lexer.next_in_line(expander.symbols);
             let Some(directive) = Directive::named(name.spelling(expander.symbols)) else {
@@ -114,6 +115,10 @@ impl FileReader<'_, '_> {
                     };
                     let is_live = self.end_branch(head, expander)?;
                     if is_live {
+                        if let Some(log) = &mut expander.log {
+                            let start = self.lexer.span(first_offset..first_offset).start;
+                            log.skipped.push(Span::new(start, hash.start));
+                        }
                         break;
                     }
                 }

@@ -45,6 +45,11 @@ impl Directive {
     }
 }
 
+/// Returns the name of every directive.
+pub fn all() -> impl Iterator<Item = &'static str> {
+    DIRECTIVES.iter().map(|(name, _)| *name)
+}
+
 /// Returns the text that should replace `written`, which names no directive, if there is a good
 /// guess. The first word of the text is the name of a directive.
 pub fn suggest(written: &str) -> Option<&'static str> {

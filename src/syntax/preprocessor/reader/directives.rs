@@ -11,6 +11,7 @@ use crate::syntax::lexer::Lexer;
 use crate::syntax::literal;
 use crate::syntax::preprocessor::expander::Expander;
 use crate::syntax::preprocessor::includes::HeaderName;
+use crate::syntax::preprocessor::log::{Include, MacroDefinition};
 use crate::syntax::preprocessor::pragma::{self, Pragma, PragmaEffect};
 use crate::syntax::token::{Token, TokenKind, spell};
 
@@ -133,6 +134,13 @@ impl FileReader<'_, '_> {
             return;
         };
         self.read_line(expander.symbols);
+        if let Some(log) = &mut expander.log {
+            log.definitions.push(MacroDefinition {
+                name: name.symbol,
+                name_span: name.span,
+                span: name.span.to(self.line.last().unwrap_or(&name).span),
+            });
+        }
         match expander.macros.define(name, &self.line, expander.symbols) {
             Ok(None) => {}
             Ok(Some(warning)) => expander.diagnostics.push(warning),
@@ -143,6 +151,9 @@ impl FileReader<'_, '_> {
     fn obey_undef(&mut self, head: DirectiveHead, expander: &mut Expander) {
         if let Some(name) = self.read_macro_name(head, expander) {
             expander.macros.undefine(name.symbol);
+            if let Some(log) = &mut expander.log {
+                log.undefinitions.push((name.symbol, name.span));
+            }
             self.expect_end_of_line(expander);
         }
     }
@@ -162,6 +173,12 @@ impl FileReader<'_, '_> {
         let Some(file) = self.includes.find(&name)? else {
             return Err(self.includes.header_not_found(&name).into());
         };
+        if let Some(log) = &mut expander.log {
+            log.includes.push(Include {
+                span: name.span,
+                file: self.includes.source(file).name().into(),
+            });
+        }
         if self.includes.can_skip(file, &expander.macros) {
             return Ok(());
         }

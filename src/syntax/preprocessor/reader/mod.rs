@@ -15,6 +15,7 @@ mod directive_names;
 mod directives;
 
 use self::conditionals::OpenConditional;
+pub use self::directive_names::all as directive_names;
 use self::directives::DirectiveContext;
 use super::Preprocessed;
 use super::expander::{Expander, TokenSource};

@@ -17,6 +17,9 @@
 //! and the permutations whose tokens are equal, with no copy at all.
 //!
 //! A file with a syntax error is read again from its start, since a repair may change any token.
+//! `editor` has a policy of its own for that, and for how long a preamble is kept.
+
+mod editor;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -26,6 +29,7 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use self_cell::{MutBorrow, self_cell};
 
+pub use self::editor::EditorAnalyses;
 use crate::base::{Diagnostics, Fingerprint, SourceMap, Symbols};
 use crate::sema::{self, CheckOptions, Model};
 use crate::syntax::{self, Checkpoint, PartParser, SpellingHashes, SyntaxDamage};
