@@ -206,6 +206,23 @@ impl<K, V: Default> Default for IdMap<K, V> {
     }
 }
 
+impl<K, V: Default + Clone> IdMap<K, V> {
+    /// Makes a map that need not grow for the first `count` keys.
+    pub fn with_capacity(count: usize) -> Self {
+        IdMap {
+            values: vec![V::default(); count],
+            ..IdMap::default()
+        }
+    }
+}
+
+impl<K, V> IdMap<K, V> {
+    /// The memory of the map's own vector, in bytes.
+    pub fn size(&self) -> usize {
+        size_of_val(self.values.as_slice())
+    }
+}
+
 impl<K, V> Index<Id<K>> for IdMap<K, V> {
     type Output = V;
 
@@ -229,7 +246,7 @@ impl<K, V: Default> IndexMut<Id<K>> for IdMap<K, V> {
 #[inline(never)]
 fn grow_to_hold<V: Default>(values: &mut Vec<V>, index: usize) -> &mut V {
     // Keys are mostly written in order, so room is made for some of the next ones too.
-    const SMALLEST_BYTES: usize = 256;
+    const SMALLEST_BYTES: usize = 1024;
     let length = (index + 1)
         .next_power_of_two()
         .max(SMALLEST_BYTES / size_of::<V>());

@@ -22,6 +22,11 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// The name of the file that the preprocessor makes up for the predefined macros.
+    pub const PREDEFINED_MACROS: &str = "<built-in>";
+    /// The name of the file that the preprocessor makes up for the macros of `-D`.
+    pub const COMMAND_LINE: &str = "<command line>";
+
     /// Reads `bytes` as UTF-8, unless a byte-order mark says that they are UTF-16.
     pub fn decode(name: String, bytes: &[u8]) -> SourceFile {
         let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
@@ -57,6 +62,11 @@ impl SourceFile {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether the preprocessor has made this file up, to hold macros that no file defines.
+    pub fn is_made_up(&self) -> bool {
+        [Self::PREDEFINED_MACROS, Self::COMMAND_LINE].contains(&self.name())
     }
 
     /// The text without its splices. Every offset counts bytes of this.

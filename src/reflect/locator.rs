@@ -39,8 +39,7 @@ impl<'a> Locator<'a> {
     pub fn new(sources: &'a SourceMap, options: &'a Options) -> Locator<'a> {
         let mut files = IndexMap::default();
         for source in sources.files() {
-            // The preprocessor makes up this file for the predefined macros and those of `-D`.
-            if source.name() == "<command line>" {
+            if source.is_made_up() {
                 continue;
             }
             let file = DebugFile {

@@ -165,8 +165,7 @@ impl EntryChecker<'_, '_> {
             SystemValue::Position
                 if rules.has_exact_builtin_types && point == SignaturePoints::VERTEX_OUTPUT =>
             {
-                let is_32_bit_float =
-                    scalar.is_float() && scalar.bits() == 32;
+                let is_32_bit_float = scalar.is_float() && scalar.bits() == 32;
                 declared.is_vector() && declared.lanes() == 4 && is_32_bit_float
             }
             SystemValue::InnerCoverage if rules.has_exact_builtin_types => declared == Ty::UINT,

@@ -6,6 +6,8 @@
 //! The lexer cannot run ahead over a whole file, because a directive decides how its own line is
 //! read and which lines are skipped. So tokens are kept in *runs*. A run holds what the lexer gives
 //! from one position on, up to and including the next `#` or the end of the file.
+//!
+//! The file of predefined macros has only definitions, so for it the table of macros is kept.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -14,6 +16,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::predefined::{MacroSettings, PredefinedMacros};
 use crate::base::{Fingerprint, Id, SourceFile, Symbols};
 use crate::syntax::lexer::{Lexer, LexerPosition};
 use crate::syntax::token::Token;
@@ -27,6 +30,7 @@ pub type TokenRun = Arc<[Token]>;
 pub struct FileCache {
     /// The key is a path as it was spelled, because messages show that.
     files: IndexMap<OsString, CachedFile, FxBuildHasher>,
+    predefined: FxHashMap<MacroSettings, PredefinedMacros>,
     /// The memory of all that has ever been added, in bytes.
     size: usize,
     /// About how many tokens the latest compile has needed room for.
@@ -95,6 +99,19 @@ impl FileCache {
         self.size += size_of::<(LexerPosition, TokenRun)>() + size_of_val(&*run);
         runs.insert(lexer.position(), Arc::clone(&run));
         Some(run)
+    }
+
+    pub(super) fn predefined_macros(&self, settings: MacroSettings) -> Option<&PredefinedMacros> {
+        self.predefined.get(&settings)
+    }
+
+    pub(super) fn keep_predefined_macros(
+        &mut self,
+        settings: MacroSettings,
+        predefined: PredefinedMacros,
+    ) {
+        self.size += predefined.source.text().len() + predefined.macros.size();
+        self.predefined.insert(settings, predefined);
     }
 
     /// An upper bound on the memory that the cache holds, in bytes.

@@ -10,8 +10,8 @@
 //!   `file_cache` keeps their tokens from one compile to the next.
 //! - `if_expression` computes the value of an `#if`.
 //!
-//! The predefined macros and those of `-D` are written out as a file named `<command line>`, which
-//! is read before the main file.
+//! The predefined macros and those of `-D` are written out as files named `<built-in>` and
+//! `<command line>`, which are read before the main file.
 
 mod expander;
 mod features;
@@ -28,17 +28,19 @@ mod reader;
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use self::expander::Expander;
 pub use self::file_cache::FileCache;
 use self::includes::IncludeResolver;
 pub use self::log::{MacroDefinition, MacroExpansion, PreprocessorLog};
 pub use self::pragma::{Pragma, PragmaEffect, WarningControl, WarningLevel};
+use self::predefined::{MacroSettings, PredefinedMacros};
 pub use self::reader::directive_names;
 use super::literal;
 use super::token::{Token, TokenKind};
 use crate::base::files::FileSystem;
-use crate::base::{Diagnostics, Result, SourceFile, SourceMap, Span, Symbols};
+use crate::base::{Diagnostics, Result, SourceMap, Span, Symbols};
 use crate::target::{Options, ProfileKind};
 
 /// The result of [`preprocess`].
@@ -111,10 +113,12 @@ fn read_all(
         return Err(includes.main_file_not_found(path).into());
     };
 
-    predefined::prepare_table(&mut expander.macros, options.target, expander.symbols);
-    let definitions = SourceFile::new("<command line>".into(), &predefined::definitions(options));
-    let command_line = includes.add(PathBuf::new(), definitions.into(), None);
-    reader::read_file(command_line, Span::NONE, output, includes, expander)?;
+    define_predefined_macros(MacroSettings::of(options), output, includes, expander)?;
+    if !options.defines.is_empty() {
+        let definitions = predefined::command_line_definitions(options);
+        let command_line = includes.add(PathBuf::new(), definitions.into(), None);
+        reader::read_file(command_line, Span::NONE, output, includes, expander)?;
+    }
     reader::read_file(main_file, Span::NONE, output, includes, expander)?;
 
     let root_signature_macro = match options.profile.kind {
@@ -124,6 +128,32 @@ fn read_all(
     if let Some(name) = root_signature_macro {
         output.root_signature = expand_to_text(name, expander)?;
     }
+    Ok(())
+}
+
+/// Starts the expander's table with the predefined macros. To read them takes a tenth of a small
+/// compile, so the table is kept. Its spans hold in every compile, because its file is the first.
+fn define_predefined_macros(
+    settings: MacroSettings,
+    output: &mut Preprocessed,
+    includes: &mut IncludeResolver,
+    expander: &mut Expander,
+) -> Result<()> {
+    if let Some(kept) = includes.cache.predefined_macros(settings) {
+        let source = Arc::clone(&kept.source);
+        expander.sources.add_file(source, Span::NONE)?;
+        expander.macros = kept.macros.clone();
+        return Ok(());
+    }
+
+    let source = Arc::new(settings.definitions());
+    let file = includes.add(PathBuf::new(), Arc::clone(&source), None);
+    expander.macros = settings.initial_table(expander.symbols);
+    reader::read_file(file, Span::NONE, output, includes, expander)?;
+
+    let macros = expander.macros.clone();
+    let predefined = PredefinedMacros { source, macros };
+    includes.cache.keep_predefined_macros(settings, predefined);
     Ok(())
 }
 

@@ -5,9 +5,10 @@
 //! other file.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use super::macros::{BuiltinMacro, MacroTable};
-use crate::base::Symbols;
+use crate::base::{SourceFile, Symbols};
 use crate::target::{LanguageVersion, Options, ProfileKind, Stage, Stages, Target};
 
 const BUILTIN_MACROS: [(&str, BuiltinMacro); 8] = [
@@ -63,50 +64,91 @@ const FIXED_DEFINITIONS: &str = "\
 #define __has_builtin(x) 0
 #define __has_attribute(x) 0
 #define __has_cpp_attribute(x) 0
-
 ";
 
-/// Defines the built-in macros, and tells the table which of the [`definitions`] that it is about
-/// to read depend on the profile.
-pub fn prepare_table(macros: &mut MacroTable, target: Target, symbols: &mut Symbols) {
-    for (name, builtin) in BUILTIN_MACROS {
-        macros.define_builtin(symbols.intern(name), builtin);
+/// All that the predefined macros depend on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct MacroSettings {
+    version: u32,
+    native_16bit: bool,
+    stage: u8,
+    minor_model: u8,
+    /// SPIR-V's minor version, if that is the target.
+    spirv_minor: Option<u8>,
+    expands_pasted_arguments: bool,
+}
+
+/// The file of predefined macros, and the table as it is once that file has been read.
+pub struct PredefinedMacros {
+    pub source: Arc<SourceFile>,
+    pub macros: MacroTable,
+}
+
+impl MacroSettings {
+    pub fn of(options: &Options) -> MacroSettings {
+        let mut spirv_minor = None;
+        if options.target == Target::Spirv {
+            spirv_minor = Some(options.spirv.env.spirv_minor());
+        }
+        MacroSettings {
+            version: version_number(options.version),
+            native_16bit: options.native_16bit,
+            stage: stage_number(options.profile.kind),
+            minor_model: options.profile.model.0,
+            spirv_minor,
+            expands_pasted_arguments: options.legacy_macro_expansion,
+        }
     }
 
-    macros.await_profile_macro(symbols.intern(TARGET_STAGE));
-    macros.await_profile_macro(symbols.intern(TARGET_MINOR));
-    if target == Target::Spirv {
-        macros.await_profile_macro(symbols.intern(SPIRV_MINOR_VERSION));
+    /// Returns a table with the built-in macros. It knows which of the [`Self::definitions`] that
+    /// it is about to read depend on the profile.
+    pub fn initial_table(self, symbols: &mut Symbols) -> MacroTable {
+        let mut macros = MacroTable::new(self.expands_pasted_arguments);
+        for (name, builtin) in BUILTIN_MACROS {
+            macros.define_builtin(symbols.intern(name), builtin);
+        }
+
+        macros.await_profile_macro(symbols.intern(TARGET_STAGE));
+        macros.await_profile_macro(symbols.intern(TARGET_MINOR));
+        if self.spirv_minor.is_some() {
+            macros.await_profile_macro(symbols.intern(SPIRV_MINOR_VERSION));
+        }
+        macros
+    }
+
+    /// Returns a file that defines all the other predefined macros.
+    pub fn definitions(self) -> SourceFile {
+        let mut text = String::from(FIXED_DEFINITIONS);
+        let mut define = |name: &str, value: u32| {
+            _ = writeln!(text, "#define {name} {value}");
+        };
+
+        define("__HLSL_VERSION", self.version);
+        if self.native_16bit {
+            define("__HLSL_ENABLE_16_BIT", 1);
+        }
+        define(TARGET_STAGE, self.stage.into());
+        define("__SHADER_TARGET_MAJOR", 6);
+        define(TARGET_MINOR, self.minor_model.into());
+        if let Some(minor) = self.spirv_minor {
+            define("__spirv__", 1);
+            define("__SPIRV_MAJOR_VERSION__", 1);
+            define(SPIRV_MINOR_VERSION, minor.into());
+        }
+        SourceFile::new(SourceFile::PREDEFINED_MACROS.into(), &text)
     }
 }
 
-/// Returns the text of a file that defines all the other macros.
-pub fn definitions(options: &Options) -> String {
-    let mut text = String::from(FIXED_DEFINITIONS);
-    let mut define = |name: &str, value: u32| {
-        _ = writeln!(text, "#define {name} {value}");
-    };
-
-    define("__HLSL_VERSION", version_number(options.version));
-    if options.native_16bit {
-        define("__HLSL_ENABLE_16_BIT", 1);
-    }
-    define(TARGET_STAGE, stage_number(options.profile.kind).into());
-    define("__SHADER_TARGET_MAJOR", 6);
-    define(TARGET_MINOR, options.profile.model.0.into());
-    if options.target == Target::Spirv {
-        define("__spirv__", 1);
-        define("__SPIRV_MAJOR_VERSION__", 1);
-        define(SPIRV_MINOR_VERSION, options.spirv.env.spirv_minor().into());
-    }
-
+/// Returns a file that defines the macros of `-D`.
+pub fn command_line_definitions(options: &Options) -> SourceFile {
+    let mut text = String::new();
     for (name, value) in &options.defines {
         // A `#define` holds only one line of the value. If that ends in a backslash, the empty line
         // after it keeps it from swallowing the next definition.
         let value = value.lines().next().unwrap_or_default();
-        _ = writeln!(text, "#define {name} {value}\n");
+        text.extend(["#define ", name, " ", value, "\n\n"]);
     }
-    text
+    SourceFile::new(SourceFile::COMMAND_LINE.into(), &text)
 }
 
 /// Returns the value of `__HLSL_VERSION`.

@@ -89,7 +89,7 @@ impl<'a> Expander<'a> {
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
         Expander {
-            macros: MacroTable::new(options.legacy_macro_expansion),
+            macros: MacroTable::default(),
             options,
             symbols,
             sources,

@@ -50,7 +50,7 @@ impl LoadedFile {
 /// The files of one run of the preprocessor.
 pub struct IncludeResolver<'a> {
     file_system: &'a dyn FileSystem,
-    cache: &'a mut FileCache,
+    pub cache: &'a mut FileCache,
     /// The `-I` folders, in order.
     include_dirs: &'a [PathBuf],
     files: Arena<LoadedFile>,

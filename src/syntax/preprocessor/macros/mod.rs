@@ -69,7 +69,7 @@ pub enum BuiltinMacro {
 }
 
 /// All the macros of one run of the preprocessor. Indexing it with an id gives a definition.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct MacroTable {
     /// The current definition of each name.
     bindings: IdMap<Spelling, Option<Id<Macro>>>,
@@ -90,6 +90,13 @@ impl MacroTable {
             expands_pasted_arguments,
             ..MacroTable::default()
         }
+    }
+
+    /// About how much memory the table holds, in bytes.
+    pub fn size(&self) -> usize {
+        self.bindings.size()
+            + self.definitions.len() * size_of::<Macro>()
+            + size_of_val(self.body_tokens.as_slice())
     }
 
     /// Returns the current definition of `name`, if it has one.

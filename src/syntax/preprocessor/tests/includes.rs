@@ -48,7 +48,7 @@ fn a_guarded_file_is_entered_once_until_its_macro_is_undefined() {
     let entered: Vec<&str> = run.sources.files().map(|file| file.name()).collect();
     assert_eq!(
         entered,
-        ["<command line>", "main", "guarded", "once", "guarded"]
+        ["<built-in>", "main", "guarded", "once", "guarded"]
     );
 }
 
