@@ -29,7 +29,7 @@ impl FileSystem for CallerFiles<'_> {
 /// Resolves `.` and `..` in the text of a path, so that `a/../b.h` is `b.h`. The caller's files
 /// need not be on a disk, so no link is followed.
 pub fn normalised(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
     for part in path.components() {
         match part {
             Component::CurDir => {}

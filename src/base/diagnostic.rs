@@ -186,10 +186,22 @@ pub fn closest<'a>(
     candidates
         .into_iter()
         .filter(|name| *name != written && name.len().abs_diff(written.len()) <= tolerance)
+        .filter(|name| count_missing_letters(&folded, name) <= tolerance)
         .map(|name| (strsim::osa_distance(&folded, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= tolerance)
         .min()
         .map(|(_, name)| name)
+}
+
+/// Counts the ASCII characters of the lower-case `word` that `name` has in neither case. Each needs
+/// an edit of its own, so this is a quick lower bound on the distance between the two.
+fn count_missing_letters(word: &str, name: &str) -> usize {
+    let mut is_present = [false; 256];
+    for byte in name.bytes() {
+        is_present[usize::from(byte.to_ascii_lowercase())] = true;
+    }
+    let is_missing = |byte: &u8| byte.is_ascii() && !is_present[usize::from(*byte)];
+    word.bytes().filter(is_missing).count()
 }
 
 /// What a compile has reported so far.

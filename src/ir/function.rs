@@ -135,8 +135,8 @@ impl Function {
             result,
             body,
             blocks,
-            insts: Arena::with_capacity(4),
-            locals: Arena::with_capacity(8),
+            insts: Arena::with_capacity(16),
+            locals: Arena::with_capacity(32),
         }
     }
 

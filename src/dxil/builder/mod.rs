@@ -89,7 +89,7 @@ impl Builder {
             function: 0,
             entry_block: no_block,
             available: HashTable::with_capacity(CSE_CAPACITY),
-            history: Vec::new(),
+            history: Vec::with_capacity(CSE_CAPACITY),
             callees: FxHashMap::default(),
             handle_type: None,
             internal_globals: FxHashMap::default(),

@@ -108,7 +108,7 @@ impl Builder {
 
         let name = match &self.module.types[overload] {
             TypeKind::Struct(Some(name), _) => format!("dx.op.{}.{name}", op.class()),
-            _ => format!("dx.op.{}{}", op.class(), overload_suffix(overload)),
+            _ => ["dx.op.", op.class(), overload_suffix(overload)].concat(),
         };
         let callee = self.module.add_function(name, signature, op.attributes());
         self.callees.insert((op.class(), overload), callee);

@@ -49,7 +49,7 @@ pub fn part(program: &ProgramInfo, entry: &EntryInfo) -> ContainerPart {
         EMPTY_STRING
     };
 
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(512);
     let info = runtime_info(program, entry, entry_name);
     bytes.write_word(info.len() as u32);
     bytes.extend(info);
@@ -64,7 +64,7 @@ pub fn part(program: &ProgramInfo, entry: &EntryInfo) -> ContainerPart {
 /// Returns the version of `PSVRuntimeInfo` that the module's validator expects. `entry_name` is an
 /// offset into the string table.
 fn runtime_info(program: &ProgramInfo, entry: &EntryInfo, entry_name: u32) -> Vec<u8> {
-    let mut info = Vec::new();
+    let mut info = Vec::with_capacity(64);
 
     // PSVRuntimeInfo0.
     let (min_wave_lanes, max_wave_lanes) = match entry.source.wave_size {

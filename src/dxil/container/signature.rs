@@ -43,7 +43,7 @@ pub fn part(entry: &EntryInfo, kind: SignatureKind, validator_minor: u8) -> Cont
         offsets: IndexMap::default(),
         next_offset: HEADER_BYTES + RECORD_BYTES * record_count,
     };
-    let mut records = Vec::new();
+    let mut records = Vec::with_capacity(record_count as usize);
     for (id, element) in elements.iter().enumerate() {
         // Before validator 1.7 only system values share their names.
         let shares_name = validator_minor >= 7 || element.system_value.is_some();
@@ -77,7 +77,7 @@ pub fn part(entry: &EntryInfo, kind: SignatureKind, validator_minor: u8) -> Cont
         (record.stream, record.register, record.name_offset)
     });
 
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(names.next_offset.next_multiple_of(4) as usize);
     bytes.write_words([record_count, HEADER_BYTES]);
     for record in &records {
         record.write_to(&mut bytes);

@@ -248,11 +248,11 @@ impl<'m> Propagation<'m> {
             module,
             incoming,
             controlling_blocks: control_dependences(module, function, incoming),
-            parent_blocks: IdMap::default(),
+            parent_blocks: IdMap::with_capacity(module.value_count()),
             writers: IdMap::default(),
-            value_marks: IdMap::default(),
-            block_marks: IdMap::default(),
-            worklist: BinaryHeap::new(),
+            value_marks: IdMap::with_capacity(module.value_count()),
+            block_marks: IdMap::with_capacity(module.blocks.len()),
+            worklist: BinaryHeap::with_capacity(module.value_count()),
         }
     }
 

@@ -24,7 +24,7 @@ impl Module {
     /// Collects the incoming edges of every block of every function.
     pub fn incoming_edges(&self) -> IncomingEdges<'_> {
         // Count the edges into each block.
-        let mut unsorted = Vec::new();
+        let mut unsorted = Vec::with_capacity(2 * self.blocks.len());
         let mut starts = vec![0; self.blocks.len() + 1];
         for source in self.blocks_in_order() {
             for edge in &self.blocks[source].terminator.edges {

@@ -55,8 +55,13 @@ fn replace_trivial_phis(module: &mut Module) {
 
 /// Returns every phi of the module in order, each with its inputs.
 fn phis_with_inputs(module: &Module) -> Vec<(Value, ValueList)> {
-    let incoming = module.incoming_edges();
     let mut phis = Vec::new();
+    let has_phis = |block| !module.blocks[block].phis.is_empty();
+    if !module.blocks_in_order().any(has_phis) {
+        return phis;
+    }
+
+    let incoming = module.incoming_edges();
     for block in module.blocks_in_order() {
         for (position, &phi) in module.blocks[block].phis.iter().enumerate() {
             let edges = incoming[block].iter();
@@ -88,7 +93,7 @@ fn find_live_values(module: &Module) -> Vec<bool> {
     let mut liveness = Liveness {
         module,
         live: vec![false; module.value_count()],
-        worklist: Vec::new(),
+        worklist: Vec::with_capacity(module.value_count()),
         unread_stores: IdMap::default(),
     };
     liveness.mark_roots();

@@ -156,7 +156,17 @@ impl BitstreamWriter {
     }
 
     /// Writes `value` with a variable bit rate, in chunks of `width` bits.
-    fn emit_vbr(&mut self, mut value: u64, width: u32) {
+    #[inline]
+    fn emit_vbr(&mut self, value: u64, width: u32) {
+        if value >> (width - 1) == 0 {
+            self.emit_fixed(value as u32, width);
+        } else {
+            self.emit_vbr_chunks(value, width);
+        }
+    }
+
+    /// Does the work of [`Self::emit_vbr`] for a value that needs more than one chunk.
+    fn emit_vbr_chunks(&mut self, mut value: u64, width: u32) {
         let continuation_bit = 1 << (width - 1);
         while value >= continuation_bit {
             let low_bits = value & (continuation_bit - 1);
@@ -259,12 +269,7 @@ impl BitstreamWriter {
         let encodings = &abbreviation.encodings[1..abbreviation.encoding_count];
         for (position, &encoding) in encodings.iter().enumerate() {
             if let Encoding::Array = encoding {
-                let element_encoding = encodings[position + 1];
-                let elements = &fields[position..];
-                self.emit_vbr(elements.len() as u64, 6);
-                for &element in elements {
-                    self.emit_encoded(element_encoding, element);
-                }
+                self.emit_array(encodings[position + 1], &fields[position..]);
                 return;
             }
             self.emit_encoded(encoding, fields[position]);
@@ -274,6 +279,23 @@ impl BitstreamWriter {
             encodings.len(),
             "a record has the fields of its abbreviation"
         );
+    }
+
+    /// Writes the number of `elements`, and then each of them in the same encoding.
+    fn emit_array(&mut self, encoding: Encoding, mut elements: &[u64]) {
+        self.emit_vbr(elements.len() as u64, 6);
+
+        // Most arrays are text, which for speed is written a word at a time.
+        if let Encoding::Fixed(8) = encoding {
+            let (words, remainder) = elements.as_chunks::<4>();
+            for word in words {
+                self.emit_fixed(u32::from_le_bytes(word.map(|byte| byte as u8)), 32);
+            }
+            elements = remainder;
+        }
+        for &element in elements {
+            self.emit_encoded(encoding, element);
+        }
     }
 
     /// Writes one field of an abbreviated record.

@@ -23,7 +23,7 @@ impl ConstantPool {
     /// Makes an empty pool for the constants of `module`.
     pub fn new(module: &Module) -> ConstantPool {
         ConstantPool {
-            constants: Vec::new(),
+            constants: Vec::with_capacity(64),
             uses: vec![0; module.value_count()],
         }
     }

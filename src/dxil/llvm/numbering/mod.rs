@@ -107,6 +107,10 @@ impl<'m> Numbering<'m> {
         let mut numbering = Numbering {
             named_metadata,
             bodies,
+            types: Vec::with_capacity(64),
+            functions: Vec::with_capacity(module.functions.len()),
+            nodes: Vec::with_capacity(module.metadata.len()),
+            node_numbers: IdMap::with_capacity(module.metadata.len()),
             ..Numbering::default()
         };
         if bodies == FunctionBodies::Included {

@@ -124,12 +124,21 @@ pub fn id_limit(max_id: Option<u32>) -> Limit {
 impl Writer {
     pub fn new(shader_model: ShaderModel, max_id: Option<u32>) -> Writer {
         let mut writer = Writer {
-            // The first element belongs to `NO_ID`.
-            ids: vec![IdInfo::default()],
             shader_model: shader_model.0,
             max_id,
             ..Writer::default()
         };
+        // There is room for a small shader from the start, which spares many small copies.
+        writer.ids.reserve(256);
+        writer.interned.reserve(100);
+        writer.grammar.reserve(50);
+        writer.names.reserve(32);
+        writer.decorations.reserve(32);
+        writer.globals.reserve(64);
+        writer.function.body.reserve(128);
+
+        // The first element belongs to `NO_ID`.
+        writer.ids.push(IdInfo::default());
         writer.need_capability(Capability::Shader);
         writer
     }
