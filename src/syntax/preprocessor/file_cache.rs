@@ -110,8 +110,10 @@ impl FileCache {
         settings: MacroSettings,
         predefined: PredefinedMacros,
     ) {
-        self.size += predefined.source.text().len() + predefined.macros.size();
-        self.predefined.insert(settings, predefined);
+        let size = predefined.source.text().len() + predefined.macros.size();
+        if self.predefined.insert(settings, predefined).is_none() {
+            self.size += size;
+        }
     }
 
     /// An upper bound on the memory that the cache holds, in bytes.

@@ -139,7 +139,10 @@ fn define_predefined_macros(
     includes: &mut IncludeResolver,
     expander: &mut Expander,
 ) -> Result<()> {
-    if let Some(kept) = includes.cache.predefined_macros(settings) {
+    // An editor's log must have each definition.
+    if expander.log.is_none()
+        && let Some(kept) = includes.cache.predefined_macros(settings)
+    {
         let source = Arc::clone(&kept.source);
         expander.sources.add_file(source, Span::NONE)?;
         expander.macros = kept.macros.clone();
