@@ -12,6 +12,7 @@ mod command_line;
 mod debug_info;
 mod diagnostics;
 mod dxil;
+mod ide;
 mod ir;
 mod language;
 mod layout;

@@ -189,6 +189,15 @@ impl SourceMap {
         self.inclusions.iter().map(|inclusion| &*inclusion.file)
     }
 
+    /// The first position of the first inclusion whose file `is_wanted`.
+    pub fn start_of_file(&self, is_wanted: impl Fn(&SourceFile) -> bool) -> Option<u32> {
+        let is_first = |segment: &&Segment| match segment.text {
+            SegmentText::File(inclusion) => is_wanted(&self.inclusions[inclusion as usize].file),
+            SegmentText::Macro(_) => false,
+        };
+        Some(self.segments.iter().find(is_first)?.start)
+    }
+
     /// The text of one file that `span` came from. For what a macro made, that is the outermost
     /// invocation.
     pub fn site(&self, span: Span) -> Span {

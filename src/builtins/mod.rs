@@ -8,6 +8,7 @@
 //! | [`intrinsics`] | The generic functions, such as `lerp`, in the patterns of [`signature`] |
 //! | [`routines`] | The functions and methods with one fixed signature, such as `TraceRay` |
 //! | [`methods`] | The methods of resources, such as `SampleLevel` |
+//! | [`descriptions`] | The parameters' names and a sentence for each of those |
 //! | [`constants`] | Named integers such as `RAY_FLAG_NONE`, and the built-in structs |
 //! | [`semantics`], [`attributes`] | Where each system value and each attribute may stand |
 //! | [`refused`] | Names of DXC's or GLSL's that hlslc lacks, such as `tex2D` and `mix` |
@@ -17,6 +18,7 @@
 
 pub mod attributes;
 pub mod constants;
+pub mod descriptions;
 mod expansions;
 pub mod intrinsics;
 pub mod methods;

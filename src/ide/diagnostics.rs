@@ -3,7 +3,7 @@
 use super::files::{FileReader, FileSet};
 use super::{Analysis, Diagnostic, FileRange, Fix, RelatedPlace};
 use crate::driver::reports::Location;
-use crate::driver::{self, Outcome, Report, Severity};
+use crate::driver::{self, Caches, Outcome, Report, Severity};
 use crate::sema::entry;
 use crate::target::ProfileKind;
 
@@ -28,11 +28,13 @@ impl Analysis {
         if self.diagnostics.iter().any(is_error) || !self.has_something_to_compile() {
             return None;
         }
+        // In the shared caches, each edit would leave a product and checkpoints that no later one has.
+        let caches = Caches::default();
         let outcome = driver::compile(
             &self.settings.root,
             &mut self.settings.request.clone(),
             &FileReader::new(&self.files),
-            &self.settings.caches,
+            &caches,
             driver::emit_binary,
         );
         outcome.ok()

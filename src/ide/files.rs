@@ -72,6 +72,30 @@ impl File {
         self.tokens.get_or_init(|| raw_tokens(self.text()))
     }
 
+    /// Returns the last token or comment that starts before `offset`.
+    pub fn token_before(&self, offset: usize) -> Option<RawToken> {
+        self.tokens_before(offset).last().copied()
+    }
+
+    /// If `offset` is on the line of a directive, returns that line's tokens that start before it.
+    pub fn directive_at(&self, offset: usize) -> Option<&[RawToken]> {
+        let earlier = self.tokens_before(offset);
+        let last = earlier.last()?;
+        let gap = self
+            .text()
+            .get(last.range().end..offset)
+            .unwrap_or_default();
+        if gap.contains('\n') {
+            return None;
+        }
+        Some(&earlier[last.directive? as usize..])
+    }
+
+    fn tokens_before(&self, offset: usize) -> &[RawToken] {
+        let tokens = self.tokens();
+        &tokens[..tokens.partition_point(|token| token.range().start < offset)]
+    }
+
     /// Converts a range of the compiler's text to a place for the editor.
     pub fn written_place(&self, range: Range<usize>) -> FileRange {
         FileRange {

@@ -7,7 +7,8 @@
 //!
 //! ```text
 //! Files -> driver::Snapshot -+-> diagnostics
-//!                            +-> index -> hover, navigation, rename, hints, colours
+//!                            +-> index -> hover, navigation, outline, rename, buffers, semantic_tokens
+//!                            +-> typing, which analyses a copy with a probe at the cursor
 //! ```
 //!
 //! - A path is as the search for an include spelled it, with `.` and `..` resolved by their text.
@@ -16,18 +17,31 @@
 //!   not caught.
 
 mod answers;
+mod buffers;
+mod describe;
 mod diagnostics;
 mod files;
+mod folding;
+mod hover;
+mod index;
+mod navigation;
+mod outline;
+mod places;
+mod rename;
+mod semantic_tokens;
+mod typing;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use self::answers::*;
 use self::files::{FileReader, FileSet};
 pub use self::files::{Files, FolderEntry};
+use self::index::Index;
 use crate::api::{Compiler, Error, Options};
 use crate::driver::stages::Snapshot;
 use crate::driver::{Caches, Job, Request};
+use crate::reflection::Reflection;
 
 /// All that is known about one root file and its includes, at one moment. It never changes, and it
 /// never reads a file again.
@@ -36,6 +50,12 @@ pub struct Analysis {
     files: FileSet,
     snapshot: Snapshot,
     diagnostics: Vec<Diagnostic>,
+    // The rest is made when a query first needs it.
+    index: OnceLock<Index>,
+    /// The same files for SPIR-V if the flags name DXIL, and the other way round.
+    for_other_target: OnceLock<Box<Analysis>>,
+    /// The interface of the compiled entry point, if there is one and it compiles.
+    reflection: OnceLock<Option<Reflection>>,
 }
 
 /// What an analysis is made from, besides the files. Some queries make another analysis from it.
@@ -76,6 +96,9 @@ impl Analysis {
             settings,
             files,
             snapshot,
+            index: OnceLock::new(),
+            for_other_target: OnceLock::new(),
+            reflection: OnceLock::new(),
         }
     }
 

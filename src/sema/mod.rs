@@ -35,6 +35,9 @@ mod type_resolution;
 
 use bumpalo::Bump;
 
+pub use calls::general_method_signature;
+pub use expressions::swizzle_type;
+pub use model::format_scalar;
 pub use model::tree::Program;
 pub use model::{
     BuiltinEntity, CURSOR_NAME, DeclaredName, Entity, LoggedName, Model, NameMeaning, Node, print,

@@ -44,8 +44,8 @@ use self::classifier::{ClassifierState, NameTable};
 pub use self::literal::StringPieces;
 use self::parser::TranslationUnit;
 pub use self::preprocessor::{
-    FileCache, MacroDefinition, MacroExpansion, Pragma, PragmaEffect, Preprocessed,
-    PreprocessorLog, WarningControl, WarningLevel, directive_names, preprocess,
+    FileCache, MacroDefinition, MacroExpansion, Pragma, PragmaEffect, Preprocessed, WarningControl,
+    WarningLevel, directive_names, preprocess,
 };
 pub use self::raw_tokens::{RawToken, raw_tokens};
 pub use self::repair::SyntaxDamage;

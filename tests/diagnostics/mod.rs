@@ -1,6 +1,7 @@
 //! Errors and warnings: which are reported, where they point, and how they are shown.
 
 mod explanations;
+mod failed_calls;
 mod limits;
 mod reporting;
 mod syntax_recovery;

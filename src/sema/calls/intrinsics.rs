@@ -104,7 +104,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let mut rejected = Vec::new();
         for row in rows {
             if let Err(mismatch) = self.intrinsic_signature(row, site.args) {
-                rejected.push(RejectedCandidate::builtin(row.spelling(), mismatch));
+                rejected.push(RejectedCandidate::builtin(row.named_signature(), mismatch));
             }
         }
         Err(self.report_no_match(site, rejected))

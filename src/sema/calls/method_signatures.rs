@@ -13,6 +13,7 @@
 //! the value of a byte-address buffer's `Store` does.
 
 use super::{ParamType, ParamTypes};
+use crate::builtins::descriptions::NamedSignature;
 use crate::builtins::methods::{Action, Method, Role};
 use crate::ir::{Atomic, Image};
 use crate::sema::conversions::LiteralRange;
@@ -31,22 +32,18 @@ pub(super) struct MethodSignature {
     pub result: Ty,
 }
 
-impl ExprChecker<'_, '_, '_> {
-    /// Returns the types that `method` has on `resource` for these arguments, which need not fit.
-    /// `explicit` is the `T` of a call such as `Load<T>(…)`.
-    pub(super) fn method_signature(
-        &mut self,
+impl MethodSignature {
+    /// `value_type` is the type of what the method loads or stores, and `first_arg` is the call's
+    /// first argument if that is a resource.
+    fn new(
         method: &'static Method,
         resource: Resource,
-        explicit: Option<QualifiedType>,
-        args: &[&Expr],
+        value_type: Ty,
+        first_arg: Option<Resource>,
+        types: &mut Types,
     ) -> MethodSignature {
         // A resource without coordinates has no role that depends on this, so any value would do.
         let dimension = resource.addressing().unwrap_or(Dimension::Buffer);
-        let value_type = self.method_value_type(method.action, resource, explicit, args);
-        let types = &mut self.cx.model.program.types;
-        let first_arg = args.first().and_then(|arg| types.as_resource(arg.ty));
-
         let (roles, required_count) = method.roles(resource);
         let mut params = ParamTypes::new();
         for role in roles {
@@ -74,8 +71,32 @@ impl ExprChecker<'_, '_, '_> {
         }
     }
 
-    /// Returns the type of the value that a method loads or stores. It is the resource's element
-    /// type, except in a byte-address buffer, which has none.
+    /// Returns the signature as errors and the editor show it.
+    pub fn with_names(&self, resource: Resource, types: &Types) -> NamedSignature {
+        let head = format!("{} {}", types.name(self.result), self.method.name);
+        let params = self.params.iter().map(|param| param.spelling(types));
+        let names = self.method.parameter_names(resource);
+        NamedSignature::with_names(&head, params, names, self.required_count)
+    }
+}
+
+impl ExprChecker<'_, '_, '_> {
+    /// Returns the types that `method` has on `resource` for these arguments, which need not fit.
+    /// `explicit` is the `T` of a call such as `Load<T>(…)`.
+    pub(super) fn method_signature(
+        &mut self,
+        method: &'static Method,
+        resource: Resource,
+        explicit: Option<QualifiedType>,
+        args: &[&Expr],
+    ) -> MethodSignature {
+        let value_type = self.method_value_type(method.action, resource, explicit, args);
+        let types = &mut self.cx.model.program.types;
+        let first_arg = args.first().and_then(|arg| types.as_resource(arg.ty));
+        MethodSignature::new(method, resource, value_type, first_arg, types)
+    }
+
+    /// Returns the type of the value that a method loads or stores in one call.
     fn method_value_type(
         &self,
         action: Action,
@@ -85,24 +106,18 @@ impl ExprChecker<'_, '_, '_> {
     ) -> Ty {
         // The methods that store a value take it after the address.
         let value = args.get(1).copied();
-        // `Load2` to `Store4` have `Some` count of words. Plain `Load` and `Store` have `None`.
         match action {
-            Action::LoadBytes(Some(words)) | Action::StoreBytes(Some(words)) => {
-                Ty::vector(Scalar::U32, words)
-            }
             Action::LoadBytes(None) | Action::StoreBytes(None) if let Some(explicit) = explicit => {
                 explicit.ty
             }
             Action::StoreBytes(None) if let Some(value) = value => value.ty.concrete(),
-            Action::LoadBytes(None) | Action::StoreBytes(None) => Ty::UINT,
 
             // The operand's type says whether the comparison is signed.
             Action::Atomic(Atomic::Min | Atomic::Max, scalar) => {
                 let is_signed = value.is_some_and(|value| self.is_signed_atomic_operand(value));
                 Ty::scalar(scalar.integer(is_signed))
             }
-            Action::Atomic(_, scalar) => Ty::scalar(scalar),
-            _ => resource.element,
+            _ => default_value_type(action, resource),
         }
     }
 
@@ -115,6 +130,31 @@ impl ExprChecker<'_, '_, '_> {
             Scalar::LiteralInt => LiteralRange::of(&[operand]).has_negatives(),
             element => element.is_signed(),
         }
+    }
+}
+
+/// Returns the signature that `method` has on `resource` where no argument decides a type.
+pub fn general_method_signature(
+    method: &'static Method,
+    resource: Resource,
+    types: &mut Types,
+) -> NamedSignature {
+    let value_type = default_value_type(method.action, resource);
+    let first_arg = None;
+    MethodSignature::new(method, resource, value_type, first_arg, types).with_names(resource, types)
+}
+
+/// Returns the type of the value that a method loads or stores, unless the call decides that. It is
+/// the resource's element type, except in a byte-address buffer, which has none.
+fn default_value_type(action: Action, resource: Resource) -> Ty {
+    // `Load2` to `Store4` have `Some` count of words. Plain `Load` and `Store` have `None`.
+    match action {
+        Action::LoadBytes(Some(words)) | Action::StoreBytes(Some(words)) => {
+            Ty::vector(Scalar::U32, words)
+        }
+        Action::LoadBytes(None) | Action::StoreBytes(None) => Ty::UINT,
+        Action::Atomic(_, scalar) => Ty::scalar(scalar),
+        _ => resource.element,
     }
 }
 

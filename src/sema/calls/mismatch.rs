@@ -5,10 +5,11 @@
 
 use super::{CallSite, ParamType};
 use crate::base::{Code, Diagnostic, Span};
+use crate::builtins::descriptions::NamedSignature;
 use crate::sema::context::{ErrorReported, TentativeCheck};
 use crate::sema::expressions::ExprChecker;
 use crate::sema::model::Overload;
-use crate::sema::tree::{Direction, FunctionId};
+use crate::sema::tree::FunctionId;
 use crate::types::Ty;
 
 /// Why a candidate is not viable for a call.
@@ -46,7 +47,7 @@ pub fn check_argument_count(count: usize, least: usize, most: usize) -> Result<(
 
 /// A candidate that is not viable, as an error lists it.
 pub(super) struct RejectedCandidate {
-    pub signature: String,
+    pub signature: NamedSignature,
     /// The candidate's name in its declaration. A built-in has no declaration.
     pub declaration: Option<Span>,
     pub mismatch: CallMismatch,
@@ -54,7 +55,7 @@ pub(super) struct RejectedCandidate {
 
 impl RejectedCandidate {
     /// Returns the entry for an intrinsic, a pipeline function or a built-in method.
-    pub fn builtin(signature: String, mismatch: CallMismatch) -> Self {
+    pub fn builtin(signature: NamedSignature, mismatch: CallMismatch) -> Self {
         RejectedCandidate {
             signature,
             declaration: None,
@@ -80,10 +81,11 @@ impl ExprChecker<'_, '_, '_> {
                 diagnostic.primary.span = site.args[index].span;
             }
 
-            let Some(reason) = self.explain_mismatch(candidate.mismatch, site) else {
+            let names = &candidate.signature.names;
+            let Some(reason) = self.explain_mismatch(candidate.mismatch, names, site) else {
                 return ErrorReported;
             };
-            let signature = candidate.signature;
+            let signature = candidate.signature.text;
             diagnostic = match candidate.declaration {
                 Some(span) if is_only_candidate => diagnostic
                     .label(reason)
@@ -101,7 +103,7 @@ impl ExprChecker<'_, '_, '_> {
     pub(super) fn report_builtin_mismatch(
         &mut self,
         site: CallSite,
-        signature: String,
+        signature: NamedSignature,
         mismatch: CallMismatch,
     ) -> ErrorReported {
         self.report_no_match(site, vec![RejectedCandidate::builtin(signature, mismatch)])
@@ -143,22 +145,53 @@ impl ExprChecker<'_, '_, '_> {
         }
     }
 
-    /// Returns a name with its parameters as diagnostics spell them, such as `f(int, out float)`.
-    pub(super) fn spell_signature(
+    /// Returns the entry for a declared function or template that does not fit a call.
+    pub(super) fn reject_overload(
         &self,
-        name: &str,
-        params: impl IntoIterator<Item = ParamType>,
-    ) -> String {
-        let mut spellings = Vec::new();
-        for param in params {
-            let keyword = match param.direction {
-                Direction::In => "",
-                Direction::Out => "out ",
-                Direction::InOut => "inout ",
-            };
-            spellings.push(format!("{keyword}{}", self.cx.model.type_name(param.ty)));
+        overload: Overload,
+        mismatch: CallMismatch,
+    ) -> RejectedCandidate {
+        let (text, span) = self.describe_overload(overload);
+        let signature = match overload {
+            Overload::Function(id) => {
+                let function = &self.cx.model.program.functions[id];
+                let mut names = Vec::new();
+                for param in function.params {
+                    let name = param.name.map(|name| &self.cx.symbols[name]);
+                    names.push(name.unwrap_or_default().to_owned());
+                }
+                let result = self.cx.model.type_name(function.result);
+                let head = format!("{result} {}", &self.cx.symbols[function.name.name]);
+                let params = function.params.iter().map(ParamType::from);
+                self.named_signature(&head, params, names)
+            }
+            Overload::Template(_) => NamedSignature {
+                text,
+                ranges: Vec::new(),
+                names: Vec::new(),
+            },
+        };
+        RejectedCandidate {
+            signature,
+            declaration: Some(span),
+            mismatch,
         }
-        format!("{name}({})", spellings.join(", "))
+    }
+
+    /// Returns a signature such as `f(int count, out float sum)`. `head` is all before the `(`.
+    pub(super) fn named_signature(
+        &self,
+        head: &str,
+        params: impl IntoIterator<Item = ParamType>,
+        names: Vec<String>,
+    ) -> NamedSignature {
+        let types = params.into_iter().map(|param| param.spelling(self.types()));
+        NamedSignature::with_names(head, types, names, usize::MAX)
+    }
+
+    /// Returns a name with the types of its parameters, such as `f(int, out float)`.
+    fn spell_signature(&self, name: &str, params: impl IntoIterator<Item = ParamType>) -> String {
+        self.named_signature(name, params, Vec::new()).text
     }
 
     /// Returns a call's name with the types of its arguments, such as `f(int, float)`.
@@ -168,7 +201,13 @@ impl ExprChecker<'_, '_, '_> {
     }
 
     /// Returns a mismatch as a clause for the diagnostic, or `None` if it is not to be reported.
-    fn explain_mismatch(&self, mismatch: CallMismatch, site: CallSite) -> Option<String> {
+    /// `names` are those of the candidate's parameters.
+    fn explain_mismatch(
+        &self,
+        mismatch: CallMismatch,
+        names: &[String],
+        site: CallSite,
+    ) -> Option<String> {
         match mismatch {
             CallMismatch::Count { least, most } => {
                 let wanted = if least == most {
@@ -178,18 +217,39 @@ impl ExprChecker<'_, '_, '_> {
                 };
                 let plural = if most == 1 { "" } else { "s" };
                 let given = site.args.len();
-                Some(format!("it takes {wanted} argument{plural}, not {given}"))
+                let counts = format!("it takes {wanted} argument{plural}, not {given}");
+                Some(match names.get(given..least).and_then(list_names) {
+                    Some(missing) if given + 1 == least => {
+                        format!("{missing} is missing: {counts}")
+                    }
+                    Some(missing) => format!("{missing} are missing: {counts}"),
+                    None => counts,
+                })
             }
             CallMismatch::Argument { index, wanted } => {
                 let number = index + 1;
                 let given = self.cx.model.type_name(site.args[index].ty);
                 let wanted = self.cx.model.type_name(wanted);
-                Some(format!(
-                    "argument {number} is `{given}`, which does not convert to `{wanted}`"
-                ))
+                let reason =
+                    format!("argument {number} is `{given}`, which does not convert to `{wanted}`");
+                Some(match names.get(index..=index).and_then(list_names) {
+                    Some(parameter) => format!("{reason} for {parameter}"),
+                    None => reason,
+                })
             }
             CallMismatch::Other(reason) => Some(reason),
             CallMismatch::AlreadyReported => None,
         }
     }
+}
+
+/// Returns a phrase such as "`a`, `b` and `c`", unless there is no name or one of them is empty.
+fn list_names(names: &[String]) -> Option<String> {
+    if names.iter().any(String::is_empty) {
+        return None;
+    }
+    Some(match names.split_last()? {
+        (only, []) => format!("`{only}`"),
+        (last, earlier) => format!("`{}` and `{last}`", earlier.join("`, `")),
+    })
 }

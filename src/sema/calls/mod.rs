@@ -28,6 +28,7 @@ mod resource_methods;
 mod routines;
 mod special_intrinsics;
 
+pub use method_signatures::general_method_signature;
 pub use mismatch::{CallMismatch, check_argument_count};
 
 use smallvec::SmallVec;
@@ -35,7 +36,7 @@ use smallvec::SmallVec;
 use crate::base::Span;
 use crate::sema::tree::{Direction, Expr, Param};
 use crate::syntax::ast::{self, Segment};
-use crate::types::Ty;
+use crate::types::{Ty, Types};
 
 /// A call whose arguments have been checked, and not yet converted to any parameters.
 #[derive(Clone, Copy)]
@@ -88,6 +89,16 @@ impl ParamType {
 
     fn new(direction: Direction, ty: Ty) -> ParamType {
         ParamType { ty, direction }
+    }
+
+    /// Returns the type with any `out` or `inout`.
+    fn spelling(self, types: &Types) -> String {
+        let keyword = match self.direction {
+            Direction::In => "",
+            Direction::Out => "out ",
+            Direction::InOut => "inout ",
+        };
+        format!("{keyword}{}", types.name(self.ty))
     }
 }
 

@@ -47,8 +47,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
         }
         let mut rejected = Vec::new();
         for (signature, mismatch) in mismatches {
-            let spelling = self.spell_signature(signature.method.name, signature.params);
-            rejected.push(RejectedCandidate::builtin(spelling, mismatch));
+            let named = signature.with_names(resource, self.types());
+            rejected.push(RejectedCandidate::builtin(named, mismatch));
         }
         Err(self.report_no_match(site, rejected))
     }

@@ -60,7 +60,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
     ) -> CheckResult<&'a Expr<'a>> {
         let params = self.routine_params(row, site);
         if let Err(mismatch) = self.check_routine_arguments(row, &params, site.args) {
-            let signature = self.spell_signature(row.name, params);
+            let signature = self.named_signature(row.name, params, row.parameter_names());
             return Err(self.report_builtin_mismatch(site, signature, mismatch));
         }
 

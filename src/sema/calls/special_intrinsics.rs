@@ -105,7 +105,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let Some(params) = self.printf_params(site.args) else {
             let reason = "it takes a string literal, and then scalars and vectors";
             let mismatch = CallMismatch::Other(reason.into());
-            return Err(self.report_builtin_mismatch(site, row.spelling(), mismatch));
+            return Err(self.report_builtin_mismatch(site, row.named_signature(), mismatch));
         };
         self.build_intrinsic_call(row, &params, Ty::VOID, site)
     }
@@ -168,7 +168,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
             Ok(pointer) => Ok(self
                 .cx
                 .rvalue(ExprKind::Cast(pointer), target.ty, site.span)),
-            Err(mismatch) => Err(self.report_builtin_mismatch(site, row.spelling(), mismatch)),
+            Err(mismatch) => {
+                Err(self.report_builtin_mismatch(site, row.named_signature(), mismatch))
+            }
         }
     }
 
@@ -219,7 +221,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         // The address is required, and for a store the value too.
         let required = if is_store { 2 } else { 1 };
         if let Err(mismatch) = check_argument_count(site.args.len(), required, required + 1) {
-            return Err(self.report_builtin_mismatch(site, row.spelling(), mismatch));
+            return Err(self.report_builtin_mismatch(site, row.named_signature(), mismatch));
         }
 
         let value_type = match self.explicit_type_argument(site)? {

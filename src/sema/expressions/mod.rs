@@ -33,6 +33,7 @@ mod swizzles;
 mod unevaluated;
 
 pub use names::TypeOrValue;
+pub use swizzles::swizzle_type;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;

@@ -65,6 +65,12 @@ impl<'a> ExprChecker<'a, '_, '_> {
     }
 }
 
+/// Returns the type of `whole.name`, if that is a swizzle of the numeric type `whole`.
+pub fn swizzle_type(whole: Ty, name: &str) -> Option<Ty> {
+    let lanes = parse_swizzle(name, whole.shape()).ok()?;
+    Some(Ty::vector(whole.element(), lanes.len().try_into().ok()?))
+}
+
 fn repeats_a_lane(lanes: &[u16]) -> bool {
     (1..lanes.len()).any(|index| lanes[..index].contains(&lanes[index]))
 }

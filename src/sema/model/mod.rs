@@ -39,7 +39,7 @@ pub use object_templates::ObjectTemplate;
 pub use overloads::{
     FEW_OVERLOADS, Overload, OverloadList, OverloadSet, OverloadSetId, OverloadWork, ShortlistKind,
 };
-pub use print::print;
+pub use print::{format_scalar, print};
 pub use qualified_type::QualifiedType;
 pub use records::RecordInfo;
 pub use scopes::{

@@ -268,7 +268,7 @@ fn case_heading(case: &Case, selector: &Expr) -> String {
 }
 
 /// Returns the value that `bits` encode in the type `scalar`, as text.
-fn format_scalar(scalar: Scalar, bits: u64) -> String {
+pub fn format_scalar(scalar: Scalar, bits: u64) -> String {
     match scalar {
         Scalar::Bool => (bits != 0).to_string(),
         Scalar::U64 => bits.to_string(),

@@ -21,7 +21,6 @@ use super::ranking::{CandidateRank, TriedCandidate, TriedCandidates, ViableCandi
 use crate::base::{Diagnostic, Warning};
 use crate::builtins::routines::Routine;
 use crate::builtins::signature::Intrinsic;
-use crate::sema::calls::mismatch::RejectedCandidate;
 use crate::sema::calls::{CallSite, CalleeSyntax};
 use crate::sema::context::{CheckResult, ErrorReported};
 use crate::sema::expressions::{ExprChecker, ExprList};
@@ -170,12 +169,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let mut rejected = Vec::new();
         for TriedCandidate { overload, outcome } in all {
             if let Err(mismatch) = outcome {
-                let (signature, span) = self.describe_overload(overload);
-                rejected.push(RejectedCandidate {
-                    signature,
-                    declaration: Some(span),
-                    mismatch,
-                });
+                rejected.push(self.reject_overload(overload, mismatch));
             }
         }
         self.report_no_match(site, rejected)
