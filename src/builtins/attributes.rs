@@ -67,17 +67,19 @@ impl Attribute {
 bitflags::bitflags! {
     /// The kinds of declaration and statement that an attribute may stand on.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Sites: u8 {
+    pub struct Sites: u16 {
         /// `if` and `switch`.
         const BRANCH = 1;
         const LOOP = 1 << 1;
         const FUNCTION = 1 << 2;
+        /// A global. The attributes of inline SPIR-V also take a local or a static member for one.
         const GLOBAL = 1 << 3;
         const FIELD = 1 << 4;
         const PARAMETER = 1 << 5;
         const STRUCT = 1 << 6;
         /// Any other declaration or statement.
         const OTHER = 1 << 7;
+        const TYPEDEF = 1 << 8;
     }
 }
 
@@ -92,7 +94,7 @@ pub enum Takes {
     Number,
     /// An integer, and then at most so many strings.
     Texts(usize),
-    /// An integer, and then constant scalars.
+    /// An integer, and then constant scalars or specialization constants.
     Constants,
     /// At most so many clip planes, each a `float4` that the application sets.
     Planes(usize),
@@ -123,7 +125,7 @@ const INTEGER: Takes = Takes::Integers(1, 1);
 /// Where a stage's input or output is declared. An attribute on a function applies to its result.
 const VARYING: Sites = Sites::FIELD.union(Sites::PARAMETER).union(Sites::FUNCTION);
 /// What inline SPIR-V can decorate.
-const DECORATED: Sites = VARYING.union(Sites::GLOBAL);
+const DECORATED: Sites = VARYING.union(Sites::GLOBAL).union(Sites::TYPEDEF);
 
 const fn pixel_mode(name: &'static str) -> AttributeRow {
     row(name, Attribute::PixelMode, Sites::FUNCTION, NOTHING)
@@ -189,10 +191,10 @@ pub static TABLE: &[AttributeRow] = &[
     row("vk::ext_extension", Attribute::Extension, Sites::all(), Takes::Text),
     row("vk::ext_reference", Attribute::Reference, Sites::PARAMETER, NOTHING),
     row("vk::ext_literal", Attribute::Literal, Sites::PARAMETER, NOTHING),
-    row("vk::ext_decorate", Attribute::Decorate, DECORATED, Takes::Integers(1, 8)),
+    row("vk::ext_decorate", Attribute::Decorate, DECORATED, Takes::Integers(1, 64)),
     row("vk::ext_decorate_id", Attribute::DecorateId, DECORATED, Takes::Constants),
-    row("vk::ext_decorate_string", Attribute::DecorateString, DECORATED, Takes::Texts(8)),
-    row("vk::ext_storage_class", Attribute::StorageClass, Sites::GLOBAL, INTEGER),
+    row("vk::ext_decorate_string", Attribute::DecorateString, DECORATED, Takes::Texts(64)),
+    row("vk::ext_storage_class", Attribute::StorageClass, Sites::GLOBAL.union(Sites::PARAMETER), INTEGER),
     row("vk::ext_builtin_input", Attribute::BuiltinInput, Sites::GLOBAL, INTEGER),
     row("vk::ext_builtin_output", Attribute::BuiltinOutput, Sites::GLOBAL, INTEGER),
 ];

@@ -9,9 +9,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{GlobalId, Value};
+use super::{GlobalId, NameId, Value};
 use crate::base::{Arena, Id};
-use crate::types::StructId;
+use crate::types::{StructId, Ty};
 
 pub type InlineId = Id<InlineInstruction>;
 
@@ -27,6 +27,11 @@ pub struct InlineSpirv {
     /// The decorations on varyings, resources, groupshared variables and
     /// [`super::GlobalKind::Inline`] variables.
     pub on_globals: FxHashMap<GlobalId, Vec<Decoration>>,
+    /// The decorations on local variables, keyed by the name in their [`super::Op::Var`]. They go
+    /// with a variable that is promoted to SSA values.
+    pub on_locals: FxHashMap<NameId, Vec<Decoration>>,
+    /// The number of the built-in variable that a global stands for.
+    pub builtins: FxHashMap<GlobalId, u32>,
     /// The decorations on fields, keyed by the struct and the field's index.
     pub on_fields: FxHashMap<(StructId, u32), Vec<Decoration>>,
 }
@@ -38,10 +43,27 @@ pub struct InlineInstruction {
     pub opcode: u32,
     /// The extended instruction set, such as `GLSL.std.450`.
     pub set: Option<String>,
-    /// For each operand, whether it is a constant that is written as a literal and not as an id.
-    pub literals: Vec<bool>,
+    /// How each of the op's arguments is written.
+    pub operands: Vec<InlineOperand>,
     /// The decorations on the instruction's result.
     pub decorations: Vec<Decoration>,
+}
+
+/// How an argument of [`super::Op::Inline`] becomes an operand of the SPIR-V instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InlineOperand {
+    /// The id of a value or of a resource's descriptor. A reference gives a pointer.
+    Id,
+    /// A constant, which is written in place.
+    Literal,
+    /// An undefined value, which gives the id of its type.
+    Type,
+    /// A resource, which gives a pointer to its descriptor.
+    DescriptorPointer,
+    /// A ray query, which gives a pointer to its variable.
+    RayQuery,
+    /// A device address, which gives a pointer to this type.
+    Address(Ty),
 }
 
 /// A decoration from `[[vk::ext_decorate]]` or one of its variants.
@@ -57,7 +79,7 @@ pub struct Decoration {
 pub enum DecorationOperands {
     /// Numbers, for `OpDecorate`.
     Literals(Vec<u32>),
-    /// Constants, for `OpDecorateId`.
+    /// Constants, or the globals of specialization constants, for `OpDecorateId`.
     Ids(Vec<Value>),
     /// Strings, for `OpDecorateString`.
     Strings(Vec<String>),

@@ -108,7 +108,9 @@ pub use entry_point::{EntryPoint, PipelineStorage, WaveSize};
 pub use function::{
     Block, BlockId, Def, Flags, Function, FunctionId, Inst, InstId, Loc, Local, LocalId,
 };
-pub use inline_spirv::{Decoration, DecorationOperands, InlineId, InlineInstruction, InlineSpirv};
+pub use inline_spirv::{
+    Decoration, DecorationOperands, InlineId, InlineInstruction, InlineOperand, InlineSpirv,
+};
 pub use library::{
     Direction, Export, ImportId, Library, Parameter, PayloadAccess, Prototype, Subobject,
     SubobjectKind,

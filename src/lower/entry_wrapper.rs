@@ -20,7 +20,6 @@
 use super::function_lowerer::FunctionLowerer;
 use super::library;
 use super::module_lowerer::ModuleLowerer;
-use super::spirv_attributes;
 use super::statics::StaticInitialization;
 use crate::base::{IdMap, Span};
 use crate::builtins::attributes::Attribute;
@@ -265,7 +264,9 @@ impl<'a> WrapperBuilder<'_, '_, '_, 'a> {
                     global
                 }
             };
-            spirv_attributes::apply_to_global(cx, global, used.attributes);
+            self.f
+                .module
+                .apply_spirv_attributes(cx, global, used.attributes);
             globals.push(global);
         }
         globals

@@ -66,7 +66,7 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
             .expect("each function that is called has a body");
         let entry_block = self.b.block;
         self.has_precise_result = function.specifiers.modifiers.contains(Modifiers::PRECISE);
-        spirv_attributes::apply_to_function(self.b.cx, function);
+        spirv_attributes::require_for_function(self.b.cx, function);
 
         if let Some(owner) = function.this {
             let this = self.b.function.add_param(entry_block, owner.reference());
@@ -153,6 +153,12 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
         }
         let ty = self.ir_type(local.ty);
         let reference = self.new_variable(local.name, ty);
+        if let Some(&attributes) = self.module.program.local_attributes.get(&id)
+            && let Some(Op::Var(name)) = self.b.function.producer(reference).map(|inst| inst.op)
+        {
+            let decorations = self.module.decorations(self.b.cx, attributes);
+            self.b.cx.inline.on_locals.insert(name, decorations);
+        }
         self.bind_local(id, reference, param_number);
         reference
     }

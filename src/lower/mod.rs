@@ -89,7 +89,7 @@ fn fill_module<'a>(
         library::describe(lowerer, &mut module.library);
     }
     if lowerer.rules.has_spirv_attributes {
-        spirv_attributes::apply_to_types(lowerer.program, &mut module.cx);
+        lowerer.apply_spirv_attributes_of_types(module);
     }
     Ok(())
 }

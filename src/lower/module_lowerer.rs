@@ -8,8 +8,8 @@
 
 use std::collections::BTreeMap;
 
+use super::cast;
 use super::function_lowerer::FunctionLowerer;
-use super::{cast, spirv_attributes};
 use crate::base::{Diagnostics, IdMap, Span, Symbols};
 use crate::ir::{self, Binding, Builder, Context, GlobalKind, Module, Value};
 use crate::sema::Program;
@@ -181,7 +181,7 @@ impl<'p, 'a> ModuleLowerer<'p, 'a> {
             kind,
             span: global.span,
         });
-        spirv_attributes::apply_to_global(cx, variable, global.attributes);
+        self.apply_spirv_attributes(cx, variable, global.attributes);
 
         if let Storage::Static { init, .. } = global.storage {
             if init.is_none() {

@@ -90,6 +90,9 @@ pub struct SpirvOptions {
     pub sampler_heap: Option<Descriptor>,
     /// `-fvk-bind-counter-heap` places the counters of the heap's buffers.
     pub counter_heap: Option<Descriptor>,
+    /// `-fspv-use-descriptor-heap`: the heaps are those of `SPV_EXT_descriptor_heap`, and not
+    /// arrays with a binding.
+    pub native_heaps: bool,
     /// `-fspv-flatten-resource-arrays`: each element is a variable with a binding of its own.
     pub flatten_resource_arrays: bool,
     /// `-fspv-preserve-bindings`: unused resources are declared.

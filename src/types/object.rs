@@ -56,13 +56,15 @@ impl Topology {
 }
 
 /// A type that the source defines by giving a SPIR-V instruction: `vk::SpirvType`,
-/// `vk::SpirvOpaqueType` or `vk::ext_type`.
+/// `vk::SpirvOpaqueType` or `vk::ext_type`. A `vk::ext_result_id` is one too.
 ///
 /// A value of such a type can only be copied, or passed to an inline SPIR-V instruction.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SpirvType {
     /// The N of `vk::ext_type<N>`, which stands for a type that is defined apart from its uses.
     pub number: Option<u32>,
+    /// The T of `vk::ext_result_id<T>`, which has no instruction of its own and is a T in SPIR-V.
+    pub result_of: Option<Ty>,
     /// The opcode of the instruction that declares the type.
     pub opcode: u32,
     /// The type's size and alignment in a buffer, in bytes. An opaque type has neither.

@@ -19,7 +19,10 @@ impl Types {
             TyKind::Enum(id) => self[id].name.clone(),
             TyKind::Resource(resource) => self.resource_name(resource),
             TyKind::Object(object) => self.object_name(object),
-            TyKind::Spirv(index) => format!("vk::SpirvType<{}, …>", self.spirv_type(index).opcode),
+            TyKind::Spirv(index) => match self.spirv_type(index).result_of {
+                Some(value) => format!("vk::ext_result_id<{}>", self.name(value)),
+                None => format!("vk::SpirvType<{}, …>", self.spirv_type(index).opcode),
+            },
             TyKind::Reference(referent) => format!("&{}", self.name(referent)),
         }
     }

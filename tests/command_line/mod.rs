@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batches;
+mod builtin_headers;
 mod check;
 mod containers;
 mod depfiles;

@@ -223,18 +223,6 @@ fn an_unsupported_feature_is_refused_by_name() {
 }
 
 #[test]
-fn an_inline_spirv_attribute_is_refused_where_it_would_have_no_effect() {
-    let report = only_error("", "[[vk::ext_decorate(0)]] float y = 1;");
-    assert_contains(&report, "ext_decorate");
-
-    let report = only_error("", "[[vk::ext_storage_class(6)]] float y = 1;");
-    assert_contains(&report, "ext_storage_class");
-
-    let report = only_error("cbuffer C { [[vk::ext_decorate(0)]] float y; };", "");
-    assert_contains(&report, "a decoration on a uniform");
-}
-
-#[test]
 fn an_extension_attribute_is_obeyed_on_a_local_a_global_and_a_parameter() {
     let attribute = r#"[[vk::ext_extension("SPV_KHR_shader_clock")]]"#;
     let function = format!("float f({attribute} float x) {{ return x; }}");

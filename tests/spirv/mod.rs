@@ -3,8 +3,10 @@
 mod bindings;
 mod code;
 mod control_flow;
+mod descriptor_heaps;
 mod flags;
 mod geometry;
+mod inline_spirv;
 mod interface;
 mod layouts;
 mod mesh;

@@ -209,6 +209,10 @@ const SPIRV: &[Flag<Request>] = flags! { request, flag:
         => request.options.spirv.sampler_heap = Some(values::descriptor(flag, 0)?);
     "-fvk-bind-counter-heap" "BINDING SET": "Place the counters of the heap's buffers"
         => request.options.spirv.counter_heap = Some(values::descriptor(flag, 0)?);
+    "-fspv-use-descriptor-heap": "The heaps are those of `SPV_EXT_descriptor_heap`"
+        => request.options.spirv.native_heaps = true;
+    "-fspv-use-emulated-heap": "The heaps are unbounded arrays with a binding, which is the default"
+        => request.options.spirv.native_heaps = false;
     "-fvk-stage-io-order" "ORDER": "Number locations in order of declaration, `decl`, or of semantic, `alpha`"
         => request.options.spirv.alphabetical_locations = flag.choice(&[("decl", false), ("alpha", true)])?;
     "-fvk-invert-y": "Negate the Y of the position that is written"
@@ -281,7 +285,6 @@ const IDLE: &[Flag<Request>] = flags! { request, flag:
     "-no-legacy-cbuf-layout": "DXC ignores it too";
     "-not_use_legacy_cbuf_load": "DXC ignores it too";
     "-enable_unbounded_descriptor_tables": "Unbounded arrays of resources are always allowed";
-    "-fspv-use-emulated-heap": "In SPIR-V a descriptor heap is always an unbounded array";
     "-fspv-fix-func-call-arguments": "No call passes a pointer into an aggregate";
     "-fspv-reduce-load-size": "It adds a pass to spirv-opt, which hlslc does not run";
 };
@@ -306,7 +309,6 @@ pub const REFUSED: &[Flag<Request>] = refused! {
         "-keep-user-macro" "-line-directive" "-remove-unused-functions" "-remove-unused-globals" "-skip-fn-body"
         "-skip-static" "-unchanged";
     "hlslc writes only DXIL and SPIR-V": "-metal";
-    "hlslc emulates descriptor heaps with arrays": "-fspv-use-descriptor-heap";
 };
 
 fn refuse(_: &mut Request, flag: &FlagUse) -> Result<()> {

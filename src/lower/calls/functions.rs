@@ -14,26 +14,25 @@
 //! target.
 //!
 //! Two kinds of function have no body: an import from another library, and a function that stands
-//! for one SPIR-V instruction.
+//! for one SPIR-V instruction, which [`super::inline_spirv`] lowers.
 
 use smallvec::SmallVec;
 
 use super::{OutputArgument, OutputArguments};
 use crate::base::Span;
 use crate::builtins::attributes::Attribute;
-use crate::ir::{Args, ImportId, InlineInstruction, InstId, Op, Value};
+use crate::ir::{Args, ImportId, InstId, Op, Value};
 use crate::lower::access_paths::AccessPath;
 use crate::lower::cast::cast;
 use crate::lower::function_lowerer::FunctionLowerer;
 use crate::lower::spirv_attributes;
 use crate::sema::tree::{
-    Argument, Call, CheckedAttribute, Direction, Expr, ExprKind, Function, FunctionId, LocalId,
-    Param, Storage,
+    Argument, Call, Direction, Expr, ExprKind, FunctionId, LocalId, Param, Storage,
 };
 use crate::types::Ty;
 
 /// Each temporary variable that must be copied back after a call, with its argument.
-type CopyBacks<'a> = SmallVec<[(Value, OutputArgument<'a>); 2]>;
+pub(super) type CopyBacks<'a> = SmallVec<[(Value, OutputArgument<'a>); 2]>;
 
 /// The memory that an argument is a part of, as far as it decides who else can see the argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,7 +58,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         if attributes.has(Attribute::TypeDefinition) {
             // The checker has defined the type of `[[vk::ext_type_def]]`. What is left of the call
             // is the capabilities and extensions that the type needs.
-            spirv_attributes::apply_to_function(self.b.cx, function);
+            spirv_attributes::require_for_function(self.b.cx, function);
             self.undefined(ty)
         } else if let Some(instruction) = attributes.get(Attribute::Instruction) {
             self.spirv_instruction_call(function, instruction, call, ty, span)
@@ -213,7 +212,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     }
 
     /// A reference to what `path` names, if that is a whole object in memory.
-    fn reference_to(&mut self, path: &AccessPath) -> Option<Value> {
+    pub(super) fn reference_to(&mut self, path: &AccessPath) -> Option<Value> {
         let place = path.as_ir_place()?;
         let reference_type = self.b.cx.place_type(self.b.function, &place).reference();
         // A place is a root and then its indices. A whole variable needs no `Access`.
@@ -226,7 +225,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
     /// Returns a reference to a copy of the argument, and arranges for it to be copied back if the
     /// argument can be written.
-    fn pass_copy(
+    pub(super) fn pass_copy(
         &mut self,
         output: OutputArgument<'a>,
         param_type: Ty,
@@ -253,7 +252,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
     }
 
     /// Copies each temporary variable back to its argument, and returns the result of `call`.
-    fn finish_call(&mut self, call: InstId, copy_backs: &CopyBacks) -> Value {
+    pub(super) fn finish_call(&mut self, call: InstId, copy_backs: &CopyBacks) -> Value {
         for (copy, output) in copy_backs {
             let value = self.b.load(&[*copy]);
             self.copy_out(value, output);
@@ -299,45 +298,5 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             self.copy_out(value, output);
         }
         own_result.unwrap_or_else(|| self.void())
-    }
-
-    /// Calls a function that has `[[vk::ext_instruction(opcode, "set")]]`, which is `attribute`.
-    /// An argument that is not `in`, or that has `[[vk::ext_reference]]`, becomes a pointer.
-    fn spirv_instruction_call(
-        &mut self,
-        function: &Function<'a>,
-        attribute: &CheckedAttribute,
-        call: &Call<'a>,
-        ty: Ty,
-        span: Span,
-    ) -> Value {
-        let mut operands = Args::new();
-        let mut copy_backs = CopyBacks::new();
-        for (param, argument) in function.params.iter().zip(call.args) {
-            let is_pointer = argument.direction != Direction::In
-                || param.specifiers.attributes.has(Attribute::Reference);
-            if !is_pointer {
-                operands.push(self.value(argument.expr));
-                continue;
-            }
-            let output = self.output_argument(argument);
-            let param_type = self.ir_type(argument.ty);
-            operands.push(match self.reference_to(&output.path) {
-                Some(reference) if self.b.ty(reference) == param_type.reference() => reference,
-                _ => self.pass_copy(output, param_type, argument.direction, &mut copy_backs),
-            });
-        }
-
-        let instruction_set = spirv_attributes::string_arguments(attribute).pop();
-        let is_literal = |param: &Param| param.specifiers.attributes.has(Attribute::Literal);
-        let instruction = InlineInstruction {
-            opcode: attribute.integers[0],
-            set: instruction_set.filter(|name| !name.is_empty()),
-            literals: function.params.iter().map(is_literal).collect(),
-            decorations: spirv_attributes::apply(self.b.cx, function.specifiers.attributes),
-        };
-        let op = Op::Inline(self.b.cx.inline.instructions.push(instruction));
-        let inst = self.at(span).call(op, &operands, ty);
-        self.finish_call(inst, &copy_backs)
     }
 }

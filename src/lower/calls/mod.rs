@@ -6,6 +6,7 @@
 
 mod functions;
 mod image_methods;
+mod inline_spirv;
 mod intrinsics;
 mod methods;
 mod pipeline;

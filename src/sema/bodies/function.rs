@@ -35,6 +35,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
             params,
             statements: self.cx.bump.alloc_slice_copy(&statements),
             calls: self.cx.bump.alloc_slice_copy(&self.body.calls),
+            requirements: self.cx.bump.alloc_slice_copy(&self.body.requirements),
             synchronises: self.body.synchronises,
         };
 

@@ -34,7 +34,7 @@ pub type Statements<'a> = Vec<Stmt<'a>>;
 pub struct BodyChecker<'a, 'c, 'x> {
     pub cx: &'x mut CheckContext<'a, 'c>,
     /// The part of the state that expressions use. It is lent to the other checkers.
-    pub body: BodyState,
+    pub body: BodyState<'a>,
     /// The part of the state that the declaration of a local variable uses.
     pub local_site: LocalSite,
     /// The type that `return` converts its value to.

@@ -95,7 +95,11 @@ impl<'a> BodyChecker<'a, '_, '_> {
             _ => Sites::OTHER,
         };
         let mut declarations = self.declarations();
-        control_flow_hint(declarations.check_attributes(written.attributes, site))
+        let attributes = declarations.check_attributes(written.attributes, site);
+        if attributes.has(Attribute::Capability) || attributes.has(Attribute::Extension) {
+            declarations.note_requirements(attributes);
+        }
+        control_flow_hint(attributes)
     }
 
     fn check_expression_statement(

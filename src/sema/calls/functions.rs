@@ -10,7 +10,7 @@ use crate::builtins::attributes::Attribute;
 use crate::sema::context::{CheckResult, reject_error_type};
 use crate::sema::expressions::{ExprChecker, ExprList};
 use crate::sema::tree::{Callee, Expr, ExprKind, Function, FunctionId, Param, Storage};
-use crate::types::TyKind;
+use crate::types::{Ty, TyKind};
 
 impl<'a> ExprChecker<'a, '_, '_> {
     /// Checks a call of function `id`, and builds its node.
@@ -19,6 +19,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
         id: FunctionId,
         site: CallSite<'_, 'a>,
     ) -> CheckResult<&'a Expr<'a>> {
+        if site.args.is_empty() {
+            self.define_matrix_length(id, site)?;
+        }
         let function = self.cx.model.program.functions[id];
         let mut object = self.find_call_object(&function, site)?;
         if let Some(object) = &mut object {
@@ -36,6 +39,13 @@ impl<'a> ExprChecker<'a, '_, '_> {
         // A call of a `[[vk::ext_type_def]]` function defines the type `vk::ext_type<N>`.
         if let Some(attribute) = attributes.get(Attribute::TypeDefinition) {
             self.define_numbered_type(attribute, function.params, &args)?;
+        }
+
+        if attributes.has(Attribute::Instruction)
+            && let Some(text) = args.iter().find(|arg| arg.ty == Ty::STRING)
+        {
+            let message = "a string cannot be an operand of an inline SPIR-V instruction";
+            return self.cx.error(Code::TypeMismatch, text.span, message);
         }
 
         self.body.calls.push((id, site.span));

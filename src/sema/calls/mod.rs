@@ -13,13 +13,14 @@
 //!
 //! All of them use `arguments`, which ranks and converts the arguments and builds the node, and
 //! `mismatch`, which says why a call fits nothing. `numbered_types` handles the calls that define a
-//! type of inline SPIR-V.
+//! type of inline SPIR-V, and `matrix_length` the one whose operand is such a type.
 
 mod arguments;
 mod dispatch;
 mod functions;
 mod intrinsic_signatures;
 mod intrinsics;
+mod matrix_length;
 mod method_signatures;
 mod mismatch;
 mod numbered_types;

@@ -18,7 +18,7 @@ use crate::ir::{Vulkan, barrier_flags};
 use crate::sema::context::CheckResult;
 use crate::sema::expressions::{ExprChecker, ExprList};
 use crate::sema::model::{BuiltinTemplate, ObjectTemplate};
-use crate::sema::tree::{Callee, Expr, ExprKind};
+use crate::sema::tree::{Callee, Expr, ExprKind, Storage};
 use crate::types::{Object, Resource, Scalar, Ty};
 
 /// For each parameter of `Barrier`: all the flags that it takes, and their names for the error.
@@ -139,16 +139,30 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let mut args = ExprList::new();
         let mut params = ParamTypes::new();
         for (index, &arg) in site.args.iter().enumerate() {
-            let constant = self.fold_to_scalar(arg)?;
-
             // The operands of `OpExecutionModeId` are ids of constants, which keep their types. The
             // mode itself and the operands of `OpExecutionMode` are literal words.
             let is_id = op == Vulkan::ExecutionModeId && index > 0;
+            let constant = if is_id {
+                self.fold_to_constant_id(arg)?
+            } else {
+                self.fold_to_scalar(arg)?
+            };
             let ty = if is_id { constant.ty } else { Ty::UINT };
             args.push(constant);
             params.push(ParamType::input(ty));
         }
         self.build_intrinsic_call(row, &params, Ty::VOID, site.with_args(&args))
+    }
+
+    /// Checks an operand of inline SPIR-V that is the id of a constant. It is a scalar whose value
+    /// is known, or a specialization constant.
+    pub fn fold_to_constant_id(&mut self, arg: &'a Expr<'a>) -> CheckResult<&'a Expr<'a>> {
+        if let ExprKind::Global(id) = arg.kind
+            && let Storage::Specialization { .. } = self.cx.model.program.globals[id].storage
+        {
+            return Ok(arg);
+        }
+        self.fold_to_scalar(arg)
     }
 
     /// Checks a cast such as `vk::static_pointer_cast<T, alignment>(pointer)`. Its template

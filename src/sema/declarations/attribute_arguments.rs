@@ -56,7 +56,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 checked.integers = self.check_attribute_integers(&[first])?;
                 let mut constants = self.expressions().check_expressions(rest)?;
                 for constant in &mut constants {
-                    *constant = self.expressions().fold_to_scalar(constant)?;
+                    *constant = self.expressions().fold_to_constant_id(constant)?;
                 }
                 checked.others = bump.alloc_slice_copy(&constants);
             }

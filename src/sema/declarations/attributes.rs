@@ -33,38 +33,15 @@ impl<'a> DeclChecker<'a, '_, '_> {
         attributes
     }
 
-    /// Checks the attributes of a struct or a typedef, and records what they ask of the module.
-    pub(super) fn check_type_attributes(
-        &mut self,
-        ty: Ty,
-        written: &[ast::Attribute<'a>],
-        site: Sites,
-    ) {
-        let attributes = self.check_attributes(written, site);
+    /// Checks the attributes of a struct, and records what they ask of the module.
+    pub(super) fn check_struct_attributes(&mut self, ty: Ty, written: &[ast::Attribute<'a>]) {
+        let attributes = self.check_attributes(written, Sites::STRUCT);
+        let program = &mut self.cx.model.program;
         if attributes.has(Attribute::RayPayload) {
-            self.cx.model.program.payloads.push(ty);
+            program.payloads.push(ty);
         }
-        self.note_requirements(attributes);
-    }
-
-    /// Checks the attributes of a local variable. Only those of inline SPIR-V, which are named
-    /// `vk::ext_…`, could change the module, so the rest are skipped.
-    pub(super) fn check_local_attributes(&mut self, written: &[ast::Attribute<'a>]) {
-        let mut inline_spirv = Vec::new();
-        for attribute in written {
-            if self.cx.symbols[attribute.name.ident.name].starts_with("ext_") {
-                inline_spirv.push(*attribute);
-            }
-        }
-        let attributes = self.check_attributes(&inline_spirv, Sites::OTHER);
-        self.note_requirements(attributes);
-    }
-
-    /// Keeps attributes for lowering, which reads the SPIR-V capabilities and extensions among
-    /// them.
-    pub(super) fn note_requirements(&mut self, attributes: Attributes<'a>) {
-        if !attributes.0.is_empty() {
-            self.cx.model.program.requirements.push(attributes);
+        if attributes.has(Attribute::Capability) || attributes.has(Attribute::Extension) {
+            program.type_requirements.push((ty, attributes));
         }
     }
 
@@ -123,12 +100,9 @@ fn unknown_attribute(name: &str, span: Span) -> Diagnostic {
     diagnostic.did_you_mean(span, name, TABLE.iter().map(|row| row.name))
 }
 
-/// Returns the diagnostic for an attribute on the wrong kind of declaration or statement. One of
-/// inline SPIR-V is reported as unsupported there, and not as meaningless.
+/// Returns the diagnostic for an attribute on the wrong kind of declaration or statement.
 fn misplaced_attribute(name: &str, span: Span) -> Diagnostic {
-    if name.starts_with("vk::ext_") {
-        Diagnostic::unsupported(span, format_args!("`[[{name}]]` here"))
-    } else if is_vulkan_attribute(name) {
+    if is_vulkan_attribute(name) {
         let message = format!("`[[{name}]]` has no meaning here");
         Diagnostic::error(Code::InvalidAttribute, span, message)
     } else {

@@ -29,8 +29,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
     ) -> CheckResult<()> {
         match declaration.kind {
             DeclKind::Variables(written, declarators) => {
-                self.check_local_attributes(declaration.attributes);
-                self.declare_local_variables(written, declarators, site, out)
+                let attributes = self.check_inline_spirv_attributes(declaration.attributes);
+                self.note_requirements(attributes);
+                self.declare_local_variables(written, declarators, attributes, site, out)
             }
             DeclKind::Function(function) => {
                 self.declare_local_prototype(function, declaration.attributes)

@@ -6,6 +6,7 @@
 
 use super::DeclChecker;
 use super::annotations::Annotations;
+use super::inline_spirv::spirv_storage_class;
 use super::rules::DeclarationKind;
 use super::variables::VariableDecl;
 use crate::base::Code;
@@ -50,9 +51,16 @@ impl<'a> DeclChecker<'a, '_, '_> {
         storage: &mut StructFields<'a>,
     ) -> CheckResult<()> {
         if written.modifiers.contains(Modifiers::STATIC) {
-            return self.for_each_variable(written, declarators, |this, variable| {
+            let attributes = self.check_inline_spirv_attributes(attributes);
+            return self.for_each_variable(written, declarators, |this, mut variable| {
                 let enclosing_block = None;
-                this.declare_static_variable(variable, enclosing_block)
+                variable.attributes = attributes;
+                match spirv_storage_class(attributes) {
+                    Some(class) => {
+                        this.declare_inline_spirv_variable(variable, class, enclosing_block)
+                    }
+                    None => this.declare_static_variable(variable, enclosing_block),
+                }
             });
         }
 

@@ -5,6 +5,7 @@
 //! `statics` declare the two common kinds of global, and this file declares the rest.
 
 use super::DeclChecker;
+use super::inline_spirv::spirv_storage_class;
 use super::rules::DeclarationKind;
 use super::variables::VariableDecl;
 use crate::base::{Code, Diagnostic, Warning};
@@ -14,12 +15,6 @@ use crate::sema::model::Entity;
 use crate::sema::tree::{Attributes, Global, GlobalId, Storage};
 use crate::syntax::ast::{self, Modifiers};
 use crate::types::Ty;
-
-/// The number of SPIR-V's storage class `Input`.
-const INPUT_STORAGE_CLASS: u32 = 1;
-
-/// The number of SPIR-V's storage class `Output`.
-const OUTPUT_STORAGE_CLASS: u32 = 3;
 
 impl<'a> DeclChecker<'a, '_, '_> {
     /// Declares the variables of one declaration in a namespace or a `cbuffer`.
@@ -31,6 +26,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
     ) -> CheckResult<()> {
         self.validate_specifiers(written, DeclarationKind::Global);
         self.for_each_variable(written, declarators, |this, mut variable| {
+            this.note_requirements_of_typedef(written, variable.qualified.ty);
             variable.attributes = attributes;
             this.declare_global_variable(variable)
         })
@@ -47,7 +43,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         } else if variable.qualified.ty == Ty::STRING {
             self.declare_string_constant(variable)
         } else if let Some(storage_class) = spirv_storage_class(variable.attributes) {
-            self.declare_inline_spirv_variable(variable, storage_class)
+            let enclosing_block = None;
+            self.declare_inline_spirv_variable(variable, storage_class, enclosing_block)
         } else if variable.modifiers.contains(Modifiers::GROUPSHARED) {
             self.declare_groupshared_variable(variable)
         } else if let Some(id) = variable.attributes.integer(Attribute::ConstantId) {
@@ -77,21 +74,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
         Ok(())
     }
 
-    /// Declares a variable that an attribute of inline SPIR-V puts in a storage class.
-    fn declare_inline_spirv_variable(
-        &mut self,
-        mut variable: VariableDecl<'a>,
-        storage_class: u32,
-    ) -> CheckResult<()> {
-        let reason = "the variable's storage class gives it its value";
-        self.warn_of_ignored_initializer(&mut variable, reason)?;
-        self.declare_global_with_storage(&variable, Storage::Inline(storage_class));
-        Ok(())
-    }
-
     fn declare_groupshared_variable(&mut self, mut variable: VariableDecl<'a>) -> CheckResult<()> {
         self.warn_of_ignored_initializer(&mut variable, "groupshared memory starts undefined")?;
-        if !self.cx.model.is_storable(variable.qualified.ty) {
+        if !self.holds_numbers_or_spirv_types(variable.qualified.ty) {
             let message = "groupshared memory holds only numbers";
             return self
                 .cx
@@ -165,18 +150,5 @@ impl<'a> DeclChecker<'a, '_, '_> {
             precise: variable.modifiers.contains(Modifiers::PRECISE),
             span: variable.name.span,
         })
-    }
-}
-
-/// Returns the SPIR-V storage class that a global's attributes give it, if they give one.
-fn spirv_storage_class(attributes: Attributes) -> Option<u32> {
-    if let Some(storage_class) = attributes.integer(Attribute::StorageClass) {
-        Some(storage_class)
-    } else if attributes.has(Attribute::BuiltinInput) {
-        Some(INPUT_STORAGE_CLASS)
-    } else if attributes.has(Attribute::BuiltinOutput) {
-        Some(OUTPUT_STORAGE_CLASS)
-    } else {
-        None
     }
 }

@@ -7,13 +7,14 @@
 use rustc_hash::FxHashSet;
 
 use super::DeclChecker;
+use super::inline_spirv::spirv_storage_class;
 use super::rules::DeclarationKind;
 use super::variables::VariableDecl;
 use crate::base::{Code, Span};
 use crate::sema::bodies::Statements;
 use crate::sema::context::{CheckResult, ErrorReported};
 use crate::sema::model::{DeclaredName, Entity};
-use crate::sema::tree::{Local, LocalId, Stmt};
+use crate::sema::tree::{Attributes, Local, LocalId, Stmt};
 use crate::syntax::ast::{self, Ident, Modifiers};
 use crate::types::Ty;
 
@@ -46,13 +47,18 @@ impl<'a> DeclChecker<'a, '_, '_> {
         &mut self,
         written: &ast::Type<'a>,
         declarators: &'a [ast::Declarator<'a>],
+        attributes: Attributes<'a>,
         site: &mut LocalSite,
         out: &mut Statements<'a>,
     ) -> CheckResult<()> {
         self.validate_specifiers(written, DeclarationKind::Local);
-        self.for_each_variable(written, declarators, |this, variable| {
+        self.for_each_variable(written, declarators, |this, mut variable| {
             this.validate_local_declarator(variable.declarator)?;
-            if variable.modifiers.contains(Modifiers::STATIC) {
+            this.note_requirements_of_typedef(written, variable.qualified.ty);
+            variable.attributes = attributes;
+            if let Some(storage_class) = spirv_storage_class(attributes) {
+                this.declare_inline_spirv_variable(variable, storage_class, Some(out))
+            } else if variable.modifiers.contains(Modifiers::STATIC) {
                 this.declare_static_variable(variable, Some(out))
             } else {
                 this.declare_automatic_variable(variable, site, out)
@@ -96,6 +102,10 @@ impl<'a> DeclChecker<'a, '_, '_> {
             span: name.span,
             scope: site.enclosing_statement,
         });
+        if !variable.attributes.0.is_empty() {
+            let program = &mut self.cx.model.program;
+            program.local_attributes.insert(id, variable.attributes);
+        }
         if variable.is_dependent {
             self.body.dependent_locals.insert(id);
         }

@@ -10,7 +10,8 @@
 //! - `uniforms` declares the globals that the application sets, with `constant_buffers`,
 //!   `struct_resources` and `bindings`.
 //! - `namespaces` checks `namespace` and `using`, and `static_assertions` checks `_Static_assert`.
-//! - `subobjects` declares ray tracing's subobjects.
+//! - `subobjects` declares ray tracing's subobjects, and `inline_spirv` the variables that SPIR-V's
+//!   own attributes describe.
 //!
 //! `attributes` and `attribute_arguments` check what stands in square brackets before a
 //! declaration, and `annotations` checks what follows its name after a colon. `rules` refuses
@@ -28,6 +29,7 @@ mod external_names;
 mod fields;
 mod functions;
 mod globals;
+mod inline_spirv;
 mod locals;
 mod namespaces;
 mod redeclarations;
@@ -57,7 +59,7 @@ pub struct DeclChecker<'a, 'c, 'x> {
     pub cx: &'x mut CheckContext<'a, 'c>,
     /// The function that encloses the declaration, to which the declaration's expressions belong.
     /// At the top level and among a struct's members, this is a blank state.
-    pub body: &'x mut BodyState,
+    pub body: &'x mut BodyState<'a>,
 }
 
 impl<'a, 'c> Checker<'a, 'c> for DeclChecker<'a, 'c, '_> {

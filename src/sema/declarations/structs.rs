@@ -15,7 +15,6 @@
 use super::DeclChecker;
 use super::fields::StructFields;
 use crate::base::{Code, Span};
-use crate::builtins::attributes::Sites;
 use crate::sema::context::{CheckResult, Checker};
 use crate::sema::expressions::BodyState;
 use crate::sema::model::{DeclaredName, Entity, LookupFilter, RecordInfo, ScopeId};
@@ -118,7 +117,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         written: &'a ast::Struct<'a>,
         parent: ScopeId,
     ) -> CheckResult<()> {
-        self.check_type_attributes(ty, written.attributes, Sites::STRUCT);
+        self.check_struct_attributes(ty, written.attributes);
         self.note_reflection_qualifier(parent, self.types()[id].span);
         if let Some(path) = written.name
             && self.cx.options.mangles_names

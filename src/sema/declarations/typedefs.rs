@@ -20,9 +20,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         self.validate_specifiers(written, DeclarationKind::Typedef);
         // To name an instance of a struct template does not instantiate its members.
         let base = self.resolve_type_lazily(written);
-        if let Ok(base) = base {
-            self.check_type_attributes(base.ty, attributes, Sites::OTHER);
-        }
+        let attributes = self.check_attributes(attributes, Sites::TYPEDEF);
 
         for declarator in declarators {
             let path = declarator.name.ok_or(ErrorReported)?;
@@ -31,6 +29,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 .and_then(|base| self.apply_dimensions(base, declarator.dimensions))
                 .unwrap_or(Ty::ERROR.into());
             self.name_anonymous_struct(aliased.ty, name);
+            self.note_typedef_attributes(name, aliased.ty, attributes);
             self.declare_typedef_name(name, aliased);
         }
         base.map(drop)

@@ -14,7 +14,7 @@ use super::DeclChecker;
 use super::annotations::Annotations;
 use super::bindings::{make_binding, vulkan_buffer_origin};
 use super::variables::VariableDecl;
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Diagnostic, Span, Warning};
 use crate::builtins::attributes::Attribute;
 use crate::ir::{Binding, BufferOrigin};
 use crate::sema::context::CheckResult;
@@ -92,10 +92,15 @@ impl<'a> DeclChecker<'a, '_, '_> {
         if let ExprKind::Global(id) = value.kind {
             self.cx.model.program.globals[id].attributes = attributes;
         } else {
-            for decoration in DECORATIONS {
-                if let Some(given) = attributes.get(decoration) {
-                    let feature = "a decoration on a uniform that is not one resource";
-                    return self.cx.fail(Diagnostic::unsupported(given.span, feature));
+            // Such a uniform has no variable of its own, and DXC does not decorate it either.
+            for given in attributes.0 {
+                if DECORATIONS.contains(&given.attribute) {
+                    let message = "a decoration is ignored on a uniform that is not one resource";
+                    self.cx.report(Diagnostic::warning(
+                        Warning::IgnoredAttributes,
+                        given.span,
+                        message,
+                    ));
                 }
             }
         }

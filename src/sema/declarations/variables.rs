@@ -10,7 +10,7 @@ use crate::sema::context::{CheckResult, Checker, ErrorReported};
 use crate::sema::model::{DeclaredName, Entity, LookupFilter, QualifiedType};
 use crate::sema::tree::{Attributes, Expr, ExprKind};
 use crate::syntax::ast::{self, Ident, Modifiers, TypeKind};
-use crate::types::Ty;
+use crate::types::{Ty, TyKind};
 
 /// One variable or field of a declaration, with its type resolved.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub struct VariableDecl<'a> {
     pub declarator: &'a ast::Declarator<'a>,
     /// Whether the type depends on a template's parameters.
     pub is_dependent: bool,
-    /// The attributes of a global. They are empty for any other variable.
+    /// The attributes of a variable. They are empty for a field.
     pub attributes: Attributes<'a>,
 }
 
@@ -188,6 +188,12 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let span = variable.name.span;
 
         let Some(written) = variable.declarator.init else {
+            if let TyKind::Spirv(index) = self.types().kind(ty)
+                && self.types().spirv_type(index).result_of.is_some()
+            {
+                let message = "a `vk::ext_result_id` needs an initializer, whose result it names";
+                return self.cx.error(Code::InvalidDeclaration, span, message);
+            }
             // A static member may have the type of its own struct, whose definition has not ended.
             let is_own_struct = !self.cx.in_function() && self.cx.enclosing_struct() == Some(ty);
             if !is_own_struct {

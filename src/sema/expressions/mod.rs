@@ -41,7 +41,7 @@ use smallvec::SmallVec;
 use super::constant_evaluation::ConstantEvaluator;
 use super::context::{CheckContext, Checker};
 use crate::base::Span;
-use crate::sema::tree::{Expr, FunctionId, Leaves, LocalId};
+use crate::sema::tree::{Attributes, Expr, FunctionId, Leaves, LocalId};
 use crate::types::{Ty, Types};
 
 /// A list of checked expressions, such as the arguments of a call.
@@ -51,7 +51,7 @@ pub type ExprList<'a> = SmallVec<[&'a Expr<'a>; 8]>;
 pub struct ExprChecker<'a, 'c, 'x> {
     pub cx: &'x mut CheckContext<'a, 'c>,
     /// The function that the expression belongs to.
-    pub body: &'x mut BodyState,
+    pub body: &'x mut BodyState<'a>,
 }
 
 /// What expressions need to know about the function round them, and what they record about it.
@@ -59,7 +59,7 @@ pub struct ExprChecker<'a, 'c, 'x> {
 /// The checker of the function's body owns this. An expression outside any function, such as a
 /// global's initializer, gets a blank state.
 #[derive(Default)]
-pub struct BodyState {
+pub struct BodyState<'a> {
     /// The object, in a method that is not static.
     pub this: Option<ThisObject>,
     /// The `out` and `inout` parameters.
@@ -74,6 +74,8 @@ pub struct BodyState {
 
     /// Each call of a declared function so far, with the span of the call.
     pub calls: Vec<(FunctionId, Span)>,
+    /// The attributes of the locals and statements so far that ask something of a SPIR-V module.
+    pub requirements: Vec<Attributes<'a>>,
     /// Whether there has been an atomic or a barrier.
     pub synchronises: bool,
     /// Counts the calls and assignments, so that an initializer can tell whether it had any.

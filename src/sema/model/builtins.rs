@@ -5,8 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::builtin_templates::BuiltinTemplate;
-use crate::base::{IdMap, Spelling, Symbol};
+use super::builtin_templates::{BuiltinArguments, BuiltinTemplate};
+use crate::base::{IdMap, Span, Spelling, Symbol};
+use crate::builtins::attributes::Attribute;
 use crate::builtins::constants;
 use crate::builtins::routines::Routine;
 use crate::builtins::signature::Intrinsic;
@@ -47,6 +48,10 @@ pub struct BuiltinCache {
     /// The marker type of each `vk::integral_constant` and `vk::Literal`, with the operand that it
     /// stands for.
     pub spirv_operands: Vec<(Ty, SpirvOperand)>,
+    /// The template and the arguments that first gave each type of inline SPIR-V, for deduction.
+    pub spirv_instances: FxHashMap<Ty, (BuiltinTemplate, BuiltinArguments)>,
+    /// For each number of a SPIR-V built-in variable, the attribute that first declared it.
+    pub spirv_variables: FxHashMap<u32, (Attribute, Span)>,
 }
 
 impl BuiltinCache {

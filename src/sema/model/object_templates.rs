@@ -22,6 +22,8 @@ pub enum ObjectTemplate {
     SpirvType { is_opaque: bool },
     /// `vk::ext_type<N>`, a SPIR-V type that an attribute elsewhere defines under the number `N`.
     NumberedType,
+    /// `vk::ext_result_id<T>`, a `T` that only inline SPIR-V can make or use.
+    ResultId,
     /// A constant among the operands of a `vk::SpirvType`.
     IntegralConstant,
     /// A literal number among the operands of a `vk::SpirvType`.
@@ -107,7 +109,7 @@ const fn row(
 
 /// The columns are the name, the template, and the arguments that it takes.
 #[rustfmt::skip]
-const TEMPLATES: [ObjectTemplateRow; 12] = {
+const TEMPLATES: &[ObjectTemplateRow] = &{
     use ObjectTemplate::*;
     const STREAM: &str = "a type of numbers";
     const PATCH: &str = "a type of numbers, and a count from 1 to 32";
@@ -122,6 +124,7 @@ const TEMPLATES: [ObjectTemplateRow; 12] = {
         row("vk::SpirvType",         SpirvType { is_opaque: false }, "an opcode, a size, an alignment, and then types"),
         row("vk::SpirvOpaqueType",   SpirvType { is_opaque: true },  "an opcode, and then types"),
         row("vk::ext_type",          NumberedType,                   "the number that a `[[vk::ext_type_def]]` gives"),
+        row("vk::ext_result_id",     ResultId,                       "a type that holds no resource"),
         row("vk::integral_constant", IntegralConstant,               "an integer type and a value"),
         row("vk::Literal",           Literal,                        "a `vk::integral_constant`"),
     ]

@@ -59,9 +59,14 @@ pub struct Program<'a> {
     pub subobjects: Vec<Subobject>,
     /// The `[raypayload]` structs.
     pub payloads: Vec<Ty>,
-    /// The attributes of types, locals and uniforms. The SPIR-V capabilities and extensions among
-    /// them hold for the whole module.
+    /// The attributes of uniforms. The SPIR-V capabilities and extensions among them always hold.
     pub requirements: Vec<Attributes<'a>>,
+    /// The attributes whose SPIR-V capabilities and extensions hold if the type is used.
+    pub type_requirements: Vec<(Ty, Attributes<'a>)>,
+    /// The attributes of the other typedefs that have any, by their name and their innermost type.
+    pub typedef_requirements: FxHashMap<(Symbol, Ty), Attributes<'a>>,
+    /// The inline SPIR-V attributes of the locals that have any.
+    pub local_attributes: FxHashMap<LocalId, Attributes<'a>>,
 }
 
 /// A byte-address buffer's `Load<T>` or `Store<T>` of a matrix, an array or a struct.
@@ -194,6 +199,8 @@ pub struct Definition<'a> {
     pub statements: &'a [Stmt<'a>],
     /// Each call of a declared function in the body, with the span of the call.
     pub calls: &'a [(FunctionId, Span)],
+    /// The attributes of its locals and statements that ask something of a SPIR-V module.
+    pub requirements: &'a [Attributes<'a>],
     /// Whether the body itself has an atomic or a barrier, not counting the functions that it
     /// calls.
     pub synchronises: bool,

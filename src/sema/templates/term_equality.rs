@@ -137,6 +137,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
     /// Unfolds an instance of a declared or built-in template into the template and its arguments.
     fn unfold_instance(&self, ty: Ty) -> Option<Term<'a>> {
+        if let Some((builtin, args)) = self.cx.model.builtins.spirv_instances.get(&ty) {
+            return Some(self.known_instance_term(TemplateName::Builtin(*builtin), args));
+        }
         if let Some(record) = self.types().as_struct(ty) {
             let (id, args) = self.cx.model.records[record].instance_of?;
             return Some(self.known_instance_term(TemplateName::Declared(id), args));

@@ -13,7 +13,7 @@
 use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::CheckResult;
 use crate::sema::declarations::DeclChecker;
-use crate::sema::model::{ObjectTemplate, TemplateArgument};
+use crate::sema::model::{BuiltinTemplate, ObjectTemplate, TemplateArgument};
 use crate::target::{Target, stage_limits};
 use crate::types::{Object, Ty};
 
@@ -50,6 +50,8 @@ impl DeclChecker<'_, '_, '_> {
             return Ok(self.cx.model.program.types.object(object));
         }
         if let Some(ty) = self.make_spirv_type(template, args, span) {
+            let instance = self.cx.model.builtins.spirv_instances.entry(ty);
+            instance.or_insert_with(|| (BuiltinTemplate::Object(template), args.into()));
             return Ok(ty);
         }
         let message = format!("`{name}` takes {}", template.expected_arguments());

@@ -12,7 +12,7 @@
 use crate::base::Span;
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{ObjectTemplate, TemplateArgument};
-use crate::types::{SpirvOperand, SpirvType, Ty};
+use crate::types::{Object, SpirvOperand, SpirvType, Ty, TyKind};
 
 impl DeclChecker<'_, '_, '_> {
     /// Returns the instance of one of inline SPIR-V's templates, or `None` if the arguments do not
@@ -46,6 +46,17 @@ impl DeclChecker<'_, '_, '_> {
                     ..SpirvType::default()
                 };
                 Some(self.cx.model.program.types.declare_spirv_type(numbered))
+            }
+            (ObjectTemplate::ResultId, &[Type(value)]) => {
+                if !self.holds_numbers_or_spirv_types(value.ty) || value.ty == Ty::VOID {
+                    return None;
+                }
+                let types = &mut self.cx.model.program.types;
+                let result_id = SpirvType {
+                    result_of: Some(types.stored(value.ty)),
+                    ..SpirvType::default()
+                };
+                Some(types.declare_spirv_type(result_id))
             }
             (ObjectTemplate::SpirvType { is_opaque: true }, [Value(opcode), operands @ ..]) => {
                 let extent = None;
@@ -82,15 +93,23 @@ impl DeclChecker<'_, '_, '_> {
             let TemplateArgument::Type(given) = arg else {
                 return None;
             };
+            // The IR holds another type in place of each of these, or none at all.
+            let kind = self.types().kind(self.types().innermost(given.ty));
+            if let TyKind::String
+            | TyKind::Error
+            | TyKind::Object(Object::RayQuery(_) | Object::Stream(..)) = kind
+            {
+                return None;
+            }
             operands.push(self.type_as_operand(given.ty));
         }
 
         let opcode = u16::try_from(opcode).ok()?.into();
         let spirv_type = SpirvType {
-            number: None,
             opcode,
             extent,
             operands,
+            ..SpirvType::default()
         };
         Some(self.cx.model.program.types.declare_spirv_type(spirv_type))
     }

@@ -47,13 +47,14 @@ impl<'a, 'm> Emitter<'a, 'm> {
         entry: &'a mut EntryState,
         function: &'a Function,
     ) -> Self {
+        let queries = QueryVariables::new(function, &b.cx.inline);
         Emitter {
             b,
             shared,
             entry,
             function,
             control: ControlState::new(function),
-            queries: QueryVariables::new(function),
+            queries,
             handles: FxHashMap::default(),
             local_ids: IdMap::default(),
         }

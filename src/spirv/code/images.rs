@@ -232,9 +232,17 @@ pub fn atomic(
     // The instruction takes a sample's index even for an image that is not multisampled.
     let sample = b.uint(0);
     let texel_type = b.type_id(operation.operands[0].ty);
-    let pointer_type = b.writer.pointer_type(StorageClass::Image, texel_type);
-    let operands = id_operands(&[descriptor.id, coordinate.id, sample]);
-    let texel = b.writer.emit(Op::ImageTexelPointer, pointer_type, operands);
+    let mut operands = id_operands(&[descriptor.id, coordinate.id, sample]);
+    let texel = if image.is_in_native_heap(b) {
+        // The pointer to the descriptor has no type, so the instruction names the image's.
+        operands.insert(0, Id(descriptor.pointee.id));
+        let pointer_type = b.writer.untyped_pointer_type(StorageClass::Image);
+        b.writer
+            .emit(Op::UntypedImageTexelPointerEXT, pointer_type, operands)
+    } else {
+        let pointer_type = b.writer.pointer_type(StorageClass::Image, texel_type);
+        b.writer.emit(Op::ImageTexelPointer, pointer_type, operands)
+    };
     image.decorate_if_non_uniform(b, texel);
     operation.apply(b, texel, b.device_scope())
 }

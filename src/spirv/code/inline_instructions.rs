@@ -5,11 +5,11 @@ use rspirv::grammar::{INSTRUCTION_TABLE, reflect};
 use rspirv::spirv::{ExecutionMode, Op, Word};
 
 use super::emitter::Emitter;
-use crate::base::Result;
-use crate::ir::{self, Flags, GlobalId, GlobalKind, InlineId, InlineInstruction, Inst, Value};
+use super::vulkan_intrinsics::pointer_at;
+use crate::base::{Code, Diagnostic, Result};
+use crate::ir::{self, GlobalKind, InlineId, InlineInstruction, InlineOperand, Inst, Value};
 use crate::spirv::interface::resources::Handle;
 use crate::spirv::module::{Id, Literal, Operand, opcode_by_number};
-use crate::spirv::types::shapes::indexed_type;
 use crate::spirv::types::{TypedId, literal_words};
 use crate::types::Ty;
 
@@ -45,7 +45,11 @@ impl Emitter<'_, '_> {
                 self.b.writer.emit_void(op, operands);
                 return Ok(None);
             }
-            self.b.writer.emit(op, type_id, operands)
+            if op.is_constant() {
+                self.inline_constant(op, type_id, operands)?
+            } else {
+                self.b.writer.emit(op, type_id, operands)
+            }
         };
         // Nothing is known of the instruction, so it may have side effects.
         self.b.writer.keep(id);
@@ -62,22 +66,50 @@ impl Emitter<'_, '_> {
         Ok(Some(result))
     }
 
-    /// The argument of a `[[vk::ext_literal]]` parameter is written in place. Any other is an id.
+    /// Translates each argument to the form that the instruction takes it in.
     fn inline_operands(
         &mut self,
         declaration: &InlineInstruction,
         args: &[Value],
     ) -> Result<Vec<Operand>> {
         let mut operands = Vec::new();
-        for (&arg, &is_literal) in args.iter().zip(&declaration.literals) {
-            if is_literal && let Some(bits) = self.b.cx.constants.bits(arg) {
-                let scalar = self.value(arg).ty.element();
-                operands.extend(literal_words(scalar, bits));
-            } else {
-                operands.push(Id(self.inline_operand_id(arg)?));
-            }
+        for (&arg, &form) in args.iter().zip(&declaration.operands) {
+            let id = match form {
+                InlineOperand::Literal if let Some(bits) = self.b.cx.constants.bits(arg) => {
+                    let scalar = self.value(arg).ty.element();
+                    operands.extend(literal_words(scalar, bits));
+                    continue;
+                }
+                InlineOperand::Type => self.b.type_id(self.b.cx.type_of(self.function, arg)),
+                InlineOperand::Id | InlineOperand::Literal => self.inline_operand_id(arg)?,
+                InlineOperand::DescriptorPointer => {
+                    let handle = self.handle(arg);
+                    self.shared.resources.descriptor_pointer(self.b, handle)?.id
+                }
+                InlineOperand::RayQuery => self.query_pointer(arg),
+                InlineOperand::Address(pointee) => {
+                    let address = self.value(arg);
+                    pointer_at(self.b, address, pointee)
+                }
+            };
+            operands.push(Id(id));
         }
         Ok(operands)
+    }
+
+    /// Declares a constant, such as an `OpSpecConstantOp`. Those stand outside functions, and so
+    /// must their operands.
+    fn inline_constant(&mut self, op: Op, type_id: Word, operands: Vec<Operand>) -> Result<Word> {
+        for operand in &operands {
+            if let Id(id) = *operand
+                && !self.b.writer.is_global(id)
+            {
+                let message = format!("the operands of `Op{op:?}` must be constants");
+                let span = self.b.writer.span;
+                return Err(Diagnostic::error(Code::NotConstant, span, message).into());
+            }
+        }
+        Ok(self.b.writer.declare_distinct(op, Some(type_id), operands))
     }
 
     /// The id of a value, of a resource's descriptor, or of a pointer to what a reference names.
@@ -102,20 +134,9 @@ impl Emitter<'_, '_> {
         if let Some(global) = place[0].as_global()
             && let GlobalKind::Resource(_) = cx.globals[global].kind
         {
-            return self.pointer_to_descriptor(global, &path);
-        }
-        Ok(self.access_chain(place[0], &path)?.pointer(self.b))
-    }
-
-    /// A pointer to a resource, or to the element at `path` of an array of resources.
-    fn pointer_to_descriptor(&mut self, global: GlobalId, path: &[TypedId]) -> Result<Word> {
-        let cx = self.b.cx;
-        let ty = indexed_type(&cx.types, cx.globals[global].ty, path.len());
-        if cx.types.as_resource(ty).is_none() {
             return Err(self.b.unsupported("a reference to an array of resources"));
         }
-        let handle = Handle::declared(self.b, global, path, Flags::empty());
-        Ok(self.shared.resources.descriptor_pointer(self.b, handle)?.id)
+        Ok(self.access_chain(place[0], &path)?.pointer(self.b))
     }
 
     /// Adds an execution mode to the entry point. `op` is `OpExecutionMode`, whose operands are

@@ -261,6 +261,9 @@ fn local_variable(b: &mut Builder, name: NameId, reference: Ty) -> TypedId {
     let referent = reference.referent().expect("a variable is a reference");
     let variable = b.variable(StorageClass::Function, referent, None);
     b.writer.name(variable, &b.cx.names[name]);
+    if let Some(decorations) = b.cx.inline.on_locals.get(&name) {
+        b.add_inline_decorations(variable, decorations);
+    }
     TypedId::new(variable, reference)
 }
 

@@ -31,9 +31,7 @@ impl Emitter<'_, '_> {
                     return Ok(None);
                 }
                 GlobalKind::Specialization { .. } => {
-                    return Ok(Some(
-                        self.shared.globals.specialization_constant(self.b, global),
-                    ));
+                    return Ok(Some(self.b.specialization_constant(global)));
                 }
                 GlobalKind::Input(_) => {
                     return Ok(Some(self.entry.varyings.load(self.b, global, &path)));
@@ -105,6 +103,13 @@ impl Emitter<'_, '_> {
             }
             GlobalKind::Pipeline(PipelineStorage::HitAttributes) => StorageClass::HitAttributeKHR,
             GlobalKind::Inline { storage_class } => match StorageClass::from_u32(storage_class) {
+                Some(class) if let Some(&builtin) = b.cx.inline.builtins.get(&id) => {
+                    let variable = self
+                        .entry
+                        .varyings
+                        .inline_builtin_chain(b, id, builtin, class);
+                    return Ok(variable.follow(b, path));
+                }
                 Some(class) => class,
                 None => {
                     let what = format!("the storage class {storage_class}");

@@ -15,7 +15,7 @@
 use rspirv::spirv::{Capability, Op as Spirv, StorageClass, Word};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Function, Op, Ray, RaySource, Value};
+use crate::ir::{Function, InlineOperand, InlineSpirv, Op, Ray, RaySource, Value};
 use crate::spirv::module::Id;
 use crate::spirv::types::{Builder, TypedId};
 
@@ -38,7 +38,7 @@ pub struct QueryVariables {
 }
 
 impl QueryVariables {
-    pub fn new(function: &Function) -> QueryVariables {
+    pub fn new(function: &Function, inline: &InlineSpirv) -> QueryVariables {
         let mut queries = QueryVariables::default();
         function.walk(function.body, &mut |_, inst| {
             if inst.op == Op::Ray(Ray::NewQuery) {
@@ -46,6 +46,11 @@ impl QueryVariables {
                 queries.indices.insert(inst.result(), index);
             } else if takes_query(inst.op) && !queries.indices.contains_key(&inst.args[0]) {
                 queries.needs_array = true;
+            } else if let Op::Inline(id) = inst.op {
+                for (arg, &form) in inst.args.iter().zip(&inline.instructions[id].operands) {
+                    queries.needs_array |=
+                        form == InlineOperand::RayQuery && !queries.indices.contains_key(arg);
+                }
             }
         });
         queries

@@ -29,7 +29,7 @@ impl Emitter<'_, '_> {
         Ok(None)
     }
 
-    fn query_pointer(&mut self, query: Value) -> Word {
+    pub fn query_pointer(&mut self, query: Value) -> Word {
         let number = self.value(query);
         self.queries.pointer(self.b, query, number)
     }

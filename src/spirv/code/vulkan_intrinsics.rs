@@ -61,7 +61,7 @@ pub fn atomic(b: &mut Builder, address: TypedId, operation: AtomicOperation) -> 
 }
 
 /// A pointer to a `ty` at an address, which is a `uint64_t` or the address of a buffer pointer.
-fn pointer_at(b: &mut Builder, address: TypedId, ty: Ty) -> Word {
+pub fn pointer_at(b: &mut Builder, address: TypedId, ty: Ty) -> Word {
     b.writer
         .need_capability(Capability::PhysicalStorageBufferAddresses);
     if ty.is_numeric() && ty.element().bits() == 16 {

@@ -1,5 +1,5 @@
 //! Declares the globals that hold a value in its own type, such as groupshared variables, statics
-//! and constant tables, and also specialization constants. Each is declared on first use.
+//! and constant tables. Each is declared on first use.
 
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 use rustc_hash::FxHashMap;
@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use crate::base::{Result, limits};
 use crate::ir::{Constant, Context, Global, GlobalId, GlobalKind, Value};
 use crate::spirv::module::{IdList, composite};
-use crate::spirv::types::{AccessChain, Builder, TypedId, literal_words};
+use crate::spirv::types::{AccessChain, Builder, TypedId};
 use crate::target::Stage;
-use crate::types::{Scalar, Ty};
+use crate::types::Ty;
 
 /// A constant table that is too long for one `OpConstantComposite` becomes an array of chunks, each
 /// of this many elements. It is a power of two, so that a shift and a mask split an index.
@@ -18,13 +18,12 @@ const CHUNK_LENGTH: u32 = 1 << 15;
 /// The words of an `OpConstantComposite` besides its parts.
 const CONSTANT_HEADER_WORDS: u64 = 3;
 
-/// The variables and the specialization constants that have been declared.
+/// The variables that have been declared.
 #[derive(Default)]
 pub struct Globals {
     /// The key has the class because one groupshared variable may be the payload of one entry point
     /// and ordinary groupshared memory in another.
     variables: FxHashMap<(GlobalId, StorageClass), Word>,
-    specialization_constants: FxHashMap<GlobalId, Word>,
 }
 
 impl Globals {
@@ -58,14 +57,6 @@ impl Globals {
             .with_outer_index(position.id);
         Ok(element.follow(b, rest))
     }
-
-    /// The value of a global that has `[[vk::constant_id]]`.
-    pub fn specialization_constant(&mut self, b: &mut Builder, id: GlobalId) -> TypedId {
-        let global = &b.cx.globals[id];
-        let cached = self.specialization_constants.entry(id);
-        let constant = *cached.or_insert_with(|| declare_specialization_constant(b, global));
-        TypedId::new(constant, global.ty)
-    }
 }
 
 fn declare_variable(b: &mut Builder, id: GlobalId, class: StorageClass) -> Word {
@@ -77,6 +68,18 @@ fn declare_variable(b: &mut Builder, id: GlobalId, class: StorageClass) -> Word 
             b.variable(class, global.ty, initializer)
         }
     };
+    describe_variable(b, variable, id, class);
+    variable
+}
+
+/// Gives the variable of the global `id` its name and its decorations.
+pub(super) fn describe_variable(
+    b: &mut Builder,
+    variable: Word,
+    id: GlobalId,
+    class: StorageClass,
+) {
+    let global = &b.cx.globals[id];
     b.writer.name(variable, &global.name);
     b.add_global_decorations(variable, id);
 
@@ -86,7 +89,6 @@ fn declare_variable(b: &mut Builder, id: GlobalId, class: StorageClass) -> Word 
     if is_integer && class == StorageClass::Input && b.stage == Some(Stage::Pixel) {
         b.writer.decorate(variable, Decoration::Flat);
     }
-    variable
 }
 
 /// The constant that a global starts as, if it has one.
@@ -138,27 +140,4 @@ fn declare_chunked_table(b: &mut Builder, elements: &[Value]) -> Word {
     let table = composite::constant(&mut b.writer, table_type, &chunks);
     b.writer
         .variable(StorageClass::Private, table_type, Some(table))
-}
-
-fn declare_specialization_constant(b: &mut Builder, global: &Global) -> Word {
-    let GlobalKind::Specialization {
-        id: spec_id,
-        default,
-    } = global.kind
-    else {
-        unreachable!("the global is a specialization constant")
-    };
-    let bits = b.cx.constants.bits(default).unwrap_or(0);
-    let (op, operands) = match global.ty.element() {
-        Scalar::Bool if bits == 0 => (Op::SpecConstantFalse, Vec::new()),
-        Scalar::Bool => (Op::SpecConstantTrue, Vec::new()),
-        number => (Op::SpecConstant, literal_words(number, bits).collect()),
-    };
-
-    let type_id = b.type_id(global.ty);
-    let constant = b.writer.declare_distinct(op, Some(type_id), operands);
-    b.writer
-        .decorate_with(constant, Decoration::SpecId, spec_id);
-    b.writer.name(constant, &global.name);
-    constant
 }

@@ -57,6 +57,8 @@ pub fn providing_extension(capability: Capability) -> Option<ProvidingExtension>
         GroupNonUniformPartitionedEXT => ("SPV_NV_shader_subgroup_partitioned", None),
         ComputeDerivativeGroupQuadsKHR
         | ComputeDerivativeGroupLinearKHR => (extensions::COMPUTE_DERIVATIVES, None),
+        DescriptorHeapEXT => ("SPV_EXT_descriptor_heap", None),
+        CooperativeMatrixKHR => ("SPV_KHR_cooperative_matrix", None),
         QuadControlKHR => ("SPV_KHR_quad_control", None),
         MeshShadingEXT => (extensions::MESH_SHADER, None),
         MeshShadingNV => (extensions::NV_MESH_SHADER, None),

@@ -16,7 +16,13 @@ pub const NV_COMPUTE_DERIVATIVES: &str = "SPV_NV_compute_shader_derivatives";
 pub const NV_MESH_SHADER: &str = "SPV_NV_mesh_shader";
 pub const NV_RAY_TRACING: &str = "SPV_NV_ray_tracing";
 pub const OPACITY_MICROMAP: &str = "SPV_EXT_opacity_micromap";
+pub const UNTYPED_POINTERS: &str = "SPV_KHR_untyped_pointers";
 pub const USER_TYPE: &str = "SPV_GOOGLE_user_type";
+
+/// Whether an extension is named as those in Khronos's registry are, which all start with `SPV_`.
+pub fn has_registry_name(extension: &str) -> bool {
+    extension.starts_with("SPV_")
+}
 
 /// Whether `-fspv-extension` names the extension. The value `KHR` names all of Khronos's own.
 pub fn is_listed(options: &SpirvOptions, extension: &str) -> bool {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::base::{Diagnostic, IdMap, Span};
-use crate::ir::{Constant, Context};
+use crate::ir::{Constant, Context, GlobalId};
 use crate::reflect::Placements;
 use crate::spirv::module::Writer;
 use crate::target::{Options, SpirvOptions, Stage};
@@ -51,6 +51,8 @@ pub struct Builder<'m> {
     pub(super) type_ids: FxHashMap<Ty, Word>,
     /// The id of each IR constant that has been declared.
     pub(super) constant_ids: IdMap<Constant, Option<Word>>,
+    /// The id of each specialization constant that has been declared.
+    pub(super) specialization_ids: FxHashMap<GlobalId, Word>,
 }
 
 impl<'m> Builder<'m> {
@@ -70,6 +72,7 @@ impl<'m> Builder<'m> {
             stage: None,
             type_ids: FxHashMap::default(),
             constant_ids: IdMap::default(),
+            specialization_ids: FxHashMap::default(),
         }
     }
 

@@ -1,10 +1,12 @@
-//! Declares the `OpTypeImage` of a texture, a typed buffer or a subpass input.
+//! Declares the `OpTypeImage` of a texture, a typed buffer or a subpass input, and the types of the
+//! other descriptors that are opaque as an image is: samplers and acceleration structures.
 
 use rspirv::spirv::{Capability, Dim, ImageFormat, Op, Word};
 
 use super::builder::Builder;
 use super::image_formats;
 use crate::base::Result;
+use crate::spirv::module::extensions::ray_tracing_capability;
 use crate::spirv::module::{Id, Literal};
 use crate::types::{Dimension, Resource, ResourceKind, Scalar, Ty};
 
@@ -66,6 +68,40 @@ pub fn sampled_image_type(b: &mut Builder, image_type: Word) -> Word {
         &[Id(image_type)],
         "type.sampled.image",
     )
+}
+
+pub fn sampler_type(b: &mut Builder) -> Word {
+    b.writer.named_type(Op::TypeSampler, &[], "type.sampler")
+}
+
+pub fn acceleration_structure_type(b: &mut Builder) -> Word {
+    // The type comes with either ray tracing pipelines or ray queries.
+    let pipelines = ray_tracing_capability(b.spirv_options());
+    if !b.writer.features.has(pipelines) {
+        b.writer.need_capability(Capability::RayQueryKHR);
+    }
+    b.writer.named_type(
+        Op::TypeAccelerationStructureKHR,
+        &[],
+        "accelerationStructureNV",
+    )
+}
+
+/// The type of a resource that has no declaration to give it a format. It fails for a buffer.
+pub fn opaque_type(b: &mut Builder, resource: Resource) -> Result<Word> {
+    match resource.kind {
+        ResourceKind::Sampler | ResourceKind::ComparisonSampler => Ok(sampler_type(b)),
+        ResourceKind::AccelerationStructure => Ok(acceleration_structure_type(b)),
+        ResourceKind::Image(_) | ResourceKind::SubpassInput | ResourceKind::SubpassInputMs => {
+            let format = image_formats::default_format(b, resource);
+            let image = image_type(b, resource, format)?;
+            if resource.has_sampler {
+                return Ok(sampled_image_type(b, image));
+            }
+            Ok(image)
+        }
+        _ => Err(b.unsupported("a buffer as a value or in a type of inline SPIR-V")),
+    }
 }
 
 /// The `Dim` operand, and the word for it in the type's name.

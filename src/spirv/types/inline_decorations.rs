@@ -4,7 +4,7 @@
 use rspirv::spirv::{BuiltIn, Decoration, Op, Word};
 
 use super::builder::Builder;
-use crate::ir::{self, DecorationOperands, GlobalId};
+use crate::ir::{self, DecorationOperands, GlobalId, ValueKind};
 use crate::spirv::module::{Id, Literal, Operand, extensions};
 use crate::types::StructId;
 
@@ -111,10 +111,11 @@ impl<'m> Builder<'m> {
             }
             DecorationOperands::Ids(values) => {
                 for value in values {
-                    let constant = value
-                        .as_constant()
-                        .expect("a decoration's operands are constants");
-                    let id = self.constant(constant).id;
+                    let id = match value.kind() {
+                        ValueKind::Constant(constant) => self.constant(constant).id,
+                        ValueKind::Global(global) => self.specialization_constant(global).id,
+                        ValueKind::Local(_) => unreachable!("a decoration has no local operands"),
+                    };
                     // A decoration does not count as a use.
                     self.writer.keep(id);
                     operands.push(Id(id));

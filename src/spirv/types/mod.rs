@@ -15,6 +15,7 @@ pub mod image_types;
 mod inline_decorations;
 mod memory_form;
 pub mod shapes;
+mod specialization_constants;
 mod value_types;
 mod values;
 

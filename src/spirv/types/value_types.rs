@@ -7,6 +7,7 @@ use rspirv::spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::builder::Builder;
 use super::constants::literal_words;
+use super::image_types;
 use super::shapes::{ADDRESS_HALVES, is_scalar_or_vector};
 use crate::base::limits;
 use crate::spirv::module::{Id, Literal, composite, id_operands, opcode_by_number};
@@ -54,6 +55,14 @@ impl Builder<'_> {
             }
             TyKind::Struct(id) => self.value_struct_type(id),
             TyKind::Spirv(index) => self.inline_type(types.spirv_type(index)),
+            // Only inline SPIR-V gives a value or a part of a type that is a resource.
+            TyKind::Resource(resource) => match image_types::opaque_type(self, resource) {
+                Ok(id) => id,
+                Err(error) => {
+                    self.writer.defer_error(*error);
+                    self.type_id(Ty::UINT)
+                }
+            },
             TyKind::Void => self.writer.declare(Op::TypeVoid, None, &[]),
             other => unreachable!("no value has the type {other:?}"),
         }
@@ -96,6 +105,9 @@ impl Builder<'_> {
 
     /// The type that a `vk::SpirvType` or a `vk::SpirvOpaqueType` spells out.
     fn inline_type(&mut self, ty: &SpirvType) -> Word {
+        if let Some(value) = ty.result_of {
+            return self.type_id(value);
+        }
         // A `vk::ext_type<N>` that still has its number here was never given a definition.
         if let Some(number) = ty.number {
             self.writer

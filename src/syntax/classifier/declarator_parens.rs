@@ -72,10 +72,12 @@ impl Classifier<'_> {
                 bracket.is_brace() && bracket != BracketKind::Initializer && is_surely_type()
             }
             // The type starts an item of a list. The list holds parameters if a type and a name
-            // come before it, and arguments if only a name does.
+            // come before it, and arguments if only a name does, or the `>` of `f<T>`.
             OpenParen | Comma if bracket == BracketKind::List => {
                 let function_name = self.frame.opener.wrapping_sub(1);
-                self.kind_before(function_name) == Ident && is_surely_type()
+                self.kind(function_name) == Ident
+                    && self.kind_before(function_name) == Ident
+                    && is_surely_type()
             }
             _ => false,
         }

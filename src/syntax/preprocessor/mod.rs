@@ -7,12 +7,14 @@
 //! - The `expander` replaces macros. There is one for the whole run, and it owns the table of
 //!   `macros`.
 //! - `includes` finds and loads files, and knows which of them need not be read again. The
-//!   `file_cache` keeps their tokens from one compile to the next.
+//!   `file_cache` keeps their tokens from one compile to the next, and `builtin_headers` need no
+//!   file.
 //! - `if_expression` computes the value of an `#if`.
 //!
 //! The predefined macros and those of `-D` are written out as files named `<built-in>` and
 //! `<command line>`, which are read before the main file.
 
+mod builtin_headers;
 mod expander;
 mod features;
 mod file_cache;

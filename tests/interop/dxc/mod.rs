@@ -6,6 +6,7 @@
 //! DXC does.
 
 mod bindings;
+mod builtin_headers;
 mod code;
 mod disassembly;
 mod linking;
@@ -24,6 +25,7 @@ use crate::support::{self, squeeze_spaces};
 /// Lists the tests of this folder.
 pub fn tests() -> Vec<Trial> {
     let mut tests = bindings::tests();
+    tests.extend(builtin_headers::tests());
     tests.extend(code::tests());
     tests.extend(disassembly::tests());
     tests.extend(linking::tests());

@@ -11,7 +11,7 @@
 //! 2. The other requests take the lowest free numbers of their sets, in order.
 //! 3. The resources in a struct share out the run of numbers that the first of them got.
 //! 4. Each heap that the source names takes the lowest free number of set 0, unless a flag gave it
-//!    one.
+//!    one. Under `-fspv-use-descriptor-heap` it takes none.
 //!
 //! A *slot* is anything that has a binding: a resource, a descriptor heap, or the counters of one.
 
@@ -67,7 +67,7 @@ pub fn assign(cx: &Context, options: &Options, used: &[BindingSlot]) -> Result<A
     // Step 4: the heaps.
     for heap in Heap::ALL {
         let slots = slots_in_heap(cx, used, heap);
-        if slots.is_empty() && !is_named_in_source(cx, heap) {
+        if options.native_heaps || (slots.is_empty() && !is_named_in_source(cx, heap)) {
             continue;
         }
         let descriptor = heap_binding(options, heap, &mut numbers)?;

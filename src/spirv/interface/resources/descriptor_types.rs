@@ -10,7 +10,7 @@
 //! a buffer's counter     a block whose only member is an int
 //! ```
 
-use rspirv::spirv::{Capability, Decoration, ImageFormat, Op, StorageClass, Word};
+use rspirv::spirv::{Capability, Decoration, ImageFormat, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names;
@@ -86,10 +86,11 @@ impl DescriptorTypes {
     ) -> Result<DescriptorType> {
         match resource.kind {
             ResourceKind::Sampler | ResourceKind::ComparisonSampler => {
-                let id = b.writer.named_type(Op::TypeSampler, &[], "type.sampler");
-                Ok(DescriptorType::opaque(id))
+                Ok(DescriptorType::opaque(image_types::sampler_type(b)))
             }
-            ResourceKind::AccelerationStructure => Ok(acceleration_structure_type(b)),
+            ResourceKind::AccelerationStructure => Ok(DescriptorType::opaque(
+                image_types::acceleration_structure_type(b),
+            )),
             ResourceKind::Image(_) | ResourceKind::SubpassInput | ResourceKind::SubpassInputMs => {
                 image_descriptor_type(b, resource, binding)
             }
@@ -223,23 +224,6 @@ impl DescriptorTypes {
             form,
         })
     }
-}
-
-fn acceleration_structure_type(b: &mut Builder) -> DescriptorType {
-    // The type comes with either ray tracing pipelines or ray queries.
-    if !b
-        .writer
-        .features
-        .has(ray_tracing_capability(b.spirv_options()))
-    {
-        b.writer.need_capability(Capability::RayQueryKHR);
-    }
-    let id = b.writer.named_type(
-        Op::TypeAccelerationStructureKHR,
-        &[],
-        "accelerationStructureNV",
-    );
-    DescriptorType::opaque(id)
 }
 
 fn image_descriptor_type(

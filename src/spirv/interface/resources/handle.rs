@@ -89,6 +89,11 @@ impl Handle {
         }
     }
 
+    /// Whether the descriptor is in a heap of `SPV_EXT_descriptor_heap`.
+    pub fn is_in_native_heap(self, b: &Builder) -> bool {
+        matches!(self.source, ResourceSource::Heap { .. }) && b.spirv_options().native_heaps
+    }
+
     /// Whether the descriptor is a combined image sampler.
     pub fn is_combined(self, b: &Builder) -> bool {
         match self.source.binding(b.cx) {

@@ -9,6 +9,7 @@ mod bindings;
 mod descriptor_types;
 mod handle;
 mod names;
+mod native_heaps;
 mod source;
 mod variables;
 

@@ -14,6 +14,7 @@ use super::bindings;
 use super::descriptor_types::{DescriptorType, DescriptorTypes};
 use super::handle::Handle;
 use super::names;
+use super::native_heaps::NativeHeaps;
 use super::source::{
     DeclaredResource, DescriptorCount, ResourceSource, ResourceView, declared_resources,
     has_descriptor,
@@ -33,6 +34,7 @@ pub struct Resources {
     /// The variables that count as used by every entry point. It is `None` until the first entry
     /// point has searched the module's globals for them.
     preserved: Option<Vec<UsedVariable>>,
+    native_heaps: NativeHeaps,
 }
 
 /// Identifies a resource variable.
@@ -148,6 +150,9 @@ impl Resources {
         if handle.inline_descriptor.is_some() {
             return Err(b.unsupported("this use of a resource that inline SPIR-V gives"));
         }
+        if handle.is_in_native_heap(b) {
+            return self.locate_in_native_heap(b, handle, view, contents);
+        }
         let key = VariableKey {
             source: handle.source,
             view,
@@ -167,6 +172,31 @@ impl Resources {
             b.writer.need_capability(Capability::ShaderNonUniform);
             b.writer
                 .need_capability(non_uniform_indexing_capability(handle.resource));
+            chain.is_non_uniform = true;
+        }
+        Ok((chain, descriptor))
+    }
+
+    /// Does the work of [`Resources::locate`] for a heap that has no binding.
+    fn locate_in_native_heap(
+        &mut self,
+        b: &mut Builder,
+        handle: Handle,
+        view: ResourceView,
+        contents: Ty,
+    ) -> Result<(AccessChain, DescriptorType)> {
+        let name = handle.source.name(b.cx);
+        let unbound = Binding::default();
+        let descriptor = self
+            .types
+            .declare(b, handle.resource, view, name, &unbound)?;
+        let pointer = self.native_heaps.pointer(b, handle, view, &descriptor)?;
+
+        let mut chain = AccessChain::new(descriptor.class, pointer, contents)
+            .with_form(descriptor.form.clone());
+        chain.coherence_scope = handle.coherence_scope(b);
+        if handle.is_non_uniform {
+            b.writer.need_capability(Capability::ShaderNonUniform);
             chain.is_non_uniform = true;
         }
         Ok((chain, descriptor))
@@ -215,8 +245,14 @@ impl Resources {
 
         check_image_formats(b)?;
         let mut preserved = Vec::new();
+        let keeps_all = b.spirv_options().preserve_bindings
+            || b.cx
+                .inline
+                .extensions
+                .iter()
+                .any(|name| !extensions::has_registry_name(name));
         for declared in declared_resources(b.cx) {
-            if is_preserved(b, declared) {
+            if is_preserved(b, declared, keeps_all) {
                 self.declare_preserved(b, declared, &mut preserved)?;
             }
         }
@@ -407,9 +443,10 @@ fn check_image_formats(b: &mut Builder) -> Result<()> {
     Ok(())
 }
 
-/// Whether a resource is declared even if it is unused. `-fspv-preserve-bindings` asks for that,
-/// and DXC may also keep a resource that only fed vector lanes which nothing read.
-fn is_preserved(b: &Builder, declared: DeclaredResource) -> bool {
+/// Whether a resource is declared even if it is unused. DXC may keep a resource that only fed
+/// vector lanes which nothing read. It `keeps_all` under `-fspv-preserve-bindings`, and also if
+/// inline SPIR-V names a private extension, which could give a meaning to anything.
+fn is_preserved(b: &Builder, declared: DeclaredResource, keeps_all: bool) -> bool {
     let DeclaredResource {
         id,
         resource,
@@ -419,8 +456,7 @@ fn is_preserved(b: &Builder, declared: DeclaredResource) -> bool {
     if is_sampler_half || binding.origin == BufferOrigin::ShaderRecord {
         return false;
     }
-    b.spirv_options().preserve_bindings
-        || (b.cx.globals_of_dead_components.contains(&id) && has_descriptor(binding))
+    keeps_all || (b.cx.globals_of_dead_components.contains(&id) && has_descriptor(binding))
 }
 
 /// The capability for indexing an array of such resources with an index that differs among lanes.

@@ -20,7 +20,8 @@ use super::stage_varying::{PRE_RASTERIZER_STAGES, StageVarying};
 use super::usage::InputUsage;
 use crate::base::{Arena, Result};
 use crate::ir::{EntryPoint, Function, GlobalId};
-use crate::spirv::module::IdList;
+use crate::spirv::interface::globals::describe_variable;
+use crate::spirv::module::{IdList, Operand};
 use crate::spirv::types::shapes::{indexed_type, is_scalar_or_vector};
 use crate::spirv::types::{AccessChain, Builder, MemoryForm, TypedId};
 use crate::target::Stage;
@@ -41,6 +42,9 @@ pub struct Varyings {
     variables: FxHashMap<GlobalId, Word>,
     /// The built-in variables that have been declared, for a varying or for an intrinsic.
     builtins: FxHashMap<(BuiltIn, StorageClass), Word>,
+    /// The same variables and those of inline SPIR-V, by the built-in's number, the class and the
+    /// type. An entry point may list a built-in only once, however many names the source has for it.
+    shared_builtins: FxHashMap<(Word, StorageClass, Word), Word>,
 }
 
 impl Varyings {
@@ -177,11 +181,47 @@ impl Varyings {
             type_id = b.array_type(type_id, Some(outer_length));
         }
 
-        let variable = b.writer.variable(class, type_id, None);
-        b.writer
-            .decorate_with(variable, Decoration::BuiltIn, wanted.builtin as u32);
+        let variable = self.shared_builtin(b, wanted.builtin as Word, class, type_id);
         self.builtins.insert((wanted.builtin, class), variable);
         variable
+    }
+
+    fn shared_builtin(
+        &mut self,
+        b: &mut Builder,
+        builtin: Word,
+        class: StorageClass,
+        type_id: Word,
+    ) -> Word {
+        let known = self.shared_builtins.entry((builtin, class, type_id));
+        *known.or_insert_with(|| {
+            let variable = b.writer.variable(class, type_id, None);
+            b.writer
+                .decorate_with(variable, Decoration::BuiltIn, builtin);
+            variable
+        })
+    }
+
+    /// An access chain to a global that `[[vk::ext_builtin_input]]` or `[[vk::ext_builtin_output]]`
+    /// makes the built-in variable with this number.
+    pub fn inline_builtin_chain(
+        &mut self,
+        b: &mut Builder,
+        id: GlobalId,
+        builtin: Word,
+        class: StorageClass,
+    ) -> AccessChain {
+        let ty = b.cx.globals[id].ty;
+        let type_id = b.type_id(ty);
+        let variable = self.shared_builtin(b, builtin, class, type_id);
+        if self.variables.insert(id, variable).is_none() {
+            describe_variable(b, variable, id, class);
+            b.relax_precision(variable, ty);
+            if let Some(known) = BuiltIn::from_u32(builtin) {
+                b.enable_operand(Operand::BuiltIn(known));
+            }
+        }
+        AccessChain::new(class, variable, ty)
     }
 
     /// An access chain to a built-in variable. If the variable is an array, the caller must add the

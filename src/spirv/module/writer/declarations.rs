@@ -20,6 +20,7 @@ impl Writer {
     /// Declares a type or a constant that is never shared, so that the caller can decorate it.
     pub fn declare_distinct(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let (id, instruction) = self.definition(op, ty, operands);
+        self.ids[id as usize].is_global = true;
         self.globals.push(instruction);
         id
     }
@@ -54,9 +55,23 @@ impl Writer {
         if class == StorageClass::Function {
             self.function.variables.push(instruction);
         } else {
+            self.ids[id as usize].is_global = true;
             self.ids[id as usize].global_class = Some(class);
             self.globals.push(instruction);
         }
+        id
+    }
+
+    pub fn untyped_pointer_type(&mut self, class: StorageClass) -> Word {
+        self.declare(Op::TypeUntypedPointerKHR, None, &[Literal(class as Word)])
+    }
+
+    /// Declares a global variable that has no type. Each access says what it takes it for.
+    pub fn untyped_variable(&mut self, class: StorageClass) -> Word {
+        let pointer_type = self.untyped_pointer_type(class);
+        let operands = vec![Literal(class as Word)];
+        let id = self.declare_distinct(Op::UntypedVariableKHR, Some(pointer_type), operands);
+        self.ids[id as usize].global_class = Some(class);
         id
     }
 

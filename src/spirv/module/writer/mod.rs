@@ -91,6 +91,8 @@ struct IdInfo {
     origin: IdOrigin,
     /// Whether its definition must stay in the module.
     is_used: bool,
+    /// Whether it is a type, a constant or a variable outside functions.
+    is_global: bool,
     /// The storage class, if the id is a variable outside functions.
     global_class: Option<StorageClass>,
 }
@@ -156,6 +158,11 @@ impl Writer {
 
     pub fn type_of(&self, id: Word) -> Word {
         self.ids[id as usize].ty
+    }
+
+    /// Whether an id is a type, a constant or a variable that is defined outside functions.
+    pub fn is_global(&self, id: Word) -> bool {
+        self.ids[id as usize].is_global
     }
 
     pub fn origin(&self, id: Word) -> &IdOrigin {

@@ -2,7 +2,7 @@
 //!
 //! The search order is DXC's. `#include "name"` looks in the folder of the current file, then in
 //! that of each file that led to it, and then in the `-I` folders. `#include <name>` looks only in
-//! the `-I` folders. Each path is tried at most once in a run.
+//! the `-I` folders, and then among the built-in headers. Each path is tried at most once in a run.
 //!
 //! A file is skipped if its include guard is defined, or if it has said `#pragma once`.
 
@@ -19,6 +19,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::header_name::Delimiters;
 pub use self::header_name::HeaderName;
+use super::builtin_headers::BuiltinHeader;
 use super::file_cache::{CachedFile, FileCache, TokenRun};
 use super::macros::MacroTable;
 use crate::base::Symbols;
@@ -56,6 +57,9 @@ pub struct IncludeResolver<'a> {
     files: Arena<LoadedFile>,
     /// Every path that has been tried, in order, with the file that was found there.
     tried_paths: IndexMap<PathBuf, Option<Id<LoadedFile>>, FxBuildHasher>,
+    /// The built-in headers that have been loaded, by name. They have no path that a build could
+    /// depend on.
+    builtin_headers: FxHashMap<&'static str, Id<LoadedFile>>,
     /// The files that have said `#pragma once`, by their fingerprints.
     pragma_once_files: FxHashMap<u64, Vec<Id<LoadedFile>>>,
     /// The files that are being read, outermost first.
@@ -76,6 +80,7 @@ impl<'a> IncludeResolver<'a> {
             include_dirs,
             files: Arena::default(),
             tried_paths: IndexMap::default(),
+            builtin_headers: FxHashMap::default(),
             pragma_once_files: FxHashMap::default(),
             include_stack: Vec::new(),
             inclusions: 0,
@@ -167,7 +172,25 @@ impl<'a> IncludeResolver<'a> {
         if written.has_root() {
             return self.load(&self.path_in(Path::new(""), written), name.span);
         }
+        if name.delimiters != Delimiters::Quotes
+            && let Some(header) = BuiltinHeader::named(&name.text)
+        {
+            return Ok(Some(self.load_builtin(header)));
+        }
         Ok(None)
+    }
+
+    fn load_builtin(&mut self, header: BuiltinHeader) -> Id<LoadedFile> {
+        if let Some(&known) = self.builtin_headers.get(header.name) {
+            return known;
+        }
+        let (cached, source) = self
+            .cache
+            .load(&header.shown_path(), header.text().as_bytes());
+        // With an empty path, the header has no folder for other includes to be sought in.
+        let file = self.add(PathBuf::new(), source, Some(cached));
+        self.builtin_headers.insert(header.name, file);
+        file
     }
 
     /// Returns the path of `name` in `folder`, with the separators that the main file's path has.

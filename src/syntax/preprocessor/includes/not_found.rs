@@ -2,19 +2,11 @@
 
 use std::path::Path;
 
-use super::{Delimiters, HeaderName, IncludeResolver};
+use super::{BuiltinHeader, Delimiters, HeaderName, IncludeResolver};
 use crate::base::{Code, Diagnostic, Span, closest, files};
 
-/// The headers that DXC holds inside itself, and what each is for.
-const BUILT_INTO_DXC: &[(&str, &str)] = &[
-    ("vk/spirv.h", "inline SPIR-V"),
-    ("vk/opcode_selector.h", "inline SPIR-V"),
-    ("vk/khr/cooperative_matrix.h", "cooperative matrices"),
-    ("dx/linalg.h", "linear algebra in shader model 6.10"),
-    ("vector_utils", "templates for long vectors"),
-    ("enable_if", "templates"),
-    ("type_traits", "templates"),
-];
+/// The one header that is built into DXC and not into hlslc.
+const LINEAR_ALGEBRA_HEADER: &str = "dx/linalg.h";
 
 impl IncludeResolver<'_> {
     /// Makes the error for a main file that does not exist.
@@ -38,16 +30,12 @@ impl IncludeResolver<'_> {
         let message = format!("cannot find `{}`", name.text);
         let error = Diagnostic::error(Code::FileNotFound, name.span, message);
 
-        let built_in = BUILT_INTO_DXC
-            .iter()
-            .find(|(header, _)| *header == name.text);
-        if let Some((_, purpose)) = built_in {
-            let note = format!(
-                "DXC has a built-in header of this name, for {purpose}, and hlslc has none"
-            );
-            return error
-                .note(note)
-                .help("name a folder that holds a copy with `-I`");
+        if name.text == LINEAR_ALGEBRA_HEADER {
+            return error.note("it is for shader model 6.10, which hlslc does not support");
+        }
+        if BuiltinHeader::named(&name.text).is_some() {
+            let advice = "a built-in header is found only in angle brackets";
+            return error.suggest(advice, name.span, format!("<{}>", name.text));
         }
 
         // The search path for quotes is the longer one, so it also finds a file whose name is right

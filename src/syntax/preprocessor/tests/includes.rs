@@ -66,11 +66,8 @@ fn text_outside_an_ifndef_makes_it_no_guard() {
 }
 
 #[test]
-fn a_header_built_into_dxc_is_refused_by_name_unless_a_folder_has_it() {
+fn a_folder_comes_before_a_built_in_header() {
     let main = ("a", "#include <vk/spirv.h>");
-    let run = preprocess_files(&[main], &default_options());
-    assert!(run.diagnostics[0].notes[0].contains("DXC has a built-in header"));
-
     let options = Options {
         include_dirs: vec!["dxc".into()],
         ..default_options()

@@ -9,8 +9,13 @@ use anyhow::{Context, Result};
 use ash::vk::{self, BufferUsageFlags as Usage};
 
 /// A device extension is enabled if its name contains one of these.
-const EXTENSION_NAME_PARTS: [&str; 4] =
-    ["shader", "_ray_", "acceleration_structure", "deferred_host"];
+const EXTENSION_NAME_PARTS: [&str; 5] = [
+    "shader",
+    "_ray_",
+    "acceleration_structure",
+    "deferred_host",
+    "KHR_cooperative_matrix",
+];
 
 /// The queue family that runs the commands. lavapipe has only one.
 const QUEUE_FAMILY: u32 = 0;
@@ -175,6 +180,7 @@ fn create_device(
     let mut acceleration = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default();
     let mut ray_queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default();
     let mut ray_pipelines = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default();
+    let mut cooperative_matrices = vk::PhysicalDeviceCooperativeMatrixFeaturesKHR::default();
     let mut features = vk::PhysicalDeviceFeatures2::default()
         .push_next(&mut vulkan_1_1)
         .push_next(&mut vulkan_1_2)
@@ -182,7 +188,8 @@ fn create_device(
         .push_next(&mut mesh_shaders)
         .push_next(&mut acceleration)
         .push_next(&mut ray_queries)
-        .push_next(&mut ray_pipelines);
+        .push_next(&mut ray_pipelines)
+        .push_next(&mut cooperative_matrices);
     unsafe { instance.get_physical_device_features2(physical_device, &mut features) };
 
     let extensions = unsafe { instance.enumerate_device_extension_properties(physical_device)? };

@@ -1,0 +1,158 @@
+//! Inline SPIR-V: where its attributes hold, and which operands and types it takes.
+
+use super::{assert_refused, pixel_shader};
+use crate::support::{Listing, emit};
+
+const FLAGS: &str = "-T ps_6_5 -fspv-target-env=vulkan1.3";
+
+/// Whether a shader declares the capability that `NEEDS` stands for in its source.
+fn has_capability(declarations: &str, body: &str) -> bool {
+    let declarations = format!("#define NEEDS [[vk::ext_capability(39)]]\n{declarations}");
+    let source = pixel_shader(&declarations, &format!("{body} return a;"));
+    Listing::of(&source, FLAGS).has("OpCapability Int8")
+}
+
+#[test]
+fn a_capability_is_declared_only_if_what_has_it_is_used() {
+    let declarations_and_uses = [
+        (
+            "struct S { NEEDS float x; };",
+            "S value = { s }; a.x = value.x;",
+        ),
+        (
+            "struct S { NEEDS float x; }; struct T { S inner[2]; };",
+            "T value;",
+        ),
+        ("using Number NEEDS = float;", "Number value = s;"),
+        (
+            "using Opaque NEEDS = vk::SpirvOpaqueType<26>; void f() { Opaque x; }",
+            "f();",
+        ),
+        ("void f() { NEEDS float x = 1; }", "f();"),
+        ("void f() { NEEDS vk::ext_execution_mode(9); }", "f();"),
+        (
+            "[[vk::ext_instruction(83)]] float f(NEEDS float x);",
+            "f(s);",
+        ),
+    ];
+    for (declarations, uses) in declarations_and_uses {
+        assert!(has_capability(declarations, uses), "{declarations}");
+        assert!(!has_capability(declarations, ""), "{declarations}");
+    }
+}
+
+#[test]
+fn a_private_extension_keeps_unused_resources() {
+    for (extension, is_kept) in [("acme_magic", true), ("SPV_KHR_shader_clock", false)] {
+        let declaration = format!(r#"[[vk::ext_extension("{extension}")]] Texture2D unused;"#);
+        let listing = Listing::of(&pixel_shader(&declaration, "return a;"), FLAGS);
+        assert_eq!(listing.has("%unused Binding 0"), is_kept);
+    }
+}
+
+#[test]
+fn a_local_that_stays_in_memory_keeps_its_decoration() {
+    let body = "
+        [[vk::ext_decorate(/* RelaxedPrecision */ 0)]] float items[4] = { a };
+        items[uint(s)] = 1;
+        return items[uint(b.x)];";
+    Listing::of(&pixel_shader("", body), FLAGS).assert_has(&["%items RelaxedPrecision"]);
+}
+
+#[test]
+fn a_specialization_constant_is_an_id_operand() {
+    let source = "
+        [[vk::constant_id(1)]] const uint width = 2;
+        [numthreads(1, 1, 1)]
+        void main() { vk::ext_execution_mode_id(/* LocalSizeId */ 38, width, 1u, 1u); }";
+    Listing::of(source, "-T cs_6_0 -fspv-target-env=vulkan1.3")
+        .assert_has(&["LocalSizeId %width %uint_1 %uint_1"]);
+
+    // Vulkan has no decoration of a variable that takes one, so this module is not validated.
+    let declarations = "
+        [[vk::constant_id(2)]] const uint bytes = 4;
+        [[vk::ext_decorate_id(/* MaxByteOffsetId */ 47, bytes)]] Buffer<float4> data;";
+    let source = pixel_shader(declarations, "return data[0];");
+    let listing = emit(&source, "asm", "-spirv -T ps_6_0");
+    assert!(listing.contains("MaxByteOffsetId"), "{listing}");
+    assert!(listing.contains("SpecId 2"), "{listing}");
+}
+
+#[test]
+fn a_texture_is_an_operand_of_a_type() {
+    let declarations = "
+        typedef vk::SpirvOpaqueType</* OpTypeSampledImage */ 27, Texture2D> Combined;
+        [[vk::ext_instruction(86)]] Combined combine(Texture2D image, SamplerState filter);
+        [[vk::ext_instruction(87)]] float4 look_up(Combined image, float2 at);
+        Texture2D image;
+        SamplerState filter;";
+    let source = pixel_shader(
+        declarations,
+        "return look_up(combine(image, filter), a.xy);",
+    );
+    Listing::of(&source, FLAGS).assert_has(&["OpTypeSampledImage %type_2d_image"]);
+}
+
+#[test]
+fn a_ray_query_is_passed_as_its_variable() {
+    let declarations = "
+        [[vk::ext_instruction(/* OpRayQueryProceedKHR */ 4477)]]
+        bool proceed([[vk::ext_reference]] RayQuery<0> query);
+        RaytracingAccelerationStructure scene;";
+    for query in ["queries[1]", "queries[uint(s)]"] {
+        let body = format!(
+            "RayQuery<0> queries[2];
+            queries[1].TraceRayInline(scene, 0, 1, (RayDesc)1);
+            return proceed({query});"
+        );
+        let listing = Listing::of(&pixel_shader(declarations, &body), FLAGS);
+        assert_eq!(listing.count("OpRayQueryProceedKHR"), 1);
+        assert_eq!(listing.count("OpVariable %_ptr_Function_uint"), 0);
+    }
+}
+
+#[test]
+fn a_template_deduces_the_operands_of_a_type() {
+    let declarations = "
+        template <typename T, uint N>
+        using Vector = vk::SpirvOpaqueType<23, T, vk::Literal<vk::integral_constant<uint, N> > >;
+        template <typename T, uint N> T lanes(Vector<T, N> value) { return N; }";
+    let source = pixel_shader(declarations, "Vector<float, 3> v; return lanes(v) / 2;");
+    Listing::of(&source, FLAGS).assert_has(&["OpConstant %float 1.5"]);
+}
+
+#[test]
+fn misuses_are_refused() {
+    let declarations = "
+        [[vk::ext_instruction(83)]] vk::ext_result_id<float> copy(float x);
+        [[vk::ext_instruction(52)]] uint fold([[vk::ext_literal]] uint op, uint x);
+        [[vk::ext_instruction(61)]] float load([[vk::ext_reference]] float place);
+        [[vk::ext_builtin_input(18)]] static const uint sample_id;
+        RWTexture2D<float> image;";
+    let misuses = [
+        ("vk::ext_result_id<float> x;", "needs an initializer"),
+        (
+            "float x = copy(s);",
+            "cannot convert `vk::ext_result_id<float>`",
+        ),
+        (
+            "vk::ext_result_id<SamplerState> x = 0;",
+            "holds no resource",
+        ),
+        ("fold(200, uint(s));", "must be constants"),
+        ("load(image[uint2(0, 0)]);", "a reference to a texel"),
+        (
+            "[[vk::ext_builtin_input(17)]] const uint x;",
+            "`static const`",
+        ),
+        (
+            "[[vk::ext_builtin_output(18)]] static uint x;",
+            "both an input and an output",
+        ),
+        ("[[vk::ext_literal]] uint x;", "has no meaning here"),
+    ];
+    for (body, message) in misuses {
+        let source = pixel_shader(declarations, &format!("{body} return a;"));
+        assert_refused(&source, FLAGS, message);
+    }
+}
