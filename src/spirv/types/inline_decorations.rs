@@ -59,6 +59,13 @@ impl<'m> Builder<'m> {
             .need_one_of(operand.required_capabilities());
     }
 
+    /// Asks for the extension that has `OpDecorateId` before SPIR-V 1.2.
+    pub fn enable_id_decorations(&mut self) {
+        if self.spirv_minor() < 2 {
+            self.writer.need_extension(extensions::HLSL_FUNCTIONALITY);
+        }
+    }
+
     /// Decorates `target`, or one member of it if it is a struct type.
     fn add_inline_decoration(
         &mut self,
@@ -110,6 +117,7 @@ impl<'m> Builder<'m> {
                 operands.extend(words.iter().copied().map(Literal))
             }
             DecorationOperands::Ids(values) => {
+                self.enable_id_decorations();
                 for value in values {
                     let id = match value.kind() {
                         ValueKind::Constant(constant) => self.constant(constant).id,

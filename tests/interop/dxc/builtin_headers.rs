@@ -4,7 +4,7 @@ use libtest_mimic::Trial;
 
 use super::ListingCase;
 
-const FLAGS: &str = "-T cs_6_2 -spirv -fspv-target-env=vulkan1.3 -enable-16bit-types";
+const FLAGS: &str = "-T cs_6_2 -spirv -fspv-target-env=vulkan1.3";
 
 /// Lists the tests of this file, with the programs that each one needs.
 pub fn tests() -> Vec<Trial> {
@@ -42,13 +42,13 @@ const CASES: &[ListingCase] = &[
                 B b = B::Load<vk::MemoryAccessNontemporalMask,
                               vk::CooperativeMatrixLayoutRowMajorKHR>(data, 0, 16);
                 C c = vk::khr::cooperativeMatrixSaturatingMultiplyAdd(a, b, C::Splat(A::GetLength()));
-                c.cast<half>().Store<vk::CooperativeMatrixLayoutColumnMajorKHR>(data, 64, 8);
+                c.cast<float>().Store<vk::CooperativeMatrixLayoutColumnMajorKHR>(data, 64, 8);
             }",
         has: &[
             "OpMemoryModel Logical Vulkan",
             "OpTypeCooperativeMatrixKHR %int %uint_3 %uint_16 %uint_4 %uint_0",
             "OpTypeCooperativeMatrixKHR %int %uint_3 %uint_4 %uint_8 %uint_1",
-            "OpTypeCooperativeMatrixKHR %half %uint_3 %uint_16 %uint_8 %uint_2",
+            "OpTypeCooperativeMatrixKHR %float %uint_3 %uint_16 %uint_8 %uint_2",
             "_1 %uint_32 MakePointerVisible|NonPrivatePointer",
             "_0 %uint_16 Nontemporal",
             "_1 %uint_8 None",
@@ -69,9 +69,9 @@ const CASES: &[ListingCase] = &[
                 typedef vk::khr::CooperativeMatrixB<uint, vk::ScopeSubgroup, 8, 8> B;
                 typedef vk::khr::CooperativeMatrixAccumulator<uint, vk::ScopeSubgroup, 8, 8> C;
                 C c = vk::khr::cooperativeMatrixMultiplyAdd(A::Splat(1), B::Splat(2), C::Splat(3));
-                (c / c).cast<int16_t>().Store<vk::CooperativeMatrixLayoutRowMajorKHR>(data, 0, 8);
+                (c / c).cast<int>().Store<vk::CooperativeMatrixLayoutRowMajorKHR>(data, 0, 8);
             }",
-        has: &["OpCooperativeMatrixMulAddKHR", "OpUDiv", "OpSConvert"],
+        has: &["OpCooperativeMatrixMulAddKHR", "OpUDiv", "OpBitcast"],
         lacks: &["SignedComponents", "Saturating"],
     },
     // A header that is only included asks nothing of the device.

@@ -122,6 +122,7 @@ impl NativeHeaps {
         b.writer
             .decorate_with(id, Decoration::BuiltIn, builtin as Word);
 
+        b.enable_id_decorations();
         let stride = stride(b, heap)?;
         // Only decorations name the stride, and they do not count as uses.
         b.writer.keep(stride);
