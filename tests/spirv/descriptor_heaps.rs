@@ -73,6 +73,13 @@ fn a_storage_buffer_needs_a_newer_environment_and_has_no_counter() {
 }
 
 #[test]
+fn each_kind_of_resource_comes_from_a_heap() {
+    let source = include_str!("descriptor_heaps.hlsl");
+    let flags = "-T cs_6_6 -fspv-use-descriptor-heap -fspv-target-env=vulkan1.3";
+    Listing::of(source, flags).assert_lacks(&["DescriptorSet"]);
+}
+
+#[test]
 fn a_list_of_extensions_must_allow_the_heaps() {
     let flags = format!("{FLAGS} -fspv-extension=KHR");
     assert_refused(&sampling_shader(), &flags, "SPV_EXT_descriptor_heap");

@@ -79,11 +79,13 @@ const CASES: &[ListingCase] = &[
         flags: FLAGS,
         source: "
             #include <vk/khr/cooperative_matrix.h>
-            _Static_assert(vk::ScopeQueueFamilyKHR == 5 && vk::ScopeMax == 0x7fffffff, \"\");
-            _Static_assert(vk::MemoryAccessNoAliasINTELMaskMask == 0x20000, \"\");
-            _Static_assert(vk::MemoryAccessNonPrivatePointerKHRMask == 0x20, \"\");
-            _Static_assert(vk::CooperativeMatrixOperandsMaskNone == 0, \"\");
-            _Static_assert(vk::CooperativeMatrixLayoutRowBlockedInterleavedARM == 4202, \"\");
+            #include <enable_if>
+            #define EXPECT(fact) typedef hlsl::enable_if<(fact), int>::type Holds;
+            EXPECT(vk::ScopeQueueFamilyKHR == 5 && vk::ScopeMax == 0x7fffffff)
+            EXPECT(vk::MemoryAccessNoAliasINTELMaskMask == 0x20000)
+            EXPECT(vk::MemoryAccessNonPrivatePointerKHRMask == 0x20)
+            EXPECT(vk::CooperativeMatrixOperandsMaskNone == 0)
+            EXPECT(vk::CooperativeMatrixLayoutRowBlockedInterleavedARM == 4202)
             [numthreads(1, 1, 1)] void main() {}",
         has: &["OpMemoryModel Logical GLSL450"],
         lacks: &["CooperativeMatrix"],

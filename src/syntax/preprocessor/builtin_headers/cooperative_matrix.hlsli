@@ -6,7 +6,7 @@
 
 #if !defined(__spirv__) || __SPIRV_MINOR_VERSION__ < 6
 #error cooperative matrices need `-spirv -fspv-target-env=vulkan1.3`
-#else
+#endif
 
 #include <vk/opcode_selector.h>
 #include <vk/spirv.h>
@@ -77,7 +77,7 @@ struct Signs {
         uint(vk::CooperativeMatrixOperandsMatrixBSignedComponentsKHRMask) |
         uint(vk::CooperativeMatrixOperandsMatrixCSignedComponentsKHRMask) |
         uint(vk::CooperativeMatrixOperandsMatrixResultSignedComponentsKHRMask);
-    static const uint operands = Component<T>::is_signed && !Component<T>::is_float ? all_signed : 0;
+    static const uint operands = !Component<T>::is_float && Component<T>::is_signed ? all_signed : 0;
 };
 
 }
@@ -290,5 +290,4 @@ CooperativeMatrixAccumulator<T, scope, rows, columns> cooperativeMatrixSaturatin
 }
 }
 
-#endif
 #endif

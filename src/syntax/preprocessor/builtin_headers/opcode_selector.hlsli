@@ -48,8 +48,11 @@ template <uint Opcode, typename Result, typename Operand>
 template <uint Opcode, typename T>
 [[vk::ext_instruction(Opcode)]] T binary(T left, T right);
 
-// Describes a type that components can have. It is not defined for any other type.
-template <typename T> struct Component;
+// Describes the type of components. Any other type than those below lacks `is_float`, so it can be
+// loaded and stored, but has no arithmetic.
+template <typename T> struct Component {
+    static const bool is_signed = false;
+};
 
 #define __HLSLC_COMPONENT(T, floating, has_sign)    \
     template <> struct Component<T> {               \
