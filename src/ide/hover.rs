@@ -220,7 +220,8 @@ fn resolved_type(
     }
     let ty = agreed(entities, |entity| model.type_of_entity(entity))?;
     let element = model.type_name(model.program.types.innermost(ty));
-    let is_evident = format!(" {heading}").contains(&format!(" {element} "));
+    let spaced_alike = heading.replace("< ", "<").replace(" >", ">");
+    let is_evident = format!(" {spaced_alike}").contains(&format!(" {element} "));
     if is_evident {
         return None;
     }

@@ -32,6 +32,7 @@ mod repair;
 #[cfg(test)]
 mod tests;
 mod token;
+mod truncation;
 
 use std::ops::Range;
 

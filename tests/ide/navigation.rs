@@ -42,6 +42,11 @@ fn a_name_leads_to_its_definition() {
         "#line 70 \"other.hlsl\"\n// é\nstatic int \\\r\n «a\\\nb»; int f() { return \\\n $0ab; }",
         "int f(int «x») { int y = 1 +; return $0x; }",
         "int f(int «x») { return unknown($0x); }",
+        "int f(int «x») { int y = $0x; if (y > (1 + * [",
+        "struct S { int «a»; int f() { int y = $0a; for (int i = 0; i < ( ) ] ?",
+        "#define M(a) a\nint f(int «x») { int y = $0x; M(1, ",
+        "#if 1\nint f(int «x») { return $0x; }",
+        "int f(int «x») { return $0x; } /* ",
         "float f() { return $0sin(1); }",
     ];
     assert_places(&sources, definition);

@@ -17,13 +17,11 @@ pub fn comment_on(file: &File, extent: Range<usize>) -> String {
     let mut lines = Vec::new();
     for comment in comments {
         let text = &file.text()[comment.range()];
+        // Drop what Doxygen adds to the opening, and the stars down the side of a block.
         let inside = text[2..].strip_suffix("*/").unwrap_or(&text[2..]);
-        // Drop what Doxygen and boxes of stars add at the start of a line.
-        lines.extend(
-            inside
-                .lines()
-                .map(|line| line.trim_start().trim_start_matches(['/', '*', '!'])),
-        );
+        let mut inner_lines = inside.trim_start_matches(['/', '*', '!']).lines();
+        lines.extend(inner_lines.next());
+        lines.extend(inner_lines.map(|line| line.trim_start().trim_start_matches('*')));
     }
     markdown::plain_text(&lines.join("\n"))
 }
