@@ -240,7 +240,6 @@ impl Diagnostics {
         &self.reported
     }
 
-    #[cfg(test)]
     pub fn into_vec(self) -> Vec<Diagnostic> {
         self.reported
     }

@@ -150,6 +150,13 @@ impl Request {
                     arguments.push("-I".into());
                     arguments.push(self.options.debug.recorded_name(&folder));
                 }
+                "--virtual-dir" => {
+                    let value = flag.values[0].to_string_lossy();
+                    let (name, folder) = value.split_once('=').unwrap_or_default();
+                    let folder = self.options.debug.recorded_name(folder);
+                    arguments.push("--virtual-dir".into());
+                    arguments.push(format!("{name}={folder}"));
+                }
                 _ => arguments.extend(flag.words()),
             }
         }

@@ -152,17 +152,19 @@ fn validate_table(ranges: &[RegisterRange]) -> Result<()> {
 
 fn validate_sampler(sampler: &StaticSampler) -> Result<()> {
     let problem = if !MIP_LOD_BIAS_RANGE.contains(&sampler.mip_lod_bias) {
-        "`mipLODBias` must lie between -16 and 15.99"
+        let bias = sampler.mip_lod_bias;
+        format!("`mipLODBias` must lie between -16 and 15.99, and this is {bias}")
     } else if sampler.max_anisotropy > MAX_ANISOTROPY {
-        "`maxAnisotropy` cannot exceed 16"
+        let anisotropy = sampler.max_anisotropy;
+        format!("`maxAnisotropy` cannot exceed 16, and this is {anisotropy}")
     } else if keywords::is_comparison_filter(sampler.filter)
         && sampler.comparison == keywords::COMPARISON_NONE
     {
-        "a comparison filter needs a `comparisonFunc` other than `COMPARISON_NONE`"
+        "a comparison filter needs a `comparisonFunc` other than `COMPARISON_NONE`".into()
     } else {
         return Ok(());
     };
-    Err(invalid(sampler.register.span, problem).into())
+    Err(invalid(sampler.register.span, &problem).into())
 }
 
 fn invalid(span: Span, message: &str) -> Diagnostic {

@@ -77,7 +77,7 @@ pub fn parse<'a>(
 ) -> Parsed<'a> {
     let tokens = std::mem::take(&mut input.tokens);
     let pragmas = pack_matrix_pragmas(&input.pragmas);
-    let mut repairer = Repairer::new(sources, input.first_failed_directive);
+    let mut repairer = Repairer::new(sources, SyntaxDamage::new(input, sources));
 
     let start = ResumePoint {
         index: 0,
@@ -231,7 +231,7 @@ impl PartParser {
     ) -> Option<Parsed<'a>> {
         let tokens = input.tokens.clone();
         let pragmas = pack_matrix_pragmas(&input.pragmas);
-        let mut repairer = Repairer::new(sources, input.first_failed_directive);
+        let mut repairer = Repairer::new(sources, SyntaxDamage::new(input, sources));
 
         let start = ResumePoint {
             index: start,

@@ -12,6 +12,7 @@ mod profile;
 mod spirv_options;
 mod stage;
 pub mod stage_limits;
+mod virtual_dir;
 
 pub use debug_options::*;
 pub use entry_rules::EntryRules;
@@ -21,3 +22,4 @@ pub use options::*;
 pub use profile::{Profile, ProfileKind, ShaderModel};
 pub use spirv_options::*;
 pub use stage::{Stage, Stages};
+pub use virtual_dir::VirtualDir;

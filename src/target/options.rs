@@ -4,7 +4,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use super::{DebugOptions, Profile, ShaderModel, SpirvDebug, SpirvOptions};
+use super::{DebugOptions, Profile, ShaderModel, SpirvDebug, SpirvOptions, VirtualDir};
 use crate::base::{Code, Diagnostic, Span};
 
 /// The form of the compiled shader.
@@ -171,6 +171,8 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// `-I`, in the order of the search.
     pub include_dirs: Vec<PathBuf>,
+    /// `--virtual-dir`, in the order of the search.
+    pub virtual_dirs: Vec<VirtualDir>,
     /// `-Zpr` or `-Zpc`.
     pub majorness: Majorness,
     /// `-enable-16bit-types`.
@@ -224,6 +226,7 @@ impl Options {
             version: LanguageVersion::default(),
             defines: Vec::new(),
             include_dirs: Vec::new(),
+            virtual_dirs: Vec::new(),
             majorness: Majorness::default(),
             native_16bit: false,
             ieee_strict: false,

@@ -43,6 +43,7 @@ const EXAMPLE_VALUES: &[(&str, &str)] = &[
     ("NAME[=VALUE]", "A=2"),
     ("NAME=VALUE", "A=2"),
     ("NAME=A,B,...", "A=1,2"),
+    ("NAME=FOLDER", "/Engine=."),
     ("OLD=NEW", "a=b"),
     ("FILE", "file"),
     ("[FILE]", "file"),

@@ -21,6 +21,7 @@ mod outputs;
 mod overwriting;
 mod sources;
 mod subcommands;
+mod virtual_folders;
 #[cfg(windows)]
 mod windows;
 

@@ -2,6 +2,7 @@
 
 mod explanations;
 mod failed_calls;
+mod follow_on_errors;
 mod limits;
 mod reporting;
 mod syntax_recovery;

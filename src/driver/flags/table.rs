@@ -59,6 +59,8 @@ const LANGUAGE: &[Flag<Request>] = flags! { request, flag:
         => request.options.backward_compatible = true;
     "-flegacy-macro-expansion": "Expand the operands of `##` first, as FXC does"
         => request.options.legacy_macro_expansion = true;
+    "--virtual-dir" "NAME=FOLDER": "Look in FOLDER for the includes whose names start with NAME, such as `/Engine`"
+        => values::add_virtual_dir(flag, &mut request.options.virtual_dirs)?;
     "-ignore-line-directives": "Ignore `#line`"
         => request.options.ignore_line_directives = true;
     "-rootsig-define" "MACRO": "Take the root signature from this macro, if it is defined"

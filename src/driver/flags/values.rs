@@ -10,7 +10,7 @@ use crate::base::{Diagnostic, Result, Span};
 use crate::reader::Container;
 use crate::target::{
     BindingShift, BoundRegister, DenormalMode, Descriptor, Export, LanguageVersion, Profile,
-    RegisterClass, ShaderModel, SpirvDebug, TargetEnv,
+    RegisterClass, ShaderModel, SpirvDebug, TargetEnv, VirtualDir,
 };
 
 /// The shader model that only DXC's previews compile.
@@ -89,6 +89,22 @@ pub fn include_folder(flag: &FlagUse) -> PathBuf {
         Some(text) if !cfg!(windows) => text.replace('\\', "/").into(),
         _ => flag.path(),
     }
+}
+
+/// `--virtual-dir /Engine=engine/shaders`. Longer names are searched first, and of two equal names
+/// the later one.
+pub fn add_virtual_dir(flag: &FlagUse, known: &mut Vec<VirtualDir>) -> Result<()> {
+    let written = flag.text(0)?.replace('\\', "/");
+    let Some((name, folder)) = written.split_once('=').filter(|(name, _)| !name.is_empty()) else {
+        return Err(flag.invalid(0, "a name, `=` and a folder").into());
+    };
+    let added = VirtualDir {
+        name: name.trim_end_matches('/').into(),
+        folder: folder.into(),
+    };
+    let position = known.partition_point(|other| other.name.len() > added.name.len());
+    known.insert(position, added);
+    Ok(())
 }
 
 /// `-denorm MODE`, where `None` stands for `any`.

@@ -40,6 +40,7 @@ impl Checked<'_> {
                 let options = Options {
                     defines: Vec::new(),
                     include_dirs: Vec::new(),
+                    virtual_dirs: Vec::new(),
                     ..job.options.clone()
                 };
                 let root_signature = &self.preprocessed.output.root_signature;

@@ -70,9 +70,9 @@ impl<'c> Preprocessed<'c> {
         }
     }
 
-    /// Whether the whole file was read. Some errors, such as a missing include, stop the reading.
+    /// Whether the whole file was read, with all that it includes.
     pub fn is_complete(&self) -> bool {
-        !self.output.has_fatal_error
+        !self.output.has_fatal_error && self.output.first_missing_include.is_none()
     }
 
     /// The tokens as source text, which `-P` writes.

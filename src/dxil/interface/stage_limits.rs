@@ -136,8 +136,13 @@ fn tessellation_violation(
     let hull = tessellation.hull.as_ref();
     let has_empty_output = hull.is_some_and(|hull| hull.output_points == 0);
     if tessellation.input_points > MAX_CONTROL_POINTS || has_empty_output {
+        let count = if has_empty_output {
+            0
+        } else {
+            tessellation.input_points
+        };
         return Some(format!(
-            "a patch has from 1 to {MAX_CONTROL_POINTS} control points"
+            "a patch has from 1 to {MAX_CONTROL_POINTS} control points, not {count}"
         ));
     }
     None

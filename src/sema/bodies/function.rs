@@ -43,7 +43,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
         if !self.has_errors {
             self.check_reachable_code(&function, definition, source.written);
             self.check_mesh_output_reads(&function, definition);
-            self.warn_of_unwritten_outputs(&function, definition);
+            self.warn_of_unset_outputs(&function, definition);
         }
         self.cx.model.program.functions[id].definition = Some(definition);
     }

@@ -7,7 +7,8 @@
 //!   `jumps`.
 //! - `reachable_code` then looks for a missing `return` and for constant indices that are out of
 //!   range. It asks `reachability` which statements can run.
-//! - `outputs` checks how the body uses its `out` parameters and a mesh shader's arrays.
+//! - `outputs` checks how the body uses its `out` parameters and a mesh shader's arrays. It asks
+//!   `unset_outputs` which are read too early.
 
 mod function;
 mod jumps;
@@ -17,6 +18,7 @@ mod reachability;
 mod reachable_code;
 mod statements;
 mod switches;
+mod unset_outputs;
 
 use super::constant_evaluation::ConstantEvaluator;
 use super::context::{CheckContext, Checker};

@@ -1,28 +1,30 @@
-//! Checks how a finished body uses the function's outputs. An `out` parameter should be written,
-//! and the `vertices`, `primitives` and `indices` of a mesh shader must not be read.
+//! Checks how a finished body uses the function's outputs. An `out` parameter should be written
+//! before it is read, and a mesh shader's `vertices`, `primitives` and `indices` must not be read.
 
 use std::ptr;
 
 use rustc_hash::FxHashSet;
 
-use super::BodyChecker;
+use super::{BodyChecker, unset_outputs};
 use crate::base::{Code, Diagnostic, Warning};
 use crate::sema::model::Node;
 use crate::sema::tree::{Definition, Direction, Expr, ExprKind, Function, Param};
 use crate::syntax::ast::Modifiers;
 
 impl<'a> BodyChecker<'a, '_, '_> {
-    /// Warns of each named `out` parameter that nothing in the body writes.
-    pub(super) fn warn_of_unwritten_outputs(
+    /// Warns of each named `out` parameter that the body never writes, or reads first.
+    pub(super) fn warn_of_unset_outputs(
         &mut self,
         function: &Function,
         definition: Definition<'a>,
     ) {
+        let mut outputs = Vec::new();
         for (param, local) in function.params.iter().zip(definition.params.iter()) {
             // A mesh shader that makes no primitives has nothing to write.
             if param.direction != Direction::Out || is_mesh_output(param) {
                 continue;
             }
+            outputs.push(local);
             if !self.cx.model.program.locals[local].is_written
                 && let Some(name) = param.name
             {
@@ -32,6 +34,19 @@ impl<'a> BodyChecker<'a, '_, '_> {
                     .help("write it, or make it `inout`");
                 self.cx.report(warning);
             }
+        }
+        if outputs.is_empty() {
+            return;
+        }
+
+        for (local, read) in unset_outputs::find_early_reads(definition.statements, &outputs) {
+            let local = self.cx.model.program.locals[local];
+            let name = &self.cx.symbols[local.name.expect("a variable that is read has a name")];
+            let message = format!("`{name}` is read before it is set");
+            let warning = Diagnostic::warning(Warning::Uninitialized, read, message)
+                .related(local.span, "an `out` parameter starts without a value")
+                .help("set it first, or make it `inout`");
+            self.cx.report(warning);
         }
     }
 

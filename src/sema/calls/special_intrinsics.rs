@@ -283,7 +283,10 @@ impl<'a> ExprChecker<'a, '_, '_> {
 
         let alignment = self.fold_to_uint(given, "an alignment")?;
         if !matches!(alignment.kind, ExprKind::Constant(bytes) if bytes.is_power_of_two()) {
-            let message = "an alignment must be a power of two";
+            let mut message = String::from("an alignment must be a power of two");
+            if let ExprKind::Constant(bytes) = alignment.kind {
+                message += &format!(", not {bytes}");
+            }
             return self.cx.error(Code::InvalidOperand, alignment.span, message);
         }
         Ok(alignment)

@@ -13,12 +13,12 @@ use super::checked::{CheckedRoot, CheckedRoots, CheckedShader};
 use super::interface::StageInterface;
 use super::roots::Root;
 use super::settings::SettingsReader;
-use super::{call_graph, reach, uses};
-use crate::base::{Diagnostics, Result, Symbols};
+use super::{call_graph, profile_advice, reach, uses};
+use crate::base::{Diagnostic, Diagnostics, Result, Symbols};
 use crate::ir::{self, Partitioning};
 use crate::sema::Program;
 use crate::sema::tree::FunctionId;
-use crate::target::{EntryRules, Options, ShaderModel, Stage};
+use crate::target::{EntryRules, Options, Profile, ShaderModel, Stage};
 use crate::types::Types;
 
 /// Checks the entry point or the library that the options name. Returns `None` if it has reported
@@ -29,18 +29,47 @@ pub fn check<'a>(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Option<CheckedRoots<'a>> {
-    let earlier_errors = diagnostics.error_count();
-    let mut checker = EntryChecker::new(program, symbols, options, diagnostics);
-    let roots = checker.run();
-    if checker.diagnostics.error_count() > earlier_errors {
-        return None;
-    }
-    Some(CheckedRoots {
-        roots,
+    let mut found = Diagnostics::default();
+    let mut checker = EntryChecker::new(program, symbols, options, &mut found);
+    let checked = CheckedRoots {
+        roots: checker.run(),
         types: checker.types,
         imports: checker.imports,
         partitioning: checker.partitioning,
-    })
+    };
+
+    let has_errors = found.error_count() > 0;
+    let mut reported = found.into_vec();
+    if has_errors {
+        condense_errors(&mut reported, program, symbols, options);
+    }
+    for diagnostic in reported {
+        diagnostics.push(diagnostic);
+    }
+    if has_errors { None } else { Some(checked) }
+}
+
+/// Reduces the errors that the profile has caused to one.
+fn condense_errors(
+    reported: &mut Vec<Diagnostic>,
+    program: &Program,
+    symbols: &Symbols,
+    options: &Options,
+) {
+    // A misspelt semantic suggests another stage too, so the guess is put to the test.
+    if let Some((stage, profile)) = profile_advice::likely_profile(program, symbols, options) {
+        let mut options = options.clone();
+        options.profile = profile;
+        let mut remaining = Diagnostics::default();
+        let mut checker = EntryChecker::new(program, symbols, &options, &mut remaining);
+        checker.model = ShaderModel::NEWEST;
+        checker.run();
+        if checker.diagnostics.error_count() == 0 {
+            let model = profile.model.max(checker.newest_model_needed);
+            return profile_advice::blame_stage(reported, stage, Profile { model, ..profile });
+        }
+    }
+    profile_advice::merge_model_errors(reported);
 }
 
 /// The oldest shader model under which [`check`] would refuse nothing for being too new.

@@ -18,6 +18,7 @@ mod choice;
 mod interface;
 mod parameters;
 mod payloads;
+mod profile_advice;
 mod reach;
 mod roots;
 mod rules;

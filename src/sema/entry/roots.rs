@@ -15,7 +15,7 @@ use crate::syntax::ast::Modifiers;
 use crate::target::{Export, ShaderModel, Stage, Stages};
 
 /// The first shader model that has ray tracing stages, 6.3.
-const RAY_TRACING_MODEL: ShaderModel = ShaderModel(3);
+pub(super) const RAY_TRACING_MODEL: ShaderModel = ShaderModel(3);
 
 /// Before shader model 6.3, a library exports functions that are not marked `export` too.
 const EXPLICIT_EXPORT_MODEL: ShaderModel = ShaderModel(3);

@@ -105,7 +105,10 @@ impl<'p, 'a> SettingsReader<'p, 'a> {
         let size = [given.integers[0], given.integers[1], given.integers[2]];
         let is_too_large = self.rules.has_fixed_stage_limits && !limits.allows(size);
         if size.contains(&0) || is_too_large {
-            let message = "this thread group's size is out of range";
+            let [x, y, z] = size;
+            let count = u128::from(x) * u128::from(y) * u128::from(z);
+            let message =
+                format!("a thread group of {x} x {y} x {z} = {count} threads is out of range");
             let note = format!(
                 "a group has 1 to {} threads, and at most {} along z",
                 limits.max_threads, limits.max_z
@@ -283,7 +286,7 @@ impl<'p, 'a> SettingsReader<'p, 'a> {
         let range = stage_limits::TESSELLATION_FACTORS;
         if !range.contains(&factor) {
             let message = format!(
-                "`maxtessfactor` must be from {} to {}",
+                "`maxtessfactor` must be from {} to {}, not {factor}",
                 range.start(),
                 range.end()
             );

@@ -59,7 +59,7 @@ impl<'a> Expr<'a> {
 
     /// Runs `action` on each direct operand of this expression.
     #[inline]
-    pub(super) fn for_each_operand(&self, mut action: impl FnMut(&'a Expr<'a>)) {
+    pub(in crate::sema) fn for_each_operand(&self, mut action: impl FnMut(&'a Expr<'a>)) {
         match self.kind {
             ExprKind::Constant(_)
             | ExprKind::Text(_)

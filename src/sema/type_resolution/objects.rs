@@ -54,7 +54,10 @@ impl DeclChecker<'_, '_, '_> {
             instance.or_insert_with(|| (BuiltinTemplate::Object(template), args.into()));
             return Ok(ty);
         }
-        let message = format!("`{name}` takes {}", template.expected_arguments());
+        let mut message = format!("`{name}` takes {}", template.expected_arguments());
+        if let [TemplateArgument::Type(_), TemplateArgument::Value(number)] = args {
+            message += &format!("; the number here is {number}");
+        }
         self.cx.error(Code::TemplateArguments, span, message)
     }
 

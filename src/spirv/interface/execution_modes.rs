@@ -83,7 +83,8 @@ impl ExecutionModes {
         if let Some(threads) = entry.threads {
             let thread_count = threads.into_iter().try_fold(1, u32::checked_mul);
             if thread_count.is_none() {
-                let message = "this thread group's size is out of range";
+                let [x, y, z] = threads;
+                let message = format!("a thread group of {x} x {y} x {z} threads is out of range");
                 return Err(Diagnostic::error(Code::ThreadCount, entry.span, message).into());
             }
             modes.add_with(b, ExecutionMode::LocalSize, &threads);

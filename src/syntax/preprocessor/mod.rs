@@ -62,6 +62,8 @@ pub struct Preprocessed {
     pub has_fatal_error: bool,
     /// The first directive that could not be obeyed. It may be the cause of any later error.
     pub first_failed_directive: Option<Span>,
+    /// The first `#include` whose file was not found. Reading goes on without that file.
+    pub first_missing_include: Option<Span>,
     /// Whether the result could differ under another profile or Vulkan environment, because the
     /// source expanded or redefined `__SHADER_TARGET_STAGE`, `__SHADER_TARGET_MINOR` or
     /// `__SPIRV_MINOR_VERSION__`.
@@ -86,7 +88,7 @@ pub fn preprocess(
         tokens: Vec::with_capacity(cache.last_token_count),
         ..Preprocessed::default()
     };
-    let mut includes = IncludeResolver::new(files, cache, &options.include_dirs);
+    let mut includes = IncludeResolver::new(files, cache, options);
     let mut expander = Expander::new(options, symbols, sources, diagnostics);
 
     if let Err(error) = read_all(path, options, &mut output, &mut includes, &mut expander) {

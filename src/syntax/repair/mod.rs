@@ -35,7 +35,7 @@ use self::trials::TrialParser;
 use super::classifier::NameTable;
 use super::parser::UnexpectedToken;
 use super::token::{Token, TokenKind};
-use crate::base::{Diagnostic, Diagnostics, SourceMap, Span, Symbols, limits};
+use crate::base::{Diagnostic, Diagnostics, SourceMap, Symbols, limits};
 
 /// Repairs the syntax errors of one file, one after another.
 pub struct Repairer<'s> {
@@ -70,12 +70,12 @@ struct SyntaxError<'e> {
 }
 
 impl<'s> Repairer<'s> {
-    /// `first_failed_directive` is the first directive that the preprocessor could not obey, if
-    /// there is one. Syntax errors after it are repaired, but not reported.
-    pub fn new(sources: &'s SourceMap, first_failed_directive: Option<Span>) -> Self {
+    /// `damage` is what the preprocessor's errors have left. The syntax errors that those may have
+    /// caused are repaired, but not reported.
+    pub fn new(sources: &'s SourceMap, damage: SyntaxDamage) -> Self {
         Repairer {
             sources,
-            damage: SyntaxDamage::new(first_failed_directive, sources),
+            damage,
             trials: TrialParser::default(),
             repairs: 0,
             first_edited_token: usize::MAX,
@@ -104,13 +104,15 @@ impl<'s> Repairer<'s> {
 
         let (edit, diagnostic) = self.diagnose(error, symbols);
         let follows_reported_error = statement_has_reported_error(error, &edit);
-        let is_unreliable = self
-            .damage
-            .is_unreliable(diagnostic.primary.span, self.sources);
-        if !follows_reported_error && !is_unreliable {
-            diagnostics.push(diagnostic);
+        let span = diagnostic.primary.span;
+        if self.damage.explains_syntax_error(error, span, symbols) {
+            self.damage.record_unreported(error, &edit);
+        } else {
+            self.damage.record(error, &edit);
+            if !follows_reported_error {
+                diagnostics.push(diagnostic);
+            }
         }
-        self.damage.record(error, &edit);
 
         let mut can_go_on = true;
         if let TokenEdit::SkipStatement { statement, .. } = &edit {

@@ -65,10 +65,13 @@ impl DeclChecker<'_, '_, '_> {
 
 /// Returns what is wrong with the arguments of `[WaveSize(size)]`, `[WaveSize(least, most)]` or
 /// `[WaveSize(least, most, preferred)]`.
-fn wave_size_error(sizes: &[u32]) -> Option<&'static str> {
-    let is_valid = |size: &u32| size.is_power_of_two() && WAVE_SIZES.contains(size);
-    if !sizes.iter().all(is_valid) {
-        return Some("`WaveSize` takes powers of two from 4 to 128");
+fn wave_size_error(sizes: &[u32]) -> Option<String> {
+    for size in sizes {
+        if !size.is_power_of_two() || !WAVE_SIZES.contains(size) {
+            return Some(format!(
+                "`WaveSize` takes powers of two from 4 to 128, not {size}"
+            ));
+        }
     }
 
     let is_in_order = match *sizes {
@@ -78,7 +81,7 @@ fn wave_size_error(sizes: &[u32]) -> Option<&'static str> {
     };
     if !is_in_order {
         return Some(
-            "`WaveSize` must give the least size, then the greatest, then one between them",
+            "`WaveSize` must give the least size, then the greatest, then one between them".into(),
         );
     }
     None
@@ -86,11 +89,11 @@ fn wave_size_error(sizes: &[u32]) -> Option<&'static str> {
 
 /// Returns what is wrong with `[[vk::index(index)]]`. It picks one of the two outputs for
 /// dual-source blending, and both go to the first render target.
-fn blend_index_error(index: u32, attributes: Attributes) -> Option<&'static str> {
+fn blend_index_error(index: u32, attributes: Attributes) -> Option<String> {
     if index > 1 {
-        Some("`[[vk::index]]` takes 0 or 1")
+        Some(format!("`[[vk::index]]` takes 0 or 1, not {index}"))
     } else if attributes.integer(Attribute::Location) != Some(0) {
-        Some("`[[vk::index]]` needs `[[vk::location(0)]]` beside it")
+        Some("`[[vk::index]]` needs `[[vk::location(0)]]` beside it".into())
     } else {
         None
     }

@@ -2,7 +2,8 @@
 //!
 //! The search order is DXC's. `#include "name"` looks in the folder of the current file, then in
 //! that of each file that led to it, and then in the `-I` folders. `#include <name>` looks only in
-//! the `-I` folders, and then among the built-in headers. Each path is tried at most once in a run.
+//! the `-I` folders, and then among the built-in headers. Before either, a name that starts with
+//! that of a virtual folder is sought there. Each path is tried at most once in a run.
 //!
 //! A file is skipped if its include guard is defined, or if it has said `#pragma once`.
 
@@ -26,6 +27,7 @@ use crate::base::Symbols;
 use crate::base::files::{self, FileSystem};
 use crate::base::{Arena, Code, Diagnostic, Id, Result, SourceFile, Span, Symbol, limits};
 use crate::syntax::lexer::Lexer;
+use crate::target::{Options, VirtualDir};
 
 /// A file that has been loaded from one path. It may be included any number of times.
 pub struct LoadedFile {
@@ -54,6 +56,7 @@ pub struct IncludeResolver<'a> {
     pub cache: &'a mut FileCache,
     /// The `-I` folders, in order.
     include_dirs: &'a [PathBuf],
+    virtual_dirs: &'a [VirtualDir],
     files: Arena<LoadedFile>,
     /// Every path that has been tried, in order, with the file that was found there.
     tried_paths: IndexMap<PathBuf, Option<Id<LoadedFile>>, FxBuildHasher>,
@@ -72,12 +75,13 @@ impl<'a> IncludeResolver<'a> {
     pub fn new(
         file_system: &'a dyn FileSystem,
         cache: &'a mut FileCache,
-        include_dirs: &'a [PathBuf],
+        options: &'a Options,
     ) -> Self {
         IncludeResolver {
             file_system,
             cache,
-            include_dirs,
+            include_dirs: &options.include_dirs,
+            virtual_dirs: &options.virtual_dirs,
             files: Arena::default(),
             tried_paths: IndexMap::default(),
             builtin_headers: FxHashMap::default(),
@@ -149,6 +153,14 @@ impl<'a> IncludeResolver<'a> {
 
     /// Searches for the file that `name` means in the current file, and loads it.
     pub fn find(&mut self, name: &HeaderName) -> Result<Option<Id<LoadedFile>>> {
+        for virtual_dir in self.virtual_dirs {
+            if let Some(path) = virtual_dir.resolve(&name.text)
+                && let Some(file) = self.load(&path, name.span)?
+            {
+                return Ok(Some(file));
+            }
+        }
+
         let written = Path::new(&name.text);
         if written.is_absolute() {
             return self.load(written, name.span);

@@ -38,6 +38,12 @@ impl IncludeResolver<'_> {
             return error.suggest(advice, name.span, format!("<{}>", name.text));
         }
 
+        for virtual_dir in self.virtual_dirs {
+            if let Some(path) = virtual_dir.resolve(&name.text) {
+                return error.note(format!("a virtual folder maps it to `{}`", path.display()));
+            }
+        }
+
         // The search path for quotes is the longer one, so it also finds a file whose name is right
         // but should not have been in angle brackets.
         for folder in self.search_path(Delimiters::Quotes) {

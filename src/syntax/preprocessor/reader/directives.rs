@@ -171,7 +171,10 @@ impl FileReader<'_, '_> {
         warn_of_extra_tokens(extra, expander);
 
         let Some(file) = self.includes.find(&name)? else {
-            return Err(self.includes.header_not_found(&name).into());
+            let error = self.includes.header_not_found(&name);
+            expander.diagnostics.push(error);
+            self.output.first_missing_include.get_or_insert(name.span);
+            return Ok(());
         };
         if let Some(log) = &mut expander.log {
             log.includes.push(Include {
@@ -270,6 +273,8 @@ impl FileReader<'_, '_> {
             text => text.to_owned(),
         };
         let diagnostic = match head.directive {
+            // An `#error` mostly tests a macro, which the missing header may define.
+            Directive::Error if self.output.first_missing_include.is_some() => return,
             Directive::Error => Diagnostic::error(Code::ErrorDirective, head.span, message),
             _ => Diagnostic::warning(Warning::Directive, head.span, message),
         };

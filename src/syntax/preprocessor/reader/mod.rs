@@ -21,7 +21,7 @@ use super::Preprocessed;
 use super::expander::{Expander, TokenSource};
 use super::file_cache::TokenRun;
 use super::includes::{IncludeResolver, LoadedFile};
-use crate::base::{Code, Diagnostic, Id, Result, Span, Symbols, Warning, limits};
+use crate::base::{Code, Diagnostic, DiagnosticKind, Id, Result, Span, Symbols, Warning, limits};
 use crate::syntax::lexer::{Lexer, StopAt};
 use crate::syntax::token::{Token, TokenKind};
 
@@ -233,6 +233,11 @@ impl FileReader<'_, '_> {
     fn report_failed_directive(&mut self, diagnostic: Diagnostic, expander: &mut Expander) {
         if diagnostic.is_error() && self.output.first_failed_directive.is_none() {
             self.output.first_failed_directive = Some(diagnostic.primary.span);
+        }
+        // The condition may call a macro that the missing header defines.
+        let is_bad_condition = diagnostic.kind == DiagnosticKind::Error(Code::InvalidCondition);
+        if is_bad_condition && self.output.first_missing_include.is_some() {
+            return;
         }
         expander.diagnostics.push(diagnostic);
     }
