@@ -118,7 +118,7 @@ fn a_copy_of_the_library_serves_as_the_validator() {
     let host = Host::new();
     let dxil = Dxil::new(Some(copy)).unwrap();
     let validator = dxil.create_validator().unwrap();
-    assert_eq!(validator.version().unwrap(), (1, 8));
+    assert_eq!(validator.version().unwrap(), (1, 9));
 
     let mut object = host.compile(SHADER, &["-Vd"]).unwrap();
     let validated = validator.validate(host.blob(&object)).ok().unwrap();
