@@ -197,6 +197,9 @@ warnings! {
     ReturnType = "return-type" DxcError,
     MissingDeclarations = "missing-declarations" Dxc,
     HiddenByIntrinsic = "hidden-by-intrinsic" Ours,
+    RayQueryFlags = "hlsl-rayquery-flags" DxcError,
+    // DXC looks for the flag's name, and hlslc for its value.
+    NewerConstant = "hlsl-availability-constant" Ours,
     UnwrittenOut = "unwritten-out" Ours,
 
     // Layouts.

@@ -1,7 +1,7 @@
 //! The named integers that intrinsics and resources take, and the structs that ray tracing
 //! declares.
 
-use crate::ir::barrier_flags;
+use crate::ir::{barrier_flags, ray_flags};
 use crate::types::{Scalar, Ty};
 
 /// Each name with its value, which is a `uint`.
@@ -15,6 +15,7 @@ pub static INTEGERS: &[(&str, u32)] = &[
     ("GROUP_SYNC", barrier_flags::GROUP_SYNC),
     ("GROUP_SCOPE", barrier_flags::GROUP_SCOPE),
     ("DEVICE_SCOPE", barrier_flags::DEVICE_SCOPE),
+    ("REORDER_SCOPE", barrier_flags::REORDER_SCOPE),
     ("SAMPLER_FEEDBACK_MIN_MIP", 0),
     ("SAMPLER_FEEDBACK_MIP_REGION_USED", 1),
     ("RAY_FLAG_NONE", 0),
@@ -28,7 +29,9 @@ pub static INTEGERS: &[(&str, u32)] = &[
     ("RAY_FLAG_CULL_NON_OPAQUE", 1 << 7),
     ("RAY_FLAG_SKIP_TRIANGLES", 1 << 8),
     ("RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 1 << 9),
+    ("RAY_FLAG_FORCE_OMM_2_STATE", ray_flags::FORCE_OMM_2_STATE),
     ("RAYQUERY_FLAG_NONE", 0),
+    ("RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", ray_flags::QUERY_ALLOWS_MICROMAPS),
     ("COMMITTED_NOTHING", 0),
     ("COMMITTED_TRIANGLE_HIT", 1),
     ("COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2),
@@ -46,6 +49,7 @@ pub static INTEGERS: &[(&str, u32)] = &[
     ("RAYTRACING_PIPELINE_FLAG_NONE", 0),
     ("RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", 1 << 8),
     ("RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", 1 << 9),
+    ("RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", ray_flags::PIPELINE_ALLOWS_MICROMAPS),
     ("vk::CrossDeviceScope", 0),
     ("vk::DeviceScope", 1),
     ("vk::WorkgroupScope", 2),

@@ -5,9 +5,10 @@
 pub const FEATURES: &[(&str, &str)] = &[
     ("`abort`", "abort"),
     (
-        "shader model 6.9",
-        "RAY_FLAG_FORCE_OMM_2_STATE RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS \
-         RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS",
+        "shader model 6.10",
+        "DebugBreak IsDebuggerPresent GetGroupWaveIndex GetGroupWaveCount ClusterID GetClusterID \
+         CandidateClusterID CommittedClusterID TriangleObjectPositions \
+         CandidateTriangleObjectPositions CommittedTriangleObjectPositions",
     ),
     (
         "FXC's effects",

@@ -1,14 +1,15 @@
 //! The table of *routines*: the built-in functions and methods through which a shader drives the
 //! pipeline, such as `TraceRay`, `DispatchMesh`, a stream's `Append` and a ray query's `Proceed`.
 //!
-//! Unlike an intrinsic, a routine is not generic over numbers and shapes. It has one signature.
+//! Unlike an intrinsic, a routine is not generic over numbers and shapes. Each row has one
+//! signature, and the few rows that share a name differ in their number of parameters.
 
 use super::tessellation::{Factors, Summary};
 use crate::ir::availability::{
     CURRENT_RAY, DISPATCH_MESH, GEOMETRY_INDEX, MESH_OUTPUT, RAY_QUERY, TRACE_RAY,
 };
-use crate::ir::{Emit, Op, Ray, RaySource, RayValue};
-use crate::target::ShaderModel;
+use crate::ir::{Emit, HitOp, Op, Ray, RaySource, RayValue};
+use crate::target::{ShaderModel, Target};
 use crate::types::{Object, Scalar, Shape, Ty};
 
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +23,19 @@ pub struct Routine {
     pub model: ShaderModel,
 }
 
-/// The kind of object that a routine is a method of.
+impl Routine {
+    /// The target that has the routine, if only one does.
+    pub fn only_target(&self) -> Option<Target> {
+        match self.receiver {
+            Receiver::HitObject | Receiver::HitObjectType | Receiver::DxNamespace => {
+                Some(Target::Dxil)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The kind of object that a routine is a method of, or else the scope that declares the routine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Receiver {
     /// The routine is a free function.
@@ -31,6 +44,26 @@ pub enum Receiver {
     Stream,
     /// A `RayQuery`.
     Query,
+    /// A `dx::HitObject`.
+    HitObject,
+    /// The routine is a static function of `dx::HitObject`.
+    HitObjectType,
+    /// The routine is a function in the namespace `dx`.
+    DxNamespace,
+}
+
+impl Receiver {
+    /// What stands before the routine's name in a call, where the object has a typical name.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Receiver::None => "",
+            Receiver::Stream => "stream.",
+            Receiver::Query => "query.",
+            Receiver::HitObject => "hit.",
+            Receiver::HitObjectType => "dx::HitObject::",
+            Receiver::DxNamespace => "dx::",
+        }
+    }
 }
 
 /// The type and the direction of a parameter.
@@ -48,6 +81,12 @@ pub enum Param {
     Data,
     /// An `inout` struct of numbers. The op takes its value, and gives its new value.
     Payload,
+    /// An `out` struct of numbers, whose value the op gives.
+    OutData,
+    /// A `RayQuery` with any flags.
+    Query,
+    /// A `dx::HitObject`.
+    HitObject,
 }
 
 /// What lowering does for a call.
@@ -57,6 +96,8 @@ pub enum Action {
     Op(Op),
     /// As `Op`, and the matrix that the op gives is then transposed.
     Transposed(Op),
+    /// As `Op`, and the op's result is then assigned to the object.
+    Update(Op),
     /// One of the `Process…TessFactors` functions.
     Factors(Factors),
 }
@@ -68,16 +109,24 @@ pub fn function(name: &str) -> Option<&'static Routine> {
         .find(|row| row.receiver == Receiver::None && row.name == name)
 }
 
-/// The methods of a stream or a ray query.
+/// The functions that can be called on a stream, a ray query or a hit object.
 pub fn methods(object: Object) -> impl Iterator<Item = &'static Routine> + Clone {
-    let receiver = match object {
-        Object::Stream(..) => Some(Receiver::Stream),
-        Object::RayQuery(_) => Some(Receiver::Query),
-        Object::Patch { .. } | Object::Pointer(..) => None,
+    let receivers: &[Receiver] = match object {
+        Object::Stream(..) => &[Receiver::Stream],
+        Object::RayQuery(..) => &[Receiver::Query],
+        Object::Hit => &[Receiver::HitObject, Receiver::HitObjectType],
+        Object::Patch { .. } | Object::Pointer(..) => &[],
     };
     TABLE
         .iter()
-        .filter(move |row| Some(row.receiver) == receiver)
+        .filter(move |row| receivers.contains(&row.receiver))
+}
+
+/// The rows that have the name and the receiver of `routine`, which is one of them.
+pub fn overloads(routine: &Routine) -> impl Iterator<Item = &'static Routine> {
+    TABLE
+        .iter()
+        .filter(|row| row.receiver == routine.receiver && row.name == routine.name)
 }
 
 const UINT: Param = Param::In(Ty::UINT);
@@ -93,6 +142,7 @@ const fn row(
 ) -> Routine {
     let result = match op {
         Op::RayValue(_, value) => value.ty(),
+        Op::Hit(op) => op.result(),
         Op::Ray(Ray::Proceed | Ray::ReportHit) => Ty::BOOL,
         _ => Ty::VOID,
     };
@@ -160,6 +210,39 @@ const fn committed(name: &'static str, value: RayValue) -> Routine {
     )
 }
 
+/// A routine of shader execution reordering.
+const fn hit(
+    name: &'static str,
+    receiver: Receiver,
+    params: &'static [Param],
+    op: HitOp,
+) -> Routine {
+    row(
+        name,
+        receiver,
+        params,
+        Op::Hit(op),
+        op.availability().model.0,
+    )
+}
+
+/// A method that reads a value of a hit object.
+const fn of_hit(name: &'static str, op: HitOp) -> Routine {
+    hit(name, Receiver::HitObject, &[], op)
+}
+
+/// A method that gives nothing, and replaces its object by the result of `plain`.
+const fn updating(plain: Routine) -> Routine {
+    let Action::Op(op) = plain.action else {
+        panic!("only an op updates an object")
+    };
+    Routine {
+        result: Ty::VOID,
+        action: Action::Update(op),
+        ..plain
+    }
+}
+
 /// The `4x3` form of a routine that gives a `3x4` matrix.
 const fn transposed(plain: Routine) -> Routine {
     let Action::Op(op) = plain.action else {
@@ -206,6 +289,8 @@ pub static TABLE: &[Routine] = {
     use Factors::{Axes, Whole};
     use RayValue::*;
     use Summary::{Average, Max, Min};
+    use Receiver::{DxNamespace, HitObject, HitObjectType};
+    const TRACE: &[Param] = &[Param::Structure, UINT, UINT, UINT, UINT, UINT, Param::Ray, Param::Payload];
     const TRIANGLE: &[Param] = &factor_params(3, 1, 1);
     const QUAD: &[Param] = &factor_params(4, 1, 2);
     const QUAD_2D: &[Param] = &factor_params(4, 2, 2);
@@ -224,7 +309,7 @@ pub static TABLE: &[Routine] = {
         factors("Process2DQuadTessFactorsAvg", QUAD_2D, Axes(Average)),
         factors("Process2DQuadTessFactorsMax", QUAD_2D, Axes(Max)),
         factors("Process2DQuadTessFactorsMin", QUAD_2D, Axes(Min)),
-        pipeline("TraceRay", &[Param::Structure, UINT, UINT, UINT, UINT, UINT, Param::Ray, Param::Payload], Ray::Trace),
+        pipeline("TraceRay", TRACE, Ray::Trace),
         pipeline("CallShader", &[UINT, Param::Payload], Ray::Call),
         pipeline("ReportHit", &[FLOAT, UINT, Param::Data], Ray::ReportHit),
         pipeline("IgnoreHit", &[], Ray::IgnoreHit),
@@ -289,5 +374,37 @@ pub static TABLE: &[Routine] = {
         transposed(committed("CommittedObjectToWorld4x3", ObjectToWorld)),
         committed("CommittedWorldToObject3x4", WorldToObject),
         transposed(committed("CommittedWorldToObject4x3", WorldToObject)),
+        hit("MaybeReorderThread", DxNamespace, &[Param::HitObject], HitOp::ReorderByHit),
+        hit("MaybeReorderThread", DxNamespace, &[UINT, UINT], HitOp::ReorderByHint),
+        hit("MaybeReorderThread", DxNamespace, &[Param::HitObject, UINT, UINT], HitOp::ReorderByHitAndHint),
+        hit("MakeNop", HitObjectType, &[], HitOp::MakeNop),
+        hit("MakeMiss", HitObjectType, &[UINT, UINT, Param::Ray], HitOp::MakeMiss),
+        hit("FromRayQuery", HitObjectType, &[Param::Query], HitOp::FromQuery),
+        hit("FromRayQuery", HitObjectType, &[Param::Query, UINT, Param::Data], HitOp::FromQueryWithAttributes),
+        hit("TraceRay", HitObjectType, TRACE, HitOp::Trace),
+        hit("Invoke", HitObjectType, &[Param::HitObject, Param::Payload], HitOp::Invoke),
+        hit("GetAttributes", HitObject, &[Param::OutData], HitOp::Attributes),
+        hit("LoadLocalRootTableConstant", HitObject, &[UINT], HitOp::RootConstant),
+        updating(hit("SetShaderTableIndex", HitObject, &[UINT], HitOp::WithShaderTableIndex)),
+        of_hit("GetShaderTableIndex", HitOp::ShaderTableIndex),
+        of_hit("IsMiss", HitOp::IsMiss),
+        of_hit("IsHit", HitOp::IsHit),
+        of_hit("IsNop", HitOp::IsNop),
+        of_hit("GetRayFlags", HitOp::RayFlags),
+        of_hit("GetRayTMin", HitOp::TMin),
+        of_hit("GetRayTCurrent", HitOp::TCurrent),
+        of_hit("GetWorldRayOrigin", HitOp::WorldOrigin),
+        of_hit("GetWorldRayDirection", HitOp::WorldDirection),
+        of_hit("GetObjectRayOrigin", HitOp::ObjectOrigin),
+        of_hit("GetObjectRayDirection", HitOp::ObjectDirection),
+        of_hit("GetObjectToWorld3x4", HitOp::ObjectToWorld),
+        transposed(of_hit("GetObjectToWorld4x3", HitOp::ObjectToWorld)),
+        of_hit("GetWorldToObject3x4", HitOp::WorldToObject),
+        transposed(of_hit("GetWorldToObject4x3", HitOp::WorldToObject)),
+        of_hit("GetGeometryIndex", HitOp::GeometryIndex),
+        of_hit("GetInstanceIndex", HitOp::InstanceIndex),
+        of_hit("GetInstanceID", HitOp::InstanceId),
+        of_hit("GetPrimitiveIndex", HitOp::PrimitiveIndex),
+        of_hit("GetHitKind", HitOp::HitKind),
     ]
 };

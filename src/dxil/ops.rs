@@ -40,6 +40,7 @@ impl Op {
     /// Returns the attributes that the op's `dx.op` function is declared with.
     pub fn attributes(self) -> FunctionAttributes {
         match self.effect() {
+            _ if self == Op::HitAttributes => FunctionAttributes::ArgumentMemoryOnly,
             Effect::Pure | Effect::Derivative => FunctionAttributes::ReadNone,
             Effect::ReadsConstants | Effect::Reads | Effect::ImplicitLevel => {
                 FunctionAttributes::ReadOnly
@@ -87,6 +88,15 @@ impl Op {
             | CommittedInstanceID | CommittedGeometryIndex | CommittedPrimitiveIndex
             | CommittedObjectRayOrigin | CommittedObjectRayDirection | CandidateContribution
             | CommittedContribution => like(hlsl::RAY_QUERY),
+            AllocateRayQuery2 => like(hlsl::OPACITY_MICROMAPS),
+            HitTraceRay | HitFromQuery | HitFromQueryWithAttributes | HitMakeMiss | HitMakeNop
+            | HitInvoke | HitIsMiss | HitIsHit | HitIsNop | HitRayFlags | HitRayTMin
+            | HitRayTCurrent | HitWorldRayOrigin | HitWorldRayDirection | HitObjectRayOrigin
+            | HitObjectRayDirection | HitObjectToWorld | HitWorldToObject | HitGeometryIndex
+            | HitInstanceIndex | HitInstanceID | HitPrimitiveIndex | HitHitKind
+            | HitShaderTableIndex | HitSetShaderTableIndex | HitRootConstant | HitAttributes
+            => like(hlsl::DX_HIT_OBJECT).or_exported(),
+            MaybeReorderThread => like(hlsl::REORDER).or_exported(),
             GeometryIndex => like(hlsl::GEOMETRY_INDEX).or_exported(),
             Unpack4x8 | Pack4x8 => like(hlsl::PACKED_BYTES),
             BarrierByMemoryType | BarrierByMemoryHandle => like(hlsl::BARRIER_BY_FLAGS),

@@ -78,6 +78,12 @@ pub const GEOMETRY_INDEX: Feature = since(5, HIT_OBJECT.stages);
 pub const CURRENT_RAY: Feature = since(3, HIT_OBJECT.stages.union(Stages::MISS));
 /// `RayQuery` and its methods.
 pub const RAY_QUERY: Feature = since(5, EVERY_STAGE);
+/// The flags of opacity micromaps, such as the second argument of `RayQuery`.
+pub const OPACITY_MICROMAPS: Feature = since(9, EVERY_STAGE);
+/// `dx::HitObject` and its functions.
+pub const DX_HIT_OBJECT: Feature = since(9, TRACING_STAGES);
+/// `dx::MaybeReorderThread`, and a `Barrier` with `REORDER_SCOPE`.
+pub const REORDER: Feature = since(9, Stages::RAY_GENERATION);
 
 // Features of every stage.
 

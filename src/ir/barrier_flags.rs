@@ -21,4 +21,7 @@ pub const GROUP_SYNC: u32 = 1;
 pub const GROUP_SCOPE: u32 = 2;
 /// The accesses become visible to the whole device.
 pub const DEVICE_SCOPE: u32 = 4;
-pub const ALL_SEMANTICS: u32 = GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE;
+/// The accesses become visible to the same thread after it has been reordered. This flag came with
+/// shader model 6.9.
+pub const REORDER_SCOPE: u32 = 8;
+pub const ALL_SEMANTICS: u32 = GROUP_SYNC | GROUP_SCOPE | DEVICE_SCOPE | REORDER_SCOPE;

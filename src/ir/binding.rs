@@ -1,7 +1,7 @@
 //! What a resource's declaration says about how the resource is to be bound.
 
 use crate::target::RegisterClass;
-use crate::types::StructId;
+use crate::types::{Coherence, StructId};
 
 /// The register, the attributes and the context of a resource's declaration. Each back end assigns
 /// whatever the source leaves open.
@@ -21,8 +21,7 @@ pub struct Binding {
     /// If the resource is a part of a struct or an array variable, and is numbered together with
     /// the other parts, the position of that variable among the source's globals.
     pub part_of: Option<usize>,
-    /// Whether the resource is `globallycoherent`.
-    pub coherent: bool,
+    pub coherence: Coherence,
     /// The arguments of `[[vk::binding(binding, set)]]`.
     pub vulkan: Option<(u32, Option<u32>)>,
     /// The argument of `[[vk::counter_binding]]`.

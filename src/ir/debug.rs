@@ -156,8 +156,10 @@ impl Builder<'_> {
         let ty = subject_ty.referent().unwrap_or(subject_ty);
         let contents = self.cx.types.contents(ty);
         // Plain data has numbers, and nothing opaque beside them.
-        let is_plain_data =
-            contents.has_numbers && !contents.has_resources && !contents.has_objects;
+        let is_plain_data = contents.has_numbers
+            && !contents.has_resources
+            && !contents.has_objects
+            && self.cx.types.innermost(ty) != Ty::HIT_OBJECT;
 
         if is_plain_data && let Some(table) = &mut self.cx.debug {
             let name = self.cx.names.push(name.into());

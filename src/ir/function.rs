@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Args, CallSite, Op, Value};
 use crate::base::{Arena, Id, IdRange, Span};
-use crate::types::Ty;
+use crate::types::{Coherence, Ty};
 
 pub type FunctionId = Id<Function>;
 pub type BlockId = Id<Block>;
@@ -103,6 +103,30 @@ bitflags::bitflags! {
         const COHERENT = 1 << 2;
         /// On a `Loop`: the passes have given up unrolling it.
         const UNROLL_FAILED = 1 << 3;
+        /// On a `HeapResource`: the resource is `reordercoherent`.
+        const REORDER_COHERENT = 1 << 4;
+    }
+}
+
+impl Flags {
+    /// The flags of a `HeapResource` that has this coherence.
+    pub fn of_coherence(coherence: Coherence) -> Flags {
+        match coherence {
+            Coherence::Plain => Flags::empty(),
+            Coherence::Reorder => Flags::REORDER_COHERENT,
+            Coherence::Global => Flags::COHERENT,
+        }
+    }
+
+    /// The coherence of a `HeapResource` that has these flags.
+    pub fn coherence(self) -> Coherence {
+        if self.contains(Flags::COHERENT) {
+            Coherence::Global
+        } else if self.contains(Flags::REORDER_COHERENT) {
+            Coherence::Reorder
+        } else {
+            Coherence::Plain
+        }
     }
 }
 

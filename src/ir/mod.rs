@@ -92,6 +92,7 @@ mod library;
 mod module;
 mod named_enum;
 mod op;
+pub mod ray_flags;
 mod stage_settings;
 mod struct_arrays;
 mod text;
@@ -117,8 +118,8 @@ pub use library::{
 };
 pub use module::{CallSite, Context, Global, GlobalId, GlobalKind, Module, NameId};
 pub use op::{
-    Atomic, Barrier, Binary, Compare, Derivative, Direct3d, Effect, Emit, Hint, Image, Interpolant,
-    Math, Op, Operands, Ray, RaySource, RayValue, Reduction, Vulkan, Wave,
+    Atomic, Barrier, Binary, Compare, Derivative, Direct3d, Effect, Emit, Hint, HitOp, Image,
+    Interpolant, Math, Op, Operands, Ray, RaySource, RayValue, Reduction, Vulkan, Wave,
 };
 pub use stage_settings::{
     Domain, Geometry, Hull, Mesh, Partitioning, Primitive, Tessellation, TessellatorOutput,

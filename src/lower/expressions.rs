@@ -11,7 +11,7 @@ use crate::base::Span;
 use crate::ir::{Args, Binary, Builder, Flags, Hint, Op, Value, eval};
 use crate::sema::tree::{Expr, ExprKind};
 use crate::target::LanguageVersion;
-use crate::types::{Object, Scalar, Ty};
+use crate::types::{Coherence, Scalar, Ty};
 
 impl<'a> FunctionLowerer<'_, '_, 'a> {
     pub fn value(&mut self, expr: &Expr<'a>) -> Value {
@@ -21,13 +21,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             ExprKind::Constant(bits) => self.constant(bits, expr.ty, ty),
             // The IR has no strings. What needs the text, such as `printf`, reads it from the tree.
             ExprKind::Text(_) => self.void(),
-            ExprKind::HeapEntry { index, coherent } => self.heap_entry(index, coherent, ty, span),
+            ExprKind::HeapEntry { index, coherence } => self.heap_entry(index, coherence, ty, span),
             ExprKind::Cast(source) => self.cast_expression(source, ty, span),
-            ExprKind::Construct([])
-                if let Some(Object::RayQuery(flags)) = self.b.cx.types.as_object(expr.ty) =>
-            {
-                self.new_ray_query(flags, span)
-            }
+            ExprKind::Construct([]) if let Some(object) = self.new_object(expr.ty, span) => object,
             ExprKind::Construct(items) => self.constructor(items, ty, span),
             ExprKind::Assemble(parts) => {
                 let parts = self.values(parts);
@@ -82,7 +78,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
 
     /// `ResourceDescriptorHeap[index]` or `SamplerDescriptorHeap[index]`, as a resource of type
     /// `ty`.
-    fn heap_entry(&mut self, index: &Expr<'a>, is_coherent: bool, ty: Ty, span: Span) -> Value {
+    fn heap_entry(&mut self, index: &Expr<'a>, coherence: Coherence, ty: Ty, span: Span) -> Value {
         // An entry that was never given a resource type is not used.
         let Some(resource) = self.b.cx.types.as_resource(ty) else {
             return self.b.cx.constants.zero(ty);
@@ -95,9 +91,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         } else {
             self.b.cx.reservations.resource_heap = true;
         }
-        self.b.flags.set(Flags::COHERENT, is_coherent);
+        let flags = Flags::of_coherence(coherence);
+        self.b.flags.insert(flags);
         let entry = self.at(span).emit(Op::HeapResource, &[index], ty);
-        self.b.flags.remove(Flags::COHERENT);
+        self.b.flags.remove(flags);
         entry
     }
 

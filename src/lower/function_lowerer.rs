@@ -114,7 +114,7 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
             self.initialize_static(id, init);
         } else {
             let reference = self.module.global(self.b.cx, id);
-            self.create_ray_queries(global.ty, &mut smallvec![reference]);
+            self.create_objects(global.ty, &mut smallvec![reference]);
         }
         self.b.perform(Op::Return, &[]);
     }
@@ -140,7 +140,7 @@ impl<'b, 'p, 'a> FunctionLowerer<'b, 'p, 'a> {
         let reference = self.local_variable(id, param_number);
         match first {
             Some(first) => self.store(first, &[reference], local.precise),
-            None => self.create_ray_queries(local.ty, &mut smallvec![reference]),
+            None => self.create_objects(local.ty, &mut smallvec![reference]),
         }
     }
 

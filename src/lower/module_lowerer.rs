@@ -187,7 +187,7 @@ impl<'p, 'a> ModuleLowerer<'p, 'a> {
             if init.is_none() {
                 self.zeroed_statics.push(variable);
             }
-            // A ray query needs code to create it, even where the source has no initializer.
+            // A ray query or a hit object needs code to create it, even without an initializer.
             if init.is_some() || cx.types.contents(global.ty).has_objects {
                 let function = self.enqueue(FunctionSource::Initializer(id));
                 // Ids of globals are in source order. A static member that is defined outside its

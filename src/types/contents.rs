@@ -3,6 +3,9 @@
 //! A struct's summary is computed once, when the struct is defined, so a query never has to walk a
 //! tree of nested structs.
 
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
 use super::{Field, Object, Ty, TyKind, Types};
 
 /// What a type contains, counting through all its nested structs and arrays.
@@ -59,6 +62,33 @@ impl Types {
         };
         let contents = &self.struct_contents[id];
         !contents.has_resources && !contents.has_objects
+    }
+
+    /// Whether `ty` is an object that `is_wanted`, or has one as an element or a field at any
+    /// depth.
+    pub fn holds_object(&self, ty: Ty, is_wanted: fn(Object) -> bool) -> bool {
+        // Each struct is searched once, however many fields have its type.
+        let mut searched = FxHashSet::default();
+        let mut pending = SmallVec::<[Ty; 4]>::from_slice(&[ty]);
+        while let Some(part) = pending.pop() {
+            if !self.contents(part).has_objects {
+                continue;
+            }
+            match self.kind(part) {
+                TyKind::Object(object) if is_wanted(object) => return true,
+                TyKind::Array(element, Some(1..)) => pending.push(element),
+                TyKind::Struct(id) if searched.insert(id) => {
+                    pending.extend(self[id].fields.iter().map(|field| field.declared));
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Whether `ty` is a `dx::HitObject`, or has one at any depth.
+    pub fn holds_hit_object(&self, ty: Ty) -> bool {
+        self.holds_object(ty, |object| object == Object::Hit)
     }
 
     /// Summarises a type that has an entry in the table.

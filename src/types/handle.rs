@@ -106,6 +106,8 @@ impl Ty {
     pub const INT: Ty = Ty::scalar(Scalar::I32);
     pub const UINT: Ty = Ty::scalar(Scalar::U32);
     pub const FLOAT: Ty = Ty::scalar(Scalar::F32);
+    /// The IR's type for a `dx::HitObject`. The checker has [`Object::Hit`] instead.
+    pub const HIT_OBJECT: Ty = Ty::scalar(Scalar::HitObject);
 
     pub const fn numeric(scalar: Scalar, shape: Shape) -> Ty {
         let dimensions = match shape {

@@ -13,6 +13,7 @@
 //! - `layout_rule` lists the packing rules, and `layout` computes sizes and offsets by them.
 //! - `spelling` names types in messages, and `link_name` holds what name mangling needs.
 
+mod coherence;
 mod contents;
 mod handle;
 mod layout;
@@ -26,6 +27,7 @@ mod spelling;
 mod stored;
 mod table;
 
+pub use coherence::Coherence;
 pub use contents::Contents;
 pub use handle::{MAX_SHORT_LANES, Shape, Ty, TyKind};
 pub use layout_rule::{LayoutRule, REGISTER};

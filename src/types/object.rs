@@ -1,5 +1,5 @@
 //! The built-in template types that are not resources: geometry streams, tessellation patches, ray
-//! queries, buffer pointers, and inline SPIR-V types.
+//! queries, hit objects, buffer pointers, and inline SPIR-V types.
 
 use super::{Scalar, Ty};
 use crate::base::{Code, Diagnostic, Span};
@@ -18,8 +18,10 @@ pub enum Object {
         /// The number of control points.
         count: u32,
     },
-    /// `RayQuery<flags>`, with its ray flags. The IR holds a `uint`.
-    RayQuery(u32),
+    /// `RayQuery<ray_flags, query_flags>`. The IR holds a `uint`.
+    RayQuery(u32, u32),
+    /// `dx::HitObject`, which alone is no template. The IR holds a [`Scalar::HitObject`].
+    Hit,
     /// `vk::BufferPointer<T, alignment>`. An alignment of 0 stands for the alignment of `T`. The IR
     /// holds a [`Scalar::Address`].
     Pointer(Ty, u32),

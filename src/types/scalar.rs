@@ -51,6 +51,9 @@ pub enum Scalar {
     /// The IR's type for a `vk::BufferPointer`. It is like `U64`, but does not make a SPIR-V module
     /// require 64-bit integers.
     Address,
+    /// The IR's type for a `dx::HitObject`. It is opaque: no op but a select and those of hit
+    /// objects takes it, and it forms no vectors.
+    HitObject,
 }
 
 /// How the bits of a scalar are interpreted.
@@ -73,7 +76,7 @@ struct ScalarInfo {
 
 /// One row for each scalar type, in the order of [`Scalar`]'s variants.
 #[rustfmt::skip]
-const SCALARS: [ScalarInfo; 26] = {
+const SCALARS: [ScalarInfo; 27] = {
     use Scalar::*;
     use ScalarClass::*;
 
@@ -111,6 +114,7 @@ const SCALARS: [ScalarInfo; 26] = {
         row(F32,          "float",           Float,    32,   F32),
         row(F64,          "double",          Float,    64,   F64),
         row(Address,      "uint64_t",        Unsigned, 64,   Address),
+        row(HitObject,    "dx::HitObject",   Unsigned, 32,   HitObject),
     ]
 };
 

@@ -70,7 +70,9 @@ impl Types {
                 let direction = if is_output { "Output" } else { "Input" };
                 format!("{direction}Patch<{}, {count}>", self.name(point))
             }
-            Object::RayQuery(flags) => format!("RayQuery<{flags}>"),
+            Object::RayQuery(ray_flags, 0) => format!("RayQuery<{ray_flags}>"),
+            Object::RayQuery(ray_flags, flags) => format!("RayQuery<{ray_flags}, {flags}>"),
+            Object::Hit => Scalar::HitObject.name().into(),
             Object::Pointer(pointee, 0) => format!("vk::BufferPointer<{}>", self.name(pointee)),
             Object::Pointer(pointee, alignment) => {
                 format!("vk::BufferPointer<{}, {alignment}>", self.name(pointee))

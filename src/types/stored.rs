@@ -9,6 +9,7 @@
 //! an enum                                its underlying integer
 //! TriangleStream<T>, RayQuery<flags>     uint
 //! InputPatch<T, N>                       T[N]
+//! dx::HitObject                          Scalar::HitObject
 //! vk::BufferPointer<T>                   Scalar::Address
 //! Texture2D<struct { float a, b; }>      Texture2D<float2>
 //! ```
@@ -42,7 +43,8 @@ impl Types {
                     ..resource
                 })
             }
-            TyKind::Object(Object::Stream(..) | Object::RayQuery(_)) => Ty::UINT,
+            TyKind::Object(Object::Stream(..) | Object::RayQuery(..)) => Ty::UINT,
+            TyKind::Object(Object::Hit) => Ty::HIT_OBJECT,
             TyKind::Object(Object::Pointer(..)) => Ty::scalar(Scalar::Address),
             TyKind::Object(Object::Patch { point, count, .. }) => {
                 let point = self.stored(point);

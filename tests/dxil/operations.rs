@@ -235,3 +235,14 @@ fn each_intrinsic_of_packed_arithmetic_is_one_operation() {
     assembly.assert_count("unpack4x8.i16(i32 219, i8 1,", 1);
     assembly.assert_count("pack4x8.i16(i32 220, i8 2,", 1);
 }
+
+#[test]
+fn a_half_is_classified_in_16_bits_from_shader_model_6_9() {
+    let source = "
+        RWStructuredBuffer<half> b;
+        [numthreads(1, 1, 1)] void main() { b[0] = isnan(b[1]); }";
+    for (model, overload) in [("6_8", "f32"), ("6_9", "f16")] {
+        let assembly = Assembly::of(source, &format!("-T cs_{model} -enable-16bit-types"));
+        assembly.assert_has(&format!("isSpecialFloat.{overload}(i32 8,"));
+    }
+}

@@ -145,7 +145,35 @@ fn the_keyword_is_refused_where_it_would_be_lost() {
 }
 
 #[test]
-fn reordercoherent_is_refused_and_not_ignored() {
+fn reordercoherent_needs_shader_model_6_9_in_dxil_and_means_nothing_in_spirv() {
     let source = shader("reordercoherent Plain b;", "b.Store(0, 1);");
-    assert_contains(&refusal(&source, FLAGS), "`reordercoherent`");
+    assert_contains(&refusal(&source, FLAGS), "needs shader model 6.9");
+
+    let spirv = compile(&source, &format!("{FLAGS} -spirv")).disassembly();
+    assert!(!spirv.contains(" Coherent"), "{spirv}");
+}
+
+#[test]
+fn an_implicit_change_of_coherence_gets_a_warning() {
+    let declarations = "
+        Plain plain; Coherent global; reordercoherent Plain reorder[2];
+        void take(Plain b) {}
+        Coherent give() { return global; }";
+    #[rustfmt::skip]
+    let cases = [
+        ("Coherent b = plain;",                 Some("adds `globallycoherent`")),
+        ("take(reorder[k]);",                   Some("loses `reordercoherent`")),
+        ("Coherent b[2]; b = reorder;",         Some("promotes `reordercoherent`")),
+        ("reordercoherent Plain b = give();",   Some("demotes `globallycoherent`")),
+        ("Coherent b = give();",                None),
+        ("Coherent b = (Coherent)plain;",       None),
+        ("reordercoherent Plain b = HEAP[0];",  None),
+    ];
+    for (statements, expected) in cases {
+        let warnings = compile(&shader(declarations, statements), FLAGS).warnings;
+        match expected {
+            Some(words) => assert_contains(&warnings, words),
+            None => assert_eq!(warnings, "", "{statements}"),
+        }
+    }
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::{Description, parameter_names};
 use crate::builtins::methods::{Action, Method, Role};
-use crate::builtins::routines::{Param, Receiver, Routine};
+use crate::builtins::routines::{self, Param, Receiver, Routine};
 use crate::builtins::signature::Intrinsic;
-use crate::ir::Atomic;
+use crate::ir::{Atomic, HitOp, Op};
 use crate::types::{Resource, Types};
 
 /// A signature such as `T lerp(T x, T y, T s)`.
@@ -89,7 +89,12 @@ impl Routine {
     }
 
     pub fn parameter_names(&self) -> Vec<String> {
-        parameter_names(self.description())
+        let mut names = parameter_names(self.description());
+        // This is the one overload that lacks the first parameter, and not the last.
+        if let routines::Action::Op(Op::Hit(HitOp::ReorderByHint)) = self.action {
+            names.remove(0);
+        }
+        names
     }
 
     /// The signature, with `T` for a type that the call decides.
@@ -100,6 +105,9 @@ impl Routine {
             Param::Structure => "RaytracingAccelerationStructure".into(),
             Param::Ray => "RayDesc".into(),
             Param::Payload => "inout T".into(),
+            Param::OutData => "out T".into(),
+            Param::Query => "RayQuery".into(),
+            Param::HitObject => "dx::HitObject".into(),
             _ => "T".into(),
         };
         let head = format!("{} {}", types.name(self.result), self.name);

@@ -1,7 +1,7 @@
 //! Shader model 6.8's `Barrier(memory, semantics)` for a target that has only the older barriers.
 
 use crate::ir::barrier_flags::{
-    DEVICE_SCOPE, GROUP_SCOPE, GROUP_SHARED_MEMORY, GROUP_SYNC, UAV_MEMORY,
+    DEVICE_SCOPE, GROUP_SCOPE, GROUP_SHARED_MEMORY, GROUP_SYNC, REORDER_SCOPE, UAV_MEMORY,
 };
 use crate::ir::{Barrier, Builder, Op, Value};
 
@@ -12,7 +12,7 @@ pub fn widened(builder: &mut Builder, args: &[Value]) {
     // The first argument is constant flags, or else a writable resource.
     let memory = flags(args[0]).unwrap_or(UAV_MEMORY);
     let semantics = flags(args[1]).expect("the checker folds the semantics");
-    let is_scoped = semantics & (GROUP_SCOPE | DEVICE_SCOPE) != 0;
+    let is_scoped = semantics & (GROUP_SCOPE | DEVICE_SCOPE | REORDER_SCOPE) != 0;
     let mut barrier = Barrier::empty();
     barrier.set(Barrier::SYNC, semantics & GROUP_SYNC != 0);
     barrier.set(

@@ -3,7 +3,7 @@
 use super::assert_section;
 use crate::builtins::attributes::{self, Attribute};
 use crate::builtins::methods::{self, Method, Receivers, Role};
-use crate::builtins::routines::{self, Param, Receiver};
+use crate::builtins::routines::{self, Param};
 use crate::builtins::signature::{Elements, Intrinsic, Shapes};
 use crate::builtins::{intrinsics, refused, semantics};
 use crate::ir::SystemValue;
@@ -151,18 +151,17 @@ fn the_book_lists_every_function_of_the_pipeline() {
         Param::Vertex => "vertex".into(),
         Param::Data => "struct".into(),
         Param::Payload => "inout struct".into(),
+        Param::OutData => "out struct".into(),
+        Param::Query => "RayQuery".into(),
+        Param::HitObject => "dx::HitObject".into(),
     };
     let mut table = Table::new(["Function", "Needs"]);
     for row in routines::TABLE {
-        let receiver = match row.receiver {
-            Receiver::None => "",
-            Receiver::Stream => "stream.",
-            Receiver::Query => "query.",
-        };
+        let receiver = row.receiver.prefix();
         let result = types.name(row.result);
         let params: Vec<String> = row.params.iter().map(spell_param).collect();
         let signature = format!("`{result} {receiver}{}({})`", row.name, params.join(", "));
-        table.add([&signature, &needs(row.model, None)]);
+        table.add([&signature, &needs(row.model, row.only_target())]);
     }
     table.assert_is_section("pipeline");
 }

@@ -380,5 +380,6 @@ fn scalar_code(scalar: Scalar) -> &'static str {
         Scalar::Half => "$halff@",
         Scalar::F32 | Scalar::LiteralFloat => "M",
         Scalar::F64 => "N",
+        Scalar::HitObject => "VHitObject@dx@@",
     }
 }

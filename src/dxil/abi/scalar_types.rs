@@ -3,13 +3,16 @@
 //! LLVM's integers have no signedness, so `int` and `uint` are both `i32`. A `bool` is an `i1` in
 //! an SSA value, and takes 32 bits in memory.
 
-use crate::dxil::llvm::types::{F16, F32, F64, I1, I16, I32, I64, Type};
+use crate::dxil::llvm::types::{F16, F32, F64, HIT_OBJECT, I1, I16, I32, I64, Type};
 use crate::types::Scalar;
 
 /// Returns the LLVM type of a scalar in an SSA value. Min-precision arithmetic is done in 16 bits.
 pub fn register_type(scalar: Scalar) -> Type {
     if scalar == Scalar::Bool {
         return I1;
+    }
+    if scalar == Scalar::HitObject {
+        return HIT_OBJECT;
     }
     match (scalar.is_float(), scalar.precision()) {
         (true, 16) => F16,

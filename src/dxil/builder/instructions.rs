@@ -5,7 +5,7 @@
 //! or an earlier instruction.
 
 use super::{Builder, Lanes, fold};
-use crate::dxil::llvm::types::{AddressSpace, I32, Type, VOID};
+use crate::dxil::llvm::types::{AddressSpace, HIT_OBJECT, I32, Type, VOID};
 use crate::dxil::llvm::{BinaryOp, CastOp, Predicate, Value, ValueKind};
 
 /// A private `i32` variable that stands for nothing in the source. It starts as 0, and all
@@ -17,9 +17,10 @@ pub struct InternalGlobal {
 }
 
 impl Builder {
-    /// Replaces `undef` by zero. The validator allows `undef` only in phis and stores.
+    /// Replaces `undef` by zero, except for a hit object, which has no zero. The validator allows
+    /// `undef` only in phis and stores.
     pub fn undef_to_zero(&mut self, value: Value) -> Value {
-        if self.module.is_undef(value) {
+        if self.module.is_undef(value) && self.ty(value) != HIT_OBJECT {
             self.module.const_scalar(self.ty(value), 0)
         } else {
             value

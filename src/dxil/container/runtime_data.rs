@@ -27,6 +27,7 @@ use crate::dxil::interface::{DxilSubobject, FunctionUsage, ProgramInfo, Subobjec
 use crate::dxil::llvm::Module;
 use crate::dxil::shader_kind;
 use crate::target::{RegisterClass, Stage};
+use crate::types::Coherence;
 
 /// The version of the format, `RDAT_Version_10`.
 pub const VERSION: u32 = 0x10;
@@ -319,11 +320,13 @@ fn resource_flags(resource: &ResourceRecord) -> u32 {
     const UAV_COUNTER: u32 = 1 << 1;
     const UAV_RASTERIZER_ORDERED_VIEW: u32 = 1 << 2;
     const ATOMICS_64_USE: u32 = 1 << 4;
+    const UAV_REORDER_COHERENT: u32 = 1 << 5;
 
-    let mut flags = 0;
-    if resource.globally_coherent {
-        flags |= UAV_GLOBALLY_COHERENT;
-    }
+    let mut flags = match resource.coherence {
+        Coherence::Plain => 0,
+        Coherence::Reorder => UAV_REORDER_COHERENT,
+        Coherence::Global => UAV_GLOBALLY_COHERENT,
+    };
     if resource.has_counter() {
         flags |= UAV_COUNTER;
     }

@@ -11,7 +11,8 @@
 use crate::dxil::llvm::{Module, Value, ValueKind};
 use crate::dxil::ops::Op;
 use crate::ir::barrier_flags::{
-    ALL_MEMORY, GROUP_SCOPE, GROUP_SHARED_MEMORY, GROUP_SYNC, NODE_INPUT_MEMORY, NODE_OUTPUT_MEMORY,
+    ALL_MEMORY, GROUP_SCOPE, GROUP_SHARED_MEMORY, GROUP_SYNC, NODE_INPUT_MEMORY,
+    NODE_OUTPUT_MEMORY, REORDER_SCOPE,
 };
 
 /// The mode of `dx.op.barrier` that fences only device memory. It is the one mode that needs no
@@ -40,6 +41,14 @@ pub fn barrier_needs_group(module: &Module, call: Value) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether a call is a barrier with `REORDER_SCOPE`, which only a ray generation shader can have.
+pub fn barrier_needs_reorder(module: &Module, call: Value) -> bool {
+    matches!(
+        module[call].kind,
+        ValueKind::CallOp(Op::BarrierByMemoryType | Op::BarrierByMemoryHandle, _)
+    ) && flags_operand(module, call, SEMANTICS_OPERAND) & REORDER_SCOPE != 0
 }
 
 /// Whether a call is a barrier that asks explicitly for one of `memory_types`. `ALL_MEMORY` does

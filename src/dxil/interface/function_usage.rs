@@ -7,7 +7,7 @@
 
 use std::collections::BTreeSet;
 
-use super::barrier_scope::{barrier_needs_group, barrier_needs_node};
+use super::barrier_scope::{barrier_needs_group, barrier_needs_node, barrier_needs_reorder};
 use super::program::{EntryInfo, ProgramInfo};
 use super::shader_flags::ShaderFlags;
 use crate::dxil::llvm::types::{AddressSpace, TypeKind};
@@ -194,6 +194,9 @@ fn kinds_that_allow(module: &Module, op: Op, call: Value, validator_minor: u8) -
     if op.takes_derivatives() && validator_minor < 8 {
         return op.kinds() - ShaderKinds::COMPUTE - ShaderKinds::MESH - ShaderKinds::AMPLIFICATION;
     }
+    if barrier_needs_reorder(module, call) {
+        return Op::MaybeReorderThread.kinds();
+    }
     if barrier_needs_node(module, call) {
         return ShaderKinds::NODE | ShaderKinds::LIBRARY;
     }
@@ -213,6 +216,8 @@ fn kinds_that_allow(module: &Module, op: Op, call: Value, validator_minor: u8) -
 fn min_model_of_call(module: &Module, op: Op, call: Value) -> u8 {
     let returns_int64 = ShaderFlags::of_type(module[call].ty) == ShaderFlags::INT64;
     match op {
+        _ if barrier_needs_reorder(module, call) => Op::MaybeReorderThread.model(),
+
         // A linker rewrites these ops for an older model.
         Op::RawBufferLoad | Op::RawBufferStore | Op::QuadVote => 0,
         Op::BarrierByMemoryType if !barrier_needs_node(module, call) => 0,

@@ -86,7 +86,9 @@ impl ShaderFlags {
             InnerCoverage => *self |= Self::INNER_COVERAGE,
             AttributeAtVertex => *self |= Self::BARYCENTRICS,
             ViewID => *self |= Self::VIEW_ID,
-            AllocateRayQuery | GeometryIndex => *self |= Self::RAYTRACING_TIER_1_1,
+            AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => {
+                *self |= Self::RAYTRACING_TIER_1_1
+            }
             WriteSamplerFeedback
             | WriteSamplerFeedbackBias
             | WriteSamplerFeedbackLevel

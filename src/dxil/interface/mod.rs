@@ -32,7 +32,9 @@ mod stage_props;
 mod subobjects;
 mod view_id;
 
-pub use self::barrier_scope::{DEVICE_MEMORY_MODE, barrier_needs_group, barrier_needs_node};
+pub use self::barrier_scope::{
+    DEVICE_MEMORY_MODE, barrier_needs_group, barrier_needs_node, barrier_needs_reorder,
+};
 pub use self::component_type::{ComponentType, component_type};
 pub use self::function_usage::FunctionUsage;
 pub use self::placements::placements;

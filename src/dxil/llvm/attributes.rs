@@ -25,6 +25,8 @@ pub enum FunctionAttributes {
     /// A call of the function must not be copied, as a barrier must not.
     NoDuplicate,
     NoReturn,
+    /// The function accesses no memory but what its arguments point to.
+    ArgumentMemoryOnly,
     /// The attributes of an entry point, or of a function that a library exports or imports.
     Defined {
         /// Whether helper lanes take part in wave operations.
@@ -44,17 +46,19 @@ pub enum EnumAttribute {
     NoUnwind = 18,
     ReadNone = 20,
     ReadOnly = 21,
+    ArgMemOnly = 45,
 }
 
 impl EnumAttribute {
     /// Every attribute, in the order in which a set is written.
-    const ALL: [EnumAttribute; 6] = [
+    const ALL: [EnumAttribute; 7] = [
         EnumAttribute::NoDuplicate,
         EnumAttribute::NoInline,
         EnumAttribute::NoReturn,
         EnumAttribute::NoUnwind,
         EnumAttribute::ReadNone,
         EnumAttribute::ReadOnly,
+        EnumAttribute::ArgMemOnly,
     ];
 }
 
@@ -100,6 +104,7 @@ impl AttributeSet {
     fn contains(self, attribute: EnumAttribute) -> bool {
         match attribute {
             EnumAttribute::NoDuplicate => self.attributes == FunctionAttributes::NoDuplicate,
+            EnumAttribute::ArgMemOnly => self.attributes == FunctionAttributes::ArgumentMemoryOnly,
             EnumAttribute::NoInline => self.no_inline,
             EnumAttribute::NoReturn => self.attributes == FunctionAttributes::NoReturn,
             EnumAttribute::NoUnwind => self.no_unwind,

@@ -311,6 +311,37 @@ ops! {
     SampleCmpBias = 255, "sampleCmpBias", ImplicitLevel;
     StartVertexLocation = 256, "startVertexLocation", Pure;
     StartInstanceLocation = 257, "startInstanceLocation", Pure;
+
+    // Shader model 6.9: opacity micromaps and shader execution reordering.
+    AllocateRayQuery2 = 258, "allocateRayQuery2", Allocates;
+    HitTraceRay = 262, "hitObject_TraceRay", Writes;
+    HitFromQuery = 263, "hitObject_FromRayQuery", Reads;
+    HitFromQueryWithAttributes = 264, "hitObject_FromRayQueryWithAttrs", Reads;
+    HitMakeMiss = 265, "hitObject_MakeMiss", Pure;
+    HitMakeNop = 266, "hitObject_MakeNop", Pure;
+    HitInvoke = 267, "hitObject_Invoke", Writes;
+    MaybeReorderThread = 268, "maybeReorderThread", Writes;
+    HitIsMiss = 269, "hitObject_StateScalar", Pure;
+    HitIsHit = 270, "hitObject_StateScalar", Pure;
+    HitIsNop = 271, "hitObject_StateScalar", Pure;
+    HitRayFlags = 272, "hitObject_StateScalar", Pure;
+    HitRayTMin = 273, "hitObject_StateScalar", Pure;
+    HitRayTCurrent = 274, "hitObject_StateScalar", Pure;
+    HitWorldRayOrigin = 275, "hitObject_StateVector", Pure;
+    HitWorldRayDirection = 276, "hitObject_StateVector", Pure;
+    HitObjectRayOrigin = 277, "hitObject_StateVector", Pure;
+    HitObjectRayDirection = 278, "hitObject_StateVector", Pure;
+    HitObjectToWorld = 279, "hitObject_StateMatrix", Pure;
+    HitWorldToObject = 280, "hitObject_StateMatrix", Pure;
+    HitGeometryIndex = 281, "hitObject_StateScalar", Pure;
+    HitInstanceIndex = 282, "hitObject_StateScalar", Pure;
+    HitInstanceID = 283, "hitObject_StateScalar", Pure;
+    HitPrimitiveIndex = 284, "hitObject_StateScalar", Pure;
+    HitHitKind = 285, "hitObject_StateScalar", Pure;
+    HitShaderTableIndex = 286, "hitObject_StateScalar", Pure;
+    HitSetShaderTableIndex = 287, "hitObject_SetShaderTableIndex", Pure;
+    HitRootConstant = 288, "hitObject_LoadLocalRootTableConstant", Reads;
+    HitAttributes = 289, "hitObject_Attributes", Writes;
 }
 
 impl Op {

@@ -74,6 +74,9 @@ pub const F32: Type = Id::new(7);
 pub const F64: Type = Id::new(8);
 pub const METADATA: Type = Id::new(9);
 pub const LABEL: Type = Id::new(10);
+const BYTE_POINTER: Type = Id::new(11);
+/// `%dx.types.HitObject`. It is here because it stands for a scalar of the IR.
+pub const HIT_OBJECT: Type = Id::new(12);
 
 /// Returns the width of a scalar type in bits, and 0 for any other type.
 pub fn bit_width(ty: Type) -> u32 {
@@ -105,7 +108,7 @@ pub struct TypeTable(IndexSet<TypeKind, FxBuildHasher>);
 
 impl Default for TypeTable {
     fn default() -> TypeTable {
-        // The order is that of the constants from `VOID` to `LABEL`.
+        // The order is that of the constants from `VOID` to `HIT_OBJECT`.
         TypeTable(IndexSet::from_iter([
             TypeKind::Void,
             TypeKind::Integer(1),
@@ -118,6 +121,8 @@ impl Default for TypeTable {
             TypeKind::Float(64),
             TypeKind::Metadata,
             TypeKind::Label,
+            TypeKind::Pointer(I8, AddressSpace::Private),
+            TypeKind::Struct(Some("dx.types.HitObject".into()), vec![BYTE_POINTER]),
         ]))
     }
 }

@@ -19,7 +19,7 @@ use crate::dxil::interface::{ProgramInfo, component_type};
 use crate::dxil::llvm::types::{AddressSpace, I1};
 use crate::dxil::llvm::{MdNode, Module, Value, ValueKind};
 use crate::target::RegisterClass;
-use crate::types::{ResourceKind, Scalar};
+use crate::types::{Coherence, ResourceKind, Scalar};
 
 /// The class of each list: SRVs, UAVs, constant buffers and samplers.
 pub(super) const LIST_CLASSES: [RegisterClass; 4] = [
@@ -42,6 +42,7 @@ pub mod tag {
     pub const ELEMENT_STRIDE: u32 = 1;
     pub const SAMPLER_FEEDBACK_KIND: u32 = 2;
     pub const ATOMIC64_USE: u32 = 3;
+    pub const REORDER_COHERENT: u32 = 4;
 }
 
 /// Returns the operand of `dx.resources`, in which an empty list is null. Returns `None` if no
@@ -89,7 +90,8 @@ fn resource_node(
         }
         RegisterClass::U => {
             fields.push(module.md_i32(record.dxil_kind()));
-            fields.push(module.md_scalar(I1, record.globally_coherent.into()));
+            let is_globally_coherent = record.coherence == Coherence::Global;
+            fields.push(module.md_scalar(I1, is_globally_coherent.into()));
             fields.push(module.md_scalar(I1, record.has_counter().into()));
             fields.push(module.md_scalar(I1, record.is_rasterizer_ordered().into()));
         }
@@ -142,6 +144,9 @@ fn properties(module: &mut Module, record: &ResourceRecord) -> Option<MdNode> {
     }
     if record.has_64bit_atomics {
         properties.push(tag::ATOMIC64_USE, module.md_i32(1));
+    }
+    if record.coherence == Coherence::Reorder {
+        properties.push(tag::REORDER_COHERENT, module.md_scalar(I1, true.into()));
     }
     properties.finish(module)
 }

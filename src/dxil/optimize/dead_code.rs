@@ -203,7 +203,13 @@ fn reads_through_pointers(kind: ValueKind) -> bool {
         // These ops hand a payload or hit attributes to another shader.
         ValueKind::CallOp(op, _) => matches!(
             op,
-            Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh
+            Op::TraceRay
+                | Op::CallShader
+                | Op::ReportHit
+                | Op::DispatchMesh
+                | Op::HitTraceRay
+                | Op::HitInvoke
+                | Op::HitFromQueryWithAttributes
         ),
         _ => false,
     }

@@ -13,14 +13,16 @@
 use smallvec::smallvec;
 
 use super::intrinsics::packed::{self, PackMode};
-use super::intrinsics::{barriers, helper_lanes, images, math, primitives, rays, waves};
+use super::intrinsics::{
+    barriers, helper_lanes, hit_objects, images, math, primitives, rays, waves,
+};
 use super::memory::{BufferAddress, atomics, buffers, handle_placeholder};
 use super::{FunctionTranslator, ScalarizedOperand, calling_convention, composites, scalars};
 use crate::base::{Code, Result};
 use crate::dxil::abi::register_type;
 use crate::dxil::builder::{Builder, Lanes, fold};
 use crate::dxil::llvm::{Predicate, Value};
-use crate::ir::{Direct3d, Emit, Flags, ImportId, Inst, NameId, Op, Wave};
+use crate::ir::{Direct3d, Emit, ImportId, Inst, NameId, Op, Wave};
 use crate::types::Ty;
 
 impl<'a> FunctionTranslator<'a, '_> {
@@ -51,6 +53,11 @@ impl<'a> FunctionTranslator<'a, '_> {
             Op::Interpolate(point) => self.translate_interpolation(inst, point),
             Op::Import(import) => self.translate_import(import, inst),
             Op::Unset(name) => self.translate_unset(name, inst),
+            Op::Hit(op) => {
+                let mut operands = self.operands(&inst.args);
+                let result = self.result_type(inst);
+                hit_objects::translate_hit_op(self.b, self.converter, op, &mut operands, result)
+            }
             Op::Call(_) | Op::Access | Op::NonUniform => {
                 unreachable!("the passes leave no {:?}", inst.op)
             }
@@ -182,6 +189,7 @@ impl<'a> FunctionTranslator<'a, '_> {
             | Op::NonUniform
             | Op::Interpolate(_)
             | Op::Import(_)
+            | Op::Hit(_)
             | Op::Call(_)
             | Op::DebugValue(_)
             | Op::Var(_)
@@ -223,10 +231,10 @@ impl<'a> FunctionTranslator<'a, '_> {
 
     /// Returns a handle to the resource of type `ty` at an index of a descriptor heap.
     fn heap_handle(&mut self, inst: &Inst, index: Value, ty: Ty) -> Value {
-        let is_coherent = inst.flags.contains(Flags::COHERENT);
+        let coherence = inst.flags.coherence();
         let resource = self
             .resources
-            .index_in_heap(&self.cx.types, ty, is_coherent, inst.loc.span);
+            .index_in_heap(&self.cx.types, ty, coherence, inst.loc.span);
         let index = self.b.undef_to_zero(index);
         handle_placeholder(self.b, resource, index, inst.flags)
     }

@@ -23,6 +23,8 @@ pub fn constant(b: &mut Builder, scalar: Scalar, bits: u64) -> Value {
     match scalar {
         // The IR holds this type's constants in a wider format than DXIL's `half`.
         Scalar::MinF16 => b.module.const_float(F16, scalar.decode_float(bits)),
+        // Only a static variable holds a zeroed hit object, and only until it is initialized.
+        Scalar::HitObject => b.module.undef(register_type(scalar)),
         _ => b.module.const_scalar(register_type(scalar), bits),
     }
 }

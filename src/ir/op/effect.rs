@@ -73,6 +73,7 @@ impl Op {
             Op::RayValue(RaySource::Pipeline, value) if value != RayValue::T => Effect::Pure,
             Op::RayValue(..) | Op::Ray(Ray::NewQuery) => Effect::Reads,
             Op::Ray(_) => Effect::Writes,
+            Op::Hit(op) => op.effect(),
 
             Op::Call(_)
             | Op::If(_)

@@ -15,6 +15,7 @@
 
 mod arithmetic;
 mod effect;
+mod hit_object;
 mod image;
 mod ray;
 mod stage;
@@ -23,6 +24,7 @@ mod threads;
 
 pub use arithmetic::{Binary, Compare, Math};
 pub use effect::Effect;
+pub use hit_object::HitOp;
 pub use image::{Image, Operands};
 pub use ray::{Ray, RaySource, RayValue};
 pub use stage::{Derivative, Emit, Interpolant};
@@ -136,6 +138,8 @@ pub enum Op {
     // Ops of one target.
     /// An op that only DXIL has.
     Direct3d(Direct3d),
+    /// An op of shader execution reordering, which only DXIL has.
+    Hit(HitOp),
     /// An op that only SPIR-V has.
     Vulkan(Vulkan),
     /// `value… -> ()`. Vulkan's debug `printf` with this format string. It takes a scalar or a

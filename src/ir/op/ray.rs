@@ -27,7 +27,8 @@ named_enum! {
         IgnoreHit = "ignore_hit",
         /// `() -> ()`. This is `AcceptHitAndEndSearch`. It ends the shader as `IgnoreHit` does.
         AcceptHit = "accept_hit",
-        /// `flags -> query`. The flags are a constant: the template argument of `RayQuery`.
+        /// `ray_flags, [query_flags] -> query`. The operands are constants: the template arguments
+        /// of `RayQuery`. The second is left out if it is 0.
         NewQuery = "new_query",
         /// `query, scene, flags, mask, ray… -> ()`. This is `TraceRayInline`. The flags are those
         /// of the call, without those of the template.

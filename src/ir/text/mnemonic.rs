@@ -20,6 +20,7 @@ pub fn mnemonic(op: Op) -> String {
         Op::Vulkan(op) => op.name().into(),
         Op::Emit(op) => op.name().into(),
         Op::Ray(op) => op.name().into(),
+        Op::Hit(op) => op.name().into(),
 
         Op::RayValue(source, value) => format!("{}_{}", source.name(), value.name()),
         Op::Atomic(op) => format!("atomic_{}", op.name()),

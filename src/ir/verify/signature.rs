@@ -13,8 +13,8 @@ use smallvec::SmallVec;
 
 use super::math_signature;
 use crate::ir::{
-    Atomic, Binary, Compare, Context, Direct3d, Emit, Function, Image, Inst, Interpolant, Op,
-    Operands, Ray, RaySource, Value, Vulkan, Wave,
+    Atomic, Binary, Compare, Context, Direct3d, Emit, Function, HitOp, Image, Inst, Interpolant,
+    Op, Operands, Ray, RaySource, Value, Vulkan, Wave,
 };
 use crate::types::{Dimension, Resource, ResourceKind, Scalar, Shape, Ty, TyKind};
 
@@ -71,6 +71,7 @@ impl TypedInst<'_> {
             Op::Wave(op) => is_valid_wave_op(op, self.args, self.results),
             Op::Emit(op) => is_valid_emit(op, self.args) && self.results.is_empty(),
             Op::Ray(op) => is_valid_ray_op(op, self.args, self.results),
+            Op::Hit(op) => is_valid_hit_op(op, self.args, self.results),
             Op::Direct3d(op) => self.is_valid_direct3d_op(op),
             Op::Vulkan(op) => self.is_valid_vulkan_op(op),
             // The source declares the types of these.
@@ -471,10 +472,34 @@ fn is_valid_emit(op: Emit, args: &[Ty]) -> bool {
     }
 }
 
-fn is_valid_ray_op(op: Ray, args: &[Ty], results: &[Ty]) -> bool {
-    /// A ray's origin, least distance, direction and greatest distance.
-    const RAY: [Ty; 4] = [FLOAT3, FLOAT, FLOAT3, FLOAT];
+/// A ray's origin, least distance, direction and greatest distance.
+const RAY: [Ty; 4] = [FLOAT3, FLOAT, FLOAT3, FLOAT];
 
+fn is_valid_hit_op(op: HitOp, args: &[Ty], results: &[Ty]) -> bool {
+    use HitOp::*;
+    const HIT: Ty = Ty::HIT_OBJECT;
+
+    match (op, args, results) {
+        (MakeMiss, [UINT, UINT, ray @ ..], [HIT]) => ray == RAY,
+        (Trace, [_scene, UINT, UINT, UINT, UINT, UINT, ray @ .., payload], [HIT, result]) => {
+            ray == RAY && payload == result
+        }
+        (Invoke, [HIT, payload], [result]) => payload == result,
+        (MakeNop, [], [HIT])
+        | (FromQuery, [UINT], [HIT])
+        | (FromQueryWithAttributes, [UINT, UINT, _], [HIT])
+        | (WithShaderTableIndex, [HIT, UINT], [HIT])
+        | (ReorderByHit, [HIT], [])
+        | (ReorderByHint, [UINT, UINT], [])
+        | (ReorderByHitAndHint, [HIT, UINT, UINT], [])
+        | (Attributes, [HIT], [_])
+        | (RootConstant, [HIT, UINT], [UINT]) => true,
+        (_, [HIT], &[ty]) => op != RootConstant && ty != HIT && ty == op.result(),
+        _ => false,
+    }
+}
+
+fn is_valid_ray_op(op: Ray, args: &[Ty], results: &[Ty]) -> bool {
     match (op, args, results) {
         (Ray::Trace, [_scene, UINT, UINT, UINT, UINT, UINT, ray @ .., payload], [result]) => {
             ray == RAY && payload == result
@@ -482,7 +507,7 @@ fn is_valid_ray_op(op: Ray, args: &[Ty], results: &[Ty]) -> bool {
         (Ray::Call, [UINT, data], [result]) => data == result,
         (Ray::ReportHit, [FLOAT, UINT, _attributes], [BOOL]) => true,
         (Ray::IgnoreHit | Ray::AcceptHit, [], []) => true,
-        (Ray::NewQuery, [UINT], [UINT]) => true,
+        (Ray::NewQuery, [UINT] | [UINT, UINT], [UINT]) => true,
         (Ray::StartQuery, [UINT, _scene, UINT, UINT, ray @ ..], []) => ray == RAY,
         (Ray::Proceed, [UINT], [BOOL]) => true,
         (Ray::Abort | Ray::CommitTriangle, [UINT], []) => true,

@@ -67,7 +67,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let types = &self.b.cx.types;
 
         // The IR holds resources and ray queries as values. The back end finds their variables.
-        let operand = if let Some(Object::RayQuery(_)) = types.as_object(argument.ty) {
+        let operand = if let Some(Object::RayQuery(..)) = types.as_object(argument.ty) {
             InlineOperand::RayQuery
         } else if is_pointer && types.as_resource(argument.ty).is_some() {
             InlineOperand::DescriptorPointer

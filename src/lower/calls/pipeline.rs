@@ -5,11 +5,12 @@
 //! object and the arguments. A ray's payload goes into the op as a value and comes back as its
 //! result, so the passes see no memory, and each back end finds its own.
 
-use super::OutputArguments;
+use super::{OutputArgument, OutputArguments};
 use crate::base::Span;
-use crate::builtins::routines::{Action, Param, Routine};
+use crate::builtins::routines::{Action, Param, Receiver, Routine};
 use crate::builtins::tessellation;
 use crate::ir::{Args, Barrier, Emit, GlobalKind, Math, Op, Value};
+use crate::lower::access_paths::{AccessPath, PathRoot};
 use crate::lower::function_lowerer::FunctionLowerer;
 use crate::sema::tree::{Call, Expr};
 use crate::types::{Scalar, Ty};
@@ -25,22 +26,29 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         ty: Ty,
         span: Span,
     ) -> Value {
-        let (operands, outputs) = self.pipeline_operands(row, call);
+        let mut object = None;
+        if let Some(written) = call.object {
+            object = Some(self.access_path(written));
+            self.set_location(written.span);
+        }
+        let (operands, outputs) = self.pipeline_operands(row, call, object.as_ref());
         self.set_location(span);
         match row.action {
-            Action::Op(op) if ty != Ty::VOID => return self.b.emit(op, &operands, ty),
             Action::Op(op) => match outputs.first() {
+                Some(output) => return self.op_with_output(op, &operands, ty, output),
+                None if ty != Ty::VOID => return self.b.emit(op, &operands, ty),
                 None => {
                     self.b.append(op, &operands, &[]);
                 }
-                // The only output of an op is a payload, which is also its last operand.
-                Some(payload) => {
-                    let payload_type = self.b.ty(operands[operands.len() - 1]);
-                    let inst = self.b.append(op, &operands, &[payload_type]);
-                    let new_payload = self.b.function.insts[inst].result();
-                    self.copy_out(new_payload, payload);
-                }
             },
+            // A change to a temporary object is lost.
+            Action::Update(op) => {
+                let object = object.expect("a method has an object");
+                if !matches!(object.root, PathRoot::Value(_)) {
+                    let updated = self.b.emit(op, &operands, object.ty);
+                    self.write(&object, updated);
+                }
+            }
             // Such as `ObjectToWorld4x3`. The op gives the 3x4 matrix.
             Action::Transposed(op) => {
                 let matrix = self.b.emit(op, &operands, Ty::matrix(Scalar::F32, 3, 4));
@@ -59,17 +67,47 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         self.void()
     }
 
-    /// Evaluates the object and the arguments. Returns the op's operands, and the arguments that
-    /// are written after it.
-    fn pipeline_operands(&mut self, row: &Routine, call: &Call<'a>) -> (Args, OutputArguments<'a>) {
+    /// Appends an op whose last result is the new value of `output`, which is a payload or a hit's
+    /// attributes. Returns the result before that one, which has the type `ty` unless it is `void`.
+    fn op_with_output(
+        &mut self,
+        op: Op,
+        operands: &[Value],
+        ty: Ty,
+        output: &OutputArgument<'a>,
+    ) -> Value {
+        let output_type = self.ir_type(output.param_type);
+        if ty == Ty::VOID {
+            let inst = self.b.append(op, operands, &[output_type]);
+            self.copy_out(self.b.function.insts[inst].result(), output);
+            return self.void();
+        }
+        let inst = self.b.append(op, operands, &[ty, output_type]);
+        let results = self.b.function.insts[inst].results;
+        self.copy_out(results.at(1).into(), output);
+        results.at(0).into()
+    }
+
+    /// Reads the object and evaluates the arguments. Returns the op's operands, and the arguments
+    /// that are written after it.
+    fn pipeline_operands(
+        &mut self,
+        row: &Routine,
+        call: &Call<'a>,
+        object: Option<&AccessPath>,
+    ) -> (Args, OutputArguments<'a>) {
         let mut operands = Args::new();
         let mut outputs = OutputArguments::new();
-        if let Some(object) = call.object {
-            operands.push(self.value(object));
+        // An argument may change a hit object, which is a value. Any other object is a handle.
+        let reads_object_last = row.receiver == Receiver::HitObject;
+        if let Some(path) = object
+            && !reads_object_last
+        {
+            operands.push(self.read(path));
         }
         for (&param, argument) in row.params.iter().zip(call.args) {
             match param {
-                Param::Out(_) => outputs.push(self.output_argument(argument)),
+                Param::Out(_) | Param::OutData => outputs.push(self.output_argument(argument)),
                 Param::Payload => {
                     let payload = self.output_argument(argument);
                     operands.push(self.read(&payload.path));
@@ -87,6 +125,11 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 }
                 _ => operands.push(self.value(argument.expr)),
             }
+        }
+        if let Some(path) = object
+            && reads_object_last
+        {
+            operands.insert(0, self.read(path));
         }
         (operands, outputs)
     }

@@ -89,6 +89,12 @@ fn restriction_of(cx: &Context, inst: &Inst) -> Option<Restriction> {
             help: "an amplification shader starts mesh shaders",
         },
         Op::Ray(op) => return restriction_of_ray_op(op),
+        // The checker has seen the calls, so this is for a variable without an initializer.
+        Op::Hit(op) => Restriction {
+            what: "shader execution reordering",
+            stages: op.availability().stages,
+            help: "only ray generation, closest-hit and miss shaders have hit objects",
+        },
         Op::RayValue(RaySource::Pipeline, value) => restriction_of_ray_value(value),
         // Only a subpass input is loaded without a coordinate.
         Op::Image(Image::Load, operands) if !operands.contains(Operands::COORDINATE) => {

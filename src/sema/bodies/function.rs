@@ -130,7 +130,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
             ty,
             is_const: param.is_const,
             is_written: false,
-            is_coherent: param.specifiers.is_coherent(),
+            coherence: param.specifiers.coherence(),
             precise: param.specifiers.modifiers.contains(Modifiers::PRECISE),
             span: param.span,
             scope: None,

@@ -76,8 +76,10 @@ impl<'a> BodyChecker<'a, '_, '_> {
                 return self.cx.error(Code::InvalidReturn, value.span, message);
             }
             (Some(value), _) => {
-                // An entry of a descriptor heap takes `globallycoherent` from what receives it.
-                let value = self.cx.with_coherence(value, self.has_coherent_result);
+                // An entry of a descriptor heap takes its coherence from what receives it.
+                self.cx
+                    .warn_of_coherence_change(value, self.result_coherence);
+                let value = self.cx.with_coherence(value, self.result_coherence);
                 let value = self.cx.convert_implicitly(value, result_type)?;
                 out.push(Stmt::Return(Some(value)));
             }

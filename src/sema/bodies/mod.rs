@@ -26,7 +26,7 @@ use super::declarations::LocalSite;
 use super::expressions::{BodyState, ThisObject};
 use super::model::PendingBody;
 use crate::sema::tree::{FunctionId, Stmt};
-use crate::types::{Ty, Types};
+use crate::types::{Coherence, Ty, Types};
 use jumps::JumpTarget;
 
 /// The typed statements of a block so far.
@@ -41,8 +41,7 @@ pub struct BodyChecker<'a, 'c, 'x> {
     pub local_site: LocalSite,
     /// The type that `return` converts its value to.
     result_type: Ty,
-    /// Whether the function's result is `globallycoherent`.
-    has_coherent_result: bool,
+    result_coherence: Coherence,
     /// Whether some statement is missing from the typed tree, because it had an error.
     has_errors: bool,
     /// The loops and switches round the current statement, the innermost last.
@@ -68,7 +67,7 @@ pub fn check_function_body<'a>(
         },
         local_site: LocalSite::default(),
         result_type: function.result,
-        has_coherent_result: function.specifiers.is_coherent(),
+        result_coherence: function.specifiers.coherence(),
         has_errors: false,
         jump_targets: Vec::new(),
         cx,

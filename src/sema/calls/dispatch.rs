@@ -160,7 +160,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let target = self.declarations().resolution_as_type(resolution, name)?;
         let is_builtin_name = matches!(resolution, Resolution::Builtin(_));
         let value = self.check_constructor(target.ty, written, is_builtin_name, span)?;
-        Ok(self.cx.with_coherence(value, target.is_coherent))
+        Ok(self.cx.cast_coherence(value, target.coherence))
     }
 
     /// Checks a call whose callee is a name that has been resolved, and is not a type.
@@ -181,6 +181,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
                 }
             }
             Resolution::Builtin(BuiltinEntity::Routine(row)) => self.check_routine_call(row, site),
+            Resolution::Declared(Entity::Routine(row)) => self.check_scoped_routine_call(row, site),
             _ => self.check_call_of_expression(callee, site.args, site.span),
         }
     }

@@ -25,13 +25,18 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let function = self.cx.model.program.functions[id];
         let mut object = self.find_call_object(&function, site)?;
         if let Some(object) = &mut object {
-            *object = self.prepare_call_object(object, &function);
+            *object = self.prepare_call_object(object, function.is_const);
         }
 
         let mut args = ExprList::from(site.args);
         let omitted_params = &function.params[site.args.len()..];
         args.extend(omitted_params.iter().filter_map(|param| param.default));
         for (arg, param) in args.iter_mut().zip(function.params) {
+            // DXC pairs a method's arguments with the wrong parameters, and so misses this warning.
+            if object.is_none() {
+                self.cx
+                    .warn_of_coherence_change(arg, param.specifiers.coherence());
+            }
             *arg = self.apply_param_specifiers(arg, param)?;
         }
 
@@ -93,9 +98,13 @@ impl<'a> ExprChecker<'a, '_, '_> {
         Ok(Some(self.cx.base_subobject(object, owner)))
     }
 
-    /// Returns the object of a call in the form in which `method` may change it, and notes that it
+    /// Returns the object of a call in the form in which a method may change it, and notes that it
     /// may be changed.
-    fn prepare_call_object(&mut self, mut object: &'a Expr<'a>, method: &Function) -> &'a Expr<'a> {
+    pub(super) fn prepare_call_object(
+        &mut self,
+        mut object: &'a Expr<'a>,
+        is_const_method: bool,
+    ) -> &'a Expr<'a> {
         // DXC lets any method change a `const` variable, where C++ would refuse the call.
         if !object.assignable && self.is_in_private_variable(object) {
             object = self.cx.bump.alloc(Expr {
@@ -105,7 +114,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         }
 
         // So after this call, the value of a `const` local is no longer known.
-        if !method.is_const
+        if !is_const_method
             && let Some(variable) = object.outwards().last()
             && let ExprKind::Local(id) = variable.kind
         {
@@ -135,8 +144,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
         arg: &'a Expr<'a>,
         param: &Param,
     ) -> CheckResult<&'a Expr<'a>> {
-        // An entry of a descriptor heap takes `globallycoherent` from the parameter.
-        let arg = self.cx.with_coherence(arg, param.specifiers.is_coherent());
+        // An entry of a descriptor heap takes its coherence from the parameter.
+        let arg = self.cx.with_coherence(arg, param.specifiers.coherence());
         let attributes = param.specifiers.attributes;
 
         // A `[[vk::ext_literal]]` argument becomes a literal operand of a SPIR-V instruction.

@@ -29,7 +29,7 @@ const BARRIER_FLAGS: [(u32, &str); 2] = [
     ),
     (
         barrier_flags::ALL_SEMANTICS,
-        "`GROUP_SYNC`, `GROUP_SCOPE` or `DEVICE_SCOPE`",
+        "`GROUP_SYNC`, `GROUP_SCOPE`, `DEVICE_SCOPE` or `REORDER_SCOPE`",
     ),
 ];
 

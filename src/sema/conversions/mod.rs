@@ -12,7 +12,7 @@
 //! - `implicit` checks an implicit conversion, and warns if it loses something.
 //! - `nodes` builds the typed tree for any conversion that is allowed, and folds constants.
 //! - `literal_range` finds the type of integer literals that nothing else gives one.
-//! - `coherence` passes `globallycoherent` on to the entries of a descriptor heap.
+//! - `coherence` follows `globallycoherent` and `reordercoherent` to what receives a resource.
 
 mod coherence;
 mod convertibility;

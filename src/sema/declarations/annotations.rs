@@ -22,6 +22,7 @@ use crate::sema::model::QualifiedType;
 use crate::sema::tree::{Attributes, Specifiers};
 use crate::syntax::ast::{self, Ident, Modifiers};
 use crate::target::{RegisterClass, Stages};
+use crate::types::Coherence;
 
 /// The size of one register of a constant buffer, such as `c0`.
 pub const REGISTER_BYTES: u32 = 16;
@@ -143,8 +144,10 @@ impl<'a> DeclChecker<'a, '_, '_> {
         attributes: Attributes<'a>,
     ) -> Specifiers<'a> {
         // The keyword may have come with a typedef or a template argument.
-        if qualified.is_coherent {
-            modifiers |= Modifiers::GLOBALLYCOHERENT;
+        match qualified.coherence {
+            Coherence::Plain => {}
+            Coherence::Reorder => modifiers |= Modifiers::REORDERCOHERENT,
+            Coherence::Global => modifiers |= Modifiers::GLOBALLYCOHERENT,
         }
         let (majorness, _) = self.cx.majorness_of(qualified);
         Specifiers {

@@ -146,7 +146,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             storage,
             attributes: variable.attributes,
             is_const: variable.qualified.is_const || !is_storage_writable,
-            is_coherent: variable.qualified.is_coherent,
+            coherence: variable.qualified.coherence,
             precise: variable.modifiers.contains(Modifiers::PRECISE),
             span: variable.name.span,
         })

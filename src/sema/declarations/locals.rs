@@ -97,7 +97,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             ty: variable.qualified.ty,
             is_const,
             is_written: false,
-            is_coherent: variable.qualified.is_coherent,
+            coherence: variable.qualified.coherence,
             precise: variable.modifiers.contains(Modifiers::PRECISE),
             span: name.span,
             scope: site.enclosing_statement,

@@ -19,6 +19,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
     /// Returns the scope of the namespace with this name in the current scope. The namespace is
     /// declared if it is new.
     fn open_namespace(&mut self, name: Option<Ident>) -> ScopeId {
+        if let Some(name) = name {
+            self.cx.declare_dx_namespace_if_named(name.name);
+        }
         let parent = self.cx.position.scope;
         let scopes = &mut self.cx.model.scopes;
         if let Some(name) = name

@@ -35,6 +35,14 @@ impl<'a> DeclChecker<'a, '_, '_> {
         variable: VariableDecl<'a>,
         out: Option<&mut Statements<'a>>,
     ) -> CheckResult<()> {
+        // DXC allows one in a static local and in a static member.
+        let is_global = out.is_none() && self.cx.enclosing_struct().is_none();
+        if is_global && self.types().holds_hit_object(variable.qualified.ty) {
+            let message = "a global variable cannot hold a `dx::HitObject`";
+            return self
+                .cx
+                .error(Code::InvalidDeclaration, variable.name.span, message);
+        }
         let entity = self.define_static(variable, out)?;
         self.cx.declare_name(variable.name, entity);
         Ok(())

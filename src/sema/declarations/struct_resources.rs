@@ -23,7 +23,7 @@ use crate::ir::BufferOrigin;
 use crate::sema::context::CheckResult;
 use crate::sema::tree::{Attributes, Expr, ExprKind};
 use crate::syntax::ast::Ident;
-use crate::types::{Resource, Scalar, StructId, Ty, TyKind};
+use crate::types::{Coherence, Resource, Scalar, StructId, Ty, TyKind};
 
 /// A longer array of resources stays whole, because in a split array an index that is not constant
 /// becomes a branch for each element.
@@ -50,8 +50,8 @@ struct VariablePart<'a> {
     path: String,
     /// The expression for the part's numbers in the constant buffer, if it has any there.
     numbers: Option<&'a Expr<'a>>,
-    /// Whether the part, or anything that it lies in, is `globallycoherent`.
-    is_coherent: bool,
+    /// The strongest coherence of the part and of all that it lies in.
+    coherence: Coherence,
 }
 
 impl<'a> DeclChecker<'a, '_, '_> {
@@ -85,7 +85,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             ty,
             path: self.cx.symbols[variable.name.name].into(),
             numbers,
-            is_coherent: variable.qualified.is_coherent,
+            coherence: variable.qualified.coherence,
         };
         self.assemble_from_parts(&whole, &mut split)
     }
@@ -244,12 +244,14 @@ impl<'a> DeclChecker<'a, '_, '_> {
             _ => None,
         };
 
-        let is_coherent = whole.is_coherent || self.cx.model.is_coherent_field(whole.ty, index);
+        let coherence = whole
+            .coherence
+            .max(self.cx.model.field_coherence(whole.ty, index));
         VariablePart {
             ty,
             path,
             numbers,
-            is_coherent,
+            coherence,
         }
     }
 
@@ -276,7 +278,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             last_register_of_class(split.registers, class)
         };
         let mut binding = make_binding(register, split.attributes, BufferOrigin::Variable);
-        binding.coherent = part.is_coherent;
+        binding.coherence = part.coherence;
         binding.part_of = split.group;
 
         // Move past the numbers that the earlier resources have taken.

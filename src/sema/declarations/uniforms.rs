@@ -125,8 +125,13 @@ impl<'a> DeclChecker<'a, '_, '_> {
             "the application cannot set a `{}`",
             self.cx.model.type_name(ty)
         );
+        let help = if self.types().holds_hit_object(ty) {
+            "keep a `dx::HitObject` in a local variable"
+        } else {
+            "make it `static`"
+        };
         let diagnostic = Diagnostic::error(Code::InvalidDeclaration, span, message);
-        self.cx.fail(diagnostic.help("make it `static`"))
+        self.cx.fail(diagnostic.help(help))
     }
 
     /// Adds the global for a variable that is a `resource` or an array of them, and returns an
@@ -151,7 +156,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
         let register = self.choose_register(&annotations.registers, resource);
         let mut binding = make_binding(register, variable.attributes, origin);
-        binding.coherent = variable.qualified.is_coherent;
+        binding.coherence = variable.qualified.coherence;
         Ok(self.add_resource_global(variable.name, ty, binding))
     }
 
@@ -186,7 +191,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         mut binding: Binding,
     ) -> &'a Expr<'a> {
         binding.block = self.cx.open_buffers.last().map(|block| block.id);
-        let is_coherent = binding.coherent;
+        let coherence = binding.coherence;
 
         let program = &mut self.cx.model.program;
         let id = program.globals.push(Global {
@@ -195,7 +200,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             storage: Storage::Resource(Box::new(binding)),
             attributes: Attributes::default(),
             is_const: true,
-            is_coherent,
+            coherence,
             precise: false,
             span: name.span,
         });

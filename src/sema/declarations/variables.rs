@@ -168,10 +168,11 @@ impl<'a> DeclChecker<'a, '_, '_> {
             Err(_) => self.expressions().check_expression(init)?,
         };
 
-        // Of the keywords before `auto`, only these two qualify the type. A literal's type becomes
+        // Of the keywords before `auto`, only these qualify the type. A literal's type becomes
         // `int` or `float`.
         let qualifiers = ast::Type {
-            modifiers: written.modifiers & (Modifiers::CONST | Modifiers::GLOBALLYCOHERENT),
+            modifiers: written.modifiers
+                & (Modifiers::CONST | Modifiers::GLOBALLYCOHERENT | Modifiers::REORDERCOHERENT),
             pack_matrix: None,
             ..*written
         };
@@ -204,7 +205,12 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
         let init = self.expressions().check_initializer(written, ty)?;
         variable.qualified.ty = init.ty;
-        let init = self.cx.with_coherence(init, variable.qualified.is_coherent);
+        // As in DXC, the items of a list get no warning.
+        if !matches!(written.kind, ast::ExprKind::List(_)) {
+            self.cx
+                .warn_of_coherence_change(init, variable.qualified.coherence);
+        }
+        let init = self.cx.with_coherence(init, variable.qualified.coherence);
         self.require_complete(variable.qualified.ty, span)?;
         Ok(Some(init))
     }

@@ -10,7 +10,7 @@ use crate::sema::tree::{Function, FunctionId};
 const MAX_CALLS_SHOWN: usize = 8;
 
 /// The functions that `caller` calls, each with the place of the call.
-fn calls_in<'a>(program: &Program<'a>, caller: FunctionId) -> &'a [(FunctionId, Span)] {
+pub(super) fn calls_in<'a>(program: &Program<'a>, caller: FunctionId) -> &'a [(FunctionId, Span)] {
     match program.functions[caller].definition {
         Some(definition) => definition.calls,
         None => &[],

@@ -4,7 +4,7 @@
 //! 2. Walk the code that the roots reach, and check what it uses.
 //! 3. Refuse recursion.
 //! 4. Check each root's attributes, parameters and semantics. An error ends the check of that root.
-//! 5. Check a library's ray payloads.
+//! 5. Check a library's ray payloads and subobjects.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -170,6 +170,7 @@ impl<'p, 'a> EntryChecker<'p, 'a> {
         if self.is_library() {
             let payloads = self.check_payload_fields();
             self.report(payloads);
+            self.check_pipeline_flags();
         }
         checked_roots
     }

@@ -357,6 +357,13 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
         if function.result == Ty::VOID {
             return Ok(Varyings::new());
         }
+        if self.checker.types.holds_hit_object(function.result) {
+            let message = format!(
+                "{} cannot return a `dx::HitObject`",
+                self.stage.description()
+            );
+            return Err(entry_error(function.name.span, message).into());
+        }
         let value = InterfaceValue {
             ty: self.checker.types.stored(function.result),
             specifiers: function.specifiers,

@@ -22,9 +22,11 @@
 use std::collections::VecDeque;
 
 use super::checker::EntryChecker;
+use super::reordering::ReorderingCall;
 use super::roots::Root;
 use crate::base::{IdMap, Span};
 use crate::builtins::attributes::Attribute;
+use crate::builtins::routines::Receiver;
 use crate::sema::tree::{
     Call, Callee, Case, Expr, ExprKind, Function, FunctionId, Global, GlobalId, LocalId, Loop,
     Stmt, Storage,
@@ -39,6 +41,8 @@ pub(super) fn check_reached_code(checker: &mut EntryChecker, roots: &[Root]) -> 
         functions: Vec::new(),
         is_function_reached: IdMap::default(),
         is_global_reached: IdMap::default(),
+        current_function: None,
+        reordering_calls: Vec::new(),
     };
 
     for (id, global) in program.globals.iter() {
@@ -58,10 +62,16 @@ pub(super) fn check_reached_code(checker: &mut EntryChecker, roots: &[Root]) -> 
 
     while let Some(code) = walk.queue.pop_front() {
         match code {
-            QueuedCode::Body(statements) => _ = walk.statements(statements),
+            QueuedCode::Body(function, statements) => {
+                walk.current_function = Some(function);
+                walk.statements(statements);
+                walk.current_function = None;
+            }
             QueuedCode::Initializer(expr) => walk.expression(expr),
         }
     }
+    walk.checker
+        .check_reordering_stages(roots, &walk.reordering_calls);
     for root in roots {
         if let Some(stage) = root.stage {
             let function = &program.functions[root.function];
@@ -75,7 +85,7 @@ pub(super) fn check_reached_code(checker: &mut EntryChecker, roots: &[Root]) -> 
 
 /// Code that is reached and has not been walked yet.
 enum QueuedCode<'a> {
-    Body(&'a [Stmt<'a>]),
+    Body(FunctionId, &'a [Stmt<'a>]),
     Initializer(&'a Expr<'a>),
 }
 
@@ -93,6 +103,9 @@ struct ReachWalk<'c, 'p, 'a> {
     functions: Vec<FunctionId>,
     is_function_reached: IdMap<Function<'static>, bool>,
     is_global_reached: IdMap<Global<'static>, bool>,
+    /// The function whose body is being walked. An initializer is in none.
+    current_function: Option<FunctionId>,
+    reordering_calls: Vec<ReorderingCall>,
 }
 
 impl<'a> ReachWalk<'_, '_, 'a> {
@@ -105,7 +118,7 @@ impl<'a> ReachWalk<'_, '_, 'a> {
         match function.definition {
             Some(definition) => self
                 .queue
-                .push_back(QueuedCode::Body(definition.statements)),
+                .push_back(QueuedCode::Body(id, definition.statements)),
             None => self.checker.report_missing_body(function, call_span),
         }
     }
@@ -256,7 +269,7 @@ impl<'a> ReachWalk<'_, '_, 'a> {
                     self.checker.check_descriptor_heap(expr.span);
                 }
             }
-            ExprKind::Construct([]) => self.checker.check_empty_constructor(expr),
+            ExprKind::Construct([]) => self.checker.check_new_variable(expr.ty, expr.span),
             ExprKind::Construct(operands)
             | ExprKind::Assemble(operands)
             | ExprKind::Apply(_, operands) => {
@@ -283,6 +296,16 @@ impl<'a> ReachWalk<'_, '_, 'a> {
             }
             Callee::Routine(row) => {
                 self.checker.check_pipeline_call(row, call, span);
+                if let Receiver::DxNamespace | Receiver::HitObjectType = row.receiver
+                    && let Some(caller) = self.current_function
+                {
+                    let receiver = row.receiver;
+                    self.reordering_calls.push(ReorderingCall {
+                        caller,
+                        receiver,
+                        span,
+                    });
+                }
                 self.arguments(call);
             }
         }

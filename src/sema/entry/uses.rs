@@ -1,5 +1,5 @@
-//! The rules for what a shader's code may use: built-in functions, ray queries, descriptor heaps,
-//! and functions without a body.
+//! The rules for what a shader's code may use: built-in functions, ray queries, hit objects,
+//! descriptor heaps, and functions without a body.
 //!
 //! They depend on the target and the profile, so they apply only to the code that an entry point or
 //! an export reaches. [`super::reach`] walks that code and calls the checks here.
@@ -8,14 +8,12 @@ use std::fmt::Display;
 
 use super::checker::EntryChecker;
 use crate::base::{Code, Diagnostic, Requirement, Result, Span};
-use crate::builtins::routines::{Action, Param, Routine};
-use crate::ir::{Op, Ray};
-use crate::sema::tree::{Call, Expr, Function, FunctionId};
+use crate::builtins::routines::{Action, Param, Receiver, Routine};
+use crate::ir::availability::{DX_HIT_OBJECT, OPACITY_MICROMAPS, RAY_QUERY};
+use crate::ir::{HitOp, Op, Ray};
+use crate::sema::tree::{Call, Function, FunctionId};
 use crate::target::{Profile, ShaderModel, Target};
-use crate::types::{Object, Ty, TyKind, Types};
-
-/// The first shader model that has `RayQuery`, 6.5.
-const RAY_QUERY_MODEL: ShaderModel = ShaderModel(5);
+use crate::types::{Object, Ty, Types};
 
 /// The first shader model that has `ResourceDescriptorHeap` and `SamplerDescriptorHeap`, 6.6.
 const DESCRIPTOR_HEAP_MODEL: ShaderModel = ShaderModel(6);
@@ -25,7 +23,7 @@ impl EntryChecker<'_, '_> {
     /// on, and if `only_target` is given, only for that target.
     pub(super) fn check_builtin(
         &mut self,
-        name: &str,
+        name: impl Display,
         model: ShaderModel,
         only_target: Option<Target>,
         span: Span,
@@ -41,10 +39,17 @@ impl EntryChecker<'_, '_> {
 
     /// Checks a call of a function that drives the pipeline, such as `TraceRay` or `DispatchMesh`.
     pub(super) fn check_pipeline_call(&mut self, row: &Routine, call: &Call, span: Span) {
-        let only_target = None;
-        self.check_builtin(row.name, row.model, only_target, span);
+        let scope = match row.receiver {
+            Receiver::DxNamespace | Receiver::HitObjectType => row.receiver.prefix(),
+            _ => "",
+        };
+        let name = format_args!("{scope}{}", row.name);
+        self.check_builtin(name, row.model, row.only_target(), span);
+        if let Action::Op(Op::Ray(Ray::Trace | Ray::StartQuery)) = row.action {
+            self.check_ray_flags(call);
+        }
         match row.action {
-            Action::Op(Op::Ray(Ray::Trace)) => {
+            Action::Op(Op::Ray(Ray::Trace) | Op::Hit(HitOp::Trace | HitOp::Invoke)) => {
                 for (&param, argument) in row.params.iter().zip(call.args) {
                     if param == Param::Payload {
                         let outcome = self.check_payload_type(argument.expr.ty, argument.expr.span);
@@ -69,22 +74,27 @@ impl EntryChecker<'_, '_> {
         self.require_model(DESCRIPTOR_HEAP_MODEL, "a descriptor heap", span);
     }
 
-    /// Checks a variable that has no initializer. Declaring it creates each ray query in it.
+    /// Checks a variable that has no initializer, or a constructor that has no arguments. Either
+    /// creates each ray query and each hit object in its type.
     pub(super) fn check_new_variable(&mut self, ty: Ty, span: Span) {
-        if holds_ray_query(&self.program.types, ty) {
-            self.check_new_ray_query(span);
+        let types = &self.program.types;
+        if !types.contents(ty).has_objects {
+            return;
         }
-    }
-
-    /// Checks a constructor without arguments, which may be `RayQuery<flags>()`.
-    pub(super) fn check_empty_constructor(&mut self, expr: &Expr) {
-        if let Some(Object::RayQuery(_)) = self.program.types.as_object(expr.ty) {
-            self.check_new_ray_query(expr.span);
+        if types.holds_object(ty, |object| matches!(object, Object::RayQuery(_, 1..))) {
+            let feature = "a `RayQuery` whose second argument is not 0";
+            self.require_model(OPACITY_MICROMAPS.model, feature, span);
+        } else if types.holds_object(ty, |object| matches!(object, Object::RayQuery(..))) {
+            self.require_model(RAY_QUERY.model, "a `RayQuery`", span);
         }
-    }
-
-    fn check_new_ray_query(&mut self, span: Span) {
-        self.require_model(RAY_QUERY_MODEL, "a `RayQuery`", span);
+        if types.holds_hit_object(ty) {
+            self.check_builtin(
+                "dx::HitObject",
+                DX_HIT_OBJECT.model,
+                Some(Target::Dxil),
+                span,
+            );
+        }
     }
 
     /// Reports the use of `feature` at `span` if the target has shader models and the profile's
@@ -143,26 +153,14 @@ pub(super) fn check_linkable(types: &Types, function: &Function) -> Result<()> {
 }
 
 fn check_linkable_type(types: &Types, ty: Ty, span: Span) -> Result<()> {
+    if types.holds_hit_object(ty) {
+        let message = "a `dx::HitObject` cannot pass between libraries";
+        return Err(Diagnostic::error(Code::InvalidDeclaration, span, message).into());
+    }
     let contents = types.contents(ty);
     if contents.has_resources || contents.has_objects {
         let feature = format!("passing a `{}` between libraries", types.name(ty));
         return Err(Diagnostic::unsupported(span, feature).into());
     }
     Ok(())
-}
-
-/// Whether `ty` is a `RayQuery`, or has one as an element or a field at any depth.
-fn holds_ray_query(types: &Types, ty: Ty) -> bool {
-    if !types.contents(ty).has_objects {
-        return false;
-    }
-    match types.kind(ty) {
-        TyKind::Object(Object::RayQuery(_)) => true,
-        TyKind::Array(element, Some(1..)) => holds_ray_query(types, element),
-        TyKind::Struct(id) => {
-            let mut fields = types[id].fields.iter();
-            fields.any(|field| holds_ray_query(types, field.declared))
-        }
-        _ => false,
-    }
 }

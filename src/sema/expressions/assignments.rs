@@ -76,9 +76,10 @@ impl<'a> ExprChecker<'a, '_, '_> {
         self.require_assignable(target, Some(written_target))?;
         self.body.side_effect_count += 1;
 
-        // An entry of a descriptor heap takes `globallycoherent` from the target.
-        let is_coherent = !target.ty.is_numeric() && self.cx.model.is_coherent_lvalue(target);
-        let value = self.cx.with_coherence(value, is_coherent);
+        // An entry of a descriptor heap takes its coherence from the target.
+        let coherence = self.cx.model.declared_coherence(target).unwrap_or_default();
+        self.cx.warn_of_coherence_change(value, coherence);
+        let value = self.cx.with_coherence(value, coherence);
         let value = self.cx.convert_implicitly(value, target.ty)?;
         let assignment = ExprKind::Assign(target, value);
         // As in C++, the result is the target, so `(a = b) = c` is allowed.

@@ -20,8 +20,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let operand = self.check_expression(cast.operand)?;
         let to = to?;
 
-        // An entry of a descriptor heap takes `globallycoherent` from the cast's type.
-        let operand = self.cx.with_coherence(operand, to.is_coherent);
+        // An entry of a descriptor heap takes its coherence from the cast's type.
+        let operand = self.cx.cast_coherence(operand, to.coherence);
         self.convert_explicitly(operand, to.ty, span)
     }
 

@@ -99,7 +99,12 @@ impl<'a> ExprChecker<'a, '_, '_> {
         if ty.is_numeric() {
             return self.construct(ty, args, span);
         }
-        if args.is_empty() && matches!(self.types().as_object(ty), Some(Object::RayQuery(_))) {
+        if args.is_empty()
+            && matches!(
+                self.types().as_object(ty),
+                Some(Object::RayQuery(..) | Object::Hit)
+            )
+        {
             return Ok(self.cx.rvalue(ExprKind::Construct(&[]), ty, span));
         }
         self.report_no_constructor(ty, span)

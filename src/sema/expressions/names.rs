@@ -162,7 +162,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
     #[cold]
     fn report_not_a_value<T>(&mut self, resolution: Resolution, ident: Ident) -> CheckResult<T> {
         let what = match resolution {
-            Resolution::Declared(Entity::Functions(_))
+            Resolution::Declared(Entity::Functions(_) | Entity::Routine(_))
             | Resolution::Builtin(BuiltinEntity::Intrinsics(_) | BuiltinEntity::Routine(_)) => {
                 "a function, so it must be called"
             }

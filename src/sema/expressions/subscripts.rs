@@ -17,7 +17,9 @@ use crate::sema::model::{BuiltinEntity, LookupFilter, Model};
 use crate::sema::names::Resolution;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::syntax::ast::{self, Path};
-use crate::types::{Dimension, Object, Resource, ResourceKind, Scalar, Shape, Ty, TyKind};
+use crate::types::{
+    Coherence, Dimension, Object, Resource, ResourceKind, Scalar, Shape, Ty, TyKind,
+};
 
 impl<'a> ExprChecker<'a, '_, '_> {
     /// Checks `whole[index]`. Every operand is checked, even after one has failed.
@@ -91,7 +93,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
 
         let entry = ExprKind::HeapEntry {
             index,
-            coherent: false,
+            coherence: Coherence::Plain,
         };
         Ok(self.cx.rvalue(entry, placeholder, span))
     }

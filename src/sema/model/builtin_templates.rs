@@ -54,7 +54,7 @@ impl BuiltinTemplate {
                 Some((BuiltinTemplate::Resource(template), args))
             }
             TyKind::Object(object) => {
-                let (template, args) = ObjectTemplate::of(object);
+                let (template, args) = ObjectTemplate::of(object)?;
                 Some((BuiltinTemplate::Object(template), args))
             }
             _ => None,

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::ScopeId;
 use super::builtin_templates::{BuiltinArguments, BuiltinTemplate};
 use crate::base::{IdMap, Span, Spelling, Symbol};
 use crate::builtins::attributes::Attribute;
@@ -43,6 +44,8 @@ pub struct BuiltinCache {
     entities: Vec<Option<BuiltinEntity>>,
     /// The type of a descriptor heap's entry before it is converted to a resource.
     pub heap_entry_type: Option<Ty>,
+    /// The scope of the functions of `dx::HitObject`, once the source has named `dx`.
+    pub hit_object_scope: Option<ScopeId>,
     /// The built-in structs, by name.
     pub structs: FxHashMap<&'static str, Ty>,
     /// The marker type of each `vk::integral_constant` and `vk::Literal`, with the operand that it

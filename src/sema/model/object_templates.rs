@@ -52,9 +52,10 @@ impl ObjectTemplate {
         self.row().expected_arguments
     }
 
-    /// Returns the template that `object` is an instance of, with all its arguments.
-    pub fn of(object: Object) -> (ObjectTemplate, BuiltinArguments) {
-        match object {
+    /// Returns the template that `object` is an instance of, with all its arguments, if there is
+    /// one.
+    pub fn of(object: Object) -> Option<(ObjectTemplate, BuiltinArguments)> {
+        let instance = match object {
             Object::Stream(topology, vertex) => {
                 let args = smallvec![Type(vertex.into())];
                 (Self::Stream(topology), args)
@@ -67,16 +68,17 @@ impl ObjectTemplate {
                 let args = smallvec![Type(point.into()), Value(count.into())];
                 (Self::Patch { is_output }, args)
             }
-            Object::RayQuery(ray_flags) => {
-                // The second argument is always `RAYQUERY_FLAG_NONE`.
-                let args = smallvec![Value(ray_flags.into()), Value(0)];
+            Object::RayQuery(ray_flags, query_flags) => {
+                let args = smallvec![Value(ray_flags.into()), Value(query_flags.into())];
                 (Self::RayQuery, args)
             }
+            Object::Hit => return None,
             Object::Pointer(pointee, alignment) => {
                 let args = smallvec![Type(pointee.into()), Value(alignment.into())];
                 (Self::Pointer, args)
             }
-        }
+        };
+        Some(instance)
     }
 
     fn row(self) -> &'static ObjectTemplateRow {
@@ -119,7 +121,7 @@ const TEMPLATES: &[ObjectTemplateRow] = &{
         row("TriangleStream",        Stream(Topology::Triangle),     STREAM),
         row("InputPatch",            Patch { is_output: false },     PATCH),
         row("OutputPatch",           Patch { is_output: true },      PATCH),
-        row("RayQuery",              RayQuery,                       "the ray flags, and then at most `RAYQUERY_FLAG_NONE`"),
+        row("RayQuery",              RayQuery,                       "the ray flags, and then at most the flags of the query"),
         row("vk::BufferPointer",     Pointer,                        "a type, and then at most an alignment that is a power of two"),
         row("vk::SpirvType",         SpirvType { is_opaque: false }, "an opcode, a size, an alignment, and then types"),
         row("vk::SpirvOpaqueType",   SpirvType { is_opaque: true },  "an opcode, and then types"),

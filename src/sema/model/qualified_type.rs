@@ -1,7 +1,7 @@
 //! A type together with the keywords that were written on it.
 
 use crate::target::Majorness;
-use crate::types::{MajornessSource, Norm, Ty};
+use crate::types::{Coherence, MajornessSource, Norm, Ty};
 
 /// A type with the keywords that a typedef or a template argument carries along. They are not part
 /// of [`Ty`], since they do not make two types differ.
@@ -13,8 +13,7 @@ pub struct QualifiedType {
     /// `snorm` or `unorm`.
     pub norm: Option<Norm>,
     pub is_const: bool,
-    /// `globallycoherent`.
-    pub is_coherent: bool,
+    pub coherence: Coherence,
 }
 
 impl From<Ty> for QualifiedType {
@@ -24,7 +23,7 @@ impl From<Ty> for QualifiedType {
             majorness: None,
             norm: None,
             is_const: false,
-            is_coherent: false,
+            coherence: Coherence::Plain,
         }
     }
 }

@@ -25,7 +25,7 @@ pub use crate::ir::Direction;
 use crate::ir::{Binary, Binding, Hint, Op, PayloadAccess, Subobject};
 use crate::syntax::ast::{Ident, Modifiers};
 use crate::target::Majorness;
-use crate::types::{MajornessSource, Scalar, StructType, Ty, Types};
+use crate::types::{Coherence, MajornessSource, Scalar, StructType, Ty, Types};
 
 pub type FunctionId = Id<Function<'static>>;
 pub type GlobalId = Id<Global<'static>>;
@@ -141,9 +141,15 @@ pub struct Specifiers<'a> {
 }
 
 impl Specifiers<'_> {
-    /// Whether the resource is `globallycoherent`.
-    pub fn is_coherent(&self) -> bool {
-        self.modifiers.contains(Modifiers::GLOBALLYCOHERENT)
+    /// The coherence that the keywords give a resource.
+    pub fn coherence(&self) -> Coherence {
+        if self.modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
+            Coherence::Global
+        } else if self.modifiers.contains(Modifiers::REORDERCOHERENT) {
+            Coherence::Reorder
+        } else {
+            Coherence::Plain
+        }
     }
 }
 
@@ -214,8 +220,7 @@ pub struct Local {
     pub is_const: bool,
     /// Whether anything besides its initializer may change the variable.
     pub is_written: bool,
-    /// Whether the variable is `globallycoherent`.
-    pub is_coherent: bool,
+    pub coherence: Coherence,
     pub precise: bool,
     pub span: Span,
     /// The statement that the variable is declared in, unless that is the function's body.
@@ -233,8 +238,7 @@ pub struct Global<'a> {
     pub attributes: Attributes<'a>,
     /// Whether the shader cannot assign to the variable, by its keyword or by its storage.
     pub is_const: bool,
-    /// Whether the variable is `globallycoherent`.
-    pub is_coherent: bool,
+    pub coherence: Coherence,
     pub precise: bool,
     pub span: Span,
 }
@@ -363,8 +367,7 @@ pub enum ExprKind<'a> {
     /// An entry of a descriptor heap. The expression's type says which heap.
     HeapEntry {
         index: &'a Expr<'a>,
-        /// Whether the resource is `globallycoherent`.
-        coherent: bool,
+        coherence: Coherence,
     },
     /// An elementwise cast. The operand's type and the result's type alone say what it does.
     Cast(&'a Expr<'a>),

@@ -2,7 +2,7 @@
 //! contains.
 
 use super::Model;
-use crate::types::{Scalar, Ty, TyKind};
+use crate::types::{Coherence, Scalar, Ty, TyKind};
 
 impl Model<'_> {
     /// Returns a type's name, as diagnostics spell it.
@@ -73,12 +73,13 @@ impl Model<'_> {
         }
     }
 
-    /// Whether `record` is a struct whose field with this index is `globallycoherent`.
-    pub fn is_coherent_field(&self, record: Ty, field: u32) -> bool {
-        let Some(id) = self.program.types.as_struct(record) else {
-            return false;
-        };
-        let specifiers = self.program.field_specifiers[id].get(field as usize);
-        specifiers.is_some_and(|specifiers| specifiers.is_coherent())
+    /// Returns the coherence of the field with this index, if `record` is a struct.
+    pub fn field_coherence(&self, record: Ty, field: u32) -> Coherence {
+        if let Some(id) = self.program.types.as_struct(record)
+            && let Some(specifiers) = self.program.field_specifiers[id].get(field as usize)
+        {
+            return specifiers.coherence();
+        }
+        Coherence::Plain
     }
 }

@@ -6,6 +6,7 @@
 //! - `position` tracks the current scope and the open blocks.
 //! - `lookup` searches from that position, and reports nothing.
 //! - `builtins` finds the built-in names.
+//! - `dx_namespace` declares the one built-in namespace.
 //! - `declare` adds a name, and reports a redefinition.
 //! - `paths` resolves a name or a path as the source writes it. A path may instantiate a template,
 //!   so this is the declaration checker's work.
@@ -13,6 +14,7 @@
 
 mod builtins;
 mod declare;
+mod dx_namespace;
 mod lookup;
 mod paths;
 mod position;

@@ -17,7 +17,7 @@ use crate::sema::model::{
     DeclaredName, Entity, GLOBAL_SCOPE, LookupFilter, NameMeaning, ScopeId, TemplatedDecl,
 };
 use crate::syntax::ast::{Ident, Path};
-use crate::types::{Ty, TyKind};
+use crate::types::{Object, Ty, TyKind};
 
 impl<'a> DeclChecker<'a, '_, '_> {
     /// Resolves a name without a qualifier, and reports one that is unknown or ambiguous.
@@ -181,6 +181,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
     /// Returns the scope of the namespace, the struct or the enum that a whole path names.
     pub fn resolve_scope(&mut self, path: &Path<'a>) -> CheckResult<ScopeId> {
+        self.cx.declare_dx_namespace_if_named(path.ident.name);
         let resolution = self.resolve_path(path, LookupFilter::TypeOrNamespace)?;
         if let Resolution::Declared(Entity::Namespace(scope)) = resolution {
             return Ok(scope);
@@ -190,6 +191,10 @@ impl<'a> DeclChecker<'a, '_, '_> {
         match self.types().kind(ty) {
             TyKind::Struct(_) => self.struct_scope(ty, path.span()),
             TyKind::Enum(_) => Ok(self.cx.model.enum_scopes[&ty]),
+            TyKind::Object(Object::Hit) => {
+                let scope = self.cx.model.builtins.hit_object_scope;
+                Ok(scope.expect("the type is declared with its scope"))
+            }
             _ => {
                 let name = self.cx.model.type_name(ty);
                 let message = format!("`{name}` has no members to name with `::`");

@@ -9,6 +9,7 @@ use crate::sema::declarations::DeclChecker;
 use crate::sema::expressions::TypeOrValue;
 use crate::sema::model::{LookupFilter, QualifiedType, TemplateArgument, TemplateId, TemplateName};
 use crate::syntax::ast::{self, Ident, TemplateArg, TemplateParam, TemplateParamKind};
+use crate::types::Coherence;
 
 impl<'a> DeclChecker<'a, '_, '_> {
     /// Checks a template argument that is a type or a constant integer.
@@ -86,14 +87,17 @@ impl<'a> DeclChecker<'a, '_, '_> {
         self.cx.bump.alloc_slice_fill_iter(stripped)
     }
 
-    /// Returns a type as a template argument, unless it is `globallycoherent`.
+    /// Returns a type as a template argument, unless it has a keyword of coherence.
     fn make_type_argument(
         &mut self,
         qualified: QualifiedType,
         span: Span,
     ) -> CheckResult<TemplateArgument> {
-        if qualified.is_coherent {
-            let feature = "`globallycoherent` in a template's argument";
+        if qualified.coherence != Coherence::Plain {
+            let feature = format!(
+                "`{}` in a template's argument",
+                qualified.coherence.keyword()
+            );
             let help = "write the keyword inside the template";
             return self
                 .cx

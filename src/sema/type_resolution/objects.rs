@@ -10,7 +10,8 @@
 //!
 //! The templates of inline SPIR-V pass through here to `spirv_types`.
 
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Diagnostic, Span, Warning};
+use crate::ir::ray_flags;
 use crate::sema::context::CheckResult;
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{BuiltinTemplate, ObjectTemplate, TemplateArgument};
@@ -19,9 +20,6 @@ use crate::types::{Object, Ty};
 
 /// Direct3D's bound on the control points of a patch.
 const MOST_CONTROL_POINTS: i64 = stage_limits::MAX_CONTROL_POINTS as i64;
-
-/// The ray flag that only opacity micromaps use.
-const RAY_FLAG_FORCE_OMM_2_STATE: i64 = 0x400;
 
 impl DeclChecker<'_, '_, '_> {
     /// Returns the instance of `template` with these arguments.
@@ -86,16 +84,10 @@ impl DeclChecker<'_, '_, '_> {
                 }
             }
 
-            (RayQuery, &[Value(flags), ..]) if flags & RAY_FLAG_FORCE_OMM_2_STATE != 0 => {
-                return self
-                    .cx
-                    .fail(Diagnostic::unsupported(span, "opacity micromaps"));
+            (RayQuery, &[Value(of_ray)]) => return Ok(self.check_ray_query(of_ray, 0, span)),
+            (RayQuery, &[Value(of_ray), Value(of_query)]) => {
+                return Ok(self.check_ray_query(of_ray, of_query, span));
             }
-            // The second argument can only be `RAYQUERY_FLAG_NONE`.
-            (RayQuery, &[Value(flags)] | &[Value(flags), Value(0)]) => match u32::try_from(flags) {
-                Ok(flags) => Object::RayQuery(flags),
-                Err(_) => return Ok(None),
-            },
 
             // An alignment of 0 is the same as none.
             (Pointer, &[Type(pointee)] | &[Type(pointee), Value(0)]) => {
@@ -109,5 +101,16 @@ impl DeclChecker<'_, '_, '_> {
             _ => return Ok(None),
         };
         Ok(Some(object))
+    }
+
+    /// Returns the `RayQuery` with these ray flags and query flags, if both fit in a `uint`.
+    fn check_ray_query(&mut self, of_ray: i64, of_query: i64, span: Span) -> Option<Object> {
+        let of_ray = u32::try_from(of_ray).ok()?;
+        let of_query = u32::try_from(of_query).ok()?;
+        if ray_flags::are_in_conflict(of_ray, of_query) {
+            let warning = Diagnostic::warning(Warning::RayQueryFlags, span, ray_flags::CONFLICT);
+            self.cx.report(warning);
+        }
+        Some(Object::RayQuery(of_ray, of_query))
     }
 }

@@ -10,7 +10,7 @@ use crate::sema::declarations::DeclChecker;
 use crate::sema::model::QualifiedType;
 use crate::syntax::ast::{self, Modifiers, TypeKind};
 use crate::target::Majorness;
-use crate::types::{MajornessSource, Norm, Resource, Ty};
+use crate::types::{Coherence, MajornessSource, Norm, Resource, Ty};
 
 const MAJORNESS_KEYWORDS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
 const NORM_KEYWORDS: Modifiers = Modifiers::SNORM.union(Modifiers::UNORM);
@@ -64,12 +64,10 @@ impl DeclChecker<'_, '_, '_> {
         }
 
         if modifiers.contains(Modifiers::REORDERCOHERENT) {
-            let feature = "shader model 6.9's `reordercoherent`";
-            return self.cx.fail(Diagnostic::unsupported(span, feature));
+            self.apply_coherence(&mut qualified, Coherence::Reorder, span)?;
         }
         if modifiers.contains(Modifiers::GLOBALLYCOHERENT) {
-            self.check_coherent_keyword(qualified.ty, span)?;
-            qualified.is_coherent = true;
+            self.apply_coherence(&mut qualified, Coherence::Global, span)?;
         }
 
         qualified.is_const |= modifiers.contains(Modifiers::CONST);
@@ -140,8 +138,30 @@ impl DeclChecker<'_, '_, '_> {
         }
     }
 
-    /// Refuses `globallycoherent` on anything but a writable resource or an array of them.
-    fn check_coherent_keyword(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
+    /// Applies `globallycoherent` or `reordercoherent`. The former implies the latter.
+    fn apply_coherence(
+        &mut self,
+        qualified: &mut QualifiedType,
+        coherence: Coherence,
+        span: Span,
+    ) -> CheckResult<()> {
+        self.check_coherent_keyword(qualified.ty, coherence, span)?;
+        if qualified.coherence != Coherence::Plain && qualified.coherence != coherence {
+            let message = "`reordercoherent` has no effect, as `globallycoherent` implies it";
+            let warning = Diagnostic::warning(Warning::IgnoredAttributes, span, message);
+            self.cx.report(warning);
+        }
+        qualified.coherence = qualified.coherence.max(coherence);
+        Ok(())
+    }
+
+    /// Refuses a keyword of coherence on anything but a writable resource or an array of them.
+    fn check_coherent_keyword(
+        &mut self,
+        ty: Ty,
+        coherence: Coherence,
+        span: Span,
+    ) -> CheckResult<()> {
         let types = self.types();
         let resource = types.as_resource(types.innermost(ty));
         if resource.is_some_and(Resource::is_writable) {
@@ -149,8 +169,9 @@ impl DeclChecker<'_, '_, '_> {
         }
 
         let message = format!(
-            "`{}` cannot be `globallycoherent`",
-            self.cx.model.type_name(ty)
+            "`{}` cannot be `{}`",
+            self.cx.model.type_name(ty),
+            coherence.keyword()
         );
         let diagnostic = Diagnostic::error(Code::InvalidModifier, span, message);
         self.cx

@@ -97,7 +97,7 @@ impl DeclChecker<'_, '_, '_> {
             let kind = self.types().kind(self.types().innermost(given.ty));
             if let TyKind::String
             | TyKind::Error
-            | TyKind::Object(Object::RayQuery(_) | Object::Stream(..)) = kind
+            | TyKind::Object(Object::RayQuery(..) | Object::Stream(..)) = kind
             {
                 return None;
             }

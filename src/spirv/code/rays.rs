@@ -2,17 +2,15 @@
 
 use rspirv::spirv::{Capability, Op, RayFlags};
 
+use crate::ir::ray_flags;
 use crate::spirv::module::extensions;
 use crate::spirv::types::{Builder, TypedId};
 use crate::types::{Scalar, Ty};
 
-/// `RAY_FLAG_FORCE_OMM_2_STATE`.
-const FORCE_MICROMAP_TWO_STATE: u32 = 0x400;
-
 /// Asks for the capabilities that some ray flags need. Flags that are not constant ask for none.
 pub fn need_flag_capabilities(b: &mut Builder, flags: TypedId) {
     let flags = flags.constant_bits.unwrap_or(0) as u32;
-    if flags & FORCE_MICROMAP_TWO_STATE != 0 {
+    if flags & ray_flags::FORCE_OMM_2_STATE != 0 {
         b.writer
             .need_capability(Capability::RayTracingOpacityMicromapEXT);
         b.writer.need_extension(extensions::OPACITY_MICROMAP);

@@ -93,7 +93,7 @@ fn is_other_type(name: &str) -> bool {
         "void" | "ByteAddressBuffer" | "SamplerState" | "SamplerComparisonState"
         // Ray tracing.
         | "RayDesc" | "RaytracingAccelerationStructure" | "BuiltInTriangleIntersectionAttributes"
-        | "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE"
+        | "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "HitObject"
         // Barriers.
         | "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG"
     )

@@ -9,9 +9,12 @@ use crate::types::Ty;
 /// The declarations that the arguments and the entry points use.
 const GLOBALS: &str = "
 RaytracingAccelerationStructure scene;
-struct Data { float2 x; };
+struct [raypayload] Data { float2 x : read(caller, anyhit) : write(caller, anyhit); };
 struct Vertex { float4 at : AT; };
 ";
+
+/// The overload of `keep` for a hit object, which no buffer can store.
+const KEEP_HIT_OBJECT: &str = "void keep(dx::HitObject hit) { keep(hit.IsHit()); }\n";
 
 /// A stage that can hold a call.
 struct CallerStage {
@@ -62,19 +65,26 @@ const ANY_HIT: CallerStage = CallerStage {
     head: r#"[shader("anyhit")] void main(inout Data payload, Data attributes)"#,
 };
 
-/// Generates one shader for each row of the table. The methods of `RayQuery` share one.
+/// Generates one shader for each row of the table. The methods of `RayQuery` share one, and so
+/// do those of `dx::HitObject`.
 pub fn pipeline_functions() -> Vec<TestShader> {
-    let are_both_on_a_query = |first: &Routine, second: &Routine| {
-        first.receiver == Receiver::Query && second.receiver == Receiver::Query
+    let share_a_shader = |first: &Routine, second: &Routine| {
+        first.receiver == second.receiver
+            && matches!(first.receiver, Receiver::Query | Receiver::HitObject)
     };
 
     let mut shaders = Vec::new();
-    for rows in TABLE.chunk_by(are_both_on_a_query) {
+    for rows in TABLE.chunk_by(share_a_shader) {
         let first = &rows[0];
         let mut builder = ShaderBuilder::new(first.model);
         builder.globals += GLOBALS;
         if first.receiver == Receiver::Query {
             builder.body += "RayQuery<0> query;\n";
+        }
+        builder.only_target = first.only_target();
+        if let Action::Op(Op::Hit(_)) = first.action {
+            builder.globals += KEEP_HIT_OBJECT;
+            builder.body += "RayQuery<0> query;\ndx::HitObject hit;\n";
         }
         for row in rows {
             add_call(&mut builder, row);
@@ -96,15 +106,13 @@ fn add_call(builder: &mut ShaderBuilder, row: &Routine) {
             Param::Ray => arguments.push_unknown("RayDesc"),
             Param::Vertex => arguments.push_unknown("Vertex"),
             Param::Data => arguments.push_unknown("Data"),
-            Param::Payload => arguments.push_output("Data"),
+            Param::Payload | Param::OutData => arguments.push_output("Data"),
+            Param::Query => arguments.push("query"),
+            Param::HitObject => arguments.push("hit"),
         }
     }
 
-    let receiver = match row.receiver {
-        Receiver::None => "",
-        Receiver::Stream => "stream.",
-        Receiver::Query => "query.",
-    };
+    let receiver = row.receiver.prefix();
     builder.call(
         &format!("{receiver}{}", row.name),
         &arguments,
@@ -116,13 +124,13 @@ fn add_call(builder: &mut ShaderBuilder, row: &Routine) {
 fn caller_stage(row: &Routine) -> CallerStage {
     let op = match row.action {
         Action::Factors(_) => return HULL,
-        Action::Op(op) | Action::Transposed(op) => op,
+        Action::Op(op) | Action::Transposed(op) | Action::Update(op) => op,
     };
     match op {
         Op::Emit(Emit::MeshCounts) => MESH,
         Op::Emit(Emit::DispatchMesh) => AMPLIFICATION,
         Op::Emit(_) => GEOMETRY,
-        Op::Ray(Ray::Trace | Ray::Call) => RAY_GENERATION,
+        Op::Ray(Ray::Trace | Ray::Call) | Op::Hit(_) => RAY_GENERATION,
         Op::Ray(Ray::ReportHit) => INTERSECTION,
         Op::Ray(Ray::IgnoreHit | Ray::AcceptHit) | Op::RayValue(RaySource::Pipeline, _) => ANY_HIT,
         _ => COMPUTE,

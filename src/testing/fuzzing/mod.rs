@@ -86,7 +86,7 @@ pub fn compile(bytes: &[u8]) -> bool {
     let input = FuzzInput::new(bytes);
     // An execution test names its shader model in a line such as `//@ model 6.6`. Such an input
     // gets the newest model, and any other the oldest that has every stage.
-    let model = if has("model 6") { "6_8" } else { "6_5" };
+    let model = if has("model 6") { "6_9" } else { "6_5" };
 
     let mut is_accepted = false;
     for &(word, profile_prefix, stage_entry) in STAGES {

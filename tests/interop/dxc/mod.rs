@@ -17,6 +17,7 @@ mod reflection;
 #[cfg(target_os = "linux")]
 mod reflection_interfaces;
 mod refusals;
+mod reordering;
 
 use libtest_mimic::Trial;
 
@@ -35,6 +36,7 @@ pub fn tests() -> Vec<Trial> {
     #[cfg(target_os = "linux")]
     tests.extend(reflection_interfaces::tests());
     tests.extend(refusals::tests());
+    tests.extend(reordering::tests());
     tests
 }
 

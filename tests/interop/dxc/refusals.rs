@@ -220,7 +220,7 @@ const TOO_NEW_FOR_THE_SHADER_MODEL: &[WrongShader] = &[
     WrongShader {
         flags: "-T ps_6_5 -spirv",
         source: "void main() { RayQuery<0x400> query; }",
-        message: "opacity micromaps",
+        message: "ALLOW_OPACITY_MICROMAPS",
     },
     WrongShader {
         flags: "-T cs_6_5 -spirv",

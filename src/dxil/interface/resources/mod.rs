@@ -17,7 +17,7 @@ use crate::base::Span;
 use crate::dxil::llvm::{Module, Value, ValueKind};
 use crate::ir::{self, Context, GlobalId, GlobalKind};
 use crate::target::RegisterClass;
-use crate::types::{Ty, Types};
+use crate::types::{Coherence, Ty, Types};
 
 /// Every resource that translation has met. Indexing the table gives a record.
 #[derive(Default)]
@@ -25,9 +25,8 @@ pub struct ResourceTable {
     records: Vec<ResourceRecord>,
     /// The index of the record of each resource variable.
     of_globals: FxHashMap<GlobalId, u32>,
-    /// The index of the record of each type of resource that is taken from a descriptor heap. The
-    /// flag says whether the resource is `globallycoherent`.
-    in_heaps: FxHashMap<(Ty, bool), u32>,
+    /// The index of the record of each type of resource that is taken from a descriptor heap.
+    in_heaps: FxHashMap<(Ty, Coherence), u32>,
     /// The indices of the records that take registers, in the order of their range IDs. The list is
     /// empty until [`ResourceTable::bind`] has run.
     bound: Vec<u32>,
@@ -46,8 +45,8 @@ impl ResourceTable {
     pub fn index_of_global(&mut self, cx: &Context, id: GlobalId) -> u32 {
         *self.of_globals.entry(id).or_insert_with(|| {
             let global = &cx.globals[id];
-            let coherent = declaration(cx, id).coherent;
-            let mut record = ResourceRecord::new(&cx.types, global.ty, coherent, global.span);
+            let coherence = declaration(cx, id).coherence;
+            let mut record = ResourceRecord::new(&cx.types, global.ty, coherence, global.span);
             record.global = Some(id);
             record.name = global.name.clone();
             self.records.push(record);
@@ -57,10 +56,16 @@ impl ResourceTable {
 
     /// Returns the index of the record for the resources of type `ty` that are taken from a
     /// descriptor heap, and adds the record if it is new.
-    pub fn index_in_heap(&mut self, types: &Types, ty: Ty, coherent: bool, span: Span) -> u32 {
-        *self.in_heaps.entry((ty, coherent)).or_insert_with(|| {
+    pub fn index_in_heap(
+        &mut self,
+        types: &Types,
+        ty: Ty,
+        coherence: Coherence,
+        span: Span,
+    ) -> u32 {
+        *self.in_heaps.entry((ty, coherence)).or_insert_with(|| {
             self.records
-                .push(ResourceRecord::new(types, ty, coherent, span));
+                .push(ResourceRecord::new(types, ty, coherence, span));
             self.records.len() as u32 - 1
         })
     }

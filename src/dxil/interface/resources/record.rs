@@ -9,10 +9,13 @@ use crate::dxil::abi::TypeConverter;
 use crate::dxil::interface::component_type::component_type;
 use crate::dxil::llvm::types::Type;
 use crate::dxil::llvm::{Module, Value};
+use crate::ir::availability::REORDER;
 use crate::ir::{Context, GlobalId};
 use crate::rootsig::{Binding, BindingShape};
 use crate::target::{RegisterClass, ShaderModel, Stage};
-use crate::types::{Access, Dimension, LayoutRule, Resource, ResourceKind, Scalar, Ty, Types};
+use crate::types::{
+    Access, Coherence, Dimension, LayoutRule, Resource, ResourceKind, Scalar, Ty, Types,
+};
 
 /// The size of the largest constant buffer, which has 4,096 registers of 16 bytes.
 const MAX_CONSTANT_BUFFER_BYTES: u32 = 65536;
@@ -37,7 +40,7 @@ pub struct ResourceRecord {
     pub name: String,
     pub span: Span,
     pub resource: Resource,
-    pub globally_coherent: bool,
+    pub coherence: Coherence,
     /// How many registers the resource takes. `None` is unbounded.
     pub range_size: Option<u32>,
     pub is_array: bool,
@@ -61,7 +64,7 @@ pub struct ResourceRecord {
 
 impl ResourceRecord {
     /// Makes the record of a resource of type `ty` that is not used or bound yet.
-    pub(super) fn new(types: &Types, ty: Ty, coherent: bool, span: Span) -> ResourceRecord {
+    pub(super) fn new(types: &Types, ty: Ty, coherence: Coherence, span: Span) -> ResourceRecord {
         let resource = types
             .as_resource(types.innermost(ty))
             .expect("a resource's type");
@@ -75,7 +78,11 @@ impl ResourceRecord {
             name: types.name(ty),
             span,
             resource,
-            globally_coherent: coherent && resource.is_writable(),
+            coherence: if resource.is_writable() {
+                coherence
+            } else {
+                Coherence::Plain
+            },
             range_size: types.flat_length(ty),
             is_array: types.innermost(ty) != ty,
             symbol: None,
@@ -199,6 +206,7 @@ impl ResourceRecord {
         const IS_ROV: u32 = 1 << 13;
         const IS_GLOBALLY_COHERENT: u32 = 1 << 14;
         const SAMPLER_CMP_OR_HAS_COUNTER: u32 = 1 << 15;
+        const IS_REORDER_COHERENT: u32 = 1 << 16;
 
         let mut word = self.dxil_kind();
         if self.resource.is_writable() {
@@ -207,8 +215,10 @@ impl ResourceRecord {
         if self.is_rasterizer_ordered() {
             word |= IS_ROV;
         }
-        if self.globally_coherent {
-            word |= IS_GLOBALLY_COHERENT;
+        match self.coherence {
+            Coherence::Plain => {}
+            Coherence::Reorder => word |= IS_REORDER_COHERENT,
+            Coherence::Global => word |= IS_GLOBALLY_COHERENT,
         }
         if self.resource.kind == ResourceKind::ComparisonSampler || self.has_counter() {
             word |= SAMPLER_CMP_OR_HAS_COUNTER;
@@ -286,9 +296,17 @@ impl ResourceRecord {
             let requirement = Requirement::ShaderModel(WRITABLE_MSAA_MODEL.0);
             return Err(self.error(message).requires(requirement).into());
         }
-        if self.has_counter() && self.globally_coherent {
-            let message =
-                format!("`{name}` cannot be `globallycoherent` and have its counter used");
+        if self.coherence == Coherence::Reorder && model < REORDER.model {
+            let needed = REORDER.model;
+            let message = format!(
+                "`{name}` is `reordercoherent`, which needs shader model {needed} or later"
+            );
+            let requirement = Requirement::ShaderModel(needed.0);
+            return Err(self.error(message).requires(requirement).into());
+        }
+        if self.has_counter() && self.coherence != Coherence::Plain {
+            let keyword = self.coherence.keyword();
+            let message = format!("`{name}` cannot be `{keyword}` and have its counter used");
             return Err(self.error(message).into());
         }
         self.check_size()

@@ -8,12 +8,15 @@
 
 use crate::base::Code;
 use crate::dxil::builder::Builder;
-use crate::dxil::interface::{DEVICE_MEMORY_MODE, barrier_needs_group, barrier_needs_node};
+use crate::dxil::interface::{
+    DEVICE_MEMORY_MODE, barrier_needs_group, barrier_needs_node, barrier_needs_reorder,
+};
 use crate::dxil::llvm::Value;
 use crate::dxil::llvm::types::VOID;
 use crate::dxil::ops::Op;
 use crate::dxil::shader_kind::{self, ShaderKinds};
 use crate::ir::Barrier;
+use crate::ir::availability::REORDER;
 
 /// The bit of `dx.op.barrier`'s mode that makes the threads of a group wait for each other.
 const SYNC_MODE: u32 = 1;
@@ -53,6 +56,14 @@ fn call_barrier(b: &mut Builder, op: Op, arguments: &[Value]) {
     let overload = VOID;
     let result = VOID;
     let call = b.call_op(op, overload, result, arguments);
+    if barrier_needs_reorder(&b.module, call) {
+        if b.stage.is_some_and(|stage| !REORDER.stages.has(stage)) {
+            let message = "only a ray generation shader can have a barrier with `REORDER_SCOPE`";
+            b.defer_error(call, Code::DxilUnavailable, message);
+        }
+        b.require_model(call, REORDER.model, "`REORDER_SCOPE`");
+    }
+
     let may_have_group = (ShaderKinds::THREAD_GROUP | ShaderKinds::LIBRARY).includes(b.stage);
     if b.stage.is_some() && barrier_needs_node(&b.module, call) {
         let message = "only a node of a work graph has input and output records to fence";

@@ -27,6 +27,7 @@ use crate::dxil::llvm::{CastOp, Predicate, Value};
 use crate::dxil::ops::Op;
 use crate::dxil::translate::{ScalarizedOperand, scalars};
 use crate::ir::{self, Derivative, Math};
+use crate::target::ShaderModel;
 use crate::types::{Scalar, Ty};
 
 /// Translates a math function, and returns the scalars of its result.
@@ -310,8 +311,13 @@ fn smoothstep(b: &mut Builder, low: Value, high: Value, x: Value) -> Value {
     b.binary(Mul, t_squared, factor)
 }
 
-/// Calls `IsNaN` or `IsInf`. Their 16-bit forms came with shader model 6.9, so a `half` is widened.
+/// Calls `IsNaN` or `IsInf`. A `half` is widened if the shader model lacks their 16-bit forms.
 fn classify_float(b: &mut Builder, op: Op, x: Value) -> Value {
+    const FIRST_16_BIT_MODEL: ShaderModel = ShaderModel(9);
+
+    if b.model >= FIRST_16_BIT_MODEL {
+        return b.call_op_predicate(op, x);
+    }
     let widened = b.cast(CastOp::FpExt, x, F32);
     b.call_op_predicate(op, widened)
 }

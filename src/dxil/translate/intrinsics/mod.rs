@@ -15,9 +15,11 @@
 //! | `barriers` | Memory and execution barriers |
 //! | `primitives` | Geometry streams, and the ops of mesh and amplification shaders |
 //! | `rays` | Ray tracing pipelines and ray queries |
+//! | `hit_objects` | Shader execution reordering |
 
 pub mod barriers;
 pub mod helper_lanes;
+pub mod hit_objects;
 pub mod images;
 mod linear_algebra;
 pub mod math;

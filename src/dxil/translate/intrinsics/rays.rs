@@ -18,15 +18,17 @@
 use smallvec::smallvec;
 
 use super::call_with_struct;
+use crate::base::Code;
 use crate::dxil::abi::{TypeConverter, VectorLayout, register_type};
 use crate::dxil::builder::{Builder, Lanes};
-use crate::dxil::llvm::types::{I1, I32, Type, VOID};
+use crate::dxil::llvm::Value;
+use crate::dxil::llvm::types::{I1, I8, I32, Type, VOID};
 use crate::dxil::ops::Op;
 use crate::dxil::translate::memory::unflattened::UnflattenedPointer;
 use crate::dxil::translate::{ScalarizedOperand, op_arguments};
-use crate::ir::{Ray, RaySource, RayValue};
+use crate::ir::{Ray, RaySource, RayValue, ray_flags};
 use crate::target::Majorness;
-use crate::types::Shape;
+use crate::types::{Shape, Ty};
 
 /// Translates an operation that traces, reports or commits a ray or a hit, and returns the scalars
 /// of its result.
@@ -47,13 +49,29 @@ pub fn translate_ray_op(
         Ray::IgnoreHit => call_without_result(b, Op::IgnoreHit, operands),
         Ray::AcceptHit => call_without_result(b, Op::AcceptHitAndEndSearch, operands),
 
-        Ray::NewQuery => call_with_result(b, Op::AllocateRayQuery, VOID, I32, operands),
+        Ray::NewQuery => smallvec![allocate_query(b, operands)],
         Ray::StartQuery => call_without_result(b, Op::TraceRayInline, operands),
         Ray::Proceed => call_with_result(b, Op::Proceed, I1, I1, operands),
         Ray::Abort => call_without_result(b, Op::Abort, operands),
         Ray::CommitTriangle => call_without_result(b, Op::CommitTriangleHit, operands),
         Ray::CommitProcedural => call_without_result(b, Op::CommitProceduralHit, operands),
     }
+}
+
+/// Allocates a ray query. The operands are its ray flags and, unless they are 0, its query flags.
+fn allocate_query(b: &mut Builder, operands: &[ScalarizedOperand]) -> Value {
+    let arguments = op_arguments(b, operands);
+    let &[of_ray, of_query] = arguments.as_slice() else {
+        return b.call_op(Op::AllocateRayQuery, VOID, I32, &arguments);
+    };
+    let query = b.call_op(Op::AllocateRayQuery2, VOID, I32, &arguments);
+
+    // The checker's diagnostic for this can be turned off, and the validator's cannot.
+    let bits = |flags| b.module.as_const_bits(flags).unwrap_or(0) as u32;
+    if ray_flags::are_in_conflict(bits(of_ray), bits(of_query)) {
+        b.defer_error(query, Code::DxilOperand, ray_flags::CONFLICT);
+    }
+    query
 }
 
 fn call_without_result(b: &mut Builder, op: Op, operands: &[ScalarizedOperand]) -> Lanes {
@@ -75,7 +93,7 @@ fn call_with_result(
 
 /// Calls an op that runs other shaders on the payload in its last operand. Returns the scalars that
 /// those shaders have left in the payload.
-fn call_with_payload(
+pub(super) fn call_with_payload(
     b: &mut Builder,
     converter: &mut TypeConverter,
     op: Op,
@@ -88,7 +106,7 @@ fn call_with_payload(
 }
 
 /// Stores a payload or hit attributes in a new stack variable.
-fn copy_to_stack<'a>(
+pub(super) fn copy_to_stack<'a>(
     b: &mut Builder,
     converter: &mut TypeConverter<'a>,
     value: &ScalarizedOperand,
@@ -113,21 +131,31 @@ pub fn read_ray_value(
         RaySource::Committed => of_committed,
     };
     let query = op_arguments(b, operands);
-    let ty = value.ty();
+    let column_type = I8;
+    read_each_scalar(b, op, &query, value.ty(), column_type)
+}
+
+/// Reads a value of type `ty` with one call of `op` for each scalar. The arguments are `source`,
+/// then a matrix's row, and then a matrix's column or a vector's component as a `column_type`.
+pub(super) fn read_each_scalar(
+    b: &mut Builder,
+    op: Op,
+    source: &[Value],
+    ty: Ty,
+    column_type: Type,
+) -> Lanes {
     let scalar_type = register_type(ty.element());
     let (rows, columns) = ty.shape().grid();
 
-    // Each scalar is a call of its own. After the query come a matrix's row, and then a matrix's
-    // column or a vector's component.
     let mut lanes = Lanes::new();
     for row in 0..rows {
         for column in 0..columns {
-            let mut arguments = query.clone();
+            let mut arguments = Lanes::from_slice(source);
             if ty.is_matrix() {
                 arguments.push(b.module.const_i32(row.into()));
             }
             if ty.shape() != Shape::Scalar {
-                arguments.push(b.module.const_i8(column as u8));
+                arguments.push(b.module.const_scalar(column_type, column.into()));
             }
             lanes.push(b.call_op(op, scalar_type, scalar_type, &arguments));
         }

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 use crate::ir::text::mnemonic::mnemonic;
 use crate::ir::{
-    Atomic, Binary, Compare, Derivative, Direct3d, Emit, Interpolant, Math, Op, Ray, RaySource,
-    RayValue, Reduction, Vulkan, Wave,
+    Atomic, Binary, Compare, Derivative, Direct3d, Emit, HitOp, Interpolant, Math, Op, Ray,
+    RaySource, RayValue, Reduction, Vulkan, Wave,
 };
 
 /// The variants of [`Op`] that have no fields.
@@ -74,6 +74,7 @@ pub fn ops_by_mnemonic() -> HashMap<String, Op> {
     ops.extend(Vulkan::ALL.iter().copied().map(Op::Vulkan));
     ops.extend(Emit::ALL.iter().copied().map(Op::Emit));
     ops.extend(Ray::ALL.iter().copied().map(Op::Ray));
+    ops.extend(HitOp::ALL.iter().copied().map(Op::Hit));
 
     for &reduction in Reduction::ALL {
         ops.push(Op::Wave(Wave::Active(reduction)));

@@ -14,6 +14,7 @@
 
 use crate::ir::{BlockId, Context, Effect, Flags, Function, GlobalKind, Inst, Op, Value};
 use crate::passes::analysis::{Dependences, Slice, is_groupshared};
+use crate::types::Coherence;
 
 /// The values that loops read from other threads, and that decide when a loop ends.
 pub fn awaited_values(cx: &Context, function: &Function) -> Vec<Value> {
@@ -87,7 +88,7 @@ fn may_be_coherent(cx: &Context, function: &Function, value: Value) -> bool {
     match source.op {
         Op::HeapResource => source.flags.contains(Flags::COHERENT),
         Op::Load if let Some(id) = source.args[0].as_global() => {
-            matches!(&cx.globals[id].kind, GlobalKind::Resource(binding) if binding.coherent)
+            matches!(&cx.globals[id].kind, GlobalKind::Resource(binding) if binding.coherence == Coherence::Global)
         }
         _ => true,
     }

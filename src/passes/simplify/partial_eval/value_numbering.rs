@@ -286,7 +286,7 @@ impl ValueNumbering {
             // Each `var` is a new variable. The rest read state that has no version: which lanes
             // are active or are helpers, and how far a ray has got.
             (Op::Var(_) | Op::IsHelperLane | Op::Wave(_), _) => return None,
-            (Op::Ray(_) | Op::RayValue(..), Effect::Reads) => return None,
+            (Op::Ray(_) | Op::RayValue(..) | Op::Hit(_), Effect::Reads) => return None,
             (_, Effect::Writes | Effect::Control) => return None,
             (_, Effect::Pure) => UNCHANGING,
             (_, Effect::Reads) => self.version(Memory::of(b, inst.args[0])),

@@ -98,7 +98,12 @@ impl Model<'_> {
     fn associated_namespaces(&self, ty: Ty, worklist: &mut TypeWorklist) -> AssociatedNamespaces {
         match self.program.types.kind(ty) {
             TyKind::Numeric(..) if ty.is_scalar() => smallvec![],
-            TyKind::Numeric(..) | TyKind::Object(Object::RayQuery(_)) => smallvec![GLOBAL_SCOPE],
+            TyKind::Numeric(..) | TyKind::Object(Object::RayQuery(..)) => smallvec![GLOBAL_SCOPE],
+            TyKind::Object(Object::Hit) => {
+                let members = self.builtins.hit_object_scope;
+                let namespace = members.and_then(|scope| self.scopes[scope].parent);
+                namespace.into_iter().collect()
+            }
             TyKind::Array(element, _) | TyKind::Object(Object::Pointer(element, _)) => {
                 worklist.push(element);
                 smallvec![]

@@ -2,6 +2,7 @@
 
 use super::ScopeId;
 use crate::base::{Span, Symbol};
+use crate::builtins::routines::Routine;
 use crate::sema::model::builtin_templates::BuiltinTemplate;
 use crate::sema::model::overloads::OverloadSetId;
 use crate::sema::model::qualified_type::QualifiedType;
@@ -23,6 +24,8 @@ pub enum Entity<'a> {
     Member(&'a StructMember<'a>),
     /// One or more functions and function templates.
     Functions(OverloadSetId),
+    /// A built-in function in the namespace `dx`, with its overloads.
+    Routine(&'static Routine),
     /// A struct, an enum, a typedef, or a template's type parameter.
     Type(QualifiedType),
     /// A template of a struct, an alias or a variable.
@@ -59,6 +62,7 @@ impl Entity<'_> {
             (Entity::Global(one), Entity::Global(other)) => one == other,
             // Each declaration makes one expression, so its address identifies the declaration.
             (Entity::Alias(one), Entity::Alias(other)) => std::ptr::eq(one, other),
+            (Entity::Routine(one), Entity::Routine(other)) => std::ptr::eq(one, other),
             (Entity::Type(one), Entity::Type(other)) => one.ty == other.ty,
             (Entity::Template(one), Entity::Template(other)) => one == other,
             (Entity::Namespace(one), Entity::Namespace(other)) => one == other,

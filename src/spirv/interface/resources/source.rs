@@ -3,7 +3,7 @@
 use crate::base::Span;
 use crate::ir::{Binding, BufferOrigin, Context, GlobalId, GlobalKind};
 use crate::target::SpirvOptions;
-use crate::types::{Dimension, Resource, ResourceKind, Scalar, Ty, TyKind};
+use crate::types::{Coherence, Dimension, Resource, ResourceKind, Scalar, Ty, TyKind};
 
 /// Where a resource value comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -118,7 +118,9 @@ impl ResourceSource {
     /// Whether the resource is `globallycoherent`.
     pub fn is_coherent(self, cx: &Context) -> bool {
         match self {
-            ResourceSource::Declared(_) => self.binding(cx).is_some_and(|binding| binding.coherent),
+            ResourceSource::Declared(_) => self
+                .binding(cx)
+                .is_some_and(|binding| binding.coherence == Coherence::Global),
             ResourceSource::Heap { is_coherent, .. } => is_coherent,
         }
     }
