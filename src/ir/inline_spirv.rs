@@ -45,6 +45,9 @@ pub struct InlineInstruction {
     pub set: Option<String>,
     /// How each of the op's arguments is written.
     pub operands: Vec<InlineOperand>,
+    /// If the instruction gives a pointer, which the op turns into a device address, the type that
+    /// it points at.
+    pub result_pointee: Option<Ty>,
     /// The decorations on the instruction's result.
     pub decorations: Vec<Decoration>,
 }

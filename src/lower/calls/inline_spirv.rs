@@ -45,6 +45,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             opcode: attribute.integers[0],
             set: instruction_set.filter(|name| !name.is_empty()),
             operands,
+            result_pointee: self.plain_pointee(function.result),
             decorations: self
                 .module
                 .decorations(self.b.cx, function.specifiers.attributes),
@@ -75,6 +76,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             return self.spirv_pointer_operand(argument, copy_backs);
         } else if attributes.has(Attribute::Literal) {
             InlineOperand::Literal
+        } else if let Some(pointee) = self.plain_pointee(argument.ty) {
+            InlineOperand::Address(pointee)
         } else {
             InlineOperand::Id
         };
@@ -96,9 +99,10 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         }
 
         let path = &output.path;
-        let is_plain_number = ty.is_numeric() && !ty.is_matrix() && ty.element() != Scalar::Bool;
         let unsupported = match path.root {
-            PathRoot::Address(address) if path.is_whole() && path.ty == ty && is_plain_number => {
+            PathRoot::Address(address)
+                if path.is_whole() && path.ty == ty && has_one_layout(ty) =>
+            {
                 return (address.byte(&mut self.b), InlineOperand::Address(ty));
             }
             PathRoot::Address(_) => Some("a reference to this part of a buffer pointer's target"),
@@ -114,4 +118,17 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         let copy = self.pass_copy(output, ty, argument.direction, copy_backs);
         (copy, InlineOperand::Id)
     }
+
+    /// The target of a `vk::BufferPointer`, if an instruction can have it as a SPIR-V pointer.
+    fn plain_pointee(&mut self, ty: Ty) -> Option<Ty> {
+        let Some(Object::Pointer(pointee, _)) = self.b.cx.types.as_object(ty) else {
+            return None;
+        };
+        Some(self.ir_type(pointee)).filter(|&pointee| has_one_layout(pointee))
+    }
+}
+
+/// Whether values of a type have the same SPIR-V type in a buffer as outside one.
+fn has_one_layout(ty: Ty) -> bool {
+    ty.is_numeric() && !ty.is_matrix() && ty.element() != Scalar::Bool
 }

@@ -5,7 +5,7 @@ use rspirv::grammar::{INSTRUCTION_TABLE, reflect};
 use rspirv::spirv::{ExecutionMode, Op, Word};
 
 use super::emitter::Emitter;
-use super::vulkan_intrinsics::pointer_at;
+use super::vulkan_intrinsics::{physical_pointer_type, pointer_at};
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{self, GlobalKind, InlineId, InlineInstruction, InlineOperand, Inst, Value};
 use crate::spirv::interface::resources::Handle;
@@ -25,6 +25,9 @@ impl Emitter<'_, '_> {
         let mut operands = self.inline_operands(declaration, &call.args)?;
         let resource = self.b.cx.types.as_resource(ty);
         let type_id = match resource {
+            _ if let Some(pointee) = declaration.result_pointee => {
+                physical_pointer_type(self.b, pointee)
+            }
             Some(resource) => self.shared.resources.descriptor_type(self.b, resource)?,
             None => self.b.type_id(ty),
         };
@@ -57,6 +60,9 @@ impl Emitter<'_, '_> {
 
         if ty == Ty::VOID {
             return Ok(None);
+        }
+        if declaration.result_pointee.is_some() {
+            return Ok(Some(self.b.op(Op::Bitcast, ty, &[id])));
         }
         let result = TypedId::new(id, ty);
         if resource.is_some() {

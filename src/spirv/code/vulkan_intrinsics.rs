@@ -62,6 +62,17 @@ pub fn atomic(b: &mut Builder, address: TypedId, operation: AtomicOperation) -> 
 
 /// A pointer to a `ty` at an address, which is a `uint64_t` or the address of a buffer pointer.
 pub fn pointer_at(b: &mut Builder, address: TypedId, ty: Ty) -> Word {
+    let pointer_type = physical_pointer_type(b, ty);
+    let op = if address.ty == ADDRESS {
+        Op::Bitcast
+    } else {
+        Op::ConvertUToPtr
+    };
+    b.writer.emit(op, pointer_type, vec![Id(address.id)])
+}
+
+/// The type of a pointer to a `ty` at a device address.
+pub fn physical_pointer_type(b: &mut Builder, ty: Ty) -> Word {
     b.writer
         .need_capability(Capability::PhysicalStorageBufferAddresses);
     if ty.is_numeric() && ty.element().bits() == 16 {
@@ -69,15 +80,8 @@ pub fn pointer_at(b: &mut Builder, address: TypedId, ty: Ty) -> Word {
             .need_capability(Capability::StorageBuffer16BitAccess);
     }
     let pointee = b.type_id(ty);
-    let pointer_type = b
-        .writer
-        .pointer_type(StorageClass::PhysicalStorageBuffer, pointee);
-    let op = if address.ty == ADDRESS {
-        Op::Bitcast
-    } else {
-        Op::ConvertUToPtr
-    };
-    b.writer.emit(op, pointer_type, vec![Id(address.id)])
+    b.writer
+        .pointer_type(StorageClass::PhysicalStorageBuffer, pointee)
 }
 
 /// The alignment to state for an access to a `ty`, given the one that the source promises. It must
