@@ -196,6 +196,8 @@ warnings! {
     IgnoredInitializer = "ignored-initializer" Ours,
     ReturnType = "return-type" DxcError,
     MissingDeclarations = "missing-declarations" Dxc,
+    UnusedResult = "unused-result" Dxc,
+    EffectsSyntax = "effects-syntax" Dxc,
     HiddenByIntrinsic = "hidden-by-intrinsic" Ours,
     RayQueryFlags = "hlsl-rayquery-flags" DxcError,
     // DXC looks for the flag's name, and hlslc for its value.

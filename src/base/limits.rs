@@ -121,7 +121,7 @@ pub const STRUCT_RESOURCES: Limit = Limit {
 };
 pub const VARYINGS: Limit = Limit {
     what: "scalars in one input or output of a stage",
-    most: 1024,
+    most: 4096,
 };
 pub const TEMPLATE_INSTANCES: Limit = Limit {
     what: "uses of templates",

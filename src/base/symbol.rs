@@ -97,6 +97,16 @@ impl Symbols {
         self.text.capacity() + self.count() * size_of::<Spelling>() + self.table.allocation_size()
     }
 
+    /// Whether `text`, which must have at most seven bytes, has a symbol.
+    pub fn has_short(&self, text: &str) -> bool {
+        debug_assert!(text.len() <= LONGEST_PACKED);
+        let key = packed_key(text.as_bytes());
+        let is_match = |&(known, _): &(u64, Symbol)| known == key;
+        self.table
+            .find(FxBuildHasher.hash_one(key), is_match)
+            .is_some()
+    }
+
     /// The symbol of `text`, which is made if the text is new.
     pub fn intern(&mut self, text: &str) -> Symbol {
         if text.len() > LONGEST_PACKED {

@@ -38,6 +38,8 @@ pub enum Attribute {
     ClipPlanes,
     RayPayload,
     ShaderRecord,
+    NoDiscard,
+    NoInline,
     // The rest are inline SPIR-V: `vk::spvexecutionmode`, and those named `vk::ext_…`.
     ExecutionMode,
     Instruction,
@@ -88,6 +90,8 @@ bitflags::bitflags! {
 pub enum Takes {
     /// Constant integers, of which the least and the greatest count are given.
     Integers(usize, usize),
+    /// At most one count. An argument that is not a constant integer is ignored with a warning.
+    Count,
     /// One string.
     Text,
     /// One number, which may have a fraction.
@@ -137,10 +141,10 @@ const fn inert(name: &'static str, sites: Sites) -> AttributeRow {
 
 #[rustfmt::skip]
 pub static TABLE: &[AttributeRow] = &[
-    row("unroll", Attribute::Unroll, Sites::LOOP, Takes::Integers(0, 1)),
-    row("loop", Attribute::Loop, Sites::LOOP, NOTHING),
-    row("branch", Attribute::Branch, Sites::BRANCH, NOTHING),
-    row("flatten", Attribute::Flatten, Sites::BRANCH, NOTHING),
+    row("unroll", Attribute::Unroll, Sites::LOOP, Takes::Count),
+    row("loop", Attribute::Loop, Sites::LOOP, Takes::Anything),
+    row("branch", Attribute::Branch, Sites::BRANCH, Takes::Anything),
+    row("flatten", Attribute::Flatten, Sites::BRANCH, Takes::Anything),
     row("numthreads", Attribute::NumThreads, Sites::FUNCTION, Takes::Integers(3, 3)),
     row("RootSignature", Attribute::RootSignature, Sites::FUNCTION, Takes::Text),
     row("WaveSize", Attribute::WaveSize, Sites::FUNCTION, Takes::Integers(1, 3)),
@@ -170,7 +174,14 @@ pub static TABLE: &[AttributeRow] = &[
     inert("allow_uav_condition", Sites::LOOP),
     inert("forcecase", Sites::BRANCH),
     inert("call", Sites::BRANCH),
-    inert("noinline", Sites::FUNCTION),
+    row("noinline", Attribute::NoInline, Sites::FUNCTION, NOTHING),
+    row("nodiscard", Attribute::NoDiscard, Sites::FUNCTION.union(Sites::STRUCT), Takes::Anything),
+    inert("maybe_unused", Sites::all()),
+    inert("deprecated", Sites::all()),
+    inert("experimental", Sites::FUNCTION),
+    inert("wavesensitive", Sites::FUNCTION.union(Sites::PARAMETER)),
+    // It has an effect only from shader model 6.10.
+    inert("GroupSharedLimit", Sites::FUNCTION),
     inert("vk::aliased_pointer", Sites::all()),
     row("shader", Attribute::Shader, Sites::FUNCTION, Takes::Text),
     row("domain", Attribute::Domain, Sites::FUNCTION, Takes::Text),
@@ -184,6 +195,7 @@ pub static TABLE: &[AttributeRow] = &[
     row("clipplanes", Attribute::ClipPlanes, Sites::FUNCTION, Takes::Planes(6)),
     row("raypayload", Attribute::RayPayload, Sites::STRUCT, NOTHING),
     row("vk::shader_record_ext", Attribute::ShaderRecord, Sites::GLOBAL, NOTHING),
+    row("vk::shader_record_nv", Attribute::ShaderRecord, Sites::GLOBAL, NOTHING),
     row("vk::spvexecutionmode", Attribute::ExecutionMode, Sites::FUNCTION, INTEGER),
     row("vk::ext_instruction", Attribute::Instruction, Sites::FUNCTION, Takes::Texts(1)),
     row("vk::ext_type_def", Attribute::TypeDefinition, Sites::FUNCTION, Takes::Integers(2, 2)),

@@ -1,20 +1,27 @@
 //! Names that mean something to DXC or in GLSL, and nothing here. The error for using one names the
 //! missing feature, or says what HLSL writes in its place.
 
+/// The shader model that only DXC's previews compile.
+const PREVIEW: &str = "shader model 6.10";
+
 /// Each feature that hlslc lacks, and the built-in names that belong to it, parted by spaces.
 pub const FEATURES: &[(&str, &str)] = &[
     ("`abort`", "abort"),
+    ("`source_mark`", "source_mark"),
+    (
+        PREVIEW,
+        "DebugBreak IsDebuggerPresent GetGroupWaveIndex GetGroupWaveCount ClusterID \
+         CandidateClusterID CommittedClusterID GetClusterID CLUSTER_ID_INVALID \
+         TriangleObjectPositions CandidateTriangleObjectPositions \
+         CommittedTriangleObjectPositions BuiltInTrianglePositions linalg __builtin_LinAlgMatrix",
+    ),
     (
         "shader model 6.10",
         "DebugBreak IsDebuggerPresent GetGroupWaveIndex GetGroupWaveCount ClusterID GetClusterID \
          CandidateClusterID CommittedClusterID TriangleObjectPositions \
          CandidateTriangleObjectPositions CommittedTriangleObjectPositions",
     ),
-    (
-        "FXC's effects",
-        "BlendState DepthStencilState RasterizerState RenderTargetView DepthStencilView \
-         VertexShader PixelShader ComputeShader",
-    ),
+    ("FXC's effects", "CompileShader ConstructGSWithSO"),
     (
         "work graphs",
         "DispatchNodeInputRecord RWDispatchNodeInputRecord GroupNodeInputRecords \
@@ -32,12 +39,37 @@ pub const FEATURES: &[(&str, &str)] = &[
 
 /// The missing feature that `name` belongs to, if any.
 pub fn feature_of(name: &str) -> Option<&'static str> {
+    if name.starts_with("__builtin_LinAlg") {
+        return Some(PREVIEW);
+    }
+    // `texture` is more likely to be GLSL's function.
+    if is_effect_type(name) && from_glsl(name).is_none() {
+        return Some("FXC's effects");
+    }
     for (feature, names) in FEATURES {
         if names.split(' ').any(|known| known == name) {
             return Some(feature);
         }
     }
     None
+}
+
+/// The missing feature that `name` belongs to, if it could be a member of a built-in object or of
+/// the namespace `dx`.
+pub fn feature_of_member(name: &str) -> Option<&'static str> {
+    feature_of(name).filter(|&feature| feature == PREVIEW)
+}
+
+/// Whether `name` is one of the types of FXC's effects that DXC knows.
+#[rustfmt::skip]
+pub fn is_effect_type(name: &str) -> bool {
+    matches!(
+        name,
+        "BlendState" | "DepthStencilState" | "RasterizerState" | "DepthStencilView"
+            | "RenderTargetView" | "texture" | "Texture" | "VertexShader" | "vertexshader"
+            | "PixelShader" | "pixelshader" | "ComputeShader" | "DomainShader" | "GeometryShader"
+            | "HullShader" | "vertexfragment" | "pixelfragment"
+    )
 }
 
 /// GLSL's names, with HLSL's for the same thing.

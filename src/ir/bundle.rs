@@ -99,12 +99,18 @@ impl<'l> Leaves<'l> {
         }
 
         self.locate_at_declaration(b);
-        let loaded = b.load(&self.place());
+        let mut loaded = b.load(&self.place());
         if b.ty(loaded) == self.ty {
             return loaded;
         }
         // The varying is a system value that has a fixed type, whatever type was declared.
-        // Take as many of its first components as were declared, and convert them.
+        // Take as many of its first components as were declared, and convert them. A thread's id
+        // may be declared with a fourth, which is zero.
+        if self.ty.lanes() > b.ty(loaded).lanes() {
+            let mut lanes: Args = (0..3).map(|lane| b.lane(loaded, lane)).collect();
+            lanes.push(b.int(Ty::UINT, 0));
+            loaded = b.vector(&lanes);
+        }
         let declared_lanes = b.swizzle(loaded, &[0, 1, 2, 3][..self.ty.lanes().into()]);
         b.convert(declared_lanes, self.ty.element())
     }

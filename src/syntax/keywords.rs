@@ -80,7 +80,7 @@ word_table! {
     "groupshared" => GROUPSHARED,
     "in" => IN,
     "indices" => INDICES,
-    "inline" => INLINE,
+    "inline" | "__inline" | "__inline__" => INLINE,
     "inout" => INOUT,
     "line" => LINE,
     "lineadj" => LINEADJ,

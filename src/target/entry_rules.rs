@@ -32,6 +32,8 @@ pub struct EntryRules {
     pub needs_all_tessellation_settings: bool,
     /// A geometry shader may take an `InputPatch`, or no vertices at all.
     pub has_geometry_patch_input: bool,
+    /// A geometry shader's array of empty structs may have any length, as it declares no input.
+    pub ignores_empty_geometry_input: bool,
     /// A mesh shader may have `[outputtopology("point")]`.
     pub has_point_meshes: bool,
     /// A mesh shader may spread its vertices and its primitives over several arrays.
@@ -78,6 +80,7 @@ const DXIL: EntryRules = EntryRules {
     has_separate_patch_function: true,
     needs_all_tessellation_settings: true,
     has_geometry_patch_input: true,
+    ignores_empty_geometry_input: false,
     has_point_meshes: false,
     has_split_mesh_outputs: false,
     mesh_needs_indices: false,
@@ -106,6 +109,7 @@ const SPIRV: EntryRules = EntryRules {
     has_separate_patch_function: false,
     needs_all_tessellation_settings: false,
     has_geometry_patch_input: false,
+    ignores_empty_geometry_input: true,
     has_point_meshes: true,
     has_split_mesh_outputs: true,
     mesh_needs_indices: true,

@@ -56,6 +56,7 @@ const EXAMPLE_VALUES: &[(&str, &str)] = &[
     ("LIST", "dx,vk"),
     ("[LIST]", "dx,vk"),
     ("PASS", "gvn"),
+    ("PASSES", "-O"),
     ("PASS VARIANT", "gvn other"),
     ("SEMANTIC", "SV_Target"),
     ("VERSION", "1.8"),

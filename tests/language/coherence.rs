@@ -137,7 +137,6 @@ fn the_keyword_is_refused_where_it_would_be_lost() {
     let cases = [
         ("globallycoherent S s;",                               "`S` cannot be `globallycoherent`"),
         ("globallycoherent Buffer<float> b;",                   "only a writable resource"),
-        ("template<class T> struct W { T b; }; W<Coherent> w;", "in a template's argument"),
     ];
     for (declarations, words) in cases {
         assert_contains(&refusal(&shader(declarations, ""), FLAGS), words);

@@ -7,6 +7,7 @@ mod coherence;
 mod declarations;
 mod entry_points;
 mod lookup;
+mod rare_constructs;
 
 /// Asserts that `text`, such as a diagnostic or a dump of the IR, contains `words`.
 #[track_caller]

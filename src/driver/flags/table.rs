@@ -288,6 +288,7 @@ const IDLE: &[Flag<Request>] = flags! { request, flag:
     "-not_use_legacy_cbuf_load": "DXC ignores it too";
     "-enable_unbounded_descriptor_tables": "Unbounded arrays of resources are always allowed";
     "-fspv-fix-func-call-arguments": "No call passes a pointer into an aggregate";
+    "-Oconfig" "PASSES": "It chooses the passes of spirv-opt, which hlslc does not run";
     "-fspv-reduce-load-size": "It adds a pass to spirv-opt, which hlslc does not run";
 };
 
@@ -301,9 +302,10 @@ macro_rules! refused {
 
 /// DXC's flags whose job hlslc does not do, by the reason.
 pub const REFUSED: &[Flag<Request>] = refused! {
-    "hlslc compiles only from source": "-link" "-recompile";
+    "hlslc compiles only from source, and has no linker": "-link" "-recompile";
+    "write `precise` on the output instead": "-precise-output"("SEMANTIC");
     "hlslc takes registers only from the source": "-import-binding-table"("FILE") "-binding-table-define"("MACRO");
-    "hlslc has neither LLVM's passes nor spirv-opt's": "-Odump" "-Oconfig"("PASSES") "-fcgl" "-skip-serialization";
+    "hlslc has neither LLVM's passes nor spirv-opt's": "-Odump" "-fcgl" "-skip-serialization";
     "hlslc loads no other compiler": "-external"("FILE") "-external-fn"("NAME");
     "`--emit ast` prints the checked program": "-ast-dump" "-ast-dump-implicit";
     "hlslc's reports are its own": "-verify"("[PREFIXES]");

@@ -31,7 +31,11 @@ fn unknown_profile(written: &str) -> Diagnostic {
         return usage_error(format!("hlslc does not support shader model {model} yet")).note(note);
     }
 
-    let error = usage_error(format!("there is no profile `{written}`")).note(note);
+    let mut error = usage_error(format!("there is no profile `{written}`"));
+    if let Some(feature) = feature_of_profile(&written.to_ascii_lowercase()) {
+        error = error.note(format!("it is for {feature}, which hlslc does not support"));
+    }
+    let error = error.note(note);
     let names: Vec<String> = Profile::all().map(|profile| profile.to_string()).collect();
 
     // `ps_60` and `ps6.0` are nearer to `ps_6_0` than their edit distance says.
@@ -48,6 +52,19 @@ fn unknown_profile(written: &str) -> Diagnostic {
         .iter()
         .filter(|name| name.chars().last() == written.chars().last());
     error.did_you_mean(Span::NONE, written, same_model.map(String::as_str))
+}
+
+/// Returns what a profile of DXC's or FXC's is for, if hlslc lacks that.
+fn feature_of_profile(name: &str) -> Option<&'static str> {
+    let parts: Vec<&str> = name.split('_').collect();
+    match parts[..] {
+        ["lib", "6", "x"] => Some("linking"),
+        ["fx", ..] => Some("FXC's effects"),
+        ["vs" | "ps" | "tx", "1" | "2" | "3", _] | [_, "4", "0", "level", "9", _] => {
+            Some("Direct3D 9")
+        }
+        _ => None,
+    }
 }
 
 /// `-HV 2021`.

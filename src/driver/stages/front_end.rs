@@ -107,8 +107,9 @@ impl<'c> Preprocessed<'c> {
         self.into_checked(analysis, fingerprint, options)
     }
 
-    /// Gives the tokens the spans that the parser needs, which only count tokens.
+    /// Completes the tokens, and gives them the spans that the parser needs, which only count them.
     pub(super) fn number_tokens(&mut self) {
+        self.output.insert_built_in_declarations();
         let spans = self.output.tokens.iter_mut().map(|token| &mut token.span);
         self.sources.number_tokens(spans);
     }

@@ -69,7 +69,7 @@ impl<'a> ProgramInfo<'a> {
         let validator_minor = validator_minor(options)?;
         let model = options.profile.model;
         if options.profile.stage().is_none() && model.0 < FIRST_LIBRARY_MODEL {
-            let what = format_args!("DXIL for `{}`", options.profile);
+            let what = format_args!("DXIL for `{}`, a profile for linking,", options.profile);
             let error = Diagnostic::unsupported(Span::NONE, what)
                 .help("Direct3D loads libraries from `lib_6_3` on")
                 .requires(Requirement::ShaderModel(FIRST_LIBRARY_MODEL));

@@ -15,8 +15,9 @@
 //! ```
 //!
 //! The back end rejects an `unset` that is still there once dead code has gone. A sum in a loop
-//! starts from an `unset` too. The partial evaluator takes that one out again, unless the loop
-//! certainly makes its first iteration.
+//! starts from an `unset` too. The partial evaluator takes that one out again, unless the loop is
+//! one that DXC would unroll. DXC does not see through a run-time index either, so an element that
+//! has one only gets the warning.
 //!
 //! 1. Promotion reports each load that it replaces. The latest one to give an undefined value is
 //!    remembered.
@@ -131,10 +132,15 @@ impl<'a> UninitializedCheck<'a> {
         {
             return;
         }
-        if self.rejects_arithmetic && is_arithmetic(inst.op) {
+        let indices = &b.function.insts[read.load].args[1..];
+        let has_fixed_place = indices.iter().all(|index| index.as_constant().is_some());
+        let is_marked = self.rejects_arithmetic && is_arithmetic(inst.op) && has_fixed_place;
+        if is_marked {
             let operand = read.loop_operand.unwrap_or(OperandSlot { user, position });
             self.to_mark.push((operand, read.load));
-        } else {
+        }
+        // The mark on a loop's operand may yet be taken out.
+        if !is_marked || read.loop_operand.is_some() {
             self.warn(b, read.load);
         }
     }

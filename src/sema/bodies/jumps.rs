@@ -87,12 +87,11 @@ impl<'a> BodyChecker<'a, '_, '_> {
         Ok(())
     }
 
-    /// Reports a `case` or a `default` that is outside any `switch`, or inside an `if` or a loop
-    /// within one.
+    /// Reports a `case` or a `default` that is outside any `switch`, or inside a loop within one.
     #[cold]
     pub(super) fn report_misplaced_label(&mut self, span: Span) -> CheckResult<()> {
         if self.jump_targets.contains(&JumpTarget::Switch) {
-            let feature = "a label inside another statement of its `switch`";
+            let feature = "a label inside a loop of its `switch`";
             return self.cx.fail(Diagnostic::unsupported(span, feature));
         }
         let message = "a label must be inside a `switch`";

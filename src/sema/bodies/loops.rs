@@ -135,6 +135,9 @@ impl<'a> BodyChecker<'a, '_, '_> {
         let step = written
             .step
             .map(|step| self.expressions().check_expression(step));
+        if let Some(Ok(step)) = step {
+            self.warn_of_unused_result(step);
+        }
 
         Ok(LoopControl {
             prelude: self.cx.bump.alloc_slice_copy(&prelude),

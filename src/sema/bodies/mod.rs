@@ -4,7 +4,8 @@
 //!
 //! - `function` declares the parameters, and builds the function's definition.
 //! - `statements` checks each statement, and hands the larger kinds to `loops`, `switches` and
-//!   `jumps`.
+//!   `jumps`. `labelled_branches` takes an `if` that holds a `case`, and `unused_results` obeys
+//!   `[[nodiscard]]`.
 //! - `reachable_code` then looks for a missing `return` and for constant indices that are out of
 //!   range. It asks `reachability` which statements can run.
 //! - `outputs` checks how the body uses its `out` parameters and a mesh shader's arrays. It asks
@@ -12,6 +13,7 @@
 
 mod function;
 mod jumps;
+mod labelled_branches;
 mod loops;
 mod outputs;
 mod reachability;
@@ -19,6 +21,7 @@ mod reachable_code;
 mod statements;
 mod switches;
 mod unset_outputs;
+mod unused_results;
 
 use super::constant_evaluation::ConstantEvaluator;
 use super::context::{CheckContext, Checker};

@@ -108,6 +108,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
         out: &mut Statements<'a>,
     ) -> CheckResult<()> {
         let expr = self.expressions().check_expression(written)?;
+        self.warn_of_unused_result(expr);
         out.push(Stmt::Expr(expr));
         Ok(())
     }

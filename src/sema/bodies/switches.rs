@@ -10,6 +10,8 @@
 //!     { default: g(); }              Case([default], [g()]), since plain braces may hold a label
 //! }
 //! ```
+//!
+//! A label in a branch of an `if` is handled in [`super::labelled_branches`].
 
 use rustc_hash::FxHashMap;
 
@@ -26,13 +28,17 @@ use crate::types::{Scalar, Ty};
 type CaseLabel = Option<u64>;
 
 /// The part of a `switch`'s body that has been checked so far.
-struct SwitchBody<'a> {
+pub(super) struct SwitchBody<'a> {
     /// The type of the selector, in which the labels are encoded.
     selector_type: Scalar,
     /// Where each label stands, to report one that is repeated.
     label_spans: FxHashMap<CaseLabel, Span>,
     before_first_label: Statements<'a>,
     cases: Vec<OpenCase<'a>>,
+    /// Inside a branch of an `if` that holds a label, the flag that says whether the branch runs.
+    pub guard: Option<&'a Expr<'a>>,
+    /// The declarations of all such flags, which go before the `switch`.
+    pub guard_declarations: Statements<'a>,
 }
 
 /// A [`Case`] that may still get more labels or statements.
@@ -44,7 +50,7 @@ struct OpenCase<'a> {
 
 impl<'a> SwitchBody<'a> {
     /// Returns the list that the next statement belongs to.
-    fn current_statements(&mut self) -> &mut Statements<'a> {
+    pub fn current_statements(&mut self) -> &mut Statements<'a> {
         match self.cases.last_mut() {
             Some(case) => &mut case.statements,
             None => &mut self.before_first_label,
@@ -83,11 +89,14 @@ impl<'a> BodyChecker<'a, '_, '_> {
             label_spans: FxHashMap::default(),
             before_first_label: Vec::new(),
             cases: Vec::new(),
+            guard: None,
+            guard_declarations: Vec::new(),
         };
         self.jump_targets.push(JumpTarget::Switch);
         self.check_cases(block.statements, &mut body);
         self.jump_targets.pop();
 
+        out.append(&mut body.guard_declarations);
         // Nothing runs before the first label, but the variables there exist.
         for statement in &body.before_first_label {
             if let Stmt::Declare(id, _) = *statement {
@@ -134,8 +143,12 @@ impl<'a> BodyChecker<'a, '_, '_> {
         Ok(self.cx.build_conversion(selector, Ty::scalar(promoted)))
     }
 
-    /// Checks the statements of a `switch`, or of a block in it that holds a label.
-    fn check_cases(&mut self, statements: &[&'a ast::Stmt<'a>], body: &mut SwitchBody<'a>) {
+    /// Checks the statements of a `switch`, or of a block or a branch in it that holds a label.
+    pub(super) fn check_cases(
+        &mut self,
+        statements: &[&'a ast::Stmt<'a>],
+        body: &mut SwitchBody<'a>,
+    ) {
         // The first variable since the last label that has an initializer.
         let mut initialized = None;
 
@@ -144,7 +157,9 @@ impl<'a> BodyChecker<'a, '_, '_> {
             let first = run[0];
             if !has_label(first) {
                 initialized = run.iter().copied().find_map(initialized_variable);
-                self.check_statements(run, body.current_statements());
+                let mut checked = Statements::new();
+                self.check_statements(run, &mut checked);
+                self.append_to_case(checked, body);
                 continue;
             }
 
@@ -155,6 +170,11 @@ impl<'a> BodyChecker<'a, '_, '_> {
                 StmtKind::Block(block) => {
                     self.in_block(|this| this.check_cases(block.statements, body));
                 }
+                StmtKind::If {
+                    test,
+                    then,
+                    otherwise,
+                } => self.in_block(|this| this.check_labelled_if(test, then, otherwise, body)),
                 _ => {
                     let label = self.check_label(first, body);
                     let case = body.case_for_next_label();
@@ -168,7 +188,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
 
     /// Reports a label that is in the scope of a variable with an initializer, as C++ does.
     #[cold]
-    fn report_skipped_initializer(&mut self, label: Span, variable: Span) {
+    pub(super) fn report_skipped_initializer(&mut self, label: Span, variable: Span) {
         let message = "a jump to this label skips an initializer";
         let error = Diagnostic::error(Code::InvalidSwitch, label, message)
             .related(variable, "of this variable")
@@ -203,11 +223,14 @@ impl<'a> BodyChecker<'a, '_, '_> {
     }
 }
 
-/// Whether a statement is a label, or a block that holds one.
+/// Whether a statement is a label, or a block or an `if` that holds one.
 fn has_label(statement: &ast::Stmt) -> bool {
     match statement.kind {
         StmtKind::Case(_) | StmtKind::Default => true,
         StmtKind::Block(block) => block.statements.iter().copied().any(has_label),
+        StmtKind::If {
+            then, otherwise, ..
+        } => has_label(then) || otherwise.is_some_and(has_label),
         _ => false,
     }
 }

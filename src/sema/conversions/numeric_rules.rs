@@ -68,8 +68,8 @@ pub fn common_scalar(left: Scalar, right: Scalar) -> Scalar {
         (_, Scalar::PackedI8 | Scalar::PackedU8) => Scalar::U32,
         // These two have no say in whether the result is signed.
         (Scalar::Bool | Scalar::LiteralInt, _) => high,
-        // `Half` is a `half` that is stored in 32 bits.
-        (_, Scalar::Half) if low.is_float() && !low.is_literal() => Scalar::F32,
+        // `Half` is a `half` that is stored in 32 bits. Only a literal or a `bool` adapts to it.
+        (_, Scalar::Half) if !low.is_literal() => Scalar::F32,
         _ if high.is_float() => high,
         _ if low.has_min_precision_name() && high.has_min_precision_name() => high,
         _ => high.integer(low.is_signed() && high.is_signed()),

@@ -2,7 +2,7 @@
 //! them.
 
 use super::DeclChecker;
-use crate::base::{Code, Span};
+use crate::base::{Code, Diagnostic, Span, Warning};
 use crate::builtins::attributes::{AttributeRow, Takes};
 use crate::sema::context::CheckResult;
 use crate::sema::tree::{CheckedAttribute, Expr, ExprKind};
@@ -26,7 +26,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         };
 
         match (row.takes, written.args) {
-            (Takes::Anything, _) => {}
+            (Takes::Anything, _) | (Takes::Count, []) => {}
+            (Takes::Count, [first, ..]) => checked.integers = self.check_optional_count(first)?,
             (Takes::Text, [only]) => {
                 let value = self.expressions().check_expression(only)?;
                 let ExprKind::Text(text) = value.kind else {
@@ -83,10 +84,32 @@ impl<'a> DeclChecker<'a, '_, '_> {
             Takes::Integers(least, most) => format!("{least} to {most} integers"),
             Takes::Texts(_) | Takes::Constants => "an integer first".into(),
             Takes::Planes(most) => format!("at most {most} planes"),
-            Takes::Anything => unreachable!("such an attribute accepts any arguments"),
+            Takes::Anything | Takes::Count => {
+                unreachable!("such an attribute accepts any arguments")
+            }
         };
         let message = format!("`{}` takes {expected}", row.name);
         self.cx.error(Code::InvalidAttribute, span, message)
+    }
+
+    /// Checks the argument of `[unroll(N)]`, and returns the count, or nothing if it is ignored.
+    fn check_optional_count(&mut self, written: &ast::Expr<'a>) -> CheckResult<&'a [u32]> {
+        let value = self.expressions().check_expression(written)?;
+        let constant = self.evaluator().evaluate(value);
+        if let Some(&[(scalar, bits)]) = constant.as_deref()
+            && !scalar.is_float()
+        {
+            let Ok(count) = u32::try_from(scalar.decode_int(bits)) else {
+                let message = "a count must fit a `uint`";
+                return self.cx.error(Code::InvalidAttribute, written.span, message);
+            };
+            return Ok(self.cx.bump.alloc([count]));
+        }
+
+        let message = "this count is ignored: it is not a constant integer";
+        let warning = Diagnostic::warning(Warning::IgnoredAttributes, written.span, message);
+        self.cx.report(warning);
+        Ok(&[])
     }
 
     fn check_attribute_integers(&mut self, args: &[&ast::Expr<'a>]) -> CheckResult<&'a [u32]> {

@@ -3,7 +3,7 @@
 //!
 //! Each attribute is looked up in the table of `builtins::attributes`, whose row says where it may
 //! stand and what arguments it takes. An unknown or misplaced attribute is ignored with a warning.
-//! Vulkan's attributes are the exception: they change the module, so such a one is an error.
+//! A misplaced attribute of Vulkan's is the exception: as in DXC, it is an error.
 
 use super::DeclChecker;
 use crate::base::{Code, Diagnostic, Span, Warning};
@@ -42,6 +42,11 @@ impl<'a> DeclChecker<'a, '_, '_> {
         }
         if attributes.has(Attribute::Capability) || attributes.has(Attribute::Extension) {
             program.type_requirements.push((ty, attributes));
+        }
+        if attributes.has(Attribute::NoDiscard)
+            && let Some(id) = program.types.as_struct(ty)
+        {
+            self.cx.model.records[id].is_nodiscard = true;
         }
     }
 
@@ -91,8 +96,10 @@ fn is_vulkan_attribute(name: &str) -> bool {
 
 /// Returns the diagnostic for an attribute that is not in the table.
 fn unknown_attribute(name: &str, span: Span) -> Diagnostic {
-    let diagnostic = if is_vulkan_attribute(name) {
-        Diagnostic::unsupported(span, format_args!("`[[{name}]]`"))
+    let diagnostic = if name == "payload" {
+        // This word is a keyword, so DXC refuses it too.
+        let message = "a ray payload's attribute is `[raypayload]`";
+        Diagnostic::error(Code::InvalidAttribute, span, message)
     } else {
         let message = format!("`{name}` is ignored: there is no such attribute");
         Diagnostic::warning(Warning::UnknownAttributes, span, message)

@@ -2,8 +2,9 @@
 
 use super::DeclChecker;
 use super::locals::LocalSite;
-use crate::base::Code;
+use crate::base::{Code, Diagnostic, Warning};
 use crate::builtins::attributes::Sites;
+use crate::builtins::refused;
 use crate::sema::bodies::Statements;
 use crate::sema::context::{CheckResult, ErrorReported};
 use crate::syntax::ast::{self, DeclKind};
@@ -28,6 +29,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         out: &mut Statements<'a>,
     ) -> CheckResult<()> {
         match declaration.kind {
+            DeclKind::Variables(written, _) if self.ignores_as_effect_object(written) => Ok(()),
             DeclKind::Variables(written, declarators) => {
                 let attributes = self.check_inline_spirv_attributes(declaration.attributes);
                 self.note_requirements(attributes);
@@ -46,6 +48,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let attributes = declaration.attributes;
         let span = declaration.span;
         match declaration.kind {
+            DeclKind::Variables(written, _) if self.ignores_as_effect_object(written) => Ok(()),
             DeclKind::Variables(written, declarators) => {
                 if let Some(subobject_type) = self.as_subobject_type(written) {
                     return self.declare_subobjects(subobject_type, declarators);
@@ -84,5 +87,22 @@ impl<'a> DeclChecker<'a, '_, '_> {
             }
             DeclKind::Error => Err(ErrorReported),
         }
+    }
+
+    /// Whether `written` is a type of FXC's effects, such as `BlendState`. As in DXC, a variable of
+    /// such a type gets a warning and is not declared.
+    fn ignores_as_effect_object(&mut self, written: &ast::Type<'a>) -> bool {
+        let Some(name) = written.plain_name() else {
+            return false;
+        };
+        if !refused::is_effect_type(&self.cx.symbols[name.name]) || self.is_known_type_name(name) {
+            return false;
+        }
+
+        let spelling = &self.cx.symbols[name.name];
+        let message = format!("this `{spelling}` is ignored: it belongs to FXC's effects");
+        let warning = Diagnostic::warning(Warning::EffectsSyntax, name.span, message);
+        self.cx.report(warning);
+        true
     }
 }

@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 use super::DeclChecker;
 use super::rules::DeclarationKind;
 use crate::base::{Code, Diagnostic};
-use crate::builtins::attributes::Sites;
+use crate::builtins::attributes::{Attribute, Sites};
 use crate::sema::context::{CheckResult, Checker};
 use crate::sema::model::{GLOBAL_SCOPE, QualifiedType};
-use crate::sema::tree::{Direction, Expr, ExprKind, Function, Param};
+use crate::sema::tree::{Attributes, Direction, Expr, ExprKind, Function, Param};
 use crate::syntax::ast::{self, Ident, Modifiers};
 use crate::types::Ty;
 
@@ -36,6 +36,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let attributes = self.check_attributes(attributes, Sites::FUNCTION);
         let annotations = self.check_annotations(written.annotations);
         let params = self.check_function_params(written.params);
+
+        self.validate_shared_params(params, modifiers, attributes);
 
         let owner = self.cx.enclosing_struct();
         if is_operator_name(&self.cx.symbols[name.name]) {
@@ -75,6 +77,28 @@ impl<'a> DeclChecker<'a, '_, '_> {
     ) -> CheckResult<QualifiedType> {
         let element = self.resolve_type(written)?;
         self.apply_dimensions(element, dimensions)
+    }
+
+    /// Reports a `groupshared` parameter of a function that is `export` or `[noinline]`. DXC can
+    /// pass such a parameter only by inlining the function.
+    fn validate_shared_params(
+        &mut self,
+        params: &[Param],
+        modifiers: Modifiers,
+        given: Attributes,
+    ) {
+        let keyword = if modifiers.contains(Modifiers::EXPORT) {
+            "export"
+        } else if given.has(Attribute::NoInline) {
+            "[noinline]"
+        } else {
+            return;
+        };
+        if let Some(param) = params.iter().find(|param| param.is_shared()) {
+            let message = format!("a function with `{keyword}` cannot take groupshared memory");
+            let error = Diagnostic::error(Code::InvalidModifier, param.span, message);
+            self.cx.report(error);
+        }
     }
 
     /// Reports an operator that cannot be overloaded. `owner` is the struct that declares it.

@@ -128,7 +128,10 @@ impl EntryChecker<'_, '_> {
         // the two sets of barycentrics is an input of its own, though.
         let element = self.types.innermost(declared.ty);
         let may_be_list = rule.last_index > 0 && system != SystemValue::Barycentrics;
-        let fits = may_be_list || element == declared.ty && element.lanes() <= rule.ty.lanes();
+        // DXC lets the `uint3` ids of threads and groups be declared with four components.
+        let is_thread_id = rule.ty == Ty::vector(Scalar::U32, 3);
+        let most_lanes = if is_thread_id { 4 } else { rule.ty.lanes() };
+        let fits = may_be_list || element == declared.ty && element.lanes() <= most_lanes;
         if !fits || !self.element_suits(system, rule.ty, element, point) {
             let expected = self.types.name(rule.ty);
             let found = self.types.name(declared.ty);

@@ -157,8 +157,12 @@ impl<'p, 'a> SettingsReader<'p, 'a> {
         };
         let vertex_count = primitive.vertices();
         for param in params {
+            let length = self.array_length(param.ty);
+            let has_any_length = self.rules.ignores_empty_geometry_input
+                && length.is_some()
+                && self.types.contents(param.ty).leaves == 0;
             if let Some(named) = input_primitive(param)
-                && (named != primitive || self.array_length(param.ty) != Some(vertex_count))
+                && (named != primitive || (length != Some(vertex_count) && !has_any_length))
             {
                 let message =
                     format!("this must be an array of the primitive's {vertex_count} vertices");

@@ -72,11 +72,34 @@ impl<'a> ExprChecker<'a, '_, '_> {
     }
 
     fn count_leaves(&self, items: &[&Expr]) -> u64 {
-        let types = self.types();
-        items
-            .iter()
-            .map(|item| types.contents(item.ty).elements)
-            .sum()
+        items.iter().map(|item| self.leaves_of(item)).sum()
+    }
+
+    /// Returns how many leaves an item gives. An entry of a descriptor heap is one resource.
+    fn leaves_of(&self, item: &Expr) -> u64 {
+        if self.is_heap_entry(item) {
+            1
+        } else {
+            self.types().contents(item.ty).elements
+        }
+    }
+
+    fn is_heap_entry(&self, item: &Expr) -> bool {
+        Some(item.ty) == self.cx.model.builtins.heap_entry_type
+    }
+
+    /// Converts each entry of a descriptor heap to the type of the leaf of `ty` that it fills. The
+    /// items must have as many leaves as `ty`.
+    fn convert_heap_entries(&mut self, ty: Ty, items: &mut [&'a Expr<'a>]) -> CheckResult<()> {
+        let leaf_types = self.cx.model.leaf_types(ty);
+        let mut first_leaf = 0;
+        for item in items {
+            if self.is_heap_entry(item) {
+                *item = self.cx.convert_implicitly(item, leaf_types[first_leaf])?;
+            }
+            first_leaf += self.leaves_of(item) as usize;
+        }
+        Ok(())
     }
 
     /// Checks `T(args)`.
@@ -135,6 +158,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
 
         // Any number converts to any other, so the leaves are compared only if some are opaque.
         if has_opaque_items || wanted.has_resources || wanted.has_objects {
+            self.convert_heap_entries(ty, &mut items)?;
             self.require_convertible_leaves(ty, &items)?;
         }
         if wanted.has_resources {
@@ -173,11 +197,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
                 TyKind::Resource(buffer) if buffer.holds_constants() && !wants_resources => {
                     *item = self.cx.build_conversion(item, buffer.element);
                 }
-                _ if Some(item.ty) == self.cx.model.builtins.heap_entry_type => {
-                    let error = Diagnostic::unsupported(item.span, "a heap's entry in a list")
-                        .help("cast it to its resource type");
-                    return self.cx.fail(error);
-                }
+                _ if self.is_heap_entry(item) => has_opaque_items = true,
                 _ => {
                     has_opaque_items |= !self.cx.model.is_storable(item.ty)
                         || self.types().contents(item.ty).has_objects;

@@ -18,6 +18,8 @@ pub struct RecordInfo<'a> {
     pub is_anonymous: bool,
     /// Whether it was declared with the keyword `interface`.
     pub is_interface: bool,
+    /// Whether it has `[[nodiscard]]`, so that a function's result of this type should be used.
+    pub is_nodiscard: bool,
     /// Whether a member's declaration had an error. A name that is then missing is not reported.
     pub has_invalid_members: bool,
     /// The template and the arguments, if the struct is an instance of a template.

@@ -38,7 +38,12 @@ impl<'a> DeclChecker<'a, '_, '_> {
         outer_attributes: &'a [ast::Attribute<'a>],
         span: Span,
     ) -> CheckResult<()> {
-        self.cx.require_2021("templates", span)?;
+        // `std::is_same` is declared in every version.
+        let is_in_std =
+            matches!(self.cx.namespace_names()[..], [only] if &self.cx.symbols[only] == "std");
+        if !is_in_std {
+            self.cx.require_2021("templates", span)?;
+        }
         let site = TemplateSite {
             scope: self.cx.position.scope,
             definition_point: self.cx.definition_point(),

@@ -65,6 +65,20 @@ impl<'a> TreeBuilder<'a, '_> {
         })
     }
 
+    /// Builds the block that labels and their statement form without braces, as in
+    /// `switch (x) case 1: f();`.
+    pub fn labelled_block(
+        &self,
+        labels: NodeList<'a, &'a Stmt<'a>>,
+        statement: &'a Stmt<'a>,
+    ) -> &'a Block<'a> {
+        let statements = self.slice_of_refs(self.push(labels, statement));
+        self.alloc(Block {
+            statements,
+            span: statements[0].span.to(statement.span),
+        })
+    }
+
     /// Builds the condition `ty name = init`, as in `if (int x = f())`.
     pub fn test_variable(&mut self, ty: &'a Type<'a>, name: Ident, init: &'a Expr<'a>) -> Test<'a> {
         let suffixes = None;

@@ -45,6 +45,15 @@ impl Classifier<'_> {
         self.drop_tokens(start..end);
     }
 
+    /// Drops the `shared` of `shared cbuffer`, whose second word is at `buffer`.
+    pub(super) fn drop_shared_before(&mut self, buffer: usize) {
+        if self.kind_before(buffer) == TokenKind::Modifier
+            && self.identifier_text(buffer - 1) == "shared"
+        {
+            self.drop_tokens(buffer - 1..buffer);
+        }
+    }
+
     /// Drops the annotations of a variable, if the `<` at `less` opens some.
     pub(super) fn drop_effect_annotations(&mut self, less: usize) {
         if self.frame.bracket.is_brace()

@@ -153,7 +153,10 @@ impl Classifier<'_> {
                 Namespace => self.frame.next_body = NextBody::Members { keyword: index },
                 Template => self.declare_template(index),
                 Typedef => self.frame.declaration = DeclarationKind::Typedef,
-                Buffer => self.frame.declaration = DeclarationKind::Buffer,
+                Buffer => {
+                    self.frame.declaration = DeclarationKind::Buffer;
+                    self.drop_shared_before(index);
+                }
                 Technique | SamplerState => self.drop_effect_block(index),
 
                 // These never make the tree deeper. Any other token is assumed to.

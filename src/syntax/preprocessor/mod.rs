@@ -26,6 +26,7 @@ mod pragma;
 mod predefined;
 mod print;
 mod reader;
+mod std_traits;
 #[cfg(test)]
 mod tests;
 
@@ -51,6 +52,8 @@ use crate::target::{Options, ProfileKind};
 pub struct Preprocessed {
     /// The tokens of the main file and of all that it includes, with macros expanded.
     pub tokens: Vec<Token>,
+    /// The tokens that declare `std::is_same` and its kin, if `tokens` use them.
+    pub built_in_declarations: Vec<Token>,
     /// The pragmas that the preprocessor does not obey itself, in order.
     pub pragmas: Vec<Pragma>,
     /// The text and the span of each token of the macro that holds the root signature, if that
@@ -95,12 +98,22 @@ pub fn preprocess(
         expander.diagnostics.push(*error);
         output.has_fatal_error = true;
     }
+    let reads_profile = expander.macros.reads_profile;
+    let log = expander.log.unwrap_or_default();
+
+    if std_traits::are_needed(&output.tokens, symbols) {
+        let mut without_macros = Expander::new(options, symbols, sources, diagnostics);
+        match std_traits::read(&mut includes, &mut without_macros) {
+            Ok(tokens) => output.built_in_declarations = tokens,
+            Err(error) => diagnostics.push(*error),
+        }
+    }
     let paths = includes.into_paths();
     cache.last_token_count = output.tokens.capacity().min(2 * output.tokens.len());
     Preprocessed {
         paths,
-        reads_profile: expander.macros.reads_profile,
-        log: expander.log.unwrap_or_default(),
+        reads_profile,
+        log,
         ..output
     }
 }

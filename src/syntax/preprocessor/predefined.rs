@@ -64,6 +64,8 @@ const FIXED_DEFINITIONS: &str = "\
 #define __has_builtin(x) 0
 #define __has_attribute(x) 0
 #define __has_cpp_attribute(x) 0
+#define __has_declspec_attribute(x) 0
+#define __has_warning(x) 0
 ";
 
 /// All that the predefined macros depend on.

@@ -48,7 +48,8 @@ fn foreign_keyword(error: SyntaxError, symbols: &Symbols) -> Option<Diagnostic> 
     None
 }
 
-/// Returns what to write in place of `word`, if it is a keyword of C++ or GLSL that HLSL lacks.
+/// Returns what to write in place of `word`, if it is a keyword of C++, GLSL or FXC that HLSL
+/// lacks.
 fn advice_for_keyword(word: &str) -> Option<&'static str> {
     let advice = match word {
         // C++.
@@ -69,6 +70,12 @@ fn advice_for_keyword(word: &str) -> Option<&'static str> {
             "remove it, and write `min16float` where less precision will do"
         }
         "flat" => "write `nointerpolation`",
+
+        // FXC.
+        "compile" | "compile_fragment" | "fxgroup" | "stateblock_state" => {
+            "it belongs to FXC's effects, which hlslc does not support"
+        }
+        "asm" | "asm_fragment" => "it is Direct3D 9's assembly, which hlslc does not support",
         _ => return None,
     };
     Some(advice)

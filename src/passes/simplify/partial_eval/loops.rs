@@ -25,7 +25,25 @@ use super::Evaluator;
 use super::trip_count::TripCounter;
 use super::unroll::{CappedLoop, Progress, UnrollAttempt};
 use crate::base::Result;
-use crate::ir::{Args, Flags, Hint, Inst, InstId, Op, Value};
+use crate::ir::{Args, Flags, Function, Hint, Inst, InstId, Op, Value};
+
+/// About how many instructions a loop may grow to when DXC unrolls it without being asked.
+const DXC_UNROLLED_INSTRUCTIONS: usize = 150;
+
+/// Estimates the most iterations that `loop_inst` may have for DXC to unroll it unasked. A loop
+/// with a call or an inner loop is taken to be too large.
+fn iterations_that_dxc_unrolls(function: &Function, loop_inst: &Inst) -> u16 {
+    let mut is_kept = loop_inst.op == Op::Loop(Hint::Keep);
+    let mut size = 1;
+    function.walk(loop_inst.blocks.at(0), &mut |_, inst| {
+        is_kept |= matches!(inst.op, Op::Call(_) | Op::Loop(_));
+        size += 1;
+    });
+    if is_kept {
+        return 0;
+    }
+    (DXC_UNROLLED_INSTRUCTIONS / size) as u16
+}
 
 impl Evaluator<'_> {
     /// Unrolls the innermost open construct, which is the source's loop `inst`. Returns false, and
@@ -165,8 +183,8 @@ impl Evaluator<'_> {
     }
 
     /// An [`Op::Unset`] among a loop's first values says that the loop reads an uninitialized
-    /// variable, which is an error. But that is not certain if the loop may make no iteration, and
-    /// then the value is made plainly undefined.
+    /// variable. DXC refuses that only in a loop which it unrolls. In any other loop, the value is
+    /// made plainly undefined.
     fn excuse_unset_values(&mut self, inst: &Inst, args: &[Value], first_values: &mut [Value]) {
         for value in first_values {
             let producer = self.b.function.producer(*value);
@@ -175,8 +193,10 @@ impl Evaluator<'_> {
             }
             let source = &self.source;
             let mut counter = TripCounter::new(self.b.cx, source.function, inst, &source.copies);
-            let certainly_iterates = counter.runs_more_than(args, 0);
-            if !certainly_iterates {
+            let most_iterations = iterations_that_dxc_unrolls(source.function, inst);
+            let is_unrolled_by_dxc =
+                counter.runs_more_than(args, 0) && !counter.runs_more_than(args, most_iterations);
+            if !is_unrolled_by_dxc {
                 let ty = self.b.ty(*value);
                 *value = self.b.cx.constants.undefined(ty);
             }
