@@ -3,7 +3,7 @@
 //! An argument is a type, a constant integer or a template. The parser cannot tell which of them a
 //! name is, so that is decided here. `binding` then checks the arguments against the parameters.
 
-use crate::base::{Diagnostic, Span};
+use crate::base::{Diagnostic, Span, Warning};
 use crate::sema::context::CheckResult;
 use crate::sema::declarations::DeclChecker;
 use crate::sema::expressions::TypeOrValue;
@@ -87,21 +87,19 @@ impl<'a> DeclChecker<'a, '_, '_> {
         self.cx.bump.alloc_slice_fill_iter(stripped)
     }
 
-    /// Returns a type as a template argument, unless it has a keyword of coherence.
+    /// Returns a type as a template argument. As in DXC, it loses a keyword of coherence.
     fn make_type_argument(
         &mut self,
-        qualified: QualifiedType,
+        mut qualified: QualifiedType,
         span: Span,
     ) -> CheckResult<TemplateArgument> {
         if qualified.coherence != Coherence::Plain {
-            let feature = format!(
-                "`{}` in a template's argument",
-                qualified.coherence.keyword()
-            );
-            let help = "write the keyword inside the template";
-            return self
-                .cx
-                .fail(Diagnostic::unsupported(span, feature).help(help));
+            let keyword = qualified.coherence.keyword();
+            let message = format!("`{keyword}` is ignored in a template's argument");
+            let warning = Diagnostic::warning(Warning::IgnoredAttributes, span, message)
+                .help("write the keyword inside the template");
+            self.cx.report(warning);
+            qualified.coherence = Coherence::Plain;
         }
         Ok(TemplateArgument::Type(qualified))
     }
