@@ -50,7 +50,8 @@ impl Snapshot {
         }
     }
 
-    /// What the checker has learnt, errors or not. There is nothing if the file could not be parsed.
+    /// What the checker has learnt, errors or not. There is nothing if the file could not be
+    /// parsed.
     pub fn model(&self) -> Option<&Model<'_>> {
         self.analysis.findings().model.as_ref()
     }

@@ -1,8 +1,8 @@
 //! Checks an `if` that has a label of its `switch` in one of its branches.
 //!
 //! The typed tree has no jump into a branch. So the branch's statements join the cases of the
-//! `switch`, and a hidden flag, the *guard*, says whether they run. A guard starts as true, which is
-//! what a jump to a label in its branch finds. Control that comes from above sets it first:
+//! `switch`, and a hidden flag, the *guard*, says whether they run. A guard starts as true, which
+//! is what a jump to a label in its branch finds. Control that comes from above sets it first:
 //!
 //! ```text
 //!                                 bool runs = true;

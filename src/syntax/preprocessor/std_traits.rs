@@ -23,8 +23,8 @@ template <typename T> struct is_same<T, T> : true_type {};
 
 const NAMES: [&str; 3] = ["is_same", "true_type", "false_type"];
 
-/// Whether `tokens` name one of the traits or have `using namespace std;`, and do not declare any of
-/// the traits in a `std` of their own.
+/// Whether `tokens` name one of the traits or have `using namespace std;`, and do not declare any
+/// of the traits in a `std` of their own.
 pub fn are_needed(tokens: &[Token], symbols: &Symbols) -> bool {
     // Most shaders never spell this word, and their tokens need no search.
     if !symbols.has_short("std") {
@@ -51,7 +51,8 @@ pub fn are_needed(tokens: &[Token], symbols: &Symbols) -> bool {
     is_named && !(opens_namespace && tokens.windows(2).any(declares_trait))
 }
 
-/// Returns the tokens of the traits' declarations. `expander` must have none of the shader's macros.
+/// Returns the tokens of the traits' declarations. `expander` must have none of the shader's
+/// macros.
 pub fn read(includes: &mut IncludeResolver, expander: &mut Expander) -> Result<Vec<Token>> {
     let source = SourceFile::new("<built-in>".into(), SOURCE);
     let file = includes.add(PathBuf::new(), source.into(), None);

@@ -27,7 +27,8 @@ const RECENT_ANALYSES: usize = 32;
 #[derive(Default)]
 pub struct EditorAnalyses {
     analyses: Analyses,
-    /// The checkpoints of each analysis that has been made since the last sweep, or was recent then.
+    /// The checkpoints of each analysis that has been made since the last sweep, or was recent
+    /// then.
     history: VecDeque<Vec<Checkpoint>>,
 }
 
