@@ -15,12 +15,6 @@ pub const FEATURES: &[(&str, &str)] = &[
          TriangleObjectPositions CandidateTriangleObjectPositions \
          CommittedTriangleObjectPositions BuiltInTrianglePositions linalg __builtin_LinAlgMatrix",
     ),
-    (
-        "shader model 6.10",
-        "DebugBreak IsDebuggerPresent GetGroupWaveIndex GetGroupWaveCount ClusterID GetClusterID \
-         CandidateClusterID CommittedClusterID TriangleObjectPositions \
-         CandidateTriangleObjectPositions CommittedTriangleObjectPositions",
-    ),
     ("FXC's effects", "CompileShader ConstructGSWithSO"),
     (
         "work graphs",
@@ -52,12 +46,6 @@ pub fn feature_of(name: &str) -> Option<&'static str> {
         }
     }
     None
-}
-
-/// The missing feature that `name` belongs to, if it could be a member of a built-in object or of
-/// the namespace `dx`.
-pub fn feature_of_member(name: &str) -> Option<&'static str> {
-    feature_of(name).filter(|&feature| feature == PREVIEW)
 }
 
 /// Whether `name` is one of the types of FXC's effects that DXC knows.

@@ -137,6 +137,7 @@ fn what_is_left_out_or_misused_is_named() {
     #[rustfmt::skip]
     let cases = [
         ("", "Out[0] = GetGroupWaveIndex();",                        "shader model 6.10"),
+        ("", "dx::IsDebuggerPresent();",                             "shader model 6.10"),
         ("", "RayQuery<0> q; q.CandidateClusterID();",               "shader model 6.10"),
         ("", "switch (i) { case 0: do { case 1: i++; } while (i); }", "inside a loop"),
         ("VertexShader v = compile vs_2_0 f();", "",                 "FXC's effects"),

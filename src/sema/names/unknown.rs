@@ -103,7 +103,9 @@ impl CheckContext<'_, '_> {
     ) -> ErrorReported {
         let message = format!("`{owner}` has no member `{}`", &self.symbols[ident.name]);
         let mut error = Diagnostic::error(Code::UnknownMember, ident.span, message);
-        if let Some(feature) = refused::feature_of_member(&self.symbols[ident.name]) {
+        if owner == "dx"
+            && let Some(feature) = refused::feature_of(&self.symbols[ident.name])
+        {
             error = Diagnostic::unsupported(ident.span, feature);
         }
 
