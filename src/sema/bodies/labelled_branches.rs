@@ -26,7 +26,7 @@ use crate::ir::Hint;
 use crate::sema::context::Checker;
 use crate::sema::tree::{Expr, ExprKind, Local, Stmt};
 use crate::syntax::ast::{self, Test};
-use crate::types::{Scalar, Ty};
+use crate::types::{Coherence, Scalar, Ty};
 
 impl<'a> BodyChecker<'a, '_, '_> {
     /// Checks such an `if`, and adds its statements and its labels to `body`.
@@ -109,7 +109,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
             ty: Ty::BOOL,
             is_const: false,
             is_written: true,
-            is_coherent: false,
+            coherence: Coherence::Plain,
             precise: false,
             span,
             scope: self.local_site.enclosing_statement,
