@@ -23,7 +23,7 @@ use self::container_edits::ContainerEdits;
 pub use self::inference::has_entry_point;
 pub use self::reports::{Report, Severity};
 pub use self::request::{Job, Request};
-use self::stages::{Checked, Lowered, Preprocessed};
+use self::stages::{Checked, Lowered, PassedErrors, Preprocessed};
 pub use self::stages::{Pdb, Product};
 pub use self::workers::{STACK_SIZE, WorkerError, Workers};
 use crate::base::files::FileSystem;
@@ -76,6 +76,18 @@ pub fn analyse<T>(
     let checked = Checked::from_file(path, &job.options, files, caches);
     let product = checked.program().map(|program| read(&checked, program));
     checked.conclude(job, product, Diagnostics::default())
+}
+
+/// Like [`analyse`], for a reader that needs only the structs and the buffers. Most errors do not
+/// stop it, and are given to `read`.
+pub fn analyse_declarations<T>(
+    path: &Path,
+    job: &Job,
+    files: &dyn FileSystem,
+    caches: &Caches,
+    read: impl FnOnce(&Checked, &Program, Option<PassedErrors>) -> T,
+) -> Outcome<T> {
+    Checked::from_file(path, &job.options, files, caches).read_declarations(job, read)
 }
 
 /// Compiles a file's entry point, or the file as a library.

@@ -55,6 +55,15 @@ impl BufferKind {
         }
     }
 
+    /// The type of a whole buffer of this kind that holds `element`.
+    pub(super) fn whole(self, types: &mut Types, element: Ty) -> Ty {
+        if self == BufferKind::Structured {
+            types.array(element, None)
+        } else {
+            element
+        }
+    }
+
     /// The rule that this kind of buffer follows when the target packs buffers by `layout`.
     fn rule(self, layout: VulkanLayout) -> LayoutRule {
         let resource = match self {
@@ -73,13 +82,18 @@ pub enum BufferSource {
     Global(GlobalId),
     /// Any entry of `ResourceDescriptorHeap` that is read as this resource type.
     Heap(Ty),
+    /// A type of resource that only a local variable, a parameter, a field or a template names.
+    OtherResource,
+    /// `Load<T>` or `Store<T>` on a byte-address buffer.
+    RawAccess,
+    /// A `vk::BufferPointer`, `vk::RawBufferLoad` or `vk::RawBufferStore`.
+    Pointer,
 }
 
 /// A buffer, with everything that decides its layout.
 #[derive(Clone, Debug)]
 pub struct Buffer {
-    /// The declared name. A hypothetical buffer, or one from the descriptor heap, is named after
-    /// its element type.
+    /// The declared name. A buffer that has no declaration is named after its element type.
     pub name: String,
     /// The text that introduces the buffer in a report, such as `cbuffer Frame`.
     pub title: String,
@@ -87,6 +101,8 @@ pub struct Buffer {
     /// Whether this is a `cbuffer`, a `tbuffer` or `$Globals`. The shader names the members of such
     /// a block directly, without the buffer's name.
     pub is_block: bool,
+    /// Whether this stands for a buffer of another configuration, and has taken that one's name.
+    pub is_counterpart: bool,
     /// Where the shader gets the buffer from, or `None` for a hypothetical buffer.
     pub source: Option<BufferSource>,
     /// The struct in a constant buffer, or the type of one element of a structured buffer.
@@ -110,16 +126,13 @@ impl Buffer {
         layout: VulkanLayout,
     ) -> Buffer {
         let name = types.name(element);
-        let whole = if kind == BufferKind::Structured {
-            types.array(element, None)
-        } else {
-            element
-        };
+        let whole = kind.whole(types, element);
         Buffer {
             title: format!("struct {name} in {}", kind.phrase()),
             name,
             kind,
             is_block: false,
+            is_counterpart: false,
             source: None,
             element,
             whole,
@@ -137,6 +150,8 @@ impl Buffer {
     /// if it is hypothetical.
     pub fn label(&self) -> &str {
         match self.source {
+            Some(BufferSource::RawAccess) => "raw",
+            Some(BufferSource::Pointer) => "pointer",
             Some(_) => &self.name,
             None => self.kind.name(),
         }

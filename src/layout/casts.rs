@@ -8,8 +8,8 @@
 //!
 //! One walk over the typed tree follows each cast's operand back to a buffer, through members,
 //! subscripts, swizzles, and locals that are never changed. It does not follow function parameters.
-//! The same walk notes the resources that the code takes from the descriptor heap, which have no
-//! declaration by which they could be found.
+//! The same walk notes the resources that the code takes from the descriptor heap, and what it
+//! moves at a device address. Neither has a declaration by which it could be found.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
@@ -18,8 +18,10 @@ use super::buffer::BufferSource;
 use super::inventory::BufferInventory;
 use super::member::Member;
 use crate::base::SourceMap;
-use crate::sema::tree::{Expr, ExprKind, LocalId, Stmt, Storage};
+use crate::builtins::signature::Step;
+use crate::sema::tree::{Call, Callee, Expr, ExprKind, LocalId, Stmt, Storage};
 use crate::sema::{Node, Program};
+use crate::target::Majorness;
 use crate::types::{Shape, Ty, TyKind};
 
 /// One step from an aggregate to a part of it.
@@ -110,6 +112,8 @@ pub struct BufferUses {
     pub casts: Vec<BufferCast>,
     /// The types of the resources that the code takes from the descriptor heap.
     pub heap_types: IndexSet<Ty>,
+    /// The types that `vk::RawBufferLoad` and `vk::RawBufferStore` move, with their majorness.
+    pub addressed_types: IndexSet<(Ty, Majorness)>,
 }
 
 /// Walks all the code of `program` once, for its casts and its uses of the descriptor heap.
@@ -145,10 +149,25 @@ impl CastFinder<'_, '_> {
             Node::Expression(expr) => match expr.kind {
                 ExprKind::HeapEntry { .. } => _ = self.found.heap_types.insert(expr.ty),
                 ExprKind::Cast(operand) => self.note_cast(expr, operand),
+                ExprKind::Call(call) => self.note_address_access(call, expr.ty),
                 _ => {}
             },
             _ => {}
         }
+    }
+
+    /// Records the type that `call` moves, if it is a load or a store at a device address.
+    fn note_address_access(&mut self, call: &Call, result: Ty) {
+        let Callee::Intrinsic(intrinsic, majorness) = call.callee else {
+            return;
+        };
+        let ty = match intrinsic.steps {
+            [Step::AddressLoad] => result,
+            // The value follows the address.
+            [Step::AddressStore] => call.args[1].ty,
+            _ => return,
+        };
+        self.found.addressed_types.insert((ty, majorness));
     }
 
     /// Records `cast` if its operand is part of a buffer.

@@ -3,6 +3,9 @@
 //! The inventory is collected from the checked program, and is the input of every layout report. It
 //! has its own copy of the type table, so it outlives the program.
 
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+
 use super::Configuration;
 use super::buffer::{Buffer, BufferKind, BufferSource};
 use super::casts::{self, BufferCast};
@@ -12,18 +15,24 @@ use crate::base::{Result, SourceMap, Symbols};
 use crate::ir::BufferOrigin;
 use crate::sema::Program;
 use crate::sema::tree::Storage;
-use crate::target::Options;
-use crate::types::{MajornessSource, Ty, Types};
-
-/// The whole of a report that has nothing to show.
-pub const NO_BUFFERS: &str = "The file declares no buffer and no struct.\n";
+use crate::target::{Majorness, Options};
+use crate::types::{LayoutRule, MajornessSource, Object, Ty, Types};
 
 /// The buffers of one shader, as one [`Configuration`] lays them out.
 pub struct BufferInventory {
     pub configuration: Configuration,
+    /// The name of the shader's file, for a report on several.
+    pub file_name: String,
+    /// The file and the line of the first error, if there is one. The code that has errors is
+    /// missing from the program, and so is any buffer that only such code uses.
+    pub first_error: Option<String>,
+    /// The titles of the selected buffers that are left out, because they hold an unsound struct.
+    pub unsound_buffers: Vec<String>,
+    /// The structs whose layout an error has put in doubt.
+    pub(super) unsound_structs: FxHashSet<Ty>,
     pub(super) types: Types,
-    /// The declared buffers in the order of declaration, and then those that are taken from the
-    /// descriptor heap. [`select`](Self::select) narrows or replaces the list.
+    /// The declared buffers in the order of declaration, and then all else that is in memory. A
+    /// [`Selection`](super::Selection) changes the list.
     pub(super) buffers: Vec<Buffer>,
     /// The casts that read from a buffer, for `--explain`.
     pub(super) casts: Vec<BufferCast>,
@@ -49,6 +58,7 @@ impl ResourceDeclaration<'_> {
             BufferOrigin::Block => format!("cbuffer {name}"),
             BufferOrigin::PushConstant => format!("push constant {name}"),
             BufferOrigin::ShaderRecord => format!("shader record {name}"),
+            BufferOrigin::Variable if name.is_empty() => types.name(self.ty),
             BufferOrigin::Variable => format!("{} {name}", types.name(self.ty)),
         }
     }
@@ -56,7 +66,8 @@ impl ResourceDeclaration<'_> {
 
 /// Collecting the buffers.
 impl BufferInventory {
-    /// Lists every buffer of `program`, whether the code uses it or not.
+    /// Lists every buffer of `program`, whether the code uses it or not, and every other way in
+    /// which a struct, an array or a matrix reaches memory.
     pub fn new(
         program: &Program,
         symbols: &Symbols,
@@ -66,6 +77,10 @@ impl BufferInventory {
         let found = casts::find_buffer_uses(program, sources);
         let mut inventory = BufferInventory {
             configuration: Configuration::of(options),
+            file_name: String::new(),
+            first_error: None,
+            unsound_buffers: Vec::new(),
+            unsound_structs: program.unsound_structs.clone(),
             types: program.types.clone(),
             buffers: Vec::new(),
             casts: found.casts,
@@ -91,7 +106,92 @@ impl BufferInventory {
                 majorness_source: None,
             });
         }
+        inventory.add_other_resources(program);
+
+        // Memory that no resource's type describes.
+        let mut raw_types = IndexSet::new();
+        for access in &program.raw_accesses {
+            raw_types.insert((access.ty, access.majorness));
+        }
+        for (ty, majorness) in raw_types {
+            inventory.add_untyped_memory(BufferSource::RawAccess, ty, majorness);
+        }
+        let mut addressed_types = found.addressed_types;
+        for ty in program.types.entries() {
+            if let Some(Object::Pointer(pointee, _)) = program.types.as_object(ty) {
+                addressed_types.insert((pointee, options.majorness));
+            }
+        }
+        for (ty, majorness) in addressed_types {
+            inventory.add_untyped_memory(BufferSource::Pointer, ty, majorness);
+        }
         inventory
+    }
+
+    /// Adds each type of buffer that the program names anywhere, as for a local variable, a
+    /// parameter, a field or a template's argument, unless a listed buffer has the same contents.
+    fn add_other_resources(&mut self, program: &Program) {
+        let mut listed = FxHashSet::default();
+        for buffer in &self.buffers {
+            let kind = match buffer.kind {
+                BufferKind::Push => BufferKind::Constant,
+                kind => kind,
+            };
+            listed.insert((kind, self.types.stored(buffer.element), buffer.majorness));
+        }
+
+        for ty in program.types.entries() {
+            if let Some(resource) = program.types.as_resource(ty)
+                && let Some(kind) = BufferKind::of(resource, BufferOrigin::Variable)
+                && self.may_hold_numbers(resource.element)
+                && !program.types.is_block(resource.element)
+                && listed.insert((
+                    kind,
+                    self.types.stored(resource.element),
+                    resource.majorness,
+                ))
+            {
+                self.add_if_buffer(ResourceDeclaration {
+                    name: "",
+                    ty,
+                    origin: BufferOrigin::Variable,
+                    source: BufferSource::OtherResource,
+                    majorness_source: None,
+                });
+            }
+        }
+    }
+
+    /// Adds a type that is read from a byte-address buffer or through a pointer, as the element of
+    /// a structured buffer. A scalar or a vector has only one layout there, and is left out.
+    fn add_untyped_memory(&mut self, source: BufferSource, ty: Ty, majorness: Majorness) {
+        if (ty.is_numeric() && !ty.is_matrix()) || !self.may_hold_numbers(ty) {
+            return;
+        }
+        let layout = self.configuration.rules.layout;
+        let mut buffer = Buffer::hypothetical(&mut self.types, ty, BufferKind::Structured, layout);
+        if source == BufferSource::RawAccess {
+            buffer.name = format!("Load<{}>", buffer.name);
+            buffer.title = format!("ByteAddressBuffer.{}", buffer.name);
+            buffer.rule = LayoutRule::Packed;
+        } else {
+            buffer.name = format!("BufferPointer<{}>", buffer.name);
+            buffer.title = format!("vk::{}", buffer.name);
+        }
+        buffer.source = Some(source);
+        buffer.majorness = majorness;
+        buffer.majorness_source = self.likely_source(majorness);
+        self.buffers.push(buffer);
+    }
+
+    /// What has decided a majorness of which the checker has no record. Only a keyword can explain
+    /// one that differs from the flags'.
+    fn likely_source(&self, majorness: Majorness) -> MajornessSource {
+        if majorness == self.configuration.majorness.unwrap_or_default() {
+            MajornessSource::Flag
+        } else {
+            MajornessSource::Keyword
+        }
     }
 
     /// Adds a resource to the list, unless it has no layout, as a texture or a sampler has none.
@@ -113,21 +213,30 @@ impl BufferInventory {
         buffer.is_block = self.types.is_block(resource.element);
         buffer.source = Some(declaration.source);
 
-        let flag_majorness = self.configuration.majorness.unwrap_or_default();
         buffer.majorness = resource.majorness;
-        // Without a record from the checker, only a keyword can explain a majorness that differs
-        // from the flags'.
-        buffer.majorness_source = match declaration.majorness_source {
-            Some(source) => source,
-            None if resource.majorness == flag_majorness => MajornessSource::Flag,
-            None => MajornessSource::Keyword,
-        };
+        buffer.majorness_source = declaration
+            .majorness_source
+            .unwrap_or(self.likely_source(resource.majorness));
         self.buffers.push(buffer);
     }
 }
 
 /// What the reports ask of a buffer.
 impl BufferInventory {
+    pub fn is_empty(&self) -> bool {
+        self.buffers.is_empty()
+    }
+
+    /// Whether `ty` is, or is an array of, a struct whose layout an error has put in doubt.
+    pub(super) fn is_unsound(&self, ty: Ty) -> bool {
+        self.unsound_structs.contains(&self.types.innermost(ty))
+    }
+
+    /// An unsound struct may have lost its only number.
+    fn may_hold_numbers(&self, ty: Ty) -> bool {
+        self.types.contents(ty).has_numbers || self.is_unsound(ty)
+    }
+
     /// The whole of a buffer as a member: its struct, or a structured buffer's array of elements.
     pub(super) fn whole(&self, buffer: &Buffer) -> Member<'_> {
         let name = if buffer.is_block { "" } else { &buffer.name };
@@ -189,18 +298,24 @@ impl BufferInventory {
         format!("{} ({})", buffer.title, self.configuration)
     }
 
-    /// Makes a report with a heading for each buffer, followed by the text that `section` returns.
-    pub(super) fn report_each_buffer(
-        &self,
-        section: impl Fn(&Buffer) -> Result<String>,
-    ) -> Result<String> {
-        if self.buffers.is_empty() {
-            return Ok(NO_BUFFERS.into());
-        }
+    /// Makes a section of a report for each buffer: its heading, and the text that `body` returns.
+    pub(super) fn sections(&self, body: impl Fn(&Buffer) -> Result<String>) -> Result<Vec<String>> {
         let mut sections = Vec::new();
         for buffer in &self.buffers {
-            sections.push(format!("{}\n{}", self.heading(buffer), section(buffer)?));
+            sections.push(format!("{}\n{}", self.heading(buffer), body(buffer)?));
         }
-        Ok(sections.join("\n"))
+        Ok(sections)
+    }
+
+    /// The shader's own structs that a buffer could hold: those with some numbers and no resources.
+    pub(super) fn structs_of_numbers(&self) -> Vec<Ty> {
+        let mut structs = Vec::new();
+        for ty in self.types.structs() {
+            let contents = self.types.contents(ty);
+            if self.may_hold_numbers(ty) && !contents.has_resources && !self.types.is_block(ty) {
+                structs.push(ty);
+            }
+        }
+        structs
     }
 }

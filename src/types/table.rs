@@ -190,6 +190,11 @@ impl Types {
         declared
     }
 
+    /// Every type that has an entry, in the order in which each was first needed.
+    pub fn entries(&self) -> impl Iterator<Item = Ty> + use<> {
+        (0..self.interned.len()).map(Ty::from_table_index)
+    }
+
     /// Every struct type, in the order of declaration.
     pub fn structs(&self) -> impl Iterator<Item = Ty> {
         self.interned

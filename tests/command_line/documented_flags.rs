@@ -85,6 +85,7 @@ const NOT_VALUES: &[&str] = &["-Zi", "layout", "static"];
 const UNTRIED_FLAGS: &[&str] = &[
     "--watch",
     "--jobs",
+    "--check-host",
     "-link-version-from",
     "-dumpbin",
     "-getprivate",

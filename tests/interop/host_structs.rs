@@ -108,5 +108,8 @@ fn assert_host_structs_compile(source: &str, flags: &str) {
     let rust_arguments = "--edition 2024 --crate-type lib --emit metadata -D warnings host.rs";
     run_in(&folder, "cc", &c_arguments);
     run_in(&folder, "c++", &cpp_arguments);
+    folder.passes(&format!(
+        "layout a.hlsl --check-host host.h -enable-16bit-types {flags}"
+    ));
     run_in(&folder, "rustc", rust_arguments);
 }

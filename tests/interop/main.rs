@@ -32,6 +32,7 @@ pub mod support;
 mod build_systems;
 mod dxc;
 mod dxv;
+mod host_check;
 mod host_structs;
 mod programs;
 #[cfg(target_os = "linux")]
@@ -49,6 +50,7 @@ fn main() -> ExitCode {
     tests.extend(build_systems::tests());
     tests.extend(dxc::tests());
     tests.extend(dxv::tests());
+    tests.extend(host_check::tests());
     tests.extend(host_structs::tests());
     #[cfg(target_os = "linux")]
     tests.extend(terminal::tests());

@@ -49,7 +49,7 @@ fn the_chapter_shows_what_its_commands_print() {
 #[test]
 fn the_chapters_picture_is_what_the_command_draws() {
     let folder = write_example_files(&read_from_book(CHAPTER));
-    let output = folder.run("layout particles.hlsli -spirv --emit svg");
+    let output = folder.run("layout particles.hlsli --compare dx,vk --emit svg");
     assert_up_to_date(PICTURE, &output.stdout);
 }
 

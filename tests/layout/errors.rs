@@ -15,7 +15,7 @@ fn a_wrong_command_line_is_refused_with_nothing_on_stdout() {
         "--check dx+vk,gl",   // Two sets of rules in one configuration.
         "--emit ir",          // A format that only a compile has.
         "-Fo x",              // A flag that only a compile has.
-        "b.hlsl",             // A second source.
+        "--compare --emit c", // A format that shows one configuration.
     ] {
         let output = run("float a;", flags);
         assert_eq!(output.status, USAGE_ERROR, "{flags}");

@@ -40,3 +40,30 @@ fn in_a_pipe_the_map_is_coloured_only_on_request() {
     assert!(!report("float a;", "--map").contains(ESCAPE));
     assert!(report("float a;", "--map --color always").contains(CYAN_NAME));
 }
+
+#[test]
+fn a_long_name_is_wrapped_and_not_cut() {
+    let source = "
+        struct Slot { float sparse_residencymap_descriptor; };
+        cbuffer C { Slot material_textures[2]; };";
+    let lines = ["16 | material_textures[1]. |", "| sparse_residencymap_ |"];
+    assert_has(&report(source, "--map"), &lines);
+    assert_has(&report(source, "--emit svg"), &[">material_textures[1].<"]);
+}
+
+#[test]
+fn a_compared_map_or_picture_marks_what_moves() {
+    let source = "struct S { float2 a; float3 b; }; StructuredBuffer<S> s;";
+    let lines = [
+        "s (dx)",
+        "0 | a.x | a.y | b.x | b.y |",
+        "s (vk)",
+        "0 | a.x | a.y | ..",
+        "16 | b.x * | b.y * | b.z * | ..",
+    ];
+    assert_has(&report(source, "--compare dx,vk --map"), &lines);
+
+    let picture = report(source, "--compare dx,vk --emit svg");
+    assert_has(&picture, &["s (dx)<", "s (vk)<", ">b.x *<"]);
+    assert_eq!(picture.matches("stroke-width").count(), 3);
+}

@@ -1,11 +1,14 @@
 //! The `hlslc layout` command, and the warning for declarations that DXC lays out differently.
 
 mod book;
+mod broken_headers;
 mod comparisons;
+mod counterparts;
 mod decoding;
 mod dxc_warning;
 mod errors;
 mod explanations;
+mod files;
 mod host_structs;
 mod maps;
 mod random;

@@ -7,9 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use wildmatch::WildMatch;
 
-use crate::base::Result;
 use crate::base::files::{self, Disk, FileSystem};
-use crate::driver::flags::usage_error;
 
 /// The files that `word` names, sorted. A word that matches nothing stands for itself, so that it
 /// is reported as a missing file. So does every word outside Windows, where the shell expands it.
@@ -22,21 +20,6 @@ pub fn expand(word: &Path) -> Vec<PathBuf> {
         }
     }
     vec![word.to_owned()]
-}
-
-/// [`expand`], for a command that takes only one file.
-pub fn expand_to_one(word: &Path) -> Result<PathBuf> {
-    let mut matches = expand(word);
-    if let [first, second, ..] = &matches[..] {
-        let message = format!(
-            "`{}` matches both `{}` and `{}`",
-            word.display(),
-            first.display(),
-            second.display()
-        );
-        return Err(usage_error(message).help("name one file").into());
-    }
-    Ok(matches.remove(0))
 }
 
 /// The `?` in the prefix of `\\?\C:\a.hlsl` is not a wildcard.

@@ -177,7 +177,8 @@ pub fn parse(line: Vec<OsString>, invocation: &Invocation) -> Result<Command> {
             Command::Check(arguments)
         }
         Subcommand::Layout(mut arguments) => {
-            arguments.file = patterns::expand_to_one(&arguments.file)?;
+            let words = arguments.files.iter();
+            arguments.files = words.flat_map(|word| patterns::expand(word)).collect();
             Command::Layout(LayoutCommand::new(arguments, invocation)?)
         }
         Subcommand::Explain { code: Some(code) } => Command::Print(explain::entry(&code)?),

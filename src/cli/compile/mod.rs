@@ -15,7 +15,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use self::task::Task;
+pub use self::task::{Task, write_unless_read};
 use super::Command;
 use super::arguments::{Invocation, LastStage};
 use super::outputs::OutputKind;
@@ -26,9 +26,13 @@ use crate::target::{DebugLevel, Extras, Target};
 /// The command that compiles `shaders`.
 pub fn plan(shaders: Vec<PathBuf>, invocation: &mut Invocation) -> Result<Command> {
     let first = first_shader(&shaders, invocation)?;
-    if invocation.is_short_form && invocation.last_stage == Some(LastStage::Preprocessed) {
-        let error = usage_error("`-P` makes no binary for `-o` or `--out-dir`");
-        return Err(error.help("name its output with `-Fi`").into());
+    redirect_output_to_text(invocation);
+    if invocation.is_short_form
+        && invocation.last_stage == Some(LastStage::Preprocessed)
+        && invocation.outputs.has(OutputKind::Binary)
+    {
+        let error = usage_error("`-P` makes no binary for `--out-dir`");
+        return Err(error.help("name its output with `-o` or `-Fi`").into());
     }
     if invocation.reads_container
         && !matches!(invocation.last_stage, None | Some(LastStage::Assembly))
@@ -105,6 +109,29 @@ fn first_shader<'s>(shaders: &'s [PathBuf], invocation: &Invocation) -> Result<&
         [first, ..] => return Ok(first),
     };
     Err(error.into())
+}
+
+/// Under `--emit` or `-P`, makes the file of `-o` the one for the text. The assembly is the
+/// exception if that file is named as a binary is, since such a compile makes both.
+fn redirect_output_to_text(invocation: &mut Invocation) {
+    let outputs = &mut invocation.outputs;
+    let (Some(stage), Some(path)) = (invocation.last_stage, outputs.file(OutputKind::Binary))
+    else {
+        return;
+    };
+    let path = path.to_owned();
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_binary = matches!(extension.to_str(), Some("spv" | "dxil" | "cso"));
+    if !invocation.is_short_form || (is_binary && stage == LastStage::Assembly) {
+        return;
+    }
+
+    outputs.retain(|kind| kind != OutputKind::Binary);
+    if stage == LastStage::Preprocessed {
+        invocation.preprocessed_path = Some(path);
+    } else {
+        outputs.name(OutputKind::Text, path);
+    }
 }
 
 /// Takes the target from the binary's extension. DXC pays no heed to that, so a command line that

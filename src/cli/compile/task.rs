@@ -362,7 +362,7 @@ impl Compiled<'_> {
 }
 
 /// Writes the files, unless one of them would replace a file that the compile has `read`.
-fn write_unless_read(files: &[(PathBuf, Cow<[u8]>)], read: &[PathBuf]) -> Result<()> {
+pub fn write_unless_read(files: &[(PathBuf, Cow<[u8]>)], read: &[PathBuf]) -> Result<()> {
     let outputs: Vec<&Path> = files.iter().map(|(path, _)| path.as_path()).collect();
     collisions::check_includes(&outputs, read)?;
     write::files(files)

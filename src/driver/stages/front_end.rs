@@ -25,7 +25,7 @@ pub struct Preprocessed<'c> {
 pub struct Checked<'c> {
     pub(super) preprocessed: Preprocessed<'c>,
     /// The trees and the model, which other compiles may share.
-    analysis: Arc<Analysis>,
+    pub(super) analysis: Arc<Analysis>,
     /// Two files with the same fingerprint have the same model. A file with an error in its
     /// directives or its syntax has none.
     pub(super) fingerprint: Option<Fingerprint>,
@@ -181,8 +181,11 @@ impl<'c> Checked<'c> {
 
     /// Whether the preprocessor or the parser has reported an error.
     pub fn has_syntax_errors(&self) -> bool {
+        self.has_preprocessor_errors() || self.analysis.findings().has_syntax_error()
+    }
+
+    pub(super) fn has_preprocessor_errors(&self) -> bool {
         self.preprocessed.diagnostics.error_count() > 0
-            || self.analysis.findings().has_syntax_error()
     }
 
     /// The names that the program's symbols stand for.

@@ -2,6 +2,8 @@
 //! from the same bytes, and suggests a remedy where they do not.
 //!
 //! ```text
+//! same bytes: cbuffer Object
+//!
 //! cbuffer Frame
 //!   `time` differs. dx: offset 36; vk: offset 48
 //!   help: widen `weights` to `float4[3]`
@@ -15,8 +17,11 @@
 
 use std::fmt::Write;
 
-use super::advice;
+use rustc_hash::FxHashSet;
+
 use super::matching::{BufferIndex, MatchedBuffer, MatchedMember, match_buffers};
+use super::{advice, compare};
+use crate::layout::files::{FileLayouts, file_heading};
 use crate::layout::inventory::BufferInventory;
 use crate::layout::majorness::{majorness_keyword, stored_vector_noun};
 use crate::layout::member::Member;
@@ -25,6 +30,7 @@ use crate::types::LayoutRule;
 /// A buffer on which the configurations disagree.
 struct Disagreement {
     origin: BufferIndex,
+    title: String,
     /// One line of the report for each member that differs.
     differences: Vec<String>,
     /// The help that needs no search.
@@ -33,43 +39,97 @@ struct Disagreement {
     searchable_rules: Option<Vec<LayoutRule>>,
 }
 
-/// Checks the inventories of one shader, one for each configuration. Returns the report, and
-/// whether the configurations agree on every buffer.
+/// Checks the files, each of which has an inventory for each configuration. Returns the report, and
+/// whether something was compared and the configurations agree on all of it.
 ///
 /// The inventories are mutable because the search for a remedy adds types to their tables.
-pub fn check(inventories: &mut [BufferInventory]) -> (String, bool) {
-    let mut shared_count = 0;
-    let mut disagreements = Vec::new();
-    for buffer in match_buffers(inventories) {
-        if buffer.columns.len() > 1 {
-            shared_count += 1;
+pub fn check(files: &mut [FileLayouts]) -> (String, bool) {
+    let has_several_files = files.len() > 1;
+    let mut tally = Tally::default();
+    let mut text = String::new();
+    for file in files.iter_mut() {
+        let sections = check_file(file, &mut tally);
+        if has_several_files && !sections.is_empty() {
+            _ = writeln!(text, "{}", file_heading(file));
         }
-        if let Some(disagreement) = examine_buffer(&buffer, inventories) {
-            disagreements.push(disagreement);
+        for section in sections {
+            _ = writeln!(text, "{section}");
         }
     }
 
-    let names: Vec<String> = inventories
-        .iter()
-        .map(|inventory| inventory.configuration.to_string())
-        .collect();
-    let names = names.join(" and ");
-    let shared_buffers = match shared_count {
+    let names = configuration_names(files[0].iter());
+    let compared = match tally.compared {
         1 => "1 buffer".into(),
         count => format!("{count} buffers"),
     };
-    if disagreements.is_empty() {
-        return (format!("{names} agree on {shared_buffers}.\n"), true);
+    _ = match tally.disagreeing {
+        0 if tally.compared == 0 => writeln!(text, "{names} share no buffer to compare."),
+        0 => writeln!(text, "{names} agree on {compared}."),
+        count => writeln!(text, "{names} disagree on {count} of {compared}."),
+    };
+    (text, tally.compared > 0 && tally.disagreeing == 0)
+}
+
+/// What the check has seen so far, in all files.
+#[derive(Default)]
+struct Tally {
+    /// The tables of the buffers in earlier files, and the places of their first errors.
+    reported: FxHashSet<String>,
+    compared: usize,
+    disagreeing: usize,
+}
+
+/// The sections of the report on one file: a list of what agrees and of what could not be compared,
+/// and then each disagreement.
+fn check_file(inventories: &mut [BufferInventory], tally: &mut Tally) -> Vec<String> {
+    let mut list = String::new();
+    let mut disagreements = Vec::new();
+    let mut tables = Vec::new();
+    for buffer in match_buffers(inventories) {
+        let table = compare::buffer_section(inventories, &buffer);
+        if tally.reported.contains(&table) {
+            continue;
+        }
+        tables.push(table);
+
+        let is_shared = buffer.columns.len() > 1;
+        tally.compared += usize::from(is_shared);
+        match examine_buffer(&buffer, inventories) {
+            Some(disagreement) => disagreements.push(disagreement),
+            None if is_shared => _ = writeln!(list, "same bytes: {}", buffer.title),
+            None => {}
+        }
+        if buffer.columns.len() < inventories.len() {
+            let names = configuration_names(buffer.columns.iter().map(|&i| &inventories[i]));
+            _ = writeln!(list, "not compared: {}, only in {names}", buffer.title);
+        }
+    }
+    tally.reported.extend(tables);
+
+    for inventory in inventories.iter() {
+        if let Some(place) = &inventory.first_error
+            && tally.reported.insert(place.clone())
+        {
+            let what = "any buffer that only code with an error uses";
+            _ = writeln!(list, "not compared: {what}, as at {place}");
+        }
     }
 
-    let mut text = String::new();
-    let count = disagreements.len();
-    for disagreement in disagreements {
-        text += &disagreement_section(disagreement, inventories);
-        text.push('\n');
+    let mut sections = Vec::new();
+    if !list.is_empty() {
+        sections.push(list);
     }
-    _ = writeln!(text, "{names} disagree on {count} of {shared_buffers}.");
-    (text, false)
+    tally.disagreeing += disagreements.len();
+    for disagreement in disagreements {
+        sections.push(disagreement_section(disagreement, inventories));
+    }
+    sections
+}
+
+/// Text such as "dx and vk".
+fn configuration_names<'i>(inventories: impl Iterator<Item = &'i BufferInventory>) -> String {
+    let names = inventories.map(|inventory| inventory.configuration.to_string());
+    Vec::from_iter(names).join(" and ")
 }
 
 /// The part of the report on one buffer: its title, its differences, and all the help for them.
@@ -82,7 +142,7 @@ fn disagreement_section(disagreement: Disagreement, inventories: &mut [BufferInv
         help.extend(advice::advise(&mut inventory.types, buffer, rules));
     }
 
-    let mut text = format!("{}\n", buffer.title);
+    let mut text = format!("{}\n", disagreement.title);
     for difference in &disagreement.differences {
         _ = writeln!(text, "  {difference}");
     }
@@ -138,6 +198,7 @@ fn examine_buffer(buffer: &MatchedBuffer, inventories: &[BufferInventory]) -> Op
     }
     Some(Disagreement {
         origin: buffer.origin,
+        title: buffer.title.clone(),
         differences,
         help,
         searchable_rules: searchable_rules(buffer),

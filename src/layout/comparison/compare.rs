@@ -15,8 +15,10 @@
 use std::fmt::Write;
 
 use super::matching::{MatchedBuffer, MatchedMember, match_buffers};
+use crate::base::Result;
 use crate::layout::buffer::Buffer;
-use crate::layout::inventory::{BufferInventory, NO_BUFFERS};
+use crate::layout::files::{FileLayouts, NO_BUFFERS, join_sections};
+use crate::layout::inventory::BufferInventory;
 use crate::layout::member::Member;
 use crate::layout::text_table::{Justify, TextTable};
 use crate::target::Majorness;
@@ -26,28 +28,22 @@ Each cell is an offset. [N] is an array's stride, and cN or rN a matrix's stride
 * marks what differs from the first column, and ! an offset that those rules refuse.
 ";
 
-/// Makes the report from the inventories of one shader, one for each configuration.
-pub fn compare(inventories: &[BufferInventory]) -> String {
-    let buffers = match_buffers(inventories);
-    if buffers.is_empty() {
-        return NO_BUFFERS.into();
+/// Makes the report on the files, each of which has an inventory for each configuration.
+pub fn compare(files: &[FileLayouts]) -> Result<String> {
+    let text = join_sections(files, |inventories| {
+        let buffers = match_buffers(inventories);
+        let section = |matched| buffer_section(inventories, matched);
+        Ok(buffers.iter().map(section).collect())
+    })?;
+    if text == NO_BUFFERS {
+        return Ok(text);
     }
-
-    let mut text = String::new();
-    for matched in &buffers {
-        let buffer = &inventories[matched.origin.inventory].buffers[matched.origin.buffer];
-        let table = buffer_table(inventories, buffer, matched);
-        _ = writeln!(text, "{}\n{}", buffer.title, table.render());
-    }
-    text + LEGEND
+    Ok(format!("{text}\n{LEGEND}"))
 }
 
-/// The table of one buffer: a row for each member, and a last row with the buffer's sizes.
-fn buffer_table(
-    inventories: &[BufferInventory],
-    buffer: &Buffer,
-    matched: &MatchedBuffer,
-) -> TextTable {
+/// The title and the table of one buffer: a row for each member, and a last row with its sizes.
+pub(super) fn buffer_section(inventories: &[BufferInventory], matched: &MatchedBuffer) -> String {
+    let buffer = &inventories[matched.origin.inventory].buffers[matched.origin.buffer];
     let names: Vec<String> = matched
         .columns
         .iter()
@@ -72,7 +68,7 @@ fn buffer_table(
         totals.push(size_cell(&inventories[index], buffer));
     }
     table.push(totals);
-    table
+    format!("{}\n{}", matched.title, table.render())
 }
 
 /// Where a member lies under one configuration, with the marks that the legend describes.

@@ -12,6 +12,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use crate::layout::buffer::Buffer;
 use crate::layout::inventory::BufferInventory;
 use crate::layout::member::{ArrayDimension, MatrixSteps, Member};
 use crate::types::{Scalar, Shape};
@@ -27,6 +28,7 @@ pub struct BufferIndex {
 pub struct MatchedBuffer<'t> {
     /// The buffer in the first inventory that has it.
     pub origin: BufferIndex,
+    pub title: String,
     /// The inventory that each column shows. Those that have none of the members get no column.
     pub columns: Vec<usize>,
     pub members: Vec<MatchedMember<'t>>,
@@ -110,19 +112,32 @@ impl Footprint {
     }
 }
 
-/// A name, and how many times the same name came before it in its inventory.
-type Occurrence = (String, u32);
+/// The name of a buffer or the path of a member, with what tells it from others that are spelled
+/// the same in its inventory.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Occurrence {
+    name: String,
+    /// A hypothetical buffer has the same name as a constant and as a structured buffer.
+    is_structured: bool,
+    /// How many times the same name came before.
+    earlier: u32,
+}
 
 /// Counts the names of one inventory, to tell the occurrences of a name apart.
 #[derive(Default)]
-struct OccurrenceCounter(FxHashMap<String, u32>);
+pub struct OccurrenceCounter(FxHashMap<(String, bool), u32>);
 
 impl OccurrenceCounter {
-    fn count(&mut self, name: &str) -> Occurrence {
-        let seen = self.0.entry(name.into()).or_default();
-        let earlier = *seen;
+    /// Counts one more `name`, which is that of `buffer` or of something in it.
+    pub fn count(&mut self, name: &str, buffer: &Buffer) -> Occurrence {
+        let is_structured = buffer.is_structured();
+        let seen = self.0.entry((name.into(), is_structured)).or_default();
         *seen += 1;
-        (name.into(), earlier)
+        Occurrence {
+            name: name.into(),
+            is_structured,
+            earlier: *seen - 1,
+        }
     }
 }
 
@@ -137,22 +152,22 @@ struct PendingMember<'t> {
 /// Matches the buffers and members of `inventories`, in the order in which they first appear.
 pub fn match_buffers(inventories: &[BufferInventory]) -> Vec<MatchedBuffer<'_>> {
     // Collect the versions of each member, by its path.
-    let mut origins: IndexMap<Occurrence, BufferIndex> = IndexMap::new();
+    let mut namesakes: IndexMap<Occurrence, Vec<BufferIndex>> = IndexMap::new();
     let mut members: IndexMap<Occurrence, PendingMember> = IndexMap::new();
     for (inventory_index, inventory) in inventories.iter().enumerate() {
         let mut buffer_names = OccurrenceCounter::default();
         let mut member_paths = OccurrenceCounter::default();
 
         for (buffer_index, buffer) in inventory.buffers.iter().enumerate() {
-            let origin = origins.entry(buffer_names.count(&buffer.name));
-            let matched_buffer = origin.index();
-            origin.or_insert(BufferIndex {
+            let entry = namesakes.entry(buffer_names.count(&buffer.name, buffer));
+            let matched_buffer = entry.index();
+            entry.or_default().push(BufferIndex {
                 inventory: inventory_index,
                 buffer: buffer_index,
             });
 
             for member in inventory.members(buffer) {
-                let key = member_paths.count(&member.path);
+                let key = member_paths.count(&member.path, buffer);
                 let pending = members.entry(key).or_insert_with(|| PendingMember {
                     buffer: matched_buffer,
                     versions: vec![None; inventories.len()],
@@ -164,9 +179,10 @@ pub fn match_buffers(inventories: &[BufferInventory]) -> Vec<MatchedBuffer<'_>> 
 
     // Sort the members into their buffers, and drop the buffers that get none.
     let mut buffers = Vec::new();
-    for origin in origins.into_values() {
+    for versions in namesakes.into_values() {
         buffers.push(MatchedBuffer {
-            origin,
+            origin: versions[0],
+            title: shared_title(inventories, &versions),
             columns: (0..inventories.len()).collect(),
             members: Vec::new(),
         });
@@ -180,6 +196,28 @@ pub fn match_buffers(inventories: &[BufferInventory]) -> Vec<MatchedBuffer<'_>> 
         buffer.remove_empty_columns();
     }
     buffers
+}
+
+/// The title of a buffer that several inventories have. If some have only a counterpart, it names
+/// each different declaration with the first configuration that has it.
+fn shared_title(inventories: &[BufferInventory], versions: &[BufferIndex]) -> String {
+    let mut headings = IndexMap::new();
+    let mut has_counterpart = false;
+    for version in versions {
+        let inventory = &inventories[version.inventory];
+        let buffer = &inventory.buffers[version.buffer];
+        has_counterpart |= buffer.is_counterpart;
+        headings
+            .entry(&buffer.title)
+            .or_insert(inventory.heading(buffer));
+    }
+    if has_counterpart && headings.len() > 1 {
+        return Vec::from_iter(headings.into_values()).join(" and ");
+    }
+    let first = versions[0];
+    inventories[first.inventory].buffers[first.buffer]
+        .title
+        .clone()
 }
 
 impl MatchedBuffer<'_> {

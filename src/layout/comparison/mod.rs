@@ -13,3 +13,4 @@ mod matching;
 
 pub use check::check;
 pub use compare::compare;
+pub(super) use matching::OccurrenceCounter;

@@ -26,24 +26,22 @@ use super::identifiers::{IdentifierScope, IsReserved};
 use super::{HostElement, HostField, HostStruct, HostStructs, HostType};
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::layout::buffer::Buffer;
+use crate::layout::files::{FileLayouts, all_buffers};
 use crate::layout::inventory::BufferInventory;
 use crate::layout::majorness::majorness_keyword;
 use crate::layout::member::Member;
 use crate::types::{Ty, TyKind};
 
-/// Builds the host structs for every buffer in `inventory`, avoiding the host language's reserved
+/// Builds the host structs for every buffer of the files, avoiding the host language's reserved
 /// words. Fails if a member has an explicit offset that the rules forbid.
-pub(super) fn build_structs(
-    inventory: &BufferInventory,
-    is_reserved: IsReserved,
-) -> Result<HostStructs> {
+pub(super) fn build_structs(files: &[FileLayouts], is_reserved: IsReserved) -> Result<HostStructs> {
     let mut builder = StructBuilder {
         structs: HostStructs::new(),
         struct_names: IdentifierScope::new(is_reserved),
         is_reserved,
         buffer_label: "",
     };
-    for buffer in &inventory.buffers {
+    for (inventory, buffer) in all_buffers(files) {
         require_valid_offsets(inventory, buffer)?;
 
         builder.buffer_label = buffer.label();

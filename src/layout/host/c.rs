@@ -19,7 +19,7 @@ use rustc_hash::FxBuildHasher;
 use super::builder::build_structs;
 use super::{HostElement, HostNumber, HostStruct, HostStructs, preamble};
 use crate::base::Result;
-use crate::layout::inventory::BufferInventory;
+use crate::layout::files::FileLayouts;
 
 const INCLUDES: &str = "#include <assert.h>\n#include <stddef.h>\n#include <stdint.h>\n";
 
@@ -54,9 +54,9 @@ const STANDARD_PREFIXES: [&str; 10] = [
 ];
 const STANDARD_SUFFIXES: [&str; 4] = ["_t", "_MAX", "_MIN", "_WIDTH"];
 
-/// Makes the header for every buffer in `inventory`.
-pub fn c(inventory: &BufferInventory) -> Result<String> {
-    let structs = build_structs(inventory, is_reserved)?;
+/// Makes the header for every buffer of the files.
+pub fn c(files: &[FileLayouts]) -> Result<String> {
+    let structs = build_structs(files, is_reserved)?;
     let mut body = String::from(INCLUDES);
     for (definition, name) in &structs {
         body.push('\n');
@@ -67,14 +67,14 @@ pub fn c(inventory: &BufferInventory) -> Result<String> {
     // The header has an include guard, because `#pragma once` draws a warning when the header is
     // compiled by itself.
     let guard = format!("HLSLC_LAYOUT_{:016X}", FxBuildHasher.hash_one(&body));
-    let preamble = preamble(inventory);
+    let preamble = preamble(&files[0][0]);
     Ok(format!(
         "{preamble}#ifndef {guard}\n#define {guard}\n\n{body}\n#endif\n"
     ))
 }
 
 /// Whether `name` may already have a meaning in C, in C++ or in the included headers.
-fn is_reserved(name: &str) -> bool {
+pub(super) fn is_reserved(name: &str) -> bool {
     let lower_case = name.to_lowercase();
     let has_prefix = STANDARD_PREFIXES
         .iter()

@@ -7,15 +7,20 @@
 //! - `builder` makes that description from a buffer inventory.
 //! - `identifiers` chooses names that are unique and valid in the host language.
 //! - `c` and `rust` print the description.
+//!
+//! `check` goes the other way, for `--check-host`: it compares the user's C++ structs with the
+//! buffers.
 
 mod builder;
 mod c;
+mod check;
 mod identifiers;
 mod rust;
 
 use indexmap::IndexMap;
 
 pub use self::c::c;
+pub use self::check::HostCheck;
 pub use self::rust::rust;
 use super::inventory::BufferInventory;
 use crate::types::Scalar;

@@ -17,7 +17,7 @@ use std::fmt::Write;
 use super::builder::build_structs;
 use super::{HostElement, HostNumber, HostStruct, HostStructs, HostType, preamble};
 use crate::base::Result;
-use crate::layout::inventory::BufferInventory;
+use crate::layout::files::FileLayouts;
 
 /// The keywords that can still be used as names, in the raw form `r#type`.
 const RAW_KEYWORDS: &str = "\
@@ -34,10 +34,10 @@ const ATTRIBUTES: &str = "\
 #[allow(non_camel_case_types, non_snake_case, unused)]
 ";
 
-/// Makes the module for every buffer in `inventory`.
-pub fn rust(inventory: &BufferInventory) -> Result<String> {
-    let structs = build_structs(inventory, is_reserved)?;
-    let mut text = preamble(inventory);
+/// Makes the module for every buffer of the files.
+pub fn rust(files: &[FileLayouts]) -> Result<String> {
+    let structs = build_structs(files, is_reserved)?;
+    let mut text = preamble(&files[0][0]);
     for (definition, name) in &structs {
         let name = escape_keyword(name);
         text.push('\n');

@@ -17,6 +17,7 @@ use std::fmt::Write;
 use crate::base::{Code, Diagnostic, Result, Span, limits};
 use crate::layout::buffer::Buffer;
 use crate::layout::cells::{ArrayDetail, Cell, cells_of};
+use crate::layout::files::{FileLayouts, all_buffers, join_sections};
 use crate::layout::inventory::BufferInventory;
 use crate::layout::member::Member;
 use crate::layout::text_table::{Justify, TextTable};
@@ -28,12 +29,10 @@ const COLUMNS: [(&str, Justify); 3] = [
     ("value", Justify::Left),
 ];
 
-/// Decodes `dump` as each buffer in `inventory`. Fails if the dump is too short for all of them.
-pub fn decode(inventory: &BufferInventory, dump: &[u8]) -> Result<String> {
-    let smallest = inventory
-        .buffers
-        .iter()
-        .map(|buffer| (buffer, data_end(&inventory.contents(buffer))))
+/// Decodes `dump` as each buffer of the files. Fails if the dump is too short for all of them.
+pub fn decode(files: &[FileLayouts], dump: &[u8]) -> Result<String> {
+    let smallest = all_buffers(files)
+        .map(|(inventory, buffer)| (buffer, data_end(&inventory.contents(buffer))))
         .min_by_key(|&(_, needed)| needed);
     if let Some((buffer, needed)) = smallest
         && needed > dump.len() as u64
@@ -45,7 +44,10 @@ pub fn decode(inventory: &BufferInventory, dump: &[u8]) -> Result<String> {
         );
         return Err(Diagnostic::error(Code::CommandLine, Span::NONE, message).into());
     }
-    inventory.report_each_buffer(|buffer| decode_buffer(inventory, buffer, dump))
+    join_sections(files, |file| {
+        let inventory = &file[0];
+        inventory.sections(|buffer| decode_buffer(inventory, buffer, dump))
+    })
 }
 
 /// The table of values for one buffer, or a line which says that the dump is too short for it.

@@ -18,42 +18,45 @@ use std::fmt::Write;
 use super::cast_trace::trace_cast;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::layout::buffer::Buffer;
+use crate::layout::files::{FileLayouts, join_sections};
 use crate::layout::inventory::BufferInventory;
 use crate::layout::majorness::{MajornessCause, majorness_keyword, stored_vector_noun};
 use crate::layout::member::{Member, Placement, PreviousField};
 use crate::types::{LayoutRule, REGISTER, TyKind};
 
-/// Explains every member of `inventory` that `wanted` names. Fails if there is none.
+/// Explains every member of the files that `wanted` names. Fails if there is none.
 ///
-/// `under_each_flag` holds the inventories of the same shader under `-Zpc` and under `-Zpr`, for
-/// tracing casts.
-pub fn explain(
-    inventory: &BufferInventory,
-    under_each_flag: [&BufferInventory; 2],
-    wanted: &str,
-) -> Result<String> {
+/// Each file has three inventories. The first is explained. The others are made under `-Zpc` and
+/// under `-Zpr`, for tracing casts.
+pub fn explain(files: &[FileLayouts], wanted: &str) -> Result<String> {
     let query = without_subscripts(wanted);
-    let mut sections = Vec::new();
+    let mut is_found = false;
     let mut other_names = Vec::new();
-    for buffer in &inventory.buffers {
-        for member in inventory.members(buffer) {
-            if matches_query(buffer, &member, &query) {
-                let mut section = explain_member(inventory, buffer, &member);
-                section += &cast_traces(inventory, under_each_flag, &member);
-                sections.push(section);
-            } else {
-                other_names.push(member.name);
+    let text = join_sections(files, |file| {
+        let inventory = &file[0];
+        let mut sections = Vec::new();
+        for buffer in &inventory.buffers {
+            for member in inventory.members(buffer) {
+                if matches_query(buffer, &member, &query) {
+                    let mut section = explain_member(inventory, buffer, &member);
+                    section += &cast_traces(inventory, [&file[1], &file[2]], &member);
+                    sections.push(section);
+                    is_found = true;
+                } else {
+                    other_names.push(member.name);
+                }
             }
         }
-    }
+        Ok(sections)
+    })?;
 
-    if sections.is_empty() {
+    if !is_found {
         let message = format!("no buffer has a member `{wanted}`");
         let candidates = other_names.iter().map(String::as_str);
         let error = Diagnostic::error(Code::CommandLine, Span::NONE, message);
         return Err(error.did_you_mean(Span::NONE, wanted, candidates).into());
     }
-    Ok(sections.join("\n"))
+    Ok(text)
 }
 
 /// Removes the subscripts from a path, so that `lights[0].range` becomes `lights.range`.

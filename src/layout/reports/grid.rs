@@ -12,6 +12,8 @@
 //!    that crosses the end of a row is split, and a run of whole rows is collapsed into one.
 //! 3. Meanwhile, raise the horizontal scale until every label fits its tile, up to a limit.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::base::{Result, Span, limits};
@@ -28,20 +30,55 @@ pub const RULER_OFFSETS: [u64; 4] = [0, 4, 8, 12];
 const BORDER_WIDTH: usize = 3;
 /// The scale that a grid starts with. See [`Grid::scale`].
 const MIN_SCALE: usize = 4;
-/// At this scale, a four-byte tile holds a label of 27 characters. A longer label loses its start.
+/// At this scale, a four-byte tile holds a label of 27 characters. A longer label is wrapped.
 const MAX_SCALE: usize = 15;
+const MAX_LABEL_LINES: usize = 12;
 
 /// A box that covers some of the bytes of one row.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Tile {
     /// The width in bytes.
     pub bytes: u64,
     /// The text in the box. It is empty for padding within a single row.
     pub label: String,
-    /// A number that the tiles of one member share, to choose their colour. Padding has none.
-    pub member: Option<usize>,
+    /// The member whose bytes these are. Padding has none.
+    pub member: Option<TileOwner>,
+}
+
+/// How the tiles of one member are drawn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TileOwner {
+    /// A number that counts the members, to choose their colours.
+    pub colour: usize,
+    /// Whether the first configuration has this scalar in other bytes, or lacks it.
+    pub has_moved: bool,
+}
+
+/// What the grids of one buffer under several configurations share.
+#[derive(Default)]
+pub struct Legend {
+    colours: FxHashMap<String, usize>,
+    /// The bytes of each scalar in the first grid, by its path.
+    first_cells: Option<FxHashMap<String, Range<u64>>>,
+}
+
+impl Legend {
+    fn colour_of(&mut self, cell: &Cell) -> usize {
+        let next_colour = self.colours.len();
+        let entry = self.colours.entry(colour_key(cell).into());
+        *entry.or_insert(next_colour)
+    }
+
+    fn has_moved(&self, cell: &Cell) -> bool {
+        match &self.first_cells {
+            Some(first_cells) => first_cells.get(&cell.path) != Some(&cell.bytes),
+            None => false,
+        }
+    }
 }
 
 /// One line of the drawing.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct GridRow {
     /// The offset in the buffer at which the line starts.
     pub offset: u64,
@@ -52,6 +89,7 @@ pub struct GridRow {
 }
 
 /// A buffer, or one element of a structured buffer, as rows of tiles.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Grid {
     pub rows: Vec<GridRow>,
     /// The width in characters of two bytes, which is the size of the smallest scalar.
@@ -61,8 +99,9 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Arranges `buffer`. Fails if the buffer has too many scalars to draw.
-    pub fn new(inventory: &BufferInventory, buffer: &Buffer) -> Result<Grid> {
+    /// Arranges `buffer`, and marks the scalars that have moved since the first grid that had
+    /// the `legend`. Fails if the buffer has too many scalars to draw.
+    pub fn new(inventory: &BufferInventory, buffer: &Buffer, legend: &mut Legend) -> Result<Grid> {
         let contents = inventory.contents(buffer);
         let limit = limits::LAYOUT_LINES;
         let mut cells = cells_of(&contents, ArrayDetail::Abridged, limit.most as usize);
@@ -82,19 +121,24 @@ impl Grid {
             scale: MIN_SCALE,
             covered: 0,
         };
-        let mut member_numbers = FxHashMap::default();
         // The bit-fields of one integer start at the same byte, and share a tile.
         for group in cells.chunk_by(|first, second| first.bytes.start == second.bytes.start) {
             let cell = &group[0];
-            let next_number = member_numbers.len();
-            let member = *member_numbers
-                .entry(colour_key(cell))
-                .or_insert(next_number);
-
+            let mut label = shared_label(group, &common_prefix);
+            let owner = TileOwner {
+                colour: legend.colour_of(cell),
+                has_moved: legend.has_moved(cell),
+            };
+            if owner.has_moved {
+                label += " *";
+            }
             grid.pad_to(cell.bytes.start);
-            let label = shared_label(group, &common_prefix);
-            grid.cover_to(cell.bytes.end, &label, Some(member));
+            grid.cover_to(cell.bytes.end, &label, Some(owner));
         }
+        legend.first_cells.get_or_insert_with(|| {
+            let places = cells.into_iter().map(|cell| (cell.path, cell.bytes));
+            places.collect()
+        });
         grid.pad_to(inventory.size(buffer));
         Ok(grid)
     }
@@ -104,16 +148,32 @@ impl Grid {
         self.scale * byte_pairs(tile.bytes) - BORDER_WIDTH
     }
 
-    /// The label of `tile`, with its start replaced by `…` if the whole does not fit.
-    pub fn fitted_label(&self, tile: &Tile) -> String {
-        let length = tile.label.chars().count();
-        let excess = length.saturating_sub(self.label_width(tile));
-        if excess == 0 {
-            return tile.label.clone();
+    /// The label of `tile`, in as many lines as it needs. An absurdly long one loses its middle.
+    pub fn label_lines<'t>(&self, tile: &'t Tile) -> Vec<&'t str> {
+        let width = self.label_width(tile);
+        let mut lines = Vec::new();
+        let mut rest = tile.label.as_str();
+        while let Some((limit, _)) = rest.char_indices().nth(width) {
+            // A line ends between two names if it can, and otherwise between two words.
+            let fitting = &rest[..limit];
+            let boundary = fitting.rfind(['.', ',']).or(fitting.rfind('_'));
+            let (line, after) = rest.split_at(boundary.map_or(limit, |position| position + 1));
+            lines.push(line);
+            rest = after;
         }
-        // One more character goes, to make room for the `…`.
-        let tail: String = tile.label.chars().skip(excess + 1).collect();
-        format!("…{tail}")
+        lines.push(rest);
+
+        if lines.len() > MAX_LABEL_LINES {
+            let kept = MAX_LABEL_LINES / 2;
+            lines.splice(kept..lines.len() - kept, ["…"]);
+        }
+        lines
+    }
+
+    /// The number of lines of text that a row needs for its longest label.
+    pub fn line_count(&self, row: &GridRow) -> usize {
+        let counts = row.tiles.iter().map(|tile| self.label_lines(tile).len());
+        counts.max().unwrap_or(1)
     }
 
     fn pad_to(&mut self, end: u64) {
@@ -121,7 +181,7 @@ impl Grid {
     }
 
     /// Covers the bytes up to `end` with tiles of one member, or of padding if `member` is `None`.
-    fn cover_to(&mut self, end: u64, label: &str, member: Option<usize>) {
+    fn cover_to(&mut self, end: u64, label: &str, member: Option<TileOwner>) {
         while self.covered < end {
             let offset_in_row = self.covered % ROW_BYTES;
             let remaining = end - self.covered;

@@ -2,10 +2,12 @@
 //!
 //! The document is a public format, which the book's page on buffer layouts describes.
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use crate::base::Result;
 use crate::layout::buffer::Buffer;
+use crate::layout::files::FileLayouts;
 use crate::layout::inventory::BufferInventory;
 use crate::layout::majorness::majorness_keyword;
 use crate::layout::member::Member;
@@ -14,14 +16,24 @@ use crate::layout::member::Member;
 /// change its meaning.
 const VERSION: u32 = 1;
 
-/// Makes the document that describes every buffer in `inventory`.
-pub fn json(inventory: &BufferInventory) -> Result<String> {
-    let configuration = inventory.configuration;
-    let buffers: Value = inventory
-        .buffers
-        .iter()
-        .map(|buffer| buffer_json(inventory, buffer))
-        .collect();
+/// Makes the document that describes every buffer of the files. A buffer that several of them have
+/// is listed for the first.
+pub fn json(files: &[FileLayouts]) -> Result<String> {
+    let mut listed = FxHashSet::default();
+    let mut buffers = Vec::new();
+    for file in files {
+        let inventory = &file[0];
+        let describe = |buffer| buffer_json(inventory, buffer);
+        let mut objects: Vec<Value> = inventory.buffers.iter().map(describe).collect();
+        objects.retain(|object| !listed.contains(object));
+        listed.extend(objects.iter().cloned());
+        for mut object in objects {
+            object["file"] = inventory.file_name.clone().into();
+            buffers.push(object);
+        }
+    }
+
+    let configuration = files[0][0].configuration;
     let document = json!({
         "version": VERSION,
         "rules": configuration.rules.name,

@@ -9,7 +9,8 @@
 //! | [`explain()`] | `--explain`   | The rule that put one member where it is            |
 //! | [`decode()`]  | `--decode`    | The values that a shader would read from a raw dump |
 //!
-//! `grid` arranges the rows that `map` and `svg` draw, and `cast_trace` is a part of `explain`.
+//! `grid` and `panels` arrange what `map` and `svg` draw, which may be several configurations.
+//! `cast_trace` is a part of `explain`.
 
 mod cast_trace;
 mod decode;
@@ -17,6 +18,7 @@ mod explain;
 mod grid;
 mod json;
 mod map;
+mod panels;
 mod svg;
 mod table;
 

@@ -1,20 +1,26 @@
 //! `hlslc layout --emit svg`: draws each buffer's 16-byte rows as an SVG picture.
 //!
-//! The buffers are stacked from top to bottom. Each has a heading, a ruler that marks every fourth
-//! byte, and a line of coloured boxes (*tiles*) for each row. `grid.rs` decides what the tiles are.
-//! All lengths here are in pixels.
+//! The buffers are stacked from top to bottom, and a buffer's configurations stand side by side.
+//! Each of those *panels* has a heading, a ruler that marks every fourth byte, and a line of
+//! coloured boxes (*tiles*) for each row. `grid.rs` decides what the tiles are. All lengths here
+//! are in pixels.
 
 use std::fmt::Write;
 
-use super::grid::{Grid, GridRow, ROW_BYTES, RULER_OFFSETS};
+use rustc_hash::FxHashSet;
+
+use super::grid::{Grid, GridRow, ROW_BYTES, RULER_OFFSETS, Tile};
+use super::panels::{Panel, key_to_marks, panels_by_buffer};
 use crate::base::Result;
-use crate::layout::inventory::BufferInventory;
+use crate::layout::files::FileLayouts;
 
 /// A character of a 13-pixel monospaced font is a little under this wide.
 const CHARACTER_WIDTH: usize = 8;
 const LINE_HEIGHT: usize = 26;
 /// The distance from the top of a line to the baseline of its text.
 const BASELINE: usize = LINE_HEIGHT * 2 / 3;
+/// The height that each further line of a wrapped label adds to its row.
+const WRAPPED_LINE_HEIGHT: usize = 16;
 const MARGIN: usize = 12;
 /// The left edge of the tiles. The offsets of the rows are written to the left of it.
 const TILES_LEFT: usize = 64;
@@ -29,15 +35,30 @@ const PADDING_FILL: &str = "#f2f2f2";
 const INK: &str = "#1b1b1b";
 const FAINT_INK: &str = "#707070";
 
-/// Draws every buffer in `inventory` in one SVG document.
-pub fn svg(inventory: &BufferInventory) -> Result<String> {
+/// Draws every buffer of the files in one SVG document.
+pub fn svg(files: &[FileLayouts]) -> Result<String> {
     let mut picture = Picture {
         elements: String::new(),
+        panel_left: 0,
         right_edge: 0,
         line_top: MARGIN / 2,
     };
-    for buffer in &inventory.buffers {
-        picture.draw_buffer(&inventory.heading(buffer), &Grid::new(inventory, buffer)?);
+
+    // A buffer that several files have is drawn once.
+    let mut drawn = FxHashSet::default();
+    for file in files {
+        let mut buffers = panels_by_buffer(file)?;
+        buffers.retain(|panels| !drawn.contains(panels));
+        if files.len() > 1 && !buffers.is_empty() {
+            picture.draw_caption(&file[0].file_name);
+        }
+        for panels in buffers {
+            picture.draw_side_by_side(&panels);
+            drawn.insert(panels);
+        }
+    }
+    if let Some(key) = key_to_marks(files) {
+        picture.draw_caption(&key);
     }
     Ok(picture.finish())
 }
@@ -54,6 +75,8 @@ enum TextAnchor {
 struct Picture {
     /// The SVG elements so far.
     elements: String,
+    /// The left edge of the panel that is being drawn, from which each `x` is counted.
+    panel_left: usize,
     /// How far to the right anything has been drawn.
     right_edge: usize,
     /// The top of the line that is being drawn.
@@ -61,13 +84,34 @@ struct Picture {
 }
 
 impl Picture {
-    fn draw_buffer(&mut self, heading: &str, grid: &Grid) {
-        let heading_edge = MARGIN + heading.chars().count() * CHARACTER_WIDTH;
-        let tiles_edge = TILES_LEFT + width_of_bytes(grid, ROW_BYTES);
-        self.right_edge = self.right_edge.max(heading_edge).max(tiles_edge);
-
-        self.draw_text(MARGIN, TextAnchor::Start, INK, heading);
+    /// Draws a line of text at the left of the current panel, and moves to the next line.
+    fn draw_caption(&mut self, text: &str) {
+        self.draw_text(MARGIN, TextAnchor::Start, INK, text);
+        self.right_edge = self.right_edge.max(self.panel_left + caption_width(text));
         self.line_top += LINE_HEIGHT;
+    }
+
+    /// Draws the panels of one buffer from left to right, and moves below the tallest.
+    fn draw_side_by_side(&mut self, panels: &[Panel]) {
+        let top = self.line_top;
+        let mut bottom = top;
+        for panel in panels {
+            self.line_top = top;
+            self.draw_panel(panel);
+            bottom = bottom.max(self.line_top);
+
+            let tiles_width = TILES_LEFT + width_of_bytes(&panel.grid, ROW_BYTES);
+            self.panel_left += tiles_width.max(caption_width(&panel.heading));
+            self.right_edge = self.right_edge.max(self.panel_left);
+            self.panel_left += MARGIN;
+        }
+        self.panel_left = 0;
+        self.line_top = bottom + MARGIN;
+    }
+
+    fn draw_panel(&mut self, panel: &Panel) {
+        let grid = &panel.grid;
+        self.draw_caption(&panel.heading);
 
         for offset in RULER_OFFSETS {
             let x = TILES_LEFT + width_of_bytes(grid, offset);
@@ -77,25 +121,21 @@ impl Picture {
 
         for row in &grid.rows {
             self.draw_row(grid, row);
-            self.line_top += LINE_HEIGHT;
         }
-        self.line_top += MARGIN;
     }
 
-    /// Draws a row's offset and its tiles on the current line.
+    /// Draws a row's offset and its tiles, and moves below them.
     fn draw_row(&mut self, grid: &Grid, row: &GridRow) {
         let offset = row.offset.to_string();
         let offset_end = TILES_LEFT - CHARACTER_WIDTH;
         self.draw_text(offset_end, TextAnchor::End, FAINT_INK, &offset);
 
+        let top = self.line_top;
+        let height = LINE_HEIGHT + (grid.line_count(row) - 1) * WRAPPED_LINE_HEIGHT;
         let mut x = TILES_LEFT;
         for tile in &row.tiles {
             let width = width_of_bytes(grid, tile.bytes);
-            let fill = match tile.member {
-                Some(member) => MEMBER_FILLS[member % MEMBER_FILLS.len()],
-                None => PADDING_FILL,
-            };
-            self.draw_box(x, width, fill);
+            self.draw_box(x, width, height, tile);
 
             // Padding within a single row has no label of its own.
             let centre = x + width / 2;
@@ -103,22 +143,35 @@ impl Picture {
                 let word = if tile.bytes < 4 { "pad" } else { "padding" };
                 self.draw_text(centre, TextAnchor::Middle, FAINT_INK, word);
             } else {
-                self.draw_text(centre, TextAnchor::Middle, INK, &grid.fitted_label(tile));
+                for line in grid.label_lines(tile) {
+                    self.draw_text(centre, TextAnchor::Middle, INK, line);
+                    self.line_top += WRAPPED_LINE_HEIGHT;
+                }
             }
+            self.line_top = top;
             x += width;
         }
+        self.line_top += height;
     }
 
-    fn draw_box(&mut self, x: usize, width: usize, fill: &str) {
+    /// Draws the box of a tile. One that has moved gets a heavy outline.
+    fn draw_box(&mut self, x: usize, width: usize, height: usize, tile: &Tile) {
+        let fill = match tile.member {
+            Some(member) => MEMBER_FILLS[member.colour % MEMBER_FILLS.len()],
+            None => PADDING_FILL,
+        };
+        let outline = match tile.member {
+            Some(member) if member.has_moved => format!(r#"stroke="{INK}" stroke-width="2.5""#),
+            _ => format!(r#"stroke="{FAINT_INK}""#),
+        };
+        let x = self.panel_left + x;
         let y = self.line_top;
-        let bounds = format!(r#"x="{x}" y="{y}" width="{width}" height="{LINE_HEIGHT}""#);
-        _ = writeln!(
-            self.elements,
-            r#"<rect {bounds} fill="{fill}" stroke="{FAINT_INK}"/>"#
-        );
+        let bounds = format!(r#"x="{x}" y="{y}" width="{width}" height="{height}""#);
+        _ = writeln!(self.elements, r#"<rect {bounds} fill="{fill}" {outline}/>"#);
     }
 
     fn draw_text(&mut self, x: usize, anchor: TextAnchor, colour: &str, text: &str) {
+        let x = self.panel_left + x;
         let y = self.line_top + BASELINE;
         let anchor = match anchor {
             TextAnchor::Start => "start",
@@ -154,4 +207,9 @@ impl Picture {
 /// The width of so many bytes of a row. A grid's scale is the number of characters for two bytes.
 fn width_of_bytes(grid: &Grid, bytes: u64) -> usize {
     bytes as usize * grid.scale.max(MIN_SCALE) * CHARACTER_WIDTH / 2
+}
+
+/// The distance from the left of a panel to the end of a caption in it.
+fn caption_width(text: &str) -> usize {
+    MARGIN + text.chars().count() * CHARACTER_WIDTH
 }

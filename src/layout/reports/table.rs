@@ -14,6 +14,7 @@ use std::fmt::Write;
 
 use crate::base::Result;
 use crate::layout::buffer::Buffer;
+use crate::layout::files::{FileLayouts, join_sections};
 use crate::layout::inventory::BufferInventory;
 use crate::layout::majorness::majorness_keyword;
 use crate::layout::member::Member;
@@ -29,9 +30,12 @@ const COLUMNS: [(&str, Justify); 7] = [
     ("padding", Justify::Right),
 ];
 
-/// Makes the table of every buffer in `inventory`.
-pub fn table(inventory: &BufferInventory) -> Result<String> {
-    inventory.report_each_buffer(|buffer| Ok(buffer_table(inventory, buffer)))
+/// Makes the table of every buffer of the files.
+pub fn table(files: &[FileLayouts]) -> Result<String> {
+    join_sections(files, |file| {
+        let inventory = &file[0];
+        inventory.sections(|buffer| Ok(buffer_table(inventory, buffer)))
+    })
 }
 
 /// The table of one buffer, followed by its total size and any offsets that the rules forbid.

@@ -34,6 +34,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
         let definition = Definition {
             params,
             statements: self.cx.bump.alloc_slice_copy(&statements),
+            span: block.span,
             calls: self.cx.bump.alloc_slice_copy(&self.body.calls),
             requirements: self.cx.bump.alloc_slice_copy(&self.body.requirements),
             synchronises: self.body.synchronises,

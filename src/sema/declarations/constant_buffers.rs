@@ -157,17 +157,21 @@ impl<'a> DeclChecker<'a, '_, '_> {
             contents,
             fields,
         } = buffer;
-        self.cx.model.program.types.define_struct(id, fields);
+        let has_errors = false;
+        let program = &mut self.cx.model.program;
+        program.define_struct(id, contents.ty, fields, has_errors);
         if self
             .require_bounded_size(contents.ty, contents.span)
             .is_err()
         {
+            self.cx.model.program.has_unsound_globals = true;
             return;
         }
 
         let types = self.types();
         for error in explicit_offset_errors(types, &types[id].fields) {
             self.cx.report(error);
+            self.cx.model.program.has_unsound_globals = true;
         }
     }
 }

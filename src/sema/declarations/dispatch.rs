@@ -53,8 +53,18 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 if let Some(subobject_type) = self.as_subobject_type(written) {
                     return self.declare_subobjects(subobject_type, declarators);
                 }
+                let errors_before = self.cx.diagnostics.error_count();
                 let attributes = self.check_attributes(attributes, Sites::GLOBAL);
-                self.declare_global_variables(written, declarators, attributes)
+                let result = self.declare_global_variables(written, declarators, attributes);
+
+                // A struct notes its own errors.
+                let is_only_a_struct =
+                    declarators.is_empty() && matches!(written.kind, ast::TypeKind::Struct(_));
+                let has_errors = self.cx.diagnostics.error_count() > errors_before;
+                if result.is_err() || (has_errors && !is_only_a_struct) {
+                    self.cx.model.program.has_unsound_globals = true;
+                }
+                result
             }
             DeclKind::Typedef(written, declarators) => {
                 self.declare_typedefs(written, declarators, attributes)

@@ -145,13 +145,13 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 let element = self.type_without_resources(element, span)?;
                 Some(self.cx.model.program.types.array(element, length))
             }
-            TyKind::Struct(id) => Some(self.struct_without_resources(id, span)),
+            TyKind::Struct(id) => Some(self.struct_without_resources(id, ty, span)),
             _ => None,
         }
     }
 
-    /// Defines a struct with the name of struct `id`, and with only its numbers.
-    fn struct_without_resources(&mut self, id: StructId, span: Span) -> Ty {
+    /// Defines a struct with the name of struct `id`, whose type is `ty`, and with only its numbers.
+    fn struct_without_resources(&mut self, id: StructId, ty: Ty, span: Span) -> Ty {
         let original = self.types()[id].clone();
         let mut fields = Vec::new();
         for mut field in original.fields {
@@ -165,9 +165,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
             fields.push(field);
         }
 
-        let types = &mut self.cx.model.program.types;
-        let (new_id, new_type) = types.declare_struct(original.name, span);
-        types.define_struct(new_id, fields);
+        let program = &mut self.cx.model.program;
+        let (new_id, new_type) = program.types.declare_struct(original.name, span);
+        program.define_struct(new_id, new_type, fields, program.is_unsound(ty));
         new_type
     }
 

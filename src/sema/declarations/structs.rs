@@ -168,20 +168,27 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 break;
             }
         }
+        let mut is_unsound = has_errors;
         for member in written.members.unwrap_or(&[]) {
-            has_errors |= self
-                .declare_struct_member(member, &mut storage, &mut methods)
-                .is_err();
+            let errors_before = self.cx.diagnostics.error_count();
+            let result = self.declare_struct_member(member, &mut storage, &mut methods);
+            has_errors |= result.is_err();
+            if let DeclKind::Variables(..) = member.kind {
+                is_unsound |= result.is_err() || self.cx.diagnostics.error_count() > errors_before;
+            }
         }
 
         let model = &mut self.cx.model;
-        model.program.types.define_struct(id, storage.fields);
+        model
+            .program
+            .define_struct(id, ty, storage.fields, is_unsound);
         model.program.field_specifiers[id] = self.cx.bump.alloc_slice_copy(&storage.specifiers);
         model.records[id].is_complete = true;
         model.records[id].has_invalid_members = has_errors;
 
         if let Err(error) = self.require_bounded_size(ty, self.types()[id].span) {
             self.discard_members(id, parent);
+            self.cx.model.program.unsound_structs.insert(ty);
             return Err(error);
         }
 

@@ -4,7 +4,7 @@
 use super::ExprChecker;
 use super::names::TypeOrValue;
 use crate::base::{Code, Diagnostic, Span};
-use crate::sema::context::CheckResult;
+use crate::sema::context::{CheckResult, ErrorReported};
 use crate::sema::model::QualifiedType;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::syntax::ast;
@@ -38,6 +38,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
     /// Returns a `uint` constant with the number of bytes in a tightly packed `ty`.
     fn size_of(&mut self, ty: Ty, span: Span) -> CheckResult<&'a Expr<'a>> {
         self.declarations().require_complete(ty, span)?;
+        if self.cx.model.program.is_unsound(ty) {
+            return Err(ErrorReported);
+        }
         if !self.cx.model.is_storable(ty) {
             let message = format!("`{}` has no size", self.cx.model.type_name(ty));
             let error = Diagnostic::error(Code::InvalidOperand, span, message)

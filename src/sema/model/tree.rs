@@ -13,7 +13,7 @@
 //! Nodes live in a bump arena, whose lifetime is `'a`. Functions and variables are referred to by
 //! their ids in the [`Program`].
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::base::{Arena, Id, IdMap, IdRange, Span, Symbol};
@@ -25,7 +25,7 @@ pub use crate::ir::Direction;
 use crate::ir::{Binary, Binding, Hint, Op, PayloadAccess, Subobject};
 use crate::syntax::ast::{Ident, Modifiers};
 use crate::target::Majorness;
-use crate::types::{Coherence, MajornessSource, Scalar, StructType, Ty, Types};
+use crate::types::{Coherence, Field, MajornessSource, Scalar, StructId, StructType, Ty, Types};
 
 pub type FunctionId = Id<Function<'static>>;
 pub type GlobalId = Id<Global<'static>>;
@@ -55,6 +55,11 @@ pub struct Program<'a> {
     /// The matrix fields whose type depends on a template's parameters, and whose majorness differs
     /// from the one that the command line sets.
     pub dependent_matrices: Vec<(Span, Majorness)>,
+    /// The structs whose layout is in doubt, because a base or a data member had an error or is
+    /// such a struct itself. The struct of a `cbuffer` may be among them.
+    pub unsound_structs: FxHashSet<Ty>,
+    /// Whether the declaration of a global variable, a `cbuffer`'s member or an enum had an error.
+    pub has_unsound_globals: bool,
     /// The ray tracing subobjects, such as hit groups.
     pub subobjects: Vec<Subobject>,
     /// The `[raypayload]` structs.
@@ -67,6 +72,22 @@ pub struct Program<'a> {
     pub typedef_requirements: FxHashMap<(Symbol, Ty), Attributes<'a>>,
     /// The inline SPIR-V attributes of the locals that have any.
     pub local_attributes: FxHashMap<LocalId, Attributes<'a>>,
+}
+
+impl Program<'_> {
+    /// Whether `ty` is one of the `unsound_structs`, or an array of one.
+    pub fn is_unsound(&self, ty: Ty) -> bool {
+        !self.unsound_structs.is_empty() && self.unsound_structs.contains(&self.types.innermost(ty))
+    }
+
+    /// Gives a struct its fields, and notes whether it is unsound. `has_errors` says whether one of
+    /// the fields had an error.
+    pub fn define_struct(&mut self, id: StructId, ty: Ty, fields: Vec<Field>, has_errors: bool) {
+        if has_errors || fields.iter().any(|field| self.is_unsound(field.ty)) {
+            self.unsound_structs.insert(ty);
+        }
+        self.types.define_struct(id, fields);
+    }
 }
 
 /// A byte-address buffer's `Load<T>` or `Store<T>` of a matrix, an array or a struct.
@@ -203,6 +224,8 @@ pub struct Definition<'a> {
     /// The local variable of each parameter.
     pub params: IdRange<Local>,
     pub statements: &'a [Stmt<'a>],
+    /// The span of the body, with its braces.
+    pub span: Span,
     /// Each call of a declared function in the body, with the span of the call.
     pub calls: &'a [(FunctionId, Span)],
     /// The attributes of its locals and statements that ask something of a SPIR-V module.

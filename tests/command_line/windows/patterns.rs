@@ -98,9 +98,5 @@ fn the_subcommands_expand_their_files() {
     let folder = Folder::with(&[("a.hlsl", "cbuffer C { int x; };"), ("b.hlsl", "wrong")]);
     folder.fails("check *.hlsl", COMPILE_ERROR, &["b.hlsl:1"]);
     assert_eq!(folder.passes("layout a.*"), folder.passes("layout a.hlsl"));
-    folder.fails(
-        "layout *.hlsl",
-        USAGE_ERROR,
-        &["matches both `a.hlsl` and `b.hlsl`"],
-    );
+    folder.fails("layout *.hlsl", COMPILE_ERROR, &["b.hlsl:1"]);
 }
