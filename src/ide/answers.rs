@@ -90,7 +90,7 @@ pub enum ReferenceRole {
 }
 
 /// What a name stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SymbolKind {
     /// A `namespace`.
     Namespace,
@@ -162,6 +162,8 @@ pub enum RenameError {
     NoName,
     /// The name is built in, or a flag defines it.
     NotInSource,
+    /// An error has stopped the analysis early, so some uses may be unknown.
+    Incomplete,
     /// The new name is not an identifier, or is a keyword or a built-in type.
     InvalidName(String),
     /// `##` makes the name at this place, or makes another name from it.
@@ -179,6 +181,7 @@ impl fmt::Display for RenameError {
         let (reason, place) = match self {
             RenameError::NoName => return f.write_str("there is no declared name here"),
             RenameError::NotInSource => return f.write_str("this name is declared in no file"),
+            RenameError::Incomplete => return f.write_str("an error hides the rest of the shader"),
             RenameError::InvalidName(name) => return write!(f, "`{name}` cannot be a name"),
             RenameError::Clash(name) => return write!(f, "`{name}` would clash with another name"),
             RenameError::Pasted(place) => ("a macro pastes this name with `##`", place),

@@ -28,7 +28,8 @@ impl Analysis {
         if self.diagnostics.iter().any(is_error) || !self.has_something_to_compile() {
             return None;
         }
-        // In the shared caches, each edit would leave a product and checkpoints that no later one has.
+        // In the shared caches, each edit would leave a product and checkpoints that no later one
+        // has.
         let caches = Caches::default();
         let outcome = driver::compile(
             &self.settings.root,

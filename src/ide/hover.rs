@@ -8,9 +8,10 @@ use super::index::declarations::DeclarationId;
 use super::index::{Evidence, Occurrence, Target, qualified_word};
 use super::places::TokenIndex;
 use super::{Analysis, Hover, SymbolKind};
+use crate::base::Span;
 use crate::builtins::{attributes, semantics};
 use crate::sema::tree::Leaves;
-use crate::sema::{self, Entity, Model, NameMeaning};
+use crate::sema::{self, DeclaredName, Entity, Model, NameMeaning};
 use crate::syntax::{self, MacroExpansion};
 
 /// A longer constant or expansion is cut short.
@@ -155,6 +156,11 @@ impl Analysis {
         match occurrence.target {
             Target::Builtin => {
                 builtins::describe_name(&qualified, self.settings.job.options.native_16bit)
+            }
+            Target::ScopedBuiltin(_) if let Evidence::Token(token) = occurrence.evidence => {
+                let entity = *self.entities_at(token).first()?;
+                let span = Span::NONE;
+                self.describe_lookup(word, DeclaredName { entity, span })
             }
             Target::BuiltinMember(ty) => {
                 let types = &self.snapshot.model()?.program.types;

@@ -28,7 +28,8 @@ impl Analysis {
         Some(self.written_place(&self.name_place(name)?.text))
     }
 
-    /// Finds every declaration and use of the name at `offset`, in the order of [`Analysis::files`].
+    /// Finds every declaration and use of the name at `offset`, in the order of
+    /// [`Analysis::files`].
     pub fn references(&self, path: &Path, offset: usize) -> Vec<Reference> {
         self.references_in(self.files.ids(), path, offset)
     }
@@ -76,8 +77,8 @@ impl Analysis {
         references
     }
 
-    /// Returns the definition that an occurrence of a macro means. Where the macro was not expanded,
-    /// that is taken to be the last one before it in its file, or else the first of all.
+    /// Returns the definition that an occurrence of a macro means. Where the macro was not
+    /// expanded, that is taken to be the last one before it in its file, or else the first of all.
     pub(super) fn macro_definition(
         &self,
         file: FileId,

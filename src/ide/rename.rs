@@ -70,6 +70,9 @@ impl Analysis {
     ) -> Result<Vec<TextRange>, RenameError> {
         let word = self.word(file, origin);
         self.check_declared_in_files(origin.target, word)?;
+        if self.snapshot.is_cut_short() {
+            return Err(RenameError::Incomplete);
+        }
 
         let mut places = Vec::new();
         for file in self.files.ids() {
@@ -101,7 +104,7 @@ impl Analysis {
                 let mut indices = index.macro_definitions(word).iter();
                 indices.all(|&position| self.site(definitions[position].span).is_some())
             }
-            Target::Builtin | Target::BuiltinMember(_) => false,
+            Target::Builtin | Target::ScopedBuiltin(_) | Target::BuiltinMember(_) => false,
             _ => return Err(RenameError::NoName),
         };
         if is_in_files {

@@ -1,4 +1,5 @@
-//! Says what each name in a file is, and which lines are skipped, so that an editor can colour them.
+//! Says what each name in a file is, and which lines are skipped, so that an editor can colour
+//! them.
 
 use std::ops::Range;
 use std::path::Path;
@@ -74,6 +75,7 @@ impl Analysis {
                 is_readonly = kind == SymbolKind::Global;
                 kind
             }
+            Target::ScopedBuiltin(kind) => kind,
             Target::BuiltinMember(ty) if ty.is_numeric() => SymbolKind::Swizzle,
             Target::BuiltinMember(_) => {
                 let after = self.files[file].text()[occurrence.range.end..].trim_start();
@@ -93,7 +95,7 @@ impl Analysis {
             is_readonly,
             is_builtin: matches!(
                 occurrence.target,
-                Target::Builtin | Target::BuiltinMember(_)
+                Target::Builtin | Target::ScopedBuiltin(_) | Target::BuiltinMember(_)
             ),
             ..SemanticToken::new(range, SemanticTokenKind::Name(kind))
         })

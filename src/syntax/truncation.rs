@@ -1,5 +1,5 @@
-//! Cuts a file's tokens off before an error that cannot be repaired, so that an editor can still ask
-//! about all that comes before it.
+//! Cuts a file's tokens off before an error that cannot be repaired, so that an editor can still
+//! ask about all that comes before it.
 //!
 //! ```text
 //! float f(int n) { int a = n; if (a > (1 +       becomes       float f(int n) { int a = n; };

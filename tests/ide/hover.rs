@@ -74,6 +74,10 @@ fn a_builtin_shows_its_signatures_and_a_sentence() {
         ("TextureCube<float3> t; SamplerState s; float3 f() { return t.$0SampleLevel(s, 0, 0); }",
             &["float3 SampleLevel(SamplerState sampler, float3 location, float level, [out uint status])", "level of detail"]),
         ("void f() { RayQuery<0> q; q.$0Proceed(); }", &["bool Proceed()", "shader model 6.5"]),
+        ("using namespace dx; void f() { $0MaybeReorderThread(1, 2); }",
+            &["void MaybeReorderThread(uint coherenceHint, uint hintBits)", "shader model 6.9"]),
+        ("bool f(dx::HitObject hit) { return hit.$0IsMiss(); }", &["bool IsMiss()"]),
+        ("void f() { dx::HitObject::$0MakeNop(); }", &["dx::HitObject MakeNop()"]),
         ("float f(float4 v) { return v.$0zy.x; }", &["float2 zy"]),
         ("float f(RayDesc r) { return r.$0TMax; }", &["float TMax"]),
         ("static uint a = $0RAY_FLAG_CULL_OPAQUE;", &["= 64"]),
@@ -86,7 +90,8 @@ fn a_builtin_shows_its_signatures_and_a_sentence() {
 #[rustfmt::skip]
 fn a_member_of_a_buffer_shows_its_layout_for_both_apis() {
     assert_hovers("", &[
-        // Direct3D lets the next member use the end of an array's last register, and Vulkan does not.
+        // Direct3D lets the next member use the end of an array's last register, and Vulkan does
+        // not.
         ("cbuffer C { float a[2]; float $0b; };",
             &["Direct3D, in a constant buffer: offset 20, size 4", "Vulkan, in a constant buffer: offset 32, size 4"]),
         ("struct S { float a; row_major float2x4 m; }; StructuredBuffer<S> all; float f() { return all[0].$0m[0][0]; }",

@@ -1,4 +1,5 @@
-//! Definitions, references, highlights and the outline. In a source, `«…»` marks each expected place.
+//! Definitions, references, highlights and the outline. In a source, `«…»` marks each expected
+//! place.
 
 use hlslc::ide::{DocumentSymbol, FileRange, ReferenceRole};
 

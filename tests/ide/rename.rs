@@ -61,6 +61,7 @@ fn a_rename_that_would_change_the_program_is_refused() {
         ("#define $0AB 1\n#define JOIN(a, b) a##b\nstatic int x = JOIN(A, B);", "fresh", "Pasted"),
         ("#define GET x\nint f(int $0x) { return GET; } int g(int x) { return GET; }", "b", "Shared"),
         ("struct A { int $0n; }; struct B { int n; }; template <class T> int unused(T t) { return t.n; }", "b", "Unresolved"),
+        ("int f(int $0a) {\n#if 1\nreturn a; }", "b", "Incomplete"),
         ("static int $0a;", "struct", "InvalidName"),
         ("static int $0a;", "float3", "InvalidName"),
         ("static int $0a;", "b c", "InvalidName"),

@@ -82,6 +82,8 @@ fn the_names_in_scope_are_offered() {
         ("template <class T> void unused(T p) { T a; $0 }", "T p a lights"),
         ("void f() { Sky::$0 }", "STEPS tint !lights !lerp !return"),
         ("static Mode m = Mode::$0", "Fast Slow !lights"),
+        ("void f() { dx::$0 }", "HitObject MaybeReorderThread !lerp"),
+        ("void f() { dx::HitObject::$0 }", "MakeNop TraceRay !lerp"),
         ("void f() { vk::$0 }", "RawBufferLoad !lerp"),
         ("void f() { // li$0\n }", "!lights"),
         ("void f() { float x = 1.$0 }", "!x !lights"),
@@ -126,6 +128,7 @@ fn files_and_folders_are_offered_in_an_include() {
             &["a.h", "engine.h", "lib", "main.hlsl"][..],
         ),
         ("#include \"lib/b$0\"", &["b.h"]),
+        ("#include \"/Game/$0", &["b.h"]),
         ("#include <$0", &["engine.h"]),
         ("#include \"a.h\" $0", &[]),
     ] {
@@ -136,7 +139,10 @@ fn files_and_folders_are_offered_in_an_include() {
             ("inc/engine.h", ""),
         ];
         assert_eq!(
-            labels(&Fixture::with(&sources, "-I inc")),
+            labels(&Fixture::with(
+                &sources,
+                "-I inc --virtual-dir /Game=src/lib"
+            )),
             expected,
             "{line}"
         );

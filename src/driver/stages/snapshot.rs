@@ -50,6 +50,12 @@ impl Snapshot {
         }
     }
 
+    /// Whether an error that could not be repaired has kept the rest of the file from being
+    /// checked.
+    pub fn is_cut_short(&self) -> bool {
+        self.analysis.findings().is_cut_short
+    }
+
     /// What the checker has learnt, errors or not. There is nothing if the file could not be
     /// parsed.
     pub fn model(&self) -> Option<&Model<'_>> {

@@ -3,11 +3,12 @@
 use super::{Summary, markdown};
 use crate::builtins::attributes::{AttributeRow, Takes};
 use crate::builtins::descriptions::{self, Description};
+use crate::builtins::routines::Routine;
 use crate::builtins::signature::{Intrinsic, Shapes};
 use crate::builtins::{methods, routines, semantics};
 use crate::ide::SymbolKind;
 use crate::ir::SystemValue;
-use crate::sema::{self, BuiltinEntity};
+use crate::sema::{self, BuiltinEntity, Entity};
 use crate::target::{ShaderModel, Stage, Stages, Target};
 use crate::types::{Object, Shape, Ty, TyKind, Types};
 
@@ -18,6 +19,27 @@ pub fn kind_of(builtin: BuiltinEntity) -> SymbolKind {
         BuiltinEntity::Constant(_) | BuiltinEntity::Heap => SymbolKind::Global,
         _ => SymbolKind::BuiltinType,
     }
+}
+
+/// Returns what kind of thing an entity is, if its declaration does not tell.
+pub fn kind_of_entity(entity: Entity) -> SymbolKind {
+    match entity {
+        Entity::Namespace(_) => SymbolKind::Namespace,
+        Entity::Routine(_) => SymbolKind::Intrinsic,
+        Entity::Member(_) => SymbolKind::Field,
+        _ if entity.is_type_like() => SymbolKind::TypeAlias,
+        _ => SymbolKind::Global,
+    }
+}
+
+/// Describes a pipeline function with all its overloads.
+pub fn describe_routine(routine: &Routine) -> Summary {
+    let mut summary = Summary::new(routine.name, SymbolKind::Intrinsic, "");
+    for row in routines::overloads(routine) {
+        let explanation = explain(row.description(), row.model, row.only_target());
+        summary.add_signature(row.named_signature(&Types::default()), explanation);
+    }
+    summary
 }
 
 /// Describes a built-in name, which includes any namespace.
@@ -31,12 +53,7 @@ pub fn describe_name(name: &str, native_16bit: bool) -> Option<Summary> {
                 summary.add_signature(row.named_signature(), explain_intrinsic(row));
             }
         }
-        BuiltinEntity::Routine(row) => {
-            summary.add_signature(
-                row.named_signature(&types),
-                explain(row.description(), row.model, None),
-            );
-        }
+        BuiltinEntity::Routine(row) => summary = describe_routine(row),
         BuiltinEntity::Constant(value) => {
             summary.detail = format!("static const uint {name} = {value}")
         }
@@ -131,7 +148,7 @@ pub fn describe_members(ty: Ty, types: &Types) -> Vec<Summary> {
                 add_overload(
                     row.name,
                     row.named_signature(types),
-                    explain(row.description(), row.model, None),
+                    explain(row.description(), row.model, row.only_target()),
                 );
             }
         }

@@ -3,8 +3,8 @@
 //! A declaration is spelled from the preprocessor's tokens. So it shows the aliases that its author
 //! wrote, and shows what a macro has declared as if that had been written out.
 
-use super::Summary;
 use super::comments::comment_on;
+use super::{Summary, builtins};
 use crate::base::Span;
 use crate::builtins::descriptions::NamedSignature;
 use crate::ide::index::declarations::{DeclarationId, Heading};
@@ -44,14 +44,17 @@ impl Analysis {
             return Some(self.describe_declaration(main));
         }
 
-        // It is a member of a built-in struct, or a name that `using` has brought in.
-        let kind = match found.entity {
-            Entity::Member(_) => SymbolKind::Field,
-            entity if entity.is_type_like() => SymbolKind::TypeAlias,
-            _ => SymbolKind::Global,
+        // It is built in, or is a name that `using` has brought in.
+        let detail = match found.entity {
+            Entity::Routine(row) => return Some(builtins::describe_routine(row)),
+            Entity::Namespace(_) => format!("namespace {name}"),
+            entity => model.type_name(model.type_of_entity(entity)?),
         };
-        let ty = model.type_of_entity(found.entity)?;
-        Some(Summary::new(name, kind, model.type_name(ty)))
+        Some(Summary::new(
+            name,
+            builtins::kind_of_entity(found.entity),
+            detail,
+        ))
     }
 
     /// Gives `summary` the heading and the comment of a declaration, or one more overload.

@@ -1,5 +1,5 @@
-//! Writes text from a shader into Markdown so that it stays text. A comment in a header that someone
-//! else wrote must not become a link, an image or HTML.
+//! Writes text from a shader into Markdown so that it stays text. A comment in a header that
+//! someone else wrote must not become a link, an image or HTML.
 
 /// The characters that can start markup anywhere in a line.
 const INLINE_MARKUP: &str = "\\`*_[]<>#|~&!$@";

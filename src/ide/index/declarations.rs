@@ -197,7 +197,8 @@ impl DeclarationList {
         }
     }
 
-    /// `declared_with` is the first name after the struct, which holds the members of an unnamed one.
+    /// `declared_with` is the first name after the struct, which holds the members of an unnamed
+    /// one.
     fn add_struct(
         &mut self,
         record: &ast::Struct,

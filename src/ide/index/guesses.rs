@@ -1,7 +1,7 @@
 //! Gives a meaning to the words of a file that the checker has not logged.
 //!
-//! Those are the built-in names, and the words in code that is never checked: a skipped branch of an
-//! `#if`, a macro that is never expanded, a template that is never used, or a statement with a
+//! Those are the built-in names, and the words in code that is never checked: a skipped branch of
+//! an `#if`, a macro that is never expanded, a template that is never used, or a statement with a
 //! syntax error. There are no types to go by, so a word gets a meaning only where that is evident:
 //!
 //! - A function, a block or a struct round the word declares it.

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Target;
 use super::declarations::{Declaration, DeclarationId};
 use crate::base::{Arena, Span, Symbol};
+use crate::ide::describe::builtins;
 use crate::ide::places::{TokenIndex, first_token};
 use crate::ide::{Analysis, SymbolKind};
 use crate::sema::tree::Callee;
@@ -189,6 +190,9 @@ impl Links {
                         (Some(target), _) => targets.push(target),
                         (None, Entity::Member(member)) => {
                             targets.push(Target::BuiltinMember(member.owner))
+                        }
+                        (None, entity) if declared.span == Span::NONE => {
+                            targets.push(Target::ScopedBuiltin(builtins::kind_of_entity(entity)))
                         }
                         (None, _) => targets.extend(
                             first_token(declared.span).and_then(|token| imported.get(&token)),

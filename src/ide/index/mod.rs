@@ -38,6 +38,8 @@ pub enum Target {
     Macro(Symbol),
     /// A built-in type, function or constant, which the word itself identifies.
     Builtin,
+    /// The built-in namespace `dx`, or a type or a function in it. A lookup finds these.
+    ScopedBuiltin(SymbolKind),
     /// What follows a `.` after this type and is declared in no file: a swizzle, a built-in method
     /// or field, or a mistake.
     BuiltinMember(Ty),

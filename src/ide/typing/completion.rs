@@ -27,7 +27,8 @@ const COMMON_SEMANTICS: [&str; 8] = [
 ];
 
 impl Analysis {
-    /// Lists what may be typed at `offset`. `files` is asked only to list folders, for an `#include`.
+    /// Lists what may be typed at `offset`. `files` is asked only to list folders, for an
+    /// `#include`.
     pub fn completions(&self, path: &Path, offset: usize, files: &dyn Files) -> Completions {
         let Some((file, offset)) = self.locate(path, offset) else {
             return Completions::default();
@@ -90,6 +91,7 @@ impl Analysis {
             }
         }
         if namespace.is_empty() {
+            summaries.push(Summary::new("dx", SymbolKind::Namespace, "namespace dx"));
             summaries
                 .extend(keywords::all().map(|word| Summary::new(word, SymbolKind::Keyword, "")));
         }

@@ -115,6 +115,10 @@ impl Analysis {
         bases.extend(options.include_dirs.iter().map(PathBuf::as_path));
         bases.dedup();
 
-        bases.iter().map(|base| base.join(typed_folder)).collect()
+        let mut folders: Vec<PathBuf> = bases.iter().map(|base| base.join(typed_folder)).collect();
+        for virtual_dir in &options.virtual_dirs {
+            folders.extend(virtual_dir.resolve(typed_folder));
+        }
+        folders
     }
 }

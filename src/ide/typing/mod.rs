@@ -1,6 +1,7 @@
 //! Helps with code that is being typed: completion and signature help.
 //!
-//! Such code seldom parses, and a repair of its syntax may drop the very statement that matters. So:
+//! Such code seldom parses, and a repair of its syntax may drop the very statement that matters.
+//! So:
 //!
 //! 1. `surroundings` reads the file's own tokens up to the cursor, and finds the open brackets, the
 //!    start of the statement, and the expression before any `.` or `::`.

@@ -96,8 +96,8 @@ impl<'a> Cursor<'a> {
         self.code_of(&tokens[..count])
     }
 
-    /// Returns what may follow `code`, which is all or a part of [`Self::code_before`]. Of the names
-    /// that need no object, only the declared ones are among them. The nearest come first.
+    /// Returns what may follow `code`, which is all or a part of [`Self::code_before`]. Of the
+    /// names that need no object, only the declared ones are among them. The nearest come first.
     pub fn candidates(&self, code: Code) -> Vec<Summary> {
         let qualifier = code.spell(code.qualifier(), " ");
         let is_member = code.last_kind() == TokenKind::Dot;
@@ -182,7 +182,8 @@ impl<'a> Cursor<'a> {
 }
 
 impl Analysis {
-    /// Describes what the checker has logged for the cursor. Returns whether it has logged anything.
+    /// Describes what the checker has logged for the cursor. Returns whether it has logged
+    /// anything.
     fn add_logged_candidates(&self, is_member: bool, candidates: &mut Vec<Summary>) -> bool {
         let Some(model) = self.snapshot.model() else {
             return false;

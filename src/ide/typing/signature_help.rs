@@ -12,8 +12,8 @@ use crate::ide::{Analysis, Signature, SignatureHelp};
 use crate::syntax::TokenKind;
 
 impl Analysis {
-    /// Returns the overloads of the innermost call that is open at `offset`. A constructor has none,
-    /// so inside one they are those of the call round it.
+    /// Returns the overloads of the innermost call that is open at `offset`. A constructor has
+    /// none, so inside one they are those of the call round it.
     pub fn signature_help(&self, path: &Path, offset: usize) -> Option<SignatureHelp> {
         let (file, offset) = self.locate(path, offset)?;
         if self.files[file].directive_at(offset).is_some() {

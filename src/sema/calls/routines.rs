@@ -1,7 +1,7 @@
 //! Checks a call of a *routine*: a built-in through which a shader drives the pipeline.
 //!
-//! The routines are functions such as `TraceRay` and `DispatchMesh`, and the methods of streams, ray
-//! queries and hit objects. Unlike an intrinsic, a routine has one signature for each number of
+//! The routines are functions such as `TraceRay` and `DispatchMesh`, and the methods of streams,
+//! ray queries and hit objects. Unlike an intrinsic, a routine has one signature for each number of
 //! arguments, which is a row in the table of `crate::builtins`. Only the types of a vertex, a
 //! payload and a query come from the call.
 //!

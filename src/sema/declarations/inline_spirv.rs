@@ -150,7 +150,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
             .rvalue(ExprKind::Assign(target, value), value.ty, value.span)
     }
 
-    /// As in DXC, a file may declare one built-in variable as an input or as an output, not as both.
+    /// As in DXC, a file may declare one built-in variable as an input or as an output, not as
+    /// both.
     fn check_builtin_direction(&mut self, attributes: Attributes<'a>) -> CheckResult<()> {
         let mut is_builtin = false;
         for given in attributes.0 {

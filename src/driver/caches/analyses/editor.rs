@@ -144,6 +144,7 @@ impl<'a> Findings<'a> {
             None => self.model = None,
         }
         self.check_diagnostics = Diagnostics::default();
+        self.is_cut_short = true;
         Ok(())
     }
 }

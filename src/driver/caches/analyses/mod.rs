@@ -72,6 +72,8 @@ pub struct Findings<'a> {
     pub damage: SyntaxDamage,
     pub syntax_diagnostics: Diagnostics,
     pub check_diagnostics: Diagnostics,
+    /// Whether an editor's model has only the code before an error that could not be repaired.
+    pub is_cut_short: bool,
     /// How many tokens of the file are covered.
     token_count: usize,
     /// About how much memory the findings hold, without that of their preamble.
@@ -255,6 +257,7 @@ impl<'a> Findings<'a> {
             damage: SyntaxDamage::default(),
             syntax_diagnostics: Diagnostics::default(),
             check_diagnostics: Diagnostics::default(),
+            is_cut_short: false,
             token_count: 0,
             size: 0,
         }

@@ -43,7 +43,8 @@ pub struct Varyings {
     /// The built-in variables that have been declared, for a varying or for an intrinsic.
     builtins: FxHashMap<(BuiltIn, StorageClass), Word>,
     /// The same variables and those of inline SPIR-V, by the built-in's number, the class and the
-    /// type. An entry point may list a built-in only once, however many names the source has for it.
+    /// type. An entry point may list a built-in only once, however many names the source has for
+    /// it.
     shared_builtins: FxHashMap<(Word, StorageClass, Word), Word>,
 }
 

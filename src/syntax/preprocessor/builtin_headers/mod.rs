@@ -1,5 +1,5 @@
-//! The headers that are built into the compiler, such as `<vk/spirv.h>`. They have the interfaces of
-//! the headers that are built into DXC.
+//! The headers that are built into the compiler, such as `<vk/spirv.h>`. They have the interfaces
+//! of the headers that are built into DXC.
 //!
 //! Each is an `.hlsli` file in this folder, which spells out none of SPIR-V's numbers. A
 //! *placeholder* between two `@` signs stands for one, and is filled in from rspirv's tables when
