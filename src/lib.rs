@@ -58,6 +58,7 @@ pub mod container {
 /// What an application needs to know of a compiled shader, on either target.
 pub mod reflection {
     pub use crate::reflect::record::{
-        Binding, Constant, EntryPoint, Member, Reflection, Resource, Struct, Type, Varying,
+        Binding, Constant, DispatchGridField, EntryPoint, Member, Node, NodeId, NodeParameter,
+        Reflection, Resource, Struct, Type, Varying,
     };
 }

@@ -40,6 +40,23 @@ pub enum Attribute {
     ShaderRecord,
     NoDiscard,
     NoInline,
+
+    // Work graphs: the attributes of a node, of a record, and of an input or an output.
+    NodeLaunch,
+    NodeId,
+    NodeIsProgramEntry,
+    NodeLocalRootIndex,
+    NodeShareInputOf,
+    NodeDispatchGrid,
+    NodeMaxDispatchGrid,
+    NodeMaxRecursionDepth,
+    NodeTrackInputSharing,
+    MaxRecords,
+    MaxRecordsSharedWith,
+    NodeArraySize,
+    AllowSparseNodes,
+    UnboundedSparseNodes,
+
     // The rest are inline SPIR-V: `vk::spvexecutionmode`, and those named `vk::ext_…`.
     ExecutionMode,
     Instruction,
@@ -94,6 +111,12 @@ pub enum Takes {
     Count,
     /// One string.
     Text,
+    /// One integer that may be negative, of which the low 32 bits are kept.
+    Signed,
+    /// The name of a node as a string, and then at most its index in an array of nodes.
+    NodeId,
+    /// The name of another parameter.
+    Parameter,
     /// One number, which may have a fraction.
     Number,
     /// An integer, and then at most so many strings.
@@ -194,6 +217,20 @@ pub static TABLE: &[AttributeRow] = &[
     row("instance", Attribute::Instance, Sites::FUNCTION, INTEGER),
     row("clipplanes", Attribute::ClipPlanes, Sites::FUNCTION, Takes::Planes(6)),
     row("raypayload", Attribute::RayPayload, Sites::STRUCT, NOTHING),
+    row("NodeLaunch", Attribute::NodeLaunch, Sites::FUNCTION, Takes::Text),
+    row("NodeID", Attribute::NodeId, Sites::FUNCTION.union(Sites::PARAMETER), Takes::NodeId),
+    row("NodeIsProgramEntry", Attribute::NodeIsProgramEntry, Sites::FUNCTION, NOTHING),
+    row("NodeLocalRootArgumentsTableIndex", Attribute::NodeLocalRootIndex, Sites::FUNCTION, Takes::Signed),
+    row("NodeShareInputOf", Attribute::NodeShareInputOf, Sites::FUNCTION, Takes::NodeId),
+    row("NodeDispatchGrid", Attribute::NodeDispatchGrid, Sites::FUNCTION, Takes::Integers(3, 3)),
+    row("NodeMaxDispatchGrid", Attribute::NodeMaxDispatchGrid, Sites::FUNCTION, Takes::Integers(3, 3)),
+    row("NodeMaxRecursionDepth", Attribute::NodeMaxRecursionDepth, Sites::FUNCTION, INTEGER),
+    row("NodeTrackRWInputSharing", Attribute::NodeTrackInputSharing, Sites::STRUCT, NOTHING),
+    row("MaxRecords", Attribute::MaxRecords, Sites::PARAMETER, INTEGER),
+    row("MaxRecordsSharedWith", Attribute::MaxRecordsSharedWith, Sites::PARAMETER, Takes::Parameter),
+    row("NodeArraySize", Attribute::NodeArraySize, Sites::PARAMETER, Takes::Signed),
+    row("AllowSparseNodes", Attribute::AllowSparseNodes, Sites::PARAMETER, NOTHING),
+    row("UnboundedSparseNodes", Attribute::UnboundedSparseNodes, Sites::PARAMETER, NOTHING),
     row("vk::shader_record_ext", Attribute::ShaderRecord, Sites::GLOBAL, NOTHING),
     row("vk::shader_record_nv", Attribute::ShaderRecord, Sites::GLOBAL, NOTHING),
     row("vk::spvexecutionmode", Attribute::ExecutionMode, Sites::FUNCTION, INTEGER),

@@ -8,6 +8,7 @@
 //! | [`intrinsics`] | The generic functions, such as `lerp`, in the patterns of [`signature`] |
 //! | [`routines`] | The functions and methods with one fixed signature, such as `TraceRay` |
 //! | [`methods`] | The methods of resources, such as `SampleLevel` |
+//! | [`nodes`] | The routines of work graphs, such as `OutputComplete` |
 //! | [`descriptions`] | The parameters' names and a sentence for each of those |
 //! | [`constants`] | Named integers such as `RAY_FLAG_NONE`, and the built-in structs |
 //! | [`semantics`], [`attributes`] | Where each system value and each attribute may stand |
@@ -22,6 +23,7 @@ pub mod descriptions;
 mod expansions;
 pub mod intrinsics;
 pub mod methods;
+pub mod nodes;
 pub mod refused;
 pub mod routines;
 pub mod semantics;

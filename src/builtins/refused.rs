@@ -17,13 +17,6 @@ pub const FEATURES: &[(&str, &str)] = &[
     ),
     ("FXC's effects", "CompileShader ConstructGSWithSO"),
     (
-        "work graphs",
-        "DispatchNodeInputRecord RWDispatchNodeInputRecord GroupNodeInputRecords \
-         RWGroupNodeInputRecords ThreadNodeInputRecord RWThreadNodeInputRecord EmptyNodeInput \
-         NodeOutput NodeOutputArray EmptyNodeOutput EmptyNodeOutputArray ThreadNodeOutputRecords \
-         GroupNodeOutputRecords GetRemainingRecursionLevels",
-    ),
-    (
         "Direct3D 9 textures",
         "sampler1D sampler2D sampler3D samplerCUBE tex1D tex1Dbias tex1Dgrad tex1Dlod tex1Dproj \
          tex2D tex2Dbias tex2Dgrad tex2Dlod tex2Dproj tex3D tex3Dbias tex3Dgrad tex3Dlod tex3Dproj \

@@ -50,6 +50,8 @@ pub enum Receiver {
     HitObjectType,
     /// The routine is a function in the namespace `dx`.
     DxNamespace,
+    /// An input, an output or the records of a work graph's node. [`super::nodes`] has the rows.
+    Node,
 }
 
 impl Receiver {
@@ -62,6 +64,7 @@ impl Receiver {
             Receiver::HitObject => "hit.",
             Receiver::HitObjectType => "dx::HitObject::",
             Receiver::DxNamespace => "dx::",
+            Receiver::Node => "node.",
         }
     }
 }
@@ -115,7 +118,7 @@ pub fn methods(object: Object) -> impl Iterator<Item = &'static Routine> + Clone
         Object::Stream(..) => &[Receiver::Stream],
         Object::RayQuery(..) => &[Receiver::Query],
         Object::Hit => &[Receiver::HitObject, Receiver::HitObjectType],
-        Object::Patch { .. } | Object::Pointer(..) => &[],
+        Object::Patch { .. } | Object::Pointer(..) | Object::Node(..) => &[],
     };
     TABLE
         .iter()
@@ -133,7 +136,7 @@ const UINT: Param = Param::In(Ty::UINT);
 const FLOAT: Param = Param::In(Ty::FLOAT);
 
 /// A routine that is one op, and is new in shader model 6.`minor`.
-const fn row(
+pub(super) const fn row(
     name: &'static str,
     receiver: Receiver,
     params: &'static [Param],

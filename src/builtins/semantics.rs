@@ -63,7 +63,7 @@ impl SignaturePoints {
             (Stages::DOMAIN, P::INCOMING_VERTEX | P::DOMAIN_INPUT, P::DOMAIN_OUTPUT),
             (Stages::GEOMETRY, P::INCOMING_VERTEX | P::GEOMETRY_INPUT, P::GEOMETRY_OUTPUT),
             (Stages::PIXEL, P::PIXEL_INPUT, P::PIXEL_OUTPUT),
-            (Stages::COMPUTE | Stages::AMPLIFICATION, P::COMPUTE_INPUT, P::empty()),
+            (Stages::COMPUTE | Stages::AMPLIFICATION | Stages::NODE, P::COMPUTE_INPUT, P::empty()),
             (Stages::MESH, P::MESH_INPUT, P::MESH_VERTEX | P::MESH_PRIMITIVE),
         ];
         let mut stages = Stages::empty();

@@ -87,6 +87,9 @@ pub fn emit<'a>(
     let debug_values =
         translate::translate_module(source, &mut program, &mut b, &mut converter, &mut symbols)?;
     let live = optimize::optimize(&mut b, options);
+    if source.entries.iter().any(|entry| entry.node.is_some()) {
+        optimize::check_node_handles(&mut b);
+    }
     b.report_deferred_errors(cx, &live)?;
     interface::analyze(&mut program, &b.module)?;
 

@@ -100,6 +100,11 @@ impl Op {
             GeometryIndex => like(hlsl::GEOMETRY_INDEX).or_exported(),
             Unpack4x8 | Pack4x8 => like(hlsl::PACKED_BYTES),
             BarrierByMemoryType | BarrierByMemoryHandle => like(hlsl::BARRIER_BY_FLAGS),
+            AllocateNodeOutputRecords | GetNodeRecordPtr | IncrementOutputCount | OutputComplete
+            | GetInputRecordCount | FinishedCrossGroupSharing | BarrierByNodeRecordHandle
+            | CreateNodeOutputHandle | IndexNodeHandle | AnnotateNodeHandle
+            | CreateNodeInputRecordHandle | AnnotateNodeRecordHandle | NodeOutputIsValid
+            | GetRemainingRecursionLevels => like(hlsl::WORK_GRAPHS),
 
             // The rest have no intrinsic of their own, or have one that is emulated in older shader
             // models, as `IsHelperLane` is. First come those that only need a certain stage.
@@ -190,7 +195,7 @@ const VIEW_STAGES: Availability = PRIMITIVE_STAGES
     .or(ShaderKinds::PIXEL)
     .or(ShaderKinds::MESH);
 /// The kinds of shader whose threads can form 2x2 quads.
-const QUADS: Availability = like(hlsl::QUADS).or(ShaderKinds::NODE).or_exported();
+const QUADS: Availability = like(hlsl::QUADS).or_exported();
 /// The validator accepts `HitKind` in an intersection shader, although HLSL does not.
 const HIT_KIND: Availability = like(hlsl::HIT_KIND)
     .or(ShaderKinds::INTERSECTION)

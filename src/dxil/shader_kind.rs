@@ -1,8 +1,7 @@
 //! DXIL's kinds of shader, and sets of them.
 //!
-//! The kinds are the pipeline's stages and two more: a node of a work graph, and `library` for a
-//! function that a library exports, which belongs to no stage. Where the back end passes an
-//! `Option<Stage>`, `None` is the kind `library`.
+//! The kinds are the stages, and `library` for a function that a library exports, which belongs to
+//! no stage. Where the back end passes an `Option<Stage>`, `None` is the kind `library`.
 
 use crate::target::{Stage, Stages};
 
@@ -30,7 +29,7 @@ bitflags::bitflags! {
 }
 
 /// Each stage, with its kind.
-const KIND_OF_STAGE: [(Stages, ShaderKinds); 14] = [
+const KIND_OF_STAGE: [(Stages, ShaderKinds); 15] = [
     (Stages::VERTEX, ShaderKinds::VERTEX),
     (Stages::HULL, ShaderKinds::HULL),
     (Stages::DOMAIN, ShaderKinds::DOMAIN),
@@ -45,6 +44,7 @@ const KIND_OF_STAGE: [(Stages, ShaderKinds); 14] = [
     (Stages::CLOSEST_HIT, ShaderKinds::CLOSEST_HIT),
     (Stages::MISS, ShaderKinds::MISS),
     (Stages::CALLABLE, ShaderKinds::CALLABLE),
+    (Stages::NODE, ShaderKinds::NODE),
 ];
 
 impl ShaderKinds {
@@ -71,7 +71,7 @@ impl ShaderKinds {
     }
 
     /// Returns the kinds for a set of stages. The set of all stages gives all kinds, because what
-    /// every stage can do, nodes and exported functions can do too.
+    /// every stage can do, exported functions can do too.
     pub const fn of_stages(stages: Stages) -> ShaderKinds {
         if stages.is_all() {
             return ShaderKinds::all();

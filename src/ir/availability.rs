@@ -11,7 +11,7 @@
 //!   with 6.6 and 6.7. The back end emulates them before that.
 //! - The opcode of `HitKind` is valid in an intersection shader, but the intrinsic is not.
 //! - DXIL has derivatives in compute, mesh and amplification shaders only from 6.6 on.
-//! - DXIL counts an exported function and a node shader as stages.
+//! - DXIL counts an exported function as a stage.
 
 use crate::target::{ShaderModel, Stages};
 
@@ -84,6 +84,11 @@ pub const OPACITY_MICROMAPS: Feature = since(9, EVERY_STAGE);
 pub const DX_HIT_OBJECT: Feature = since(9, TRACING_STAGES);
 /// `dx::MaybeReorderThread`, and a `Barrier` with `REORDER_SCOPE`.
 pub const REORDER: Feature = since(9, Stages::RAY_GENERATION);
+
+// Work graphs.
+
+/// A node's input, outputs and records, and `GetRemainingRecursionLevels`.
+pub const WORK_GRAPHS: Feature = since(8, Stages::NODE);
 
 // Features of every stage.
 

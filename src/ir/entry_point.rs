@@ -2,7 +2,8 @@
 
 use super::named_enum::named_enum;
 use super::{
-    Emit, Function, FunctionId, Geometry, GlobalId, Mesh, Op, Prototype, Tessellation, Value,
+    Emit, Function, FunctionId, Geometry, GlobalId, Mesh, NodeShader, Op, Prototype, Tessellation,
+    Value,
 };
 use crate::base::Span;
 use crate::target::{Stage, Stages};
@@ -28,9 +29,11 @@ pub struct EntryPoint {
     pub tessellation: Option<Tessellation>,
     /// Set for a mesh shader.
     pub mesh: Option<Mesh>,
+    /// Set for a node shader.
+    pub node: Option<Box<NodeShader>>,
     /// The entry point's function as the source declares it.
     pub prototype: Prototype,
-    /// The arguments of `[numthreads]`, for a compute, a mesh or an amplification shader.
+    /// The arguments of `[numthreads]`, for a stage that runs in thread groups.
     pub threads: Option<[u32; 3]>,
     pub wave_size: Option<WaveSize>,
     /// Whether the shader has `[earlydepthstencil]`.
@@ -60,6 +63,7 @@ impl EntryPoint {
             geometry: None,
             tessellation: None,
             mesh: None,
+            node: None,
             threads: None,
             wave_size: None,
             early_depth_stencil: false,

@@ -53,7 +53,7 @@
 //!
 //! - a reference, which is a global, a function's parameter, or the result of `Var` or `Access`;
 //! - a constant buffer or a texture buffer, whose first index picks a member;
-//! - a structured buffer, whose first index picks an element.
+//! - a structured buffer or a node's records, whose first index picks an element or a record.
 //!
 //! A reference is never stored, and never passes through a phi. A resource becomes a value by a
 //! `Load` from its global.
@@ -91,6 +91,7 @@ mod inline_spirv;
 mod library;
 mod module;
 mod named_enum;
+mod node_shader;
 mod op;
 pub mod ray_flags;
 mod stage_settings;
@@ -117,9 +118,10 @@ pub use library::{
     SubobjectKind,
 };
 pub use module::{CallSite, Context, Global, GlobalId, GlobalKind, Module, NameId};
+pub use node_shader::{DispatchGridField, Launch, NodeId, NodeParameter, NodeRecord, NodeShader};
 pub use op::{
     Atomic, Barrier, Binary, Compare, Derivative, Direct3d, Effect, Emit, Hint, HitOp, Image,
-    Interpolant, Math, Op, Operands, Ray, RaySource, RayValue, Reduction, Vulkan, Wave,
+    Interpolant, Math, Node, Op, Operands, Ray, RaySource, RayValue, Reduction, Vulkan, Wave,
 };
 pub use stage_settings::{
     Domain, Geometry, Hull, Mesh, Partitioning, Primitive, Tessellation, TessellatorOutput,

@@ -8,7 +8,7 @@ use super::{
     Loc, PipelineStorage, Value, ValueKind, Varying,
 };
 use crate::base::{Arena, Diagnostic, Id, Span};
-use crate::types::{Ty, TyKind, Types};
+use crate::types::{Object, Ty, TyKind, Types};
 
 /// The most calls that a diagnostic lists. Of a longer chain, it lists the innermost.
 const MAX_REPORTED_CALLS: usize = 12;
@@ -169,6 +169,7 @@ impl Context {
             // A structured buffer's first index picks the element.
             TyKind::Resource(buffer) if buffer.is_structured() => (buffer.element, &place[2..]),
             TyKind::Resource(buffer) => (buffer.element, &place[1..]),
+            TyKind::Object(Object::Node(_, record)) => (record, &place[2..]),
             other => unreachable!("a place's root is a reference or a buffer, not {other:?}"),
         };
         for &index in indices {
@@ -182,9 +183,10 @@ impl Context {
         if let Some(id) = root.as_global() {
             return self.globals[id].kind.is_read_only();
         }
-        match self.types.as_resource(self.type_of(function, root)) {
-            Some(buffer) => !buffer.is_writable(),
-            None => false,
+        match self.types.kind(self.type_of(function, root)) {
+            TyKind::Resource(buffer) => !buffer.is_writable(),
+            TyKind::Object(Object::Node(object, _)) => !object.has_writable_records(),
+            _ => false,
         }
     }
 

@@ -18,7 +18,7 @@ use super::byte_addresses::ByteAddress;
 use super::function_lowerer::FunctionLowerer;
 use crate::ir::{Args, Binary, Builder, Op, Value};
 use crate::sema::tree::{Expr, ExprKind};
-use crate::types::{Object, Scalar, Shape, Ty};
+use crate::types::{Object, Scalar, Shape, Ty, TyKind};
 
 /// What an expression names: a root, indices into it, and then perhaps some lanes or some bits.
 #[derive(Clone)]
@@ -214,8 +214,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 path.selection = Selection::Bits { range, ty };
                 path
             }
-            // An element of a structured buffer. The buffer is a value, and is the root itself.
-            ExprKind::Index(buffer, index) if self.b.cx.types.as_resource(buffer.ty).is_some() => {
+            // An element of a structured buffer, or one of a node's records. The buffer is a value,
+            // and is the root itself.
+            ExprKind::Index(buffer, index) if self.is_buffer(buffer.ty) => {
                 let buffer = self.value(buffer);
                 let index = self.value(index);
                 let mut path = AccessPath::new(PathRoot::Memory(buffer), self.ir_type(expr.ty));
@@ -248,6 +249,15 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             _ => self.value_path(expr),
         }
+    }
+
+    /// Whether a subscript of a `ty` names memory that lies outside the value: an element of a
+    /// structured buffer, or one of a node's records.
+    fn is_buffer(&self, ty: Ty) -> bool {
+        matches!(
+            self.b.cx.types.kind(ty),
+            TyKind::Resource(_) | TyKind::Object(Object::Node(..))
+        )
     }
 
     /// The path to a local or a global, which `binding` is a reference to or the value of.

@@ -178,7 +178,7 @@ fn assemble(b: &mut Builder, ty: Ty, scalars: &mut impl Iterator<Item = Value>) 
     let mut next = || scalars.next().expect("the checker counted the scalars");
     match b.cx.types.kind(ty) {
         TyKind::Resource(_) => cast(b, next(), ty),
-        TyKind::Spirv(_) => next(),
+        TyKind::Spirv(_) | TyKind::Object(_) => next(),
         TyKind::Numeric(element, Shape::Scalar) => b.convert(next(), element),
         TyKind::Numeric(element, Shape::Vector(lane_count)) => {
             let lanes = (0..lane_count).map(|_| next()).collect();

@@ -25,7 +25,7 @@ use crate::base::{IdMap, Span};
 use crate::builtins::attributes::Attribute;
 use crate::ir::{
     self, Args, Builder, Bundle, EntryPoint, Global, GlobalId, GlobalKind, Leaves, Math, Module,
-    Op, SystemValue, Value, Vulkan,
+    Node, Op, SystemValue, Value, Vulkan,
 };
 use crate::sema::entry::{
     CheckedShader, FunctionInterface, ParameterPassing, VaryingKey, VaryingUse,
@@ -185,6 +185,11 @@ impl<'a> WrapperBuilder<'_, '_, '_, 'a> {
                 streams.push(bundle);
                 self.pass_value(param, stream_number)
             }
+            ParameterPassing::NodeInput => self.pass_node_object(param, Node::Input, &[]),
+            &ParameterPassing::NodeOutput(position) => {
+                let position = self.f.b.uint(position);
+                self.pass_node_object(param, Node::Output, &[position])
+            }
             // A payload, a hit's attributes or a mesh's indices, which have no semantics.
             &ParameterPassing::Whole(storage) => {
                 let global = self.add_global(param, param.ty, GlobalKind::Pipeline(storage));
@@ -192,6 +197,12 @@ impl<'a> WrapperBuilder<'_, '_, '_, 'a> {
                 self.pass_global(param, global)
             }
         }
+    }
+
+    /// Passes a node's input or one of its outputs, which `op` gives.
+    fn pass_node_object(&mut self, param: &Param, op: Node, operands: &[Value]) -> Value {
+        let object = self.f.b.emit(Op::Node(op), operands, param.ty);
+        self.pass_value(param, object)
     }
 
     /// An `in` parameter takes the value itself. Any other takes a variable that starts with it.

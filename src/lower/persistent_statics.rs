@@ -68,7 +68,7 @@ fn find_changing_statics(lowerer: &ModuleLowerer, module: &Module) -> IdMap<Glob
 }
 
 fn can_persist(cx: &Context, variable: GlobalId) -> bool {
-    !cx.types.contents(cx.globals[variable].ty).has_resources
+    !cx.types.contents(cx.globals[variable].ty).has_handles()
 }
 
 /// To initialize a static that holds a resource again is right only if the static does not change,

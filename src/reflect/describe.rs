@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::Usage;
 use super::buffer_types::TypeDescriber;
 use super::field_members::members_of;
+use super::nodes::describe_node;
 use super::record::{Binding, Constant, EntryPoint, Reflection, Resource, Varying};
 use crate::ir::{self, BufferOrigin, GlobalId, GlobalKind, Module};
 use crate::target::Options;
@@ -103,13 +104,17 @@ struct InterfaceDescriber<'a> {
 }
 
 impl InterfaceDescriber<'_> {
-    fn entry_point(&self, entry: &ir::EntryPoint) -> EntryPoint {
+    fn entry_point(&mut self, entry: &ir::EntryPoint) -> EntryPoint {
         EntryPoint {
             name: self.options.entry_name(&entry.name).into(),
             stage: entry.stage.name().into(),
             threads: entry.threads,
             inputs: self.varyings(&entry.inputs),
             outputs: self.varyings(&entry.outputs),
+            node: entry
+                .node
+                .as_ref()
+                .map(|node| describe_node(node, &mut self.buffer_types)),
         }
     }
 

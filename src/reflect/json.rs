@@ -6,7 +6,8 @@
 use serde_json::{Value, json};
 
 use super::record::{
-    Binding, Constant, EntryPoint, Member, Reflection, Resource, Struct, Type, Varying,
+    Binding, Constant, DispatchGridField, EntryPoint, Member, Node, NodeId, NodeParameter,
+    Reflection, Resource, Struct, Type, Varying,
 };
 
 /// The version of the format. Raise it when a key is removed or changes its meaning, but not when a
@@ -39,6 +40,49 @@ fn entry_point_json(entry: &EntryPoint) -> Value {
         "threads": entry.threads,
         "inputs": array(&entry.inputs, varying_json),
         "outputs": array(&entry.outputs, varying_json),
+        "node": entry.node.as_ref().map(node_json),
+    })
+}
+
+fn node_json(node: &Node) -> Value {
+    json!({
+        "launch": node.launch,
+        "id": node_id_json(&node.id),
+        "is_program_entry": node.is_program_entry,
+        "local_root_arguments_table_index": node.local_root_arguments_table_index,
+        "shares_input_of": node.shares_input_of.as_ref().map(node_id_json),
+        "dispatch_grid": node.dispatch_grid,
+        "max_dispatch_grid": node.max_dispatch_grid,
+        "max_recursion_depth": node.max_recursion_depth,
+        "input": node.input.as_ref().map(node_parameter_json),
+        "outputs": array(&node.outputs, node_parameter_json),
+    })
+}
+
+fn node_id_json(id: &NodeId) -> Value {
+    json!({ "name": id.name, "index": id.index })
+}
+
+fn node_parameter_json(parameter: &NodeParameter) -> Value {
+    json!({
+        "kind": parameter.kind,
+        "record": parameter.record.as_ref().map(type_json),
+        "dispatch_grid": parameter.dispatch_grid.map(dispatch_grid_json),
+        "tracks_input_sharing": parameter.tracks_input_sharing,
+        "globally_coherent": parameter.globally_coherent,
+        "max_records": parameter.max_records,
+        "target": parameter.target.as_ref().map(node_id_json),
+        "shares_max_records_with": parameter.shares_max_records_with,
+        "array_size": parameter.array_size,
+        "allows_sparse_nodes": parameter.allows_sparse_nodes,
+    })
+}
+
+fn dispatch_grid_json(field: DispatchGridField) -> Value {
+    json!({
+        "offset": field.offset,
+        "component_size": field.component_size,
+        "components": field.components,
     })
 }
 

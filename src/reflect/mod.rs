@@ -14,6 +14,7 @@ mod field_members;
 mod json;
 mod lexical_blocks;
 mod locator;
+mod nodes;
 pub mod record;
 mod usage;
 

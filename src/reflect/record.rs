@@ -32,6 +32,82 @@ pub struct EntryPoint {
     pub inputs: Vec<Varying>,
     /// The outputs: those in the return value first, and then those in the parameters.
     pub outputs: Vec<Varying>,
+    /// The settings of a work graph's node, if the stage is `node`.
+    pub node: Option<Node>,
+}
+
+/// What a node shader tells its work graph.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Node {
+    /// `broadcasting`, `coalescing` or `thread`.
+    pub launch: String,
+    /// The arguments of `[NodeID]`, or else the function's name.
+    pub id: NodeId,
+    /// Whether the node has `[NodeIsProgramEntry]`.
+    pub is_program_entry: bool,
+    /// The argument of `[NodeLocalRootArgumentsTableIndex]`.
+    pub local_root_arguments_table_index: Option<u32>,
+    /// The arguments of `[NodeShareInputOf]`.
+    pub shares_input_of: Option<NodeId>,
+    /// The arguments of `[NodeDispatchGrid]`.
+    pub dispatch_grid: Option<[u32; 3]>,
+    /// The arguments of `[NodeMaxDispatchGrid]`.
+    pub max_dispatch_grid: Option<[u32; 3]>,
+    /// The argument of `[NodeMaxRecursionDepth]`, or 0.
+    pub max_recursion_depth: u32,
+    /// The input, if the node declares one.
+    pub input: Option<NodeParameter>,
+    /// The outputs, in the order of the parameters.
+    pub outputs: Vec<NodeParameter>,
+}
+
+/// The name by which the nodes of a work graph refer to each other.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeId {
+    /// The name of the node, or of the array of nodes that it is in.
+    pub name: String,
+    /// The node's index in that array, or 0.
+    pub index: u32,
+}
+
+/// The input or an output of a node.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeParameter {
+    /// The name of the type without its template argument, such as `NodeOutputArray`.
+    pub kind: String,
+    /// The type of a record. An empty input or output has none.
+    pub record: Option<Type>,
+    /// The record's field that has `SV_DispatchGrid`.
+    pub dispatch_grid: Option<DispatchGridField>,
+    /// Whether the record has `[NodeTrackRWInputSharing]`.
+    pub tracks_input_sharing: bool,
+    /// Whether an input is `globallycoherent`.
+    pub globally_coherent: bool,
+    /// The argument of `[MaxRecords]`, or 0.
+    pub max_records: u32,
+    /// The node that an output leads to: its `[NodeID]`, or else the parameter's name.
+    pub target: Option<NodeId>,
+    /// The index in [`Node::outputs`] of the output that `[MaxRecordsSharedWith]` names.
+    pub shares_max_records_with: Option<u32>,
+    /// The argument of `[NodeArraySize]`, or 0. It is `u32::MAX` for an unbounded array.
+    pub array_size: u32,
+    /// Whether the output has `[AllowSparseNodes]` or `[UnboundedSparseNodes]`.
+    pub allows_sparse_nodes: bool,
+}
+
+/// Where a record gives the size of the grid that it launches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DispatchGridField {
+    /// The offset in bytes from the start of the record.
+    pub offset: u32,
+    /// The size in bytes of one unsigned component, which is 2 or 4.
+    pub component_size: u32,
+    /// The number of components, from 1 to 3.
+    pub components: u32,
 }
 
 /// An input or an output of an entry point.

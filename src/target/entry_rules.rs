@@ -19,6 +19,8 @@ pub struct EntryRules {
 
     /// A library may call a function that it only declares, and leave the definition to a linker.
     pub has_library_imports: bool,
+    /// A library may have the nodes of a work graph.
+    pub has_work_graphs: bool,
     /// A library knows a shader by its namespaces and its name. Vulkan uses the bare name.
     pub qualifies_shader_names: bool,
     /// A ray tracing shader may leave out its last parameters.
@@ -74,6 +76,7 @@ const DXIL: EntryRules = EntryRules {
     refuses_misplaced_attributes: true,
 
     has_library_imports: true,
+    has_work_graphs: true,
     qualifies_shader_names: true,
     may_omit_ray_parameters: false,
 
@@ -103,6 +106,7 @@ const SPIRV: EntryRules = EntryRules {
     refuses_misplaced_attributes: false,
 
     has_library_imports: false,
+    has_work_graphs: false,
     qualifies_shader_names: false,
     may_omit_ray_parameters: true,
 

@@ -39,9 +39,9 @@ pub struct Profile {
 
 impl ProfileKind {
     /// The kinds that have shader models: each stage with profiles of its own, and the library. The
-    /// ray tracing stages have none, because they exist only in libraries.
+    /// ray tracing stages and nodes have none, because they exist only in libraries.
     fn all() -> impl Iterator<Item = ProfileKind> {
-        let stages = Stage::all().filter(|&stage| !Stages::RAYS.has(stage));
+        let stages = Stage::all().filter(|&stage| !Stages::LIBRARY_ONLY.has(stage));
         stages
             .map(ProfileKind::Shader)
             .chain([ProfileKind::Library])

@@ -1,6 +1,6 @@
 //! The shader stages, their names, and sets of them.
 
-/// A programmable stage of the graphics, compute, mesh or ray tracing pipeline.
+/// A programmable stage of the graphics, compute, mesh or ray tracing pipeline, or of a work graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
     Vertex,
@@ -17,12 +17,14 @@ pub enum Stage {
     ClosestHit,
     Miss,
     Callable,
+    /// A node of a work graph.
+    Node,
 }
 
 /// How one stage is named.
 struct StageRow {
     stage: Stage,
-    /// The start of its profiles' names. The ray tracing stages exist only in libraries.
+    /// The start of its profiles' names. Ray tracing stages and nodes exist only in libraries.
     prefix: &'static str,
     /// Its name in `[shader("…")]`.
     name: &'static str,
@@ -40,7 +42,7 @@ const fn row(stage: Stage, prefix: &'static str, name: &'static str, number: u8)
 }
 
 /// The rows are in the order of [`Stage`]'s variants, which index the table.
-const STAGES: [StageRow; 14] = [
+const STAGES: [StageRow; 15] = [
     row(Stage::Vertex, "vs", "vertex", 1),
     row(Stage::Hull, "hs", "hull", 3),
     row(Stage::Domain, "ds", "domain", 4),
@@ -55,6 +57,7 @@ const STAGES: [StageRow; 14] = [
     row(Stage::ClosestHit, "lib", "closesthit", 10),
     row(Stage::Miss, "lib", "miss", 11),
     row(Stage::Callable, "lib", "callable", 12),
+    row(Stage::Node, "lib", "node", 15),
 ];
 
 /// The number in DXIL's `ShaderKind` for the code of a library that belongs to no stage.
@@ -114,6 +117,7 @@ bitflags::bitflags! {
         const CLOSEST_HIT = 1 << 11;
         const MISS = 1 << 12;
         const CALLABLE = 1 << 13;
+        const NODE = 1 << 14;
     }
 }
 
@@ -121,7 +125,8 @@ impl Stages {
     /// The stages that run in thread groups.
     pub const GROUPS: Stages = Stages::COMPUTE
         .union(Stages::MESH)
-        .union(Stages::AMPLIFICATION);
+        .union(Stages::AMPLIFICATION)
+        .union(Stages::NODE);
 
     /// The stages of a ray tracing pipeline.
     pub const RAYS: Stages = Stages::RAY_GENERATION
@@ -130,6 +135,9 @@ impl Stages {
         .union(Stages::CLOSEST_HIT)
         .union(Stages::MISS)
         .union(Stages::CALLABLE);
+
+    /// The stages that have no profile of their own.
+    pub const LIBRARY_ONLY: Stages = Stages::RAYS.union(Stages::NODE);
 
     /// The set of one stage.
     pub const fn of(stage: Stage) -> Stages {

@@ -44,7 +44,7 @@ impl GroupLimits {
     /// Returns `None` for a stage that does not run in thread groups.
     pub fn of(stage: Stage) -> Option<GroupLimits> {
         match stage {
-            Stage::Compute => Some(GroupLimits {
+            Stage::Compute | Stage::Node => Some(GroupLimits {
                 max_threads: 1024,
                 max_z: 64,
                 max_groupshared_bytes: 32 * 1024,

@@ -25,12 +25,19 @@ pub struct Contents {
     /// Whether the type, as declared, contains a stream, a patch, a ray query or an inline SPIR-V
     /// type.
     pub has_objects: bool,
+    /// Whether one of those objects is an input, an output or the records of a work graph's node.
+    pub has_node_objects: bool,
     pub has_bit_fields: bool,
     /// Whether some field has a `[[vk::offset]]`.
     pub has_vulkan_offsets: bool,
 }
 
 impl Contents {
+    /// Whether the type contains something that no target can keep in memory.
+    pub fn has_handles(self) -> bool {
+        self.has_resources || self.has_node_objects
+    }
+
     /// The contents of a type that consists of `count` scalars.
     fn numbers(count: u64) -> Contents {
         Contents {
@@ -99,6 +106,7 @@ impl Types {
                 leaves: 1,
                 elements: 1,
                 has_objects: true,
+                has_node_objects: matches!(kind, TyKind::Object(Object::Node(..))),
                 ..Contents::default()
             },
             TyKind::Resource(_) => Contents {
@@ -145,6 +153,7 @@ impl Types {
             total.depth = total.depth.max(part.depth + 1);
             total.has_numbers |= part.has_numbers;
             total.has_resources |= part.has_resources;
+            total.has_node_objects |= part.has_node_objects;
             // In `field.ty`, the IR's type, an object has become an integer or an array.
             total.has_objects |= self.contents(field.declared).has_objects;
             total.has_bit_fields |= part.has_bit_fields || holds_bit_fields;

@@ -8,7 +8,7 @@
 //! exist only in the checker. [`Types::stored`] gives the type that the IR uses in their place.
 //!
 //! - `handle`, `table` and `contents` are the handle, the table, and a summary of each type.
-//! - `scalar`, `record`, `resource` and `object` define the families of types.
+//! - `scalar`, `record`, `resource`, `object` and `node` define the families of types.
 //! - `stored` maps the checker's types to the IR's.
 //! - `layout_rule` lists the packing rules, and `layout` computes sizes and offsets by them.
 //! - `spelling` names types in messages, and `link_name` holds what name mangling needs.
@@ -19,6 +19,7 @@ mod handle;
 mod layout;
 mod layout_rule;
 mod link_name;
+mod node;
 mod object;
 mod record;
 mod resource;
@@ -32,6 +33,7 @@ pub use contents::Contents;
 pub use handle::{MAX_SHORT_LANES, Shape, Ty, TyKind};
 pub use layout_rule::{LayoutRule, REGISTER};
 pub use link_name::{LinkArgument, LinkName, LinkScope};
+pub use node::{NodeObject, RecordScope};
 pub use object::{Object, SpirvOperand, SpirvType, Topology};
 pub use record::{BitField, EnumId, EnumType, Field, MajornessSource, StructId, StructType};
 pub use resource::{Access, Dimension, Norm, Resource, ResourceKind};

@@ -1,7 +1,7 @@
 //! The built-in template types that are not resources: geometry streams, tessellation patches, ray
 //! queries, hit objects, buffer pointers, and inline SPIR-V types.
 
-use super::{Scalar, Ty};
+use super::{NodeObject, Scalar, Ty};
 use crate::base::{Code, Diagnostic, Span};
 
 /// A built-in template type that exists only in the checker. The IR uses a plain type in its place.
@@ -25,6 +25,9 @@ pub enum Object {
     /// `vk::BufferPointer<T, alignment>`. An alignment of 0 stands for the alignment of `T`. The IR
     /// holds a [`Scalar::Address`].
     Pointer(Ty, u32),
+    /// An input, an output or the records of a work graph's node, with the type of a record, which
+    /// is `void` for an empty object. Unlike the other objects, it keeps its type in the IR.
+    Node(NodeObject, Ty),
 }
 
 /// A kind of primitive, such as a geometry shader's stream emits.

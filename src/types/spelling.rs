@@ -73,6 +73,8 @@ impl Types {
             Object::RayQuery(ray_flags, 0) => format!("RayQuery<{ray_flags}>"),
             Object::RayQuery(ray_flags, flags) => format!("RayQuery<{ray_flags}, {flags}>"),
             Object::Hit => Scalar::HitObject.name().into(),
+            Object::Node(object, Ty::VOID) => object.name().into(),
+            Object::Node(object, record) => format!("{}<{}>", object.name(), self.name(record)),
             Object::Pointer(pointee, 0) => format!("vk::BufferPointer<{}>", self.name(pointee)),
             Object::Pointer(pointee, alignment) => {
                 format!("vk::BufferPointer<{}, {alignment}>", self.name(pointee))

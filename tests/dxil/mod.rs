@@ -20,6 +20,7 @@ mod root_signatures;
 mod signatures;
 mod tessellation;
 mod validators;
+mod work_graphs;
 
 use self::readers::Assembly;
 use crate::support;

@@ -215,14 +215,8 @@ fn a_static_member_may_have_the_type_of_its_own_struct() {
 
 #[test]
 fn an_unsupported_feature_is_refused_by_name() {
-    assert_contains(&only_error("", "EmptyNodeInput input;"), "work graphs");
-    assert_contains(
-        &only_error("void f(BlendState blending);", ""),
-        "FXC's effects",
-    );
-
-    let report = refusal(r#"[shader("node")] void f() {}"#, "-T lib_6_8");
-    assert_contains(&report, "work graphs");
+    let report = only_error("void f(BlendState blending);", "");
+    assert_contains(&report, "FXC's effects");
 }
 
 #[test]

@@ -39,6 +39,16 @@ pub static TABLE: &[Description] = &[
     row("Load", "", "Reads one texel, element or value, with no filtering."),
     row("GetDimensions", "", "Gives the size of the resource."),
 
+    // The inputs, outputs and records of a work graph's node.
+    row("Count", "", "The number of records that this thread group has received."),
+    row("FinishedCrossGroupSharing", "", "Says that this thread group is done with the record, and returns whether it is the last."),
+    row("GetThreadNodeOutputRecords", "count", "Allocates `count` records for this thread. The whole group must make the call."),
+    row("GetGroupNodeOutputRecords", "count", "Allocates `count` records that the threads of the group share. The whole group must make the call."),
+    row("ThreadIncrementOutputCount", "count", "Sends `count` empty records for this thread. The whole group must make the call."),
+    row("GroupIncrementOutputCount", "count", "Sends `count` empty records for the thread group. The whole group must make the call."),
+    row("IsValid", "", "Whether the graph has the node that this output leads to."),
+    row("OutputComplete", "", "Hands the records over to the node that receives them. The whole group must make the call."),
+
     // Buffers and streams.
     row("Load2", "", "Reads two `uint` at an offset that is a multiple of 4."),
     row("Load3", "", "Reads three `uint` at an offset that is a multiple of 4."),

@@ -54,8 +54,8 @@ fn parameter_names(description: Option<&Description>) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::builtins::{intrinsics, methods as resource_methods, routines};
-    use crate::types::Types;
+    use crate::builtins::{intrinsics, methods as resource_methods, nodes, routines};
+    use crate::types::{NodeObject, Types};
 
     /// Every row of every table, with its description and its signature if that needs no resource.
     fn rows() -> Vec<(
@@ -67,7 +67,9 @@ mod tests {
         for row in intrinsics::TABLE {
             rows.push((row.name, function(row.name), Some(row.named_signature())));
         }
-        for row in routines::TABLE {
+        let node_methods = NodeObject::all().flat_map(nodes::methods);
+        let node_rows = node_methods.chain([&nodes::REMAINING_RECURSION]);
+        for row in routines::TABLE.iter().chain(node_rows) {
             let signature = row.named_signature(&Types::default());
             rows.push((row.name, row.description(), Some(signature)));
         }

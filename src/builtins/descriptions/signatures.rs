@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::{Description, parameter_names};
 use crate::builtins::methods::{Action, Method, Role};
+use crate::builtins::nodes;
 use crate::builtins::routines::{self, Param, Receiver, Routine};
 use crate::builtins::signature::Intrinsic;
 use crate::ir::{Atomic, HitOp, Op};
-use crate::types::{Resource, Types};
+use crate::types::{NodeObject, Resource, Types};
 
 /// A signature such as `T lerp(T x, T y, T s)`.
 #[derive(Clone, Debug)]
@@ -110,9 +111,21 @@ impl Routine {
             Param::HitObject => "dx::HitObject".into(),
             _ => "T".into(),
         };
-        let head = format!("{} {}", types.name(self.result), self.name);
+        let result = match nodes::allocated_records(self) {
+            Some(records) => format!("{}<T>", records.name()),
+            None => types.name(self.result),
+        };
+        let head = format!("{result} {}", self.name);
         let params = self.params.iter().map(spell);
         NamedSignature::with_names(&head, params, self.parameter_names(), usize::MAX)
+    }
+}
+
+impl NodeObject {
+    /// The signature of the method `Get`. `head` is all that stands before its `(`.
+    pub fn signature_of_get(self, head: &str) -> NamedSignature {
+        let index = self.has_indexed_records().then(|| "uint".into());
+        NamedSignature::with_names(head, index, vec!["index".into()], 0)
     }
 }
 

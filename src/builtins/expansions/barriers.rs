@@ -11,7 +11,7 @@ pub fn widened(builder: &mut Builder, args: &[Value]) {
     let flags = |value| builder.cx.constants.bits(value).map(|bits| bits as u32);
     // The first argument is constant flags, or else a writable resource.
     let memory = flags(args[0]).unwrap_or(UAV_MEMORY);
-    let semantics = flags(args[1]).expect("the checker folds the semantics");
+    let semantics = flags(args[1]).expect("lowering has checked that the flags are constants");
     let is_scoped = semantics & (GROUP_SCOPE | DEVICE_SCOPE | REORDER_SCOPE) != 0;
     let mut barrier = Barrier::empty();
     barrier.set(Barrier::SYNC, semantics & GROUP_SYNC != 0);

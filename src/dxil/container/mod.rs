@@ -23,6 +23,7 @@ mod binary;
 mod hash;
 mod interface_parts;
 mod introsort;
+mod node_tables;
 pub mod pdb;
 mod pipeline_state;
 pub mod runtime_data;

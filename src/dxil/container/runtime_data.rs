@@ -9,7 +9,8 @@
 //!
 //! Three sections are tables of records, which are made of words. The other three are pools of
 //! strings, arrays and bytes that the records point into. An empty section is left out. The names
-//! of records and fields here are those of DXC's `RDAT_LibraryTypes.inl`.
+//! of records and fields here are those of DXC's `RDAT_LibraryTypes.inl`. A library with node
+//! shaders has five more tables, which `node_tables` writes.
 //!
 //! The validator writes the part again and compares the bytes, so every pool must be filled in the
 //! order in which the validator fills it.
@@ -20,6 +21,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::binary::WriteBinary;
+use super::node_tables::NodeTables;
 use super::{ContainerPart, program_version};
 use crate::dxil::abi::mangling;
 use crate::dxil::interface::resources::ResourceRecord;
@@ -38,6 +40,9 @@ pub const NULL_REFERENCE: u32 = u32::MAX;
 /// The size of every subobject's record: a kind, a name, and a union of up to four words.
 const SUBOBJECT_RECORD_WORDS: usize = 6;
 
+/// The flag of a function that is a node with `[NodeIsProgramEntry]`.
+const NODE_PROGRAM_ENTRY: u32 = 1;
+
 /// DXC's `RuntimeDataPartType`.
 #[derive(Clone, Copy)]
 pub enum SectionType {
@@ -47,10 +52,15 @@ pub enum SectionType {
     FunctionTable = 4,
     RawBytes = 5,
     SubobjectTable = 6,
+    NodeIdTable = 7,
+    NodeIoAttributeTable = 8,
+    NodeFunctionAttributeTable = 9,
+    IoNodeTable = 10,
+    NodeShaderTable = 11,
 }
 
 /// The words of one record in a table.
-type Record = Vec<u32>;
+pub(super) type Record = Vec<u32>;
 
 /// Returns a library's `RDAT` part.
 pub fn part(program: &ProgramInfo, module: &Module) -> ContainerPart {
@@ -61,6 +71,7 @@ pub fn part(program: &ProgramInfo, module: &Module) -> ContainerPart {
         index_arrays: Pool::default(),
         raw_bytes: Pool::default(),
         resource_rows: FxHashMap::default(),
+        nodes: NodeTables::default(),
     };
     // The empty string is at offset 0.
     writer.add_string("");
@@ -82,7 +93,7 @@ pub fn part(program: &ProgramInfo, module: &Module) -> ContainerPart {
 
     let mut index_arrays = Vec::new();
     index_arrays.write_words(writer.index_arrays.items());
-    let sections = vec![
+    let mut sections = vec![
         (SectionType::StringBuffer, writer.strings.items().collect()),
         (SectionType::ResourceTable, table_bytes(resources)),
         (SectionType::FunctionTable, table_bytes(functions)),
@@ -90,6 +101,9 @@ pub fn part(program: &ProgramInfo, module: &Module) -> ContainerPart {
         (SectionType::RawBytes, writer.raw_bytes.items().collect()),
         (SectionType::SubobjectTable, table_bytes(subobjects)),
     ];
+    for (section, records) in writer.nodes.into_sections() {
+        sections.push((section, table_bytes(records)));
+    }
     ContainerPart::new(b"RDAT", join_sections(sections))
 }
 
@@ -152,7 +166,7 @@ impl<T: Copy + Eq + Hash> Pool<T> {
 }
 
 /// Makes the records of the tables, and fills the pools with what they point to.
-struct RecordWriter<'a> {
+pub(super) struct RecordWriter<'a> {
     program: &'a ProgramInfo<'a>,
     module: &'a Module,
     /// The strings, each followed by a zero.
@@ -163,10 +177,11 @@ struct RecordWriter<'a> {
     raw_bytes: Pool<u8>,
     /// The row that each bound resource has in this part's table, by its index in the program.
     resource_rows: FxHashMap<u32, u32>,
+    pub nodes: NodeTables,
 }
 
 impl RecordWriter<'_> {
-    fn add_string(&mut self, text: &str) -> u32 {
+    pub fn add_string(&mut self, text: &str) -> u32 {
         self.strings.add([text.as_bytes(), &[0]].concat())
     }
 
@@ -174,7 +189,7 @@ impl RecordWriter<'_> {
         self.add_string(&self.module.functions[function as usize].name)
     }
 
-    fn add_array(&mut self, words: &[u32]) -> u32 {
+    pub fn add_array(&mut self, words: &[u32]) -> u32 {
         let length = words.len() as u32;
         self.index_arrays.add([&[length], words].concat())
     }
@@ -247,14 +262,24 @@ impl RecordWriter<'_> {
             program_version(stage, usage.min_model), // MinShaderTarget
         ];
         if self.program.validator_minor >= 8 {
-            // A byte each for the least and the most lanes in a wave, and 16 bits of flags, which
-            // stay zero. `most` is 0 if `[WaveSize]` gives only one size.
+            // A byte each for the least and the most lanes in a wave, and then 16 bits of flags.
+            // `most` is 0 if `[WaveSize]` gives only one size.
             let wave_lane_counts = match entry.and_then(|entry| entry.source.wave_size) {
                 Some(size) => size.least | (size.most.max(size.least) << 8),
                 None => 0,
             };
-            record.push(wave_lane_counts);
-            record.push(NULL_REFERENCE); // The record for a stage, such as a node's
+            let mut flags = 0;
+            let mut stage_record = NULL_REFERENCE;
+            if let Some(entry) = entry
+                && let Some(node) = &entry.source.node
+            {
+                if node.is_program_entry {
+                    flags |= NODE_PROGRAM_ENTRY;
+                }
+                stage_record = self.add_node_shader(entry, node);
+            }
+            record.push(wave_lane_counts | (flags << 16));
+            record.push(stage_record);
         }
         record
     }

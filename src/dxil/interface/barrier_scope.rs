@@ -1,11 +1,12 @@
 //! Tells from a barrier's flags which kinds of shader may contain the barrier.
 //!
-//! DXIL has three barrier ops, whose arguments after the opcode are:
+//! DXIL has four barrier ops, whose arguments after the opcode are:
 //!
 //! ```text
-//! barrier                (mode)
-//! barrierByMemoryType    (memory type flags, semantic flags)
-//! barrierByMemoryHandle  (resource handle,   semantic flags)
+//! barrier                    (mode)
+//! barrierByMemoryType        (memory type flags, semantic flags)
+//! barrierByMemoryHandle      (resource handle,   semantic flags)
+//! barrierByNodeRecordHandle  (record handle,     semantic flags)
 //! ```
 
 use crate::dxil::llvm::{Module, Value, ValueKind};
@@ -35,7 +36,10 @@ pub fn barrier_needs_group(module: &Module, call: Value) -> bool {
         ValueKind::CallOp(Op::Barrier, _) => {
             flags_operand(module, call, MODE_OPERAND) != DEVICE_MEMORY_MODE
         }
-        ValueKind::CallOp(Op::BarrierByMemoryType | Op::BarrierByMemoryHandle, _) => {
+        ValueKind::CallOp(
+            Op::BarrierByMemoryType | Op::BarrierByMemoryHandle | Op::BarrierByNodeRecordHandle,
+            _,
+        ) => {
             names_memory_type(module, call, GROUP_SHARED_MEMORY)
                 || flags_operand(module, call, SEMANTICS_OPERAND) & (GROUP_SYNC | GROUP_SCOPE) != 0
         }

@@ -16,7 +16,7 @@
 //!    immediate post-dominator. Each block on the way depends on A.
 
 use crate::base::IdMap;
-use crate::dxil::llvm::{Block, BlockData, Function, IncomingEdges, Module};
+use crate::dxil::llvm::{Block, BlockData, Function, IncomingEdges, Module, common_ancestor};
 
 /// Stands for an immediate post-dominator that has not been found yet.
 const UNKNOWN: usize = usize::MAX;
@@ -94,7 +94,7 @@ impl<'m> OrderedGraph<'m> {
                 let common = self
                     .successors(position)
                     .filter(|&successor| post_dominators[successor] != UNKNOWN)
-                    .reduce(|left, right| common_post_dominator(&post_dominators, left, right))
+                    .reduce(|left, right| common_ancestor(&post_dominators, left, right))
                     .unwrap_or(UNKNOWN);
                 if post_dominators[position] != common {
                     post_dominators[position] = common;
@@ -104,19 +104,6 @@ impl<'m> OrderedGraph<'m> {
         }
         post_dominators
     }
-}
-
-/// Returns the nearest common ancestor of two blocks in the post-dominator tree. An ancestor has a
-/// lower position, so the block with the higher position climbs until the two meet.
-fn common_post_dominator(post_dominators: &[usize], mut left: usize, mut right: usize) -> usize {
-    while left != right {
-        if left > right {
-            left = post_dominators[left];
-        } else {
-            right = post_dominators[right];
-        }
-    }
-    left
 }
 
 /// Searches depth first from `exit` against the direction of the edges, and returns the blocks that

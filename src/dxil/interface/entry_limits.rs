@@ -6,7 +6,7 @@
 
 use super::program::{EntryInfo, ProgramInfo};
 use super::shader_flags::ShaderFlags;
-use super::{mesh_calls, stage_limits};
+use super::{mesh_calls, node_launch, stage_limits};
 use crate::base::{Code, Diagnostic, Requirement, Result};
 use crate::dxil::llvm::{Module, Value, ValueKind};
 use crate::dxil::ops::Op;
@@ -28,6 +28,7 @@ pub fn check(program: &ProgramInfo, entry: &EntryInfo, module: &Module) -> Resul
         groupshared_bytes += program.usage_of(patch_function).groupshared_bytes(module);
     }
 
+    node_launch::check_node_launch(program, entry, module)?;
     check_derivatives(program, entry)?;
     check_shader_model(program, entry)?;
     check_streams(program, entry)?;

@@ -163,6 +163,9 @@ impl FunctionUsage {
         if is_mesh_pipeline {
             self.require_model(5);
         }
+        if stage == Stage::Node {
+            self.require_model(8);
+        }
         if self.takes_derivatives && ShaderKinds::THREAD_GROUP.includes(stage) {
             self.require_model(6);
         }

@@ -13,6 +13,7 @@
 //! | `shader_flags`, `instruction_flags` | The optional features that the code uses |
 //! | `view_id`, `control_dependence` | Which inputs each output depends on |
 //! | `entry_limits`, `stage_limits`, `mesh_calls` | The rules that an entry point must keep |
+//! | `node_props`, `node_launch` | A node's settings in DXIL's numbers; what its launch allows |
 //! | `listing`, `placements` | The interface as a comment, and for the reflection output |
 
 mod barrier_scope;
@@ -22,6 +23,8 @@ mod entry_limits;
 mod function_usage;
 mod instruction_flags;
 mod mesh_calls;
+mod node_launch;
+pub mod node_props;
 mod placements;
 mod program;
 pub mod resources;

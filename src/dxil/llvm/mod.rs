@@ -21,6 +21,7 @@ mod attributes;
 mod bitcode;
 mod constants;
 pub mod debug_metadata;
+mod dominators;
 mod incoming;
 mod instruction;
 mod metadata;
@@ -31,6 +32,7 @@ pub mod types;
 
 pub use self::attributes::FunctionAttributes;
 pub use self::bitcode::codes as bitcode_codes;
+pub use self::dominators::common_ancestor;
 pub use self::incoming::IncomingEdges;
 pub use self::instruction::{
     AtomicRmwOp, BinaryOp, Block, BlockData, CastOp, Edge, Predicate, Terminator, ValueKind,

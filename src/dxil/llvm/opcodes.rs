@@ -305,8 +305,22 @@ ops! {
     TextureStoreSample = 225, "textureStoreSample", Writes;
 
     // Shader model 6.8.
+    AllocateNodeOutputRecords = 238, "allocateNodeOutputRecords", Writes;
+    GetNodeRecordPtr = 239, "getNodeRecordPtr", Pure;
+    IncrementOutputCount = 240, "incrementOutputCount", Writes;
+    OutputComplete = 241, "outputComplete", Writes;
+    GetInputRecordCount = 242, "getInputRecordCount", ReadsConstants;
+    FinishedCrossGroupSharing = 243, "finishedCrossGroupSharing", Writes;
     BarrierByMemoryType = 244, "barrierByMemoryType", Barrier;
     BarrierByMemoryHandle = 245, "barrierByMemoryHandle", Barrier;
+    BarrierByNodeRecordHandle = 246, "barrierByNodeRecordHandle", Barrier;
+    CreateNodeOutputHandle = 247, "createNodeOutputHandle", Pure;
+    IndexNodeHandle = 248, "indexNodeHandle", Pure;
+    AnnotateNodeHandle = 249, "annotateNodeHandle", Pure;
+    CreateNodeInputRecordHandle = 250, "createNodeInputRecordHandle", Pure;
+    AnnotateNodeRecordHandle = 251, "annotateNodeRecordHandle", Pure;
+    NodeOutputIsValid = 252, "nodeOutputIsValid", ReadsConstants;
+    GetRemainingRecursionLevels = 253, "getRemainingRecursionLevels", ReadsConstants;
     SampleCmpGrad = 254, "sampleCmpGrad", ReadsConstants;
     SampleCmpBias = 255, "sampleCmpBias", ImplicitLevel;
     StartVertexLocation = 256, "startVertexLocation", Pure;

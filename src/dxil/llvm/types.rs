@@ -18,6 +18,8 @@ pub enum AddressSpace {
     Private = 0,
     /// The memory that the threads of a group share.
     GroupShared = 3,
+    /// The records that the nodes of a work graph pass to each other.
+    NodeRecord = 6,
 }
 
 /// The structure of an LLVM type.

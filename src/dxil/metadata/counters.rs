@@ -193,7 +193,9 @@ fn counter_of_op(op: Op) -> Option<Counter> {
         | WriteSamplerFeedbackGrad => Counter::ResourceStores,
 
         BufferUpdateCounter | AtomicBinary | AtomicCompareExchange => Counter::Atomics,
-        Barrier | BarrierByMemoryType | BarrierByMemoryHandle => Counter::Barriers,
+        Barrier | BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle => {
+            Counter::Barriers
+        }
         EmitStream => Counter::StreamEmits,
         CutStream => Counter::StreamCuts,
         _ => return None,

@@ -10,9 +10,10 @@
 //! library has one for each entry point, after a first record that stands for no function and holds
 //! the resources and most of the shader flags.
 
+use super::nodes::{add_node_properties, node_tag};
 use super::signatures::signature_lists;
 use super::tagged_lists::TaggedList;
-use crate::dxil::interface::{EntryInfo, ProgramInfo, ShaderFlags, StageProps};
+use crate::dxil::interface::{EntryInfo, ProgramInfo, ShaderFlags, StageProps, node_props};
 use crate::dxil::llvm::types::{F32, I64};
 use crate::dxil::llvm::{MdNode, Module};
 use crate::dxil::shader_kind;
@@ -204,6 +205,18 @@ fn add_stage_properties(
                 properties.push(tag::RAY_ATTRIBUTE_SIZE, attribute_size);
             }
             Stage::Miss | Stage::Callable => properties.push(tag::RAY_PAYLOAD_SIZE, payload_size),
+            Stage::Node if let Some(node) = &entry.source.node => {
+                let launch = node_props::launch_type(node.launch);
+                properties.push(node_tag::LAUNCH_TYPE, module.md_i32(launch));
+                if let Some(size) = entry.source.wave_size {
+                    add_wave_size(module, properties, size, program.model);
+                }
+                add_node_properties(module, properties, node);
+                properties.push(
+                    tag::NUM_THREADS,
+                    num_threads.expect("a node has `numthreads`"),
+                );
+            }
             // Of the rest, only a compute shader has thread groups.
             _ => {
                 if let Some(num_threads) = num_threads {

@@ -10,6 +10,7 @@
 mod counters;
 pub mod entry_points;
 mod named;
+mod nodes;
 mod reflection;
 pub mod resources;
 pub mod signatures;

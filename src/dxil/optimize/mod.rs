@@ -3,13 +3,17 @@
 //! The passes over the IR have done most of the optimization. These passes remove what only shows
 //! once vectors are scalars: the components that nothing uses (`dead_code`, `narrow_loads`), and
 //! the blocks and branches that have little or nothing left in them (`simplify_cfg`).
+//!
+//! `node_handles` then checks the handles of a work graph's nodes, which need that finished code.
 
 mod dead_code;
 mod narrow_loads;
+mod node_handles;
 mod simplify_cfg;
 
 use self::dead_code::remove_dead_code;
 use self::narrow_loads::narrow_raw_loads;
+pub use self::node_handles::check_node_handles;
 use super::builder::Builder;
 use crate::target::Options;
 

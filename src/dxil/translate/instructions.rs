@@ -184,6 +184,7 @@ impl<'a> FunctionTranslator<'a, '_> {
             Op::Ray(op) => rays::translate_ray_op(b, self.converter, op, operands),
             Op::RayValue(source, value) => rays::read_ray_value(b, source, value, operands),
             Op::Direct3d(op) => self.translate_direct3d_op(op, operands, result),
+            Op::Node(op) => self.translate_node_op(op, operands, result),
 
             Op::Construct
             | Op::NonUniform

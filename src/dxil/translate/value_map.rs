@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::intrinsics::nodes;
 use super::scalars;
 use crate::base::{Id, IdMap};
 use crate::dxil::abi::register_type;
@@ -168,6 +169,9 @@ impl<'a> ValueMap<'a> {
             };
             self.scalars
                 .extend(std::iter::repeat_n(lane, shape.count().into()));
+        } else if let Some((object, _)) = cx.types.as_node_object(ty) {
+            let handle_type = nodes::handle_type(b, object);
+            self.scalars.push(b.module.undef(handle_type));
         } else {
             // Each part of a zero or undefined aggregate is zero or undefined too.
             for position in 0..cx.types.part_count(ty).unwrap_or(0) {

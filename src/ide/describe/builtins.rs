@@ -5,7 +5,7 @@ use crate::builtins::attributes::{AttributeRow, Takes};
 use crate::builtins::descriptions::{self, Description};
 use crate::builtins::routines::Routine;
 use crate::builtins::signature::{Intrinsic, Shapes};
-use crate::builtins::{methods, routines, semantics};
+use crate::builtins::{methods, nodes, routines, semantics};
 use crate::ide::SymbolKind;
 use crate::ir::SystemValue;
 use crate::sema::{self, BuiltinEntity, Entity};
@@ -143,6 +143,16 @@ pub fn describe_members(ty: Ty, types: &Types) -> Vec<Summary> {
                 explanation.into(),
             );
         }
+        TyKind::Object(Object::Node(object, record)) => {
+            if object.record_scope().is_some() {
+                let signature = object.signature_of_get(&format!("{} Get", types.name(record)));
+                add_overload("Get", signature, "The record itself, not a copy.".into());
+            }
+            for row in nodes::methods(object) {
+                let explanation = explain(row.description(), row.model, None);
+                add_overload(row.name, row.named_signature(types), explanation);
+            }
+        }
         TyKind::Object(object) => {
             for row in routines::methods(object) {
                 add_overload(
@@ -231,6 +241,8 @@ pub fn describe_attribute(row: &AttributeRow) -> Summary {
             format!("({})", arguments.join(", "))
         }
         Takes::Text => "(string)".into(),
+        Takes::NodeId => "(string, [uint])".into(),
+        Takes::Signed => "(int)".into(),
         _ => "(…)".into(),
     };
     let detail = if row.name.contains("::") {

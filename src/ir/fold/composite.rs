@@ -121,7 +121,7 @@ pub fn fold_extract(b: &mut Builder, composite: Value, index: Value, ty: Ty) -> 
     let mut searched_inserts = 0;
     while let Some(&[base, written_index, part]) = b.function.operands_of(source, Op::Insert) {
         if searched_inserts == MAX_SEARCHED_INSERTS
-            && !b.cx.types.contents(b.ty(composite)).has_resources
+            && !b.cx.types.contents(b.ty(composite)).has_handles()
         {
             return None;
         }

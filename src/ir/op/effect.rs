@@ -66,6 +66,7 @@ impl Op {
 
             Op::Direct3d(Direct3d::Barrier) => Effect::Writes,
             Op::Direct3d(_) => Effect::Pure,
+            Op::Node(op) => op.effect(),
 
             Op::Image(op, operands) => image_effect(op, operands),
 

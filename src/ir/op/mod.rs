@@ -17,6 +17,7 @@ mod arithmetic;
 mod effect;
 mod hit_object;
 mod image;
+mod node;
 mod ray;
 mod stage;
 mod target_specific;
@@ -26,6 +27,7 @@ pub use arithmetic::{Binary, Compare, Math};
 pub use effect::Effect;
 pub use hit_object::HitOp;
 pub use image::{Image, Operands};
+pub use node::Node;
 pub use ray::{Ray, RaySource, RayValue};
 pub use stage::{Derivative, Emit, Interpolant};
 pub use target_specific::{Direct3d, Vulkan};
@@ -140,6 +142,8 @@ pub enum Op {
     Direct3d(Direct3d),
     /// An op of shader execution reordering, which only DXIL has.
     Hit(HitOp),
+    /// An op of a work graph's node, which only DXIL has.
+    Node(Node),
     /// An op that only SPIR-V has.
     Vulkan(Vulkan),
     /// `value… -> ()`. Vulkan's debug `printf` with this format string. It takes a scalar or a

@@ -15,8 +15,9 @@ named_enum! {
         /// `buffer, position -> uint`. Gives the status of a load, for `CheckAccessFullyMapped`.
         /// The position is an index in a structured buffer, or an offset in a byte-address buffer.
         LoadStatus = "load_status",
-        /// `memory, semantics -> ()`. This is the intrinsic `Barrier`. Both operands are constant
-        /// [flags](crate::ir::barrier_flags), except that `memory` may be a writable resource.
+        /// `memory, semantics -> ()`. This is the intrinsic `Barrier`. Both operands are
+        /// [flags](crate::ir::barrier_flags), except that `memory` may be a writable resource or
+        /// a node's records.
         Barrier = "barrier_by_flags",
 
         // For SPIR-V, the intrinsics behind the remaining ops are expanded to plain arithmetic.

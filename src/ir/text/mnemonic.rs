@@ -18,6 +18,7 @@ pub fn mnemonic(op: Op) -> String {
         Op::Interpolate(op) => op.name().into(),
         Op::Direct3d(op) => op.name().into(),
         Op::Vulkan(op) => op.name().into(),
+        Op::Node(op) => op.name().into(),
         Op::Emit(op) => op.name().into(),
         Op::Ray(op) => op.name().into(),
         Op::Hit(op) => op.name().into(),

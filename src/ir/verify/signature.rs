@@ -14,9 +14,9 @@ use smallvec::SmallVec;
 use super::math_signature;
 use crate::ir::{
     Atomic, Binary, Compare, Context, Direct3d, Emit, Function, HitOp, Image, Inst, Interpolant,
-    Op, Operands, Ray, RaySource, Value, Vulkan, Wave,
+    Node, Op, Operands, Ray, RaySource, Value, Vulkan, Wave,
 };
-use crate::types::{Dimension, Resource, ResourceKind, Scalar, Shape, Ty, TyKind};
+use crate::types::{Dimension, Object, Resource, ResourceKind, Scalar, Shape, Ty, TyKind};
 
 const BOOL: Ty = Ty::BOOL;
 const INT: Ty = Ty::INT;
@@ -73,6 +73,7 @@ impl TypedInst<'_> {
             Op::Ray(op) => is_valid_ray_op(op, self.args, self.results),
             Op::Hit(op) => is_valid_hit_op(op, self.args, self.results),
             Op::Direct3d(op) => self.is_valid_direct3d_op(op),
+            Op::Node(op) => self.is_valid_node_op(op),
             Op::Vulkan(op) => self.is_valid_vulkan_op(op),
             // The source declares the types of these.
             Op::Inline(_) | Op::Import(_) => true,
@@ -292,12 +293,31 @@ impl TypedInst<'_> {
             (RenderTargetSamples, [], [UINT]) => true,
             (RenderTargetSamplePosition, [INT], [FLOAT2]) => true,
             (Barrier, &[memory, UINT], []) => {
-                memory == UINT || self.first_operand_as_resource().is_some()
+                memory == UINT || self.cx.types.contents(memory).has_handles()
             }
             (Dot2Add, [HALF2, HALF2, FLOAT], [FLOAT]) => true,
             (Dot4Add, &[UINT, UINT, sum], &[ty]) => ty == sum,
             (Pack | PackClampSigned | PackClampUnsigned, &[unpacked], [UINT])
             | (Unpack, [UINT], &[unpacked]) => unpacked.is_vector() && unpacked.lanes() == 4,
+            _ => false,
+        }
+    }
+
+    fn is_valid_node_op(&self, op: Node) -> bool {
+        use Node::*;
+
+        let is_object = |ty| self.cx.types.as_node_object(ty).is_some();
+        match (op, self.args, self.results) {
+            (Input, [], &[object])
+            | (Output, [UINT], &[object])
+            | (InputCount, &[object], [UINT])
+            | (FinishSharing | IsValid, &[object], [BOOL])
+            | (Complete, &[object], [])
+            | (ThreadIncrement | GroupIncrement, &[object, UINT], []) => is_object(object),
+            (IndexOutput | ThreadRecords | GroupRecords, &[output, UINT], &[result]) => {
+                is_object(output) && is_object(result)
+            }
+            (RemainingRecursion, [], [UINT]) => true,
             _ => false,
         }
     }
@@ -343,6 +363,11 @@ impl TypedInst<'_> {
         let type_of = |value: Value| self.cx.type_of(self.function, value);
         let (mut ty, path) = match (self.cx.types.kind(type_of(root)), indices) {
             (TyKind::Reference(referent), path) => (referent, path),
+            (TyKind::Object(Object::Node(_, record)), [index, path @ ..])
+                if is_index(type_of(*index)) =>
+            {
+                (record, path)
+            }
             (TyKind::Resource(buffer), path) if buffer.holds_constants() => (buffer.element, path),
             (TyKind::Resource(buffer), [element_index, path @ ..])
                 if buffer.is_structured() && is_index(type_of(*element_index)) =>

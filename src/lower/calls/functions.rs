@@ -41,6 +41,8 @@ enum ArgumentMemory {
     Local(LocalId),
     /// A buffer or groupshared memory, which other threads can see.
     Shared,
+    /// One of a node's records, which lies in an object of this type.
+    Record(Ty),
     /// Anything else, such as a static variable or a temporary value.
     Other,
 }
@@ -167,6 +169,16 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 });
                 references_to_local.count() == 1
             }
+            // DXC copies back only what the callee has changed. Other threads may be writing the
+            // rest of the record, so a whole copy is made only if the callee has a second way to it.
+            ArgumentMemory::Record(records) => {
+                let ways_to_record = call.args.iter().filter(|other| match other.direction {
+                    _ if other.ty == records => true,
+                    Direction::In => false,
+                    _ => self.argument_memory(other.expr) == memory,
+                });
+                ways_to_record.count() == 1 || self.synchronises(callee)
+            }
             ArgumentMemory::Shared => self.synchronises(callee),
             ArgumentMemory::Other => false,
         }
@@ -177,6 +189,11 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         // For `a[i].x` this visits `a[i].x`, then `a[i]`, and then `a`.
         for part in expr.outwards() {
             match part.kind {
+                ExprKind::Index(records, _)
+                    if self.b.cx.types.as_node_object(records.ty).is_some() =>
+                {
+                    return ArgumentMemory::Record(records.ty);
+                }
                 ExprKind::Index(buffer, _) if self.b.cx.types.as_resource(buffer.ty).is_some() => {
                     return ArgumentMemory::Shared;
                 }

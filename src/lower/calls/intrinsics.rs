@@ -11,7 +11,7 @@
 use smallvec::smallvec;
 
 use super::{OutputArgument, atomic_operands};
-use crate::base::{Diagnostic, Span};
+use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::barriers;
 use crate::builtins::signature::{Intrinsic, Step};
 use crate::ir::{Args, Atomic, Direct3d, Op, Value};
@@ -41,7 +41,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 self.b.perform(Op::Direct3d(Direct3d::Barrier), &inputs);
             }
             // SPIR-V gets one of the older barriers, which orders at least as much.
-            [Step::Barrier] => barriers::widened(&mut self.b, &inputs),
+            [Step::Barrier] => self.widened_barrier(&inputs, span),
             [Step::Atomic(op)] => self.atomic(op, &inputs, &outputs),
             // A SPIR-V execution mode.
             [Step::Mode(op)] => self.b.perform(Op::Vulkan(op), &inputs),
@@ -57,6 +57,21 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             _ => return self.compute_results(row, &inputs, &outputs, ty),
         }
         self.void()
+    }
+
+    /// Lowers `Barrier` for a target that has only the older barriers. Which of those it becomes is
+    /// decided here, so its flags cannot wait for inlining to make them constants.
+    fn widened_barrier(&mut self, inputs: &[Value], span: Span) {
+        let is_unknown = |&input: &Value| {
+            self.b.ty(input).is_numeric() && self.b.cx.constants.bits(input).is_none()
+        };
+        if inputs.iter().any(is_unknown) {
+            let message = "for SPIR-V, the flags of `Barrier` must be constants";
+            let error = Diagnostic::error(Code::NotConstant, span, message);
+            self.module.diagnostics.push(error);
+        } else {
+            barriers::widened(&mut self.b, inputs);
+        }
     }
 
     /// Runs the step for the result, if there is one, and then the step for each output.

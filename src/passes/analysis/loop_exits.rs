@@ -115,7 +115,7 @@ impl<'a> LoopExits<'a> {
     pub fn indexes_resource_array(&self, cx: &Context) -> bool {
         let function = self.function;
         self.varying.iter().any(|&local| {
-            cx.types.contents(function.locals[local].ty).has_resources
+            cx.types.contents(function.locals[local].ty).has_handles()
                 && function
                     .producer(local.into())
                     .is_some_and(|inst| self.has_varying_index(cx, inst))

@@ -24,7 +24,7 @@ use crate::ir::{Context, Function, Inst, InstId, Op, Value};
 use crate::passes::context::{PassContext, error_at};
 use crate::passes::editor::{Action, Editor, Visitor, edit};
 use crate::passes::simplify;
-use crate::types::{Ty, TyKind};
+use crate::types::{Object, Ty, TyKind};
 
 /// The length that is assumed for an array in a buffer. It admits every index that is not negative.
 const BUFFER_ARRAY_LENGTH: u32 = 1 << 31;
@@ -80,6 +80,10 @@ impl Overrun {
                 let path_start = if buffer.is_structured() { 2 } else { 1 };
                 let path = &place[path_start..];
                 Overrun::in_path(cx, buffer.element, path, Some(BUFFER_ARRAY_LENGTH))
+            }
+            // The first index picks one of a node's records, whose number is not known.
+            TyKind::Object(Object::Node(_, record)) => {
+                Overrun::in_path(cx, record, &place[2..], None)
             }
             _ => {
                 let variable = cx.place_type(function, &place[..1]);
@@ -174,7 +178,7 @@ impl OverrunRemover<'_> {
         inst: &Inst,
         indexed: Ty,
     ) -> Option<Code> {
-        if cx.types.contents(indexed).has_resources {
+        if cx.types.contents(indexed).has_handles() {
             Some(Code::UnresolvedResource)
         } else if self.rejects_constant_buffer_vectors
             && indexed.is_vector()

@@ -68,7 +68,7 @@ struct Restriction {
     help: &'static str,
 }
 
-const ONLY_GROUPS: &str = "only compute, mesh and amplification shaders run in thread groups";
+const ONLY_GROUPS: &str = "only compute, mesh, amplification and node shaders run in thread groups";
 
 /// The restriction on an instruction, unless every stage can run it.
 fn restriction_of(cx: &Context, inst: &Inst) -> Option<Restriction> {
@@ -87,6 +87,11 @@ fn restriction_of(cx: &Context, inst: &Inst) -> Option<Restriction> {
             what: "`DispatchMesh`",
             stages: availability::DISPATCH_MESH.stages,
             help: "an amplification shader starts mesh shaders",
+        },
+        Op::Node(_) => Restriction {
+            what: "an operation of work graphs",
+            stages: availability::WORK_GRAPHS.stages,
+            help: "a node has `[Shader(\"node\")]`",
         },
         Op::Ray(op) => return restriction_of_ray_op(op),
         // The checker has seen the calls, so this is for a variable without an initializer.

@@ -242,6 +242,10 @@ fn speculation_cost(b: &Builder, inst: &Inst) -> Option<u32> {
 
 /// Whether the root of a load is a constant buffer, or read-only memory that is not a buffer.
 fn is_cheap_to_read(b: &Builder, root: Value) -> bool {
+    // The branch may be what keeps the index of a node's record in range.
+    if b.cx.types.as_node_object(b.ty(root)).is_some() {
+        return false;
+    }
     let buffer = b.cx.types.as_resource(b.ty(root));
     buffer.is_none_or(|buffer| buffer.holds_constants()) && b.cx.is_read_only(b.function, root)
 }

@@ -90,7 +90,7 @@ fn choose_phis(cx: &Context, function: &Function) -> Vec<(LocalId, Loc)> {
             TyKind::Array(_, Some(length)) => length > MAX_ARRAY_LENGTH,
             _ => false,
         };
-        cx.types.contents(ty).has_resources || (!is_long && !used_whole.contains(&phi.into()))
+        cx.types.contents(ty).has_handles() || (!is_long && !used_whole.contains(&phi.into()))
     };
 
     let mut chosen = Vec::new();

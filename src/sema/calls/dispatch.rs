@@ -112,6 +112,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
         if let Some(resource) = self.types().as_resource(object.ty) {
             return self.check_resource_method_call(resource, site);
         }
+        if let Some((node_object, record)) = self.types().as_node_object(object.ty) {
+            return self.check_node_method_call(node_object, record, site);
+        }
         if let Some(builtin) = self.types().as_object(object.ty) {
             return self.check_object_method_call(builtin, site);
         }

@@ -171,8 +171,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
         if self.may_be_shared_memory(destination) && is_single_number(destination.ty) {
             return Ok(());
         }
-        let message = "an atomic needs a scalar in groupshared memory, a structured buffer, or an \
-                       image of scalars";
+        let message = "an atomic needs a scalar in groupshared memory, a structured buffer, a \
+                       node's record, or an image of scalars";
         self.cx
             .error(Code::InvalidAtomic, destination.span, message)
     }
@@ -186,6 +186,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
                 ExprKind::Texel { .. } => return is_single_number(part.ty),
                 // An element of a structured buffer.
                 ExprKind::Index(whole, _) if program.types.as_resource(whole.ty).is_some() => {
+                    return true;
+                }
+                ExprKind::Index(whole, _) if program.types.as_node_object(whole.ty).is_some() => {
                     return true;
                 }
                 ExprKind::Global(id) => {

@@ -10,6 +10,7 @@
 //! | An irregular intrinsic | `printf("%d", i)` | `special_intrinsics` |
 //! | A method of a resource | `image.Load(at)` | `resource_methods`, `method_signatures` |
 //! | A pipeline function | `TraceRay(…)`, `stream.Append(v)` | `routines` |
+//! | A method of a node's object | `records.OutputComplete()` | `node_methods` |
 //!
 //! All of them use `arguments`, which ranks and converts the arguments and builds the node, and
 //! `mismatch`, which says why a call fits nothing. `numbered_types` handles the calls that define a
@@ -23,6 +24,7 @@ mod intrinsics;
 mod matrix_length;
 mod method_signatures;
 mod mismatch;
+mod node_methods;
 mod numbered_types;
 mod overloads;
 mod resource_methods;

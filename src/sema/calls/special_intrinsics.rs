@@ -25,7 +25,7 @@ use crate::types::{Object, Resource, Scalar, Ty};
 const BARRIER_FLAGS: [(u32, &str); 2] = [
     (
         barrier_flags::ALL_MEMORY,
-        "`UAV_MEMORY`, `GROUP_SHARED_MEMORY` or `ALL_MEMORY`",
+        "`UAV_MEMORY`, `GROUP_SHARED_MEMORY`, `NODE_INPUT_MEMORY` and `NODE_OUTPUT_MEMORY`",
     ),
     (
         barrier_flags::ALL_SEMANTICS,
@@ -61,8 +61,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
         Ok(Some(call))
     }
 
-    /// Checks the flags of `Barrier`. If its first argument is a writable resource, this also
-    /// builds the call. The other form, with two sets of flags, is an ordinary row.
+    /// Checks the flags of `Barrier`. It also builds the call, if the first argument is flags, a
+    /// writable resource or a node's records. Any other call is left for its row to refuse.
     fn check_barrier(
         &mut self,
         row: &'static Intrinsic,
@@ -81,19 +81,35 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let &[memory, semantics] = site.args else {
             return Ok(None);
         };
-        if !self
-            .types()
+        let types = self.types();
+        let is_writable_resource = types
             .as_resource(memory.ty)
-            .is_some_and(Resource::is_writable)
-        {
+            .is_some_and(Resource::is_writable);
+        let is_records = types
+            .as_node_object(memory.ty)
+            .is_some_and(|(object, _)| object.record_scope().is_some());
+        let memory = if is_writable_resource || is_records {
+            memory
+        } else if self.cx.model.underlying_scalar(memory.ty).is_some() {
+            self.barrier_flags(memory)?
+        } else {
             return Ok(None);
-        }
+        };
 
         self.body.synchronises = true;
-        let args = [memory, self.fold_to_uint(semantics, "this argument")?];
+        let args = [memory, self.barrier_flags(semantics)?];
         let params = [ParamType::input(memory.ty), ParamType::input(Ty::UINT)];
         let call = self.build_intrinsic_call(row, &params, Ty::VOID, site.with_args(&args))?;
         Ok(Some(call))
+    }
+
+    /// Returns an argument of `Barrier` as a `uint`, which is folded if it is a constant already.
+    /// As in DXC, it may also become one later, when the calls have been inlined.
+    fn barrier_flags(&mut self, flags: &'a Expr<'a>) -> CheckResult<&'a Expr<'a>> {
+        if self.evaluator().evaluate_scalar(flags).is_some() {
+            return self.fold_to_uint(flags, "this argument");
+        }
+        self.cx.convert_implicitly(flags, Ty::UINT)
     }
 
     /// Checks `printf`, which takes a string literal and then any scalars and vectors.

@@ -28,8 +28,11 @@ impl<'a> DeclChecker<'a, '_, '_> {
         match (row.takes, written.args) {
             (Takes::Anything, _) | (Takes::Count, []) => {}
             (Takes::Count, [first, ..]) => checked.integers = self.check_optional_count(first)?,
-            (Takes::Text, [only]) => {
-                let value = self.expressions().check_expression(only)?;
+            (Takes::Text | Takes::NodeId, [text, index @ ..])
+                if index.len() <= usize::from(row.takes == Takes::NodeId) =>
+            {
+                checked.integers = self.check_attribute_integers(index)?;
+                let value = self.expressions().check_expression(text)?;
                 let ExprKind::Text(text) = value.kind else {
                     return self.refuse_attribute_arguments(row, written.span);
                 };
@@ -38,6 +41,14 @@ impl<'a> DeclChecker<'a, '_, '_> {
             }
             (Takes::Integers(least, most), args) if (least..=most).contains(&args.len()) => {
                 checked.integers = self.check_attribute_integers(args)?;
+            }
+            (Takes::Signed, [only]) => {
+                let what = "an attribute's argument";
+                let value = self.expressions().check_constant_integer(only, what)?;
+                checked.integers = bump.alloc([value as u32]);
+            }
+            (Takes::Parameter, [only]) if let ast::ExprKind::Name(name) = only.kind => {
+                checked.text = bump.alloc_str(&self.cx.symbols[name]);
             }
             (Takes::Number, [only]) => {
                 let value = self.expressions().check_expression(only)?;
@@ -79,7 +90,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
             Takes::Text => "one string".into(),
             Takes::Number => "one number".into(),
             Takes::Integers(_, 0) => "no arguments".into(),
-            Takes::Integers(1, 1) => "one integer".into(),
+            Takes::Integers(1, 1) | Takes::Signed => "one integer".into(),
+            Takes::NodeId => "a string, and then at most one integer".into(),
+            Takes::Parameter => "the name of a parameter".into(),
             Takes::Integers(least, most) if least == most => format!("{most} integers"),
             Takes::Integers(least, most) => format!("{least} to {most} integers"),
             Takes::Texts(_) | Takes::Constants => "an integer first".into(),

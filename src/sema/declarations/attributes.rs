@@ -40,6 +40,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
         if attributes.has(Attribute::RayPayload) {
             program.payloads.push(ty);
         }
+        if attributes.has(Attribute::NodeTrackInputSharing) {
+            program.shared_records.insert(ty);
+        }
         if attributes.has(Attribute::Capability) || attributes.has(Attribute::Extension) {
             program.type_requirements.push((ty, attributes));
         }

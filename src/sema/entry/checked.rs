@@ -88,4 +88,8 @@ pub enum ParameterPassing<'a> {
     Stream { vertex: Ty, varyings: Varyings<'a> },
     /// A payload, a hit's attributes or a mesh's indices, which pass without semantics.
     Whole(PipelineStorage),
+    /// The input of a node.
+    NodeInput,
+    /// The output at this position among a node's outputs.
+    NodeOutput(u32),
 }

@@ -13,7 +13,7 @@ use super::checked::{CheckedRoot, CheckedRoots, CheckedShader};
 use super::interface::StageInterface;
 use super::roots::Root;
 use super::settings::SettingsReader;
-use super::{call_graph, profile_advice, reach, uses};
+use super::{call_graph, node_settings, profile_advice, reach, uses};
 use crate::base::{Diagnostic, Diagnostics, Result, Symbols};
 use crate::ir::{self, Partitioning};
 use crate::sema::Program;
@@ -229,6 +229,10 @@ impl<'p, 'a> EntryChecker<'p, 'a> {
             not_yet_lowered,
             function.name.span,
         );
+        if stage == Stage::Node {
+            let node = node_settings::read_node(self.program, self.symbols, function)?;
+            entry.node = Some(Box::new(node));
+        }
         SettingsReader::new(self, root.function, stage).read_into(&mut entry)?;
 
         let mut interface = StageInterface::new(stage, self.rules);

@@ -2,7 +2,8 @@
 //! either of them open.
 //!
 //! The function that `-E` names wins, or without `-E` the one called `main`. Failing that, there
-//! must be exactly one likely candidate. Ray tracing shaders are compiled together, as a library.
+//! must be exactly one likely candidate. Ray tracing shaders and the nodes of a work graph are
+//! compiled together, as a library.
 
 use rustc_hash::FxHashSet;
 
@@ -53,9 +54,9 @@ pub fn choose(
         return Err(with_candidates_listed(error, &likely).into());
     }
 
-    let has_ray_tracing = likely
+    let needs_library = likely
         .iter()
-        .any(|candidate| candidate.stages.intersects(Stages::RAYS));
+        .any(|candidate| candidate.stages.intersects(Stages::LIBRARY_ONLY));
     match likely[..] {
         [] => {
             let note = "an entry point is `main`, or has `[shader]`, `[numthreads]`, \
@@ -65,8 +66,8 @@ pub fn choose(
                 .into())
         }
         [only] => choose_stage(only, stage),
-        // Ray tracing shaders exist only in libraries, which hold any number of shaders.
-        _ if has_ray_tracing => Ok(LIBRARY),
+        // Ray tracing shaders and nodes exist only in libraries, which hold any number of shaders.
+        _ if needs_library => Ok(LIBRARY),
         _ => {
             let message = format!("{} functions could be the entry point", likely.len());
             let error = entry_error(Span::NONE, message).help("`--all-entries` builds them all");
@@ -79,7 +80,7 @@ pub fn choose(
 #[derive(Clone)]
 pub struct FoundEntry {
     pub name: String,
-    /// Whether this is the first ray tracing shader. To compile it is to compile all of them.
+    /// Whether this is the first ray tracing shader or node. Compiling it compiles all of them.
     pub stands_for_library: bool,
 }
 
@@ -92,7 +93,7 @@ pub fn choose_all(candidates: &[Candidate], stage: Option<Stage>) -> Vec<FoundEn
     for candidate in candidates {
         let looks_like_entry = candidate.is_likely || candidate.name == "main";
         let is_entry = candidate.is_marked || (looks_like_entry && !candidate.is_in_namespace);
-        let stands_for_library = candidate.stages.intersects(Stages::RAYS);
+        let stands_for_library = candidate.stages.intersects(Stages::LIBRARY_ONLY);
         if is_entry
             && candidate.stages.intersects(wanted_stages)
             && !(stands_for_library && has_library)
@@ -115,7 +116,7 @@ fn choose_stage(candidate: &Candidate, given: Option<Stage>) -> Result<Choice> {
         None => possible_stages(candidate).collect(),
     };
     match stages[..] {
-        [stage] if Stages::RAYS.has(stage) => Ok(LIBRARY),
+        [stage] if Stages::LIBRARY_ONLY.has(stage) => Ok(LIBRARY),
         [stage] => Ok(Choice {
             entry: Some(candidate.name.clone()),
             kind: ProfileKind::Shader(stage),

@@ -10,6 +10,7 @@
 //!   it needs to know about stages and semantics.
 //! - [`oldest_model`] finds the shader model that the roots need.
 
+mod barrier_scopes;
 mod call_graph;
 mod candidates;
 mod checked;
@@ -17,6 +18,8 @@ mod checker;
 mod choice;
 mod interface;
 mod micromaps;
+mod node_parameters;
+mod node_settings;
 mod parameters;
 mod payloads;
 mod profile_advice;

@@ -62,6 +62,7 @@ impl<'a> EntryChecker<'_, 'a> {
             input_point,
             output_point,
             stream_count: 0,
+            node_output_count: 0,
             writes_position: false,
         };
         parameters.check(function)
@@ -98,7 +99,7 @@ fn ordinary_points(stage: Stage) -> (SignaturePoints, Option<SignaturePoints>) {
             Some(SignaturePoints::PIXEL_OUTPUT),
         ),
         Stage::Mesh => (SignaturePoints::MESH_INPUT, None),
-        // Compute and amplification. The ray tracing stages come here too, and use no input point.
+        // Compute, amplification and nodes. The ray tracing stages use no input point.
         _ => (SignaturePoints::COMPUTE_INPUT, None),
     }
 }
@@ -128,6 +129,8 @@ struct ParameterChecker<'c, 'p, 'a> {
     output_point: Option<SignaturePoints>,
     /// How many of a geometry shader's output streams have been met.
     stream_count: u8,
+    /// How many of a node's outputs have been met.
+    node_output_count: u32,
     /// Whether an output so far is an `SV_Position` with four components.
     writes_position: bool,
 }
@@ -194,6 +197,16 @@ impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
             return Ok(passing);
         }
         let types = &self.checker.program.types;
+        // A node's input and outputs have been checked with its settings.
+        if self.stage == Stage::Node
+            && let Some((object, _)) = types.as_node_object(param.ty)
+        {
+            if object.is_input() {
+                return Ok(ParameterPassing::NodeInput);
+            }
+            self.node_output_count += 1;
+            return Ok(ParameterPassing::NodeOutput(self.node_output_count - 1));
+        }
         if types.contents(param.ty).has_objects {
             let stage = self.stage.description();
             let message = format!("{stage} cannot take a `{}`", types.name(param.ty));

@@ -21,12 +21,14 @@
 
 use std::collections::VecDeque;
 
+use super::barrier_scopes::check_barrier_scope;
 use super::checker::EntryChecker;
 use super::reordering::ReorderingCall;
 use super::roots::Root;
 use crate::base::{IdMap, Span};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::routines::Receiver;
+use crate::builtins::signature::Step;
 use crate::sema::tree::{
     Call, Callee, Case, Expr, ExprKind, Function, FunctionId, Global, GlobalId, LocalId, Loop,
     Stmt, Storage,
@@ -237,6 +239,15 @@ impl<'a> ReachWalk<'_, '_, 'a> {
             | ExprKind::Swizzle(operand, _)
             | ExprKind::Cast(operand) => self.expression(operand),
             ExprKind::Index(first, second) | ExprKind::Sequence(first, second) => {
+                if self
+                    .checker
+                    .program
+                    .types
+                    .as_node_object(first.ty)
+                    .is_some()
+                {
+                    self.checker.check_node_object(expr.span);
+                }
                 self.expression(first);
                 self.expression(second);
             }
@@ -286,6 +297,10 @@ impl<'a> ReachWalk<'_, '_, 'a> {
             Callee::Function(id) => self.function_call(id, call, span),
             Callee::Intrinsic(row, _) => {
                 self.arguments(call);
+                if let [Step::Barrier] = row.steps {
+                    let outcome = check_barrier_scope(&self.checker.program.types, call);
+                    self.checker.report(outcome);
+                }
                 self.checker
                     .check_builtin(row.name, row.model, row.only, span);
             }

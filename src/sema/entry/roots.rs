@@ -155,6 +155,9 @@ impl EntryChecker<'_, '_> {
                     .requires(Requirement::ShaderModel(RAY_TRACING_MODEL.0));
                 return Err(error.into());
             }
+            if stage == Some(Stage::Node) {
+                self.check_node_shader(function.name.span)?;
+            }
             if stage.is_some() || self.is_exported(function) {
                 roots.push(Root {
                     function: id,
@@ -273,9 +276,7 @@ fn marked_stage(function: &Function) -> Result<Option<Stage>> {
     if let Some(stage) = Stage::all().find(|stage| stage.name() == name) {
         return Ok(Some(stage));
     }
-    if name == "node" {
-        return Err(Diagnostic::unsupported(attribute.span, "work graphs").into());
-    }
+
     let message = format!("there is no stage `{name}`");
     let error = Diagnostic::error(Code::InvalidAttribute, attribute.span, message);
     let stage_names = Stage::all().map(Stage::name);

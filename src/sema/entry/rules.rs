@@ -3,7 +3,7 @@
 //! These checks only refuse. [`super::settings`] reads the values of the attributes.
 
 use super::checker::EntryChecker;
-use super::{call_graph, entry_error};
+use super::{call_graph, entry_error, node_settings};
 use crate::base::{Requirement, Result};
 use crate::builtins::attributes::Attribute;
 use crate::sema::tree::{Function, FunctionId, Param};
@@ -41,6 +41,9 @@ impl EntryChecker<'_, '_> {
     pub(super) fn check_stage_rules(&mut self, function: &Function, stage: Stage) -> Result<()> {
         if self.rules.refuses_misplaced_attributes {
             self.check_attributes_suit_stage(function, stage)?;
+        }
+        if stage != Stage::Node {
+            node_settings::refuse_node_attributes(function.specifiers.attributes)?;
         }
         self.check_wave_size(function, stage)?;
         if stage == Stage::Mesh {
@@ -85,8 +88,9 @@ impl EntryChecker<'_, '_> {
         let Some(given) = function.specifiers.attributes.get(Attribute::WaveSize) else {
             return Ok(());
         };
-        if stage != Stage::Compute {
-            return Err(entry_error(given.span, "`WaveSize` is only for compute shaders").into());
+        if !matches!(stage, Stage::Compute | Stage::Node) {
+            let message = "`WaveSize` is only for compute shaders and nodes";
+            return Err(entry_error(given.span, message).into());
         }
         if !self.meets_model(WAVE_SIZE_MODEL) {
             let message = format!("`WaveSize` needs shader model {WAVE_SIZE_MODEL} or later");

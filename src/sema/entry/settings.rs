@@ -11,12 +11,12 @@
 use std::ops::RangeInclusive;
 
 use super::checker::EntryChecker;
-use super::entry_error;
+use super::{entry_error, node_settings};
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::builtins::attributes::Attribute;
 use crate::ir::{
-    Domain, EntryPoint, Geometry, Hull, Mesh, Partitioning, Primitive, Prototype, Tessellation,
-    TessellatorOutput, WaveSize,
+    Domain, EntryPoint, Geometry, Hull, Launch, Mesh, Partitioning, Primitive, Prototype,
+    Tessellation, TessellatorOutput, WaveSize,
 };
 use crate::sema::tree::{
     Attributes, CheckedAttribute, Direction, ExprKind, Function, FunctionId, Param,
@@ -74,7 +74,13 @@ impl<'p, 'a> SettingsReader<'p, 'a> {
         entry.root_signature = attributes
             .get(Attribute::RootSignature)
             .map(|given| given.span);
-        if let Some(limits) = GroupLimits::of(self.stage) {
+        if entry
+            .node
+            .as_ref()
+            .is_some_and(|node| node.launch == Launch::Thread)
+        {
+            entry.threads = Some(node_settings::single_thread(attributes)?);
+        } else if let Some(limits) = GroupLimits::of(self.stage) {
             entry.threads = Some(self.group_size(limits)?);
         }
 

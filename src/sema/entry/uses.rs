@@ -9,7 +9,7 @@ use std::fmt::Display;
 use super::checker::EntryChecker;
 use crate::base::{Code, Diagnostic, Requirement, Result, Span};
 use crate::builtins::routines::{Action, Param, Receiver, Routine};
-use crate::ir::availability::{DX_HIT_OBJECT, OPACITY_MICROMAPS, RAY_QUERY};
+use crate::ir::availability::{DX_HIT_OBJECT, OPACITY_MICROMAPS, RAY_QUERY, WORK_GRAPHS};
 use crate::ir::{HitOp, Op, Ray};
 use crate::sema::tree::{Call, Function, FunctionId};
 use crate::target::{Profile, ShaderModel, Target};
@@ -39,6 +39,9 @@ impl EntryChecker<'_, '_> {
 
     /// Checks a call of a function that drives the pipeline, such as `TraceRay` or `DispatchMesh`.
     pub(super) fn check_pipeline_call(&mut self, row: &Routine, call: &Call, span: Span) {
+        if let Action::Op(Op::Node(_)) = row.action {
+            return self.check_node_object(span);
+        }
         let scope = match row.receiver {
             Receiver::DxNamespace | Receiver::HitObjectType => row.receiver.prefix(),
             _ => "",
@@ -70,6 +73,30 @@ impl EntryChecker<'_, '_> {
         }
     }
 
+    /// Checks that the target and the shader model have work graphs, for a node shader at `span`.
+    pub(super) fn check_node_shader(&mut self, span: Span) -> Result<()> {
+        self.require_work_graphs(span)?;
+        self.require_model(WORK_GRAPHS.model, "a work graph", span);
+        Ok(())
+    }
+
+    fn require_work_graphs(&self, span: Span) -> Result<()> {
+        if !self.rules.has_work_graphs {
+            let error = Target::Dxil.alone_has("a work graph", span);
+            return Err(error
+                .note("Vulkan has only a provisional extension for work graphs")
+                .into());
+        }
+        Ok(())
+    }
+
+    /// Checks a use of a node's input, outputs or records. Only a node shader can use one, so the
+    /// shader model has been checked there.
+    pub(super) fn check_node_object(&mut self, span: Span) {
+        let outcome = self.require_work_graphs(span);
+        self.report(outcome);
+    }
+
     pub(super) fn check_descriptor_heap(&mut self, span: Span) {
         self.require_model(DESCRIPTOR_HEAP_MODEL, "a descriptor heap", span);
     }
@@ -77,6 +104,9 @@ impl EntryChecker<'_, '_> {
     /// Checks a variable that has no initializer, or a constructor that has no arguments. Either
     /// creates each ray query and each hit object in its type.
     pub(super) fn check_new_variable(&mut self, ty: Ty, span: Span) {
+        if self.program.types.contents(ty).has_node_objects {
+            self.check_node_object(span);
+        }
         let types = &self.program.types;
         if !types.contents(ty).has_objects {
             return;
@@ -158,6 +188,10 @@ fn check_linkable_type(types: &Types, ty: Ty, span: Span) -> Result<()> {
         return Err(Diagnostic::error(Code::InvalidDeclaration, span, message).into());
     }
     let contents = types.contents(ty);
+    if contents.has_node_objects {
+        let message = format!("a `{}` cannot pass between libraries", types.name(ty));
+        return Err(Diagnostic::error(Code::InvalidDeclaration, span, message).into());
+    }
     if contents.has_resources || contents.has_objects {
         let feature = format!("passing a `{}` between libraries", types.name(ty));
         return Err(Diagnostic::unsupported(span, feature).into());

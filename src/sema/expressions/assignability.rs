@@ -77,6 +77,17 @@ impl<'a> ExprChecker<'a, '_, '_> {
             ExprKind::Contents(_) => {
                 "it is in a constant buffer, which only the application writes"
             }
+            ExprKind::Index(whole, _)
+                if let Some((records, _)) = self.types().as_node_object(whole.ty) =>
+            {
+                if records.has_writable_records() {
+                    return None;
+                }
+                let name = records.name();
+                return Some(format!(
+                    "a `{name}` is read-only; `RW{name}` can be written"
+                ));
+            }
             ExprKind::Index(whole, _) if self.types().as_object(whole.ty).is_some() => {
                 "the points of a patch are read-only"
             }

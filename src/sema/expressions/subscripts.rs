@@ -145,6 +145,11 @@ impl<'a> ExprChecker<'a, '_, '_> {
             TyKind::Resource(buffer) if buffer.kind == ResourceKind::Structured => {
                 (buffer.element, buffer.is_writable())
             }
+            TyKind::Object(Object::Node(object, _))
+                if object.has_indexed_records() || object.array_element().is_some() =>
+            {
+                return self.check_node_subscript(whole, index, span);
+            }
             TyKind::Resource(image) => return self.index_texel(whole, image, index, None, span),
             TyKind::Struct(_) => {
                 return match self.try_overloaded_operator("[]", whole, &[index], span) {

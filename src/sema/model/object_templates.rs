@@ -5,7 +5,7 @@ use smallvec::smallvec;
 
 use super::builtin_templates::BuiltinArguments;
 use super::templates::TemplateArgument::{Type, Value};
-use crate::types::{Object, Topology};
+use crate::types::{NodeObject, Object, Topology};
 
 /// A built-in template that gives neither a number nor a resource. [`TEMPLATES`] has their names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +26,8 @@ pub enum ObjectTemplate {
     ResultId,
     /// A constant among the operands of a `vk::SpirvType`.
     IntegralConstant,
+    /// One of the types of work graphs. Those have a table of their own, and no row here.
+    Node(NodeObject),
     /// A literal number among the operands of a `vk::SpirvType`.
     Literal,
 }
@@ -33,23 +35,34 @@ pub enum ObjectTemplate {
 impl ObjectTemplate {
     /// Returns the template with this name, which includes any `vk::`.
     pub fn named(name: &str) -> Option<ObjectTemplate> {
+        if let Some(object) = NodeObject::named(name) {
+            return Some(Self::Node(object));
+        }
         let row = TEMPLATES.iter().find(|row| row.name == name)?;
         Some(row.template)
     }
 
     /// Returns the name of every template, with any `vk::`.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        TEMPLATES.iter().map(|row| row.name)
+        let node_objects = NodeObject::all().map(NodeObject::name);
+        TEMPLATES.iter().map(|row| row.name).chain(node_objects)
     }
 
     /// Returns the template's name, with any `vk::`.
     pub fn name(self) -> &'static str {
-        self.row().name
+        match self {
+            Self::Node(object) => object.name(),
+            _ => self.row().name,
+        }
     }
 
     /// Returns the arguments that the template takes, in words for a diagnostic.
     pub fn expected_arguments(self) -> &'static str {
-        self.row().expected_arguments
+        match self {
+            Self::Node(object) if object.is_empty() => "no template arguments",
+            Self::Node(_) => "a struct of numbers that is not empty",
+            _ => self.row().expected_arguments,
+        }
     }
 
     /// Returns the template that `object` is an instance of, with all its arguments, if there is
@@ -73,6 +86,8 @@ impl ObjectTemplate {
                 (Self::RayQuery, args)
             }
             Object::Hit => return None,
+            Object::Node(object, _) if object.is_empty() => (Self::Node(object), smallvec![]),
+            Object::Node(object, record) => (Self::Node(object), smallvec![Type(record.into())]),
             Object::Pointer(pointee, alignment) => {
                 let args = smallvec![Type(pointee.into()), Value(alignment.into())];
                 (Self::Pointer, args)

@@ -64,6 +64,8 @@ pub struct Program<'a> {
     pub subobjects: Vec<Subobject>,
     /// The `[raypayload]` structs.
     pub payloads: Vec<Ty>,
+    /// The `[NodeTrackRWInputSharing]` structs.
+    pub shared_records: FxHashSet<Ty>,
     /// The attributes of uniforms. The SPIR-V capabilities and extensions among them always hold.
     pub requirements: Vec<Attributes<'a>>,
     /// The attributes whose SPIR-V capabilities and extensions hold if the type is used.
@@ -128,6 +130,12 @@ impl<'a> Attributes<'a> {
     /// Returns the first use of `attribute`.
     pub fn get(self, attribute: Attribute) -> Option<&'a CheckedAttribute<'a>> {
         self.0.iter().find(|given| given.attribute == attribute)
+    }
+
+    /// Returns the last use of `attribute`. Of a node's repeated attribute, that is the one which
+    /// counts.
+    pub fn last(self, attribute: Attribute) -> Option<&'a CheckedAttribute<'a>> {
+        self.0.iter().rfind(|given| given.attribute == attribute)
     }
 
     pub fn has(self, attribute: Attribute) -> bool {
@@ -374,7 +382,8 @@ pub enum ExprKind<'a> {
         offset: u8,
         width: u8,
     },
-    /// `whole[index]` of an array, a vector, a matrix, a patch or a structured buffer.
+    /// `whole[index]` of an array, a vector, a matrix, a patch, a structured buffer or a node's
+    /// records.
     Index(&'a Expr<'a>, &'a Expr<'a>),
     /// The struct in a constant buffer, or what a buffer pointer points at.
     Contents(&'a Expr<'a>),

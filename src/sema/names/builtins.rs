@@ -5,7 +5,7 @@
 
 use super::Resolution;
 use crate::base::Symbol;
-use crate::builtins::{constants, intrinsics, routines, type_names};
+use crate::builtins::{constants, intrinsics, nodes, routines, type_names};
 use crate::sema::context::CheckContext;
 use crate::sema::model::{BuiltinEntity, BuiltinTemplate, LookupFilter, ObjectTemplate};
 use crate::types::{Resource, Ty};
@@ -78,6 +78,7 @@ pub fn builtin_names() -> Vec<String> {
     names.extend(["ResourceDescriptorHeap", "SamplerDescriptorHeap"]);
     names.extend(intrinsics::TABLE.iter().map(|row| row.name));
     names.extend(routines::TABLE.iter().map(|row| row.name));
+    names.push(nodes::REMAINING_RECURSION.name);
     names.extend(ObjectTemplate::names());
     names.extend(constants::STRUCTS.iter().map(|row| row.name));
     names.extend(constants::INTEGER_TYPES);
@@ -102,6 +103,9 @@ fn find_in_tables(name: &str, native_16bit: bool) -> Option<BuiltinEntity> {
     }
     if let Some(routine) = routines::function(name) {
         return Some(BuiltinEntity::Routine(routine));
+    }
+    if name == nodes::REMAINING_RECURSION.name {
+        return Some(BuiltinEntity::Routine(&nodes::REMAINING_RECURSION));
     }
     if let Some(object) = ObjectTemplate::named(name) {
         return Some(BuiltinEntity::Template(BuiltinTemplate::Object(object)));

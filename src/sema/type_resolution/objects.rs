@@ -5,6 +5,7 @@
 //! TriangleStream<Vertex>         the output of a geometry shader
 //! InputPatch<Vertex, 3>          the control points of a tessellation shader
 //! RayQuery<RAY_FLAG_NONE>        the state of inline ray tracing
+//! NodeOutput<Record>             an output of a work graph's node
 //! vk::BufferPointer<Node, 16>    a Vulkan buffer device address, with its alignment
 //! ```
 //!
@@ -89,6 +90,17 @@ impl DeclChecker<'_, '_, '_> {
                 return Ok(self.check_ray_query(of_ray, of_query, span));
             }
 
+            (ObjectTemplate::Node(object), []) if object.is_empty() => {
+                Object::Node(object, Ty::VOID)
+            }
+            (ObjectTemplate::Node(object), &[Type(record)]) if !object.is_empty() => {
+                self.require_complete(record.ty, span)?;
+                let types = self.types();
+                if !types.is_plain_struct(record.ty) || types.contents(record.ty).leaves == 0 {
+                    return Ok(None);
+                }
+                Object::Node(object, record.ty)
+            }
             // An alignment of 0 is the same as none.
             (Pointer, &[Type(pointee)] | &[Type(pointee), Value(0)]) => {
                 Object::Pointer(pointee.ty, 0)

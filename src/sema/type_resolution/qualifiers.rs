@@ -10,7 +10,7 @@ use crate::sema::declarations::DeclChecker;
 use crate::sema::model::QualifiedType;
 use crate::syntax::ast::{self, Modifiers, TypeKind};
 use crate::target::Majorness;
-use crate::types::{Coherence, MajornessSource, Norm, Resource, Ty};
+use crate::types::{Coherence, MajornessSource, NodeObject, Norm, Resource, Ty};
 
 const MAJORNESS_KEYWORDS: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
 const NORM_KEYWORDS: Modifiers = Modifiers::SNORM.union(Modifiers::UNORM);
@@ -155,7 +155,8 @@ impl DeclChecker<'_, '_, '_> {
         Ok(())
     }
 
-    /// Refuses a keyword of coherence on anything but a writable resource or an array of them.
+    /// Refuses a keyword of coherence on anything but a writable resource or an array of them. The
+    /// record that a node's thread groups share may be `globallycoherent` too.
     fn check_coherent_keyword(
         &mut self,
         ty: Ty,
@@ -164,7 +165,12 @@ impl DeclChecker<'_, '_, '_> {
     ) -> CheckResult<()> {
         let types = self.types();
         let resource = types.as_resource(types.innermost(ty));
-        if resource.is_some_and(Resource::is_writable) {
+        let is_shared_record = matches!(
+            types.as_node_object(ty),
+            Some((NodeObject::SHARED_INPUT, _))
+        );
+        let is_global = coherence == Coherence::Global;
+        if resource.is_some_and(Resource::is_writable) || (is_shared_record && is_global) {
             return Ok(());
         }
 
@@ -174,7 +180,11 @@ impl DeclChecker<'_, '_, '_> {
             coherence.keyword()
         );
         let diagnostic = Diagnostic::error(Code::InvalidModifier, span, message);
-        self.cx
-            .fail(diagnostic.note("only a writable resource can"))
+        let note = if is_global {
+            "only a writable resource or a `RWDispatchNodeInputRecord` can"
+        } else {
+            "only a writable resource can"
+        };
+        self.cx.fail(diagnostic.note(note))
     }
 }

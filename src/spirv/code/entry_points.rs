@@ -103,6 +103,7 @@ fn execution_model(stage: Stage, options: &SpirvOptions) -> (ExecutionModel, Cap
         Stage::ClosestHit => (ClosestHitKHR, ray_tracing),
         Stage::Miss => (MissKHR, ray_tracing),
         Stage::Callable => (CallableKHR, ray_tracing),
+        Stage::Node => unreachable!("the checker refuses a work graph for SPIR-V"),
     }
 }
 

@@ -187,7 +187,7 @@ impl Emitter<'_, '_> {
             | Op::RayValue(..)
             | Op::Inline(_) => unreachable!("the callers translate {:?}", inst.op),
             Op::Call(_) | Op::NonUniform => unreachable!("the passes leave no {:?}", inst.op),
-            Op::Direct3d(_) | Op::Hit(_) | Op::Unset(_) => {
+            Op::Direct3d(_) | Op::Hit(_) | Op::Node(_) | Op::Unset(_) => {
                 unreachable!("only IR for DXIL has {:?}", inst.op)
             }
         };

@@ -94,6 +94,8 @@ fn is_other_type(name: &str) -> bool {
         // Ray tracing.
         | "RayDesc" | "RaytracingAccelerationStructure" | "BuiltInTriangleIntersectionAttributes"
         | "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "HitObject"
+        // Work graphs.
+        | "EmptyNodeInput" | "EmptyNodeOutput" | "EmptyNodeOutputArray"
         // Barriers.
         | "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG"
     )

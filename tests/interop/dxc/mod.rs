@@ -18,6 +18,7 @@ mod reflection;
 mod reflection_interfaces;
 mod refusals;
 mod reordering;
+mod work_graphs;
 
 use libtest_mimic::Trial;
 
@@ -37,6 +38,7 @@ pub fn tests() -> Vec<Trial> {
     tests.extend(reflection_interfaces::tests());
     tests.extend(refusals::tests());
     tests.extend(reordering::tests());
+    tests.extend(work_graphs::tests());
     tests
 }
 

@@ -112,11 +112,11 @@ fn system_value_interpretation(
         Arbitrary, ClipCull, NotInSignature, NotPacked, Shadow, SystemGenerated, Zero,
     };
     use SigPoint::*;
-    use Stage::{Amplification, Compute, Domain, Geometry, Hull, Mesh};
+    use Stage::{Amplification, Compute, Domain, Geometry, Hull, Mesh, Node};
     use SystemValue::*;
 
     let between_stages = matches!(point, InterStage | GeometryOutput | PixelInput);
-    let in_thread_group = matches!(point, Invocation(Compute | Mesh | Amplification));
+    let in_thread_group = matches!(point, Invocation(Compute | Mesh | Amplification | Node));
 
     let interpretation = match (system, point) {
         // Where these values have no effect on the pipeline, they are plain data.

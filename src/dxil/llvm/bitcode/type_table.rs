@@ -78,7 +78,7 @@ impl BitcodeWriter<'_> {
             &TypeKind::Pointer(pointee, space) => {
                 let abbreviation = match space {
                     AddressSpace::Private => Some(&abbreviations.private_pointer),
-                    AddressSpace::GroupShared => None,
+                    AddressSpace::GroupShared | AddressSpace::NodeRecord => None,
                 };
                 let fields = [self.type_id(pointee), space as u64];
                 self.abbreviated_record(abbreviation, code::TYPE_POINTER, fields);

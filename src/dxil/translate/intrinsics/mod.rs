@@ -14,6 +14,7 @@
 //! | `helper_lanes` | `discard` and `IsHelperLane` |
 //! | `barriers` | Memory and execution barriers |
 //! | `primitives` | Geometry streams, and the ops of mesh and amplification shaders |
+//! | `nodes` | The inputs, outputs and records of work graphs |
 //! | `rays` | Ray tracing pipelines and ray queries |
 //! | `hit_objects` | Shader execution reordering |
 
@@ -23,6 +24,7 @@ pub mod hit_objects;
 pub mod images;
 mod linear_algebra;
 pub mod math;
+pub mod nodes;
 pub mod packed;
 pub mod primitives;
 pub mod rays;

@@ -29,7 +29,7 @@ use crate::dxil::ops;
 use crate::dxil::translate::{FunctionRole, FunctionTranslator, ScalarizedOperand, composites};
 use crate::ir::{self, Constant, GlobalId, GlobalKind, Inst, Op, PipelineStorage, Varying};
 use crate::target::Majorness;
-use crate::types::Ty;
+use crate::types::{Object, Ty, TyKind};
 
 /// A load, a store or an atomic, with its operands translated.
 struct MemoryAccess<'i> {
@@ -54,6 +54,13 @@ impl<'a> FunctionTranslator<'a, '_> {
             path: &path,
         };
 
+        if let Some(variable_type) = self.ty(access.root).referent()
+            && self.cx.types.contents(variable_type).has_node_objects
+        {
+            let message = "an array of node outputs or records needs a constant index";
+            let error = Diagnostic::error(Code::DxilOperand, inst.loc.span, message);
+            return Err(self.cx.with_call_chain(error, inst.loc).into());
+        }
         match access.root.as_global() {
             Some(id) => self.access_global(id, &access),
             None => Ok(self.access_memory(&access)),
@@ -159,16 +166,22 @@ impl<'a> FunctionTranslator<'a, '_> {
         UnflattenedPointer::new(&self.cx.types, base, ty, Majorness::default())
     }
 
-    /// Translates an access to a variable or a buffer.
+    /// Translates an access to a variable, a buffer or a node's records.
     fn access_memory(&mut self, access: &MemoryAccess) -> Lanes {
         if let Some(variable) = self.unflattened.get(&access.root) {
             let pointer = variable.follow_path(self.b, access.path);
             return self.access_unflattened(&pointer, access);
         }
-        // The root is a reference to a variable, or else the handle of a buffer.
-        match self.ty(access.root).referent() {
-            Some(variable_type) => self.access_flattened(variable_type, access),
-            None => self.access_buffer(access),
+        match self.cx.types.kind(self.ty(access.root)) {
+            TyKind::Reference(variable_type) => self.access_flattened(variable_type, access),
+            TyKind::Object(Object::Node(_, record)) => {
+                // The first index picks the record.
+                let records = self.scalars(&[access.root])[0];
+                let record = self.record_pointer(records, access.path[0], record);
+                let pointer = record.follow_path(self.b, &access.path[1..]);
+                self.access_unflattened(&pointer, access)
+            }
+            _ => self.access_buffer(access),
         }
     }
 

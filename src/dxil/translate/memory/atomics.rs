@@ -75,7 +75,7 @@ fn atomic_bin_op_code(op: Atomic, scalar: Scalar) -> Option<u32> {
     })
 }
 
-/// An atomic operation through a pointer, which must point into groupshared memory.
+/// An atomic operation through a pointer, which must point into groupshared memory or a record.
 ///
 /// It is made in three steps, so that the caller can compute the pointer before the second step and
 /// check its bounds before the third: [`Self::new`], [`Self::append`] and [`Self::old_value`].
@@ -118,7 +118,7 @@ impl PointerAtomic {
     /// Checks the instruction that [`Self::append`] made, and returns the value that it replaced.
     pub fn old_value(&self, b: &mut Builder, instruction: Value) -> Value {
         let pointer = b.module.operands(instruction)[0];
-        if b.module.address_space(pointer) == AddressSpace::GroupShared {
+        if b.module.address_space(pointer) != AddressSpace::Private {
             check_width(b, instruction, self.scalar);
         } else {
             let message = "an atomic operation needs groupshared memory or a writable resource";

@@ -6,7 +6,7 @@
 //! | File | Memory | DXIL |
 //! |---|---|---|
 //! | `flattened` | Locals, statics and groupshared | `load` and `store` in arrays of scalars |
-//! | `unflattened` | Payloads and linked parameters | `load` and `store` in DXC's struct types |
+//! | `unflattened` | Payloads, records, linked parameters | `load` and `store` in DXC's structs |
 //! | `buffers` | Constant, structured and raw buffers | `dx.op` calls on a handle |
 //! | `varyings` | A stage's inputs and outputs | `dx.op` calls on a signature element |
 //! | `handles` | Globals that are resources | A placeholder for a handle |

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use crate::ir::text::mnemonic::mnemonic;
 use crate::ir::{
-    Atomic, Binary, Compare, Derivative, Direct3d, Emit, HitOp, Interpolant, Math, Op, Ray,
+    Atomic, Binary, Compare, Derivative, Direct3d, Emit, HitOp, Interpolant, Math, Node, Op, Ray,
     RaySource, RayValue, Reduction, Vulkan, Wave,
 };
 
@@ -72,6 +72,7 @@ pub fn ops_by_mnemonic() -> HashMap<String, Op> {
     ops.extend(Interpolant::ALL.iter().copied().map(Op::Interpolate));
     ops.extend(Direct3d::ALL.iter().copied().map(Op::Direct3d));
     ops.extend(Vulkan::ALL.iter().copied().map(Op::Vulkan));
+    ops.extend(Node::ALL.iter().copied().map(Op::Node));
     ops.extend(Emit::ALL.iter().copied().map(Op::Emit));
     ops.extend(Ray::ALL.iter().copied().map(Op::Ray));
     ops.extend(HitOp::ALL.iter().copied().map(Op::Hit));

@@ -14,7 +14,7 @@
 
 use crate::ir::{BlockId, Context, Effect, Flags, Function, GlobalKind, Inst, Op, Value};
 use crate::passes::analysis::{Dependences, Slice, is_groupshared};
-use crate::types::Coherence;
+use crate::types::{Coherence, NodeObject};
 
 /// The values that loops read from other threads, and that decide when a loop ends.
 pub fn awaited_values(cx: &Context, function: &Function) -> Vec<Value> {
@@ -76,9 +76,13 @@ fn is_shared_read(cx: &Context, function: &Function, inst: &Inst, loop_inst: &In
 }
 
 /// Whether a value is a `globallycoherent` resource, or a writable one that has not been traced to
-/// its declaration yet.
+/// its declaration yet. The record that a node's thread groups share may be coherent too.
 fn may_be_coherent(cx: &Context, function: &Function, value: Value) -> bool {
-    let resource = cx.types.as_resource(cx.type_of(function, value));
+    let ty = cx.type_of(function, value);
+    if let Some((object, _)) = cx.types.as_node_object(ty) {
+        return object == NodeObject::SHARED_INPUT;
+    }
+    let resource = cx.types.as_resource(ty);
     if !resource.is_some_and(|resource| resource.is_writable()) {
         return false;
     }

@@ -69,7 +69,7 @@ pub fn enforce(
         }
         if cost <= budget {
             budget -= cost;
-        } else if cx.types.contents(node.ty).has_resources {
+        } else if cx.types.contents(node.ty).has_handles() {
             // No target can keep a resource in memory, so the node is promoted all the same, up to
             // the hard limit below.
             cost_over_budget += cost;

@@ -327,7 +327,7 @@ impl Planner<'_> {
             _ if node.escapes => Storage::Memory,
             DynamicIndexing::Never => self.split_or_keep_whole(id, stores),
             // No target can keep a resource in memory.
-            _ if self.cx.types.contents(node.ty).has_resources => Storage::Value,
+            _ if self.cx.types.contents(node.ty).has_handles() => Storage::Value,
             // An array that is set once may prove to be a constant table, or a copy of something
             // that can be indexed.
             DynamicIndexing::Read if stores <= 1 && !node.has_partial_store => Storage::Value,

@@ -109,7 +109,11 @@ impl Model<'_> {
                 smallvec![]
             }
             TyKind::Resource(Resource { element, .. })
-            | TyKind::Object(Object::Stream(_, element) | Object::Patch { point: element, .. }) => {
+            | TyKind::Object(
+                Object::Stream(_, element)
+                | Object::Node(_, element)
+                | Object::Patch { point: element, .. },
+            ) => {
                 worklist.push(element);
                 smallvec![GLOBAL_SCOPE]
             }

@@ -8,10 +8,16 @@ use crate::sema::declarations::DeclChecker;
 use crate::sema::tree::{Attributes, CheckedAttribute};
 
 /// The attributes that may be repeated only with the same arguments.
-const SINGLE_VALUED: [Attribute; 2] = [Attribute::WaveSize, Attribute::Shader];
+const SINGLE_VALUED: [Attribute; 4] = [
+    Attribute::WaveSize,
+    Attribute::Shader,
+    Attribute::MaxRecords,
+    Attribute::MaxRecordsSharedWith,
+];
 
 /// The pairs of attributes that cannot stand on one declaration or statement.
-const EXCLUSIVE_PAIRS: [(Attribute, Attribute); 6] = [
+const EXCLUSIVE_PAIRS: [(Attribute, Attribute); 7] = [
+    (Attribute::MaxRecords, Attribute::MaxRecordsSharedWith),
     (Attribute::Loop, Attribute::Unroll),
     (Attribute::Branch, Attribute::Flatten),
     (Attribute::PushConstant, Attribute::Binding),
