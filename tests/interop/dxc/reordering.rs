@@ -68,6 +68,11 @@ fn calls(listing: &str) -> BTreeSet<String> {
             results.clear();
         }
         let (code, _comment) = line.split_once(';').unwrap_or((line, ""));
+        if let Some((from, to)) = copied_hit_object(code)
+            && let Some(producer) = results.get(from)
+        {
+            results.insert(to, producer.clone());
+        }
         let Some((before, call)) = code.split_once("@dx.op.") else {
             continue;
         };
@@ -82,6 +87,21 @@ fn calls(listing: &str) -> BTreeSet<String> {
         }
     }
     found
+}
+
+/// Returns the source and the destination of an instruction that stores or loads a hit object. DXC
+/// passes one to a function through a stack variable.
+fn copied_hit_object(instruction: &str) -> Option<(&str, &str)> {
+    const HIT: &str = "%dx.types.HitObject";
+    let words: Vec<&str> = instruction
+        .split([' ', ','])
+        .filter(|word| !word.is_empty())
+        .collect();
+    match words[..] {
+        ["store", HIT, value, _, pointer, ..] => Some((value, pointer)),
+        [result, "=", "load", HIT, _, pointer, ..] => Some((pointer, result)),
+        _ => None,
+    }
 }
 
 /// Replaces each numbered local in `call` by what `results` has for it, or else by `_`.
