@@ -68,6 +68,7 @@ codes! {
     StaticAssertion = 317,
     NeedsNewerLanguage = 318,
     AmbiguousName = 319,
+    MisplacedLongVector = 320,
 
     // 400s: expressions and statements.
     TypeMismatch = 400,

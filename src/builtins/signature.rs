@@ -39,7 +39,8 @@ pub enum Step {
     Op(Op),
     /// An expansion. On a matrix it is applied to each row.
     Each(Expansion),
-    /// An op that only DXIL has, and its expansion for SPIR-V and for constant arguments.
+    /// An op that only DXIL has, and its expansion for SPIR-V, for constant arguments and for older
+    /// shader models. On a matrix either is applied to each row.
     Native(Direct3d, Expansion),
     /// As `Each`, where DXC computes one thing for DXIL and another for SPIR-V.
     ByTarget { dxil: Expansion, spirv: Expansion },

@@ -99,6 +99,8 @@ impl Op {
             MaybeReorderThread => like(hlsl::REORDER).or_exported(),
             GeometryIndex => like(hlsl::GEOMETRY_INDEX).or_exported(),
             Unpack4x8 | Pack4x8 => like(hlsl::PACKED_BYTES),
+            RawBufferVectorLoad | RawBufferVectorStore | VectorReduceAnd | VectorReduceOr | FDot
+            => ANY.since(hlsl::LONG_VECTORS.model.0),
             BarrierByMemoryType | BarrierByMemoryHandle => like(hlsl::BARRIER_BY_FLAGS),
             AllocateNodeOutputRecords | GetNodeRecordPtr | IncrementOutputCount | OutputComplete
             | GetInputRecordCount | FinishedCrossGroupSharing | BarrierByNodeRecordHandle

@@ -33,6 +33,14 @@ const fn since(minor: u8, stages: Stages) -> Feature {
 
 const EVERY_STAGE: Stages = Stages::all();
 
+// Arithmetic.
+
+/// Vectors of more than four elements. From the same model on, DXIL computes on whole vectors.
+pub const LONG_VECTORS: Feature = since(9, EVERY_STAGE);
+/// DXIL's own `isfinite` and `isnormal`, and the 16-bit forms of those, `isnan` and `isinf`. For
+/// older models they are emulated.
+pub const FLOAT_CLASSES: Feature = since(9, EVERY_STAGE);
+
 // Pixels and quads.
 
 /// `discard` and `clip`.

@@ -31,6 +31,8 @@ pub struct ByteAddress {
     forces_row_major: bool,
     /// For a row of a column-major matrix: the bytes from one of its lanes to the next.
     lane_stride: Option<u32>,
+    /// See [`LoweringRules::has_long_raw_access`].
+    has_long_access: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +72,7 @@ impl ByteAddress {
             },
             forces_row_major,
             lane_stride: None,
+            has_long_access: rules.has_long_raw_access,
         }
     }
 
@@ -102,6 +105,7 @@ impl ByteAddress {
             majorness,
             forces_row_major: false,
             lane_stride: None,
+            has_long_access: false,
         }
     }
 
@@ -212,7 +216,7 @@ impl ByteAddress {
             build_composite(b, ty, |b, lane, scalar| {
                 self.lane(b, ty, lane).load(b, scalar)
             })
-        } else if ty.is_scalar() || ty.is_vector() {
+        } else if self.moves_at_once(ty) {
             // A `bool` or a min-precision number is stored as a whole word.
             let loaded = self.load_at_once(b, ty.with_element(ty.element().in_buffer()));
             b.convert(loaded, ty.element())
@@ -234,7 +238,7 @@ impl ByteAddress {
                 let scalar = b.lane(value, lane);
                 self.lane(b, ty, lane.into()).store(b, scalar);
             }
-        } else if ty.is_scalar() || ty.is_vector() {
+        } else if self.moves_at_once(ty) {
             let stored = b.convert(value, ty.element().in_buffer());
             self.store_at_once(b, stored);
         } else if matches!(b.cx.types.kind(ty), TyKind::Spirv(_)) {
@@ -245,6 +249,11 @@ impl ByteAddress {
                 self.stored_part(b, ty, index).store(b, part);
             }
         }
+    }
+
+    /// Whether `ty` is a scalar, or a vector that one op can load or store here.
+    fn moves_at_once(self, ty: Ty) -> bool {
+        ty.is_scalar() || ty.is_short_vector() || (ty.is_long_vector() && self.has_long_access)
     }
 
     fn load_column_major(self, b: &mut Builder, matrix_type: Ty) -> Value {

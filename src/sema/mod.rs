@@ -27,6 +27,7 @@ mod conversions;
 mod declarations;
 pub mod entry;
 mod expressions;
+mod long_vectors;
 mod model;
 mod names;
 mod options;

@@ -1,5 +1,6 @@
 //! The options that the checker may read.
 
+use crate::ir::availability::LONG_VECTORS;
 use crate::target::{LanguageVersion, Majorness, Options, ShaderModel, Target};
 
 /// The shader model that has descriptor heaps, 6.6.
@@ -18,6 +19,8 @@ pub struct CheckOptions {
     pub reserve_unused: bool,
     /// Whether the descriptor heaps are built-in globals.
     pub has_heaps: bool,
+    /// Whether a vector may have more than four elements.
+    pub has_long_vectors: bool,
     /// Whether the output is a library whose functions have mangled names.
     pub mangles_names: bool,
     /// Whether the model gets a log of what each name refers to, for an editor.
@@ -36,6 +39,7 @@ impl CheckOptions {
             logs_names: options.logs_names,
             reserve_unused: options.dxil.reserve_unused,
             has_heaps: options.profile.model >= FIRST_MODEL_WITH_HEAPS,
+            has_long_vectors: options.profile.model >= LONG_VECTORS.model,
             mangles_names: is_library && options.target.language_rules().mangles_library_names,
         }
     }

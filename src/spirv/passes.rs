@@ -1,5 +1,6 @@
 //! The IR passes that a module goes through before it is translated to SPIR-V.
 
+use crate::ir::availability;
 use crate::passes::{Capabilities, Pipeline, check, legalize, simplify};
 use crate::target::{Options, Target};
 
@@ -43,9 +44,13 @@ pub fn pipeline(options: &Options) -> Pipeline {
         // SPIR-V keeps its vectors, so an unused component is not ordinary dead code.
         passes.push(simplify::DEAD_COMPONENTS);
     }
+    // This needs resolved resources, to see which branches guard a descriptor.
+    passes.push(simplify::IF_CONVERSION);
+    if options.profile.model >= availability::LONG_VECTORS.model {
+        // A long vector is an array here. If-conversion may have made selects of such vectors.
+        passes.push(legalize::SPLIT_LONG_VECTORS);
+    }
     passes.extend([
-        // This needs resolved resources, to see which branches guard a descriptor.
-        simplify::IF_CONVERSION,
         // Only a vector or memory can be indexed at run time. This comes after the last promotion,
         // which would undo it.
         legalize::SPILL_INDEXED_ARRAYS,

@@ -28,6 +28,9 @@ pub struct LoweringRules {
     /// A byte-address buffer can load and store 16-bit numbers. Otherwise it moves only whole
     /// 32-bit words.
     pub has_16_bit_raw_access: bool,
+    /// A byte-address buffer can load and store a long vector at once. Otherwise it moves one
+    /// component at a time.
+    pub has_long_raw_access: bool,
 }
 
 const DXIL: LoweringRules = LoweringRules {
@@ -38,6 +41,7 @@ const DXIL: LoweringRules = LoweringRules {
     has_image_formats: false,
     has_vulkan_layouts: false,
     has_16_bit_raw_access: true,
+    has_long_raw_access: true,
 };
 
 const SPIRV: LoweringRules = LoweringRules {
@@ -48,6 +52,7 @@ const SPIRV: LoweringRules = LoweringRules {
     has_image_formats: true,
     has_vulkan_layouts: true,
     has_16_bit_raw_access: false,
+    has_long_raw_access: false,
 };
 
 impl LoweringRules {

@@ -28,6 +28,7 @@ pub struct Contents {
     /// Whether one of those objects is an input, an output or the records of a work graph's node.
     pub has_node_objects: bool,
     pub has_bit_fields: bool,
+    pub has_long_vectors: bool,
     /// Whether some field has a `[[vk::offset]]`.
     pub has_vulkan_offsets: bool,
 }
@@ -54,7 +55,10 @@ impl Types {
     #[inline]
     pub fn contents(&self, ty: Ty) -> Contents {
         if ty.is_numeric() {
-            return Contents::numbers(ty.lanes().into());
+            return Contents {
+                has_long_vectors: ty.is_long_vector(),
+                ..Contents::numbers(ty.lanes().into())
+            };
         }
         match self.entry(ty) {
             Some(kind) => self.contents_of_entry(kind),
@@ -154,6 +158,7 @@ impl Types {
             total.has_numbers |= part.has_numbers;
             total.has_resources |= part.has_resources;
             total.has_node_objects |= part.has_node_objects;
+            total.has_long_vectors |= part.has_long_vectors;
             // In `field.ty`, the IR's type, an object has become an integer or an array.
             total.has_objects |= self.contents(field.declared).has_objects;
             total.has_bit_fields |= part.has_bit_fields || holds_bit_fields;

@@ -35,6 +35,8 @@ const REFERENCE_BIT: u32 = 1 << 31;
 
 /// The most lanes that a vector can have before shader model 6.9. A vector with more is *long*.
 pub const MAX_SHORT_LANES: u16 = 4;
+/// The most lanes that a long vector can have.
+pub const MAX_LANES: u16 = 1024;
 
 /// The dimensions of a numeric type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

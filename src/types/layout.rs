@@ -31,7 +31,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::layout_rule::RuleTraits;
-use super::{LayoutRule, Object, REGISTER, Scalar, Shape, StructId, Ty, TyKind, Types};
+use super::{
+    LayoutRule, MAX_SHORT_LANES, Object, REGISTER, Scalar, Shape, StructId, Ty, TyKind, Types,
+};
 use crate::target::Majorness;
 
 /// The measurements of a type under one rule, in bytes.
@@ -80,8 +82,10 @@ impl Layout {
     /// The layout of a vector, or of a scalar if `lanes` is 1.
     fn of_vector(scalar: Scalar, lanes: u16, rule: LayoutRule) -> Layout {
         let bytes = scalar.bytes();
+        // In Vulkan a long vector is an array of scalars.
+        let is_aligned_whole = rule.has(RuleTraits::ALIGNS_VECTORS) && lanes <= MAX_SHORT_LANES;
         let lanes = u32::from(lanes);
-        let align = if rule.has(RuleTraits::ALIGNS_VECTORS) {
+        let align = if is_aligned_whole {
             bytes * lanes.next_power_of_two()
         } else {
             bytes
@@ -319,7 +323,7 @@ fn relaxed_alignment(ty: Ty, layout: Layout, rule: LayoutRule) -> Option<u32> {
     let (scalar, shape) = ty.as_numeric()?;
     // A matrix that is stored as one vector has that vector's stride.
     let is_one_vector = rule.treats_as_vector(shape) || layout.stride == scalar.bytes();
-    if !is_one_vector || !rule.has(RuleTraits::RELAXES_VECTORS) {
+    if !is_one_vector || ty.is_long_vector() || !rule.has(RuleTraits::RELAXES_VECTORS) {
         return None;
     }
     // DXC's Vulkan rules do not relax a vector of 64-bit scalars. They align such a vector to more

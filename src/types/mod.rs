@@ -30,7 +30,7 @@ mod table;
 
 pub use coherence::Coherence;
 pub use contents::Contents;
-pub use handle::{MAX_SHORT_LANES, Shape, Ty, TyKind};
+pub use handle::{MAX_LANES, MAX_SHORT_LANES, Shape, Ty, TyKind};
 pub use layout_rule::{LayoutRule, REGISTER};
 pub use link_name::{LinkArgument, LinkName, LinkScope};
 pub use node::{NodeObject, RecordScope};

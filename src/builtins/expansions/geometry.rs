@@ -2,6 +2,7 @@
 //!
 //! The IR has ops for the usual cases, which are vectors and matrices of floats. HLSL also allows
 //! integers, doubles, scalars and matrices of one row or column, and those are written out here.
+//! For a vector of more than four components, the IR has only `dot`.
 
 use super::rows;
 use crate::ir::{Args, Binary, Builder, Compare, Math, Op, Value};
@@ -120,6 +121,10 @@ pub fn determinant(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
 }
 
 pub fn length(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
+    if b.ty(args[0]).is_long_vector() {
+        let length_squared = inner_product(b, args[0], args[0]);
+        return b.math(Math::Sqrt, &[length_squared]);
+    }
     let op = if b.ty(args[0]).is_scalar() {
         Math::Abs
     } else {
@@ -134,17 +139,60 @@ pub fn distance(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
 }
 
 pub fn normalize(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
+    if ty.is_long_vector() {
+        let length_squared = inner_product(b, args[0], args[0]);
+        let scale = b.math(Math::Rsqrt, &[length_squared]);
+        return times_scalar(b, args[0], scale);
+    }
     vector_op(b, Math::Normalize, args, args.len(), ty)
 }
 
 pub fn reflect(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
+    if ty.is_long_vector() {
+        let cosine = inner_product(b, args[0], args[1]);
+        let twice_cosine = b.binary(Binary::Add, cosine, cosine);
+        let step = times_scalar(b, args[1], twice_cosine);
+        return b.binary(Binary::Sub, args[0], step);
+    }
     vector_op(b, Math::Reflect, args, args.len(), ty)
 }
 
 pub fn refract(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
+    if ty.is_long_vector() {
+        return refract_long_vector(b, args[0], args[1], args[2]);
+    }
     // The third argument, the ratio of the indices of refraction, stays a scalar.
     let vector_count = 2;
     vector_op(b, Math::Refract, args, vector_count, ty)
+}
+
+/// ```text
+/// cosine = dot(incident, normal)
+/// k = 1 - eta * eta * (1 - cosine * cosine)
+/// k >= 0 ? eta * incident - (eta * cosine + sqrt(k)) * normal : 0
+/// ```
+fn refract_long_vector(b: &mut Builder, incident: Value, normal: Value, eta: Value) -> Value {
+    let one = b.int(b.ty(eta), 1);
+    let cosine = inner_product(b, incident, normal);
+    let cosine_squared = b.binary(Binary::Mul, cosine, cosine);
+    let sine_squared = b.binary(Binary::Sub, one, cosine_squared);
+    let eta_squared = b.binary(Binary::Mul, eta, eta);
+    let refracted_sine_squared = b.binary(Binary::Mul, eta_squared, sine_squared);
+    let k = b.binary(Binary::Sub, one, refracted_sine_squared);
+
+    let root_of_k = b.math(Math::Sqrt, &[k]);
+    let eta_cosine = b.binary(Binary::Mul, eta, cosine);
+    let normal_scale = b.binary(Binary::Add, eta_cosine, root_of_k);
+    let scaled_incident = times_scalar(b, incident, eta);
+    let scaled_normal = times_scalar(b, normal, normal_scale);
+    let refracted = b.binary(Binary::Sub, scaled_incident, scaled_normal);
+
+    let ty = b.ty(incident);
+    let zero = b.int(b.ty(eta), 0);
+    let refracts = b.compare(Compare::Ge, k, zero);
+    let refracts = b.splat(refracts, ty.lanes());
+    let nothing = b.int(ty, 0);
+    b.select(refracts, refracted, nothing)
 }
 
 /// Emits an op whose first `vector_count` operands must be vectors. If they are scalars, each `x`

@@ -172,9 +172,12 @@ pub fn clip(b: &mut Builder, args: &[Value]) {
     b.block = outside;
 }
 
-/// `WaveMatch`. The op compares scalars, so this is the mask of the wave's lanes that match in
-/// every element.
+/// `WaveMatch`. The op compares scalars and long vectors. For any other value, this is the mask of
+/// the wave's lanes that match in every element.
 pub fn wave_match(b: &mut Builder, args: &[Value], ty: Ty) -> Value {
+    if b.ty(args[0]).is_long_vector() {
+        return b.emit(Op::Wave(Wave::Match), args, ty);
+    }
     let mut matching = None;
     for row in rows(b, args[0]) {
         for lane in 0..b.ty(row).lanes() {

@@ -3,9 +3,12 @@
 //!
 //! A method that returns a computed value may append nothing, because the value can be a constant
 //! or an earlier instruction.
+//!
+//! The operands of the elementwise instructions may be native vectors. A scalar beside a vector is
+//! repeated to the vector's length.
 
 use super::{Builder, Lanes, fold};
-use crate::dxil::llvm::types::{AddressSpace, HIT_OBJECT, I32, Type, VOID};
+use crate::dxil::llvm::types::{AddressSpace, HIT_OBJECT, I1, I32, Type, VOID};
 use crate::dxil::llvm::{BinaryOp, CastOp, Predicate, Value, ValueKind};
 
 /// A private `i32` variable that stands for nothing in the source. It starts as 0, and all
@@ -39,7 +42,16 @@ impl Builder {
     pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let left = self.undef_to_zero(left);
         let right = self.undef_to_zero(right);
-        fold::binary(self, op, left, right)
+        let Some(vectors) = self.broadcast([left, right]) else {
+            return fold::binary(self, op, left, right);
+        };
+        let element_type = self.module.types.element(self.ty(left));
+        self.elementwise(
+            ValueKind::Binary(op),
+            element_type,
+            &vectors,
+            |b, scalars| b.binary(op, scalars[0], scalars[1]),
+        )
     }
 
     /// Returns `left op right`, where `right` holds the bits of a constant of `left`'s integer
@@ -64,7 +76,12 @@ impl Builder {
     pub fn compare(&mut self, predicate: Predicate, left: Value, right: Value) -> Value {
         let left = self.undef_to_zero(left);
         let right = self.undef_to_zero(right);
-        fold::compare(self, predicate, left, right)
+        let Some(vectors) = self.broadcast([left, right]) else {
+            return fold::compare(self, predicate, left, right);
+        };
+        self.elementwise(ValueKind::Compare(predicate), I1, &vectors, |b, scalars| {
+            b.compare(predicate, scalars[0], scalars[1])
+        })
     }
 
     /// Compares `left` with the constant of its type that has the bits `right`.
@@ -73,10 +90,14 @@ impl Builder {
         self.compare(predicate, left, right)
     }
 
-    /// Casts a value, unless it has the type `to` already.
+    /// Casts a value, or each element of a vector, unless it has the type `to` already.
     pub fn cast(&mut self, op: CastOp, value: Value, to: Type) -> Value {
-        if self.ty(value) == to {
+        if self.module.types.element(self.ty(value)) == to {
             value
+        } else if self.is_native_vector(value) {
+            self.elementwise(ValueKind::Cast(op), to, &[value], |b, scalars| {
+                b.cast(op, scalars[0], to)
+            })
         } else if self.module.is_undef(value) {
             self.module.undef(to)
         } else {
@@ -87,6 +108,9 @@ impl Builder {
     /// Returns one of two values as `condition` says, folded if possible.
     pub fn select(&mut self, condition: Value, when_true: Value, when_false: Value) -> Value {
         let condition = self.undef_to_zero(condition);
+        // One condition may choose between two whole vectors.
+        let arms = [when_true, when_false];
+        let [when_true, when_false] = self.broadcast(arms).unwrap_or(arms);
         fold::select(self, condition, when_true, when_false)
     }
 

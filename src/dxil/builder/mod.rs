@@ -15,13 +15,14 @@
 //! ```
 //!
 //! This file has the builder's state, its blocks and CSE. `instructions` and `op_calls` have the
-//! methods that make each kind of instruction, and `deferred_errors` records what the validator
-//! would refuse.
+//! methods that make each kind of instruction, `vectors` builds vectors and takes them apart, and
+//! `deferred_errors` records what the validator would refuse.
 
 mod deferred_errors;
 pub mod fold;
 mod instructions;
 mod op_calls;
+mod vectors;
 
 use std::hash::BuildHasher;
 
@@ -38,7 +39,8 @@ use crate::ir::Loc;
 use crate::target::{ShaderModel, Stage};
 
 /// The scalars that stand for one IR value, in logical order: a matrix by rows, a struct by fields.
-/// "Lane" here means a component, and not a thread of a wave.
+/// "Lane" here means a component, and not a thread of a wave. Where a function says so, a native
+/// vector may stand in the list for all its components.
 pub type Lanes = SmallVec<[Value; 4]>;
 
 /// How many instructions the CSE table has room for when it is empty.
@@ -214,13 +216,21 @@ impl Builder {
         }
 
         let (kind, ty, operands) = self.module.value_key(instruction);
-        let has_float = operands
-            .iter()
-            .any(|&operand| types::is_float(self.ty(operand)));
+        let scalar_type = |&operand: &Value| {
+            if self.is_native_vector(operand) {
+                self.module.types.element(self.ty(operand))
+            } else {
+                self.ty(operand)
+            }
+        };
+        let has_float = operands.iter().map(scalar_type).any(types::is_float);
         let can_be_precise = match kind {
-            ValueKind::CallFunction(_) | ValueKind::InsertElement => false,
+            ValueKind::CallFunction(_)
+            | ValueKind::ExtractElement
+            | ValueKind::InsertElement
+            | ValueKind::ShuffleVector => false,
             ValueKind::CallOp(..) => {
-                let has_half = operands.iter().any(|&operand| self.ty(operand) == F16);
+                let has_half = operands.iter().map(scalar_type).any(|ty| ty == F16);
                 let is_min_precision = has_half && !self.module.native_16bit;
                 has_float && ty != VOID && !is_min_precision
             }

@@ -49,18 +49,39 @@ impl Builder {
         self.call_op(op, ty, ty, arguments)
     }
 
-    /// Calls a DXIL op that tests its one argument and returns an `i1`.
+    /// Calls a DXIL op that tests its one argument, and returns an `i1` for each component.
     pub fn call_op_predicate(&mut self, op: Op, argument: Value) -> Value {
-        self.call_op(op, self.ty(argument), I1, &[argument])
+        self.call_op_giving(op, I1, argument)
+    }
+
+    /// Calls a DXIL op that returns one `scalar` for each component of its one argument.
+    pub fn call_op_giving(&mut self, op: Op, scalar: Type, argument: Value) -> Value {
+        let overload = self.ty(argument);
+        let result = self.module.types.shaped_like(overload, scalar);
+        self.call_op(op, overload, result, &[argument])
     }
 
     /// Calls a DXIL op that reads a resource. Its result is a `%dx.types.ResRet`, which holds four
-    /// components of type `component` and then a status.
+    /// components of type `component`, or one if that is a vector, and then a status.
     pub fn call_op_res_ret(&mut self, op: Op, component: Type, arguments: &[Value]) -> Value {
         self.call_op_returning(op, component, arguments, |b| {
-            let name = format!("ResRet{}", overload_suffix(component));
+            let name = format!("ResRet{}", b.suffix_of(component));
+            if b.is_native_vector_type(component) {
+                return b.dx_struct_type(&name, &[component, I32]);
+            }
             b.dx_struct_type(&name, &[component, component, component, component, I32])
         })
+    }
+
+    /// Returns the suffix for an overload that is a scalar or a vector, such as `.v8f32`.
+    fn suffix_of(&self, overload: Type) -> String {
+        match self.module.types.as_vector(overload) {
+            Some((element, length)) => {
+                let element_name = overload_suffix(element).trim_start_matches('.');
+                format!(".v{length}{element_name}")
+            }
+            None => overload_suffix(overload).into(),
+        }
     }
 
     /// Calls a DXIL op whose result type is costly to look up, as a named struct is. `result_type`
@@ -108,7 +129,7 @@ impl Builder {
 
         let name = match &self.module.types[overload] {
             TypeKind::Struct(Some(name), _) => format!("dx.op.{}.{name}", op.class()),
-            _ => ["dx.op.", op.class(), overload_suffix(overload)].concat(),
+            _ => ["dx.op.", op.class(), &self.suffix_of(overload)].concat(),
         };
         let callee = self.module.add_function(name, signature, op.attributes());
         self.callees.insert((op.class(), overload), callee);

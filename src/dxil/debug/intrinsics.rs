@@ -218,6 +218,7 @@ impl<'a> IntrinsicInserter<'a> {
             }
             DebugOperand::Scalars(scalars) => {
                 pieces::collect_scalar_pieces(types, part_type, offset, &mut bit_pieces);
+                bit_pieces = pieces::merge_vector_pieces(self.module, scalars, &bit_pieces);
                 (DebugIntrinsic::Value, &scalars[..])
             }
         };

@@ -10,6 +10,7 @@
 //! The layout follows C's rules, with matrices by rows. It is only a way to name scalars, and no
 //! memory need have it. The debug nodes of types must give their members the same offsets.
 
+use crate::dxil::llvm::{Module, Value};
 use crate::target::Majorness;
 use crate::types::{LayoutRule, Ty, Types};
 
@@ -49,6 +50,32 @@ pub fn follow_path(types: &Types, mut ty: Ty, path: &[u32]) -> (Ty, u64) {
         ty = types.part(ty, index);
     }
     (ty, offset)
+}
+
+/// Returns one piece for each of `values`, given one for each of their scalars. A vector's piece
+/// starts at its first element.
+pub fn merge_vector_pieces(
+    module: &Module,
+    values: &[Value],
+    mut scalar_pieces: &[BitPiece],
+) -> Vec<BitPiece> {
+    let mut merged = Vec::with_capacity(values.len());
+    for &value in values {
+        let length = match module.types.as_vector(module[value].ty) {
+            Some((_, length)) => length,
+            None => 1,
+        };
+        // An array of resources has values and no pieces.
+        let Some((own, rest)) = scalar_pieces.split_at_checked(length as usize) else {
+            break;
+        };
+        merged.push(BitPiece {
+            offset: own[0].offset,
+            size: own[0].size * u64::from(length),
+        });
+        scalar_pieces = rest;
+    }
+    merged
 }
 
 /// Appends the piece for each scalar of a value of type `ty` that starts at the bit `offset`.

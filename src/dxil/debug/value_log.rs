@@ -24,7 +24,7 @@ use crate::ir::{self, Loc, NameId};
 
 /// Where the value of a source variable is held.
 pub enum DebugOperand {
-    /// The value is in these SSA values, one for each scalar.
+    /// The value is in these SSA values, one for each scalar or native vector.
     Scalars(Vec<Value>),
     /// The value is in a variable of the IR, which may not have been given memory yet.
     Reference(ir::Value),

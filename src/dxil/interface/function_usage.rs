@@ -223,6 +223,7 @@ fn min_model_of_call(module: &Module, op: Op, call: Value) -> u8 {
 
         // A linker rewrites these ops for an older model.
         Op::RawBufferLoad | Op::RawBufferStore | Op::QuadVote => 0,
+        Op::VectorReduceAnd | Op::VectorReduceOr | Op::FDot => 0,
         Op::BarrierByMemoryType if !barrier_needs_node(module, call) => 0,
 
         Op::AtomicBinary | Op::AtomicCompareExchange if returns_int64 => 6,

@@ -35,8 +35,14 @@ impl Module {
         value
     }
 
-    /// Returns the scalar constant of type `ty` that has the low bits of `bits`.
+    /// Returns the scalar constant of type `ty` that has the low bits of `bits`. If `ty` is a
+    /// vector, each of its elements is that scalar.
     pub fn const_scalar(&mut self, ty: Type, bits: u64) -> Value {
+        if let Some((element_type, length)) = self.types.as_vector(ty) {
+            let elements = vec![self.const_scalar(element_type, bits); length as usize];
+            return self.intern_constant(ValueKind::Aggregate, ty, &elements);
+        }
+
         let mask = u64::MAX >> (64 - types::bit_width(ty));
         let bits = bits & mask;
         if let Some(&known) = self.scalars.get(&(ty, bits)) {
@@ -62,7 +68,7 @@ impl Module {
 
     /// Returns the constant of a floating-point type that is nearest to `value`.
     pub fn const_float(&mut self, ty: Type, value: f64) -> Value {
-        let bits = match types::bit_width(ty) {
+        let bits = match types::bit_width(self.types.element(ty)) {
             16 => half::f16::from_f64(value).to_bits().into(),
             32 => (value as f32).to_bits().into(),
             _ => value.to_bits(),

@@ -55,6 +55,9 @@ pub enum ValueKind {
     ExtractElement,
     /// The operands are a vector, the new scalar and an `i32` index.
     InsertElement,
+    /// The operands are a vector, an `undef` of its type, and a constant vector of `i32` that has
+    /// the index in the first operand of each element of the result.
+    ShuffleVector,
     /// The phi at this position in this block. Its incoming values are stored in [`Edge`]s.
     Phi(Block, u32),
     /// Allocates a local variable. The operand is the element count, which is always 1.

@@ -75,6 +75,8 @@ ops! {
     Saturate = 7, "unary", Pure;
     IsNaN = 8, "isSpecialFloat", Pure;
     IsInf = 9, "isSpecialFloat", Pure;
+    IsFinite = 10, "isSpecialFloat", Pure;
+    IsNormal = 11, "isSpecialFloat", Pure;
     Cos = 12, "unary", Pure;
     Sin = 13, "unary", Pure;
     Tan = 14, "unary", Pure;
@@ -356,6 +358,13 @@ ops! {
     HitSetShaderTableIndex = 287, "hitObject_SetShaderTableIndex", Pure;
     HitRootConstant = 288, "hitObject_LoadLocalRootTableConstant", Reads;
     HitAttributes = 289, "hitObject_Attributes", Writes;
+
+    // Shader model 6.9: vectors.
+    RawBufferVectorLoad = 303, "rawBufferVectorLoad", Reads;
+    RawBufferVectorStore = 304, "rawBufferVectorStore", Writes;
+    VectorReduceAnd = 309, "vectorReduce", Pure;
+    VectorReduceOr = 310, "vectorReduce", Pure;
+    FDot = 311, "dot", Pure;
 }
 
 impl Op {

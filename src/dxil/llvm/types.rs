@@ -144,6 +144,39 @@ impl TypeTable {
         self.intern(TypeKind::Array(element, length))
     }
 
+    pub fn vector(&mut self, element: Type, length: u32) -> Type {
+        self.intern(TypeKind::Vector(element, length))
+    }
+
+    /// Returns the element type and the length of a vector type.
+    pub fn as_vector(&self, ty: Type) -> Option<(Type, u32)> {
+        // The usual types are scalars, which need no look in the table.
+        if ty <= LABEL {
+            return None;
+        }
+        match self[ty] {
+            TypeKind::Vector(element, length) => Some((element, length)),
+            _ => None,
+        }
+    }
+
+    /// Returns the element type of a vector type, and any other type as it is.
+    pub fn element(&self, ty: Type) -> Type {
+        match self.as_vector(ty) {
+            Some((element, _)) => element,
+            None => ty,
+        }
+    }
+
+    /// Returns a vector of `scalar` that is as long as `model`, or `scalar` itself if `model` is no
+    /// vector.
+    pub fn shaped_like(&mut self, model: Type, scalar: Type) -> Type {
+        match self.as_vector(model) {
+            Some((_, length)) => self.vector(scalar, length),
+            None => scalar,
+        }
+    }
+
     /// Interns a struct type that has a name.
     pub fn named_struct(&mut self, name: impl Into<String>, members: Vec<Type>) -> Type {
         self.intern(TypeKind::Struct(Some(name.into()), members))

@@ -109,6 +109,12 @@ impl Counts {
                 } else if let Some(counter) = counter_of_instruction(module, instruction) {
                     counts.add(counter, 1);
                 }
+                // As in DXC, a reduction counts as both signed and unsigned arithmetic.
+                if let ValueKind::CallOp(Op::VectorReduceAnd | Op::VectorReduceOr, _) =
+                    module[instruction].kind
+                {
+                    counts.add(Counter::UintArithmetic, 1);
+                }
             }
         }
         counts
@@ -147,7 +153,10 @@ impl Counts {
 fn counter_of_instruction(module: &Module, instruction: Value) -> Option<Counter> {
     use BinaryOp::{And, LShr, Or, Shl, UDiv, URem, Xor};
 
-    let has_float_operands = || is_float(module[module.operands(instruction)[0]].ty);
+    let has_float_operands = || {
+        let first = module.operands(instruction)[0];
+        is_float(module.types.element(module[first].ty))
+    };
     let counter = match module[instruction].kind {
         ValueKind::CallOp(op, _) => return counter_of_op(op),
         ValueKind::AtomicRmw(_) | ValueKind::CmpXchg => Counter::Atomics,
@@ -174,7 +183,10 @@ fn counter_of_op(op: Op) -> Option<Counter> {
     let counter = match op {
         FAbs | Saturate | IsNaN | IsInf | Cos | Sin | Tan | Acos | Asin | Atan | Hcos | Hsin
         | Htan | Exp | Frc | Log | Sqrt | Rsqrt | RoundEven | RoundDown | RoundUp | RoundToZero
-        | FMax | FMin | Fma | Dot2 | Dot3 | Dot4 | Dot2AddHalf => Counter::FloatArithmetic,
+        | FMax | FMin | Fma | Dot2 | Dot3 | Dot4 | Dot2AddHalf | FDot | IsFinite | IsNormal => {
+            Counter::FloatArithmetic
+        }
+        VectorReduceAnd | VectorReduceOr => Counter::IntArithmetic,
         IMax | IMin | IMad | Dot4AddI8Packed => Counter::IntArithmetic,
         Bfrev | Countbits | FirstbitLo | FirstbitHi | FirstbitSHi | UMax | UMin | UMad
         | Dot4AddU8Packed => Counter::UintArithmetic,
@@ -185,8 +197,10 @@ fn counter_of_op(op: Op) -> Option<Counter> {
         SampleCmp | SampleCmpLevelZero | SampleCmpLevel | SampleCmpGrad | SampleCmpBias
         | TextureGatherCmp => Counter::ComparisonSamples,
 
-        TextureLoad | BufferLoad | RawBufferLoad => Counter::ResourceLoads,
-        TextureStore | TextureStoreSample | BufferStore | RawBufferStore => Counter::ResourceStores,
+        TextureLoad | BufferLoad | RawBufferLoad | RawBufferVectorLoad => Counter::ResourceLoads,
+        TextureStore | TextureStoreSample | BufferStore | RawBufferStore | RawBufferVectorStore => {
+            Counter::ResourceStores
+        }
         WriteSamplerFeedback
         | WriteSamplerFeedbackBias
         | WriteSamplerFeedbackLevel

@@ -9,7 +9,8 @@
 //! S g(S s)                            void @g(%struct.S* %result, %struct.S* %s)
 //! ```
 //!
-//! Inside a function every value is a list of scalars. So arguments and results are *packed* into
+//! Inside a function every value is a list of scalars, in which a native vector may stand for its
+//! components. So arguments and results are *packed* into
 //! these types on their way out of a function, and *unpacked* on their way in.
 
 use super::memory::unflattened::{self, UnflattenedPointer};
@@ -122,7 +123,7 @@ pub fn call_import(
             Direction::In | Direction::InOut => types.contents(parameter.ty).leaves as usize,
             Direction::Out => 0,
         };
-        let (input, later_inputs) = inputs.split_at(width);
+        let (input, later_inputs) = b.split_components(inputs, width);
         inputs = later_inputs;
 
         if !passes_by_pointer(types, parameter) {

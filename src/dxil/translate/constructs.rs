@@ -40,7 +40,7 @@ const FLATTEN_HINT: u32 = 2;
 impl FunctionTranslator<'_, '_> {
     /// Translates a construct. Returns its results, or `None` if the code after it is unreachable.
     pub fn translate_construct(&mut self, id: InstId, inst: &Inst) -> Result<Option<Lanes>> {
-        let arguments = self.scalars(&inst.args);
+        let arguments = self.native_values(&inst.args);
         self.cfg.open_construct(self.b, id, inst.op);
         match inst.op {
             Op::If(hint) => self.translate_if(id, inst, arguments[0], hint)?,
@@ -137,7 +137,7 @@ impl FunctionTranslator<'_, '_> {
         for (mut case, block) in cases.into_iter().zip(inst.blocks.iter()) {
             // The builder is still in the last block of the case before.
             if let Some(fallthrough) = fallthrough.take() {
-                let values = self.scalars(&fallthrough.args);
+                let values = self.native_values(&fallthrough.args);
                 case.add_edge(self.b, values);
             }
             if let Some(parameters) = case.enter(self.b) {

@@ -5,8 +5,11 @@
 //! position, and [`crate::dxil::debug`] later makes a call of a debug intrinsic from the log.
 
 use super::FunctionTranslator;
+use crate::dxil::builder::Lanes;
 use crate::dxil::debug::{DebugOperand, DebugValue};
-use crate::ir::{Inst, NameId};
+use crate::dxil::llvm::Value;
+use crate::ir::{self, Inst, NameId};
+use crate::types::MAX_SHORT_LANES;
 
 impl FunctionTranslator<'_, '_> {
     /// Logs an `Op::DebugValue` of the variable `name`. Its operands are the value, and then the
@@ -17,7 +20,7 @@ impl FunctionTranslator<'_, '_> {
         let operand = if is_reference {
             DebugOperand::Reference(value)
         } else {
-            DebugOperand::Scalars(self.scalars(&[value]).into_vec())
+            DebugOperand::Scalars(self.values_to_show(value))
         };
 
         let mut path = Vec::new();
@@ -36,6 +39,25 @@ impl FunctionTranslator<'_, '_> {
             block,
             position: self.b.module.blocks[block].body.len(),
         });
+    }
+
+    /// Returns the DXIL values that stand for an IR value, without making any instruction. A native
+    /// vector that was built from scalars gives way to them, because they may outlive it.
+    fn values_to_show(&mut self, value: ir::Value) -> Vec<Value> {
+        let mut shown = Vec::new();
+        for held in self.native_values(&[value]) {
+            let scalars = match self.b.module.types.as_vector(self.b.ty(held)) {
+                Some((_, length)) if length <= MAX_SHORT_LANES.into() => (0..length)
+                    .map(|position| self.b.known_element(held, position))
+                    .collect::<Option<Lanes>>(),
+                _ => None,
+            };
+            match scalars {
+                Some(scalars) => shown.extend(scalars),
+                None => shown.push(held),
+            }
+        }
+        shown
     }
 
     /// Closes the log of the DXIL function with this index. By now it is known which variables have

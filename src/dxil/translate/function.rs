@@ -70,7 +70,7 @@ impl<'a> FunctionTranslator<'a, '_> {
         let arguments = calling_convention::receive_arguments(self.b, self.converter, prototype);
         for (&parameter, argument) in parameters.iter().zip(arguments) {
             match argument {
-                ReceivedArgument::Value(lanes) => self.values.define(parameter, &lanes),
+                ReceivedArgument::Value(lanes) => self.define([parameter], &lanes),
                 ReceivedArgument::Reference(pointer) => {
                     self.unflattened.insert(parameter.into(), pointer);
                 }
@@ -107,7 +107,7 @@ impl<'a> FunctionTranslator<'a, '_> {
                     self.define(inst.results.iter(), &results);
                 }
                 Op::Exit(construct) => {
-                    let results = self.scalars(&inst.args);
+                    let results = self.native_values(&inst.args);
                     self.cfg
                         .exit_construct(self.b, construct, results, exit_path);
                 }
@@ -116,7 +116,7 @@ impl<'a> FunctionTranslator<'a, '_> {
                     self.cfg.exit_function(self.b, result, exit_path);
                 }
                 Op::Repeat => {
-                    let next_values = self.scalars(&inst.args);
+                    let next_values = self.native_values(&inst.args);
                     self.cfg.repeat_loop(self.b, next_values);
                 }
                 Op::Fallthrough => fallthrough = Some(inst),
@@ -141,7 +141,7 @@ impl<'a> FunctionTranslator<'a, '_> {
             let ty = self.function.result;
             self.values.filled(self.b, ty, &Constant::Undefined).into()
         } else {
-            self.scalars(&inst.args)
+            self.native_values(&inst.args)
         }
     }
 
@@ -184,7 +184,7 @@ impl<'a> FunctionTranslator<'a, '_> {
         if ty.is_numeric() {
             0
         } else {
-            self.values.width(ty)
+            self.cx.types.contents(ty).leaves as usize
         }
     }
 
@@ -195,6 +195,12 @@ impl<'a> FunctionTranslator<'a, '_> {
 
     /// Returns the scalars of all these values, one after another.
     pub fn scalars(&mut self, values: &[ir::Value]) -> Lanes {
+        let lanes = self.native_values(values);
+        self.b.scalarize(lanes)
+    }
+
+    /// Like [`Self::scalars`], but leaves each native vector whole.
+    pub fn native_values(&mut self, values: &[ir::Value]) -> Lanes {
         let mut lanes = Lanes::new();
         for &value in values {
             lanes.extend_from_slice(self.values.get(self.b, value));
@@ -215,19 +221,27 @@ impl<'a> FunctionTranslator<'a, '_> {
         values.iter().map(|&value| self.operand(value)).collect()
     }
 
+    /// Like [`Self::operands`], but leaves each native vector whole.
+    pub fn native_operands(&mut self, values: &[ir::Value]) -> SmallVec<[ScalarizedOperand; 4]> {
+        let operands = values.iter().map(|&value| ScalarizedOperand {
+            ty: self.ty(value),
+            lanes: self.native_values(&[value]),
+        });
+        operands.collect()
+    }
+
     /// Returns the indices of an access path, with zero for `undef`.
     pub fn indices(&mut self, path: &[ir::Value]) -> Lanes {
         let indices = self.scalars(path);
         self.b.undefs_to_zero(&indices)
     }
 
-    /// Gives each of `locals` in turn as many of `scalars` as its type holds.
+    /// Gives each of `locals` in turn as many of `scalars` as its type holds. A native vector may
+    /// stand for its components.
     pub fn define(&mut self, locals: impl IntoIterator<Item = LocalId>, mut scalars: &[Value]) {
         for local in locals {
-            let width = self.values.width(self.function.locals[local].ty);
-            let (own, rest) = scalars.split_at(width);
-            self.values.define(local, own);
-            scalars = rest;
+            let ty = self.function.locals[local].ty;
+            scalars = self.values.define(self.b, local, ty, scalars);
         }
     }
 }

@@ -22,6 +22,7 @@ use crate::base::{Code, Result};
 use crate::dxil::abi::register_type;
 use crate::dxil::builder::{Builder, Lanes, fold};
 use crate::dxil::llvm::{Predicate, Value};
+use crate::dxil::ops;
 use crate::ir::{Direct3d, Emit, ImportId, Inst, NameId, Op, Wave};
 use crate::types::Ty;
 
@@ -29,6 +30,11 @@ impl<'a> FunctionTranslator<'a, '_> {
     /// Translates an instruction that owns no blocks and is not a terminator, and defines its
     /// results.
     pub fn translate_instruction(&mut self, inst: &'a Inst) -> Result<()> {
+        if let Some(result) = self.access_native_element(inst) {
+            self.define(inst.results.iter(), &[result]);
+            return Ok(());
+        }
+
         // A part at a constant index shares the scalars of its composite.
         if inst.op == Op::Extract
             && let Some(position) = self.cx.constants.bits(inst.args[1])
@@ -48,7 +54,7 @@ impl<'a> FunctionTranslator<'a, '_> {
                 self.log_debug_value(name, inst);
                 return Ok(());
             }
-            Op::Construct => self.scalars(&inst.args),
+            Op::Construct => self.native_values(&inst.args),
             Op::Load | Op::Store | Op::Atomic(_) => self.translate_access(inst)?,
             Op::Interpolate(point) => self.translate_interpolation(inst, point),
             Op::Import(import) => self.translate_import(import, inst),
@@ -62,12 +68,36 @@ impl<'a> FunctionTranslator<'a, '_> {
                 unreachable!("the passes leave no {:?}", inst.op)
             }
             _ => {
-                let operands = self.operands(&inst.args);
+                let operands = if takes_native_vectors(inst.op) {
+                    self.native_operands(&inst.args)
+                } else {
+                    self.operands(&inst.args)
+                };
                 self.translate_operation(inst, &operands)
             }
         };
         self.define(inst.results.iter(), &lanes);
         Ok(())
+    }
+
+    /// Translates `inst` if it extracts or inserts an element of a native vector at a constant
+    /// index. A position out of range is taken to be the last.
+    fn access_native_element(&mut self, inst: &Inst) -> Option<Value> {
+        if !self.b.has_native_vectors() || !matches!(inst.op, Op::Extract | Op::Insert) {
+            return None;
+        }
+        let ty = self.ty(inst.args[0]);
+        if !ty.is_vector() {
+            return None;
+        }
+        let index = self.cx.constants.bits(inst.args[1])?;
+        let position = index.min(u64::from(ty.lanes()) - 1) as u32;
+
+        let operands = self.native_values(&inst.args);
+        Some(match operands[..] {
+            [vector, _, element] => self.b.insert_element(vector, element, position),
+            _ => self.b.extract_element(operands[0], position),
+        })
     }
 
     /// Returns the type of an instruction's first result, or `void` if it has none.
@@ -80,7 +110,7 @@ impl<'a> FunctionTranslator<'a, '_> {
 
     /// Translates a call of a function that another library defines.
     fn translate_import(&mut self, import: ImportId, inst: &Inst) -> Lanes {
-        let inputs = self.scalars(&inst.args);
+        let inputs = self.native_values(&inst.args);
         let prototype = &self.import_prototypes[import];
         let callee = self.imports[import.index()];
         calling_convention::call_import(self.b, self.converter, prototype, callee, &inputs)
@@ -115,9 +145,13 @@ impl<'a> FunctionTranslator<'a, '_> {
             | Op::Select
             | Op::Convert
             | Op::Bitcast
-            | Op::Swizzle(_)
-            | Op::Derivative(_) => (0..result.lanes().into())
+            | Op::Derivative(_)
+            | Op::Direct3d(Direct3d::IsFinite | Direct3d::IsNormal) => (0..operands[0].lanes.len())
                 .map(|lane| translate_component(b, inst.op, operands, result, lane))
+                .collect(),
+            Op::Swizzle(positions) => positions[..result.lanes().into()]
+                .iter()
+                .map(|&position| operands[0].lanes[usize::from(position)])
                 .collect(),
             Op::Math(op) => math::translate_math(b, op, operands, result),
             Op::Extract => {
@@ -217,6 +251,9 @@ impl<'a> FunctionTranslator<'a, '_> {
     /// Translates an `Op::Insert`, whose operands are a composite, an index and the new part.
     fn translate_insert(&mut self, operands: &[ScalarizedOperand], composite_type: Ty) -> Lanes {
         let mut composite = operands[0].lanes.clone();
+        if composite_type.is_vector() {
+            composite = self.b.scalarize(composite);
+        }
         let index = operands[1].lanes[0];
         let part = &operands[2].lanes;
         match self.b.module.as_const_bits(index) {
@@ -292,11 +329,31 @@ impl<'a> FunctionTranslator<'a, '_> {
                 smallvec![packed::pack(b, PackMode::ClampSigned, operands)]
             }
             Direct3d::Unpack => packed::unpack(b, scalar(0), result.element()),
+            Direct3d::IsFinite | Direct3d::IsNormal => unreachable!("{op:?} is elementwise"),
         }
     }
 }
 
-/// Returns the component at `lane` of the result of an elementwise op or a swizzle.
+/// Whether the translation of an op takes native vectors whole. Any other op gets their scalars.
+fn takes_native_vectors(op: Op) -> bool {
+    match op {
+        Op::Math(function) => math::takes_native_vectors(function),
+        Op::Binary(_)
+        | Op::Compare(_)
+        | Op::Select
+        | Op::Convert
+        | Op::Bitcast
+        | Op::Derivative(_)
+        | Op::Direct3d(Direct3d::IsFinite | Direct3d::IsNormal)
+        | Op::Insert
+        | Op::RawStore
+        | Op::Wave(_) => true,
+        _ => false,
+    }
+}
+
+/// Returns the component at `lane` of the result of an elementwise op. A native vector counts as
+/// one component.
 fn translate_component(
     b: &mut Builder,
     op: Op,
@@ -312,7 +369,12 @@ fn translate_component(
         Op::Select => b.select(component(0), component(1), component(2)),
         Op::Convert => scalars::convert(b, component(0), from, result.element()),
         Op::Bitcast => scalars::bitcast(b, component(0), from, result.element()),
-        Op::Swizzle(positions) => operands[0].lanes[usize::from(positions[lane])],
+        Op::Direct3d(Direct3d::IsFinite) => {
+            math::classify_float(b, ops::Op::IsFinite, component(0))
+        }
+        Op::Direct3d(Direct3d::IsNormal) => {
+            math::classify_float(b, ops::Op::IsNormal, component(0))
+        }
         Op::Derivative(op) => math::derivative(b, op, component(0)),
         _ => unreachable!("{op:?} is not translated component by component"),
     }

@@ -9,6 +9,10 @@
 //! float d = c.y;          (nothing)                    d is [%1]
 //! ```
 //!
+//! From shader model 6.9 on, a vector or a row of a matrix is one *native vector* in that list, and
+//! the sum above is one `fadd <2 x float>`. An op that has no form for vectors asks for its operands
+//! as scalars. Any op may give its result in either way, and `value_map` joins the scalars.
+//!
 //! | Files | Job |
 //! |---|---|
 //! | `module`, `declarations` | Declare the module's functions, and have each body translated |
@@ -97,7 +101,8 @@ enum FunctionRole<'a> {
     Export(&'a Prototype),
 }
 
-/// An operand of an IR instruction, with the scalars that it was translated to.
+/// An operand of an IR instruction, with the scalars that it was translated to. For an op that
+/// takes native vectors, it has those instead.
 struct ScalarizedOperand {
     ty: Ty,
     lanes: Lanes,

@@ -1,4 +1,4 @@
-//! Translates constants, operators and conversions, one scalar at a time.
+//! Translates constants, operators and conversions, one scalar or one native vector at a time.
 //!
 //! LLVM's integer types have no sign, so the HLSL type picks the instruction:
 //!
@@ -44,7 +44,7 @@ pub fn convert(b: &mut Builder, value: Value, from: Scalar, to: Scalar) -> Value
     }
 
     let ty = register_type(to);
-    let narrows = types::bit_width(ty) < types::bit_width(b.ty(value));
+    let narrows = types::bit_width(ty) < types::bit_width(b.module.types.element(b.ty(value)));
     let cast = match (from.is_float(), to.is_float()) {
         (true, true) if narrows => CastOp::FpTrunc,
         (true, true) => CastOp::FpExt,

@@ -8,6 +8,9 @@
 //!                                     s.a  is 0..2
 //!                                     s.b  is 2..3
 //! ```
+//!
+//! If the shader model has native vectors, each vector takes one place in the list, and so does
+//! each row of a matrix. Then `s` is `[%a, %b]`.
 
 use std::ops::Range;
 
@@ -34,10 +37,11 @@ pub struct ValueMap<'a> {
     used_constants: Vec<Id<Constant>>,
     /// A cache of how many scalars come before each field of a struct.
     field_starts: FxHashMap<StructId, Vec<usize>>,
+    has_native_vectors: bool,
 }
 
 impl<'a> ValueMap<'a> {
-    pub fn new(cx: &'a Context) -> ValueMap<'a> {
+    pub fn new(cx: &'a Context, has_native_vectors: bool) -> ValueMap<'a> {
         ValueMap {
             cx,
             scalars: Vec::with_capacity(1024),
@@ -45,6 +49,7 @@ impl<'a> ValueMap<'a> {
             constants: IdMap::default(),
             used_constants: Vec::new(),
             field_starts: FxHashMap::default(),
+            has_native_vectors,
         }
     }
 
@@ -63,16 +68,59 @@ impl<'a> ValueMap<'a> {
         self.scalars.len()
     }
 
-    /// Returns how many scalars a value of type `ty` has.
-    pub fn width(&self, ty: Ty) -> usize {
-        self.cx.types.contents(ty).leaves as usize
+    /// Returns how many places in the list a value of type `ty` takes.
+    pub fn width(&mut self, ty: Ty) -> usize {
+        let types = &self.cx.types;
+        if self.has_native_vectors {
+            match types.kind(ty) {
+                TyKind::Numeric(_, shape) => return shape.grid().0.into(),
+                TyKind::Array(element, Some(length)) => {
+                    return self.width(element).saturating_mul(length as usize);
+                }
+                TyKind::Struct(id) => return self.field_starts(id)[types[id].fields.len()],
+                _ => {}
+            }
+        }
+        types.contents(ty).leaves as usize
     }
 
-    /// Records the scalars of a local.
-    pub fn define(&mut self, local: LocalId, scalars: &[Value]) {
+    /// Records the value of a local of type `ty`, which is at the start of `values`. Each vector in
+    /// it may come whole or as scalars. Returns the rest of `values`.
+    pub fn define<'v>(
+        &mut self,
+        b: &mut Builder,
+        local: LocalId,
+        ty: Ty,
+        values: &'v [Value],
+    ) -> &'v [Value] {
         let start = self.scalars.len();
-        self.scalars.extend(scalars);
+        let rest = self.push_value(b, ty, values);
         self.locals[local] = start..self.scalars.len();
+        rest
+    }
+
+    /// Appends the `ty` at the start of `values` to the list, and returns the rest of `values`.
+    fn push_value<'v>(&mut self, b: &mut Builder, ty: Ty, mut values: &'v [Value]) -> &'v [Value] {
+        let types = &self.cx.types;
+        let contents = types.contents(ty);
+        let may_hold_vectors = self.has_native_vectors && contents.has_numbers;
+        if may_hold_vectors
+            && !ty.is_vector()
+            && let Some(part_count) = types.part_count(ty)
+        {
+            for position in 0..part_count {
+                values = self.push_value(b, types.part(ty, position), values);
+            }
+            return values;
+        }
+
+        let (own, rest) = b.split_components(values, contents.leaves as usize);
+        if may_hold_vectors && ty.is_vector() {
+            self.scalars.push(b.join(own));
+        } else {
+            self.scalars.extend(own);
+        }
+        rest
     }
 
     /// Defines `local` as the part of `composite` at `position`.
@@ -104,18 +152,18 @@ impl<'a> ValueMap<'a> {
         start..start + width
     }
 
-    /// Returns how many scalars come before each field of a struct.
+    /// Returns how many places come before each field of a struct, and lastly how many it takes.
     fn field_starts(&mut self, id: StructId) -> &[usize] {
-        let types = &self.cx.types;
-        self.field_starts.entry(id).or_insert_with(|| {
-            let mut starts = Vec::with_capacity(types[id].fields.len());
-            let mut next_start = 0;
-            for field in &types[id].fields {
-                starts.push(next_start);
-                next_start += types.contents(field.ty).leaves as usize;
+        if !self.field_starts.contains_key(&id) {
+            let mut starts = vec![0];
+            let mut end = 0;
+            for field in &self.cx.types[id].fields {
+                end += self.width(field.ty);
+                starts.push(end);
             }
-            starts
-        })
+            self.field_starts.insert(id, starts);
+        }
+        &self.field_starts[&id]
     }
 
     /// Returns the scalars of a `ty` that is zero or undefined throughout, as `filler` says. The
@@ -157,6 +205,7 @@ impl<'a> ValueMap<'a> {
     /// Appends the scalars of a constant of type `ty` to the list.
     fn push_constant(&mut self, b: &mut Builder, ty: Ty, constant: &Constant) {
         let cx = self.cx;
+        let start = self.scalars.len();
         if let Constant::Composite(parts) = constant {
             for part in parts.iter().filter_map(|part| part.as_constant()) {
                 self.push_constant(b, cx.constants.ty(part), &cx.constants[part]);
@@ -177,6 +226,11 @@ impl<'a> ValueMap<'a> {
             for position in 0..cx.types.part_count(ty).unwrap_or(0) {
                 self.push_constant(b, cx.types.part(ty, position), constant);
             }
+        }
+
+        if self.has_native_vectors && ty.is_numeric() {
+            let components = self.scalars.split_off(start);
+            self.push_value(b, ty, &components);
         }
     }
 }

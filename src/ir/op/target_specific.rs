@@ -35,6 +35,10 @@ named_enum! {
         /// `uint -> vector`. Widens four packed bytes. The result's type says whether they are
         /// signed.
         Unpack = "unpack",
+        /// `floats -> bools`. Whether each component is neither infinite nor NaN.
+        IsFinite = "is_finite",
+        /// `floats -> bools`. Whether each component is finite, and neither zero nor denormal.
+        IsNormal = "is_normal",
     }
 }
 

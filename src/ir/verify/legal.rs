@@ -77,7 +77,7 @@ fn check_op(cx: &Context, function: &Function, inst: &Inst) -> VerifyResult {
         Op::Call(_) | Op::Access | Op::NonUniform | Op::Emit(Emit::Append) => {
             Err("only the shared passes know this op".into())
         }
-        Op::Extract | Op::Insert if !cx.type_of(function, inst.args[0]).is_vector() => {
+        Op::Extract | Op::Insert if !cx.type_of(function, inst.args[0]).is_short_vector() => {
             let is_constant = cx.constants.bits(inst.args[1]).is_some();
             ensure(is_constant, "the index is not constant")
         }

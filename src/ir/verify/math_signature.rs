@@ -81,7 +81,8 @@ fn accepts(op: Math, ty: Ty) -> bool {
         F32ToF16 => element == Scalar::F32,
         Fma | DoubleLow | DoubleHigh => element == Scalar::F64,
         Any | All => element == Scalar::Bool && ty.is_vector(),
-        Dot | Length | Normalize | Reflect => element.is_float() && ty.is_vector(),
+        Dot => element.is_float() && ty.is_vector(),
+        Length | Normalize | Reflect => element.is_float() && ty.is_short_vector(),
         Cross => element.is_float() && ty.lanes() == 3,
         _ => element.is_float(),
     }

@@ -295,6 +295,11 @@ impl TypedInst<'_> {
             (Barrier, &[memory, UINT], []) => {
                 memory == UINT || self.cx.types.contents(memory).has_handles()
             }
+            (IsFinite | IsNormal, &[floats], &[bools]) => {
+                floats.is_numeric()
+                    && floats.element().is_float()
+                    && bools == floats.with_element(Scalar::Bool)
+            }
             (Dot2Add, [HALF2, HALF2, FLOAT], [FLOAT]) => true,
             (Dot4Add, &[UINT, UINT, sum], &[ty]) => ty == sum,
             (Pack | PackClampSigned | PackClampUnsigned, &[unpacked], [UINT])
@@ -478,7 +483,7 @@ fn is_valid_wave_op(op: Wave, args: &[Ty], results: &[Ty]) -> bool {
         (AnyTrue | AllTrue | QuadAny | QuadAll, [BOOL]) => BOOL,
         (AllEqual, [ty]) => ty.with_element(Scalar::Bool),
         (Ballot, [BOOL]) => LANE_MASK,
-        (Match, [ty]) if ty.is_scalar() => LANE_MASK,
+        (Match, [ty]) if ty.is_scalar() || ty.is_long_vector() => LANE_MASK,
         (ReadLaneAt | QuadReadLaneAt, &[ty, lane]) if is_index(lane) => ty,
         (ReadLaneFirst | Active(_) | Prefix(_), &[ty]) => ty,
         (MultiPrefix(_), &[ty, LANE_MASK]) => ty,

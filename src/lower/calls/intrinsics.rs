@@ -14,6 +14,7 @@ use super::{OutputArgument, atomic_operands};
 use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::barriers;
 use crate::builtins::signature::{Intrinsic, Step};
+use crate::ir::availability::FLOAT_CLASSES;
 use crate::ir::{Args, Atomic, Direct3d, Op, Value};
 use crate::lower::access_paths::PathRoot;
 use crate::lower::byte_addresses::ByteAddress;
@@ -112,10 +113,14 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             Step::Native(op, expansion) => {
                 // With constant inputs the expansion is better, because it folds.
                 let is_constant = inputs.iter().all(|input| input.as_constant().is_some());
-                if self.module.rules.has_direct3d_ops && !is_constant {
-                    b.emit(Op::Direct3d(op), inputs, ty)
+                let is_too_new = matches!(op, Direct3d::IsFinite | Direct3d::IsNormal)
+                    && self.module.options.profile.model < FLOAT_CLASSES.model;
+                if self.module.rules.has_direct3d_ops && !is_constant && !is_too_new {
+                    row_by_row(b, inputs, ty, |b, args, ty| {
+                        b.emit(Op::Direct3d(op), args, ty)
+                    })
                 } else {
-                    expansion(b, inputs, ty)
+                    row_by_row(b, inputs, ty, expansion)
                 }
             }
             _ => unreachable!("a step that computes no value is its row's only step"),

@@ -4,6 +4,7 @@ mod bundles;
 mod discard;
 mod dynamic_indexing;
 mod interpolants;
+mod long_vectors;
 mod non_uniform;
 pub(super) mod precise;
 mod resource_order;
@@ -41,6 +42,9 @@ pub const MARK_NON_UNIFORM: Pass = Pass::new("marking non-uniform resources", no
 
 /// Delays each `discard` until no derivative needs the discarded pixel.
 pub const DEFER_DISCARD: Pass = Pass::new("deferring discard", discard::run);
+
+/// Turns arithmetic on long vectors into arithmetic on their components.
+pub const SPLIT_LONG_VECTORS: Pass = Pass::new("splitting long vectors", long_vectors::run);
 
 /// Moves each array value that is indexed at run time to memory.
 pub const SPILL_INDEXED_ARRAYS: Pass = Pass::new("dynamic indexing", dynamic_indexing::run);

@@ -22,7 +22,7 @@ use crate::ir::{Binary, Context, Effect, Function, Inst, Local, LocalId, Math, O
 use crate::passes::analysis::{for_each_phi_input, own_operands};
 use crate::passes::context::PassContext;
 
-/// A bit for each component of a vector. Any other value has all the bits or none.
+/// A bit for each component of a short vector. Any other value has all the bits or none.
 type ComponentMask = u8;
 const MAX_COMPONENTS: u64 = 4;
 const ALL: ComponentMask = 0b1111;
@@ -113,7 +113,7 @@ impl UsedComponents<'_> {
         if mask == NONE {
             return;
         }
-        let is_vector = self.function.locals[local].ty.is_vector();
+        let is_vector = self.function.locals[local].ty.is_short_vector();
         let mask = if is_vector { mask } else { ALL };
         if mask & !self.masks[local] != NONE {
             self.masks[local] |= mask;
@@ -135,7 +135,7 @@ impl UsedComponents<'_> {
             Op::Extract if let Some(component) = self.indexed_component(args[1]) => {
                 self.mark(args[0], component);
             }
-            _ if !ty.is_vector() => self.mark_each(args, ALL),
+            _ if !ty.is_short_vector() => self.mark_each(args, ALL),
             Op::Construct => {
                 for (position, &part) in args.iter().enumerate() {
                     self.mark(part, mask & (1 << position));

@@ -116,6 +116,13 @@ impl<'a> ExprChecker<'a, '_, '_> {
             site.object = Some(self.prepare_call_object(object, is_const_method));
         }
 
+        for (param, arg) in row.params.iter().zip(site.args) {
+            if matches!(param, Param::Data | Param::Payload) {
+                let place = "what one shader passes to another";
+                self.cx.refuse_long_vectors(arg.ty, place, arg.span)?;
+            }
+        }
+
         // A routine that gives nothing or a `bool`, as `Proceed` does, is taken to have an effect.
         // So is one that runs other shaders on a payload.
         if row.result == Ty::VOID || row.result == Ty::BOOL || row.params.contains(&Param::Payload)

@@ -52,6 +52,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
             return self.declare_uniform_name(&variable, value);
         }
 
+        self.cx
+            .refuse_long_vectors(element, "a constant buffer", variable.name.span)?;
+
         // A push constant or a shader record.
         let reason = "the application sets a global unless it is `static`";
         self.warn_of_ignored_initializer(&mut variable, reason)?;

@@ -15,8 +15,10 @@ use super::roots::Root;
 use super::settings::SettingsReader;
 use super::{call_graph, node_settings, profile_advice, reach, uses};
 use crate::base::{Diagnostic, Diagnostics, Result, Symbols};
+use crate::ir::availability::LONG_VECTORS;
 use crate::ir::{self, Partitioning};
 use crate::sema::Program;
+use crate::sema::long_vectors;
 use crate::sema::tree::FunctionId;
 use crate::target::{EntryRules, Options, Profile, ShaderModel, Stage};
 use crate::types::Types;
@@ -150,6 +152,13 @@ impl<'p, 'a> EntryChecker<'p, 'a> {
 
     /// Runs every check. The roots that it returns are complete only if it has reported no error.
     fn run(&mut self) -> Vec<CheckedRoot<'a>> {
+        // Without `-T`, the program was checked under the newest shader model.
+        if let Some(span) = self.program.first_long_vector
+            && !self.meets_model(LONG_VECTORS.model)
+        {
+            self.diagnostics.push(long_vectors::needs_newer_model(span));
+        }
+
         let found = self.find_roots_and_patch_functions();
         let Some(roots) = self.report(found) else {
             return Vec::new();

@@ -22,6 +22,7 @@ use crate::base::{Diagnostic, Result, Span, Warning};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::semantics::SignaturePoints;
 use crate::ir::{EntryPoint, GlobalKind, PipelineStorage, SystemValue};
+use crate::sema::long_vectors;
 use crate::sema::tree::{Direction, Expr, Function, FunctionId, Param};
 use crate::syntax::ast::Modifiers;
 use crate::target::{Stage, Stages};
@@ -138,6 +139,13 @@ struct ParameterChecker<'c, 'p, 'a> {
 impl<'p, 'a> ParameterChecker<'_, 'p, 'a> {
     fn check(&mut self, id: FunctionId) -> Result<FunctionInterface<'a>> {
         let function = &self.checker.program.functions[id];
+        let types = &self.checker.program.types;
+        for param in function.params {
+            long_vectors::refuse(types, param.ty, "a shader's parameter", param.span)?;
+        }
+        let result_span = function.name.span;
+        long_vectors::refuse(types, function.result, "a shader's result", result_span)?;
+
         let mut parameters = if Stages::RAYS.has(self.stage) {
             self.ray_tracing_parameters(function)?
         } else {

@@ -66,6 +66,8 @@ pub struct Program<'a> {
     pub payloads: Vec<Ty>,
     /// The `[NodeTrackRWInputSharing]` structs.
     pub shared_records: FxHashSet<Ty>,
+    /// Where the source first names a vector of more than four elements.
+    pub first_long_vector: Option<Span>,
     /// The attributes of uniforms. The SPIR-V capabilities and extensions among them always hold.
     pub requirements: Vec<Attributes<'a>>,
     /// The attributes whose SPIR-V capabilities and extensions hold if the type is used.

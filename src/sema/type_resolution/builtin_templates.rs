@@ -8,7 +8,7 @@ use crate::sema::context::CheckResult;
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{BuiltinTemplate, QualifiedType, TemplateArgument};
 use crate::syntax::ast::TemplateArg;
-use crate::types::{Shape, Ty};
+use crate::types::{MAX_LANES, MAX_SHORT_LANES, Shape, Ty};
 
 /// A vector's length, or a matrix's number of rows or columns, when it is left out.
 const DEFAULT_SIZE: u16 = 4;
@@ -31,13 +31,16 @@ impl<'a> DeclChecker<'a, '_, '_> {
             BuiltinTemplate::Vector => {
                 let usage = "`vector<T, N>`";
                 let (element, [length]) =
-                    self.check_numeric_template_arguments(&args, usage, span)?;
+                    self.check_numeric_template_arguments(&args, MAX_LANES, usage, span)?;
+                if length > MAX_SHORT_LANES {
+                    self.cx.note_long_vector(span)?;
+                }
                 Ok(with_shape(element, Shape::Vector(length)))
             }
             BuiltinTemplate::Matrix => {
                 let usage = "`matrix<T, Rows, Columns>`";
                 let (element, [rows, columns]) =
-                    self.check_numeric_template_arguments(&args, usage, span)?;
+                    self.check_numeric_template_arguments(&args, MAX_SHORT_LANES, usage, span)?;
                 Ok(with_shape(element, Shape::Matrix(rows, columns)))
             }
             BuiltinTemplate::Resource(resource) => Ok(self
@@ -55,6 +58,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
     fn check_numeric_template_arguments<const N: usize>(
         &mut self,
         args: &[TemplateArgument],
+        max_size: u16,
         usage: &str,
         span: Span,
     ) -> CheckResult<(QualifiedType, [u16; N])> {
@@ -73,11 +77,15 @@ impl<'a> DeclChecker<'a, '_, '_> {
         };
 
         for (size, given) in sizes.iter_mut().zip(given_sizes) {
-            let TemplateArgument::Value(count @ 1..=4) = *given else {
-                let message = format!("each size in {usage} must be from 1 to 4");
-                return self.cx.error(Code::TemplateArguments, span, message);
-            };
-            *size = count as u16;
+            match *given {
+                TemplateArgument::Value(count) if (1..=max_size.into()).contains(&count) => {
+                    *size = count as u16;
+                }
+                _ => {
+                    let message = format!("each size in {usage} must be from 1 to {max_size}");
+                    return self.cx.error(Code::TemplateArguments, span, message);
+                }
+            }
         }
         Ok((element, sizes))
     }

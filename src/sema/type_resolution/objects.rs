@@ -74,10 +74,12 @@ impl DeclChecker<'_, '_, '_> {
         let object = match (template, args) {
             (Stream(topology), &[Type(vertex)]) => {
                 self.require_storable(vertex.ty, span)?;
+                self.cx.refuse_long_vectors(vertex.ty, "a stream", span)?;
                 Object::Stream(topology, vertex.ty)
             }
             (Patch { is_output }, &[Type(point), Value(count @ 1..=MOST_CONTROL_POINTS)]) => {
                 self.require_storable(point.ty, span)?;
+                self.cx.refuse_long_vectors(point.ty, "a patch", span)?;
                 Object::Patch {
                     is_output,
                     point: point.ty,

@@ -101,6 +101,10 @@ impl DeclChecker<'_, '_, '_> {
         span: Span,
     ) -> CheckResult<()> {
         self.require_complete(element, span)?;
+        if resource.holds_constants() {
+            self.cx
+                .refuse_long_vectors(element, "a constant buffer", span)?;
+        }
         let broken_rule = if !self.cx.model.is_storable(element) {
             "a buffer or a texture holds only numbers"
         } else if has_texels(resource) && !self.is_valid_texel(element) {

@@ -111,7 +111,9 @@ impl BufferTypes {
         let types = &b.cx.types;
         let ty = laid_out.ty;
         let form = match types.kind(ty) {
-            TyKind::Numeric(..) if laid_out.straddles_registers() => scalar_array_form(b, ty),
+            TyKind::Numeric(..) if ty.is_long_vector() || laid_out.straddles_registers() => {
+                scalar_array_form(b, ty)
+            }
             TyKind::Numeric(..) if ty.is_matrix() => matrix_form(b, laid_out),
             TyKind::Numeric(element, _) => MemoryForm::of_external(element),
             TyKind::Array(element_type, length) => {

@@ -9,6 +9,7 @@
 //! | `int2x3`               | an array of two `ivec3`                 |
 //! | `float1x3`, `float3x1` | a `vec3`                                |
 //! | `float1x1`             | a `float`                               |
+//! | `vector<float, 8>`     | an array of eight `float`               |
 
 use crate::types::{Scalar, Shape, Ty, Types};
 
@@ -24,7 +25,7 @@ pub fn is_scalar_or_vector(ty: Ty) -> bool {
         return false;
     };
     let (rows, columns) = shape.grid();
-    rows == 1 || columns == 1
+    (rows == 1 || columns == 1) && !ty.is_long_vector()
 }
 
 /// Whether the type is an `OpTypeMatrix` in SPIR-V.

@@ -38,6 +38,10 @@ impl Builder<'_> {
                 let element = self.scalar_type(scalar);
                 composite::vector_type(&mut self.writer, element, shape.count().into())
             }
+            TyKind::Numeric(scalar, shape) if ty.is_long_vector() => {
+                let element = self.scalar_type(scalar);
+                self.array_type(element, Some(shape.count().into()))
+            }
             TyKind::Numeric(scalar, shape) => {
                 let row = self.type_id(types.part(ty, 0));
                 let (rows, _) = shape.grid();

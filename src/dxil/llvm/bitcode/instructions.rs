@@ -45,7 +45,9 @@ impl BitcodeWriter<'_> {
         let module = self.module;
         let abbreviations = self.abbreviations;
         let (kind, ty, operands) = module.value_key(instruction);
-        let is_fast = || is_float(module[operands[0]].ty) && !module[instruction].precise;
+        let is_fast = || {
+            is_float(module.types.element(module[operands[0]].ty)) && !module[instruction].precise
+        };
 
         match kind {
             // [left, right, operator, optional fast-math flags]
@@ -93,6 +95,11 @@ impl BitcodeWriter<'_> {
             ValueKind::InsertElement => {
                 self.push_relative(operands, next_value);
                 self.finish_record(code::INST_INSERTELT);
+            }
+            // [vector, vector, mask]
+            ValueKind::ShuffleVector => {
+                self.push_relative(operands, next_value);
+                self.finish_record(code::INST_SHUFFLEVEC);
             }
             ValueKind::Phi(block, position) => self.write_phi(ty, block, position, next_value),
             // [allocated type, type of the count, count (not relative), alignment]

@@ -1,6 +1,7 @@
 //! Translates the math functions of whole float vectors and matrices into scalar arithmetic.
 //!
 //! DXIL has an op only for the dot product. A matrix comes as the scalars of its rows, in order.
+//! The functions that are built on `dot` also take a native vector in place of a vector's scalars.
 //!
 //! ```text
 //! normalize(v)        %0 = dx.op.dot2(%v.x, %v.y, %v.x, %v.y)
@@ -27,6 +28,11 @@ pub fn dot(b: &mut Builder, left: &[Value], right: &[Value]) -> Value {
     // `sum_of_products` needs no such care, because `Builder::binary` handles `undef` itself.
     let components = left.iter().chain(right);
     let arguments: Vec<Value> = components.map(|&value| b.undef_to_zero(value)).collect();
+
+    if b.is_native_vector(left[0]) {
+        let ty = b.ty(left[0]);
+        return b.call_op(Op::FDot, ty, b.module.types.element(ty), &arguments);
+    }
 
     // There is no op for one component or for doubles, so those become a sum of products. So does a
     // dot product with a factor of zero, whose term can then fold away, unless it is `precise`.

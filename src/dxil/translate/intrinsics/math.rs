@@ -11,7 +11,8 @@
 //! ddx(x)              dx.op.unary(DerivCoarseX, %x)
 //! ```
 //!
-//! The functions of whole vectors and matrices are in [`linear_algebra`].
+//! A native vector counts as one component, since most ops have an overload for it. The functions
+//! of whole vectors and matrices are in [`linear_algebra`].
 
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
@@ -22,13 +23,30 @@ use crate::base::Code;
 use crate::dxil::abi::register_type;
 use crate::dxil::builder::{Builder, Lanes, fold};
 use crate::dxil::llvm::BinaryOp::{self, Add, And, Div, Mul, Or, Sub};
-use crate::dxil::llvm::types::{F32, F64, I32, Type, VOID};
-use crate::dxil::llvm::{CastOp, Predicate, Value};
+use crate::dxil::llvm::types::{F32, F64, I1, I32, Type, VOID};
+use crate::dxil::llvm::{CastOp, Predicate, Value, ValueKind};
 use crate::dxil::ops::Op;
 use crate::dxil::translate::{ScalarizedOperand, scalars};
+use crate::ir::availability::FLOAT_CLASSES;
 use crate::ir::{self, Derivative, Math};
-use crate::target::ShaderModel;
 use crate::types::{Scalar, Ty};
+
+/// Whether [`translate_math`] takes the function's operands as native vectors. The other functions
+/// rearrange components, or have an op for scalars alone.
+pub fn takes_native_vectors(op: Math) -> bool {
+    !matches!(
+        op,
+        Math::Cross
+            | Math::MatrixMul
+            | Math::Transpose
+            | Math::Determinant
+            | Math::F16ToF32
+            | Math::F32ToF16
+            | Math::MakeDouble
+            | Math::DoubleLow
+            | Math::DoubleHigh
+    )
+}
 
 /// Translates a math function, and returns the scalars of its result.
 pub fn translate_math(
@@ -39,8 +57,8 @@ pub fn translate_math(
 ) -> Lanes {
     let first = &operands[0].lanes;
     match op {
-        Math::Any => smallvec![reduce(b, Or, first)],
-        Math::All => smallvec![reduce(b, And, first)],
+        Math::Any => smallvec![reduce(b, Or, Op::VectorReduceOr, first)],
+        Math::All => smallvec![reduce(b, And, Op::VectorReduceAnd, first)],
         Math::Dot => smallvec![linear_algebra::dot(b, first, &operands[1].lanes)],
         Math::Length => smallvec![linear_algebra::length(b, first)],
         Math::Normalize => linear_algebra::normalize(b, first),
@@ -56,9 +74,14 @@ pub fn translate_math(
     }
 }
 
-/// Combines the components of a vector with an operator, from the first to the last.
-fn reduce(b: &mut Builder, op: BinaryOp, components: &[Value]) -> Value {
+/// Combines the components of a `bool` vector with an operator, from the first to the last. For a
+/// native vector, `vector_op` does the same.
+fn reduce(b: &mut Builder, op: BinaryOp, vector_op: Op, components: &[Value]) -> Value {
     let mut result = components[0];
+    if b.is_native_vector(result) {
+        let vector = b.undef_to_zero(result);
+        return b.call_op(vector_op, b.ty(vector), I1, &[vector]);
+    }
     for &component in &components[1..] {
         result = b.binary(op, result, component);
     }
@@ -175,7 +198,6 @@ fn equivalent_op(op: Math, scalar: Scalar) -> Option<Op> {
 /// Applies an elementwise function for which [`equivalent_op`] has no op.
 fn expand(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -> Value {
     let x = arguments[0];
-    let ty = b.ty(x);
     match op {
         Math::Neg => negate(b, scalar, x),
         Math::Not => b.not(x),
@@ -206,8 +228,8 @@ fn expand(b: &mut Builder, op: Math, scalar: Scalar, arguments: &[Value]) -> Val
         Math::SmoothStep => smoothstep(b, x, arguments[1], arguments[2]),
         Math::IsNan => classify_float(b, Op::IsNaN, x),
         Math::IsInf => classify_float(b, Op::IsInf, x),
-        Math::CountBits => b.call_op(Op::Countbits, ty, I32, &[x]),
-        Math::FirstBitLow => b.call_op(Op::FirstbitLo, ty, I32, &[x]),
+        Math::CountBits => b.call_op_giving(Op::Countbits, I32, x),
+        Math::FirstBitLow => b.call_op_giving(Op::FirstbitLo, I32, x),
         Math::FirstBitHigh => first_bit_high(b, scalar, x),
         Math::F16ToF32 => b.call_op(Op::LegacyF16ToF32, VOID, F32, &[x]),
         Math::F32ToF16 => b.call_op(Op::LegacyF32ToF16, VOID, I32, &[x]),
@@ -257,7 +279,12 @@ pub(super) fn subtract_product(b: &mut Builder, minuend: Value, x: Value, y: Val
 
 /// Returns `exp2(log2(base) * exponent)`, except that a square is a multiplication.
 fn pow(b: &mut Builder, base: Value, exponent: Value) -> Value {
-    if b.module.as_const_float(exponent) == Some(2.0) {
+    let is_two = |&value: &Value| b.module.as_const_float(value) == Some(2.0);
+    let is_square = match b.module.value_key(exponent) {
+        (ValueKind::Aggregate, _, elements) => elements.iter().all(is_two),
+        _ => is_two(&exponent),
+    };
+    if is_square {
         return b.binary(Mul, base, base);
     }
     let logarithm = float_function(b, Math::Log2, base);
@@ -311,15 +338,13 @@ fn smoothstep(b: &mut Builder, low: Value, high: Value, x: Value) -> Value {
     b.binary(Mul, t_squared, factor)
 }
 
-/// Calls `IsNaN` or `IsInf`. A `half` is widened if the shader model lacks their 16-bit forms.
-fn classify_float(b: &mut Builder, op: Op, x: Value) -> Value {
-    const FIRST_16_BIT_MODEL: ShaderModel = ShaderModel(9);
-
-    if b.model >= FIRST_16_BIT_MODEL {
-        return b.call_op_predicate(op, x);
+/// Calls `IsNaN` or one of its kin. A `half` is widened if the shader model has no 16-bit form.
+pub fn classify_float(b: &mut Builder, op: Op, x: Value) -> Value {
+    let mut x = b.undef_to_zero(x);
+    if b.model < FLOAT_CLASSES.model {
+        x = b.cast(CastOp::FpExt, x, F32);
     }
-    let widened = b.cast(CastOp::FpExt, x, F32);
-    b.call_op_predicate(op, widened)
+    b.call_op_predicate(op, x)
 }
 
 /// Translates `firstbithigh`. HLSL counts the position from the lowest bit, and DXIL from the
@@ -330,7 +355,7 @@ fn first_bit_high(b: &mut Builder, scalar: Scalar, x: Value) -> Value {
     } else {
         Op::FirstbitHi
     };
-    let from_highest = b.call_op(op, b.ty(x), I32, &[x]);
+    let from_highest = b.call_op_giving(op, I32, x);
 
     // The operand has 32 bits, because lowering has split or extended any other width.
     let highest_bit = b.module.const_i32(31);

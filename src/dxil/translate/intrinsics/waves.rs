@@ -1,7 +1,7 @@
 //! Translates the operations among the lanes of a wave or a quad.
 //!
-//! In this file a *lane* is a thread of a wave. DXIL's ops take scalars, so an operation on a
-//! vector is one call for each component. Related operations share an op, and constant `i8`
+//! In this file a *lane* is a thread of a wave. An operation on a vector is one call for each
+//! component, unless the vector is native. Related operations share an op, and constant `i8`
 //! arguments at the end of the call, its *modes*, tell them apart:
 //!
 //! ```text
@@ -28,7 +28,12 @@ const QUAD_VOTE_OP: ShaderModel = ShaderModel(7);
 
 /// Translates a wave or quad operation, and returns the scalars of its result.
 pub fn translate_wave(b: &mut Builder, wave: Wave, operands: &[ScalarizedOperand]) -> Lanes {
-    let arguments = op_arguments(b, operands);
+    // Only the first operand may stay a native vector. A mask of lanes is four arguments.
+    let mut arguments = op_arguments(b, operands);
+    if let [first, _, ..] = operands {
+        let others = arguments.drain(first.lanes.len()..).collect();
+        arguments.extend(b.scalarize(others));
+    }
     let mut call_once = |op, result| smallvec![b.call_op(op, VOID, result, &arguments)];
     match wave {
         Wave::GetLaneIndex => call_once(Op::WaveGetLaneIndex, I32),

@@ -35,7 +35,7 @@ use crate::types::{Object, Ty, TyKind};
 struct MemoryAccess<'i> {
     inst: &'i Inst,
     /// The operands before the root: none for a load, the value for a store, and the value and
-    /// perhaps a comparand for an atomic.
+    /// perhaps a comparand for an atomic. Native vectors in them are whole.
     operands: &'i [ScalarizedOperand],
     root: ir::Value,
     path: &'i [Value],
@@ -45,7 +45,7 @@ impl<'a> FunctionTranslator<'a, '_> {
     /// Translates a load, a store or an atomic, and returns the scalars of its result.
     pub fn translate_access(&mut self, inst: &Inst) -> Result<Lanes> {
         let root_position = inst.op.place_start().expect("an access has a root");
-        let operands = self.operands(&inst.args[..root_position]);
+        let operands = self.native_operands(&inst.args[..root_position]);
         let path = self.indices(&inst.args[root_position + 1..]);
         let access = MemoryAccess {
             inst,
@@ -115,8 +115,9 @@ impl<'a> FunctionTranslator<'a, '_> {
 
         // A whole array of vertices has a slot for each vertex, and they share the scalars equally.
         // Neither count may be zero, in the division or in `chunks`.
-        let scalars_per_slot = stored.lanes.len().div_ceil(slots.len().max(1)).max(1);
-        for (slot, values) in slots.iter().zip(stored.lanes.chunks(scalars_per_slot)) {
+        let scalars = self.b.scalarize(stored.lanes.clone());
+        let scalars_per_slot = scalars.len().div_ceil(slots.len().max(1)).max(1);
+        for (slot, values) in slots.iter().zip(scalars.chunks(scalars_per_slot)) {
             slot.store(self.b, values);
         }
         Lanes::new()
@@ -149,7 +150,8 @@ impl<'a> FunctionTranslator<'a, '_> {
             let error = Diagnostic::error(Code::DxilOperand, loc.span, message);
             return Err(self.cx.with_call_chain(error, loc).into());
         };
-        varyings::store_indices(self.b, &self.cx.types, ty, access.path, &stored.lanes);
+        let scalars = self.b.scalarize(stored.lanes.clone());
+        varyings::store_indices(self.b, &self.cx.types, ty, access.path, &scalars);
         Ok(())
     }
 
@@ -224,7 +226,7 @@ impl<'a> FunctionTranslator<'a, '_> {
             let name = self.variable_name(root);
             if self.can_become_initializer(ty, access) {
                 let storage = VariableStorage::PrivateGlobal {
-                    initial_values: self.scalars(&access.inst.args[..1]),
+                    initial_values: self.native_values(&access.inst.args[..1]),
                     is_constant: false,
                 };
                 self.variables.declare(self.b, root, name, ty, storage);
@@ -282,7 +284,7 @@ impl<'a> FunctionTranslator<'a, '_> {
         };
         match self.cx.globals[id].kind {
             GlobalKind::Table(contents) => VariableStorage::PrivateGlobal {
-                initial_values: self.scalars(&[contents]),
+                initial_values: self.native_values(&[contents]),
                 is_constant: true,
             },
             GlobalKind::Persistent => VariableStorage::PrivateGlobal {

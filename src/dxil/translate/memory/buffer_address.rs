@@ -135,7 +135,7 @@ impl<'a> BufferAddress<'a> {
 
     /// Returns the distance in bytes between the value's parts: an array's elements, a matrix's
     /// rows or a vector's components. A struct has no stride.
-    fn stride(&self) -> Option<u32> {
+    pub(super) fn stride(&self) -> Option<u32> {
         match self.types.kind(self.ty) {
             TyKind::Numeric(_, Shape::Matrix(..)) => {
                 let (row_stride, _) = self.matrix_strides();

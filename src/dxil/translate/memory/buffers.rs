@@ -12,6 +12,8 @@
 //!                                     %2 = extractvalue %0, 1
 //! ```
 //!
+//! A native vector of any length moves in one `rawBufferVectorLoad` or `rawBufferVectorStore`.
+//!
 //! In a buffer, a `bool` and a min-precision scalar are 32 bits wide, so they are converted.
 //!
 //! The *logical order* of a value's scalars takes a matrix row by row, whatever its majorness. The
@@ -40,8 +42,6 @@ const RAW_BUFFER_OPS_64_BIT: ShaderModel = ShaderModel(3);
 
 /// How many scalars one op can load or store.
 const SCALARS_PER_OP: usize = 4;
-/// The member of a load's result that holds its status.
-const STATUS_MEMBER: usize = 4;
 /// How many instructions back a load is looked for, when its status is wanted.
 const STATUS_SEARCH_DISTANCE: usize = 64;
 
@@ -63,7 +63,7 @@ struct ComponentRun {
 }
 
 impl BufferAddress<'_> {
-    /// Loads the scalars of the value at this address, in logical order.
+    /// Loads the scalars or the native vectors of the value at this address, in logical order.
     pub fn load(&self, b: &mut Builder) -> Lanes {
         let mut lanes = Lanes::new();
         self.visit_numeric_parts(&mut |part| {
@@ -73,6 +73,8 @@ impl BufferAddress<'_> {
                     .iter()
                     .map(|&offset| part.load_constant(b, offset))
                     .collect()
+            } else if part.moves_as_vector(b) {
+                smallvec![part.load_vector(b)]
             } else {
                 part.load_numeric(b)
             };
@@ -84,13 +86,45 @@ impl BufferAddress<'_> {
         lanes
     }
 
-    /// Stores the scalars of a value at this address.
+    /// Stores the scalars or the native vectors of a value at this address.
     pub fn store(&self, b: &mut Builder, mut values: &[Value]) {
         self.visit_numeric_parts(&mut |part| {
-            let (own, rest) = values.split_at(part.ty.lanes().into());
-            part.store_numeric(b, own);
+            let (own, rest) = b.split_components(values, part.ty.lanes().into());
+            if part.moves_as_vector(b) {
+                part.store_vector(b, own);
+            } else {
+                let components = b.scalarize(own.into());
+                part.store_numeric(b, &components);
+            }
             values = rest;
         });
+    }
+
+    /// Whether the value is a native vector whose components are adjacent in the buffer. Those of a
+    /// row of a column-major matrix are not.
+    fn moves_as_vector(&self, b: &Builder) -> bool {
+        b.has_native_vectors()
+            && self.ty.is_vector()
+            && self.stride() == Some(self.ty.element().bytes())
+    }
+
+    fn load_vector(&self, b: &mut Builder) -> Value {
+        let element_type = register_type(self.ty.element().in_buffer());
+        let ty = b.module.types.vector(element_type, self.ty.lanes().into());
+        let [first, second] = self.coordinates(b, 0);
+        let arguments = [self.handle, first, second, self.alignment(b)];
+        let call = b.call_op_res_ret(Op::RawBufferVectorLoad, ty, &arguments);
+        b.extract_value(call, 0)
+    }
+
+    fn store_vector(&self, b: &mut Builder, components: &[Value]) {
+        let scalar = self.ty.element();
+        let vector = b.join(components);
+        let vector = b.require_defined(vector);
+        let vector = scalars::convert(b, vector, scalar, scalar.in_buffer());
+        let [first, second] = self.coordinates(b, 0);
+        let arguments = [self.handle, first, second, vector, self.alignment(b)];
+        b.call_op(Op::RawBufferVectorStore, b.ty(vector), VOID, &arguments);
     }
 
     /// Performs an atomic operation at this address, and returns the old value.
@@ -318,7 +352,11 @@ fn find_recent_load(b: &Builder, handle: Value, position: Value) -> Option<Value
     let body = &b.module.blocks[b.block].body;
     for &instruction in body.iter().rev().take(STATUS_SEARCH_DISTANCE) {
         // The first operand of a call is its opcode.
-        if let ValueKind::CallOp(Op::BufferLoad | Op::RawBufferLoad, _) = b.module[instruction].kind
+        if let ValueKind::CallOp(op, _) = b.module[instruction].kind
+            && matches!(
+                op,
+                Op::BufferLoad | Op::RawBufferLoad | Op::RawBufferVectorLoad
+            )
             && b.module.operands(instruction)[1..3] == [handle, position]
         {
             return Some(instruction);
@@ -330,7 +368,9 @@ fn find_recent_load(b: &Builder, handle: Value, position: Value) -> Option<Value
 /// Returns the status of a read of any resource, as HLSL sees it. DXIL's status may be used only by
 /// `CheckAccessFullyMapped`, so this is that op's answer as an integer.
 pub fn extract_status(b: &mut Builder, load: Value) -> Value {
-    let status = b.extract_value(load, STATUS_MEMBER);
+    // The status is the last member of the result.
+    let member_count = b.module.types[b.ty(load)].contained_types().len();
+    let status = b.extract_value(load, member_count - 1);
     let is_mapped = b.call_op(Op::CheckAccessFullyMapped, I32, I1, &[status]);
     b.cast(CastOp::ZExt, is_mapped, I32)
 }

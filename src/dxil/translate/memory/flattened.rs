@@ -12,6 +12,9 @@
 //! s[i].b[j] = n                           store %n, (getelementptr %b, 0, i * 2 + j)
 //! ```
 //!
+//! If the shader model has native vectors, an array holds whole vectors or rows, and a component is
+//! a further index. Then `%a` is `[4 x <3 x float>]`, and each of its vectors counts as one scalar.
+//!
 //! An array is made when it is first accessed, so a member that nothing uses takes no memory. A
 //! variable is known by its *root*, which is the IR's reference to it. A *leaf* is one scalar of a
 //! variable, and the *logical order* of leaves takes a struct by fields and a matrix by rows.
@@ -19,6 +22,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 
 use super::atomics::PointerAtomic;
 use super::offset::LinearOffset;
@@ -79,6 +83,8 @@ struct VariablePart {
     length: u32,
     /// Whether the way to the part leads through an array, a vector or a matrix.
     is_indexed: bool,
+    /// The component that is accessed, if the part is a native vector and is not accessed whole.
+    component: Option<Value>,
 }
 
 impl VariablePart {
@@ -90,12 +96,31 @@ impl VariablePart {
             index: LinearOffset::default(),
             length: 1,
             is_indexed: false,
+            component: None,
         }
     }
 
-    /// Returns the LLVM type that a part which is a scalar has in memory.
-    fn memory_type(&self) -> Type {
-        register_type(memory_scalar(self.ty.element()))
+    fn is_native_vector(&self, b: &Builder) -> bool {
+        b.has_native_vectors() && self.ty.is_vector()
+    }
+
+    /// Returns the LLVM type of the elements of the array that holds a part which is a scalar.
+    fn element_type(&self, b: &mut Builder) -> Type {
+        let scalar_type = register_type(memory_scalar(self.ty.element()));
+        if self.ty.is_vector() {
+            b.module.types.vector(scalar_type, self.ty.lanes().into())
+        } else {
+            scalar_type
+        }
+    }
+
+    /// Returns the LLVM type that a load or a store of a part which is a scalar moves.
+    fn memory_type(&self, b: &mut Builder) -> Type {
+        let element_type = self.element_type(b);
+        match self.component {
+            Some(_) => b.module.types.element(element_type),
+            None => element_type,
+        }
     }
 }
 
@@ -174,7 +199,7 @@ impl<'a> FlattenedVariables<'a> {
         values: &[Value],
     ) -> FxHashMap<u32, Vec<Value>> {
         let mut initializers: FxHashMap<u32, Vec<Value>> = FxHashMap::default();
-        for (leaf, &value) in self.leaves(VariablePart::whole(ty)).iter().zip(values) {
+        for (leaf, &value) in self.leaves(b, VariablePart::whole(ty)).iter().zip(values) {
             let scalar = leaf.ty.element();
             let value = b.undef_to_zero(value);
             let value = scalars::convert(b, value, scalar, memory_scalar(scalar));
@@ -189,7 +214,7 @@ impl<'a> FlattenedVariables<'a> {
     /// Loads the scalars of the part of a variable that an access path leads to.
     pub fn load(&mut self, b: &mut Builder, root: ir::Value, path: &[Value]) -> Lanes {
         let part = self.follow_path(b, root, path);
-        let leaves = self.leaves(part);
+        let leaves = self.leaves(b, part);
         let variable = self.variable_mut(root);
         leaves.iter().map(|leaf| variable.load(b, leaf)).collect()
     }
@@ -198,7 +223,7 @@ impl<'a> FlattenedVariables<'a> {
     /// are undefined.
     pub fn store(&mut self, b: &mut Builder, root: ir::Value, path: &[Value], values: &[Value]) {
         let part = self.follow_path(b, root, path);
-        let leaves = self.leaves(part);
+        let leaves = self.leaves(b, part);
         let variable = self.variable_mut(root);
         for (leaf, &value) in leaves.iter().zip(values) {
             if !b.module.is_undef(value) {
@@ -238,6 +263,7 @@ impl<'a> FlattenedVariables<'a> {
         let mut part = VariablePart::whole(self.variables[&root].ty);
         for &index in path {
             match b.module.as_const_bits(index) {
+                _ if part.is_native_vector(b) => part.component = Some(index),
                 Some(position) => part = self.child(&part, position as u32),
                 None => {
                     // The new digit starts as 0, and the run-time index is added to it.
@@ -268,20 +294,22 @@ impl<'a> FlattenedVariables<'a> {
             index: parent.index.times(count).plus(position),
             length: parent.length * count,
             is_indexed: true,
+            component: None,
         }
     }
 
     /// Returns the scalars within a part, in logical order.
-    fn leaves(&mut self, part: VariablePart) -> Vec<VariablePart> {
+    fn leaves(&mut self, b: &Builder, part: VariablePart) -> Vec<VariablePart> {
         let mut leaves = Vec::new();
         let mut stack = vec![part];
         while let Some(part) = stack.pop() {
-            let Some(count) = self.types.part_count(part.ty) else {
-                leaves.push(part);
-                continue;
-            };
-            // The first child goes on the stack last, so that it comes off first.
-            stack.extend((0..count).rev().map(|position| self.child(&part, position)));
+            match self.types.part_count(part.ty) {
+                // The first child goes on the stack last, so that it comes off first.
+                Some(count) if !part.is_native_vector(b) => {
+                    stack.extend((0..count).rev().map(|position| self.child(&part, position)));
+                }
+                _ => leaves.push(part),
+            }
         }
         leaves
     }
@@ -319,11 +347,12 @@ impl FlattenedVariable<'_> {
         }
 
         let pointer = self.pointer_to(b, leaf);
+        let ty = leaf.memory_type(b);
         let load = if self.is_constant {
             // Constant memory never changes, so an earlier load can be reused.
-            b.append_pure(ValueKind::Load, leaf.memory_type(), &[pointer])
+            b.append_pure(ValueKind::Load, ty, &[pointer])
         } else {
-            b.load(leaf.memory_type(), pointer)
+            b.load(ty, pointer)
         };
         self.check_bounds(b, leaf, load);
         scalars::convert(b, load, memory_scalar(scalar), scalar)
@@ -331,7 +360,7 @@ impl FlattenedVariable<'_> {
 
     /// Returns the value of a scalar that is at a constant index in a constant variable.
     fn known_value(&self, leaf: &VariablePart) -> Option<Value> {
-        if !self.is_constant || !leaf.index.is_constant() {
+        if !self.is_constant || !leaf.index.is_constant() || leaf.component.is_some() {
             return None;
         }
         let elements = self.initializers.get(&leaf.array_number)?;
@@ -352,17 +381,26 @@ impl FlattenedVariable<'_> {
             Some(&array) => array,
             None => self.allocate_array(b, leaf),
         };
-        if self.is_plain_scalar(leaf) {
+        if self.is_plain_scalar(leaf) && leaf.component.is_none() {
             return array;
         }
-        let zero = b.module.const_i32(0);
-        let index = leaf.index.materialize(b);
-        b.gep(leaf.memory_type(), &[array, zero, index])
+        let mut operands: Lanes = smallvec![array, b.module.const_i32(0)];
+        if !self.is_plain_scalar(leaf) {
+            operands.push(leaf.index.materialize(b));
+        }
+        operands.extend(leaf.component);
+        let pointee = leaf.memory_type(b);
+        b.gep(pointee, &operands)
     }
 
     /// Defers an error on the instruction that accesses `leaf`, if a constant index is too large.
     fn check_bounds(&self, b: &mut Builder, leaf: &VariablePart, instruction: Value) {
-        if leaf.index.is_known_out_of_range(leaf.length) {
+        let component = leaf
+            .component
+            .and_then(|index| b.module.as_const_bits(index));
+        if leaf.index.is_known_out_of_range(leaf.length)
+            || component.is_some_and(|position| position >= leaf.ty.lanes().into())
+        {
             let message = format!("this index lies outside `{}`", self.name);
             b.defer_error(instruction, Code::DxilOperand, message);
         }
@@ -376,10 +414,11 @@ impl FlattenedVariable<'_> {
 
     /// Makes the array that holds `leaf`, and returns the pointer to it.
     fn allocate_array(&mut self, b: &mut Builder, leaf: &VariablePart) -> Value {
+        let element_type = leaf.element_type(b);
         let ty = if self.is_plain_scalar(leaf) {
-            leaf.memory_type()
+            element_type
         } else {
-            b.module.types.array(leaf.memory_type(), leaf.length)
+            b.module.types.array(element_type, leaf.length)
         };
 
         let array = match self.global_space {

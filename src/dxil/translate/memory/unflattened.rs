@@ -24,7 +24,7 @@ use crate::base::Code;
 use crate::dxil::abi::{TypeConverter, VectorLayout, memory_scalar};
 use crate::dxil::builder::{Builder, Lanes};
 use crate::dxil::llvm::types::{Type, TypeKind};
-use crate::dxil::llvm::{BinaryOp, Value, ValueKind};
+use crate::dxil::llvm::{BinaryOp, Value};
 use crate::dxil::translate::{ScalarizedOperand, scalars};
 use crate::ir::Atomic;
 use crate::target::Majorness;
@@ -93,7 +93,7 @@ impl<'a> UnflattenedPointer<'a> {
         pointer
     }
 
-    /// Loads every scalar of the value, in logical order.
+    /// Loads every scalar of the value, in logical order. A native vector stays whole.
     pub fn load(&self, b: &mut Builder) -> Lanes {
         if !self.is_one_llvm_value(b) {
             return self.parts(b).iter().flat_map(|part| part.load(b)).collect();
@@ -111,11 +111,18 @@ impl<'a> UnflattenedPointer<'a> {
         lanes
     }
 
-    /// Stores the scalars of a value, skipping the parts that are undefined.
-    pub fn store(&self, b: &mut Builder, mut values: &[Value]) {
+    /// Stores the scalars or the native vectors of a value, skipping the parts that are undefined.
+    pub fn store(&self, b: &mut Builder, values: &[Value]) {
         if !self.is_one_llvm_value(b) {
+            let components;
+            let mut values = values;
+            if self.ty.is_vector() {
+                components = b.scalarize(values.into());
+                values = &components;
+            }
             for part in self.parts(b) {
-                let (own, rest) = values.split_at(self.types.contents(part.ty).leaves as usize);
+                let count = self.types.contents(part.ty).leaves as usize;
+                let (own, rest) = b.split_components(values, count);
                 part.store(b, own);
                 values = rest;
             }
@@ -265,36 +272,21 @@ fn enum_to_integer(types: &Types, ty: Ty) -> Ty {
     }
 }
 
-/// Returns the elements of an LLVM vector, or a scalar itself.
+/// Returns the elements of an LLVM vector. A scalar or a native vector is returned as it is.
 pub fn extract_elements(b: &mut Builder, value: Value) -> Lanes {
-    let TypeKind::Vector(element_type, count) = b.module.types[b.ty(value)] else {
-        return smallvec![value];
-    };
-    let mut elements = Lanes::new();
-    for position in 0..count {
-        let index = b.module.const_i32(position);
-        elements.push(b.append_pure(ValueKind::ExtractElement, element_type, &[value, index]));
+    if b.is_native_vector(value) {
+        smallvec![value]
+    } else {
+        b.elements(value)
     }
-    elements
 }
 
 /// Returns the scalar or the LLVM vector of type `ty` that has these elements.
 pub fn build_vector(b: &mut Builder, ty: Type, elements: &[Value]) -> Value {
     let elements = b.undefs_to_zero(elements);
-    if !matches!(b.module.types[ty], TypeKind::Vector(..)) {
-        return elements[0];
+    if b.is_native_vector_type(ty) || b.module.types.as_vector(ty).is_none() {
+        b.join(&elements)
+    } else {
+        b.build_vector(ty, &elements)
     }
-    let is_constant = |&element: &Value| b.module.as_const_bits(element).is_some();
-    if elements.iter().all(is_constant) {
-        return b
-            .module
-            .intern_constant(ValueKind::Aggregate, ty, &elements);
-    }
-
-    let mut vector = b.module.undef(ty);
-    for (position, element) in (0..).zip(elements) {
-        let index = b.module.const_i32(position);
-        vector = b.append_pure(ValueKind::InsertElement, ty, &[vector, element, index]);
-    }
-    vector
 }

@@ -1,4 +1,4 @@
-//! Removes run-time indices from `extract` and `insert`, except on vectors.
+//! Removes run-time indices from `extract` and `insert`, except on short vectors.
 //!
 //! The IR lets any array or matrix value be indexed at run time, but the targets can do that only
 //! in memory. So such an array is *spilled*: it is stored to a variable once, where it is made, and
@@ -13,7 +13,7 @@
 //!
 //! Three cases need no variable. A constant array becomes a global table. An array that only
 //! repeats an array in a read-only buffer is [read from that buffer](buffer_view). A matrix's row
-//! is chosen by selects.
+//! is chosen by selects. A vector of more than four components counts as an array.
 //!
 //! 1. Find the arrays that are read at a run-time index.
 //! 2. Walk the function. Spill each of those arrays after its definition, and rewrite each extract
@@ -52,11 +52,11 @@ pub fn run(pass: &mut PassContext) -> Result<()> {
     Ok(())
 }
 
-/// Whether `inst` is an extract or an insert with a run-time index, on anything but a vector.
+/// Whether `inst` is an extract or an insert with a run-time index, on anything but a short vector.
 fn has_illegal_index(cx: &Context, function: &Function, inst: &Inst) -> bool {
     matches!(inst.op, Op::Extract | Op::Insert)
         && cx.constants.bits(inst.args[1]).is_none()
-        && !cx.type_of(function, inst.args[0]).is_vector()
+        && !cx.type_of(function, inst.args[0]).is_short_vector()
 }
 
 #[derive(Default)]
@@ -127,7 +127,7 @@ impl Spiller {
         index: Value,
     ) -> Option<Value> {
         let ty = b.ty(composite);
-        if ty.is_vector() {
+        if ty.is_short_vector() {
             return None;
         }
         let is_constant_index = b.cx.constants.bits(index).is_some();
@@ -162,7 +162,7 @@ impl Spiller {
         part: Value,
     ) -> Option<Value> {
         let ty = b.ty(composite);
-        if ty.is_vector() || b.cx.constants.bits(index).is_some() {
+        if ty.is_short_vector() || b.cx.constants.bits(index).is_some() {
             return None;
         }
         if ty.is_matrix() {
@@ -197,7 +197,7 @@ impl Spiller {
     fn load_part(&mut self, b: &mut Builder, mut address: Args, index: Value) -> Value {
         address.push(index);
         let part = b.load(&address);
-        if !b.ty(part).is_numeric() {
+        if !b.ty(part).is_numeric() || b.ty(part).is_long_vector() {
             self.addresses.insert(part, address);
         }
         part

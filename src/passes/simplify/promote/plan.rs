@@ -287,7 +287,9 @@ impl Planner<'_> {
         let types = &self.cx.types;
         let Node { ty, depth, .. } = self.plan.nodes[node];
         let child_count = match types.kind(ty) {
-            // A vector or a matrix is one value, however it is indexed.
+            // A long vector is never split, but run-time indices put it in memory like an array.
+            TyKind::Numeric(..) if ty.is_long_vector() && index.as_constant().is_none() => 0,
+            // Any other vector or a matrix is one value, however it is indexed.
             TyKind::Numeric(..) => return None,
             TyKind::Array(..) if types.contents(ty).leaves > MAX_SPLIT_ARRAY_SCALARS => 0,
             _ => types.part_count(ty).unwrap_or(0),

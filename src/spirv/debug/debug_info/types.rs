@@ -52,6 +52,9 @@ impl<'a> DebugTypes<'a> {
                 let lanes = set.uint(shape.count().into());
                 set.declare(DebugOp::TypeVector, &[element, lanes])
             }
+            TyKind::Numeric(_, shape) if ty.is_long_vector() => {
+                self.describe_array_or_matrix(set, ty, shape.count().into())
+            }
             TyKind::Numeric(_, shape) => {
                 let (rows, _) = shape.grid();
                 self.describe_array_or_matrix(set, ty, rows.into())
