@@ -35,6 +35,15 @@ fn assert_profile(profile: &str, source: &str) {
 }
 
 #[test]
+fn a_long_vector_needs_shader_model_6_9() {
+    let source = "
+        RWStructuredBuffer<vector<int, 5> > data;
+        [numthreads(1, 1, 1)] void f() { data[0] *= data[1]; }";
+    assert_profile("cs_6_9", source);
+    assert_inferred(source, "-o a.spv", "-T cs_6_9 -E f -spirv");
+}
+
+#[test]
 fn the_target_comes_from_the_extension() {
     assert_inferred(PLAIN, "-o a.spv", "-T ps_6_0 -spirv");
     assert_inferred(PLAIN, "-o a.dxil", "-T ps_6_0");

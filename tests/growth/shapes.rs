@@ -23,6 +23,7 @@ pub const SHAPES: &[Shape] = &[
     Shape { name: "entry_points",    profile: "lib_6_5", size: 100,  generate: entry_points },
     Shape { name: "functions",       profile: "cs_6_0",  size: 500,  generate: functions },
     Shape { name: "locals",          profile: "cs_6_0",  size: 1000, generate: locals },
+    Shape { name: "long_vectors",    profile: "cs_6_9",  size: 100,  generate: long_vectors },
     Shape { name: "loops",           profile: "cs_6_0",  size: 300,  generate: loops },
     Shape { name: "macros",          profile: "cs_6_0",  size: 5000, generate: macros },
     Shape { name: "namespaces",      profile: "cs_6_0",  size: 500,  generate: namespaces },
@@ -73,6 +74,20 @@ fn functions(size: usize) -> String {
 fn locals(size: usize) -> String {
     let chain = numbered(size, "uint v$ = v@ * x ^ $;\n");
     compute_shader("", &format!("uint v0 = x;\n{chain}x = v{size};"))
+}
+
+/// Builds a vector of this length element by element, computes on it, and takes it apart again.
+fn long_vectors(size: usize) -> String {
+    let writes = numbered(size, "v[@] = x + data[@];\n");
+    let reads = numbered(size, "x ^= w[@];\n");
+    let body = format!(
+        "vector<uint, {size}> v;
+        {writes}
+        vector<uint, {size}> w = max(v * v + x, 3);
+        w[x] = dot(v, w);
+        {reads}"
+    );
+    compute_shader("", &body)
 }
 
 fn loops(size: usize) -> String {

@@ -20,6 +20,16 @@ fn the_table_gives_offsets_sizes_strides_padding_and_the_total() {
 }
 
 #[test]
+fn a_long_vector_is_packed_like_an_array_of_scalars() {
+    let source = "
+        struct S { float a; vector<float, 6> v; vector<double, 5> d; };
+        StructuredBuffer<S> items;";
+    let rows = ["v vector<float, 6> 4 24 4\n", "d vector<double, 5> 32 40\n"];
+    assert_has(&report(source, ""), &rows);
+    assert_has(&report(source, "-spirv"), &rows);
+}
+
+#[test]
 fn json_has_a_version() {
     assert_eq!(json("float a;", "")["version"], 1);
 }

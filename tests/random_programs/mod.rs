@@ -24,7 +24,7 @@ mod types;
 
 use std::ops::Range;
 use std::path::Path;
-use std::{fs, slice};
+use std::{env, fs, slice};
 
 use self::configuration::{BATCH_SIZE, Configuration, Dialect};
 use self::tree::Program;
@@ -35,24 +35,30 @@ use crate::support::try_execute;
 /// that the book tells of planting in the passes.
 const DEFAULT_SEEDS: Range<u64> = 25..125;
 
+/// The seeds that run for shader model 6.9. From 250 on they have long vectors.
+const NATIVE_VECTOR_SEEDS: Range<u64> = 230..270;
+
 /// Texts that tell the kinds of failure apart: a wrong value, a failure of the runner, a panic of
 /// the compiler, and a compile error.
 const SYMPTOMS: [&str; 4] = ["is expected", "gpu-run", "panicked", "error["];
 
 #[test]
 fn random_programs_give_what_their_interpreter_gives() {
-    let seeds: Vec<u64> = seeds("HLSLC_PROGRAMS", DEFAULT_SEEDS).collect();
+    let mut seeds: Vec<u64> = seeds("HLSLC_PROGRAMS", DEFAULT_SEEDS).collect();
+    if env::var_os("HLSLC_PROGRAMS").is_none() {
+        seeds.extend(NATIVE_VECTOR_SEEDS);
+    }
     let mut report = String::new();
 
     for batch in seeds.chunk_by(|first, second| first / BATCH_SIZE == second / BATCH_SIZE) {
-        let has_16_bit_types = Dialect::of(batch[0]).has_16_bit_types;
+        let dialect = Dialect::of(batch[0]);
         let programs: Vec<Program> = batch
             .iter()
-            .map(|&seed| generate::program(seed, has_16_bit_types))
+            .map(|&seed| generate::program(seed, dialect))
             .collect();
 
         let mut verdict = "agree";
-        for configuration in Configuration::all() {
+        for configuration in Configuration::all(dialect) {
             for failure in smallest_failures(configuration, &programs) {
                 if seeds.len() == 1 {
                     panic!("{}", reduce_failure(configuration, &failure));

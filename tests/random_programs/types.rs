@@ -138,6 +138,14 @@ impl Type {
         }
     }
 
+    /// Returns whether this is, or holds, a vector of more than four lanes.
+    pub fn has_long_vectors(&self) -> bool {
+        match self {
+            Type::Numeric(_, shape) => matches!(shape, Shape::Vector(5..)),
+            _ => self.parts().iter().any(Type::has_long_vectors),
+        }
+    }
+
     fn has_bit_fields(&self) -> bool {
         self.bit_fields().iter().any(Option::is_some)
     }
@@ -266,6 +274,7 @@ impl Type {
             Type::Struct(record) => record.name.clone(),
             Type::Numeric(scalar, shape) => match shape {
                 Shape::Scalar => scalar.name().into(),
+                Shape::Vector(lanes @ 5..) => format!("vector<{}, {lanes}> ", scalar.name()),
                 Shape::Vector(lanes) => format!("{}{lanes}", scalar.name()),
                 Shape::Matrix(rows, columns) => format!("{}{rows}x{columns}", scalar.name()),
             },

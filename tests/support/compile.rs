@@ -49,6 +49,16 @@ impl Compiled {
         tools::run(&mut command).unwrap_or_else(|failure| panic!("{failure}"))
     }
 
+    /// Replaces a DXIL library with the shader that DXC's linker makes of it under these flags.
+    pub fn link_with_dxc(self, flags: &str) -> Result<Compiled, String> {
+        let mut command = tools::outside_program("dxc");
+        command.current_dir(self.folder());
+        command.args(["-link", OUTPUT_FILE, "-Fo", OUTPUT_FILE]);
+        tools::run(command.args(flags.split_whitespace()))?;
+        let bytes = fs::read(self.path()).expect("the linker wrote its output");
+        Ok(Compiled { bytes, ..self })
+    }
+
     /// Disassembles a DXIL container with `dxc -dumpbin`.
     pub fn dxc_listing(&self) -> String {
         let mut command = tools::outside_program("dxc");

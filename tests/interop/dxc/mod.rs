@@ -19,6 +19,7 @@ mod reflection_interfaces;
 mod refusals;
 mod reordering;
 mod work_graphs;
+mod vectors;
 
 use libtest_mimic::Trial;
 
@@ -39,6 +40,7 @@ pub fn tests() -> Vec<Trial> {
     tests.extend(refusals::tests());
     tests.extend(reordering::tests());
     tests.extend(work_graphs::tests());
+    tests.extend(vectors::tests());
     tests
 }
 

@@ -241,13 +241,16 @@ impl Generator {
         let shape = ty.shape();
         // The dimension over which `dot` or `mul` sums.
         let summed = 2 + self.below(3);
+        // DXC's linker, which lets long vectors run as DXIL, gets their float `dot` wrong.
+        let has_long_dot = self.has_long_vectors && !scalar.is_float();
+        let dot_lanes = if has_long_dot { summed + 2 } else { summed };
 
         let (op, operand_shapes) = match (self.below(9), shape) {
             // `dot`, `mul` and `floor` take no doubles.
             (0..4, _) if scalar == Scalar::Double => (Op::Unary(UnaryOp::Negate), vec![shape]),
-            (0..3, Shape::Scalar) => (Op::Dot, vec![Vector(summed), Vector(summed)]),
-            (0, Vector(lanes @ 2..)) => (Op::Mul, vec![Vector(summed), Matrix(summed, lanes)]),
-            (1..3, Vector(lanes @ 2..)) => (Op::Mul, vec![Matrix(lanes, summed), Vector(summed)]),
+            (0..3, Shape::Scalar) => (Op::Dot, vec![Vector(dot_lanes); 2]),
+            (0, Vector(lanes @ 2..=4)) => (Op::Mul, vec![Vector(summed), Matrix(summed, lanes)]),
+            (1..3, Vector(lanes @ 2..=4)) => (Op::Mul, vec![Matrix(lanes, summed), Vector(summed)]),
             (0, Matrix(rows @ 2.., columns @ 2..)) => {
                 (Op::Mul, vec![Matrix(rows, 2), Matrix(2, columns)])
             }

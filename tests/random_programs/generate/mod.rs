@@ -20,6 +20,7 @@ mod statements;
 mod types;
 mod variables;
 
+use super::configuration::Dialect;
 use super::interpret;
 use super::scalar::Scalar;
 use super::tree::{Block, Program, Purity, Storage, VariableId};
@@ -37,14 +38,15 @@ const MAX_ATTEMPTS: usize = 20;
 const TICKS: VariableId = 0;
 
 /// Returns the program of a seed.
-pub fn program(seed: u64, has_16_bit_types: bool) -> Program {
+pub fn program(seed: u64, dialect: Dialect) -> Program {
     let mut generator = Generator {
         random_state: seed,
+        has_long_vectors: dialect.has_long_vectors,
         ..Generator::default()
     };
     generator.program.seed = seed;
 
-    generator.choose_scalars(has_16_bit_types);
+    generator.choose_scalars(dialect.has_16_bit_types);
     generator.choose_types();
     generator.choose_enumerators();
     generator.choose_globals();
@@ -69,6 +71,7 @@ pub fn program(seed: u64, has_16_bit_types: bool) -> Program {
 #[derive(Clone, Default)]
 struct Generator {
     random_state: u64,
+    has_long_vectors: bool,
     /// The program so far.
     program: Program,
     /// The scalar types from which the program's types are made. They are few, so that the types

@@ -100,8 +100,9 @@ impl Generator {
             if whole.ty.can_cast_to(ty) && self.one_in(stop_rarity) {
                 break;
             }
-            if let Type::Numeric(_, Shape::Vector(lanes)) = *ty
+            if let Type::Numeric(_, Shape::Vector(lanes @ ..=4)) = *ty
                 && whole.ty.is_numeric()
+                && !whole.ty.has_long_vectors()
                 && self.one_in(2)
             {
                 return self.swizzle(whole, lanes, Access::Read);
@@ -137,7 +138,7 @@ impl Generator {
                 let index = self.below(parts.len());
                 Expr::new(&parts[index], Op::Member(index), [whole])
             }
-            Type::Numeric(_, shape) if self.one_in(2) => {
+            Type::Numeric(_, shape) if !whole.ty.has_long_vectors() && self.one_in(2) => {
                 let lane_count = 1 + self.below(shape.leaf_count().min(4));
                 self.swizzle(whole, lane_count, access)
             }

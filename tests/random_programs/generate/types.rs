@@ -137,6 +137,7 @@ impl Generator {
     pub(super) fn numeric_type(&mut self) -> Type {
         let shape = match self.below(8) {
             0..3 => Shape::Scalar,
+            3..7 if self.has_long_vectors => Shape::Vector(self.pick(&[1, 3, 4, 5, 5, 6, 6, 8, 9])),
             3..7 => Shape::Vector(self.pick(&[1, 2, 2, 3, 3, 4, 4])),
             _ => self.pick(&MATRIX_SHAPES),
         };

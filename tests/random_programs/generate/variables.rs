@@ -90,7 +90,12 @@ impl Generator {
     }
 
     /// Adds a global, and brings it into scope.
-    pub(super) fn add_global(&mut self, ty: &Type, storage: Storage) -> VariableId {
+    pub(super) fn add_global(&mut self, ty: &Type, mut storage: Storage) -> VariableId {
+        // A constant buffer cannot hold a long vector.
+        if storage == Storage::ConstantBuffer && ty.has_long_vectors() {
+            storage = Storage::StaticConst;
+        }
+
         // A byte-address buffer is not listed: it is written only by stores of a whole element.
         let is_writable = matches!(
             storage,

@@ -108,7 +108,8 @@ impl Printer<'_> {
         );
         format!(
             "//@ {register} ={contents}\n\
-             cbuffer Constants{id} : register({register}) {{ {member}; }};\n"
+             cbuffer {} : register({register}) {{ {member}; }};\n",
+            self.buffer_name(id)
         )
     }
 
@@ -129,7 +130,8 @@ impl Printer<'_> {
         };
 
         let directive = format!("//@ {register} ={}", contents(&variable.initial_values));
-        let declaration = format!("{resource_type} v{id} : register({register});");
+        let name = self.buffer_name(id);
+        let declaration = format!("{resource_type} {name} : register({register});");
         if !is_writable {
             return format!("{directive}\n{declaration}\n");
         }

@@ -126,13 +126,19 @@ impl Printer<'_> {
         self.pending_variables.insert(id);
         let variable = &self.program.variables[id];
         match variable.storage {
-            Storage::Structured { .. } => format!("v{id}[group]"),
+            Storage::Structured { .. } => format!("{}[group]", self.buffer_name(id)),
             Storage::ByteAddress { .. } => {
                 let ty = variable.ty.name();
-                format!("v{id}.Load<{ty}>(group * sizeof({ty}))")
+                format!("{}.Load<{ty}>(group * sizeof({ty}))", self.buffer_name(id))
             }
             _ => self.variable_name(id),
         }
+    }
+
+    /// Returns the name of the buffer that holds a variable. It has the program's seed, because
+    /// DXC's linker ignores namespaces in the names of resources.
+    pub(super) fn buffer_name(&self, id: VariableId) -> String {
+        format!("b{}_{id}", self.program.seed)
     }
 
     pub(super) fn variable_name(&self, id: VariableId) -> String {
@@ -155,7 +161,8 @@ impl Printer<'_> {
             self.pending_variables.insert(id);
             let ty = place.ty.name();
             let value = self.expr(value);
-            return format!("v{id}.Store<{ty}>(group * sizeof({ty}), {value})");
+            let buffer = self.buffer_name(id);
+            return format!("{buffer}.Store<{ty}>(group * sizeof({ty}), {value})");
         }
         format!("({} = {})", self.expr(place), self.converted_expr(value))
     }

@@ -59,6 +59,7 @@ static uint group, hash;
 #define SEE_WIDE(x) SEE(x) + (uint)(x >> 32) * {HIGH_HALF_FACTOR}
 #define SEE_FLOAT(x) SEE((int)((float)x * {FLOAT_ONE}))
 {namespaces}
+[shader(\"compute\")]
 [numthreads(1, 1, 1)]
 void main(uint3 id : SV_GroupID) {{
   group = id.x;

@@ -21,6 +21,8 @@ pub struct Case {
     pub(super) source: String,
     /// The shader model as a profile spells it, such as `6_0`.
     pub(super) model: String,
+    /// Whether the shader has vectors of more than four elements, which dxil-spirv does not take.
+    pub(super) has_long_vectors: bool,
     /// The case runs once with each of these sets of flags. There is at least one.
     pub(super) flags: Vec<String>,
     pub(super) targets: Vec<Target>,
@@ -44,6 +46,7 @@ impl Case {
         let mut case = Case {
             source: source.into(),
             model: "6_0".into(),
+            has_long_vectors: false,
             flags: Vec::new(),
             targets: vec![Target::Spirv, Target::Dxil],
             // Storage classes, interfaces and ops differ before and after SPIR-V 1.4, so one
@@ -94,6 +97,7 @@ impl Case {
     fn apply_directive(&mut self, words: &[&str], contents: Contents) -> Result<(), String> {
         match *words {
             ["model", model] => self.model = model.replace('.', "_"),
+            ["long", "vectors"] => self.has_long_vectors = true,
             ["flags", ref flags @ ..] => self.flags.push(flags.join(" ")),
             ["only", "spirv"] => self.targets = vec![Target::Spirv],
             ["only", "dxil"] => self.targets = vec![Target::Dxil],

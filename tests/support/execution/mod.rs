@@ -111,7 +111,8 @@ impl Case {
         }
         if self.targets.contains(&Target::Dxil) {
             platforms.push(Platform::Dxil);
-            if self.pipeline.is_compute() {
+            // vkd3d does not load shader model 6.9.
+            if self.pipeline.is_compute() && self.model != "6_9" {
                 platforms.push(Platform::Direct3d);
             }
         }
@@ -127,6 +128,7 @@ impl Case {
         }
         for flags in self.flag_sets(platform.target()) {
             let outcome = match platform {
+                Platform::Dxil if self.has_long_vectors => self.run_once_scalarized(&flags)?,
                 Platform::Spirv | Platform::Dxil => self.run_once(&flags, tools::gpu_runner())?,
                 Platform::Direct3d => self.run_once_on_direct3d(&flags)?,
             };
@@ -177,10 +179,35 @@ impl Case {
     }
 
     /// Compiles the case with one set of flags, runs it, and checks its buffers.
-    fn run_once(&self, flags: &str, mut runner: Command) -> Result<Outcome, String> {
-        let modules = self.compile_stages(flags)?;
+    fn run_once(&self, flags: &str, runner: Command) -> Result<Outcome, String> {
+        self.run_modules(&self.compile_stages(flags)?, flags, runner)
+    }
+
+    /// Runs a compute case that has long vectors. It is compiled as a library, and DXC's linker
+    /// turns its vectors into scalars when it makes a shader of model 6.8 from that.
+    fn run_once_scalarized(&self, flags: &str) -> Result<Outcome, String> {
+        // The case must also be a valid shader as it is.
+        self.compile_stages(flags)?;
+        if !tools::is_on_path("dxc") {
+            let reason = "long vectors run only through DXC's linker, and dxc is not on PATH";
+            return Ok(Outcome::Skipped(reason.into()));
+        }
+        let library = try_compile(&self.source, &format!("-T lib_6_9 {flags}"))?;
+        // The linker's own passes can make code that the validator refuses, such as a `select` of
+        // `undef`. The library has been validated.
+        let shader = library.link_with_dxc("-T cs_6_8 -E main -Vd")?;
+        self.run_modules(&[shader], flags, tools::gpu_runner())
+    }
+
+    /// Runs the modules that `flags` gave, and checks the buffers.
+    fn run_modules(
+        &self,
+        modules: &[Compiled],
+        flags: &str,
+        mut runner: Command,
+    ) -> Result<Outcome, String> {
         let job_path = modules[0].folder().join("job.json");
-        let job = job::describe(self, &modules);
+        let job = job::describe(self, modules);
         fs::write(&job_path, job.to_string()).expect("a temporary file can be written");
 
         let printed = tools::run(runner.arg(job_path))
