@@ -117,7 +117,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         }
 
         for (param, arg) in row.params.iter().zip(site.args) {
-            if matches!(param, Param::Data | Param::Payload) {
+            if matches!(param, Param::Data | Param::OutData | Param::Payload) {
                 let place = "what one shader passes to another";
                 self.cx.refuse_long_vectors(arg.ty, place, arg.span)?;
             }

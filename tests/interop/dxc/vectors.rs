@@ -123,6 +123,7 @@ const MISPLACED: &[(&str, &str)] = &[
     (r#"[shader("vertex")] Outer f() { return (Outer)0; }"#, "a shader's result cannot"),
     (r#"[shader("miss")] void f(inout Inner payload) {}"#, "a shader's parameter cannot"),
     ("void f(Inner data) { CallShader(0, data); }", "passes to another cannot"),
+    ("void f(dx::HitObject hit) { Inner a; hit.GetAttributes(a); }", "passes to another cannot"),
     ("void f(Inner hit) { ReportHit(0, 0, hit); }", "passes to another cannot"),
     ("void f(Inner payload) { DispatchMesh(1, 1, 1, payload); }", "passes to another cannot"),
 ];
