@@ -97,6 +97,8 @@ impl DeclChecker<'_, '_, '_> {
             }
             (ObjectTemplate::Node(object), &[Type(record)]) if !object.is_empty() => {
                 self.require_complete(record.ty, span)?;
+                self.cx
+                    .refuse_long_vectors(record.ty, "a node's record", span)?;
                 let types = self.types();
                 if !types.is_plain_struct(record.ty) || types.contents(record.ty).leaves == 0 {
                     return Ok(None);

@@ -18,8 +18,8 @@ mod reflection;
 mod reflection_interfaces;
 mod refusals;
 mod reordering;
-mod work_graphs;
 mod vectors;
+mod work_graphs;
 
 use libtest_mimic::Trial;
 

@@ -117,6 +117,7 @@ const MISPLACED: &[(&str, &str)] = &[
     ("TextureBuffer<Derived> t;", "a constant buffer cannot"),
     ("Buffer<Long> b;", "cannot hold"),
     ("RWTexture2D<vector<min16float, 5> > t;", "cannot hold"),
+    ("void f(NodeOutput<Derived> output) {}", "a node's record cannot"),
     ("void f(InputPatch<Outer, 3> patch) {}", "a patch cannot"),
     ("void f(inout PointStream<Outer> stream) {}", "a stream cannot"),
     (r#"[shader("pixel")] void f(Long v : V) {}"#, "a shader's parameter cannot"),
