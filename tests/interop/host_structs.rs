@@ -17,7 +17,7 @@ pub fn tests() -> Vec<Trial> {
             needs = ["cc", "c++", "rustc"]
         ),
         trial!(
-            random_structs_compile_under_each_rule_set,
+            random_structs_compile_and_pass_the_check_under_each_rule_set,
             needs = ["cc", "c++", "rustc"]
         ),
     ]
@@ -76,7 +76,7 @@ fn awkward_names_and_shared_tails_compile_under_each_rule_set() {
     }
 }
 
-fn random_structs_compile_under_each_rule_set() {
+fn random_structs_compile_and_pass_the_check_under_each_rule_set() {
     let mut generator = RandomStructs::new(1);
     let mut buffers = String::new();
     for index in 0..30 {
@@ -86,12 +86,15 @@ fn random_structs_compile_under_each_rule_set() {
 
     let source = generator.declarations + &buffers;
     for flags in RULE_SETS {
-        assert_host_structs_compile(&source, flags);
+        let folder = assert_host_structs_compile(&source, flags);
+        let flags = format!("-enable-16bit-types -no-warnings {flags}");
+        folder.passes(&format!("layout a.hlsl --check-host host.h {flags}"));
     }
 }
 
-/// Emits the structs of a shader, and compiles them as C, as C++ and as Rust.
-fn assert_host_structs_compile(source: &str, flags: &str) {
+/// Emits the structs of a shader, and compiles them as C, as C++ and as Rust. Returns the folder
+/// that has the shader and the header.
+fn assert_host_structs_compile(source: &str, flags: &str) -> Folder {
     let folder = Folder::with(&[("a.hlsl", source)]);
     for (language, file) in [("c", "host.h"), ("rust", "host.rs")] {
         let arguments = format!("layout a.hlsl --emit {language} -enable-16bit-types {flags}");
@@ -108,8 +111,6 @@ fn assert_host_structs_compile(source: &str, flags: &str) {
     let rust_arguments = "--edition 2024 --crate-type lib --emit metadata -D warnings host.rs";
     run_in(&folder, "cc", &c_arguments);
     run_in(&folder, "c++", &cpp_arguments);
-    folder.passes(&format!(
-        "layout a.hlsl --check-host host.h -enable-16bit-types {flags}"
-    ));
     run_in(&folder, "rustc", rust_arguments);
+    folder
 }

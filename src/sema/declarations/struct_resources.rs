@@ -150,7 +150,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
         }
     }
 
-    /// Defines a struct with the name of struct `id`, whose type is `ty`, and with only its numbers.
+    /// Defines a struct with the name of struct `id`, whose type is `ty`, and with only its
+    /// numbers.
     fn struct_without_resources(&mut self, id: StructId, ty: Ty, span: Span) -> Ty {
         let original = self.types()[id].clone();
         let mut fields = Vec::new();

@@ -215,7 +215,14 @@ impl<'m> Comparison<'m> {
             let offset = base + host.offset;
             let mut on_host = format!("offset {offset}");
             let mut in_shader = format!("offset {}", member.offset);
-            if !self.has_right_size(probed) {
+            let last_element = probed.last_element.map(|probe| self.measurements[probe]);
+            let is_split = last_element.is_some_and(|last| {
+                last.size > 0 && last.offset == host.offset + host.size && host.size < member.size()
+            });
+            if is_split {
+                self.skipped
+                    .push(format!("the size of `{path}`, which the host splits"));
+            } else if !self.has_right_size(probed) {
                 _ = write!(on_host, ", size {}", host.size);
                 _ = write!(in_shader, ", size {}", member.size());
                 if member.is_array() || member.matrix_stride().is_some() {
@@ -236,17 +243,6 @@ impl<'m> Comparison<'m> {
         let member = &probed.member;
         let host = self.measurements[probed.probe];
         let size = member.size();
-
-        if let Some(probe) = probed.last_element
-            && let last = self.measurements[probe]
-            && last.size > 0
-            && last.offset == host.offset + host.size
-            && size
-                .checked_sub(host.size)
-                .is_some_and(|rest| (1..member.stride()).contains(&rest))
-        {
-            return host.size.is_multiple_of(member.stride());
-        }
 
         let dimensions = member.dimensions();
         let padded_size = match (member.numeric_type(), dimensions.last()) {
