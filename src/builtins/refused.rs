@@ -1,5 +1,5 @@
-//! Names that mean something to DXC or in GLSL, and nothing here. The error for using one names the
-//! missing feature, or says what HLSL writes in its place.
+//! Names that mean something to DXC, in C++ or in GLSL, and nothing here. The error for using one
+//! names the missing feature, or says what HLSL writes in its place.
 
 /// The shader model that only DXC's previews compile.
 const PREVIEW: &str = "shader model 6.10";
@@ -52,6 +52,23 @@ pub fn is_effect_type(name: &str) -> bool {
             | "HullShader" | "vertexfragment" | "pixelfragment"
     )
 }
+
+/// What to write in place of a word of C++ that HLSL lacks, and that the parser takes for a name.
+pub fn advice_for_cpp_name(name: &str) -> Option<&'static str> {
+    let advice = match name {
+        "static_cast" | "const_cast" | "dynamic_cast" => "write `(T)value`",
+        "reinterpret_cast" => "reinterpret bits with `asuint` and `asfloat`",
+        "decltype" | "typeof" | "__typeof" | "__typeof__" => "write `__decltype`",
+        "static_assert" => "write `_Static_assert`",
+        "nullptr" | "typeid" => "a shader has no pointers and no run-time types",
+        "alignof" | "_Alignof" | "__alignof" | "__alignof__" | "__underlying_type" => TRAIT_ADVICE,
+        _ if name.starts_with("__is_") => TRAIT_ADVICE,
+        _ => return None,
+    };
+    Some(advice)
+}
+
+const TRAIT_ADVICE: &str = "write a struct template, and specialize it for each type";
 
 /// GLSL's names, with HLSL's for the same thing.
 const GLSL_NAMES: &[(&str, &str)] = &[

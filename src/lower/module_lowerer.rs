@@ -33,6 +33,30 @@ pub struct StaticInitializer {
     pub function: ir::FunctionId,
 }
 
+/// When the initializer of a static runs. The fields are compared in their order, and the ids of
+/// globals are in source order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct InitializerPosition {
+    /// The global at whose place in the source the initializer runs.
+    place: GlobalId,
+    /// Whether it is that global's own initializer, which comes last.
+    is_own_place: bool,
+    definition: GlobalId,
+}
+
+impl InitializerPosition {
+    fn of(program: &Program, id: GlobalId) -> InitializerPosition {
+        // A static member that is defined outside its struct takes its turn at that definition.
+        let definition = program.definitions.get(&id).copied().unwrap_or(id);
+        let earlier_place = program.instantiated_before.get(&definition).copied();
+        InitializerPosition {
+            place: earlier_place.unwrap_or(definition),
+            is_own_place: earlier_place.is_none(),
+            definition,
+        }
+    }
+}
+
 /// What the functions of a module share while they are lowered.
 pub struct ModuleLowerer<'p, 'a> {
     pub program: &'p Program<'a>,
@@ -53,7 +77,7 @@ pub struct ModuleLowerer<'p, 'a> {
     /// The statics that start as zero.
     pub zeroed_statics: Vec<ir::GlobalId>,
     /// The statics that have an initializer, by the place where each is defined.
-    initializers: BTreeMap<GlobalId, StaticInitializer>,
+    initializers: BTreeMap<InitializerPosition, StaticInitializer>,
 
     /// A cache of whether each function reaches an atomic or a barrier.
     pub synchronises: IdMap<tree::Function<'static>, Option<bool>>,
@@ -190,9 +214,7 @@ impl<'p, 'a> ModuleLowerer<'p, 'a> {
             // A ray query or a hit object needs code to create it, even without an initializer.
             if init.is_some() || cx.types.contents(global.ty).has_objects {
                 let function = self.enqueue(FunctionSource::Initializer(id));
-                // Ids of globals are in source order. A static member that is defined outside its
-                // struct takes its turn at that definition, and not at its declaration.
-                let position = self.program.definitions.get(&id).copied().unwrap_or(id);
+                let position = InitializerPosition::of(self.program, id);
                 self.initializers
                     .insert(position, StaticInitializer { variable, function });
             }

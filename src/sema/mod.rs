@@ -91,14 +91,14 @@ impl<'a, 'c> FileCheck<'a, 'c> {
         }
     }
 
-    /// Takes the two steps that need the whole file: a template may be defined after its last call,
-    /// and any global may add a member to `$Globals`.
+    /// Takes the two steps that need the whole file: a template's body is checked after its last
+    /// call, and any global may add a member to `$Globals`.
     pub fn finish(&mut self) {
         let mut checker = DeclChecker {
             cx: &mut self.0,
             body: &mut BodyState::default(),
         };
-        checker.check_bodies_awaiting_definition();
+        checker.check_queued_bodies();
         checker.close_globals_buffer();
     }
 

@@ -4,7 +4,11 @@ use crate::support::{Folder, compile, refusal};
 
 #[test]
 fn a_default_template_argument_that_names_its_own_template_ends_in_a_limit() {
-    let source = "template <class T = A<> > struct A { int i; }; static A<> a; void main() {}";
+    let source = "
+        template <class T> struct A;
+        template <class T = A<> > struct A { int i; };
+        static A<> a;
+        void main() {}";
     assert!(refusal(source, "-T ps_6_0").contains("nested template instantiations"));
 }
 

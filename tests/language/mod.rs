@@ -4,6 +4,7 @@
 mod builtins;
 mod checker;
 mod coherence;
+mod cpp_features;
 mod declarations;
 mod entry_points;
 mod lookup;

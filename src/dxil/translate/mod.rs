@@ -10,8 +10,9 @@
 //! ```
 //!
 //! From shader model 6.9 on, a vector or a row of a matrix is one *native vector* in that list, and
-//! the sum above is one `fadd <2 x float>`. An op that has no form for vectors asks for its operands
-//! as scalars. Any op may give its result in either way, and `value_map` joins the scalars.
+//! the sum above is one `fadd <2 x float>`. An op that has no form for vectors asks for its
+//! operands as scalars. Any op may give its result in either way, and `value_map` joins the
+//! scalars.
 //!
 //! | Files | Job |
 //! |---|---|

@@ -170,7 +170,8 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 references_to_local.count() == 1
             }
             // DXC copies back only what the callee has changed. Other threads may be writing the
-            // rest of the record, so a whole copy is made only if the callee has a second way to it.
+            // rest of the record, so a whole copy is made only if the callee has a second way to
+            // it.
             ArgumentMemory::Record(records) => {
                 let ways_to_record = call.args.iter().filter(|other| match other.direction {
                     _ if other.ty == records => true,

@@ -142,7 +142,10 @@ impl<'a> ExprChecker<'a, '_, '_> {
             && matches!(callee, Callee::Function(_))
             && arg.outwards().any(is_global)
             && self.types().contents(param.ty).has_resources;
-        if !is_inout_global_resource {
+        // Nothing is written in `__decltype` or `sizeof`. Overload resolution has applied DXC's
+        // rule for those.
+        let is_unevaluated_call = self.body.is_unevaluated && matches!(callee, Callee::Function(_));
+        if !is_inout_global_resource && !is_unevaluated_call {
             self.require_assignable(arg, written)?;
         }
 

@@ -9,6 +9,7 @@ use crate::base::{Code, Diagnostic, Span};
 use crate::builtins::attributes::Attribute;
 use crate::sema::context::{CheckResult, reject_error_type};
 use crate::sema::expressions::{ExprChecker, ExprList};
+use crate::sema::model::QueuedBody;
 use crate::sema::tree::{Callee, Expr, ExprKind, Function, FunctionId, Param, Storage};
 use crate::types::{Ty, TyKind};
 
@@ -59,12 +60,19 @@ impl<'a> ExprChecker<'a, '_, '_> {
 
         let params: ParamTypes = function.params.iter().map(ParamType::from).collect();
         let result = reject_error_type(function.result)?;
+        // A signature only names its types.
+        self.declarations().instantiate_struct(result, site.span)?;
         let complete_site = CallSite {
             object,
             args: &args,
             ..site
         };
-        let call = self.build_call(Callee::Function(id), &params, result, complete_site)?;
+        let mut call = self.build_call(Callee::Function(id), &params, result, complete_site)?;
+        if function.returns_reference && self.body.is_unevaluated {
+            call = self
+                .cx
+                .lvalue(call.kind, result, site.span, !function.returns_const);
+        }
 
         // In `make().f()` with a static `f`, the object is not passed and is still evaluated.
         match site.object {
@@ -164,8 +172,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
         }
 
         // A `[[vk::ext_reference]]` argument is passed as a pointer. The instruction may write
-        // through it, and is treated like an atomic.
-        if attributes.has(Attribute::Reference) {
+        // through it, and is treated like an atomic. In `__decltype` nothing is passed.
+        if attributes.has(Attribute::Reference) && !self.body.is_unevaluated {
             if !is_in_variable(arg) {
                 let message = "a `[[vk::ext_reference]]` parameter takes a variable or a part of \
                                one, not a value";
@@ -194,7 +202,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
         })
     }
 
-    /// Queues the body of a called function to be checked after the current declaration, if it may
+    /// Queues the body of a called function to be checked at the end of the file, if it may
     /// have been waiting for a call. Only a member or a template's instance waits, and a *free*
     /// function is neither. A call inside `sizeof` is unevaluated, and needs no body.
     fn queue_called_body(&mut self, id: FunctionId, span: Span) {
@@ -202,8 +210,15 @@ impl<'a> ExprChecker<'a, '_, '_> {
         if function.definition.is_some() || function.is_free || self.body.is_unevaluated {
             return;
         }
-        if let Ok(instantiation) = self.cx.new_instantiation(span) {
-            self.cx.queued_bodies.push((id, instantiation));
+        if self.cx.model.templates.queued_functions.insert(id)
+            && let Ok(instantiation) = self.cx.new_instantiation(span)
+        {
+            let model = &mut self.cx.model;
+            model.templates.queued_bodies.push(QueuedBody {
+                function: id,
+                instantiation,
+                next_global: model.program.globals.next_id(),
+            });
         }
     }
 }

@@ -34,11 +34,14 @@ pub fn reject_error_type(ty: Ty) -> CheckResult<Ty> {
 impl CheckContext<'_, '_> {
     /// Reports an error or a warning, with the uses of templates that led to it.
     ///
-    /// A tentative check swallows the diagnostic, unless it says that a limit was exceeded.
+    /// A tentative check swallows the diagnostic, unless it says that a limit was exceeded. A
+    /// substitution also shows what hlslc does not support, since DXC might choose otherwise.
     #[cold]
     pub fn report(&mut self, mut diagnostic: Diagnostic) -> ErrorReported {
         if let Some(tentative) = &mut self.tentative
             && diagnostic.kind != DiagnosticKind::Error(Code::LimitExceeded)
+            && !(tentative.is_substitution
+                && diagnostic.kind == DiagnosticKind::Error(Code::Unsupported))
         {
             if diagnostic.is_error() {
                 tentative.first_error.get_or_insert(diagnostic.message);
@@ -72,10 +75,28 @@ impl CheckContext<'_, '_> {
         self.fail(Diagnostic::error(code, span, message))
     }
 
+    /// Whether arguments are being substituted into a template, where an error only rules it out.
+    pub fn is_substituting(&self) -> bool {
+        self.tentative
+            .as_ref()
+            .is_some_and(|check| check.is_substitution)
+    }
+
+    /// Fails during a substitution, and else does nothing. This is for `what` hlslc allows and DXC
+    /// does not, which must not make a template viable that DXC would pass over.
+    pub fn refuse_in_substitution(&mut self, span: Span, what: &str) -> CheckResult<()> {
+        if !self.is_substituting() {
+            return Ok(());
+        }
+        let message = format!("a template's declaration cannot have {what}");
+        self.error(Code::TemplateArguments, span, message)
+    }
+
     /// Whether an error should still get suggestions. To find them may take reading every name or
-    /// overload, which stops once there are more errors than anyone reads.
+    /// overload, which stops once there are more errors than anyone reads. The errors of a
+    /// tentative check are not shown.
     pub fn should_explain_errors(&self) -> bool {
-        self.diagnostics.error_count() < MOST_EXPLAINED_ERRORS
+        self.tentative.is_none() && self.diagnostics.error_count() < MOST_EXPLAINED_ERRORS
     }
 
     /// Refuses a feature of HLSL 2021 if `-HV` names an earlier version. `feature` is a plural

@@ -28,7 +28,6 @@ use super::CheckOptions;
 use super::model::{InstantiationId, LoggedName, Model, OpenBuffer};
 use super::names::{BlockNames, ScopePosition};
 use crate::base::{Diagnostics, Symbols};
-use crate::sema::tree::FunctionId;
 use crate::target::{LanguageRules, LanguageVersion};
 
 /// What every checker borrows. `'a` is the lifetime of the syntax tree and the typed tree, and `'c`
@@ -61,9 +60,6 @@ pub struct CheckContext<'a, 'c> {
     pub expression_depth: u32,
     /// The innermost tentative check that is in progress.
     pub tentative: Option<TentativeCheck>,
-    /// The functions that have been called and have no checked body yet. They are checked after the
-    /// current declaration.
-    pub queued_bodies: Vec<(FunctionId, InstantiationId)>,
 }
 
 impl<'a, 'c> CheckContext<'a, 'c> {
@@ -89,7 +85,6 @@ impl<'a, 'c> CheckContext<'a, 'c> {
             instantiation: None,
             expression_depth: 0,
             tentative: None,
-            queued_bodies: Vec::new(),
         }
     }
 

@@ -4,7 +4,7 @@
 //! methods belong to a trait, which each of the three checkers implements.
 
 use super::CheckContext;
-use super::diagnostics::CheckResult;
+use super::diagnostics::{CheckResult, ErrorReported};
 use crate::sema::model::{InstantiationId, ScopeId};
 
 /// A check whose errors only rule out a candidate, as in C++'s "substitution failure is not an
@@ -14,6 +14,9 @@ pub struct TentativeCheck {
     /// The message of the first error. It is `None` after a failure if the check met something
     /// whose error had been reported before.
     pub first_error: Option<String>,
+    /// Whether the check substitutes arguments into a template, so that its outcome decides which
+    /// overload or specialization is chosen.
+    pub is_substitution: bool,
 }
 
 /// What the checkers of declarations, bodies and expressions have in common.
@@ -63,6 +66,39 @@ pub trait Checker<'a, 'c>: Sized {
             Ok(value) if finished.first_error.is_none() => Ok(value),
             _ => Err(finished),
         }
+    }
+
+    /// Runs `check`, which substitutes arguments into a template, tentatively. It must fail just
+    /// where it does in DXC, so [`CheckContext::refuse_in_substitution`] takes effect.
+    fn substituting<T>(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> CheckResult<T>,
+    ) -> Result<T, TentativeCheck> {
+        self.tentatively(|this| {
+            this.context().tentative = Some(TentativeCheck {
+                first_error: None,
+                is_substitution: true,
+            });
+            check(this)
+        })
+    }
+
+    /// Runs `check`, which defines an instance of a template. As in C++, its errors are shown even
+    /// in a tentative check, and it does not run if that check has failed already.
+    fn outside_tentative_check<T>(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> CheckResult<T>,
+    ) -> CheckResult<T> {
+        let suspended = self.context().tentative.take();
+        let result = match suspended {
+            Some(TentativeCheck {
+                first_error: Some(_),
+                ..
+            }) => Err(ErrorReported),
+            _ => check(self),
+        };
+        self.context().tentative = suspended;
+        result
     }
 
     /// Runs `check`, and also returns whether it used anything that depends on a template's

@@ -10,13 +10,11 @@ use crate::sema::context::{CheckResult, ErrorReported};
 use crate::syntax::ast::{self, DeclKind};
 
 impl<'a> DeclChecker<'a, '_, '_> {
-    /// Checks the declarations of a file, a namespace or a `cbuffer`. After each declaration, it
-    /// checks the bodies of the template instances that the declaration has called.
+    /// Checks the declarations of a file, a namespace or a `cbuffer`.
     pub fn check_namespace_members(&mut self, members: &[&'a ast::Decl<'a>]) {
         for member in members {
             // An error has been reported where it was found, and does not stop the check.
             let _: CheckResult<()> = self.check_declaration(member);
-            self.check_queued_bodies();
         }
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::DeclChecker;
 use crate::base::Code;
 use crate::sema::context::{CheckResult, Checker};
-use crate::sema::model::{DeclaredName, Entity, LookupFilter, OverloadSetId, ScopeId};
+use crate::sema::model::{DeclaredName, Entity, LookupFilter, Overload, OverloadSetId, ScopeId};
 use crate::sema::names::Resolution;
 use crate::syntax::ast::{self, Ident};
 
@@ -83,6 +83,29 @@ impl<'a> DeclChecker<'a, '_, '_> {
             Resolution::Builtin(_) => {}
         }
         Ok(())
+    }
+
+    /// Adds the methods of a base's set `inherited` to the current struct's overloads of `name`. As
+    /// in C++, a method of the struct hides one with the same parameters.
+    pub(super) fn import_inherited_methods(&mut self, name: Ident, inherited: OverloadSetId) {
+        for overload in self.cx.model.scopes.overloads[inherited].all.clone() {
+            let is_hidden = match overload {
+                Overload::Function(id) => {
+                    let function = self.cx.model.program.functions[id];
+                    !matches!(self.find_redeclared_function(&function), Ok(None))
+                }
+                Overload::Template(id) => {
+                    let pattern = self.cx.model.templates[id].declared;
+                    !matches!(
+                        self.find_earlier_template(name, pattern, |_| true),
+                        Ok(None)
+                    )
+                }
+            };
+            if !is_hidden {
+                self.cx.add_overload(name, overload);
+            }
+        }
     }
 
     /// Adds the functions of the set `imported` to the current scope's overloads of `name`, except

@@ -34,13 +34,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
         must_exist: bool,
     ) -> CheckResult<FunctionId> {
         let name = function.name;
-        for candidate in self.redeclaration_candidates(name, function.params)? {
-            if let Overload::Function(id) = candidate
-                && has_same_params(&self.cx.model.program.functions[id], &function)
-            {
-                self.merge_redeclaration(id, function)?;
-                return Ok(id);
-            }
+        if let Some(id) = self.find_redeclared_function(&function)? {
+            self.merge_redeclaration(id, function)?;
+            return Ok(id);
         }
 
         if must_exist {
@@ -52,6 +48,22 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let id = self.cx.model.program.functions.push(function);
         self.cx.add_overload(name, Overload::Function(id));
         Ok(id)
+    }
+
+    /// Returns the function of the current scope that has the name and the parameters of
+    /// `function`, if there is one.
+    pub(super) fn find_redeclared_function(
+        &mut self,
+        function: &Function<'a>,
+    ) -> CheckResult<Option<FunctionId>> {
+        for candidate in self.redeclaration_candidates(function.name, function.params)? {
+            if let Overload::Function(id) = candidate
+                && has_same_params(&self.cx.model.program.functions[id], function)
+            {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
     }
 
     /// Returns the overloads of the current scope that a function with these parameters might

@@ -52,6 +52,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
             specifiers: self.make_specifiers(annotations.semantic, modifiers, result, attributes),
             this: if is_static { None } else { owner },
             is_const: written.is_const,
+            returns_const: result.is_const,
+            returns_reference: result.is_reference,
             is_free: owner.is_none() && !self.cx.in_template_instance(),
             is_in_namespace: self.cx.position.scope != GLOBAL_SCOPE,
             namespaces: self.cx.bump.alloc_slice_copy(&self.cx.namespace_names()),
@@ -69,13 +71,14 @@ impl<'a> DeclChecker<'a, '_, '_> {
         is_dependent
     }
 
-    /// Resolves the type of a parameter or a result, with its array dimensions.
+    /// Resolves the type of a parameter or a result, with its array dimensions. As in C++, a struct
+    /// is not instantiated for it until the function is called or defined.
     fn resolve_signature_type(
         &mut self,
         written: &ast::Type<'a>,
         dimensions: &[ast::Dimension<'a>],
     ) -> CheckResult<QualifiedType> {
-        let element = self.resolve_type(written)?;
+        let element = self.resolve_type_lazily(written)?;
         self.apply_dimensions(element, dimensions)
     }
 
@@ -127,10 +130,19 @@ impl<'a> DeclChecker<'a, '_, '_> {
     }
 
     fn check_function_params(&mut self, written: &[&ast::Param<'a>]) -> &'a [Param<'a>] {
-        let mut params: SmallVec<[Param; 8]> = written
-            .iter()
-            .map(|param| self.check_function_param(param))
-            .collect();
+        // A call in `__decltype` may have the signature of another template checked meanwhile.
+        let outer_scope = self.body.signature_scope.replace(self.cx.position.scope);
+        let outer_params = std::mem::take(&mut self.body.signature_params);
+        let mut params: SmallVec<[Param; 8]> = SmallVec::new();
+        for written in written {
+            let param = self.check_function_param(written);
+            if let Some(name) = written.declarator.name {
+                self.body.signature_params.push((name.ident, param.ty));
+            }
+            params.push(param);
+        }
+        self.body.signature_scope = outer_scope;
+        self.body.signature_params = outer_params;
 
         // As in C, `f(void)` has no parameters.
         if let [only] = &params[..]
@@ -185,6 +197,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
     /// Checks the default argument of a parameter of type `ty`.
     fn check_param_default(&mut self, written: &ast::Expr<'a>, ty: Ty) -> Option<&'a Expr<'a>> {
+        self.instantiate_struct(ty, written.span).ok()?;
+
         // In a template's instance, a default that does not suit the type is not an error. The
         // parameter then has no default.
         if self.cx.in_template_instance() {

@@ -17,10 +17,22 @@ use super::fields::StructFields;
 use crate::base::{Code, Span};
 use crate::sema::context::{CheckResult, Checker};
 use crate::sema::expressions::BodyState;
-use crate::sema::model::{DeclaredName, Entity, LookupFilter, RecordInfo, ScopeId};
+use crate::sema::model::{
+    DeclaredName, Entity, LookupFilter, OverloadSetId, PendingStruct, RecordInfo, ScopeId,
+};
+use crate::sema::names::Resolution;
 use crate::sema::tree::{FunctionId, Specifiers};
-use crate::syntax::ast::{self, DeclKind, Ident};
+use crate::syntax::ast::{self, DeclKind, Ident, TypeKind};
 use crate::types::{Field, StructId, Ty};
+
+/// The methods so far of a struct that is being defined.
+#[derive(Default)]
+struct StructMethods {
+    /// The methods that the struct declares, whose bodies are pending.
+    own: Vec<FunctionId>,
+    /// The name and the overloads of each `using Base::method;`.
+    inherited: Vec<(Ident, OverloadSetId)>,
+}
 
 impl<'a> DeclChecker<'a, '_, '_> {
     /// Returns the type of `struct S`, with or without members, and declares or defines the struct
@@ -87,8 +99,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
         if let Entity::Type(known) = earlier.entity
             && let Some(id) = self.types().as_struct(known.ty)
-            // A struct gets its scope when its definition begins.
-            && (!is_definition || self.cx.model.records[id].scope.is_none())
+            && !(is_definition && self.cx.model.records[id].has_definition())
         {
             return Ok((id, known.ty));
         }
@@ -160,7 +171,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         }
 
         let mut storage = StructFields::new(ty);
-        let mut methods = Vec::new();
+        let mut methods = StructMethods::default();
         let mut has_errors = false;
         for base in written.bases {
             if self.add_base(id, base, &mut storage).is_err() {
@@ -178,6 +189,10 @@ impl<'a> DeclChecker<'a, '_, '_> {
             }
         }
 
+        for (name, set) in methods.inherited {
+            self.import_inherited_methods(name, set);
+        }
+
         let model = &mut self.cx.model;
         model
             .program
@@ -193,7 +208,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         }
 
         // A method sees every member, so the bodies come last.
-        for method in methods {
+        for method in methods.own {
             self.check_pending_body(method);
         }
         Ok(())
@@ -205,16 +220,39 @@ impl<'a> DeclChecker<'a, '_, '_> {
         &mut self,
         member: &'a ast::Decl<'a>,
         storage: &mut StructFields<'a>,
-        methods: &mut Vec<FunctionId>,
+        methods: &mut StructMethods,
     ) -> CheckResult<()> {
         match member.kind {
+            // As in C++, a struct in a template's instance is defined only when it is needed.
+            DeclKind::Variables(ty, [])
+                if self.cx.in_template_instance()
+                    && let TypeKind::Struct(written) = ty.kind
+                    && let Some(path) = &written.name
+                    && written.members.is_some() =>
+            {
+                let (id, _) = self.find_or_declare_struct(written, path, ty.span)?;
+                self.cx.model.records[id].pending = Some(PendingStruct {
+                    written,
+                    parent: self.cx.position.scope,
+                    visible_members: Some(self.cx.model.scopes.member_count()),
+                });
+                Ok(())
+            }
             DeclKind::Variables(written, declarators) => {
                 self.declare_data_members(written, declarators, member.attributes, storage)
             }
             DeclKind::Function(function) => {
-                methods.push(self.declare_function(function, member.attributes)?);
+                let id = self.declare_function(function, member.attributes)?;
+                methods.own.push(id);
                 Ok(())
             }
+            DeclKind::Using(path) => match self.resolve_path(path, LookupFilter::Anything)? {
+                Resolution::Declared(Entity::Functions(set)) => {
+                    methods.inherited.push((path.ident, set));
+                    Ok(())
+                }
+                _ => self.check_using_declaration(path),
+            },
             _ => self.check_declaration(member),
         }
     }

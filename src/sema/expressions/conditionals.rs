@@ -9,6 +9,8 @@
 //! a || b    is    a ? true : b
 //! ```
 
+use std::cmp::Ordering;
+
 use super::ExprChecker;
 use super::operands::OperandRule;
 use crate::base::{Code, Diagnostic, Span};
@@ -58,6 +60,14 @@ impl<'a> ExprChecker<'a, '_, '_> {
     ) -> CheckResult<&'a Expr<'a>> {
         let short_circuits = self.cx.is_at_least(LanguageVersion::V2021);
         let test_type = self.numeric_operand_type(test, "?:", OperandRule::AnyNumber)?;
+        let is_202x = self.cx.is_at_least(LanguageVersion::V202x);
+        if is_202x && let Some(scalar) = scalar_by_cpp_rules(then.ty, otherwise.ty) {
+            // Here DXC lets a vector be the condition, and tests its first element.
+            let test = self.cx.convert_implicitly(test, Ty::BOOL)?;
+            let then = self.convert_operand(then, Ty::scalar(scalar));
+            let otherwise = self.convert_operand(otherwise, Ty::scalar(scalar));
+            return Ok(self.choose_between_numbers(test, then, otherwise, span));
+        }
         if short_circuits && test_type.lanes() > 1 {
             return self.report_non_scalar_condition(test, "?:", "select(condition, a, b)");
         }
@@ -84,15 +94,25 @@ impl<'a> ExprChecker<'a, '_, '_> {
         if !short_circuits {
             return Ok(self.build_operator(Op::Select, &[test, then, otherwise], ty, span));
         }
+        Ok(self.choose_between_numbers(test, then, otherwise, span))
+    }
 
+    /// Builds a `?:` of numbers that short-circuits, from operands that have been converted.
+    fn choose_between_numbers(
+        &self,
+        test: &'a Expr<'a>,
+        then: &'a Expr<'a>,
+        otherwise: &'a Expr<'a>,
+        span: Span,
+    ) -> &'a Expr<'a> {
         // For SPIR-V, DXC translates both sides even if the test is constant, and a call on the
         // dead side may reserve a binding for a counter.
         if self.cx.target_rules.keeps_dead_conditional_side
             && (then.may_have_effects() || otherwise.may_have_effects())
         {
-            return Ok(self.build_choice(test, then, otherwise, span));
+            return self.build_choice(test, then, otherwise, span);
         }
-        Ok(self.fold_or_build_choice(test, then, otherwise, span))
+        self.fold_or_build_choice(test, then, otherwise, span)
     }
 
     /// Returns the types of both sides of a `?:` as numbers. Two values of one enum are not taken
@@ -173,5 +193,34 @@ impl<'a> ExprChecker<'a, '_, '_> {
             format!("write `{replacement}`, which works on each element, or pass `-HV 2018`");
         let error = Diagnostic::error(Code::VectorCondition, operand.span, message).help(help);
         self.cx.fail(error)
+    }
+}
+
+/// Returns the type of an HLSL 202x `?:` whose sides have these types, if C++'s rules give it. They
+/// do for two scalars. Narrow integers that differ become `int`, and then the wider type wins.
+fn scalar_by_cpp_rules(then: Ty, otherwise: Ty) -> Option<Scalar> {
+    if !then.is_scalar() || !otherwise.is_scalar() {
+        return None;
+    }
+    let sides = [then.element(), otherwise.element()];
+    if sides.iter().all(|side| side.is_min_precision()) {
+        return None;
+    }
+    if then == otherwise
+        || sides
+            .iter()
+            .any(|side| side.is_float() || side.is_min_precision())
+    {
+        return Some(common_scalar(sides[0], sides[1]));
+    }
+
+    let [first, second] = sides.map(|side| match side {
+        Scalar::Bool | Scalar::I16 | Scalar::U16 => Scalar::I32,
+        _ => side,
+    });
+    match first.bits().cmp(&second.bits()) {
+        Ordering::Less => Some(second),
+        Ordering::Equal => Some(common_scalar(first, second)),
+        Ordering::Greater => Some(first),
     }
 }

@@ -117,6 +117,10 @@ impl<'a> ExprChecker<'a, '_, '_> {
 
         let needs_every_element = is_spelt_out && ty.is_numeric() && ty.lanes() != 1;
         if args.len() == 1 && !needs_every_element {
+            if ty.is_numeric() && args[0].ty.is_numeric() && args[0].ty.lanes() != ty.lanes() {
+                let what = "a constructor with another number of elements";
+                self.cx.refuse_in_substitution(span, what)?;
+            }
             return self.convert_explicitly(args[0], ty, span);
         }
         if ty.is_numeric() {

@@ -22,6 +22,10 @@ impl<'a> ExprChecker<'a, '_, '_> {
     ) -> CheckResult<&'a Expr<'a>> {
         self.cx
             .log_name(name.ident, NameMeaning::MemberOf(object.ty));
+        if object.ty.is_scalar() && self.cx.position.dependent_uses > 0 {
+            self.cx
+                .refuse_in_substitution(span, "a swizzle of a scalar")?;
+        }
         if object.ty.is_numeric() {
             return self.check_swizzle(object, name.ident, span);
         }

@@ -11,7 +11,7 @@
 //! - `operators`, `conditionals` and `assignments` check the operators. `operands` has the rules
 //!   that they share, and `assignability` says why something cannot be assigned to.
 //! - `casts` and `initializers` make a value of a given type.
-//! - `unevaluated` checks `sizeof` and `__decltype`.
+//! - `unevaluated` checks `sizeof`, and `decltype` checks `__decltype`.
 //!
 //! `constants` is for the places where the language needs a value at compile time. Calls are in
 //! `sema::calls`.
@@ -21,6 +21,7 @@ mod assignments;
 mod casts;
 mod conditionals;
 mod constants;
+mod decltype;
 mod dispatch;
 mod initializers;
 mod literals;
@@ -41,7 +42,9 @@ use smallvec::SmallVec;
 use super::constant_evaluation::ConstantEvaluator;
 use super::context::{CheckContext, Checker};
 use crate::base::Span;
+use crate::sema::model::ScopeId;
 use crate::sema::tree::{Attributes, Expr, FunctionId, Leaves, LocalId};
+use crate::syntax::ast::Ident;
 use crate::types::{Ty, Types};
 
 /// A list of checked expressions, such as the arguments of a call.
@@ -71,6 +74,10 @@ pub struct BodyState<'a> {
     pub constant_locals: FxHashMap<LocalId, Leaves>,
     /// The locals whose types depend on a template's parameters.
     pub dependent_locals: FxHashSet<LocalId>,
+    /// While the parameters of a signature are checked, the scope of that signature.
+    pub signature_scope: Option<ScopeId>,
+    /// The named parameters so far of that signature, which `__decltype` may use.
+    pub signature_params: SmallVec<[(Ident, Ty); 8]>,
 
     /// Each call of a declared function so far, with the span of the call.
     pub calls: Vec<(FunctionId, Span)>,

@@ -190,6 +190,8 @@ impl<'a> ExprChecker<'a, '_, '_> {
 
         // `sizeof(S::x)` needs only the field's type, so the object can be made up.
         if self.body.is_unevaluated {
+            self.cx
+                .refuse_in_substitution(span, "a field without an object")?;
             let object = self.cx.rvalue(ExprKind::This, member.owner, span);
             return self.access_field(object, member, span);
         }
@@ -228,7 +230,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
     }
 }
 
-fn without_parentheses<'e, 'a>(mut written: &'e ast::Expr<'a>) -> &'e ast::Expr<'a> {
+pub(super) fn without_parentheses<'e, 'a>(mut written: &'e ast::Expr<'a>) -> &'e ast::Expr<'a> {
     while let ast::ExprKind::Paren(inner) = written.kind {
         written = inner;
     }

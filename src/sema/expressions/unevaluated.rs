@@ -1,12 +1,10 @@
-//! Checks `sizeof` and `__decltype`, which need only the type of their operand and never evaluate
-//! it.
+//! Checks `sizeof`, which needs only the type of its operand and never evaluates it.
 
 use super::ExprChecker;
 use super::names::TypeOrValue;
 use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::{CheckResult, ErrorReported};
-use crate::sema::model::QualifiedType;
-use crate::sema::tree::{Expr, ExprKind};
+use crate::sema::tree::Expr;
 use crate::syntax::ast;
 use crate::target::Majorness;
 use crate::types::{LayoutRule, Scalar, Ty};
@@ -61,34 +59,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
         Ok(self.cx.constant_expr(Scalar::U32, size.into(), span))
     }
 
-    /// Returns the type of `__decltype(operand)`. The name of a variable gives its declared type,
-    /// `const` included.
-    pub fn check_decltype(&mut self, operand: &ast::Expr<'a>) -> CheckResult<QualifiedType> {
-        let value = self.unevaluated(|this| this.check_expression(operand))?;
-        let is_name = matches!(
-            operand.kind,
-            ast::ExprKind::Name(_) | ast::ExprKind::Path(_)
-        );
-
-        let mut qualified = QualifiedType::from(value.ty.concrete());
-        qualified.is_const = is_name && self.is_declared_const(value);
-        Ok(qualified)
-    }
-
-    /// Whether `value`, which a name gave, is a variable that is declared `const`.
-    fn is_declared_const(&self, value: &Expr) -> bool {
-        match value.kind {
-            ExprKind::Local(id) => self.cx.model.program.locals[id].is_const,
-            ExprKind::Global(id) => self.cx.model.program.globals[id].is_const,
-            // The name of a `const` scalar gives its value, and so does an enumerator.
-            ExprKind::Constant(_) => self.types().as_enum(value.ty).is_none(),
-            _ => false,
-        }
-    }
-
     /// Runs `check` on an operand that is not evaluated, and then forgets the calls and the side
     /// effects that it recorded.
-    fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn unevaluated<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let call_count = self.body.calls.len();
         let side_effect_count = self.body.side_effect_count;
         let was_unevaluated = std::mem::replace(&mut self.body.is_unevaluated, true);

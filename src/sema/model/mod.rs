@@ -41,15 +41,15 @@ pub use overloads::{
 };
 pub use print::{format_scalar, print};
 pub use qualified_type::QualifiedType;
-pub use records::RecordInfo;
+pub use records::{PendingStruct, RecordInfo};
 pub use scopes::{
     DeclaredName, DefinitionPoint, Entity, GLOBAL_SCOPE, LATEST_POINT, LookupFilter, NameQuery,
     ScopeId, Scopes, StructMember,
 };
 pub use specializations::Specialization;
 pub use templates::{
-    Instantiation, InstantiationId, OutOfLineDefinition, Template, TemplateArgument, TemplateId,
-    TemplateName, TemplatePattern, TemplateSite, TemplatedDecl,
+    InstanceKey, Instantiation, InstantiationId, OutOfLineDefinition, QueuedBody, Template,
+    TemplateArgument, TemplateId, TemplateName, TemplatePattern, TemplateSite, TemplatedDecl,
 };
 pub use terms::{SignatureTerms, Term, TermOperation};
 pub use walk::Node;

@@ -14,6 +14,8 @@ pub struct QualifiedType {
     pub norm: Option<Norm>,
     pub is_const: bool,
     pub coherence: Coherence,
+    /// Whether this is a reference to the type, which only `__decltype` can give.
+    pub is_reference: bool,
 }
 
 impl From<Ty> for QualifiedType {
@@ -24,6 +26,7 @@ impl From<Ty> for QualifiedType {
             norm: None,
             is_const: false,
             coherence: Coherence::Plain,
+            is_reference: false,
         }
     }
 }

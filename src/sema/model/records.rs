@@ -3,6 +3,7 @@
 use super::Model;
 use super::scopes::ScopeId;
 use super::templates::{TemplateArgument, TemplateId};
+use crate::syntax::ast;
 use crate::types::Ty;
 
 /// The facts about a struct that matter to the language and not to its layout.
@@ -24,6 +25,39 @@ pub struct RecordInfo<'a> {
     pub has_invalid_members: bool,
     /// The template and the arguments, if the struct is an instance of a template.
     pub instance_of: Option<(TemplateId, &'a [TemplateArgument])>,
+    /// The definition of a struct inside an instance, which is checked only when it is needed.
+    pub pending: Option<PendingStruct<'a>>,
+}
+
+/// The definition of a struct, as syntax that has not been checked yet.
+#[derive(Clone, Copy)]
+pub struct PendingStruct<'a> {
+    pub written: &'a ast::Struct<'a>,
+    /// The scope in which the definition's names are looked up.
+    pub parent: ScopeId,
+    /// For a definition among the members of a struct, the [`Scopes::member_count`] at that place.
+    ///
+    /// [`Scopes::member_count`]: super::Scopes::member_count
+    pub visible_members: Option<u32>,
+}
+
+impl<'a> PendingStruct<'a> {
+    /// Makes a definition that stands outside the enclosing struct, and so sees all its members.
+    pub fn out_of_line(written: &'a ast::Struct<'a>, parent: ScopeId) -> Self {
+        PendingStruct {
+            written,
+            parent,
+            visible_members: None,
+        }
+    }
+}
+
+impl RecordInfo<'_> {
+    /// Whether the source has defined the struct. A struct gets its scope when the check of its
+    /// definition begins.
+    pub fn has_definition(&self) -> bool {
+        self.scope.is_some() || self.pending.is_some()
+    }
 }
 
 impl Model<'_> {

@@ -10,9 +10,10 @@ use super::qualified_type::QualifiedType;
 use super::scopes::{DefinitionPoint, Entity, ScopeId};
 use super::specializations::Specializations;
 use super::terms::SignatureTerms;
-use super::tree::FunctionId;
+use super::tree::{FunctionId, GlobalId};
 use crate::base::{Arena, Id, Span, Symbol};
 use crate::syntax::ast::{self, Ident, TemplateArg, TemplateParam};
+use crate::types::Ty;
 
 pub type TemplateId = Id<Template<'static>>;
 pub type InstantiationId = Id<Instantiation>;
@@ -30,11 +31,13 @@ pub enum TemplateArgument {
 }
 
 impl TemplateArgument {
-    /// Drops `row_major` and `column_major`, which have no say in the choice of a specialization.
-    pub fn without_majorness(self) -> TemplateArgument {
+    /// Drops `row_major`, `column_major`, `snorm` and `unorm`, which have no say in the choice of a
+    /// specialization.
+    pub fn without_layout_keywords(self) -> TemplateArgument {
         match self {
             TemplateArgument::Type(qualified) => TemplateArgument::Type(QualifiedType {
                 majorness: None,
+                norm: None,
                 ..qualified
             }),
             TemplateArgument::Value(_) | TemplateArgument::Template(_) => self,
@@ -125,6 +128,16 @@ pub struct Instantiation {
     pub depth: u32,
 }
 
+/// A function that has been called, and whose body has not been checked yet.
+#[derive(Clone, Copy)]
+pub struct QueuedBody {
+    pub function: FunctionId,
+    /// The first call.
+    pub instantiation: InstantiationId,
+    /// The first global that is declared after that call.
+    pub next_global: GlobalId,
+}
+
 /// The parameters of one `template <…>` with their arguments.
 pub type BoundHeader<'a> = (&'a [TemplateParam<'a>], &'a [TemplateArgument]);
 
@@ -167,13 +180,14 @@ pub struct OutOfLineMembers<'a> {
 pub struct Templates<'a> {
     declared: Arena<Template<'a>, Template<'static>>,
 
-    /// The instances of struct and alias templates.
+    /// The instances of struct and alias templates. This table and the next also have each list of
+    /// arguments as it was written, before the defaults were filled in.
     pub type_instances: FxHashMap<InstanceKey<'a>, QualifiedType>,
     pub variable_instances: FxHashMap<InstanceKey<'a>, Entity<'a>>,
     pub function_instances: FxHashMap<InstanceKey<'a>, FunctionId>,
     /// The inverse of `function_instances`, without the functions that have been specialized.
     pub function_instance_keys: FxHashMap<FunctionId, InstanceKey<'a>>,
-    /// The explicit specializations of functions, by their arguments without majorness.
+    /// The explicit specializations of functions, by their arguments without layout keywords.
     pub function_specializations: FxHashMap<InstanceKey<'a>, FunctionId>,
 
     /// The key is a struct template, and the index of the partial specialization if the members
@@ -185,9 +199,12 @@ pub struct Templates<'a> {
     /// The same for static data members, each by its struct's scope and its name.
     pub specialized_statics: FxHashSet<(ScopeId, Symbol)>,
 
-    /// The functions that were called before they had a body. They are tried again at the end of
-    /// the file.
-    pub awaiting_definition: Vec<(FunctionId, InstantiationId)>,
+    /// The called functions whose bodies are still to be checked, at the end of the file.
+    pub queued_bodies: Vec<QueuedBody>,
+    /// All the functions that have ever been in `queued_bodies`.
+    pub queued_functions: FxHashSet<FunctionId>,
+    /// The type that `__decltype` gives for the functions with each result and parameters.
+    pub function_types: FxHashMap<(Ty, Vec<Ty>), Ty>,
     pub instantiations: Arena<Instantiation>,
 }
 

@@ -42,6 +42,9 @@ pub struct Program<'a> {
     /// For each static member that is defined outside its struct, the placeholder global that its
     /// definition made. The member is initialized at that place in the order of the globals.
     pub definitions: FxHashMap<GlobalId, GlobalId>,
+    /// For each global that the body of a template has made at the end of the file, the first
+    /// global after the call of that template. It is initialized before that one.
+    pub instantiated_before: FxHashMap<GlobalId, GlobalId>,
     /// The parameters and local variables of all functions.
     pub locals: Arena<Local>,
     /// For each struct, the specifiers of each of its fields.
@@ -217,6 +220,10 @@ pub struct Function<'a> {
     pub this: Option<Ty>,
     /// Whether the method is `const`.
     pub is_const: bool,
+    /// Whether the result's type is `const`, which only `__decltype` of a call can tell.
+    pub returns_const: bool,
+    /// Whether the result's type is a reference. A call still gives a copy.
+    pub returns_reference: bool,
     /// Whether the function is neither a member nor a template's instance, so that `-E` may name
     /// it.
     pub is_free: bool,

@@ -187,7 +187,12 @@ impl<'a> DeclChecker<'a, '_, '_> {
             return Ok(scope);
         }
 
-        let ty = self.resolution_as_type(resolution, path.last())?.ty;
+        let qualified = self.resolution_as_type(resolution, path.last())?;
+        if qualified.is_reference {
+            self.cx
+                .refuse_in_substitution(path.span(), "a reference before `::`")?;
+        }
+        let ty = qualified.ty;
         match self.types().kind(ty) {
             TyKind::Struct(_) => self.struct_scope(ty, path.span()),
             TyKind::Enum(_) => Ok(self.cx.model.enum_scopes[&ty]),

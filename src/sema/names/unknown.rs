@@ -68,6 +68,16 @@ impl CheckContext<'_, '_> {
             return Diagnostic::error(code, span, message).related(other.span, "declared here");
         }
 
+        // It is C++.
+        if let Some(advice) = refused::advice_for_cpp_name(&name) {
+            let message = format!("HLSL has no `{name}`");
+            return Diagnostic::error(Code::ForeignSyntax, span, message).help(advice);
+        }
+        if name == "auto" {
+            let message = "in HLSL only a variable can be `auto`";
+            return Diagnostic::error(Code::ForeignSyntax, span, message).help("write the type");
+        }
+
         // It is GLSL. The HLSL can replace it only if that is a name too, and not an expression.
         if let Some(hlsl) = refused::from_glsl(&name) {
             let advice = format!("`{name}` is GLSL; HLSL writes `{hlsl}`");

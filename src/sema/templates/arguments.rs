@@ -4,11 +4,13 @@
 //! name is, so that is decided here. `binding` then checks the arguments against the parameters.
 
 use crate::base::{Diagnostic, Span, Warning};
-use crate::sema::context::CheckResult;
+use crate::sema::context::{CheckResult, Checker};
 use crate::sema::declarations::DeclChecker;
 use crate::sema::expressions::TypeOrValue;
-use crate::sema::model::{LookupFilter, QualifiedType, TemplateArgument, TemplateId, TemplateName};
-use crate::syntax::ast::{self, Ident, TemplateArg, TemplateParam, TemplateParamKind};
+use crate::sema::model::{
+    InstanceKey, LookupFilter, QualifiedType, TemplateArgument, TemplateId, TemplateName,
+};
+use crate::syntax::ast::{self, BinaryOp, Ident, TemplateArg, TemplateParam, TemplateParamKind};
 use crate::types::Coherence;
 
 impl<'a> DeclChecker<'a, '_, '_> {
@@ -22,15 +24,30 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 let qualified = self.resolve_type_lazily(ty)?;
                 self.make_type_argument(qualified, ty.span)
             }
-            TemplateArg::Expr(expr) => match self.expressions().check_type_or_value(expr)? {
-                TypeOrValue::Type(qualified) => self.make_type_argument(qualified, expr.span),
-                TypeOrValue::Value(value) => {
-                    let what = "a template argument";
-                    let number = self.expressions().require_constant_integer(value, what)?;
-                    Ok(TemplateArgument::Value(number))
-                }
-            },
+            TemplateArg::Expr(expr) => self.resolve_expression_argument(expr),
         }
+    }
+
+    /// Checks a template argument that was parsed as an expression.
+    fn resolve_expression_argument(
+        &mut self,
+        expr: &ast::Expr<'a>,
+    ) -> CheckResult<TemplateArgument> {
+        let (checked, is_dependent) =
+            self.tracking_dependence(|this| this.expressions().check_type_or_value(expr));
+        let value = match checked? {
+            TypeOrValue::Type(qualified) => return self.make_type_argument(qualified, expr.span),
+            TypeOrValue::Value(value) => value,
+        };
+
+        // To DXC, no part of an array, a vector or a struct is a constant.
+        if is_dependent && self.cx.is_substituting() && has_subscript(expr) {
+            let what = "a subscript as a template argument";
+            self.cx.refuse_in_substitution(expr.span, what)?;
+        }
+        let what = "a template argument";
+        let number = self.expressions().require_constant_integer(value, what)?;
+        Ok(TemplateArgument::Value(number))
     }
 
     /// Checks a written argument for `param`, which is `None` if the parameter is not known.
@@ -43,7 +60,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         written: TemplateArg<'a>,
     ) -> CheckResult<TemplateArgument> {
         if let Some(param) = param
-            && let TemplateParamKind::Template = param.kind
+            && let TemplateParamKind::Template(_) = param.kind
             && let TemplateArg::Expr(expr) = written
             && let Some(template) = self.resolve_if_template_name(expr)?
         {
@@ -67,6 +84,19 @@ impl<'a> DeclChecker<'a, '_, '_> {
         Ok(args)
     }
 
+    /// Returns the key under which the instance of template `id` with the `given` arguments, as
+    /// they are written, is remembered. It saves binding the parameters at each later use.
+    pub(super) fn written_key(
+        &self,
+        id: TemplateId,
+        given: &[Option<TemplateArgument>],
+    ) -> InstanceKey<'a> {
+        let args = given
+            .iter()
+            .map(|arg| arg.expect("a written argument is present"));
+        (id, self.cx.bump.alloc_slice_fill_iter(args))
+    }
+
     /// Returns a template argument as diagnostics and the names of instances spell it.
     pub(super) fn spell_argument(&self, argument: TemplateArgument) -> String {
         match argument {
@@ -80,10 +110,13 @@ impl<'a> DeclChecker<'a, '_, '_> {
         }
     }
 
-    /// Returns a copy of the arguments without `row_major` and `column_major`, which have no say in
+    /// Returns a copy of the arguments without keywords such as `row_major`, which have no say in
     /// the choice of a specialization.
-    pub(super) fn without_majorness(&self, args: &[TemplateArgument]) -> &'a [TemplateArgument] {
-        let stripped = args.iter().map(|arg| arg.without_majorness());
+    pub(super) fn without_layout_keywords(
+        &self,
+        args: &[TemplateArgument],
+    ) -> &'a [TemplateArgument] {
+        let stripped = args.iter().map(|arg| arg.without_layout_keywords());
         self.cx.bump.alloc_slice_fill_iter(stripped)
     }
 
@@ -120,5 +153,18 @@ impl<'a> DeclChecker<'a, '_, '_> {
             _ => return Ok(None),
         };
         Ok(resolution.as_template())
+    }
+}
+
+/// Whether the value of a constant expression comes from a subscript.
+fn has_subscript(expr: &ast::Expr) -> bool {
+    match expr.kind {
+        ast::ExprKind::Index(..) => true,
+        ast::ExprKind::Paren(operand) | ast::ExprKind::Unary(_, operand) => has_subscript(operand),
+        ast::ExprKind::Cast(cast) => has_subscript(cast.operand),
+        ast::ExprKind::Binary(BinaryOp::And | BinaryOp::Or, first, _)
+        | ast::ExprKind::Conditional(&[first, ..]) => has_subscript(first),
+        ast::ExprKind::Binary(_, left, right) => has_subscript(left) || has_subscript(right),
+        _ => false,
     }
 }

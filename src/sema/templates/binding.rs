@@ -105,7 +105,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
         let binding = match param.kind {
             TemplateParamKind::Type => type_binding(argument),
-            TemplateParamKind::Template => template_binding(argument),
+            TemplateParamKind::Template(_) => template_binding(argument),
             TemplateParamKind::Value(written) => {
                 let ty = self.resolve_type(written)?.ty;
                 self.value_binding(argument, ty, param.span)
@@ -166,7 +166,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             _ if argument.is_none() => "has no argument",
             TemplateParamKind::Type => "must be a type",
             TemplateParamKind::Value(_) => "must be an integer",
-            TemplateParamKind::Template => "must be a template",
+            TemplateParamKind::Template(_) => "must be a template",
         };
         let name = self.spell_template_param(param);
         let message = format!("the template parameter `{name}` {problem}");

@@ -7,7 +7,7 @@
 //! template <class T> struct Box { … };               a new template, or a redeclaration
 //! template <class T> struct Box<T[2]> { … };         a specialization of a struct or a variable
 //! template <> int f<int>(int x) { … }                an explicit specialization of a function
-//! template <> int Box<int>::count = 1;               a static member of one instance
+//! template <> int Box<int>::count = 1;               a static or a struct of one instance
 //! template <class U> void Plain::put(U u) { … }      the definition of a member template
 //! template <class T> T Box<T>::get() { … }           an out-of-line member of a struct template
 //!
@@ -23,10 +23,10 @@ use crate::base::{Code, Diagnostic, Span};
 use crate::sema::context::{CheckResult, Checker, ErrorReported};
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{
-    Entity, LookupFilter, ScopeId, TemplatePattern, TemplateSite, TemplatedDecl,
+    Entity, LookupFilter, PendingStruct, ScopeId, TemplatePattern, TemplateSite, TemplatedDecl,
 };
 use crate::sema::names::Resolution;
-use crate::syntax::ast::{self, DeclKind, Modifiers, TemplateParam, TypeKind};
+use crate::syntax::ast::{self, DeclKind, TemplateParam, TypeKind};
 
 impl<'a> DeclChecker<'a, '_, '_> {
     /// Checks the declaration `template <params> inner`. `outer_attributes` are the attributes that
@@ -139,6 +139,12 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 specialized.insert((owner, name.ident.name));
                 self.define_static_of_instance(ty, declarator, owner)
             }
+            (TemplatedDecl::Struct(written), Some(owner)) if has_empty_header => {
+                let id = self.find_unchecked_nested_struct(owner, name)?;
+                self.cx.model.records[id].pending =
+                    Some(PendingStruct::out_of_line(written, owner));
+                Ok(())
+            }
             (_, Some(_)) => self.define_member_template(name.ident, pattern, site),
             (_, None) => self.declare_template(name.ident, pattern),
         }
@@ -181,11 +187,12 @@ impl<'a> DeclChecker<'a, '_, '_> {
             {
                 Ok((TemplatedDecl::Alias(ty, declarator.dimensions), name))
             }
-            // A specialization or a member's definition need not repeat `static`.
-            DeclKind::Variables(ty, [declarator])
-                if let Some(name) = declarator.name
-                    && (ty.modifiers.contains(Modifiers::STATIC) || name.as_plain().is_none()) =>
-            {
+            DeclKind::Variables(ty, _) if self.is_concept(ty) => {
+                let error = Diagnostic::error(Code::ForeignSyntax, ty.span, "HLSL has no concepts");
+                self.cx
+                    .fail(error.help("write a `static const bool` template"))
+            }
+            DeclKind::Variables(ty, [declarator]) if let Some(name) = declarator.name => {
                 Ok((TemplatedDecl::Variable(ty, declarator), name))
             }
             DeclKind::Error => Err(ErrorReported),
@@ -195,6 +202,13 @@ impl<'a> DeclChecker<'a, '_, '_> {
                 self.cx.fail(Diagnostic::unsupported(span, feature))
             }
         }
+    }
+
+    /// Whether a declaration's type is C++'s keyword `concept`.
+    fn is_concept(&mut self, ty: &ast::Type<'a>) -> bool {
+        ty.plain_name().is_some_and(|name| {
+            &self.cx.symbols[name.name] == "concept" && !self.is_known_type_name(name)
+        })
     }
 
     /// Adds an explicit or partial specialization to the struct or variable template `name`.

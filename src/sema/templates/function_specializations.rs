@@ -39,7 +39,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         // An instance no longer takes its body from its template. As a specialization, it also
         // serves the arguments that differ from its own only in majorness.
         if let Some((template, args)) = self.cx.model.templates.function_instance_keys.remove(&id) {
-            let key = (template, self.without_majorness(args));
+            let key = (template, self.without_layout_keywords(args));
             self.cx
                 .model
                 .templates

@@ -16,13 +16,14 @@
 //! only if overload resolution goes on to choose the instance.
 
 use super::call_deduction::GivenTypes;
+use super::redeclarations::have_same_param_kinds;
 use crate::base::Span;
 use crate::sema::calls::{CallMismatch, CallSite};
 use crate::sema::context::{Checker, ErrorReported};
 use crate::sema::declarations::DeclChecker;
-use crate::sema::model::{TemplateArgument, TemplateId, TemplatedDecl};
+use crate::sema::model::{TemplateArgument, TemplateId, TemplateName, TemplatedDecl};
 use crate::sema::tree::{Function, FunctionId};
-use crate::syntax::ast::Segment;
+use crate::syntax::ast::{Segment, TemplateParam, TemplateParamKind};
 use crate::types::Ty;
 
 /// The result of substituting arguments into a function template.
@@ -68,7 +69,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
             .map_err(|ErrorReported| CallMismatch::AlreadyReported)?;
         let deduced = self.deduce_function_arguments(id, &explicit, given)?;
 
-        let substituted = self.tentatively(|this| {
+        self.check_template_template_arguments(pattern.params, &deduced)?;
+
+        let substituted = self.substituting(|this| {
             let bound = this.bind_parameters(pattern, &deduced, span)?;
             if let Some(function) = this.find_function_instance(id, bound.args) {
                 return Ok(SubstitutedFunction::Existing(function));
@@ -93,6 +96,26 @@ impl<'a> DeclChecker<'a, '_, '_> {
         }
     }
 
+    /// Fails if one of `args` is a template with other kinds of parameters than its own parameter,
+    /// such as `template <class, int> class C`, asks for.
+    fn check_template_template_arguments(
+        &self,
+        params: &[TemplateParam<'a>],
+        args: &[Option<TemplateArgument>],
+    ) -> Result<(), CallMismatch> {
+        for (param, &arg) in params.iter().zip(args) {
+            if let TemplateParamKind::Template(wanted) = param.kind
+                && let Some(TemplateArgument::Template(TemplateName::Declared(id))) = arg
+                && !have_same_param_kinds(wanted, self.cx.model.templates[id].declared.params)
+            {
+                let name = self.spell_template_param(param);
+                let reason = format!("`{name}` takes a template with other parameters");
+                return Err(CallMismatch::Other(reason));
+            }
+        }
+        Ok(())
+    }
+
     /// Returns the explicit specialization of template `id` for these arguments, or else the
     /// instance that has been made for them.
     fn find_function_instance(
@@ -101,7 +124,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         args: &'a [TemplateArgument],
     ) -> Option<FunctionId> {
         let templates = &self.cx.model.templates;
-        let specialization_key = (id, self.without_majorness(args));
+        let specialization_key = (id, self.without_layout_keywords(args));
         if let Some(&specialization) = templates.function_specializations.get(&specialization_key) {
             return Some(specialization);
         }

@@ -20,11 +20,12 @@ use crate::base::{Code, Span};
 use crate::sema::context::{CheckResult, Checker, ErrorReported};
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{
-    Entity, LookupFilter, OutOfLineDefinition, PendingBody, ScopeId, TemplateArgument, TemplateId,
-    TemplatePattern, TemplateSite, TemplatedDecl, Term,
+    Entity, LookupFilter, OutOfLineDefinition, PendingBody, PendingStruct, ScopeId,
+    TemplateArgument, TemplateId, TemplatePattern, TemplateSite, TemplatedDecl, Term,
 };
 use crate::sema::names::Resolution;
 use crate::syntax::ast::{self, DeclKind};
+use crate::types::StructId;
 
 /// The two scopes in which one replay defines a member.
 #[derive(Clone, Copy)]
@@ -236,23 +237,36 @@ impl<'a> DeclChecker<'a, '_, '_> {
         name: &ast::Path<'a>,
         scopes: ReplayScopes,
     ) -> CheckResult<()> {
+        let id = self.find_unchecked_nested_struct(scopes.owner, name)?;
+        // A `template <>` definition for this instance takes precedence.
+        let parent = scopes.definition;
+        let pending = &mut self.cx.model.records[id].pending;
+        pending.get_or_insert(PendingStruct::out_of_line(written, parent));
+        Ok(())
+    }
+
+    /// Returns the struct `name` that the instance with the scope `owner` has declared. It fails if
+    /// the struct already has its members.
+    pub(super) fn find_unchecked_nested_struct(
+        &mut self,
+        owner: ScopeId,
+        name: &ast::Path<'a>,
+    ) -> CheckResult<StructId> {
         let filter = LookupFilter::TypeOrNamespace;
         let found = self
             .cx
             .model
             .scopes
-            .declared_in(scopes.owner, name.ident.name, filter);
+            .declared_in(owner, name.ident.name, filter);
         if let Some(declared) = found
             && let Entity::Type(qualified) = declared.entity
         {
             return match self.types().as_struct(qualified.ty) {
-                Some(id) if self.cx.model.records[id].scope.is_none() => {
-                    self.define_struct(id, qualified.ty, written, scopes.definition)
-                }
+                Some(id) if self.cx.model.records[id].scope.is_none() => Ok(id),
                 _ => Err(self.cx.report_redefinition(name.ident, declared)),
             };
         }
-        Err(self.cx.report_unknown_qualified_name(name, scopes.owner))
+        Err(self.cx.report_unknown_qualified_name(name, owner))
     }
 }
 

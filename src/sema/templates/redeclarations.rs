@@ -12,6 +12,8 @@
 
 use std::mem::discriminant;
 
+use bumpalo::Bump;
+
 use crate::base::Code;
 use crate::sema::context::CheckResult;
 use crate::sema::declarations::DeclChecker;
@@ -19,7 +21,7 @@ use crate::sema::model::{
     Entity, LookupFilter, Overload, Template, TemplateId, TemplatePattern, TemplateSite,
     TemplatedDecl,
 };
-use crate::syntax::ast::{self, Ident, Modifiers, TemplateParam};
+use crate::syntax::ast::{self, Ident, Modifiers, TemplateParam, TemplateParamKind};
 
 impl<'a> DeclChecker<'a, '_, '_> {
     /// Declares a template with a plain name in the current scope.
@@ -35,8 +37,9 @@ impl<'a> DeclChecker<'a, '_, '_> {
         if let Some(id) = self.find_earlier_template(name, pattern, can_join)? {
             let template = &mut self.cx.model.templates[id];
             template.defined = template.defined.or(definition);
-            if !has_default_arguments(template.declared) && has_default_arguments(pattern) {
-                template.declared = pattern;
+            if has_default_arguments(pattern) {
+                template.declared =
+                    merge_default_arguments(template.declared, pattern, self.cx.bump);
             }
             return Ok(());
         }
@@ -80,7 +83,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
     /// Returns the template of the current scope that `pattern` declares again. Only the templates
     /// that pass `can_join` are considered.
-    fn find_earlier_template(
+    pub fn find_earlier_template(
         &mut self,
         name: Ident,
         pattern: TemplatePattern<'a>,
@@ -168,6 +171,37 @@ fn has_default_arguments(pattern: TemplatePattern) -> bool {
     pattern.params.iter().any(|param| param.default.is_some())
 }
 
+/// Returns the declaration that has the default arguments of both an `earlier` and a `later` one.
+/// A default may name other parameters, so they are merged only if both use the same names.
+fn merge_default_arguments<'a>(
+    earlier: TemplatePattern<'a>,
+    later: TemplatePattern<'a>,
+    bump: &'a Bump,
+) -> TemplatePattern<'a> {
+    if !has_default_arguments(earlier) {
+        return later;
+    }
+    let name = |param: &TemplateParam| param.name.map(|ident| ident.name);
+    if !earlier
+        .params
+        .iter()
+        .map(name)
+        .eq(later.params.iter().map(name))
+    {
+        return earlier;
+    }
+
+    let merged =
+        std::iter::zip(earlier.params, later.params).map(|(earlier, later)| TemplateParam {
+            default: earlier.default.or(later.default),
+            ..*later
+        });
+    TemplatePattern {
+        params: bump.alloc_slice_fill_iter(merged),
+        ..later
+    }
+}
+
 /// Whether two functions have their `out` and `inout` parameters in the same positions, as far as
 /// the shorter list goes.
 fn have_same_outputs(first: &ast::Function, second: &ast::Function) -> bool {
@@ -177,7 +211,15 @@ fn have_same_outputs(first: &ast::Function, second: &ast::Function) -> bool {
 }
 
 /// Whether two lists of template parameters have types, values and templates in the same positions.
-fn have_same_param_kinds<'a>(first: &[TemplateParam<'a>], second: &[TemplateParam<'a>]) -> bool {
-    let kind = |param: &TemplateParam<'a>| discriminant(&param.kind);
-    first.iter().map(kind).eq(second.iter().map(kind))
+pub(super) fn have_same_param_kinds<'a>(
+    first: &[TemplateParam<'a>],
+    second: &[TemplateParam<'a>],
+) -> bool {
+    use TemplateParamKind::Template;
+
+    first.len() == second.len()
+        && std::iter::zip(first, second).all(|(one, other)| match (one.kind, other.kind) {
+            (Template(one), Template(other)) => have_same_param_kinds(one, other),
+            (one, other) => discriminant(&one) == discriminant(&other),
+        })
 }

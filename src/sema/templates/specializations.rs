@@ -55,7 +55,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         args: &[TemplateArgument],
         span: Span,
     ) -> CheckResult<Option<SpecializationMatch<'a>>> {
-        let key = self.without_majorness(args);
+        let key = self.without_layout_keywords(args);
         let candidates = self.cx.model.templates[id].specializations.candidates(key);
         self.cx.count_deductions(candidates.len(), span)?;
 
@@ -125,14 +125,14 @@ impl<'a> DeclChecker<'a, '_, '_> {
         // Substitute them into the written arguments. Binding those to the primary template's
         // parameters fills in the defaults and converts the values.
         let written = pattern.templated.specialization_args()?;
-        let substitution = self.tentatively(|this| {
+        let substitution = self.substituting(|this| {
             let bound = this.bind_parameters(pattern, &deduction.arguments(), span)?;
             let given = this.in_scope(bound.scope, |this| {
                 this.resolve_written_arguments(id, written)
             })?;
             let primary = this.cx.model.templates[id].declared;
             let substituted = this.bind_parameters(primary, &given, span)?.args;
-            Ok((bound, this.without_majorness(substituted)))
+            Ok((bound, this.without_layout_keywords(substituted)))
         });
         let (bound, substituted) = substitution.ok()?;
 
@@ -140,7 +140,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let specializations = &mut self.cx.model.templates[id].specializations;
         specializations.note_arguments(index, substituted);
 
-        if substituted != self.without_majorness(args) {
+        if substituted != self.without_layout_keywords(args) {
             return None;
         }
         Some(SpecializationMatch {

@@ -46,8 +46,12 @@ impl<'a> DeclChecker<'a, '_, '_> {
     /// Returns a known type as a term with the same outermost form as `like`: a `const` type, an
     /// array or an instance. If `term` is no known type of that form, it is returned as it is.
     pub(super) fn unfold_like(&self, term: Term<'a>, like: Term<'a>) -> Term<'a> {
-        let Term::Known(TemplateArgument::Type(qualified)) = term else {
-            return term;
+        let qualified = match (term, like) {
+            (Term::Known(TemplateArgument::Type(qualified)), _) if !qualified.is_reference => {
+                qualified
+            }
+            (Term::Array(..), Term::Const(_)) => return self.with_const_outermost(term),
+            _ => return term,
         };
         let unfolded = match like {
             Term::Const(_) if qualified.is_const => Some(self.unfold_const(qualified)),
@@ -84,7 +88,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             |left: &Term<'a>, right: &Term<'a>| self.compare_terms(*left, *right, substitution);
         match (self.unfold_like(left, right), self.unfold_like(right, left)) {
             (Term::Known(left), Term::Known(right)) => {
-                left.without_majorness() == right.without_majorness()
+                left.without_layout_keywords() == right.without_layout_keywords()
             }
             (Term::Param(left), Term::Param(right)) => left == right,
             (Term::Const(left), Term::Const(right)) => same(left, right),
@@ -113,6 +117,21 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let mut pairs = left.iter().zip(right);
         left.len() == right.len()
             && pairs.all(|(&left, &right)| self.compare_terms(left, right, substitution))
+    }
+
+    /// Returns an array of `const` elements as a `const` array, which C++ takes for the same type.
+    fn with_const_outermost(&self, term: Term<'a>) -> Term<'a> {
+        let bump = self.cx.bump;
+        match term {
+            Term::Array(element, length) => match self.with_const_outermost(*element) {
+                Term::Const(element) => Term::Const(bump.alloc(Term::Array(element, length))),
+                _ => term,
+            },
+            Term::Known(TemplateArgument::Type(qualified)) if qualified.is_const => {
+                self.unfold_const(qualified)
+            }
+            _ => term,
+        }
     }
 
     /// Unfolds `const T` into the keyword and `T`.

@@ -17,7 +17,7 @@ use crate::base::{Code, Span};
 use crate::sema::context::{CheckResult, Checker};
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{
-    QualifiedType, TemplateArgument, TemplateId, TemplatePattern, TemplatedDecl,
+    PendingStruct, QualifiedType, TemplateArgument, TemplateId, TemplatePattern, TemplatedDecl,
 };
 use crate::syntax::ast::TemplateArg;
 use crate::types::{LinkArgument, StructId, Ty};
@@ -45,8 +45,24 @@ impl<'a> DeclChecker<'a, '_, '_> {
         span: Span,
     ) -> CheckResult<QualifiedType> {
         let given = self.resolve_written_arguments(id, written)?;
+        let key = self.written_key(id, &given);
+        if let Some(&instance) = self.cx.model.templates.type_instances.get(&key) {
+            return Ok(instance);
+        }
+        let instance = self.find_or_make_type_instance(id, &given, span)?;
+        self.cx.model.templates.type_instances.insert(key, instance);
+        Ok(instance)
+    }
+
+    /// Returns the instance of template `id` whose leading arguments are `given`.
+    fn find_or_make_type_instance(
+        &mut self,
+        id: TemplateId,
+        given: &[Option<TemplateArgument>],
+        span: Span,
+    ) -> CheckResult<QualifiedType> {
         let primary = self.cx.model.templates[id].declared;
-        let bound = self.bind_parameters(primary, &given, span)?;
+        let bound = self.bind_parameters(primary, given, span)?;
         let key = (id, bound.args);
         if let Some(&instance) = self.cx.model.templates.type_instances.get(&key) {
             return Ok(instance);
@@ -75,22 +91,51 @@ impl<'a> DeclChecker<'a, '_, '_> {
     }
 
     /// Gives an instance of a struct template its members, if it has none yet and its template has
-    /// a definition. Any other type is left as it is.
+    /// a definition. It does the same for a struct inside an instance. Any other type is left as it
+    /// is.
     #[inline]
     pub fn instantiate_struct(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
         let Some(record) = self.types().as_struct(ty) else {
             return Ok(());
         };
         let info = &self.cx.model.records[record];
-        if info.scope.is_none()
-            && let Some((id, args)) = info.instance_of
-        {
-            let instantiation = self.cx.new_instantiation(span)?;
-            return self.in_instantiation(instantiation, |this| {
-                this.define_struct_instance(record, ty, id, args, span)
-            });
+        if info.scope.is_some() || (info.instance_of.is_none() && info.pending.is_none()) {
+            return Ok(());
         }
-        Ok(())
+        self.define_struct_on_demand(record, ty, span)
+    }
+
+    /// Checks the members of `record`, whose type is `ty`, because the code at `span` needs them.
+    fn define_struct_on_demand(&mut self, record: StructId, ty: Ty, span: Span) -> CheckResult<()> {
+        let info = self.cx.model.records[record];
+        let instantiation = self.cx.new_instantiation(span)?;
+        self.outside_tentative_check(|this| {
+            this.in_instantiation(instantiation, |this| {
+                match (info.pending, info.instance_of) {
+                    (Some(pending), _) => this.define_pending_struct(record, ty, pending),
+                    (None, Some((id, args))) => {
+                        this.define_struct_instance(record, ty, id, args, span)
+                    }
+                    (None, None) => {
+                        unreachable!("the struct has a template or a pending definition")
+                    }
+                }
+            })
+        })
+    }
+
+    /// Checks the definition of a struct inside an instance, as if it stood where it is written.
+    fn define_pending_struct(
+        &mut self,
+        record: StructId,
+        ty: Ty,
+        pending: PendingStruct<'a>,
+    ) -> CheckResult<()> {
+        let limit = &mut self.cx.model.scopes[pending.parent].visible_members;
+        let outer_limit = std::mem::replace(limit, pending.visible_members);
+        let result = self.define_struct(record, ty, pending.written, pending.parent);
+        self.cx.model.scopes[pending.parent].visible_members = outer_limit;
+        result
     }
 
     /// Adds an incomplete struct for the instance of template `id` with these arguments.
@@ -147,14 +192,8 @@ impl<'a> DeclChecker<'a, '_, '_> {
             _ => return Ok(()),
         };
 
-        // As in C++, an error inside a struct is reported even if a call is only being tried.
-        let suspended = self.cx.tentative.take();
-        let mut result = self.define_struct(record, ty, written, source.bound.scope);
-        if result.is_ok() {
-            result = self.define_out_of_line_members(id, source.specialization, source.bound.args);
-        }
-        self.cx.tentative = suspended;
-        result
+        self.define_struct(record, ty, written, source.bound.scope)?;
+        self.define_out_of_line_members(id, source.specialization, source.bound.args)
     }
 
     /// Returns the specialization of template `id` that matches `args`, or else the definition of

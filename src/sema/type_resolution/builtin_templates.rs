@@ -24,7 +24,15 @@ impl<'a> DeclChecker<'a, '_, '_> {
     ) -> CheckResult<QualifiedType> {
         let mut args = SmallVec::<[TemplateArgument; 3]>::new();
         for &arg in written {
-            args.push(self.resolve_template_argument(arg)?);
+            let mut argument = self.resolve_template_argument(arg)?;
+            if let TemplateArgument::Type(element) = &mut argument
+                && element.is_reference
+            {
+                self.cx
+                    .refuse_in_substitution(span, "a reference as an element")?;
+                element.is_reference = false;
+            }
+            args.push(argument);
         }
 
         match template {

@@ -70,7 +70,8 @@ impl DeclChecker<'_, '_, '_> {
             self.apply_coherence(&mut qualified, Coherence::Global, span)?;
         }
 
-        qualified.is_const |= modifiers.contains(Modifiers::CONST);
+        // As in C++, `const` has no effect on a reference.
+        qualified.is_const |= modifiers.contains(Modifiers::CONST) && !qualified.is_reference;
         Ok(qualified)
     }
 

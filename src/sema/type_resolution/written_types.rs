@@ -123,9 +123,17 @@ impl<'a> DeclChecker<'a, '_, '_> {
     /// Only the outermost dimension may lack a length.
     pub fn apply_dimensions(
         &mut self,
-        element: QualifiedType,
+        mut element: QualifiedType,
         dimensions: &[ast::Dimension<'a>],
     ) -> CheckResult<QualifiedType> {
+        if element.is_reference
+            && let Some(dimension) = dimensions.first()
+        {
+            self.cx
+                .refuse_in_substitution(dimension.span, "an array of references")?;
+            element.is_reference = false;
+        }
+
         // `T a[2][3]` is two arrays of three, so the last dimension is applied first.
         let mut ty = element.ty;
         for dimension in dimensions.iter().rev() {

@@ -119,7 +119,6 @@ pub enum TemplateParamKind<'a> {
     Type,
     /// A constant of the given type, as in `int N`.
     Value(&'a Type<'a>),
-    /// A template, as in `template<…> class C`. Its own parameters are not kept, because they are
-    /// checked where it is given arguments.
-    Template,
+    /// A template with these parameters of its own, as in `template<class, int> class C`.
+    Template(&'a [TemplateParam<'a>]),
 }

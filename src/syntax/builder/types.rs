@@ -142,12 +142,12 @@ impl<'a> TreeBuilder<'a, '_> {
         self.specifiers(self.new_type(TypeKind::Enum(node), keyword.span.to(end)))
     }
 
-    /// Builds a template argument such as `const T[2]`, whose element can only be a type.
-    pub fn array_argument(
+    /// Builds an array type without a name, such as the template argument `const T[2]`.
+    pub fn array_type(
         &self,
         element: &'a Type<'a>,
         suffixes: &DeclaratorSuffixes<'a>,
-    ) -> &'a TemplateArg<'a> {
+    ) -> &'a Type<'a> {
         self.array_of(element, self.dimensions(Some(suffixes)))
     }
 
@@ -179,19 +179,15 @@ impl<'a> TreeBuilder<'a, '_> {
         }];
         dimensions.extend_from_slice(self.dimensions(inner));
         let dimensions = self.arena.alloc_slice_copy(&dimensions);
-        self.array_of(self.named_type(path), dimensions)
+        let array = self.array_of(self.named_type(path), dimensions);
+        self.alloc(TemplateArg::Type(array))
     }
 
-    fn array_of(
-        &self,
-        element: &'a Type<'a>,
-        dimensions: &'a [Dimension<'a>],
-    ) -> &'a TemplateArg<'a> {
+    fn array_of(&self, element: &'a Type<'a>, dimensions: &'a [Dimension<'a>]) -> &'a Type<'a> {
         let span = match dimensions.last() {
             Some(last) => element.span.to(last.span),
             None => element.span,
         };
-        let array = self.alloc(self.new_type(TypeKind::Array(element, dimensions), span));
-        self.alloc(TemplateArg::Type(array))
+        self.alloc(self.new_type(TypeKind::Array(element, dimensions), span))
     }
 }

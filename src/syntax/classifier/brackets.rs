@@ -67,6 +67,10 @@ pub enum DeclarationKind {
     Variables,
     Typedef,
     Buffer,
+    /// Any of the three declarations that start with `using`, which is the token at this index.
+    Using {
+        keyword: usize,
+    },
 }
 
 /// What the next `{` of a statement will open.
@@ -91,11 +95,17 @@ pub struct BracketFrame {
     /// Whether a name that is declared directly in this frame is a member of `named_scope`. If not,
     /// the name is local.
     pub holds_members: bool,
+    /// Whether the bracket holds the members of a struct.
+    pub is_struct_body: bool,
+    /// Whether `named_scope` has been made for this block, to hold its `using namespace`.
+    pub has_own_scope: bool,
     /// The height of the stack of shadowed names when the bracket was opened.
-    shadowed_at_open: usize,
+    pub shadowed_at_open: usize,
     /// The height to which that stack returns at the end of the current statement, if the statement
     /// has declared parameters or loop variables that shadow something.
-    shadowed_at_statement: Option<usize>,
+    pub shadowed_at_statement: Option<usize>,
+    /// Whether the current statement has had a `template<…>`, and not yet the declared name.
+    pub awaits_template_name: bool,
     /// What the current statement declares.
     pub declaration: DeclarationKind,
     /// What the next `{` of the current statement opens.
@@ -110,6 +120,9 @@ impl BracketFrame {
             opener,
             named_scope,
             holds_members: false,
+            is_struct_body: false,
+            has_own_scope: false,
+            awaits_template_name: false,
             shadowed_at_open: shadowed,
             shadowed_at_statement: None,
             declaration: DeclarationKind::Unknown,
@@ -128,9 +141,12 @@ impl BracketFrame {
         }
     }
 
-    /// Whether the current statement is known to be a declaration.
+    /// Whether the current statement is known to be a declaration that has declarators.
     pub fn is_in_declaration(&self) -> bool {
-        self.declaration != DeclarationKind::Unknown
+        !matches!(
+            self.declaration,
+            DeclarationKind::Unknown | DeclarationKind::Using { .. }
+        )
     }
 
     /// Whether a comma here separates the items of a list. If not, it is the comma operator.
@@ -149,10 +165,15 @@ impl Classifier<'_> {
         self.outer_frames.push(self.frame);
         self.frame = BracketFrame::new(bracket, index, self.frame.named_scope, self.shadowed.len());
 
-        if limits::NESTING.allows(self.outer_frames.len() as u64) {
+        if limits::NESTING.allows(self.nesting() as u64) {
             return Ok(());
         }
         Err(limits::NESTING.exceeded(self.tokens[index].span).into())
+    }
+
+    /// Returns how many brackets enclose the current token.
+    pub(super) fn nesting(&self) -> usize {
+        self.outer_frames.len() + self.closed_enclosing_brackets
     }
 
     /// Closes the innermost frame, unless it is the file's.
@@ -178,8 +199,9 @@ impl Classifier<'_> {
         use TokenKind::*;
 
         // Among members, a `(` may begin the parameters of a function, whose body is then next.
-        if self.frame.holds_members {
-            if let Some(owner) = self.owner_of_function_before(index) {
+        if self.frame.holds_members && self.kind_before(index) != Decltype {
+            // At the start of the file this wraps round, and an index out of range is `End`.
+            if let Some(owner) = self.owner_of_name(index.wrapping_sub(1)) {
                 self.frame.next_body = NextBody::OutOfLineFunction { owner };
             } else if let NextBody::Members { .. } = self.frame.next_body {
                 // The keyword was part of the return type, as in `struct S f() {`.
@@ -208,19 +230,40 @@ impl Classifier<'_> {
         }
     }
 
-    pub(super) fn open_brace(&mut self, index: usize) -> Result<()> {
-        if self.outer_frames.is_empty() {
-            self.predeclare_templates(index);
+    /// Notes the `operator` at `index`, which begins the name of a function.
+    pub(super) fn visit_operator_keyword(&mut self, index: usize) -> Result<()> {
+        self.frame.awaits_template_name = false;
+        if self.frame.holds_members
+            && let Some(owner) = self.owner_of_name(index)
+        {
+            self.frame.next_body = NextBody::OutOfLineFunction { owner };
         }
+        self.lengthen_chain(index)
+    }
+
+    /// Handles the `{` at `index`, and returns the index of the next token to visit.
+    pub(super) fn open_brace(&mut self, index: usize) -> Result<usize> {
         let bracket = self.brace_kind(index);
         let body = std::mem::replace(&mut self.frame.next_body, NextBody::Ordinary);
+        self.frame.awaits_template_name = false;
 
+        if self.frame.is_struct_body
+            && bracket == BracketKind::Block
+            && !matches!(body, NextBody::Members { .. })
+            && let Some(end) = self.defer_method_body(index)
+        {
+            return Ok(end);
+        }
+
+        let mut is_struct_body = false;
         let (named_scope, holds_members) = match body {
             // In `struct S s = {`, the brace opens an initializer and not the members.
             NextBody::Members { keyword } if self.kind_before(index) != TokenKind::Equals => {
                 let scope = self.open_named_scope(keyword, index);
                 if self.declares_enum(keyword) {
                     self.declare_enumerators(keyword, index, scope);
+                } else {
+                    is_struct_body = self.kind(keyword) != TokenKind::Namespace;
                 }
                 (scope, true)
             }
@@ -231,7 +274,8 @@ impl Classifier<'_> {
         self.push_frame(bracket, index)?;
         self.frame.named_scope = named_scope;
         self.frame.holds_members = holds_members;
-        Ok(())
+        self.frame.is_struct_body = is_struct_body;
+        Ok(index + 1)
     }
 
     /// Decides what the `{` at `index` is for.
@@ -252,10 +296,19 @@ impl Classifier<'_> {
         }
     }
 
-    pub(super) fn close_brace(&mut self, index: usize) {
+    pub(super) fn close_brace(&mut self, index: usize) -> Result<()> {
         while !self.frame.bracket.is_brace() {
             self.pop_frame();
         }
+        let is_nested_struct = || {
+            self.outer_frames
+                .last()
+                .is_some_and(|outer| outer.is_struct_body)
+        };
+        if self.frame.is_struct_body && !is_nested_struct() {
+            self.visit_deferred_bodies()?;
+        }
+
         let was_initializer = self.frame.bracket == BracketKind::Initializer;
         self.pop_frame();
 
@@ -263,6 +316,7 @@ impl Classifier<'_> {
         if !was_initializer && self.frame.declaration != DeclarationKind::Typedef {
             self.end_statement(index);
         }
+        Ok(())
     }
 
     pub(super) fn visit_semicolon(&mut self, index: usize) {
@@ -271,18 +325,16 @@ impl Classifier<'_> {
             self.pop_frame();
         }
 
-        // The `namespace` of a `using namespace N;` has announced a body that never came.
-        let body = std::mem::replace(&mut self.frame.next_body, NextBody::Ordinary);
-        if let NextBody::Members { keyword } = body
-            && self.kind_before(keyword) == TokenKind::Using
-        {
-            self.import_namespace_before(index);
+        self.frame.next_body = NextBody::Ordinary;
+        self.frame.awaits_template_name = false;
+        if let DeclarationKind::Using { keyword } = self.frame.declaration {
+            self.apply_using(keyword, index);
         }
         self.end_statement(index);
     }
 
     /// Ends the current statement at the `;` or the `}` at `index`.
-    fn end_statement(&mut self, index: usize) {
+    pub(super) fn end_statement(&mut self, index: usize) {
         self.frame.declaration = DeclarationKind::Unknown;
 
         // An `else` continues the `if`, which stays one statement with one scope.

@@ -11,6 +11,7 @@
 //! ```
 
 use super::Classifier;
+use super::lookahead::AnglesEnd;
 use super::name_table::NameMeaning;
 use crate::syntax::token::TokenKind;
 
@@ -67,7 +68,10 @@ impl Classifier<'_> {
                     name_is_type = true;
                     next = self.skip_parens(next);
                 }
-                OpenAngle => next = self.end_of_angles(index).unwrap_or(close),
+                OpenAngle => match self.find_end_of_angles(index) {
+                    AnglesEnd::Before(end) => next = end,
+                    AnglesEnd::Unclosed | AnglesEnd::TooFar => next = close,
+                },
                 // These are array dimensions, which are skipped just as attributes are.
                 OpenBracket if has_name => next = self.skip_attributes(index),
                 _ => return IsType::No,

@@ -19,6 +19,7 @@ use super::Classifier;
 use super::brackets::{BracketKind, DeclarationKind};
 use super::name_table::NameMeaning;
 use super::scope_tree::ScopeId;
+use crate::base::Symbol;
 use crate::syntax::token::TokenKind;
 
 /// Whether a token of this kind may follow the name of a variable or a typedef in its declaration.
@@ -36,6 +37,9 @@ impl Classifier<'_> {
     pub(super) fn visit_identifier(&mut self, index: usize) {
         use TokenKind::*;
 
+        if self.frame.awaits_template_name {
+            self.declare_if_template_name(index);
+        }
         let follows_type = match self.kind_before(index) {
             // HLSL has no pointers, so a name after a name is always being declared.
             Ident | CloseAngle | CloseTwoAngles => true,
@@ -51,6 +55,7 @@ impl Classifier<'_> {
     pub(super) fn declare_declarator_name(&mut self, index: usize) {
         if self.frame.declaration == DeclarationKind::Typedef {
             self.add_meaning(index, NameMeaning::TYPE);
+            self.share_scope_with_alias(index, index);
             return;
         }
 
@@ -60,7 +65,7 @@ impl Classifier<'_> {
             self.frame.declaration = DeclarationKind::Variables;
         }
 
-        // A variable template has been declared by its `template` keyword, and stays a template.
+        // A variable template has just been declared, and stays a template.
         if index == self.latest_template_name {
             return;
         }
@@ -72,8 +77,17 @@ impl Classifier<'_> {
         } else {
             meaning |= NameMeaning::LOCAL;
         }
-        if !self.meaning(index).is_empty() || self.scopes.is_ambiguous(name) {
-            self.shadow(index, meaning);
+        // A method's parameter may shadow a member that has not been read yet.
+        let is_in_struct = || {
+            self.outer_frames
+                .last()
+                .is_some_and(|outer| outer.is_struct_body)
+        };
+        if !self.meaning(index).is_empty()
+            || self.scopes.is_ambiguous(name)
+            || (is_parameter && is_in_struct())
+        {
+            self.shadow(name, meaning);
         }
     }
 
@@ -97,7 +111,11 @@ impl Classifier<'_> {
             if self.kind_before(keyword) == TokenKind::CloseAngle {
                 meaning |= NameMeaning::TEMPLATE;
             }
-            self.shadow(name, meaning | NameMeaning::LOCAL);
+            // `struct S` and `enum E` only name a type there.
+            if matches!(self.kind(keyword), TokenKind::Typename | TokenKind::Class) {
+                meaning |= NameMeaning::LOCAL | NameMeaning::PARAMETER;
+                self.shadow(self.tokens[name].symbol, meaning);
+            }
         } else {
             if self.declares_enum(keyword) {
                 meaning |= NameMeaning::ENUM;
@@ -133,6 +151,8 @@ impl Classifier<'_> {
             if is_unscoped && self.frame.holds_members {
                 let enclosing = self.frame.named_scope;
                 self.scopes.declare(enclosing, name, NameMeaning::VALUE);
+            } else if is_unscoped {
+                self.shadow(name, NameMeaning::VALUE | NameMeaning::LOCAL);
             }
         }
     }
@@ -146,13 +166,12 @@ impl Classifier<'_> {
             self.scopes.declare(self.frame.named_scope, name, meaning);
             self.names.meanings[name] = combined;
         } else {
-            self.shadow(index, combined | NameMeaning::LOCAL);
+            self.shadow(name, combined | NameMeaning::LOCAL);
         }
     }
 
-    /// Gives the name at `index` a new meaning until the end of the current scope.
-    fn shadow(&mut self, index: usize, meaning: NameMeaning) {
-        let name = self.tokens[index].symbol;
+    /// Gives `name` a new meaning until the end of the current scope.
+    pub(super) fn shadow(&mut self, name: Symbol, meaning: NameMeaning) {
         let previous = std::mem::replace(&mut self.names.meanings[name], meaning);
         self.shadowed.push((name, previous));
     }

@@ -18,14 +18,13 @@ use super::name_table::{NameMeaning, NameTable, WordClass};
 use crate::base::Symbols;
 use crate::syntax::token::{Token, TokenFlags, TokenKind, kind_at};
 
-/// Labels the keywords from index `start` on, and returns the index of each `template`.
+/// Labels the keywords from index `start` on.
 pub fn label_keywords(
     tokens: &mut [Token],
     start: usize,
     names: &mut NameTable,
     symbols: &mut Symbols,
-) -> Vec<usize> {
-    let mut template_keywords = Vec::new();
+) {
     for index in start..tokens.len() {
         let token = tokens[index];
         // `|` makes one branch that is seldom taken. `||` would make two that the CPU cannot
@@ -53,11 +52,7 @@ pub fn label_keywords(
         };
 
         tokens[index].kind = kind;
-        if kind == TokenKind::Template {
-            template_keywords.push(index);
-        }
     }
-    template_keywords
 }
 
 /// Whether the token at `index` could go on from a modifier to a type: a word, `::` or `[[`.

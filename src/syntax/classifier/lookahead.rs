@@ -11,6 +11,17 @@ use crate::syntax::token::TokenKind;
 /// the input is.
 pub const MAX_LOOKAHEAD: usize = 256;
 
+/// What the search for the `>` that matches a `<` has found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AnglesEnd {
+    /// The `>` is just before this index.
+    Before(usize),
+    /// The statement or an enclosing bracket ends first.
+    Unclosed,
+    /// The search has given up after [`MAX_LOOKAHEAD`] tokens.
+    TooFar,
+}
+
 impl Classifier<'_> {
     /// Skips any number of `[…]` at `index`, which are attributes or array dimensions. A `[` that
     /// is not closed nearby is skipped by itself.
@@ -64,14 +75,11 @@ impl Classifier<'_> {
         None
     }
 
-    /// Returns the end of the `<…>` at `open`, if there is a `<` there and it is closed nearby in
-    /// the same statement. The tokens may or may not have been labelled as angle brackets yet.
-    pub(super) fn end_of_angles(&self, open: usize) -> Option<usize> {
+    /// Searches for the end of the `<…>` at `open`. The tokens may or may not have been labelled
+    /// as angle brackets yet.
+    pub(super) fn find_end_of_angles(&self, open: usize) -> AnglesEnd {
         use TokenKind::*;
 
-        if !matches!(self.kind(open), TokenKind::LESS | OpenAngle) {
-            return None;
-        }
         // Inside parentheses or square brackets, `<` and `>` are not counted.
         let mut angles = 0;
         let mut other_brackets = 0;
@@ -83,14 +91,14 @@ impl Classifier<'_> {
                 OpenParen | OpenCast | OpenBracket => other_brackets += 1,
                 CloseParen | CloseBracket if other_brackets > 0 => other_brackets -= 1,
                 CloseParen | CloseBracket | Semicolon | OpenBrace | CloseBrace | End => {
-                    return None;
+                    return AnglesEnd::Unclosed;
                 }
                 _ => {}
             }
             if angles <= 0 {
-                return Some(index + 1);
+                return AnglesEnd::Before(index + 1);
             }
         }
-        None
+        AnglesEnd::TooFar
     }
 }

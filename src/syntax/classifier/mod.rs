@@ -17,6 +17,7 @@
 //!    (`declared_names.rs`). With that knowledge it labels the `(` of a cast (`casts.rs`) and the
 //!    `<` and `>` of a template (`templates.rs`). It marks as `Dropped` the parentheses round a
 //!    declared name (`declarator_parens.rs`) and the effects framework's syntax (`effects.rs`).
+//!    The bodies of methods wait for the end of their struct (`method_bodies.rs`).
 //!
 //! The classifier works from local patterns and does not parse, so it can guess wrong. That never
 //! gives wrong code, because the checker rejects a cast to a value and a type used as a value.
@@ -34,6 +35,7 @@ mod effects;
 mod keyword_labels;
 mod lookahead;
 mod member_lookup;
+mod method_bodies;
 mod name_table;
 mod scope_tree;
 mod templates;
@@ -41,6 +43,7 @@ mod templates;
 use std::ops::Range;
 
 use self::brackets::{BracketFrame, BracketKind, DeclarationKind, NextBody};
+use self::method_bodies::DeferredBody;
 pub use self::name_table::{NameMeaning, NameTable};
 use self::scope_tree::ScopeTree;
 use super::token::{Token, TokenKind, kind_at};
@@ -75,9 +78,9 @@ impl ClassifierState {
         start: usize,
         symbols: &mut Symbols,
     ) -> Result<()> {
-        let template_keywords =
-            keyword_labels::label_keywords(tokens, start, &mut self.names, symbols);
+        keyword_labels::label_keywords(tokens, start, &mut self.names, symbols);
 
+        let end = tokens.len();
         let mut classifier = Classifier {
             tokens,
             names: &mut self.names,
@@ -86,10 +89,13 @@ impl ClassifierState {
             outer_frames: Vec::new(),
             shadowed: &mut self.shadowed,
             scopes: &mut self.scopes,
-            templates_ahead: &template_keywords,
+            deferred_bodies: Vec::new(),
+            closed_enclosing_brackets: 0,
             latest_template_name: 0,
         };
-        classifier.visit_tokens(start)?;
+        classifier.visit_tokens(start..end)?;
+        // After a syntax error, a struct may still be open.
+        classifier.visit_deferred_bodies()?;
         self.frame = classifier.frame;
         Ok(())
     }
@@ -110,18 +116,20 @@ struct Classifier<'a> {
     shadowed: &'a mut Vec<(Symbol, NameMeaning)>,
     /// The members of each namespace, struct and enum so far.
     scopes: &'a mut ScopeTree,
-    /// The indices of the `template` keywords whose templates have not been predeclared.
-    templates_ahead: &'a [usize],
+    /// The bodies of the methods so far of the structs that are open.
+    deferred_bodies: Vec<DeferredBody>,
+    /// While such a body is visited, how many of the brackets round it no longer have frames.
+    closed_enclosing_brackets: usize,
     /// The index of the name that the latest `template<…>` declares.
     latest_template_name: usize,
 }
 
 impl Classifier<'_> {
-    /// Runs the second pass.
-    fn visit_tokens(&mut self, start: usize) -> Result<()> {
+    /// Runs the second pass on the tokens with these `indices`.
+    fn visit_tokens(&mut self, mut indices: Range<usize>) -> Result<()> {
         use TokenKind::*;
 
-        for index in start..self.tokens.len() {
+        while let Some(index) = indices.next() {
             match self.kind(index) {
                 Ident => self.visit_identifier(index),
 
@@ -132,10 +140,10 @@ impl Classifier<'_> {
                     }
                 }
                 OpenBracket => self.push_frame(BracketKind::Square, index)?,
-                OpenBrace => self.open_brace(index)?,
+                OpenBrace => indices.start = self.open_brace(index)?,
                 CloseParen => self.close_paren(index),
                 CloseBracket if self.frame.bracket == BracketKind::Square => self.pop_frame(),
-                CloseBrace => self.close_brace(index),
+                CloseBrace => self.close_brace(index)?,
                 Semicolon => self.visit_semicolon(index),
                 Comma if self.frame.commas_separate_items() => self.frame.depth.end_chain(),
 
@@ -149,9 +157,12 @@ impl Classifier<'_> {
                     self.frame.next_body = NextBody::Members { keyword: index };
                     self.declare_type_after(index);
                 }
-                Typename | Using => self.declare_type_after(index),
+                Typename => self.declare_type_after(index),
+                Using => {
+                    self.frame.declaration = DeclarationKind::Using { keyword: index };
+                    self.declare_type_after(index);
+                }
                 Namespace => self.frame.next_body = NextBody::Members { keyword: index },
-                Template => self.declare_template(index),
                 Typedef => self.frame.declaration = DeclarationKind::Typedef,
                 Buffer => {
                     self.frame.declaration = DeclarationKind::Buffer;
@@ -159,8 +170,16 @@ impl Classifier<'_> {
                 }
                 Technique | SamplerState => self.drop_effect_block(index),
 
-                // These never make the tree deeper. Any other token is assumed to.
-                Number | String | Dropped | Case | Colon => {}
+                // The name of a template comes before these, if it has a plain one.
+                Operator => self.visit_operator_keyword(index)?,
+                Colon => self.frame.awaits_template_name = false,
+                Equals => {
+                    self.frame.awaits_template_name = false;
+                    self.lengthen_chain(index)?;
+                }
+
+                // These and `:` never make the tree deeper. Any other token is assumed to.
+                Number | String | Dropped | Case | Template => {}
                 _ => self.lengthen_chain(index)?,
             }
         }

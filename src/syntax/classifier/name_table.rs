@@ -23,6 +23,10 @@ bitflags::bitflags! {
         /// The name is declared in a function or as a template's parameter, so it shadows the
         /// members of every namespace and struct.
         const LOCAL = 1 << 4;
+        /// A template's type parameter, whose members are not known.
+        const PARAMETER = 1 << 5;
+        /// A template that is a member of a struct.
+        const MEMBER_TEMPLATE = 1 << 6;
     }
 }
 

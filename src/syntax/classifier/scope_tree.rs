@@ -31,7 +31,7 @@ const MAX_SCOPES_SEARCHED: usize = 32;
 pub struct NamedScope {
     /// The enclosing scope. The file has none.
     parent: Option<ScopeId>,
-    /// The scopes whose members are visible here too: a struct's base, and the namespaces that
+    /// The scopes whose members are visible here too: a struct's bases, and the namespaces that
     /// `using namespace` has named.
     imports: SmallVec<[ScopeId; 1]>,
 }
@@ -71,6 +71,21 @@ impl ScopeTree {
         self.all_meanings[name] |= meaning;
     }
 
+    /// Makes `name` in `scope` stand for what it does elsewhere, as an alias or a `using` does.
+    pub fn import(&mut self, scope: ScopeId, name: Symbol, imported: ScopeMember) {
+        self.declare(scope, name, imported.meaning);
+        let member = self.members.entry((scope, name)).or_default();
+        member.scope = member.scope.or(imported.scope);
+    }
+
+    /// Adds a scope inside `parent` that no path can name.
+    pub fn unnamed_scope(&mut self, parent: ScopeId) -> ScopeId {
+        self.scopes.push(NamedScope {
+            parent: Some(parent),
+            imports: SmallVec::new(),
+        })
+    }
+
     /// Returns the scope of the namespace or type `name` in `parent`. The scope is made on the
     /// first call, and found again when a namespace is reopened.
     pub fn child_scope(&mut self, parent: ScopeId, name: Symbol) -> ScopeId {
@@ -86,6 +101,11 @@ impl ScopeTree {
     /// Makes the members of `imported` visible in `scope`.
     pub fn add_import(&mut self, scope: ScopeId, imported: ScopeId) {
         self.scopes[scope].imports.push(imported);
+    }
+
+    /// Returns the union of what `name` means in all scopes.
+    pub fn meanings_anywhere(&self, name: Symbol) -> NameMeaning {
+        self.all_meanings[name]
     }
 
     /// Whether `name` is a value in one place, and a type or a template in another.

@@ -14,69 +14,36 @@
 //! `scoped_meaning` also heeds its qualifiers and the current scope.
 
 use super::brackets::BracketKind;
-use super::lookahead::MAX_LOOKAHEAD;
+use super::lookahead::AnglesEnd;
 use super::name_table::NameMeaning;
 use super::{Classifier, builtin_names};
 use crate::base::Result;
 use crate::syntax::token::TokenKind;
 
 impl Classifier<'_> {
-    /// Marks as templates the names of those that are declared in the outermost braces, which open
-    /// at `brace`. A method may use a template that its struct declares later.
-    pub(super) fn predeclare_templates(&mut self, brace: usize) {
-        if self.templates_ahead.is_empty() {
-            return;
-        }
-        let end = self.end_of_braces(brace).unwrap_or(self.tokens.len());
-        while let [keyword, later @ ..] = self.templates_ahead
-            && *keyword < end
-        {
-            self.templates_ahead = later;
-            // A template before the brace has been declared already, and may be shadowed by now.
-            let keyword = *keyword;
-            if keyword < brace {
-                continue;
-            }
-            if let Some(name) = self.declared_template_name(keyword) {
-                self.names.meanings[self.tokens[name].symbol] |= NameMeaning::TEMPLATE;
-            }
-        }
-    }
-
-    /// Declares, in the current scope, the template whose `template` is at `keyword`.
-    pub(super) fn declare_template(&mut self, keyword: usize) {
-        if let Some(name) = self.declared_template_name(keyword) {
-            self.add_meaning(name, NameMeaning::TEMPLATE);
-            self.latest_template_name = name;
-        }
-    }
-
-    /// Returns the index of the name that the `template<…>` at `keyword` declares.
-    fn declared_template_name(&self, keyword: usize) -> Option<usize> {
+    /// Declares the identifier at `index` as a template, if it is the name that the `template<…>`
+    /// before it declares. That is the first name outside brackets that is no part of a type.
+    pub(super) fn declare_if_template_name(&mut self, index: usize) {
         use TokenKind::*;
 
-        // `template<…> class C` among another template's parameters is declared like a type.
-        if matches!(
-            self.kind_before(keyword),
-            TokenKind::LESS | OpenAngle | Comma
+        if !matches!(
+            self.kind(index + 1),
+            OpenParen | OpenBracket | OpenBrace | Equals | Colon | Semicolon
         ) {
-            return None;
+            return;
         }
-        let after_parameters = self.end_of_angles(keyword + 1)?;
-        let start = self.skip_attributes(after_parameters);
+        self.frame.awaits_template_name = false;
 
-        let name = if matches!(self.kind(start), Struct | Class | Using) {
-            self.skip_attributes(start + 1)
-        } else {
-            // The name of a function or a variable is the last token before one of these.
-            let ends_name = |kind| matches!(kind, OpenParen | Equals | Semicolon | OpenBrace | End);
-            let end = (start..start + MAX_LOOKAHEAD).find(|&index| ends_name(self.kind(index)))?;
-            end - 1
-        };
-        if self.kind(name) != Ident {
-            return None;
+        // A qualified name, as in `template<class T> T S<T>::get()`, has been declared before.
+        if self.kind_before(index) == DoubleColon {
+            return;
         }
-        Some(name)
+        let mut meaning = NameMeaning::TEMPLATE;
+        if self.frame.is_struct_body {
+            meaning |= NameMeaning::MEMBER_TEMPLATE;
+        }
+        self.add_meaning(index, meaning);
+        self.latest_template_name = index;
     }
 
     /// Handles the `<` at `index`, and labels it if it opens a list.
@@ -104,13 +71,9 @@ impl Classifier<'_> {
         match self.kind_before(name) {
             // The keyword says so in `x.template f<…>`.
             TokenKind::Template => true,
-            // What a member is depends on the type of its object, which only the checker knows. So
-            // the list must also be followed by a call or a `::`.
-            TokenKind::Dot => {
-                let may_be_template = self.is_template(self.meaning(name), less)
-                    || self.first_argument_is_type(less)
-                    || builtin_names::is_template_method(self.identifier_text(name));
-                may_be_template && self.list_is_called_or_qualifies(less)
+            TokenKind::Dot => self.member_has_arguments(less),
+            TokenKind::DoubleColon if self.is_member_of_parameter(name) => {
+                self.first_argument_is_type(less) || self.member_has_arguments(less)
             }
             _ => {
                 self.is_template(self.scoped_meaning(name), less)
@@ -119,11 +82,39 @@ impl Classifier<'_> {
         }
     }
 
+    /// Whether the `<` at `less` opens the template arguments of the member in `object.name<` or
+    /// `T::name<`. Only the checker knows the member's struct, so some struct must have a template
+    /// of that name, and the list must be followed by a call or a `::`.
+    fn member_has_arguments(&self, less: usize) -> bool {
+        let name = less - 1;
+        let in_any_scope = self.scopes.meanings_anywhere(self.tokens[name].symbol);
+        let is_member_template = in_any_scope.contains(NameMeaning::MEMBER_TEMPLATE)
+            || builtin_names::is_template_method(self.identifier_text(name));
+
+        let after_list = match self.find_end_of_angles(less) {
+            AnglesEnd::Before(end) => self.kind(end),
+            AnglesEnd::TooFar => return is_member_template,
+            AnglesEnd::Unclosed => return false,
+        };
+        match after_list {
+            TokenKind::OpenParen => is_member_template || self.first_argument_is_type(less),
+            TokenKind::DoubleColon => {
+                // A base, as in `object.Base<T>::f()`, is no member.
+                let may_be_base = self.kind_before(name) == TokenKind::Dot
+                    && in_any_scope.contains(NameMeaning::TEMPLATE);
+                is_member_template || may_be_base || self.first_argument_is_type(less)
+            }
+            // A static variable template.
+            _ => is_member_template && self.first_argument_is_type(less),
+        }
+    }
+
     /// Whether a name with this meaning is used as a template before the `<` at `less`. A name that
     /// is also a value counts only if the `<` has a matching `>`.
     fn is_template(&self, meaning: NameMeaning, less: usize) -> bool {
         meaning.contains(NameMeaning::TEMPLATE)
-            && (!meaning.contains(NameMeaning::VALUE) || self.end_of_angles(less).is_some())
+            && (!meaning.contains(NameMeaning::VALUE)
+                || self.find_end_of_angles(less) != AnglesEnd::Unclosed)
     }
 
     /// Whether the `<` at `less` is followed by a type's name and the end of an argument.
@@ -131,22 +122,11 @@ impl Classifier<'_> {
     /// No comparison reads `a < float,` or `a < float>`. Taking these for lists lets a misspelt
     /// template get to the checker, which can name the mistake.
     fn first_argument_is_type(&self, less: usize) -> bool {
-        self.meaning(less + 1).contains(NameMeaning::TYPE)
+        self.scoped_meaning(less + 1).contains(NameMeaning::TYPE)
             && matches!(
                 self.kind(less + 2),
                 TokenKind::Comma | TokenKind::GREATER | TokenKind::SHIFT_RIGHT
             )
-    }
-
-    /// Whether the `<` at `less` has a matching `>`, with a `(` or a `::` after it.
-    fn list_is_called_or_qualifies(&self, less: usize) -> bool {
-        let Some(end) = self.end_of_angles(less) else {
-            return false;
-        };
-        matches!(
-            self.kind(end),
-            TokenKind::OpenParen | TokenKind::DoubleColon
-        )
     }
 
     /// Whether the token at `index` follows a name such as `operator+`, `operator()` or
@@ -173,12 +153,22 @@ impl Classifier<'_> {
 
     pub(super) fn close_angle(&mut self, index: usize) {
         self.tokens[index].kind = TokenKind::CloseAngle;
-        self.pop_frame();
+        self.pop_angle_frame();
     }
 
     pub(super) fn close_two_angles(&mut self, index: usize) {
         self.tokens[index].kind = TokenKind::CloseTwoAngles;
+        self.pop_angle_frame();
+        self.pop_angle_frame();
+    }
+
+    /// Closes a list. After the parameters of a template comes the declaration of its name.
+    fn pop_angle_frame(&mut self) {
+        let had_parameters = self.frame.bracket == BracketKind::TemplateParameters;
         self.pop_frame();
-        self.pop_frame();
+        // `template<…> class C` among another template's parameters is declared like a type.
+        if had_parameters && self.frame.bracket.is_brace() {
+            self.frame.awaits_template_name = true;
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! Recognizes the syntax errors that come from writing C++ or GLSL, and says what HLSL has instead.
 //!
 //! For `public: int a;` or `void f(float &x)`, an edit of one token would make the text parse, but
-//! a message such as "unexpected `&`" would not help. So this is tried before any edit is.
+//! a message such as "unexpected `&`" would not help. So this is tried before any edit is. This
+//! file knows the keywords, and `cpp_constructs.rs` the constructs that have none.
 
-use super::SyntaxError;
+use super::{SyntaxError, cpp_constructs};
 use crate::base::{Code, Diagnostic, Symbols};
 use crate::syntax::ast::BinaryOp;
-use crate::syntax::classifier::NameMeaning;
 use crate::syntax::token::TokenKind;
 
 /// How many tokens before the one that stopped the parser a foreign keyword is sought.
@@ -14,12 +14,16 @@ const MAX_LOOKBEHIND: usize = 2;
 
 /// Returns the diagnostic for `error`, if its cause is the syntax of another language.
 pub(super) fn diagnose(error: SyntaxError, symbols: &Symbols) -> Option<Diagnostic> {
-    foreign_keyword(error, symbols).or_else(|| foreign_operator(error))
+    if let Some((construct, index)) = cpp_constructs::find(error, symbols) {
+        let message = format!("HLSL has no {}", construct.name);
+        return Some(report(error, index, &message, construct.advice));
+    }
+    foreign_keyword(error, symbols).or_else(|| arrow_operator(error))
 }
 
 /// Looks for a foreign keyword at the start of the statement, or just before the error.
 fn foreign_keyword(error: SyntaxError, symbols: &Symbols) -> Option<Diagnostic> {
-    use TokenKind::{Colon, Ident, Modifier, OpenBrace, OpenParen};
+    use TokenKind::*;
 
     let SyntaxError { outline, at, .. } = error;
     let start = outline.clause_start(at);
@@ -31,7 +35,7 @@ fn foreign_keyword(error: SyntaxError, symbols: &Symbols) -> Option<Diagnostic> 
         // Any of these words may be a variable's name, but then an operator or a `;` follows it.
         if !matches!(
             outline.kind(index + 1),
-            Ident | Modifier | Colon | OpenParen | OpenBrace
+            Ident | Modifier | Colon | OpenParen | OpenBrace | Struct | Class | Bool
         ) {
             continue;
         }
@@ -57,7 +61,11 @@ fn advice_for_keyword(word: &str) -> Option<&'static str> {
             "remove it: every member and base is public"
         }
         "virtual" | "override" | "explicit" | "mutable" | "noexcept" | "signed" => "remove it",
-        "constexpr" => "write `static const`",
+        "constexpr" | "consteval" | "constinit" => "write `static const`",
+        "decltype" => "write `__decltype`",
+        "static_assert" => "write `_Static_assert`",
+        "requires" => "rule the template out with `enable_if`",
+        "alignas" => "pad the struct, or write `[[vk::offset(…)]]`",
         "short" | "long" => "write `int16_t`, `int` or `int64_t`",
         "union" => "reinterpret bits with `asuint` and `asfloat`",
         "try" | "catch" | "throw" | "new" | "delete" => "a shader has no exceptions and no heap",
@@ -81,25 +89,15 @@ fn advice_for_keyword(word: &str) -> Option<&'static str> {
     Some(advice)
 }
 
-/// Looks for `T &`, `T *` or `->` where the parser stopped.
-fn foreign_operator(error: SyntaxError) -> Option<Diagnostic> {
-    let at = error.at;
-    let previous = error.outline.tokens.get(at.checked_sub(1)?)?;
-    let follows_type = previous.kind == TokenKind::Ident
-        && error.names.meanings[previous.symbol].contains(NameMeaning::TYPE);
-
-    match error.outline.kind(at) {
-        TokenKind::Binary(BinaryOp::BitAnd | BinaryOp::Mul) if follows_type => {
-            let message = "HLSL has no references and no pointers";
-            let advice = "a parameter that is written is `out` or `inout`";
-            Some(report(error, at, message, advice))
-        }
-        // The lexer has no `->`, so it arrives as `-` and `>`.
-        TokenKind::GREATER if previous.kind == TokenKind::Sign(BinaryOp::Sub) => {
-            Some(report(error, at - 1, "HLSL has no `->`", "write `.`"))
-        }
-        _ => None,
+/// Looks for `->` where the parser stopped. The lexer has no such token, and gives `-` and `>`.
+fn arrow_operator(error: SyntaxError) -> Option<Diagnostic> {
+    let SyntaxError { outline, at, .. } = error;
+    if outline.kind(at) != TokenKind::GREATER
+        || outline.kind_before(at) != TokenKind::Sign(BinaryOp::Sub)
+    {
+        return None;
     }
+    Some(report(error, at - 1, "HLSL has no `->`", "write `.`"))
 }
 
 /// Makes a diagnostic that points at the token at `index`.

@@ -21,6 +21,7 @@
 
 mod braces;
 mod candidates;
+mod cpp_constructs;
 mod damage;
 mod edit;
 mod foreign_syntax;

@@ -206,3 +206,60 @@ fn a_globally_qualified_name_is_not_the_template_parameter_of_the_same_name() {
         template <typename T> uint g(::T s, T v) { return s.a + v; }";
     assert_value_with_locals(declarations, "T s = { 3 };", "g(s, 4u)", 7);
 }
+
+/// The body is checked at the end of the file, long after the static that calls it.
+#[test]
+fn a_static_that_a_body_instantiates_has_its_value_before_the_call() {
+    let declarations = "
+        uint four() { return 4; }
+        template<class T> static const uint v = four();
+        template<class T> uint get() { return v<T>; }
+        static uint copy = get<int>();";
+    assert_value(declarations, "copy", 4);
+}
+
+#[test]
+fn overloads_may_differ_in_the_parameters_of_a_template_argument() {
+    let declarations = "
+        template<class T> struct One {};
+        template<class T, int N> struct Two {};
+        template<template<class> class X> uint f() { return 1; }
+        template<template<class, int> class X> uint f() { return 2; }";
+    assert_value(declarations, "f<One>() * 10 + f<Two>()", 12);
+}
+
+#[test]
+fn unorm_has_no_say_in_the_choice_of_a_specialization() {
+    let declarations = "
+        template<class T> struct S { static const uint v = 0; };
+        template<> struct S<float> { static const uint v = 1; };";
+    assert_value(declarations, "S<unorm float>::v", 1);
+}
+
+#[test]
+fn an_error_in_a_variable_template_is_no_substitution_failure() {
+    let declarations = "
+        template<class T> static const int v = T::missing;
+        template<class T, int N = 0> struct S {};
+        template<class T> struct S<T, v<T> > {};";
+    assert_refused(declarations, "S<int> s;", "`int` has no members");
+}
+
+#[test]
+fn a_variable_template_that_is_not_static_is_refused_where_it_is_used() {
+    let declarations = "template<class T> const uint v = 5;";
+    assert_value(declarations, "1", 1);
+    assert_refused(declarations, "data[0] = v<int>;", "must be `static`");
+}
+
+#[test]
+fn a_reference_parameter_takes_a_value_in_decltype() {
+    let declarations = "
+        template<class T> T declval();
+        struct Accessor { uint get([[vk::ext_reference]] inout uint value) { return 0; } };
+        template<class T, class = uint> struct Gets { static const uint v = 0; };
+        template<class T> struct Gets<T, __decltype(declval<T>().get(declval<uint>()))> {
+            static const uint v = 1;
+        };";
+    assert_value(declarations, "Gets<Accessor>::v", 1);
+}

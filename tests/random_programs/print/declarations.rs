@@ -169,9 +169,21 @@ impl Printer<'_> {
         let body = self.block(&statements);
 
         let unqualified = prototype("");
+        let zero = match &function.result {
+            Some(result) => format!(" ({})0", result.ty.name()),
+            None => String::new(),
+        };
         match function.syntax {
             FunctionSyntax::Plain => format!("{unqualified} {body}\n"),
-            FunctionSyntax::Template(_) => format!("template<typename T> {unqualified} {body}\n"),
+            // A second overload changes the hash, and substitution must rule it out.
+            FunctionSyntax::Template(_) => format!(
+                "template<bool B> struct If{id} {{}};\n\
+                 template<> struct If{id}<true> {{ using type = int; }};\n\
+                 template<typename T, typename If{id}<(sizeof(T) > 0)>::type = 0>\n\
+                 {unqualified} {body}\n\
+                 template<typename T, typename If{id}<sizeof(T) == 0>::type = 0>\n\
+                 {unqualified} {{ hash++; return{zero}; }}\n"
+            ),
             FunctionSyntax::Method(object) => {
                 let owner = &self.program.variables[object].ty;
                 self.methods.push((owner.clone(), unqualified));
@@ -181,10 +193,6 @@ impl Printer<'_> {
             FunctionSyntax::Specialized => {
                 let primary = prototype(&format!("C{id}<N, T>::"));
                 let specialized = prototype(&format!("C{id}<1, T>::"));
-                let zero = match &function.result {
-                    Some(result) => format!(" ({})0", result.ty.name()),
-                    None => String::new(),
-                };
                 format!(
                     "template<int N, typename T> struct C{id} {{ static {unqualified}; }};\n\
                      template<typename T> struct C{id}<1, T> {{ static {unqualified}; }};\n\

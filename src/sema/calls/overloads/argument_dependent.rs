@@ -149,9 +149,10 @@ impl Model<'_> {
     /// yet is in its template's namespace, and any other undefined struct is in none.
     fn namespace_of_struct(&self, ty: Ty) -> Option<ScopeId> {
         let record = &self.records[self.program.types.as_struct(ty)?];
-        let scope = match record.scope {
-            Some(members) => members,
-            None => {
+        let scope = match (record.scope, record.pending) {
+            (Some(members), _) => members,
+            (None, Some(pending)) => pending.parent,
+            (None, None) => {
                 let (template, _) = record.instance_of?;
                 self.templates[template].declared.scope
             }

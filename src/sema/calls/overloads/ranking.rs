@@ -90,7 +90,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
             {
                 outcome.clone()
             } else {
-                self.try_candidate(overload, site)
+                self.try_candidate(overload, pool, site)
             };
             tried.push(TriedCandidate { overload, outcome });
         }
@@ -101,6 +101,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
     fn try_candidate(
         &mut self,
         overload: Overload,
+        pool: &CandidatePool,
         site: CallSite<'_, 'a>,
     ) -> Result<ViableCandidate, CallMismatch> {
         let function = match overload {
@@ -117,7 +118,11 @@ impl<'a> ExprChecker<'a, '_, '_> {
 
         let param_types = params.iter().map(ParamType::from);
         let mut cost = self.cx.model.argument_cost(param_types, site.args)?;
-        if self.is_last_resort(overload, params, site) {
+        if self.is_last_resort(overload, pool, params, site) {
+            if site.is_dependent && self.cx.is_substituting() {
+                let reason = "an argument does not fit its parameter exactly";
+                return Err(CallMismatch::Other(reason.into()));
+            }
             cost = cost.saturating_add(LAST_RESORT);
         }
 
@@ -132,9 +137,22 @@ impl<'a> ExprChecker<'a, '_, '_> {
     }
 
     /// Whether DXC would not consider a candidate at all. Here it is chosen only if no other
-    /// candidate is viable.
-    fn is_last_resort(&mut self, overload: Overload, params: &[Param], site: CallSite) -> bool {
-        if writes_to_numeric_rvalue(params, site.args) {
+    /// candidate is viable, and never while arguments are substituted into a template.
+    fn is_last_resort(
+        &mut self,
+        overload: Overload,
+        pool: &CandidatePool,
+        params: &[Param],
+        site: CallSite,
+    ) -> bool {
+        // DXC finds that a method writes to a value only when it generates the code.
+        let writes_to_value = match (self.body.is_unevaluated, pool.is_member) {
+            (true, true) => false,
+            (true, false) => outputs_without_storage(params, site.args)
+                .any(|arg| !self.types().contents(arg.ty).has_resources),
+            (false, _) => outputs_without_storage(params, site.args).any(|arg| arg.ty.is_numeric()),
+        };
+        if writes_to_value {
             return true;
         }
         match overload {
@@ -154,9 +172,12 @@ impl<'a> ExprChecker<'a, '_, '_> {
     }
 }
 
-/// Whether some `out` or `inout` parameter gets a number that cannot be assigned to.
-fn writes_to_numeric_rvalue(params: &[Param], args: &[&Expr]) -> bool {
-    params.iter().zip(args).any(|(param, arg)| {
-        param.direction != Direction::In && arg.ty.is_numeric() && !arg.assignable
-    })
+/// Returns the arguments of `out` and `inout` parameters that cannot be assigned to.
+fn outputs_without_storage<'e>(
+    params: &[Param],
+    args: &[&'e Expr<'e>],
+) -> impl Iterator<Item = &'e Expr<'e>> {
+    std::iter::zip(params, args)
+        .filter(|(param, arg)| param.direction != Direction::In && !arg.assignable)
+        .map(|(_, &arg)| arg)
 }

@@ -78,6 +78,9 @@ pub struct Scope {
     pub has_dependent_base: bool,
     /// In an instance, its template's point of definition.
     pub definition_point: Option<DefinitionPoint>,
+    /// While a nested struct is defined later than it is written, the [`Scopes::member_count`] at
+    /// its place. The members after that are out of sight.
+    pub visible_members: Option<u32>,
 }
 
 /// What one name means in one scope. A value and a type may share a name, so each has a slot.
@@ -124,6 +127,11 @@ impl<'a> Scopes<'a> {
     /// How many scopes and members there are.
     pub fn entry_count(&self) -> usize {
         self.scopes.len() + self.members.len()
+    }
+
+    /// How many members all the scopes have so far. Members are numbered in that order.
+    pub fn member_count(&self) -> u32 {
+        self.members.len() as u32
     }
 
     /// Adds an empty scope inside `parent`. It lies in the same template instance, if there is one.
@@ -274,6 +282,12 @@ impl<'a> Scopes<'a> {
         if query.definition_point != LATEST_POINT
             && let Some(&point) = self.name_points.get(&(scope, query.name))
             && point > query.definition_point
+        {
+            return None;
+        }
+        if query.definition_point != LATEST_POINT
+            && let Some(limit) = self.scopes[scope].visible_members
+            && self.members.get_index_of(&(scope, query.name))? >= limit as usize
         {
             return None;
         }

@@ -14,7 +14,8 @@
 use super::environment::{TermEnvironment, UNKNOWN_TERM};
 use crate::sema::context::Checker;
 use crate::sema::declarations::DeclChecker;
-use crate::sema::model::{Term, TermOperation};
+use crate::sema::model::{Entity, LookupFilter, TemplatedDecl, Term, TermOperation};
+use crate::sema::names::Resolution;
 use crate::syntax::ast::{self, ExprKind, Modifiers, TemplateArg, TemplateParam, TypeKind};
 
 /// A list of operands or template arguments, in which only the dependent items have terms so far.
@@ -86,7 +87,11 @@ impl<'a> DeclChecker<'a, '_, '_> {
         written: TemplateArg<'a>,
         param: Option<&TemplateParam<'a>>,
     ) -> Term<'a> {
-        if let Ok(argument) = self.tentatively(|this| this.resolve_argument_for(param, written)) {
+        // The syntax may be a part of the operand of `__decltype`, so no call in it is ever made.
+        let evaluated = self.expressions().unevaluated(|this| {
+            this.tentatively(|this| this.declarations().resolve_argument_for(param, written))
+        });
+        if let Ok(argument) = evaluated {
             return Term::Known(argument);
         }
         // A name that is neither a type nor a constant integer, such as the function in `f(N)`, is
@@ -198,7 +203,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
 
         // An element of a table of constants, `sizes[N]`, is a value and no array type.
         let bump = self.cx.bump;
-        if let Term::Computed(TermOperation::Name(_), _) = base {
+        if matches!(base, Term::Computed(..)) && !self.is_type_without_typename(expr, env) {
             let operands = bump.alloc_slice_copy(&[&[base], subscripts].concat());
             return Some(Term::Computed(TermOperation::Other, operands));
         }
@@ -208,6 +213,28 @@ impl<'a> DeclChecker<'a, '_, '_> {
             term = Term::Array(bump.alloc(term), Some(length));
         }
         Some(term)
+    }
+
+    /// Whether an expression whose term is computed is a type all the same: a parameter that stands
+    /// for one, an alias template or `__decltype`. A member such as `T::sizes` is a value.
+    fn is_type_without_typename(
+        &mut self,
+        expr: &ast::Expr<'a>,
+        env: TermEnvironment<'_, 'a>,
+    ) -> bool {
+        let path = match expr.kind {
+            ExprKind::Name(name) => return env.term_for(name).is_some(),
+            ExprKind::Path(path) => path,
+            _ => return false,
+        };
+        match self.tentatively(|this| this.resolve_path(path, LookupFilter::Template)) {
+            Ok(Resolution::Declared(Entity::Template(id))) => {
+                let templated = self.cx.model.templates[id].declared.templated;
+                matches!(templated, TemplatedDecl::Alias(..))
+            }
+            Ok(resolution) => resolution.is_type(),
+            Err(_) => false,
+        }
     }
 }
 
