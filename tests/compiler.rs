@@ -15,6 +15,7 @@ mod dxil;
 mod ide;
 mod ir;
 mod language;
+mod language_server;
 mod layout;
 mod random_programs;
 mod reflection;

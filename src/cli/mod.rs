@@ -11,6 +11,7 @@ mod compile;
 mod completions;
 mod explain;
 mod layout;
+mod lsp;
 mod outputs;
 mod panics;
 mod render;
@@ -32,6 +33,7 @@ enum Command {
     Batch(Vec<compile::Task>),
     Check(check::CheckArguments),
     Layout(layout::LayoutCommand),
+    LanguageServer,
 }
 
 /// The process's exit code. A batch ends with the greatest of its compiles' codes.
@@ -97,6 +99,9 @@ fn run(command: Command, invocation: Arc<Invocation>, compiler: &Compiler) -> Re
         Command::Layout(command) => compiler
             .workers
             .run(move || command.run(&invocation, &caches)),
+        Command::LanguageServer => compiler
+            .workers
+            .run(move || Ok(lsp::run(&invocation.request))),
     };
     result.unwrap_or_else(|error| Ok(panics::report(&error)))
 }

@@ -22,8 +22,8 @@ struct Stamp {
 }
 
 /// A path that a check read or looked for.
-struct Dependency {
-    path: PathBuf,
+pub struct Dependency {
+    pub path: PathBuf,
     /// The file as it was at the check, or `None` if there was none.
     stamp: Option<Stamp>,
 }
@@ -69,7 +69,12 @@ impl Dependency {
         Dependency { path, stamp }
     }
 
-    fn has_changed(&self) -> bool {
+    /// Notes the state of a file that is about to be read.
+    pub fn before_reading(path: PathBuf) -> Dependency {
+        Dependency::new(path, SystemTime::now() - CLOCK_LAG)
+    }
+
+    pub fn has_changed(&self) -> bool {
         stamp(&self.path) != self.stamp
     }
 }

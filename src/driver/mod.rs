@@ -25,7 +25,7 @@ pub use self::reports::{Report, Severity};
 pub use self::request::{Job, Request};
 use self::stages::{Checked, Lowered, PassedErrors, Preprocessed};
 pub use self::stages::{Pdb, Product};
-pub use self::workers::{STACK_SIZE, WorkerError, Workers};
+pub use self::workers::{STACK_SIZE, WorkerError, Workers, panic_message};
 use crate::base::files::FileSystem;
 use crate::base::{Diagnostics, Result};
 use crate::sema::Program;

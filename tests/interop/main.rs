@@ -34,6 +34,7 @@ mod dxc;
 mod dxv;
 mod host_check;
 mod host_structs;
+mod neovim;
 mod programs;
 #[cfg(target_os = "linux")]
 mod terminal;
@@ -52,6 +53,7 @@ fn main() -> ExitCode {
     tests.extend(dxv::tests());
     tests.extend(host_check::tests());
     tests.extend(host_structs::tests());
+    tests.extend(neovim::tests());
     #[cfg(target_os = "linux")]
     tests.extend(terminal::tests());
     libtest_mimic::run(&Arguments::from_args(), tests).exit_code()

@@ -15,6 +15,7 @@ mod compile;
 pub mod container;
 pub mod execution;
 mod folder;
+pub mod language_client;
 mod listing;
 pub mod random;
 pub mod random_structs;

@@ -15,10 +15,10 @@ hlslc compiles HLSL to DXIL or SPIR-V, and takes DXC's command line.
   hlslc shaders/*.hlsl --out-dir build            many at once
   hlslc lit.hlsl -o lit.spv --permute FOG=0,1     each value of a macro
   hlslc check lit.hlsl common.hlsli --watch       report errors as you edit
-  hlslc layout lit.hlsl --compare dx,vk           see where members lie
+  hlslc layout lit.hlsl --compare dx,vk           offsets; --help has more
+  hlslc lsp                                       the server for your editor
   hlslc explain E0200                             learn about an error
   hlslc completions bash                          or zsh, fish, powershell
-  hlslc layout --help                             the options of a subcommand
 ";
 
 /// The flags that `--help` lists. With the examples, they fill one screen.

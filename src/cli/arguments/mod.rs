@@ -10,7 +10,7 @@ pub mod help;
 mod invocation;
 mod jobs;
 pub mod patterns;
-mod response_files;
+pub mod response_files;
 pub mod subcommands;
 
 use std::ffi::OsString;

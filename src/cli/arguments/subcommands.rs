@@ -14,12 +14,12 @@ use super::{Invocation, patterns};
 use crate::base::{Diagnostic, Result};
 use crate::cli::check::CheckArguments;
 use crate::cli::layout::{LayoutArguments, LayoutCommand};
-use crate::cli::{Command, completions, explain};
+use crate::cli::{Command, completions, explain, lsp};
 use crate::driver::flags::{Arguments, FlagUse, Word, is_optional_value, usage_error};
 
 /// The names of the variants of [`Subcommand`]. A plain compile compares its first word with these
 /// in place of building clap's tree.
-const NAMES: [&str; 4] = ["check", "layout", "explain", "completions"];
+const NAMES: [&str; 5] = ["check", "layout", "lsp", "explain", "completions"];
 
 const TAKES_COMPILE_FLAGS: &str =
     "It takes the flags of a compile too, such as -T, -D and -I. `hlslc --flags` lists them.";
@@ -37,6 +37,13 @@ pub enum Subcommand {
     /// Show where the members of a shader's buffers lie
     #[command(after_help = TAKES_COMPILE_FLAGS)]
     Layout(LayoutArguments),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    #[command(after_help = TAKES_COMPILE_FLAGS)]
+    Lsp {
+        /// Does nothing; some editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Explain an error or a warning, with examples
     Explain {
         /// An error's code such as E0200, or a warning's name. Without one, all are listed
@@ -180,6 +187,10 @@ pub fn parse(line: Vec<OsString>, invocation: &Invocation) -> Result<Command> {
             let words = arguments.files.iter();
             arguments.files = words.flat_map(|word| patterns::expand(word)).collect();
             Command::Layout(LayoutCommand::new(arguments, invocation)?)
+        }
+        Subcommand::Lsp { .. } => {
+            lsp::validate(invocation)?;
+            Command::LanguageServer
         }
         Subcommand::Explain { code: Some(code) } => Command::Print(explain::entry(&code)?),
         Subcommand::Explain { code: None } => Command::Print(explain::list()),
