@@ -40,8 +40,8 @@ pub enum Subcommand {
     /// Serve an editor, by the Language Server Protocol on standard input and output
     #[command(after_help = TAKES_COMPILE_FLAGS)]
     Lsp {
-        /// Does nothing; some editors pass it
-        #[arg(long)]
+        // Some editors pass this to every server.
+        #[arg(long, hide = true)]
         stdio: bool,
     },
     /// Explain an error or a warning, with examples

@@ -56,14 +56,15 @@ pub fn run(command_line: &Request) -> Status {
     };
     loop {
         match server.inbox.next(server.time_until_work()) {
-            Delivery::Message(Incoming::Notification { method, .. }) if method == "exit" => break,
-            Delivery::Closed => break,
+            Delivery::Message(Incoming::Notification { method, .. }) if method == "exit" => {
+                // The protocol asks for these exit codes.
+                return Status::from_success(server.is_shut_down);
+            }
+            Delivery::Closed => return Status::from_success(server.session.is_none()),
             Delivery::Message(message) => server.handle(message),
             Delivery::TimedOut => server.work(),
         }
     }
-    // The protocol asks for these exit codes.
-    Status::from_success(server.is_shut_down)
 }
 
 impl Server<'_> {

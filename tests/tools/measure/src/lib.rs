@@ -5,6 +5,8 @@ pub mod chart;
 pub mod compiles;
 #[path = "../../gpu/src/job.rs"]
 pub mod job;
+#[path = "../../../support/language_client.rs"]
+pub mod language_client;
 #[path = "../../../support/tools.rs"]
 pub mod tools;
 
