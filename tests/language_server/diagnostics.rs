@@ -40,7 +40,9 @@ fn an_unsaved_header_counts_for_its_includers_until_it_is_closed() {
     editor.open("h.hlsli");
     editor.edit("h.hlsli", range(0, 11, 12), "renamed");
     assert_eq!(summary(&editor.diagnostics("a.hlsl")), ["1:E0300"]);
-    (editor.client).wait_for(|message| message["method"] == "workspace/semanticTokens/refresh");
+    editor
+        .client
+        .wait_for(|message| message["method"] == "workspace/semanticTokens/refresh");
 
     editor.close("h.hlsli");
     assert_eq!(editor.diagnostics("a.hlsl"), json!([]));

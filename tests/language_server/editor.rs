@@ -91,7 +91,8 @@ impl Editor {
     pub fn open_with(&mut self, name: &str, text: &str) -> Value {
         self.versions.insert(name.into(), 1);
         let item = json!({"uri": self.uri(name), "languageId": "hlsl", "version": 1, "text": text});
-        (self.client).notify("textDocument/didOpen", json!({"textDocument": item}));
+        self.client
+            .notify("textDocument/didOpen", json!({"textDocument": item}));
         self.diagnostics(name)
     }
 

@@ -112,7 +112,11 @@ fn a_document_that_has_no_file_is_checked_too() {
     let text = "#include \"h.hlsli\"\nstatic int b = a + oops;";
     let item =
         json!({"uri": "untitled:Untitled-1", "languageId": "hlsl", "version": 1, "text": text});
-    (editor.client).notify("textDocument/didOpen", json!({"textDocument": item}));
-    let published = (editor.client).wait_for(|message| message["params"]["uri"] == item["uri"]);
+    editor
+        .client
+        .notify("textDocument/didOpen", json!({"textDocument": item}));
+    let published = editor
+        .client
+        .wait_for(|message| message["params"]["uri"] == item["uri"]);
     assert_eq!(summary(&published["params"]["diagnostics"]), ["1:E0300"]);
 }

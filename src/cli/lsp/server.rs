@@ -153,14 +153,18 @@ impl Server<'_> {
             "textDocument/didOpen" => {
                 let opened = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
                 session.outdate(&uri::to_path(&opened.uri));
-                (session.documents).open(opened.uri, opened.version, opened.text);
+                session
+                    .documents
+                    .open(opened.uri, opened.version, opened.text);
             }
             "textDocument/didChange" => {
                 let params: DidChangeTextDocumentParams = from_value(params)?;
                 let edited = params.text_document;
                 let path = uri::to_path(&edited.text_document_identifier.uri);
                 session.outdate(&path);
-                (session.documents).edit(&path, edited.version, params.content_changes);
+                session
+                    .documents
+                    .edit(&path, edited.version, params.content_changes);
                 self.last_edit = Instant::now();
             }
             "textDocument/didClose" => {

@@ -309,7 +309,9 @@ impl Check {
     /// Outdates the check if a file that is not open has changed, and returns whether one has.
     fn poll_disk(&mut self, documents: &Documents) -> bool {
         let has_changed = self.depth.is_some()
-            && (self.dependencies.iter())
+            && self
+                .dependencies
+                .iter()
                 .any(|read| read.has_changed() && documents.find(&read.path).is_none());
         if has_changed {
             self.outdate();

@@ -107,7 +107,9 @@ fn search(
 ) -> Answer<Vec<Occurrence>> {
     let session = &mut *cx.session;
     session.index.expire();
-    (session.index).refresh(&session.project.folders, &session.documents);
+    session
+        .index
+        .refresh(&session.project.folders, &session.documents);
 
     let mut found = Occurrences::default();
     let own_references = query(&view.analysis, &view.path, offset)?;

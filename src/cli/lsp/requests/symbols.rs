@@ -40,7 +40,9 @@ pub(super) fn of_workspace(
     params: WorkspaceSymbolParams,
 ) -> Answer<WorkspaceSymbolResponse> {
     let session = &mut *cx.session;
-    (session.index).refresh(&session.project.folders, &session.documents);
+    session
+        .index
+        .refresh(&session.project.folders, &session.documents);
     for root in session.index.shaders() {
         cx.inbox.check_interruption()?;
         collect_symbols(&root, session);
@@ -59,7 +61,9 @@ pub(super) fn of_workspace(
     matches.truncate(MAX_MATCHES);
 
     let has_newer_kinds = session.client.has_newer_workspace_symbol_kinds;
-    let list = (matches.iter()).map(|(_, symbol)| describe(symbol, has_newer_kinds));
+    let list = matches
+        .iter()
+        .map(|(_, symbol)| describe(symbol, has_newer_kinds));
     Ok(WorkspaceSymbolResponse::SymbolInformationList(
         list.collect(),
     ))

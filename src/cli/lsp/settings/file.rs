@@ -209,8 +209,11 @@ impl SettingsFile {
 
     fn merge(&mut self, outer: &Request) -> Request {
         // The first `-I` is searched first, and of other flags the last wins.
-        let (searched_later, mut merged): (Vec<_>, Vec<_>) =
-            (outer.flags.iter().cloned()).partition(|flag| flag.spec.name == "-I");
+        let (searched_later, mut merged): (Vec<_>, Vec<_>) = outer
+            .flags
+            .iter()
+            .cloned()
+            .partition(|flag| flag.spec.name == "-I");
         for (flag, range) in std::mem::take(&mut self.flags) {
             if let Err(error) = Request::default().apply(flag.clone()) {
                 self.report_flag_error(*error, range);
