@@ -112,6 +112,7 @@ fn a_value_that_is_out_of_range_is_shown() {
         ("[numthreads(N, N, 1)]", "48 x 48 x 1 = 2304"),
         ("[WaveSize(N)] [numthreads(1, 1, 1)]", "not 48"),
         ("void f(InputPatch<float4, N> patch);", "48"),
+        ("static matrix<float, N, 2> m;", "not 48"),
     ] {
         let source = format!("static const int N = 6 * 8; {declaration} void main() {{}}");
         let error = &diagnostics(&source, "-T cs_6_6")[0]["message"];

@@ -119,6 +119,22 @@ fn a_header_that_cannot_stand_alone_is_checked_as_its_includer_sees_it() {
 }
 
 #[test]
+fn a_header_is_seen_through_the_includer_that_is_opened() {
+    let shader = |ty: &str| format!("static {ty} value;\n#include \"h.hlsli\"");
+    let mut editor = Editor::with(&[
+        ("a.hlsl", &shader("float4")),
+        ("b.hlsl", &shader("float2")),
+        (
+            "h.hlsli",
+            "float f() { return value.x; }\nfloat4 g() { return value.w; }",
+        ),
+    ]);
+    assert_eq!(editor.open("h.hlsli"), json!([]));
+    editor.open("b.hlsl");
+    assert_eq!(summary(&editor.diagnostics("h.hlsli")), ["1:E0405"]);
+}
+
+#[test]
 fn an_includer_that_skips_a_mistake_does_not_hide_it() {
     let mut editor = Editor::with(&[
         ("a.hlsl", "#define FAST\n#include \"h.hlsli\""),

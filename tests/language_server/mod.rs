@@ -1,5 +1,5 @@
-//! `hlslc lsp` as an editor sees it, through the protocol. `tests/ide` has the answers in depth, and
-//! `tests/interop/neovim.rs` has a real editor.
+//! `hlslc lsp` as an editor sees it, through the protocol. `tests/ide` has the answers in depth,
+//! and `tests/interop/neovim.rs` has a real editor.
 
 mod diagnostics;
 mod editor;

@@ -122,5 +122,5 @@ fn optimized_packing_lets_outputs_of_one_scalar_type_share_a_location() {
 #[test]
 fn a_group_whose_thread_count_overflows_32_bits_is_refused() {
     let source = "[numthreads(2, 1, 2147483648)] void main() {}";
-    assert_refused(source, "-T cs_6_0", "size is out of range");
+    assert_refused(source, "-T cs_6_0", "2147483648 threads is out of range");
 }

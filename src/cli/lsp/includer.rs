@@ -29,12 +29,16 @@ struct Misfit {
     uncured: usize,
 }
 
-pub fn errors(analysis: &Analysis) -> impl Iterator<Item = &Diagnostic> {
+pub fn has_errors(analysis: &Analysis) -> bool {
+    errors(analysis).next().is_some()
+}
+
+fn errors(analysis: &Analysis) -> impl Iterator<Item = &Diagnostic> {
     let diagnostics = analysis.diagnostics().iter();
     diagnostics.filter(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
-/// Returns the best of the `candidates` with its analysis, if it cures some error that `header` has
+/// Returns the analysis of the best of the `candidates`, if it cures some error that `header` has
 /// in its analysis `alone`.
 pub fn choose(
     header: &Path,
@@ -42,26 +46,26 @@ pub fn choose(
     candidates: Vec<PathBuf>,
     project: &Project,
     files: &Overlay,
-) -> Option<(PathBuf, Analysed)> {
-    let mut best: Option<(Misfit, PathBuf, Analysed)> = None;
+) -> Option<Analysed> {
+    let mut best: Option<(Misfit, Analysed)> = None;
     let others = candidates.into_iter().filter(|root| root != header);
     for root in others.take(MAX_CANDIDATES) {
         let analysed = project.analyse(&root, files);
         let Some(misfit) = misfit(header, alone, &analysed.analysis) else {
             continue;
         };
-        if best.as_ref().is_none_or(|(least, ..)| misfit < *least) {
-            best = Some((misfit, root, analysed));
+        if best.as_ref().is_none_or(|(least, _)| misfit < *least) {
+            best = Some((misfit, analysed));
         }
         if misfit == Misfit::default() {
             break;
         }
     }
-    let (misfit, root, analysed) = best?;
+    let (misfit, analysed) = best?;
     if misfit.uncured == errors(alone).count() {
         return None;
     }
-    Some((root, analysed))
+    Some(analysed)
 }
 
 /// Returns `None` if the `includer` does not read the header after all.

@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 use super::capabilities::ClientCapabilities;
 use super::diagnostics::{self, Finding, Publisher};
 use super::documents::{Document, Documents, Overlay, is_same_file, path_in};
-use super::project::{Analysed, Project};
+use super::project::Project;
 use super::settings::{self, SettingsSource};
 use super::transport::ReplyError;
 use super::workspace::WorkspaceIndex;
@@ -61,6 +61,8 @@ struct Check {
     internal_error: Option<String>,
     /// The file through which the document is checked, if it cannot stand alone.
     includer: Option<PathBuf>,
+    /// Whether a thorough check has found errors in the document by itself.
+    fails_alone: bool,
     /// Whether compiling has added diagnostics. Then each check compiles, or they would flicker.
     must_compile: bool,
     dependencies: Vec<Dependency>,
@@ -92,7 +94,7 @@ impl Session {
         }
     }
 
-    /// Outdates all that depends on the document at `path`, which is being opened, edited or closed.
+    /// Outdates all that depends on a document which is being opened, edited or closed.
     pub fn outdate(&mut self, path: &Path) {
         self.index.forget(path);
         for (checked, check) in &mut self.checks {
@@ -100,6 +102,9 @@ impl Session {
             if checked == path || read.any(|dependency| is_same_file(&dependency.path, path)) {
                 check.outdate();
                 self.needs_refresh |= checked != path;
+            } else if check.fails_alone {
+                // The document may have become the best includer.
+                check.depth = check.depth.min(Some(Depth::Quick));
             }
         }
     }
@@ -162,11 +167,11 @@ impl Session {
     }
 
     /// Checks an open document, and publishes its diagnostics. The first check is always thorough.
-    pub fn check(&mut self, document: &Rc<Document>, depth: Depth) {
-        let (mut check, depth) = match self.checks.remove(&document.path) {
-            Some(earlier) => (earlier, depth),
-            None => (Check::default(), Depth::Thorough),
-        };
+    pub fn check(&mut self, document: &Rc<Document>, mut depth: Depth) {
+        if !self.checks.contains_key(&document.path) {
+            depth = Depth::Thorough;
+        }
+        let mut check = self.checks.remove(&document.path).unwrap_or_default();
         check.outdate();
         let run = AssertUnwindSafe(|| self.run_check(document, depth, &mut check));
         let outcome = panic::catch_unwind(run);
@@ -211,47 +216,48 @@ impl Session {
         depth: Depth,
         check: &mut Check,
     ) -> Vec<SettingsSource> {
+        let path = &document.path;
         let files = Overlay::new(&self.documents);
-        if settings::is_settings_file(&document.path) {
-            let sources = self.project.settings_sources(&document.path, &files);
+        if settings::is_settings_file(path) {
+            let sources = self.project.settings_sources(path, &files);
             check.dependencies = files.into_dependencies();
             return sources;
         }
 
+        // A quick check keeps the includer, for as long as that includes the document.
         let earlier_includer = check.includer.take();
         let mut through_includer = None;
-        if let (Some(root), Depth::Quick) = (&earlier_includer, depth) {
+        if depth == Depth::Quick
+            && let Some(root) = &earlier_includer
+        {
             let analysed = self.project.analyse(root, &files);
-            if path_in(&analysed.analysis, &document.path).is_some() {
+            if path_in(&analysed.analysis, path).is_some() {
                 check.includer = Some(root.clone());
                 through_includer = Some(analysed);
             }
         }
-        let mut analysed =
-            through_includer.unwrap_or_else(|| self.project.analyse(&document.path, &files));
+        let mut analysed = through_includer.unwrap_or_else(|| self.project.analyse(path, &files));
 
-        if depth == Depth::Thorough && includer::errors(&analysed.analysis).next().is_some() {
+        // A thorough check has analysed the document alone. After errors it tries the includers,
+        // the open ones first.
+        check.fails_alone = depth == Depth::Thorough && includer::has_errors(&analysed.analysis);
+        if check.fails_alone {
             self.index.refresh(&self.project.folders, &self.documents);
-            let mut candidates = self.index.readers_of(vec![document.path.clone()]);
+            let mut candidates = self.index.readers_of(vec![path.clone()]);
             candidates.sort_by_key(|root| self.documents.find(root).is_none());
             let alone = &analysed.analysis;
-            let chosen = includer::choose(&document.path, alone, candidates, &self.project, &files);
-            if let Some((root, through_includer)) = chosen {
-                check.includer = Some(root);
-                analysed = through_includer;
+            if let Some(chosen) = includer::choose(path, alone, candidates, &self.project, &files) {
+                check.includer = chosen.analysis.files().next().map(PathBuf::from);
+                analysed = chosen;
             }
         }
         self.needs_refresh |= check.includer != earlier_includer;
         check.dependencies = files.into_dependencies();
-
-        let Analysed {
-            analysis,
-            settings_sources,
-        } = analysed;
-        check.view = Some(self.make_view(document, analysis, depth, check));
-        settings_sources
+        check.view = Some(self.make_view(document, analysed.analysis, depth, check));
+        analysed.settings_sources
     }
 
+    /// Finds the document's diagnostics in `analysis`, which is compiled if the check asks for it.
     fn make_view(
         &self,
         document: &Rc<Document>,
@@ -264,9 +270,7 @@ impl Session {
             diagnostics::findings(found, &analysis, path, &self.documents, &self.client)
         };
         let mut findings = convert(analysis.diagnostics());
-        if (depth == Depth::Thorough || check.must_compile)
-            && includer::errors(&analysis).next().is_none()
-        {
+        if (depth == Depth::Thorough || check.must_compile) && !includer::has_errors(&analysis) {
             let compiled = convert(&analysis.compile_diagnostics());
             check.must_compile = compiled.len() > findings.len();
             findings = compiled;

@@ -90,7 +90,10 @@ impl<'a> DeclChecker<'a, '_, '_> {
                     *size = count as u16;
                 }
                 _ => {
-                    let message = format!("each size in {usage} must be from 1 to {max_size}");
+                    let mut message = format!("each size in {usage} must be from 1 to {max_size}");
+                    if let TemplateArgument::Value(count) = given {
+                        message += &format!(", not {count}");
+                    }
                     return self.cx.error(Code::TemplateArguments, span, message);
                 }
             }

@@ -128,7 +128,7 @@ fn search(
             let files = Overlay::new(&session.documents);
             let analysis = session.project.analyse(&root, &files).analysis;
             // A header that cannot stand alone is searched only through its includers.
-            if already_read.contains(&root) && includer::errors(&analysis).next().is_some() {
+            if already_read.contains(&root) && includer::has_errors(&analysis) {
                 continue;
             }
             already_read.extend(analysis.files().skip(1).map(PathBuf::from));
