@@ -128,6 +128,7 @@ fn code_cannot_use_what_the_launch_lacks() {
 fn a_barriers_scope_must_suit_its_memory() {
     assert_each_refused("", &[
         (COALESCING, "void f() { Barrier(0, GROUP_SCOPE); }", "`GROUP_SCOPE` needs"),
+        (COALESCING, "void f(GroupNodeInputRecords<R> i) { Barrier(i, REORDER_SCOPE); }", "6.9"),
         (COALESCING, "void f() { Barrier(GROUP_SHARED_MEMORY, DEVICE_SCOPE); }", "`DEVICE_SCOPE` needs"),
         (COALESCING, "void f(GroupNodeInputRecords<R> i) { Barrier(i, DEVICE_SCOPE); }", "`DEVICE_SCOPE` needs"),
         (COALESCING, "void f(NodeOutput<R> o) { Barrier(o.GetThreadNodeOutputRecords(1), GROUP_SCOPE); }", "`GROUP_SCOPE` needs"),

@@ -18,7 +18,7 @@ use crate::dxil::ops::Op;
 use crate::dxil::shader_kind::{self, ShaderKinds};
 use crate::ir::Barrier;
 use crate::ir::availability::REORDER;
-use crate::ir::barrier_flags::{ALL_MEMORY, ALL_SEMANTICS};
+use crate::ir::barrier_flags::{ALL_MEMORY, ALL_SEMANTICS, REORDER_SCOPE};
 
 /// The bit of `dx.op.barrier`'s mode that makes the threads of a group wait for each other.
 const SYNC_MODE: u32 = 1;
@@ -65,21 +65,23 @@ pub fn barrier_by_flags(b: &mut Builder, memory: Value, semantics: Value) {
     } else {
         Op::BarrierByNodeRecordHandle
     };
-    call_barrier(b, op, &[memory, semantics]);
+        let call = call_barrier(b, op, &[memory, semantics]);
+    let flags = b.module.as_const_bits(semantics);
+    if flags.is_some_and(|flags| flags & u64::from(REORDER_SCOPE) != 0) {
+        b.require_model(call, REORDER.model, "`REORDER_SCOPE`");
+    }
 }
 
 /// Calls a barrier op, and defers an error if the stage lacks what the barrier synchronizes. An
 /// exported function has no stage, so it may have any barrier.
-fn call_barrier(b: &mut Builder, op: Op, arguments: &[Value]) {
+fn call_barrier(b: &mut Builder, op: Op, arguments: &[Value]) -> Value {
     let overload = VOID;
     let result = VOID;
     let call = b.call_op(op, overload, result, arguments);
-    if barrier_needs_reorder(&b.module, call) {
-        if b.stage.is_some_and(|stage| !REORDER.stages.has(stage)) {
-            let message = "only a ray generation shader can have a barrier with `REORDER_SCOPE`";
-            b.defer_error(call, Code::DxilUnavailable, message);
-        }
-        b.require_model(call, REORDER.model, "`REORDER_SCOPE`");
+        let may_reorder = b.stage.is_none_or(|stage| REORDER.stages.has(stage));
+    if !may_reorder && barrier_needs_reorder(&b.module, call) {
+        let message = "only a ray generation shader can have a barrier with `REORDER_SCOPE`";
+        b.defer_error(call, Code::DxilUnavailable, message);
     }
 
     let may_have_group = (ShaderKinds::THREAD_GROUP | ShaderKinds::LIBRARY).includes(b.stage);
@@ -92,4 +94,5 @@ fn call_barrier(b: &mut Builder, op: Op, arguments: &[Value]) {
         let message = format!("this barrier needs a thread group, which {shader} does not have");
         b.defer_error(call, Code::DxilUnavailable, message);
     }
+    call
 }
