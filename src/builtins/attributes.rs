@@ -81,6 +81,43 @@ impl Attribute {
         let row = TABLE.iter().find(|row| row.attribute == self);
         row.expect("every attribute has a row").name
     }
+
+    /// Whether the attribute, on a function, says something of a work graph's node.
+    pub fn describes_node(self) -> bool {
+        matches!(
+            self,
+            Self::NodeLaunch
+                | Self::NodeId
+                | Self::NodeIsProgramEntry
+                | Self::NodeLocalRootIndex
+                | Self::NodeShareInputOf
+                | Self::NodeDispatchGrid
+                | Self::NodeMaxDispatchGrid
+                | Self::NodeMaxRecursionDepth
+        )
+    }
+
+    /// Whether the attribute, on a function, says something of a shader of any stage.
+    pub fn describes_shader(self) -> bool {
+        let is_of_another_stage = matches!(
+            self,
+            Self::Shader
+                | Self::ClipPlanes
+                | Self::Domain
+                | Self::EarlyDepthStencil
+                | Self::Instance
+                | Self::MaxTessFactor
+                | Self::MaxVertexCount
+                | Self::NumThreads
+                | Self::OutputControlPoints
+                | Self::OutputTopology
+                | Self::Partitioning
+                | Self::PatchConstantFunc
+                | Self::RootSignature
+                | Self::WaveSize
+        );
+        is_of_another_stage || self.describes_node()
+    }
 }
 
 bitflags::bitflags! {

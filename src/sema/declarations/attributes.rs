@@ -3,11 +3,11 @@
 //!
 //! Each attribute is looked up in the table of `builtins::attributes`, whose row says where it may
 //! stand and what arguments it takes. An unknown or misplaced attribute is ignored with a warning.
-//! A misplaced attribute of Vulkan's is the exception: as in DXC, it is an error.
+//! As in DXC, it is an error if it is one of Vulkan's, or if it belongs on a shader's function.
 
 use super::DeclChecker;
 use crate::base::{Code, Diagnostic, Span, Warning};
-use crate::builtins::attributes::{Attribute, Sites, TABLE};
+use crate::builtins::attributes::{Attribute, AttributeRow, Sites, TABLE};
 use crate::sema::tree::{Attributes, CheckedAttribute};
 use crate::syntax::ast;
 use crate::types::Ty;
@@ -73,7 +73,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             return None;
         };
         if !row.sites.intersects(site) {
-            self.cx.report(misplaced_attribute(&name, span));
+            self.cx.report(misplaced_attribute(row, &name, span));
             return None;
         }
         self.check_attribute_arguments(row, written).ok()
@@ -111,9 +111,12 @@ fn unknown_attribute(name: &str, span: Span) -> Diagnostic {
 }
 
 /// Returns the diagnostic for an attribute on the wrong kind of declaration or statement.
-fn misplaced_attribute(name: &str, span: Span) -> Diagnostic {
+fn misplaced_attribute(row: &AttributeRow, name: &str, span: Span) -> Diagnostic {
     if is_vulkan_attribute(name) {
         let message = format!("`[[{name}]]` has no meaning here");
+        Diagnostic::error(Code::InvalidAttribute, span, message)
+    } else if row.sites == Sites::FUNCTION && row.attribute.describes_shader() {
+        let message = format!("only a function can have `[{name}]`");
         Diagnostic::error(Code::InvalidAttribute, span, message)
     } else {
         let message = format!("`{name}` is ignored: it has no meaning here");

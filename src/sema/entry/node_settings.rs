@@ -25,22 +25,10 @@ const MAX_GRID_GROUPS: u64 = 0xff_ffff;
 /// Direct3D's bound on `[NodeMaxRecursionDepth]`.
 const MAX_RECURSION_DEPTH: u32 = 32;
 
-/// The attributes that only a node's function may have.
-const NODE_ATTRIBUTES: [Attribute; 8] = [
-    Attribute::NodeLaunch,
-    Attribute::NodeId,
-    Attribute::NodeIsProgramEntry,
-    Attribute::NodeLocalRootIndex,
-    Attribute::NodeShareInputOf,
-    Attribute::NodeDispatchGrid,
-    Attribute::NodeMaxDispatchGrid,
-    Attribute::NodeMaxRecursionDepth,
-];
-
 /// Refuses a node's attribute on the entry point of another stage.
 pub(super) fn refuse_node_attributes(attributes: Attributes) -> Result<()> {
     for given in attributes.0 {
-        if NODE_ATTRIBUTES.contains(&given.attribute) {
+        if given.attribute.describes_node() {
             let message = format!("only a node shader can have `[{}]`", given.attribute.name());
             let error = entry_error(given.span, message).help("a node has `[Shader(\"node\")]`");
             return Err(error.into());

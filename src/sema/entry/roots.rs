@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::checker::EntryChecker;
 use super::entry_error;
-use crate::base::{Code, Diagnostic, Requirement, Result, Span};
+use crate::base::{Code, Diagnostic, Requirement, Result, Span, Warning};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::semantics;
 use crate::ir::SystemValue;
@@ -155,8 +155,10 @@ impl EntryChecker<'_, '_> {
                     .requires(Requirement::ShaderModel(RAY_TRACING_MODEL.0));
                 return Err(error.into());
             }
-            if stage == Some(Stage::Node) {
-                self.check_node_shader(function.name.span)?;
+            match stage {
+                Some(Stage::Node) => self.check_node_shader(function.name.span)?,
+                Some(_) => {}
+                None => self.warn_of_shader_attribute(function),
             }
             if stage.is_some() || self.is_exported(function) {
                 roots.push(Root {
@@ -168,6 +170,22 @@ impl EntryChecker<'_, '_> {
             }
         }
         Ok(roots)
+    }
+
+    /// Warns if a library's function, which has no `[shader("…")]`, is written as if it had.
+    fn warn_of_shader_attribute(&mut self, function: &Function) {
+        let mut attributes = function.specifiers.attributes.0.iter();
+        let Some(given) = attributes.find(|given| given.attribute.describes_shader()) else {
+            return;
+        };
+        let message = format!(
+            "`{}` is ignored: `{}` is not a shader",
+            given.attribute.name(),
+            &self.symbols[function.name.name]
+        );
+        let warning = Diagnostic::warning(Warning::MisplacedAttributes, given.span, message);
+        self.diagnostics
+            .push(warning.help("a library's shader has `[shader(\"STAGE\")]`"));
     }
 
     fn is_exported(&self, function: &Function) -> bool {

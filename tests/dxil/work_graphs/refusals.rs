@@ -20,6 +20,7 @@ fn assert_each_refused(declarations: &str, rows: &[(&str, &str, &str)]) {
 fn a_nodes_attributes_must_suit_its_launch() {
     assert_each_refused("", &[
         (NODE, "void f() {}", "needs `[NodeDispatchGrid]`"),
+        (THREAD, "void f([NodeIsProgramEntry] NodeOutput<R> o) {}", "only a function"),
         (NODE, r#"[NodeLaunch("Thread")] void f() {}"#, "`NodeLaunch` takes"),
         (NODE, "[NodeDispatchGrid(0, 1, 1)] void f() {}", "out of range"),
         (NODE, "[NodeDispatchGrid(65536, 1, 1)] void f() {}", "out of range"),

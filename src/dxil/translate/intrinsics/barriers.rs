@@ -65,7 +65,7 @@ pub fn barrier_by_flags(b: &mut Builder, memory: Value, semantics: Value) {
     } else {
         Op::BarrierByNodeRecordHandle
     };
-        let call = call_barrier(b, op, &[memory, semantics]);
+    let call = call_barrier(b, op, &[memory, semantics]);
     let flags = b.module.as_const_bits(semantics);
     if flags.is_some_and(|flags| flags & u64::from(REORDER_SCOPE) != 0) {
         b.require_model(call, REORDER.model, "`REORDER_SCOPE`");
@@ -78,7 +78,7 @@ fn call_barrier(b: &mut Builder, op: Op, arguments: &[Value]) -> Value {
     let overload = VOID;
     let result = VOID;
     let call = b.call_op(op, overload, result, arguments);
-        let may_reorder = b.stage.is_none_or(|stage| REORDER.stages.has(stage));
+    let may_reorder = b.stage.is_none_or(|stage| REORDER.stages.has(stage));
     if !may_reorder && barrier_needs_reorder(&b.module, call) {
         let message = "only a ray generation shader can have a barrier with `REORDER_SCOPE`";
         b.defer_error(call, Code::DxilUnavailable, message);
