@@ -206,7 +206,7 @@ impl<'a> ExprChecker<'a, '_, '_> {
     }
 }
 
-/// Whether a type is a scalar, or a vector or a matrix with one component.
+/// Whether a type is a scalar, or a vector with one component.
 fn is_single_number(ty: Ty) -> bool {
-    ty.is_numeric() && ty.lanes() == 1
+    ty.is_numeric() && !ty.is_matrix() && ty.lanes() == 1
 }

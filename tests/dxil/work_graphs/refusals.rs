@@ -93,12 +93,13 @@ fn a_record_is_a_struct_of_numbers_with_at_most_one_valid_grid() {
 #[test]
 #[rustfmt::skip]
 fn each_object_has_only_its_own_methods() {
-    assert_each_refused("", &[
+    assert_each_refused("struct M { int1x1 m; };", &[
         (THREAD, "void f(ThreadNodeInputRecord<R> i) { i.Get().x = 1; }", "cannot assign"),
         (THREAD, "void f(const RWThreadNodeInputRecord<R> i) { i.Get().x = 1; }", "cannot assign"),
         (THREAD, "void f(ThreadNodeInputRecord<R> i) { i.Get(0); }", "no function fits"),
         (THREAD, "void f(ThreadNodeInputRecord<R> i) { i[0]; }", "cannot be indexed"),
         (THREAD, "void f(ThreadNodeInputRecord<R> i) { i.Count(); }", "has no method"),
+        (THREAD, "void f(RWThreadNodeInputRecord<M> i) { InterlockedAdd(i.Get().m, 1); }", "needs a scalar"),
         (THREAD, "void f(NodeOutputArray<R> o) { o.IsValid(); }", "has no method"),
         (BROADCASTING, "void f(RWDispatchNodeInputRecord<R> i) { i.FinishedCrossGroupSharing(); }", "`[NodeTrackRWInputSharing]`"),
         (COMPUTE, "void f() { data[0] = GetRemainingRecursionLevels(); }", "cannot use"),
