@@ -5,10 +5,10 @@
 //! shader reaches through a pointer:
 //!
 //! ```text
-//! r = output.GetThreadNodeOutputRecords(2)    %0 = dx.op.allocateNodeOutputRecords(%output, 2, true)
-//!                                             %r = dx.op.annotateNodeRecordHandle(%0, {38, size})
-//! r[1].x = n                                  %1 = dx.op.getNodeRecordPtr(%r, 1)
-//!                                             store %n, (getelementptr %1, 0, 0)
+//! r = output.GetThreadNodeOutputRecords(2)  %0 = dx.op.allocateNodeOutputRecords(%output, 2, true)
+//!                                           %r = dx.op.annotateNodeRecordHandle(%0, {38, size})
+//! r[1].x = n                                %1 = dx.op.getNodeRecordPtr(%r, 1)
+//!                                           store %n, (getelementptr %1, 0, 0)
 //! ```
 
 use smallvec::smallvec;
