@@ -139,7 +139,8 @@ fn read_grid(
             "a grid has 1 to {} thread groups along each axis, and at most {MAX_GRID_GROUPS} in all",
             GRID_DIMENSIONS.end()
         );
-        let message = "this dispatch grid's size is out of range";
+        let [x, y, z] = grid;
+        let message = format!("a dispatch grid of {x} x {y} x {z} groups is out of range");
         let error = Diagnostic::error(Code::InvalidAttribute, given.span, message).note(note);
         return Err(error.into());
     }

@@ -122,7 +122,7 @@ const MISTAKES: &[(&str, &str)] = &[
     ("#define F(a) a##+\nF(b)", "2: `##` joins `b` and `+`, which do not make one token"),
     ("#define F(a, a)", "1: the macro has two parameters named `a`"),
     ("#define A 1\n#define A  1\n#define A 2", "3: the macro `A` is redefined"),
-    ("#include \"b\"\n#include \"c\"", "1: cannot find `b`"),
+    ("#include \"b\"\n#if B(1)\n#else\n#error\n#endif", "1: cannot find `b`"),
     ("#include \"a.hlsl\"\n#include \"a.hlsl\"", "1: more than the limit of 200 nested includes"),
     ("#if 1\n/* a", "2: this comment never ends"),
     (
