@@ -162,6 +162,7 @@ mod tests {
     fn edits_keep_the_preamble_of_their_header_and_do_not_pile_up() {
         let function = |number| format!("int f{number}(int x) {{ return x + 1; }}\n");
         let header: String = (0..60).map(function).collect();
+        let header_tokens = crate::syntax::raw_tokens(&header).len();
         let rest: String = (60..120).map(function).collect();
         let job = Request::default().job().unwrap();
         let caches = Caches::default();
@@ -186,6 +187,6 @@ mod tests {
             .checkpoints
             .values()
             .flatten();
-        assert!(preambles.any(|preamble| preamble.findings().token_count < 60 * 13));
+        assert!(preambles.any(|preamble| preamble.findings().token_count <= header_tokens));
     }
 }
