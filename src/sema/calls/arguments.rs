@@ -145,7 +145,12 @@ impl<'a> ExprChecker<'a, '_, '_> {
         // Nothing is written in `__decltype` or `sizeof`. Overload resolution has applied DXC's
         // rule for those.
         let is_unevaluated_call = self.body.is_unevaluated && matches!(callee, Callee::Function(_));
-        if !is_inout_global_resource && !is_unevaluated_call {
+        // DXC also lets a method take a uniform as `inout`, which is not written back either.
+        let is_inout_uniform = !arg.assignable
+            && param.direction == Direction::InOut
+            && matches!(callee, Callee::Function(id) if self.cx.model.program.functions[id].is_method)
+            && arg.outwards().any(|part| matches!(part.kind, ExprKind::Contents(_)));
+        if !is_inout_global_resource && !is_inout_uniform && !is_unevaluated_call {
             self.require_assignable(arg, written)?;
         }
 

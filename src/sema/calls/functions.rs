@@ -10,7 +10,7 @@ use crate::builtins::attributes::Attribute;
 use crate::sema::context::{CheckResult, reject_error_type};
 use crate::sema::expressions::{ExprChecker, ExprList};
 use crate::sema::model::QueuedBody;
-use crate::sema::tree::{Callee, Expr, ExprKind, Function, FunctionId, Param, Storage};
+use crate::sema::tree::{Callee, Direction, Expr, ExprKind, Function, FunctionId, Param, Storage};
 use crate::types::{Ty, TyKind};
 
 impl<'a> ExprChecker<'a, '_, '_> {
@@ -37,6 +37,11 @@ impl<'a> ExprChecker<'a, '_, '_> {
             if object.is_none() {
                 self.cx
                     .warn_of_coherence_change(arg, param.specifiers.coherence());
+            }
+            // DXC does not check that an argument of a method is writable, so the method may change
+            // a `const` variable as it may its object.
+            if param.direction == Direction::InOut && !arg.assignable && function.is_method {
+                *arg = self.allow_change_of_const(arg);
             }
             *arg = self.apply_param_specifiers(arg, param)?;
         }
@@ -131,6 +136,18 @@ impl<'a> ExprChecker<'a, '_, '_> {
 
         self.note_write(object);
         object
+    }
+
+    /// Returns an `inout` argument that is a `const` private variable as one that can be assigned
+    /// to, and forgets its value. Any other argument is returned as it is.
+    fn allow_change_of_const(&mut self, arg: &'a Expr<'a>) -> &'a Expr<'a> {
+        if !self.is_in_private_variable(arg) {
+            return arg;
+        }
+        if let Some(ExprKind::Local(id)) = arg.outwards().last().map(|variable| variable.kind) {
+            self.body.constant_locals.remove(&id);
+        }
+        self.cx.lvalue(arg.kind, arg.ty, arg.span, true)
     }
 
     /// Whether an expression is a local, a `static` or `this`, or is reached from one through

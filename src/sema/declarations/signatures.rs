@@ -51,6 +51,7 @@ impl<'a> DeclChecker<'a, '_, '_> {
             result: result.ty,
             specifiers: self.make_specifiers(annotations.semantic, modifiers, result, attributes),
             this: if is_static { None } else { owner },
+            is_method: owner.is_some(),
             is_const: written.is_const,
             returns_const: result.is_const,
             returns_reference: result.is_reference,

@@ -218,6 +218,8 @@ pub struct Function<'a> {
     pub specifiers: Specifiers<'a>,
     /// The struct of a method that is not static.
     pub this: Option<Ty>,
+    /// Whether the function is a member of a struct, static or not.
+    pub is_method: bool,
     /// Whether the method is `const`.
     pub is_const: bool,
     /// Whether the result's type is `const`, which only `__decltype` of a call can tell.
