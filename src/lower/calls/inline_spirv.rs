@@ -2,6 +2,7 @@
 //! instruction. Each argument becomes an operand, in the form that its parameter asks for.
 
 use super::functions::CopyBacks;
+use super::known_instructions;
 use crate::base::{Diagnostic, Span};
 use crate::builtins::attributes::Attribute;
 use crate::ir::{Args, InlineInstruction, InlineOperand, Op, Value};
@@ -50,6 +51,9 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
                 .module
                 .decorations(self.b.cx, function.specifiers.attributes),
         };
+        if let Some(op) = known_instructions::equivalent_op(&self.b, &instruction, &values, ty) {
+            return self.at(span).emit(op, &values, ty);
+        }
         let op = Op::Inline(self.b.cx.inline.instructions.push(instruction));
         let inst = self.at(span).call(op, &values, ty);
         self.finish_call(inst, &copy_backs)

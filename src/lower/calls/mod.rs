@@ -8,6 +8,7 @@ mod functions;
 mod image_methods;
 mod inline_spirv;
 mod intrinsics;
+mod known_instructions;
 mod methods;
 mod pipeline;
 

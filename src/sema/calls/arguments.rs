@@ -149,7 +149,9 @@ impl<'a> ExprChecker<'a, '_, '_> {
         let is_inout_uniform = !arg.assignable
             && param.direction == Direction::InOut
             && matches!(callee, Callee::Function(id) if self.cx.model.program.functions[id].is_method)
-            && arg.outwards().any(|part| matches!(part.kind, ExprKind::Contents(_)));
+            && arg
+                .outwards()
+                .any(|part| matches!(part.kind, ExprKind::Contents(_)));
         if !is_inout_global_resource && !is_inout_uniform && !is_unevaluated_call {
             self.require_assignable(arg, written)?;
         }
