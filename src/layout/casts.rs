@@ -68,7 +68,7 @@ impl BufferCast {
     /// The member that the cast reads, before any swizzle or choice of a row.
     ///
     /// Returns `None` if the member's buffer is not in `inventory`, or if the operand holds
-    /// resources. A scalar or a vector gives `None` too, because there is nothing to say about it.
+    /// resources. A scalar or a short vector gives `None` too, as there is nothing to say about it.
     pub fn operand_member<'t>(&self, inventory: &'t BufferInventory) -> Option<Member<'t>> {
         let buffer = inventory
             .buffers
@@ -79,8 +79,8 @@ impl BufferCast {
             member = take_step(&member, step)?;
         }
 
-        let is_scalar_or_vector = member.ty.is_numeric() && !member.ty.is_matrix();
-        if is_scalar_or_vector || inventory.types.contents(self.from).has_resources {
+        let is_small = member.ty.is_scalar() || member.ty.is_short_vector();
+        if is_small || inventory.types.contents(self.from).has_resources {
             return None;
         }
         Some(member)

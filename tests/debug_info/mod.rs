@@ -6,6 +6,7 @@ mod files;
 mod pdb_reader;
 mod spirv;
 mod unchanged_code;
+mod vectors;
 
 /// The shader that most of these tests compile. It has a variable of each kind, among calls,
 /// branches and loops. Tests name its lines by number, so the lines must not move.

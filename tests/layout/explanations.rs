@@ -68,3 +68,17 @@ fn a_truncating_cast_is_traced_to_only_the_elements_that_it_keeps() {
     assert!(!explanation.contains("_m02"));
     assert!(!explanation.contains("items"));
 }
+
+#[test]
+fn a_cast_of_a_long_vector_is_traced() {
+    let source = "
+        struct Item { int tag; vector<float, 5> wide; };
+        struct Parts { float3 first; int second[2]; };
+        StructuredBuffer<Item> items;
+        Parts split() { return (Parts)items[0].wide; }";
+    let rows = [
+        "result.first.x items[0].wide[0] 4..7",
+        "result.second[1] items[0].wide[4] 20..23",
+    ];
+    assert_has(&report(source, "--explain wide"), &rows);
+}

@@ -107,11 +107,19 @@ pub fn binary(b: &mut Builder, op: BinaryOp, mut left: Value, mut right: Value) 
     }
 
     let instruction = b.append_pure(ValueKind::Binary(op), ty, &[left, right]);
-    if ir_op == ir::Binary::Div && !is_float(ty) && b.module.as_const_bits(right) == Some(0) {
+    check_divisor(b, op, instruction, right);
+    instruction
+}
+
+/// Defers an error on `instruction` if it divides an integer, or a vector of them, by zero.
+pub fn check_divisor(b: &mut Builder, op: BinaryOp, instruction: Value, divisor: Value) {
+    if matches!(op, BinaryOp::Div | BinaryOp::UDiv)
+        && !is_float(b.module.types.element(b.ty(divisor)))
+        && b.module.is_null_value(divisor)
+    {
         let message = "this divides an integer by zero, which DXIL does not allow";
         b.defer_error(instruction, Code::DxilOperand, message);
     }
-    instruction
 }
 
 /// Returns the IR's operator for one of LLVM's. The IR keeps the sign in the operands' type.

@@ -46,12 +46,10 @@ impl Builder {
             return fold::binary(self, op, left, right);
         };
         let element_type = self.module.types.element(self.ty(left));
-        self.elementwise(
-            ValueKind::Binary(op),
-            element_type,
-            &vectors,
-            |b, scalars| b.binary(op, scalars[0], scalars[1]),
-        )
+        let on_scalars = |b: &mut Builder, scalars: &[Value]| b.binary(op, scalars[0], scalars[1]);
+        let result = self.elementwise(ValueKind::Binary(op), element_type, &vectors, on_scalars);
+        fold::check_divisor(self, op, result, vectors[1]);
+        result
     }
 
     /// Returns `left op right`, where `right` holds the bits of a constant of `left`'s integer

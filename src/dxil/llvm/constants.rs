@@ -116,7 +116,7 @@ impl Module {
 
     /// Whether every bit of a constant is zero. LLVM calls such a constant a null value, and writes
     /// it without its elements.
-    pub(super) fn is_null_value(&self, constant: Value) -> bool {
+    pub fn is_null_value(&self, constant: Value) -> bool {
         match self[constant].kind {
             ValueKind::Scalar(bits) => bits == 0,
             ValueKind::Aggregate => {

@@ -77,11 +77,7 @@ fn split(b: &mut Builder, inst: &Inst) -> Value {
     // The ops that are left combine a term for each component into one result.
     let terms = match op {
         Some(op) => on_each_component(b, op, &inst.args, ty),
-        None => {
-            let vector = inst.args[0];
-            let lanes = 0..b.ty(vector).lanes();
-            lanes.map(|lane| b.lane(vector, lane)).collect()
-        }
+        None => components(b, inst.args[0]),
     };
     let mut result = terms[0];
     for &term in &terms[1..] {
@@ -93,15 +89,44 @@ fn split(b: &mut Builder, inst: &Inst) -> Value {
 /// Applies `op` once for each component of the long vectors among `args`. Any other operand, such
 /// as the lane of `WaveReadLaneAt`, is the same each time. Each result has the type `ty`.
 fn on_each_component(b: &mut Builder, op: Op, args: &[Value], ty: Ty) -> Args {
+    let length = usize::from(b.ty(args[0]).lanes());
+    let mut columns = Vec::new();
+    for &arg in args {
+        columns.push(if b.ty(arg).is_long_vector() {
+            components(b, arg)
+        } else {
+            Args::from_elem(arg, length)
+        });
+    }
+
     let mut results = Args::new();
-    for lane in 0..b.ty(args[0]).lanes() {
-        let mut operands = Args::from_slice(args);
-        for operand in &mut operands {
-            if b.ty(*operand).is_long_vector() {
-                *operand = b.lane(*operand, lane);
-            }
-        }
+    for lane in 0..length {
+        let operands: Args = columns.iter().map(|column| column[lane]).collect();
         results.push(b.emit(op, &operands, ty));
     }
     results
+}
+
+/// Returns every component of a vector. One walk back through the inserts that made the vector
+/// finds what they wrote, where an extract of each component would make a search of its own.
+fn components(b: &mut Builder, vector: Value) -> Args {
+    let length = usize::from(b.ty(vector).lanes());
+    let mut inserted = vec![None; length];
+    let mut base = vector;
+    for _ in 0..length {
+        let Some(&[earlier, index, component]) = b.function.operands_of(base, Op::Insert) else {
+            break;
+        };
+        let position = b.cx.constants.bits(index);
+        let Some(slot) = position.and_then(|position| inserted.get_mut(position as usize)) else {
+            break;
+        };
+        slot.get_or_insert(component);
+        base = earlier;
+    }
+
+    let slots = (0..).zip(inserted);
+    slots
+        .map(|(lane, slot)| slot.unwrap_or_else(|| b.lane(base, lane)))
+        .collect()
 }

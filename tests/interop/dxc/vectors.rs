@@ -110,6 +110,7 @@ const MISPLACED: &[(&str, &str)] = &[
     ("vector<float, 1025> f();", "from 1 to 1024"),
     ("matrix<float, 2, 5> f();", "from 1 to 4"),
     ("float f(Long v) { return v.x; }", "has no swizzle"),
+    ("export vector<int, 5> f(vector<int, 5> v) { return v / 0; }", "divides an integer by zero"),
     ("Long uniform_value;", "a constant buffer cannot"),
     ("cbuffer C { Outer outer; };", "a constant buffer cannot"),
     ("tbuffer T { Derived derived[2]; };", "a constant buffer cannot"),
