@@ -1,7 +1,7 @@
-//! Translates the functions of the IR into scalar DXIL, in one walk over each.
+//! Translates the functions of the IR into DXIL, in one walk over each.
 //!
-//! DXIL has no arithmetic on vectors and no structs in SSA values, so every value of the IR becomes
-//! a list of scalars, and taking a value apart costs no instructions:
+//! DXIL has no structs in SSA values, and before shader model 6.9 no arithmetic on vectors. So
+//! every value of the IR becomes a list of scalars, and taking a value apart costs no instructions:
 //!
 //! ```text
 //! float2 c = a + b;       %0 = fadd %a.x, %b.x         c is [%0, %1]

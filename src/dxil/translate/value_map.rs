@@ -37,6 +37,7 @@ pub struct ValueMap<'a> {
     used_constants: Vec<Id<Constant>>,
     /// A cache of how many scalars come before each field of a struct.
     field_starts: FxHashMap<StructId, Vec<usize>>,
+    /// Whether a vector takes one place in `scalars`, and not one for each component.
     has_native_vectors: bool,
 }
 
