@@ -17,8 +17,10 @@
 //! }                               }
 //! ```
 //!
-//! An `else` has a guard of its own, which is set from the guard of the first branch.
+//! An `else` has a guard of its own, which is set from the guard of the first branch. A guard that
+//! would always be true is left out, or it would hide from later checks that every path returns.
 
+use super::reachable_code::may_reach_end;
 use super::switches::SwitchBody;
 use super::{BodyChecker, Statements};
 use crate::base::Span;
@@ -44,9 +46,21 @@ impl<'a> BodyChecker<'a, '_, '_> {
         self.has_errors |= condition.is_err();
         let condition = condition.unwrap_or(self.cx.constant_expr(Scalar::Bool, 0, then.span));
 
+        let is_always_true = self.evaluator().evaluate_scalar(condition) == Some(1);
+        if is_always_true && otherwise.is_none() {
+            return self.in_block(|this| this.check_cases(&[then], body));
+        }
+
         let then_guard = self.check_guarded_branch(then, condition, true, body);
-        if let Some(otherwise) = otherwise {
-            self.check_guarded_branch(otherwise, then_guard, false, body);
+        let then_falls_through = std::mem::replace(&mut body.may_fall_through, true);
+        match otherwise {
+            Some(otherwise) if then_falls_through => {
+                self.check_guarded_branch(otherwise, then_guard, false, body);
+                body.may_fall_through = true;
+            }
+            // Whatever entered the first branch has jumped out of it, and does not come here.
+            Some(otherwise) => self.in_block(|this| this.check_cases(&[otherwise], body)),
+            None => {}
         }
     }
 
@@ -71,6 +85,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
         self.append_to_case(vec![decision], body);
 
         let outer_guard = body.guard.replace(guard);
+        body.may_fall_through = true;
         self.in_block(|this| this.check_cases(&[branch], body));
         body.guard = outer_guard;
         guard
@@ -78,12 +93,12 @@ impl<'a> BodyChecker<'a, '_, '_> {
 
     /// Appends `statements` to the last case, under the guard of the branch that they are in.
     pub(super) fn append_to_case(&self, statements: Statements<'a>, body: &mut SwitchBody<'a>) {
-        let guard = body.guard;
-        let out = body.current_statements();
-        let Some(guard) = guard else {
-            out.extend(statements);
+        let Some(guard) = body.guard else {
+            body.current_statements().extend(statements);
             return;
         };
+        body.may_fall_through &= may_reach_end(&statements);
+        let out = body.current_statements();
 
         // A variable without an initializer may be used after the next label, so it is declared
         // outside the guarded statements.

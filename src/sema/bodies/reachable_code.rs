@@ -144,7 +144,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
 
 /// Whether control may pass the last statement, when only constant nodes are taken as known. This
 /// costs far less than evaluating each condition, and clears nearly every function.
-fn may_reach_end(statements: &[Stmt]) -> bool {
+pub(super) fn may_reach_end(statements: &[Stmt]) -> bool {
     let mut reachability = Reachability {
         constant_value: &|expr| match expr.kind {
             ExprKind::Constant(bits) => Some(bits),

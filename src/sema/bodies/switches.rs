@@ -37,6 +37,8 @@ pub(super) struct SwitchBody<'a> {
     cases: Vec<OpenCase<'a>>,
     /// Inside a branch of an `if` that holds a label, the flag that says whether the branch runs.
     pub guard: Option<&'a Expr<'a>>,
+    /// Inside such a branch, whether control can reach the end of the statements so far.
+    pub may_fall_through: bool,
     /// The declarations of all such flags, which go before the `switch`.
     pub guard_declarations: Statements<'a>,
 }
@@ -90,6 +92,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
             before_first_label: Vec::new(),
             cases: Vec::new(),
             guard: None,
+            may_fall_through: true,
             guard_declarations: Vec::new(),
         };
         self.jump_targets.push(JumpTarget::Switch);
@@ -177,6 +180,7 @@ impl<'a> BodyChecker<'a, '_, '_> {
                 } => self.in_block(|this| this.check_labelled_if(test, then, otherwise, body)),
                 _ => {
                     let label = self.check_label(first, body);
+                    body.may_fall_through = true;
                     let case = body.case_for_next_label();
                     if let Ok(label) = label {
                         case.labels.push(label);
