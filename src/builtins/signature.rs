@@ -108,9 +108,7 @@ impl Elements {
         // The type is not among these, so it is converted to one that is, where that is allowed.
         match self {
             Elements::Floats | Elements::FloatsAndDouble => Some(Scalar::F32),
-            Elements::Integers if matches!(concrete, Scalar::MinU16 | Scalar::NativeMinU16) => {
-                Some(Scalar::U32)
-            }
+            Elements::Numbers if concrete == Scalar::Bool => Some(Scalar::F32),
             Elements::Numbers | Elements::Integers => Some(Scalar::I32),
             Elements::Unsigned if given == Scalar::LiteralInt => Some(Scalar::U32),
             _ if is_narrow_literal && concrete.is_float() => Some(Scalar::F16),
