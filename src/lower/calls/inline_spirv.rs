@@ -46,7 +46,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             opcode: attribute.integers[0],
             set: instruction_set.filter(|name| !name.is_empty()),
             operands,
-            result_pointee: self.plain_pointee(function.result),
+            result_pointee: self.pointee(function.result),
             decorations: self
                 .module
                 .decorations(self.b.cx, function.specifiers.attributes),
@@ -80,7 +80,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             return self.spirv_pointer_operand(argument, copy_backs);
         } else if attributes.has(Attribute::Literal) {
             InlineOperand::Literal
-        } else if let Some(pointee) = self.plain_pointee(argument.ty) {
+        } else if let Some(pointee) = self.pointee(argument.ty) {
             InlineOperand::Address(pointee)
         } else {
             InlineOperand::Id
@@ -123,12 +123,12 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
         (copy, InlineOperand::Id)
     }
 
-    /// The target of a `vk::BufferPointer`, if an instruction can have it as a SPIR-V pointer.
-    fn plain_pointee(&mut self, ty: Ty) -> Option<Ty> {
+    /// The target of a type that is a `vk::BufferPointer`.
+    fn pointee(&mut self, ty: Ty) -> Option<Ty> {
         let Some(Object::Pointer(pointee, _)) = self.b.cx.types.as_object(ty) else {
             return None;
         };
-        Some(self.ir_type(pointee)).filter(|&pointee| has_one_layout(pointee))
+        Some(self.ir_type(pointee))
     }
 }
 

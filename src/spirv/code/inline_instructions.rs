@@ -5,7 +5,7 @@ use rspirv::grammar::{INSTRUCTION_TABLE, reflect};
 use rspirv::spirv::{ExecutionMode, Op, Word};
 
 use super::emitter::Emitter;
-use super::vulkan_intrinsics::{physical_pointer_type, pointer_at};
+use super::vulkan_intrinsics::{address_to_pointer, physical_pointer_type};
 use crate::base::{Code, Diagnostic, Result};
 use crate::ir::{self, GlobalKind, InlineId, InlineInstruction, InlineOperand, Inst, Value};
 use crate::spirv::interface::resources::Handle;
@@ -26,7 +26,7 @@ impl Emitter<'_, '_> {
         let resource = self.b.cx.types.as_resource(ty);
         let type_id = match resource {
             _ if let Some(pointee) = declaration.result_pointee => {
-                physical_pointer_type(self.b, pointee)
+                self.buffer_pointer_type(pointee)?
             }
             Some(resource) => self.shared.resources.descriptor_type(self.b, resource)?,
             None => self.b.type_id(ty),
@@ -95,12 +95,19 @@ impl Emitter<'_, '_> {
                 InlineOperand::RayQuery => self.query_pointer(arg),
                 InlineOperand::Address(pointee) => {
                     let address = self.value(arg);
-                    pointer_at(self.b, address, pointee)
+                    let pointer_type = self.buffer_pointer_type(pointee)?;
+                    address_to_pointer(self.b, address, pointer_type)
                 }
             };
             operands.push(Id(id));
         }
         Ok(operands)
+    }
+
+    /// The SPIR-V pointer type of a `vk::BufferPointer` to a `pointee`.
+    fn buffer_pointer_type(&mut self, pointee: Ty) -> Result<Word> {
+        let stored_type = self.shared.resources.types.device_type(self.b, pointee)?;
+        Ok(physical_pointer_type(self.b, pointee, stored_type))
     }
 
     /// Declares a constant, such as an `OpSpecConstantOp`. Those stand outside functions, and so

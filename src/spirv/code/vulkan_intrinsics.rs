@@ -61,8 +61,14 @@ pub fn atomic(b: &mut Builder, address: TypedId, operation: AtomicOperation) -> 
 }
 
 /// A pointer to a `ty` at an address, which is a `uint64_t` or the address of a buffer pointer.
-pub fn pointer_at(b: &mut Builder, address: TypedId, ty: Ty) -> Word {
-    let pointer_type = physical_pointer_type(b, ty);
+fn pointer_at(b: &mut Builder, address: TypedId, ty: Ty) -> Word {
+    let stored_type = b.type_id(ty);
+    let pointer_type = physical_pointer_type(b, ty, stored_type);
+    address_to_pointer(b, address, pointer_type)
+}
+
+/// Converts an address to a pointer of the type that [`physical_pointer_type`] gave.
+pub fn address_to_pointer(b: &mut Builder, address: TypedId, pointer_type: Word) -> Word {
     let op = if address.ty == ADDRESS {
         Op::Bitcast
     } else {
@@ -71,17 +77,16 @@ pub fn pointer_at(b: &mut Builder, address: TypedId, ty: Ty) -> Word {
     b.writer.emit(op, pointer_type, vec![Id(address.id)])
 }
 
-/// The type of a pointer to a `ty` at a device address.
-pub fn physical_pointer_type(b: &mut Builder, ty: Ty) -> Word {
+/// The type of a pointer to a `ty` at a device address, which is held there as `stored_type`.
+pub fn physical_pointer_type(b: &mut Builder, ty: Ty, stored_type: Word) -> Word {
     b.writer
         .need_capability(Capability::PhysicalStorageBufferAddresses);
     if ty.is_numeric() && ty.element().bits() == 16 {
         b.writer
             .need_capability(Capability::StorageBuffer16BitAccess);
     }
-    let pointee = b.type_id(ty);
     b.writer
-        .pointer_type(StorageClass::PhysicalStorageBuffer, pointee)
+        .pointer_type(StorageClass::PhysicalStorageBuffer, stored_type)
 }
 
 /// The alignment to state for an access to a `ty`, given the one that the source promises. It must

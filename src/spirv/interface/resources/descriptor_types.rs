@@ -98,6 +98,15 @@ impl DescriptorTypes {
         }
     }
 
+    /// The type of a `ty` at a device address, where it is laid out as in a storage buffer.
+    pub fn device_type(&mut self, b: &mut Builder, ty: Ty) -> Result<Word> {
+        let is_pushed = false;
+        let layout = b.spirv_options().layout;
+        let rule = LayoutRule::for_buffer(ResourceKind::ByteAddress, is_pushed, layout);
+        let laid_out = LaidOutType::new(ty, Majorness::default(), rule);
+        Ok(self.buffer_types.form(b, laid_out)?.type_id(b, ty))
+    }
+
     /// The block of a mesh payload under `SPV_NV_mesh_shader`. It is laid out like the element of a
     /// structured buffer.
     pub fn nv_task_block(&mut self, b: &mut Builder, payload: Ty) -> Result<MemoryForm> {
