@@ -1,6 +1,9 @@
 //! Names that mean something to DXC, in C++ or in GLSL, and nothing here. The error for using one
 //! names the missing feature, or says what HLSL writes in its place.
 
+use crate::base::{Diagnostic, Span};
+use crate::types::Scalar;
+
 /// The shader model that only DXC's previews compile.
 const PREVIEW: &str = "shader model 6.10";
 
@@ -23,6 +26,74 @@ pub const FEATURES: &[(&str, &str)] = &[
          texCUBE texCUBEbias texCUBEgrad texCUBElod texCUBEproj",
     ),
 ];
+
+/// One overload of an intrinsic among the [`FEATURES`], which code that no entry point reaches may
+/// still call.
+#[derive(Debug)]
+pub struct RefusedFunction {
+    pub name: &'static str,
+    /// The length of each `float` vector that follows a sampler. If there are none, the function
+    /// takes no sampler either.
+    pub coordinates: &'static [u16],
+    /// The element type and the length of the result, unless it is `void`.
+    pub result: Option<(Scalar, u16)>,
+}
+
+const fn plain(name: &'static str, result: Option<(Scalar, u16)>) -> RefusedFunction {
+    RefusedFunction {
+        name,
+        coordinates: &[],
+        result,
+    }
+}
+
+const fn texture(name: &'static str, coordinates: &'static [u16]) -> RefusedFunction {
+    RefusedFunction {
+        name,
+        coordinates,
+        result: Some((Scalar::F32, 4)),
+    }
+}
+
+pub const FUNCTIONS: &[RefusedFunction] = &[
+    plain("abort", None),
+    plain("source_mark", None),
+    plain("DebugBreak", None),
+    plain("GetGroupWaveIndex", Some((Scalar::U32, 1))),
+    plain("GetGroupWaveCount", Some((Scalar::U32, 1))),
+    plain("ClusterID", Some((Scalar::U32, 1))),
+    texture("tex1D", &[1]),
+    texture("tex1D", &[1, 1, 1]),
+    texture("tex1Dbias", &[4]),
+    texture("tex1Dgrad", &[1, 1, 1]),
+    texture("tex1Dlod", &[4]),
+    texture("tex1Dproj", &[4]),
+    texture("tex2D", &[2]),
+    texture("tex2D", &[2, 2, 2]),
+    texture("tex2Dbias", &[4]),
+    texture("tex2Dgrad", &[2, 2, 2]),
+    texture("tex2Dlod", &[4]),
+    texture("tex2Dproj", &[4]),
+    texture("tex3D", &[3]),
+    texture("tex3D", &[3, 3, 3]),
+    texture("tex3Dbias", &[4]),
+    texture("tex3Dgrad", &[3, 3, 3]),
+    texture("tex3Dlod", &[4]),
+    texture("tex3Dproj", &[4]),
+    texture("texCUBE", &[3]),
+    texture("texCUBE", &[3, 3, 3]),
+    texture("texCUBEbias", &[4]),
+    texture("texCUBEgrad", &[3, 3, 3]),
+    texture("texCUBElod", &[4]),
+    texture("texCUBEproj", &[4]),
+];
+
+/// The error for a use of `name`, if it belongs to a missing feature.
+pub fn error_for(name: &str, span: Span) -> Option<Diagnostic> {
+    let feature = feature_of(name)?;
+    let label = format!("`{name}` belongs to {feature}");
+    Some(Diagnostic::unsupported(span, feature).label(label))
+}
 
 /// The missing feature that `name` belongs to, if any.
 pub fn feature_of(name: &str) -> Option<&'static str> {

@@ -149,3 +149,42 @@ fn what_is_left_out_or_misused_is_named() {
         assert_contains(&refusal(&shader(declarations, body), TARGETS[0]), words);
     }
 }
+
+#[test]
+fn a_refused_intrinsic_is_an_error_only_where_it_is_reached() {
+    let declarations = "
+        SamplerState s;
+        float legacy(sampler t, float2 uv) { return tex2D(t, uv).x + texCUBElod(t, uv.xyxy).w; }
+        float stop() { abort(); return GetGroupWaveIndex(); }";
+    for flags in TARGETS {
+        compile(&shader(declarations, "if (false) abort();"), flags);
+        let refusal = |body| refusal(&shader(declarations, body), flags);
+        assert_contains(&refusal("Out[0] = legacy(s, i);"), "Direct3D 9 textures");
+        assert_contains(&refusal("Out[0] = stop();"), "`abort`");
+    }
+}
+
+#[test]
+fn a_refused_intrinsic_does_not_compete_with_a_declared_function() {
+    let declarations = "SamplerState s; float tex2D(SamplerState t, float2 uv) { return uv.x; }";
+    compile(&shader(declarations, "Out[0] = tex2D(s, i);"), TARGETS[0]);
+}
+
+#[test]
+fn rare_declarations_that_are_left_out_are_named() {
+    // The declarations, and words of the error.
+    #[rustfmt::skip]
+    let cases = [
+        ("uint f(uint x), g();",                             "a function in a list of declarations"),
+        ("typedef uint F(uint);",                            "a `typedef` of a function's type"),
+        ("uint typedef U;",                                  "`typedef` belongs before `uint`"),
+        ("uint f() { return ({ uint a = 1; a + 1; }); }",    "statement expressions"),
+        ("struct S { min16uint a : 4; };",                   "a bit-field of a min-precision type"),
+        ("static uint none[0];",                             "an array of length 0"),
+        ("vk::SpirvOpaqueType<26> s;",                       "a uniform of an opaque inline SPIR-V type"),
+        ("[[vk::ext_storage_class(6)]] [[vk::binding(3)]] uint s;", "beside `[[vk::ext_storage_class]]`"),
+    ];
+    for (declarations, words) in cases {
+        assert_contains(&refusal(&shader(declarations, ""), TARGETS[1]), words);
+    }
+}

@@ -42,6 +42,7 @@ impl<'a> FunctionLowerer<'_, '_, 'a> {
             }
             Callee::Method(row, majorness) => self.method_call(row, majorness, call, ty, span),
             Callee::Routine(row) => self.pipeline_call(row, call, ty, span),
+            Callee::Refused(row) => unreachable!("the checker has refused `{}`", row.name),
         }
     }
 

@@ -147,6 +147,11 @@ impl<'a> ExprChecker<'a, '_, '_> {
         if let Some(&set) = self.argument_dependent_sets(site)?.first() {
             return self.resolve_overloaded_call(set, site);
         }
+        if args.len() == written.len()
+            && let Some(call) = self.try_refused_function(site)
+        {
+            return call;
+        }
         Err(self
             .declarations()
             .report_unknown_name(ident, LookupFilter::Anything))

@@ -8,6 +8,7 @@
 //! | A declared function | `shade(light)` | `overloads` chooses it, `functions` checks the call |
 //! | An intrinsic | `lerp(a, b, t)` | `intrinsics`, `intrinsic_signatures` |
 //! | An irregular intrinsic | `printf("%d", i)` | `special_intrinsics` |
+//! | An intrinsic that hlslc lacks | `tex2D(s, uv)` | `refused_functions` |
 //! | A method of a resource | `image.Load(at)` | `resource_methods`, `method_signatures` |
 //! | A pipeline function | `TraceRay(…)`, `stream.Append(v)` | `routines` |
 //! | A method of a node's object | `records.OutputComplete()` | `node_methods` |
@@ -27,6 +28,7 @@ mod mismatch;
 mod node_methods;
 mod numbered_types;
 mod overloads;
+mod refused_functions;
 mod resource_methods;
 mod routines;
 mod special_intrinsics;

@@ -89,6 +89,11 @@ impl<'a> DeclChecker<'a, '_, '_> {
     fn require_bit_field_scalar(&mut self, field: &Field) -> CheckResult<Scalar> {
         match self.cx.model.underlying_scalar(field.ty) {
             Some(scalar) if !scalar.is_float() && !scalar.is_min_precision() => Ok(scalar),
+            Some(scalar) if !scalar.is_float() => {
+                let feature = "a bit-field of a min-precision type";
+                let error = Diagnostic::unsupported(field.span, feature);
+                self.cx.fail(error.help("make it an `int` or a `uint`"))
+            }
             _ => {
                 let type_name = self.cx.model.type_name(field.declared);
                 let message = format!("a bit-field is an integer, not `{type_name}`");

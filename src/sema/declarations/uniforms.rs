@@ -22,7 +22,7 @@ use crate::sema::model::{Entity, GLOBAL_SCOPE};
 use crate::sema::tree::{Attributes, Expr, ExprKind, Global, Storage};
 use crate::syntax::ast::Ident;
 use crate::target::LanguageVersion;
-use crate::types::{Access, Resource, ResourceKind, Ty};
+use crate::types::{Access, Resource, ResourceKind, Ty, TyKind};
 
 /// The attributes of inline SPIR-V that decorate a variable.
 const DECORATIONS: [Attribute; 3] = [
@@ -123,6 +123,13 @@ impl<'a> DeclChecker<'a, '_, '_> {
     fn require_settable_type(&mut self, ty: Ty, span: Span) -> CheckResult<()> {
         if !self.types().contents(ty).has_objects || self.cx.model.is_storable(ty) {
             return Ok(());
+        }
+        if let TyKind::Spirv(_) = self.types().kind(self.types().innermost(ty)) {
+            let feature = "a uniform of an opaque inline SPIR-V type";
+            let help = "it has no size, so no buffer can hold it: make it `static`";
+            return self
+                .cx
+                .fail(Diagnostic::unsupported(span, feature).help(help));
         }
         let message = format!(
             "the application cannot set a `{}`",

@@ -27,6 +27,7 @@ use super::reordering::ReorderingCall;
 use super::roots::Root;
 use crate::base::{IdMap, Span};
 use crate::builtins::attributes::Attribute;
+use crate::builtins::refused;
 use crate::builtins::routines::Receiver;
 use crate::builtins::signature::Step;
 use crate::sema::tree::{
@@ -308,6 +309,11 @@ impl<'a> ReachWalk<'_, '_, 'a> {
                 self.arguments(call);
                 self.checker
                     .check_builtin(row.name, row.model, row.only, span);
+            }
+            Callee::Refused(row) => {
+                let error = refused::error_for(row.name, span);
+                let error = error.expect("a refused function belongs to a feature");
+                self.checker.diagnostics.push(error);
             }
             Callee::Routine(row) => {
                 self.checker.check_pipeline_call(row, call, span);

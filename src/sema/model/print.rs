@@ -218,6 +218,7 @@ impl<'a> TreePrinter<'_, 'a> {
             Callee::Intrinsic(row, _) => row.name,
             Callee::Method(row, _) => row.name,
             Callee::Routine(row) => row.name,
+            Callee::Refused(row) => row.name,
         }
     }
 

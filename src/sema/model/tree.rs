@@ -19,6 +19,7 @@ use smallvec::SmallVec;
 use crate::base::{Arena, Id, IdMap, IdRange, Span, Symbol};
 use crate::builtins::attributes::Attribute;
 use crate::builtins::methods::{Action, Method};
+use crate::builtins::refused::RefusedFunction;
 use crate::builtins::routines::Routine;
 use crate::builtins::signature::Intrinsic;
 pub use crate::ir::Direction;
@@ -462,6 +463,8 @@ pub enum Callee {
     Method(&'static Method, Majorness),
     /// A pipeline function such as `TraceRay`, or a method of a stream or a ray query.
     Routine(&'static Routine),
+    /// An intrinsic that hlslc cannot compile. The call is an error if an entry point reaches it.
+    Refused(&'static RefusedFunction),
 }
 
 /// An argument of a [`Call`].

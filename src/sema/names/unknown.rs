@@ -49,9 +49,8 @@ impl CheckContext<'_, '_> {
         let error = Diagnostic::error(Code::UnknownName, span, format!("unknown {noun} `{name}`"));
 
         // It is HLSL that this compiler does not support, or that needs a flag.
-        if let Some(feature) = refused::feature_of(&name) {
-            let label = format!("`{name}` belongs to {feature}");
-            return Diagnostic::unsupported(span, feature).label(label);
+        if let Some(refusal) = refused::error_for(&name, span) {
+            return refusal;
         }
         let native_16bit = true;
         if type_names::numeric(&name, native_16bit).is_some() {

@@ -1,6 +1,6 @@
 //! Resolves a type as the source writes it: its name, and the dimensions that make it an array.
 
-use crate::base::{Code, limits};
+use crate::base::{Code, Diagnostic, limits};
 use crate::sema::context::{CheckResult, reject_error_type};
 use crate::sema::declarations::DeclChecker;
 use crate::sema::model::{BuiltinEntity, DeclaredName, Entity, LookupFilter, QualifiedType};
@@ -153,7 +153,14 @@ impl<'a> DeclChecker<'a, '_, '_> {
         let length = self
             .expressions()
             .check_constant_integer(written, "an array's length")?;
-        if length <= 0 {
+        if length == 0 {
+            let message = "hlslc does not support an array of length 0";
+            let error = Diagnostic::error(Code::InvalidArray, written.span, message);
+            return self
+                .cx
+                .fail(error.help("leave it out with `#if`, or give it one element"));
+        }
+        if length < 0 {
             let message = format!("an array's length must be positive, and this is {length}");
             return self.cx.error(Code::InvalidArray, written.span, message);
         }

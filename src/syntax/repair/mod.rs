@@ -12,8 +12,8 @@
 //!
 //! 1. List the edits that might help, likeliest first (`candidates.rs`, `braces.rs`).
 //! 2. Parse the tokens near the error with each edit in turn, and take the first that works
-//!    (`trials.rs`). If none does, or the statement is C++ or GLSL (`foreign_syntax.rs`), the edit
-//!    is to skip the whole statement.
+//!    (`trials.rs`). If none does, or the statement is C++ or GLSL (`foreign_syntax.rs`,
+//!    `rare_syntax.rs`), the edit is to skip the whole statement.
 //! 3. Put the edit into words, as a diagnostic (`report.rs`).
 //! 4. Note which part of the source is now doubtful, so that the checker's errors about it can be
 //!    hidden (`damage.rs`).
@@ -26,6 +26,7 @@ mod damage;
 mod edit;
 mod foreign_syntax;
 mod outline;
+mod rare_syntax;
 mod report;
 mod trials;
 
@@ -138,7 +139,9 @@ impl<'s> Repairer<'s> {
 
     /// Chooses the edit for `error`, and the diagnostic that explains it.
     fn diagnose(&mut self, error: SyntaxError, symbols: &mut Symbols) -> (TokenEdit, Diagnostic) {
-        if let Some(diagnostic) = foreign_syntax::diagnose(error, symbols) {
+        let named =
+            foreign_syntax::diagnose(error, symbols).or_else(|| rare_syntax::diagnose(error));
+        if let Some(diagnostic) = named {
             return (self.skip_statement(error, symbols), diagnostic);
         }
         let edit = match self.trials.best_edit(error, symbols) {
